@@ -1,0 +1,123 @@
+use super::{Patch, Point, Rect, Size};
+
+/// `len` cells of one state, from (`x`, `y`) to the right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Run {
+    pub x: i64,
+    pub y: i64,
+    pub len: u32,
+    pub state: u8,
+}
+
+impl Run {
+    pub fn cell(at: Point, state: u8) -> Self {
+        Self { x: at.x, y: at.y, len: 1, state }
+    }
+
+    /// The first x after the run.
+    pub fn end(self) -> i64 {
+        self.x + i64::from(self.len)
+    }
+
+    /// Grows this run by `next` if that continues it, and says whether it did.
+    pub fn absorb(&mut self, next: Self) -> bool {
+        let continues = (self.y, self.end(), self.state) == (next.y, next.x, next.state);
+        match self.len.checked_add(next.len) {
+            Some(len) if continues => self.len = len,
+            _ => return false,
+        }
+        true
+    }
+}
+
+/// Live cells as runs in reading order, so memory follows a file's length and not the area it spans.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Cells {
+    runs: Vec<Run>,
+}
+
+impl Cells {
+    /// Adds a run that comes after all the others in reading order. Dead and empty runs are dropped.
+    #[inline]
+    pub fn push(&mut self, run: Run) {
+        if run.state == 0 || run.len == 0 {
+            return;
+        }
+        debug_assert!(self.runs.last().is_none_or(|last| (last.y, last.end()) <= (run.y, run.x)));
+        if !self.runs.last_mut().is_some_and(|last| last.absorb(run)) {
+            self.runs.push(run);
+        }
+    }
+
+    /// Takes runs in any order. Where they overlap, the one that starts further left wins.
+    pub fn from_unordered(mut runs: Vec<Run>) -> Self {
+        runs.retain(|run| run.state != 0 && run.len != 0);
+        runs.sort_by_key(|run| (run.y, run.x));
+        runs.dedup_by(|run, last| {
+            if run.y == last.y && run.x < last.end() {
+                run.len = (run.end() - last.end()).max(0) as u32;
+                run.x = last.end();
+            }
+            run.len == 0 || last.absorb(*run)
+        });
+        Self { runs }
+    }
+
+    pub fn runs(&self) -> &[Run] {
+        &self.runs
+    }
+
+    pub fn population(&self) -> u64 {
+        self.runs.iter().map(|run| u64::from(run.len)).sum()
+    }
+
+    pub fn highest_state(&self) -> u8 {
+        self.runs.iter().map(|run| run.state).max().unwrap_or(0)
+    }
+
+    pub fn bounds(&self) -> Option<Rect> {
+        let areas = self.runs.iter().map(|r| Rect { left: r.x, top: r.y, right: r.end(), bottom: r.y + 1 });
+        areas.reduce(Rect::union)
+    }
+
+    /// The caller keeps the result within [`COORDINATE_LIMIT`](super::COORDINATE_LIMIT).
+    pub fn translate(&mut self, by: Point) {
+        for run in &mut self.runs {
+            (run.x, run.y) = (run.x + by.x, run.y + by.y);
+        }
+    }
+
+    /// The pieces of `within` that hold live cells, in reading order. Pieces are `piece` in size and
+    /// start at the corner of `within`.
+    pub fn patches(&self, within: Rect, piece: Size, planes: u8) -> impl Iterator<Item = Patch> + '_ {
+        let (width, height) = (piece.width as i64, piece.height as i64);
+        let band_of = move |run: &Run| run.y - (run.y - within.top).rem_euclid(height);
+        self.runs.chunk_by(move |a, b| a.y == b.y || band_of(a) == band_of(b)).flat_map(move |band| {
+            // Each row is walked once, left to right, so a wide band costs one patch at a time.
+            let mut rows: Vec<&[Run]> = band.chunk_by(|a, b| a.y == b.y).collect();
+            let (top, mut done) = (band_of(&band[0]), i64::MIN);
+            std::iter::from_fn(move || {
+                let first = rows.iter().filter_map(|row| row.first()).map(|run| run.x).min()?.max(done);
+                let left = first - (first - within.left).rem_euclid(width);
+                let area = Rect::at(Point::new(left, top), piece).intersection(within)?;
+                let mut patch = Patch::new(area, planes);
+                for row in &mut rows {
+                    let mut finished = 0;
+                    for run in row.iter().take_while(|run| run.x < area.right) {
+                        patch.add_run(*run);
+                        finished += usize::from(run.end() <= area.right);
+                    }
+                    *row = &row[finished..];
+                }
+                done = area.right;
+                Some(patch)
+            })
+        })
+    }
+}
+
+impl FromIterator<(Point, u8)> for Cells {
+    fn from_iter<T: IntoIterator<Item = (Point, u8)>>(cells: T) -> Self {
+        Self::from_unordered(cells.into_iter().map(|(at, state)| Run::cell(at, state)).collect())
+    }
+}

@@ -1,0 +1,13 @@
+//! Cells, edges and coordinates. x grows to the right and y downward.
+
+mod cells;
+mod geometry;
+mod patch;
+mod soup;
+mod space;
+
+pub use cells::{Cells, Run};
+pub use geometry::{Point, Rect, Size};
+pub use patch::{Patch, planes_for};
+pub use soup::Soup;
+pub use space::{COORDINATE_LIMIT, Edges, Space};

@@ -1,0 +1,18 @@
+//! Dihedra, a fast and exact cellular-automaton simulator on the GPU.
+
+/// Opens the private modules to the test suite behind the `internals` feature.
+macro_rules! open_to_tests {
+    ($($name:ident),* $(,)?) => {
+        #[cfg(feature = "internals")]
+        #[doc(hidden)]
+        pub mod internals {
+            $(pub mod $name { pub use crate::$name::*; })*
+        }
+    };
+}
+
+mod error;
+mod grid;
+mod rule;
+
+open_to_tests!(error, grid, rule);
