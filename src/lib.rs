@@ -11,8 +11,10 @@ macro_rules! open_to_tests {
     };
 }
 
+mod engine;
 mod error;
 mod grid;
+mod reference;
 mod rule;
 
-open_to_tests!(error, grid, rule);
+open_to_tests!(engine, error, grid, reference, rule);

@@ -75,6 +75,11 @@ impl Rule {
         }
     }
 
+    /// How many bits a cell takes.
+    pub fn planes(self) -> u8 {
+        crate::grid::planes_for(self.states())
+    }
+
     /// Whether a dead cell with no live neighbours is born (B0), which no infinite plane can hold.
     pub fn is_born_from_nothing(self) -> bool {
         match self {

@@ -1,0 +1,96 @@
+//! The one stepping interface, and what can be built on it alone.
+
+use std::time::Instant;
+
+use crate::error::{Error, Result};
+use crate::grid::{Patch, Point, Rect, Size, Soup, Space};
+use crate::rule::Rule;
+
+/// The pieces that cells travel in. No area that [`Engine::occupied`] names is larger.
+pub const PIECE: Size = Size::new(128, 256);
+
+/// The longest ring.
+pub const MAX_RING: u64 = 1 << 24;
+
+/// How many cells were alive in one generation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Census {
+    pub generation: u64,
+    pub population: u64,
+}
+
+/// Cells under one rule. Whenever a call returns, even with an error other than a lost device, the engine
+/// stands on a whole generation.
+pub trait Engine {
+    fn rule(&self) -> Rule;
+
+    fn space(&self) -> Space;
+
+    fn generation(&self) -> u64;
+
+    /// Renumbers the present generation.
+    fn set_generation(&mut self, generation: u64);
+
+    /// Works towards generation `target` until about `deadline`, and says whether it got there and has
+    /// counted the cells. Call again to go on; a target that is already reached stops the work.
+    fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool>;
+
+    /// The latest count. It costs nothing, and can lag until [`Self::advance`] returns true.
+    fn census(&self) -> Census;
+
+    /// Replaces every cell with the soup, or with nothing.
+    fn reset(&mut self, soup: Option<&Soup>) -> Result<()>;
+
+    /// Replaces the cells under each patch. Parts beyond the edges are ignored.
+    fn write(&mut self, patches: &[Patch]) -> Result<()>;
+
+    /// One patch for each area. Cells beyond the edges read as 0.
+    fn read(&mut self, areas: &[Rect]) -> Result<Vec<Patch>>;
+
+    /// Disjoint areas that hold all the live cells and at least one each, in reading order. Areas that
+    /// share a row share all their rows.
+    fn occupied(&mut self) -> Result<Vec<Rect>>;
+
+    fn step(&mut self, generations: u64) -> Result<()> {
+        let target = generation_after(self.generation(), generations)?;
+        self.advance(target, None).map(drop)
+    }
+
+    fn population(&mut self) -> Result<u64> {
+        self.step(0)?;
+        Ok(self.census().population)
+    }
+
+    fn cell(&mut self, at: Point) -> Result<u8> {
+        Ok(self.read(&[Rect::cell(at)])?[0].get(at))
+    }
+
+    fn set_cell(&mut self, at: Point, state: u8) -> Result<()> {
+        let mut patch = Patch::new(Rect::cell(at), self.rule().planes());
+        patch.set(at, state);
+        self.write(&[patch])
+    }
+}
+
+pub fn generation_after(start: u64, generations: u64) -> Result<u64> {
+    start.checked_add(generations).ok_or_else(|| {
+        Error::input(format!("generation {start} plus {generations} is past the last one, {}", u64::MAX))
+    })
+}
+
+/// Refuses the pairs of rule and space that have no meaning.
+pub fn check_fit(rule: Rule, space: Space) -> Result<()> {
+    let problem = match (rule, space) {
+        (Rule::Ring(_), Space::Torus(Size { width, height: 1 })) if width > MAX_RING => {
+            format!("a ring has at most {MAX_RING} cells, not {width}")
+        }
+        (Rule::Ring(_), Space::Torus(Size { height: 1, .. })) => return Ok(()),
+        (Rule::Ring(_), _) => format!("{rule} runs on a ring, not on a {space}; give one number as --size"),
+        (_, Space::Infinite) if rule.is_born_from_nothing() => format!(
+            "{rule} has B0, so all the empty space of an infinite plane would be born at once; \
+             use --edges torus or --edges dead, with a --size"
+        ),
+        _ => return Ok(()),
+    };
+    Err(Error::input(problem))
+}

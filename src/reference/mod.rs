@@ -1,0 +1,102 @@
+//! Every rule on the CPU, one byte a cell, as plainly as it can be said.
+//!
+//! This is what the shaders are checked against, so it shares no table, mask or packing with them.
+
+mod rules;
+mod soup;
+mod world;
+
+use std::time::Instant;
+
+pub use rules::product;
+use world::World;
+
+use crate::engine::{Census, Engine, PIECE, check_fit};
+use crate::error::Result;
+use crate::grid::{Patch, Point, Rect, Soup, Space};
+use crate::rule::Rule;
+
+pub struct Reference {
+    rule: Rule,
+    space: Space,
+    generation: u64,
+    world: World,
+}
+
+impl Reference {
+    pub fn new(rule: Rule, space: Space) -> Result<Self> {
+        check_fit(rule, space)?;
+        Ok(Self { rule, space, generation: 0, world: World::empty(space)? })
+    }
+}
+
+impl Engine for Reference {
+    fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    fn space(&self) -> Space {
+        self.space
+    }
+
+    fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    fn set_generation(&mut self, generation: u64) {
+        self.generation = generation;
+    }
+
+    fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
+        while self.generation < target {
+            self.world.step(self.rule)?;
+            self.generation += 1;
+            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                break;
+            }
+        }
+        Ok(self.generation >= target)
+    }
+
+    fn census(&self) -> Census {
+        Census { generation: self.generation, population: self.world.live_cells().count() as u64 }
+    }
+
+    fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {
+        self.world = World::empty(self.space)?;
+        let Some(soup) = soup else { return Ok(()) };
+        self.world.check_room(soup.area.size())?;
+        for at in soup.area.points() {
+            self.world.set(at, soup::cell(self.rule, soup, at));
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, patches: &[Patch]) -> Result<()> {
+        for patch in patches {
+            patch.area().points().for_each(|at| self.world.set(at, patch.get(at)));
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, areas: &[Rect]) -> Result<Vec<Patch>> {
+        let read = |&area: &Rect| {
+            let mut patch = Patch::new(area, self.rule.planes());
+            let cells = area.points().map(|at| (at, self.world.get(at)));
+            cells.filter(|&(_, state)| state != 0).for_each(|(at, state)| patch.set(at, state));
+            patch
+        };
+        Ok(areas.iter().map(read).collect())
+    }
+
+    fn occupied(&mut self) -> Result<Vec<Rect>> {
+        let whole = self.space.area();
+        let corner = |at: Point| {
+            (at.y - (at.y - whole.top) % PIECE.height as i64, at.x - (at.x - whole.left) % PIECE.width as i64)
+        };
+        let mut corners = std::collections::BTreeSet::new();
+        corners.extend(self.world.live_cells().map(corner));
+        let piece = |(y, x)| Rect::at(Point::new(x, y), PIECE).intersection(whole);
+        Ok(corners.into_iter().filter_map(piece).collect())
+    }
+}

@@ -1,0 +1,54 @@
+//! What each rule does to one cell, or to one ring.
+
+use crate::rule::{Group, GroupRule, LifeRule, RingRule, Sweep};
+
+/// `around` is in the order of [`NEIGHBOURS`](crate::rule::NEIGHBOURS).
+#[inline]
+pub fn life(rule: &LifeRule, cell: u8, around: [u8; 8]) -> u8 {
+    let arrangement = (0..8).map(|i| u8::from(around[i] == 1) << i).sum();
+    let older = if u16::from(cell) + 1 == rule.states { 0 } else { cell + 1 };
+    match cell {
+        0 => u8::from(rule.birth.contains(arrangement)),
+        1 if rule.survival.contains(arrangement) => 1,
+        _ => older,
+    }
+}
+
+#[inline]
+pub fn group(rule: &GroupRule, cell: u8, around: [u8; 8]) -> u8 {
+    let live = around.iter().filter(|&&state| state != 0).count() as u32;
+    if cell == 0 {
+        u8::from(rule.birth.contains(live))
+    } else if rule.survival.contains(live) {
+        let fold = around.into_iter().fold(0, |fold, next| product(rule.group, fold, next));
+        product(rule.group, cell, fold)
+    } else {
+        0
+    }
+}
+
+/// `a * b`. A reflection on the left turns the right factor's rotation around.
+#[inline]
+pub fn product(group: Group, a: u8, b: u8) -> u8 {
+    let n = group.rotations();
+    let split = |state: u8| if state < n { (state, false) } else { (state - n, true) };
+    let ((a_turn, a_flip), (b_turn, b_flip)) = (split(a), split(b));
+    let turn = if a_flip { a_turn + n - b_turn } else { a_turn + b_turn };
+    let turn = if turn < n { turn } else { turn - n };
+    turn + n * u8::from(a_flip != b_flip)
+}
+
+pub fn ring(rule: RingRule, cells: &mut [u8]) {
+    let n = cells.len();
+    let (left, right) = (|i: usize| (i + n - 1) % n, |i: usize| (i + 1) % n);
+    match rule {
+        RingRule::Xor(Sweep::OneLeft) => (0..n).for_each(|i| cells[i] ^= cells[left(i)]),
+        RingRule::Xor(Sweep::OneRight) => (0..n).rev().for_each(|i| cells[i] ^= cells[right(i)]),
+        RingRule::Xor(Sweep::TwoLeft) => (0..n).rev().for_each(|i| cells[i] ^= cells[left(i)]),
+        RingRule::Xor(Sweep::TwoRight) => (0..n).for_each(|i| cells[i] ^= cells[right(i)]),
+        RingRule::Elementary(number) => {
+            let old = cells.to_vec();
+            (0..n).for_each(|i| cells[i] = number >> (4 * old[left(i)] + 2 * old[i] + old[right(i)]) & 1);
+        }
+    }
+}
