@@ -1,6 +1,10 @@
 //! What a rule is: text in, a canonical rule out.
 
+mod hensel;
+mod presets;
 mod text;
+
+pub use presets::{FAMILIES, Family, PRESETS, Preset};
 
 /// The eight neighbours as (dx, dy), in the order that the rules name them: NW, N, NE, W, E, SW, S, SE.
 pub const NEIGHBOURS: [(i64, i64); 8] =
