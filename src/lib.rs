@@ -14,7 +14,8 @@ macro_rules! open_to_tests {
 mod engine;
 mod error;
 mod grid;
+mod pattern;
 mod reference;
 mod rule;
 
-open_to_tests!(engine, error, grid, reference, rule);
+open_to_tests!(engine, error, grid, pattern, reference, rule);

@@ -1,0 +1,193 @@
+//! What the text formats say in their `#` and `!` lines: notes, rule, position and generation.
+
+use std::io::Write;
+
+use super::golly_rule::FileRule;
+use super::sniff::undecorated;
+use super::text::{Line, at_line, quoted};
+use super::{Header, Notes, Pattern, ReadOptions, limits};
+use crate::error::{Error, Result};
+use crate::grid::{Cells, Point, Size};
+
+#[derive(Default)]
+pub struct Fields {
+    pub notes: Notes,
+    /// The text of the rule, and the line that it is on.
+    pub rule: Option<(String, u64)>,
+    pub position: Option<Point>,
+    pub generation: u64,
+    pub extent: Option<Size>,
+    /// The last `#P x y`, which starts a block of cells in Life 1.05.
+    pub block_corner: Option<Point>,
+    note_bytes: usize,
+}
+
+impl Fields {
+    /// Takes in a line that starts with `#` or `!`, and passes over any other.
+    pub fn comment(&mut self, line: Line) -> Result<()> {
+        // Only the start is stripped, since a comment may well end in a code mark.
+        let start = if undecorated(line.text).is_empty() { None } else { line.text.find(['#', '!']) };
+        let taken = match start.filter(|&at| undecorated(&line.text[..at]).is_empty()) {
+            Some(at) if line.text[at..].starts_with('#') => self.hash_line(&line.text[at + 1..], line.number),
+            Some(at) => self.bang_line(&line.text[at + 1..]),
+            None => self.spend(1),
+        };
+        taken.map_err(line.blame())
+    }
+
+    fn hash_line(&mut self, text: &str, number: u64) -> Result<()> {
+        let (tag, rest) = text.trim_end().split_once([' ', '\t']).unwrap_or((text.trim_end(), ""));
+        let numbers = || rest.split([' ', '\t', ',']).filter(|part| !part.is_empty());
+        let is_point = numbers().count() == 2 && numbers().all(is_integer);
+        match tag {
+            "CXRLE" => return self.extended(rest),
+            "N" | "O" if rest.is_empty() => {}
+            "N" if self.notes.name.is_none() => self.notes.name = Some(rest.trim().into()),
+            "O" if self.notes.author.is_none() => self.notes.author = Some(rest.trim().into()),
+            "P" if rest.is_empty() => self.block_corner = Some(Point::default()),
+            "P" if is_point => self.block_corner = Some(parse_point(rest)?),
+            "r" | "R" if !is_point => self.rule = Some((rest.into(), number)),
+            "" | "C" | "c" | "D" | "N" | "O" => return self.add_comment(rest),
+            _ => return self.add_comment(text),
+        }
+        Ok(())
+    }
+
+    fn bang_line(&mut self, text: &str) -> Result<()> {
+        if let Some(name) = text.strip_prefix("Name:").filter(|_| self.notes.name.is_none()) {
+            self.notes.name = Some(name.trim().into());
+        } else if let Some(author) = text.strip_prefix("Author:").filter(|_| self.notes.author.is_none()) {
+            self.notes.author = Some(author.trim().into());
+        } else if let Some(pairs) = text.strip_prefix("CXRLE ") {
+            self.extended(pairs)?;
+        } else {
+            self.add_comment(text.strip_prefix(' ').unwrap_or(text))?;
+        }
+        Ok(())
+    }
+
+    /// Golly's `Pos=x,y Gen=n`.
+    fn extended(&mut self, pairs: &str) -> Result<()> {
+        let pairs = pairs.to_ascii_lowercase();
+        let value = |key: &str| {
+            let after = pairs.split_once(key)?.1.trim_start().strip_prefix('=')?;
+            let next_key =
+                after.find('=').map(|at| after[..at].trim_end().trim_end_matches(char::is_alphabetic));
+            Some(next_key.unwrap_or(after).trim())
+        };
+        if let Some(point) = value("pos") {
+            self.position = Some(parse_point(point)?);
+        }
+        value("gen").map_or(Ok(()), |generation| self.set_generation(generation))
+    }
+
+    pub fn set_generation(&mut self, text: &str) -> Result<()> {
+        self.generation = text.trim().parse().map_err(|_| {
+            Error::input(format!(
+                "the generation {} is not a whole number from 0 to {}",
+                quoted(text),
+                u64::MAX
+            ))
+        })?;
+        Ok(())
+    }
+
+    pub fn add_comment(&mut self, comment: &str) -> Result<()> {
+        self.spend(comment.len() + size_of::<String>())?;
+        self.notes.comments.push(comment.trim_end().into());
+        Ok(())
+    }
+
+    fn spend(&mut self, bytes: usize) -> Result<()> {
+        self.note_bytes += bytes;
+        if self.note_bytes > limits::NOTES {
+            let limit = limits::NOTES >> 20;
+            return Err(Error::input(format!(
+                "the comments and blank lines are past the limit of {limit} MiB"
+            )));
+        }
+        Ok(())
+    }
+
+    pub fn file_rule(&self, options: &ReadOptions) -> Result<FileRule> {
+        match &self.rule {
+            Some((text, line)) => FileRule::parse(text, options).map_err(at_line(*line)),
+            None => Ok(FileRule { rule: options.rule, ..FileRule::default() }),
+        }
+    }
+
+    pub fn into_pattern(self, rule: FileRule, cells: Cells) -> Pattern {
+        Pattern {
+            header: Header {
+                rule: rule.rule,
+                space: rule.space,
+                generation: self.generation,
+                notes: self.notes,
+            },
+            cells,
+            positioned: self.position.is_some(),
+            extent: self
+                .extent
+                .filter(|size| size.cells() > 0 && size.width.max(size.height) <= Size::MAX_SIDE),
+        }
+    }
+}
+
+fn is_integer(text: &str) -> bool {
+    let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
+    !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// `x y` or `x,y`.
+pub fn parse_point(text: &str) -> Result<Point> {
+    let mut parts = text.split([' ', '\t', ',', ';']).filter(|part| !part.is_empty());
+    match (parts.next(), parts.next(), parts.next()) {
+        (Some(x), Some(y), None) => {
+            Ok(Point::new(limits::parse_coordinate(x)?, limits::parse_coordinate(y)?))
+        }
+        _ => Err(Error::input(format!("expected an x and a y, and found {}", quoted(text)))),
+    }
+}
+
+/// Golly reads the tail of a much longer line as cells.
+const NOTE_LINE: usize = 4000;
+
+/// A note as lines that no reader can take for anything else.
+fn safe_lines(note: &str) -> Vec<String> {
+    let note = note.replace("\r\n", "\n");
+    let mut lines = Vec::new();
+    for mut line in note.split(['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}']) {
+        loop {
+            let (start, rest) = line.split_at(line.floor_char_boundary(NOTE_LINE));
+            lines.push(start.replace(|c: char| c.is_control() && c != '\t', " ").trim_end().to_owned());
+            if rest.is_empty() {
+                break;
+            }
+            line = rest;
+        }
+    }
+    lines
+}
+
+/// Writes the name and the author after their marks, and each line of comment as `comment` spells it.
+pub fn write_notes(
+    notes: &Notes,
+    [name_mark, author_mark]: [&str; 2],
+    comment: impl Fn(&str) -> String,
+    out: &mut dyn Write,
+) -> Result<()> {
+    for (mark, note) in [(name_mark, &notes.name), (author_mark, &notes.author)] {
+        let note = safe_lines(note.as_deref().unwrap_or_default()).join(" ");
+        if !note.trim().is_empty() {
+            writeln!(out, "{mark} {}", note[..note.floor_char_boundary(NOTE_LINE)].trim())?;
+        }
+    }
+    for line in notes.comments.iter().flat_map(|comment| safe_lines(comment)) {
+        writeln!(out, "{}", comment(&line).trim_end())?;
+    }
+    Ok(())
+}
+
+pub fn write_hash_notes(notes: &Notes, comment_mark: &str, out: &mut dyn Write) -> Result<()> {
+    write_notes(notes, ["#N", "#O"], |line| format!("{comment_mark} {line}"), out)
+}

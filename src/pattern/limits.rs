@@ -1,0 +1,57 @@
+//! How much a file may ask for. docs/formats.md lists these.
+
+use crate::error::{Error, Result};
+use crate::grid::{COORDINATE_LIMIT, Run, Size};
+
+/// The bytes of one line. RLE cells and JSON are read in pieces, and have no such limit.
+pub const LINE: usize = 16 << 20;
+/// The bytes of a file's comments.
+pub const NOTES: usize = 16 << 20;
+/// How far a pattern is looked for in other text.
+pub const PROSE: usize = 256 << 10;
+
+/// A gzip file may unpack to this many bytes, or to [`UNPACKED_RATIO`] times its length if that is more.
+pub const UNPACKED: u64 = 192 << 20;
+pub const UNPACKED_RATIO: u64 = 200;
+pub const GZIP_LAYERS: usize = 3;
+
+pub const JSON_DEPTH: usize = 64;
+pub const MACROCELL_LEVEL: u32 = 120;
+
+/// The area of a format that spends a character or a pixel on every dead cell.
+pub const DENSE_CELLS: u128 = 1 << 26;
+pub const DENSE_SIDE: u64 = 1 << 20;
+
+pub fn is_dense_size(size: Size) -> bool {
+    size.cells() <= DENSE_CELLS && size.width.max(size.height) <= DENSE_SIDE
+}
+
+/// Refuses `runs` runs of live cells if they take more than `memory` bytes.
+pub fn check_memory(runs: u64, memory: u64) -> Result<()> {
+    if runs > memory / size_of::<Run>() as u64 {
+        let mebibytes = memory.div_ceil(1 << 20);
+        return Err(Error::input(format!(
+            "the pattern is too big: its live cells need more than the {mebibytes} MiB of memory there is for them"
+        )));
+    }
+    Ok(())
+}
+
+pub fn coordinate(value: impl Into<i128>) -> Result<i64> {
+    let value = i64::try_from(value.into()).ok();
+    value.filter(|value| (-COORDINATE_LIMIT..COORDINATE_LIMIT).contains(value)).ok_or_else(too_far)
+}
+
+pub fn parse_coordinate(text: &str) -> Result<i64> {
+    use std::num::IntErrorKind::{NegOverflow, PosOverflow};
+    match text.trim().parse::<i64>() {
+        Ok(value) => coordinate(value),
+        Err(error) if matches!(error.kind(), PosOverflow | NegOverflow) => Err(too_far()),
+        Err(_) => Err(Error::input(format!("{} is not a whole number", super::text::quoted(text)))),
+    }
+}
+
+#[cold]
+pub fn too_far() -> Error {
+    Error::input(format!("a coordinate is past the limit of {COORDINATE_LIMIT} from the origin"))
+}

@@ -1,0 +1,232 @@
+//! PNG: a pixel a cell, or any drawing with its pattern embedded.
+//!
+//! A private chunk says which. Its name marks it as unsafe to copy, so an editor that changes the pixels
+//! drops it, and the pixels are then read as they stand.
+
+use std::io::{Cursor, Read, Write};
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use png::chunk::ChunkType;
+use png::{BitDepth, ColorType, Transformations};
+use rustc_hash::FxHashMap;
+
+use super::golly_rule::FileRule;
+use super::open::{unpacked, unreadable};
+use super::source::{dense_frame, for_each_row};
+use super::text::Text;
+use super::{CellSource, Header, Pattern, ReadOptions, limits, rle, sniff};
+use crate::error::{Error, Result};
+use crate::grid::{Cells, Point, Rect, Run, Size};
+use crate::rule::Rule;
+
+/// The whole pattern as gzipped RLE. The pixels are only a view of it.
+const PATTERN: ChunkType = ChunkType(*b"dhPT");
+/// The pixels are the cells. This is gzipped RLE of the header, with one live cell at the first pixel.
+const HEADER: ChunkType = ChunkType(*b"dhHD");
+/// Empty: the pixels are a view of a pattern that is not here.
+const VIEW_ONLY: ChunkType = ChunkType(*b"dhVW");
+
+const BACKGROUND: [u8; 3] = [0x0b, 0x0e, 0x14];
+const ALIVE: [u8; 3] = [0xe8, 0xf1, 0xd4];
+
+/// A different colour for each state of the rule.
+fn palette(rule: Rule) -> Vec<[u8; 3]> {
+    let blend = |from: [u8; 3], to: [u8; 3], step: u16, steps: u16| -> [u8; 3] {
+        let (step, last) = (i32::from(step), i32::from(steps.max(2) - 1));
+        std::array::from_fn(|c| {
+            (i32::from(from[c]) + (i32::from(to[c]) - i32::from(from[c])) * step / last) as u8
+        })
+    };
+    let colour = |state: u16| match (state, rule) {
+        (0, _) => BACKGROUND,
+        (_, Rule::Group(rule)) => match u16::from(rule.group.rotations()) {
+            turns if state < turns => blend([0xff, 0x6b, 0x5e], [0xa8, 0x20, 0x2c], state - 1, turns - 1),
+            turns => blend([0x7c, 0xc4, 0xff], [0x28, 0x48, 0xc0], state - turns, turns),
+        },
+        (1, _) => ALIVE,
+        // Red falls by one or more a step, so even 254 dying states stay apart.
+        _ => blend([0xff, 0xb4, 0x54], [0x01, 0x30, 0x70], state - 2, rule.states() - 2),
+    };
+    (0..rule.states()).map(colour).collect()
+}
+
+fn unwritable(error: png::EncodingError) -> Error {
+    Error::failed(error.to_string())
+}
+
+fn gzipped(fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<Vec<u8>> {
+    let mut packer = GzEncoder::new(Vec::new(), Compression::new(3));
+    fill(&mut packer)?;
+    Ok(packer.finish()?)
+}
+
+/// Writes a drawing, four bytes a pixel. With `embedded` it reads back as that pattern; without, reading it
+/// is refused.
+pub fn write_picture(
+    out: &mut dyn Write,
+    width: u32,
+    height: u32,
+    rgba: &[u8],
+    embedded: Option<(&Header, &mut dyn CellSource)>,
+) -> Result<()> {
+    let (kind, chunk) = match embedded {
+        Some((header, source)) => (PATTERN, gzipped(|out| rle::write(header, source, out))?),
+        None => (VIEW_ONLY, Vec::new()),
+    };
+    let mut encoder = png::Encoder::new(out, width, height);
+    encoder.set_color(ColorType::Rgba);
+    let mut writer = encoder.write_header().map_err(unwritable)?;
+    writer.write_chunk(kind, &chunk).map_err(unwritable)?;
+    writer.write_image_data(rgba).map_err(unwritable)?;
+    writer.finish().map_err(unwritable)
+}
+
+pub(super) fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn Write) -> Result<()> {
+    let frame = dense_frame(header, source)?;
+    // A picture cannot be empty.
+    let frame = frame.union(Rect::cell(frame.corner()));
+    let mut pixels = Vec::new();
+    for_each_row(source, frame, |row| Ok(pixels.write_all(row)?))?;
+    let head = gzipped(|out| rle::write(header, &mut Cells::from_iter([(frame.corner(), 1)]), out))?;
+
+    let mut encoder = png::Encoder::new(out, frame.size().width as u32, frame.size().height as u32);
+    encoder.set_color(ColorType::Indexed);
+    encoder.set_depth(BitDepth::Eight);
+    encoder.set_palette(palette(header.rule_or_life()).concat());
+    encoder.set_filter(png::Filter::NoFilter);
+    encoder.set_deflate_compression(png::DeflateCompression::Level(3));
+    let mut writer = encoder.write_header().map_err(unwritable)?;
+    writer.write_chunk(HEADER, &head).map_err(unwritable)?;
+    writer.write_image_data(&pixels).map_err(unwritable)?;
+    writer.finish().map_err(unwritable)
+}
+
+/// Our chunk, if the picture has one. The png crate passes over private chunks.
+fn own_chunk(file: &[u8]) -> Result<Option<(ChunkType, &[u8])>> {
+    let (mut rest, mut found) = (file.get(8..).unwrap_or_default(), None);
+    while let Some((&[a, b, c, d, kind @ ..], after)) = rest.split_first_chunk::<8>() {
+        let Some((body, after)) = after.split_at_checked(u32::from_be_bytes([a, b, c, d]) as usize) else {
+            break;
+        };
+        let Some((&sum, after)) = after.split_first_chunk() else { break };
+        if u32::from_be_bytes(sum) != crc32fast::hash(&rest[4..8 + body.len()]) {
+            return Err(Error::input(format!("the PNG is damaged near byte {}", file.len() - rest.len())));
+        }
+        match ChunkType(kind) {
+            png::chunk::IEND => return Ok(found),
+            kind @ (PATTERN | HEADER | VIEW_ONLY) => found = Some((kind, body)),
+            _ => {}
+        }
+        rest = after;
+    }
+    Err(Error::input("the PNG is cut short"))
+}
+
+pub(super) fn read(input: impl Read, options: &ReadOptions) -> Result<Pattern> {
+    let mut file = Vec::new();
+    input.take(options.memory.saturating_add(1)).read_to_end(&mut file).map_err(unreadable)?;
+    limits::check_memory((file.len() / size_of::<Run>()) as u64 + 1, options.memory)?;
+    let read_rle = |body: &[u8], options: &ReadOptions| {
+        sniff::read(Text::new(unpacked(Cursor::new(body.to_vec()))?.1), options)
+    };
+    let (mut pattern, corner) = match own_chunk(&file)? {
+        Some((PATTERN, body)) => return read_rle(body, options),
+        Some((HEADER, body)) => {
+            // The colours are those of the file's own rule, whichever rule replaces it.
+            let own = read_rle(body, &ReadOptions { rule: None, ..*options })?;
+            let corner = own.cells.bounds().unwrap_or_default().corner();
+            (own, Some(corner))
+        }
+        Some(_) => {
+            let cause =
+                "this picture is only a view, too small to hold its cells; save them as .rle or .dihedra";
+            return Err(Error::input(cause));
+        }
+        None => (Pattern::default(), None),
+    };
+    let pixels = Pixels::decode(&file)?;
+    let drawn_in = pattern.header.rule.or(options.rule).unwrap_or(Rule::LIFE);
+    let states: FxHashMap<_, _> = palette(drawn_in).into_iter().zip(0..=u8::MAX).collect();
+    let exact = |pixel: Option<[u8; 3]>| states.get(&pixel?).copied();
+    pattern.cells = if pixels.all().all(|pixel| exact(pixel).is_some()) {
+        pixels.cells(corner.unwrap_or_default(), options.memory, |pixel| exact(pixel).unwrap_or(0))?
+    } else if corner.is_some() {
+        return Err(Error::input(format!("the picture has colours that are no states of {drawn_in}")));
+    } else {
+        let ink = pixels.ink();
+        pixels.cells(Point::default(), options.memory, |pixel| u8::from(pixel.map(is_dark) == Some(ink)))?
+    };
+    pattern.header.rule = options.rule.or(pattern.header.rule);
+    let rule = FileRule { rule: pattern.header.rule, ..Default::default() };
+    rule.state(pattern.cells.highest_state().into())?;
+    pattern.extent = Some(pixels.size);
+    Ok(pattern)
+}
+
+fn is_dark([red, green, blue]: [u8; 3]) -> bool {
+    2 * u32::from(red) + 7 * u32::from(green) + u32::from(blue) < 1280
+}
+
+struct Pixels {
+    size: Size,
+    channels: usize,
+    bytes: Vec<u8>,
+}
+
+impl Pixels {
+    fn decode(file: &[u8]) -> Result<Self> {
+        let damaged = |error| Error::input(format!("the PNG cannot be read: {error}"));
+        let mut decoder = png::Decoder::new(Cursor::new(file));
+        decoder.set_transformations(Transformations::normalize_to_color8());
+        decoder.set_ignore_text_chunk(true);
+        let (width, height) = decoder.read_header_info().map_err(damaged)?.size();
+        let size = Size::new(width.into(), height.into());
+        if !limits::is_dense_size(size) {
+            return Err(Error::input(format!(
+                "the {size} picture is past the limit of {} pixels and {} a side",
+                limits::DENSE_CELLS,
+                limits::DENSE_SIDE
+            )));
+        }
+        let mut reader = decoder.read_info().map_err(damaged)?;
+        let mut bytes = vec![0; reader.output_buffer_size().unwrap_or(0)];
+        let frame = reader.next_frame(&mut bytes).map_err(damaged)?;
+        bytes.truncate(frame.buffer_size());
+        Ok(Self {
+            size: Size::new(frame.width.into(), frame.height.into()),
+            channels: frame.color_type.samples(),
+            bytes,
+        })
+    }
+
+    /// Each pixel's colour, or `None` where it is mostly transparent.
+    fn all(&self) -> impl Iterator<Item = Option<[u8; 3]>> {
+        self.bytes.chunks_exact(self.channels).map(|pixel| match *pixel {
+            [grey] | [grey, 128..=255] => Some([grey; 3]),
+            [red, green, blue] | [red, green, blue, 128..=255] => Some([red, green, blue]),
+            _ => None,
+        })
+    }
+
+    /// Whether the live cells of a foreign picture are its dark ones: they are the rarer tone, or the only
+    /// tone on a transparent ground.
+    fn ink(&self) -> bool {
+        let count = |tone| self.all().filter(|pixel| pixel.map(is_dark) == tone).count();
+        match (count(Some(true)), count(Some(false)), count(None)) {
+            (dark, 0, 1..) | (dark @ 0, _, 1..) => dark > 0,
+            (dark, light, _) => dark <= light,
+        }
+    }
+
+    fn cells(&self, corner: Point, memory: u64, state: impl Fn(Option<[u8; 3]>) -> u8) -> Result<Cells> {
+        let frame = Rect::at(corner, self.size);
+        limits::coordinate(frame.right.max(frame.bottom) - 1)?;
+        let mut cells = Cells::default();
+        for (at, pixel) in frame.points().zip(self.all()) {
+            cells.push(Run::cell(at, state(pixel)));
+            limits::check_memory(cells.runs().len() as u64, memory)?;
+        }
+        Ok(cells)
+    }
+}

@@ -1,0 +1,167 @@
+//! The `.dihedra` snapshot: checksummed blocks of bit planes, streamed in both directions.
+//! docs/formats.md gives the layout byte by byte.
+
+mod record;
+
+use std::io::{self, Cursor, Read, Write};
+
+use super::text::Text;
+use super::{CellSource, Header, ReadOptions, limits, rle, sniff};
+use crate::error::{Error, Result};
+use crate::grid::{Patch, Rect, Space};
+
+pub const MAGIC: &[u8] = b"\x89DIHEDRA";
+const VERSION: u32 = 1;
+
+const HEADER: u8 = b'H';
+const CELLS: u8 = b'C';
+const END: u8 = b'E';
+
+/// A block of cells is closed once it is this long.
+const BLOCK_TARGET: usize = 1 << 20;
+/// Longer than any block that is written, so that a damaged length cannot ask for gigabytes.
+const BLOCK_LIMIT: usize = 2 * limits::NOTES;
+
+/// The block's number is summed too, so that blocks cannot be lost, repeated or swapped unnoticed.
+fn checksum(number: u64, head: [u8; 5], body: &[u8]) -> [u8; 4] {
+    let mut sum = crc32fast::Hasher::new();
+    [&number.to_le_bytes()[..], &head, body].into_iter().for_each(|part| sum.update(part));
+    sum.finalize().to_le_bytes()
+}
+
+pub fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn Write) -> Result<()> {
+    out.write_all(MAGIC)?;
+    out.write_all(&VERSION.to_le_bytes())?;
+    let mut number = 0;
+    let mut write_block = |kind: u8, body: &mut Vec<u8>| -> Result<()> {
+        if body.len() > BLOCK_LIMIT {
+            return Err(Error::input("the comments are too long for a snapshot"));
+        }
+        let [a, b, c, d] = (body.len() as u32).to_le_bytes();
+        let head = [kind, a, b, c, d];
+        [&head[..], body, &checksum(number, head, body)]
+            .into_iter()
+            .try_for_each(|part| out.write_all(part))?;
+        number += 1;
+        body.clear();
+        Ok(())
+    };
+    let mut body = Vec::new();
+    rle::write_head(header, Rect::default(), &mut body)?;
+    write_block(HEADER, &mut body)?;
+    source.for_each_patch(&mut |patch| {
+        record::encode(patch, &mut body)?;
+        if body.len() >= BLOCK_TARGET { write_block(CELLS, &mut body) } else { Ok(()) }
+    })?;
+    if !body.is_empty() {
+        write_block(CELLS, &mut body)?;
+    }
+    write_block(END, &mut body)
+}
+
+struct Blocks {
+    input: Box<dyn Read>,
+    /// The number of the next block, and the byte that it starts at.
+    next: (u64, u64),
+    body: Vec<u8>,
+}
+
+impl Blocks {
+    /// Reads and checks the next block, and gives its kind.
+    fn advance(&mut self) -> Result<u8> {
+        let (number, start) = self.next;
+        let place = format!("block {number}, which starts at byte {start}");
+        let damaged = || Error::input(format!("the snapshot is damaged in {place}"));
+        let mut fill = |buffer: &mut [u8]| {
+            self.input.read_exact(buffer).map_err(|error| match error.kind() {
+                io::ErrorKind::UnexpectedEof => Error::input(format!("the snapshot is cut short in {place}")),
+                _ => Error::input(format!("{error}, in {place}")),
+            })
+        };
+        let (mut head, mut sum) = ([0; 5], [0; 4]);
+        fill(&mut head)?;
+        let [kind, length @ ..] = head;
+        let length = u32::from_le_bytes(length) as usize;
+        let kinds: &[u8] = if number == 0 { &[HEADER] } else { &[CELLS, END] };
+        if length > BLOCK_LIMIT || !kinds.contains(&kind) {
+            return Err(damaged());
+        }
+        self.body.resize(length, 0);
+        fill(&mut self.body)?;
+        fill(&mut sum)?;
+        if sum != checksum(number, head, &self.body) {
+            return Err(damaged());
+        }
+        self.next = (number + 1, start + (head.len() + length + sum.len()) as u64);
+        Ok(kind)
+    }
+}
+
+pub struct SnapshotReader {
+    name: String,
+    header: Header,
+    blocks: Blocks,
+    /// How much of the current block's body has been handed over.
+    taken: usize,
+    /// Set by the end mark or the first error, and repeated from then on.
+    outcome: Option<Result<()>>,
+}
+
+impl SnapshotReader {
+    pub(super) fn new(mut input: Box<dyn Read>, name: &str, options: &ReadOptions) -> Result<Self> {
+        let mut start = [0; 12];
+        input
+            .read_exact(&mut start)
+            .map_err(|_| Error::input("the snapshot is cut short in its first 12 bytes"))?;
+        let [.., a, b, c, d] = start;
+        let version = u32::from_le_bytes([a, b, c, d]);
+        if version != VERSION {
+            return Err(Error::input(format!(
+                "the snapshot says that it is of version {version}, and this Dihedra reads version {VERSION}; \
+                 it is from a newer one, or damaged"
+            )));
+        }
+        let mut blocks = Blocks { input, next: (0, start.len() as u64), body: Vec::new() };
+        blocks.advance()?;
+        let text = Text::new(Cursor::new(std::mem::take(&mut blocks.body)));
+        let mut header = sniff::read(text, options)?.header;
+        header.space.get_or_insert(Space::Infinite);
+        Ok(Self { name: name.into(), header, blocks, taken: 0, outcome: None })
+    }
+
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// The next patch, inside the header's space and with its rule's planes. `None` comes only once the
+    /// whole file has checked out.
+    pub fn next_patch(&mut self) -> Result<Option<Patch>> {
+        if let Some(outcome) = &self.outcome {
+            return outcome.clone().map(|()| None);
+        }
+        let next = self.read_patch().map_err(|error| error.at(&self.name));
+        if !matches!(next, Ok(Some(_))) {
+            self.outcome = Some(next.clone().map(drop));
+        }
+        next
+    }
+
+    fn read_patch(&mut self) -> Result<Option<Patch>> {
+        while self.taken == self.blocks.body.len() {
+            self.taken = 0;
+            if self.blocks.advance()? == END {
+                let end = self.blocks.next.1;
+                return match self.blocks.input.read(&mut [0]).map_err(super::open::unreadable)? {
+                    0 => Ok(None),
+                    _ => Err(Error::input(format!(
+                        "the snapshot is damaged: it goes on after its end, at byte {end}"
+                    ))),
+                };
+            }
+        }
+        let mut rest = &self.blocks.body[self.taken..];
+        let patch = record::decode(&mut rest, &self.header);
+        self.taken = self.blocks.body.len() - rest.len();
+        patch.map(Some).map_err(|error| error.at(format_args!("block {}", self.blocks.next.0 - 1)))
+    }
+}

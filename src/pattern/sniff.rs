@@ -1,0 +1,117 @@
+//! Tells the text formats apart by content, and finds a pattern in the words that it was pasted with.
+
+use super::fields::Fields;
+use super::text::Text;
+use super::{Pattern, ReadOptions, json, life, limits, macrocell, mcell, plaintext, rle};
+use crate::error::{Error, Result};
+
+type Reader = fn(Text, Fields, &ReadOptions) -> Result<Pattern>;
+
+pub fn read(mut text: Text, options: &ReadOptions) -> Result<Pattern> {
+    let mut fields = Fields::default();
+    // Comments can be long, so they are taken before the look ahead is spent on them.
+    loop {
+        let ahead = text.ahead(4096)?;
+        let first = ahead.lines().next().unwrap_or_default();
+        if ahead.is_empty() || announced(first).is_some() || !is_blank_or_comment(first) {
+            break;
+        }
+        take_comment(&mut text, &mut fields)?;
+    }
+    let ahead = text.ahead(limits::PROSE)?;
+    let ahead = &ahead[..ahead.floor_char_boundary(limits::PROSE)];
+    let (lines_before, reader) = match find(ahead, &fields) {
+        Some(found) => found,
+        None if ahead.is_empty() && fields.position.is_some() => (0, plaintext::read as Reader),
+        None => return Err(unknown_format(if ahead.is_empty() { "it holds no cells, so it" } else { "it" })),
+    };
+    for _ in 0..lines_before {
+        take_comment(&mut text, &mut fields)?;
+    }
+    reader(text, fields, options)
+}
+
+fn unknown_format(subject: &str) -> Error {
+    Error::input(format!(
+        "{subject} is in no known format; Dihedra reads RLE, plaintext, Life 1.05 and 1.06, macrocell, MCell, \
+         JSON matrices, PNG and its own snapshots, gzipped or not"
+    ))
+}
+
+fn take_comment(text: &mut Text, fields: &mut Fields) -> Result<()> {
+    let Some(line) = text.line()? else { return Ok(()) };
+    fields.comment(line)
+}
+
+fn is_blank_or_comment(line: &str) -> bool {
+    matches!(undecorated(line).bytes().next(), None | Some(b'#' | b'!'))
+}
+
+/// The reader for the format that this line announces.
+fn announced(line: &str) -> Option<Reader> {
+    let line = undecorated(line);
+    let starts = |mark: &str| line.get(..mark.len()).is_some_and(|start| start.eq_ignore_ascii_case(mark));
+    if starts("[M2]") {
+        Some(macrocell::read)
+    } else if starts("#Life 1.0") {
+        Some(life::read)
+    } else if starts("#MCell") {
+        Some(mcell::read)
+    } else if rle::is_size_line(line) {
+        Some(rle::read)
+    } else {
+        None
+    }
+}
+
+/// How many lines come before the pattern, and its reader.
+fn find(ahead: &str, fields: &Fields) -> Option<(usize, Reader)> {
+    if let Some(found) = ahead.lines().enumerate().find_map(|(at, line)| Some((at, announced(line)?))) {
+        return Some(found);
+    }
+    let is_words = |line: &str| is_blank_or_comment(line) || is_prose(line) && !json::starts(line);
+    let start = ahead.lines().position(|line| !is_words(line))?;
+    let mut lines = ahead.lines().skip(start);
+    let first = lines.clone().next()?;
+    let reader: Reader = if json::starts(first) {
+        json::read
+    } else if rle::is_cells(lines.clone()) {
+        rle::read
+    } else if !plaintext::is_row(first) {
+        return None;
+    } else if fields.block_corner.is_some() {
+        life::read
+    } else if start == 0 || lines.any(|line| plaintext::is_row(line) && line.contains(plaintext::ALIVE)) {
+        plaintext::read
+    } else {
+        // An ellipsis among other words is no pattern.
+        return None;
+    };
+    Some((start, reader))
+}
+
+/// A line without the indentation, quoting and code marks that mail, forums and chats put around it.
+pub fn undecorated(line: &str) -> &str {
+    let mut line = line.trim_start_matches([' ', '\t', '>']).trim_ascii_end();
+    if line.starts_with(['`', '~']) && line.bytes().all(|b| b.is_ascii_alphabetic() || b"`~".contains(&b)) {
+        return "";
+    }
+    if line.starts_with(['`', '[', '<']) || line.ends_with(['`', ']', '>']) {
+        for mark in ["[code]", "<pre>", "<code>", "```", "`"] {
+            line = line.strip_prefix(mark).unwrap_or(line);
+        }
+        for mark in ["[/code]", "</pre>", "</code>", "```", "`"] {
+            line = line.strip_suffix(mark).unwrap_or(line);
+        }
+    }
+    line
+}
+
+/// Whether a line is words for people, and not cells with a mistake in them.
+pub fn is_prose(line: &str) -> bool {
+    let line = undecorated(line);
+    let never_cells = |c: char| matches!(c, 'a' | 'c'..='n') || c.is_alphabetic() && !c.is_ascii();
+    let has_letters = line.matches(never_cells).nth(1).is_some();
+    let is_one_token = line.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '!'));
+    has_letters && !is_one_token && !line.contains('$')
+}

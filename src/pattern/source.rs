@@ -1,0 +1,93 @@
+//! Where writers get their cells.
+
+use super::{Header, limits};
+use crate::error::{Error, Result};
+use crate::grid::{Cells, Patch, Rect, Run, Size, Space, planes_for};
+
+/// The widest and highest that a source's patch can be.
+pub const LARGEST_PATCH: Size = Size::new(128, 256);
+
+/// Cells that can be handed over a few at a time, so that a huge grid is never copied whole.
+pub trait CellSource {
+    /// The smallest rectangle around the live cells.
+    fn bounds(&mut self) -> Result<Option<Rect>>;
+
+    /// The live runs in reading order. Touching runs of one state may come unmerged.
+    fn for_each_run(&mut self, take: &mut dyn FnMut(Run) -> Result<()>) -> Result<()>;
+
+    /// Disjoint patches that hold all the live cells, in any order, each at most 128 wide and 256 high.
+    fn for_each_patch(&mut self, take: &mut dyn FnMut(&Patch) -> Result<()>) -> Result<()>;
+}
+
+impl CellSource for Cells {
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        Ok(Cells::bounds(self))
+    }
+
+    fn for_each_run(&mut self, take: &mut dyn FnMut(Run) -> Result<()>) -> Result<()> {
+        self.runs().iter().try_for_each(|&run| take(run))
+    }
+
+    fn for_each_patch(&mut self, take: &mut dyn FnMut(&Patch) -> Result<()>) -> Result<()> {
+        let Some(bounds) = Cells::bounds(self) else { return Ok(()) };
+        let planes = planes_for(u16::from(self.highest_state()) + 1);
+        self.patches(bounds, LARGEST_PATCH, planes).try_for_each(|patch| take(&patch))
+    }
+}
+
+pub fn for_each_merged_run(
+    source: &mut dyn CellSource,
+    mut take: impl FnMut(Run) -> Result<()>,
+) -> Result<()> {
+    let mut waiting: Option<Run> = None;
+    source.for_each_run(&mut |run| match waiting.as_mut().is_some_and(|waiting| waiting.absorb(run)) {
+        true => Ok(()),
+        false => waiting.replace(run).map_or(Ok(()), &mut take),
+    })?;
+    waiting.map_or(Ok(()), take)
+}
+
+/// What a format that spells out dead cells shows: the whole of a bounded grid if it is small enough, or
+/// else the live cells.
+pub fn dense_frame(header: &Header, source: &mut dyn CellSource) -> Result<Rect> {
+    if let Some(grid) = header.space.and_then(Space::size).filter(|&size| limits::is_dense_size(size)) {
+        return Ok(grid.centred());
+    }
+    let live = source.bounds()?.unwrap_or_default();
+    if !limits::is_dense_size(live.size()) {
+        return Err(Error::input(format!(
+            "the pattern spans {}, and this format stops at {} cells and {} a side; use .rle, .mc or .dihedra",
+            live.size(),
+            limits::DENSE_CELLS,
+            limits::DENSE_SIDE
+        )));
+    }
+    Ok(live)
+}
+
+/// Hands over every row of `frame`, a state a byte.
+pub fn for_each_row(
+    source: &mut dyn CellSource,
+    frame: Rect,
+    mut take: impl FnMut(&[u8]) -> Result<()>,
+) -> Result<()> {
+    let mut row = vec![0; frame.size().width as usize];
+    let mut y = frame.top;
+    let mut finish_rows_above = |next: i64, row: &mut [u8]| {
+        while y < next {
+            take(row)?;
+            row.fill(0);
+            y += 1;
+        }
+        Ok(())
+    };
+    source.for_each_run(&mut |run| {
+        if !frame.covers(Rect { left: run.x, top: run.y, right: run.end(), bottom: run.y + 1 }) {
+            return Err(Error::failed(format!("the cell at ({}, {}) is outside the grid", run.x, run.y)));
+        }
+        finish_rows_above(run.y, &mut row)?;
+        row[(run.x - frame.left) as usize..][..run.len as usize].fill(run.state);
+        Ok(())
+    })?;
+    finish_rows_above(frame.bottom, &mut row)
+}

@@ -1,0 +1,131 @@
+//! Which format to write, whether it can hold a pattern, and writing it.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
+use super::{CellSource, Header, json, life, macrocell, picture, plaintext, replace_file, rle, snapshot};
+use crate::error::{Error, Result};
+use crate::grid::Space;
+use crate::rule::Rule;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Rle,
+    Plaintext,
+    Life106,
+    Macrocell,
+    Json,
+    Png,
+    Snapshot,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Target {
+    pub format: Format,
+    pub gzip: bool,
+}
+
+impl Target {
+    /// By the extension. `-`, and a device or pipe with no extension, take RLE.
+    pub fn for_path(path: &Path) -> Result<Self> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        let (name, gzip) = name.strip_suffix(".gz").map_or((&*name, false), |name| (name, true));
+        let is_stream =
+            || path == Path::new("-") || path.metadata().is_ok_and(|m| !m.is_file() && !m.is_dir());
+        let format = match name.rsplit_once('.').map(|(_, extension)| extension) {
+            Some("rle") => Format::Rle,
+            Some("cells" | "txt") => Format::Plaintext,
+            Some("lif" | "life") => Format::Life106,
+            Some("mc") => Format::Macrocell,
+            Some("json") => Format::Json,
+            Some("png") => Format::Png,
+            Some("dihedra") => Format::Snapshot,
+            None if is_stream() => Format::Rle,
+            _ => {
+                let cause = "the extension picks the format: use .rle, .cells, .lif, .mc, .json, .png or .dihedra, \
+                             with .gz after it to compress, or .gif for a film of the run";
+                return Err(Error::input(cause).at(path.display()));
+            }
+        };
+        Ok(Self { format, gzip })
+    }
+
+    /// Refuses a rule, edges or states that this format would lose.
+    pub fn check(&self, header: &Header) -> Result<()> {
+        let rule = header.rule_or_life();
+        let lost = match (self.format, header.space) {
+            (Format::Plaintext, _) if rule != Rule::LIFE => format!("plaintext cannot hold the rule {rule}"),
+            (Format::Plaintext, Some(space)) if space != Space::Infinite => {
+                format!("plaintext cannot hold the edges of a {space}")
+            }
+            (Format::Life106, _) if rule.states() > 2 => {
+                format!("Life 1.06 cannot hold the {} states of {rule}", rule.states())
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::input(format!("{lost}; use .rle, .mc, .json, .png or .dihedra")))
+    }
+}
+
+pub fn write(
+    target: &Target,
+    header: &Header,
+    source: &mut dyn CellSource,
+    out: &mut dyn Write,
+) -> Result<()> {
+    target.check(header)?;
+    let write = match target.format {
+        Format::Rle => rle::write,
+        Format::Plaintext => plaintext::write,
+        Format::Life106 => life::write,
+        Format::Macrocell => macrocell::write,
+        Format::Json => json::write,
+        Format::Png => picture::write,
+        Format::Snapshot => snapshot::write,
+    };
+    let mut buffered = |out: &mut dyn Write| -> Result<()> {
+        let mut out = BufWriter::with_capacity(64 << 10, out);
+        write(header, source, &mut out)?;
+        Ok(out.flush()?)
+    };
+    if !target.gzip {
+        return buffered(out);
+    }
+    // Higher levels take several times as long on a soup, to save a few per cent.
+    let mut packer = GzEncoder::new(out, Compression::new(3));
+    buffered(&mut packer)?;
+    Ok(packer.finish()?.flush()?)
+}
+
+/// Writes the format that the extension names. The file is replaced whole or not at all. `-` is standard
+/// output.
+pub fn save(path: &Path, header: &Header, source: &mut dyn CellSource) -> Result<()> {
+    let target = Target::for_path(path)?;
+    if path != Path::new("-") {
+        return replace_file(path, |out| write(&target, header, source, out));
+    }
+    let mut out = Pipe { out: io::stdout().lock(), closed: false };
+    match write(&target, header, source, &mut out) {
+        Err(_) if out.closed => Ok(()),
+        written => written.map_err(|error| error.at("standard output")),
+    }
+}
+
+/// Notes when the reader has had enough, as `head` does, which is no failure.
+struct Pipe<W> {
+    out: W,
+    closed: bool,
+}
+
+impl<W: Write> Write for Pipe<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out.write(bytes).inspect_err(|error| self.closed |= error.kind() == io::ErrorKind::BrokenPipe)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush().inspect_err(|error| self.closed |= error.kind() == io::ErrorKind::BrokenPipe)
+    }
+}
