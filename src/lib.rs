@@ -13,9 +13,11 @@ macro_rules! open_to_tests {
 
 mod engine;
 mod error;
+mod gpu;
 mod grid;
 mod pattern;
 mod reference;
 mod rule;
+mod view;
 
-open_to_tests!(engine, error, grid, pattern, reference, rule);
+open_to_tests!(engine, error, gpu, grid, pattern, reference, rule, view);

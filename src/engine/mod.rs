@@ -1,6 +1,10 @@
 //! The one stepping interface, and what can be built on it alone.
 
+mod contents;
+
 use std::time::Instant;
+
+pub use contents::{Contents, Difference, cells, checksum, first_difference, load};
 
 use crate::error::{Error, Result};
 use crate::grid::{Patch, Point, Rect, Size, Soup, Space};

@@ -114,7 +114,13 @@ impl Patch {
 
     /// Replaces the cells that the two patches share with those of `source`.
     pub fn copy_from(&mut self, source: &Self) {
-        let Some(shared) = self.area.intersection(source.area) else { return };
+        self.copy_within(source, self.area);
+    }
+
+    /// As [`Self::copy_from`], but only inside `within`.
+    pub fn copy_within(&mut self, source: &Self, within: Rect) {
+        let shared = self.area.intersection(source.area).and_then(|shared| shared.intersection(within));
+        let Some(shared) = shared else { return };
         let (from, to) = (shared.left - self.area.left, shared.right - self.area.left);
         for plane in 0..self.planes {
             for word in from / WORD..(to + WORD - 1) / WORD {

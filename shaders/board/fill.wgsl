@@ -1,0 +1,36 @@
+// Overwrites tiles with a soup. One invocation does one block of rows.
+#include common/tile.wgsl
+#include common/write.wgsl
+#include common/soup.wgsl
+
+struct Fill {
+    // The tile's corner, counted from the soup's.
+    offset: vec2<u32>,
+    slot: u32,
+    // The part of the tile inside the soup; the rest is cleared.
+    columns: u32,
+    rows: u32,
+}
+
+@group(0) @binding(0) var<storage> fills: array<Fill>;
+@group(0) @binding(1) var written: Sink;
+@group(0) @binding(2) var<uniform> soup: Soup;
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    if id.x / BLOCKS >= arrayLength(&fills) {
+        return;
+    }
+    let fill = fills[id.x / BLOCKS];
+    let columns = halves(fill.columns);
+    let rows = halves(fill.rows);
+    let inside = columns_below(columns.y) & ~columns_below(columns.x);
+    let first = i32(id.x % BLOCKS) * BLOCK_ROWS;
+    for (var row = first; row < first + BLOCK_ROWS; row++) {
+        var texels = soup_texels(soup, fill.offset.x, fill.offset.y + u32(row));
+#for plane in PLANES
+        texels[$plane] &= select(vec4(0u), inside, row >= rows.x && row < rows.y);
+#end
+        write_texels(fill.slot, row, texels);
+    }
+}

@@ -1,0 +1,25 @@
+// Copies whole tiles between the texture and a buffer, plane by plane. One invocation does one row.
+#include common/tile.wgsl
+
+@group(0) @binding(0) var<storage> slots: array<u32>;
+#if UPLOAD
+@group(0) @binding(1) var<storage> rows: array<vec4<u32>>;
+@group(0) @binding(2) var written: Sink;
+#else
+@group(0) @binding(1) var<storage, read_write> rows: array<vec4<u32>>;
+@group(0) @binding(2) var cells: Source;
+#end
+
+@compute @workgroup_size(256)
+fn main(@builtin(workgroup_id) tile: vec3<u32>, @builtin(local_invocation_index) row: u32) {
+    let slot = slots[tile.x];
+    let texel = texel_of(slot, i32(row));
+    let first = tile.x * $PLANES * u32(TILE_ROWS) + row;
+#for plane in PLANES
+#if UPLOAD
+    textureStore(written, texel, layer_of(slot) + $plane, rows[first + $plane * TILE_ROWS]);
+#else
+    rows[first + $plane * TILE_ROWS] = textureLoad(cells, texel, layer_of(slot) + $plane);
+#end
+#end
+}

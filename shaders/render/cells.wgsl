@@ -1,0 +1,49 @@
+// Zoomed in: each visible tile is a rectangle, whose pixels read the simulation's texture.
+#include common/tile.wgsl
+#include common/read.wgsl
+#include render/frame.wgsl
+
+@group(0) @binding(1) var cells: Source;
+#if MANY_STATES
+@group(0) @binding(2) var<storage> palette: array<u32>;
+#end
+
+struct Tile {
+    @builtin(position) position: vec4<f32>,
+    // The pixel of the tile's corner, and its slot.
+    @location(0) @interpolate(flat) placement: vec3<i32>,
+}
+
+@vertex
+fn vertex(
+    @builtin(vertex_index) vertex: u32,
+    @location(0) rectangle: vec4<i32>,
+    @location(1) placement: vec3<i32>,
+) -> Tile {
+    return Tile(clip_from_pixels(rectangle, vertex), placement);
+}
+
+@fragment
+fn fragment(tile: Tile) -> @location(0) vec4<f32> {
+    let offset = floor(tile.position.xy) - vec2<f32>(tile.placement.xy);
+    // Half a pixel keeps the quotient well away from a whole number, so rounding cannot pick the wrong cell.
+    let cell = floor((offset + 0.5) / f32(frame.pixels_a_cell));
+    let column = u32(cell.x);
+    let slot = u32(tile.placement.z);
+    let exists = slot != NO_TILE;
+    let texels = read_texels(select(0u, slot, exists), i32(cell.y));
+    var state = 0u;
+#for plane in PLANES
+    {
+        let pair = select(texels[$plane].xy, texels[$plane].zw, column >= 64u);
+        state |= ((select(pair.x, pair.y, (column & 32u) != 0u) >> (column & 31u)) & u32(exists)) << $plane;
+    }
+#end
+#if MANY_STATES
+    let colour = unpack4x8unorm(palette[state]).rgb;
+#else
+    let colour = select(frame.dead.rgb, frame.first_hue.rgb, state == 1u);
+#end
+    let on_line = frame.grid_lines == 1u && any(offset == cell * f32(frame.pixels_a_cell));
+    return for_target(select(colour, frame.grid_line.rgb, on_line));
+}

@@ -1,0 +1,131 @@
+// Zoomed out: counts the live cells under each pixel, where a pixel is 2^shift cells a side.
+//
+// Small pixels are counted from the cells themselves. From 32 cells a side they are summed from the
+// survey's densities, so no pixel costs more than a few loads.
+#include common/tile.wgsl
+
+struct Placement {
+    // The pixel of the picture that the tile's corner falls in.
+    corner: vec2<i32>,
+    // The tile's slot, or with DENSITIES its index in the slab.
+    tile: u32,
+}
+
+struct Picture {
+    size: vec2<i32>,
+    shift: u32,
+    // With WIDE, the low bits that each tile's counts lose so that the sums fit.
+    dropped_bits: u32,
+}
+
+@group(0) @binding(0) var<storage> placements: array<Placement>;
+@group(0) @binding(1) var<uniform> picture: Picture;
+#if WIDE
+// Two words a pixel, one for each hue.
+@group(0) @binding(2) var<storage, read_write> counts: array<atomic<u32>>;
+#else
+@group(0) @binding(2) var<storage, read_write> counts: array<u32>;
+#end
+#if DENSITIES
+@group(0) @binding(3) var<storage> densities: array<vec4<u32>>;
+#else
+@group(0) @binding(3) var cells: Source;
+#include common/read.wgsl
+#include common/hues.wgsl
+#end
+
+fn is_in_picture(pixel: vec2<i32>) -> bool {
+    return all(pixel >= vec2(0)) && all(pixel < picture.size);
+}
+
+#if WIDE
+// A whole tile falls in one pixel, maybe among many others.
+fn count_line(placement: Placement, line: u32) {
+    var sums = vec4(0u);
+#for block in 8
+    sums += densities[placement.tile * BLOCKS + $block];
+#end
+    let total = sums.x + sums.y + sums.z + sums.w;
+    let rounded_up = vec2(total & 0xffffu, total >> 16u) + (1u << picture.dropped_bits) - 1u;
+    if is_in_picture(placement.corner) {
+        let index = 2 * (placement.corner.y * picture.size.x + placement.corner.x);
+        atomicAdd(&counts[index], rounded_up.x >> picture.dropped_bits);
+        atomicAdd(&counts[index + 1], rounded_up.y >> picture.dropped_bits);
+    }
+}
+#else
+fn put_count(pixel: vec2<i32>, count: u32) {
+    if is_in_picture(pixel) {
+        counts[pixel.y * picture.size.x + pixel.x] = count;
+    }
+}
+
+#if DENSITIES
+fn count_line(placement: Placement, line: u32) {
+    let blocks = 1u << (picture.shift - 5u);
+    var sums = vec4(0u);
+    for (var block = line * blocks; block < (line + 1u) * blocks; block++) {
+        sums += densities[placement.tile * BLOCKS + block];
+    }
+    if blocks >= 2u {
+        sums = vec4(sums.xz + sums.yw, 0u, 0u);
+    }
+    if blocks == 4u {
+        sums.x += sums.y;
+    }
+#for pixel in 4
+    if $pixel * blocks < 4u {
+        put_count(placement.corner + vec2($pixel, i32(line)), sums[$pixel]);
+    }
+#end
+}
+#else
+const SIDE = 1u << $SHIFT;
+
+// Counts the ones in each field of SIDE bits, side by side.
+fn count_fields(bits: vec4<u32>) -> vec4<u32> {
+    const MASKS = array(0x55555555u, 0x33333333u, 0x0f0f0f0fu, 0x00ff00ffu);
+    var sums = bits;
+#for level in SHIFT
+    sums = (sums & vec4(MASKS[$level])) + ((sums >> vec4(1u << $level)) & vec4(MASKS[$level]));
+#end
+    return sums;
+}
+
+// Sums of several rows need fields twice as wide, so the even and the odd pixels are kept apart.
+fn count_line(placement: Placement, line: u32) {
+    const FIELD = (1u << SIDE) - 1u;
+    const EVEN = vec4(0xffffffffu / (FIELD + 2u));
+    var first = array(vec4(0u), vec4(0u));
+    var second = array(vec4(0u), vec4(0u));
+    for (var row = line * SIDE; row < (line + 1u) * SIDE; row++) {
+        let hues = hues_of(read_texels(placement.tile, i32(row)));
+        let fields = array(count_fields(hues.first), count_fields(hues.second));
+#for odd in 2
+        first[$odd] += (fields[0] >> vec4($odd * SIDE)) & EVEN;
+        second[$odd] += (fields[1] >> vec4($odd * SIDE)) & EVEN;
+#end
+    }
+    for (var bit = 0u; bit < 32u; bit += 2u * SIDE) {
+#for odd in 2
+        {
+            let wide_field = vec4(FIELD | (FIELD << SIDE));
+            let both = ((first[$odd] >> vec4(bit)) & wide_field) | (((second[$odd] >> vec4(bit)) & wide_field) << vec4(16u));
+#for word in 4
+            put_count(placement.corner + vec2<i32>(vec2(($word * 32u + bit) / SIDE + $odd, line)), both[$word]);
+#end
+        }
+#end
+    }
+}
+#end
+#end
+
+// One invocation does one line of pixels in one tile.
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    let line_bits = 8u - min(picture.shift, 8u);
+    if (id.x >> line_bits) < arrayLength(&placements) {
+        count_line(placements[id.x >> line_bits], id.x & ((1u << line_bits) - 1u));
+    }
+}

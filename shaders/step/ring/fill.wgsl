@@ -1,0 +1,17 @@
+// A soup for a ring.
+#include step/ring/layout.wgsl
+#include common/soup.wgsl
+
+@group(0) @binding(1) var written: RingSink;
+@group(0) @binding(2) var<uniform> soup: Soup;
+// The cells that the soup starts and ends at.
+@group(0) @binding(3) var<uniform> span: vec4<i32>;
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    if id.x < ring.texels {
+        let first = i32(id.x) * 128;
+        let inside = within_ring(id.x) & columns_below(span.y - first) & ~columns_below(span.x - first);
+        textureStore(written, folded(id.x), soup_texels(soup, u32(first - span.x), 0u)[0] & inside);
+    }
+}

@@ -1,0 +1,34 @@
+// One generation of a long ring, one texel an invocation.
+#include step/ring/layout.wgsl
+#include step/ring/rules.wgsl
+
+@group(0) @binding(1) var cells: RingSource;
+@group(0) @binding(2) var written: RingSink;
+#if SCAN
+@group(0) @binding(3) var<storage> parities: array<u32>;
+#include step/ring/parities.wgsl
+#end
+
+fn old_texel(index: u32) -> vec4<u32> {
+    return textureLoad(cells, folded(index));
+}
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    if id.x >= ring.texels {
+        return;
+    }
+    var before = 0u;
+    var total = 0u;
+#if SCAN
+    // All that comes before a texel is the earlier siblings of it and of each of its ancestors.
+#for level in LEVELS
+    {
+        let node = id.x >> (5u * $level);
+        before ^= parities[LEVEL_STARTS[$level] + node / 32u] & ((1u << (node % 32u)) - 1u);
+    }
+#end
+    total = parities[LEVEL_STARTS[$LEVELS - 1]];
+#end
+    textureStore(written, folded(id.x), next_texel(id.x, countOneBits(before) & 1u, countOneBits(total) & 1u));
+}

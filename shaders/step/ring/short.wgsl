@@ -1,0 +1,40 @@
+// A short ring fits one invocation, which runs many generations for the price of one dispatch.
+#include step/ring/layout.wgsl
+#include step/ring/rules.wgsl
+
+@group(0) @binding(1) var cells: RingSource;
+@group(0) @binding(2) var written: RingSink;
+#if KEEP
+@group(0) @binding(3) var page: Sink;
+#include step/ring/page.wgsl
+#end
+
+var<private> old: array<vec4<u32>, $TEXELS>;
+
+fn old_texel(index: u32) -> vec4<u32> {
+    return old[index];
+}
+
+@compute @workgroup_size(1)
+fn main() {
+#for index in TEXELS
+    old[$index] = textureLoad(cells, folded($index));
+#end
+    for (var generation = 0u; generation < ring.generations; generation++) {
+        var before: array<u32, $TEXELS + 1>;
+        var next: array<vec4<u32>, $TEXELS>;
+#for index in TEXELS
+        before[$index + 1] = before[$index] ^ parity(old[$index]);
+#end
+#for index in TEXELS
+        next[$index] = next_texel($index, before[$index], before[$TEXELS]);
+#if KEEP
+        keep($index, ring.row + generation, next[$index]);
+#end
+#end
+        old = next;
+    }
+#for index in TEXELS
+    textureStore(written, folded($index), old[$index]);
+#end
+}

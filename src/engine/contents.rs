@@ -1,0 +1,135 @@
+//! Moving all of an engine's cells in, out and side by side, a few pieces at a time.
+
+use std::fmt;
+
+use super::{Engine, PIECE};
+use crate::error::Result;
+use crate::grid::{Cells, Patch, Point, Rect, Run};
+use crate::pattern::CellSource;
+
+/// Pieces a transfer: a few megabytes, so that no grid is ever held twice.
+const BATCH: usize = 1024;
+
+/// Writes a stream of patches.
+pub fn load(engine: &mut dyn Engine, patches: impl Iterator<Item = Result<Patch>>) -> Result<()> {
+    let mut patches = patches.peekable();
+    while patches.peek().is_some() {
+        engine.write(&patches.by_ref().take(BATCH).collect::<Result<Vec<_>>>()?)?;
+    }
+    Ok(())
+}
+
+/// An engine's cells, as the file writers take them.
+pub struct Contents<'a>(pub &'a mut dyn Engine);
+
+impl CellSource for Contents<'_> {
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        let mut areas = self.0.occupied()?;
+        let Some(outer) = areas.iter().copied().reduce(Rect::union) else { return Ok(None) };
+        // Every area holds a live cell, so only those on the outside can hold an outermost one.
+        areas.retain(|a| {
+            a.left == outer.left || a.top == outer.top || a.right == outer.right || a.bottom == outer.bottom
+        });
+        let mut found = Vec::new();
+        for batch in areas.chunks(BATCH) {
+            found.extend(self.0.read(batch)?.iter().filter_map(Patch::bounds).reduce(Rect::union));
+        }
+        Ok(found.into_iter().reduce(Rect::union))
+    }
+
+    fn for_each_run(&mut self, take: &mut dyn FnMut(Run) -> Result<()>) -> Result<()> {
+        let areas = self.0.occupied()?;
+        let mut rest = areas.as_slice();
+        while !rest.is_empty() {
+            // A batch ends where a band of rows does.
+            let last_top = rest[BATCH.min(rest.len()) - 1].top;
+            let (batch, later) = rest.split_at(rest.partition_point(|area| area.top <= last_top));
+            for band in self.0.read(batch)?.chunk_by(|a, b| a.area().top == b.area().top) {
+                for y in band[0].area().top..band[0].area().bottom {
+                    band.iter().try_for_each(|patch| patch.runs_in_row(y, &mut *take))?;
+                }
+            }
+            rest = later;
+        }
+        Ok(())
+    }
+
+    fn for_each_patch(&mut self, take: &mut dyn FnMut(&Patch) -> Result<()>) -> Result<()> {
+        for batch in self.0.occupied()?.chunks(BATCH) {
+            self.0.read(batch)?.iter().try_for_each(&mut *take)?;
+        }
+        Ok(())
+    }
+}
+
+/// All the live cells at once; for grids of modest size.
+pub fn cells(engine: &mut dyn Engine) -> Result<Cells> {
+    let mut cells = Cells::default();
+    Contents(engine).for_each_run(&mut |run| {
+        cells.push(run);
+        Ok(())
+    })?;
+    Ok(cells)
+}
+
+/// The pieces of a lattice that is the same for every engine, where any of `occupied` touches them.
+fn common_pieces(within: Rect, occupied: impl IntoIterator<Item = Rect>) -> Vec<Rect> {
+    let snapped = |area: Rect| Rect {
+        left: area.left - (area.left - within.left) % PIECE.width as i64,
+        top: area.top - (area.top - within.top) % PIECE.height as i64,
+        ..area
+    };
+    let pieces = occupied.into_iter().flat_map(|area| snapped(area).pieces(PIECE));
+    let mut pieces: Vec<Rect> = pieces.map(|piece| Rect::at(piece.corner(), PIECE)).collect();
+    pieces.sort_unstable_by_key(|piece| (piece.top, piece.left));
+    pieces.dedup();
+    pieces
+}
+
+/// A CRC of every live cell's place and state, the same on every engine.
+pub fn checksum(engine: &mut dyn Engine) -> Result<u32> {
+    let mut hasher = crc32fast::Hasher::new();
+    for batch in common_pieces(engine.space().area(), engine.occupied()?).chunks(BATCH) {
+        for patch in engine.read(batch)?.iter().filter(|patch| !patch.is_dead()) {
+            hasher.update(bytemuck::cast_slice(&[patch.area().left, patch.area().top]));
+            hasher.update(bytemuck::cast_slice(patch.words()));
+        }
+    }
+    Ok(hasher.finalize())
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Difference {
+    pub at: Point,
+    pub found: u8,
+    pub expected: u8,
+}
+
+impl Difference {
+    /// The first cell in reading order where two patches of one area disagree.
+    pub fn between(found: &Patch, expected: &Patch) -> Option<Self> {
+        if found == expected {
+            return None;
+        }
+        let compared = |at| Self { at, found: found.get(at), expected: expected.get(at) };
+        found.area().points().map(compared).find(|cell| cell.found != cell.expected)
+    }
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { at, found, expected } = self;
+        write!(f, "cell ({}, {}) is {found} where the reference has {expected}", at.x, at.y)
+    }
+}
+
+/// The first cell in reading order where two engines on one space disagree.
+pub fn first_difference(found: &mut dyn Engine, expected: &mut dyn Engine) -> Result<Option<Difference>> {
+    let occupied = [found.occupied()?, expected.occupied()?].concat();
+    let mut differences = Vec::new();
+    for batch in common_pieces(found.space().area(), occupied).chunks(BATCH) {
+        let pairs = found.read(batch)?.into_iter().zip(expected.read(batch)?);
+        differences.extend(pairs.filter_map(|(found, expected)| Difference::between(&found, &expected)));
+    }
+    Ok(differences.into_iter().min_by_key(|difference| (difference.at.y, difference.at.x)))
+}

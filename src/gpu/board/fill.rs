@@ -1,0 +1,77 @@
+//! Replaces all of a board's cells with a soup, or with nothing.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{Board, TILE, halves, too_large};
+use crate::error::Result;
+use crate::gpu::recorder::Recorder;
+use crate::gpu::soup::soup_uniform;
+use crate::gpu::sweep::{Batch, Sweep};
+use crate::grid::{Soup, Space};
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct TileFill {
+    offset: [u32; 2],
+    slot: u32,
+    columns: u32,
+    rows: u32,
+    padding: u32,
+}
+
+/// A fill under way. It is made in the back texture, so no frame shows half of it.
+pub struct Fill {
+    sweep: Sweep<usize>,
+    soup: wgpu::Buffer,
+}
+
+impl Fill {
+    /// A soup that the plane cannot hold is refused, and leaves the board as it was.
+    pub fn new(board: &mut Board, soup: Option<&Soup>) -> Result<Self> {
+        let area = soup.map(|soup| soup.area).unwrap_or_default();
+        if board.space() == Space::Infinite {
+            let mut fresh = Board::new(&board.gpu, board.rule, Space::Infinite)?;
+            let tiles = fresh.map.places_touching(area);
+            if fresh.reserve(tiles).is_err() {
+                drop(fresh);
+                return Err(too_large(&board.gpu, board.rule, &format!("a {} soup", area.size()), tiles));
+            }
+            fresh.map.keys_touching(area).try_for_each(|key| fresh.claim(key).map(drop))?;
+            *board = fresh;
+        }
+        let (map, pool) = (&board.map, &board.pool);
+        let inside = area.intersection(board.space().area()).unwrap_or_default();
+        let fill = |&tile: &u32| {
+            let (corner, part) = (map.corner(map.key(tile)), map.part(map.key(tile), inside));
+            TileFill {
+                offset: [(corner.x - area.left) as u32, (corner.y - area.top) as u32],
+                slot: pool.slot(tile),
+                columns: halves(part.columns.start, part.columns.end),
+                rows: halves(part.rows.start, part.rows.end),
+                padding: 0,
+            }
+        };
+        let cost_each = TILE.height as f64 * if soup.is_some() { 32.0 } else { 4.0 };
+        let batch = |(slab, tiles): (usize, &[u32])| {
+            Batch::new(&board.gpu, &tiles.iter().map(fill).collect::<Vec<_>>(), cost_each, slab)
+        };
+        let tiles: Vec<u32> = map.tiles().collect();
+        let batches = pool.by_slab(&tiles, |&tile| tile).map(batch).collect();
+        let pipeline = board.gpu.pipeline(board.shader("board/fill.wgsl"));
+        Ok(Self { sweep: Sweep::new(pipeline, 8, batches), soup: soup_uniform(&board.gpu, board.rule, soup) })
+    }
+
+    /// Says whether the fill is all recorded, and has become the board's front.
+    pub fn record(&mut self, board: &mut Board, recorder: &mut Recorder) -> bool {
+        let done = self.sweep.record(recorder, |recorder, layout, part, &mut slab| {
+            recorder.gpu.bind(layout, &[part.items(), board.pool.back(slab), self.soup.as_entire_binding()])
+        });
+        if done {
+            board.flip();
+            for tile in board.map.tiles().collect::<Vec<_>>() {
+                board.mark_stale(tile, u8::MAX);
+            }
+        }
+        done
+    }
+}

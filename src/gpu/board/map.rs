@@ -1,0 +1,235 @@
+//! Which tile covers which cells, and which tiles are neighbours.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::TILE;
+use crate::grid::{Point, Rect, Space};
+
+const WIDTH: i64 = TILE.width as i64;
+const HEIGHT: i64 = TILE.height as i64;
+
+/// Where a grid has several tiles in a direction, each uses at least this many cells of it.
+const NARROWEST: i64 = 64;
+
+/// A place in the lattice of tiles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Key {
+    pub x: i64,
+    pub y: i64,
+}
+
+/// The part of a tile that lies inside the grid, counted from the tile's corner.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UsedPart {
+    pub columns: Range<i32>,
+    pub rows: Range<i32>,
+}
+
+enum Directory {
+    /// Every place has its tile, numbered row by row.
+    Bounded { columns: i64, rows: i64 },
+    /// Tiles come and go. A free one is dead in both textures.
+    Plane { tiles: FxHashMap<Key, u32>, keys: Vec<Option<Key>>, free: BinaryHeap<Reverse<u32>> },
+}
+
+pub struct TileMap {
+    space: Space,
+    whole: Rect,
+    origin: Point,
+    directory: Directory,
+}
+
+impl TileMap {
+    /// How far a change can spread without passing a tile's neighbours.
+    pub const REACH: u32 = NARROWEST as u32;
+
+    /// A sliver of a last tile could not supply its neighbours' halos, so the lattice is shifted until the
+    /// first tile shares the shortfall.
+    pub fn new(space: Space) -> Self {
+        let shift = |side: u64, tile: i64| match side as i64 {
+            side if side > tile && (1..NARROWEST).contains(&(side % tile)) => NARROWEST,
+            _ => 0,
+        };
+        let shifts =
+            |size: crate::grid::Size| Point::new(shift(size.width, WIDTH), shift(size.height, HEIGHT));
+        Self::shifted(space, space.size().map(shifts).unwrap_or_default())
+    }
+
+    /// A lattice that starts `shift` before the grid's corner.
+    pub fn shifted(space: Space, shift: Point) -> Self {
+        let whole = space.area();
+        let (origin, directory) = match space.size() {
+            Some(size) => {
+                let columns = (size.width + shift.x as u64).div_ceil(TILE.width) as i64;
+                let rows = (size.height + shift.y as u64).div_ceil(TILE.height) as i64;
+                (Point::new(whole.left - shift.x, whole.top - shift.y), Directory::Bounded { columns, rows })
+            }
+            None => (
+                Point::default(),
+                Directory::Plane { tiles: FxHashMap::default(), keys: Vec::new(), free: BinaryHeap::new() },
+            ),
+        };
+        Self { space, whole, origin, directory }
+    }
+
+    pub fn space(&self) -> Space {
+        self.space
+    }
+
+    /// How many tiles a bounded grid has.
+    pub fn fixed_tiles(&self) -> Option<u128> {
+        match self.directory {
+            Directory::Bounded { columns, rows } => Some(columns as u128 * rows as u128),
+            Directory::Plane { .. } => None,
+        }
+    }
+
+    /// Whether some tiles are used only in part of their width.
+    pub fn is_ragged(&self) -> bool {
+        self.space.size().is_some_and(|size| size.width % TILE.width != 0)
+    }
+
+    pub fn tile(&self, key: Key) -> Option<u32> {
+        match &self.directory {
+            &Directory::Bounded { columns, rows } => ((0..columns).contains(&key.x)
+                && (0..rows).contains(&key.y))
+            .then(|| (key.y * columns + key.x) as u32),
+            Directory::Plane { tiles, .. } => tiles.get(&key).copied(),
+        }
+    }
+
+    pub fn key(&self, tile: u32) -> Key {
+        match &self.directory {
+            Directory::Bounded { columns, .. } => {
+                Key { x: i64::from(tile) % columns, y: i64::from(tile) / columns }
+            }
+            Directory::Plane { keys, .. } => keys[tile as usize].expect("a tile in use"),
+        }
+    }
+
+    /// The tiles in use, in order.
+    pub fn tiles(&self) -> impl Iterator<Item = u32> + '_ {
+        let (count, keys) = match &self.directory {
+            Directory::Bounded { columns, rows } => ((columns * rows) as usize, None),
+            Directory::Plane { keys, .. } => (keys.len(), Some(keys)),
+        };
+        (0..count).filter(move |&tile| keys.is_none_or(|keys| keys[tile].is_some())).map(|tile| tile as u32)
+    }
+
+    /// The place next to `key`, around a torus; none past a dead edge.
+    pub fn neighbour(&self, key: Key, dx: i64, dy: i64) -> Option<Key> {
+        let next = Key { x: key.x + dx, y: key.y + dy };
+        let wrapped = |at: i64, count: i64| {
+            if at < 0 {
+                count - 1
+            } else if at == count {
+                0
+            } else {
+                at
+            }
+        };
+        match (self.space, &self.directory) {
+            (Space::Torus(_), &Directory::Bounded { columns, rows }) => {
+                Some(Key { x: wrapped(next.x, columns), y: wrapped(next.y, rows) })
+            }
+            (Space::Infinite, _) => Some(next),
+            _ => self.tile(next).map(|_| next),
+        }
+    }
+
+    pub fn corner(&self, key: Key) -> Point {
+        Point::new(self.origin.x + key.x * WIDTH, self.origin.y + key.y * HEIGHT)
+    }
+
+    /// All of a tile's cells, in the grid or not.
+    pub fn frame(&self, key: Key) -> Rect {
+        Rect::at(self.corner(key), TILE)
+    }
+
+    /// A tile's cells that are in the grid.
+    pub fn area(&self, key: Key) -> Rect {
+        self.frame(key).intersection(self.whole).unwrap_or(self.frame(key))
+    }
+
+    /// The part of `area` that lies on the tile at `key`.
+    pub fn part(&self, key: Key, area: Rect) -> UsedPart {
+        let corner = self.corner(key);
+        let shared =
+            self.frame(key).intersection(area).unwrap_or(Rect::at(corner, crate::grid::Size::new(0, 0)));
+        UsedPart {
+            columns: (shared.left - corner.x) as i32..(shared.right - corner.x) as i32,
+            rows: (shared.top - corner.y) as i32..(shared.bottom - corner.y) as i32,
+        }
+    }
+
+    pub fn used(&self, key: Key) -> UsedPart {
+        self.part(key, self.area(key))
+    }
+
+    /// The places whose tiles would touch `area`, as a rectangle of keys.
+    fn key_range(&self, area: Rect) -> Rect {
+        area.intersection(self.whole).map_or(Rect::default(), |area| Rect {
+            left: (area.left - self.origin.x).div_euclid(WIDTH),
+            top: (area.top - self.origin.y).div_euclid(HEIGHT),
+            right: (area.right - 1 - self.origin.x).div_euclid(WIDTH) + 1,
+            bottom: (area.bottom - 1 - self.origin.y).div_euclid(HEIGHT) + 1,
+        })
+    }
+
+    pub fn places_touching(&self, area: Rect) -> u128 {
+        self.key_range(area).size().cells()
+    }
+
+    /// Every place that touches `area`, with or without a tile, row by row.
+    pub fn keys_touching(&self, area: Rect) -> impl Iterator<Item = Key> + use<> {
+        self.key_range(area).points().map(|at| Key { x: at.x, y: at.y })
+    }
+
+    /// The tiles that touch `area`, in order; at no more cost than there are tiles, however large it is.
+    pub fn tiles_touching(&self, area: Rect) -> Vec<(u32, Key)> {
+        let range = self.key_range(area);
+        if matches!(&self.directory, Directory::Plane { keys, .. } if range.size().cells() > keys.len() as u128)
+        {
+            let keyed = self.tiles().map(|tile| (tile, self.key(tile)));
+            return keyed.filter(|(_, key)| range.contains(Point::new(key.x, key.y))).collect();
+        }
+        let mut found: Vec<_> =
+            self.keys_touching(area).filter_map(|key| Some((self.tile(key)?, key))).collect();
+        found.sort_unstable_by_key(|&(tile, _)| tile);
+        found
+    }
+
+    /// The number that [`Self::insert`] gives next: the lowest free, which keeps tiles in few slabs.
+    pub fn next_tile(&self) -> u32 {
+        match &self.directory {
+            Directory::Plane { keys, free, .. } => free.peek().map_or(keys.len() as u32, |lowest| lowest.0),
+            Directory::Bounded { .. } => unreachable!("a bounded grid has all its tiles"),
+        }
+    }
+
+    pub fn insert(&mut self, key: Key) -> u32 {
+        let tile = self.next_tile();
+        if let Directory::Plane { tiles, keys, free } = &mut self.directory {
+            if free.pop().is_none() {
+                keys.push(None);
+            }
+            keys[tile as usize] = Some(key);
+            tiles.insert(key, tile);
+        }
+        tile
+    }
+
+    /// Frees a tile of the plane. A bounded grid keeps its tiles.
+    pub fn remove(&mut self, tile: u32) {
+        if let Directory::Plane { tiles, keys, free } = &mut self.directory
+            && let Some(key) = keys[tile as usize].take()
+        {
+            tiles.remove(&key);
+            free.push(Reverse(tile));
+        }
+    }
+}

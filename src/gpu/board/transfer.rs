@@ -1,0 +1,106 @@
+//! Patches in and out of a board's front texture, by way of whole tiles.
+
+use std::collections::BTreeMap;
+
+use super::{Board, Change, TILE};
+use crate::error::Result;
+use crate::gpu::recorder::{Readback, Recorder};
+use crate::grid::{Patch, Rect};
+
+/// Tiles a dispatch: at most 32 MB, with eight planes.
+const BATCH: usize = 1024;
+
+impl Board {
+    /// Each tile that the areas touch, with the indices of the areas that do.
+    fn touched(&self, areas: impl Iterator<Item = Rect>) -> Vec<(u32, Vec<usize>)> {
+        let mut touched = BTreeMap::<u32, Vec<usize>>::new();
+        for (index, area) in areas.enumerate() {
+            for (tile, _) in self.map.tiles_touching(area) {
+                touched.entry(tile).or_default().push(index);
+            }
+        }
+        touched.into_iter().collect()
+    }
+
+    fn batches<'a, T>(&self, tiles: &'a [(u32, T)]) -> Vec<(usize, &'a [(u32, T)])> {
+        let slabs = self.pool.by_slab(tiles, |&(tile, _)| tile);
+        slabs.flat_map(|(slab, tiles)| tiles.chunks(BATCH).map(move |batch| (slab, batch))).collect()
+    }
+
+    fn transfer(&self, slab: usize, tiles: &[u32], rows: &wgpu::Buffer, upload: bool) -> Recorder {
+        let slots = self.gpu.upload(&tiles.iter().map(|&tile| self.pool.slot(tile)).collect::<Vec<_>>());
+        let pipeline = self.gpu.pipeline(self.shader("board/transfer.wgsl").with("UPLOAD", upload));
+        let resources = [slots.as_entire_binding(), rows.as_entire_binding(), self.pool.front(slab)];
+        let mut recorder = Recorder::new(&self.gpu);
+        recorder.run(&pipeline, &resources, tiles.len() as u32);
+        recorder
+    }
+
+    fn download(&self, slab: usize, tiles: &[u32]) -> Result<Vec<Patch>> {
+        if tiles.is_empty() {
+            return Ok(Vec::new());
+        }
+        let planes = self.rule.planes();
+        let bytes_a_tile = (TILE.cells() / 8) as usize * usize::from(planes);
+        let rows = self.gpu.work_buffer((tiles.len() * bytes_a_tile) as u64);
+        let mut recorder = self.transfer(slab, tiles, &rows, false);
+        let readback = Readback::of(&rows, &mut recorder);
+        self.gpu.wait(Some(&recorder.submit()), None)?;
+        let patch = |(bytes, &tile): (&[u8], &u32)| {
+            Patch::from_words(self.map.frame(self.map.key(tile)), planes, bytemuck::pod_collect_to_vec(bytes))
+        };
+        readback.read(|bytes: &[u8]| bytes.chunks(bytes_a_tile).zip(tiles).map(patch).collect())
+    }
+
+    pub fn read(&self, areas: &[Rect]) -> Result<Vec<Patch>> {
+        let mut patches: Vec<Patch> =
+            areas.iter().map(|&area| Patch::new(area, self.rule.planes())).collect();
+        for (slab, batch) in self.batches(&self.touched(areas.iter().copied())) {
+            let tiles: Vec<u32> = batch.iter().map(|&(tile, _)| tile).collect();
+            for (cells, (_, readers)) in self.download(slab, &tiles)?.iter().zip(batch) {
+                readers.iter().for_each(|&reader| patches[reader].copy_from(cells));
+            }
+        }
+        Ok(patches)
+    }
+
+    /// Returns where the cells may have changed.
+    pub fn write(&mut self, patches: &[Patch]) -> Result<Vec<Change>> {
+        for live in patches.iter().filter_map(Patch::bounds) {
+            self.map.keys_touching(live).try_for_each(|key| self.claim(key).map(drop))?;
+        }
+        let mut changes = Vec::new();
+        for (slab, batch) in self.batches(&self.touched(patches.iter().map(Patch::area))) {
+            let keeps_some = |(tile, writers): &&(u32, Vec<usize>)| {
+                let area = self.map.area(self.map.key(*tile));
+                !writers.iter().any(|&writer| patches[writer].area().covers(area))
+            };
+            let kept: Vec<u32> = batch.iter().filter(keeps_some).map(|&(tile, _)| tile).collect();
+            let mut old: BTreeMap<u32, Patch> =
+                kept.iter().copied().zip(self.download(slab, &kept)?).collect();
+
+            let mut rows = Vec::new();
+            for (tile, writers) in batch {
+                let key = self.map.key(*tile);
+                let (frame, inside) = (self.map.frame(key), self.map.area(key));
+                let mut cells = old.remove(tile).unwrap_or_else(|| Patch::new(frame, self.rule.planes()));
+                let mut written = None;
+                for patch in writers.iter().map(|&writer| &patches[writer]) {
+                    cells.copy_within(patch, inside);
+                    written = Some(patch.area().union(written.unwrap_or(patch.area())));
+                }
+                rows.extend_from_slice(cells.words());
+                let written = written.and_then(|written| written.intersection(inside)).unwrap_or_default();
+                let change = Change::covering(*tile, self.map.part(key, written));
+                self.mark_stale(*tile, Change::blocks_of(change.bands));
+                changes.push(change);
+            }
+            let tiles: Vec<u32> = batch.iter().map(|&(tile, _)| tile).collect();
+            let submission = self.transfer(slab, &tiles, &self.gpu.upload(&rows), true).submit();
+            // Waiting frees the staging memory, which a long load would otherwise pile up.
+            self.gpu.wait(Some(&submission), None)?;
+        }
+        self.touch();
+        Ok(changes)
+    }
+}

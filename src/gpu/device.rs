@@ -1,0 +1,198 @@
+//! Finding an adapter, opening it, and noticing when it stops working.
+
+use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, PanicHookInfo, catch_unwind};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Instant;
+
+use super::Capacity;
+use super::shader::Shader;
+use crate::error::{Error, ErrorKind, Result};
+
+/// Compiled kernels kept for the next engine that wants them.
+const KEPT_PIPELINES: usize = 512;
+
+/// An open adapter. Clones share it.
+#[derive(Clone)]
+pub struct Gpu {
+    pub instance: wgpu::Instance,
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub capacity: Capacity,
+    info: Arc<wgpu::AdapterInfo>,
+    /// The first thing that went wrong. wgpu reports through callbacks, so it waits here to be returned.
+    fault: Arc<OnceLock<Error>>,
+    pipelines: Arc<Mutex<HashMap<Shader, wgpu::ComputePipeline>>>,
+}
+
+fn no_adapter(problem: &str) -> Error {
+    let way_out = "Install your GPU's Vulkan driver, or the software one (on Debian: apt install \
+                   mesa-vulkan-drivers); headless commands also run with --engine reference";
+    Error::new(ErrorKind::NoAdapter, format!("{problem}. {way_out}"))
+}
+
+fn lost(cause: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::DeviceLost, format!("the graphics device was lost ({cause})"))
+}
+
+/// wgpu's `poll` can only report a lost device by panicking. [`Gpu::wait`] turns that into an error, so a
+/// panic hook should keep quiet about it.
+pub fn is_reported_device_loss(panic: &PanicHookInfo<'_>) -> bool {
+    panic.payload_as_str().is_some_and(|message| message.starts_with("Error in Device::poll"))
+}
+
+impl Gpu {
+    pub fn instance() -> wgpu::Instance {
+        let descriptor = wgpu::InstanceDescriptor {
+            flags: wgpu::InstanceFlags::empty(),
+            // Some drivers would rather page to system memory, and crawl, than refuse.
+            memory_budget_thresholds: wgpu::MemoryBudgetThresholds {
+                for_resource_creation: Some(97),
+                for_device_loss: None,
+            },
+            ..wgpu::InstanceDescriptor::new_without_display_handle()
+        };
+        wgpu::Instance::new(descriptor.with_env())
+    }
+
+    /// Every adapter, the likely fastest first. There is at least one.
+    pub fn adapters(instance: &wgpu::Instance) -> Result<Vec<wgpu::Adapter>> {
+        let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
+        adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
+            wgpu::DeviceType::DiscreteGpu => 0,
+            wgpu::DeviceType::IntegratedGpu => 1,
+            wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
+            wgpu::DeviceType::Cpu => 3,
+        });
+        if adapters.is_empty() { Err(no_adapter("no graphics adapter was found")) } else { Ok(adapters) }
+    }
+
+    /// The best adapter whose name contains `name`.
+    pub fn open(name: Option<&str>) -> Result<Self> {
+        Self::open_for(&Self::instance(), name, None)
+    }
+
+    /// As [`Self::open`], among the adapters that can draw on `surface`.
+    pub fn open_for(
+        instance: &wgpu::Instance,
+        name: Option<&str>,
+        surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<Self> {
+        let mut adapters = Self::adapters(instance)?;
+        if let Some(wanted) = name {
+            let names: Vec<String> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
+            adapters
+                .retain(|adapter| adapter.get_info().name.to_lowercase().contains(&wanted.to_lowercase()));
+            if adapters.is_empty() {
+                let names = names.join("; ");
+                return Err(Error::input(format!(
+                    "no adapter's name contains {wanted:?}; there are: {names}"
+                )));
+            }
+        }
+        let draws =
+            |adapter: &wgpu::Adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface));
+        let adapter = adapters.into_iter().find(draws);
+        let adapter = adapter.ok_or_else(|| no_adapter("no graphics adapter can draw on this display"))?;
+        Self::on_adapter(instance, &adapter, adapter.limits())
+    }
+
+    pub fn on_adapter(
+        instance: &wgpu::Instance,
+        adapter: &wgpu::Adapter,
+        limits: wgpu::Limits,
+    ) -> Result<Self> {
+        let info = adapter.get_info();
+        let capacity = Capacity::within(&limits);
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: adapter.features() & wgpu::Features::SUBGROUP,
+            required_limits: limits,
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(|cause| no_adapter(&format!("{} could not be opened ({cause})", info.name)))?;
+
+        let fault = Arc::new(OnceLock::new());
+        let (on_loss, on_error) = (fault.clone(), fault.clone());
+        device.set_device_lost_callback(move |reason, message| {
+            on_loss.get_or_init(|| lost(if message.is_empty() { format!("{reason:?}") } else { message }));
+        });
+        device.on_uncaptured_error(Arc::new(move |error| {
+            on_error.get_or_init(|| match error {
+                wgpu::Error::OutOfMemory { .. } => lost("it ran out of memory"),
+                error => Error::failed(format!("the graphics driver refused the work: {error}")),
+            });
+        }));
+        let (instance, adapter, info) = (instance.clone(), adapter.clone(), Arc::new(info));
+        Ok(Self { instance, adapter, device, queue, capacity, info, fault, pipelines: Arc::default() })
+    }
+
+    pub fn info(&self) -> &wgpu::AdapterInfo {
+        &self.info
+    }
+
+    /// Whether this is a CPU that stands in for a GPU.
+    pub fn is_software(&self) -> bool {
+        self.info.device_type == wgpu::DeviceType::Cpu
+    }
+
+    pub fn check(&self) -> Result<()> {
+        self.fault.get().cloned().map_or(Ok(()), Err)
+    }
+
+    /// Waits for a submission, or all of them, until `deadline`, and says whether the work is done.
+    pub fn wait(
+        &self,
+        submission: Option<&wgpu::SubmissionIndex>,
+        deadline: Option<Instant>,
+    ) -> Result<bool> {
+        self.check()?;
+        let wait = wgpu::PollType::Wait {
+            submission_index: submission.cloned(),
+            timeout: deadline.map(|deadline| deadline.saturating_duration_since(Instant::now())),
+        };
+        let polled = catch_unwind(AssertUnwindSafe(|| self.device.poll(wait)));
+        self.check()?;
+        match polled {
+            Ok(Ok(_)) => Ok(true),
+            Ok(Err(wgpu::PollError::Timeout)) => Ok(false),
+            Ok(Err(cause)) => Err(self.fault.get_or_init(|| lost(cause)).clone()),
+            Err(_) => Err(self.fault.get_or_init(|| lost("it stopped answering")).clone()),
+        }
+    }
+
+    pub(super) fn module(&self, shader: &Shader) -> wgpu::ShaderModule {
+        let source = wgpu::ShaderSource::Wgsl(shader.source().into());
+        self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(shader.file()), source })
+    }
+
+    pub(super) fn pipeline(&self, shader: Shader) -> wgpu::ComputePipeline {
+        let kept = || self.pipelines.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        if let Some(pipeline) = kept().get(&shader) {
+            return pipeline.clone();
+        }
+        let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(shader.file()),
+            layout: None,
+            module: &self.module(&shader),
+            entry_point: Some("main"),
+            compilation_options: wgpu::PipelineCompilationOptions::default(),
+            cache: None,
+        });
+        let mut kept = kept();
+        if kept.len() >= KEPT_PIPELINES {
+            kept.clear();
+        }
+        kept.insert(shader, pipeline.clone());
+        pipeline
+    }
+
+    /// Runs `allocate`, and gives nothing if the device had no memory for it.
+    pub(super) fn try_allocating<T>(&self, allocate: impl FnOnce() -> T) -> Option<T> {
+        let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        let allocated = allocate();
+        pollster::block_on(scope.pop()).is_none().then_some(allocated)
+    }
+}

@@ -1,0 +1,197 @@
+//! One cell a texel, with groups multiplied by Cayley-table look-up: the benchmark's baseline.
+
+use std::time::Instant;
+
+use wgpu::BindingResource::TextureView;
+
+use super::pacer::{DISPATCH_COST, Pacer, is_past};
+use super::recorder::{extent, texels_at};
+use super::shader::Shader;
+use super::soup::soup_uniform;
+use super::{Gpu, cayley_table};
+use crate::engine::{Census, Engine, PIECE};
+use crate::error::{Error, Result};
+use crate::grid::{Edges, Patch, Rect, Soup, Space};
+use crate::rule::Rule;
+
+pub struct NaiveEngine {
+    gpu: Gpu,
+    rule: Rule,
+    space: Space,
+    textures: [wgpu::Texture; 2],
+    pipeline: wgpu::ComputePipeline,
+    /// By the texture that is read.
+    bindings: [wgpu::BindGroup; 2],
+    front: usize,
+    pacer: Pacer,
+    generation: u64,
+    census: Census,
+}
+
+/// The `tables` of `step/naive.wgsl`.
+fn tables(rule: Rule) -> Vec<u32> {
+    let both = |born: &dyn Fn(u8) -> bool, survives: &dyn Fn(u8) -> bool| -> Vec<u32> {
+        (0..=255).map(born).chain((0..=255).map(survives)).map(u32::from).collect()
+    };
+    match rule {
+        Rule::Life(rule) => {
+            both(&|around| rule.birth.contains(around), &|around| rule.survival.contains(around))
+        }
+        Rule::Group(rule) => {
+            let mut tables = both(&|around| rule.birth.contains(around.count_ones()), &|around| {
+                rule.survival.contains(around.count_ones())
+            });
+            tables.extend(cayley_table(rule.group).concat().into_iter().map(u32::from));
+            tables
+        }
+        Rule::Ring(_) => unreachable!("the naive engine refuses rings"),
+    }
+}
+
+impl NaiveEngine {
+    pub fn new(gpu: &Gpu, rule: Rule, space: Space) -> Result<Self> {
+        let longest = u64::from(gpu.device.limits().max_texture_dimension_2d.min(16_384));
+        let size = space
+            .size()
+            .filter(|size| size.width.max(size.height) <= longest && !matches!(rule, Rule::Ring(_)));
+        let refusal = format!("the naive kernel runs 2-D rules on bounded grids up to {longest} a side");
+        let size = size.ok_or_else(|| Error::input(refusal))?;
+        let texture = |()| {
+            gpu.storage_texture(wgpu::TextureFormat::R32Uint, extent(size.width as u32, size.height as u32))
+        };
+        let textures = gpu.try_allocating(|| [(); 2].map(texture));
+        let textures =
+            textures.ok_or_else(|| Error::input(format!("the naive kernel has no memory for a {space}")))?;
+
+        let shader = Shader::new("step/naive.wgsl")
+            .with("STATES", rule.states())
+            .with("GROUP", matches!(rule, Rule::Group(_)))
+            .with("DEAD", space.edges() == Edges::Dead);
+        let (pipeline, tables) = (gpu.pipeline(shader), gpu.upload(&tables(rule)));
+        let views = textures.each_ref().map(|texture| texture.create_view(&Default::default()));
+        let bindings = [0, 1].map(|read| {
+            let resources =
+                [TextureView(&views[read]), TextureView(&views[read ^ 1]), tables.as_entire_binding()];
+            gpu.bind(&pipeline.get_bind_group_layout(0), &resources)
+        });
+        let (gpu, pacer, census) = (gpu.clone(), Pacer::new(gpu), Census::default());
+        Ok(Self { gpu, rule, space, textures, pipeline, bindings, front: 0, pacer, generation: 0, census })
+    }
+
+    pub fn texture_bytes(&self) -> u64 {
+        8 * self.space.area().size().cells() as u64
+    }
+
+    fn groups(&self) -> [u32; 2] {
+        [self.textures[0].width(), self.textures[0].height()].map(|side| side.div_ceil(16))
+    }
+
+    /// The texels of an area inside the grid.
+    fn texels(&self, area: Rect) -> (wgpu::TexelCopyTextureInfo<'_>, wgpu::Extent3d) {
+        let (whole, size) = (self.space.area(), area.size());
+        let corner = texels_at(
+            &self.textures[self.front],
+            (area.left - whole.left) as u32,
+            (area.top - whole.top) as u32,
+            0,
+        );
+        (corner, extent(size.width as u32, size.height as u32))
+    }
+
+    fn pieces(&mut self) -> Result<Vec<Patch>> {
+        self.read(&self.space.area().pieces(PIECE).collect::<Vec<_>>())
+    }
+}
+
+impl Engine for NaiveEngine {
+    fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    fn space(&self) -> Space {
+        self.space
+    }
+
+    fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    fn set_generation(&mut self, generation: u64) {
+        self.generation = generation;
+    }
+
+    /// The cells are counted on the host, so only when asked for no more generations, and never in a timing.
+    fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
+        if self.generation >= target && deadline.is_none() {
+            let population = self.pieces()?.iter().map(Patch::population).sum();
+            self.census = Census { generation: self.generation, population };
+        }
+        while self.pacer.wait(deadline)? {
+            if self.generation >= target {
+                return Ok(true);
+            }
+            let mut recorder = self.pacer.recorder();
+            while self.generation < target && !recorder.is_full() {
+                recorder.dispatch(&self.pipeline, &self.bindings[self.front], self.groups());
+                recorder.spent += DISPATCH_COST + 2.0 * self.space.area().size().cells() as f64;
+                (self.front, self.generation) = (self.front ^ 1, self.generation + 1);
+            }
+            self.pacer.submit(recorder);
+            if is_past(deadline) {
+                break;
+            }
+        }
+        Ok(false)
+    }
+
+    fn census(&self) -> Census {
+        self.census
+    }
+
+    fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {
+        let (whole, area) = (self.space.area(), soup.map(|soup| soup.area).unwrap_or_default());
+        let area =
+            [area.left - whole.left, area.top - whole.top, area.right - whole.left, area.bottom - whole.top];
+        let (area, soup) =
+            (self.gpu.upload(&area.map(|side| side as i32)), soup_uniform(&self.gpu, self.rule, soup));
+        let pipeline = self.gpu.pipeline(Shader::new("step/naive_fill.wgsl").with("PLANES", 1));
+        let view = self.textures[self.front].create_view(&Default::default());
+        let resources = [TextureView(&view), soup.as_entire_binding(), area.as_entire_binding()];
+        let mut recorder = self.pacer.recorder();
+        recorder.dispatch(
+            &pipeline,
+            &self.gpu.bind(&pipeline.get_bind_group_layout(0), &resources),
+            self.groups(),
+        );
+        self.gpu.wait(Some(&recorder.submit()), None).map(drop)
+    }
+
+    fn write(&mut self, patches: &[Patch]) -> Result<()> {
+        for patch in patches {
+            let Some(area) = patch.area().intersection(self.space.area()) else { continue };
+            let states: Vec<u32> = area.points().map(|at| patch.get(at).into()).collect();
+            let (corner, size) = self.texels(area);
+            let layout =
+                wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * size.width), ..Default::default() };
+            self.gpu.queue.write_texture(corner, bytemuck::cast_slice(&states), layout, size);
+        }
+        self.gpu.check()
+    }
+
+    fn read(&mut self, areas: &[Rect]) -> Result<Vec<Patch>> {
+        let read = |&area: &Rect| {
+            let mut patch = Patch::new(area, self.rule.planes());
+            if let Some(area) = area.intersection(self.space.area()) {
+                let (corner, size) = self.texels(area);
+                let texels = self.gpu.read_texture(corner, size)?;
+                area.points().zip(texels.chunks(4)).for_each(|(at, texel)| patch.set(at, texel[0]));
+            }
+            Ok(patch)
+        };
+        areas.iter().map(read).collect()
+    }
+
+    fn occupied(&mut self) -> Result<Vec<Rect>> {
+        Ok(self.pieces()?.iter().filter(|patch| !patch.is_dead()).map(Patch::area).collect())
+    }
+}

@@ -1,0 +1,39 @@
+//! A texture to draw on where there is no window.
+
+use super::Target;
+use crate::error::{Error, Result};
+use crate::gpu::Gpu;
+use crate::gpu::recorder::extent;
+use crate::view::Viewport;
+
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+pub struct Canvas {
+    gpu: Gpu,
+    texture: wgpu::Texture,
+    view: wgpu::TextureView,
+}
+
+impl Canvas {
+    /// The longest side. At 8 bytes a pixel, a square picture of counts then fits any adapter's binding.
+    pub const MAX_SIDE: u32 = 4096;
+
+    pub fn new(gpu: &Gpu, [width, height]: Viewport) -> Result<Self> {
+        let side = Self::MAX_SIDE;
+        if width.max(height) > side {
+            return Err(Error::input(format!("a picture is at most {side}x{side}, not {width}x{height}")));
+        }
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+        let texture = gpu.texture(FORMAT, extent(width, height), usage);
+        Ok(Self { gpu: gpu.clone(), view: texture.create_view(&Default::default()), texture })
+    }
+
+    pub fn target(&self) -> Target<'_> {
+        Target { view: &self.view, format: FORMAT }
+    }
+
+    /// Waits for what was drawn, and returns it as RGBA, row by row.
+    pub fn pixels(&self) -> Result<Vec<u8>> {
+        self.gpu.read_texture(self.texture.as_image_copy(), self.texture.size())
+    }
+}

@@ -1,0 +1,226 @@
+//! Draws a board through a camera and a palette, into any texture view.
+//!
+//! Zoomed in, pixels read the board's front texture. Zoomed out, they read a picture of counts. Either way
+//! the cost follows the pixels, and nothing is read back.
+
+mod canvas;
+mod counts;
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+pub use canvas::Canvas;
+use counts::Counts;
+
+use super::board::NO_TILE;
+use super::recorder::Recorder;
+use super::shader::Shader;
+use super::{Board, Gpu};
+use crate::error::Result;
+use crate::view::{Camera, Colour, Palette, PixelRect, Scale};
+
+/// From this many pixels a cell, there is room for lines between cells.
+const GRID_LINES_FROM: u32 = 8;
+
+/// A view that is as large as the camera's viewport.
+#[derive(Clone, Copy)]
+pub struct Target<'a> {
+    pub view: &'a wgpu::TextureView,
+    pub format: wgpu::TextureFormat,
+}
+
+/// The `Frame` of `render/frame.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Frame {
+    colours: [[f32; 4]; 4],
+    viewport: [f32; 2],
+    pixels_a_cell: u32,
+    grid_lines: u32,
+    counts_corner: [i32; 2],
+    counts_width: u32,
+    share_a_count: f32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Quad {
+    pixels: PixelRect,
+    tile_corner: [i32; 2],
+    slot: u32,
+}
+
+/// All that one render pass draws.
+struct Drawing {
+    pipeline: wgpu::RenderPipeline,
+    quads: Vec<Quad>,
+    draws: Vec<(wgpu::BindGroup, Range<u32>)>,
+}
+
+pub struct Renderer {
+    gpu: Gpu,
+    pipelines: HashMap<(Shader, wgpu::TextureFormat), wgpu::RenderPipeline>,
+    counts: Option<Counts>,
+}
+
+fn floats([red, green, blue]: Colour) -> [f32; 4] {
+    [red, green, blue, 255].map(|channel| f32::from(channel) / 255.0)
+}
+
+fn clear_colour(colour: Colour, format: wgpu::TextureFormat) -> wgpu::Color {
+    let linear =
+        |value: f64| if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) };
+    let [r, g, b, _] =
+        floats(colour).map(f64::from).map(|value| if format.is_srgb() { linear(value) } else { value });
+    wgpu::Color { r, g, b, a: 1.0 }
+}
+
+impl Frame {
+    fn new(camera: &Camera, palette: &Palette) -> Self {
+        let colours = [palette.states[0], palette.grid_line, palette.hues[0], palette.hues[1]].map(floats);
+        Self { colours, viewport: camera.viewport.map(|side| side as f32), ..Self::zeroed() }
+    }
+}
+
+impl Renderer {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self { gpu: gpu.clone(), pipelines: HashMap::new(), counts: None }
+    }
+
+    /// Submits one frame, and does not wait for it.
+    pub fn draw(&mut self, board: &Board, camera: &Camera, palette: &Palette, target: Target) -> Result<()> {
+        let mut recorder = Recorder::new(&self.gpu);
+        let drawing = camera.pixels_of(board.space().area()).map(|pixels| match camera.scale() {
+            Scale::PixelsACell(scale) => self.cells(board, camera, palette, pixels, scale, target),
+            Scale::CellsAPixel { shift } => {
+                let counts =
+                    Counts::refreshed(self.counts.take(), board, camera, pixels, shift, &mut recorder);
+                let drawing = self.densities(&counts, camera, palette, pixels, target);
+                self.counts = Some(counts);
+                drawing
+            }
+        });
+        let load = wgpu::LoadOp::Clear(clear_colour(palette.outside, target.format));
+        let mut pass = recorder.encoder().begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: target.view,
+                depth_slice: None,
+                resolve_target: None,
+                ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
+            })],
+            ..Default::default()
+        });
+        if let Some(drawing) = drawing {
+            pass.set_pipeline(&drawing.pipeline);
+            pass.set_vertex_buffer(0, self.gpu.upload(&drawing.quads).slice(..));
+            for (bindings, quads) in drawing.draws {
+                pass.set_bind_group(0, &bindings, &[]);
+                pass.draw(0..4, quads);
+            }
+        }
+        drop(pass);
+        recorder.submit();
+        self.gpu.check()
+    }
+
+    fn cells(
+        &mut self,
+        board: &Board,
+        camera: &Camera,
+        palette: &Palette,
+        pixels: PixelRect,
+        pixels_a_cell: u32,
+        target: Target,
+    ) -> Drawing {
+        let many_states = palette.states.len() > 2;
+        let pipeline =
+            self.pipeline(board.shader("render/cells.wgsl").with("MANY_STATES", many_states), target);
+        let quad = |key| {
+            let tile = board.map.tile(key);
+            let quad = Quad {
+                pixels: camera.pixels_of(board.map.area(key))?,
+                tile_corner: camera.pixel_of(board.map.corner(key)).map(|pixel| pixel as i32),
+                slot: tile.map_or(NO_TILE, |tile| board.pool.slot(tile)),
+            };
+            Some((tile.unwrap_or(0), quad))
+        };
+        let mut quads: Vec<(u32, Quad)> =
+            board.map.keys_touching(camera.cells_under(pixels)).filter_map(quad).collect();
+        quads.sort_by_key(|&(tile, _)| tile);
+
+        let grid_lines = u32::from(pixels_a_cell >= GRID_LINES_FROM);
+        let frame = self.gpu.upload(&[Frame { pixels_a_cell, grid_lines, ..Frame::new(camera, palette) }]);
+        let colours: Vec<[u8; 4]> =
+            palette.states.iter().map(|&[red, green, blue]| [red, green, blue, 255]).collect();
+        let (colours, layout, mut first) = (self.gpu.upload(&colours), pipeline.get_bind_group_layout(0), 0);
+        let draw = |(slab, quads): (usize, &[(u32, Quad)])| {
+            let resources = [frame.as_entire_binding(), board.pool.front(slab), colours.as_entire_binding()];
+            first += quads.len() as u32;
+            (
+                self.gpu.bind(&layout, &resources[..2 + usize::from(many_states)]),
+                first - quads.len() as u32..first,
+            )
+        };
+        let draws = board.pool.by_slab(&quads, |&(tile, _)| tile).map(draw).collect();
+        Drawing { pipeline, draws, quads: quads.into_iter().map(|(_, quad)| quad).collect() }
+    }
+
+    fn densities(
+        &mut self,
+        counts: &Counts,
+        camera: &Camera,
+        palette: &Palette,
+        pixels: PixelRect,
+        target: Target,
+    ) -> Drawing {
+        let pipeline =
+            self.pipeline(Shader::new("render/density.wgsl").with("WIDE", counts.is_wide()), target);
+        let frame = self.gpu.upload(&[Frame {
+            counts_corner: counts.corner_in(camera),
+            counts_width: counts.width(),
+            share_a_count: counts.share_a_count(),
+            ..Frame::new(camera, palette)
+        }]);
+        let resources = [frame.as_entire_binding(), counts.buffer().as_entire_binding()];
+        let bindings = self.gpu.bind(&pipeline.get_bind_group_layout(0), &resources);
+        Drawing { pipeline, quads: vec![Quad { pixels, ..Quad::zeroed() }], draws: vec![(bindings, 0..1)] }
+    }
+
+    fn pipeline(&mut self, shader: Shader, target: Target) -> wgpu::RenderPipeline {
+        let key = (shader.with("SRGB", target.format.is_srgb()), target.format);
+        let compile = |(shader, format): &(Shader, wgpu::TextureFormat)| {
+            let module = &self.gpu.module(shader);
+            let quads = wgpu::VertexBufferLayout {
+                array_stride: size_of::<Quad>() as u64,
+                step_mode: wgpu::VertexStepMode::Instance,
+                attributes: &wgpu::vertex_attr_array![0 => Sint32x4, 1 => Sint32x3],
+            };
+            self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: Some(shader.file()),
+                layout: None,
+                vertex: wgpu::VertexState {
+                    module,
+                    entry_point: Some("vertex"),
+                    compilation_options: Default::default(),
+                    buffers: &[Some(quads)],
+                },
+                fragment: Some(wgpu::FragmentState {
+                    module,
+                    entry_point: Some("fragment"),
+                    compilation_options: Default::default(),
+                    targets: &[Some((*format).into())],
+                }),
+                primitive: wgpu::PrimitiveState {
+                    topology: wgpu::PrimitiveTopology::TriangleStrip,
+                    ..Default::default()
+                },
+                depth_stencil: None,
+                multisample: wgpu::MultisampleState::default(),
+                multiview_mask: None,
+                cache: None,
+            })
+        };
+        self.pipelines.entry(key).or_insert_with_key(compile).clone()
+    }
+}

@@ -1,0 +1,245 @@
+//! A ring's two textures, and the kernels that work on them.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use wgpu::BindingResource::{self, TextureView};
+
+use super::page::Page;
+use crate::error::Result;
+use crate::gpu::Gpu;
+use crate::gpu::board::halves;
+use crate::gpu::pacer::DISPATCH_COST;
+use crate::gpu::recorder::{Readback, Recorder, extent};
+use crate::gpu::shader::Shader;
+use crate::gpu::soup::soup_uniform;
+use crate::grid::Soup;
+use crate::rule::{RingRule, Rule, Sweep};
+
+const FOLD: u32 = 1024;
+
+/// Up to this many texels, one invocation runs many generations.
+const SHORT: u32 = 8;
+
+/// Mesa's software driver silently ends a loop after 65,535 turns.
+const MOST_GENERATIONS_A_DISPATCH: u64 = 32_768;
+
+const PARITY_WORDS: u64 = 4229;
+
+/// The `Ring` of `step/ring/layout.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Ring {
+    cells: u32,
+    texels: u32,
+    number: u32,
+    generations: u32,
+    row: u32,
+    first_tile: u32,
+    tiles: u32,
+    slab_shape: u32,
+}
+
+/// One dispatch of a long ring's generation, with its bindings by the texture that is read.
+struct Stage {
+    pipeline: wgpu::ComputePipeline,
+    bindings: [wgpu::BindGroup; 2],
+    groups: u32,
+}
+
+pub struct Kernels {
+    gpu: Gpu,
+    rule: RingRule,
+    ring: Ring,
+    uniform: wgpu::Buffer,
+    textures: [wgpu::Texture; 2],
+    views: [wgpu::TextureView; 2],
+    front: usize,
+    /// Empty for a short ring.
+    stages: Vec<Stage>,
+}
+
+impl Kernels {
+    pub fn new(gpu: &Gpu, rule: RingRule, cells: u32) -> Self {
+        let number = if let RingRule::Elementary(number) = rule { number.into() } else { 0 };
+        let ring = Ring { cells, texels: cells.div_ceil(128), number, ..Ring::zeroed() };
+        let size = extent(ring.texels.min(FOLD), ring.texels.div_ceil(FOLD));
+        let textures = [(); 2].map(|()| gpu.storage_texture(wgpu::TextureFormat::Rgba32Uint, size));
+        let views = textures.each_ref().map(|texture| texture.create_view(&Default::default()));
+        let (gpu, uniform) = (gpu.clone(), gpu.upload(&[ring]));
+        let mut kernels = Self { gpu, rule, ring, uniform, textures, views, front: 0, stages: Vec::new() };
+        if ring.texels > SHORT {
+            kernels.stages = kernels.long_stages();
+        }
+        kernels
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    pub fn texture_bytes(&self) -> u64 {
+        32 * u64::from(self.textures[0].width() * self.textures[0].height())
+    }
+
+    pub fn cost_a_generation(&self) -> f64 {
+        self.stages.len() as f64 * DISPATCH_COST + 16.0 * f64::from(self.ring.texels)
+    }
+
+    fn scans(&self) -> bool {
+        matches!(self.rule, RingRule::Xor(Sweep::OneLeft | Sweep::OneRight))
+    }
+
+    fn shader(&self, file: &'static str) -> Shader {
+        Shader::new(file).with("PLANES", 1)
+    }
+
+    fn rule_shader(&self, file: &'static str) -> Shader {
+        self.shader(file)
+            .with("SCAN", self.scans())
+            .with("LEFT", matches!(self.rule, RingRule::Xor(Sweep::OneLeft | Sweep::TwoLeft)))
+            .with("ELEMENTARY", matches!(self.rule, RingRule::Elementary(_)))
+    }
+
+    fn long_stages(&self) -> Vec<Stage> {
+        let parities = self.gpu.work_buffer(4 * PARITY_WORDS);
+        let (uniform, parities) = (self.uniform.as_entire_binding(), parities.as_entire_binding());
+        let view = |side: usize| TextureView(&self.views[side]);
+        let stage = |shader, invocations: u32, resources: [&[BindingResource]; 2]| {
+            let pipeline = self.gpu.pipeline(shader);
+            let bindings =
+                resources.map(|resources| self.gpu.bind(&pipeline.get_bind_group_layout(0), resources));
+            Stage { pipeline, bindings, groups: invocations.div_ceil(64) }
+        };
+        let levels = if self.scans() { (self.ring.texels - 1).ilog(32) + 1 } else { 0 };
+        let scan = |level: u32| {
+            let shader = self.shader("step/ring/scan.wgsl").with("LEVEL", level).with("LEAVES", level == 0);
+            let resources = [0, 1].map(|read| [uniform.clone(), parities.clone(), view(read)]);
+            let used = resources.each_ref().map(|resources| &resources[..if level == 0 { 3 } else { 2 }]);
+            stage(shader, self.ring.texels.div_ceil(32 << (5 * level)), used)
+        };
+        let resources = [0, 1].map(|read| [uniform.clone(), view(read), view(read ^ 1), parities.clone()]);
+        let used = resources.each_ref().map(|resources| &resources[..if self.scans() { 4 } else { 3 }]);
+        let step =
+            stage(self.rule_shader("step/ring/long.wgsl").with("LEVELS", levels), self.ring.texels, used);
+        (0..levels).map(scan).chain([step]).collect()
+    }
+
+    fn front(&self) -> BindingResource<'_> {
+        TextureView(&self.views[self.front])
+    }
+
+    fn run_short(&self, ring: Ring, page: Option<BindingResource>, recorder: &mut Recorder) {
+        let shader =
+            self.rule_shader("step/ring/short.wgsl").with("TEXELS", ring.texels).with("KEEP", page.is_some());
+        let uniform = self.gpu.upload(&[ring]);
+        let resources = [uniform.as_entire_binding(), self.front(), TextureView(&self.views[self.front ^ 1])];
+        recorder.run(&self.gpu.pipeline(shader), &resources.into_iter().chain(page).collect::<Vec<_>>(), 1);
+    }
+
+    pub fn step(&mut self, mut generations: u64, recorder: &mut Recorder) {
+        while generations > 0 {
+            if self.stages.is_empty() {
+                let now = generations.min(MOST_GENERATIONS_A_DISPATCH);
+                self.run_short(Ring { generations: now as u32, ..self.ring }, None, recorder);
+                generations -= now;
+            } else {
+                for stage in &self.stages {
+                    recorder.dispatch(&stage.pipeline, &stage.bindings[self.front], [stage.groups, 1]);
+                }
+                generations -= 1;
+            }
+            self.front ^= 1;
+        }
+    }
+
+    /// The parameters and the texture for each slab that holds some of the page's `rows`.
+    fn slabs_of<'a>(&self, page: &'a mut Page, rows: Range<u32>) -> Vec<(Ring, BindingResource<'a>)> {
+        let slabs = page.touch(rows.clone());
+        let pool = &page.board().pool;
+        let ring = |slab: usize| Ring {
+            row: rows.start,
+            generations: rows.len() as u32,
+            first_tile: slab as u32 * pool.tiles_a_slab,
+            tiles: pool.tiles_a_slab,
+            slab_shape: halves(pool.shape.columns as i32, pool.shape.rows as i32),
+            ..self.ring
+        };
+        slabs.map(|slab| (ring(slab), pool.front(slab))).collect()
+    }
+
+    /// Copies the ring to one row of the page.
+    pub fn keep(&self, page: &mut Page, row: u32, recorder: &mut Recorder) {
+        let pipeline = self.gpu.pipeline(self.shader("step/ring/keep.wgsl"));
+        for (ring, slab) in self.slabs_of(page, row..row + 1) {
+            let uniform = self.gpu.upload(&[ring]);
+            recorder.run(
+                &pipeline,
+                &[uniform.as_entire_binding(), self.front(), slab],
+                ring.texels.div_ceil(64),
+            );
+        }
+    }
+
+    /// Steps, and keeps each new generation on the page, the first in `row`.
+    pub fn step_onto(&mut self, page: &mut Page, row: u32, generations: u32, recorder: &mut Recorder) {
+        if self.stages.is_empty() && generations > 0 {
+            for (ring, slab) in self.slabs_of(page, row..row + generations) {
+                self.run_short(ring, Some(slab), recorder);
+            }
+            self.front ^= 1;
+            return;
+        }
+        for row in row..row + generations {
+            self.step(1, recorder);
+            self.keep(page, row, recorder);
+        }
+    }
+
+    pub fn count(&self, recorder: &mut Recorder) -> Readback {
+        let population = self.gpu.work_buffer(4);
+        let resources = [self.uniform.as_entire_binding(), self.front(), population.as_entire_binding()];
+        let pipeline = self.gpu.pipeline(self.shader("step/ring/count.wgsl"));
+        recorder.run(&pipeline, &resources, self.ring.texels.div_ceil(32 * 64));
+        Readback::of(&population, recorder)
+    }
+
+    /// Clears the ring, and fills the cells of `span` from the soup.
+    pub fn fill(&self, soup: Option<&Soup>, span: Range<i32>) {
+        let soup = soup_uniform(&self.gpu, Rule::Ring(self.rule), soup);
+        let span = self.gpu.upload(&[span.start, span.end, 0, 0]);
+        let resources = [
+            self.uniform.as_entire_binding(),
+            self.front(),
+            soup.as_entire_binding(),
+            span.as_entire_binding(),
+        ];
+        let mut recorder = Recorder::new(&self.gpu);
+        recorder.run(
+            &self.gpu.pipeline(self.shader("step/ring/fill.wgsl")),
+            &resources,
+            self.ring.texels.div_ceil(64),
+        );
+        recorder.submit();
+    }
+
+    pub fn read(&self) -> Result<Vec<u128>> {
+        let texture = &self.textures[self.front];
+        let bytes = self.gpu.read_texture(texture.as_image_copy(), texture.size())?;
+        Ok(bytemuck::pod_collect_to_vec(&bytes[..16 * self.ring.texels as usize]))
+    }
+
+    pub fn write(&self, words: &[u128]) {
+        let texture = &self.textures[self.front];
+        let mut words = words.to_vec();
+        words.resize((texture.width() * texture.height()) as usize, 0);
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(16 * texture.width()), ..Default::default() };
+        self.gpu.queue.write_texture(
+            texture.as_image_copy(),
+            bytemuck::cast_slice(&words),
+            layout,
+            texture.size(),
+        );
+    }
+}

@@ -1,0 +1,189 @@
+//! The engine for rings: the four XOR sweeps and the elementary automata.
+
+mod kernels;
+mod page;
+
+use std::time::Instant;
+
+use kernels::Kernels;
+use page::Page;
+pub use page::page_rows;
+
+use super::pacer::{Pacer, is_past};
+use super::recorder::{Readback, Recorder};
+use super::{Board, Gpu, Pace};
+use crate::engine::{Census, Engine, PIECE, check_fit};
+use crate::error::Result;
+use crate::grid::{Patch, Rect, Soup, Space};
+use crate::rule::{RingRule, Rule};
+
+pub struct RingEngine {
+    rule: RingRule,
+    space: Space,
+    kernels: Kernels,
+    page: Option<Page>,
+    pacer: Pacer,
+    generation: u64,
+    census: Census,
+    /// The count that the last submission is making.
+    counting: Option<Readback>,
+    /// Whether the present generation was put there, and so is neither counted nor on the page.
+    edited: bool,
+}
+
+impl RingEngine {
+    pub fn new(gpu: &Gpu, rule: RingRule, space: Space) -> Result<Self> {
+        check_fit(Rule::Ring(rule), space)?;
+        Ok(Self {
+            rule,
+            space,
+            kernels: Kernels::new(gpu, rule, space.area().size().width as u32),
+            page: None,
+            pacer: Pacer::new(gpu),
+            generation: 0,
+            census: Census::default(),
+            counting: None,
+            edited: true,
+        })
+    }
+
+    pub fn set_pace(&mut self, pace: Pace) {
+        self.pacer.pace = pace;
+    }
+
+    /// From now on, each generation is also kept as a row of a page.
+    pub fn keep_page(&mut self) -> Result<()> {
+        self.page = Some(Page::new(self.kernels.gpu(), self.rule(), self.space.area().size().width)?);
+        self.edited = true;
+        Ok(())
+    }
+
+    pub fn page(&self) -> Option<&Board> {
+        self.page.as_ref().map(Page::board)
+    }
+
+    pub fn texture_bytes(&self) -> u64 {
+        self.kernels.texture_bytes()
+    }
+
+    fn record(&mut self, target: u64, recorder: &mut Recorder) -> Result<()> {
+        let affordable = (recorder.allowance / self.kernels.cost_a_generation()) as u64;
+        let mut end = self.generation + target.saturating_sub(self.generation).min(affordable.max(1));
+        let edited = std::mem::take(&mut self.edited);
+        let Some(page) = &mut self.page else {
+            self.kernels.step(end - self.generation, recorder);
+            self.generation = end;
+            return Ok(());
+        };
+        // When whole pages fly by, frames look best if each submission ends on a full one.
+        if end < target && end - self.generation > page.rows() {
+            end -= end % page.rows() + 1;
+        }
+        let first = end - end % page.rows();
+        if first > self.generation {
+            self.kernels.step(first - self.generation, recorder);
+            self.generation = first;
+        }
+        if page.turn_to(first, recorder)? || edited {
+            self.kernels.keep(page, (self.generation - first) as u32, recorder);
+        }
+        self.kernels.step_onto(
+            page,
+            (self.generation - first) as u32 + 1,
+            (end - self.generation) as u32,
+            recorder,
+        );
+        self.generation = end;
+        page.survey(recorder);
+        Ok(())
+    }
+
+    fn whole(&mut self) -> Result<Patch> {
+        Ok(Patch::from_words(self.space.area(), 1, self.kernels.read()?))
+    }
+}
+
+impl Engine for RingEngine {
+    fn rule(&self) -> Rule {
+        Rule::Ring(self.rule)
+    }
+
+    fn space(&self) -> Space {
+        self.space
+    }
+
+    fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    fn set_generation(&mut self, generation: u64) {
+        (self.generation, self.edited) = (generation, true);
+        self.page.iter_mut().for_each(Page::forget);
+    }
+
+    fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
+        let mut submitted = false;
+        while self.pacer.wait(deadline)? {
+            if let Some(count) = self.counting.take() {
+                let population = count.read(|count: &[u32]| count[0].into())?;
+                self.census = Census { generation: self.generation, population };
+                self.page.iter_mut().try_for_each(Page::finish_survey)?;
+            }
+            if self.generation >= target && !self.edited {
+                return Ok(true);
+            }
+            if submitted && is_past(deadline) {
+                break;
+            }
+            let (mut recorder, before) = (self.pacer.recorder(), self.generation);
+            self.record(target, &mut recorder)?;
+            recorder.spent = (self.generation - before) as f64 * self.kernels.cost_a_generation();
+            self.counting = Some(self.kernels.count(&mut recorder));
+            self.pacer.submit(recorder);
+            submitted = true;
+        }
+        Ok(false)
+    }
+
+    fn census(&self) -> Census {
+        self.census
+    }
+
+    fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {
+        let start = self.space.area().left;
+        let span =
+            soup.map_or(0..0, |soup| (soup.area.left - start) as i32..(soup.area.right - start) as i32);
+        self.kernels.fill(soup, span);
+        self.set_generation(self.generation);
+        self.kernels.gpu().check()
+    }
+
+    fn write(&mut self, patches: &[Patch]) -> Result<()> {
+        let mut ring = self.whole()?;
+        patches.iter().for_each(|patch| ring.copy_from(patch));
+        self.kernels.write(ring.words());
+        self.edited = true;
+        self.kernels.gpu().check()
+    }
+
+    fn read(&mut self, areas: &[Rect]) -> Result<Vec<Patch>> {
+        let ring = self.whole()?;
+        let part = |&area: &Rect| {
+            let mut patch = Patch::new(area, 1);
+            patch.copy_from(&ring);
+            patch
+        };
+        Ok(areas.iter().map(part).collect())
+    }
+
+    fn occupied(&mut self) -> Result<Vec<Rect>> {
+        let ring = self.whole()?;
+        Ok(ring
+            .area()
+            .pieces(PIECE)
+            .zip(ring.words())
+            .filter(|&(_, &word)| word != 0)
+            .map(|(area, _)| area)
+            .collect())
+    }
+}

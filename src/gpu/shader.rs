@@ -1,0 +1,151 @@
+//! Turns the files in `shaders/` into WGSL.
+//!
+//! Drivers unroll naga's guarded loops poorly, so kernels spell out their repetitions with a few directives:
+//!
+//! | line | does |
+//! | --- | --- |
+//! | `#include path` | pastes a file |
+//! | `#if FLAG` .. `#else` .. `#end` | keeps one branch |
+//! | `#for name in COUNT` .. `#end` | repeats for `$name` = 0, 1, .. |
+//!
+//! `$NAME` anywhere is replaced by its value.
+
+macro_rules! embedded {
+    ($($path:literal),* $(,)?) => {
+        &[$(($path, include_str!(concat!("../../shaders/", $path)))),*]
+    };
+}
+
+const FILES: &[(&str, &str)] = embedded![
+    "board/fill.wgsl",
+    "board/survey.wgsl",
+    "board/transfer.wgsl",
+    "common/hues.wgsl",
+    "common/read.wgsl",
+    "common/soup.wgsl",
+    "common/tile.wgsl",
+    "common/write.wgsl",
+    "render/cells.wgsl",
+    "render/count.wgsl",
+    "render/density.wgsl",
+    "render/frame.wgsl",
+    "step/adders.wgsl",
+    "step/families/cayley.wgsl",
+    "step/families/conway.wgsl",
+    "step/families/d3.wgsl",
+    "step/families/group.wgsl",
+    "step/families/life_like.wgsl",
+    "step/families/one_plane_seen.wgsl",
+    "step/naive.wgsl",
+    "step/naive_fill.wgsl",
+    "step/ring/count.wgsl",
+    "step/ring/fill.wgsl",
+    "step/ring/keep.wgsl",
+    "step/ring/layout.wgsl",
+    "step/ring/long.wgsl",
+    "step/ring/page.wgsl",
+    "step/ring/parities.wgsl",
+    "step/ring/rules.wgsl",
+    "step/ring/scan.wgsl",
+    "step/ring/short.wgsl",
+    "step/row.wgsl",
+    "step/strip.wgsl",
+];
+
+/// One file with one choice of values: all that it takes to name a compiled kernel.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Shader {
+    file: &'static str,
+    values: Vec<(&'static str, String)>,
+}
+
+type Values<'a> = Vec<(&'a str, String)>;
+
+impl Shader {
+    pub fn new(file: &'static str) -> Self {
+        Self { file, values: Vec::new() }
+    }
+
+    /// Sets a number, a flag or a piece of code. A flag that is not set is false.
+    pub fn with(mut self, name: &'static str, value: impl ToString) -> Self {
+        self.values.push((name, value.to_string()));
+        self
+    }
+
+    pub fn file(&self) -> &'static str {
+        self.file
+    }
+
+    /// The templates ship in the binary, so a mistake in one is a bug, and panics.
+    pub fn source(&self) -> String {
+        let mut source = String::new();
+        expand(&lines_of(self.file), &mut self.values.clone(), &mut source);
+        source
+    }
+}
+
+fn lines_of(path: &str) -> Vec<&'static str> {
+    let (_, text) =
+        FILES.iter().find(|(name, _)| *name == path).unwrap_or_else(|| panic!("no shader {path}"));
+    text.lines().filter(|line| !line.trim_start().starts_with("//")).collect()
+}
+
+fn value_of<'a>(values: &'a Values<'_>, name: &str) -> Option<&'a str> {
+    values.iter().rev().find(|(known, _)| *known == name).map(|(_, value)| value.as_str())
+}
+
+fn substituted(line: &str, values: &Values<'_>) -> String {
+    let mut parts = line.split('$');
+    let mut text = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let (name, rest) =
+            part.split_at(part.find(|c: char| !c.is_alphabetic() && c != '_').unwrap_or(part.len()));
+        text += value_of(values, name).unwrap_or_else(|| panic!("no value for ${name}"));
+        text += rest;
+    }
+    text
+}
+
+/// Takes a block's lines up to its `#end` off `lines`: those before its `#else`, and those after.
+fn take_block<'a>(lines: &mut &'a [&'static str]) -> (&'a [&'static str], &'a [&'static str]) {
+    let (mut depth, mut otherwise) = (0, None);
+    for (index, line) in lines.iter().enumerate() {
+        match line.split(' ').next() {
+            Some("#if" | "#for") => depth += 1,
+            Some("#else") if depth == 0 => otherwise = Some(index),
+            Some("#end") if depth > 0 => depth -= 1,
+            Some("#end") => {
+                let block = &lines[..index];
+                *lines = &lines[index + 1..];
+                return otherwise.map_or((block, &[]), |at| (&block[..at], &block[at + 1..]));
+            }
+            _ => {}
+        }
+    }
+    panic!("a shader's block has no #end")
+}
+
+fn expand(mut lines: &[&'static str], values: &mut Values<'static>, source: &mut String) {
+    while let Some(&line) = lines.split_off_first() {
+        match line.split(' ').collect::<Vec<_>>()[..] {
+            ["#include", path] => expand(&lines_of(&substituted(path, values)), values, source),
+            ["#if", flag] => {
+                let (then, otherwise) = take_block(&mut lines);
+                expand(if value_of(values, flag) == Some("true") { then } else { otherwise }, values, source);
+            }
+            ["#for", name, "in", count] => {
+                let (body, _) = take_block(&mut lines);
+                let count: u32 = value_of(values, count).unwrap_or(count).parse().expect("a loop's count");
+                for index in 0..count {
+                    values.push((name, index.to_string()));
+                    expand(body, values, source);
+                    values.pop();
+                }
+            }
+            _ => {
+                *source += &substituted(line, values);
+                source.push('\n');
+            }
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! The strip kernel, and the engine that decides where to run it.
+
+mod activity;
+mod cayley;
+mod circuit;
+mod engine;
+mod kernel;
+mod strips;
+mod tuning;
+
+pub use cayley::cayley_table;
+pub use engine::GridEngine;
+pub use tuning::{Tuning, Variant};

@@ -1,0 +1,122 @@
+//! One kernel over a long list of items, in as many submissions as that takes.
+
+use std::num::NonZeroU64;
+use std::ops::Range;
+
+use bytemuck::Pod;
+
+use super::Gpu;
+use super::pacer::DISPATCH_COST;
+use super::recorder::Recorder;
+
+/// Parts start at multiples of this, which keeps their offsets aligned for any adapter.
+const GRAIN: u32 = 64;
+const MOST_GROUPS: u32 = 65_535;
+
+/// Items that share their textures, and whatever else the kernel needs for them.
+pub struct Batch<T> {
+    items: wgpu::Buffer,
+    count: u32,
+    cost_each: f64,
+    pub context: T,
+}
+
+impl<T> Batch<T> {
+    pub fn new<I: Pod>(gpu: &Gpu, items: &[I], cost_each: f64, context: T) -> Self {
+        Self { items: gpu.upload(items), count: items.len() as u32, cost_each, context }
+    }
+}
+
+/// The items of one dispatch.
+pub struct Part<'a> {
+    items: &'a wgpu::Buffer,
+    range: Range<u32>,
+    of: u32,
+}
+
+impl<'a> Part<'a> {
+    pub fn items(&self) -> wgpu::BindingResource<'a> {
+        self.of_parallel(self.items)
+    }
+
+    /// The same part of another buffer that has one entry for each item of the batch.
+    pub fn of_parallel<'b>(&self, buffer: &'b wgpu::Buffer) -> wgpu::BindingResource<'b> {
+        let entry = buffer.size() / u64::from(self.of);
+        let (offset, size) = (u64::from(self.range.start) * entry, self.range.len() as u64 * entry);
+        wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset, size: NonZeroU64::new(size) })
+    }
+
+    pub fn is_first(&self) -> bool {
+        self.range.start == 0
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.range == (0..self.of)
+    }
+}
+
+pub struct Sweep<T> {
+    pipeline: wgpu::ComputePipeline,
+    layout: wgpu::BindGroupLayout,
+    items_a_group: u32,
+    pub batches: Vec<Batch<T>>,
+    batch: usize,
+    item: u32,
+}
+
+impl<T> Sweep<T> {
+    pub fn new(pipeline: wgpu::ComputePipeline, items_a_group: u32, batches: Vec<Batch<T>>) -> Self {
+        Self {
+            layout: pipeline.get_bind_group_layout(0),
+            pipeline,
+            items_a_group,
+            batches,
+            batch: 0,
+            item: 0,
+        }
+    }
+
+    pub fn cost(&self) -> f64 {
+        self.batches.iter().map(|batch| DISPATCH_COST + f64::from(batch.count) * batch.cost_each).sum()
+    }
+
+    pub fn rewind(&mut self) {
+        (self.batch, self.item) = (0, 0);
+    }
+
+    pub fn is_midway(&self) -> bool {
+        (self.batch, self.item) != (0, 0)
+    }
+
+    /// Records dispatches until the recorder is full. At the last item it rewinds, and returns true.
+    pub fn record(
+        &mut self,
+        recorder: &mut Recorder,
+        mut bind: impl FnMut(&mut Recorder, &wgpu::BindGroupLayout, &Part, &mut T) -> wgpu::BindGroup,
+    ) -> bool {
+        while let Some(batch) = self.batches.get_mut(self.batch) {
+            if recorder.is_full() {
+                return false;
+            }
+            // A fifth over the allowance is better than a last dispatch too small to fill the GPU.
+            let affordable = ((recorder.allowance - recorder.spent) / batch.cost_each) as u32;
+            let (left, most) = (batch.count - self.item, MOST_GROUPS * self.items_a_group);
+            let count = match left <= affordable.saturating_add(affordable / 5).min(most) {
+                true => left,
+                false => (affordable.min(most) / GRAIN * GRAIN).max(GRAIN).min(left),
+            };
+            let part = Part { items: &batch.items, range: self.item..self.item + count, of: batch.count };
+            let bindings = bind(recorder, &self.layout, &part, &mut batch.context);
+            recorder.dispatch(&self.pipeline, &bindings, [count.div_ceil(self.items_a_group), 1]);
+            recorder.spent += DISPATCH_COST + f64::from(count) * batch.cost_each;
+            if count == left {
+                (self.batch, self.item) = (self.batch + 1, 0);
+            } else {
+                self.item += count;
+                recorder.spent = recorder.spent.max(recorder.allowance);
+            }
+        }
+        self.rewind();
+        true
+    }
+}

@@ -1,0 +1,156 @@
+//! Which cells are under which pixels. All of it is whole numbers, so it is exact at any coordinate.
+//!
+//! A cell is a whole number of pixels, or a pixel a power of two of cells, and the view moves by whole
+//! pixels. So cells stay crisp, and a zoomed-out pixel covers the same cells wherever it is panned to.
+
+use crate::grid::{COORDINATE_LIMIT, Point, Rect};
+
+const PIXELS_A_CELL: [u32; 14] = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128];
+const FURTHEST_ZOOM: i32 = -60;
+
+/// Positions are kept in this fraction of a cell, which every entry of [`PIXELS_A_CELL`] divides.
+const UNITS_A_CELL: i128 = 384;
+
+pub type Pixel = [i32; 2];
+pub type Viewport = [u32; 2];
+
+/// Left, top, right and bottom.
+pub type PixelRect = [i32; 4];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scale {
+    PixelsACell(u32),
+    /// A pixel is 2^shift cells a side, with a shift of at least 1.
+    CellsAPixel {
+        shift: u32,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Camera {
+    pub viewport: Viewport,
+    /// The cell at the corner of some pixel, at every zoom.
+    anchor: Point,
+    /// From the anchor, in units.
+    centre: [i128; 2],
+    /// An index of [`PIXELS_A_CELL`], or minus the shift.
+    zoom: i32,
+}
+
+impl Camera {
+    /// One pixel a cell, with the origin in the middle.
+    pub fn new(viewport: Viewport, anchor: Point) -> Self {
+        let mut camera = Self { viewport, anchor, centre: [0; 2], zoom: 0 };
+        camera.centre = camera.units(Point::default());
+        camera
+    }
+
+    pub fn scale(&self) -> Scale {
+        match usize::try_from(self.zoom) {
+            Ok(index) => Scale::PixelsACell(PIXELS_A_CELL[index]),
+            Err(_) => Scale::CellsAPixel { shift: self.zoom.unsigned_abs() },
+        }
+    }
+
+    fn units_a_pixel(&self) -> i128 {
+        match self.scale() {
+            Scale::PixelsACell(pixels) => UNITS_A_CELL / i128::from(pixels),
+            Scale::CellsAPixel { shift } => UNITS_A_CELL << shift,
+        }
+    }
+
+    fn units(&self, cell: Point) -> [i128; 2] {
+        [(cell.x, self.anchor.x), (cell.y, self.anchor.y)]
+            .map(|(cell, anchor)| (i128::from(cell) - i128::from(anchor)) * UNITS_A_CELL)
+    }
+
+    /// The viewport's top left, in pixels from the anchor.
+    pub fn corner(&self) -> [i128; 2] {
+        [0, 1].map(|axis| {
+            self.centre[axis].div_euclid(self.units_a_pixel()) - i128::from(self.viewport[axis] / 2)
+        })
+    }
+
+    /// The first cell under a pixel.
+    pub fn cell_at(&self, pixel: Pixel) -> Point {
+        let cell = |axis: usize, anchor: i64| {
+            let units = (self.corner()[axis] + i128::from(pixel[axis])) * self.units_a_pixel();
+            (units.div_euclid(UNITS_A_CELL) + i128::from(anchor)).clamp(i64::MIN.into(), i64::MAX.into())
+                as i64
+        };
+        Point::new(cell(0, self.anchor.x), cell(1, self.anchor.y))
+    }
+
+    /// The first pixel of a cell, which may be far outside the viewport.
+    pub fn pixel_of(&self, cell: Point) -> [i128; 2] {
+        let (units, corner) = (self.units(cell), self.corner());
+        [0, 1].map(|axis| units[axis].div_euclid(self.units_a_pixel()) - corner[axis])
+    }
+
+    fn span_of(&self, area: Rect) -> [i128; 4] {
+        let ([left, top], corner) = (self.pixel_of(area.corner()), self.corner());
+        let end = self.units(Point::new(area.right, area.bottom));
+        let [right, bottom] =
+            [0, 1].map(|axis| (end[axis] - 1).div_euclid(self.units_a_pixel()) + 1 - corner[axis]);
+        [left, top, right, bottom]
+    }
+
+    /// The pixels of the viewport that show any of `area`.
+    pub fn pixels_of(&self, area: Rect) -> Option<PixelRect> {
+        let span = self.span_of(area);
+        let pixels: PixelRect =
+            std::array::from_fn(|side| span[side].clamp(0, self.viewport[side % 2].into()) as i32);
+        (pixels[0] < pixels[2] && pixels[1] < pixels[3]).then_some(pixels)
+    }
+
+    /// The cells under some pixels.
+    pub fn cells_under(&self, [left, top, right, bottom]: PixelRect) -> Rect {
+        let (first, last) = (self.cell_at([left, top]), self.cell_at([right - 1, bottom - 1]));
+        let after = self.cell_at([right, bottom]);
+        let end = |last: i64, after: i64| after.max(last.saturating_add(1));
+        Rect { left: first.x, top: first.y, right: end(last.x, after.x), bottom: end(last.y, after.y) }
+    }
+
+    /// Moves the view right and down.
+    pub fn pan(&mut self, by: Pixel) {
+        self.move_to([0, 1].map(|axis| self.centre[axis] + i128::from(by[axis]) * self.units_a_pixel()));
+    }
+
+    fn move_to(&mut self, centre: [i128; 2]) {
+        let limit = i128::from(COORDINATE_LIMIT) * UNITS_A_CELL;
+        self.centre = centre.map(|units| units.clamp(-limit, limit));
+    }
+
+    /// Zooms in by `steps`, and keeps what is under `pixel` there.
+    pub fn zoom_at(&mut self, pixel: Pixel, steps: i32) {
+        let before = self.units_a_pixel();
+        self.zoom = self.zoom.saturating_add(steps).clamp(FURTHEST_ZOOM, PIXELS_A_CELL.len() as i32 - 1);
+        let from_centre = |axis: usize| i128::from(pixel[axis]) - i128::from(self.viewport[axis] / 2);
+        self.move_to(
+            [0, 1].map(|axis| self.centre[axis] + from_centre(axis) * (before - self.units_a_pixel())),
+        );
+    }
+
+    /// Centres `area`, as large as it fits with cells of at most `largest` pixels.
+    pub fn fit(&mut self, area: Rect, largest: u32) {
+        let (start, end) = (self.units(area.corner()), self.units(Point::new(area.right, area.bottom)));
+        self.zoom = PIXELS_A_CELL.partition_point(|&pixels| pixels <= largest).max(1) as i32;
+        while self.zoom > FURTHEST_ZOOM {
+            self.zoom -= 1;
+            // The middle of the pixels that the area takes, which zoomed out is not quite its own.
+            let pixel = self.units_a_pixel();
+            let span =
+                [0, 1].map(|axis| (start[axis].div_euclid(pixel), (end[axis] - 1).div_euclid(pixel) + 1));
+            self.centre = span.map(|(first, after)| (first + after) * pixel / 2);
+            if (0..2).all(|axis| span[axis].1 - span[axis].0 <= self.viewport[axis].into()) {
+                break;
+            }
+        }
+    }
+
+    /// Shrinks the viewport to the pixels of `area`, after a [`Self::fit`].
+    pub fn crop_to(&mut self, area: Rect) {
+        let [left, top, right, bottom] = self.span_of(area);
+        self.viewport = [(right - left) as u32, (bottom - top) as u32];
+    }
+}
