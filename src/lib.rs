@@ -11,13 +11,19 @@ macro_rules! open_to_tests {
     };
 }
 
+mod checks;
+mod cli;
 mod engine;
 mod error;
+mod export;
 mod gpu;
 mod grid;
 mod pattern;
 mod reference;
 mod rule;
+mod simulation;
 mod view;
 
-open_to_tests!(engine, error, gpu, grid, pattern, reference, rule, view);
+pub use cli::main;
+
+open_to_tests!(checks, engine, error, export, gpu, grid, pattern, reference, rule, simulation, view);

@@ -62,6 +62,12 @@ impl CellSource for Contents<'_> {
     }
 }
 
+/// A copy of all the live cells, which [`load`] can put back.
+pub fn patches(engine: &mut dyn Engine) -> Result<Vec<Patch>> {
+    let areas = engine.occupied()?;
+    engine.read(&areas)
+}
+
 /// All the live cells at once; for grids of modest size.
 pub fn cells(engine: &mut dyn Engine) -> Result<Cells> {
     let mut cells = Cells::default();

@@ -4,7 +4,7 @@ mod contents;
 
 use std::time::Instant;
 
-pub use contents::{Contents, Difference, cells, checksum, first_difference, load};
+pub use contents::{Contents, Difference, cells, checksum, first_difference, load, patches};
 
 use crate::error::{Error, Result};
 use crate::grid::{Patch, Point, Rect, Size, Soup, Space};

@@ -102,6 +102,16 @@ impl Rect {
         self.union(other) == self
     }
 
+    /// With `margin` more cells on every side.
+    pub fn grown(self, margin: i64) -> Self {
+        Self {
+            left: self.left - margin,
+            top: self.top - margin,
+            right: self.right + margin,
+            bottom: self.bottom + margin,
+        }
+    }
+
     pub fn union(self, other: Self) -> Self {
         Self {
             left: self.left.min(other.left),

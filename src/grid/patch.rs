@@ -49,6 +49,11 @@ impl Patch {
         self.area
     }
 
+    /// The same cells with their corner at `corner`.
+    pub fn moved_to(self, corner: Point) -> Self {
+        Self { area: Rect::at(corner, self.area.size()), ..self }
+    }
+
     pub fn planes(&self) -> u8 {
         self.planes
     }

@@ -1,0 +1,192 @@
+//! The cases that `dihedra verify` runs: every shader, in every form that an adapter compiles it.
+
+use std::fmt;
+
+use super::compare_picture;
+use crate::engine::{Engine, cells, first_difference};
+use crate::error::{Error, Result};
+use crate::gpu::{Capacity, Gpu, Variant};
+use crate::grid::{Edges, Rect, Size, Soup, Space};
+use crate::reference::Reference;
+use crate::rule::Rule;
+use crate::simulation::{Backend, Kernel, KernelChoice, Simulation};
+use crate::view::Camera;
+
+/// Limits so small that a few tiles already span layers and slabs.
+pub const SEAMS_EVERYWHERE: Capacity =
+    Capacity { columns: 2, rows: 1, layers: 256, texture_bytes: 5 * 4096, staged_tiles: 9, memory: None };
+
+/// A simulation and the reference, which are told the same things.
+pub struct Twins {
+    pub subject: Simulation,
+    pub reference: Reference,
+}
+
+impl Twins {
+    pub fn new(backend: &Backend, rule: Rule, space: Space) -> Result<Self> {
+        Ok(Self { subject: backend.create(rule, space)?, reference: Reference::new(rule, space)? })
+    }
+
+    /// Does something to both, and fails at the first cell where they then differ.
+    pub fn both(&mut self, action: impl Fn(&mut dyn Engine) -> Result<()>) -> Result<()> {
+        action(&mut *self.subject)?;
+        action(&mut self.reference)?;
+        self.compare()
+    }
+
+    pub fn compare(&mut self) -> Result<()> {
+        let generation = self.reference.generation();
+        if let Some(difference) = first_difference(&mut *self.subject, &mut self.reference)? {
+            return Err(Error::failed(format!("at generation {generation}, {difference}")));
+        }
+        self.subject.population()?;
+        match (self.subject.census(), self.reference.census()) {
+            (found, expected) if found == expected => Ok(()),
+            (found, expected) => {
+                Err(Error::failed(format!("the count is {found:?} where the reference has {expected:?}")))
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub rule: Rule,
+    pub edges: Edges,
+    /// The grid, or on the plane the soup.
+    pub size: Size,
+    pub kernel: KernelChoice,
+    pub seams: bool,
+    pub draws: bool,
+    pub seed: u64,
+    pub density: f64,
+    /// Generations between comparisons.
+    pub steps: Vec<u64>,
+}
+
+impl fmt::Display for Case {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} on {} {}", self.rule, self.size, self.edges)?;
+        match self.kernel.kernel {
+            Kernel::Auto => {}
+            Kernel::Naive => write!(f, ", naive")?,
+            Kernel::Tuned(variant) => write!(f, ", {variant}")?,
+        }
+        let extras =
+            [(self.kernel.from_table, "from its table"), (self.seams, "across slabs"), (self.draws, "drawn")];
+        extras.iter().filter(|(applies, _)| *applies).try_for_each(|(_, extra)| write!(f, ", {extra}"))
+    }
+}
+
+impl Case {
+    pub fn new(rule: Rule, edges: Edges, size: Size) -> Self {
+        let (kernel, density) = (KernelChoice::default(), rule.default_density());
+        Self {
+            rule,
+            edges,
+            size,
+            kernel,
+            seams: false,
+            draws: false,
+            seed: 1,
+            density,
+            steps: vec![1, 37, 12],
+        }
+    }
+
+    pub fn run(&self, gpu: &Gpu) -> Result<()> {
+        let mut gpu = gpu.clone();
+        if self.seams {
+            gpu.capacity = SEAMS_EVERYWHERE;
+        }
+        let (backend, space) = (Backend::on(&gpu, self.kernel), Space::new(self.edges, self.size));
+        let mut twins = Twins::new(&backend, self.rule, space)?;
+        if self.draws {
+            twins.subject = twins.subject.drawable(&gpu)?;
+        }
+        let soup = Soup { seed: self.seed, density: self.density, area: self.size.centred() };
+        twins.both(|engine| engine.reset(Some(&soup)))?;
+        for &generations in &self.steps {
+            twins.both(|engine| engine.step(generations))?;
+        }
+        if self.draws {
+            self.check_pictures(&gpu, &twins.subject, &soup)?;
+        }
+        let (corner, state) = (soup.area.corner(), (self.rule.states() - 1) as u8);
+        twins.both(|engine| engine.set_cell(corner, state).and_then(|()| engine.step(1)))
+    }
+
+    /// Draws at every kind of zoom. The cells to expect come from a mirror of the reference, which for a
+    /// ring also keeps the page.
+    fn check_pictures(&self, gpu: &Gpu, subject: &Simulation, soup: &Soup) -> Result<()> {
+        let mut expected = Backend::Reference.create(self.rule, subject.space())?.drawable(gpu)?;
+        expected.reset(Some(soup))?;
+        expected.step(subject.generation())?;
+        let (Some(board), Some(page)) = (subject.board(), expected.board()) else {
+            unreachable!("both are drawable")
+        };
+        let live = match self.rule {
+            Rule::Ring(_) => {
+                let page = page.read(&[page.space().area()])?.remove(0);
+                page.area().points().map(|at| (at, page.get(at))).collect()
+            }
+            _ => cells(&mut *expected)?,
+        };
+        let mut camera = Camera::new([160, 120], board.anchor());
+        camera.fit(Rect::cell(live.bounds().unwrap_or_default().corner()).grown(3), 12);
+        for zoom in [0, -4, -2, -1, -1, -1, -1, -1, -1, -1, -1, -1] {
+            camera.zoom_at([50, 40], zoom);
+            compare_picture(gpu, board, &live, &camera)?;
+        }
+        Ok(())
+    }
+}
+
+/// Every family on every kind of edge, in every variant that the adapter runs.
+pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
+    use Edges::{Dead, Infinite, Torus};
+    let case = |rule: &str, edges, width, height| {
+        Ok::<_, Error>(Case::new(rule.parse()?, edges, Size::new(width, height)))
+    };
+    let with = |kernel, from_table, case| Case {
+        kernel: KernelChoice { kernel, from_table, ..Default::default() },
+        ..case
+    };
+    let mut cases = Vec::new();
+    for variant in Variant::ALL.into_iter().filter(|variant| variant.runs_on(gpu)) {
+        let tuned = [
+            case("B3/S23", Torus, 256, 512)?,
+            case("B3/S23", Torus, 259, 261)?,
+            case("B3/S23", Torus, 3, 2)?,
+            case("B3/S23", Dead, 201, 300)?,
+            case("B3/S23", Infinite, 100, 100)?,
+            Case { seams: true, ..case("B3/S23", Torus, 515, 700)? },
+            case("B36/S23", Torus, 130, 70)?,
+            case("B0134/S0268", Dead, 129, 257)?,
+            case("B2-a/S12", Torus, 300, 40)?,
+            case("B2/S345/C4", Infinite, 60, 60)?,
+            case("B34/S234/C200", Dead, 90, 50)?,
+            case("D3", Torus, 259, 261)?,
+            case("D3", Dead, 128, 100)?,
+            Case { seams: true, ..case("D3", Infinite, 100, 100)? },
+            case("D4/B3/S23", Torus, 140, 60)?,
+            case("Z5", Dead, 70, 60)?,
+        ];
+        cases.extend(tuned.map(|case| with(Kernel::Tuned(variant), false, case)));
+        cases.push(with(Kernel::Tuned(variant), true, case("D3", Torus, 128, 64)?));
+    }
+    for (rule, edges) in [("B3/S23", Torus), ("B2-a/S12/C3", Dead), ("D3", Torus), ("D8", Dead)] {
+        cases.push(with(Kernel::Naive, false, case(rule, edges, 67, 45)?));
+    }
+    for rule in ["XOR-1L", "XOR-1R", "XOR-2L", "XOR-2R", "W30"] {
+        cases.extend([case(rule, Torus, 249, 1)?, case(rule, Torus, 140_001, 1)?]);
+    }
+    let drawn = [
+        case("B3/S23", Torus, 300, 520)?,
+        Case { seams: true, ..case("D3", Infinite, 150, 100)? },
+        case("XOR-1L", Torus, 249, 1)?,
+        case("W110", Torus, 1100, 1)?,
+    ];
+    cases.extend(drawn.map(|case| Case { draws: true, ..case }));
+    Ok(cases)
+}

@@ -1,0 +1,125 @@
+//! `dihedra bench`
+
+use clap::Args;
+use serde_json::json;
+
+use super::console::print;
+use super::flags::{Tune, What, Where};
+use super::outcome::{Outcome, Stepper};
+use super::sweep::sweep;
+use crate::checks::SpotCheck;
+use crate::engine::{checksum, generation_after};
+use crate::error::Result;
+use crate::grid::Size;
+use crate::simulation::{Backend, Request, Simulation, Start};
+
+const DEFAULT_SIZE: Size = Size::new(4096, 4096);
+
+/// Time a run, and check its result against the reference
+///
+/// Starts from a soup unless given a pattern, and on a bounded grid does all the work on every cell.
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  dihedra bench --rule D3 --json\n  dihedra bench --size 16384 --view 1280x720\n  \
+                        dihedra bench --sweep"
+)]
+pub struct Bench {
+    /// How many generations to time
+    #[arg(long, value_name = "N", default_value_t = 1024, allow_hyphen_values = true)]
+    gens: u64,
+    /// Verify the shaders, then time each variant and depth of the kernel, within five minutes
+    #[arg(long, conflicts_with_all = ["gens", "kernel", "depth", "strip", "unroll", "engine"])]
+    sweep: bool,
+    /// Have the reference repeat the whole run on a bounded grid, and not just the end of it at two spots
+    #[arg(long)]
+    check_all: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    what: What,
+    #[command(flatten)]
+    place: Where,
+    #[command(flatten)]
+    tune: Tune,
+}
+
+/// The start on an engine that skips nothing, with its kernels compiled.
+pub fn ready(start: &mut Start, backend: &Backend, generations: u64) -> Result<Simulation> {
+    let mut simulation = start.load(backend)?;
+    if let Simulation::Grid(engine) = &mut simulation {
+        engine.skip_nothing();
+    }
+    simulation.step(0)?;
+    backend.warm_up(start.rule, start.space, generations)?;
+    Ok(simulation)
+}
+
+/// Runs `generations` through `run_to`, and has the reference check the last of them, or `all`. Returns the
+/// cells and the generations that were checked.
+pub fn checked(
+    simulation: &mut Simulation,
+    generations: u64,
+    all: bool,
+    mut run_to: impl FnMut(&mut Simulation, u64) -> Result<()>,
+) -> Result<(u64, u64)> {
+    let (target, stride) = (generation_after(simulation.generation(), generations)?, simulation.stride());
+    let all = all && simulation.space().size().is_some();
+    // The pause falls between two passes, so that it changes nothing about the work.
+    let unchecked = if all {
+        0
+    } else {
+        generations.saturating_sub(SpotCheck::affordable(&**simulation)) / stride * stride
+    };
+    run_to(simulation, target - generations + unchecked)?;
+    let check = SpotCheck::before(&mut **simulation, generations - unchecked, all)?;
+    run_to(simulation, target)?;
+    Ok((check.after(&mut **simulation)?, generations - unchecked))
+}
+
+impl Bench {
+    fn request(&self) -> Request {
+        let request = self.what.request();
+        Request { seed: request.seed.or(request.source.is_none().then_some(1)), ..request }
+    }
+
+    pub fn execute(self) -> Result<()> {
+        if self.sweep {
+            return sweep(&self.place.gpu()?, &self.request(), self.tune.choice(), self.json);
+        }
+        let mut start = self.request().resolve(DEFAULT_SIZE)?;
+        let backend = self.place.backend(self.tune.choice())?;
+        let mut simulation = ready(&mut start, &backend, self.gens)?;
+        let mut stepper = Stepper::new(start.generation, generation_after(start.generation, self.gens)?);
+        let checked = checked(&mut simulation, self.gens, self.check_all, |simulation, target| {
+            stepper.run_to(simulation, target)
+        })?;
+        let outcome = stepper.outcome(&mut simulation, &backend, start.soup())?;
+        self.report(outcome, &mut simulation, checked)
+    }
+
+    fn report(
+        &self,
+        mut outcome: Outcome,
+        simulation: &mut Simulation,
+        (cells, generations): (u64, u64),
+    ) -> Result<()> {
+        let kernel = match (&*simulation, simulation.tuning()) {
+            (_, Some(tuning)) => tuning.to_string(),
+            (Simulation::Naive(_), _) => "naive".to_owned(),
+            (Simulation::Ring(_), _) => "ring".to_owned(),
+            _ => "reference".to_owned(),
+        };
+        outcome.text += &format!(
+            "\nKernel: {kernel}. The reference agrees on {cells} cells over the last {generations} generations."
+        );
+        outcome.add(json!({
+            "kernel": kernel,
+            "texture_bytes": simulation.texture_bytes(),
+            "checked_cells": cells,
+            "checked_generations": generations,
+            "checksum": format!("{:08x}", checksum(&mut **simulation)?),
+        }));
+        print(outcome.printed(self.json))
+    }
+}

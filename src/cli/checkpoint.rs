@@ -1,0 +1,121 @@
+//! Saves a run now and then, and takes it up again when the same command is repeated.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use super::console::say;
+use super::output::check_writable;
+use crate::error::{Error, Result};
+use crate::grid::Soup;
+use crate::pattern::{self, Format, Notes, Opened, ReadOptions, Target, replace_file};
+use crate::simulation::{Content, Request, Source, Start};
+
+/// Starts the comment that names the run which a checkpoint belongs to.
+const MARK: &str = "Checkpoint of ";
+
+pub struct Checkpoint {
+    path: PathBuf,
+    /// The run's first generation, in words.
+    origin: String,
+    every: Duration,
+    due: Instant,
+    interrupted: Arc<AtomicBool>,
+}
+
+fn origin_of(start: &Start) -> String {
+    let cells = match &start.content {
+        Content::Soup(soup) => {
+            format!("a {} soup of density {}, seed {}", soup.area.size(), soup.density, soup.seed)
+        }
+        Content::Cells(cells) => {
+            let mut hasher = crc32fast::Hasher::new();
+            let numbers =
+                cells.runs().iter().flat_map(|run| [run.x, run.y, run.len.into(), run.state.into()]);
+            numbers.for_each(|number| hasher.update(&number.to_le_bytes()));
+            format!("cells {:08x}", hasher.finalize())
+        }
+        Content::Snapshot(_) => "a snapshot".to_owned(),
+    };
+    format!("{}, {}, from generation {}: {cells}", start.rule, start.space, start.generation)
+}
+
+/// Drops the mark, which is no part of the user's own notes, and returns what it said.
+pub fn take_mark(notes: &mut Notes) -> Option<String> {
+    let index = notes.comments.iter().rposition(|comment| comment.starts_with(MARK))?;
+    Some(notes.comments.remove(index)[MARK.len()..].to_owned())
+}
+
+impl Checkpoint {
+    /// If the file holds a later state of this same run, `start` becomes that. Also returns the soup that
+    /// the run began with.
+    pub fn open(
+        path: &Path,
+        every: Duration,
+        request: &Request,
+        start: &mut Start,
+    ) -> Result<(Self, Option<Soup>)> {
+        if Target::for_path(path).is_ok_and(|target| target.format != Format::Snapshot) {
+            return Err(
+                Error::input("a checkpoint is a snapshot; end its name in .dihedra").at(path.display())
+            );
+        }
+        check_writable(path)?;
+        let is_source = matches!(&request.source, Some(Source::File(file)) if file.canonicalize().ok() == path.canonicalize().ok());
+        let saved = (path.is_file() && !is_source).then(|| Self::read(path)).transpose()?;
+        // A run that drew its own seed goes on with the one that it drew.
+        if let (Some((_, origin)), Content::Soup(soup), None) = (&saved, &mut start.content, request.seed) {
+            soup.seed =
+                origin.rsplit_once("seed ").and_then(|(_, seed)| seed.parse().ok()).unwrap_or(soup.seed);
+        }
+        let (origin, soup) = (origin_of(start), start.soup());
+        if let Some((saved, saved_origin)) = saved {
+            if saved_origin != origin {
+                let problem = format!(
+                    "that is a checkpoint of another run ({saved_origin}); remove it, or name another file"
+                );
+                return Err(Error::input(problem).at(path.display()));
+            }
+            say(format_args!("Resuming from {} at generation {}.", path.display(), saved.generation));
+            *start = saved;
+        }
+        let interrupted = Arc::new(AtomicBool::new(false));
+        let flag = interrupted.clone();
+        ctrlc::set_handler(move || flag.store(true, Ordering::Relaxed))
+            .map_err(|cause| Error::failed(format!("cannot catch Ctrl+C: {cause}")))?;
+        Ok((Self { path: path.to_owned(), origin, every, due: Instant::now() + every, interrupted }, soup))
+    }
+
+    fn read(path: &Path) -> Result<(Start, String)> {
+        let opened @ Opened::Snapshot(_) = pattern::open(path, &ReadOptions::default())? else {
+            return Err(
+                Error::input("that is a pattern and not a checkpoint; name another file").at(path.display())
+            );
+        };
+        let mut start = Request::default().opened(opened, super::run::DEFAULT_SIZE)?;
+        let origin = take_mark(&mut start.notes).unwrap_or_else(|| "a snapshot saved by hand".to_owned());
+        Ok((start, origin))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn is_due(&self) -> bool {
+        Instant::now() >= self.due
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupted.load(Ordering::Relaxed)
+    }
+
+    pub fn save(&mut self, simulation: &mut crate::simulation::Simulation, notes: &Notes) -> Result<()> {
+        let mut header = simulation.header(notes);
+        header.notes.comments.push(format!("{MARK}{}", self.origin));
+        let target = Target { format: Format::Snapshot, gzip: false };
+        replace_file(&self.path, |out| pattern::write(&target, &header, &mut simulation.contents(), out))?;
+        self.due = Instant::now() + self.every;
+        Ok(())
+    }
+}

@@ -1,0 +1,163 @@
+//! The flags that several commands share.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, value_parser};
+
+use super::console::say;
+use crate::error::{Error, Result};
+use crate::gpu::{Canvas, Gpu, Variant};
+use crate::grid::{Edges, Size};
+use crate::rule::Rule;
+use crate::simulation::{Backend, EngineChoice, Kernel, KernelChoice, Request, Source};
+use crate::view::Viewport;
+
+fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: &'static [(&'static str, T)],
+) -> impl TypedValueParser<Value = T> {
+    let value =
+        move |name: String| choices.iter().find(|(known, _)| *known == name).expect("a listed name").1;
+    PossibleValuesParser::new(choices.iter().map(|(name, _)| *name)).map(value)
+}
+
+pub fn density(text: &str) -> Result<f64> {
+    let share =
+        text.strip_suffix('%').map_or(text.parse(), |percent| percent.parse().map(|p: f64| p / 100.0));
+    let share = share.ok().filter(|share| (0.0..=1.0).contains(share));
+    share.ok_or_else(|| Error::input("a density is from 0 to 1, like 0.35 or 35%"))
+}
+
+pub fn viewport(text: &str) -> Result<Viewport> {
+    let size: Size = text.parse()?;
+    match size.width.max(size.height) <= Canvas::MAX_SIDE.into() {
+        true => Ok([size.width as u32, size.height as u32]),
+        false => Err(Error::input(format!("a side can be at most {} pixels", Canvas::MAX_SIDE))),
+    }
+}
+
+fn bytes(text: &str) -> Result<u64> {
+    let text = text.trim_end_matches(['b', 'B']).to_ascii_uppercase();
+    let units = [("K", 1e3), ("M", 1e6), ("G", 1e9), ("T", 1e12), ("", 1.0)];
+    let amount =
+        |&(unit, bytes): &(&str, f64)| Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * bytes);
+    let amount = units.iter().find_map(amount).filter(|&amount| amount >= 1.0);
+    amount.map(|amount| amount as u64).ok_or_else(|| Error::input("an amount of memory is like 500M or 8G"))
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "What to simulate")]
+pub struct What {
+    /// A pattern, or - for standard input. Its rule, edges, position and generation hold unless overridden
+    file: Option<PathBuf>,
+    /// A pattern from `dihedra patterns`
+    #[arg(long, value_name = "NAME", conflicts_with = "file")]
+    pattern: Option<String>,
+    /// A ring's cells, like 0110
+    #[arg(long, conflicts_with_all = ["file", "pattern"])]
+    bits: Option<String>,
+    /// B3/S23, HighLife, D3, XOR-1L, W30...; see `dihedra rules` [default: the file's, else Life]
+    #[arg(long)]
+    rule: Option<Rule>,
+    /// The grid; with infinite edges, the soup's extent; for a ring, its length
+    #[arg(long, value_name = "WxH|N", allow_hyphen_values = true)]
+    size: Option<Size>,
+    /// [default: the file's; else torus if there is a --size or no pattern; else infinite]
+    #[arg(long, value_parser = one_of(&[("torus", Edges::Torus), ("dead", Edges::Dead), ("infinite", Edges::Infinite)]))]
+    edges: Option<Edges>,
+    /// Fill at random. One seed gives the same cells everywhere [default: a fresh seed, which is shown]
+    #[arg(long, value_name = "SEED", allow_hyphen_values = true)]
+    soup: Option<u64>,
+    /// The share of cells that a soup draws [default: 0.5; 0.2 for group rules]
+    #[arg(long, value_name = "P", value_parser = density, allow_hyphen_values = true)]
+    density: Option<f64>,
+}
+
+impl What {
+    pub fn request(&self) -> Request {
+        let source = self.file.clone().map(Source::File);
+        let source =
+            source.or(self.pattern.clone().map(Source::Library)).or(self.bits.clone().map(Source::Bits));
+        Request {
+            source,
+            rule: self.rule,
+            size: self.size,
+            edges: self.edges,
+            seed: self.soup,
+            density: self.density,
+        }
+    }
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Where to run it")]
+pub struct Where {
+    /// gpu never falls back; auto uses the reference only when there is no adapter
+    #[arg(long, default_value = "auto")]
+    #[arg(value_parser = one_of(&[("auto", EngineChoice::Auto), ("gpu", EngineChoice::Gpu), ("reference", EngineChoice::Reference)]))]
+    pub engine: EngineChoice,
+    /// Part of a name from `dihedra adapters`
+    #[arg(long, value_name = "NAME")]
+    pub adapter: Option<String>,
+    /// The most that the grid may take, like 500M or 8G [default: what is free]
+    #[arg(long, value_name = "BYTES", value_parser = bytes)]
+    pub memory: Option<u64>,
+}
+
+#[derive(Args, Clone, Copy, Default)]
+#[command(next_help_heading = "Kernel (chosen for the adapter unless given; see `dihedra bench --sweep`)")]
+pub struct Tune {
+    /// naive is the one-cell-a-texel baseline
+    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = one_of(&[
+        ("auto", Kernel::Auto),
+        ("naive", Kernel::Naive),
+        ("strips", Kernel::Tuned(Variant::Strips)),
+        ("shuffle", Kernel::Tuned(Variant::Shuffle)),
+    ]))]
+    kernel: Kernel,
+    /// Generations a dispatch
+    #[arg(long, value_name = "K", value_parser = value_parser!(u32).range(1..=16))]
+    depth: Option<u32>,
+    /// Rows that one lane walks down
+    #[arg(long, value_name = "ROWS", value_parser = value_parser!(u32).range(1..=256))]
+    strip: Option<u32>,
+    /// Rows in one turn of the kernel's loop
+    #[arg(long, value_name = "ROWS", value_parser = value_parser!(u32).range(1..=4))]
+    unroll: Option<u32>,
+    /// Derive Life's and D3's gates from their tables, like every other rule's
+    #[arg(long)]
+    table: bool,
+}
+
+impl Tune {
+    pub fn choice(self) -> KernelChoice {
+        let Self { kernel, depth, strip, unroll, table } = self;
+        KernelChoice { kernel, depth, strip_rows: strip, unroll, from_table: table }
+    }
+}
+
+impl Where {
+    pub fn gpu(&self) -> Result<Gpu> {
+        let mut gpu = Gpu::open(self.adapter.as_deref())?;
+        gpu.capacity.memory = self.memory;
+        Ok(gpu)
+    }
+
+    pub fn backend(&self, kernel: KernelChoice) -> Result<Backend> {
+        if self.engine == EngineChoice::Reference && kernel != KernelChoice::default() {
+            return Err(Error::input(
+                "the reference has no kernels; leave out --engine reference or the kernel's flags",
+            ));
+        }
+        let (backend, fell_back) = Backend::choose(self.engine, kernel, || self.gpu())?;
+        if let Some(why) = fell_back {
+            say(format_args!("note: using the CPU reference, which is far slower, because {why}"));
+        }
+        Ok(backend)
+    }
+
+    /// Something to draw with, even when the reference does the stepping.
+    pub fn gpu_for_drawing(&self, backend: &Backend) -> Result<Gpu> {
+        backend.gpu().cloned().map_or_else(|| self.gpu(), Ok)
+    }
+}

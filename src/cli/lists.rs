@@ -1,0 +1,113 @@
+//! `dihedra adapters`, `dihedra rules` and `dihedra patterns`
+
+use clap::Args;
+use serde_json::{Value, json};
+
+use super::console::{print, say, table};
+use crate::error::Result;
+use crate::gpu::{Gpu, Tuning, bytes_text};
+use crate::pattern::library::ENTRIES;
+use crate::rule::{FAMILIES, PRESETS, Rule};
+
+/// List each adapter, and the largest grid that it can hold
+#[derive(Args)]
+#[command(after_help = "Example:\n  dihedra adapters --json")]
+pub struct Adapters {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// List the families of rules, and some good ones by name
+#[derive(Args)]
+#[command(after_help = "Example:\n  dihedra rules")]
+pub struct Rules {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// List the built-in patterns, which --pattern opens
+#[derive(Args)]
+#[command(after_help = "Example:\n  dihedra patterns")]
+pub struct Patterns {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Adapters {
+    pub fn execute(self) -> Result<()> {
+        let (instance, mut listed) = (Gpu::instance(), Vec::new());
+        for adapter in Gpu::adapters(&instance)? {
+            let Ok(gpu) =
+                Gpu::on_adapter(&instance, &adapter, adapter.limits()).inspect_err(|error| say(error))
+            else {
+                continue;
+            };
+            let (info, memory) = (gpu.info(), gpu.memory());
+            let [life, d3] = [Rule::LIFE, Rule::D3].map(|rule| Gpu::largest_square(memory, rule.planes()));
+            let (kind, kernel) = (
+                if gpu.is_software() { "software" } else { "hardware" },
+                Tuning::for_adapter(&gpu, Rule::LIFE),
+            );
+            listed.push(json!({
+                "name": info.name,
+                "backend": info.backend.to_string(),
+                "driver": info.driver_info,
+                "software": gpu.is_software(),
+                "memory": memory,
+                "largest_life_side": life.width,
+                "largest_d3_side": d3.width,
+                "kernel": kernel.to_string(),
+            }));
+            if !self.json {
+                print(format_args!("{} ({kind}, {}, {})", info.name, info.backend, info.driver_info))?;
+                print(format_args!(
+                    "  {} to use: up to {life} for Life, {d3} for D3",
+                    bytes_text(memory.into())
+                ))?;
+                print(format_args!("  Life's kernel: {kernel}"))?;
+            }
+        }
+        if self.json { print(Value::Array(listed)) } else { Ok(()) }
+    }
+}
+
+/// Rows under their headings, which in JSON are the keys.
+struct Listing<const N: usize>([&'static str; N], Vec<[String; N]>);
+
+impl<const N: usize> Listing<N> {
+    fn json(&self) -> Value {
+        let object = |row: &[String; N]| self.0.into_iter().zip(row.clone()).collect::<Value>();
+        self.1.iter().map(object).collect()
+    }
+
+    fn text(self) -> String {
+        table([self.0.map(str::to_uppercase)].into_iter().chain(self.1))
+    }
+}
+
+impl Rules {
+    pub fn execute(self) -> Result<()> {
+        let families =
+            FAMILIES.iter().map(|family| [family.name, family.written, family.about].map(String::from));
+        let presets = PRESETS.iter().map(|preset| [preset.name, preset.rule, preset.about].map(String::from));
+        let families = Listing(["family", "written", "about"], families.collect());
+        let presets = Listing(["name", "rule", "about"], presets.collect());
+        match self.json {
+            true => print(json!({ "families": families.json(), "presets": presets.json() })),
+            false => print(format_args!("{}\n\n{}", families.text(), presets.text())),
+        }
+    }
+}
+
+impl Patterns {
+    pub fn execute(self) -> Result<()> {
+        let rows = ENTRIES
+            .iter()
+            .map(|entry| [entry.name, entry.rule, &entry.claim.to_string(), entry.about].map(String::from));
+        let listing = Listing(["name", "rule", "kind", "about"], rows.collect());
+        if self.json { print(listing.json()) } else { print(listing.text()) }
+    }
+}

@@ -1,0 +1,71 @@
+//! Arguments in, commands out. Results go to standard output, and everything else to standard error.
+
+mod bench;
+mod checkpoint;
+mod console;
+mod flags;
+mod lists;
+mod outcome;
+mod output;
+mod ring;
+mod run;
+mod sweep;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::{ErrorKind, Result};
+use crate::gpu::is_reported_device_loss;
+
+/// A fast, exact cellular-automaton simulator on the GPU. With no command, it opens the window.
+#[derive(Parser)]
+#[command(name = "dihedra", version, args_conflicts_with_subcommands = true, max_term_width = 110)]
+#[command(
+    after_help = "Examples:\n  dihedra\n  dihedra --rule D3 --size 4096\n  dihedra --pattern glider-gun --paused"
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Run),
+    Ring(ring::Ring),
+    Verify(verify::Verify),
+    Bench(bench::Bench),
+    Adapters(lists::Adapters),
+    Rules(lists::Rules),
+    Patterns(lists::Patterns),
+}
+
+fn dispatch(arguments: Arguments) -> Result<()> {
+    match arguments.command {
+        None => Ok(()),
+        Some(Command::Run(command)) => command.execute(),
+        Some(Command::Ring(command)) => command.execute(),
+        Some(Command::Verify(command)) => command.execute(),
+        Some(Command::Bench(command)) => command.execute(),
+        Some(Command::Adapters(command)) => command.execute(),
+        Some(Command::Rules(command)) => command.execute(),
+        Some(Command::Patterns(command)) => command.execute(),
+    }
+}
+
+/// Runs the `dihedra` command on this process's arguments.
+///
+/// The exit status is 0 when done, 1 when the work failed or a check differed, and 2 when the call or its
+/// input is wrong.
+pub fn main() -> ExitCode {
+    let report_panic = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !is_reported_device_loss(panic) {
+            report_panic(panic);
+        }
+    }));
+    let Err(error) = dispatch(Arguments::parse()) else { return ExitCode::SUCCESS };
+    console::say(format_args!("error: {error}"));
+    ExitCode::from(if error.kind() == ErrorKind::Input { 2 } else { 1 })
+}

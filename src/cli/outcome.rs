@@ -1,0 +1,112 @@
+//! Stepping with a progress bar, and the figures that `run` and `bench` report.
+
+use std::time::{Duration, Instant};
+
+use serde_json::{Map, Value, json};
+
+use super::console::Progress;
+use crate::error::Result;
+use crate::grid::Soup;
+use crate::simulation::{Backend, Simulation};
+use crate::view::rate_text;
+
+/// How long the engine works between two looks at the bar, the clock and Ctrl+C.
+const TURN: Duration = Duration::from_millis(200);
+
+pub struct Stepper {
+    first: u64,
+    progress: Progress,
+    /// Stepping alone, with the GPU waited for.
+    pub spent: Duration,
+}
+
+impl Stepper {
+    pub fn new(first: u64, last: u64) -> Self {
+        Self { first, progress: Progress::new(last - first, "generations"), spent: Duration::ZERO }
+    }
+
+    /// Works for a moment, and says whether `target` is reached.
+    pub fn turn(&mut self, simulation: &mut Simulation, target: u64) -> Result<bool> {
+        let start = Instant::now();
+        let reached = simulation.advance(target, Some(start + TURN));
+        self.spent += start.elapsed();
+        self.progress.show(simulation.generation() - self.first);
+        reached
+    }
+
+    pub fn run_to(&mut self, simulation: &mut Simulation, target: u64) -> Result<()> {
+        while !self.turn(simulation, target)? {}
+        Ok(())
+    }
+
+    pub fn outcome(
+        self,
+        simulation: &mut Simulation,
+        backend: &Backend,
+        soup: Option<Soup>,
+    ) -> Result<Outcome> {
+        let generations = simulation.generation() - self.first;
+        Outcome::new(simulation, backend, soup, generations, self.spent)
+    }
+}
+
+pub struct Outcome {
+    pub fields: Map<String, Value>,
+    pub text: String,
+    pub cells_per_second: f64,
+}
+
+impl Outcome {
+    pub fn new(
+        simulation: &mut Simulation,
+        backend: &Backend,
+        soup: Option<Soup>,
+        generations: u64,
+        spent: Duration,
+    ) -> Result<Self> {
+        let (rule, space, size) = (simulation.rule(), simulation.space(), simulation.extent()?.size());
+        let (generation, population, seconds) =
+            (simulation.generation(), simulation.population()?, spent.as_secs_f64());
+        let cells_per_second =
+            if generations == 0 { 0.0 } else { size.cells() as f64 * generations as f64 / seconds };
+        let adapter = backend.gpu().map(|gpu| gpu.info().name.as_str());
+        let seed = soup.map(|soup| format!(", soup {}", soup.seed)).unwrap_or_default();
+        let mut text = format!("{rule}, {space}{seed}: generation {generation}, population {population}");
+        if generations > 0 {
+            // On the plane most of the bounding box is never stepped, so a rate of cells would flatter.
+            let rate = space
+                .size()
+                .map(|_| format!(", {} cells/s", rate_text(cells_per_second)))
+                .unwrap_or_default();
+            text += &format!("\n{seconds:.3} s{rate}, on {}", adapter.unwrap_or("the CPU reference"));
+        }
+        let mut outcome = Self { fields: Map::new(), text, cells_per_second };
+        outcome.add(json!({
+            "rule": rule.to_string(),
+            "edges": space.edges().to_string(),
+            "width": size.width,
+            "height": size.height,
+            "generation": generation,
+            "population": population,
+            "seed": soup.map(|soup| soup.seed),
+            "density": soup.map(|soup| soup.density),
+            "engine": backend.name(),
+            "adapter": adapter,
+            "software_adapter": backend.gpu().map(|gpu| gpu.is_software()),
+            "seconds": seconds,
+            "cells_per_second": cells_per_second,
+        }));
+        Ok(outcome)
+    }
+
+    /// Takes in the fields of a JSON object.
+    pub fn add(&mut self, object: Value) {
+        if let Value::Object(fields) = object {
+            self.fields.extend(fields);
+        }
+    }
+
+    pub fn printed(self, json: bool) -> String {
+        if json { Value::Object(self.fields).to_string() } else { self.text }
+    }
+}

@@ -1,0 +1,143 @@
+//! Where `--out` goes: a pattern file, a picture or a film.
+
+use std::path::{Path, PathBuf};
+
+use super::console::say;
+use super::flags::Where;
+use super::outcome::Stepper;
+use crate::engine::{load, patches};
+use crate::error::{Error, ErrorKind, Result};
+use crate::export::{Film, Shown, Studio};
+use crate::gpu::{Board, Gpu};
+use crate::grid::Space;
+use crate::pattern::{self, Format, Header, Notes, Target, replace_file};
+use crate::simulation::{Backend, Simulation};
+use crate::view::Viewport;
+
+const PICTURE: Viewport = [2048; 2];
+const FILM: Viewport = [640; 2];
+
+enum Kind {
+    Pattern,
+    Picture(Gpu),
+    Film(Gpu),
+}
+
+pub struct Output {
+    path: PathBuf,
+    kind: Kind,
+    largest: Option<Viewport>,
+}
+
+/// Refuses a place where no file can be made, before any long work is lost to it.
+pub fn check_writable(path: &Path) -> Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let problem = match path.metadata() {
+        _ if path == Path::new("-") => return Ok(()),
+        Ok(file) if file.is_dir() => "that is a folder".to_owned(),
+        Ok(file) if !file.is_file() => return Ok(()),
+        _ => match tempfile::tempfile_in(folder) {
+            Ok(_) => return Ok(()),
+            Err(cause) => format!("no file can be made in {}: {}", folder.display(), cause.kind()),
+        },
+    };
+    Err(Error::input(problem).at(path.display()))
+}
+
+fn board_of(simulation: &Simulation) -> &Board {
+    simulation.board().expect("`prepare` made it drawable")
+}
+
+impl Output {
+    pub fn new(
+        path: &Path,
+        header: &Header,
+        largest: Option<Viewport>,
+        place: &Where,
+        backend: &Backend,
+    ) -> Result<Self> {
+        check_writable(path)?;
+        let kind = if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gif")) {
+            Kind::Film(place.gpu_for_drawing(backend)?)
+        } else {
+            let target = Target::for_path(path)?;
+            target.check(header).map_err(|error| error.at(path.display()))?;
+            match (target.format == Format::Png && !target.gzip).then(|| place.gpu_for_drawing(backend)) {
+                Some(Err(error)) if error.kind() == ErrorKind::NoAdapter => {
+                    say("note: with no adapter to draw on, the picture has one pixel a cell");
+                    Kind::Pattern
+                }
+                Some(gpu) => Kind::Picture(gpu?),
+                None => Kind::Pattern,
+            }
+        };
+        Ok(Self { path: path.to_owned(), kind, largest })
+    }
+
+    pub fn is_film(&self) -> bool {
+        matches!(self.kind, Kind::Film(_))
+    }
+
+    pub fn prepare(&self, simulation: Simulation) -> Result<Simulation> {
+        match &self.kind {
+            Kind::Pattern => Ok(simulation),
+            Kind::Picture(gpu) | Kind::Film(gpu) => simulation.drawable(gpu),
+        }
+    }
+
+    /// Writes the present generation. A film is already written by then.
+    pub fn save(&self, simulation: &mut Simulation, notes: &Notes) -> Result<()> {
+        let header = &simulation.header(notes);
+        match &self.kind {
+            Kind::Pattern => pattern::save(&self.path, header, &mut simulation.contents()),
+            Kind::Picture(gpu) => {
+                let (population, live) = (simulation.population()?, simulation.extent()?);
+                let mut studio =
+                    Studio::framing(gpu, board_of(simulation), live, self.largest.unwrap_or(PICTURE))?;
+                let pixels = studio.shoot(board_of(simulation))?;
+                studio.save(
+                    &self.path,
+                    &pixels,
+                    Shown { header, cells: &mut simulation.contents(), population },
+                )
+            }
+            Kind::Film(_) => Ok(()),
+        }
+    }
+
+    /// Runs to `target`, and films every so many generations.
+    pub fn film(
+        &self,
+        simulation: &mut Simulation,
+        stepper: &mut Stepper,
+        target: u64,
+        every: u64,
+    ) -> Result<()> {
+        let Kind::Film(gpu) = &self.kind else { return Ok(()) };
+        let first = simulation.generation();
+        let stops = || (first..target).step_by(usize::try_from(every).unwrap_or(usize::MAX)).chain([target]);
+        let mut live = simulation.extent()?;
+        if simulation.space() == Space::Infinite {
+            // The frame has to hold the whole run, so a rehearsal finds how far it goes.
+            let start = patches(&mut **simulation)?;
+            for stop in stops() {
+                simulation.advance(stop, None)?;
+                live = Some(simulation.extent()?)
+                    .filter(|now| now.size().cells() > 0)
+                    .map_or(live, |now| now.union(live));
+            }
+            simulation.reset(None)?;
+            load(&mut **simulation, start.into_iter().map(Ok))?;
+            simulation.set_generation(first);
+        }
+        let studio = Studio::framing(gpu, board_of(simulation), live, self.largest.unwrap_or(FILM))?;
+        replace_file(&self.path, |out| {
+            let mut film = Film::new(studio, out)?;
+            for stop in stops() {
+                stepper.run_to(simulation, stop)?;
+                film.add_frame(board_of(simulation))?;
+            }
+            film.finish().map(drop)
+        })
+    }
+}

@@ -1,0 +1,138 @@
+//! `dihedra ring`
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::console::{Progress, print, say};
+use super::flags::{Where, density};
+use super::outcome::Stepper;
+use super::output::check_writable;
+use crate::error::{Error, Result};
+use crate::export::{Shown, Studio};
+use crate::gpu::{Board, Canvas, page_rows};
+use crate::grid::{Patch, Point, Size, Space};
+use crate::pattern::{Notes, replace_file};
+use crate::rule::Rule;
+use crate::simulation::{Backend, KernelChoice, Request, Simulation, Source};
+
+/// Print a ring's generations as rows of 0 and 1, or draw them
+#[derive(Args)]
+#[command(after_help = "Examples:\n  dihedra ring --rule XOR-1L --size 16 --rows 8\n  \
+                        dihedra ring --rule W30 --size 501 --out page.png")]
+pub struct Ring {
+    /// XOR-1L, XOR-1R, XOR-2L, XOR-2R, or W0 to W255
+    #[arg(long)]
+    rule: Rule,
+    /// The ring's length [default: 249]
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    size: Option<Size>,
+    /// Generation 0, like 0110 [default: all ones; for W rules, one 1]
+    #[arg(long)]
+    bits: Option<String>,
+    /// Fill generation 0 at random
+    #[arg(long, value_name = "SEED", conflicts_with = "bits")]
+    soup: Option<u64>,
+    /// The share of ones in a soup [default: 0.5]
+    #[arg(long, value_name = "P", value_parser = density, conflicts_with = "bits")]
+    density: Option<f64>,
+    /// The first generation to show
+    #[arg(long, value_name = "G", default_value_t = 0)]
+    from: u64,
+    /// How many generations to show [default: a page, which is as many as the ring has cells]
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..=Size::MAX_SIDE))]
+    rows: Option<u64>,
+    /// A .png to draw the rows in, or a .txt to write them to
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    place: Where,
+}
+
+fn bits_text(ring: &Patch) -> String {
+    ring.area().points().map(|at| char::from(b'0' + ring.get(at))).collect()
+}
+
+/// Hands over `rows` generations from the present one on, and stops on the last.
+fn for_each_row(
+    simulation: &mut Simulation,
+    rows: u64,
+    mut take: impl FnMut(u64, Patch) -> Result<()>,
+) -> Result<()> {
+    let area = simulation.space().area();
+    (0..rows).try_for_each(|row| {
+        simulation.step(u64::from(row > 0))?;
+        take(row, simulation.read(&[area])?.remove(0))
+    })
+}
+
+impl Ring {
+    pub fn execute(self) -> Result<()> {
+        if !matches!(self.rule, Rule::Ring(_)) {
+            let rule = self.rule;
+            return Err(Error::input(format!(
+                "{rule} is not a ring's rule; use XOR-1L, XOR-1R, XOR-2L, XOR-2R or W0 to W255"
+            )));
+        }
+        let (source, rule) = (self.bits.clone().map(Source::Bits), Some(self.rule));
+        let request =
+            Request { source, rule, size: self.size, edges: None, seed: self.soup, density: self.density };
+        let mut start = request.resolve(Size::new(1, 1))?;
+        if let (Some(soup), None) = (start.soup(), self.soup) {
+            say(format_args!("Seed {0}: repeat this soup with --soup {0}", soup.seed));
+        }
+        self.out.as_deref().map_or(Ok(()), check_writable)?;
+        let rows = self.rows.unwrap_or_else(|| page_rows(start.space.area().size().width));
+        let backend = self.place.backend(KernelChoice::default())?;
+        let mut simulation = start.load(&backend)?;
+        Stepper::new(0, self.from).run_to(&mut simulation, self.from)?;
+
+        let Some(path) = self.out.as_deref().filter(|&path| path != Path::new("-")) else {
+            return for_each_row(&mut simulation, rows, |_, ring| print(bits_text(&ring)));
+        };
+        let mut progress = Progress::new(rows, "rows");
+        match path.extension().map(|extension| extension.to_ascii_lowercase()) {
+            Some(png) if png == "png" => self.draw(&mut simulation, &backend, rows, path, &mut progress),
+            Some(other) if other != "txt" => {
+                Err(Error::input("a ring's rows go to a .png or a .txt").at(path.display()))
+            }
+            _ => replace_file(path, |out| {
+                for_each_row(&mut simulation, rows, |row, ring| {
+                    progress.show(row);
+                    Ok(writeln!(out, "{}", bits_text(&ring))?)
+                })
+            }),
+        }
+    }
+
+    fn draw(
+        &self,
+        simulation: &mut Simulation,
+        backend: &Backend,
+        rows: u64,
+        path: &Path,
+        progress: &mut Progress,
+    ) -> Result<()> {
+        let gpu = self.place.gpu_for_drawing(backend)?;
+        let page = Size::new(simulation.space().area().size().width, rows);
+        let (mut board, area) = (Board::new(&gpu, self.rule, Space::Dead(page))?, page.centred());
+        let mut waiting = Vec::new();
+        for_each_row(simulation, rows, |row, ring| {
+            progress.show(row);
+            waiting.push(ring.moved_to(Point::new(area.left, area.top + row as i64)));
+            if waiting.len() == 256 || row + 1 == rows {
+                board.write(&std::mem::take(&mut waiting))?;
+            }
+            Ok(())
+        })?;
+        board.count()?;
+        let largest = page.width.max(page.height).clamp(1024, Canvas::MAX_SIDE.into()) as u32;
+        let mut studio = Studio::framing(&gpu, &board, area, [largest; 2])?;
+        let (pixels, header) = (studio.shoot(&board)?, &simulation.header(&Notes::default()));
+        studio.save(
+            path,
+            &pixels,
+            Shown { header, population: simulation.population()?, cells: &mut simulation.contents() },
+        )
+    }
+}

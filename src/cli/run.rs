@@ -1,0 +1,187 @@
+//! `dihedra run`
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+
+use super::checkpoint::{Checkpoint, take_mark};
+use super::console::{print, say};
+use super::flags::{Tune, What, Where, viewport};
+use super::outcome::Stepper;
+use super::output::Output;
+use crate::engine::generation_after;
+use crate::error::{Error, ErrorKind, Result};
+use crate::grid::Size;
+use crate::pattern::{Header, Notes};
+use crate::simulation::Simulation;
+use crate::view::Viewport;
+
+pub const DEFAULT_SIZE: Size = Size::new(1024, 1024);
+
+/// A film has about this many frames unless `--every` is given.
+const FRAMES: u64 = 200;
+
+/// Run without a window, and print the population or write the result
+#[derive(Args)]
+#[command(after_help = "Examples:\n  dihedra run --size 4096 --soup 7 --gens 1000 --out soup.png\n  \
+                        dihedra run gun.rle --gens 100000 --out -\n  dihedra run old.lif --gens 0 --out new.rle")]
+pub struct Run {
+    /// How many generations to run; 0 converts
+    #[arg(long, value_name = "N", required_unless_present = "until", allow_hyphen_values = true)]
+    gens: Option<u64>,
+    /// The generation to stop at, instead of --gens
+    #[arg(long, value_name = "G", conflicts_with = "gens")]
+    until: Option<u64>,
+    /// .rle, .cells, .lif, .mc, .json, .dihedra (each also .gz), .png or .gif; - is RLE on standard output
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// The most pixels in a picture [default: 2048 for PNG, 640 for GIF]
+    #[arg(long, value_name = "WxH|N", value_parser = viewport, requires = "out")]
+    picture: Option<Viewport>,
+    /// Generations between a GIF's frames [default: as many as make 200 frames]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..), requires = "out")]
+    every: Option<u64>,
+    /// Save a snapshot at intervals and on Ctrl+C. Repeat the command to resume from it
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// Seconds between checkpoints
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds, requires = "checkpoint")]
+    checkpoint_every: Duration,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    what: What,
+    #[command(flatten)]
+    place: Where,
+    #[command(flatten)]
+    tune: Tune,
+}
+
+fn seconds(text: &str) -> Result<Duration> {
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=1e9).contains(seconds));
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or_else(|| Error::input("a time is a number of seconds, like 60 or 0.5"))
+}
+
+impl Run {
+    pub fn execute(self) -> Result<()> {
+        let to_stdout = self.out.as_deref() == Some(Path::new("-"));
+        if to_stdout && self.json {
+            return Err(Error::input(
+                "--json and --out - would share standard output; write the pattern to a file",
+            ));
+        }
+        let request = self.what.request();
+        let mut start = request.resolve(DEFAULT_SIZE)?;
+        take_mark(&mut start.notes);
+        let target =
+            self.until.map_or_else(|| generation_after(start.generation, self.gens.unwrap_or(0)), Ok)?;
+        let (mut checkpoint, soup) = match &self.checkpoint {
+            Some(path) => Checkpoint::open(path, self.checkpoint_every, &request, &mut start)
+                .map(|(c, soup)| (Some(c), soup))?,
+            None => (None, start.soup()),
+        };
+        if target < start.generation {
+            return Err(Error::input(format!(
+                "the cells are at generation {}, which is past {target}",
+                start.generation
+            )));
+        }
+        if let (Some(soup), None) = (soup, request.seed) {
+            say(format_args!("Seed {0}: repeat this soup with --soup {0}", soup.seed));
+        }
+
+        let backend = self.place.backend(self.tune.choice())?;
+        let header = Header {
+            rule: Some(start.rule),
+            space: Some(start.space),
+            generation: target,
+            notes: Notes::default(),
+        };
+        let output =
+            self.out.as_deref().map(|path| Output::new(path, &header, self.picture, &self.place, &backend));
+        let output = output.transpose()?;
+        let film = output.as_ref().filter(|output| output.is_film());
+        if film.is_some() && checkpoint.is_some() {
+            return Err(Error::input(
+                "a film cannot be resumed; leave out --checkpoint, or write another format",
+            ));
+        }
+        let (mut simulation, first, notes) =
+            (start.load(&backend)?, start.generation, std::mem::take(&mut start.notes));
+        drop(start);
+        if let Some(output) = &output {
+            simulation = output.prepare(simulation)?;
+        }
+        simulation.step(0)?;
+        backend.warm_up(simulation.rule(), simulation.space(), target - first)?;
+
+        let mut stepper = Stepper::new(first, target);
+        let ran = match film {
+            Some(film) => film.film(
+                &mut simulation,
+                &mut stepper,
+                target,
+                self.every.unwrap_or((target - first).div_ceil(FRAMES).max(1)),
+            ),
+            None => step(&mut simulation, &mut stepper, target, &mut checkpoint, &notes),
+        };
+        let stopped = match ran {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory && film.is_none() => Some(error),
+            ran => ran.map(|()| None).map_err(|error| with_way_back(error, checkpoint.as_ref()))?,
+        };
+        let outcome = stepper.outcome(&mut simulation, &backend, soup)?;
+        // Either file may be the one that still fits on the disk.
+        let kept = checkpoint.as_mut().map_or(Ok(()), |checkpoint| checkpoint.save(&mut simulation, &notes));
+        output.as_ref().map_or(Ok(()), |output| output.save(&mut simulation, &notes))?;
+        kept?;
+        match to_stdout {
+            true => say(outcome.text),
+            false => print(outcome.printed(self.json))?,
+        }
+        let Some(error) = stopped else { return Ok(()) };
+        let saved = match self.out.or(self.checkpoint) {
+            Some(path) => format!("it is saved in {}", path.display()),
+            None => "give --out or --checkpoint to keep it".to_owned(),
+        };
+        Err(Error::failed(format!(
+            "{error}. The run stopped whole at generation {}; {saved}",
+            simulation.generation()
+        )))
+    }
+}
+
+fn step(
+    simulation: &mut Simulation,
+    stepper: &mut Stepper,
+    target: u64,
+    checkpoint: &mut Option<Checkpoint>,
+    notes: &Notes,
+) -> Result<()> {
+    let mut saved = simulation.generation();
+    while !stepper.turn(simulation, target)? {
+        let Some(checkpoint) = checkpoint else { continue };
+        let (interrupted, generation) = (checkpoint.is_interrupted(), simulation.generation());
+        // Saving drops a generation in the making, so it waits until there is a new one to show for it.
+        if interrupted || (checkpoint.is_due() && generation > saved) {
+            checkpoint.save(simulation, notes)?;
+            saved = generation;
+        }
+        if interrupted {
+            return Err(Error::failed(format!("interrupted at generation {generation}")));
+        }
+    }
+    Ok(())
+}
+
+fn with_way_back(error: Error, checkpoint: Option<&Checkpoint>) -> Error {
+    match checkpoint.map(Checkpoint::path).filter(|path| path.is_file()) {
+        Some(path) => {
+            Error::new(error.kind(), format!("{error}. Repeat the command to resume from {}", path.display()))
+        }
+        None => error,
+    }
+}

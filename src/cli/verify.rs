@@ -1,0 +1,63 @@
+//! `dihedra verify`
+
+use clap::Args;
+use serde_json::json;
+
+use super::console::{Progress, print};
+use crate::checks::{Case, cases};
+use crate::error::{Error, Result};
+use crate::gpu::Gpu;
+
+/// Check every shader against the CPU reference on this machine's adapter
+#[derive(Args)]
+#[command(after_help = "Example:\n  dihedra verify --adapter nvidia")]
+pub struct Verify {
+    /// Part of a name from `dihedra adapters`
+    #[arg(long, value_name = "NAME")]
+    adapter: Option<String>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+/// Runs every case, and tells `each` of its result. Returns how many there were, if all passed.
+pub fn verify_all(gpu: &Gpu, mut each: impl FnMut(&Case, &Result<()>) -> Result<()>) -> Result<usize> {
+    let (cases, mut failures) = (cases(gpu)?, Vec::new());
+    let mut progress = Progress::new(cases.len() as u64, "checks");
+    for (done, case) in (0..).zip(&cases) {
+        progress.show(done);
+        let result = case.run(gpu);
+        progress.aside(|| each(case, &result))?;
+        failures.extend(result.err().map(|error| error.at(case)));
+    }
+    match failures.first() {
+        None => Ok(cases.len()),
+        Some(first) => Err(Error::failed(format!(
+            "{} of {} checks failed; the first is {first}",
+            failures.len(),
+            cases.len()
+        ))),
+    }
+}
+
+impl Verify {
+    pub fn execute(self) -> Result<()> {
+        let (gpu, mut checks) = (Gpu::open(self.adapter.as_deref())?, Vec::new());
+        let verdict = verify_all(&gpu, |case, result| {
+            let difference = result.as_ref().err().map(Error::to_string);
+            checks.push(json!({ "name": case.to_string(), "ok": result.is_ok(), "difference": difference }));
+            match difference {
+                _ if self.json => Ok(()),
+                Some(difference) => print(format_args!("WRONG  {case}: {difference}")),
+                None => print(format_args!("ok     {case}")),
+            }
+        });
+        let adapter = &gpu.info().name;
+        match &verdict {
+            _ if self.json => print(json!({ "adapter": adapter, "ok": verdict.is_ok(), "checks": checks }))?,
+            Ok(count) => print(format_args!("All {count} checks equal the reference on {adapter}."))?,
+            Err(_) => {}
+        }
+        verdict.map(drop)
+    }
+}

@@ -1,0 +1,220 @@
+//! Settles what to simulate, from a file and the flags that override it.
+
+use std::path::PathBuf;
+
+use super::{Backend, Simulation};
+use crate::engine::{PIECE, check_fit, load};
+use crate::error::{Error, Result};
+use crate::gpu::spare_system_memory;
+use crate::grid::{Cells, Edges, Patch, Point, Rect, Run, Size, Soup, Space};
+use crate::pattern::{self, Header, Notes, Opened, Pattern, ReadOptions, SnapshotReader, library};
+use crate::rule::{RingRule, Rule};
+
+pub const DEFAULT_RING: u64 = 249;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    File(PathBuf),
+    /// A name from the built-in library.
+    Library(String),
+    /// A ring's cells, as `0` and `1`.
+    Bits(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Request {
+    pub source: Option<Source>,
+    pub rule: Option<Rule>,
+    pub size: Option<Size>,
+    pub edges: Option<Edges>,
+    pub seed: Option<u64>,
+    pub density: Option<f64>,
+}
+
+pub enum Content {
+    Soup(Soup),
+    Cells(Cells),
+    Snapshot(Box<SnapshotReader>),
+}
+
+/// A first generation, not yet on any engine.
+pub struct Start {
+    pub rule: Rule,
+    pub space: Space,
+    pub generation: u64,
+    pub notes: Notes,
+    pub content: Content,
+}
+
+/// Short enough to read off a screen and type again.
+pub fn fresh_seed() -> u64 {
+    rand::random_range(0..1_000_000_000)
+}
+
+/// A ring's cells from a row of `0` and `1`, which may have spaces in it.
+pub fn ring_of_bits(bits: &str) -> Result<(Size, Cells)> {
+    let digits = || bits.chars().filter(|c| !c.is_whitespace());
+    if let Some((index, stray)) = digits().enumerate().find(|(_, c)| !matches!(c, '0' | '1')) {
+        return Err(Error::input(format!("bit {} is {stray:?}, where a ring has only 0 and 1", index + 1)));
+    }
+    let size = Size::new(digits().count() as u64, 1);
+    if size.width == 0 {
+        return Err(Error::input("a ring needs at least one bit"));
+    }
+    Ok((size, size.centred().points().zip(digits().map(|c| u8::from(c == '1'))).collect()))
+}
+
+impl Request {
+    /// `default_size` is for a grid or a soup whose size nothing else gives.
+    pub fn resolve(&self, default_size: Size) -> Result<Start> {
+        if self.source.is_some() && (self.seed.is_some() || self.density.is_some()) {
+            return Err(Error::input(
+                "--soup and --density make the cells, and so does the pattern; give only one",
+            ));
+        }
+        match &self.source {
+            None => self.generated(default_size),
+            Some(Source::Library(name)) => {
+                let pattern = library::find(name)?;
+                self.opened(Opened::Pattern(pattern), default_size).map_err(|error| error.at(name))
+            }
+            Some(Source::Bits(bits)) => self.typed(bits).map_err(|error| error.at("--bits")),
+            Some(Source::File(path)) => {
+                let opened = pattern::open(path, &self.read_options())?;
+                self.opened(opened, default_size).map_err(|error| error.at(path.display()))
+            }
+        }
+    }
+
+    pub fn read_options(&self) -> ReadOptions {
+        // The engine needs room for the cells too.
+        ReadOptions { rule: self.rule, ignore_edges: self.edges.is_some(), memory: spare_system_memory() / 2 }
+    }
+
+    /// One number is a square, but for a ring it is the length.
+    fn size_for(&self, rule: Rule) -> Option<Size> {
+        self.size.map(|size| match rule {
+            Rule::Ring(_) if size.width == size.height => Size::new(size.width, 1),
+            _ => size,
+        })
+    }
+
+    fn generated(&self, default_size: Size) -> Result<Start> {
+        let rule = self.rule.unwrap_or(Rule::LIFE);
+        let default_size =
+            if matches!(rule, Rule::Ring(_)) { Size::new(DEFAULT_RING, 1) } else { default_size };
+        let size = self.size_for(rule).unwrap_or(default_size);
+        let (space, area) = (Space::new(self.edges.unwrap_or(Edges::Torus), size), size.centred());
+        check_fit(rule, space)?;
+        let content = match rule {
+            Rule::Ring(rule) if self.seed.is_none() && self.density.is_none() => {
+                let ones = if matches!(rule, RingRule::Xor(_)) { size.width as u32 } else { 1 };
+                Content::Cells(Cells::from_unordered(vec![Run { len: ones, ..Run::cell(area.corner(), 1) }]))
+            }
+            _ => Content::Soup(Soup {
+                seed: self.seed.unwrap_or_else(fresh_seed),
+                density: self.density.unwrap_or(rule.default_density()),
+                area,
+            }),
+        };
+        Ok(Start { rule, space, generation: 0, notes: Notes::default(), content })
+    }
+
+    fn typed(&self, bits: &str) -> Result<Start> {
+        let Some(rule @ Rule::Ring(_)) = self.rule else {
+            return Err(Error::input("only a ring has bits; add a rule such as --rule XOR-1L or --rule W30"));
+        };
+        let (size, cells) = ring_of_bits(bits)?;
+        if let Some(other) = self.size_for(rule).filter(|&other| other != size) {
+            return Err(Error::input(format!(
+                "there are {} bits, but --size is {}",
+                size.width, other.width
+            )));
+        }
+        let space = Space::new(self.edges.unwrap_or(Edges::Torus), size);
+        check_fit(rule, space)?;
+        Ok(Start { rule, space, generation: 0, notes: Notes::default(), content: Content::Cells(cells) })
+    }
+
+    pub fn opened(&self, opened: Opened, default_size: Size) -> Result<Start> {
+        let (Header { rule, space: own_space, generation, notes }, live) = match &opened {
+            Opened::Pattern(pattern) => (pattern.header.clone(), pattern.cells.bounds()),
+            Opened::Snapshot(snapshot) => (snapshot.header().clone(), None),
+        };
+        let rule = self.rule.or(rule).unwrap_or(Rule::LIFE);
+        let size = self.size_for(rule).or(own_space.and_then(Space::size));
+        let is_ring = matches!(rule, Rule::Ring(_));
+        let edges = self.edges.or(own_space.map(Space::edges).filter(|&edges| edges != Edges::Infinite));
+        let edges = edges.unwrap_or(if size.is_some() || is_ring { Edges::Torus } else { Edges::Infinite });
+        if edges == Edges::Infinite && self.size.is_some() {
+            return Err(Error::input(
+                "a pattern on the infinite plane has no size; leave out --size or --edges",
+            ));
+        }
+        let roomy = roomy_size(
+            live.unwrap_or_default(),
+            if is_ring { Size::new(DEFAULT_RING, 1) } else { default_size },
+        );
+        let space = Space::new(edges, size.unwrap_or(roomy));
+        check_fit(rule, space)?;
+        let content = match opened {
+            Opened::Pattern(pattern) => Content::Cells(placed(pattern, rule, space)?),
+            Opened::Snapshot(snapshot) => Content::Snapshot(Box::new(snapshot)),
+        };
+        Ok(Start { rule, space, generation, notes, content })
+    }
+}
+
+/// `least`, or as much more as it takes to hold `live` where it is.
+fn roomy_size(live: Rect, least: Size) -> Size {
+    let side = |low: i64, high: i64, least: u64| {
+        let reach = low.unsigned_abs().max(high.unsigned_abs());
+        if least == 1 { 1 } else { reach.saturating_mul(2).clamp(least, Size::MAX_SIDE) }
+    };
+    Size::new(side(live.left, live.right, least.width), side(live.top, live.bottom, least.height))
+}
+
+fn placed(mut pattern: Pattern, rule: Rule, space: Space) -> Result<Cells> {
+    let (highest, states) = (pattern.cells.highest_state(), rule.states());
+    if u16::from(highest) >= states {
+        return Err(Error::input(format!(
+            "the pattern has state {highest}, where {rule} has 0 to {}",
+            states - 1
+        )));
+    }
+    pattern.place(space)?;
+    Ok(pattern.cells)
+}
+
+impl Start {
+    pub fn soup(&self) -> Option<Soup> {
+        if let Content::Soup(soup) = self.content { Some(soup) } else { None }
+    }
+
+    /// Puts the cells on a new engine. A snapshot is streamed, so that can be done only once.
+    pub fn load(&mut self, backend: &Backend) -> Result<Simulation> {
+        let mut simulation = backend.create(self.rule, self.space)?;
+        let space = self.space;
+        let fitting = |patch: Patch| match patch.bounds() {
+            Some(live) if !space.area().covers(live) => {
+                let Point { x, y } = live.corner();
+                Err(Error::input(format!(
+                    "the snapshot's cells at ({x}, {y}) do not fit the {space}; give a larger --size"
+                )))
+            }
+            _ => Ok(patch),
+        };
+        match &mut self.content {
+            Content::Soup(soup) => simulation.reset(Some(soup))?,
+            Content::Cells(cells) => {
+                load(&mut *simulation, cells.patches(space.area(), PIECE, self.rule.planes()).map(Ok))?
+            }
+            Content::Snapshot(reader) => {
+                let patches = std::iter::from_fn(|| reader.next_patch().transpose());
+                load(&mut *simulation, patches.map(|patch| patch.and_then(fitting)))?;
+            }
+        }
+        simulation.set_generation(self.generation);
+        Ok(simulation)
+    }
+}
