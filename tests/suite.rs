@@ -1,1 +1,4 @@
 //! The one integration binary, a module per subject: linking wgpu is slow.
+
+mod patterns;
+mod rule_text;

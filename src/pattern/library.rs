@@ -160,7 +160,7 @@ pub const ENTRIES: &[Entry] = &[
         .under("B36/S23"),
     life("moon", ship(1, -1, 0), "a spaceship of Seeds, at the speed of light", "bo$o$o$bo!").under("B2/S"),
     life("brain-ship", ship(1, 0, -1), "the smallest spaceship of Brian's Brain", "2A$2B!").under("B2/S/C3"),
-    life("star-wars-ship", ship(1, 0, -1), "the smallest spaceship of Star Wars", "2A$2B$2C!")
+    life("star-wars-ship", ship(1, 0, -1), "a common spaceship of Star Wars", "2A$2B$2C!")
         .under("B2/S345/C4"),
     life("t-ship", ship(5, 0, -1), "the common spaceship of tlife", "bo$3o!").under("B3/S2-i34q"),
 ];

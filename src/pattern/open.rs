@@ -61,10 +61,19 @@ pub(super) fn unpacked(input: impl Read + 'static) -> Result<(Vec<u8>, Box<dyn R
     for _ in 0..=limits::GZIP_LAYERS {
         let mut start = Vec::new();
         (&mut input).take(snapshot::MAGIC.len() as u64).read_to_end(&mut start).map_err(unreadable)?;
-        input = Box::new(Cursor::new(start.clone()).chain(input));
         if !start.starts_with(&[0x1f, 0x8b]) {
-            return Ok((start, input));
+            return Ok((start.clone(), Box::new(Cursor::new(start).chain(input))));
         }
+        // Unpacking alone is far quicker than parsing, so a trial refuses the worst files at once.
+        (&mut input)
+            .take(limits::UNPACKED / limits::UNPACKED_RATIO)
+            .read_to_end(&mut start)
+            .map_err(unreadable)?;
+        let mut trial = MultiGzDecoder::new(&start[..]).take(limits::UNPACKED + 1);
+        if io::copy(&mut trial, &mut io::sink()).is_ok_and(|length| length > limits::UNPACKED) {
+            return Err(unreadable(unpacks_too_far()));
+        }
+        input = Box::new(Cursor::new(start).chain(input));
         input =
             Box::new(Gunzip { input: MultiGzDecoder::new(input), packed: Rc::clone(&packed), unpacked: 0 });
     }
@@ -102,12 +111,16 @@ impl Read for Gunzip {
         })?;
         self.unpacked += count as u64;
         if self.unpacked > limits::UNPACKED.max(self.packed.get().saturating_mul(limits::UNPACKED_RATIO)) {
-            return Err(io::Error::other(format!(
-                "it unpacks past the limit of {} MiB and {} times its size; if it is a real pattern, gunzip it first",
-                limits::UNPACKED >> 20,
-                limits::UNPACKED_RATIO
-            )));
+            return Err(unpacks_too_far());
         }
         Ok(count)
     }
+}
+
+fn unpacks_too_far() -> io::Error {
+    io::Error::other(format!(
+        "it unpacks past the limit of {} MiB and {} times its size; if it is a real pattern, gunzip it first",
+        limits::UNPACKED >> 20,
+        limits::UNPACKED_RATIO
+    ))
 }

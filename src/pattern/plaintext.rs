@@ -32,7 +32,8 @@ pub fn read_row(row: &str, start: Point, mut take: impl FnMut(Run)) -> Result<()
 }
 
 pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result<Pattern> {
-    let corner = fields.position.unwrap_or_default();
+    let position = fields.position;
+    let corner = position.unwrap_or_default();
     let (mut cells, mut size, mut rows) = (Cells::default(), Size::new(0, 0), 0);
     let (mut indentation, mut words_from) = (None, None);
     while let Some(line) = text.line()? {
@@ -64,7 +65,7 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
             size = Size::new(size.width.max(row.len() as u64), rows);
         }
     }
-    fields.extent = Some(size);
+    (fields.position, fields.extent) = (position, Some(size));
     let rule = fields.file_rule(options)?;
     Ok(fields.into_pattern(rule, cells))
 }

@@ -58,16 +58,18 @@ pub fn is_size_line(line: &str) -> bool {
 /// Whether these lines start with RLE cells that have lost their size line.
 pub fn is_cells<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
     let cells = lines.map(undecorated).take_while(|line| !is_prose(line) || line.contains('!'));
-    let bytes = cells.filter(|line| !line.starts_with(['#', '!']) || *line == "!").flat_map(str::bytes);
-    let (mut has_cell, mut only_rle_has) = (false, false);
+    let bytes = cells.filter(|line| !line.starts_with(['#', '!'])).flat_map(str::bytes);
+    let (mut has_cell, mut only_rle_has, mut previous) = (false, false, b' ');
     for byte in bytes {
         match byte {
             b'!' => return has_cell,
             b'$' | b'b' => only_rle_has = true,
+            b'o' if previous.is_ascii_digit() => (has_cell, only_rle_has) = (true, true),
             b'o' | b'A'..=b'X' => has_cell = true,
             b'0'..=b'9' | b'p'..=b'z' | b'.' | b' ' | b'\t' => {}
             _ => return false,
         }
+        previous = byte;
     }
     has_cell && only_rle_has
 }
@@ -89,6 +91,7 @@ fn read_size_line(text: &mut Text, fields: &mut Fields) -> Result<()> {
 
 pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result<Pattern> {
     read_size_line(&mut text, &mut fields)?;
+    read_comments(&mut text, &mut fields)?;
     let rule = fields.file_rule(options)?;
     let start = text.ahead(4096)?.split('!').next().unwrap_or_default();
     let shouted = !rule.marked
@@ -96,7 +99,8 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
         && start.contains('O')
         && start.bytes().all(|byte| b"BO$0123456789 \t\n".contains(&byte));
     let dialect = if shouted { Dialect::ShoutedRle } else { Dialect::Rle };
-    let corner = fields.position.unwrap_or_default();
+    let position = fields.position;
+    let corner = position.unwrap_or_default();
     let mut runs = RunReader::new(dialect, rule, corner, fields.extent, options.memory);
     let stated_rows = fields.extent.map_or(0, |size| size.height);
 
@@ -126,14 +130,27 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
         }
     }
     // People drop the `!` and misstate sizes, but both in a long or broken-off file mean a failed download.
-    if !closed && runs.rows() < stated_rows && (!at_line_start || length > 1024 || length == 0) {
+    if !closed
+        && (runs.rows() < stated_rows && (!at_line_start || length > 1024) || length == 0 && stated_rows > 0)
+    {
         let cause =
             format!("the file is cut short: it stops in row {} of {stated_rows}, with no `!`", runs.rows());
         return Err(at_line(last_line)(Error::input(cause)));
     }
     let cells = runs.finish(closed).map_err(at_line(last_line))?;
     read_trailer(&mut text, &mut fields)?;
+    // A position among the cells came too late to move them.
+    fields.position = position;
     Ok(fields.into_pattern(rule, cells))
+}
+
+fn read_comments(text: &mut Text, fields: &mut Fields) -> Result<()> {
+    text.skip_space()?;
+    while text.ahead(1)?.starts_with('#') {
+        text.line()?.map_or(Ok(()), |line| fields.comment(line))?;
+        text.skip_space()?;
+    }
+    Ok(())
 }
 
 /// Keeps the comments after the cells. Reading to the end also has gzip check its sum.

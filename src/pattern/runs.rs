@@ -25,14 +25,30 @@ impl Dialect {
     }
 }
 
-/// What a byte means, looked up once so that the common ones cost no tests.
+/// What a byte means, in a form that needs no branch to act on.
 #[derive(Clone, Copy)]
-enum Symbol {
-    Digit,
-    Cells(u8),
-    Space,
-    Other,
+struct Symbol {
+    /// False for row ends, prefixes and mistakes, which [`RunReader::step`] handles.
+    is_plain: bool,
+    /// The count so far is multiplied by this, and `digit` is added.
+    scale: u8,
+    digit: u8,
+    is_cells: bool,
+    state: u8,
 }
+
+impl Symbol {
+    const SPACE: Self = Self { is_plain: true, scale: 1, digit: 0, is_cells: false, state: 0 };
+    const OTHER: Self = Self { is_plain: false, ..Self::SPACE };
+
+    fn cells(state: u8) -> Self {
+        Self { scale: 0, is_cells: true, state, ..Self::SPACE }
+    }
+}
+
+/// How many bytes the fast path takes at a time, and the largest count that it carries.
+const STRETCH: usize = 128;
+const SHORT_COUNT: u64 = 1 << 20;
 
 pub struct RunReader {
     symbols: [Symbol; 256],
@@ -43,7 +59,8 @@ pub struct RunReader {
     stated: Option<Size>,
     memory: u64,
     at: Point,
-    count: Option<u64>,
+    /// The count being read, or 0.
+    count: u64,
     prefix: Option<u8>,
     cells: Cells,
 }
@@ -51,16 +68,16 @@ pub struct RunReader {
 impl RunReader {
     pub fn new(dialect: Dialect, rule: FileRule, corner: Point, stated: Option<Size>, memory: u64) -> Self {
         let symbols = std::array::from_fn(|byte| match (byte as u8, dialect) {
-            (b'0'..=b'9', _) => Symbol::Digit,
-            (b' ' | b'\t' | 0x0c | 0, _) => Symbol::Space,
-            (b'.', _) | (b'b', Dialect::Rle) | (b'B', Dialect::ShoutedRle) => Symbol::Cells(0),
-            (b'o', Dialect::Rle) | (b'O', Dialect::ShoutedRle) => Symbol::Cells(1),
+            (digit @ b'0'..=b'9', _) => Symbol { scale: 10, digit: digit - b'0', ..Symbol::SPACE },
+            (b' ' | b'\t' | 0x0c | 0, _) => Symbol::SPACE,
+            (b'.', _) | (b'b', Dialect::Rle) | (b'B', Dialect::ShoutedRle) => Symbol::cells(0),
+            (b'o', Dialect::Rle) | (b'O', Dialect::ShoutedRle) => Symbol::cells(1),
             (letter @ b'A'..=b'X', _) => {
-                rule.state(letter_state(letter)).map_or(Symbol::Other, Symbol::Cells)
+                rule.state(letter_state(letter)).map_or(Symbol::OTHER, Symbol::cells)
             }
-            _ => Symbol::Other,
+            _ => Symbol::OTHER,
         });
-        let (count, prefix, cells) = (None, None, Cells::default());
+        let (count, prefix, cells) = (0, None, Cells::default());
         Self { symbols, dialect, rule, corner, stated, memory, at: corner, count, prefix, cells }
     }
 
@@ -71,40 +88,79 @@ impl RunReader {
 
     /// Reads `text`, which may start and stop anywhere. Says whether it held the closing `!`.
     pub fn feed(&mut self, text: &str) -> Result<bool> {
-        let mut closed = false;
-        for (index, byte) in text.bytes().enumerate() {
-            if self.prefix.is_some() && self.finish_prefixed(Some(byte))? {
-                continue;
-            }
-            match self.symbols[usize::from(byte)] {
-                Symbol::Digit => {
-                    let count =
-                        self.count.unwrap_or(0).saturating_mul(10).saturating_add(u64::from(byte - b'0'));
-                    if count > LONGEST_GAP {
-                        return Err(too_long());
-                    }
-                    self.count = Some(count);
-                }
-                Symbol::Cells(state) => self.put(state)?,
-                Symbol::Space => {}
-                Symbol::Other if byte == b'!' => {
-                    closed = true;
-                    break;
-                }
-                Symbol::Other => self.rare(text[index..].chars().next().unwrap_or_default())?,
+        let (mut index, mut closed) = (0, false);
+        while index < text.len() && !closed {
+            index += self.take_plain(&text.as_bytes()[index..]);
+            if let Some(c) = text[index..].chars().next() {
+                closed = self.step(c)?;
+                index += c.len_utf8();
             }
         }
         limits::check_memory(self.cells.runs().len() as u64, self.memory)?;
         Ok(closed)
     }
 
-    /// A count of 0 stands for 1, as in Golly.
-    #[inline]
-    fn take_count(&mut self) -> u64 {
-        self.count.take().unwrap_or(1).max(1)
+    /// Takes what it can of short counts and one-letter cells, and says how many bytes that was. In a soup
+    /// every branch on the next byte is a coin toss, so this has none.
+    fn take_plain(&mut self, bytes: &[u8]) -> usize {
+        let room = COORDINATE_LIMIT - (STRETCH as u64 * SHORT_COUNT) as i64;
+        let starts_plain = bytes.first().is_some_and(|&byte| self.symbols[usize::from(byte)].is_plain);
+        if !starts_plain || self.prefix.is_some() || self.at.x.max(self.at.y) > room {
+            return 0;
+        }
+        let mut found = [(0_u32, 0_u32, 0_u8); STRETCH];
+        let (mut taken, mut live, mut offset, mut count) = (0, 0, 0, self.count);
+        for &byte in bytes.iter().take(STRETCH) {
+            let symbol = self.symbols[usize::from(byte)];
+            if !symbol.is_plain || count > SHORT_COUNT {
+                break;
+            }
+            let len = count.max(1) as u32;
+            found[live % STRETCH] = (offset, len, symbol.state);
+            live += usize::from(symbol.state != 0);
+            offset += len * u32::from(symbol.is_cells);
+            count = count * u64::from(symbol.scale) + u64::from(symbol.digit);
+            taken += 1;
+        }
+        for &(offset, len, state) in &found[..live] {
+            self.cells.push(Run { x: self.at.x + i64::from(offset), y: self.at.y, len, state });
+        }
+        self.at.x += i64::from(offset);
+        self.count = count;
+        taken
     }
 
-    #[inline(always)]
+    /// Takes any one character, and says whether it was the closing `!`.
+    fn step(&mut self, c: char) -> Result<bool> {
+        let byte = u8::try_from(c).map_err(|_| not_a_cell(c))?;
+        if self.finish_prefixed(Some(byte))? {
+            return Ok(false);
+        }
+        match (self.symbols[usize::from(byte)], byte) {
+            (Symbol { is_cells: true, state, .. }, _) => self.put(state)?,
+            (Symbol { is_plain: true, scale, digit, .. }, _) => {
+                self.count = self.count.saturating_mul(scale.into()).saturating_add(digit.into());
+                if self.count > LONGEST_GAP {
+                    return Err(too_long());
+                }
+            }
+            (_, b'!') => return Ok(true),
+            (_, b'$') => {
+                self.at = Point::new(self.corner.x, self.at.y.saturating_add_unsigned(self.take_count()))
+            }
+            (_, b'A'..=b'X') => self.put(self.rule.state(letter_state(byte))?)?,
+            _ if self.dialect.prefixes().contains(&byte) => self.prefix = Some(byte),
+            (_, b'a'..=b'z') => self.put_other_letter(byte)?,
+            _ => return Err(not_a_cell(c)),
+        }
+        Ok(false)
+    }
+
+    /// A count of 0 stands for 1, as in Golly.
+    fn take_count(&mut self) -> u64 {
+        std::mem::take(&mut self.count).max(1)
+    }
+
     fn put(&mut self, state: u8) -> Result<()> {
         let (count, Point { x, y }) = (self.take_count(), self.at);
         self.at.x = x.saturating_add_unsigned(count);
@@ -118,23 +174,11 @@ impl RunReader {
         Ok(())
     }
 
-    fn rare(&mut self, c: char) -> Result<()> {
-        match u8::try_from(c) {
-            Ok(b'$') => {
-                self.at = Point::new(self.corner.x, self.at.y.saturating_add_unsigned(self.take_count()))
-            }
-            Ok(letter @ b'A'..=b'X') => self.put(self.rule.state(letter_state(letter))?)?,
-            Ok(letter) if self.dialect.prefixes().contains(&letter) => self.prefix = Some(letter),
-            Ok(letter @ b'a'..=b'z') => self.put_other_letter(letter)?,
-            _ => return Err(not_a_cell(c)),
-        }
-        Ok(())
-    }
-
     /// Settles a waiting prefix now that `next` is known, and says whether that used `next` up.
     fn finish_prefixed(&mut self, next: Option<u8>) -> Result<bool> {
         match (next, self.prefix) {
-            (Some(b' ' | b'\t'), _) | (_, None) => {}
+            (_, None) => return Ok(false),
+            (Some(b' ' | b'\t'), _) => {}
             (Some(letter @ b'A'..=b'X'), Some(prefix)) => {
                 self.prefix = None;
                 let block = u32::from(prefix - self.dialect.prefixes().start()) + 1;
@@ -165,7 +209,7 @@ impl RunReader {
     pub fn finish(mut self, closed: bool) -> Result<Cells> {
         self.finish_prefixed(None)?;
         match self.count {
-            Some(count) if !closed => {
+            count @ 1.. if !closed => {
                 Err(Error::input(format!("the file is cut short after the count {count}")))
             }
             _ => Ok(self.cells),

@@ -23,19 +23,36 @@ pub fn read(mut text: Text, options: &ReadOptions) -> Result<Pattern> {
     let (lines_before, reader) = match find(ahead, &fields) {
         Some(found) => found,
         None if ahead.is_empty() && fields.position.is_some() => (0, plaintext::read as Reader),
-        None => return Err(unknown_format(if ahead.is_empty() { "it holds no cells, so it" } else { "it" })),
+        None if ahead.is_empty() => return Err(Error::input("it is empty, or holds only comments")),
+        None if ahead.lines().any(starts_script) => return Err(script()),
+        None => return Err(unknown_format()),
     };
+    if ahead.lines().take(lines_before).any(starts_script) {
+        return Err(script());
+    }
     for _ in 0..lines_before {
         take_comment(&mut text, &mut fields)?;
     }
     reader(text, fields, options)
 }
 
-fn unknown_format(subject: &str) -> Error {
-    Error::input(format!(
-        "{subject} is in no known format; Dihedra reads RLE, plaintext, Life 1.05 and 1.06, macrocell, MCell, \
-         JSON matrices, PNG and its own snapshots, gzipped or not"
-    ))
+/// A script holds the parts that it builds a pattern from, and none of them is the pattern.
+fn starts_script(line: &str) -> bool {
+    line.contains("= golly()")
+        || ["import golly", "from golly ", "from glife"].iter().any(|start| line.starts_with(start))
+}
+
+fn script() -> Error {
+    Error::input(
+        "it is a Golly script, which is not supported; run it in Golly, and save the pattern that it builds",
+    )
+}
+
+fn unknown_format() -> Error {
+    Error::input(
+        "it is in no known format; Dihedra reads RLE, plaintext, Life 1.05 and 1.06, macrocell, MCell, \
+         JSON matrices, PNG and its own snapshots, gzipped or not",
+    )
 }
 
 fn take_comment(text: &mut Text, fields: &mut Fields) -> Result<()> {

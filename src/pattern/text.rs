@@ -147,7 +147,7 @@ impl Text {
         for c in text.chars() {
             match c {
                 '\n' if self.after_carriage_return => {}
-                '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => self.decoded.push('\n'),
+                '\r' => self.decoded.push('\n'),
                 // What web pages and old editors leave behind: hard spaces, invisible marks, Ctrl+Z.
                 '\u{a0}' | '\u{202f}' => self.decoded.push(' '),
                 '\u{feff}' | '\u{200b}' | '\u{2060}' | '\u{ad}' | '\u{1a}' => {}

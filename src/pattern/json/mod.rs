@@ -86,7 +86,9 @@ fn read_object(
     let (mut matrix, mut edges, mut size) = (None, None, None);
     json.object(|json, key| {
         match key {
-            "cells" | "0" if matrix.is_some() => return Err(Error::input("there is a second first matrix")),
+            "cells" | "0" if matrix.is_some() => {
+                return Err(Error::input("only one matrix can be under \"cells\" or \"0\""));
+            }
             "cells" | "0" => matrix = Some(Matrix::read(json, options.memory)?),
             _ if json.peek()? == Some(b'n') => json.skip_value(1)?,
             "rule" => fields.rule = Some((json.scalar()?, json.0.line_number())),

@@ -1,0 +1,125 @@
+//! Golly's installed collection and bgolly, as an outside opinion.
+
+use dihedra::internals::grid::{Size, Space};
+use dihedra::internals::rule::Rule;
+
+use super::*;
+
+const COLLECTION: &str = "/usr/share/golly/Patterns";
+
+fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let entries =
+        std::fs::read_dir(folder).expect("these tests need Golly's patterns, from the golly package");
+    let paths = entries.map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+}
+
+fn algorithm(header: &Header) -> &'static str {
+    if header.rule.is_some_and(|rule| rule.states() > 2) { "Generations" } else { "HashLife" }
+}
+
+fn at_origin(mut cells: Cells) -> Cells {
+    let corner = cells.bounds().unwrap_or_default().corner();
+    cells.translate(Point::new(-corner.x, -corner.y));
+    cells
+}
+
+/// bgolly's RLE has no position, so its macrocell is compared instead. The macrocell reader is itself
+/// checked through RLE.
+fn check_against_bgolly(path: &Path, mut ours: Pattern) {
+    let name = path.to_string_lossy();
+    ours.place(ours.header.space.unwrap_or(Space::Infinite)).unwrap();
+    let file = std::fs::read(path).unwrap();
+    let rule = ours.header.rule.unwrap_or(Rule::LIFE);
+    let (algorithm, extension) = match () {
+        () if String::from_utf8_lossy(&file).contains("rule = LifeHistory") => ("RuleLoader", "mc"),
+        () if rule.is_born_from_nothing() => ("QuickLife", "rle"),
+        () if name.ends_with(".mc") || name.ends_with(".mc.gz") => (algorithm(&ours.header), "rle"),
+        () => (algorithm(&ours.header), "mc"),
+    };
+    // bgolly writes no RLE of a pattern so wide.
+    let extension = match ours.cells.bounds() {
+        Some(live) if live.size().width.max(live.size().height) > 1 << 30 => "mc",
+        _ => extension,
+    };
+    let theirs = read(bgolly(&file, algorithm, 0, extension)).unwrap();
+    assert_eq!((theirs.header.rule, theirs.header.space), (Some(rule), ours.header.space), "{name}");
+    if extension == "mc" {
+        assert_eq!(theirs.header.generation, ours.header.generation, "{name}");
+        assert_eq!(theirs.cells.bounds(), ours.cells.bounds(), "{name}");
+    }
+    assert!(at_origin(theirs.cells) == at_origin(ours.cells), "{name}");
+}
+
+#[test]
+fn the_collection_reads_as_in_bgolly_or_is_refused_by_name() {
+    let options = ReadOptions { memory: 8 << 20, ..ReadOptions::default() };
+    let mut loaded = 0;
+    for path in files_under(Path::new(COLLECTION)) {
+        let causes: &[&str] = match path.extension().and_then(|extension| extension.to_str()) {
+            Some("zip") => &["zip archive"],
+            Some("lua") => &["Golly script"],
+            _ => &["` is not supported", "` are not supported", "too big"],
+        };
+        match pattern::open(&path, &options).and_then(whole) {
+            Ok(pattern) => {
+                check_against_bgolly(&path, pattern);
+                loaded += 1;
+            }
+            Err(error) => assert!(causes.iter().any(|cause| error.to_string().contains(cause)), "{error}"),
+        }
+    }
+    assert!(loaded >= 195, "only {loaded} loaded");
+}
+
+#[test]
+fn golly_opens_what_we_write_in_the_same_place_with_the_same_rule() {
+    let size = Size::new(67, 46);
+    for (rule, space, body) in [
+        ("B3/S23", None, "#CXRLE Pos=-1000,77 Gen=12\nbo$2bo$3o9$20b3o!"),
+        ("B3/S23", None, "o!"),
+        ("B2-a/S12", Some(Space::Torus(size)), "#CXRLE Pos=-33,-23\no45$66bo!"),
+        ("B36/S23", Some(Space::Dead(size)), "#CXRLE Pos=5,-7\n2o$o!"),
+        ("B2/S345/C4", Some(Space::Torus(size)), "#CXRLE Pos=-9,3 Gen=5\nABC$.A!"),
+        ("B2-a/S/C256", None, "#CXRLE Pos=16,17\nApA$yO!"),
+    ] {
+        let Pattern { mut header, cells, .. } = read_with(body, &under(rule)).unwrap();
+        header.space = space;
+        header.notes.name = Some("R is for name".into());
+        header.notes.comments = vec!["Good words".into(), "3o$".repeat(10_000)];
+        for format in [Format::Rle, Format::Macrocell, Format::Life106, Format::Plaintext] {
+            if (Target { format, gzip: false }).check(&header).is_err() {
+                continue;
+            }
+            let theirs =
+                read(bgolly(&written(format, &header, &cells), algorithm(&header), 0, "mc")).unwrap();
+            assert_eq!((theirs.header.rule, theirs.header.space), (header.rule, space), "{format:?}");
+            if format == Format::Plaintext {
+                assert_eq!(at_origin(theirs.cells), at_origin(cells.clone()));
+                continue;
+            }
+            assert_eq!(theirs.cells, cells, "{rule}, {format:?}");
+            if format != Format::Life106 {
+                assert_eq!(theirs.header.generation, header.generation);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_pattern_with_no_position_is_centred_as_in_golly() {
+    for (stated, board) in [(3, 7), (3, 8), (4, 7), (4, 8), (7, 7), (8, 8)] {
+        for file in [
+            format!("x = {stated}, y = 3, rule = B3/S23:T{board},9\nbo$2bo$3o!\n"),
+            format!("#MCell 4.20\n#RULE 23/3\n#BOARD {board}x{board}\n#WRAP 1\n#L {stated}A$A\n"),
+        ] {
+            let mut ours = read(&file).unwrap();
+            ours.place(ours.header.space.unwrap()).unwrap();
+            assert_eq!(
+                ours.cells,
+                read(bgolly(file.as_bytes(), "HashLife", 0, "mc")).unwrap().cells,
+                "{file}"
+            );
+        }
+    }
+}

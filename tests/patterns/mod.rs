@@ -1,0 +1,130 @@
+//! Pattern files, and the helpers that their tests share.
+
+mod golly;
+mod library;
+mod pictures;
+mod reading;
+mod refusals;
+mod round_trip;
+mod saving;
+mod snapshots;
+
+use std::io::{Cursor, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use dihedra::internals::error::Result;
+use dihedra::internals::grid::{Cells, Point};
+use dihedra::internals::pattern::{self, Format, Header, Opened, Pattern, ReadOptions, Target};
+use proptest::test_runner::{Config, RngSeed};
+
+const GLIDER: &str = ".O./..O/OOO";
+
+const FORMATS: [Format; 7] = [
+    Format::Rle,
+    Format::Plaintext,
+    Format::Life106,
+    Format::Macrocell,
+    Format::Json,
+    Format::Png,
+    Format::Snapshot,
+];
+
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+}
+
+/// Reads a snapshot to its end, so that every format gives a pattern.
+fn whole(opened: Opened) -> Result<Pattern> {
+    let mut snapshot = match opened {
+        Opened::Pattern(pattern) => return Ok(pattern),
+        Opened::Snapshot(snapshot) => snapshot,
+    };
+    let mut runs = Vec::new();
+    while let Some(patch) = snapshot.next_patch()? {
+        for y in patch.area().top..patch.area().bottom {
+            patch.runs_in_row(y, |run| -> Result<()> {
+                runs.push(run);
+                Ok(())
+            })?;
+        }
+    }
+    Ok(Pattern {
+        header: snapshot.header().clone(),
+        cells: Cells::from_unordered(runs),
+        positioned: true,
+        extent: None,
+    })
+}
+
+fn read_with(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Result<Pattern> {
+    whole(pattern::read(Cursor::new(bytes.as_ref().to_vec()), "sample", options)?)
+}
+
+pub fn read(bytes: impl AsRef<[u8]>) -> Result<Pattern> {
+    read_with(bytes, &ReadOptions::default())
+}
+
+fn under(rule: &str) -> ReadOptions {
+    ReadOptions { rule: Some(rule.parse().unwrap()), ..ReadOptions::default() }
+}
+
+#[track_caller]
+fn assert_refused<T>(outcome: Result<T>, cause: &str) {
+    let Err(error) = outcome else { panic!("accepted, but should have said: {cause}") };
+    assert!(error.to_string().contains(cause), "expected \"{cause}\" in: {error}");
+}
+
+pub fn written(format: Format, header: &Header, cells: &Cells) -> Vec<u8> {
+    let mut out = Vec::new();
+    pattern::write(&Target { format, gzip: false }, header, &mut cells.clone(), &mut out).unwrap();
+    out
+}
+
+fn gzipped(bytes: &[u8]) -> Vec<u8> {
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+    packer.write_all(bytes).unwrap();
+    packer.finish().unwrap()
+}
+
+/// The rows of the bounding box, joined by `/`: `.` dead, `O` alive with two states, else the state.
+fn drawn(pattern: &Pattern) -> String {
+    let area = pattern.cells.bounds().unwrap_or_default();
+    let two_states = pattern.header.rule.is_none_or(|rule| rule.states() == 2);
+    let mut rows = vec![vec![b'.'; area.size().width as usize]; area.size().height as usize];
+    for run in pattern.cells.runs() {
+        let symbol = if two_states && run.state == 1 { b'O' } else { b'0' + run.state };
+        rows[(run.y - area.top) as usize][(run.x - area.left) as usize..][..run.len as usize].fill(symbol);
+    }
+    String::from_utf8(rows.join(&b'/')).unwrap()
+}
+
+fn corner(pattern: &Pattern) -> Point {
+    pattern.cells.bounds().unwrap().corner()
+}
+
+/// Has bgolly open `file`, run it to `generation`, and write it in the format of `extension`.
+pub fn bgolly(file: &[u8], algorithm: &str, generation: u64, extension: &str) -> Vec<u8> {
+    let folder = tempfile::tempdir().unwrap();
+    let (input, output) = (folder.path().join("in"), folder.path().join(format!("out.{extension}")));
+    std::fs::write(&input, file).unwrap();
+    let mut command = Command::new("bgolly");
+    command.args([
+        "-q",
+        "-q",
+        "-s",
+        "/usr/share/golly/Rules/",
+        "-a",
+        algorithm,
+        "-m",
+        &generation.to_string(),
+        "-o",
+    ]);
+    let run =
+        command.arg(&output).arg(&input).output().expect("these tests need bgolly, from the golly package");
+    std::fs::read(output).unwrap_or_else(|_| panic!("bgolly wrote nothing: {run:?}"))
+}

@@ -1,0 +1,97 @@
+//! Choosing a format, and replacing a file whole or not at all.
+
+use std::fs;
+
+use dihedra::internals::error::Error;
+use dihedra::internals::pattern::replace_file;
+
+use super::*;
+
+fn put(path: &Path, text: &str) -> Result<()> {
+    replace_file(path, |out| Ok(out.write_all(text.as_bytes())?))
+}
+
+fn file_count(folder: &Path) -> usize {
+    fs::read_dir(folder).unwrap().count()
+}
+
+#[test]
+fn the_extension_picks_the_format() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut glider = read("bo$2bo$3o!").unwrap();
+    for (extension, format) in
+        ["RLE", "cells", "lif", "mc", "json", "png", "dihedra"].into_iter().zip(FORMATS)
+    {
+        for (ending, gzip) in [("", false), (".gz", true)] {
+            let path = folder.path().join(format!("a.b.{extension}{ending}"));
+            assert_eq!(Target::for_path(&path), Ok(Target { format, gzip }));
+            pattern::save(&path, &glider.header, &mut glider.cells).unwrap();
+            assert_eq!(fs::read(&path).unwrap().starts_with(&[0x1f, 0x8b]), gzip);
+            assert_eq!(
+                drawn(&whole(pattern::open(&path, &ReadOptions::default()).unwrap()).unwrap()),
+                GLIDER
+            );
+        }
+    }
+    assert_eq!(Target::for_path(Path::new("-")), Ok(Target { format: Format::Rle, gzip: false }));
+    for name in ["a.bmp", "a", "a.gz"] {
+        assert_refused(Target::for_path(Path::new(name)), ".rle, .cells, .lif, .mc, .json, .png or .dihedra");
+    }
+}
+
+#[test]
+fn a_failed_save_leaves_the_old_file_and_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("kept.rle");
+    put(&path, "old").unwrap();
+    let failing = replace_file(&path, |out| {
+        out.write_all(&[0; 100_000])?;
+        Err(Error::failed("no more"))
+    });
+    assert_refused(failing, "kept.rle: no more");
+    assert_eq!((fs::read_to_string(&path).unwrap().as_str(), file_count(folder.path())), ("old", 1));
+    assert_refused(put(&folder.path().join("missing/a.rle"), ""), "its folder does not exist");
+    assert_refused(put(folder.path(), ""), "it is a folder");
+}
+
+#[test]
+fn a_dead_writers_draft_is_removed_and_a_live_ones_is_not() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join(".dihedra-abc123.part"), "half").unwrap();
+    fs::write(folder.path().join("other.part"), "not ours").unwrap();
+    replace_file(&folder.path().join("outer"), |out| {
+        out.write_all(&[0; 100_000])?;
+        put(&folder.path().join("inner"), "meanwhile")
+    })
+    .unwrap();
+    assert!(!folder.path().join(".dihedra-abc123.part").exists());
+    assert_eq!(file_count(folder.path()), 3);
+}
+
+#[cfg(unix)]
+#[test]
+fn links_and_permissions_are_kept() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = tempfile::tempdir().unwrap();
+    let [link, file, ordinary] = ["link", "file", "ordinary"].map(|name| folder.path().join(name));
+    let mode = |path: &Path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
+    symlink("file", &link).unwrap();
+    fs::write(&ordinary, "").unwrap();
+    put(&link, "first").unwrap();
+    assert_eq!(mode(&file), mode(&ordinary));
+
+    fs::set_permissions(&file, fs::Permissions::from_mode(0o640)).unwrap();
+    put(&link, "second").unwrap();
+    assert!(link.is_symlink());
+    assert_eq!((fs::read_to_string(&file).unwrap().as_str(), mode(&file)), ("second", 0o640));
+
+    fs::set_permissions(&file, fs::Permissions::from_mode(0o440)).unwrap();
+    assert_refused(put(&file, "third"), "read-only");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_device_is_written_directly_and_a_full_one_is_reported() {
+    put(Path::new("/dev/null"), "gone").unwrap();
+    assert_refused(put(Path::new("/dev/full"), "stuck"), "/dev/full: No space left");
+}
