@@ -5,6 +5,12 @@ fn add_three(a: u32, b: u32, c: u32) -> vec2<u32> {
 }
 
 // The live cells among nine, from three rows' sums: x + 2 y + 2 z + 4 w.
-fn add_rows(above: vec2<u32>, level: vec2<u32>, below: vec2<u32>) -> vec4<u32> {
-    return vec4(add_three(above.x, level.x, below.x), add_three(above.y, level.y, below.y));
+//
+// An even row and the odd one after it have two sums in common. Both add those first, so that where the
+// loop is unrolled the compiler does it once.
+fn add_rows(above: vec2<u32>, level: vec2<u32>, below: vec2<u32>, odd: bool) -> vec4<u32> {
+    let first = select(level, above, odd);
+    let second = select(below, level, odd);
+    let third = select(above, below, odd);
+    return vec4(add_three(first.x, second.x, third.x), add_three(first.y, second.y, third.y));
 }

@@ -52,7 +52,7 @@ fn own_part(own: vec4<u32>, halo: u32) -> array<u32, 5> {
 }
 #end
 
-fn run_stage(memory: array<Memory, $WORDS>, words: Words, inside: array<u32, $WORDS>, row_inside: u32) -> Stage {
+fn run_stage(memory: array<Memory, $WORDS>, words: Words, inside: array<u32, $WORDS>, row_inside: u32, odd: bool) -> Stage {
     var shown: array<Seen, $WORDS + 2>;
 #for word in WORDS
     shown[$word + 1] = seen(words[$word]);
@@ -69,7 +69,7 @@ fn run_stage(memory: array<Memory, $WORDS>, words: Words, inside: array<u32, $WO
     {
         let west = shifted(shown[$word], shown[$word + 1], 31u);
         let east = shifted(shown[$word + 1], shown[$word + 2], 1u);
-        let advanced = advance(memory[$word], west, words[$word], east);
+        let advanced = advance(memory[$word], west, words[$word], east, odd);
         stage.memory[$word] = advanced.memory;
         stage.words[$word] = advanced.word;
 #if DEAD
@@ -119,6 +119,10 @@ fn own_texels(walk: Walk, words: Words) -> Texels {
 #end
     }
 #end
+#for plane in PLANES
+    // Always true. Without it, LLVM moves the last gates into the software driver's lane-by-lane store.
+    texels[$plane] = select(vec4(0u), texels[$plane], walk.strip.written != NO_TILE);
+#end
     return texels;
 }
 
@@ -128,7 +132,8 @@ fn step_strip(strip: Strip, length: i32, stores: bool) {
     let rows = halves(strip.rows);
     let inside = own_part(walk.inside_own, walk.inside_halo);
     var memory: array<array<Memory, $WORDS>, $DEPTH>;
-    for (var first = rows.x - $DEPTH; first < rows.x + length + $DEPTH; first += $UNROLL) {
+    var first = rows.x - $DEPTH;
+    loop {
         var words: array<Words, $UNROLL>;
 #for line in UNROLL
         words[$line] = load_words(walk, first + $line);
@@ -138,7 +143,7 @@ fn step_strip(strip: Strip, length: i32, stores: bool) {
         {
             let y = first + $line - $stage - 1;
             let row_inside = select(0u, ~0u, y >= walk.inside_rows.x && y < walk.inside_rows.y);
-            let stage = run_stage(memory[$stage], words[$line], inside, row_inside);
+            let stage = run_stage(memory[$stage], words[$line], inside, row_inside, $line % 2 == 1);
             memory[$stage] = stage.memory;
             words[$line] = stage.words;
         }
@@ -153,6 +158,10 @@ fn step_strip(strip: Strip, length: i32, stores: bool) {
             }
         }
 #end
+        first += $UNROLL;
+        if first >= rows.x + length + $DEPTH {
+            break;
+        }
     }
 }
 

@@ -9,9 +9,9 @@ use super::outcome::{Outcome, Stepper};
 use super::sweep::sweep;
 use crate::checks::SpotCheck;
 use crate::engine::{checksum, generation_after};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::grid::Size;
-use crate::simulation::{Backend, Request, Simulation, Start};
+use crate::simulation::{Backend, Content, Request, Simulation, Start};
 
 const DEFAULT_SIZE: Size = Size::new(4096, 4096);
 
@@ -27,6 +27,9 @@ pub struct Bench {
     /// How many generations to time
     #[arg(long, value_name = "N", default_value_t = 1024, allow_hyphen_values = true)]
     gens: u64,
+    /// Run this many times, and report the fastest
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    repeat: u32,
     /// Verify the shaders, then time each variant and depth of the kernel, within five minutes
     #[arg(long, conflicts_with_all = ["gens", "kernel", "depth", "strip", "unroll", "engine"])]
     sweep: bool,
@@ -87,24 +90,40 @@ impl Bench {
         if self.sweep {
             return sweep(&self.place.gpu()?, &self.request(), self.tune.choice(), self.json);
         }
-        let mut start = self.request().resolve(DEFAULT_SIZE)?;
         let backend = self.place.backend(self.tune.choice())?;
+        let mut start = self.request().resolve(DEFAULT_SIZE)?;
+        if self.repeat > 1 && matches!(start.content, Content::Snapshot(_)) {
+            return Err(Error::input("a snapshot is read only once; leave out --repeat"));
+        }
+        let (first, last) = (start.generation, generation_after(start.generation, self.gens)?);
         let mut simulation = ready(&mut start, &backend, self.gens)?;
-        let mut stepper = Stepper::new(start.generation, generation_after(start.generation, self.gens)?);
+        let mut stepper = Stepper::new(first, last);
         let checked = checked(&mut simulation, self.gens, self.check_all, |simulation, target| {
             stepper.run_to(simulation, target)
         })?;
-        let outcome = stepper.outcome(&mut simulation, &backend, start.soup())?;
-        self.report(outcome, &mut simulation, checked)
+        let checksum = checksum(&mut *simulation)?;
+        for _ in 1..self.repeat {
+            drop(simulation);
+            simulation = ready(&mut start, &backend, 0)?;
+            let mut again = Stepper::new(first, last);
+            again.run_to(&mut simulation, last)?;
+            if self::checksum(&mut *simulation)? != checksum {
+                return Err(Error::failed("wrong result: two runs from the same cells ended differently"));
+            }
+            stepper.spent = stepper.spent.min(again.spent);
+        }
+        let mut outcome = stepper.outcome(&mut simulation, &backend, start.soup())?;
+        outcome.add(json!({ "checksum": format!("{checksum:08x}"), "repeats": self.repeat }));
+        self.report(outcome, &simulation, checked)
     }
 
     fn report(
         &self,
         mut outcome: Outcome,
-        simulation: &mut Simulation,
+        simulation: &Simulation,
         (cells, generations): (u64, u64),
     ) -> Result<()> {
-        let kernel = match (&*simulation, simulation.tuning()) {
+        let kernel = match (simulation, simulation.tuning()) {
             (_, Some(tuning)) => tuning.to_string(),
             (Simulation::Naive(_), _) => "naive".to_owned(),
             (Simulation::Ring(_), _) => "ring".to_owned(),
@@ -118,7 +137,6 @@ impl Bench {
             "texture_bytes": simulation.texture_bytes(),
             "checked_cells": cells,
             "checked_generations": generations,
-            "checksum": format!("{:08x}", checksum(&mut **simulation)?),
         }));
         print(outcome.printed(self.json))
     }

@@ -54,11 +54,28 @@ fn dispatch(arguments: Arguments) -> Result<()> {
     }
 }
 
+/// Mesa's device-selection layer looks for Wayland, and with no runtime folder that prints what reads like an
+/// error of ours. The layer is turned off through the environment, which only a fresh start sets safely.
+#[cfg(target_os = "linux")]
+fn restart_without_device_selection() {
+    use std::os::unix::process::CommandExt;
+    const SWITCH: &str = "NODEVICE_SELECT";
+    let is_unset = |name| std::env::var_os(name).is_none();
+    if let (true, Ok(program)) =
+        ([SWITCH, "XDG_RUNTIME_DIR"].into_iter().all(is_unset), std::env::current_exe())
+    {
+        // If that fails, all that is lost is the quiet.
+        let _ = std::process::Command::new(program).args(std::env::args_os().skip(1)).env(SWITCH, "1").exec();
+    }
+}
+
 /// Runs the `dihedra` command on this process's arguments.
 ///
 /// The exit status is 0 when done, 1 when the work failed or a check differed, and 2 when the call or its
 /// input is wrong.
 pub fn main() -> ExitCode {
+    #[cfg(target_os = "linux")]
+    restart_without_device_selection();
     let report_panic = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         if !is_reported_device_loss(panic) {

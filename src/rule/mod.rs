@@ -99,6 +99,11 @@ impl Rule {
 }
 
 impl LifeRule {
+    /// Whether only the number of live neighbours matters, and not their arrangement.
+    pub fn is_totalistic(&self) -> bool {
+        self.birth.as_counts().and(self.survival.as_counts()).is_some()
+    }
+
     pub const fn totalistic(birth: Counts, survival: Counts) -> Self {
         Self { birth: Neighbourhoods::with(birth), survival: Neighbourhoods::with(survival), states: 2 }
     }

@@ -12,12 +12,11 @@ fn seen(word: Word) -> Seen {
     return word[0];
 }
 
-fn advance(memory: Memory, west: Seen, here: Word, east: Seen) -> Advanced {
+fn advance(memory: Memory, west: Seen, here: Word, east: Seen, odd: bool) -> Advanced {
     let below = add_three(west, east, here[0]);
-    let sum = add_rows(memory.above, memory.level, below);
-    // Alive next: three of the nine, or four with the cell itself.
-    let one_two = (sum.y ^ sum.z) & ~sum.w;
-    let two_twos = (sum.y & sum.z) ^ (sum.w & ~(sum.y ^ sum.z));
-    let next = (sum.x & one_two) | (~sum.x & memory.cell & two_twos);
+    let sum = add_rows(memory.above, memory.level, below, odd);
+    // The nine hold three or four live cells just where x + y + z + 2 w = 2. Four must include the cell.
+    let three_or_four = ~(sum.x ^ sum.y ^ sum.z) & (sum.w ^ (sum.x | sum.y | sum.z));
+    let next = three_or_four & (sum.x | memory.cell);
     return Advanced(Memory(memory.level, below, here[0]), Word(next));
 }

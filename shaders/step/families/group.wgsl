@@ -54,14 +54,14 @@ fn thrives(alive: u32, sum: vec4<u32>) -> u32 {
     $THRIVES
 }
 
-fn advance(memory: Memory, west_seen: Seen, here: Word, east_seen: Seen) -> Advanced {
+fn advance(memory: Memory, west_seen: Seen, here: Word, east_seen: Seen, odd: bool) -> Advanced {
     let west = word_of(west_seen);
     let east = word_of(east_seen);
     let triple = product(product(west, here), east);
     let begun = product(product(product(here, memory.triple), west), east);
     let below = add_three(live(west), live(east), live(here));
 
-    let thriving = thrives(memory.alive, add_rows(memory.above, memory.level, below));
+    let thriving = thrives(memory.alive, add_rows(memory.above, memory.level, below, odd));
     let survivor = product(memory.begun, triple);
     var next: Word;
 #for plane in PLANES

@@ -42,8 +42,8 @@ fn seen(word: Word) -> Seen {
 }
 
 // Whether a dead cell is born, or a live one survives. The gates are derived from the rule.
-fn thrives(alive: u32, above: Line, level: Line, below: Line) -> u32 {
-    let sum = add_rows(sum_of(above), sum_of(level), sum_of(below));
+fn thrives(alive: u32, above: Line, level: Line, below: Line, odd: bool) -> u32 {
+    let sum = add_rows(sum_of(above), sum_of(level), sum_of(below), odd);
     $THRIVES
 }
 
@@ -70,8 +70,8 @@ fn next_state(cell: Word, thriving: u32) -> Word {
 }
 #end
 
-fn advance(memory: Memory, west: Seen, here: Word, east: Seen) -> Advanced {
+fn advance(memory: Memory, west: Seen, here: Word, east: Seen, odd: bool) -> Advanced {
     let below = line_of(west, seen(here), east);
-    let thriving = thrives(seen(memory.cell), memory.above, memory.level, below);
+    let thriving = thrives(seen(memory.cell), memory.above, memory.level, below, odd);
     return Advanced(Memory(memory.level, below, here), next_state(memory.cell, thriving));
 }

@@ -97,7 +97,7 @@ impl GridEngine {
         let changed_rows: u64 = changes.iter().map(|change| u64::from(change.bands.count_ones()) * 4).sum();
         let sparse = changed_rows < 96 * changes.len() as u64;
         let short = board.gpu.is_software() && sparse && changes.len() > 24;
-        let reach = if short { 24 } else { TileMap::REACH };
+        let reach = if short { Tuning::MAX_DEPTH } else { TileMap::REACH };
         reach / depth * depth
     }
 

@@ -101,7 +101,7 @@ fn life_like(shader: Shader, rule: LifeRule) -> (Shader, usize) {
         if case & ALIVE == 0 { rule.birth } else { rule.survival }.contains(case as u8)
     });
     let derive = |inputs: Vec<Input>| Circuit::derive(&inputs, &[thrives], Cases::ALL);
-    let isotropic = rule.birth.as_counts().and(rule.survival.as_counts()).is_none();
+    let isotropic = !rule.is_totalistic();
     let circuit = if isotropic {
         // Most isotropic rules are nearly totalistic, and for those the sums are worth their gates.
         let (plain, summed) = (derive(nine_cells()), derive([sums(), nine_cells()].concat()));

@@ -222,7 +222,9 @@ impl Staging {
         let pool = &board.pool;
         let placed: Vec<(u32, u32)> = tiles.iter().copied().zip(0..).collect();
         let adjoin = |&(a, _): &(u32, u32), &(b, place): &(u32, u32)| {
-            b == a + 1 && pool.locate(b).1 % pool.shape.columns != 0 && place % self.shape.columns != 0
+            b == a + 1
+                && !pool.locate(b).1.is_multiple_of(pool.shape.columns)
+                && !place.is_multiple_of(self.shape.columns)
         };
         for run in placed.chunk_by(adjoin) {
             let (slab, index) = pool.locate(run[0].0);

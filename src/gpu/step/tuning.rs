@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::rule::Rule;
+use crate::rule::{Group, Rule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Variant {
@@ -41,15 +41,11 @@ impl Tuning {
     /// remembers, the less there is to gain from depth, and the sooner the registers run out.
     pub fn for_variant(gpu: &Gpu, rule: Rule, variant: Variant) -> Self {
         let [software, strips, shuffle] = match rule {
-            Rule::Life(life) if life.birth.as_counts().and(life.survival.as_counts()).is_none() => [4, 2, 6],
-            Rule::Life(_) if rule.planes() == 1 => [12, 4, 12],
-            Rule::Life(_) if rule.planes() <= 3 => [6, 2, 6],
-            Rule::Life(_) => [4, 2, 4],
-            Rule::Group(group)
-                if group.group.order() <= 4 || group.group == crate::rule::Group::Dihedral(3) =>
-            {
-                [4, 2, 6]
-            }
+            Rule::Life(life) if !life.is_totalistic() => [8, 2, 8],
+            Rule::Life(_) if rule.planes() == 1 => [16, 4, 16],
+            Rule::Life(_) if rule.planes() <= 3 => [8, 2, 8],
+            Rule::Life(_) => [2, 2, 4],
+            Rule::Group(rule) if rule.group.order() <= 4 || rule.group == Group::Dihedral(3) => [8, 2, 4],
             _ => [1, 1, 2],
         };
         let depth = match variant {
@@ -57,13 +53,7 @@ impl Tuning {
             Variant::Strips if gpu.is_software() => software,
             Variant::Strips => strips,
         };
-        Self {
-            variant,
-            depth,
-            strip_rows: None,
-            unroll: if gpu.is_software() { 1 } else { 2 },
-            from_table: false,
-        }
+        Self { variant, depth, strip_rows: None, unroll: if software > 2 { 2 } else { 1 }, from_table: false }
     }
 
     pub fn check(self, gpu: &Gpu) -> Result<()> {
