@@ -11,6 +11,7 @@ macro_rules! open_to_tests {
     };
 }
 
+mod analysis;
 mod engine;
 mod error;
 mod gpu;
@@ -20,4 +21,4 @@ mod reference;
 mod rule;
 mod view;
 
-open_to_tests!(engine, error, gpu, grid, pattern, reference, rule, view);
+open_to_tests!(analysis, engine, error, gpu, grid, pattern, reference, rule, view);

@@ -1,0 +1,199 @@
+//! Runs a pattern alone on the plane until it repeats, dies or passes a limit.
+
+use std::fmt;
+use std::str::FromStr;
+
+use rustc_hash::FxHashMap;
+
+use super::apgcode::LeastShape;
+use super::specimen::{Specimen, check_size};
+use crate::error::{Error, Result};
+use crate::grid::Cells;
+use crate::rule::Rule;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// The transient and the period together.
+    pub generations: u64,
+    /// Of any one generation.
+    pub population: u64,
+    pub side: u64,
+    /// The populations of all the generations, added up. The time taken follows this.
+    pub work: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { generations: 10_000, population: 100_000, side: 65_536, work: 50_000_000 }
+    }
+}
+
+/// Which of the [`Limits`] ended a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    Generations,
+    Population(u64),
+    Side(u64),
+    Work(u64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Kind {
+    StillLife,
+    Oscillator,
+    Spaceship,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Object {
+    pub kind: Kind,
+    pub period: u64,
+    /// How far the pattern, oriented as it was given, moves in a period.
+    pub dx: i64,
+    pub dy: i64,
+    /// The same for every phase, and under every symmetry of the rule.
+    pub apgcode: String,
+    /// Of the phase that the apgcode spells.
+    pub population: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Identity {
+    /// From generation `transient` on, the pattern is this object.
+    Periodic { object: Object, transient: u64 },
+    /// This is the first generation with no live cell.
+    Dies { generation: u64 },
+    /// No shape repeats up to this generation.
+    NotPeriodic { generations: u64, limit: Limit },
+}
+
+/// The cells are taken as one object, however far apart they lie. Fails if they start beyond the limits, or
+/// if the rule has no objects (rings and B0).
+pub fn identify(rule: Rule, cells: &Cells, limits: Limits) -> Result<Identity> {
+    let limits = Limits { side: limits.side.min(Specimen::MAX_SIDE), ..limits };
+    check_size(cells, limits.side, limits.population)?;
+    let (mut now, mut seen) = (Specimen::new(rule, cells)?, FxHashMap::default());
+    let (mut generation, mut work) = (0, 0);
+    loop {
+        if now.population() == 0 {
+            return Ok(Identity::Dies { generation });
+        }
+        if let Some(transient) = seen.insert(fingerprint(&now), generation) {
+            // Fingerprints only point the way: the cells themselves must repeat.
+            if let Some(object) = object(rule, now.clone(), generation - transient) {
+                return Ok(Identity::Periodic { object, transient });
+            }
+        }
+        work += now.population();
+        if let Some(limit) = limits.passed(&now, generation, work) {
+            return Ok(Identity::NotPeriodic { generations: generation, limit });
+        }
+        now.step();
+        generation += 1;
+    }
+}
+
+fn fingerprint(specimen: &Specimen) -> u64 {
+    specimen.shape().iter().fold(0x243f_6a88_85a3_08d3, |hash, cell| {
+        let packed = (cell.y as u64) << 36 | (cell.x as u64) << 8 | u64::from(cell.state);
+        let wide = u128::from(hash ^ packed) * 0x9e37_79b9_7f4a_7c15;
+        wide as u64 ^ (wide >> 64) as u64
+    })
+}
+
+/// Names `phase` if its shape is back after `period` generations.
+fn object(rule: Rule, mut phase: Specimen, period: u64) -> Option<Object> {
+    let (first, mut least) = (phase.clone(), LeastShape::new(rule));
+    for _ in 0..period {
+        least.show(&phase);
+        phase.step();
+    }
+    if phase.shape() != first.shape() {
+        return None;
+    }
+    let (dx, dy) = (phase.bounds().left - first.bounds().left, phase.bounds().top - first.bounds().top);
+    let (shape, population) = least.finish();
+    let (kind, apgcode) = match (dx, dy, period) {
+        (0, 0, 1) => (Kind::StillLife, format!("xs{population}_{shape}")),
+        (0, 0, _) => (Kind::Oscillator, format!("xp{period}_{shape}")),
+        _ => (Kind::Spaceship, format!("xq{period}_{shape}")),
+    };
+    Some(Object { kind, period, dx, dy, apgcode, population })
+}
+
+impl Limits {
+    fn passed(self, now: &Specimen, generation: u64, work: u64) -> Option<Limit> {
+        let size = now.bounds().size();
+        if generation >= self.generations {
+            Some(Limit::Generations)
+        } else if now.population() > self.population {
+            Some(Limit::Population(self.population))
+        } else if size.width.max(size.height) > self.side {
+            Some(Limit::Side(self.side))
+        } else {
+            (work > self.work).then_some(Limit::Work(self.work))
+        }
+    }
+}
+
+impl Kind {
+    pub const ALL: [Self; 3] = [Self::StillLife, Self::Oscillator, Self::Spaceship];
+
+    /// As people, JSON and the catalogue spell it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::StillLife => "still life",
+            Self::Oscillator => "oscillator",
+            Self::Spaceship => "spaceship",
+        }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Kind {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let name = text.to_lowercase().replace(['-', '_'], " ");
+        let kind = Self::ALL.into_iter().find(|kind| kind.name() == name);
+        kind.ok_or_else(|| Error::input("a kind is still-life, oscillator or spaceship"))
+    }
+}
+
+/// What it does, without its name.
+impl fmt::Display for Object {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { period, dx, dy, .. } = self;
+        match self.kind {
+            Kind::StillLife => f.write_str("still life"),
+            Kind::Oscillator => write!(f, "oscillator, period {period}"),
+            Kind::Spaceship => write!(f, "spaceship, period {period}, moves ({dx}, {dy})"),
+        }
+    }
+}
+
+impl fmt::Display for Identity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Periodic { object, transient: 0 } => write!(f, "{object}: {}", object.apgcode),
+            Self::Periodic { object, transient } => {
+                write!(f, "settles at generation {transient} as {object}: {}", object.apgcode)
+            }
+            Self::Dies { generation } => write!(f, "dies at generation {generation}"),
+            Self::NotPeriodic { generations, limit } => {
+                write!(f, "not periodic within {generations} generations")?;
+                match limit {
+                    Limit::Generations => Ok(()),
+                    Limit::Population(most) => write!(f, ", when it passed the limit of {most} live cells"),
+                    Limit::Side(most) => write!(f, ", when it passed the limit of {most} cells a side"),
+                    Limit::Work(most) => write!(f, ", when it passed the limit of {most} live cells stepped"),
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! What is known of a ring's cycle.
+
+use std::fmt;
+
+use num_bigint::BigUint;
+use num_traits::One;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Period {
+    /// Generation `transient` is the first that comes back, and it does so after `period` more.
+    Exact { transient: u64, period: BigUint },
+    /// An XOR ring, so there is no transient, but the time ran out while factoring: the ring's polynomial
+    /// if `divides` is unknown, else a number.
+    Partial { multiple_of: BigUint, divides: Option<BigUint> },
+    /// The time ran out while stepping. The transient and the period add up to more than `generations`.
+    NoRepeat { generations: u64 },
+}
+
+impl fmt::Display for Period {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exact { transient, period } => write!(f, "transient {transient}, period {period}"),
+            Self::Partial { multiple_of, divides } => {
+                f.write_str("transient 0; the exact period is not known, because the time ran out ")?;
+                match divides {
+                    Some(multiple) => write!(f, "while factoring a large number. It divides {multiple}")?,
+                    None => f.write_str("while factoring the ring's polynomial")?,
+                }
+                match divides {
+                    _ if multiple_of.is_one() => Ok(()),
+                    Some(_) => write!(f, ", and is a multiple of {multiple_of}"),
+                    None => write!(f, ". It is a multiple of {multiple_of}"),
+                }
+            }
+            Self::NoRepeat { generations } => write!(
+                f,
+                "the transient and the period are not known, because the time ran out; together they are \
+                 longer than {generations} generations"
+            ),
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! A small pattern on the plane, stepped at a cost that follows its population and not its extent.
+
+use crate::engine::check_fit;
+use crate::error::{Error, Result};
+use crate::grid::{Cells, Point, Rect, Run, Size, Space};
+use crate::reference::product;
+use crate::rule::Rule;
+
+/// A live cell. The order of the fields is reading order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Cell {
+    pub y: i32,
+    pub x: i32,
+    pub state: u8,
+}
+
+/// Cells are kept relative to the corner of their bounds, so equal shapes are equal lists.
+#[derive(Clone, Debug)]
+pub struct Specimen {
+    rule: Rule,
+    corner: Point,
+    size: Size,
+    shape: Vec<Cell>,
+    spare: Vec<Cell>,
+}
+
+impl Specimen {
+    /// The longest side and the most cells that one can start with.
+    pub const MAX_SIDE: u64 = 1 << 20;
+    pub const MAX_POPULATION: u64 = 1 << 24;
+
+    pub fn new(rule: Rule, cells: &Cells) -> Result<Self> {
+        if matches!(rule, Rule::Ring(_)) {
+            return Err(Error::input(format!(
+                "{rule} runs on a ring, which has no objects; `dihedra ring --period` finds its cycle"
+            )));
+        }
+        check_fit(rule, Space::Infinite).map_err(|_| {
+            Error::input(format!(
+                "{rule} has B0, so empty space is not still and no object stands alone in it"
+            ))
+        })?;
+        if u16::from(cells.highest_state()) >= rule.states() {
+            return Err(Error::input(format!("{rule} has no state {}", cells.highest_state())));
+        }
+        check_size(cells, Self::MAX_SIDE, Self::MAX_POPULATION)?;
+        let bounds = cells.bounds().unwrap_or_default();
+        let of_run = |run: &Run| {
+            let (x, y, state) = ((run.x - bounds.left) as i32, (run.y - bounds.top) as i32, run.state);
+            (x..x + run.len as i32).map(move |x| Cell { y, x, state })
+        };
+        let shape = cells.runs().iter().flat_map(of_run).collect();
+        Ok(Self { rule, corner: bounds.corner(), size: bounds.size(), shape, spare: Vec::new() })
+    }
+
+    pub(super) fn shape(&self) -> &[Cell] {
+        &self.shape
+    }
+
+    pub fn population(&self) -> u64 {
+        self.shape.len() as u64
+    }
+
+    /// The smallest rectangle around the live cells; it has no area if there are none.
+    pub fn bounds(&self) -> Rect {
+        Rect::at(self.corner, self.size)
+    }
+
+    /// The live cells, in reading order.
+    pub fn live(&self) -> impl Iterator<Item = (Point, u8)> + '_ {
+        let place =
+            |cell: &Cell| Point::new(self.corner.x + i64::from(cell.x), self.corner.y + i64::from(cell.y));
+        self.shape.iter().map(move |cell| (place(cell), cell.state))
+    }
+
+    pub fn cells(&self) -> Cells {
+        self.live().collect()
+    }
+
+    /// One generation. The caller stops before a side reaches 2^31, which takes 10^9 of them.
+    pub fn step(&mut self) {
+        self.spare.clear();
+        match self.rule {
+            Rule::Life(rule) => step_rows(&self.shape, &mut self.spare, |cell, around| {
+                let arrangement = around.iter().rfold(0, |bits, &state| bits << 1 | u8::from(state == 1));
+                match cell {
+                    0 => u8::from(rule.birth.contains(arrangement)),
+                    1 if rule.survival.contains(arrangement) => 1,
+                    _ if u16::from(cell) + 1 == rule.states => 0,
+                    _ => cell + 1,
+                }
+            }),
+            Rule::Group(rule) => step_rows(&self.shape, &mut self.spare, |cell, around| {
+                let live = around.iter().map(|&state| u32::from(state != 0)).sum();
+                match cell {
+                    0 => u8::from(rule.birth.contains(live)),
+                    _ if rule.survival.contains(live) => {
+                        around.iter().fold(cell, |so_far, &next| product(rule.group, so_far, next))
+                    }
+                    _ => 0,
+                }
+            }),
+            Rule::Ring(_) => unreachable!("`new` refuses rings"),
+        }
+        std::mem::swap(&mut self.shape, &mut self.spare);
+        self.move_corner();
+    }
+
+    fn move_corner(&mut self) {
+        let (Some(&first), Some(&last)) = (self.shape.first(), self.shape.last()) else {
+            self.size = Size::new(0, 0);
+            return;
+        };
+        let widen = |(left, right): (i32, i32), cell: &Cell| (left.min(cell.x), right.max(cell.x));
+        let (left, right) = self.shape.iter().fold((first.x, first.x), widen);
+        self.shape.iter_mut().for_each(|cell| (cell.x, cell.y) = (cell.x - left, cell.y - first.y));
+        self.corner = Point::new(self.corner.x + i64::from(left), self.corner.y + i64::from(first.y));
+        self.size = Size::new((right - left + 1) as u64, (last.y - first.y + 1) as u64);
+    }
+}
+
+pub(super) fn check_size(cells: &Cells, side: u64, population: u64) -> Result<()> {
+    let size = cells.bounds().unwrap_or_default().size();
+    if size.width.max(size.height) > side {
+        return Err(Error::input(format!("the pattern spans {size}, and the limit is {side} a side")));
+    }
+    match cells.population() {
+        count if count > population => {
+            Err(Error::input(format!("the pattern has {count} live cells, and the limit is {population}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Slides three rows down `old`, skipping the stretches where all three are empty.
+fn step_rows(old: &[Cell], new: &mut Vec<Cell>, next: impl Fn(u8, [u8; 8]) -> u8) {
+    let mut waiting = old.chunk_by(|a, b| a.y == b.y).peekable();
+    while let Some(row) = waiting.peek() {
+        let (mut y, mut rows) = (row[0].y - 1, [&old[..0]; 3]);
+        loop {
+            rows = [rows[1], rows[2], waiting.next_if(|row| row[0].y == y + 1).unwrap_or_default()];
+            if rows.iter().all(|row| row.is_empty()) {
+                break;
+            }
+            step_row(rows, y, new, &next);
+            y += 1;
+        }
+    }
+}
+
+/// Slides a 3x3 window along three rows in the same way. Each row of the window is three bytes of a word.
+fn step_row(mut rows: [&[Cell]; 3], y: i32, new: &mut Vec<Cell>, next: impl Fn(u8, [u8; 8]) -> u8) {
+    while let Some(first) = rows.iter().filter_map(|row| row.first()).map(|cell| cell.x).min() {
+        let mut window = [0_u32; 3];
+        for x in first - 1.. {
+            for (row, seen) in rows.iter_mut().zip(&mut window) {
+                *seen >>= 8;
+                if let Some((cell, rest)) = row.split_first().filter(|(cell, _)| cell.x == x + 1) {
+                    *seen |= u32::from(cell.state) << 16;
+                    *row = rest;
+                }
+            }
+            if window[0] | window[1] | window[2] == 0 {
+                break;
+            }
+            let ([nw, n, ne, _], [w, cell, e, _], [sw, s, se, _]) =
+                (window[0].to_le_bytes(), window[1].to_le_bytes(), window[2].to_le_bytes());
+            let state = next(cell, [nw, n, ne, w, e, sw, s, se]);
+            if state != 0 {
+                new.push(Cell { y, x, state });
+            }
+        }
+    }
+}
