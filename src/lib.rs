@@ -12,13 +12,21 @@ macro_rules! open_to_tests {
 }
 
 mod analysis;
+mod checks;
+mod cli;
 mod engine;
 mod error;
+mod export;
 mod gpu;
 mod grid;
 mod pattern;
 mod reference;
 mod rule;
+mod simulation;
 mod view;
 
-open_to_tests!(analysis, engine, error, gpu, grid, pattern, reference, rule, view);
+pub use cli::main;
+
+open_to_tests!(
+    analysis, checks, engine, error, export, gpu, grid, pattern, reference, rule, simulation, view
+);
