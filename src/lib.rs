@@ -11,6 +11,7 @@ macro_rules! open_to_tests {
     };
 }
 
+mod analysis;
 mod checks;
 mod cli;
 mod engine;
@@ -26,4 +27,6 @@ mod view;
 
 pub use cli::main;
 
-open_to_tests!(checks, engine, error, export, gpu, grid, pattern, reference, rule, simulation, view);
+open_to_tests!(
+    analysis, checks, engine, error, export, gpu, grid, pattern, reference, rule, simulation, view
+);

@@ -1,4 +1,5 @@
 //! The one integration binary, a module per subject: linking wgpu is slow.
 
+mod analysis;
 mod patterns;
 mod rule_text;
