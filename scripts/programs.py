@@ -1,0 +1,84 @@
+"""Runs the two programs that the scripts hold side by side: dihedra and bgolly."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+GOLLY = Path("/usr/share/golly")
+
+Argument = str | int | Path
+
+
+class Failure(Exception):
+    """A program failed, or gave a wrong result."""
+
+
+@dataclass(frozen=True)
+class Finished:
+    status: int
+    output: str
+    errors: str
+    seconds: float
+    peak_bytes: int
+
+    def checked(self) -> "Finished":
+        if self.status != 0:
+            raise Failure((self.errors or self.output).strip() or f"exit status {self.status}")
+        return self
+
+    def json(self) -> Any:
+        return json.loads(self.checked().output)
+
+
+def run(*arguments: Argument) -> Finished:
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+        began = time.perf_counter()
+        process = subprocess.Popen([str(argument) for argument in arguments], stdout=output, stderr=errors)
+        # Unlike Popen.wait, this gives the one child's own peak memory.
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - began
+        process.returncode = os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        errors.seek(0)
+        return Finished(
+            process.returncode,
+            output.read().decode(errors="replace"),
+            errors.read().decode(errors="replace"),
+            seconds,
+            usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024),
+        )
+
+
+def built_dihedra() -> Path:
+    build = ["cargo", "build", "--locked", "--release", "--message-format=json-render-diagnostics"]
+    messages = subprocess.run(build, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout
+    executables = (json.loads(line).get("executable") for line in messages.splitlines())
+    return next(Path(executable) for executable in executables if executable)
+
+
+def require_bgolly() -> None:
+    if not shutil.which("bgolly"):
+        sys.exit("error: this needs bgolly; on Debian: apt install golly")
+
+
+def bgolly(
+    pattern: Path, algorithm: str, generation: int, *flags: Argument, rules: Path = GOLLY / "Rules"
+) -> Finished:
+    """Runs to `generation`, which counts from 0 even where the file starts later."""
+    return run("bgolly", "-q", "-q", "-s", f"{rules}/", "-a", algorithm, "-m", generation, *flags, pattern)
+
+
+def rle_cells(path: Path) -> str:
+    """The runs of an RLE file that starts at its first live row and column, spelt one way."""
+    lines = [
+        line for line in path.read_text(errors="replace").splitlines() if not line.startswith(("#", "x "))
+    ]
+    return "".join(lines).translate(str.maketrans("bo", ".A"))
