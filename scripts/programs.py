@@ -73,11 +73,11 @@ def bgolly(
     pattern: Path, algorithm: str, generation: int, *flags: Argument, rules: Path = GOLLY / "Rules"
 ) -> Finished:
     """Runs to `generation`, which counts from 0 even where the file starts later."""
-    return run("bgolly", "-q", "-q", "-s", f"{rules}/", "-a", algorithm, "-m", generation, *flags, pattern)
+    return run("bgolly", "-s", f"{rules}/", "-a", algorithm, "-m", generation, *flags, pattern).checked()
 
 
 def rle_cells(path: Path) -> str:
-    """The runs of an RLE file that starts at its first live row and column, spelt one way."""
+    """The runs of an RLE file, without its position. Both programs start at the first live row and column."""
     lines = [
         line for line in path.read_text(errors="replace").splitlines() if not line.startswith(("#", "x "))
     ]

@@ -1,0 +1,346 @@
+#!/usr/bin/env python3
+"""Measures each speed and memory figure beside its baseline, checks each result, and prints Markdown.
+
+A host's speed drifts, so the two sides of a ratio take turns, and the fastest run of each counts.
+A missed target is shown in the table; only a wrong result or a failed run makes the exit status 1.
+"""
+
+import argparse
+import os
+import platform
+import re
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from programs import ROOT, Argument, Failure, bgolly, built_dihedra, require_bgolly, rle_cells, run
+
+# Runs something once, and gives its seconds.
+Trial = Callable[[], float]
+
+VIEW = "1280x720"
+
+
+def table(title: str, headings: list[str], rows: list[list[str]]) -> None:
+    print(f"\n### {title}\n")
+    for row in [headings, ["---"] * len(headings), *rows]:
+        print(f"| {' | '.join(row)} |", flush=True)
+
+
+def figure(number: float) -> str:
+    return f"{number:,.0f}" if number >= 100 else f"{number:.3g}"
+
+
+def at_least(ratio: float, target: float) -> list[str]:
+    return [figure(ratio), f"at least {target:g}: {'met' if ratio >= target else '**missed**'}"]
+
+
+def at_most(ratio: float, target: float) -> list[str]:
+    return [figure(ratio), f"at most {target:g}: {'met' if ratio <= target else '**missed**'}"]
+
+
+def expect_equal(what: str, ours: object, theirs: object) -> None:
+    if ours != theirs:
+        raise Failure(f"wrong result: {what} differ")
+
+
+@dataclass(frozen=True)
+class Soup:
+    rule: str
+    width: int
+    height: int
+
+    def flags(self) -> list[Argument]:
+        return ["--rule", self.rule, "--size", f"{self.width}x{self.height}", "--soup", 1]
+
+    def billions(self, generations: int) -> float:
+        return self.width * self.height * generations / 1e9
+
+    def __str__(self) -> str:
+        return f"`{self.rule}`, {self.width}x{self.height}"
+
+
+@dataclass(frozen=True)
+class Contender:
+    name: str
+    generations: int
+    billions: float
+    trial: Trial
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    dihedra: Path
+    adapter: list[str]
+    folder: Path
+    rounds: int
+    # Divides every side, and the longer runs' generations.
+    shrink: int
+
+    def call(self, command: str, *flags: Argument) -> tuple[Any, float, int]:
+        """The report, the seconds on the clock, and the peak memory."""
+        finished = run(self.dihedra, command, *flags, "--engine", "gpu", *self.adapter, "--json")
+        return finished.json(), finished.seconds, finished.peak_bytes
+
+    def bench(self, generations: int, *flags: Argument) -> Any:
+        return self.call("bench", "--gens", generations, *flags)[0]
+
+    def soup(self, rule: str, side: int) -> Soup:
+        return Soup(rule, side // self.shrink, side // self.shrink)
+
+    def written(self, *flags: Argument) -> Path:
+        """The cells as RLE on the infinite plane, which is bgolly's best case."""
+        path = self.folder / "start.rle"
+        self.call("run", *flags, "--edges", "infinite", "--gens", 0, "--out", path)
+        return path
+
+    def fastest(self, *trials: Trial, rounds: int | None = None) -> list[float]:
+        times = [[trial() for trial in trials] for _ in range(rounds or self.rounds)]
+        return [min(column) for column in zip(*times, strict=True)]
+
+    def tuned(self, soup: Soup, generations: int = 1024, repeat: int = 2) -> Contender:
+        def trial() -> float:
+            return float(self.bench(generations, *soup.flags(), "--repeat", repeat)["seconds"])
+
+        return Contender(str(soup), generations, soup.billions(generations), trial)
+
+    def naive(self, soup: Soup, generations: int) -> Contender:
+        expected = self.bench(generations, *soup.flags())["checksum"]
+
+        def trial() -> float:
+            report = self.bench(generations, *soup.flags(), "--kernel", "naive")
+            expect_equal("the naive and tuned kernels' cells", report["checksum"], expected)
+            return float(report["seconds"])
+
+        return Contender("the naive kernel", generations, soup.billions(generations), trial)
+
+    def golly(self, start: Path, algorithm: str, generations: int, *flags: Argument) -> tuple[float, int]:
+        """The seconds on the clock, and the last population."""
+        step: list[Argument] = ["-i", generations] if generations else []
+        finished = bgolly(start, algorithm, generations, *step, *flags, rules=ROOT / "scripts")
+        populations = re.findall(r"^[\d,]+: ([\d,]+)$", finished.output, re.MULTILINE)
+        return finished.seconds, int(populations[-1].replace(",", ""))
+
+    def golly_stepping(self, start: Path, algorithm: str, generations: int, population: int) -> Trial:
+        """A run less the fastest loading of the same file."""
+        loading = min(self.golly(start, algorithm, 0)[0] for _ in range(self.rounds))
+
+        def trial() -> float:
+            seconds, theirs = self.golly(start, algorithm, generations)
+            expect_equal(f"our population and {algorithm}'s", population, theirs)
+            return max(seconds - loading, 1e-4)
+
+        return trial
+
+    def checked_golly(self, soup: Soup, algorithm: str, generations: int) -> Contender:
+        start, ours, theirs = (
+            self.written(*soup.flags()),
+            self.folder / "ours.rle",
+            self.folder / "theirs.rle",
+        )
+        report = self.call("run", start, "--gens", generations, "--out", ours)[0]
+        self.golly(start, algorithm, generations, "-o", theirs)
+        expect_equal(f"our cells and {algorithm}'s", rle_cells(ours), rle_cells(theirs))
+        trial = self.golly_stepping(start, algorithm, generations, report["population"])
+        return Contender(f"`bgolly -a {algorithm}`", generations, soup.billions(generations), trial)
+
+    def race(self, title: str, first: Contender, others: list[tuple[Contender, float]], leads: bool) -> None:
+        """If `first` `leads`, it should be so many times each of the others; else each so many times it."""
+        everyone = [first, *(contender for contender, _ in others)]
+        seconds = self.fastest(*(contender.trial for contender in everyone))
+        rates = [contender.billions / spent for contender, spent in zip(everyone, seconds, strict=True)]
+        rows = [[first.name, str(first.generations), figure(rates[0]), "", ""]]
+        for (other, target), rate in zip(others, rates[1:], strict=True):
+            ratio = rates[0] / rate if leads else rate / rates[0]
+            rows.append([other.name, str(other.generations), figure(rate), *at_least(ratio, target)])
+        ratio_heading = "first row / this" if leads else "this / first row"
+        table(title, ["run", "generations", "billion cells/s", ratio_heading, "target"], rows)
+
+    def life(self) -> None:
+        soup = self.soup("B3/S23", 4096)
+        baselines = [(self.naive(soup, 4), 250.0), (self.checked_golly(soup, "QuickLife", 1024), 3)]
+        self.race("Life", self.tuned(soup), baselines, leads=True)
+
+    def d3(self) -> None:
+        soup = self.soup("D3", 4096)
+        baselines = [(self.naive(soup, 4), 50.0), (self.checked_golly(soup, "RuleLoader", 4), 100)]
+        self.race("D3", self.tuned(soup, repeat=1), baselines, leads=True)
+
+    def rules(self) -> None:
+        life = self.soup("B3/S23", 4096)
+        others = [(self.tuned(self.soup(rule, 4096)), 0.5) for rule in ("B36/S23", "B3678/S34678")]
+        others.append((self.tuned(Soup(life.rule, life.width + 3, life.height - 3)), 0.8))
+        self.race("Other rules and sizes", self.tuned(life), others, leads=False)
+        hensel = [(self.tuned(self.soup(rule, 2048)), 0.2) for rule in ("B2-a/S12", "B3/S2-i34q")]
+        self.race("Hensel rules", self.tuned(self.soup("B3/S23", 2048)), hensel, leads=False)
+        soup = self.soup("345/2/4", 2048)
+        self.race(
+            "Generations", self.tuned(soup), [(self.checked_golly(soup, "Generations", 8), 100)], leads=True
+        )
+
+    def growth(self) -> None:
+        for rule, most_bits, runs in [
+            ("B3/S23", 2, {1024: 8192, 4096: 1024, 16_384: 256, 65_536: 64, 131_072: 64}),
+            ("D3", 8, {1024: 2048, 4096: 256, 16_384: 64, 32_768: 64}),
+        ]:
+            measured = {}
+            for side, generations in runs.items():
+                repeat = self.rounds if side <= 4096 else 1
+                flags = [*self.soup(rule, side).flags(), "--repeat", repeat]
+                measured[side] = self.call("bench", "--gens", generations, *flags)
+            rows = []
+            for side, (report, _, peak) in measured.items():
+                rate, textures = report["cells_per_second"], report["texture_bytes"]
+                share = rate / measured[4096][0]["cells_per_second"]
+                bits = 8 * textures / report["width"] / report["height"]
+                rows.append(
+                    [str(report["width"]), str(runs[side]), figure(rate / 1e9)]
+                    + (at_least(share, 0.8) if side > 4096 else [figure(share), ""])
+                    + at_most(bits, most_bits)
+                    + at_most(round(peak / 1e6), round(1.25 * textures / 1e6 + 500))
+                )
+            headings = ["side", "generations", "billion cells/s", "this / second row", "target"]
+            table(f"Growth of `{rule}`", [*headings, "bits a cell", "target", "peak MB", "target"], rows)
+
+    def plane_row(self, name: str, flags: list[Argument], is_long: bool) -> list[str]:
+        start, generations = self.written(*flags), 20_000 // self.shrink
+        first = self.bench(generations, start)
+        golly = self.golly_stepping(start, "QuickLife", generations, first["population"])
+        if is_long:
+            ours, theirs = first["seconds"], golly()
+        else:
+            ours, theirs = self.fastest(lambda: float(self.bench(generations, start)["seconds"]), golly)
+        ratio = at_least(theirs / ours, 1) if is_long else [figure(theirs / ours), ""]
+        return [name, str(generations), f"{first['population']:,}", figure(ours), figure(theirs), *ratio]
+
+    def plane(self) -> None:
+        soup = self.soup("B3/S23", 4096)
+        rows = [self.plane_row(name, ["--pattern", name], False) for name in ("rabbits", "glider-gun")]
+        rows.append(self.plane_row(str(soup), soup.flags(), True))
+        headings = ["start", "generations", "population", "seconds", "QuickLife's", "theirs / ours", "target"]
+        table("The infinite plane", headings, rows)
+
+    def loading_times(self, soup: Soup, rounds: int) -> tuple[str, float, float]:
+        path = self.written(*soup.flags())
+        population = self.call("run", *soup.flags(), "--gens", 0)[0]["population"]
+
+        def ours() -> float:
+            report, seconds, _ = self.call("run", path, "--gens", 0)
+            expect_equal("the written and loaded populations", report["population"], population)
+            return seconds
+
+        def theirs() -> float:
+            seconds, loaded = self.golly(path, "QuickLife", 0)
+            expect_equal("our population and QuickLife's", population, loaded)
+            return seconds
+
+        our_seconds, their_seconds = self.fastest(ours, theirs, rounds=rounds)
+        return figure(path.stat().st_size / 1e6), our_seconds, their_seconds
+
+    def loading(self) -> None:
+        soup = self.soup("B3/S23", 4096)
+        size, ours, theirs = self.loading_times(soup, self.rounds)
+        long_size, long_ours, long_theirs = self.loading_times(
+            Soup(soup.rule, soup.width, 10 * soup.height), 2
+        )
+        rows = [
+            [size, figure(ours), figure(theirs), *at_least(theirs / ours, 1), "", ""],
+            [long_size, figure(long_ours), figure(long_theirs), figure(long_theirs / long_ours), ""]
+            + at_most(long_ours / ours, 12),
+        ]
+        headings = ["MB", "seconds", "bgolly's", "theirs / ours", "target", "this / first row", "target"]
+        table("Loading an RLE soup, from start to exit", headings, rows)
+
+    def view(self) -> None:
+        def frames(report: Any) -> list[str]:
+            return [figure(report[name]) for name in ("frame_ms_p50", "frame_ms_p99", "frames_per_second")]
+
+        def paused(side: int) -> Any:
+            return self.bench(0, *self.soup("B3/S23", side).flags(), "--view", VIEW)
+
+        # The large grid is slow to fill, so it has one turn, between two of the small one.
+        before, large, after = paused(1024), paused(65_536), paused(1024)
+        small = min(before, after, key=lambda report: report["frame_ms_p50"])
+        rows = [
+            [str(small["width"]), *frames(small), "", ""],
+            [
+                str(large["width"]),
+                *frames(large),
+                *at_most(large["frame_ms_p50"] / small["frame_ms_p50"], 1.5),
+            ],
+        ]
+        headings = ["median ms", "99th percentile", "frames/s", "this / first row", "target"]
+        table(f"Panning a paused, fitted grid in {VIEW}", ["side", *headings], rows)
+
+        soup = self.soup("B3/S23", 16_384)
+        turns = [
+            (self.bench(256, *soup.flags()), self.bench(256, *soup.flags(), "--view", VIEW)) for _ in range(2)
+        ]
+        headless, drawn = (
+            min(side, key=lambda report: report["seconds"]) for side in zip(*turns, strict=True)
+        )
+        expect_equal("the drawn and headless runs' cells", drawn["checksum"], headless["checksum"])
+        rates = [report["cells_per_second"] / 1e9 for report in (headless, drawn)]
+        rows = [
+            ["headless", figure(rates[0]), "", "", "", "", ""],
+            ["drawn", figure(rates[1]), *frames(drawn), *at_least(rates[1] / rates[0], 0.7)],
+        ]
+        table(f"Running {soup} in {VIEW}", ["run", "billion cells/s", *headings], rows)
+
+
+SECTIONS = {
+    section.__name__: section
+    for section in (
+        Benchmark.life,
+        Benchmark.d3,
+        Benchmark.rules,
+        Benchmark.growth,
+        Benchmark.plane,
+        Benchmark.loading,
+        Benchmark.view,
+    )
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "sections", nargs="*", metavar="SECTION", help=f"{', '.join(SECTIONS)} [default: all]"
+    )
+    parser.add_argument("--dihedra", type=Path, help="the binary [default: a release build of this tree]")
+    parser.add_argument("--adapter", help="part of a name from `dihedra adapters`")
+    parser.add_argument("--rounds", type=int, default=3, help="turns that each side takes [default: 3]")
+    parser.add_argument("--small", action="store_true", help="a sixteenth of each side, to try the script")
+    arguments = parser.parse_args()
+    if unknown := [name for name in arguments.sections if name not in SECTIONS]:
+        parser.error(f"there is no section {unknown[0]}; there are: {', '.join(SECTIONS)}")
+    if arguments.rounds < 1:
+        parser.error("--rounds is at least 1")
+    require_bgolly()
+    dihedra = arguments.dihedra or built_dihedra()
+    adapter = ["--adapter", arguments.adapter] if arguments.adapter else []
+
+    with tempfile.TemporaryDirectory() as folder:
+        benchmark = Benchmark(dihedra, adapter, Path(folder), arguments.rounds, 16 if arguments.small else 1)
+        try:
+            report = benchmark.bench(0, "--size", 1)
+        except Failure as failure:
+            sys.exit(str(failure))
+        kind = "software" if report["software_adapter"] else "hardware"
+        print(f"Adapter: {report['adapter']} ({kind}). Host: {platform.machine()}, {os.cpu_count()} cores.")
+        print(f"Life's kernel: `{report['kernel']}`. bgolly runs on the plane, with its loading taken off.")
+        status = 0
+        for name in arguments.sections or SECTIONS:
+            try:
+                SECTIONS[name](benchmark)
+            except Failure as failure:
+                print(f"{name}: {failure}", file=sys.stderr)
+                status = 1
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,141 @@
+#!/usr/bin/env python3
+"""Runs every pattern of Golly's installed collection for 100 generations, in dihedra and in bgolly.
+
+Each must give the same cells in the same place, or be refused with the cause named. Prints the tally, and
+exits with 1 if any pattern does neither.
+"""
+
+import argparse
+import gzip
+import re
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from programs import GOLLY, Failure, bgolly, built_dihedra, require_bgolly, rle_cells, run
+
+GENERATIONS = 100
+EQUAL = "equal to bgolly"
+WRONG = "WRONG"
+
+# What a refusal says, and its line in the tally.
+REFUSALS = {
+    "` is not supported": "refused: an unsupported rule",
+    "` are not supported": "refused: unsupported edges",
+    "has B0": "refused: B0 on the infinite plane",
+    "too big": "refused: more live cells than memory holds",
+    "out of memory": "refused: more live cells than memory holds",
+    "zip archive": "refused: a zip archive",
+    "Golly script": "refused: a script",
+}
+
+Quarters = tuple[int, int, int, int]
+
+
+class Quadtrees:
+    """Numbers the squares of macrocell files so that equal squares, from any file, get equal numbers.
+
+    The numbers below 256 are single cells, and 0 is also an empty square of any size.
+    """
+
+    def __init__(self) -> None:
+        self.quarters: list[Quarters] = [(0, 0, 0, 0)] * 256
+        self.numbers: dict[Quarters, int] = {(0, 0, 0, 0): 0}
+
+    def join(self, nw: int, ne: int, sw: int, se: int) -> int:
+        number = self.numbers.setdefault((nw, ne, sw, se), len(self.quarters))
+        if number == len(self.quarters):
+            self.quarters.append((nw, ne, sw, se))
+        return number
+
+    def leaf(self, rows: list[str], x: int, y: int, side: int) -> int:
+        if side == 1:
+            return int(y < len(rows) and rows[y][x : x + 1] == "*")
+        half = side // 2
+        return self.join(*(self.leaf(rows, x + dx, y + dy, half) for dy in (0, half) for dx in (0, half)))
+
+    def read(self, path: Path, history: bool = False) -> int:
+        """The smallest square around the origin that holds every cell. In `history`, odd states are alive."""
+        squares, level = [0], 0
+        for line in path.read_text(errors="replace").splitlines():
+            if line.startswith((".", "*", "$")):
+                level = 3
+                squares.append(self.leaf(line.split("$"), 0, 0, 8))
+            elif line[:1].isdigit():
+                level, *parts = map(int, line.split())
+                states = [part % 2 for part in parts] if history else parts
+                squares.append(self.join(*(states if level == 1 else [squares[part] for part in parts])))
+        root = squares[-1]
+        for _ in range(level - 1):
+            corners = [self.quarters[quarter] for quarter in self.quarters[root]]
+            middle = [corner[3 - index] for index, corner in enumerate(corners)]
+            if sum(map(sum, corners)) != sum(middle):
+                break
+            root = self.join(*middle)
+        return root
+
+
+def is_history(pattern: Path) -> bool:
+    contents = pattern.read_bytes()
+    text = gzip.decompress(contents) if pattern.suffix == ".gz" else contents
+    return re.search(rb"(rule *=|#R) *LifeHistory", text) is not None
+
+
+def judge(dihedra: Path, pattern: Path, folder: Path) -> tuple[str, str]:
+    """The pattern's line in the tally, and the details."""
+    ours, theirs = folder / "ours.mc", folder / "theirs.mc"
+    theirs.unlink(missing_ok=True)
+    finished = run(dihedra, "run", pattern, "--gens", GENERATIONS, "--engine", "gpu", "--out", ours, "--json")
+    if finished.status != 0:
+        message = finished.errors.strip().removeprefix(f"error: {pattern}: ")
+        return next((line for cause, line in REFUSALS.items() if cause in message), WRONG), message
+    report = finished.json()
+    rule, generation, history = report["rule"], report["generation"], is_history(pattern)
+
+    if rule.startswith("B0"):
+        # Only QuickLife takes B0, and it writes no macrocell, so the position goes unchecked. It keeps the
+        # complement in odd generations, and with S8 in all of them, where this comparison would fail.
+        ours_rle, theirs_rle = folder / "ours.rle", folder / "theirs.rle"
+        run(dihedra, "run", ours, "--gens", 0, "--out", ours_rle).checked()
+        bgolly(pattern, "QuickLife", generation, "-q", "-q", "-o", theirs_rle)
+        equal = rle_cells(ours_rle) == rle_cells(theirs_rle)
+    else:
+        algorithm = "RuleLoader" if history else "Generations" if "/C" in rule else "HashLife"
+        bgolly(pattern, algorithm, generation, "-q", "-q", "-o", theirs)
+        trees = Quadtrees()
+        equal = trees.read(ours) == trees.read(theirs, history)
+    return EQUAL if equal else WRONG, f"{rule}, {report['edges']}, population {report['population']}"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("places", nargs="*", type=Path, help="files or folders [default: the collection]")
+    parser.add_argument("--dihedra", type=Path, help="the binary [default: a release build of this tree]")
+    parser.add_argument("--verbose", action="store_true", help="a line for every pattern")
+    arguments = parser.parse_args()
+    require_bgolly()
+    dihedra = arguments.dihedra or built_dihedra()
+    places = arguments.places or [GOLLY / "Patterns"]
+    patterns = [path for place in places for path in sorted([place, *place.rglob("*")]) if path.is_file()]
+    if not patterns:
+        parser.error(f"there are no files in {', '.join(map(str, places))}")
+
+    tally: Counter[str] = Counter()
+    with tempfile.TemporaryDirectory() as folder:
+        for pattern in patterns:
+            try:
+                verdict, details = judge(dihedra, pattern, Path(folder))
+            except (Failure, OSError) as failure:
+                verdict, details = WRONG, str(failure)
+            tally[verdict] += 1
+            if arguments.verbose or verdict == WRONG:
+                print(f"{pattern}: {verdict} ({details})", flush=True)
+    for verdict, count in tally.most_common():
+        print(f"{count:5}  {verdict}")
+    print(f"{len(patterns):5}  in all")
+    return 1 if tally[WRONG] else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
