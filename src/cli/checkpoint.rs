@@ -1,5 +1,7 @@
 //! Saves a run now and then, and takes it up again when the same command is repeated.
 
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -24,7 +26,28 @@ pub struct Checkpoint {
     interrupted: Arc<AtomicBool>,
 }
 
-fn origin_of(start: &Start) -> String {
+/// A snapshot's cells are streamed only once, so its file's bytes stand for them.
+fn checksum_of_file(source: Option<&Source>) -> Result<u32> {
+    let mut file = match source {
+        Some(Source::File(path)) if path != Path::new("-") && path.is_file() => {
+            BufReader::new(File::open(path)?)
+        }
+        _ => {
+            return Err(Error::input(
+                "a run from a piped snapshot cannot be resumed; save the snapshot as a file first",
+            ));
+        }
+    };
+    let mut hasher = crc32fast::Hasher::new();
+    while let bytes @ [_, ..] = file.fill_buf()? {
+        hasher.update(bytes);
+        let length = bytes.len();
+        file.consume(length);
+    }
+    Ok(hasher.finalize())
+}
+
+fn origin_of(start: &Start, request: &Request) -> Result<String> {
     let cells = match &start.content {
         Content::Soup(soup) => {
             format!("a {} soup of density {}, seed {}", soup.area.size(), soup.density, soup.seed)
@@ -36,9 +59,9 @@ fn origin_of(start: &Start) -> String {
             numbers.for_each(|number| hasher.update(&number.to_le_bytes()));
             format!("cells {:08x}", hasher.finalize())
         }
-        Content::Snapshot(_) => "a snapshot".to_owned(),
+        Content::Snapshot(_) => format!("snapshot {:08x}", checksum_of_file(request.source.as_ref())?),
     };
-    format!("{}, {}, from generation {}: {cells}", start.rule, start.space, start.generation)
+    Ok(format!("{}, {}, from generation {}: {cells}", start.rule, start.space, start.generation))
 }
 
 /// Drops the mark, which is no part of the user's own notes, and returns what it said.
@@ -69,7 +92,7 @@ impl Checkpoint {
             soup.seed =
                 origin.rsplit_once("seed ").and_then(|(_, seed)| seed.parse().ok()).unwrap_or(soup.seed);
         }
-        let (origin, soup) = (origin_of(start), start.soup());
+        let (origin, soup) = (origin_of(start, request)?, start.soup());
         if let Some((saved, saved_origin)) = saved {
             if saved_origin != origin {
                 let problem = format!(

@@ -21,19 +21,30 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     pub capacity: Capacity,
     info: Arc<wgpu::AdapterInfo>,
-    /// The first thing that went wrong. wgpu reports through callbacks, so it waits here to be returned.
-    fault: Arc<OnceLock<Error>>,
+    faults: Arc<Faults>,
     pipelines: Arc<Mutex<HashMap<Shader, wgpu::ComputePipeline>>>,
+    #[cfg(feature = "internals")]
+    compiled: Arc<Mutex<std::collections::HashSet<Shader>>>,
+}
+
+/// The first fault of each kind. wgpu reports through callbacks, so they wait here to be returned.
+#[derive(Default)]
+struct Faults {
+    loss: OnceLock<Error>,
+    refusal: OnceLock<Error>,
+}
+
+impl Faults {
+    fn lose(&self, cause: impl std::fmt::Display) -> Error {
+        let lost = || Error::new(ErrorKind::DeviceLost, format!("the graphics device was lost ({cause})"));
+        self.loss.get_or_init(lost).clone()
+    }
 }
 
 fn no_adapter(problem: &str) -> Error {
     let way_out = "Install your GPU's Vulkan driver, or the software one (on Debian: apt install \
                    mesa-vulkan-drivers); headless commands also run with --engine reference";
     Error::new(ErrorKind::NoAdapter, format!("{problem}. {way_out}"))
-}
-
-fn lost(cause: impl std::fmt::Display) -> Error {
-    Error::new(ErrorKind::DeviceLost, format!("the graphics device was lost ({cause})"))
 }
 
 /// wgpu's `poll` can only report a lost device by panicking. [`Gpu::wait`] turns that into an error, so a
@@ -114,19 +125,32 @@ impl Gpu {
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|cause| no_adapter(&format!("{} could not be opened ({cause})", info.name)))?;
 
-        let fault = Arc::new(OnceLock::new());
-        let (on_loss, on_error) = (fault.clone(), fault.clone());
+        let faults = Arc::new(Faults::default());
+        let (on_loss, on_error) = (faults.clone(), faults.clone());
         device.set_device_lost_callback(move |reason, message| {
-            on_loss.get_or_init(|| lost(if message.is_empty() { format!("{reason:?}") } else { message }));
+            on_loss.lose(if message.is_empty() { format!("{reason:?}") } else { message });
         });
-        device.on_uncaptured_error(Arc::new(move |error| {
-            on_error.get_or_init(|| match error {
-                wgpu::Error::OutOfMemory { .. } => lost("it ran out of memory"),
-                error => Error::failed(format!("the graphics driver refused the work: {error}")),
-            });
+        device.on_uncaptured_error(Arc::new(move |error| match error {
+            wgpu::Error::OutOfMemory { .. } => drop(on_error.lose("it ran out of memory")),
+            error => {
+                on_error
+                    .refusal
+                    .get_or_init(|| Error::failed(format!("the graphics driver refused the work: {error}")));
+            }
         }));
         let (instance, adapter, info) = (instance.clone(), adapter.clone(), Arc::new(info));
-        Ok(Self { instance, adapter, device, queue, capacity, info, fault, pipelines: Arc::default() })
+        Ok(Self {
+            instance,
+            adapter,
+            device,
+            queue,
+            capacity,
+            info,
+            faults,
+            pipelines: Arc::default(),
+            #[cfg(feature = "internals")]
+            compiled: Arc::default(),
+        })
     }
 
     pub fn info(&self) -> &wgpu::AdapterInfo {
@@ -139,7 +163,21 @@ impl Gpu {
     }
 
     pub fn check(&self) -> Result<()> {
-        self.fault.get().cloned().map_or(Ok(()), Err)
+        let Faults { loss, refusal } = &*self.faults;
+        // A dying device refuses work first, and says that it is lost only once its queue is found empty.
+        if refusal.get().is_some() && loss.get().is_none() {
+            self.poll(wgpu::PollType::wait_indefinitely())?;
+        }
+        loss.get().or(refusal.get()).cloned().map_or(Ok(()), Err)
+    }
+
+    fn poll(&self, wait: wgpu::PollType) -> Result<bool> {
+        match catch_unwind(AssertUnwindSafe(|| self.device.poll(wait))) {
+            Ok(Ok(_)) => Ok(true),
+            Ok(Err(wgpu::PollError::Timeout)) => Ok(false),
+            Ok(Err(cause)) => Err(self.faults.lose(cause)),
+            Err(_) => Err(self.faults.lose("it stopped answering")),
+        }
     }
 
     /// Waits for a submission, or all of them, until `deadline`, and says whether the work is done.
@@ -153,17 +191,19 @@ impl Gpu {
             submission_index: submission.cloned(),
             timeout: deadline.map(|deadline| deadline.saturating_duration_since(Instant::now())),
         };
-        let polled = catch_unwind(AssertUnwindSafe(|| self.device.poll(wait)));
-        self.check()?;
-        match polled {
-            Ok(Ok(_)) => Ok(true),
-            Ok(Err(wgpu::PollError::Timeout)) => Ok(false),
-            Ok(Err(cause)) => Err(self.fault.get_or_init(|| lost(cause)).clone()),
-            Err(_) => Err(self.fault.get_or_init(|| lost("it stopped answering")).clone()),
-        }
+        let done = self.poll(wait)?;
+        self.check().map(|()| done)
+    }
+
+    /// The file and the WGSL of every shader that this device has been given.
+    #[cfg(feature = "internals")]
+    pub fn compiled_shaders(&self) -> Vec<(&'static str, String)> {
+        self.compiled.lock().unwrap().iter().map(|shader| (shader.file(), shader.source())).collect()
     }
 
     pub(super) fn module(&self, shader: &Shader) -> wgpu::ShaderModule {
+        #[cfg(feature = "internals")]
+        self.compiled.lock().unwrap().insert(shader.clone());
         let source = wgpu::ShaderSource::Wgsl(shader.source().into());
         self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(shader.file()), source })
     }

@@ -82,7 +82,8 @@ impl Engine for Reference {
     fn read(&mut self, areas: &[Rect]) -> Result<Vec<Patch>> {
         let read = |&area: &Rect| {
             let mut patch = Patch::new(area, self.rule.planes());
-            let cells = area.points().map(|at| (at, self.world.get(at)));
+            let inside = area.intersection(self.space.area()).unwrap_or_default();
+            let cells = inside.points().map(|at| (at, self.world.get(at)));
             cells.filter(|&(_, state)| state != 0).for_each(|(at, state)| patch.set(at, state));
             patch
         };

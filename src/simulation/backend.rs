@@ -113,7 +113,12 @@ impl Backend {
             (_, Some(size)) => Size::new(size.width.min(128 + size.width % 128), size.height.min(32)),
             (_, None) => Size::new(32, 32),
         };
-        let mut likeness = self.create(rule, Space::new(space.edges(), small))?;
+        // The user's limit is for the grid, and one that the grid fits may be too tight for a soup.
+        let mut unlimited = self.clone();
+        if let Self::Gpu(gpu, _) = &mut unlimited {
+            gpu.capacity.memory = None;
+        }
+        let mut likeness = unlimited.create(rule, Space::new(space.edges(), small))?;
         likeness.reset(Some(&Soup { seed: 0, density: rule.default_density(), area: small.centred() }))?;
         let stride = likeness.stride();
         likeness.step(generations.min(stride + generations % stride))
