@@ -78,7 +78,7 @@ class Quadtrees:
 
 def is_history(pattern: Path) -> bool:
     contents = pattern.read_bytes()
-    text = gzip.decompress(contents) if pattern.suffix == ".gz" else contents
+    text = gzip.decompress(contents) if contents.startswith(b"\x1f\x8b") else contents
     return re.search(rb"(rule *=|#R) *LifeHistory", text) is not None
 
 

@@ -1,5 +1,10 @@
 //! The one integration binary, a module per subject: linking wgpu is slow.
 
 mod analysis;
+mod commands;
+mod drawing;
+mod engines;
+mod layers;
 mod patterns;
 mod rule_text;
+mod shaders;

@@ -1,0 +1,88 @@
+//! The camera's maths, at any coordinate and zoom.
+
+use dihedra::internals::grid::{Point, Rect, Size};
+use dihedra::internals::view::{Camera, Pixel, Scale};
+use proptest::prelude::*;
+
+use crate::patterns::seeded;
+
+const VIEWPORT: [u32; 2] = [641, 480];
+
+fn coordinate() -> impl Strategy<Value = i64> {
+    prop_oneof![-1000_i64..1000, -(1_i64 << 61)..1 << 61]
+}
+
+fn point() -> impl Strategy<Value = Point> {
+    (coordinate(), coordinate()).prop_map(|(x, y)| Point::new(x, y))
+}
+
+fn pixel() -> impl Strategy<Value = Pixel> {
+    [0..VIEWPORT[0] as i32, 0..VIEWPORT[1] as i32]
+}
+
+fn camera() -> impl Strategy<Value = Camera> {
+    (point(), -500_i64..500, -40..14, pixel()).prop_map(|(centre, anchor, zoom, pixel)| {
+        let mut camera = Camera::new(VIEWPORT, Point::new(anchor, -anchor));
+        camera.fit(Rect::cell(centre), 1);
+        camera.zoom_at(pixel, zoom);
+        camera
+    })
+}
+
+fn cells_a_pixel(camera: &Camera) -> u64 {
+    if let Scale::CellsAPixel { shift } = camera.scale() { 1 << shift } else { 1 }
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn the_cell_under_a_pixel_is_drawn_on_that_pixel(camera in camera(), [x, y] in pixel()) {
+        let cell = camera.cell_at([x, y]);
+        let [left, top, right, bottom] = camera.pixels_of(Rect::cell(cell)).unwrap();
+        prop_assert!((left..right).contains(&x) && (top..bottom).contains(&y));
+        let under = camera.cells_under([x, y, x + 1, y + 1]);
+        let side = cells_a_pixel(&camera);
+        prop_assert_eq!(under, Rect::at(cell, Size::new(side, side)));
+    }
+
+    #[test]
+    fn panning_moves_by_whole_pixels_and_can_be_undone(camera in camera(), [x, y] in pixel()) {
+        let mut panned = camera;
+        panned.pan([x, y]);
+        prop_assert_eq!(panned.cell_at([0, 0]), camera.cell_at([x, y]));
+        panned.pan([-x, -y]);
+        prop_assert_eq!(panned, camera);
+    }
+
+    #[test]
+    fn zooming_keeps_the_cell_under_the_pointer(camera in camera(), pointer in pixel(), steps in -3..=3) {
+        let mut zoomed = camera;
+        zoomed.zoom_at(pointer, steps);
+        let (before, after) = (camera.cell_at(pointer), zoomed.cell_at(pointer));
+        let slack = cells_a_pixel(&camera).max(cells_a_pixel(&zoomed)) - 1;
+        prop_assert!(before.x.abs_diff(after.x) <= slack && before.y.abs_diff(after.y) <= slack);
+    }
+
+    #[test]
+    fn fitting_shows_all_of_an_area_and_fills_the_view(corner in point(), width in 0..60_u32, height in 0..60_u32, odd in 0..9_u64) {
+        let area = Rect::at(corner, Size::new((1 << width) + odd, (1 << height) + odd));
+        let mut camera = Camera::new(VIEWPORT, Point::default());
+        camera.fit(area, 128);
+        prop_assert!(camera.cells_under([0, 0, VIEWPORT[0] as i32, VIEWPORT[1] as i32]).covers(area));
+        let [left, top, right, bottom] = camera.pixels_of(area).unwrap();
+        let fills = 2 * (right - left) >= VIEWPORT[0] as i32 || 2 * (bottom - top) >= VIEWPORT[1] as i32;
+        prop_assert!(fills || camera.scale() == Scale::PixelsACell(128));
+    }
+}
+
+#[test]
+fn no_zoom_or_pan_overflows() {
+    let mut camera = Camera::new(VIEWPORT, Point::default());
+    for (steps, by) in [(i32::MIN, i32::MAX), (i32::MAX, i32::MIN), (i32::MIN, i32::MIN)] {
+        camera.zoom_at([0, 0], steps);
+        camera.pan([by; 2]);
+        let view = camera.cells_under([0, 0, VIEWPORT[0] as i32, VIEWPORT[1] as i32]);
+        assert!(view.left < view.right && view.top < view.bottom);
+    }
+}

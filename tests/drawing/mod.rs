@@ -1,0 +1,4 @@
+//! The camera, and the render pass pixel by pixel.
+
+mod camera;
+mod pictures;

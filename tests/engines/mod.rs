@@ -1,0 +1,116 @@
+//! The GPU engines against the reference and outside opinions, and the helpers that those tests share.
+//!
+//! A shader can take a second to compile, so the tests vary sizes more than they vary kernels.
+
+mod boundaries;
+mod failures;
+mod families;
+mod golly;
+mod groups;
+mod interruptions;
+mod kernels;
+mod pinned;
+mod plane;
+mod rings;
+mod settled;
+
+use std::sync::LazyLock;
+use std::time::Instant;
+
+use dihedra::internals::checks::{Case, SEAMS_EVERYWHERE, Twins};
+use dihedra::internals::engine::{Engine, cells};
+use dihedra::internals::error::Result;
+use dihedra::internals::gpu::{Gpu, Variant};
+use dihedra::internals::grid::Edges::{self, Dead, Infinite, Torus};
+use dihedra::internals::grid::{Cells, Patch, Point, Rect, Size, Soup, Space};
+use dihedra::internals::pattern::library;
+use dihedra::internals::rule::Rule;
+use dihedra::internals::simulation::{Backend, Kernel, KernelChoice, Simulation};
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
+
+pub fn own_gpu() -> Gpu {
+    Gpu::open(None).expect("these tests need an adapter; scripts/test installs a software one")
+}
+
+/// One device for all the tests, so that each kernel is compiled once.
+pub fn gpu() -> &'static Gpu {
+    static GPU: LazyLock<Gpu> = LazyLock::new(own_gpu);
+    &GPU
+}
+
+pub fn gpu_with_seams() -> Gpu {
+    let mut gpu = gpu().clone();
+    gpu.capacity = SEAMS_EVERYWHERE;
+    gpu
+}
+
+pub fn tuned() -> Backend {
+    Backend::on(gpu(), KernelChoice::default())
+}
+
+pub fn rule(text: &str) -> Rule {
+    text.parse().unwrap()
+}
+
+pub fn random(seed: u64) -> StdRng {
+    StdRng::seed_from_u64(seed)
+}
+
+pub fn one_of<T: Copy>(random: &mut StdRng, choices: &[T]) -> T {
+    choices[random.random_range(0..choices.len())]
+}
+
+fn variants() -> impl Iterator<Item = Variant> {
+    Variant::ALL.into_iter().filter(|variant| variant.runs_on(gpu()))
+}
+
+fn choice(kernel: Kernel) -> KernelChoice {
+    KernelChoice { kernel, ..KernelChoice::default() }
+}
+
+/// A kernel that compiles quickly.
+pub fn shallow(depth: u32) -> KernelChoice {
+    KernelChoice { depth: Some(depth), unroll: Some(1), ..KernelChoice::default() }
+}
+
+fn edges_for(rule: Rule) -> &'static [Edges] {
+    if rule.is_born_from_nothing() { &[Torus, Dead] } else { &[Torus, Dead, Infinite] }
+}
+
+#[track_caller]
+fn check(case: &Case) {
+    if let Err(error) = case.run(gpu()) {
+        let Case { kernel, seed, density, steps, .. } = case;
+        panic!("{case} ({kernel:?}, seed {seed}, density {density}, steps {steps:?}): {error}");
+    }
+}
+
+pub fn soup(rule: Rule, size: Size, seed: u64) -> Soup {
+    Soup { seed, density: rule.default_density(), area: size.centred() }
+}
+
+/// A built-in pattern with its corner at `corner`.
+pub fn pattern_at(name: &str, corner: Point) -> Cells {
+    let mut cells = library::find(name).unwrap().cells;
+    cells.translate(corner);
+    cells
+}
+
+/// Replaces the cells in the box around `cells`.
+pub fn stamp(engine: &mut dyn Engine, cells: &Cells) -> Result<()> {
+    let mut patch = Patch::new(cells.bounds().unwrap(), engine.rule().planes());
+    cells.runs().iter().for_each(|&run| patch.add_run(run));
+    engine.write(&[patch])
+}
+
+/// Gives the engine no time, so that it makes one submission towards `target`.
+pub fn nudge(simulation: &mut Simulation, target: u64) -> bool {
+    gpu().wait(None, None).unwrap();
+    simulation.advance(target, Some(Instant::now())).unwrap()
+}
+
+fn stepped_rows(simulation: &Simulation) -> u64 {
+    let Simulation::Grid(engine) = simulation else { panic!("only the tuned engine skips rows") };
+    engine.stepped_rows()
+}

@@ -1,0 +1,37 @@
+//! Every shader is valid, and can be translated for the platforms that are not at hand.
+
+use std::path::Path;
+
+use dihedra::internals::checks::cases;
+use wgpu::naga::back::spv;
+use wgpu::naga::front::wgsl;
+use wgpu::naga::valid::{Capabilities, ValidationFlags, Validator};
+
+use crate::engines::own_gpu;
+use crate::layers::files_under;
+
+fn translate(source: &str) -> Result<(), Box<dyn std::error::Error>> {
+    let module = wgsl::parse_str(source)?;
+    let info = Validator::new(ValidationFlags::all(), Capabilities::default() | Capabilities::SUBGROUP)
+        .validate(&module)?;
+    spv::write_vec(&module, &info, &spv::Options { lang_version: (1, 3), ..Default::default() }, None)?;
+    Ok(())
+}
+
+#[test]
+fn verify_covers_every_shader_and_each_one_translates() {
+    let gpu = own_gpu();
+    for case in cases(&gpu).unwrap() {
+        case.run(&gpu).unwrap_or_else(|error| panic!("{case}: {error}"));
+    }
+    let compiled = gpu.compiled_shaders();
+    for (file, source) in &compiled {
+        translate(source).unwrap_or_else(|error| panic!("{file}: {error:?}"));
+    }
+    for path in files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders")) {
+        let text = std::fs::read_to_string(&path).unwrap();
+        if text.contains("@compute") || text.contains("@fragment") {
+            assert!(compiled.iter().any(|(file, _)| path.ends_with(file)), "verify never runs {path:?}");
+        }
+    }
+}
