@@ -13,6 +13,10 @@ struct Report {
     changed_rows: u32,
     // The population, then the first and the last changed column in the two high bytes.
     population_and_columns: u32,
+#if BY_STATE
+    // The cells of each live state, two states to a word. An odd half at the end means nothing.
+    states: array<u32, $STATE_PAIRS>,
+#end
 }
 
 @group(0) @binding(0) var<storage> blocks: array<Block>;
@@ -23,12 +27,23 @@ struct Report {
 @group(0) @binding(4) var earlier: Source;
 #end
 
+#if BY_STATE
+fn count_state(texels: Texels, state: u32) -> u32 {
+    var matching = vec4(~0u);
+#for plane in PLANES
+    matching &= select(~texels[$plane], texels[$plane], ((state >> $plane) & 1u) == 1u);
+#end
+    return dot(countOneBits(matching), vec4(1u));
+}
+#end
+
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     if id.x >= arrayLength(&blocks) {
         return;
     }
     let block = blocks[id.x];
+    var report: Report;
     var counts = vec4(0u);
     var changed_rows = 0u;
     var changed_columns = vec4(0u);
@@ -36,6 +51,11 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         let row = i32(block.index % BLOCKS) * BLOCK_ROWS + line;
         let texels = read_texels(block.slot, row);
         counts += tally(hues_of(texels));
+#if BY_STATE
+#for pair in STATE_PAIRS
+        report.states[$pair] += count_state(texels, 2u * $pair + 1u) + (count_state(texels, 2u * $pair + 2u) << 16u);
+#end
+#end
 #if COMPARE
         var changed = vec4(0u);
 #for plane in PLANES
@@ -54,5 +74,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let first = min(min(firsts.x, firsts.y), min(firsts.z, firsts.w));
     let last = max(max(lasts.x, lasts.y), max(lasts.z, lasts.w));
     let total = counts.x + counts.y + counts.z + counts.w;
-    reports[id.x] = Report(changed_rows, ((total & 0xffffu) + (total >> 16u)) | (first << 16u) | (last << 24u));
+    report.changed_rows = changed_rows;
+    report.population_and_columns = ((total & 0xffffu) + (total >> 16u)) | (first << 16u) | (last << 24u);
+    reports[id.x] = report;
 }

@@ -13,7 +13,7 @@ use crate::rule::Rule;
 use crate::simulation::{Backend, EngineChoice, Kernel, KernelChoice, Request, Source};
 use crate::view::Viewport;
 
-fn one_of<T: Copy + Send + Sync + 'static>(
+pub fn one_of<T: Copy + Send + Sync + 'static>(
     choices: &'static [(&'static str, T)],
 ) -> impl TypedValueParser<Value = T> {
     let value =
@@ -53,6 +53,9 @@ pub struct What {
     /// A pattern from `dihedra patterns`
     #[arg(long, value_name = "NAME", conflicts_with = "file")]
     pattern: Option<String>,
+    /// A pattern's text, like 'bo$2bo$3o!'; \n in it starts a new line
+    #[arg(long, value_name = "TEXT", conflicts_with_all = ["file", "pattern", "bits"])]
+    rle: Option<String>,
     /// A ring's cells, like 0110
     #[arg(long, conflicts_with_all = ["file", "pattern"])]
     bits: Option<String>,
@@ -75,7 +78,8 @@ pub struct What {
 
 impl What {
     pub fn request(&self) -> Request {
-        let source = self.file.clone().map(Source::File);
+        let text = self.rle.as_ref().map(|text| Source::Text(text.replace("\\n", "\n")));
+        let source = self.file.clone().map(Source::File).or(text);
         let source =
             source.or(self.pattern.clone().map(Source::Library)).or(self.bits.clone().map(Source::Bits));
         Request {

@@ -8,7 +8,7 @@ use super::outcome::Stepper;
 use crate::engine::{load, patches};
 use crate::error::{Error, ErrorKind, Result};
 use crate::export::{Film, Shown, Studio};
-use crate::gpu::{Board, Gpu};
+use crate::gpu::{Board, Gpu, Layer};
 use crate::grid::Space;
 use crate::pattern::{self, Format, Header, Notes, Target, replace_file};
 use crate::simulation::{Backend, Simulation};
@@ -135,7 +135,7 @@ impl Output {
             let mut film = Film::new(studio, out)?;
             for stop in stops() {
                 stepper.run_to(simulation, stop)?;
-                film.add_frame(board_of(simulation))?;
+                film.add_frame(&[Layer::whole(board_of(simulation))])?;
             }
             film.finish().map(drop)
         })

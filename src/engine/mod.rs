@@ -25,7 +25,7 @@ pub struct Census {
 
 /// Cells under one rule. Whenever a call returns, even with an error other than a lost device, the engine
 /// stands on a whole generation.
-pub trait Engine {
+pub trait Engine: Send {
     fn rule(&self) -> Rule;
 
     fn space(&self) -> Space;

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Studio;
 use crate::error::{Error, Result};
-use crate::gpu::Board;
+use crate::gpu::Layer;
 
 /// In hundredths of a second.
 const FRAME_TIME: u16 = 5;
@@ -43,8 +43,8 @@ impl<W: Write> Film<W> {
         Ok(Self { studio, encoder })
     }
 
-    pub fn add_frame(&mut self, board: &Board) -> Result<()> {
-        let pixels = self.studio.shoot(board)?;
+    pub fn add_frame(&mut self, layers: &[Layer]) -> Result<()> {
+        let pixels = self.studio.shoot_layers(layers)?;
         let (indices, colours) =
             (0..).find_map(|dropped| indexed(&pixels, dropped)).expect("two bits a channel fit");
         let [width, height] = self.studio.camera.viewport.map(|side| side as u16);

@@ -7,7 +7,7 @@ use std::path::Path;
 pub use film::Film;
 
 use crate::error::Result;
-use crate::gpu::{Board, Canvas, Gpu, Renderer};
+use crate::gpu::{Board, Canvas, Gpu, Layer, Renderer};
 use crate::grid::{Rect, Space};
 use crate::pattern::{CellSource, Header, picture, replace_file};
 use crate::view::{Camera, Palette, Viewport};
@@ -42,6 +42,11 @@ impl Studio {
     /// RGBA, row by row.
     pub fn shoot(&mut self, board: &Board) -> Result<Vec<u8>> {
         self.renderer.draw(board, &self.camera, &self.palette, self.canvas.target())?;
+        self.canvas.pixels()
+    }
+
+    pub fn shoot_layers(&mut self, layers: &[Layer]) -> Result<Vec<u8>> {
+        self.renderer.draw_layers(layers, &self.camera, &self.palette, self.canvas.target())?;
         self.canvas.pixels()
     }
 

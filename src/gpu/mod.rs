@@ -24,6 +24,6 @@ pub use capacity::{Capacity, bytes_text, spare_system_memory};
 pub use device::{Gpu, is_reported_device_loss};
 pub use naive::NaiveEngine;
 pub use pacer::Pace;
-pub use render::{Canvas, Renderer, Target};
+pub use render::{Canvas, Layer, Renderer, Target};
 pub use ring::{RingEngine, page_rows};
 pub use step::{GridEngine, Tuning, Variant, cayley_table};

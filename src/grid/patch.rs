@@ -142,6 +142,50 @@ impl Patch {
         }
     }
 
+    /// Lays the live cells of `source`, which has the same area and planes, over these.
+    pub fn overlay(&mut self, source: &Self) {
+        let words = self.words.len() / usize::from(self.planes);
+        for index in 0..words {
+            let live = source.words[index..].iter().step_by(words).fold(0, |live, word| live | word);
+            for at in (index..self.words.len()).step_by(words) {
+                self.words[at] = self.words[at] & !live | source.words[at];
+            }
+        }
+    }
+
+    /// Just the box around the live cells.
+    pub fn cropped(&self) -> Option<Self> {
+        let mut cropped = Self::new(self.bounds()?, self.planes);
+        cropped.copy_from(self);
+        Some(cropped)
+    }
+
+    /// The live cells with other states, in `planes` bits.
+    pub fn with_states(&self, planes: u8, state: impl Fn(u8) -> u8) -> Self {
+        let mut mapped = Self::new(self.area, planes);
+        self.for_each_run(|run| mapped.add_run(Run { state: state(run.state), ..run }));
+        mapped
+    }
+
+    pub fn for_each_run(&self, mut take: impl FnMut(Run)) {
+        for y in self.area.top..self.area.bottom {
+            let Ok(()) = self.runs_in_row(y, |run| {
+                take(run);
+                Ok::<_, std::convert::Infallible>(())
+            });
+        }
+    }
+
+    /// The states in reading order, a digit each: how a ring is written.
+    pub fn digits(&self) -> String {
+        self.area.points().map(|at| char::from(b'0' + self.get(at))).collect()
+    }
+
+    /// What it takes to keep.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + size_of_val(self.words())
+    }
+
     fn live_bits(&self, y: i64, word: i64) -> u128 {
         (0..self.planes).fold(0, |live, plane| live | self.words[self.index(plane, y, word)])
     }

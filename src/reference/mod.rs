@@ -8,7 +8,7 @@ mod world;
 
 use std::time::Instant;
 
-pub use rules::product;
+pub use rules::{group as next_in_group, product};
 use world::World;
 
 use crate::engine::{Census, Engine, PIECE, check_fit};

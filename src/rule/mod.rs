@@ -131,6 +131,13 @@ impl Group {
     }
 }
 
+impl RingRule {
+    /// How many of a ring's first cells are 1 in generation 0, unless bits are given.
+    pub fn first_ones(self, cells: u32) -> u32 {
+        if matches!(self, Self::Xor(_)) { cells } else { 1 }
+    }
+}
+
 impl Sweep {
     pub const ALL: [Self; 4] = [Self::OneLeft, Self::OneRight, Self::TwoLeft, Self::TwoRight];
 }

@@ -103,6 +103,14 @@ impl Backend {
         })
     }
 
+    /// Changes the rule in place if the engine can, and says whether it did.
+    pub fn change_rule(&self, simulation: &mut Simulation, rule: Rule) -> Result<bool> {
+        match (self, simulation) {
+            (Self::Gpu(gpu, choice), Simulation::Grid(engine)) => engine.change_rule(rule, choice.tuning(gpu, rule)),
+            _ => Ok(false),
+        }
+    }
+
     /// Runs a small likeness of a simulation, so that the driver compiles its kernels outside any timing.
     pub fn warm_up(&self, rule: Rule, space: Space, generations: u64) -> Result<()> {
         if self.gpu().is_none() || generations == 0 {

@@ -13,6 +13,7 @@ pub struct Mirrored {
     board: Board,
     /// For a ring: the generations of the present page.
     page: Option<Patch>,
+    pub scrolls: bool,
     changed: bool,
     census: Census,
 }
@@ -23,7 +24,7 @@ impl Mirrored {
         let page = matches!(rule, Rule::Ring(_)).then(|| Size::new(cells, page_rows(cells)));
         let board = Board::new(gpu, rule, page.map_or(engine.space(), Space::Dead))?;
         let page = page.map(|size| Patch::new(size.centred(), 1));
-        Ok(Self { engine, board, page, changed: true, census: Census::default() })
+        Ok(Self { engine, board, page, scrolls: false, changed: true, census: Census::default() })
     }
 
     pub fn board(&self) -> &Board {
@@ -37,7 +38,7 @@ impl Mirrored {
     fn keep_row(&mut self) -> Result<()> {
         let Some(area) = self.page.as_ref().map(Patch::area) else { return Ok(()) };
         let row = self.engine.generation() % area.size().height;
-        if row == 0 {
+        if row == 0 && !self.scrolls {
             self.clear_page();
         }
         let ring = self.engine.read(&[self.engine.space().area()])?.remove(0);

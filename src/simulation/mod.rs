@@ -84,6 +84,20 @@ impl Simulation {
         }
     }
 
+    /// A ring's page wraps round to its first row without being cleared, so that it can be drawn scrolling.
+    pub fn set_scrolling(&mut self, scrolls: bool) {
+        match self {
+            Self::Ring(engine) => engine.scrolls = scrolls,
+            Self::Mirrored(engine) => engine.scrolls = scrolls,
+            _ => {}
+        }
+    }
+
+    /// Whether reading a cell would have to wait for more than a moment.
+    pub fn is_filling(&self) -> bool {
+        matches!(self, Self::Grid(engine) if engine.is_filling())
+    }
+
     /// Generations come cheapest in multiples of this.
     pub fn stride(&self) -> u64 {
         if let Self::Grid(engine) = self { engine.depth().into() } else { 1 }

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::gpu::spare_system_memory;
 use crate::grid::{Cells, Edges, Patch, Point, Rect, Run, Size, Soup, Space};
 use crate::pattern::{self, Header, Notes, Opened, Pattern, ReadOptions, SnapshotReader, library};
-use crate::rule::{RingRule, Rule};
+use crate::rule::Rule;
 
 pub const DEFAULT_RING: u64 = 249;
 
@@ -17,6 +17,8 @@ pub enum Source {
     File(PathBuf),
     /// A name from the built-in library.
     Library(String),
+    /// A pattern's own text.
+    Text(String),
     /// A ring's cells, as `0` and `1`.
     Bits(String),
 }
@@ -78,6 +80,10 @@ impl Request {
                 let pattern = library::find(name)?;
                 self.opened(Opened::Pattern(pattern), default_size).map_err(|error| error.at(name))
             }
+            Some(Source::Text(text)) => {
+                let opened = pattern::read(std::io::Cursor::new(text.clone()), "the text", &self.read_options())?;
+                self.opened(opened, default_size)
+            }
             Some(Source::Bits(bits)) => self.typed(bits).map_err(|error| error.at("--bits")),
             Some(Source::File(path)) => {
                 let opened = pattern::open(path, &self.read_options())?;
@@ -108,7 +114,7 @@ impl Request {
         check_fit(rule, space)?;
         let content = match rule {
             Rule::Ring(rule) if self.seed.is_none() && self.density.is_none() => {
-                let ones = if matches!(rule, RingRule::Xor(_)) { size.width as u32 } else { 1 };
+                let ones = rule.first_ones(size.width as u32);
                 Content::Cells(Cells::from_unordered(vec![Run { len: ones, ..Run::cell(area.corner(), 1) }]))
             }
             _ => Content::Soup(Soup {
@@ -194,6 +200,12 @@ impl Start {
     /// Puts the cells on a new engine. A snapshot is streamed, so that can be done only once.
     pub fn load(&mut self, backend: &Backend) -> Result<Simulation> {
         let mut simulation = backend.create(self.rule, self.space)?;
+        self.load_onto(&mut simulation)?;
+        Ok(simulation)
+    }
+
+    /// As [`Self::load`], onto an empty engine with the same rule and space.
+    pub fn load_onto(&mut self, simulation: &mut Simulation) -> Result<()> {
         let space = self.space;
         let fitting = |patch: Patch| match patch.bounds() {
             Some(live) if !space.area().covers(live) => {
@@ -207,14 +219,14 @@ impl Start {
         match &mut self.content {
             Content::Soup(soup) => simulation.reset(Some(soup))?,
             Content::Cells(cells) => {
-                load(&mut *simulation, cells.patches(space.area(), PIECE, self.rule.planes()).map(Ok))?
+                load(&mut **simulation, cells.patches(space.area(), PIECE, self.rule.planes()).map(Ok))?
             }
             Content::Snapshot(reader) => {
                 let patches = std::iter::from_fn(|| reader.next_patch().transpose());
-                load(&mut *simulation, patches.map(|patch| patch.and_then(fitting)))?;
+                load(&mut **simulation, patches.map(|patch| patch.and_then(fitting)))?;
             }
         }
         simulation.set_generation(self.generation);
-        Ok(simulation)
+        Ok(())
     }
 }

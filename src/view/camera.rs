@@ -3,6 +3,10 @@
 //! A cell is a whole number of pixels, or a pixel a power of two of cells, and the view moves by whole
 //! pixels. So cells stay crisp, and a zoomed-out pixel covers the same cells wherever it is panned to.
 
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::{Error, Result};
 use crate::grid::{COORDINATE_LIMIT, Point, Rect};
 
 const PIXELS_A_CELL: [u32; 14] = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128];
@@ -26,6 +30,63 @@ pub enum Scale {
     },
 }
 
+/// Where a camera looks, written `x,y,zoom`: a cell, maybe with a fraction, and `4` for four pixels a cell
+/// or `1/8` for eight cells a pixel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    centre: [i128; 2],
+    zoom: i32,
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for units in self.centre {
+            let (cells, rest) = (units.abs() / UNITS_A_CELL, units.abs() % UNITS_A_CELL);
+            // Three places tell all the units of a cell apart.
+            let fraction = format!(".{:03}", (rest * 1000 + UNITS_A_CELL / 2) / UNITS_A_CELL);
+            write!(f, "{}{cells}{},", if units < 0 { "-" } else { "" }, fraction.trim_end_matches(['0', '.']))?;
+        }
+        write!(f, "{}", scale_of(self.zoom))
+    }
+}
+
+impl FromStr for Position {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let units = |number: &str| {
+            let (cells, fraction) = number.split_once('.').unwrap_or((number, "0"));
+            let fraction = (format!("0.{fraction}").parse::<f64>().ok()? * UNITS_A_CELL as f64).round() as i128;
+            let sign = if cells.starts_with('-') { -1 } else { 1 };
+            Some(i128::from(cells.parse::<i64>().ok()?) * UNITS_A_CELL + sign * fraction)
+        };
+        let parsed = || {
+            let [x, y, scale] = text.split(',').map(str::trim).collect::<Vec<_>>()[..] else { return None };
+            let zoom = (FURTHEST_ZOOM..PIXELS_A_CELL.len() as i32).find(|&zoom| scale_of(zoom).to_string() == scale)?;
+            Some(Self { centre: [units(x)?, units(y)?], zoom })
+        };
+        parsed().ok_or_else(|| {
+            Error::input(format!("a view is X,Y,ZOOM; the zoom is one of {PIXELS_A_CELL:?}, or 1/2, 1/4, 1/8 and so on"))
+        })
+    }
+}
+
+impl fmt::Display for Scale {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::PixelsACell(pixels) => write!(f, "{pixels}"),
+            Self::CellsAPixel { shift } => write!(f, "1/{}", 1_u64 << shift),
+        }
+    }
+}
+
+fn scale_of(zoom: i32) -> Scale {
+    match usize::try_from(zoom) {
+        Ok(index) => Scale::PixelsACell(PIXELS_A_CELL[index]),
+        Err(_) => Scale::CellsAPixel { shift: zoom.unsigned_abs() },
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Camera {
     pub viewport: Viewport,
@@ -45,14 +106,30 @@ impl Camera {
         camera
     }
 
-    pub fn scale(&self) -> Scale {
-        match usize::try_from(self.zoom) {
-            Ok(index) => Scale::PixelsACell(PIXELS_A_CELL[index]),
-            Err(_) => Scale::CellsAPixel { shift: self.zoom.unsigned_abs() },
-        }
+    /// The same view of a board that lies `offset` from where its own coordinates say, and has this anchor.
+    pub fn onto(&self, offset: Point, anchor: Point) -> Self {
+        let moved = self.units(Point::new(anchor.x + offset.x, anchor.y + offset.y));
+        Self { anchor, centre: [0, 1].map(|axis| self.centre[axis] - moved[axis]), ..*self }
     }
 
-    fn units_a_pixel(&self) -> i128 {
+    /// The cell in the middle, to within a fraction of one, and the zoom: all that [`Self::place`] needs.
+    pub fn position(&self) -> Position {
+        let origin = self.units(Point::default());
+        Position { centre: [0, 1].map(|axis| self.centre[axis] - origin[axis]), zoom: self.zoom }
+    }
+
+    pub fn place(&mut self, position: Position) {
+        let origin = self.units(Point::default());
+        self.zoom = position.zoom.clamp(FURTHEST_ZOOM, PIXELS_A_CELL.len() as i32 - 1);
+        self.move_to([0, 1].map(|axis| position.centre[axis].saturating_add(origin[axis])));
+    }
+
+    pub fn scale(&self) -> Scale {
+        scale_of(self.zoom)
+    }
+
+    /// Orders zooms: more is further out.
+    pub fn units_a_pixel(&self) -> i128 {
         match self.scale() {
             Scale::PixelsACell(pixels) => UNITS_A_CELL / i128::from(pixels),
             Scale::CellsAPixel { shift } => UNITS_A_CELL << shift,
@@ -87,7 +164,8 @@ impl Camera {
         [0, 1].map(|axis| units[axis].div_euclid(self.units_a_pixel()) - corner[axis])
     }
 
-    fn span_of(&self, area: Rect) -> [i128; 4] {
+    /// The pixels that show `area`, in the viewport or not.
+    pub fn span_of(&self, area: Rect) -> [i128; 4] {
         let ([left, top], corner) = (self.pixel_of(area.corner()), self.corner());
         let end = self.units(Point::new(area.right, area.bottom));
         let [right, bottom] =
@@ -146,6 +224,24 @@ impl Camera {
                 break;
             }
         }
+    }
+
+    /// As [`Self::fit`], in part of the viewport.
+    pub fn fit_within(&mut self, area: Rect, largest: u32, [left, top, right, bottom]: PixelRect) {
+        let whole = self.viewport;
+        self.viewport = [right - left, bottom - top].map(|side| side.max(1) as u32);
+        self.fit(area, largest);
+        let off_centre = |axis: usize, start: i32| (whole[axis] / 2) as i32 - start - (self.viewport[axis] / 2) as i32;
+        self.pan([off_centre(0, left), off_centre(1, top)]);
+        self.viewport = whole;
+    }
+
+    /// Shrinks the viewport to some of its pixels, or to the first `most` of them in each direction.
+    pub fn crop_to_pixels(&mut self, [left, top, right, bottom]: PixelRect, most: u32) {
+        let size = [right - left, bottom - top].map(|side| (side.max(1) as u32).min(most));
+        let moved = |axis: usize, start: i32| start + (size[axis] / 2) as i32 - (self.viewport[axis] / 2) as i32;
+        self.pan([moved(0, left), moved(1, top)]);
+        self.viewport = size;
     }
 
     /// Shrinks the viewport to the pixels of `area`, after a [`Self::fit`].

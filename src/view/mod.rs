@@ -4,6 +4,6 @@ mod camera;
 mod numbers;
 mod palette;
 
-pub use camera::{Camera, Pixel, PixelRect, Scale, Viewport};
+pub use camera::{Camera, Pixel, PixelRect, Position, Scale, Viewport};
 pub use numbers::rate_text;
-pub use palette::{Colour, Palette, second_hue};
+pub use palette::{Colour, Palette, Theme, second_hue};

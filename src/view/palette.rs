@@ -5,12 +5,59 @@ use crate::rule::Rule;
 /// sRGB.
 pub type Colour = [u8; 3];
 
-const NIGHT: Colour = [0x0b, 0x0e, 0x14];
-const PAPER: Colour = [0xf4, 0xf1, 0xe8];
-const LIFE: Colour = [0xe8, 0xf1, 0xd4];
-const REDS: [Colour; 2] = [[0xf0, 0x32, 0x3c], [0xff, 0x96, 0x82]];
-const BLUES: [Colour; 2] = [[0x28, 0x5a, 0xf0], [0x96, 0xdc, 0xff]];
-const EMBERS: [Colour; 2] = [[0xff, 0xa0, 0x32], [0x5a, 0x1e, 0x50]];
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Theme {
+    #[default]
+    Dark,
+    Light,
+    /// Oranges for reds, and shades that differ in lightness as well as hue.
+    ColourBlind,
+}
+
+/// A theme's colours. Each pair is the two ends of a run of shades.
+struct Inks {
+    dead: Colour,
+    alive: Colour,
+    outside: Colour,
+    rotations: [Colour; 2],
+    reflections: [Colour; 2],
+    dying: [Colour; 2],
+}
+
+const DARK: Inks = Inks {
+    dead: [0x0b, 0x0e, 0x14],
+    alive: [0xe8, 0xf1, 0xd4],
+    outside: [0x1c, 0x20, 0x2a],
+    rotations: [[0xf0, 0x32, 0x3c], [0xff, 0x96, 0x82]],
+    reflections: [[0x28, 0x5a, 0xf0], [0x96, 0xdc, 0xff]],
+    dying: [[0xff, 0xa0, 0x32], [0x5a, 0x1e, 0x50]],
+};
+
+const LIGHT: Inks = Inks {
+    dead: [0xfb, 0xf9, 0xf3],
+    alive: [0x16, 0x1a, 0x22],
+    outside: [0xd9, 0xd8, 0xd4],
+    rotations: [[0xa8, 0x10, 0x1e], [0xf5, 0x6e, 0x5a]],
+    reflections: [[0x10, 0x28, 0x96], [0x5a, 0xb4, 0xf0]],
+    dying: [[0xd2, 0x50, 0x14], [0xf5, 0xd7, 0xaa]],
+};
+
+const COLOUR_BLIND: Inks = Inks {
+    rotations: [[0xd5, 0x5e, 0x00], [0xf0, 0xe4, 0x42]],
+    reflections: [[0x00, 0x55, 0xb2], [0xd2, 0xee, 0xff]],
+    dying: [[0xe6, 0x9f, 0x00], [0x00, 0x3c, 0x78]],
+    ..DARK
+};
+
+impl Theme {
+    pub const ALL: [(&str, Self); 3] =
+        [("dark", Self::Dark), ("light", Self::Light), ("colour-blind", Self::ColourBlind)];
+
+    pub fn name(self) -> &'static str {
+        Self::ALL[self as usize].0
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Palette {
@@ -40,21 +87,28 @@ fn shades(ends: [Colour; 2], count: u16) -> impl Iterator<Item = Colour> {
 
 impl Palette {
     pub fn for_rule(rule: Rule) -> Self {
+        Self::themed(rule, Theme::default())
+    }
+
+    pub fn themed(rule: Rule, theme: Theme) -> Self {
+        let inks = match theme {
+            Theme::Dark => DARK,
+            Theme::Light => LIGHT,
+            Theme::ColourBlind => COLOUR_BLIND,
+        };
         let (first, second) = (second_hue(rule) - 1, rule.states() - second_hue(rule));
         let (dead, ends) = match rule {
-            Rule::Life(_) => (NIGHT, [[LIFE; 2], EMBERS]),
-            Rule::Group(_) => (NIGHT, [REDS, BLUES]),
-            Rule::Ring(_) => (PAPER, [[NIGHT; 2]; 2]),
+            Rule::Life(_) => (inks.dead, [[inks.alive; 2], inks.dying]),
+            Rule::Group(_) => (inks.dead, [inks.rotations, inks.reflections]),
+            Rule::Ring(_) => (LIGHT.dead, [[LIGHT.alive; 2]; 2]),
         };
         let live = shades(ends[0], first).chain(shades(ends[1], second));
-        let states: Vec<Colour> = [dead].into_iter().chain(live).collect();
         Self {
+            states: [dead].into_iter().chain(live).collect(),
             // Where a hue is one state, it is that state's colour.
-            hues: [(ends[0], first), (ends[1], second)]
-                .map(|(ends, count)| blend(ends, if count > 1 { 0.3 } else { 0.0 })),
+            hues: [(ends[0], first), (ends[1], second)].map(|(ends, count)| blend(ends, if count > 1 { 0.3 } else { 0.0 })),
             grid_line: blend([dead, [0x80; 3]], 0.22),
-            outside: [0x1c, 0x20, 0x2a],
-            states,
+            outside: inks.outside,
         }
     }
 }

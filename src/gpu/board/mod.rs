@@ -40,6 +40,9 @@ pub struct Board {
     /// By tile, as of the last survey.
     populations: Vec<[u16; BLOCKS]>,
     population: u64,
+    /// Under a group rule, the cells of each live state: in all, and block by block.
+    by_state: Vec<u64>,
+    blocks_by_state: Vec<u16>,
     /// By tile, one bit for each block that may have changed since; and the tiles that have any.
     stale_blocks: Vec<u8>,
     stale_tiles: Vec<u32>,
@@ -71,6 +74,7 @@ impl Board {
         };
         gpu.check()?;
         let tiles = pool.capacity() as usize;
+        let counted_states = if matches!(rule, Rule::Group(_)) { usize::from(rule.states()) - 1 } else { 0 };
         Ok(Self {
             gpu: gpu.clone(),
             rule,
@@ -78,6 +82,8 @@ impl Board {
             pool,
             populations: vec![[0; BLOCKS]; tiles],
             population: 0,
+            by_state: vec![0; counted_states],
+            blocks_by_state: vec![0; tiles * BLOCKS * counted_states],
             stale_blocks: vec![0; tiles],
             stale_tiles: Vec::new(),
             cells_version: new_version(),
@@ -113,6 +119,19 @@ impl Board {
         self.population
     }
 
+    /// Under a group rule, how many cells had each live state at the last survey.
+    pub fn population_by_state(&self) -> &[u64] {
+        &self.by_state
+    }
+
+    /// Takes another rule, if its cells are stored and counted in the same way.
+    pub(super) fn adopt(&mut self, rule: Rule) -> bool {
+        let storage = |rule: Rule| (rule.states(), second_hue(rule), std::mem::discriminant(&rule));
+        let same = storage(rule) == storage(self.rule);
+        self.rule = if same { rule } else { self.rule };
+        same
+    }
+
     /// A shader that is told how this board's cells are stored.
     pub(super) fn shader(&self, file: &'static str) -> Shader {
         Shader::new(file).with("PLANES", self.rule.planes()).with("SECOND_HUE", second_hue(self.rule))
@@ -136,6 +155,7 @@ impl Board {
         }
         let grown = self.pool.grow(tiles);
         self.populations.resize(self.pool.capacity() as usize, [0; BLOCKS]);
+        self.blocks_by_state.resize(self.populations.len() * BLOCKS * self.by_state.len(), 0);
         self.stale_blocks.resize(self.pool.capacity() as usize, 0);
         grown.ok_or_else(|| {
             let held =

@@ -54,6 +54,11 @@ struct Report {
     last_changed_column: u8,
 }
 
+/// A [`Report`], and after it the counts by state if the board keeps them.
+fn report_bytes(board: &Board) -> usize {
+    size_of::<Report>() + 4 * board.by_state.len().div_ceil(2)
+}
+
 struct SlabSurvey {
     slab: usize,
     tiles: Vec<u32>,
@@ -92,7 +97,7 @@ impl Survey {
                     [places[member].0, places[member].1 * BLOCKS as u32 + block as u32]
                 }));
             }
-            let reports = gpu.work_buffer((blocks.len() * size_of::<Report>()) as u64);
+            let reports = gpu.work_buffer((blocks.len() * report_bytes(board)) as u64);
             Batch::new(
                 gpu,
                 &blocks,
@@ -101,7 +106,9 @@ impl Survey {
             )
         };
         let batches = pool.by_slab(&board.stale_tiles, |&tile| tile).map(batch).collect();
-        let pipeline = gpu.pipeline(board.shader("board/survey.wgsl").with("COMPARE", compares));
+        let pairs = board.by_state.len().div_ceil(2);
+        let shader = board.shader("board/survey.wgsl").with("BY_STATE", pairs > 0).with("STATE_PAIRS", pairs);
+        let pipeline = gpu.pipeline(shader.with("COMPARE", compares));
         Self { sweep: Sweep::new(pipeline, 64, batches), compares, recorded: false }
     }
 
@@ -139,7 +146,7 @@ impl Survey {
         let mut changes = Vec::new();
         for survey in self.sweep.batches.iter().map(|batch| &batch.context) {
             let readback = survey.readback.as_ref().expect("a recorded survey");
-            readback.read(|mut reports: &[Report]| {
+            readback.read(|mut reports: &[u8]| {
                 for group in survey.tiles.chunks(GROUP) {
                     changes.extend(take_reports(board, group, &mut reports));
                 }
@@ -152,11 +159,19 @@ impl Survey {
     }
 }
 
-fn take_reports(board: &mut Board, group: &[u32], reports: &mut &[Report]) -> Vec<Change> {
+fn take_reports(board: &mut Board, group: &[u32], reports: &mut &[u8]) -> Vec<Change> {
     let unchanged = |&tile| Change { tile, bands: 0, columns: Range { start: i32::MAX, end: 0 } };
     let mut changes: Vec<Change> = group.iter().map(unchanged).collect();
     for (member, block) in stale_blocks(&board.stale_blocks, group) {
-        let report = reports.split_off_first().expect("a report for each block");
+        let report = reports.split_off(..report_bytes(board)).expect("a report for each block");
+        let (report, states) = report.split_at(size_of::<Report>());
+        let report: Report = bytemuck::pod_read_unaligned(report);
+        let first = (group[member] as usize * BLOCKS + block) * board.by_state.len();
+        for (state, count) in states.chunks(2).take(board.by_state.len()).enumerate() {
+            let count = u16::from_le_bytes([count[0], count[1]]);
+            let counted = std::mem::replace(&mut board.blocks_by_state[first + state], count);
+            board.by_state[state] = board.by_state[state] + u64::from(count) - u64::from(counted);
+        }
         let counted = &mut board.populations[group[member] as usize][block];
         board.population = board.population + u64::from(report.population) - u64::from(*counted);
         *counted = report.population;

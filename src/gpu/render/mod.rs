@@ -18,6 +18,7 @@ use super::recorder::Recorder;
 use super::shader::Shader;
 use super::{Board, Gpu};
 use crate::error::Result;
+use crate::grid::{Point, Rect};
 use crate::view::{Camera, Colour, Palette, PixelRect, Scale};
 
 /// From this many pixels a cell, there is room for lines between cells.
@@ -28,6 +29,29 @@ const GRID_LINES_FROM: u32 = 8;
 pub struct Target<'a> {
     pub view: &'a wgpu::TextureView,
     pub format: wgpu::TextureFormat,
+}
+
+impl Target<'_> {
+    pub fn begin_pass(self, encoder: &mut wgpu::CommandEncoder, load: wgpu::LoadOp<wgpu::Color>) -> wgpu::RenderPass<'static> {
+        let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
+        let attachment = wgpu::RenderPassColorAttachment { view: self.view, depth_slice: None, resolve_target: None, ops };
+        let descriptor = wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
+        encoder.begin_render_pass(&descriptor).forget_lifetime()
+    }
+}
+
+/// Part of a board, and how far from its own coordinates to draw it.
+#[derive(Clone, Copy)]
+pub struct Layer<'a> {
+    pub board: &'a Board,
+    pub shown: Rect,
+    pub offset: Point,
+}
+
+impl<'a> Layer<'a> {
+    pub fn whole(board: &'a Board) -> Self {
+        Self { board, shown: board.space().area(), offset: Point::default() }
+    }
 }
 
 /// The `Frame` of `render/frame.wgsl`.
@@ -61,7 +85,8 @@ struct Drawing {
 pub struct Renderer {
     gpu: Gpu,
     pipelines: HashMap<(Shader, wgpu::TextureFormat), wgpu::RenderPipeline>,
-    counts: Option<Counts>,
+    /// One for each layer of the last frame.
+    counts: Vec<Counts>,
 }
 
 fn floats([red, green, blue]: Colour) -> [f32; 4] {
@@ -85,33 +110,33 @@ impl Frame {
 
 impl Renderer {
     pub fn new(gpu: &Gpu) -> Self {
-        Self { gpu: gpu.clone(), pipelines: HashMap::new(), counts: None }
+        Self { gpu: gpu.clone(), pipelines: HashMap::new(), counts: Vec::new() }
     }
 
-    /// Submits one frame, and does not wait for it.
+    /// Submits one frame of one board, and does not wait for it.
     pub fn draw(&mut self, board: &Board, camera: &Camera, palette: &Palette, target: Target) -> Result<()> {
-        let mut recorder = Recorder::new(&self.gpu);
-        let drawing = camera.pixels_of(board.space().area()).map(|pixels| match camera.scale() {
-            Scale::PixelsACell(scale) => self.cells(board, camera, palette, pixels, scale, target),
-            Scale::CellsAPixel { shift } => {
-                let counts =
-                    Counts::refreshed(self.counts.take(), board, camera, pixels, shift, &mut recorder);
-                let drawing = self.densities(&counts, camera, palette, pixels, target);
-                self.counts = Some(counts);
-                drawing
-            }
-        });
+        self.draw_layers(&[Layer::whole(board)], camera, palette, target)
+    }
+
+    pub fn draw_layers(&mut self, layers: &[Layer], camera: &Camera, palette: &Palette, target: Target) -> Result<()> {
+        let (mut recorder, mut drawings) = (Recorder::new(&self.gpu), Vec::new());
+        let mut earlier_counts = std::mem::take(&mut self.counts).into_iter();
+        for Layer { board, shown, offset } in layers {
+            let camera = &camera.onto(*offset, board.anchor());
+            let Some(pixels) = camera.pixels_of(*shown) else { continue };
+            drawings.push(match camera.scale() {
+                Scale::PixelsACell(scale) => self.cells(board, camera, palette, pixels, scale, target),
+                Scale::CellsAPixel { shift } => {
+                    let counts = Counts::refreshed(earlier_counts.next(), board, camera, pixels, shift, &mut recorder);
+                    let drawing = self.densities(&counts, camera, palette, pixels, target);
+                    self.counts.push(counts);
+                    drawing
+                }
+            });
+        }
         let load = wgpu::LoadOp::Clear(clear_colour(palette.outside, target.format));
-        let mut pass = recorder.encoder().begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: target.view,
-                depth_slice: None,
-                resolve_target: None,
-                ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
-            })],
-            ..Default::default()
-        });
-        if let Some(drawing) = drawing {
+        let mut pass = target.begin_pass(recorder.encoder(), load);
+        for drawing in drawings {
             pass.set_pipeline(&drawing.pipeline);
             pass.set_vertex_buffer(0, self.gpu.upload(&drawing.quads).slice(..));
             for (bindings, quads) in drawing.draws {
@@ -136,17 +161,18 @@ impl Renderer {
         let many_states = palette.states.len() > 2;
         let pipeline =
             self.pipeline(board.shader("render/cells.wgsl").with("MANY_STATES", many_states), target);
+        let visible = camera.cells_under(pixels);
         let quad = |key| {
             let tile = board.map.tile(key);
             let quad = Quad {
-                pixels: camera.pixels_of(board.map.area(key))?,
+                pixels: camera.pixels_of(board.map.frame(key).intersection(visible)?)?,
                 tile_corner: camera.pixel_of(board.map.corner(key)).map(|pixel| pixel as i32),
                 slot: tile.map_or(NO_TILE, |tile| board.pool.slot(tile)),
             };
             Some((tile.unwrap_or(0), quad))
         };
         let mut quads: Vec<(u32, Quad)> =
-            board.map.keys_touching(camera.cells_under(pixels)).filter_map(quad).collect();
+            board.map.keys_touching(visible).filter_map(quad).collect();
         quads.sort_by_key(|&(tile, _)| tile);
 
         let grid_lines = u32::from(pixels_a_cell >= GRID_LINES_FROM);

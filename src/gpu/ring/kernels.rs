@@ -183,7 +183,7 @@ impl Kernels {
 
     /// Steps, and keeps each new generation on the page, the first in `row`.
     pub fn step_onto(&mut self, page: &mut Page, row: u32, generations: u32, recorder: &mut Recorder) {
-        if self.stages.is_empty() && generations > 0 {
+        if self.stages.is_empty() {
             for (ring, slab) in self.slabs_of(page, row..row + generations) {
                 self.run_short(ring, Some(slab), recorder);
             }

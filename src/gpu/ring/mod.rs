@@ -22,6 +22,8 @@ pub struct RingEngine {
     space: Space,
     kernels: Kernels,
     page: Option<Page>,
+    /// Whether a full page goes on in its first row, over the oldest generations.
+    pub scrolls: bool,
     pacer: Pacer,
     generation: u64,
     census: Census,
@@ -39,6 +41,7 @@ impl RingEngine {
             space,
             kernels: Kernels::new(gpu, rule, space.area().size().width as u32),
             page: None,
+            scrolls: false,
             pacer: Pacer::new(gpu),
             generation: 0,
             census: Census::default(),
@@ -79,21 +82,22 @@ impl RingEngine {
         if end < target && end - self.generation > page.rows() {
             end -= end % page.rows() + 1;
         }
-        let first = end - end % page.rows();
-        if first > self.generation {
+        let rows = page.rows();
+        let first = if self.scrolls { end.saturating_sub(rows - 1) } else { end - end % rows };
+        let skips = first > self.generation;
+        if skips {
             self.kernels.step(first - self.generation, recorder);
             self.generation = first;
         }
-        if page.turn_to(first, recorder)? || edited {
-            self.kernels.keep(page, (self.generation - first) as u32, recorder);
+        if page.turn_to(if self.scrolls { 0 } else { first }, recorder)? || edited || skips {
+            self.kernels.keep(page, (self.generation % rows) as u32, recorder);
         }
-        self.kernels.step_onto(
-            page,
-            (self.generation - first) as u32 + 1,
-            (end - self.generation) as u32,
-            recorder,
-        );
-        self.generation = end;
+        while self.generation < end {
+            let row = (self.generation + 1) % rows;
+            let generations = (end - self.generation).min(rows - row);
+            self.kernels.step_onto(page, row as u32, generations as u32, recorder);
+            self.generation += generations;
+        }
         page.survey(recorder);
         Ok(())
     }

@@ -70,6 +70,26 @@ impl GridEngine {
         self.pacer.pace = pace;
     }
 
+    /// Goes on with the same cells under another rule, and says whether it could without copying them.
+    pub fn change_rule(&mut self, rule: Rule, tuning: Tuning) -> Result<bool> {
+        check_fit(rule, self.space())?;
+        self.finish_filling()?;
+        if !self.board.adopt(rule) {
+            return Ok(false);
+        }
+        self.interrupt();
+        self.kernel = Kernel::new(&self.board, tuning);
+        (self.skips_settled, self.activity) = (!rule.is_born_from_nothing(), Activity::Anywhere);
+        // Its rows still tell which tiles to release, but its kernel must not be used again.
+        self.pass.iter_mut().for_each(|(_, whole)| *whole = false);
+        Ok(true)
+    }
+
+    /// Whether a soup is still being made, which a read or a write would have to wait for.
+    pub fn is_filling(&self) -> bool {
+        matches!(self.task, Some(Task::Fill(_)))
+    }
+
     /// Does all the work on every cell of a bounded grid, as a benchmark must.
     pub fn skip_nothing(&mut self) {
         self.skips_settled = self.board.space() == Space::Infinite;
@@ -192,7 +212,7 @@ impl GridEngine {
     }
 
     fn finish_filling(&mut self) -> Result<()> {
-        if matches!(self.task, Some(Task::Fill(_))) { self.step(0) } else { Ok(()) }
+        if self.is_filling() { self.step(0) } else { Ok(()) }
     }
 }
 

@@ -1,0 +1,114 @@
+//! Turns winit's keys and pointer into commands.
+//!
+//! These bypass egui, which would swallow Tab and round the pointer to points.
+
+use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::keyboard::{Key, ModifiersState, NamedKey, PhysicalKey};
+
+use crate::view::Pixel;
+use crate::workbench::{Command, Dialog, Tool, Workbench};
+
+#[derive(Default)]
+pub struct Input {
+    modifiers: ModifiersState,
+    pointer: Option<Pixel>,
+    /// The part of a zoom step that smooth scrolling has built up.
+    wheel: f64,
+    /// A click on the panels that no frame has dealt with, and that may be about to give a field the keys.
+    pub has_unseen_click: bool,
+}
+
+/// The key as [`BINDINGS`](crate::workbench::BINDINGS) spells it.
+fn key_name(event: &KeyEvent, modifiers: ModifiersState) -> Option<String> {
+    let name = match (&event.logical_key, event.physical_key) {
+        (Key::Character(text), _) if text.is_ascii() => text.to_uppercase(),
+        // On a layout with other letters, the key's place stands in.
+        (Key::Character(_), PhysicalKey::Code(code)) => {
+            format!("{code:?}").trim_start_matches("Key").trim_start_matches("Digit").to_owned()
+        }
+        (Key::Named(NamedKey::Escape), _) => "Esc".to_owned(),
+        (Key::Named(NamedKey::Delete), _) => "Del".to_owned(),
+        (Key::Named(named), _) => format!("{named:?}").trim_start_matches("Arrow").to_owned(),
+        _ => return None,
+    };
+    let is_command = if cfg!(target_os = "macos") { modifiers.super_key() } else { modifiers.control_key() };
+    match (is_command, modifiers.shift_key()) {
+        _ if modifiers.alt_key() => None,
+        (true, true) => Some(format!("Ctrl+Shift+{name}")),
+        (true, false) => Some(format!("Ctrl+{name}")),
+        (false, _) => Some(name),
+    }
+}
+
+impl Input {
+    fn is_over_cells(&self, bench: &Workbench, context: &egui::Context) -> bool {
+        let Some([x, y]) = self.pointer else { return false };
+        let ([left, top, right, bottom], point) = (bench.stage().free, egui::pos2(x as f32, y as f32) / bench.stage().scale);
+        let is_covered = context.layer_id_at(point).is_some_and(|layer| layer.order != egui::Order::Background);
+        (left..right).contains(&x) && (top..bottom).contains(&y) && !is_covered
+    }
+
+    fn follow_pointer(&self, bench: &mut Workbench, context: &egui::Context) {
+        let pointer = self.pointer.filter(|_| bench.is_dragging() || self.is_over_cells(bench, context));
+        if pointer != bench.pointer {
+            bench.apply(Command::MovePointer(pointer));
+        }
+    }
+
+    fn zoom(&mut self, bench: &mut Workbench, steps: f64) {
+        self.wheel += steps;
+        bench.apply(Command::Zoom(self.wheel.trunc() as i32));
+        self.wheel = self.wheel.fract();
+    }
+
+    /// Applies the event's commands, and says whether the panels should see the event too.
+    pub fn handle(&mut self, event: &WindowEvent, bench: &mut Workbench, context: &egui::Context) -> bool {
+        match event {
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state.is_pressed() => {
+                let Some(command) = key_name(event, self.modifiers).and_then(|name| Command::for_key(&name)) else {
+                    return true;
+                };
+                let wants_name = matches!(bench.dialog, Some(Dialog::Open | Dialog::Save | Dialog::Export));
+                let is_typing = wants_name || context.text_edit_focused() || self.has_unseen_click;
+                let is_escape = command == Command::Cancel;
+                if (!is_typing || is_escape) && (!event.repeat || command.repeats()) {
+                    bench.apply(command);
+                }
+                return is_typing || is_escape;
+            }
+            WindowEvent::CursorMoved { position, .. } => {
+                self.pointer = Some([position.x, position.y].map(|pixels| pixels.floor() as i32));
+                self.follow_pointer(bench, context);
+            }
+            WindowEvent::CursorLeft { .. } if !bench.is_dragging() => {
+                self.pointer = None;
+                self.follow_pointer(bench, context);
+            }
+            WindowEvent::MouseInput { state: ElementState::Pressed, button, .. } => {
+                // A click beside an open menu only closes it.
+                if !self.is_over_cells(bench, context) || egui::Popup::is_any_open(context) {
+                    self.has_unseen_click = true;
+                    return true;
+                }
+                self.follow_pointer(bench, context);
+                match button {
+                    MouseButton::Left => bench.apply(Command::Press(self.modifiers.shift_key().then_some(Tool::Select))),
+                    MouseButton::Right | MouseButton::Middle => bench.apply(Command::Press(Some(Tool::Pan))),
+                    _ => {}
+                }
+            }
+            WindowEvent::MouseInput { .. } | WindowEvent::Focused(false) if bench.is_dragging() => {
+                bench.apply(Command::Release);
+            }
+            WindowEvent::MouseWheel { delta, .. } if self.is_over_cells(bench, context) => match delta {
+                MouseScrollDelta::LineDelta(_, lines) => self.zoom(bench, (*lines).into()),
+                MouseScrollDelta::PixelDelta(pixels) => self.zoom(bench, pixels.y / 60.0),
+            },
+            WindowEvent::PinchGesture { delta, .. } if delta.is_finite() => self.zoom(bench, delta * 4.0),
+            WindowEvent::DroppedFile(path) => bench.apply(Command::Open(path.clone())),
+            _ => {}
+        }
+        true
+    }
+}

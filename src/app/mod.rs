@@ -1,0 +1,11 @@
+//! The window: winit's events in, commands out, and egui's panels over the grid.
+
+mod input;
+mod panels;
+mod screen;
+mod surface;
+mod window;
+
+pub use panels::Panels;
+pub use screen::Screen;
+pub use window::{is_reported_missing_library, open};

@@ -1,0 +1,96 @@
+//! The tool bar along the top, and the status bar along the bottom.
+
+use egui::{Align, Layout, RichText, Ui};
+
+use super::widgets::{Controls, grouped};
+use crate::view::{Scale, Theme, rate_text};
+use crate::workbench::{BINDINGS, Command, Dialog, Family, Tool, Workbench};
+
+fn menu(ui: &mut Ui, controls: &mut Controls, name: &str) {
+    ui.menu_button(name, |ui| {
+        let bindings = BINDINGS.iter().filter(|(group, _)| *group == name).flat_map(|(_, bindings)| bindings.iter());
+        for binding in bindings.filter(|binding| !matches!(binding.command, Command::Pan(_))) {
+            controls.menu_entry(ui, binding.command.clone());
+        }
+        if name == "View" {
+            ui.separator();
+            for (name, theme) in Theme::ALL {
+                let response = ui.radio(controls.bench.settings.theme == theme, format!("{name} theme"));
+                controls.on_click(response, Command::SetTheme(theme));
+            }
+        }
+    });
+}
+
+pub fn tool_bar(ui: &mut Ui, controls: &mut Controls) {
+    let bench = controls.bench;
+    ui.add_space(2.0);
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        for name in ["File", "Edit", "View"] {
+            menu(ui, controls, name);
+        }
+        ui.separator();
+        for family in Family::ALL {
+            controls.choice(ui, bench.family == family, Command::Switch(family));
+        }
+        ui.separator();
+        controls.named_button(ui, "Back", Command::StepBack);
+        let is_moving = bench.is_playing() || bench.destination().is_some();
+        let play = egui::Button::new(if is_moving { "Pause" } else { "Play" }).min_size(egui::vec2(56.0, 0.0));
+        controls.on_click(ui.add(play.selected(!is_moving)), Command::PlayOrPause);
+        controls.button(ui, Command::Step);
+        ui.separator();
+        for command in [Command::Random, Command::Clear, Command::Reboot] {
+            controls.button(ui, command);
+        }
+        ui.separator();
+        for tool in [Tool::Draw, Tool::Select, Tool::Pan] {
+            controls.choice(ui, bench.tool == tool, Command::SetTool(tool));
+        }
+        controls.button(ui, Command::Fit);
+        ui.separator();
+        for command in [Command::Show(Dialog::Library), Command::Identify, Command::Show(Dialog::Catalogue), Command::Show(Dialog::Help)] {
+            controls.button(ui, command);
+        }
+    });
+    ui.add_space(1.0);
+}
+
+fn figure(ui: &mut Ui, name: &str, value: impl Into<String>) {
+    ui.label(RichText::new(name).weak());
+    ui.label(RichText::new(value).monospace());
+    ui.add_space(8.0);
+}
+
+pub fn status_bar(ui: &mut Ui, bench: &Workbench, frames_a_second: f64) {
+    let (scene, (generation, population)) = (bench.scene(), bench.scene().world.census());
+    ui.horizontal(|ui| {
+        figure(ui, "generation", grouped(generation));
+        figure(ui, "population", grouped(population));
+        if let Some(seed) = scene.world.seed() {
+            figure(ui, "seed", seed.to_string());
+        }
+        if bench.is_playing() || bench.destination().is_some() {
+            let generations = bench.rate.per_second();
+            figure(ui, "FPS", format!("{frames_a_second:.0}"));
+            figure(ui, "gen/s", rate_text(generations));
+            if let Some(cells) = scene.world.cells() {
+                figure(ui, "cells/s", rate_text(cells * generations));
+            }
+        }
+        if bench.is_busy() {
+            ui.label("working…");
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let zoom = match scene.camera.scale() {
+                Scale::PixelsACell(pixels) => format!("{pixels}:1"),
+                Scale::CellsAPixel { shift } => format!("1:{}", grouped(1_u64 << shift)),
+            };
+            let pointer = bench.pointer.filter(|_| !bench.family.is_rings()).map(|_| bench.focus_cell());
+            let place = pointer.map(|at| format!("{}, {}   ", at.x, at.y)).unwrap_or_default();
+            let label = egui::Label::new(RichText::new(format!("{place}zoom {zoom}")).monospace().weak()).truncate();
+            ui.add(label).on_hover_text(&bench.machine().gpu.info().name);
+        });
+    });
+}

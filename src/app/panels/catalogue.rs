@@ -1,0 +1,101 @@
+//! What an object is, the form that records it, and the catalogue to browse.
+
+use egui::{RichText, TextEdit, Ui, Vec2, vec2};
+
+use super::library::shelf;
+use super::widgets::{Controls, card, grouped, heading, note, row, thumbnail};
+use crate::analysis::{Identity, Kind};
+use crate::catalogue::{Filter, Label};
+use crate::view::Palette;
+use crate::workbench::{CATALOGUE_PAGE, Command};
+
+#[derive(Default)]
+pub struct Forms {
+    pub server: String,
+    /// Never stored.
+    token: String,
+}
+
+fn line(ui: &mut Ui, name: &str, field: TextEdit) {
+    row(ui, name, |ui, label| ui.add(field.desired_width(300.0)).labelled_by(label));
+}
+
+impl Forms {
+    fn server_field(&mut self) -> TextEdit<'_> {
+        TextEdit::singleline(&mut self.server).hint_text("a server's address")
+    }
+
+    pub fn identity(&mut self, ui: &mut Ui, controls: &mut Controls, label: &mut Label) {
+        let Some(found) = &controls.bench.findings.identified else { return };
+        ui.set_width(380.0);
+        ui.horizontal_top(|ui| {
+            let palette = Palette::themed(found.rule, controls.bench.settings.theme);
+            let (rect, _) = ui.allocate_exact_size(vec2(96.0, 72.0), egui::Sense::hover());
+            thumbnail(ui.painter(), rect, &found.cells, &palette);
+            ui.vertical(|ui| {
+                found.common_name.into_iter().for_each(|name| drop(ui.heading(name)));
+                ui.add(egui::Label::new(found.identity.to_string()).wrap().selectable(true));
+                note(ui, format!("under {}", found.rule));
+            });
+        });
+        if !matches!(found.identity, Identity::Periodic { .. }) {
+            return;
+        }
+        heading(ui, "Keep it");
+        line(ui, "Name", TextEdit::singleline(&mut label.name).char_limit(Label::MAX_NAME));
+        line(ui, "Found by", TextEdit::singleline(&mut label.discoverer).char_limit(Label::MAX_NAME));
+        line(ui, "Note", TextEdit::multiline(&mut label.note).desired_rows(2).char_limit(Label::MAX_NOTE));
+        row(ui, "", |ui, _| controls.named_button(ui, "Add to my catalogue", Command::Record(label.clone())));
+        heading(ui, "Share it");
+        line(ui, "Server", self.server_field());
+        line(ui, "Token", TextEdit::singleline(&mut self.token).password(true).hint_text("if the server asks for one"));
+        let submit = Command::Submit(label.clone(), self.server.clone(), self.token.clone());
+        row(ui, "", |ui, _| controls.named_button(ui, "Submit", submit));
+    }
+
+    fn filter(ui: &mut Ui, controls: &mut Controls) {
+        let (findings, rule) = (&controls.bench.findings, controls.bench.scene().world.rule());
+        let mut filter: Filter = findings.filter.clone();
+        ui.horizontal_wrapped(|ui| {
+            let label = ui.label("Find").id;
+            ui.add(TextEdit::singleline(&mut filter.text).desired_width(150.0).hint_text("name, code or note")).labelled_by(label);
+            ui.selectable_value(&mut filter.kind, None, "all");
+            Kind::ALL.into_iter().for_each(|kind| drop(ui.selectable_value(&mut filter.kind, Some(kind), kind.name())));
+            let mut only = filter.rule.is_some();
+            if ui.checkbox(&mut only, format!("only {}", filter.rule.unwrap_or(rule))).changed() {
+                filter.rule = only.then_some(rule);
+            }
+        });
+        if filter != findings.filter {
+            controls.send(Command::Browse(filter, 0));
+        }
+    }
+
+    pub fn browse(&mut self, ui: &mut Ui, controls: &mut Controls, room: Vec2) {
+        let (bench, findings) = (controls.bench, &controls.bench.findings);
+        Self::filter(ui, controls);
+        shelf(ui, room - vec2(0.0, 60.0), |ui| {
+            for (entry, cells) in &findings.entries {
+                let detail = format!("{} {}", entry.rule, entry.object.kind);
+                let response = card(ui, cells, &Palette::themed(entry.rule, bench.settings.theme), entry.title(), &detail);
+                let about = format!("{}: {}\nfound by {} on {}\n{}", entry.object, entry.object.apgcode, entry.label.credit(), entry.day(), entry.label.note);
+                if response.on_hover_text(about.trim_end()).clicked() {
+                    controls.send(Command::StampCells(entry.rule, cells.clone()));
+                }
+            }
+            if findings.entries.is_empty() && !bench.is_busy() {
+                ui.label(RichText::new("Nothing here yet. Select an object and press I to identify it and add it.").weak());
+            }
+        });
+        ui.horizontal_wrapped(|ui| {
+            let pages = findings.matching.div_ceil(CATALOGUE_PAGE).max(1);
+            for (name, page) in [("Earlier page", findings.page.wrapping_sub(1)), ("Later page", findings.page + 1)] {
+                controls.on_click(ui.add_enabled(page < pages, egui::Button::new(name)), Command::Browse(findings.filter.clone(), page));
+            }
+            ui.label(format!("{} of {pages}; {} in all", findings.page + 1, grouped(findings.matching)));
+            ui.separator();
+            ui.add(self.server_field().desired_width(190.0));
+            controls.named_button(ui, "Pull", Command::Pull(self.server.clone()));
+        });
+    }
+}

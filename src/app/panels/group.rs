@@ -1,0 +1,68 @@
+//! A group rule explained: its Cayley table, and the fold for the cell under the pointer.
+
+use egui::{RichText, Ui, Vec2};
+
+use super::widgets::{heading, note, swatch};
+use crate::gpu::cayley_table;
+use crate::rule::GroupRule;
+use crate::view::Palette;
+use crate::workbench::{Fold, Workbench};
+
+fn table(ui: &mut Ui, palette: &Palette, rule: GroupRule, side: f32) {
+    ui.spacing_mut().item_spacing = Vec2::splat(1.0);
+    ui.spacing_mut().interact_size = Vec2::splat(side);
+    // The identity's row and column are the table's own headings.
+    for (a, products) in cayley_table(rule.group).iter().enumerate() {
+        ui.horizontal(|ui| {
+            for (b, &product) in products.iter().enumerate() {
+                swatch(ui, palette, product, side).on_hover_text(format!("{a} · {b} = {product}"));
+            }
+        });
+    }
+}
+
+fn neighbourhood(ui: &mut Ui, palette: &Palette, fold: &Fold) {
+    let [nw, n, ne, w, e, sw, s, se] = fold.neighbours;
+    ui.spacing_mut().item_spacing = Vec2::splat(1.0);
+    for states in [[nw, n, ne], [w, fold.cell, e], [sw, s, se]] {
+        ui.horizontal(|ui| states.map(|state| swatch(ui, palette, state, 21.0)));
+    }
+}
+
+fn working(fold: &Fold) -> String {
+    let Fold { cell, live, fold: product, next, .. } = *fold;
+    let factors = fold.neighbours.map(|state| state.to_string()).join("·");
+    let verdict = match (cell, fold.survives, next) {
+        (0, _, 0) => "stays dead".to_owned(),
+        (0, _, _) => "is born as 1".to_owned(),
+        (_, true, _) => format!("becomes {cell}·{product} = {next}"),
+        (_, false, _) => "dies".to_owned(),
+    };
+    format!("fold {factors} = {product}\n{live} live: it {verdict}")
+}
+
+pub fn show(ui: &mut Ui, bench: &Workbench, rule: GroupRule) {
+    let (palette, order) = (bench.palette(), f32::from(rule.group.order()));
+    heading(ui, "Cayley table, row · column");
+    let is_small = order <= 8.0;
+    let side = (if is_small { 138.0 } else { ui.available_width() } / order - 1.0).floor().min(21.0);
+    let pointed = |ui: &mut Ui| match &bench.fold {
+        Some(fold) => neighbourhood(ui, &palette, fold),
+        None => note(ui, "Point at a cell to see the fold that gives its next state."),
+    };
+    ui.horizontal_top(|ui| {
+        ui.vertical(|ui| table(ui, &palette, rule, side));
+        if is_small {
+            ui.add_space(8.0);
+            ui.vertical(pointed);
+        }
+    });
+    if !is_small {
+        ui.allocate_ui(egui::vec2(ui.available_width(), 66.0), |ui| {
+            ui.set_min_height(66.0);
+            pointed(ui);
+        });
+    }
+    // Two lines either way, so that the panel does not jump as the pointer comes and goes.
+    ui.label(RichText::new(bench.fold.as_ref().map_or("\n".to_owned(), working)).monospace());
+}

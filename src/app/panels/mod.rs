@@ -1,0 +1,101 @@
+//! The controls. They read the workbench and hand back commands, and need neither a window nor a GPU.
+
+mod bars;
+mod catalogue;
+mod files;
+mod group;
+mod help;
+mod library;
+mod overlay;
+mod population;
+mod rings;
+mod rule;
+mod side;
+mod style;
+mod widgets;
+
+use std::time::Instant;
+
+use egui::{Panel, Ui};
+use widgets::Controls;
+
+use crate::catalogue::Label;
+use crate::view::{Theme, Viewport};
+use crate::workbench::{Command, Dialog, Meter, Stage, Workbench};
+
+const SIDE_WIDTH: f32 = 252.0;
+
+#[derive(Default)]
+pub struct Panels {
+    theme: Option<Theme>,
+    frames: u64,
+    frame_rate: Meter,
+    /// The dialog of the last frame, so that one that has just opened can start afresh.
+    dialog: Option<Dialog>,
+    chooser: files::Chooser,
+    library: library::Library,
+    forms: catalogue::Forms,
+    label: Label,
+}
+
+impl Panels {
+    /// Lays out one frame, tells the workbench what room is left for the cells, and returns what was asked for.
+    pub fn show(&mut self, ui: &mut Ui, bench: &mut Workbench, viewport: Viewport) -> Vec<Command> {
+        if self.theme.replace(bench.settings.theme) != Some(bench.settings.theme) {
+            style::apply(ui.ctx(), bench.settings.theme);
+            ui.reset_style();
+        }
+        self.frames += 1;
+        self.frame_rate.note(Instant::now(), self.frames);
+
+        let mut controls = Controls::new(bench);
+        if bench.settings.controls {
+            Panel::top("tools").show(ui, |ui| bars::tool_bar(ui, &mut controls));
+            Panel::bottom("status").show(ui, |ui| bars::status_bar(ui, controls.bench, self.frame_rate.per_second()));
+            Panel::right("side").resizable(false).exact_size(SIDE_WIDTH).show(ui, |ui| side::show(ui, &mut controls));
+        }
+        let (mut commands, free, scale) = (controls.commands, ui.available_rect_before_wrap(), ui.pixels_per_point());
+        let pixels = [free.left(), free.top(), free.right(), free.bottom()].map(|points| (points * scale).round() as i32);
+        bench.set_stage(Stage { viewport, free: pixels, scale });
+
+        let mut controls = Controls::new(bench);
+        overlay::show(ui, &mut controls, free);
+        self.dialog(ui.ctx(), &mut controls, free);
+        commands.extend(controls.commands);
+        commands
+    }
+
+    fn dialog(&mut self, context: &egui::Context, controls: &mut Controls, free: egui::Rect) {
+        let is_new = std::mem::replace(&mut self.dialog, controls.bench.dialog) != controls.bench.dialog;
+        let Some(dialog) = self.dialog else { return };
+        let title = match dialog {
+            Dialog::Help => "Keys",
+            Dialog::Open => "Open a pattern",
+            Dialog::Save => "Save the pattern",
+            Dialog::Export => "Export a picture or a film",
+            Dialog::Library => "Library of patterns",
+            Dialog::Catalogue => "Catalogue of discoveries",
+            Dialog::Identity => "What it is",
+        };
+        if is_new {
+            self.label = Label { discoverer: controls.bench.settings.discoverer.clone(), ..Label::default() };
+            self.forms.server.clone_from(&controls.bench.settings.server);
+            self.chooser.start(dialog, controls.bench);
+        }
+        let (mut stays, offset) = (true, free.center() - context.content_rect().center());
+        let window = egui::Window::new(title).collapsible(false).resizable(false).anchor(egui::Align2::CENTER_CENTER, offset);
+        window.open(&mut stays).show(context, |ui| {
+            let room = (free.size() - egui::vec2(48.0, 110.0)).max(egui::Vec2::splat(160.0));
+            match dialog {
+                Dialog::Help => help::show(ui, room),
+                Dialog::Open | Dialog::Save | Dialog::Export => self.chooser.show(ui, controls, dialog, room),
+                Dialog::Library => self.library.show(ui, controls, room),
+                Dialog::Catalogue => self.forms.browse(ui, controls, room),
+                Dialog::Identity => self.forms.identity(ui, controls, &mut self.label),
+            }
+        });
+        if !stays {
+            controls.send(Command::Show(dialog));
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! The multiverse's controls.
+
+use egui::{RichText, Ui};
+
+use super::widgets::{Controls, field_with, heading, note, row, whole_number};
+use crate::rule::{RingRule, Rule};
+use crate::workbench::{Command, Multiverse};
+
+/// `1L` for `XOR-1L`.
+fn short_name(rule: RingRule) -> String {
+    Rule::Ring(rule).to_string().trim_start_matches("XOR-").to_owned()
+}
+
+pub fn show(ui: &mut Ui, controls: &mut Controls, multiverse: &Multiverse) {
+    let (story, look) = (multiverse.story(), &multiverse.look);
+    heading(ui, "Universes");
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 5.0;
+        for rule in story.rules() {
+            let is_shown = multiverse.is_shown(rule);
+            controls.checkbox(ui, is_shown, &short_name(rule), Command::ShowUniverse(rule, !is_shown));
+        }
+    });
+    let number = |text: &str| whole_number(text.trim_start_matches(['W', 'w'])).map_err(|_| "An elementary rule is 0 to 255.".to_owned());
+    if let Some(number) = field_with(ui, "W rule", story.elementary, number) {
+        controls.send(Command::SetRule(Rule::Ring(RingRule::Elementary(number))));
+    }
+    if let Some(size) = field_with(ui, "Size", multiverse.size(), whole_number) {
+        controls.send(Command::SetRingSize(size));
+    }
+    row(ui, "", |ui, _| {
+        controls.named_button(ui, "Previous", Command::SmallerRing);
+        controls.named_button(ui, "Next", Command::LargerRing);
+    });
+    ui.horizontal_wrapped(|ui| {
+        controls.checkbox(ui, look.keeps_earlier, "God mode", Command::KeepEarlierRings);
+        controls.checkbox(ui, look.scrolls, "Scroll", Command::ToggleScrolling);
+        controls.checkbox(ui, look.tiled, "Tiled", Command::ToggleTiling);
+    });
+
+    heading(ui, "One ring");
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for rule in story.rules().into_iter().filter(|&rule| multiverse.is_shown(rule)) {
+            let response = ui.selectable_label(multiverse.focused().rule == rule, short_name(rule));
+            controls.on_click(response, Command::SetRule(Rule::Ring(rule)));
+        }
+    });
+    let only_bits = |text: &str| crate::simulation::ring_of_bits(text).map(|_| text.to_owned()).map_err(|why| why.to_string());
+    if let Some(bits) = field_with(ui, "Bits", controls.bench.bits.as_deref().unwrap_or_default(), only_bits) {
+        controls.send(Command::SetBits(bits));
+    }
+    row(ui, "", |ui, _| {
+        controls.named_button(ui, "Copy bits", Command::CopyBits);
+        controls.named_button(ui, "Period", Command::FindPeriod);
+    });
+    match &controls.bench.findings.period {
+        Some(period) => drop(ui.add(egui::Label::new(RichText::new(period).small()).wrap().selectable(true))),
+        None => note(ui, "Each row is one generation. Pause to read the bits; click a column to flip its bit."),
+    }
+}

@@ -1,0 +1,85 @@
+//! The side panel: the rule, the run, the grid and the soup.
+
+use egui::{Slider, Ui};
+
+use super::widgets::{Controls, field, field_with, heading, row, whole_number};
+use super::{group, population, rings, rule};
+use crate::grid::{Edges, Size, Space};
+use crate::rule::Rule;
+use crate::workbench::{Command, Document, Speed, World, parse_generation};
+
+pub fn show(ui: &mut Ui, controls: &mut Controls) {
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        let world = &controls.bench.scene().world;
+        match world {
+            World::Grid(_) => rule::show(ui, controls, world.rule()),
+            World::Rings(multiverse) => rings::show(ui, controls, multiverse),
+        }
+        if let Rule::Group(rule) = world.rule() {
+            group::show(ui, controls.bench, rule);
+        }
+        population::show(ui, controls.bench);
+        run(ui, controls);
+        if let World::Grid(document) = world {
+            grid(ui, controls, document);
+        }
+        soup(ui, controls);
+        ui.add_space(6.0);
+    });
+}
+
+fn run(ui: &mut Ui, controls: &mut Controls) {
+    let scene = controls.bench.scene();
+    heading(ui, "Run");
+    // The slider's last stretch, past the fastest number, stands for no limit.
+    let end = 2.0 * Speed::FASTEST;
+    let mut speed = scene.speed.per_second().min(end);
+    let slider = row(ui, "Speed", |ui, label| {
+        ui.spacing_mut().slider_width = ui.available_width();
+        ui.add(Slider::new(&mut speed, 1.0..=end).logarithmic(true).show_value(false)).labelled_by(label)
+    });
+    if slider.changed() {
+        controls.send(Command::SetSpeed(Speed::of(speed.round())));
+    }
+    if let Some(speed) = field(ui, "Gen/s", scene.speed) {
+        controls.send(Command::SetSpeed(speed));
+    }
+    let generation = if controls.bench.is_playing() { String::new() } else { scene.world.census().0.to_string() };
+    if let Some(generation) = field_with(ui, "Go to", generation, |text| parse_generation(text).map_err(|why| why.to_string())) {
+        controls.send(Command::GoTo(generation));
+    }
+}
+
+fn grid(ui: &mut Ui, controls: &mut Controls, document: &Document) {
+    let space = document.space();
+    let size = space.size().or(document.soup.map(|soup| soup.area.size())).unwrap_or(Size::new(1024, 1024));
+    heading(ui, "Grid");
+    row(ui, "Edges", |ui, _| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for edges in [Edges::Torus, Edges::Dead, Edges::Infinite] {
+            controls.on_click(ui.selectable_label(space.edges() == edges, edges.to_string()), Command::SetSpace(Space::new(edges, size)));
+        }
+    });
+    if space != Space::Infinite
+        && let Some(size) = field(ui, "Size", size)
+    {
+        controls.send(Command::SetSpace(Space::new(space.edges(), size)));
+    }
+}
+
+fn soup(ui: &mut Ui, controls: &mut Controls) {
+    let scene = controls.bench.scene();
+    heading(ui, "Random fill");
+    let mut percent = scene.density * 100.0;
+    let slider = row(ui, "Density", |ui, label| {
+        ui.spacing_mut().slider_width = ui.available_width() - 58.0;
+        ui.add(Slider::new(&mut percent, 0.0..=100.0).suffix("%").max_decimals(1)).labelled_by(label)
+    });
+    if slider.changed() {
+        controls.send(Command::SetDensity(percent / 100.0));
+    }
+    let seed = scene.world.seed().map(|seed| seed.to_string()).unwrap_or_default();
+    if let Some(seed) = field_with(ui, "Seed", seed, whole_number) {
+        controls.send(Command::RandomFrom(seed));
+    }
+}

@@ -1,0 +1,180 @@
+//! The pieces that every panel is made of.
+
+use std::fmt::Display;
+use std::str::FromStr;
+
+use egui::{Button, Painter, Rect, Response, RichText, Sense, Ui, Vec2, vec2};
+
+use super::style::{colour, ink_on};
+use crate::grid::Cells;
+use crate::view::Palette;
+use crate::workbench::{Command, Workbench};
+
+/// The workbench to read, and the commands for it so far.
+pub struct Controls<'a> {
+    pub bench: &'a Workbench,
+    pub commands: Vec<Command>,
+}
+
+fn label_of(command: &Command) -> &'static str {
+    command.binding().map_or("", |binding| binding.label)
+}
+
+impl<'a> Controls<'a> {
+    pub fn new(bench: &'a Workbench) -> Self {
+        Self { bench, commands: Vec::new() }
+    }
+
+    pub fn send(&mut self, command: Command) {
+        self.commands.push(command);
+    }
+
+    /// Sends `command` on a click. Its keys show in the tooltip.
+    pub fn on_click(&mut self, response: Response, command: Command) {
+        let response = match command.binding() {
+            Some(binding) => response.on_hover_text(format!("{}  ({})", binding.label, binding.keys.join(" or "))),
+            None => response,
+        };
+        if response.clicked() {
+            self.send(command);
+        }
+    }
+
+    pub fn button(&mut self, ui: &mut Ui, command: Command) {
+        self.on_click(ui.button(label_of(&command)), command);
+    }
+
+    pub fn named_button(&mut self, ui: &mut Ui, name: &str, command: Command) {
+        self.on_click(ui.button(name), command);
+    }
+
+    pub fn choice(&mut self, ui: &mut Ui, is_chosen: bool, command: Command) {
+        self.on_click(ui.selectable_label(is_chosen, label_of(&command)), command);
+    }
+
+    pub fn checkbox(&mut self, ui: &mut Ui, mut is_on: bool, name: &str, command: Command) {
+        self.on_click(ui.checkbox(&mut is_on, name), command);
+    }
+
+    pub fn menu_entry(&mut self, ui: &mut Ui, command: Command) {
+        let key = command.binding().map_or("", |binding| binding.keys[0]);
+        if ui.add(Button::new(label_of(&command)).shortcut_text(key)).clicked() {
+            self.send(command);
+        }
+    }
+}
+
+pub fn heading(ui: &mut Ui, text: &str) {
+    ui.add_space(5.0);
+    ui.label(RichText::new(text.to_uppercase()).small().weak().extra_letter_spacing(1.0));
+}
+
+pub fn note(ui: &mut Ui, text: impl Into<String>) {
+    ui.add(egui::Label::new(RichText::new(text).small().weak()).wrap());
+}
+
+/// A name in a column of fixed width, and a control beside it.
+pub fn row<T>(ui: &mut Ui, name: &str, control: impl FnOnce(&mut Ui, egui::Id) -> T) -> T {
+    let row = ui.horizontal(|ui| {
+        let (left, label) = (ui.cursor().left(), ui.label(name));
+        ui.add_space((left + 66.0 - ui.cursor().left()).max(0.0));
+        control(ui, label.id)
+    });
+    row.inner
+}
+
+/// A named text field that shows `value` until it is typed in. What is wrong with the text shows below it,
+/// and Enter gives the parsed text.
+pub fn field<T: FromStr<Err: Display>>(ui: &mut Ui, name: &str, value: impl Display) -> Option<T> {
+    field_with(ui, name, value, |text| text.trim().parse().map_err(|why: T::Err| why.to_string()))
+}
+
+pub fn field_with<T>(ui: &mut Ui, name: &str, value: impl Display, parse: impl Fn(&str) -> Result<T, String>) -> Option<T> {
+    let id = ui.make_persistent_id(name);
+    let draft: Option<String> = ui.data(|data| data.get_temp(id));
+    let mut text = draft.clone().unwrap_or_else(|| value.to_string());
+    let response = row(ui, name, |ui, label| {
+        ui.add(egui::TextEdit::singleline(&mut text).id(id.with("text")).desired_width(f32::INFINITY)).labelled_by(label)
+    });
+    let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+    let parsed = (draft.is_some() || response.changed() || is_entered).then(|| parse(&text));
+    if let Some(Err(why)) = &parsed {
+        ui.add(egui::Label::new(RichText::new(why).small().color(ui.visuals().error_fg_color)).wrap());
+        if is_entered {
+            response.request_focus();
+        }
+    }
+    if response.gained_focus() && draft.is_none() {
+        select_all(ui, id.with("text"), &text);
+    }
+    // While it has the keys the text stands still, even where the value runs on.
+    match response.has_focus() {
+        true => ui.data_mut(|data| drop(data.insert_temp(id, text))),
+        false => ui.data_mut(|data| data.remove::<String>(id)),
+    }
+    parsed.filter(|_| is_entered)?.ok()
+}
+
+/// Selects a text field's text, so that typing replaces it.
+pub fn select_all(ui: &Ui, id: egui::Id, text: &str) {
+    use egui::text::{CCursor, CCursorRange};
+    let mut state = egui::TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+    state.store(ui.ctx(), id);
+}
+
+pub fn whole_number<T: FromStr>(text: &str) -> Result<T, String> {
+    text.trim().replace([',', '_', ' '], "").parse().map_err(|_| "That needs a whole number.".to_owned())
+}
+
+/// A square in a state's colour, with the state's number if there is room.
+pub fn swatch(ui: &mut Ui, palette: &Palette, state: u8, side: f32) -> Response {
+    let (rect, response) = ui.allocate_exact_size(Vec2::splat(side), Sense::hover());
+    let fill = palette.states[usize::from(state)];
+    ui.painter().rect_filled(rect, 2.0, colour(fill));
+    if side >= 12.0 {
+        let font = egui::FontId::monospace(side * if state < 10 { 0.62 } else { 0.55 });
+        ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, state, font, ink_on(fill));
+    }
+    response
+}
+
+/// The cells, as large as they fit in `rect`.
+pub fn thumbnail(painter: &Painter, rect: Rect, cells: &Cells, palette: &Palette) {
+    painter.rect_filled(rect, 3.0, colour(palette.states[0]));
+    let Some(live) = cells.bounds() else { return };
+    let size = vec2(live.size().width as f32, live.size().height as f32);
+    let scale = ((rect.size() - Vec2::splat(8.0)) / size).min_elem().min(9.0);
+    let scale = if scale >= 1.0 { scale.floor() } else { scale };
+    let corner = (rect.center() - size * scale / 2.0).round();
+    for run in cells.runs().iter().take(5000) {
+        let start = corner + vec2((run.x - live.left) as f32, (run.y - live.top) as f32) * scale;
+        let run_rect = Rect::from_min_size(start, (vec2(run.len as f32, 1.0) * scale).max(Vec2::splat(1.0)));
+        painter.rect_filled(run_rect, 0.0, colour(palette.states[usize::from(run.state)]));
+    }
+}
+
+/// A thumbnail with two lines under it, as a button.
+pub fn card(ui: &mut Ui, cells: &Cells, palette: &Palette, title: &str, detail: &str) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(116.0, 104.0), Sense::click());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, title));
+    if ui.is_rect_visible(rect) {
+        let (painter, visuals) = (ui.painter_at(rect), ui.style().interact(&response));
+        painter.rect_filled(rect, 4.0, visuals.weak_bg_fill);
+        thumbnail(&painter, Rect::from_min_size(rect.min + vec2(3.0, 3.0), vec2(110.0, 66.0)), cells, palette);
+        for (text, size, top, ink) in [(title, 12.5, 71.0, visuals.text_color()), (detail, 10.5, 88.0, ui.visuals().weak_text_color())] {
+            painter.text(rect.min + vec2(5.0, top), egui::Align2::LEFT_TOP, text, egui::FontId::proportional(size), ink);
+        }
+    }
+    response
+}
+
+/// With commas, as counts are easiest to read.
+pub fn grouped(number: impl Display) -> String {
+    let digits = number.to_string();
+    if digits.len() > 21 {
+        return format!("{}.{}e{}", &digits[..1], &digits[1..4], digits.len() - 1);
+    }
+    let comma = |index: usize| if index > 0 && (digits.len() - index).is_multiple_of(3) { "," } else { "" };
+    digits.chars().enumerate().map(|(index, digit)| format!("{}{digit}", comma(index))).collect()
+}

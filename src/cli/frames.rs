@@ -1,0 +1,104 @@
+//! `dihedra bench --view`: the window's own frame loop, panels and all, drawn to a texture.
+
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use crate::app::Screen;
+use crate::error::{Error, Result};
+use crate::gpu::Canvas;
+use crate::simulation::Simulation;
+use crate::view::Viewport;
+use crate::workbench::{Command, Folders, Launch, Machine, Stage, Workbench, World};
+
+/// How many frames are timed when no generations are.
+const PAUSED_FRAMES: usize = 200;
+
+pub struct Frames {
+    pub bench: Workbench,
+    screen: Screen,
+    canvas: Canvas,
+    viewport: Viewport,
+    times: Vec<Duration>,
+    pub spent: Duration,
+    /// Keeps the user's own settings out of the measurement.
+    _home: tempfile::TempDir,
+}
+
+impl Frames {
+    pub fn new(machine: Machine, mut launch: Launch, viewport: Viewport) -> Result<Self> {
+        let (home, canvas) = (tempfile::tempdir()?, Canvas::new(&machine.gpu, viewport)?);
+        let folders = Folders { config: home.path().into(), data: home.path().into() };
+        let screen = Screen::new(&machine.gpu, canvas.target().format);
+        launch.paused = true;
+        let bench = Workbench::new(machine, launch, folders, Stage::bare(viewport))?;
+        let mut frames = Self { bench, screen, canvas, viewport, times: Vec::new(), spent: Duration::ZERO, _home: home };
+        if let Simulation::Grid(engine) = frames.simulation()? {
+            engine.skip_nothing();
+        }
+        frames.simulation()?.step(0)?;
+        frames.bench.apply(Command::Fit);
+        // The first frames lay out the panels and compile the shaders.
+        (0..8).try_for_each(|_| frames.frame())?;
+        frames.times.clear();
+        Ok(frames)
+    }
+
+    pub fn simulation(&mut self) -> Result<&mut Simulation> {
+        match &mut self.bench.scene_mut().world {
+            World::Grid(document) => Ok(&mut document.simulation),
+            World::Rings(_) => Err(Error::input("--view times grids, not rings")),
+        }
+    }
+
+    /// The view is dragged a pixel back and forth, so that every frame is a new one.
+    fn frame(&mut self) -> Result<()> {
+        let began = Instant::now();
+        let scene = self.bench.scene_mut();
+        scene.camera.pan([[1, 0], [0, 1], [-1, 0], [0, -1]][self.times.len() % 4]);
+        let size = egui::vec2(self.viewport[0] as f32, self.viewport[1] as f32);
+        let input = egui::RawInput { screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size)), ..Default::default() };
+        self.screen.draw(&mut self.bench, input, self.viewport, self.canvas.target(), || {})?;
+        self.bench.machine().gpu.wait(None, None)?;
+        self.times.push(began.elapsed());
+        self.screen.repaint();
+        Ok(())
+    }
+
+    pub fn pan_paused(&mut self) -> Result<()> {
+        let began = Instant::now();
+        (0..PAUSED_FRAMES).try_for_each(|_| self.frame())?;
+        self.spent += began.elapsed();
+        Ok(())
+    }
+
+    pub fn run_to(&mut self, generation: u64) -> Result<()> {
+        let began = Instant::now();
+        self.bench.apply(Command::GoTo(generation.into()));
+        while self.bench.is_short_of_time() {
+            self.screen.work(&mut self.bench);
+            if let Some(notice) = self.bench.notice.take_if(|notice| notice.is_error) {
+                return Err(Error::failed(notice.text));
+            }
+            if self.screen.next_frame(&self.bench).is_some_and(|due| due <= Instant::now()) {
+                self.frame()?;
+            }
+        }
+        self.spent += began.elapsed();
+        Ok(())
+    }
+
+    /// As JSON fields, and as a line of text.
+    pub fn figures(&mut self) -> Result<(Value, String)> {
+        if self.times.is_empty() {
+            self.frame()?;
+        }
+        self.times.sort_unstable();
+        let [p50, p99] = [50, 99].map(|percent| self.times[(self.times.len() - 1) * percent / 100].as_secs_f64() * 1e3);
+        let (frames, rate) = (self.times.len(), self.times.len() as f64 / self.spent.as_secs_f64());
+        Ok((
+            json!({ "frames": frames, "frames_per_second": rate, "frame_ms_p50": p50, "frame_ms_p99": p99 }),
+            format!("{frames} frames, {rate:.1} a second; a frame takes {p50:.2} ms at the median and {p99:.2} ms at the 99th percentile."),
+        ))
+    }
+}

@@ -1,0 +1,79 @@
+//! `dihedra` with no command: the window.
+
+use clap::Args;
+use num_bigint::BigUint;
+
+use super::console::say;
+use super::flags::{Tune, What, Where, one_of};
+use crate::app;
+use crate::error::Result;
+use crate::gpu::Gpu;
+use crate::rule::Rule;
+use crate::simulation::{Backend, EngineChoice};
+use crate::view::{Position, Theme};
+use crate::workbench::{Launch, Machine, RingEdit, RingFlags, Speed, parse_generation};
+
+#[derive(Args)]
+pub struct Window {
+    /// Start paused
+    #[arg(long)]
+    paused: bool,
+    /// Go to this generation, and pause there
+    #[arg(long, value_name = "G", value_parser = parse_generation)]
+    from: Option<BigUint>,
+    /// Generations a second, or max [default: 30; for rings, 30 pages]
+    #[arg(long)]
+    speed: Option<Speed>,
+    /// The cell in the middle and the zoom: 4 is four pixels a cell, 1/8 eight cells a pixel
+    #[arg(long, value_name = "X,Y,ZOOM", allow_hyphen_values = true)]
+    at: Option<Position>,
+    /// [default: the one last chosen]
+    #[arg(long, value_parser = one_of(&Theme::ALL))]
+    theme: Option<Theme>,
+    #[command(flatten)]
+    what: What,
+    /// The universes to show, like XOR-1L,XOR-2R,W30
+    #[arg(long, value_name = "RULES", value_delimiter = ',', help_heading = "Rings")]
+    show: Vec<Rule>,
+    /// More sizes to keep on screen (god mode)
+    #[arg(long, value_name = "SIZES", value_delimiter = ',', help_heading = "Rings")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    earlier: Vec<u64>,
+    /// One universe's bits at some generation; may be repeated
+    #[arg(long, value_name = "RULE=BITS@G", help_heading = "Rings")]
+    ring: Vec<RingEdit>,
+    /// Scroll the rows instead of turning pages
+    #[arg(long, help_heading = "Rings")]
+    scroll: bool,
+    /// Show each page among copies of itself
+    #[arg(long, help_heading = "Rings")]
+    tiled: bool,
+    #[command(flatten)]
+    place: Where,
+    #[command(flatten)]
+    tune: Tune,
+}
+
+impl Window {
+    pub fn launch(&self) -> Result<Launch> {
+        let mut launch = Launch::new(&self.what.request())?;
+        (launch.paused, launch.generation) = (self.paused, self.from.clone());
+        (launch.speed, launch.position, launch.theme) = (self.speed, self.at, self.theme);
+        let (earlier, shown, edits) = (self.earlier.clone(), self.show.clone(), self.ring.clone());
+        launch.rings = RingFlags { earlier, shown, edits, scrolls: self.scroll, tiled: self.tiled };
+        Ok(launch)
+    }
+
+    pub fn execute(self) -> Result<()> {
+        let launch = self.launch()?;
+        if let Some(soup) = launch.start.soup() {
+            say(format_args!("Seed {0}: repeat this soup with --soup {0}", soup.seed));
+        }
+        app::open(launch, &|instance, surface| {
+            let mut gpu = Gpu::open_for(instance, self.place.adapter.as_deref(), Some(surface))?;
+            gpu.capacity.memory = self.place.memory;
+            let uses_reference = self.place.engine == EngineChoice::Reference;
+            Ok(Machine { backend: if uses_reference { Backend::Reference } else { Backend::on(&gpu, self.tune.choice()) }, gpu })
+        })
+    }
+}

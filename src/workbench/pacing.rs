@@ -1,0 +1,145 @@
+//! How fast generations come, and how the time is shared between them and the frames.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::str::FromStr;
+use std::time::{Duration, Instant};
+
+use crate::error::{Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Speed {
+    /// Generations a second, from 1 to [`Speed::FASTEST`].
+    PerSecond(f64),
+    /// All that the GPU can do.
+    Unlimited,
+}
+
+impl Speed {
+    pub const FASTEST: f64 = 1e6;
+
+    /// Past the fastest number lies no limit at all.
+    pub fn of(per_second: f64) -> Self {
+        if per_second > Self::FASTEST { Self::Unlimited } else { Self::PerSecond(per_second.max(1.0)) }
+    }
+
+    pub fn times(self, factor: f64) -> Self {
+        match self {
+            Self::PerSecond(speed) => Self::of((speed * factor).round()),
+            Self::Unlimited => Self::of(Self::FASTEST * factor),
+        }
+    }
+
+    pub fn per_second(self) -> f64 {
+        if let Self::PerSecond(speed) = self { speed } else { f64::INFINITY }
+    }
+}
+
+impl fmt::Display for Speed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::PerSecond(speed) => write!(f, "{speed}"),
+            Self::Unlimited => f.write_str("max"),
+        }
+    }
+}
+
+impl FromStr for Speed {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.trim().parse::<f64>() {
+            Ok(speed) if speed >= 1.0 => Ok(Self::of(speed)),
+            _ if text.trim().eq_ignore_ascii_case("max") => Ok(Self::Unlimited),
+            _ => Err(Error::input("a speed is generations a second, from 1 up, or max")),
+        }
+    }
+}
+
+/// Turns the passing of time into generations that are due.
+pub struct Metronome {
+    last: Instant,
+    /// The position that is due, and the part of a generation beyond it.
+    due: u64,
+    fraction: f64,
+}
+
+impl Metronome {
+    pub fn starting(position: u64, now: Instant) -> Self {
+        Self { last: now, due: position, fraction: 0.0 }
+    }
+
+    /// The position to have reached by `now`. Time that the engine could not keep up with is forgiven, so
+    /// that it never races to catch up; `stride` is the least that it may fall behind.
+    pub fn due(&mut self, now: Instant, speed: Speed, position: u64, stride: u64) -> u64 {
+        let Speed::PerSecond(speed) = speed else { return position.saturating_add(1 << 20) };
+        let owed = self.fraction + speed * now.saturating_duration_since(self.last).as_secs_f64();
+        let backlog = ((speed / 5.0) as u64).max(2 * stride);
+        self.due = self.due.max(position).saturating_add(owed as u64).min(position.saturating_add(backlog));
+        (self.last, self.fraction) = (now, owed.fract());
+        self.due
+    }
+
+    /// When the next generation falls due.
+    pub fn next(&self, speed: Speed) -> Instant {
+        self.last + Duration::from_secs_f64((1.0 - self.fraction) / speed.per_second())
+    }
+}
+
+/// Spaces the frames. While the simulation is short of time they take about a seventh of it, but never
+/// come so seldom that keys feel slow.
+pub struct FrameClock {
+    pub refresh: Duration,
+    last: Option<Instant>,
+    cost: Duration,
+}
+
+impl FrameClock {
+    const LONGEST: Duration = Duration::from_millis(60);
+
+    pub fn new() -> Self {
+        Self { refresh: Duration::from_micros(16_667), last: None, cost: Duration::ZERO }
+    }
+
+    pub fn next_frame(&self, short_of_time: bool) -> Instant {
+        let interval = if short_of_time { (self.cost * 7).min(Self::LONGEST).max(self.refresh) } else { self.refresh };
+        self.last.map_or_else(Instant::now, |last| last + interval)
+    }
+
+    pub fn drew(&mut self, began: Instant, cost: Duration) {
+        // One slow frame, such as one that compiles a shader, should not hold up the next ones.
+        self.cost = (self.cost * 3 + cost.min(Self::LONGEST)) / 4;
+        self.last = Some(began);
+    }
+}
+
+impl Default for FrameClock {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// How fast a count has grown over the last second or so.
+#[derive(Default)]
+pub struct Meter(VecDeque<(Instant, u64)>);
+
+impl Meter {
+    pub fn note(&mut self, now: Instant, count: u64) {
+        if self.0.back().is_some_and(|&(_, last)| count < last) {
+            self.0.clear();
+        }
+        if self.0.back().is_none_or(|&(_, last)| count != last) {
+            self.0.push_back((now, count));
+        }
+        while self.0.len() > 2 && now - self.0[0].0 > Duration::from_secs(1) {
+            self.0.pop_front();
+        }
+    }
+
+    pub fn per_second(&self) -> f64 {
+        match (self.0.front(), self.0.back()) {
+            (Some(first), Some(last)) if last.0 > first.0 => (last.1 - first.1) as f64 / (last.0 - first.0).as_secs_f64(),
+            _ => 0.0,
+        }
+    }
+}

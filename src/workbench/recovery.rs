@@ -1,0 +1,153 @@
+//! Keeps a snapshot of every drawing until it is saved, so that neither quitting nor a crash loses it.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::thread::JoinHandle;
+use std::time::SystemTime;
+
+use super::document::Patches;
+use super::{Workbench, World, slot};
+use crate::engine::PIECE;
+use crate::error::{Error, Result};
+use crate::grid::{Patch, Rect, Run};
+use crate::pattern::{self, CellSource, Header};
+use crate::simulation::Source;
+
+/// The cells to keep in a file, or none to remove it.
+type Order = (PathBuf, Option<(Header, Patches)>);
+
+pub struct Recovery {
+    folder: PathBuf,
+    /// Tells this window's files from those of others.
+    name: String,
+    /// What earlier windows left unsaved, the newest last.
+    pub left_over: Vec<PathBuf>,
+    writer: Option<(Sender<Order>, JoinHandle<()>)>,
+    failures: Receiver<Error>,
+}
+
+/// Patches for a snapshot, which takes them as they come: a later one replaces what it overlaps.
+struct Overlapping<'a>(&'a [Patch]);
+
+impl CellSource for Overlapping<'_> {
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        Ok(self.0.iter().filter_map(Patch::bounds).reduce(Rect::union))
+    }
+
+    fn for_each_run(&mut self, _: &mut dyn FnMut(Run) -> Result<()>) -> Result<()> {
+        Err(Error::failed("unsaved drawings are kept only as snapshots"))
+    }
+
+    fn for_each_patch(&mut self, take: &mut dyn FnMut(&Patch) -> Result<()>) -> Result<()> {
+        self.0.iter().try_for_each(take)
+    }
+}
+
+/// The result of writing `edits` one after another, as disjoint patches.
+fn flattened(edits: &[Patch], planes: u8) -> Patches {
+    let mut pieces = std::collections::BTreeMap::new();
+    for edit in edits {
+        let (area, [width, height]) = (edit.area(), [PIECE.width, PIECE.height].map(|side| side as i64));
+        let snapped = Rect { left: area.left - area.left.rem_euclid(width), top: area.top - area.top.rem_euclid(height), ..area };
+        for piece in snapped.pieces(PIECE) {
+            let blank = || Patch::new(Rect::at(piece.corner(), PIECE), planes);
+            pieces.entry((piece.top, piece.left)).or_insert_with(blank).copy_from(edit);
+        }
+    }
+    pieces.values().filter_map(Patch::cropped).collect()
+}
+
+fn carry_out((path, cells): Order) -> Result<()> {
+    match cells {
+        Some((header, cells)) => {
+            path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+            pattern::save(&path, &header, &mut Overlapping(&cells))
+        }
+        None if path.exists() => Ok(std::fs::remove_file(path)?),
+        None => Ok(()),
+    }
+}
+
+impl Recovery {
+    pub fn new(folder: PathBuf) -> Self {
+        let files = folder.read_dir().into_iter().flatten().flatten().map(|file| file.path());
+        let mut left_over: Vec<PathBuf> = files.filter(|path| path.extension().is_some_and(|end| end == "dihedra")).collect();
+        left_over.sort();
+        let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        let ((orders, inbox), (failed, failures)) = (channel::<Order>(), channel());
+        let writer = std::thread::spawn(move || {
+            while let Ok(first) = inbox.recv() {
+                // Of several versions of one file that are waiting, only the last is worth writing.
+                let mut waiting: Vec<Order> = [first].into_iter().chain(inbox.try_iter()).collect();
+                waiting.dedup_by(|later, earlier| {
+                    let same = later.0 == earlier.0;
+                    if same {
+                        std::mem::swap(later, earlier);
+                    }
+                    same
+                });
+                if let Err(error) = waiting.into_iter().try_for_each(carry_out) {
+                    drop(failed.send(error.at("the drawing could not be kept safe")));
+                }
+            }
+        });
+        let name = format!("{seconds}-{:08x}", rand::random::<u32>());
+        Self { folder, name, left_over, writer: Some((orders, writer)), failures }
+    }
+
+    fn order(&self, path: PathBuf, cells: Option<(Header, Patches)>) {
+        self.writer.iter().for_each(|(orders, _)| drop(orders.send((path.clone(), cells.clone()))));
+    }
+
+    fn path(&self, slot: usize) -> PathBuf {
+        self.folder.join(format!("{}-{slot}.dihedra", self.name))
+    }
+
+    /// The drawing in this slot has been saved.
+    pub fn forget(&self, slot: usize) {
+        self.order(self.path(slot), None);
+    }
+
+    pub fn discard(&mut self, path: &Path) -> Result<()> {
+        if self.left_over.extract_if(.., |left| left == path).count() > 0 {
+            self.order(path.to_owned(), None);
+        }
+        Ok(())
+    }
+
+    pub fn failure(&self) -> Result<()> {
+        self.failures.try_recv().map_or(Ok(()), Err)
+    }
+}
+
+impl Drop for Recovery {
+    fn drop(&mut self) {
+        if let Some((orders, writer)) = self.writer.take() {
+            drop(orders);
+            drop(writer.join());
+        }
+    }
+}
+
+impl Workbench {
+    /// After an edit. Of a grid too large to copy in a moment, only what was drawn on it is kept.
+    pub(super) fn keep_drawing(&mut self) -> Result<()> {
+        let header = self.subject()?.1;
+        let cells = match &mut self.scene_mut().world {
+            World::Grid(document) => {
+                document.quick_copy()?.unwrap_or_else(|| flattened(&document.edits(), document.rule().planes()))
+            }
+            World::Rings(multiverse) => crate::engine::patches(&mut *multiverse.focused_mut().simulation)?.into(),
+        };
+        self.recovery.order(self.recovery.path(slot(self.family)), Some((header, cells)));
+        Ok(())
+    }
+
+    /// The drawing is still unsaved, so this window takes over keeping it.
+    pub(super) fn restore(&mut self, path: &Path) -> Result<()> {
+        let request = crate::simulation::Request { source: Some(Source::File(path.to_owned())), ..Default::default() };
+        self.open_start(request.resolve(PIECE)?, None)?;
+        self.keep_drawing()?;
+        self.recovery.discard(path)
+    }
+}

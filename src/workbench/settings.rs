@@ -1,0 +1,92 @@
+//! What the window remembers from one time to the next.
+
+use std::path::{Path, PathBuf};
+
+use etcetera::BaseStrategy;
+use serde::{Deserialize, Serialize};
+
+use super::Workbench;
+use crate::catalogue::data_folder;
+use crate::error::{Error, Result};
+use crate::pattern::replace_file;
+use crate::view::Theme;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Folders {
+    pub config: PathBuf,
+    pub data: PathBuf,
+}
+
+impl Folders {
+    /// The platform's, unless `DIHEDRA_CONFIG_DIR` or `DIHEDRA_DATA_DIR` names another.
+    pub fn of_user() -> Result<Self> {
+        let platform = || Some(etcetera::base_strategy::choose_native_strategy().ok()?.config_dir().join("dihedra"));
+        let config = std::env::var_os("DIHEDRA_CONFIG_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+        let config = config.or_else(platform).ok_or_else(|| Error::failed("there is no home folder; set DIHEDRA_CONFIG_DIR"))?;
+        Ok(Self { config, data: data_folder()? })
+    }
+
+    pub fn settings(&self) -> PathBuf {
+        self.config.join("settings.json")
+    }
+}
+
+/// Missing fields take their defaults, and unknown ones are kept, so any release reads any other's file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    pub version: u32,
+    pub theme: Theme,
+    pub controls: bool,
+    /// Where the last file was opened or saved.
+    pub folder: Option<String>,
+    pub discoverer: String,
+    pub server: String,
+    #[serde(flatten)]
+    unknown: serde_json::Map<String, serde_json::Value>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            version: 1,
+            theme: Theme::default(),
+            controls: true,
+            folder: None,
+            discoverer: String::new(),
+            server: String::new(),
+            unknown: serde_json::Map::new(),
+        }
+    }
+}
+
+impl Settings {
+    /// A file that cannot be understood is moved aside, so that saving never destroys it.
+    pub fn load(path: &Path) -> Result<Self> {
+        let text = match std::fs::read(path) {
+            Err(missing) if missing.kind() == std::io::ErrorKind::NotFound => return Ok(Self::default()),
+            text => text.map_err(|error| Error::from(error).at(path.display()))?,
+        };
+        serde_json::from_slice(text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text)).or_else(|cause| {
+            let aside = path.with_extension("json.broken");
+            std::fs::rename(path, &aside)?;
+            Err(Error::input(format!("{cause}; the defaults are in use, and the file is now {}", aside.display())).at(path.display()))
+        })
+    }
+
+    fn save(&self, path: &Path) -> Result<()> {
+        path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|error| Error::from(error).at(path.display()))?;
+        replace_file(path, |out| Ok(serde_json::to_writer_pretty(out, self).map_err(std::io::Error::from)?))
+    }
+}
+
+impl Workbench {
+    /// Only the change is stored: not a theme from a flag, and not over what another window has stored.
+    pub(super) fn change_settings(&mut self, change: impl Fn(&mut Settings)) -> Result<()> {
+        change(&mut self.settings);
+        let path = self.folders.settings();
+        let mut stored = Settings::load(&path)?;
+        change(&mut stored);
+        stored.save(&path)
+    }
+}
