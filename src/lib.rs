@@ -2,16 +2,17 @@
 
 /// Opens the private modules to the test suite behind the `internals` feature.
 macro_rules! open_to_tests {
-    ($($name:ident),* $(,)?) => {
+    ($($(#[$only:meta])* $name:ident),* $(,)?) => {
         #[cfg(feature = "internals")]
         #[doc(hidden)]
         pub mod internals {
-            $(pub mod $name { pub use crate::$name::*; })*
+            $($(#[$only])* pub mod $name { pub use crate::$name::*; })*
         }
     };
 }
 
 mod analysis;
+mod catalogue;
 mod checks;
 mod cli;
 mod engine;
@@ -22,11 +23,27 @@ mod grid;
 mod pattern;
 mod reference;
 mod rule;
+#[cfg(feature = "server")]
+mod server;
 mod simulation;
 mod view;
 
 pub use cli::main;
 
 open_to_tests!(
-    analysis, checks, engine, error, export, gpu, grid, pattern, reference, rule, simulation, view
+    analysis,
+    catalogue,
+    checks,
+    engine,
+    error,
+    export,
+    gpu,
+    grid,
+    pattern,
+    reference,
+    rule,
+    #[cfg(feature = "server")]
+    server,
+    simulation,
+    view
 );

@@ -1,5 +1,6 @@
 //! The one integration binary, a module per subject: linking wgpu is slow.
 
 mod analysis;
+mod catalogue;
 mod patterns;
 mod rule_text;

@@ -97,6 +97,18 @@ fn write_zeros(mut count: i32, text: &mut String) {
     text.push_str(["", "0", "w", "x"][count as usize]);
 }
 
+fn after_prefix(name: &str) -> Option<&str> {
+    let (prefix, shape) = name.split_once('_')?;
+    let number = prefix.strip_prefix('x')?.strip_prefix(['s', 'p', 'q'])?;
+    (!number.is_empty() && number.bytes().all(|byte| byte.is_ascii_digit())).then_some(shape)
+}
+
+/// Whether this is meant as an apgcode, and not as a file's name or contents.
+pub fn is_apgcode(text: &str) -> bool {
+    after_prefix(text)
+        .is_some_and(|shape| shape.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_'))
+}
+
 /// The cells that a name spells, from (0, 0). Whether they do what its prefix says is not checked.
 pub fn decode(rule: Rule, name: &str) -> Result<Cells> {
     let wrong = |why: &str| {
@@ -106,11 +118,7 @@ pub fn decode(rule: Rule, name: &str) -> Result<Cells> {
     if name.len() > LONGEST_NAME {
         return Err(wrong(&format!("it is longer than the limit of {LONGEST_NAME} characters")));
     }
-    let has_prefix = |(prefix, _): &(&str, &str)| {
-        matches!(prefix.as_bytes(), [b'x', b's' | b'p' | b'q', _, ..])
-            && prefix.bytes().skip(2).all(|byte| byte.is_ascii_digit())
-    };
-    let (_, planes) = (name.split_once('_').filter(has_prefix))
+    let planes = after_prefix(name)
         .ok_or_else(|| wrong("it must start with xs, xp or xq, a number and `_`, like xq4_153"))?;
     let no_such_state = || wrong("it has a state that the rule lacks");
 

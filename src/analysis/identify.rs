@@ -24,7 +24,7 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { generations: 10_000, population: 100_000, side: 65_536, work: 50_000_000 }
+        Self::DEFAULT
     }
 }
 
@@ -122,6 +122,9 @@ fn object(rule: Rule, mut phase: Specimen, period: u64) -> Option<Object> {
 }
 
 impl Limits {
+    pub const DEFAULT: Self =
+        Self { generations: 10_000, population: 100_000, side: 65_536, work: 50_000_000 };
+
     fn passed(self, now: &Specimen, generation: u64, work: u64) -> Option<Limit> {
         let size = now.bounds().size();
         if generation >= self.generations {

@@ -7,7 +7,7 @@ pub mod ring;
 mod specimen;
 mod symmetry;
 
-pub use apgcode::decode;
+pub use apgcode::{decode, is_apgcode};
 pub use common_names::common_name;
 pub use identify::{Identity, Kind, Limit, Limits, Object, identify};
 pub use specimen::Specimen;

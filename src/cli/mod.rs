@@ -1,14 +1,18 @@
 //! Arguments in, commands out. Results go to standard output, and everything else to standard error.
 
 mod bench;
+mod catalogue;
 mod checkpoint;
 mod console;
 mod flags;
+mod identify;
 mod lists;
 mod outcome;
 mod output;
 mod ring;
 mod run;
+#[cfg(feature = "server")]
+mod serve;
 mod sweep;
 mod verify;
 
@@ -34,6 +38,11 @@ struct Arguments {
 enum Command {
     Run(run::Run),
     Ring(ring::Ring),
+    Identify(identify::Identify),
+    #[command(visible_alias = "catalog")]
+    Catalogue(catalogue::CatalogueCommand),
+    #[cfg(feature = "server")]
+    Serve(serve::Serve),
     Verify(verify::Verify),
     Bench(bench::Bench),
     Adapters(lists::Adapters),
@@ -46,6 +55,10 @@ fn dispatch(arguments: Arguments) -> Result<()> {
         None => Ok(()),
         Some(Command::Run(command)) => command.execute(),
         Some(Command::Ring(command)) => command.execute(),
+        Some(Command::Identify(command)) => command.execute(),
+        Some(Command::Catalogue(command)) => command.execute(),
+        #[cfg(feature = "server")]
+        Some(Command::Serve(command)) => command.execute(),
         Some(Command::Verify(command)) => command.execute(),
         Some(Command::Bench(command)) => command.execute(),
         Some(Command::Adapters(command)) => command.execute(),

@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use dihedra::internals::analysis::ring::{Period, jump, jump_elementary, period};
+use dihedra::internals::analysis::ring::{Period, jump, jump_elementary, parse_generation, period};
 use dihedra::internals::engine::Engine;
 use dihedra::internals::grid::{Patch, Size, Space};
 use dihedra::internals::reference::Reference;
@@ -109,11 +109,11 @@ fn elementary_jumps_match_the_reference_and_use_cycles() {
             );
         }
     }
-    // W170 turns the ring one place a generation, and 10^100 is 4 modulo 7.
+    // W15 turns and inverts the ring, so it is back every 14 generations, and 10^100 is 4 modulo 14.
     let (start, far) = (ring(7, || 0b1011), BigInt::from(10).pow(100));
     assert_eq!(
-        jump_elementary(170, &start, &far, AMPLE).unwrap(),
-        stepped(RingRule::Elementary(170), &start, 4)
+        jump_elementary(15, &start, &far, AMPLE).unwrap(),
+        stepped(RingRule::Elementary(15), &start, 4)
     );
 }
 
@@ -131,6 +131,37 @@ fn periods_match_brute_force() {
     for (number, n) in (0..=255).flat_map(|number| [1, 6, 11].map(|n| (number, n))) {
         let (rule, bits) = (RingRule::Elementary(number), ring(n, || random.random()));
         assert_eq!(period(rule, &bits, AMPLE), brute_force(rule, &bits), "{rule:?} {bits:?}");
+    }
+}
+
+#[test]
+fn additive_rules_have_exact_periods_beyond_stepping() {
+    let mut random = StdRng::seed_from_u64(6);
+    for number in [0, 60, 90, 102, 150, 170, 204, 240] {
+        for n in (1..=18).chain([20, 24, 32, 48, 64, 96, 128]) {
+            let (rule, bits) = (RingRule::Elementary(number), ring(n, || random.random()));
+            assert_eq!(period(rule, &bits, AMPLE), brute_force(rule, &bits), "{rule:?} {bits:?}");
+        }
+    }
+    let mut bits = ring(249, || 0);
+    bits.set(bits.area().corner(), 1);
+    let Period::Exact { transient: 1, period: found } = period(RingRule::Elementary(60), &bits, AMPLE) else {
+        panic!("an odd population takes one generation to join the cycle")
+    };
+    let later = jump_elementary(60, &bits, &(&found + 1_u8).into(), AMPLE).unwrap();
+    assert!(found.bits() > 40, "{found}");
+    assert_eq!(later, stepped(RingRule::Elementary(60), &bits, 1));
+}
+
+#[test]
+fn generations_are_read_in_full_or_as_powers() {
+    for (text, value) in [("0", 0), ("1_000", 1000), ("-12", -12), ("2^10", 1024), ("-3e4", -30_000)] {
+        assert_eq!(parse_generation(text).unwrap(), value.into());
+    }
+    for text in
+        ["", "-", "--1", "1.5", "1e", "2^-1", "ten", "10^9999999", "2^99999999999", &"9".repeat(200_000)]
+    {
+        assert!(parse_generation(text).is_err(), "{text}");
     }
 }
 
@@ -173,7 +204,7 @@ fn out_of_time_the_answer_claims_only_what_is_true() {
     for budget in (0..16).map(|doubling| Duration::from_micros(4 << doubling)) {
         match period(rule, &ones(249), budget) {
             Period::Exact { period, .. } => assert_eq!(period, truth),
-            Period::Partial { multiple_of, divides } => {
+            Period::Partial { transient: 0, multiple_of, divides } => {
                 assert_eq!(&truth % multiple_of, BigUint::ZERO);
                 assert!(divides.is_none_or(|multiple| multiple % &truth == BigUint::ZERO));
             }

@@ -35,6 +35,11 @@ impl Factors {
         Self(found.into_iter().map(|(_, value)| (value, Status::Untested)).collect())
     }
 
+    pub fn doubled(mut self, times: u32) -> Self {
+        self.0.extend((0..times).map(|_| (2_u8.into(), Status::Prime)));
+        self
+    }
+
     pub fn product(&self) -> BigUint {
         self.0.iter().map(|(factor, _)| factor).product()
     }

@@ -1,22 +1,27 @@
 //! Any generation of a ring, and its exact period, without stepping there.
 //!
 //! Read the bits of an XOR ring, turned one place, as a polynomial over GF(2) modulo x^n + x + 1. A sweep
-//! of type 2 multiplies it by 1 + x, and a sweep of type 1 divides it. Elementary rules have no such
-//! algebra, so they are stepped until a state repeats.
+//! of type 2 multiplies it by 1 + x, and a sweep of type 1 divides it. Most elementary rules have
+//! no such algebra, so they are stepped until a state repeats.
 
+mod additive;
 mod curve;
 mod elementary;
 mod factors;
+mod generation;
 mod order;
 mod period;
 mod polynomial;
 mod trinomial;
+mod xor_period;
 
 use std::time::{Duration, Instant};
 
 use num_bigint::{BigInt, Sign};
 use num_traits::ToPrimitive;
 
+use additive::Additive;
+pub use generation::parse_generation;
 pub use period::Period;
 use polynomial::Polynomial;
 use trinomial::{Direction, Trinomial};
@@ -97,18 +102,22 @@ pub fn jump(rule: Sweep, bits: &Patch, generations: &BigInt, deadline: Option<In
         Some(count) if by_sweeps < by_algebra => ring.sweep_many(start, direction, count, deadline),
         _ => ring.power(direction, count, deadline).and_then(|power| ring.product(&start, &power, deadline)),
     };
-    let end = end.map_err(|OutOfTime| Error::failed(format!("the jump ran out of time on {n} cells")))?;
+    let end = end.map_err(|OutOfTime| too_slow(n))?;
     let cells = end.turned(n - 1, n);
     Ok(patch_like(bits, if is_mirrored(rule) { cells.mirrored(n) } else { cells }.words()))
 }
 
-/// As [`jump`] for an elementary rule, which steps until it arrives, a state repeats, or `budget` is spent.
+/// As [`jump`] for an elementary rule. Most must step until they arrive, a state repeats or `budget` is spent.
 pub fn jump_elementary(number: u8, bits: &Patch, generations: &BigInt, budget: Duration) -> Result<Patch> {
     let Some(count) = generations.to_biguint() else {
         return Err(Error::input(format!("W{number} cannot go back; only the XOR rings can")));
     };
-    let ring = elementary::Ring::new(number, length(bits));
-    match ring.jump(words_of(bits), &count, Deadline::after(budget)) {
+    let (n, deadline) = (length(bits), Deadline::after(budget));
+    if let Some(rule) = Additive::new(number, n) {
+        let end = rule.after(&Polynomial::new(words_of(bits)), &count, deadline);
+        return Ok(patch_like(bits, end.map_err(|OutOfTime| too_slow(n))?.words()));
+    }
+    match elementary::Ring::new(number, n).jump(words_of(bits), &count, deadline) {
         Ok(words) => Ok(patch_like(bits, &words)),
         Err(distinct) => Err(Error::failed(format!(
             "W{number} can only be stepped, and in the time allowed it neither reached that generation \
@@ -117,15 +126,29 @@ pub fn jump_elementary(number: u8, bits: &Patch, generations: &BigInt, budget: D
     }
 }
 
+fn too_slow(n: usize) -> Error {
+    Error::failed(format!("the jump ran out of time on {n} cells"))
+}
+
 /// When the ring starts to repeat and how often, or as much of that as `budget` is enough for.
 pub fn period(rule: RingRule, bits: &Patch, budget: Duration) -> Period {
-    match rule {
-        RingRule::Xor(_) if length(bits) == 1 => {
-            Period::Exact { transient: bits.population(), period: 1_u8.into() }
-        }
-        RingRule::Xor(rule) => order::period(Trinomial::new(length(bits)), &residue_of(rule, bits), budget),
-        RingRule::Elementary(number) => {
-            elementary::Ring::new(number, length(bits)).period(words_of(bits), budget)
-        }
+    match (rule, length(bits)) {
+        (RingRule::Xor(_), 1) => Period::Exact { transient: bits.population(), period: 1_u8.into() },
+        (RingRule::Xor(rule), n) => xor_period::period(&Trinomial::new(n), &residue_of(rule, bits), budget),
+        (RingRule::Elementary(number), _) => elementary_period(number, bits, budget),
+    }
+}
+
+fn elementary_period(number: u8, bits: &Patch, budget: Duration) -> Period {
+    let (started, n) = (Instant::now(), length(bits));
+    let by_algebra = Additive::new(number, n)
+        .and_then(|rule| rule.period(&Polynomial::new(words_of(bits)), Deadline::after(budget / 2)).ok());
+    if let Some(exact @ Period::Exact { .. }) = by_algebra {
+        return exact;
+    }
+    // Stepping finds a short cycle even where the factors are out of reach.
+    match elementary::Ring::new(number, n).period(words_of(bits), budget.saturating_sub(started.elapsed())) {
+        exact @ Period::Exact { .. } => exact,
+        no_repeat => by_algebra.unwrap_or(no_repeat),
     }
 }

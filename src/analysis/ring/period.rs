@@ -9,19 +9,27 @@ use num_traits::One;
 pub enum Period {
     /// Generation `transient` is the first that comes back, and it does so after `period` more.
     Exact { transient: u64, period: BigUint },
-    /// An XOR ring, so there is no transient, but the time ran out while factoring: the ring's polynomial
-    /// if `divides` is unknown, else a number.
-    Partial { multiple_of: BigUint, divides: Option<BigUint> },
+    /// The time ran out while factoring: the ring's polynomial if `divides` is unknown, else a number.
+    Partial { transient: u64, multiple_of: BigUint, divides: Option<BigUint> },
     /// The time ran out while stepping. The transient and the period add up to more than `generations`.
     NoRepeat { generations: u64 },
+}
+
+impl Period {
+    pub(super) fn between(transient: u64, multiple_of: BigUint, divides: Option<BigUint>) -> Self {
+        match divides {
+            Some(period) if period == multiple_of => Self::Exact { transient, period },
+            _ => Self::Partial { transient, multiple_of, divides },
+        }
+    }
 }
 
 impl fmt::Display for Period {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Exact { transient, period } => write!(f, "transient {transient}, period {period}"),
-            Self::Partial { multiple_of, divides } => {
-                f.write_str("transient 0; the exact period is not known, because the time ran out ")?;
+            Self::Partial { transient, multiple_of, divides } => {
+                write!(f, "transient {transient}; the exact period is not known, because the time ran out ")?;
                 match divides {
                     Some(multiple) => write!(f, "while factoring a large number. It divides {multiple}")?,
                     None => f.write_str("while factoring the ring's polynomial")?,

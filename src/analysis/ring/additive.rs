@@ -1,0 +1,71 @@
+//! The elementary rules that only XOR cells together, such as W60, W90 and W150.
+//!
+//! A generation adds up turned copies of the ring, and 2^k generations add up copies turned 2^k times as far.
+
+use num_bigint::BigUint;
+
+use super::factors::Factors;
+use super::order::{Order, bounds};
+use super::polynomial::Polynomial;
+use super::{Deadline, OutOfTime, Period};
+
+/// 2^d - 1 is not tried beyond this d, where one test of a prime takes seconds.
+const MAX_DEGREE: usize = 8192;
+
+pub struct Additive {
+    length: usize,
+    /// How far each copy is turned.
+    turns: Vec<usize>,
+}
+
+impl Additive {
+    pub fn new(number: u8, length: usize) -> Option<Self> {
+        // W240, W204 and W170 copy the left neighbour, the cell itself and the right neighbour.
+        let copies = [(4, 240, 1 % length), (2, 204, 0), (1, 170, length - 1)];
+        let used = || copies.iter().filter(|(alone, ..)| number >> alone & 1 == 1);
+        let sum = used().fold(0, |sum, (_, copy, _)| sum ^ copy);
+        (sum == number).then(|| Self { length, turns: used().map(|&(.., turn)| turn).collect() })
+    }
+
+    pub fn after(
+        &self,
+        start: &Polynomial,
+        count: &BigUint,
+        deadline: Deadline,
+    ) -> Result<Polynomial, OutOfTime> {
+        let (mut state, mut turns) = (start.clone(), self.turns.clone());
+        for bit in 0..count.bits() {
+            deadline.check()?;
+            if count.bit(bit) {
+                let copies = turns.iter().map(|&turn| state.clone().turned(turn, self.length));
+                state = copies.fold(Polynomial::default(), |sum, copy| sum.plus(&copy));
+            }
+            turns.iter_mut().for_each(|turn| *turn = 2 * *turn % self.length);
+        }
+        Ok(state)
+    }
+
+    /// For a length of 2^a * m with m odd, and 2^d = 1 modulo m, generations 2^a and 2^(a + d) are the same.
+    pub fn period(&self, start: &Polynomial, deadline: Deadline) -> Result<Period, OutOfTime> {
+        let twos = self.length.trailing_zeros();
+        let odd = self.length >> twos;
+        let powers = std::iter::successors(Some(2 % odd), |power| Some(2 * power % odd));
+        let degree = 1 + powers.take(MAX_DEGREE).position(|power| power == 1 % odd).ok_or(OutOfTime)?;
+        let factors = Factors::of_mersenne(degree).doubled(twos);
+
+        // What whole cycles change is the part that dies out, and the transient is how long it lasts.
+        let mut passing = self.after(start, &factors.product(), deadline)?.plus(start);
+        let mut transient = u64::from(passing.degree().is_some());
+        for stride in (0..twos).rev().map(|bit| 1_u64 << bit) {
+            let later = self.after(&passing, &stride.into(), deadline)?;
+            if later.degree().is_some() {
+                (passing, transient) = (later, transient + stride);
+            }
+        }
+        let settled = self.after(start, &transient.into(), deadline)?;
+        let order =
+            Order::new(factors, |count: &BigUint| Ok(self.after(&settled, count, deadline)? == settled));
+        let (multiple_of, divides) = bounds(vec![order], deadline);
+        Ok(Period::between(transient, multiple_of, Some(divides)))
+    }
+}

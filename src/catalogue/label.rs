@@ -1,0 +1,81 @@
+//! What a person says about an object. None of it can be checked, so all of it is kept harmless.
+
+use crate::error::{Error, Result};
+use crate::grid::Size;
+use crate::rule::Rule;
+
+/// An empty text is one that was not given.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Label {
+    pub name: String,
+    pub discoverer: String,
+    pub note: String,
+    pub recipe: Option<Recipe>,
+}
+
+/// A soup on the infinite plane that gives the object. It is numbers, so the command made of it is safe to paste.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Recipe {
+    pub seed: u64,
+    pub size: Size,
+    pub density: f64,
+}
+
+impl Label {
+    /// In characters. A discoverer's name has the same limit as an object's.
+    pub const MAX_NAME: usize = 80;
+    pub const MAX_NOTE: usize = 2000;
+
+    /// The same label with nothing in it that a terminal would obey, or why it cannot be kept.
+    pub(super) fn cleaned(&self) -> Result<Self> {
+        let within = |field: &str, text: String, most: usize| match text.chars().count() {
+            length if length > most => {
+                Err(Error::input(format!("the {field} has {length} characters, and the limit is {most}")))
+            }
+            _ => Ok(text),
+        };
+        if self.recipe.is_some_and(|recipe| !(0.0..=1.0).contains(&recipe.density)) {
+            return Err(Error::input("a soup's density is from 0 to 1"));
+        }
+        Ok(Self {
+            name: within("name", plain(&self.name).replace('\n', " "), Self::MAX_NAME)?,
+            discoverer: within("discoverer", plain(&self.discoverer).replace('\n', " "), Self::MAX_NAME)?,
+            note: within("note", plain(&self.note), Self::MAX_NOTE)?,
+            recipe: self.recipe,
+        })
+    }
+
+    /// Takes from `other` what this label lacks. The discoverer is credit, which is not handed out so.
+    pub(super) fn fill_from(&mut self, other: &Self) {
+        for (own, offered) in [(&mut self.name, &other.name), (&mut self.note, &other.note)] {
+            if own.is_empty() {
+                own.clone_from(offered);
+            }
+        }
+        self.recipe = self.recipe.or(other.recipe);
+    }
+
+    pub fn credit(&self) -> &str {
+        if self.discoverer.is_empty() { "anonymous" } else { &self.discoverer }
+    }
+}
+
+/// Keeps line breaks. Other controls, and the marks that reorder the text around them, become U+FFFD.
+fn plain(text: &str) -> String {
+    let harmless = |c: char| match c {
+        '\n' | '\r' | '\u{2028}' | '\u{2029}' => '\n',
+        '\t' => ' ',
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
+        c if c.is_control() => char::REPLACEMENT_CHARACTER,
+        c => c,
+    };
+    text.trim().replace("\r\n", "\n").chars().map(harmless).collect()
+}
+
+impl Recipe {
+    /// The line that opens this soup.
+    pub fn command(self, rule: Rule) -> String {
+        let Self { seed, size, density } = self;
+        format!("dihedra --rule {rule} --edges infinite --size {size} --soup {seed} --density {density}")
+    }
+}

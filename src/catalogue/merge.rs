@@ -1,0 +1,112 @@
+//! Taking in another catalogue's entries.
+
+use std::fmt;
+use std::path::Path;
+
+use rusqlite::{Connection, OpenFlags};
+
+use super::store::{insert, update};
+use super::{Added, Catalogue, Entry, Filter, LOCAL_LIMITS, Order, Verified, schema};
+use crate::error::{Error, Result};
+
+/// Entries to a transaction: few enough that a server on the same file is not kept waiting.
+const BATCH: u64 = 500;
+
+/// What became of the entries of a merge, a push or a pull.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub new: u64,
+    pub known: u64,
+    /// Of the known ones, those whose credit went to an earlier discoverer.
+    pub recredited: u64,
+    /// Why each of the rest was left out.
+    pub refused: Vec<Error>,
+}
+
+impl Tally {
+    pub fn total(&self) -> u64 {
+        self.new + self.known + self.refused.len() as u64
+    }
+
+    pub(super) fn count(&mut self, added: &Added) {
+        *if added.is_new { &mut self.new } else { &mut self.known } += 1;
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} new, {} already known", self.new, self.known)?;
+        if self.recredited > 0 {
+            write!(f, " ({} now credited to an earlier find)", self.recredited)?;
+        }
+        if self.refused.is_empty() { Ok(()) } else { write!(f, ", {} refused", self.refused.len()) }
+    }
+}
+
+impl Catalogue {
+    /// Takes in every entry of the catalogue at `path`, which is only read. `progress` gets (done, total).
+    pub fn merge(&mut self, path: &Path, mut progress: impl FnMut(u64, u64)) -> Result<Tally> {
+        // A copy can be migrated, and stands still while it is read.
+        let folder = tempfile::tempdir()?;
+        let copy = folder.path().join("copy.sqlite");
+        copy_database(path, &copy).map_err(|error| error.at(path.display()))?;
+        let other = Self::open(&copy)?;
+
+        let (everything, mut tally) =
+            (Filter { order: Order::Oldest, ..Filter::default() }, Tally::default());
+        let total = other.count(&everything)?;
+        for start in (0..total).step_by(BATCH as usize) {
+            self.absorb(other.rows(&everything, start..start + BATCH)?, &mut tally)?;
+            progress(tally.total(), total);
+        }
+        Ok(tally)
+    }
+
+    /// The earlier date has the credit. Names, notes and soups already here are never replaced.
+    pub(super) fn absorb(&mut self, entries: Vec<Result<Entry>>, tally: &mut Tally) -> Result<()> {
+        let mut checked = Vec::new();
+        for entry in entries {
+            match entry.and_then(|entry| Ok((self.check(&entry)?, entry.date))) {
+                Ok(pair) => checked.push(pair),
+                Err(why) => tally.refused.push(why),
+            }
+        }
+        self.write(|database| {
+            for (verified, date) in checked {
+                let added = insert(database, &verified, Some(&date))?;
+                let mut entry = added.entry.clone();
+                entry.label.fill_from(&verified.label);
+                if date < entry.date {
+                    tally.recredited += u64::from(entry.label.discoverer != verified.label.discoverer);
+                    (entry.label.discoverer, entry.date) = (verified.label.discoverer, date);
+                }
+                if entry != added.entry {
+                    update(database, &entry)?;
+                }
+                tally.count(&added);
+            }
+            Ok(())
+        })
+    }
+
+    /// Runs an entry, unless this catalogue has already run that object.
+    fn check(&self, entry: &Entry) -> Result<Verified> {
+        match self.find(entry.rule, &entry.object.apgcode)? {
+            Some(known) => {
+                Ok(Verified { rule: known.rule, object: known.object, label: entry.label.clone() })
+            }
+            None => (entry.submission().and_then(|submission| submission.verify(LOCAL_LIMITS)))
+                .map_err(|error| error.at(format_args!("entry {}", entry.id))),
+        }
+    }
+}
+
+fn copy_database(from: &Path, to: &Path) -> Result<()> {
+    if !from.is_file() {
+        return Err(Error::input("there is no such file"));
+    }
+    let source = Connection::open_with_flags(std::path::absolute(from)?, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    schema::version(&source)?;
+    source.execute("VACUUM INTO ?", [to.to_string_lossy()])?;
+    Ok(())
+}

@@ -1,0 +1,80 @@
+//! The file's layout, and how an older file is brought up to it.
+
+use std::time::Duration;
+
+use rusqlite::{Connection, ErrorCode, TransactionBehavior};
+
+use crate::error::{Error, Result};
+
+/// Step n takes a file from version n to version n + 1. A released step is never edited: add another, and
+/// a fixture of the new version beside `tests/fixtures/catalogue-1.sqlite`.
+const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
+
+/// `DHDR`, which tells a catalogue from other programs' databases.
+const APPLICATION_ID: i64 = 0x4448_4452;
+
+/// How long a writer waits for another.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::NotADatabase) => not_a_catalogue(),
+            _ => Self::failed(error.to_string()),
+        }
+    }
+}
+
+fn not_a_catalogue() -> Error {
+    Error::input("it is not a Dihedra catalogue")
+}
+
+/// 0 for a file with nothing in it. Refuses a file that this program must not touch.
+pub fn version(database: &Connection) -> Result<usize> {
+    let query = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) \
+                 FROM pragma_application_id, pragma_user_version";
+    let found: (i64, i64, i64) = database.query_row(query, [], |row| row.try_into())?;
+    match found {
+        (0, 0, 0) => Ok(0),
+        (APPLICATION_ID, version, _) if version > MIGRATIONS.len() as i64 => Err(Error::input(format!(
+            "it has schema version {version}, and this Dihedra knows up to {}; use a newer one",
+            MIGRATIONS.len()
+        ))),
+        (APPLICATION_ID, version @ 1.., _) => Ok(version as usize),
+        _ => Err(not_a_catalogue()),
+    }
+}
+
+pub fn prepare(database: &mut Connection) -> Result<()> {
+    database.busy_timeout(PATIENCE)?;
+    let is_current = version(database)? == MIGRATIONS.len();
+    // A commit is on the disk before it is acknowledged.
+    database.pragma_update(None, "synchronous", "FULL")?;
+    if is_current {
+        return Ok(());
+    }
+    use_write_ahead_log(database)?;
+    let transaction = database.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    // Another process may have migrated while this one waited for the lock.
+    for step in &MIGRATIONS[version(&transaction)?..] {
+        transaction.execute_batch(step)?;
+    }
+    transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+    transaction.pragma_update(None, "user_version", MIGRATIONS.len() as i64)?;
+    Ok(transaction.commit()?)
+}
+
+/// With the log, readers and a writer do not wait for each other. SQLite does not retry this switch itself.
+fn use_write_ahead_log(database: &Connection) -> Result<()> {
+    const TRIES: u32 = 1000;
+    let switch = || database.pragma_update(None, "journal_mode", "WAL");
+    for _ in 1..TRIES {
+        match switch() {
+            Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => {
+                std::thread::sleep(PATIENCE / TRIES);
+            }
+            other => return Ok(other?),
+        }
+    }
+    Ok(switch()?)
+}

@@ -1,0 +1,214 @@
+//! A catalogue's file, read and written.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use etcetera::BaseStrategy;
+use rusqlite::{Connection, OptionalExtension, Params, Row, TransactionBehavior, params, params_from_iter};
+
+use super::entry::check_claims;
+use super::{Entry, Filter, LOCAL_LIMITS, Label, Recipe, Submission, Verified, schema};
+use crate::analysis::Object;
+use crate::error::{Error, Result};
+use crate::rule::Rule;
+
+/// Any number of these, in any number of processes, can have one file open.
+pub struct Catalogue {
+    pub(super) database: Connection,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Added {
+    pub entry: Entry,
+    /// If not, the entry is the one that was there, with its own discoverer.
+    pub is_new: bool,
+}
+
+impl Catalogue {
+    /// In `DIHEDRA_DATA_DIR` if that is set, else in the platform's data folder.
+    pub fn default_path() -> Result<PathBuf> {
+        let folder = match std::env::var_os("DIHEDRA_DATA_DIR").filter(|folder| !folder.is_empty()) {
+            Some(folder) => PathBuf::from(folder),
+            None => etcetera::base_strategy::choose_native_strategy()
+                .map_err(|_| {
+                    Error::failed("there is no home folder for the catalogue; set DIHEDRA_DATA_DIR")
+                })?
+                .data_dir()
+                .join("dihedra"),
+        };
+        Ok(folder.join("catalogue.sqlite"))
+    }
+
+    pub fn open_default() -> Result<Self> {
+        Self::open(&Self::default_path()?)
+    }
+
+    /// Makes the file and its folder if they are missing, and migrates an older file.
+    pub fn open(path: &Path) -> Result<Self> {
+        let open = || {
+            // An absolute path is never one of SQLite's special names, such as `:memory:`.
+            let path = std::path::absolute(path)?;
+            if path.is_dir() {
+                return Err(Error::input("it is a folder, not a catalogue"));
+            }
+            path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+            let mut database = Connection::open(path)?;
+            schema::prepare(&mut database)?;
+            Ok(Self { database })
+        };
+        open().map_err(|error: Error| error.at(path.display()))
+    }
+
+    /// Adds an object of the user's own. A known one keeps its credit, and gains any name, note or soup it lacks.
+    pub fn add(&mut self, submission: &Submission) -> Result<Added> {
+        let verified = submission.verify(LOCAL_LIMITS)?;
+        self.write(|database| {
+            let mut added = insert(database, &verified, None)?;
+            added.entry.label.fill_from(&verified.label);
+            update(database, &added.entry)?;
+            Ok(added)
+        })
+    }
+
+    /// Adds the objects that are new, all or none, and leaves known entries exactly as they are.
+    pub fn record(&mut self, objects: &[Verified]) -> Result<Vec<Added>> {
+        self.write(|database| objects.iter().map(|object| insert(database, object, None)).collect())
+    }
+
+    /// Returns the entry that was removed, if there was one.
+    pub fn remove(&mut self, id: i64) -> Result<Option<Entry>> {
+        self.write(|database| one(database, "DELETE FROM entries WHERE id = ? RETURNING *", [id]))
+    }
+
+    pub(super) fn write<T>(&mut self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        let transaction = self.database.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let result = work(&transaction)?;
+        transaction.commit()?;
+        Ok(result)
+    }
+
+    pub fn get(&self, id: i64) -> Result<Option<Entry>> {
+        one(&self.database, "SELECT * FROM entries WHERE id = ?", [id])
+    }
+
+    pub fn find(&self, rule: Rule, apgcode: &str) -> Result<Option<Entry>> {
+        find(&self.database, rule, apgcode)
+    }
+
+    /// The entries whose apgcode or name is exactly `name`, under any rule.
+    pub fn named(&self, name: &str) -> Result<Vec<Entry>> {
+        let sql = "SELECT * FROM entries WHERE apgcode = ?1 OR name = ?1 COLLATE NOCASE ORDER BY id";
+        self.database.prepare(sql)?.query_and_then([name], entry)?.collect()
+    }
+
+    /// These `places` of the list that the filter gives; `0..u64::MAX` is all of it.
+    pub fn list(&self, filter: &Filter, places: Range<u64>) -> Result<Vec<Entry>> {
+        self.rows(filter, places)?.into_iter().collect()
+    }
+
+    /// As [`Self::list`], but one unreadable row does not hide the others.
+    pub(super) fn rows(&self, filter: &Filter, places: Range<u64>) -> Result<Vec<Result<Entry>>> {
+        let ((condition, mut values), order) = (filter.sql()?, filter.order.sql());
+        let [start, end] = [places.start, places.end].map(|place| i64::try_from(place).unwrap_or(i64::MAX));
+        values.extend([(end - start).max(0).into(), start.into()]);
+        // Only ids are sorted and skipped, which an index can often do without the rows.
+        let ids = format!("SELECT id FROM entries {condition} ORDER BY {order} LIMIT ? OFFSET ?");
+        let sql = format!("SELECT * FROM entries WHERE id IN ({ids}) ORDER BY {order}");
+        let mut statement = self.database.prepare_cached(&sql)?;
+        let rows = statement.query_map(params_from_iter(values), |row| Ok(entry(row)))?;
+        Ok(rows.collect::<rusqlite::Result<_>>()?)
+    }
+
+    pub fn count(&self, filter: &Filter) -> Result<u64> {
+        let (condition, values) = filter.sql()?;
+        let mut statement =
+            self.database.prepare_cached(&format!("SELECT count(*) FROM entries {condition}"))?;
+        Ok(statement.query_row(params_from_iter(values), |row| row.get::<_, i64>(0))? as u64)
+    }
+}
+
+fn one(database: &Connection, sql: &str, values: impl Params) -> Result<Option<Entry>> {
+    database.prepare_cached(sql)?.query_row(values, |row| Ok(entry(row))).optional()?.transpose()
+}
+
+pub(super) fn find(database: &Connection, rule: Rule, apgcode: &str) -> Result<Option<Entry>> {
+    one(database, "SELECT * FROM entries WHERE rule = ? AND apgcode = ?", params![rule.to_string(), apgcode])
+}
+
+fn soup_columns(label: &Label) -> (Option<String>, Option<String>, Option<f64>) {
+    // A seed is text, for SQLite's integers stop at 2^63.
+    let recipe = label.recipe;
+    (recipe.map(|r| r.seed.to_string()), recipe.map(|r| r.size.to_string()), recipe.map(|r| r.density))
+}
+
+/// Inside a write, so that no one else adds the object between the look and the insert. No `date` is now.
+pub(super) fn insert(database: &Connection, verified: &Verified, date: Option<&str>) -> Result<Added> {
+    let Verified { rule, object, label } = verified;
+    if let Some(entry) = find(database, *rule, &object.apgcode)? {
+        return Ok(Added { entry, is_new: false });
+    }
+    let sql = "INSERT INTO entries (rule, apgcode, kind, period, dx, dy, population, name, discoverer, note, \
+                                    soup_seed, soup_size, soup_density, date) \
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, coalesce(?, strftime('%Y-%m-%dT%H:%M:%fZ'))) \
+               RETURNING *";
+    let (seed, size, density) = soup_columns(label);
+    let values = params![
+        rule.to_string(),
+        object.apgcode,
+        object.kind.name(),
+        object.period as i64,
+        object.dx,
+        object.dy,
+        object.population as i64,
+        label.name,
+        label.discoverer,
+        label.note,
+        seed,
+        size,
+        density,
+        date,
+    ];
+    let entry = database.prepare_cached(sql)?.query_row(values, |row| Ok(entry(row)))??;
+    Ok(Added { entry, is_new: true })
+}
+
+/// Writes the label and the date.
+pub(super) fn update(database: &Connection, Entry { id, label, date, .. }: &Entry) -> Result<()> {
+    let sql = "UPDATE entries SET name = ?, discoverer = ?, note = ?, soup_seed = ?, soup_size = ?, \
+               soup_density = ?, date = ? WHERE id = ?";
+    let (seed, size, density) = soup_columns(label);
+    let values = params![label.name, label.discoverer, label.note, seed, size, density, date, id];
+    database.prepare_cached(sql)?.execute(values)?;
+    Ok(())
+}
+
+/// The file may be anyone's, so its text is cleaned on the way out too.
+fn entry(row: &Row) -> Result<Entry> {
+    let id = row.get("id")?;
+    let read = || {
+        let text = |column: &str| row.get::<_, String>(column);
+        let count = |column: &str| row.get::<_, u32>(column).map(u64::from);
+        let recipe = match row.get::<_, Option<String>>("soup_seed")? {
+            None => None,
+            Some(seed) => Some(Recipe {
+                seed: seed.parse().map_err(|_| Error::input("its soup's seed is not a number"))?,
+                size: text("soup_size")?.parse()?,
+                density: row.get("soup_density")?,
+            }),
+        };
+        let label =
+            Label { name: text("name")?, discoverer: text("discoverer")?, note: text("note")?, recipe };
+        let object = Object {
+            kind: text("kind")?.parse()?,
+            period: count("period")?,
+            dx: row.get("dx")?,
+            dy: row.get("dy")?,
+            apgcode: text("apgcode")?,
+            population: count("population")?,
+        };
+        let date = text("date")?;
+        check_claims(&object.apgcode, &date)?;
+        Ok(Entry { id, rule: text("rule")?.parse()?, object, label: label.cleaned()?, date })
+    };
+    read().map_err(|error: Error| Error::failed(format!("entry {id} is damaged: {error}")))
+}

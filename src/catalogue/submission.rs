@@ -1,0 +1,73 @@
+//! From cells that someone offers to an object that has been run here.
+
+use std::io::Cursor;
+
+use super::Label;
+use crate::analysis::{Identity, Kind, Limits, Object, common_name, decode, identify, is_apgcode};
+use crate::error::{Error, Result};
+use crate::grid::Cells;
+use crate::pattern::{self, Opened, ReadOptions};
+use crate::rule::Rule;
+
+/// What a catalogue runs for its own user. A server runs less for strangers.
+pub const LOCAL_LIMITS: Limits = Limits { generations: 1_000_000, ..Limits::DEFAULT };
+
+/// The bytes that the cells of a pasted pattern may take.
+const PASTED_MEMORY: u64 = 4 << 20;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Submission {
+    pub rule: Rule,
+    pub cells: Cells,
+    pub label: Label,
+}
+
+/// An object in its canonical phase and orientation, with a clean label.
+#[derive(Clone, Debug)]
+pub struct Verified {
+    pub(super) rule: Rule,
+    pub(super) object: Object,
+    pub(super) label: Label,
+}
+
+impl Submission {
+    /// Reads an apgcode, or a pattern in any text format. `rule` overrides the text's; the default is Life.
+    pub fn from_text(text: &str, rule: Option<Rule>, label: Label) -> Result<Self> {
+        if is_apgcode(text.trim()) {
+            let rule = rule.unwrap_or(Rule::LIFE);
+            return Ok(Self { rule, cells: decode(rule, text.trim())?, label });
+        }
+        let options = ReadOptions { rule, ignore_edges: true, memory: PASTED_MEMORY };
+        let Opened::Pattern(pattern) = pattern::read(Cursor::new(text.to_owned()), "the pattern", &options)?
+        else {
+            return Err(Error::input("the pattern is a snapshot; give it as RLE"));
+        };
+        Ok(Self { rule: rule.or(pattern.header.rule).unwrap_or(Rule::LIFE), cells: pattern.cells, label })
+    }
+
+    /// Runs the cells on the infinite plane, and accepts them if they are periodic from the start.
+    pub fn verify(&self, limits: Limits) -> Result<Verified> {
+        let (rule, mut label) = (self.rule, self.label.cleaned()?);
+        let mut object = periodic(identify(rule, &self.cells, limits)?)?;
+        if object.kind == Kind::Spaceship {
+            // The stored orientation may fly another way than the one given.
+            let limits = Limits { work: u64::MAX, ..limits };
+            object = periodic(identify(rule, &decode(rule, &object.apgcode)?, limits)?)?;
+        }
+        if label.name.is_empty() {
+            label.name = common_name(rule, &object.apgcode).unwrap_or_default().into();
+        }
+        Ok(Verified { rule, object, label })
+    }
+}
+
+fn periodic(identity: Identity) -> Result<Object> {
+    let verb = match identity {
+        Identity::Periodic { object, transient: 0 } => return Ok(object),
+        Identity::NotPeriodic { .. } => "is ",
+        _ => "",
+    };
+    Err(Error::input(format!(
+        "the pattern is not a still life, an oscillator or a spaceship: it {verb}{identity}"
+    )))
+}

@@ -1,0 +1,333 @@
+//! `dihedra catalogue`
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+use serde_json::Value;
+
+use super::console::{Progress, print, say, table};
+use super::identify::Subject;
+use crate::analysis::Kind;
+use crate::catalogue::{Catalogue, Client, Entry, Filter, Label, Order, Submission, Tally};
+use crate::error::{Error, Result};
+use crate::pattern;
+use crate::rule::Rule;
+
+/// The characters of an apgcode that a list shows.
+const LISTED_CODE: usize = 40;
+
+/// Keep, browse and share the objects that you find
+#[derive(Args)]
+#[command(after_help = "Examples:\n  dihedra catalogue add ship.rle --name snail --by first-finder\n  \
+                        dihedra catalogue list --rule D3\n  dihedra catalogue push http://localhost:7070")]
+pub struct CatalogueCommand {
+    #[command(subcommand)]
+    action: Action,
+    #[command(flatten)]
+    store: Store,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Run a still life, an oscillator or a spaceship, and add it
+    #[command(after_help = "Example:\n  dihedra catalogue add ship.rle --name snail --by first-finder")]
+    Add(Add),
+    /// List entries, newest first
+    #[command(after_help = "Example:\n  dihedra catalogue list --rule D3 --kind oscillator --order longest")]
+    List(List),
+    /// Show one entry, or save its pattern
+    #[command(after_help = "Example:\n  dihedra catalogue show xq4_153 --out glider.rle")]
+    Show(Show),
+    /// Remove one entry. A server on the same file stops showing it at once
+    #[command(after_help = "Example:\n  dihedra catalogue remove 17 --catalogue shared.sqlite")]
+    Remove(Which),
+    /// Take in the entries of another catalogue file
+    #[command(after_help = "Example:\n  dihedra catalogue merge laptop.sqlite")]
+    Merge {
+        /// It is only read
+        file: PathBuf,
+    },
+    /// Submit the entries that a server lacks
+    #[command(after_help = "Example:\n  dihedra catalogue push http://localhost:7070 --rule D3")]
+    Push {
+        #[command(flatten)]
+        remote: Remote,
+        #[command(flatten)]
+        token: Token,
+    },
+    /// Take in a server's entries
+    #[command(after_help = "Example:\n  dihedra catalogue pull http://localhost:7070 --kind spaceship")]
+    Pull(Remote),
+}
+
+#[derive(Args)]
+pub struct Store {
+    /// The catalogue to use [default: catalogue.sqlite in DIHEDRA_DATA_DIR, else in the data folder]
+    #[arg(long, value_name = "FILE", global = true)]
+    catalogue: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Token {
+    /// The token that submitting takes. Other users can see arguments [default: DIHEDRA_TOKEN, else none]
+    #[arg(long, allow_hyphen_values = true)]
+    token: Option<String>,
+    /// A file that holds the token
+    #[arg(long, value_name = "FILE", conflicts_with = "token")]
+    token_file: Option<PathBuf>,
+}
+
+#[derive(Args)]
+struct Add {
+    #[command(flatten)]
+    subject: Subject,
+    /// [default: the file's]
+    #[arg(long)]
+    name: Option<String>,
+    /// The discoverer [default: the file's author]
+    #[arg(long, value_name = "NAME", visible_alias = "discoverer")]
+    by: Option<String>,
+    /// Anything worth knowing about it
+    #[arg(long, value_name = "TEXT")]
+    note: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Which entries")]
+struct Sieve {
+    /// Only this rule's
+    #[arg(long)]
+    rule: Option<Rule>,
+    /// still-life, oscillator or spaceship
+    #[arg(long)]
+    kind: Option<Kind>,
+    /// Only those of this period
+    #[arg(long, value_name = "N")]
+    period: Option<u32>,
+    /// Part of the name, apgcode, discoverer or note
+    #[arg(long, value_name = "TEXT")]
+    search: Option<String>,
+}
+
+#[derive(Args)]
+struct List {
+    /// newest, oldest, longest (period), smallest or largest
+    #[arg(long, default_value = "newest")]
+    order: Order,
+    /// The most to list [default: all]
+    #[arg(long, value_name = "N")]
+    limit: Option<u64>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    sieve: Sieve,
+}
+
+#[derive(Args)]
+struct Which {
+    /// An id from the list, an apgcode or a name
+    entry: String,
+    /// Picks one, where an apgcode or a name is there under several rules
+    #[arg(long)]
+    rule: Option<Rule>,
+}
+
+#[derive(Args)]
+struct Show {
+    #[command(flatten)]
+    which: Which,
+    /// Save the pattern instead. The extension picks the format; - is RLE on standard output
+    #[arg(long, value_name = "FILE", conflicts_with = "json")]
+    out: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Args)]
+struct Remote {
+    /// The address of a `dihedra serve`. There is no default
+    server: String,
+    #[command(flatten)]
+    sieve: Sieve,
+}
+
+impl CatalogueCommand {
+    pub fn execute(self) -> Result<()> {
+        let Self { action, store } = self;
+        match action {
+            Action::Add(add) => add.execute(&store),
+            Action::List(list) => list.execute(&store.open_existing()?),
+            Action::Show(show) => show.execute(&store.open_existing()?),
+            Action::Remove(which) => {
+                let mut catalogue = store.open_existing()?;
+                let entry = which.find(&catalogue)?;
+                catalogue.remove(entry.id)?;
+                print(format_args!("removed {}", summary(&entry)))
+            }
+            Action::Merge { file } => report(store.open()?.merge(&file, progress())?),
+            Action::Push { remote, token } => {
+                let client = Client::new(&remote.server, token.read()?.as_deref())?;
+                report(client.push(&store.open_existing()?, &remote.sieve.filter(), progress())?)
+            }
+            Action::Pull(remote) => {
+                let client = Client::new(&remote.server, None)?;
+                report(client.pull(&mut store.open()?, &remote.sieve.filter(), progress())?)
+            }
+        }
+    }
+}
+
+impl Store {
+    pub fn path(&self) -> Result<PathBuf> {
+        self.catalogue.clone().map_or_else(Catalogue::default_path, Ok)
+    }
+
+    pub fn open(&self) -> Result<Catalogue> {
+        Catalogue::open(&self.path()?)
+    }
+
+    /// A mistyped name must not pass for an empty catalogue.
+    fn open_existing(&self) -> Result<Catalogue> {
+        match &self.catalogue {
+            Some(path) if !path.exists() => Err(Error::input("there is no such file").at(path.display())),
+            _ => self.open(),
+        }
+    }
+}
+
+impl Token {
+    pub fn read(self) -> Result<Option<String>> {
+        let Some(path) = self.token_file else {
+            let from_environment = || Some(std::env::var_os("DIHEDRA_TOKEN")?.to_string_lossy().into());
+            return Ok(self.token.or_else(from_environment));
+        };
+        let text = std::fs::read_to_string(&path)
+            .map_err(|error| Error::input(error.to_string()).at(path.display()))?;
+        Ok(Some(text.trim().into()))
+    }
+}
+
+impl Sieve {
+    fn filter(self) -> Filter {
+        let Self { rule, kind, period, search } = self;
+        Filter { rule, kind, period, text: search.unwrap_or_default(), ..Filter::default() }
+    }
+}
+
+impl Add {
+    fn execute(self, store: &Store) -> Result<()> {
+        let (rule, cells, notes) = self.subject.read()?;
+        let label = Label {
+            name: self.name.or(notes.name).unwrap_or_default(),
+            discoverer: self.by.or(notes.author).unwrap_or_default(),
+            note: self.note.unwrap_or_default(),
+            recipe: None,
+        };
+        let added = store.open()?.add(&Submission { rule, cells, label })?;
+        match added.is_new {
+            _ if self.json => print(added.to_json()),
+            true => print(format_args!("added {}", summary(&added.entry))),
+            false => print(format_args!("already known as {}", summary(&added.entry))),
+        }
+    }
+}
+
+impl List {
+    fn execute(self, catalogue: &Catalogue) -> Result<()> {
+        let filter = Filter { order: self.order, ..self.sieve.filter() };
+        let entries = catalogue.list(&filter, 0..self.limit.unwrap_or(u64::MAX))?;
+        if self.json {
+            return print(entries.iter().map(Entry::to_json).collect::<Value>());
+        }
+        if entries.is_empty() {
+            say("no entries");
+            return Ok(());
+        }
+        let headings = ["ID", "RULE", "KIND", "PERIOD", "CELLS", "APGCODE", "NAME", "DISCOVERER", "DATE"];
+        let row = |entry: &Entry| {
+            let Entry { id, rule, object, label, .. } = entry;
+            let apgcode = match object.apgcode.split_at_checked(LISTED_CODE) {
+                Some((start, rest)) if !rest.is_empty() => format!("{start}…"),
+                _ => object.apgcode.clone(),
+            };
+            let cells: [&dyn ToString; 9] = [
+                id,
+                rule,
+                &object.kind,
+                &object.period,
+                &object.population,
+                &apgcode,
+                &label.name,
+                &label.credit(),
+                &entry.day(),
+            ];
+            cells.map(ToString::to_string)
+        };
+        print(table([headings.map(String::from)].into_iter().chain(entries.iter().map(row))))
+    }
+}
+
+impl Which {
+    fn find(&self, catalogue: &Catalogue) -> Result<Entry> {
+        let mut found = match self.entry.parse() {
+            Ok(id) => catalogue.get(id)?.into_iter().collect(),
+            Err(_) => catalogue.named(&self.entry)?,
+        };
+        found.retain(|entry: &Entry| self.rule.is_none_or(|rule| rule == entry.rule));
+        let problem = match found.len() {
+            0 => "no entry has this id, apgcode or name; `dihedra catalogue list` shows them".into(),
+            1 => return Ok(found.remove(0)),
+            count => {
+                let some: Vec<_> =
+                    found.iter().take(8).map(|entry| format!("{} ({})", entry.id, entry.rule)).collect();
+                format!("{count} entries have this name; give --rule, or an id: {}", some.join(", "))
+            }
+        };
+        Err(Error::input(problem).at(format_args!("`{}`", self.entry)))
+    }
+}
+
+impl Show {
+    fn execute(self, catalogue: &Catalogue) -> Result<()> {
+        let entry = self.which.find(catalogue)?;
+        if let Some(path) = self.out {
+            return pattern::save(&path, &entry.header(), &mut entry.cells()?);
+        }
+        if self.json {
+            return print(entry.to_full_json()?);
+        }
+        print(summary(&entry))?;
+        if let Some(recipe) = entry.label.recipe {
+            print(format_args!("soup: {}", recipe.command(entry.rule)))?;
+        }
+        print(format_args!("\n{}", entry.rle()?.trim_end()))
+    }
+}
+
+fn summary(entry: &Entry) -> String {
+    let Entry { id, rule, object, label, .. } = entry;
+    let name = if label.name.is_empty() { String::new() } else { format!(" ({})", label.name) };
+    format!(
+        "entry {id}: {}{name}, {rule} {object}, found by {} on {}",
+        object.apgcode,
+        label.credit(),
+        entry.day()
+    )
+}
+
+/// A bar that starts once the total is known.
+fn progress() -> impl FnMut(u64, u64) {
+    let mut bar = None;
+    move |done, total| bar.get_or_insert_with(|| Progress::new(total, "entries")).show(done)
+}
+
+fn report(tally: Tally) -> Result<()> {
+    tally.refused.iter().for_each(say);
+    print(&tally)?;
+    if tally.refused.is_empty() { Ok(()) } else { Err(Error::failed("some entries were left out")) }
+}

@@ -1,0 +1,44 @@
+//! `dihedra serve`
+
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+
+use clap::{Args, value_parser};
+
+use super::catalogue::{Store, Token};
+use super::console::{print, say};
+use crate::error::Result;
+use crate::server::{Options, Server};
+
+/// Put a catalogue on the web, with pages and a JSON API
+#[derive(Args)]
+#[command(after_help = "Examples:\n  dihedra serve\n  \
+                        dihedra serve --host 0.0.0.0 --token-file token.txt --catalogue shared.sqlite")]
+pub struct Serve {
+    /// The address to listen on. Other machines cannot reach the default
+    #[arg(long, value_name = "IP", default_value_t = Ipv4Addr::LOCALHOST.into())]
+    host: IpAddr,
+    /// 0 picks a free one
+    #[arg(long, default_value_t = 7070)]
+    port: u16,
+    /// Submissions a minute from one address
+    #[arg(long, value_name = "N", default_value_t = 600, value_parser = value_parser!(u32).range(1..))]
+    rate: u32,
+    #[command(flatten)]
+    token: Token,
+    #[command(flatten)]
+    store: Store,
+}
+
+impl Serve {
+    pub fn execute(self) -> Result<()> {
+        let (catalogue, token) = (self.store.path()?, self.token.read()?);
+        let writers =
+            if token.is_some() { "submitting takes the token" } else { "anyone who can reach it may submit" };
+        let serving = format!("Serving {}; {writers}. Ctrl+C stops.", catalogue.display());
+        let address = SocketAddr::new(self.host, self.port);
+        let server = Server::bind(Options { catalogue, address, token, rate: self.rate })?;
+        say(serving);
+        print(format_args!("http://{}", server.address()?))?;
+        server.run()
+    }
+}

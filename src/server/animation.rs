@@ -1,0 +1,128 @@
+//! An entry as a looping GIF, drawn on the CPU.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use gif::{Encoder, Frame, Repeat};
+
+use crate::analysis::Specimen;
+use crate::catalogue::Entry;
+use crate::error::{Error, Result};
+use crate::view::Palette;
+
+/// The picture's side, in pixels.
+const SIDE: usize = 360;
+/// In pixels a cell: the largest, and the smallest that has grid lines.
+const MAX_SCALE: f64 = 40.0;
+const MIN_LINED_SCALE: f64 = 6.0;
+/// A longer or heavier period is cut short.
+const MAX_FRAMES: u64 = 120;
+const MAX_CELLS_DRAWN: u64 = 500_000;
+/// A spaceship's period has at least this many frames, so that the grid is seen to slide under it.
+const MIN_FLIGHT_FRAMES: u64 = 4;
+
+/// One frame. The camera flies with a spaceship, so a period ends where it began.
+struct Shot {
+    phase: Specimen,
+    camera: [f64; 2],
+}
+
+/// Where cells fall along one axis of the picture.
+#[derive(Clone, Copy)]
+struct Axis {
+    /// The pixel where cell 0 starts.
+    origin: f64,
+    scale: f64,
+}
+
+impl Axis {
+    fn pixels(self, cell: i64) -> Range<usize> {
+        let start = (self.origin + cell as f64 * self.scale).floor();
+        start.clamp(0.0, SIDE as f64) as usize..(start + self.scale.max(1.0)).clamp(0.0, SIDE as f64) as usize
+    }
+
+    fn lines(self) -> impl Iterator<Item = usize> {
+        (self.origin.floor().rem_euclid(self.scale) as usize..SIDE).step_by(self.scale as usize)
+    }
+}
+
+fn shots(entry: &Entry, is_animated: bool) -> Result<(Vec<Shot>, u16)> {
+    let (object, mut phase) = (&entry.object, Specimen::new(entry.rule, &entry.cells()?)?);
+    let (period, velocity) = (object.period.max(1), [object.dx, object.dy]);
+    let each = if velocity == [0, 0] { 1 } else { MIN_FLIGHT_FRAMES.div_ceil(period) };
+    let (mut shots, mut drawn) = (Vec::new(), 0);
+    for frame in 0..if is_animated { (period * each).min(MAX_FRAMES) } else { 1 } {
+        if frame > 0 && frame % each == 0 {
+            phase.step();
+        }
+        let camera = velocity.map(|cells| cells as f64 * frame as f64 / (period * each) as f64);
+        shots.push(Shot { phase: phase.clone(), camera });
+        drawn += phase.population();
+        if drawn > MAX_CELLS_DRAWN {
+            break;
+        }
+    }
+    let centiseconds = (200 / period).clamp(8, 40) / each;
+    Ok((shots, centiseconds as u16))
+}
+
+/// The middle and the longer side, in cells, of all that the camera sees.
+fn framing(shots: &[Shot]) -> ([f64; 2], f64) {
+    let (mut low, mut high) = ([f64::INFINITY; 2], [f64::NEG_INFINITY; 2]);
+    for Shot { phase, camera } in shots {
+        let bounds = phase.bounds();
+        for (axis, [from, to]) in
+            [[bounds.left, bounds.right], [bounds.top, bounds.bottom]].into_iter().enumerate()
+        {
+            low[axis] = low[axis].min(from as f64 - camera[axis]);
+            high[axis] = high[axis].max(to as f64 - camera[axis]);
+        }
+    }
+    ([0, 1].map(|axis| (low[axis] + high[axis]) / 2.0), (high[0] - low[0]).max(high[1] - low[1]))
+}
+
+fn draw(phase: &Specimen, [across, down]: [Axis; 2], line_colour: Option<u8>) -> Vec<u8> {
+    let mut pixels = vec![0; SIDE * SIDE];
+    for (at, state) in phase.live() {
+        down.pixels(at.y).for_each(|y| pixels[y * SIDE..][across.pixels(at.x)].fill(state));
+    }
+    if let Some(colour) = line_colour {
+        down.lines().for_each(|y| pixels[y * SIDE..][..SIDE].fill(colour));
+        across.lines().for_each(|x| pixels[x..].iter_mut().step_by(SIDE).for_each(|pixel| *pixel = colour));
+    }
+    pixels
+}
+
+pub fn gif(entry: &Entry, is_animated: bool) -> Result<Vec<u8>> {
+    let (shots, delay) = shots(entry, is_animated)?;
+    let (middle, side) = framing(&shots);
+    let scale = (SIDE as f64 / (side * 1.1 + 2.0)).min(MAX_SCALE);
+    let scale = if scale >= 1.0 { scale.floor() } else { scale };
+
+    let palette = Palette::for_rule(entry.rule);
+    // A rule of 256 states leaves no colour for the lines.
+    let line_colour = u8::try_from(palette.states.len()).ok().filter(|_| scale >= MIN_LINED_SCALE);
+    let colours: Vec<u8> =
+        palette.states.into_iter().chain([palette.grid_line]).take(256).flatten().collect();
+
+    let encode = || {
+        let mut encoder = Encoder::new(Vec::new(), SIDE as u16, SIDE as u16, &colours)?;
+        encoder.set_repeat(Repeat::Infinite)?;
+        for Shot { phase, camera } in &shots {
+            let axis = |axis: usize| Axis {
+                origin: SIDE as f64 / 2.0 - (middle[axis] + camera[axis]) * scale,
+                scale,
+            };
+            let buffer = Cow::Owned(draw(phase, [0, 1].map(axis), line_colour));
+            encoder.write_frame(&Frame {
+                width: SIDE as u16,
+                height: SIDE as u16,
+                delay,
+                buffer,
+                ..Frame::default()
+            })?;
+        }
+        encoder.into_inner()
+    };
+    encode().map_err(|error| Error::failed(format!("the picture of entry {}: {error}", entry.id)))
+}

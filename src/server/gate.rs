@@ -1,0 +1,72 @@
+//! Who may submit, and how often.
+
+use std::collections::HashMap;
+use std::net::{IpAddr, Ipv6Addr};
+use std::time::{Duration, Instant};
+
+use axum::http::{HeaderMap, StatusCode};
+use subtle::ConstantTimeEq;
+
+use super::refusal::Refusal;
+
+const MINUTE: Duration = Duration::from_secs(60);
+
+/// Each address has a minute's worth of submissions in hand, which refills evenly.
+pub struct Allowance {
+    cost: Duration,
+    /// When each address will have its whole allowance again.
+    full_at: HashMap<IpAddr, Instant>,
+}
+
+impl Allowance {
+    pub fn per_minute(rate: u32) -> Self {
+        Self { cost: MINUTE / rate.max(1), full_at: HashMap::new() }
+    }
+
+    /// Spends one submission, or says how long until there is one.
+    pub fn spend(&mut self, address: IpAddr, now: Instant) -> Result<(), Duration> {
+        if self.full_at.len() == self.full_at.capacity() {
+            self.full_at.retain(|_, full_at| *full_at > now);
+        }
+        let subscriber = match address.to_canonical() {
+            // One subscriber has a whole /64 to choose from.
+            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+            address => address,
+        };
+        let full_at = self.full_at.entry(subscriber).or_insert(now);
+        let later = now.max(*full_at) + self.cost;
+        if later > now + MINUTE {
+            return Err(later - (now + MINUTE));
+        }
+        *full_at = later;
+        Ok(())
+    }
+}
+
+pub fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
+    headers.get(name)?.to_str().ok()
+}
+
+/// Any page that the operator visits could otherwise post to a server on their own loopback.
+pub fn check_origin(headers: &HeaderMap) -> Result<(), Refusal> {
+    let is_ours = match (header(headers, "sec-fetch-site"), header(headers, "origin")) {
+        (Some(site), _) => site == "same-origin" || site == "none",
+        (None, Some(origin)) => origin.split_once("://").map(|(_, host)| host) == header(headers, "host"),
+        (None, None) => true,
+    };
+    if is_ours {
+        Ok(())
+    } else {
+        Err(Refusal::new(StatusCode::FORBIDDEN, "another site's page may not submit here"))
+    }
+}
+
+pub fn check_token(wanted: Option<&str>, shown: &str) -> Result<(), Refusal> {
+    let why = match wanted {
+        None => return Ok(()),
+        Some(wanted) if wanted.as_bytes().ct_eq(shown.as_bytes()).into() => return Ok(()),
+        Some(_) if shown.is_empty() => "this catalogue takes submissions only with a token; ask its operator",
+        Some(_) => "the token is wrong",
+    };
+    Err(Refusal::new(StatusCode::UNAUTHORIZED, why))
+}

@@ -1,0 +1,95 @@
+//! A catalogue on the web: pages for people, and a JSON API for programs. It needs no GPU.
+
+mod animation;
+mod api;
+mod gate;
+mod pages;
+mod refusal;
+mod site;
+
+use std::net::{SocketAddr, TcpListener};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use axum::Router;
+use axum::http::{HeaderValue, header};
+use axum::middleware::map_response;
+use axum::response::Response;
+use axum::routing::get;
+
+#[cfg(feature = "internals")]
+pub use gate::Allowance;
+use site::Site;
+
+use crate::catalogue::API_PATH;
+use crate::error::{Error, Result};
+
+/// The pages have no scripts, so none may run, whatever a name or a note manages to smuggle in.
+const POLICY: &str = "default-src 'none'; img-src 'self'; style-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'";
+
+pub struct Options {
+    pub catalogue: PathBuf,
+    pub address: SocketAddr,
+    /// What a client must show to write.
+    pub token: Option<String>,
+    /// Submissions a minute from one address.
+    pub rate: u32,
+}
+
+/// Listening, but not yet answering.
+pub struct Server {
+    listener: TcpListener,
+    site: Site,
+}
+
+impl Server {
+    pub fn bind(options: Options) -> Result<Self> {
+        let address = options.address;
+        let site = Site::open(options)?;
+        let listener = TcpListener::bind(address)
+            .map_err(|error| Error::failed(format!("cannot listen on {address}: {error}")))?;
+        listener.set_nonblocking(true)?;
+        Ok(Self { listener, site })
+    }
+
+    /// With the port that was chosen, if 0 was asked for.
+    pub fn address(&self) -> Result<SocketAddr> {
+        Ok(self.listener.local_addr()?)
+    }
+
+    /// Answers until the process ends. It can end at any moment: what was acknowledged is on the disk.
+    pub fn run(self) -> Result<()> {
+        // Runs are held to one a core, so the threads beyond those are always free for pages.
+        let runtime = (tokio::runtime::Builder::new_multi_thread().enable_all())
+            .max_blocking_threads(2 * site::cores() + 4)
+            .build()?;
+        let service = routes(self.site).into_make_service_with_connect_info::<SocketAddr>();
+        Ok(runtime.block_on(async {
+            axum::serve(tokio::net::TcpListener::from_std(self.listener)?, service).await
+        })?)
+    }
+}
+
+fn routes(site: Site) -> Router {
+    Router::new()
+        .route("/", get(pages::browse))
+        .route("/submit", get(pages::form).post(pages::submit))
+        .route("/entries/{id}", get(pages::entry))
+        .route("/entries/{id}/pattern.rle", get(pages::download))
+        .route("/entries/{id}/picture.gif", get(pages::picture))
+        .route("/style.css", get(pages::style))
+        .route("/icon.svg", get(pages::icon))
+        .route(API_PATH, get(api::list).post(api::submit))
+        .route(&format!("{API_PATH}/{{id}}"), get(api::entry))
+        .route("/api/v1/limits", get(api::limits))
+        .fallback(pages::missing)
+        .layer(map_response(with_policy))
+        .with_state(Arc::new(site))
+}
+
+async fn with_policy(mut response: Response) -> Response {
+    let headers = response.headers_mut();
+    headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY));
+    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    response
+}

@@ -1,0 +1,169 @@
+use dihedra::internals::analysis::{Kind, Specimen};
+use dihedra::internals::catalogue::{Catalogue, Filter, LOCAL_LIMITS, Label, Order, Recipe, Submission};
+use dihedra::internals::error::ErrorKind;
+use dihedra::internals::grid::{Point, Size};
+use dihedra::internals::rule::Rule;
+
+use super::{AWKWARD, Home, by, classic, numbered};
+
+#[test]
+fn another_phase_or_orientation_is_the_same_entry_and_keeps_its_credit() {
+    let home = Home::new();
+    let first = home.open().add(&classic("lwss", by("first-finder"))).unwrap();
+    assert!(first.is_new);
+
+    let mut phase = Specimen::new(Rule::LIFE, &first.entry.cells().unwrap()).unwrap();
+    phase.step();
+    let cells = phase.live().map(|(at, state)| (Point::new(-at.y, at.x), state)).collect();
+    let label = Label { name: "other".into(), note: "fills a blank".into(), ..by("second-finder") };
+    let again = home.open().add(&Submission { rule: Rule::LIFE, cells, label }).unwrap();
+    assert!(!again.is_new);
+    assert_eq!(again.entry.label, Label { note: "fills a blank".into(), ..first.entry.label });
+    assert_eq!((again.entry.id, &again.entry.date), (first.entry.id, &first.entry.date));
+    assert_eq!(home.entries(), [again.entry]);
+
+    let elsewhere = Submission { rule: "HighLife".parse().unwrap(), ..classic("lwss", by("")) };
+    assert!(home.open().add(&elsewhere).unwrap().is_new);
+}
+
+#[test]
+fn a_stored_spaceship_moves_as_its_entry_says() {
+    let home = Home::new();
+    let mut catalogue = home.open();
+    for name in ["glider", "loafer", "copperhead", "brain-ship"] {
+        let entry = catalogue.add(&classic(name, by(""))).unwrap().entry;
+        let mut expected = entry.cells().unwrap();
+        let mut flown = Specimen::new(entry.rule, &expected).unwrap();
+        (0..entry.object.period).for_each(|_| flown.step());
+        expected.translate(Point::new(entry.object.dx, entry.object.dy));
+        assert_eq!(flown.cells(), expected, "{name}");
+    }
+}
+
+#[test]
+fn only_objects_with_labels_within_the_limits_are_taken() {
+    let home = Home::new();
+    let long = |length| Label { name: "é".repeat(length), ..by("") };
+    let row_of_four = Submission::from_text("4o!", None, by("")).unwrap();
+    for (submission, why) in [
+        (classic("diehard", by("")), "dies at generation 130"),
+        (row_of_four, "settles at generation 2 as still life: xs6_696"),
+        (classic("block", long(81)), "the limit is 80"),
+    ] {
+        let error = home.open().add(&submission).unwrap_err();
+        assert!(error.kind() == ErrorKind::Input && error.to_string().contains(why), "{error}");
+    }
+    assert!(home.entries().is_empty());
+    assert!(home.open().add(&classic("block", long(80))).is_ok());
+}
+
+#[test]
+fn filters_and_orders_pick_the_right_entries() {
+    let home = Home::new();
+    let mut catalogue = home.open();
+    for (name, note) in
+        [("block", "100%"), ("pulsar", "a_b"), ("glider", "axb"), ("toad", r"c\d"), ("moon", "")]
+    {
+        catalogue.add(&classic(name, Label { note: note.into(), ..by("first-finder") })).unwrap();
+    }
+    for (query, expected) in [
+        ("", "moon toad glider pulsar block"),
+        ("order=oldest&after=3", "toad moon"),
+        ("order=longest&rule=23/3", "glider pulsar toad block"),
+        ("order=smallest&kind=oscillator", "toad pulsar"),
+        ("order=largest&period=1", "moon block"),
+        ("q=GLID", "glider"),
+        ("q=xp2_", "toad"),
+        ("q=%25", "block"),
+        ("q=a_b", "pulsar"),
+        ("q=%5C", "toad"),
+        ("q=' OR 1=1 --", ""),
+        ("q=finder&kind=still-life&rule=&period=", "block"),
+    ] {
+        let filter = Filter::from_query(query).unwrap();
+        assert_eq!(Filter::from_query(&filter.query()).unwrap(), filter);
+        let entries = catalogue.list(&filter, 0..u64::MAX).unwrap();
+        assert_eq!(
+            entries.iter().map(|entry| entry.title()).collect::<Vec<_>>().join(" "),
+            expected,
+            "{query}"
+        );
+        assert_eq!(catalogue.count(&filter).unwrap(), entries.len() as u64);
+    }
+    let second_page = catalogue.list(&Filter { order: Order::Oldest, ..Filter::default() }, 2..4).unwrap();
+    assert_eq!(second_page.iter().map(|entry| entry.id).collect::<Vec<_>>(), [3, 4]);
+}
+
+#[test]
+fn text_stays_text_in_the_file_and_in_rle() {
+    let label = Label { name: AWKWARD.into(), note: AWKWARD.into(), ..by(AWKWARD) };
+    let entry = Home::new().open().add(&classic("glider", label)).unwrap().entry;
+    let kept = "<b id=\"x\">&'; DROP TABLE entries;--\u{fffd}[2J\u{fffd}\nx = 1, y = 1\no!";
+    assert_eq!(entry.label.note, kept);
+    assert_eq!([&entry.label.name, &entry.label.discoverer], [&kept.replace('\n', " "); 2]);
+    let read_back = Submission::from_text(&entry.rle().unwrap(), None, by("")).unwrap();
+    assert_eq!(read_back.cells, entry.cells().unwrap());
+}
+
+#[test]
+fn a_removed_entrys_id_is_not_used_again() {
+    let home = Home::new();
+    let mut catalogue = home.open();
+    let block = catalogue.add(&classic("block", by(""))).unwrap().entry;
+    assert_eq!(catalogue.remove(block.id).unwrap().as_ref(), Some(&block));
+    assert_eq!(catalogue.remove(block.id).unwrap(), None);
+    assert!(catalogue.add(&classic("tub", by(""))).unwrap().entry.id > block.id);
+}
+
+#[test]
+fn writers_that_open_a_new_file_at_once_lose_and_double_nothing() {
+    let home = Home::new();
+    let record = || {
+        let mut catalogue = home.open();
+        let objects = (0..10).map(|number| numbered(number, by("")).verify(LOCAL_LIMITS).unwrap());
+        objects.filter(|object| catalogue.record(std::slice::from_ref(object)).unwrap()[0].is_new).count()
+    };
+    let new: usize = std::thread::scope(|scope| {
+        [(); 8].map(|()| scope.spawn(record)).map(|writer| writer.join().unwrap()).iter().sum()
+    });
+    assert_eq!((new, home.entries().len()), (10, 10));
+}
+
+#[test]
+fn a_version_1_file_always_opens() {
+    let home = Home::new();
+    std::fs::write(home.file(), include_bytes!("../fixtures/catalogue-1.sqlite")).unwrap();
+    let entries = home.entries();
+    let described =
+        entries.iter().map(|entry| format!("{} {} {}", entry.rule, entry.object.apgcode, entry.title()));
+    assert_eq!(
+        described.collect::<Vec<_>>(),
+        ["B3/S23 xq4_153 glider", "D3 xs4_0_33 red block", "B2/S345/C4 xq1_55_33 star-wars-ship"]
+    );
+    let recipe = Some(Recipe { seed: u64::MAX, size: Size::new(16, 16), density: 0.5 });
+    let label =
+        Label { name: "glider".into(), note: "Two lines,\nand an é.".into(), recipe, ..by("first-finder") };
+    assert_eq!((&entries[0].label, entries[0].object.kind), (&label, Kind::Spaceship));
+    assert_eq!(entries[0].date, "2026-12-25T11:00:00.000Z");
+    // Today's names and rule texts must still find yesterday's entries.
+    for entry in entries {
+        assert!(!home.open().add(&entry.submission().unwrap()).unwrap().is_new);
+    }
+    assert!(home.open().add(&classic("tub", by(""))).unwrap().is_new);
+}
+
+#[test]
+fn files_that_are_not_ours_to_change_are_refused_untouched() {
+    let (newer, foreign, text) = (Home::new(), Home::new(), Home::new());
+    drop(newer.open());
+    newer.sql("PRAGMA user_version = 999");
+    foreign.sql("CREATE TABLE bookmarks (url)");
+    std::fs::write(text.file(), "x = 3, y = 1\n3o!\n".repeat(20)).unwrap();
+    for (home, why) in [(newer, "version 999"), (foreign, "not a Dihedra"), (text, "not a Dihedra")] {
+        let before = std::fs::read(home.file()).unwrap();
+        let error = Catalogue::open(&home.file()).err().unwrap();
+        assert!(error.kind() == ErrorKind::Input && error.to_string().contains(why), "{error}");
+        assert!(Home::new().open().merge(&home.file(), |_, _| {}).unwrap_err().to_string().contains(why));
+        assert_eq!(std::fs::read(home.file()).unwrap(), before);
+    }
+}

@@ -1,0 +1,133 @@
+use std::time::{Duration, Instant};
+
+use dihedra::internals::server::Allowance;
+use serde_json::{Value, json};
+
+use super::{Home, Served, agent};
+
+fn assert_refused((status, body): (u16, Value), expected: u16, why: &str) {
+    assert!(
+        status == expected && body["error"].as_str().unwrap().contains(why),
+        "{status} {body}, not {why}"
+    );
+}
+
+#[test]
+fn the_server_believes_only_what_it_runs() {
+    let home = Home::new();
+    let server = Served::new(&home, &[]);
+    let claims = json!({
+        "pattern": "xq7_111", "discoverer": "first-finder", "id": 9, "kind": "spaceship", "period": 7,
+        "apgcode": "xq7_111", "date": "1970-01-01T00:00:00.000Z",
+        "soup": { "seed": "18446744073709551615", "size": "16x16", "density": 0.5 },
+    });
+    let (status, added) = server.post(&claims, &[]);
+    let entry = &added["entry"];
+    assert_eq!((status, &added["new"], &entry["soup"]), (201, &json!(true), &claims["soup"]));
+    let facts = ["id", "kind", "period", "apgcode", "name"].map(|key| &entry[key]);
+    assert_eq!(json!(facts), json!([1, "oscillator", 2, "xp2_7", "blinker"]));
+    assert_ne!(entry["date"], claims["date"]);
+
+    // A stranger cannot even fill in a blank.
+    let again = server.post(json!({ "pattern": "3o!", "discoverer": "second-finder", "note": "mine" }), &[]);
+    assert_eq!(again, (200, json!({ "new": false, "entry": entry })));
+    assert_eq!(
+        server.get("/api/v1/entries?kind=oscillator"),
+        (200, json!({ "total": 1, "entries": [entry] }))
+    );
+    assert_eq!(server.get("/api/v1/entries?offset=1").1, json!({ "total": 1, "entries": [] }));
+    assert!(server.get("/api/v1/entries/1").1["rle"].as_str().unwrap().ends_with("o$o$o!\n"));
+
+    home.run(&["catalogue", "remove", "1"]);
+    assert_refused(server.get("/api/v1/entries/1"), 404, "no such entry");
+}
+
+#[test]
+fn past_a_limit_the_refusal_names_it() {
+    let home = Home::new();
+    let server = Served::new(&home, &[]);
+    let pattern = |pattern: &str| json!({ "pattern": pattern }).to_string();
+    for (body, why) in [
+        ("{".into(), "not JSON"),
+        ("[]".into(), "`pattern` must be a string"),
+        (pattern("hello"), "the pattern"),
+        (pattern("o!"), "dies at generation 1"),
+        (pattern("o2000bo!"), "the limit is 1024 a side"),
+        (pattern("x = 0, y = 0\n4000000000o!"), "the limit is 1024 a side"),
+        (pattern(&format!("{}!", "1000o$".repeat(11))), "the limit is 10000"),
+        (pattern("b2o$2o$bo!"), "not periodic within"),
+        (json!({ "pattern": "2o$o!", "rule": "B1/S1" }).to_string(), "when it passed the limit"),
+        (json!({ "pattern": "o!", "rule": "B0/S" }).to_string(), "B0"),
+        (json!({ "pattern": "3o!", "note": "n".repeat(2001) }).to_string(), "the limit is 2000"),
+        (json!({ "pattern": "3o!", "name": 7 }).to_string(), "`name` must be a string"),
+        (json!({ "pattern": "3o!", "soup": { "seed": "1; ls" } }).to_string(), "`seed` must be"),
+    ] {
+        assert_refused(server.post(body, &[]), 400, why);
+    }
+    assert_refused(server.post(pattern(&" ".repeat(300_000)), &[]), 413, "256 KiB");
+    for query in ["limit=501", "offset=-1", "period=x", "kind=gun", "rule=B9", "order=id;--", "q=%00"] {
+        assert_eq!(server.get(&format!("/api/v1/entries?{query}")).0, 400, "{query}");
+    }
+    assert_refused(server.get("/api/v1/entries/x"), 404, "no such entry");
+    assert_refused(server.get("/api/v2"), 404, "nothing at this address");
+    assert!(home.entries().is_empty());
+    assert_eq!(server.get("/api/v1/limits").1["side"], 1024);
+}
+
+#[test]
+fn a_token_guards_writing_and_not_reading() {
+    let home = Home::new();
+    std::fs::write(home.0.path().join("token.txt"), "test-token\n").unwrap();
+    let (server, blinker) = (Served::new(&home, &["--token-file", "token.txt"]), json!({ "pattern": "3o!" }));
+    assert_refused(server.post(&blinker, &[]), 401, "only with a token");
+    assert_refused(server.post(&blinker, &[("Authorization", "Bearer test-toke")]), 401, "wrong");
+    let form = agent().post(server.at("/submit")).send("pattern=3o!&token=other").unwrap();
+    assert_eq!(form.status(), 401);
+    assert_eq!(server.get("/api/v1/entries").1["total"], 0);
+    assert_eq!(server.post(&blinker, &[("Authorization", "Bearer test-token")]).0, 201);
+    // An empty token must not quietly mean an open server.
+    home.fails(&["serve", "--port", "0", "--token", ""], 2, "a token is");
+}
+
+#[test]
+fn other_sites_pages_cannot_submit() {
+    let home = Home::new();
+    let (server, blinker) = (Served::new(&home, &[]), json!({ "pattern": "3o!" }));
+    for header in
+        [("Sec-Fetch-Site", "cross-site"), ("Origin", "http://elsewhere.invalid"), ("Origin", "null")]
+    {
+        assert_refused(server.post(&blinker, &[header]), 403, "another site");
+    }
+    assert_eq!(server.post(&blinker, &[("Origin", &server.url)]).0, 201);
+}
+
+#[test]
+fn past_the_rate_a_client_is_told_when_to_come_back() {
+    let home = Home::new();
+    let server = Served::new(&home, &["--rate", "1"]);
+    assert_eq!(server.post(json!({ "pattern": "3o!" }), &[]).0, 201);
+    assert_refused(server.post(json!({ "pattern": "2o$2o!" }), &[]), 429, "a minute; try again in");
+    assert_eq!(server.get("/api/v1/entries").1["total"], 1);
+}
+
+#[test]
+fn an_allowance_refills_and_belongs_to_one_subscriber() {
+    let (mut allowance, start) = (Allowance::per_minute(2), Instant::now());
+    let mut spend = |address: &str, second| {
+        allowance
+            .spend(address.parse().unwrap(), start + Duration::from_secs(second))
+            .map_err(|wait| wait.as_secs())
+    };
+    assert_eq!([0, 0, 10].map(|second| spend("192.0.2.1", second)), [Ok(()), Ok(()), Err(20)]);
+    assert_eq!([spend("::ffff:192.0.2.1", 10), spend("192.0.2.2", 10)], [Err(20), Ok(())]);
+    assert_eq!([30, 30].map(|second| spend("192.0.2.1", second)), [Ok(()), Err(30)]);
+    let neighbours = ["2001:db8::1", "2001:db8::2", "2001:db8::3", "2001:db8:0:1::1"];
+    assert_eq!(neighbours.map(|address| spend(address, 30)), [Ok(()), Ok(()), Err(30), Ok(())]);
+}
+
+#[test]
+fn a_port_in_use_is_a_clear_failure() {
+    let home = Home::new();
+    let server = Served::new(&home, &[]);
+    home.fails(&["serve", "--port", server.url.rsplit(':').next().unwrap()], 1, "cannot listen on 127.0.0.1");
+}
