@@ -80,6 +80,7 @@ fn push_and_pull_carry_entries_between_people() {
     finder.run(&["catalogue", "add", "xs4_0_33", "--rule", "D3"]);
     let server = Served::new(&operator, &["--token", "test-token"]);
 
+    finder.fails(&["catalogue", "pull", &server.url.replace("http:", "https:")], 1, "no answer from https:");
     finder.fails(&["catalogue", "push", &server.url], 1, "only with a token");
     let push = ["catalogue", "push", &server.url, "--token", "test-token"];
     assert_eq!(finder.run(&[&push[..], &["--kind", "spaceship"]].concat()), "1 new, 0 already known\n");
