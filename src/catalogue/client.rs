@@ -48,8 +48,6 @@ impl Client {
             Error::input("a server's address starts with http:// or https://, like http://localhost:7070")
         })?;
         token.map_or(Ok(()), check_token)?;
-        // This fails only if a provider is already installed, which does as well.
-        let _ = rustls::crypto::ring::default_provider().install_default();
         // A redirect would carry the token and the submission to a place that the user never named.
         let mut config = Agent::config_builder()
             .max_redirects(0)

@@ -81,7 +81,8 @@ fn classic(name: &str, label: Label) -> Submission {
 fn numbered(number: u64, label: Label) -> Submission {
     let ones = (0..64).filter(|bit| number >> bit & 1 == 1).map(|bit| (4 * bit, 0));
     let corners = ones.chain([(-4, 0), (-4, 4)]);
-    let block = |(x, y)| [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dy)| (Point::new(x + dx, y + dy), 1));
+    let block =
+        |(x, y): (i64, i64)| [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dy)| (Point::new(x + dx, y + dy), 1));
     let cells: Cells = corners.chain([(-8, 0), (-12, 0), (-12, -4), (-12, -8)]).flat_map(block).collect();
     Submission { rule: Rule::LIFE, cells, label }
 }
