@@ -42,7 +42,9 @@ impl Axis {
     }
 
     fn lines(self) -> impl Iterator<Item = usize> {
-        (self.origin.floor().rem_euclid(self.scale) as usize..SIDE).step_by(self.scale as usize)
+        // Lines of one pixel come and go when the list shows the picture at half size.
+        let width = if self.scale >= 2.0 * MIN_LINED_SCALE { 2.0 } else { 1.0 };
+        (0..SIDE).filter(move |&pixel| (pixel as f64 - self.origin.floor()).rem_euclid(self.scale) < width)
     }
 }
 

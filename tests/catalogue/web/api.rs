@@ -47,7 +47,11 @@ fn past_a_limit_the_refusal_names_it() {
     let home = Home::new();
     let server = Served::new(&home, &[]);
     let pattern = |pattern: &str| json!({ "pattern": pattern }).to_string();
+    // Each line doubles the one before, so fifty of them describe more cells than any memory holds.
+    let levels = (1..50).map(|node| format!("{} {node} {node} {node} {node}\n", node + 3));
+    let vast = format!("[M2]\n*$\n{}", levels.collect::<String>());
     for (body, why) in [
+        (pattern(&vast), "too big"),
         ("{".into(), "not JSON"),
         ("[]".into(), "`pattern` must be a string"),
         (pattern("hello"), "the pattern"),
