@@ -48,7 +48,9 @@ fn page_times() {
     ] {
         report(path, &|_| drop(server.bytes(path)));
     }
-    report("POST, refused at a limit", &|_| drop(server.client().submit(&classic("acorn", by(""))).unwrap_err()));
+    report("POST, refused at a limit", &|_| {
+        drop(server.client().submit(&classic("acorn", by(""))).unwrap_err())
+    });
     report("POST, accepted", &|round| {
         drop(server.client().submit(&numbered(ENTRIES + round, by(""))).unwrap())
     });
