@@ -1,6 +1,7 @@
 //! The one integration binary, a module per subject: linking wgpu is slow.
 
 mod analysis;
+mod catalogue;
 mod commands;
 mod drawing;
 mod engines;
