@@ -1,5 +1,6 @@
 //! The infinite plane: nothing is clipped, and the cost follows the live cells.
 
+use dihedra::internals::engine::{PIECE, load};
 use dihedra::internals::grid::COORDINATE_LIMIT;
 
 use super::*;
@@ -35,6 +36,20 @@ fn two_gliders_far_apart_cost_what_two_gliders_cost() {
     });
     assert_eq!((far, furthest), (near, near));
     assert!(near.0 <= 1024 && near.1 <= 1 << 20, "{near:?}");
+}
+
+#[test]
+fn a_sparse_file_needs_only_the_tiles_near_its_cells() {
+    let blocks =
+        (0..50).flat_map(|index| pattern_at("block", Point::new(1024 * index + 20, 100)).runs().to_vec());
+    let blocks = Cells::from_unordered(blocks.collect());
+    let mut gpu = gpu().clone();
+    // Room for a little over two tiles a block, where all their neighbours would make nine.
+    gpu.capacity.memory = Some(1_000_000);
+    let mut plane = Backend::on(&gpu, KernelChoice::default()).create(Rule::LIFE, Space::Infinite).unwrap();
+    load(&mut *plane, blocks.patches(Space::Infinite.area(), PIECE, 1).map(Ok)).unwrap();
+    plane.step(100).unwrap();
+    assert_eq!(cells(&mut *plane).unwrap(), blocks);
 }
 
 #[test]

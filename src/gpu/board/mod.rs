@@ -164,9 +164,14 @@ impl Board {
         })
     }
 
+    /// Whether the tile was dead at the last survey, and has not been touched since.
+    fn is_empty(&self, tile: u32) -> bool {
+        self.live_blocks(tile) == 0 && self.stale_blocks[tile as usize] == 0
+    }
+
     /// Gives up a tile of the plane if it is empty. The caller knows that both textures agree on it.
     pub(super) fn release_if_empty(&mut self, tile: u32) {
-        if self.live_blocks(tile) == 0 && self.stale_blocks[tile as usize] == 0 {
+        if self.is_empty(tile) {
             self.map.remove(tile);
         }
     }

@@ -91,7 +91,9 @@ impl Board {
                 }
                 rows.extend_from_slice(cells.words());
                 let written = written.and_then(|written| written.intersection(inside)).unwrap_or_default();
-                let change = Change::covering(*tile, self.map.part(key, written));
+                // Only the live cells are news on an empty tile, so a sparse pattern claims few neighbours.
+                let changed = self.is_empty(*tile).then(|| cells.bounds()).flatten().unwrap_or(written);
+                let change = Change::covering(*tile, self.map.part(key, changed));
                 self.mark_stale(*tile, Change::blocks_of(change.bands));
                 changes.push(change);
             }
