@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use dihedra::internals::checks::cases;
-use wgpu::naga::back::spv;
-use wgpu::naga::front::wgsl;
-use wgpu::naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::back::{hlsl, msl, spv};
+use naga::front::wgsl;
+use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use crate::engines::own_gpu;
 use crate::layers::files_under;
@@ -15,6 +15,14 @@ fn translate(source: &str) -> Result<(), Box<dyn std::error::Error>> {
     let info = Validator::new(ValidationFlags::all(), Capabilities::default() | Capabilities::SUBGROUP)
         .validate(&module)?;
     spv::write_vec(&module, &info, &spv::Options { lang_version: (1, 3), ..Default::default() }, None)?;
+    // The first versions with subgroup shuffles.
+    let metal = msl::Options { lang_version: (2, 1), ..Default::default() };
+    let (_, translated) = msl::write_string(&module, &info, &metal, &Default::default())?;
+    translated.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?;
+    let direct3d = hlsl::Options { shader_model: hlsl::ShaderModel::V6_0, ..Default::default() };
+    let translated =
+        hlsl::Writer::new(String::new(), &direct3d, &Default::default()).write(&module, &info, None)?;
+    translated.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?;
     Ok(())
 }
 
