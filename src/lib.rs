@@ -2,16 +2,18 @@
 
 /// Opens the private modules to the test suite behind the `internals` feature.
 macro_rules! open_to_tests {
-    ($($name:ident),* $(,)?) => {
+    ($($(#[$only:meta])* $name:ident),* $(,)?) => {
         #[cfg(feature = "internals")]
         #[doc(hidden)]
         pub mod internals {
-            $(pub mod $name { pub use crate::$name::*; })*
+            $($(#[$only])* pub mod $name { pub use crate::$name::*; })*
         }
     };
 }
 
 mod analysis;
+mod app;
+mod catalogue;
 mod checks;
 mod cli;
 mod engine;
@@ -22,11 +24,31 @@ mod grid;
 mod pattern;
 mod reference;
 mod rule;
+#[cfg(feature = "server")]
+mod server;
 mod simulation;
 mod view;
+mod workbench;
 
 pub use cli::main;
 
 open_to_tests!(
-    analysis, checks, engine, error, export, gpu, grid, pattern, reference, rule, simulation, view
+    analysis,
+    app,
+    cli,
+    workbench,
+    catalogue,
+    checks,
+    engine,
+    error,
+    export,
+    gpu,
+    grid,
+    pattern,
+    reference,
+    rule,
+    #[cfg(feature = "server")]
+    server,
+    simulation,
+    view
 );

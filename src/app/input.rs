@@ -43,8 +43,10 @@ fn key_name(event: &KeyEvent, modifiers: ModifiersState) -> Option<String> {
 impl Input {
     fn is_over_cells(&self, bench: &Workbench, context: &egui::Context) -> bool {
         let Some([x, y]) = self.pointer else { return false };
-        let ([left, top, right, bottom], point) = (bench.stage().free, egui::pos2(x as f32, y as f32) / bench.stage().scale);
-        let is_covered = context.layer_id_at(point).is_some_and(|layer| layer.order != egui::Order::Background);
+        let ([left, top, right, bottom], point) =
+            (bench.stage().free, egui::pos2(x as f32, y as f32) / bench.stage().scale);
+        let is_covered =
+            context.layer_id_at(point).is_some_and(|layer| layer.order != egui::Order::Background);
         (left..right).contains(&x) && (top..bottom).contains(&y) && !is_covered
     }
 
@@ -66,7 +68,8 @@ impl Input {
         match event {
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state.is_pressed() => {
-                let Some(command) = key_name(event, self.modifiers).and_then(|name| Command::for_key(&name)) else {
+                let Some(command) = key_name(event, self.modifiers).and_then(|name| Command::for_key(&name))
+                else {
                     return true;
                 };
                 let wants_name = matches!(bench.dialog, Some(Dialog::Open | Dialog::Save | Dialog::Export));
@@ -93,7 +96,9 @@ impl Input {
                 }
                 self.follow_pointer(bench, context);
                 match button {
-                    MouseButton::Left => bench.apply(Command::Press(self.modifiers.shift_key().then_some(Tool::Select))),
+                    MouseButton::Left => {
+                        bench.apply(Command::Press(self.modifiers.shift_key().then_some(Tool::Select)))
+                    }
                     MouseButton::Right | MouseButton::Middle => bench.apply(Command::Press(Some(Tool::Pan))),
                     _ => {}
                 }

@@ -70,11 +70,17 @@ pub fn open(launch: Launch, opener: Opener) -> Result<()> {
         return Err(no_display("there is no display (neither DISPLAY nor WAYLAND_DISPLAY is set)"));
     }
     let events = catch_unwind(AssertUnwindSafe(EventLoop::new))
-        .map_err(|_| no_display("the keyboard library is missing (on Debian: apt install libxkbcommon-x11-0)"))?
+        .map_err(|_| {
+            no_display("the keyboard library is missing (on Debian: apt install libxkbcommon-x11-0)")
+        })?
         // winit puts its own source file in front of the cause.
-        .map_err(|cause| no_display(cause.to_string().rsplit(": ").next().unwrap_or_default().trim_end_matches('.')))?;
+        .map_err(|cause| {
+            no_display(cause.to_string().rsplit(": ").next().unwrap_or_default().trim_end_matches('.'))
+        })?;
     let mut app = App { opener, launch: Some(launch), open: None, outcome: Ok(()) };
-    events.run_app(&mut app).map_err(|cause| Error::failed(format!("the window was closed on us: {cause}")))?;
+    events
+        .run_app(&mut app)
+        .map_err(|cause| Error::failed(format!("the window was closed on us: {cause}")))?;
     app.outcome
 }
 
@@ -88,8 +94,16 @@ impl Display {
         if let Some(rate) = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz()) {
             screen.clock.refresh = Duration::from_secs(1000) / rate.clamp(30_000, 500_000);
         }
-        let (scale, side) = (window.scale_factor() as f32, machine.gpu.device.limits().max_texture_dimension_2d as usize);
-        let egui = egui_winit::State::new(screen.context.clone(), egui::ViewportId::ROOT, window, Some(scale), None, Some(side));
+        let (scale, side) =
+            (window.scale_factor() as f32, machine.gpu.device.limits().max_texture_dimension_2d as usize);
+        let egui = egui_winit::State::new(
+            screen.context.clone(),
+            egui::ViewportId::ROOT,
+            window,
+            Some(scale),
+            None,
+            Some(side),
+        );
         Ok((Self { surface, screen, egui }, machine))
     }
 }
@@ -97,7 +111,8 @@ impl Display {
 impl Open {
     fn new(events: &ActiveEventLoop, launch: Launch, opener: Opener) -> Result<Self> {
         let size = winit::dpi::LogicalSize::new(1280, 720);
-        let attributes = Window::default_attributes().with_title("dihedra").with_inner_size(size).with_visible(false);
+        let attributes =
+            Window::default_attributes().with_title("dihedra").with_inner_size(size).with_visible(false);
         let window = Arc::new(events.create_window(attributes).map_err(no_display)?);
         let (display, machine) = Display::new(&window, opener)?;
         let stage = Stage { scale: window.scale_factor() as f32, ..Stage::bare(window.inner_size().into()) };
@@ -166,9 +181,13 @@ impl Open {
         for effect in std::mem::take(&mut self.bench.effects) {
             match effect {
                 Effect::SetClipboard(text) => display.egui.set_clipboard_text(text),
-                Effect::GetClipboard => self.bench.apply(Command::PasteText(display.egui.clipboard_text().unwrap_or_default())),
+                Effect::GetClipboard => {
+                    self.bench.apply(Command::PasteText(display.egui.clipboard_text().unwrap_or_default()))
+                }
                 Effect::ToggleFullScreen => {
-                    self.window.set_fullscreen(self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
+                    self.window.set_fullscreen(
+                        self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)),
+                    );
                 }
                 Effect::Quit => events.exit(),
             }
@@ -199,12 +218,19 @@ impl Open {
             self.window.set_title(&title);
             self.title = (title, Instant::now());
         }
-        let mut frame = display.screen.next_frame(&self.bench).filter(|_| !self.awaits_redraw && self.viewport().is_some());
+        let mut frame = display
+            .screen
+            .next_frame(&self.bench)
+            .filter(|_| !self.awaits_redraw && self.viewport().is_some());
         if frame.take_if(|frame| *frame <= Instant::now()).is_some() {
             self.awaits_redraw = true;
             self.window.request_redraw();
         }
-        Ok(frame.into_iter().chain(self.bench.next_work()).min().map_or(ControlFlow::Wait, ControlFlow::WaitUntil))
+        Ok(frame
+            .into_iter()
+            .chain(self.bench.next_work())
+            .min()
+            .map_or(ControlFlow::Wait, ControlFlow::WaitUntil))
     }
 }
 

@@ -1,21 +1,28 @@
 //! Arguments in, commands out. Results go to standard output, and everything else to standard error.
 
 mod bench;
+mod catalogue;
 mod checkpoint;
 mod console;
 mod flags;
+mod frames;
+mod identify;
 mod lists;
 mod outcome;
 mod output;
 mod ring;
 mod run;
+#[cfg(feature = "server")]
+mod serve;
 mod sweep;
 mod verify;
+mod window;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::app::is_reported_missing_library;
 use crate::error::{ErrorKind, Result};
 use crate::gpu::is_reported_device_loss;
 
@@ -28,12 +35,19 @@ use crate::gpu::is_reported_device_loss;
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    window: window::Window,
 }
 
 #[derive(Subcommand)]
 enum Command {
     Run(run::Run),
     Ring(ring::Ring),
+    Identify(identify::Identify),
+    #[command(visible_alias = "catalog")]
+    Catalogue(catalogue::CatalogueCommand),
+    #[cfg(feature = "server")]
+    Serve(serve::Serve),
     Verify(verify::Verify),
     Bench(bench::Bench),
     Adapters(lists::Adapters),
@@ -41,11 +55,25 @@ enum Command {
     Patterns(lists::Patterns),
 }
 
+/// What the window would open with, for these arguments.
+#[cfg(feature = "internals")]
+pub fn launch_for(words: &[String]) -> Result<crate::workbench::Launch> {
+    let words = ["dihedra"].into_iter().chain(words.iter().map(String::as_str));
+    Arguments::try_parse_from(words)
+        .map_err(|why| crate::error::Error::input(why.to_string()))?
+        .window
+        .launch()
+}
+
 fn dispatch(arguments: Arguments) -> Result<()> {
     match arguments.command {
-        None => Ok(()),
+        None => arguments.window.execute(),
         Some(Command::Run(command)) => command.execute(),
         Some(Command::Ring(command)) => command.execute(),
+        Some(Command::Identify(command)) => command.execute(),
+        Some(Command::Catalogue(command)) => command.execute(),
+        #[cfg(feature = "server")]
+        Some(Command::Serve(command)) => command.execute(),
         Some(Command::Verify(command)) => command.execute(),
         Some(Command::Bench(command)) => command.execute(),
         Some(Command::Adapters(command)) => command.execute(),
@@ -78,7 +106,7 @@ pub fn main() -> ExitCode {
     restart_without_device_selection();
     let report_panic = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        if !is_reported_device_loss(panic) {
+        if !is_reported_device_loss(panic) && !is_reported_missing_library(panic) {
             report_panic(panic);
         }
     }));

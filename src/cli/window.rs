@@ -73,7 +73,14 @@ impl Window {
             let mut gpu = Gpu::open_for(instance, self.place.adapter.as_deref(), Some(surface))?;
             gpu.capacity.memory = self.place.memory;
             let uses_reference = self.place.engine == EngineChoice::Reference;
-            Ok(Machine { backend: if uses_reference { Backend::Reference } else { Backend::on(&gpu, self.tune.choice()) }, gpu })
+            Ok(Machine {
+                backend: if uses_reference {
+                    Backend::Reference
+                } else {
+                    Backend::on(&gpu, self.tune.choice())
+                },
+                gpu,
+            })
         })
     }
 }

@@ -106,7 +106,9 @@ impl Backend {
     /// Changes the rule in place if the engine can, and says whether it did.
     pub fn change_rule(&self, simulation: &mut Simulation, rule: Rule) -> Result<bool> {
         match (self, simulation) {
-            (Self::Gpu(gpu, choice), Simulation::Grid(engine)) => engine.change_rule(rule, choice.tuning(gpu, rule)),
+            (Self::Gpu(gpu, choice), Simulation::Grid(engine)) => {
+                engine.change_rule(rule, choice.tuning(gpu, rule))
+            }
             _ => Ok(false),
         }
     }

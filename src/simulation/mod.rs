@@ -52,6 +52,12 @@ impl DerefMut for Simulation {
     }
 }
 
+impl AsMut<Self> for Simulation {
+    fn as_mut(&mut self) -> &mut Self {
+        self
+    }
+}
+
 impl Simulation {
     /// The same simulation, with a [`Self::board`].
     pub fn drawable(self, gpu: &Gpu) -> Result<Self> {

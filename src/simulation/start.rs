@@ -81,7 +81,8 @@ impl Request {
                 self.opened(Opened::Pattern(pattern), default_size).map_err(|error| error.at(name))
             }
             Some(Source::Text(text)) => {
-                let opened = pattern::read(std::io::Cursor::new(text.clone()), "the text", &self.read_options())?;
+                let opened =
+                    pattern::read(std::io::Cursor::new(text.clone()), "the text", &self.read_options())?;
                 self.opened(opened, default_size)
             }
             Some(Source::Bits(bits)) => self.typed(bits).map_err(|error| error.at("--bits")),

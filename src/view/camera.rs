@@ -44,7 +44,12 @@ impl fmt::Display for Position {
             let (cells, rest) = (units.abs() / UNITS_A_CELL, units.abs() % UNITS_A_CELL);
             // Three places tell all the units of a cell apart.
             let fraction = format!(".{:03}", (rest * 1000 + UNITS_A_CELL / 2) / UNITS_A_CELL);
-            write!(f, "{}{cells}{},", if units < 0 { "-" } else { "" }, fraction.trim_end_matches(['0', '.']))?;
+            write!(
+                f,
+                "{}{cells}{},",
+                if units < 0 { "-" } else { "" },
+                fraction.trim_end_matches(['0', '.'])
+            )?;
         }
         write!(f, "{}", scale_of(self.zoom))
     }
@@ -56,17 +61,21 @@ impl FromStr for Position {
     fn from_str(text: &str) -> Result<Self> {
         let units = |number: &str| {
             let (cells, fraction) = number.split_once('.').unwrap_or((number, "0"));
-            let fraction = (format!("0.{fraction}").parse::<f64>().ok()? * UNITS_A_CELL as f64).round() as i128;
+            let fraction =
+                (format!("0.{fraction}").parse::<f64>().ok()? * UNITS_A_CELL as f64).round() as i128;
             let sign = if cells.starts_with('-') { -1 } else { 1 };
             Some(i128::from(cells.parse::<i64>().ok()?) * UNITS_A_CELL + sign * fraction)
         };
         let parsed = || {
             let [x, y, scale] = text.split(',').map(str::trim).collect::<Vec<_>>()[..] else { return None };
-            let zoom = (FURTHEST_ZOOM..PIXELS_A_CELL.len() as i32).find(|&zoom| scale_of(zoom).to_string() == scale)?;
+            let zoom = (FURTHEST_ZOOM..PIXELS_A_CELL.len() as i32)
+                .find(|&zoom| scale_of(zoom).to_string() == scale)?;
             Some(Self { centre: [units(x)?, units(y)?], zoom })
         };
         parsed().ok_or_else(|| {
-            Error::input(format!("a view is X,Y,ZOOM; the zoom is one of {PIXELS_A_CELL:?}, or 1/2, 1/4, 1/8 and so on"))
+            Error::input(format!(
+                "a view is X,Y,ZOOM; the zoom is one of {PIXELS_A_CELL:?}, or 1/2, 1/4, 1/8 and so on"
+            ))
         })
     }
 }
@@ -231,7 +240,8 @@ impl Camera {
         let whole = self.viewport;
         self.viewport = [right - left, bottom - top].map(|side| side.max(1) as u32);
         self.fit(area, largest);
-        let off_centre = |axis: usize, start: i32| (whole[axis] / 2) as i32 - start - (self.viewport[axis] / 2) as i32;
+        let off_centre =
+            |axis: usize, start: i32| (whole[axis] / 2) as i32 - start - (self.viewport[axis] / 2) as i32;
         self.pan([off_centre(0, left), off_centre(1, top)]);
         self.viewport = whole;
     }
@@ -239,7 +249,8 @@ impl Camera {
     /// Shrinks the viewport to some of its pixels, or to the first `most` of them in each direction.
     pub fn crop_to_pixels(&mut self, [left, top, right, bottom]: PixelRect, most: u32) {
         let size = [right - left, bottom - top].map(|side| (side.max(1) as u32).min(most));
-        let moved = |axis: usize, start: i32| start + (size[axis] / 2) as i32 - (self.viewport[axis] / 2) as i32;
+        let moved =
+            |axis: usize, start: i32| start + (size[axis] / 2) as i32 - (self.viewport[axis] / 2) as i32;
         self.pan([moved(0, left), moved(1, top)]);
         self.viewport = size;
     }

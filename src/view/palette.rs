@@ -106,7 +106,8 @@ impl Palette {
         Self {
             states: [dead].into_iter().chain(live).collect(),
             // Where a hue is one state, it is that state's colour.
-            hues: [(ends[0], first), (ends[1], second)].map(|(ends, count)| blend(ends, if count > 1 { 0.3 } else { 0.0 })),
+            hues: [(ends[0], first), (ends[1], second)]
+                .map(|(ends, count)| blend(ends, if count > 1 { 0.3 } else { 0.0 })),
             grid_line: blend([dead, [0x80; 3]], 0.22),
             outside: inks.outside,
         }

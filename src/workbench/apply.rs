@@ -15,7 +15,8 @@ const BIG_STEP: u64 = 64;
 impl Workbench {
     /// A command that fails changes nothing, and leaves a notice that says why.
     pub fn apply(&mut self, command: Command) {
-        if !matches!(command, Command::MovePointer(_) | Command::Release | Command::Zoom(_) | Command::Pan(_)) {
+        if !matches!(command, Command::MovePointer(_) | Command::Release | Command::Zoom(_) | Command::Pan(_))
+        {
             (self.notice, self.last_command, self.idle) = (None, Instant::now(), false);
         }
         self.changed = true;
@@ -108,9 +109,9 @@ impl Workbench {
 
             Command::SetTheme(theme) => self.change_settings(|settings| settings.theme = theme)?,
             Command::ToggleControls => {
- let shown = !self.settings.controls;
- self.change_settings(|settings| settings.controls = shown)?;
- }
+                let shown = !self.settings.controls;
+                self.change_settings(|settings| settings.controls = shown)?;
+            }
             Command::ToggleFullScreen => self.effects.push(Effect::ToggleFullScreen),
             Command::Quit => self.effects.push(Effect::Quit),
         }
@@ -154,9 +155,14 @@ impl Workbench {
         if self.family.is_rings() {
             return self.change_rings(|multiverse| multiverse.go_to(generation));
         }
-        let generation = generation.to_u64().ok_or_else(|| Error::input("only the XOR rings can jump that far"))?;
+        let generation =
+            generation.to_u64().ok_or_else(|| Error::input("only the XOR rings can jump that far"))?;
         let document = self.document()?;
-        if generation < document.generation() { document.go_back_to(generation)? } else { document.mark() }
+        if generation < document.generation() {
+            document.go_back_to(generation)?
+        } else {
+            document.mark()
+        }
         self.goal = generation;
         Ok(())
     }

@@ -29,7 +29,10 @@ pub struct Held {
 impl Held {
     /// Where it lies with its middle on `at`.
     pub fn area_at(&self, at: Point) -> Rect {
-        Rect::at(Point::new(at.x - (self.size.width / 2) as i64, at.y - (self.size.height / 2) as i64), self.size)
+        Rect::at(
+            Point::new(at.x - (self.size.width / 2) as i64, at.y - (self.size.height / 2) as i64),
+            self.size,
+        )
     }
 }
 
@@ -58,7 +61,8 @@ fn turned_size(size: Size, turn: Turn) -> Size {
 
 fn live_parts(document: &mut Document, area: Rect) -> Result<Vec<Rect>> {
     document.check_arrived()?;
-    let parts: Vec<Rect> = document.simulation.occupied()?.iter().filter_map(|live| live.intersection(area)).collect();
+    let parts: Vec<Rect> =
+        document.simulation.occupied()?.iter().filter_map(|live| live.intersection(area)).collect();
     if parts.len() > MOST_PIECES { Err(too_large("the selection")) } else { Ok(parts) }
 }
 
@@ -75,7 +79,9 @@ pub fn cells_in(document: &mut Document, area: Rect) -> Result<Cells> {
 
 fn erase(document: &mut Document, area: Rect) -> Result<()> {
     let parts = live_parts(document, area)?;
-    document.edit(&parts, |patches| patches.iter_mut().for_each(|patch| *patch = Patch::new(patch.area(), patch.planes())))
+    document.edit(&parts, |patches| {
+        patches.iter_mut().for_each(|patch| *patch = Patch::new(patch.area(), patch.planes()))
+    })
 }
 
 /// The cells as patches, or the reason why they cannot go on this grid.
@@ -91,7 +97,9 @@ fn fitting_patches(document: &Document, cells: &Cells) -> Result<Vec<Patch>> {
     }
     if u16::from(cells.highest_state()) >= rule.states() {
         let (state, last) = (cells.highest_state(), rule.states() - 1);
-        return Err(Error::input(format!("the pattern has state {state}, where {rule} has 0 to {last}; use its own rule")));
+        return Err(Error::input(format!(
+            "the pattern has state {state}, where {rule} has 0 to {last}; use its own rule"
+        )));
     }
     let patches = cells.patches(space.area(), PIECE, rule.planes()).take(MOST_PIECES + 1);
     let patches: Vec<Patch> = patches.filter_map(|patch| patch.cropped()).collect();
@@ -100,7 +108,8 @@ fn fitting_patches(document: &Document, cells: &Cells) -> Result<Vec<Patch>> {
 
 fn overlay(document: &mut Document, cells: &[Patch]) -> Result<()> {
     let areas: Vec<Rect> = cells.iter().map(Patch::area).collect();
-    document.edit(&areas, |patches| patches.iter_mut().zip(cells).for_each(|(patch, cells)| patch.overlay(cells)))
+    document
+        .edit(&areas, |patches| patches.iter_mut().zip(cells).for_each(|(patch, cells)| patch.overlay(cells)))
 }
 
 pub fn rle_of(header: &Header, cells: &mut Cells) -> Result<String> {
@@ -153,7 +162,8 @@ impl Workbench {
     }
 
     pub(super) fn fill_selection(&mut self) -> Result<()> {
-        let (area, rule, density, seed) = (self.selection()?, self.scene().world.rule(), self.scene().density, fresh_seed());
+        let (area, rule, density, seed) =
+            (self.selection()?, self.scene().world.rule(), self.scene().density, fresh_seed());
         let pieces: Vec<Rect> = area.pieces(PIECE).take(MOST_PIECES + 1).collect();
         if pieces.len() > MOST_PIECES {
             return Err(too_large("the selection"));
@@ -164,7 +174,10 @@ impl Workbench {
         let soup = scratch.read(&own.pieces(PIECE).collect::<Vec<_>>())?;
         self.edit(|document| {
             document.edit(&pieces, |patches| {
-                patches.iter_mut().zip(soup).for_each(|(patch, soup)| *patch = soup.moved_to(patch.area().corner()));
+                patches
+                    .iter_mut()
+                    .zip(soup)
+                    .for_each(|(patch, soup)| *patch = soup.moved_to(patch.area().corner()));
             })
         })?;
         self.say(format!("Filled from seed {seed}."));
@@ -182,7 +195,10 @@ impl Workbench {
         let size = turned_size(from.size(), turn);
         // Rounding towards zero makes opposite turns cancel.
         let shift = |before: u64, after: u64| (before as i64 - after as i64) / 2;
-        let corner = Point::new(from.left + shift(from.size().width, size.width), from.top + shift(from.size().height, size.height));
+        let corner = Point::new(
+            from.left + shift(from.size().width, size.width),
+            from.top + shift(from.size().height, size.height),
+        );
         let cells = turned(&cells_in(document, from)?, from, turn, corner)?;
         let patches = fitting_patches(document, &cells)?;
         self.edit(|document| erase(document, from).and_then(|()| overlay(document, &patches)))?;

@@ -39,7 +39,8 @@ impl Workbench {
     /// Ends the finished jobs in the order that they began, so that an old answer never replaces a newer.
     pub(super) fn collect_jobs(&mut self) {
         while self.jobs.0.first().is_some_and(JoinHandle::is_finished) {
-            let ending = self.jobs.0.remove(0).join().unwrap_or_else(|_| Err(Error::failed("the work broke off")));
+            let ending =
+                self.jobs.0.remove(0).join().unwrap_or_else(|_| Err(Error::failed("the work broke off")));
             let ended = ending.map(|ending| ending(self));
             self.report(ended);
             self.changed = true;

@@ -11,7 +11,8 @@ use super::multiverse::{Look, Story, kind_of};
 use super::recovery::Recovery;
 use super::rules::DEFAULT_SIZE;
 use super::{
-    Document, Family, Folders, Machine, Multiverse, RingEdit, Scene, Settings, Speed, Stage, Workbench, World, slot,
+    Document, Family, Folders, Machine, Multiverse, RingEdit, Scene, Settings, Speed, Stage, Workbench,
+    World, slot,
 };
 use crate::error::{Error, Result};
 use crate::grid::Patch;
@@ -44,8 +45,18 @@ pub struct Launch {
     pub rings: RingFlags,
 }
 
+/// Digits, or a power such as `10^100`.
+pub fn parse_generation(text: &str) -> Result<BigUint> {
+    let generation = crate::analysis::ring::parse_generation(text)?.to_biguint();
+    generation.ok_or_else(|| Error::input("the window's generations start at 0"))
+}
+
 fn ring_rule(rule: Rule) -> Result<RingRule> {
-    if let Rule::Ring(rule) = rule { Ok(rule) } else { Err(Error::input(format!("{rule} is not a ring's rule"))) }
+    if let Rule::Ring(rule) = rule {
+        Ok(rule)
+    } else {
+        Err(Error::input(format!("{rule} is not a ring's rule")))
+    }
 }
 
 /// `RULE=BITS@GENERATION`.
@@ -62,7 +73,11 @@ impl FromStr for RingEdit {
         let malformed = || Error::input("a ring is RULE=BITS or RULE=BITS@GENERATION, like XOR-1L=0110@12");
         let (rule, rest) = text.split_once('=').ok_or_else(malformed)?;
         let (bits, generation) = rest.split_once('@').unwrap_or((rest, "0"));
-        Ok(Self { rule: ring_rule(rule.parse()?)?, generation: generation.parse().map_err(|_| malformed())?, bits: ring_patch(bits)? })
+        Ok(Self {
+            rule: ring_rule(rule.parse()?)?,
+            generation: generation.parse().map_err(|_| malformed())?,
+            bits: ring_patch(bits)?,
+        })
     }
 }
 
@@ -122,7 +137,8 @@ impl Launch {
             look.shown[key] = story.rules().map(|each| each == rule || shown.contains(&each));
         }
         look.focus[key] = kind_of(rule);
-        (look.scrolls, look.tiled, look.keeps_earlier) = (self.rings.scrolls, self.rings.tiled, story.sizes.len() > 1);
+        (look.scrolls, look.tiled, look.keeps_earlier) =
+            (self.rings.scrolls, self.rings.tiled, story.sizes.len() > 1);
         Multiverse::new(machine, story, look, family)
     }
 }

@@ -25,12 +25,12 @@ pub use discoveries::{CATALOGUE_PAGE, Findings, Identified};
 pub use document::{BUDGET, Document};
 pub use editing::Held;
 use jobs::Jobs;
-pub use launch::{Launch, RingFlags};
+pub use launch::{Launch, RingFlags, parse_generation};
 pub use machine::Machine;
 pub use multiverse::{Multiverse, RingEdit, Universe};
 pub use pacing::{FrameClock, Meter, Metronome, Speed};
-pub use pointer::Fold;
 use pointer::Drag;
+pub use pointer::Fold;
 use recovery::Recovery;
 pub use scene::{Sample, Scene, World};
 pub use settings::{Folders, Settings};
@@ -163,6 +163,11 @@ impl Workbench {
         (is_far && !self.is_playing()).then_some(self.goal.max(document.generation()))
     }
 
+    /// Whether the last command is taking long enough to say so.
+    pub fn has_kept_waiting(&self) -> bool {
+        self.last_command.elapsed() > Duration::from_millis(400)
+    }
+
     /// Whether the simulation would use any time that it were given.
     pub fn is_short_of_time(&self) -> bool {
         !self.idle
@@ -204,7 +209,8 @@ impl Workbench {
     /// Carries on from the last kept states, after the device was lost.
     pub fn move_to(&mut self, machine: Machine) -> Result<()> {
         self.scenes.iter_mut().flatten().try_for_each(|scene| scene.world.move_to(&machine))?;
-        let cause = self.lost.take().map_or_else(|| "the graphics device was lost".to_owned(), |why| why.to_string());
+        let cause =
+            self.lost.take().map_or_else(|| "the graphics device was lost".to_owned(), |why| why.to_string());
         self.machine = machine;
         self.retarget();
         self.relay_rings();
@@ -212,7 +218,9 @@ impl Workbench {
             World::Grid(document) => document.generation().into(),
             World::Rings(multiverse) => multiverse.generation(),
         };
-        self.report(Err(Error::failed(format!("{cause}; carrying on from generation {kept}, the last one kept"))));
+        self.report(Err(Error::failed(format!(
+            "{cause}; carrying on from generation {kept}, the last one kept"
+        ))));
         Ok(())
     }
 

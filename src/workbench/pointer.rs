@@ -89,7 +89,8 @@ impl Workbench {
             _ if self.family.is_rings() => self.press_ring(at)?,
             Tool::Select => (self.drag, self.scene_mut().selection) = (Some(Drag::Select { from: at }), None),
             Tool::Draw => {
-                if matches!(self.scene().camera.scale(), Scale::CellsAPixel { shift } if shift > FURTHEST_PAINTING) {
+                if matches!(self.scene().camera.scale(), Scale::CellsAPixel { shift } if shift > FURTHEST_PAINTING)
+                {
                     return Err(Error::input("zoom in to draw"));
                 }
                 let document = self.document()?;
@@ -157,8 +158,10 @@ impl Workbench {
                 let multiverse = self.multiverse()?;
                 let frame = multiverse.frame(&multiverse.universes[universe]);
                 let columns = from.x.min(at.x).max(frame.left)..(from.x.max(at.x) + 1).min(frame.right);
-                let cells: Vec<_> = columns.filter_map(|x| multiverse.cell_under(Point::new(x, frame.top))).collect();
-                multiverse.edit(universe, |bits| cells.iter().for_each(|&(_, cell)| bits.set(cell, state)))?;
+                let cells: Vec<_> =
+                    columns.filter_map(|x| multiverse.cell_under(Point::new(x, frame.top))).collect();
+                multiverse
+                    .edit(universe, |bits| cells.iter().for_each(|&(_, cell)| bits.set(cell, state)))?;
                 self.idle = false;
             }
             _ => {}
@@ -192,7 +195,9 @@ impl Workbench {
 
 fn fold_at(document: &mut super::Document, at: Option<Point>) -> Result<Option<Fold>> {
     let (space, grid) = (document.space(), document.space().area());
-    let (Rule::Group(rule), Some(at)) = (document.rule(), at.filter(|&at| grid.contains(at))) else { return Ok(None) };
+    let (Rule::Group(rule), Some(at)) = (document.rule(), at.filter(|&at| grid.contains(at))) else {
+        return Ok(None);
+    };
     let beside = |(dx, dy): (i64, i64)| match space {
         Space::Torus(size) => Point::new(
             grid.left + (at.x + dx - grid.left).rem_euclid(size.width as i64),
@@ -201,10 +206,19 @@ fn fold_at(document: &mut super::Document, at: Option<Point>) -> Result<Option<F
         _ => Point::new(at.x + dx, at.y + dy),
     };
     let areas: Vec<Rect> = NEIGHBOURS.into_iter().map(beside).chain([at]).map(Rect::cell).collect();
-    let states: Vec<u8> = document.simulation.read(&areas)?.iter().map(|patch| patch.get(patch.area().corner())).collect();
+    let states: Vec<u8> =
+        document.simulation.read(&areas)?.iter().map(|patch| patch.get(patch.area().corner())).collect();
     let (cell, neighbours): (u8, [u8; 8]) = (states[8], std::array::from_fn(|index| states[index]));
     let live = neighbours.iter().filter(|&&state| state != 0).count() as u32;
     let fold = neighbours.into_iter().fold(0, |fold, next| product(rule.group, fold, next));
     let next = crate::reference::next_in_group(&rule, cell, neighbours);
-    Ok(Some(Fold { at, cell, neighbours, live, fold, survives: cell != 0 && rule.survival.contains(live), next }))
+    Ok(Some(Fold {
+        at,
+        cell,
+        neighbours,
+        live,
+        fold,
+        survives: cell != 0 && rule.survival.contains(live),
+        next,
+    }))
 }

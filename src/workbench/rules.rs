@@ -15,7 +15,9 @@ const DEFAULT_GROUP_SIZE: Size = Size::new(2048, 2048);
 impl Workbench {
     pub(super) fn switch(&mut self, family: Family) -> Result<()> {
         match &mut self.scenes[slot(family)] {
-            Some(Scene { world: World::Rings(multiverse), .. }) => multiverse.change_look(family, |_, _| {})?,
+            Some(Scene { world: World::Rings(multiverse), .. }) => {
+                multiverse.change_look(family, |_, _| {})?
+            }
             Some(_) => {}
             None => {
                 let scene = self.first_scene(family)?;
@@ -44,12 +46,16 @@ impl Workbench {
             Family::Life => (Rule::LIFE, DEFAULT_SIZE),
             Family::Group => (Rule::D3, DEFAULT_GROUP_SIZE),
             Family::Xor | Family::Elementary => {
-                let multiverse = Multiverse::new(&self.machine, Story::new(DEFAULT_RING), Look::default(), family)?;
+                let multiverse =
+                    Multiverse::new(&self.machine, Story::new(DEFAULT_RING), Look::default(), family)?;
                 return Ok(Scene::new(World::Rings(Box::new(multiverse)), self.stage.viewport));
             }
         };
         let start = Request { rule: Some(rule), ..Request::default() }.resolve(size)?;
-        let mut scene = Scene::new(World::Grid(Box::new(Document::new(&self.machine, start, None)?)), self.stage.viewport);
+        let mut scene = Scene::new(
+            World::Grid(Box::new(Document::new(&self.machine, start, None)?)),
+            self.stage.viewport,
+        );
         scene.look_closely(self.stage.scale);
         Ok(scene)
     }
@@ -72,7 +78,9 @@ impl Workbench {
                 })
             })?;
         }
-        self.change_look(|look, key| (look.shown[key][kind_of(rule)], look.focus[key]) = (true, kind_of(rule)))
+        self.change_look(|look, key| {
+            (look.shown[key][kind_of(rule)], look.focus[key]) = (true, kind_of(rule))
+        })
     }
 
     pub(super) fn set_space(&mut self, space: Space) -> Result<()> {
@@ -87,7 +95,9 @@ impl Workbench {
         document.convert(rule, space)?;
         match std::mem::take(&mut document.dropped_cells) {
             0 => {}
-            cells => self.say(format!("{cells} live cells have no place under {rule} on the {space}. Undo brings them back.")),
+            cells => self.say(format!(
+                "{cells} live cells have no place under {rule} on the {space}. Undo brings them back."
+            )),
         }
         self.retarget();
         Ok(())
@@ -121,7 +131,8 @@ impl Workbench {
     }
 
     pub(super) fn resize_ring(&mut self, size: impl FnOnce(u64) -> u64) -> Result<()> {
-        let (before, rows) = self.multiverse().map(|multiverse| (multiverse.size(), multiverse.focused().rows()))?;
+        let (before, rows) =
+            self.multiverse().map(|multiverse| (multiverse.size(), multiverse.focused().rows()))?;
         self.change_rings(|multiverse| multiverse.set_size(size(before)))?;
         // Pages keep coming at the same rate.
         let longer = self.multiverse()?.focused().rows() as f64 / rows as f64;
@@ -140,7 +151,11 @@ impl Workbench {
             }
         })?;
         let keeps = self.multiverse()?.look.keeps_earlier;
-        self.say(if keeps { "God mode: earlier rings stay on screen. J and K add more." } else { "God mode is off." });
+        self.say(if keeps {
+            "God mode: earlier rings stay on screen. J and K add more."
+        } else {
+            "God mode is off."
+        });
         Ok(())
     }
 
@@ -163,7 +178,8 @@ impl Workbench {
         self.set_rule(Rule::Ring(edit.rule))?;
         self.change_rings(|multiverse| {
             multiverse.change(|story| {
-                (story.sizes, story.generation) = (vec![edit.bits.area().size().width], edit.generation.clone());
+                (story.sizes, story.generation) =
+                    (vec![edit.bits.area().size().width], edit.generation.clone());
                 story.edit(edit);
             })
         })?;

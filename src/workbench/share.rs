@@ -34,7 +34,9 @@ fn grid_words(document: &mut Document, folders: &Folders) -> Result<Vec<String>>
     document.check_arrived()?;
     let (space, generation) = (document.space(), document.generation());
     let (origin, size) = match document.present_opening() {
-        Opening::Fresh(Basis::Soup(soup), _) => (vec![flag("soup", soup.seed), flag("density", soup.density)], Some(soup.area.size())),
+        Opening::Fresh(Basis::Soup(soup), _) => {
+            (vec![flag("soup", soup.seed), flag("density", soup.density)], Some(soup.area.size()))
+        }
         Opening::Fresh(_, Some(Source::Library(name))) => (vec![flag("pattern", name)], space.size()),
         _ => (Vec::new(), None),
     };
@@ -50,7 +52,8 @@ fn grid_words(document: &mut Document, folders: &Folders) -> Result<Vec<String>>
     let folder = folders.data.join("views");
     std::fs::create_dir_all(&folder)?;
     let setting = crc32fast::hash(format!("{} {space}", document.rule()).as_bytes());
-    let path = folder.join(format!("{setting:08x}-{generation}-{:08x}.dihedra", checksum(&mut *document.simulation)?));
+    let path = folder
+        .join(format!("{setting:08x}-{generation}-{:08x}.dihedra", checksum(&mut *document.simulation)?));
     pattern::save(&path, &document.simulation.header(&document.notes), &mut document.simulation.contents())?;
     Ok(vec![path.display().to_string(), "--paused".to_owned()])
 }
@@ -60,11 +63,26 @@ fn ring_words(multiverse: &Multiverse) -> Vec<String> {
     let shown = story.rules().into_iter().filter(|&rule| multiverse.is_shown(rule)).map(Rule::Ring);
     let mut words = vec![flag("rule", Rule::Ring(multiverse.focused().rule)), flag("size", story.size())];
     words.extend([flag("show", listed(shown)), flag("from", &story.generation)]);
-    words.extend(story.sizes.split_last().filter(|(_, earlier)| !earlier.is_empty()).map(|(_, earlier)| flag("earlier", listed(earlier))));
-    words.extend(story.soup.into_iter().flat_map(|(seed, density)| [flag("soup", seed), flag("density", density)]));
-    let latest = |universe: &super::Universe| story.latest_edit(universe.rule, universe.size).map(|edit| flag("ring", edit));
+    words.extend(
+        story
+            .sizes
+            .split_last()
+            .filter(|(_, earlier)| !earlier.is_empty())
+            .map(|(_, earlier)| flag("earlier", listed(earlier))),
+    );
+    words.extend(
+        story.soup.into_iter().flat_map(|(seed, density)| [flag("soup", seed), flag("density", density)]),
+    );
+    let latest = |universe: &super::Universe| {
+        story.latest_edit(universe.rule, universe.size).map(|edit| flag("ring", edit))
+    };
     words.extend(multiverse.universes.iter().filter_map(latest));
-    words.extend([(look.scrolls, "--scroll"), (look.tiled, "--tiled")].into_iter().filter(|(on, _)| *on).map(|(_, word)| word.into()));
+    words.extend(
+        [(look.scrolls, "--scroll"), (look.tiled, "--tiled")]
+            .into_iter()
+            .filter(|(on, _)| *on)
+            .map(|(_, word)| word.into()),
+    );
     words
 }
 
@@ -77,7 +95,11 @@ impl Workbench {
             World::Rings(multiverse) => ring_words(multiverse),
         };
         words.extend([flag("at", self.scene().camera.position()), flag("speed", self.scene().speed)]);
-        words.extend(Some(self.settings.theme).filter(|&theme| theme != Theme::default()).map(|theme| flag("theme", theme.name())));
+        words.extend(
+            Some(self.settings.theme)
+                .filter(|&theme| theme != Theme::default())
+                .map(|theme| flag("theme", theme.name())),
+        );
         Ok(words)
     }
 

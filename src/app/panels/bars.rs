@@ -8,7 +8,8 @@ use crate::workbench::{BINDINGS, Command, Dialog, Family, Tool, Workbench};
 
 fn menu(ui: &mut Ui, controls: &mut Controls, name: &str) {
     ui.menu_button(name, |ui| {
-        let bindings = BINDINGS.iter().filter(|(group, _)| *group == name).flat_map(|(_, bindings)| bindings.iter());
+        let bindings =
+            BINDINGS.iter().filter(|(group, _)| *group == name).flat_map(|(_, bindings)| bindings.iter());
         for binding in bindings.filter(|binding| !matches!(binding.command, Command::Pan(_))) {
             controls.menu_entry(ui, binding.command.clone());
         }
@@ -37,7 +38,8 @@ pub fn tool_bar(ui: &mut Ui, controls: &mut Controls) {
         ui.separator();
         controls.named_button(ui, "Back", Command::StepBack);
         let is_moving = bench.is_playing() || bench.destination().is_some();
-        let play = egui::Button::new(if is_moving { "Pause" } else { "Play" }).min_size(egui::vec2(56.0, 0.0));
+        let play =
+            egui::Button::new(if is_moving { "Pause" } else { "Play" }).min_size(egui::vec2(56.0, 0.0));
         controls.on_click(ui.add(play.selected(!is_moving)), Command::PlayOrPause);
         controls.button(ui, Command::Step);
         ui.separator();
@@ -50,7 +52,12 @@ pub fn tool_bar(ui: &mut Ui, controls: &mut Controls) {
         }
         controls.button(ui, Command::Fit);
         ui.separator();
-        for command in [Command::Show(Dialog::Library), Command::Identify, Command::Show(Dialog::Catalogue), Command::Show(Dialog::Help)] {
+        for command in [
+            Command::Show(Dialog::Library),
+            Command::Identify,
+            Command::Show(Dialog::Catalogue),
+            Command::Show(Dialog::Help),
+        ] {
             controls.button(ui, command);
         }
     });
@@ -89,7 +96,8 @@ pub fn status_bar(ui: &mut Ui, bench: &Workbench, frames_a_second: f64) {
             };
             let pointer = bench.pointer.filter(|_| !bench.family.is_rings()).map(|_| bench.focus_cell());
             let place = pointer.map(|at| format!("{}, {}   ", at.x, at.y)).unwrap_or_default();
-            let label = egui::Label::new(RichText::new(format!("{place}zoom {zoom}")).monospace().weak()).truncate();
+            let label =
+                egui::Label::new(RichText::new(format!("{place}zoom {zoom}")).monospace().weak()).truncate();
             ui.add(label).on_hover_text(&bench.machine().gpu.info().name);
         });
     });

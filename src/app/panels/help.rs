@@ -20,20 +20,31 @@ fn list(ui: &mut Ui, name: &str, rows: impl Iterator<Item = (String, &'static st
 }
 
 pub fn show(ui: &mut Ui, room: Vec2) {
-    egui::ScrollArea::both().max_width(room.x).max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
-        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        ui.horizontal_top(|ui| {
-            for (index, column) in COLUMNS.into_iter().enumerate() {
-                ui.vertical(|ui| {
-                    for (name, bindings) in BINDINGS.iter().filter(|(name, _)| column.contains(name)) {
-                        list(ui, name, bindings.iter().map(|binding| (binding.keys.join("  "), binding.label)));
-                    }
-                    if index == 0 {
-                        list(ui, "Pointer", GESTURES.into_iter().map(|(gesture, does)| (gesture.to_owned(), does)));
-                    }
-                });
-                ui.add_space(14.0);
-            }
-        });
-    });
+    egui::ScrollArea::both().max_width(room.x).max_height(room.y).min_scrolled_height(room.y).show(
+        ui,
+        |ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            ui.horizontal_top(|ui| {
+                for (index, column) in COLUMNS.into_iter().enumerate() {
+                    ui.vertical(|ui| {
+                        for (name, bindings) in BINDINGS.iter().filter(|(name, _)| column.contains(name)) {
+                            list(
+                                ui,
+                                name,
+                                bindings.iter().map(|binding| (binding.keys.join("  "), binding.label)),
+                            );
+                        }
+                        if index == 0 {
+                            list(
+                                ui,
+                                "Pointer",
+                                GESTURES.into_iter().map(|(gesture, does)| (gesture.to_owned(), does)),
+                            );
+                        }
+                    });
+                    ui.add_space(14.0);
+                }
+            });
+        },
+    );
 }

@@ -16,7 +16,11 @@ pub struct Library(Vec<(&'static Entry, Pattern)>);
 pub fn shelf(ui: &mut Ui, room: Vec2, cards: impl FnOnce(&mut Ui)) {
     ui.set_width(((room.x / 122.0).floor().clamp(1.0, 6.0) * 122.0) + 8.0);
     let height = room.y.min(440.0);
-    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink([false, true]).show(ui, |ui| ui.horizontal_wrapped(cards));
+    egui::ScrollArea::vertical()
+        .max_height(height)
+        .min_scrolled_height(height)
+        .auto_shrink([false, true])
+        .show(ui, |ui| ui.horizontal_wrapped(cards));
 }
 
 impl Library {
@@ -24,17 +28,27 @@ impl Library {
         if self.0.is_empty() {
             self.0.extend(ENTRIES.iter().filter_map(|entry| Some((entry, find(entry.name).ok()?))));
         }
-        let (bench, rule_of) = (controls.bench, |pattern: &Pattern| pattern.header.rule.unwrap_or(Rule::LIFE));
+        let (bench, rule_of) =
+            (controls.bench, |pattern: &Pattern| pattern.header.rule.unwrap_or(Rule::LIFE));
         // The patterns that work under the present rule come first.
         let mut entries: Vec<_> = self.0.iter().collect();
-        entries.sort_by_key(|(_, pattern)| (rule_of(pattern) != bench.scene().world.rule(), Family::of(rule_of(pattern)) != bench.family));
+        entries.sort_by_key(|(_, pattern)| {
+            (rule_of(pattern) != bench.scene().world.rule(), Family::of(rule_of(pattern)) != bench.family)
+        });
         shelf(ui, room, |ui| {
             for (entry, pattern) in entries {
                 let palette = Palette::themed(rule_of(pattern), bench.settings.theme);
                 let claim = entry.claim.to_string();
-                let detail = if rule_of(pattern) == Rule::LIFE { claim.split(',').next().unwrap_or_default() } else { entry.rule };
+                let detail = if rule_of(pattern) == Rule::LIFE {
+                    claim.split(',').next().unwrap_or_default()
+                } else {
+                    entry.rule
+                };
                 let response = card(ui, &pattern.cells, &palette, entry.name, detail);
-                controls.on_click(response.on_hover_text(format!("{}\n{claim}; {}", entry.about, entry.rule)), Command::Stamp(entry.name));
+                controls.on_click(
+                    response.on_hover_text(format!("{}\n{claim}; {}", entry.about, entry.rule)),
+                    Command::Stamp(entry.name),
+                );
             }
         });
     }

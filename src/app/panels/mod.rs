@@ -51,11 +51,17 @@ impl Panels {
         let mut controls = Controls::new(bench);
         if bench.settings.controls {
             Panel::top("tools").show(ui, |ui| bars::tool_bar(ui, &mut controls));
-            Panel::bottom("status").show(ui, |ui| bars::status_bar(ui, controls.bench, self.frame_rate.per_second()));
-            Panel::right("side").resizable(false).exact_size(SIDE_WIDTH).show(ui, |ui| side::show(ui, &mut controls));
+            Panel::bottom("status")
+                .show(ui, |ui| bars::status_bar(ui, controls.bench, self.frame_rate.per_second()));
+            Panel::right("side")
+                .resizable(false)
+                .exact_size(SIDE_WIDTH)
+                .show(ui, |ui| side::show(ui, &mut controls));
         }
-        let (mut commands, free, scale) = (controls.commands, ui.available_rect_before_wrap(), ui.pixels_per_point());
-        let pixels = [free.left(), free.top(), free.right(), free.bottom()].map(|points| (points * scale).round() as i32);
+        let (mut commands, free, scale) =
+            (controls.commands, ui.available_rect_before_wrap(), ui.pixels_per_point());
+        let pixels = [free.left(), free.top(), free.right(), free.bottom()]
+            .map(|points| (points * scale).round() as i32);
         bench.set_stage(Stage { viewport, free: pixels, scale });
 
         let mut controls = Controls::new(bench);
@@ -83,7 +89,10 @@ impl Panels {
             self.chooser.start(dialog, controls.bench);
         }
         let (mut stays, offset) = (true, free.center() - context.content_rect().center());
-        let window = egui::Window::new(title).collapsible(false).resizable(false).anchor(egui::Align2::CENTER_CENTER, offset);
+        let window = egui::Window::new(title)
+            .collapsible(false)
+            .resizable(false)
+            .anchor(egui::Align2::CENTER_CENTER, offset);
         window.open(&mut stays).show(context, |ui| {
             let room = (free.size() - egui::vec2(48.0, 110.0)).max(egui::Vec2::splat(160.0));
             match dialog {

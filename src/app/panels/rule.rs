@@ -8,7 +8,9 @@ use crate::workbench::Command;
 
 /// The arrangements with one count, all put in or all taken out.
 fn toggled(set: Neighbourhoods, count: u32, on: bool) -> Neighbourhoods {
-    (0..=255_u8).filter(|&around| if around.count_ones() == count { on } else { set.contains(around) }).collect()
+    (0..=255_u8)
+        .filter(|&around| if around.count_ones() == count { on } else { set.contains(around) })
+        .collect()
 }
 
 fn sets_of(rule: Rule) -> [Neighbourhoods; 2] {
@@ -37,9 +39,18 @@ fn counts(ui: &mut Ui, controls: &mut Controls, rule: Rule, which: usize) {
         for count in 0..=8 {
             let [all, none] = [true, false].map(|on| toggled(sets[which], count, on) == sets[which]);
             let text = egui::RichText::new(count.to_string()).monospace();
-            let button = Button::new(if all || none { text } else { text.underline() }).selected(!none).frame_when_inactive(true);
+            let button = Button::new(if all || none { text } else { text.underline() })
+                .selected(!none)
+                .frame_when_inactive(true);
             let response = ui.add_sized(vec2(17.0, 21.0), button);
-            response.widget_info(|| egui::WidgetInfo::selected(egui::accesskit::Role::CheckBox, true, all, format!("{name} {count}")));
+            response.widget_info(|| {
+                egui::WidgetInfo::selected(
+                    egui::accesskit::Role::CheckBox,
+                    true,
+                    all,
+                    format!("{name} {count}"),
+                )
+            });
             if response.clicked() {
                 sets[which] = toggled(sets[which], count, !all);
                 controls.send(Command::SetRule(with_sets(rule, sets)));
@@ -52,11 +63,17 @@ pub fn presets(ui: &mut Ui, controls: &mut Controls, rule: Rule) {
     let text = rule.to_string();
     let name = PRESETS.iter().find(|preset| preset.rule == text).map_or("", |preset| preset.name);
     row(ui, "Preset", |ui, label| {
-        let list = egui::ComboBox::from_id_salt("presets").width(ui.available_width()).height(460.0).selected_text(name);
+        let list = egui::ComboBox::from_id_salt("presets")
+            .width(ui.available_width())
+            .height(460.0)
+            .selected_text(name);
         let list = list.show_ui(ui, |ui| {
             for preset in PRESETS {
                 let response = ui.selectable_label(preset.rule == text, preset.name);
-                if let (true, Ok(rule)) = (response.on_hover_text(format!("{}: {}", preset.rule, preset.about)).clicked(), preset.rule.parse()) {
+                if let (true, Ok(rule)) = (
+                    response.on_hover_text(format!("{}: {}", preset.rule, preset.about)).clicked(),
+                    preset.rule.parse(),
+                ) {
                     controls.send(Command::SetRule(rule));
                 }
             }

@@ -32,10 +32,16 @@ pub struct Target<'a> {
 }
 
 impl Target<'_> {
-    pub fn begin_pass(self, encoder: &mut wgpu::CommandEncoder, load: wgpu::LoadOp<wgpu::Color>) -> wgpu::RenderPass<'static> {
+    pub fn begin_pass(
+        self,
+        encoder: &mut wgpu::CommandEncoder,
+        load: wgpu::LoadOp<wgpu::Color>,
+    ) -> wgpu::RenderPass<'static> {
         let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
-        let attachment = wgpu::RenderPassColorAttachment { view: self.view, depth_slice: None, resolve_target: None, ops };
-        let descriptor = wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
+        let attachment =
+            wgpu::RenderPassColorAttachment { view: self.view, depth_slice: None, resolve_target: None, ops };
+        let descriptor =
+            wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
         encoder.begin_render_pass(&descriptor).forget_lifetime()
     }
 }
@@ -118,7 +124,13 @@ impl Renderer {
         self.draw_layers(&[Layer::whole(board)], camera, palette, target)
     }
 
-    pub fn draw_layers(&mut self, layers: &[Layer], camera: &Camera, palette: &Palette, target: Target) -> Result<()> {
+    pub fn draw_layers(
+        &mut self,
+        layers: &[Layer],
+        camera: &Camera,
+        palette: &Palette,
+        target: Target,
+    ) -> Result<()> {
         let (mut recorder, mut drawings) = (Recorder::new(&self.gpu), Vec::new());
         let mut earlier_counts = std::mem::take(&mut self.counts).into_iter();
         for Layer { board, shown, offset } in layers {
@@ -127,7 +139,8 @@ impl Renderer {
             drawings.push(match camera.scale() {
                 Scale::PixelsACell(scale) => self.cells(board, camera, palette, pixels, scale, target),
                 Scale::CellsAPixel { shift } => {
-                    let counts = Counts::refreshed(earlier_counts.next(), board, camera, pixels, shift, &mut recorder);
+                    let counts =
+                        Counts::refreshed(earlier_counts.next(), board, camera, pixels, shift, &mut recorder);
                     let drawing = self.densities(&counts, camera, palette, pixels, target);
                     self.counts.push(counts);
                     drawing
@@ -171,8 +184,7 @@ impl Renderer {
             };
             Some((tile.unwrap_or(0), quad))
         };
-        let mut quads: Vec<(u32, Quad)> =
-            board.map.keys_touching(visible).filter_map(quad).collect();
+        let mut quads: Vec<(u32, Quad)> = board.map.keys_touching(visible).filter_map(quad).collect();
         quads.sort_by_key(|&(tile, _)| tile);
 
         let grid_lines = u32::from(pixels_a_cell >= GRID_LINES_FROM);

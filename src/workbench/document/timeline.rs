@@ -41,9 +41,15 @@ pub enum Basis {
 
 pub enum Opening {
     Fresh(Basis, Option<Source>),
-    Edit { earlier: Moment, before: Patches, after: Patches },
+    Edit {
+        earlier: Moment,
+        before: Patches,
+        after: Patches,
+    },
     /// The same cells under another rule, or in another space.
-    Conversion { earlier: Moment },
+    Conversion {
+        earlier: Moment,
+    },
     /// Cells that there was no room to keep.
     Unkept,
 }
@@ -58,7 +64,12 @@ pub struct Chapter {
 
 /// One step of a replay.
 pub enum Action {
-    Load { rule: Rule, space: Space, generation: u64, basis: Basis },
+    Load {
+        rule: Rule,
+        space: Space,
+        generation: u64,
+        basis: Basis,
+    },
     RunTo(u64),
     Write(Patches),
     Convert(Rule, Space),
@@ -101,7 +112,14 @@ impl Chapter {
 
 impl Timeline {
     pub fn new() -> Self {
-        Self { chapters: BTreeMap::new(), next_chapter: 0, past: Vec::new(), future: Vec::new(), bytes: 0, budget: BUDGET }
+        Self {
+            chapters: BTreeMap::new(),
+            next_chapter: 0,
+            past: Vec::new(),
+            future: Vec::new(),
+            bytes: 0,
+            budget: BUDGET,
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -138,13 +156,19 @@ impl Timeline {
 
     /// The last state that `moment`'s history had in an earlier generation.
     pub fn earlier(&self, moment: Moment, generation: u64) -> Option<Moment> {
-        self.lineage(moment).find(|&moment| self.chapter(moment).first <= generation).map(|moment| moment.at(generation))
+        self.lineage(moment)
+            .find(|&moment| self.chapter(moment).first <= generation)
+            .map(|moment| moment.at(generation))
     }
 
     /// The latest state of the chapter up to `moment` that takes no running of its own to make.
     pub fn last_kept(&self, moment: Moment) -> Moment {
         let chapter = self.chapter(moment);
-        moment.at(chapter.kept.range(..=moment.generation).next_back().map_or(chapter.first, |(&kept, _)| kept))
+        moment.at(chapter
+            .kept
+            .range(..=moment.generation)
+            .next_back()
+            .map_or(chapter.first, |(&kept, _)| kept))
     }
 
     /// Makes `present` the next state to undo to.
@@ -157,11 +181,16 @@ impl Timeline {
 
     /// Where undo goes, or with `forward` redo.
     pub fn peek(&self, present: Moment, forward: bool) -> Option<Moment> {
-        if forward { &self.future } else { &self.past }.iter().rev().copied().find(|&moment| moment != present)
+        if forward { &self.future } else { &self.past }
+            .iter()
+            .rev()
+            .copied()
+            .find(|&moment| moment != present)
     }
 
     pub fn take(&mut self, present: Moment, forward: bool) {
-        let (from, to) = if forward { (&mut self.future, &mut self.past) } else { (&mut self.past, &mut self.future) };
+        let (from, to) =
+            if forward { (&mut self.future, &mut self.past) } else { (&mut self.past, &mut self.future) };
         while from.pop().is_some_and(|moment| moment == present) {}
         to.push(present);
     }
@@ -177,15 +206,22 @@ impl Timeline {
             let kept = chapter.kept.range(..=moment.generation).next_back();
             let start = kept.map_or(first, |(&generation, _)| generation);
             backwards.push(Action::RunTo(moment.generation));
-            if from.is_some_and(|from| from.chapter == moment.chapter && (start..=moment.generation).contains(&from.generation)) {
+            if from.is_some_and(|from| {
+                from.chapter == moment.chapter && (start..=moment.generation).contains(&from.generation)
+            }) {
                 break;
             }
             if moment == to && moment.generation - start > 256 {
-                backwards.extend([Action::Keep(to.at(to.generation - 64)), Action::RunTo(to.generation - 64)]);
+                backwards
+                    .extend([Action::Keep(to.at(to.generation - 64)), Action::RunTo(to.generation - 64)]);
             }
             backwards.push(match (kept, &chapter.opening) {
-                (Some((_, cells)), _) => Action::Load { rule, space, generation: start, basis: Basis::Cells(cells.clone()) },
-                (None, Opening::Fresh(basis, _)) => Action::Load { rule, space, generation: start, basis: basis.clone() },
+                (Some((_, cells)), _) => {
+                    Action::Load { rule, space, generation: start, basis: Basis::Cells(cells.clone()) }
+                }
+                (None, Opening::Fresh(basis, _)) => {
+                    Action::Load { rule, space, generation: start, basis: basis.clone() }
+                }
                 (None, Opening::Edit { after, .. }) => Action::Write(after.clone()),
                 (None, Opening::Conversion { .. }) => Action::Convert(rule, space),
                 (None, Opening::Unkept) => return None,
@@ -202,7 +238,10 @@ impl Timeline {
     fn undoing_edits(&self, mut from: Moment, to: Moment) -> Option<Vec<Action>> {
         let mut actions = Vec::new();
         while from != to {
-            let Chapter { opening: Opening::Edit { earlier, before, .. }, first, .. } = self.chapter(from) else { return None };
+            let Chapter { opening: Opening::Edit { earlier, before, .. }, first, .. } = self.chapter(from)
+            else {
+                return None;
+            };
             if *first != from.generation {
                 return None;
             }

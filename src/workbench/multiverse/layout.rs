@@ -30,7 +30,12 @@ impl Multiverse {
     pub fn frame(&self, universe: &Universe) -> Rect {
         let (page, around) = (universe.page, self.copies() / 2);
         let (across, down) = (around * (page.right - page.left), around * (page.bottom - page.top));
-        Rect { left: page.left - across, top: page.top - down, right: page.right + across, bottom: page.bottom + down }
+        Rect {
+            left: page.left - across,
+            top: page.top - down,
+            right: page.right + across,
+            bottom: page.bottom + down,
+        }
     }
 
     pub fn area(&self) -> Rect {
@@ -43,8 +48,10 @@ impl Multiverse {
         for row in self.universes.chunks_mut(columns) {
             let tallest = row.iter().map(Universe::rows).max().unwrap_or(1) as i64 * copies;
             for (column, universe) in (0..).zip(row) {
-                let (left, size) = (column * (widest + widest / 40 + 1), Size::new(universe.size, universe.rows()));
-                let corner = Point::new(left + copies / 2 * size.width as i64, top + copies / 2 * size.height as i64);
+                let (left, size) =
+                    (column * (widest + widest / 40 + 1), Size::new(universe.size, universe.rows()));
+                let corner =
+                    Point::new(left + copies / 2 * size.width as i64, top + copies / 2 * size.height as i64);
                 universe.page = Rect::at(corner, size);
             }
             // The gap leaves room for the next row's labels.
@@ -69,8 +76,12 @@ impl Multiverse {
     }
 
     pub fn layers(&self) -> Vec<Layer<'_>> {
-        let corners = |universe: &Universe| self.frame(universe).pieces(universe.page.size()).map(Rect::corner);
-        let all = self.universes.iter().flat_map(|universe| corners(universe).map(move |corner| (universe, corner)));
+        let corners =
+            |universe: &Universe| self.frame(universe).pieces(universe.page.size()).map(Rect::corner);
+        let all = self
+            .universes
+            .iter()
+            .flat_map(|universe| corners(universe).map(move |corner| (universe, corner)));
         all.flat_map(|(universe, corner)| universe.layers(corner, self.look.scrolls)).collect()
     }
 
@@ -78,6 +89,9 @@ impl Multiverse {
     pub fn cell_under(&self, at: Point) -> Option<(usize, Point)> {
         let index = self.universes.iter().position(|universe| self.frame(universe).contains(at))?;
         let (page, size) = (self.universes[index].page, self.universes[index].size);
-        Some((index, Point::new(super::ring_space(size).area().left + (at.x - page.left).rem_euclid(size as i64), 0)))
+        Some((
+            index,
+            Point::new(super::ring_space(size).area().left + (at.x - page.left).rem_euclid(size as i64), 0),
+        ))
     }
 }

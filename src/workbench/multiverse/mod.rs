@@ -134,8 +134,13 @@ impl Multiverse {
 
     fn focus_index(&self) -> usize {
         let newest = |universe: &Universe| universe.size == self.size();
-        let focused = |universe: &Universe| newest(universe) && kind_of(universe.rule) == self.look.focus[self.key];
-        self.universes.iter().position(focused).or(self.universes.iter().position(newest)).expect("one is shown")
+        let focused =
+            |universe: &Universe| newest(universe) && kind_of(universe.rule) == self.look.focus[self.key];
+        self.universes
+            .iter()
+            .position(focused)
+            .or(self.universes.iter().position(newest))
+            .expect("one is shown")
     }
 
     pub fn focused(&self) -> &Universe {
@@ -149,14 +154,16 @@ impl Multiverse {
 
     /// Makes the universes what `story` says. On failure they are as they were.
     fn tell(&mut self, mut story: Story) -> Result<()> {
-        let mut seats = Vec::new();
+        let (mut seats, shown) = (Vec::new(), self.look.shown[self.key]);
         for size in story.sizes.clone() {
             check_fit(Rule::Ring(story.rules()[0]), ring_space(size))?;
-            for rule in story.rules().into_iter().filter(|&rule| self.is_shown(rule)) {
+            for rule in story.rules().into_iter().filter(|&rule| shown[kind_of(rule)]) {
                 let (seat, remark) = story.seat(rule, size, self.look.scrolls)?;
                 self.remark = remark.or(self.remark.take());
                 let is_there = self.universes.iter().any(|old| (old.rule, old.size) == (rule, size));
-                let fresh = (!is_there).then(|| self.machine.create(Rule::Ring(rule), ring_space(size))).transpose()?;
+                let fresh = (!is_there)
+                    .then(|| self.machine.create(Rule::Ring(rule), ring_space(size)))
+                    .transpose()?;
                 seats.push((rule, size, seat, fresh));
             }
         }
@@ -164,12 +171,19 @@ impl Multiverse {
         let mut loaded = Ok(());
         for (rule, size, (generation, bits), fresh) in seats {
             let mut reused = || old.extract_if(.., |old| (old.rule, old.size) == (rule, size)).next();
-            let mut simulation = fresh.or_else(|| reused().map(|old| old.simulation)).expect("made if not there");
+            let mut simulation =
+                fresh.or_else(|| reused().map(|old| old.simulation)).expect("made if not there");
             let row = (&generation % page_rows(size)).to_u64().expect("less than a page");
             simulation.set_scrolling(self.look.scrolls);
             simulation.set_generation(row);
             loaded = loaded.and(simulation.write(&[bits]));
-            self.universes.push(Universe { rule, size, simulation, page: Rect::default(), epoch: generation - row });
+            self.universes.push(Universe {
+                rule,
+                size,
+                simulation,
+                page: Rect::default(),
+                epoch: generation - row,
+            });
         }
         (self.story, self.steps, self.settled, self.began) = (story, 0, false, Instant::now());
         loaded
@@ -221,7 +235,9 @@ impl Multiverse {
     pub fn undo(&mut self, forward: bool) -> Result<bool> {
         let present = self.story();
         let from = if forward { &mut self.future } else { &mut self.past };
-        let Some(story) = std::iter::from_fn(|| from.pop()).find(|story| *story != present) else { return Ok(false) };
+        let Some(story) = std::iter::from_fn(|| from.pop()).find(|story| *story != present) else {
+            return Ok(false);
+        };
         self.tell(story)?;
         if forward { &mut self.past } else { &mut self.future }.push(present);
         Ok(true)
@@ -246,7 +262,8 @@ impl Multiverse {
 
     pub fn move_to(&mut self, machine: &Machine) -> Result<()> {
         let moved = Self::new(machine, self.story(), self.look.clone(), Family::ALL[2 + self.key])?;
-        *self = Self { past: std::mem::take(&mut self.past), future: std::mem::take(&mut self.future), ..moved };
+        *self =
+            Self { past: std::mem::take(&mut self.past), future: std::mem::take(&mut self.future), ..moved };
         Ok(())
     }
 

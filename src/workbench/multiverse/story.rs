@@ -47,7 +47,13 @@ impl RingEdit {
 
 impl Story {
     pub fn new(size: u64) -> Self {
-        Self { sizes: vec![size], elementary: 60, soup: None, edits: Vec::new(), generation: BigUint::default() }
+        Self {
+            sizes: vec![size],
+            elementary: 60,
+            soup: None,
+            edits: Vec::new(),
+            generation: BigUint::default(),
+        }
     }
 
     pub fn size(&self) -> u64 {
@@ -92,7 +98,10 @@ impl Story {
     /// The last edit of a ring up to the story's generation.
     pub fn latest_edit(&self, rule: RingRule, size: u64) -> Option<&RingEdit> {
         let generation = self.own_generation(size, &self.generation);
-        self.edits.iter().rfind(|edit| edit.is_of(rule, size) && edit.generation <= generation).map(Arc::as_ref)
+        self.edits
+            .iter()
+            .rfind(|edit| edit.is_of(rule, size) && edit.generation <= generation)
+            .map(Arc::as_ref)
     }
 
     fn origin(&self, rule: RingRule, size: u64) -> Result<Seat> {
