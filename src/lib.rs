@@ -12,6 +12,7 @@ macro_rules! open_to_tests {
 }
 
 mod analysis;
+mod app;
 mod catalogue;
 mod checks;
 mod cli;
@@ -27,11 +28,15 @@ mod rule;
 mod server;
 mod simulation;
 mod view;
+mod workbench;
 
 pub use cli::main;
 
 open_to_tests!(
     analysis,
+    app,
+    cli,
+    workbench,
     catalogue,
     checks,
     engine,

@@ -66,7 +66,8 @@ impl Screen {
         let began = Instant::now();
         bench.frame_drawn();
         let mut commands = Vec::new();
-        let mut output = self.context.run_ui(input, |ui| commands.extend(self.panels.show(ui, bench, viewport)));
+        let mut output =
+            self.context.run_ui(input, |ui| commands.extend(self.panels.show(ui, bench, viewport)));
         let delay = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
         self.repaint_at = delay.filter(|&delay| delay < Duration::from_secs(3600)).map(|delay| began + delay);
         let (device, queue) = (&self.gpu.device, &self.gpu.queue);
@@ -81,7 +82,10 @@ impl Screen {
         self.gpu.wait(None, (!self.gpu.is_software()).then_some(began))?;
         let drawing = Instant::now();
         self.draw_cells(bench, target)?;
-        let screen = egui_wgpu::ScreenDescriptor { size_in_pixels: viewport, pixels_per_point: output.pixels_per_point };
+        let screen = egui_wgpu::ScreenDescriptor {
+            size_in_pixels: viewport,
+            pixels_per_point: output.pixels_per_point,
+        };
         self.draw_panels(&shapes, &screen, target);
         freed.iter().for_each(|id| self.painter.free_texture(id));
         present();
@@ -97,7 +101,12 @@ impl Screen {
         self.renderer.draw_layers(&scene.world.layers(), &scene.camera, &bench.palette(), target)
     }
 
-    fn draw_panels(&mut self, shapes: &[egui::ClippedPrimitive], screen: &egui_wgpu::ScreenDescriptor, target: Target) {
+    fn draw_panels(
+        &mut self,
+        shapes: &[egui::ClippedPrimitive],
+        screen: &egui_wgpu::ScreenDescriptor,
+        target: Target,
+    ) {
         let (device, queue) = (&self.gpu.device, &self.gpu.queue);
         let mut encoder = device.create_command_encoder(&Default::default());
         let uploads = self.painter.update_buffers(device, queue, &mut encoder, shapes, screen);

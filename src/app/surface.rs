@@ -24,10 +24,12 @@ pub fn create_surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result
 impl Surface {
     pub fn new(gpu: &Gpu, surface: wgpu::Surface<'static>) -> Result<Self> {
         let config = surface.get_default_config(&gpu.adapter, 1, 1);
-        let mut config = config.ok_or_else(|| Error::failed(format!("{} cannot draw on this window", gpu.info().name)))?;
+        let mut config =
+            config.ok_or_else(|| Error::failed(format!("{} cannot draw on this window", gpu.info().name)))?;
         let capabilities = surface.get_capabilities(&gpu.adapter);
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
-        config.format = plain.into_iter().find(|format| capabilities.formats.contains(format)).unwrap_or(config.format);
+        config.format =
+            plain.into_iter().find(|format| capabilities.formats.contains(format)).unwrap_or(config.format);
         // Frames are paced by the clock, so waiting for the display would only take time from the simulation.
         let mailbox = capabilities.present_modes.contains(&wgpu::PresentMode::Mailbox);
         config.present_mode = if mailbox { wgpu::PresentMode::Mailbox } else { wgpu::PresentMode::Fifo };
@@ -39,9 +41,16 @@ impl Surface {
     }
 
     /// The texture to draw the next frame on, or nothing if this is no moment for one.
-    pub fn acquire(&mut self, gpu: &Gpu, window: &Arc<Window>, viewport: Viewport) -> Result<Option<wgpu::SurfaceTexture>> {
+    pub fn acquire(
+        &mut self,
+        gpu: &Gpu,
+        window: &Arc<Window>,
+        viewport: Viewport,
+    ) -> Result<Option<wgpu::SurfaceTexture>> {
         use wgpu::CurrentSurfaceTexture as Current;
-        if !std::mem::replace(&mut self.is_configured, true) || [self.config.width, self.config.height] != viewport {
+        if !std::mem::replace(&mut self.is_configured, true)
+            || [self.config.width, self.config.height] != viewport
+        {
             [self.config.width, self.config.height] = viewport;
             self.surface.configure(&gpu.device, &self.config);
         }
@@ -54,7 +63,9 @@ impl Surface {
             }
             Current::Timeout | Current::Occluded => {}
             Current::Outdated | Current::Validation => self.is_configured = false,
-            Current::Lost => (self.surface, self.is_configured) = (create_surface(&gpu.instance, window)?, false),
+            Current::Lost => {
+                (self.surface, self.is_configured) = (create_surface(&gpu.instance, window)?, false)
+            }
         }
         gpu.check().map(|()| None)
     }

@@ -33,5 +33,5 @@ pub use filter::{Filter, Order};
 pub use json::{API_PAGE, API_PATH};
 pub use label::{Label, Recipe};
 pub use merge::Tally;
-pub use store::{Added, Catalogue};
+pub use store::{Added, Catalogue, data_folder};
 pub use submission::{LOCAL_LIMITS, Submission, Verified};

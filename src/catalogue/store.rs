@@ -24,19 +24,21 @@ pub struct Added {
     pub is_new: bool,
 }
 
+/// `DIHEDRA_DATA_DIR` if that is set, else Dihedra's own in the platform's data folder.
+pub fn data_folder() -> Result<PathBuf> {
+    match std::env::var_os("DIHEDRA_DATA_DIR").filter(|folder| !folder.is_empty()) {
+        Some(folder) => Ok(PathBuf::from(folder)),
+        None => etcetera::base_strategy::choose_native_strategy()
+            .map(|platform| platform.data_dir().join("dihedra"))
+            .map_err(|_| Error::failed("there is no home folder to keep data in; set DIHEDRA_DATA_DIR")),
+    }
+}
+
 impl Catalogue {
-    /// In `DIHEDRA_DATA_DIR` if that is set, else in the platform's data folder.
+    pub const FILE_NAME: &str = "catalogue.sqlite";
+
     pub fn default_path() -> Result<PathBuf> {
-        let folder = match std::env::var_os("DIHEDRA_DATA_DIR").filter(|folder| !folder.is_empty()) {
-            Some(folder) => PathBuf::from(folder),
-            None => etcetera::base_strategy::choose_native_strategy()
-                .map_err(|_| {
-                    Error::failed("there is no home folder for the catalogue; set DIHEDRA_DATA_DIR")
-                })?
-                .data_dir()
-                .join("dihedra"),
-        };
-        Ok(folder.join("catalogue.sqlite"))
+        Ok(data_folder()?.join(Self::FILE_NAME))
     }
 
     pub fn open_default() -> Result<Self> {

@@ -5,6 +5,7 @@ mod catalogue;
 mod checkpoint;
 mod console;
 mod flags;
+mod frames;
 mod identify;
 mod lists;
 mod outcome;
@@ -15,11 +16,13 @@ mod run;
 mod serve;
 mod sweep;
 mod verify;
+mod window;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::app::is_reported_missing_library;
 use crate::error::{ErrorKind, Result};
 use crate::gpu::is_reported_device_loss;
 
@@ -32,6 +35,8 @@ use crate::gpu::is_reported_device_loss;
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    window: window::Window,
 }
 
 #[derive(Subcommand)]
@@ -50,9 +55,19 @@ enum Command {
     Patterns(lists::Patterns),
 }
 
+/// What the window would open with, for these arguments.
+#[cfg(feature = "internals")]
+pub fn launch_for(words: &[String]) -> Result<crate::workbench::Launch> {
+    let words = ["dihedra"].into_iter().chain(words.iter().map(String::as_str));
+    Arguments::try_parse_from(words)
+        .map_err(|why| crate::error::Error::input(why.to_string()))?
+        .window
+        .launch()
+}
+
 fn dispatch(arguments: Arguments) -> Result<()> {
     match arguments.command {
-        None => Ok(()),
+        None => arguments.window.execute(),
         Some(Command::Run(command)) => command.execute(),
         Some(Command::Ring(command)) => command.execute(),
         Some(Command::Identify(command)) => command.execute(),
@@ -91,7 +106,7 @@ pub fn main() -> ExitCode {
     restart_without_device_selection();
     let report_panic = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        if !is_reported_device_loss(panic) {
+        if !is_reported_device_loss(panic) && !is_reported_missing_library(panic) {
             report_panic(panic);
         }
     }));

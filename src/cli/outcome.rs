@@ -53,7 +53,6 @@ impl Stepper {
 pub struct Outcome {
     pub fields: Map<String, Value>,
     pub text: String,
-    pub cells_per_second: f64,
 }
 
 impl Outcome {
@@ -80,7 +79,7 @@ impl Outcome {
                 .unwrap_or_default();
             text += &format!("\n{seconds:.3} s{rate}, on {}", adapter.unwrap_or("the CPU reference"));
         }
-        let mut outcome = Self { fields: Map::new(), text, cells_per_second };
+        let mut outcome = Self { fields: Map::new(), text };
         outcome.add(json!({
             "rule": rule.to_string(),
             "edges": space.edges().to_string(),

@@ -97,10 +97,6 @@ fn period_json(rule: Rule, size: u64, found: &Period) -> Value {
     object
 }
 
-fn bits_text(ring: &Patch) -> String {
-    ring.area().points().map(|at| char::from(b'0' + ring.get(at))).collect()
-}
-
 /// Hands over `rows` generations from the present one on, and stops on the last.
 fn for_each_row(
     simulation: &mut Simulation,
@@ -143,7 +139,7 @@ impl Ring {
         self.go_to_first_row(ring_rule, &mut simulation, rows)?;
 
         let Some(path) = self.out.as_deref().filter(|&path| path != Path::new("-")) else {
-            return for_each_row(&mut simulation, rows, |_, ring| print(bits_text(&ring)));
+            return for_each_row(&mut simulation, rows, |_, ring| print(ring.digits()));
         };
         let mut progress = Progress::new(rows, "rows");
         match path.extension().map(|extension| extension.to_ascii_lowercase()) {
@@ -154,7 +150,7 @@ impl Ring {
             _ => replace_file(path, |out| {
                 for_each_row(&mut simulation, rows, |row, ring| {
                     progress.show(row);
-                    Ok(writeln!(out, "{}", bits_text(&ring))?)
+                    Ok(writeln!(out, "{}", ring.digits())?)
                 })
             }),
         }

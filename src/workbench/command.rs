@@ -249,7 +249,19 @@ impl Command {
     /// Whether holding the key down should do it again and again.
     pub fn repeats(&self) -> bool {
         use Command::*;
-        matches!(self, Step | BigStep | StepBack | Faster | Slower | Zoom(_) | Pan(_) | Undo | Redo | SmallerRing | LargerRing)
+        matches!(
+            self,
+            Step | BigStep
+                | StepBack
+                | Faster
+                | Slower
+                | Zoom(_)
+                | Pan(_)
+                | Undo
+                | Redo
+                | SmallerRing
+                | LargerRing
+        )
     }
 }
 

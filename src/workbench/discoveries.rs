@@ -37,7 +37,12 @@ pub struct Findings {
 fn added_text(Added { entry, is_new }: &Added, place: &str) -> String {
     match is_new {
         true => format!("Added {} to {place}.", entry.title()),
-        false => format!("{} is already in {place}, found by {} on {}.", entry.title(), entry.label.credit(), entry.day()),
+        false => format!(
+            "{} is already in {place}, found by {} on {}.",
+            entry.title(),
+            entry.label.credit(),
+            entry.day()
+        ),
     }
 }
 
@@ -84,7 +89,8 @@ impl Workbench {
 
     fn submission(&mut self, label: Label) -> Result<Submission> {
         self.change_settings(|settings| settings.discoverer.clone_from(&label.discoverer))?;
-        let found = self.findings.identified.as_ref().ok_or_else(|| Error::input("identify an object first"))?;
+        let found =
+            self.findings.identified.as_ref().ok_or_else(|| Error::input("identify an object first"))?;
         Ok(Submission { rule: found.rule, cells: found.cells.clone(), label })
     }
 
@@ -94,7 +100,9 @@ impl Workbench {
 
     pub(super) fn record(&mut self, label: Label) -> Result<()> {
         let (submission, path) = (self.submission(label)?, self.catalogue_path());
-        self.jobs.start(move || Ok(Self::announce(added_text(&Catalogue::open(&path)?.add(&submission)?, "your catalogue"))));
+        self.jobs.start(move || {
+            Ok(Self::announce(added_text(&Catalogue::open(&path)?.add(&submission)?, "your catalogue")))
+        });
         Ok(())
     }
 
@@ -131,9 +139,14 @@ impl Workbench {
         self.jobs.start(move || {
             let catalogue = Catalogue::open(&path)?;
             let listed = catalogue.list(&filter, page * CATALOGUE_PAGE..(page + 1) * CATALOGUE_PAGE)?;
-            let entries = listed.into_iter().map(|entry| entry.cells().map(|cells| (entry, cells))).collect::<Result<_>>()?;
+            let entries = listed
+                .into_iter()
+                .map(|entry| entry.cells().map(|cells| (entry, cells)))
+                .collect::<Result<_>>()?;
             let matching = catalogue.count(&filter)?;
-            Ok(move |bench: &mut Self| (bench.findings.entries, bench.findings.matching) = (entries, matching))
+            Ok(move |bench: &mut Self| {
+                (bench.findings.entries, bench.findings.matching) = (entries, matching)
+            })
         });
     }
 }

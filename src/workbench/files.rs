@@ -73,7 +73,8 @@ impl Workbench {
             }
             World::Rings(multiverse) => {
                 let universe = multiverse.focused_mut();
-                let (generation, mut header) = (universe.generation(), universe.simulation.header(&Notes::default()));
+                let (generation, mut header) =
+                    (universe.generation(), universe.simulation.header(&Notes::default()));
                 header.generation = generation.to_u64().unwrap_or_else(|| {
                     header.notes.comments.push(format!("These are the bits of generation {generation}."));
                     0
@@ -109,7 +110,11 @@ impl Workbench {
                 self.say(format!("Exported {}.", path.display()));
             }
             Some(gif) if gif == "gif" => self.film(path)?,
-            _ => return Err(Error::input("end the name in .png for a picture, or .gif for a film").at(path.display())),
+            _ => {
+                return Err(
+                    Error::input("end the name in .png for a picture, or .gif for a film").at(path.display())
+                );
+            }
         }
         self.remember_folder(path)
     }
@@ -121,7 +126,13 @@ impl Workbench {
             World::Grid(document) => {
                 document.check_arrived()?;
                 let (rule, space, generation) = (document.rule(), document.space(), document.generation());
-                let start = Start { rule, space, generation, notes: Notes::default(), content: Content::Cells(Cells::default()) };
+                let start = Start {
+                    rule,
+                    space,
+                    generation,
+                    notes: Notes::default(),
+                    content: Content::Cells(Cells::default()),
+                };
                 let mut copy = Document::new(&machine, start, None)?;
                 for areas in document.simulation.occupied()?.chunks(1024) {
                     copy.simulation.write(&document.simulation.read(areas)?)?;

@@ -102,7 +102,8 @@ impl FrameClock {
     }
 
     pub fn next_frame(&self, short_of_time: bool) -> Instant {
-        let interval = if short_of_time { (self.cost * 7).min(Self::LONGEST).max(self.refresh) } else { self.refresh };
+        let interval =
+            if short_of_time { (self.cost * 7).min(Self::LONGEST).max(self.refresh) } else { self.refresh };
         self.last.map_or_else(Instant::now, |last| last + interval)
     }
 
@@ -138,7 +139,9 @@ impl Meter {
 
     pub fn per_second(&self) -> f64 {
         match (self.0.front(), self.0.back()) {
-            (Some(first), Some(last)) if last.0 > first.0 => (last.1 - first.1) as f64 / (last.0 - first.0).as_secs_f64(),
+            (Some(first), Some(last)) if last.0 > first.0 => {
+                (last.1 - first.1) as f64 / (last.0 - first.0).as_secs_f64()
+            }
             _ => 0.0,
         }
     }

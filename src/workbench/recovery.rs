@@ -48,7 +48,11 @@ fn flattened(edits: &[Patch], planes: u8) -> Patches {
     let mut pieces = std::collections::BTreeMap::new();
     for edit in edits {
         let (area, [width, height]) = (edit.area(), [PIECE.width, PIECE.height].map(|side| side as i64));
-        let snapped = Rect { left: area.left - area.left.rem_euclid(width), top: area.top - area.top.rem_euclid(height), ..area };
+        let snapped = Rect {
+            left: area.left - area.left.rem_euclid(width),
+            top: area.top - area.top.rem_euclid(height),
+            ..area
+        };
         for piece in snapped.pieces(PIECE) {
             let blank = || Patch::new(Rect::at(piece.corner(), PIECE), planes);
             pieces.entry((piece.top, piece.left)).or_insert_with(blank).copy_from(edit);
@@ -71,7 +75,8 @@ fn carry_out((path, cells): Order) -> Result<()> {
 impl Recovery {
     pub fn new(folder: PathBuf) -> Self {
         let files = folder.read_dir().into_iter().flatten().flatten().map(|file| file.path());
-        let mut left_over: Vec<PathBuf> = files.filter(|path| path.extension().is_some_and(|end| end == "dihedra")).collect();
+        let mut left_over: Vec<PathBuf> =
+            files.filter(|path| path.extension().is_some_and(|end| end == "dihedra")).collect();
         left_over.sort();
         let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         let ((orders, inbox), (failed, failures)) = (channel::<Order>(), channel());
@@ -134,10 +139,12 @@ impl Workbench {
     pub(super) fn keep_drawing(&mut self) -> Result<()> {
         let header = self.subject()?.1;
         let cells = match &mut self.scene_mut().world {
-            World::Grid(document) => {
-                document.quick_copy()?.unwrap_or_else(|| flattened(&document.edits(), document.rule().planes()))
+            World::Grid(document) => document
+                .quick_copy()?
+                .unwrap_or_else(|| flattened(&document.edits(), document.rule().planes())),
+            World::Rings(multiverse) => {
+                crate::engine::patches(&mut *multiverse.focused_mut().simulation)?.into()
             }
-            World::Rings(multiverse) => crate::engine::patches(&mut *multiverse.focused_mut().simulation)?.into(),
         };
         self.recovery.order(self.recovery.path(slot(self.family)), Some((header, cells)));
         Ok(())
@@ -145,7 +152,8 @@ impl Workbench {
 
     /// The drawing is still unsaved, so this window takes over keeping it.
     pub(super) fn restore(&mut self, path: &Path) -> Result<()> {
-        let request = crate::simulation::Request { source: Some(Source::File(path.to_owned())), ..Default::default() };
+        let request =
+            crate::simulation::Request { source: Some(Source::File(path.to_owned())), ..Default::default() };
         self.open_start(request.resolve(PIECE)?, None)?;
         self.keep_drawing()?;
         self.recovery.discard(path)

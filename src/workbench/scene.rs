@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::gpu::Layer;
 use crate::grid::{Point, Rect};
 use crate::rule::Rule;
+use crate::simulation::Simulation;
 use crate::view::{Camera, PixelRect, Viewport};
 
 const PLOTTED_SAMPLES: usize = 400;
@@ -44,6 +45,14 @@ impl World {
         }
     }
 
+    /// The grid, or the focused ring.
+    pub fn simulation(&mut self) -> &mut Simulation {
+        match self {
+            Self::Grid(document) => &mut document.simulation,
+            Self::Rings(multiverse) => &mut multiverse.focused_mut().simulation,
+        }
+    }
+
     pub fn layers(&self) -> Vec<Layer<'_>> {
         match self {
             Self::Grid(document) => vec![Layer::whole(document.board())],
@@ -54,8 +63,12 @@ impl World {
     /// The latest generation that has been counted, and its population.
     pub fn census(&self) -> (BigUint, u64) {
         match self {
-            Self::Grid(document) => (document.simulation.census().generation.into(), document.simulation.census().population),
-            Self::Rings(multiverse) => (multiverse.generation(), multiverse.focused().simulation.census().population),
+            Self::Grid(document) => {
+                (document.simulation.census().generation.into(), document.simulation.census().population)
+            }
+            Self::Rings(multiverse) => {
+                (multiverse.generation(), multiverse.focused().simulation.census().population)
+            }
         }
     }
 
@@ -71,7 +84,9 @@ impl World {
     pub fn cells(&self) -> Option<f64> {
         match self {
             Self::Grid(document) => document.space().size().map(|size| size.cells() as f64),
-            Self::Rings(multiverse) => Some(multiverse.universes.iter().map(|universe| universe.size as f64).sum()),
+            Self::Rings(multiverse) => {
+                Some(multiverse.universes.iter().map(|universe| universe.size as f64).sum())
+            }
         }
     }
 
@@ -79,7 +94,9 @@ impl World {
     /// generations, so they are used as soon as they come often enough to look smooth.
     pub fn stride(&self, speed: Speed) -> u64 {
         match self {
-            Self::Grid(document) if speed.per_second() >= 25.0 * document.simulation.stride() as f64 => document.simulation.stride(),
+            Self::Grid(document) if speed.per_second() >= 25.0 * document.simulation.stride() as f64 => {
+                document.simulation.stride()
+            }
             Self::Grid(_) => 1,
             Self::Rings(multiverse) => multiverse.stride(speed.per_second()),
         }
@@ -123,7 +140,9 @@ impl World {
     pub fn seed(&self) -> Option<u64> {
         match self {
             Self::Grid(document) => document.seed(),
-            Self::Rings(multiverse) => multiverse.story().soup.filter(|&(_, density)| density > 0.0).map(|(seed, _)| seed),
+            Self::Rings(multiverse) => {
+                multiverse.story().soup.filter(|&(_, density)| density > 0.0).map(|(seed, _)| seed)
+            }
         }
     }
 }
@@ -132,9 +151,10 @@ impl Scene {
     pub fn new(world: World, viewport: Viewport) -> Self {
         let (speed, density) = match &world {
             World::Grid(document) => (30.0, document.soup.map(|soup| soup.density)),
-            World::Rings(multiverse) => {
-                (30.0 * multiverse.focused().rows() as f64, multiverse.story().soup.map(|(_, density)| density))
-            }
+            World::Rings(multiverse) => (
+                30.0 * multiverse.focused().rows() as f64,
+                multiverse.story().soup.map(|(_, density)| density),
+            ),
         };
         Self {
             camera: Camera::new(viewport, Point::default()),
@@ -181,13 +201,21 @@ impl Scene {
     pub fn sample(&mut self) {
         let (generation, counts) = match &self.world {
             World::Grid(document) => {
-                let (census, by_state) = (document.simulation.census(), document.board().population_by_state());
-                (census.generation, if by_state.is_empty() { vec![census.population] } else { by_state.to_vec() })
+                let (census, by_state) =
+                    (document.simulation.census(), document.board().population_by_state());
+                (
+                    census.generation,
+                    if by_state.is_empty() { vec![census.population] } else { by_state.to_vec() },
+                )
             }
             World::Rings(multiverse) => (multiverse.position(), vec![self.world.census().1]),
         };
         let generation = generation as f64;
-        while self.samples.back().is_some_and(|last| last.generation >= generation || last.counts.len() != counts.len()) {
+        while self
+            .samples
+            .back()
+            .is_some_and(|last| last.generation >= generation || last.counts.len() != counts.len())
+        {
             self.samples.pop_back();
         }
         self.samples.push_back(Sample { generation, counts });

@@ -20,9 +20,13 @@ pub struct Folders {
 impl Folders {
     /// The platform's, unless `DIHEDRA_CONFIG_DIR` or `DIHEDRA_DATA_DIR` names another.
     pub fn of_user() -> Result<Self> {
-        let platform = || Some(etcetera::base_strategy::choose_native_strategy().ok()?.config_dir().join("dihedra"));
-        let config = std::env::var_os("DIHEDRA_CONFIG_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-        let config = config.or_else(platform).ok_or_else(|| Error::failed("there is no home folder; set DIHEDRA_CONFIG_DIR"))?;
+        let platform =
+            || Some(etcetera::base_strategy::choose_native_strategy().ok()?.config_dir().join("dihedra"));
+        let config =
+            std::env::var_os("DIHEDRA_CONFIG_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+        let config = config
+            .or_else(platform)
+            .ok_or_else(|| Error::failed("there is no home folder; set DIHEDRA_CONFIG_DIR"))?;
         Ok(Self { config, data: data_folder()? })
     }
 
@@ -70,12 +74,18 @@ impl Settings {
         serde_json::from_slice(text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text)).or_else(|cause| {
             let aside = path.with_extension("json.broken");
             std::fs::rename(path, &aside)?;
-            Err(Error::input(format!("{cause}; the defaults are in use, and the file is now {}", aside.display())).at(path.display()))
+            Err(Error::input(format!(
+                "{cause}; the defaults are in use, and the file is now {}",
+                aside.display()
+            ))
+            .at(path.display()))
         })
     }
 
     fn save(&self, path: &Path) -> Result<()> {
-        path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|error| Error::from(error).at(path.display()))?;
+        path.parent()
+            .map_or(Ok(()), std::fs::create_dir_all)
+            .map_err(|error| Error::from(error).at(path.display()))?;
         replace_file(path, |out| Ok(serde_json::to_writer_pretty(out, self).map_err(std::io::Error::from)?))
     }
 }

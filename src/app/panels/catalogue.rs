@@ -48,7 +48,11 @@ impl Forms {
         row(ui, "", |ui, _| controls.named_button(ui, "Add to my catalogue", Command::Record(label.clone())));
         heading(ui, "Share it");
         line(ui, "Server", self.server_field());
-        line(ui, "Token", TextEdit::singleline(&mut self.token).password(true).hint_text("if the server asks for one"));
+        line(
+            ui,
+            "Token",
+            TextEdit::singleline(&mut self.token).password(true).hint_text("if the server asks for one"),
+        );
         let submit = Command::Submit(label.clone(), self.server.clone(), self.token.clone());
         row(ui, "", |ui, _| controls.named_button(ui, "Submit", submit));
     }
@@ -58,9 +62,14 @@ impl Forms {
         let mut filter: Filter = findings.filter.clone();
         ui.horizontal_wrapped(|ui| {
             let label = ui.label("Find").id;
-            ui.add(TextEdit::singleline(&mut filter.text).desired_width(150.0).hint_text("name, code or note")).labelled_by(label);
+            ui.add(
+                TextEdit::singleline(&mut filter.text).desired_width(150.0).hint_text("name, code or note"),
+            )
+            .labelled_by(label);
             ui.selectable_value(&mut filter.kind, None, "all");
-            Kind::ALL.into_iter().for_each(|kind| drop(ui.selectable_value(&mut filter.kind, Some(kind), kind.name())));
+            Kind::ALL
+                .into_iter()
+                .for_each(|kind| drop(ui.selectable_value(&mut filter.kind, Some(kind), kind.name())));
             let mut only = filter.rule.is_some();
             if ui.checkbox(&mut only, format!("only {}", filter.rule.unwrap_or(rule))).changed() {
                 filter.rule = only.then_some(rule);
@@ -77,20 +86,43 @@ impl Forms {
         shelf(ui, room - vec2(0.0, 60.0), |ui| {
             for (entry, cells) in &findings.entries {
                 let detail = format!("{} {}", entry.rule, entry.object.kind);
-                let response = card(ui, cells, &Palette::themed(entry.rule, bench.settings.theme), entry.title(), &detail);
-                let about = format!("{}: {}\nfound by {} on {}\n{}", entry.object, entry.object.apgcode, entry.label.credit(), entry.day(), entry.label.note);
+                let response = card(
+                    ui,
+                    cells,
+                    &Palette::themed(entry.rule, bench.settings.theme),
+                    entry.title(),
+                    &detail,
+                );
+                let about = format!(
+                    "{}: {}\nfound by {} on {}\n{}",
+                    entry.object,
+                    entry.object.apgcode,
+                    entry.label.credit(),
+                    entry.day(),
+                    entry.label.note
+                );
                 if response.on_hover_text(about.trim_end()).clicked() {
                     controls.send(Command::StampCells(entry.rule, cells.clone()));
                 }
             }
             if findings.entries.is_empty() && !bench.is_busy() {
-                ui.label(RichText::new("Nothing here yet. Select an object and press I to identify it and add it.").weak());
+                ui.label(
+                    RichText::new(
+                        "Nothing here yet. Select an object and press I to identify it and add it.",
+                    )
+                    .weak(),
+                );
             }
         });
         ui.horizontal_wrapped(|ui| {
             let pages = findings.matching.div_ceil(CATALOGUE_PAGE).max(1);
-            for (name, page) in [("Earlier page", findings.page.wrapping_sub(1)), ("Later page", findings.page + 1)] {
-                controls.on_click(ui.add_enabled(page < pages, egui::Button::new(name)), Command::Browse(findings.filter.clone(), page));
+            for (name, page) in
+                [("Earlier page", findings.page.wrapping_sub(1)), ("Later page", findings.page + 1)]
+            {
+                controls.on_click(
+                    ui.add_enabled(page < pages, egui::Button::new(name)),
+                    Command::Browse(findings.filter.clone(), page),
+                );
             }
             ui.label(format!("{} of {pages}; {} in all", findings.page + 1, grouped(findings.matching)));
             ui.separator();

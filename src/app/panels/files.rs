@@ -33,10 +33,17 @@ impl Chooser {
     }
 
     fn go_to(&mut self, folder: PathBuf) {
-        let entry = |entry: std::fs::DirEntry| Some((!entry.path().is_dir(), entry.file_name().into_string().ok()?));
+        let entry =
+            |entry: std::fs::DirEntry| Some((!entry.path().is_dir(), entry.file_name().into_string().ok()?));
         let read = folder.read_dir();
         self.problem = read.as_ref().err().map(ToString::to_string);
-        self.listing = read.into_iter().flatten().flatten().filter_map(entry).filter(|(_, name)| !name.starts_with('.')).collect();
+        self.listing = read
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(entry)
+            .filter(|(_, name)| !name.starts_with('.'))
+            .collect();
         self.listing.sort_by_cached_key(|(is_file, name)| (*is_file, name.to_lowercase()));
         (self.folder, self.wants_keys) = (folder.canonicalize().unwrap_or(folder), true);
     }
@@ -69,10 +76,12 @@ impl Chooser {
     /// Says whether a file was double-clicked.
     fn list(&mut self, ui: &mut Ui, height: f32) -> bool {
         let (mut entered, mut chosen) = (None, false);
-        let list = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false);
+        let list =
+            egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false);
         list.show_rows(ui, ui.spacing().interact_size.y, self.listing.len(), |ui, rows| {
             for (is_file, name) in &self.listing[rows] {
-                let text = if *is_file { RichText::new(name) } else { RichText::new(format!("{name}/")).strong() };
+                let text =
+                    if *is_file { RichText::new(name) } else { RichText::new(format!("{name}/")).strong() };
                 let response = ui.add(egui::Button::selectable(*name == self.name, text).truncate());
                 match (response.clicked(), is_file) {
                     (true, true) => self.name.clone_from(name),
@@ -89,7 +98,9 @@ impl Chooser {
     pub fn show(&mut self, ui: &mut Ui, controls: &mut Controls, dialog: Dialog, room: Vec2) {
         ui.set_width(room.x.min(480.0));
         ui.horizontal(|ui| {
-            if let Some(parent) = self.folder.parent().filter(|_| ui.button("Up").clicked()).map(Path::to_owned) {
+            if let Some(parent) =
+                self.folder.parent().filter(|_| ui.button("Up").clicked()).map(Path::to_owned)
+            {
                 self.go_to(parent);
             }
             ui.add(egui::Label::new(self.folder.display().to_string()).truncate());
@@ -111,11 +122,24 @@ impl Chooser {
         let replaces = self.warned.as_ref() == Some(&self.path(dialog));
         let (verb, hint) = match dialog {
             _ if replaces => ("Replace", "That file exists. Press Enter again to replace it."),
-            Dialog::Open => ("Open", "RLE, plaintext, Life, macrocell, MCell, JSON, PNG or a snapshot. A file can also be dropped on the window."),
-            Dialog::Save => ("Save", "The ending picks the format: .rle, .cells, .lif, .mc, .json, .png, or .dihedra for huge grids."),
-            _ => ("Export", ".png is the view as it is now; .gif is its next five seconds at the present speed."),
+            Dialog::Open => (
+                "Open",
+                "RLE, plaintext, Life, macrocell, MCell, JSON, PNG or a snapshot. A file can also be dropped on the window.",
+            ),
+            Dialog::Save => (
+                "Save",
+                "The ending picks the format: .rle, .cells, .lif, .mc, .json, .png, or .dihedra for huge grids.",
+            ),
+            _ => (
+                "Export",
+                ".png is the view as it is now; .gif is its next five seconds at the present speed.",
+            ),
         };
-        if replaces { drop(ui.colored_label(ui.visuals().error_fg_color, hint)) } else { note(ui, hint) }
+        if replaces {
+            drop(ui.colored_label(ui.visuals().error_fg_color, hint))
+        } else {
+            note(ui, hint)
+        }
         ui.horizontal(|ui| {
             chosen |= ui.button(verb).clicked();
             controls.named_button(ui, "Cancel", Command::Cancel);

@@ -21,7 +21,10 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, multiverse: &Multiverse) {
             controls.checkbox(ui, is_shown, &short_name(rule), Command::ShowUniverse(rule, !is_shown));
         }
     });
-    let number = |text: &str| whole_number(text.trim_start_matches(['W', 'w'])).map_err(|_| "An elementary rule is 0 to 255.".to_owned());
+    let number = |text: &str| {
+        whole_number(text.trim_start_matches(['W', 'w']))
+            .map_err(|_| "An elementary rule is 0 to 255.".to_owned())
+    };
     if let Some(number) = field_with(ui, "W rule", story.elementary, number) {
         controls.send(Command::SetRule(Rule::Ring(RingRule::Elementary(number))));
     }
@@ -46,8 +49,11 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, multiverse: &Multiverse) {
             controls.on_click(response, Command::SetRule(Rule::Ring(rule)));
         }
     });
-    let only_bits = |text: &str| crate::simulation::ring_of_bits(text).map(|_| text.to_owned()).map_err(|why| why.to_string());
-    if let Some(bits) = field_with(ui, "Bits", controls.bench.bits.as_deref().unwrap_or_default(), only_bits) {
+    let only_bits = |text: &str| {
+        crate::simulation::ring_of_bits(text).map(|_| text.to_owned()).map_err(|why| why.to_string())
+    };
+    if let Some(bits) = field_with(ui, "Bits", controls.bench.bits.as_deref().unwrap_or_default(), only_bits)
+    {
         controls.send(Command::SetBits(bits));
     }
     row(ui, "", |ui, _| {
@@ -56,6 +62,8 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, multiverse: &Multiverse) {
     });
     match &controls.bench.findings.period {
         Some(period) => drop(ui.add(egui::Label::new(RichText::new(period).small()).wrap().selectable(true))),
-        None => note(ui, "Each row is one generation. Pause to read the bits; click a column to flip its bit."),
+        None => {
+            note(ui, "Each row is one generation. Pause to read the bits; click a column to flip its bit.")
+        }
     }
 }

@@ -44,8 +44,11 @@ fn run(ui: &mut Ui, controls: &mut Controls) {
     if let Some(speed) = field(ui, "Gen/s", scene.speed) {
         controls.send(Command::SetSpeed(speed));
     }
-    let generation = if controls.bench.is_playing() { String::new() } else { scene.world.census().0.to_string() };
-    if let Some(generation) = field_with(ui, "Go to", generation, |text| parse_generation(text).map_err(|why| why.to_string())) {
+    let generation =
+        if controls.bench.is_playing() { String::new() } else { scene.world.census().0.to_string() };
+    if let Some(generation) =
+        field_with(ui, "Go to", generation, |text| parse_generation(text).map_err(|why| why.to_string()))
+    {
         controls.send(Command::GoTo(generation));
     }
 }
@@ -57,7 +60,10 @@ fn grid(ui: &mut Ui, controls: &mut Controls, document: &Document) {
     row(ui, "Edges", |ui, _| {
         ui.spacing_mut().item_spacing.x = 2.0;
         for edges in [Edges::Torus, Edges::Dead, Edges::Infinite] {
-            controls.on_click(ui.selectable_label(space.edges() == edges, edges.to_string()), Command::SetSpace(Space::new(edges, size)));
+            controls.on_click(
+                ui.selectable_label(space.edges() == edges, edges.to_string()),
+                Command::SetSpace(Space::new(edges, size)),
+            );
         }
     });
     if space != Space::Infinite

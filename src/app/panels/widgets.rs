@@ -32,7 +32,9 @@ impl<'a> Controls<'a> {
     /// Sends `command` on a click. Its keys show in the tooltip.
     pub fn on_click(&mut self, response: Response, command: Command) {
         let response = match command.binding() {
-            Some(binding) => response.on_hover_text(format!("{}  ({})", binding.label, binding.keys.join(" or "))),
+            Some(binding) => {
+                response.on_hover_text(format!("{}  ({})", binding.label, binding.keys.join(" or ")))
+            }
             None => response,
         };
         if response.clicked() {
@@ -89,12 +91,18 @@ pub fn field<T: FromStr<Err: Display>>(ui: &mut Ui, name: &str, value: impl Disp
     field_with(ui, name, value, |text| text.trim().parse().map_err(|why: T::Err| why.to_string()))
 }
 
-pub fn field_with<T>(ui: &mut Ui, name: &str, value: impl Display, parse: impl Fn(&str) -> Result<T, String>) -> Option<T> {
+pub fn field_with<T>(
+    ui: &mut Ui,
+    name: &str,
+    value: impl Display,
+    parse: impl Fn(&str) -> Result<T, String>,
+) -> Option<T> {
     let id = ui.make_persistent_id(name);
     let draft: Option<String> = ui.data(|data| data.get_temp(id));
     let mut text = draft.clone().unwrap_or_else(|| value.to_string());
     let response = row(ui, name, |ui, label| {
-        ui.add(egui::TextEdit::singleline(&mut text).id(id.with("text")).desired_width(f32::INFINITY)).labelled_by(label)
+        ui.add(egui::TextEdit::singleline(&mut text).id(id.with("text")).desired_width(f32::INFINITY))
+            .labelled_by(label)
     });
     let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
     let parsed = (draft.is_some() || response.changed() || is_entered).then(|| parse(&text));
@@ -161,9 +169,22 @@ pub fn card(ui: &mut Ui, cells: &Cells, palette: &Palette, title: &str, detail: 
     if ui.is_rect_visible(rect) {
         let (painter, visuals) = (ui.painter_at(rect), ui.style().interact(&response));
         painter.rect_filled(rect, 4.0, visuals.weak_bg_fill);
-        thumbnail(&painter, Rect::from_min_size(rect.min + vec2(3.0, 3.0), vec2(110.0, 66.0)), cells, palette);
-        for (text, size, top, ink) in [(title, 12.5, 71.0, visuals.text_color()), (detail, 10.5, 88.0, ui.visuals().weak_text_color())] {
-            painter.text(rect.min + vec2(5.0, top), egui::Align2::LEFT_TOP, text, egui::FontId::proportional(size), ink);
+        thumbnail(
+            &painter,
+            Rect::from_min_size(rect.min + vec2(3.0, 3.0), vec2(110.0, 66.0)),
+            cells,
+            palette,
+        );
+        for (text, size, top, ink) in
+            [(title, 12.5, 71.0, visuals.text_color()), (detail, 10.5, 88.0, ui.visuals().weak_text_color())]
+        {
+            painter.text(
+                rect.min + vec2(5.0, top),
+                egui::Align2::LEFT_TOP,
+                text,
+                egui::FontId::proportional(size),
+                ink,
+            );
         }
     }
     response

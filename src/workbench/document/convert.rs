@@ -24,7 +24,11 @@ pub fn convert(machine: &Machine, simulation: &mut Simulation, rule: Rule, space
     simulation.contents().for_each_patch(&mut |patch| {
         // Planes that a patch lacks read as 0, so a rule with more states takes the cells as they are.
         let fits = from.states() <= rule.states();
-        waiting.push(if fits { patch.clone() } else { patch.with_states(rule.planes(), |state| fitted_state(from, rule, state)) });
+        waiting.push(if fits {
+            patch.clone()
+        } else {
+            patch.with_states(rule.planes(), |state| fitted_state(from, rule, state))
+        });
         if waiting.len() < 1024 { Ok(()) } else { converted.write(&std::mem::take(&mut waiting)) }
     })?;
     converted.write(&waiting)?;

@@ -6,8 +6,8 @@ mod timeline;
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-pub use timeline::{BUDGET, Basis, Opening, Patches};
 use timeline::{Action, Moment, Timeline};
+pub use timeline::{BUDGET, Basis, Opening, Patches};
 
 use super::Machine;
 use crate::engine::{PIECE, load, patches};
@@ -73,7 +73,9 @@ impl Document {
         }
         let basis = match (Self::copy_of(simulation, BUDGET / 2)?, &source) {
             (Some(cells), _) => Some(Basis::Cells(cells)),
-            (None, Some(Source::File(path))) => modified(path).map(|time| Basis::Snapshot(path.clone(), time)),
+            (None, Some(Source::File(path))) => {
+                modified(path).map(|time| Basis::Snapshot(path.clone(), time))
+            }
             (None, _) => None,
         };
         Ok(basis.map_or(Opening::Unkept, |basis| Opening::Fresh(basis, source)))
@@ -141,7 +143,14 @@ impl Document {
             Opening::Edit { after, .. } => Some(after.to_vec()),
             _ => None,
         };
-        self.timeline.lineage(self.moment).filter_map(after).collect::<Vec<_>>().into_iter().rev().flatten().collect()
+        self.timeline
+            .lineage(self.moment)
+            .filter_map(after)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .rev()
+            .flatten()
+            .collect()
     }
 
     /// Makes the present the next state to undo to.
@@ -168,13 +177,17 @@ impl Document {
     pub fn check_arrived(&mut self) -> Result<()> {
         match self.catch_up(Instant::now() + Duration::from_millis(80))? {
             true => Ok(()),
-            false => Err(Error::failed(format!("still replaying to generation {}; wait a moment", self.generation()))),
+            false => Err(Error::failed(format!(
+                "still replaying to generation {}; wait a moment",
+                self.generation()
+            ))),
         }
     }
 
     /// A soup at generation 0, or nothing.
     pub fn reset(&mut self, soup: Option<(u64, f64)>) -> Result<()> {
-        let size = self.space().size().or(self.soup.map(|soup| soup.area.size())).unwrap_or(Size::new(256, 256));
+        let size =
+            self.space().size().or(self.soup.map(|soup| soup.area.size())).unwrap_or(Size::new(256, 256));
         let soup = soup.map(|(seed, density)| Soup { seed, density, area: size.centred() });
         let present = self.present();
         self.simulation.reset(soup.as_ref())?;
@@ -233,7 +246,9 @@ impl Document {
         let present = self.present();
         let first = self.timeline.first_generation(present);
         let to = self.timeline.earlier(present, generation);
-        self.travel(to.ok_or_else(|| Error::input(format!("nothing is known from before generation {first}")))?)?;
+        self.travel(
+            to.ok_or_else(|| Error::input(format!("nothing is known from before generation {first}")))?,
+        )?;
         self.timeline.mark(present);
         Ok(())
     }
@@ -242,7 +257,8 @@ impl Document {
     pub fn reboot(&mut self) -> Result<()> {
         let present = self.present();
         let first = self.timeline.first_generation(present);
-        let (now, mut to) = (self.timeline.chapter(present), self.timeline.earlier(present, first).unwrap_or(present));
+        let (now, mut to) =
+            (self.timeline.chapter(present), self.timeline.earlier(present, first).unwrap_or(present));
         let (rule, space, then) = (now.rule, now.space, self.timeline.chapter(to));
         if (then.rule, then.space) != (rule, space) {
             to = self.timeline.open(rule, space, first, Opening::Conversion { earlier: to });
@@ -273,11 +289,14 @@ impl Document {
             Basis::Soup(_) => {}
             Basis::Cells(cells) => load(&mut *self.simulation, cells.iter().cloned().map(Ok))?,
             Basis::Snapshot(path, time) if modified(path) == Some(*time) => {
-                let (source, size, edges) = (Some(Source::File(path.clone())), space.size(), Some(space.edges()));
+                let (source, size, edges) =
+                    (Some(Source::File(path.clone())), space.size(), Some(space.edges()));
                 let request = Request { source, rule: Some(rule), size, edges, ..Request::default() };
                 request.resolve(PIECE)?.load_onto(&mut self.simulation)?;
             }
-            Basis::Snapshot(path, _) => return Err(Error::failed("it has changed since it was opened").at(path.display())),
+            Basis::Snapshot(path, _) => {
+                return Err(Error::failed("it has changed since it was opened").at(path.display()));
+            }
         }
         self.simulation.set_generation(generation);
         Ok(())
@@ -286,10 +305,14 @@ impl Document {
     /// Says whether the action is done.
     fn perform(&mut self, action: &Action, deadline: Instant) -> Result<bool> {
         match action {
-            Action::Load { rule, space, generation, basis } => self.load(*rule, *space, *generation, basis)?,
+            Action::Load { rule, space, generation, basis } => {
+                self.load(*rule, *space, *generation, basis)?
+            }
             Action::RunTo(generation) => return self.simulation.advance(*generation, Some(deadline)),
             Action::Write(cells) => self.simulation.write(cells)?,
-            Action::Convert(rule, space) => drop(convert::convert(&self.machine, &mut self.simulation, *rule, *space)?),
+            Action::Convert(rule, space) => {
+                drop(convert::convert(&self.machine, &mut self.simulation, *rule, *space)?)
+            }
             Action::Keep(moment) => self.keep(*moment)?,
         }
         Ok(true)
