@@ -22,11 +22,12 @@ mod grid;
 mod pattern;
 mod reference;
 mod rule;
+mod search;
 mod simulation;
 mod view;
 
 pub use cli::main;
 
 open_to_tests!(
-    analysis, checks, engine, error, export, gpu, grid, pattern, reference, rule, simulation, view
+    analysis, checks, engine, error, export, gpu, grid, pattern, reference, rule, search, simulation, view
 );

@@ -3,3 +3,4 @@
 mod analysis;
 mod patterns;
 mod rule_text;
+mod search;

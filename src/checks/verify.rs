@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::compare_picture;
+use super::{compare_colonies, compare_picture};
 use crate::engine::{Engine, cells, first_difference};
 use crate::error::{Error, Result};
 use crate::gpu::{Capacity, Gpu, Variant};
@@ -58,6 +58,8 @@ pub struct Case {
     pub kernel: KernelChoice,
     pub seams: bool,
     pub draws: bool,
+    /// Steps the soup with the search's kernels.
+    pub searches: bool,
     pub seed: u64,
     pub density: f64,
     /// Generations between comparisons.
@@ -72,8 +74,12 @@ impl fmt::Display for Case {
             Kernel::Naive => write!(f, ", naive")?,
             Kernel::Tuned(variant) => write!(f, ", {variant}")?,
         }
-        let extras =
-            [(self.kernel.from_table, "from its table"), (self.seams, "across slabs"), (self.draws, "drawn")];
+        let extras = [
+            (self.kernel.from_table, "from its table"),
+            (self.seams, "across slabs"),
+            (self.draws, "drawn"),
+            (self.searches, "as a search"),
+        ];
         extras.iter().filter(|(applies, _)| *applies).try_for_each(|(_, extra)| write!(f, ", {extra}"))
     }
 }
@@ -88,6 +94,7 @@ impl Case {
             kernel,
             seams: false,
             draws: false,
+            searches: false,
             seed: 1,
             density,
             steps: vec![1, 37, 12],
@@ -95,6 +102,10 @@ impl Case {
     }
 
     pub fn run(&self, gpu: &Gpu) -> Result<()> {
+        let soup = Soup { seed: self.seed, density: self.density, area: self.size.centred() };
+        if self.searches {
+            return compare_colonies(gpu, self.rule, &soup, 8);
+        }
         let mut gpu = gpu.clone();
         if self.seams {
             gpu.capacity = SEAMS_EVERYWHERE;
@@ -104,7 +115,6 @@ impl Case {
         if self.draws {
             twins.subject = twins.subject.drawable(&gpu)?;
         }
-        let soup = Soup { seed: self.seed, density: self.density, area: self.size.centred() };
         twins.both(|engine| engine.reset(Some(&soup)))?;
         for &generations in &self.steps {
             twins.both(|engine| engine.step(generations))?;
@@ -180,6 +190,9 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
     }
     for rule in ["XOR-1L", "XOR-1R", "XOR-2L", "XOR-2R", "W30"] {
         cases.extend([case(rule, Torus, 249, 1)?, case(rule, Torus, 140_001, 1)?]);
+    }
+    for rule in ["B3/S23", "B36/S23", "B2-a/S12/C3", "D3", "Z5"] {
+        cases.push(Case { searches: true, ..case(rule, Infinite, 21, 18)? });
     }
     let drawn = [
         case("B3/S23", Torus, 300, 520)?,

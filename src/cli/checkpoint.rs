@@ -47,6 +47,15 @@ pub fn take_mark(notes: &mut Notes) -> Option<String> {
     Some(notes.comments.remove(index)[MARK.len()..].to_owned())
 }
 
+/// From now on, Ctrl+C and a request to terminate only raise this flag.
+pub fn catch_interruption() -> Result<Arc<AtomicBool>> {
+    let interrupted = Arc::new(AtomicBool::new(false));
+    let flag = interrupted.clone();
+    ctrlc::set_handler(move || flag.store(true, Ordering::Relaxed))
+        .map_err(|cause| Error::failed(format!("cannot catch Ctrl+C: {cause}")))?;
+    Ok(interrupted)
+}
+
 impl Checkpoint {
     /// If the file holds a later state of this same run, `start` becomes that. Also returns the soup that
     /// the run began with.
@@ -80,10 +89,7 @@ impl Checkpoint {
             say(format_args!("Resuming from {} at generation {}.", path.display(), saved.generation));
             *start = saved;
         }
-        let interrupted = Arc::new(AtomicBool::new(false));
-        let flag = interrupted.clone();
-        ctrlc::set_handler(move || flag.store(true, Ordering::Relaxed))
-            .map_err(|cause| Error::failed(format!("cannot catch Ctrl+C: {cause}")))?;
+        let interrupted = catch_interruption()?;
         Ok((Self { path: path.to_owned(), origin, every, due: Instant::now() + every, interrupted }, soup))
     }
 

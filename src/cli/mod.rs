@@ -9,6 +9,7 @@ mod outcome;
 mod output;
 mod ring;
 mod run;
+mod search;
 mod sweep;
 mod verify;
 
@@ -36,6 +37,7 @@ enum Command {
     Ring(ring::Ring),
     Verify(verify::Verify),
     Bench(bench::Bench),
+    Search(search::Search),
     Adapters(lists::Adapters),
     Rules(lists::Rules),
     Patterns(lists::Patterns),
@@ -48,6 +50,7 @@ fn dispatch(arguments: Arguments) -> Result<()> {
         Some(Command::Ring(command)) => command.execute(),
         Some(Command::Verify(command)) => command.execute(),
         Some(Command::Bench(command)) => command.execute(),
+        Some(Command::Search(command)) => command.execute(),
         Some(Command::Adapters(command)) => command.execute(),
         Some(Command::Rules(command)) => command.execute(),
         Some(Command::Patterns(command)) => command.execute(),

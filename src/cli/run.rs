@@ -59,7 +59,7 @@ pub struct Run {
     tune: Tune,
 }
 
-fn seconds(text: &str) -> Result<Duration> {
+pub fn seconds(text: &str) -> Result<Duration> {
     let seconds = text.parse().ok().filter(|seconds| (0.0..=1e9).contains(seconds));
     seconds
         .map(Duration::from_secs_f64)

@@ -3,11 +3,13 @@
 //! ```text
 //! GridEngine ── plans strips, steps ──▶ Board (tiles in two textures) ◀── draws ── Renderer
 //! RingEngine ── keeps its rows on ────▶ Board
+//! Colonies: thousands of soups for the search, in small tiles of their own
 //! NaiveEngine: the baseline, with textures of its own
 //! ```
 
 mod board;
 mod capacity;
+mod colonies;
 mod device;
 mod naive;
 mod pacer;
@@ -21,6 +23,7 @@ mod sweep;
 
 pub use board::Board;
 pub use capacity::{Capacity, bytes_text, spare_system_memory};
+pub use colonies::Colonies;
 pub use device::{Gpu, is_reported_device_loss};
 pub use naive::NaiveEngine;
 pub use pacer::Pace;

@@ -20,6 +20,8 @@ const FILES: &[(&str, &str)] = embedded![
     "board/fill.wgsl",
     "board/survey.wgsl",
     "board/transfer.wgsl",
+    "colonies/step.wgsl",
+    "colonies/transfer.wgsl",
     "common/hues.wgsl",
     "common/read.wgsl",
     "common/soup.wgsl",

@@ -9,6 +9,7 @@ mod world;
 use std::time::Instant;
 
 pub use rules::product;
+pub use soup::cell as soup_cell;
 use world::World;
 
 use crate::engine::{Census, Engine, PIECE, check_fit};

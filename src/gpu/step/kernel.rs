@@ -38,12 +38,7 @@ impl Kernel {
             .with("TEAM", team)
             .with("LANES", lanes)
             .with("UNROLL", tuning.unroll);
-        let (shader, gates) = match rule {
-            Rule::LIFE if !tuning.from_table => (shader.with("FAMILY", "step/families/conway.wgsl"), 28),
-            Rule::Life(rule) => life_like(shader, rule),
-            Rule::Group(rule) => group(shader, rule, tuning.from_table),
-            Rule::Ring(_) => unreachable!("rings have their own engine"),
-        };
+        let (shader, gates) = with_family(shader, rule, tuning.from_table);
         Self {
             shader,
             tuning,
@@ -65,6 +60,16 @@ impl Kernel {
     /// The work in one strip; loading and storing a plane costs about three stages of Life.
     pub fn strip_cost(&self, rows: f64, depth: u32) -> f64 {
         (rows + 2.0 * f64::from(depth)) * (f64::from(depth) * self.stage_cost + 3.0 * self.planes)
+    }
+}
+
+/// Gives a kernel the functions of the rule's family, and says how many gates a word of cells takes.
+pub fn with_family(shader: Shader, rule: Rule, from_table: bool) -> (Shader, usize) {
+    match rule {
+        Rule::LIFE if !from_table => (shader.with("FAMILY", "step/families/conway.wgsl"), 28),
+        Rule::Life(rule) => life_like(shader, rule),
+        Rule::Group(rule) => group(shader, rule, from_table),
+        Rule::Ring(_) => unreachable!("rings have their own engine"),
     }
 }
 

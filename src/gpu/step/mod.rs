@@ -10,4 +10,5 @@ mod tuning;
 
 pub use cayley::cayley_table;
 pub use engine::GridEngine;
+pub(super) use kernel::with_family;
 pub use tuning::{Tuning, Variant};

@@ -1,0 +1,205 @@
+//! `dihedra search`
+
+mod report;
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use clap::{Args, value_parser};
+use report::Effort;
+
+use super::checkpoint::catch_interruption;
+use super::console::{Progress, print, say};
+use super::flags::{Where, density};
+use super::output::check_writable;
+use super::run::seconds;
+use crate::error::{Error, ErrorKind, Result};
+use crate::grid::Size;
+use crate::rule::Rule;
+use crate::search::{self, Census, Outcome, Recipe, Shard};
+use crate::simulation::{KernelChoice, fresh_seed};
+
+/// Run random soups until they settle, and count the objects that they leave
+#[derive(Args)]
+#[command(after_help = "Examples:\n  dihedra search --soups 20000 --seed 1\n  \
+                        dihedra search --rule D3 --soups 1000000 --seed 7 --shard 3/8 --checkpoint 3.json\n  \
+                        dihedra search --merge shards/*.json --out whole.json")]
+pub struct Search {
+    /// B3/S23, HighLife, D3...; see `dihedra rules`
+    #[arg(long, default_value = "B3/S23")]
+    rule: Rule,
+    /// How many soups, over all shards
+    #[arg(long, value_name = "N", default_value = "10000", allow_hyphen_values = true)]
+    #[arg(value_parser = value_parser!(u64).range(1..=Recipe::MAX_SOUPS))]
+    soups: u64,
+    /// One seed gives the same census everywhere [default: the checkpoint's, else a fresh one, which is shown]
+    #[arg(long, allow_hyphen_values = true)]
+    seed: Option<u64>,
+    /// Each soup's extent
+    #[arg(long, value_name = "WxH|N", default_value_t = Recipe::DEFAULT_SIZE, allow_hyphen_values = true)]
+    size: Size,
+    /// The share of cells that a soup draws [default: 0.5; 0.2 for group rules]
+    #[arg(long, value_name = "P", value_parser = density, allow_hyphen_values = true)]
+    density: Option<f64>,
+    /// Give a soup up as unsettled at this age [default: 32768]
+    #[arg(long, value_name = "N")]
+    max_gens: Option<u64>,
+    /// Give a soup up as unsettled above this population [default: 4096, or the soup's area if that is more]
+    #[arg(long, value_name = "N")]
+    max_population: Option<u64>,
+    /// Run only part I of N equal parts, to be put together with --merge
+    #[arg(long, value_name = "I/N", requires = "seed", allow_hyphen_values = true)]
+    shard: Option<Shard>,
+    /// Save the census at intervals, on Ctrl+C and at the end. Repeat the command to resume from it
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// Seconds between checkpoints
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds, requires = "checkpoint")]
+    checkpoint_every: Duration,
+    /// Add up saved censuses instead of searching. A soup that is in several counts once
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = [
+        "rule", "soups", "seed", "size", "density", "max_gens", "max_population", "shard", "checkpoint", "log",
+    ])]
+    merge: Vec<PathBuf>,
+    /// Save the finished census
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Write a line of CSV for each soup as it finishes
+    #[arg(long, value_name = "FILE", conflicts_with = "checkpoint")]
+    log: Option<PathBuf>,
+    /// Soups to a dispatch. It changes the speed and the memory, never the census [default: up to 2048]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=65_536))]
+    batch: Option<u32>,
+    /// Print one JSON object, which is also a census that --merge takes
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    place: Where,
+}
+
+impl Search {
+    pub fn execute(self) -> Result<()> {
+        for path in [&self.out, &self.checkpoint, &self.log].into_iter().flatten() {
+            if path == Path::new("-") {
+                return Err(Error::input("name a file; --json prints the census on standard output"));
+            }
+            check_writable(path)?;
+        }
+        let (census, effort) = if self.merge.is_empty() {
+            let soups = self.shard.unwrap_or(Shard::WHOLE).of(self.soups);
+            let mut census = self.starting_census(&soups)?;
+            let effort = self.search(&mut census, soups)?;
+            (census, Some(effort))
+        } else {
+            let named = |path: &PathBuf| Ok((path.display().to_string(), Census::open(path)?));
+            (Census::merged(self.merge.iter().map(named).collect::<Result<_>>()?)?, None)
+        };
+        if let Some(path) = &self.out {
+            census.save(path)?;
+        }
+        match self.json {
+            true => print(report::json(&census, effort.as_ref())),
+            false => print(report::text(&census, effort.as_ref())),
+        }
+    }
+
+    /// An empty census, or the checkpoint's if it is of this search.
+    fn starting_census(&self, soups: &Range<u64>) -> Result<Census> {
+        let saved = self.checkpoint.as_ref().filter(|path| path.is_file());
+        let saved =
+            saved.map(|path| Census::open(path).map(|census| (path.display(), census))).transpose()?;
+        let seed = self.seed.or(saved.as_ref().map(|(_, census)| census.recipe.seed));
+        let usual = Recipe::new(self.rule, seed.unwrap_or_else(fresh_seed), self.size);
+        let recipe = Recipe {
+            density: self.density.unwrap_or(usual.density),
+            max_generations: self.max_gens.unwrap_or(usual.max_generations),
+            max_population: self.max_population.unwrap_or(usual.max_population),
+            ..usual
+        };
+        recipe.check()?;
+        let Some((path, census)) = saved else { return Ok(Census::new(recipe)) };
+        let problem = if census.recipe != recipe {
+            format!("that is a checkpoint of another search ({})", census.recipe)
+        } else if census.soups.iter().any(|done| done.start < soups.start || done.end > soups.end) {
+            "that checkpoint holds soups which this --soups and --shard leave out".to_owned()
+        } else {
+            say(format_args!("Resuming from {path} with {} soups done.", census.soups.count()));
+            return Ok(census);
+        };
+        Err(Error::input(format!("{problem}; name another file")).at(path))
+    }
+
+    /// Adds the soups that the census lacks.
+    fn search(&self, census: &mut Census, soups: Range<u64>) -> Result<Effort> {
+        let (recipe, backend) = (census.recipe, self.place.backend(KernelChoice::default())?);
+        let batch = self.batch.map_or(search::Search::usual_batch(&backend, &recipe), |batch| batch as usize);
+        let (total, missing) = (soups.end - soups.start, census.soups.missing_from(soups));
+        let interrupted = self.checkpoint.as_ref().map(|_| catch_interruption()).transpose()?;
+        let save = |census: &Census| self.checkpoint.as_ref().map_or(Ok(()), |path| census.save(path));
+        let mut log = self.log.as_deref().map(Log::create).transpose()?;
+        let mut search = search::Search::new(&backend, recipe, &missing, batch)?;
+
+        let (started, mut saved_at) = (Instant::now(), Instant::now());
+        let (mut progress, mut done) = (Progress::new(total, "soups"), total - missing.count());
+        let verdict = loop {
+            let outcomes = match search.advance() {
+                Ok(Some(outcomes)) => outcomes,
+                Ok(None) => break Ok(()),
+                Err(error) if error.kind() == ErrorKind::OutOfMemory => {
+                    break Err(Error::new(error.kind(), format!("{error}; try a --batch below {batch}")));
+                }
+                Err(error) => break Err(error),
+            };
+            for outcome in &outcomes {
+                census.add(outcome);
+                log.as_mut().map_or(Ok(()), |log| log.add(&recipe, outcome))?;
+            }
+            done += outcomes.len() as u64;
+            progress.show(done);
+            if interrupted.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+                let problem =
+                    format!("stopped with {done} of {total} soups saved; repeat the command to go on");
+                break Err(Error::failed(problem));
+            }
+            if !outcomes.is_empty() && saved_at.elapsed() >= self.checkpoint_every {
+                save(census)?;
+                saved_at = Instant::now();
+            }
+        };
+        let effort = Effort { soups: missing.count(), seconds: started.elapsed().as_secs_f64(), backend };
+        save(census)?;
+        log.map_or(Ok(()), Log::finish)?;
+        verdict.map(|()| effort)
+    }
+}
+
+struct Log<'a> {
+    path: &'a Path,
+    out: BufWriter<File>,
+}
+
+impl<'a> Log<'a> {
+    fn create(path: &'a Path) -> Result<Self> {
+        let file = File::create(path).map_err(|cause| Error::from(cause).at(path.display()))?;
+        let mut log = Self { path, out: BufWriter::new(file) };
+        log.write(|out| writeln!(out, "index,soup,settled,generation,population,objects")).map(|()| log)
+    }
+
+    fn add(&mut self, recipe: &Recipe, outcome: &Outcome) -> Result<()> {
+        let Outcome { index, settled, generation, population, objects } = outcome;
+        let (soup, objects) = (recipe.soup(*index).seed, objects.len());
+        self.write(|out| writeln!(out, "{index},{soup},{settled},{generation},{population},{objects}"))
+    }
+
+    fn finish(mut self) -> Result<()> {
+        self.write(|out| out.flush())
+    }
+
+    fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> Result<()> {
+        write(&mut self.out).map_err(|cause| Error::from(cause).at(self.path.display()))
+    }
+}

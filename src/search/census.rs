@@ -1,0 +1,111 @@
+//! The counts of a search, and the soups that they cover.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::{Outcome, Ranges, Recipe};
+use crate::error::{Error, Result};
+
+/// Where to see something: in soup number `index` at `generation`, with the corner of its box at (`x`, `y`).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Sample {
+    pub index: u64,
+    pub generation: u64,
+    pub y: i64,
+    pub x: i64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tally {
+    pub count: u64,
+    /// The first one, by the number of its soup.
+    pub sample: Sample,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Census {
+    pub recipe: Recipe,
+    pub soups: Ranges,
+    /// Of all the soups, added up.
+    pub generations: u64,
+    pub unsettled: u64,
+    /// The lowest number of an unsettled soup.
+    pub first_unsettled: Option<u64>,
+    /// How many of the objects came from unsettled soups.
+    pub thrown_off: u64,
+    /// By apgcode.
+    pub objects: BTreeMap<String, Tally>,
+}
+
+impl Census {
+    pub fn new(recipe: Recipe) -> Self {
+        let (soups, objects) = (Ranges::default(), BTreeMap::new());
+        Self { recipe, soups, generations: 0, unsettled: 0, first_unsettled: None, thrown_off: 0, objects }
+    }
+
+    /// Counts a soup that is not counted yet.
+    pub fn add(&mut self, outcome: &Outcome) {
+        let &Outcome { index, generation, .. } = outcome;
+        self.soups.insert(index..index + 1);
+        self.generations = self.generations.saturating_add(generation);
+        if !outcome.settled {
+            self.add_unsettled(1, Some(index), outcome.objects.len() as u64);
+        }
+        for found in &outcome.objects {
+            let sample = Sample { index, generation, x: found.at.x, y: found.at.y };
+            self.add_objects(&found.apgcode, Tally { count: 1, sample });
+        }
+    }
+
+    fn add_unsettled(&mut self, count: u64, first: Option<u64>, thrown_off: u64) {
+        self.unsettled = self.unsettled.saturating_add(count);
+        self.first_unsettled = self.first_unsettled.into_iter().chain(first).min();
+        self.thrown_off = self.thrown_off.saturating_add(thrown_off);
+    }
+
+    fn add_objects(&mut self, apgcode: &str, more: Tally) {
+        match self.objects.get_mut(apgcode) {
+            Some(Tally { count, sample }) => {
+                (*count, *sample) = (count.saturating_add(more.count), more.sample.min(*sample));
+            }
+            None => drop(self.objects.insert(apgcode.to_owned(), more)),
+        }
+    }
+
+    /// The commonest first.
+    pub fn ranked(&self) -> Vec<(&str, Tally)> {
+        let mut ranked: Vec<_> = self.objects.iter().map(|(code, &tally)| (code.as_str(), tally)).collect();
+        ranked.sort_by_key(|&(_, tally)| Reverse(tally.count));
+        ranked
+    }
+
+    /// Adds up parts of one search, each with its name for messages. A part whose soups the larger parts
+    /// already cover adds nothing, so a repeated shard or an old checkpoint does no harm.
+    pub fn merged(mut parts: Vec<(String, Self)>) -> Result<Self> {
+        parts.sort_by_key(|(_, part)| Reverse(part.soups.count()));
+        let mut parts = parts.into_iter();
+        let (first, mut whole) = parts.next().ok_or_else(|| Error::input("there is no census to merge"))?;
+        for (name, part) in parts {
+            if part.recipe != whole.recipe {
+                let (its, other) = (part.recipe, whole.recipe);
+                return Err(
+                    Error::input(format!("it is of another search ({its}) than {first} ({other})")).at(name)
+                );
+            }
+            let soups: Ranges = whole.soups.iter().chain(part.soups.iter()).collect();
+            match soups.count() - whole.soups.count() {
+                0 => continue,
+                new if new == part.soups.count() => whole.soups = soups,
+                _ => {
+                    let problem = "some of its soups are in the other files and some are not, so its counts \
+                                   cannot be added; merge shards that were cut with the same --soups and N";
+                    return Err(Error::input(problem).at(name));
+                }
+            }
+            whole.generations = whole.generations.saturating_add(part.generations);
+            whole.add_unsettled(part.unsettled, part.first_unsettled, part.thrown_off);
+            part.objects.iter().for_each(|(apgcode, &tally)| whole.add_objects(apgcode, tally));
+        }
+        Ok(whole)
+    }
+}

@@ -1,0 +1,142 @@
+//! A census as JSON. docs/search.md describes the fields.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::BufReader;
+use std::path::Path;
+
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use super::{Census, Ranges, Recipe, Sample, Tally};
+use crate::analysis::decode;
+use crate::error::{Error, Result};
+use crate::pattern::replace_file;
+
+const FORMAT: &str = "dihedra census";
+
+/// Counts add up only if they were made the same way, so this goes up when the method changes, as well as
+/// when the fields do.
+const VERSION: u64 = 1;
+
+#[derive(Deserialize)]
+struct Saved {
+    rule: String,
+    seed: String,
+    size: String,
+    density: String,
+    max_generations: u64,
+    max_population: u64,
+    soups: u64,
+    ranges: Vec<[u64; 2]>,
+    generations: u64,
+    unsettled: u64,
+    first_unsettled: Option<SavedSoup>,
+    thrown_off: u64,
+    objects: BTreeMap<String, u64>,
+    samples: BTreeMap<String, SavedSample>,
+}
+
+#[derive(Deserialize)]
+struct SavedSoup {
+    index: u64,
+}
+
+#[derive(Deserialize)]
+struct SavedSample {
+    index: u64,
+    generation: u64,
+    x: i64,
+    y: i64,
+}
+
+fn damaged(why: impl std::fmt::Display) -> Error {
+    Error::input(format!("the census is damaged: {why}"))
+}
+
+impl Census {
+    /// The seed and the density are text, which no reader rounds.
+    pub fn to_json(&self) -> Value {
+        let (recipe, ranked) = (&self.recipe, self.ranked());
+        let by_object = |value: &dyn Fn(Tally) -> Value| -> Map<String, Value> {
+            ranked.iter().map(|&(apgcode, tally)| (apgcode.to_owned(), value(tally))).collect()
+        };
+        let seed_of = |index| recipe.soup(index).seed;
+        json!({
+            "format": FORMAT,
+            "version": VERSION,
+            "rule": recipe.rule.to_string(),
+            "seed": recipe.seed.to_string(),
+            "size": recipe.size.to_string(),
+            "density": recipe.density.to_string(),
+            "max_generations": recipe.max_generations,
+            "max_population": recipe.max_population,
+            "soups": self.soups.count(),
+            "ranges": self.soups.iter().map(|range| [range.start, range.end]).collect::<Vec<_>>(),
+            "generations": self.generations,
+            "unsettled": self.unsettled,
+            "first_unsettled": self.first_unsettled.map(|index| json!({ "index": index, "soup": seed_of(index) })),
+            "thrown_off": self.thrown_off,
+            "objects": by_object(&|tally| tally.count.into()),
+            "samples": by_object(&|Tally { sample: Sample { index, generation, x, y }, .. }| {
+                json!({ "index": index, "soup": seed_of(index), "generation": generation, "x": x, "y": y })
+            }),
+        })
+    }
+
+    pub fn from_json(json: Value) -> Result<Self> {
+        if json["format"] != FORMAT {
+            return Err(Error::input("that is not a census; `dihedra search --out FILE` writes one"));
+        }
+        if json["version"] != VERSION {
+            let version = &json["version"];
+            return Err(Error::input(format!(
+                "the census has version {version}, and this Dihedra reads version {VERSION}"
+            )));
+        }
+        let saved: Saved = serde_json::from_value(json).map_err(damaged)?;
+        let recipe = Recipe {
+            rule: saved.rule.parse().map_err(damaged)?,
+            seed: saved.seed.parse().map_err(|_| damaged("its seed is not a number"))?,
+            size: saved.size.parse().map_err(damaged)?,
+            density: saved.density.parse().map_err(|_| damaged("its density is not a number"))?,
+            max_generations: saved.max_generations,
+            max_population: saved.max_population,
+        };
+        recipe.check().map_err(damaged)?;
+        let soups: Ranges =
+            saved.ranges.iter().map(|&[start, end]| start..end.min(Recipe::MAX_SOUPS)).collect();
+        if soups.count() != saved.soups || saved.unsettled > saved.soups {
+            return Err(damaged("its counts of soups do not match its ranges"));
+        }
+        let tally = |(apgcode, count): (String, u64)| {
+            decode(recipe.rule, &apgcode).map_err(damaged)?;
+            let &SavedSample { index, generation, x, y } =
+                saved.samples.get(&apgcode).ok_or_else(|| damaged(format!("{apgcode} has no sample")))?;
+            Ok((apgcode, Tally { count, sample: Sample { index, generation, x, y } }))
+        };
+        Ok(Self {
+            recipe,
+            soups,
+            generations: saved.generations,
+            unsettled: saved.unsettled,
+            first_unsettled: saved.first_unsettled.map(|soup| soup.index),
+            thrown_off: saved.thrown_off,
+            objects: saved.objects.into_iter().map(tally).collect::<Result<_>>()?,
+        })
+    }
+
+    pub fn open(path: &Path) -> Result<Self> {
+        let read = || {
+            let file = File::open(path)
+                .map_err(|cause| Error::input(format!("cannot open it: {}", cause.kind())))?;
+            let json = serde_json::from_reader(BufReader::new(file));
+            Self::from_json(json.map_err(|cause| Error::input(format!("that is not a census: {cause}")))?)
+        };
+        read().map_err(|error| error.at(path.display()))
+    }
+
+    pub fn save(&self, path: &Path) -> Result<()> {
+        replace_file(path, |out| Ok(writeln!(out, "{:#}", self.to_json())?))
+    }
+}

@@ -1,0 +1,160 @@
+//! Says whether cells have settled for good, and which objects they are.
+//!
+//! Settled means proved: the cells fall into groups that each repeat when run alone, and whose courses never
+//! come near enough to share a neighbour.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::clusters::clusters;
+use super::cycle::{Course, Cycle, MAX_PERIOD};
+use crate::grid::{Cells, Point, Rect};
+use crate::rule::Rule;
+
+/// Cells this near share a neighbour.
+const TOUCHING: i64 = 2;
+
+/// A group that does not repeat may be part of an object, like the bee between a shuttle's blocks. It is
+/// tried again with all that lies within each of these distances.
+const WIDENINGS: [i64; 2] = [4, 10];
+
+/// In a soup that has not settled, a group counts if no other cell is this near, and it is no larger than this.
+const ISOLATION: i64 = 6;
+const MOST_ISOLATED_CELLS: u64 = 128;
+
+/// The most runs of cells that are remembered, over all shapes.
+const MOST_REMEMBERED: usize = 1 << 21;
+
+/// An object, and the corner of the box around it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Found {
+    pub apgcode: Rc<str>,
+    pub at: Point,
+}
+
+/// Runs as (x, y, length, state), from the corner of the box around them.
+type Shape = Vec<[u32; 4]>;
+
+enum Known {
+    Repeats(Rc<Cycle>),
+    NotWithin(u64),
+}
+
+struct Group {
+    cells: Cells,
+    bounds: Rect,
+    widenings: usize,
+}
+
+impl Group {
+    fn new(cells: Cells) -> Self {
+        Self { bounds: cells.bounds().unwrap_or_default(), cells, widenings: 0 }
+    }
+
+    fn joined(self, others: impl IntoIterator<Item = Self>) -> Self {
+        let mut runs = self.cells.runs().to_vec();
+        others.into_iter().for_each(|other| runs.extend(other.cells.runs()));
+        Self { widenings: self.widenings, ..Self::new(Cells::from_unordered(runs)) }
+    }
+}
+
+struct Repeating {
+    group: Group,
+    cycle: Rc<Cycle>,
+    course: Course,
+}
+
+impl Repeating {
+    /// Whether the two stay so near that only running them together can tell if they meet.
+    fn crowds(&self, other: &Self) -> bool {
+        let is_still = |one: &Self| one.cycle.period == 1 && !one.course.is_moving();
+        !(is_still(self) && is_still(other))
+            && self.course.keeps_pace_with(&other.course)
+            && self.course.ever_nears(&other.course)
+    }
+
+    fn objects(&self) -> impl Iterator<Item = Found> {
+        let corner = self.group.bounds.corner();
+        self.cycle.objects.iter().map(move |Found { apgcode, at }| Found {
+            apgcode: apgcode.clone(),
+            at: Point::new(corner.x + at.x, corner.y + at.y),
+        })
+    }
+}
+
+/// It remembers the shapes that it has met, which saves time and changes no answer.
+pub struct Sorter {
+    rule: Rule,
+    known: FxHashMap<Shape, Known>,
+    remembered: usize,
+    shape: Shape,
+}
+
+impl Sorter {
+    pub fn new(rule: Rule) -> Self {
+        Self { rule, known: FxHashMap::default(), remembered: 0, shape: Shape::new() }
+    }
+
+    /// All the objects, if the cells have settled into groups of at most `max_period`.
+    pub fn settled(&mut self, cells: &Cells, max_period: u64) -> Option<Vec<Found>> {
+        let mut waiting: Vec<Group> = clusters(cells, TOUCHING).into_iter().map(Group::new).collect();
+        let mut repeating: Vec<Repeating> = Vec::with_capacity(waiting.len());
+        while let Some(mut group) = waiting.pop() {
+            let mut near = Vec::new();
+            if let Some(cycle) = self.cycle(&group, max_period) {
+                let found = Repeating { course: cycle.course.moved(group.bounds.corner()), group, cycle };
+                near.extend(repeating.extract_if(.., |other| other.crowds(&found)).map(|other| other.group));
+                if near.is_empty() {
+                    repeating.push(found);
+                    continue;
+                }
+                group = found.group;
+            }
+            while near.is_empty() {
+                let around = group.bounds.grown(*WIDENINGS.get(group.widenings)?);
+                let is_near = |other: &Group| other.bounds.intersection(around).is_some();
+                near.extend(waiting.extract_if(.., |other| is_near(other)));
+                near.extend(repeating.extract_if(.., |other| is_near(&other.group)).map(|other| other.group));
+                group.widenings += 1;
+            }
+            waiting.push(group.joined(near));
+        }
+        let courses = || repeating.iter().map(|one| &one.course);
+        let collides = courses()
+            .filter(|ship| ship.is_moving())
+            .any(|ship| courses().any(|other| !ship.keeps_pace_with(other) && ship.ever_nears(other)));
+        (!collides).then(|| repeating.iter().flat_map(Repeating::objects).collect())
+    }
+
+    /// The objects that stand clear of everything else just now, whatever may reach them later.
+    pub fn isolated(&mut self, cells: &Cells) -> Vec<Found> {
+        let groups = clusters(cells, ISOLATION);
+        let small = groups.iter().filter(|group| group.population() <= MOST_ISOLATED_CELLS);
+        small.filter_map(|group| self.settled(group, MAX_PERIOD)).flatten().collect()
+    }
+
+    fn cycle(&mut self, group: &Group, max_period: u64) -> Option<Rc<Cycle>> {
+        let Point { x, y } = group.bounds.corner();
+        let runs = group.cells.runs().iter();
+        self.shape.clear();
+        self.shape
+            .extend(runs.map(|run| [(run.x - x) as u32, (run.y - y) as u32, run.len, run.state.into()]));
+        match self.known.get(&self.shape) {
+            Some(Known::Repeats(cycle)) => return (cycle.period <= max_period).then(|| cycle.clone()),
+            Some(&Known::NotWithin(tried)) if tried >= max_period => return None,
+            _ => {}
+        }
+        let mut cells = group.cells.clone();
+        cells.translate(Point::new(-x, -y));
+        let cycle = Cycle::of(self.rule, &cells, max_period).map(Rc::new);
+        self.remembered += self.shape.len();
+        if self.remembered > MOST_REMEMBERED {
+            self.known.clear();
+            self.remembered = self.shape.len();
+        }
+        self.known
+            .insert(self.shape.clone(), cycle.clone().map_or(Known::NotWithin(max_period), Known::Repeats));
+        cycle
+    }
+}

@@ -1,0 +1,112 @@
+//! Splits a periodic group into its objects: the smallest parts that would do just the same alone.
+//!
+//! So two blocks side by side are two objects, and the two halves of an aircraft carrier, neither of which
+//! lasts alone, are one.
+
+use super::Found;
+use super::clusters::Sets;
+use crate::analysis::{Identity, Limits, Specimen, identify};
+use crate::grid::{Cells, Point, Rect};
+use crate::rule::Rule;
+
+/// One generation's live cells, in reading order.
+pub type Phase = Vec<(Point, u8)>;
+
+/// With more pieces than this, there are too many ways to halve them, and only single ones are split off.
+const FEW_PIECES: usize = 10;
+
+/// A cycle whose cells are sorted into pieces: cells that touch, or that give rise to each other.
+struct Pieces<'a> {
+    rule: Rule,
+    phases: &'a [Phase],
+    /// Where each phase starts in `piece_of`. The last phase is the first again.
+    starts: Vec<usize>,
+    piece_of: Vec<usize>,
+    count: usize,
+}
+
+/// `phases` is one whole period and then the first phase again, which may have moved.
+pub fn objects_in(rule: Rule, phases: &[Phase]) -> Option<Vec<Found>> {
+    let pieces = Pieces::new(rule, phases);
+    let all: Vec<usize> = (0..pieces.count).collect();
+    let (mut whole, mut waiting) = (Vec::new(), Vec::new());
+    if all.iter().all(|&piece| pieces.stand_alone(&[piece])) {
+        whole.extend(all.into_iter().map(|piece| vec![piece]));
+    } else {
+        waiting.push(all);
+    }
+    while let Some(part) = waiting.pop() {
+        match pieces.halved(&part) {
+            Some(halves) => waiting.extend(halves),
+            None => whole.push(part),
+        }
+    }
+    let named = |part: &Vec<usize>| {
+        let cells: Cells = pieces.cells(part, 0).collect();
+        match identify(rule, &cells, Limits::default()).ok()? {
+            Identity::Periodic { object, .. } => {
+                Some(Found { apgcode: object.apgcode.into(), at: cells.bounds()?.corner() })
+            }
+            _ => None,
+        }
+    };
+    whole.iter().map(named).collect()
+}
+
+impl<'a> Pieces<'a> {
+    fn new(rule: Rule, phases: &'a [Phase]) -> Self {
+        let (mut starts, mut total) = (Vec::new(), 0);
+        for phase in &phases[..phases.len() - 1] {
+            starts.push(total);
+            total += phase.len();
+        }
+        starts.push(0);
+        let mut sets = Sets::new(total);
+        for now in 1..phases.len() {
+            for (index, &(at, _)) in phases[now].iter().enumerate() {
+                for near in Rect::cell(at).grown(1).points() {
+                    for then in [now - 1, now] {
+                        let found =
+                            phases[then].binary_search_by_key(&(near.y, near.x), |(at, _)| (at.y, at.x));
+                        if let Ok(other) = found {
+                            sets.join(starts[now] + index, starts[then] + other);
+                        }
+                    }
+                }
+            }
+        }
+        let (piece_of, count) = sets.numbered();
+        Self { rule, phases, starts, piece_of, count }
+    }
+
+    /// `part` is in order.
+    fn cells(&self, part: &[usize], phase: usize) -> impl Iterator<Item = (Point, u8)> {
+        let cells = self.phases[phase].iter().zip(&self.piece_of[self.starts[phase]..]);
+        cells.filter(|(_, piece)| part.binary_search(piece).is_ok()).map(|(&cell, _)| cell)
+    }
+
+    fn stand_alone(&self, part: &[usize]) -> bool {
+        Specimen::new(self.rule, &self.cells(part, 0).collect()).is_ok_and(|mut alone| {
+            (1..self.phases.len()).all(|phase| {
+                alone.step();
+                alone.live().eq(self.cells(part, phase))
+            })
+        })
+    }
+
+    /// Two halves that each stand alone, the first as small as it can be.
+    fn halved(&self, part: &[usize]) -> Option<[Vec<usize>; 2]> {
+        let split_by = |chosen: &dyn Fn(usize) -> bool| {
+            let half = |side| (0..part.len()).filter(|&i| chosen(i) == side).map(|i| part[i]).collect();
+            let halves: [Vec<usize>; 2] = [true, false].map(half);
+            halves.iter().all(|half| self.stand_alone(half)).then_some(halves)
+        };
+        if part.len() > FEW_PIECES {
+            return (0..part.len()).find_map(|single| split_by(&|index| index == single));
+        }
+        let choices = |size| (1..1_u32 << part.len()).filter(move |choice| choice.count_ones() == size);
+        (1..=part.len() as u32 / 2)
+            .flat_map(choices)
+            .find_map(|choice| split_by(&|index| choice >> index & 1 == 1))
+    }
+}

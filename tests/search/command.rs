@@ -1,0 +1,140 @@
+//! `dihedra search` as a user runs it.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tempfile::tempdir;
+
+const DIHEDRA: &str = env!("CARGO_BIN_EXE_dihedra");
+
+fn dihedra(folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(DIHEDRA);
+    command.current_dir(folder).args(arguments.split(' '));
+    command
+}
+
+fn succeeded(command: &mut Command) -> Output {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    output
+}
+
+fn json_of(folder: &Path, arguments: &str) -> Value {
+    serde_json::from_slice(&succeeded(&mut dihedra(folder, arguments)).stdout).unwrap()
+}
+
+fn repository(path: &str) -> std::path::PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+#[test]
+fn a_killed_search_resumes_to_the_same_census() {
+    let folder = tempdir().unwrap();
+    let (folder, search) = (folder.path(), "search --soups 600 --seed 9 --max-gens 600");
+    // One soup at a time, so that most are still to do when the first is saved.
+    let slowly = format!("{search} --checkpoint saved.json --checkpoint-every 0 --batch 1");
+    let mut child = dihedra(folder, &slowly).stdout(Stdio::null()).spawn().unwrap();
+    while !folder.join("saved.json").exists() {
+        assert_eq!(child.try_wait().unwrap(), None);
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let done = json_of(folder, "search --merge saved.json --json")["soups"].as_u64().unwrap();
+    assert!((1..600).contains(&done));
+
+    let resumed =
+        succeeded(&mut dihedra(folder, "search --soups 600 --max-gens 600 --checkpoint saved.json"));
+    assert!(String::from_utf8_lossy(&resumed.stderr).contains(&format!("with {done} soups done")));
+    succeeded(&mut dihedra(folder, &format!("{search} --out single.json")));
+    let [resumed, single] =
+        ["saved.json", "single.json"].map(|file| fs::read_to_string(folder.join(file)).unwrap());
+    assert_eq!(resumed, single);
+}
+
+/// scripts/check-slurm runs it under Slurm itself.
+#[cfg(unix)]
+#[test]
+fn the_batch_script_makes_shards_that_merge_into_the_single_run() {
+    let folder = tempdir().unwrap();
+    let (folder, flags) = (folder.path(), "--soups 101 --seed 2 --max-gens 400");
+    for task in ["1", "2"] {
+        let variables =
+            [("DIHEDRA", DIHEDRA), ("SLURM_ARRAY_TASK_ID", task), ("SLURM_ARRAY_TASK_COUNT", "2")];
+        let mut script = Command::new(repository("scripts/search.sbatch"));
+        succeeded(script.current_dir(folder).envs(variables).arg("out").args(flags.split(' ')));
+    }
+    let single = succeeded(&mut dihedra(folder, &format!("search {flags} --json"))).stdout;
+    fs::write(folder.join("single.json"), single).unwrap();
+    let merged = "search --json --merge out/shard-2-of-2.json out/shard-1-of-2.json out/shard-2-of-2.json";
+    assert_eq!(json_of(folder, merged), json_of(folder, "search --json --merge single.json"));
+    let gap = succeeded(&mut dihedra(folder, "search --merge out/shard-2-of-2.json")).stdout;
+    assert!(String::from_utf8_lossy(&gap).contains("50 of the first 101 soups are in none of the files"));
+}
+
+#[test]
+fn run_reproduces_a_soup_of_the_search() {
+    let folder = tempdir().unwrap();
+    let flags = "--size 12x20 --density 0.4 --json";
+    let census = json_of(folder.path(), &format!("search --soups 1 --seed 5 --log log.csv {flags}"));
+    let log = fs::read_to_string(folder.path().join("log.csv")).unwrap();
+    let line: Vec<&str> = log.lines().nth(1).unwrap().split(',').collect();
+    let sample = &census["samples"]["xs4_33"];
+    let run =
+        format!("run --edges infinite --soup {} --gens {} {flags}", sample["soup"], sample["generation"]);
+    assert_eq!(json_of(folder.path(), &run)["population"].to_string(), line[4]);
+}
+
+#[test]
+fn bgolly_ends_with_the_same_populations() {
+    let mut script = Command::new("python3");
+    script.arg(repository("scripts/search_vs_bgolly.py")).args(["--dihedra", DIHEDRA, "--soups", "60"]);
+    assert!(String::from_utf8_lossy(&succeeded(&mut script).stdout).contains("all final populations agree"));
+}
+
+#[test]
+fn wrong_calls_are_refused_and_spoil_no_file() {
+    let folder = tempdir().unwrap();
+    let saved = fs::read_to_string(repository("tests/fixtures/census-1.json")).unwrap();
+    let changed = |field: &str, value: Value| {
+        let mut census: Value = serde_json::from_str(&saved).unwrap();
+        census[field] = value;
+        census.to_string()
+    };
+    let files = [
+        ("saved.json", saved.clone()),
+        ("cut.json", saved[..200].to_owned()),
+        ("later.json", changed("version", json!(2))),
+        ("miscounted.json", changed("soups", json!(7))),
+        ("misnamed.json", changed("objects", json!({ "xs4_\u{1b}[2J": 1 }))),
+    ];
+    files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    for (flags, message) in [
+        ("--rule XOR-1L", "has no objects"),
+        ("--rule B03/S23", "has B0"),
+        ("--soups 0", "--soups"),
+        ("--size 5000", "side is 1 to 1024"),
+        ("--max-gens 0", "generations is 1 to"),
+        ("--seed 1 --shard 5/4", "a shard is I/N"),
+        ("--shard 1/4", "--seed"),
+        ("--out nowhere/census.json", "no file can be made"),
+        ("--merge saved.json --seed 1", "cannot be used with"),
+        ("--merge missing.json", "missing.json: cannot open it"),
+        ("--merge later.json", "has version 2"),
+        ("--merge miscounted.json", "do not match"),
+        ("--merge misnamed.json", "is not an apgcode"),
+        ("--checkpoint cut.json", "not a census"),
+        ("--checkpoint saved.json --rule D3", "checkpoint of another search"),
+        ("--checkpoint saved.json --max-gens 1000 --soups 150", "leave out"),
+    ] {
+        let output = dihedra(folder.path(), &format!("search {flags}")).output().unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(2) && said.contains(message), "{flags}: {said}");
+    }
+    files
+        .iter()
+        .for_each(|(name, text)| assert_eq!(&fs::read_to_string(folder.path().join(name)).unwrap(), text));
+}

@@ -1,0 +1,120 @@
+//! Which cells have settled, and how they part into objects.
+
+use dihedra::internals::analysis::{Identity, Limits, Specimen, decode, identify};
+use dihedra::internals::grid::{Cells, Point};
+use dihedra::internals::pattern::library::{self, Claim, ENTRIES};
+use dihedra::internals::search::{Found, Sorter};
+
+use super::*;
+
+const BLOCK: &str = "xs4_33";
+const BLINKER: &str = "xp2_7";
+const GLIDER: &str = "xq4_153";
+
+/// Library patterns or apgcodes, each with its corner.
+fn scene(parts: &[(&str, i64, i64)]) -> Cells {
+    let runs = |&(name, x, y): &(&str, i64, i64)| {
+        let mut cells = decode(Rule::LIFE, name).unwrap_or_else(|_| library::find(name).unwrap().cells);
+        cells.translate(Point::new(x, y));
+        cells.runs().to_vec()
+    };
+    Cells::from_unordered(parts.iter().flat_map(runs).collect())
+}
+
+fn names(found: Vec<Found>) -> Vec<String> {
+    let mut names: Vec<String> = found.iter().map(|found| found.apgcode.to_string()).collect();
+    names.sort();
+    names
+}
+
+fn settled(cells: &Cells) -> Option<Vec<String>> {
+    Sorter::new(Rule::LIFE).settled(cells, 64).map(names)
+}
+
+#[test]
+fn neighbours_that_need_nothing_of_each_other_count_apart() {
+    assert_eq!(settled(&scene(&[(BLOCK, 0, 0), (BLOCK, 3, 0)])).unwrap(), [BLOCK; 2]);
+    let traffic_light = scene(&[("blinker", 2, 0), ("blinker", 2, 6), (BLINKER, 0, 2), (BLINKER, 6, 2)]);
+    assert_eq!(settled(&traffic_light).unwrap(), [BLINKER; 4]);
+}
+
+#[test]
+fn parts_that_need_each_other_count_as_one() {
+    // The aircraft carrier, and a block on a table.
+    for apgcode in ["xs6_39c", "xs10_32qr"] {
+        assert_eq!(settled(&scene(&[(apgcode, 0, 0)])).unwrap(), [apgcode]);
+    }
+    assert_eq!(settled(&scene(&[("xs6_39c", 0, 0), (BLOCK, -3, 0)])).unwrap(), [BLOCK, "xs6_39c"]);
+}
+
+#[test]
+fn each_library_object_is_one_object_in_every_phase() {
+    for entry in ENTRIES {
+        let period = match entry.claim {
+            Claim::StillLife => 1,
+            Claim::Oscillator { period } | Claim::Spaceship { period, .. } => period,
+            _ => continue,
+        };
+        let (rule, cells) = (entry.rule.parse().unwrap(), library::find(entry.name).unwrap().cells);
+        let Identity::Periodic { object, .. } = identify(rule, &cells, Limits::default()).unwrap() else {
+            panic!("{} is not periodic", entry.name)
+        };
+        let (mut phase, mut sorter) = (Specimen::new(rule, &cells).unwrap(), Sorter::new(rule));
+        for generation in 0..period {
+            let found = sorter.settled(&phase.cells(), period).map(names);
+            assert_eq!(found, Some(vec![object.apgcode.clone()]), "{} at {generation}", entry.name);
+            phase.step();
+        }
+    }
+}
+
+#[test]
+fn a_spaceship_must_be_escaping() {
+    assert_eq!(settled(&scene(&[("glider", 0, 0), (BLOCK, -20, -20)])).unwrap(), [GLIDER, BLOCK]);
+    assert_eq!(settled(&scene(&[("glider", 0, 0), (BLOCK, 5000, 5020)])).unwrap(), [GLIDER, BLOCK]);
+    assert_eq!(settled(&scene(&[("glider", 0, 0), (BLOCK, 5000, 5000)])), None);
+    // The glider goes down and right, the other ship left: their paths cross, at the same time or not.
+    assert_eq!(settled(&scene(&[("glider", 0, 0), ("lwss", 300, 100)])), None);
+    assert_eq!(settled(&scene(&[("glider", 0, 0), ("lwss", 600, 100)])).unwrap(), [GLIDER, "xq4_6frc"]);
+}
+
+#[test]
+fn oscillators_that_meet_only_in_another_phase_have_not_settled() {
+    assert_eq!(settled(&scene(&[(BLINKER, 0, 0), (BLINKER, 3, 0)])), None);
+    assert_eq!(settled(&scene(&[(BLINKER, 0, 0), (BLINKER, 4, 0)])).unwrap(), [BLINKER; 2]);
+}
+
+#[test]
+fn chaos_hides_only_the_objects_near_it() {
+    let cells = scene(&[("r-pentomino", 0, 0), (BLOCK, 6, 0), ("glider", 30, 30), (BLINKER, -20, 0)]);
+    assert_eq!(settled(&cells), None);
+    assert_eq!(names(Sorter::new(Rule::LIFE).isolated(&cells)), [BLINKER, GLIDER]);
+}
+
+#[test]
+fn what_a_sorter_remembers_changes_no_answer() {
+    let (cells, mut sorter) = (scene(&[("pentadecathlon", 0, 0)]), Sorter::new(Rule::LIFE));
+    assert_eq!(
+        [14, 15, 14].map(|max_period| sorter.settled(&cells, max_period).is_some()),
+        [false, true, false]
+    );
+}
+
+#[test]
+fn the_r_pentomino_leaves_its_known_ash() {
+    let mut pattern = Specimen::new(Rule::LIFE, &scene(&[("r-pentomino", 0, 0)])).unwrap();
+    (0..1102).for_each(|_| pattern.step());
+    assert_eq!(settled(&pattern.cells()), None);
+    pattern.step();
+    let ash = [
+        (BLINKER, 4),
+        (GLIDER, 6),
+        (BLOCK, 8),
+        ("xs5_253", 1),
+        ("xs6_356", 1),
+        ("xs6_696", 4),
+        ("xs7_2596", 1),
+    ];
+    let expected: Vec<&str> = ash.iter().flat_map(|&(apgcode, count)| vec![apgcode; count]).collect();
+    assert_eq!(settled(&pattern.cells()).unwrap(), expected);
+}
