@@ -1,8 +1,8 @@
 // Steps one small tile by eight generations, entirely in registers.
 //
-// A tile is 16x16 cells: in each plane two vectors of eight rows, two rows to a word. With eight cells of
-// each neighbour it makes a window of 32 words, one a row. Every generation spoils one more cell at the
-// window's rim, so after eight the tile itself is still exact.
+// With eight cells of each neighbour, the tile makes a window of 32 words, one a row. Every generation spoils
+// one more cell at the window's rim, so after eight the tile itself is still exact.
+#include colonies/tiles.wgsl
 #include $FAMILY
 
 alias Word = array<u32, $PLANES>;
@@ -19,13 +19,13 @@ struct Job {
     below: vec4<u32>,
 }
 
-@group(0) @binding(0) var<storage> jobs: array<Job>;
-@group(0) @binding(1) var<storage, read_write> tiles: array<vec4<u32>>;
+@group(0) @binding(1) var jobs: texture_storage_2d<rgba32uint, read>;
 // The population, and from bit 16 on a flag for each quarter that changed, in reading order.
 @group(0) @binding(2) var<storage, read_write> reports: array<u32>;
 
-fn place(slot: u32, plane: u32, half: u32) -> u32 {
-    return (slot * $PLANES + plane) * 2u + half;
+fn load_job(index: u32) -> Job {
+    let first = vec2(index % $SLOTS_A_ROW * 3u, index / $SLOTS_A_ROW);
+    return Job(textureLoad(jobs, first), textureLoad(jobs, first + vec2(1u, 0u)), textureLoad(jobs, first + vec2(2u, 0u)));
 }
 
 // Eight rows of the window.
@@ -35,9 +35,9 @@ struct Band {
 }
 
 fn load_band(slots: vec4<u32>, plane: u32, half: u32) -> Band {
-    let left = tiles[place(slots.x, plane, half)];
-    let own = tiles[place(slots.y, plane, half)];
-    let right = tiles[place(slots.z, plane, half)];
+    let left = load_half(slots.x, plane, half);
+    let own = load_half(slots.y, plane, half);
+    let right = load_half(slots.z, plane, half);
     return Band(
         ((left >> vec4(8u)) & vec4(0xffu)) | ((own & vec4(0xffffu)) << vec4(8u)) | (right << vec4(24u)),
         (left >> vec4(24u)) | ((own >> vec4(16u)) << vec4(8u)) | ((right >> vec4(16u)) << vec4(24u)),
@@ -55,10 +55,7 @@ fn take_row(memory: Memory, row: Word, odd: bool) -> Advanced {
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    if id.x >= arrayLength(&jobs) {
-        return;
-    }
-    let job = jobs[id.x];
+    let job = load_job(id.x);
     var rows: array<Word, 32>;
     var before: array<array<vec4<u32>, 2>, $PLANES>;
 #for plane in PLANES
@@ -118,7 +115,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
 #for plane in PLANES
         {
             let after = tile_part(bands[$plane]);
-            tiles[place(job.above.w, $plane, $half)] = after;
+            store_half(job.above.w, $plane, $half, after);
             occupied |= after;
             changed |= after ^ before[$plane][$half];
         }

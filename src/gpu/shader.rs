@@ -21,6 +21,7 @@ const FILES: &[(&str, &str)] = embedded![
     "board/survey.wgsl",
     "board/transfer.wgsl",
     "colonies/step.wgsl",
+    "colonies/tiles.wgsl",
     "colonies/transfer.wgsl",
     "common/hues.wgsl",
     "common/read.wgsl",

@@ -3,14 +3,18 @@
 //! A tile's cells in eight generations follow from its window: itself and the nearest quarters of its
 //! neighbours. If the last round left that window as it was, the next leaves the tile as it is. So only
 //! tiles beside a changed quarter are awake, and ash of period 1, 2, 4 or 8 costs nothing.
+//!
+//! Tiles are kept in chunks of 8x8, inside a border that mirrors the chunks around. A set of a chunk's
+//! 10x10 positions is one integer, so waking a tile's neighbours is a shift and an OR.
+
+use std::hint::select_unpredictable;
 
 use rustc_hash::FxHashMap;
 
+use crate::rule::NEIGHBOURS;
+
 /// The slot that every empty tile shares.
 const EMPTY: u32 = 0;
-
-/// Stands in for every tile that has not been made. It is empty and never awake.
-const NOWHERE: u32 = 0;
 
 const ALL_QUARTERS: u32 = 0b1111;
 
@@ -18,9 +22,9 @@ const ALL_QUARTERS: u32 = 0b1111;
 pub type Place = (i32, i32);
 
 /// The `Job` of `colonies/step.wgsl`.
-pub type Job = [u32; 12];
+pub type Job = [[u32; 4]; 3];
 
-/// The slots of the GPU's buffer that hold no tile.
+/// The slots of the GPU's texture that hold no tile.
 #[derive(Default)]
 pub struct Slots {
     free: Vec<u32>,
@@ -36,173 +40,239 @@ impl Slots {
     }
 
     fn release(&mut self, slot: u32) {
-        if slot != EMPTY {
-            self.free.push(slot);
-        }
+        // Pushed and then taken back, because a branch here is mispredicted half the time.
+        self.free.push(slot);
+        self.free.truncate(self.free.len() - usize::from(slot == EMPTY));
     }
 
-    /// How many the buffer must have room for.
+    /// How many the texture must have room for.
     pub fn needed(&self) -> u64 {
         u64::from(self.highest) + 1
     }
 }
 
-#[derive(Clone, Copy, Default)]
-struct State {
-    slot: u32,
-    population: u16,
-    awake: bool,
+const CHUNK: i32 = 8;
+const STRIDE: i32 = CHUNK + 2;
+const POSITIONS: usize = (STRIDE * STRIDE) as usize;
+
+/// Puts place (0, 0) in the middle of a chunk, which most soups then never leave.
+const MIDDLE: i32 = CHUNK / 2;
+
+/// One bit for each position, row by row.
+type Positions = u128;
+
+const fn rectangle([left, right]: [i32; 2], [top, bottom]: [i32; 2]) -> Positions {
+    let row = (2 << right) - (1 << left);
+    if top > bottom { 0 } else { row << (top * STRIDE) | rectangle([left, right], [top + 1, bottom]) }
 }
 
-/// For each set of changed quarters, one bit for each of the nine tiles whose windows hold any of them.
-const WOKEN: [u16; 16] = {
-    let (mut woken, mut quarters) = ([0; 16], 0);
-    while quarters < 16 {
-        let [a, b, c, d] = [quarters & 1, quarters >> 1 & 1, quarters >> 2 & 1, quarters >> 3];
-        woken[quarters as usize] = (a * 0o033) | (b * 0o066) | (c * 0o330) | (d * 0o660);
-        quarters += 1;
+const INSIDE: Positions = rectangle([1, CHUNK], [1, CHUNK]);
+const RIM: Positions = INSIDE & !rectangle([2, CHUNK - 1], [2, CHUNK - 1]);
+
+/// For each set of a tile's quarters, the tiles whose windows hold any of them, if it is at (1, 1).
+const WOKEN: [u32; 16] = {
+    let (mut woken, mut index) = ([0; 16], 0);
+    while index < 16 * 4 {
+        let (quarters, quarter) = (index / 4, index % 4);
+        let (x, y) = (quarter % 2, quarter / 2);
+        woken[quarters as usize] |=
+            (quarters >> quarter & 1) as u32 * rectangle([x, x + 1], [y, y + 1]) as u32;
+        index += 1;
     }
     woken
 };
 
+/// For each direction, the part of the border that lies that way, and the tiles that see it.
+const BORDERS: [(Positions, Positions); 8] = {
+    let border = [[0, 0], [1, CHUNK], [CHUNK + 1, CHUNK + 1]];
+    let beside = [[1, 1], [1, CHUNK], [CHUNK, CHUNK]];
+    let (mut borders, mut way) = ([(0, 0); 8], 0);
+    while way < 8 {
+        let (x, y) = ((NEIGHBOURS[way].0 + 1) as usize, (NEIGHBOURS[way].1 + 1) as usize);
+        borders[way] = (rectangle(border[x], border[y]), rectangle(beside[x], beside[y]));
+        way += 1;
+    }
+    borders
+};
+
+fn each(mut positions: Positions) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let first = (positions != 0).then(|| positions.trailing_zeros())?;
+        positions &= positions - 1;
+        Some(first as usize)
+    })
+}
+
+/// A position of the border, as the chunk that lies that way has it.
+fn across(position: usize, way: usize) -> usize {
+    let (dx, dy) = NEIGHBOURS[way];
+    (position as i32 - CHUNK * (dx as i32 + STRIDE * dy as i32)) as usize
+}
+
+fn towards((x, y): Place, way: usize) -> Place {
+    (x + NEIGHBOURS[way].0 as i32, y + NEIGHBOURS[way].1 as i32)
+}
+
+struct Chunk {
+    awake: Positions,
+    /// The tiles of the round under way.
+    stepping: Positions,
+    /// In chunks.
+    place: Place,
+    around: [Option<u32>; 8],
+    slots: [u32; POSITIONS],
+    populations: [u16; POSITIONS],
+}
+
+impl Chunk {
+    fn wake_around(&mut self, position: usize, quarters: u32) {
+        self.awake |= Positions::from(WOKEN[quarters as usize]) << (position - STRIDE as usize - 1);
+    }
+
+    fn occupied(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..POSITIONS).filter(|&position| self.populations[position] != 0)
+    }
+}
+
+#[derive(Default)]
 pub struct Lattice {
-    /// These three are by tile. A tile's nine are itself and its neighbours, row by row.
-    states: Vec<State>,
-    nines: Vec<[u32; 9]>,
-    places: Vec<Place>,
+    chunks: Vec<Chunk>,
     by_place: FxHashMap<Place, u32>,
-    awake: Vec<u32>,
-    /// The tiles of the round under way, in the order of their jobs.
-    stepping: Vec<u32>,
-    /// At this many tiles, the empty ones that spaceships have left behind are dropped.
-    tidy_at: usize,
+    /// The chunks that were left when the empty ones, which spaceships leave behind, were last dropped.
+    kept: usize,
     population: u64,
 }
 
 impl Lattice {
-    const FIRST_TIDYING: usize = 1024;
-
-    pub fn new() -> Self {
-        Self {
-            states: vec![State::default()],
-            nines: vec![[NOWHERE; 9]],
-            places: vec![(0, 0)],
-            by_place: FxHashMap::default(),
-            awake: Vec::new(),
-            stepping: Vec::new(),
-            tidy_at: Self::FIRST_TIDYING,
-            population: 0,
-        }
-    }
-
     pub fn population(&self) -> u64 {
         self.population
     }
 
     /// The tiles with live cells, each with its slot.
     pub fn occupied(&self) -> impl Iterator<Item = (Place, u32)> + '_ {
-        let tiles = self.places.iter().zip(&self.states);
-        tiles.filter(|(_, state)| state.slot != EMPTY).map(|(&place, state)| (place, state.slot))
+        self.chunks.iter().flat_map(|chunk| {
+            chunk.occupied().map(|position| {
+                let place = |chunk: i32, within: i32| chunk * CHUNK + within - 1 - MIDDLE;
+                let (x, y) = (position as i32 % STRIDE, position as i32 / STRIDE);
+                ((place(chunk.place.0, x), place(chunk.place.1, y)), chunk.slots[position])
+            })
+        })
     }
 
     pub fn clear(&mut self, slots: &mut Slots) {
-        self.states.drain(1..).for_each(|state| slots.release(state.slot));
-        self.nines.truncate(1);
-        self.places.truncate(1);
+        self.occupied().for_each(|(_, slot)| slots.release(slot));
+        self.chunks.clear();
         self.by_place.clear();
-        self.awake.clear();
-        (self.tidy_at, self.population) = (Self::FIRST_TIDYING, 0);
+        (self.kept, self.population) = (0, 0);
     }
 
     /// Puts live cells at a place that has none.
-    pub fn plant(&mut self, place: Place, slot: u32, population: u16) {
-        let tile = self.by_place.get(&place).copied().unwrap_or_else(|| self.make(place));
-        let state = &mut self.states[tile as usize];
-        (state.slot, state.population) = (slot, population);
+    pub fn plant(&mut self, (x, y): Place, slot: u32, population: u16) {
+        let (x, y) = (x + MIDDLE, y + MIDDLE);
+        let index = self.chunk_at((x.div_euclid(CHUNK), y.div_euclid(CHUNK)));
+        let position = ((y.rem_euclid(CHUNK) + 1) * STRIDE + x.rem_euclid(CHUNK) + 1) as usize;
+        let chunk = &mut self.chunks[index];
+        (chunk.slots[position], chunk.populations[position]) = (slot, population);
+        chunk.wake_around(position, ALL_QUARTERS);
         self.population += u64::from(population);
-        self.wake_around(tile, ALL_QUARTERS);
+        self.wake_across_border(index);
     }
 
-    fn make(&mut self, place: Place) -> u32 {
-        let tile = self.states.len() as u32;
-        self.by_place.insert(place, tile);
-        let at = |index| self.by_place.get(&beside(place, index)).copied().unwrap_or(NOWHERE);
-        let nine: [u32; 9] = std::array::from_fn(at);
-        self.states.push(State::default());
-        self.nines.push(nine);
-        self.places.push(place);
-        for (index, near) in nine.into_iter().enumerate().filter(|&(_, near)| near != NOWHERE) {
-            self.nines[near as usize][8 - index] = tile;
+    fn chunk_at(&mut self, place: Place) -> usize {
+        self.by_place.get(&place).map(|&index| index as usize).unwrap_or_else(|| {
+            let (slots, populations) = ([EMPTY; POSITIONS], [0; POSITIONS]);
+            self.link(Chunk { awake: 0, stepping: 0, place, around: [None; 8], slots, populations })
+        })
+    }
+
+    fn link(&mut self, mut chunk: Chunk) -> usize {
+        let index = self.chunks.len();
+        for way in 0..8 {
+            chunk.around[way] = self.by_place.get(&towards(chunk.place, way)).copied();
+            if let Some(near) = chunk.around[way] {
+                self.chunks[near as usize].around[7 - way] = Some(index as u32);
+            }
         }
-        tile
+        self.by_place.insert(chunk.place, index as u32);
+        self.chunks.push(chunk);
+        index
     }
 
-    fn wake_around(&mut self, tile: u32, quarters: u32) {
-        let mut woken = WOKEN[quarters as usize];
-        while woken != 0 {
-            let index = woken.trailing_zeros() as usize;
-            woken &= woken - 1;
-            let near = match self.nines[tile as usize][index] {
-                NOWHERE => self.make(beside(self.places[tile as usize], index)),
-                near => near,
-            };
-            // Pushed and then taken back, because a branch here is mispredicted half the time.
-            let was_awake = std::mem::replace(&mut self.states[near as usize].awake, true);
-            self.awake.push(near);
-            self.awake.truncate(self.awake.len() - usize::from(was_awake));
+    /// Hands what was woken in a chunk's border to the chunks whose tiles those are.
+    fn wake_across_border(&mut self, index: usize) {
+        let outside = self.chunks[index].awake & !INSIDE;
+        if outside == 0 {
+            return;
+        }
+        self.chunks[index].awake &= INSIDE;
+        for (way, &(border, _)) in BORDERS.iter().enumerate().filter(|(_, (border, _))| border & outside != 0)
+        {
+            let Chunk { around, place, .. } = self.chunks[index];
+            let near = around[way].map_or_else(|| self.chunk_at(towards(place, way)), |near| near as usize);
+            each(border & outside).for_each(|position| self.chunks[near].awake |= 1 << across(position, way));
+        }
+    }
+
+    /// Brings up to date the parts of a chunk's border that the tiles about to step can see.
+    fn mirror_border(&mut self, index: usize, stepping: Positions) {
+        for (way, &(border, _)) in BORDERS.iter().enumerate().filter(|(_, (_, seers))| seers & stepping != 0)
+        {
+            let near = self.chunks[index].around[way];
+            for position in each(border) {
+                let slot = near.map_or(EMPTY, |near| self.chunks[near as usize].slots[across(position, way)]);
+                self.chunks[index].slots[position] = slot;
+            }
         }
     }
 
     /// Adds a job for each tile that is awake, and says how many.
     pub fn plan(&mut self, slots: &mut Slots, jobs: &mut Vec<Job>) -> usize {
-        if self.states.len() >= self.tidy_at {
-            self.tidy();
+        if self.chunks.len() > 2 * self.kept + 12 {
+            self.drop_empty_chunks();
         }
-        self.stepping.clear();
-        std::mem::swap(&mut self.stepping, &mut self.awake);
-        jobs.extend(self.stepping.iter().map(|&tile| {
-            self.states[tile as usize].awake = false;
-            let [nw, n, ne, w, own, e, sw, s, se] =
-                self.nines[tile as usize].map(|near| self.states[near as usize].slot);
-            [nw, n, ne, slots.take(), w, own, e, 0, sw, s, se, 0]
-        }));
-        self.stepping.len()
+        let before = jobs.len();
+        for index in 0..self.chunks.len() {
+            let stepping = std::mem::take(&mut self.chunks[index].awake);
+            if stepping & RIM != 0 {
+                self.mirror_border(index, stepping);
+            }
+            let chunk = &mut self.chunks[index];
+            chunk.stepping = stepping;
+            for position in each(stepping) {
+                let near = &chunk.slots[position - STRIDE as usize - 1..][..2 * STRIDE as usize + 3];
+                let at = |x: i32, y: i32| near[(y * STRIDE + x) as usize];
+                let row = |y, last| [at(0, y), at(1, y), at(2, y), last];
+                jobs.push([row(0, slots.take()), row(1, 0), row(2, 0)]);
+            }
+        }
+        jobs.len() - before
     }
 
     /// Takes the results of the jobs that [`Self::plan`] added.
     pub fn update(&mut self, jobs: &[Job], reports: &[u32], slots: &mut Slots) {
-        for (index, (job, &report)) in jobs.iter().zip(reports).enumerate() {
-            let (tile, written) = (self.stepping[index], job[3]);
-            let (population, changed_quarters) = (report as u16, report >> 16 & ALL_QUARTERS);
-            if changed_quarters == 0 {
-                slots.release(written);
-                continue;
+        let mut results = jobs.iter().zip(reports);
+        for index in 0..self.chunks.len() {
+            let chunk = &mut self.chunks[index];
+            for (position, (job, &report)) in each(chunk.stepping).zip(&mut results) {
+                let (written, population) = (job[0][3], report as u16);
+                let (kept, spare) = select_unpredictable(population != 0, (written, EMPTY), (EMPTY, written));
+                slots.release(std::mem::replace(&mut chunk.slots[position], kept));
+                slots.release(spare);
+                let earlier = std::mem::replace(&mut chunk.populations[position], population);
+                self.population = self.population + u64::from(population) - u64::from(earlier);
+                chunk.wake_around(position, report >> 16 & ALL_QUARTERS);
             }
-            let state = &mut self.states[tile as usize];
-            slots.release(std::mem::replace(&mut state.slot, written));
-            if population == 0 {
-                slots.release(std::mem::replace(&mut state.slot, EMPTY));
-            }
-            self.population = self.population + u64::from(population) - u64::from(state.population);
-            state.population = population;
-            self.wake_around(tile, changed_quarters);
+            self.wake_across_border(index);
         }
     }
 
-    fn tidy(&mut self) {
-        let old = std::mem::replace(self, Self { population: self.population, ..Self::new() });
-        for (state, place) in old.states.into_iter().zip(old.places) {
-            if state.awake || state.slot != EMPTY {
-                let tile = self.make(place);
-                self.states[tile as usize] = state;
-                self.awake.extend(state.awake.then_some(tile));
+    fn drop_empty_chunks(&mut self) {
+        self.by_place.clear();
+        for chunk in std::mem::take(&mut self.chunks) {
+            if chunk.awake != 0 || chunk.occupied().next().is_some() {
+                self.link(chunk);
             }
         }
-        self.tidy_at += 2 * self.states.len();
+        self.kept = self.chunks.len();
     }
-}
-
-/// The place of number `index` among the nine around `place`.
-fn beside((x, y): Place, index: usize) -> Place {
-    (x + index as i32 % 3 - 1, y + index as i32 / 3 - 1)
 }

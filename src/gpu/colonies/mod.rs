@@ -5,23 +5,17 @@
 
 mod lattice;
 mod packing;
+mod store;
 
 use lattice::{Job, Lattice, Place, Slots};
+use store::Store;
 
 use super::Gpu;
-use super::capacity::bytes_text;
 use super::recorder::{Readback, Recorder};
-use super::shader::Shader;
-use super::step::with_family;
 use crate::engine::check_fit;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::Result;
 use crate::grid::{Cells, Space};
 use crate::rule::Rule;
-
-const WORKGROUP: usize = 64;
-
-/// Rules with no more gates than this have all their generations spelt out; the rest would compile slowly.
-const FEW_GATES: usize = 40;
 
 /// A round that has been submitted.
 struct Round {
@@ -37,10 +31,7 @@ struct Round {
 pub struct Colonies {
     gpu: Gpu,
     planes: usize,
-    step: wgpu::ComputePipeline,
-    upload: wgpu::ComputePipeline,
-    download: wgpu::ComputePipeline,
-    tiles: wgpu::Buffer,
+    store: Store,
     slots: Slots,
     lattices: Vec<Lattice>,
     /// The cells that replace some colonies when the next round begins.
@@ -56,20 +47,12 @@ impl Colonies {
     /// `count` empty colonies.
     pub fn new(gpu: &Gpu, rule: Rule, count: usize) -> Result<Self> {
         check_fit(rule, Space::Infinite)?;
-        let shader = |file| Shader::new(file).with("PLANES", rule.planes()).with("STATES", rule.states());
-        let (step, gates) = with_family(shader("colonies/step.wgsl"), rule, false);
-        let loops = gates > FEW_GATES;
-        let step = step.with("LOOPS", loops).with("SPELT_OUT", if loops { 1 } else { Self::ROUND });
-        let transfer = |upload: bool| gpu.pipeline(shader("colonies/transfer.wgsl").with("UPLOAD", upload));
         let colonies = Self {
             gpu: gpu.clone(),
             planes: rule.planes().into(),
-            step: gpu.pipeline(step),
-            upload: transfer(true),
-            download: transfer(false),
-            tiles: gpu.work_buffer(0),
+            store: Store::new(gpu, rule),
             slots: Slots::default(),
-            lattices: (0..count).map(|_| Lattice::new()).collect(),
+            lattices: (0..count).map(|_| Lattice::default()).collect(),
             planted: vec![None; count],
             jobs: Vec::new(),
             round: None,
@@ -109,12 +92,10 @@ impl Colonies {
         let read_places = reading.iter().map(places_of).collect();
 
         let mut recorder = Recorder::new(&self.gpu);
-        self.make_room(&mut recorder)?;
-        if !new_slots.is_empty() {
-            self.run(&mut recorder, &self.upload, &new_slots, &self.gpu.upload(&new_rows));
-        }
-        let read_tiles = self.fetch(&mut recorder, &self.download, &read_slots, self.tile_bytes());
-        let reports = self.fetch(&mut recorder, &self.step, &self.jobs, size_of::<u32>());
+        self.store.make_room(&mut recorder, self.slots.needed())?;
+        self.store.write(&mut recorder, &new_slots, &new_rows);
+        let read_tiles = self.store.read(&mut recorder, &read_slots);
+        let reports = self.store.step(&mut recorder, &mut self.jobs);
         self.round =
             Some(Round { submission: recorder.submit(), stepping, reports, read_places, read_tiles });
         Ok(())
@@ -158,59 +139,5 @@ impl Colonies {
             }
         }
         (new_slots, new_rows)
-    }
-
-    fn tile_bytes(&self) -> usize {
-        self.planes * packing::SIDE * size_of::<u16>()
-    }
-
-    /// No list of a round is longer than there are slots, so this check covers them all.
-    fn make_room(&mut self, recorder: &mut Recorder) -> Result<()> {
-        let (limits, tile_bytes) = (self.gpu.device.limits(), self.tile_bytes() as u64);
-        if self.slots.needed() * tile_bytes <= self.tiles.size() {
-            return Ok(());
-        }
-        let largest_buffer = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
-        let most_slots = (largest_buffer / tile_bytes.max(size_of::<Job>() as u64))
-            .min(u64::from(limits.max_compute_workgroups_per_dimension) * WORKGROUP as u64)
-            .min(self.gpu.capacity.memory.map_or(u64::MAX, |bytes| bytes / tile_bytes));
-        let bytes = (2 * self.slots.needed()).min(most_slots) * tile_bytes;
-        let fits = self.slots.needed() <= most_slots;
-        let Some(larger) = fits.then(|| self.gpu.try_allocating(|| self.gpu.work_buffer(bytes))).flatten()
-        else {
-            let problem = format!("out of memory: the soups have outgrown {}", bytes_text(bytes.into()));
-            return Err(Error::new(ErrorKind::OutOfMemory, problem));
-        };
-        recorder.encoder().copy_buffer_to_buffer(&self.tiles, 0, &larger, 0, None);
-        self.tiles = larger;
-        Ok(())
-    }
-
-    /// Runs a kernel once for each item.
-    fn run<T: bytemuck::Pod>(
-        &self,
-        recorder: &mut Recorder,
-        kernel: &wgpu::ComputePipeline,
-        items: &[T],
-        other: &wgpu::Buffer,
-    ) {
-        let list = self.gpu.upload(items);
-        let resources = [&list, &self.tiles, other].map(wgpu::Buffer::as_entire_binding);
-        recorder.run(kernel, &resources, items.len().div_ceil(WORKGROUP) as u32);
-    }
-
-    /// As [`Self::run`], and reads back the bytes that the kernel writes for each item, if there are any.
-    fn fetch<T: bytemuck::Pod>(
-        &self,
-        recorder: &mut Recorder,
-        kernel: &wgpu::ComputePipeline,
-        items: &[T],
-        bytes_each: usize,
-    ) -> Option<Readback> {
-        (!items.is_empty()).then(|| {
-            let results = self.gpu.work_buffer((items.len() * bytes_each) as u64);
-            self.run(recorder, kernel, items, &results);
-            Readback::of(&results, recorder)
-        })
     }
 }

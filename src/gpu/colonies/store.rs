@@ -1,0 +1,155 @@
+//! The texture of slots that holds small tiles, and the kernels that write, read and step them.
+
+use wgpu::{BindingResource, TextureFormat};
+
+use super::Colonies;
+use super::lattice::Job;
+use super::packing::SIDE;
+use crate::error::{Error, ErrorKind, Result};
+use crate::gpu::Gpu;
+use crate::gpu::capacity::bytes_text;
+use crate::gpu::recorder::{Readback, Recorder, extent};
+use crate::gpu::shader::Shader;
+use crate::gpu::step::with_family;
+use crate::rule::Rule;
+
+const WORKGROUP: usize = 64;
+
+/// Of both textures. With eight planes, a row of slots is as wide as every adapter allows.
+const SLOTS_A_ROW: u32 = 128;
+
+/// Rules with no more gates than this have all their generations spelt out; the rest would compile slowly.
+const FEW_GATES: usize = 40;
+
+/// There is never more than one job for each slot, so the two textures grow together.
+struct Textures {
+    tiles: wgpu::Texture,
+    jobs: wgpu::Texture,
+    tiles_view: wgpu::TextureView,
+    jobs_view: wgpu::TextureView,
+}
+
+impl Textures {
+    fn new(gpu: &Gpu, tile_bytes: u32, rows: u32) -> Self {
+        let tiles = gpu.storage_texture(TextureFormat::R32Uint, extent(SLOTS_A_ROW * tile_bytes / 4, rows));
+        let jobs = gpu.storage_texture(TextureFormat::Rgba32Uint, extent(SLOTS_A_ROW * 3, rows));
+        let [tiles_view, jobs_view] = [&tiles, &jobs].map(|texture| texture.create_view(&Default::default()));
+        Self { tiles, jobs, tiles_view, jobs_view }
+    }
+}
+
+pub struct Store {
+    gpu: Gpu,
+    tile_bytes: u32,
+    textures: Textures,
+    step: wgpu::ComputePipeline,
+    upload: wgpu::ComputePipeline,
+    download: wgpu::ComputePipeline,
+}
+
+impl Store {
+    pub fn new(gpu: &Gpu, rule: Rule) -> Self {
+        let shader = |file| Shader::new(file).with("PLANES", rule.planes()).with("SLOTS_A_ROW", SLOTS_A_ROW);
+        let (step, gates) =
+            with_family(shader("colonies/step.wgsl").with("STATES", rule.states()), rule, false);
+        let loops = gates > FEW_GATES;
+        let step = step.with("LOOPS", loops).with("SPELT_OUT", if loops { 1 } else { Colonies::ROUND });
+        let transfer = |upload: bool| gpu.pipeline(shader("colonies/transfer.wgsl").with("UPLOAD", upload));
+        let tile_bytes = u32::from(rule.planes()) * (SIDE * SIDE / 8) as u32;
+        Self {
+            gpu: gpu.clone(),
+            tile_bytes,
+            textures: Textures::new(gpu, tile_bytes, 1),
+            step: gpu.pipeline(step),
+            upload: transfer(true),
+            download: transfer(false),
+        }
+    }
+
+    pub fn make_room(&mut self, recorder: &mut Recorder, slots: u64) -> Result<()> {
+        let (old, needed) = (&self.textures.tiles, slots.div_ceil(SLOTS_A_ROW.into()));
+        if needed <= old.height().into() {
+            return Ok(());
+        }
+        // No more than 65,535 workgroups fit a dispatch.
+        let by_adapter = self.gpu.device.limits().max_texture_dimension_2d.min(1 << 14);
+        let row_bytes = u64::from(SLOTS_A_ROW * (self.tile_bytes + size_of::<Job>() as u32));
+        let most = (self.gpu.capacity.memory.unwrap_or(u64::MAX) / row_bytes).min(by_adapter.into());
+        let rows = (2 * needed).min(most);
+        let allocate = || self.gpu.try_allocating(|| Textures::new(&self.gpu, self.tile_bytes, rows as u32));
+        let Some(new) = (needed <= most).then(allocate).flatten() else {
+            let held = bytes_text((u64::from(old.height()).max(most.min(needed)) * row_bytes).into());
+            return Err(Error::new(
+                ErrorKind::OutOfMemory,
+                format!("out of memory: the soups have outgrown {held}"),
+            ));
+        };
+        recorder.encoder().copy_texture_to_texture(
+            old.as_image_copy(),
+            new.tiles.as_image_copy(),
+            old.size(),
+        );
+        self.textures = new;
+        Ok(())
+    }
+
+    /// `rows` are those of one tile after another.
+    pub fn write(&self, recorder: &mut Recorder, slots: &[u32], rows: &[u16]) {
+        if !slots.is_empty() {
+            let (list, packed) = (self.gpu.upload(slots), self.gpu.upload(rows));
+            self.run(recorder, &self.upload, slots.len(), list.as_entire_binding(), &packed);
+        }
+    }
+
+    /// The rows of one tile after another, if there are any.
+    pub fn read(&self, recorder: &mut Recorder, slots: &[u32]) -> Option<Readback> {
+        (!slots.is_empty()).then(|| {
+            let packed = self.gpu.work_buffer(slots.len() as u64 * u64::from(self.tile_bytes));
+            self.run(
+                recorder,
+                &self.download,
+                slots.len(),
+                self.gpu.upload(slots).as_entire_binding(),
+                &packed,
+            );
+            Readback::of(&packed, recorder)
+        })
+    }
+
+    /// A report for each job, if there are any. The list is filled up with jobs that keep slot 0 empty.
+    pub fn step(&self, recorder: &mut Recorder, jobs: &mut Vec<Job>) -> Option<Readback> {
+        (!jobs.is_empty()).then(|| {
+            let lanes = jobs.len().next_multiple_of(WORKGROUP);
+            jobs.resize(lanes.next_multiple_of(SLOTS_A_ROW as usize), Job::default());
+            let bytes_per_row = Some(SLOTS_A_ROW * size_of::<Job>() as u32);
+            self.gpu.queue.write_texture(
+                self.textures.jobs.as_image_copy(),
+                bytemuck::cast_slice(jobs),
+                wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: None },
+                extent(self.textures.jobs.width(), jobs.len() as u32 / SLOTS_A_ROW),
+            );
+            let reports = self.gpu.work_buffer((lanes * size_of::<u32>()) as u64);
+            self.run(
+                recorder,
+                &self.step,
+                lanes,
+                BindingResource::TextureView(&self.textures.jobs_view),
+                &reports,
+            );
+            Readback::of(&reports, recorder)
+        })
+    }
+
+    fn run(
+        &self,
+        recorder: &mut Recorder,
+        kernel: &wgpu::ComputePipeline,
+        lanes: usize,
+        list: BindingResource<'_>,
+        data: &wgpu::Buffer,
+    ) {
+        let resources =
+            [BindingResource::TextureView(&self.textures.tiles_view), list, data.as_entire_binding()];
+        recorder.run(kernel, &resources, lanes.div_ceil(WORKGROUP) as u32);
+    }
+}
