@@ -4,14 +4,18 @@ use clap::Args;
 use serde_json::json;
 
 use super::console::print;
-use super::flags::{Tune, What, Where};
+use super::flags::{Tune, What, Where, viewport};
+use super::frames::Frames;
 use super::outcome::{Outcome, Stepper};
 use super::sweep::sweep;
 use crate::checks::SpotCheck;
 use crate::engine::{checksum, generation_after};
 use crate::error::{Error, Result};
 use crate::grid::Size;
+use crate::rule::Rule;
 use crate::simulation::{Backend, Content, Request, Simulation, Start};
+use crate::view::Viewport;
+use crate::workbench::{Launch, Machine};
 
 const DEFAULT_SIZE: Size = Size::new(4096, 4096);
 
@@ -27,6 +31,9 @@ pub struct Bench {
     /// How many generations to time
     #[arg(long, value_name = "N", default_value_t = 1024, allow_hyphen_values = true)]
     gens: u64,
+    /// Time the window's whole frame loop at this size, with the grid fitted; with --gens 0, panning alone
+    #[arg(long, value_name = "WxH", value_parser = viewport, conflicts_with_all = ["repeat", "sweep"])]
+    view: Option<Viewport>,
     /// Run this many times, and report the fastest
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     repeat: u32,
@@ -60,12 +67,13 @@ pub fn ready(start: &mut Start, backend: &Backend, generations: u64) -> Result<S
 
 /// Runs `generations` through `run_to`, and has the reference check the last of them, or `all`. Returns the
 /// cells and the generations that were checked.
-pub fn checked(
-    simulation: &mut Simulation,
+pub fn checked<S: AsMut<Simulation>>(
+    subject: &mut S,
     generations: u64,
     all: bool,
-    mut run_to: impl FnMut(&mut Simulation, u64) -> Result<()>,
+    mut run_to: impl FnMut(&mut S, u64) -> Result<()>,
 ) -> Result<(u64, u64)> {
+    let simulation = subject.as_mut();
     let (target, stride) = (generation_after(simulation.generation(), generations)?, simulation.stride());
     let all = all && simulation.space().size().is_some();
     // The pause falls between two passes, so that it changes nothing about the work.
@@ -74,10 +82,10 @@ pub fn checked(
     } else {
         generations.saturating_sub(SpotCheck::affordable(&**simulation)) / stride * stride
     };
-    run_to(simulation, target - generations + unchecked)?;
-    let check = SpotCheck::before(&mut **simulation, generations - unchecked, all)?;
-    run_to(simulation, target)?;
-    Ok((check.after(&mut **simulation)?, generations - unchecked))
+    run_to(subject, target - generations + unchecked)?;
+    let check = SpotCheck::before(&mut **subject.as_mut(), generations - unchecked, all)?;
+    run_to(subject, target)?;
+    Ok((check.after(&mut **subject.as_mut())?, generations - unchecked))
 }
 
 impl Bench {
@@ -91,6 +99,9 @@ impl Bench {
             return sweep(&self.place.gpu()?, &self.request(), self.tune.choice(), self.json);
         }
         let backend = self.place.backend(self.tune.choice())?;
+        if let Some(viewport) = self.view {
+            return self.time_frames(backend, viewport);
+        }
         let mut start = self.request().resolve(DEFAULT_SIZE)?;
         if self.repeat > 1 && matches!(start.content, Content::Snapshot(_)) {
             return Err(Error::input("a snapshot is read only once; leave out --repeat"));
@@ -117,6 +128,27 @@ impl Bench {
         self.report(outcome, &simulation, checked)
     }
 
+    fn time_frames(&self, backend: Backend, viewport: Viewport) -> Result<()> {
+        let launch = Launch::new(&self.request())?;
+        let soup = launch.start.soup();
+        if matches!(launch.start.rule, Rule::Ring(_)) {
+            return Err(Error::input("--view times grids, not rings"));
+        }
+        backend.warm_up(launch.start.rule, launch.start.space, self.gens)?;
+        let machine = Machine { gpu: self.place.gpu_for_drawing(&backend)?, backend: backend.clone() };
+        let mut frames = Frames::new(machine, launch, viewport)?;
+        let checked = match self.gens {
+            0 => frames.pan_paused().map(|()| (0, 0))?,
+            _ => checked(&mut frames, self.gens, self.check_all, Frames::run_to)?,
+        };
+        let ((fields, text), spent) = (frames.figures()?, frames.spent);
+        let mut outcome = Outcome::new(frames.as_mut(), &backend, soup, self.gens, spent)?;
+        outcome.text += &format!("\n{text}");
+        outcome.add(fields);
+        outcome.add(json!({ "checksum": format!("{:08x}", checksum(&mut **frames.as_mut())?) }));
+        self.report(outcome, frames.as_mut(), checked)
+    }
+
     fn report(
         &self,
         mut outcome: Outcome,
@@ -129,9 +161,11 @@ impl Bench {
             (Simulation::Ring(_), _) => "ring".to_owned(),
             _ => "reference".to_owned(),
         };
-        outcome.text += &format!(
-            "\nKernel: {kernel}. The reference agrees on {cells} cells over the last {generations} generations."
-        );
+        outcome.text += &format!("\nKernel: {kernel}.");
+        if generations > 0 {
+            outcome.text +=
+                &format!(" The reference agrees on {cells} cells over the last {generations} generations.");
+        }
         outcome.add(json!({
             "kernel": kernel,
             "texture_bytes": simulation.texture_bytes(),

@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use clap::{Args, value_parser};
 use report::Effort;
 
+use super::catalogue::Store;
 use super::checkpoint::catch_interruption;
 use super::console::{Progress, print, say};
 use super::flags::{Where, density};
@@ -27,7 +28,7 @@ use crate::simulation::{KernelChoice, fresh_seed};
 #[derive(Args)]
 #[command(after_help = "Examples:\n  dihedra search --soups 20000 --seed 1\n  \
                         dihedra search --rule D3 --soups 1000000 --seed 7 --shard 3/8 --checkpoint 3.json\n  \
-                        dihedra search --merge shards/*.json --out whole.json")]
+                        dihedra search --merge shards/*.json --out whole.json --add")]
 pub struct Search {
     /// B3/S23, HighLife, D3...; see `dihedra rules`
     #[arg(long, default_value = "B3/S23")]
@@ -68,6 +69,14 @@ pub struct Search {
     /// Save the finished census
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Put every kind of object that was found in the catalogue, with its soup
+    #[arg(long)]
+    add: bool,
+    /// The discoverer, for --add
+    #[arg(long, value_name = "NAME", visible_alias = "discoverer", requires = "add")]
+    by: Option<String>,
+    #[command(flatten)]
+    store: Store,
     /// Write a line of CSV for each soup as it finishes
     #[arg(long, value_name = "FILE", conflicts_with = "checkpoint")]
     log: Option<PathBuf>,
@@ -89,6 +98,7 @@ impl Search {
             }
             check_writable(path)?;
         }
+        let catalogue = self.add.then(|| self.store.open()).transpose()?;
         let (census, effort) = if self.merge.is_empty() {
             let soups = self.shard.unwrap_or(Shard::WHOLE).of(self.soups);
             let mut census = self.starting_census(&soups)?;
@@ -101,10 +111,17 @@ impl Search {
         if let Some(path) = &self.out {
             census.save(path)?;
         }
+        // The census is shown even if the catalogue refuses it.
+        let added =
+            catalogue.map(|mut catalogue| census.add_to(&mut catalogue, self.by.as_deref().unwrap_or("")));
         match self.json {
-            true => print(report::json(&census, effort.as_ref())),
-            false => print(report::text(&census, effort.as_ref())),
+            true => print(report::json(&census, effort.as_ref()))?,
+            false => print(report::text(&census, effort.as_ref()))?,
         }
+        if let Some(new) = added.transpose()? {
+            say(format_args!("Added {new} to the catalogue; {} were known.", census.objects.len() - new));
+        }
+        Ok(())
     }
 
     /// An empty census, or the checkpoint's if it is of this search.

@@ -11,6 +11,7 @@
 mod census;
 mod clusters;
 mod cycle;
+mod discoveries;
 mod dish;
 mod file;
 mod ranges;

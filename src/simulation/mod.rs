@@ -52,6 +52,12 @@ impl DerefMut for Simulation {
     }
 }
 
+impl AsMut<Self> for Simulation {
+    fn as_mut(&mut self) -> &mut Self {
+        self
+    }
+}
+
 impl Simulation {
     /// The same simulation, with a [`Self::board`].
     pub fn drawable(self, gpu: &Gpu) -> Result<Self> {
@@ -82,6 +88,20 @@ impl Simulation {
             Self::Ring(engine) => engine.set_pace(pace),
             _ => {}
         }
+    }
+
+    /// A ring's page wraps round to its first row without being cleared, so that it can be drawn scrolling.
+    pub fn set_scrolling(&mut self, scrolls: bool) {
+        match self {
+            Self::Ring(engine) => engine.scrolls = scrolls,
+            Self::Mirrored(engine) => engine.scrolls = scrolls,
+            _ => {}
+        }
+    }
+
+    /// Whether reading a cell would have to wait for more than a moment.
+    pub fn is_filling(&self) -> bool {
+        matches!(self, Self::Grid(engine) if engine.is_filling())
     }
 
     /// Generations come cheapest in multiples of this.

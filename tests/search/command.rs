@@ -89,6 +89,25 @@ fn run_reproduces_a_soup_of_the_search() {
 }
 
 #[test]
+fn objects_reach_the_catalogue_once_and_with_their_soups() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    fs::copy(repository("tests/fixtures/census-1.json"), folder.join("saved.json")).unwrap();
+    let add = |flags: &str| json_of(folder, &format!("search {flags} --json --add --catalogue finds.sqlite"));
+    let census = add("--merge saved.json --by first");
+    add("--merge saved.json --by second");
+    let entries = json_of(folder, "catalogue list --json --catalogue finds.sqlite");
+    assert_eq!(entries.as_array().unwrap().len(), census["objects"].as_object().unwrap().len());
+    let glider = json_of(folder, "catalogue show glider --json --catalogue finds.sqlite");
+    assert_eq!(glider["discoverer"], "first");
+    assert!(glider.to_string().contains(&census["samples"]["xq4_153"]["soup"].to_string()));
+
+    let d3 = add("--rule D3 --soups 20 --seed 1 --max-population 100");
+    let entries = json_of(folder, "catalogue list --rule D3 --json --catalogue finds.sqlite");
+    assert_eq!(entries.as_array().unwrap().len(), d3["objects"].as_object().unwrap().len().max(1));
+}
+
+#[test]
 fn bgolly_ends_with_the_same_populations() {
     let mut script = Command::new("python3");
     script.arg(repository("scripts/search_vs_bgolly.py")).args(["--dihedra", DIHEDRA, "--soups", "60"]);
