@@ -24,6 +24,7 @@ mod grid;
 mod pattern;
 mod reference;
 mod rule;
+mod search;
 #[cfg(feature = "server")]
 mod server;
 mod simulation;
@@ -47,6 +48,7 @@ open_to_tests!(
     pattern,
     reference,
     rule,
+    search,
     #[cfg(feature = "server")]
     server,
     simulation,

@@ -8,4 +8,5 @@ mod engines;
 mod layers;
 mod patterns;
 mod rule_text;
+mod search;
 mod shaders;

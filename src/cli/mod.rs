@@ -12,6 +12,7 @@ mod outcome;
 mod output;
 mod ring;
 mod run;
+mod search;
 #[cfg(feature = "server")]
 mod serve;
 mod sweep;
@@ -44,6 +45,7 @@ enum Command {
     Run(run::Run),
     Ring(ring::Ring),
     Identify(identify::Identify),
+    Search(search::Search),
     #[command(visible_alias = "catalog")]
     Catalogue(catalogue::CatalogueCommand),
     #[cfg(feature = "server")]
@@ -76,6 +78,7 @@ fn dispatch(arguments: Arguments) -> Result<()> {
         Some(Command::Serve(command)) => command.execute(),
         Some(Command::Verify(command)) => command.execute(),
         Some(Command::Bench(command)) => command.execute(),
+        Some(Command::Search(command)) => command.execute(),
         Some(Command::Adapters(command)) => command.execute(),
         Some(Command::Rules(command)) => command.execute(),
         Some(Command::Patterns(command)) => command.execute(),

@@ -1,0 +1,278 @@
+//! One colony's small tiles: where each lies, which slot holds its cells, and which can change next.
+//!
+//! A tile's cells in eight generations follow from its window: itself and the nearest quarters of its
+//! neighbours. If the last round left that window as it was, the next leaves the tile as it is. So only
+//! tiles beside a changed quarter are awake, and ash of period 1, 2, 4 or 8 costs nothing.
+//!
+//! Tiles are kept in chunks of 8x8, inside a border that mirrors the chunks around. A set of a chunk's
+//! 10x10 positions is one integer, so waking a tile's neighbours is a shift and an OR.
+
+use std::hint::select_unpredictable;
+
+use rustc_hash::FxHashMap;
+
+use crate::rule::NEIGHBOURS;
+
+/// The slot that every empty tile shares.
+const EMPTY: u32 = 0;
+
+const ALL_QUARTERS: u32 = 0b1111;
+
+/// A place in the lattice, as (x, y).
+pub type Place = (i32, i32);
+
+/// The `Job` of `colonies/step.wgsl`.
+pub type Job = [[u32; 4]; 3];
+
+/// The slots of the GPU's texture that hold no tile.
+#[derive(Default)]
+pub struct Slots {
+    free: Vec<u32>,
+    highest: u32,
+}
+
+impl Slots {
+    pub fn take(&mut self) -> u32 {
+        self.free.pop().unwrap_or_else(|| {
+            self.highest += 1;
+            self.highest
+        })
+    }
+
+    fn release(&mut self, slot: u32) {
+        // Pushed and then taken back, because a branch here is mispredicted half the time.
+        self.free.push(slot);
+        self.free.truncate(self.free.len() - usize::from(slot == EMPTY));
+    }
+
+    /// How many the texture must have room for.
+    pub fn needed(&self) -> u64 {
+        u64::from(self.highest) + 1
+    }
+}
+
+const CHUNK: i32 = 8;
+const STRIDE: i32 = CHUNK + 2;
+const POSITIONS: usize = (STRIDE * STRIDE) as usize;
+
+/// Puts place (0, 0) in the middle of a chunk, which most soups then never leave.
+const MIDDLE: i32 = CHUNK / 2;
+
+/// One bit for each position, row by row.
+type Positions = u128;
+
+const fn rectangle([left, right]: [i32; 2], [top, bottom]: [i32; 2]) -> Positions {
+    let row = (2 << right) - (1 << left);
+    if top > bottom { 0 } else { row << (top * STRIDE) | rectangle([left, right], [top + 1, bottom]) }
+}
+
+const INSIDE: Positions = rectangle([1, CHUNK], [1, CHUNK]);
+const RIM: Positions = INSIDE & !rectangle([2, CHUNK - 1], [2, CHUNK - 1]);
+
+/// For each set of a tile's quarters, the tiles whose windows hold any of them, if it is at (1, 1).
+const WOKEN: [u32; 16] = {
+    let (mut woken, mut index) = ([0; 16], 0);
+    while index < 16 * 4 {
+        let (quarters, quarter) = (index / 4, index % 4);
+        let (x, y) = (quarter % 2, quarter / 2);
+        woken[quarters as usize] |=
+            (quarters >> quarter & 1) as u32 * rectangle([x, x + 1], [y, y + 1]) as u32;
+        index += 1;
+    }
+    woken
+};
+
+/// For each direction, the part of the border that lies that way, and the tiles that see it.
+const BORDERS: [(Positions, Positions); 8] = {
+    let border = [[0, 0], [1, CHUNK], [CHUNK + 1, CHUNK + 1]];
+    let beside = [[1, 1], [1, CHUNK], [CHUNK, CHUNK]];
+    let (mut borders, mut way) = ([(0, 0); 8], 0);
+    while way < 8 {
+        let (x, y) = ((NEIGHBOURS[way].0 + 1) as usize, (NEIGHBOURS[way].1 + 1) as usize);
+        borders[way] = (rectangle(border[x], border[y]), rectangle(beside[x], beside[y]));
+        way += 1;
+    }
+    borders
+};
+
+fn each(mut positions: Positions) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let first = (positions != 0).then(|| positions.trailing_zeros())?;
+        positions &= positions - 1;
+        Some(first as usize)
+    })
+}
+
+/// A position of the border, as the chunk that lies that way has it.
+fn across(position: usize, way: usize) -> usize {
+    let (dx, dy) = NEIGHBOURS[way];
+    (position as i32 - CHUNK * (dx as i32 + STRIDE * dy as i32)) as usize
+}
+
+fn towards((x, y): Place, way: usize) -> Place {
+    (x + NEIGHBOURS[way].0 as i32, y + NEIGHBOURS[way].1 as i32)
+}
+
+struct Chunk {
+    awake: Positions,
+    /// The tiles of the round under way.
+    stepping: Positions,
+    /// In chunks.
+    place: Place,
+    around: [Option<u32>; 8],
+    slots: [u32; POSITIONS],
+    populations: [u16; POSITIONS],
+}
+
+impl Chunk {
+    fn wake_around(&mut self, position: usize, quarters: u32) {
+        self.awake |= Positions::from(WOKEN[quarters as usize]) << (position - STRIDE as usize - 1);
+    }
+
+    fn occupied(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..POSITIONS).filter(|&position| self.populations[position] != 0)
+    }
+}
+
+#[derive(Default)]
+pub struct Lattice {
+    chunks: Vec<Chunk>,
+    by_place: FxHashMap<Place, u32>,
+    /// The chunks that were left when the empty ones, which spaceships leave behind, were last dropped.
+    kept: usize,
+    population: u64,
+}
+
+impl Lattice {
+    pub fn population(&self) -> u64 {
+        self.population
+    }
+
+    /// The tiles with live cells, each with its slot.
+    pub fn occupied(&self) -> impl Iterator<Item = (Place, u32)> + '_ {
+        self.chunks.iter().flat_map(|chunk| {
+            chunk.occupied().map(|position| {
+                let place = |chunk: i32, within: i32| chunk * CHUNK + within - 1 - MIDDLE;
+                let (x, y) = (position as i32 % STRIDE, position as i32 / STRIDE);
+                ((place(chunk.place.0, x), place(chunk.place.1, y)), chunk.slots[position])
+            })
+        })
+    }
+
+    pub fn clear(&mut self, slots: &mut Slots) {
+        self.occupied().for_each(|(_, slot)| slots.release(slot));
+        self.chunks.clear();
+        self.by_place.clear();
+        (self.kept, self.population) = (0, 0);
+    }
+
+    /// Puts live cells at a place that has none.
+    pub fn plant(&mut self, (x, y): Place, slot: u32, population: u16) {
+        let (x, y) = (x + MIDDLE, y + MIDDLE);
+        let index = self.chunk_at((x.div_euclid(CHUNK), y.div_euclid(CHUNK)));
+        let position = ((y.rem_euclid(CHUNK) + 1) * STRIDE + x.rem_euclid(CHUNK) + 1) as usize;
+        let chunk = &mut self.chunks[index];
+        (chunk.slots[position], chunk.populations[position]) = (slot, population);
+        chunk.wake_around(position, ALL_QUARTERS);
+        self.population += u64::from(population);
+        self.wake_across_border(index);
+    }
+
+    fn chunk_at(&mut self, place: Place) -> usize {
+        self.by_place.get(&place).map(|&index| index as usize).unwrap_or_else(|| {
+            let (slots, populations) = ([EMPTY; POSITIONS], [0; POSITIONS]);
+            self.link(Chunk { awake: 0, stepping: 0, place, around: [None; 8], slots, populations })
+        })
+    }
+
+    fn link(&mut self, mut chunk: Chunk) -> usize {
+        let index = self.chunks.len();
+        for way in 0..8 {
+            chunk.around[way] = self.by_place.get(&towards(chunk.place, way)).copied();
+            if let Some(near) = chunk.around[way] {
+                self.chunks[near as usize].around[7 - way] = Some(index as u32);
+            }
+        }
+        self.by_place.insert(chunk.place, index as u32);
+        self.chunks.push(chunk);
+        index
+    }
+
+    /// Hands what was woken in a chunk's border to the chunks whose tiles those are.
+    fn wake_across_border(&mut self, index: usize) {
+        let outside = self.chunks[index].awake & !INSIDE;
+        if outside == 0 {
+            return;
+        }
+        self.chunks[index].awake &= INSIDE;
+        for (way, &(border, _)) in BORDERS.iter().enumerate().filter(|(_, (border, _))| border & outside != 0)
+        {
+            let Chunk { around, place, .. } = self.chunks[index];
+            let near = around[way].map_or_else(|| self.chunk_at(towards(place, way)), |near| near as usize);
+            each(border & outside).for_each(|position| self.chunks[near].awake |= 1 << across(position, way));
+        }
+    }
+
+    /// Brings up to date the parts of a chunk's border that the tiles about to step can see.
+    fn mirror_border(&mut self, index: usize, stepping: Positions) {
+        for (way, &(border, _)) in BORDERS.iter().enumerate().filter(|(_, (_, seers))| seers & stepping != 0)
+        {
+            let near = self.chunks[index].around[way];
+            for position in each(border) {
+                let slot = near.map_or(EMPTY, |near| self.chunks[near as usize].slots[across(position, way)]);
+                self.chunks[index].slots[position] = slot;
+            }
+        }
+    }
+
+    /// Adds a job for each tile that is awake, and says how many.
+    pub fn plan(&mut self, slots: &mut Slots, jobs: &mut Vec<Job>) -> usize {
+        if self.chunks.len() > 2 * self.kept + 12 {
+            self.drop_empty_chunks();
+        }
+        let before = jobs.len();
+        for index in 0..self.chunks.len() {
+            let stepping = std::mem::take(&mut self.chunks[index].awake);
+            if stepping & RIM != 0 {
+                self.mirror_border(index, stepping);
+            }
+            let chunk = &mut self.chunks[index];
+            chunk.stepping = stepping;
+            for position in each(stepping) {
+                let near = &chunk.slots[position - STRIDE as usize - 1..][..2 * STRIDE as usize + 3];
+                let at = |x: i32, y: i32| near[(y * STRIDE + x) as usize];
+                let row = |y, last| [at(0, y), at(1, y), at(2, y), last];
+                jobs.push([row(0, slots.take()), row(1, 0), row(2, 0)]);
+            }
+        }
+        jobs.len() - before
+    }
+
+    /// Takes the results of the jobs that [`Self::plan`] added.
+    pub fn update(&mut self, jobs: &[Job], reports: &[u32], slots: &mut Slots) {
+        let mut results = jobs.iter().zip(reports);
+        for index in 0..self.chunks.len() {
+            let chunk = &mut self.chunks[index];
+            for (position, (job, &report)) in each(chunk.stepping).zip(&mut results) {
+                let (written, population) = (job[0][3], report as u16);
+                let (kept, spare) = select_unpredictable(population != 0, (written, EMPTY), (EMPTY, written));
+                slots.release(std::mem::replace(&mut chunk.slots[position], kept));
+                slots.release(spare);
+                let earlier = std::mem::replace(&mut chunk.populations[position], population);
+                self.population = self.population + u64::from(population) - u64::from(earlier);
+                chunk.wake_around(position, report >> 16 & ALL_QUARTERS);
+            }
+            self.wake_across_border(index);
+        }
+    }
+
+    fn drop_empty_chunks(&mut self) {
+        self.by_place.clear();
+        for chunk in std::mem::take(&mut self.chunks) {
+            if chunk.awake != 0 || chunk.occupied().next().is_some() {
+                self.link(chunk);
+            }
+        }
+        self.kept = self.chunks.len();
+    }
+}

@@ -1,0 +1,143 @@
+//! Thousands of small patterns at once, each alone on an infinite plane.
+//!
+//! A board's tiles are far larger than the live parts of a soup, so colonies have tiles of 16x16 and a kernel
+//! of their own. The cells stay on the GPU; the host only learns which tiles changed, and lists the next jobs.
+
+mod lattice;
+mod packing;
+mod store;
+
+use lattice::{Job, Lattice, Place, Slots};
+use store::Store;
+
+use super::Gpu;
+use super::recorder::{Readback, Recorder};
+use crate::engine::check_fit;
+use crate::error::Result;
+use crate::grid::{Cells, Space};
+use crate::rule::Rule;
+
+/// A round that has been submitted.
+struct Round {
+    submission: wgpu::SubmissionIndex,
+    /// The colonies that step, each with the number of its jobs.
+    stepping: Vec<(usize, usize)>,
+    reports: Option<Readback>,
+    /// For each colony that is read, the places of its tiles in `read_tiles`.
+    read_places: Vec<Vec<Place>>,
+    read_tiles: Option<Readback>,
+}
+
+pub struct Colonies {
+    gpu: Gpu,
+    planes: usize,
+    store: Store,
+    slots: Slots,
+    lattices: Vec<Lattice>,
+    /// The cells that replace some colonies when the next round begins.
+    planted: Vec<Option<Cells>>,
+    jobs: Vec<Job>,
+    round: Option<Round>,
+}
+
+impl Colonies {
+    /// The generations in a round.
+    pub const ROUND: u64 = 8;
+
+    /// `count` empty colonies.
+    pub fn new(gpu: &Gpu, rule: Rule, count: usize) -> Result<Self> {
+        check_fit(rule, Space::Infinite)?;
+        let colonies = Self {
+            gpu: gpu.clone(),
+            planes: rule.planes().into(),
+            store: Store::new(gpu, rule),
+            slots: Slots::default(),
+            lattices: (0..count).map(|_| Lattice::default()).collect(),
+            planted: vec![None; count],
+            jobs: Vec::new(),
+            round: None,
+        };
+        gpu.check().map(|()| colonies)
+    }
+
+    /// Replaces a colony when the next round begins. Its cells must stay within 2^31 of the origin.
+    pub fn plant(&mut self, colony: usize, cells: Cells) {
+        self.planted[colony] = Some(cells);
+    }
+
+    /// As of the last round that was finished.
+    pub fn population(&self, colony: usize) -> u64 {
+        self.lattices[colony].population()
+    }
+
+    /// Sets the GPU going, and returns at once. The colonies in `reading`, which is in order, stand still and
+    /// are read; all the others step.
+    pub fn begin_round(&mut self, reading: &[usize]) -> Result<()> {
+        assert!(self.round.is_none(), "the round before is not finished");
+        let (new_slots, new_rows) = self.place_planted();
+        self.jobs.clear();
+        let mut stepping = Vec::new();
+        for (colony, lattice) in self.lattices.iter_mut().enumerate() {
+            if reading.binary_search(&colony).is_err() {
+                stepping.push((colony, lattice.plan(&mut self.slots, &mut self.jobs)));
+            }
+        }
+        let mut read_slots = Vec::new();
+        let places_of = |&colony: &usize| {
+            let mut tiles: Vec<_> = self.lattices[colony].occupied().collect();
+            tiles.sort_unstable_by_key(|&((x, y), _)| (y, x));
+            read_slots.extend(tiles.iter().map(|&(_, slot)| slot));
+            tiles.into_iter().map(|(place, _)| place).collect()
+        };
+        let read_places = reading.iter().map(places_of).collect();
+
+        let mut recorder = Recorder::new(&self.gpu);
+        self.store.make_room(&mut recorder, self.slots.needed())?;
+        self.store.write(&mut recorder, &new_slots, &new_rows);
+        let read_tiles = self.store.read(&mut recorder, &read_slots);
+        let reports = self.store.step(&mut recorder, &mut self.jobs);
+        self.round =
+            Some(Round { submission: recorder.submit(), stepping, reports, read_places, read_tiles });
+        Ok(())
+    }
+
+    /// Waits for the round, and returns the cells of the colonies that it read.
+    pub fn finish_round(&mut self) -> Result<Vec<Cells>> {
+        let Some(round) = self.round.take() else { return Ok(Vec::new()) };
+        self.gpu.wait(Some(&round.submission), None)?;
+        if let Some(reports) = round.reports {
+            reports.read(|reports: &[u32]| {
+                let mut first = 0;
+                for (colony, count) in round.stepping {
+                    let own = first..first + count;
+                    self.lattices[colony].update(&self.jobs[own.clone()], &reports[own], &mut self.slots);
+                    first += count;
+                }
+            })?;
+        }
+        let unpack_all = |rows: &[u16]| {
+            let mut tiles = rows.chunks(self.planes * packing::SIDE);
+            let unpack = |places: &Vec<Place>| {
+                packing::unpack(&places.iter().copied().zip(&mut tiles).collect::<Vec<_>>())
+            };
+            round.read_places.iter().map(unpack).collect()
+        };
+        round.read_tiles.map_or_else(|| Ok(unpack_all(&[])), |tiles| tiles.read(unpack_all))
+    }
+
+    /// Gives the planted cells their tiles, and returns the slots and the rows to put in them.
+    fn place_planted(&mut self) -> (Vec<u32>, Vec<u16>) {
+        let (mut new_slots, mut new_rows) = (Vec::new(), Vec::new());
+        for (lattice, planted) in self.lattices.iter_mut().zip(&mut self.planted) {
+            let Some(cells) = planted.take() else { continue };
+            lattice.clear(&mut self.slots);
+            for (place, rows) in packing::pack(&cells, self.planes) {
+                let slot = self.slots.take();
+                lattice.plant(place, slot, packing::population(&rows));
+                new_slots.push(slot);
+                new_rows.extend(rows);
+            }
+        }
+        (new_slots, new_rows)
+    }
+}
