@@ -1,4 +1,18 @@
 //! Dihedra, a fast and exact cellular-automaton simulator on the GPU.
+//!
+//! A [`Grid`] holds cells on a [`Gpu`] and steps them under a [`Rule`]. A [`Renderer`] draws it into a
+//! [`wgpu`] texture of yours.
+//!
+//! ```
+//! use dihedra::{Gpu, Grid};
+//!
+//! let mut grid = Grid::from_text(&Gpu::open()?, "x = 3, y = 3, rule = B3/S23\nb2o$2o$bo!")?;
+//! grid.step(1103)?;
+//! assert_eq!(grid.population()?, 116);
+//! # Ok::<(), dihedra::Error>(())
+//! ```
+//!
+//! The default feature `server` adds the `dihedra serve` command, which a user of the library can leave out.
 
 /// Opens the private modules to the test suite behind the `internals` feature.
 macro_rules! open_to_tests {
@@ -12,6 +26,7 @@ macro_rules! open_to_tests {
 }
 
 mod analysis;
+mod api;
 mod app;
 mod catalogue;
 mod checks;
@@ -31,7 +46,11 @@ mod simulation;
 mod view;
 mod workbench;
 
+pub use api::{Cell, Error, Gpu, Grid, Renderer, Result, Rule, Space, View};
 pub use cli::main;
+pub use error::ErrorKind;
+/// The release of wgpu whose types [`Gpu`] and [`Renderer`] take.
+pub use wgpu;
 
 open_to_tests!(
     analysis,

@@ -16,7 +16,7 @@ const LAYERS: &[&[&str]] = &[
     &["catalogue", "search", "server"],
     &["workbench"],
     &["app"],
-    &["cli"],
+    &["api", "cli"],
 ];
 
 /// The lowest module that may name each crate, or any crate whose name starts so.

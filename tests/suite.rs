@@ -6,7 +6,12 @@ mod commands;
 mod drawing;
 mod engines;
 mod layers;
+mod library;
 mod patterns;
+mod process;
 mod rule_text;
 mod search;
 mod shaders;
+#[cfg(target_os = "linux")]
+mod window;
+mod workbench;

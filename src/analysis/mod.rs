@@ -9,6 +9,9 @@ mod symmetry;
 
 pub use apgcode::{decode, is_apgcode};
 pub use common_names::common_name;
-pub use identify::{Identity, Kind, Limit, Limits, Object, identify};
+#[cfg(feature = "internals")]
+pub use identify::Limit;
+pub use identify::{Identity, Kind, Limits, Object, identify};
 pub use specimen::Specimen;
+#[cfg(feature = "internals")]
 pub use symmetry::{Orientation, Symmetries};

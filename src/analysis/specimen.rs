@@ -73,6 +73,7 @@ impl Specimen {
         self.shape.iter().map(move |cell| (place(cell), cell.state))
     }
 
+    #[cfg(feature = "internals")]
     pub fn cells(&self) -> Cells {
         self.live().collect()
     }

@@ -9,6 +9,7 @@ use crate::gpu::Gpu;
 use crate::view::Viewport;
 
 pub struct Surface {
+    instance: wgpu::Instance,
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
@@ -22,7 +23,7 @@ pub fn create_surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result
 }
 
 impl Surface {
-    pub fn new(gpu: &Gpu, surface: wgpu::Surface<'static>) -> Result<Self> {
+    pub fn new(instance: wgpu::Instance, gpu: &Gpu, surface: wgpu::Surface<'static>) -> Result<Self> {
         let config = surface.get_default_config(&gpu.adapter, 1, 1);
         let mut config =
             config.ok_or_else(|| Error::failed(format!("{} cannot draw on this window", gpu.info().name)))?;
@@ -33,7 +34,7 @@ impl Surface {
         // Frames are paced by the clock, so waiting for the display would only take time from the simulation.
         let mailbox = capabilities.present_modes.contains(&wgpu::PresentMode::Mailbox);
         config.present_mode = if mailbox { wgpu::PresentMode::Mailbox } else { wgpu::PresentMode::Fifo };
-        Ok(Self { surface, config, is_configured: false })
+        Ok(Self { instance, surface, config, is_configured: false })
     }
 
     pub fn format(&self) -> wgpu::TextureFormat {
@@ -64,7 +65,7 @@ impl Surface {
             Current::Timeout | Current::Occluded => {}
             Current::Outdated | Current::Validation => self.is_configured = false,
             Current::Lost => {
-                (self.surface, self.is_configured) = (create_surface(&gpu.instance, window)?, false)
+                (self.surface, self.is_configured) = (create_surface(&self.instance, window)?, false)
             }
         }
         gpu.check().map(|()| None)

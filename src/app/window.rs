@@ -89,7 +89,7 @@ impl Display {
         let instance = Gpu::instance();
         let surface = create_surface(&instance, window)?;
         let machine = opener(&instance, &surface)?;
-        let surface = Surface::new(&machine.gpu, surface)?;
+        let surface = Surface::new(instance, &machine.gpu, surface)?;
         let mut screen = Screen::new(&machine.gpu, surface.format());
         if let Some(rate) = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz()) {
             screen.clock.refresh = Duration::from_secs(1000) / rate.clamp(30_000, 500_000);

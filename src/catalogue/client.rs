@@ -61,11 +61,6 @@ impl Client {
         Ok(Self { agent: config.build().into(), server: server.into(), token: token.map(String::from) })
     }
 
-    /// The page of one of the server's entries.
-    pub fn page(&self, entry: &Entry) -> String {
-        format!("{}/entries/{}", self.server, entry.id)
-    }
-
     /// An error of the kind `Input` means that the server ran or read the submission, and refused it.
     pub fn submit(&self, submission: &Submission) -> Result<Added> {
         self.added(self.post(submission)?)

@@ -41,10 +41,6 @@ impl Catalogue {
         Ok(data_folder()?.join(Self::FILE_NAME))
     }
 
-    pub fn open_default() -> Result<Self> {
-        Self::open(&Self::default_path()?)
-    }
-
     /// Makes the file and its folder if they are missing, and migrates an older file.
     pub fn open(path: &Path) -> Result<Self> {
         let open = || {

@@ -8,4 +8,6 @@ mod verify;
 pub use colonies::compare_colonies;
 pub use picture::compare_picture;
 pub use spot::SpotCheck;
-pub use verify::{Case, SEAMS_EVERYWHERE, Twins, cases};
+pub use verify::{Case, cases};
+#[cfg(feature = "internals")]
+pub use verify::{SEAMS_EVERYWHERE, Twins};

@@ -40,9 +40,7 @@ impl Adapters {
     pub fn execute(self) -> Result<()> {
         let (instance, mut listed) = (Gpu::instance(), Vec::new());
         for adapter in Gpu::adapters(&instance)? {
-            let Ok(gpu) =
-                Gpu::on_adapter(&instance, &adapter, adapter.limits()).inspect_err(|error| say(error))
-            else {
+            let Ok(gpu) = Gpu::on_adapter(&adapter, adapter.limits()).inspect_err(|error| say(error)) else {
                 continue;
             };
             let (info, memory) = (gpu.info(), gpu.memory());

@@ -3,6 +3,7 @@
 mod bench;
 mod catalogue;
 mod checkpoint;
+mod completions;
 mod console;
 mod flags;
 mod frames;
@@ -55,6 +56,7 @@ enum Command {
     Adapters(lists::Adapters),
     Rules(lists::Rules),
     Patterns(lists::Patterns),
+    Completions(completions::Completions),
 }
 
 /// What the window would open with, for these arguments.
@@ -82,6 +84,7 @@ fn dispatch(arguments: Arguments) -> Result<()> {
         Some(Command::Adapters(command)) => command.execute(),
         Some(Command::Rules(command)) => command.execute(),
         Some(Command::Patterns(command)) => command.execute(),
+        Some(Command::Completions(command)) => command.execute(),
     }
 }
 

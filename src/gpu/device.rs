@@ -15,7 +15,6 @@ const KEPT_PIPELINES: usize = 512;
 /// An open adapter. Clones share it.
 #[derive(Clone)]
 pub struct Gpu {
-    pub instance: wgpu::Instance,
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
@@ -106,27 +105,22 @@ impl Gpu {
             |adapter: &wgpu::Adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface));
         let adapter = adapters.into_iter().find(draws);
         let adapter = adapter.ok_or_else(|| no_adapter("no graphics adapter can draw on this display"))?;
-        Self::on_adapter(instance, &adapter, adapter.limits())
+        Self::on_adapter(&adapter, adapter.limits())
     }
 
-    pub fn on_adapter(
-        instance: &wgpu::Instance,
-        adapter: &wgpu::Adapter,
-        limits: wgpu::Limits,
-    ) -> Result<Self> {
-        let info = adapter.get_info();
-        let capacity = Capacity::within(&limits);
+    pub fn on_adapter(adapter: &wgpu::Adapter, limits: wgpu::Limits) -> Result<Self> {
         let descriptor = wgpu::DeviceDescriptor {
             required_features: adapter.features() & wgpu::Features::SUBGROUP,
             required_limits: limits,
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
-            .map_err(|cause| no_adapter(&format!("{} could not be opened ({cause})", info.name)))?;
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(|cause| {
+            no_adapter(&format!("{} could not be opened ({cause})", adapter.get_info().name))
+        })?;
 
-        let faults = Arc::new(Faults::default());
-        let (on_loss, on_error) = (faults.clone(), faults.clone());
+        let gpu = Self::on_device(adapter, &device, &queue);
+        let (on_loss, on_error) = (gpu.faults.clone(), gpu.faults.clone());
         device.set_device_lost_callback(move |reason, message| {
             on_loss.lose(if message.is_empty() { format!("{reason:?}") } else { message });
         });
@@ -138,23 +132,31 @@ impl Gpu {
                     .get_or_init(|| Error::failed(format!("the graphics driver refused the work: {error}")));
             }
         }));
-        let (instance, adapter, info) = (instance.clone(), adapter.clone(), Arc::new(info));
-        Ok(Self {
-            instance,
-            adapter,
-            device,
-            queue,
-            capacity,
-            info,
-            faults,
+        Ok(gpu)
+    }
+
+    /// A device that is already open. Its error callbacks stay its owner's.
+    pub fn on_device(adapter: &wgpu::Adapter, device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        Self {
+            adapter: adapter.clone(),
+            device: device.clone(),
+            queue: queue.clone(),
+            capacity: Capacity::within(&device.limits()),
+            info: Arc::new(adapter.get_info()),
+            faults: Arc::default(),
             pipelines: Arc::default(),
             #[cfg(feature = "internals")]
             compiled: Arc::default(),
-        })
+        }
     }
 
     pub fn info(&self) -> &wgpu::AdapterInfo {
         &self.info
+    }
+
+    /// Whether one is a clone of the other.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.faults, &other.faults)
     }
 
     /// Whether this is a CPU that stands in for a GPU.

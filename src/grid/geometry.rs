@@ -33,6 +33,15 @@ impl Size {
         u128::from(self.width) * u128::from(self.height)
     }
 
+    /// Refuses a size that no grid can have.
+    pub fn checked(self) -> Result<Self> {
+        match (self.width.min(self.height), self.width.max(self.height)) {
+            (0, _) => Err(Error::input("a size of 0 holds no cells; each side must be at least 1")),
+            (_, ..=Self::MAX_SIDE) => Ok(self),
+            _ => Err(Error::input(format!("a side can be at most {}", Self::MAX_SIDE))),
+        }
+    }
+
     /// This size around the origin, where Golly puts a bounded grid.
     pub fn centred(self) -> Rect {
         Rect::at(Point::new(-((self.width / 2) as i64), -((self.height / 2) as i64)), self)
@@ -51,15 +60,11 @@ impl FromStr for Size {
 
     fn from_str(text: &str) -> Result<Self> {
         let side = |part: &str| match part.trim().parse::<u128>() {
-            Ok(0) => Err(Error::input("a size of 0 holds no cells; each side must be at least 1")),
-            Ok(side) if side > u128::from(Self::MAX_SIDE) => {
-                Err(Error::input(format!("a side can be at most {}", Self::MAX_SIDE)))
-            }
-            Ok(side) => Ok(side as u64),
+            Ok(side) => Ok(u64::try_from(side).unwrap_or(u64::MAX)),
             Err(_) => Err(Error::input("a size is WxH or one number, like 1920x1080 or 4096")),
         };
         let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-        Ok(Self::new(side(width)?, side(height)?))
+        Self::new(side(width)?, side(height)?).checked()
     }
 }
 

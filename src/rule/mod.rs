@@ -4,7 +4,7 @@ mod hensel;
 mod presets;
 mod text;
 
-pub use presets::{FAMILIES, Family, PRESETS, Preset};
+pub use presets::{FAMILIES, PRESETS};
 
 /// The eight neighbours as (dx, dy), in the order that the rules name them: NW, N, NE, W, E, SW, S, SE.
 pub const NEIGHBOURS: [(i64, i64); 8] =
@@ -90,6 +90,25 @@ impl Rule {
             Self::Life(rule) => rule.birth.contains(0),
             Self::Group(rule) => rule.birth.contains(0),
             Self::Ring(_) => false,
+        }
+    }
+
+    pub fn birth_and_survival(self) -> Option<[Neighbourhoods; 2]> {
+        match self {
+            Self::Life(rule) => Some([rule.birth, rule.survival]),
+            Self::Group(rule) => Some([rule.birth, rule.survival].map(Neighbourhoods::with)),
+            Self::Ring(_) => None,
+        }
+    }
+
+    /// A group rule only counts, so it is left as it is by sets that tell arrangements apart.
+    pub fn with_birth_and_survival(self, sets @ [birth, survival]: [Neighbourhoods; 2]) -> Self {
+        match (self, sets.map(Neighbourhoods::as_counts)) {
+            (Self::Life(rule), _) => Self::Life(LifeRule { birth, survival, ..rule }),
+            (Self::Group(rule), [Some(birth), Some(survival)]) => {
+                Self::Group(GroupRule { birth, survival, ..rule })
+            }
+            _ => self,
         }
     }
 

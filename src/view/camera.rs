@@ -4,6 +4,7 @@
 //! pixels. So cells stay crisp, and a zoomed-out pixel covers the same cells wherever it is panned to.
 
 use std::fmt;
+use std::ops::Range;
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
@@ -11,6 +12,7 @@ use crate::grid::{COORDINATE_LIMIT, Point, Rect};
 
 const PIXELS_A_CELL: [u32; 14] = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128];
 const FURTHEST_ZOOM: i32 = -60;
+const ZOOMS: Range<i32> = FURTHEST_ZOOM..PIXELS_A_CELL.len() as i32;
 
 /// Positions are kept in this fraction of a cell, which every entry of [`PIXELS_A_CELL`] divides.
 const UNITS_A_CELL: i128 = 384;
@@ -36,6 +38,22 @@ pub enum Scale {
 pub struct Position {
     centre: [i128; 2],
     zoom: i32,
+}
+
+impl Position {
+    /// The middle of `cell`, at the zoom that is nearest to `pixels_a_cell`.
+    pub fn near(cell: Point, pixels_a_cell: f64) -> Result<Self> {
+        if !(pixels_a_cell.is_finite() && pixels_a_cell > 0.0) {
+            return Err(Error::input(format!("a cell takes more than 0 pixels, not {pixels_a_cell}")));
+        }
+        let distance = |&zoom: &i32| match scale_of(zoom) {
+            Scale::PixelsACell(pixels) => (f64::from(pixels).log2() - pixels_a_cell.log2()).abs(),
+            Scale::CellsAPixel { shift } => (f64::from(shift) + pixels_a_cell.log2()).abs(),
+        };
+        let zoom = ZOOMS.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0);
+        let centre = [cell.x, cell.y].map(|cells| i128::from(cells) * UNITS_A_CELL + UNITS_A_CELL / 2);
+        Ok(Self { centre, zoom })
+    }
 }
 
 impl fmt::Display for Position {
@@ -68,8 +86,7 @@ impl FromStr for Position {
         };
         let parsed = || {
             let [x, y, scale] = text.split(',').map(str::trim).collect::<Vec<_>>()[..] else { return None };
-            let zoom = (FURTHEST_ZOOM..PIXELS_A_CELL.len() as i32)
-                .find(|&zoom| scale_of(zoom).to_string() == scale)?;
+            let zoom = ZOOMS.into_iter().find(|&zoom| scale_of(zoom).to_string() == scale)?;
             Some(Self { centre: [units(x)?, units(y)?], zoom })
         };
         parsed().ok_or_else(|| {

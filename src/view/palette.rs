@@ -75,6 +75,24 @@ pub fn second_hue(rule: Rule) -> u16 {
     if let Rule::Group(rule) = rule { rule.group.rotations().into() } else { 2 }
 }
 
+/// The states of each colour, by name; at most 15 of each.
+pub fn legend(rule: Rule) -> Vec<(&'static str, Vec<u8>)> {
+    let (split, states) = (second_hue(rule), rule.states());
+    let between = |first: u16, after: u16| {
+        (first..after)
+            .step_by(((after - first) as usize).div_ceil(15).max(1))
+            .map(|state| state as u8)
+            .collect()
+    };
+    let names = match rule {
+        Rule::Life(_) => ["dead", "alive", "dying"],
+        Rule::Group(_) => ["identity", "rotations", "reflections"],
+        Rule::Ring(_) => ["zero", "one", ""],
+    };
+    let groups: [Vec<u8>; 3] = [vec![0], between(1, split), between(split, states)];
+    names.into_iter().zip(groups).filter(|(_, states)| !states.is_empty()).collect()
+}
+
 fn blend([from, to]: [Colour; 2], share: f32) -> Colour {
     [0, 1, 2].map(|channel| {
         (f32::from(from[channel]) * (1.0 - share) + f32::from(to[channel]) * share).round() as u8

@@ -270,10 +270,10 @@ impl Family {
 
     pub fn of(rule: Rule) -> Self {
         match rule {
-            Rule::Life(_) => Self::Life,
             Rule::Group(_) => Self::Group,
             Rule::Ring(RingRule::Xor(_)) => Self::Xor,
             Rule::Ring(RingRule::Elementary(_)) => Self::Elementary,
+            _ => Self::Life,
         }
     }
 

@@ -20,9 +20,9 @@ mod share;
 
 use std::time::{Duration, Instant};
 
-pub use command::{BINDINGS, Binding, Command, Dialog, Family, GESTURES, Tool, Turn};
-pub use discoveries::{CATALOGUE_PAGE, Findings, Identified};
-pub use document::{BUDGET, Document};
+pub use command::{BINDINGS, Command, Dialog, Family, GESTURES, Tool, Turn};
+pub use discoveries::{CATALOGUE_PAGE, Findings};
+pub use document::Document;
 pub use editing::Held;
 use jobs::Jobs;
 pub use launch::{Launch, RingFlags, parse_generation};
@@ -32,7 +32,7 @@ pub use pacing::{FrameClock, Meter, Metronome, Speed};
 use pointer::Drag;
 pub use pointer::Fold;
 use recovery::Recovery;
-pub use scene::{Sample, Scene, World};
+pub use scene::{Scene, World};
 pub use settings::{Folders, Settings};
 
 use crate::error::{Error, ErrorKind, Result};

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod checkpoints;
+mod help;
 mod outputs;
 mod reports;
 mod run;

@@ -74,7 +74,7 @@ fn seams_between_layers_and_slabs_do_not_show() {
 
 #[test]
 fn a_grid_may_be_longer_than_any_texture_under_default_limits() {
-    let gpu = Gpu::on_adapter(&gpu().instance, &gpu().adapter, wgpu::Limits::default()).unwrap();
+    let gpu = Gpu::on_adapter(&gpu().adapter, wgpu::Limits::default()).unwrap();
     for (rule, width, height) in [(Rule::LIFE, 140_001, 3), (Rule::LIFE, 3, 270_001), (Rule::D3, 4225, 257)] {
         let case = Case::new(rule, Torus, Size::new(width, height));
         Case { kernel: shallow(2), steps: vec![5], ..case }.run(&gpu).unwrap();

@@ -79,7 +79,7 @@ fn a_lost_device_is_reported_by_whatever_touches_it_first() {
         ("XOR-1L", Torus, Size::new(100, 1), KernelChoice::default()),
     ] {
         for (name, action) in actions {
-            let lost = Gpu::on_adapter(&gpu().instance, &gpu().adapter, gpu().adapter.limits()).unwrap();
+            let lost = Gpu::on_adapter(&gpu().adapter, gpu().adapter.limits()).unwrap();
             let mut simulation =
                 Backend::on(&lost, kernel).create(rule(text), Space::new(edges, size)).unwrap();
             simulation.reset(Some(&soup(rule(text), size, 1))).unwrap();

@@ -8,6 +8,8 @@ use crate::workbench::{BINDINGS, GESTURES};
 /// Which groups stand in which column.
 const COLUMNS: [&[&str]; 3] = [&["Run", "Rules"], &["Edit", "File"], &["View", "Tools"]];
 
+const WIDTH: f32 = 900.0;
+
 fn list(ui: &mut Ui, name: &str, rows: impl Iterator<Item = (String, &'static str)>) {
     heading(ui, name);
     egui::Grid::new(name).spacing([12.0, 1.0]).min_row_height(17.0).show(ui, |ui| {
@@ -20,6 +22,7 @@ fn list(ui: &mut Ui, name: &str, rows: impl Iterator<Item = (String, &'static st
 }
 
 pub fn show(ui: &mut Ui, room: Vec2) {
+    ui.set_width(room.x.min(WIDTH));
     egui::ScrollArea::both().max_width(room.x).max_height(room.y).min_scrolled_height(room.y).show(
         ui,
         |ui| {

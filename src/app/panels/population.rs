@@ -6,31 +6,22 @@ use egui_plot::{Line, Plot};
 use super::style::colour;
 use super::widgets::{grouped, heading, swatch};
 use crate::rule::Rule;
-use crate::view::second_hue;
+use crate::view::{legend, rate_text};
 use crate::workbench::Workbench;
-
-/// The states of each colour, by name.
-fn legend(rule: Rule) -> Vec<(&'static str, Vec<u8>)> {
-    let (split, states) = (second_hue(rule), rule.states());
-    let between = |first: u16, after: u16| {
-        (first..after)
-            .step_by(((after - first) as usize).div_ceil(15).max(1))
-            .map(|state| state as u8)
-            .collect()
-    };
-    let names = match rule {
-        Rule::Life(_) => ["dead", "alive", "dying"],
-        Rule::Group(_) => ["identity", "rotations", "reflections"],
-        Rule::Ring(_) => ["zero", "one", ""],
-    };
-    let groups: [Vec<u8>; 3] = [vec![0], between(1, split), between(split, states)];
-    names.into_iter().zip(groups).filter(|(_, states)| !states.is_empty()).collect()
-}
 
 pub fn show(ui: &mut Ui, bench: &Workbench) {
     let (scene, palette) = (bench.scene(), bench.palette());
     let is_group = matches!(scene.world.rule(), Rule::Group(_));
-    heading(ui, if is_group { "Population by state" } else { "Population" });
+    let title = heading(ui, if is_group { "Population by state" } else { "Population" });
+    let counts = || scene.samples.iter().flat_map(|sample| sample.counts.iter().copied());
+    if let (Some(least), Some(most)) = (counts().min(), counts().max()) {
+        let [least, most] =
+            [least, most].map(|count| if count < 10_000 { grouped(count) } else { rate_text(count as f64) });
+        let (corner, font) =
+            (egui::pos2(ui.max_rect().right(), title.bottom()), egui::FontId::proportional(11.0));
+        let weak = ui.visuals().weak_text_color();
+        ui.painter().text(corner, egui::Align2::RIGHT_BOTTOM, format!("{least} to {most}"), font, weak);
+    }
     let text = ui.visuals().text_color();
     let plot = Plot::new("population")
         .height(64.0)
@@ -44,7 +35,7 @@ pub fn show(ui: &mut Ui, bench: &Workbench) {
         .allow_double_click_reset(false)
         .show_x(false)
         .show_y(false);
-    let drawn = plot.show(ui, |plot| {
+    plot.show(ui, |plot| {
         for series in 0..scene.samples.back().map_or(0, |sample| sample.counts.len()) {
             let points = scene.samples.iter().map(|sample| [sample.generation, sample.counts[series] as f64]);
             let ink = if is_group {
@@ -55,13 +46,6 @@ pub fn show(ui: &mut Ui, bench: &Workbench) {
             plot.line(Line::new("", points.collect::<Vec<_>>()).color(ink));
         }
     });
-    let counts = || scene.samples.iter().flat_map(|sample| sample.counts.iter().copied());
-    if let (Some(least), Some(most)) = (counts().min(), counts().max()) {
-        let (rect, font, weak) =
-            (drawn.response.rect.shrink(3.0), egui::FontId::monospace(9.5), ui.visuals().weak_text_color());
-        ui.painter().text(rect.right_top(), egui::Align2::RIGHT_TOP, grouped(most), font.clone(), weak);
-        ui.painter().text(rect.left_bottom(), egui::Align2::LEFT_BOTTOM, grouped(least), font, weak);
-    }
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = egui::vec2(2.0, 0.0);
         for (name, states) in legend(scene.world.rule()) {

@@ -3,7 +3,7 @@
 use egui::{Button, Ui, vec2};
 
 use super::widgets::{Controls, field, heading, note, row};
-use crate::rule::{Counts, GroupRule, LifeRule, Neighbourhoods, PRESETS, Rule};
+use crate::rule::{Neighbourhoods, PRESETS, Rule};
 use crate::workbench::Command;
 
 /// The arrangements with one count, all put in or all taken out.
@@ -13,26 +13,9 @@ fn toggled(set: Neighbourhoods, count: u32, on: bool) -> Neighbourhoods {
         .collect()
 }
 
-fn sets_of(rule: Rule) -> [Neighbourhoods; 2] {
-    match rule {
-        Rule::Life(rule) => [rule.birth, rule.survival],
-        Rule::Group(rule) => [rule.birth, rule.survival].map(Neighbourhoods::with),
-        Rule::Ring(_) => Default::default(),
-    }
-}
-
-fn with_sets(rule: Rule, sets: [Neighbourhoods; 2]) -> Rule {
-    let ([birth, survival], counts) = (sets, sets.map(|set| set.as_counts().unwrap_or(Counts::of(&[]))));
-    match rule {
-        Rule::Life(rule) => Rule::Life(LifeRule { birth, survival, ..rule }),
-        Rule::Group(rule) => Rule::Group(GroupRule { birth: counts[0], survival: counts[1], ..rule }),
-        Rule::Ring(_) => rule,
-    }
-}
-
 /// Nine boxes, each marked if all its arrangements are in the set, and underlined if only some are.
 fn counts(ui: &mut Ui, controls: &mut Controls, rule: Rule, which: usize) {
-    let (name, mut sets) = (["Birth", "Survival"][which], sets_of(rule));
+    let (name, Some(mut sets)) = (["Birth", "Survival"][which], rule.birth_and_survival()) else { return };
     row(ui, name, |ui, _| {
         ui.spacing_mut().item_spacing.x = 1.0;
         ui.spacing_mut().button_padding.x = 0.0;
@@ -53,7 +36,7 @@ fn counts(ui: &mut Ui, controls: &mut Controls, rule: Rule, which: usize) {
             });
             if response.clicked() {
                 sets[which] = toggled(sets[which], count, !all);
-                controls.send(Command::SetRule(with_sets(rule, sets)));
+                controls.send(Command::SetRule(rule.with_birth_and_survival(sets)));
             }
         }
     });

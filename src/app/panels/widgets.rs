@@ -66,9 +66,9 @@ impl<'a> Controls<'a> {
     }
 }
 
-pub fn heading(ui: &mut Ui, text: &str) {
+pub fn heading(ui: &mut Ui, text: &str) -> Rect {
     ui.add_space(5.0);
-    ui.label(RichText::new(text.to_uppercase()).small().weak().extra_letter_spacing(1.0));
+    ui.label(RichText::new(text.to_uppercase()).small().weak().extra_letter_spacing(1.0)).rect
 }
 
 pub fn note(ui: &mut Ui, text: impl Into<String>) {
@@ -117,7 +117,7 @@ pub fn field_with<T>(
     }
     // While it has the keys the text stands still, even where the value runs on.
     match response.has_focus() {
-        true => ui.data_mut(|data| drop(data.insert_temp(id, text))),
+        true => ui.data_mut(|data| _ = data.insert_temp(id, text)),
         false => ui.data_mut(|data| data.remove::<String>(id)),
     }
     parsed.filter(|_| is_entered)?.ok()
@@ -139,7 +139,9 @@ pub fn whole_number<T: FromStr>(text: &str) -> Result<T, String> {
 pub fn swatch(ui: &mut Ui, palette: &Palette, state: u8, side: f32) -> Response {
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(side), Sense::hover());
     let fill = palette.states[usize::from(state)];
-    ui.painter().rect_filled(rect, 2.0, colour(fill));
+    // Without an outline, a state in the panel's own colour would not be seen.
+    let outline = ui.visuals().widgets.noninteractive.bg_stroke;
+    ui.painter().rect(rect, 2.0, colour(fill), outline, egui::StrokeKind::Inside);
     if side >= 12.0 {
         let font = egui::FontId::monospace(side * if state < 10 { 0.62 } else { 0.55 });
         ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, state, font, ink_on(fill));

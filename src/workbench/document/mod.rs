@@ -6,8 +6,8 @@ mod timeline;
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use timeline::{Action, Moment, Timeline};
-pub use timeline::{BUDGET, Basis, Opening, Patches};
+use timeline::{Action, BUDGET, Moment, Timeline};
+pub use timeline::{Basis, Opening, Patches};
 
 use super::Machine;
 use crate::engine::{PIECE, load, patches};
@@ -311,7 +311,7 @@ impl Document {
             Action::RunTo(generation) => return self.simulation.advance(*generation, Some(deadline)),
             Action::Write(cells) => self.simulation.write(cells)?,
             Action::Convert(rule, space) => {
-                drop(convert::convert(&self.machine, &mut self.simulation, *rule, *space)?)
+                convert::convert(&self.machine, &mut self.simulation, *rule, *space)?;
             }
             Action::Keep(moment) => self.keep(*moment)?,
         }

@@ -122,6 +122,7 @@ impl Timeline {
         }
     }
 
+    #[cfg(feature = "internals")]
     pub fn bytes(&self) -> usize {
         self.bytes
     }

@@ -7,8 +7,6 @@ mod pictures;
 mod speed;
 mod webdriver;
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use dihedra::internals::catalogue::Client;
@@ -17,28 +15,7 @@ use ureq::http::Response;
 use ureq::{Agent, Body};
 
 use super::Home;
-
-/// A child process that is killed outright when this is dropped.
-struct Process(Child);
-
-impl Process {
-    /// Waits for the line of its output that `announcement` accepts.
-    fn start<T>(command: &mut Command, announcement: impl Fn(&str) -> Option<T>) -> (Self, T) {
-        let child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
-        let mut process =
-            Self(child.unwrap_or_else(|error| panic!("{command:?} must be installed: {error}")));
-        let lines = BufReader::new(process.0.stdout.as_mut().unwrap()).lines();
-        let announced = lines.map(Result::unwrap).take(20).find_map(|line| announcement(&line));
-        (process, announced.unwrap_or_else(|| panic!("{command:?} did not start")))
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
+use crate::process::Process;
 
 fn agent() -> Agent {
     let config = Agent::config_builder().http_status_as_error(false).proxy(None).max_redirects(0);

@@ -1,0 +1,88 @@
+//! Drawing into the caller's texture.
+
+use std::fmt;
+
+use super::{Gpu, Grid, Result};
+use crate::error::Error;
+use crate::gpu::{self, Target};
+use crate::grid::{Point, Space};
+use crate::view::{Camera, Palette, Position};
+
+const LARGEST_FITTED_CELL: u32 = 32;
+
+/// Which cells a picture shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct View(Option<(Point, f64)>);
+
+impl View {
+    /// All of a bounded grid, or all the live cells on the plane.
+    pub const FITTED: Self = Self(None);
+
+    /// The cell (`x`, `y`) in the middle, at the nearest scale to `pixels_per_cell` that keeps cells crisp: 1, 2,
+    /// 3, 4, 6, 8, 12 and so on up to 128, or 1/2, 1/4, 1/8 and so on, where a pixel shows its cells' density.
+    pub fn at(x: i64, y: i64, pixels_per_cell: f64) -> Self {
+        Self(Some((Point::new(x, y), pixels_per_cell)))
+    }
+}
+
+/// The window's render pass, for any texture. Keep one from frame to frame: it holds the compiled shaders.
+pub struct Renderer {
+    gpu: Gpu,
+    renderer: gpu::Renderer,
+}
+
+fn check_target(texture: &wgpu::Texture) -> Result<()> {
+    use wgpu::TextureFormat::{Bgra8Unorm, Rgba8Unorm};
+    let problem = if !texture.usage().contains(wgpu::TextureUsages::RENDER_ATTACHMENT) {
+        "it lacks the usage RENDER_ATTACHMENT".to_owned()
+    } else if ![Rgba8Unorm, Bgra8Unorm].contains(&texture.format().remove_srgb_suffix()) {
+        format!("its format is {:?}, not 8-bit RGBA or BGRA", texture.format())
+    } else if texture.dimension() != wgpu::TextureDimension::D2 || texture.sample_count() != 1 {
+        "it is not a 2-D texture with one sample a pixel".to_owned()
+    } else {
+        return Ok(());
+    };
+    Err(Error::input(format!("cannot draw into the texture: {problem}")).into())
+}
+
+impl Renderer {
+    /// A renderer for the grids and textures on this device.
+    pub fn new(gpu: &Gpu) -> Self {
+        Self { gpu: gpu.clone(), renderer: gpu::Renderer::new(&gpu.0) }
+    }
+
+    /// Submits a pass that covers the texture's first layer and level, and does not wait for it. A ring is
+    /// drawn one generation a row.
+    ///
+    /// The texture is on the same device, 2-D, 8-bit RGBA or BGRA (sRGB or not), and a render attachment.
+    pub fn draw(&mut self, grid: &mut Grid, view: View, texture: &wgpu::Texture) -> Result<()> {
+        check_target(texture)?;
+        if !grid.gpu.0.is_same_as(&self.gpu.0) {
+            return Err(Error::input("the grid and the renderer were made from different Gpu values").into());
+        }
+        // Edits and soups can still be on their way.
+        grid.step(0)?;
+        let is_on_plane = view == View::FITTED && grid.simulation.space() == Space::Infinite;
+        let live = is_on_plane.then(|| grid.simulation.extent()).transpose()?;
+        let board = grid.simulation.board().expect("a Grid is drawable");
+        let mut camera = Camera::new([texture.width(), texture.height()], board.anchor());
+        match view.0 {
+            Some((centre, scale)) => camera.place(Position::near(centre, scale)?),
+            None => camera.fit(live.map_or(board.space().area(), |live| live.grown(2)), LARGEST_FITTED_CELL),
+        }
+        let view = texture.create_view(&wgpu::TextureViewDescriptor {
+            dimension: Some(wgpu::TextureViewDimension::D2),
+            mip_level_count: Some(1),
+            array_layer_count: Some(1),
+            ..Default::default()
+        });
+        let target = Target { view: &view, format: texture.format() };
+        Ok(self.renderer.draw(board, &camera, &Palette::for_rule(grid.simulation.rule()), target)?)
+    }
+}
+
+impl fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Renderer({})", self.gpu.name())
+    }
+}

@@ -1,0 +1,5 @@
+//! The real window, on display servers of its own.
+
+mod desktop;
+mod visit;
+mod wayland;

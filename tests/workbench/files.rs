@@ -1,0 +1,106 @@
+//! What outlives the window: files, settings, unsaved drawings and discoveries.
+
+use dihedra::internals::catalogue::Label;
+use dihedra::internals::view::Theme;
+
+use super::*;
+
+#[test]
+fn what_is_saved_opens_again() {
+    for arguments in
+        ["--rule D3 --size 67x45 --soup 1 --from 9", "--pattern acorn --from 90", "--rule XOR-2L --from 7"]
+    {
+        for name in ["saved.rle", "saved.dihedra", "saved.png"] {
+            let mut desk = Desk::open(arguments);
+            let (path, saved) = (desk.path(name), desk.state());
+            desk.does([Save(path.clone())]);
+            assert_eq!(desk.reopen(BLANK).does([Open(path)]).state(), saved, "{arguments}, {name}");
+        }
+    }
+}
+
+#[test]
+fn a_file_that_fails_changes_nothing() {
+    let mut desk = Desk::open("--size 20 --soup 1 --paused");
+    std::fs::write(desk.path("broken.rle"), "x = 3, y = 3\nbo$\n2b?!").unwrap();
+    desk.refuses(Open(desk.path("broken.rle")), "broken.rle");
+    desk.refuses(Save(desk.path("nowhere/out.rle")), "nowhere");
+    desk.refuses(Export(desk.path("view.bmp")), ".png");
+}
+
+#[test]
+fn exports_show_the_view_and_leave_the_run_alone() {
+    let mut desk = Desk::open("--pattern glider --paused");
+    desk.bench.set_stage(Stage::bare([160, 96]));
+    let before = desk.state();
+    desk.does([Export(desk.path("view.png")), Export(desk.path("film.gif"))]);
+    assert_eq!(desk.state(), before);
+
+    let file = |name| std::io::BufReader::new(std::fs::File::open(desk.path(name)).unwrap());
+    assert_eq!(png::Decoder::new(file("view.png")).read_info().unwrap().info().size(), (160, 96));
+    let frames: Vec<_> =
+        gif::Decoder::new(file("film.gif")).unwrap().into_iter().map(Result::unwrap).collect();
+    assert!(frames.len() == 100 && frames[0].buffer != frames[1].buffer);
+}
+
+#[test]
+fn an_unsaved_drawing_is_offered_until_it_is_saved() {
+    let mut desk = Desk::open(BLANK);
+    let drawn = desk.drag(Tool::Draw, (0, 0), (7, 3)).state();
+    for _ in 0..2 {
+        desk = desk.reopen(BLANK);
+        let [left] = &desk.bench.recovery.left_over.clone()[..] else { panic!("one drawing was left") };
+        assert_eq!(desk.does([Restore(left.clone())]).state(), drawn);
+    }
+    desk.does([Save(desk.path("kept.rle"))]);
+    assert!(desk.reopen(BLANK).bench.recovery.left_over.is_empty());
+}
+
+#[test]
+fn settings_of_version_1_open_and_keep_what_they_do_not_know() {
+    let desk = Desk::open(BLANK);
+    let path = desk.path("config/settings.json");
+    std::fs::create_dir_all(desk.path("config")).unwrap();
+    std::fs::write(&path, include_str!("../fixtures/settings-1.json").replacen('{', "{\"later\": 7,", 1))
+        .unwrap();
+
+    let mut desk = desk.reopen(BLANK);
+    let settings = &desk.bench.settings;
+    assert_eq!(
+        (settings.theme, settings.controls, settings.folder.as_deref()),
+        (Theme::ColourBlind, false, Some("patterns"))
+    );
+    assert_eq!((&*settings.discoverer, &*settings.server), ("a tester", "http://127.0.0.1:8080"));
+    desk.does([SetTheme(Theme::Light)]);
+    assert!(std::fs::read_to_string(path).unwrap().contains("\"later\": 7"));
+    assert_eq!(desk.reopen(BLANK).bench.settings.theme, Theme::Light);
+}
+
+#[test]
+fn broken_settings_are_set_aside() {
+    let mut desk = Desk::open(BLANK);
+    desk.does([ToggleControls]);
+    std::fs::write(desk.path("config/settings.json"), "{oops").unwrap();
+    let desk = desk.reopen(BLANK);
+    assert!(desk.notice().contains("settings.json.broken") && desk.bench.settings.controls);
+    assert_eq!(std::fs::read(desk.path("config/settings.json.broken")).unwrap(), b"{oops");
+}
+
+#[test]
+fn a_selection_is_identified_recorded_and_stamped_again() {
+    let mut desk = Desk::open(BLANK);
+    desk.does([Stamp("lwss")]).click((0, 0)).click((15, 15));
+    desk.drag(Tool::Select, (-4, -4), (4, 4)).does([Identify]);
+    assert!(desk.bench.findings.identified.as_ref().unwrap().identity.to_string().contains("xq4_6frc"));
+    desk.does([Record(Label { name: "mine".into(), ..Label::default() })]);
+
+    let mut desk = desk.reopen(BLANK);
+    let [(entry, cells)] = &desk.does([Show(Dialog::Catalogue)]).bench.findings.entries.clone()[..] else {
+        panic!("one entry was recorded")
+    };
+    assert_eq!((&*entry.label.name, &*entry.object.apgcode), ("mine", "xq4_6frc"));
+    assert_eq!(
+        desk.does([StampCells(entry.rule, cells.clone())]).click((0, 0)).cells().population(),
+        cells.population()
+    );
+}

@@ -1,0 +1,47 @@
+//! When generations and frames come. The clocks are made up.
+
+use std::time::{Duration, Instant};
+
+use dihedra::internals::app::Screen;
+use dihedra::internals::gpu::Canvas;
+use dihedra::internals::workbench::{Metronome, Speed};
+
+use super::*;
+
+#[test]
+fn speed_does_not_depend_on_the_frame_rate() {
+    for (speed, frames) in [(1, 144), (30, 60), (30, 7), (50_000, 25)] {
+        let (start, mut position) = (Instant::now(), 0);
+        let mut metronome = Metronome::starting(0, start);
+        for frame in 1..=10 * frames {
+            position = metronome.due(
+                start + Duration::from_secs(frame) / frames as u32,
+                Speed::of(speed as f64),
+                position,
+                1,
+            );
+        }
+        assert!(position.abs_diff(10 * speed) <= 1, "{position} at {speed} a second and {frames} frames");
+    }
+}
+
+#[test]
+fn a_paused_window_draws_nothing_until_something_changes() {
+    for arguments in [BLANK, "--rule D3 --size 20 --paused", "--rule XOR-1L --paused"] {
+        let (mut desk, canvas) = (Desk::open(arguments), Canvas::new(gpu(), VIEWPORT).unwrap());
+        let mut screen = Screen::new(gpu(), canvas.target().format);
+        let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 720.0)));
+        for command in [Step, Zoom(1), Show(Dialog::Help), Show(Dialog::Save), Cancel] {
+            desk.does([command.clone()]);
+            let mut frames = 0;
+            while screen.next_frame(&desk.bench).is_some() {
+                let input = egui::RawInput { screen_rect, ..Default::default() };
+                screen.draw(&mut desk.bench, input, VIEWPORT, canvas.target(), || {}).unwrap();
+                desk.settle();
+                frames += 1;
+                assert!(frames < 10, "{arguments}: the frames never stop after {command:?}");
+            }
+            assert!(frames > 0 && desk.bench.next_work().is_none());
+        }
+    }
+}

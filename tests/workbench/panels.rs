@@ -1,0 +1,145 @@
+//! The controls, found by their labels and used as a person would.
+
+use dihedra::internals::app::Panels;
+use dihedra::internals::view::Theme;
+use dihedra::internals::workbench::{BINDINGS, Speed};
+use egui::accesskit::Role;
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+
+use super::*;
+
+struct Window(Harness<'static, Desk>);
+
+impl Window {
+    fn open(arguments: &str) -> Self {
+        let mut panels = Panels::default();
+        let frame = move |ui: &mut egui::Ui, desk: &mut Desk| {
+            for command in panels.show(ui, &mut desk.bench, VIEWPORT) {
+                desk.attempt(command);
+            }
+        };
+        let builder = Harness::builder().with_size([1280.0, 720.0]).with_accessibility_check(false);
+        let mut window = Self(builder.build_ui_state(frame, Desk::open(arguments)));
+        window.0.run_steps(3);
+        window
+    }
+
+    fn desk(&mut self) -> &mut Desk {
+        self.0.state_mut()
+    }
+
+    #[track_caller]
+    fn click(&mut self, label: &str) -> &mut Self {
+        self.0.get_by_label(label).click();
+        self.0.run_steps(4);
+        self
+    }
+
+    #[track_caller]
+    fn enter(&mut self, field: &str, text: &str) -> &mut Self {
+        self.0.get_by_role_and_label(Role::TextInput, field).focus();
+        self.0.run_steps(2);
+        self.0.key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::A);
+        self.0.get_by_role_and_label(Role::TextInput, field).type_text(text);
+        self.0.run_steps(2);
+        self.0.key_press(egui::Key::Enter);
+        self.0.run_steps(4);
+        self
+    }
+
+    fn shows(&self, text: &str) -> bool {
+        self.0.query_all_by_label_contains(text).next().is_some()
+    }
+}
+
+#[test]
+fn the_tool_bar_runs_the_grid() {
+    let mut window = Window::open("--size 40 --soup 1 --paused");
+    let first = window.desk().state();
+    assert_eq!(window.click("Step").click("Step").click("Back").desk().cells(), first.after(1));
+    assert!(window.shows(&first.after(1).population().to_string()));
+    assert_eq!(window.click("Reboot").desk().state(), first);
+    assert_ne!(window.click("Random").desk().state(), first);
+    assert_eq!(window.click("Clear").desk().cells(), points(&[]));
+    assert!(window.click("Play").desk().bench.is_playing() && window.shows("cells/s"));
+    assert!(!window.click("Pause").desk().bench.is_playing());
+}
+
+#[test]
+fn the_rule_is_set_by_box_preset_and_text() {
+    let mut window = Window::open(BLANK);
+    assert_eq!(window.click("Birth 6").click("Survival 2").desk().state().rule, rule("B36/S3"));
+    window.0.get_by_role(Role::ComboBox).click();
+    window.0.run_steps(3);
+    assert_eq!(window.click("Seeds").desk().state().rule, rule("B2/S"));
+    assert_eq!(window.enter("Text", "345/2/4").desk().state().rule, rule("B2/S345/C4"));
+
+    let error = "B9/S".parse::<Rule>().unwrap_err().to_string();
+    assert!(window.enter("Text", "B9/S").shows(&error));
+    assert_eq!(window.desk().state().rule, rule("B2/S345/C4"));
+}
+
+#[test]
+fn typed_numbers_set_the_run_and_the_grid() {
+    let mut window = Window::open(BLANK);
+    window
+        .enter("Gen/s", "250")
+        .enter("Size", "30x20")
+        .click("dead")
+        .enter("Seed", "77")
+        .enter("Go to", "12");
+    assert_eq!(window.desk().bench.scene().speed, Speed::PerSecond(250.0));
+    assert_eq!(window.desk().bench.scene().world.seed(), Some(77));
+    let state = window.desk().state();
+    assert_eq!((state.space, &*state.generation), (Space::Dead(Size::new(30, 20)), "12"));
+    assert!(window.enter("Size", "0").shows("at least 1"));
+}
+
+#[test]
+fn the_multiverse_has_its_own_controls() {
+    let mut window = Window::open("--rule XOR-1L --size 7 --paused");
+    window.0.get_by_role_and_label(Role::CheckBox, "2L").click();
+    window.0.run_steps(3);
+    assert_eq!(window.click("Next").click("Period").desk().universes().len(), 3);
+    assert!(window.shows("63"));
+    assert_eq!(window.enter("Bits", "10010").desk().universes()[0].2, "10010");
+    assert_eq!(window.enter("W rule", "30").desk().universes()[3].0, "W30");
+}
+
+#[test]
+fn a_group_rule_shows_its_table_and_the_fold() {
+    let mut window = Window::open("--rule D3 --size 20 --soup 1 --paused");
+    assert!(window.shows("CAYLEY TABLE") && window.shows("reflections") && !window.shows("live: it"));
+    window.desk().does([MovePointer(Some([500, 300]))]);
+    window.0.run_steps(2);
+    assert!(window.shows("live: it"));
+}
+
+#[test]
+fn all_the_help_is_on_screen() {
+    let mut window = Window::open(BLANK);
+    let dialog = window.click("Help").0.get_by_role_and_label(Role::Window, "Keys");
+    assert!(
+        egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 720.0)).contains_rect(dialog.rect())
+    );
+    for binding in BINDINGS.iter().flat_map(|(_, bindings)| *bindings) {
+        assert!(dialog.rect().contains_rect(dialog.get_by_label(binding.label).rect()), "{}", binding.label);
+    }
+}
+
+#[test]
+fn menus_and_dialogs_stamp_save_and_open() {
+    let mut window = Window::open(BLANK);
+    let stamped = window.click("Library").click("beehive").desk().click((0, 0)).state();
+    assert_eq!(stamped.cells.population(), 6);
+
+    let path = window.desk().path("hive.rle").display().to_string();
+    window.click("File").click("Save… Ctrl+S").enter("File name", &path).click("Clear");
+    window.click("File").click("Save… Ctrl+S").enter("File name", &path);
+    assert!(window.shows("That file exists"));
+    window.click("Cancel").click("File").click("Open… Ctrl+O").enter("File name", "hive.rle");
+    assert_eq!(window.desk().state(), stamped);
+
+    assert_eq!(window.click("View").click("light theme").desk().bench.settings.theme, Theme::Light);
+}
