@@ -17,7 +17,7 @@ const TOUCHING: i64 = 2;
 
 /// A group that does not repeat may be part of an object, like the bee between a shuttle's blocks. It is
 /// tried again with all that lies within each of these distances.
-const WIDENINGS: [i64; 2] = [4, 10];
+const WIDENINGS: [i64; 2] = [4, 12];
 
 /// In a soup that has not settled, a group counts if no other cell is this near, and it is no larger than this.
 const ISOLATION: i64 = 6;

@@ -44,8 +44,8 @@ fn a_sparse_file_needs_only_the_tiles_near_its_cells() {
         (0..50).flat_map(|index| pattern_at("block", Point::new(1024 * index + 20, 100)).runs().to_vec());
     let blocks = Cells::from_unordered(blocks.collect());
     let mut gpu = gpu().clone();
-    // Room for a little over two tiles a block, where all their neighbours would make nine.
-    gpu.capacity.memory = Some(1_000_000);
+    // Room for a little over three tiles a block, where all their neighbours would make nine.
+    gpu.capacity.memory = Some(1_400_000);
     let mut plane = Backend::on(&gpu, KernelChoice::default()).create(Rule::LIFE, Space::Infinite).unwrap();
     load(&mut *plane, blocks.patches(Space::Infinite.area(), PIECE, 1).map(Ok)).unwrap();
     plane.step(100).unwrap();

@@ -104,7 +104,7 @@ fn the_multiverse_has_its_own_controls() {
     assert_eq!(window.click("Next").click("Period").desk().universes().len(), 3);
     assert!(window.shows("63"));
     assert_eq!(window.enter("Bits", "10010").desk().universes()[0].2, "10010");
-    assert_eq!(window.enter("W rule", "30").desk().universes()[3].0, "W30");
+    assert_eq!(window.enter("W rule", "30").desk().universes()[4].0, "W30");
 }
 
 #[test]
@@ -124,7 +124,8 @@ fn all_the_help_is_on_screen() {
         egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 720.0)).contains_rect(dialog.rect())
     );
     for binding in BINDINGS.iter().flat_map(|(_, bindings)| *bindings) {
-        assert!(dialog.rect().contains_rect(dialog.get_by_label(binding.label).rect()), "{}", binding.label);
+        let mut rows = dialog.get_all_by_label(binding.label);
+        assert!(rows.all(|row| dialog.rect().contains_rect(row.rect())), "{}", binding.label);
     }
 }
 
