@@ -194,7 +194,9 @@ impl fmt::Display for Identity {
                     Limit::Generations => Ok(()),
                     Limit::Population(most) => write!(f, ", when it passed the limit of {most} live cells"),
                     Limit::Side(most) => write!(f, ", when it passed the limit of {most} cells a side"),
-                    Limit::Work(most) => write!(f, ", when it passed the limit of {most} live cells stepped"),
+                    Limit::Work(most) => {
+                        write!(f, ", when its generations' populations added up to over {most}")
+                    }
                 }
             }
         }

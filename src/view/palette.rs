@@ -127,7 +127,12 @@ impl Palette {
             hues: [(ends[0], first), (ends[1], second)]
                 .map(|(ends, count)| blend(ends, if count > 1 { 0.3 } else { 0.0 })),
             grid_line: blend([dead, [0x80; 3]], 0.22),
-            outside: inks.outside,
+            // Rings are black on white in every theme, so what lies around them is neither.
+            outside: if matches!(rule, Rule::Ring(_)) {
+                blend([inks.outside, [0x78, 0x82, 0x9b]], 0.4)
+            } else {
+                inks.outside
+            },
         }
     }
 }

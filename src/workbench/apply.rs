@@ -9,7 +9,7 @@ use super::{Command, Dialog, Effect, Metronome, Workbench, World};
 use crate::error::{Error, Result};
 use crate::simulation::fresh_seed;
 
-/// On a grid; for rings a big step is a page.
+/// On a grid; for rings a big step fills a page.
 const BIG_STEP: u64 = 64;
 
 impl Workbench {
@@ -33,10 +33,7 @@ impl Workbench {
             Command::PlayOrPause if self.is_playing() || self.destination().is_some() => self.pause(),
             Command::PlayOrPause => self.play(),
             Command::Step => self.step(1),
-            Command::BigStep => {
-                let page = self.multiverse().map(|multiverse| multiverse.focused().rows());
-                self.step(page.unwrap_or(BIG_STEP));
-            }
+            Command::BigStep => self.big_step(),
             Command::StepBack => self.step_back()?,
             Command::GoTo(generation) => self.go_to(generation)?,
             Command::Faster => self.scene_mut().speed = self.scene().speed.times(2.0),
@@ -77,6 +74,12 @@ impl Workbench {
             Command::Turn(turn) => self.turn(turn)?,
             Command::Cancel if self.dialog.is_some() => self.dialog = None,
             Command::Cancel if self.held.is_some() => self.held = None,
+            Command::Cancel if self.findings.awaited.is_some() => self.findings.awaited = None,
+            Command::Cancel
+                if self.destination().is_some_and(|goal| goal > self.scene().world.position()) =>
+            {
+                self.pause()
+            }
             Command::Cancel => self.scene_mut().selection = None,
 
             Command::SmallerRing => self.resize_ring(|size| size - 1)?,
@@ -88,6 +91,9 @@ impl Workbench {
             Command::ToggleTiling => self.change_look(|look, _| look.tiled ^= true)?,
             Command::SetBits(bits) => self.set_bits(&bits)?,
             Command::CopyBits => self.copy_bits()?,
+            Command::CopyPeriod => {
+                self.effects.extend(self.findings.period.clone().map(Effect::SetClipboard))
+            }
             Command::FindPeriod => self.find_period()?,
 
             Command::Show(dialog) if self.dialog == Some(dialog) => self.dialog = None,
@@ -111,6 +117,9 @@ impl Workbench {
             Command::ToggleControls => {
                 let shown = !self.settings.controls;
                 self.change_settings(|settings| settings.controls = shown)?;
+                if !shown {
+                    self.say(super::HIDDEN_CONTROLS);
+                }
             }
             Command::ToggleFullScreen => self.effects.push(Effect::ToggleFullScreen),
             Command::Quit => self.effects.push(Effect::Quit),
@@ -130,6 +139,14 @@ impl Workbench {
         self.pause();
         self.scene_mut().world.mark();
         self.goal = from.max(self.goal).saturating_add(generations);
+    }
+
+    fn big_step(&mut self) {
+        let page = self.multiverse().map(|multiverse| (multiverse.focused().rows(), multiverse.look.scrolls));
+        self.step(page.as_ref().map_or(BIG_STEP, |&(rows, _)| rows));
+        if let Ok((rows, false)) = page {
+            self.goal = self.scene().world.snapped(self.goal, rows);
+        }
     }
 
     /// Runs a command that moves the world to another moment.
@@ -179,7 +196,10 @@ impl Workbench {
         self.jump(|world| match world.undo(forward)? {
             true => Ok(()),
             false => Err(Error::input(if forward { "nothing to redo" } else { "nothing to undo" })),
-        })
+        })?;
+        self.is_kept_drawing_old = true;
+        self.scene_mut().recall_selection();
+        Ok(())
     }
 
     /// A soup from `seed`, or no cells at all; either way generation 0.

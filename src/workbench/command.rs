@@ -104,6 +104,7 @@ pub enum Command {
     ToggleTiling,
     SetBits(String),
     CopyBits,
+    CopyPeriod,
     FindPeriod,
 
     Show(Dialog),

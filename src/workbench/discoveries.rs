@@ -1,7 +1,7 @@
 //! Naming what is on screen, and keeping it in the catalogue.
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::editing::cells_in;
 use super::{Dialog, Workbench};
@@ -26,6 +26,8 @@ pub struct Identified {
 #[derive(Default)]
 pub struct Findings {
     pub identified: Option<Identified>,
+    /// When the identification that is still wanted was asked for.
+    pub(super) awaited: Option<Instant>,
     pub period: Option<String>,
     /// A page of the catalogue, and how many entries match in all.
     pub entries: Vec<(Entry, Cells)>,
@@ -36,9 +38,9 @@ pub struct Findings {
 
 fn added_text(Added { entry, is_new }: &Added, place: &str) -> String {
     match is_new {
-        true => format!("Added {} to {place}.", entry.title()),
+        true => format!("Added “{}” to {place}.", entry.title()),
         false => format!(
-            "{} is already in {place}, found by {} on {}.",
+            "“{}” is already in {place}, found by {} on {}.",
             entry.title(),
             entry.label.credit(),
             entry.day()
@@ -62,18 +64,29 @@ impl Workbench {
         if cells.population() == 0 {
             return Err(Error::input("there are no live cells to identify"));
         }
+        let asked = *self.findings.awaited.insert(Instant::now());
         self.jobs.start(move || {
-            let identity = identify(rule, &cells, limits)?;
-            let common_name = match &identity {
-                Identity::Periodic { object, .. } => common_name(rule, &object.apgcode),
-                _ => None,
-            };
+            let identity = identify(rule, &cells, limits);
             Ok(move |bench: &mut Self| {
-                bench.findings.identified = Some(Identified { rule, cells, identity, common_name });
-                bench.dialog = Some(Dialog::Identity);
+                if bench.findings.awaited.take_if(|awaited| *awaited == asked).is_some() {
+                    let shown = identity.map(|identity| bench.show_identity(rule, cells, identity));
+                    bench.report(shown);
+                }
             })
         });
         Ok(())
+    }
+
+    /// A dialog that was opened in the meantime stays.
+    fn show_identity(&mut self, rule: Rule, cells: Cells, identity: Identity) {
+        if *self.dialog.get_or_insert(Dialog::Identity) != Dialog::Identity {
+            self.say(format!("Identified: {identity}."));
+        }
+        let common_name = match &identity {
+            Identity::Periodic { object, .. } => common_name(rule, &object.apgcode),
+            _ => None,
+        };
+        self.findings.identified = Some(Identified { rule, cells, identity, common_name });
     }
 
     pub(super) fn find_period(&mut self) -> Result<()> {

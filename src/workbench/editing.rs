@@ -201,8 +201,10 @@ impl Workbench {
         );
         let cells = turned(&cells_in(document, from)?, from, turn, corner)?;
         let patches = fitting_patches(document, &cells)?;
+        self.scene_mut().note_selection();
         self.edit(|document| erase(document, from).and_then(|()| overlay(document, &patches)))?;
         self.scene_mut().selection = Some(Rect::at(corner, size));
+        self.scene_mut().note_selection();
         Ok(())
     }
 
@@ -248,7 +250,10 @@ impl Workbench {
         cells.translate(area.corner());
         let patches = fitting_patches(self.document()?, &cells)?;
         self.edit(|document| overlay(document, &patches))?;
-        self.held = None;
+        let present = self.scene().world.rule();
+        if let Some(own) = self.held.take().and_then(|held| held.rule).filter(|&own| own != present) {
+            self.say(format!("That pattern was made for {own}, and now runs under {present}."));
+        }
         Ok(())
     }
 

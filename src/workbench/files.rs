@@ -3,8 +3,10 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use super::multiverse::{Cause, ring_space};
 use super::rules::DEFAULT_SIZE;
 use super::{Document, Family, Multiverse, RingEdit, Scene, Workbench, World, slot};
 use crate::error::{Error, Result};
@@ -12,7 +14,7 @@ use crate::export::{Film, Shown, Studio};
 use crate::gpu::Canvas;
 use crate::grid::Cells;
 use crate::pattern::{self, Header, Notes, replace_file};
-use crate::rule::Rule;
+use crate::rule::{RingRule, Rule};
 use crate::simulation::{Backend, Content, Request, Simulation, Source, Start};
 use crate::view::Camera;
 
@@ -24,7 +26,18 @@ const FILM_FRAMES_A_SECOND: f64 = 20.0;
 pub fn ring_edit(start: &mut Start) -> Result<Option<RingEdit>> {
     let Rule::Ring(rule) = start.rule else { return Ok(None) };
     let bits = start.load(&Backend::Reference)?.read(&[start.space.area()])?.remove(0);
-    Ok(Some(RingEdit { rule, generation: start.generation.into(), bits }))
+    Ok(Some(RingEdit { rule, generation: start.generation.into(), bits, cause: Cause::Given }))
+}
+
+/// A generation that no format can hold goes in a comment.
+pub fn ring_header(rule: RingRule, size: u64, generation: &BigUint) -> Header {
+    let mut header =
+        Header { rule: Some(Rule::Ring(rule)), space: Some(ring_space(size)), ..Header::default() };
+    header.generation = generation.to_u64().unwrap_or_else(|| {
+        header.notes.comments.push(format!("These are the bits of generation {generation}."));
+        0
+    });
+    header
 }
 
 impl Workbench {
@@ -73,12 +86,7 @@ impl Workbench {
             }
             World::Rings(multiverse) => {
                 let universe = multiverse.focused_mut();
-                let (generation, mut header) =
-                    (universe.generation(), universe.simulation.header(&Notes::default()));
-                header.generation = generation.to_u64().unwrap_or_else(|| {
-                    header.notes.comments.push(format!("These are the bits of generation {generation}."));
-                    0
-                });
+                let header = ring_header(universe.rule, universe.size, &universe.generation());
                 Ok((&mut universe.simulation, header))
             }
         }
@@ -87,7 +95,7 @@ impl Workbench {
     pub(super) fn save(&mut self, path: &Path) -> Result<()> {
         let (simulation, header) = self.subject()?;
         pattern::save(&std::path::absolute(path)?, &header, &mut simulation.contents())?;
-        self.recovery.forget(slot(self.family));
+        self.forget_drawing();
         self.say(format!("Saved {}.", path.display()));
         self.remember_folder(path)
     }

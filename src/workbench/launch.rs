@@ -7,7 +7,7 @@ use std::time::Instant;
 use num_bigint::BigUint;
 
 use super::files::ring_edit;
-use super::multiverse::{Look, Story, kind_of};
+use super::multiverse::{Cause, Look, Story, kind_of};
 use super::recovery::Recovery;
 use super::rules::DEFAULT_SIZE;
 use super::{
@@ -77,6 +77,7 @@ impl FromStr for RingEdit {
             rule: ring_rule(rule.parse()?)?,
             generation: generation.parse().map_err(|_| malformed())?,
             bits: ring_patch(bits)?,
+            cause: Cause::Given,
         })
     }
 }
@@ -176,6 +177,7 @@ impl Workbench {
             notice: None,
             settings: settings.clone().unwrap_or_default(),
             recovery: Recovery::new(folders.data.join("unsaved")),
+            is_kept_drawing_old: false,
             folders,
             jobs: Default::default(),
             effects: Vec::new(),
@@ -184,6 +186,9 @@ impl Workbench {
             drawn: Vec::new(),
             last_command: Instant::now(),
         };
+        if !bench.settings.controls {
+            bench.say(super::HIDDEN_CONTROLS);
+        }
         bench.report(settings.map(drop));
         bench.settings.theme = launch.theme.unwrap_or(bench.settings.theme);
         bench.retarget();

@@ -27,7 +27,7 @@ pub use editing::Held;
 use jobs::Jobs;
 pub use launch::{Launch, RingFlags, parse_generation};
 pub use machine::Machine;
-pub use multiverse::{Multiverse, RingEdit, Universe};
+pub use multiverse::{Cause, Multiverse, RingEdit, Universe};
 pub use pacing::{FrameClock, Meter, Metronome, Speed};
 use pointer::Drag;
 pub use pointer::Fold;
@@ -40,6 +40,8 @@ use crate::view::{Palette, Pixel, PixelRect, Viewport};
 
 /// A replay that is over within this is never seen on its way.
 const UNSEEN_REPLAY: Duration = Duration::from_millis(80);
+
+const HIDDEN_CONTROLS: &str = "Press U to show the controls.";
 
 /// The window's shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -97,6 +99,8 @@ pub struct Workbench {
     pub notice: Option<Notice>,
     pub settings: Settings,
     pub recovery: Recovery,
+    /// Whether undo, redo or a change of rule has left the kept drawing behind.
+    is_kept_drawing_old: bool,
     folders: Folders,
     jobs: Jobs,
     pub effects: Vec<Effect>,
@@ -263,6 +267,10 @@ impl Workbench {
         if versions != self.drawn || self.idle != was_idle {
             scene.sample();
             (self.drawn, self.changed) = (versions, true);
+        }
+        if self.is_kept_drawing_old && !self.document().is_ok_and(|document| document.is_replaying()) {
+            self.is_kept_drawing_old = false;
+            self.keep_unsaved_again()?;
         }
         if self.changed { self.inspect() } else { Ok(()) }
     }

@@ -171,7 +171,8 @@ impl Workbench {
 
     pub(super) fn release(&mut self) -> Result<()> {
         match self.drag.take() {
-            Some(Drag::Paint { .. } | Drag::PaintRing { .. }) => self.keep_drawing(),
+            Some(Drag::Paint { .. }) => self.keep_drawing(),
+            Some(Drag::PaintRing { universe, .. }) => self.keep_ring(universe),
             _ => Ok(()),
         }
     }

@@ -1,20 +1,37 @@
 //! Keeps a snapshot of every drawing until it is saved, so that neither quitting nor a crash loses it.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::SystemTime;
 
 use super::document::Patches;
+use super::files::ring_header;
 use super::{Workbench, World, slot};
 use crate::engine::PIECE;
 use crate::error::{Error, Result};
 use crate::grid::{Patch, Rect, Run};
 use crate::pattern::{self, CellSource, Header};
+use crate::rule::{RingRule, Rule};
 use crate::simulation::Source;
 
 /// The cells to keep in a file, or none to remove it.
 type Order = (PathBuf, Option<(Header, Patches)>);
+
+/// What has a file of its own, so that no work ever replaces other work.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Drawing {
+    /// All that grew from one soup, file or cleared grid, in one family.
+    Grid {
+        slot: usize,
+        root: u64,
+    },
+    Ring {
+        rule: RingRule,
+        size: u64,
+    },
+}
 
 pub struct Recovery {
     folder: PathBuf,
@@ -22,6 +39,8 @@ pub struct Recovery {
     name: String,
     /// What earlier windows left unsaved, the newest last.
     pub left_over: Vec<PathBuf>,
+    /// This window's drawings, each with whether it was restored, and so is unsaved even with no edit.
+    unsaved: HashMap<Drawing, bool>,
     writer: Option<(Sender<Order>, JoinHandle<()>)>,
     failures: Receiver<Error>,
 }
@@ -44,7 +63,7 @@ impl CellSource for Overlapping<'_> {
 }
 
 /// The result of writing `edits` one after another, as disjoint patches.
-fn flattened(edits: &[Patch], planes: u8) -> Patches {
+fn flattened<'a>(edits: impl Iterator<Item = &'a Patch>, planes: u8) -> Patches {
     let mut pieces = std::collections::BTreeMap::new();
     for edit in edits {
         let (area, [width, height]) = (edit.area(), [PIECE.width, PIECE.height].map(|side| side as i64));
@@ -77,7 +96,8 @@ impl Recovery {
         let files = folder.read_dir().into_iter().flatten().flatten().map(|file| file.path());
         let mut left_over: Vec<PathBuf> =
             files.filter(|path| path.extension().is_some_and(|end| end == "dihedra")).collect();
-        left_over.sort();
+        left_over
+            .sort_by_cached_key(|path| (path.metadata().and_then(|file| file.modified()).ok(), path.clone()));
         let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         let ((orders, inbox), (failed, failures)) = (channel::<Order>(), channel());
         let writer = std::thread::spawn(move || {
@@ -97,20 +117,19 @@ impl Recovery {
             }
         });
         let name = format!("{seconds}-{:08x}", rand::random::<u32>());
-        Self { folder, name, left_over, writer: Some((orders, writer)), failures }
+        Self { folder, name, left_over, unsaved: HashMap::new(), writer: Some((orders, writer)), failures }
     }
 
     fn order(&self, path: PathBuf, cells: Option<(Header, Patches)>) {
         self.writer.iter().for_each(|(orders, _)| drop(orders.send((path.clone(), cells.clone()))));
     }
 
-    fn path(&self, slot: usize) -> PathBuf {
-        self.folder.join(format!("{}-{slot}.dihedra", self.name))
-    }
-
-    /// The drawing in this slot has been saved.
-    pub fn forget(&self, slot: usize) {
-        self.order(self.path(slot), None);
+    fn path(&self, drawing: Drawing) -> PathBuf {
+        let which = match drawing {
+            Drawing::Grid { slot, root } => format!("{slot}-{root}"),
+            Drawing::Ring { rule, size } => format!("{}-{size}", Rule::Ring(rule)),
+        };
+        self.folder.join(format!("{}-{which}.dihedra", self.name))
     }
 
     pub fn discard(&mut self, path: &Path) -> Result<()> {
@@ -135,19 +154,66 @@ impl Drop for Recovery {
 }
 
 impl Workbench {
-    /// After an edit. Of a grid too large to copy in a moment, only what was drawn on it is kept.
-    pub(super) fn keep_drawing(&mut self) -> Result<()> {
-        let header = self.subject()?.1;
-        let cells = match &mut self.scene_mut().world {
-            World::Grid(document) => document
-                .quick_copy()?
-                .unwrap_or_else(|| flattened(&document.edits(), document.rule().planes())),
+    /// The grid, or the focused ring.
+    fn drawing(&self) -> Drawing {
+        match &self.scene().world {
+            World::Grid(document) => Drawing::Grid { slot: slot(self.family), root: document.root() },
             World::Rings(multiverse) => {
-                crate::engine::patches(&mut *multiverse.focused_mut().simulation)?.into()
+                Drawing::Ring { rule: multiverse.focused().rule, size: multiverse.focused().size }
             }
-        };
-        self.recovery.order(self.recovery.path(slot(self.family)), Some((header, cells)));
+        }
+    }
+
+    /// Nothing if every edit was undone. Of a grid too large to copy in a moment, only what was drawn on it.
+    fn drawn_cells(&mut self, drawing: Drawing) -> Result<Option<(Header, Patches)>> {
+        if let Drawing::Ring { rule, size } = drawing {
+            let story = self.multiverse()?.story();
+            let edit = story.edits.iter().rfind(|edit| edit.is_of(rule, size));
+            return Ok(
+                edit.map(|edit| (ring_header(rule, size, &edit.generation), [edit.bits.clone()].into()))
+            );
+        }
+        let is_restored = self.recovery.unsaved.get(&drawing) == Some(&true);
+        let (header, document) = (self.subject()?.1, self.document()?);
+        if !is_restored && document.edits().next().is_none() {
+            return Ok(None);
+        }
+        let edits = |document: &super::Document| flattened(document.edits(), document.rule().planes());
+        Ok(Some((header, document.quick_copy()?.unwrap_or_else(|| edits(document)))))
+    }
+
+    fn keep(&mut self, drawing: Drawing) -> Result<()> {
+        let cells = self.drawn_cells(drawing)?;
+        self.recovery.unsaved.entry(drawing).or_default();
+        self.recovery.order(self.recovery.path(drawing), cells);
         Ok(())
+    }
+
+    /// After an edit.
+    pub(super) fn keep_drawing(&mut self) -> Result<()> {
+        self.keep(self.drawing())
+    }
+
+    pub(super) fn keep_ring(&mut self, universe: usize) -> Result<()> {
+        let universe = &self.multiverse()?.universes[universe];
+        let drawing = Drawing::Ring { rule: universe.rule, size: universe.size };
+        self.keep(drawing)
+    }
+
+    /// After undo, redo or a change of rule, once the cells have arrived.
+    pub(super) fn keep_unsaved_again(&mut self) -> Result<()> {
+        let (present, are_rings) = (self.drawing(), self.family.is_rings());
+        let is_changed =
+            |drawing: &Drawing| *drawing == present || are_rings && matches!(drawing, Drawing::Ring { .. });
+        let changed: Vec<Drawing> = self.recovery.unsaved.keys().copied().filter(is_changed).collect();
+        changed.into_iter().try_for_each(|drawing| self.keep(drawing))
+    }
+
+    /// The drawing has been saved.
+    pub(super) fn forget_drawing(&mut self) {
+        let drawing = self.drawing();
+        self.recovery.unsaved.remove(&drawing);
+        self.recovery.order(self.recovery.path(drawing), None);
     }
 
     /// The drawing is still unsaved, so this window takes over keeping it.
@@ -155,7 +221,11 @@ impl Workbench {
         let request =
             crate::simulation::Request { source: Some(Source::File(path.to_owned())), ..Default::default() };
         self.open_start(request.resolve(PIECE)?, None)?;
-        self.keep_drawing()?;
-        self.recovery.discard(path)
+        let drawing = self.drawing();
+        self.recovery.unsaved.insert(drawing, true);
+        // The file itself is taken over, because a large grid could not be copied again.
+        std::fs::rename(path, self.recovery.path(drawing))?;
+        self.recovery.left_over.retain(|left| left != path);
+        Ok(())
     }
 }

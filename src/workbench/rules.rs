@@ -29,7 +29,7 @@ impl Workbench {
 
     /// Turns to a family that has a scene.
     pub(super) fn enter(&mut self, family: Family) -> Result<()> {
-        (self.family, self.drag, self.fold) = (family, None, None);
+        (self.family, self.drag, self.fold, self.findings.awaited) = (family, None, None, None);
         if family.is_rings() {
             (self.held, self.findings.period) = (None, None);
         }
@@ -99,6 +99,7 @@ impl Workbench {
                 "{cells} live cells have no place under {rule} on the {space}. Undo brings them back."
             )),
         }
+        self.is_kept_drawing_old = true;
         self.retarget();
         Ok(())
     }

@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use num_bigint::BigUint;
 
+use super::document::Moment;
 use super::{Document, Machine, Multiverse, Speed};
 use crate::error::Result;
 use crate::gpu::Layer;
@@ -14,6 +15,7 @@ use crate::simulation::Simulation;
 use crate::view::{Camera, PixelRect, Viewport};
 
 const PLOTTED_SAMPLES: usize = 400;
+const RECALLED_SELECTIONS: usize = 1000;
 
 pub enum World {
     Grid(Box<Document>),
@@ -34,6 +36,8 @@ pub struct Scene {
     /// Whether the view should follow the window's shape, as it does until the user moves it.
     pub fitted: bool,
     pub selection: Option<Rect>,
+    /// The selection on both sides of each turn, so that undo turns it back with the cells.
+    turned_selections: VecDeque<(Moment, Option<Rect>)>,
     pub samples: VecDeque<Sample>,
 }
 
@@ -162,6 +166,7 @@ impl Scene {
             density: density.unwrap_or(world.rule().default_density()),
             fitted: true,
             selection: None,
+            turned_selections: VecDeque::new(),
             samples: VecDeque::new(),
             world,
         }
@@ -195,6 +200,19 @@ impl Scene {
         self.camera = Camera::new(self.camera.viewport, anchor);
         self.camera.fit(Rect::cell(Point::default()), (3.0 * display_scale) as u32);
         self.fitted = false;
+    }
+
+    pub(super) fn note_selection(&mut self) {
+        if let World::Grid(document) = &self.world {
+            self.turned_selections.push_front((document.present(), self.selection));
+            self.turned_selections.truncate(RECALLED_SELECTIONS);
+        }
+    }
+
+    pub(super) fn recall_selection(&mut self) {
+        let World::Grid(document) = &self.world else { return };
+        let noted = self.turned_selections.iter().find(|(moment, _)| *moment == document.present());
+        self.selection = noted.map_or(self.selection, |&(_, selection)| selection);
     }
 
     /// Adds the latest count to the plot, and drops those from a future that was undone.

@@ -56,6 +56,54 @@ fn an_unsaved_drawing_is_offered_until_it_is_saved() {
     assert!(desk.reopen(BLANK).bench.recovery.left_over.is_empty());
 }
 
+/// What the next window restores, oldest first.
+fn left_unsaved(desk: Desk) -> Vec<State> {
+    let mut desk = desk.reopen(BLANK);
+    let left = desk.bench.recovery.left_over.clone();
+    let states: Vec<State> = left.iter().map(|path| desk.does([Restore(path.clone())]).state()).collect();
+    assert_eq!(desk.reopen(BLANK).bench.recovery.left_over.len(), left.len(), "restoring loses none");
+    states
+}
+
+#[test]
+fn the_kept_drawing_follows_undo_redo_and_the_rule() {
+    let highlife = SetRule(rule("HighLife"));
+    for last in [vec![Undo], vec![Undo, Undo, Redo], vec![highlife.clone()], vec![highlife, Undo]] {
+        let mut desk = Desk::open(BLANK);
+        let present = desk.click((0, 0)).click((3, 3)).does(last.clone()).state();
+        assert_eq!(left_unsaved(desk), [present], "{last:?}");
+    }
+    let mut desk = Desk::open(BLANK);
+    desk.click((0, 0)).does([Undo]);
+    assert_eq!(left_unsaved(desk), []);
+}
+
+#[test]
+fn other_work_never_replaces_an_unsaved_drawing() {
+    let mut desk = Desk::open(BLANK);
+    let other = desk.path("other.rle");
+    std::fs::write(&other, "x = 3, y = 1\n3o!").unwrap();
+    let mut drawn = vec![desk.click((0, 0)).state()];
+    desk.does([Open(other.clone())]).click((0, 2)).does([Save(other)]);
+    drawn.push(desk.does([Clear]).click((1, 1)).state());
+    for (name, bits) in [("XOR-1L", "0110"), ("XOR-2R", "0010")] {
+        drawn.push(desk.does([SetRule(rule(name)), SetBits(bits.into())]).state());
+    }
+    let left = left_unsaved(desk);
+    assert!(left.len() == drawn.len() && drawn.iter().all(|state| left.contains(state)), "{left:?}");
+}
+
+#[test]
+fn a_late_identity_takes_no_dialog_away() {
+    for (meanwhile, dialog) in
+        [(Show(Dialog::Save), Some(Dialog::Save)), (Cancel, None), (Switch(Family::Xor), None)]
+    {
+        let mut desk = Desk::open("--pattern glider --paused");
+        desk.bench.apply(Identify);
+        assert_eq!(desk.does([meanwhile]).bench.dialog, dialog);
+    }
+}
+
 #[test]
 fn settings_of_version_1_open_and_keep_what_they_do_not_know() {
     let desk = Desk::open(BLANK);
@@ -65,6 +113,7 @@ fn settings_of_version_1_open_and_keep_what_they_do_not_know() {
         .unwrap();
 
     let mut desk = desk.reopen(BLANK);
+    assert!(desk.notice().contains("Press U"));
     let settings = &desk.bench.settings;
     assert_eq!(
         (settings.theme, settings.controls, settings.folder.as_deref()),

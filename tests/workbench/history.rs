@@ -96,3 +96,29 @@ fn a_lost_device_gives_way_to_another_with_the_kept_cells() {
         assert_eq!(desk.does([GoTo(5_u8.into())]).cells(), kept.after(3));
     }
 }
+
+#[test]
+fn reboot_returns_to_what_was_first_drawn_on_an_empty_grid() {
+    let mut desk = Desk::open(BLANK);
+    let stamped = desk.does([Clear, BigStep, Stamp("glider")]).click((0, 0)).state();
+    assert_eq!(desk.does([BigStep, Reboot]).state(), stamped);
+}
+
+#[test]
+fn undo_turns_the_selection_back_with_the_cells() {
+    let mut desk = Desk::open(BLANK);
+    let wide =
+        desk.drag(Tool::Draw, (0, 0), (6, 1)).drag(Tool::Select, (0, 0), (6, 1)).bench.scene().selection;
+    let tall = desk.does([Turn(Way::Left)]).bench.scene().selection;
+    assert_ne!(wide, tall);
+    assert_eq!(desk.does([Undo]).bench.scene().selection, wide);
+    assert_eq!(desk.does([Redo]).bench.scene().selection, tall);
+}
+
+#[test]
+fn escape_stops_the_way_to_a_far_generation() {
+    let mut desk = Desk::open("--size 40 --soup 1 --paused");
+    desk.bench.apply(GoTo(u64::MAX.into()));
+    desk.bench.apply(Cancel);
+    assert_eq!(desk.bench.destination(), None);
+}

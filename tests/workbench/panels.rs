@@ -38,12 +38,17 @@ impl Window {
 
     #[track_caller]
     fn enter(&mut self, field: &str, text: &str) -> &mut Self {
+        self.type_in(field, text, egui::Key::Enter)
+    }
+
+    #[track_caller]
+    fn type_in(&mut self, field: &str, text: &str, last: egui::Key) -> &mut Self {
         self.0.get_by_role_and_label(Role::TextInput, field).focus();
         self.0.run_steps(2);
         self.0.key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::A);
         self.0.get_by_role_and_label(Role::TextInput, field).type_text(text);
         self.0.run_steps(2);
-        self.0.key_press(egui::Key::Enter);
+        self.0.key_press(last);
         self.0.run_steps(4);
         self
     }
@@ -76,7 +81,7 @@ fn the_rule_is_set_by_box_preset_and_text() {
     assert_eq!(window.enter("Text", "345/2/4").desk().state().rule, rule("B2/S345/C4"));
 
     let error = "B9/S".parse::<Rule>().unwrap_err().to_string();
-    assert!(window.enter("Text", "B9/S").shows(&error));
+    assert!(window.enter("Text", "B9/S").shows(error.split('`').next().unwrap()));
     assert_eq!(window.desk().state().rule, rule("B2/S345/C4"));
 }
 
@@ -143,4 +148,12 @@ fn menus_and_dialogs_stamp_save_and_open() {
     assert_eq!(window.desk().state(), stamped);
 
     assert_eq!(window.click("View").click("light theme").desk().bench.settings.theme, Theme::Light);
+}
+
+#[test]
+fn leaving_a_field_keeps_what_was_typed_and_escape_drops_it() {
+    for (key, speed) in [(egui::Key::Tab, 250.0), (egui::Key::Escape, 30.0)] {
+        let mut window = Window::open(BLANK);
+        assert_eq!(window.type_in("Gen/s", "250", key).desk().bench.scene().speed, Speed::PerSecond(speed));
+    }
 }

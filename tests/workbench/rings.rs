@@ -88,3 +88,37 @@ fn the_tiled_view_has_copies_on_all_sides() {
         layers.iter().map(|layer| (layer.offset.x - middle.x, layer.offset.y - middle.y)).collect();
     assert_eq!(offsets, [-9, 0, 9].map(|y| [-9, 0, 9].map(|x| (x, y))).concat());
 }
+
+#[test]
+fn a_page_shows_the_rows_so_far_and_a_big_step_fills_it() {
+    let mut desk = Desk::open("--rule XOR-1L --show XOR-1L --size 9 --paused");
+    let rows = |desk: &mut Desk| {
+        desk.bench.scene().world.layers().iter().map(|layer| layer.shown.size().height).sum::<u64>()
+    };
+    assert_eq!(rows(desk.does([Step, Step])), 3);
+    for generation in ["8", "17"] {
+        assert_eq!((rows(desk.does([BigStep])), &*desk.state().generation), (9, generation));
+    }
+    // An edit in the middle of a page leaves the rows above it, also when the page is made again.
+    assert_eq!(rows(desk.does([GoTo(22_u8.into()), SetBits("010011010".into()), Step, StepBack])), 5);
+    assert_eq!(rows(desk.does([ToggleScrolling])), 9);
+}
+
+#[test]
+fn running_and_jumping_agree_on_an_edit_that_lies_ahead() {
+    let mut desk = Desk::open("--rule XOR-1L --size 9 --from 4");
+    let edited = desk.does([SetBits("010011010".into())]).state();
+    assert_eq!(desk.does([GoTo(2_u8.into()), Step, Step, Step]).cells(), edited.after(1));
+    assert_eq!(desk.does([Step, StepBack]).cells(), edited.after(1));
+}
+
+#[test]
+fn an_elementary_rule_that_starts_over_stays_marked() {
+    let mut desk = Desk::open("--rule W30 --show W30 --size 249 --from 10^30");
+    let is_marked = |desk: &mut Desk| {
+        let multiverse = desk.bench.multiverse().unwrap();
+        multiverse.has_started_over(multiverse.focused())
+    };
+    assert!(is_marked(desk.does([BigStep, Step])));
+    assert!(!is_marked(desk.does([Reboot])));
+}

@@ -28,6 +28,8 @@ pub fn tool_bar(ui: &mut Ui, controls: &mut Controls) {
     ui.add_space(2.0);
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
+        // With the row's height known from the start, all its buttons share one line.
+        ui.set_row_height(ui.spacing().interact_size.y + 2.0);
         for name in ["File", "Edit", "View"] {
             menu(ui, controls, name);
         }

@@ -111,7 +111,8 @@ impl Chooser {
         ui.separator();
         let id = ui.make_persistent_id("file name");
         // A window's first pass only measures it, and takes no keys.
-        if !ui.is_sizing_pass() && std::mem::take(&mut self.wants_keys) {
+        let keys_go_nowhere = ui.memory(|memory| memory.focused().is_none());
+        if !ui.is_sizing_pass() && (std::mem::take(&mut self.wants_keys) || keys_go_nowhere) {
             ui.memory_mut(|memory| memory.request_focus(id));
             select_all(ui, id, &self.name);
         }

@@ -5,7 +5,7 @@ use std::path::Path;
 use egui::{Align2, Color32, Painter, Rect, RichText, Stroke, StrokeKind, Ui, pos2, vec2};
 
 use super::style::colour;
-use super::widgets::{Controls, grouped};
+use super::widgets::{Controls, grouped, prose};
 use crate::grid::{self, Point};
 use crate::rule::Rule;
 use crate::workbench::{Command, Held, Multiverse, Workbench, World};
@@ -27,10 +27,15 @@ fn ring_labels(painter: &Painter, bench: &Workbench, multiverse: &Multiverse, in
     for universe in &multiverse.universes {
         let (frame, name) =
             (on_screen(bench, multiverse.frame(universe)), Rule::Ring(universe.rule).to_string());
-        let text = match frame.width() {
+        let mut text = match frame.width() {
             90.0.. => format!("{name} · {}", universe.size),
             _ => format!("{} {}", name.trim_start_matches("XOR-"), universe.size),
         };
+        if multiverse.has_started_over(universe) {
+            text += " · started over";
+        }
+        let outline = Stroke::new(1.0, ink.gamma_multiply(0.25));
+        painter.rect_stroke(frame, 0.0, outline, StrokeKind::Outside);
         let is_focused = std::ptr::eq(universe, multiverse.focused());
         let font = egui::FontId::proportional(if frame.width() < 90.0 { 10.5 } else { 13.0 });
         painter.text(
@@ -80,10 +85,15 @@ fn held_banner(ui: &mut Ui, controls: &mut Controls, held: &Held) {
     controls.named_button(ui, "Cancel", Command::Cancel);
 }
 
+fn age_of(file: &Path) -> Option<indicatif::HumanDuration> {
+    file.metadata().ok()?.modified().ok()?.elapsed().ok().map(indicatif::HumanDuration)
+}
+
 fn unsaved_banner(ui: &mut Ui, controls: &mut Controls, newest: &Path, all: &[std::path::PathBuf]) {
+    let when = age_of(newest).map(|age| format!(" {age} ago")).unwrap_or_default();
     ui.label(match all.len() {
-        1 => "A drawing was left unsaved.".to_owned(),
-        count => format!("{count} drawings were left unsaved."),
+        1 => format!("A drawing was left unsaved{when}."),
+        count => format!("{count} drawings were left unsaved, the latest{when}."),
     });
     controls.named_button(
         ui,
@@ -99,15 +109,15 @@ fn messages(ui: &mut Ui, controls: &mut Controls) {
     let bench = controls.bench;
     if let Some(notice) = &bench.notice {
         let ink = if notice.is_error { ui.visuals().error_fg_color } else { ui.visuals().text_color() };
-        banner(ui, |ui| drop(ui.label(RichText::new(&notice.text).color(ink))));
+        banner(ui, |ui| drop(ui.label(RichText::new(prose(&notice.text)).color(ink))));
     }
     if let Some(generation) = bench.destination().filter(|_| bench.has_kept_waiting()) {
-        banner(ui, |ui| drop(ui.label(format!("Going to generation {}…", grouped(generation)))));
+        banner(ui, |ui| drop(ui.label(format!("Going to generation {}… Esc stops.", grouped(generation)))));
     }
     if let Some(held) = &bench.held {
         banner(ui, |ui| held_banner(ui, controls, held));
     }
-    if let (Some(newest), true) = (bench.recovery.left_over.last(), bench.settings.controls) {
+    if let Some(newest) = bench.recovery.left_over.last() {
         banner(ui, |ui| unsaved_banner(ui, controls, newest, &bench.recovery.left_over));
     }
 }

@@ -61,7 +61,10 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, multiverse: &Multiverse) {
         controls.named_button(ui, "Period", Command::FindPeriod);
     });
     match &controls.bench.findings.period {
-        Some(period) => drop(ui.add(egui::Label::new(RichText::new(period).small()).wrap().selectable(true))),
+        Some(period) => {
+            ui.add(egui::Label::new(RichText::new(period).small()).wrap());
+            controls.named_button(ui, "Copy the answer", Command::CopyPeriod);
+        }
         None => {
             note(ui, "Each row is one generation. Pause to read the bits; click a column to flip its bit.")
         }

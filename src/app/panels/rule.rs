@@ -44,7 +44,7 @@ fn counts(ui: &mut Ui, controls: &mut Controls, rule: Rule, which: usize) {
 
 pub fn presets(ui: &mut Ui, controls: &mut Controls, rule: Rule) {
     let text = rule.to_string();
-    let name = PRESETS.iter().find(|preset| preset.rule == text).map_or("", |preset| preset.name);
+    let name = PRESETS.iter().find(|preset| preset.rule == text).map_or("your own", |preset| preset.name);
     row(ui, "Preset", |ui, label| {
         let list = egui::ComboBox::from_id_salt("presets")
             .width(ui.available_width())

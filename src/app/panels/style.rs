@@ -26,10 +26,15 @@ pub fn apply(context: &egui::Context, theme: Theme) {
         visuals.extreme_bg_color = colour([0x08, 0x0a, 0x0f]);
         visuals.widgets.inactive.weak_bg_fill = colour([0x29, 0x30, 0x3f]);
         visuals.widgets.inactive.bg_fill = colour([0x29, 0x30, 0x3f]);
+        visuals.widgets.open.weak_bg_fill = colour([0x29, 0x30, 0x3f]);
         visuals.selection.bg_fill = colour([0x28, 0x55, 0xb4]);
         visuals.selection.stroke.color = Color32::WHITE;
         visuals.error_fg_color = colour([0xff, 0x9c, 0x6e]);
     } else {
+        visuals.panel_fill = Color32::from_gray(240);
+        visuals.window_fill = Color32::from_gray(240);
+        visuals.widgets.inactive.weak_bg_fill = Color32::from_gray(218);
+        visuals.widgets.inactive.bg_fill = Color32::from_gray(208);
         visuals.error_fg_color = colour([0xb0, 0x28, 0x00]);
     }
     visuals.widgets.noninteractive.fg_stroke.color = text;
@@ -40,6 +45,8 @@ pub fn apply(context: &egui::Context, theme: Theme) {
     context.set_theme(mode);
     context.set_visuals_of(mode, visuals);
     context.all_styles_mut(|style| {
+        // A bar that only shows on hovering would hide that there is more.
+        style.spacing.scroll = egui::style::ScrollStyle::solid();
         style.animation_time = 0.0;
         style.spacing.button_padding = vec2(7.0, 3.0);
         style.spacing.item_spacing = vec2(6.0, 5.0);

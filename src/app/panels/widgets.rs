@@ -75,6 +75,15 @@ pub fn note(ui: &mut Ui, text: impl Into<String>) {
     ui.add(egui::Label::new(RichText::new(text).small().weak()).wrap());
 }
 
+/// A message with the terminal's backticks as quotation marks.
+pub fn prose(message: &str) -> String {
+    let mut marks = ['“', '”'].into_iter().cycle();
+    message
+        .chars()
+        .map(|letter| if letter == '`' { marks.next().unwrap_or(letter) } else { letter })
+        .collect()
+}
+
 /// A name in a column of fixed width, and a control beside it.
 pub fn row<T>(ui: &mut Ui, name: &str, control: impl FnOnce(&mut Ui, egui::Id) -> T) -> T {
     let row = ui.horizontal(|ui| {
@@ -86,7 +95,7 @@ pub fn row<T>(ui: &mut Ui, name: &str, control: impl FnOnce(&mut Ui, egui::Id) -
 }
 
 /// A named text field that shows `value` until it is typed in. What is wrong with the text shows below it,
-/// and Enter gives the parsed text.
+/// and Enter, or leaving it after typing, gives the parsed text.
 pub fn field<T: FromStr<Err: Display>>(ui: &mut Ui, name: &str, value: impl Display) -> Option<T> {
     field_with(ui, name, value, |text| text.trim().parse().map_err(|why: T::Err| why.to_string()))
 }
@@ -98,16 +107,19 @@ pub fn field_with<T>(
     parse: impl Fn(&str) -> Result<T, String>,
 ) -> Option<T> {
     let id = ui.make_persistent_id(name);
-    let draft: Option<String> = ui.data(|data| data.get_temp(id));
-    let mut text = draft.clone().unwrap_or_else(|| value.to_string());
+    let draft: Option<(String, bool)> = ui.data(|data| data.get_temp(id));
+    let (mut text, was_typed) = draft.clone().unwrap_or_else(|| (value.to_string(), false));
     let response = row(ui, name, |ui, label| {
         ui.add(egui::TextEdit::singleline(&mut text).id(id.with("text")).desired_width(f32::INFINITY))
             .labelled_by(label)
     });
     let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
-    let parsed = (draft.is_some() || response.changed() || is_entered).then(|| parse(&text));
+    let is_typed = was_typed || response.changed();
+    let is_left =
+        is_typed && !response.has_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape));
+    let parsed = (is_typed || is_entered).then(|| parse(&text));
     if let Some(Err(why)) = &parsed {
-        ui.add(egui::Label::new(RichText::new(why).small().color(ui.visuals().error_fg_color)).wrap());
+        ui.add(egui::Label::new(RichText::new(prose(why)).small().color(ui.visuals().error_fg_color)).wrap());
         if is_entered {
             response.request_focus();
         }
@@ -117,10 +129,10 @@ pub fn field_with<T>(
     }
     // While it has the keys the text stands still, even where the value runs on.
     match response.has_focus() {
-        true => ui.data_mut(|data| _ = data.insert_temp(id, text)),
-        false => ui.data_mut(|data| data.remove::<String>(id)),
+        true => ui.data_mut(|data| _ = data.insert_temp(id, (text, is_typed))),
+        false => ui.data_mut(|data| data.remove::<(String, bool)>(id)),
     }
-    parsed.filter(|_| is_entered)?.ok()
+    parsed.filter(|_| is_entered || is_left)?.ok()
 }
 
 /// Selects a text field's text, so that typing replaces it.

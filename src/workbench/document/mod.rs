@@ -6,8 +6,8 @@ mod timeline;
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use timeline::{Action, BUDGET, Moment, Timeline};
-pub use timeline::{Basis, Opening, Patches};
+use timeline::{Action, BUDGET, Timeline};
+pub use timeline::{Basis, Moment, Opening, Patches};
 
 use super::Machine;
 use crate::engine::{PIECE, load, patches};
@@ -138,19 +138,17 @@ impl Document {
     }
 
     /// Everything that was drawn or pasted since the cells were last replaced, oldest first.
-    pub fn edits(&self) -> Vec<Patch> {
+    pub fn edits(&self) -> impl Iterator<Item = &Patch> {
         let after = |moment| match &self.timeline.chapter(moment).opening {
-            Opening::Edit { after, .. } => Some(after.to_vec()),
+            Opening::Edit { after, .. } => Some(&after[..]),
             _ => None,
         };
-        self.timeline
-            .lineage(self.moment)
-            .filter_map(after)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .rev()
-            .flatten()
-            .collect()
+        self.timeline.lineage(self.moment).filter_map(after).collect::<Vec<_>>().into_iter().rev().flatten()
+    }
+
+    /// The same number for all that grew from one soup, file or cleared grid.
+    pub fn root(&self) -> u64 {
+        self.timeline.root(self.moment)
     }
 
     /// Makes the present the next state to undo to.
@@ -253,10 +251,10 @@ impl Document {
         Ok(())
     }
 
-    /// Back to the first generation, but under the present rule and edges.
+    /// Back to the first generation that had cells, but under the present rule and edges.
     pub fn reboot(&mut self) -> Result<()> {
         let present = self.present();
-        let first = self.timeline.first_generation(present);
+        let first = self.timeline.first_populated(present);
         let (now, mut to) =
             (self.timeline.chapter(present), self.timeline.earlier(present, first).unwrap_or(present));
         let (rule, space, then) = (now.rule, now.space, self.timeline.chapter(to));

@@ -155,6 +155,23 @@ impl Timeline {
         self.lineage(moment).last().map_or(0, |root| self.chapter(root).first)
     }
 
+    /// The first generation of `moment`'s history, or of its first edit if it began with no cells.
+    pub fn first_populated(&self, moment: Moment) -> u64 {
+        let has_cells = |chapter: &&Chapter| match &chapter.opening {
+            Opening::Fresh(Basis::Cells(cells), _) => !cells.is_empty(),
+            Opening::Fresh(Basis::Soup(soup), _) => soup.density > 0.0,
+            Opening::Conversion { .. } => false,
+            _ => true,
+        };
+        let first = self.lineage(moment).map(|moment| self.chapter(moment)).filter(has_cells).last();
+        first.map_or(self.first_generation(moment), |chapter| chapter.first)
+    }
+
+    /// The chapter that `moment`'s history began with.
+    pub fn root(&self, moment: Moment) -> u64 {
+        self.lineage(moment).last().unwrap_or(moment).chapter
+    }
+
     /// The last state that `moment`'s history had in an earlier generation.
     pub fn earlier(&self, moment: Moment, generation: u64) -> Option<Moment> {
         self.lineage(moment)

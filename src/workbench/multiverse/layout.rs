@@ -6,14 +6,24 @@ use crate::grid::{Point, Rect, Size};
 use crate::view::{Camera, PixelRect};
 
 impl Universe {
-    /// The page once, or when scrolling its two parts, with the newest row at the bottom.
+    /// The rows that the page has so far, or when scrolling its two parts, with the newest row at the bottom.
     fn layers(&self, corner: Point, scrolls: bool) -> impl Iterator<Item = Layer<'_>> {
         let board = self.simulation.board().expect("the machine makes drawable simulations");
-        let (area, rows) = (board.space().area(), self.rows());
+        let (area, rows, count) = (board.space().area(), self.rows(), self.simulation.generation());
+        let rows_between = |top: u64, bottom: u64| Rect {
+            top: area.top + top as i64,
+            bottom: area.top + bottom as i64,
+            ..area
+        };
+        let split = count % rows + 1;
+        let newest = rows_between(self.first_drawn.saturating_sub(count + 1 - split), split);
         let is_full = scrolls && self.generation() >= rows.into();
-        let split = if is_full { ((self.simulation.generation() + 1) % rows) as i64 } else { 0 };
-        let older = (Rect { top: area.top + split, ..area }, -split);
-        let newer = (Rect { bottom: area.top + split, ..area }, rows as i64 - split);
+        let oldest = match (count + 1 - split).checked_sub(rows).filter(|_| is_full) {
+            Some(earlier_page) => split.max(self.first_drawn.saturating_sub(earlier_page)),
+            None => rows,
+        };
+        let older = (rows_between(oldest, rows), -(split as i64));
+        let newer = (newest, if is_full { (rows - split) as i64 } else { 0 });
         [older, newer].into_iter().filter(|(shown, _)| shown.top < shown.bottom).map(move |(shown, down)| {
             Layer { board, shown, offset: Point::new(corner.x - area.left, corner.y - area.top + down) }
         })
@@ -62,17 +72,23 @@ impl Multiverse {
     /// Arranges the universes in as few rows as lets them be largest, and fits the camera to them.
     pub fn lay_out(&mut self, camera: &mut Camera, free: PixelRect) {
         let count = self.universes.len();
+        let of_one_size = count / self.story.sizes.len();
+        // A row never ends between two universes of one size, unless it holds nothing else.
+        let keeps_sizes_whole = |columns: &usize| {
+            count == of_one_size
+                || columns.is_multiple_of(of_one_size)
+                || of_one_size.is_multiple_of(*columns)
+        };
         let mut zoom_with = |columns: usize| {
             self.arrange(columns);
             camera.fit_within(self.area(), 16, free);
             camera.units_a_pixel()
         };
-        let zooms: Vec<i128> = (1..=count).map(&mut zoom_with).collect();
-        let best = zooms.iter().min().copied();
-        // Rows of even length, where that costs nothing.
-        let widest = (1..=count).rfind(|&columns| Some(zooms[columns - 1]) == best).unwrap_or(1);
-        let even = count.div_ceil(count.div_ceil(widest));
-        zoom_with(if Some(zooms[even - 1]) == best { even } else { widest });
+        // Then the fewest rows, and rows of even length.
+        let best = (1..=count)
+            .filter(keeps_sizes_whole)
+            .min_by_key(|&columns| (zoom_with(columns), count.div_ceil(columns), columns));
+        zoom_with(best.unwrap_or(1));
     }
 
     pub fn layers(&self) -> Vec<Layer<'_>> {

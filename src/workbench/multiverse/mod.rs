@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
-pub use story::{RingEdit, Story};
+pub use story::{Cause, RingEdit, Story};
 
 use super::{Family, Machine};
 use crate::engine::check_fit;
@@ -28,6 +28,10 @@ pub struct Universe {
     pub page: Rect,
     /// Its true generation when the engine's own count, which only has to tell the row, was 0.
     epoch: BigUint,
+    /// The engine's count at the first row that it drew.
+    first_drawn: u64,
+    /// The story's edits are in the engine up to this generation.
+    edited_to: BigUint,
 }
 
 /// How the multiverse is looked at, which undo leaves alone.
@@ -85,6 +89,24 @@ impl Universe {
         &self.epoch + self.simulation.generation()
     }
 
+    /// Runs to the engine's own count `target`, through the story's edits, and says whether it got there.
+    fn advance(&mut self, story: &Story, target: u64, deadline: Option<Instant>) -> Result<bool> {
+        while let Some(edit) = story.next_edit(self.rule, self.size, &self.edited_to) {
+            let Some(count) = (&edit.generation - &self.epoch).to_u64().filter(|&count| count <= target)
+            else {
+                break;
+            };
+            if !self.simulation.advance(count, deadline)? {
+                return Ok(false);
+            }
+            self.simulation.write(std::slice::from_ref(&edit.bits))?;
+            // Only now does the row show the edit.
+            self.simulation.advance(count, None)?;
+            self.edited_to = edit.generation.clone();
+        }
+        self.simulation.advance(target, deadline)
+    }
+
     pub fn bits(&mut self) -> Result<Patch> {
         Ok(self.simulation.read(&[ring_space(self.size).area()])?.remove(0))
     }
@@ -130,6 +152,15 @@ impl Multiverse {
 
     pub fn is_shown(&self, rule: RingRule) -> bool {
         self.look.shown[self.key][kind_of(rule)]
+    }
+
+    /// Whether its bits are those of a fresh start, and not the generation's true ones.
+    pub fn has_started_over(&self, universe: &Universe) -> bool {
+        self.story.edits.iter().any(|edit| {
+            edit.is_of(universe.rule, universe.size)
+                && edit.cause == Cause::StartedOver
+                && edit.generation <= universe.generation()
+        })
     }
 
     fn focus_index(&self) -> usize {
@@ -182,7 +213,9 @@ impl Multiverse {
                 size,
                 simulation,
                 page: Rect::default(),
-                epoch: generation - row,
+                epoch: &generation - row,
+                first_drawn: row,
+                edited_to: generation,
             });
         }
         (self.story, self.steps, self.settled, self.began) = (story, 0, false, Instant::now());
@@ -247,11 +280,17 @@ impl Multiverse {
     pub fn edit(&mut self, index: usize, change: impl FnOnce(&mut Patch)) -> Result<()> {
         let target = self.target(&self.universes[index]);
         let universe = &mut self.universes[index];
-        universe.simulation.advance(target, None)?;
+        universe.advance(&self.story, target, None)?;
         let mut bits = universe.bits()?;
         change(&mut bits);
         universe.simulation.write(std::slice::from_ref(&bits))?;
-        self.story.edit(RingEdit { rule: universe.rule, generation: universe.generation(), bits });
+        universe.edited_to = universe.generation();
+        self.story.edit(RingEdit {
+            rule: universe.rule,
+            generation: universe.generation(),
+            bits,
+            cause: Cause::Drawn,
+        });
         (self.look.focus[self.key], self.settled) = (kind_of(universe.rule), false);
         Ok(())
     }
@@ -297,7 +336,7 @@ impl Multiverse {
             let targets: Vec<u64> = self.universes.iter().map(|universe| self.target(universe)).collect();
             let mut settled = true;
             for (universe, target) in self.universes.iter_mut().zip(targets) {
-                settled &= universe.simulation.advance(target, Some(deadline))?;
+                settled &= universe.advance(&self.story, target, Some(deadline))?;
             }
             if settled && goal > self.steps {
                 let is_quick = self.began.elapsed() < Duration::from_millis(12);

@@ -1,5 +1,6 @@
 //! All that it takes to work out every ring at any generation.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -22,6 +23,17 @@ pub struct RingEdit {
     pub rule: RingRule,
     pub generation: BigUint,
     pub bits: Patch,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// From a file or a flag, so nothing is known of the rows before.
+    Given,
+    /// Over the bits that the rows before led to.
+    Drawn,
+    /// An elementary rule could not get so far.
+    StartedOver,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -40,7 +52,7 @@ pub struct Story {
 type Seat = (BigUint, Patch);
 
 impl RingEdit {
-    fn is_of(&self, rule: RingRule, size: u64) -> bool {
+    pub fn is_of(&self, rule: RingRule, size: u64) -> bool {
         self.rule == rule && self.bits.area().size().width == size
     }
 }
@@ -66,8 +78,13 @@ impl Story {
     }
 
     /// An edit replaces whatever was done to that ring at the same generation or later.
-    pub fn edit(&mut self, edit: RingEdit) {
+    pub fn edit(&mut self, mut edit: RingEdit) {
         let size = edit.bits.area().size().width;
+        let replaced =
+            self.edits.iter().find(|old| old.is_of(edit.rule, size) && old.generation == edit.generation);
+        if let Some(old) = replaced.filter(|_| edit.cause == Cause::Drawn) {
+            edit.cause = old.cause;
+        }
         self.edits.retain(|old| !old.is_of(edit.rule, size) || old.generation < edit.generation);
         self.edits.push(Arc::new(edit));
     }
@@ -104,8 +121,17 @@ impl Story {
             .map(Arc::as_ref)
     }
 
-    fn origin(&self, rule: RingRule, size: u64) -> Result<Seat> {
-        match self.latest_edit(rule, size) {
+    /// The first edit of a ring after one of its own generations.
+    pub fn next_edit(&self, rule: RingRule, size: u64, after: &BigUint) -> Option<&RingEdit> {
+        self.edits.iter().find(|edit| edit.is_of(rule, size) && edit.generation > *after).map(Arc::as_ref)
+    }
+
+    /// What the `rows` of a page grow from. What was drawn among them is put in as they go by.
+    fn origin(&self, rule: RingRule, size: u64, rows: RangeInclusive<&BigUint>) -> Result<Seat> {
+        let is_origin = |edit: &RingEdit| {
+            edit.generation <= **if edit.cause == Cause::Drawn { rows.start() } else { rows.end() }
+        };
+        match self.edits.iter().rfind(|edit| edit.is_of(rule, size) && is_origin(edit)) {
             Some(edit) => Ok((edit.generation.clone(), edit.bits.clone())),
             None => Ok((BigUint::default(), self.first_bits(rule, size)?)),
         }
@@ -116,8 +142,9 @@ impl Story {
     pub fn seat(&mut self, rule: RingRule, size: u64, scrolls: bool) -> Result<(Seat, Option<String>)> {
         let (generation, rows) = (self.own_generation(size, &self.generation), page_rows(size));
         let above = if scrolls { generation.clone().min((rows - 1).into()) } else { &generation % rows };
-        let (since, bits) = self.origin(rule, size)?;
-        let first = (generation - above).max(since.clone());
+        let top = &generation - above;
+        let (since, bits) = self.origin(rule, size, &top..=&generation)?;
+        let first = top.max(since.clone());
         let distance = BigInt::from(&first - since);
         let jumped = match rule {
             RingRule::Xor(sweep) => jump(sweep, &bits, &distance, Some(Instant::now() + 2 * JUMP_BUDGET)),
@@ -125,7 +152,12 @@ impl Story {
         };
         match jumped {
             Err(why) if matches!(rule, RingRule::Elementary(_)) && why.kind() == ErrorKind::Failed => {
-                self.edit(RingEdit { rule, generation: first.clone(), bits: bits.clone() });
+                self.edit(RingEdit {
+                    rule,
+                    generation: first.clone(),
+                    bits: bits.clone(),
+                    cause: Cause::StartedOver,
+                });
                 Ok(((first, bits), Some(format!("{why}. It starts over on this page."))))
             }
             jumped => Ok(((first, jumped?), None)),
