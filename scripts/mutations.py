@@ -13,7 +13,7 @@ from pathlib import Path
 
 from programs import ROOT
 
-# A name, a file, the right text, the wrong text, and the test that must pass with one and fail with the other.
+# A name, a file, the right text, the wrong text, and the test that must tell them apart.
 MUTATIONS = [
     (
         "a wrong neighbour",

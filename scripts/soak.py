@@ -80,7 +80,12 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as home, subprocess.Popen(xvfb, stdout=subprocess.PIPE) as server:
         assert server.stdout
         display, log = f":{int(server.stdout.readline())}", Path(home, "log")
-        own = {"DISPLAY": display, "WAYLAND_DISPLAY": "", "DIHEDRA_DATA_DIR": home, "DIHEDRA_CONFIG_DIR": home}
+        own = {
+            "DISPLAY": display,
+            "WAYLAND_DISPLAY": "",
+            "DIHEDRA_DATA_DIR": home,
+            "DIHEDRA_CONFIG_DIR": home,
+        }
         environment = os.environ | own
         with log.open("w") as errors:
             window = subprocess.Popen([dihedra], env=environment, cwd=home, stderr=errors)

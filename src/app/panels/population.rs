@@ -12,10 +12,10 @@ use crate::workbench::Workbench;
 pub fn show(ui: &mut Ui, bench: &Workbench) {
     let (scene, palette) = (bench.scene(), bench.palette());
     let is_group = matches!(scene.world.rule(), Rule::Group(_));
-    let title = heading(ui, if is_group { "Population by state" } else { "Population" });
+    let title = heading(ui, if is_group { "Populations" } else { "Population" });
     let counts = || scene.samples.iter().flat_map(|sample| sample.counts.iter().copied());
     if let (Some(least), Some(most)) = (counts().min(), counts().max()) {
-        let text = |count: u64| if most < 100_000 { grouped(count) } else { rate_text(count as f64) };
+        let text = |count: u64| if most < 1_000_000 { grouped(count) } else { rate_text(count as f64) };
         let [least, most] = [least, most].map(text);
         let (corner, font) =
             (egui::pos2(ui.max_rect().right(), title.bottom()), egui::FontId::proportional(11.0));
