@@ -2,13 +2,14 @@
 
 use std::sync::LazyLock;
 
-use super::{Identity, Limits, identify};
+use super::{Identity, Limits, identify, is_apgcode};
 use crate::pattern::library::{self, Claim};
 use crate::rule::Rule;
 
 static NAMED: LazyLock<Vec<(Rule, String, &str)>> = LazyLock::new(|| {
     let is_object = |entry: &&library::Entry| {
-        matches!(entry.claim, Claim::StillLife | Claim::Oscillator { .. } | Claim::Spaceship { .. })
+        !is_apgcode(entry.name)
+            && matches!(entry.claim, Claim::StillLife | Claim::Oscillator { .. } | Claim::Spaceship { .. })
     };
     let named = |entry: &library::Entry| {
         let (rule, cells) = (entry.rule.parse().ok()?, library::find(entry.name).ok()?.cells);
@@ -17,7 +18,7 @@ static NAMED: LazyLock<Vec<(Rule, String, &str)>> = LazyLock::new(|| {
         };
         Some((rule, object.apgcode, entry.name))
     };
-    library::ENTRIES.iter().filter(is_object).filter_map(named).collect()
+    library::entries().filter(is_object).filter_map(named).collect()
 });
 
 pub fn common_name(rule: Rule, apgcode: &str) -> Option<&'static str> {

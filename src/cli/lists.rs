@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::console::{print, say, table};
 use crate::error::Result;
 use crate::gpu::{Gpu, Tuning, bytes_text};
-use crate::pattern::library::ENTRIES;
+use crate::pattern::library::entries;
 use crate::rule::{FAMILIES, PRESETS, Rule};
 
 /// List each adapter, and the largest grid that it can hold
@@ -102,8 +102,7 @@ impl Rules {
 
 impl Patterns {
     pub fn execute(self) -> Result<()> {
-        let rows = ENTRIES
-            .iter()
+        let rows = entries()
             .map(|entry| [entry.name, entry.rule, &entry.claim.to_string(), entry.about].map(String::from));
         let listing = Listing(["name", "rule", "kind", "about"], rows.collect());
         if self.json { print(listing.json()) } else { print(listing.text()) }

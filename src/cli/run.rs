@@ -105,6 +105,9 @@ impl Run {
             self.out.as_deref().map(|path| Output::new(path, &header, self.picture, &self.place, &backend));
         let output = output.transpose()?;
         let film = output.as_ref().filter(|output| output.is_film());
+        if film.is_none() && self.every.is_some() {
+            return Err(Error::input("--every is for a film; end --out in .gif"));
+        }
         if film.is_some() && checkpoint.is_some() {
             return Err(Error::input(
                 "a film cannot be resumed; leave out --checkpoint, or write another format",

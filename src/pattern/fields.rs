@@ -23,14 +23,17 @@ pub struct Fields {
 }
 
 impl Fields {
-    /// Takes in a line that starts with `#` or `!`, and passes over any other.
+    /// Takes in a line that starts with `#` or `!`, and of any other only a rule that it names.
     pub fn comment(&mut self, line: Line) -> Result<()> {
         // Only the start is stripped, since a comment may well end in a code mark.
         let start = if undecorated(line.text).is_empty() { None } else { line.text.find(['#', '!']) };
         let taken = match start.filter(|&at| undecorated(&line.text[..at]).is_empty()) {
             Some(at) if line.text[at..].starts_with('#') => self.hash_line(&line.text[at + 1..], line.number),
-            Some(at) => self.bang_line(&line.text[at + 1..]),
-            None => self.spend(1),
+            Some(at) => self.bang_line(&line.text[at + 1..], line.number),
+            None => {
+                self.take_named_rule(undecorated(line.text), line.number);
+                self.spend(1)
+            }
         };
         taken.map_err(line.blame())
     }
@@ -53,7 +56,26 @@ impl Fields {
         Ok(())
     }
 
-    fn bang_line(&mut self, text: &str) -> Result<()> {
+    /// `rule = R` among words, as in a size line that is not the usual one; or `rule: R` if R is a rule.
+    fn take_named_rule(&mut self, words: &str, number: u64) -> bool {
+        let named = |(at, key): (usize, &str)| {
+            let after = words[at + key.len()..].trim_start_matches(['s', 'S']).trim_start();
+            let value = after.strip_prefix(['=', ':'])?.split_whitespace().next()?;
+            let value = value.trim_matches([',', ';', '.', '"', '`', '(', ')']);
+            let is_rule =
+                || FileRule::parse(value, &ReadOptions { ignore_edges: true, ..Default::default() }).is_ok();
+            (after.starts_with('=') || value.contains('/') || is_rule()).then(|| (value.to_owned(), number))
+        };
+        let rule = words.to_ascii_lowercase().match_indices("rule").find_map(named);
+        rule.map(|rule| self.rule = Some(rule)).is_some()
+    }
+
+    fn bang_line(&mut self, text: &str, number: u64) -> Result<()> {
+        if text.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("rule"))
+            && self.take_named_rule(text, number)
+        {
+            return Ok(());
+        }
         if let Some(name) = text.strip_prefix("Name:").filter(|_| self.notes.name.is_none()) {
             self.notes.name = Some(name.trim().into());
         } else if let Some(author) = text.strip_prefix("Author:").filter(|_| self.notes.author.is_none()) {

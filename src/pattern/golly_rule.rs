@@ -29,7 +29,7 @@ impl FileRule {
             rule => rule,
         };
         let space = match suffix.map(parse_suffix).transpose() {
-            Err(_) if options.ignore_edges => None,
+            Err(_) if options.ignore_edges => suffix.and_then(plain_torus),
             space => space?,
         };
         let on_ring = matches!(space, Some(Space::Torus(Size { height: 1, .. })));
@@ -60,6 +60,12 @@ impl FileRule {
         }
         Ok(state as u8)
     }
+}
+
+/// The torus with the sides of some other surface, such as `K8*,8` or `T30+7,20`.
+fn plain_torus(suffix: &str) -> Option<Space> {
+    let sides = suffix.trim().get(1..)?.split(',').filter_map(|side| side.split(['*', '+', '-']).next());
+    parse_suffix(&format!("T{}", sides.collect::<Vec<_>>().join(","))).ok()
 }
 
 fn parse_suffix(suffix: &str) -> Result<Space> {

@@ -73,11 +73,13 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
 pub fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn Write) -> Result<()> {
     let frame = dense_frame(header, source)?;
     // A space keeps a comment from being read as a field, and is dropped on reading.
-    let comment =
-        |line: &str| match [" ", "Name:", "Author:", "CXRLE"].iter().any(|mark| line.starts_with(mark)) {
-            true => format!("! {line}"),
-            false => format!("!{line}"),
-        };
+    let comment = |line: &str| match [" ", "name:", "author:", "rule", "cxrle"]
+        .iter()
+        .any(|mark| line.to_ascii_lowercase().starts_with(mark))
+    {
+        true => format!("! {line}"),
+        false => format!("!{line}"),
+    };
     write_notes(&header.notes, ["!Name:", "!Author:"], comment, out)?;
     writeln!(out, "!CXRLE Pos={},{} Gen={}", frame.left, frame.top, header.generation)?;
     for_each_row(source, frame, |row| {

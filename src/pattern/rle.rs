@@ -43,7 +43,7 @@ fn size_line(line: &str) -> Option<SizeLine<'_>> {
             None if value.contains(['$', '!']) => value.find([' ', '\t']).unwrap_or(value.len()),
             None => value.find('#').unwrap_or(value.len()),
         };
-        if key.eq_ignore_ascii_case("rule") {
+        if key.trim_end_matches(['s', 'S']).eq_ignore_ascii_case("rule") {
             rule = Some(value[..end].trim_matches([' ', '\t', ',', ';', '"']));
         }
         rest = &value[end..];
@@ -119,7 +119,7 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
         }
         match words_from {
             None => closed = runs.feed(cells).map_err(piece.blame())?,
-            Some(line) if cells.contains('$') => {
+            Some(line) if cells.contains('$') || is_last_row(cells) => {
                 return Err(at_line(line)(Error::input("there are words among the cells")));
             }
             Some(_) => {}
@@ -130,9 +130,10 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
         }
     }
     // People drop the `!` and misstate sizes, but both in a long or broken-off file mean a failed download.
-    if !closed
-        && (runs.rows() < stated_rows && (!at_line_start || length > 1024) || length == 0 && stated_rows > 0)
-    {
+    // A program wrote a file that has a position, so that one needs no missing row to give it away.
+    let (lacks_rows, is_long) = (runs.rows() < stated_rows, length > 1024);
+    let is_cut = lacks_rows && (is_long || !at_line_start) || is_long && position.is_some();
+    if !closed && (is_cut || length == 0 && stated_rows > 0) {
         let cause =
             format!("the file is cut short: it stops in row {} of {stated_rows}, with no `!`", runs.rows());
         return Err(at_line(last_line)(Error::input(cause)));
@@ -142,6 +143,15 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
     // A position among the cells came too late to move them.
     fields.position = position;
     Ok(fields.into_pattern(rule, cells))
+}
+
+fn is_last_row(line: &str) -> bool {
+    let is_cells = |cells: &str| {
+        cells.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'b' | b'o' | b'.' | b'A'..=b'X'))
+    };
+    line.strip_suffix('!').is_some_and(|cells| {
+        !cells.is_empty() && is_cells(cells) && cells.contains(|c| !matches!(c, 'A'..='X'))
+    })
 }
 
 fn read_comments(text: &mut Text, fields: &mut Fields) -> Result<()> {

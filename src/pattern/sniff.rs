@@ -8,6 +8,9 @@ use crate::error::{Error, Result};
 type Reader = fn(Text, Fields, &ReadOptions) -> Result<Pattern>;
 
 pub fn read(mut text: Text, options: &ReadOptions) -> Result<Pattern> {
+    if is_binary(text.ahead(4096)?) {
+        return Err(unknown_format());
+    }
     let mut fields = Fields::default();
     // Comments can be long, so they are taken before the look ahead is spent on them.
     loop {
@@ -34,6 +37,13 @@ pub fn read(mut text: Text, options: &ReadOptions) -> Result<Pattern> {
         take_comment(&mut text, &mut fields)?;
     }
     reader(text, fields, options)
+}
+
+/// The readers forgive so much that they would find some cells in any bytes. Padding at the end is no sign,
+/// and nor are a terminal's colours.
+fn is_binary(start: &str) -> bool {
+    let is_control = |byte: &u8| byte.is_ascii_control() && !b"\n\t\x0c\x1b".contains(byte);
+    start.trim_end_matches('\0').bytes().take(4096).filter(is_control).count() > 2
 }
 
 /// A script holds the parts that it builds a pattern from, and none of them is the pattern.
@@ -130,5 +140,8 @@ pub fn is_prose(line: &str) -> bool {
     let never_cells = |c: char| matches!(c, 'a' | 'c'..='n') || c.is_alphabetic() && !c.is_ascii();
     let has_letters = line.matches(never_cells).nth(1).is_some();
     let is_one_token = line.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '!'));
-    has_letters && !is_one_token && !line.contains('$')
+    let first = line.split_whitespace().next().unwrap_or_default();
+    let starts_with_row =
+        first.len() > 1 && first.contains(['O', '*']) && first.chars().all(|c| ".O*".contains(c));
+    has_letters && !is_one_token && !starts_with_row && !line.contains('$')
 }

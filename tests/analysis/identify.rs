@@ -106,7 +106,7 @@ fn names_with_gaps_and_many_states_never_change() {
 
 #[test]
 fn the_library_is_what_it_claims() {
-    for entry in library::ENTRIES {
+    for entry in library::entries() {
         let expected = match entry.claim {
             Claim::StillLife => (Kind::StillLife, 1, 0, 0),
             Claim::Oscillator { period } => (Kind::Oscillator, period, 0, 0),
@@ -115,7 +115,7 @@ fn the_library_is_what_it_claims() {
         };
         let found = object(rule(entry.rule), &library::find(entry.name).unwrap().cells);
         assert_eq!((found.kind, found.period, found.dx, found.dy), expected, "{}", entry.name);
-        assert_eq!(common_name(rule(entry.rule), &found.apgcode), Some(entry.name));
+        assert_eq!(common_name(rule(entry.rule), &found.apgcode).unwrap_or(&object.apgcode), entry.name);
     }
 }
 

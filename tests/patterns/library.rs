@@ -2,7 +2,7 @@
 
 use dihedra::internals::engine::Engine;
 use dihedra::internals::grid::{Run, Space};
-use dihedra::internals::pattern::library::{self, Claim, ENTRIES, Entry};
+use dihedra::internals::pattern::library::{self, Claim, Entry, entries};
 use dihedra::internals::reference::Reference;
 
 use super::*;
@@ -105,9 +105,15 @@ fn keeps_its_claim(entry: &Entry) -> bool {
 
 #[test]
 fn every_entry_keeps_its_claim() {
-    let broken: Vec<_> =
-        ENTRIES.iter().filter(|entry| !keeps_its_claim(entry)).map(|entry| entry.name).collect();
+    let broken: Vec<_> = entries().filter(|entry| !keeps_its_claim(entry)).map(|entry| entry.name).collect();
     assert!(broken.is_empty(), "{broken:?}");
+}
+
+#[test]
+fn every_name_finds_its_own_entry() {
+    for entry in entries() {
+        assert_eq!(library::find(entry.name).unwrap().header.notes.name.unwrap(), entry.name);
+    }
 }
 
 #[test]

@@ -117,6 +117,28 @@ fn other_habits_give_the_same_glider() {
     }
 }
 
+#[test]
+fn a_rule_is_found_wherever_it_is_named() {
+    for text in [
+        "Try this: x = 3, y = 3, rule = B36/S23:T8,8\nbo$2bo$3o!",
+        "rule = B36/S23:T8,8\nbo$2bo$3o!",
+        "y = 3, x = 3, rule = B36/S23:T8,8\nbo$2bo$3o!",
+        "x = 3, y = 3, rule: HighLife:T8,8\nbo$2bo$3o!",
+        "x = 3, y = 3, rules = B36/S23:T8,8\nbo$2bo$3o!",
+        "Not in rule = Life, but here:\nx = 3, y = 3, rule = B36/S23:T8,8\nbo$2bo$3o!",
+        "!Rule: B36/S23:T8,8\n!Rules: be kind\n.O\n..O\nOOO",
+        "{\"Rule\": \"B36/S23\", \"size\": [8, 8], \"cells\": [[0,1],[0,0,1],[1,1,1]]}",
+    ] {
+        let pattern = read(text).unwrap_or_else(|error| panic!("{text}: {error}"));
+        let expected = ("B36/S23".parse().ok(), Some(Space::Torus(Size::new(8, 8))), GLIDER);
+        assert_eq!((pattern.header.rule, pattern.header.space, &*drawn(&pattern)), expected, "{text}");
+    }
+    let mut header = Header::default();
+    header.notes.comments = vec!["Rule: B36/S23".into()];
+    let again = read(written(Format::Plaintext, &header, &read("o!").unwrap().cells)).unwrap().header;
+    assert_eq!((again.rule, again.notes), (None, header.notes));
+}
+
 /// Hands over a byte at a time, as a slow pipe can.
 struct Trickle(Cursor<Vec<u8>>);
 
@@ -165,7 +187,10 @@ fn options_replace_what_is_not_supported() {
     let file = "x = 2, y = 1, rule = JvN29:K8*,8\nAE!";
     assert_refused(read_with(file, &under("D3")), "Klein bottle");
     let pattern = read_with(file, &ReadOptions { ignore_edges: true, ..under("D3") }).unwrap();
-    assert_eq!((pattern.header.rule, pattern.header.space, &*drawn(&pattern)), (Some(Rule::D3), None, "15"));
+    assert_eq!(
+        (pattern.header.rule, pattern.header.space, &*drawn(&pattern)),
+        (Some(Rule::D3), Some(Space::Torus(Size::new(8, 8))), "15")
+    );
     assert_refused(
         read_with("x = 1, y = 1, rule = D3\nE!", &under("Life")),
         "state 5, where B3/S23 has 0 to 1",

@@ -19,6 +19,9 @@ fn a_mistake_is_named_with_its_line() {
         ("x = 3, y = 3\n", "cut short"),
         ("x = 3, y = 3\nbo$2bo$3o\nthanks", "line 3: `t` is not a count"),
         ("x = 0, y = 0\nbo$\nNot cells, these\n2bo$3o!", "line 3: there are words among the cells"),
+        ("x = 3, y = 3\nbo$2bo$\nsee next post\n3o!", "line 3: there are words among the cells"),
+        (".O.\n..O\nOOO  <- glider\n", "line 3: ` ` is not a cell"),
+        ("OOO  <- the top\n.O.\n", "no known format"),
         ("x = 1, y = 1\n4294967296o!", "line 2: the run is longer than the limit"),
         ("x = 1, y = 1\n4611686018427387904bo!", "line 2: a coordinate is past the limit"),
         ("x = 1, y = 1\n4611686018427387904$o!", "line 2: a coordinate is past the limit"),
@@ -50,6 +53,20 @@ fn a_mistake_is_named_with_its_line() {
         assert_refused(read(file), cause);
         assert_eq!(read(file).unwrap_err().kind(), ErrorKind::Input);
     }
+}
+
+#[test]
+fn binary_data_and_a_programs_cut_file_are_never_taken_for_a_pattern() {
+    let cells: Cells = (0..2000).map(|i| (Point::new(i % 100 * 2, i / 100), 1)).collect();
+    for cells in [&cells, &Cells::default()] {
+        for at in 0..8 {
+            let mut snapshot = written(Format::Snapshot, &Header::default(), cells);
+            snapshot[at] = b'x';
+            assert_refused(read(snapshot), "no known format");
+        }
+    }
+    let rle = String::from_utf8(written(Format::Rle, &Header::default(), &cells)).unwrap();
+    assert_refused(read(&rle[..=rle.trim_end().rfind('\n').unwrap()]), "cut short");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use dihedra::internals::analysis::{Identity, Limits, Specimen, decode, identify};
 use dihedra::internals::grid::{Cells, Point};
-use dihedra::internals::pattern::library::{self, Claim, ENTRIES};
+use dihedra::internals::pattern::library::{self, Claim, entries};
 use dihedra::internals::search::{Found, Sorter};
 
 use super::*;
@@ -49,7 +49,7 @@ fn parts_that_need_each_other_count_as_one() {
 
 #[test]
 fn each_library_object_is_one_object_whenever_it_is_seen_to_have_settled() {
-    for entry in ENTRIES {
+    for entry in entries() {
         let period = match entry.claim {
             Claim::StillLife => 1,
             Claim::Oscillator { period } | Claim::Spaceship { period, .. } => period,

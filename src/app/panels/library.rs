@@ -4,7 +4,7 @@ use egui::{Ui, Vec2};
 
 use super::widgets::{Controls, card};
 use crate::pattern::Pattern;
-use crate::pattern::library::{ENTRIES, Entry, find};
+use crate::pattern::library::{Entry, entries, find};
 use crate::rule::Rule;
 use crate::view::Palette;
 use crate::workbench::{Command, Family};
@@ -26,7 +26,7 @@ pub fn shelf(ui: &mut Ui, room: Vec2, cards: impl FnOnce(&mut Ui)) {
 impl Library {
     pub fn show(&mut self, ui: &mut Ui, controls: &mut Controls, room: Vec2) {
         if self.0.is_empty() {
-            self.0.extend(ENTRIES.iter().filter_map(|entry| Some((entry, find(entry.name).ok()?))));
+            self.0.extend(entries().filter_map(|entry| Some((entry, find(entry.name).ok()?))));
         }
         let (bench, rule_of) =
             (controls.bench, |pattern: &Pattern| pattern.header.rule.unwrap_or(Rule::LIFE));
@@ -39,11 +39,9 @@ impl Library {
             for (entry, pattern) in entries {
                 let palette = Palette::themed(rule_of(pattern), bench.settings.theme);
                 let claim = entry.claim.to_string();
-                let detail = if rule_of(pattern) == Rule::LIFE {
-                    claim.split(',').next().unwrap_or_default()
-                } else {
-                    entry.rule
-                };
+                let kind = claim.split(',').next().unwrap_or_default();
+                let is_at_home = [Rule::LIFE, bench.scene().world.rule()].contains(&rule_of(pattern));
+                let detail = if is_at_home { kind } else { entry.rule };
                 let response = card(ui, &pattern.cells, &palette, entry.name, detail);
                 controls.on_click(
                     response.on_hover_text(format!("{}\n{claim}; {}", entry.about, entry.rule)),

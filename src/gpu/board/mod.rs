@@ -231,9 +231,9 @@ fn too_large(gpu: &Gpu, rule: Rule, what: &str, tiles: u128) -> Error {
     let memory = gpu.memory();
     let needed = bytes_text(tiles * u128::from(tile_bytes(rule.planes())));
     let (adapter, spare) = (&gpu.info().name, bytes_text(memory.into()));
-    let largest = Gpu::largest_square(memory, rule.planes());
-    Error::input(format!(
-        "{what} of {rule} needs {needed}, and {adapter} has {spare} for it; \
-         the largest square that fits is {largest}"
-    ))
+    let way_out = match Gpu::largest_square(memory, rule.planes()) {
+        largest if largest.cells() == 0 => "allow it more memory".to_owned(),
+        largest => format!("the largest square that fits is {largest}"),
+    };
+    Error::input(format!("{what} of {rule} needs {needed}, and {adapter} has {spare} for it; {way_out}"))
 }

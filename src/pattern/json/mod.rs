@@ -85,7 +85,7 @@ fn read_object(
 ) -> Result<(Matrix, Option<Space>)> {
     let (mut matrix, mut edges, mut size) = (None, None, None);
     json.object(|json, key| {
-        match key {
+        match &*key.to_ascii_lowercase() {
             "cells" | "0" if matrix.is_some() => {
                 return Err(Error::input("only one matrix can be under \"cells\" or \"0\""));
             }
@@ -104,6 +104,9 @@ fn read_object(
         Ok(())
     })?;
     let matrix = matrix.ok_or_else(|| Error::input("the object has no matrix under \"cells\" or \"0\""))?;
+    let edges = edges.or(size
+        .filter(|_| !fields.rule.as_ref().is_some_and(|(rule, _)| rule.contains(':')))
+        .map(|_| "torus".into()));
     let size = size.map(|size| (size.x.max(0) as u64, size.y.max(0) as u64));
     let size = || {
         let (width, height) = size.or(matrix.size.map(|size| (size.width, size.height))).unwrap_or_default();

@@ -74,7 +74,7 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
 fn check_one_root(nodes: &[Node]) -> Result<()> {
     match nodes.split_last() {
         Some((root, rest)) if rest.iter().any(|node| node.level >= root.level) => {
-            Err(Error::input("the file is cut short: its last node is not the one largest"))
+            Err(Error::input("the file is cut short: it ends before the node that holds the whole pattern"))
         }
         _ => Ok(()),
     }
