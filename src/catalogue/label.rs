@@ -55,6 +55,21 @@ impl Label {
         self.recipe = self.recipe.or(other.recipe);
     }
 
+    /// The fields that were given here and read otherwise in `kept`.
+    pub fn not_kept_in(&self, kept: &Self) -> Vec<&'static str> {
+        let given = self.cleaned().unwrap_or_default();
+        let fields = [
+            ("name", given.name, &kept.name),
+            ("discoverer", given.discoverer, &kept.discoverer),
+            ("note", given.note, &kept.note),
+        ];
+        fields
+            .into_iter()
+            .filter(|(_, given, kept)| !given.is_empty() && given != *kept)
+            .map(|field| field.0)
+            .collect()
+    }
+
     pub fn credit(&self) -> &str {
         if self.discoverer.is_empty() { "anonymous" } else { &self.discoverer }
     }

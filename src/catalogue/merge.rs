@@ -28,7 +28,7 @@ impl Tally {
         self.new + self.known + self.refused.len() as u64
     }
 
-    pub(super) fn count(&mut self, added: &Added) {
+    pub fn count(&mut self, added: &Added) {
         *if added.is_new { &mut self.new } else { &mut self.known } += 1;
     }
 }

@@ -59,12 +59,27 @@ impl Catalogue {
 
     /// Adds an object of the user's own. A known one keeps its credit, and gains any name, note or soup it lacks.
     pub fn add(&mut self, submission: &Submission) -> Result<Added> {
-        let verified = submission.verify(LOCAL_LIMITS)?;
-        self.write(|database| {
-            let mut added = insert(database, &verified, None)?;
+        Ok(self.add_all(&[submission.verify(LOCAL_LIMITS)?])?.remove(0))
+    }
+
+    /// As [`Self::add`], all or none.
+    pub fn add_all(&mut self, objects: &[Verified]) -> Result<Vec<Added>> {
+        let add = |database: &Connection, verified: &Verified| {
+            let mut added = insert(database, verified, None)?;
             added.entry.label.fill_from(&verified.label);
-            update(database, &added.entry)?;
-            Ok(added)
+            update(database, &added.entry).map(|()| added)
+        };
+        self.write(|database| objects.iter().map(|object| add(database, object)).collect())
+    }
+
+    /// Changes what is said of an entry, and returns it as it now is.
+    pub fn relabel(&mut self, id: i64, change: impl FnOnce(&mut Label)) -> Result<Entry> {
+        self.write(|database| {
+            let entry = one(database, "SELECT * FROM entries WHERE id = ?", [id])?;
+            let mut entry = entry.ok_or_else(|| Error::input(format!("there is no entry {id}")))?;
+            change(&mut entry.label);
+            entry.label = entry.label.cleaned()?;
+            update(database, &entry).map(|()| entry)
         })
     }
 

@@ -32,7 +32,8 @@ pub struct Verified {
 
 impl Submission {
     /// Reads an apgcode, or a pattern in any text format. `rule` overrides the text's; the default is Life.
-    pub fn from_text(text: &str, rule: Option<Rule>, label: Label) -> Result<Self> {
+    /// The text's name and author fill the label's blanks.
+    pub fn from_text(text: &str, rule: Option<Rule>, mut label: Label) -> Result<Self> {
         if is_apgcode(text.trim()) {
             let rule = rule.unwrap_or(Rule::LIFE);
             return Ok(Self { rule, cells: decode(rule, text.trim())?, label });
@@ -42,6 +43,12 @@ impl Submission {
         else {
             return Err(Error::input("the pattern is a snapshot; give it as RLE"));
         };
+        let notes = pattern.header.notes;
+        for (own, named) in [(&mut label.name, notes.name), (&mut label.discoverer, notes.author)] {
+            if let Some(named) = named.filter(|_| own.is_empty()) {
+                *own = named;
+            }
+        }
         Ok(Self { rule: rule.or(pattern.header.rule).unwrap_or(Rule::LIFE), cells: pattern.cells, label })
     }
 

@@ -38,6 +38,9 @@ enum Action {
     /// Show one entry, or save its pattern
     #[command(after_help = "Example:\n  dihedra catalogue show xq4_153 --out glider.rle")]
     Show(Show),
+    /// Change an entry's name, discoverer or note
+    #[command(after_help = "Example:\n  dihedra catalogue edit 17 --name snail --by first-finder")]
+    Edit(Edit),
     /// Remove one entry. A server on the same file stops showing it at once
     #[command(after_help = "Example:\n  dihedra catalogue remove 17 --catalogue shared.sqlite")]
     Remove(Which),
@@ -137,6 +140,22 @@ struct Which {
 }
 
 #[derive(Args)]
+#[command(group = clap::ArgGroup::new("change").required(true).multiple(true))]
+struct Edit {
+    #[command(flatten)]
+    which: Which,
+    /// An empty text takes it away, as with the other two
+    #[arg(long, group = "change")]
+    name: Option<String>,
+    /// The discoverer
+    #[arg(long, value_name = "NAME", visible_alias = "discoverer", group = "change")]
+    by: Option<String>,
+    /// Anything worth knowing about it
+    #[arg(long, value_name = "TEXT", group = "change")]
+    note: Option<String>,
+}
+
+#[derive(Args)]
 struct Show {
     #[command(flatten)]
     which: Which,
@@ -163,6 +182,7 @@ impl CatalogueCommand {
             Action::Add(add) => add.execute(&store),
             Action::List(list) => list.execute(&store.open_existing()?),
             Action::Show(show) => show.execute(&store.open_existing()?),
+            Action::Edit(edit) => edit.execute(&mut store.open_existing()?),
             Action::Remove(which) => {
                 let mut catalogue = store.open_existing()?;
                 let entry = which.find(&catalogue)?;
@@ -228,12 +248,32 @@ impl Add {
             note: self.note.unwrap_or_default(),
             recipe: None,
         };
-        let added = store.open()?.add(&Submission { rule, cells, label })?;
+        let submission = Submission { rule, cells, label };
+        let added = store.open()?.add(&submission)?;
+        let (id, passed_over) = (added.entry.id, submission.label.not_kept_in(&added.entry.label));
+        if !passed_over.is_empty() {
+            let fields = passed_over.join(" and ");
+            say(format_args!(
+                "The entry keeps its own {fields}; `dihedra catalogue edit {id}` changes that."
+            ));
+        }
         match added.is_new {
             _ if self.json => print(added.to_json()),
             true => print(format_args!("added {}", summary(&added.entry))),
             false => print(format_args!("already known as {}", summary(&added.entry))),
         }
+    }
+}
+
+impl Edit {
+    fn execute(self, catalogue: &mut Catalogue) -> Result<()> {
+        let entry = catalogue.relabel(self.which.find(catalogue)?.id, |label| {
+            let fields = [&mut label.name, &mut label.discoverer, &mut label.note];
+            for (field, given) in fields.into_iter().zip([self.name, self.by, self.note]) {
+                *field = given.unwrap_or(field.clone());
+            }
+        })?;
+        print(format_args!("changed {}", summary(&entry)))
     }
 }
 
@@ -285,7 +325,7 @@ impl Which {
             count => {
                 let some: Vec<_> =
                     found.iter().take(8).map(|entry| format!("{} ({})", entry.id, entry.rule)).collect();
-                format!("{count} entries have this name; give --rule, or an id: {}", some.join(", "))
+                format!("{count} entries have this name; give an id: {}", some.join(", "))
             }
         };
         Err(Error::input(problem).at(format_args!("`{}`", self.entry)))

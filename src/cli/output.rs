@@ -38,6 +38,7 @@ pub fn check_writable(path: &Path) -> Result<()> {
         Ok(file) if !file.is_file() => return Ok(()),
         _ => match tempfile::tempfile_in(folder) {
             Ok(_) => return Ok(()),
+            Err(_) if !folder.is_dir() => format!("there is no folder {}", folder.display()),
             Err(cause) => format!("no file can be made in {}: {}", folder.display(), cause.kind()),
         },
     };

@@ -46,13 +46,13 @@ pub struct Search {
     /// The share of cells that a soup draws [default: 0.5; 0.2 for group rules]
     #[arg(long, value_name = "P", value_parser = density, allow_hyphen_values = true)]
     density: Option<f64>,
-    /// Give a soup up as unsettled at this age [default: 32768]
+    /// Give a soup up as unsettled at this age, rounded up to a multiple of 8 [default: 32768]
     #[arg(long, value_name = "N")]
     max_gens: Option<u64>,
     /// Give a soup up as unsettled above this population [default: 4096, or the soup's area if that is more]
     #[arg(long, value_name = "N")]
     max_population: Option<u64>,
-    /// Run only part I of N equal parts, to be put together with --merge
+    /// Run only part I of N equal parts, to be put together with --merge. It needs --seed
     #[arg(long, value_name = "I/N", requires = "seed", allow_hyphen_values = true)]
     shard: Option<Shard>,
     /// Save the census at intervals, on Ctrl+C and at the end. Repeat the command to resume from it
@@ -77,7 +77,7 @@ pub struct Search {
     by: Option<String>,
     #[command(flatten)]
     store: Store,
-    /// Write a line of CSV for each soup as it finishes
+    /// Write a line of CSV for each soup as it finishes. It cannot be resumed
     #[arg(long, value_name = "FILE", conflicts_with = "checkpoint")]
     log: Option<PathBuf>,
     /// Soups to a dispatch. It changes the speed and the memory, never the census [default: up to 2048]
@@ -98,10 +98,12 @@ impl Search {
             }
             check_writable(path)?;
         }
+        self.check_files_differ()?;
         let catalogue = self.add.then(|| self.store.open()).transpose()?;
         let (census, effort) = if self.merge.is_empty() {
             let soups = self.shard.unwrap_or(Shard::WHOLE).of(self.soups);
             let mut census = self.starting_census(&soups)?;
+            census.planned = self.soups;
             let effort = self.search(&mut census, soups)?;
             (census, Some(effort))
         } else {
@@ -118,8 +120,38 @@ impl Search {
             true => print(report::json(&census, effort.as_ref()))?,
             false => print(report::text(&census, effort.as_ref()))?,
         }
-        if let Some(new) = added.transpose()? {
-            say(format_args!("Added {new} to the catalogue; {} were known.", census.objects.len() - new));
+        let missing = census.soups.missing_from(0..census.planned);
+        if let (None, Some(first)) = (&effort, missing.iter().next()) {
+            let (count, planned) = (missing.count(), census.planned);
+            say(format_args!(
+                "{count} of the {planned} soups are in none of the files, from soup {} on.",
+                first.start
+            ));
+        }
+        let Some(tally) = added.transpose()? else { return Ok(()) };
+        tally.refused.iter().for_each(say);
+        say(format_args!("For the catalogue: {tally}."));
+        if tally.refused.is_empty() { Ok(()) } else { Err(Error::failed("some objects were left out")) }
+    }
+
+    /// A census may replace a census, and no other of the command's files another.
+    fn check_files_differ(&self) -> Result<()> {
+        let censuses = self.out.iter().chain(&self.checkpoint).chain(&self.merge);
+        let catalogue = self.store.path().ok();
+        let files: Vec<_> = (censuses.map(|path| ("census", path)))
+            .chain(self.log.iter().map(|path| ("log", path)))
+            .chain(catalogue.iter().map(|path| ("catalogue", path)))
+            .map(|(kind, path)| {
+                (kind, path.canonicalize().or(std::path::absolute(path)).unwrap_or(path.clone()))
+            })
+            .collect();
+        for (kind, path) in &files {
+            if let Some((other, _)) = files.iter().find(|(other, its_path)| other != kind && its_path == path)
+            {
+                return Err(
+                    Error::input(format!("it cannot be both a {kind} and a {other}")).at(path.display())
+                );
+            }
         }
         Ok(())
     }
@@ -147,7 +179,7 @@ impl Search {
             say(format_args!("Resuming from {path} with {} soups done.", census.soups.count()));
             return Ok(census);
         };
-        Err(Error::input(format!("{problem}; name another file")).at(path))
+        Err(Error::input(format!("{problem}; repeat that search's flags, or name another file")).at(path))
     }
 
     /// Adds the soups that the census lacks.

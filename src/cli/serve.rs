@@ -5,6 +5,7 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use clap::{Args, value_parser};
 
 use super::catalogue::{Store, Token};
+use super::checkpoint::catch_interruption;
 use super::console::{print, say};
 use crate::error::Result;
 use crate::server::{Options, Server};
@@ -37,8 +38,9 @@ impl Serve {
         let serving = format!("Serving {}; {writers}. Ctrl+C stops.", catalogue.display());
         let address = SocketAddr::new(self.host, self.port);
         let server = Server::bind(Options { catalogue, address, token, rate: self.rate })?;
+        let stop = catch_interruption()?;
         say(serving);
         print(format_args!("http://{}", server.address()?))?;
-        server.run()
+        server.run(&stop)
     }
 }

@@ -26,6 +26,8 @@ pub struct Tally {
 pub struct Census {
     pub recipe: Recipe,
     pub soups: Ranges,
+    /// How many soups the whole search has, over all shards.
+    pub planned: u64,
     /// Of all the soups, added up.
     pub generations: u64,
     pub unsettled: u64,
@@ -40,7 +42,16 @@ pub struct Census {
 impl Census {
     pub fn new(recipe: Recipe) -> Self {
         let (soups, objects) = (Ranges::default(), BTreeMap::new());
-        Self { recipe, soups, generations: 0, unsettled: 0, first_unsettled: None, thrown_off: 0, objects }
+        Self {
+            recipe,
+            soups,
+            planned: 0,
+            generations: 0,
+            unsettled: 0,
+            first_unsettled: None,
+            thrown_off: 0,
+            objects,
+        }
     }
 
     /// Counts a soup that is not counted yet.
@@ -92,6 +103,7 @@ impl Census {
                     Error::input(format!("it is of another search ({its}) than {first} ({other})")).at(name)
                 );
             }
+            whole.planned = whole.planned.max(part.planned);
             let soups: Ranges = whole.soups.iter().chain(part.soups.iter()).collect();
             match soups.count() - whole.soups.count() {
                 0 => continue,

@@ -8,8 +8,8 @@ use crate::catalogue::{self, Catalogue, LOCAL_LIMITS, Label, Submission};
 use crate::error::Result;
 
 impl Census {
-    /// Adds each kind of object, all or none, and says how many were new. The catalogue runs each itself.
-    pub fn add_to(&self, catalogue: &mut Catalogue, discoverer: &str) -> Result<usize> {
+    /// Adds each kind of object, and says what became of them. The catalogue runs each itself.
+    pub fn add_to(&self, catalogue: &mut Catalogue, discoverer: &str) -> Result<catalogue::Tally> {
         let rule = self.recipe.rule;
         let verified = |&(apgcode, Tally { sample, .. }): &(&str, Tally)| {
             let (soup, Sample { generation, x, y, .. }) = (self.recipe.soup(sample.index), sample);
@@ -23,9 +23,17 @@ impl Census {
                 }),
                 ..Label::default()
             };
-            Submission { rule, cells: decode(rule, apgcode)?, label }.verify(LOCAL_LIMITS)
+            let submission = Submission { rule, cells: decode(rule, apgcode)?, label };
+            submission.verify(LOCAL_LIMITS).map_err(|why| why.at(apgcode))
         };
-        let objects = self.ranked().par_iter().map(verified).collect::<Result<Vec<_>>>()?;
-        Ok(catalogue.record(&objects)?.iter().filter(|added| added.is_new).count())
+        let (mut objects, mut tally) = (Vec::new(), catalogue::Tally::default());
+        for object in self.ranked().par_iter().map(verified).collect::<Vec<Result<_>>>() {
+            match object {
+                Ok(object) => objects.push(object),
+                Err(why) => tally.refused.push(why),
+            }
+        }
+        catalogue.add_all(&objects)?.iter().for_each(|added| tally.count(added));
+        Ok(tally)
     }
 }

@@ -28,6 +28,7 @@ struct Saved {
     max_generations: u64,
     max_population: u64,
     soups: u64,
+    planned_soups: u64,
     ranges: Vec<[u64; 2]>,
     generations: u64,
     unsettled: u64,
@@ -72,6 +73,7 @@ impl Census {
             "max_generations": recipe.max_generations,
             "max_population": recipe.max_population,
             "soups": self.soups.count(),
+            "planned_soups": self.planned,
             "ranges": self.soups.iter().map(|range| [range.start, range.end]).collect::<Vec<_>>(),
             "generations": self.generations,
             "unsettled": self.unsettled,
@@ -118,6 +120,7 @@ impl Census {
         Ok(Self {
             recipe,
             soups,
+            planned: saved.planned_soups,
             generations: saved.generations,
             unsettled: saved.unsettled,
             first_unsettled: saved.first_unsettled.map(|soup| soup.index),
@@ -128,8 +131,7 @@ impl Census {
 
     pub fn open(path: &Path) -> Result<Self> {
         let read = || {
-            let file = File::open(path)
-                .map_err(|cause| Error::input(format!("cannot open it: {}", cause.kind())))?;
+            let file = File::open(path).map_err(|cause| Error::input(format!("cannot open it: {cause}")))?;
             let json = serde_json::from_reader(BufReader::new(file));
             Self::from_json(json.map_err(|cause| Error::input(format!("that is not a census: {cause}")))?)
         };

@@ -10,6 +10,8 @@ mod site;
 use std::net::{SocketAddr, TcpListener};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use axum::Router;
 use axum::http::{HeaderValue, header};
@@ -57,16 +59,20 @@ impl Server {
         Ok(self.listener.local_addr()?)
     }
 
-    /// Answers until the process ends. It can end at any moment: what was acknowledged is on the disk.
-    pub fn run(self) -> Result<()> {
+    /// Answers until `stop` is set, and then closes the catalogue, which folds its log into the one file.
+    /// The process can also end at any moment: what was acknowledged is on the disk.
+    pub fn run(self, stop: &AtomicBool) -> Result<()> {
         // Runs are held to one a core, so the threads beyond those are always free for pages.
         let runtime = (tokio::runtime::Builder::new_multi_thread().enable_all())
             .max_blocking_threads(2 * site::cores() + 4)
             .build()?;
         let service = routes(self.site).into_make_service_with_connect_info::<SocketAddr>();
-        Ok(runtime.block_on(async {
-            axum::serve(tokio::net::TcpListener::from_std(self.listener)?, service).await
-        })?)
+        let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(self.listener) })?;
+        runtime.spawn(axum::serve(listener, service).into_future());
+        while !stop.load(Ordering::Relaxed) {
+            std::thread::sleep(Duration::from_millis(100));
+        }
+        Ok(())
     }
 }
 
@@ -83,6 +89,7 @@ fn routes(site: Site) -> Router {
         .route(&format!("{API_PATH}/{{id}}"), get(api::entry))
         .route("/api/v1/limits", get(api::limits))
         .fallback(pages::missing)
+        .method_not_allowed_fallback(pages::wrong_method)
         .layer(map_response(with_policy))
         .with_state(Arc::new(site))
 }

@@ -186,7 +186,14 @@ pub async fn icon() -> impl IntoResponse {
 }
 
 pub async fn missing(uri: Uri) -> Response {
-    let refusal = Refusal::new(StatusCode::NOT_FOUND, "there is nothing at this address");
+    in_format_of(&uri, Refusal::new(StatusCode::NOT_FOUND, "there is nothing at this address"))
+}
+
+pub async fn wrong_method(uri: Uri) -> Response {
+    in_format_of(&uri, Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "this address does not take that method"))
+}
+
+fn in_format_of(uri: &Uri, refusal: Refusal) -> Response {
     if uri.path().starts_with("/api/") {
         JsonRefusal(refusal).into_response()
     } else {

@@ -63,6 +63,22 @@ fn entries_are_added_listed_shown_saved_and_removed() {
 }
 
 #[test]
+fn add_says_what_it_passed_over_and_edit_changes_it() {
+    use assert_cmd::assert::OutputAssertExt;
+    let home = Home::new();
+    let first = home.json(&["catalogue", "add", "xs4_33", "--note", "old"])["entry"].clone();
+    let again =
+        home.command(&["catalogue", "add", "xs4_33", "--name", "block", "--note", "new"]).assert().success();
+    assert!(String::from_utf8_lossy(&again.get_output().stderr).contains("keeps its own note;"));
+    home.run(&["catalogue", "edit", "block", "--note", "new", "--by", "first-finder"]);
+    let edited = home.json(&["catalogue", "show", "1"]);
+    let keys = ["name", "note", "discoverer", "date"];
+    assert_eq!(json!(keys.map(|key| &edited[key])), json!(["block", "new", "first-finder", first["date"]]));
+    home.fails(&["catalogue", "edit", "1"], 2, "--name");
+    home.fails(&["catalogue", "edit", "1", "--name", &"x".repeat(81)], 2, "the limit is 80");
+}
+
+#[test]
 fn the_flag_names_another_catalogue_and_merge_takes_it_in() {
     let home = with_glider();
     home.run(&["catalogue", "add", "glider.rle", "--catalogue", "deep/other.sqlite"]);

@@ -71,8 +71,14 @@ fn the_batch_script_makes_shards_that_merge_into_the_single_run() {
     fs::write(folder.join("single.json"), single).unwrap();
     let merged = "search --json --merge out/shard-2-of-2.json out/shard-1-of-2.json out/shard-2-of-2.json";
     assert_eq!(json_of(folder, merged), json_of(folder, "search --json --merge single.json"));
-    let gap = succeeded(&mut dihedra(folder, "search --merge out/shard-2-of-2.json")).stdout;
-    assert!(String::from_utf8_lossy(&gap).contains("50 of the first 101 soups are in none of the files"));
+    for (shard, missing) in [(1, 51), (2, 50)] {
+        let gap =
+            succeeded(&mut dihedra(folder, &format!("search --merge out/shard-{shard}-of-2.json"))).stderr;
+        assert!(
+            String::from_utf8_lossy(&gap)
+                .contains(&format!("{missing} of the 101 soups are in none of the files"))
+        );
+    }
 }
 
 #[test]
@@ -94,6 +100,7 @@ fn objects_reach_the_catalogue_once_and_with_their_soups() {
     let folder = folder.path();
     fs::copy(repository("tests/fixtures/census-1.json"), folder.join("saved.json")).unwrap();
     let add = |flags: &str| json_of(folder, &format!("search {flags} --json --add --catalogue finds.sqlite"));
+    json_of(folder, "catalogue add xq4_153 --by first --json --catalogue finds.sqlite");
     let census = add("--merge saved.json --by first");
     add("--merge saved.json --by second");
     let entries = json_of(folder, "catalogue list --json --catalogue finds.sqlite");
@@ -105,6 +112,20 @@ fn objects_reach_the_catalogue_once_and_with_their_soups() {
     let d3 = add("--rule D3 --soups 20 --seed 1 --max-population 100");
     let entries = json_of(folder, "catalogue list --rule D3 --json --catalogue finds.sqlite");
     assert_eq!(entries.as_array().unwrap().len(), d3["objects"].as_object().unwrap().len().max(1));
+}
+
+#[test]
+fn a_false_object_is_named_and_keeps_no_other_from_the_catalogue() {
+    let folder = tempdir().unwrap();
+    let saved = fs::read_to_string(repository("tests/fixtures/census-1.json")).unwrap();
+    fs::write(folder.path().join("lie.json"), saved.replace("\"xq4_153\"", "\"xs1_1\"")).unwrap();
+    let output =
+        dihedra(folder.path(), "search --merge lie.json --add --catalogue c.sqlite").output().unwrap();
+    assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("xs1_1: "));
+    assert_eq!(
+        json_of(folder.path(), "catalogue show block --json --catalogue c.sqlite")["apgcode"],
+        "xs4_33"
+    );
 }
 
 #[test]
@@ -139,7 +160,9 @@ fn wrong_calls_are_refused_and_spoil_no_file() {
         ("--max-gens 0", "generations is 1 to"),
         ("--seed 1 --shard 5/4", "a shard is I/N"),
         ("--shard 1/4", "--seed"),
-        ("--out nowhere/census.json", "no file can be made"),
+        ("--out nowhere/census.json", "there is no folder nowhere"),
+        ("--out new.sqlite --add --catalogue ./new.sqlite", "both a census and a catalogue"),
+        ("--out saved.json --log saved.json", "both a census and a log"),
         ("--merge saved.json --seed 1", "cannot be used with"),
         ("--merge missing.json", "missing.json: cannot open it"),
         ("--merge later.json", "has version 2"),

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use crate::analysis::common_name;
 use crate::cli::console::table;
+use crate::gpu::Colonies;
 use crate::search::{Census, Tally};
 use crate::simulation::Backend;
 
@@ -62,26 +63,19 @@ pub fn text(census: &Census, effort: Option<&Effort>) -> String {
             "{} did not settle within {} generations and {} cells, the first being soup {}; they threw off {} of \
              the objects.",
             census.unsettled,
-            recipe.max_generations,
+            recipe.max_generations.next_multiple_of(Colonies::ROUND),
             recipe.max_population,
             recipe.soup(first).seed,
             census.thrown_off
         ));
     }
-    let highest = census.soups.iter().last().map_or(0, |last| last.end);
-    match effort {
-        None if highest > soups => {
-            lines.push(format!("{} of the first {highest} soups are in none of the files.", highest - soups));
-        }
-        Some(effort) if effort.soups > 0 => {
-            let place = match effort.backend.gpu() {
-                Some(gpu) if gpu.is_software() => format!("{}, a software adapter", gpu.info().name),
-                Some(gpu) => gpu.info().name.clone(),
-                None => "the CPU reference".to_owned(),
-            };
-            lines.push(format!("{:.0} soups a second on {place}.", effort.soups_per_second()));
-        }
-        _ => {}
+    if let Some(effort) = effort.filter(|effort| effort.soups > 0) {
+        let place = match effort.backend.gpu() {
+            Some(gpu) if gpu.is_software() => format!("{}, a software adapter", gpu.info().name),
+            Some(gpu) => gpu.info().name.clone(),
+            None => "the CPU reference".to_owned(),
+        };
+        lines.push(format!("{:.0} soups a second on {place}.", effort.soups_per_second()));
     }
     lines.join("\n")
 }

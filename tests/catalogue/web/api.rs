@@ -135,3 +135,29 @@ fn a_port_in_use_is_a_clear_failure() {
     let server = Served::new(&home, &[]);
     home.fails(&["serve", "--port", server.url.rsplit(':').next().unwrap()], 1, "cannot listen on 127.0.0.1");
 }
+
+#[test]
+fn a_patterns_own_name_and_author_fill_the_blanks() {
+    let home = Home::new();
+    let (_, added) = Served::new(&home, &[])
+        .post(json!({ "pattern": "#N slab\n#O finder\n2o$2o!", "name": "brick" }), &[]);
+    assert_eq!([&added["entry"]["name"], &added["entry"]["discoverer"]], ["brick", "finder"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_stopped_server_leaves_everything_in_the_one_file() {
+    let (home, copy) = (Home::new(), Home::new());
+    let mut served = Served::new(&home, &[]);
+    assert_eq!(served.post(json!({ "pattern": "xs4_33" }), &[]).0, 201);
+    assert_eq!(served.get("/api/v1/entries").1["total"], 1);
+    let (status, refusal) =
+        super::status_and_json(super::agent().delete(served.at("/api/v1/entries")).call());
+    assert!(status == 405 && refusal["error"].is_string());
+
+    let server = &mut served.process.0;
+    std::process::Command::new("sh").args(["-c", &format!("kill -TERM {}", server.id())]).status().unwrap();
+    assert!(server.wait().unwrap().success());
+    std::fs::copy(home.file(), copy.file()).unwrap();
+    assert_eq!(copy.entries().len(), 1);
+}

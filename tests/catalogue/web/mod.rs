@@ -28,16 +28,16 @@ fn status_and_json(response: Result<Response<Body>, ureq::Error>) -> (u16, Value
 }
 
 struct Served {
-    _process: Process,
+    process: Process,
     url: String,
 }
 
 impl Served {
     fn new(home: &Home, flags: &[&str]) -> Self {
         let mut command = home.command(&[&["serve", "--port", "0"], flags].concat());
-        let (_process, url) = Process::start(&mut command, |line| Some(line.to_owned()));
+        let (process, url) = Process::start(&mut command, |line| Some(line.to_owned()));
         assert!(url.starts_with("http://127.0.0.1:"), "{url}");
-        Self { _process, url }
+        Self { process, url }
     }
 
     fn at(&self, path: &str) -> String {
