@@ -115,7 +115,7 @@ fn the_library_is_what_it_claims() {
         };
         let found = object(rule(entry.rule), &library::find(entry.name).unwrap().cells);
         assert_eq!((found.kind, found.period, found.dx, found.dy), expected, "{}", entry.name);
-        assert_eq!(common_name(rule(entry.rule), &found.apgcode).unwrap_or(&object.apgcode), entry.name);
+        assert_eq!(common_name(rule(entry.rule), &found.apgcode).unwrap_or(&found.apgcode), entry.name);
     }
 }
 
