@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use dihedra::internals::checks::cases;
+use dihedra::internals::gpu::Gpu;
 use naga::back::{hlsl, msl, spv};
 use naga::front::wgsl;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
-use crate::engines::own_gpu;
+use crate::engines::{gpu, own_gpu};
 use crate::layers::files_under;
 
 fn translate(source: &str) -> Result<(), Box<dyn std::error::Error>> {
@@ -28,9 +29,19 @@ fn translate(source: &str) -> Result<(), Box<dyn std::error::Error>> {
 
 #[test]
 fn verify_covers_every_shader_and_each_one_translates() {
-    let gpu = own_gpu();
-    for case in cases(&gpu).unwrap() {
-        case.run(&gpu).unwrap_or_else(|error| panic!("{case}: {error}"));
+    verify_and_translate(&own_gpu());
+}
+
+#[test]
+fn verify_passes_with_wgpus_default_limits_and_no_features() {
+    let adapter = &gpu().adapter;
+    let (device, queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
+    verify_and_translate(&Gpu::on_device(adapter, &device, &queue));
+}
+
+fn verify_and_translate(gpu: &Gpu) {
+    for case in cases(gpu).unwrap() {
+        case.run(gpu).unwrap_or_else(|error| panic!("{case}: {error}"));
     }
     let compiled = gpu.compiled_shaders();
     for (file, source) in &compiled {

@@ -45,7 +45,8 @@ impl Screen {
     pub fn next_frame(&self, bench: &Workbench) -> Option<Instant> {
         let wanted = if bench.wants_frame() { Some(Instant::now()) } else { self.repaint_at };
         let wanted = wanted.filter(|_| bench.is_presentable());
-        wanted.map(|wanted| wanted.max(self.clock.next_frame(bench.is_short_of_time())))
+        let is_answer = bench.owes_answer() || self.repaint_at.is_some_and(|time| time <= Instant::now());
+        wanted.map(|wanted| wanted.max(self.clock.next_frame(bench.is_short_of_time(), is_answer)))
     }
 
     /// Gives the simulation the time until the next frame, or a turn's worth.
@@ -98,7 +99,10 @@ impl Screen {
 
     fn draw_cells(&mut self, bench: &Workbench, target: Target) -> Result<()> {
         let scene = bench.scene();
-        self.renderer.draw_layers(&scene.world.layers(), &scene.camera, &bench.palette(), target)
+        self.renderer.draw_layers(&scene.world.layers(), &scene.camera, &bench.palette(), target)?;
+        let (stage, [red, green, blue, _]) =
+            (bench.stage(), self.context.global_style().visuals.panel_fill.to_array());
+        self.renderer.fill_around(stage.free, stage.viewport, [red, green, blue], target)
     }
 
     fn draw_panels(

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
 use crate::export::Studio;
-use crate::gpu::{Board, Gpu};
+use crate::gpu::{Board, Canvas, Gpu, Renderer};
 use crate::grid::{Cells, Point};
 use crate::view::{Camera, Colour, Palette, Scale, second_hue};
 
@@ -16,6 +16,23 @@ fn zoomed_out_colour(palette: &Palette, [first, second]: [u64; 2], shift: u32) -
         let hue = (a * first as f64 + b * second as f64) / live.max(1.0);
         (f64::from(palette.states[0][channel]) * (1.0 - lit) + hue * lit).round() as u8
     })
+}
+
+/// Paints around a rectangle of a blank picture, as the window does for its panels.
+pub fn compare_margins(gpu: &Gpu) -> Result<()> {
+    let (viewport, colour) = ([9, 7], [0x13, 0x80, 0xfe]);
+    let canvas = Canvas::new(gpu, viewport)?;
+    Renderer::new(gpu).fill_around([1, 2, 6, 6], viewport, colour, canvas.target())?;
+    let is_wrong = |&(index, found): &(usize, &[u8])| {
+        let is_kept = (1..6).contains(&(index % 9)) && (2..6).contains(&(index / 9));
+        found[..3] != if is_kept { [0; 3] } else { colour }
+    };
+    match canvas.pixels()?.chunks(4).enumerate().find(is_wrong) {
+        Some((index, found)) => {
+            Err(Error::failed(format!("pixel ({}, {}) of a margin is {found:?}", index % 9, index / 9)))
+        }
+        None => Ok(()),
+    }
 }
 
 /// Draws `board`, which should hold `cells`, and fails at the first pixel that is wrong.

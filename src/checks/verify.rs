@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::picture::compare_margins;
 use super::{compare_colonies, compare_picture};
 use crate::engine::{Engine, cells, first_difference};
 use crate::error::{Error, Result};
@@ -121,6 +122,7 @@ impl Case {
         }
         if self.draws {
             self.check_pictures(&gpu, &twins.subject, &soup)?;
+            compare_margins(&gpu)?;
         }
         let (corner, state) = (soup.area.corner(), (self.rule.states() - 1) as u8);
         twins.both(|engine| engine.set_cell(corner, state).and_then(|()| engine.step(1)))

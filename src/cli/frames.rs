@@ -64,7 +64,6 @@ impl Frames {
         self.screen.draw(&mut self.bench, input, self.viewport, self.canvas.target(), || {})?;
         self.bench.machine().gpu.wait(None, None)?;
         self.times.push(began.elapsed());
-        self.screen.repaint();
         Ok(())
     }
 

@@ -110,7 +110,8 @@ impl Gpu {
 
     pub fn on_adapter(adapter: &wgpu::Adapter, limits: wgpu::Limits) -> Result<Self> {
         let descriptor = wgpu::DeviceDescriptor {
-            required_features: adapter.features() & wgpu::Features::SUBGROUP,
+            required_features: adapter.features()
+                & (wgpu::Features::SUBGROUP | wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES),
             required_limits: limits,
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
@@ -162,6 +163,13 @@ impl Gpu {
     /// Whether this is a CPU that stands in for a GPU.
     pub fn is_software(&self) -> bool {
         self.info.device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// Whether one kernel may both read and write a texture of this format, beyond what every adapter allows.
+    pub(super) fn can_rewrite(&self, format: wgpu::TextureFormat) -> bool {
+        let flags = self.adapter.get_texture_format_features(format).flags;
+        self.device.features().contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
+            && flags.contains(wgpu::TextureFormatFeatureFlags::STORAGE_READ_WRITE)
     }
 
     pub fn check(&self) -> Result<()> {

@@ -44,7 +44,12 @@ impl Pacer {
     }
 
     fn slice(&self) -> Duration {
-        Duration::from_millis(if self.pace == Pace::Watched { 6 } else { 60 })
+        Duration::from_millis(match self.pace {
+            // A software adapter's threads stand idle for longer between submissions.
+            Pace::Watched if self.gpu.is_software() => 12,
+            Pace::Watched => 6,
+            Pace::Batch => 60,
+        })
     }
 
     /// The work that fits one submission.

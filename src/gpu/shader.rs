@@ -31,6 +31,7 @@ const FILES: &[(&str, &str)] = embedded![
     "render/cells.wgsl",
     "render/count.wgsl",
     "render/density.wgsl",
+    "render/flat.wgsl",
     "render/frame.wgsl",
     "step/adders.wgsl",
     "step/families/cayley.wgsl",

@@ -19,7 +19,7 @@ impl Workbench {
         {
             (self.notice, self.last_command, self.idle) = (None, Instant::now(), false);
         }
-        self.changed = true;
+        (self.changed, self.owes_answer) = (true, true);
         let applied = self.dispatch(command);
         self.report(applied);
         if let Some(remark) = self.multiverse().ok().and_then(|multiverse| multiverse.remark.take()) {

@@ -184,6 +184,7 @@ impl Workbench {
             lost: None,
             changed: true,
             drawn: Vec::new(),
+            owes_answer: false,
             last_command: Instant::now(),
         };
         if !bench.settings.controls {

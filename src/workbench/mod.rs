@@ -27,7 +27,7 @@ pub use editing::Held;
 use jobs::Jobs;
 pub use launch::{Launch, RingFlags, parse_generation};
 pub use machine::Machine;
-pub use multiverse::{Cause, Multiverse, RingEdit, Universe};
+pub use multiverse::{Multiverse, RingEdit, Universe};
 pub use pacing::{FrameClock, Meter, Metronome, Speed};
 use pointer::Drag;
 pub use pointer::Fold;
@@ -109,6 +109,8 @@ pub struct Workbench {
     /// Whether there is something new to draw, and a stamp of the boards when there last was.
     changed: bool,
     drawn: Vec<u64>,
+    /// Whether a command has come since the last frame.
+    owes_answer: bool,
     last_command: Instant,
 }
 
@@ -296,7 +298,11 @@ impl Workbench {
     }
 
     pub fn frame_drawn(&mut self) {
-        self.changed = false;
+        (self.changed, self.owes_answer) = (false, false);
+    }
+
+    pub fn owes_answer(&self) -> bool {
+        self.owes_answer
     }
 
     /// Works until nothing is left to do, with a paused simulation.

@@ -87,7 +87,7 @@ impl Metronome {
 }
 
 /// Spaces the frames. While the simulation is short of time they take about a seventh of it, but never
-/// come so seldom that keys feel slow.
+/// come so seldom that keys feel slow, or that the run looks stuck.
 pub struct FrameClock {
     pub refresh: Duration,
     last: Option<Instant>,
@@ -95,21 +95,24 @@ pub struct FrameClock {
 }
 
 impl FrameClock {
-    const LONGEST: Duration = Duration::from_millis(60);
+    const LONGEST_TO_ANSWER: Duration = Duration::from_millis(50);
+    const LONGEST: Duration = Duration::from_millis(160);
 
     pub fn new() -> Self {
         Self { refresh: Duration::from_micros(16_667), last: None, cost: Duration::ZERO }
     }
 
-    pub fn next_frame(&self, short_of_time: bool) -> Instant {
+    /// `is_answer` if the frame shows what the user did, and not only that the run went on.
+    pub fn next_frame(&self, short_of_time: bool, is_answer: bool) -> Instant {
+        let longest = if is_answer { Self::LONGEST_TO_ANSWER } else { Self::LONGEST };
         let interval =
-            if short_of_time { (self.cost * 7).min(Self::LONGEST).max(self.refresh) } else { self.refresh };
+            if short_of_time { (self.cost * 7).min(longest).max(self.refresh) } else { self.refresh };
         self.last.map_or_else(Instant::now, |last| last + interval)
     }
 
     pub fn drew(&mut self, began: Instant, cost: Duration) {
         // One slow frame, such as one that compiles a shader, should not hold up the next ones.
-        self.cost = (self.cost * 3 + cost.min(Self::LONGEST)) / 4;
+        self.cost = (self.cost * 3 + cost.min(Self::LONGEST_TO_ANSWER)) / 4;
         self.last = Some(began);
     }
 }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use dihedra::internals::app::Screen;
 use dihedra::internals::gpu::Canvas;
-use dihedra::internals::workbench::{Metronome, Speed};
+use dihedra::internals::workbench::{FrameClock, Metronome, Speed};
 
 use super::*;
 
@@ -23,6 +23,14 @@ fn speed_does_not_depend_on_the_frame_rate() {
         }
         assert!(position.abs_diff(10 * speed) <= 1, "{position} at {speed} a second and {frames} frames");
     }
+}
+
+#[test]
+fn dear_frames_leave_the_run_its_time_and_still_answer_keys() {
+    let (mut clock, began) = (FrameClock::new(), Instant::now());
+    (0..20).for_each(|_| clock.drew(began, Duration::from_millis(25)));
+    let wait = |short_of_time, is_answer| (clock.next_frame(short_of_time, is_answer) - began).as_millis();
+    assert_eq!([wait(true, false), wait(true, true), wait(false, false)], [160, 50, 16]);
 }
 
 #[test]

@@ -50,10 +50,14 @@ impl Panels {
 
         let mut controls = Controls::new(bench);
         if bench.settings.controls {
-            Panel::top("tools").show(ui, |ui| bars::tool_bar(ui, &mut controls));
+            // The screen paints their background: a software adapter takes ten times as long through egui.
+            let frame = egui::Frame::side_top_panel(ui.style()).fill(egui::Color32::TRANSPARENT);
+            Panel::top("tools").frame(frame).show(ui, |ui| bars::tool_bar(ui, &mut controls));
             Panel::bottom("status")
+                .frame(frame)
                 .show(ui, |ui| bars::status_bar(ui, controls.bench, self.frame_rate.per_second()));
             Panel::right("side")
+                .frame(frame)
                 .resizable(false)
                 .exact_size(SIDE_WIDTH)
                 .show(ui, |ui| side::show(ui, &mut controls));

@@ -25,29 +25,39 @@ pub type Place = (i32, i32);
 pub type Job = [[u32; 4]; 3];
 
 /// The slots of the GPU's texture that hold no tile.
+///
+/// The lowest goes first, so that a round writes the texture in order and neighbours lie near each other.
 #[derive(Default)]
 pub struct Slots {
-    free: Vec<u32>,
-    highest: u32,
+    /// A bit for each slot.
+    free: Vec<u64>,
+    /// No word before this one has a bit set.
+    first: usize,
 }
 
 impl Slots {
     pub fn take(&mut self) -> u32 {
-        self.free.pop().unwrap_or_else(|| {
-            self.highest += 1;
-            self.highest
-        })
+        while self.free.get(self.first) == Some(&0) {
+            self.first += 1;
+        }
+        if self.first == self.free.len() {
+            self.free.push(if self.free.is_empty() { !(1 << EMPTY) } else { !0 });
+        }
+        let word = &mut self.free[self.first];
+        let bit = word.trailing_zeros();
+        *word &= *word - 1;
+        self.first as u32 * u64::BITS + bit
     }
 
     fn release(&mut self, slot: u32) {
-        // Pushed and then taken back, because a branch here is mispredicted half the time.
-        self.free.push(slot);
-        self.free.truncate(self.free.len() - usize::from(slot == EMPTY));
+        // With no branch, because one here is mispredicted half the time.
+        self.free[(slot / u64::BITS) as usize] |= u64::from(slot != EMPTY) << (slot % u64::BITS);
+        self.first = 0;
     }
 
     /// How many the texture must have room for.
     pub fn needed(&self) -> u64 {
-        u64::from(self.highest) + 1
+        self.free.len() as u64 * u64::from(u64::BITS)
     }
 }
 

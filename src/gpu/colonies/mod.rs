@@ -128,9 +128,14 @@ impl Colonies {
     /// Gives the planted cells their tiles, and returns the slots and the rows to put in them.
     fn place_planted(&mut self) -> (Vec<u32>, Vec<u16>) {
         let (mut new_slots, mut new_rows) = (Vec::new(), Vec::new());
+        // All the releases come first, because each makes the search for a free slot start again.
+        for (lattice, _) in
+            self.lattices.iter_mut().zip(&self.planted).filter(|(_, planted)| planted.is_some())
+        {
+            lattice.clear(&mut self.slots);
+        }
         for (lattice, planted) in self.lattices.iter_mut().zip(&mut self.planted) {
             let Some(cells) = planted.take() else { continue };
-            lattice.clear(&mut self.slots);
             for (place, rows) in packing::pack(&cells, self.planes) {
                 let slot = self.slots.take();
                 lattice.plant(place, slot, packing::population(&rows));

@@ -29,9 +29,15 @@ struct Textures {
     jobs_view: wgpu::TextureView,
 }
 
+fn is_wide(gpu: &Gpu) -> bool {
+    gpu.can_rewrite(TextureFormat::Rgba32Uint)
+}
+
 impl Textures {
     fn new(gpu: &Gpu, tile_bytes: u32, rows: u32) -> Self {
-        let tiles = gpu.storage_texture(TextureFormat::R32Uint, extent(SLOTS_A_ROW * tile_bytes / 4, rows));
+        let (format, texel_bytes) =
+            if is_wide(gpu) { (TextureFormat::Rgba32Uint, 16) } else { (TextureFormat::R32Uint, 4) };
+        let tiles = gpu.storage_texture(format, extent(SLOTS_A_ROW * tile_bytes / texel_bytes, rows));
         let jobs = gpu.storage_texture(TextureFormat::Rgba32Uint, extent(SLOTS_A_ROW * 3, rows));
         let [tiles_view, jobs_view] = [&tiles, &jobs].map(|texture| texture.create_view(&Default::default()));
         Self { tiles, jobs, tiles_view, jobs_view }
@@ -49,7 +55,12 @@ pub struct Store {
 
 impl Store {
     pub fn new(gpu: &Gpu, rule: Rule) -> Self {
-        let shader = |file| Shader::new(file).with("PLANES", rule.planes()).with("SLOTS_A_ROW", SLOTS_A_ROW);
+        let shader = |file| {
+            Shader::new(file)
+                .with("PLANES", rule.planes())
+                .with("SLOTS_A_ROW", SLOTS_A_ROW)
+                .with("WIDE", is_wide(gpu))
+        };
         let (step, gates) =
             with_family(shader("colonies/step.wgsl").with("STATES", rule.states()), rule, false);
         let loops = gates > FEW_GATES;

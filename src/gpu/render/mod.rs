@@ -19,7 +19,7 @@ use super::shader::Shader;
 use super::{Board, Gpu};
 use crate::error::Result;
 use crate::grid::{Point, Rect};
-use crate::view::{Camera, Colour, Palette, PixelRect, Scale};
+use crate::view::{Camera, Colour, Palette, PixelRect, Scale, Viewport};
 
 /// From this many pixels a cell, there is room for lines between cells.
 const GRID_LINES_FROM: u32 = 8;
@@ -147,7 +147,50 @@ impl Renderer {
                 }
             });
         }
-        let load = wgpu::LoadOp::Clear(clear_colour(palette.outside, target.format));
+        self.submit(
+            recorder,
+            drawings,
+            wgpu::LoadOp::Clear(clear_colour(palette.outside, target.format)),
+            target,
+        )
+    }
+
+    /// Paints over all of the viewport but the `kept` part.
+    pub fn fill_around(
+        &mut self,
+        kept: PixelRect,
+        viewport: Viewport,
+        colour: Colour,
+        target: Target,
+    ) -> Result<()> {
+        let ([left, top, right, bottom], [width, height]) = (kept, viewport.map(|side| side as i32));
+        let sides = [
+            [0, 0, width, top],
+            [0, bottom, width, height],
+            [0, top, left, bottom],
+            [right, top, width, bottom],
+        ];
+        let pipeline = self.pipeline(Shader::new("render/flat.wgsl"), target);
+        let frame = Frame {
+            colours: [floats(colour); 4],
+            viewport: viewport.map(|side| side as f32),
+            ..Frame::zeroed()
+        };
+        let bindings = self
+            .gpu
+            .bind(&pipeline.get_bind_group_layout(0), &[self.gpu.upload(&[frame]).as_entire_binding()]);
+        let quads = sides.map(|pixels| Quad { pixels, ..Quad::zeroed() }).into();
+        let drawing = Drawing { pipeline, quads, draws: vec![(bindings, 0..4)] };
+        self.submit(Recorder::new(&self.gpu), vec![drawing], wgpu::LoadOp::Load, target)
+    }
+
+    fn submit(
+        &self,
+        mut recorder: Recorder,
+        drawings: Vec<Drawing>,
+        load: wgpu::LoadOp<wgpu::Color>,
+        target: Target,
+    ) -> Result<()> {
         let mut pass = target.begin_pass(recorder.encoder(), load);
         for drawing in drawings {
             pass.set_pipeline(&drawing.pipeline);
