@@ -112,7 +112,7 @@ pub enum Command {
     Save(PathBuf),
     /// The view as a PNG, or a GIF of what comes next.
     Export(PathBuf),
-    CopyAsCommand,
+    CopyCommandLine,
     Restore(PathBuf),
     Discard(PathBuf),
 
@@ -220,7 +220,7 @@ pub static BINDINGS: [(&str, &[Binding]); 6] = [
             bind(&["Ctrl+O"], Command::Show(Dialog::Open), "Open…"),
             bind(&["Ctrl+S"], Command::Show(Dialog::Save), "Save…"),
             bind(&["Ctrl+E"], Command::Show(Dialog::Export), "Export PNG or GIF…"),
-            bind(&["Ctrl+Shift+C"], Command::CopyAsCommand, "Copy as command"),
+            bind(&["Ctrl+Shift+C"], Command::CopyCommandLine, "Copy as command"),
             bind(&["Ctrl+Q"], Command::Quit, "Quit"),
         ],
     ),

@@ -7,7 +7,7 @@ use super::*;
 /// Opens the copied line as a shell would split it.
 #[track_caller]
 fn assert_reopens(desk: &mut Desk) {
-    let line = desk.does([CopyAsCommand]).clipboard();
+    let line = desk.does([CopyCommandLine]).clipboard();
     let script = format!("dihedra() {{ printf '%s\\0' \"$@\"; }}; {line}");
     let words =
         String::from_utf8(std::process::Command::new("sh").args(["-c", &script]).output().unwrap().stdout)
