@@ -97,8 +97,8 @@ class Benchmark:
         self.call("run", *flags, "--edges", "infinite", "--gens", 0, "--out", path)
         return path
 
-    def fastest(self, *trials: Trial, rounds: int | None = None) -> list[float]:
-        times = [[trial() for trial in trials] for _ in range(rounds or self.rounds)]
+    def fastest(self, *trials: Trial) -> list[float]:
+        times = [[trial() for trial in trials] for _ in range(self.rounds)]
         return [min(column) for column in zip(*times, strict=True)]
 
     def tuned(self, soup: Soup, generations: int = 1024, repeat: int = 2) -> Contender:
@@ -186,11 +186,13 @@ class Benchmark:
             ("B3/S23", 2, {1024: 8192, 4096: 1024, 16_384: 256, 65_536: 64, 131_072: 64}),
             ("D3", 8, {1024: 2048, 4096: 256, 16_384: 64, 32_768: 64}),
         ]:
-            measured = {}
-            for side, generations in runs.items():
-                repeat = self.rounds if side <= 4096 else 1
-                flags = [*self.soup(rule, side).flags(), "--repeat", repeat]
-                measured[side] = self.call("bench", "--gens", generations, *flags)
+            measured: dict[int, tuple[Any, float, int]] = {}
+            for turn in range(self.rounds):
+                for side, generations in runs.items():
+                    # The largest grids run for long enough to average the drift out.
+                    if turn == 0 or side <= 16_384:
+                        new = self.call("bench", "--gens", generations, *self.soup(rule, side).flags())
+                        measured[side] = min(measured.get(side, new), new, key=lambda run: run[0]["seconds"])
             rows = []
             for side, (report, _, peak) in measured.items():
                 rate, textures = report["cells_per_second"], report["texture_bytes"]
@@ -205,15 +207,12 @@ class Benchmark:
             headings = ["side", "generations", "billion cells/s", "this / second row", "target"]
             table(f"Growth of `{rule}`", [*headings, "bits a cell", "target", "peak MB", "target"], rows)
 
-    def plane_row(self, name: str, flags: list[Argument], is_long: bool) -> list[str]:
+    def plane_row(self, name: str, flags: list[Argument], should_lead: bool) -> list[str]:
         start, generations = self.written(*flags), 20_000 // self.shrink
         first = self.bench(generations, start)
         golly = self.golly_stepping(start, "QuickLife", generations, first["population"])
-        if is_long:
-            ours, theirs = first["seconds"], golly()
-        else:
-            ours, theirs = self.fastest(lambda: float(self.bench(generations, start)["seconds"]), golly)
-        ratio = at_least(theirs / ours, 1) if is_long else [figure(theirs / ours), ""]
+        ours, theirs = self.fastest(lambda: float(self.bench(generations, start)["seconds"]), golly)
+        ratio = at_least(theirs / ours, 1) if should_lead else [figure(theirs / ours), ""]
         return [name, str(generations), f"{first['population']:,}", figure(ours), figure(theirs), *ratio]
 
     def plane(self) -> None:
@@ -223,7 +222,7 @@ class Benchmark:
         headings = ["start", "generations", "population", "seconds", "QuickLife's", "theirs / ours", "target"]
         table("The infinite plane", headings, rows)
 
-    def loading_times(self, soup: Soup, rounds: int) -> tuple[str, float, float]:
+    def loading_times(self, soup: Soup) -> tuple[str, float, float]:
         path = self.written(*soup.flags())
         population = self.call("run", *soup.flags(), "--gens", 0)[0]["population"]
 
@@ -237,15 +236,13 @@ class Benchmark:
             expect_equal("our population and QuickLife's", population, loaded)
             return seconds
 
-        our_seconds, their_seconds = self.fastest(ours, theirs, rounds=rounds)
+        our_seconds, their_seconds = self.fastest(ours, theirs)
         return figure(path.stat().st_size / 1e6), our_seconds, their_seconds
 
     def loading(self) -> None:
         soup = self.soup("B3/S23", 4096)
-        size, ours, theirs = self.loading_times(soup, self.rounds)
-        long_size, long_ours, long_theirs = self.loading_times(
-            Soup(soup.rule, soup.width, 10 * soup.height), 2
-        )
+        size, ours, theirs = self.loading_times(soup)
+        long_size, long_ours, long_theirs = self.loading_times(Soup(soup.rule, soup.width, 10 * soup.height))
         rows = [
             [size, figure(ours), figure(theirs), *at_least(theirs / ours, 1), "", ""],
             [long_size, figure(long_ours), figure(long_theirs), figure(long_theirs / long_ours), ""]
@@ -277,7 +274,8 @@ class Benchmark:
 
         soup = self.soup("B3/S23", 16_384)
         turns = [
-            (self.bench(256, *soup.flags()), self.bench(256, *soup.flags(), "--view", VIEW)) for _ in range(2)
+            (self.bench(256, *soup.flags()), self.bench(256, *soup.flags(), "--view", VIEW))
+            for _ in range(self.rounds)
         ]
         headless, drawn = (
             min(side, key=lambda report: report["seconds"]) for side in zip(*turns, strict=True)

@@ -26,7 +26,7 @@ use clap::{Parser, Subcommand};
 
 use crate::app::is_reported_missing_library;
 use crate::error::{ErrorKind, Result};
-use crate::gpu::is_reported_device_loss;
+use crate::gpu::is_handled_poll_panic;
 
 /// A fast, exact cellular-automaton simulator on the GPU. With no command, it opens the window.
 #[derive(Parser)]
@@ -112,7 +112,7 @@ pub fn main() -> ExitCode {
     restart_without_device_selection();
     let report_panic = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        if !is_reported_device_loss(panic) && !is_reported_missing_library(panic) {
+        if !is_handled_poll_panic(panic) && !is_reported_missing_library(panic) {
             report_panic(panic);
         }
     }));

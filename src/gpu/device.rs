@@ -46,10 +46,15 @@ fn no_adapter(problem: &str) -> Error {
     Error::new(ErrorKind::NoAdapter, format!("{problem}. {way_out}"))
 }
 
-/// wgpu's `poll` can only report a lost device by panicking. [`Gpu::wait`] turns that into an error, so a
-/// panic hook should keep quiet about it.
-pub fn is_reported_device_loss(panic: &PanicHookInfo<'_>) -> bool {
-    panic.payload_as_str().is_some_and(|message| message.starts_with("Error in Device::poll"))
+/// How wgpu 30 panics if a wait times out just as another thread finds all the work done.
+const OVERTAKEN_WAIT: &str = "If the queue is empty, the current submission index";
+
+/// wgpu's `poll` can only report a lost device by panicking. [`Gpu::wait`] deals with that and with an
+/// overtaken wait, so a panic hook should keep quiet about them.
+pub fn is_handled_poll_panic(panic: &PanicHookInfo<'_>) -> bool {
+    panic.payload_as_str().is_some_and(|message| {
+        message.starts_with("Error in Device::poll") || message.starts_with(OVERTAKEN_WAIT)
+    })
 }
 
 impl Gpu {
@@ -186,6 +191,13 @@ impl Gpu {
             Ok(Ok(_)) => Ok(true),
             Ok(Err(wgpu::PollError::Timeout)) => Ok(false),
             Ok(Err(cause)) => Err(self.faults.lose(cause)),
+            Err(panic)
+                if panic
+                    .downcast_ref::<String>()
+                    .is_some_and(|message| message.starts_with(OVERTAKEN_WAIT)) =>
+            {
+                Ok(false)
+            }
             Err(_) => Err(self.faults.lose("it stopped answering")),
         }
     }

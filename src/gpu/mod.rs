@@ -24,7 +24,7 @@ mod sweep;
 pub use board::Board;
 pub use capacity::{Capacity, bytes_text, spare_system_memory};
 pub use colonies::Colonies;
-pub use device::{Gpu, is_reported_device_loss};
+pub use device::{Gpu, is_handled_poll_panic};
 pub use naive::NaiveEngine;
 pub use pacer::Pace;
 pub use render::{Canvas, Layer, Renderer, Target};

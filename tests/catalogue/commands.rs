@@ -23,7 +23,7 @@ fn identify_takes_files_apgcodes_and_library_names() {
     let keys = ["kind", "period", "dx", "dy", "apgcode", "name", "transient"];
     assert_eq!(json!(keys.map(|key| &found[key])), json!(["spaceship", 4, 1, 1, "xq4_153", "glider", 0]));
 
-    assert_eq!(home.run(&["identify", "xs4_0_33", "--rule", "D3"]), "still life: xs4_0_33\n");
+    assert_eq!(home.run(&["identify", "xs4_0_33", "--rule", "D3"]), "still life: xs4_0_33 (coral-block)\n");
     let dead = home.json(&["identify", "--pattern", "diehard"]);
     assert_eq!(json!([dead["kind"], dead["generation"], dead["apgcode"]]), json!(["dies", 130, null]));
     let gun = home.run(&["identify", "--pattern", "glider-gun", "--gens", "99"]);

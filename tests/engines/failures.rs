@@ -91,3 +91,16 @@ fn a_lost_device_is_reported_by_whatever_touches_it_first() {
         }
     }
 }
+
+/// The window and a film that is being made do this.
+#[test]
+fn threads_that_share_a_device_do_not_take_each_others_waits_for_its_loss() {
+    let gpu = super::own_gpu();
+    let waiter = || {
+        for _ in 0..3000 {
+            let submission = gpu.queue.submit([]);
+            while !gpu.wait(Some(&submission), Some(std::time::Instant::now())).unwrap() {}
+        }
+    };
+    std::thread::scope(|scope| (0..6).for_each(|_| drop(scope.spawn(waiter))));
+}

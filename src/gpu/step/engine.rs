@@ -115,7 +115,7 @@ impl GridEngine {
     /// A longer reach steps more rows around each change, and a shorter one asks the GPU more often.
     fn reach_for(board: &Board, changes: &[Change], depth: u32) -> u32 {
         let changed_rows: u64 = changes.iter().map(|change| u64::from(change.bands.count_ones()) * 4).sum();
-        let sparse = changed_rows < 96 * changes.len() as u64;
+        let sparse = changed_rows < 160 * changes.len() as u64;
         let short = board.gpu.is_software() && sparse && changes.len() > 24;
         let reach = if short { Tuning::MAX_DEPTH } else { TileMap::REACH };
         reach / depth * depth
