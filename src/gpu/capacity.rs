@@ -19,10 +19,10 @@ pub struct Capacity {
 }
 
 impl Capacity {
-    pub(super) fn within(limits: &wgpu::Limits) -> Self {
+    pub(super) fn within(limits: &wgpu::Limits, is_software: bool) -> Self {
         Self {
-            // Narrow, so that a CPU finds a strip's next row close by; wide enough for a GPU's subgroup.
-            columns: 32,
+            // As wide as a subgroup and no wider, so that a strip's next row is close by.
+            columns: if is_software { 8 } else { 32 },
             rows: (limits.max_texture_dimension_2d / TILE.height as u32).min(64),
             layers: limits.max_texture_array_layers,
             texture_bytes: limits.max_buffer_size.min(1 << 30),

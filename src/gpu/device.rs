@@ -147,7 +147,10 @@ impl Gpu {
             adapter: adapter.clone(),
             device: device.clone(),
             queue: queue.clone(),
-            capacity: Capacity::within(&device.limits()),
+            capacity: Capacity::within(
+                &device.limits(),
+                adapter.get_info().device_type == wgpu::DeviceType::Cpu,
+            ),
             info: Arc::new(adapter.get_info()),
             faults: Arc::default(),
             pipelines: Arc::default(),
