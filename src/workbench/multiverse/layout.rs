@@ -84,10 +84,11 @@ impl Multiverse {
             camera.fit_within(self.area(), 16, free);
             camera.units_a_pixel()
         };
-        // Then the fewest rows, and rows of even length.
-        let best = (1..=count)
-            .filter(keeps_sizes_whole)
-            .min_by_key(|&columns| (zoom_with(columns), count.div_ceil(columns), columns));
+        // Then a row for each size, the fewest rows, and rows of even length.
+        let mixes_sizes = |columns| (2..count).contains(&of_one_size) && columns != of_one_size;
+        let best = (1..=count).filter(keeps_sizes_whole).min_by_key(|&columns| {
+            (zoom_with(columns), mixes_sizes(columns), count.div_ceil(columns), columns)
+        });
         zoom_with(best.unwrap_or(1));
     }
 
