@@ -20,7 +20,8 @@ impl Workbench {
             (self.notice, self.last_command, self.idle) = (None, Instant::now(), false);
         }
         (self.changed, self.owes_answer) = (true, true);
-        let applied = self.dispatch(command);
+        let (rows, applied) = (self.page_rows(), self.dispatch(command));
+        self.keep_page_rate(rows);
         self.report(applied);
         if let Some(remark) = self.multiverse().ok().and_then(|multiverse| multiverse.remark.take()) {
             self.say(remark);

@@ -40,7 +40,7 @@ fn added_text(Added { entry, is_new }: &Added, place: &str) -> String {
     match is_new {
         true => format!("Added “{}” to {place}.", entry.title()),
         false => format!(
-            "“{}” is already in {place}, found by {} on {}.",
+            "That object was known to {place}. It is there as “{}”, found by {} on {}.",
             entry.title(),
             entry.label.credit(),
             entry.day()
@@ -64,6 +64,7 @@ impl Workbench {
         if cells.population() == 0 {
             return Err(Error::input("there are no live cells to identify"));
         }
+        self.say("Identifying… Esc cancels.");
         let asked = *self.findings.awaited.insert(Instant::now());
         self.jobs.start(move || {
             let identity = identify(rule, &cells, limits);
@@ -79,6 +80,7 @@ impl Workbench {
 
     /// A dialog that was opened in the meantime stays.
     fn show_identity(&mut self, rule: Rule, cells: Cells, identity: Identity) {
+        self.notice.take_if(|notice| !notice.is_error);
         if *self.dialog.get_or_insert(Dialog::Identity) != Dialog::Identity {
             self.say(format!("Identified: {identity}."));
         }
@@ -122,8 +124,17 @@ impl Workbench {
     pub(super) fn submit(&mut self, label: Label, server: String, token: &str) -> Result<()> {
         let client = Client::new(&server, Some(token).filter(|token| !token.is_empty()))?;
         self.change_settings(|settings| settings.server.clone_from(&server))?;
-        let submission = self.submission(label)?;
-        self.jobs.start(move || Ok(Self::announce(added_text(&client.submit(&submission)?, &server))));
+        let (mut submission, path) = (self.submission(label)?, self.catalogue_path());
+        let apgcode = match self.findings.identified.as_ref().map(|found| &found.identity) {
+            Some(Identity::Periodic { object, .. }) if path.exists() => Some(object.apgcode.clone()),
+            _ => None,
+        };
+        self.jobs.start(move || {
+            // The user's own catalogue may know a soup that gives it.
+            let own = |apgcode: String| Catalogue::open(&path).ok()?.find(submission.rule, &apgcode).ok()?;
+            submission.label.recipe = apgcode.and_then(own).and_then(|entry| entry.label.recipe);
+            Ok(Self::announce(added_text(&client.submit(&submission)?, &server)))
+        });
         Ok(())
     }
 
@@ -158,7 +169,9 @@ impl Workbench {
                 .collect::<Result<_>>()?;
             let matching = catalogue.count(&filter)?;
             Ok(move |bench: &mut Self| {
-                (bench.findings.entries, bench.findings.matching) = (entries, matching)
+                if (&bench.findings.filter, bench.findings.page) == (&filter, page) {
+                    (bench.findings.entries, bench.findings.matching) = (entries, matching);
+                }
             })
         });
     }

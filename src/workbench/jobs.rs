@@ -36,11 +36,11 @@ impl Workbench {
         self.jobs.is_busy()
     }
 
-    /// Ends the finished jobs in the order that they began, so that an old answer never replaces a newer.
+    /// Ends the finished jobs. A slow one holds up no other, so each checks that its answer is still wanted.
     pub(super) fn collect_jobs(&mut self) {
-        while self.jobs.0.first().is_some_and(JoinHandle::is_finished) {
+        while let Some(index) = self.jobs.0.iter().position(JoinHandle::is_finished) {
             let ending =
-                self.jobs.0.remove(0).join().unwrap_or_else(|_| Err(Error::failed("the work broke off")));
+                self.jobs.0.remove(index).join().unwrap_or_else(|_| Err(Error::failed("the work broke off")));
             let ended = ending.map(|ending| ending(self));
             self.report(ended);
             self.changed = true;

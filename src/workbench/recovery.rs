@@ -226,6 +226,8 @@ impl Workbench {
         // The file itself is taken over, because a large grid could not be copied again.
         std::fs::rename(path, self.recovery.path(drawing))?;
         self.recovery.left_over.retain(|left| left != path);
-        Ok(())
+        self.say(format!("Restored a drawing under {}. It is still unsaved.", self.scene().world.rule()));
+        let stage = self.stage;
+        self.scene_mut().look_at_live_cells(stage.free, stage.scale)
     }
 }

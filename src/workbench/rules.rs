@@ -4,6 +4,7 @@ use super::launch::ring_patch;
 use super::multiverse::{Look, Story, kind_of};
 use super::{Document, Effect, Family, Multiverse, RingEdit, Scene, Workbench, World, slot};
 use crate::error::Result;
+use crate::gpu::page_rows;
 use crate::grid::{Size, Space};
 use crate::rule::{RingRule, Rule};
 use crate::simulation::{DEFAULT_RING, Request};
@@ -132,15 +133,24 @@ impl Workbench {
     }
 
     pub(super) fn resize_ring(&mut self, size: impl FnOnce(u64) -> u64) -> Result<()> {
-        let (before, rows) =
-            self.multiverse().map(|multiverse| (multiverse.size(), multiverse.focused().rows()))?;
-        self.change_rings(|multiverse| multiverse.set_size(size(before)))?;
-        // Pages keep coming at the same rate.
-        let longer = self.multiverse()?.focused().rows() as f64 / rows as f64;
-        if self.scene().speed.per_second() >= rows as f64 && self.scene().speed.per_second().is_finite() {
-            self.scene_mut().speed = self.scene().speed.times(longer);
-        }
+        self.change_rings(|multiverse| multiverse.set_size(size(multiverse.size())))?;
         self.fit()
+    }
+
+    /// The rows of the rings' pages, as they are or will be at first.
+    pub(super) fn page_rows(&self) -> u64 {
+        match self.scenes[slot(Family::Xor)].as_ref().map(|scene| &scene.world) {
+            Some(World::Rings(multiverse)) => multiverse.focused().rows(),
+            _ => page_rows(DEFAULT_RING),
+        }
+    }
+
+    /// Keeps pages coming at the rate that they had with `earlier_rows`.
+    pub(super) fn keep_page_rate(&mut self, earlier_rows: u64) {
+        let (longer, speed) = (self.page_rows() as f64 / earlier_rows as f64, self.scene().speed);
+        if longer != 1.0 && (earlier_rows as f64..f64::INFINITY).contains(&speed.per_second()) {
+            self.scene_mut().speed = speed.times(longer);
+        }
     }
 
     pub(super) fn toggle_god_mode(&mut self) -> Result<()> {
@@ -168,6 +178,10 @@ impl Workbench {
             self.multiverse()?.mark();
         } else {
             self.resize_ring(|_| size.width)?;
+            self.say(format!(
+                "That is {} bits, so the rings start again at that size. Undo goes back.",
+                size.width
+            ));
         }
         self.multiverse()?.edit_focused(|ring| *ring = bits)?;
         self.findings.period = None;

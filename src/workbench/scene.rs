@@ -10,6 +10,7 @@ use super::{Document, Machine, Multiverse, Speed};
 use crate::error::Result;
 use crate::gpu::Layer;
 use crate::grid::{Point, Rect};
+use crate::pattern::CellSource;
 use crate::rule::Rule;
 use crate::simulation::Simulation;
 use crate::view::{Camera, PixelRect, Viewport};
@@ -190,6 +191,16 @@ impl Scene {
                 // The first row's labels stand above it.
                 multiverse.lay_out(&mut self.camera, [left, top + scaled(24.0) as i32, right, bottom]);
             }
+        }
+        Ok(())
+    }
+
+    /// On a bounded grid, whose fitted view can make a drawing a speck.
+    pub(super) fn look_at_live_cells(&mut self, free: PixelRect, display_scale: f32) -> Result<()> {
+        let World::Grid(document) = &mut self.world else { return Ok(()) };
+        if let Some(live) = document.simulation.contents().bounds()? {
+            self.camera.fit_within(live.grown(4), (12.0 * display_scale) as u32, free);
+            self.fitted = false;
         }
         Ok(())
     }

@@ -94,6 +94,17 @@ fn other_work_never_replaces_an_unsaved_drawing() {
 }
 
 #[test]
+fn a_restored_drawing_is_shown_close_up() {
+    let mut desk = Desk::open("--size 2048 --density 0 --paused --at 700,700,8");
+    desk.click((700, 700));
+    let mut desk = desk.reopen(BLANK);
+    let left = desk.bench.recovery.left_over[0].clone();
+    let camera = desk.does([Restore(left)]).bench.scene().camera;
+    let seen = camera.cells_under([0, 0, 1280, 720]);
+    assert!(seen.contains(Point::new(700, 700)) && seen.size().width < 200, "{seen:?}");
+}
+
+#[test]
 fn a_late_identity_takes_no_dialog_away() {
     for (meanwhile, dialog) in
         [(Show(Dialog::Save), Some(Dialog::Save)), (Cancel, None), (Switch(Family::Xor), None)]

@@ -122,3 +122,11 @@ fn an_elementary_rule_that_starts_over_stays_marked() {
     assert!(is_marked(desk.does([BigStep, Step])));
     assert!(!is_marked(desk.does([Reboot])));
 }
+
+#[test]
+fn a_change_of_size_is_announced_and_pages_keep_their_rate() {
+    let mut desk = Desk::open("--rule XOR-1L --size 16 --paused");
+    assert!(desk.does([SetBits("101".into())]).notice().contains("3 bits"));
+    assert_eq!(desk.bench.scene().speed.per_second(), 30.0 * 3.0);
+    assert_eq!(desk.does([Undo]).bench.scene().speed.per_second(), 30.0 * 16.0);
+}

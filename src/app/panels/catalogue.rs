@@ -1,9 +1,9 @@
 //! What an object is, the form that records it, and the catalogue to browse.
 
-use egui::{RichText, TextEdit, Ui, Vec2, vec2};
+use egui::{Response, RichText, TextEdit, Ui, Vec2, vec2};
 
 use super::library::shelf;
-use super::widgets::{Controls, card, grouped, heading, note, row, thumbnail};
+use super::widgets::{Controls, card, grouped, heading, is_entered, note, row, thumbnail};
 use crate::analysis::{Identity, Kind};
 use crate::catalogue::{Filter, Label};
 use crate::view::Palette;
@@ -16,8 +16,8 @@ pub struct Forms {
     token: String,
 }
 
-fn line(ui: &mut Ui, name: &str, field: TextEdit) {
-    row(ui, name, |ui, label| ui.add(field.desired_width(300.0)).labelled_by(label));
+fn line(ui: &mut Ui, name: &str, field: TextEdit) -> Response {
+    row(ui, name, |ui, label| ui.add(field.desired_width(300.0)).labelled_by(label))
 }
 
 impl Forms {
@@ -39,7 +39,10 @@ impl Forms {
             });
         });
         if !matches!(found.identity, Identity::Periodic { .. }) {
-            return;
+            return note(
+                ui,
+                "Only a still life, an oscillator or a spaceship has a name. Select one that stands alone.",
+            );
         }
         heading(ui, "Keep it");
         line(ui, "Name", TextEdit::singleline(&mut label.name).char_limit(Label::MAX_NAME));
@@ -47,14 +50,16 @@ impl Forms {
         line(ui, "Note", TextEdit::multiline(&mut label.note).desired_rows(2).char_limit(Label::MAX_NOTE));
         row(ui, "", |ui, _| controls.named_button(ui, "Add to my catalogue", Command::Record(label.clone())));
         heading(ui, "Share it");
-        line(ui, "Server", self.server_field());
-        line(
+        let server = line(ui, "Server", self.server_field());
+        let token = line(
             ui,
             "Token",
             TextEdit::singleline(&mut self.token).password(true).hint_text("if the server asks for one"),
         );
         let submit = Command::Submit(label.clone(), self.server.clone(), self.token.clone());
-        row(ui, "", |ui, _| controls.named_button(ui, "Submit", submit));
+        if row(ui, "", |ui, _| ui.button("Submit").clicked()) || is_entered(&server) || is_entered(&token) {
+            controls.send(submit);
+        }
     }
 
     fn filter(ui: &mut Ui, controls: &mut Controls) {
@@ -124,10 +129,13 @@ impl Forms {
                     Command::Browse(findings.filter.clone(), page),
                 );
             }
-            ui.label(format!("{} of {pages}; {} in all", findings.page + 1, grouped(findings.matching)));
+            ui.label(format!("page {} of {pages}; {} in all", findings.page + 1, grouped(findings.matching)));
             ui.separator();
-            ui.add(self.server_field().desired_width(190.0));
-            controls.named_button(ui, "Pull", Command::Pull(self.server.clone()));
+            let label = ui.label("Server").id;
+            let server = ui.add(self.server_field().desired_width(190.0)).labelled_by(label);
+            if ui.button("Pull").clicked() || is_entered(&server) {
+                controls.send(Command::Pull(self.server.clone()));
+            }
         });
     }
 }

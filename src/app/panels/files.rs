@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use egui::{RichText, TextEdit, Ui, Vec2};
 
-use super::widgets::{Controls, note, row, select_all};
+use super::widgets::{Controls, is_entered, note, row, select_all};
 use crate::workbench::{Command, Dialog, Workbench};
 
 #[derive(Default)]
@@ -118,7 +118,7 @@ impl Chooser {
         }
         let field = TextEdit::singleline(&mut self.name).id(id).desired_width(f32::INFINITY);
         let field = row(ui, "File name", |ui, label| ui.add(field).labelled_by(label));
-        chosen |= field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        chosen |= is_entered(&field);
 
         let replaces = self.warned.as_ref() == Some(&self.path(dialog));
         let (verb, hint) = match dialog {

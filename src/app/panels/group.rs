@@ -45,7 +45,7 @@ fn working(fold: &Fold) -> String {
 
 pub fn show(ui: &mut Ui, bench: &Workbench, rule: GroupRule) {
     let (palette, order) = (bench.palette(), f32::from(rule.group.order()));
-    heading(ui, "Cayley table, row · column");
+    heading(ui, "Cayley table");
     let is_small = order <= 8.0;
     let side = (if is_small { 120.0 } else { ui.available_width() } / order - 1.0).floor().min(21.0);
     let pointed = |ui: &mut Ui| match &bench.fold {

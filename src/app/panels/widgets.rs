@@ -113,7 +113,7 @@ pub fn field_with<T>(
         ui.add(egui::TextEdit::singleline(&mut text).id(id.with("text")).desired_width(f32::INFINITY))
             .labelled_by(label)
     });
-    let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+    let is_entered = is_entered(&response);
     let is_typed = was_typed || response.changed();
     let is_left =
         is_typed && !response.has_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape));
@@ -133,6 +133,10 @@ pub fn field_with<T>(
         false => ui.data_mut(|data| data.remove::<(String, bool)>(id)),
     }
     parsed.filter(|_| is_entered || is_left)?.ok()
+}
+
+pub fn is_entered(field: &Response) -> bool {
+    field.lost_focus() && field.ctx.input(|input| input.key_pressed(egui::Key::Enter))
 }
 
 /// Selects a text field's text, so that typing replaces it.

@@ -51,7 +51,7 @@ pub fn text(census: &Census, effort: Option<&Effort>) -> String {
         };
         let heading = ["count", "share", "soup", "gens", "name", "apgcode"].map(String::from);
         lines.push(table([heading].into_iter().chain(ranked.iter().map(row))) + "\n");
-        lines.push(format!("To see one: {} --out found.rle", recipe.command("SOUP", "GENS")));
+        lines.push(format!("To draw one: {} --out found.png", recipe.command("SOUP", "GENS")));
     }
     let (soups, kinds) = (census.soups.count(), ranked.len());
     lines.push(format!(
