@@ -72,7 +72,7 @@ def main() -> int:
     parser.add_argument("--dihedra", type=Path, help="the binary [default: a release build of this tree]")
     parser.add_argument("--minutes", type=int, default=20)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--megabytes", type=int, default=1500, help="the limit [default: 1500]")
+    parser.add_argument("--megabytes", type=int, default=900, help="the limit [default: 900]")
     arguments = parser.parse_args()
     dihedra = (arguments.dihedra or built_dihedra()).resolve()
 

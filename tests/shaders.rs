@@ -46,6 +46,10 @@ fn verify_and_translate(gpu: &Gpu) {
     let compiled = gpu.compiled_shaders();
     for (file, source) in &compiled {
         translate(source).unwrap_or_else(|error| panic!("{file}: {error:?}"));
+        assert!(
+            !(source.contains("@compute") && source.contains("var<uniform>")),
+            "{file} would leak on lavapipe"
+        );
     }
     for path in files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders")) {
         let text = std::fs::read_to_string(&path).unwrap();

@@ -14,7 +14,7 @@ struct Fill {
 
 @group(0) @binding(0) var<storage> fills: array<Fill>;
 @group(0) @binding(1) var written: Sink;
-@group(0) @binding(2) var<uniform> soup: Soup;
+@group(0) @binding(2) var<storage> soup: Soup;
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
@@ -22,12 +22,13 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         return;
     }
     let fill = fills[id.x / BLOCKS];
+    let recipe = soup;
     let columns = halves(fill.columns);
     let rows = halves(fill.rows);
     let inside = columns_below(columns.y) & ~columns_below(columns.x);
     let first = i32(id.x % BLOCKS) * BLOCK_ROWS;
     for (var row = first; row < first + BLOCK_ROWS; row++) {
-        var texels = soup_texels(soup, fill.offset.x, fill.offset.y + u32(row));
+        var texels = soup_texels(recipe, fill.offset.x, fill.offset.y + u32(row));
 #for plane in PLANES
         texels[$plane] &= select(vec4(0u), inside, row >= rows.x && row < rows.y);
 #end

@@ -19,7 +19,8 @@ struct Picture {
 }
 
 @group(0) @binding(0) var<storage> placements: array<Placement>;
-@group(0) @binding(1) var<uniform> picture: Picture;
+@group(0) @binding(1) var<storage> given_picture: Picture;
+var<private> picture: Picture;
 #if WIDE
 // Two words a pixel, one for each hue.
 @group(0) @binding(2) var<storage, read_write> counts: array<atomic<u32>>;
@@ -124,6 +125,7 @@ fn count_line(placement: Placement, line: u32) {
 // One invocation does one line of pixels in one tile.
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    picture = given_picture;
     let line_bits = 8u - min(picture.shift, 8u);
     if (id.x >> line_bits) < arrayLength(&placements) {
         count_line(placements[id.x >> line_bits], id.x & ((1u << line_bits) - 1u));

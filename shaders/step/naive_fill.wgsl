@@ -2,9 +2,9 @@
 #include common/soup.wgsl
 
 @group(0) @binding(0) var written: texture_storage_2d<r32uint, write>;
-@group(0) @binding(1) var<uniform> soup: Soup;
+@group(0) @binding(1) var<storage> soup: Soup;
 // Left, top, right and bottom.
-@group(0) @binding(2) var<uniform> area: vec4<i32>;
+@group(0) @binding(2) var<storage> area: vec4<i32>;
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {

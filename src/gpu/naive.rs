@@ -7,7 +7,7 @@ use wgpu::BindingResource::TextureView;
 use super::pacer::{DISPATCH_COST, Pacer, is_past};
 use super::recorder::{extent, texels_at};
 use super::shader::Shader;
-use super::soup::soup_uniform;
+use super::soup::soup_buffer;
 use super::{Gpu, cayley_table};
 use crate::engine::{Census, Engine, PIECE};
 use crate::error::{Error, Result};
@@ -153,7 +153,7 @@ impl Engine for NaiveEngine {
         let area =
             [area.left - whole.left, area.top - whole.top, area.right - whole.left, area.bottom - whole.top];
         let (area, soup) =
-            (self.gpu.upload(&area.map(|side| side as i32)), soup_uniform(&self.gpu, self.rule, soup));
+            (self.gpu.upload(&area.map(|side| side as i32)), soup_buffer(&self.gpu, self.rule, soup));
         let pipeline = self.gpu.pipeline(Shader::new("step/naive_fill.wgsl").with("PLANES", 1));
         let view = self.textures[self.front].create_view(&Default::default());
         let resources = [TextureView(&view), soup.as_entire_binding(), area.as_entire_binding()];

@@ -3,12 +3,13 @@
 #include common/soup.wgsl
 
 @group(0) @binding(1) var written: RingSink;
-@group(0) @binding(2) var<uniform> soup: Soup;
+@group(0) @binding(2) var<storage> soup: Soup;
 // The cells that the soup starts and ends at.
-@group(0) @binding(3) var<uniform> span: vec4<i32>;
+@group(0) @binding(3) var<storage> span: vec4<i32>;
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    ring = given_ring;
     if id.x < ring.texels {
         let first = i32(id.x) * 128;
         let inside = within_ring(id.x) & columns_below(span.y - first) & ~columns_below(span.x - first);

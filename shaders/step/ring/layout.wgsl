@@ -20,7 +20,9 @@ struct Ring {
 alias RingSource = texture_storage_2d<rgba32uint, read>;
 alias RingSink = texture_storage_2d<rgba32uint, write>;
 
-@group(0) @binding(0) var<uniform> ring: Ring;
+@group(0) @binding(0) var<storage> given_ring: Ring;
+// Each kernel copies it first, because the software driver is slow to read a storage buffer.
+var<private> ring: Ring;
 
 fn folded(index: u32) -> vec2<u32> {
     return vec2(index % 1024u, index / 1024u);

@@ -15,6 +15,7 @@ fn old_texel(index: u32) -> vec4<u32> {
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    ring = given_ring;
     if id.x >= ring.texels {
         return;
     }

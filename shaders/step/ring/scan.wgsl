@@ -9,6 +9,7 @@
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    ring = given_ring;
     let children = ((ring.texels - 1u) >> (5u * $LEVEL)) + 1u;
     if id.x * 32u >= children {
         return;

@@ -17,6 +17,7 @@ fn old_texel(index: u32) -> vec4<u32> {
 
 @compute @workgroup_size(1)
 fn main() {
+    ring = given_ring;
 #for index in TEXELS
     old[$index] = textureLoad(cells, folded($index));
 #end

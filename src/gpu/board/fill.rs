@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::{Board, TILE, halves, too_large};
 use crate::error::Result;
 use crate::gpu::recorder::Recorder;
-use crate::gpu::soup::soup_uniform;
+use crate::gpu::soup::soup_buffer;
 use crate::gpu::sweep::{Batch, Sweep};
 use crate::grid::{Soup, Space};
 
@@ -58,7 +58,7 @@ impl Fill {
         let tiles: Vec<u32> = map.tiles().collect();
         let batches = pool.by_slab(&tiles, |&tile| tile).map(batch).collect();
         let pipeline = board.gpu.pipeline(board.shader("board/fill.wgsl"));
-        Ok(Self { sweep: Sweep::new(pipeline, 8, batches), soup: soup_uniform(&board.gpu, board.rule, soup) })
+        Ok(Self { sweep: Sweep::new(pipeline, 8, batches), soup: soup_buffer(&board.gpu, board.rule, soup) })
     }
 
     /// Says whether the fill is all recorded, and has become the board's front.

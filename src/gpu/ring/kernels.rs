@@ -12,7 +12,7 @@ use crate::gpu::board::halves;
 use crate::gpu::pacer::DISPATCH_COST;
 use crate::gpu::recorder::{Readback, Recorder, extent};
 use crate::gpu::shader::Shader;
-use crate::gpu::soup::soup_uniform;
+use crate::gpu::soup::soup_buffer;
 use crate::grid::Soup;
 use crate::rule::{RingRule, Rule, Sweep};
 
@@ -51,7 +51,7 @@ pub struct Kernels {
     gpu: Gpu,
     rule: RingRule,
     ring: Ring,
-    uniform: wgpu::Buffer,
+    parameters: wgpu::Buffer,
     textures: [wgpu::Texture; 2],
     views: [wgpu::TextureView; 2],
     front: usize,
@@ -66,8 +66,8 @@ impl Kernels {
         let size = extent(ring.texels.min(FOLD), ring.texels.div_ceil(FOLD));
         let textures = [(); 2].map(|()| gpu.storage_texture(wgpu::TextureFormat::Rgba32Uint, size));
         let views = textures.each_ref().map(|texture| texture.create_view(&Default::default()));
-        let (gpu, uniform) = (gpu.clone(), gpu.upload(&[ring]));
-        let mut kernels = Self { gpu, rule, ring, uniform, textures, views, front: 0, stages: Vec::new() };
+        let (gpu, parameters) = (gpu.clone(), gpu.upload(&[ring]));
+        let mut kernels = Self { gpu, rule, ring, parameters, textures, views, front: 0, stages: Vec::new() };
         if ring.texels > SHORT {
             kernels.stages = kernels.long_stages();
         }
@@ -103,7 +103,7 @@ impl Kernels {
 
     fn long_stages(&self) -> Vec<Stage> {
         let parities = self.gpu.work_buffer(4 * PARITY_WORDS);
-        let (uniform, parities) = (self.uniform.as_entire_binding(), parities.as_entire_binding());
+        let (parameters, parities) = (self.parameters.as_entire_binding(), parities.as_entire_binding());
         let view = |side: usize| TextureView(&self.views[side]);
         let stage = |shader, invocations: u32, resources: [&[BindingResource]; 2]| {
             let pipeline = self.gpu.pipeline(shader);
@@ -114,11 +114,11 @@ impl Kernels {
         let levels = if self.scans() { (self.ring.texels - 1).ilog(32) + 1 } else { 0 };
         let scan = |level: u32| {
             let shader = self.shader("step/ring/scan.wgsl").with("LEVEL", level).with("LEAVES", level == 0);
-            let resources = [0, 1].map(|read| [uniform.clone(), parities.clone(), view(read)]);
+            let resources = [0, 1].map(|read| [parameters.clone(), parities.clone(), view(read)]);
             let used = resources.each_ref().map(|resources| &resources[..if level == 0 { 3 } else { 2 }]);
             stage(shader, self.ring.texels.div_ceil(32 << (5 * level)), used)
         };
-        let resources = [0, 1].map(|read| [uniform.clone(), view(read), view(read ^ 1), parities.clone()]);
+        let resources = [0, 1].map(|read| [parameters.clone(), view(read), view(read ^ 1), parities.clone()]);
         let used = resources.each_ref().map(|resources| &resources[..if self.scans() { 4 } else { 3 }]);
         let step =
             stage(self.rule_shader("step/ring/long.wgsl").with("LEVELS", levels), self.ring.texels, used);
@@ -132,8 +132,9 @@ impl Kernels {
     fn run_short(&self, ring: Ring, page: Option<BindingResource>, recorder: &mut Recorder) {
         let shader =
             self.rule_shader("step/ring/short.wgsl").with("TEXELS", ring.texels).with("KEEP", page.is_some());
-        let uniform = self.gpu.upload(&[ring]);
-        let resources = [uniform.as_entire_binding(), self.front(), TextureView(&self.views[self.front ^ 1])];
+        let parameters = self.gpu.upload(&[ring]);
+        let resources =
+            [parameters.as_entire_binding(), self.front(), TextureView(&self.views[self.front ^ 1])];
         recorder.run(&self.gpu.pipeline(shader), &resources.into_iter().chain(page).collect::<Vec<_>>(), 1);
     }
 
@@ -172,10 +173,10 @@ impl Kernels {
     pub fn keep(&self, page: &mut Page, row: u32, recorder: &mut Recorder) {
         let pipeline = self.gpu.pipeline(self.shader("step/ring/keep.wgsl"));
         for (ring, slab) in self.slabs_of(page, row..row + 1) {
-            let uniform = self.gpu.upload(&[ring]);
+            let parameters = self.gpu.upload(&[ring]);
             recorder.run(
                 &pipeline,
-                &[uniform.as_entire_binding(), self.front(), slab],
+                &[parameters.as_entire_binding(), self.front(), slab],
                 ring.texels.div_ceil(64),
             );
         }
@@ -198,7 +199,7 @@ impl Kernels {
 
     pub fn count(&self, recorder: &mut Recorder) -> Readback {
         let population = self.gpu.work_buffer(4);
-        let resources = [self.uniform.as_entire_binding(), self.front(), population.as_entire_binding()];
+        let resources = [self.parameters.as_entire_binding(), self.front(), population.as_entire_binding()];
         let pipeline = self.gpu.pipeline(self.shader("step/ring/count.wgsl"));
         recorder.run(&pipeline, &resources, self.ring.texels.div_ceil(32 * 64));
         Readback::of(&population, recorder)
@@ -206,10 +207,10 @@ impl Kernels {
 
     /// Clears the ring, and fills the cells of `span` from the soup.
     pub fn fill(&self, soup: Option<&Soup>, span: Range<i32>) {
-        let soup = soup_uniform(&self.gpu, Rule::Ring(self.rule), soup);
+        let soup = soup_buffer(&self.gpu, Rule::Ring(self.rule), soup);
         let span = self.gpu.upload(&[span.start, span.end, 0, 0]);
         let resources = [
-            self.uniform.as_entire_binding(),
+            self.parameters.as_entire_binding(),
             self.front(),
             soup.as_entire_binding(),
             span.as_entire_binding(),
