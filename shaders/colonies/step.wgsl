@@ -114,8 +114,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         var changed = vec4(0u);
 #for plane in PLANES
         {
-            // Always true. Without it, LLVM moves the last gates into the software driver's lane-by-lane store.
-            let after = select(vec4(0u), tile_part(bands[$plane]), job.level.w == 0u);
+            let after = tile_part(bands[$plane]);
             store_half(job.above.w, $plane, $half, after);
             occupied |= after;
             changed |= after ^ before[$plane][$half];

@@ -149,9 +149,7 @@ fn is_last_row(line: &str) -> bool {
     let is_cells = |cells: &str| {
         cells.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'b' | b'o' | b'.' | b'A'..=b'X'))
     };
-    line.strip_suffix('!').is_some_and(|cells| {
-        !cells.is_empty() && is_cells(cells) && cells.contains(|c| !matches!(c, 'A'..='X'))
-    })
+    line.strip_suffix('!').is_some_and(|cells| is_cells(cells) && cells.contains(|c| !matches!(c, 'A'..='X')))
 }
 
 fn read_comments(text: &mut Text, fields: &mut Fields) -> Result<()> {

@@ -103,7 +103,7 @@ impl Workbench {
             Command::Open(path) => self.open(&path)?,
             Command::Save(path) => self.save(&path)?,
             Command::Export(path) => self.export(&path)?,
-            Command::CopyCommandLine => self.copy_as_command()?,
+            Command::CopyCommandLine => self.copy_command_line()?,
             Command::Restore(path) => self.restore(&path)?,
             Command::Discard(path) => self.recovery.discard(&path)?,
 

@@ -67,10 +67,16 @@ impl Workbench {
         self.say("Identifying… Esc cancels.");
         let asked = *self.findings.awaited.insert(Instant::now());
         self.jobs.start(move || {
-            let identity = identify(rule, &cells, limits);
+            let found = identify(rule, &cells, limits).map(|identity| {
+                let common_name = match &identity {
+                    Identity::Periodic { object, .. } => common_name(rule, &object.apgcode),
+                    _ => None,
+                };
+                Identified { rule, cells, identity, common_name }
+            });
             Ok(move |bench: &mut Self| {
                 if bench.findings.awaited.take_if(|awaited| *awaited == asked).is_some() {
-                    let shown = identity.map(|identity| bench.show_identity(rule, cells, identity));
+                    let shown = found.map(|found| bench.show_identity(found));
                     bench.report(shown);
                 }
             })
@@ -79,16 +85,12 @@ impl Workbench {
     }
 
     /// A dialog that was opened in the meantime stays.
-    fn show_identity(&mut self, rule: Rule, cells: Cells, identity: Identity) {
+    fn show_identity(&mut self, found: Identified) {
         self.notice.take_if(|notice| !notice.is_error);
         if *self.dialog.get_or_insert(Dialog::Identity) != Dialog::Identity {
-            self.say(format!("Identified: {identity}."));
+            self.say(format!("Identified: {}.", found.identity));
         }
-        let common_name = match &identity {
-            Identity::Periodic { object, .. } => common_name(rule, &object.apgcode),
-            _ => None,
-        };
-        self.findings.identified = Some(Identified { rule, cells, identity, common_name });
+        self.findings.identified = Some(found);
     }
 
     pub(super) fn find_period(&mut self) -> Result<()> {

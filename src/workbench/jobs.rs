@@ -36,7 +36,7 @@ impl Workbench {
         self.jobs.is_busy()
     }
 
-    /// Ends the finished jobs. A slow one holds up no other, so each checks that its answer is still wanted.
+    /// Ends the finished jobs. A slow one holds up no other, so answers can come out of order.
     pub(super) fn collect_jobs(&mut self) {
         while let Some(index) = self.jobs.0.iter().position(JoinHandle::is_finished) {
             let ending =

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
-use super::document::Patches;
+use super::document::{Patches, modified};
 use super::files::ring_header;
 use super::{Workbench, World, slot};
 use crate::engine::PIECE;
@@ -39,6 +39,8 @@ pub struct Recovery {
     name: String,
     /// What earlier windows left unsaved, the newest last.
     pub left_over: Vec<PathBuf>,
+    /// When each of those was last written.
+    written: HashMap<PathBuf, SystemTime>,
     /// This window's drawings, each with whether it was restored, and so is unsaved even with no edit.
     unsaved: HashMap<Drawing, bool>,
     writer: Option<(Sender<Order>, JoinHandle<()>)>,
@@ -96,8 +98,9 @@ impl Recovery {
         let files = folder.read_dir().into_iter().flatten().flatten().map(|file| file.path());
         let mut left_over: Vec<PathBuf> =
             files.filter(|path| path.extension().is_some_and(|end| end == "dihedra")).collect();
-        left_over
-            .sort_by_cached_key(|path| (path.metadata().and_then(|file| file.modified()).ok(), path.clone()));
+        let written: HashMap<PathBuf, SystemTime> =
+            left_over.iter().filter_map(|path| Some((path.clone(), modified(path)?))).collect();
+        left_over.sort_by_cached_key(|path| (written.get(path).copied(), path.clone()));
         let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         let ((orders, inbox), (failed, failures)) = (channel::<Order>(), channel());
         let writer = std::thread::spawn(move || {
@@ -117,7 +120,15 @@ impl Recovery {
             }
         });
         let name = format!("{seconds}-{:08x}", rand::random::<u32>());
-        Self { folder, name, left_over, unsaved: HashMap::new(), writer: Some((orders, writer)), failures }
+        Self {
+            folder,
+            name,
+            left_over,
+            written,
+            unsaved: HashMap::new(),
+            writer: Some((orders, writer)),
+            failures,
+        }
     }
 
     fn order(&self, path: PathBuf, cells: Option<(Header, Patches)>) {
@@ -130,6 +141,10 @@ impl Recovery {
             Drawing::Ring { rule, size } => format!("{}-{size}", Rule::Ring(rule)),
         };
         self.folder.join(format!("{}-{which}.dihedra", self.name))
+    }
+
+    pub fn age_of(&self, left_over: &Path) -> Option<Duration> {
+        self.written.get(left_over)?.elapsed().ok()
     }
 
     pub fn discard(&mut self, path: &Path) -> Result<()> {

@@ -103,7 +103,7 @@ impl Workbench {
         Ok(words)
     }
 
-    pub(super) fn copy_as_command(&mut self) -> Result<()> {
+    pub(super) fn copy_command_line(&mut self) -> Result<()> {
         let words: Vec<String> = self.command_line()?.iter().map(|word| quoted(word)).collect();
         self.effects.push(Effect::SetClipboard(format!("dihedra {}", words.join(" "))));
         self.say("Copied the command that reopens this view.");

@@ -50,7 +50,7 @@ impl Panels {
 
         let mut controls = Controls::new(bench);
         if bench.settings.controls {
-            // The screen paints their background: a software adapter takes ten times as long through egui.
+            // The screen paints their background: egui's shader is dear on a software adapter.
             let frame = egui::Frame::side_top_panel(ui.style()).fill(egui::Color32::TRANSPARENT);
             Panel::top("tools").frame(frame).show(ui, |ui| bars::tool_bar(ui, &mut controls));
             Panel::bottom("status")

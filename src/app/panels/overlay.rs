@@ -85,12 +85,9 @@ fn held_banner(ui: &mut Ui, controls: &mut Controls, held: &Held) {
     controls.named_button(ui, "Cancel", Command::Cancel);
 }
 
-fn age_of(file: &Path) -> Option<indicatif::HumanDuration> {
-    file.metadata().ok()?.modified().ok()?.elapsed().ok().map(indicatif::HumanDuration)
-}
-
 fn unsaved_banner(ui: &mut Ui, controls: &mut Controls, newest: &Path, all: &[std::path::PathBuf]) {
-    let when = age_of(newest).map(|age| format!(" {age} ago")).unwrap_or_default();
+    let age = controls.bench.recovery.age_of(newest).map(indicatif::HumanDuration);
+    let when = age.map(|age| format!(" {age} ago")).unwrap_or_default();
     ui.label(match all.len() {
         1 => format!("A drawing was left unsaved{when}."),
         count => format!("{count} drawings were left unsaved, the latest{when}."),

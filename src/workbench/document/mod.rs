@@ -37,7 +37,7 @@ pub struct Document {
     pub dropped_cells: u64,
 }
 
-fn modified(path: &std::path::Path) -> Option<std::time::SystemTime> {
+pub fn modified(path: &std::path::Path) -> Option<std::time::SystemTime> {
     path.metadata().ok().filter(std::fs::Metadata::is_file)?.modified().ok()
 }
 
