@@ -2,9 +2,10 @@
 //!
 //! These bypass egui, which would swallow Tab and round the pointer to points.
 
-use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
-use winit::keyboard::{Key, ModifiersState, NamedKey, PhysicalKey};
+use winit::event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::keyboard::ModifiersState;
 
+use super::keys::KeyPress;
 use crate::view::Pixel;
 use crate::workbench::{Command, Dialog, Tool, Workbench};
 
@@ -16,28 +17,6 @@ pub struct Input {
     wheel: f64,
     /// A click on the panels that no frame has dealt with, and that may be about to give a field the keys.
     pub has_unseen_click: bool,
-}
-
-/// The key as [`BINDINGS`](crate::workbench::BINDINGS) spells it.
-fn key_name(event: &KeyEvent, modifiers: ModifiersState) -> Option<String> {
-    let name = match (&event.logical_key, event.physical_key) {
-        (Key::Character(text), _) if text.is_ascii() => text.to_uppercase(),
-        // On a layout with other letters, the key's place stands in.
-        (Key::Character(_), PhysicalKey::Code(code)) => {
-            format!("{code:?}").trim_start_matches("Key").trim_start_matches("Digit").to_owned()
-        }
-        (Key::Named(NamedKey::Escape), _) => "Esc".to_owned(),
-        (Key::Named(NamedKey::Delete), _) => "Del".to_owned(),
-        (Key::Named(named), _) => format!("{named:?}").trim_start_matches("Arrow").to_owned(),
-        _ => return None,
-    };
-    let is_command = if cfg!(target_os = "macos") { modifiers.super_key() } else { modifiers.control_key() };
-    match (is_command, modifiers.shift_key()) {
-        _ if modifiers.alt_key() => None,
-        (true, true) => Some(format!("Ctrl+Shift+{name}")),
-        (true, false) => Some(format!("Ctrl+{name}")),
-        (false, _) => Some(name),
-    }
 }
 
 impl Input {
@@ -68,8 +47,8 @@ impl Input {
         match event {
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state.is_pressed() => {
-                let Some(command) = key_name(event, self.modifiers).and_then(|name| Command::for_key(&name))
-                else {
+                let name = KeyPress::new(event, self.modifiers).name(bench.platform);
+                let Some(command) = name.and_then(|name| Command::for_key(&name)) else {
                     return true;
                 };
                 let wants_name = matches!(bench.dialog, Some(Dialog::Open | Dialog::Save | Dialog::Export));

@@ -1,11 +1,14 @@
 //! The window: winit's events in, commands out, and egui's panels over the grid.
 
 mod input;
+mod keys;
 mod panels;
 mod screen;
 mod surface;
 mod window;
 
+#[cfg(feature = "internals")]
+pub use keys::KeyPress;
 pub use panels::Panels;
 pub use screen::Screen;
 pub use window::{is_reported_missing_library, open};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use num_bigint::BigUint;
 
-use super::Speed;
+use super::{Platform, Speed};
 use crate::catalogue::{Filter, Label};
 use crate::grid::{Cells, Space};
 use crate::rule::{RingRule, Rule};
@@ -134,9 +134,16 @@ pub enum Command {
 
 /// A command with a name and keys. Buttons, menus, the help overlay and docs/window.md all read these.
 pub struct Binding {
+    /// `Ctrl` is the platform's shortcut key, so show them through [`Self::key_labels`].
     pub keys: &'static [&'static str],
     pub command: Command,
     pub label: &'static str,
+}
+
+impl Binding {
+    pub fn key_labels(&self, platform: Platform) -> Vec<String> {
+        self.keys.iter().map(|key| platform.key_label(key)).collect()
+    }
 }
 
 const fn bind(keys: &'static [&'static str], command: Command, label: &'static str) -> Binding {

@@ -122,7 +122,10 @@ impl Workbench {
     fn selection(&mut self) -> Result<Rect> {
         let area = self.document()?.space().area();
         let selection = self.scene().selection.and_then(|selection| selection.intersection(area));
-        selection.ok_or_else(|| Error::input("nothing is selected; drag with Shift held, or press Ctrl+A"))
+        selection.ok_or_else(|| {
+            let key = self.platform.key_label("Ctrl+A");
+            Error::input(format!("nothing is selected; drag with Shift held, or press {key}"))
+        })
     }
 
     /// Runs edits that undo takes back together.

@@ -11,8 +11,8 @@ use super::multiverse::{Cause, Look, Story, kind_of};
 use super::recovery::Recovery;
 use super::rules::DEFAULT_SIZE;
 use super::{
-    Document, Family, Folders, Machine, Multiverse, RingEdit, Scene, Settings, Speed, Stage, Workbench,
-    World, slot,
+    Document, Family, Folders, Machine, Multiverse, Platform, RingEdit, Scene, Settings, Speed, Stage,
+    Workbench, World, slot,
 };
 use crate::error::{Error, Result};
 use crate::grid::Patch;
@@ -180,6 +180,7 @@ impl Workbench {
             is_kept_drawing_old: false,
             folders,
             jobs: Default::default(),
+            platform: Platform::CURRENT,
             effects: Vec::new(),
             lost: None,
             changed: true,

@@ -11,6 +11,7 @@ mod launch;
 mod machine;
 mod multiverse;
 mod pacing;
+mod platform;
 mod pointer;
 mod recovery;
 mod rules;
@@ -29,6 +30,7 @@ pub use launch::{Launch, RingFlags, parse_generation};
 pub use machine::Machine;
 pub use multiverse::{Multiverse, RingEdit, Universe};
 pub use pacing::{FrameClock, Meter, Metronome, Speed};
+pub use platform::Platform;
 use pointer::Drag;
 pub use pointer::Fold;
 use recovery::Recovery;
@@ -98,6 +100,7 @@ pub struct Workbench {
     pub dialog: Option<Dialog>,
     pub notice: Option<Notice>,
     pub settings: Settings,
+    pub platform: Platform,
     pub recovery: Recovery,
     /// Whether undo, redo or a change of rule has left the kept drawing behind.
     is_kept_drawing_old: bool,

@@ -3,6 +3,7 @@
 mod editing;
 mod files;
 mod history;
+mod keyboards;
 mod keys;
 mod pacing;
 mod panels;
@@ -21,7 +22,9 @@ use dihedra::internals::reference::Reference;
 use dihedra::internals::rule::Rule;
 use dihedra::internals::simulation::Backend;
 use dihedra::internals::workbench::Command::{self, *};
-use dihedra::internals::workbench::{Dialog, Effect, Family, Folders, Machine, Stage, Tool, Workbench};
+use dihedra::internals::workbench::{
+    Dialog, Effect, Family, Folders, Machine, Platform, Stage, Tool, Workbench,
+};
 use tempfile::TempDir;
 
 use crate::engines::{gpu, pattern_at, rule, shallow};
@@ -73,7 +76,9 @@ impl Desk {
     fn open_in(home: Rc<TempDir>, gpu: &Gpu, words: impl IntoIterator<Item = impl ToString>) -> Self {
         let launch = launch_for(&words.into_iter().map(|word| word.to_string()).collect::<Vec<_>>()).unwrap();
         let folders = Folders { config: home.path().join("config"), data: home.path().join("data") };
-        let bench = Workbench::new(machine(gpu), launch, folders, Stage::bare(VIEWPORT)).unwrap();
+        let mut bench = Workbench::new(machine(gpu), launch, folders, Stage::bare(VIEWPORT)).unwrap();
+        // The same labels and quoting, wherever the tests run.
+        bench.platform = Platform::Linux;
         let mut desk = Self { bench, home };
         desk.settle();
         desk

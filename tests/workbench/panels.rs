@@ -135,6 +135,19 @@ fn all_the_help_is_on_screen() {
 }
 
 #[test]
+fn on_a_mac_the_menus_tooltips_help_and_messages_say_cmd() {
+    let mut window = Window::open(BLANK);
+    window.desk().bench.platform = Platform::MacOs;
+    window.0.run_steps(2);
+    window.0.get_by_label("Reboot").hover();
+    window.0.run_steps(8);
+    assert!(window.shows("(B or Cmd+R)"));
+    assert!(window.click("File").shows("Save… Cmd+S") && !window.shows("Ctrl"));
+    assert!(window.click("File").click("Help").shows("Cmd+Shift+Z  Cmd+Y") && !window.shows("Ctrl"));
+    window.desk().refuses(FillSelection, "press Cmd+A");
+}
+
+#[test]
 fn menus_and_dialogs_stamp_save_and_open() {
     let mut window = Window::open(BLANK);
     let stamped = window.click("Library").click("beehive").desk().click((0, 0)).state();

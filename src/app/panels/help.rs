@@ -3,7 +3,7 @@
 use egui::{RichText, Ui, Vec2};
 
 use super::widgets::heading;
-use crate::workbench::{BINDINGS, GESTURES};
+use crate::workbench::{BINDINGS, GESTURES, Platform};
 
 /// Which groups stand in which column.
 const COLUMNS: [&[&str]; 3] = [&["Run", "Rules"], &["Edit", "File"], &["View", "Tools"]];
@@ -21,7 +21,7 @@ fn list(ui: &mut Ui, name: &str, rows: impl Iterator<Item = (String, &'static st
     });
 }
 
-pub fn show(ui: &mut Ui, room: Vec2) {
+pub fn show(ui: &mut Ui, platform: Platform, room: Vec2) {
     ui.set_width(room.x.min(WIDTH));
     egui::ScrollArea::both().max_width(room.x).max_height(room.y).min_scrolled_height(room.y).show(
         ui,
@@ -34,7 +34,9 @@ pub fn show(ui: &mut Ui, room: Vec2) {
                             list(
                                 ui,
                                 name,
-                                bindings.iter().map(|binding| (binding.keys.join("  "), binding.label)),
+                                bindings
+                                    .iter()
+                                    .map(|binding| (binding.key_labels(platform).join("  "), binding.label)),
                             );
                         }
                         if index == 0 {

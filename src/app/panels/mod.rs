@@ -100,7 +100,7 @@ impl Panels {
         window.open(&mut stays).show(context, |ui| {
             let room = (free.size() - egui::vec2(48.0, 110.0)).max(egui::Vec2::splat(160.0));
             match dialog {
-                Dialog::Help => help::show(ui, room),
+                Dialog::Help => help::show(ui, controls.bench.platform, room),
                 Dialog::Open | Dialog::Save | Dialog::Export => self.chooser.show(ui, controls, dialog, room),
                 Dialog::Library => self.library.show(ui, controls, room),
                 Dialog::Catalogue => self.forms.browse(ui, controls, room),

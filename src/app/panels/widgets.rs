@@ -33,7 +33,8 @@ impl<'a> Controls<'a> {
     pub fn on_click(&mut self, response: Response, command: Command) {
         let response = match command.binding() {
             Some(binding) => {
-                response.on_hover_text(format!("{}  ({})", binding.label, binding.keys.join(" or ")))
+                let keys = binding.key_labels(self.bench.platform).join(" or ");
+                response.on_hover_text(format!("{}  ({keys})", binding.label))
             }
             None => response,
         };
@@ -60,6 +61,7 @@ impl<'a> Controls<'a> {
 
     pub fn menu_entry(&mut self, ui: &mut Ui, command: Command) {
         let key = command.binding().map_or("", |binding| binding.keys[0]);
+        let key = self.bench.platform.key_label(key);
         if ui.add(Button::new(label_of(&command)).shortcut_text(key)).clicked() {
             self.send(command);
         }

@@ -1,0 +1,28 @@
+//! The operating system whose conventions the window follows.
+
+/// A value and not a `cfg`, so that every system's conventions can be tested on any of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Platform {
+    /// The BSDs too.
+    Linux,
+    MacOs,
+    Windows,
+}
+
+impl Platform {
+    pub const CURRENT: Self = if cfg!(target_os = "macos") {
+        Self::MacOs
+    } else if cfg!(windows) {
+        Self::Windows
+    } else {
+        Self::Linux
+    };
+
+    /// A key of [`BINDINGS`](super::BINDINGS), as this platform's keyboards name it.
+    pub fn key_label(self, key: &str) -> String {
+        match self {
+            Self::MacOs => key.replace("Ctrl+", "Cmd+"),
+            Self::Linux | Self::Windows => key.to_owned(),
+        }
+    }
+}
