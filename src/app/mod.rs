@@ -2,6 +2,7 @@
 
 mod input;
 mod keys;
+mod monitor;
 mod panels;
 mod screen;
 mod surface;
@@ -9,6 +10,8 @@ mod window;
 
 #[cfg(feature = "internals")]
 pub use keys::KeyPress;
+#[cfg(feature = "internals")]
+pub use monitor::RefreshRate;
 pub use panels::Panels;
 pub use screen::Screen;
 pub use window::{is_reported_missing_library, open};

@@ -11,6 +11,7 @@ use winit::window::{Fullscreen, Window, WindowId};
 
 use super::Screen;
 use super::input::Input;
+use super::monitor::RefreshRate;
 use super::surface::{Surface, create_surface};
 use crate::error::{Error, ErrorKind, Result};
 use crate::gpu::{Gpu, Target};
@@ -31,6 +32,7 @@ struct Display {
     surface: Surface,
     screen: Screen,
     egui: egui_winit::State,
+    refresh_rate: RefreshRate,
 }
 
 struct Open {
@@ -90,10 +92,7 @@ impl Display {
         let surface = create_surface(&instance, window)?;
         let machine = opener(&instance, &surface)?;
         let surface = Surface::new(instance, &machine.gpu, surface)?;
-        let mut screen = Screen::new(&machine.gpu, surface.format());
-        if let Some(rate) = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz()) {
-            screen.clock.refresh = Duration::from_secs(1000) / rate.clamp(30_000, 500_000);
-        }
+        let screen = Screen::new(&machine.gpu, surface.format());
         let (scale, side) =
             (window.scale_factor() as f32, machine.gpu.device.limits().max_texture_dimension_2d as usize);
         let egui = egui_winit::State::new(
@@ -104,7 +103,7 @@ impl Display {
             None,
             Some(side),
         );
-        Ok((Self { surface, screen, egui }, machine))
+        Ok((Self { surface, screen, egui, refresh_rate: RefreshRate::default() }, machine))
     }
 }
 
@@ -140,6 +139,8 @@ impl Open {
     fn draw(&mut self) -> Result<()> {
         self.awaits_redraw = false;
         let (Some(viewport), Some(display)) = (self.viewport(), &mut self.display) else { return Ok(()) };
+        let millihertz = || self.window.current_monitor()?.refresh_rate_millihertz();
+        display.refresh_rate.update(&mut display.screen.clock, Instant::now(), millihertz);
         let gpu = self.bench.machine().gpu.clone();
         let Some(texture) = display.surface.acquire(&gpu, &self.window, viewport)? else {
             display.screen.repaint();

@@ -5,6 +5,7 @@ mod files;
 mod history;
 mod keyboards;
 mod keys;
+mod monitors;
 mod pacing;
 mod panels;
 mod rings;
