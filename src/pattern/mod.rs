@@ -20,6 +20,7 @@ mod runs;
 mod snapshot;
 mod sniff;
 mod source;
+mod sync;
 mod target;
 mod text;
 
@@ -27,6 +28,8 @@ pub use open::{Opened, open, read};
 pub use replace::replace_file;
 pub use snapshot::SnapshotReader;
 pub use source::CellSource;
+#[cfg(feature = "internals")]
+pub use sync::sync_with;
 pub use target::{Format, Target, save, write};
 
 use crate::error::{Error, Result};

@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::sync::{ignore_unsupported, sync};
 use crate::error::{Error, Result};
 
 const DRAFT_PREFIX: &str = ".dihedra-";
@@ -41,13 +42,14 @@ fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Resu
     // Where the file system has no locks, no draft is ever taken for abandoned either.
     draft.as_file().lock().ok();
     if let Some(existing) = existing {
-        draft.as_file().set_permissions(existing.permissions())?;
+        // Some shares have no permissions to set.
+        draft.as_file().set_permissions(existing.permissions()).or_else(ignore_unsupported)?;
     }
     fill_file(draft.as_file(), fill)?;
-    draft.as_file().sync_all()?;
+    sync(draft.as_file())?;
     draft.persist(&path).map_err(|failure| failure.error)?;
     // Makes the rename outlast a power cut, on the systems that can open a folder.
-    File::open(folder).and_then(|folder| folder.sync_all()).ok();
+    File::open(folder).and_then(|folder| sync(&folder)).ok();
     Ok(())
 }
 

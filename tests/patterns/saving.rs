@@ -95,3 +95,28 @@ fn a_device_is_written_directly_and_a_full_one_is_reported() {
     put(Path::new("/dev/null"), "gone").unwrap();
     assert_refused(put(Path::new("/dev/full"), "stuck"), "/dev/full: No space left");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_share_without_a_full_sync_gets_a_plain_one_and_a_real_failure_is_reported() {
+    use rustix::io::Errno;
+    // The outcome, and whether the plain sync was tried.
+    let sync = |full: Result<(), Errno>, plain: Result<(), Errno>| {
+        let mut fell_back = false;
+        let plain = || {
+            fell_back = true;
+            Ok(plain?)
+        };
+        let outcome = pattern::sync_with(|| Ok(full?), plain);
+        (outcome.map_err(|error| Errno::from_io_error(&error).unwrap()), fell_back)
+    };
+    assert_eq!(sync(Ok(()), Ok(())), (Ok(()), false));
+    for lacking in [Errno::NOTSUP, Errno::NOTTY, Errno::INVAL, Errno::NOSYS] {
+        assert_eq!(sync(Err(lacking), Ok(())), (Ok(()), true));
+        assert_eq!(sync(Err(lacking), Err(lacking)), (Ok(()), true));
+        assert_eq!(sync(Err(lacking), Err(Errno::NOSPC)), (Err(Errno::NOSPC), true));
+    }
+    for failure in [Errno::IO, Errno::NOSPC, Errno::DQUOT] {
+        assert_eq!(sync(Err(failure), Ok(())), (Err(failure), false));
+    }
+}
