@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
+use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
 use super::store::{insert, update};
@@ -105,7 +106,10 @@ fn copy_database(from: &Path, to: &Path) -> Result<()> {
     if !from.is_file() {
         return Err(Error::input("there is no such file"));
     }
-    let source = Connection::open_with_flags(std::path::absolute(from)?, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    // A read-only connection cannot undo a killed writer's half-made commit, and so cannot read past it.
+    // SQLite still opens a write-protected file.
+    let source = Connection::open_with_flags(std::path::absolute(from)?, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    source.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
     schema::version(&source)?;
     source.execute("VACUUM INTO ?", [to.to_string_lossy()])?;
     Ok(())

@@ -22,5 +22,7 @@ pub use filter::{Filter, Order};
 pub use json::{API_PAGE, API_PATH};
 pub use label::{Label, Recipe};
 pub use merge::Tally;
+#[cfg(feature = "internals")]
+pub use schema::prepare;
 pub use store::{Added, Catalogue, data_folder};
 pub use submission::{LOCAL_LIMITS, Submission, Verified};

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use rusqlite::{Connection, ErrorCode, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, MAIN_DB, TransactionBehavior};
 
 use crate::error::{Error, Result};
 
@@ -13,7 +13,7 @@ const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
 /// `DHDR`, which tells a catalogue from other programs' databases.
 const APPLICATION_ID: i64 = 0x4448_4452;
 
-/// How long a writer waits for another.
+/// How long a reader or a writer waits for another.
 const PATIENCE: Duration = Duration::from_secs(30);
 
 impl From<rusqlite::Error> for Error {
@@ -48,12 +48,14 @@ pub fn version(database: &Connection) -> Result<usize> {
 pub fn prepare(database: &mut Connection) -> Result<()> {
     database.busy_timeout(PATIENCE)?;
     let is_current = version(database)? == MIGRATIONS.len();
-    // A commit is on the disk before it is acknowledged.
-    database.pragma_update(None, "synchronous", "FULL")?;
+    // A commit is on the disk before it is acknowledged. It ends by deleting the journal, which only EXTRA syncs.
+    database.pragma_update(None, "synchronous", "EXTRA")?;
+    // On macOS a plain sync stops at the drive's cache. SQLite falls back to one where it must.
+    database.pragma_update(None, "fullfsync", true)?;
+    use_rollback_journal(database)?;
     if is_current {
         return Ok(());
     }
-    use_write_ahead_log(database)?;
     let transaction = database.transaction_with_behavior(TransactionBehavior::Immediate)?;
     // Another process may have migrated while this one waited for the lock.
     for step in &MIGRATIONS[version(&transaction)?..] {
@@ -64,17 +66,15 @@ pub fn prepare(database: &mut Connection) -> Result<()> {
     Ok(transaction.commit()?)
 }
 
-/// With the log, readers and a writer do not wait for each other. SQLite does not retry this switch itself.
-fn use_write_ahead_log(database: &Connection) -> Result<()> {
-    const TRIES: u32 = 1000;
-    let switch = || database.pragma_update(None, "journal_mode", "WAL");
-    for _ in 1..TRIES {
-        match switch() {
-            Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => {
-                std::thread::sleep(PATIENCE / TRIES);
-            }
-            other => return Ok(other?),
-        }
+/// Folds the write-ahead log of an older file into it. Such a log is indexed in shared memory, so two machines
+/// that reach the file over NFS would corrupt it.
+fn use_rollback_journal(database: &Connection) -> Result<()> {
+    if database.is_readonly(MAIN_DB)? {
+        return Ok(());
     }
-    Ok(switch()?)
+    match database.pragma_update(None, "journal_mode", "DELETE") {
+        // Another program has the log open. It still works, and a later open will fold it in.
+        Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => Ok(()),
+        outcome => Ok(outcome?),
+    }
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use axum::body::{Body, Bytes, to_bytes};
 use axum::http::{HeaderMap, StatusCode};
-use tokio::sync::Semaphore;
+use tokio::sync::{RwLock, Semaphore};
 
 use super::Options;
 use super::gate::{Allowance, check_origin, check_token};
@@ -28,6 +28,9 @@ pub struct Site {
     path: PathBuf,
     writer: Mutex<Catalogue>,
     idle_readers: Mutex<Vec<Catalogue>>,
+    /// Readers and the writer exclude each other. SQLite waits by polling, so a stream of submissions would
+    /// starve the pages; this lock is fair.
+    file_lock: RwLock<()>,
     token: Option<String>,
     pub rate: u32,
     allowance: Mutex<Allowance>,
@@ -57,6 +60,7 @@ impl Site {
             writer: Mutex::new(Catalogue::open(&path)?),
             path,
             idle_readers: Mutex::default(),
+            file_lock: RwLock::default(),
             token,
             rate,
             allowance: Mutex::new(Allowance::per_minute(rate)),
@@ -74,6 +78,7 @@ impl Site {
         read: impl FnOnce(&Catalogue) -> Result<T> + Send + 'static,
     ) -> Result<T, Refusal> {
         blocking(move || {
+            let _reading = self.file_lock.blocking_read();
             let idle = lock(&self.idle_readers).pop();
             let open = || Catalogue::open(&self.path).map_err(|error| Error::failed(error.to_string()));
             let reader = idle.map_or_else(open, Ok)?;
@@ -132,6 +137,7 @@ impl Site {
             // Held here, because the run goes on even if the client hangs up.
             let _core = core;
             let verified = read()?.verify(LIMITS)?;
+            let _writing = site.file_lock.blocking_write();
             Ok(lock(&site.writer).record(&[verified])?.remove(0))
         })
         .await

@@ -29,7 +29,6 @@ fn merging_again_or_into_itself_changes_nothing() {
     let (ours, theirs) = (Home::new(), Home::new());
     let objects: Vec<_> =
         (0..1100).map(|number| numbered(number, by("")).verify(LOCAL_LIMITS).unwrap()).collect();
-    // Still open, so the entries are in the log and not yet in the file itself.
     let mut still_open = theirs.open();
     still_open.record(&objects).unwrap();
     assert_eq!(merge(&ours, &theirs), Tally { new: 1100, ..Tally::default() });

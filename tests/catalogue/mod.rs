@@ -1,6 +1,7 @@
 //! The catalogue: its file, its commands, and its server. Each test has a data folder of its own.
 
 mod commands;
+mod journal;
 mod merging;
 mod store;
 #[cfg(feature = "server")]

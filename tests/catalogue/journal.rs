@@ -1,0 +1,93 @@
+//! How commits reach the disk, and what a killed or an older writer leaves behind.
+
+use std::fs;
+
+use dihedra::internals::catalogue::prepare;
+use rusqlite::Connection;
+
+use super::{Home, by, classic};
+
+fn beside(home: &Home, ending: &str) -> std::path::PathBuf {
+    home.file().with_extension(format!("sqlite{ending}"))
+}
+
+/// The files as a kill at this moment would leave them.
+fn killed(home: &Home, ending: &str) -> Home {
+    let copy = Home::new();
+    for ending in ["", ending] {
+        fs::copy(beside(home, ending), beside(&copy, ending)).unwrap();
+    }
+    copy
+}
+
+fn journal_mode(home: &Home) -> String {
+    Connection::open(home.file()).unwrap().pragma_query_value(None, "journal_mode", |row| row.get(0)).unwrap()
+}
+
+fn notes(home: &Home) -> Vec<String> {
+    home.entries().into_iter().map(|entry| entry.label.note).collect()
+}
+
+/// A version 1 file, and a writer whose change to its three notes is only in the write-ahead log.
+fn with_open_log() -> (Home, Connection) {
+    let home = Home::new();
+    fs::write(home.file(), include_bytes!("../fixtures/catalogue-1.sqlite")).unwrap();
+    let writer = Connection::open(home.file()).unwrap();
+    writer.execute_batch("PRAGMA journal_mode = WAL; UPDATE entries SET note = 'logged'").unwrap();
+    (home, writer)
+}
+
+#[test]
+fn new_and_reopened_files_sync_fully_and_share_no_memory() {
+    let home = Home::new();
+    for _ in 0..2 {
+        let mut database = Connection::open(home.file()).unwrap();
+        prepare(&mut database).unwrap();
+        let setting = |name| database.pragma_query_value(None, name, |row| row.get::<_, i64>(0)).unwrap();
+        // 3 is EXTRA.
+        assert_eq!((setting("fullfsync"), setting("synchronous")), (1, 3));
+        assert_eq!(journal_mode(&home), "delete");
+    }
+}
+
+#[test]
+fn a_write_ahead_log_is_folded_in_whole() {
+    let (home, _writer) = with_open_log();
+    let home = killed(&home, "-wal");
+    assert_eq!(notes(&home), ["logged"; 3]);
+    assert_eq!(journal_mode(&home), "delete");
+    assert_eq!(fs::read_dir(&home.0).unwrap().count(), 1);
+}
+
+#[test]
+fn a_log_that_is_in_use_is_shared_until_it_is_free() {
+    let (home, writer) = with_open_log();
+    home.open().add(&classic("tub", by(""))).unwrap();
+    assert_eq!(journal_mode(&home), "wal");
+    drop(writer);
+    assert_eq!(notes(&home), ["logged", "logged", "logged", ""]);
+    assert_eq!(journal_mode(&home), "delete");
+}
+
+#[test]
+fn a_merge_reads_a_log_and_leaves_its_file_alone() {
+    let (home, _writer) = with_open_log();
+    let (ours, theirs) = (Home::new(), killed(&home, "-wal"));
+    let before = fs::read(theirs.file()).unwrap();
+    ours.open().merge(&theirs.file(), |_, _| {}).unwrap();
+    assert_eq!(notes(&ours), ["logged"; 3]);
+    assert!(fs::read(theirs.file()).unwrap() == before);
+}
+
+#[test]
+fn a_half_made_commit_is_undone_by_an_open_or_a_merge() {
+    let home = Home::new();
+    home.open().add(&classic("tub", by(""))).unwrap();
+    let writer = Connection::open(home.file()).unwrap();
+    writer.execute_batch("BEGIN; UPDATE entries SET note = 'never committed'").unwrap();
+    writer.cache_flush().unwrap();
+    assert_eq!(notes(&killed(&home, "-journal")), [""]);
+    let ours = Home::new();
+    ours.open().merge(&killed(&home, "-journal").file(), |_, _| {}).unwrap();
+    assert_eq!(notes(&ours), [""]);
+}
