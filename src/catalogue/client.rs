@@ -1,13 +1,14 @@
 //! Talks to a `dihedra serve`.
 
-use std::net::IpAddr;
 use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 use ureq::http::{Response, StatusCode, Uri};
+use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 
+use super::proxy::proxy_for;
 use super::{API_PAGE, API_PATH, Added, Catalogue, Entry, Filter, Order, Submission, Tally};
 use crate::error::{Error, ErrorKind, Result};
 
@@ -49,15 +50,13 @@ impl Client {
         })?;
         token.map_or(Ok(()), check_token)?;
         // A redirect would carry the token and the submission to a place that the user never named.
-        let mut config = Agent::config_builder()
+        let config = Agent::config_builder()
             .max_redirects(0)
             .http_status_as_error(false)
             .timeout_connect(Some(CONNECT_TIME))
-            .timeout_global(Some(CALL_TIME));
-        let host = uri.host().unwrap_or_default().trim_matches(['[', ']']);
-        if host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback()) {
-            config = config.proxy(None);
-        }
+            .timeout_global(Some(CALL_TIME))
+            .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
+            .proxy(proxy_for(&uri));
         Ok(Self { agent: config.build().into(), server: server.into(), token: token.map(String::from) })
     }
 
@@ -161,7 +160,15 @@ impl Client {
     }
 
     fn answer(&self, response: Result<Response<Body>, ureq::Error>) -> Result<Answer> {
-        let silent = |error: ureq::Error| Error::failed(format!("no answer from {}: {error}", self.server));
+        let silent = |error: ureq::Error| {
+            // Not the proxy's whole address, which can hold a password.
+            let route = self
+                .agent
+                .config()
+                .proxy()
+                .map(|proxy| format!(" through the proxy {}:{}", proxy.host(), proxy.port()));
+            Error::failed(format!("no answer from {}{}: {error}", self.server, route.unwrap_or_default()))
+        };
         let mut response = response.map_err(silent)?;
         let bytes = response.body_mut().with_config().limit(MAX_ANSWER).read_to_vec().map_err(silent)?;
         let seconds =

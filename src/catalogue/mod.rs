@@ -12,6 +12,7 @@ mod filter;
 mod json;
 mod label;
 mod merge;
+mod proxy;
 mod schema;
 mod store;
 mod submission;
@@ -22,6 +23,8 @@ pub use filter::{Filter, Order};
 pub use json::{API_PAGE, API_PATH};
 pub use label::{Label, Recipe};
 pub use merge::Tally;
+#[cfg(feature = "internals")]
+pub use proxy::bypasses_proxy;
 #[cfg(feature = "internals")]
 pub use schema::prepare;
 pub use store::{Added, Catalogue, data_folder};

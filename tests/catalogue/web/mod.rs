@@ -3,6 +3,7 @@
 mod api;
 mod browser;
 mod clients;
+mod network;
 mod pictures;
 mod speed;
 mod webdriver;
