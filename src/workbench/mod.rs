@@ -13,6 +13,7 @@ mod multiverse;
 mod pacing;
 mod platform;
 mod pointer;
+mod quoting;
 mod recovery;
 mod rules;
 mod scene;
@@ -33,6 +34,8 @@ pub use pacing::{FrameClock, Meter, Metronome, Speed};
 pub use platform::Platform;
 use pointer::Drag;
 pub use pointer::Fold;
+#[cfg(feature = "internals")]
+pub use quoting::quoted;
 use recovery::Recovery;
 pub use scene::{Scene, World};
 pub use settings::{Folders, Settings};

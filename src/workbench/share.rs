@@ -2,7 +2,8 @@
 
 use super::document::{Basis, Opening};
 use super::editing::{cells_in, rle_of};
-use super::{Document, Effect, Folders, Multiverse, Workbench, World};
+use super::quoting::quoted;
+use super::{Document, Effect, Folders, Multiverse, Platform, Workbench, World};
 use crate::engine::checksum;
 use crate::error::Result;
 use crate::pattern::{self, Notes};
@@ -13,13 +14,8 @@ use crate::view::Theme;
 /// Up to this many live cells go in the line itself; more go in a file that it names.
 const MOST_INLINE: u64 = 2000;
 
-/// As one word for a POSIX shell.
-fn quoted(word: &str) -> String {
-    match word.chars().all(|c| c.is_ascii_alphanumeric() || "-_/.,=@:".contains(c)) {
-        true => word.to_owned(),
-        false => format!("'{}'", word.replace('\'', r"'\''")),
-    }
-}
+/// The most characters that cmd.exe takes in a line.
+const LONGEST_CMD_LINE: usize = 8191;
 
 fn flag(name: &str, value: impl ToString) -> String {
     format!("--{name}={}", value.to_string())
@@ -29,8 +25,19 @@ fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(",")
 }
 
+/// The RLE as the value of `--rle`, if the platform's shell has room for it.
+fn inline_rle(text: &str, platform: Platform) -> Option<String> {
+    const ROOM_FOR_OTHER_FLAGS: usize = 200;
+    let text = text.trim_end().replace('\n', "\\n");
+    if platform != Platform::Windows {
+        return Some(text);
+    }
+    // Pasted into PowerShell, `$bo` within double quotes would be a variable, and its cells lost.
+    Some(text.replace('$', "$ ")).filter(|text| text.len() + ROOM_FOR_OTHER_FLAGS <= LONGEST_CMD_LINE)
+}
+
 /// Names where the cells came from while they are unedited, and otherwise gives the cells themselves.
-fn grid_words(document: &mut Document, folders: &Folders) -> Result<Vec<String>> {
+fn grid_words(document: &mut Document, folders: &Folders, platform: Platform) -> Result<Vec<String>> {
     document.check_arrived()?;
     let (space, generation) = (document.space(), document.generation());
     let (origin, size) = match document.present_opening() {
@@ -47,7 +54,9 @@ fn grid_words(document: &mut Document, folders: &Folders) -> Result<Vec<String>>
     if document.simulation.population()? <= MOST_INLINE {
         let header = document.simulation.header(&Notes::default());
         let text = rle_of(&header, &mut cells_in(document, space.area())?)?;
-        return Ok(vec![flag("rle", text.trim_end().replace('\n', "\\n")), "--paused".to_owned()]);
+        if let Some(text) = inline_rle(&text, platform) {
+            return Ok(vec![flag("rle", text), "--paused".to_owned()]);
+        }
     }
     let folder = folders.data.join("views");
     std::fs::create_dir_all(&folder)?;
@@ -89,9 +98,9 @@ fn ring_words(multiverse: &Multiverse) -> Vec<String> {
 impl Workbench {
     /// The arguments, without the program's name.
     pub fn command_line(&mut self) -> Result<Vec<String>> {
-        let folders = self.folders.clone();
+        let (folders, platform) = (self.folders.clone(), self.platform);
         let mut words = match &mut self.scene_mut().world {
-            World::Grid(document) => grid_words(document, &folders)?,
+            World::Grid(document) => grid_words(document, &folders, platform)?,
             World::Rings(multiverse) => ring_words(multiverse),
         };
         words.extend([flag("at", self.scene().camera.position()), flag("speed", self.scene().speed)]);
@@ -104,9 +113,14 @@ impl Workbench {
     }
 
     pub(super) fn copy_command_line(&mut self) -> Result<()> {
-        let words: Vec<String> = self.command_line()?.iter().map(|word| quoted(word)).collect();
-        self.effects.push(Effect::SetClipboard(format!("dihedra {}", words.join(" "))));
-        self.say("Copied the command that reopens this view.");
+        let words: Vec<String> =
+            self.command_line()?.iter().map(|word| quoted(word, self.platform)).collect();
+        let line = format!("dihedra {}", words.join(" "));
+        self.say(match self.platform == Platform::Windows && line.len() > LONGEST_CMD_LINE {
+            true => "Copied the command that reopens this view, but it is too long for cmd.exe.",
+            false => "Copied the command that reopens this view.",
+        });
+        self.effects.push(Effect::SetClipboard(line));
         Ok(())
     }
 }

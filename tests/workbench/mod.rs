@@ -11,6 +11,7 @@ mod panels;
 mod rings;
 mod rules;
 mod sharing;
+mod shells;
 
 use std::path::PathBuf;
 use std::rc::Rc;

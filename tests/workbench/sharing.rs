@@ -4,15 +4,21 @@ use dihedra::internals::view::Theme;
 
 use super::*;
 
-/// Opens the copied line as a shell would split it.
+/// Opens the copied line as each kind of shell would split it.
 #[track_caller]
 fn assert_reopens(desk: &mut Desk) {
+    for platform in [Platform::Linux, Platform::Windows] {
+        assert_reopens_on(platform, desk);
+    }
+}
+
+/// Returns the line.
+#[track_caller]
+fn assert_reopens_on(platform: Platform, desk: &mut Desk) -> String {
+    desk.bench.platform = platform;
     let line = desk.does([CopyCommandLine]).clipboard();
-    let script = format!("dihedra() {{ printf '%s\\0' \"$@\"; }}; {line}");
-    let words =
-        String::from_utf8(std::process::Command::new("sh").args(["-c", &script]).output().unwrap().stdout)
-            .unwrap();
-    let mut other = Desk::open_in(Rc::new(TempDir::new().unwrap()), gpu(), words.split_terminator('\0'));
+    let mut other =
+        Desk::open_in(Rc::new(TempDir::new().unwrap()), gpu(), shells::arguments(&line, platform));
 
     assert_eq!(other.state(), desk.state(), "{line}");
     let look = |desk: &Desk| (desk.bench.scene().camera, desk.bench.scene().speed, desk.bench.palette());
@@ -20,6 +26,7 @@ fn assert_reopens(desk: &mut Desk) {
     if desk.bench.family.is_rings() {
         assert_eq!(other.universes(), desk.universes(), "{line}");
     }
+    line
 }
 
 #[test]
@@ -40,4 +47,26 @@ fn the_copied_command_reopens_the_multiverse() {
     assert_reopens(desk.does([RandomFrom(4), KeepEarlierRings, LargerRing, BigStep, Step]));
     assert_reopens(desk.does([SetBits("01".repeat(11)), Step, ToggleScrolling, ToggleTiling]));
     assert_reopens(desk.does([SetRule(rule("W110")), BigStep]));
+}
+
+#[test]
+fn on_windows_the_line_names_no_powershell_variable_and_fits_cmd() {
+    let line = assert_reopens_on(Platform::Windows, &mut Desk::open("--rle b2o$2o$bo! --size 40 --paused"));
+    assert!(line.contains("b2o$ 2o$ bo!"), "{line}");
+
+    // Few cells, but far apart, so their RLE is long.
+    let mut sparse = Desk::open("--size 600 --soup 1 --density 0.005 --paused");
+    assert!(assert_reopens_on(Platform::Linux, sparse.click((0, 0))).contains("--rle"));
+    assert!(assert_reopens_on(Platform::Windows, &mut sparse).contains(".dihedra"));
+}
+
+#[test]
+fn a_ring_too_long_for_cmd_is_copied_with_a_warning() {
+    let mut desk = Desk::open("--rule XOR-1R --size 9000 --paused");
+    desk.does([SetBits("011".repeat(3000))]);
+    for (platform, warns) in [(Platform::Linux, false), (Platform::Windows, true)] {
+        desk.bench.platform = platform;
+        assert!(desk.does([CopyCommandLine]).clipboard().len() > 9000);
+        assert_eq!(desk.notice().contains("too long for cmd.exe"), warns);
+    }
 }
