@@ -20,6 +20,7 @@ use super::output::check_writable;
 use super::run::seconds;
 use crate::error::{Error, ErrorKind, Result};
 use crate::grid::Size;
+use crate::pattern::canonical_path;
 use crate::rule::Rule;
 use crate::search::{self, Census, Outcome, Recipe, Shard};
 use crate::simulation::{KernelChoice, fresh_seed};
@@ -142,7 +143,7 @@ impl Search {
             .chain(self.log.iter().map(|path| ("log", path)))
             .chain(catalogue.iter().map(|path| ("catalogue", path)))
             .map(|(kind, path)| {
-                (kind, path.canonicalize().or(std::path::absolute(path)).unwrap_or(path.clone()))
+                (kind, canonical_path(path).or(std::path::absolute(path)).unwrap_or(path.clone()))
             })
             .collect();
         for (kind, path) in &files {

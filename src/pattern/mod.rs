@@ -3,6 +3,7 @@
 //! Reading goes `open` (unpack, tell binary from text), `text` (decode), `sniff` (find the format), then
 //! the format's own module. Writing starts at `target`, and pulls cells from a [`CellSource`].
 
+mod canonical;
 mod fields;
 mod golly_rule;
 mod json;
@@ -24,6 +25,9 @@ mod sync;
 mod target;
 mod text;
 
+pub use canonical::canonical_path;
+#[cfg(feature = "internals")]
+pub use canonical::without_verbatim_prefix;
 pub use open::{Opened, open, read};
 pub use replace::replace_file;
 pub use snapshot::SnapshotReader;

@@ -120,3 +120,14 @@ fn a_share_without_a_full_sync_gets_a_plain_one_and_a_real_failure_is_reported()
         assert_eq!(sync(Err(failure), Ok(())), (Err(failure), false));
     }
 }
+
+#[test]
+fn windows_paths_lose_their_verbatim_prefix_unless_they_need_it() {
+    let plain = |path: &str| pattern::without_verbatim_prefix(path.into()).display().to_string();
+    assert_eq!(plain(r"\\?\C:\Users\me\gun.rle"), r"C:\Users\me\gun.rle");
+    assert_eq!(plain(r"\\?\C:\"), r"C:\");
+    assert_eq!(plain(r"\\?\UNC\server\share\gun.rle"), r"\\server\share\gun.rle");
+    for kept in [r"\\?\Volume{0}\gun.rle", r"\\?\C:\dotted.\gun.rle", r"C:\gun.rle", "/home/me/gun.rle"] {
+        assert_eq!(plain(kept), kept);
+    }
+}

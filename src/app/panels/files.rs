@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use egui::{RichText, TextEdit, Ui, Vec2};
 
 use super::widgets::{Controls, is_entered, note, row, select_all};
+use crate::pattern::canonical_path;
 use crate::workbench::{Command, Dialog, Workbench};
 
 #[derive(Default)]
@@ -45,7 +46,7 @@ impl Chooser {
             .filter(|(_, name)| !name.starts_with('.'))
             .collect();
         self.listing.sort_by_cached_key(|(is_file, name)| (*is_file, name.to_lowercase()));
-        (self.folder, self.wants_keys) = (folder.canonicalize().unwrap_or(folder), true);
+        (self.folder, self.wants_keys) = (canonical_path(&folder).unwrap_or(folder), true);
     }
 
     fn path(&self, dialog: Dialog) -> PathBuf {
