@@ -23,12 +23,11 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     let fill = fills[id.x / BLOCKS];
     let recipe = soup;
-    let columns = halves(fill.columns);
     let rows = halves(fill.rows);
-    let inside = columns_below(columns.y) & ~columns_below(columns.x);
+    let inside = columns_within(halves(fill.columns));
     let first = i32(id.x % BLOCKS) * BLOCK_ROWS;
     for (var row = first; row < first + BLOCK_ROWS; row++) {
-        var texels = soup_texels(recipe, fill.offset.x, fill.offset.y + u32(row));
+        var texels = soup_texels(recipe, fill.offset.x, fill.offset.y + u32(row), vec2(1u, 4u));
 #for plane in PLANES
         texels[$plane] &= select(vec4(0u), inside, row >= rows.x && row < rows.y);
 #end

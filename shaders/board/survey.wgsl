@@ -1,33 +1,22 @@
-// Counts the cells in blocks of 32 rows, and finds where they differ from the other texture.
-#include common/tile.wgsl
+// Counts the cells of the listed blocks and, with COMPARE, marks where they differ from the other texture.
+// One invocation does one block.
+#include board/job.wgsl
+#include board/marks.wgsl
+#include plan/plan.wgsl
 #include common/read.wgsl
+#include common/interleave.wgsl
 #include common/hues.wgsl
 
-struct Block {
-    slot: u32,
-    // Eight to a tile, counted through the slab.
-    index: u32,
-}
-
-struct Report {
-    changed_rows: u32,
-    // The population, then the first and the last changed column in the two high bytes.
-    population_and_columns: u32,
-#if BY_STATE
-    // The cells of each live state, two states to a word. An odd half at the end means nothing.
-    states: array<u32, $STATE_PAIRS>,
-#end
-}
-
-@group(0) @binding(0) var<storage> blocks: array<Block>;
-@group(0) @binding(1) var<storage, read_write> reports: array<Report>;
-@group(0) @binding(2) var<storage, read_write> densities: array<vec4<u32>>;
-@group(0) @binding(3) var cells: Source;
-#if COMPARE
-@group(0) @binding(4) var earlier: Source;
-#end
+@group(0) @binding(9) var cells: Source;
+@group(0) @binding(10) var earlier: Source;
+// The live cells of each 32x32 square, by hue: as last counted, and as they are drawn.
+@group(0) @binding(12) var<storage, read_write> densities: array<vec4<u32>>;
+@group(0) @binding(13) var<storage, read_write> drawn_densities: array<vec4<u32>>;
 
 #if BY_STATE
+// Each block's cells of each live state, two states to a word. An odd half at the end means nothing.
+@group(0) @binding(14) var<storage, read_write> state_counts: array<array<u32, $STATE_PAIRS>>;
+
 fn count_state(texels: Texels, state: u32) -> u32 {
     var matching = vec4(~0u);
 #for plane in PLANES
@@ -37,44 +26,89 @@ fn count_state(texels: Texels, state: u32) -> u32 {
 }
 #end
 
+fn population_of(counts: vec4<u32>) -> u32 {
+    let by_hue = counts.x + counts.y + counts.z + counts.w;
+    return (by_hue & 0xffffu) + (by_hue >> 16u);
+}
+
+// `series` is 0 for the population, or a state. A fall wraps round, which the sum undoes.
+fn recount(tile: u32, series: u32, before: u32, now: u32) {
+    if now != before {
+        atomicAdd(&counters.cells[series * BINS + tile % BINS], now - before);
+    }
+}
+
+fn note_liveness(tile: u32, block: u32, is_live: bool) {
+    let before = atomicXor(&marks[tile].live_blocks, 1u << block);
+    if (before & ~(1u << block)) == 0u {
+        atomicAdd(&counters.live_tiles, select(~0u, 1u, is_live));
+    }
+}
+
 @compute @workgroup_size(64)
-fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    if id.x >= arrayLength(&blocks) {
+fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let block = group.x;
+    let listed = (job.part * plan.survey_groups + group.y) * 64u + lane;
+    if listed >= plan.blocks[block] {
         return;
     }
-    let block = blocks[id.x];
-    var report: Report;
+    let tile = plan.lists[blocks_start(block) + listed];
+    let slot = slot_of(tile);
     var counts = vec4(0u);
-    var changed_rows = 0u;
-    var changed_columns = vec4(0u);
-    for (var line = 0; line < BLOCK_ROWS; line++) {
-        let row = i32(block.index % BLOCKS) * BLOCK_ROWS + line;
-        let texels = read_texels(block.slot, row);
-        counts += tally(hues_of(texels));
+    var changed = 0u;
+    var changed_columns = 0u;
+#if BY_STATE
+    var states: array<u32, $STATE_PAIRS>;
+#end
+    for (var row = block * u32(BLOCK_ROWS); row < (block + 1u) * u32(BLOCK_ROWS); row++) {
+        let texels = read_texels(slot, i32(row));
+        let hues = hues_of(texels);
+        counts += countOneBits(transpose_bytes(hues.first)) + (countOneBits(transpose_bytes(hues.second)) << vec4(16u));
 #if BY_STATE
 #for pair in STATE_PAIRS
-        report.states[$pair] += count_state(texels, 2u * $pair + 1u) + (count_state(texels, 2u * $pair + 2u) << 16u);
+        states[$pair] += count_state(texels, 2u * $pair + 1u) + (count_state(texels, 2u * $pair + 2u) << 16u);
 #end
 #end
 #if COMPARE
-        var changed = vec4(0u);
+        var differing = vec4(0u);
 #for plane in PLANES
-        changed |= texels[$plane] ^ textureLoad(earlier, texel_of(block.slot, row), layer_of(block.slot) + $plane);
+        differing |= texels[$plane] ^ textureLoad(earlier, texel_of(slot, i32(row)), layer_of(slot) + $plane, 0);
 #end
-        changed_columns |= changed;
-        changed_rows |= u32(any(changed != vec4(0u))) << u32(line);
+        let columns = differing.x | differing.y | differing.z | differing.w;
+        changed_columns |= columns;
+        changed |= u32(columns != 0u) << (row / u32(BAND_ROWS));
 #end
     }
-    densities[block.index] = counts;
 
-    let starts = vec4(0u, 32u, 64u, 96u);
-    let quiet = changed_columns == vec4(0u);
-    let firsts = select(starts + firstTrailingBit(changed_columns), vec4(127u), quiet);
-    let lasts = select(starts + firstLeadingBit(changed_columns), vec4(0u), quiet);
-    let first = min(min(firsts.x, firsts.y), min(firsts.z, firsts.w));
-    let last = max(max(lasts.x, lasts.y), max(lasts.z, lasts.w));
-    let total = counts.x + counts.y + counts.z + counts.w;
-    report.changed_rows = changed_rows;
-    report.population_and_columns = ((total & 0xffffu) + (total >> 16u)) | (first << 16u) | (last << 24u);
-    reports[id.x] = report;
+    let wanted = atomicAnd(&marks[tile].wanted, ~bands_of_block(block)) & bands_of_block(block);
+    if job.purpose == ASSUMING_CHANGE {
+        changed = wanted;
+        changed_columns = ~0u;
+    }
+    if changed != 0u {
+        atomicOr(&marks[tile].changed, changed);
+        atomicOr(&marks[tile].changed_columns, changed_columns);
+        wake(tile);
+    }
+
+    let index = (tile - job.first_tile) * BLOCKS + block;
+    let before = population_of(densities[index]);
+    let now = population_of(counts);
+    densities[index] = counts;
+    // A count in several parts is shown when it is whole, so that no frame mixes two generations.
+    if job.parts == 1u {
+        drawn_densities[index] = counts;
+    }
+    recount(tile, 0u, before, now);
+    if (before == 0u) != (now == 0u) {
+        note_liveness(tile, block, now != 0u);
+    }
+#if BY_STATE
+    let states_before = state_counts[index];
+    state_counts[index] = states;
+#for pair in STATE_PAIRS
+    recount(tile, 2u * $pair + 1u, states_before[$pair] & 0xffffu, states[$pair] & 0xffffu);
+    recount(tile, 2u * $pair + 2u, states_before[$pair] >> 16u, states[$pair] >> 16u);
+#end
+#end
 }

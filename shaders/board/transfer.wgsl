@@ -1,5 +1,6 @@
-// Copies whole tiles between the texture and a buffer, plane by plane. One invocation does one row.
+// Copies whole tiles between the texture and a buffer, plane by plane and linear. One invocation does one row.
 #include common/tile.wgsl
+#include common/interleave.wgsl
 
 @group(0) @binding(0) var<storage> slots: array<u32>;
 #if UPLOAD
@@ -17,9 +18,9 @@ fn main(@builtin(workgroup_id) tile: vec3<u32>, @builtin(local_invocation_index)
     let first = tile.x * $PLANES * u32(TILE_ROWS) + row;
 #for plane in PLANES
 #if UPLOAD
-    textureStore(written, texel, layer_of(slot) + $plane, rows[first + $plane * TILE_ROWS]);
+    textureStore(written, texel, layer_of(slot) + $plane, interleaved_texel(rows[first + $plane * TILE_ROWS]));
 #else
-    rows[first + $plane * TILE_ROWS] = textureLoad(cells, texel, layer_of(slot) + $plane);
+    rows[first + $plane * TILE_ROWS] = linear_texel(textureLoad(cells, texel, layer_of(slot) + $plane, 0));
 #end
 #end
 }

@@ -3,14 +3,7 @@
 // With eight cells of each neighbour, the tile makes a window of 32 words, one a row. Every generation spoils
 // one more cell at the window's rim, so after eight the tile itself is still exact.
 #include colonies/tiles.wgsl
-#include $FAMILY
-
-alias Word = array<u32, $PLANES>;
-
-struct Advanced {
-    memory: Memory,
-    word: Word,
-}
+#include step/family.wgsl
 
 // The slots of the nine tiles, left to right, and in `above.w` the slot to write. Slot 0 is always empty.
 struct Job {
@@ -19,13 +12,17 @@ struct Job {
     below: vec4<u32>,
 }
 
-@group(0) @binding(1) var jobs: texture_storage_2d<rgba32uint, read>;
+@group(0) @binding(1) var jobs: texture_2d<u32>;
 // The population, and from bit 16 on a flag for each quarter that changed, in reading order.
 @group(0) @binding(2) var<storage, read_write> reports: array<u32>;
 
 fn load_job(index: u32) -> Job {
     let first = vec2(index % $SLOTS_A_ROW * 3u, index / $SLOTS_A_ROW);
-    return Job(textureLoad(jobs, first), textureLoad(jobs, first + vec2(1u, 0u)), textureLoad(jobs, first + vec2(2u, 0u)));
+    return Job(
+        textureLoad(jobs, first, 0),
+        textureLoad(jobs, first + vec2(1u, 0u), 0),
+        textureLoad(jobs, first + vec2(2u, 0u), 0),
+    );
 }
 
 // Eight rows of the window.
@@ -50,7 +47,7 @@ fn tile_part(band: Band) -> vec4<u32> {
 
 fn take_row(memory: Memory, row: Word, odd: bool) -> Advanced {
     let shown = seen(row);
-    return advance(memory, shifted(Seen(), shown, 31u), row, shifted(shown, Seen(), 1u), odd);
+    return advance(memory, shifted(Seen(), shown, 31u), row, shifted(shown, Seen(), 1u), false, odd);
 }
 
 @compute @workgroup_size(64)

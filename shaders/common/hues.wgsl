@@ -17,8 +17,3 @@ fn hues_of(texels: Texels) -> Hues {
     }
     return Hues(live & ~second, second);
 }
-
-// Each word's count of the first hue, with that of the second in the high half.
-fn tally(hues: Hues) -> vec4<u32> {
-    return countOneBits(hues.first) + (countOneBits(hues.second) << vec4(16u));
-}

@@ -25,14 +25,14 @@ fn soup_cell(soup: Soup, keys: vec2<u32>, x: u32) -> u32 {
     return select(0u, state, (draw >> 8u) < soup.threshold);
 }
 
-// The 128 cells from `x` on, as bit planes.
-fn soup_texels(soup: Soup, x: u32, y: u32) -> array<vec4<u32>, $PLANES> {
+// The 128 cells from `x` on, as bit planes. `strides` is the cells from one word to the next, and one bit.
+fn soup_texels(soup: Soup, x: u32, y: u32, strides: vec2<u32>) -> array<vec4<u32>, $PLANES> {
     var texels: array<vec4<u32>, $PLANES>;
     let keys = row_keys(soup, y);
     for (var bit = 0u; bit < 32u && soup.threshold != 0u; bit++) {
         var states: vec4<u32>;
 #for word in 4
-        states[$word] = soup_cell(soup, keys, x + 32u * $word + bit);
+        states[$word] = soup_cell(soup, keys, x + strides.x * $word + strides.y * bit);
 #end
 #for plane in PLANES
         texels[$plane] |= ((states >> vec4<u32>($plane)) & vec4(1u)) << vec4(bit);

@@ -1,31 +1,60 @@
 // A tile is a column of 256 texels, 128 cells each, and has one array layer for each bit of the state.
-// The lowest bit of a texel's x is its leftmost cell.
+//
+// A texel's cells are interleaved: cell 4i + j is bit i of word j. So a cell's neighbour is nearly always the
+// same bit of the next word, and takes no shift.
 
+const TILE_COLUMNS = 128;
 const TILE_ROWS = 256;
+// A tile is counted in blocks of rows, and marked in bands of rows.
 const BLOCK_ROWS = 32;
 const BLOCKS = 8u;
+const BAND_ROWS = 8;
 const NO_TILE = 0xffffffffu;
 
-alias Source = texture_storage_2d_array<rgba32uint, read>;
+// The texture that is read is bound as a sampled one. On DX12, only that change of use gets a barrier.
+alias Source = texture_2d_array<u32>;
 alias Sink = texture_storage_2d_array<rgba32uint, write>;
 
 // The same 128 cells in every plane.
 alias Texels = array<vec4<u32>, $PLANES>;
 
-// A slot names a tile's place in its texture: column, row of tiles, and first layer.
+// A slot names a tile's place in the textures: column, row of tiles, first layer, and slab.
+// `shape` is the bits of a tile's number that give its column, its row, and its place in the slab.
+fn slot_in(shape: vec3<u32>, tile: u32) -> u32 {
+    let masks = (vec3(1u) << shape) - vec3(1u);
+    let index = tile & masks.z;
+    let layer = (index >> (shape.x + shape.y)) * $PLANES;
+    return (index & masks.x) | (((index >> shape.x) & masks.y) << 6u) | (layer << 12u) | ((tile >> shape.z) << 24u);
+}
+
 fn texel_of(slot: u32, row: i32) -> vec2<i32> {
-    return vec2(i32(slot & 0xffu), i32((slot >> 8u) & 0xffu) * TILE_ROWS + row);
+    return vec2(i32(slot & 63u), i32((slot >> 6u) & 63u) * TILE_ROWS + row);
 }
 
 fn layer_of(slot: u32) -> i32 {
-    return i32(slot >> 16u);
+    return i32((slot >> 12u) & 0xfffu);
 }
 
-// The bits of a texel that hold the columns below `end`.
-fn columns_below(end: i32) -> vec4<u32> {
-    let bits = vec4(end) - vec4(0, 32, 64, 96);
+fn slab_of(slot: u32) -> u32 {
+    return slot >> 24u;
+}
+
+// Words whose lowest `bits` bits are set. Counts below 0 and above 32 are clamped.
+fn low_bits(bits: vec4<i32>) -> vec4<u32> {
     let partial = (vec4(1u) << vec4<u32>(clamp(bits, vec4(0), vec4(31)))) - vec4(1u);
     return select(partial, vec4(~0u), bits >= vec4(32));
+}
+
+// The bits of a texel that hold the columns from `span.x` up to `span.y`.
+fn columns_within(span: vec2<i32>) -> vec4<u32> {
+    const ROUND_UP = vec4(3, 2, 1, 0);
+    return low_bits((span.y + ROUND_UP) >> vec4(2u)) & ~low_bits((span.x + ROUND_UP) >> vec4(2u));
+}
+
+// The bands that the rows from `span.x` up to `span.y` touch.
+fn bands_within(span: vec2<i32>) -> u32 {
+    let below = low_bits(vec4(span.x, span.y + BAND_ROWS - 1, 0, 0) >> vec4(3u));
+    return select(0u, below.y & ~below.x, span.x < span.y);
 }
 
 // Two small numbers in one word.

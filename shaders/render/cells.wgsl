@@ -18,9 +18,14 @@ struct Tile {
 fn vertex(
     @builtin(vertex_index) vertex: u32,
     @location(0) rectangle: vec4<i32>,
-    @location(1) placement: vec3<i32>,
+    @location(1) corner: vec2<i32>,
+    // From `render/slots.wgsl`.
+    @location(2) slot_plus_one: u32,
 ) -> Tile {
-    return Tile(clip_from_pixels(rectangle, vertex), placement);
+    // Each slab has a draw of its own, in which the others' tiles shrink to nothing.
+    let slot = slot_plus_one - 1u;
+    let is_drawn = select(slab_of(slot), frame.first_slab, slot == NO_TILE) == frame.slab;
+    return Tile(clip_from_pixels(select(vec4(0), rectangle, is_drawn), vertex), vec3(corner, i32(slot)));
 }
 
 @fragment
@@ -35,8 +40,8 @@ fn fragment(tile: Tile) -> @location(0) vec4<f32> {
     var state = 0u;
 #for plane in PLANES
     {
-        let pair = select(texels[$plane].xy, texels[$plane].zw, column >= 64u);
-        state |= ((select(pair.x, pair.y, (column & 32u) != 0u) >> (column & 31u)) & u32(exists)) << $plane;
+        let pair = select(texels[$plane].xy, texels[$plane].zw, (column & 2u) != 0u);
+        state |= ((select(pair.x, pair.y, (column & 1u) != 0u) >> (column >> 2u)) & u32(exists)) << $plane;
     }
 #end
 #if MANY_STATES

@@ -2,7 +2,7 @@
 //
 // Small pixels are counted from the cells themselves. From 32 cells a side they are summed from the
 // survey's densities, so no pixel costs more than a few loads.
-#include common/tile.wgsl
+#include render/visible.wgsl
 
 struct Placement {
     // The pixel of the picture that the tile's corner falls in.
@@ -13,25 +13,29 @@ struct Placement {
 
 struct Picture {
     size: vec2<i32>,
+    // The pixel that the view's first place starts in.
+    first_corner: vec2<i32>,
     shift: u32,
     // With WIDE, the low bits that each tile's counts lose so that the sums fit.
     dropped_bits: u32,
 }
 
-@group(0) @binding(0) var<storage> placements: array<Placement>;
-@group(0) @binding(1) var<storage> given_picture: Picture;
+@group(0) @binding(16) var<storage> given_picture: Picture;
 var<private> picture: Picture;
 #if WIDE
 // Two words a pixel, one for each hue.
-@group(0) @binding(2) var<storage, read_write> counts: array<atomic<u32>>;
+@group(0) @binding(17) var<storage, read_write> counts: array<atomic<u32>>;
 #else
-@group(0) @binding(2) var<storage, read_write> counts: array<u32>;
+@group(0) @binding(17) var<storage, read_write> counts: array<u32>;
 #end
 #if DENSITIES
-@group(0) @binding(3) var<storage> densities: array<vec4<u32>>;
+@group(0) @binding(13) var<storage> densities: array<vec4<u32>>;
 #else
-@group(0) @binding(3) var cells: Source;
+@group(0) @binding(9) var cells: Source;
+// From `render/slots.wgsl`.
+@group(0) @binding(15) var<storage> slots: array<u32>;
 #include common/read.wgsl
+#include common/interleave.wgsl
 #include common/hues.wgsl
 #end
 
@@ -101,7 +105,7 @@ fn count_line(placement: Placement, line: u32) {
     var second = array(vec4(0u), vec4(0u));
     for (var row = line * SIDE; row < (line + 1u) * SIDE; row++) {
         let hues = hues_of(read_texels(placement.tile, i32(row)));
-        let fields = array(count_fields(hues.first), count_fields(hues.second));
+        let fields = array(count_fields(linear_texel(hues.first)), count_fields(linear_texel(hues.second)));
 #for odd in 2
         first[$odd] += (fields[0] >> vec4($odd * SIDE)) & EVEN;
         second[$odd] += (fields[1] >> vec4($odd * SIDE)) & EVEN;
@@ -122,12 +126,23 @@ fn count_line(placement: Placement, line: u32) {
 #end
 #end
 
-// One invocation does one line of pixels in one tile.
+// One invocation does one line of pixels: of one of the view's tiles with DENSITIES, and else of one of its places.
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     picture = given_picture;
-    let line_bits = 8u - min(picture.shift, 8u);
-    if (id.x >> line_bits) < arrayLength(&placements) {
-        count_line(placements[id.x >> line_bits], id.x & ((1u << line_bits) - 1u));
+    let pixel_bits = vec2(7u, 8u) - min(vec2(picture.shift), vec2(7u, 8u));
+    let line = id.x & ((1u << pixel_bits.y) - 1u);
+#if DENSITIES
+    let listed = id.x >> pixel_bits.y;
+    let position = position_in_view(view.first_tile + min(listed, view.tiles - 1u));
+    let tile = view.first_tile + listed - job.first_tile;
+    let is_shown = listed < view.tiles && all(position < view.size);
+#else
+    let position = vec2(id.x >> pixel_bits.y, id.y);
+    let tile = slots[position.y * view.size.x + min(position.x, view.size.x - 1u)] - 1u;
+    let is_shown = position.x < view.size.x && slab_of(tile) == job.first_tile >> job.shape.z;
+#end
+    if is_shown {
+        count_line(Placement(picture.first_corner + vec2<i32>(position << pixel_bits), tile), line);
     }
 }

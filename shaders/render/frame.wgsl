@@ -13,6 +13,9 @@ struct Frame {
     counts_width: u32,
     // One count as a share of a full pixel.
     share_a_count: f32,
+    // Zoomed in: the slab that is bound, and the one whose draw also shows the places with no tile.
+    slab: u32,
+    first_slab: u32,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

@@ -1,136 +1,258 @@
-// Gathers one row of a strip from the tile and its eight neighbours.
+// Reads and writes one row of a strip, which is up to SPAN tiles wide.
 //
-// On a grid whose sides are no multiple of a tile's, the outermost tiles are only partly in use. Their
-// neighbours' cells are then spliced in where the used part ends (RAGGED).
+// A row is the texels' words and then HALO more, which hold 16 or 32 cells of each neighbour and close the row
+// into a loop:
+//
+//     | texel 0 | texel 1 | ... | right neighbour : left neighbour | (back to texel 0)
+//
+// The false joint in the middle of the halo spoils one more cell on each side in every generation. So a pass is
+// at most 16 generations for each word of halo.
+//
+// On a RAGGED grid the outermost tiles are only partly in use, and the neighbours' cells are moved up to where
+// the used part ends.
+#include common/interleave.wgsl
 
-struct Strip {
-    // The slots of the nine tiles, left to right, or NO_TILE.
-    above: vec3<u32>,
-    // The slot to write, which differs from `level.y` when the nine were copied from several slabs.
-    written: u32,
-    level: vec3<u32>,
-    // The rest are pairs: where the rows to step start and end,
-    rows: u32,
-    below: vec3<u32>,
-    // where the tile's used rows and columns start and end,
-    own_rows: u32,
-    own_columns: u32,
-    // and where the used part of the tile before ends and that of the tile after starts.
-    outer_rows: u32,
-    outer_columns: u32,
+@group(0) @binding(9) var cells: Source;
+@group(0) @binding(11) var written: Sink;
+#include common/read.wgsl
+#include common/write.wgsl
+
+#for slab in SLABS
+@group(0) @binding(16 + $slab) var slab$slab: Source;
+#end
+
+// `any_slab` is a constant wherever this is called, and with one slab it is false.
+fn read_tile(slot: u32, row: i32, any_slab: bool) -> Texels {
+    let there = select(~0u, 0u, slot == NO_TILE);
+    var texels: Texels;
+    if any_slab {
+        switch slab_of(slot) {
+#for slab in SLABS
+            case $slab: {
+#for plane in PLANES
+                texels[$plane] = textureLoad(slab$slab, texel_of(slot, row), layer_of(slot) + $plane, 0);
+#end
+            }
+#end
+            default: {}
+        }
+    } else {
+        texels = read_texels(slot & there, row);
+#for plane in PLANES
+        texels[$plane] &= vec4(there);
+#end
+    }
+    return texels;
 }
 
-// Moves 16 bits between the bottom of a word and some column of a texel.
-struct Splice {
+// Moves a texel's cells to the right by some columns, or to the left. Those that leave it are lost.
+struct Move {
+    columns: i32,
     up: vec4<u32>,
     down: vec4<u32>,
     reached: vec4<u32>,
 }
 
-fn splice_at(column: i32) -> Splice {
-    let distance = vec4(column) - vec4(0, 32, 64, 96);
-    return Splice(
-        vec4<u32>(clamp(distance, vec4(0), vec4(31))),
-        vec4<u32>(clamp(-distance, vec4(0), vec4(31))),
-        select(vec4(0u), vec4(~0u), abs(distance) < vec4(32)),
+fn move_by(columns: i32) -> Move {
+    let bits = (columns + vec4(3, 2, 1, 0)) >> vec4(2u);
+    return Move(
+        columns,
+        vec4<u32>(clamp(bits, vec4(0), vec4(31))),
+        vec4<u32>(clamp(-bits, vec4(0), vec4(31))),
+        select(vec4(0u), vec4(~0u), abs(bits) < vec4(32)),
     );
 }
 
-fn take(splice: Splice, texel: vec4<u32>) -> u32 {
-    let parts = ((texel >> splice.up) << splice.down) & splice.reached;
-    return (parts.x | parts.y | parts.z | parts.w) & 0xffffu;
+fn moved(texel: vec4<u32>, by: Move) -> vec4<u32> {
+    let once = select(texel, texel.wxyz, (by.columns & 1) != 0);
+    let rotated = select(once, once.zwxy, (by.columns & 2) != 0);
+    return ((rotated << by.up) >> by.down) & by.reached;
 }
 
-fn put(splice: Splice, bits: u32) -> vec4<u32> {
-    return ((vec4(bits) << splice.up) >> splice.down) & splice.reached;
+// All that stays the same from row to row. Each invocation sets it once, with `enter_strip`.
+struct Strip {
+    // For the left neighbour, each tile and the right neighbour: the slots above it, its own, and below it.
+    slots: array<vec3<u32>, $SPAN + 2>,
+    span: u32,
+    // The used rows of the strip's tiles; then where those above end, and those below start.
+    rows: vec2<i32>,
+    outer_rows: vec2<i32>,
+    // The used columns, counted from the first tile.
+    columns: vec2<i32>,
+    // What moves the left and the right neighbour's cells to the first tile's columns.
+    outer_moves: vec2<i32>,
 }
 
-// What stays the same all the way down a strip.
-struct Walk {
-    strip: Strip,
-    from_left: Splice,
-    from_right: Splice,
-    to_left: Splice,
-    to_right: Splice,
-    own_columns: vec4<u32>,
-    // The cells on the grid's side of any dead edge.
-    inside_own: vec4<u32>,
-    inside_halo: u32,
-    inside_rows: vec2<i32>,
-}
+var<private> strip: Strip;
 
-fn present(slot: u32) -> u32 {
-    return select(~0u, 0u, slot == NO_TILE);
-}
-
-fn with_neighbours(walk: Walk, own: vec4<u32>, left: u32, right: u32) -> vec4<u32> {
-#if RAGGED
-    return own | put(walk.to_left, left) | put(walk.to_right, right);
-#else
-    return own;
-#end
-}
-
-fn halo_of(walk: Walk, left: u32, right: u32) -> u32 {
-#if RAGGED
-    let columns = halves(walk.strip.own_columns);
-    return select(0u, left << 16u, columns.x == 0) | (right >> u32(min(128 - columns.y, 16)));
-#else
-    return (left << 16u) | right;
-#end
-}
-
-fn walk_of(strip: Strip) -> Walk {
-    let columns = halves(strip.own_columns);
-    let outer = halves(strip.outer_columns);
-    let rows = halves(strip.own_rows);
-    var walk: Walk;
-    walk.strip = strip;
-    walk.from_left = splice_at(outer.x - 16);
-    walk.from_right = splice_at(outer.y);
-    walk.to_left = splice_at(columns.x - 16);
-    walk.to_right = splice_at(columns.y);
-    walk.own_columns = columns_below(columns.y) & ~columns_below(columns.x);
-    let left = present(strip.level.x) & 0xffffu;
-    let right = present(strip.level.z) & 0xffffu;
-    walk.inside_own = with_neighbours(walk, walk.own_columns, left, right);
-    walk.inside_halo = halo_of(walk, left, right);
-    walk.inside_rows = vec2(
-        select(-TILE_ROWS, rows.x, strip.above.y == NO_TILE),
-        select(2 * TILE_ROWS, rows.y, strip.below.y == NO_TILE),
+// The slots of the three tiles that lie `across` from this one. On the plane the middle one may be missing.
+fn slots_beside(place: Place, across: i32) -> vec3<u32> {
+    return vec3(
+        slot_of(beside(place, vec2(across, -1)).tile),
+        slot_of(beside(place, vec2(across, 0)).tile),
+        slot_of(beside(place, vec2(across, 1)).tile),
     );
-    return walk;
 }
 
-struct Row {
-    own: Texels,
-    halo: array<u32, $PLANES>,
+fn enter_strip(first: Place, span: u32) {
+    strip.slots[0] = slots_beside(first, -1);
+    strip.slots[1] = slots_beside(first, 0);
+    // The tile after the span is read like any other, and so serves as the neighbour.
+    var last = first;
+#for tile in SPAN
+    strip.slots[$tile + 2] = slots_beside(last, 1);
+#if RAGGED
+    // Here it has to be moved first, so it takes the neighbour's own place.
+    if $tile + 1 < span {
+        last = beside(last, vec2(1, 0));
+    } else if $tile + 1 < $SPAN {
+        strip.slots[$tile + 2] = vec3(NO_TILE);
+    }
+#else
+    last = beside(last, vec2(1, 0));
+#end
+#end
+    strip.span = span;
+    strip.rows = used_rows(first);
+    strip.outer_rows = vec2(used_rows(beside(first, vec2(0, -1))).y, used_rows(beside(first, vec2(0, 1))).x);
+#if RAGGED
+    strip.columns = vec2(used_columns(first).x, (i32(span) - 1) * TILE_COLUMNS + used_columns(last).y);
+    let outer = vec2(used_columns(beside(first, vec2(-1, 0))).y, used_columns(beside(last, vec2(1, 0))).x);
+    strip.outer_moves = strip.columns - outer;
+#end
 }
 
-// Row `y` of the tile, where `y` may lie up to 16 rows outside its used part.
-fn load_row(walk: Walk, y: i32) -> Row {
-    let rows = halves(walk.strip.own_rows);
-    let outer = halves(walk.strip.outer_rows);
-    let slots = select(select(walk.strip.level, walk.strip.below, y >= rows.y), walk.strip.above, y < rows.x);
-    // Rows further out are loaded to keep lanes in step, and never used; they only have to stay in the tile.
-    let line = select(select(y, outer.y + y - rows.y, y >= rows.y), outer.x + y - rows.x, y < rows.x) & 255;
-    let there = vec3(present(slots.x), present(slots.y), present(slots.z));
-    let lefts = read_texels(slots.x & there.x, line);
-    let owns = read_texels(slots.y & there.y, line);
-    let rights = read_texels(slots.z & there.z, line);
+// Of a tile and those above and below it, the one that holds row `y`.
+fn slot_at_row(slots: vec3<u32>, y: i32) -> u32 {
+    return select(select(slots.y, slots.z, y >= strip.rows.y), slots.x, y < strip.rows.x);
+}
+
+// Row `y` as that tile counts it. Rows far outside are never used, and only have to stay in the tile.
+fn line_at_row(y: i32) -> i32 {
+    let outer = strip.outer_rows + y - strip.rows;
+    return select(select(y, outer.y, y >= strip.rows.y), outer.x, y < strip.rows.x) & (TILE_ROWS - 1);
+}
+
+// One plane of the left neighbour, the strip's tiles and the right neighbour.
+alias RowTexels = array<vec4<u32>, $SPAN + 2>;
+alias RowWords = array<u32, $WORDS>;
+
+#if WIDE_HALO
+// Two words, interleaved with each other: the even cells and the odd ones.
+fn halo_of(left: vec4<u32>, right: vec4<u32>) -> vec2<u32> {
+    let bytes = (right & vec4(0xffu)) | ((left >> vec4(24u)) << vec4(16u));
+    let paired = swap_bits(bytes | (bytes.zwxy << vec4(8u)), 0x00f000f0u, 4u);
+    return swap_bits(swap_bits(paired, 0x0c0c0c0cu, 2u), 0x22222222u, 1u).xy;
+}
+#else
+// One word, with its cells in order.
+fn halo_of(left: vec4<u32>, right: vec4<u32>) -> vec2<u32> {
+    let nibbles = ((right & vec4(0xfu)) | ((left >> vec4(28u)) << vec4(16u))) << vec4(0u, 4u, 8u, 12u);
+    let packed = vec4(nibbles.x | nibbles.y | nibbles.z | nibbles.w);
+    return swap_bits(swap_bits(packed, 0x0a0a0a0au, 3u), 0x00cc00ccu, 6u).xy;
+}
+#end
+
+fn words_of(texels: RowTexels) -> RowWords {
+    var joined = texels;
+#if RAGGED
+    let left = texels[0];
+    let right = texels[$SPAN + 1];
+    joined[0] = moved(left, move_by(strip.outer_moves.x + TILE_COLUMNS));
+    joined[1] |= moved(left, move_by(strip.outer_moves.x));
+    joined[$SPAN + 1] = moved(right, move_by(strip.outer_moves.y - $SPAN * TILE_COLUMNS));
+#for tile in SPAN
+    joined[$tile + 1] |= moved(right, move_by(strip.outer_moves.y - $tile * TILE_COLUMNS));
+#end
+#end
+    var words: RowWords;
+#for word in OWN_WORDS
+    words[$word] = joined[$word / 4 + 1][$word % 4];
+#end
+    let halo = halo_of(joined[0], joined[$SPAN + 1]);
+#for word in HALO
+    words[$OWN_WORDS + $word] = halo[$word];
+#end
+    return words;
+}
+
+alias Row = array<Word, $WORDS>;
+
+// Row `y`, which may lie up to 64 rows outside the used part of the strip's tiles.
+fn load_row(y: i32, any_slab: bool) -> Row {
+    var texels: array<RowTexels, $PLANES>;
+#for tile in READ_TILES
+    {
+        let read = read_tile(slot_at_row(strip.slots[$tile], y), line_at_row(y), any_slab);
+#for plane in PLANES
+        texels[$plane][$tile] = read[$plane];
+#end
+    }
+#end
     var row: Row;
 #for plane in PLANES
     {
-#if RAGGED
-        let left = take(walk.from_left, lefts[$plane]) & there.x;
-        let right = take(walk.from_right, rights[$plane]) & there.z;
-#else
-        let left = (lefts[$plane].w >> 16u) & there.x;
-        let right = rights[$plane].x & 0xffffu & there.z;
+        let words = words_of(texels[$plane]);
+#for word in WORDS
+        row[$word][$plane] = words[$word];
 #end
-        row.own[$plane] = with_neighbours(walk, owns[$plane] & vec4(there.y), left, right);
-        row.halo[$plane] = halo_of(walk, left, right);
     }
+#end
+#for word in WORDS
+    row[$word] = decode(row[$word]);
 #end
     return row;
 }
+
+// What each word of a texel sees to its west and its east.
+struct Sides {
+    west: array<Seen, 4>,
+    east: array<Seen, 4>,
+}
+
+// Only the first and the last word take a shift, with a cell from the word `before` or `after` them. The halo
+// has a `count` of under four words, and repeats its last.
+fn sides_of(before: Word, first: Word, second: Word, third: Word, last: Word, after: Word, count: u32) -> Sides {
+    let west = shifted(seen(before), seen(last), 31u);
+    let east = shifted(seen(first), seen(after), 1u);
+    return Sides(
+        array(west, seen(first), seen(second), seen(third)),
+        array(select(seen(second), east, count == 1u), select(seen(third), east, count == 2u), seen(last), east),
+    );
+}
+
+// One of the strip's tiles in a row, as it is stored.
+fn texels_of(first: Word, second: Word, third: Word, fourth: Word, tile: i32) -> Texels {
+    let words = array(encode(first), encode(second), encode(third), encode(fourth));
+    var texels: Texels;
+#for plane in PLANES
+    texels[$plane] = vec4(words[0][$plane], words[1][$plane], words[2][$plane], words[3][$plane]);
+#if RAGGED
+    texels[$plane] &= columns_within(strip.columns - tile * TILE_COLUMNS);
+#end
+#end
+    return texels;
+}
+
+#if DEAD
+// The cells of a row that are on the grid's side of any dead edge.
+fn inside_columns() -> RowWords {
+    var texels: RowTexels;
+#for tile in READ_TILES
+    texels[$tile] = vec4(select(~0u, 0u, strip.slots[$tile].y == NO_TILE));
+#end
+#if RAGGED
+    // A neighbour is wider than any halo. Only the part of it that is used may be moved in.
+    texels[0] &= columns_within(vec2(0, strip.columns.x - strip.outer_moves.x));
+    texels[$SPAN + 1] &= columns_within(vec2(strip.columns.y - strip.outer_moves.y, TILE_COLUMNS));
+#for tile in SPAN
+    texels[$tile + 1] = columns_within(strip.columns - $tile * TILE_COLUMNS);
+#end
+#end
+    return words_of(texels);
+}
+
+fn inside_row(y: i32) -> u32 {
+    return select(~0u, 0u, slot_at_row(strip.slots[1], y) == NO_TILE);
+}
+#end

@@ -1,197 +1,101 @@
-// Steps a strip of one tile by DEPTH generations, touching memory once.
+// Steps a strip by DEPTH generations, touching memory once. One lane walks down it, a row at a time.
 //
-// The kernel walks down the strip. A row is five words: the tile's 128 cells, then one word with 16 cells
-// of each neighbour, which closes them into a loop of 160:
-//
-//     | word 0 | word 1 | word 2 | word 3 | right 16 : left 16 | (back to word 0)
-//
-// The generations form a pipeline in registers. Each stage takes a row, remembers what it needs of the
-// last two, and hands on the row before, one generation older. The false joint in the middle of the last
-// word spoils one more cell on each side a stage, so DEPTH is at most 16.
-//
-// One lane holds all five words, or with SHUFFLE five lanes of a subgroup hold one each.
-//
-// The rule's family supplies `Seen` (what a cell shows its neighbours), `Memory`, and the functions
-// `decode`, `encode`, `seen`, `shifted` and `advance`.
-#include common/tile.wgsl
-#include common/read.wgsl
-#include common/write.wgsl
+// The generations form a pipeline in registers. Each stage takes a row, remembers what it needs of the last two,
+// and hands on the row before, one generation older. No lane talks to another, which suits a CPU.
+#include board/job.wgsl
+#include board/lattice.wgsl
+#include plan/plan.wgsl
+#include step/family.wgsl
 #include step/row.wgsl
-#include $FAMILY
+#include step/tally.wgsl
 
-// 32 cells in every plane.
-alias Word = array<u32, $PLANES>;
-alias Words = array<Word, $WORDS>;
-
-struct Advanced {
-    memory: Memory,
-    word: Word,
-}
-
-struct Stage {
-    memory: array<Memory, $WORDS>,
-    words: Words,
-}
-
-@group(0) @binding(0) var<storage> strips: array<Strip>;
-@group(0) @binding(1) var cells: Source;
-@group(0) @binding(2) var written: Sink;
-
-#if SHUFFLE
-// Which word this lane holds, and the lane that holds word 0.
-var<private> part: u32;
-var<private> leader: u32;
-
-fn own_part(own: vec4<u32>, halo: u32) -> array<u32, 1> {
-    let pair = select(own.xy, own.zw, part >= 2u);
-    return array(select(select(pair.x, pair.y, (part & 1u) == 1u), halo, part == 4u));
-}
-#else
-fn own_part(own: vec4<u32>, halo: u32) -> array<u32, 5> {
-    return array(own.x, own.y, own.z, own.w, halo);
-}
-#end
-
-fn run_stage(memory: array<Memory, $WORDS>, words: Words, inside: array<u32, $WORDS>, row_inside: u32, odd: bool) -> Stage {
-    var shown: array<Seen, $WORDS + 2>;
-#for word in WORDS
-    shown[$word + 1] = seen(words[$word]);
-#end
-#if SHUFFLE
-    shown[0] = subgroupShuffle(shown[1], leader + (part + 4u) % 5u);
-    shown[2] = subgroupShuffle(shown[1], leader + (part + 1u) % 5u);
-#else
-    shown[0] = shown[5];
-    shown[6] = shown[1];
-#end
-    var stage: Stage;
-#for word in WORDS
-    {
-        let west = shifted(shown[$word], shown[$word + 1], 31u);
-        let east = shifted(shown[$word + 1], shown[$word + 2], 1u);
-        let advanced = advance(memory[$word], west, words[$word], east, odd);
-        stage.memory[$word] = advanced.memory;
-        stage.words[$word] = advanced.word;
+fn step_rows(rows: vec2<i32>, any_slab: bool) {
 #if DEAD
-#for plane in PLANES
-        stage.words[$word][$plane] &= inside[$word] & row_inside;
+    let inside = inside_columns();
 #end
+#for stage in DEPTH
+    var memory$stage: array<Memory, $WORDS>;
 #end
-    }
-#end
-    return stage;
-}
-
-fn load_words(walk: Walk, y: i32) -> Words {
-    let row = load_row(walk, y);
-    var words: Words;
-#for plane in PLANES
-    {
-        let parts = own_part(row.own[$plane], row.halo[$plane]);
-#for word in WORDS
-        words[$word][$plane] = parts[$word];
-#end
-    }
-#end
-#for word in WORDS
-    words[$word] = decode(words[$word]);
-#end
-    return words;
-}
-
-fn own_texels(walk: Walk, words: Words) -> Texels {
-    var texels: Texels;
-#for word in 4
-    {
-#if SHUFFLE
-        var encoded = encode(words[0]);
-#for plane in PLANES
-        encoded[$plane] = subgroupShuffle(encoded[$plane], leader + $word);
-#end
-#else
-        let encoded = encode(words[$word]);
-#end
-#for plane in PLANES
-        texels[$plane][$word] = encoded[$plane];
-#if RAGGED
-        texels[$plane][$word] &= walk.own_columns[$word];
-#end
-#end
-    }
-#end
-#for plane in PLANES
-    // Always true. Without it, LLVM moves the last gates into the software driver's lane-by-lane store.
-    texels[$plane] = select(vec4(0u), texels[$plane], walk.strip.written != NO_TILE);
-#end
-    return texels;
-}
-
-// Runs `length` rows through the pipeline, and stores the strip's own if `stores`.
-fn step_strip(strip: Strip, length: i32, stores: bool) {
-    let walk = walk_of(strip);
-    let rows = halves(strip.rows);
-    let inside = own_part(walk.inside_own, walk.inside_halo);
-    var memory: array<array<Memory, $WORDS>, $DEPTH>;
     var first = rows.x - $DEPTH;
     loop {
-        var words: array<Words, $UNROLL>;
 #for line in UNROLL
-        words[$line] = load_words(walk, first + $line);
+        var row$line = load_row(first + $line, any_slab);
 #end
 #for stage in DEPTH
 #for line in UNROLL
         {
-            let y = first + $line - $stage - 1;
-            let row_inside = select(0u, ~0u, y >= walk.inside_rows.x && y < walk.inside_rows.y);
-            let stage = run_stage(memory[$stage], words[$line], inside, row_inside, $line % 2 == 1);
-            memory[$stage] = stage.memory;
-            words[$line] = stage.words;
+            let row = row$line;
+            let own = sides_of(row[4], row[0], row[1], row[2], row[3], row[4], 4u);
+            let halo = sides_of(row[3], row[4], row[4], row[4], row[4], row[0], 1u);
+            let west = array(own.west[0], own.west[1], own.west[2], own.west[3], halo.west[0]);
+            let east = array(own.east[0], own.east[1], own.east[2], own.east[3], halo.east[0]);
+#if DEAD
+            let is_inside = inside_row(first + $line - $stage - 1);
+#end
+#for word in WORDS
+            {
+                let advanced = advance(memory$stage[$word], west[$word], row[$word], east[$word], $word % 2 == 1, $line % 2 == 1);
+                memory$stage[$word] = advanced.memory;
+                row$line[$word] = advanced.word;
+#if DEAD
+#for plane in PLANES
+                row$line[$word][$plane] &= inside[$word] & is_inside;
+#end
+#end
+            }
+#end
         }
 #end
 #end
 #for line in UNROLL
         {
             let y = first + $line - $DEPTH;
-            let texels = own_texels(walk, words[$line]);
-            if stores && y >= rows.x && y < rows.y {
-                write_texels(strip.written, y, texels);
+            var texels = texels_of(row$line[0], row$line[1], row$line[2], row$line[3], 0);
+#for plane in PLANES
+            // Always true. Without it, LLVM moves the last gates into the software driver's lane-by-lane store.
+            texels[$plane] = select(vec4(0u), texels[$plane], strip.slots[1].y != NO_TILE);
+#end
+            if y >= rows.x && y < rows.y {
+                write_texels(strip.slots[1].y, y, texels);
+                tally_stored_texel();
             }
         }
 #end
+        tally_turn();
         first += $UNROLL;
-        if first >= rows.x + length + $DEPTH {
+        if first >= rows.y + $DEPTH {
             break;
         }
     }
 }
 
-#if SHUFFLE
-// Lanes work in teams no larger than any subgroup; the few that are left over in a team only keep step.
-@compute @workgroup_size($LANES)
-fn main(
-    @builtin(workgroup_id) group: vec3<u32>,
-    @builtin(subgroup_id) subgroup: u32,
-    @builtin(subgroup_size) subgroup_size: u32,
-    @builtin(subgroup_invocation_id) lane: u32,
-) {
-    const STRIPS_A_TEAM = $TEAM / 5u;
-    let team = (group.x * $LANES + subgroup * subgroup_size + lane) / $TEAM;
-    let member = lane % $TEAM / 5u;
-    let index = team * STRIPS_A_TEAM + member;
-    part = lane % $TEAM % 5u;
-    leader = select(0u, lane - part, member < STRIPS_A_TEAM);
-    let strip = strips[min(index, arrayLength(&strips) - 1u)];
-    let rows = halves(strip.rows);
-    let stores = part == 0u && member < STRIPS_A_TEAM && index < arrayLength(&strips);
-    step_strip(strip, subgroupMax(rows.y - rows.x), stores);
-}
-#else
-@compute @workgroup_size($LANES)
-fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    if id.x < arrayLength(&strips) {
-        let strip = strips[id.x];
-        let rows = halves(strip.rows);
-        step_strip(strip, rows.y - rows.x, true);
-    }
+#if MANY_SLABS
+fn reads_other_slabs() -> bool {
+    var found = vec3(false);
+#for tile in READ_TILES
+    found |= (strip.slots[$tile] != vec3(NO_TILE)) & ((strip.slots[$tile] >> vec3(24u)) != vec3(slab_of(strip.slots[1].y)));
+#end
+    return any(found);
 }
 #end
+
+@compute @workgroup_size($LANES)
+fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) index: u32) {
+    let group = step_group(id);
+    let lane = group * $LANES + index;
+    if group == NO_GROUP || lane >= plan.first_lanes[CLASSES] {
+        return;
+    }
+    let assignment = assignment_of(lane, false);
+    enter_strip(place_of(assignment.tile), 1u);
+    let shares = (vec2(assignment.lane, assignment.lane + 1u) * u32(assignment.rows)) / assignment.lanes;
+    let rows = min(assignment.first_row + vec2<i32>(shares), vec2(strip.rows.y));
+#if MANY_SLABS
+    // A software driver runs every case of a switch, so only the strips at a seam are given one.
+    if reads_other_slabs() {
+        step_rows(rows, true);
+        return;
+    }
+#end
+    step_rows(rows, false);
+}

@@ -20,6 +20,8 @@ pub struct Screen {
     pub clock: FrameClock,
     /// When the panels want to be drawn again, whatever the cells do.
     repaint_at: Option<Instant>,
+    /// On a software adapter: the time that frames have taken from the simulation.
+    pub spent_drawing: Duration,
 }
 
 impl Screen {
@@ -34,6 +36,7 @@ impl Screen {
             panels: Panels::default(),
             clock: FrameClock::new(),
             repaint_at: Some(Instant::now()),
+            spent_drawing: Duration::ZERO,
         }
     }
 
@@ -92,6 +95,7 @@ impl Screen {
         present();
         self.gpu.wait(None, (!self.gpu.is_software()).then_some(began))?;
         self.clock.drew(began, laid_out + drawing.elapsed());
+        self.spent_drawing += drawing.elapsed();
 
         commands.into_iter().for_each(|command| bench.apply(command));
         Ok(output.platform_output)

@@ -6,7 +6,7 @@ use super::picture::compare_margins;
 use super::{compare_colonies, compare_picture};
 use crate::engine::{Engine, cells, first_difference};
 use crate::error::{Error, Result};
-use crate::gpu::{Capacity, Gpu, Variant};
+use crate::gpu::{Capacity, Gpu, Tuning, Variant};
 use crate::grid::{Edges, Rect, Size, Soup, Space};
 use crate::reference::Reference;
 use crate::rule::Rule;
@@ -15,7 +15,7 @@ use crate::view::Camera;
 
 /// Limits so small that a few tiles already span layers and slabs.
 pub const SEAMS_EVERYWHERE: Capacity =
-    Capacity { columns: 2, rows: 1, layers: 256, texture_bytes: 5 * 4096, staged_tiles: 9, memory: None };
+    Capacity { columns: 2, rows: 1, layers: 256, slab_tiles: 8, slabs: 15, memory: None };
 
 /// A simulation and the reference, which are told the same things.
 pub struct Twins {
@@ -73,9 +73,11 @@ impl fmt::Display for Case {
         match self.kernel.kernel {
             Kernel::Auto => {}
             Kernel::Naive => write!(f, ", naive")?,
+            Kernel::Gpu => write!(f, ", gpu")?,
             Kernel::Tuned(variant) => write!(f, ", {variant}")?,
         }
         let extras = [
+            (self.kernel.span.is_some(), "in large blocks"),
             (self.kernel.from_table, "from its table"),
             (self.seams, "across slabs"),
             (self.draws, "drawn"),
@@ -139,7 +141,7 @@ impl Case {
         };
         let live = match self.rule {
             Rule::Ring(_) => {
-                let page = page.read(&[page.space().area()])?.remove(0);
+                let page = page.read_as_mapped(&[page.space().area()])?.remove(0);
                 page.area().points().map(|at| (at, page.get(at))).collect()
             }
             _ => cells(&mut *expected)?,
@@ -186,6 +188,19 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
         ];
         cases.extend(tuned.map(|case| with(Kernel::Tuned(variant), false, case)));
         cases.push(with(Kernel::Tuned(variant), true, case("D3", Torus, 128, 64)?));
+    }
+    // Those grids are so small that they get the smallest blocks. These get the ones that a large grid does.
+    let large = [
+        case("B3/S23", Torus, 1152, 600)?,
+        Case { seams: true, ..case("B3/S23", Dead, 707, 523)? },
+        case("B3/S23", Infinite, 600, 40)?,
+        case("B2-a/S12", Torus, 384, 90)?,
+        case("B2/S345/C4", Torus, 384, 90)?,
+        case("D3", Torus, 384, 290)?,
+    ];
+    for case in large {
+        let tuning = Tuning::for_variant(gpu, case.rule, Tuning::for_card(gpu, case.rule).variant);
+        cases.push(Case { kernel: KernelChoice::exactly(tuning), steps: vec![1, 49], ..case });
     }
     for (rule, edges) in [("B3/S23", Torus), ("B2-a/S12/C3", Dead), ("D3", Torus), ("D8", Dead)] {
         cases.push(with(Kernel::Naive, false, case(rule, edges, 67, 45)?));

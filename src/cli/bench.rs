@@ -11,6 +11,7 @@ use super::sweep::sweep;
 use crate::checks::SpotCheck;
 use crate::engine::{checksum, generation_after};
 use crate::error::{Error, Result};
+use crate::gpu::Tuning;
 use crate::grid::Size;
 use crate::rule::Rule;
 use crate::simulation::{Backend, Content, Request, Simulation, Start};
@@ -37,8 +38,8 @@ pub struct Bench {
     /// Run this many times, and report the fastest
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     repeat: u32,
-    /// Verify the shaders, then time each variant and depth of the kernel, within five minutes
-    #[arg(long, conflicts_with_all = ["gens", "kernel", "depth", "strip", "unroll", "engine"])]
+    /// Verify the shaders, then time the kernels within five minutes, and remember the fastest
+    #[arg(long, conflicts_with_all = ["gens", "kernel", "depth", "strip", "unroll", "span", "lanes", "gates", "engine"])]
     sweep: bool,
     /// Have the reference repeat the whole run on a bounded grid, and not just the end of it at two spots
     #[arg(long)]
@@ -61,7 +62,7 @@ pub fn ready(start: &mut Start, backend: &Backend, generations: u64) -> Result<S
         engine.skip_nothing();
     }
     simulation.step(0)?;
-    backend.warm_up(start.rule, start.space, generations)?;
+    backend.warm_up(&mut simulation, generations)?;
     Ok(simulation)
 }
 
@@ -125,7 +126,7 @@ impl Bench {
         }
         let mut outcome = stepper.outcome(&mut simulation, &backend, start.soup())?;
         outcome.add(json!({ "checksum": format!("{checksum:08x}"), "repeats": self.repeat }));
-        self.report(outcome, &simulation, checked)
+        self.report(outcome, &mut simulation, checked)
     }
 
     fn time_frames(&self, backend: Backend, viewport: Viewport) -> Result<()> {
@@ -134,9 +135,9 @@ impl Bench {
         if matches!(launch.start.rule, Rule::Ring(_)) {
             return Err(Error::input("--view times grids, not rings"));
         }
-        backend.warm_up(launch.start.rule, launch.start.space, self.gens)?;
         let machine = Machine { gpu: self.place.gpu_for_drawing(&backend)?, backend: backend.clone() };
         let mut frames = Frames::new(machine, launch, viewport)?;
+        backend.warm_up(frames.as_mut(), self.gens)?;
         let checked = match self.gens {
             0 => frames.pan_paused().map(|()| (0, 0))?,
             _ => checked(&mut frames, self.gens, self.check_all, Frames::run_to)?,
@@ -152,10 +153,10 @@ impl Bench {
     fn report(
         &self,
         mut outcome: Outcome,
-        simulation: &Simulation,
+        simulation: &mut Simulation,
         (cells, generations): (u64, u64),
     ) -> Result<()> {
-        let kernel = match (simulation, simulation.tuning()) {
+        let kernel = match (&*simulation, simulation.tuning()) {
             (_, Some(tuning)) => tuning.to_string(),
             (Simulation::Naive(_), _) => "naive".to_owned(),
             (Simulation::Ring(_), _) => "ring".to_owned(),
@@ -166,8 +167,13 @@ impl Bench {
             outcome.text +=
                 &format!(" The reference agrees on {cells} cells over the last {generations} generations.");
         }
+        let figures = simulation.pass_figures()?;
         outcome.add(json!({
             "kernel": kernel,
+            "words_per_turn": simulation.tuning().map(Tuning::words_per_turn),
+            "kept_share": figures.map(|figures| figures.kept_share),
+            "bytes_per_word": figures.map(|figures| figures.bytes_per_word),
+            "lanes": figures.map(|figures| figures.lanes),
             "texture_bytes": simulation.texture_bytes(),
             "checked_cells": cells,
             "checked_generations": generations,

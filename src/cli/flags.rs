@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
+use etcetera::BaseStrategy;
 
 use super::console::say;
 use crate::error::{Error, Result};
-use crate::gpu::{Canvas, Gpu, Variant};
+use crate::gpu::{Canvas, GateSet, Gpu, Tuning, Variant};
 use crate::grid::{Edges, Size};
 use crate::rule::Rule;
 use crate::simulation::{Backend, EngineChoice, Kernel, KernelChoice, Request, Source};
@@ -100,8 +101,8 @@ pub struct Where {
     #[arg(long, default_value = "auto")]
     #[arg(value_parser = one_of(&[("auto", EngineChoice::Auto), ("gpu", EngineChoice::Gpu), ("reference", EngineChoice::Reference)]))]
     pub engine: EngineChoice,
-    /// Part of a name from `dihedra adapters`
-    #[arg(long, value_name = "NAME")]
+    /// A number, or part of a name, from `dihedra adapters`
+    #[arg(long, value_name = "N|NAME")]
     pub adapter: Option<String>,
     /// The most that the grid may take, like 500M or 8G [default: what is free]
     #[arg(long, value_name = "BYTES", value_parser = bytes)]
@@ -111,23 +112,34 @@ pub struct Where {
 #[derive(Args, Clone, Copy, Default)]
 #[command(next_help_heading = "Kernel (chosen for the adapter unless given; see `dihedra bench --sweep`)")]
 pub struct Tune {
-    /// naive is the one-cell-a-texel baseline
+    /// gpu is what a discrete card starts with; naive is the one-cell-a-texel baseline
     #[arg(long, value_name = "NAME", default_value = "auto", value_parser = one_of(&[
         ("auto", Kernel::Auto),
+        ("gpu", Kernel::Gpu),
         ("naive", Kernel::Naive),
         ("strips", Kernel::Tuned(Variant::Strips)),
+        ("blocks", Kernel::Tuned(Variant::Blocks)),
         ("shuffle", Kernel::Tuned(Variant::Shuffle)),
     ]))]
     kernel: Kernel,
-    /// Generations a dispatch
-    #[arg(long, value_name = "K", value_parser = value_parser!(u32).range(1..=16))]
+    /// Generations a dispatch; for strips, at most 16
+    #[arg(long, value_name = "K", value_parser = value_parser!(u32).range(1..=i64::from(Tuning::MAX_DEPTH)))]
     depth: Option<u32>,
-    /// Rows that one lane walks down
+    /// For strips: the rows that one lane walks down
     #[arg(long, value_name = "ROWS", value_parser = value_parser!(u32).range(1..=256))]
     strip: Option<u32>,
-    /// Rows in one turn of the kernel's loop
-    #[arg(long, value_name = "ROWS", value_parser = value_parser!(u32).range(1..=4))]
+    /// Rows in one turn of the kernel's loop; for strips, at most 4
+    #[arg(long, value_name = "ROWS", value_parser = value_parser!(u32).range(1..=i64::from(Tuning::MAX_UNROLL)))]
     unroll: Option<u32>,
+    /// For blocks and shuffle: the tiles of 128 cells across a lane's rows; 1, 2, 4 or 8
+    #[arg(long, value_name = "TILES", value_parser = value_parser!(u32).range(1..=i64::from(Tuning::MAX_SPAN)))]
+    span: Option<u32>,
+    /// Lanes in a workgroup; a power of two
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(Tuning::MAX_LANES)))]
+    lanes: Option<u32>,
+    /// Whose instructions the rule's circuit is made for
+    #[arg(long, value_name = "NAME", value_parser = one_of(&GateSet::NAMES))]
+    gates: Option<GateSet>,
     /// Derive Life's and D3's gates from their tables, like every other rule's
     #[arg(long)]
     table: bool,
@@ -135,16 +147,33 @@ pub struct Tune {
 
 impl Tune {
     pub fn choice(self) -> KernelChoice {
-        let Self { kernel, depth, strip, unroll, table } = self;
-        KernelChoice { kernel, depth, strip_rows: strip, unroll, from_table: table }
+        let Self { kernel, depth, strip, unroll, span, lanes, gates, table } = self;
+        KernelChoice { kernel, depth, strip_rows: strip, unroll, span, lanes, gates, from_table: table }
     }
+}
+
+/// Where what is learnt about each adapter is kept: the platform's cache, unless `DIHEDRA_CACHE_DIR` names another.
+fn cache_folder() -> Option<PathBuf> {
+    let named = std::env::var_os("DIHEDRA_CACHE_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    named
+        .or_else(|| Some(etcetera::base_strategy::choose_native_strategy().ok()?.cache_dir().join("dihedra")))
+}
+
+/// Has the adapter remember what it learns, and say when a kernel fails its check.
+pub fn with_records(gpu: Gpu) -> Gpu {
+    cache_folder().inspect(|folder| gpu.keep_records(folder));
+    gpu.on_notice(|notice| say(format_args!("note: {notice}")));
+    gpu
 }
 
 impl Where {
     pub fn gpu(&self) -> Result<Gpu> {
-        let mut gpu = Gpu::open(self.adapter.as_deref())?;
+        Gpu::open(self.adapter.as_deref()).map(|gpu| self.set_up(gpu))
+    }
+
+    pub fn set_up(&self, mut gpu: Gpu) -> Gpu {
         gpu.capacity.memory = self.memory;
-        Ok(gpu)
+        with_records(gpu)
     }
 
     pub fn backend(&self, kernel: KernelChoice) -> Result<Backend> {

@@ -1,5 +1,6 @@
 //! `dihedra bench --view`: the window's own frame loop, panels and all, drawn to a texture.
 
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
@@ -19,7 +20,9 @@ pub struct Frames {
     screen: Screen,
     canvas: Canvas,
     viewport: Viewport,
-    times: Vec<Duration>,
+    /// From the start of each frame until the GPU has drawn it.
+    times: (Sender<Duration>, Receiver<Duration>),
+    drawn: usize,
     pub spent: Duration,
     /// Keeps the user's own settings out of the measurement.
     _home: tempfile::TempDir,
@@ -38,8 +41,16 @@ impl Frames {
         let screen = Screen::new(&machine.gpu, canvas.target().format);
         launch.paused = true;
         let bench = Workbench::new(machine, launch, folders, Stage::bare(viewport))?;
-        let mut frames =
-            Self { bench, screen, canvas, viewport, times: Vec::new(), spent: Duration::ZERO, _home: home };
+        let mut frames = Self {
+            bench,
+            screen,
+            canvas,
+            viewport,
+            times: channel(),
+            drawn: 0,
+            spent: Duration::ZERO,
+            _home: home,
+        };
         if let Simulation::Grid(engine) = frames.as_mut() {
             engine.skip_nothing();
         }
@@ -47,7 +58,8 @@ impl Frames {
         frames.bench.apply(Command::Fit);
         // The first frames lay out the panels and compile the shaders.
         (0..8).try_for_each(|_| frames.frame())?;
-        frames.times.clear();
+        frames.take_times()?;
+        frames.screen.spent_drawing = Duration::ZERO;
         Ok(frames)
     }
 
@@ -55,16 +67,24 @@ impl Frames {
     fn frame(&mut self) -> Result<()> {
         let began = Instant::now();
         let scene = self.bench.scene_mut();
-        scene.camera.pan([[1, 0], [0, 1], [-1, 0], [0, -1]][self.times.len() % 4]);
+        scene.camera.pan([[1, 0], [0, 1], [-1, 0], [0, -1]][self.drawn % 4]);
         let size = egui::vec2(self.viewport[0] as f32, self.viewport[1] as f32);
         let input = egui::RawInput {
             screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size)),
             ..Default::default()
         };
         self.screen.draw(&mut self.bench, input, self.viewport, self.canvas.target(), || {})?;
+        // Waiting here would let a card's queue run dry, which the window does not.
+        let (gpu, times) = (&self.bench.machine().gpu, self.times.0.clone());
+        gpu.queue.on_submitted_work_done(move || times.send(began.elapsed()).unwrap_or_default());
+        self.drawn += 1;
+        gpu.wait(None, self.bench.is_short_of_time().then_some(began)).map(drop)
+    }
+
+    fn take_times(&mut self) -> Result<Vec<Duration>> {
         self.bench.machine().gpu.wait(None, None)?;
-        self.times.push(began.elapsed());
-        Ok(())
+        self.drawn = 0;
+        Ok(self.times.1.try_iter().collect())
     }
 
     pub fn pan_paused(&mut self) -> Result<()> {
@@ -92,15 +112,17 @@ impl Frames {
 
     /// As JSON fields, and as a line of text.
     pub fn figures(&mut self) -> Result<(Value, String)> {
-        if self.times.is_empty() {
+        if self.drawn == 0 {
             self.frame()?;
         }
-        self.times.sort_unstable();
-        let [p50, p99] =
-            [50, 99].map(|percent| self.times[(self.times.len() - 1) * percent / 100].as_secs_f64() * 1e3);
-        let (frames, rate) = (self.times.len(), self.times.len() as f64 / self.spent.as_secs_f64());
+        let mut times = self.take_times()?;
+        times.sort_unstable();
+        let drawing =
+            self.bench.machine().gpu.is_software().then_some(self.screen.spent_drawing.as_secs_f64());
+        let [p50, p99] = [50, 99].map(|percent| times[(times.len() - 1) * percent / 100].as_secs_f64() * 1e3);
+        let (frames, rate) = (times.len(), times.len() as f64 / self.spent.as_secs_f64());
         Ok((
-            json!({ "frames": frames, "frames_per_second": rate, "frame_ms_p50": p50, "frame_ms_p99": p99 }),
+            json!({ "frames": frames, "frames_per_second": rate, "frame_ms_p50": p50, "frame_ms_p99": p99, "drawing_seconds": drawing }),
             format!(
                 "{frames} frames, {rate:.1} a second; a frame takes {p50:.2} ms at the median and {p99:.2} ms at the 99th percentile."
             ),

@@ -4,8 +4,10 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::console::{print, say, table};
+use super::flags::with_records;
 use crate::error::Result;
 use crate::gpu::{Gpu, Tuning, bytes_text};
+use crate::grid::Space;
 use crate::pattern::library::entries;
 use crate::rule::{FAMILIES, PRESETS, Rule};
 
@@ -39,20 +41,25 @@ pub struct Patterns {
 impl Adapters {
     pub fn execute(self) -> Result<()> {
         let (instance, mut listed) = (Gpu::instance(), Vec::new());
-        for adapter in Gpu::adapters(&instance)? {
-            let Ok(gpu) = Gpu::on_adapter(&adapter, adapter.limits()).inspect_err(|error| say(error)) else {
+        for (number, adapter) in Gpu::adapters(&instance)?.iter().enumerate() {
+            let Ok(gpu) =
+                Gpu::on_adapter(adapter, adapter.limits()).map(with_records).inspect_err(|error| say(error))
+            else {
                 continue;
             };
             let (info, memory) = (gpu.info(), gpu.memory());
             let [life, d3] = [Rule::LIFE, Rule::D3].map(|rule| Gpu::largest_square(memory, rule.planes()));
             let (kind, kernel) = (
                 if gpu.is_software() { "software" } else { "hardware" },
-                Tuning::for_adapter(&gpu, Rule::LIFE),
+                gpu.fastest(Rule::LIFE, Space::Infinite)
+                    .unwrap_or_else(|| Tuning::for_adapter(&gpu, Rule::LIFE)),
             );
             listed.push(json!({
+                "number": number,
                 "name": info.name,
                 "backend": info.backend.to_string(),
                 "driver": info.driver_info,
+                "adapter_report": gpu.report(),
                 "software": gpu.is_software(),
                 "memory": memory,
                 "largest_life_side": life.width,
@@ -60,7 +67,10 @@ impl Adapters {
                 "kernel": kernel.to_string(),
             }));
             if !self.json {
-                print(format_args!("{} ({kind}, {}, {})", info.name, info.backend, info.driver_info))?;
+                print(format_args!(
+                    "{number}: {} ({kind}, {}, {})",
+                    info.name, info.backend, info.driver_info
+                ))?;
                 print(format_args!(
                     "  {} to use: up to {life} for Life, {d3} for D3",
                     bytes_text(memory.into())

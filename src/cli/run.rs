@@ -1,5 +1,6 @@
 //! `dihedra run`
 
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -12,6 +13,7 @@ use super::outcome::Stepper;
 use super::output::Output;
 use crate::engine::generation_after;
 use crate::error::{Error, ErrorKind, Result};
+use crate::gpu::Pace;
 use crate::grid::Size;
 use crate::pattern::{Header, Notes};
 use crate::simulation::Simulation;
@@ -120,7 +122,10 @@ impl Run {
             simulation = output.prepare(simulation)?;
         }
         simulation.step(0)?;
-        backend.warm_up(simulation.rule(), simulation.space(), target - first)?;
+        backend.warm_up(&mut simulation, target - first)?;
+        if checkpoint.is_some() || std::io::stderr().is_terminal() {
+            simulation.set_pace(Pace::Attended);
+        }
 
         let mut stepper = Stepper::new(first, target);
         let ran = match film {

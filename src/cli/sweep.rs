@@ -9,8 +9,9 @@ use super::console::{Progress, print, say, table};
 use super::verify::verify_all;
 use crate::engine::checksum;
 use crate::error::{Error, Result};
-use crate::gpu::{Gpu, Tuning, Variant};
+use crate::gpu::{GateSet, Gpu, Tuning, Variant};
 use crate::grid::Size;
+use crate::rule::Rule;
 use crate::simulation::{Backend, Kernel, KernelChoice, Request, Start};
 use crate::view::rate_text;
 
@@ -18,12 +19,11 @@ use crate::view::rate_text;
 const TIME_LIMIT: Duration = Duration::from_secs(240);
 const TRIAL_SECONDS: f64 = 0.4;
 
-const DEPTHS: [u32; 7] = [1, 2, 4, 6, 8, 12, 16];
-/// Every depth divides this.
-const GENERATIONS: u64 = 48;
+/// Every depth that is tried divides this.
+const GENERATIONS: u64 = 96;
+const DEPTHS: [u32; 9] = [1, 2, 4, 6, 8, 12, 16, 24, 32];
 
 struct Trial {
-    choice: KernelChoice,
     tuning: Tuning,
     cells_per_second: f64,
 }
@@ -41,16 +41,17 @@ struct Sweep {
 }
 
 impl Sweep {
-    fn try_out(&mut self, choice: KernelChoice) -> Result<()> {
+    fn try_out(&mut self, tuning: Tuning) -> Result<()> {
+        let (gpu, rule) = (&self.gpu, self.start.rule);
+        if !tuning.is_worth_trying(gpu, rule) || self.trials.iter().any(|trial| trial.tuning == tuning) {
+            return Ok(());
+        }
         if Instant::now() >= self.deadline {
             self.left_out += 1;
             return Ok(());
         }
-        let mut simulation = ready(&mut self.start, &Backend::on(&self.gpu, choice), self.generations)?;
-        let tuning = simulation.tuning().expect("the first trial had one");
-        if self.trials.iter().any(|trial| trial.tuning == tuning) {
-            return Ok(());
-        }
+        let mut simulation =
+            ready(&mut self.start, &Backend::on(gpu, KernelChoice::exactly(tuning)), self.generations)?;
         let began = Instant::now();
         simulation.step(self.generations)?;
         let seconds = began.elapsed().as_secs_f64();
@@ -59,44 +60,55 @@ impl Sweep {
         }
         let cells_per_second =
             self.start.space.area().size().cells() as f64 * self.generations as f64 / seconds;
-        self.trials.push(Trial { choice, tuning, cells_per_second });
+        self.trials.push(Trial { tuning, cells_per_second });
         self.trials.sort_by(|a, b| b.cells_per_second.total_cmp(&a.cells_per_second));
         self.progress.show(self.trials.len() as u64);
         Ok(())
     }
 
-    /// One parameter at a time, each from the best so far: depth, then unrolling, then the strips' height.
-    fn explore(&mut self, variant: Variant, base: KernelChoice) -> Result<()> {
-        let base = KernelChoice { kernel: Kernel::Tuned(variant), ..base };
-        let best = |sweep: &Self| {
-            sweep
-                .trials
-                .iter()
-                .find(|trial| trial.tuning.variant == variant)
-                .map_or(base, |trial| trial.choice)
+    /// One parameter at a time, each from the best of its variant so far.
+    fn explore(&mut self, start: Tuning) -> Result<()> {
+        type Change = fn(Tuning, u32) -> Tuning;
+        let depths: (&[u32], Change) = (&DEPTHS, |best, depth| Tuning { depth, ..best });
+        let rows: (&[u32], Change) = (&[1, 2, 3, 4, 8], |best, unroll| Tuning { unroll, ..best });
+        let changes: &[(&[u32], Change)] = match start.variant {
+            Variant::Strips => {
+                &[depths, rows, (&[32, 64, 128], |best, rows| Tuning { strip_rows: Some(rows), ..best })]
+            }
+            _ => &[
+                (&[1, 2, 4, 8], |best, span| Tuning { span, ..best }),
+                rows,
+                (&DEPTHS[4..], depths.1),
+                (&[64, 128, 256, 512], |best, lanes| Tuning { lanes, ..best }),
+                (&[0, 1, 2], |best, set| Tuning { gates: GateSet::NAMES[set as usize].1, ..best }),
+            ],
         };
-        DEPTHS.into_iter().try_for_each(|depth| self.try_out(KernelChoice { depth: Some(depth), ..base }))?;
-        let deepest = best(self);
-        [1, 2, 4]
-            .into_iter()
-            .try_for_each(|rows| self.try_out(KernelChoice { unroll: Some(rows), ..deepest }))?;
-        let unrolled = best(self);
-        [32, 64, 128]
-            .into_iter()
-            .try_for_each(|rows| self.try_out(KernelChoice { strip_rows: Some(rows), ..unrolled }))
+        self.try_out(start)?;
+        for &(values, change) in changes {
+            let best =
+                self.trials.iter().map(|trial| trial.tuning).find(|tuning| tuning.variant == start.variant);
+            values.iter().try_for_each(|&value| self.try_out(change(best.unwrap_or(start), value)))?;
+        }
+        Ok(())
     }
 }
 
 pub fn sweep(gpu: &Gpu, request: &Request, base: KernelChoice, json: bool) -> Result<()> {
     let deadline = Instant::now() + TIME_LIMIT;
+    let not_a_grid = || Error::input("a sweep times a soup of a 2-D rule on a bounded grid");
     let side = if gpu.is_software() { 4096 } else { 32_768 };
     let mut start = request.resolve(Size::new(side, side))?;
     let (rule, space) = (start.rule, start.space);
+    if matches!(rule, Rule::Ring(_)) {
+        return Err(not_a_grid());
+    }
+    // Naming a variant keeps out whatever an earlier sweep has stored.
+    let base = KernelChoice { kernel: Kernel::Tuned(Tuning::for_adapter(gpu, rule).variant), ..base };
     let mut first = ready(&mut start, &Backend::on(gpu, base), GENERATIONS)?;
     let (Some(default), Some(size), Some(_)) = (first.tuning(), space.size(), start.soup()) else {
-        return Err(Error::input("a sweep times a soup of a 2-D rule on a bounded grid"));
+        return Err(not_a_grid());
     };
-    let verified = verify_all(gpu, |_, _| Ok(()))?;
+    let verified = verify_all(gpu, |_, _, _| Ok(()))?;
     say(format_args!("All {verified} checks equal the reference."));
 
     let began = Instant::now();
@@ -108,8 +120,11 @@ pub fn sweep(gpu: &Gpu, request: &Request, base: KernelChoice, json: bool) -> Re
     let expected = checksum(&mut *first)?;
     drop(first);
 
-    let variants: Vec<Variant> = Variant::ALL.into_iter().filter(|variant| variant.runs_on(gpu)).collect();
-    let progress = Progress::new(12 * variants.len() as u64, "kernels");
+    // The likely fastest come first, in case time runs out.
+    let mut variants: Vec<Variant> =
+        Variant::ALL.into_iter().rev().filter(|variant| variant.runs_on(gpu)).collect();
+    variants.sort_by_key(|&variant| variant != default.variant);
+    let progress = Progress::new(16 * variants.len() as u64, "kernels");
     let mut sweep = Sweep {
         gpu: gpu.clone(),
         start,
@@ -120,11 +135,17 @@ pub fn sweep(gpu: &Gpu, request: &Request, base: KernelChoice, json: bool) -> Re
         left_out: 0,
         progress,
     };
-    sweep.try_out(base)?;
-    variants.into_iter().try_for_each(|variant| sweep.explore(variant, base))?;
+    sweep.try_out(default)?;
+    for variant in variants {
+        let own = if variant == default.variant { default } else { Tuning::for_variant(gpu, rule, variant) };
+        sweep.explore(Tuning { from_table: base.from_table, ..own })?;
+    }
     let Sweep { trials, left_out, progress, .. } = sweep;
     drop(progress);
 
+    // A kernel that was told to use the table is not the one that a plain run should get.
+    let fastest = trials.first().map_or(default, |trial| trial.tuning);
+    let stored_in = (!base.from_table).then(|| gpu.note_fastest(rule, space, fastest)).flatten();
     let adapter = &gpu.info().name;
     if json {
         let trial = |trial: &Trial| json!({ "kernel": trial.tuning.to_string(), "cells_per_second": trial.cells_per_second });
@@ -132,6 +153,8 @@ pub fn sweep(gpu: &Gpu, request: &Request, base: KernelChoice, json: bool) -> Re
             "rule": rule.to_string(), "width": size.width, "height": size.height, "generations": generations,
             "adapter": adapter, "software_adapter": gpu.is_software(), "default": default.to_string(),
             "kernels": trials.iter().map(trial).collect::<Vec<_>>(), "left_out": left_out,
+            "fastest": fastest.to_string(), "stored": stored_in.is_some(), "checks_passed": verified,
+            "adapter_report": gpu.report(),
         }));
     }
     let row = |trial: &Trial| {
@@ -140,5 +163,10 @@ pub fn sweep(gpu: &Gpu, request: &Request, base: KernelChoice, json: bool) -> Re
     };
     print(format_args!("{rule}, {space}, {generations} generations, on {adapter}"))?;
     print(table([["CELLS/S", "FLAGS", ""].map(String::from)].into_iter().chain(trials.iter().map(row))))?;
-    if left_out > 0 { print(format_args!("{left_out} more were left out for lack of time.")) } else { Ok(()) }
+    if left_out > 0 {
+        print(format_args!("{left_out} more were left out for lack of time."))?;
+    }
+    stored_in.map_or(Ok(()), |file| {
+        print(format_args!("Such grids now get the fastest; it is noted in {}.", file.display()))
+    })
 }

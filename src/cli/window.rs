@@ -70,8 +70,8 @@ impl Window {
             say(format_args!("Seed {0}: repeat this soup with --soup {0}", soup.seed));
         }
         app::open(launch, &|instance, surface| {
-            let mut gpu = Gpu::open_for(instance, self.place.adapter.as_deref(), Some(surface))?;
-            gpu.capacity.memory = self.place.memory;
+            let gpu =
+                self.place.set_up(Gpu::open_for(instance, self.place.adapter.as_deref(), Some(surface))?);
             let uses_reference = self.place.engine == EngineChoice::Reference;
             Ok(Machine {
                 backend: if uses_reference {

@@ -4,30 +4,74 @@ use super::Gpu;
 use super::board::{TILE, tile_bytes};
 use crate::grid::Size;
 
-/// The bounds on a slab of tiles. Tests shrink them, so that small grids have every kind of seam.
+/// What a card keeps free beside a grid: for read-backs, pictures, the window and the rest of the desktop.
+const CARD_HEADROOM: u64 = 512 << 20;
+
+/// The size of the buffers that free memory is tried with.
+const CHUNK: u64 = 128 << 20;
+
+/// The bounds on the slabs of tiles. Tests shrink them, so that small grids have every kind of seam.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Capacity {
-    /// Tiles across and down one layer, and layers in one texture.
+    /// Tiles across and down one layer, both powers of two, and layers in one texture.
     pub columns: u32,
     pub rows: u32,
     pub layers: u32,
-    pub texture_bytes: u64,
-    /// Tiles that are staged at once for the strips whose neighbours lie in other slabs; at least 9.
-    pub staged_tiles: u32,
+    /// Tiles in one slab, if each had one plane.
+    pub slab_tiles: u32,
+    /// A kernel binds every slab, because a tile's neighbour can be in any of them.
+    pub slabs: u32,
     /// The most bytes that one grid may take, where the user gave a number.
     pub memory: Option<u64>,
 }
 
 impl Capacity {
-    pub(super) fn within(limits: &wgpu::Limits, is_software: bool) -> Self {
+    pub(super) fn of(adapter: &wgpu::Adapter, device: &wgpu::Device) -> Self {
+        let (limits, is_software) =
+            (device.limits(), adapter.get_info().device_type == wgpu::DeviceType::Cpu);
         Self {
             // As wide as a subgroup and no wider, so that a strip's next row is close by.
             columns: if is_software { 8 } else { 32 },
-            rows: (limits.max_texture_dimension_2d / TILE.height as u32).min(64),
-            layers: limits.max_texture_array_layers,
-            texture_bytes: limits.max_buffer_size.min(1 << 30),
-            staged_tiles: 4096,
+            rows: 1 << (limits.max_texture_dimension_2d / TILE.height as u32).clamp(1, 64).ilog2(),
+            layers: limits.max_texture_array_layers.min(2048),
+            // A texture of 1 GiB.
+            slab_tiles: 1 << 18,
+            slabs: limits.max_sampled_textures_per_shader_stage.clamp(2, 128) - 1,
             memory: None,
+        }
+    }
+}
+
+/// The system's memory, in bytes, as far as this process may have it.
+#[derive(Clone, Copy, Debug)]
+pub struct SystemMemory {
+    pub total: u64,
+    pub free: u64,
+}
+
+impl SystemMemory {
+    fn now() -> Self {
+        let mut system = sysinfo::System::new();
+        system.refresh_memory();
+        let container = system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
+        Self {
+            total: system.total_memory(),
+            free: system.available_memory().min(container.unwrap_or(u64::MAX)),
+        }
+    }
+
+    /// What is free, less a margin. The system would swap or kill the process rather than refuse it more.
+    pub fn spare(self) -> u64 {
+        self.free - (self.free / 10).max((self.free / 4).min(CARD_HEADROOM))
+    }
+
+    /// The bytes that an adapter of this kind may take, if its memory is the system's.
+    pub fn for_adapter(self, kind: wgpu::DeviceType) -> Option<u64> {
+        match kind {
+            wgpu::DeviceType::DiscreteGpu => None,
+            wgpu::DeviceType::Cpu => Some(self.spare()),
+            // Windows and Linux let an integrated GPU map half of the memory, and the desktop shares that.
+            _ => Some(self.spare().min((self.total / 2).saturating_sub(CARD_HEADROOM).max(self.total / 4))),
         }
     }
 }
@@ -35,35 +79,45 @@ impl Capacity {
 impl Gpu {
     /// The bytes that a grid may take, if that can be known without trying.
     pub(super) fn known_memory(&self) -> Option<u64> {
-        let shares_system_memory = self.info().device_type != wgpu::DeviceType::DiscreteGpu;
-        self.capacity.memory.or_else(|| shares_system_memory.then(spare_system_memory))
+        self.capacity.memory.or_else(|| SystemMemory::now().for_adapter(self.info().device_type))
     }
 
     /// The bytes that a grid may take. wgpu does not tell a card's memory, so it is found by allocating.
     pub fn memory(&self) -> u64 {
-        const CHUNK: u64 = 128 << 20;
         const MOST_CHUNKS: usize = 2048;
-        self.known_memory().unwrap_or_else(|| {
-            let chunk = || self.try_allocating(|| self.buffer(CHUNK, wgpu::BufferUsages::STORAGE));
-            std::iter::from_fn(chunk).take(MOST_CHUNKS).collect::<Vec<_>>().len() as u64 * CHUNK
-        })
+        self.known_memory()
+            .unwrap_or_else(|| (self.chunks(MOST_CHUNKS).len() as u64 * CHUNK).saturating_sub(CARD_HEADROOM))
+    }
+
+    fn chunks(&self, most: usize) -> Vec<wgpu::Buffer> {
+        let chunk = || self.try_allocating(|| self.buffer(CHUNK, wgpu::BufferUsages::STORAGE));
+        std::iter::from_fn(chunk).take(most).collect()
+    }
+
+    /// Runs `allocate`, which takes about `bytes`. Gives nothing if that fails or leaves no headroom.
+    pub(super) fn allocate_with_headroom<T>(&self, bytes: u64, allocate: impl FnOnce() -> T) -> Option<T> {
+        // Small things are what the headroom is for, and a user's own limit overrules it.
+        if bytes < CHUNK || self.capacity.memory.is_some() {
+            return self.try_allocating(allocate);
+        }
+        if self.known_memory().is_some_and(|spare| bytes > spare) {
+            return None;
+        }
+        let wanted = if self.is_software() { 0 } else { (CARD_HEADROOM / CHUNK) as usize };
+        self.try_allocating(allocate).filter(|_| self.chunks(wanted).len() == wanted)
     }
 
     /// The largest square grid of cells with this many bits that fits in `memory`.
     pub fn largest_square(memory: u64, planes: u8) -> Size {
-        // A slab's last rows of tiles can be partly empty.
+        // A slab's last layer can be partly empty.
         let tiles = u128::from(memory / tile_bytes(planes)) * 31 / 32;
         let side = (tiles * TILE.cells()).isqrt() as u64 / TILE.height * TILE.height;
         Size::new(side, side)
     }
 }
 
-/// Nine tenths of the free memory. The system would kill the process rather than refuse it more.
 pub fn spare_system_memory() -> u64 {
-    let mut system = sysinfo::System::new();
-    system.refresh_memory();
-    let container = system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
-    system.available_memory().min(container.unwrap_or(u64::MAX)) / 10 * 9
+    SystemMemory::now().spare()
 }
 
 pub fn bytes_text(bytes: u128) -> String {

@@ -1,4 +1,4 @@
-//! Finding an adapter, opening it, and noticing when it stops working.
+//! Opening an adapter, and noticing when it stops working.
 
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, PanicHookInfo, catch_unwind};
@@ -6,7 +6,10 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
 use super::Capacity;
+use super::adapters::no_adapter;
+use super::receipts::Receipts;
 use super::shader::Shader;
+use super::step::Records;
 use crate::error::{Error, ErrorKind, Result};
 
 /// Compiled kernels kept for the next engine that wants them.
@@ -21,9 +24,18 @@ pub struct Gpu {
     pub capacity: Capacity,
     info: Arc<wgpu::AdapterInfo>,
     faults: Arc<Faults>,
-    pipelines: Arc<Mutex<HashMap<Shader, wgpu::ComputePipeline>>>,
+    pub(super) shared: Arc<Shared>,
+}
+
+#[derive(Default)]
+pub(super) struct Shared {
+    pipelines: Mutex<HashMap<Shader, wgpu::ComputePipeline>>,
+    pub receipts: Receipts,
+    pub records: Mutex<Records>,
     #[cfg(feature = "internals")]
-    compiled: Arc<Mutex<std::collections::HashSet<Shader>>>,
+    compiled: Mutex<std::collections::HashSet<Shader>>,
+    #[cfg(feature = "internals")]
+    pub sabotage: super::Sabotage,
 }
 
 /// The first fault of each kind. wgpu reports through callbacks, so they wait here to be returned.
@@ -38,12 +50,12 @@ impl Faults {
         let lost = || Error::new(ErrorKind::DeviceLost, format!("the graphics device was lost ({cause})"));
         self.loss.get_or_init(lost).clone()
     }
-}
 
-fn no_adapter(problem: &str) -> Error {
-    let way_out = "Install your GPU's Vulkan driver, or the software one (on Debian: apt install \
-                   mesa-vulkan-drivers); headless commands also run with --engine reference";
-    Error::new(ErrorKind::NoAdapter, format!("{problem}. {way_out}"))
+    fn refuse(&self, cause: impl std::fmt::Display) -> Error {
+        self.refusal
+            .get_or_init(|| Error::failed(format!("the graphics driver refused the work: {cause}")))
+            .clone()
+    }
 }
 
 /// How wgpu 30 panics if a wait times out just as another thread finds all the work done.
@@ -58,61 +70,6 @@ pub fn is_handled_poll_panic(panic: &PanicHookInfo<'_>) -> bool {
 }
 
 impl Gpu {
-    pub fn instance() -> wgpu::Instance {
-        let descriptor = wgpu::InstanceDescriptor {
-            flags: wgpu::InstanceFlags::empty(),
-            // Some drivers would rather page to system memory, and crawl, than refuse.
-            memory_budget_thresholds: wgpu::MemoryBudgetThresholds {
-                for_resource_creation: Some(97),
-                for_device_loss: None,
-            },
-            ..wgpu::InstanceDescriptor::new_without_display_handle()
-        };
-        wgpu::Instance::new(descriptor.with_env())
-    }
-
-    /// Every adapter, the likely fastest first. There is at least one.
-    pub fn adapters(instance: &wgpu::Instance) -> Result<Vec<wgpu::Adapter>> {
-        let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
-        adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
-            wgpu::DeviceType::DiscreteGpu => 0,
-            wgpu::DeviceType::IntegratedGpu => 1,
-            wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
-            wgpu::DeviceType::Cpu => 3,
-        });
-        if adapters.is_empty() { Err(no_adapter("no graphics adapter was found")) } else { Ok(adapters) }
-    }
-
-    /// The best adapter whose name contains `name`.
-    pub fn open(name: Option<&str>) -> Result<Self> {
-        Self::open_for(&Self::instance(), name, None)
-    }
-
-    /// As [`Self::open`], among the adapters that can draw on `surface`.
-    pub fn open_for(
-        instance: &wgpu::Instance,
-        name: Option<&str>,
-        surface: Option<&wgpu::Surface<'_>>,
-    ) -> Result<Self> {
-        let mut adapters = Self::adapters(instance)?;
-        if let Some(wanted) = name {
-            let names: Vec<String> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
-            adapters
-                .retain(|adapter| adapter.get_info().name.to_lowercase().contains(&wanted.to_lowercase()));
-            if adapters.is_empty() {
-                let names = names.join("; ");
-                return Err(Error::input(format!(
-                    "no adapter's name contains {wanted:?}; there are: {names}"
-                )));
-            }
-        }
-        let draws =
-            |adapter: &wgpu::Adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface));
-        let adapter = adapters.into_iter().find(draws);
-        let adapter = adapter.ok_or_else(|| no_adapter("no graphics adapter can draw on this display"))?;
-        Self::on_adapter(&adapter, adapter.limits())
-    }
-
     pub fn on_adapter(adapter: &wgpu::Adapter, limits: wgpu::Limits) -> Result<Self> {
         let descriptor = wgpu::DeviceDescriptor {
             required_features: adapter.features()
@@ -132,11 +89,7 @@ impl Gpu {
         });
         device.on_uncaptured_error(Arc::new(move |error| match error {
             wgpu::Error::OutOfMemory { .. } => drop(on_error.lose("it ran out of memory")),
-            error => {
-                on_error
-                    .refusal
-                    .get_or_init(|| Error::failed(format!("the graphics driver refused the work: {error}")));
-            }
+            error => drop(on_error.refuse(error)),
         }));
         Ok(gpu)
     }
@@ -147,15 +100,10 @@ impl Gpu {
             adapter: adapter.clone(),
             device: device.clone(),
             queue: queue.clone(),
-            capacity: Capacity::within(
-                &device.limits(),
-                adapter.get_info().device_type == wgpu::DeviceType::Cpu,
-            ),
+            capacity: Capacity::of(adapter, device),
             info: Arc::new(adapter.get_info()),
             faults: Arc::default(),
-            pipelines: Arc::default(),
-            #[cfg(feature = "internals")]
-            compiled: Arc::default(),
+            shared: Arc::default(),
         }
     }
 
@@ -178,6 +126,21 @@ impl Gpu {
         let flags = self.adapter.get_texture_format_features(format).flags;
         self.device.features().contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
             && flags.contains(wgpu::TextureFormatFeatureFlags::STORAGE_READ_WRITE)
+    }
+
+    /// From now on, everything on this device fails.
+    pub(super) fn lose(&self, cause: &str) -> Error {
+        self.faults.lose(cause)
+    }
+
+    /// As [`Self::lose`], where the device still answers.
+    pub(super) fn refuse(&self, cause: &str) -> Error {
+        self.faults.refuse(cause)
+    }
+
+    #[cfg(feature = "internals")]
+    pub fn sabotage(&self) -> &super::Sabotage {
+        &self.shared.sabotage
     }
 
     pub fn check(&self) -> Result<()> {
@@ -223,18 +186,21 @@ impl Gpu {
     /// The file and the WGSL of every shader that this device has been given.
     #[cfg(feature = "internals")]
     pub fn compiled_shaders(&self) -> Vec<(&'static str, String)> {
-        self.compiled.lock().unwrap().iter().map(|shader| (shader.file(), shader.source())).collect()
+        self.shared.compiled.lock().unwrap().iter().map(|shader| (shader.file(), shader.source())).collect()
     }
 
     pub(super) fn module(&self, shader: &Shader) -> wgpu::ShaderModule {
         #[cfg(feature = "internals")]
-        self.compiled.lock().unwrap().insert(shader.clone());
-        let source = wgpu::ShaderSource::Wgsl(shader.source().into());
+        self.shared.compiled.lock().unwrap().insert(shader.clone());
+        let wgsl = shader.source();
+        #[cfg(feature = "internals")]
+        let wgsl = self.shared.sabotage.as_compiled(wgsl);
+        let source = wgpu::ShaderSource::Wgsl(wgsl.into());
         self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(shader.file()), source })
     }
 
     pub(super) fn pipeline(&self, shader: Shader) -> wgpu::ComputePipeline {
-        let kept = || self.pipelines.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        let kept = || self.shared.pipelines.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
         if let Some(pipeline) = kept().get(&shader) {
             return pipeline.clone();
         }

@@ -1,27 +1,35 @@
 //! The device, the textures, the kernels, and the render pass into any texture view.
 //!
 //! ```text
-//! GridEngine ── plans strips, steps ──▶ Board (tiles in two textures) ◀── draws ── Renderer
+//! GridEngine ── runs rounds on ───────▶ Board (tiles in two textures) ◀── draws ── Renderer
 //! RingEngine ── keeps its rows on ────▶ Board
 //! Colonies: thousands of soups for the search, in small tiles of their own
 //! NaiveEngine: the baseline, with textures of its own
 //! ```
 
+mod adapters;
 mod board;
 mod capacity;
 mod colonies;
 mod device;
 mod naive;
 mod pacer;
+mod receipts;
 mod recorder;
 mod render;
 mod ring;
+#[cfg(feature = "internals")]
+mod sabotage;
 mod shader;
 mod soup;
 mod step;
 mod sweep;
 
+#[cfg(feature = "internals")]
+pub use adapters::{Candidate, choose_adapter};
 pub use board::Board;
+#[cfg(feature = "internals")]
+pub use capacity::SystemMemory;
 pub use capacity::{Capacity, bytes_text, spare_system_memory};
 pub use colonies::Colonies;
 pub use device::{Gpu, is_handled_poll_panic};
@@ -29,4 +37,8 @@ pub use naive::NaiveEngine;
 pub use pacer::Pace;
 pub use render::{Canvas, Layer, Renderer, Target};
 pub use ring::{RingEngine, page_rows};
-pub use step::{GridEngine, Tuning, Variant, cayley_table};
+#[cfg(feature = "internals")]
+pub use sabotage::Sabotage;
+#[cfg(feature = "internals")]
+pub use step::Compiler;
+pub use step::{GateSet, GridEngine, Kernel, KernelChoice, PassFigures, Tuning, Variant, cayley_table};

@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use wgpu::BindingResource::TextureView;
 
-use super::pacer::{DISPATCH_COST, Pacer, is_past};
-use super::recorder::{extent, texels_at};
+use super::pacer::{Pacer, is_past};
+use super::recorder::{Readback, extent, texels_at};
 use super::shader::Shader;
 use super::soup::soup_buffer;
 use super::{Gpu, cayley_table};
@@ -23,7 +23,7 @@ pub struct NaiveEngine {
     /// By the texture that is read.
     bindings: [wgpu::BindGroup; 2],
     front: usize,
-    pacer: Pacer,
+    pacer: Pacer<Readback>,
     generation: u64,
     census: Census,
 }
@@ -98,6 +98,17 @@ impl NaiveEngine {
         (corner, extent(size.width as u32, size.height as u32))
     }
 
+    fn submit(&mut self, target: u64) {
+        let mut recorder = self.pacer.recorder();
+        while self.generation < target && !recorder.is_full() {
+            recorder.dispatch(&self.pipeline, &self.bindings[self.front], self.groups());
+            recorder.spent += self.gpu.dispatch_cost() + 2.0 * self.space.area().size().cells() as f64;
+            (self.front, self.generation) = (self.front ^ 1, self.generation + 1);
+        }
+        let receipt = Readback::of_nothing(&mut recorder);
+        self.pacer.submit(recorder, receipt);
+    }
+
     fn pieces(&mut self) -> Result<Vec<Patch>> {
         self.read(&self.space.area().pieces(PIECE).collect::<Vec<_>>())
     }
@@ -126,22 +137,23 @@ impl Engine for NaiveEngine {
             let population = self.pieces()?.iter().map(Patch::population).sum();
             self.census = Census { generation: self.generation, population };
         }
-        while self.pacer.wait(deadline)? {
-            if self.generation >= target {
+        let mut has_submitted = false;
+        loop {
+            if self.generation >= target && self.pacer.is_idle() {
                 return Ok(true);
             }
-            let mut recorder = self.pacer.recorder();
-            while self.generation < target && !recorder.is_full() {
-                recorder.dispatch(&self.pipeline, &self.bindings[self.front], self.groups());
-                recorder.spent += DISPATCH_COST + 2.0 * self.space.area().size().cells() as f64;
-                (self.front, self.generation) = (self.front ^ 1, self.generation + 1);
+            if has_submitted && is_past(deadline) {
+                return Ok(false);
             }
-            self.pacer.submit(recorder);
-            if is_past(deadline) {
-                break;
+            if self.generation < target && self.pacer.has_room() {
+                self.submit(target);
+                has_submitted = true;
+            } else if let Some(receipt) = self.pacer.wait(deadline)? {
+                receipt.read(|_: &[u32]| ())?;
+            } else {
+                return Ok(false);
             }
         }
-        Ok(false)
     }
 
     fn census(&self) -> Census {

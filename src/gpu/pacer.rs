@@ -1,93 +1,142 @@
 //! Cuts GPU work into submissions of a steady length, so that frames get in between them and no driver's
-//! watchdog fires.
+//! watchdog fires. Two are kept in flight, so the GPU has the next to run while the host reads the last.
 //!
-//! Work is counted in rough units, about one row of a strip through one stage of Life. How many of them
+//! Work is counted in rough units, about one row of a tile through one generation of Life. How many of them
 //! fit a submission is learnt from the clock.
 
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use super::Gpu;
 use super::recorder::Recorder;
 use crate::error::Result;
 
-/// What a dispatch costs before it does any work.
-pub const DISPATCH_COST: f64 = 2_000.0;
-
-const LEAST_ALLOWANCE: f64 = 100_000.0;
+const MOST_FLIGHTS: usize = 2;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Pace {
-    /// Nobody is watching: long submissions, and counts only when they are needed.
+    /// Only the result matters. A call may overrun its deadline by a submission, and on a software adapter,
+    /// which has no watchdog, a submission is a whole round.
     #[default]
     Batch,
+    /// Someone follows the progress or may stop the run, so submissions stay under a tenth of a second.
+    Attended,
     /// Frames are being drawn: short submissions, and counts that keep up with them.
     Watched,
 }
 
-struct Flight {
+struct Flight<T> {
     submission: wgpu::SubmissionIndex,
-    /// When it was submitted, if it has been waited for ever since.
-    timed_from: Option<Instant>,
     work: f64,
+    /// The GPU began it between these two times.
+    began: [Instant; 2],
+    /// The last time that it was known to be running.
+    running: Instant,
+    result: T,
 }
 
-pub struct Pacer {
+/// `T` is what the owner needs when a submission is done.
+pub struct Pacer<T> {
     gpu: Gpu,
     pub pace: Pace,
-    allowance: f64,
-    flight: Option<Flight>,
+    /// Units of work a second.
+    rate: f64,
+    flights: VecDeque<Flight<T>>,
 }
 
-impl Pacer {
+impl Gpu {
+    /// What a dispatch costs before it does any work.
+    pub(super) fn dispatch_cost(&self) -> f64 {
+        if self.is_software() { 5_000.0 } else { 200_000.0 }
+    }
+}
+
+impl<T> Pacer<T> {
     pub fn new(gpu: &Gpu) -> Self {
-        Self { gpu: gpu.clone(), pace: Pace::default(), allowance: 4.0 * LEAST_ALLOWANCE, flight: None }
+        // A start that is slow enough for any adapter of its kind.
+        let rate = 2_000.0 * gpu.dispatch_cost();
+        Self { gpu: gpu.clone(), pace: Pace::default(), rate, flights: VecDeque::new() }
     }
 
     fn slice(&self) -> Duration {
-        Duration::from_millis(match self.pace {
+        Duration::from_millis(match (self.pace, self.gpu.is_software()) {
+            (Pace::Watched, false) => 6,
             // A software adapter's threads stand idle for longer between submissions.
-            Pace::Watched if self.gpu.is_software() => 12,
-            Pace::Watched => 6,
-            Pace::Batch => 60,
+            (Pace::Watched | Pace::Batch, true) => 12,
+            (Pace::Batch | Pace::Attended, false) => 30,
+            (Pace::Attended, true) => 100,
         })
     }
 
     /// The work that fits one submission.
-    pub fn allowance(&self) -> f64 {
-        self.allowance
+    fn allowance(&self) -> f64 {
+        (self.rate * self.slice().as_secs_f64()).max(20.0 * self.gpu.dispatch_cost())
     }
 
-    /// Waits until `deadline` for the last submission, and says whether it is done.
-    pub fn wait(&mut self, deadline: Option<Instant>) -> Result<bool> {
-        let slice = self.slice();
-        let Some(flight) = &mut self.flight else { return self.gpu.check().map(|()| true) };
-        let done = self.gpu.wait(Some(&flight.submission), deadline)?;
-        if let Some(start) = flight.timed_from.take() {
-            let taken = start.elapsed();
-            let fitting = flight.work * slice.div_duration_f64(taken);
-            // An unfinished submission can only show that the allowance is too large, and a small one, whose
-            // time is mostly overhead, only that it is too small.
-            if taken > slice {
-                self.allowance = fitting.max(self.allowance / 4.0).max(LEAST_ALLOWANCE).min(self.allowance);
-            } else if done {
-                self.allowance = fitting.clamp(self.allowance, self.allowance * 4.0);
-            }
-        }
-        if done {
-            self.flight = None;
-        }
-        Ok(done)
+    pub fn has_room(&self) -> bool {
+        self.flights.len() < MOST_FLIGHTS
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.flights.is_empty()
     }
 
     pub fn recorder(&self) -> Recorder {
         let mut recorder = Recorder::new(&self.gpu);
-        recorder.allowance = self.allowance;
+        recorder.allowance = self.allowance();
+        recorder.cuts_rounds = self.pace != Pace::Batch || !self.gpu.is_software();
         recorder
     }
 
-    pub fn submit(&mut self, recorder: Recorder) {
-        let (work, timed_from) = (recorder.spent, Some(Instant::now()));
-        self.flight = Some(Flight { submission: recorder.submit(), timed_from, work });
+    pub fn submit(&mut self, recorder: Recorder, result: T) {
+        let (work, now) = (recorder.spent, Instant::now());
+        self.flights.push_back(Flight {
+            submission: recorder.submit(),
+            work,
+            began: [now; 2],
+            running: now,
+            result,
+        });
+    }
+
+    /// Waits until `deadline` for the oldest submission, and gives its result if it is done.
+    pub fn wait(&mut self, deadline: Option<Instant>) -> Result<Option<T>> {
+        Ok(self.wait_and_weigh(deadline, |result| Ok((result, 1.0)))?.map(|(result, _)| result))
+    }
+
+    /// As [`Self::wait`], where `read` also says what share of the recorded work there turned out to be. Also
+    /// gives the longest that the submission can have taken.
+    pub fn wait_and_weigh<R>(
+        &mut self,
+        deadline: Option<Instant>,
+        read: impl FnOnce(T) -> Result<(R, f64)>,
+    ) -> Result<Option<(R, Duration)>> {
+        let Some(flight) = self.flights.front_mut() else { return self.gpu.check().map(|()| None) };
+        let deadline = deadline.filter(|_| self.pace != Pace::Batch || is_past(deadline));
+        let asked = Instant::now();
+        let is_done = self.gpu.wait(Some(&flight.submission), deadline)?;
+        let now = Instant::now();
+        // A wait that returns at once says nothing of when the work ended.
+        if !is_done || now - asked > Duration::from_micros(200) {
+            flight.running = now;
+        }
+        let Some(flight) = self.flights.pop_front_if(|_| is_done) else { return Ok(None) };
+        if let Some(next) = self.flights.front_mut() {
+            next.began = [next.began[0].max(flight.running), now];
+        }
+        let (result, share) = read(flight.result)?;
+        let times = [flight.running.saturating_duration_since(flight.began[1]), now - flight.began[0]];
+        self.learn(flight.work * share, times);
+        Ok(Some((result, times[1])))
+    }
+
+    /// `work` took between the two times.
+    fn learn(&mut self, work: f64, [shortest, longest]: [Duration; 2]) {
+        // A short submission is mostly overhead, and so can only show that the rate is too low.
+        if shortest > self.slice() {
+            self.rate = (work / shortest.as_secs_f64()).clamp(self.rate / 4.0, self.rate);
+        }
+        self.rate = (work / longest.as_secs_f64().max(1e-6)).clamp(self.rate, self.rate * 4.0);
     }
 }
 

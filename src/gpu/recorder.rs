@@ -1,5 +1,7 @@
 //! The plumbing that every kernel needs: buffers, bindings, commands and read-backs.
 
+use std::sync::{Arc, OnceLock};
+
 use bytemuck::Pod;
 use wgpu::{BindingResource, BufferUsages};
 
@@ -29,9 +31,14 @@ impl Gpu {
         buffer
     }
 
+    /// Kernels write it as a storage texture, and read it as a sampled one.
     pub(super) fn storage_texture(&self, format: wgpu::TextureFormat, size: wgpu::Extent3d) -> wgpu::Texture {
         use wgpu::TextureUsages as Usage;
-        self.texture(format, size, Usage::STORAGE_BINDING | Usage::COPY_SRC | Usage::COPY_DST)
+        self.texture(
+            format,
+            size,
+            Usage::STORAGE_BINDING | Usage::TEXTURE_BINDING | Usage::COPY_SRC | Usage::COPY_DST,
+        )
     }
 
     pub(super) fn texture(
@@ -58,11 +65,16 @@ impl Gpu {
         layout: &wgpu::BindGroupLayout,
         resources: &[BindingResource],
     ) -> wgpu::BindGroup {
-        let entry = |(resource, binding): (&_, u32)| wgpu::BindGroupEntry {
-            binding,
-            resource: Clone::clone(resource),
-        };
-        let entries: Vec<_> = resources.iter().zip(0..).map(entry).collect();
+        self.bind_numbered(layout, (0..).zip(resources.iter().cloned()))
+    }
+
+    pub(super) fn bind_numbered<'a>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: impl Iterator<Item = (u32, BindingResource<'a>)>,
+    ) -> wgpu::BindGroup {
+        let entries: Vec<_> =
+            resources.map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
         self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
     }
 
@@ -74,13 +86,13 @@ impl Gpu {
     ) -> Result<Vec<u8>> {
         let row = size.width * from.texture.format().block_copy_size(None).unwrap_or(4);
         let pitch = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let readback = Readback::new(self, u64::from(pitch) * u64::from(size.height));
         let layout =
             wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(pitch), rows_per_image: None };
         let mut recorder = Recorder::new(self);
-        let to = wgpu::TexelCopyBufferInfo { buffer: &readback.0, layout };
-        recorder.encoder().copy_texture_to_buffer(from, to, size);
-        readback.request(&mut recorder);
+        let readback =
+            Readback::new(u64::from(pitch) * u64::from(size.height), &mut recorder, |encoder, buffer| {
+                encoder.copy_texture_to_buffer(from, wgpu::TexelCopyBufferInfo { buffer, layout }, size);
+            });
         self.wait(Some(&recorder.submit()), None)?;
         readback.read(|bytes: &[u8]| {
             bytes.chunks(pitch as usize).map(|line| &line[..row as usize]).collect::<Vec<_>>().concat()
@@ -96,30 +108,115 @@ pub fn texels_at(texture: &wgpu::Texture, x: u32, y: u32, z: u32) -> wgpu::Texel
     wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z }, ..texture.as_image_copy() }
 }
 
+/// Recording more than this would keep the host from its next look at the results for too long.
+const MOST_DISPATCHES: u32 = 1024;
+
 /// Commands for one submission. Dispatches in a row share a compute pass, which is dear to begin.
 pub struct Recorder {
     pub gpu: Gpu,
     // Declared before the encoder, which it must not outlive.
     pass: Option<wgpu::ComputePass<'static>>,
     encoder: wgpu::CommandEncoder,
+    dispatches: u32,
+    /// The passes that have ended with a [receipt](super::receipts), and whether other commands came after.
+    passes: u32,
+    owes_receipt: bool,
+    /// The buffers to be read back, and the count of receipts before this submission, once that is known.
+    readbacks: Vec<wgpu::Buffer>,
+    earlier_passes: Arc<OnceLock<u32>>,
     /// The work that this submission may hold, and holds so far, in the [`Pacer`](super::pacer)'s units.
     pub allowance: f64,
     pub spent: f64,
+    /// The part of that which is not the dispatches' own overhead.
+    pub spent_on_cells: f64,
+    /// Whether a round that takes more than the allowance has to be cut.
+    pub cuts_rounds: bool,
 }
 
 impl Recorder {
     pub fn new(gpu: &Gpu) -> Self {
-        let encoder = gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
-        Self { gpu: gpu.clone(), pass: None, encoder, allowance: f64::INFINITY, spent: 0.0 }
+        Self {
+            gpu: gpu.clone(),
+            pass: None,
+            encoder: gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default()),
+            dispatches: 0,
+            passes: 0,
+            owes_receipt: true,
+            readbacks: Vec::new(),
+            earlier_passes: Arc::default(),
+            allowance: f64::INFINITY,
+            spent: 0.0,
+            spent_on_cells: 0.0,
+            cuts_rounds: true,
+        }
+    }
+
+    pub fn spend_on_cells(&mut self, cost: f64) {
+        self.spent += cost;
+        self.spent_on_cells += cost;
     }
 
     pub fn is_full(&self) -> bool {
-        self.spent >= self.allowance
+        self.spent >= self.allowance || self.dispatches >= MOST_DISPATCHES
+    }
+
+    /// Whether there is room for most of `cost`. There always is while little else has been recorded.
+    pub fn can_afford(&self, cost: f64) -> bool {
+        cost == 0.0
+            || !self.is_full()
+                && (self.spent < self.allowance / 2.0 || self.spent + cost / 2.0 < self.allowance)
+    }
+
+    fn pass(&mut self) -> &mut wgpu::ComputePass<'static> {
+        self.pass.get_or_insert_with(|| {
+            self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default()).forget_lifetime()
+        })
+    }
+
+    fn end_pass(&mut self) {
+        if let Some(mut pass) = self.pass.take() {
+            self.gpu.pass_counter().add_one(&mut pass);
+            self.passes += 1;
+            self.owes_receipt = false;
+        }
+    }
+
+    /// Ends with a receipt for all that has been recorded.
+    fn add_receipt(&mut self) {
+        if self.owes_receipt {
+            self.pass();
+        }
+        self.end_pass();
     }
 
     pub fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
-        self.pass = None;
+        self.end_pass();
+        self.owes_receipt = true;
         &mut self.encoder
+    }
+
+    pub fn copy_whole(&mut self, from: &wgpu::Buffer, to: &wgpu::Buffer) {
+        self.encoder().copy_buffer_to_buffer(from, 0, to, 0, from.size());
+    }
+
+    /// Call this between two kernels that write the same texels with no read between. DX12 gives a texture a
+    /// barrier only when its use changes.
+    pub fn order_writes(&mut self, texture: &wgpu::Texture) {
+        let transition =
+            wgpu::TextureTransition { texture, selector: None, state: wgpu::TextureUses::RESOURCE };
+        self.encoder().transition_resources(std::iter::empty(), std::iter::once(transition));
+    }
+
+    fn pass_with(
+        &mut self,
+        pipeline: &wgpu::ComputePipeline,
+        bindings: &wgpu::BindGroup,
+    ) -> &mut wgpu::ComputePass<'static> {
+        self.dispatches += 1;
+        let pass = self.pass();
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, bindings, &[]);
+        pass
     }
 
     pub fn dispatch(
@@ -128,12 +225,18 @@ impl Recorder {
         bindings: &wgpu::BindGroup,
         groups: [u32; 2],
     ) {
-        let pass = self.pass.get_or_insert_with(|| {
-            self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default()).forget_lifetime()
-        });
-        pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, bindings, &[]);
-        pass.dispatch_workgroups(groups[0], groups[1], 1);
+        self.pass_with(pipeline, bindings).dispatch_workgroups(groups[0], groups[1], 1);
+    }
+
+    /// Dispatches as many workgroups as an earlier kernel has put at `offset` in `launches`.
+    pub fn dispatch_indirect(
+        &mut self,
+        pipeline: &wgpu::ComputePipeline,
+        bindings: &wgpu::BindGroup,
+        launches: &wgpu::Buffer,
+        offset: u64,
+    ) {
+        self.pass_with(pipeline, bindings).dispatch_workgroups_indirect(launches, offset);
     }
 
     /// Dispatches with bindings that are used this once.
@@ -143,35 +246,69 @@ impl Recorder {
     }
 
     pub fn submit(mut self) -> wgpu::SubmissionIndex {
-        self.pass = None;
-        self.gpu.queue.submit([self.encoder.finish()])
+        self.add_receipt();
+        let (submission, earlier_passes) = self.gpu.submit_counted(self.encoder.finish(), self.passes);
+        self.earlier_passes.get_or_init(|| earlier_passes);
+        // A failure shows when the range is asked for.
+        self.readbacks.iter().for_each(|buffer| buffer.map_async(wgpu::MapMode::Read, .., drop));
+        submission
     }
 }
 
 /// A buffer that the host can read once the submission that requested it is done.
-pub struct Readback(wgpu::Buffer);
+pub struct Readback {
+    gpu: Gpu,
+    /// The data, and after it the GPU's count of receipts.
+    buffer: wgpu::Buffer,
+    earlier_passes: Arc<OnceLock<u32>>,
+    own_passes: u32,
+}
 
 impl Readback {
-    pub fn new(gpu: &Gpu, size: u64) -> Self {
-        Self(gpu.buffer(size, BufferUsages::MAP_READ | BufferUsages::COPY_DST))
+    fn new(
+        size: u64,
+        recorder: &mut Recorder,
+        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+    ) -> Self {
+        let gpu = recorder.gpu.clone();
+        let buffer = gpu.buffer(size + 4, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
+        recorder.add_receipt();
+        copy(&mut recorder.encoder, &buffer);
+        recorder.encoder.copy_buffer_to_buffer(&gpu.pass_counter().buffer, 0, &buffer, size, 4);
+        recorder.readbacks.push(buffer.clone());
+        Self { gpu, buffer, earlier_passes: recorder.earlier_passes.clone(), own_passes: recorder.passes }
     }
 
     pub fn of(source: &wgpu::Buffer, recorder: &mut Recorder) -> Self {
-        let readback = Self::new(&recorder.gpu, source.size());
-        recorder.encoder().copy_buffer_to_buffer(source, 0, &readback.0, 0, None);
-        readback.request(recorder);
-        readback
+        Self::of_start(source, source.size(), recorder)
     }
 
-    fn request(&self, recorder: &mut Recorder) {
-        // A failure shows when the range is asked for.
-        recorder.encoder().map_buffer_on_submit(&self.0, wgpu::MapMode::Read, .., drop);
+    /// Reading it only shows that the work has run.
+    pub fn of_nothing(recorder: &mut Recorder) -> Self {
+        Self::new(0, recorder, |_, _| {})
     }
 
+    fn of_start(source: &wgpu::Buffer, size: u64, recorder: &mut Recorder) -> Self {
+        Self::new(size, recorder, |encoder, buffer| encoder.copy_buffer_to_buffer(source, 0, buffer, 0, size))
+    }
+
+    /// The first `size` bytes of `source`, waited for.
+    pub fn fetch(gpu: &Gpu, source: &wgpu::Buffer, size: u64) -> Result<Self> {
+        let mut recorder = Recorder::new(gpu);
+        let readback = Self::of_start(source, size, &mut recorder);
+        gpu.wait(Some(&recorder.submit()), None).map(|_| readback)
+    }
+
+    /// Fails if any work that was submitted before it did not run.
     pub fn read<T: Pod, R>(&self, with: impl FnOnce(&[T]) -> R) -> Result<R> {
-        let mapped = self.0.get_mapped_range(..);
+        let mapped = self.buffer.get_mapped_range(..);
         let mapped =
             mapped.map_err(|cause| Error::failed(format!("could not read from the GPU: {cause}")))?;
-        Ok(with(bytemuck::cast_slice(&mapped)))
+        let (data, receipts) = mapped.split_at(mapped.len() - 4);
+        let expected = self.earlier_passes.get().map(|earlier| earlier.wrapping_add(self.own_passes));
+        if Some(bytemuck::pod_read_unaligned(receipts)) != expected {
+            return Err(self.gpu.lose("some of the work that it was given did not run"));
+        }
+        Ok(with(bytemuck::cast_slice(data)))
     }
 }

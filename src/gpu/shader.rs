@@ -18,28 +18,49 @@ macro_rules! embedded {
 
 const FILES: &[(&str, &str)] = embedded![
     "board/fill.wgsl",
+    "board/job.wgsl",
+    "board/lattice.wgsl",
+    "board/mark_all.wgsl",
+    "board/mark_edits.wgsl",
+    "board/marks.wgsl",
     "board/survey.wgsl",
     "board/transfer.wgsl",
     "colonies/step.wgsl",
     "colonies/tiles.wgsl",
     "colonies/transfer.wgsl",
     "common/hues.wgsl",
+    "common/interleave.wgsl",
     "common/read.wgsl",
+    "common/receipt.wgsl",
     "common/soup.wgsl",
     "common/tile.wgsl",
     "common/write.wgsl",
+    "plan/gather.wgsl",
+    "plan/launch.wgsl",
+    "plan/list.wgsl",
+    "plan/plan.wgsl",
+    "plan/reach.wgsl",
+    "plan/spread.wgsl",
+    "plane/claim.wgsl",
+    "plane/rebuild.wgsl",
+    "plane/table.wgsl",
     "render/cells.wgsl",
     "render/count.wgsl",
     "render/density.wgsl",
     "render/flat.wgsl",
     "render/frame.wgsl",
-    "step/adders.wgsl",
+    "render/slots.wgsl",
+    "render/visible.wgsl",
+    "step/block.wgsl",
+    "step/exchange.wgsl",
     "step/families/cayley.wgsl",
     "step/families/conway.wgsl",
     "step/families/d3.wgsl",
     "step/families/group.wgsl",
     "step/families/life_like.wgsl",
-    "step/families/one_plane_seen.wgsl",
+    "step/families/sums.wgsl",
+    "step/families/totalistic.wgsl",
+    "step/family.wgsl",
     "step/naive.wgsl",
     "step/naive_fill.wgsl",
     "step/ring/count.wgsl",
@@ -54,6 +75,7 @@ const FILES: &[(&str, &str)] = embedded![
     "step/ring/short.wgsl",
     "step/row.wgsl",
     "step/strip.wgsl",
+    "step/tally.wgsl",
 ];
 
 /// One file with one choice of values: all that it takes to name a compiled kernel.
@@ -74,6 +96,11 @@ impl Shader {
     pub fn with(mut self, name: &'static str, value: impl ToString) -> Self {
         self.values.push((name, value.to_string()));
         self
+    }
+
+    /// Whether a flag is set.
+    pub fn is(&self, flag: &str) -> bool {
+        value_of(&self.values, flag) == Some("true")
     }
 
     pub fn file(&self) -> &'static str {

@@ -6,7 +6,6 @@ use std::ops::Range;
 use bytemuck::Pod;
 
 use super::Gpu;
-use super::pacer::DISPATCH_COST;
 use super::recorder::Recorder;
 
 /// Parts start at multiples of this, which keeps their offsets aligned for any adapter.
@@ -36,22 +35,13 @@ pub struct Part<'a> {
 
 impl<'a> Part<'a> {
     pub fn items(&self) -> wgpu::BindingResource<'a> {
-        self.of_parallel(self.items)
-    }
-
-    /// The same part of another buffer that has one entry for each item of the batch.
-    pub fn of_parallel<'b>(&self, buffer: &'b wgpu::Buffer) -> wgpu::BindingResource<'b> {
-        let entry = buffer.size() / u64::from(self.of);
+        let entry = self.items.size() / u64::from(self.of);
         let (offset, size) = (u64::from(self.range.start) * entry, self.range.len() as u64 * entry);
-        wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset, size: NonZeroU64::new(size) })
-    }
-
-    pub fn is_first(&self) -> bool {
-        self.range.start == 0
-    }
-
-    pub fn is_whole(&self) -> bool {
-        self.range == (0..self.of)
+        wgpu::BindingResource::Buffer(wgpu::BufferBinding {
+            buffer: self.items,
+            offset,
+            size: NonZeroU64::new(size),
+        })
     }
 }
 
@@ -59,7 +49,7 @@ pub struct Sweep<T> {
     pipeline: wgpu::ComputePipeline,
     layout: wgpu::BindGroupLayout,
     items_a_group: u32,
-    pub batches: Vec<Batch<T>>,
+    batches: Vec<Batch<T>>,
     batch: usize,
     item: u32,
 }
@@ -76,19 +66,7 @@ impl<T> Sweep<T> {
         }
     }
 
-    pub fn cost(&self) -> f64 {
-        self.batches.iter().map(|batch| DISPATCH_COST + f64::from(batch.count) * batch.cost_each).sum()
-    }
-
-    pub fn rewind(&mut self) {
-        (self.batch, self.item) = (0, 0);
-    }
-
-    pub fn is_midway(&self) -> bool {
-        (self.batch, self.item) != (0, 0)
-    }
-
-    /// Records dispatches until the recorder is full. At the last item it rewinds, and returns true.
+    /// Records dispatches until the recorder is full. Says whether they are all recorded.
     pub fn record(
         &mut self,
         recorder: &mut Recorder,
@@ -108,7 +86,7 @@ impl<T> Sweep<T> {
             let part = Part { items: &batch.items, range: self.item..self.item + count, of: batch.count };
             let bindings = bind(recorder, &self.layout, &part, &mut batch.context);
             recorder.dispatch(&self.pipeline, &bindings, [count.div_ceil(self.items_a_group), 1]);
-            recorder.spent += DISPATCH_COST + f64::from(count) * batch.cost_each;
+            recorder.spent += recorder.gpu.dispatch_cost() + f64::from(count) * batch.cost_each;
             if count == left {
                 (self.batch, self.item) = (self.batch + 1, 0);
             } else {
@@ -116,7 +94,6 @@ impl<T> Sweep<T> {
                 recorder.spent = recorder.spent.max(recorder.allowance);
             }
         }
-        self.rewind();
         true
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Simulation;
 use crate::error::{Error, ErrorKind, Result};
-use crate::gpu::{Gpu, GridEngine, NaiveEngine, RingEngine, Tuning, Variant};
+use crate::gpu::{Gpu, GridEngine, Kernel, KernelChoice, NaiveEngine, RingEngine};
 use crate::grid::{Size, Soup, Space};
 use crate::reference::Reference;
 use crate::rule::Rule;
@@ -16,44 +16,10 @@ pub enum EngineChoice {
     Reference,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Kernel {
-    #[default]
-    Auto,
-    Naive,
-    Tuned(Variant),
-}
-
-/// What to change in the adapter's own [`Tuning`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct KernelChoice {
-    pub kernel: Kernel,
-    pub depth: Option<u32>,
-    pub strip_rows: Option<u32>,
-    pub unroll: Option<u32>,
-    pub from_table: bool,
-}
-
 #[derive(Clone)]
 pub enum Backend {
     Gpu(Box<Gpu>, KernelChoice),
     Reference,
-}
-
-impl KernelChoice {
-    fn tuning(self, gpu: &Gpu, rule: Rule) -> Tuning {
-        let own = match self.kernel {
-            Kernel::Tuned(variant) => Tuning::for_variant(gpu, rule, variant),
-            Kernel::Auto | Kernel::Naive => Tuning::for_adapter(gpu, rule),
-        };
-        Tuning {
-            depth: self.depth.unwrap_or(own.depth),
-            strip_rows: self.strip_rows,
-            unroll: self.unroll.unwrap_or(own.unroll),
-            from_table: self.from_table,
-            ..own
-        }
-    }
 }
 
 impl Backend {
@@ -98,7 +64,7 @@ impl Backend {
                 Simulation::Ring(Box::new(RingEngine::new(gpu, rule, space)?))
             }
             (Self::Gpu(gpu, choice), _) => {
-                Simulation::Grid(Box::new(GridEngine::new(gpu, rule, space, choice.tuning(gpu, rule))?))
+                Simulation::Grid(Box::new(GridEngine::new(gpu, rule, space, *choice)?))
             }
         })
     }
@@ -106,31 +72,23 @@ impl Backend {
     /// Changes the rule in place if the engine can, and says whether it did.
     pub fn change_rule(&self, simulation: &mut Simulation, rule: Rule) -> Result<bool> {
         match (self, simulation) {
-            (Self::Gpu(gpu, choice), Simulation::Grid(engine)) => {
-                engine.change_rule(rule, choice.tuning(gpu, rule))
-            }
+            (Self::Gpu(_, choice), Simulation::Grid(engine)) => engine.change_rule(rule, *choice),
             _ => Ok(false),
         }
     }
 
-    /// Runs a small likeness of a simulation, so that the driver compiles its kernels outside any timing.
-    pub fn warm_up(&self, rule: Rule, space: Space, generations: u64) -> Result<()> {
-        if self.gpu().is_none() || generations == 0 {
-            return Ok(());
-        }
-        let small = match (rule, space.size()) {
-            (Rule::Ring(_), Some(size)) => size,
-            (_, Some(size)) => Size::new(size.width.min(128 + size.width % 128), size.height.min(32)),
-            (_, None) => Size::new(32, 32),
+    /// Has the driver compile the kernels for the next `generations`, outside any timing.
+    pub fn warm_up(&self, simulation: &mut Simulation, generations: u64) -> Result<()> {
+        let (rule, space) = (simulation.rule(), simulation.space());
+        let small = match simulation {
+            _ if generations == 0 => return Ok(()),
+            Simulation::Grid(engine) => return engine.warm_up(generations),
+            Simulation::Ring(_) => space.area().size(),
+            Simulation::Naive(_) => Size::new(32, 32),
+            Simulation::Reference(_) | Simulation::Mirrored(_) => return Ok(()),
         };
-        // The user's limit is for the grid, and one that the grid fits may be too tight for a soup.
-        let mut unlimited = self.clone();
-        if let Self::Gpu(gpu, _) = &mut unlimited {
-            gpu.capacity.memory = None;
-        }
-        let mut likeness = unlimited.create(rule, Space::new(space.edges(), small))?;
+        let mut likeness = self.create(rule, Space::new(space.edges(), small))?;
         likeness.reset(Some(&Soup { seed: 0, density: rule.default_density(), area: small.centred() }))?;
-        let stride = likeness.stride();
-        likeness.step(generations.min(stride + generations % stride))
+        likeness.step(1)
     }
 }

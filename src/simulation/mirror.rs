@@ -51,7 +51,7 @@ impl Mirrored {
         let patches = match &self.page {
             Some(page) => vec![page.clone()],
             None => {
-                let areas: Vec<Rect> = self.board.live_areas().chain(self.engine.occupied()?).collect();
+                let areas = [self.board.live_areas()?, self.engine.occupied()?].concat();
                 self.engine.read(&areas)?
             }
         };

@@ -6,13 +6,14 @@ mod start;
 
 use std::ops::{Deref, DerefMut};
 
-pub use backend::{Backend, EngineChoice, Kernel, KernelChoice};
+pub use backend::{Backend, EngineChoice};
 use mirror::Mirrored;
 pub use start::{Content, DEFAULT_RING, Request, Source, Start, fresh_seed, ring_of_bits};
 
 use crate::engine::{Contents, Engine};
 use crate::error::Result;
-use crate::gpu::{Board, Gpu, GridEngine, NaiveEngine, Pace, RingEngine, Tuning};
+use crate::gpu::{Board, Gpu, GridEngine, NaiveEngine, Pace, PassFigures, RingEngine, Tuning};
+pub use crate::gpu::{Kernel, KernelChoice};
 use crate::grid::Rect;
 use crate::pattern::{CellSource, Header, Notes};
 use crate::reference::Reference;
@@ -111,6 +112,11 @@ impl Simulation {
 
     pub fn tuning(&self) -> Option<Tuning> {
         if let Self::Grid(engine) = self { Some(engine.tuning()) } else { None }
+    }
+
+    /// For the end of a benchmark: from then on, the engine skips nothing.
+    pub fn pass_figures(&mut self) -> Result<Option<PassFigures>> {
+        if let Self::Grid(engine) = self { engine.pass_figures() } else { Ok(None) }
     }
 
     /// The bytes of both textures.

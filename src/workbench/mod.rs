@@ -256,6 +256,7 @@ impl Workbench {
                 self.pause();
                 self.idle = true;
             }
+            self.report(self.machine.gpu.take_notice().map_or(Ok(()), |notice| Err(Error::failed(notice))));
             self.report(worked);
         }
     }

@@ -98,7 +98,7 @@ fn a_page_holds_the_generations_since_it_was_turned() {
                 expected.copy_from(&row(&mut reference).moved_to(Point::new(page.left, page.top + line)));
             }
             ring.step(generations).unwrap();
-            let found = ring.board().unwrap().read(&[page]).unwrap().remove(0);
+            let found = ring.board().unwrap().read_as_mapped(&[page]).unwrap().remove(0);
             assert_eq!(Difference::between(&found, &expected), None, "{text} at {}", ring.generation());
         }
     }

@@ -1,4 +1,4 @@
-// Any group, on the bits of its states. The gates look up 32 products in its Cayley table at once.
+// Any group, as the bits of its turn and then whether it flips. The gates are derived from its Cayley table.
 
 fn product(a: Word, b: Word) -> Word {
     $PRODUCT
@@ -12,10 +12,10 @@ fn live(word: Word) -> u32 {
     return any_bit;
 }
 
-fn decode(bits: Word) -> Word {
-    return bits;
+fn decode(a: Word) -> Word {
+    $DECODE
 }
 
-fn encode(word: Word) -> Word {
-    return word;
+fn encode(a: Word) -> Word {
+    $ENCODE
 }

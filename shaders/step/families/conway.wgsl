@@ -1,22 +1,50 @@
-// B3/S23 alone, by hand.
-#include step/adders.wgsl
-#include step/families/one_plane_seen.wgsl
-
-struct Memory {
-    above: vec2<u32>,
-    level: vec2<u32>,
-    cell: u32,
-}
-
-fn seen(word: Word) -> Seen {
-    return word[0];
-}
-
-fn advance(memory: Memory, west: Seen, here: Word, east: Seen, odd: bool) -> Advanced {
-    let below = add_three(west, east, here[0]);
-    let sum = add_rows(memory.above, memory.level, below, odd);
-    // The nine hold three or four live cells just where x + y + z + 2 w = 2. Four must include the cell.
-    let three_or_four = ~(sum.x ^ sum.y ^ sum.z) & (sum.w ^ (sum.x | sum.y | sum.z));
-    let next = three_or_four & (sum.x | memory.cell);
-    return Advanced(Memory(memory.level, below, here[0]), Word(next));
+// Whether a cell is alive next under B3/S23. A long search found each of these circuits, as the smallest for one
+// kind of hardware, so their signals have no simple meaning. The `pair` gates are computed once for two rows.
+fn thrives(alive: u32, sums: RowSums) -> u32 {
+    let first = sums.first;
+    let second = sums.second;
+    let third = sums.third;
+#if ANY_THREE_INPUTS
+    // Every line is one gate of three inputs: 5.5 a word.
+    let pair0 = (first.x & ~(first.y & second.y)) | ~(first.y | second.y);
+    let pair1 = ~((pair0 ^ second.x) | (pair0 ^ first.x));
+    let pair2 = ~(pair0 ^ first.y ^ second.y) | (first.y & second.y);
+    let gate0 = (pair1 & ~third.x) | (~pair1 & pair0);
+    let gate1 = (gate0 ^ pair2 ^ third.y) | (pair2 & third.y);
+    let odd = first.x ^ second.x ^ third.x;
+    return ~gate1 & (odd | alive);
+#else
+#if SOME_THREE_INPUTS
+    // Every line is one of AMD's instructions: 9 a word.
+    let pair0 = first.y & second.y;
+    let pair1 = second.x & pair0;
+    let pair2 = first.x & second.x;
+    let pair3 = first.y ^ second.y;
+    let pair4 = (pair2 & pair3) | pair0;
+    let pair5 = pair2 ^ pair3;
+    let odd = first.x ^ second.x ^ third.x;
+    let gate0 = third.x | odd | pair1;
+    let gate1 = third.y ^ gate0 ^ pair5;
+    let gate2 = (gate0 & pair4) | gate1;
+    let gate3 = alive | odd | gate2;
+    return gate2 ^ gate3;
+#else
+    // Every line is one gate of two inputs: 12 a word.
+    let pair0 = first.x | second.x;
+    let pair1 = first.y ^ pair0;
+    let pair2 = second.y ^ pair1;
+    let pair3 = first.x ^ second.x;
+    let pair4 = second.y ^ pair0;
+    let pair5 = pair4 | pair1;
+    let odd = third.x ^ pair3;
+    let gate0 = third.y & ~pair2;
+    let gate1 = alive | odd;
+    let gate2 = gate1 & pair5;
+    let gate3 = gate0 ^ gate2;
+    let gate4 = third.x & odd;
+    let gate5 = third.y ^ gate4;
+    let gate6 = pair2 ^ gate5;
+    return gate3 & ~gate6;
+#end
+#end
 }

@@ -1,73 +1,103 @@
 // The group automaton. ALGEBRA supplies `product`, `live`, `decode` and `encode`.
 //
-// A survivor becomes cell * (NW N NE) * W * E * (SW S SE). Each row's triple product serves both the row
-// above it and the row below, so a cell costs six products.
-#include step/adders.wgsl
+// A survivor becomes cell * (NW N NE) * W * E * (SW S SE). A line holds a row's triple product, which serves both
+// the row above and the row below, and then its sum. If the group COMMUTES, three triples are the whole product.
+#include step/families/totalistic.wgsl
 #include $ALGEBRA
 
 #if ONE_PLANE
 alias Seen = u32;
-#else
-alias Seen = vec$PLANES<u32>;
-#end
-
-struct Memory {
-    // The last row's triple product, and its cells' products with all but the row to come.
-    triple: Word,
-    begun: Word,
-    // The sums of live cells in the last two rows, and the last row's own.
-    above: vec2<u32>,
-    level: vec2<u32>,
-    alive: u32,
-}
 
 fn seen(word: Word) -> Seen {
-#if ONE_PLANE
     return word[0];
+}
+
+fn word_of(shown: Seen) -> Word {
+    return Word(shown);
+}
 #else
+alias Seen = vec$PLANES<u32>;
+
+fn seen(word: Word) -> Seen {
     var shown: Seen;
 #for plane in PLANES
     shown[$plane] = word[$plane];
 #end
     return shown;
-#end
 }
 
 fn word_of(shown: Seen) -> Word {
-#if ONE_PLANE
-    return Word(shown);
-#else
     var word: Word;
 #for plane in PLANES
     word[$plane] = shown[$plane];
 #end
     return word;
-#end
 }
+#end
 
 fn shifted(low: Seen, high: Seen, bits: u32) -> Seen {
     return (low >> Seen(bits)) | (high << Seen(32u - bits));
 }
 
-// Whether a dead cell is born, or a live one survives. The gates are derived from the rule.
-fn thrives(alive: u32, sum: vec4<u32>) -> u32 {
-    $THRIVES
+fn triple_of(line: Line) -> Word {
+    var triple: Word;
+#for plane in PLANES
+    triple[$plane] = line[$plane];
+#end
+    return triple;
 }
 
-fn advance(memory: Memory, west_seen: Seen, here: Word, east_seen: Seen, odd: bool) -> Advanced {
-    let west = word_of(west_seen);
-    let east = word_of(east_seen);
-    let triple = product(product(west, here), east);
-    let begun = product(product(product(here, memory.triple), west), east);
-    let below = add_three(live(west), live(east), live(here));
+fn sum_of(line: Line) -> vec2<u32> {
+    return vec2(line[$PLANES], line[$PLANES + 1]);
+}
 
-    let thriving = thrives(memory.alive, add_rows(memory.above, memory.level, below, odd));
-    let survivor = product(memory.begun, triple);
+// a * b * c, where the shared pair is the first two if `odd`, and otherwise the last two.
+fn triple_product(a: Word, b: Word, c: Word, odd: bool) -> Word {
+    let pair = product(word_of(select(seen(b), seen(a), odd)), word_of(select(seen(c), seen(b), odd)));
+    return product(word_of(select(seen(a), seen(pair), odd)), word_of(select(seen(pair), seen(c), odd)));
+}
+
+fn line_of(west: Seen, here: Word, east: Seen, odd_column: bool) -> Line {
+    let triple = triple_product(word_of(west), here, word_of(east), odd_column);
+    let sum = add_columns(live(word_of(west)), live(here), live(word_of(east)), odd_column);
+    var line: Line;
+#for plane in PLANES
+    line[$plane] = triple[$plane];
+#end
+    line[$PLANES] = sum.x;
+    line[$PLANES + 1] = sum.y;
+    return line;
+}
+
+struct Begun {
+    // The product so far.
+    factors: Word,
+    above: vec2<u32>,
+    alive: u32,
+}
+
+fn begin(above: Line, west: Seen, here: Word, east: Seen) -> Begun {
+#if COMMUTES
+    let factors = triple_of(above);
+#else
+    let factors = product(product(product(here, triple_of(above)), word_of(west)), word_of(east));
+#end
+    return Begun(factors, sum_of(above), live(here));
+}
+
+fn finish(begun: Begun, level: Line, below: Line, odd_row: bool) -> Word {
+#if COMMUTES
+    let survivor = triple_product(begun.factors, triple_of(level), triple_of(below), odd_row);
+#else
+    let survivor = product(begun.factors, triple_of(below));
+#end
+    let thriving = thrives(begun.alive, row_sums(begun.above, sum_of(level), sum_of(below), odd_row));
+    let survives = thriving & begun.alive;
     var next: Word;
 #for plane in PLANES
-    next[$plane] = survivor[$plane] & thriving & memory.alive;
+    next[$plane] = survivor[$plane] & survives;
 #end
     // State 1 is the lowest plane alone, however the algebra encodes the rest.
-    next[0] |= thriving & ~memory.alive;
-    return Advanced(Memory(triple, begun, memory.level, below, live(here)), next);
+    next[0] |= thriving ^ survives;
+    return next;
 }

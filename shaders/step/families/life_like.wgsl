@@ -1,35 +1,18 @@
 // Any birth and survival sets, totalistic or ISOTROPIC, with two states or as GENERATIONS.
-#include step/adders.wgsl
-#include step/families/one_plane_seen.wgsl
 
-#if ISOTROPIC
-// A row is remembered as its cells: west, centre and east.
-alias Line = vec3<u32>;
+alias Seen = u32;
 
-fn line_of(west: u32, centre: u32, east: u32) -> Line {
-    return vec3(west, centre, east);
-}
-
-fn sum_of(line: Line) -> vec2<u32> {
-    return add_three(line.x, line.z, line.y);
-}
-#else
-// A row is remembered as its sum.
-alias Line = vec2<u32>;
-
-fn line_of(west: u32, centre: u32, east: u32) -> Line {
-    return add_three(west, east, centre);
-}
-
-fn sum_of(line: Line) -> vec2<u32> {
-    return line;
-}
-#end
-
-struct Memory {
+struct Begun {
     above: Line,
-    level: Line,
     cell: Word,
+}
+
+fn decode(word: Word) -> Word {
+    return word;
+}
+
+fn encode(word: Word) -> Word {
+    return word;
 }
 
 // Only state 1 is alive.
@@ -41,25 +24,65 @@ fn seen(word: Word) -> Seen {
     return word[0] & ~older;
 }
 
-// Whether a dead cell is born, or a live one survives. The gates are derived from the rule.
-fn thrives(alive: u32, above: Line, level: Line, below: Line, odd: bool) -> u32 {
-    let sum = add_rows(sum_of(above), sum_of(level), sum_of(below), odd);
+fn shifted(low: Seen, high: Seen, bits: u32) -> Seen {
+    return (low >> bits) | (high << (32u - bits));
+}
+
+#if ISOTROPIC
+#include step/families/sums.wgsl
+
+// A line is the three cells, and if the rule is nearly totalistic (SUMMED) also their sum.
+fn line_of(west: Seen, here: Word, east: Seen, odd_column: bool) -> Line {
+#if SUMMED
+    let sum = add_columns(west, seen(here), east, odd_column);
+    return Line(west, seen(here), east, sum.x, sum.y);
+#else
+    return Line(west, seen(here), east);
+#end
+}
+
+// The gates are derived from the rule.
+fn thrives_among(alive: u32, above: Line, level: Line, below: Line, odd_row: bool) -> u32 {
+#if SUMMED
+    let sums = row_sums(vec2(above[3], above[4]), vec2(level[3], level[4]), vec2(below[3], below[4]), odd_row);
+    // The nine hold x + 2 y + 2 z + 4 w live cells.
+    let sum = vec4(
+        add_three(sums.first.x, sums.second.x, sums.third.x),
+        add_three(sums.first.y, sums.second.y, sums.third.y),
+    );
+#end
     $THRIVES
 }
+#else
+#include step/families/totalistic.wgsl
+
+fn line_of(west: Seen, here: Word, east: Seen, odd_column: bool) -> Line {
+    let sum = add_columns(west, seen(here), east, odd_column);
+    return Line(sum.x, sum.y);
+}
+
+fn thrives_among(alive: u32, above: Line, level: Line, below: Line, odd_row: bool) -> u32 {
+    return thrives(alive, row_sums(vec2(above[0], above[1]), vec2(level[0], level[1]), vec2(below[0], below[1]), odd_row));
+}
+#end
 
 #if GENERATIONS
 // Every cell that is born, fails or is already dying counts up by one, and the last state wraps to 0.
 fn next_state(cell: Word, thriving: u32) -> Word {
-    var occupied = 0u;
-    var last = ~0u;
+    const LAST = $STATES - 1;
+    var older = 0u;
+    // No state is above the last, so its ones alone tell it from the rest.
+    var is_last = ~0u;
 #for plane in PLANES
-    occupied |= cell[$plane];
-    last &= select(~cell[$plane], cell[$plane], ((($STATES - 1) >> $plane) & 1) == 1);
+    older |= select(cell[$plane], 0u, $plane == 0);
+    is_last &= select(~0u, cell[$plane], ((LAST >> $plane) & 1) == 1);
 #end
-    var carry = (thriving & ~occupied) | (occupied & ~(thriving & seen(cell)));
+    // With a power of two of states, the count wraps by itself.
+    let kept = select(~is_last, ~0u, (LAST & $STATES) == 0);
+    var carry = older | (thriving ^ cell[0]);
     var next: Word;
 #for plane in PLANES
-    next[$plane] = (cell[$plane] ^ carry) & ~last;
+    next[$plane] = (cell[$plane] ^ carry) & kept;
     carry &= cell[$plane];
 #end
     return next;
@@ -70,8 +93,10 @@ fn next_state(cell: Word, thriving: u32) -> Word {
 }
 #end
 
-fn advance(memory: Memory, west: Seen, here: Word, east: Seen, odd: bool) -> Advanced {
-    let below = line_of(west, seen(here), east);
-    let thriving = thrives(seen(memory.cell), memory.above, memory.level, below, odd);
-    return Advanced(Memory(memory.level, below, here), next_state(memory.cell, thriving));
+fn begin(above: Line, west: Seen, here: Word, east: Seen) -> Begun {
+    return Begun(above, here);
+}
+
+fn finish(begun: Begun, level: Line, below: Line, odd_row: bool) -> Word {
+    return next_state(begun.cell, thrives_among(seen(begun.cell), begun.above, level, below, odd_row));
 }

@@ -9,6 +9,6 @@
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     ring = given_ring;
     if id.x < ring.texels {
-        keep(id.x, ring.row, textureLoad(cells, folded(id.x)));
+        keep(id.x, ring.row, textureLoad(cells, folded(id.x), 0));
     }
 }

@@ -1,4 +1,4 @@
-// A ring is packed 128 cells a texel, and folded into rows of 1024 texels. Bits past its end are 0.
+// A ring is packed 128 cells a texel, linear, and folded into rows of 1024 texels. Bits past its end are 0.
 #include common/tile.wgsl
 
 struct Ring {
@@ -10,14 +10,12 @@ struct Ring {
     generations: u32,
     // Where a page is kept: the row for the first generation made,
     row: u32,
-    // the first tile of the slab, and how many it has.
-    first_tile: u32,
-    tiles: u32,
-    // The slab's columns in the low half, and its rows of tiles a layer in the high.
-    slab_shape: u32,
+    // the shape of the page's slabs, and the one that is bound.
+    shape: array<u32, 3>,
+    slab: u32,
 }
 
-alias RingSource = texture_storage_2d<rgba32uint, read>;
+alias RingSource = texture_2d<u32>;
 alias RingSink = texture_storage_2d<rgba32uint, write>;
 
 @group(0) @binding(0) var<storage> given_ring: Ring;
@@ -26,6 +24,11 @@ var<private> ring: Ring;
 
 fn folded(index: u32) -> vec2<u32> {
     return vec2(index % 1024u, index / 1024u);
+}
+
+// The bits of a linear texel that hold the cells below `end`.
+fn columns_below(end: i32) -> vec4<u32> {
+    return low_bits(end - vec4(0, 32, 64, 96));
 }
 
 fn within_ring(index: u32) -> vec4<u32> {

@@ -10,7 +10,7 @@
 #end
 
 fn old_texel(index: u32) -> vec4<u32> {
-    return textureLoad(cells, folded(index));
+    return textureLoad(cells, folded(index), 0);
 }
 
 @compute @workgroup_size(64)

@@ -17,7 +17,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     var word = 0u;
     for (var child = id.x * 32u; child < min(children, id.x * 32u + 32u); child++) {
 #if LEAVES
-        let texel = textureLoad(cells, folded(child));
+        let texel = textureLoad(cells, folded(child), 0);
         let bits = texel.x ^ texel.y ^ texel.z ^ texel.w;
 #else
         let bits = parities[LEVEL_STARTS[$LEVEL - 1] + child];

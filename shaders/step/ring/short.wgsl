@@ -19,7 +19,7 @@ fn old_texel(index: u32) -> vec4<u32> {
 fn main() {
     ring = given_ring;
 #for index in TEXELS
-    old[$index] = textureLoad(cells, folded($index));
+    old[$index] = textureLoad(cells, folded($index), 0);
 #end
     for (var generation = 0u; generation < ring.generations; generation++) {
         var before: array<u32, $TEXELS + 1>;

@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::plan::Edit;
 use super::{Board, TILE, halves, too_large};
 use crate::error::Result;
 use crate::gpu::recorder::Recorder;
@@ -23,13 +24,15 @@ struct TileFill {
 pub struct Fill {
     sweep: Sweep<usize>,
     soup: wgpu::Buffer,
+    /// The plane's new tiles.
+    claimed: Vec<Edit>,
 }
 
 impl Fill {
     /// A soup that the plane cannot hold is refused, and leaves the board as it was.
     pub fn new(board: &mut Board, soup: Option<&Soup>) -> Result<Self> {
         let area = soup.map(|soup| soup.area).unwrap_or_default();
-        if board.space() == Space::Infinite {
+        if board.is_plane() {
             let mut fresh = Board::new(&board.gpu, board.rule, Space::Infinite)?;
             let tiles = fresh.map.places_touching(area);
             if fresh.reserve(tiles).is_err() {
@@ -37,6 +40,7 @@ impl Fill {
                 return Err(too_large(&board.gpu, board.rule, &format!("a {} soup", area.size()), tiles));
             }
             fresh.map.keys_touching(area).try_for_each(|key| fresh.claim(key).map(drop))?;
+            fresh.counts_states = board.counts_states;
             *board = fresh;
         }
         let (map, pool) = (&board.map, &board.pool);
@@ -45,7 +49,7 @@ impl Fill {
             let (corner, part) = (map.corner(map.key(tile)), map.part(map.key(tile), inside));
             TileFill {
                 offset: [(corner.x - area.left) as u32, (corner.y - area.top) as u32],
-                slot: pool.slot(tile),
+                slot: pool.shape.slot(tile),
                 columns: halves(part.columns.start, part.columns.end),
                 rows: halves(part.rows.start, part.rows.end),
                 padding: 0,
@@ -57,8 +61,13 @@ impl Fill {
         };
         let tiles: Vec<u32> = map.tiles().collect();
         let batches = pool.by_slab(&tiles, |&tile| tile).map(batch).collect();
-        let pipeline = board.gpu.pipeline(board.shader("board/fill.wgsl"));
-        Ok(Self { sweep: Sweep::new(pipeline, 8, batches), soup: soup_buffer(&board.gpu, board.rule, soup) })
+        let pipeline = board.gpu.pipeline(board.cell_shader("board/fill.wgsl"));
+        let claimed = tiles.iter().filter(|_| board.is_plane());
+        Ok(Self {
+            sweep: Sweep::new(pipeline, 8, batches),
+            soup: soup_buffer(&board.gpu, board.rule, soup),
+            claimed: claimed.map(|&tile| board.edit_of(tile, map.part(map.key(tile), inside))).collect(),
+        })
     }
 
     /// Says whether the fill is all recorded, and has become the board's front.
@@ -68,8 +77,10 @@ impl Fill {
         });
         if done {
             board.flip();
-            for tile in board.map.tiles().collect::<Vec<_>>() {
-                board.mark_stale(tile, u8::MAX);
+            if board.is_plane() {
+                board.mark_edits(&self.claimed, recorder);
+            } else {
+                board.mark_all_written(recorder);
             }
         }
         done

@@ -1,4 +1,4 @@
-//! Which tile covers which cells, and which tiles are neighbours.
+//! Which tile covers which cells.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -44,9 +44,6 @@ pub struct TileMap {
 }
 
 impl TileMap {
-    /// How far a change can spread without passing a tile's neighbours.
-    pub const REACH: u32 = NARROWEST as u32;
-
     /// A sliver of a last tile could not supply its neighbours' halos, so the lattice is shifted until the
     /// first tile shares the shortfall.
     pub fn new(space: Space) -> Self {
@@ -80,12 +77,23 @@ impl TileMap {
         self.space
     }
 
-    /// How many tiles a bounded grid has.
-    pub fn fixed_tiles(&self) -> Option<u128> {
+    /// The columns and rows of tiles that a bounded grid has.
+    pub fn fixed_size(&self) -> Option<[i64; 2]> {
         match self.directory {
-            Directory::Bounded { columns, rows } => Some(columns as u128 * rows as u128),
+            Directory::Bounded { columns, rows } => Some([columns, rows]),
             Directory::Plane { .. } => None,
         }
+    }
+
+    pub fn fixed_tiles(&self) -> Option<u128> {
+        self.fixed_size().map(|[columns, rows]| columns as u128 * rows as u128)
+    }
+
+    /// How far a change can spread without passing a tile's neighbours.
+    pub fn reach(&self) -> u32 {
+        let is_whole =
+            |size: crate::grid::Size| size.width % TILE.width == 0 && size.height % TILE.height == 0;
+        if self.space.size().is_none_or(is_whole) { TILE.width as u32 } else { NARROWEST as u32 }
     }
 
     /// Whether some tiles are used only in part of their width.
@@ -120,27 +128,6 @@ impl TileMap {
         (0..count).filter(move |&tile| keys.is_none_or(|keys| keys[tile].is_some())).map(|tile| tile as u32)
     }
 
-    /// The place next to `key`, around a torus; none past a dead edge.
-    pub fn neighbour(&self, key: Key, dx: i64, dy: i64) -> Option<Key> {
-        let next = Key { x: key.x + dx, y: key.y + dy };
-        let wrapped = |at: i64, count: i64| {
-            if at < 0 {
-                count - 1
-            } else if at == count {
-                0
-            } else {
-                at
-            }
-        };
-        match (self.space, &self.directory) {
-            (Space::Torus(_), &Directory::Bounded { columns, rows }) => {
-                Some(Key { x: wrapped(next.x, columns), y: wrapped(next.y, rows) })
-            }
-            (Space::Infinite, _) => Some(next),
-            _ => self.tile(next).map(|_| next),
-        }
-    }
-
     pub fn corner(&self, key: Key) -> Point {
         Point::new(self.origin.x + key.x * WIDTH, self.origin.y + key.y * HEIGHT)
     }
@@ -171,7 +158,7 @@ impl TileMap {
     }
 
     /// The places whose tiles would touch `area`, as a rectangle of keys.
-    fn key_range(&self, area: Rect) -> Rect {
+    pub fn key_range(&self, area: Rect) -> Rect {
         area.intersection(self.whole).map_or(Rect::default(), |area| Rect {
             left: (area.left - self.origin.x).div_euclid(WIDTH),
             top: (area.top - self.origin.y).div_euclid(HEIGHT),
@@ -223,13 +210,11 @@ impl TileMap {
         tile
     }
 
-    /// Frees a tile of the plane. A bounded grid keeps its tiles.
-    pub fn remove(&mut self, tile: u32) {
-        if let Directory::Plane { tiles, keys, free } = &mut self.directory
-            && let Some(key) = keys[tile as usize].take()
-        {
-            tiles.remove(&key);
-            free.push(Reverse(tile));
-        }
+    /// Takes the plane's tiles as the GPU has them.
+    pub fn replace_keys(&mut self, keys: Vec<Option<Key>>) {
+        let numbered = || keys.iter().zip(0..);
+        let tiles = numbered().filter_map(|(key, tile)| Some(((*key)?, tile))).collect();
+        let free = numbered().filter(|(key, _)| key.is_none()).map(|(_, tile)| Reverse(tile)).collect();
+        self.directory = Directory::Plane { tiles, keys, free };
     }
 }

@@ -1,51 +1,63 @@
 //! Cells on the GPU: tiles in two textures, which can be written, read, counted and drawn.
 //!
-//! A board does not step. Whoever changes its tiles marks them stale, and a survey brings the counts and
-//! densities up to date.
+//! A board does not step. All that is known of each tile lives on the GPU too, so the host's work for a round or
+//! a frame does not grow with the grid.
 
+mod directory;
 mod fill;
+mod job;
+mod kernels;
 mod map;
+mod plan;
 mod pool;
 mod survey;
+mod tables;
 mod transfer;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use directory::Directory;
+pub use directory::at_limit;
 pub use fill::Fill;
+pub use job::{PlanHead, Purpose, TALLEST_STACK, Work};
+use kernels::Kept;
+pub use kernels::{Over, Resource, SlabKernel};
 pub use map::{Key, TileMap, UsedPart};
-pub use pool::{NO_TILE, Pool, Shape, tile_bytes};
-pub use survey::{Change, Survey};
+pub use pool::{Pool, tile_bytes};
+pub use survey::Survey;
+pub use tables::{Counters, Report, Stall};
+use tables::{Marks, Tables};
 
 use super::Gpu;
 use super::capacity::bytes_text;
-use super::pacer::Pacer;
-use super::recorder::Recorder;
+use super::recorder::Readback;
 use super::shader::Shader;
 use crate::engine::PIECE;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::grid::{Point, Rect, Size, Space};
 use crate::rule::Rule;
 use crate::view::second_hue;
 
 pub const TILE: Size = PIECE;
 
-/// A tile is counted in this many blocks of rows.
+/// A tile is counted in this many blocks of rows, and marked in bands of this many rows.
 pub const BLOCKS: usize = 8;
+pub const BAND_ROWS: u32 = 8;
+pub const BANDS: u32 = TILE.height as u32 / BAND_ROWS;
 
 pub struct Board {
     pub(super) gpu: Gpu,
     rule: Rule,
     pub(super) map: TileMap,
     pub(super) pool: Pool,
-    /// By tile, as of the last survey.
-    populations: Vec<[u16; BLOCKS]>,
-    population: u64,
-    /// Under a group rule, the cells of each live state: in all, and block by block.
-    by_state: Vec<u64>,
-    blocks_by_state: Vec<u16>,
-    /// By tile, one bit for each block that may have changed since; and the tiles that have any.
-    stale_blocks: Vec<u8>,
-    stale_tiles: Vec<u32>,
+    tables: Tables,
+    pub(super) directory: Directory,
+    kept: Kept,
+    counts_states: bool,
+    /// Whether a survey has been recorded since the cells last changed.
+    pub(super) is_counted: bool,
+    /// The latest that came after a whole survey.
+    pub(super) report: Report,
     /// Stamps that change with the cells and with the densities, and that no two boards share.
     pub(super) cells_version: u64,
     pub(super) densities_version: u64,
@@ -61,31 +73,39 @@ pub fn halves(low: i32, high: i32) -> u32 {
     low as u32 | (high as u32) << 16
 }
 
+/// Under a group rule the live states can be counted, two to a word.
+fn state_pairs(rule: Rule) -> u32 {
+    if matches!(rule, Rule::Group(_)) { u32::from(rule.states()) / 2 } else { 0 }
+}
+
 impl Board {
     pub fn new(gpu: &Gpu, rule: Rule, space: Space) -> Result<Self> {
         Self::with_map(gpu, rule, TileMap::new(space))
     }
 
     pub(super) fn with_map(gpu: &Gpu, rule: Rule, map: TileMap) -> Result<Self> {
-        let pool = match map.fixed_tiles() {
-            Some(tiles) => Pool::fixed(gpu, rule.planes(), tiles)
-                .ok_or_else(|| too_large(gpu, rule, &format!("a {}", map.space()), tiles))?,
-            None => Pool::growing(gpu, rule.planes()).ok_or_else(|| too_large(gpu, rule, "a plane", 1))?,
+        let (needed, is_plane) = (map.fixed_tiles().unwrap_or(1), map.fixed_tiles().is_none());
+        let allocate = || {
+            let tiles = u32::try_from(needed).ok()?;
+            let mut pool = Pool::new(gpu, rule.planes(), state_pairs(rule), (!is_plane).then_some(tiles));
+            (tiles <= pool.most_tiles.min(Tables::most_tiles(gpu, is_plane))).then_some(())?;
+            let tables = Tables::new(gpu, tiles, is_plane, state_pairs(rule))?;
+            pool.grow_to(tiles).map(|()| (pool, tables))
         };
+        let what = if is_plane { "a plane".to_owned() } else { format!("a {}", map.space()) };
+        let (pool, tables) = allocate().ok_or_else(|| too_large(gpu, rule, &what, needed))?;
         gpu.check()?;
-        let tiles = pool.capacity() as usize;
-        let counted_states = if matches!(rule, Rule::Group(_)) { usize::from(rule.states()) - 1 } else { 0 };
         Ok(Self {
             gpu: gpu.clone(),
             rule,
             map,
             pool,
-            populations: vec![[0; BLOCKS]; tiles],
-            population: 0,
-            by_state: vec![0; counted_states],
-            blocks_by_state: vec![0; tiles * BLOCKS * counted_states],
-            stale_blocks: vec![0; tiles],
-            stale_tiles: Vec::new(),
+            tables,
+            directory: Directory::default(),
+            kept: Kept::default(),
+            counts_states: false,
+            is_counted: true,
+            report: Report::default(),
             cells_version: new_version(),
             densities_version: new_version(),
         })
@@ -97,6 +117,14 @@ impl Board {
 
     pub fn space(&self) -> Space {
         self.map.space()
+    }
+
+    pub(super) fn is_plane(&self) -> bool {
+        self.space() == Space::Infinite
+    }
+
+    fn state_pairs(&self) -> u32 {
+        state_pairs(self.rule)
     }
 
     /// The cell that zoomed-out pixels are counted from.
@@ -114,121 +142,77 @@ impl Board {
         self.pool.texture_bytes()
     }
 
-    /// As of the last survey.
-    pub fn population(&self) -> u64 {
-        self.population
+    /// The tiles that had live cells at the last survey.
+    pub fn live_tiles(&self) -> usize {
+        self.report.counters.live_tiles as usize
     }
 
-    /// Under a group rule, how many cells had each live state at the last survey.
+    /// How many cells had each live state at the last survey, for a group rule that is being watched.
     pub fn population_by_state(&self) -> &[u64] {
-        &self.by_state
+        &self.report.by_state
     }
 
-    /// Takes another rule, if its cells are stored and counted in the same way.
-    pub(super) fn adopt(&mut self, rule: Rule) -> bool {
+    /// Whether the cells of another rule are stored and counted in the same way.
+    pub(super) fn can_adopt(&self, rule: Rule) -> bool {
         let storage = |rule: Rule| (rule.states(), second_hue(rule), std::mem::discriminant(&rule));
-        let same = storage(rule) == storage(self.rule);
-        self.rule = if same { rule } else { self.rule };
-        same
+        storage(rule) == storage(self.rule)
+    }
+
+    pub(super) fn adopt(&mut self, rule: Rule) {
+        self.rule = rule;
+    }
+
+    /// The bands of a bounded grid.
+    pub(super) fn all_bands(&self) -> Option<u64> {
+        let ([columns, _], size) = (self.map.fixed_size()?, self.space().size()?);
+        Some(columns as u64 * size.height.div_ceil(BAND_ROWS.into()))
+    }
+
+    /// A shader that reads no cells, and is the same for every board.
+    fn plain_shader(&self, file: &'static str) -> Shader {
+        Shader::new(file).with("PLANES", 1)
+    }
+
+    /// A shader that reads no cells, and finds tiles as this board has them.
+    pub(super) fn shader(&self, file: &'static str) -> Shader {
+        self.plain_shader(file).with("PLANE", self.is_plane())
     }
 
     /// A shader that is told how this board's cells are stored.
-    pub(super) fn shader(&self, file: &'static str) -> Shader {
+    pub(super) fn cell_shader(&self, file: &'static str) -> Shader {
         Shader::new(file).with("PLANES", self.rule.planes()).with("SECOND_HUE", second_hue(self.rule))
     }
 
-    /// The tile at `key`, made if the plane has none there yet.
-    pub(super) fn claim(&mut self, key: Key) -> Result<u32> {
-        if let Some(tile) = self.map.tile(key) {
-            return Ok(tile);
-        }
-        if !self.space().area().contains(self.map.corner(key)) {
-            return Err(Error::failed("the pattern has reached the limit of the plane's coordinates"));
-        }
-        self.reserve(u128::from(self.map.next_tile()) + 1)?;
-        Ok(self.map.insert(key))
-    }
-
-    fn reserve(&mut self, tiles: u128) -> Result<()> {
-        if tiles <= u128::from(self.pool.capacity()) {
-            return Ok(());
-        }
-        let grown = self.pool.grow(tiles);
-        self.populations.resize(self.pool.capacity() as usize, [0; BLOCKS]);
-        self.blocks_by_state.resize(self.populations.len() * BLOCKS * self.by_state.len(), 0);
-        self.stale_blocks.resize(self.pool.capacity() as usize, 0);
-        grown.ok_or_else(|| {
-            let held =
-                bytes_text(u128::from(self.pool.capacity()) * u128::from(tile_bytes(self.rule.planes())));
-            Error::new(ErrorKind::OutOfMemory, format!("out of memory: the pattern has outgrown {held}"))
-        })
-    }
-
-    /// Whether the tile was dead at the last survey, and has not been touched since.
-    fn is_empty(&self, tile: u32) -> bool {
-        self.live_blocks(tile) == 0 && self.stale_blocks[tile as usize] == 0
-    }
-
-    /// Gives up a tile of the plane if it is empty. The caller knows that both textures agree on it.
-    pub(super) fn release_if_empty(&mut self, tile: u32) {
-        if self.is_empty(tile) {
-            self.map.remove(tile);
-        }
-    }
-
-    /// One bit for each block that had live cells at the last survey.
-    pub(super) fn live_blocks(&self, tile: u32) -> u8 {
-        let blocks = self.populations[tile as usize].iter().enumerate();
-        blocks.map(|(block, &population)| u8::from(population != 0) << block).sum()
-    }
-
-    pub(super) fn mark_stale(&mut self, tile: u32, blocks: u8) {
-        let stale = &mut self.stale_blocks[tile as usize];
-        if *stale == 0 && blocks != 0 {
-            self.stale_tiles.push(tile);
-        }
-        *stale |= blocks;
-    }
-
-    pub(super) fn is_stale(&self) -> bool {
-        !self.stale_tiles.is_empty()
-    }
-
     /// Notes that the front texture has been written.
-    pub(super) fn touch(&mut self) {
+    pub(super) fn note_writing(&mut self) {
         self.cells_version = new_version();
+        self.is_counted = false;
     }
 
     /// Makes the texture that was being written the one that is read and drawn.
     pub(super) fn flip(&mut self) {
-        self.pool.flip();
-        self.touch();
+        self.turn_to(self.pool.front ^ 1);
     }
 
-    /// Surveys whatever is stale, and waits for it.
-    pub fn count(&mut self) -> Result<()> {
-        let (mut survey, mut pacer) = (Survey::new(self, false), Pacer::new(&self.gpu));
-        while !survey.is_recorded() {
-            let mut recorder: Recorder = pacer.recorder();
-            survey.record(self, &mut recorder);
-            pacer.submit(recorder);
-            pacer.wait(None)?;
-        }
-        survey.finish(self).map(drop)
+    pub(super) fn turn_to(&mut self, front: usize) {
+        self.pool.front = front;
+        self.note_writing();
     }
 
     /// The tiles that had live cells at the last survey, in no order.
-    pub fn live_areas(&self) -> impl Iterator<Item = Rect> + '_ {
-        self.map
-            .tiles()
-            .filter(|&tile| self.live_blocks(tile) != 0)
-            .map(|tile| self.map.area(self.map.key(tile)))
+    pub fn live_areas(&mut self) -> Result<Vec<Rect>> {
+        self.fetch_map()?;
+        Readback::fetch(&self.gpu, &self.tables.marks, self.tables.marks.size())?.read(|marks: &[Marks]| {
+            let live = self.map.tiles().filter(|&tile| marks[tile as usize].live_blocks != 0);
+            live.map(|tile| self.map.area(self.map.key(tile))).collect()
+        })
     }
 }
 
 /// The refusal for `what`, which needs `tiles`.
 fn too_large(gpu: &Gpu, rule: Rule, what: &str, tiles: u128) -> Error {
-    let memory = gpu.memory();
+    let most_tiles = Pool::new(gpu, rule.planes(), 0, None).most_tiles.min(Tables::most_tiles(gpu, false));
+    let memory = gpu.memory().min((u64::from(most_tiles) + 1) * tile_bytes(rule.planes()) - 1);
     let needed = bytes_text(tiles * u128::from(tile_bytes(rule.planes())));
     let (adapter, spare) = (&gpu.info().name, bytes_text(memory.into()));
     let way_out = match Gpu::largest_square(memory, rule.planes()) {

@@ -1,188 +1,112 @@
-//! Counts the stale blocks of a board, refreshes their densities, and finds what the last step changed.
+//! Counts the blocks that were written or stepped, refreshes their densities, and marks what changed.
 
-use std::ops::Range;
-
-use bytemuck::{Pod, Zeroable};
-
-use super::{BLOCKS, Board, UsedPart, new_version};
+use super::kernels::Stage;
+use super::{Board, Purpose, Report, Work, new_version};
 use crate::error::Result;
 use crate::gpu::recorder::{Readback, Recorder};
-use crate::gpu::sweep::{Batch, Sweep};
 
-/// Where a tile may be changing.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Change {
-    pub tile: u32,
-    /// One bit for each band of [`Change::BAND`] rows.
-    pub bands: u64,
-    pub columns: Range<i32>,
-}
-
-impl Change {
-    pub const BAND: i32 = 4;
-
-    pub fn covering(tile: u32, part: UsedPart) -> Self {
-        Self { tile, bands: Self::bands_of(part.rows), columns: part.columns }
-    }
-
-    /// The bands that `rows` touch.
-    pub fn bands_of(rows: Range<i32>) -> u64 {
-        let below = |band: i32| u64::MAX.checked_shr(64 - band.clamp(0, 64) as u32).unwrap_or(0);
-        if rows.is_empty() {
-            0
-        } else {
-            below((rows.end + Self::BAND - 1) / Self::BAND) & !below(rows.start / Self::BAND)
-        }
-    }
-
-    /// One bit for each of the survey's blocks that `bands` touch.
-    pub fn blocks_of(bands: u64) -> u8 {
-        bands.to_le_bytes().iter().enumerate().map(|(block, &bands)| u8::from(bands != 0) << block).sum()
-    }
-
-    pub fn bands_of_blocks(blocks: u8) -> u64 {
-        u64::from_le_bytes(std::array::from_fn(|block| 0xff * (blocks >> block & 1)))
-    }
-}
-
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct Report {
-    changed_rows: u32,
-    population: u16,
-    first_changed_column: u8,
-    last_changed_column: u8,
-}
-
-/// A [`Report`], and after it the counts by state if the board keeps them.
-fn report_bytes(board: &Board) -> usize {
-    size_of::<Report>() + 4 * board.by_state.len().div_ceil(2)
-}
-
-struct SlabSurvey {
-    slab: usize,
-    tiles: Vec<u32>,
-    reports: wgpu::Buffer,
-    readback: Option<Readback>,
-}
-
-/// A survey under way. The board must not change until it is finished or dropped.
+/// A survey under way. The board must not change until it is all recorded.
 pub struct Survey {
-    sweep: Sweep<SlabSurvey>,
-    compares: bool,
-    recorded: bool,
-}
-
-/// Tiles in a group, whose same blocks go to neighbouring lanes so that their loads lie side by side.
-const GROUP: usize = 32;
-
-/// Each stale block of a group, as its tile's place in the group and its own in the tile.
-fn stale_blocks<'a>(stale: &'a [u8], group: &'a [u32]) -> impl Iterator<Item = (usize, usize)> + 'a {
-    let blocks = (0..BLOCKS).flat_map(|block| (0..group.len()).map(move |member| (member, block)));
-    blocks.filter(|&(member, block)| stale[group[member] as usize] >> block & 1 == 1)
+    work: Work,
+    cost_a_part: f64,
 }
 
 impl Survey {
-    /// With `compares`, the stale blocks are also held against the back texture.
-    pub fn new(board: &mut Board, compares: bool) -> Self {
-        board.stale_tiles.sort_unstable();
-        let (gpu, pool) = (&board.gpu, &board.pool);
-        let cost_each = 32.0 * f64::from(board.rule.planes()) * if compares { 2.0 } else { 1.0 };
-        let batch = |(slab, tiles): (usize, &[u32])| {
-            let mut blocks = Vec::new();
-            for group in tiles.chunks(GROUP) {
-                let places: Vec<_> =
-                    group.iter().map(|&tile| (pool.slot(tile), pool.locate(tile).1)).collect();
-                blocks.extend(stale_blocks(&board.stale_blocks, group).map(|(member, block)| {
-                    [places[member].0, places[member].1 * BLOCKS as u32 + block as u32]
-                }));
-            }
-            let reports = gpu.work_buffer((blocks.len() * report_bytes(board)) as u64);
-            Batch::new(
-                gpu,
-                &blocks,
-                cost_each,
-                SlabSurvey { slab, tiles: tiles.to_vec(), reports, readback: None },
-            )
-        };
-        let batches = pool.by_slab(&board.stale_tiles, |&tile| tile).map(batch).collect();
-        let pairs = board.by_state.len().div_ceil(2);
-        let shader = board.shader("board/survey.wgsl").with("BY_STATE", pairs > 0).with("STATE_PAIRS", pairs);
-        let pipeline = gpu.pipeline(shader.with("COMPARE", compares));
-        Self { sweep: Sweep::new(pipeline, 64, batches), compares, recorded: false }
+    /// A survey of the blocks in the latest plan, which `round` made. `cost` is that of all of them.
+    pub fn after_round(
+        board: &mut Board,
+        round: Work,
+        purpose: Purpose,
+        cost: f64,
+        parts: u32,
+        recorder: &mut Recorder,
+    ) -> Self {
+        if parts != round.parts {
+            board.divide_plan(Work { parts, ..round }, recorder);
+        }
+        Self { work: Work { parts, ..Work::new(purpose) }, cost_a_part: cost / f64::from(parts) }
+    }
+
+    /// A survey of whatever is not yet counted.
+    pub fn new(board: &mut Board, purpose: Purpose, cost: f64, parts: u32, recorder: &mut Recorder) -> Self {
+        let work = Work { parts, ..Work::new(purpose) };
+        board.plan_wanted(work, recorder);
+        Self { work, cost_a_part: cost / f64::from(parts) }
     }
 
     pub fn compares(&self) -> bool {
-        self.compares
+        self.work.purpose == Purpose::Comparing as u32
     }
 
-    /// Whether only [`Self::finish`] is left, once the last submission is done.
-    pub fn is_recorded(&self) -> bool {
-        self.recorded
+    pub fn is_begun(&self) -> bool {
+        self.work.part > 0
     }
 
-    pub fn record(&mut self, board: &mut Board, recorder: &mut Recorder) {
-        let (pool, bindings) = (&board.pool, if self.compares { 5 } else { 4 });
-        self.recorded = self.sweep.record(recorder, |recorder, layout, part, survey| {
-            let (reports, slab) = (part.of_parallel(&survey.reports), survey.slab);
-            let resources =
-                [part.items(), reports, pool.draft_densities(slab), pool.front(slab), pool.back(slab)];
-            recorder.gpu.bind(layout, &resources[..bindings])
-        });
-        if !self.recorded {
-            return;
+    /// Says whether the survey is all recorded.
+    pub fn record(&mut self, board: &mut Board, recorder: &mut Recorder) -> bool {
+        let compares = self.compares();
+        while self.work.part < self.work.parts {
+            if recorder.cuts_rounds && !recorder.can_afford(self.cost_a_part) {
+                return false;
+            }
+            board.run_stage(Stage::Survey { compares, by_state: board.counts_states }, self.work, recorder);
+            recorder.spend_on_cells(self.cost_a_part);
+            self.work.part += 1;
         }
-        // All at once, so that no frame mixes the densities of two generations.
-        for survey in self.sweep.batches.iter_mut().map(|batch| &mut batch.context) {
-            let [first, last] = [0, survey.tiles.len() - 1].map(|end| pool.locate(survey.tiles[end]).1);
-            pool.publish_densities(recorder, survey.slab, first, last);
-            survey.readback = Some(Readback::of(&survey.reports, recorder));
+        if self.work.parts > 1 {
+            board
+                .pool
+                .slabs
+                .iter()
+                .for_each(|slab| recorder.copy_whole(&slab.densities, &slab.drawn_densities));
         }
         board.densities_version = new_version();
-    }
-
-    /// Takes the counts into the board, and returns the changes.
-    pub fn finish(self, board: &mut Board) -> Result<Vec<Change>> {
-        let mut changes = Vec::new();
-        for survey in self.sweep.batches.iter().map(|batch| &batch.context) {
-            let readback = survey.readback.as_ref().expect("a recorded survey");
-            readback.read(|mut reports: &[u8]| {
-                for group in survey.tiles.chunks(GROUP) {
-                    changes.extend(take_reports(board, group, &mut reports));
-                }
-            })?;
-        }
-        for tile in board.stale_tiles.drain(..) {
-            board.stale_blocks[tile as usize] = 0;
-        }
-        Ok(changes)
+        board.is_counted = true;
+        true
     }
 }
 
-fn take_reports(board: &mut Board, group: &[u32], reports: &mut &[u8]) -> Vec<Change> {
-    let unchanged = |&tile| Change { tile, bands: 0, columns: Range { start: i32::MAX, end: 0 } };
-    let mut changes: Vec<Change> = group.iter().map(unchanged).collect();
-    for (member, block) in stale_blocks(&board.stale_blocks, group) {
-        let report = reports.split_off(..report_bytes(board)).expect("a report for each block");
-        let (report, states) = report.split_at(size_of::<Report>());
-        let report: Report = bytemuck::pod_read_unaligned(report);
-        let first = (group[member] as usize * BLOCKS + block) * board.by_state.len();
-        for (state, count) in states.chunks(2).take(board.by_state.len()).enumerate() {
-            let count = u16::from_le_bytes([count[0], count[1]]);
-            let counted = std::mem::replace(&mut board.blocks_by_state[first + state], count);
-            board.by_state[state] = board.by_state[state] + u64::from(count) - u64::from(counted);
-        }
-        let counted = &mut board.populations[group[member] as usize][block];
-        board.population = board.population + u64::from(report.population) - u64::from(*counted);
-        *counted = report.population;
-        if report.changed_rows != 0 {
-            let change = &mut changes[member];
-            let bands = (0..8).map(|band| u64::from(report.changed_rows >> (4 * band) & 0xf != 0) << band);
-            change.bands |= bands.sum::<u64>() << (8 * block);
-            change.columns.start = change.columns.start.min(report.first_changed_column.into());
-            change.columns.end = change.columns.end.max(i32::from(report.last_changed_column) + 1);
+impl Board {
+    /// What a survey of this many bands costs, in the pacer's units.
+    pub(in crate::gpu) fn survey_cost(&self, bands: u64, compares: bool) -> f64 {
+        let states = if self.counts_states { self.state_pairs() } else { 0 };
+        let a_row =
+            f64::from(self.rule.planes()) * if compares { 1.0 } else { 0.5 } + 0.5 * f64::from(1 + states);
+        // A card computes many generations in the time that it takes to fetch a row.
+        (bands * u64::from(super::BAND_ROWS)) as f64 * a_row * if self.gpu.is_software() { 2.0 } else { 6.0 }
+    }
+
+    /// From now on a group rule's states are counted one by one, which makes a survey slower.
+    pub(in crate::gpu) fn count_states(&mut self) {
+        if self.state_pairs() > 0 && !std::mem::replace(&mut self.counts_states, true) {
+            let mut recorder = Recorder::new(&self.gpu);
+            let stage = Stage::MarkAll { live: true, changes: false, wants: true };
+            self.run_stage(stage, Work::new(Purpose::Counting), &mut recorder);
+            recorder.submit();
+            self.is_counted = false;
         }
     }
-    changes.retain(|change| change.bands != 0);
-    changes
+
+    /// Records a survey of what was written, in one part.
+    pub(in crate::gpu) fn record_count(&mut self, recorder: &mut Recorder) {
+        Survey::new(self, Purpose::Counting, 0.0, 1, recorder).record(self, recorder);
+    }
+
+    /// Counts what was written, and waits for it.
+    pub fn count(&mut self) -> Result<()> {
+        let mut recorder = Recorder::new(&self.gpu);
+        self.record_count(&mut recorder);
+        let readback = self.request_report(&mut recorder);
+        self.gpu.wait(Some(&recorder.submit()), None)?;
+        self.report = self.read_report(&readback)?;
+        Ok(())
+    }
+
+    pub(in crate::gpu) fn request_report(&self, recorder: &mut Recorder) -> Readback {
+        Readback::of(&self.tables.counters, recorder)
+    }
+
+    pub(in crate::gpu) fn read_report(&self, readback: &Readback) -> Result<Report> {
+        Report::read(readback, if self.counts_states { usize::from(self.rule.states()) - 1 } else { 0 })
+    }
 }

@@ -1,8 +1,8 @@
 //! Patches in and out of a board's front texture, by way of whole tiles.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Board, Change, TILE};
+use super::{Board, TILE};
 use crate::error::Result;
 use crate::gpu::recorder::{Readback, Recorder};
 use crate::grid::{Patch, Rect};
@@ -28,8 +28,9 @@ impl Board {
     }
 
     fn transfer(&self, slab: usize, tiles: &[u32], rows: &wgpu::Buffer, upload: bool) -> Recorder {
-        let slots = self.gpu.upload(&tiles.iter().map(|&tile| self.pool.slot(tile)).collect::<Vec<_>>());
-        let pipeline = self.gpu.pipeline(self.shader("board/transfer.wgsl").with("UPLOAD", upload));
+        let slots =
+            self.gpu.upload(&tiles.iter().map(|&tile| self.pool.shape.slot(tile)).collect::<Vec<_>>());
+        let pipeline = self.gpu.pipeline(self.cell_shader("board/transfer.wgsl").with("UPLOAD", upload));
         let resources = [slots.as_entire_binding(), rows.as_entire_binding(), self.pool.front(slab)];
         let mut recorder = Recorder::new(&self.gpu);
         recorder.run(&pipeline, &resources, tiles.len() as u32);
@@ -52,7 +53,13 @@ impl Board {
         readback.read(|bytes: &[u8]| bytes.chunks(bytes_a_tile).zip(tiles).map(patch).collect())
     }
 
-    pub fn read(&self, areas: &[Rect]) -> Result<Vec<Patch>> {
+    pub fn read(&mut self, areas: &[Rect]) -> Result<Vec<Patch>> {
+        self.fetch_map()?;
+        self.read_as_mapped(areas)
+    }
+
+    /// As [`Self::read`], where the host's map is known to be right, as a bounded grid's always is.
+    pub fn read_as_mapped(&self, areas: &[Rect]) -> Result<Vec<Patch>> {
         let mut patches: Vec<Patch> =
             areas.iter().map(|&area| Patch::new(area, self.rule.planes())).collect();
         for (slab, batch) in self.batches(&self.touched(areas.iter().copied())) {
@@ -64,22 +71,41 @@ impl Board {
         Ok(patches)
     }
 
-    /// Returns where the cells may have changed.
-    pub fn write(&mut self, patches: &[Patch]) -> Result<Vec<Change>> {
+    /// Gives the plane the tiles that the patches' live cells need, and returns the new ones.
+    fn claim_for(&mut self, patches: &[Patch]) -> Result<BTreeSet<u32>> {
+        let mut new_tiles = BTreeSet::new();
         for live in patches.iter().filter_map(Patch::bounds) {
-            self.map.keys_touching(live).try_for_each(|key| self.claim(key).map(drop))?;
+            for key in self.map.keys_touching(live) {
+                if self.map.tile(key).is_none() {
+                    new_tiles.insert(self.claim(key).inspect_err(|_| self.forget_claims())?);
+                }
+            }
         }
-        let mut changes = Vec::new();
+        Ok(new_tiles)
+    }
+
+    /// Returns the tiles and the bands that may have changed. Whatever was stepped must be counted first.
+    pub fn write(&mut self, patches: &[Patch]) -> Result<[u64; 2]> {
+        self.fetch_map()?;
+        let new_tiles = match self.is_plane() {
+            true => self
+                .claim_for(patches)
+                .or_else(|_| self.free_empty_tiles().and_then(|()| self.claim_for(patches)))?,
+            false => BTreeSet::new(),
+        };
+        let [mut changed_tiles, mut changed_bands] = [0, 0];
         for (slab, batch) in self.batches(&self.touched(patches.iter().map(Patch::area))) {
             let keeps_some = |(tile, writers): &&(u32, Vec<usize>)| {
                 let area = self.map.area(self.map.key(*tile));
                 !writers.iter().any(|&writer| patches[writer].area().covers(area))
             };
-            let kept: Vec<u32> = batch.iter().filter(keeps_some).map(|&(tile, _)| tile).collect();
+            let is_new = |tile: u32| new_tiles.contains(&tile);
+            let kept = batch.iter().filter(keeps_some).map(|&(tile, _)| tile).filter(|&tile| !is_new(tile));
+            let kept: Vec<u32> = kept.collect();
             let mut old: BTreeMap<u32, Patch> =
                 kept.iter().copied().zip(self.download(slab, &kept)?).collect();
 
-            let mut rows = Vec::new();
+            let (mut rows, mut edits) = (Vec::new(), Vec::new());
             for (tile, writers) in batch {
                 let key = self.map.key(*tile);
                 let (frame, inside) = (self.map.frame(key), self.map.area(key));
@@ -91,18 +117,18 @@ impl Board {
                 }
                 rows.extend_from_slice(cells.words());
                 let written = written.and_then(|written| written.intersection(inside)).unwrap_or_default();
-                // Only the live cells are news on an empty tile, so a sparse pattern claims few neighbours.
-                let changed = self.is_empty(*tile).then(|| cells.bounds()).flatten().unwrap_or(written);
-                let change = Change::covering(*tile, self.map.part(key, changed));
-                self.mark_stale(*tile, Change::blocks_of(change.bands));
-                changes.push(change);
+                // Only the live cells are news on a new tile, so a sparse pattern claims few neighbours.
+                let changed = is_new(*tile).then(|| cells.bounds()).flatten().unwrap_or(written);
+                edits.push(self.edit_of(*tile, self.map.part(key, changed)));
             }
             let tiles: Vec<u32> = batch.iter().map(|&(tile, _)| tile).collect();
-            let submission = self.transfer(slab, &tiles, &self.gpu.upload(&rows), true).submit();
+            let mut recorder = self.transfer(slab, &tiles, &self.gpu.upload(&rows), true);
+            self.mark_edits(&edits, &mut recorder);
             // Waiting frees the staging memory, which a long load would otherwise pile up.
-            self.gpu.wait(Some(&submission), None)?;
+            self.gpu.wait(Some(&recorder.submit()), None)?;
+            changed_tiles += edits.len() as u64;
+            changed_bands += edits.iter().map(|edit| u64::from(edit.bands.count_ones())).sum::<u64>();
         }
-        self.touch();
-        Ok(changes)
+        Ok([changed_tiles, changed_bands])
     }
 }

@@ -10,7 +10,7 @@ use crate::gpu::Gpu;
 use crate::gpu::capacity::bytes_text;
 use crate::gpu::recorder::{Readback, Recorder, extent};
 use crate::gpu::shader::Shader;
-use crate::gpu::step::with_family;
+use crate::gpu::step::Family;
 use crate::rule::Rule;
 
 const WORKGROUP: usize = 64;
@@ -61,8 +61,8 @@ impl Store {
                 .with("SLOTS_A_ROW", SLOTS_A_ROW)
                 .with("WIDE", is_wide(gpu))
         };
-        let (step, gates) =
-            with_family(shader("colonies/step.wgsl").with("STATES", rule.states()), rule, false);
+        let Family { shader: step, gates, .. } =
+            Family::new(shader("colonies/step.wgsl"), rule, gpu.gate_set(), false);
         let loops = gates > FEW_GATES;
         let step = step.with("LOOPS", loops).with("SPELT_OUT", if loops { 1 } else { Colonies::ROUND });
         let transfer = |upload: bool| gpu.pipeline(shader("colonies/transfer.wgsl").with("UPLOAD", upload));

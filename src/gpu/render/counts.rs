@@ -2,22 +2,30 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::visible::{Places, SLOTS, VIEW};
 use crate::gpu::Board;
-use crate::gpu::board::{Key, TILE};
+use crate::gpu::board::{Purpose, Resource, SlabKernel, TILE, Work};
 use crate::gpu::recorder::Recorder;
+use crate::grid::Rect;
 use crate::view::{Camera, PixelRect};
+
+/// The bindings of `render/count.wgsl`.
+const PICTURE: u32 = 16;
+const COUNTS: u32 = 17;
 
 /// From this shift, a pixel is whole squares of the survey's densities.
 const DENSITIES_FROM: u32 = 5;
 /// From this shift, a pixel is whole tiles, and its counts need a word each.
 const WIDE_FROM: u32 = 8;
 
+/// The `Picture` of `render/count.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-struct Placement {
-    corner: [i32; 2],
-    tile: u32,
-    padding: u32,
+struct Picture {
+    size: [i32; 2],
+    first_corner: [i32; 2],
+    shift: u32,
+    dropped_bits: u32,
 }
 
 pub struct Counts {
@@ -57,36 +65,46 @@ impl Counts {
         };
         recorder.encoder().clear_buffer(&buffer, 0, Some(bytes));
         let counts = Self { buffer, version, shift, corner, size };
-        counts.record(board, &board.map.tiles_touching(camera.cells_under(pixels)), recorder);
+        counts.record(board, camera.cells_under(pixels), recorder);
         counts
     }
 
-    fn record(&self, board: &Board, tiles: &[(u32, Key)], recorder: &mut Recorder) {
-        let (gpu, pool, from_densities) = (&board.gpu, &board.pool, self.shift >= DENSITIES_FROM);
-        let shader =
-            board.shader("render/count.wgsl").with("DENSITIES", from_densities).with("WIDE", self.is_wide());
-        let pipeline = gpu.pipeline(if from_densities { shader } else { shader.with("SHIFT", self.shift) });
-        let picture =
-            gpu.upload(&[self.size[0] as u32, self.size[1] as u32, self.shift, self.dropped_bits()]);
-        let placement = |&(tile, key): &(u32, Key)| Placement {
-            corner: [(key.x, TILE.width, 0), (key.y, TILE.height, 1)].map(|(key, side, axis)| {
-                (i128::from((key * side as i64) >> self.shift) - self.corner[axis]) as i32
-            }),
-            tile: if from_densities { pool.locate(tile).1 } else { pool.slot(tile) },
-            padding: 0,
-        };
-        let lines = (TILE.height >> self.shift.min(WIDE_FROM)) as usize;
-        for (slab, tiles) in pool.by_slab(tiles, |&(tile, _)| tile) {
-            for tiles in tiles.chunks(65_535 * 64 / lines) {
-                let placements = gpu.upload(&tiles.iter().map(placement).collect::<Vec<_>>());
-                let resources = [
-                    placements.as_entire_binding(),
-                    picture.as_entire_binding(),
-                    self.buffer.as_entire_binding(),
-                    if from_densities { pool.densities(slab) } else { pool.front(slab) },
-                ];
-                recorder.run(&pipeline, &resources, (tiles.len() * lines).div_ceil(64) as u32);
+    fn record(&self, board: &Board, cells: Rect, recorder: &mut Recorder) {
+        let (gpu, from_densities) = (&board.gpu, self.shift >= DENSITIES_FROM);
+        // A place is a tile, or all the tiles under one pixel.
+        let tile_bits = [TILE.width.ilog2(), TILE.height.ilog2()];
+        let places = Places::under(board, cells, tile_bits.map(|bits| self.shift.saturating_sub(bits)));
+        let pixel_bits = tile_bits.map(|bits| bits.saturating_sub(self.shift));
+        let first_corner = [0, 1]
+            .map(|axis| ((i128::from(places.first[axis]) << pixel_bits[axis]) - self.corner[axis]) as i32);
+        let picture = gpu.upload(&[Picture {
+            size: self.size,
+            first_corner,
+            shift: self.shift,
+            dropped_bits: self.dropped_bits(),
+        }]);
+
+        let kernel = match from_densities {
+            true => {
+                let shader =
+                    board.shader("render/count.wgsl").with("DENSITIES", true).with("WIDE", self.is_wide());
+                SlabKernel::new(gpu, shader, &[Resource::Job, Resource::Records, Resource::DrawnDensities])
             }
+            false => {
+                let shader = board.cell_shader("render/count.wgsl").with("SHIFT", self.shift);
+                SlabKernel::new(gpu, shader, &[Resource::Job, Resource::Front])
+            }
+        };
+        let slots = (!from_densities).then(|| places.slots(board, recorder));
+        for (slab, tiles) in places.slabs(board) {
+            let (across, down) =
+                if from_densities { (tiles.len() as u32, 1) } else { (places.size[0], places.size[1]) };
+            let view = places.view(board, tiles);
+            let mut buffers = vec![(VIEW, &view), (PICTURE, &picture), (COUNTS, &self.buffer)];
+            buffers.extend(slots.as_ref().map(|slots| (SLOTS, slots)));
+            let bindings =
+                board.bind(&kernel, slab, &board.job(slab, Work::new(Purpose::Counting)), &buffers);
+            recorder.dispatch(&kernel.pipeline, &bindings, [(across << pixel_bits[1]).div_ceil(64), down]);
         }
     }
 

@@ -5,6 +5,7 @@
 
 mod canvas;
 mod counts;
+mod visible;
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -12,8 +13,8 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 pub use canvas::Canvas;
 use counts::Counts;
+use visible::Places;
 
-use super::board::NO_TILE;
 use super::recorder::Recorder;
 use super::shader::Shader;
 use super::{Board, Gpu};
@@ -71,6 +72,9 @@ struct Frame {
     counts_corner: [i32; 2],
     counts_width: u32,
     share_a_count: f32,
+    slab: u32,
+    first_slab: u32,
+    padding: [u32; 2],
 }
 
 #[repr(C)]
@@ -78,13 +82,14 @@ struct Frame {
 struct Quad {
     pixels: PixelRect,
     tile_corner: [i32; 2],
-    slot: u32,
 }
 
 /// All that one render pass draws.
 struct Drawing {
     pipeline: wgpu::RenderPipeline,
     quads: Vec<Quad>,
+    /// Zoomed in, the slot of each quad's tile.
+    slots: Option<wgpu::Buffer>,
     draws: Vec<(wgpu::BindGroup, Range<u32>)>,
 }
 
@@ -137,7 +142,24 @@ impl Renderer {
             let camera = &camera.onto(*offset, board.anchor());
             let Some(pixels) = camera.pixels_of(*shown) else { continue };
             drawings.push(match camera.scale() {
-                Scale::PixelsACell(scale) => self.cells(board, camera, palette, pixels, scale, target),
+                Scale::PixelsACell(pixels_a_cell) => {
+                    let frame = Frame {
+                        pixels_a_cell,
+                        grid_lines: (pixels_a_cell >= GRID_LINES_FROM).into(),
+                        ..Frame::new(camera, palette)
+                    };
+                    let pipeline =
+                        board.cell_shader("render/cells.wgsl").with("MANY_STATES", palette.states.len() > 2);
+                    cells(
+                        board,
+                        camera,
+                        palette,
+                        pixels,
+                        frame,
+                        self.pipeline(pipeline, target),
+                        &mut recorder,
+                    )
+                }
                 Scale::CellsAPixel { shift } => {
                     let counts =
                         Counts::refreshed(earlier_counts.next(), board, camera, pixels, shift, &mut recorder);
@@ -180,7 +202,7 @@ impl Renderer {
             .gpu
             .bind(&pipeline.get_bind_group_layout(0), &[self.gpu.upload(&[frame]).as_entire_binding()]);
         let quads = sides.map(|pixels| Quad { pixels, ..Quad::zeroed() }).into();
-        let drawing = Drawing { pipeline, quads, draws: vec![(bindings, 0..4)] };
+        let drawing = Drawing { pipeline, quads, slots: None, draws: vec![(bindings, 0..4)] };
         self.submit(Recorder::new(&self.gpu), vec![drawing], wgpu::LoadOp::Load, target)
     }
 
@@ -195,6 +217,9 @@ impl Renderer {
         for drawing in drawings {
             pass.set_pipeline(&drawing.pipeline);
             pass.set_vertex_buffer(0, self.gpu.upload(&drawing.quads).slice(..));
+            if let Some(slots) = &drawing.slots {
+                pass.set_vertex_buffer(1, slots.slice(..));
+            }
             for (bindings, quads) in drawing.draws {
                 pass.set_bind_group(0, &bindings, &[]);
                 pass.draw(0..4, quads);
@@ -203,48 +228,6 @@ impl Renderer {
         drop(pass);
         recorder.submit();
         self.gpu.check()
-    }
-
-    fn cells(
-        &mut self,
-        board: &Board,
-        camera: &Camera,
-        palette: &Palette,
-        pixels: PixelRect,
-        pixels_a_cell: u32,
-        target: Target,
-    ) -> Drawing {
-        let many_states = palette.states.len() > 2;
-        let pipeline =
-            self.pipeline(board.shader("render/cells.wgsl").with("MANY_STATES", many_states), target);
-        let visible = camera.cells_under(pixels);
-        let quad = |key| {
-            let tile = board.map.tile(key);
-            let quad = Quad {
-                pixels: camera.pixels_of(board.map.frame(key).intersection(visible)?)?,
-                tile_corner: camera.pixel_of(board.map.corner(key)).map(|pixel| pixel as i32),
-                slot: tile.map_or(NO_TILE, |tile| board.pool.slot(tile)),
-            };
-            Some((tile.unwrap_or(0), quad))
-        };
-        let mut quads: Vec<(u32, Quad)> = board.map.keys_touching(visible).filter_map(quad).collect();
-        quads.sort_by_key(|&(tile, _)| tile);
-
-        let grid_lines = u32::from(pixels_a_cell >= GRID_LINES_FROM);
-        let frame = self.gpu.upload(&[Frame { pixels_a_cell, grid_lines, ..Frame::new(camera, palette) }]);
-        let colours: Vec<[u8; 4]> =
-            palette.states.iter().map(|&[red, green, blue]| [red, green, blue, 255]).collect();
-        let (colours, layout, mut first) = (self.gpu.upload(&colours), pipeline.get_bind_group_layout(0), 0);
-        let draw = |(slab, quads): (usize, &[(u32, Quad)])| {
-            let resources = [frame.as_entire_binding(), board.pool.front(slab), colours.as_entire_binding()];
-            first += quads.len() as u32;
-            (
-                self.gpu.bind(&layout, &resources[..2 + usize::from(many_states)]),
-                first - quads.len() as u32..first,
-            )
-        };
-        let draws = board.pool.by_slab(&quads, |&(tile, _)| tile).map(draw).collect();
-        Drawing { pipeline, draws, quads: quads.into_iter().map(|(_, quad)| quad).collect() }
     }
 
     fn densities(
@@ -265,7 +248,12 @@ impl Renderer {
         }]);
         let resources = [frame.as_entire_binding(), counts.buffer().as_entire_binding()];
         let bindings = self.gpu.bind(&pipeline.get_bind_group_layout(0), &resources);
-        Drawing { pipeline, quads: vec![Quad { pixels, ..Quad::zeroed() }], draws: vec![(bindings, 0..1)] }
+        Drawing {
+            pipeline,
+            quads: vec![Quad { pixels, ..Quad::zeroed() }],
+            slots: None,
+            draws: vec![(bindings, 0..1)],
+        }
     }
 
     fn pipeline(&mut self, shader: Shader, target: Target) -> wgpu::RenderPipeline {
@@ -275,8 +263,14 @@ impl Renderer {
             let quads = wgpu::VertexBufferLayout {
                 array_stride: size_of::<Quad>() as u64,
                 step_mode: wgpu::VertexStepMode::Instance,
-                attributes: &wgpu::vertex_attr_array![0 => Sint32x4, 1 => Sint32x3],
+                attributes: &wgpu::vertex_attr_array![0 => Sint32x4, 1 => Sint32x2],
             };
+            let slots = wgpu::VertexBufferLayout {
+                array_stride: 4,
+                attributes: &wgpu::vertex_attr_array![2 => Uint32],
+                ..quads
+            };
+            let buffers = [Some(quads), Some(slots)];
             self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(shader.file()),
                 layout: None,
@@ -284,7 +278,7 @@ impl Renderer {
                     module,
                     entry_point: Some("vertex"),
                     compilation_options: Default::default(),
-                    buffers: &[Some(quads)],
+                    buffers: &buffers[..if shader.file() == "render/cells.wgsl" { 2 } else { 1 }],
                 },
                 fragment: Some(wgpu::FragmentState {
                     module,
@@ -304,4 +298,39 @@ impl Renderer {
         };
         self.pipelines.entry(key).or_insert_with_key(compile).clone()
     }
+}
+
+/// A quad for each place in view. Only the GPU knows which tile lies there, so each slab draws them all.
+fn cells(
+    board: &Board,
+    camera: &Camera,
+    palette: &Palette,
+    pixels: PixelRect,
+    frame: Frame,
+    pipeline: wgpu::RenderPipeline,
+    recorder: &mut Recorder,
+) -> Drawing {
+    let (gpu, visible) = (&board.gpu, camera.cells_under(pixels));
+    let places = Places::under(board, visible, [0, 0]);
+    let quad = |key| Quad {
+        pixels: board
+            .map
+            .frame(key)
+            .intersection(visible)
+            .and_then(|cells| camera.pixels_of(cells))
+            .unwrap_or_default(),
+        tile_corner: camera.pixel_of(board.map.corner(key)).map(|pixel| pixel as i32),
+    };
+    let quads: Vec<Quad> = board.map.keys_touching(visible).map(quad).collect();
+    let colours: Vec<[u8; 4]> =
+        palette.states.iter().map(|&[red, green, blue]| [red, green, blue, 255]).collect();
+    let (colours, layout) = (gpu.upload(&colours), pipeline.get_bind_group_layout(0));
+    let slabs: Vec<usize> = places.slabs(board).map(|(slab, _)| slab).collect();
+    let draw = |&slab: &usize| {
+        let frame = gpu.upload(&[Frame { slab: slab as u32, first_slab: slabs[0] as u32, ..frame }]);
+        let resources = [frame.as_entire_binding(), board.pool.front(slab), colours.as_entire_binding()];
+        (gpu.bind(&layout, &resources[..if palette.states.len() > 2 { 3 } else { 2 }]), 0..quads.len() as u32)
+    };
+    let draws = slabs.iter().map(draw).collect();
+    Drawing { pipeline, draws, quads, slots: Some(places.slots(board, recorder)) }
 }

@@ -8,8 +8,6 @@ use wgpu::BindingResource::{self, TextureView};
 use super::page::Page;
 use crate::error::Result;
 use crate::gpu::Gpu;
-use crate::gpu::board::halves;
-use crate::gpu::pacer::DISPATCH_COST;
 use crate::gpu::recorder::{Readback, Recorder, extent};
 use crate::gpu::shader::Shader;
 use crate::gpu::soup::soup_buffer;
@@ -35,9 +33,8 @@ struct Ring {
     number: u32,
     generations: u32,
     row: u32,
-    first_tile: u32,
-    tiles: u32,
-    slab_shape: u32,
+    shape: [u32; 3],
+    slab: u32,
 }
 
 /// One dispatch of a long ring's generation, with its bindings by the texture that is read.
@@ -83,7 +80,7 @@ impl Kernels {
     }
 
     pub fn cost_a_generation(&self) -> f64 {
-        self.stages.len() as f64 * DISPATCH_COST + 16.0 * f64::from(self.ring.texels)
+        self.stages.len() as f64 * self.gpu.dispatch_cost() + 16.0 * f64::from(self.ring.texels)
     }
 
     fn scans(&self) -> bool {
@@ -161,9 +158,8 @@ impl Kernels {
         let ring = |slab: usize| Ring {
             row: rows.start,
             generations: rows.len() as u32,
-            first_tile: slab as u32 * pool.tiles_a_slab,
-            tiles: pool.tiles_a_slab,
-            slab_shape: halves(pool.shape.columns as i32, pool.shape.rows as i32),
+            shape: pool.shape.bits(),
+            slab: slab as u32,
             ..self.ring
         };
         slabs.map(|slab| (ring(slab), pool.front(slab))).collect()

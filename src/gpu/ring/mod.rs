@@ -24,11 +24,10 @@ pub struct RingEngine {
     page: Option<Page>,
     /// Whether a full page goes on in its first row, over the oldest generations.
     pub scrolls: bool,
-    pacer: Pacer,
+    /// Each submission counts the generation that it ends in.
+    pacer: Pacer<(u64, Readback)>,
     generation: u64,
     census: Census,
-    /// The count that the last submission is making.
-    counting: Option<Readback>,
     /// Whether the present generation was put there, and so is neither counted nor on the page.
     edited: bool,
 }
@@ -45,7 +44,6 @@ impl RingEngine {
             pacer: Pacer::new(gpu),
             generation: 0,
             census: Census::default(),
-            counting: None,
             edited: true,
         })
     }
@@ -126,27 +124,28 @@ impl Engine for RingEngine {
     }
 
     fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
-        let mut submitted = false;
-        while self.pacer.wait(deadline)? {
-            if let Some(count) = self.counting.take() {
-                let population = count.read(|count: &[u32]| count[0].into())?;
-                self.census = Census { generation: self.generation, population };
-                self.page.iter_mut().try_for_each(Page::finish_survey)?;
-            }
-            if self.generation >= target && !self.edited {
+        let mut has_submitted = false;
+        loop {
+            let has_work = self.generation < target || self.edited;
+            if !has_work && self.pacer.is_idle() {
                 return Ok(true);
             }
-            if submitted && is_past(deadline) {
-                break;
+            if has_submitted && is_past(deadline) {
+                return Ok(false);
             }
-            let (mut recorder, before) = (self.pacer.recorder(), self.generation);
-            self.record(target, &mut recorder)?;
-            recorder.spent = (self.generation - before) as f64 * self.kernels.cost_a_generation();
-            self.counting = Some(self.kernels.count(&mut recorder));
-            self.pacer.submit(recorder);
-            submitted = true;
+            if has_work && self.pacer.has_room() {
+                let (mut recorder, before) = (self.pacer.recorder(), self.generation);
+                self.record(target, &mut recorder)?;
+                recorder.spent = (self.generation - before) as f64 * self.kernels.cost_a_generation();
+                let count = self.kernels.count(&mut recorder);
+                self.pacer.submit(recorder, (self.generation, count));
+                has_submitted = true;
+            } else if let Some((generation, count)) = self.pacer.wait(deadline)? {
+                self.census = Census { generation, population: count.read(|count: &[u32]| count[0].into())? };
+            } else {
+                return Ok(false);
+            }
         }
-        Ok(false)
     }
 
     fn census(&self) -> Census {

@@ -1,9 +1,10 @@
 //! A ring's recent generations, one a row, on a board that can be drawn like any other.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::error::Result;
-use crate::gpu::board::{Change, Fill, Survey, TILE, TileMap};
+use crate::gpu::board::{Fill, TILE, TileMap, UsedPart};
 use crate::gpu::recorder::Recorder;
 use crate::gpu::{Board, Gpu};
 use crate::grid::{Point, Size, Space};
@@ -19,7 +20,8 @@ pub struct Page {
     size: Size,
     /// The generation of the first row.
     first: Option<u64>,
-    survey: Option<Survey>,
+    /// For each row of tiles, its rows that have been written since the last survey.
+    written: BTreeMap<u32, Range<i32>>,
 }
 
 impl Page {
@@ -27,7 +29,7 @@ impl Page {
         let size = Size::new(cells, page_rows(cells));
         // Unshifted, so that each texel of the ring is one row of one tile.
         let board = Board::with_map(gpu, rule, TileMap::shifted(Space::Dead(size), Point::default()))?;
-        Ok(Self { board, size, first: None, survey: None })
+        Ok(Self { board, size, first: None, written: BTreeMap::new() })
     }
 
     pub fn board(&self) -> &Board {
@@ -49,29 +51,38 @@ impl Page {
         if turns {
             recorder.allowance = f64::INFINITY;
             Fill::new(&mut self.board, None)?.record(&mut self.board, recorder);
+            let pool = &self.board.pool;
+            pool.slabs.iter().for_each(|slab| recorder.order_writes(&slab.textures[pool.front]));
         }
         Ok(turns)
     }
 
+    fn columns(&self) -> u32 {
+        self.size.width.div_ceil(TILE.width) as u32
+    }
+
     /// Notes that `rows` are being written, and returns the slabs that hold them.
     pub fn touch(&mut self, rows: Range<u32>) -> Range<usize> {
-        let (columns, height) = (self.size.width.div_ceil(TILE.width) as u32, TILE.height as u32);
-        let tiles = rows.start / height * columns..rows.end.div_ceil(height) * columns;
-        for tile in tiles.clone() {
-            let top = (tile / columns * height) as i32;
-            let bands = Change::bands_of((rows.start as i32 - top).max(0)..rows.end as i32 - top);
-            self.board.mark_stale(tile, Change::blocks_of(bands));
+        let height = TILE.height as u32;
+        let tile_rows = rows.start / height..rows.end.div_ceil(height);
+        for tile_row in tile_rows.clone() {
+            let [start, end] =
+                [rows.start, rows.end].map(|row| row.saturating_sub(tile_row * height).min(height) as i32);
+            let written = self.written.entry(tile_row).or_insert(start..end);
+            *written = written.start.min(start)..written.end.max(end);
         }
-        self.board.touch();
-        self.board.pool.locate(tiles.start).0..self.board.pool.locate(tiles.end - 1).0 + 1
+        let shape = self.board.pool.shape;
+        shape.slab_of(tile_rows.start * self.columns())..shape.slab_of(tile_rows.end * self.columns() - 1) + 1
     }
 
+    /// Counts what was written, for the zoomed-out picture.
     pub fn survey(&mut self, recorder: &mut Recorder) {
-        recorder.allowance = f64::INFINITY;
-        self.survey.insert(Survey::new(&mut self.board, false)).record(&mut self.board, recorder);
-    }
-
-    pub fn finish_survey(&mut self) -> Result<()> {
-        self.survey.take().map_or(Ok(()), |survey| survey.finish(&mut self.board).map(drop))
+        let (columns, mut edits) = (self.columns(), Vec::new());
+        for (tile_row, rows) in std::mem::take(&mut self.written) {
+            let part = || UsedPart { columns: 0..TILE.width as i32, rows: rows.clone() };
+            edits.extend((0..columns).map(|column| self.board.edit_of(tile_row * columns + column, part())));
+        }
+        self.board.mark_edits(&edits, recorder);
+        self.board.record_count(recorder);
     }
 }

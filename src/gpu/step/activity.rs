@@ -1,108 +1,137 @@
-//! Which rows can change next, so that the rest are skipped.
+//! What the host knows of where the cells are changing: a few totals, a round or two late.
 //!
-//! The two textures hold generations t and t - K. Where they agree within G cells of a cell, that cell is
-//! the same at every multiple of K up to t + G, and both textures already hold it. So only the rows near a
-//! difference are stepped, and on the plane only they and the live cells need tiles.
+//! They only decide how a round is run and what it is expected to cost. Which cells it steps is up to the GPU.
 
-use crate::error::Result;
+use super::kernels::Extent;
 use crate::gpu::Board;
-use crate::gpu::board::{Change, Key, TileMap};
+use crate::gpu::board::{BANDS, Counters};
 
-/// Tiles in order, each with the bands of its rows that are to be stepped.
-pub type Rows = Vec<(u32, u64)>;
+/// The most rounds in one submission. The host cannot see a pattern grow while they run.
+const MOST_ROUNDS: u32 = 32;
 
-/// What is known about where the two textures differ.
-pub enum Activity {
-    Anywhere,
-    Within {
-        changes: Vec<Change>,
-        /// The generations between the textures.
-        depth: u32,
-    },
+pub struct Activity {
+    /// The two textures are this many generations apart, and where they agree the cells have this period.
+    /// There is none after a change of rule.
+    period: Option<u32>,
+    /// Counts the events after which earlier totals say nothing.
+    epoch: u64,
+    /// Whether the marks are those of a comparison, with nothing assumed.
+    is_compared: bool,
+    /// So much changes that it is cheaper to step it all, and to look seldom.
+    pub is_busy: bool,
+    /// Nothing changes at all.
+    is_settled: bool,
+    /// What the next round is expected to step.
+    pub tiles: u64,
+    pub bands: u64,
+    pub rounds_a_submission: u32,
+}
+
+/// The state of an [`Activity`] when a round was planned, to judge that round's totals by.
+#[derive(Clone, Copy, Default)]
+pub struct Stamp {
+    epoch: u64,
+    is_compared: bool,
+    pub period: Option<u32>,
+    pub bands: u64,
 }
 
 impl Activity {
-    /// An empty board in both textures.
-    pub const NONE: Self = Self::Within { changes: Vec::new(), depth: 1 };
-
-    pub fn note_edits(&mut self, edits: Vec<Change>) {
-        if let Self::Within { changes, .. } = self {
-            changes.extend(edits);
+    pub fn new() -> Self {
+        Self {
+            period: Some(1),
+            epoch: 1,
+            is_compared: false,
+            is_busy: false,
+            is_settled: true,
+            tiles: 0,
+            bands: 0,
+            rounds_a_submission: 1,
         }
     }
 
-    /// After `rows` were stepped and nobody looked.
-    pub fn unknown_in(board: &Board, rows: &Rows, depth: u32) -> Self {
-        let whole_width = |&(tile, bands): &(u32, u64)| Change {
-            tile,
-            bands,
-            columns: board.map.used(board.map.key(tile)).columns,
-        };
-        Self::Within { changes: rows.iter().map(whole_width).collect(), depth }
+    /// A round that skips has a survey for every hundred generations or so. That is dearer on a card, where it
+    /// waits for memory, and joined strips skip less.
+    fn is_much(board: &Board, changed_bands: u64, of: u64) -> bool {
+        changed_bands as f64 >= of as f64 * if board.gpu.is_software() { 0.4 } else { 0.15 }
     }
 
-    /// The changes to allow for before steps of `depth`, or none if it is simpler to step everything.
-    /// The board must be freshly surveyed.
-    pub fn changes_for(&mut self, board: &Board, next_depth: u32) -> Option<&[Change]> {
-        let everything =
-            || board.map.tiles().map(|tile| Change::covering(tile, board.map.used(board.map.key(tile))));
-        match self {
-            Self::Anywhere if board.map.fixed_tiles().is_some() => return None,
-            Self::Anywhere => *self = Self::Within { changes: everything().collect(), depth: 1 },
-            // Standing still over one span says nothing about a shorter one. But empty space stays empty.
-            Self::Within { changes, depth } if !next_depth.is_multiple_of(*depth) => {
-                let live = |whole: Change| Change {
-                    bands: whole.bands & Change::bands_of_blocks(board.live_blocks(whole.tile)),
-                    ..whole
-                };
-                changes.extend(everything().map(live).filter(|change| change.bands != 0));
-                *depth = 1;
-            }
-            Self::Within { .. } => {}
+    fn expect(&mut self, board: &Board, tiles: u64, bands: u64) {
+        self.tiles = tiles;
+        self.bands = bands.min(board.all_bands().unwrap_or(u64::MAX));
+        self.epoch += 1;
+        (self.is_compared, self.is_settled, self.rounds_a_submission) = (false, false, 1);
+    }
+
+    /// All cells have been replaced, and `soup_bands` of them are random.
+    pub fn note_fill(&mut self, board: &Board, soup_bands: u64) {
+        let bands = board.all_bands().unwrap_or(soup_bands);
+        self.period = Some(1);
+        self.expect(board, bands.div_ceil(BANDS.into()), bands);
+        self.is_busy = Self::is_much(board, soup_bands, bands);
+    }
+
+    pub fn note_edits(&mut self, board: &Board, [tiles, bands]: [u64; 2]) {
+        // A round also steps the rows around a change.
+        self.expect(board, self.tiles + tiles, self.bands + bands + tiles * u64::from(BANDS) / 2);
+    }
+
+    pub fn note_new_rule(&mut self) {
+        (self.period, self.is_settled) = (None, false);
+        self.epoch += 1;
+    }
+
+    /// Whether passes of `depth` can skip what has been found unchanged. If not, all that lives must be marked.
+    pub fn can_skip_at(&self, depth: u32) -> bool {
+        self.period.is_some_and(|period| depth.is_multiple_of(period))
+    }
+
+    pub fn note_all_marked(&mut self, board: &Board) {
+        let tiles = self.tiles.max(board.live_tiles() as u64);
+        self.expect(board, tiles, self.bands.max(tiles * u64::from(BANDS)));
+    }
+
+    /// Notes that a round with passes of `depth` has been planned, over `bands`.
+    pub fn note_round(&mut self, depth: u32, bands: u64) -> Stamp {
+        let stamp = Stamp { epoch: self.epoch, is_compared: self.is_compared, period: self.period, bands };
+        self.period = Some(depth);
+        stamp
+    }
+
+    pub fn note_survey(&mut self, compares: bool) {
+        self.is_compared = compares;
+    }
+
+    /// The round with this stamp did not run, nor did any after it.
+    pub fn roll_back(&mut self, board: &Board, stamp: Stamp) {
+        self.period = stamp.period;
+        self.expect(board, self.tiles, self.bands);
+    }
+
+    /// Takes in the totals of the round with this stamp.
+    pub fn learn(&mut self, board: &Board, stamp: Stamp, counters: &Counters) {
+        if stamp.epoch != self.epoch {
+            return;
         }
-        let Self::Within { changes, .. } = self else { return None };
-        let changed_bands: u128 = changes.iter().map(|change| u128::from(change.bands.count_ones())).sum();
-        let nearly_all = board.map.fixed_tiles().is_some_and(|tiles| changed_bands > tiles * 48);
-        (!nearly_all).then_some(changes)
-    }
-}
-
-pub fn all_rows(board: &Board) -> Rows {
-    board.map.tiles().map(|tile| (tile, Change::bands_of(board.map.used(board.map.key(tile)).rows))).collect()
-}
-
-/// The rows within `reach` cells of a change. On the plane, this makes the tiles that they need.
-pub fn rows_near(board: &mut Board, changes: &[Change], reach: u32) -> Result<Rows> {
-    debug_assert!(reach <= TileMap::REACH);
-    let reach = reach as i32;
-    let mut rows = Rows::new();
-    for change in changes.iter().filter(|change| change.bands != 0) {
-        let key = board.map.key(change.tile);
-        let used = board.map.used(key);
-        let spread =
-            (0..(reach + Change::BAND - 1) / Change::BAND).fold(change.bands, |b, _| b | b << 1 | b >> 1);
-        let top = change.bands.trailing_zeros() as i32 * Change::BAND;
-        let bottom = (64 - change.bands.leading_zeros()) as i32 * Change::BAND;
-        let (over_top, over_bottom) = (used.rows.start + reach - top, bottom + reach - used.rows.end);
-        let leftmost = -i64::from(change.columns.start - reach < used.columns.start);
-        let rightmost = i64::from(change.columns.end + reach > used.columns.end);
-        for dy in -i64::from(over_top > 0)..=i64::from(over_bottom > 0) {
-            for dx in leftmost..=rightmost {
-                let Some(near): Option<Key> = board.map.neighbour(key, dx, dy) else { continue };
-                let there = board.map.used(near).rows;
-                let bands = match dy {
-                    -1 => Change::bands_of((there.end - over_top).max(0)..there.end),
-                    0 => spread,
-                    _ => Change::bands_of(there.start..there.start + over_bottom),
-                };
-                rows.push((board.claim(near)?, bands & Change::bands_of(there)));
-            }
+        let [tiles, bands, changed] =
+            [counters.listed_tiles, counters.listed_bands, counters.changed_bands].map(u64::from);
+        let is_growing = bands > stamp.bands + stamp.bands / 2 + 2 * u64::from(BANDS);
+        self.rounds_a_submission =
+            if is_growing { 1 } else { (2 * self.rounds_a_submission).min(MOST_ROUNDS) };
+        (self.tiles, self.bands, self.is_settled) = (tiles, bands, tiles == 0);
+        if stamp.is_compared || tiles == 0 {
+            self.is_busy = Self::is_much(board, changed, board.all_bands().unwrap_or(bands).max(1));
         }
     }
-    rows.sort_unstable_by_key(|&(tile, _)| tile);
-    rows.dedup_by(|next, kept| {
-        kept.1 |= if next.0 == kept.0 { next.1 } else { 0 };
-        next.0 == kept.0
-    });
-    Ok(rows)
+
+    /// As many of `generations` as can pass with no work at all.
+    pub fn free_generations(&self, generations: u64) -> u64 {
+        self.period
+            .filter(|_| self.is_settled)
+            .map_or(0, |period| generations - generations % u64::from(period))
+    }
+
+    pub fn extent(&self) -> Extent {
+        Extent { bands: self.bands, is_scattered: self.bands < self.tiles * u64::from(BANDS) * 3 / 4 }
+    }
 }

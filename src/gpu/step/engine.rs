@@ -1,218 +1,297 @@
 //! The engine for two-dimensional rules.
 //!
-//! It works in rounds: plan which rows can change, run a few passes over them, survey the result. Every
-//! part can be put down at a deadline and taken up again.
+//! The GPU plans its own rounds, and the host keeps two submissions in its queue. Each brings back a few counters,
+//! which the host reads while the next one runs.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use super::Tuning;
-use super::activity::{Activity, all_rows, rows_near};
-use super::kernel::Kernel;
-use super::strips::Pass;
+use super::activity::Stamp;
+use super::kernel::{PassFigures, StepKernel};
+use super::kernels::Kernels;
+use super::schedule::{Schedule, Task};
+use super::self_check::small_run;
+use super::tuner::Tuner;
+use super::{KernelChoice, Tuning};
 use crate::engine::{Census, Engine, check_fit};
-use crate::error::Result;
-use crate::gpu::board::{Change, Fill, Survey, TileMap};
+use crate::error::{Error, Result};
+use crate::gpu::board::{BAND_ROWS, Counters, Fill, Report, Stall, TILE, at_limit};
 use crate::gpu::pacer::{Pacer, is_past};
-use crate::gpu::recorder::Recorder;
+use crate::gpu::recorder::{Readback, Recorder};
 use crate::gpu::{Board, Gpu, Pace};
 use crate::grid::{Patch, Rect, Soup, Space};
 use crate::rule::Rule;
 
-/// The generations that a grid which is busy all over runs before anyone looks for settled parts.
-const BUSY_ROUND: u64 = 384;
-
-enum Task {
-    Fill(Fill),
-    Step { passes_left: u64 },
-    Survey(Survey),
+/// What the host needs to make sense of a submission's counters.
+struct Submitted {
+    report: Readback,
+    /// That of the latest round.
+    stamp: Stamp,
+    rebuilds: u64,
+    /// The generation that the counts are of, if they are new and whole.
+    counted: Option<u64>,
+    numbering: u64,
+    /// The share of its cost that depends on how many bands there turn out to be.
+    share_on_cells: f64,
+    /// Its kernel if it has only one, and the expected bands times generations.
+    passes: Option<(Tuning, f64)>,
 }
 
 pub struct GridEngine {
     board: Board,
-    kernel: Kernel,
-    pacer: Pacer,
-    skips_settled: bool,
+    schedule: Schedule,
+    pacer: Pacer<Submitted>,
+    /// The generation that the work so far will end in.
     generation: u64,
+    /// How many of those generations have to be made again, because the plane had run out of tiles.
+    owed: u64,
+    /// Counts the calls of `set_generation`, which make the generations in flight meaningless.
+    numbering: u64,
     census: Census,
-    activity: Activity,
-    /// The latest round's rows, and whether they are the whole grid.
-    pass: Option<(Pass, bool)>,
-    task: Option<Task>,
+    /// The plane's latest counters, which may call for more tiles once no round is under way.
+    tile_supply: Option<(Counters, u64)>,
+    /// The round at which the plane last stalled.
+    stalled_round: Option<u32>,
 }
 
 impl GridEngine {
-    pub fn new(gpu: &Gpu, rule: Rule, space: Space, tuning: Tuning) -> Result<Self> {
+    pub fn new(gpu: &Gpu, rule: Rule, space: Space, choice: KernelChoice) -> Result<Self> {
         check_fit(rule, space)?;
-        tuning.check(gpu)?;
         let board = Board::new(gpu, rule, space)?;
-        Ok(Self {
-            kernel: Kernel::new(&board, tuning),
+        let kernels = Kernels::new(&board, rule, choice)?;
+        let mut engine = Self::on_board(board, kernels);
+        engine.schedule.tuner = engine.tuner_for(choice);
+        Ok(engine)
+    }
+
+    /// An engine that runs `kernel` unchecked.
+    pub(super) fn with_kernel(gpu: &Gpu, rule: Rule, space: Space, kernel: &StepKernel) -> Result<Self> {
+        let board = Board::new(gpu, rule, space)?;
+        let kernels = Kernels::only(&board, kernel);
+        Ok(Self::on_board(board, kernels))
+    }
+
+    fn on_board(board: Board, kernels: Kernels) -> Self {
+        let (schedule, pacer, census) =
+            (Schedule::new(&board, kernels), Pacer::new(&board.gpu), Census::default());
+        Self {
             board,
-            pacer: Pacer::new(gpu),
-            skips_settled: !rule.is_born_from_nothing(),
+            schedule,
+            pacer,
             generation: 0,
-            census: Census::default(),
-            activity: Activity::NONE,
-            pass: None,
-            task: None,
-        })
+            owed: 0,
+            numbering: 0,
+            census,
+            tile_supply: None,
+            stalled_round: None,
+        }
+    }
+
+    fn tuner_for(&self, choice: KernelChoice) -> Option<Tuner> {
+        let gpu = &self.board.gpu;
+        (choice.is_open() && gpu.fastest(self.rule(), self.space()).is_none()).then(|| Tuner::new(gpu))
     }
 
     pub fn board(&self) -> &Board {
         &self.board
     }
 
+    /// The kernel for the whole grid. A round that steps only a little of it may get smaller blocks.
     pub fn tuning(&self) -> Tuning {
-        self.kernel.tuning
+        self.schedule.kernels.tuning
+    }
+
+    /// The generations that one pass makes.
+    pub fn depth(&self) -> u32 {
+        self.schedule.kernels.depth(u64::MAX)
     }
 
     pub fn set_pace(&mut self, pace: Pace) {
-        self.pacer.pace = pace;
+        (self.pacer.pace, self.schedule.is_watched) = (pace, pace == Pace::Watched);
+        if pace == Pace::Watched {
+            self.board.count_states();
+        }
     }
 
     /// Goes on with the same cells under another rule, and says whether it could without copying them.
-    pub fn change_rule(&mut self, rule: Rule, tuning: Tuning) -> Result<bool> {
+    pub fn change_rule(&mut self, rule: Rule, choice: KernelChoice) -> Result<bool> {
         check_fit(rule, self.space())?;
-        self.finish_filling()?;
-        if !self.board.adopt(rule) {
+        if !self.board.can_adopt(rule) {
             return Ok(false);
         }
-        self.interrupt();
-        self.kernel = Kernel::new(&self.board, tuning);
-        (self.skips_settled, self.activity) = (!rule.is_born_from_nothing(), Activity::Anywhere);
-        // Its rows still tell which tiles to release, but its kernel must not be used again.
-        self.pass.iter_mut().for_each(|(_, whole)| *whole = false);
+        self.finish_task()?;
+        self.schedule.kernels = Kernels::new(&self.board, rule, choice)?;
+        self.board.adopt(rule);
+        self.schedule.skips_settled = !rule.is_born_from_nothing();
+        self.schedule.activity.note_new_rule();
+        self.schedule.tuner = self.tuner_for(choice);
         Ok(true)
     }
 
     /// Whether a soup is still being made, which a read or a write would have to wait for.
     pub fn is_filling(&self) -> bool {
-        matches!(self.task, Some(Task::Fill(_)))
+        matches!(self.schedule.task, Some(Task::Fill(_)))
     }
 
-    /// Does all the work on every cell of a bounded grid, as a benchmark must.
+    /// Does all the work on every cell of a bounded grid, and with one kernel, as a benchmark must.
     pub fn skip_nothing(&mut self) {
-        self.skips_settled = self.board.space() == Space::Infinite;
+        (self.schedule.skips_settled, self.schedule.tuner) = (self.board.is_plane(), None);
+    }
+
+    /// Compiles, checks and runs the kernels that the next `generations` need, so that no timing includes that.
+    pub fn warm_up(&mut self, generations: u64) -> Result<()> {
+        for left in [generations, generations % u64::from(self.depth())].into_iter().filter(|&left| left > 0)
+        {
+            let kernel = self.schedule.kernel(&self.board, left)?;
+            small_run(&self.board.gpu, self.rule(), &kernel)?;
+        }
+        Ok(())
+    }
+
+    /// What a pass over all of a bounded grid does. From then on the engine skips nothing.
+    pub fn pass_figures(&mut self) -> Result<Option<PassFigures>> {
+        if self.board.is_plane() {
+            return Ok(None);
+        }
+        self.skip_nothing();
+        self.step(0)?;
+        let mut recorder = Recorder::new(&self.board.gpu);
+        let round = self.schedule.plan_round(&mut self.board, u64::MAX, &mut recorder)?;
+        recorder.submit();
+        let figures = round.kernel.figures(&self.board.plans()?, round.work.depth, self.space());
+        self.schedule.task = Some(Task::Step(Box::new(round)));
+        self.step(0).map(|()| Some(figures))
+    }
+
+    /// The generations still to be recorded for `target`, after those that cost nothing.
+    fn generations_to(&mut self, target: u64) -> u64 {
+        if self.schedule.task.is_none() && self.schedule.skips_settled && self.owed == 0 {
+            self.generation +=
+                self.schedule.activity.free_generations(target.saturating_sub(self.generation));
+        }
+        target.saturating_sub(self.generation) + self.owed
+    }
+
+    fn submit(&mut self, generations: u64) -> Result<()> {
+        // A larger pool has new buffers, so it must not come between the dispatches of a round.
+        if let Some((counters, rebuilds)) = self.tile_supply.take_if(|_| self.schedule.task.is_none()) {
+            self.board.keep_tiles_free(&counters, rebuilds);
+        }
+        let mut recorder = self.pacer.recorder();
+        let (recorded, result) =
+            self.schedule.record(&mut self.board, generations, self.tile_supply.is_none(), &mut recorder);
+        let repaid = recorded.generations.min(self.owed);
+        (self.owed, self.generation) =
+            (self.owed - repaid, self.generation + (recorded.generations - repaid));
+        let has_one_kernel = recorded.passes.iter().all(|(tuning, _)| *tuning == recorded.passes[0].0);
+        let submitted = Submitted {
+            report: self.board.request_report(&mut recorder),
+            stamp: self.schedule.latest_stamp(),
+            rebuilds: self.board.directory.rebuilds,
+            counted: recorded.since_survey.map(|since| self.generation.saturating_sub(self.owed + since)),
+            numbering: self.numbering,
+            share_on_cells: if recorded.passes.is_empty() {
+                0.0
+            } else {
+                recorder.spent_on_cells / recorder.spent.max(1.0)
+            },
+            passes: recorded
+                .passes
+                .into_iter()
+                .reduce(|(tuning, a), (_, b)| (tuning, a + b))
+                .filter(|_| has_one_kernel),
+        };
+        self.pacer.submit(recorder, submitted);
+        result
+    }
+
+    /// Waits until `deadline` for the oldest submission, and says whether it was done.
+    fn receive(&mut self, deadline: Option<Instant>) -> Result<bool> {
+        let board = &self.board;
+        let read = |submitted: Submitted| {
+            let report = board.read_report(&submitted.report)?;
+            let found = f64::from(report.counters.listed_bands) / submitted.stamp.bands.max(1) as f64;
+            let share = 1.0 + (found - 1.0) * submitted.share_on_cells;
+            Ok(((submitted, report, found), share))
+        };
+        let Some(((submitted, report, found), time)) = self.pacer.wait_and_weigh(deadline, read)? else {
+            return Ok(false);
+        };
+        match report.counters.stall() {
+            Some(stall) => self.recover(stall, report)?,
+            None => self.take_in(&submitted, report, found, time),
+        }
+        Ok(true)
+    }
+
+    /// `found` is the bands that there were for each one that was expected.
+    fn take_in(&mut self, submitted: &Submitted, report: Report, found: f64, time: Duration) {
+        let schedule = &mut self.schedule;
+        schedule.confirm(report.counters.rounds);
+        schedule.activity.learn(&self.board, submitted.stamp, &report.counters);
+        let is_tuning = (schedule.activity.is_busy || !schedule.skips_settled) && !schedule.is_watched;
+        if let (Some(tuner), Some((tuning, work)), true) = (&mut schedule.tuner, submitted.passes, is_tuning)
+        {
+            tuner.note_timing(tuning, work * found, time);
+        }
+        self.tile_supply = self.board.is_plane().then_some((report.counters, submitted.rebuilds));
+        if let Some(generation) = submitted.counted {
+            if submitted.numbering == self.numbering {
+                self.census = Census { generation, population: report.population };
+            }
+            self.board.report = report;
+        }
+    }
+
+    /// The GPU has done nothing since it stalled. Goes back to that round, and lets it try again.
+    fn recover(&mut self, stall: Stall, report: Report) -> Result<()> {
+        while self.pacer.wait(None)?.is_some() {}
+        if stall == Stall::UnfitSubgroups {
+            return Err(self
+                .board
+                .gpu
+                .refuse("its subgroups do not suit the shuffle kernel; use --kernel blocks"));
+        }
+        let rounds = report.counters.rounds;
+        self.owed += self.schedule.roll_back(&mut self.board, rounds);
+        (self.board.report, self.tile_supply) = (report, None);
+        // Freeing the empty tiles may be enough, so the pool grows only at the second stall of a round.
+        let grows = self.stalled_round.replace(rounds) == Some(rounds) && stall == Stall::NoFreeTile;
+        let resumed =
+            self.board.resume(grows).and(if stall == Stall::AtLimit { Err(at_limit()) } else { Ok(()) });
+        resumed.inspect_err(|_: &Error| {
+            self.generation = self.generation.saturating_sub(std::mem::take(&mut self.owed));
+            self.stalled_round = None;
+        })
+    }
+
+    /// Ends the fill or the round that is under way, and waits for it.
+    fn finish_task(&mut self) -> Result<()> {
+        let is_at_rest = self.schedule.task.is_none() && self.pacer.is_idle() && self.owed == 0;
+        if is_at_rest { Ok(()) } else { self.step(0) }
     }
 
     /// How many rows of 128 cells the latest round stepped.
     #[cfg(feature = "internals")]
     pub fn stepped_rows(&self) -> u64 {
-        let rows = self.pass.iter().flat_map(|(pass, _)| &pass.rows);
-        rows.map(|&(_, bands)| u64::from(bands.count_ones()) * Change::BAND as u64).sum()
+        u64::from(self.board.report.counters.listed_bands * BAND_ROWS)
     }
 
-    /// The generations that one pass makes. A halo is taken from the next tile alone, so a torus that is
-    /// narrower than the kernel is deep goes one at a time.
-    pub fn depth(&self) -> u32 {
-        let depth = self.kernel.tuning.depth;
-        match self.board.space() {
-            Space::Torus(size) if size.width.min(size.height) < depth.into() => 1,
-            _ => depth,
-        }
+    /// Lets the tuner start after this much work.
+    #[cfg(feature = "internals")]
+    pub fn tune_after(&mut self, work: Duration) {
+        self.schedule.tuner = self.schedule.tuner.take().map(|_| Tuner::after(work));
     }
 
-    /// A longer reach steps more rows around each change, and a shorter one asks the GPU more often.
-    fn reach_for(board: &Board, changes: &[Change], depth: u32) -> u32 {
-        let changed_rows: u64 = changes.iter().map(|change| u64::from(change.bands.count_ones()) * 4).sum();
-        let sparse = changed_rows < 160 * changes.len() as u64;
-        let short = board.gpu.is_software() && sparse && changes.len() > 24;
-        let reach = if short { Tuning::MAX_DEPTH } else { TileMap::REACH };
-        reach / depth * depth
-    }
-
-    fn plan_round(&mut self, generations: u64) -> Result<Task> {
-        let depth = if generations >= self.depth().into() { self.depth() } else { 1 };
-        let changes = self.skips_settled.then(|| self.activity.changes_for(&self.board, depth)).flatten();
-        let earlier = self.pass.take();
-        let (pass, round) = match (changes, earlier) {
-            (None, earlier) => {
-                let same =
-                    earlier.filter(|(pass, whole)| *whole && pass.depth == depth).map(|(pass, _)| pass);
-                let pass = same
-                    .unwrap_or_else(|| Pass::new(&self.board, &self.kernel, all_rows(&self.board), depth));
-                (pass, if self.skips_settled { BUSY_ROUND } else { u64::MAX })
-            }
-            (Some(changes), earlier) => {
-                let reach = u64::from(Self::reach_for(&self.board, changes, depth)).min(generations);
-                let rows = rows_near(&mut self.board, changes, reach as u32)?;
-                for &(tile, _) in earlier.iter().flat_map(|(pass, _)| &pass.rows) {
-                    if rows.binary_search_by_key(&tile, |&(tile, _)| tile).is_err() {
-                        self.board.release_if_empty(tile);
-                    }
-                }
-                // With nothing left to change, any number of passes is free.
-                let round = if rows.is_empty() { u64::MAX } else { reach };
-                (Pass::new(&self.board, &self.kernel, rows, depth), round)
-            }
-        };
-        let mut passes = round.min(generations) / u64::from(depth);
-        if self.pacer.pace == Pace::Watched {
-            // Zoomed out, the picture moves on once a round: every frame or two, unless passes are so slow
-            // that surveying after each would cost a good part of the speed.
-            passes = passes.min(((4.0 * self.pacer.allowance() / pass.cost()) as u64).max(2));
-        }
-        let whole = changes.is_none();
-        self.activity =
-            if whole { Activity::Anywhere } else { Activity::unknown_in(&self.board, &pass.rows, depth) };
-        pass.rows.iter().for_each(|&(tile, bands)| self.board.mark_stale(tile, Change::blocks_of(bands)));
-        self.pass = Some((pass, whole));
-        Ok(Task::Step { passes_left: passes })
-    }
-
-    /// Records as much of the task, and of the survey that follows it, as the recorder has room for.
-    fn record(&mut self, mut task: Task, target: u64, recorder: &mut Recorder) -> Task {
-        if let Task::Fill(fill) = &mut task
-            && fill.record(&mut self.board, recorder)
-        {
-            task = Task::Survey(Survey::new(&mut self.board, false));
-        }
-        if let (Task::Step { passes_left }, Some((pass, _))) = (&mut task, &mut self.pass) {
-            let depth = u64::from(pass.depth);
-            let mut wanted = (*passes_left).min(target.saturating_sub(self.generation) / depth);
-            let planned = std::mem::take(passes_left);
-            if pass.rows.is_empty() {
-                self.generation += std::mem::take(&mut wanted) * depth;
-            }
-            let mut made = 0;
-            while made < wanted && pass.record(&self.board, recorder) {
-                self.board.flip();
-                self.generation += depth;
-                made += 1;
-            }
-            if made < wanted {
-                *passes_left = planned - made;
-            } else {
-                // The back texture is the pass before only if a pass has just been finished.
-                let compares = !pass.abandon() && made > 0 && self.skips_settled;
-                task = Task::Survey(Survey::new(&mut self.board, compares));
-            }
-        }
-        if let Task::Survey(survey) = &mut task {
-            survey.record(&mut self.board, recorder);
-        }
-        task
-    }
-
-    fn finish(&mut self, survey: Survey) -> Result<()> {
-        let depth = self.pass.as_ref().filter(|_| survey.compares()).map(|(pass, _)| pass.depth);
-        let changes = survey.finish(&mut self.board)?;
-        if let Some(depth) = depth {
-            self.activity = Activity::Within { changes, depth };
-        }
-        Ok(())
-    }
-
-    /// Drops any round under way. The front texture is a whole generation, and the activity allows for it.
-    fn interrupt(&mut self) {
-        self.task = None;
-        if let Some((pass, _)) = &mut self.pass {
-            pass.abandon();
-        }
-    }
-
-    fn finish_filling(&mut self) -> Result<()> {
-        if self.is_filling() { self.step(0) } else { Ok(()) }
+    /// Makes one pass over a bounded grid. Returns the turns that its lanes made, and the texels that they stored.
+    #[cfg(feature = "internals")]
+    pub fn tally_a_pass(&mut self) -> Result<[u32; 2]> {
+        self.skip_nothing();
+        let (gpu, tallies) = (self.board.gpu.clone(), self.board.gpu.work_buffer(8));
+        let tallying = self.schedule.kernel(&self.board, u64::MAX)?.tallying(&gpu, &tallies);
+        let kernels = std::mem::replace(&mut self.schedule.kernels, Kernels::only(&self.board, &tallying));
+        self.step(self.depth().into())?;
+        self.schedule.kernels = kernels;
+        Readback::fetch(&gpu, &tallies, 8)?.read(|tallies: &[u32]| [tallies[0], tallies[1]])
     }
 }
 
@@ -231,36 +310,31 @@ impl Engine for GridEngine {
 
     fn set_generation(&mut self, generation: u64) {
         (self.generation, self.census.generation) = (generation, generation);
+        self.numbering += 1;
     }
 
     fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
-        let mut submitted = false;
-        while self.pacer.wait(deadline)? {
-            if let Some(Task::Survey(survey)) =
-                self.task.take_if(|task| matches!(task, Task::Survey(s) if s.is_recorded()))
-            {
-                self.finish(survey)?;
+        let mut has_submitted = false;
+        loop {
+            // What is done already is read first, so that the next round is planned from the latest counts.
+            while self.receive(Some(Instant::now()))? {}
+            let generations = self.generations_to(target);
+            let has_work = generations > 0 || self.schedule.task.is_some() || !self.board.is_counted;
+            if !has_work && self.pacer.is_idle() {
+                self.census =
+                    Census { generation: self.generation, population: self.board.report.population };
+                return Ok(true);
             }
-            if self.task.is_none() && !self.board.is_stale() {
-                self.census = Census { generation: self.generation, population: self.board.population() };
-                if self.generation >= target {
-                    return Ok(true);
-                }
+            if has_submitted && is_past(deadline) {
+                return Ok(false);
             }
-            if submitted && is_past(deadline) {
-                break;
+            if has_work && self.pacer.has_room() {
+                self.submit(generations)?;
+                has_submitted = true;
+            } else if !self.receive(deadline)? {
+                return Ok(false);
             }
-            let task = match self.task.take() {
-                Some(task) => task,
-                None if self.board.is_stale() => Task::Survey(Survey::new(&mut self.board, false)),
-                None => self.plan_round(target - self.generation)?,
-            };
-            let mut recorder = self.pacer.recorder();
-            self.task = Some(self.record(task, target, &mut recorder));
-            self.pacer.submit(recorder);
-            submitted = true;
         }
-        Ok(false)
     }
 
     fn census(&self) -> Census {
@@ -268,26 +342,42 @@ impl Engine for GridEngine {
     }
 
     fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {
+        // The plane gets a new board. If that is refused, the old one must stand on a whole generation.
+        if self.board.is_plane() && !self.is_filling() {
+            self.finish_task()?;
+        }
         let fill = Fill::new(&mut self.board, soup)?;
-        (self.task, self.pass, self.activity) = (Some(Task::Fill(fill)), None, Activity::Anywhere);
+        if self.board.is_plane() {
+            while self.pacer.wait(None)?.is_some() {}
+            self.schedule.restart_rounds();
+            (self.tile_supply, self.stalled_round) = (None, None);
+        }
+        let soup_cells = soup.map_or(0, |soup| soup.area.size().cells());
+        let soup_bands = soup_cells.div_ceil(u128::from(TILE.width) * u128::from(BAND_ROWS));
+        self.schedule.activity.note_fill(&self.board, soup_bands.min(u32::MAX.into()) as u64);
+        self.schedule.task = Some(Task::Fill(fill));
         Ok(())
     }
 
     fn write(&mut self, patches: &[Patch]) -> Result<()> {
-        self.finish_filling()?;
-        self.interrupt();
-        self.activity.note_edits(self.board.write(patches)?);
-        Ok(())
+        self.finish_task()?;
+        let written = self.board.write(patches);
+        self.schedule.activity.note_edits(&self.board, written.clone().unwrap_or_default());
+        written.map(drop)
     }
 
     fn read(&mut self, areas: &[Rect]) -> Result<Vec<Patch>> {
-        self.finish_filling()?;
+        // Only its counters show whether the plane has really come as far as the host has recorded.
+        while self.board.is_plane() && self.receive(None)? {}
+        if self.is_filling() || self.owed > 0 {
+            self.step(0)?;
+        }
         self.board.read(areas)
     }
 
     fn occupied(&mut self) -> Result<Vec<Rect>> {
         self.step(0)?;
-        let mut areas: Vec<Rect> = self.board.live_areas().collect();
+        let mut areas = self.board.live_areas()?;
         areas.sort_unstable_by_key(|area| (area.top, area.left));
         Ok(areas)
     }

@@ -1,158 +1,167 @@
-//! Builds the strip kernel for one rule on one board.
+//! One step kernel: its shader, the job that plans for it, and what a pass of it costs.
 
-use super::circuit::{Cases, Circuit, Input};
-use super::{Tuning, Variant, cayley_table};
-use crate::gpu::Board;
+use super::family::{Family, LIFE_GATES};
+use super::{Tuning, Variant};
+use crate::gpu::board::{BAND_ROWS, PlanHead, Purpose, Resource, SlabKernel, TALLEST_STACK, Work};
 use crate::gpu::shader::Shader;
-use crate::grid::{Edges, planes_for};
-use crate::rule::{Group, GroupRule, LifeRule, Rule};
+use crate::gpu::{Board, Gpu};
+use crate::grid::{Edges, Space};
+use crate::rule::Rule;
 
-/// Gates in a stage of Life, which is the pacer's unit of work.
-const LIFE_GATES: f64 = 28.0;
-
-/// A rule's strip kernel, at any depth.
-pub struct Kernel {
-    shader: Shader,
-    pub tuning: Tuning,
-    pub strips_a_group: u32,
-    /// Lanes that keep the adapter busy.
-    pub wanted_strips: u32,
-    stage_cost: f64,
-    planes: f64,
+/// What a kernel's shader has to know of the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Layout {
+    pub edges: Edges,
+    /// Whether the tiles at the sides are only partly in use.
+    pub is_ragged: bool,
+    /// The bindings for the slabs, if there is more than one.
+    pub slabs: u32,
 }
 
-impl Kernel {
-    pub fn new(board: &Board, tuning: Tuning) -> Self {
-        let (gpu, rule) = (&board.gpu, board.rule());
-        let team = if gpu.info().subgroup_min_size >= 16 { 16 } else { 8 };
-        let shuffles = tuning.variant == Variant::Shuffle;
-        // A workgroup is whole subgroups. On a CPU it is also the unit that threads share out.
-        let lanes = if gpu.is_software() { gpu.info().subgroup_max_size.clamp(8, 128) } else { 128 };
-        let shader = board
-            .shader("step/strip.wgsl")
-            .with("STATES", rule.states())
-            .with("DEAD", board.space().edges() == Edges::Dead)
-            .with("RAGGED", board.map.is_ragged())
-            .with("SHUFFLE", shuffles)
-            .with("WORDS", if shuffles { 1 } else { 5 })
-            .with("TEAM", team)
-            .with("LANES", lanes)
-            .with("UNROLL", tuning.unroll);
-        let (shader, gates) = with_family(shader, rule, tuning.from_table);
+impl Layout {
+    pub fn of(board: &Board) -> Self {
+        // Rounded up, so that a growing plane seldom needs a new shader.
+        let slabs = match board.pool.slabs.len() as u32 {
+            1 => 0,
+            slabs => [4, 16, 64].into_iter().find(|&most| slabs <= most).unwrap_or(u32::MAX),
+        };
         Self {
-            shader,
-            tuning,
-            strips_a_group: if shuffles { lanes / team * (team / 5) } else { lanes },
-            wanted_strips: match (gpu.is_software(), shuffles) {
-                (true, _) => 16,
-                (false, true) => 8_192,
-                (false, false) => 32_768,
-            },
-            stage_cost: gates as f64 / LIFE_GATES,
-            planes: rule.planes().into(),
+            edges: board.space().edges(),
+            is_ragged: board.map.is_ragged(),
+            slabs: slabs.min(board.gpu.capacity.slabs),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct StepKernel {
+    pub tuning: Tuning,
+    pub layout: Layout,
+    pub shader: Shader,
+    pub compiled: SlabKernel,
+    gates: usize,
+    planes: u32,
+}
+
+/// What a pass over a whole grid does, from the plan that the GPU made for it.
+#[derive(Clone, Copy, Debug)]
+pub struct PassFigures {
+    pub lanes: u64,
+    /// Of all the words that are computed, the share that ends in the grid.
+    pub kept_share: f64,
+    /// Loaded and stored for each kept word and generation, with no credit for caches.
+    pub bytes_per_word: f64,
+}
+
+impl StepKernel {
+    pub fn new(gpu: &Gpu, rule: Rule, layout: Layout, tuning: Tuning) -> Self {
+        let shader = match tuning.is_block() {
+            true => Shader::new("step/block.wgsl")
+                .with("ROWS", tuning.unroll)
+                .with("PHASES", tuning.span + 1)
+                .with("SHUFFLE", tuning.variant == Variant::Shuffle)
+                .with("MOST_SUBGROUPS", tuning.lanes.div_ceil(Variant::SMALLEST_SUBGROUP)),
+            false => Shader::new("step/strip.wgsl").with("DEPTH", tuning.depth).with("UNROLL", tuning.unroll),
+        };
+        let shader = shader
+            .with("PLANES", rule.planes())
+            .with("PLANE", layout.edges == Edges::Infinite)
+            .with("DEAD", layout.edges == Edges::Dead)
+            .with("RAGGED", layout.is_ragged)
+            .with("SLABS", layout.slabs)
+            .with("MANY_SLABS", layout.slabs > 0)
+            .with("SPAN", tuning.span)
+            .with("READ_TILES", tuning.span + 2)
+            .with("OWN_WORDS", 4 * tuning.span)
+            .with("HALO", tuning.halo_words())
+            .with("WIDE_HALO", tuning.halo_words() == 2)
+            .with("WORDS", tuning.words())
+            .with("LANES", tuning.lanes);
+        let Family { shader, gates, .. } = Family::new(shader, rule, tuning.gates, tuning.from_table);
+        let compiled = compile(gpu, shader.clone(), tuning, layout);
+        Self { tuning, layout, shader, compiled, gates, planes: rule.planes().into() }
+    }
+
+    /// The same kernel, which also counts its turns and its stores in `tallies`.
+    #[cfg(feature = "internals")]
+    pub fn tallying(&self, gpu: &Gpu, tallies: &wgpu::Buffer) -> Self {
+        let compiled = compile(gpu, self.shader.clone().with("TALLIES", true), self.tuning, self.layout);
+        Self { compiled: SlabKernel { extra: Some((15, tallies.clone())), ..compiled }, ..self.clone() }
+    }
+
+    /// The job of a round with passes of `depth` generations. A `reach` of 0 steps the whole grid.
+    pub fn work(&self, gpu: &Gpu, depth: u32, reach: u32) -> Work {
+        let tuning = self.tuning;
+        let (stack, lane_rows) = match (tuning.is_block(), reach) {
+            (false, _) => (1, tuning.strip_rows.unwrap_or(0)),
+            (true, 0) => (TALLEST_STACK, tuning.unroll),
+            // One lane joins the tiles of a stack, and that would hold up a short round.
+            (true, _) => (4, tuning.unroll),
+        };
+        Work {
+            reach,
+            depth,
+            span: tuning.span,
+            stack,
+            lane_rows,
+            wanted_lanes: if gpu.is_software() { 16 } else { 32_768 },
+            halo_lanes: tuning.halo_lanes(depth),
+            group_lanes: tuning.lanes,
+            ..Work::new(Purpose::Stepping)
         }
     }
 
-    pub fn at_depth(&self, depth: u32) -> Shader {
-        self.shader.clone().with("DEPTH", depth)
+    /// What a pass costs for each band, in the pacer's units. Loading and storing a plane is about three
+    /// generations of Life.
+    pub fn band_cost(&self, depth: u32) -> f64 {
+        let walked = self.tuning.strip_rows.filter(|_| !self.tuning.is_block()).unwrap_or(256);
+        let rows = f64::from(BAND_ROWS) * f64::from(walked + 2 * depth) / f64::from(walked);
+        rows * (f64::from(depth) * self.gates as f64 / LIFE_GATES as f64 + 3.0 * f64::from(self.planes))
     }
 
-    /// The work in one strip; loading and storing a plane costs about three stages of Life.
-    pub fn strip_cost(&self, rows: f64, depth: u32) -> f64 {
-        (rows + 2.0 * f64::from(depth)) * (f64::from(depth) * self.stage_cost + 3.0 * self.planes)
+    /// `plans` are those of a round at the kernel's full depth over all of `space`.
+    pub fn figures(&self, plans: &[PlanHead], depth: u32, space: Space) -> PassFigures {
+        let (tuning, [mut lanes, mut turns]) = (self.tuning, [0, 0]);
+        for plan in plans {
+            let (listed, overlap) =
+                (plan.classes().map(|class| class.lanes).sum::<u32>(), 2 * tuning.halo_lanes(depth));
+            let dispatched = u64::from((listed - overlap).div_ceil(tuning.lanes - overlap) * tuning.lanes);
+            lanes += dispatched;
+            turns += match tuning.is_block() {
+                true => dispatched * u64::from(depth),
+                // An idle lane takes as long as its neighbours.
+                false => {
+                    (strip_turns(plan, depth, tuning.unroll) as f64 * dispatched as f64 / f64::from(listed))
+                        as u64
+                }
+            };
+        }
+        let stored_words = space.area().size().cells() as f64 / 32.0;
+        let loaded_rows = if tuning.is_block() { lanes } else { turns } * u64::from(tuning.unroll);
+        let loaded_words = (loaded_rows * u64::from(4 * (tuning.span + 2))) as f64;
+        let kept_words = stored_words * f64::from(depth);
+        PassFigures {
+            lanes,
+            kept_share: kept_words / (turns as f64 * f64::from(tuning.words_per_turn())),
+            bytes_per_word: 4.0 * f64::from(self.planes) * (loaded_words + stored_words) / kept_words,
+        }
     }
 }
 
-/// Gives a kernel the functions of the rule's family, and says how many gates a word of cells takes.
-pub fn with_family(shader: Shader, rule: Rule, from_table: bool) -> (Shader, usize) {
-    match rule {
-        Rule::LIFE if !from_table => (shader.with("FAMILY", "step/families/conway.wgsl"), 28),
-        Rule::Life(rule) => life_like(shader, rule),
-        Rule::Group(rule) => group(shader, rule, from_table),
-        Rule::Ring(_) => unreachable!("rings have their own engine"),
-    }
-}
-
-// A case of nine bits is the arrangement of a cell's neighbours, and above it whether the cell is alive.
-const ALIVE: u32 = 256;
-const ROWS: [[u32; 3]; 3] = [[1, 2, 4], [8, ALIVE, 16], [32, 64, 128]];
-
-fn input(code: impl Into<String>, test: impl Fn(u32) -> bool) -> Input {
-    Input { code: code.into(), cases: Cases::matching(test) }
-}
-
-/// The cell, and the four bits that `add_rows` gives.
-fn sums() -> Vec<Input> {
-    let sum = |case: u32, row_bit: u32| -> u32 {
-        ROWS.iter().map(|row| (case & row.iter().sum::<u32>()).count_ones() >> row_bit & 1).sum()
+/// A strip's rows are shared out evenly among its lanes, as `step/strip.wgsl` does it.
+fn strip_turns(plan: &PlanHead, depth: u32, unroll: u32) -> u64 {
+    let turns_of = |rows: u32, lanes: u32| {
+        let share = |lane: u32| (lane + 1) * rows / lanes - lane * rows / lanes;
+        (0..lanes).map(|lane| u64::from((share(lane) + 2 * depth).div_ceil(unroll))).sum::<u64>()
     };
-    let bit = |(index, name): (u32, &str)| input(name, |case| sum(case, index / 2) >> (index % 2) & 1 == 1);
-    let bits = (0..).zip(["sum.x", "sum.y", "sum.z", "sum.w"]).map(bit);
-    bits.chain([input("alive", |case| case & ALIVE != 0)]).collect()
+    plan.classes()
+        .map(|class| u64::from(class.strips) * turns_of(class.rows, class.lanes / class.strips))
+        .sum()
 }
 
-fn nine_cells() -> Vec<Input> {
-    let row = |(name, bits): (&'static str, [u32; 3])| {
-        bits.into_iter()
-            .zip("xyz".chars())
-            .map(move |(bit, part)| input(format!("{name}.{part}"), |case| case & bit != 0))
-    };
-    ["above", "level", "below"].into_iter().zip(ROWS).flat_map(row).collect()
-}
-
-fn life_like(shader: Shader, rule: LifeRule) -> (Shader, usize) {
-    const SUMMING_GATES: usize = 25;
-    let thrives = Cases::matching(|case| {
-        if case & ALIVE == 0 { rule.birth } else { rule.survival }.contains(case as u8)
-    });
-    let derive = |inputs: Vec<Input>| Circuit::derive(&inputs, &[thrives], Cases::ALL);
-    let isotropic = !rule.is_totalistic();
-    let circuit = if isotropic {
-        // Most isotropic rules are nearly totalistic, and for those the sums are worth their gates.
-        let (plain, summed) = (derive(nine_cells()), derive([sums(), nine_cells()].concat()));
-        if summed.size() + SUMMING_GATES < plain.size() { summed } else { plain }
-    } else {
-        derive(sums())
-    };
-    let shader = shader
-        .with("FAMILY", "step/families/life_like.wgsl")
-        .with("ISOTROPIC", isotropic)
-        .with("GENERATIONS", rule.states > 2)
-        .with("THRIVES", circuit.wgsl("u32"));
-    (shader, SUMMING_GATES + circuit.size() + 6 * usize::from(planes_for(rule.states) - 1))
-}
-
-fn group(shader: Shader, rule: GroupRule, from_table: bool) -> (Shader, usize) {
-    let planes = planes_for(rule.group.order().into());
-    let counts = |case: u32| if case & ALIVE == 0 { rule.birth } else { rule.survival };
-    let thrives = Cases::matching(|case| counts(case).contains((case & !ALIVE).count_ones()));
-    let thrives = Circuit::derive(&sums(), &[thrives], Cases::ALL);
-    let shader = shader
-        .with("FAMILY", "step/families/group.wgsl")
-        .with("ONE_PLANE", planes == 1)
-        .with("THRIVES", thrives.wgsl("u32"));
-    let (shader, product_gates) = if rule.group == Group::Dihedral(3) && !from_table {
-        (shader.with("ALGEBRA", "step/families/d3.wgsl"), 8)
-    } else {
-        let product = product_circuit(rule.group, planes);
-        (
-            shader.with("ALGEBRA", "step/families/cayley.wgsl").with("PRODUCT", product.wgsl("Word")),
-            product.size(),
-        )
-    };
-    (shader, 6 * product_gates + thrives.size() + 15 + 10 * usize::from(planes))
-}
-
-/// Here a case is two states of four bits.
-fn product_circuit(group: Group, planes: u8) -> Circuit {
-    let table = cayley_table(group);
-    let product = |case: u32| table.get(case as usize >> 4)?.get(case as usize & 15).copied();
-    let factor = |name: &'static str, shift: u8| {
-        (0..planes)
-            .map(move |plane| input(format!("{name}[{plane}]"), |case| case >> (shift + plane) & 1 == 1))
-    };
-    let inputs: Vec<Input> = factor("a", 4).chain(factor("b", 0)).collect();
-    let output = |plane| Cases::matching(|case| product(case).is_some_and(|state| state >> plane & 1 == 1));
-    let outputs: Vec<Cases> = (0..planes).map(output).collect();
-    Circuit::derive(&inputs, &outputs, Cases::matching(|case| product(case).is_some()))
+fn compile(gpu: &Gpu, shader: Shader, tuning: Tuning, layout: Layout) -> SlabKernel {
+    let mut resources =
+        vec![Resource::Job, Resource::Records, Resource::Plan, Resource::Front, Resource::Written];
+    resources.extend((tuning.variant == Variant::Shuffle).then_some(Resource::Counters));
+    SlabKernel { all_fronts: layout.slabs, ..SlabKernel::new(gpu, shader, &resources) }
 }

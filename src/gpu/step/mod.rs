@@ -1,14 +1,28 @@
-//! The strip kernel, and the engine that decides where to run it.
+//! The kernels for two-dimensional rules, the choice among them, and the engine that runs them.
 
 mod activity;
 mod cayley;
+mod choice;
 mod circuit;
+mod defaults;
 mod engine;
+mod family;
 mod kernel;
-mod strips;
+mod kernels;
+mod records;
+mod round;
+mod schedule;
+mod self_check;
+mod tuner;
 mod tuning;
 
 pub use cayley::cayley_table;
+pub use choice::{Kernel, KernelChoice};
+pub use circuit::GateSet;
+#[cfg(feature = "internals")]
+pub use defaults::Compiler;
 pub use engine::GridEngine;
-pub(super) use kernel::with_family;
+pub(super) use family::Family;
+pub use kernel::PassFigures;
+pub(super) use records::Records;
 pub use tuning::{Tuning, Variant};

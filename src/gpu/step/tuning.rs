@@ -1,99 +1,160 @@
-//! The strip kernel's parameters, and the choice of them for an adapter.
+//! The parameters of a step kernel, and the values that they can take.
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
+use super::GateSet;
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::rule::{Group, Rule};
+use crate::rule::Rule;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The generations that one word of halo serves.
+const DEPTH_A_HALO_WORD: u32 = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Variant {
-    /// One lane holds a whole row of a strip.
+    /// `step/strip.wgsl`: each lane walks down a strip alone. It suits a CPU.
     Strips,
-    /// Five lanes hold one word each and pass their edges by subgroup shuffles. That takes a fifth of the
-    /// registers, so a GPU can go deeper, and gives it five times the lanes on a small grid.
+    /// `step/block.wgsl`: each lane holds a few rows, and meets its neighbours in shared memory.
+    Blocks,
+    /// The same, where they meet by subgroup shuffles.
     Shuffle,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Tuning {
     pub variant: Variant,
     /// Generations a dispatch.
     pub depth: u32,
-    /// The most rows that one lane walks down; by default, as many as still keep the adapter busy.
-    pub strip_rows: Option<u32>,
-    /// Rows that go through the pipeline in one turn of the kernel's loop.
+    /// The rows in one turn of the kernel's loop. In a block, they are all that a lane holds.
     pub unroll: u32,
-    /// Derive the gates from the rule's table, even where there is a hand-made circuit.
+    /// For strips: the most rows that one lane walks down; by default, as many as still keep the adapter busy.
+    pub strip_rows: Option<u32>,
+    /// For blocks: the tiles across a lane's rows.
+    pub span: u32,
+    /// The lanes of a workgroup.
+    pub lanes: u32,
+    pub gates: GateSet,
+    /// Derive the gates from the rule's table, even where there is a ready-made circuit.
     pub from_table: bool,
 }
 
 impl Tuning {
-    pub const MAX_DEPTH: u32 = 16;
-    pub const MAX_UNROLL: u32 = 4;
+    pub const MAX_DEPTH: u32 = 2 * DEPTH_A_HALO_WORD;
+    pub const MAX_UNROLL: u32 = 8;
+    pub const MAX_SPAN: u32 = 8;
+    pub const MAX_LANES: u32 = 1024;
 
-    pub fn for_adapter(gpu: &Gpu, rule: Rule) -> Self {
-        let shuffles = !gpu.is_software() && Variant::Shuffle.runs_on(gpu);
-        Self::for_variant(gpu, rule, if shuffles { Variant::Shuffle } else { Variant::Strips })
+    pub(super) fn is_block(self) -> bool {
+        self.variant != Variant::Strips
     }
 
-    /// Depths are even where they can be, so that blinkers count as settled. The more a stage costs and
-    /// remembers, the less there is to gain from depth, and the sooner the registers run out.
-    pub fn for_variant(gpu: &Gpu, rule: Rule, variant: Variant) -> Self {
-        let [software, strips, shuffle] = match rule {
-            Rule::Life(life) if !life.is_totalistic() => [8, 2, 8],
-            Rule::Life(_) if rule.planes() == 1 => [16, 4, 16],
-            Rule::Life(_) if rule.planes() <= 3 => [8, 2, 8],
-            Rule::Life(_) => [2, 2, 4],
-            Rule::Group(rule) if rule.group.order() <= 4 || rule.group == Group::Dihedral(3) => [8, 2, 4],
-            _ => [1, 1, 2],
-        };
-        let depth = match variant {
-            Variant::Shuffle => shuffle,
-            Variant::Strips if gpu.is_software() => software,
-            Variant::Strips => strips,
-        };
-        Self { variant, depth, strip_rows: None, unroll: if software > 2 { 2 } else { 1 }, from_table: false }
+    pub(super) fn halo_words(self) -> u32 {
+        self.depth.div_ceil(DEPTH_A_HALO_WORD)
     }
 
-    pub fn check(self, gpu: &Gpu) -> Result<()> {
+    /// The words in a lane's row.
+    pub(super) fn words(self) -> u32 {
+        4 * self.span + self.halo_words()
+    }
+
+    /// The lanes at each end of a workgroup that only supply neighbours, in a pass of `depth` generations.
+    pub(super) fn halo_lanes(self, depth: u32) -> u32 {
+        if self.is_block() { depth.div_ceil(self.unroll) } else { 0 }
+    }
+
+    /// Words of 32 cells, times generations, that one lane computes in one turn of the kernel's loop.
+    pub fn words_per_turn(self) -> u32 {
+        self.words() * self.unroll * if self.is_block() { 1 } else { self.depth }
+    }
+
+    pub fn check(self, gpu: &Gpu, rule: Rule) -> Result<()> {
         let within = |name: &str, value: u32, most: u32| match (1..=most).contains(&value) {
             true => Ok(()),
-            false => Err(Error::input(format!("the kernel's {name} is 1 to {most}, not {value}"))),
+            false => {
+                Err(Error::input(format!("the {} kernel's {name} is 1 to {most}, not {value}", self.variant)))
+            }
         };
-        within("depth", self.depth, Self::MAX_DEPTH)?;
-        within("strip height", self.strip_rows.unwrap_or(1), 256)?;
-        within("unrolling", self.unroll, Self::MAX_UNROLL)?;
-        match self.variant.runs_on(gpu) {
-            true => Ok(()),
-            false => Err(Error::input(format!(
-                "{} has no subgroup shuffles; use --kernel strips",
+        if !self.variant.runs_on(gpu) {
+            return Err(Error::input(format!(
+                "{} has no subgroup shuffles; use --kernel blocks",
                 gpu.info().name
-            ))),
+            )));
         }
+        let [depth, unroll, span] = if self.is_block() {
+            [Self::MAX_DEPTH, Self::MAX_UNROLL, Self::MAX_SPAN]
+        } else {
+            [DEPTH_A_HALO_WORD, 4, 1]
+        };
+        within("depth", self.depth, depth)?;
+        within("strip height", self.strip_rows.unwrap_or(1), 256)?;
+        within("unrolling", self.unroll, unroll)?;
+        within("span", self.span, span)?;
+        within("number of lanes", self.lanes, self.variant.most_lanes(gpu, rule))?;
+        let problem = if !self.span.is_power_of_two() || !self.lanes.is_power_of_two() {
+            "a kernel's span and lanes are powers of two".to_owned()
+        } else if self.lanes <= 2 * self.halo_lanes(self.depth) {
+            format!("at depth {}, {} lanes of {} rows would be all halo", self.depth, self.lanes, self.unroll)
+        } else {
+            return Ok(());
+        };
+        Err(Error::input(problem))
     }
 }
 
 impl Variant {
-    pub const ALL: [Self; 2] = [Self::Strips, Self::Shuffle];
+    /// The plainest first.
+    pub const ALL: [Self; 3] = [Self::Strips, Self::Blocks, Self::Shuffle];
 
+    /// The least size that an adapter reports says little: Metal gives 4, and computes with 32. The kernel itself
+    /// refuses subgroups that it cannot work with.
     pub fn runs_on(self, gpu: &Gpu) -> bool {
-        let has_subgroups = gpu.device.features().contains(wgpu::Features::SUBGROUP);
-        self == Self::Strips || (has_subgroups && gpu.info().subgroup_min_size >= 8)
+        self != Self::Shuffle || Self::can_shuffle(gpu.has_subgroups(), gpu.info())
+    }
+
+    pub fn can_shuffle(has_subgroups: bool, info: &wgpu::AdapterInfo) -> bool {
+        has_subgroups && info.subgroup_max_size >= Self::SMALLEST_SUBGROUP
+    }
+
+    pub(super) const SMALLEST_SUBGROUP: u32 = 8;
+
+    /// The largest workgroup that the adapter and its shared memory allow.
+    pub(super) fn most_lanes(self, gpu: &Gpu, rule: Rule) -> u32 {
+        let limits = gpu.device.limits();
+        // Two lines of four words each. The shuffle kernel keeps three sets, but only one for each subgroup.
+        let lines = 32 * super::family::most_line_words(rule);
+        let bytes_a_lane = match self {
+            Self::Strips => 1,
+            Self::Blocks => lines,
+            Self::Shuffle => 3 * lines / Self::SMALLEST_SUBGROUP,
+        };
+        let by_adapter =
+            limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
+        1 << (limits.max_compute_workgroup_storage_size / bytes_a_lane)
+            .min(by_adapter)
+            .clamp(1, Tuning::MAX_LANES)
+            .ilog2()
     }
 }
 
 impl fmt::Display for Variant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Strips { "strips" } else { "shuffle" })
+        f.write_str(match self {
+            Self::Strips => "strips",
+            Self::Blocks => "blocks",
+            Self::Shuffle => "shuffle",
+        })
     }
 }
 
-/// As the flags of `dihedra bench`, after `--kernel`.
+/// As the flags of `dihedra bench`, after `--kernel`. The strips' lanes and gates follow from the adapter.
 impl fmt::Display for Tuning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} --depth {} --unroll {}", self.variant, self.depth, self.unroll)?;
-        if let Some(rows) = self.strip_rows {
+        if self.is_block() {
+            write!(f, " --span {} --lanes {} --gates {}", self.span, self.lanes, self.gates.name())?;
+        } else if let Some(rows) = self.strip_rows {
             write!(f, " --strip {rows}")?;
         }
         f.write_str(if self.from_table { " --table" } else { "" })

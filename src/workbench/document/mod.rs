@@ -94,7 +94,7 @@ impl Document {
     pub fn quick_copy(&mut self) -> Result<Option<Patches>> {
         // On a huge grid even counting them would be one.
         let piece_bytes = PIECE.cells() as usize / 8 * usize::from(self.rule().planes());
-        if self.board().live_areas().nth(LARGEST_COPY / piece_bytes).is_some() {
+        if self.board().live_tiles() > LARGEST_COPY / piece_bytes {
             return Ok(None);
         }
         Self::copy_of(&mut self.simulation, LARGEST_COPY)

@@ -1,0 +1,57 @@
+// What a kernel is told about the board, and about the work on one of its slabs.
+#include common/tile.wgsl
+
+// Strips are listed by their length: 1 to 32 bands, and then 2 to 16 whole tiles.
+const CLASSES = 47u;
+const SHORT_CLASSES = 32u;
+
+// Why a kernel runs: before a round, or to count the cells.
+const STEPPING = 0u;
+const COUNTING = 1u;
+// A count after a round: with the other texture one pass behind, or in no known state.
+const COMPARING = 2u;
+const ASSUMING_CHANGE = 3u;
+
+struct Job {
+    // See `slot_in`.
+    shape: vec3<u32>,
+    // The tiles in all slabs, and those of this slab.
+    tiles: u32,
+    first_tile: u32,
+    slab_tiles: u32,
+    // A bounded grid in tiles, and whether it is a torus.
+    columns: u32,
+    rows: u32,
+    wraps: u32,
+    // Where the used part starts in its first tile, and ends in its last.
+    used_columns: u32,
+    used_rows: u32,
+    // The entries of the plane's hash table, a power of two.
+    table_entries: u32,
+
+    purpose: u32,
+    // How many cells a change can travel in the round, and the generations of one pass.
+    reach: u32,
+    depth: u32,
+    // The most tiles across and down one strip.
+    span: u32,
+    stack: u32,
+    // The rows that a lane holds or walks down; with 0, as many as still give `wanted_lanes`.
+    lane_rows: u32,
+    wanted_lanes: u32,
+    // Lanes at each end of a strip, and of a workgroup, that only supply neighbours.
+    halo_lanes: u32,
+    group_lanes: u32,
+    // Work that is too long for one submission is dispatched in equal parts.
+    part: u32,
+    parts: u32,
+
+    // Where each class of strips starts in the plan's lists.
+    class_starts: array<u32, CLASSES>,
+}
+
+@group(0) @binding(0) var<storage> job: Job;
+
+fn slot_of(tile: u32) -> u32 {
+    return select(slot_in(job.shape, tile), NO_TILE, tile == NO_TILE);
+}

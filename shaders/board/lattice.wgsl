@@ -1,0 +1,114 @@
+// Where a tile lies, and which tiles are its neighbours.
+//
+// A bounded grid's tiles are numbered row by row. On the PLANE they come in any order, and each has a record.
+
+// `key` is the tile's column and row; on the plane, only their low words.
+struct Place {
+    tile: u32,
+    key: vec2<u32>,
+}
+
+// The nine ways from a tile are numbered in reading order, so 4 is the tile itself.
+fn direction_of(way: u32) -> vec2<i32> {
+    let row = i32(way >= 3u) + i32(way >= 6u);
+    return vec2(i32(way) - 3 * row - 1, row - 1);
+}
+
+#if PLANE
+struct Record {
+    // The column's low and high word, then the row's.
+    key: vec4<u32>,
+    // For each way, one more than the tile that lies there. A free tile has 0 as its own.
+#if RELINKS
+    links: array<atomic<u32>, 9>,
+#else
+    links: array<u32, 9>,
+#end
+    // A bit for each way in which this tile has just claimed a neighbour.
+    claimed: u32,
+}
+
+#if RELINKS
+@group(0) @binding(1) var<storage, read_write> records: array<Record>;
+
+fn linked(tile: u32, way: u32) -> u32 {
+    return atomicLoad(&records[tile].links[way]) - 1u;
+}
+#else
+@group(0) @binding(1) var<storage> records: array<Record>;
+
+fn linked(tile: u32, way: u32) -> u32 {
+    return records[tile].links[way] - 1u;
+}
+#end
+
+fn is_in_use(tile: u32) -> bool {
+    return linked(tile, 4u) == tile;
+}
+
+fn whole_key(tile: u32) -> vec4<u32> {
+    return records[tile].key;
+}
+
+fn place_of(tile: u32) -> Place {
+    return Place(tile, whole_key(tile).xz);
+}
+
+fn beside(place: Place, direction: vec2<i32>) -> Place {
+    let exists = place.tile != NO_TILE;
+    let tile = linked(select(0u, place.tile, exists), u32(4 + direction.x + 3 * direction.y));
+    return Place(select(NO_TILE, tile, exists), place.key + vec2<u32>(direction));
+}
+
+fn tiles_below(start: Place, tiles: u32) -> Place {
+    var place = start;
+    for (var down = 0u; down < tiles; down++) {
+        place = beside(place, vec2(0, 1));
+    }
+    return place;
+}
+
+fn used_columns(place: Place) -> vec2<i32> {
+    return vec2(0, TILE_COLUMNS);
+}
+
+fn used_rows(place: Place) -> vec2<i32> {
+    return vec2(0, TILE_ROWS);
+}
+#else
+fn is_in_use(tile: u32) -> bool {
+    return true;
+}
+
+fn place_of(tile: u32) -> Place {
+    let row = tile / job.columns;
+    return Place(tile, vec2(tile - row * job.columns, row));
+}
+
+fn whole_key(tile: u32) -> vec4<u32> {
+    let key = place_of(tile).key;
+    return vec4(key.x, 0u, key.y, 0u);
+}
+
+// Round a torus, and NO_TILE past a dead edge.
+fn beside(place: Place, direction: vec2<i32>) -> Place {
+    let size = vec2<i32>(vec2(job.columns, job.rows));
+    let moved = vec2<i32>(place.key) + direction;
+    let wrapped = moved + select(vec2(0), size, moved < vec2(0)) - select(vec2(0), size, moved >= size);
+    let exists = place.tile != NO_TILE && (job.wraps == 1u || all(wrapped == moved));
+    return Place(select(NO_TILE, u32(wrapped.y * size.x + wrapped.x), exists), vec2<u32>(wrapped));
+}
+
+fn tiles_below(start: Place, tiles: u32) -> Place {
+    return Place(start.tile + tiles * job.columns, start.key + vec2(0u, tiles));
+}
+
+// Only the outermost tiles can be partly in use.
+fn used_columns(place: Place) -> vec2<i32> {
+    return select(vec2(0, TILE_COLUMNS), halves(job.used_columns), place.key.xx == vec2(0u, job.columns - 1u));
+}
+
+fn used_rows(place: Place) -> vec2<i32> {
+    return select(vec2(0, TILE_ROWS), halves(job.used_rows), place.key.yy == vec2(0u, job.rows - 1u));
+}
+#end

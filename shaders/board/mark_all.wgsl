@@ -1,0 +1,32 @@
+// Marks every tile of a slab: all of it, or with LIVE only the blocks that have live cells.
+// With CHANGES the textures may differ there, and with WANTS it is to be stepped or counted.
+#include board/job.wgsl
+#include board/lattice.wgsl
+#include board/marks.wgsl
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    let tile = job.first_tile + id.x;
+    if id.x >= job.slab_tiles || !is_in_use(tile) {
+        return;
+    }
+    var bands = bands_within(used_rows(place_of(tile)));
+#if LIVE
+    let live_blocks = atomicLoad(&marks[tile].live_blocks);
+    var live = 0u;
+#for block in 8
+    live |= bands_of_block($block) * ((live_blocks >> $block) & 1u);
+#end
+    bands &= live;
+#end
+    if bands != 0u {
+#if CHANGES
+        atomicOr(&marks[tile].changed, bands);
+        atomicStore(&marks[tile].changed_columns, ~0u);
+#end
+#if WANTS
+        atomicOr(&marks[tile].wanted, bands);
+#end
+        wake(tile);
+    }
+}

@@ -1,0 +1,29 @@
+// Marks what the host has written, and on the plane records the tiles that it has claimed.
+#include board/job.wgsl
+#include board/lattice.wgsl
+#include board/marks.wgsl
+
+struct Edit {
+    key: vec4<u32>,
+    tile: u32,
+    bands: u32,
+    columns: u32,
+}
+
+@group(0) @binding(8) var<storage> edits: array<Edit>;
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    if id.x >= arrayLength(&edits) {
+        return;
+    }
+    let edit = edits[id.x];
+#if PLANE
+    records[edit.tile].key = edit.key;
+    atomicStore(&records[edit.tile].links[4], edit.tile + 1u);
+#end
+    atomicOr(&marks[edit.tile].changed, edit.bands);
+    atomicOr(&marks[edit.tile].changed_columns, edit.columns);
+    atomicOr(&marks[edit.tile].wanted, edit.bands);
+    wake(edit.tile);
+}

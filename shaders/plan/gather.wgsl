@@ -1,0 +1,62 @@
+// Starts a plan: lists the slab's tiles that are awake, in order. It is one workgroup.
+#include board/job.wgsl
+#include board/marks.wgsl
+#include plan/plan.wgsl
+
+const LANES = 64u;
+
+var<workgroup> found: array<u32, LANES>;
+
+// A word of `awake`, counted from the slab's first tile. A slab can be smaller than a word.
+fn awake_word(word: u32) -> u32 {
+    let first = job.first_tile + 32u * word;
+    return (atomicLoad(&awake[first / 32u]) >> (first % 32u)) & low_bits(vec4(i32(job.slab_tiles - 32u * word))).x;
+}
+
+fn restart_totals(is_stalled: bool) {
+    counters.rounds += u32(!is_stalled);
+    atomicStore(&counters.listed_tiles, 0u);
+    atomicStore(&counters.listed_bands, 0u);
+    atomicStore(&counters.changed_tiles, 0u);
+    atomicStore(&counters.changed_bands, 0u);
+}
+
+@compute @workgroup_size(LANES)
+fn main(@builtin(local_invocation_index) lane: u32) {
+    let is_stalled = atomicLoad(&counters.stalled) != 0u;
+    let words = select((job.slab_tiles + 31u) / 32u, 0u, is_stalled);
+    let share = (words + LANES - 1u) / LANES;
+    let end = min((lane + 1u) * share, words);
+    var own = 0u;
+    for (var word = lane * share; word < end; word++) {
+        own += countOneBits(awake_word(word));
+    }
+    found[lane] = own;
+    workgroupBarrier();
+
+    var listed = 0u;
+    for (var earlier = 0u; earlier < lane; earlier++) {
+        listed += found[earlier];
+    }
+    for (var word = lane * share; word < end && own != 0u; word++) {
+        for (var bits = awake_word(word); bits != 0u; bits &= bits - 1u) {
+            plan.lists[listed] = job.first_tile + 32u * word + firstTrailingBit(bits);
+            listed++;
+        }
+    }
+
+    if lane < CLASSES {
+        plan.strips[lane] = 0u;
+    }
+    if lane < BLOCKS {
+        plan.blocks[lane] = 0u;
+    }
+    if lane == LANES - 1u {
+        plan.tiles = listed;
+        plan.bands = 0u;
+        launches[0] = vec3((listed + 63u) / 64u, 1u, 1u);
+        if job.purpose == STEPPING && job.first_tile == 0u {
+            restart_totals(is_stalled);
+        }
+    }
+}

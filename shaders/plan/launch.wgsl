@@ -1,0 +1,39 @@
+// Ends a plan: hands out the lanes, and sizes the dispatches of one part of a pass and of a count.
+#include board/job.wgsl
+#include plan/plan.wgsl
+
+fn divided_up(dividend: u32, divisor: u32) -> u32 {
+    return (dividend + divisor - 1u) / divisor;
+}
+
+// As tall as still gives the wanted lanes, but never so short that most rows are halo.
+fn rows_to_walk() -> u32 {
+    let shared_out = clamp(plan.bands * u32(BAND_ROWS) / job.wanted_lanes, max(16u, 2u * job.depth), 256u);
+    return 2u << firstLeadingBit(shared_out - 1u);
+}
+
+@compute @workgroup_size(1)
+fn main() {
+    let lane_rows = select(job.lane_rows, rows_to_walk(), job.lane_rows == 0u);
+    var lanes = 0u;
+    for (var rank = 0u; rank < CLASSES; rank++) {
+        plan.first_lanes[rank] = lanes;
+        lanes += plan.strips[CLASSES - 1u - rank] * lanes_a_strip(CLASSES - 1u - rank, lane_rows);
+    }
+    plan.first_lanes[CLASSES] = lanes;
+    plan.lane_rows = lane_rows;
+
+    // Workgroups overlap by their halos. The first and the last halo are those of strips.
+    let overlap = 2u * job.halo_lanes;
+    let groups = divided_up(divided_up(max(lanes, overlap) - overlap, job.group_lanes - overlap), job.parts);
+    let rows = rows_of_groups(groups);
+    plan.step_groups = groups;
+    launches[1] = vec3(divided_up(groups, max(rows, 1u)), rows, 1u);
+
+    var blocks = 0u;
+#for block in 8
+    blocks = max(blocks, plan.blocks[$block]);
+#end
+    plan.survey_groups = divided_up(divided_up(blocks, 64u), job.parts);
+    launches[2] = vec3(BLOCKS, plan.survey_groups, 1u);
+}

@@ -1,0 +1,52 @@
+// Gives the plane a tile wherever a change can reach during the round. `plan/spread.wgsl` links it.
+#include board/job.wgsl
+#include board/lattice.wgsl
+#include board/marks.wgsl
+#include plan/plan.wgsl
+#include plan/reach.wgsl
+#include plane/table.wgsl
+
+// Cells stay within 2^62 of the origin, which is 2^55 tiles across and 2^54 down.
+fn is_within_limits(key: vec4<u32>) -> bool {
+    const HIGH_WORDS = vec2(1u << 23u, 1u << 22u);
+    return all(key.yw + HIGH_WORDS < 2u * HIGH_WORDS);
+}
+
+// Says whether this tile was the first to ask, and got one.
+fn claim(tile: u32, way: u32) -> bool {
+    let key = key_beside(tile, way);
+    if !is_within_limits(key) {
+        atomicOr(&counters.stalled, AT_LIMIT);
+        return false;
+    }
+    let outcome = add_entry(tile, way);
+    if outcome == ALREADY_THERE {
+        return false;
+    }
+    let taken = atomicAdd(&counters.taken_tiles, 1u);
+    if outcome == TABLE_FULL || taken >= atomicLoad(&counters.free_tiles) {
+        atomicOr(&counters.stalled, NO_FREE_TILE);
+        return false;
+    }
+    let claimed = atomicLoad(&table[job.table_entries + taken]);
+    records[claimed].key = key;
+    atomicStore(&records[tile].links[way], claimed + 1u);
+    return true;
+}
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    if id.x >= plan.tiles {
+        return;
+    }
+    let tile = plan.lists[id.x];
+    var missing = 0u;
+#for way in 9
+    missing |= u32(linked(tile, $way) == NO_TILE) << $way;
+#end
+    var claimed = 0u;
+    for (var ways = reach_of(place_of(tile)).ways & missing; ways != 0u; ways &= ways - 1u) {
+        claimed |= u32(claim(tile, firstTrailingBit(ways))) << firstTrailingBit(ways);
+    }
+    records[tile].claimed = claimed;
+}

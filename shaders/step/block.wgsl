@@ -1,0 +1,126 @@
+// Steps a block of cells by `job.depth` generations, entirely in registers. This is the kernel for cards.
+//
+// Each lane holds ROWS whole rows of a strip, and a workgroup's lanes lie below each other. One turn of the loop is
+// one generation, in which a lane needs only the lines of the rows next to its own. The rows at each end of a strip
+// and of a workgroup are halo: they go wrong from the outside in, and are not stored.
+#include board/job.wgsl
+#include board/lattice.wgsl
+#include plan/plan.wgsl
+#include step/family.wgsl
+#include step/row.wgsl
+#include step/exchange.wgsl
+#include step/tally.wgsl
+
+// The rows that a lane holds from `first` on, and those of them that it stores. Both count from its own tile.
+struct Held {
+    first: i32,
+    stored: vec2<i32>,
+}
+
+fn enter_lane(group: u32, position: u32) -> Held {
+    let lane = group * ($LANES - 2u * job.halo_lanes) + position;
+    let lanes = plan.first_lanes[CLASSES];
+    let assignment = assignment_of(min(lane, lanes - 1u), true);
+    let first = assignment.first_row + (i32(assignment.lane) - i32(job.halo_lanes)) * $ROWS;
+    let last_tile = (assignment.rows - 1) / TILE_ROWS;
+    let tiles_down = clamp(first >> 8u, 0, last_tile);
+    enter_strip(tiles_below(place_of(assignment.tile), u32(tiles_down)), assignment.span);
+
+    let top = tiles_down * TILE_ROWS;
+    let end = assignment.first_row + assignment.rows - top;
+    let stored = vec2(assignment.first_row - top, select(end, min(end, strip.rows.y), tiles_down == last_tile));
+    let is_halo = position < job.halo_lanes || position >= $LANES - job.halo_lanes;
+    return Held(first - top, select(stored, vec2(0), is_halo || lane >= lanes));
+}
+
+@compute @workgroup_size($LANES)
+fn main(@builtin(workgroup_id) id: vec3<u32>, lane: Lane) {
+    let group = step_group(id);
+    if group == NO_GROUP || group * ($LANES - 2u * job.halo_lanes) + 2u * job.halo_lanes >= plan.first_lanes[CLASSES] {
+        return;
+    }
+    if !can_exchange(lane) {
+        return;
+    }
+    let held = enter_lane(group, position_of(lane));
+#for line in ROWS
+    var row$line = load_row(held.first + $line, $MANY_SLABS);
+#end
+#if DEAD
+    let inside = inside_columns();
+    var is_all_inside = ~0u;
+#for line in ROWS
+    let inside_row$line = inside_row(held.first + $line);
+    is_all_inside &= inside_row$line;
+#end
+#for word in WORDS
+    is_all_inside &= inside[$word];
+#end
+#end
+
+    var generations = job.depth;
+    loop {
+#for line in ROWS
+        var next$line: Row;
+#end
+        // A texel at a time and then the halo, so that few lines are held at once.
+#for phase in PHASES
+        {
+            // The halo repeats its last word, and the compiler drops what that makes.
+            const AT = min(4 * $phase + vec4(0, 1, 2, 3), vec4($WORDS - 1));
+            const BEFORE = (AT.x + $WORDS - 1) % $WORDS;
+            const AFTER = (AT.w + 1) % $WORDS;
+            const COUNT = u32(AT.w + 1 - AT.x);
+            var lines: array<Lines, $ROWS + 2>;
+#for line in ROWS
+            let sides$line = sides_of(row$line[BEFORE], row$line[AT.x], row$line[AT.y], row$line[AT.z], row$line[AT.w], row$line[AFTER], COUNT);
+#for word in 4
+            lines[$line + 1][$word] = line_of(sides$line.west[$word], row$line[AT[$word]], sides$line.east[$word], $word % 2 == 1);
+#end
+#end
+            let outer = exchange(lane, $phase, lines[1], lines[$ROWS]);
+            lines[0] = outer.above;
+            lines[$ROWS + 1] = outer.below;
+#for line in ROWS
+#for word in 4
+            if $word < COUNT {
+                let begun = begin(lines[$line][$word], sides$line.west[$word], row$line[AT[$word]], sides$line.east[$word]);
+                next$line[AT[$word]] = finish(begun, lines[$line + 1][$word], lines[$line + 2][$word], $line % 2 == 1);
+            }
+#end
+#end
+        }
+#end
+#for line in ROWS
+        row$line = next$line;
+#end
+#if DEAD
+        if is_all_inside != ~0u {
+#for line in ROWS
+#for word in WORDS
+#for plane in PLANES
+            row$line[$word][$plane] &= inside[$word] & inside_row$line;
+#end
+#end
+#end
+        }
+#end
+        tally_turn();
+        generations--;
+        if generations == 0u {
+            break;
+        }
+    }
+
+#for line in ROWS
+    if held.first + $line >= held.stored.x && held.first + $line < held.stored.y {
+#for tile in SPAN
+        if $tile < strip.span {
+            let texels = texels_of(row$line[4 * $tile], row$line[4 * $tile + 1], row$line[4 * $tile + 2], row$line[4 * $tile + 3], $tile);
+            write_texels(slot_at_row(strip.slots[$tile + 1], held.first + $line), line_at_row(held.first + $line), texels);
+            tally_stored_texel();
+        }
+#end
+    }
+#end
+}

@@ -1,0 +1,127 @@
+// Hands the lines of each lane's top and bottom row to the lanes above and below it. The first and the last lane
+// of a workgroup get lines that mean nothing.
+
+// Those of four words.
+alias Lines = array<Line, 4>;
+// The same, in the form that shared memory moves fastest.
+alias Packets = array<vec4<u32>, $LINE_WORDS>;
+
+struct Outer {
+    above: Lines,
+    below: Lines,
+}
+
+fn packets_of(lines: Lines) -> Packets {
+    var packets: Packets;
+#for part in LINE_WORDS
+    packets[$part] = vec4(lines[0][$part], lines[1][$part], lines[2][$part], lines[3][$part]);
+#end
+    return packets;
+}
+
+fn lines_of(packets: Packets) -> Lines {
+    var lines: Lines;
+#for word in 4
+#for part in LINE_WORDS
+    lines[$word][$part] = packets[$part][$word];
+#end
+#end
+    return lines;
+}
+
+#if SHUFFLE
+// Lines go by subgroup shuffles, and through shared memory only from one subgroup to the next.
+//
+// WGSL does not tie a subgroup's lanes to `local_invocation_index`, so a lane's place comes from the subgroup's
+// own numbers alone. Nor does it promise that lanes meet again after a branch, so every shuffle follows a barrier
+// with no branch between.
+struct Lane {
+    @builtin(subgroup_id) subgroup: u32,
+    @builtin(num_subgroups) subgroups: u32,
+    @builtin(subgroup_invocation_id) index: u32,
+    @builtin(subgroup_size) size: u32,
+}
+
+// The first of the `Counters` of `board/marks.wgsl`.
+@group(0) @binding(4) var<storage, read_write> stalled: atomic<u32>;
+const UNFIT_SUBGROUPS = 4u;
+
+// A phase's edges must not be overwritten before the next barrier, so no two phases in a row share a set.
+var<workgroup> tops: array<array<Packets, $MOST_SUBGROUPS>, 3>;
+var<workgroup> bottoms: array<array<Packets, $MOST_SUBGROUPS>, 3>;
+
+// Subgroups need not be full, but they are if their sizes add up to the workgroup's.
+fn can_exchange(lane: Lane) -> bool {
+    let can = lane.subgroups * lane.size == $LANES && lane.subgroups <= $MOST_SUBGROUPS;
+    if !can {
+        atomicOr(&stalled, UNFIT_SUBGROUPS);
+    }
+    return can;
+}
+
+fn position_of(lane: Lane) -> u32 {
+    return lane.subgroup * lane.size + lane.index;
+}
+
+fn exchange(lane: Lane, phase: u32, top_lines: Lines, bottom_lines: Lines) -> Outer {
+    let used = select(phase % 2u, 2u, phase == $PHASES - 1);
+    let last = lane.size - 1u;
+    let top = packets_of(top_lines);
+    let bottom = packets_of(bottom_lines);
+    if lane.index == 0u {
+        tops[used][lane.subgroup] = top;
+    }
+    if lane.index == last {
+        bottoms[used][lane.subgroup] = bottom;
+    }
+    workgroupBarrier();
+    var above: Packets;
+    var below: Packets;
+#for part in LINE_WORDS
+    above[$part] = subgroupShuffle(bottom[$part], (lane.index - 1u) & last);
+    below[$part] = subgroupShuffle(top[$part], (lane.index + 1u) & last);
+#end
+    if lane.index == 0u {
+        above = bottoms[used][max(lane.subgroup, 1u) - 1u];
+    }
+    if lane.index == last {
+        below = tops[used][min(lane.subgroup + 1u, lane.subgroups - 1u)];
+    }
+    return Outer(lines_of(above), lines_of(below));
+}
+#else
+// Lines go through shared memory, which every adapter has.
+struct Lane {
+    @builtin(local_invocation_index) index: u32,
+}
+
+var<workgroup> tops: array<array<vec4<u32>, $LANES>, $LINE_WORDS>;
+var<workgroup> bottoms: array<array<vec4<u32>, $LANES>, $LINE_WORDS>;
+
+fn can_exchange(lane: Lane) -> bool {
+    return true;
+}
+
+fn position_of(lane: Lane) -> u32 {
+    return lane.index;
+}
+
+fn exchange(lane: Lane, phase: u32, top_lines: Lines, bottom_lines: Lines) -> Outer {
+    let top = packets_of(top_lines);
+    let bottom = packets_of(bottom_lines);
+    // Until here, some lane may still be reading the last phase's lines.
+    workgroupBarrier();
+#for part in LINE_WORDS
+    tops[$part][lane.index] = top[$part];
+    bottoms[$part][lane.index] = bottom[$part];
+#end
+    workgroupBarrier();
+    var above: Packets;
+    var below: Packets;
+#for part in LINE_WORDS
+    above[$part] = bottoms[$part][(lane.index + $LANES - 1u) % $LANES];
+    below[$part] = tops[$part][(lane.index + 1u) % $LANES];
+#end
+    return Outer(lines_of(above), lines_of(below));
+}
+#end

@@ -1,0 +1,21 @@
+// Adds three bits in each of 32 places: the ones in x, the twos in y.
+fn add_three(first: u32, second: u32, third: u32) -> vec2<u32> {
+    let odd = first ^ second;
+    return vec2(odd ^ third, (first & second) | (odd & third));
+}
+
+// The live cells among a cell and its two sides.
+fn add_columns(west: u32, here: u32, east: u32, odd_column: bool) -> vec2<u32> {
+    return add_three(select(here, west, odd_column), select(east, here, odd_column), select(west, east, odd_column));
+}
+
+// The sums of three rows, with the pair that two cells have in common first.
+struct RowSums {
+    first: vec2<u32>,
+    second: vec2<u32>,
+    third: vec2<u32>,
+}
+
+fn row_sums(above: vec2<u32>, level: vec2<u32>, below: vec2<u32>, odd_row: bool) -> RowSums {
+    return RowSums(select(level, above, odd_row), select(below, level, odd_row), select(above, below, odd_row));
+}

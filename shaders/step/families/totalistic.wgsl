@@ -1,0 +1,10 @@
+// Whether a dead cell is born or a live one survives, from the number of live cells among the nine.
+#include step/families/sums.wgsl
+#if CONWAY
+#include step/families/conway.wgsl
+#else
+// The gates are derived from the rule.
+fn thrives(alive: u32, sums: RowSums) -> u32 {
+    $THRIVES
+}
+#end

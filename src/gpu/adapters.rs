@@ -1,0 +1,149 @@
+//! Finds the adapters, and chooses one.
+
+use serde::Serialize;
+
+use super::Gpu;
+use crate::error::{Error, ErrorKind, Result};
+
+pub(super) fn no_adapter(problem: &str) -> Error {
+    let way_out = "Install your GPU's Vulkan driver, or the software one (on Debian: apt install \
+                   mesa-vulkan-drivers); headless commands also run with --engine reference";
+    Error::new(ErrorKind::NoAdapter, format!("{problem}. {way_out}"))
+}
+
+/// What the choice of an adapter looks at.
+pub struct Candidate {
+    pub name: String,
+    pub backend: wgpu::Backend,
+    /// False if there is a display and the adapter cannot draw on it.
+    pub is_usable: bool,
+}
+
+/// The number of the adapter to open. `wanted` is such a number, or else part of a name.
+///
+/// The tasks of a job may all see the same identical cards, so they take them in turn by their `task` number.
+pub fn choose_adapter(candidates: &[Candidate], wanted: Option<&str>, task: usize) -> Result<usize> {
+    let number =
+        wanted.and_then(|wanted| wanted.parse().ok()).filter(|&number: &usize| number < candidates.len());
+    let part = wanted.unwrap_or_default().to_lowercase();
+    let is_wanted = |(index, candidate): &(usize, &Candidate)| {
+        number.map_or_else(|| candidate.name.to_lowercase().contains(&part), |number| number == *index)
+    };
+    let mut matching: Vec<_> = candidates.iter().enumerate().filter(is_wanted).collect();
+    if matching.is_empty() {
+        let listed =
+            candidates.iter().enumerate().map(|(index, candidate)| format!("{index}: {}", candidate.name));
+        let (wanted, listed) = (wanted.unwrap_or_default(), listed.collect::<Vec<_>>().join("; "));
+        return Err(Error::input(format!(
+            "no adapter's name contains {wanted:?}, nor is it one's number; there are: {listed}"
+        )));
+    }
+    matching.retain(|(_, candidate)| candidate.is_usable);
+    let &(_, best) =
+        matching.first().ok_or_else(|| no_adapter("no graphics adapter can draw on this display"))?;
+    matching.retain(|(_, candidate)| (&candidate.name, candidate.backend) == (&best.name, best.backend));
+    Ok(matching[task % matching.len()].0)
+}
+
+/// All that tells one adapter and driver from another.
+#[derive(Serialize)]
+pub struct AdapterReport {
+    dihedra: &'static str,
+    os: &'static str,
+    arch: &'static str,
+    name: String,
+    vendor: u32,
+    device: u32,
+    kind: String,
+    backend: String,
+    driver: String,
+    driver_info: String,
+    /// The least and the most lanes, if subgroups can be used.
+    subgroups: Option<[u32; 2]>,
+    workgroup_bytes: u32,
+    workgroup_lanes: u32,
+    texture_side: u32,
+    texture_layers: u32,
+    sampled_textures: u32,
+    binding_bytes: u64,
+}
+
+impl Gpu {
+    pub fn instance() -> wgpu::Instance {
+        let descriptor = wgpu::InstanceDescriptor {
+            flags: wgpu::InstanceFlags::empty(),
+            // Some drivers would rather page to system memory, and crawl, than refuse.
+            memory_budget_thresholds: wgpu::MemoryBudgetThresholds {
+                for_resource_creation: Some(97),
+                for_device_loss: None,
+            },
+            ..wgpu::InstanceDescriptor::new_without_display_handle()
+        };
+        wgpu::Instance::new(descriptor.with_env())
+    }
+
+    /// Every adapter, the likely fastest first. There is at least one.
+    pub fn adapters(instance: &wgpu::Instance) -> Result<Vec<wgpu::Adapter>> {
+        let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
+        adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
+            wgpu::DeviceType::DiscreteGpu => 0,
+            wgpu::DeviceType::IntegratedGpu => 1,
+            wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
+            wgpu::DeviceType::Cpu => 3,
+        });
+        if adapters.is_empty() { Err(no_adapter("no graphics adapter was found")) } else { Ok(adapters) }
+    }
+
+    /// The best adapter, or the one that `wanted` gives by its number or by part of its name.
+    pub fn open(wanted: Option<&str>) -> Result<Self> {
+        Self::open_for(&Self::instance(), wanted, None)
+    }
+
+    /// As [`Self::open`], among the adapters that can draw on `surface`.
+    pub fn open_for(
+        instance: &wgpu::Instance,
+        wanted: Option<&str>,
+        surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<Self> {
+        let adapters = Self::adapters(instance)?;
+        let candidate = |adapter: &wgpu::Adapter| {
+            let wgpu::AdapterInfo { name, backend, .. } = adapter.get_info();
+            Candidate {
+                name,
+                backend,
+                is_usable: surface.is_none_or(|surface| adapter.is_surface_supported(surface)),
+            }
+        };
+        let task = std::env::var("SLURM_LOCALID").ok().and_then(|task| task.parse().ok()).unwrap_or(0);
+        let adapter =
+            &adapters[choose_adapter(&adapters.iter().map(candidate).collect::<Vec<_>>(), wanted, task)?];
+        Self::on_adapter(adapter, adapter.limits())
+    }
+
+    pub fn has_subgroups(&self) -> bool {
+        self.device.features().contains(wgpu::Features::SUBGROUP)
+    }
+
+    pub fn report(&self) -> AdapterReport {
+        let (info, limits) = (self.info().clone(), self.device.limits());
+        AdapterReport {
+            dihedra: env!("CARGO_PKG_VERSION"),
+            os: std::env::consts::OS,
+            arch: std::env::consts::ARCH,
+            name: info.name,
+            vendor: info.vendor,
+            device: info.device,
+            kind: format!("{:?}", info.device_type),
+            backend: info.backend.to_string(),
+            driver: info.driver,
+            driver_info: info.driver_info,
+            subgroups: self.has_subgroups().then_some([info.subgroup_min_size, info.subgroup_max_size]),
+            workgroup_bytes: limits.max_compute_workgroup_storage_size,
+            workgroup_lanes: limits.max_compute_invocations_per_workgroup,
+            texture_side: limits.max_texture_dimension_2d,
+            texture_layers: limits.max_texture_array_layers,
+            sampled_textures: limits.max_sampled_textures_per_shader_stage,
+            binding_bytes: limits.max_storage_buffer_binding_size,
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! What the board's kernels are told, and the layout of a plan. `board/job.wgsl` explains the fields.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{BAND_ROWS, BLOCKS, Board, Key, TILE, halves};
+use crate::grid::Space;
+
+const CLASSES: usize = 47;
+const SHORT_CLASSES: usize = 32;
+
+/// The most tiles that one strip goes down.
+pub const TALLEST_STACK: u32 = (CLASSES - SHORT_CLASSES) as u32 + 1;
+
+/// Why a kernel runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Purpose {
+    Stepping,
+    /// A count of cells that were written, whose changes are marked already.
+    Counting,
+    /// A count after a whole pass, which marks where the two textures differ.
+    Comparing,
+    /// A count after steps that leave the other texture in no known state, which marks all that was stepped.
+    AssumingChange,
+}
+
+/// The part of a job that is about the work.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
+pub struct Work {
+    pub purpose: u32,
+    pub reach: u32,
+    pub depth: u32,
+    pub span: u32,
+    pub stack: u32,
+    pub lane_rows: u32,
+    pub wanted_lanes: u32,
+    pub halo_lanes: u32,
+    pub group_lanes: u32,
+    pub part: u32,
+    pub parts: u32,
+}
+
+impl Work {
+    /// In one part, and with no strips to speak of.
+    pub fn new(purpose: Purpose) -> Self {
+        Self {
+            purpose: purpose as u32,
+            span: 1,
+            stack: 1,
+            wanted_lanes: 1,
+            group_lanes: 1,
+            parts: 1,
+            ..Self::zeroed()
+        }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Layout {
+    shape: [u32; 3],
+    tiles: u32,
+    first_tile: u32,
+    slab_tiles: u32,
+    columns: u32,
+    rows: u32,
+    wraps: u32,
+    used_columns: u32,
+    used_rows: u32,
+    table_entries: u32,
+}
+
+/// The `Plan` of `plan/plan.wgsl`, without its lists.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct PlanHead {
+    tiles: u32,
+    lane_rows: u32,
+    step_groups: u32,
+    survey_groups: u32,
+    pub bands: u32,
+    blocks: [u32; BLOCKS],
+    strips: [u32; CLASSES],
+    first_lanes: [u32; CLASSES + 1],
+}
+
+/// Strips of one length.
+pub struct Class {
+    pub strips: u32,
+    pub rows: u32,
+    pub lanes: u32,
+}
+
+impl PlanHead {
+    /// The classes that have any strips, in the order of their lanes.
+    pub fn classes(&self) -> impl Iterator<Item = Class> {
+        let class = |(class, lanes): (usize, &[u32])| Class {
+            strips: self.strips[class],
+            rows: match class.checked_sub(SHORT_CLASSES) {
+                Some(tall) => (tall as u32 + 2) * TILE.height as u32,
+                None => (class as u32 + 1) * BAND_ROWS,
+            },
+            lanes: lanes[1] - lanes[0],
+        };
+        (0..CLASSES).rev().zip(self.first_lanes.windows(2)).map(class).filter(|class| class.strips > 0)
+    }
+}
+
+/// Where each class of strips starts in the lists of a slab, and then where the last ends.
+fn class_starts(tiles: u32) -> [u32; CLASSES + 1] {
+    // Two strips of one tile are at least five bands apart.
+    let most_strips = |class: usize| match class.checked_sub(SHORT_CLASSES) {
+        Some(tall) => tiles / (tall as u32 + 2),
+        None => tiles * ((32 + 5) / (class as u32 + 1 + 5)),
+    };
+    let mut starts = [tiles * (1 + BLOCKS as u32); CLASSES + 1];
+    (0..CLASSES).for_each(|class| starts[class + 1] = starts[class] + most_strips(class));
+    starts
+}
+
+pub fn plan_bytes(tiles: u32) -> u64 {
+    size_of::<PlanHead>() as u64 + 4 * u64::from(class_starts(tiles)[CLASSES])
+}
+
+impl Board {
+    /// The buffer that holds a `Job`.
+    pub(in crate::gpu) fn job(&self, slab: usize, work: Work) -> wgpu::Buffer {
+        let [columns, rows] = self.map.fixed_size().unwrap_or([1, 1]);
+        let (first, last) =
+            (self.map.used(Key { x: 0, y: 0 }), self.map.used(Key { x: columns - 1, y: rows - 1 }));
+        let layout = Layout {
+            shape: self.pool.shape.bits(),
+            tiles: self.pool.capacity(),
+            first_tile: slab as u32 * self.pool.shape.slab_tiles(),
+            slab_tiles: self.pool.slabs[slab].tiles,
+            columns: columns as u32,
+            rows: rows as u32,
+            wraps: matches!(self.space(), Space::Torus(_)).into(),
+            used_columns: halves(first.columns.start, last.columns.end),
+            used_rows: halves(first.rows.start, last.rows.end),
+            table_entries: self.tables.table_entries,
+        };
+        let starts = class_starts(layout.slab_tiles);
+        let mut bytes =
+            [bytemuck::bytes_of(&layout), bytemuck::bytes_of(&work), bytemuck::bytes_of(&starts)].concat();
+        bytes.resize(bytes.len().next_multiple_of(16), 0);
+        self.gpu.upload(&bytes)
+    }
+}

@@ -1,0 +1,111 @@
+//! Has the GPU mark tiles, and plan from the marks what to step and to count. The host only names the kernels.
+//!
+//! ```text
+//! changed bands ─ claim, spread ─▶ wanted bands ─ gather, list, launch ─▶ strips ─ passes ─▶ cells
+//!       ▲                                                 └─────────────▶ blocks ─┐          │
+//!       └───────────────────────────────── survey ◀───────────────────────────────┴──────────┘
+//! ```
+
+use bytemuck::{Pod, Zeroable};
+
+use super::kernels::{Resource, SlabKernel, Stage};
+use super::{BAND_ROWS, Board, PlanHead, Purpose, UsedPart, Work};
+use crate::error::Result;
+use crate::gpu::recorder::{Readback, Recorder};
+
+/// The `Edit` of `board/mark_edits.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Edit {
+    key: [i64; 2],
+    tile: u32,
+    pub bands: u32,
+    columns: u32,
+    padding: u32,
+}
+
+/// A bit for each group of `size` that the range touches.
+fn groups_of(range: std::ops::Range<i32>, size: u32) -> u32 {
+    let below = |group: u32| (1_u64 << group) - 1;
+    if range.is_empty() {
+        0
+    } else {
+        (below((range.end as u32).div_ceil(size)) & !below(range.start as u32 / size)) as u32
+    }
+}
+
+impl Board {
+    /// Says that `part` of a tile has been written.
+    pub(in crate::gpu) fn edit_of(&self, tile: u32, part: UsedPart) -> Edit {
+        let key = self.map.key(tile);
+        Edit {
+            key: [key.x, key.y],
+            tile,
+            bands: groups_of(part.rows, BAND_ROWS),
+            columns: groups_of(part.columns, 4),
+            padding: 0,
+        }
+    }
+
+    pub(in crate::gpu) fn mark_edits(&mut self, edits: &[Edit], recorder: &mut Recorder) {
+        let shader = self.shader("board/mark_edits.wgsl").with("RELINKS", true);
+        let kernel =
+            SlabKernel::new(&self.gpu, shader, &[Resource::Records, Resource::Marks, Resource::Awake]);
+        for edits in edits.chunks(1 << 20) {
+            let list = self.gpu.upload(edits);
+            // The kernel has no job, so any buffer stands in for one.
+            let bindings = self.bind(&kernel, 0, &list, &[(8, &list)]);
+            recorder.dispatch(&kernel.pipeline, &bindings, [edits.len().div_ceil(64) as u32, 1]);
+        }
+        self.note_writing();
+    }
+
+    /// After the front texture has been replaced.
+    pub(super) fn mark_all_written(&mut self, recorder: &mut Recorder) {
+        let stage = Stage::MarkAll { live: false, changes: true, wants: true };
+        self.run_stage(stage, Work::new(Purpose::Counting), recorder);
+        self.note_writing();
+    }
+
+    /// Takes every block with live cells for changed. The board must be counted.
+    pub(in crate::gpu) fn mark_live_as_changed(&mut self, recorder: &mut Recorder) {
+        let counting = Work::new(Purpose::Counting);
+        self.run_stage(Stage::MarkAll { live: true, changes: true, wants: false }, counting, recorder);
+        self.run_stage(Stage::Gather, counting, recorder);
+    }
+
+    /// Plans passes over the bands that a change can reach within `work.reach` cells, or with a reach of 0 over
+    /// all of a bounded grid. Except for that, the board must be counted.
+    pub(in crate::gpu) fn plan_round(&mut self, work: Work, recorder: &mut Recorder) {
+        if work.reach == 0 {
+            self.run_stage(Stage::MarkAll { live: false, changes: false, wants: true }, work, recorder);
+        } else {
+            if self.is_plane() {
+                self.prepare_directory(recorder);
+                self.run_stage(Stage::Claim, work, recorder);
+            }
+            self.run_stage(Stage::Spread, work, recorder);
+        }
+        self.plan_wanted(work, recorder);
+    }
+
+    pub(super) fn plan_wanted(&mut self, work: Work, recorder: &mut Recorder) {
+        self.run_stage(Stage::Gather, work, recorder);
+        self.run_stage(Stage::List { joins: work.span * work.stack > 1 }, work, recorder);
+        self.divide_plan(work, recorder);
+    }
+
+    /// Sizes the plan's dispatches for `work.parts`.
+    pub(in crate::gpu) fn divide_plan(&mut self, work: Work, recorder: &mut Recorder) {
+        self.run_stage(Stage::Launch, work, recorder);
+    }
+
+    /// Waits for the latest plan of each slab.
+    pub(in crate::gpu) fn plans(&self) -> Result<Vec<PlanHead>> {
+        let head = |plan| {
+            Readback::fetch(&self.gpu, plan, size_of::<PlanHead>() as u64)?
+                .read(|heads: &[PlanHead]| heads[0])
+        };
+        self.pool.slabs.iter().map(|slab| head(&slab.plan)).collect()
+    }
+}

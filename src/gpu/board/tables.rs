@@ -1,0 +1,140 @@
+//! The buffers that describe all of a board's tiles, and the counters that the host reads from them.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::error::Result;
+use crate::gpu::Gpu;
+use crate::gpu::recorder::{Readback, Recorder};
+
+const BINS: usize = 256;
+
+/// The `Marks` of `board/marks.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Marks {
+    changed: u32,
+    changed_columns: u32,
+    wanted: u32,
+    pub live_blocks: u32,
+}
+
+/// The `Record` of `board/lattice.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Record {
+    pub key: [i64; 2],
+    links: [u32; 9],
+    claimed: u32,
+    padding: [u32; 2],
+}
+
+impl Record {
+    pub fn is_in_use(&self) -> bool {
+        self.links[4] != 0
+    }
+}
+
+/// The `Counters` of `board/marks.wgsl`, without the bins.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+pub struct Counters {
+    stalled: u32,
+    pub rounds: u32,
+    pub free_tiles: u32,
+    pub taken_tiles: u32,
+    pub listed_tiles: u32,
+    pub listed_bands: u32,
+    pub changed_tiles: u32,
+    pub changed_bands: u32,
+    pub live_tiles: u32,
+}
+
+/// Why the GPU has stopped stepping.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stall {
+    NoFreeTile,
+    AtLimit,
+    /// The shuffle kernel was given subgroups that it cannot work with, so a pass is missing.
+    UnfitSubgroups,
+}
+
+impl Counters {
+    pub fn stall(&self) -> Option<Stall> {
+        let flags = [(4, Stall::UnfitSubgroups), (2, Stall::AtLimit), (1, Stall::NoFreeTile)];
+        flags.into_iter().find(|(flag, _)| self.stalled & flag != 0).map(|(_, stall)| stall)
+    }
+}
+
+/// All that the host learns from a submission. Its size does not depend on the grid's.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    pub counters: Counters,
+    pub population: u64,
+    /// From state 1 up, if the states are counted.
+    pub by_state: Vec<u64>,
+}
+
+impl Report {
+    pub fn read(readback: &Readback, states: usize) -> Result<Self> {
+        readback.read(|words: &[u32]| {
+            let (counters, bins) = words.split_at(size_of::<Counters>() / 4);
+            let mut sums = bins.chunks(BINS).map(|bins| bins.iter().copied().map(u64::from).sum());
+            Self {
+                counters: bytemuck::cast_slice(counters)[0],
+                population: sums.next().unwrap_or(0),
+                by_state: sums.take(states).collect(),
+            }
+        })
+    }
+}
+
+pub struct Tables {
+    tiles: u32,
+    pub marks: wgpu::Buffer,
+    pub awake: wgpu::Buffer,
+    pub counters: wgpu::Buffer,
+    /// These two are empty for a bounded grid.
+    pub records: wgpu::Buffer,
+    pub table: wgpu::Buffer,
+    pub table_entries: u32,
+}
+
+impl Tables {
+    /// The most tiles that the bins can count and that the adapter can bind.
+    pub fn most_tiles(gpu: &Gpu, is_plane: bool) -> u32 {
+        let (limits, largest) =
+            (gpu.device.limits(), if is_plane { size_of::<Record>() } else { size_of::<Marks>() });
+        (limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) / largest as u64).min(1 << 24)
+            as u32
+    }
+
+    pub fn new(gpu: &Gpu, tiles: u32, is_plane: bool, state_pairs: u32) -> Option<Self> {
+        let plane_tiles = if is_plane { tiles } else { 0 };
+        let table_entries = (2 * plane_tiles).next_power_of_two();
+        let of = |count: u32, bytes: usize| gpu.work_buffer(u64::from(count) * bytes as u64);
+        gpu.try_allocating(|| Self {
+            tiles,
+            marks: of(tiles, size_of::<Marks>()),
+            awake: of(tiles.div_ceil(32), 4),
+            counters: gpu
+                .work_buffer((size_of::<Counters>() + 4 * BINS * (1 + 2 * state_pairs as usize)) as u64),
+            records: of(plane_tiles, size_of::<Record>()),
+            table: of(table_entries + plane_tiles, 4),
+            table_entries,
+        })
+    }
+
+    /// Makes room for more of the plane's tiles. The hash table then has to be rebuilt.
+    pub fn grow_to(&mut self, gpu: &Gpu, tiles: u32, state_pairs: u32) -> Option<()> {
+        if tiles > self.tiles {
+            let (new, mut recorder) = (Self::new(gpu, tiles, true, state_pairs)?, Recorder::new(gpu));
+            recorder.copy_whole(&self.marks, &new.marks);
+            recorder.copy_whole(&self.awake, &new.awake);
+            recorder.copy_whole(&self.counters, &new.counters);
+            recorder.copy_whole(&self.records, &new.records);
+            recorder.submit();
+            *self = new;
+        }
+        Some(())
+    }
+}

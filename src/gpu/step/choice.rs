@@ -1,0 +1,72 @@
+//! What a user may say about the kernel. Whatever is said holds, and is neither tuned nor narrowed.
+
+use super::{GateSet, Tuning, Variant};
+use crate::gpu::Gpu;
+use crate::rule::Rule;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kernel {
+    #[default]
+    Auto,
+    Naive,
+    /// What a discrete card with this adapter's features starts with.
+    Gpu,
+    Tuned(Variant),
+}
+
+/// What to change in the adapter's own [`Tuning`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct KernelChoice {
+    pub kernel: Kernel,
+    pub depth: Option<u32>,
+    pub strip_rows: Option<u32>,
+    pub unroll: Option<u32>,
+    pub span: Option<u32>,
+    pub lanes: Option<u32>,
+    pub gates: Option<GateSet>,
+    pub from_table: bool,
+}
+
+impl KernelChoice {
+    pub fn exactly(tuning: Tuning) -> Self {
+        let Tuning { variant, depth, unroll, strip_rows, span, lanes, gates, from_table } = tuning;
+        let [depth, unroll, span, lanes] = [depth, unroll, span, lanes].map(Some);
+        Self {
+            kernel: Kernel::Tuned(variant),
+            depth,
+            strip_rows,
+            unroll,
+            span,
+            lanes,
+            gates: Some(gates),
+            from_table,
+        }
+    }
+
+    /// Whether nothing at all was said.
+    pub(super) fn is_open(self) -> bool {
+        self == Self::default()
+    }
+
+    /// The kernel for a grid that is large enough for any.
+    pub(super) fn first_tuning(self, gpu: &Gpu, rule: Rule) -> Tuning {
+        self.applied_to(match self.kernel {
+            Kernel::Tuned(variant) => Tuning::for_variant(gpu, rule, variant),
+            Kernel::Gpu => Tuning::for_card(gpu, rule),
+            Kernel::Auto | Kernel::Naive => Tuning::for_adapter(gpu, rule),
+        })
+    }
+
+    pub(super) fn applied_to(self, own: Tuning) -> Tuning {
+        Tuning {
+            variant: own.variant,
+            depth: self.depth.unwrap_or(own.depth),
+            unroll: self.unroll.unwrap_or(own.unroll),
+            strip_rows: self.strip_rows.or(own.strip_rows),
+            span: self.span.unwrap_or(own.span),
+            lanes: self.lanes.unwrap_or(own.lanes),
+            gates: self.gates.unwrap_or(own.gates),
+            from_table: self.from_table,
+        }
+    }
+}

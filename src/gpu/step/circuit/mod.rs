@@ -1,0 +1,113 @@
+//! Derives a small circuit of bitwise gates from a truth table, so that any rule steps 32 cells a word.
+
+mod cases;
+mod network;
+mod shrink;
+mod split;
+
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+pub use cases::Cases;
+pub use network::Input;
+use network::{Network, Signal};
+use rand::SeedableRng;
+use rand::rngs::StdRng;
+use rand::seq::SliceRandom;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use shrink::Walk;
+use split::Wanted;
+
+/// The orders of splitting that are tried, and the moves that then shrink the best. Together they take about
+/// a twentieth of a second.
+const ORDERS: usize = 30;
+const MOVES: usize = 3000;
+
+const KEPT_CIRCUITS: usize = 256;
+
+/// The gates that an adapter does in one instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum GateSet {
+    /// AND, OR, XOR and AND-NOT.
+    Cpu,
+    /// AND, OR and XOR; the last two also of three inputs; and `(a & b) | c`.
+    Amd,
+    /// Any function of three inputs. Only Life has a circuit of its own for these, and other rules get AMD's.
+    Nvidia,
+}
+
+impl GateSet {
+    pub const NAMES: [(&str, Self); 3] = [("cpu", Self::Cpu), ("amd", Self::Amd), ("nvidia", Self::Nvidia)];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize].0
+    }
+}
+
+/// What a circuit must do: give each of `outputs` in the `possible` cases, which the inputs must tell apart.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Table {
+    pub inputs: Vec<Input>,
+    pub outputs: Vec<Cases>,
+    pub possible: Cases,
+    /// Whether the first six inputs are three sums of two bits, whose total is all that matters of them.
+    pub adds_rows: bool,
+    /// The WGSL type that the outputs make.
+    pub constructor: &'static str,
+}
+
+#[derive(Clone)]
+pub struct Circuit {
+    /// The gates for one word.
+    pub size: usize,
+    /// A function's body.
+    pub wgsl: String,
+}
+
+impl Table {
+    /// The same circuit every time. The latest are kept, because a rule has several kernels.
+    pub fn circuit(self, gate_set: GateSet) -> Circuit {
+        static KEPT: LazyLock<Mutex<FxHashMap<(Table, GateSet), Circuit>>> = LazyLock::new(Mutex::default);
+        let kept = || KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = (self, gate_set);
+        if let Some(circuit) = kept().get(&key) {
+            return circuit.clone();
+        }
+        let circuit = key.0.derive(gate_set);
+        let mut kept = kept();
+        if kept.len() >= KEPT_CIRCUITS {
+            kept.clear();
+        }
+        kept.insert(key, circuit.clone());
+        circuit
+    }
+
+    fn derive(&self, gate_set: GateSet) -> Circuit {
+        let mut random = StdRng::seed_from_u64(0);
+        let start = (0..ORDERS).map(|_| self.split_at_random(&mut random)).min_by_key(Network::cost);
+        let mut walk = Walk { gate_set, possible: self.possible, random: &mut random };
+        let network = walk.shrink(start.expect("at least one order"), MOVES);
+        for (&wanted, &signal) in self.outputs.iter().zip(&network.outputs) {
+            assert!(
+                ((wanted ^ network.signals[signal]) & self.possible).is_empty(),
+                "a derived circuit is wrong"
+            );
+        }
+        Circuit { size: network.cost().div_ceil(2), wgsl: network.wgsl(self.constructor) }
+    }
+
+    fn split_at_random(&self, random: &mut StdRng) -> Network<'_> {
+        let mut network = Network::new(&self.inputs);
+        let mut order: Vec<Signal> = network.input_signals().collect();
+        if self.adds_rows {
+            let bits = [0, 1].map(|bit| network.add_three(order[bit], order[2 + bit], order[4 + bit]));
+            order.splice(..6, bits.concat());
+        }
+        for &output in &self.outputs {
+            order.shuffle(random);
+            let signal = network.split(Wanted::new(output, self.possible), &order);
+            network.outputs.push(signal);
+        }
+        network
+    }
+}

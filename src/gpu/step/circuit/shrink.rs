@@ -1,0 +1,165 @@
+//! Makes a circuit smaller by a random walk among circuits that give the same outputs.
+//!
+//! A move takes one gate, finds the cases in which the outputs depend on it, and replaces it with another gate
+//! that agrees in those cases. Gates that nothing reads any more are dropped. Most moves keep the size and a
+//! few add to it, which is how the walk gets out of dead ends.
+
+use rand::RngExt;
+use rand::rngs::StdRng;
+use rand::seq::IndexedRandom;
+use rustc_hash::FxHashMap;
+
+use super::network::Operation::{And, AndNot, AndOr, Or, Or3, Xor, Xor3};
+use super::network::{Gate, Network, Signal, ZERO};
+use super::split::{Wanted, pairs};
+use super::{Cases, GateSet};
+
+/// Gates at random that a move may build on, besides those of the circuit.
+const SPARE_GATES: usize = 12;
+/// The replacements that a move compares.
+const COMPARED: usize = 4;
+/// The chance of taking a move that adds half a gate.
+const UPHILL: f64 = 0.5;
+
+pub struct Walk<'a> {
+    pub gate_set: GateSet,
+    pub possible: Cases,
+    pub random: &'a mut StdRng,
+}
+
+impl Walk<'_> {
+    /// The smallest circuit that `moves` moves come across.
+    pub fn shrink<'a>(&mut self, start: Network<'a>, moves: usize) -> Network<'a> {
+        let mut present = rebuilt(&start, None);
+        let mut best = present.clone();
+        for _ in 0..moves {
+            if present.gates.is_empty() {
+                break;
+            }
+            self.make_move(&mut present);
+            if present.cost() < best.cost() {
+                best = present.clone();
+            }
+        }
+        best
+    }
+
+    fn make_move(&mut self, network: &mut Network) {
+        let (cost, signals) = (network.cost(), network.signals.len());
+        let target = self.random.random_range(network.first_gate()..signals);
+        let (wanted, mut usable) = self.freedom(network, target);
+        for _ in 0..SPARE_GATES {
+            let operations =
+                if self.gate_set == GateSet::Cpu { &[And, Or, Xor, AndNot][..] } else { &[And, Or, Xor] };
+            let [a, b] = [(); 2].map(|()| *usable.choose(self.random).expect("the inputs are usable"));
+            let operation = *operations.choose(self.random).expect("there are operations");
+            usable.push(network.add(Gate::of_two(operation, a, b)));
+        }
+        let mut replacements = self.replacements(network, wanted, &usable);
+        replacements.retain(|&gate| Some(gate) != network.gate(target));
+        let compared = replacements.sample(self.random, COMPARED);
+        let smallest = compared.map(|&gate| rebuilt(network, Some((target, gate)))).min_by_key(Network::cost);
+        match smallest {
+            Some(next) if self.random.random_bool(UPHILL.powi(next.cost().saturating_sub(cost) as i32)) => {
+                *network = next;
+            }
+            _ => {
+                network.signals.truncate(signals);
+                network.gates.truncate(signals - network.first_gate());
+            }
+        }
+    }
+
+    /// What the outputs need of `target`, and the signals that do not depend on it.
+    fn freedom(&self, network: &Network, target: Signal) -> (Wanted, Vec<Signal>) {
+        let (mut flipped, mut depends) = (network.signals.clone(), vec![false; network.signals.len()]);
+        (flipped[target], depends[target]) = (!flipped[target], true);
+        for (signal, gate) in (network.first_gate()..).zip(&network.gates) {
+            if gate.1.iter().any(|&operand| depends[operand]) {
+                (flipped[signal], depends[signal]) = (gate.cases(&flipped), true);
+            }
+        }
+        let differences = network.outputs.iter().map(|&output| flipped[output] ^ network.signals[output]);
+        let matter = differences.fold(Cases::NONE, |all, more| all | more) & self.possible;
+        let usable = (ZERO + 1..depends.len()).filter(|&signal| !depends[signal]);
+        (Wanted::new(network.signals[target], matter), usable.collect())
+    }
+
+    /// Gates on the `usable` signals that are as wanted. A signal that needs no gate comes as an OR with 0.
+    fn replacements(&self, network: &Network, wanted: Wanted, usable: &[Signal]) -> Vec<Gate> {
+        let (signals, matter) = (&network.signals, wanted.matter());
+        let each = || usable.iter().copied();
+        let is_wanted = |gate: &Gate| gate.cases(signals) & matter == wanted.ones;
+        let same = each().chain([ZERO]).filter(|&signal| signals[signal] & matter == wanted.ones);
+        let mut found: Vec<Gate> = same.map(|signal| Gate::of_two(Or, signal, ZERO)).collect();
+        if found.len() > 1 {
+            return found;
+        }
+        found.extend(network.and_gates(wanted, each()).chain(network.or_gates(wanted, each())));
+
+        let digests: Vec<u64> = signals.iter().map(|&cases| (cases & matter).digest()).collect();
+        let by_digest: FxHashMap<u64, Signal> = each().map(|signal| (digests[signal], signal)).collect();
+        let sought = wanted.ones.digest();
+        let completing = |digest: u64| by_digest.get(&(digest ^ sought)).copied();
+        let xor = |a: Signal| completing(digests[a]).filter(|&b| a < b).map(|b| Gate::of_two(Xor, a, b));
+        found.extend(each().filter_map(xor).filter(is_wanted));
+
+        let covering = |ones: Cases| each().filter(move |&signal| (ones & !signals[signal]).is_empty());
+        if self.gate_set == GateSet::Cpu {
+            let avoiding: Vec<Signal> = each().filter(|&b| (wanted.ones & signals[b]).is_empty()).collect();
+            let gates =
+                covering(wanted.ones).flat_map(|a| avoiding.iter().map(move |&b| Gate::of_two(AndNot, a, b)));
+            found.extend(gates.filter(is_wanted));
+            return found;
+        }
+        let xor3 = |(a, b): (Signal, Signal)| {
+            completing(digests[a] ^ digests[b]).filter(|&c| b < c).map(|c| Gate(Xor3, [a, b, c]))
+        };
+        found.extend(pairs(usable.to_vec()).filter_map(xor3).filter(is_wanted));
+        let covered: Vec<Signal> = each().filter(|&c| (wanted.zeros & signals[c]).is_empty()).collect();
+        for (place, &c) in covered.iter().enumerate() {
+            let rest = Wanted { ones: wanted.ones & !signals[c], ..wanted };
+            if rest.ones.is_empty() || rest.ones == wanted.ones {
+                continue;
+            }
+            let with_third = |operation| move |Gate(_, [a, b, _]): Gate| Gate(operation, [a, b, c]);
+            found.extend(network.and_gates(rest, each()).map(with_third(AndOr)));
+            found.extend(network.or_gates(rest, covered[..place].iter().copied()).map(with_third(Or3)));
+        }
+        found
+    }
+}
+
+/// Only the gates that the outputs need, with one of them replaced.
+fn rebuilt<'a>(old: &Network<'a>, replacement: Option<(Signal, Gate)>) -> Network<'a> {
+    struct Copier<'a, 'b> {
+        old: &'b Network<'a>,
+        replacement: Option<(Signal, Gate)>,
+        new: Network<'a>,
+        copies: Vec<Option<Signal>>,
+    }
+    impl Copier<'_, '_> {
+        fn copy(&mut self, signal: Signal) -> Signal {
+            let Some(own) = self.old.gate(signal) else { return signal };
+            if let Some(copy) = self.copies[signal] {
+                return copy;
+            }
+            let copy = match self
+                .replacement
+                .filter(|&(target, _)| target == signal)
+                .map_or(own, |(_, gate)| gate)
+            {
+                Gate(Or, [same, ZERO, _]) => self.copy(same),
+                Gate(operation, operands) => {
+                    let operands = operands.map(|operand| self.copy(operand));
+                    self.new.add(Gate(operation, operands))
+                }
+            };
+            *self.copies[signal].insert(copy)
+        }
+    }
+    let mut copier =
+        Copier { old, replacement, new: Network::new(old.inputs), copies: vec![None; old.signals.len()] };
+    copier.new.outputs = old.outputs.iter().map(|&output| copier.copy(output)).collect();
+    copier.new
+}

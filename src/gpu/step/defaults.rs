@@ -1,0 +1,172 @@
+//! The kernel that an adapter starts with, before anything has been timed on it.
+
+use super::{GateSet, Tuning, Variant};
+use crate::gpu::Gpu;
+use crate::rule::{Group, Rule};
+
+const AMD: u32 = 0x1002;
+const APPLE: u32 = 0x106b;
+const INTEL: u32 = 0x8086;
+const NVIDIA: u32 = 0x10de;
+
+/// With fewer lanes than this, parts of a card have nothing to do.
+const LANES_OF_A_CARD: u64 = 8192;
+
+/// Who compiles an adapter's shaders, as far as it matters to the size of a kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Compiler {
+    /// For a card with 256 registers a lane.
+    LargeCard,
+    /// For Apple's and Intel's, which have half as many.
+    SmallCard,
+    Lavapipe,
+    /// It may take minutes over a long shader, as SwiftShader and FXC do.
+    Unknown,
+}
+
+impl Compiler {
+    pub fn of(info: &wgpu::AdapterInfo, has_subgroups: bool) -> Self {
+        match (info.device_type, info.backend, info.vendor) {
+            (wgpu::DeviceType::Cpu, ..) if info.name.starts_with("llvmpipe") => Self::Lavapipe,
+            (wgpu::DeviceType::Cpu, ..) => Self::Unknown,
+            // DX12 has subgroups unless wgpu had to fall back on FXC.
+            (_, wgpu::Backend::Dx12, _) if !has_subgroups => Self::Unknown,
+            (_, wgpu::Backend::Metal, _) | (.., APPLE | INTEL) => Self::SmallCard,
+            (.., AMD | NVIDIA) => Self::LargeCard,
+            _ => Self::Unknown,
+        }
+    }
+}
+
+impl Gpu {
+    pub(super) fn compiler(&self) -> Compiler {
+        Compiler::of(self.info(), self.has_subgroups())
+    }
+
+    /// The gates that the adapter itself does best.
+    pub(in crate::gpu) fn gate_set(&self) -> GateSet {
+        if self.is_software() { GateSet::Cpu } else { self.card_gate_set() }
+    }
+
+    fn card_gate_set(&self) -> GateSet {
+        match (self.info().vendor, self.info().backend) {
+            (NVIDIA, _) => GateSet::Nvidia,
+            (APPLE, _) | (_, wgpu::Backend::Metal) => GateSet::Cpu,
+            _ => GateSet::Amd,
+        }
+    }
+}
+
+impl Tuning {
+    pub fn for_adapter(gpu: &Gpu, rule: Rule) -> Self {
+        Self::for_variant(gpu, rule, if gpu.is_software() { Variant::Strips } else { card_variant(gpu) })
+    }
+
+    /// What a discrete card with this adapter's features starts with.
+    pub fn for_card(gpu: &Gpu, rule: Rule) -> Self {
+        let is_discrete = gpu.info().device_type == wgpu::DeviceType::DiscreteGpu;
+        Self::block(
+            gpu,
+            rule,
+            card_variant(gpu),
+            if is_discrete { gpu.compiler() } else { Compiler::LargeCard },
+        )
+    }
+
+    pub fn for_variant(gpu: &Gpu, rule: Rule, variant: Variant) -> Self {
+        match variant {
+            Variant::Strips => Self::strips(gpu, rule),
+            _ => Self::block(gpu, rule, variant, gpu.compiler()),
+        }
+    }
+
+    /// Depths are even where they can be, so that blinkers count as settled. The more a stage costs and
+    /// remembers, the less there is to gain from depth, and the sooner the registers run out.
+    fn strips(gpu: &Gpu, rule: Rule) -> Self {
+        let [deep, shallow] = match rule {
+            Rule::Life(life) if !life.is_totalistic() => [8, 2],
+            Rule::Life(_) if rule.planes() == 1 => [16, 4],
+            Rule::Life(_) if rule.planes() <= 3 => [8, 2],
+            Rule::Life(_) => [2, 2],
+            Rule::Group(rule) if rule.group.order() <= 4 || rule.group == Group::Dihedral(3) => [8, 2],
+            _ => [1, 1],
+        };
+        let is_lavapipe = gpu.compiler() == Compiler::Lavapipe;
+        Self {
+            variant: Variant::Strips,
+            depth: if is_lavapipe { deep } else { shallow },
+            unroll: if is_lavapipe && deep > 2 { 2 } else { 1 },
+            strip_rows: None,
+            span: 1,
+            // On a CPU a workgroup is the unit that threads share out.
+            lanes: if gpu.is_software() {
+                gpu.info().subgroup_max_size.clamp(8, 128).next_power_of_two()
+            } else {
+                64
+            },
+            gates: gpu.gate_set(),
+            from_table: false,
+        }
+    }
+
+    /// The larger a lane's block, the less of it is halo. These are the largest that spill no register.
+    fn block(gpu: &Gpu, rule: Rule, variant: Variant, compiler: Compiler) -> Self {
+        let [span, unroll, depth] = match (rule, rule.planes()) {
+            (Rule::Life(life), 1) if life.is_totalistic() => [4, 4, 24],
+            (_, 1) => [2, 4, 16],
+            (Rule::Life(_), 2) => [2, 4, 16],
+            (_, 2 | 3) => [2, 2, 12],
+            (_, 4) => [1, 2, 8],
+            _ => [1, 2, 8],
+        };
+        let lanes = variant.most_lanes(gpu, rule).min(256);
+        let large = Self {
+            variant,
+            depth,
+            unroll,
+            strip_rows: None,
+            span,
+            lanes,
+            gates: gpu.card_gate_set(),
+            from_table: false,
+        };
+        match compiler {
+            Compiler::LargeCard | Compiler::Lavapipe => large,
+            Compiler::SmallCard if span > 1 => Self { span: span / 2, ..large },
+            Compiler::SmallCard => Self { unroll: 1, ..large },
+            Compiler::Unknown => Self {
+                span: 1,
+                unroll: if rule.planes() == 1 { 2 } else { 1 },
+                depth: depth.min(12),
+                ..large
+            },
+        }
+    }
+
+    /// The same depth with smaller blocks, until `rows` of tiles give a card enough lanes.
+    pub(super) fn narrowed_for(mut self, rows: u64) -> Self {
+        while self.is_block() && rows < LANES_OF_A_CARD * u64::from(self.span * self.unroll) {
+            let narrower = Self { span: self.span.div_ceil(2), unroll: self.unroll.div_ceil(2), ..self };
+            if narrower == self || 4 * narrower.halo_lanes(self.depth) > self.lanes {
+                break;
+            }
+            self = narrower;
+        }
+        self
+    }
+
+    /// What to use if this one gives wrong cells: a kernel that asks less of the driver.
+    pub(super) fn plainer(self, gpu: &Gpu, rule: Rule) -> Option<Self> {
+        let strips = Self::strips(gpu, rule);
+        let plainer = match self.variant {
+            Variant::Shuffle => Self::for_variant(gpu, rule, Variant::Blocks),
+            Variant::Blocks => strips,
+            Variant::Strips => Self { depth: 1, unroll: 1, gates: GateSet::Cpu, ..strips },
+        };
+        Some(Self { from_table: self.from_table, ..plainer }).filter(|&plainer| plainer != self)
+    }
+}
+
+fn card_variant(gpu: &Gpu) -> Variant {
+    if Variant::Shuffle.runs_on(gpu) { Variant::Shuffle } else { Variant::Blocks }
+}

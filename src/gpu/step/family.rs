@@ -1,0 +1,188 @@
+//! Gives a kernel the functions that `step/family.wgsl` describes, for one rule.
+
+use super::cayley_table;
+use super::circuit::{Cases, Circuit, GateSet, Input, Table};
+use crate::gpu::shader::Shader;
+use crate::grid::planes_for;
+use crate::rule::{Counts, Group, GroupRule, LifeRule, Rule};
+
+/// The gates that find a word's sides and add them to it.
+const ROW_SUM_GATES: usize = 6;
+/// The gates that add three rows' sums.
+const TOTAL_GATES: usize = 8;
+const CONWAY_GATES: usize = 12;
+pub const LIFE_GATES: usize = ROW_SUM_GATES + CONWAY_GATES;
+const D3_PRODUCT_GATES: usize = 8;
+
+pub struct Family {
+    pub shader: Shader,
+    /// About how many gates a word of cells takes in a generation.
+    pub gates: usize,
+    /// The words that a row hands to the rows above and below, for each of its own.
+    pub line_words: u32,
+}
+
+impl Family {
+    /// With `from_table`, Life and D3 do without their ready-made circuits.
+    pub fn new(shader: Shader, rule: Rule, gate_set: GateSet, from_table: bool) -> Self {
+        let shader = shader.with("STATES", rule.states());
+        let family = match rule {
+            Rule::Life(life) => life_like(shader, life, gate_set, from_table),
+            Rule::Group(rule) => group(shader, rule, gate_set, from_table),
+            Rule::Ring(_) => unreachable!("rings have their own engine"),
+        };
+        Self { shader: family.shader.with("LINE_WORDS", family.line_words), ..family }
+    }
+}
+
+/// The most `line_words` that the rule's family has. It is known without deriving a circuit.
+pub fn most_line_words(rule: Rule) -> u32 {
+    match rule {
+        Rule::Life(life) if life.is_totalistic() => 2,
+        Rule::Life(_) => 5,
+        _ => u32::from(rule.planes()) + 2,
+    }
+}
+
+fn input(code: impl Into<String>, test: impl Fn(u32) -> bool) -> Input {
+    Input { code: code.into(), cases: Cases::matching(test), is_shared: false }
+}
+
+/// The `thrives` of `step/families/totalistic.wgsl`, and its gates.
+fn totalistic(
+    shader: Shader,
+    birth: Counts,
+    survival: Counts,
+    gate_set: GateSet,
+    from_table: bool,
+) -> (Shader, usize) {
+    if Rule::Life(LifeRule::totalistic(birth, survival)) == Rule::LIFE && !from_table {
+        let shader = shader
+            .with("CONWAY", true)
+            .with("SOME_THREE_INPUTS", gate_set == GateSet::Amd)
+            .with("ANY_THREE_INPUTS", gate_set == GateSet::Nvidia);
+        return (shader, CONWAY_GATES);
+    }
+    // A case is these seven bits. The cell is in one of the first two rows, and counts among the nine.
+    let names = [
+        "sums.first.x",
+        "sums.first.y",
+        "sums.second.x",
+        "sums.second.y",
+        "sums.third.x",
+        "sums.third.y",
+        "alive",
+    ];
+    let bit =
+        |(bit, name): (u32, &str)| Input { is_shared: bit < 4, ..input(name, |case| case >> bit & 1 == 1) };
+    let pair = |case: u32| (case & 3) + (case >> 2 & 3);
+    let total = |case: u32| pair(case) + (case >> 4 & 3);
+    let is_alive = |case: u32| case >> 6 & 1 == 1;
+    let thrives = |case| match is_alive(case) {
+        true => survival.contains(total(case).saturating_sub(1)),
+        false => birth.contains(total(case)),
+    };
+    let table = Table {
+        inputs: (0..).zip(names).map(bit).collect(),
+        outputs: vec![Cases::matching(thrives)],
+        possible: Cases::matching(|case| pair(case) != if is_alive(case) { 0 } else { 6 }),
+        adds_rows: true,
+        constructor: "u32",
+    };
+    let circuit = table.circuit(gate_set);
+    (shader.with("THRIVES", circuit.wgsl), circuit.size)
+}
+
+/// The circuit of an isotropic rule, and whether it also reads the sum of the nine cells.
+fn isotropic(rule: LifeRule, gate_set: GateSet) -> (Circuit, bool) {
+    // A case is the arrangement of a cell's neighbours, and above it whether the cell is alive.
+    const ALIVE: u32 = 256;
+    const ROWS: [(&str, [u32; 3]); 3] =
+        [("above", [1, 2, 4]), ("level", [8, ALIVE, 16]), ("below", [32, 64, 128])];
+    let cells = ROWS.into_iter().flat_map(|(name, bits)| {
+        (0..3).map(move |column| input(format!("{name}[{column}]"), |case| case & bits[column] != 0))
+    });
+    let sum = |case: u32, row_bit: u32| -> u32 {
+        ROWS.iter().map(|(_, bits)| (case & bits.iter().sum::<u32>()).count_ones() >> row_bit & 1).sum()
+    };
+    let sum_bit =
+        |(index, name): (u32, &str)| input(name, |case| sum(case, index / 2) >> (index % 2) & 1 == 1);
+    let sums = (0..).zip(["sum.x", "sum.y", "sum.z", "sum.w"]).map(sum_bit);
+    let thrives = |case| if case & ALIVE == 0 { rule.birth } else { rule.survival }.contains(case as u8);
+    let derive = |inputs: Vec<Input>| {
+        let outputs = vec![Cases::matching(thrives)];
+        Table { inputs, outputs, possible: Cases::ALL, adds_rows: false, constructor: "u32" }
+            .circuit(gate_set)
+    };
+    let (plain, mut summed) = (derive(cells.clone().collect()), derive(sums.chain(cells).collect()));
+    // Most isotropic rules are nearly totalistic, and for those the sum is worth its gates.
+    summed.size += ROW_SUM_GATES + TOTAL_GATES;
+    if summed.size < plain.size { (summed, true) } else { (plain, false) }
+}
+
+fn life_like(shader: Shader, rule: LifeRule, gate_set: GateSet, from_table: bool) -> Family {
+    let shader = shader.with("FAMILY", "step/families/life_like.wgsl").with("GENERATIONS", rule.states > 2);
+    let ageing_gates = 5 * usize::from(planes_for(rule.states) - 1);
+    if let Some((birth, survival)) = rule.birth.as_counts().zip(rule.survival.as_counts()) {
+        let (shader, gates) = totalistic(shader, birth, survival, gate_set, from_table);
+        return Family { shader, gates: ROW_SUM_GATES + gates + ageing_gates, line_words: 2 };
+    }
+    let (circuit, is_summed) = isotropic(rule, gate_set);
+    Family {
+        shader: shader.with("ISOTROPIC", true).with("SUMMED", is_summed).with("THRIVES", circuit.wgsl),
+        gates: circuit.size + ageing_gates,
+        line_words: if is_summed { 5 } else { 3 },
+    }
+}
+
+fn group(shader: Shader, rule: GroupRule, gate_set: GateSet, from_table: bool) -> Family {
+    let (planes, table) = (planes_for(rule.group.order().into()), cayley_table(rule.group));
+    let commutes = (0..table.len()).all(|a| (0..a).all(|b| table[a][b] == table[b][a]));
+    let (shader, thriving_gates) = totalistic(shader, rule.birth, rule.survival, gate_set, from_table);
+    let shader = shader
+        .with("FAMILY", "step/families/group.wgsl")
+        .with("ONE_PLANE", planes == 1)
+        .with("COMMUTES", commutes);
+    let (shader, product_gates) = match rule.group == Group::Dihedral(3) && !from_table {
+        true => (shader.with("ALGEBRA", "step/families/d3.wgsl"), D3_PRODUCT_GATES),
+        false => with_algebra(shader, rule.group, &table, gate_set),
+    };
+    let products = if commutes { 3 } else { 6 };
+    Family {
+        shader,
+        gates: products * product_gates + ROW_SUM_GATES + thriving_gates + 4 * usize::from(planes),
+        line_words: u32::from(planes) + 2,
+    }
+}
+
+/// The functions of `step/families/cayley.wgsl`, and the gates of a product.
+fn with_algebra(shader: Shader, group: Group, table: &[Vec<u8>], gate_set: GateSet) -> (Shader, usize) {
+    let planes = planes_for(group.order().into());
+    // With the flip in a bit of its own, a product takes a third of the gates.
+    let code = |state: u8| state % group.rotations() | (state / group.rotations()) << (planes - 1);
+    let state_of = |bits: u32| (0..group.order()).find(|&state| u32::from(code(state)) == bits);
+    // A case is the four bits of `a`, and above them those of `b`.
+    let derive = |operands: &[&str], result: &dyn Fn(u32) -> Option<u8>| {
+        let bit = |name: &str, shift: u8, plane: u8| {
+            input(format!("{name}[{plane}]"), |case| case >> (shift + plane) & 1 == 1)
+        };
+        let inputs = operands
+            .iter()
+            .zip([0, 4])
+            .flat_map(|(name, shift)| (0..planes).map(move |plane| bit(name, shift, plane)));
+        let output = |plane| Cases::matching(|case| result(case).is_some_and(|bits| bits >> plane & 1 == 1));
+        let possible = Cases::matching(|case| result(case).is_some());
+        let outputs = (0..planes).map(output).collect();
+        Table { inputs: inputs.collect(), outputs, possible, adds_rows: false, constructor: "Word" }
+            .circuit(gate_set)
+    };
+    let times = |a: u8, b: u8| code(table[usize::from(a)][usize::from(b)]);
+    let product = derive(&["a", "b"], &|case| Some(times(state_of(case & 15)?, state_of(case >> 4)?)));
+    let decode = derive(&["a"], &|case| (case < group.order().into()).then(|| code(case as u8)));
+    let shader = shader
+        .with("ALGEBRA", "step/families/cayley.wgsl")
+        .with("PRODUCT", product.wgsl)
+        .with("DECODE", decode.wgsl)
+        .with("ENCODE", derive(&["a"], &state_of).wgsl);
+    (shader, product.size)
+}

@@ -1,0 +1,129 @@
+//! An engine's kernels: which one a round gets, and what takes its place if it fails its check.
+
+use rustc_hash::FxHashMap;
+
+use super::kernel::{Layout, StepKernel};
+use super::self_check::find_fault;
+use super::{Kernel, KernelChoice, Tuning};
+use crate::error::{Error, Result};
+use crate::gpu::board::BAND_ROWS;
+use crate::gpu::{Board, Gpu};
+use crate::grid::Space;
+use crate::rule::Rule;
+
+/// How much a round has to step, where that is not the whole grid.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub bands: u64,
+    /// Whether few of the tiles have a neighbour to share a strip with.
+    pub is_scattered: bool,
+}
+
+pub struct Kernels {
+    gpu: Gpu,
+    rule: Rule,
+    space: Space,
+    choice: KernelChoice,
+    /// For a round over the whole grid, or over a large part of the plane.
+    pub tuning: Tuning,
+    checked: FxHashMap<(Layout, Tuning), StepKernel>,
+    /// The one that an engine made for a check runs, whatever its board.
+    only: Option<StepKernel>,
+}
+
+impl Kernels {
+    pub fn new(board: &Board, rule: Rule, choice: KernelChoice) -> Result<Self> {
+        let (gpu, space) = (board.gpu.clone(), board.space());
+        let tuning = choice.first_tuning(&gpu, rule);
+        tuning.check(&gpu, rule)?;
+        let fastest = gpu.fastest(rule, space).filter(|_| choice.is_open());
+        let mut kernels =
+            Self { gpu, rule, space, choice, tuning, checked: FxHashMap::default(), only: None };
+        kernels.tuning = fastest.unwrap_or_else(|| kernels.fitted_to(board));
+        Ok(kernels)
+    }
+
+    pub fn only(board: &Board, kernel: &StepKernel) -> Self {
+        let (gpu, rule, space, tuning) = (board.gpu.clone(), board.rule(), board.space(), kernel.tuning);
+        let (choice, checked) = (KernelChoice::exactly(tuning), FxHashMap::default());
+        Self { gpu, rule, space, choice, tuning, checked, only: Some(kernel.clone()) }
+    }
+
+    fn fitted_to(&self, board: &Board) -> Tuning {
+        match (board.all_bands(), board.map.fixed_size()) {
+            (Some(bands), Some([columns, _])) => self.narrowed(Extent { bands, is_scattered: columns == 1 }),
+            _ => self.tuning,
+        }
+    }
+
+    fn narrowed(&self, Extent { bands, is_scattered }: Extent) -> Tuning {
+        let start = Tuning { span: if is_scattered { 1 } else { self.tuning.span }, ..self.tuning };
+        // After a failed check the flags no longer describe the kernel, and only those of its shape are kept.
+        let shape = KernelChoice {
+            span: self.choice.span,
+            unroll: self.choice.unroll,
+            from_table: self.tuning.from_table,
+            ..KernelChoice::default()
+        };
+        let narrowed = shape.applied_to(start.narrowed_for(bands * u64::from(BAND_ROWS)));
+        if narrowed.check(&self.gpu, self.rule).is_ok() { narrowed } else { self.tuning }
+    }
+
+    /// The generations of a pass, when this many are still to go.
+    ///
+    /// A halo is taken from the next tile alone, so a pass cannot be deeper than a torus is wide. A strip kernel
+    /// is compiled for its depth, and does any remainder one generation at a time.
+    pub fn depth(&self, generations: u64) -> u32 {
+        let most = match self.space {
+            Space::Torus(size) => generations.min(size.width).min(size.height),
+            _ => generations,
+        };
+        match most >= self.tuning.depth.into() {
+            true => self.tuning.depth,
+            false if self.tuning.is_block() => most as u32,
+            false => 1,
+        }
+    }
+
+    /// A kernel that has passed its check, for the next pass towards `generations`. That may change the depth.
+    pub fn for_round(
+        &mut self,
+        board: &Board,
+        generations: u64,
+        extent: Option<Extent>,
+    ) -> Result<StepKernel> {
+        if let Some(only) = &self.only {
+            return Ok(only.clone());
+        }
+        loop {
+            let tuning = extent.map_or(self.tuning, |extent| self.narrowed(extent));
+            let tuning =
+                if tuning.is_block() { tuning } else { Tuning { depth: self.depth(generations), ..tuning } };
+            let key = (Layout::of(board), tuning);
+            if let Some(kernel) = self.checked.get(&key) {
+                return Ok(kernel.clone());
+            }
+            let kernel = StepKernel::new(&self.gpu, self.rule, key.0, tuning);
+            match find_fault(&self.gpu, self.rule, &kernel)? {
+                None => drop(self.checked.insert(key, kernel)),
+                Some(fault) => self.fall_back(board, tuning, &fault)?,
+            }
+        }
+    }
+
+    /// Whoever names a variant wants that one or none.
+    fn fall_back(&mut self, board: &Board, failed: Tuning, fault: &str) -> Result<()> {
+        let problem = format!("--kernel {failed} failed its check on {} ({fault})", self.gpu.info().name);
+        let plainer =
+            failed.plainer(&self.gpu, self.rule).filter(|_| !matches!(self.choice.kernel, Kernel::Tuned(_)));
+        let Some(plainer) = plainer else {
+            return Err(Error::failed(format!(
+                "{problem}. Please report it, with the output of `dihedra verify --json`"
+            )));
+        };
+        (self.tuning, self.choice) = (plainer, KernelChoice::default());
+        self.tuning = self.fitted_to(board);
+        self.gpu.give_notice(format!("{problem}; using --kernel {} instead", self.tuning));
+        Ok(())
+    }
+}

@@ -1,0 +1,261 @@
+//! Decides what the GPU does next, and records it. Nothing here waits for a result.
+
+use std::collections::VecDeque;
+
+use super::Tuning;
+use super::activity::{Activity, Stamp};
+use super::kernel::StepKernel;
+use super::kernels::Kernels;
+use super::round::{BUSY_ROUND, Round, parts_for};
+use super::tuner::Tuner;
+use crate::error::Result;
+use crate::gpu::Board;
+use crate::gpu::board::{Fill, Purpose, Survey};
+use crate::gpu::recorder::Recorder;
+
+/// While frames are drawn, a round's passes cost at least this many of its surveys.
+const PASSES_A_SURVEY: f64 = 20.0;
+
+pub enum Task {
+    Fill(Fill),
+    Step(Box<Round>),
+    Survey(Survey),
+}
+
+/// How to undo a round, in case the GPU had no tile for it and did not run it.
+struct Planned {
+    number: u32,
+    front: usize,
+    stamp: Stamp,
+    generations: u64,
+}
+
+/// What one submission holds.
+#[derive(Default)]
+pub struct Recorded {
+    pub generations: u64,
+    /// The generations that were made after its last whole survey, if it has one.
+    pub since_survey: Option<u64>,
+    /// For each round that it steps: the kernel, and the expected bands times generations.
+    pub passes: Vec<(Tuning, f64)>,
+}
+
+pub struct Schedule {
+    pub kernels: Kernels,
+    pub activity: Activity,
+    pub tuner: Option<Tuner>,
+    pub task: Option<Task>,
+    pub skips_settled: bool,
+    pub is_watched: bool,
+    /// The number of the next round, as the GPU counts them.
+    next_round: u32,
+    /// The latest round, and all that the GPU is not yet known to have begun.
+    planned: VecDeque<Planned>,
+}
+
+impl Schedule {
+    pub fn new(board: &Board, kernels: Kernels) -> Self {
+        Self {
+            kernels,
+            activity: Activity::new(),
+            tuner: None,
+            task: None,
+            skips_settled: !board.rule().is_born_from_nothing(),
+            is_watched: false,
+            next_round: 0,
+            planned: VecDeque::new(),
+        }
+    }
+
+    pub fn latest_stamp(&self) -> Stamp {
+        self.planned.back().map(|round| round.stamp).unwrap_or_default()
+    }
+
+    /// The board is a new one, whose count of rounds starts again.
+    pub fn restart_rounds(&mut self) {
+        self.next_round = 0;
+        self.planned.clear();
+    }
+
+    /// The GPU has begun this many rounds.
+    pub fn confirm(&mut self, rounds: u32) {
+        while self.planned.len() > 1 && self.planned.front().is_some_and(|round| round.number != rounds) {
+            self.planned.pop_front();
+        }
+    }
+
+    /// Forgets the rounds after the first `rounds`, and returns the generations that they were to make.
+    pub fn roll_back(&mut self, board: &mut Board, rounds: u32) -> u64 {
+        self.confirm(rounds);
+        let first = self.planned.front().expect("only a round can stall");
+        board.turn_to(first.front);
+        self.activity.roll_back(board, first.stamp);
+        (self.task, self.next_round) = (None, rounds);
+        self.planned.drain(..).map(|round| round.generations).sum()
+    }
+
+    fn is_whole(&self, board: &Board) -> bool {
+        !board.is_plane() && (!self.skips_settled || self.activity.is_busy)
+    }
+
+    /// The kernel that a round towards `generations` would get now.
+    pub fn kernel(&mut self, board: &Board, generations: u64) -> Result<StepKernel> {
+        let extent = (!self.is_whole(board)).then(|| self.activity.extent());
+        self.kernels.for_round(board, generations, extent)
+    }
+
+    /// A longer reach steps more rows around each change, and a shorter one needs more plans and surveys.
+    fn reach(&self, board: &Board) -> u32 {
+        let is_sparse = self.activity.extent().is_scattered && self.activity.tiles > 48;
+        match board.gpu.is_software() {
+            true if is_sparse => 16,
+            true => 64,
+            false => board.map.reach(),
+        }
+    }
+
+    fn consult_tuner(&mut self, board: &Board) {
+        let Some(tuner) = self.tuner.as_mut().filter(|_| self.activity.is_busy || !self.skips_settled) else {
+            return;
+        };
+        let (tuning, is_winner) = tuner.next(board, self.kernels.tuning);
+        self.kernels.tuning = tuning;
+        if is_winner {
+            board.gpu.note_fastest(board.rule(), board.space(), tuning);
+            self.tuner = None;
+        }
+    }
+
+    pub fn plan_round(
+        &mut self,
+        board: &mut Board,
+        generations: u64,
+        recorder: &mut Recorder,
+    ) -> Result<Round> {
+        let is_whole = self.is_whole(board);
+        // A kernel that fails its check can change the depth, so the choice is made again once that is known.
+        self.kernel(board, generations)?;
+        if !is_whole && !self.activity.can_skip_at(self.kernels.depth(generations)) {
+            board.mark_live_as_changed(recorder);
+            self.activity.note_all_marked(board);
+        }
+        let (kernel, depth) = (self.kernel(board, generations)?, self.kernels.depth(generations));
+        let bands = board.all_bands().filter(|_| is_whole).unwrap_or(self.activity.bands);
+        let pass_cost = bands as f64 * kernel.band_cost(depth) + board.gpu.dispatch_cost();
+        let affordable = (recorder.allowance / pass_cost) as u64;
+        let mut passes = match is_whole {
+            true if self.skips_settled || self.tuner.is_some() => {
+                affordable.max(BUSY_ROUND / u64::from(depth))
+            }
+            true => u64::MAX,
+            false => (self.reach(board) / depth).max(1).into(),
+        };
+        if self.is_watched {
+            // Zoomed out, the picture moves on once a round.
+            let worth_a_survey = PASSES_A_SURVEY * board.survey_cost(bands, self.skips_settled) / pass_cost;
+            passes = passes.min(affordable.max(worth_a_survey.ceil() as u64).max(1));
+        }
+        let passes = passes.min(generations / u64::from(depth));
+        let work = kernel.work(&board.gpu, depth, if is_whole { 0 } else { passes as u32 * depth });
+        let stamp = self.activity.note_round(depth, bands);
+        self.planned.push_back(Planned {
+            number: self.next_round,
+            front: board.pool.front,
+            stamp,
+            generations: 0,
+        });
+        self.next_round = self.next_round.wrapping_add(1);
+        Ok(Round::plan(board, kernel, work, bands, passes, recorder))
+    }
+
+    /// Records one submission's share of the next `generations`. With `may_begin` false, no round is begun.
+    ///
+    /// What it has recorded must be submitted even if it fails.
+    pub fn record(
+        &mut self,
+        board: &mut Board,
+        generations: u64,
+        may_begin: bool,
+        recorder: &mut Recorder,
+    ) -> (Recorded, Result<()>) {
+        let (mut recorded, mut rounds) = (Recorded::default(), 0);
+        loop {
+            let left = generations - recorded.generations;
+            let task = match self.task.take() {
+                Some(task) => task,
+                None if !board.is_counted => {
+                    let cost = board.survey_cost(self.activity.bands, false);
+                    Task::Survey(Survey::new(
+                        board,
+                        Purpose::Counting,
+                        cost,
+                        parts_for(cost, recorder),
+                        recorder,
+                    ))
+                }
+                None if left == 0
+                    || !may_begin
+                    || recorder.is_full()
+                    || rounds >= self.activity.rounds_a_submission =>
+                {
+                    break;
+                }
+                None => {
+                    if rounds == 0 && !self.is_watched {
+                        self.consult_tuner(board);
+                    }
+                    rounds += 1;
+                    match self.plan_round(board, left, recorder) {
+                        Ok(round) => Task::Step(Box::new(round)),
+                        Err(error) => return (recorded, Err(error)),
+                    }
+                }
+            };
+            if !self.record_task(task, board, left, &mut recorded, recorder) {
+                break;
+            }
+        }
+        (recorded, Ok(()))
+    }
+
+    /// Leaves what remains to be done in `self.task`, and says whether there is room to go on.
+    fn record_task(
+        &mut self,
+        task: Task,
+        board: &mut Board,
+        generations: u64,
+        recorded: &mut Recorded,
+        recorder: &mut Recorder,
+    ) -> bool {
+        let (is_done, next) = match task {
+            Task::Fill(mut fill) => match fill.record(board, recorder) {
+                true => (true, None),
+                false => (false, Some(Task::Fill(fill))),
+            },
+            Task::Step(mut round) => {
+                let before = recorder.spent_on_cells;
+                let (made, is_over) = round.record(board, generations, recorder);
+                recorded.generations += made;
+                recorded.since_survey = recorded.since_survey.map(|since| since + made);
+                let bands_stepped =
+                    (recorder.spent_on_cells - before) / round.kernel.band_cost(round.work.depth);
+                recorded.passes.push((round.kernel.tuning, bands_stepped * f64::from(round.work.depth)));
+                self.planned.back_mut().expect("the round was planned").generations += made;
+                match is_over {
+                    true => (true, Some(Task::Survey(round.survey(board, self.skips_settled, recorder)))),
+                    false => (false, Some(Task::Step(round))),
+                }
+            }
+            Task::Survey(mut survey) => {
+                let is_done = survey.record(board, recorder);
+                if is_done || survey.is_begun() {
+                    recorded.since_survey = is_done.then_some(0);
+                }
+                self.activity.note_survey(survey.compares());
+                (is_done, (!is_done).then_some(Task::Survey(survey)))
+            }
+        };
+        self.task = next;
+        is_done
+    }
+}

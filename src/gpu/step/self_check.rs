@@ -1,0 +1,73 @@
+//! Compares a kernel with the reference on a small soup, before it is trusted with a user's cells.
+
+use super::GridEngine;
+use super::kernel::{Layout, StepKernel};
+use crate::engine::{Engine, first_difference};
+use crate::error::{ErrorKind, Result};
+use crate::gpu::board::TILE;
+use crate::gpu::{Capacity, Gpu};
+use crate::grid::{Edges, Point, Rect, Size, Soup, Space};
+use crate::reference::Reference;
+use crate::rule::Rule;
+
+/// A grid with one full strip and a narrow one, which together need more than one workgroup.
+fn small_grid(kernel: &StepKernel) -> (Space, Rect) {
+    let (tuning, Layout { edges, is_ragged, .. }) = (kernel.tuning, kernel.layout);
+    let full = TILE.width * u64::from(tuning.span);
+    let rows = if tuning.is_block() {
+        (tuning.lanes * tuning.unroll / 2).saturating_sub(2 * tuning.depth)
+    } else {
+        0
+    };
+    let rows = u64::from(rows).clamp(36, 512);
+    if edges == Edges::Infinite {
+        return (Space::Infinite, Rect::at(Point::new(-8, -16), Size::new(full, rows)));
+    }
+    let size = Size::new(full + if is_ragged { 69 } else { TILE.width }, rows);
+    (Space::new(edges, size), size.centred())
+}
+
+/// Runs one pass. Returns the engine that made it, and the soup that it started from.
+pub fn small_run(gpu: &Gpu, rule: Rule, kernel: &StepKernel) -> Result<(GridEngine, Soup)> {
+    let ((space, area), mut gpu) = (small_grid(kernel), gpu.clone());
+    // The user's limit is for the user's grid. A kernel for several slabs gets two or more.
+    let tiles = (area.size().width / TILE.width + 2) * (area.size().height / TILE.height + 2);
+    let slab_tiles = match (kernel.layout.slabs, space) {
+        (0, _) => 1 << 18,
+        (_, Space::Infinite) => tiles.next_power_of_two() as u32 / 2,
+        _ => kernel.tuning.span * area.size().height.div_ceil(TILE.height) as u32,
+    };
+    let slabs = kernel.layout.slabs.max(1);
+    gpu.capacity = Capacity {
+        slab_tiles: slab_tiles * u32::from(rule.planes()),
+        slabs,
+        ..Capacity::of(&gpu.adapter, &gpu.device)
+    };
+    let soup = Soup { seed: 1, density: rule.default_density(), area };
+    let mut engine = GridEngine::with_kernel(&gpu, rule, space, kernel)?;
+    engine.reset(Some(&soup))?;
+    engine.step(kernel.tuning.depth.into())?;
+    Ok((engine, soup))
+}
+
+/// Says what is wrong with the kernel, if anything is. Each one is checked once for an adapter and driver.
+pub fn find_fault(gpu: &Gpu, rule: Rule, kernel: &StepKernel) -> Result<Option<String>> {
+    let wgsl = kernel.shader.source();
+    if gpu.has_passed(&wgsl) {
+        return Ok(None);
+    }
+    let (mut engine, soup) = match small_run(gpu, rule, kernel) {
+        Err(error) if error.kind() == ErrorKind::Failed && gpu.check().is_ok() => {
+            return Ok(Some(error.to_string()));
+        }
+        ran => ran?,
+    };
+    let mut reference = Reference::new(rule, engine.space())?;
+    reference.reset(Some(&soup))?;
+    reference.step(engine.generation())?;
+    let difference = first_difference(&mut engine, &mut reference)?;
+    if difference.is_none() {
+        gpu.note_passed(&wgsl);
+    }
+    Ok(difference.map(|difference| difference.to_string()))
+}

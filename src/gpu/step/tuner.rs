@@ -1,0 +1,155 @@
+//! Tries a few other kernels on the real work of a long run, and keeps the fastest.
+//!
+//! Every kernel gives the same cells, so a trial is part of the run and no work is lost.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use super::defaults::Compiler;
+use super::kernel::{Layout, StepKernel};
+use super::self_check::{find_fault, small_run};
+use super::{Tuning, Variant};
+use crate::gpu::{Board, Gpu};
+use crate::rule::Rule;
+
+/// The submissions that each kernel is timed on. The best counts, because noise only ever slows one down.
+const TIMINGS: u32 = 3;
+
+/// The first kernel stays unless another is this much faster.
+const MARGIN: f64 = 1.03;
+
+struct Trial {
+    tuning: Tuning,
+    timings: u32,
+    /// Bands times generations a second.
+    rate: f64,
+}
+
+/// A thread that compiles and checks the candidates, so that the run need not wait for them.
+struct Preparation {
+    thread: Option<JoinHandle<Vec<Tuning>>>,
+    is_cancelled: Arc<AtomicBool>,
+}
+
+impl Drop for Preparation {
+    /// A driver may crash if the process ends while it is compiling.
+    fn drop(&mut self) {
+        self.is_cancelled.store(true, Ordering::Relaxed);
+        self.thread.take().map(JoinHandle::join);
+    }
+}
+
+enum Phase {
+    /// For this much more work, since a short run would not repay the compiling.
+    Waiting(Duration),
+    Preparing(Preparation),
+    Timing(Vec<Trial>),
+}
+
+pub struct Tuner(Phase);
+
+impl Tuning {
+    /// This one, and those that differ from it in one respect and are likely to be as fast.
+    fn neighbours(self, gpu: &Gpu, rule: Rule) -> Vec<Self> {
+        let Self { depth, unroll, span, lanes, .. } = self;
+        let even = |depth: u32| Self { depth: depth.next_multiple_of(2), ..self };
+        let mut tunings = vec![self, even(depth * 2 / 3), even((depth * 4 / 3 + 1).min(Self::MAX_DEPTH))];
+        if self.is_block() {
+            let other = if self.variant == Variant::Shuffle { Variant::Blocks } else { Variant::Shuffle };
+            tunings.push(Self { variant: other, lanes: lanes.min(other.most_lanes(gpu, rule)), ..self });
+            tunings.extend([span / 2, span * 2].map(|span| Self { span, ..self }));
+            tunings.extend([unroll / 2, unroll * 2].map(|unroll| Self { unroll, ..self }));
+            tunings.push(Self { lanes: lanes / 2, ..self });
+        } else {
+            tunings.push(Self { unroll: if unroll == 1 { 2 } else { 1 }, ..self });
+        }
+        let mut kept = vec![self];
+        for tuning in tunings {
+            if !kept.contains(&tuning) && tuning.is_worth_trying(gpu, rule) {
+                kept.push(tuning);
+            }
+        }
+        kept
+    }
+
+    /// A kernel far larger than its default spills its registers, and an unknown compiler may never finish it.
+    pub fn is_worth_trying(self, gpu: &Gpu, rule: Rule) -> bool {
+        let default = Self::for_variant(gpu, rule, self.variant).words_per_turn();
+        let is_small_enough = self.words_per_turn()
+            <= match (gpu.compiler(), self.is_block()) {
+                (Compiler::Unknown, _) | (Compiler::SmallCard, true) => 2 * default + 4,
+                (_, true) => default * 3 / 2,
+                (_, false) => 4 * default,
+            };
+        // A subgroup must fit its workgroup.
+        let holds_a_subgroup = self.variant != Variant::Shuffle || self.lanes >= gpu.info().subgroup_max_size;
+        is_small_enough && holds_a_subgroup && self.check(gpu, rule).is_ok()
+    }
+}
+
+impl Tuner {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self::after(Duration::from_secs(if gpu.is_software() { 30 } else { 3 }))
+    }
+
+    pub fn after(work: Duration) -> Self {
+        Self(Phase::Waiting(work))
+    }
+
+    /// Takes in a submission of `tuning` that stepped this many bands times generations.
+    pub fn note_timing(&mut self, tuning: Tuning, work: f64, time: Duration) {
+        match &mut self.0 {
+            Phase::Waiting(left) => *left = left.saturating_sub(time),
+            Phase::Preparing(_) => {}
+            Phase::Timing(trials) => {
+                for trial in trials.iter_mut().filter(|trial| trial.tuning == tuning) {
+                    trial.rate = trial.rate.max(work / time.as_secs_f64());
+                    trial.timings += 1;
+                }
+            }
+        }
+    }
+
+    /// The kernel for the next round, and whether it is the winner.
+    pub fn next(&mut self, board: &Board, present: Tuning) -> (Tuning, bool) {
+        match &mut self.0 {
+            Phase::Waiting(left) if left.is_zero() => self.0 = Phase::Preparing(prepare(board, present)),
+            Phase::Waiting(_) => {}
+            Phase::Preparing(preparation) => {
+                if let Some(thread) = preparation.thread.take_if(|thread| thread.is_finished()) {
+                    let trial = |tuning| Trial { tuning, timings: 0, rate: 0.0 };
+                    self.0 =
+                        Phase::Timing(thread.join().unwrap_or_default().into_iter().map(trial).collect());
+                }
+            }
+            Phase::Timing(trials) => {
+                if let Some(trial) = trials.iter().find(|trial| trial.timings < TIMINGS) {
+                    return (trial.tuning, false);
+                }
+                let score =
+                    |(index, trial): &(usize, &Trial)| trial.rate * if *index == 0 { MARGIN } else { 1.0 };
+                let best = trials.iter().enumerate().max_by(|a, b| score(a).total_cmp(&score(b)));
+                return (best.map_or(present, |(_, trial)| trial.tuning), true);
+            }
+        }
+        (present, false)
+    }
+}
+
+fn prepare(board: &Board, present: Tuning) -> Preparation {
+    let (gpu, rule, layout) = (board.gpu.clone(), board.rule(), Layout::of(board));
+    let is_cancelled = Arc::new(AtomicBool::new(false));
+    let is_stopped = is_cancelled.clone();
+    let thread = std::thread::spawn(move || {
+        let is_ready = |&tuning: &Tuning| {
+            let kernel = StepKernel::new(&gpu, rule, layout, tuning);
+            // Some drivers compile a kernel only when it first runs.
+            matches!(find_fault(&gpu, rule, &kernel), Ok(None)) && small_run(&gpu, rule, &kernel).is_ok()
+        };
+        let tunings = present.neighbours(&gpu, rule).into_iter();
+        tunings.take_while(|_| !is_stopped.load(Ordering::Relaxed)).filter(is_ready).collect()
+    });
+    Preparation { thread: Some(thread), is_cancelled }
+}
