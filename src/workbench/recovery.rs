@@ -184,9 +184,8 @@ impl Workbench {
         if let Drawing::Ring { rule, size } = drawing {
             let story = self.multiverse()?.story();
             let edit = story.edits.iter().rfind(|edit| edit.is_of(rule, size));
-            return Ok(
-                edit.map(|edit| (ring_header(rule, size, &edit.generation), [edit.bits.clone()].into()))
-            );
+            let pieces = |bits| flattened(std::iter::once(bits), 1);
+            return Ok(edit.map(|edit| (ring_header(rule, size, &edit.generation), pieces(&edit.bits))));
         }
         let is_restored = self.recovery.unsaved.get(&drawing) == Some(&true);
         let (header, document) = (self.subject()?.1, self.document()?);

@@ -66,6 +66,18 @@ fn left_unsaved(desk: Desk) -> Vec<State> {
 }
 
 #[test]
+fn an_unsaved_ring_of_any_length_is_kept() {
+    for size in [6, 249, 9000] {
+        let bits = "011".repeat(size / 3);
+        let mut desk = Desk::open(&format!("--rule XOR-1R --size {size} --paused"));
+        desk.does([SetBits(bits.clone())]);
+        let mut desk = desk.reopen(BLANK);
+        let left = desk.bench.recovery.left_over[0].clone();
+        assert!(desk.does([Restore(left), CopyCommandLine]).clipboard().contains(&bits), "{size}");
+    }
+}
+
+#[test]
 fn the_kept_drawing_follows_undo_redo_and_the_rule() {
     let highlife = SetRule(rule("HighLife"));
     for last in [vec![Undo], vec![Undo, Undo, Redo], vec![highlife.clone()], vec![highlife, Undo]] {
