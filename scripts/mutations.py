@@ -18,16 +18,16 @@ MUTATIONS = [
     (
         "a wrong neighbour",
         "shaders/step/row.wgsl",
-        "read_texels(slots.z & there.z, line)",
-        "read_texels(slots.x & there.x, line)",
+        "slots_beside(last, 1)",
+        "slots_beside(last, -1)",
         "life_is_exact_within_dead_edges_of_any_size",
     ),
-    ("a wrong wrap", "src/gpu/board/map.rs", "count - 1\n", "0\n", "life_is_exact_on_a_torus_of_any_size"),
+    ("a wrong wrap", "shaders/board/lattice.wgsl", "job.wraps == 1u", "job.wraps == 2u", "life_is_exact_on_a_torus_of_any_size"),
     (
         "a swapped D3 product",
         "shaders/step/families/group.wgsl",
-        "product(memory.begun, triple)",
-        "product(triple, memory.begun)",
+        "product(begun.factors, triple_of(below))",
+        "product(triple_of(below), begun.factors)",
         "d3_is_exact_at_any_size",
     ),
 ]

@@ -1,7 +1,16 @@
-//! Servers and windows that end with their test.
+//! The program under test, and servers and windows that end with their test.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
+
+pub const DIHEDRA: &str = env!("CARGO_BIN_EXE_dihedra");
+
+/// The program, which keeps what it learns about the adapter out of the user's own cache.
+pub fn program() -> Command {
+    let mut command = Command::new(DIHEDRA);
+    command.env("DIHEDRA_CACHE_DIR", env!("CARGO_TARGET_TMPDIR"));
+    command
+}
 
 /// A child process that is killed outright when this is dropped.
 pub struct Process(pub Child);

@@ -15,7 +15,11 @@ fn translate(source: &str) -> Result<(), Box<dyn std::error::Error>> {
     let module = wgsl::parse_str(source)?;
     let info = Validator::new(ValidationFlags::all(), Capabilities::default() | Capabilities::SUBGROUP)
         .validate(&module)?;
-    spv::write_vec(&module, &info, &spv::Options { lang_version: (1, 3), ..Default::default() }, None)?;
+    let words =
+        spv::write_vec(&module, &info, &spv::Options { lang_version: (1, 3), ..Default::default() }, None)?;
+    // naga takes an array and an alias of it for one type, and then writes them as two, which no driver need accept.
+    let mut validator = assert_cmd::Command::new("spirv-val");
+    validator.args(["--target-env", "vulkan1.1", "-"]).write_stdin(bytemuck::cast_slice(&words)).ok()?;
     // The first versions with subgroup shuffles.
     let metal = msl::Options { lang_version: (2, 1), ..Default::default() };
     let (_, translated) = msl::write_string(&module, &info, &metal, &Default::default())?;
@@ -50,6 +54,8 @@ fn verify_and_translate(gpu: &Gpu) {
             !(source.contains("@compute") && source.contains("var<uniform>")),
             "{file} would leak on lavapipe"
         );
+        let is_read_only_storage = |line: &str| line.contains("texture_storage") && line.contains(", read>");
+        assert!(!source.lines().any(is_read_only_storage), "{file} would get no barrier on DX12");
     }
     for path in files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders")) {
         let text = std::fs::read_to_string(&path).unwrap();

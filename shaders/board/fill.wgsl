@@ -27,9 +27,10 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let inside = columns_within(halves(fill.columns));
     let first = i32(id.x % BLOCKS) * BLOCK_ROWS;
     for (var row = first; row < first + BLOCK_ROWS; row++) {
-        var texels = soup_texels(recipe, fill.offset.x, fill.offset.y + u32(row), vec2(1u, 4u));
+        let drawn = soup_texels(recipe, fill.offset.x, fill.offset.y + u32(row), vec2(1u, 4u));
+        var texels: Texels;
 #for plane in PLANES
-        texels[$plane] &= select(vec4(0u), inside, row >= rows.x && row < rows.y);
+        texels[$plane] = drawn[$plane] & select(vec4(0u), inside, row >= rows.x && row < rows.y);
 #end
         write_texels(fill.slot, row, texels);
     }

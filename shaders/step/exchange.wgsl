@@ -95,8 +95,9 @@ struct Lane {
     @builtin(local_invocation_index) index: u32,
 }
 
-var<workgroup> tops: array<array<vec4<u32>, $LANES>, $LINE_WORDS>;
-var<workgroup> bottoms: array<array<vec4<u32>, $LANES>, $LINE_WORDS>;
+// Single words, because packing them into vectors takes a move each.
+var<workgroup> tops: array<array<u32, $LANES>, 4 * $LINE_WORDS>;
+var<workgroup> bottoms: array<array<u32, $LANES>, 4 * $LINE_WORDS>;
 
 fn can_exchange(lane: Lane) -> bool {
     return true;
@@ -106,22 +107,26 @@ fn position_of(lane: Lane) -> u32 {
     return lane.index;
 }
 
-fn exchange(lane: Lane, phase: u32, top_lines: Lines, bottom_lines: Lines) -> Outer {
-    let top = packets_of(top_lines);
-    let bottom = packets_of(bottom_lines);
+fn exchange(lane: Lane, phase: u32, top: Lines, bottom: Lines) -> Outer {
+    let words = select(4u, $HALO, phase == $PHASES - 1);
     // Until here, some lane may still be reading the last phase's lines.
     workgroupBarrier();
+#for word in 4
+    if $word < words {
 #for part in LINE_WORDS
-    tops[$part][lane.index] = top[$part];
-    bottoms[$part][lane.index] = bottom[$part];
+        tops[4 * $part + $word][lane.index] = top[$word][$part];
+        bottoms[4 * $part + $word][lane.index] = bottom[$word][$part];
+#end
+    }
 #end
     workgroupBarrier();
-    var above: Packets;
-    var below: Packets;
+    var outer: Outer;
+#for word in 4
 #for part in LINE_WORDS
-    above[$part] = bottoms[$part][(lane.index + $LANES - 1u) % $LANES];
-    below[$part] = tops[$part][(lane.index + 1u) % $LANES];
+    outer.above[$word][$part] = bottoms[4 * $part + $word][(lane.index + $LANES - 1u) % $LANES];
+    outer.below[$word][$part] = tops[4 * $part + $word][(lane.index + 1u) % $LANES];
 #end
-    return Outer(lines_of(above), lines_of(below));
+#end
+    return outer;
 }
 #end

@@ -156,7 +156,7 @@ impl Case {
     }
 }
 
-/// Every family on every kind of edge, in every variant that the adapter runs.
+/// Every family, every kind of edge, and every variant that the adapter runs.
 pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
     use Edges::{Dead, Infinite, Torus};
     let case = |rule: &str, edges, width, height| {
@@ -167,7 +167,8 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
         ..case
     };
     let mut cases = Vec::new();
-    for variant in Variant::ALL.into_iter().filter(|variant| variant.runs_on(gpu)) {
+    let card_variant = Tuning::for_card(gpu, Rule::LIFE).variant;
+    for variant in [Variant::Strips, card_variant] {
         let tuned = [
             case("B3/S23", Torus, 256, 512)?,
             case("B3/S23", Torus, 259, 261)?,
@@ -189,6 +190,16 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
         cases.extend(tuned.map(|case| with(Kernel::Tuned(variant), false, case)));
         cases.push(with(Kernel::Tuned(variant), true, case("D3", Torus, 128, 64)?));
     }
+    // The two kinds of block differ only in how their lanes meet, so the other one needs few cases.
+    let other = if card_variant == Variant::Blocks { Variant::Shuffle } else { Variant::Blocks };
+    if other.runs_on(gpu) {
+        let few = [
+            case("B3/S23", Torus, 259, 261)?,
+            case("B2-a/S12", Infinite, 60, 60)?,
+            case("D3", Dead, 128, 100)?,
+        ];
+        cases.extend(few.map(|case| with(Kernel::Tuned(other), false, case)));
+    }
     // Those grids are so small that they get the smallest blocks. These get the ones that a large grid does.
     let large = [
         case("B3/S23", Torus, 1152, 600)?,
@@ -199,7 +210,7 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
         case("D3", Torus, 384, 290)?,
     ];
     for case in large {
-        let tuning = Tuning::for_variant(gpu, case.rule, Tuning::for_card(gpu, case.rule).variant);
+        let tuning = Tuning::for_variant(gpu, case.rule, card_variant);
         cases.push(Case { kernel: KernelChoice::exactly(tuning), steps: vec![1, 49], ..case });
     }
     for (rule, edges) in [("B3/S23", Torus), ("B2-a/S12/C3", Dead), ("D3", Torus), ("D8", Dead)] {

@@ -124,6 +124,22 @@ fn a_damaged_checkpoint_is_reported_and_left_alone() {
 }
 
 #[test]
+fn work_that_did_not_run_is_an_error_and_leaves_the_checkpoint_alone() {
+    let folder = Folder::new();
+    let run = |generations: u32| {
+        format!("{SOUP} --soup 1 --engine gpu --checkpoint run.dihedra --gens {generations}")
+    };
+    folder.output(&run(10));
+    let saved = folder.read("run.dihedra");
+    // Loading the checkpoint, stepping it and reading it back.
+    for dropped in 1..=4 {
+        let mut command = folder.command(&run(20));
+        assert_fails(command.env("DIHEDRA_TEST_DROP", dropped.to_string()), 1, &["did not run"]).stdout("");
+        assert_eq!(folder.read("run.dihedra"), saved);
+    }
+}
+
+#[test]
 fn a_write_that_fails_leaves_the_earlier_file_whole() {
     for (flag, name) in [("--checkpoint", "run.dihedra"), ("--out", "run.rle")] {
         let folder = Folder::new();

@@ -2,7 +2,10 @@
 
 mod bad_input;
 mod checkpoints;
+#[cfg(target_os = "linux")]
+mod drivers;
 mod help;
+mod kernel_cache;
 mod outputs;
 mod reports;
 mod run;
@@ -13,7 +16,8 @@ use std::process::Command;
 use assert_cmd::assert::{Assert, OutputAssertExt};
 use serde_json::{Value, json};
 
-const DIHEDRA: &str = env!("CARGO_BIN_EXE_dihedra");
+use crate::process::{DIHEDRA, program};
+
 const GLIDER: &str = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
 
 /// An empty folder to run commands in. Arguments are split at spaces.
@@ -63,7 +67,7 @@ impl Folder {
     }
 
     fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(DIHEDRA);
+        let mut command = program();
         command.current_dir(&self.0).args(arguments.split_whitespace());
         command
     }

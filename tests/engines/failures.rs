@@ -92,6 +92,33 @@ fn a_lost_device_is_reported_by_whatever_touches_it_first() {
     }
 }
 
+/// Metal drops a failed command buffer without a word.
+#[test]
+fn whichever_submission_is_dropped_no_wrong_result_comes_back() {
+    for (text, edges, size, kernel) in [
+        ("B3/S23", Torus, Size::new(140, 40), shallow(2)),
+        ("B3/S23", Infinite, Size::new(40, 40), shallow(2)),
+        ("B3/S23", Torus, Size::new(40, 40), choice(Kernel::Naive)),
+        ("XOR-1L", Torus, Size::new(100, 1), KernelChoice::default()),
+    ] {
+        for dropped in 1.. {
+            let gpu = Gpu::on_adapter(&gpu().adapter, gpu().adapter.limits()).unwrap();
+            gpu.sabotage().drop_submission(dropped);
+            let case = Case { kernel, steps: vec![4], ..Case::new(rule(text), edges, size) };
+            let outcome = case.run(&gpu);
+            if !gpu.sabotage().has_dropped() {
+                assert!(outcome.is_ok() && dropped > 4, "{case}, {dropped}: {outcome:?}");
+                break;
+            }
+            let error = outcome.expect_err(&format!("{case}, {dropped}"));
+            assert!(
+                error.kind() == ErrorKind::DeviceLost && error.to_string().contains("did not run"),
+                "{case}, {dropped}: {error}"
+            );
+        }
+    }
+}
+
 /// The window and a film that is being made do this.
 #[test]
 fn threads_that_share_a_device_do_not_take_each_others_waits_for_its_loss() {

@@ -2,16 +2,19 @@
 //!
 //! A shader can take a second to compile, so the tests vary sizes more than they vary kernels.
 
+mod adapters;
 mod boundaries;
 mod failures;
 mod families;
 mod golly;
 mod groups;
+mod host_time;
 mod interruptions;
 mod kernels;
 mod pinned;
 mod plane;
 mod rings;
+mod self_check;
 mod settled;
 
 use std::sync::LazyLock;
@@ -47,6 +50,12 @@ pub fn gpu_with_seams() -> Gpu {
 
 pub fn tuned() -> Backend {
     Backend::on(gpu(), KernelChoice::default())
+}
+
+/// The kernel for cards, in blocks that compile quickly and that no small grid makes smaller.
+fn blocks(variant: Variant, span: u32, rows: u32, depth: u32) -> KernelChoice {
+    let [span, unroll, depth, lanes] = [span, rows, depth, 32].map(Some);
+    KernelChoice { span, unroll, depth, lanes, ..choice(Kernel::Tuned(variant)) }
 }
 
 pub fn rule(text: &str) -> Rule {

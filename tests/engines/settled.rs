@@ -67,6 +67,16 @@ fn other_depths_and_rules_skip_as_exactly() {
     play(&tuned(), Rule::D3, Space::Torus(Size::new(133, 200)), 14);
 }
 
+#[test]
+fn blocks_skip_as_exactly() {
+    let kernel = blocks(Variant::Blocks, 2, 2, 18);
+    play(&Backend::on(gpu(), kernel), Rule::LIFE, Space::Infinite, 15);
+    play(&Backend::on(&gpu_with_seams(), kernel), Rule::LIFE, Space::Infinite, 16);
+    play(&Backend::on(&gpu_with_seams(), kernel), Rule::LIFE, Space::Torus(Size::new(390, 523)), 17);
+    play(&Backend::on(gpu(), kernel), Rule::LIFE, Space::Dead(Size::new(600, 270)), 18);
+    play(&Backend::on(gpu(), choice(Kernel::Gpu)), Rule::LIFE, Space::Infinite, 19);
+}
+
 /// Nothing travels faster, so these are the first to outrun the rows that are stepped.
 #[test]
 fn ships_at_the_speed_of_light_cross_every_seam_and_wrap() {

@@ -8,10 +8,10 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
-const DIHEDRA: &str = env!("CARGO_BIN_EXE_dihedra");
+use crate::process::{DIHEDRA, program};
 
 fn dihedra(folder: &Path, arguments: &str) -> Command {
-    let mut command = Command::new(DIHEDRA);
+    let mut command = program();
     command.current_dir(folder).args(arguments.split(' '));
     command
 }

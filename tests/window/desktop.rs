@@ -28,7 +28,7 @@ pub fn eventually<T: Debug>(mut look: impl FnMut() -> T, is_right: impl Fn(&T) -
 
 /// The program, with nothing of the user's own desktop or folders.
 pub fn dihedra(home: &TempDir, arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_dihedra"));
+    let mut command = crate::process::program();
     command.args(arguments.split_whitespace()).current_dir(home);
     command
         .env("DIHEDRA_DATA_DIR", home.path().join("data"))

@@ -10,7 +10,7 @@ const INTEL: u32 = 0x8086;
 const NVIDIA: u32 = 0x10de;
 
 /// With fewer lanes than this, parts of a card have nothing to do.
-const LANES_OF_A_CARD: u64 = 8192;
+const LANES_OF_A_CARD: u64 = 16_384;
 
 /// Who compiles an adapter's shaders, as far as it matters to the size of a kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,11 +113,11 @@ impl Tuning {
     fn block(gpu: &Gpu, rule: Rule, variant: Variant, compiler: Compiler) -> Self {
         let [span, unroll, depth] = match (rule, rule.planes()) {
             (Rule::Life(life), 1) if life.is_totalistic() => [4, 4, 24],
-            (_, 1) => [2, 4, 16],
-            (Rule::Life(_), 2) => [2, 4, 16],
-            (_, 2 | 3) => [2, 2, 12],
-            (_, 4) => [1, 2, 8],
-            _ => [1, 2, 8],
+            (Rule::Life(_), 1) => [4, 4, 16],
+            (_, 1 | 2) => [4, 2, 16],
+            (Rule::Life(_), 3..=5) => [2, 2, 16],
+            (Rule::Life(_), _) => [1, 2, 16],
+            _ => [2, 2, 12],
         };
         let lanes = variant.most_lanes(gpu, rule).min(256);
         let large = Self {
@@ -146,7 +146,11 @@ impl Tuning {
     /// The same depth with smaller blocks, until `rows` of tiles give a card enough lanes.
     pub(super) fn narrowed_for(mut self, rows: u64) -> Self {
         while self.is_block() && rows < LANES_OF_A_CARD * u64::from(self.span * self.unroll) {
-            let narrower = Self { span: self.span.div_ceil(2), unroll: self.unroll.div_ceil(2), ..self };
+            // A narrow block wastes more than a low one, down to two rows.
+            let narrower = match self.unroll > 2 || self.span == 1 {
+                true => Self { unroll: self.unroll.div_ceil(2), ..self },
+                false => Self { span: self.span / 2, ..self },
+            };
             if narrower == self || 4 * narrower.halo_lanes(self.depth) > self.lanes {
                 break;
             }
@@ -167,6 +171,16 @@ impl Tuning {
     }
 }
 
+impl Variant {
+    /// NVIDIA and Apple shuffle in one instruction. AMD's subgroups of 64 take seven, which is more than going
+    /// through shared memory does. That also asks the least of a driver, so every other card gets it.
+    pub fn for_card(info: &wgpu::AdapterInfo, has_subgroups: bool) -> Self {
+        let shuffles_fast = matches!(info.vendor, NVIDIA | APPLE)
+            || info.backend == wgpu::Backend::Metal && info.vendor != AMD;
+        if shuffles_fast && Self::can_shuffle(has_subgroups, info) { Self::Shuffle } else { Self::Blocks }
+    }
+}
+
 fn card_variant(gpu: &Gpu) -> Variant {
-    if Variant::Shuffle.runs_on(gpu) { Variant::Shuffle } else { Variant::Blocks }
+    Variant::for_card(gpu.info(), gpu.has_subgroups())
 }

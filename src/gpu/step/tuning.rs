@@ -113,7 +113,7 @@ impl Variant {
         self != Self::Shuffle || Self::can_shuffle(gpu.has_subgroups(), gpu.info())
     }
 
-    pub fn can_shuffle(has_subgroups: bool, info: &wgpu::AdapterInfo) -> bool {
+    pub(super) fn can_shuffle(has_subgroups: bool, info: &wgpu::AdapterInfo) -> bool {
         has_subgroups && info.subgroup_max_size >= Self::SMALLEST_SUBGROUP
     }
 

@@ -112,7 +112,10 @@ fn a_server_is_trusted_if_and_only_if_the_system_has_its_root() {
     }
     let chain = vec![CertificateDer::from_pem_file(file("server.pem")).unwrap()];
     let key = PrivateKeyDer::from_pem_file(file("server.key")).unwrap();
-    let config = rustls::ServerConfig::builder().with_no_client_auth().with_single_cert(chain, key).unwrap();
+    let provider = rustls::crypto::aws_lc_rs::default_provider();
+    let builder =
+        rustls::ServerConfig::builder_with_provider(provider.into()).with_safe_default_protocol_versions();
+    let config = builder.unwrap().with_no_client_auth().with_single_cert(chain, key).unwrap();
     let (server, _requests) = mock(move |stream| {
         let connection = rustls::ServerConnection::new(config.clone().into()).unwrap();
         answer_as_empty_catalogue(&mut rustls::StreamOwned::new(connection, stream))
