@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use dihedra::internals::checks::cases;
-use dihedra::internals::gpu::Gpu;
+use dihedra::internals::gpu::{Compiler, Gpu};
 use naga::back::{hlsl, msl, spv};
 use naga::front::wgsl;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
@@ -48,14 +48,19 @@ fn verify_and_translate(gpu: &Gpu) {
         case.run(gpu).unwrap_or_else(|error| panic!("{case}: {error}"));
     }
     let compiled = gpu.compiled_shaders();
+    let is_lavapipe = Compiler::of(gpu.info(), false) == Compiler::Lavapipe;
     for (file, source) in &compiled {
         translate(source).unwrap_or_else(|error| panic!("{file}: {error:?}"));
         assert!(
             !(source.contains("@compute") && source.contains("var<uniform>")),
             "{file} would leak on lavapipe"
         );
-        let is_read_only_storage = |line: &str| line.contains("texture_storage") && line.contains(", read>");
-        assert!(!source.lines().any(is_read_only_storage), "{file} would get no barrier on DX12");
+        // Lavapipe is never DX12, and reads a storage texture faster in these two.
+        let has_own_form = is_lavapipe && ["step/strip.wgsl", "board/survey.wgsl"].contains(file);
+        for line in source.lines().filter(|line| line.contains("texture_storage") && line.contains(", read>"))
+        {
+            assert!(has_own_form && line.starts_with("alias Source"), "{file} would get no barrier on DX12");
+        }
     }
     for path in files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders")) {
         let text = std::fs::read_to_string(&path).unwrap();

@@ -22,7 +22,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     if bands != 0u {
 #if CHANGES
         atomicOr(&marks[tile].changed, bands);
-        atomicStore(&marks[tile].changed_columns, ~0u);
+        mark_columns(tile, 0xffu);
 #end
 #if WANTS
         atomicOr(&marks[tile].wanted, bands);

@@ -23,7 +23,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     atomicStore(&records[edit.tile].links[4], edit.tile + 1u);
 #end
     atomicOr(&marks[edit.tile].changed, edit.bands);
-    atomicOr(&marks[edit.tile].changed_columns, edit.columns);
+    mark_columns(edit.tile, edit.columns);
     atomicOr(&marks[edit.tile].wanted, edit.bands);
     wake(edit.tile);
 }

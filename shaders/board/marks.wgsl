@@ -1,9 +1,9 @@
 // What the GPU knows about each tile, and the counters that the host reads.
 
 struct Marks {
-    // The bands, and the groups of four columns, in which the two textures may differ.
+    // The bands in which the two textures may differ, and a byte for each block that says in which 16 columns.
     changed: atomic<u32>,
-    changed_columns: atomic<u32>,
+    changed_columns: array<atomic<u32>, 2>,
     // The bands that are to be stepped, or that were written and are not yet counted.
     wanted: atomic<u32>,
     // A bit for each block that had live cells when it was last counted.
@@ -44,4 +44,10 @@ fn wake(tile: u32) {
 
 fn bands_of_block(block: u32) -> u32 {
     return 15u << (4u * block);
+}
+
+// Marks the same groups of 16 columns in every block.
+fn mark_columns(tile: u32, groups: u32) {
+    atomicOr(&marks[tile].changed_columns[0], groups * 0x01010101u);
+    atomicOr(&marks[tile].changed_columns[1], groups * 0x01010101u);
 }

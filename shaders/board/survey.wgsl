@@ -38,6 +38,14 @@ fn recount(tile: u32, series: u32, before: u32, now: u32) {
     }
 }
 
+// A word's bit stands for four columns, so its nibble stands for 16.
+fn bit_for_each_nibble(word: u32) -> u32 {
+    var bits = (word | (word >> 1u) | (word >> 2u) | (word >> 3u)) & 0x11111111u;
+    bits = (bits | (bits >> 3u)) & 0x03030303u;
+    bits = (bits | (bits >> 6u)) & 0x000f000fu;
+    return (bits | (bits >> 12u)) & 0xffu;
+}
+
 fn note_liveness(tile: u32, block: u32, is_live: bool) {
     let before = atomicXor(&marks[tile].live_blocks, 1u << block);
     if (before & ~(1u << block)) == 0u {
@@ -72,7 +80,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
 #if COMPARE
         var differing = vec4(0u);
 #for plane in PLANES
-        differing |= texels[$plane] ^ textureLoad(earlier, texel_of(slot, i32(row)), layer_of(slot) + $plane, 0);
+        differing |= texels[$plane] ^ load_texel(earlier, texel_of(slot, i32(row)), layer_of(slot) + $plane);
 #end
         let columns = differing.x | differing.y | differing.z | differing.w;
         changed_columns |= columns;
@@ -87,7 +95,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     }
     if changed != 0u {
         atomicOr(&marks[tile].changed, changed);
-        atomicOr(&marks[tile].changed_columns, changed_columns);
+        atomicOr(&marks[tile].changed_columns[block / 4u], bit_for_each_nibble(changed_columns) << (block % 4u * 8u));
         wake(tile);
     }
 

@@ -1,9 +1,4 @@
-// Starts a plan: lists the slab's tiles that are awake, in order. It is one workgroup.
-#include board/job.wgsl
-#include board/marks.wgsl
-#include plan/plan.wgsl
-
-const LANES = 64u;
+// Starts a plan: lists the slab's tiles that are awake, in order. One whole workgroup calls it.
 
 var<workgroup> found: array<u32, LANES>;
 
@@ -21,8 +16,7 @@ fn restart_totals(is_stalled: bool) {
     atomicStore(&counters.changed_bands, 0u);
 }
 
-@compute @workgroup_size(LANES)
-fn main(@builtin(local_invocation_index) lane: u32) {
+fn gather_awake_tiles(lane: u32) {
     let is_stalled = atomicLoad(&counters.stalled) != 0u;
     let words = select((job.slab_tiles + 31u) / 32u, 0u, is_stalled);
     let share = (words + LANES - 1u) / LANES;
@@ -46,15 +40,15 @@ fn main(@builtin(local_invocation_index) lane: u32) {
     }
 
     if lane < CLASSES {
-        plan.strips[lane] = 0u;
+        atomicStore(&plan.strips[lane], 0u);
     }
     if lane < BLOCKS {
-        plan.blocks[lane] = 0u;
+        atomicStore(&plan.blocks[lane], 0u);
     }
     if lane == LANES - 1u {
         plan.tiles = listed;
-        plan.bands = 0u;
-        launches[0] = vec3((listed + 63u) / 64u, 1u, 1u);
+        atomicStore(&plan.bands, 0u);
+        launches[0] = vec3((listed + LANES - 1u) / LANES, 1u, 1u);
         if job.purpose == STEPPING && job.first_tile == 0u {
             restart_totals(is_stalled);
         }

@@ -1,6 +1,4 @@
 // Ends a plan: hands out the lanes, and sizes the dispatches of one part of a pass and of a count.
-#include board/job.wgsl
-#include plan/plan.wgsl
 
 fn divided_up(dividend: u32, divisor: u32) -> u32 {
     return (dividend + divisor - 1u) / divisor;
@@ -8,17 +6,16 @@ fn divided_up(dividend: u32, divisor: u32) -> u32 {
 
 // As tall as still gives the wanted lanes, but never so short that most rows are halo.
 fn rows_to_walk() -> u32 {
-    let shared_out = clamp(plan.bands * u32(BAND_ROWS) / job.wanted_lanes, max(16u, 2u * job.depth), 256u);
+    let shared_out = clamp(atomicLoad(&plan.bands) * u32(BAND_ROWS) / job.wanted_lanes, max(16u, 2u * job.depth), 256u);
     return 2u << firstLeadingBit(shared_out - 1u);
 }
 
-@compute @workgroup_size(1)
-fn main() {
+fn size_dispatches() {
     let lane_rows = select(job.lane_rows, rows_to_walk(), job.lane_rows == 0u);
     var lanes = 0u;
     for (var rank = 0u; rank < CLASSES; rank++) {
         plan.first_lanes[rank] = lanes;
-        lanes += plan.strips[CLASSES - 1u - rank] * lanes_a_strip(CLASSES - 1u - rank, lane_rows);
+        lanes += atomicLoad(&plan.strips[CLASSES - 1u - rank]) * lanes_a_strip(CLASSES - 1u - rank, lane_rows);
     }
     plan.first_lanes[CLASSES] = lanes;
     plan.lane_rows = lane_rows;
@@ -32,7 +29,7 @@ fn main() {
 
     var blocks = 0u;
 #for block in 8
-    blocks = max(blocks, plan.blocks[$block]);
+    blocks = max(blocks, atomicLoad(&plan.blocks[$block]));
 #end
     plan.survey_groups = divided_up(divided_up(blocks, 64u), job.parts);
     launches[2] = vec3(BLOCKS, plan.survey_groups, 1u);

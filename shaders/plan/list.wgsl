@@ -1,10 +1,6 @@
 // Turns the wanted bands of each awake tile into blocks to count and, before a round, strips to step.
 //
 // With JOINS, tiles that are side by side share a strip, and so do wholly wanted tiles below each other.
-#include board/job.wgsl
-#include board/lattice.wgsl
-#include board/marks.wgsl
-#include plan/plan.wgsl
 
 // The tiles across a strip, and the bands that any of them wants.
 struct Run {
@@ -85,12 +81,7 @@ fn add_strips(start: Place) {
 }
 #end
 
-@compute @workgroup_size(64)
-fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    if id.x >= plan.tiles {
-        return;
-    }
-    let tile = plan.lists[id.x];
+fn list_work(tile: u32) {
     let wanted = atomicLoad(&marks[tile].wanted);
 #for block in 8
     if (wanted & bands_of_block($block)) != 0u {
@@ -102,7 +93,8 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     // The count after the round marks and wakes whatever has changed by then.
     let changed = atomicExchange(&marks[tile].changed, 0u);
-    atomicStore(&marks[tile].changed_columns, 0u);
+    atomicStore(&marks[tile].changed_columns[0], 0u);
+    atomicStore(&marks[tile].changed_columns[1], 0u);
     atomicAnd(&awake[tile / 32u], ~(1u << (tile % 32u)));
     atomicAdd(&plan.bands, countOneBits(wanted));
     atomicAdd(&counters.listed_tiles, u32(wanted != 0u));

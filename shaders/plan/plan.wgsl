@@ -1,6 +1,6 @@
 // One slab's work: the tiles that are awake, the strips to step and the blocks to count.
 
-#if APPENDS
+#if PLANS
 alias Length = atomic<u32>;
 #else
 alias Length = u32;
@@ -72,7 +72,7 @@ struct Assignment {
     lane: u32,
 }
 
-#if APPENDS
+#if PLANS
 #else
 // With `together` a strip's lanes follow each other. Otherwise neighbouring lanes have the same rows of
 // different strips. `lane` must be below the last end.

@@ -1,32 +1,48 @@
 // Where a tile's changes can get to within `job.reach` cells.
 
+// Each vector is for the tiles to the left, for the tile's own column, and for those to the right.
 struct Reach {
     // A bit for each way.
     ways: u32,
-    // The tile's own bands, and the rows by which it passes the top and the bottom.
-    bands: u32,
-    over: vec2<i32>,
+    // The bands that are level with the tile, and the rows by which it passes the top and the bottom.
+    bands: vec3<u32>,
+    over_top: vec3<i32>,
+    over_bottom: vec3<i32>,
+}
+
+// The changed bands whose changes can get past the left side, all of them, and those that can pass the right.
+fn changes_by_side(place: Place) -> vec3<u32> {
+    let inner = used_columns(place) + vec2(1, -1) * i32(job.reach);
+    let ends = vec2<u32>(clamp(inner + vec2(15, 0), vec2(0), vec2(128))) / 16u;
+    let near_side = vec2((1u << ends.x) - 1u, 0xffu & (0xffu << ends.y));
+    let columns = vec2(atomicLoad(&marks[place.tile].changed_columns[0]), atomicLoad(&marks[place.tile].changed_columns[1]));
+    var bands = vec2(0u);
+#for block in 8
+    bands |= select(vec2(0u), vec2(bands_of_block($block)), (vec2(columns[$block / 4] >> ($block % 4u * 8u)) & near_side) != vec2(0u));
+#end
+    return vec3(bands.x, ~0u, bands.y) & vec3(atomicLoad(&marks[place.tile].changed));
 }
 
 fn reach_of(place: Place) -> Reach {
-    let changed = atomicLoad(&marks[place.tile].changed);
-    let changed_columns = atomicLoad(&marks[place.tile].changed_columns);
+    let changed = changes_by_side(place);
     let reach = i32(job.reach);
     var bands = changed;
     for (var spread = 0; spread < reach; spread += BAND_ROWS) {
-        bands |= (bands << 1u) | (bands >> 1u);
+        bands |= (bands << vec3(1u)) | (bands >> vec3(1u));
     }
-    let rows = vec2<i32>(vec2(firstTrailingBit(changed), firstLeadingBit(changed) + 1u)) * BAND_ROWS;
-    let columns = vec2<i32>(vec2(firstTrailingBit(changed_columns), firstLeadingBit(changed_columns) + 1u)) * 4;
-    let over = (rows - used_rows(place)) * vec2(-1, 1) + reach;
-    let past = (columns - used_columns(place)) * vec2(-1, 1) + reach;
-    let across = u32(past.x > 0) | 2u | (u32(past.y > 0) << 2u);
-    let down = u32(over.x > 0) | 8u | (u32(over.y > 0) << 6u);
-    return Reach(select(0u, across * down, changed != 0u), bands, over);
+    let rows = used_rows(place);
+    let over_top = rows.x + reach - vec3<i32>(firstTrailingBit(changed)) * BAND_ROWS;
+    let over_bottom = vec3<i32>(firstLeadingBit(changed) + 1u) * BAND_ROWS + reach - rows.y;
+    let down = vec3<u32>(over_top > vec3(0)) | vec3(8u) | (vec3<u32>(over_bottom > vec3(0)) << vec3(6u));
+    let across = select(vec3(0u), vec3(1u, 2u, 4u), changed != vec3(0u));
+    return Reach(dot(across, down), bands, over_top, over_bottom);
 }
 
 fn bands_reached(reach: Reach, direction: vec2<i32>, there: Place) -> u32 {
+    let side = direction.x + 1;
     let rows = used_rows(there);
-    let entered = select(vec2(rows.x, rows.x + reach.over.y), vec2(rows.y - reach.over.x, rows.y), direction.y < 0);
-    return select(bands_within(entered), reach.bands, direction.y == 0) & bands_within(rows);
+    let from_above = vec2(rows.x, rows.x + reach.over_bottom[side]);
+    let from_below = vec2(rows.y - reach.over_top[side], rows.y);
+    let entered = bands_within(select(from_above, from_below, direction.y < 0));
+    return select(entered, reach.bands[side], direction.y == 0) & bands_within(rows);
 }

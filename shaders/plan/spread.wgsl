@@ -2,26 +2,17 @@
 //
 // The two textures hold generations t and t - K. Where they agree within G cells of a cell, that cell is the
 // same at every multiple of K up to t + G, and both textures already hold it. So no other band needs a step.
-#include board/job.wgsl
-#include board/lattice.wgsl
-#include board/marks.wgsl
-#include plan/plan.wgsl
-#include plan/reach.wgsl
-#if PLANE
-#include plane/table.wgsl
-#end
 
-@compute @workgroup_size(64)
-fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    if id.x >= plan.tiles || atomicLoad(&counters.stalled) != 0u {
+fn spread_from(tile: u32) {
+    if atomicLoad(&counters.stalled) != 0u {
         return;
     }
-    let place = place_of(plan.lists[id.x]);
+    let place = place_of(tile);
 #if PLANE
-    for (var ways = records[place.tile].claimed; ways != 0u; ways &= ways - 1u) {
-        link_all_ways(linked(place.tile, firstTrailingBit(ways)));
+    for (var ways = records[tile].claimed; ways != 0u; ways &= ways - 1u) {
+        link_all_ways(linked(tile, firstTrailingBit(ways)));
     }
-    records[place.tile].claimed = 0u;
+    records[tile].claimed = 0u;
 #end
     let reach = reach_of(place);
     for (var ways = reach.ways; ways != 0u; ways &= ways - 1u) {
@@ -30,7 +21,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
 #if PLANE
         // Another tile claimed it, and may not have linked it yet.
         if there.tile == NO_TILE {
-            there.tile = find_tile(key_beside(place.tile, firstTrailingBit(ways)));
+            there.tile = find_tile(key_beside(tile, firstTrailingBit(ways)));
         }
 #end
         if there.tile != NO_TILE {

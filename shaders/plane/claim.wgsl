@@ -1,10 +1,4 @@
 // Gives the plane a tile wherever a change can reach during the round. `plan/spread.wgsl` links it.
-#include board/job.wgsl
-#include board/lattice.wgsl
-#include board/marks.wgsl
-#include plan/plan.wgsl
-#include plan/reach.wgsl
-#include plane/table.wgsl
 
 // Cells stay within 2^62 of the origin, which is 2^55 tiles across and 2^54 down.
 fn is_within_limits(key: vec4<u32>) -> bool {
@@ -34,12 +28,7 @@ fn claim(tile: u32, way: u32) -> bool {
     return true;
 }
 
-@compute @workgroup_size(64)
-fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    if id.x >= plan.tiles {
-        return;
-    }
-    let tile = plan.lists[id.x];
+fn claim_around(tile: u32) {
     var missing = 0u;
 #for way in 9
     missing |= u32(linked(tile, $way) == NO_TILE) << $way;

@@ -9,6 +9,37 @@
 #include step/row.wgsl
 #include step/tally.wgsl
 
+// One stage's turn. It is one call, because Mesa's time to inline grows with the square of a function's calls.
+fn advance_row(memory: ptr<function, array<Memory, $WORDS>>, row: Row, odd_row: bool) -> Row {
+    let own = sides_of(row[4], row[0], row[1], row[2], row[3], row[4], 4u);
+    let halo = sides_of(row[3], row[4], row[4], row[4], row[4], row[0], 1u);
+    let west = array(own.west[0], own.west[1], own.west[2], own.west[3], halo.west[0]);
+    let east = array(own.east[0], own.east[1], own.east[2], own.east[3], halo.east[0]);
+    var next: Row;
+#for word in WORDS
+    {
+        let advanced = advance((*memory)[$word], west[$word], row[$word], east[$word], $word % 2 == 1, odd_row);
+        (*memory)[$word] = advanced.memory;
+        next[$word] = advanced.word;
+    }
+#end
+    return next;
+}
+
+#if DEAD
+// Row `y` without what lies beyond the edges.
+fn within(row: Row, inside: RowWords, y: i32) -> Row {
+    let is_inside = inside_row(y);
+    var kept = row;
+#for word in WORDS
+#for plane in PLANES
+    kept[$word][$plane] &= inside[$word] & is_inside;
+#end
+#end
+    return kept;
+}
+#end
+
 fn step_rows(rows: vec2<i32>, any_slab: bool) {
 #if DEAD
     let inside = inside_columns();
@@ -23,28 +54,11 @@ fn step_rows(rows: vec2<i32>, any_slab: bool) {
 #end
 #for stage in DEPTH
 #for line in UNROLL
-        {
-            let row = row$line;
-            let own = sides_of(row[4], row[0], row[1], row[2], row[3], row[4], 4u);
-            let halo = sides_of(row[3], row[4], row[4], row[4], row[4], row[0], 1u);
-            let west = array(own.west[0], own.west[1], own.west[2], own.west[3], halo.west[0]);
-            let east = array(own.east[0], own.east[1], own.east[2], own.east[3], halo.east[0]);
 #if DEAD
-            let is_inside = inside_row(first + $line - $stage - 1);
+        row$line = within(advance_row(&memory$stage, row$line, $line % 2 == 1), inside, first + $line - $stage - 1);
+#else
+        row$line = advance_row(&memory$stage, row$line, $line % 2 == 1);
 #end
-#for word in WORDS
-            {
-                let advanced = advance(memory$stage[$word], west[$word], row[$word], east[$word], $word % 2 == 1, $line % 2 == 1);
-                memory$stage[$word] = advanced.memory;
-                row$line[$word] = advanced.word;
-#if DEAD
-#for plane in PLANES
-                row$line[$word][$plane] &= inside[$word] & is_inside;
-#end
-#end
-            }
-#end
-        }
 #end
 #end
 #for line in UNROLL

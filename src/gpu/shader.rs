@@ -41,6 +41,7 @@ const FILES: &[(&str, &str)] = embedded![
     "plan/plan.wgsl",
     "plan/reach.wgsl",
     "plan/spread.wgsl",
+    "plan/stages.wgsl",
     "plane/claim.wgsl",
     "plane/rebuild.wgsl",
     "plane/table.wgsl",

@@ -53,6 +53,11 @@ impl Work {
             ..Self::zeroed()
         }
     }
+
+    /// Whether a strip can be more than one tile.
+    pub(super) fn joins_tiles(&self) -> bool {
+        self.span * self.stack > 1
+    }
 }
 
 #[repr(C)]

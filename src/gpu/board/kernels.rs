@@ -56,13 +56,24 @@ impl SlabKernel {
 /// The board's own kernels.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Stage {
-    MarkAll { live: bool, changes: bool, wants: bool },
+    MarkAll {
+        live: bool,
+        changes: bool,
+        wants: bool,
+    },
     Claim,
     Spread,
     Gather,
-    List { joins: bool },
+    List {
+        joins: bool,
+    },
     Launch,
-    Survey { compares: bool, by_state: bool },
+    /// All five of those, for a round that joins no tiles.
+    WholePlan,
+    Survey {
+        compares: bool,
+        by_state: bool,
+    },
     ClearTable,
     SortTiles,
     LinkTiles,
@@ -98,6 +109,8 @@ impl Board {
     fn compile(&self, stage: Stage) -> SlabKernel {
         use Resource::*;
         let planning = |file| self.shader(file).with("PLANS", true).with("RELINKS", true);
+        let one_stage = |flag| planning("plan/stages.wgsl").with(flag, true);
+        let on_any_board = |flag| self.plain_shader("plan/stages.wgsl").with("PLANS", true).with(flag, true);
         let (shader, resources): (Shader, &[Resource]) = match stage {
             Stage::MarkAll { live, changes, wants } => (
                 self.shader("board/mark_all.wgsl")
@@ -106,28 +119,26 @@ impl Board {
                     .with("WANTS", wants),
                 &[Job, Records, Marks, Awake],
             ),
-            Stage::Claim => (planning("plane/claim.wgsl"), &[Job, Records, Marks, Counters, Plan, Table]),
-            Stage::Spread => {
-                (planning("plan/spread.wgsl"), &[Job, Records, Marks, Awake, Counters, Plan, Table])
+            Stage::Claim => (one_stage("CLAIMS"), &[Job, Records, Marks, Counters, Plan, Table]),
+            Stage::Spread => (one_stage("SPREADS"), &[Job, Records, Marks, Awake, Counters, Plan, Table]),
+            Stage::Gather => (on_any_board("GATHERS"), &[Job, Awake, Counters, Plan, Launches]),
+            Stage::List { joins: true } => {
+                (one_stage("LISTS").with("JOINS", true), &[Job, Records, Marks, Awake, Counters, Plan])
             }
-            Stage::Gather => (
-                self.plain_shader("plan/gather.wgsl").with("PLANS", true),
-                &[Job, Awake, Counters, Plan, Launches],
+            Stage::List { joins: false } => (on_any_board("LISTS"), &[Job, Marks, Awake, Counters, Plan]),
+            Stage::Launch => (on_any_board("LAUNCHES"), &[Job, Plan, Launches]),
+            Stage::WholePlan => (
+                ["SPREADS", "GATHERS", "LISTS", "LAUNCHES"]
+                    .into_iter()
+                    .fold(one_stage("FUSED").with("CLAIMS", self.is_plane()), |shader, stage| {
+                        shader.with(stage, true)
+                    }),
+                &[Job, Records, Marks, Awake, Counters, Plan, Launches, Table],
             ),
-            Stage::List { joins: true } => (
-                planning("plan/list.wgsl").with("APPENDS", true).with("JOINS", true),
-                &[Job, Records, Marks, Awake, Counters, Plan],
-            ),
-            Stage::List { joins: false } => (
-                self.plain_shader("plan/list.wgsl").with("PLANS", true).with("APPENDS", true),
-                &[Job, Marks, Awake, Counters, Plan],
-            ),
-            Stage::Launch => {
-                (self.plain_shader("plan/launch.wgsl").with("PLANS", true), &[Job, Plan, Launches])
-            }
             Stage::Survey { compares, by_state } => {
                 let shader = self
                     .cell_shader("board/survey.wgsl")
+                    .with("READS_STORAGE", self.gpu.is_lavapipe())
                     .with("COMPARE", compares)
                     .with("BY_STATE", by_state);
                 let always = [Job, Marks, Awake, Counters, Plan, Front, Densities, DrawnDensities];
@@ -221,7 +232,7 @@ impl Board {
 
     pub(super) fn run_stage(&mut self, stage: Stage, work: Work, recorder: &mut Recorder) {
         let over = match stage {
-            Stage::Gather | Stage::Launch => Over::OneGroup,
+            Stage::Gather | Stage::Launch | Stage::WholePlan => Over::OneGroup,
             Stage::MarkAll { .. } | Stage::ClearTable | Stage::SortTiles | Stage::LinkTiles => {
                 Over::EveryTile
             }

@@ -13,6 +13,9 @@ use super::{BAND_ROWS, Board, PlanHead, Purpose, UsedPart, Work};
 use crate::error::Result;
 use crate::gpu::recorder::{Readback, Recorder};
 
+/// The most tiles that one workgroup plans for. Its loops then stay far below lavapipe's limit.
+const MOST_FUSED_TILES: u32 = 4096;
+
 /// The `Edit` of `board/mark_edits.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -42,7 +45,7 @@ impl Board {
             key: [key.x, key.y],
             tile,
             bands: groups_of(part.rows, BAND_ROWS),
-            columns: groups_of(part.columns, 4),
+            columns: groups_of(part.columns, 16),
             padding: 0,
         }
     }
@@ -82,6 +85,11 @@ impl Board {
         } else {
             if self.is_plane() {
                 self.prepare_directory(recorder);
+            }
+            if self.plans_in_one_dispatch(work) {
+                return self.run_stage(Stage::WholePlan, work, recorder);
+            }
+            if self.is_plane() {
                 self.run_stage(Stage::Claim, work, recorder);
             }
             self.run_stage(Stage::Spread, work, recorder);
@@ -89,9 +97,15 @@ impl Board {
         self.plan_wanted(work, recorder);
     }
 
+    /// A software adapter wakes its threads for each dispatch, which takes longer than planning a small board.
+    fn plans_in_one_dispatch(&self, work: Work) -> bool {
+        let is_small = self.pool.slabs.len() == 1 && self.pool.capacity() <= MOST_FUSED_TILES;
+        self.gpu.is_software() && is_small && !work.joins_tiles()
+    }
+
     pub(super) fn plan_wanted(&mut self, work: Work, recorder: &mut Recorder) {
         self.run_stage(Stage::Gather, work, recorder);
-        self.run_stage(Stage::List { joins: work.span * work.stack > 1 }, work, recorder);
+        self.run_stage(Stage::List { joins: work.joins_tiles() }, work, recorder);
         self.divide_plan(work, recorder);
     }
 

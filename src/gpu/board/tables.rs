@@ -13,7 +13,7 @@ const BINS: usize = 256;
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Marks {
     changed: u32,
-    changed_columns: u32,
+    changed_columns: [u32; 2],
     wanted: u32,
     pub live_blocks: u32,
 }

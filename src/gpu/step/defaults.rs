@@ -43,6 +43,10 @@ impl Gpu {
         Compiler::of(self.info(), self.has_subgroups())
     }
 
+    pub(in crate::gpu) fn is_lavapipe(&self) -> bool {
+        self.compiler() == Compiler::Lavapipe
+    }
+
     /// The gates that the adapter itself does best.
     pub(in crate::gpu) fn gate_set(&self) -> GateSet {
         if self.is_software() { GateSet::Cpu } else { self.card_gate_set() }
@@ -91,7 +95,7 @@ impl Tuning {
             Rule::Group(rule) if rule.group.order() <= 4 || rule.group == Group::Dihedral(3) => [8, 2],
             _ => [1, 1],
         };
-        let is_lavapipe = gpu.compiler() == Compiler::Lavapipe;
+        let is_lavapipe = gpu.is_lavapipe();
         Self {
             variant: Variant::Strips,
             depth: if is_lavapipe { deep } else { shallow },

@@ -70,6 +70,8 @@ impl StepKernel {
             .with("RAGGED", layout.is_ragged)
             .with("SLABS", layout.slabs)
             .with("MANY_SLABS", layout.slabs > 0)
+            // Blocks stay as a card has them, and one texture cannot be bound in both ways at once.
+            .with("READS_STORAGE", gpu.is_lavapipe() && !tuning.is_block() && layout.slabs == 0)
             .with("SPAN", tuning.span)
             .with("READ_TILES", tuning.span + 2)
             .with("OWN_WORDS", 4 * tuning.span)

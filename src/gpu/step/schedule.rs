@@ -106,11 +106,13 @@ impl Schedule {
 
     /// A longer reach steps more rows around each change, and a shorter one needs more plans and surveys.
     fn reach(&self, board: &Board) -> u32 {
-        let is_sparse = self.activity.extent().is_scattered && self.activity.tiles > 48;
-        match board.gpu.is_software() {
-            true if is_sparse => 16,
-            true => 64,
-            false => board.map.reach(),
+        if !board.gpu.is_software() {
+            return board.map.reach();
+        }
+        match (self.activity.extent().is_scattered, self.activity.tiles) {
+            (true, 129..) => 16,
+            (true, 33..) => 32,
+            _ => 64,
         }
     }
 

@@ -1,0 +1,60 @@
+// One stage of a plan. With FUSED it is all of them, in a single workgroup that takes the tiles in turns.
+#include board/job.wgsl
+#include board/lattice.wgsl
+#include board/marks.wgsl
+#include plan/plan.wgsl
+#include plan/reach.wgsl
+#if PLANE
+#include plane/table.wgsl
+#include plane/claim.wgsl
+#end
+#include plan/spread.wgsl
+#include plan/gather.wgsl
+#include plan/list.wgsl
+#include plan/launch.wgsl
+
+const LANES = 64u;
+
+#if FUSED
+const NEXT_TURN = LANES;
+
+fn end_stage() {
+    storageBarrier();
+}
+#else
+// More than any slab's tiles, since each has a lane of its own.
+const NEXT_TURN = 1u << 30u;
+
+fn end_stage() {}
+#end
+
+@compute @workgroup_size(LANES)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+#if CLAIMS
+    for (var listed = id.x; listed < plan.tiles; listed += NEXT_TURN) {
+        claim_around(plan.lists[listed]);
+    }
+    end_stage();
+#end
+#if SPREADS
+    for (var listed = id.x; listed < plan.tiles; listed += NEXT_TURN) {
+        spread_from(plan.lists[listed]);
+    }
+    end_stage();
+#end
+#if GATHERS
+    gather_awake_tiles(id.x);
+    end_stage();
+#end
+#if LISTS
+    for (var listed = id.x; listed < plan.tiles; listed += NEXT_TURN) {
+        list_work(plan.lists[listed]);
+    }
+    end_stage();
+#end
+#if LAUNCHES
+    if id.x == 0u {
+        size_dispatches();
+    }
+#end
+}
