@@ -288,6 +288,31 @@ class Benchmark:
         ]
         table(f"Running {soup} in {VIEW}", ["run", "billion cells/s", *headings], rows)
 
+    def planning(self) -> None:
+        """`bench` only steps. `run` also plans and surveys, and a drawn grid also counts each state."""
+        soup, generations = self.soup("D3", 8192), 1024
+        flags = [*soup.flags(), "--gens", generations]
+        populations = set()
+
+        def trial(command: str, *more: Argument) -> Trial:
+            def seconds() -> float:
+                report = self.call(command, *flags, *more)[0]
+                populations.add(report["population"])
+                return float(report["seconds"] - (report.get("drawing_seconds") or 0))
+
+            return seconds
+
+        def contender(name: str, command: str, *more: Argument) -> Contender:
+            return Contender(name, generations, soup.billions(generations), trial(command, *more))
+
+        others = [
+            contender("`run`", "run"),
+            contender("drawn, less the frames' time", "bench", "--view", VIEW),
+        ]
+        first = contender("`bench`", "bench")
+        self.race(f"Planning rounds: {soup}", first, [(other, 0.9) for other in others], leads=False)
+        expect_equal("the three populations", len(populations), 1)
+
 
 SECTIONS = {
     section.__name__: section
@@ -299,6 +324,7 @@ SECTIONS = {
         Benchmark.plane,
         Benchmark.loading,
         Benchmark.view,
+        Benchmark.planning,
     )
 }
 

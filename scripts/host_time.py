@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Measures the CPU time that Dihedra's own threads spend on a long run, on Linux with Mesa's software adapter.
+"""Measures the CPU time that Dihedra's own threads spend on a long run, on Linux with llvmpipe.
 
-A card does the adapter's part some 200 times faster, and so cannot pass the speed that the host's part allows.
+A card does the adapter's part some 200 times faster, so the host's part limits its speed.
 """
 
 import argparse
@@ -19,7 +19,9 @@ from programs import built_dihedra
 def host_seconds(command: list[str]) -> float:
     threads: dict[int, tuple[str, float]] = {}
     with tempfile.TemporaryDirectory() as cache:
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | {"DIHEDRA_CACHE_DIR": cache})
+        process = subprocess.Popen(
+            command, stdout=subprocess.DEVNULL, env=os.environ | {"DIHEDRA_CACHE_DIR": cache}
+        )
         has_ended = False
         while not has_ended:
             # The ended process is left in place, so that its first thread's total can still be read.
@@ -50,9 +52,12 @@ def main() -> None:
     run += ["--engine", "gpu", *flags, "--gens"]
     short = arguments.gens // 10
     # The first run fills the driver's cache of shaders.
-    _, start, whole = (host_seconds([*run, str(generations)]) for generations in [short, short, arguments.gens])
+    _, start, whole = (
+        host_seconds([*run, str(generations)]) for generations in [short, short, arguments.gens]
+    )
     trillions = arguments.side**2 * (arguments.gens - short) / 1e12
-    print(f"{whole:.3f} s for {arguments.gens} generations, less {start:.3f} s for {short}, over {trillions:.2f} trillion cells")
+    print(f"{whole:.3f} s for {arguments.gens} generations, less {start:.3f} s for {short},")
+    print(f"over {trillions:.2f} trillion cells")
     print(f"= {(whole - start) / trillions:.3f} CPU seconds a trillion cells")
 
 

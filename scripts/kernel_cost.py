@@ -36,9 +36,9 @@ HEADINGS = [
 ]
 
 WORKING = """
-**A kept word** = the vector instructions in the *loop* / the *words* that a turn of it computes / the share of
-those that is *kept*. *With the rest* adds the instructions outside the loop, which run once a pass. *Lane swaps*
-and *bytes* of memory traffic are also for a kept word and generation."""
+**A kept word** = the vector instructions in the *loop* / the *words* that a turn of it computes / the share
+of those that is *kept*. *With the rest* adds the instructions outside the loop, which run once a pass.
+*Lane swaps* and *bytes* of memory traffic are also for a kept word and generation."""
 
 
 def row_for(dihedra: Path, compiler: Path, rule: str, flags: list[str]) -> list[object]:

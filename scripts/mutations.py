@@ -22,7 +22,13 @@ MUTATIONS = [
         "slots_beside(last, -1)",
         "life_is_exact_within_dead_edges_of_any_size",
     ),
-    ("a wrong wrap", "shaders/board/lattice.wgsl", "job.wraps == 1u", "job.wraps == 2u", "life_is_exact_on_a_torus_of_any_size"),
+    (
+        "a wrong wrap",
+        "shaders/board/lattice.wgsl",
+        "job.wraps == 1u",
+        "job.wraps == 2u",
+        "life_is_exact_on_a_torus_of_any_size",
+    ),
     (
         "a swapped D3 product",
         "shaders/step/families/group.wgsl",

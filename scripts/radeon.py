@@ -1,4 +1,4 @@
-"""Has Mesa's AMD driver compile a shader for a Radeon RX 6900 XT that is not there, and reads the assembly."""
+"""Has Mesa's AMD driver compile a shader for an absent Radeon RX 6900 XT, and reads the assembly."""
 
 import os
 import re
@@ -45,13 +45,17 @@ def bindings(code: bytes) -> list[str]:
     while at < len(words):
         instructions.append((words[at] & 0xFFFF, words[at + 1 : at + (words[at] >> 16)]))
         at += words[at] >> 16
-    numbers = {args[0]: args[2] for op, args in instructions if op == DECORATE and args[1] == BINDING_DECORATION}
+    numbers = {
+        args[0]: args[2] for op, args in instructions if op == DECORATE and args[1] == BINDING_DECORATION
+    }
     # An image's operand is 1 if it is sampled and 2 for storage. Their descriptors are 2 and 3.
     images = {args[0]: args[6] + 1 for op, args in instructions if op == TYPE_IMAGE}
     pointees = {args[0]: args[2] for op, args in instructions if op == TYPE_POINTER}
 
     def kind(pointer: int, storage: int) -> int:
-        return int(images.get(pointees[pointer], UNIFORM_BUFFER if storage == UNIFORM_STORAGE else STORAGE_BUFFER))
+        return int(
+            images.get(pointees[pointer], UNIFORM_BUFFER if storage == UNIFORM_STORAGE else STORAGE_BUFFER)
+        )
 
     variables = [args for op, args in instructions if op == VARIABLE and args[1] in numbers]
     return [f"{numbers[args[1]]}:{kind(args[0], args[2])}" for args in variables]

@@ -99,6 +99,23 @@ fn ships_at_the_speed_of_light_cross_every_seam_and_wrap() {
     }
 }
 
+/// The ships are too far apart to wake a tile for each other, and one of them only just gets there in a round.
+#[test]
+fn a_change_reaches_the_next_tile_from_every_column() {
+    let moon = [(1, 0), (0, 1), (0, 2), (1, 3)];
+    for (sign, space) in [1, -1]
+        .into_iter()
+        .flat_map(|sign| [Space::Infinite, Space::Torus(Size::new(203, 2600))].map(|space| (sign, space)))
+    {
+        let ship =
+            |number: i64| moon.map(|(x, y)| (Point::new(sign * x + number, y + 160 * (number - 8)), 1));
+        let fleet: Cells = (0..16).flat_map(ship).collect();
+        let mut twins = Twins::new(&Backend::on(gpu(), shallow(4)), rule("B2/S"), space).unwrap();
+        twins.both(|engine| stamp(engine, &fleet).and_then(|()| engine.step(256))).unwrap();
+        assert_eq!(twins.subject.population().unwrap(), 64);
+    }
+}
+
 #[test]
 fn a_glider_goes_round_a_torus_and_comes_home() {
     let backend = Backend::on(&gpu_with_seams(), KernelChoice::default());

@@ -91,8 +91,9 @@ impl TileMap {
 
     /// How far a change can spread without passing a tile's neighbours.
     pub fn reach(&self) -> u32 {
-        let is_whole =
-            |size: crate::grid::Size| size.width % TILE.width == 0 && size.height % TILE.height == 0;
+        let is_whole = |size: crate::grid::Size| {
+            size.width.is_multiple_of(TILE.width) && size.height.is_multiple_of(TILE.height)
+        };
         if self.space.size().is_none_or(is_whole) { TILE.width as u32 } else { NARROWEST as u32 }
     }
 

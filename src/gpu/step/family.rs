@@ -159,7 +159,7 @@ fn group(shader: Shader, rule: GroupRule, gate_set: GateSet, from_table: bool) -
 fn with_algebra(shader: Shader, group: Group, table: &[Vec<u8>], gate_set: GateSet) -> (Shader, usize) {
     let planes = planes_for(group.order().into());
     // With the flip in a bit of its own, a product takes a third of the gates.
-    let code = |state: u8| state % group.rotations() | (state / group.rotations()) << (planes - 1);
+    let code = |state: u8| (state % group.rotations()) | ((state / group.rotations()) << (planes - 1));
     let state_of = |bits: u32| (0..group.order()).find(|&state| u32::from(code(state)) == bits);
     // A case is the four bits of `a`, and above them those of `b`.
     let derive = |operands: &[&str], result: &dyn Fn(u32) -> Option<u8>| {
