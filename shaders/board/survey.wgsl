@@ -80,7 +80,11 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
 #if COMPARE
         var differing = vec4(0u);
 #for plane in PLANES
-        differing |= texels[$plane] ^ load_texel(earlier, texel_of(slot, i32(row)), layer_of(slot) + $plane);
+#if READS_STORAGE
+        differing |= texels[$plane] ^ textureLoad(earlier, texel_of(slot, i32(row)), layer_of(slot) + $plane);
+#else
+        differing |= texels[$plane] ^ textureLoad(earlier, texel_of(slot, i32(row)), layer_of(slot) + $plane, 0);
+#end
 #end
         let columns = differing.x | differing.y | differing.z | differing.w;
         changed_columns |= columns;

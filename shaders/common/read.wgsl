@@ -2,7 +2,11 @@
 fn read_texels(slot: u32, row: i32) -> Texels {
     var texels: Texels;
 #for plane in PLANES
-    texels[$plane] = load_texel(cells, texel_of(slot, row), layer_of(slot) + $plane);
+#if READS_STORAGE
+    texels[$plane] = textureLoad(cells, texel_of(slot, row), layer_of(slot) + $plane);
+#else
+    texels[$plane] = textureLoad(cells, texel_of(slot, row), layer_of(slot) + $plane, 0);
+#end
 #end
     return texels;
 }

@@ -11,23 +11,14 @@ const BLOCKS = 8u;
 const BAND_ROWS = 8;
 const NO_TILE = 0xffffffffu;
 
-alias Sink = texture_storage_2d_array<rgba32uint, write>;
-
 #if READS_STORAGE
 // Only for lavapipe, where reading a sampled texture is a call that saves every register.
 alias Source = texture_storage_2d_array<rgba32uint, read>;
-
-fn load_texel(source: Source, at: vec2<i32>, layer: i32) -> vec4<u32> {
-    return textureLoad(source, at, layer);
-}
 #else
 // The texture that is read is bound as a sampled one. On DX12, only that change of use gets a barrier.
 alias Source = texture_2d_array<u32>;
-
-fn load_texel(source: Source, at: vec2<i32>, layer: i32) -> vec4<u32> {
-    return textureLoad(source, at, layer, 0);
-}
 #end
+alias Sink = texture_storage_2d_array<rgba32uint, write>;
 
 // The same 128 cells in every plane.
 alias Texels = array<vec4<u32>, $PLANES>;

@@ -72,6 +72,7 @@ fn the_validation_layer_has_nothing_to_say_about_verify() {
     let settings = [
         "validate_sync = true",
         "syncval_shader_accesses_heuristic = true",
+        "check_shaders_caching = false",
         "report_flags = error,warn,info",
         "log_filename = layer.log",
         // naga gives every array a stride, which newer layers object to. wgpu silences that too, as its bug 7696.

@@ -176,16 +176,16 @@ fn an_srgb_target_shows_the_same_colours() {
 #[test]
 fn no_frame_shows_a_half_finished_generation() {
     // Strips of one row are so wasteful that a pass takes several submissions.
-    let backend =
-        Backend::on(&gpu_with_seams(), KernelChoice { strip_rows: Some(1), ..KernelChoice::default() });
-    let size = Size::new(500, 290);
+    let kernel = KernelChoice { strip_rows: Some(1), depth: Some(16), ..KernelChoice::default() };
+    let (backend, size) = (Backend::on(&gpu_with_seams(), kernel), Size::new(500, 290));
     let mut twins = souped(&backend, Rule::LIFE, Space::Torus(size), size, 0);
     twins.subject.set_pace(Pace::Watched);
     let mut whole = vec![cells(&mut twins.reference).unwrap()];
     for frame in 0..12 {
         nudge(&mut twins.subject, 64);
-        if twins.reference.generation() != twins.subject.generation() {
-            twins.reference.advance(twins.subject.generation(), None).unwrap();
+        // One submission may hold several passes, and a survey after any of them.
+        while twins.reference.generation() < twins.subject.generation() {
+            twins.reference.step(16).unwrap();
             whole.push(cells(&mut twins.reference).unwrap());
         }
         // Far out, the picture may lag; it must still be of one generation.
