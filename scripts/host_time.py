@@ -2,6 +2,7 @@
 """Measures the CPU time that Dihedra's own threads spend on a long run, on Linux with llvmpipe.
 
 A card does the adapter's part some 200 times faster, so the host's part limits its speed.
+Any other flags go to `dihedra run`.
 """
 
 import argparse
@@ -12,16 +13,38 @@ import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from programs import built_dihedra
 
+# Start-up varies by more than the rest takes, so this share of the adapter's time is left out.
+LEFT_OUT = 0.1
 
-def host_seconds(command: list[str]) -> float:
+
+class Sample(NamedTuple):
+    """CPU seconds so far."""
+
+    own: float
+    stepping: float
+
+
+def sample_of(threads: dict[int, tuple[str, float]]) -> Sample:
+    in_order = [threads[number] for number in sorted(threads)]
+    named = [at for at, (name, _) in enumerate(in_order) if name.startswith("llvmpipe-")]
+    if not named:
+        return Sample(0, 0)
+    # Mesa's threads are those with its name, the one before them, and as many after them, which step.
+    seconds = [seconds for _, seconds in in_order]
+    first, stepping, end = named[0] - 1, named[-1] + 1, named[-1] + 1 + len(named)
+    return Sample(sum(seconds[:first] + seconds[end:]), sum(seconds[stepping:end]))
+
+
+def samples_of(command: list[str]) -> list[Sample]:
     threads: dict[int, tuple[str, float]] = {}
+    samples = []
     with tempfile.TemporaryDirectory() as cache:
-        process = subprocess.Popen(
-            command, stdout=subprocess.DEVNULL, env=os.environ | {"DIHEDRA_CACHE_DIR": cache}
-        )
+        environment = os.environ | {"DIHEDRA_CACHE_DIR": cache}
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment)
         has_ended = False
         while not has_ended:
             # The ended process is left in place, so that its first thread's total can still be read.
@@ -30,16 +53,11 @@ def host_seconds(command: list[str]) -> float:
                 with suppress(OSError):
                     nanoseconds = int((task / "schedstat").read_text().split()[0])
                     threads[int(task.name)] = (task / "comm").read_text(), nanoseconds / 1e9
+            samples.append(sample_of(threads))
             time.sleep(0.02)
         if process.wait() != 0:
             sys.exit("error: the run failed")
-    in_order = [threads[number] for number in sorted(threads)]
-    named = [at for at, (name, _) in enumerate(in_order) if name.startswith("llvmpipe-")]
-    if not named:
-        sys.exit("error: this can only tell the threads of llvmpipe from Dihedra's")
-    # Mesa's threads are those with its name, the one before them, and as many again after them.
-    own = in_order[: named[0] - 1] + in_order[named[-1] + 1 + len(named) :]
-    return sum(seconds for _, seconds in own)
+    return samples
 
 
 def main() -> None:
@@ -49,16 +67,15 @@ def main() -> None:
     parser.add_argument("--dihedra", type=Path, help="the program (default: a release build of this tree)")
     arguments, flags = parser.parse_known_args()
     run = [str(arguments.dihedra or built_dihedra()), "run", "--size", str(arguments.side), "--soup", "1"]
-    run += ["--engine", "gpu", *flags, "--gens"]
-    short = arguments.gens // 10
-    # The first run fills the driver's cache of shaders.
-    _, start, whole = (
-        host_seconds([*run, str(generations)]) for generations in [short, short, arguments.gens]
-    )
-    trillions = arguments.side**2 * (arguments.gens - short) / 1e12
-    print(f"{whole:.3f} s for {arguments.gens} generations, less {start:.3f} s for {short},")
-    print(f"over {trillions:.2f} trillion cells")
-    print(f"= {(whole - start) / trillions:.3f} CPU seconds a trillion cells")
+    samples = samples_of([*run, "--gens", str(arguments.gens), "--engine", "gpu", *flags])
+    end = samples[-1]
+    if end.stepping == 0:
+        sys.exit("error: this can only tell the threads of llvmpipe from Dihedra's")
+    start = next(sample for sample in samples if sample.stepping >= LEFT_OUT * end.stepping)
+    # A soup's first generations are its slowest, so at least this many cells came after `start`.
+    trillions = arguments.side**2 * arguments.gens * (1 - LEFT_OUT) / 1e12
+    print(f"({end.own:.3f} s in all - {start.own:.3f} s at the start) / {trillions:.2f} trillion cells")
+    print(f"= {(end.own - start.own) / trillions:.3f} CPU seconds a trillion cells")
 
 
 if __name__ == "__main__":

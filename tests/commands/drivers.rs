@@ -25,7 +25,7 @@ fn json_from(command: &mut Command) -> Value {
 }
 
 #[test]
-fn the_kernel_for_cards_equals_the_reference_with_subgroups_of_8_and_16() {
+fn the_optimised_kernels_equal_the_reference_with_subgroups_of_8_and_16() {
     let folder = Folder::new();
     for lanes in [8, 16] {
         let with_lanes = |arguments: &str| {
@@ -34,12 +34,14 @@ fn the_kernel_for_cards_equals_the_reference_with_subgroups_of_8_and_16() {
                 ("LP_NATIVE_VECTOR_WIDTH", (32 * lanes).to_string()),
                 ("MESA_SHADER_CACHE_DISABLE", "true".into()),
             ];
-            json_from(on_lavapipe(&folder, arguments).envs(width))
+            // `scripts/test` turns off the driver's optimiser, which users have on.
+            json_from(on_lavapipe(&folder, arguments).envs(width).env_remove("GALLIVM_PERF"))
         };
         assert_eq!(with_lanes("adapters")[0]["adapter_report"]["subgroups"], json!([lanes, lanes]));
         for what in [
             "gpu --size 4096 --gens 25",
             "gpu --size 707x523 --rule D3 --gens 13",
+            "auto --size 707x523 --gens 33",
             "shuffle --size 1152x600 --span 4 --unroll 4 --gens 49",
             "shuffle --size 707x523 --rule D3 --edges dead --gens 13",
         ] {

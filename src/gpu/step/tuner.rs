@@ -90,8 +90,9 @@ impl Tuning {
 }
 
 impl Tuner {
+    /// A software adapter waits longer, because it compiles the candidates on the cores that step the cells.
     pub fn new(gpu: &Gpu) -> Self {
-        Self::after(Duration::from_secs(if gpu.is_software() { 30 } else { 3 }))
+        Self::after(Duration::from_secs(if gpu.is_software() { 60 } else { 3 }))
     }
 
     pub fn after(work: Duration) -> Self {
