@@ -62,8 +62,8 @@ impl<T> Pacer<T> {
         Duration::from_millis(match (self.pace, self.gpu.is_software()) {
             (Pace::Watched, false) => 6,
             // A software adapter's threads stand idle for longer between submissions.
-            (Pace::Watched, true) => 12,
-            (Pace::Batch, _) | (Pace::Attended, false) => 30,
+            (Pace::Watched | Pace::Batch, true) => 12,
+            (Pace::Batch | Pace::Attended, false) => 30,
             (Pace::Attended, true) => 100,
         })
     }

@@ -110,7 +110,7 @@ impl Schedule {
             return board.map.reach();
         }
         match (self.activity.extent().is_scattered, self.activity.tiles) {
-            (true, 129..) => 16,
+            (true, 49..) => 16,
             (true, 33..) => 32,
             _ => 64,
         }
