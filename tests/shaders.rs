@@ -55,8 +55,9 @@ fn verify_and_translate(gpu: &Gpu) {
             !(source.contains("@compute") && source.contains("var<uniform>")),
             "{file} would leak on lavapipe"
         );
-        // Lavapipe is never DX12, and reads a storage texture faster in these two.
-        let has_own_form = is_lavapipe && ["step/strip.wgsl", "board/survey.wgsl"].contains(file);
+        // Lavapipe is never DX12, and reads a storage texture faster in these three.
+        let has_own_form =
+            is_lavapipe && ["step/strip.wgsl", "step/naive.wgsl", "board/survey.wgsl"].contains(file);
         for line in source.lines().filter(|line| line.contains("texture_storage") && line.contains(", read>"))
         {
             assert!(has_own_form && line.starts_with("alias Source"), "{file} would get no barrier on DX12");

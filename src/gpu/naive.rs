@@ -64,6 +64,7 @@ impl NaiveEngine {
             textures.ok_or_else(|| Error::input(format!("the naive kernel has no memory for a {space}")))?;
 
         let shader = Shader::new("step/naive.wgsl")
+            .with("READS_STORAGE", gpu.is_lavapipe())
             .with("STATES", rule.states())
             .with("GROUP", matches!(rule, Rule::Group(_)))
             .with("DEAD", space.edges() == Edges::Dead);
