@@ -23,8 +23,9 @@ pub struct Candidate {
 ///
 /// The tasks of a job may all see the same identical cards, so they take them in turn by their `task` number.
 pub fn choose_adapter(candidates: &[Candidate], wanted: Option<&str>, task: usize) -> Result<usize> {
-    let number =
-        wanted.and_then(|wanted| wanted.parse().ok()).filter(|&number: &usize| number < candidates.len());
+    // Nearly any name has some digit in it, but "4090" is part of a name.
+    let is_number = |&number: &usize| number < candidates.len().max(10);
+    let number = wanted.and_then(|wanted| wanted.parse().ok()).filter(is_number);
     let part = wanted.unwrap_or_default().to_lowercase();
     let is_wanted = |(index, candidate): &(usize, &Candidate)| {
         number.map_or_else(|| candidate.name.to_lowercase().contains(&part), |number| number == *index)
@@ -34,9 +35,11 @@ pub fn choose_adapter(candidates: &[Candidate], wanted: Option<&str>, task: usiz
         let listed =
             candidates.iter().enumerate().map(|(index, candidate)| format!("{index}: {}", candidate.name));
         let (wanted, listed) = (wanted.unwrap_or_default(), listed.collect::<Vec<_>>().join("; "));
-        return Err(Error::input(format!(
-            "no adapter's name contains {wanted:?}, nor is it one's number; there are: {listed}"
-        )));
+        let problem = match number {
+            Some(number) => format!("no adapter has the number {number}"),
+            None => format!("no adapter's name contains {wanted:?}"),
+        };
+        return Err(Error::input(format!("{problem}; there are: {listed}")));
     }
     matching.retain(|(_, candidate)| candidate.is_usable);
     let &(_, best) =

@@ -25,10 +25,10 @@ fn the_tasks_on_a_node_take_its_identical_cards_in_turn() {
 }
 
 #[test]
-fn a_number_that_no_adapter_has_is_part_of_a_name() {
+fn a_digit_is_a_number_and_a_model_number_is_part_of_a_name() {
     let mut desk = listed(&[("Intel UHD 770", Vulkan), ("GeForce RTX 4090", Vulkan)]);
     assert_eq!(choose_adapter(&desk, Some("4090"), 0).unwrap(), 1);
-    let error = choose_adapter(&desk, Some("2"), 0).unwrap_err();
+    let error = choose_adapter(&desk, Some("4"), 0).unwrap_err();
     assert!(error.kind() == ErrorKind::Input && error.to_string().contains("1: GeForce"), "{error}");
     desk[0].is_usable = false;
     assert_eq!(choose_adapter(&desk, None, 0).unwrap(), 1);

@@ -200,7 +200,9 @@ fn a_tuning_that_the_halo_cannot_serve_is_refused() {
         (KernelChoice { strip_rows: Some(0), ..shallow(1) }, "strip height is 1 to 256"),
         (KernelChoice { unroll: Some(5), ..shallow(1) }, "unrolling is 1 to 4"),
         (blocks(Variant::Blocks, 1, 4, 33), "depth is 1 to 32"),
-        (blocks(Variant::Blocks, 3, 1, 4), "powers of two"),
+        (blocks(Variant::Blocks, 3, 1, 4), "span is a power of two, not 3"),
+        (KernelChoice { span: Some(2), ..shallow(1) }, "strips kernel has no span"),
+        (KernelChoice { lanes: Some(4), ..blocks(Variant::Shuffle, 1, 1, 1) }, "whole subgroup"),
         (blocks(Variant::Blocks, 1, 1, 16), "all halo"),
     ] {
         let error = Backend::on(gpu(), kernel).create(Rule::LIFE, Space::Infinite).err().unwrap();

@@ -82,20 +82,27 @@ impl Tuning {
                 gpu.info().name
             )));
         }
-        let [depth, unroll, span] = if self.is_block() {
-            [Self::MAX_DEPTH, Self::MAX_UNROLL, Self::MAX_SPAN]
-        } else {
-            [DEPTH_A_HALO_WORD, 4, 1]
-        };
+        let [depth, unroll] =
+            if self.is_block() { [Self::MAX_DEPTH, Self::MAX_UNROLL] } else { [DEPTH_A_HALO_WORD, 4] };
         within("depth", self.depth, depth)?;
         within("strip height", self.strip_rows.unwrap_or(1), 256)?;
         within("unrolling", self.unroll, unroll)?;
-        within("span", self.span, span)?;
+        within("span", self.span, Self::MAX_SPAN)?;
         within("number of lanes", self.lanes, self.variant.most_lanes(gpu, rule))?;
-        let problem = if !self.span.is_power_of_two() || !self.lanes.is_power_of_two() {
-            "a kernel's span and lanes are powers of two".to_owned()
-        } else if self.lanes <= 2 * self.halo_lanes(self.depth) {
-            format!("at depth {}, {} lanes of {} rows would be all halo", self.depth, self.lanes, self.unroll)
+        let (Self { depth, unroll, span, lanes, .. }, subgroup) = (self, gpu.info().subgroup_min_size);
+        let problem = if span > 1 && !self.is_block() {
+            "the strips kernel has no span; use --kernel blocks or shuffle".to_owned()
+        } else if !span.is_power_of_two() {
+            format!("a kernel's span is a power of two, not {span}")
+        } else if !lanes.is_power_of_two() {
+            format!("a kernel's number of lanes is a power of two, not {lanes}")
+        } else if self.variant == Variant::Shuffle && lanes < subgroup {
+            format!("the shuffle kernel needs a whole subgroup of {subgroup} lanes, not {lanes}")
+        } else if lanes <= 2 * self.halo_lanes(depth) {
+            format!(
+                "with --depth {depth} and --unroll {unroll}, a workgroup is all halo unless it has more than {} lanes",
+                2 * self.halo_lanes(depth)
+            )
         } else {
             return Ok(());
         };
