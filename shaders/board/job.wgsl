@@ -52,6 +52,8 @@ struct Job {
 
 @group(0) @binding(0) var<storage> job: Job;
 
+#if PLANES
 fn slot_of(tile: u32) -> u32 {
     return select(slot_in(job.shape, tile), NO_TILE, tile == NO_TILE);
 }
+#end

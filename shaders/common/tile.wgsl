@@ -20,6 +20,8 @@ alias Source = texture_2d_array<u32>;
 #end
 alias Sink = texture_storage_2d_array<rgba32uint, write>;
 
+// A shader that is not told the planes cannot find a tile's layer.
+#if PLANES
 // The same 128 cells in every plane.
 alias Texels = array<vec4<u32>, $PLANES>;
 
@@ -31,6 +33,7 @@ fn slot_in(shape: vec3<u32>, tile: u32) -> u32 {
     let layer = (index >> (shape.x + shape.y)) * $PLANES;
     return (index & masks.x) | (((index >> shape.x) & masks.y) << 6u) | (layer << 12u) | ((tile >> shape.z) << 24u);
 }
+#end
 
 fn texel_of(slot: u32, row: i32) -> vec2<i32> {
     return vec2(i32(slot & 63u), i32((slot >> 6u) & 63u) * TILE_ROWS + row);

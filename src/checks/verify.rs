@@ -225,6 +225,8 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
     let drawn = [
         case("B3/S23", Torus, 300, 520)?,
         Case { seams: true, ..case("D3", Infinite, 150, 100)? },
+        // Its tiles take several layers of the textures.
+        case("D3", Dead, 1030, 520)?,
         case("XOR-1L", Torus, 249, 1)?,
         case("W110", Torus, 1100, 1)?,
     ];

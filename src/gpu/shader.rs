@@ -93,7 +93,7 @@ impl Shader {
         Self { file, values: Vec::new() }
     }
 
-    /// Sets a number, a flag or a piece of code. A flag that is not set is false.
+    /// Sets a number, a flag or a piece of code. `#if` takes any value but `false` for true, and none for false.
     pub fn with(mut self, name: &'static str, value: impl ToString) -> Self {
         self.values.push((name, value.to_string()));
         self
@@ -163,7 +163,8 @@ fn expand(mut lines: &[&'static str], values: &mut Values<'static>, source: &mut
             ["#include", path] => expand(&lines_of(&substituted(path, values)), values, source),
             ["#if", flag] => {
                 let (then, otherwise) = take_block(&mut lines);
-                expand(if value_of(values, flag) == Some("true") { then } else { otherwise }, values, source);
+                let is_set = value_of(values, flag).is_some_and(|value| value != "false");
+                expand(if is_set { then } else { otherwise }, values, source);
             }
             ["#for", name, "in", count] => {
                 let (body, _) = take_block(&mut lines);

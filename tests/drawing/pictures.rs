@@ -56,6 +56,24 @@ fn every_pixel_is_right_at_every_zoom() {
 }
 
 #[test]
+fn every_tile_of_a_grid_with_several_layers_is_drawn_from_its_own_planes() {
+    let size = Size::new(700, 1030);
+    for (text, space) in [("D3", Space::Torus(size)), ("B2/S/C3", Space::Dead(size)), ("D3", Space::Infinite)]
+    {
+        let mut gpu = gpu().clone();
+        (gpu.capacity.columns, gpu.capacity.rows) = (4, 2);
+        let mut twins = souped(&Backend::on(&gpu, shallow(1)), rule(text), space, size, 1);
+        let (live, board) = (cells(&mut twins.reference).unwrap(), board(&twins.subject));
+        for zoom in [0, -2, -5] {
+            let mut camera = Camera::new([704, 1032], board.anchor());
+            camera.fit(Rect::cell(Point::default()), 1);
+            camera.zoom_at([352, 516], zoom);
+            compare_picture(&gpu, board, &live, &camera).unwrap_or_else(|error| panic!("{text}: {error}"));
+        }
+    }
+}
+
+#[test]
 fn cells_are_crisp_and_a_lone_glider_shows_at_any_coordinate() {
     for at in [-1, 1 << 24, -(1 << 40) - 1, COORDINATE_LIMIT - 1000, 1000 - COORDINATE_LIMIT] {
         let (corner, mut plane) = (Point::new(at, -at), tuned().create(Rule::LIFE, Space::Infinite).unwrap());

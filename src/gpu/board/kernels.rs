@@ -110,7 +110,7 @@ impl Board {
         use Resource::*;
         let planning = |file| self.shader(file).with("PLANS", true).with("RELINKS", true);
         let one_stage = |flag| planning("plan/stages.wgsl").with(flag, true);
-        let on_any_board = |flag| self.plain_shader("plan/stages.wgsl").with("PLANS", true).with(flag, true);
+        let on_any_board = |flag| Shader::new("plan/stages.wgsl").with("PLANS", true).with(flag, true);
         let (shader, resources): (Shader, &[Resource]) = match stage {
             Stage::MarkAll { live, changes, wants } => (
                 self.shader("board/mark_all.wgsl")

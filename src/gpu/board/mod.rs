@@ -168,14 +168,9 @@ impl Board {
         Some(columns as u64 * size.height.div_ceil(BAND_ROWS.into()))
     }
 
-    /// A shader that reads no cells, and is the same for every board.
-    fn plain_shader(&self, file: &'static str) -> Shader {
-        Shader::new(file).with("PLANES", 1)
-    }
-
     /// A shader that reads no cells, and finds tiles as this board has them.
     pub(super) fn shader(&self, file: &'static str) -> Shader {
-        self.plain_shader(file).with("PLANE", self.is_plane())
+        Shader::new(file).with("PLANE", self.is_plane())
     }
 
     /// A shader that is told how this board's cells are stored.

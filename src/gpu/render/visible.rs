@@ -79,7 +79,7 @@ impl Places {
         let slots = board.gpu.buffer(4 * u64::from(self.size[0] * self.size[1]).max(1), usage);
         let kernel = SlabKernel::new(
             &board.gpu,
-            board.shader("render/slots.wgsl"),
+            board.shader("render/slots.wgsl").with("PLANES", board.rule().planes()),
             &[Resource::Job, Resource::Records],
         );
         let job = board.job(0, Work::new(Purpose::Counting));
