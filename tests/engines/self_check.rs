@@ -80,3 +80,16 @@ fn a_long_run_tries_other_kernels_on_its_own_cells_and_remembers_the_fastest() {
     next_time.keep_records(folder.path());
     assert_eq!(next_time.fastest(rule, space), tuning.tuning());
 }
+
+#[test]
+fn a_small_pattern_on_the_plane_chooses_no_kernel_for_large_grids() {
+    let size = Size::new(256, 256);
+    for (space, waits) in [(Space::Infinite, true), (Space::Torus(size), false)] {
+        let mut simulation =
+            Backend::on(&own_gpu(), KernelChoice::default()).create(Rule::LIFE, space).unwrap();
+        let Simulation::Grid(engine) = &mut simulation else { panic!("Life runs on the grid engine") };
+        engine.tune_after(Duration::ZERO);
+        engine.reset(Some(&soup(Rule::LIFE, size, 1))).and_then(|()| engine.step(32)).unwrap();
+        assert_eq!(engine.is_waiting_to_tune(), waits, "{space}");
+    }
+}

@@ -228,7 +228,7 @@ impl GridEngine {
         let schedule = &mut self.schedule;
         schedule.confirm(report.counters.rounds);
         schedule.activity.learn(&self.board, submitted.stamp, &report.counters);
-        let is_tuning = (schedule.activity.is_busy || !schedule.skips_settled) && !schedule.is_watched;
+        let is_tuning = schedule.suits_tuning(&self.board);
         if let (Some(tuner), Some((tuning, work)), true) = (&mut schedule.tuner, submitted.passes, is_tuning)
         {
             tuner.note_timing(tuning, work * found, time);
@@ -280,6 +280,11 @@ impl GridEngine {
     #[cfg(feature = "internals")]
     pub fn tune_after(&mut self, work: Duration) {
         self.schedule.tuner = self.schedule.tuner.take().map(|_| Tuner::after(work));
+    }
+
+    #[cfg(feature = "internals")]
+    pub fn is_waiting_to_tune(&self) -> bool {
+        self.schedule.tuner.as_ref().is_some_and(Tuner::is_waiting)
     }
 
     /// Makes one pass over a bounded grid. Returns the turns that its lanes made, and the texels that they stored.

@@ -107,9 +107,14 @@ impl Gpu {
         });
     }
 
+    /// A grid with a side of 2 to this power keeps the adapter busy.
+    pub(super) fn filling_side_bits(&self) -> u32 {
+        if self.is_software() { 12 } else { 13 }
+    }
+
     /// Grids whose sides are within a factor of two share a key, and so do all that fill the adapter.
     fn tuning_key(&self, rule: Rule, space: Space) -> String {
-        let filling = if self.is_software() { 12 } else { 13 };
+        let filling = self.filling_side_bits();
         match space.size().map_or(filling, |size| size.cells().ilog2() / 2) {
             bits if bits >= filling => format!("{rule} from {}", 1 << filling),
             bits => format!("{rule} at {}", 1 << bits),

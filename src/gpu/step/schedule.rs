@@ -10,7 +10,7 @@ use super::round::{BUSY_ROUND, Round, parts_for};
 use super::tuner::Tuner;
 use crate::error::Result;
 use crate::gpu::Board;
-use crate::gpu::board::{Fill, Purpose, Survey};
+use crate::gpu::board::{BAND_ROWS, Fill, Purpose, Survey, TILE};
 use crate::gpu::recorder::Recorder;
 
 /// While frames are drawn, a round's passes cost at least this many of its surveys.
@@ -116,10 +116,16 @@ impl Schedule {
         }
     }
 
+    /// Whether the work is like that of the busy grids which would get the winner. The plane counts as a large one.
+    pub fn suits_tuning(&self, board: &Board) -> bool {
+        let cells = self.activity.bands * TILE.width * u64::from(BAND_ROWS);
+        let is_large = !board.is_plane() || cells >= 1 << (2 * board.gpu.filling_side_bits());
+        is_large && !self.is_watched && (self.activity.is_busy || !self.skips_settled)
+    }
+
     fn consult_tuner(&mut self, board: &Board) {
-        let Some(tuner) = self.tuner.as_mut().filter(|_| self.activity.is_busy || !self.skips_settled) else {
-            return;
-        };
+        let suits_tuning = self.suits_tuning(board);
+        let Some(tuner) = self.tuner.as_mut().filter(|_| suits_tuning) else { return };
         let (tuning, is_winner) = tuner.next(board, self.kernels.tuning);
         self.kernels.tuning = tuning;
         if is_winner {
@@ -203,7 +209,7 @@ impl Schedule {
                     break;
                 }
                 None => {
-                    if rounds == 0 && !self.is_watched {
+                    if rounds == 0 {
                         self.consult_tuner(board);
                     }
                     rounds += 1;

@@ -20,6 +20,9 @@ const TIMINGS: u32 = 3;
 /// The first kernel stays unless another is this much faster.
 const MARGIN: f64 = 1.03;
 
+/// An oscillator is skipped only if its period divides the depth, so no other depths are tried.
+const DEPTHS: [u32; 6] = [2, 4, 8, 16, 24, 32];
+
 struct Trial {
     tuning: Tuning,
     timings: u32,
@@ -54,8 +57,10 @@ impl Tuning {
     /// This one, and those that differ from it in one respect and are likely to be as fast.
     fn neighbours(self, gpu: &Gpu, rule: Rule) -> Vec<Self> {
         let Self { depth, unroll, span, lanes, .. } = self;
-        let even = |depth: u32| Self { depth: depth.next_multiple_of(2), ..self };
-        let mut tunings = vec![self, even(depth * 2 / 3), even((depth * 4 / 3 + 1).min(Self::MAX_DEPTH))];
+        let shallower = DEPTHS.into_iter().rfind(|&other| other < depth);
+        let deeper = DEPTHS.into_iter().find(|&other| other > depth);
+        let mut tunings: Vec<_> =
+            shallower.into_iter().chain(deeper).map(|depth| Self { depth, ..self }).collect();
         if self.is_block() {
             let other = if self.variant == Variant::Shuffle { Variant::Blocks } else { Variant::Shuffle };
             tunings.push(Self { variant: other, lanes: lanes.min(other.most_lanes(gpu, rule)), ..self });
@@ -97,6 +102,11 @@ impl Tuner {
 
     pub fn after(work: Duration) -> Self {
         Self(Phase::Waiting(work))
+    }
+
+    #[cfg(feature = "internals")]
+    pub fn is_waiting(&self) -> bool {
+        matches!(self.0, Phase::Waiting(_))
     }
 
     /// Takes in a submission of `tuning` that stepped this many bands times generations.
