@@ -1,6 +1,6 @@
 //! The shape in an apgcode, written and read. docs/names.md is the definition, and it never changes.
 
-use super::specimen::Specimen;
+use super::small_pattern::SmallPattern;
 use super::symmetry::Symmetries;
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Point, planes_for};
@@ -31,7 +31,7 @@ impl LeastShape {
         Self { symmetries: Symmetries::of(rule), least, population: 0, placed: Vec::new(), text }
     }
 
-    pub fn show(&mut self, phase: &Specimen) {
+    pub fn show(&mut self, phase: &SmallPattern) {
         let size = phase.bounds().size();
         for orientation in self.symmetries.orientations {
             self.placed.clear();

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use rustc_hash::FxHashMap;
 
 use super::apgcode::LeastShape;
-use super::specimen::{Specimen, check_size};
+use super::small_pattern::{SmallPattern, check_size};
 use crate::error::{Error, Result};
 use crate::grid::Cells;
 use crate::rule::Rule;
@@ -70,9 +70,9 @@ pub enum Identity {
 /// The cells are taken as one object, however far apart they lie. Fails if they start beyond the limits, or
 /// if the rule has no objects (rings and B0).
 pub fn identify(rule: Rule, cells: &Cells, limits: Limits) -> Result<Identity> {
-    let limits = Limits { side: limits.side.min(Specimen::MAX_SIDE), ..limits };
+    let limits = Limits { side: limits.side.min(SmallPattern::MAX_SIDE), ..limits };
     check_size(cells, limits.side, limits.population)?;
-    let (mut now, mut seen) = (Specimen::new(rule, cells)?, FxHashMap::default());
+    let (mut now, mut seen) = (SmallPattern::new(rule, cells)?, FxHashMap::default());
     let (mut generation, mut work) = (0, 0);
     loop {
         if now.population() == 0 {
@@ -93,8 +93,8 @@ pub fn identify(rule: Rule, cells: &Cells, limits: Limits) -> Result<Identity> {
     }
 }
 
-fn fingerprint(specimen: &Specimen) -> u64 {
-    specimen.shape().iter().fold(0x243f_6a88_85a3_08d3, |hash, cell| {
+fn fingerprint(pattern: &SmallPattern) -> u64 {
+    pattern.shape().iter().fold(0x243f_6a88_85a3_08d3, |hash, cell| {
         let packed = (cell.y as u64) << 36 | (cell.x as u64) << 8 | u64::from(cell.state);
         let wide = u128::from(hash ^ packed) * 0x9e37_79b9_7f4a_7c15;
         wide as u64 ^ (wide >> 64) as u64
@@ -102,7 +102,7 @@ fn fingerprint(specimen: &Specimen) -> u64 {
 }
 
 /// Names `phase` if its shape is back after `period` generations.
-fn object(rule: Rule, mut phase: Specimen, period: u64) -> Option<Object> {
+fn object(rule: Rule, mut phase: SmallPattern, period: u64) -> Option<Object> {
     let (first, mut least) = (phase.clone(), LeastShape::new(rule));
     for _ in 0..period {
         least.show(&phase);
@@ -125,7 +125,7 @@ impl Limits {
     pub const DEFAULT: Self =
         Self { generations: 10_000, population: 100_000, side: 65_536, work: 50_000_000 };
 
-    fn passed(self, now: &Specimen, generation: u64, work: u64) -> Option<Limit> {
+    fn passed(self, now: &SmallPattern, generation: u64, work: u64) -> Option<Limit> {
         let size = now.bounds().size();
         if generation >= self.generations {
             Some(Limit::Generations)

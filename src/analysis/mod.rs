@@ -4,7 +4,7 @@ mod apgcode;
 mod common_names;
 mod identify;
 pub mod ring;
-mod specimen;
+mod small_pattern;
 mod symmetry;
 
 pub use apgcode::{decode, is_apgcode};
@@ -12,6 +12,6 @@ pub use common_names::common_name;
 #[cfg(feature = "internals")]
 pub use identify::Limit;
 pub use identify::{Identity, Kind, Limits, Object, identify};
-pub use specimen::Specimen;
+pub use small_pattern::SmallPattern;
 #[cfg(feature = "internals")]
 pub use symmetry::{Orientation, Symmetries};

@@ -1,11 +1,11 @@
 //! Holds the shaders against the reference: everywhere in `verify`, and at a few spots in a benchmark.
 
-mod colonies;
+mod pattern_batch;
 mod picture;
 mod spot;
 mod verify;
 
-pub use colonies::compare_colonies;
+pub use pattern_batch::compare_pattern_batch;
 pub use picture::compare_picture;
 pub use spot::SpotCheck;
 pub use verify::{Case, cases};

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
-use crate::export::Studio;
+use crate::export::PictureMaker;
 use crate::gpu::{Board, Canvas, Gpu, Renderer};
 use crate::grid::{Cells, Point};
 use crate::view::{Camera, Colour, Palette, Scale, second_hue};
@@ -38,7 +38,7 @@ pub fn compare_margins(gpu: &Gpu) -> Result<()> {
 /// Draws `board`, which should hold `cells`, and fails at the first pixel that is wrong.
 pub fn compare_picture(gpu: &Gpu, board: &Board, cells: &Cells, camera: &Camera) -> Result<()> {
     let palette = Palette::for_rule(board.rule());
-    let drawn = Studio::new(gpu, *camera, palette.clone())?.shoot(board)?;
+    let drawn = PictureMaker::new(gpu, *camera, palette.clone())?.render(board)?;
     let live =
         cells.runs().iter().flat_map(|run| (run.x..run.end()).map(|x| (Point::new(x, run.y), run.state)));
     let states: FxHashMap<Point, u8> = live.collect();

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::picture::compare_margins;
-use super::{compare_colonies, compare_picture};
+use super::{compare_pattern_batch, compare_picture};
 use crate::engine::{Engine, cells, first_difference};
 use crate::error::{Error, Result};
 use crate::gpu::{Capacity, Gpu, Tuning, Variant};
@@ -107,7 +107,7 @@ impl Case {
     pub fn run(&self, gpu: &Gpu) -> Result<()> {
         let soup = Soup { seed: self.seed, density: self.density, area: self.size.centred() };
         if self.searches {
-            return compare_colonies(gpu, self.rule, &soup, 8);
+            return compare_pattern_batch(gpu, self.rule, &soup, 8);
         }
         let mut gpu = gpu.clone();
         if self.seams {

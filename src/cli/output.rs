@@ -7,7 +7,7 @@ use super::flags::Where;
 use super::outcome::Stepper;
 use crate::engine::{load, patches};
 use crate::error::{Error, ErrorKind, Result};
-use crate::export::{Film, Shown, Studio};
+use crate::export::{Film, PictureMaker, Shown};
 use crate::gpu::{Board, Gpu, Layer};
 use crate::grid::Space;
 use crate::pattern::{self, Format, Header, Notes, Target, replace_file};
@@ -93,10 +93,10 @@ impl Output {
             Kind::Pattern => pattern::save(&self.path, header, &mut simulation.contents()),
             Kind::Picture(gpu) => {
                 let (population, live) = (simulation.population()?, simulation.extent()?);
-                let mut studio =
-                    Studio::framing(gpu, board_of(simulation), live, self.largest.unwrap_or(PICTURE))?;
-                let pixels = studio.shoot(board_of(simulation))?;
-                studio.save(
+                let mut maker =
+                    PictureMaker::framing(gpu, board_of(simulation), live, self.largest.unwrap_or(PICTURE))?;
+                let pixels = maker.render(board_of(simulation))?;
+                maker.save(
                     &self.path,
                     &pixels,
                     Shown { header, cells: &mut simulation.contents(), population },
@@ -131,9 +131,9 @@ impl Output {
             load(&mut **simulation, start.into_iter().map(Ok))?;
             simulation.set_generation(first);
         }
-        let studio = Studio::framing(gpu, board_of(simulation), live, self.largest.unwrap_or(FILM))?;
+        let maker = PictureMaker::framing(gpu, board_of(simulation), live, self.largest.unwrap_or(FILM))?;
         replace_file(&self.path, |out| {
-            let mut film = Film::new(studio, out)?;
+            let mut film = Film::new(maker, out)?;
             for stop in stops() {
                 stepper.run_to(simulation, stop)?;
                 film.add_frame(&[Layer::whole(board_of(simulation))])?;

@@ -14,7 +14,7 @@ use super::outcome::Stepper;
 use super::output::check_writable;
 use crate::analysis::ring::{Period, jump, jump_elementary, parse_generation, period};
 use crate::error::{Error, Result};
-use crate::export::{Shown, Studio};
+use crate::export::{PictureMaker, Shown};
 use crate::gpu::{Board, Canvas, page_rows};
 use crate::grid::{Patch, Point, Size, Space};
 use crate::pattern::{Notes, replace_file};
@@ -195,9 +195,9 @@ impl Ring {
         })?;
         board.count()?;
         let largest = page.width.max(page.height).clamp(1024, Canvas::MAX_SIDE.into()) as u32;
-        let mut studio = Studio::framing(&gpu, &board, area, [largest; 2])?;
-        let (pixels, header) = (studio.shoot(&board)?, &simulation.header(&Notes::default()));
-        studio.save(
+        let mut maker = PictureMaker::framing(&gpu, &board, area, [largest; 2])?;
+        let (pixels, header) = (maker.render(&board)?, &simulation.header(&Notes::default()));
+        maker.save(
             path,
             &pixels,
             Shown { header, population: simulation.population()?, cells: &mut simulation.contents() },

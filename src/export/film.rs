@@ -4,7 +4,7 @@ use std::io::Write;
 
 use rustc_hash::FxHashMap;
 
-use super::Studio;
+use super::PictureMaker;
 use crate::error::{Error, Result};
 use crate::gpu::Layer;
 
@@ -12,7 +12,7 @@ use crate::gpu::Layer;
 const FRAME_TIME: u16 = 5;
 
 pub struct Film<W: Write> {
-    studio: Studio,
+    maker: PictureMaker,
     encoder: gif::Encoder<W>,
 }
 
@@ -36,18 +36,18 @@ fn indexed(pixels: &[u8], dropped: u32) -> Option<(Vec<u8>, Vec<u8>)> {
 }
 
 impl<W: Write> Film<W> {
-    pub fn new(studio: Studio, out: W) -> Result<Self> {
-        let [width, height] = studio.camera.viewport.map(|side| side as u16);
+    pub fn new(maker: PictureMaker, out: W) -> Result<Self> {
+        let [width, height] = maker.camera.viewport.map(|side| side as u16);
         let mut encoder = gif::Encoder::new(out, width, height, &[]).map_err(unwritable)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(unwritable)?;
-        Ok(Self { studio, encoder })
+        Ok(Self { maker, encoder })
     }
 
     pub fn add_frame(&mut self, layers: &[Layer]) -> Result<()> {
-        let pixels = self.studio.shoot_layers(layers)?;
+        let pixels = self.maker.render_layers(layers)?;
         let (indices, colours) =
             (0..).find_map(|dropped| indexed(&pixels, dropped)).expect("two bits a channel fit");
-        let [width, height] = self.studio.camera.viewport.map(|side| side as u16);
+        let [width, height] = self.maker.camera.viewport.map(|side| side as u16);
         let frame = gif::Frame::from_palette_pixels(width, height, indices, colours, None);
         self.encoder.write_frame(&gif::Frame { delay: FRAME_TIME, ..frame }).map_err(unwritable)
     }

@@ -18,14 +18,14 @@ const LARGEST_CELL: u32 = 16;
 const MOST_EMBEDDED: u64 = 16 << 20;
 
 /// Takes pictures of boards from one place.
-pub struct Studio {
+pub struct PictureMaker {
     renderer: Renderer,
     canvas: Canvas,
     camera: Camera,
     palette: Palette,
 }
 
-impl Studio {
+impl PictureMaker {
     pub fn new(gpu: &Gpu, camera: Camera, palette: Palette) -> Result<Self> {
         Ok(Self { renderer: Renderer::new(gpu), canvas: Canvas::new(gpu, camera.viewport)?, camera, palette })
     }
@@ -40,17 +40,17 @@ impl Studio {
     }
 
     /// RGBA, row by row.
-    pub fn shoot(&mut self, board: &Board) -> Result<Vec<u8>> {
+    pub fn render(&mut self, board: &Board) -> Result<Vec<u8>> {
         self.renderer.draw(board, &self.camera, &self.palette, self.canvas.target())?;
         self.canvas.pixels()
     }
 
-    pub fn shoot_layers(&mut self, layers: &[Layer]) -> Result<Vec<u8>> {
+    pub fn render_layers(&mut self, layers: &[Layer]) -> Result<Vec<u8>> {
         self.renderer.draw_layers(layers, &self.camera, &self.palette, self.canvas.target())?;
         self.canvas.pixels()
     }
 
-    /// Saves what [`Self::shoot`] gave as a PNG, along with the pattern that it shows.
+    /// Saves what [`Self::render`] gave as a PNG, along with the pattern that it shows.
     pub fn save(&self, path: &Path, pixels: &[u8], shown: Shown) -> Result<()> {
         let [width, height] = self.camera.viewport;
         let embedded = (shown.population <= MOST_EMBEDDED).then_some((shown.header, shown.cells));

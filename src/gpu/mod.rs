@@ -3,17 +3,18 @@
 //! ```text
 //! GridEngine ── runs rounds on ───────▶ Board (tiles in two textures) ◀── draws ── Renderer
 //! RingEngine ── keeps its rows on ────▶ Board
-//! Colonies: thousands of soups for the search, in small tiles of their own
+//! PatternBatch: thousands of soups for the search, in small tiles of their own
 //! NaiveEngine: the baseline, with textures of its own
 //! ```
 
 mod adapters;
 mod board;
 mod capacity;
-mod colonies;
+mod chunked_dispatch;
 mod device;
 mod naive;
 mod pacer;
+mod pattern_batch;
 mod receipts;
 mod recorder;
 mod render;
@@ -23,7 +24,6 @@ mod sabotage;
 mod shader;
 mod soup;
 mod step;
-mod sweep;
 
 #[cfg(feature = "internals")]
 pub use adapters::{Candidate, choose_adapter};
@@ -31,10 +31,10 @@ pub use board::Board;
 #[cfg(feature = "internals")]
 pub use capacity::SystemMemory;
 pub use capacity::{Capacity, bytes_text, spare_system_memory};
-pub use colonies::Colonies;
 pub use device::{Gpu, is_handled_poll_panic};
 pub use naive::NaiveEngine;
 pub use pacer::Pace;
+pub use pattern_batch::PatternBatch;
 pub use render::{Canvas, Layer, Renderer, Target};
 pub use ring::{RingEngine, page_rows};
 #[cfg(feature = "internals")]

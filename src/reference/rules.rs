@@ -1,6 +1,6 @@
 //! What each rule does to one cell, or to one ring.
 
-use crate::rule::{Group, GroupRule, LifeRule, RingRule, Sweep};
+use crate::rule::{Group, GroupRule, LifeRule, RingRule, XorRule};
 
 /// `around` is in the order of [`NEIGHBOURS`](crate::rule::NEIGHBOURS).
 #[inline]
@@ -42,10 +42,10 @@ pub fn ring(rule: RingRule, cells: &mut [u8]) {
     let n = cells.len();
     let (left, right) = (|i: usize| (i + n - 1) % n, |i: usize| (i + 1) % n);
     match rule {
-        RingRule::Xor(Sweep::OneLeft) => (0..n).for_each(|i| cells[i] ^= cells[left(i)]),
-        RingRule::Xor(Sweep::OneRight) => (0..n).rev().for_each(|i| cells[i] ^= cells[right(i)]),
-        RingRule::Xor(Sweep::TwoLeft) => (0..n).rev().for_each(|i| cells[i] ^= cells[left(i)]),
-        RingRule::Xor(Sweep::TwoRight) => (0..n).for_each(|i| cells[i] ^= cells[right(i)]),
+        RingRule::Xor(XorRule::OneLeft) => (0..n).for_each(|i| cells[i] ^= cells[left(i)]),
+        RingRule::Xor(XorRule::OneRight) => (0..n).rev().for_each(|i| cells[i] ^= cells[right(i)]),
+        RingRule::Xor(XorRule::TwoLeft) => (0..n).rev().for_each(|i| cells[i] ^= cells[left(i)]),
+        RingRule::Xor(XorRule::TwoRight) => (0..n).for_each(|i| cells[i] ^= cells[right(i)]),
         RingRule::Elementary(number) => {
             let old = cells.to_vec();
             (0..n).for_each(|i| cells[i] = number >> (4 * old[left(i)] + 2 * old[i] + old[right(i)]) & 1);

@@ -45,14 +45,14 @@ pub enum Group {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum RingRule {
-    Xor(Sweep),
+    Xor(XorRule),
     /// Wolfram's number.
     Elementary(u8),
 }
 
 /// The four XOR rings. Type 1 reads a neighbour that this sweep has already updated; type 2 does not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Sweep {
+pub enum XorRule {
     OneLeft,
     OneRight,
     TwoLeft,
@@ -157,7 +157,7 @@ impl RingRule {
     }
 }
 
-impl Sweep {
+impl XorRule {
     pub const ALL: [Self; 4] = [Self::OneLeft, Self::OneRight, Self::TwoLeft, Self::TwoRight];
 }
 

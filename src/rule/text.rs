@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Counts, Group, GroupRule, LifeRule, Neighbourhoods, RingRule, Rule, Sweep, hensel, presets};
+use super::{Counts, Group, GroupRule, LifeRule, Neighbourhoods, RingRule, Rule, XorRule, hensel, presets};
 use crate::error::{Error, Result};
 
 impl FromStr for Rule {
@@ -83,7 +83,7 @@ fn is_word(text: &str) -> bool {
 }
 
 fn xor_ring(name: &str) -> Result<Rule> {
-    let sweep = Sweep::ALL.into_iter().find(|sweep| sweep.name().eq_ignore_ascii_case(name));
+    let sweep = XorRule::ALL.into_iter().find(|sweep| sweep.name().eq_ignore_ascii_case(name));
     let sweep = sweep.ok_or_else(|| Error::input("the XOR rings are XOR-1L, XOR-1R, XOR-2L and XOR-2R"))?;
     Ok(Rule::Ring(RingRule::Xor(sweep)))
 }
@@ -158,7 +158,7 @@ fn side_counts(text: &str) -> Result<Neighbourhoods> {
         .collect())
 }
 
-impl Sweep {
+impl XorRule {
     fn name(self) -> &'static str {
         match self {
             Self::OneLeft => "1L",

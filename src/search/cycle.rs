@@ -2,7 +2,7 @@
 
 use super::Found;
 use super::split::{Phase, objects_in};
-use crate::analysis::Specimen;
+use crate::analysis::SmallPattern;
 use crate::grid::{Cells, Point};
 use crate::rule::Rule;
 
@@ -66,7 +66,7 @@ pub struct Cycle {
 impl Cycle {
     /// None unless these very cells come back, here or elsewhere, within `max_period`.
     pub fn of(rule: Rule, cells: &Cells, max_period: u64) -> Option<Self> {
-        let first = Specimen::new(rule, cells).ok()?;
+        let first = SmallPattern::new(rule, cells).ok()?;
         let (period, shift) = first_return(&first, max_period)?;
         let speed = [shift.x, shift.y].map(|distance| distance as f64 / period as f64);
         let mut course = Course { low: [f64::INFINITY; 2], high: [f64::NEG_INFINITY; 2], speed };
@@ -86,7 +86,7 @@ impl Cycle {
     }
 }
 
-fn first_return(first: &Specimen, max_period: u64) -> Option<(u64, Point)> {
+fn first_return(first: &SmallPattern, max_period: u64) -> Option<(u64, Point)> {
     // Most groups that fail are chaos, which is dear to follow and soon grows past this.
     let most_cells = 3 * first.population() + 48;
     let (mut now, mut work) = (first.clone(), 0);

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::analysis::Specimen;
+use crate::analysis::SmallPattern;
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Run, Size, Soup};
 use crate::reference::soup_cell;
@@ -34,7 +34,7 @@ impl Recipe {
     }
 
     pub fn check(&self) -> Result<()> {
-        Specimen::new(self.rule, &Cells::default())?;
+        SmallPattern::new(self.rule, &Cells::default())?;
         let within = |what: &str, value: u64, most: u64| match (1..=most).contains(&value) {
             true => Ok(()),
             false => Err(Error::input(format!("{what} is 1 to {most}, not {value}"))),

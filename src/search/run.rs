@@ -1,10 +1,10 @@
-//! Keeps the dishes full: each soup that is done makes way for the next at once.
+//! Keeps the engines full: each soup that is done makes way for the next at once.
 
 use std::collections::VecDeque;
 use std::ops::Range;
 
+use super::batch_engine::BatchEngine;
 use super::cycle::MAX_PERIOD;
-use super::dish::Dish;
 use super::watch::{Look, Watch};
 use super::{Found, Ranges, Recipe, Sorter};
 use crate::error::Result;
@@ -30,8 +30,8 @@ struct Growing {
 }
 
 struct Batch {
-    dish: Dish,
-    /// By colony.
+    engine: BatchEngine,
+    /// By pattern.
     soups: Vec<Option<Growing>>,
 }
 
@@ -57,7 +57,7 @@ impl Search {
         let count = soups.count().div_ceil(2).min(batch.max(1) as u64) as usize;
         let empty = |_| {
             let soups = (0..count).map(|_| None).collect();
-            Ok(Batch { dish: Dish::new(backend, recipe.rule, count)?, soups })
+            Ok(Batch { engine: BatchEngine::new(backend, recipe.rule, count)?, soups })
         };
         Ok(Self {
             recipe,
@@ -70,27 +70,27 @@ impl Search {
     /// Does a moment's work, and returns the soups that it finished, in no order. None when all are done.
     pub fn advance(&mut self) -> Result<Option<Vec<Outcome>>> {
         let Some(mut batch) = self.batches.pop_front() else { return Ok(None) };
-        let mut read = batch.dish.finish_round()?.into_iter();
+        let mut read = batch.engine.finish_round()?.into_iter();
         let (mut outcomes, mut reading) = (Vec::new(), Vec::new());
-        for (colony, place) in batch.soups.iter_mut().enumerate() {
+        for (pattern, place) in batch.soups.iter_mut().enumerate() {
             if let Some(soup) = place {
                 let Some(look) = soup.look.take() else {
-                    soup.look = soup.watch.after_round(batch.dish.population(colony), &self.recipe);
-                    reading.extend(soup.look.map(|_| colony));
+                    soup.look = soup.watch.after_round(batch.engine.population(pattern), &self.recipe);
+                    reading.extend(soup.look.map(|_| pattern));
                     continue;
                 };
                 let cells = read.next().expect("the cells of each soup that was read");
                 let Some(outcome) = self.examine(soup, look, &cells) else { continue };
                 outcomes.push(outcome);
-                batch.dish.plant(colony, Cells::default())?;
+                batch.engine.plant(pattern, Cells::default())?;
             }
             *place = self.waiting.next().map(|index| Growing { index, watch: Watch::default(), look: None });
             if let Some(soup) = place {
-                batch.dish.plant(colony, self.recipe.cells(soup.index))?;
+                batch.engine.plant(pattern, self.recipe.cells(soup.index))?;
             }
         }
         if batch.soups.iter().any(Option::is_some) {
-            batch.dish.begin_round(&reading)?;
+            batch.engine.begin_round(&reading)?;
             self.batches.push_back(batch);
         }
         Ok(Some(outcomes))

@@ -5,7 +5,7 @@
 
 use super::Found;
 use super::clusters::Sets;
-use crate::analysis::{Identity, Limits, Specimen, identify};
+use crate::analysis::{Identity, Limits, SmallPattern, identify};
 use crate::grid::{Cells, Point, Rect};
 use crate::rule::Rule;
 
@@ -86,7 +86,7 @@ impl<'a> Pieces<'a> {
     }
 
     fn stand_alone(&self, part: &[usize]) -> bool {
-        Specimen::new(self.rule, &self.cells(part, 0).collect()).is_ok_and(|mut alone| {
+        SmallPattern::new(self.rule, &self.cells(part, 0).collect()).is_ok_and(|mut alone| {
             (1..self.phases.len()).all(|phase| {
                 alone.step();
                 alone.live().eq(self.cells(part, phase))

@@ -5,7 +5,7 @@
 
 use super::Recipe;
 use super::cycle::MAX_PERIOD;
-use crate::gpu::Colonies;
+use crate::gpu::PatternBatch;
 
 /// The longest period of the population that is noticed, in rounds.
 const REMEMBERED: usize = 32;
@@ -33,7 +33,7 @@ pub struct Watch {
 
 impl Watch {
     pub fn after_round(&mut self, population: u64, recipe: &Recipe) -> Option<Look> {
-        self.generation += Colonies::ROUND;
+        self.generation += PatternBatch::ROUND;
         if population > recipe.max_population {
             return Some(Look::TooLarge);
         }

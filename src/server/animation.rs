@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use gif::{Encoder, Frame, Repeat};
 
-use crate::analysis::Specimen;
+use crate::analysis::SmallPattern;
 use crate::catalogue::Entry;
 use crate::error::{Error, Result};
 use crate::view::Palette;
@@ -23,7 +23,7 @@ const MIN_FLIGHT_FRAMES: u64 = 4;
 
 /// One frame. The camera flies with a spaceship, so a period ends where it began.
 struct Shot {
-    phase: Specimen,
+    phase: SmallPattern,
     camera: [f64; 2],
 }
 
@@ -49,7 +49,7 @@ impl Axis {
 }
 
 fn shots(entry: &Entry, is_animated: bool) -> Result<(Vec<Shot>, u16)> {
-    let (object, mut phase) = (&entry.object, Specimen::new(entry.rule, &entry.cells()?)?);
+    let (object, mut phase) = (&entry.object, SmallPattern::new(entry.rule, &entry.cells()?)?);
     let (period, velocity) = (object.period.max(1), [object.dx, object.dy]);
     let each = if velocity == [0, 0] { 1 } else { MIN_FLIGHT_FRAMES.div_ceil(period) };
     let (mut shots, mut drawn) = (Vec::new(), 0);
@@ -83,7 +83,7 @@ fn framing(shots: &[Shot]) -> ([f64; 2], f64) {
     ([0, 1].map(|axis| (low[axis] + high[axis]) / 2.0), (high[0] - low[0]).max(high[1] - low[1]))
 }
 
-fn draw(phase: &Specimen, [across, down]: [Axis; 2], line_colour: Option<u8>) -> Vec<u8> {
+fn draw(phase: &SmallPattern, [across, down]: [Axis; 2], line_colour: Option<u8>) -> Vec<u8> {
     let mut pixels = vec![0; SIDE * SIDE];
     for (at, state) in phase.live() {
         down.pixels(at.y).for_each(|y| pixels[y * SIDE..][across.pixels(at.x)].fill(state));

@@ -10,7 +10,7 @@ use super::multiverse::{Cause, ring_space};
 use super::rules::DEFAULT_SIZE;
 use super::{Document, Family, Multiverse, RingEdit, Scene, Workbench, World, slot};
 use crate::error::{Error, Result};
-use crate::export::{Film, Shown, Studio};
+use crate::export::{Film, PictureMaker, Shown};
 use crate::gpu::Canvas;
 use crate::grid::Cells;
 use crate::pattern::{self, Header, Notes, replace_file};
@@ -101,20 +101,20 @@ impl Workbench {
     }
 
     /// The part of the view that no panel covers.
-    fn studio(&self) -> Result<Studio> {
+    fn maker(&self) -> Result<PictureMaker> {
         let mut camera: Camera = self.scene().camera;
         camera.crop_to_pixels(self.stage.free, Canvas::MAX_SIDE);
-        Studio::new(&self.machine.gpu, camera, self.palette())
+        PictureMaker::new(&self.machine.gpu, camera, self.palette())
     }
 
     pub(super) fn export(&mut self, path: &Path) -> Result<()> {
         match path.extension().map(|extension| extension.to_ascii_lowercase()) {
             Some(png) if png == "png" => {
-                let (mut studio, (simulation, header)) = (self.studio()?, self.subject()?);
+                let (mut maker, (simulation, header)) = (self.maker()?, self.subject()?);
                 let population = simulation.population()?;
-                let pixels = studio.shoot_layers(&self.scene().world.layers())?;
+                let pixels = maker.render_layers(&self.scene().world.layers())?;
                 let cells = &mut self.subject()?.0.contents();
-                studio.save(path, &pixels, Shown { header: &header, cells, population })?;
+                maker.save(path, &pixels, Shown { header: &header, cells, population })?;
                 self.say(format!("Exported {}.", path.display()));
             }
             Some(gif) if gif == "gif" => self.film(path)?,
@@ -157,14 +157,14 @@ impl Workbench {
     }
 
     fn film(&mut self, path: &Path) -> Result<()> {
-        let (studio, mut world, path) = (self.studio()?, self.understudy()?, path.to_owned());
+        let (maker, mut world, path) = (self.maker()?, self.understudy()?, path.to_owned());
         let speed = self.scene().speed;
         let every = (speed.per_second().min(20_000.0) / FILM_FRAMES_A_SECOND).round().max(1.0) as u64;
         let (stride, first) = (world.stride(speed), world.position());
         self.say(format!("Filming {}…", path.display()));
         self.jobs.start(move || {
             replace_file(&path, |out| {
-                let mut film = Film::new(studio, out)?;
+                let mut film = Film::new(maker, out)?;
                 for frame in 0..FILM_FRAMES {
                     let goal = world.snapped(first.saturating_add(frame * every.max(stride)), stride);
                     while !world.work(goal, Instant::now() + Duration::from_secs(1))? {}

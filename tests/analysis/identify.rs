@@ -1,5 +1,5 @@
 use dihedra::internals::analysis::{
-    Identity, Kind, Limit, Limits, Object, Specimen, common_name, decode, identify,
+    Identity, Kind, Limit, Limits, Object, SmallPattern, common_name, decode, identify,
 };
 use dihedra::internals::engine::{self, Engine};
 use dihedra::internals::grid::{Cells, Point, Size, Soup, Space};
@@ -43,11 +43,11 @@ fn the_stepper_matches_the_reference() {
         ["Life", "B1/S0", "B2-a/S12", "tlife", "B2/S345/C4", "B2/S/C256", "D3", "D8/B23/S0258", "Z16"];
     for (rule, seed) in rules.map(rule).into_iter().flat_map(|rule| (0..4).map(move |seed| (rule, seed))) {
         let mut reference = soup(rule, seed, 12);
-        let mut specimen = Specimen::new(rule, &engine::cells(&mut reference).unwrap()).unwrap();
+        let mut pattern = SmallPattern::new(rule, &engine::cells(&mut reference).unwrap()).unwrap();
         for generation in 1..=24 {
             reference.step(1).unwrap();
-            specimen.step();
-            assert_eq!(specimen.cells(), engine::cells(&mut reference).unwrap(), "{rule} at {generation}");
+            pattern.step();
+            assert_eq!(pattern.cells(), engine::cells(&mut reference).unwrap(), "{rule} at {generation}");
         }
     }
 }

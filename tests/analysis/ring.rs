@@ -5,7 +5,7 @@ use dihedra::internals::analysis::ring::{Period, jump, jump_elementary, parse_ge
 use dihedra::internals::engine::Engine;
 use dihedra::internals::grid::{Patch, Size, Space};
 use dihedra::internals::reference::Reference;
-use dihedra::internals::rule::{RingRule, Rule, Sweep};
+use dihedra::internals::rule::{RingRule, Rule, XorRule};
 use num_bigint::{BigInt, BigUint};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
@@ -41,7 +41,7 @@ fn brute_force(rule: RingRule, bits: &Patch) -> Period {
 }
 
 fn exact(n: u64) -> BigUint {
-    match period(RingRule::Xor(Sweep::OneLeft), &ones(n), AMPLE) {
+    match period(RingRule::Xor(XorRule::OneLeft), &ones(n), AMPLE) {
         Period::Exact { transient: 0, period } => period,
         other => panic!("size {n}: {other}"),
     }
@@ -51,7 +51,8 @@ fn exact(n: u64) -> BigUint {
 fn jumps_match_the_reference_both_ways() {
     let mut random = StdRng::seed_from_u64(1);
     for n in [2, 3, 5, 63, 64, 65, 127, 128, 129, 249, 1000, 2049, 4500] {
-        for (rule, generations) in Sweep::ALL.into_iter().flat_map(|rule| [0, 1, 7, 1500].map(|g| (rule, g)))
+        for (rule, generations) in
+            XorRule::ALL.into_iter().flat_map(|rule| [0, 1, 7, 1500].map(|g| (rule, g)))
         {
             let start = ring(n, || random.random());
             let end = stepped(RingRule::Xor(rule), &start, generations);
@@ -65,7 +66,7 @@ fn jumps_match_the_reference_both_ways() {
 #[test]
 fn huge_jumps_add_up() {
     let (mut random, far) = (StdRng::seed_from_u64(2), BigInt::from(10).pow(100));
-    for (rule, n) in Sweep::ALL.into_iter().zip([249, 4097, 20_001, 70_000]) {
+    for (rule, n) in XorRule::ALL.into_iter().zip([249, 4097, 20_001, 70_000]) {
         let start = ring(n, || random.random());
         let there = jump(rule, &start, &far, None).unwrap();
         assert_ne!(there, start);
@@ -75,17 +76,17 @@ fn huge_jumps_add_up() {
 
 #[test]
 fn a_single_cell_clears_and_cannot_go_back() {
-    assert!(jump(Sweep::TwoLeft, &ones(1), &5.into(), None).unwrap().is_dead());
-    let error = jump(Sweep::TwoLeft, &ones(1), &(-1).into(), None).unwrap_err();
+    assert!(jump(XorRule::TwoLeft, &ones(1), &5.into(), None).unwrap().is_dead());
+    let error = jump(XorRule::TwoLeft, &ones(1), &(-1).into(), None).unwrap_err();
     assert!(error.to_string().contains("cannot go back"), "{error}");
 }
 
 #[test]
 fn jumps_that_cannot_finish_say_so() {
     let far = BigInt::from(10).pow(100);
-    let late = jump(Sweep::OneLeft, &ones(249), &far, Some(Instant::now())).unwrap_err();
+    let late = jump(XorRule::OneLeft, &ones(249), &far, Some(Instant::now())).unwrap_err();
     assert!(late.to_string().contains("out of time"), "{late}");
-    let vast = jump(Sweep::OneLeft, &ones(1 << 24), &(BigInt::from(1) << 1_000_000), None).unwrap_err();
+    let vast = jump(XorRule::OneLeft, &ones(1 << 24), &(BigInt::from(1) << 1_000_000), None).unwrap_err();
     assert!(vast.to_string().contains("too far"), "{vast}");
 
     let mut random = StdRng::seed_from_u64(3);
@@ -124,7 +125,7 @@ fn periods_match_brute_force() {
     let some_larger: Vec<Patch> =
         (9..=14).chain([16, 17, 32, 33]).map(|n| ring(n, || random.random())).collect();
     for bits in every_small.chain(some_larger) {
-        for rule in Sweep::ALL.map(RingRule::Xor) {
+        for rule in XorRule::ALL.map(RingRule::Xor) {
             assert_eq!(period(rule, &bits, AMPLE), brute_force(rule, &bits), "{rule:?} {bits:?}");
         }
     }
@@ -177,7 +178,7 @@ fn known_periods_from_all_ones() {
 fn a_ring_is_back_after_its_period_and_no_small_fraction_of_it() {
     for n in 19..=130 {
         let whole = BigInt::from(exact(n));
-        let is_back = |after: &BigInt| jump(Sweep::OneLeft, &ones(n), after, None).unwrap() == ones(n);
+        let is_back = |after: &BigInt| jump(XorRule::OneLeft, &ones(n), after, None).unwrap() == ones(n);
         assert!(is_back(&whole), "size {n}");
         for divisor in (2..2000).filter(|divisor| &whole % divisor == BigInt::ZERO) {
             assert!(!is_back(&(&whole / divisor)), "size {n}, divisor {divisor}");
@@ -190,7 +191,7 @@ fn bits_that_excite_one_factor_have_its_short_period() {
     // x^2 + x + 1 divides the trinomial of every size that is 2 modulo 3, and gives this pattern.
     let mut bits = ones(251);
     bits.area().points().step_by(3).for_each(|at| bits.set(at, 0));
-    for rule in Sweep::ALL.map(RingRule::Xor) {
+    for rule in XorRule::ALL.map(RingRule::Xor) {
         assert_eq!(period(rule, &bits, AMPLE), Period::Exact { transient: 0, period: 3_u8.into() });
         assert_eq!(stepped(rule, &bits, 3), bits);
     }
@@ -198,7 +199,7 @@ fn bits_that_excite_one_factor_have_its_short_period() {
 
 #[test]
 fn out_of_time_the_answer_claims_only_what_is_true() {
-    let (rule, truth) = (RingRule::Xor(Sweep::OneLeft), exact(249));
+    let (rule, truth) = (RingRule::Xor(XorRule::OneLeft), exact(249));
     assert!(period(rule, &ones(249), Duration::ZERO).to_string().contains("not known"));
     // Wherever in the work each budget runs out, the claim must hold.
     for budget in (0..16).map(|doubling| Duration::from_micros(4 << doubling)) {

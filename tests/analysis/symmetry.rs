@@ -1,6 +1,8 @@
 use std::collections::BTreeSet;
 
-use dihedra::internals::analysis::{Identity, Limits, Orientation, Specimen, Symmetries, decode, identify};
+use dihedra::internals::analysis::{
+    Identity, Limits, Orientation, SmallPattern, Symmetries, decode, identify,
+};
 use dihedra::internals::engine::{self, Engine};
 use dihedra::internals::grid::{Cells, Point};
 use dihedra::internals::rule::Rule;
@@ -12,7 +14,7 @@ fn changed(rule: Rule, cells: &Cells, orientation: Orientation, states: &[u8]) -
         let (x, y) = orientation.place((at.x as i32, at.y as i32), (1, 1));
         (Point::new(x.into(), y.into()), states[usize::from(state)])
     };
-    Specimen::new(rule, cells).unwrap().live().map(change).collect()
+    SmallPattern::new(rule, cells).unwrap().live().map(change).collect()
 }
 
 /// Each symmetry that names use: an orientation's number, and what each state becomes.
@@ -34,9 +36,9 @@ fn symmetry_test(rule: Rule) -> impl Fn(&(usize, Vec<u8>)) -> bool {
     let after = engine::cells(&mut reference).unwrap();
     move |(turn, states)| {
         let change = |cells| changed(rule, cells, Orientation::ALL[*turn], states);
-        let mut specimen = Specimen::new(rule, &change(&before)).unwrap();
-        specimen.step();
-        specimen.cells() == change(&after)
+        let mut pattern = SmallPattern::new(rule, &change(&before)).unwrap();
+        pattern.step();
+        pattern.cells() == change(&after)
     }
 }
 
@@ -79,7 +81,7 @@ fn every_phase_and_symmetric_copy_has_one_name() {
         for seed in 0..150 {
             let found = identify(rule, &engine::cells(&mut soup(rule, seed, 3)).unwrap(), limits).unwrap();
             let Identity::Periodic { object: found, .. } = found else { continue };
-            let mut phase = Specimen::new(rule, &decode(rule, &found.apgcode).unwrap()).unwrap();
+            let mut phase = SmallPattern::new(rule, &decode(rule, &found.apgcode).unwrap()).unwrap();
             for (turn, states) in claimed(rule) {
                 phase.step();
                 let copy = changed(rule, &phase.cells(), Orientation::ALL[turn], &states);

@@ -1,4 +1,4 @@
-use dihedra::internals::analysis::{Kind, Specimen};
+use dihedra::internals::analysis::{Kind, SmallPattern};
 use dihedra::internals::catalogue::{Catalogue, Filter, LOCAL_LIMITS, Label, Order, Recipe, Submission};
 use dihedra::internals::error::ErrorKind;
 use dihedra::internals::grid::{Point, Size};
@@ -12,7 +12,7 @@ fn another_phase_or_orientation_is_the_same_entry_and_keeps_its_credit() {
     let first = home.open().add(&classic("lwss", by("first-finder"))).unwrap();
     assert!(first.is_new);
 
-    let mut phase = Specimen::new(Rule::LIFE, &first.entry.cells().unwrap()).unwrap();
+    let mut phase = SmallPattern::new(Rule::LIFE, &first.entry.cells().unwrap()).unwrap();
     phase.step();
     let cells = phase.live().map(|(at, state)| (Point::new(-at.y, at.x), state)).collect();
     let label = Label { name: "other".into(), note: "fills a blank".into(), ..by("second-finder") };
@@ -33,7 +33,7 @@ fn a_stored_spaceship_moves_as_its_entry_says() {
     for name in ["glider", "loafer", "copperhead", "brain-ship"] {
         let entry = catalogue.add(&classic(name, by(""))).unwrap().entry;
         let mut expected = entry.cells().unwrap();
-        let mut flown = Specimen::new(entry.rule, &expected).unwrap();
+        let mut flown = SmallPattern::new(entry.rule, &expected).unwrap();
         (0..entry.object.period).for_each(|_| flown.step());
         expected.translate(Point::new(entry.object.dx, entry.object.dy));
         assert_eq!(flown.cells(), expected, "{name}");

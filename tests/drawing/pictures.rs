@@ -2,7 +2,7 @@
 
 use dihedra::internals::checks::{Twins, compare_picture};
 use dihedra::internals::engine::{Engine, cells};
-use dihedra::internals::export::Studio;
+use dihedra::internals::export::PictureMaker;
 use dihedra::internals::gpu::{Board, Canvas, Gpu, Pace, Renderer, Target};
 use dihedra::internals::grid::{COORDINATE_LIMIT, Point, Rect, Size, Space};
 use dihedra::internals::rule::Rule;
@@ -128,9 +128,9 @@ fn a_renderer_that_is_kept_follows_steps_edits_and_other_boards() {
                 _ => {}
             }
             let (board, camera) = (board(grid), looking_at(board(grid), Point::default(), zoom));
-            let mut fresh = Studio::new(gpu(), camera, Palette::for_rule(Rule::LIFE)).unwrap();
+            let mut fresh = PictureMaker::new(gpu(), camera, Palette::for_rule(Rule::LIFE)).unwrap();
             assert!(
-                picture(&mut kept, board, &camera) == fresh.shoot(board).unwrap(),
+                picture(&mut kept, board, &camera) == fresh.render(board).unwrap(),
                 "zoom {zoom}, turn {turn}"
             );
         }

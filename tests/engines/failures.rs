@@ -1,7 +1,7 @@
 //! Too little memory, and a device that stops working.
 
 use dihedra::internals::error::ErrorKind;
-use dihedra::internals::export::Studio;
+use dihedra::internals::export::PictureMaker;
 use dihedra::internals::pattern::{self, Format, Notes, Target};
 
 use super::*;
@@ -67,9 +67,9 @@ fn a_lost_device_is_reported_by_whatever_touches_it_first() {
         ("write", |_, simulation| simulation.set_cell(Point::default(), 1).and_then(|()| simulation.step(0))),
         ("reset", |_, simulation| simulation.reset(None).and_then(|()| simulation.step(0))),
         ("draw", |gpu, simulation| match simulation.board() {
-            Some(board) => {
-                Studio::framing(gpu, board, Rect::cell(Point::default()), [64; 2])?.shoot(board).map(drop)
-            }
+            Some(board) => PictureMaker::framing(gpu, board, Rect::cell(Point::default()), [64; 2])?
+                .render(board)
+                .map(drop),
             None => simulation.step(1),
         }),
     ];

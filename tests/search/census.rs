@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use dihedra::internals::analysis::Specimen;
+use dihedra::internals::analysis::SmallPattern;
 use dihedra::internals::engine::{Engine, cells};
 use dihedra::internals::grid::{Point, Size, Space};
 use dihedra::internals::reference::Reference;
@@ -49,7 +49,7 @@ fn the_engine_and_the_batch_change_nothing() {
 fn a_settled_soup_has_the_same_objects_much_later() {
     let (life, mut sorter) = (recipe("Life", 2), Sorter::new(Rule::LIFE));
     for outcome in outcomes(&on_gpu(), life, 0..40, 64) {
-        let mut soup = Specimen::new(Rule::LIFE, &life.cells(outcome.index)).unwrap();
+        let mut soup = SmallPattern::new(Rule::LIFE, &life.cells(outcome.index)).unwrap();
         (0..outcome.generation + 501).for_each(|_| soup.step());
         let [now, later] = [outcome.objects, sorter.settled(&soup.cells(), 64).unwrap()].map(|objects| {
             let mut names: Vec<_> = objects.into_iter().map(|found| found.apgcode).collect();

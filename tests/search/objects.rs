@@ -1,6 +1,6 @@
 //! Which cells have settled, and how they part into objects.
 
-use dihedra::internals::analysis::{Identity, Limits, Specimen, decode, identify};
+use dihedra::internals::analysis::{Identity, Limits, SmallPattern, decode, identify};
 use dihedra::internals::grid::{Cells, Point};
 use dihedra::internals::pattern::library::{self, Claim, entries};
 use dihedra::internals::search::{Found, Sorter};
@@ -59,7 +59,7 @@ fn each_library_object_is_one_object_whenever_it_is_seen_to_have_settled() {
         let Identity::Periodic { object, .. } = identify(rule, &cells, Limits::default()).unwrap() else {
             panic!("{} is not periodic", entry.name)
         };
-        let (mut phase, mut sorter) = (Specimen::new(rule, &cells).unwrap(), Sorter::new(rule));
+        let (mut phase, mut sorter) = (SmallPattern::new(rule, &cells).unwrap(), Sorter::new(rule));
         let mut seen = 0;
         for generation in 0..period {
             // While a shuttle's parts lie far apart the answer can be "not yet", and the search looks again.
@@ -107,7 +107,7 @@ fn what_a_sorter_remembers_changes_no_answer() {
 
 #[test]
 fn the_r_pentomino_leaves_its_known_ash() {
-    let mut pattern = Specimen::new(Rule::LIFE, &scene(&[("r-pentomino", 0, 0)])).unwrap();
+    let mut pattern = SmallPattern::new(Rule::LIFE, &scene(&[("r-pentomino", 0, 0)])).unwrap();
     (0..1102).for_each(|_| pattern.step());
     assert_eq!(settled(&pattern.cells()), None);
     pattern.step();

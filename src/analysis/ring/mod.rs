@@ -28,7 +28,7 @@ use trinomial::{Direction, Trinomial};
 
 use crate::error::{Error, Result};
 use crate::grid::Patch;
-use crate::rule::{RingRule, Sweep};
+use crate::rule::{RingRule, XorRule};
 
 /// The most word operations that a jump may take, which is about a minute.
 const MAX_JUMP_WORK: f64 = 4e10;
@@ -63,17 +63,17 @@ fn patch_like(model: &Patch, words: &[u64]) -> Patch {
     Patch::from_words(model.area(), 1, words.collect())
 }
 
-fn is_mirrored(rule: Sweep) -> bool {
-    matches!(rule, Sweep::OneRight | Sweep::TwoRight)
+fn is_mirrored(rule: XorRule) -> bool {
+    matches!(rule, XorRule::OneRight | XorRule::TwoRight)
 }
 
-fn residue_of(rule: Sweep, bits: &Patch) -> Polynomial {
+fn residue_of(rule: XorRule, bits: &Patch) -> Polynomial {
     let (cells, n) = (Polynomial::new(words_of(bits)), length(bits));
     if is_mirrored(rule) { cells.mirrored(n) } else { cells }.turned(1, n)
 }
 
 /// The ring `generations` later, or earlier if that is negative. `bits` is one row of one plane.
-pub fn jump(rule: Sweep, bits: &Patch, generations: &BigInt, deadline: Option<Instant>) -> Result<Patch> {
+pub fn jump(rule: XorRule, bits: &Patch, generations: &BigInt, deadline: Option<Instant>) -> Result<Patch> {
     let n = length(bits);
     match (n, generations.sign()) {
         (_, Sign::NoSign) => return Ok(bits.clone()),
@@ -83,7 +83,7 @@ pub fn jump(rule: Sweep, bits: &Patch, generations: &BigInt, deadline: Option<In
         }
         _ => {}
     }
-    let is_type_two = matches!(rule, Sweep::TwoLeft | Sweep::TwoRight);
+    let is_type_two = matches!(rule, XorRule::TwoLeft | XorRule::TwoRight);
     let is_forward = generations.sign() == Sign::Plus;
     let direction = if is_type_two == is_forward { Direction::Multiply } else { Direction::Divide };
     let (ring, count, deadline) = (Trinomial::new(n), generations.magnitude(), Deadline(deadline));

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::analysis::common_name;
 use crate::cli::console::table;
-use crate::gpu::Colonies;
+use crate::gpu::PatternBatch;
 use crate::search::{Census, Tally};
 use crate::simulation::Backend;
 
@@ -63,7 +63,7 @@ pub fn text(census: &Census, effort: Option<&Effort>) -> String {
             "{} did not settle within {} generations and {} cells, the first being soup {}; they threw off {} of \
              the objects.",
             census.unsettled,
-            recipe.max_generations.next_multiple_of(Colonies::ROUND),
+            recipe.max_generations.next_multiple_of(PatternBatch::ROUND),
             recipe.max_population,
             recipe.soup(first).seed,
             census.thrown_off

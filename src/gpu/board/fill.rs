@@ -5,9 +5,9 @@ use bytemuck::{Pod, Zeroable};
 use super::plan::Edit;
 use super::{Board, TILE, halves, too_large};
 use crate::error::Result;
+use crate::gpu::chunked_dispatch::{Batch, ChunkedDispatch};
 use crate::gpu::recorder::Recorder;
 use crate::gpu::soup::soup_buffer;
-use crate::gpu::sweep::{Batch, Sweep};
 use crate::grid::{Soup, Space};
 
 #[repr(C)]
@@ -22,7 +22,7 @@ struct TileFill {
 
 /// A fill under way. It is made in the back texture, so no frame shows half of it.
 pub struct Fill {
-    sweep: Sweep<usize>,
+    dispatch: ChunkedDispatch<usize>,
     soup: wgpu::Buffer,
     /// The plane's new tiles.
     claimed: Vec<Edit>,
@@ -64,7 +64,7 @@ impl Fill {
         let pipeline = board.gpu.pipeline(board.cell_shader("board/fill.wgsl"));
         let claimed = tiles.iter().filter(|_| board.is_plane());
         Ok(Self {
-            sweep: Sweep::new(pipeline, 8, batches),
+            dispatch: ChunkedDispatch::new(pipeline, 8, batches),
             soup: soup_buffer(&board.gpu, board.rule, soup),
             claimed: claimed.map(|&tile| board.edit_of(tile, map.part(map.key(tile), inside))).collect(),
         })
@@ -72,7 +72,7 @@ impl Fill {
 
     /// Says whether the fill is all recorded, and has become the board's front.
     pub fn record(&mut self, board: &mut Board, recorder: &mut Recorder) -> bool {
-        let done = self.sweep.record(recorder, |recorder, layout, part, &mut slab| {
+        let done = self.dispatch.record(recorder, |recorder, layout, part, &mut slab| {
             recorder.gpu.bind(layout, &[part.items(), board.pool.back(slab), self.soup.as_entire_binding()])
         });
         if done {

@@ -12,7 +12,7 @@ use crate::gpu::recorder::{Readback, Recorder, extent};
 use crate::gpu::shader::Shader;
 use crate::gpu::soup::soup_buffer;
 use crate::grid::Soup;
-use crate::rule::{RingRule, Rule, Sweep};
+use crate::rule::{RingRule, Rule, XorRule};
 
 const FOLD: u32 = 1024;
 
@@ -84,7 +84,7 @@ impl Kernels {
     }
 
     fn scans(&self) -> bool {
-        matches!(self.rule, RingRule::Xor(Sweep::OneLeft | Sweep::OneRight))
+        matches!(self.rule, RingRule::Xor(XorRule::OneLeft | XorRule::OneRight))
     }
 
     fn shader(&self, file: &'static str) -> Shader {
@@ -94,7 +94,7 @@ impl Kernels {
     fn rule_shader(&self, file: &'static str) -> Shader {
         self.shader(file)
             .with("SCAN", self.scans())
-            .with("LEFT", matches!(self.rule, RingRule::Xor(Sweep::OneLeft | Sweep::TwoLeft)))
+            .with("LEFT", matches!(self.rule, RingRule::Xor(XorRule::OneLeft | XorRule::TwoLeft)))
             .with("ELEMENTARY", matches!(self.rule, RingRule::Elementary(_)))
     }
 

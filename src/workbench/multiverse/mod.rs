@@ -14,7 +14,7 @@ use crate::engine::check_fit;
 use crate::error::{Error, Result};
 use crate::gpu::page_rows;
 use crate::grid::{Patch, Rect, Size, Space};
-use crate::rule::{RingRule, Rule, Sweep};
+use crate::rule::{RingRule, Rule, XorRule};
 use crate::simulation::Simulation;
 
 /// Undo keeps this many stories, which share their edits.
@@ -77,7 +77,7 @@ pub fn ring_space(size: u64) -> Space {
 }
 
 pub fn kind_of(rule: RingRule) -> usize {
-    Sweep::ALL.iter().position(|&sweep| rule == RingRule::Xor(sweep)).unwrap_or(4)
+    XorRule::ALL.iter().position(|&sweep| rule == RingRule::Xor(sweep)).unwrap_or(4)
 }
 
 impl Universe {

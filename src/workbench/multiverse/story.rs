@@ -13,7 +13,7 @@ use crate::error::{ErrorKind, Result};
 use crate::gpu::page_rows;
 use crate::grid::{Patch, Run, Soup};
 use crate::reference::Reference;
-use crate::rule::{RingRule, Rule, Sweep};
+use crate::rule::{RingRule, Rule, XorRule};
 
 const JUMP_BUDGET: Duration = Duration::from_secs(1);
 
@@ -73,7 +73,7 @@ impl Story {
     }
 
     pub fn rules(&self) -> [RingRule; 5] {
-        let [a, b, c, d] = Sweep::ALL.map(RingRule::Xor);
+        let [a, b, c, d] = XorRule::ALL.map(RingRule::Xor);
         [a, b, c, d, RingRule::Elementary(self.elementary)]
     }
 

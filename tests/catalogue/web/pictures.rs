@@ -1,4 +1,4 @@
-use dihedra::internals::analysis::Specimen;
+use dihedra::internals::analysis::SmallPattern;
 use dihedra::internals::catalogue::Submission;
 use dihedra::internals::view::Palette;
 
@@ -29,7 +29,7 @@ fn a_picture_shows_every_cell_of_every_phase_in_its_colour() {
     for (submission, count) in classics.iter().chain([&red_block]).zip([3, 10, 4, 4, 1]) {
         let entry = home.open().add(submission).unwrap().entry;
         let (path, palette) = (format!("/entries/{}/picture.gif", entry.id), Palette::for_rule(entry.rule));
-        let mut phase = Specimen::new(entry.rule, &entry.cells().unwrap()).unwrap();
+        let mut phase = SmallPattern::new(entry.rule, &entry.cells().unwrap()).unwrap();
         let animated = frames(&server.bytes(&path), &palette);
         assert_eq!(animated.len(), count, "{}", entry.title());
         assert_eq!(frames(&server.bytes(&format!("{path}?still")), &palette), animated[..1]);

@@ -2,7 +2,7 @@
 //
 // With eight cells of each neighbour, the tile makes a window of 32 words, one a row. Every generation spoils
 // one more cell at the window's rim, so after eight the tile itself is still exact.
-#include colonies/tiles.wgsl
+#include pattern_batch/tiles.wgsl
 #include step/family.wgsl
 
 // The slots of the nine tiles, left to right, and in `above.w` the slot to write. Slot 0 is always empty.

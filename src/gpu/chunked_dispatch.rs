@@ -45,7 +45,7 @@ impl<'a> Part<'a> {
     }
 }
 
-pub struct Sweep<T> {
+pub struct ChunkedDispatch<T> {
     pipeline: wgpu::ComputePipeline,
     layout: wgpu::BindGroupLayout,
     items_a_group: u32,
@@ -54,7 +54,7 @@ pub struct Sweep<T> {
     item: u32,
 }
 
-impl<T> Sweep<T> {
+impl<T> ChunkedDispatch<T> {
     pub fn new(pipeline: wgpu::ComputePipeline, items_a_group: u32, batches: Vec<Batch<T>>) -> Self {
         Self {
             layout: pipeline.get_bind_group_layout(0),

@@ -16,7 +16,7 @@ pub(super) struct Cell {
 
 /// Cells are kept relative to the corner of their bounds, so equal shapes are equal lists.
 #[derive(Clone, Debug)]
-pub struct Specimen {
+pub struct SmallPattern {
     rule: Rule,
     corner: Point,
     size: Size,
@@ -24,7 +24,7 @@ pub struct Specimen {
     spare: Vec<Cell>,
 }
 
-impl Specimen {
+impl SmallPattern {
     /// The longest side and the most cells that one can start with.
     pub const MAX_SIDE: u64 = 1 << 20;
     pub const MAX_POPULATION: u64 = 1 << 24;

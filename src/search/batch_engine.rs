@@ -4,22 +4,22 @@ use rayon::prelude::*;
 
 use crate::engine::{Engine, PIECE, cells, load};
 use crate::error::Result;
-use crate::gpu::Colonies;
+use crate::gpu::PatternBatch;
 use crate::grid::{Cells, Space};
 use crate::reference::Reference;
 use crate::rule::Rule;
 use crate::simulation::Backend;
 
-/// The methods are those of [`Colonies`].
-pub enum Dish {
-    Gpu(Box<Colonies>),
+/// The methods are those of [`PatternBatch`].
+pub enum BatchEngine {
+    Gpu(Box<PatternBatch>),
     Reference { planes: Vec<Reference>, read: Vec<Cells> },
 }
 
-impl Dish {
+impl BatchEngine {
     pub fn new(backend: &Backend, rule: Rule, count: usize) -> Result<Self> {
         Ok(match backend.gpu() {
-            Some(gpu) => Self::Gpu(Box::new(Colonies::new(gpu, rule, count)?)),
+            Some(gpu) => Self::Gpu(Box::new(PatternBatch::new(gpu, rule, count)?)),
             None => {
                 let planes =
                     (0..count).map(|_| Reference::new(rule, Space::Infinite)).collect::<Result<_>>()?;
@@ -28,11 +28,11 @@ impl Dish {
         })
     }
 
-    pub fn plant(&mut self, colony: usize, cells: Cells) -> Result<()> {
+    pub fn plant(&mut self, pattern: usize, cells: Cells) -> Result<()> {
         match self {
-            Self::Gpu(colonies) => colonies.plant(colony, cells),
+            Self::Gpu(batch) => batch.plant(pattern, cells),
             Self::Reference { planes, .. } => {
-                let plane = &mut planes[colony];
+                let plane = &mut planes[pattern];
                 plane.reset(None)?;
                 let (area, bits) = (cells.bounds().unwrap_or_default(), plane.rule().planes());
                 load(plane, cells.patches(area, PIECE, bits).map(Ok))?;
@@ -41,28 +41,28 @@ impl Dish {
         Ok(())
     }
 
-    pub fn population(&self, colony: usize) -> u64 {
+    pub fn population(&self, pattern: usize) -> u64 {
         match self {
-            Self::Gpu(colonies) => colonies.population(colony),
-            Self::Reference { planes, .. } => planes[colony].census().population,
+            Self::Gpu(batch) => batch.population(pattern),
+            Self::Reference { planes, .. } => planes[pattern].census().population,
         }
     }
 
     pub fn begin_round(&mut self, reading: &[usize]) -> Result<()> {
         match self {
-            Self::Gpu(colonies) => colonies.begin_round(reading),
+            Self::Gpu(batch) => batch.begin_round(reading),
             Self::Reference { planes, read } => {
-                *read = reading.iter().map(|&colony| cells(&mut planes[colony])).collect::<Result<_>>()?;
+                *read = reading.iter().map(|&pattern| cells(&mut planes[pattern])).collect::<Result<_>>()?;
                 let stepping =
-                    planes.par_iter_mut().enumerate().filter(|(colony, _)| !reading.contains(colony));
-                stepping.try_for_each(|(_, plane)| plane.step(Colonies::ROUND))
+                    planes.par_iter_mut().enumerate().filter(|(pattern, _)| !reading.contains(pattern));
+                stepping.try_for_each(|(_, plane)| plane.step(PatternBatch::ROUND))
             }
         }
     }
 
     pub fn finish_round(&mut self) -> Result<Vec<Cells>> {
         match self {
-            Self::Gpu(colonies) => colonies.finish_round(),
+            Self::Gpu(batch) => batch.finish_round(),
             Self::Reference { read, .. } => Ok(std::mem::take(read)),
         }
     }

@@ -1,5 +1,5 @@
 // Copies small tiles between their slots and a buffer that holds them one after another.
-#include colonies/tiles.wgsl
+#include pattern_batch/tiles.wgsl
 
 @group(0) @binding(1) var<storage> slots: array<u32>;
 @group(0) @binding(2) var<storage, read_write> packed: array<vec4<u32>>;

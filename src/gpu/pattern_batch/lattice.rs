@@ -1,4 +1,4 @@
-//! One colony's small tiles: where each lies, which slot holds its cells, and which can change next.
+//! One pattern's small tiles: where each lies, which slot holds its cells, and which can change next.
 //!
 //! A tile's cells in eight generations follow from its window: itself and the nearest quarters of its
 //! neighbours. If the last round left that window as it was, the next leaves the tile as it is. So only
@@ -21,7 +21,7 @@ const ALL_QUARTERS: u32 = 0b1111;
 /// A place in the lattice, as (x, y).
 pub type Place = (i32, i32);
 
-/// The `Job` of `colonies/step.wgsl`.
+/// The `Job` of `pattern_batch/step.wgsl`.
 pub type Job = [[u32; 4]; 3];
 
 /// The slots of the GPU's texture that hold no tile.

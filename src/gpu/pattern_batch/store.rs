@@ -2,7 +2,7 @@
 
 use wgpu::{BindingResource, TextureFormat};
 
-use super::Colonies;
+use super::PatternBatch;
 use super::lattice::Job;
 use super::packing::SIDE;
 use crate::error::{Error, ErrorKind, Result};
@@ -62,10 +62,11 @@ impl Store {
                 .with("WIDE", is_wide(gpu))
         };
         let Family { shader: step, gates, .. } =
-            Family::new(shader("colonies/step.wgsl"), rule, gpu.gate_set(), false);
+            Family::new(shader("pattern_batch/step.wgsl"), rule, gpu.gate_set(), false);
         let loops = gates > FEW_GATES;
-        let step = step.with("LOOPS", loops).with("SPELT_OUT", if loops { 1 } else { Colonies::ROUND });
-        let transfer = |upload: bool| gpu.pipeline(shader("colonies/transfer.wgsl").with("UPLOAD", upload));
+        let step = step.with("LOOPS", loops).with("SPELT_OUT", if loops { 1 } else { PatternBatch::ROUND });
+        let transfer =
+            |upload: bool| gpu.pipeline(shader("pattern_batch/transfer.wgsl").with("UPLOAD", upload));
         let tile_bytes = u32::from(rule.planes()) * (SIDE * SIDE / 8) as u32;
         Self {
             gpu: gpu.clone(),

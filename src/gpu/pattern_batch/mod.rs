@@ -1,6 +1,6 @@
 //! Thousands of small patterns at once, each alone on an infinite plane.
 //!
-//! A board's tiles are far larger than the live parts of a soup, so colonies have tiles of 16x16 and a kernel
+//! A board's tiles are far larger than the live parts of a soup, so patterns have tiles of 16x16 and a kernel
 //! of their own. The cells stay on the GPU; the host only learns which tiles changed, and lists the next jobs.
 
 mod lattice;
@@ -20,34 +20,34 @@ use crate::rule::Rule;
 /// A round that has been submitted.
 struct Round {
     submission: wgpu::SubmissionIndex,
-    /// The colonies that step, each with the number of its jobs.
+    /// The patterns that step, each with the number of its jobs.
     stepping: Vec<(usize, usize)>,
     reports: Option<Readback>,
-    /// For each colony that is read, the places of its tiles in `read_tiles`.
+    /// For each pattern that is read, the places of its tiles in `read_tiles`.
     read_places: Vec<Vec<Place>>,
     read_tiles: Option<Readback>,
 }
 
-pub struct Colonies {
+pub struct PatternBatch {
     gpu: Gpu,
     planes: usize,
     store: Store,
     slots: Slots,
     lattices: Vec<Lattice>,
-    /// The cells that replace some colonies when the next round begins.
+    /// The cells that replace some patterns when the next round begins.
     planted: Vec<Option<Cells>>,
     jobs: Vec<Job>,
     round: Option<Round>,
 }
 
-impl Colonies {
+impl PatternBatch {
     /// The generations in a round.
     pub const ROUND: u64 = 8;
 
-    /// `count` empty colonies.
+    /// `count` empty patterns.
     pub fn new(gpu: &Gpu, rule: Rule, count: usize) -> Result<Self> {
         check_fit(rule, Space::Infinite)?;
-        let colonies = Self {
+        let patterns = Self {
             gpu: gpu.clone(),
             planes: rule.planes().into(),
             store: Store::new(gpu, rule),
@@ -57,34 +57,34 @@ impl Colonies {
             jobs: Vec::new(),
             round: None,
         };
-        gpu.check().map(|()| colonies)
+        gpu.check().map(|()| patterns)
     }
 
-    /// Replaces a colony when the next round begins. Its cells must stay within 2^31 of the origin.
-    pub fn plant(&mut self, colony: usize, cells: Cells) {
-        self.planted[colony] = Some(cells);
+    /// Replaces a pattern when the next round begins. Its cells must stay within 2^31 of the origin.
+    pub fn plant(&mut self, pattern: usize, cells: Cells) {
+        self.planted[pattern] = Some(cells);
     }
 
     /// As of the last round that was finished.
-    pub fn population(&self, colony: usize) -> u64 {
-        self.lattices[colony].population()
+    pub fn population(&self, pattern: usize) -> u64 {
+        self.lattices[pattern].population()
     }
 
-    /// Sets the GPU going, and returns at once. The colonies in `reading`, which is in order, stand still and
+    /// Sets the GPU going, and returns at once. The patterns in `reading`, which is in order, stand still and
     /// are read; all the others step.
     pub fn begin_round(&mut self, reading: &[usize]) -> Result<()> {
         assert!(self.round.is_none(), "the round before is not finished");
         let (new_slots, new_rows) = self.place_planted();
         self.jobs.clear();
         let mut stepping = Vec::new();
-        for (colony, lattice) in self.lattices.iter_mut().enumerate() {
-            if reading.binary_search(&colony).is_err() {
-                stepping.push((colony, lattice.plan(&mut self.slots, &mut self.jobs)));
+        for (pattern, lattice) in self.lattices.iter_mut().enumerate() {
+            if reading.binary_search(&pattern).is_err() {
+                stepping.push((pattern, lattice.plan(&mut self.slots, &mut self.jobs)));
             }
         }
         let mut read_slots = Vec::new();
-        let places_of = |&colony: &usize| {
-            let mut tiles: Vec<_> = self.lattices[colony].occupied().collect();
+        let places_of = |&pattern: &usize| {
+            let mut tiles: Vec<_> = self.lattices[pattern].occupied().collect();
             tiles.sort_unstable_by_key(|&((x, y), _)| (y, x));
             read_slots.extend(tiles.iter().map(|&(_, slot)| slot));
             tiles.into_iter().map(|(place, _)| place).collect()
@@ -101,16 +101,16 @@ impl Colonies {
         Ok(())
     }
 
-    /// Waits for the round, and returns the cells of the colonies that it read.
+    /// Waits for the round, and returns the cells of the patterns that it read.
     pub fn finish_round(&mut self) -> Result<Vec<Cells>> {
         let Some(round) = self.round.take() else { return Ok(Vec::new()) };
         self.gpu.wait(Some(&round.submission), None)?;
         if let Some(reports) = round.reports {
             reports.read(|reports: &[u32]| {
                 let mut first = 0;
-                for (colony, count) in round.stepping {
+                for (pattern, count) in round.stepping {
                     let own = first..first + count;
-                    self.lattices[colony].update(&self.jobs[own.clone()], &reports[own], &mut self.slots);
+                    self.lattices[pattern].update(&self.jobs[own.clone()], &reports[own], &mut self.slots);
                     first += count;
                 }
             })?;
