@@ -15,7 +15,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
     let texture = device.create_texture(&wgpu::TextureDescriptor {
         label: None,
-        size: wgpu::Extent3d { width: SIDE, height: SIDE, depth_or_array_layers: 1 },
+        size: wgpu::Extent3d {
+            width: SIDE,
+            height: SIDE,
+            depth_or_array_layers: 1,
+        },
         mip_level_count: 1,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
@@ -32,7 +36,9 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let mut picture = png::Encoder::new(std::fs::File::create("d3.png")?, SIDE, SIDE);
     picture.set_color(png::ColorType::Rgba);
-    picture.write_header()?.write_image_data(&read_back(&device, &queue, &texture)?)?;
+    picture
+        .write_header()?
+        .write_image_data(&read_back(&device, &queue, &texture)?)?;
     println!("Drew {} cells in d3.png.", grid.population()?);
     Ok(())
 }
@@ -48,11 +54,17 @@ fn read_back(
         usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
         mapped_at_creation: false,
     });
-    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * SIDE), ..Default::default() };
+    let layout = wgpu::TexelCopyBufferLayout {
+        bytes_per_row: Some(4 * SIDE),
+        ..Default::default()
+    };
     let mut encoder = device.create_command_encoder(&Default::default());
     encoder.copy_texture_to_buffer(
         texture.as_image_copy(),
-        wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+        wgpu::TexelCopyBufferInfo {
+            buffer: &buffer,
+            layout,
+        },
         texture.size(),
     );
     queue.submit([encoder.finish()]);

@@ -22,8 +22,14 @@ impl Process {
         let mut process =
             Self(child.unwrap_or_else(|error| panic!("{command:?} must be installed: {error}")));
         let lines = BufReader::new(process.0.stdout.as_mut().unwrap()).lines();
-        let announced = lines.map(Result::unwrap).take(20).find_map(|line| announcement(&line));
-        (process, announced.unwrap_or_else(|| panic!("{command:?} did not start")))
+        let announced = lines
+            .map(Result::unwrap)
+            .take(20)
+            .find_map(|line| announcement(&line));
+        (
+            process,
+            announced.unwrap_or_else(|| panic!("{command:?} did not start")),
+        )
     }
 }
 

@@ -8,13 +8,27 @@ use proptest::prelude::*;
 use crate::patterns::{bgolly, read, seeded, written};
 
 fn canonical(text: &str) -> String {
-    text.parse::<Rule>().unwrap_or_else(|error| panic!("{error}")).to_string()
+    text.parse::<Rule>()
+        .unwrap_or_else(|error| panic!("{error}"))
+        .to_string()
 }
 
 #[test]
 fn every_spelling_gives_the_canonical_text() {
     let table: &[(&str, &[&str])] = &[
-        ("B3/S23", &["b3s23", "23/3", "S23/B3", "s23b3", "B3_S23", " b3 / s32 ", "B3/23", "B3/S23/C2"]),
+        (
+            "B3/S23",
+            &[
+                "b3s23",
+                "23/3",
+                "S23/B3",
+                "s23b3",
+                "B3_S23",
+                " b3 / s32 ",
+                "B3/23",
+                "B3/S23/C2",
+            ],
+        ),
         ("B3/S23", &["Life", "LIFE", "Conway's Life"]),
         ("B36/S23", &["HighLife", "high-life"]),
         ("B3678/S34678", &["DayAndNight", "Day & Night"]),
@@ -26,7 +40,10 @@ fn every_spelling_gives_the_canonical_text() {
         ("B23/S", &["B2aceikn3/S", "B2-3/S"]),
         ("B3/S", &["B2-aceikn3/S"]),
         ("B4aceikny/S", &["B4-qjrtwz/S"]),
-        ("B2/S/C3", &["/2/3", "B2/S/3", "b2/s/g3", "g3b2s", "B2S/C3", "Brian's Brain"]),
+        (
+            "B2/S/C3",
+            &["/2/3", "B2/S/3", "b2/s/g3", "g3b2s", "B2S/C3", "Brian's Brain"],
+        ),
         ("B2/S345/C4", &["345/2/4", "S345/B2/C4"]),
         ("B2-a/S/C256", &["/2-a/256"]),
         ("D3", &["d3", "D3/B3/S234", "D3/234/3"]),
@@ -88,7 +105,9 @@ fn presets_are_canonical_and_answer_to_their_names() {
 
 /// Steps all 256 arrangements, around dead and live cells, once in bgolly, and compares the centres.
 fn check_against_bgolly(text: &str) {
-    let Ok(Rule::Life(rule)) = text.parse() else { panic!("{text} is refused") };
+    let Ok(Rule::Life(rule)) = text.parse() else {
+        panic!("{text} is refused")
+    };
     let centre = |arrangement: u8, alive: bool| Point::new(5 * i64::from(arrangement), 5 * i64::from(alive));
     let cases = || (0..=u8::MAX).flat_map(|arrangement| [(arrangement, false), (arrangement, true)]);
     let mut cells = Vec::new();
@@ -106,15 +125,31 @@ fn check_against_bgolly(text: &str) {
     assert_eq!(next.header.rule, Some(Rule::Life(rule)));
     for (arrangement, alive) in cases() {
         let at = centre(arrangement, alive);
-        let lives = next.cells.runs().iter().any(|run| run.y == at.y && (run.x..run.end()).contains(&at.x));
+        let lives = next
+            .cells
+            .runs()
+            .iter()
+            .any(|run| run.y == at.y && (run.x..run.end()).contains(&at.x));
         let set = if alive { rule.survival } else { rule.birth };
-        assert_eq!(set.contains(arrangement), lives, "{text}: {arrangement:08b}, alive {alive}");
+        assert_eq!(
+            set.contains(arrangement),
+            lives,
+            "{text}: {arrangement:08b}, alive {alive}"
+        );
     }
 }
 
 #[test]
 fn every_hensel_letter_means_what_it_does_in_bgolly() {
-    let letters = ["ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce"];
+    let letters = [
+        "ce",
+        "aceikn",
+        "aceijknqry",
+        "aceijknqrtwyz",
+        "aceijknqry",
+        "aceikn",
+        "ce",
+    ];
     // Different counts do not interfere, so one run checks a letter of each.
     for index in 0..13 {
         let half = |sign: &str| -> String {

@@ -13,21 +13,46 @@ use crate::layers::files_under;
 
 fn translate(source: &str) -> Result<(), Box<dyn std::error::Error>> {
     let module = wgsl::parse_str(source)?;
-    let info = Validator::new(ValidationFlags::all(), Capabilities::default() | Capabilities::SUBGROUP)
-        .validate(&module)?;
-    let words =
-        spv::write_vec(&module, &info, &spv::Options { lang_version: (1, 3), ..Default::default() }, None)?;
+    let info = Validator::new(
+        ValidationFlags::all(),
+        Capabilities::default() | Capabilities::SUBGROUP,
+    )
+    .validate(&module)?;
+    let words = spv::write_vec(
+        &module,
+        &info,
+        &spv::Options {
+            lang_version: (1, 3),
+            ..Default::default()
+        },
+        None,
+    )?;
     // naga takes an array and an alias of it for one type, and then writes them as two, which no driver need accept.
     let mut validator = assert_cmd::Command::new("spirv-val");
-    validator.args(["--target-env", "vulkan1.1", "-"]).write_stdin(bytemuck::cast_slice(&words)).ok()?;
+    validator
+        .args(["--target-env", "vulkan1.1", "-"])
+        .write_stdin(bytemuck::cast_slice(&words))
+        .ok()?;
     // The first versions with subgroup shuffles.
-    let metal = msl::Options { lang_version: (2, 1), ..Default::default() };
+    let metal = msl::Options {
+        lang_version: (2, 1),
+        ..Default::default()
+    };
     let (_, translated) = msl::write_string(&module, &info, &metal, &Default::default())?;
-    translated.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?;
-    let direct3d = hlsl::Options { shader_model: hlsl::ShaderModel::V6_0, ..Default::default() };
+    translated
+        .entry_point_names
+        .into_iter()
+        .try_for_each(|name| name.map(drop))?;
+    let direct3d = hlsl::Options {
+        shader_model: hlsl::ShaderModel::V6_0,
+        ..Default::default()
+    };
     let translated =
         hlsl::Writer::new(String::new(), &direct3d, &Default::default()).write(&module, &info, None)?;
-    translated.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?;
+    translated
+        .entry_point_names
+        .into_iter()
+        .try_for_each(|name| name.map(drop))?;
     Ok(())
 }
 
@@ -58,15 +83,23 @@ fn verify_and_translate(gpu: &Gpu) {
         // Lavapipe is never DX12, and reads a storage texture faster in these three.
         let has_own_form =
             is_lavapipe && ["step/strip.wgsl", "step/naive.wgsl", "board/survey.wgsl"].contains(file);
-        for line in source.lines().filter(|line| line.contains("texture_storage") && line.contains(", read>"))
+        for line in source
+            .lines()
+            .filter(|line| line.contains("texture_storage") && line.contains(", read>"))
         {
-            assert!(has_own_form && line.starts_with("alias Source"), "{file} would get no barrier on DX12");
+            assert!(
+                has_own_form && line.starts_with("alias Source"),
+                "{file} would get no barrier on DX12"
+            );
         }
     }
     for path in files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders")) {
         let text = std::fs::read_to_string(&path).unwrap();
         if text.contains("@compute") || text.contains("@fragment") {
-            assert!(compiled.iter().any(|(file, _)| path.ends_with(file)), "verify never runs {path:?}");
+            assert!(
+                compiled.iter().any(|(file, _)| path.ends_with(file)),
+                "verify never runs {path:?}"
+            );
         }
     }
 }

@@ -28,7 +28,13 @@ pub(super) struct LeastShape {
 impl LeastShape {
     pub fn new(rule: Rule) -> Self {
         let (least, text) = (String::new(), String::new());
-        Self { symmetries: Symmetries::of(rule), least, population: 0, placed: Vec::new(), text }
+        Self {
+            symmetries: Symmetries::of(rule),
+            least,
+            population: 0,
+            placed: Vec::new(),
+            text,
+        }
     }
 
     pub fn show(&mut self, phase: &SmallPattern) {
@@ -62,14 +68,21 @@ impl LeastShape {
 
 fn write_planes(cells: &[Placed], recolour: impl Fn(u8) -> u8, text: &mut String) {
     text.clear();
-    let highest = cells.iter().map(|&(.., state)| recolour(state)).max().unwrap_or(0);
+    let highest = cells
+        .iter()
+        .map(|&(.., state)| recolour(state))
+        .max()
+        .unwrap_or(0);
     for plane in 0..planes_for(u16::from(highest) + 1) {
         if plane > 0 {
             text.push('_');
         }
         let (start, mut next_strip, mut next_x) = (text.len(), 0, 0);
         for column in cells.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-            let bits: u8 = column.iter().map(|&(.., row, state)| (recolour(state) >> plane & 1) << row).sum();
+            let bits: u8 = column
+                .iter()
+                .map(|&(.., row, state)| (recolour(state) >> plane & 1) << row)
+                .sum();
             let (strip, x, ..) = column[0];
             if bits == 0 {
                 continue;
@@ -105,18 +118,26 @@ fn after_prefix(name: &str) -> Option<&str> {
 
 /// Whether this is meant as an apgcode, and not as a file's name or contents.
 pub fn is_apgcode(text: &str) -> bool {
-    after_prefix(text)
-        .is_some_and(|shape| shape.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_'))
+    after_prefix(text).is_some_and(|shape| {
+        shape
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    })
 }
 
 /// The cells that a name spells, from (0, 0). Whether they do what its prefix says is not checked.
 pub fn decode(rule: Rule, name: &str) -> Result<Cells> {
     let wrong = |why: &str| {
         let start: String = name.chars().take(40).collect();
-        Error::input(format!("`{}` is not an apgcode of {rule}: {why}", start.escape_debug()))
+        Error::input(format!(
+            "`{}` is not an apgcode of {rule}: {why}",
+            start.escape_debug()
+        ))
     };
     if name.len() > LONGEST_NAME {
-        return Err(wrong(&format!("it is longer than the limit of {LONGEST_NAME} characters")));
+        return Err(wrong(&format!(
+            "it is longer than the limit of {LONGEST_NAME} characters"
+        )));
     }
     let planes = after_prefix(name)
         .ok_or_else(|| wrong("it must start with xs, xp or xq, a number and `_`, like xq4_153"))?;
@@ -129,8 +150,12 @@ pub fn decode(rule: Rule, name: &str) -> Result<Cells> {
             .ok_or_else(|| wrong("its shape takes only 0-9 and a-z, and one of them after each y"))?;
     }
     bits.sort_unstable();
-    let cell =
-        |bits: &[(i64, i64, u8)]| (Point::new(bits[0].1, bits[0].0), bits.iter().map(|bit| bit.2).sum());
+    let cell = |bits: &[(i64, i64, u8)]| {
+        (
+            Point::new(bits[0].1, bits[0].0),
+            bits.iter().map(|bit| bit.2).sum(),
+        )
+    };
     let cells: Cells = bits.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).map(cell).collect();
     match u16::from(cells.highest_state()) {
         0 => Err(wrong("it has no live cell")),
@@ -140,7 +165,9 @@ pub fn decode(rule: Rule, name: &str) -> Result<Cells> {
 }
 
 fn read_plane(text: &str, mut set: impl FnMut(i64, i64)) -> Option<()> {
-    let mut digits = text.bytes().map(|byte| DIGITS.iter().position(|&digit| digit == byte));
+    let mut digits = text
+        .bytes()
+        .map(|byte| DIGITS.iter().position(|&digit| digit == byte));
     let (mut x, mut top) = (0, 0);
     while let Some(digit) = digits.next() {
         let value = digit?;

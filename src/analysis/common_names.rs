@@ -9,7 +9,10 @@ use crate::rule::Rule;
 static NAMED: LazyLock<Vec<(Rule, String, &str)>> = LazyLock::new(|| {
     let is_object = |entry: &&library::Entry| {
         !is_apgcode(entry.name)
-            && matches!(entry.claim, Claim::StillLife | Claim::Oscillator { .. } | Claim::Spaceship { .. })
+            && matches!(
+                entry.claim,
+                Claim::StillLife | Claim::Oscillator { .. } | Claim::Spaceship { .. }
+            )
     };
     let named = |entry: &library::Entry| {
         let (rule, cells) = (entry.rule.parse().ok()?, library::find(entry.name).ok()?.cells);
@@ -22,5 +25,8 @@ static NAMED: LazyLock<Vec<(Rule, String, &str)>> = LazyLock::new(|| {
 });
 
 pub fn common_name(rule: Rule, apgcode: &str) -> Option<&'static str> {
-    NAMED.iter().find(|(its_rule, its_code, _)| its_code == apgcode && *its_rule == rule).map(|named| named.2)
+    NAMED
+        .iter()
+        .find(|(its_rule, its_code, _)| its_code == apgcode && *its_rule == rule)
+        .map(|named| named.2)
 }

@@ -70,7 +70,10 @@ pub enum Identity {
 /// The cells are taken as one object, however far apart they lie. Fails if they start beyond the limits, or
 /// if the rule has no objects (rings and B0).
 pub fn identify(rule: Rule, cells: &Cells, limits: Limits) -> Result<Identity> {
-    let limits = Limits { side: limits.side.min(SmallPattern::MAX_SIDE), ..limits };
+    let limits = Limits {
+        side: limits.side.min(SmallPattern::MAX_SIDE),
+        ..limits
+    };
     check_size(cells, limits.side, limits.population)?;
     let (mut now, mut seen) = (SmallPattern::new(rule, cells)?, FxHashMap::default());
     let (mut generation, mut work) = (0, 0);
@@ -86,7 +89,10 @@ pub fn identify(rule: Rule, cells: &Cells, limits: Limits) -> Result<Identity> {
         }
         work += now.population();
         if let Some(limit) = limits.passed(&now, generation, work) {
-            return Ok(Identity::NotPeriodic { generations: generation, limit });
+            return Ok(Identity::NotPeriodic {
+                generations: generation,
+                limit,
+            });
         }
         now.step();
         generation += 1;
@@ -111,19 +117,33 @@ fn object(rule: Rule, mut phase: SmallPattern, period: u64) -> Option<Object> {
     if phase.shape() != first.shape() {
         return None;
     }
-    let (dx, dy) = (phase.bounds().left - first.bounds().left, phase.bounds().top - first.bounds().top);
+    let (dx, dy) = (
+        phase.bounds().left - first.bounds().left,
+        phase.bounds().top - first.bounds().top,
+    );
     let (shape, population) = least.finish();
     let (kind, apgcode) = match (dx, dy, period) {
         (0, 0, 1) => (Kind::StillLife, format!("xs{population}_{shape}")),
         (0, 0, _) => (Kind::Oscillator, format!("xp{period}_{shape}")),
         _ => (Kind::Spaceship, format!("xq{period}_{shape}")),
     };
-    Some(Object { kind, period, dx, dy, apgcode, population })
+    Some(Object {
+        kind,
+        period,
+        dx,
+        dy,
+        apgcode,
+        population,
+    })
 }
 
 impl Limits {
-    pub const DEFAULT: Self =
-        Self { generations: 10_000, population: 100_000, side: 65_536, work: 50_000_000 };
+    pub const DEFAULT: Self = Self {
+        generations: 10_000,
+        population: 100_000,
+        side: 65_536,
+        work: 50_000_000,
+    };
 
     fn passed(self, now: &SmallPattern, generation: u64, work: u64) -> Option<Limit> {
         let size = now.bounds().size();
@@ -185,7 +205,11 @@ impl fmt::Display for Identity {
         match self {
             Self::Periodic { object, transient: 0 } => write!(f, "{object}: {}", object.apgcode),
             Self::Periodic { object, transient } => {
-                write!(f, "settles at generation {transient} as {object}: {}", object.apgcode)
+                write!(
+                    f,
+                    "settles at generation {transient} as {object}: {}",
+                    object.apgcode
+                )
             }
             Self::Dies { generation } => write!(f, "dies at generation {generation}"),
             Self::NotPeriodic { generations, limit } => {

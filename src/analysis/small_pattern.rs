@@ -41,16 +41,29 @@ impl SmallPattern {
             ))
         })?;
         if u16::from(cells.highest_state()) >= rule.states() {
-            return Err(Error::input(format!("{rule} has no state {}", cells.highest_state())));
+            return Err(Error::input(format!(
+                "{rule} has no state {}",
+                cells.highest_state()
+            )));
         }
         check_size(cells, Self::MAX_SIDE, Self::MAX_POPULATION)?;
         let bounds = cells.bounds().unwrap_or_default();
         let of_run = |run: &Run| {
-            let (x, y, state) = ((run.x - bounds.left) as i32, (run.y - bounds.top) as i32, run.state);
+            let (x, y, state) = (
+                (run.x - bounds.left) as i32,
+                (run.y - bounds.top) as i32,
+                run.state,
+            );
             (x..x + run.len as i32).map(move |x| Cell { y, x, state })
         };
         let shape = cells.runs().iter().flat_map(of_run).collect();
-        Ok(Self { rule, corner: bounds.corner(), size: bounds.size(), shape, spare: Vec::new() })
+        Ok(Self {
+            rule,
+            corner: bounds.corner(),
+            size: bounds.size(),
+            shape,
+            spare: Vec::new(),
+        })
     }
 
     pub(super) fn shape(&self) -> &[Cell] {
@@ -68,8 +81,12 @@ impl SmallPattern {
 
     /// The live cells, in reading order.
     pub fn live(&self) -> impl Iterator<Item = (Point, u8)> + '_ {
-        let place =
-            |cell: &Cell| Point::new(self.corner.x + i64::from(cell.x), self.corner.y + i64::from(cell.y));
+        let place = |cell: &Cell| {
+            Point::new(
+                self.corner.x + i64::from(cell.x),
+                self.corner.y + i64::from(cell.y),
+            )
+        };
         self.shape.iter().map(move |cell| (place(cell), cell.state))
     }
 
@@ -83,7 +100,9 @@ impl SmallPattern {
         self.spare.clear();
         match self.rule {
             Rule::Life(rule) => step_rows(&self.shape, &mut self.spare, |cell, around| {
-                let arrangement = around.iter().rfold(0, |bits, &state| bits << 1 | u8::from(state == 1));
+                let arrangement = around
+                    .iter()
+                    .rfold(0, |bits, &state| bits << 1 | u8::from(state == 1));
                 match cell {
                     0 => u8::from(rule.birth.contains(arrangement)),
                     1 if rule.survival.contains(arrangement) => 1,
@@ -95,9 +114,9 @@ impl SmallPattern {
                 let live = around.iter().map(|&state| u32::from(state != 0)).sum();
                 match cell {
                     0 => u8::from(rule.birth.contains(live)),
-                    _ if rule.survival.contains(live) => {
-                        around.iter().fold(cell, |so_far, &next| product(rule.group, so_far, next))
-                    }
+                    _ if rule.survival.contains(live) => around
+                        .iter()
+                        .fold(cell, |so_far, &next| product(rule.group, so_far, next)),
                     _ => 0,
                 }
             }),
@@ -114,8 +133,13 @@ impl SmallPattern {
         };
         let widen = |(left, right): (i32, i32), cell: &Cell| (left.min(cell.x), right.max(cell.x));
         let (left, right) = self.shape.iter().fold((first.x, first.x), widen);
-        self.shape.iter_mut().for_each(|cell| (cell.x, cell.y) = (cell.x - left, cell.y - first.y));
-        self.corner = Point::new(self.corner.x + i64::from(left), self.corner.y + i64::from(first.y));
+        self.shape
+            .iter_mut()
+            .for_each(|cell| (cell.x, cell.y) = (cell.x - left, cell.y - first.y));
+        self.corner = Point::new(
+            self.corner.x + i64::from(left),
+            self.corner.y + i64::from(first.y),
+        );
         self.size = Size::new((right - left + 1) as u64, (last.y - first.y + 1) as u64);
     }
 }
@@ -123,12 +147,14 @@ impl SmallPattern {
 pub(super) fn check_size(cells: &Cells, side: u64, population: u64) -> Result<()> {
     let size = cells.bounds().unwrap_or_default().size();
     if size.width.max(size.height) > side {
-        return Err(Error::input(format!("the pattern spans {size}, and the limit is {side} a side")));
+        return Err(Error::input(format!(
+            "the pattern spans {size}, and the limit is {side} a side"
+        )));
     }
     match cells.population() {
-        count if count > population => {
-            Err(Error::input(format!("the pattern has {count} live cells, and the limit is {population}")))
-        }
+        count if count > population => Err(Error::input(format!(
+            "the pattern has {count} live cells, and the limit is {population}"
+        ))),
         _ => Ok(()),
     }
 }
@@ -139,7 +165,11 @@ fn step_rows(old: &[Cell], new: &mut Vec<Cell>, next: impl Fn(u8, [u8; 8]) -> u8
     while let Some(row) = waiting.peek() {
         let (mut y, mut rows) = (row[0].y - 1, [&old[..0]; 3]);
         loop {
-            rows = [rows[1], rows[2], waiting.next_if(|row| row[0].y == y + 1).unwrap_or_default()];
+            rows = [
+                rows[1],
+                rows[2],
+                waiting.next_if(|row| row[0].y == y + 1).unwrap_or_default(),
+            ];
             if rows.iter().all(|row| row.is_empty()) {
                 break;
             }
@@ -164,8 +194,11 @@ fn step_row(mut rows: [&[Cell]; 3], y: i32, new: &mut Vec<Cell>, next: impl Fn(u
             if window[0] | window[1] | window[2] == 0 {
                 break;
             }
-            let ([nw, n, ne, _], [w, cell, e, _], [sw, s, se, _]) =
-                (window[0].to_le_bytes(), window[1].to_le_bytes(), window[2].to_le_bytes());
+            let ([nw, n, ne, _], [w, cell, e, _], [sw, s, se, _]) = (
+                window[0].to_le_bytes(),
+                window[1].to_le_bytes(),
+                window[2].to_le_bytes(),
+            );
             let state = next(cell, [nw, n, ne, w, e, sw, s, se]);
             if state != 0 {
                 new.push(Cell { y, x, state });

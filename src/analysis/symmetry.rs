@@ -8,7 +8,16 @@ pub struct Orientation(u8);
 
 impl Orientation {
     /// The first one changes nothing.
-    pub const ALL: [Self; 8] = [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7)];
+    pub const ALL: [Self; 8] = [
+        Self(0),
+        Self(1),
+        Self(2),
+        Self(3),
+        Self(4),
+        Self(5),
+        Self(6),
+        Self(7),
+    ];
 
     /// Where the cell at (`x`, `y`) of a `width` x `height` box goes. The box keeps its corner.
     pub fn place(self, (x, y): (i32, i32), (width, height): (i32, i32)) -> (i32, i32) {
@@ -29,13 +38,20 @@ pub struct Symmetries {
 impl Symmetries {
     pub fn of(rule: Rule) -> Self {
         let Rule::Group(rule) = rule else {
-            return Self { orientations: &Orientation::ALL, recolourings: 1 };
+            return Self {
+                orientations: &Orientation::ALL,
+                recolourings: 1,
+            };
         };
         Self {
             orientations: &Orientation::ALL[..if order_matters(rule) { 1 } else { 8 }],
             // An automorphism must fix state 1, which births give. That fixes every rotation, and leaves
             // only the ones that turn all the reflections alike.
-            recolourings: if let Group::Dihedral(rotations) = rule.group { rotations } else { 1 },
+            recolourings: if let Group::Dihedral(rotations) = rule.group {
+                rotations
+            } else {
+                1
+            },
         }
     }
 

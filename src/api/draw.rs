@@ -48,7 +48,10 @@ fn check_target(texture: &wgpu::Texture) -> Result<()> {
 impl Renderer {
     /// A renderer for the grids and textures on this device.
     pub fn new(gpu: &Gpu) -> Self {
-        Self { gpu: gpu.clone(), renderer: gpu::Renderer::new(&gpu.0) }
+        Self {
+            gpu: gpu.clone(),
+            renderer: gpu::Renderer::new(&gpu.0),
+        }
     }
 
     /// Submits a pass that covers the texture's first layer and level, and does not wait for it. A ring is
@@ -68,7 +71,10 @@ impl Renderer {
         let mut camera = Camera::new([texture.width(), texture.height()], board.anchor());
         match view.0 {
             Some((centre, scale)) => camera.place(Position::near(centre, scale)?),
-            None => camera.fit(live.map_or(board.space().area(), |live| live.grown(2)), LARGEST_FITTED_CELL),
+            None => camera.fit(
+                live.map_or(board.space().area(), |live| live.grown(2)),
+                LARGEST_FITTED_CELL,
+            ),
         }
         let view = texture.create_view(&wgpu::TextureViewDescriptor {
             dimension: Some(wgpu::TextureViewDimension::D2),
@@ -76,8 +82,13 @@ impl Renderer {
             array_layer_count: Some(1),
             ..Default::default()
         });
-        let target = Target { view: &view, format: texture.format() };
-        Ok(self.renderer.draw(board, &camera, &Palette::for_rule(grid.simulation.rule()), target)?)
+        let target = Target {
+            view: &view,
+            format: texture.format(),
+        };
+        Ok(self
+            .renderer
+            .draw(board, &camera, &Palette::for_rule(grid.simulation.rule()), target)?)
     }
 }
 

@@ -66,7 +66,14 @@ impl Grid {
     pub fn open(gpu: &Gpu, path: impl AsRef<Path>) -> Result<Self> {
         // Joined, so that `-` is a file like any other and not standard input.
         let path = path.as_ref();
-        Self::load(gpu, Source::File(if path == "-" { Path::new(".").join(path) } else { path.to_owned() }))
+        Self::load(
+            gpu,
+            Source::File(if path == "-" {
+                Path::new(".").join(path)
+            } else {
+                path.to_owned()
+            }),
+        )
     }
 
     /// As [`Self::open`], from a pattern's text.
@@ -75,23 +82,37 @@ impl Grid {
     }
 
     fn empty(gpu: &Gpu, rule: crate::rule::Rule, space: grid::Space) -> Result<Self> {
-        let simulation =
-            Backend::on(&gpu.0, KernelChoice::default()).create(rule, space)?.drawable(&gpu.0)?;
-        Ok(Self { simulation, gpu: gpu.clone(), notes: Notes::default() })
+        let simulation = Backend::on(&gpu.0, KernelChoice::default())
+            .create(rule, space)?
+            .drawable(&gpu.0)?;
+        Ok(Self {
+            simulation,
+            gpu: gpu.clone(),
+            notes: Notes::default(),
+        })
     }
 
     fn load(gpu: &Gpu, source: Source) -> Result<Self> {
-        let mut start = Request { source: Some(source), ..Request::default() }.resolve(PIECE)?;
+        let mut start = Request {
+            source: Some(source),
+            ..Request::default()
+        }
+        .resolve(PIECE)?;
         let mut grid = Self::empty(gpu, start.rule, start.space)?;
         start.load_onto(&mut grid.simulation)?;
-        Ok(Self { notes: start.notes, ..grid })
+        Ok(Self {
+            notes: start.notes,
+            ..grid
+        })
     }
 
     /// Replaces the file atomically. The extension picks the format: `.rle`, `.cells`, `.lif`, `.mc`,
     /// `.json`, `.png` or `.dihedra`.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        let (path, header) =
-            (std::path::absolute(path).map_err(Error::from)?, self.simulation.header(&self.notes));
+        let (path, header) = (
+            std::path::absolute(path).map_err(Error::from)?,
+            self.simulation.header(&self.notes),
+        );
         Ok(pattern::save(&path, &header, &mut self.simulation.contents())?)
     }
 
@@ -159,9 +180,11 @@ impl Grid {
     pub fn set_cell(&mut self, x: i64, y: i64, state: u8) -> Result<()> {
         let (at, rule) = (self.place(x, y)?, self.rule());
         if u16::from(state) >= rule.states() {
-            return Err(
-                Error::input(format!("{rule} has states 0 to {}, not {state}", rule.states() - 1)).into()
-            );
+            return Err(Error::input(format!(
+                "{rule} has states 0 to {}, not {state}",
+                rule.states() - 1
+            ))
+            .into());
         }
         Ok(self.simulation.set_cell(at, state)?)
     }
@@ -169,14 +192,24 @@ impl Grid {
     /// A copy of every live cell, row by row.
     pub fn live_cells(&mut self) -> Result<impl Iterator<Item = Cell> + use<>> {
         let runs = engine::cells(&mut *self.simulation)?.runs().to_vec();
-        Ok(runs
-            .into_iter()
-            .flat_map(|run| (run.x..run.end()).map(move |x| Cell { x, y: run.y, state: run.state })))
+        Ok(runs.into_iter().flat_map(|run| {
+            (run.x..run.end()).map(move |x| Cell {
+                x,
+                y: run.y,
+                state: run.state,
+            })
+        }))
     }
 }
 
 impl fmt::Debug for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Grid({}, {}, generation {})", self.rule(), self.simulation.space(), self.generation())
+        write!(
+            f,
+            "Grid({}, {}, generation {})",
+            self.rule(),
+            self.simulation.space(),
+            self.generation()
+        )
     }
 }

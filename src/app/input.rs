@@ -22,15 +22,20 @@ pub struct Input {
 impl Input {
     fn is_over_cells(&self, bench: &Workbench, context: &egui::Context) -> bool {
         let Some([x, y]) = self.pointer else { return false };
-        let ([left, top, right, bottom], point) =
-            (bench.stage().free, egui::pos2(x as f32, y as f32) / bench.stage().scale);
-        let is_covered =
-            context.layer_id_at(point).is_some_and(|layer| layer.order != egui::Order::Background);
+        let ([left, top, right, bottom], point) = (
+            bench.stage().free,
+            egui::pos2(x as f32, y as f32) / bench.stage().scale,
+        );
+        let is_covered = context
+            .layer_id_at(point)
+            .is_some_and(|layer| layer.order != egui::Order::Background);
         (left..right).contains(&x) && (top..bottom).contains(&y) && !is_covered
     }
 
     fn follow_pointer(&self, bench: &mut Workbench, context: &egui::Context) {
-        let pointer = self.pointer.filter(|_| bench.is_dragging() || self.is_over_cells(bench, context));
+        let pointer = self
+            .pointer
+            .filter(|_| bench.is_dragging() || self.is_over_cells(bench, context));
         if pointer != bench.pointer {
             bench.apply(Command::MovePointer(pointer));
         }
@@ -46,7 +51,11 @@ impl Input {
     pub fn handle(&mut self, event: &WindowEvent, bench: &mut Workbench, context: &egui::Context) -> bool {
         match event {
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state.is_pressed() => {
+            WindowEvent::KeyboardInput {
+                event,
+                is_synthetic: false,
+                ..
+            } if event.state.is_pressed() => {
                 let name = KeyPress::new(event, self.modifiers).name(bench.platform);
                 let Some(command) = name.and_then(|name| Command::for_key(&name)) else {
                     return true;
@@ -67,7 +76,11 @@ impl Input {
                 self.pointer = None;
                 self.follow_pointer(bench, context);
             }
-            WindowEvent::MouseInput { state: ElementState::Pressed, button, .. } => {
+            WindowEvent::MouseInput {
+                state: ElementState::Pressed,
+                button,
+                ..
+            } => {
                 // A click beside an open menu only closes it.
                 if !self.is_over_cells(bench, context) || egui::Popup::is_any_open(context) {
                     self.has_unseen_click = true;

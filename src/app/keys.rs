@@ -19,7 +19,12 @@ pub struct KeyPress {
 impl KeyPress {
     pub fn new(event: &KeyEvent, modifiers: ModifiersState) -> Self {
         let (typed, unmodified) = (event.logical_key.clone(), event.key_without_modifiers());
-        Self { typed, unmodified, place: event.physical_key, modifiers }
+        Self {
+            typed,
+            unmodified,
+            place: event.physical_key,
+            modifiers,
+        }
     }
 
     /// `None` if it is held with a modifier that no binding uses, so that it never acts as the bare key.
@@ -27,9 +32,10 @@ impl KeyPress {
         let (shortcut, typing) = match platform {
             Platform::MacOs => (ModifiersState::SUPER, Some(ModifiersState::ALT)),
             // Windows takes Ctrl+Alt for AltGr.
-            Platform::Windows => {
-                (ModifiersState::CONTROL, Some(ModifiersState::CONTROL | ModifiersState::ALT))
-            }
+            Platform::Windows => (
+                ModifiersState::CONTROL,
+                Some(ModifiersState::CONTROL | ModifiersState::ALT),
+            ),
             Platform::Linux => (ModifiersState::CONTROL, None),
         };
         match self.modifiers - ModifiersState::SHIFT {
@@ -49,9 +55,12 @@ impl KeyPress {
             // A Latin key that AltGr made into another letter: a Polish ć is not C.
             (Key::Character(_), Key::Character(unmodified), _) if unmodified.is_ascii() => None,
             // On a layout with other letters, the key's place stands in.
-            (Key::Character(_), _, PhysicalKey::Code(code)) => {
-                Some(format!("{code:?}").trim_start_matches("Key").trim_start_matches("Digit").to_owned())
-            }
+            (Key::Character(_), _, PhysicalKey::Code(code)) => Some(
+                format!("{code:?}")
+                    .trim_start_matches("Key")
+                    .trim_start_matches("Digit")
+                    .to_owned(),
+            ),
             (Key::Named(NamedKey::Escape), ..) => Some("Esc".to_owned()),
             (Key::Named(NamedKey::Delete), ..) => Some("Del".to_owned()),
             (Key::Named(named), ..) => Some(format!("{named:?}").trim_start_matches("Arrow").to_owned()),
@@ -61,8 +70,13 @@ impl KeyPress {
 
     /// What Option or Ctrl+Alt typed, such as a German keyboard's `[`, unless the key types it anyway.
     fn alternate_character(&self) -> Option<String> {
-        let Key::Character(text) = &self.typed else { return None };
-        let is_unchanged = self.unmodified.to_text().is_some_and(|usual| usual.eq_ignore_ascii_case(text));
+        let Key::Character(text) = &self.typed else {
+            return None;
+        };
+        let is_unchanged = self
+            .unmodified
+            .to_text()
+            .is_some_and(|usual| usual.eq_ignore_ascii_case(text));
         (text.is_ascii() && !is_unchanged).then(|| text.to_uppercase())
     }
 }

@@ -17,7 +17,10 @@ pub struct RefreshRate {
 impl RefreshRate {
     /// Leaves the clock as it is while the rate is unknown.
     pub fn update(&mut self, clock: &mut FrameClock, now: Instant, millihertz: impl FnOnce() -> Option<u32>) {
-        if self.last_reading.is_some_and(|last| now - last < BETWEEN_READINGS) {
+        if self
+            .last_reading
+            .is_some_and(|last| now - last < BETWEEN_READINGS)
+        {
             return;
         }
         self.last_reading = Some(now);

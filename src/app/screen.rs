@@ -27,7 +27,10 @@ pub struct Screen {
 impl Screen {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         // Flat colours need no dithering, which a software adapter would pay for at every pixel.
-        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+        let options = egui_wgpu::RendererOptions {
+            dithering: false,
+            ..Default::default()
+        };
         Self {
             gpu: gpu.clone(),
             context: egui::Context::default(),
@@ -46,7 +49,11 @@ impl Screen {
 
     /// When the next frame is due, if anything is waiting to be drawn.
     pub fn next_frame(&self, bench: &Workbench) -> Option<Instant> {
-        let wanted = if bench.wants_frame() { Some(Instant::now()) } else { self.repaint_at };
+        let wanted = if bench.wants_frame() {
+            Some(Instant::now())
+        } else {
+            self.repaint_at
+        };
         let wanted = wanted.filter(|_| bench.is_presentable());
         let is_answer = bench.owes_answer() || self.repaint_at.is_some_and(|time| time <= Instant::now());
         wanted.map(|wanted| wanted.max(self.clock.next_frame(bench.is_short_of_time(), is_answer)))
@@ -70,13 +77,22 @@ impl Screen {
         let began = Instant::now();
         bench.frame_drawn();
         let mut commands = Vec::new();
-        let mut output =
-            self.context.run_ui(input, |ui| commands.extend(self.panels.show(ui, bench, viewport)));
-        let delay = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
-        self.repaint_at = delay.filter(|&delay| delay < Duration::from_secs(3600)).map(|delay| began + delay);
+        let mut output = self
+            .context
+            .run_ui(input, |ui| commands.extend(self.panels.show(ui, bench, viewport)));
+        let delay = output
+            .viewport_output
+            .values()
+            .map(|viewport| viewport.repaint_delay)
+            .min();
+        self.repaint_at = delay
+            .filter(|&delay| delay < Duration::from_secs(3600))
+            .map(|delay| began + delay);
         let (device, queue) = (&self.gpu.device, &self.gpu.queue);
         for (id, changes) in output.textures_delta.set.drain() {
-            changes.iter().for_each(|change| self.painter.update_texture(device, queue, id, change));
+            changes
+                .iter()
+                .for_each(|change| self.painter.update_texture(device, queue, id, change));
         }
         let freed: Vec<_> = output.textures_delta.free.drain().collect();
         let shapes = self.context.tessellate(output.shapes, output.pixels_per_point);
@@ -103,10 +119,14 @@ impl Screen {
 
     fn draw_cells(&mut self, bench: &Workbench, target: Target) -> Result<()> {
         let scene = bench.scene();
-        self.renderer.draw_layers(&scene.world.layers(), &scene.camera, &bench.palette(), target)?;
-        let (stage, [red, green, blue, _]) =
-            (bench.stage(), self.context.global_style().visuals.panel_fill.to_array());
-        self.renderer.fill_around(stage.free, stage.viewport, [red, green, blue], target)
+        self.renderer
+            .draw_layers(&scene.world.layers(), &scene.camera, &bench.palette(), target)?;
+        let (stage, [red, green, blue, _]) = (
+            bench.stage(),
+            self.context.global_style().visuals.panel_fill.to_array(),
+        );
+        self.renderer
+            .fill_around(stage.free, stage.viewport, [red, green, blue], target)
     }
 
     fn draw_panels(
@@ -117,8 +137,14 @@ impl Screen {
     ) {
         let (device, queue) = (&self.gpu.device, &self.gpu.queue);
         let mut encoder = device.create_command_encoder(&Default::default());
-        let uploads = self.painter.update_buffers(device, queue, &mut encoder, shapes, screen);
-        self.painter.render(&mut target.begin_pass(&mut encoder, wgpu::LoadOp::Load), shapes, screen);
+        let uploads = self
+            .painter
+            .update_buffers(device, queue, &mut encoder, shapes, screen);
+        self.painter.render(
+            &mut target.begin_pass(&mut encoder, wgpu::LoadOp::Load),
+            shapes,
+            screen,
+        );
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
     }
 }

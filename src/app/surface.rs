@@ -18,7 +18,9 @@ pub struct Surface {
 pub fn create_surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
     instance.create_surface(window.clone()).map_err(|cause| {
         // With no driver at all, that is the better thing to be told.
-        Gpu::adapters(instance).err().unwrap_or(Error::failed(format!("cannot draw on the window: {cause}")))
+        Gpu::adapters(instance)
+            .err()
+            .unwrap_or(Error::failed(format!("cannot draw on the window: {cause}")))
     })
 }
 
@@ -29,12 +31,23 @@ impl Surface {
             config.ok_or_else(|| Error::failed(format!("{} cannot draw on this window", gpu.info().name)))?;
         let capabilities = surface.get_capabilities(&gpu.adapter);
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
-        config.format =
-            plain.into_iter().find(|format| capabilities.formats.contains(format)).unwrap_or(config.format);
+        config.format = plain
+            .into_iter()
+            .find(|format| capabilities.formats.contains(format))
+            .unwrap_or(config.format);
         // Frames are paced by the clock, so waiting for the display would only take time from the simulation.
         let mailbox = capabilities.present_modes.contains(&wgpu::PresentMode::Mailbox);
-        config.present_mode = if mailbox { wgpu::PresentMode::Mailbox } else { wgpu::PresentMode::Fifo };
-        Ok(Self { instance, surface, config, is_configured: false })
+        config.present_mode = if mailbox {
+            wgpu::PresentMode::Mailbox
+        } else {
+            wgpu::PresentMode::Fifo
+        };
+        Ok(Self {
+            instance,
+            surface,
+            config,
+            is_configured: false,
+        })
     }
 
     pub fn format(&self) -> wgpu::TextureFormat {

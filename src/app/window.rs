@@ -61,15 +61,23 @@ fn no_display(cause: impl std::fmt::Display) -> Error {
 
 /// winit's keyboard library panics when it is not installed. [`open`] turns that into an error.
 pub fn is_reported_missing_library(panic: &PanicHookInfo<'_>) -> bool {
-    panic.payload_as_str().is_some_and(|message| message.starts_with("Library libxkbcommon"))
+    panic
+        .payload_as_str()
+        .is_some_and(|message| message.starts_with("Library libxkbcommon"))
 }
 
 /// Runs the window until it is closed.
 pub fn open(launch: Launch, opener: Opener) -> Result<()> {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     let needs_server = cfg!(all(unix, not(target_os = "macos")));
-    if needs_server && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set) {
-        return Err(no_display("there is no display (neither DISPLAY nor WAYLAND_DISPLAY is set)"));
+    if needs_server
+        && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"]
+            .into_iter()
+            .any(is_set)
+    {
+        return Err(no_display(
+            "there is no display (neither DISPLAY nor WAYLAND_DISPLAY is set)",
+        ));
     }
     let events = catch_unwind(AssertUnwindSafe(EventLoop::new))
         .map_err(|_| {
@@ -77,9 +85,21 @@ pub fn open(launch: Launch, opener: Opener) -> Result<()> {
         })?
         // winit puts its own source file in front of the cause.
         .map_err(|cause| {
-            no_display(cause.to_string().rsplit(": ").next().unwrap_or_default().trim_end_matches('.'))
+            no_display(
+                cause
+                    .to_string()
+                    .rsplit(": ")
+                    .next()
+                    .unwrap_or_default()
+                    .trim_end_matches('.'),
+            )
         })?;
-    let mut app = App { opener, launch: Some(launch), open: None, outcome: Ok(()) };
+    let mut app = App {
+        opener,
+        launch: Some(launch),
+        open: None,
+        outcome: Ok(()),
+    };
     events
         .run_app(&mut app)
         .map_err(|cause| Error::failed(format!("the window was closed on us: {cause}")))?;
@@ -93,8 +113,10 @@ impl Display {
         let machine = opener(&instance, &surface)?;
         let surface = Surface::new(instance, &machine.gpu, surface)?;
         let screen = Screen::new(&machine.gpu, surface.format());
-        let (scale, side) =
-            (window.scale_factor() as f32, machine.gpu.device.limits().max_texture_dimension_2d as usize);
+        let (scale, side) = (
+            window.scale_factor() as f32,
+            machine.gpu.device.limits().max_texture_dimension_2d as usize,
+        );
         let egui = egui_winit::State::new(
             screen.context.clone(),
             egui::ViewportId::ROOT,
@@ -103,18 +125,31 @@ impl Display {
             None,
             Some(side),
         );
-        Ok((Self { surface, screen, egui, refresh_rate: RefreshRate::default() }, machine))
+        Ok((
+            Self {
+                surface,
+                screen,
+                egui,
+                refresh_rate: RefreshRate::default(),
+            },
+            machine,
+        ))
     }
 }
 
 impl Open {
     fn new(events: &ActiveEventLoop, launch: Launch, opener: Opener) -> Result<Self> {
         let size = winit::dpi::LogicalSize::new(1280, 720);
-        let attributes =
-            Window::default_attributes().with_title("dihedra").with_inner_size(size).with_visible(false);
+        let attributes = Window::default_attributes()
+            .with_title("dihedra")
+            .with_inner_size(size)
+            .with_visible(false);
         let window = Arc::new(events.create_window(attributes).map_err(no_display)?);
         let (display, machine) = Display::new(&window, opener)?;
-        let stage = Stage { scale: window.scale_factor() as f32, ..Stage::bare(window.inner_size().into()) };
+        let stage = Stage {
+            scale: window.scale_factor() as f32,
+            ..Stage::bare(window.inner_size().into())
+        };
         let bench = Workbench::new(machine, launch, Folders::of_user()?, stage)?;
         window.set_visible(true);
         Ok(Self {
@@ -138,9 +173,13 @@ impl Open {
 
     fn draw(&mut self) -> Result<()> {
         self.awaits_redraw = false;
-        let (Some(viewport), Some(display)) = (self.viewport(), &mut self.display) else { return Ok(()) };
+        let (Some(viewport), Some(display)) = (self.viewport(), &mut self.display) else {
+            return Ok(());
+        };
         let millihertz = || self.window.current_monitor()?.refresh_rate_millihertz();
-        display.refresh_rate.update(&mut display.screen.clock, Instant::now(), millihertz);
+        display
+            .refresh_rate
+            .update(&mut display.screen.clock, Instant::now(), millihertz);
         let gpu = self.bench.machine().gpu.clone();
         let Some(texture) = display.surface.acquire(&gpu, &self.window, viewport)? else {
             display.screen.repaint();
@@ -148,12 +187,17 @@ impl Open {
             return Ok(());
         };
         let view = texture.texture.create_view(&Default::default());
-        let target = Target { view: &view, format: display.surface.format() };
+        let target = Target {
+            view: &view,
+            format: display.surface.format(),
+        };
         let input = display.egui.take_egui_input(&self.window);
-        let output = display.screen.draw(&mut self.bench, input, viewport, target, || {
-            self.window.pre_present_notify();
-            gpu.queue.present(texture);
-        })?;
+        let output = display
+            .screen
+            .draw(&mut self.bench, input, viewport, target, || {
+                self.window.pre_present_notify();
+                gpu.queue.present(texture);
+            })?;
         display.egui.handle_platform_output(&self.window, output);
         self.input.has_unseen_click = false;
         Ok(())
@@ -166,7 +210,9 @@ impl Open {
             WindowEvent::Occluded(is_hidden) => self.is_hidden = *is_hidden,
             _ => {}
         }
-        let Some(display) = &mut self.display else { return Ok(()) };
+        let Some(display) = &mut self.display else {
+            return Ok(());
+        };
         if self.input.handle(event, &mut self.bench, &display.screen.context)
             && display.egui.on_window_event(&self.window, event).repaint
         {
@@ -182,12 +228,15 @@ impl Open {
         for effect in std::mem::take(&mut self.bench.effects) {
             match effect {
                 Effect::SetClipboard(text) => display.egui.set_clipboard_text(text),
-                Effect::GetClipboard => {
-                    self.bench.apply(Command::PasteText(display.egui.clipboard_text().unwrap_or_default()))
-                }
+                Effect::GetClipboard => self.bench.apply(Command::PasteText(
+                    display.egui.clipboard_text().unwrap_or_default(),
+                )),
                 Effect::ToggleFullScreen => {
                     self.window.set_fullscreen(
-                        self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)),
+                        self.window
+                            .fullscreen()
+                            .is_none()
+                            .then_some(Fullscreen::Borderless(None)),
                     );
                 }
                 Effect::Quit => events.exit(),
@@ -196,7 +245,11 @@ impl Open {
     }
 
     fn replace_device(&mut self, why: Error, opener: Opener) -> Result<()> {
-        if self.last_loss.replace(Instant::now()).is_some_and(|last| last.elapsed() < LEAST_DEVICE_LIFE) {
+        if self
+            .last_loss
+            .replace(Instant::now())
+            .is_some_and(|last| last.elapsed() < LEAST_DEVICE_LIFE)
+        {
             return Err(why);
         }
         // A window takes only one swap chain at a time.
@@ -209,7 +262,9 @@ impl Open {
     /// Simulates, asks for a frame if one is due, and says when to come back.
     fn turn(&mut self, events: &ActiveEventLoop) -> Result<ControlFlow> {
         self.carry_out_effects(events);
-        let Some(display) = &self.display else { return Ok(ControlFlow::Wait) };
+        let Some(display) = &self.display else {
+            return Ok(ControlFlow::Wait);
+        };
         display.screen.work(&mut self.bench);
         self.bench.lost.clone().map_or(Ok(()), Err)?;
 
@@ -238,7 +293,9 @@ impl Open {
 impl App<'_> {
     /// A lost device is replaced, and any other failure ends the loop.
     fn attempt(&mut self, events: &ActiveEventLoop, action: impl FnOnce(&mut Open) -> Result<()>) {
-        let Some(open) = self.open.as_mut().filter(|_| !events.exiting()) else { return };
+        let Some(open) = self.open.as_mut().filter(|_| !events.exiting()) else {
+            return;
+        };
         self.outcome = match action(open) {
             Err(why) if why.kind() == ErrorKind::DeviceLost => {
                 events.set_control_flow(ControlFlow::Poll);
@@ -269,7 +326,9 @@ impl ApplicationHandler for App<'_> {
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        self.attempt(events, |open| open.turn(events).map(|flow| events.set_control_flow(flow)));
+        self.attempt(events, |open| {
+            open.turn(events).map(|flow| events.set_control_flow(flow))
+        });
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {

@@ -35,7 +35,9 @@ struct Answer {
 pub fn check_token(token: &str) -> Result<()> {
     match !token.is_empty() && token.bytes().all(|byte| byte.is_ascii_graphic()) {
         true => Ok(()),
-        false => Err(Error::input("a token is one or more ASCII letters, digits or marks, with no spaces")),
+        false => Err(Error::input(
+            "a token is one or more ASCII letters, digits or marks, with no spaces",
+        )),
     }
 }
 
@@ -55,9 +57,17 @@ impl Client {
             .http_status_as_error(false)
             .timeout_connect(Some(CONNECT_TIME))
             .timeout_global(Some(CALL_TIME))
-            .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
+            .tls_config(
+                TlsConfig::builder()
+                    .root_certs(RootCerts::PlatformVerifier)
+                    .build(),
+            )
             .proxy(proxy_for(&uri));
-        Ok(Self { agent: config.build().into(), server: server.into(), token: token.map(String::from) })
+        Ok(Self {
+            agent: config.build().into(),
+            server: server.into(),
+            token: token.map(String::from),
+        })
     }
 
     /// An error of the kind `Input` means that the server ran or read the submission, and refused it.
@@ -74,20 +84,38 @@ impl Client {
     ) -> Result<Tally> {
         let mut theirs = FxHashSet::default();
         // The server's label of an object can differ from ours, so the text must not narrow its list.
-        self.for_each_page(&Filter { text: String::new(), after: None, ..filter.clone() }, |page, _| {
-            theirs.extend(
-                page.into_iter().flatten().map(|entry| (entry.rule.to_string(), entry.object.apgcode)),
-            );
-            Ok(())
-        })?;
-        let ours = catalogue.list(&Filter { order: Order::Oldest, ..filter.clone() }, 0..u64::MAX)?;
+        self.for_each_page(
+            &Filter {
+                text: String::new(),
+                after: None,
+                ..filter.clone()
+            },
+            |page, _| {
+                theirs.extend(
+                    page.into_iter()
+                        .flatten()
+                        .map(|entry| (entry.rule.to_string(), entry.object.apgcode)),
+                );
+                Ok(())
+            },
+        )?;
+        let ours = catalogue.list(
+            &Filter {
+                order: Order::Oldest,
+                ..filter.clone()
+            },
+            0..u64::MAX,
+        )?;
         let mut tally = Tally::default();
         for entry in &ours {
             if theirs.contains(&(entry.rule.to_string(), entry.object.apgcode.clone())) {
                 tally.known += 1;
                 continue;
             }
-            match entry.submission().and_then(|submission| self.submit_patiently(&submission)) {
+            match entry
+                .submission()
+                .and_then(|submission| self.submit_patiently(&submission))
+            {
                 Ok(added) => tally.count(&added),
                 Err(why) if why.kind() == ErrorKind::Input => {
                     tally.refused.push(why.at(format_args!("entry {}", entry.id)));
@@ -122,19 +150,30 @@ impl Client {
         filter: &Filter,
         mut take: impl FnMut(Vec<Result<Entry>>, u64) -> Result<()>,
     ) -> Result<()> {
-        let mut filter = Filter { order: Order::Oldest, ..filter.clone() };
+        let mut filter = Filter {
+            order: Order::Oldest,
+            ..filter.clone()
+        };
         let (mut done, mut first_total) = (0, None);
         while first_total.is_none_or(|total| done < total) {
             let url = format!("{}{API_PATH}?{}&limit={API_PAGE}", self.server, filter.query());
             let body = self.accepted(self.answer(self.agent.get(url).call())?)?;
-            let (total, entries) =
-                body["total"].as_u64().zip(body["entries"].as_array()).ok_or(self.stranger())?;
+            let (total, entries) = body["total"]
+                .as_u64()
+                .zip(body["entries"].as_array())
+                .ok_or(self.stranger())?;
             let Some(last) = entries.last() else { break };
-            let last = last["id"].as_i64().filter(|&id| Some(id) > filter.after).ok_or(self.stranger())?;
+            let last = last["id"]
+                .as_i64()
+                .filter(|&id| Some(id) > filter.after)
+                .ok_or(self.stranger())?;
             let read = |entry: &Value| {
                 Entry::from_json(entry).map_err(|error| error.at(format_args!("entry {}", entry["id"])))
             };
-            take(entries.iter().map(read).collect(), *first_total.get_or_insert(total))?;
+            take(
+                entries.iter().map(read).collect(),
+                *first_total.get_or_insert(total),
+            )?;
             (filter.after, done) = (Some(last), done + entries.len() as u64);
         }
         Ok(())
@@ -151,8 +190,10 @@ impl Client {
     }
 
     fn post(&self, submission: &Submission) -> Result<Answer> {
-        let mut request =
-            self.agent.post(format!("{}{API_PATH}", self.server)).content_type("application/json");
+        let mut request = self
+            .agent
+            .post(format!("{}{API_PATH}", self.server))
+            .content_type("application/json");
         if let Some(token) = &self.token {
             request = request.header("Authorization", format!("Bearer {token}"));
         }
@@ -167,14 +208,29 @@ impl Client {
                 .config()
                 .proxy()
                 .map(|proxy| format!(" through the proxy {}:{}", proxy.host(), proxy.port()));
-            Error::failed(format!("no answer from {}{}: {error}", self.server, route.unwrap_or_default()))
+            Error::failed(format!(
+                "no answer from {}{}: {error}",
+                self.server,
+                route.unwrap_or_default()
+            ))
         };
         let mut response = response.map_err(silent)?;
-        let bytes = response.body_mut().with_config().limit(MAX_ANSWER).read_to_vec().map_err(silent)?;
-        let seconds =
-            response.headers().get("Retry-After").and_then(|value| value.to_str().ok()?.parse().ok());
+        let bytes = response
+            .body_mut()
+            .with_config()
+            .limit(MAX_ANSWER)
+            .read_to_vec()
+            .map_err(silent)?;
+        let seconds = response
+            .headers()
+            .get("Retry-After")
+            .and_then(|value| value.to_str().ok()?.parse().ok());
         let body = serde_json::from_slice(&bytes).unwrap_or_default();
-        Ok(Answer { status: response.status(), retry_after: seconds.map(Duration::from_secs), body })
+        Ok(Answer {
+            status: response.status(),
+            retry_after: seconds.map(Duration::from_secs),
+            body,
+        })
     }
 
     fn accepted(&self, Answer { status, body, .. }: Answer) -> Result<Value> {
@@ -183,8 +239,14 @@ impl Client {
             StatusCode::BAD_REQUEST | StatusCode::PAYLOAD_TOO_LARGE => ErrorKind::Input,
             _ => ErrorKind::Failed,
         };
-        let Some(why) = body["error"].as_str() else { return Err(self.stranger().at(status)) };
-        let why: String = why.chars().take(1000).map(|c| if c == '\n' { ' ' } else { c }).collect();
+        let Some(why) = body["error"].as_str() else {
+            return Err(self.stranger().at(status));
+        };
+        let why: String = why
+            .chars()
+            .take(1000)
+            .map(|c| if c == '\n' { ' ' } else { c })
+            .collect();
         Err(Error::new(kind, format!("{} refused: {why}", self.server)))
     }
 
@@ -193,6 +255,9 @@ impl Client {
     }
 
     fn stranger(&self) -> Error {
-        Error::failed(format!("{} does not answer as a Dihedra catalogue does", self.server))
+        Error::failed(format!(
+            "{} does not answer as a Dihedra catalogue does",
+            self.server
+        ))
     }
 }

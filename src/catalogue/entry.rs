@@ -26,7 +26,11 @@ impl Entry {
 
     /// Its given name, or else its apgcode.
     pub fn title(&self) -> &str {
-        if self.label.name.is_empty() { &self.object.apgcode } else { &self.label.name }
+        if self.label.name.is_empty() {
+            &self.object.apgcode
+        } else {
+            &self.label.name
+        }
     }
 
     pub fn day(&self) -> &str {
@@ -35,19 +39,30 @@ impl Entry {
 
     /// For another catalogue.
     pub fn submission(&self) -> Result<Submission> {
-        Ok(Submission { rule: self.rule, cells: self.cells()?, label: self.label.clone() })
+        Ok(Submission {
+            rule: self.rule,
+            cells: self.cells()?,
+            label: self.label.clone(),
+        })
     }
 
     /// What a pattern file of it says besides its cells.
     pub fn header(&self) -> Header {
         let given = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
-        let comments = [Some(format!("{}: {}", self.object, self.object.apgcode)), given(&self.label.note)];
+        let comments = [
+            Some(format!("{}: {}", self.object, self.object.apgcode)),
+            given(&self.label.note),
+        ];
         let notes = Notes {
             name: given(&self.label.name),
             author: given(&self.label.discoverer),
             comments: comments.into_iter().flatten().collect(),
         };
-        Header { rule: Some(self.rule), notes, ..Header::default() }
+        Header {
+            rule: Some(self.rule),
+            notes,
+            ..Header::default()
+        }
     }
 
     pub fn rle(&self) -> Result<String> {
@@ -57,18 +72,35 @@ impl Entry {
 
 pub(super) fn rle(header: &Header, mut cells: Cells) -> Result<String> {
     let mut text = Vec::new();
-    pattern::write(&Target { format: Format::Rle, gzip: false }, header, &mut cells, &mut text)?;
+    pattern::write(
+        &Target {
+            format: Format::Rle,
+            gzip: false,
+        },
+        header,
+        &mut cells,
+        &mut text,
+    )?;
     String::from_utf8(text).map_err(|error| Error::failed(error.to_string()))
 }
 
 /// Refuses what another catalogue calls an apgcode or a date, unless it could be one.
 pub(super) fn check_claims(apgcode: &str, date: &str) -> Result<()> {
     const SHAPE: &[u8] = b"0000-00-00T00:00:00.000Z";
-    let fits = |(byte, &model): (u8, &u8)| if model == b'0' { byte.is_ascii_digit() } else { byte == model };
+    let fits = |(byte, &model): (u8, &u8)| {
+        if model == b'0' {
+            byte.is_ascii_digit()
+        } else {
+            byte == model
+        }
+    };
     if date.len() != SHAPE.len() || !date.bytes().zip(SHAPE).all(fits) {
         return Err(Error::input("its date is not like 2026-12-25T09:30:00.000Z"));
     }
-    match apgcode.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
+    match apgcode
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    {
         true => Ok(()),
         false => Err(Error::input("its apgcode has characters that none has")),
     }

@@ -33,7 +33,13 @@ pub enum Order {
 }
 
 impl Order {
-    pub const ALL: [Self; 5] = [Self::Newest, Self::Oldest, Self::Longest, Self::Smallest, Self::Largest];
+    pub const ALL: [Self; 5] = [
+        Self::Newest,
+        Self::Oldest,
+        Self::Longest,
+        Self::Smallest,
+        Self::Largest,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -76,7 +82,11 @@ impl Filter {
                 Self::MAX_TEXT
             )));
         }
-        let literal = self.text.replace('\\', r"\\").replace('%', r"\%").replace('_', r"\_");
+        let literal = self
+            .text
+            .replace('\\', r"\\")
+            .replace('%', r"\%")
+            .replace('_', r"\_");
         let tests: [(&str, Option<Value>); 5] = [
             ("rule = ?", self.rule.map(|rule| rule.to_string().into())),
             ("kind = ?", self.kind.map(|kind| kind.to_string().into())),
@@ -87,9 +97,18 @@ impl Filter {
                 (!literal.is_empty()).then(|| format!("%{literal}%").into()),
             ),
         ];
-        let (tests, values): (Vec<_>, _) =
-            tests.into_iter().filter_map(|(test, value)| Some((test, value?))).unzip();
-        Ok((if tests.is_empty() { String::new() } else { format!("WHERE {}", tests.join(" AND ")) }, values))
+        let (tests, values): (Vec<_>, _) = tests
+            .into_iter()
+            .filter_map(|(test, value)| Some((test, value?)))
+            .unzip();
+        Ok((
+            if tests.is_empty() {
+                String::new()
+            } else {
+                format!("WHERE {}", tests.join(" AND "))
+            },
+            values,
+        ))
     }
 
     /// The query of a URL, without its `?`.
@@ -100,10 +119,15 @@ impl Filter {
             ("kind", self.kind.map(|kind| kind.name().replace(' ', "-"))),
             ("period", self.period.map(|period| period.to_string())),
             ("after", self.after.map(|id| id.to_string())),
-            ("order", (self.order != Order::default()).then(|| self.order.name().into())),
+            (
+                "order",
+                (self.order != Order::default()).then(|| self.order.name().into()),
+            ),
         ];
         let given = fields.into_iter().filter_map(|(key, value)| Some((key, value?)));
-        form_urlencoded::Serializer::new(String::new()).extend_pairs(given).finish()
+        form_urlencoded::Serializer::new(String::new())
+            .extend_pairs(given)
+            .finish()
     }
 
     /// Reads [`Self::query`]. Empty values, which forms send, and other keys are passed over.

@@ -21,7 +21,11 @@ fn text<'a>(object: &'a Value, key: &str) -> Result<&'a str> {
 }
 
 fn optional_text<'a>(object: &'a Value, key: &str) -> Result<&'a str> {
-    if object[key].is_null() { Ok("") } else { text(object, key) }
+    if object[key].is_null() {
+        Ok("")
+    } else {
+        text(object, key)
+    }
 }
 
 impl Label {
@@ -45,7 +49,10 @@ impl Label {
                 density: required(soup, "density", "a number", Value::as_f64)?,
             })
         };
-        let recipe: Result<_> = Some(&object["soup"]).filter(|soup| !soup.is_null()).map(recipe).transpose();
+        let recipe: Result<_> = Some(&object["soup"])
+            .filter(|soup| !soup.is_null())
+            .map(recipe)
+            .transpose();
         Self {
             name: optional_text(object, "name")?.into(),
             discoverer: optional_text(object, "discoverer")?.into(),
@@ -58,7 +65,14 @@ impl Label {
 
 impl Entry {
     pub fn to_json(&self) -> Value {
-        let Object { kind, period, dx, dy, apgcode, population } = &self.object;
+        let Object {
+            kind,
+            period,
+            dx,
+            dy,
+            apgcode,
+            population,
+        } = &self.object;
         self.label.add_to(json!({
             "id": self.id,
             "rule": self.rule.to_string(),
@@ -94,7 +108,13 @@ impl Entry {
             population: count("population")?,
         };
         let (rule, label) = (text(entry, "rule")?.parse()?, Label::from_json(entry)?);
-        Ok(Self { id: number("id")?, rule, object, label, date: date.into() })
+        Ok(Self {
+            id: number("id")?,
+            rule,
+            object,
+            label,
+            date: date.into(),
+        })
     }
 }
 
@@ -105,14 +125,25 @@ impl Added {
 
     pub(super) fn from_json(object: &Value) -> Result<Self> {
         let is_new = required(object, "new", "true or false", Value::as_bool)?;
-        Ok(Self { entry: Entry::from_json(&object["entry"])?, is_new })
+        Ok(Self {
+            entry: Entry::from_json(&object["entry"])?,
+            is_new,
+        })
     }
 }
 
 impl Submission {
     pub(super) fn to_json(&self) -> Result<Value> {
-        let pattern = rle(&Header { rule: Some(self.rule), ..Header::default() }, self.cells.clone())?;
-        Ok(self.label.add_to(json!({ "rule": self.rule.to_string(), "pattern": pattern })))
+        let pattern = rle(
+            &Header {
+                rule: Some(self.rule),
+                ..Header::default()
+            },
+            self.cells.clone(),
+        )?;
+        Ok(self
+            .label
+            .add_to(json!({ "rule": self.rule.to_string(), "pattern": pattern })))
     }
 
     /// Any claim of a kind, a period, an apgcode or a date is passed over.

@@ -29,17 +29,24 @@ impl Label {
     /// The same label with nothing in it that a terminal would obey, or why it cannot be kept.
     pub(super) fn cleaned(&self) -> Result<Self> {
         let within = |field: &str, text: String, most: usize| match text.chars().count() {
-            length if length > most => {
-                Err(Error::input(format!("the {field} has {length} characters, and the limit is {most}")))
-            }
+            length if length > most => Err(Error::input(format!(
+                "the {field} has {length} characters, and the limit is {most}"
+            ))),
             _ => Ok(text),
         };
-        if self.recipe.is_some_and(|recipe| !(0.0..=1.0).contains(&recipe.density)) {
+        if self
+            .recipe
+            .is_some_and(|recipe| !(0.0..=1.0).contains(&recipe.density))
+        {
             return Err(Error::input("a soup's density is from 0 to 1"));
         }
         Ok(Self {
             name: within("name", plain(&self.name).replace('\n', " "), Self::MAX_NAME)?,
-            discoverer: within("discoverer", plain(&self.discoverer).replace('\n', " "), Self::MAX_NAME)?,
+            discoverer: within(
+                "discoverer",
+                plain(&self.discoverer).replace('\n', " "),
+                Self::MAX_NAME,
+            )?,
             note: within("note", plain(&self.note), Self::MAX_NOTE)?,
             recipe: self.recipe,
         })
@@ -71,7 +78,11 @@ impl Label {
     }
 
     pub fn credit(&self) -> &str {
-        if self.discoverer.is_empty() { "anonymous" } else { &self.discoverer }
+        if self.discoverer.is_empty() {
+            "anonymous"
+        } else {
+            &self.discoverer
+        }
     }
 }
 

@@ -30,7 +30,11 @@ impl Tally {
     }
 
     pub fn count(&mut self, added: &Added) {
-        *if added.is_new { &mut self.new } else { &mut self.known } += 1;
+        *if added.is_new {
+            &mut self.new
+        } else {
+            &mut self.known
+        } += 1;
     }
 }
 
@@ -40,7 +44,11 @@ impl fmt::Display for Tally {
         if self.recredited > 0 {
             write!(f, " ({} now credited to an earlier find)", self.recredited)?;
         }
-        if self.refused.is_empty() { Ok(()) } else { write!(f, ", {} refused", self.refused.len()) }
+        if self.refused.is_empty() {
+            Ok(())
+        } else {
+            write!(f, ", {} refused", self.refused.len())
+        }
     }
 }
 
@@ -53,8 +61,13 @@ impl Catalogue {
         copy_database(path, &copy).map_err(|error| error.at(path.display()))?;
         let other = Self::open(&copy)?;
 
-        let (everything, mut tally) =
-            (Filter { order: Order::Oldest, ..Filter::default() }, Tally::default());
+        let (everything, mut tally) = (
+            Filter {
+                order: Order::Oldest,
+                ..Filter::default()
+            },
+            Tally::default(),
+        );
         let total = other.count(&everything)?;
         for start in (0..total).step_by(BATCH as usize) {
             self.absorb(other.rows(&everything, start..start + BATCH)?, &mut tally)?;
@@ -93,11 +106,15 @@ impl Catalogue {
     /// Runs an entry, unless this catalogue has already run that object.
     fn check(&self, entry: &Entry) -> Result<Verified> {
         match self.find(entry.rule, &entry.object.apgcode)? {
-            Some(known) => {
-                Ok(Verified { rule: known.rule, object: known.object, label: entry.label.clone() })
-            }
-            None => (entry.submission().and_then(|submission| submission.verify(LOCAL_LIMITS)))
-                .map_err(|error| error.at(format_args!("entry {}", entry.id))),
+            Some(known) => Ok(Verified {
+                rule: known.rule,
+                object: known.object,
+                label: entry.label.clone(),
+            }),
+            None => (entry
+                .submission()
+                .and_then(|submission| submission.verify(LOCAL_LIMITS)))
+            .map_err(|error| error.at(format_args!("entry {}", entry.id))),
         }
     }
 }

@@ -4,7 +4,10 @@
 //! user, another file or a server. To add many at once, [`Submission::verify`] each and [`Catalogue::record`]
 //! them together. Every call blocks, so a window makes them on another thread.
 
-#![cfg_attr(not(feature = "server"), allow(unused, reason = "the server's half of the API is here too"))]
+#![cfg_attr(
+    not(feature = "server"),
+    allow(unused, reason = "the server's half of the API is here too")
+)]
 
 mod client;
 mod entry;

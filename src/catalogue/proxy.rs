@@ -8,7 +8,9 @@ use ureq::http::Uri;
 
 /// The proxy that the environment or Windows' settings name, unless `server` is exempt from it.
 pub fn proxy_for(server: &Uri) -> Option<Proxy> {
-    let no_proxy = std::env::var("NO_PROXY").or_else(|_| std::env::var("no_proxy")).unwrap_or_default();
+    let no_proxy = std::env::var("NO_PROXY")
+        .or_else(|_| std::env::var("no_proxy"))
+        .unwrap_or_default();
     let is_exempt = bypasses_proxy(server.host().unwrap_or_default(), &no_proxy);
     Proxy::try_from_env().filter(|proxy| !is_exempt && !proxy.is_no_proxy(server))
 }
@@ -17,7 +19,10 @@ pub fn proxy_for(server: &Uri) -> Option<Proxy> {
 /// spaces, subdomains and address ranges that users write for other programs.
 pub fn bypasses_proxy(host: &str, no_proxy: &str) -> bool {
     let host = host.trim_matches(['[', ']']).to_ascii_lowercase();
-    let mut entries = no_proxy.split([',', ' ']).filter(|entry| !entry.is_empty()).chain(["localhost"]);
+    let mut entries = no_proxy
+        .split([',', ' '])
+        .filter(|entry| !entry.is_empty())
+        .chain(["localhost"]);
     match host.parse::<IpAddr>().map(|address| address.to_canonical()) {
         // `serve --host 0.0.0.0` prints the unspecified address.
         Ok(address) if address.is_loopback() || address.is_unspecified() => true,

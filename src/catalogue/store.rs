@@ -85,7 +85,12 @@ impl Catalogue {
 
     /// Adds the objects that are new, all or none, and leaves known entries exactly as they are.
     pub fn record(&mut self, objects: &[Verified]) -> Result<Vec<Added>> {
-        self.write(|database| objects.iter().map(|object| insert(database, object, None)).collect())
+        self.write(|database| {
+            objects
+                .iter()
+                .map(|object| insert(database, object, None))
+                .collect()
+        })
     }
 
     /// Returns the entry that was removed, if there was one.
@@ -94,7 +99,9 @@ impl Catalogue {
     }
 
     pub(super) fn write<T>(&mut self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
-        let transaction = self.database.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let transaction = self
+            .database
+            .transaction_with_behavior(TransactionBehavior::Immediate)?;
         let result = work(&transaction)?;
         transaction.commit()?;
         Ok(result)
@@ -111,7 +118,10 @@ impl Catalogue {
     /// The entries whose apgcode or name is exactly `name`, under any rule.
     pub fn named(&self, name: &str) -> Result<Vec<Entry>> {
         let sql = "SELECT * FROM entries WHERE apgcode = ?1 OR name = ?1 COLLATE NOCASE ORDER BY id";
-        self.database.prepare(sql)?.query_and_then([name], entry)?.collect()
+        self.database
+            .prepare(sql)?
+            .query_and_then([name], entry)?
+            .collect()
     }
 
     /// These `places` of the list that the filter gives; `0..u64::MAX` is all of it.
@@ -134,24 +144,37 @@ impl Catalogue {
 
     pub fn count(&self, filter: &Filter) -> Result<u64> {
         let (condition, values) = filter.sql()?;
-        let mut statement =
-            self.database.prepare_cached(&format!("SELECT count(*) FROM entries {condition}"))?;
+        let mut statement = self
+            .database
+            .prepare_cached(&format!("SELECT count(*) FROM entries {condition}"))?;
         Ok(statement.query_row(params_from_iter(values), |row| row.get::<_, i64>(0))? as u64)
     }
 }
 
 fn one(database: &Connection, sql: &str, values: impl Params) -> Result<Option<Entry>> {
-    database.prepare_cached(sql)?.query_row(values, |row| Ok(entry(row))).optional()?.transpose()
+    database
+        .prepare_cached(sql)?
+        .query_row(values, |row| Ok(entry(row)))
+        .optional()?
+        .transpose()
 }
 
 pub(super) fn find(database: &Connection, rule: Rule, apgcode: &str) -> Result<Option<Entry>> {
-    one(database, "SELECT * FROM entries WHERE rule = ? AND apgcode = ?", params![rule.to_string(), apgcode])
+    one(
+        database,
+        "SELECT * FROM entries WHERE rule = ? AND apgcode = ?",
+        params![rule.to_string(), apgcode],
+    )
 }
 
 fn soup_columns(label: &Label) -> (Option<String>, Option<String>, Option<f64>) {
     // A seed is text, for SQLite's integers stop at 2^63.
     let recipe = label.recipe;
-    (recipe.map(|r| r.seed.to_string()), recipe.map(|r| r.size.to_string()), recipe.map(|r| r.density))
+    (
+        recipe.map(|r| r.seed.to_string()),
+        recipe.map(|r| r.size.to_string()),
+        recipe.map(|r| r.density),
+    )
 }
 
 /// Inside a write, so that no one else adds the object between the look and the insert. No `date` is now.
@@ -181,7 +204,9 @@ pub(super) fn insert(database: &Connection, verified: &Verified, date: Option<&s
         density,
         date,
     ];
-    let entry = database.prepare_cached(sql)?.query_row(values, |row| Ok(entry(row)))??;
+    let entry = database
+        .prepare_cached(sql)?
+        .query_row(values, |row| Ok(entry(row)))??;
     Ok(Added { entry, is_new: true })
 }
 
@@ -190,7 +215,16 @@ pub(super) fn update(database: &Connection, Entry { id, label, date, .. }: &Entr
     let sql = "UPDATE entries SET name = ?, discoverer = ?, note = ?, soup_seed = ?, soup_size = ?, \
                soup_density = ?, date = ? WHERE id = ?";
     let (seed, size, density) = soup_columns(label);
-    let values = params![label.name, label.discoverer, label.note, seed, size, density, date, id];
+    let values = params![
+        label.name,
+        label.discoverer,
+        label.note,
+        seed,
+        size,
+        density,
+        date,
+        id
+    ];
     database.prepare_cached(sql)?.execute(values)?;
     Ok(())
 }
@@ -204,13 +238,19 @@ fn entry(row: &Row) -> Result<Entry> {
         let recipe = match row.get::<_, Option<String>>("soup_seed")? {
             None => None,
             Some(seed) => Some(Recipe {
-                seed: seed.parse().map_err(|_| Error::input("its soup's seed is not a number"))?,
+                seed: seed
+                    .parse()
+                    .map_err(|_| Error::input("its soup's seed is not a number"))?,
                 size: text("soup_size")?.parse()?,
                 density: row.get("soup_density")?,
             }),
         };
-        let label =
-            Label { name: text("name")?, discoverer: text("discoverer")?, note: text("note")?, recipe };
+        let label = Label {
+            name: text("name")?,
+            discoverer: text("discoverer")?,
+            note: text("note")?,
+            recipe,
+        };
         let object = Object {
             kind: text("kind")?.parse()?,
             period: count("period")?,
@@ -221,7 +261,13 @@ fn entry(row: &Row) -> Result<Entry> {
         };
         let date = text("date")?;
         check_claims(&object.apgcode, &date)?;
-        Ok(Entry { id, rule: text("rule")?.parse()?, object, label: label.cleaned()?, date })
+        Ok(Entry {
+            id,
+            rule: text("rule")?.parse()?,
+            object,
+            label: label.cleaned()?,
+            date,
+        })
     };
     read().map_err(|error: Error| Error::failed(format!("entry {id} is damaged: {error}")))
 }

@@ -10,7 +10,10 @@ use crate::pattern::{self, Opened, ReadOptions};
 use crate::rule::Rule;
 
 /// What a catalogue runs for its own user. A server runs less for strangers.
-pub const LOCAL_LIMITS: Limits = Limits { generations: 1_000_000, ..Limits::DEFAULT };
+pub const LOCAL_LIMITS: Limits = Limits {
+    generations: 1_000_000,
+    ..Limits::DEFAULT
+};
 
 /// The bytes that the cells of a pasted pattern may take.
 const PASTED_MEMORY: u64 = 4 << 20;
@@ -36,20 +39,35 @@ impl Submission {
     pub fn from_text(text: &str, rule: Option<Rule>, mut label: Label) -> Result<Self> {
         if is_apgcode(text.trim()) {
             let rule = rule.unwrap_or(Rule::LIFE);
-            return Ok(Self { rule, cells: decode(rule, text.trim())?, label });
+            return Ok(Self {
+                rule,
+                cells: decode(rule, text.trim())?,
+                label,
+            });
         }
-        let options = ReadOptions { rule, ignore_edges: true, memory: PASTED_MEMORY };
+        let options = ReadOptions {
+            rule,
+            ignore_edges: true,
+            memory: PASTED_MEMORY,
+        };
         let Opened::Pattern(pattern) = pattern::read(Cursor::new(text.to_owned()), "the pattern", &options)?
         else {
             return Err(Error::input("the pattern is a snapshot; give it as RLE"));
         };
         let notes = pattern.header.notes;
-        for (own, named) in [(&mut label.name, notes.name), (&mut label.discoverer, notes.author)] {
+        for (own, named) in [
+            (&mut label.name, notes.name),
+            (&mut label.discoverer, notes.author),
+        ] {
             if let Some(named) = named.filter(|_| own.is_empty()) {
                 *own = named;
             }
         }
-        Ok(Self { rule: rule.or(pattern.header.rule).unwrap_or(Rule::LIFE), cells: pattern.cells, label })
+        Ok(Self {
+            rule: rule.or(pattern.header.rule).unwrap_or(Rule::LIFE),
+            cells: pattern.cells,
+            label,
+        })
     }
 
     /// Runs the cells on the infinite plane, and accepts them if they are periodic from the start.
@@ -58,7 +76,10 @@ impl Submission {
         let mut object = periodic(identify(rule, &self.cells, limits)?)?;
         if object.kind == Kind::Spaceship {
             // The stored orientation may fly another way than the one given.
-            let limits = Limits { work: u64::MAX, ..limits };
+            let limits = Limits {
+                work: u64::MAX,
+                ..limits
+            };
             object = periodic(identify(rule, &decode(rule, &object.apgcode)?, limits)?)?;
         }
         if label.name.is_empty() {

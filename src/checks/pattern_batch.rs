@@ -14,12 +14,16 @@ pub fn compare_pattern_batch(gpu: &Gpu, rule: Rule, soup: &Soup, rounds: u64) ->
     let mut batch = PatternBatch::new(gpu, rule, PATTERNS)?;
     let plant = |batch: &mut PatternBatch, pattern: usize, number: u64| {
         let mut reference = Reference::new(rule, Space::Infinite)?;
-        reference.reset(Some(&Soup { seed: soup.seed.wrapping_add(number), ..*soup }))?;
+        reference.reset(Some(&Soup {
+            seed: soup.seed.wrapping_add(number),
+            ..*soup
+        }))?;
         batch.plant(pattern, cells(&mut reference)?);
         Ok(reference)
     };
-    let mut references: Vec<Reference> =
-        (0..PATTERNS).map(|pattern| plant(&mut batch, pattern, pattern as u64)).collect::<Result<_>>()?;
+    let mut references: Vec<Reference> = (0..PATTERNS)
+        .map(|pattern| plant(&mut batch, pattern, pattern as u64))
+        .collect::<Result<_>>()?;
     for round in 0..rounds {
         if round == rounds / 2 {
             references[0] = plant(&mut batch, 0, PATTERNS as u64)?;
@@ -32,7 +36,9 @@ pub fn compare_pattern_batch(gpu: &Gpu, rule: Rule, soup: &Soup, rounds: u64) ->
                 let [found, expected] = [&found, &cells(reference)?].map(|cells| cells.runs().to_vec());
                 let same = found.iter().zip(&expected).take_while(|(a, b)| a == b).count();
                 let differing = [found.get(same), expected.get(same)].into_iter().flatten();
-                let first = differing.map(|run| Point::new(run.x, run.y)).min_by_key(|at| (at.y, at.x));
+                let first = differing
+                    .map(|run| Point::new(run.x, run.y))
+                    .min_by_key(|at| (at.y, at.x));
                 first.map(|Point { x, y }| format!("the cells from ({x}, {y}) on differ from the reference"))
             } else {
                 reference.step(PatternBatch::ROUND)?;

@@ -10,7 +10,11 @@ use crate::view::{Camera, Colour, Palette, Scale, second_hue};
 
 fn zoomed_out_colour(palette: &Palette, [first, second]: [u64; 2], shift: u32) -> Colour {
     let live = (first + second) as f64;
-    let lit = if live == 0.0 { 0.0 } else { 0.25 + 0.75 * (live / 4_f64.powi(shift as i32)).sqrt() };
+    let lit = if live == 0.0 {
+        0.0
+    } else {
+        0.25 + 0.75 * (live / 4_f64.powi(shift as i32)).sqrt()
+    };
     [0, 1, 2].map(|channel| {
         let [a, b] = palette.hues.map(|hue| f64::from(hue[channel]));
         let hue = (a * first as f64 + b * second as f64) / live.max(1.0);
@@ -28,9 +32,11 @@ pub fn compare_margins(gpu: &Gpu) -> Result<()> {
         found[..3] != if is_kept { [0; 3] } else { colour }
     };
     match canvas.pixels()?.chunks(4).enumerate().find(is_wrong) {
-        Some((index, found)) => {
-            Err(Error::failed(format!("pixel ({}, {}) of a margin is {found:?}", index % 9, index / 9)))
-        }
+        Some((index, found)) => Err(Error::failed(format!(
+            "pixel ({}, {}) of a margin is {found:?}",
+            index % 9,
+            index / 9
+        ))),
         None => Ok(()),
     }
 }
@@ -39,8 +45,10 @@ pub fn compare_margins(gpu: &Gpu) -> Result<()> {
 pub fn compare_picture(gpu: &Gpu, board: &Board, cells: &Cells, camera: &Camera) -> Result<()> {
     let palette = Palette::for_rule(board.rule());
     let drawn = PictureMaker::new(gpu, *camera, palette.clone())?.render(board)?;
-    let live =
-        cells.runs().iter().flat_map(|run| (run.x..run.end()).map(|x| (Point::new(x, run.y), run.state)));
+    let live = cells
+        .runs()
+        .iter()
+        .flat_map(|run| (run.x..run.end()).map(|x| (Point::new(x, run.y), run.state)));
     let states: FxHashMap<Point, u8> = live.collect();
     let mut counts = FxHashMap::<[i128; 2], [u64; 2]>::default();
     for (&at, &state) in &states {
@@ -51,18 +59,23 @@ pub fn compare_picture(gpu: &Gpu, board: &Board, cells: &Cells, camera: &Camera)
     for (index, found) in drawn.chunks(4).enumerate() {
         let [x, y] = [index % width, index / width].map(|pixel| pixel as i32);
         let (cell, pixel) = (camera.cell_at([x, y]), [x, y].map(i128::from));
-        let on_grid = camera.cells_under([x, y, x + 1, y + 1]).intersection(board.space().area()).is_some();
+        let on_grid = camera
+            .cells_under([x, y, x + 1, y + 1])
+            .intersection(board.space().area())
+            .is_some();
         let starts_cell = |axis: usize| camera.pixel_of(cell)[axis] == pixel[axis];
         // Blends may round either way; a state's own colour may not.
         let (expected, tolerance) = match camera.scale() {
             _ if !on_grid => (palette.outside, 0),
             Scale::PixelsACell(8..) if starts_cell(0) || starts_cell(1) => (palette.grid_line, 0),
-            Scale::PixelsACell(_) => {
-                (palette.states[usize::from(states.get(&cell).copied().unwrap_or(0))], 0)
-            }
-            Scale::CellsAPixel { shift } => {
-                (zoomed_out_colour(&palette, counts.get(&pixel).copied().unwrap_or_default(), shift), 1)
-            }
+            Scale::PixelsACell(_) => (
+                palette.states[usize::from(states.get(&cell).copied().unwrap_or(0))],
+                0,
+            ),
+            Scale::CellsAPixel { shift } => (
+                zoomed_out_colour(&palette, counts.get(&pixel).copied().unwrap_or_default(), shift),
+                1,
+            ),
         };
         if (0..3).any(|channel| found[channel].abs_diff(expected[channel]) > tolerance) {
             let (found, scale) = (&found[..3], camera.scale());

@@ -33,10 +33,26 @@ fn read_unrolled(engine: &mut dyn Engine, area: Rect) -> Result<Patch> {
         area.top - (area.top - whole.top).rem_euclid(height),
     );
     let mut unrolled = Patch::new(area, engine.rule().planes());
-    for copy in (Rect { left: first.x, top: first.y, ..area }).pieces(size) {
-        let Some(part) = copy.intersection(area) else { continue };
-        let source = Point::new(whole.left + part.left - copy.left, whole.top + part.top - copy.top);
-        unrolled.copy_from(&engine.read(&[Rect::at(source, part.size())])?.remove(0).moved_to(part.corner()));
+    for copy in (Rect {
+        left: first.x,
+        top: first.y,
+        ..area
+    })
+    .pieces(size)
+    {
+        let Some(part) = copy.intersection(area) else {
+            continue;
+        };
+        let source = Point::new(
+            whole.left + part.left - copy.left,
+            whole.top + part.top - copy.top,
+        );
+        unrolled.copy_from(
+            &engine
+                .read(&[Rect::at(source, part.size())])?
+                .remove(0)
+                .moved_to(part.corner()),
+        );
     }
     Ok(unrolled)
 }
@@ -52,7 +68,11 @@ fn stepped(rule: Rule, space: Space, cells: Patch, generations: u64) -> Result<P
 /// The cells that `spot` depends on over `generations`; dead edges cut the cone short.
 fn cone(space: Space, spot: Rect, generations: u64) -> Rect {
     let cone = spot.grown(generations as i64);
-    if matches!(space, Space::Dead(_)) { cone.intersection(space.area()).unwrap_or(spot) } else { cone }
+    if matches!(space, Space::Dead(_)) {
+        cone.intersection(space.area()).unwrap_or(spot)
+    } else {
+        cone
+    }
 }
 
 impl SpotCheck {
@@ -73,16 +93,31 @@ impl SpotCheck {
             .is_some_and(|size| size.cells() <= 1 << 19 || matches!(engine.rule(), Rule::Ring(_)));
         if narrow || (whole && space != Space::Infinite) {
             let spots = vec![(space.area(), engine.read(&[space.area()])?.remove(0))];
-            return Ok(Self { generations, spots, whole: true });
+            return Ok(Self {
+                generations,
+                spots,
+                whole: true,
+            });
         }
         // The corner, where the grid wraps or ends; and the middle of the live cells.
         let occupied = engine.occupied()?;
         let middle = occupied.get(occupied.len() / 2).map(|area| area.corner());
-        let centres = space.size().map(|_| space.area().corner()).into_iter().chain(middle);
+        let centres = space
+            .size()
+            .map(|_| space.area().corner())
+            .into_iter()
+            .chain(middle);
         let around = |centre: Point| Rect::cell(centre).grown(SPOT.width as i64 / 2);
         let spot = |spot: Rect| Ok((spot, read_unrolled(engine, cone(space, spot, generations))?));
-        let spots = centres.map(|centre| cone(space, around(centre), 0)).map(spot).collect::<Result<_>>()?;
-        Ok(Self { generations, spots, whole: false })
+        let spots = centres
+            .map(|centre| cone(space, around(centre), 0))
+            .map(spot)
+            .collect::<Result<_>>()?;
+        Ok(Self {
+            generations,
+            spots,
+            whole: false,
+        })
     }
 
     /// Fails at the first cell that is wrong, and otherwise says how many were checked.

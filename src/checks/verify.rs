@@ -14,8 +14,14 @@ use crate::simulation::{Backend, Kernel, KernelChoice, Simulation};
 use crate::view::Camera;
 
 /// Limits so small that a few tiles already span layers and slabs.
-pub const SEAMS_EVERYWHERE: Capacity =
-    Capacity { columns: 2, rows: 1, layers: 256, slab_tiles: 8, slabs: 15, memory: None };
+pub const SEAMS_EVERYWHERE: Capacity = Capacity {
+    columns: 2,
+    rows: 1,
+    layers: 256,
+    slab_tiles: 8,
+    slabs: 15,
+    memory: None,
+};
 
 /// A simulation and the reference, which are told the same things.
 pub struct Twins {
@@ -25,7 +31,10 @@ pub struct Twins {
 
 impl Twins {
     pub fn new(backend: &Backend, rule: Rule, space: Space) -> Result<Self> {
-        Ok(Self { subject: backend.create(rule, space)?, reference: Reference::new(rule, space)? })
+        Ok(Self {
+            subject: backend.create(rule, space)?,
+            reference: Reference::new(rule, space)?,
+        })
     }
 
     /// Does something to both, and fails at the first cell where they then differ.
@@ -43,9 +52,9 @@ impl Twins {
         self.subject.population()?;
         match (self.subject.census(), self.reference.census()) {
             (found, expected) if found == expected => Ok(()),
-            (found, expected) => {
-                Err(Error::failed(format!("the count is {found:?} where the reference has {expected:?}")))
-            }
+            (found, expected) => Err(Error::failed(format!(
+                "the count is {found:?} where the reference has {expected:?}"
+            ))),
         }
     }
 }
@@ -83,7 +92,10 @@ impl fmt::Display for Case {
             (self.draws, "drawn"),
             (self.searches, "as a search"),
         ];
-        extras.iter().filter(|(applies, _)| *applies).try_for_each(|(_, extra)| write!(f, ", {extra}"))
+        extras
+            .iter()
+            .filter(|(applies, _)| *applies)
+            .try_for_each(|(_, extra)| write!(f, ", {extra}"))
     }
 }
 
@@ -105,7 +117,11 @@ impl Case {
     }
 
     pub fn run(&self, gpu: &Gpu) -> Result<()> {
-        let soup = Soup { seed: self.seed, density: self.density, area: self.size.centred() };
+        let soup = Soup {
+            seed: self.seed,
+            density: self.density,
+            area: self.size.centred(),
+        };
         if self.searches {
             return compare_pattern_batch(gpu, self.rule, &soup, 8);
         }
@@ -133,7 +149,9 @@ impl Case {
     /// Draws at every kind of zoom. The cells to expect come from a mirror of the reference, which for a
     /// ring also keeps the page.
     fn check_pictures(&self, gpu: &Gpu, subject: &Simulation, soup: &Soup) -> Result<()> {
-        let mut expected = Backend::Reference.create(self.rule, subject.space())?.drawable(gpu)?;
+        let mut expected = Backend::Reference
+            .create(self.rule, subject.space())?
+            .drawable(gpu)?;
         expected.reset(Some(soup))?;
         expected.step(subject.generation())?;
         let (Some(board), Some(page)) = (subject.board(), expected.board()) else {
@@ -147,7 +165,10 @@ impl Case {
             _ => cells(&mut *expected)?,
         };
         let mut camera = Camera::new([160, 120], board.anchor());
-        camera.fit(Rect::cell(live.bounds().unwrap_or_default().corner()).grown(3), 12);
+        camera.fit(
+            Rect::cell(live.bounds().unwrap_or_default().corner()).grown(3),
+            12,
+        );
         for zoom in [0, -4, -2, -1, -1, -1, -1, -1, -1, -1, -1, -1] {
             camera.zoom_at([50, 40], zoom);
             compare_picture(gpu, board, &live, &camera)?;
@@ -163,7 +184,11 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
         Ok::<_, Error>(Case::new(rule.parse()?, edges, Size::new(width, height)))
     };
     let with = |kernel, from_table, case| Case {
-        kernel: KernelChoice { kernel, from_table, ..Default::default() },
+        kernel: KernelChoice {
+            kernel,
+            from_table,
+            ..Default::default()
+        },
         ..case
     };
     let mut cases = Vec::new();
@@ -175,7 +200,10 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
             case("B3/S23", Torus, 3, 2)?,
             case("B3/S23", Dead, 201, 300)?,
             case("B3/S23", Infinite, 100, 100)?,
-            Case { seams: true, ..case("B3/S23", Torus, 515, 700)? },
+            Case {
+                seams: true,
+                ..case("B3/S23", Torus, 515, 700)?
+            },
             case("B36/S23", Torus, 130, 70)?,
             case("B0134/S0268", Dead, 129, 257)?,
             case("B2-a/S12", Torus, 300, 40)?,
@@ -183,7 +211,10 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
             case("B34/S234/C200", Dead, 90, 50)?,
             case("D3", Torus, 259, 261)?,
             case("D3", Dead, 128, 100)?,
-            Case { seams: true, ..case("D3", Infinite, 100, 100)? },
+            Case {
+                seams: true,
+                ..case("D3", Infinite, 100, 100)?
+            },
             case("D4/B3/S23", Torus, 140, 60)?,
             case("Z5", Dead, 70, 60)?,
         ];
@@ -191,7 +222,11 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
         cases.push(with(Kernel::Tuned(variant), true, case("D3", Torus, 128, 64)?));
     }
     // The two kinds of block differ only in how their lanes meet, so the other one needs few cases.
-    let other = if card_variant == Variant::Blocks { Variant::Shuffle } else { Variant::Blocks };
+    let other = if card_variant == Variant::Blocks {
+        Variant::Shuffle
+    } else {
+        Variant::Blocks
+    };
     if other.runs_on(gpu) {
         let few = [
             case("B3/S23", Torus, 259, 261)?,
@@ -203,7 +238,10 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
     // Those grids are so small that they get the smallest blocks. These get the ones that a large grid does.
     let large = [
         case("B3/S23", Torus, 1152, 600)?,
-        Case { seams: true, ..case("B3/S23", Dead, 707, 523)? },
+        Case {
+            seams: true,
+            ..case("B3/S23", Dead, 707, 523)?
+        },
         case("B3/S23", Infinite, 600, 40)?,
         case("B2-a/S12", Torus, 384, 90)?,
         case("B2/S345/C4", Torus, 384, 90)?,
@@ -211,20 +249,35 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
     ];
     for case in large {
         let tuning = Tuning::for_variant(gpu, case.rule, card_variant);
-        cases.push(Case { kernel: KernelChoice::exactly(tuning), steps: vec![1, 49], ..case });
+        cases.push(Case {
+            kernel: KernelChoice::exactly(tuning),
+            steps: vec![1, 49],
+            ..case
+        });
     }
-    for (rule, edges) in [("B3/S23", Torus), ("B2-a/S12/C3", Dead), ("D3", Torus), ("D8", Dead)] {
+    for (rule, edges) in [
+        ("B3/S23", Torus),
+        ("B2-a/S12/C3", Dead),
+        ("D3", Torus),
+        ("D8", Dead),
+    ] {
         cases.push(with(Kernel::Naive, false, case(rule, edges, 67, 45)?));
     }
     for rule in ["XOR-1L", "XOR-1R", "XOR-2L", "XOR-2R", "W30"] {
         cases.extend([case(rule, Torus, 249, 1)?, case(rule, Torus, 140_001, 1)?]);
     }
     for rule in ["B3/S23", "B36/S23", "B2-a/S12/C3", "D3", "Z5"] {
-        cases.push(Case { searches: true, ..case(rule, Infinite, 21, 18)? });
+        cases.push(Case {
+            searches: true,
+            ..case(rule, Infinite, 21, 18)?
+        });
     }
     let drawn = [
         case("B3/S23", Torus, 300, 520)?,
-        Case { seams: true, ..case("D3", Infinite, 150, 100)? },
+        Case {
+            seams: true,
+            ..case("D3", Infinite, 150, 100)?
+        },
         // Its tiles take several layers of the textures.
         case("D3", Dead, 1030, 520)?,
         case("XOR-1L", Torus, 249, 1)?,

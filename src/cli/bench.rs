@@ -75,7 +75,10 @@ pub fn checked<S: AsMut<Simulation>>(
     mut run_to: impl FnMut(&mut S, u64) -> Result<()>,
 ) -> Result<(u64, u64)> {
     let simulation = subject.as_mut();
-    let (target, stride) = (generation_after(simulation.generation(), generations)?, simulation.stride());
+    let (target, stride) = (
+        generation_after(simulation.generation(), generations)?,
+        simulation.stride(),
+    );
     let all = all && simulation.space().size().is_some();
     // The pause falls between two passes, so that it changes nothing about the work.
     let unchecked = if all {
@@ -92,7 +95,10 @@ pub fn checked<S: AsMut<Simulation>>(
 impl Bench {
     fn request(&self) -> Request {
         let request = self.what.request();
-        Request { seed: request.seed.or(request.source.is_none().then_some(1)), ..request }
+        Request {
+            seed: request.seed.or(request.source.is_none().then_some(1)),
+            ..request
+        }
     }
 
     pub fn execute(self) -> Result<()> {
@@ -110,9 +116,12 @@ impl Bench {
         let (first, last) = (start.generation, generation_after(start.generation, self.gens)?);
         let mut simulation = ready(&mut start, &backend, self.gens)?;
         let mut stepper = Stepper::new(first, last);
-        let checked = checked(&mut simulation, self.gens, self.check_all, |simulation, target| {
-            stepper.run_to(simulation, target)
-        })?;
+        let checked = checked(
+            &mut simulation,
+            self.gens,
+            self.check_all,
+            |simulation, target| stepper.run_to(simulation, target),
+        )?;
         let checksum = checksum(&mut *simulation)?;
         for _ in 1..self.repeat {
             drop(simulation);
@@ -120,7 +129,9 @@ impl Bench {
             let mut again = Stepper::new(first, last);
             again.run_to(&mut simulation, last)?;
             if self::checksum(&mut *simulation)? != checksum {
-                return Err(Error::failed("wrong result: two runs from the same cells ended differently"));
+                return Err(Error::failed(
+                    "wrong result: two runs from the same cells ended differently",
+                ));
             }
             stepper.spent = stepper.spent.min(again.spent);
         }
@@ -135,7 +146,10 @@ impl Bench {
         if matches!(launch.start.rule, Rule::Ring(_)) {
             return Err(Error::input("--view times grids, not rings"));
         }
-        let machine = Machine { gpu: self.place.gpu_for_drawing(&backend)?, backend: backend.clone() };
+        let machine = Machine {
+            gpu: self.place.gpu_for_drawing(&backend)?,
+            backend: backend.clone(),
+        };
         let mut frames = Frames::new(machine, launch, viewport)?;
         backend.warm_up(frames.as_mut(), self.gens)?;
         let checked = match self.gens {

@@ -18,8 +18,10 @@ const LISTED_CODE: usize = 40;
 
 /// Keep, browse and share the objects that you find
 #[derive(Args)]
-#[command(after_help = "Examples:\n  dihedra catalogue add ship.rle --name snail --by first-finder\n  \
-                        dihedra catalogue list --rule D3\n  dihedra catalogue push http://localhost:7070")]
+#[command(
+    after_help = "Examples:\n  dihedra catalogue add ship.rle --name snail --by first-finder\n  \
+                        dihedra catalogue list --rule D3\n  dihedra catalogue push http://localhost:7070"
+)]
 pub struct CatalogueCommand {
     #[command(subcommand)]
     action: Action,
@@ -234,8 +236,19 @@ impl Token {
 
 impl Sieve {
     fn filter(self) -> Filter {
-        let Self { rule, kind, period, search } = self;
-        Filter { rule, kind, period, text: search.unwrap_or_default(), ..Filter::default() }
+        let Self {
+            rule,
+            kind,
+            period,
+            search,
+        } = self;
+        Filter {
+            rule,
+            kind,
+            period,
+            text: search.unwrap_or_default(),
+            ..Filter::default()
+        }
     }
 }
 
@@ -279,7 +292,10 @@ impl Edit {
 
 impl List {
     fn execute(self, catalogue: &Catalogue) -> Result<()> {
-        let filter = Filter { order: self.order, ..self.sieve.filter() };
+        let filter = Filter {
+            order: self.order,
+            ..self.sieve.filter()
+        };
         let entries = catalogue.list(&filter, 0..self.limit.unwrap_or(u64::MAX))?;
         if self.json {
             return print(entries.iter().map(Entry::to_json).collect::<Value>());
@@ -288,9 +304,25 @@ impl List {
             say("no entries");
             return Ok(());
         }
-        let headings = ["ID", "RULE", "KIND", "PERIOD", "CELLS", "APGCODE", "NAME", "DISCOVERER", "DATE"];
+        let headings = [
+            "ID",
+            "RULE",
+            "KIND",
+            "PERIOD",
+            "CELLS",
+            "APGCODE",
+            "NAME",
+            "DISCOVERER",
+            "DATE",
+        ];
         let row = |entry: &Entry| {
-            let Entry { id, rule, object, label, .. } = entry;
+            let Entry {
+                id,
+                rule,
+                object,
+                label,
+                ..
+            } = entry;
             let apgcode = match object.apgcode.split_at_checked(LISTED_CODE) {
                 Some((start, rest)) if !rest.is_empty() => format!("{start}…"),
                 _ => object.apgcode.clone(),
@@ -308,7 +340,11 @@ impl List {
             ];
             cells.map(ToString::to_string)
         };
-        print(table([headings.map(String::from)].into_iter().chain(entries.iter().map(row))))
+        print(table(
+            [headings.map(String::from)]
+                .into_iter()
+                .chain(entries.iter().map(row)),
+        ))
     }
 }
 
@@ -323,8 +359,11 @@ impl Which {
             0 => "no entry has this id, apgcode or name; `dihedra catalogue list` shows them".into(),
             1 => return Ok(found.remove(0)),
             count => {
-                let some: Vec<_> =
-                    found.iter().take(8).map(|entry| format!("{} ({})", entry.id, entry.rule)).collect();
+                let some: Vec<_> = found
+                    .iter()
+                    .take(8)
+                    .map(|entry| format!("{} ({})", entry.id, entry.rule))
+                    .collect();
                 format!("{count} entries have this name; give an id: {}", some.join(", "))
             }
         };
@@ -350,8 +389,18 @@ impl Show {
 }
 
 fn summary(entry: &Entry) -> String {
-    let Entry { id, rule, object, label, .. } = entry;
-    let name = if label.name.is_empty() { String::new() } else { format!(" ({})", label.name) };
+    let Entry {
+        id,
+        rule,
+        object,
+        label,
+        ..
+    } = entry;
+    let name = if label.name.is_empty() {
+        String::new()
+    } else {
+        format!(" ({})", label.name)
+    };
     format!(
         "entry {id}: {}{name}, {rule} {object}, found by {} on {}",
         object.apgcode,
@@ -363,11 +412,18 @@ fn summary(entry: &Entry) -> String {
 /// A bar that starts once the total is known.
 fn progress() -> impl FnMut(u64, u64) {
     let mut bar = None;
-    move |done, total| bar.get_or_insert_with(|| Progress::new(total, "entries")).show(done)
+    move |done, total| {
+        bar.get_or_insert_with(|| Progress::new(total, "entries"))
+            .show(done)
+    }
 }
 
 fn report(tally: Tally) -> Result<()> {
     tally.refused.iter().for_each(say);
     print(&tally)?;
-    if tally.refused.is_empty() { Ok(()) } else { Err(Error::failed("some entries were left out")) }
+    if tally.refused.is_empty() {
+        Ok(())
+    } else {
+        Err(Error::failed("some entries were left out"))
+    }
 }

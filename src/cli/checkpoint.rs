@@ -50,23 +50,36 @@ fn checksum_of_file(source: Option<&Source>) -> Result<u32> {
 fn origin_of(start: &Start, request: &Request) -> Result<String> {
     let cells = match &start.content {
         Content::Soup(soup) => {
-            format!("a {} soup of density {}, seed {}", soup.area.size(), soup.density, soup.seed)
+            format!(
+                "a {} soup of density {}, seed {}",
+                soup.area.size(),
+                soup.density,
+                soup.seed
+            )
         }
         Content::Cells(cells) => {
             let mut hasher = crc32fast::Hasher::new();
-            let numbers =
-                cells.runs().iter().flat_map(|run| [run.x, run.y, run.len.into(), run.state.into()]);
+            let numbers = cells
+                .runs()
+                .iter()
+                .flat_map(|run| [run.x, run.y, run.len.into(), run.state.into()]);
             numbers.for_each(|number| hasher.update(&number.to_le_bytes()));
             format!("cells {:08x}", hasher.finalize())
         }
         Content::Snapshot(_) => format!("snapshot {:08x}", checksum_of_file(request.source.as_ref())?),
     };
-    Ok(format!("{}, {}, from generation {}: {cells}", start.rule, start.space, start.generation))
+    Ok(format!(
+        "{}, {}, from generation {}: {cells}",
+        start.rule, start.space, start.generation
+    ))
 }
 
 /// Drops the mark, which is no part of the user's own notes, and returns what it said.
 pub fn take_mark(notes: &mut Notes) -> Option<String> {
-    let index = notes.comments.iter().rposition(|comment| comment.starts_with(MARK))?;
+    let index = notes
+        .comments
+        .iter()
+        .rposition(|comment| comment.starts_with(MARK))?;
     Some(notes.comments.remove(index)[MARK.len()..].to_owned())
 }
 
@@ -90,16 +103,20 @@ impl Checkpoint {
     ) -> Result<(Self, Option<Soup>)> {
         if Target::for_path(path).is_ok_and(|target| target.format != Format::Snapshot) {
             return Err(
-                Error::input("a checkpoint is a snapshot; end its name in .dihedra").at(path.display())
+                Error::input("a checkpoint is a snapshot; end its name in .dihedra").at(path.display()),
             );
         }
         check_writable(path)?;
         let is_source = matches!(&request.source, Some(Source::File(file)) if file.canonicalize().ok() == path.canonicalize().ok());
-        let saved = (path.is_file() && !is_source).then(|| Self::read(path)).transpose()?;
+        let saved = (path.is_file() && !is_source)
+            .then(|| Self::read(path))
+            .transpose()?;
         // A run that drew its own seed goes on with the one that it drew.
         if let (Some((_, origin)), Content::Soup(soup), None) = (&saved, &mut start.content, request.seed) {
-            soup.seed =
-                origin.rsplit_once("seed ").and_then(|(_, seed)| seed.parse().ok()).unwrap_or(soup.seed);
+            soup.seed = origin
+                .rsplit_once("seed ")
+                .and_then(|(_, seed)| seed.parse().ok())
+                .unwrap_or(soup.seed);
         }
         let (origin, soup) = (origin_of(start, request)?, start.soup());
         if let Some((saved, saved_origin)) = saved {
@@ -109,17 +126,30 @@ impl Checkpoint {
                 );
                 return Err(Error::input(problem).at(path.display()));
             }
-            say(format_args!("Resuming from {} at generation {}.", path.display(), saved.generation));
+            say(format_args!(
+                "Resuming from {} at generation {}.",
+                path.display(),
+                saved.generation
+            ));
             *start = saved;
         }
         let interrupted = catch_interruption()?;
-        Ok((Self { path: path.to_owned(), origin, every, due: Instant::now() + every, interrupted }, soup))
+        Ok((
+            Self {
+                path: path.to_owned(),
+                origin,
+                every,
+                due: Instant::now() + every,
+                interrupted,
+            },
+            soup,
+        ))
     }
 
     fn read(path: &Path) -> Result<(Start, String)> {
         let opened @ Opened::Snapshot(_) = pattern::open(path, &ReadOptions::default())? else {
             return Err(
-                Error::input("that is a pattern and not a checkpoint; name another file").at(path.display())
+                Error::input("that is a pattern and not a checkpoint; name another file").at(path.display()),
             );
         };
         let mut start = Request::default().opened(opened, super::run::DEFAULT_SIZE)?;
@@ -142,8 +172,13 @@ impl Checkpoint {
     pub fn save(&mut self, simulation: &mut crate::simulation::Simulation, notes: &Notes) -> Result<()> {
         let mut header = simulation.header(notes);
         header.notes.comments.push(format!("{MARK}{}", self.origin));
-        let target = Target { format: Format::Snapshot, gzip: false };
-        replace_file(&self.path, |out| pattern::write(&target, &header, &mut simulation.contents(), out))?;
+        let target = Target {
+            format: Format::Snapshot,
+            gzip: false,
+        };
+        replace_file(&self.path, |out| {
+            pattern::write(&target, &header, &mut simulation.contents(), out)
+        })?;
         self.due = Instant::now() + self.every;
         Ok(())
     }

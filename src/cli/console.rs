@@ -24,11 +24,19 @@ pub fn say(message: impl Display) {
 /// Rows as columns that line up.
 pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> String {
     let rows: Vec<_> = rows.into_iter().collect();
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let width = |column: usize| {
+        rows.iter()
+            .map(|row| row[column].chars().count())
+            .max()
+            .unwrap_or(0)
+    };
     let widths: [usize; N] = std::array::from_fn(width);
     let line = |row: &[String; N]| {
-        let cells: Vec<String> =
-            row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
+        let cells: Vec<String> = row
+            .iter()
+            .zip(widths)
+            .map(|(cell, width)| format!("{cell:width$}"))
+            .collect();
         cells.join("  ").trim_end().to_owned()
     };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
@@ -45,11 +53,18 @@ impl Progress {
         let template = format!("{{wide_bar}} {{pos}}/{{len}} {unit}, {{eta}} left");
         let style = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
         let bar = ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::hidden()).with_style(style);
-        Self { bar, hidden_until: Some(Instant::now() + Duration::from_millis(500)) }
+        Self {
+            bar,
+            hidden_until: Some(Instant::now() + Duration::from_millis(500)),
+        }
     }
 
     pub fn show(&mut self, done: u64) {
-        if self.hidden_until.take_if(|until| Instant::now() >= *until).is_some() {
+        if self
+            .hidden_until
+            .take_if(|until| Instant::now() >= *until)
+            .is_some()
+        {
             self.bar.set_draw_target(ProgressDrawTarget::stderr());
         }
         self.bar.set_position(done);

@@ -17,14 +17,20 @@ use crate::view::Viewport;
 pub fn one_of<T: Copy + Send + Sync + 'static>(
     choices: &'static [(&'static str, T)],
 ) -> impl TypedValueParser<Value = T> {
-    let value =
-        move |name: String| choices.iter().find(|(known, _)| *known == name).expect("a listed name").1;
+    let value = move |name: String| {
+        choices
+            .iter()
+            .find(|(known, _)| *known == name)
+            .expect("a listed name")
+            .1
+    };
     PossibleValuesParser::new(choices.iter().map(|(name, _)| *name)).map(value)
 }
 
 pub fn density(text: &str) -> Result<f64> {
-    let share =
-        text.strip_suffix('%').map_or(text.parse(), |percent| percent.parse().map(|p: f64| p / 100.0));
+    let share = text
+        .strip_suffix('%')
+        .map_or(text.parse(), |percent| percent.parse().map(|p: f64| p / 100.0));
     let share = share.ok().filter(|share| (0.0..=1.0).contains(share));
     share.ok_or_else(|| Error::input("a density is from 0 to 1, like 0.35 or 35%"))
 }
@@ -33,7 +39,10 @@ pub fn viewport(text: &str) -> Result<Viewport> {
     let size: Size = text.parse()?;
     match size.width.max(size.height) <= Canvas::MAX_SIDE.into() {
         true => Ok([size.width as u32, size.height as u32]),
-        false => Err(Error::input(format!("a side can be at most {} pixels", Canvas::MAX_SIDE))),
+        false => Err(Error::input(format!(
+            "a side can be at most {} pixels",
+            Canvas::MAX_SIDE
+        ))),
     }
 }
 
@@ -43,7 +52,9 @@ fn bytes(text: &str) -> Result<u64> {
     let amount =
         |&(unit, bytes): &(&str, f64)| Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * bytes);
     let amount = units.iter().find_map(amount).filter(|&amount| amount >= 1.0);
-    amount.map(|amount| amount as u64).ok_or_else(|| Error::input("an amount of memory is like 500M or 8G"))
+    amount
+        .map(|amount| amount as u64)
+        .ok_or_else(|| Error::input("an amount of memory is like 500M or 8G"))
 }
 
 #[derive(Args)]
@@ -79,10 +90,14 @@ pub struct What {
 
 impl What {
     pub fn request(&self) -> Request {
-        let text = self.rle.as_ref().map(|text| Source::Text(text.replace("\\n", "\n")));
+        let text = self
+            .rle
+            .as_ref()
+            .map(|text| Source::Text(text.replace("\\n", "\n")));
         let source = self.file.clone().map(Source::File).or(text);
-        let source =
-            source.or(self.pattern.clone().map(Source::Library)).or(self.bits.clone().map(Source::Bits));
+        let source = source
+            .or(self.pattern.clone().map(Source::Library))
+            .or(self.bits.clone().map(Source::Bits));
         Request {
             source,
             rule: self.rule,
@@ -147,16 +162,42 @@ pub struct Tune {
 
 impl Tune {
     pub fn choice(self) -> KernelChoice {
-        let Self { kernel, depth, strip, unroll, span, lanes, gates, table } = self;
-        KernelChoice { kernel, depth, strip_rows: strip, unroll, span, lanes, gates, from_table: table }
+        let Self {
+            kernel,
+            depth,
+            strip,
+            unroll,
+            span,
+            lanes,
+            gates,
+            table,
+        } = self;
+        KernelChoice {
+            kernel,
+            depth,
+            strip_rows: strip,
+            unroll,
+            span,
+            lanes,
+            gates,
+            from_table: table,
+        }
     }
 }
 
 /// Where what is learnt about each adapter is kept: the platform's cache, unless `DIHEDRA_CACHE_DIR` names another.
 fn cache_folder() -> Option<PathBuf> {
-    let named = std::env::var_os("DIHEDRA_CACHE_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-    named
-        .or_else(|| Some(etcetera::base_strategy::choose_native_strategy().ok()?.cache_dir().join("dihedra")))
+    let named = std::env::var_os("DIHEDRA_CACHE_DIR")
+        .filter(|folder| !folder.is_empty())
+        .map(PathBuf::from);
+    named.or_else(|| {
+        Some(
+            etcetera::base_strategy::choose_native_strategy()
+                .ok()?
+                .cache_dir()
+                .join("dihedra"),
+        )
+    })
 }
 
 /// Has the adapter remember what it learns, and say when a kernel fails its check.
@@ -184,7 +225,9 @@ impl Where {
         }
         let (backend, fell_back) = Backend::choose(self.engine, kernel, || self.gpu())?;
         if let Some(why) = fell_back {
-            say(format_args!("note: using the CPU reference, which is far slower, because {why}"));
+            say(format_args!(
+                "note: using the CPU reference, which is far slower, because {why}"
+            ));
         }
         Ok(backend)
     }

@@ -37,7 +37,10 @@ impl AsMut<Simulation> for Frames {
 impl Frames {
     pub fn new(machine: Machine, mut launch: Launch, viewport: Viewport) -> Result<Self> {
         let (home, canvas) = (tempfile::tempdir()?, Canvas::new(&machine.gpu, viewport)?);
-        let folders = Folders { config: home.path().into(), data: home.path().into() };
+        let folders = Folders {
+            config: home.path().into(),
+            data: home.path().into(),
+        };
         let screen = Screen::new(&machine.gpu, canvas.target().format);
         launch.paused = true;
         let bench = Workbench::new(machine, launch, folders, Stage::bare(viewport))?;
@@ -67,18 +70,23 @@ impl Frames {
     fn frame(&mut self) -> Result<()> {
         let began = Instant::now();
         let scene = self.bench.scene_mut();
-        scene.camera.pan([[1, 0], [0, 1], [-1, 0], [0, -1]][self.drawn % 4]);
+        scene
+            .camera
+            .pan([[1, 0], [0, 1], [-1, 0], [0, -1]][self.drawn % 4]);
         let size = egui::vec2(self.viewport[0] as f32, self.viewport[1] as f32);
         let input = egui::RawInput {
             screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size)),
             ..Default::default()
         };
-        self.screen.draw(&mut self.bench, input, self.viewport, self.canvas.target(), || {})?;
+        self.screen
+            .draw(&mut self.bench, input, self.viewport, self.canvas.target(), || {})?;
         // Waiting here would let a card's queue run dry, which the window does not.
         let (gpu, times) = (&self.bench.machine().gpu, self.times.0.clone());
-        gpu.queue.on_submitted_work_done(move || times.send(began.elapsed()).unwrap_or_default());
+        gpu.queue
+            .on_submitted_work_done(move || times.send(began.elapsed()).unwrap_or_default());
         self.drawn += 1;
-        gpu.wait(None, self.bench.is_short_of_time().then_some(began)).map(drop)
+        gpu.wait(None, self.bench.is_short_of_time().then_some(began))
+            .map(drop)
     }
 
     fn take_times(&mut self) -> Result<Vec<Duration>> {
@@ -102,7 +110,11 @@ impl Frames {
             if let Some(notice) = self.bench.notice.take_if(|notice| notice.is_error) {
                 return Err(Error::failed(notice.text));
             }
-            if self.screen.next_frame(&self.bench).is_some_and(|due| due <= Instant::now()) {
+            if self
+                .screen
+                .next_frame(&self.bench)
+                .is_some_and(|due| due <= Instant::now())
+            {
                 self.frame()?;
             }
         }
@@ -117,8 +129,12 @@ impl Frames {
         }
         let mut times = self.take_times()?;
         times.sort_unstable();
-        let drawing =
-            self.bench.machine().gpu.is_software().then_some(self.screen.spent_drawing.as_secs_f64());
+        let drawing = self
+            .bench
+            .machine()
+            .gpu
+            .is_software()
+            .then_some(self.screen.spent_drawing.as_secs_f64());
         let [p50, p99] = [50, 99].map(|percent| times[(times.len() - 1) * percent / 100].as_secs_f64() * 1e3);
         let (frames, rate) = (times.len(), times.len() as f64 / self.spent.as_secs_f64());
         Ok((

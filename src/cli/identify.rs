@@ -54,9 +54,15 @@ impl Subject {
             None => library::find(self.pattern.as_deref().unwrap_or_default())?,
         };
         if let Some(space) = header.space.filter(|&space| space != Space::Infinite) {
-            say(format_args!("note: the file is for a {space}, but objects are run on the infinite plane"));
+            say(format_args!(
+                "note: the file is for a {space}, but objects are run on the infinite plane"
+            ));
         }
-        Ok((self.rule.or(header.rule).unwrap_or(Rule::LIFE), cells, header.notes))
+        Ok((
+            self.rule.or(header.rule).unwrap_or(Rule::LIFE),
+            cells,
+            header.notes,
+        ))
     }
 
     fn open(&self, path: &Path) -> Result<Pattern> {
@@ -81,7 +87,15 @@ impl Identify {
         let (rule, cells, _) = self.subject.read()?;
         // Whoever asks for more generations is ready to wait for them.
         let work = Limits::DEFAULT.work * self.gens.div_ceil(Limits::DEFAULT.generations);
-        let identity = identify(rule, &cells, Limits { generations: self.gens, work, ..Limits::DEFAULT })?;
+        let identity = identify(
+            rule,
+            &cells,
+            Limits {
+                generations: self.gens,
+                work,
+                ..Limits::DEFAULT
+            },
+        )?;
         let name = match &identity {
             Identity::Periodic { object, .. } => common_name(rule, &object.apgcode),
             _ => None,

@@ -42,8 +42,9 @@ impl Adapters {
     pub fn execute(self) -> Result<()> {
         let (instance, mut listed) = (Gpu::instance(), Vec::new());
         for (number, adapter) in Gpu::adapters(&instance)?.iter().enumerate() {
-            let Ok(gpu) =
-                Gpu::on_adapter(adapter, adapter.limits()).map(with_records).inspect_err(|error| say(error))
+            let Ok(gpu) = Gpu::on_adapter(adapter, adapter.limits())
+                .map(with_records)
+                .inspect_err(|error| say(error))
             else {
                 continue;
             };
@@ -78,7 +79,11 @@ impl Adapters {
                 print(format_args!("  Life's kernel: {kernel}"))?;
             }
         }
-        if self.json { print(Value::Array(listed)) } else { Ok(()) }
+        if self.json {
+            print(Value::Array(listed))
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -98,9 +103,12 @@ impl<const N: usize> Listing<N> {
 
 impl Rules {
     pub fn execute(self) -> Result<()> {
-        let families =
-            FAMILIES.iter().map(|family| [family.name, family.written, family.about].map(String::from));
-        let presets = PRESETS.iter().map(|preset| [preset.name, preset.rule, preset.about].map(String::from));
+        let families = FAMILIES
+            .iter()
+            .map(|family| [family.name, family.written, family.about].map(String::from));
+        let presets = PRESETS
+            .iter()
+            .map(|preset| [preset.name, preset.rule, preset.about].map(String::from));
         let families = Listing(["family", "written", "about"], families.collect());
         let presets = Listing(["name", "rule", "about"], presets.collect());
         match self.json {
@@ -115,6 +123,10 @@ impl Patterns {
         let rows = entries()
             .map(|entry| [entry.name, entry.rule, &entry.claim.to_string(), entry.about].map(String::from));
         let listing = Listing(["name", "rule", "kind", "about"], rows.collect());
-        if self.json { print(listing.json()) } else { print(listing.text()) }
+        if self.json {
+            print(listing.json())
+        } else {
+            print(listing.text())
+        }
     }
 }

@@ -30,7 +30,12 @@ use crate::gpu::is_handled_poll_panic;
 
 /// A fast, exact cellular-automaton simulator on the GPU. With no command, it opens the window.
 #[derive(Parser)]
-#[command(name = "dihedra", version, args_conflicts_with_subcommands = true, max_term_width = 110)]
+#[command(
+    name = "dihedra",
+    version,
+    args_conflicts_with_subcommands = true,
+    max_term_width = 110
+)]
 #[command(
     after_help = "Examples:\n  dihedra\n  dihedra --rule D3 --size 4096\n  dihedra --pattern glider-gun --paused"
 )]
@@ -95,11 +100,15 @@ fn restart_without_device_selection() {
     use std::os::unix::process::CommandExt;
     const SWITCH: &str = "NODEVICE_SELECT";
     let is_unset = |name| std::env::var_os(name).is_none();
-    if let (true, Ok(program)) =
-        ([SWITCH, "XDG_RUNTIME_DIR"].into_iter().all(is_unset), std::env::current_exe())
-    {
+    if let (true, Ok(program)) = (
+        [SWITCH, "XDG_RUNTIME_DIR"].into_iter().all(is_unset),
+        std::env::current_exe(),
+    ) {
         // If that fails, all that is lost is the quiet.
-        let _ = std::process::Command::new(program).args(std::env::args_os().skip(1)).env(SWITCH, "1").exec();
+        let _ = std::process::Command::new(program)
+            .args(std::env::args_os().skip(1))
+            .env(SWITCH, "1")
+            .exec();
     }
 }
 
@@ -116,7 +125,9 @@ pub fn main() -> ExitCode {
             report_panic(panic);
         }
     }));
-    let Err(error) = dispatch(Arguments::parse()) else { return ExitCode::SUCCESS };
+    let Err(error) = dispatch(Arguments::parse()) else {
+        return ExitCode::SUCCESS;
+    };
     console::say(format_args!("error: {error}"));
     ExitCode::from(if error.kind() == ErrorKind::Input { 2 } else { 1 })
 }

@@ -22,7 +22,11 @@ pub struct Stepper {
 
 impl Stepper {
     pub fn new(first: u64, last: u64) -> Self {
-        Self { first, progress: Progress::new(last - first, "generations"), spent: Duration::ZERO }
+        Self {
+            first,
+            progress: Progress::new(last - first, "generations"),
+            spent: Duration::ZERO,
+        }
     }
 
     /// Works for a moment, and says whether `target` is reached.
@@ -64,12 +68,20 @@ impl Outcome {
         spent: Duration,
     ) -> Result<Self> {
         let (rule, space, size) = (simulation.rule(), simulation.space(), simulation.extent()?.size());
-        let (generation, population, seconds) =
-            (simulation.generation(), simulation.population()?, spent.as_secs_f64());
-        let cells_per_second =
-            if generations == 0 { 0.0 } else { size.cells() as f64 * generations as f64 / seconds };
+        let (generation, population, seconds) = (
+            simulation.generation(),
+            simulation.population()?,
+            spent.as_secs_f64(),
+        );
+        let cells_per_second = if generations == 0 {
+            0.0
+        } else {
+            size.cells() as f64 * generations as f64 / seconds
+        };
         let adapter = backend.gpu().map(|gpu| gpu.info().name.as_str());
-        let seed = soup.map(|soup| format!(", soup {}", soup.seed)).unwrap_or_default();
+        let seed = soup
+            .map(|soup| format!(", soup {}", soup.seed))
+            .unwrap_or_default();
         let mut text = format!("{rule}, {space}{seed}: generation {generation}, population {population}");
         if generations > 0 {
             // On the plane most of the bounding box is never stepped, so a rate of cells would flatter.
@@ -77,9 +89,15 @@ impl Outcome {
                 .size()
                 .map(|_| format!(", {} cells/s", rate_text(cells_per_second)))
                 .unwrap_or_default();
-            text += &format!("\n{seconds:.3} s{rate}, on {}", adapter.unwrap_or("the CPU reference"));
+            text += &format!(
+                "\n{seconds:.3} s{rate}, on {}",
+                adapter.unwrap_or("the CPU reference")
+            );
         }
-        let mut outcome = Self { fields: Map::new(), text };
+        let mut outcome = Self {
+            fields: Map::new(),
+            text,
+        };
         outcome.add(json!({
             "rule": rule.to_string(),
             "edges": space.edges().to_string(),
@@ -106,6 +124,10 @@ impl Outcome {
     }
 
     pub fn printed(self, json: bool) -> String {
-        if json { Value::Object(self.fields).to_string() } else { self.text }
+        if json {
+            Value::Object(self.fields).to_string()
+        } else {
+            self.text
+        }
     }
 }

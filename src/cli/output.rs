@@ -31,7 +31,10 @@ pub struct Output {
 
 /// Refuses a place where no file can be made, before any long work is lost to it.
 pub fn check_writable(path: &Path) -> Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = path
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
     let problem = match path.metadata() {
         _ if path == Path::new("-") => return Ok(()),
         Ok(file) if file.is_dir() => "that is a folder".to_owned(),
@@ -58,7 +61,10 @@ impl Output {
         backend: &Backend,
     ) -> Result<Self> {
         check_writable(path)?;
-        let kind = if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gif")) {
+        let kind = if path
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("gif"))
+        {
             Kind::Film(place.gpu_for_drawing(backend)?)
         } else {
             let target = Target::for_path(path)?;
@@ -72,7 +78,11 @@ impl Output {
                 None => Kind::Pattern,
             }
         };
-        Ok(Self { path: path.to_owned(), kind, largest })
+        Ok(Self {
+            path: path.to_owned(),
+            kind,
+            largest,
+        })
     }
 
     pub fn is_film(&self) -> bool {
@@ -99,7 +109,11 @@ impl Output {
                 maker.save(
                     &self.path,
                     &pixels,
-                    Shown { header, cells: &mut simulation.contents(), population },
+                    Shown {
+                        header,
+                        cells: &mut simulation.contents(),
+                        population,
+                    },
                 )
             }
             Kind::Film(_) => Ok(()),
@@ -114,9 +128,15 @@ impl Output {
         target: u64,
         every: u64,
     ) -> Result<()> {
-        let Kind::Film(gpu) = &self.kind else { return Ok(()) };
+        let Kind::Film(gpu) = &self.kind else {
+            return Ok(());
+        };
         let first = simulation.generation();
-        let stops = || (first..target).step_by(usize::try_from(every).unwrap_or(usize::MAX)).chain([target]);
+        let stops = || {
+            (first..target)
+                .step_by(usize::try_from(every).unwrap_or(usize::MAX))
+                .chain([target])
+        };
         let mut live = simulation.extent()?;
         if simulation.space() == Space::Infinite {
             // The frame has to hold the whole run, so a rehearsal finds how far it goes.

@@ -69,7 +69,10 @@ pub struct Ring {
 }
 
 fn seconds(text: &str) -> Result<Duration> {
-    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let time = text
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.ok_or_else(|| Error::input("a time is a number of seconds, like 0.5 or 600"))
 }
 
@@ -87,7 +90,11 @@ fn period_json(rule: Rule, size: u64, found: &Period) -> Value {
             object["transient"] = transient.to_string().into();
             object["period"] = period.to_string().into();
         }
-        Period::Partial { transient, multiple_of, divides } => {
+        Period::Partial {
+            transient,
+            multiple_of,
+            divides,
+        } => {
             object["transient"] = transient.to_string().into();
             object["multiple_of"] = multiple_of.to_string().into();
             object["divides"] = divides.as_ref().map(ToString::to_string).into();
@@ -118,11 +125,20 @@ impl Ring {
             )));
         };
         let (source, rule) = (self.bits.clone().map(Source::Bits), Some(self.rule));
-        let request =
-            Request { source, rule, size: self.size, edges: None, seed: self.soup, density: self.density };
+        let request = Request {
+            source,
+            rule,
+            size: self.size,
+            edges: None,
+            seed: self.soup,
+            density: self.density,
+        };
         let mut start = request.resolve(Size::new(1, 1))?;
         if let (Some(soup), None) = (start.soup(), self.soup) {
-            say(format_args!("Seed {0}: repeat this soup with --soup {0}", soup.seed));
+            say(format_args!(
+                "Seed {0}: repeat this soup with --soup {0}",
+                soup.seed
+            ));
         }
         if self.period {
             let bits = bits_of(&mut start.load(&Backend::Reference)?)?;
@@ -130,10 +146,16 @@ impl Ring {
             if !matches!(found, Period::Exact { .. }) {
                 say("note: a longer --budget may tell more");
             }
-            return if self.json { print(period_json(self.rule, size, &found)) } else { print(found) };
+            return if self.json {
+                print(period_json(self.rule, size, &found))
+            } else {
+                print(found)
+            };
         }
         self.out.as_deref().map_or(Ok(()), check_writable)?;
-        let rows = self.rows.unwrap_or_else(|| page_rows(start.space.area().size().width));
+        let rows = self
+            .rows
+            .unwrap_or_else(|| page_rows(start.space.area().size().width));
         let backend = self.place.backend(KernelChoice::default())?;
         let mut simulation = start.load(&backend)?;
         self.go_to_first_row(ring_rule, &mut simulation, rows)?;
@@ -168,8 +190,12 @@ impl Ring {
         };
         simulation.write(&[bits])?;
         // An engine counts in 64 bits, so beyond them it numbers the rows from 0.
-        simulation
-            .set_generation(self.from.to_u64().filter(|from| from.checked_add(rows).is_some()).unwrap_or(0));
+        simulation.set_generation(
+            self.from
+                .to_u64()
+                .filter(|from| from.checked_add(rows).is_some())
+                .unwrap_or(0),
+        );
         Ok(())
     }
 
@@ -200,7 +226,11 @@ impl Ring {
         maker.save(
             path,
             &pixels,
-            Shown { header, population: simulation.population()?, cells: &mut simulation.contents() },
+            Shown {
+                header,
+                population: simulation.population()?,
+                cells: &mut simulation.contents(),
+            },
         )
     }
 }

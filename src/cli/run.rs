@@ -26,11 +26,18 @@ const FRAMES: u64 = 200;
 
 /// Run without a window, and print the population or write the result
 #[derive(Args)]
-#[command(after_help = "Examples:\n  dihedra run --size 4096 --soup 7 --gens 1000 --out soup.png\n  \
-                        dihedra run gun.rle --gens 100000 --out -\n  dihedra run old.lif --gens 0 --out new.rle")]
+#[command(
+    after_help = "Examples:\n  dihedra run --size 4096 --soup 7 --gens 1000 --out soup.png\n  \
+                        dihedra run gun.rle --gens 100000 --out -\n  dihedra run old.lif --gens 0 --out new.rle"
+)]
 pub struct Run {
     /// How many generations to run; 0 converts
-    #[arg(long, value_name = "N", required_unless_present = "until", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "N",
+        required_unless_present = "until",
+        allow_hyphen_values = true
+    )]
     gens: Option<u64>,
     /// The generation to stop at, instead of --gens
     #[arg(long, value_name = "G", conflicts_with = "gens")]
@@ -79,8 +86,9 @@ impl Run {
         let request = self.what.request();
         let mut start = request.resolve(DEFAULT_SIZE)?;
         take_mark(&mut start.notes);
-        let target =
-            self.until.map_or_else(|| generation_after(start.generation, self.gens.unwrap_or(0)), Ok)?;
+        let target = self
+            .until
+            .map_or_else(|| generation_after(start.generation, self.gens.unwrap_or(0)), Ok)?;
         let (mut checkpoint, soup) = match &self.checkpoint {
             Some(path) => Checkpoint::open(path, self.checkpoint_every, &request, &mut start)
                 .map(|(c, soup)| (Some(c), soup))?,
@@ -93,7 +101,10 @@ impl Run {
             )));
         }
         if let (Some(soup), None) = (soup, request.seed) {
-            say(format_args!("Seed {0}: repeat this soup with --soup {0}", soup.seed));
+            say(format_args!(
+                "Seed {0}: repeat this soup with --soup {0}",
+                soup.seed
+            ));
         }
 
         let backend = self.place.backend(self.tune.choice())?;
@@ -103,8 +114,10 @@ impl Run {
             generation: target,
             notes: Notes::default(),
         };
-        let output =
-            self.out.as_deref().map(|path| Output::new(path, &header, self.picture, &self.place, &backend));
+        let output = self
+            .out
+            .as_deref()
+            .map(|path| Output::new(path, &header, self.picture, &self.place, &backend));
         let output = output.transpose()?;
         let film = output.as_ref().filter(|output| output.is_film());
         if film.is_none() && self.every.is_some() {
@@ -115,8 +128,11 @@ impl Run {
                 "a film cannot be resumed; leave out --checkpoint, or write another format",
             ));
         }
-        let (mut simulation, first, notes) =
-            (start.load(&backend)?, start.generation, std::mem::take(&mut start.notes));
+        let (mut simulation, first, notes) = (
+            start.load(&backend)?,
+            start.generation,
+            std::mem::take(&mut start.notes),
+        );
         drop(start);
         if let Some(output) = &output {
             simulation = output.prepare(simulation)?;
@@ -139,12 +155,18 @@ impl Run {
         };
         let stopped = match ran {
             Err(error) if error.kind() == ErrorKind::OutOfMemory && film.is_none() => Some(error),
-            ran => ran.map(|()| None).map_err(|error| with_way_back(error, checkpoint.as_ref()))?,
+            ran => ran
+                .map(|()| None)
+                .map_err(|error| with_way_back(error, checkpoint.as_ref()))?,
         };
         let outcome = stepper.outcome(&mut simulation, &backend, soup)?;
         // Either file may be the one that still fits on the disk.
-        let kept = checkpoint.as_mut().map_or(Ok(()), |checkpoint| checkpoint.save(&mut simulation, &notes));
-        output.as_ref().map_or(Ok(()), |output| output.save(&mut simulation, &notes))?;
+        let kept = checkpoint
+            .as_mut()
+            .map_or(Ok(()), |checkpoint| checkpoint.save(&mut simulation, &notes));
+        output
+            .as_ref()
+            .map_or(Ok(()), |output| output.save(&mut simulation, &notes))?;
         kept?;
         match to_stdout {
             true => say(outcome.text),
@@ -187,9 +209,10 @@ fn step(
 
 fn with_way_back(error: Error, checkpoint: Option<&Checkpoint>) -> Error {
     match checkpoint.map(Checkpoint::path).filter(|path| path.is_file()) {
-        Some(path) => {
-            Error::new(error.kind(), format!("{error}. Repeat the command to resume from {}", path.display()))
-        }
+        Some(path) => Error::new(
+            error.kind(),
+            format!("{error}. Repeat the command to resume from {}", path.display()),
+        ),
         None => error,
     }
 }

@@ -95,7 +95,9 @@ impl Search {
     pub fn execute(self) -> Result<()> {
         for path in [&self.out, &self.checkpoint, &self.log].into_iter().flatten() {
             if path == Path::new("-") {
-                return Err(Error::input("name a file; --json prints the census on standard output"));
+                return Err(Error::input(
+                    "name a file; --json prints the census on standard output",
+                ));
             }
             check_writable(path)?;
         }
@@ -109,7 +111,10 @@ impl Search {
             (census, Some(effort))
         } else {
             let named = |path: &PathBuf| Ok((path.display().to_string(), Census::open(path)?));
-            (Census::merged(self.merge.iter().map(named).collect::<Result<_>>()?)?, None)
+            (
+                Census::merged(self.merge.iter().map(named).collect::<Result<_>>()?)?,
+                None,
+            )
         };
         if let Some(path) = &self.out {
             census.save(path)?;
@@ -129,10 +134,16 @@ impl Search {
                 first.start
             ));
         }
-        let Some(tally) = added.transpose()? else { return Ok(()) };
+        let Some(tally) = added.transpose()? else {
+            return Ok(());
+        };
         tally.refused.iter().for_each(say);
         say(format_args!("For the catalogue: {tally}."));
-        if tally.refused.is_empty() { Ok(()) } else { Err(Error::failed("some objects were left out")) }
+        if tally.refused.is_empty() {
+            Ok(())
+        } else {
+            Err(Error::failed("some objects were left out"))
+        }
     }
 
     /// A census may replace a census, and no other of the command's files another.
@@ -143,11 +154,18 @@ impl Search {
             .chain(self.log.iter().map(|path| ("log", path)))
             .chain(catalogue.iter().map(|path| ("catalogue", path)))
             .map(|(kind, path)| {
-                (kind, canonical_path(path).or(std::path::absolute(path)).unwrap_or(path.clone()))
+                (
+                    kind,
+                    canonical_path(path)
+                        .or(std::path::absolute(path))
+                        .unwrap_or(path.clone()),
+                )
             })
             .collect();
         for (kind, path) in &files {
-            if let Some((other, _)) = files.iter().find(|(other, its_path)| other != kind && its_path == path)
+            if let Some((other, _)) = files
+                .iter()
+                .find(|(other, its_path)| other != kind && its_path == path)
             {
                 return Err(
                     Error::input(format!("it cannot be both a {kind} and a {other}")).at(path.display())
@@ -160,8 +178,9 @@ impl Search {
     /// An empty census, or the checkpoint's if it is of this search.
     fn starting_census(&self, soups: &Range<u64>) -> Result<Census> {
         let saved = self.checkpoint.as_ref().filter(|path| path.is_file());
-        let saved =
-            saved.map(|path| Census::open(path).map(|census| (path.display(), census))).transpose()?;
+        let saved = saved
+            .map(|path| Census::open(path).map(|census| (path.display(), census)))
+            .transpose()?;
         let seed = self.seed.or(saved.as_ref().map(|(_, census)| census.recipe.seed));
         let usual = Recipe::new(self.rule, seed.unwrap_or_else(fresh_seed), self.size);
         let recipe = Recipe {
@@ -171,24 +190,44 @@ impl Search {
             ..usual
         };
         recipe.check()?;
-        let Some((path, census)) = saved else { return Ok(Census::new(recipe)) };
+        let Some((path, census)) = saved else {
+            return Ok(Census::new(recipe));
+        };
         let problem = if census.recipe != recipe {
             format!("that is a checkpoint of another search ({})", census.recipe)
-        } else if census.soups.iter().any(|done| done.start < soups.start || done.end > soups.end) {
+        } else if census
+            .soups
+            .iter()
+            .any(|done| done.start < soups.start || done.end > soups.end)
+        {
             "that checkpoint holds soups which this --soups and --shard leave out".to_owned()
         } else {
-            say(format_args!("Resuming from {path} with {} soups done.", census.soups.count()));
+            say(format_args!(
+                "Resuming from {path} with {} soups done.",
+                census.soups.count()
+            ));
             return Ok(census);
         };
-        Err(Error::input(format!("{problem}; repeat that search's flags, or name another file")).at(path))
+        Err(Error::input(format!(
+            "{problem}; repeat that search's flags, or name another file"
+        ))
+        .at(path))
     }
 
     /// Adds the soups that the census lacks.
     fn search(&self, census: &mut Census, soups: Range<u64>) -> Result<Effort> {
         let (recipe, backend) = (census.recipe, self.place.backend(KernelChoice::default())?);
-        let batch = self.batch.map_or(search::Search::usual_batch(&backend, &recipe), |batch| batch as usize);
+        let batch = self
+            .batch
+            .map_or(search::Search::usual_batch(&backend, &recipe), |batch| {
+                batch as usize
+            });
         let (total, missing) = (soups.end - soups.start, census.soups.missing_from(soups));
-        let interrupted = self.checkpoint.as_ref().map(|_| catch_interruption()).transpose()?;
+        let interrupted = self
+            .checkpoint
+            .as_ref()
+            .map(|_| catch_interruption())
+            .transpose()?;
         let save = |census: &Census| self.checkpoint.as_ref().map_or(Ok(()), |path| census.save(path));
         let mut log = self.log.as_deref().map(Log::create).transpose()?;
         let mut search = search::Search::new(&backend, recipe, &missing, batch)?;
@@ -200,7 +239,10 @@ impl Search {
                 Ok(Some(outcomes)) => outcomes,
                 Ok(None) => break Ok(()),
                 Err(error) if error.kind() == ErrorKind::OutOfMemory => {
-                    break Err(Error::new(error.kind(), format!("{error}; try a --batch below {batch}")));
+                    break Err(Error::new(
+                        error.kind(),
+                        format!("{error}; try a --batch below {batch}"),
+                    ));
                 }
                 Err(error) => break Err(error),
             };
@@ -210,7 +252,10 @@ impl Search {
             }
             done += outcomes.len() as u64;
             progress.show(done);
-            if interrupted.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            if interrupted
+                .as_ref()
+                .is_some_and(|flag| flag.load(Ordering::Relaxed))
+            {
                 let problem =
                     format!("stopped with {done} of {total} soups saved; repeat the command to go on");
                 break Err(Error::failed(problem));
@@ -220,7 +265,11 @@ impl Search {
                 saved_at = Instant::now();
             }
         };
-        let effort = Effort { soups: missing.count(), seconds: started.elapsed().as_secs_f64(), backend };
+        let effort = Effort {
+            soups: missing.count(),
+            seconds: started.elapsed().as_secs_f64(),
+            backend,
+        };
         save(census)?;
         log.map_or(Ok(()), Log::finish)?;
         verdict.map(|()| effort)
@@ -235,14 +284,29 @@ struct Log<'a> {
 impl<'a> Log<'a> {
     fn create(path: &'a Path) -> Result<Self> {
         let file = File::create(path).map_err(|cause| Error::from(cause).at(path.display()))?;
-        let mut log = Self { path, out: BufWriter::new(file) };
-        log.write(|out| writeln!(out, "index,soup,settled,generation,population,objects")).map(|()| log)
+        let mut log = Self {
+            path,
+            out: BufWriter::new(file),
+        };
+        log.write(|out| writeln!(out, "index,soup,settled,generation,population,objects"))
+            .map(|()| log)
     }
 
     fn add(&mut self, recipe: &Recipe, outcome: &Outcome) -> Result<()> {
-        let Outcome { index, settled, generation, population, objects } = outcome;
+        let Outcome {
+            index,
+            settled,
+            generation,
+            population,
+            objects,
+        } = outcome;
         let (soup, objects) = (recipe.soup(*index).seed, objects.len());
-        self.write(|out| writeln!(out, "{index},{soup},{settled},{generation},{population},{objects}"))
+        self.write(|out| {
+            writeln!(
+                out,
+                "{index},{soup},{settled},{generation},{population},{objects}"
+            )
+        })
     }
 
     fn finish(mut self) -> Result<()> {

@@ -33,11 +33,19 @@ pub struct Serve {
 impl Serve {
     pub fn execute(self) -> Result<()> {
         let (catalogue, token) = (self.store.path()?, self.token.read()?);
-        let writers =
-            if token.is_some() { "submitting takes the token" } else { "anyone who can reach it may submit" };
+        let writers = if token.is_some() {
+            "submitting takes the token"
+        } else {
+            "anyone who can reach it may submit"
+        };
         let serving = format!("Serving {}; {writers}. Ctrl+C stops.", catalogue.display());
         let address = SocketAddr::new(self.host, self.port);
-        let server = Server::bind(Options { catalogue, address, token, rate: self.rate })?;
+        let server = Server::bind(Options {
+            catalogue,
+            address,
+            token,
+            rate: self.rate,
+        })?;
         let stop = catch_interruption()?;
         say(serving);
         print(format_args!("http://{}", server.address()?))?;

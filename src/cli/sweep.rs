@@ -50,8 +50,11 @@ impl Sweep {
             self.left_out += 1;
             return Ok(());
         }
-        let mut simulation =
-            ready(&mut self.start, &Backend::on(gpu, KernelChoice::exactly(tuning)), self.generations)?;
+        let mut simulation = ready(
+            &mut self.start,
+            &Backend::on(gpu, KernelChoice::exactly(tuning)),
+            self.generations,
+        )?;
         let began = Instant::now();
         simulation.step(self.generations)?;
         let seconds = began.elapsed().as_secs_f64();
@@ -60,8 +63,12 @@ impl Sweep {
         }
         let cells_per_second =
             self.start.space.area().size().cells() as f64 * self.generations as f64 / seconds;
-        self.trials.push(Trial { tuning, cells_per_second });
-        self.trials.sort_by(|a, b| b.cells_per_second.total_cmp(&a.cells_per_second));
+        self.trials.push(Trial {
+            tuning,
+            cells_per_second,
+        });
+        self.trials
+            .sort_by(|a, b| b.cells_per_second.total_cmp(&a.cells_per_second));
         self.progress.show(self.trials.len() as u64);
         Ok(())
     }
@@ -72,22 +79,35 @@ impl Sweep {
         let depths: (&[u32], Change) = (&DEPTHS, |best, depth| Tuning { depth, ..best });
         let rows: (&[u32], Change) = (&[1, 2, 3, 4, 8], |best, unroll| Tuning { unroll, ..best });
         let changes: &[(&[u32], Change)] = match start.variant {
-            Variant::Strips => {
-                &[depths, rows, (&[32, 64, 128], |best, rows| Tuning { strip_rows: Some(rows), ..best })]
-            }
+            Variant::Strips => &[
+                depths,
+                rows,
+                (&[32, 64, 128], |best, rows| Tuning {
+                    strip_rows: Some(rows),
+                    ..best
+                }),
+            ],
             _ => &[
                 (&[1, 2, 4, 8], |best, span| Tuning { span, ..best }),
                 rows,
                 (&DEPTHS[4..], depths.1),
                 (&[64, 128, 256, 512], |best, lanes| Tuning { lanes, ..best }),
-                (&[0, 1, 2], |best, set| Tuning { gates: GateSet::NAMES[set as usize].1, ..best }),
+                (&[0, 1, 2], |best, set| Tuning {
+                    gates: GateSet::NAMES[set as usize].1,
+                    ..best
+                }),
             ],
         };
         self.try_out(start)?;
         for &(values, change) in changes {
-            let best =
-                self.trials.iter().map(|trial| trial.tuning).find(|tuning| tuning.variant == start.variant);
-            values.iter().try_for_each(|&value| self.try_out(change(best.unwrap_or(start), value)))?;
+            let best = self
+                .trials
+                .iter()
+                .map(|trial| trial.tuning)
+                .find(|tuning| tuning.variant == start.variant);
+            values
+                .iter()
+                .try_for_each(|&value| self.try_out(change(best.unwrap_or(start), value)))?;
         }
         Ok(())
     }
@@ -103,7 +123,10 @@ pub fn sweep(gpu: &Gpu, request: &Request, base: KernelChoice, json: bool) -> Re
         return Err(not_a_grid());
     }
     // Naming a variant keeps out whatever an earlier sweep has stored.
-    let base = KernelChoice { kernel: Kernel::Tuned(Tuning::for_adapter(gpu, rule).variant), ..base };
+    let base = KernelChoice {
+        kernel: Kernel::Tuned(Tuning::for_adapter(gpu, rule).variant),
+        ..base
+    };
     let mut first = ready(&mut start, &Backend::on(gpu, base), GENERATIONS)?;
     let (Some(default), Some(size), Some(_)) = (first.tuning(), space.size(), start.soup()) else {
         return Err(not_a_grid());
@@ -114,15 +137,21 @@ pub fn sweep(gpu: &Gpu, request: &Request, base: KernelChoice, json: bool) -> Re
     let began = Instant::now();
     first.step(GENERATIONS)?;
     let generations = GENERATIONS * (TRIAL_SECONDS / began.elapsed().as_secs_f64()).clamp(1.0, 1000.0) as u64;
-    checked(&mut first, generations - GENERATIONS, false, |simulation, target| {
-        simulation.advance(target, None).map(drop)
-    })?;
+    checked(
+        &mut first,
+        generations - GENERATIONS,
+        false,
+        |simulation, target| simulation.advance(target, None).map(drop),
+    )?;
     let expected = checksum(&mut *first)?;
     drop(first);
 
     // The likely fastest come first, in case time runs out.
-    let mut variants: Vec<Variant> =
-        Variant::ALL.into_iter().rev().filter(|variant| variant.runs_on(gpu)).collect();
+    let mut variants: Vec<Variant> = Variant::ALL
+        .into_iter()
+        .rev()
+        .filter(|variant| variant.runs_on(gpu))
+        .collect();
     variants.sort_by_key(|&variant| variant != default.variant);
     let progress = Progress::new(16 * variants.len() as u64, "kernels");
     let mut sweep = Sweep {
@@ -137,15 +166,29 @@ pub fn sweep(gpu: &Gpu, request: &Request, base: KernelChoice, json: bool) -> Re
     };
     sweep.try_out(default)?;
     for variant in variants {
-        let own = if variant == default.variant { default } else { Tuning::for_variant(gpu, rule, variant) };
-        sweep.explore(Tuning { from_table: base.from_table, ..own })?;
+        let own = if variant == default.variant {
+            default
+        } else {
+            Tuning::for_variant(gpu, rule, variant)
+        };
+        sweep.explore(Tuning {
+            from_table: base.from_table,
+            ..own
+        })?;
     }
-    let Sweep { trials, left_out, progress, .. } = sweep;
+    let Sweep {
+        trials,
+        left_out,
+        progress,
+        ..
+    } = sweep;
     drop(progress);
 
     // A kernel that was told to use the table is not the one that a plain run should get.
     let fastest = trials.first().map_or(default, |trial| trial.tuning);
-    let stored_in = (!base.from_table).then(|| gpu.note_fastest(rule, space, fastest)).flatten();
+    let stored_in = (!base.from_table)
+        .then(|| gpu.note_fastest(rule, space, fastest))
+        .flatten();
     let adapter = &gpu.info().name;
     if json {
         let trial = |trial: &Trial| json!({ "kernel": trial.tuning.to_string(), "cells_per_second": trial.cells_per_second });
@@ -158,15 +201,32 @@ pub fn sweep(gpu: &Gpu, request: &Request, base: KernelChoice, json: bool) -> Re
         }));
     }
     let row = |trial: &Trial| {
-        let note = if trial.tuning == default { "the default" } else { "" };
-        [rate_text(trial.cells_per_second), format!("--kernel {}", trial.tuning), note.to_owned()]
+        let note = if trial.tuning == default {
+            "the default"
+        } else {
+            ""
+        };
+        [
+            rate_text(trial.cells_per_second),
+            format!("--kernel {}", trial.tuning),
+            note.to_owned(),
+        ]
     };
-    print(format_args!("{rule}, {space}, {generations} generations, on {adapter}"))?;
-    print(table([["CELLS/S", "FLAGS", ""].map(String::from)].into_iter().chain(trials.iter().map(row))))?;
+    print(format_args!(
+        "{rule}, {space}, {generations} generations, on {adapter}"
+    ))?;
+    print(table(
+        [["CELLS/S", "FLAGS", ""].map(String::from)]
+            .into_iter()
+            .chain(trials.iter().map(row)),
+    ))?;
     if left_out > 0 {
         print(format_args!("{left_out} more were left out for lack of time."))?;
     }
     stored_in.map_or(Ok(()), |file| {
-        print(format_args!("Such grids now get the fastest; it is noted in {}.", file.display()))
+        print(format_args!(
+            "Such grids now get the fastest; it is noted in {}.",
+            file.display()
+        ))
     })
 }

@@ -63,7 +63,9 @@ impl Verify {
             _ if self.json => print(json!({
                 "adapter": adapter, "adapter_report": gpu.report(), "ok": verdict.is_ok(), "checks": checks,
             }))?,
-            Ok(count) => print(format_args!("All {count} checks equal the reference on {adapter}."))?,
+            Ok(count) => print(format_args!(
+                "All {count} checks equal the reference on {adapter}."
+            ))?,
             Err(_) => {}
         }
         verdict.map(drop)

@@ -60,18 +60,30 @@ impl Window {
         (launch.paused, launch.generation) = (self.paused, self.from.clone());
         (launch.speed, launch.position, launch.theme) = (self.speed, self.at, self.theme);
         let (earlier, shown, edits) = (self.earlier.clone(), self.show.clone(), self.ring.clone());
-        launch.rings = RingFlags { earlier, shown, edits, scrolls: self.scroll, tiled: self.tiled };
+        launch.rings = RingFlags {
+            earlier,
+            shown,
+            edits,
+            scrolls: self.scroll,
+            tiled: self.tiled,
+        };
         Ok(launch)
     }
 
     pub fn execute(self) -> Result<()> {
         let launch = self.launch()?;
         if let Some(soup) = launch.start.soup() {
-            say(format_args!("Seed {0}: repeat this soup with --soup {0}", soup.seed));
+            say(format_args!(
+                "Seed {0}: repeat this soup with --soup {0}",
+                soup.seed
+            ));
         }
         app::open(launch, &|instance, surface| {
-            let gpu =
-                self.place.set_up(Gpu::open_for(instance, self.place.adapter.as_deref(), Some(surface))?);
+            let gpu = self.place.set_up(Gpu::open_for(
+                instance,
+                self.place.adapter.as_deref(),
+                Some(surface),
+            )?);
             let uses_reference = self.place.engine == EngineChoice::Reference;
             Ok(Machine {
                 backend: if uses_reference {

@@ -25,14 +25,22 @@ pub struct Contents<'a>(pub &'a mut dyn Engine);
 impl CellSource for Contents<'_> {
     fn bounds(&mut self) -> Result<Option<Rect>> {
         let mut areas = self.0.occupied()?;
-        let Some(outer) = areas.iter().copied().reduce(Rect::union) else { return Ok(None) };
+        let Some(outer) = areas.iter().copied().reduce(Rect::union) else {
+            return Ok(None);
+        };
         // Every area holds a live cell, so only those on the outside can hold an outermost one.
         areas.retain(|a| {
             a.left == outer.left || a.top == outer.top || a.right == outer.right || a.bottom == outer.bottom
         });
         let mut found = Vec::new();
         for batch in areas.chunks(BATCH) {
-            found.extend(self.0.read(batch)?.iter().filter_map(Patch::bounds).reduce(Rect::union));
+            found.extend(
+                self.0
+                    .read(batch)?
+                    .iter()
+                    .filter_map(Patch::bounds)
+                    .reduce(Rect::union),
+            );
         }
         Ok(found.into_iter().reduce(Rect::union))
     }
@@ -46,7 +54,8 @@ impl CellSource for Contents<'_> {
             let (batch, later) = rest.split_at(rest.partition_point(|area| area.top <= last_top));
             for band in self.0.read(batch)?.chunk_by(|a, b| a.area().top == b.area().top) {
                 for y in band[0].area().top..band[0].area().bottom {
-                    band.iter().try_for_each(|patch| patch.runs_in_row(y, &mut *take))?;
+                    band.iter()
+                        .try_for_each(|patch| patch.runs_in_row(y, &mut *take))?;
                 }
             }
             rest = later;
@@ -117,15 +126,27 @@ impl Difference {
         if found == expected {
             return None;
         }
-        let compared = |at| Self { at, found: found.get(at), expected: expected.get(at) };
-        found.area().points().map(compared).find(|cell| cell.found != cell.expected)
+        let compared = |at| Self {
+            at,
+            found: found.get(at),
+            expected: expected.get(at),
+        };
+        found
+            .area()
+            .points()
+            .map(compared)
+            .find(|cell| cell.found != cell.expected)
     }
 }
 
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { at, found, expected } = self;
-        write!(f, "cell ({}, {}) is {found} where the reference has {expected}", at.x, at.y)
+        write!(
+            f,
+            "cell ({}, {}) is {found} where the reference has {expected}",
+            at.x, at.y
+        )
     }
 }
 
@@ -137,5 +158,7 @@ pub fn first_difference(found: &mut dyn Engine, expected: &mut dyn Engine) -> Re
         let pairs = found.read(batch)?.into_iter().zip(expected.read(batch)?);
         differences.extend(pairs.filter_map(|(found, expected)| Difference::between(&found, &expected)));
     }
-    Ok(differences.into_iter().min_by_key(|difference| (difference.at.y, difference.at.x)))
+    Ok(differences
+        .into_iter()
+        .min_by_key(|difference| (difference.at.y, difference.at.x)))
 }

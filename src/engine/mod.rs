@@ -78,7 +78,10 @@ pub trait Engine: Send {
 
 pub fn generation_after(start: u64, generations: u64) -> Result<u64> {
     start.checked_add(generations).ok_or_else(|| {
-        Error::input(format!("generation {start} plus {generations} is past the last one, {}", u64::MAX))
+        Error::input(format!(
+            "generation {start} plus {generations} is past the last one, {}",
+            u64::MAX
+        ))
     })
 }
 

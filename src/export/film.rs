@@ -25,10 +25,12 @@ fn indexed(pixels: &[u8], dropped: u32) -> Option<(Vec<u8>, Vec<u8>)> {
     let (mut known, mut colours) = (FxHashMap::default(), Vec::new());
     let mut index_of = |pixel: &[u8]| {
         let next = known.len();
-        let index = *known.entry([0, 1, 2].map(|channel| pixel[channel] >> dropped)).or_insert_with(|| {
-            colours.extend_from_slice(&pixel[..3]);
-            next
-        });
+        let index = *known
+            .entry([0, 1, 2].map(|channel| pixel[channel] >> dropped))
+            .or_insert_with(|| {
+                colours.extend_from_slice(&pixel[..3]);
+                next
+            });
         u8::try_from(index).ok()
     };
     let indices = pixels.chunks(4).map(&mut index_of).collect::<Option<_>>()?;
@@ -45,11 +47,17 @@ impl<W: Write> Film<W> {
 
     pub fn add_frame(&mut self, layers: &[Layer]) -> Result<()> {
         let pixels = self.maker.render_layers(layers)?;
-        let (indices, colours) =
-            (0..).find_map(|dropped| indexed(&pixels, dropped)).expect("two bits a channel fit");
+        let (indices, colours) = (0..)
+            .find_map(|dropped| indexed(&pixels, dropped))
+            .expect("two bits a channel fit");
         let [width, height] = self.maker.camera.viewport.map(|side| side as u16);
         let frame = gif::Frame::from_palette_pixels(width, height, indices, colours, None);
-        self.encoder.write_frame(&gif::Frame { delay: FRAME_TIME, ..frame }).map_err(unwritable)
+        self.encoder
+            .write_frame(&gif::Frame {
+                delay: FRAME_TIME,
+                ..frame
+            })
+            .map_err(unwritable)
     }
 
     pub fn finish(self) -> Result<W> {

@@ -27,12 +27,21 @@ pub struct PictureMaker {
 
 impl PictureMaker {
     pub fn new(gpu: &Gpu, camera: Camera, palette: Palette) -> Result<Self> {
-        Ok(Self { renderer: Renderer::new(gpu), canvas: Canvas::new(gpu, camera.viewport)?, camera, palette })
+        Ok(Self {
+            renderer: Renderer::new(gpu),
+            canvas: Canvas::new(gpu, camera.viewport)?,
+            camera,
+            palette,
+        })
     }
 
     /// All of a bounded board, or `live` and a margin on the plane, in at most `largest` pixels.
     pub fn framing(gpu: &Gpu, board: &Board, live: Rect, largest: Viewport) -> Result<Self> {
-        let area = if board.space() == Space::Infinite { live.grown(2) } else { board.space().area() };
+        let area = if board.space() == Space::Infinite {
+            live.grown(2)
+        } else {
+            board.space().area()
+        };
         let mut camera = Camera::new(largest, board.anchor());
         camera.fit(area, LARGEST_CELL);
         camera.crop_to(area);
@@ -41,12 +50,14 @@ impl PictureMaker {
 
     /// RGBA, row by row.
     pub fn render(&mut self, board: &Board) -> Result<Vec<u8>> {
-        self.renderer.draw(board, &self.camera, &self.palette, self.canvas.target())?;
+        self.renderer
+            .draw(board, &self.camera, &self.palette, self.canvas.target())?;
         self.canvas.pixels()
     }
 
     pub fn render_layers(&mut self, layers: &[Layer]) -> Result<Vec<u8>> {
-        self.renderer.draw_layers(layers, &self.camera, &self.palette, self.canvas.target())?;
+        self.renderer
+            .draw_layers(layers, &self.camera, &self.palette, self.canvas.target())?;
         self.canvas.pixels()
     }
 
@@ -54,7 +65,9 @@ impl PictureMaker {
     pub fn save(&self, path: &Path, pixels: &[u8], shown: Shown) -> Result<()> {
         let [width, height] = self.camera.viewport;
         let embedded = (shown.population <= MOST_EMBEDDED).then_some((shown.header, shown.cells));
-        replace_file(path, |out| picture::write_picture(out, width, height, pixels, embedded))
+        replace_file(path, |out| {
+            picture::write_picture(out, width, height, pixels, embedded)
+        })
     }
 }
 

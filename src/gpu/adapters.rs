@@ -28,12 +28,17 @@ pub fn choose_adapter(candidates: &[Candidate], wanted: Option<&str>, task: usiz
     let number = wanted.and_then(|wanted| wanted.parse().ok()).filter(is_number);
     let part = wanted.unwrap_or_default().to_lowercase();
     let is_wanted = |(index, candidate): &(usize, &Candidate)| {
-        number.map_or_else(|| candidate.name.to_lowercase().contains(&part), |number| number == *index)
+        number.map_or_else(
+            || candidate.name.to_lowercase().contains(&part),
+            |number| number == *index,
+        )
     };
     let mut matching: Vec<_> = candidates.iter().enumerate().filter(is_wanted).collect();
     if matching.is_empty() {
-        let listed =
-            candidates.iter().enumerate().map(|(index, candidate)| format!("{index}: {}", candidate.name));
+        let listed = candidates
+            .iter()
+            .enumerate()
+            .map(|(index, candidate)| format!("{index}: {}", candidate.name));
         let (wanted, listed) = (wanted.unwrap_or_default(), listed.collect::<Vec<_>>().join("; "));
         let problem = match number {
             Some(number) => format!("no adapter has the number {number}"),
@@ -42,8 +47,9 @@ pub fn choose_adapter(candidates: &[Candidate], wanted: Option<&str>, task: usiz
         return Err(Error::input(format!("{problem}; there are: {listed}")));
     }
     matching.retain(|(_, candidate)| candidate.is_usable);
-    let &(_, best) =
-        matching.first().ok_or_else(|| no_adapter("no graphics adapter can draw on this display"))?;
+    let &(_, best) = matching
+        .first()
+        .ok_or_else(|| no_adapter("no graphics adapter can draw on this display"))?;
     matching.retain(|(_, candidate)| (&candidate.name, candidate.backend) == (&best.name, best.backend));
     Ok(matching[task % matching.len()].0)
 }
@@ -94,7 +100,11 @@ impl Gpu {
             wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
             wgpu::DeviceType::Cpu => 3,
         });
-        if adapters.is_empty() { Err(no_adapter("no graphics adapter was found")) } else { Ok(adapters) }
+        if adapters.is_empty() {
+            Err(no_adapter("no graphics adapter was found"))
+        } else {
+            Ok(adapters)
+        }
     }
 
     /// The best adapter, or the one that `wanted` gives by its number or by part of its name.
@@ -117,7 +127,10 @@ impl Gpu {
                 is_usable: surface.is_none_or(|surface| adapter.is_surface_supported(surface)),
             }
         };
-        let task = std::env::var("SLURM_LOCALID").ok().and_then(|task| task.parse().ok()).unwrap_or(0);
+        let task = std::env::var("SLURM_LOCALID")
+            .ok()
+            .and_then(|task| task.parse().ok())
+            .unwrap_or(0);
         let adapter =
             &adapters[choose_adapter(&adapters.iter().map(candidate).collect::<Vec<_>>(), wanted, task)?];
         Self::on_adapter(adapter, adapter.limits())
@@ -140,7 +153,9 @@ impl Gpu {
             backend: info.backend.to_string(),
             driver: info.driver,
             driver_info: info.driver_info,
-            subgroups: self.has_subgroups().then_some([info.subgroup_min_size, info.subgroup_max_size]),
+            subgroups: self
+                .has_subgroups()
+                .then_some([info.subgroup_min_size, info.subgroup_max_size]),
             workgroup_bytes: limits.max_compute_workgroup_storage_size,
             workgroup_lanes: limits.max_compute_invocations_per_workgroup,
             texture_side: limits.max_texture_dimension_2d,

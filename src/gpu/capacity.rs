@@ -27,12 +27,17 @@ pub struct Capacity {
 
 impl Capacity {
     pub(super) fn of(adapter: &wgpu::Adapter, device: &wgpu::Device) -> Self {
-        let (limits, is_software) =
-            (device.limits(), adapter.get_info().device_type == wgpu::DeviceType::Cpu);
+        let (limits, is_software) = (
+            device.limits(),
+            adapter.get_info().device_type == wgpu::DeviceType::Cpu,
+        );
         Self {
             // As wide as a subgroup and no wider, so that a strip's next row is close by.
             columns: if is_software { 8 } else { 32 },
-            rows: 1 << (limits.max_texture_dimension_2d / TILE.height as u32).clamp(1, 64).ilog2(),
+            rows: 1
+                << (limits.max_texture_dimension_2d / TILE.height as u32)
+                    .clamp(1, 64)
+                    .ilog2(),
             layers: limits.max_texture_array_layers.min(2048),
             // A texture of 1 GiB.
             slab_tiles: 1 << 18,
@@ -53,7 +58,9 @@ impl SystemMemory {
     fn now() -> Self {
         let mut system = sysinfo::System::new();
         system.refresh_memory();
-        let container = system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
+        let container = system
+            .cgroup_limits()
+            .map(|limits| limits.total_memory.saturating_sub(limits.rss));
         Self {
             total: system.total_memory(),
             free: system.available_memory().min(container.unwrap_or(u64::MAX)),
@@ -71,7 +78,10 @@ impl SystemMemory {
             wgpu::DeviceType::DiscreteGpu => None,
             wgpu::DeviceType::Cpu => Some(self.spare()),
             // Windows and Linux let an integrated GPU map half of the memory, and the desktop shares that.
-            _ => Some(self.spare().min((self.total / 2).saturating_sub(CARD_HEADROOM).max(self.total / 4))),
+            _ => Some(
+                self.spare()
+                    .min((self.total / 2).saturating_sub(CARD_HEADROOM).max(self.total / 4)),
+            ),
         }
     }
 }
@@ -79,7 +89,9 @@ impl SystemMemory {
 impl Gpu {
     /// The bytes that a grid may take, if that can be known without trying.
     pub(super) fn known_memory(&self) -> Option<u64> {
-        self.capacity.memory.or_else(|| SystemMemory::now().for_adapter(self.info().device_type))
+        self.capacity
+            .memory
+            .or_else(|| SystemMemory::now().for_adapter(self.info().device_type))
     }
 
     /// The bytes that a grid may take. wgpu does not tell a card's memory, so it is found by allocating.
@@ -103,8 +115,13 @@ impl Gpu {
         if self.known_memory().is_some_and(|spare| bytes > spare) {
             return None;
         }
-        let wanted = if self.is_software() { 0 } else { (CARD_HEADROOM / CHUNK) as usize };
-        self.try_allocating(allocate).filter(|_| self.chunks(wanted).len() == wanted)
+        let wanted = if self.is_software() {
+            0
+        } else {
+            (CARD_HEADROOM / CHUNK) as usize
+        };
+        self.try_allocating(allocate)
+            .filter(|_| self.chunks(wanted).len() == wanted)
     }
 
     /// The largest square grid of cells with this many bits that fits in `memory`.
@@ -123,5 +140,10 @@ pub fn spare_system_memory() -> u64 {
 pub fn bytes_text(bytes: u128) -> String {
     const UNITS: [&str; 7] = ["bytes", "kB", "MB", "GB", "TB", "PB", "EB"];
     let power = (bytes.max(1).ilog10() as usize / 3).min(UNITS.len() - 1);
-    format!("{:.*} {}", power.min(1), bytes as f64 / 1000_f64.powi(power as i32), UNITS[power])
+    format!(
+        "{:.*} {}",
+        power.min(1),
+        bytes as f64 / 1000_f64.powi(power as i32),
+        UNITS[power]
+    )
 }

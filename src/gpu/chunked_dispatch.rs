@@ -22,7 +22,12 @@ pub struct Batch<T> {
 
 impl<T> Batch<T> {
     pub fn new<I: Pod>(gpu: &Gpu, items: &[I], cost_each: f64, context: T) -> Self {
-        Self { items: gpu.upload(items), count: items.len() as u32, cost_each, context }
+        Self {
+            items: gpu.upload(items),
+            count: items.len() as u32,
+            cost_each,
+            context,
+        }
     }
 }
 
@@ -36,7 +41,10 @@ pub struct Part<'a> {
 impl<'a> Part<'a> {
     pub fn items(&self) -> wgpu::BindingResource<'a> {
         let entry = self.items.size() / u64::from(self.of);
-        let (offset, size) = (u64::from(self.range.start) * entry, self.range.len() as u64 * entry);
+        let (offset, size) = (
+            u64::from(self.range.start) * entry,
+            self.range.len() as u64 * entry,
+        );
         wgpu::BindingResource::Buffer(wgpu::BufferBinding {
             buffer: self.items,
             offset,
@@ -83,7 +91,11 @@ impl<T> ChunkedDispatch<T> {
                 true => left,
                 false => (affordable.min(most) / GRAIN * GRAIN).max(GRAIN).min(left),
             };
-            let part = Part { items: &batch.items, range: self.item..self.item + count, of: batch.count };
+            let part = Part {
+                items: &batch.items,
+                range: self.item..self.item + count,
+                of: batch.count,
+            };
             let bindings = bind(recorder, &self.layout, &part, &mut batch.context);
             recorder.dispatch(&self.pipeline, &bindings, [count.div_ceil(self.items_a_group), 1]);
             recorder.spent += recorder.gpu.dispatch_cost() + f64::from(count) * batch.cost_each;

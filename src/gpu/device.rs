@@ -47,7 +47,12 @@ struct Faults {
 
 impl Faults {
     fn lose(&self, cause: impl std::fmt::Display) -> Error {
-        let lost = || Error::new(ErrorKind::DeviceLost, format!("the graphics device was lost ({cause})"));
+        let lost = || {
+            Error::new(
+                ErrorKind::DeviceLost,
+                format!("the graphics device was lost ({cause})"),
+            )
+        };
         self.loss.get_or_init(lost).clone()
     }
 
@@ -79,13 +84,20 @@ impl Gpu {
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(|cause| {
-            no_adapter(&format!("{} could not be opened ({cause})", adapter.get_info().name))
+            no_adapter(&format!(
+                "{} could not be opened ({cause})",
+                adapter.get_info().name
+            ))
         })?;
 
         let gpu = Self::on_device(adapter, &device, &queue);
         let (on_loss, on_error) = (gpu.faults.clone(), gpu.faults.clone());
         device.set_device_lost_callback(move |reason, message| {
-            on_loss.lose(if message.is_empty() { format!("{reason:?}") } else { message });
+            on_loss.lose(if message.is_empty() {
+                format!("{reason:?}")
+            } else {
+                message
+            });
         });
         device.on_uncaptured_error(Arc::new(move |error| match error {
             wgpu::Error::OutOfMemory { .. } => drop(on_error.lose("it ran out of memory")),
@@ -124,7 +136,9 @@ impl Gpu {
     /// Whether one kernel may both read and write a texture of this format, beyond what every adapter allows.
     pub(super) fn can_rewrite(&self, format: wgpu::TextureFormat) -> bool {
         let flags = self.adapter.get_texture_format_features(format).flags;
-        self.device.features().contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
+        self.device
+            .features()
+            .contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
             && flags.contains(wgpu::TextureFormatFeatureFlags::STORAGE_READ_WRITE)
     }
 
@@ -186,7 +200,13 @@ impl Gpu {
     /// The file and the WGSL of every shader that this device has been given.
     #[cfg(feature = "internals")]
     pub fn compiled_shaders(&self) -> Vec<(&'static str, String)> {
-        self.shared.compiled.lock().unwrap().iter().map(|shader| (shader.file(), shader.source())).collect()
+        self.shared
+            .compiled
+            .lock()
+            .unwrap()
+            .iter()
+            .map(|shader| (shader.file(), shader.source()))
+            .collect()
     }
 
     pub(super) fn module(&self, shader: &Shader) -> wgpu::ShaderModule {
@@ -196,22 +216,32 @@ impl Gpu {
         #[cfg(feature = "internals")]
         let wgsl = self.shared.sabotage.as_compiled(wgsl);
         let source = wgpu::ShaderSource::Wgsl(wgsl.into());
-        self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(shader.file()), source })
+        self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: Some(shader.file()),
+            source,
+        })
     }
 
     pub(super) fn pipeline(&self, shader: Shader) -> wgpu::ComputePipeline {
-        let kept = || self.shared.pipelines.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        let kept = || {
+            self.shared
+                .pipelines
+                .lock()
+                .unwrap_or_else(std::sync::PoisonError::into_inner)
+        };
         if let Some(pipeline) = kept().get(&shader) {
             return pipeline.clone();
         }
-        let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some(shader.file()),
-            layout: None,
-            module: &self.module(&shader),
-            entry_point: Some("main"),
-            compilation_options: wgpu::PipelineCompilationOptions::default(),
-            cache: None,
-        });
+        let pipeline = self
+            .device
+            .create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(shader.file()),
+                layout: None,
+                module: &self.module(&shader),
+                entry_point: Some("main"),
+                compilation_options: wgpu::PipelineCompilationOptions::default(),
+                cache: None,
+            });
         let mut kept = kept();
         if kept.len() >= KEPT_PIPELINES {
             kept.clear();

@@ -31,12 +31,16 @@ pub struct NaiveEngine {
 /// The `tables` of `step/naive.wgsl`.
 fn tables(rule: Rule) -> Vec<u32> {
     let both = |born: &dyn Fn(u8) -> bool, survives: &dyn Fn(u8) -> bool| -> Vec<u32> {
-        (0..=255).map(born).chain((0..=255).map(survives)).map(u32::from).collect()
+        (0..=255)
+            .map(born)
+            .chain((0..=255).map(survives))
+            .map(u32::from)
+            .collect()
     };
     match rule {
-        Rule::Life(rule) => {
-            both(&|around| rule.birth.contains(around), &|around| rule.survival.contains(around))
-        }
+        Rule::Life(rule) => both(&|around| rule.birth.contains(around), &|around| {
+            rule.survival.contains(around)
+        }),
         Rule::Group(rule) => {
             let mut tables = both(&|around| rule.birth.contains(around.count_ones()), &|around| {
                 rule.survival.contains(around.count_ones())
@@ -57,7 +61,10 @@ impl NaiveEngine {
         let refusal = format!("the naive kernel runs 2-D rules on bounded grids up to {longest} a side");
         let size = size.ok_or_else(|| Error::input(refusal))?;
         let texture = |()| {
-            gpu.storage_texture(wgpu::TextureFormat::R32Uint, extent(size.width as u32, size.height as u32))
+            gpu.storage_texture(
+                wgpu::TextureFormat::R32Uint,
+                extent(size.width as u32, size.height as u32),
+            )
         };
         let textures = gpu.try_allocating(|| [(); 2].map(texture));
         let textures =
@@ -69,14 +76,30 @@ impl NaiveEngine {
             .with("GROUP", matches!(rule, Rule::Group(_)))
             .with("DEAD", space.edges() == Edges::Dead);
         let (pipeline, tables) = (gpu.pipeline(shader), gpu.upload(&tables(rule)));
-        let views = textures.each_ref().map(|texture| texture.create_view(&Default::default()));
+        let views = textures
+            .each_ref()
+            .map(|texture| texture.create_view(&Default::default()));
         let bindings = [0, 1].map(|read| {
-            let resources =
-                [TextureView(&views[read]), TextureView(&views[read ^ 1]), tables.as_entire_binding()];
+            let resources = [
+                TextureView(&views[read]),
+                TextureView(&views[read ^ 1]),
+                tables.as_entire_binding(),
+            ];
             gpu.bind(&pipeline.get_bind_group_layout(0), &resources)
         });
         let (gpu, pacer, census) = (gpu.clone(), Pacer::new(gpu), Census::default());
-        Ok(Self { gpu, rule, space, textures, pipeline, bindings, front: 0, pacer, generation: 0, census })
+        Ok(Self {
+            gpu,
+            rule,
+            space,
+            textures,
+            pipeline,
+            bindings,
+            front: 0,
+            pacer,
+            generation: 0,
+            census,
+        })
     }
 
     pub fn texture_bytes(&self) -> u64 {
@@ -136,7 +159,10 @@ impl Engine for NaiveEngine {
     fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
         if self.generation >= target && deadline.is_none() {
             let population = self.pieces()?.iter().map(Patch::population).sum();
-            self.census = Census { generation: self.generation, population };
+            self.census = Census {
+                generation: self.generation,
+                population,
+            };
         }
         let mut has_submitted = false;
         loop {
@@ -163,13 +189,25 @@ impl Engine for NaiveEngine {
 
     fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {
         let (whole, area) = (self.space.area(), soup.map(|soup| soup.area).unwrap_or_default());
-        let area =
-            [area.left - whole.left, area.top - whole.top, area.right - whole.left, area.bottom - whole.top];
-        let (area, soup) =
-            (self.gpu.upload(&area.map(|side| side as i32)), soup_buffer(&self.gpu, self.rule, soup));
-        let pipeline = self.gpu.pipeline(Shader::new("step/naive_fill.wgsl").with("PLANES", 1));
+        let area = [
+            area.left - whole.left,
+            area.top - whole.top,
+            area.right - whole.left,
+            area.bottom - whole.top,
+        ];
+        let (area, soup) = (
+            self.gpu.upload(&area.map(|side| side as i32)),
+            soup_buffer(&self.gpu, self.rule, soup),
+        );
+        let pipeline = self
+            .gpu
+            .pipeline(Shader::new("step/naive_fill.wgsl").with("PLANES", 1));
         let view = self.textures[self.front].create_view(&Default::default());
-        let resources = [TextureView(&view), soup.as_entire_binding(), area.as_entire_binding()];
+        let resources = [
+            TextureView(&view),
+            soup.as_entire_binding(),
+            area.as_entire_binding(),
+        ];
         let mut recorder = self.pacer.recorder();
         recorder.dispatch(
             &pipeline,
@@ -181,12 +219,18 @@ impl Engine for NaiveEngine {
 
     fn write(&mut self, patches: &[Patch]) -> Result<()> {
         for patch in patches {
-            let Some(area) = patch.area().intersection(self.space.area()) else { continue };
+            let Some(area) = patch.area().intersection(self.space.area()) else {
+                continue;
+            };
             let states: Vec<u32> = area.points().map(|at| patch.get(at).into()).collect();
             let (corner, size) = self.texels(area);
-            let layout =
-                wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * size.width), ..Default::default() };
-            self.gpu.queue.write_texture(corner, bytemuck::cast_slice(&states), layout, size);
+            let layout = wgpu::TexelCopyBufferLayout {
+                bytes_per_row: Some(4 * size.width),
+                ..Default::default()
+            };
+            self.gpu
+                .queue
+                .write_texture(corner, bytemuck::cast_slice(&states), layout, size);
         }
         self.gpu.check()
     }
@@ -197,7 +241,9 @@ impl Engine for NaiveEngine {
             if let Some(area) = area.intersection(self.space.area()) {
                 let (corner, size) = self.texels(area);
                 let texels = self.gpu.read_texture(corner, size)?;
-                area.points().zip(texels.chunks(4)).for_each(|(at, texel)| patch.set(at, texel[0]));
+                area.points()
+                    .zip(texels.chunks(4))
+                    .for_each(|(at, texel)| patch.set(at, texel[0]));
             }
             Ok(patch)
         };
@@ -205,6 +251,11 @@ impl Engine for NaiveEngine {
     }
 
     fn occupied(&mut self) -> Result<Vec<Rect>> {
-        Ok(self.pieces()?.iter().filter(|patch| !patch.is_dead()).map(Patch::area).collect())
+        Ok(self
+            .pieces()?
+            .iter()
+            .filter(|patch| !patch.is_dead())
+            .map(Patch::area)
+            .collect())
     }
 }

@@ -55,7 +55,12 @@ impl<T> Pacer<T> {
     pub fn new(gpu: &Gpu) -> Self {
         // A start that is slow enough for any adapter of its kind.
         let rate = 2_000.0 * gpu.dispatch_cost();
-        Self { gpu: gpu.clone(), pace: Pace::default(), rate, flights: VecDeque::new() }
+        Self {
+            gpu: gpu.clone(),
+            pace: Pace::default(),
+            rate,
+            flights: VecDeque::new(),
+        }
     }
 
     fn slice(&self) -> Duration {
@@ -101,7 +106,9 @@ impl<T> Pacer<T> {
 
     /// Waits until `deadline` for the oldest submission, and gives its result if it is done.
     pub fn wait(&mut self, deadline: Option<Instant>) -> Result<Option<T>> {
-        Ok(self.wait_and_weigh(deadline, |result| Ok((result, 1.0)))?.map(|(result, _)| result))
+        Ok(self
+            .wait_and_weigh(deadline, |result| Ok((result, 1.0)))?
+            .map(|(result, _)| result))
     }
 
     /// As [`Self::wait`], where `read` also says what share of the recorded work there turned out to be. Also
@@ -111,7 +118,9 @@ impl<T> Pacer<T> {
         deadline: Option<Instant>,
         read: impl FnOnce(T) -> Result<(R, f64)>,
     ) -> Result<Option<(R, Duration)>> {
-        let Some(flight) = self.flights.front_mut() else { return self.gpu.check().map(|()| None) };
+        let Some(flight) = self.flights.front_mut() else {
+            return self.gpu.check().map(|()| None);
+        };
         let deadline = deadline.filter(|_| self.pace != Pace::Batch || is_past(deadline));
         let asked = Instant::now();
         let is_done = self.gpu.wait(Some(&flight.submission), deadline)?;
@@ -120,12 +129,17 @@ impl<T> Pacer<T> {
         if !is_done || now - asked > Duration::from_micros(200) {
             flight.running = now;
         }
-        let Some(flight) = self.flights.pop_front_if(|_| is_done) else { return Ok(None) };
+        let Some(flight) = self.flights.pop_front_if(|_| is_done) else {
+            return Ok(None);
+        };
         if let Some(next) = self.flights.front_mut() {
             next.began = [next.began[0].max(flight.running), now];
         }
         let (result, share) = read(flight.result)?;
-        let times = [flight.running.saturating_duration_since(flight.began[1]), now - flight.began[0]];
+        let times = [
+            flight.running.saturating_duration_since(flight.began[1]),
+            now - flight.began[0],
+        ];
         self.learn(flight.work * share, times);
         Ok(Some((result, times[1])))
     }

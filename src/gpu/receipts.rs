@@ -33,9 +33,16 @@ impl Counter {
 impl Gpu {
     pub(super) fn pass_counter(&self) -> &Counter {
         self.shared.receipts.counter.get_or_init(|| {
-            let (buffer, pipeline) = (self.work_buffer(4), self.pipeline(Shader::new("common/receipt.wgsl")));
+            let (buffer, pipeline) = (
+                self.work_buffer(4),
+                self.pipeline(Shader::new("common/receipt.wgsl")),
+            );
             let bindings = self.bind(&pipeline.get_bind_group_layout(0), &[buffer.as_entire_binding()]);
-            Counter { buffer, pipeline, bindings }
+            Counter {
+                buffer,
+                pipeline,
+                bindings,
+            }
         })
     }
 
@@ -45,7 +52,12 @@ impl Gpu {
         commands: wgpu::CommandBuffer,
         passes: u32,
     ) -> (wgpu::SubmissionIndex, u32) {
-        let mut submitted = self.shared.receipts.submitted.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut submitted = self
+            .shared
+            .receipts
+            .submitted
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         let before = *submitted;
         *submitted = before.wrapping_add(passes);
         #[cfg(feature = "internals")]

@@ -20,7 +20,10 @@ impl Gpu {
 
     /// A buffer that kernels write and that can be copied both ways.
     pub(super) fn work_buffer(&self, size: u64) -> wgpu::Buffer {
-        self.buffer(size, BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST)
+        self.buffer(
+            size,
+            BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST,
+        )
     }
 
     /// A buffer of `items`, for use as storage, uniforms or vertices.
@@ -73,9 +76,14 @@ impl Gpu {
         layout: &wgpu::BindGroupLayout,
         resources: impl Iterator<Item = (u32, BindingResource<'a>)>,
     ) -> wgpu::BindGroup {
-        let entries: Vec<_> =
-            resources.map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+        let entries: Vec<_> = resources
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+            .collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout,
+            entries: &entries,
+        })
     }
 
     /// Fetches a rectangle of texels, row by row with no padding.
@@ -86,26 +94,43 @@ impl Gpu {
     ) -> Result<Vec<u8>> {
         let row = size.width * from.texture.format().block_copy_size(None).unwrap_or(4);
         let pitch = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let layout =
-            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(pitch), rows_per_image: None };
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(pitch),
+            rows_per_image: None,
+        };
         let mut recorder = Recorder::new(self);
-        let readback =
-            Readback::new(u64::from(pitch) * u64::from(size.height), &mut recorder, |encoder, buffer| {
+        let readback = Readback::new(
+            u64::from(pitch) * u64::from(size.height),
+            &mut recorder,
+            |encoder, buffer| {
                 encoder.copy_texture_to_buffer(from, wgpu::TexelCopyBufferInfo { buffer, layout }, size);
-            });
+            },
+        );
         self.wait(Some(&recorder.submit()), None)?;
         readback.read(|bytes: &[u8]| {
-            bytes.chunks(pitch as usize).map(|line| &line[..row as usize]).collect::<Vec<_>>().concat()
+            bytes
+                .chunks(pitch as usize)
+                .map(|line| &line[..row as usize])
+                .collect::<Vec<_>>()
+                .concat()
         })
     }
 }
 
 pub fn extent(width: u32, height: u32) -> wgpu::Extent3d {
-    wgpu::Extent3d { width, height, depth_or_array_layers: 1 }
+    wgpu::Extent3d {
+        width,
+        height,
+        depth_or_array_layers: 1,
+    }
 }
 
 pub fn texels_at(texture: &wgpu::Texture, x: u32, y: u32, z: u32) -> wgpu::TexelCopyTextureInfo<'_> {
-    wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z }, ..texture.as_image_copy() }
+    wgpu::TexelCopyTextureInfo {
+        origin: wgpu::Origin3d { x, y, z },
+        ..texture.as_image_copy()
+    }
 }
 
 /// Recording more than this would keep the host from its next look at the results for too long.
@@ -138,7 +163,9 @@ impl Recorder {
         Self {
             gpu: gpu.clone(),
             pass: None,
-            encoder: gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default()),
+            encoder: gpu
+                .device
+                .create_command_encoder(&wgpu::CommandEncoderDescriptor::default()),
             dispatches: 0,
             passes: 0,
             owes_receipt: true,
@@ -169,7 +196,9 @@ impl Recorder {
 
     fn pass(&mut self) -> &mut wgpu::ComputePass<'static> {
         self.pass.get_or_insert_with(|| {
-            self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default()).forget_lifetime()
+            self.encoder
+                .begin_compute_pass(&wgpu::ComputePassDescriptor::default())
+                .forget_lifetime()
         })
     }
 
@@ -202,9 +231,13 @@ impl Recorder {
     /// Call this between two kernels that write the same texels with no read between. DX12 gives a texture a
     /// barrier only when its use changes.
     pub fn order_writes(&mut self, texture: &wgpu::Texture) {
-        let transition =
-            wgpu::TextureTransition { texture, selector: None, state: wgpu::TextureUses::RESOURCE };
-        self.encoder().transition_resources(std::iter::empty(), std::iter::once(transition));
+        let transition = wgpu::TextureTransition {
+            texture,
+            selector: None,
+            state: wgpu::TextureUses::RESOURCE,
+        };
+        self.encoder()
+            .transition_resources(std::iter::empty(), std::iter::once(transition));
     }
 
     fn pass_with(
@@ -225,7 +258,8 @@ impl Recorder {
         bindings: &wgpu::BindGroup,
         groups: [u32; 2],
     ) {
-        self.pass_with(pipeline, bindings).dispatch_workgroups(groups[0], groups[1], 1);
+        self.pass_with(pipeline, bindings)
+            .dispatch_workgroups(groups[0], groups[1], 1);
     }
 
     /// Dispatches as many workgroups as an earlier kernel has put at `offset` in `launches`.
@@ -236,7 +270,8 @@ impl Recorder {
         launches: &wgpu::Buffer,
         offset: u64,
     ) {
-        self.pass_with(pipeline, bindings).dispatch_workgroups_indirect(launches, offset);
+        self.pass_with(pipeline, bindings)
+            .dispatch_workgroups_indirect(launches, offset);
     }
 
     /// Dispatches with bindings that are used this once.
@@ -250,7 +285,9 @@ impl Recorder {
         let (submission, earlier_passes) = self.gpu.submit_counted(self.encoder.finish(), self.passes);
         self.earlier_passes.get_or_init(|| earlier_passes);
         // A failure shows when the range is asked for.
-        self.readbacks.iter().for_each(|buffer| buffer.map_async(wgpu::MapMode::Read, .., drop));
+        self.readbacks
+            .iter()
+            .for_each(|buffer| buffer.map_async(wgpu::MapMode::Read, .., drop));
         submission
     }
 }
@@ -274,9 +311,16 @@ impl Readback {
         let buffer = gpu.buffer(size + 4, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
         recorder.add_receipt();
         copy(&mut recorder.encoder, &buffer);
-        recorder.encoder.copy_buffer_to_buffer(&gpu.pass_counter().buffer, 0, &buffer, size, 4);
+        recorder
+            .encoder
+            .copy_buffer_to_buffer(&gpu.pass_counter().buffer, 0, &buffer, size, 4);
         recorder.readbacks.push(buffer.clone());
-        Self { gpu, buffer, earlier_passes: recorder.earlier_passes.clone(), own_passes: recorder.passes }
+        Self {
+            gpu,
+            buffer,
+            earlier_passes: recorder.earlier_passes.clone(),
+            own_passes: recorder.passes,
+        }
     }
 
     pub fn of(source: &wgpu::Buffer, recorder: &mut Recorder) -> Self {
@@ -289,7 +333,9 @@ impl Readback {
     }
 
     fn of_start(source: &wgpu::Buffer, size: u64, recorder: &mut Recorder) -> Self {
-        Self::new(size, recorder, |encoder, buffer| encoder.copy_buffer_to_buffer(source, 0, buffer, 0, size))
+        Self::new(size, recorder, |encoder, buffer| {
+            encoder.copy_buffer_to_buffer(source, 0, buffer, 0, size)
+        })
     }
 
     /// The first `size` bytes of `source`, waited for.
@@ -305,7 +351,10 @@ impl Readback {
         let mapped =
             mapped.map_err(|cause| Error::failed(format!("could not read from the GPU: {cause}")))?;
         let (data, receipts) = mapped.split_at(mapped.len() - 4);
-        let expected = self.earlier_passes.get().map(|earlier| earlier.wrapping_add(self.own_passes));
+        let expected = self
+            .earlier_passes
+            .get()
+            .map(|earlier| earlier.wrapping_add(self.own_passes));
         if Some(bytemuck::pod_read_unaligned(receipts)) != expected {
             return Err(self.gpu.lose("some of the work that it was given did not run"));
         }

@@ -13,10 +13,17 @@ pub struct Sabotage {
 /// From `DIHEDRA_TEST_DROP=N` and `DIHEDRA_TEST_MISCOMPILE='right=>wrong'`, for tests that run the binary.
 impl Default for Sabotage {
     fn default() -> Self {
-        let until_drop = std::env::var("DIHEDRA_TEST_DROP").ok().and_then(|number| number.parse().ok());
+        let until_drop = std::env::var("DIHEDRA_TEST_DROP")
+            .ok()
+            .and_then(|number| number.parse().ok());
         let miscompiled = std::env::var("DIHEDRA_TEST_MISCOMPILE").unwrap_or_default();
-        let miscompiled = miscompiled.split_once("=>").map(|(right, wrong)| (right.into(), wrong.into()));
-        Self { until_drop: until_drop.unwrap_or(0).into(), miscompiled: miscompiled.into() }
+        let miscompiled = miscompiled
+            .split_once("=>")
+            .map(|(right, wrong)| (right.into(), wrong.into()));
+        Self {
+            until_drop: until_drop.unwrap_or(0).into(),
+            miscompiled: miscompiled.into(),
+        }
     }
 }
 

@@ -90,7 +90,10 @@ type Values<'a> = Vec<(&'a str, String)>;
 
 impl Shader {
     pub fn new(file: &'static str) -> Self {
-        Self { file, values: Vec::new() }
+        Self {
+            file,
+            values: Vec::new(),
+        }
     }
 
     /// Sets a number, a flag or a piece of code. `#if` takes any value but `false` for true, and none for false.
@@ -117,21 +120,31 @@ impl Shader {
 }
 
 fn lines_of(path: &str) -> Vec<&'static str> {
-    let (_, text) =
-        FILES.iter().find(|(name, _)| *name == path).unwrap_or_else(|| panic!("no shader {path}"));
-    text.lines().filter(|line| !line.trim_start().starts_with("//")).collect()
+    let (_, text) = FILES
+        .iter()
+        .find(|(name, _)| *name == path)
+        .unwrap_or_else(|| panic!("no shader {path}"));
+    text.lines()
+        .filter(|line| !line.trim_start().starts_with("//"))
+        .collect()
 }
 
 fn value_of<'a>(values: &'a Values<'_>, name: &str) -> Option<&'a str> {
-    values.iter().rev().find(|(known, _)| *known == name).map(|(_, value)| value.as_str())
+    values
+        .iter()
+        .rev()
+        .find(|(known, _)| *known == name)
+        .map(|(_, value)| value.as_str())
 }
 
 fn substituted(line: &str, values: &Values<'_>) -> String {
     let mut parts = line.split('$');
     let mut text = parts.next().unwrap_or_default().to_owned();
     for part in parts {
-        let (name, rest) =
-            part.split_at(part.find(|c: char| !c.is_alphabetic() && c != '_').unwrap_or(part.len()));
+        let (name, rest) = part.split_at(
+            part.find(|c: char| !c.is_alphabetic() && c != '_')
+                .unwrap_or(part.len()),
+        );
         text += value_of(values, name).unwrap_or_else(|| panic!("no value for ${name}"));
         text += rest;
     }
@@ -168,7 +181,10 @@ fn expand(mut lines: &[&'static str], values: &mut Values<'static>, source: &mut
             }
             ["#for", name, "in", count] => {
                 let (body, _) = take_block(&mut lines);
-                let count: u32 = value_of(values, count).unwrap_or(count).parse().expect("a loop's count");
+                let count: u32 = value_of(values, count)
+                    .unwrap_or(count)
+                    .parse()
+                    .expect("a loop's count");
                 for index in 0..count {
                     values.push((name, index.to_string()));
                     expand(body, values, source);

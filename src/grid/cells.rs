@@ -11,7 +11,12 @@ pub struct Run {
 
 impl Run {
     pub fn cell(at: Point, state: u8) -> Self {
-        Self { x: at.x, y: at.y, len: 1, state }
+        Self {
+            x: at.x,
+            y: at.y,
+            len: 1,
+            state,
+        }
     }
 
     /// The first x after the run.
@@ -43,7 +48,11 @@ impl Cells {
         if run.state == 0 || run.len == 0 {
             return;
         }
-        debug_assert!(self.runs.last().is_none_or(|last| (last.y, last.end()) <= (run.y, run.x)));
+        debug_assert!(
+            self.runs
+                .last()
+                .is_none_or(|last| (last.y, last.end()) <= (run.y, run.x))
+        );
         if !self.runs.last_mut().is_some_and(|last| last.absorb(run)) {
             self.runs.push(run);
         }
@@ -76,7 +85,12 @@ impl Cells {
     }
 
     pub fn bounds(&self) -> Option<Rect> {
-        let areas = self.runs.iter().map(|r| Rect { left: r.x, top: r.y, right: r.end(), bottom: r.y + 1 });
+        let areas = self.runs.iter().map(|r| Rect {
+            left: r.x,
+            top: r.y,
+            right: r.end(),
+            bottom: r.y + 1,
+        });
         areas.reduce(Rect::union)
     }
 
@@ -92,32 +106,44 @@ impl Cells {
     pub fn patches(&self, within: Rect, piece: Size, planes: u8) -> impl Iterator<Item = Patch> + '_ {
         let (width, height) = (piece.width as i64, piece.height as i64);
         let band_of = move |run: &Run| run.y - (run.y - within.top).rem_euclid(height);
-        self.runs.chunk_by(move |a, b| a.y == b.y || band_of(a) == band_of(b)).flat_map(move |band| {
-            // Each row is walked once, left to right, so a wide band costs one patch at a time.
-            let mut rows: Vec<&[Run]> = band.chunk_by(|a, b| a.y == b.y).collect();
-            let (top, mut done) = (band_of(&band[0]), i64::MIN);
-            std::iter::from_fn(move || {
-                let first = rows.iter().filter_map(|row| row.first()).map(|run| run.x).min()?.max(done);
-                let left = first - (first - within.left).rem_euclid(width);
-                let area = Rect::at(Point::new(left, top), piece).intersection(within)?;
-                let mut patch = Patch::new(area, planes);
-                for row in &mut rows {
-                    let mut finished = 0;
-                    for run in row.iter().take_while(|run| run.x < area.right) {
-                        patch.add_run(*run);
-                        finished += usize::from(run.end() <= area.right);
+        self.runs
+            .chunk_by(move |a, b| a.y == b.y || band_of(a) == band_of(b))
+            .flat_map(move |band| {
+                // Each row is walked once, left to right, so a wide band costs one patch at a time.
+                let mut rows: Vec<&[Run]> = band.chunk_by(|a, b| a.y == b.y).collect();
+                let (top, mut done) = (band_of(&band[0]), i64::MIN);
+                std::iter::from_fn(move || {
+                    let first = rows
+                        .iter()
+                        .filter_map(|row| row.first())
+                        .map(|run| run.x)
+                        .min()?
+                        .max(done);
+                    let left = first - (first - within.left).rem_euclid(width);
+                    let area = Rect::at(Point::new(left, top), piece).intersection(within)?;
+                    let mut patch = Patch::new(area, planes);
+                    for row in &mut rows {
+                        let mut finished = 0;
+                        for run in row.iter().take_while(|run| run.x < area.right) {
+                            patch.add_run(*run);
+                            finished += usize::from(run.end() <= area.right);
+                        }
+                        *row = &row[finished..];
                     }
-                    *row = &row[finished..];
-                }
-                done = area.right;
-                Some(patch)
+                    done = area.right;
+                    Some(patch)
+                })
             })
-        })
     }
 }
 
 impl FromIterator<(Point, u8)> for Cells {
     fn from_iter<T: IntoIterator<Item = (Point, u8)>>(cells: T) -> Self {
-        Self::from_unordered(cells.into_iter().map(|(at, state)| Run::cell(at, state)).collect())
+        Self::from_unordered(
+            cells
+                .into_iter()
+                .map(|(at, state)| Run::cell(at, state))
+                .collect(),
+        )
     }
 }

@@ -36,7 +36,9 @@ impl Size {
     /// Refuses a size that no grid can have.
     pub fn checked(self) -> Result<Self> {
         match (self.width.min(self.height), self.width.max(self.height)) {
-            (0, _) => Err(Error::input("a size of 0 holds no cells; each side must be at least 1")),
+            (0, _) => Err(Error::input(
+                "a size of 0 holds no cells; each side must be at least 1",
+            )),
             (_, ..=Self::MAX_SIDE) => Ok(self),
             _ => Err(Error::input(format!("a side can be at most {}", Self::MAX_SIDE))),
         }
@@ -44,7 +46,10 @@ impl Size {
 
     /// This size around the origin, where Golly puts a bounded grid.
     pub fn centred(self) -> Rect {
-        Rect::at(Point::new(-((self.width / 2) as i64), -((self.height / 2) as i64)), self)
+        Rect::at(
+            Point::new(-((self.width / 2) as i64), -((self.height / 2) as i64)),
+            self,
+        )
     }
 }
 
@@ -61,7 +66,9 @@ impl FromStr for Size {
     fn from_str(text: &str) -> Result<Self> {
         let side = |part: &str| match part.trim().parse::<u128>() {
             Ok(side) => Ok(u64::try_from(side).unwrap_or(u64::MAX)),
-            Err(_) => Err(Error::input("a size is WxH or one number, like 1920x1080 or 4096")),
+            Err(_) => Err(Error::input(
+                "a size is WxH or one number, like 1920x1080 or 4096",
+            )),
         };
         let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
         Self::new(side(width)?, side(height)?).checked()
@@ -143,10 +150,12 @@ impl Rect {
 
     /// This rectangle cut into pieces of at most `piece`, row by row.
     pub fn pieces(self, piece: Size) -> impl Iterator<Item = Self> {
-        (self.top..self.bottom).step_by(piece.height as usize).flat_map(move |y| {
-            (self.left..self.right)
-                .step_by(piece.width as usize)
-                .filter_map(move |x| Self::at(Point::new(x, y), piece).intersection(self))
-        })
+        (self.top..self.bottom)
+            .step_by(piece.height as usize)
+            .flat_map(move |y| {
+                (self.left..self.right)
+                    .step_by(piece.width as usize)
+                    .filter_map(move |x| Self::at(Point::new(x, y), piece).intersection(self))
+            })
     }
 }

@@ -20,14 +20,24 @@ pub struct Patch {
 
 /// The bits `from..to` of a word, where either end may lie outside it.
 fn bit_range(from: i64, to: i64) -> u128 {
-    let below = |bit: i64| if bit >= WORD { u128::MAX } else { (1 << bit.max(0)) - 1 };
+    let below = |bit: i64| {
+        if bit >= WORD {
+            u128::MAX
+        } else {
+            (1 << bit.max(0)) - 1
+        }
+    };
     below(to) & !below(from)
 }
 
 impl Patch {
     /// All dead.
     pub fn new(area: Rect, planes: u8) -> Self {
-        Self { area, planes, words: vec![0; Self::word_count(area, planes)] }
+        Self {
+            area,
+            planes,
+            words: vec![0; Self::word_count(area, planes)],
+        }
     }
 
     pub fn word_count(area: Rect, planes: u8) -> usize {
@@ -41,7 +51,12 @@ impl Patch {
         let mut patch = Self { area, planes, words };
         let stride = patch.stride();
         let inside = bit_range(0, area.right - area.left - (stride as i64 - 1) * WORD);
-        patch.words.iter_mut().skip(stride - 1).step_by(stride).for_each(|word| *word &= inside);
+        patch
+            .words
+            .iter_mut()
+            .skip(stride - 1)
+            .step_by(stride)
+            .for_each(|word| *word &= inside);
         patch
     }
 
@@ -51,7 +66,10 @@ impl Patch {
 
     /// The same cells with their corner at `corner`.
     pub fn moved_to(self, corner: Point) -> Self {
-        Self { area: Rect::at(corner, self.area.size()), ..self }
+        Self {
+            area: Rect::at(corner, self.area.size()),
+            ..self
+        }
     }
 
     pub fn planes(&self) -> u8 {
@@ -124,7 +142,10 @@ impl Patch {
 
     /// As [`Self::copy_from`], but only inside `within`.
     pub fn copy_within(&mut self, source: &Self, within: Rect) {
-        let shared = self.area.intersection(source.area).and_then(|shared| shared.intersection(within));
+        let shared = self
+            .area
+            .intersection(source.area)
+            .and_then(|shared| shared.intersection(within));
         let Some(shared) = shared else { return };
         let (from, to) = (shared.left - self.area.left, shared.right - self.area.left);
         for plane in 0..self.planes {
@@ -146,7 +167,10 @@ impl Patch {
     pub fn overlay(&mut self, source: &Self) {
         let words = self.words.len() / usize::from(self.planes);
         for index in 0..words {
-            let live = source.words[index..].iter().step_by(words).fold(0, |live, word| live | word);
+            let live = source.words[index..]
+                .iter()
+                .step_by(words)
+                .fold(0, |live, word| live | word);
             for at in (index..self.words.len()).step_by(words) {
                 self.words[at] = self.words[at] & !live | source.words[at];
             }
@@ -163,7 +187,12 @@ impl Patch {
     /// The live cells with other states, in `planes` bits.
     pub fn with_states(&self, planes: u8, state: impl Fn(u8) -> u8) -> Self {
         let mut mapped = Self::new(self.area, planes);
-        self.for_each_run(|run| mapped.add_run(Run { state: state(run.state), ..run }));
+        self.for_each_run(|run| {
+            mapped.add_run(Run {
+                state: state(run.state),
+                ..run
+            })
+        });
         mapped
     }
 
@@ -178,7 +207,10 @@ impl Patch {
 
     /// The states in reading order, a digit each: how a ring is written.
     pub fn digits(&self) -> String {
-        self.area.points().map(|at| char::from(b'0' + self.get(at))).collect()
+        self.area
+            .points()
+            .map(|at| char::from(b'0' + self.get(at)))
+            .collect()
     }
 
     /// What it takes to keep.
@@ -193,13 +225,20 @@ impl Patch {
     fn live_words(&self) -> impl Iterator<Item = (Point, u128)> + '_ {
         (self.area.top..self.area.bottom).flat_map(move |y| {
             (0..self.stride() as i64)
-                .map(move |word| (Point::new(self.area.left + word * WORD, y), self.live_bits(y, word)))
+                .map(move |word| {
+                    (
+                        Point::new(self.area.left + word * WORD, y),
+                        self.live_bits(y, word),
+                    )
+                })
                 .filter(|&(_, live)| live != 0)
         })
     }
 
     pub fn population(&self) -> u64 {
-        self.live_words().map(|(_, live)| u64::from(live.count_ones())).sum()
+        self.live_words()
+            .map(|(_, live)| u64::from(live.count_ones()))
+            .sum()
     }
 
     /// The smallest rectangle around the live cells.
@@ -227,7 +266,12 @@ impl Patch {
                     same &= if set { bits } else { !bits };
                 }
                 let len = (same >> start).trailing_ones();
-                take(Run { x: self.area.left + word * WORD + i64::from(start), y, len, state })?;
+                take(Run {
+                    x: self.area.left + word * WORD + i64::from(start),
+                    y,
+                    len,
+                    state,
+                })?;
                 live &= !bit_range(0, i64::from(start + len));
             }
         }

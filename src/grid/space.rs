@@ -58,7 +58,15 @@ impl Space {
     /// Every place that a cell can be put.
     pub fn area(self) -> Rect {
         let (low, high) = (-COORDINATE_LIMIT, COORDINATE_LIMIT);
-        self.size().map_or(Rect { left: low, top: low, right: high, bottom: high }, Size::centred)
+        self.size().map_or(
+            Rect {
+                left: low,
+                top: low,
+                right: high,
+                bottom: high,
+            },
+            Size::centred,
+        )
     }
 }
 

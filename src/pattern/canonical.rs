@@ -10,7 +10,9 @@ pub fn canonical_path(path: &Path) -> io::Result<PathBuf> {
 
 /// A long path needs no prefix either: the standard library adds it again for each call.
 pub fn without_verbatim_prefix(path: PathBuf) -> PathBuf {
-    let Some(rest) = path.to_str().and_then(|text| text.strip_prefix(r"\\?\")) else { return path };
+    let Some(rest) = path.to_str().and_then(|text| text.strip_prefix(r"\\?\")) else {
+        return path;
+    };
     match rest.strip_prefix(r"UNC\") {
         // Without the prefix Windows trims these, and the path would name another file.
         _ if rest.split('\\').any(|name| name.ends_with(['.', ' '])) => path,

@@ -26,7 +26,11 @@ impl Fields {
     /// Takes in a line that starts with `#` or `!`, and of any other only a rule that it names.
     pub fn comment(&mut self, line: Line) -> Result<()> {
         // Only the start is stripped, since a comment may well end in a code mark.
-        let start = if undecorated(line.text).is_empty() { None } else { line.text.find(['#', '!']) };
+        let start = if undecorated(line.text).is_empty() {
+            None
+        } else {
+            line.text.find(['#', '!'])
+        };
         let taken = match start.filter(|&at| undecorated(&line.text[..at]).is_empty()) {
             Some(at) if line.text[at..].starts_with('#') => self.hash_line(&line.text[at + 1..], line.number),
             Some(at) => self.bang_line(&line.text[at + 1..], line.number),
@@ -39,7 +43,10 @@ impl Fields {
     }
 
     fn hash_line(&mut self, text: &str, number: u64) -> Result<()> {
-        let (tag, rest) = text.trim_end().split_once([' ', '\t']).unwrap_or((text.trim_end(), ""));
+        let (tag, rest) = text
+            .trim_end()
+            .split_once([' ', '\t'])
+            .unwrap_or((text.trim_end(), ""));
         let numbers = || rest.split([' ', '\t', ',']).filter(|part| !part.is_empty());
         let is_point = numbers().count() == 2 && numbers().all(is_integer);
         match tag {
@@ -59,11 +66,21 @@ impl Fields {
     /// `rule = R` among words, as in a size line that is not the usual one; or `rule: R` if R is a rule.
     fn take_named_rule(&mut self, words: &str, number: u64) -> bool {
         let named = |(at, key): (usize, &str)| {
-            let after = words[at + key.len()..].trim_start_matches(['s', 'S']).trim_start();
+            let after = words[at + key.len()..]
+                .trim_start_matches(['s', 'S'])
+                .trim_start();
             let value = after.strip_prefix(['=', ':'])?.split_whitespace().next()?;
             let value = value.trim_matches([',', ';', '.', '"', '`', '(', ')']);
-            let is_rule =
-                || FileRule::parse(value, &ReadOptions { ignore_edges: true, ..Default::default() }).is_ok();
+            let is_rule = || {
+                FileRule::parse(
+                    value,
+                    &ReadOptions {
+                        ignore_edges: true,
+                        ..Default::default()
+                    },
+                )
+                .is_ok()
+            };
             (after.starts_with('=') || value.contains('/') || is_rule()).then(|| (value.to_owned(), number))
         };
         let rule = words.to_ascii_lowercase().match_indices("rule").find_map(named);
@@ -71,14 +88,19 @@ impl Fields {
     }
 
     fn bang_line(&mut self, text: &str, number: u64) -> Result<()> {
-        if text.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("rule"))
+        if text
+            .get(..4)
+            .is_some_and(|start| start.eq_ignore_ascii_case("rule"))
             && self.take_named_rule(text, number)
         {
             return Ok(());
         }
         if let Some(name) = text.strip_prefix("Name:").filter(|_| self.notes.name.is_none()) {
             self.notes.name = Some(name.trim().into());
-        } else if let Some(author) = text.strip_prefix("Author:").filter(|_| self.notes.author.is_none()) {
+        } else if let Some(author) = text
+            .strip_prefix("Author:")
+            .filter(|_| self.notes.author.is_none())
+        {
             self.notes.author = Some(author.trim().into());
         } else if let Some(pairs) = text.strip_prefix("CXRLE ") {
             self.extended(pairs)?;
@@ -93,8 +115,9 @@ impl Fields {
         let pairs = pairs.to_ascii_lowercase();
         let value = |key: &str| {
             let after = pairs.split_once(key)?.1.trim_start().strip_prefix('=')?;
-            let next_key =
-                after.find('=').map(|at| after[..at].trim_end().trim_end_matches(char::is_alphabetic));
+            let next_key = after
+                .find('=')
+                .map(|at| after[..at].trim_end().trim_end_matches(char::is_alphabetic));
             Some(next_key.unwrap_or(after).trim())
         };
         if let Some(point) = value("pos") {
@@ -134,7 +157,10 @@ impl Fields {
     pub fn file_rule(&self, options: &ReadOptions) -> Result<FileRule> {
         match &self.rule {
             Some((text, line)) => FileRule::parse(text, options).map_err(at_line(*line)),
-            None => Ok(FileRule { rule: options.rule, ..FileRule::default() }),
+            None => Ok(FileRule {
+                rule: options.rule,
+                ..FileRule::default()
+            }),
         }
     }
 
@@ -164,10 +190,14 @@ fn is_integer(text: &str) -> bool {
 pub fn parse_point(text: &str) -> Result<Point> {
     let mut parts = text.split([' ', '\t', ',', ';']).filter(|part| !part.is_empty());
     match (parts.next(), parts.next(), parts.next()) {
-        (Some(x), Some(y), None) => {
-            Ok(Point::new(limits::parse_coordinate(x)?, limits::parse_coordinate(y)?))
-        }
-        _ => Err(Error::input(format!("expected an x and a y, and found {}", quoted(text)))),
+        (Some(x), Some(y), None) => Ok(Point::new(
+            limits::parse_coordinate(x)?,
+            limits::parse_coordinate(y)?,
+        )),
+        _ => Err(Error::input(format!(
+            "expected an x and a y, and found {}",
+            quoted(text)
+        ))),
     }
 }
 
@@ -181,7 +211,12 @@ fn safe_lines(note: &str) -> Vec<String> {
     for mut line in note.split(['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}']) {
         loop {
             let (start, rest) = line.split_at(line.floor_char_boundary(NOTE_LINE));
-            lines.push(start.replace(|c: char| c.is_control() && c != '\t', " ").trim_end().to_owned());
+            lines.push(
+                start
+                    .replace(|c: char| c.is_control() && c != '\t', " ")
+                    .trim_end()
+                    .to_owned(),
+            );
             if rest.is_empty() {
                 break;
             }
@@ -201,7 +236,11 @@ pub fn write_notes(
     for (mark, note) in [(name_mark, &notes.name), (author_mark, &notes.author)] {
         let note = safe_lines(note.as_deref().unwrap_or_default()).join(" ");
         if !note.trim().is_empty() {
-            writeln!(out, "{mark} {}", note[..note.floor_char_boundary(NOTE_LINE)].trim())?;
+            writeln!(
+                out,
+                "{mark} {}",
+                note[..note.floor_char_boundary(NOTE_LINE)].trim()
+            )?;
         }
     }
     for line in notes.comments.iter().flat_map(|comment| safe_lines(comment)) {

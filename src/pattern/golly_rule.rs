@@ -16,12 +16,16 @@ pub struct FileRule {
 
 impl FileRule {
     pub fn parse(text: &str, options: &ReadOptions) -> Result<Self> {
-        let (name, suffix) = text.split_once(':').map_or((text, None), |(name, suffix)| (name, Some(suffix)));
+        let (name, suffix) = text
+            .split_once(':')
+            .map_or((text, None), |(name, suffix)| (name, Some(suffix)));
         let name = name.trim();
         let unmarked = ["history", "super"].iter().find_map(|ending| {
             let (base, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
-            let base =
-                base.parse::<Rule>().ok().filter(|rule| matches!(rule, Rule::Life(r) if r.states == 2));
+            let base = base
+                .parse::<Rule>()
+                .ok()
+                .filter(|rule| matches!(rule, Rule::Life(r) if r.states == 2));
             base.filter(|_| end.eq_ignore_ascii_case(ending))
         });
         let rule = match options.rule.or(unmarked) {
@@ -41,7 +45,11 @@ impl FileRule {
                  {rule} runs on a ring, written like {rule}:T249,1"
             )));
         }
-        Ok(Self { rule, space, marked: unmarked.is_some() })
+        Ok(Self {
+            rule,
+            space,
+            marked: unmarked.is_some(),
+        })
     }
 
     /// The state that a file's `state` stands for.
@@ -51,8 +59,11 @@ impl FileRule {
             return Ok(state as u8 & 1);
         }
         if state >= u32::from(rule.states()) {
-            let hint =
-                if self.rule.is_none() { "; the file names no rule, so give one with --rule" } else { "" };
+            let hint = if self.rule.is_none() {
+                "; the file names no rule, so give one with --rule"
+            } else {
+                ""
+            };
             return Err(Error::input(format!(
                 "state {state}, where {rule} has 0 to {}{hint}",
                 rule.states() - 1
@@ -64,7 +75,11 @@ impl FileRule {
 
 /// The torus with the sides of some other surface, such as `K8*,8` or `T30+7,20`.
 fn plain_torus(suffix: &str) -> Option<Space> {
-    let sides = suffix.trim().get(1..)?.split(',').filter_map(|side| side.split(['*', '+', '-']).next());
+    let sides = suffix
+        .trim()
+        .get(1..)?
+        .split(',')
+        .filter_map(|side| side.split(['*', '+', '-']).next());
     parse_suffix(&format!("T{}", sides.collect::<Vec<_>>().join(","))).ok()
 }
 
@@ -90,20 +105,27 @@ fn parse_suffix(suffix: &str) -> Result<Space> {
     let (width, height) = sides.split_once([',', 'x']).unwrap_or((sides, sides));
     match (width.trim().parse(), height.trim().parse()) {
         (Ok(0), Ok(0)) => Ok(Space::Infinite),
-        (Ok(0), Ok(_)) | (Ok(_), Ok(0)) => {
-            Err(refuse("they make a tube or strip, infinite in one direction only"))
-        }
+        (Ok(0), Ok(_)) | (Ok(_), Ok(0)) => Err(refuse(
+            "they make a tube or strip, infinite in one direction only",
+        )),
         (Ok(width @ ..=Size::MAX_SIDE), Ok(height @ ..=Size::MAX_SIDE)) => {
             Ok(space(Size::new(width, height)))
         }
-        _ => Err(refuse(&format!("the sides must be two numbers from 1 to {}", Size::MAX_SIDE))),
+        _ => Err(refuse(&format!(
+            "the sides must be two numbers from 1 to {}",
+            Size::MAX_SIDE
+        ))),
     }
 }
 
 pub fn text(header: &Header) -> String {
     let rule = match header.rule_or_life() {
         // Golly 3 reads Generations rules in no other spelling.
-        Rule::Life(LifeRule { birth, survival, states: states @ 3.. }) => {
+        Rule::Life(LifeRule {
+            birth,
+            survival,
+            states: states @ 3..,
+        }) => {
             format!("{survival}/{birth}/{states}")
         }
         rule => rule.to_string(),

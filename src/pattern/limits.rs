@@ -39,7 +39,9 @@ pub fn check_memory(runs: u64, memory: u64) -> Result<()> {
 
 pub fn coordinate(value: impl Into<i128>) -> Result<i64> {
     let value = i64::try_from(value.into()).ok();
-    value.filter(|value| (-COORDINATE_LIMIT..COORDINATE_LIMIT).contains(value)).ok_or_else(too_far)
+    value
+        .filter(|value| (-COORDINATE_LIMIT..COORDINATE_LIMIT).contains(value))
+        .ok_or_else(too_far)
 }
 
 pub fn parse_coordinate(text: &str) -> Result<i64> {
@@ -47,11 +49,16 @@ pub fn parse_coordinate(text: &str) -> Result<i64> {
     match text.trim().parse::<i64>() {
         Ok(value) => coordinate(value),
         Err(error) if matches!(error.kind(), PosOverflow | NegOverflow) => Err(too_far()),
-        Err(_) => Err(Error::input(format!("{} is not a whole number", super::text::quoted(text)))),
+        Err(_) => Err(Error::input(format!(
+            "{} is not a whole number",
+            super::text::quoted(text)
+        ))),
     }
 }
 
 #[cold]
 pub fn too_far() -> Error {
-    Error::input(format!("a coordinate is past the limit of {COORDINATE_LIMIT} from the origin"))
+    Error::input(format!(
+        "a coordinate is past the limit of {COORDINATE_LIMIT} from the origin"
+    ))
 }

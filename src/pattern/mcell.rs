@@ -24,7 +24,10 @@ impl Settings {
             && !["life", "generations"].contains(&&*game.to_ascii_lowercase())
         {
             let rule = quoted(fields.rule.as_ref().map_or("", |(rule, _)| rule));
-            let cause = format!("the rule {rule} is not supported: it is of MCell's family {}", quoted(game));
+            let cause = format!(
+                "the rule {rule} is not supported: it is of MCell's family {}",
+                quoted(game)
+            );
             return Err(at_line(*line)(Error::input(cause)));
         }
         fields.file_rule(options)
@@ -54,7 +57,9 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
                 last_line = line.number;
             }
             "#GAME" | "#RULE" | "#GOLLY" if started.is_some() => {
-                return Err(line.blame()(Error::input("the rule must come before the first #L line")));
+                return Err(line.blame()(Error::input(
+                    "the rule must come before the first #L line",
+                )));
             }
             "#GAME" => settings.game = Some((value.into(), line.number)),
             // Golly's own name for the rule goes before the game's.
@@ -74,7 +79,11 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
         None => (settings.file_rule(&fields, options)?, Default::default()),
     };
     if let Some(board) = settings.board {
-        rule.space = Some(if settings.wraps { Space::Torus(board) } else { Space::Dead(board) });
+        rule.space = Some(if settings.wraps {
+            Space::Torus(board)
+        } else {
+            Space::Dead(board)
+        });
         if let Some(corner) = cells.bounds().and_then(|live| corner_on(board, live)) {
             cells.translate(corner);
             fields.position = Some(corner);

@@ -84,7 +84,11 @@ pub struct ReadOptions {
 
 impl Default for ReadOptions {
     fn default() -> Self {
-        Self { rule: None, ignore_edges: false, memory: 4 << 30 }
+        Self {
+            rule: None,
+            ignore_edges: false,
+            memory: 4 << 30,
+        }
     }
 }
 
@@ -108,12 +112,24 @@ impl Pattern {
             return grid.covers(live).then_some(Point::default());
         }
         // Golly centres the stated size. Where that is missing or wrong, the live cells are centred.
-        let stated = self.extent.map(Size::centred).filter(|&frame| grid.covers(frame)).map(Rect::corner);
+        let stated = self
+            .extent
+            .map(Size::centred)
+            .filter(|&frame| grid.covers(frame))
+            .map(Rect::corner);
         let centred = live.size().centred();
-        [stated, Some(Point::new(centred.left - live.left, centred.top - live.top))]
-            .into_iter()
-            .flatten()
-            .find(|by| grid.covers(Rect::at(Point::new(live.left + by.x, live.top + by.y), live.size())))
+        [
+            stated,
+            Some(Point::new(centred.left - live.left, centred.top - live.top)),
+        ]
+        .into_iter()
+        .flatten()
+        .find(|by| {
+            grid.covers(Rect::at(
+                Point::new(live.left + by.x, live.top + by.y),
+                live.size(),
+            ))
+        })
     }
 }
 

@@ -27,7 +27,11 @@ pub fn open(path: &Path, options: &ReadOptions) -> Result<Opened> {
     if path.is_dir() {
         return Err(Error::input("it is a folder, not a pattern file").at(name));
     }
-    read(File::open(path).map_err(|error| unreadable(error).at(&name))?, &name, options)
+    read(
+        File::open(path).map_err(|error| unreadable(error).at(&name))?,
+        &name,
+        options,
+    )
 }
 
 /// `name` stands for the input in messages.
@@ -37,8 +41,11 @@ pub fn read(input: impl Read + 'static, name: &str, options: &ReadOptions) -> Re
 
 fn read_unnamed(input: impl Read + 'static, name: &str, options: &ReadOptions) -> Result<Opened> {
     let (start, input) = unpacked(input)?;
-    let archive =
-        |kind: &str| Err(Error::input(format!("it is {kind}; unpack it, and open the pattern inside")));
+    let archive = |kind: &str| {
+        Err(Error::input(format!(
+            "it is {kind}; unpack it, and open the pattern inside"
+        )))
+    };
     match &start[..] {
         start if start == snapshot::MAGIC => SnapshotReader::new(input, name, options).map(Opened::Snapshot),
         [0x89, b'P', b'N', b'G', ..] => picture::read(input, options).map(Opened::Pattern),
@@ -57,10 +64,16 @@ pub(super) fn unreadable(error: io::Error) -> Error {
 /// The input with any gzip taken off, and a copy of its first bytes.
 pub(super) fn unpacked(input: impl Read + 'static) -> Result<(Vec<u8>, Box<dyn Read>)> {
     let packed = Rc::new(Cell::new(0));
-    let mut input: Box<dyn Read> = Box::new(Counted { input, count: Rc::clone(&packed) });
+    let mut input: Box<dyn Read> = Box::new(Counted {
+        input,
+        count: Rc::clone(&packed),
+    });
     for _ in 0..=limits::GZIP_LAYERS {
         let mut start = Vec::new();
-        (&mut input).take(snapshot::MAGIC.len() as u64).read_to_end(&mut start).map_err(unreadable)?;
+        (&mut input)
+            .take(snapshot::MAGIC.len() as u64)
+            .read_to_end(&mut start)
+            .map_err(unreadable)?;
         if !start.starts_with(&[0x1f, 0x8b]) {
             return Ok((start.clone(), Box::new(Cursor::new(start).chain(input))));
         }
@@ -74,10 +87,16 @@ pub(super) fn unpacked(input: impl Read + 'static) -> Result<(Vec<u8>, Box<dyn R
             return Err(unreadable(unpacks_too_far()));
         }
         input = Box::new(Cursor::new(start).chain(input));
-        input =
-            Box::new(Gunzip { input: MultiGzDecoder::new(input), packed: Rc::clone(&packed), unpacked: 0 });
+        input = Box::new(Gunzip {
+            input: MultiGzDecoder::new(input),
+            packed: Rc::clone(&packed),
+            unpacked: 0,
+        });
     }
-    Err(Error::input(format!("it is gzipped more times than the limit of {}", limits::GZIP_LAYERS)))
+    Err(Error::input(format!(
+        "it is gzipped more times than the limit of {}",
+        limits::GZIP_LAYERS
+    )))
 }
 
 struct Counted<R> {

@@ -46,7 +46,12 @@ fn palette(rule: Rule) -> Vec<[u8; 3]> {
         },
         (1, _) => ALIVE,
         // Red falls by one or more a step, so even 254 dying states stay apart.
-        _ => blend([0xff, 0xb4, 0x54], [0x01, 0x30, 0x70], state - 2, rule.states() - 2),
+        _ => blend(
+            [0xff, 0xb4, 0x54],
+            [0x01, 0x30, 0x70],
+            state - 2,
+            rule.states() - 2,
+        ),
     };
     (0..rule.states()).map(colour).collect()
 }
@@ -109,9 +114,14 @@ fn own_chunk(file: &[u8]) -> Result<Option<(ChunkType, &[u8])>> {
         let Some((body, after)) = after.split_at_checked(u32::from_be_bytes([a, b, c, d]) as usize) else {
             break;
         };
-        let Some((&sum, after)) = after.split_first_chunk() else { break };
+        let Some((&sum, after)) = after.split_first_chunk() else {
+            break;
+        };
         if u32::from_be_bytes(sum) != crc32fast::hash(&rest[4..8 + body.len()]) {
-            return Err(Error::input(format!("the PNG is damaged near byte {}", file.len() - rest.len())));
+            return Err(Error::input(format!(
+                "the PNG is damaged near byte {}",
+                file.len() - rest.len()
+            )));
         }
         match ChunkType(kind) {
             png::chunk::IEND => return Ok(found),
@@ -125,7 +135,10 @@ fn own_chunk(file: &[u8]) -> Result<Option<(ChunkType, &[u8])>> {
 
 pub(super) fn read(input: impl Read, options: &ReadOptions) -> Result<Pattern> {
     let mut file = Vec::new();
-    input.take(options.memory.saturating_add(1)).read_to_end(&mut file).map_err(unreadable)?;
+    input
+        .take(options.memory.saturating_add(1))
+        .read_to_end(&mut file)
+        .map_err(unreadable)?;
     limits::check_memory((file.len() / size_of::<Run>()) as u64 + 1, options.memory)?;
     let read_rle = |body: &[u8], options: &ReadOptions| {
         sniff::read(Text::new(unpacked(Cursor::new(body.to_vec()))?.1), options)
@@ -134,7 +147,13 @@ pub(super) fn read(input: impl Read, options: &ReadOptions) -> Result<Pattern> {
         Some((PATTERN, body)) => return read_rle(body, options),
         Some((HEADER, body)) => {
             // The colours are those of the file's own rule, whichever rule replaces it.
-            let own = read_rle(body, &ReadOptions { rule: None, ..*options })?;
+            let own = read_rle(
+                body,
+                &ReadOptions {
+                    rule: None,
+                    ..*options
+                },
+            )?;
             let corner = own.cells.bounds().unwrap_or_default().corner();
             (own, Some(corner))
         }
@@ -150,15 +169,24 @@ pub(super) fn read(input: impl Read, options: &ReadOptions) -> Result<Pattern> {
     let states: FxHashMap<_, _> = palette(drawn_in).into_iter().zip(0..=u8::MAX).collect();
     let exact = |pixel: Option<[u8; 3]>| states.get(&pixel?).copied();
     pattern.cells = if pixels.all().all(|pixel| exact(pixel).is_some()) {
-        pixels.cells(corner.unwrap_or_default(), options.memory, |pixel| exact(pixel).unwrap_or(0))?
+        pixels.cells(corner.unwrap_or_default(), options.memory, |pixel| {
+            exact(pixel).unwrap_or(0)
+        })?
     } else if corner.is_some() {
-        return Err(Error::input(format!("the picture has colours that are no states of {drawn_in}")));
+        return Err(Error::input(format!(
+            "the picture has colours that are no states of {drawn_in}"
+        )));
     } else {
         let ink = pixels.ink();
-        pixels.cells(Point::default(), options.memory, |pixel| u8::from(pixel.map(is_dark) == Some(ink)))?
+        pixels.cells(Point::default(), options.memory, |pixel| {
+            u8::from(pixel.map(is_dark) == Some(ink))
+        })?
     };
     pattern.header.rule = options.rule.or(pattern.header.rule);
-    let rule = FileRule { rule: pattern.header.rule, ..Default::default() };
+    let rule = FileRule {
+        rule: pattern.header.rule,
+        ..Default::default()
+    };
     rule.state(pattern.cells.highest_state().into())?;
     pattern.extent = Some(pixels.size);
     Ok(pattern)

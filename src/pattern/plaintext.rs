@@ -14,7 +14,11 @@ pub const ALIVE: [char; 5] = ['O', '*', 'o', 'X', 'x'];
 
 pub fn is_row(line: &str) -> bool {
     undecorated(line).starts_with(|c| c == '.' || ALIVE.contains(&c))
-        && line.chars().filter(|c| c.is_alphabetic() && !ALIVE.contains(c)).count() < 2
+        && line
+            .chars()
+            .filter(|c| c.is_alphabetic() && !ALIVE.contains(c))
+            .count()
+            < 2
 }
 
 /// Hands over the live cells of a row that starts at `start`.
@@ -25,7 +29,10 @@ pub fn read_row(row: &str, start: Point, mut take: impl FnMut(Run)) -> Result<()
                 "`{c}` is not a cell; a row holds `.` for dead and `O` or `*` for alive"
             )));
         }
-        let at = Point::new(limits::coordinate(start.x + column as i64)?, limits::coordinate(start.y)?);
+        let at = Point::new(
+            limits::coordinate(start.x + column as i64)?,
+            limits::coordinate(start.y)?,
+        );
         take(Run::cell(at, 1));
     }
     Ok(())
@@ -50,7 +57,9 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
             words_from.get_or_insert(line.number);
         } else if let Some(words) = words_from {
             if is_row(row) {
-                return Err(at_line(words)(Error::input("there are words among the rows of cells")));
+                return Err(at_line(words)(Error::input(
+                    "there are words among the rows of cells",
+                )));
             }
         } else {
             let indented = line.text.find(row);
@@ -81,10 +90,17 @@ pub fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn Write) 
         false => format!("!{line}"),
     };
     write_notes(&header.notes, ["!Name:", "!Author:"], comment, out)?;
-    writeln!(out, "!CXRLE Pos={},{} Gen={}", frame.left, frame.top, header.generation)?;
+    writeln!(
+        out,
+        "!CXRLE Pos={},{} Gen={}",
+        frame.left, frame.top, header.generation
+    )?;
     for_each_row(source, frame, |row| {
-        let line: Vec<u8> =
-            row.iter().map(|&state| if state == 0 { b'.' } else { b'O' }).chain([b'\n']).collect();
+        let line: Vec<u8> = row
+            .iter()
+            .map(|&state| if state == 0 { b'.' } else { b'O' })
+            .chain([b'\n'])
+            .collect();
         Ok(out.write_all(&line)?)
     })
 }

@@ -24,13 +24,19 @@ fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Resu
     match &existing {
         Some(found) if found.is_dir() => return Err(Error::input("it is a folder; name a file in it")),
         Some(found) if !found.is_file() => {
-            return fill_file(&File::options().write(true).open(path).map_err(cannot_create)?, fill);
+            return fill_file(
+                &File::options().write(true).open(path).map_err(cannot_create)?,
+                fill,
+            );
         }
         Some(found) if found.permissions().readonly() => return Err(Error::input("the file is read-only")),
         _ => {}
     }
     let path = behind_links(path)?;
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = path
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
     remove_abandoned_drafts(folder);
 
     // Not tempfile's own way to create it, which would leave it readable by its owner alone.
@@ -43,7 +49,10 @@ fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Resu
     draft.as_file().lock().ok();
     if let Some(existing) = existing {
         // Some shares have no permissions to set.
-        draft.as_file().set_permissions(existing.permissions()).or_else(ignore_unsupported)?;
+        draft
+            .as_file()
+            .set_permissions(existing.permissions())
+            .or_else(ignore_unsupported)?;
     }
     fill_file(draft.as_file(), fill)?;
     sync(draft.as_file())?;
@@ -71,7 +80,9 @@ fn cannot_create(error: io::Error) -> Error {
 fn behind_links(path: &Path) -> Result<PathBuf> {
     let mut path = path.to_owned();
     for _ in 0..40 {
-        let Ok(next) = fs::read_link(&path) else { return Ok(path) };
+        let Ok(next) = fs::read_link(&path) else {
+            return Ok(path);
+        };
         path = path.parent().unwrap_or(Path::new("")).join(next);
     }
     Err(Error::input("its symbolic links go round in a loop"))

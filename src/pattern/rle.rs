@@ -21,8 +21,15 @@ struct SizeLine<'a> {
 
 /// The text after `key =`.
 fn after_key<'a>(text: &'a str, key: &str) -> Option<&'a str> {
-    let (start, rest) = text.trim_start_matches([' ', '\t', ',', ';']).split_at_checked(key.len())?;
-    Some(rest.trim_start().strip_prefix('=').filter(|_| start.eq_ignore_ascii_case(key))?.trim_start())
+    let (start, rest) = text
+        .trim_start_matches([' ', '\t', ',', ';'])
+        .split_at_checked(key.len())?;
+    Some(
+        rest.trim_start()
+            .strip_prefix('=')
+            .filter(|_| start.eq_ignore_ascii_case(key))?
+            .trim_start(),
+    )
 }
 
 fn size_line(line: &str) -> Option<SizeLine<'_>> {
@@ -36,7 +43,9 @@ fn size_line(line: &str) -> Option<SizeLine<'_>> {
     let mut rule = None;
     loop {
         rest = rest.trim_start_matches([' ', '\t', ',', ';']);
-        let key = &rest[..rest.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(rest.len())];
+        let key = &rest[..rest
+            .find(|c: char| !c.is_ascii_alphabetic())
+            .unwrap_or(rest.len())];
         let Some(value) = after_key(rest, key) else { break };
         let end = match value.find('=') {
             Some(at) => value[..at].trim_end().trim_end_matches(char::is_alphabetic).len(),
@@ -48,7 +57,11 @@ fn size_line(line: &str) -> Option<SizeLine<'_>> {
         }
         rest = &value[end..];
     }
-    Some(SizeLine { size: Size::new(width, height), rule, cells: rest })
+    Some(SizeLine {
+        size: Size::new(width, height),
+        rule,
+        cells: rest,
+    })
 }
 
 pub fn is_size_line(line: &str) -> bool {
@@ -57,8 +70,12 @@ pub fn is_size_line(line: &str) -> bool {
 
 /// Whether these lines start with RLE cells that have lost their size line.
 pub fn is_cells<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
-    let cells = lines.map(undecorated).take_while(|line| !is_prose(line) || line.contains('!'));
-    let bytes = cells.filter(|line| !line.starts_with(['#', '!'])).flat_map(str::bytes);
+    let cells = lines
+        .map(undecorated)
+        .take_while(|line| !is_prose(line) || line.contains('!'));
+    let bytes = cells
+        .filter(|line| !line.starts_with(['#', '!']))
+        .flat_map(str::bytes);
     let (mut has_cell, mut only_rle_has, mut previous) = (false, false, b' ');
     for byte in bytes {
         match byte {
@@ -79,7 +96,9 @@ fn read_size_line(text: &mut Text, fields: &mut Fields) -> Result<()> {
     let number = text.line_number();
     let line = text.ahead(4096)?.lines().next().unwrap_or_default();
     let bare = undecorated(line);
-    let Some(found) = size_line(bare) else { return Ok(()) };
+    let Some(found) = size_line(bare) else {
+        return Ok(());
+    };
     fields.extent = Some(found.size);
     if let Some(rule) = found.rule.filter(|rule| !rule.is_empty()) {
         fields.rule = Some((rule.into(), number));
@@ -98,7 +117,11 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
         && rule.rule.is_none_or(|rule| rule.states() == 2)
         && start.contains('O')
         && start.bytes().all(|byte| b"BO$0123456789 \t\n".contains(&byte));
-    let dialect = if shouted { Dialect::ShoutedRle } else { Dialect::Rle };
+    let dialect = if shouted {
+        Dialect::ShoutedRle
+    } else {
+        Dialect::Rle
+    };
     let position = fields.position;
     let corner = position.unwrap_or_default();
     let mut runs = RunReader::new(dialect, rule, corner, fields.extent, options.memory);
@@ -107,12 +130,21 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
     let (mut closed, mut at_line_start, mut last_line, mut length) = (false, true, text.line_number(), 0);
     let mut words_from = None;
     while !closed {
-        if at_line_start && text.ahead(256)?.trim_start_matches([' ', '\t', '>']).starts_with('#') {
+        if at_line_start
+            && text
+                .ahead(256)?
+                .trim_start_matches([' ', '\t', '>'])
+                .starts_with('#')
+        {
             text.line()?.map_or(Ok(()), |line| fields.comment(line))?;
             continue;
         }
         let Some(piece) = text.piece()? else { break };
-        let cells = if at_line_start { undecorated(piece.text) } else { piece.text };
+        let cells = if at_line_start {
+            undecorated(piece.text)
+        } else {
+            piece.text
+        };
         // With no `!`, words after the last row end the pattern.
         if at_line_start && runs.rows() >= stated_rows && is_prose(cells.split('!').next().unwrap_or(cells)) {
             words_from.get_or_insert(piece.number);
@@ -134,8 +166,10 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
     let (lacks_rows, is_long) = (runs.rows() < stated_rows, length > 1024);
     let is_cut = lacks_rows && (is_long || !at_line_start) || is_long && position.is_some();
     if !closed && (is_cut || length == 0 && stated_rows > 0) {
-        let cause =
-            format!("the file is cut short: it stops in row {} of {stated_rows}, with no `!`", runs.rows());
+        let cause = format!(
+            "the file is cut short: it stops in row {} of {stated_rows}, with no `!`",
+            runs.rows()
+        );
         return Err(at_line(last_line)(Error::input(cause)));
     }
     let cells = runs.finish(closed).map_err(at_line(last_line))?;
@@ -147,9 +181,12 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
 
 fn is_last_row(line: &str) -> bool {
     let is_cells = |cells: &str| {
-        cells.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'b' | b'o' | b'.' | b'A'..=b'X'))
+        cells
+            .bytes()
+            .all(|byte| matches!(byte, b'0'..=b'9' | b'b' | b'o' | b'.' | b'A'..=b'X'))
     };
-    line.strip_suffix('!').is_some_and(|cells| is_cells(cells) && cells.contains(|c| !matches!(c, 'A'..='X')))
+    line.strip_suffix('!')
+        .is_some_and(|cells| is_cells(cells) && cells.contains(|c| !matches!(c, 'A'..='X')))
 }
 
 fn read_comments(text: &mut Text, fields: &mut Fields) -> Result<()> {
@@ -176,17 +213,28 @@ fn read_trailer(text: &mut Text, fields: &mut Fields) -> Result<()> {
 /// Everything before the cells of `frame`.
 pub fn write_head(header: &Header, frame: Rect, out: &mut dyn Write) -> Result<()> {
     // Golly looks for this on the first line only.
-    writeln!(out, "#CXRLE Pos={},{} Gen={}", frame.left, frame.top, header.generation)?;
+    writeln!(
+        out,
+        "#CXRLE Pos={},{} Gen={}",
+        frame.left, frame.top, header.generation
+    )?;
     write_hash_notes(&header.notes, "#C", out)?;
     let Size { width, height } = frame.size();
-    Ok(writeln!(out, "x = {width}, y = {height}, rule = {}", golly_rule::text(header))?)
+    Ok(writeln!(
+        out,
+        "x = {width}, y = {height}, rule = {}",
+        golly_rule::text(header)
+    )?)
 }
 
 pub fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn Write) -> Result<()> {
     let frame = source.bounds()?.unwrap_or_default();
     write_head(header, frame, out)?;
     let two_states = header.rule_or_life().states() == 2;
-    let mut lines = Lines { text: Vec::new(), column: 0 };
+    let mut lines = Lines {
+        text: Vec::new(),
+        column: 0,
+    };
     let mut at = frame.corner();
     for_each_merged_run(source, |run| {
         if run.y != at.y {
@@ -221,7 +269,11 @@ struct Lines {
 impl Lines {
     #[inline(always)]
     fn put(&mut self, count: u64, prefix: Option<u8>, symbol: u8) {
-        let digits = if count < 10 { usize::from(count > 1) } else { count.ilog10() as usize + 1 };
+        let digits = if count < 10 {
+            usize::from(count > 1)
+        } else {
+            count.ilog10() as usize + 1
+        };
         let length = digits + usize::from(prefix.is_some()) + 1;
         if self.column + length > 70 {
             self.text.push(b'\n');

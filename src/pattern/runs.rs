@@ -21,7 +21,11 @@ pub enum Dialect {
 impl Dialect {
     /// The letters that each add 24 to the state that follows them.
     fn prefixes(self) -> RangeInclusive<u8> {
-        if self == Self::MCell { b'a'..=b'j' } else { b'p'..=b'y' }
+        if self == Self::MCell {
+            b'a'..=b'j'
+        } else {
+            b'p'..=b'y'
+        }
     }
 }
 
@@ -38,11 +42,25 @@ struct Symbol {
 }
 
 impl Symbol {
-    const SPACE: Self = Self { is_plain: true, scale: 1, digit: 0, is_cells: false, state: 0 };
-    const OTHER: Self = Self { is_plain: false, ..Self::SPACE };
+    const SPACE: Self = Self {
+        is_plain: true,
+        scale: 1,
+        digit: 0,
+        is_cells: false,
+        state: 0,
+    };
+    const OTHER: Self = Self {
+        is_plain: false,
+        ..Self::SPACE
+    };
 
     fn cells(state: u8) -> Self {
-        Self { scale: 0, is_cells: true, state, ..Self::SPACE }
+        Self {
+            scale: 0,
+            is_cells: true,
+            state,
+            ..Self::SPACE
+        }
     }
 }
 
@@ -68,17 +86,32 @@ pub struct RunReader {
 impl RunReader {
     pub fn new(dialect: Dialect, rule: FileRule, corner: Point, stated: Option<Size>, memory: u64) -> Self {
         let symbols = std::array::from_fn(|byte| match (byte as u8, dialect) {
-            (digit @ b'0'..=b'9', _) => Symbol { scale: 10, digit: digit - b'0', ..Symbol::SPACE },
+            (digit @ b'0'..=b'9', _) => Symbol {
+                scale: 10,
+                digit: digit - b'0',
+                ..Symbol::SPACE
+            },
             (b' ' | b'\t' | 0x0c | 0, _) => Symbol::SPACE,
             (b'.', _) | (b'b', Dialect::Rle) | (b'B', Dialect::ShoutedRle) => Symbol::cells(0),
             (b'o', Dialect::Rle) | (b'O', Dialect::ShoutedRle) => Symbol::cells(1),
-            (letter @ b'A'..=b'X', _) => {
-                rule.state(letter_state(letter)).map_or(Symbol::OTHER, Symbol::cells)
-            }
+            (letter @ b'A'..=b'X', _) => rule
+                .state(letter_state(letter))
+                .map_or(Symbol::OTHER, Symbol::cells),
             _ => Symbol::OTHER,
         });
         let (count, prefix, cells) = (0, None, Cells::default());
-        Self { symbols, dialect, rule, corner, stated, memory, at: corner, count, prefix, cells }
+        Self {
+            symbols,
+            dialect,
+            rule,
+            corner,
+            stated,
+            memory,
+            at: corner,
+            count,
+            prefix,
+            cells,
+        }
     }
 
     /// How many rows have been started.
@@ -104,7 +137,9 @@ impl RunReader {
     /// every branch on the next byte is a coin toss, so this has none.
     fn take_plain(&mut self, bytes: &[u8]) -> usize {
         let room = COORDINATE_LIMIT - (STRETCH as u64 * SHORT_COUNT) as i64;
-        let starts_plain = bytes.first().is_some_and(|&byte| self.symbols[usize::from(byte)].is_plain);
+        let starts_plain = bytes
+            .first()
+            .is_some_and(|&byte| self.symbols[usize::from(byte)].is_plain);
         if !starts_plain || self.prefix.is_some() || self.at.x.max(self.at.y) > room {
             return 0;
         }
@@ -123,7 +158,12 @@ impl RunReader {
             taken += 1;
         }
         for &(offset, len, state) in &found[..live] {
-            self.cells.push(Run { x: self.at.x + i64::from(offset), y: self.at.y, len, state });
+            self.cells.push(Run {
+                x: self.at.x + i64::from(offset),
+                y: self.at.y,
+                len,
+                state,
+            });
         }
         self.at.x += i64::from(offset);
         self.count = count;
@@ -137,16 +177,37 @@ impl RunReader {
             return Ok(false);
         }
         match (self.symbols[usize::from(byte)], byte) {
-            (Symbol { is_cells: true, state, .. }, _) => self.put(state)?,
-            (Symbol { is_plain: true, scale, digit, .. }, _) => {
-                self.count = self.count.saturating_mul(scale.into()).saturating_add(digit.into());
+            (
+                Symbol {
+                    is_cells: true,
+                    state,
+                    ..
+                },
+                _,
+            ) => self.put(state)?,
+            (
+                Symbol {
+                    is_plain: true,
+                    scale,
+                    digit,
+                    ..
+                },
+                _,
+            ) => {
+                self.count = self
+                    .count
+                    .saturating_mul(scale.into())
+                    .saturating_add(digit.into());
                 if self.count > LONGEST_GAP {
                     return Err(too_long());
                 }
             }
             (_, b'!') => return Ok(true),
             (_, b'$') => {
-                self.at = Point::new(self.corner.x, self.at.y.saturating_add_unsigned(self.take_count()))
+                self.at = Point::new(
+                    self.corner.x,
+                    self.at.y.saturating_add_unsigned(self.take_count()),
+                )
             }
             (_, b'A'..=b'X') => self.put(self.rule.state(letter_state(byte))?)?,
             _ if self.dialect.prefixes().contains(&byte) => self.prefix = Some(byte),
@@ -209,9 +270,9 @@ impl RunReader {
     pub fn finish(mut self, closed: bool) -> Result<Cells> {
         self.finish_prefixed(None)?;
         match self.count {
-            count @ 1.. if !closed => {
-                Err(Error::input(format!("the file is cut short after the count {count}")))
-            }
+            count @ 1.. if !closed => Err(Error::input(format!(
+                "the file is cut short after the count {count}"
+            ))),
             _ => Ok(self.cells),
         }
     }
@@ -223,7 +284,10 @@ fn letter_state(letter: u8) -> u32 {
 
 #[cold]
 fn too_long() -> Error {
-    Error::input(format!("the run is longer than the limit of {} live or {LONGEST_GAP} dead cells", u32::MAX))
+    Error::input(format!(
+        "the run is longer than the limit of {} live or {LONGEST_GAP} dead cells",
+        u32::MAX
+    ))
 }
 
 fn not_a_cell(c: char) -> Error {

@@ -43,13 +43,21 @@ pub fn read(mut text: Text, options: &ReadOptions) -> Result<Pattern> {
 /// and nor are a terminal's colours.
 fn is_binary(start: &str) -> bool {
     let is_control = |byte: &u8| byte.is_ascii_control() && !b"\n\t\x0c\x1b".contains(byte);
-    start.trim_end_matches('\0').bytes().take(4096).filter(is_control).count() > 2
+    start
+        .trim_end_matches('\0')
+        .bytes()
+        .take(4096)
+        .filter(is_control)
+        .count()
+        > 2
 }
 
 /// A script holds the parts that it builds a pattern from, and none of them is the pattern.
 fn starts_script(line: &str) -> bool {
     line.contains("= golly()")
-        || ["import golly", "from golly ", "from glife"].iter().any(|start| line.starts_with(start))
+        || ["import golly", "from golly ", "from glife"]
+            .iter()
+            .any(|start| line.starts_with(start))
 }
 
 fn script() -> Error {
@@ -77,7 +85,10 @@ fn is_blank_or_comment(line: &str) -> bool {
 /// The reader for the format that this line announces.
 fn announced(line: &str) -> Option<Reader> {
     let line = undecorated(line);
-    let starts = |mark: &str| line.get(..mark.len()).is_some_and(|start| start.eq_ignore_ascii_case(mark));
+    let starts = |mark: &str| {
+        line.get(..mark.len())
+            .is_some_and(|start| start.eq_ignore_ascii_case(mark))
+    };
     if starts("[M2]") {
         Some(macrocell::read)
     } else if starts("#Life 1.0") {
@@ -93,7 +104,11 @@ fn announced(line: &str) -> Option<Reader> {
 
 /// How many lines come before the pattern, and its reader.
 fn find(ahead: &str, fields: &Fields) -> Option<(usize, Reader)> {
-    if let Some(found) = ahead.lines().enumerate().find_map(|(at, line)| Some((at, announced(line)?))) {
+    if let Some(found) = ahead
+        .lines()
+        .enumerate()
+        .find_map(|(at, line)| Some((at, announced(line)?)))
+    {
         return Some(found);
     }
     let is_words = |line: &str| is_blank_or_comment(line) || is_prose(line) && !json::starts(line);
@@ -120,7 +135,11 @@ fn find(ahead: &str, fields: &Fields) -> Option<(usize, Reader)> {
 /// A line without the indentation, quoting and code marks that mail, forums and chats put around it.
 pub fn undecorated(line: &str) -> &str {
     let mut line = line.trim_start_matches([' ', '\t', '>']).trim_ascii_end();
-    if line.starts_with(['`', '~']) && line.bytes().all(|b| b.is_ascii_alphabetic() || b"`~".contains(&b)) {
+    if line.starts_with(['`', '~'])
+        && line
+            .bytes()
+            .all(|b| b.is_ascii_alphabetic() || b"`~".contains(&b))
+    {
         return "";
     }
     if line.starts_with(['`', '[', '<']) || line.ends_with(['`', ']', '>']) {

@@ -29,9 +29,12 @@ impl CellSource for Cells {
     }
 
     fn for_each_patch(&mut self, take: &mut dyn FnMut(&Patch) -> Result<()>) -> Result<()> {
-        let Some(bounds) = Cells::bounds(self) else { return Ok(()) };
+        let Some(bounds) = Cells::bounds(self) else {
+            return Ok(());
+        };
         let planes = planes_for(u16::from(self.highest_state()) + 1);
-        self.patches(bounds, LARGEST_PATCH, planes).try_for_each(|patch| take(&patch))
+        self.patches(bounds, LARGEST_PATCH, planes)
+            .try_for_each(|patch| take(&patch))
     }
 }
 
@@ -40,17 +43,23 @@ pub fn for_each_merged_run(
     mut take: impl FnMut(Run) -> Result<()>,
 ) -> Result<()> {
     let mut waiting: Option<Run> = None;
-    source.for_each_run(&mut |run| match waiting.as_mut().is_some_and(|waiting| waiting.absorb(run)) {
-        true => Ok(()),
-        false => waiting.replace(run).map_or(Ok(()), &mut take),
-    })?;
+    source.for_each_run(
+        &mut |run| match waiting.as_mut().is_some_and(|waiting| waiting.absorb(run)) {
+            true => Ok(()),
+            false => waiting.replace(run).map_or(Ok(()), &mut take),
+        },
+    )?;
     waiting.map_or(Ok(()), take)
 }
 
 /// What a format that spells out dead cells shows: the whole of a bounded grid if it is small enough, or
 /// else the live cells.
 pub fn dense_frame(header: &Header, source: &mut dyn CellSource) -> Result<Rect> {
-    if let Some(grid) = header.space.and_then(Space::size).filter(|&size| limits::is_dense_size(size)) {
+    if let Some(grid) = header
+        .space
+        .and_then(Space::size)
+        .filter(|&size| limits::is_dense_size(size))
+    {
         return Ok(grid.centred());
     }
     let live = source.bounds()?.unwrap_or_default();
@@ -82,8 +91,16 @@ pub fn for_each_row(
         Ok(())
     };
     source.for_each_run(&mut |run| {
-        if !frame.covers(Rect { left: run.x, top: run.y, right: run.end(), bottom: run.y + 1 }) {
-            return Err(Error::failed(format!("the cell at ({}, {}) is outside the grid", run.x, run.y)));
+        if !frame.covers(Rect {
+            left: run.x,
+            top: run.y,
+            right: run.end(),
+            bottom: run.y + 1,
+        }) {
+            return Err(Error::failed(format!(
+                "the cell at ({}, {}) is outside the grid",
+                run.x, run.y
+            )));
         }
         finish_rows_above(run.y, &mut row)?;
         row[(run.x - frame.left) as usize..][..run.len as usize].fill(run.state);

@@ -25,7 +25,11 @@ pub fn sync_with(
 }
 
 pub fn ignore_unsupported(error: io::Error) -> io::Result<()> {
-    if is_unsupported(&error) { Ok(()) } else { Err(error) }
+    if is_unsupported(&error) {
+        Ok(())
+    } else {
+        Err(error)
+    }
 }
 
 /// File systems differ in the code that they give for a call that they lack.

@@ -31,8 +31,14 @@ pub struct Target {
 impl Target {
     /// By the extension. `-`, and a device or pipe with no extension, take RLE.
     pub fn for_path(path: &Path) -> Result<Self> {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-        let (name, gzip) = name.strip_suffix(".gz").map_or((&*name, false), |name| (name, true));
+        let name = path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_ascii_lowercase();
+        let (name, gzip) = name
+            .strip_suffix(".gz")
+            .map_or((&*name, false), |name| (name, true));
         let is_stream =
             || path == Path::new("-") || path.metadata().is_ok_and(|m| !m.is_file() && !m.is_dir());
         let format = match name.rsplit_once('.').map(|(_, extension)| extension) {
@@ -66,7 +72,9 @@ impl Target {
             }
             _ => return Ok(()),
         };
-        Err(Error::input(format!("{lost}; use .rle, .mc, .json, .png or .dihedra")))
+        Err(Error::input(format!(
+            "{lost}; use .rle, .mc, .json, .png or .dihedra"
+        )))
     }
 }
 
@@ -107,7 +115,10 @@ pub fn save(path: &Path, header: &Header, source: &mut dyn CellSource) -> Result
     if path != Path::new("-") {
         return replace_file(path, |out| write(&target, header, source, out));
     }
-    let mut out = Pipe { out: io::stdout().lock(), closed: false };
+    let mut out = Pipe {
+        out: io::stdout().lock(),
+        closed: false,
+    };
     match write(&target, header, source, &mut out) {
         Err(_) if out.closed => Ok(()),
         written => written.map_err(|error| error.at("standard output")),
@@ -122,10 +133,14 @@ struct Pipe<W> {
 
 impl<W: Write> Write for Pipe<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.out.write(bytes).inspect_err(|error| self.closed |= error.kind() == io::ErrorKind::BrokenPipe)
+        self.out
+            .write(bytes)
+            .inspect_err(|error| self.closed |= error.kind() == io::ErrorKind::BrokenPipe)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.out.flush().inspect_err(|error| self.closed |= error.kind() == io::ErrorKind::BrokenPipe)
+        self.out
+            .flush()
+            .inspect_err(|error| self.closed |= error.kind() == io::ErrorKind::BrokenPipe)
     }
 }

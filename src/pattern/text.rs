@@ -19,10 +19,22 @@ impl Encoding {
     /// Patterns start in ASCII, so zero bytes give a wide encoding away even with no byte-order mark.
     fn of(start: &[u8]) -> Self {
         match start {
-            [0xff, 0xfe, 0, 0, ..] | [1..=255, 0, 0, 0, ..] => Self::Wide { unit: 4, big_endian: false },
-            [0, 0, 0xfe, 0xff, ..] | [0, 0, 0, 1..=255, ..] => Self::Wide { unit: 4, big_endian: true },
-            [0xff, 0xfe, ..] | [1..=255, 0, ..] => Self::Wide { unit: 2, big_endian: false },
-            [0xfe, 0xff, ..] | [0, 1..=255, ..] => Self::Wide { unit: 2, big_endian: true },
+            [0xff, 0xfe, 0, 0, ..] | [1..=255, 0, 0, 0, ..] => Self::Wide {
+                unit: 4,
+                big_endian: false,
+            },
+            [0, 0, 0xfe, 0xff, ..] | [0, 0, 0, 1..=255, ..] => Self::Wide {
+                unit: 4,
+                big_endian: true,
+            },
+            [0xff, 0xfe, ..] | [1..=255, 0, ..] => Self::Wide {
+                unit: 2,
+                big_endian: false,
+            },
+            [0xfe, 0xff, ..] | [0, 1..=255, ..] => Self::Wide {
+                unit: 2,
+                big_endian: true,
+            },
             _ => Self::Narrow,
         }
     }
@@ -59,8 +71,12 @@ impl Encoding {
         });
         let unknown = char::REPLACEMENT_CHARACTER;
         match unit {
-            2 => char::decode_utf16(units.map(|unit| unit as u16)).map(|c| c.unwrap_or(unknown)).collect(),
-            _ => units.map(|unit| char::from_u32(unit).unwrap_or(unknown)).collect(),
+            2 => char::decode_utf16(units.map(|unit| unit as u16))
+                .map(|c| c.unwrap_or(unknown))
+                .collect(),
+            _ => units
+                .map(|unit| char::from_u32(unit).unwrap_or(unknown))
+                .collect(),
         }
     }
 }
@@ -68,7 +84,10 @@ impl Encoding {
 fn windows_1252(byte: u8) -> char {
     let not_latin_1 = "€\u{fffd}‚ƒ„…†‡ˆ‰Š‹Œ\u{fffd}Ž\u{fffd}\u{fffd}‘’“”•–—˜™š›œ\u{fffd}žŸ";
     match byte {
-        0x80..0xa0 => not_latin_1.chars().nth(usize::from(byte - 0x80)).unwrap_or_default(),
+        0x80..0xa0 => not_latin_1
+            .chars()
+            .nth(usize::from(byte - 0x80))
+            .unwrap_or_default(),
         _ => char::from(byte),
     }
 }
@@ -135,7 +154,11 @@ impl Text {
         let count = (&mut self.source).take(CHUNK).read_to_end(&mut self.undecoded);
         self.exhausted = count.map_err(|error| Error::input(error.to_string()))? < CHUNK as usize;
         let encoding = *self.encoding.get_or_insert_with(|| Encoding::of(&self.undecoded));
-        let whole = if self.exhausted { self.undecoded.len() } else { encoding.whole(&self.undecoded) };
+        let whole = if self.exhausted {
+            self.undecoded.len()
+        } else {
+            encoding.whole(&self.undecoded)
+        };
         let text = encoding.decode(&self.undecoded[..whole]);
         self.undecoded.drain(..whole);
 
@@ -189,7 +212,11 @@ impl Text {
     }
 
     fn take(&mut self, length: usize, ended: bool) -> Option<Line<'_>> {
-        let line = Line { number: self.line, text: &self.decoded[self.at..self.at + length], ended };
+        let line = Line {
+            number: self.line,
+            text: &self.decoded[self.at..self.at + length],
+            ended,
+        };
         self.at += length + usize::from(ended);
         self.line += u64::from(ended);
         (ended || length > 0).then_some(line)

@@ -27,7 +27,12 @@ pub struct Reference {
 impl Reference {
     pub fn new(rule: Rule, space: Space) -> Result<Self> {
         check_fit(rule, space)?;
-        Ok(Self { rule, space, generation: 0, world: World::empty(space)? })
+        Ok(Self {
+            rule,
+            space,
+            generation: 0,
+            world: World::empty(space)?,
+        })
     }
 }
 
@@ -60,7 +65,10 @@ impl Engine for Reference {
     }
 
     fn census(&self) -> Census {
-        Census { generation: self.generation, population: self.world.live_cells().count() as u64 }
+        Census {
+            generation: self.generation,
+            population: self.world.live_cells().count() as u64,
+        }
     }
 
     fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {
@@ -75,7 +83,10 @@ impl Engine for Reference {
 
     fn write(&mut self, patches: &[Patch]) -> Result<()> {
         for patch in patches {
-            patch.area().points().for_each(|at| self.world.set(at, patch.get(at)));
+            patch
+                .area()
+                .points()
+                .for_each(|at| self.world.set(at, patch.get(at)));
         }
         Ok(())
     }
@@ -85,7 +96,9 @@ impl Engine for Reference {
             let mut patch = Patch::new(area, self.rule.planes());
             let inside = area.intersection(self.space.area()).unwrap_or_default();
             let cells = inside.points().map(|at| (at, self.world.get(at)));
-            cells.filter(|&(_, state)| state != 0).for_each(|(at, state)| patch.set(at, state));
+            cells
+                .filter(|&(_, state)| state != 0)
+                .for_each(|(at, state)| patch.set(at, state));
             patch
         };
         Ok(areas.iter().map(read).collect())
@@ -94,7 +107,10 @@ impl Engine for Reference {
     fn occupied(&mut self) -> Result<Vec<Rect>> {
         let whole = self.space.area();
         let corner = |at: Point| {
-            (at.y - (at.y - whole.top) % PIECE.height as i64, at.x - (at.x - whole.left) % PIECE.width as i64)
+            (
+                at.y - (at.y - whole.top) % PIECE.height as i64,
+                at.x - (at.x - whole.left) % PIECE.width as i64,
+            )
         };
         let mut corners = std::collections::BTreeSet::new();
         corners.extend(self.world.live_cells().map(corner));

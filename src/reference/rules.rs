@@ -6,7 +6,11 @@ use crate::rule::{Group, GroupRule, LifeRule, RingRule, XorRule};
 #[inline]
 pub fn life(rule: &LifeRule, cell: u8, around: [u8; 8]) -> u8 {
     let arrangement = (0..8).map(|i| u8::from(around[i] == 1) << i).sum();
-    let older = if u16::from(cell) + 1 == rule.states { 0 } else { cell + 1 };
+    let older = if u16::from(cell) + 1 == rule.states {
+        0
+    } else {
+        cell + 1
+    };
     match cell {
         0 => u8::from(rule.birth.contains(arrangement)),
         1 if rule.survival.contains(arrangement) => 1,
@@ -20,7 +24,9 @@ pub fn group(rule: &GroupRule, cell: u8, around: [u8; 8]) -> u8 {
     if cell == 0 {
         u8::from(rule.birth.contains(live))
     } else if rule.survival.contains(live) {
-        let fold = around.into_iter().fold(0, |fold, next| product(rule.group, fold, next));
+        let fold = around
+            .into_iter()
+            .fold(0, |fold, next| product(rule.group, fold, next));
         product(rule.group, cell, fold)
     } else {
         0
@@ -31,9 +37,19 @@ pub fn group(rule: &GroupRule, cell: u8, around: [u8; 8]) -> u8 {
 #[inline]
 pub fn product(group: Group, a: u8, b: u8) -> u8 {
     let n = group.rotations();
-    let split = |state: u8| if state < n { (state, false) } else { (state - n, true) };
+    let split = |state: u8| {
+        if state < n {
+            (state, false)
+        } else {
+            (state - n, true)
+        }
+    };
     let ((a_turn, a_flip), (b_turn, b_flip)) = (split(a), split(b));
-    let turn = if a_flip { a_turn + n - b_turn } else { a_turn + b_turn };
+    let turn = if a_flip {
+        a_turn + n - b_turn
+    } else {
+        a_turn + b_turn
+    };
     let turn = if turn < n { turn } else { turn - n };
     turn + n * u8::from(a_flip != b_flip)
 }

@@ -13,7 +13,11 @@ const MAX_BOUNDED_CELLS: u128 = 1 << 32;
 const MAX_SOUP_ON_PLANE: u128 = 1 << 26;
 
 pub enum World {
-    Bounded { area: Rect, wraps: bool, rows: Vec<Vec<u8>> },
+    Bounded {
+        area: Rect,
+        wraps: bool,
+        rows: Vec<Vec<u8>>,
+    },
     Plane(FxHashMap<Point, u8>),
 }
 
@@ -29,15 +33,34 @@ fn check_cells(size: Size, most: u128) -> Result<()> {
 
 impl World {
     pub fn empty(space: Space) -> Result<Self> {
-        let Some(size) = space.size() else { return Ok(Self::Plane(FxHashMap::default())) };
+        let Some(size) = space.size() else {
+            return Ok(Self::Plane(FxHashMap::default()));
+        };
         // A row costs as much as 64 cells, however short it is.
-        check_cells(Size { width: size.width.max(64), ..size }, MAX_BOUNDED_CELLS)?;
+        check_cells(
+            Size {
+                width: size.width.max(64),
+                ..size
+            },
+            MAX_BOUNDED_CELLS,
+        )?;
         let rows = vec![vec![0; size.width as usize]; size.height as usize];
-        Ok(Self::Bounded { area: space.area(), wraps: matches!(space, Space::Torus(_)), rows })
+        Ok(Self::Bounded {
+            area: space.area(),
+            wraps: matches!(space, Space::Torus(_)),
+            rows,
+        })
     }
 
     pub fn check_room(&self, soup: Size) -> Result<()> {
-        check_cells(soup, if matches!(self, Self::Plane(_)) { MAX_SOUP_ON_PLANE } else { MAX_BOUNDED_CELLS })
+        check_cells(
+            soup,
+            if matches!(self, Self::Plane(_)) {
+                MAX_SOUP_ON_PLANE
+            } else {
+                MAX_BOUNDED_CELLS
+            },
+        )
     }
 
     pub fn get(&self, at: Point) -> u8 {
@@ -91,7 +114,13 @@ impl World {
 
 /// `items` with one more at each end: the far end's item if it wraps, else `outside`.
 fn with_border<T: Clone>(items: &[T], wraps: bool, outside: T) -> Vec<T> {
-    let end = |index: usize| [if wraps { items[index].clone() } else { outside.clone() }];
+    let end = |index: usize| {
+        [if wraps {
+            items[index].clone()
+        } else {
+            outside.clone()
+        }]
+    };
     [&end(items.len() - 1), items, &end(0)].concat()
 }
 
@@ -102,19 +131,31 @@ fn step_bounded(rows: &[Vec<u8>], wraps: bool, next: impl Fn(u8, [u8; 8]) -> u8 
     let next_row = |three: &[Vec<u8>]| {
         let (above, level, below) = (three[0].windows(3), three[1].windows(3), three[2].windows(3));
         let cells = above.zip(level).zip(below);
-        cells.map(|((n, c), s)| next(c[1], [n[0], n[1], n[2], c[0], c[2], s[0], s[1], s[2]])).collect()
+        cells
+            .map(|((n, c), s)| next(c[1], [n[0], n[1], n[2], c[0], c[2], s[0], s[1], s[2]]))
+            .collect()
     };
-    old.par_windows(3).with_min_len(1 + 20_000 / width).map(next_row).collect()
+    old.par_windows(3)
+        .with_min_len(1 + 20_000 / width)
+        .map(next_row)
+        .collect()
 }
 
 fn step_plane(live: &FxHashMap<Point, u8>, next: impl Fn(u8, [u8; 8]) -> u8) -> Result<FxHashMap<Point, u8>> {
     let around = |at: Point| NEIGHBOURS.map(|(dx, dy)| Point::new(at.x + dx, at.y + dy));
     let state = |at: Point| live.get(&at).copied().unwrap_or(0);
-    let near: FxHashSet<Point> = live.keys().flat_map(|&at| around(at).into_iter().chain([at])).collect();
-    let stepped = near.into_iter().map(|at| (at, next(state(at), around(at).map(state))));
+    let near: FxHashSet<Point> = live
+        .keys()
+        .flat_map(|&at| around(at).into_iter().chain([at]))
+        .collect();
+    let stepped = near
+        .into_iter()
+        .map(|at| (at, next(state(at), around(at).map(state))));
     let stepped: FxHashMap<Point, u8> = stepped.filter(|&(_, state)| state != 0).collect();
     match stepped.keys().all(|&at| Space::Infinite.area().contains(at)) {
         true => Ok(stepped),
-        false => Err(Error::failed("the pattern has reached the limit of the plane's coordinates")),
+        false => Err(Error::failed(
+            "the pattern has reached the limit of the plane's coordinates",
+        )),
     }
 }

@@ -22,7 +22,14 @@ pub(super) const SIDES: u8 = N | W | E | S;
 const SHAPES: [&[(char, u8)]; 5] = [
     &[],
     &[('c', NW), ('e', N)],
-    &[('a', NW | N), ('c', NW | NE), ('e', N | W), ('i', W | E), ('k', NW | E), ('n', NW | SE)],
+    &[
+        ('a', NW | N),
+        ('c', NW | NE),
+        ('e', N | W),
+        ('i', W | E),
+        ('k', NW | E),
+        ('n', NW | SE),
+    ],
     &[
         ('a', NW | N | W),
         ('c', NW | NE | SW),
@@ -54,7 +61,9 @@ const SHAPES: [&[(char, u8)]; 5] = [
 
 fn shapes(count: u32) -> impl Iterator<Item = (char, u8)> {
     let complement = if count > 4 { u8::MAX } else { 0 };
-    SHAPES[count.min(8 - count) as usize].iter().map(move |&(letter, shape)| (letter, shape ^ complement))
+    SHAPES[count.min(8 - count) as usize]
+        .iter()
+        .map(move |&(letter, shape)| (letter, shape ^ complement))
 }
 
 fn with_count(count: u32) -> impl Iterator<Item = u8> {
@@ -66,10 +75,17 @@ fn orientations(arrangement: u8) -> impl Iterator<Item = u8> {
     (0..8).map(move |symmetry| {
         let source = |&(x, y): &(i64, i64)| {
             let (x, y) = if symmetry & 4 == 0 { (x, y) } else { (y, x) };
-            (if symmetry & 1 == 0 { x } else { -x }, if symmetry & 2 == 0 { y } else { -y })
+            (
+                if symmetry & 1 == 0 { x } else { -x },
+                if symmetry & 2 == 0 { y } else { -y },
+            )
         };
         let is_live = |at| (0..8).any(|bit| NEIGHBOURS[bit] == at && arrangement >> bit & 1 == 1);
-        NEIGHBOURS.iter().enumerate().map(|(bit, at)| u8::from(is_live(source(at))) << bit).sum()
+        NEIGHBOURS
+            .iter()
+            .enumerate()
+            .map(|(bit, at)| u8::from(is_live(source(at))) << bit)
+            .sum()
     })
 }
 
@@ -80,19 +96,27 @@ pub(super) fn parse(mut text: &str) -> Result<Neighbourhoods> {
         let count = match digit.to_digit(10) {
             Some(9) => return Err(Error::input("a cell has 8 neighbours, so counts go from 0 to 8")),
             Some(count) => count,
-            None => return Err(Error::input(format!("expected a count from 0 to 8 before `{digit}`"))),
+            None => {
+                return Err(Error::input(format!(
+                    "expected a count from 0 to 8 before `{digit}`"
+                )));
+            }
         };
         let rest = &text[1..];
         let (letters, next) = rest.split_at(rest.find(|c: char| c.is_ascii_digit()).unwrap_or(rest.len()));
-        let (excluded, letters) =
-            letters.strip_prefix('-').map_or((letters.is_empty(), letters), |l| (true, l));
+        let (excluded, letters) = letters
+            .strip_prefix('-')
+            .map_or((letters.is_empty(), letters), |l| (true, l));
         let mut named = Neighbourhoods::default();
         for letter in letters.chars() {
-            let (_, shape) =
-                shapes(count).find(|&(l, _)| l == letter).ok_or_else(|| no_shape(count, letter))?;
+            let (_, shape) = shapes(count)
+                .find(|&(l, _)| l == letter)
+                .ok_or_else(|| no_shape(count, letter))?;
             orientations(shape).for_each(|arrangement| named.insert(arrangement));
         }
-        with_count(count).filter(|&a| named.contains(a) != excluded).for_each(|a| set.insert(a));
+        with_count(count)
+            .filter(|&a| named.contains(a) != excluded)
+            .for_each(|a| set.insert(a));
         text = next;
     }
     Ok(set)
@@ -100,8 +124,14 @@ pub(super) fn parse(mut text: &str) -> Result<Neighbourhoods> {
 
 fn no_shape(count: u32, letter: char) -> Error {
     let letters: String = shapes(count).map(|(letter, _)| letter).collect();
-    let choice = if letters.is_empty() { "no letters".into() } else { format!("the letters {letters}") };
-    Error::input(format!("`{count}{letter}` is not in Hensel's notation, where {count} takes {choice}"))
+    let choice = if letters.is_empty() {
+        "no letters".into()
+    } else {
+        format!("the letters {letters}")
+    };
+    Error::input(format!(
+        "`{count}{letter}` is not in Hensel's notation, where {count} takes {choice}"
+    ))
 }
 
 /// The shortest text of a set that is the same in every orientation.
@@ -109,7 +139,10 @@ impl fmt::Display for Neighbourhoods {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for count in (0..=8).filter(|&count| with_count(count).any(|a| self.contains(a))) {
             let letters = |held| -> String {
-                shapes(count).filter(|&(_, shape)| self.contains(shape) == held).map(|(l, _)| l).collect()
+                shapes(count)
+                    .filter(|&(_, shape)| self.contains(shape) == held)
+                    .map(|(l, _)| l)
+                    .collect()
             };
             match (letters(true), letters(false)) {
                 (_, absent) if absent.is_empty() => write!(f, "{count}")?,

@@ -7,8 +7,16 @@ mod text;
 pub use presets::{FAMILIES, PRESETS};
 
 /// The eight neighbours as (dx, dy), in the order that the rules name them: NW, N, NE, W, E, SW, S, SE.
-pub const NEIGHBOURS: [(i64, i64); 8] =
-    [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+pub const NEIGHBOURS: [(i64, i64); 8] = [
+    (-1, -1),
+    (0, -1),
+    (1, -1),
+    (-1, 0),
+    (1, 0),
+    (-1, 1),
+    (0, 1),
+    (1, 1),
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Rule {
@@ -104,10 +112,16 @@ impl Rule {
     /// A group rule only counts, so it is left as it is by sets that tell arrangements apart.
     pub fn with_birth_and_survival(self, sets @ [birth, survival]: [Neighbourhoods; 2]) -> Self {
         match (self, sets.map(Neighbourhoods::as_counts)) {
-            (Self::Life(rule), _) => Self::Life(LifeRule { birth, survival, ..rule }),
-            (Self::Group(rule), [Some(birth), Some(survival)]) => {
-                Self::Group(GroupRule { birth, survival, ..rule })
-            }
+            (Self::Life(rule), _) => Self::Life(LifeRule {
+                birth,
+                survival,
+                ..rule
+            }),
+            (Self::Group(rule), [Some(birth), Some(survival)]) => Self::Group(GroupRule {
+                birth,
+                survival,
+                ..rule
+            }),
             _ => self,
         }
     }
@@ -124,14 +138,22 @@ impl LifeRule {
     }
 
     pub const fn totalistic(birth: Counts, survival: Counts) -> Self {
-        Self { birth: Neighbourhoods::with(birth), survival: Neighbourhoods::with(survival), states: 2 }
+        Self {
+            birth: Neighbourhoods::with(birth),
+            survival: Neighbourhoods::with(survival),
+            states: 2,
+        }
     }
 }
 
 impl GroupRule {
     /// The group with the counts that its bare name stands for: B3/S234.
     pub const fn standard(group: Group) -> Self {
-        Self { group, birth: Counts::of(&[3]), survival: Counts::of(&[2, 3, 4]) }
+        Self {
+            group,
+            birth: Counts::of(&[3]),
+            survival: Counts::of(&[2, 3, 4]),
+        }
     }
 }
 
@@ -203,7 +225,10 @@ impl Neighbourhoods {
 
     /// The counts, if the set depends on nothing else.
     pub fn as_counts(self) -> Option<Counts> {
-        let counts = (0..=255).filter(|&a| self.contains(a)).map(u8::count_ones).collect();
+        let counts = (0..=255)
+            .filter(|&a| self.contains(a))
+            .map(u8::count_ones)
+            .collect();
         (Self::with(counts) == self).then_some(counts)
     }
 }
@@ -211,7 +236,9 @@ impl Neighbourhoods {
 impl FromIterator<u8> for Neighbourhoods {
     fn from_iter<T: IntoIterator<Item = u8>>(arrangements: T) -> Self {
         let mut set = Self::default();
-        arrangements.into_iter().for_each(|arrangement| set.insert(arrangement));
+        arrangements
+            .into_iter()
+            .for_each(|arrangement| set.insert(arrangement));
         set
     }
 }

@@ -26,45 +26,109 @@ const fn preset(name: &'static str, rule: &'static str, about: &'static str) -> 
 }
 
 pub const FAMILIES: &[Family] = &[
-    family("Life-like", "B3/S23, 23/3", "birth and survival by the number of live neighbours"),
-    family("Isotropic", "B2-a/S12", "Hensel's letters pick shapes of neighbours within a count"),
-    family("Generations", "B2/S345/C4, 345/2/4", "dying cells age through up to 256 states"),
-    family("Group", "D3, Z5, D4/B3/S23", "survivors are multiplied by their neighbours in D2..D8 or Z2..Z16"),
-    family("XOR ring", "XOR-1L, -1R, -2L, -2R", "a ring of bits, swept in place"),
-    family("Elementary", "W0..W255", "Wolfram's one-dimensional rules, on a ring"),
+    family(
+        "Life-like",
+        "B3/S23, 23/3",
+        "birth and survival by the number of live neighbours",
+    ),
+    family(
+        "Isotropic",
+        "B2-a/S12",
+        "Hensel's letters pick shapes of neighbours within a count",
+    ),
+    family(
+        "Generations",
+        "B2/S345/C4, 345/2/4",
+        "dying cells age through up to 256 states",
+    ),
+    family(
+        "Group",
+        "D3, Z5, D4/B3/S23",
+        "survivors are multiplied by their neighbours in D2..D8 or Z2..Z16",
+    ),
+    family(
+        "XOR ring",
+        "XOR-1L, -1R, -2L, -2R",
+        "a ring of bits, swept in place",
+    ),
+    family(
+        "Elementary",
+        "W0..W255",
+        "Wolfram's one-dimensional rules, on a ring",
+    ),
 ];
 
 pub const PRESETS: &[Preset] = &[
     preset("Life", "B3/S23", "Conway's Game of Life"),
     preset("HighLife", "B36/S23", "close to Life, with a small replicator"),
-    preset("DayAndNight", "B3678/S34678", "live and dead regions behave alike"),
+    preset(
+        "DayAndNight",
+        "B3678/S34678",
+        "live and dead regions behave alike",
+    ),
     preset("Seeds", "B2/S", "no cell survives, yet most patterns explode"),
-    preset("LifeWithoutDeath", "B3/S012345678", "ink blots that shoot out ladders"),
+    preset(
+        "LifeWithoutDeath",
+        "B3/S012345678",
+        "ink blots that shoot out ladders",
+    ),
     preset("Maze", "B3/S12345", "grows a labyrinth"),
     preset("Mazectric", "B3/S1234", "a labyrinth with longer corridors"),
     preset("Coral", "B3/S45678", "slow, dense growth"),
     preset("Diamoeba", "B35678/S5678", "diamonds with restless borders"),
-    preset("Anneal", "B4678/S35678", "a twisted majority vote that smooths blobs"),
+    preset(
+        "Anneal",
+        "B4678/S35678",
+        "a twisted majority vote that smooths blobs",
+    ),
     preset("Morley", "B368/S245", "settles quickly, and has slow spaceships"),
     preset("2x2", "B36/S125", "patterns made of 2x2 blocks stay so"),
-    preset("34Life", "B34/S34", "many small oscillators, and soups that explode"),
-    preset("DryLife", "B37/S23", "Life's objects in a soup that keeps growing"),
+    preset(
+        "34Life",
+        "B34/S34",
+        "many small oscillators, and soups that explode",
+    ),
+    preset(
+        "DryLife",
+        "B37/S23",
+        "Life's objects in a soup that keeps growing",
+    ),
     preset("LongLife", "B345/S5", "oscillators with very long periods"),
     preset("Replicator", "B1357/S1357", "every pattern copies itself"),
     preset("Gnarl", "B1/S1", "one cell grows into a fractal"),
     preset("Serviettes", "B234/S", "a block grows into lace"),
-    preset("AntiLife", "B0123478/S01234678", "Life with live and dead exchanged; bounded grids only"),
-    preset("JustFriends", "B2-a/S12", "born of two neighbours that are not side by side"),
-    preset("tlife", "B3/S2-i34q", "close to Life, with a common T-shaped spaceship"),
+    preset(
+        "AntiLife",
+        "B0123478/S01234678",
+        "Life with live and dead exchanged; bounded grids only",
+    ),
+    preset(
+        "JustFriends",
+        "B2-a/S12",
+        "born of two neighbours that are not side by side",
+    ),
+    preset(
+        "tlife",
+        "B3/S2-i34q",
+        "close to Life, with a common T-shaped spaceship",
+    ),
     preset("BriansBrain", "B2/S/C3", "a storm of spaceships"),
     preset("StarWars", "B2/S345/C4", "spaceships among fixed structures"),
     preset("Frogs", "B34/S12/C3", "small hopping spaceships"),
     preset("Fireworks", "B13/S2/C21", "bursts with long trails"),
     preset("Lava", "B45678/S12345/C8", "a molten, spreading texture"),
-    preset("Triangle", "D3", "the triangle's symmetries; a soup stays chaotic"),
+    preset(
+        "Triangle",
+        "D3",
+        "the triangle's symmetries; a soup stays chaotic",
+    ),
     preset("Square", "D4", "the square's symmetries, with the same counts"),
     preset("Clock", "Z12", "survivors add their neighbours, modulo 12"),
-    preset("PrefixXor", "XOR-1L", "each sweep is a running XOR round the ring"),
+    preset(
+        "PrefixXor",
+        "XOR-1L",
+        "each sweep is a running XOR round the ring",
+    ),
     preset("DifferenceXor", "XOR-2L", "undoes XOR-1L"),
     preset("Rule30", "W30", "chaos from a single cell"),
     preset("Rule90", "W90", "Sierpinski's triangle"),
@@ -99,11 +163,17 @@ const ALIASES: &[(&str, &str)] = &[
 
 /// A name without its case, spaces and punctuation.
 fn bare(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    name.chars()
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 pub(super) fn rule_named(name: &str) -> Option<&'static str> {
     let name = bare(name);
     let names = PRESETS.iter().map(|preset| (preset.name, preset.rule));
-    names.chain(ALIASES.iter().copied()).find(|(known, _)| bare(known) == name).map(|(_, rule)| rule)
+    names
+        .chain(ALIASES.iter().copied())
+        .find(|(known, _)| bare(known) == name)
+        .map(|(_, rule)| rule)
 }

@@ -22,22 +22,34 @@ impl FromStr for Rule {
 }
 
 fn parse(written: &str) -> Result<Rule> {
-    let text: String = written.split_whitespace().collect::<String>().to_ascii_lowercase();
+    let text: String = written
+        .split_whitespace()
+        .collect::<String>()
+        .to_ascii_lowercase();
     if text.is_empty() {
         return Err(Error::input("it is empty"));
     }
     if text.contains(':') {
-        return Err(Error::input("a suffix after `:` names a grid; give that with --size and --edges"));
+        return Err(Error::input(
+            "a suffix after `:` names a grid; give that with --size and --edges",
+        ));
     }
     if let Some(sweep) = text.strip_prefix("xor") {
         return xor_ring(sweep.trim_start_matches(['-', '_']));
     }
-    if let Some(number) = text.strip_prefix('w').or(text.strip_prefix("rule")).filter(|n| is_number(n)) {
-        let number = number.parse().map_err(|_| Error::input("elementary rules go from W0 to W255"))?;
+    if let Some(number) = text
+        .strip_prefix('w')
+        .or(text.strip_prefix("rule"))
+        .filter(|n| is_number(n))
+    {
+        let number = number
+            .parse()
+            .map_err(|_| Error::input("elementary rules go from W0 to W255"))?;
         return Ok(Rule::Ring(RingRule::Elementary(number)));
     }
-    let (head, counts) =
-        text.split_once(['/', '_']).map_or((&*text, None), |(head, rest)| (head, Some(rest)));
+    let (head, counts) = text
+        .split_once(['/', '_'])
+        .map_or((&*text, None), |(head, rest)| (head, Some(rest)));
     if let Some(rotations) = head.strip_prefix(['d', 'z']).filter(|n| is_number(n)) {
         return group_rule(head.starts_with('d'), rotations, counts);
     }
@@ -83,7 +95,9 @@ fn is_word(text: &str) -> bool {
 }
 
 fn xor_ring(name: &str) -> Result<Rule> {
-    let sweep = XorRule::ALL.into_iter().find(|sweep| sweep.name().eq_ignore_ascii_case(name));
+    let sweep = XorRule::ALL
+        .into_iter()
+        .find(|sweep| sweep.name().eq_ignore_ascii_case(name));
     let sweep = sweep.ok_or_else(|| Error::input("the XOR rings are XOR-1L, XOR-1R, XOR-2L and XOR-2R"))?;
     Ok(Rule::Ring(RingRule::Xor(sweep)))
 }
@@ -94,11 +108,19 @@ fn group_rule(dihedral: bool, rotations: &str, counts: Option<&str>) -> Result<R
         Ok(rotations @ 2..=16) if !dihedral => Group::Cyclic(rotations),
         _ => return Err(Error::input("the groups are D2 to D8 and Z2 to Z16")),
     };
-    let Some(counts) = counts else { return Ok(Rule::Group(GroupRule::standard(group))) };
+    let Some(counts) = counts else {
+        return Ok(Rule::Group(GroupRule::standard(group)));
+    };
     let rule = life_rule(counts)?;
     match (rule.birth.as_counts(), rule.survival.as_counts(), rule.states) {
-        (Some(birth), Some(survival), 2) => Ok(Rule::Group(GroupRule { group, birth, survival })),
-        _ => Err(Error::input("a group takes plain birth and survival counts, as in D4/B3/S23")),
+        (Some(birth), Some(survival), 2) => Ok(Rule::Group(GroupRule {
+            group,
+            birth,
+            survival,
+        })),
+        _ => Err(Error::input(
+            "a group takes plain birth and survival counts, as in D4/B3/S23",
+        )),
     }
 }
 
@@ -107,11 +129,19 @@ fn life_rule(text: &str) -> Result<LifeRule> {
     let (halves, states) = split_states(text);
     let states = match states.parse() {
         Ok(states @ 2..=256) => states,
-        _ => return Err(Error::input("the number of states goes from 2 to 256, as in B2/S/C3")),
+        _ => {
+            return Err(Error::input(
+                "the number of states goes from 2 to 256, as in B2/S/C3",
+            ));
+        }
     };
     let (birth, survival) = split_halves(halves)?;
     let half = if von_neumann { side_counts } else { hensel::parse };
-    Ok(LifeRule { birth: half(birth)?, survival: half(survival)?, states })
+    Ok(LifeRule {
+        birth: half(birth)?,
+        survival: half(survival)?,
+        states,
+    })
 }
 
 /// Takes the number of states off `b2/s/c3`, `/2/3` or `g3b2s`.
@@ -140,10 +170,19 @@ fn split_halves(text: &str) -> Result<(&str, &str)> {
         (None, None) => return Err(Error::input("it needs birth and survival counts, as in B3/S23")),
     };
     let birth_first = first.starts_with('b') || second.starts_with('s');
-    let (birth, survival) = if birth_first { (first, second) } else { (second, first) };
-    let (birth, survival) =
-        (birth.strip_prefix('b').unwrap_or(birth), survival.strip_prefix('s').unwrap_or(survival));
-    if [birth, survival].iter().any(|half| half.contains(['b', 's', '/', '_'])) {
+    let (birth, survival) = if birth_first {
+        (first, second)
+    } else {
+        (second, first)
+    };
+    let (birth, survival) = (
+        birth.strip_prefix('b').unwrap_or(birth),
+        survival.strip_prefix('s').unwrap_or(survival),
+    );
+    if [birth, survival]
+        .iter()
+        .any(|half| half.contains(['b', 's', '/', '_']))
+    {
         return Err(Error::input("it needs one B part and one S part, as in B3/S23"));
     }
     Ok((birth, survival))
@@ -172,10 +211,22 @@ impl XorRule {
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = match *self {
-            Self::Life(LifeRule { birth, survival, states: 2 }) => format!("B{birth}/S{survival}"),
-            Self::Life(LifeRule { birth, survival, states }) => format!("B{birth}/S{survival}/C{states}"),
+            Self::Life(LifeRule {
+                birth,
+                survival,
+                states: 2,
+            }) => format!("B{birth}/S{survival}"),
+            Self::Life(LifeRule {
+                birth,
+                survival,
+                states,
+            }) => format!("B{birth}/S{survival}/C{states}"),
             Self::Group(rule) if rule == GroupRule::standard(rule.group) => rule.group.to_string(),
-            Self::Group(GroupRule { group, birth, survival }) => {
+            Self::Group(GroupRule {
+                group,
+                birth,
+                survival,
+            }) => {
                 format!("{group}/{}", Self::Life(LifeRule::totalistic(birth, survival)))
             }
             Self::Ring(RingRule::Xor(sweep)) => format!("XOR-{}", sweep.name()),

@@ -13,7 +13,10 @@ use crate::simulation::Backend;
 /// The methods are those of [`PatternBatch`].
 pub enum BatchEngine {
     Gpu(Box<PatternBatch>),
-    Reference { planes: Vec<Reference>, read: Vec<Cells> },
+    Reference {
+        planes: Vec<Reference>,
+        read: Vec<Cells>,
+    },
 }
 
 impl BatchEngine {
@@ -21,9 +24,13 @@ impl BatchEngine {
         Ok(match backend.gpu() {
             Some(gpu) => Self::Gpu(Box::new(PatternBatch::new(gpu, rule, count)?)),
             None => {
-                let planes =
-                    (0..count).map(|_| Reference::new(rule, Space::Infinite)).collect::<Result<_>>()?;
-                Self::Reference { planes, read: Vec::new() }
+                let planes = (0..count)
+                    .map(|_| Reference::new(rule, Space::Infinite))
+                    .collect::<Result<_>>()?;
+                Self::Reference {
+                    planes,
+                    read: Vec::new(),
+                }
             }
         })
     }
@@ -52,9 +59,14 @@ impl BatchEngine {
         match self {
             Self::Gpu(batch) => batch.begin_round(reading),
             Self::Reference { planes, read } => {
-                *read = reading.iter().map(|&pattern| cells(&mut planes[pattern])).collect::<Result<_>>()?;
-                let stepping =
-                    planes.par_iter_mut().enumerate().filter(|(pattern, _)| !reading.contains(pattern));
+                *read = reading
+                    .iter()
+                    .map(|&pattern| cells(&mut planes[pattern]))
+                    .collect::<Result<_>>()?;
+                let stepping = planes
+                    .par_iter_mut()
+                    .enumerate()
+                    .filter(|(pattern, _)| !reading.contains(pattern));
                 stepping.try_for_each(|(_, plane)| plane.step(PatternBatch::ROUND))
             }
         }

@@ -56,14 +56,21 @@ impl Census {
 
     /// Counts a soup that is not counted yet.
     pub fn add(&mut self, outcome: &Outcome) {
-        let &Outcome { index, generation, .. } = outcome;
+        let &Outcome {
+            index, generation, ..
+        } = outcome;
         self.soups.insert(index..index + 1);
         self.generations = self.generations.saturating_add(generation);
         if !outcome.settled {
             self.add_unsettled(1, Some(index), outcome.objects.len() as u64);
         }
         for found in &outcome.objects {
-            let sample = Sample { index, generation, x: found.at.x, y: found.at.y };
+            let sample = Sample {
+                index,
+                generation,
+                x: found.at.x,
+                y: found.at.y,
+            };
             self.add_objects(&found.apgcode, Tally { count: 1, sample });
         }
     }
@@ -85,7 +92,11 @@ impl Census {
 
     /// The commonest first.
     pub fn ranked(&self) -> Vec<(&str, Tally)> {
-        let mut ranked: Vec<_> = self.objects.iter().map(|(code, &tally)| (code.as_str(), tally)).collect();
+        let mut ranked: Vec<_> = self
+            .objects
+            .iter()
+            .map(|(code, &tally)| (code.as_str(), tally))
+            .collect();
         ranked.sort_by_key(|&(_, tally)| Reverse(tally.count));
         ranked
     }
@@ -95,12 +106,14 @@ impl Census {
     pub fn merged(mut parts: Vec<(String, Self)>) -> Result<Self> {
         parts.sort_by_key(|(_, part)| Reverse(part.soups.count()));
         let mut parts = parts.into_iter();
-        let (first, mut whole) = parts.next().ok_or_else(|| Error::input("there is no census to merge"))?;
+        let (first, mut whole) = parts
+            .next()
+            .ok_or_else(|| Error::input("there is no census to merge"))?;
         for (name, part) in parts {
             if part.recipe != whole.recipe {
                 let (its, other) = (part.recipe, whole.recipe);
                 return Err(
-                    Error::input(format!("it is of another search ({its}) than {first} ({other})")).at(name)
+                    Error::input(format!("it is of another search ({its}) than {first} ({other})")).at(name),
                 );
             }
             whole.planned = whole.planned.max(part.planned);
@@ -116,7 +129,9 @@ impl Census {
             }
             whole.generations = whole.generations.saturating_add(part.generations);
             whole.add_unsettled(part.unsettled, part.first_unsettled, part.thrown_off);
-            part.objects.iter().for_each(|(apgcode, &tally)| whole.add_objects(apgcode, tally));
+            part.objects
+                .iter()
+                .for_each(|(apgcode, &tally)| whole.add_objects(apgcode, tally));
         }
         Ok(whole)
     }

@@ -55,6 +55,8 @@ pub fn clusters(cells: &Cells, reach: i64) -> Vec<Cells> {
     }
     let (numbers, count) = sets.numbered();
     let mut groups = vec![Cells::default(); count];
-    runs.iter().zip(numbers).for_each(|(&run, number)| groups[number].push(run));
+    runs.iter()
+        .zip(numbers)
+        .for_each(|(&run, number)| groups[number].push(run));
     groups
 }

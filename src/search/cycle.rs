@@ -26,7 +26,11 @@ pub struct Course {
 impl Course {
     pub fn moved(self, by: Point) -> Self {
         let moved = |[x, y]: [f64; 2]| [x + by.x as f64, y + by.y as f64];
-        Self { low: moved(self.low), high: moved(self.high), ..self }
+        Self {
+            low: moved(self.low),
+            high: moved(self.high),
+            ..self
+        }
     }
 
     pub fn is_moving(&self) -> bool {
@@ -69,7 +73,11 @@ impl Cycle {
         let first = SmallPattern::new(rule, cells).ok()?;
         let (period, shift) = first_return(&first, max_period)?;
         let speed = [shift.x, shift.y].map(|distance| distance as f64 / period as f64);
-        let mut course = Course { low: [f64::INFINITY; 2], high: [f64::NEG_INFINITY; 2], speed };
+        let mut course = Course {
+            low: [f64::INFINITY; 2],
+            high: [f64::NEG_INFINITY; 2],
+            speed,
+        };
         let (mut now, mut phases) = (first, Vec::<Phase>::new());
         for generation in 0..=period {
             let bounds = now.bounds();
@@ -82,7 +90,11 @@ impl Cycle {
             phases.push(now.live().collect());
             now.step();
         }
-        Some(Self { period, course, objects: objects_in(rule, &phases)? })
+        Some(Self {
+            period,
+            course,
+            objects: objects_in(rule, &phases)?,
+        })
     }
 }
 
@@ -96,9 +108,13 @@ fn first_return(first: &SmallPattern, max_period: u64) -> Option<(u64, Point)> {
         }
         work += now.population();
         now.step();
-        let shift =
-            Point::new(now.bounds().left - first.bounds().left, now.bounds().top - first.bounds().top);
-        let shifted = first.live().map(|(at, state)| (Point::new(at.x + shift.x, at.y + shift.y), state));
+        let shift = Point::new(
+            now.bounds().left - first.bounds().left,
+            now.bounds().top - first.bounds().top,
+        );
+        let shifted = first
+            .live()
+            .map(|(at, state)| (Point::new(at.x + shift.x, at.y + shift.y), state));
         if now.population() == first.population() && now.live().eq(shifted) {
             return Some((period, shift));
         }

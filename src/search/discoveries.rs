@@ -23,7 +23,11 @@ impl Census {
                 }),
                 ..Label::default()
             };
-            let submission = Submission { rule, cells: decode(rule, apgcode)?, label };
+            let submission = Submission {
+                rule,
+                cells: decode(rule, apgcode)?,
+                label,
+            };
             submission.verify(LOCAL_LIMITS).map_err(|why| why.at(apgcode))
         };
         let (mut objects, mut tally) = (Vec::new(), catalogue::Tally::default());
@@ -33,7 +37,10 @@ impl Census {
                 Err(why) => tally.refused.push(why),
             }
         }
-        catalogue.add_all(&objects)?.iter().for_each(|added| tally.count(added));
+        catalogue
+            .add_all(&objects)?
+            .iter()
+            .for_each(|added| tally.count(added));
         Ok(tally)
     }
 }

@@ -60,7 +60,10 @@ impl Census {
     pub fn to_json(&self) -> Value {
         let (recipe, ranked) = (&self.recipe, self.ranked());
         let by_object = |value: &dyn Fn(Tally) -> Value| -> Map<String, Value> {
-            ranked.iter().map(|&(apgcode, tally)| (apgcode.to_owned(), value(tally))).collect()
+            ranked
+                .iter()
+                .map(|&(apgcode, tally)| (apgcode.to_owned(), value(tally)))
+                .collect()
         };
         let seed_of = |index| recipe.soup(index).seed;
         json!({
@@ -88,7 +91,9 @@ impl Census {
 
     pub fn from_json(json: Value) -> Result<Self> {
         if json["format"] != FORMAT {
-            return Err(Error::input("that is not a census; `dihedra search --out FILE` writes one"));
+            return Err(Error::input(
+                "that is not a census; `dihedra search --out FILE` writes one",
+            ));
         }
         if json["version"] != VERSION {
             let version = &json["version"];
@@ -99,23 +104,50 @@ impl Census {
         let saved: Saved = serde_json::from_value(json).map_err(damaged)?;
         let recipe = Recipe {
             rule: saved.rule.parse().map_err(damaged)?,
-            seed: saved.seed.parse().map_err(|_| damaged("its seed is not a number"))?,
+            seed: saved
+                .seed
+                .parse()
+                .map_err(|_| damaged("its seed is not a number"))?,
             size: saved.size.parse().map_err(damaged)?,
-            density: saved.density.parse().map_err(|_| damaged("its density is not a number"))?,
+            density: saved
+                .density
+                .parse()
+                .map_err(|_| damaged("its density is not a number"))?,
             max_generations: saved.max_generations,
             max_population: saved.max_population,
         };
         recipe.check().map_err(damaged)?;
-        let soups: Ranges =
-            saved.ranges.iter().map(|&[start, end]| start..end.min(Recipe::MAX_SOUPS)).collect();
+        let soups: Ranges = saved
+            .ranges
+            .iter()
+            .map(|&[start, end]| start..end.min(Recipe::MAX_SOUPS))
+            .collect();
         if soups.count() != saved.soups || saved.unsettled > saved.soups {
             return Err(damaged("its counts of soups do not match its ranges"));
         }
         let tally = |(apgcode, count): (String, u64)| {
             decode(recipe.rule, &apgcode).map_err(damaged)?;
-            let &SavedSample { index, generation, x, y } =
-                saved.samples.get(&apgcode).ok_or_else(|| damaged(format!("{apgcode} has no sample")))?;
-            Ok((apgcode, Tally { count, sample: Sample { index, generation, x, y } }))
+            let &SavedSample {
+                index,
+                generation,
+                x,
+                y,
+            } = saved
+                .samples
+                .get(&apgcode)
+                .ok_or_else(|| damaged(format!("{apgcode} has no sample")))?;
+            Ok((
+                apgcode,
+                Tally {
+                    count,
+                    sample: Sample {
+                        index,
+                        generation,
+                        x,
+                        y,
+                    },
+                },
+            ))
         };
         Ok(Self {
             recipe,

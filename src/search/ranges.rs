@@ -35,7 +35,8 @@ impl Ranges {
     pub fn missing_from(&self, whole: Range<u64>) -> Self {
         let starts = [0].into_iter().chain(self.0.values().copied());
         let gaps = starts.zip(self.0.keys().copied().chain([u64::MAX]));
-        gaps.map(|(start, end)| start.max(whole.start)..end.min(whole.end)).collect()
+        gaps.map(|(start, end)| start.max(whole.start)..end.min(whole.end))
+            .collect()
     }
 }
 
@@ -68,10 +69,14 @@ impl FromStr for Shard {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        match text.split_once('/').map(|(number, count)| (number.parse::<u64>(), count.parse::<u64>())) {
-            Some((Ok(number), Ok(count @ 1..))) if number <= count => {
-                Ok(Self { before: number.checked_sub(1).unwrap_or(count - 1), count })
-            }
+        match text
+            .split_once('/')
+            .map(|(number, count)| (number.parse::<u64>(), count.parse::<u64>()))
+        {
+            Some((Ok(number), Ok(count @ 1..))) if number <= count => Ok(Self {
+                before: number.checked_sub(1).unwrap_or(count - 1),
+                count,
+            }),
             _ => Err(Error::input("a shard is I/N with I from 1 to N, like 3/8")),
         }
     }

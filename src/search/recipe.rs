@@ -30,7 +30,14 @@ impl Recipe {
     /// With the usual density and limits.
     pub fn new(rule: Rule, seed: u64, size: Size) -> Self {
         let max_population = size.cells().clamp(4096, Self::MAX_POPULATION.into()) as u64;
-        Self { rule, seed, size, density: rule.default_density(), max_generations: 32_768, max_population }
+        Self {
+            rule,
+            seed,
+            size,
+            density: rule.default_density(),
+            max_generations: 32_768,
+            max_population,
+        }
     }
 
     pub fn check(&self) -> Result<()> {
@@ -39,12 +46,27 @@ impl Recipe {
             true => Ok(()),
             false => Err(Error::input(format!("{what} is 1 to {most}, not {value}"))),
         };
-        within("a soup's side", self.size.width.max(self.size.height), Self::MAX_SIDE)?;
-        within("the limit on generations", self.max_generations, Self::MAX_GENERATIONS)?;
-        within("the limit on the population", self.max_population, Self::MAX_POPULATION)?;
+        within(
+            "a soup's side",
+            self.size.width.max(self.size.height),
+            Self::MAX_SIDE,
+        )?;
+        within(
+            "the limit on generations",
+            self.max_generations,
+            Self::MAX_GENERATIONS,
+        )?;
+        within(
+            "the limit on the population",
+            self.max_population,
+            Self::MAX_POPULATION,
+        )?;
         match (0.0..=1.0).contains(&self.density) {
             true => Ok(()),
-            false => Err(Error::input(format!("a density is from 0 to 1, not {}", self.density))),
+            false => Err(Error::input(format!(
+                "a density is from 0 to 1, not {}",
+                self.density
+            ))),
         }
     }
 
@@ -55,18 +77,26 @@ impl Recipe {
         first = (first ^ first >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         first = (first ^ first >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
         let seed = (first ^ first >> 31).wrapping_add(index) % Self::MAX_SOUPS;
-        Soup { seed, density: self.density, area: self.size.centred() }
+        Soup {
+            seed,
+            density: self.density,
+            area: self.size.centred(),
+        }
     }
 
     pub fn cells(&self, index: u64) -> Cells {
         let (soup, mut cells) = (self.soup(index), Cells::default());
-        soup.area.points().for_each(|at| cells.push(Run::cell(at, soup_cell(self.rule, &soup, at))));
+        soup.area
+            .points()
+            .for_each(|at| cells.push(Run::cell(at, soup_cell(self.rule, &soup, at))));
         cells
     }
 
     /// The command that runs the soup with this seed.
     pub fn command(&self, soup: impl fmt::Display, generations: impl fmt::Display) -> String {
-        let Self { rule, size, density, .. } = self;
+        let Self {
+            rule, size, density, ..
+        } = self;
         format!(
             "dihedra run --rule {rule} --size {size} --density {density} --edges infinite \
              --soup {soup} --gens {generations}"
@@ -77,8 +107,21 @@ impl Recipe {
 /// As the flags of `dihedra search`.
 impl fmt::Display for Recipe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { rule, seed, size, density, max_generations, max_population } = self;
-        write!(f, "--rule {rule} --seed {seed} --size {size} --density {density} ")?;
-        write!(f, "--max-gens {max_generations} --max-population {max_population}")
+        let Self {
+            rule,
+            seed,
+            size,
+            density,
+            max_generations,
+            max_population,
+        } = self;
+        write!(
+            f,
+            "--rule {rule} --seed {seed} --size {size} --density {density} "
+        )?;
+        write!(
+            f,
+            "--max-gens {max_generations} --max-population {max_population}"
+        )
     }
 }

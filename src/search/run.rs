@@ -57,7 +57,10 @@ impl Search {
         let count = soups.count().div_ceil(2).min(batch.max(1) as u64) as usize;
         let empty = |_| {
             let soups = (0..count).map(|_| None).collect();
-            Ok(Batch { engine: BatchEngine::new(backend, recipe.rule, count)?, soups })
+            Ok(Batch {
+                engine: BatchEngine::new(backend, recipe.rule, count)?,
+                soups,
+            })
         };
         Ok(Self {
             recipe,
@@ -69,22 +72,32 @@ impl Search {
 
     /// Does a moment's work, and returns the soups that it finished, in no order. None when all are done.
     pub fn advance(&mut self) -> Result<Option<Vec<Outcome>>> {
-        let Some(mut batch) = self.batches.pop_front() else { return Ok(None) };
+        let Some(mut batch) = self.batches.pop_front() else {
+            return Ok(None);
+        };
         let mut read = batch.engine.finish_round()?.into_iter();
         let (mut outcomes, mut reading) = (Vec::new(), Vec::new());
         for (pattern, place) in batch.soups.iter_mut().enumerate() {
             if let Some(soup) = place {
                 let Some(look) = soup.look.take() else {
-                    soup.look = soup.watch.after_round(batch.engine.population(pattern), &self.recipe);
+                    soup.look = soup
+                        .watch
+                        .after_round(batch.engine.population(pattern), &self.recipe);
                     reading.extend(soup.look.map(|_| pattern));
                     continue;
                 };
                 let cells = read.next().expect("the cells of each soup that was read");
-                let Some(outcome) = self.examine(soup, look, &cells) else { continue };
+                let Some(outcome) = self.examine(soup, look, &cells) else {
+                    continue;
+                };
                 outcomes.push(outcome);
                 batch.engine.plant(pattern, Cells::default())?;
             }
-            *place = self.waiting.next().map(|index| Growing { index, watch: Watch::default(), look: None });
+            *place = self.waiting.next().map(|index| Growing {
+                index,
+                watch: Watch::default(),
+                look: None,
+            });
             if let Some(soup) = place {
                 batch.engine.plant(pattern, self.recipe.cells(soup.index))?;
             }

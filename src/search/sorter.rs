@@ -49,13 +49,22 @@ struct Group {
 
 impl Group {
     fn new(cells: Cells) -> Self {
-        Self { bounds: cells.bounds().unwrap_or_default(), cells, widenings: 0 }
+        Self {
+            bounds: cells.bounds().unwrap_or_default(),
+            cells,
+            widenings: 0,
+        }
     }
 
     fn joined(self, others: impl IntoIterator<Item = Self>) -> Self {
         let mut runs = self.cells.runs().to_vec();
-        others.into_iter().for_each(|other| runs.extend(other.cells.runs()));
-        Self { widenings: self.widenings, ..Self::new(Cells::from_unordered(runs)) }
+        others
+            .into_iter()
+            .for_each(|other| runs.extend(other.cells.runs()));
+        Self {
+            widenings: self.widenings,
+            ..Self::new(Cells::from_unordered(runs))
+        }
     }
 }
 
@@ -93,7 +102,12 @@ pub struct Sorter {
 
 impl Sorter {
     pub fn new(rule: Rule) -> Self {
-        Self { rule, known: FxHashMap::default(), remembered: 0, shape: Shape::new() }
+        Self {
+            rule,
+            known: FxHashMap::default(),
+            remembered: 0,
+            shape: Shape::new(),
+        }
     }
 
     /// All the objects, if the cells have settled into groups of at most `max_period`.
@@ -103,8 +117,16 @@ impl Sorter {
         while let Some(mut group) = waiting.pop() {
             let mut near = Vec::new();
             if let Some(cycle) = self.cycle(&group, max_period) {
-                let found = Repeating { course: cycle.course.moved(group.bounds.corner()), group, cycle };
-                near.extend(repeating.extract_if(.., |other| other.crowds(&found)).map(|other| other.group));
+                let found = Repeating {
+                    course: cycle.course.moved(group.bounds.corner()),
+                    group,
+                    cycle,
+                };
+                near.extend(
+                    repeating
+                        .extract_if(.., |other| other.crowds(&found))
+                        .map(|other| other.group),
+                );
                 if near.is_empty() {
                     repeating.push(found);
                     continue;
@@ -115,7 +137,11 @@ impl Sorter {
                 let around = group.bounds.grown(*WIDENINGS.get(group.widenings)?);
                 let is_near = |other: &Group| other.bounds.intersection(around).is_some();
                 near.extend(waiting.extract_if(.., |other| is_near(other)));
-                near.extend(repeating.extract_if(.., |other| is_near(&other.group)).map(|other| other.group));
+                near.extend(
+                    repeating
+                        .extract_if(.., |other| is_near(&other.group))
+                        .map(|other| other.group),
+                );
                 group.widenings += 1;
             }
             waiting.push(group.joined(near));
@@ -130,8 +156,13 @@ impl Sorter {
     /// The objects that stand clear of everything else just now, whatever may reach them later.
     pub fn isolated(&mut self, cells: &Cells) -> Vec<Found> {
         let groups = clusters(cells, ISOLATION);
-        let small = groups.iter().filter(|group| group.population() <= MOST_ISOLATED_CELLS);
-        small.filter_map(|group| self.settled(group, MAX_PERIOD)).flatten().collect()
+        let small = groups
+            .iter()
+            .filter(|group| group.population() <= MOST_ISOLATED_CELLS);
+        small
+            .filter_map(|group| self.settled(group, MAX_PERIOD))
+            .flatten()
+            .collect()
     }
 
     fn cycle(&mut self, group: &Group, max_period: u64) -> Option<Rc<Cycle>> {
@@ -153,8 +184,10 @@ impl Sorter {
             self.known.clear();
             self.remembered = self.shape.len();
         }
-        self.known
-            .insert(self.shape.clone(), cycle.clone().map_or(Known::NotWithin(max_period), Known::Repeats));
+        self.known.insert(
+            self.shape.clone(),
+            cycle.clone().map_or(Known::NotWithin(max_period), Known::Repeats),
+        );
         cycle
     }
 }

@@ -44,9 +44,10 @@ pub fn objects_in(rule: Rule, phases: &[Phase]) -> Option<Vec<Found>> {
     let named = |part: &Vec<usize>| {
         let cells: Cells = pieces.cells(part, 0).collect();
         match identify(rule, &cells, Limits::default()).ok()? {
-            Identity::Periodic { object, .. } => {
-                Some(Found { apgcode: object.apgcode.into(), at: cells.bounds()?.corner() })
-            }
+            Identity::Periodic { object, .. } => Some(Found {
+                apgcode: object.apgcode.into(),
+                at: cells.bounds()?.corner(),
+            }),
             _ => None,
         }
     };
@@ -76,13 +77,23 @@ impl<'a> Pieces<'a> {
             }
         }
         let (piece_of, count) = sets.numbered();
-        Self { rule, phases, starts, piece_of, count }
+        Self {
+            rule,
+            phases,
+            starts,
+            piece_of,
+            count,
+        }
     }
 
     /// `part` is in order.
     fn cells(&self, part: &[usize], phase: usize) -> impl Iterator<Item = (Point, u8)> {
-        let cells = self.phases[phase].iter().zip(&self.piece_of[self.starts[phase]..]);
-        cells.filter(|(_, piece)| part.binary_search(piece).is_ok()).map(|(&cell, _)| cell)
+        let cells = self.phases[phase]
+            .iter()
+            .zip(&self.piece_of[self.starts[phase]..]);
+        cells
+            .filter(|(_, piece)| part.binary_search(piece).is_ok())
+            .map(|(&cell, _)| cell)
     }
 
     fn stand_alone(&self, part: &[usize]) -> bool {
@@ -97,7 +108,12 @@ impl<'a> Pieces<'a> {
     /// Two halves that each stand alone, the first as small as it can be.
     fn halved(&self, part: &[usize]) -> Option<[Vec<usize>; 2]> {
         let split_by = |chosen: &dyn Fn(usize) -> bool| {
-            let half = |side| (0..part.len()).filter(|&i| chosen(i) == side).map(|i| part[i]).collect();
+            let half = |side| {
+                (0..part.len())
+                    .filter(|&i| chosen(i) == side)
+                    .map(|i| part[i])
+                    .collect()
+            };
             let halves: [Vec<usize>; 2] = [true, false].map(half);
             halves.iter().all(|half| self.stand_alone(half)).then_some(halves)
         };

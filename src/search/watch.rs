@@ -49,7 +49,9 @@ impl Watch {
         self.populations[0] = population as u32;
         (is_regular && self.generation >= self.next_look).then(|| {
             self.next_look = self.generation + (self.generation / 16).max(32);
-            Look::Hopeful { max_period: (self.generation / 8).clamp(32, MAX_PERIOD) }
+            Look::Hopeful {
+                max_period: (self.generation / 8).clamp(32, MAX_PERIOD),
+            }
         })
     }
 }

@@ -43,7 +43,11 @@ impl Axis {
 
     fn lines(self) -> impl Iterator<Item = usize> {
         // Lines of one pixel come and go when the list shows the picture at half size.
-        let width = if self.scale >= 2.0 * MIN_LINED_SCALE { 2.0 } else { 1.0 };
+        let width = if self.scale >= 2.0 * MIN_LINED_SCALE {
+            2.0
+        } else {
+            1.0
+        };
         (0..SIDE).filter(move |&pixel| (pixel as f64 - self.origin.floor()).rem_euclid(self.scale) < width)
     }
 }
@@ -51,14 +55,25 @@ impl Axis {
 fn shots(entry: &Entry, is_animated: bool) -> Result<(Vec<Shot>, u16)> {
     let (object, mut phase) = (&entry.object, SmallPattern::new(entry.rule, &entry.cells()?)?);
     let (period, velocity) = (object.period.max(1), [object.dx, object.dy]);
-    let each = if velocity == [0, 0] { 1 } else { MIN_FLIGHT_FRAMES.div_ceil(period) };
+    let each = if velocity == [0, 0] {
+        1
+    } else {
+        MIN_FLIGHT_FRAMES.div_ceil(period)
+    };
     let (mut shots, mut drawn) = (Vec::new(), 0);
-    for frame in 0..if is_animated { (period * each).min(MAX_FRAMES) } else { 1 } {
+    for frame in 0..if is_animated {
+        (period * each).min(MAX_FRAMES)
+    } else {
+        1
+    } {
         if frame > 0 && frame % each == 0 {
             phase.step();
         }
         let camera = velocity.map(|cells| cells as f64 * frame as f64 / (period * each) as f64);
-        shots.push(Shot { phase: phase.clone(), camera });
+        shots.push(Shot {
+            phase: phase.clone(),
+            camera,
+        });
         drawn += phase.population();
         if drawn > MAX_CELLS_DRAWN {
             break;
@@ -73,24 +88,34 @@ fn framing(shots: &[Shot]) -> ([f64; 2], f64) {
     let (mut low, mut high) = ([f64::INFINITY; 2], [f64::NEG_INFINITY; 2]);
     for Shot { phase, camera } in shots {
         let bounds = phase.bounds();
-        for (axis, [from, to]) in
-            [[bounds.left, bounds.right], [bounds.top, bounds.bottom]].into_iter().enumerate()
+        for (axis, [from, to]) in [[bounds.left, bounds.right], [bounds.top, bounds.bottom]]
+            .into_iter()
+            .enumerate()
         {
             low[axis] = low[axis].min(from as f64 - camera[axis]);
             high[axis] = high[axis].max(to as f64 - camera[axis]);
         }
     }
-    ([0, 1].map(|axis| (low[axis] + high[axis]) / 2.0), (high[0] - low[0]).max(high[1] - low[1]))
+    (
+        [0, 1].map(|axis| (low[axis] + high[axis]) / 2.0),
+        (high[0] - low[0]).max(high[1] - low[1]),
+    )
 }
 
 fn draw(phase: &SmallPattern, [across, down]: [Axis; 2], line_colour: Option<u8>) -> Vec<u8> {
     let mut pixels = vec![0; SIDE * SIDE];
     for (at, state) in phase.live() {
-        down.pixels(at.y).for_each(|y| pixels[y * SIDE..][across.pixels(at.x)].fill(state));
+        down.pixels(at.y)
+            .for_each(|y| pixels[y * SIDE..][across.pixels(at.x)].fill(state));
     }
     if let Some(colour) = line_colour {
         down.lines().for_each(|y| pixels[y * SIDE..][..SIDE].fill(colour));
-        across.lines().for_each(|x| pixels[x..].iter_mut().step_by(SIDE).for_each(|pixel| *pixel = colour));
+        across.lines().for_each(|x| {
+            pixels[x..]
+                .iter_mut()
+                .step_by(SIDE)
+                .for_each(|pixel| *pixel = colour)
+        });
     }
     pixels
 }
@@ -103,9 +128,16 @@ pub fn gif(entry: &Entry, is_animated: bool) -> Result<Vec<u8>> {
 
     let palette = Palette::for_rule(entry.rule);
     // A rule of 256 states leaves no colour for the lines.
-    let line_colour = u8::try_from(palette.states.len()).ok().filter(|_| scale >= MIN_LINED_SCALE);
-    let colours: Vec<u8> =
-        palette.states.into_iter().chain([palette.grid_line]).take(256).flatten().collect();
+    let line_colour = u8::try_from(palette.states.len())
+        .ok()
+        .filter(|_| scale >= MIN_LINED_SCALE);
+    let colours: Vec<u8> = palette
+        .states
+        .into_iter()
+        .chain([palette.grid_line])
+        .take(256)
+        .flatten()
+        .collect();
 
     let encode = || {
         let mut encoder = Encoder::new(Vec::new(), SIDE as u16, SIDE as u16, &colours)?;

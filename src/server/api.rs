@@ -42,7 +42,11 @@ pub async fn list(State(site): State<Arc<Site>>, RawQuery(query): RawQuery) -> R
     let offset = number_field(&query, "offset", 0, 0..=u32::MAX.into())?;
     let places = offset..offset + number_field(&query, "limit", 100, 0..=API_PAGE)?;
     let read = site.read(move |catalogue| {
-        let entries: Value = catalogue.list(&filter, places)?.iter().map(Entry::to_json).collect();
+        let entries: Value = catalogue
+            .list(&filter, places)?
+            .iter()
+            .map(Entry::to_json)
+            .collect();
         Ok(json!({ "total": catalogue.count(&filter)?, "entries": entries }))
     });
     Ok(Json(read.await?))
@@ -63,7 +67,14 @@ pub async fn submit(
     let token = header(&headers, "authorization").and_then(|value| value.strip_prefix("Bearer "));
     site.admit(client, &headers, token.unwrap_or_default())?;
     let added = site.submit(move || Submission::from_json(&body)).await?;
-    Ok((if added.is_new { StatusCode::CREATED } else { StatusCode::OK }, Json(added.to_json())))
+    Ok((
+        if added.is_new {
+            StatusCode::CREATED
+        } else {
+            StatusCode::OK
+        },
+        Json(added.to_json()),
+    ))
 }
 
 pub async fn limits(State(site): State<Arc<Site>>) -> Json {

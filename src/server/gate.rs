@@ -20,7 +20,10 @@ pub struct Allowance {
 
 impl Allowance {
     pub fn per_minute(rate: u32) -> Self {
-        Self { cost: MINUTE / rate.max(1), full_at: HashMap::new() }
+        Self {
+            cost: MINUTE / rate.max(1),
+            full_at: HashMap::new(),
+        }
     }
 
     /// Spends one submission, or says how long until there is one.
@@ -57,7 +60,10 @@ pub fn check_origin(headers: &HeaderMap) -> Result<(), Refusal> {
     if is_ours {
         Ok(())
     } else {
-        Err(Refusal::new(StatusCode::FORBIDDEN, "another site's page may not submit here"))
+        Err(Refusal::new(
+            StatusCode::FORBIDDEN,
+            "another site's page may not submit here",
+        ))
     }
 }
 

@@ -64,13 +64,22 @@ impl Browse {
     }
 
     fn is_filtered(&self) -> bool {
-        Filter { order: Order::default(), ..self.filter.clone() } != Filter::default()
+        Filter {
+            order: Order::default(),
+            ..self.filter.clone()
+        } != Filter::default()
     }
 }
 
 impl Form {
     fn new(site: &Site, typed: Bytes, problem: Option<String>) -> Self {
-        Self { typed, problem, wants_token: site.wants_token(), limits: LIMITS, rate: site.rate }
+        Self {
+            typed,
+            problem,
+            wants_token: site.wants_token(),
+            limits: LIMITS,
+            rate: site.rate,
+        }
     }
 
     fn value(&self, key: &str) -> String {
@@ -80,9 +89,16 @@ impl Form {
 
 /// Such as `c/4 diagonal` or `(2,1)c/6`.
 fn speed(Object { period, dx, dy, .. }: &Object) -> String {
-    let (far, near) = (dx.unsigned_abs().max(dy.unsigned_abs()), dx.unsigned_abs().min(dy.unsigned_abs()));
+    let (far, near) = (
+        dx.unsigned_abs().max(dy.unsigned_abs()),
+        dx.unsigned_abs().min(dy.unsigned_abs()),
+    );
     let cells = if far == 1 { String::new() } else { far.to_string() };
-    let time = if *period == 1 { String::new() } else { format!("/{period}") };
+    let time = if *period == 1 {
+        String::new()
+    } else {
+        format!("/{period}")
+    };
     match near {
         0 => format!("{cells}c{time} orthogonal"),
         _ if near == far => format!("{cells}c{time} diagonal"),
@@ -91,7 +107,10 @@ fn speed(Object { period, dx, dy, .. }: &Object) -> String {
 }
 
 fn html(page: &impl Template) -> Response {
-    page.render().map(Html).map_err(|_| StatusCode::INTERNAL_SERVER_ERROR).into_response()
+    page.render()
+        .map(Html)
+        .map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)
+        .into_response()
 }
 
 impl IntoResponse for Refusal {
@@ -102,14 +121,26 @@ impl IntoResponse for Refusal {
 
 pub async fn browse(State(site): State<Arc<Site>>, RawQuery(query): RawQuery) -> Result<Response, Refusal> {
     let query = query.unwrap_or_default();
-    let (filter, page) = (Filter::from_query(&query)?, number_field(&query, "page", 1, 1..=u32::MAX.into())?);
+    let (filter, page) = (
+        Filter::from_query(&query)?,
+        number_field(&query, "page", 1, 1..=u32::MAX.into())?,
+    );
     let read = site.read(move |catalogue| {
         let total = catalogue.count(&filter)?;
         let pages = total.div_ceil(PAGE).max(1);
         let page = page.min(pages);
-        let entries =
-            if total == 0 { Vec::new() } else { catalogue.list(&filter, (page - 1) * PAGE..page * PAGE)? };
-        Ok(Browse { filter, entries, total, page, pages })
+        let entries = if total == 0 {
+            Vec::new()
+        } else {
+            catalogue.list(&filter, (page - 1) * PAGE..page * PAGE)?
+        };
+        Ok(Browse {
+            filter,
+            entries,
+            total,
+            page,
+            pages,
+        })
     });
     Ok(html(&read.await?))
 }
@@ -119,11 +150,19 @@ pub async fn entry(
     Path(id): Path<String>,
     RawQuery(query): RawQuery,
 ) -> Result<Response, Refusal> {
-    let (entry, outcome) = (site.entry(&id).await?, field(query.unwrap_or_default().as_bytes(), "submitted"));
+    let (entry, outcome) = (
+        site.entry(&id).await?,
+        field(query.unwrap_or_default().as_bytes(), "submitted"),
+    );
     let detail = blocking(move || {
         let common_name =
             common_name(entry.rule, &entry.object.apgcode).filter(|&name| name != entry.title());
-        Ok(Detail { rle: entry.rle()?, common_name, entry, outcome })
+        Ok(Detail {
+            rle: entry.rle()?,
+            common_name,
+            entry,
+            outcome,
+        })
     });
     Ok(html(&detail.await?))
 }
@@ -132,7 +171,11 @@ pub async fn download(State(site): State<Arc<Site>>, Path(id): Path<String>) -> 
     let entry = site.entry(&id).await?;
     let stem: String = entry.object.apgcode.chars().take(64).collect();
     let saving = format!("attachment; filename=\"{stem}.rle\"");
-    Ok(([(CONTENT_DISPOSITION, saving)], blocking(move || entry.rle()).await?).into_response())
+    Ok((
+        [(CONTENT_DISPOSITION, saving)],
+        blocking(move || entry.rle()).await?,
+    )
+        .into_response())
 }
 
 pub async fn picture(
@@ -173,24 +216,51 @@ pub async fn submit(
 fn submission(form: &[u8]) -> Result<Submission> {
     let [pattern, rule, name, discoverer, note] =
         ["pattern", "rule", "name", "discoverer", "note"].map(|key| field(form, key));
-    let rule = Some(rule.trim()).filter(|rule| !rule.is_empty()).map(str::parse).transpose()?;
-    Submission::from_text(&pattern, rule, Label { name, discoverer, note, recipe: None })
+    let rule = Some(rule.trim())
+        .filter(|rule| !rule.is_empty())
+        .map(str::parse)
+        .transpose()?;
+    Submission::from_text(
+        &pattern,
+        rule,
+        Label {
+            name,
+            discoverer,
+            note,
+            recipe: None,
+        },
+    )
 }
 
 pub async fn style() -> impl IntoResponse {
-    ([(CONTENT_TYPE, "text/css"), (CACHE_CONTROL, KEEP)], include_str!("templates/style.css"))
+    (
+        [(CONTENT_TYPE, "text/css"), (CACHE_CONTROL, KEEP)],
+        include_str!("templates/style.css"),
+    )
 }
 
 pub async fn icon() -> impl IntoResponse {
-    ([(CONTENT_TYPE, "image/svg+xml"), (CACHE_CONTROL, KEEP)], include_str!("templates/icon.svg"))
+    (
+        [(CONTENT_TYPE, "image/svg+xml"), (CACHE_CONTROL, KEEP)],
+        include_str!("templates/icon.svg"),
+    )
 }
 
 pub async fn missing(uri: Uri) -> Response {
-    in_format_of(&uri, Refusal::new(StatusCode::NOT_FOUND, "there is nothing at this address"))
+    in_format_of(
+        &uri,
+        Refusal::new(StatusCode::NOT_FOUND, "there is nothing at this address"),
+    )
 }
 
 pub async fn wrong_method(uri: Uri) -> Response {
-    in_format_of(&uri, Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "this address does not take that method"))
+    in_format_of(
+        &uri,
+        Refusal::new(
+            StatusCode::METHOD_NOT_ALLOWED,
+            "this address does not take that method",
+        ),
+    )
 }
 
 fn in_format_of(uri: &Uri, refusal: Refusal) -> Response {

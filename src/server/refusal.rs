@@ -14,7 +14,11 @@ pub struct Refusal {
 
 impl Refusal {
     pub fn new(status: StatusCode, message: impl Into<String>) -> Self {
-        Self { status, message: message.into(), retry_after: None }
+        Self {
+            status,
+            message: message.into(),
+            retry_after: None,
+        }
     }
 
     /// `body` says it in the client's format.
@@ -24,7 +28,9 @@ impl Refusal {
             response.headers_mut().insert(header::RETRY_AFTER, seconds.into());
         }
         if self.status == StatusCode::UNAUTHORIZED {
-            response.headers_mut().insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+            response
+                .headers_mut()
+                .insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
         }
         response
     }
@@ -37,6 +43,9 @@ impl From<Error> for Refusal {
         }
         // The cause can name the operator's files, so only the operator reads it.
         eprintln!("error: {error}");
-        Self::new(StatusCode::INTERNAL_SERVER_ERROR, "the server could not do that; its log says why")
+        Self::new(
+            StatusCode::INTERNAL_SERVER_ERROR,
+            "the server could not do that; its log says why",
+        )
     }
 }

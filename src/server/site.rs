@@ -17,7 +17,12 @@ use crate::catalogue::{self, Added, Catalogue, Entry, Submission};
 use crate::error::{Error, Result};
 
 /// How far a stranger's pattern is run.
-pub const LIMITS: Limits = Limits { generations: 4096, population: 10_000, side: 1024, work: 1_000_000 };
+pub const LIMITS: Limits = Limits {
+    generations: 4096,
+    population: 10_000,
+    side: 1024,
+    work: 1_000_000,
+};
 /// The bytes of a submission.
 pub const BODY_LIMIT: usize = 256 << 10;
 const BODY_TIME: Duration = Duration::from_secs(20);
@@ -50,11 +55,20 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 pub async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<T, Refusal> {
-    Ok(tokio::task::spawn_blocking(work).await.map_err(|panic| Error::failed(panic.to_string()))??)
+    Ok(tokio::task::spawn_blocking(work)
+        .await
+        .map_err(|panic| Error::failed(panic.to_string()))??)
 }
 
 impl Site {
-    pub fn open(Options { catalogue: path, token, rate, .. }: Options) -> Result<Self> {
+    pub fn open(
+        Options {
+            catalogue: path,
+            token,
+            rate,
+            ..
+        }: Options,
+    ) -> Result<Self> {
         token.as_deref().map_or(Ok(()), catalogue::check_token)?;
         Ok(Self {
             writer: Mutex::new(Catalogue::open(&path)?),
@@ -92,7 +106,9 @@ impl Site {
     /// `id` is a piece of a URL.
     pub async fn entry(self: Arc<Self>, id: &str) -> Result<Entry, Refusal> {
         let id = id.parse().ok();
-        let entry = self.read(move |catalogue| id.map_or(Ok(None), |id| catalogue.get(id))).await?;
+        let entry = self
+            .read(move |catalogue| id.map_or(Ok(None), |id| catalogue.get(id)))
+            .await?;
         entry.ok_or_else(|| Refusal::new(StatusCode::NOT_FOUND, "there is no such entry"))
     }
 
@@ -101,7 +117,10 @@ impl Site {
         let too_long = format!("a submission can be at most {} KiB", BODY_LIMIT >> 10);
         let bytes =
             (tokio::time::timeout(BODY_TIME, to_bytes(body, 8 * BODY_LIMIT)).await).map_err(|_| {
-                Refusal::new(StatusCode::REQUEST_TIMEOUT, "the submission took too long to arrive")
+                Refusal::new(
+                    StatusCode::REQUEST_TIMEOUT,
+                    "the submission took too long to arrive",
+                )
             })?;
         let bytes = bytes.ok().filter(|bytes| bytes.len() <= BODY_LIMIT);
         bytes.ok_or_else(|| Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, too_long))
@@ -110,11 +129,19 @@ impl Site {
     /// Whether this client may submit now. A wrong token spends the allowance too, which slows guessing.
     pub fn admit(&self, client: SocketAddr, headers: &HeaderMap, token: &str) -> Result<(), Refusal> {
         check_origin(headers)?;
-        lock(&self.allowance).spend(client.ip(), Instant::now()).map_err(|wait| {
-            let seconds = wait.as_secs() + 1;
-            let why = format!("the limit is {} submissions a minute; try again in {seconds} s", self.rate);
-            Refusal { retry_after: Some(seconds), ..Refusal::new(StatusCode::TOO_MANY_REQUESTS, why) }
-        })?;
+        lock(&self.allowance)
+            .spend(client.ip(), Instant::now())
+            .map_err(|wait| {
+                let seconds = wait.as_secs() + 1;
+                let why = format!(
+                    "the limit is {} submissions a minute; try again in {seconds} s",
+                    self.rate
+                );
+                Refusal {
+                    retry_after: Some(seconds),
+                    ..Refusal::new(StatusCode::TOO_MANY_REQUESTS, why)
+                }
+            })?;
         check_token(self.token.as_deref(), token)
     }
 
@@ -131,7 +158,10 @@ impl Site {
             )
         };
         let _place = self.queue.try_acquire().map_err(|_| busy())?;
-        let core = Arc::clone(&self.cores).acquire_owned().await.map_err(|_| busy())?;
+        let core = Arc::clone(&self.cores)
+            .acquire_owned()
+            .await
+            .map_err(|_| busy())?;
         let site = Arc::clone(&self);
         blocking(move || {
             // Held here, because the run goes on even if the client hangs up.
@@ -159,8 +189,17 @@ pub fn number_field(
     range: std::ops::RangeInclusive<u64>,
 ) -> Result<u64> {
     let text = field(query.as_bytes(), key);
-    let number = if text.is_empty() { Some(default) } else { text.parse().ok() };
-    let wrong =
-        || Error::input(format!("{key}: expected a number from {} to {}", range.start(), range.end()));
+    let number = if text.is_empty() {
+        Some(default)
+    } else {
+        text.parse().ok()
+    };
+    let wrong = || {
+        Error::input(format!(
+            "{key}: expected a number from {} to {}",
+            range.start(),
+            range.end()
+        ))
+    };
     number.filter(|number| range.contains(number)).ok_or_else(wrong)
 }

@@ -46,7 +46,11 @@ impl Backend {
     }
 
     pub fn gpu(&self) -> Option<&Gpu> {
-        if let Self::Gpu(gpu, _) = self { Some(gpu) } else { None }
+        if let Self::Gpu(gpu, _) = self {
+            Some(gpu)
+        } else {
+            None
+        }
     }
 
     pub fn name(&self) -> &'static str {
@@ -88,7 +92,11 @@ impl Backend {
             Simulation::Reference(_) | Simulation::Mirrored(_) => return Ok(()),
         };
         let mut likeness = self.create(rule, Space::new(space.edges(), small))?;
-        likeness.reset(Some(&Soup { seed: 0, density: rule.default_density(), area: small.centred() }))?;
+        likeness.reset(Some(&Soup {
+            seed: 0,
+            density: rule.default_density(),
+            area: small.centred(),
+        }))?;
         likeness.step(1)
     }
 }

@@ -24,7 +24,14 @@ impl Mirrored {
         let page = matches!(rule, Rule::Ring(_)).then(|| Size::new(cells, page_rows(cells)));
         let board = Board::new(gpu, rule, page.map_or(engine.space(), Space::Dead))?;
         let page = page.map(|size| Patch::new(size.centred(), 1));
-        Ok(Self { engine, board, page, scrolls: false, changed: true, census: Census::default() })
+        Ok(Self {
+            engine,
+            board,
+            page,
+            scrolls: false,
+            changed: true,
+            census: Census::default(),
+        })
     }
 
     pub fn board(&self) -> &Board {
@@ -36,7 +43,9 @@ impl Mirrored {
     }
 
     fn keep_row(&mut self) -> Result<()> {
-        let Some(area) = self.page.as_ref().map(Patch::area) else { return Ok(()) };
+        let Some(area) = self.page.as_ref().map(Patch::area) else {
+            return Ok(());
+        };
         let row = self.engine.generation() % area.size().height;
         if row == 0 && !self.scrolls {
             self.clear_page();
@@ -56,7 +65,10 @@ impl Mirrored {
             }
         };
         self.board.write(&patches)?;
-        self.census = Census { generation: self.engine.generation(), population: self.engine.population()? };
+        self.census = Census {
+            generation: self.engine.generation(),
+            population: self.engine.population()?,
+        };
         self.board.count()
     }
 }

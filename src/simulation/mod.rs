@@ -107,16 +107,28 @@ impl Simulation {
 
     /// Generations come cheapest in multiples of this.
     pub fn stride(&self) -> u64 {
-        if let Self::Grid(engine) = self { engine.depth().into() } else { 1 }
+        if let Self::Grid(engine) = self {
+            engine.depth().into()
+        } else {
+            1
+        }
     }
 
     pub fn tuning(&self) -> Option<Tuning> {
-        if let Self::Grid(engine) = self { Some(engine.tuning()) } else { None }
+        if let Self::Grid(engine) = self {
+            Some(engine.tuning())
+        } else {
+            None
+        }
     }
 
     /// For the end of a benchmark: from then on, the engine skips nothing.
     pub fn pass_figures(&mut self) -> Result<Option<PassFigures>> {
-        if let Self::Grid(engine) = self { engine.pass_figures() } else { Ok(None) }
+        if let Self::Grid(engine) = self {
+            engine.pass_figures()
+        } else {
+            Ok(None)
+        }
     }
 
     /// The bytes of both textures.

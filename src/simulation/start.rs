@@ -57,13 +57,22 @@ pub fn fresh_seed() -> u64 {
 pub fn ring_of_bits(bits: &str) -> Result<(Size, Cells)> {
     let digits = || bits.chars().filter(|c| !c.is_whitespace());
     if let Some((index, stray)) = digits().enumerate().find(|(_, c)| !matches!(c, '0' | '1')) {
-        return Err(Error::input(format!("bit {} is {stray:?}, where a ring has only 0 and 1", index + 1)));
+        return Err(Error::input(format!(
+            "bit {} is {stray:?}, where a ring has only 0 and 1",
+            index + 1
+        )));
     }
     let size = Size::new(digits().count() as u64, 1);
     if size.width == 0 {
         return Err(Error::input("a ring needs at least one bit"));
     }
-    Ok((size, size.centred().points().zip(digits().map(|c| u8::from(c == '1'))).collect()))
+    Ok((
+        size,
+        size.centred()
+            .points()
+            .zip(digits().map(|c| u8::from(c == '1')))
+            .collect(),
+    ))
 }
 
 impl Request {
@@ -78,24 +87,33 @@ impl Request {
             None => self.generated(default_size),
             Some(Source::Library(name)) => {
                 let pattern = library::find(name)?;
-                self.opened(Opened::Pattern(pattern), default_size).map_err(|error| error.at(name))
+                self.opened(Opened::Pattern(pattern), default_size)
+                    .map_err(|error| error.at(name))
             }
             Some(Source::Text(text)) => {
-                let opened =
-                    pattern::read(std::io::Cursor::new(text.clone()), "the text", &self.read_options())?;
+                let opened = pattern::read(
+                    std::io::Cursor::new(text.clone()),
+                    "the text",
+                    &self.read_options(),
+                )?;
                 self.opened(opened, default_size)
             }
             Some(Source::Bits(bits)) => self.typed(bits).map_err(|error| error.at("--bits")),
             Some(Source::File(path)) => {
                 let opened = pattern::open(path, &self.read_options())?;
-                self.opened(opened, default_size).map_err(|error| error.at(path.display()))
+                self.opened(opened, default_size)
+                    .map_err(|error| error.at(path.display()))
             }
         }
     }
 
     pub fn read_options(&self) -> ReadOptions {
         // The engine needs room for the cells too.
-        ReadOptions { rule: self.rule, ignore_edges: self.edges.is_some(), memory: spare_system_memory() / 2 }
+        ReadOptions {
+            rule: self.rule,
+            ignore_edges: self.edges.is_some(),
+            memory: spare_system_memory() / 2,
+        }
     }
 
     /// One number is a square, but for a ring it is the length.
@@ -108,15 +126,24 @@ impl Request {
 
     fn generated(&self, default_size: Size) -> Result<Start> {
         let rule = self.rule.unwrap_or(Rule::LIFE);
-        let default_size =
-            if matches!(rule, Rule::Ring(_)) { Size::new(DEFAULT_RING, 1) } else { default_size };
+        let default_size = if matches!(rule, Rule::Ring(_)) {
+            Size::new(DEFAULT_RING, 1)
+        } else {
+            default_size
+        };
         let size = self.size_for(rule).unwrap_or(default_size);
-        let (space, area) = (Space::new(self.edges.unwrap_or(Edges::Torus), size), size.centred());
+        let (space, area) = (
+            Space::new(self.edges.unwrap_or(Edges::Torus), size),
+            size.centred(),
+        );
         check_fit(rule, space)?;
         let content = match rule {
             Rule::Ring(rule) if self.seed.is_none() && self.density.is_none() => {
                 let ones = rule.first_ones(size.width as u32);
-                Content::Cells(Cells::from_unordered(vec![Run { len: ones, ..Run::cell(area.corner(), 1) }]))
+                Content::Cells(Cells::from_unordered(vec![Run {
+                    len: ones,
+                    ..Run::cell(area.corner(), 1)
+                }]))
             }
             _ => Content::Soup(Soup {
                 seed: self.seed.unwrap_or_else(fresh_seed),
@@ -124,12 +151,20 @@ impl Request {
                 area,
             }),
         };
-        Ok(Start { rule, space, generation: 0, notes: Notes::default(), content })
+        Ok(Start {
+            rule,
+            space,
+            generation: 0,
+            notes: Notes::default(),
+            content,
+        })
     }
 
     fn typed(&self, bits: &str) -> Result<Start> {
         let Some(rule @ Rule::Ring(_)) = self.rule else {
-            return Err(Error::input("only a ring has bits; add a rule such as --rule XOR-1L or --rule W30"));
+            return Err(Error::input(
+                "only a ring has bits; add a rule such as --rule XOR-1L or --rule W30",
+            ));
         };
         let (size, cells) = ring_of_bits(bits)?;
         if let Some(other) = self.size_for(rule).filter(|&other| other != size) {
@@ -140,19 +175,39 @@ impl Request {
         }
         let space = Space::new(self.edges.unwrap_or(Edges::Torus), size);
         check_fit(rule, space)?;
-        Ok(Start { rule, space, generation: 0, notes: Notes::default(), content: Content::Cells(cells) })
+        Ok(Start {
+            rule,
+            space,
+            generation: 0,
+            notes: Notes::default(),
+            content: Content::Cells(cells),
+        })
     }
 
     pub fn opened(&self, opened: Opened, default_size: Size) -> Result<Start> {
-        let (Header { rule, space: own_space, generation, notes }, live) = match &opened {
+        let (
+            Header {
+                rule,
+                space: own_space,
+                generation,
+                notes,
+            },
+            live,
+        ) = match &opened {
             Opened::Pattern(pattern) => (pattern.header.clone(), pattern.cells.bounds()),
             Opened::Snapshot(snapshot) => (snapshot.header().clone(), None),
         };
         let rule = self.rule.or(rule).unwrap_or(Rule::LIFE);
         let size = self.size_for(rule).or(own_space.and_then(Space::size));
         let is_ring = matches!(rule, Rule::Ring(_));
-        let edges = self.edges.or(own_space.map(Space::edges).filter(|&edges| edges != Edges::Infinite));
-        let edges = edges.unwrap_or(if size.is_some() || is_ring { Edges::Torus } else { Edges::Infinite });
+        let edges = self.edges.or(own_space
+            .map(Space::edges)
+            .filter(|&edges| edges != Edges::Infinite));
+        let edges = edges.unwrap_or(if size.is_some() || is_ring {
+            Edges::Torus
+        } else {
+            Edges::Infinite
+        });
         if edges == Edges::Infinite && self.size.is_some() {
             return Err(Error::input(
                 "a pattern on the infinite plane has no size; leave out --size or --edges",
@@ -160,7 +215,11 @@ impl Request {
         }
         let roomy = roomy_size(
             live.unwrap_or_default(),
-            if is_ring { Size::new(DEFAULT_RING, 1) } else { default_size },
+            if is_ring {
+                Size::new(DEFAULT_RING, 1)
+            } else {
+                default_size
+            },
         );
         let space = Space::new(edges, size.unwrap_or(roomy));
         check_fit(rule, space)?;
@@ -168,7 +227,13 @@ impl Request {
             Opened::Pattern(pattern) => Content::Cells(placed(pattern, rule, space)?),
             Opened::Snapshot(snapshot) => Content::Snapshot(Box::new(snapshot)),
         };
-        Ok(Start { rule, space, generation, notes, content })
+        Ok(Start {
+            rule,
+            space,
+            generation,
+            notes,
+            content,
+        })
     }
 }
 
@@ -176,9 +241,16 @@ impl Request {
 fn roomy_size(live: Rect, least: Size) -> Size {
     let side = |low: i64, high: i64, least: u64| {
         let reach = low.unsigned_abs().max(high.unsigned_abs());
-        if least == 1 { 1 } else { reach.saturating_mul(2).clamp(least, Size::MAX_SIDE) }
+        if least == 1 {
+            1
+        } else {
+            reach.saturating_mul(2).clamp(least, Size::MAX_SIDE)
+        }
     };
-    Size::new(side(live.left, live.right, least.width), side(live.top, live.bottom, least.height))
+    Size::new(
+        side(live.left, live.right, least.width),
+        side(live.top, live.bottom, least.height),
+    )
 }
 
 fn placed(mut pattern: Pattern, rule: Rule, space: Space) -> Result<Cells> {
@@ -195,7 +267,11 @@ fn placed(mut pattern: Pattern, rule: Rule, space: Space) -> Result<Cells> {
 
 impl Start {
     pub fn soup(&self) -> Option<Soup> {
-        if let Content::Soup(soup) = self.content { Some(soup) } else { None }
+        if let Content::Soup(soup) = self.content {
+            Some(soup)
+        } else {
+            None
+        }
     }
 
     /// Puts the cells on a new engine. A snapshot is streamed, so that can be done only once.
@@ -219,9 +295,10 @@ impl Start {
         };
         match &mut self.content {
             Content::Soup(soup) => simulation.reset(Some(soup))?,
-            Content::Cells(cells) => {
-                load(&mut **simulation, cells.patches(space.area(), PIECE, self.rule.planes()).map(Ok))?
-            }
+            Content::Cells(cells) => load(
+                &mut **simulation,
+                cells.patches(space.area(), PIECE, self.rule.planes()).map(Ok),
+            )?,
             Content::Snapshot(reader) => {
                 let patches = std::iter::from_fn(|| reader.next_patch().transpose());
                 load(&mut **simulation, patches.map(|patch| patch.and_then(fitting)))?;

@@ -44,13 +44,17 @@ impl Position {
     /// The middle of `cell`, at the zoom that is nearest to `pixels_a_cell`.
     pub fn near(cell: Point, pixels_a_cell: f64) -> Result<Self> {
         if !(pixels_a_cell.is_finite() && pixels_a_cell > 0.0) {
-            return Err(Error::input(format!("a cell takes more than 0 pixels, not {pixels_a_cell}")));
+            return Err(Error::input(format!(
+                "a cell takes more than 0 pixels, not {pixels_a_cell}"
+            )));
         }
         let distance = |&zoom: &i32| match scale_of(zoom) {
             Scale::PixelsACell(pixels) => (f64::from(pixels).log2() - pixels_a_cell.log2()).abs(),
             Scale::CellsAPixel { shift } => (f64::from(shift) + pixels_a_cell.log2()).abs(),
         };
-        let zoom = ZOOMS.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0);
+        let zoom = ZOOMS
+            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+            .unwrap_or(0);
         let centre = [cell.x, cell.y].map(|cells| i128::from(cells) * UNITS_A_CELL + UNITS_A_CELL / 2);
         Ok(Self { centre, zoom })
     }
@@ -85,9 +89,16 @@ impl FromStr for Position {
             Some(i128::from(cells.parse::<i64>().ok()?) * UNITS_A_CELL + sign * fraction)
         };
         let parsed = || {
-            let [x, y, scale] = text.split(',').map(str::trim).collect::<Vec<_>>()[..] else { return None };
-            let zoom = ZOOMS.into_iter().find(|&zoom| scale_of(zoom).to_string() == scale)?;
-            Some(Self { centre: [units(x)?, units(y)?], zoom })
+            let [x, y, scale] = text.split(',').map(str::trim).collect::<Vec<_>>()[..] else {
+                return None;
+            };
+            let zoom = ZOOMS
+                .into_iter()
+                .find(|&zoom| scale_of(zoom).to_string() == scale)?;
+            Some(Self {
+                centre: [units(x)?, units(y)?],
+                zoom,
+            })
         };
         parsed().ok_or_else(|| {
             Error::input(format!(
@@ -109,7 +120,9 @@ impl fmt::Display for Scale {
 fn scale_of(zoom: i32) -> Scale {
     match usize::try_from(zoom) {
         Ok(index) => Scale::PixelsACell(PIXELS_A_CELL[index]),
-        Err(_) => Scale::CellsAPixel { shift: zoom.unsigned_abs() },
+        Err(_) => Scale::CellsAPixel {
+            shift: zoom.unsigned_abs(),
+        },
     }
 }
 
@@ -127,7 +140,12 @@ pub struct Camera {
 impl Camera {
     /// One pixel a cell, with the origin in the middle.
     pub fn new(viewport: Viewport, anchor: Point) -> Self {
-        let mut camera = Self { viewport, anchor, centre: [0; 2], zoom: 0 };
+        let mut camera = Self {
+            viewport,
+            anchor,
+            centre: [0; 2],
+            zoom: 0,
+        };
         camera.centre = camera.units(Point::default());
         camera
     }
@@ -135,13 +153,20 @@ impl Camera {
     /// The same view of a board that lies `offset` from where its own coordinates say, and has this anchor.
     pub fn onto(&self, offset: Point, anchor: Point) -> Self {
         let moved = self.units(Point::new(anchor.x + offset.x, anchor.y + offset.y));
-        Self { anchor, centre: [0, 1].map(|axis| self.centre[axis] - moved[axis]), ..*self }
+        Self {
+            anchor,
+            centre: [0, 1].map(|axis| self.centre[axis] - moved[axis]),
+            ..*self
+        }
     }
 
     /// The cell in the middle, to within a fraction of one, and the zoom: all that [`Self::place`] needs.
     pub fn position(&self) -> Position {
         let origin = self.units(Point::default());
-        Position { centre: [0, 1].map(|axis| self.centre[axis] - origin[axis]), zoom: self.zoom }
+        Position {
+            centre: [0, 1].map(|axis| self.centre[axis] - origin[axis]),
+            zoom: self.zoom,
+        }
     }
 
     pub fn place(&mut self, position: Position) {
@@ -212,7 +237,12 @@ impl Camera {
         let (first, last) = (self.cell_at([left, top]), self.cell_at([right - 1, bottom - 1]));
         let after = self.cell_at([right, bottom]);
         let end = |last: i64, after: i64| after.max(last.saturating_add(1));
-        Rect { left: first.x, top: first.y, right: end(last.x, after.x), bottom: end(last.y, after.y) }
+        Rect {
+            left: first.x,
+            top: first.y,
+            right: end(last.x, after.x),
+            bottom: end(last.y, after.y),
+        }
     }
 
     /// Moves the view right and down.
@@ -228,7 +258,10 @@ impl Camera {
     /// Zooms in by `steps`, and keeps what is under `pixel` there.
     pub fn zoom_at(&mut self, pixel: Pixel, steps: i32) {
         let before = self.units_a_pixel();
-        self.zoom = self.zoom.saturating_add(steps).clamp(FURTHEST_ZOOM, PIXELS_A_CELL.len() as i32 - 1);
+        self.zoom = self
+            .zoom
+            .saturating_add(steps)
+            .clamp(FURTHEST_ZOOM, PIXELS_A_CELL.len() as i32 - 1);
         let from_centre = |axis: usize| i128::from(pixel[axis]) - i128::from(self.viewport[axis] / 2);
         self.move_to(
             [0, 1].map(|axis| self.centre[axis] + from_centre(axis) * (before - self.units_a_pixel())),
@@ -237,14 +270,21 @@ impl Camera {
 
     /// Centres `area`, as large as it fits with cells of at most `largest` pixels.
     pub fn fit(&mut self, area: Rect, largest: u32) {
-        let (start, end) = (self.units(area.corner()), self.units(Point::new(area.right, area.bottom)));
+        let (start, end) = (
+            self.units(area.corner()),
+            self.units(Point::new(area.right, area.bottom)),
+        );
         self.zoom = PIXELS_A_CELL.partition_point(|&pixels| pixels <= largest).max(1) as i32;
         while self.zoom > FURTHEST_ZOOM {
             self.zoom -= 1;
             // The middle of the pixels that the area takes, which zoomed out is not quite its own.
             let pixel = self.units_a_pixel();
-            let span =
-                [0, 1].map(|axis| (start[axis].div_euclid(pixel), (end[axis] - 1).div_euclid(pixel) + 1));
+            let span = [0, 1].map(|axis| {
+                (
+                    start[axis].div_euclid(pixel),
+                    (end[axis] - 1).div_euclid(pixel) + 1,
+                )
+            });
             self.centre = span.map(|(first, after)| (first + after) * pixel / 2);
             if (0..2).all(|axis| span[axis].1 - span[axis].0 <= self.viewport[axis].into()) {
                 break;

@@ -51,8 +51,11 @@ const COLOUR_BLIND: Inks = Inks {
 };
 
 impl Theme {
-    pub const ALL: [(&str, Self); 3] =
-        [("dark", Self::Dark), ("light", Self::Light), ("colour-blind", Self::ColourBlind)];
+    pub const ALL: [(&str, Self); 3] = [
+        ("dark", Self::Dark),
+        ("light", Self::Light),
+        ("colour-blind", Self::ColourBlind),
+    ];
 
     pub fn name(self) -> &'static str {
         Self::ALL[self as usize].0
@@ -72,7 +75,11 @@ pub struct Palette {
 
 /// The first reflection, or the first dying state.
 pub fn second_hue(rule: Rule) -> u16 {
-    if let Rule::Group(rule) = rule { rule.group.rotations().into() } else { 2 }
+    if let Rule::Group(rule) = rule {
+        rule.group.rotations().into()
+    } else {
+        2
+    }
 }
 
 /// The states of each colour, by name; at most 15 of each.
@@ -90,7 +97,11 @@ pub fn legend(rule: Rule) -> Vec<(&'static str, Vec<u8>)> {
         Rule::Ring(_) => ["zero", "one", ""],
     };
     let groups: [Vec<u8>; 3] = [vec![0], between(1, split), between(split, states)];
-    names.into_iter().zip(groups).filter(|(_, states)| !states.is_empty()).collect()
+    names
+        .into_iter()
+        .zip(groups)
+        .filter(|(_, states)| !states.is_empty())
+        .collect()
 }
 
 fn blend([from, to]: [Colour; 2], share: f32) -> Colour {

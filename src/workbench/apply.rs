@@ -15,15 +15,21 @@ const BIG_STEP: u64 = 64;
 impl Workbench {
     /// A command that fails changes nothing, and leaves a notice that says why.
     pub fn apply(&mut self, command: Command) {
-        if !matches!(command, Command::MovePointer(_) | Command::Release | Command::Zoom(_) | Command::Pan(_))
-        {
+        if !matches!(
+            command,
+            Command::MovePointer(_) | Command::Release | Command::Zoom(_) | Command::Pan(_)
+        ) {
             (self.notice, self.last_command, self.idle) = (None, Instant::now(), false);
         }
         (self.changed, self.owes_answer) = (true, true);
         let (rows, applied) = (self.page_rows(), self.dispatch(command));
         self.keep_page_rate(rows);
         self.report(applied);
-        if let Some(remark) = self.multiverse().ok().and_then(|multiverse| multiverse.remark.take()) {
+        if let Some(remark) = self
+            .multiverse()
+            .ok()
+            .and_then(|multiverse| multiverse.remark.take())
+        {
             self.say(remark);
         }
     }
@@ -77,7 +83,9 @@ impl Workbench {
             Command::Cancel if self.held.is_some() => self.held = None,
             Command::Cancel if self.findings.awaited.is_some() => self.findings.awaited = None,
             Command::Cancel
-                if self.destination().is_some_and(|goal| goal > self.scene().world.position()) =>
+                if self
+                    .destination()
+                    .is_some_and(|goal| goal > self.scene().world.position()) =>
             {
                 self.pause()
             }
@@ -92,9 +100,9 @@ impl Workbench {
             Command::ToggleTiling => self.change_look(|look, _| look.tiled ^= true)?,
             Command::SetBits(bits) => self.set_bits(&bits)?,
             Command::CopyBits => self.copy_bits()?,
-            Command::CopyPeriod => {
-                self.effects.extend(self.findings.period.clone().map(Effect::SetClipboard))
-            }
+            Command::CopyPeriod => self
+                .effects
+                .extend(self.findings.period.clone().map(Effect::SetClipboard)),
             Command::FindPeriod => self.find_period()?,
 
             Command::Show(dialog) if self.dialog == Some(dialog) => self.dialog = None,
@@ -143,7 +151,9 @@ impl Workbench {
     }
 
     fn big_step(&mut self) {
-        let page = self.multiverse().map(|multiverse| (multiverse.focused().rows(), multiverse.look.scrolls));
+        let page = self
+            .multiverse()
+            .map(|multiverse| (multiverse.focused().rows(), multiverse.look.scrolls));
         self.step(page.as_ref().map_or(BIG_STEP, |&(rows, _)| rows));
         if let Ok((rows, false)) = page {
             self.goal = self.scene().world.snapped(self.goal, rows);
@@ -173,8 +183,9 @@ impl Workbench {
         if self.family.is_rings() {
             return self.change_rings(|multiverse| multiverse.go_to(generation));
         }
-        let generation =
-            generation.to_u64().ok_or_else(|| Error::input("only the XOR rings can jump that far"))?;
+        let generation = generation
+            .to_u64()
+            .ok_or_else(|| Error::input("only the XOR rings can jump that far"))?;
         let document = self.document()?;
         if generation < document.generation() {
             document.go_back_to(generation)?
@@ -196,7 +207,11 @@ impl Workbench {
         self.pause();
         self.jump(|world| match world.undo(forward)? {
             true => Ok(()),
-            false => Err(Error::input(if forward { "nothing to redo" } else { "nothing to undo" })),
+            false => Err(Error::input(if forward {
+                "nothing to redo"
+            } else {
+                "nothing to undo"
+            })),
         })?;
         self.is_kept_drawing_old = true;
         self.scene_mut().recall_selection();

@@ -247,7 +247,9 @@ fn bindings() -> impl Iterator<Item = &'static Binding> {
 
 impl Command {
     pub fn for_key(key: &str) -> Option<Self> {
-        bindings().find(|binding| binding.keys.contains(&key)).map(|binding| binding.command.clone())
+        bindings()
+            .find(|binding| binding.keys.contains(&key))
+            .map(|binding| binding.command.clone())
     }
 
     pub fn binding(&self) -> Option<&'static Binding> {

@@ -58,7 +58,9 @@ impl Workbench {
         let (selection, document) = (self.scene().selection, self.document()?);
         let (rule, limits) = (document.rule(), Limits::default());
         if selection.is_none() && document.simulation.census().population > limits.population {
-            return Err(Error::input("select the object to identify: drag around it with Shift held"));
+            return Err(Error::input(
+                "select the object to identify: drag around it with Shift held",
+            ));
         }
         let cells = cells_in(document, selection.unwrap_or(document.space().area()))?;
         if cells.population() == 0 {
@@ -72,10 +74,20 @@ impl Workbench {
                     Identity::Periodic { object, .. } => common_name(rule, &object.apgcode),
                     _ => None,
                 };
-                Identified { rule, cells, identity, common_name }
+                Identified {
+                    rule,
+                    cells,
+                    identity,
+                    common_name,
+                }
             });
             Ok(move |bench: &mut Self| {
-                if bench.findings.awaited.take_if(|awaited| *awaited == asked).is_some() {
+                if bench
+                    .findings
+                    .awaited
+                    .take_if(|awaited| *awaited == asked)
+                    .is_some()
+                {
                     let shown = found.map(|found| bench.show_identity(found));
                     bench.report(shown);
                 }
@@ -106,9 +118,16 @@ impl Workbench {
 
     fn submission(&mut self, label: Label) -> Result<Submission> {
         self.change_settings(|settings| settings.discoverer.clone_from(&label.discoverer))?;
-        let found =
-            self.findings.identified.as_ref().ok_or_else(|| Error::input("identify an object first"))?;
-        Ok(Submission { rule: found.rule, cells: found.cells.clone(), label })
+        let found = self
+            .findings
+            .identified
+            .as_ref()
+            .ok_or_else(|| Error::input("identify an object first"))?;
+        Ok(Submission {
+            rule: found.rule,
+            cells: found.cells.clone(),
+            label,
+        })
     }
 
     fn announce(text: String) -> impl FnOnce(&mut Self) + Send {
@@ -118,7 +137,10 @@ impl Workbench {
     pub(super) fn record(&mut self, label: Label) -> Result<()> {
         let (submission, path) = (self.submission(label)?, self.catalogue_path());
         self.jobs.start(move || {
-            Ok(Self::announce(added_text(&Catalogue::open(&path)?.add(&submission)?, "your catalogue")))
+            Ok(Self::announce(added_text(
+                &Catalogue::open(&path)?.add(&submission)?,
+                "your catalogue",
+            )))
         });
         Ok(())
     }
@@ -133,7 +155,12 @@ impl Workbench {
         };
         self.jobs.start(move || {
             // The user's own catalogue may know a soup that gives it.
-            let own = |apgcode: String| Catalogue::open(&path).ok()?.find(submission.rule, &apgcode).ok()?;
+            let own = |apgcode: String| {
+                Catalogue::open(&path)
+                    .ok()?
+                    .find(submission.rule, &apgcode)
+                    .ok()?
+            };
             submission.label.recipe = apgcode.and_then(own).and_then(|entry| entry.label.recipe);
             Ok(Self::announce(added_text(&client.submit(&submission)?, &server)))
         });
@@ -147,7 +174,9 @@ impl Workbench {
             let tally = client.pull(&mut Catalogue::open(&path)?, &Filter::default(), |_, _| {})?;
             let (new, known, refused) = (tally.new, tally.known, tally.refused.len());
             Ok(move |bench: &mut Self| {
-                bench.say(format!("From {server}: {new} new, {known} already known, {refused} refused."));
+                bench.say(format!(
+                    "From {server}: {new} new, {known} already known, {refused} refused."
+                ));
                 bench.browse(bench.findings.filter.clone(), 0);
             })
         });

@@ -30,14 +30,19 @@ impl Held {
     /// Where it lies with its middle on `at`.
     pub fn area_at(&self, at: Point) -> Rect {
         Rect::at(
-            Point::new(at.x - (self.size.width / 2) as i64, at.y - (self.size.height / 2) as i64),
+            Point::new(
+                at.x - (self.size.width / 2) as i64,
+                at.y - (self.size.height / 2) as i64,
+            ),
             self.size,
         )
     }
 }
 
 fn too_large(what: &str) -> Error {
-    Error::input(format!("{what} is too large for one edit; work on a smaller part, or through a file"))
+    Error::input(format!(
+        "{what} is too large for one edit; work on a smaller part, or through a file"
+    ))
 }
 
 /// The cells of `from`, turned so that they fill a box at `corner`.
@@ -51,19 +56,36 @@ fn turned(cells: &Cells, from: Rect, turn: Turn, corner: Point) -> Result<Cells>
         Turn::FlipX => (from.right - 1 - x, y - from.top),
         Turn::FlipY => (x - from.left, from.bottom - 1 - y),
     };
-    let each = cells.runs().iter().flat_map(|run| (run.x..run.end()).map(|x| (place(x, run.y), run.state)));
-    Ok(each.map(|((x, y), state)| (Point::new(corner.x + x, corner.y + y), state)).collect())
+    let each = cells
+        .runs()
+        .iter()
+        .flat_map(|run| (run.x..run.end()).map(|x| (place(x, run.y), run.state)));
+    Ok(each
+        .map(|((x, y), state)| (Point::new(corner.x + x, corner.y + y), state))
+        .collect())
 }
 
 fn turned_size(size: Size, turn: Turn) -> Size {
-    if matches!(turn, Turn::Left | Turn::Right) { Size::new(size.height, size.width) } else { size }
+    if matches!(turn, Turn::Left | Turn::Right) {
+        Size::new(size.height, size.width)
+    } else {
+        size
+    }
 }
 
 fn live_parts(document: &mut Document, area: Rect) -> Result<Vec<Rect>> {
     document.check_arrived()?;
-    let parts: Vec<Rect> =
-        document.simulation.occupied()?.iter().filter_map(|live| live.intersection(area)).collect();
-    if parts.len() > MOST_PIECES { Err(too_large("the selection")) } else { Ok(parts) }
+    let parts: Vec<Rect> = document
+        .simulation
+        .occupied()?
+        .iter()
+        .filter_map(|live| live.intersection(area))
+        .collect();
+    if parts.len() > MOST_PIECES {
+        Err(too_large("the selection"))
+    } else {
+        Ok(parts)
+    }
 }
 
 pub fn cells_in(document: &mut Document, area: Rect) -> Result<Cells> {
@@ -73,14 +95,18 @@ pub fn cells_in(document: &mut Document, area: Rect) -> Result<Cells> {
         return Err(too_large("the selection"));
     }
     let mut runs: Vec<Run> = Vec::new();
-    patches.iter().for_each(|patch| patch.for_each_run(|run| runs.push(run)));
+    patches
+        .iter()
+        .for_each(|patch| patch.for_each_run(|run| runs.push(run)));
     Ok(Cells::from_unordered(runs))
 }
 
 fn erase(document: &mut Document, area: Rect) -> Result<()> {
     let parts = live_parts(document, area)?;
     document.edit(&parts, |patches| {
-        patches.iter_mut().for_each(|patch| *patch = Patch::new(patch.area(), patch.planes()))
+        patches
+            .iter_mut()
+            .for_each(|patch| *patch = Patch::new(patch.area(), patch.planes()))
     })
 }
 
@@ -93,7 +119,9 @@ fn fitting_patches(document: &Document, cells: &Cells) -> Result<Vec<Patch>> {
             true => "would cross the edge here; move it further in",
             false => "is too large for it; enlarge the grid, or open the pattern on its own",
         };
-        return Err(Error::input(format!("on the {space}, the {size} pattern {way_out}")));
+        return Err(Error::input(format!(
+            "on the {space}, the {size} pattern {way_out}"
+        )));
     }
     if u16::from(cells.highest_state()) >= rule.states() {
         let (state, last) = (cells.highest_state(), rule.states() - 1);
@@ -101,30 +129,53 @@ fn fitting_patches(document: &Document, cells: &Cells) -> Result<Vec<Patch>> {
             "the pattern has state {state}, where {rule} has 0 to {last}; use its own rule"
         )));
     }
-    let patches = cells.patches(space.area(), PIECE, rule.planes()).take(MOST_PIECES + 1);
+    let patches = cells
+        .patches(space.area(), PIECE, rule.planes())
+        .take(MOST_PIECES + 1);
     let patches: Vec<Patch> = patches.filter_map(|patch| patch.cropped()).collect();
-    if patches.len() > MOST_PIECES { Err(too_large("the pattern")) } else { Ok(patches) }
+    if patches.len() > MOST_PIECES {
+        Err(too_large("the pattern"))
+    } else {
+        Ok(patches)
+    }
 }
 
 fn overlay(document: &mut Document, cells: &[Patch]) -> Result<()> {
     let areas: Vec<Rect> = cells.iter().map(Patch::area).collect();
-    document
-        .edit(&areas, |patches| patches.iter_mut().zip(cells).for_each(|(patch, cells)| patch.overlay(cells)))
+    document.edit(&areas, |patches| {
+        patches
+            .iter_mut()
+            .zip(cells)
+            .for_each(|(patch, cells)| patch.overlay(cells))
+    })
 }
 
 pub fn rle_of(header: &Header, cells: &mut Cells) -> Result<String> {
     let mut text = Vec::new();
-    pattern::write(&Target { format: Format::Rle, gzip: false }, header, cells, &mut text)?;
+    pattern::write(
+        &Target {
+            format: Format::Rle,
+            gzip: false,
+        },
+        header,
+        cells,
+        &mut text,
+    )?;
     Ok(String::from_utf8_lossy(&text).into_owned())
 }
 
 impl Workbench {
     fn selection(&mut self) -> Result<Rect> {
         let area = self.document()?.space().area();
-        let selection = self.scene().selection.and_then(|selection| selection.intersection(area));
+        let selection = self
+            .scene()
+            .selection
+            .and_then(|selection| selection.intersection(area));
         selection.ok_or_else(|| {
             let key = self.platform.key_label("Ctrl+A");
-            Error::input(format!("nothing is selected; drag with Shift held, or press {key}"))
+            Error::input(format!(
+                "nothing is selected; drag with Shift held, or press {key}"
+            ))
         })
     }
 
@@ -148,7 +199,13 @@ impl Workbench {
     pub(super) fn copy(&mut self) -> Result<()> {
         let (area, document) = (self.selection()?, self.document()?);
         let mut cells = cells_in(document, area)?;
-        let text = rle_of(&Header { rule: Some(document.rule()), ..Header::default() }, &mut cells)?;
+        let text = rle_of(
+            &Header {
+                rule: Some(document.rule()),
+                ..Header::default()
+            },
+            &mut cells,
+        )?;
         self.effects.push(Effect::SetClipboard(text));
         self.say(format!("Copied {} live cells as RLE.", cells.population()));
         Ok(())
@@ -165,15 +222,23 @@ impl Workbench {
     }
 
     pub(super) fn fill_selection(&mut self) -> Result<()> {
-        let (area, rule, density, seed) =
-            (self.selection()?, self.scene().world.rule(), self.scene().density, fresh_seed());
+        let (area, rule, density, seed) = (
+            self.selection()?,
+            self.scene().world.rule(),
+            self.scene().density,
+            fresh_seed(),
+        );
         let pieces: Vec<Rect> = area.pieces(PIECE).take(MOST_PIECES + 1).collect();
         if pieces.len() > MOST_PIECES {
             return Err(too_large("the selection"));
         }
         let own = area.size().centred();
         let mut scratch = self.machine.backend.create(rule, Space::Dead(area.size()))?;
-        scratch.reset(Some(&Soup { seed, density, area: own }))?;
+        scratch.reset(Some(&Soup {
+            seed,
+            density,
+            area: own,
+        }))?;
         let soup = scratch.read(&own.pieces(PIECE).collect::<Vec<_>>())?;
         self.edit(|document| {
             document.edit(&pieces, |patches| {
@@ -190,7 +255,12 @@ impl Workbench {
     /// Turns the pattern in hand, or else the selection about its middle.
     pub(super) fn turn(&mut self, turn: Turn) -> Result<()> {
         if let Some(held) = &mut self.held {
-            held.cells = turned(&held.cells, Rect::at(Point::default(), held.size), turn, Point::default())?;
+            held.cells = turned(
+                &held.cells,
+                Rect::at(Point::default(), held.size),
+                turn,
+                Point::default(),
+            )?;
             held.size = turned_size(held.size, turn);
             return Ok(());
         }
@@ -219,7 +289,10 @@ impl Workbench {
             return self.set_bits(text);
         }
         // The cells land on the grid that is there, whatever edges they came from.
-        let options = pattern::ReadOptions { ignore_edges: true, ..Request::default().read_options() };
+        let options = pattern::ReadOptions {
+            ignore_edges: true,
+            ..Request::default().read_options()
+        };
         match pattern::read(Cursor::new(text.to_owned()), "the clipboard", &options)? {
             Opened::Pattern(pattern) if !matches!(pattern.header.rule, Some(Rule::Ring(_))) => {
                 self.hold(pattern.cells, pattern.header.rule)
@@ -234,7 +307,9 @@ impl Workbench {
     }
 
     pub(super) fn hold(&mut self, mut cells: Cells, rule: Option<Rule>) -> Result<()> {
-        let live = cells.bounds().ok_or_else(|| Error::input("that pattern has no live cells"))?;
+        let live = cells
+            .bounds()
+            .ok_or_else(|| Error::input("that pattern has no live cells"))?;
         if self.family.is_rings() {
             self.switch(super::Family::of(rule.unwrap_or(Rule::LIFE)))?;
         }
@@ -242,7 +317,14 @@ impl Workbench {
             return Err(too_large("the pattern"));
         }
         cells.translate(Point::new(-live.left, -live.top));
-        (self.held, self.dialog) = (Some(Held { cells, size: live.size(), rule }), None);
+        (self.held, self.dialog) = (
+            Some(Held {
+                cells,
+                size: live.size(),
+                rule,
+            }),
+            None,
+        );
         Ok(())
     }
 
@@ -254,16 +336,32 @@ impl Workbench {
         let patches = fitting_patches(self.document()?, &cells)?;
         self.edit(|document| overlay(document, &patches))?;
         let present = self.scene().world.rule();
-        if let Some(own) = self.held.take().and_then(|held| held.rule).filter(|&own| own != present) {
-            self.say(format!("That pattern was made for {own}, and now runs under {present}."));
+        if let Some(own) = self
+            .held
+            .take()
+            .and_then(|held| held.rule)
+            .filter(|&own| own != present)
+        {
+            self.say(format!(
+                "That pattern was made for {own}, and now runs under {present}."
+            ));
         }
         Ok(())
     }
 
     pub(super) fn open_held(&mut self) -> Result<()> {
-        let Some(Held { cells, rule, .. }) = self.held.clone() else { return Ok(()) };
+        let Some(Held { cells, rule, .. }) = self.held.clone() else {
+            return Ok(());
+        };
         let rule = rule.or(Some(self.scene().world.rule()));
-        let pattern = Pattern { header: Header { rule, ..Header::default() }, cells, ..Pattern::default() };
+        let pattern = Pattern {
+            header: Header {
+                rule,
+                ..Header::default()
+            },
+            cells,
+            ..Pattern::default()
+        };
         self.open_start(Request::default().opened(Opened::Pattern(pattern), PIECE)?, None)?;
         self.held = None;
         Ok(())

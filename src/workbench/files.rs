@@ -24,17 +24,33 @@ const FILM_FRAMES_A_SECOND: f64 = 20.0;
 
 /// The ring that a start holds.
 pub fn ring_edit(start: &mut Start) -> Result<Option<RingEdit>> {
-    let Rule::Ring(rule) = start.rule else { return Ok(None) };
-    let bits = start.load(&Backend::Reference)?.read(&[start.space.area()])?.remove(0);
-    Ok(Some(RingEdit { rule, generation: start.generation.into(), bits, cause: Cause::Given }))
+    let Rule::Ring(rule) = start.rule else {
+        return Ok(None);
+    };
+    let bits = start
+        .load(&Backend::Reference)?
+        .read(&[start.space.area()])?
+        .remove(0);
+    Ok(Some(RingEdit {
+        rule,
+        generation: start.generation.into(),
+        bits,
+        cause: Cause::Given,
+    }))
 }
 
 /// A generation that no format can hold goes in a comment.
 pub fn ring_header(rule: RingRule, size: u64, generation: &BigUint) -> Header {
-    let mut header =
-        Header { rule: Some(Rule::Ring(rule)), space: Some(ring_space(size)), ..Header::default() };
+    let mut header = Header {
+        rule: Some(Rule::Ring(rule)),
+        space: Some(ring_space(size)),
+        ..Header::default()
+    };
     header.generation = generation.to_u64().unwrap_or_else(|| {
-        header.notes.comments.push(format!("These are the bits of generation {generation}."));
+        header
+            .notes
+            .comments
+            .push(format!("These are the bits of generation {generation}."));
         0
     });
     header
@@ -48,7 +64,11 @@ impl Workbench {
     }
 
     pub(super) fn open_source(&mut self, source: Source) -> Result<()> {
-        let start = Request { source: Some(source.clone()), ..Request::default() }.resolve(DEFAULT_SIZE)?;
+        let start = Request {
+            source: Some(source.clone()),
+            ..Request::default()
+        }
+        .resolve(DEFAULT_SIZE)?;
         self.open_start(start, Some(source))
     }
 
@@ -57,7 +77,13 @@ impl Workbench {
         let family = Family::of(start.rule);
         match (ring_edit(&mut start)?, &mut self.scenes[slot(family)]) {
             (Some(ring), _) => self.open_ring(ring)?,
-            (None, Some(Scene { world: World::Grid(document), .. })) => document.open(start, source)?,
+            (
+                None,
+                Some(Scene {
+                    world: World::Grid(document),
+                    ..
+                }),
+            ) => document.open(start, source)?,
             (None, scene) => {
                 let document = Document::new(&self.machine, start, source)?;
                 *scene = Some(Scene::new(World::Grid(Box::new(document)), self.stage.viewport));
@@ -71,7 +97,10 @@ impl Workbench {
     }
 
     fn remember_folder(&mut self, path: &Path) -> Result<()> {
-        let folder = std::path::absolute(path)?.parent().and_then(Path::to_str).map(String::from);
+        let folder = std::path::absolute(path)?
+            .parent()
+            .and_then(Path::to_str)
+            .map(String::from);
         self.dialog = None;
         self.change_settings(|settings| settings.folder.clone_from(&folder))
     }
@@ -114,13 +143,21 @@ impl Workbench {
                 let population = simulation.population()?;
                 let pixels = maker.render_layers(&self.scene().world.layers())?;
                 let cells = &mut self.subject()?.0.contents();
-                maker.save(path, &pixels, Shown { header: &header, cells, population })?;
+                maker.save(
+                    path,
+                    &pixels,
+                    Shown {
+                        header: &header,
+                        cells,
+                        population,
+                    },
+                )?;
                 self.say(format!("Exported {}.", path.display()));
             }
             Some(gif) if gif == "gif" => self.film(path)?,
             _ => {
                 return Err(
-                    Error::input("end the name in .png for a picture, or .gif for a film").at(path.display())
+                    Error::input("end the name in .png for a picture, or .gif for a film").at(path.display()),
                 );
             }
         }
@@ -159,7 +196,9 @@ impl Workbench {
     fn film(&mut self, path: &Path) -> Result<()> {
         let (maker, mut world, path) = (self.maker()?, self.understudy()?, path.to_owned());
         let speed = self.scene().speed;
-        let every = (speed.per_second().min(20_000.0) / FILM_FRAMES_A_SECOND).round().max(1.0) as u64;
+        let every = (speed.per_second().min(20_000.0) / FILM_FRAMES_A_SECOND)
+            .round()
+            .max(1.0) as u64;
         let (stride, first) = (world.stride(speed), world.position());
         self.say(format!("Filming {}…", path.display()));
         self.jobs.start(move || {

@@ -16,7 +16,9 @@ impl Jobs {
     where
         E: FnOnce(&mut Workbench) + Send + 'static,
     {
-        self.0.push(std::thread::spawn(|| work().map(|ending| Box::new(ending) as Ending)));
+        self.0.push(std::thread::spawn(|| {
+            work().map(|ending| Box::new(ending) as Ending)
+        }));
     }
 
     pub fn is_busy(&self) -> bool {
@@ -39,8 +41,12 @@ impl Workbench {
     /// Ends the finished jobs. A slow one holds up no other, so answers can come out of order.
     pub(super) fn collect_jobs(&mut self) {
         while let Some(index) = self.jobs.0.iter().position(JoinHandle::is_finished) {
-            let ending =
-                self.jobs.0.remove(index).join().unwrap_or_else(|_| Err(Error::failed("the work broke off")));
+            let ending = self
+                .jobs
+                .0
+                .remove(index)
+                .join()
+                .unwrap_or_else(|_| Err(Error::failed("the work broke off")));
             let ended = ending.map(|ending| ending(self));
             self.report(ended);
             self.changed = true;

@@ -62,7 +62,13 @@ fn ring_rule(rule: Rule) -> Result<RingRule> {
 /// `RULE=BITS@GENERATION`.
 impl fmt::Display for RingEdit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}={}@{}", Rule::Ring(self.rule), self.bits.digits(), self.generation)
+        write!(
+            f,
+            "{}={}@{}",
+            Rule::Ring(self.rule),
+            self.bits.digits(),
+            self.generation
+        )
     }
 }
 
@@ -113,7 +119,12 @@ impl Launch {
 
     fn multiverse(&mut self, machine: &Machine, rule: RingRule) -> Result<Multiverse> {
         let (family, size) = (Family::of(self.start.rule), self.start.space.area().size().width);
-        let shown = self.rings.shown.iter().map(|&rule| ring_rule(rule)).collect::<Result<Vec<_>>>()?;
+        let shown = self
+            .rings
+            .shown
+            .iter()
+            .map(|&rule| ring_rule(rule))
+            .collect::<Result<Vec<_>>>()?;
         let (mut story, mut look) = (Story::new(size), Look::default());
         for &earlier in self.rings.earlier.iter().rev() {
             if !story.sizes.contains(&earlier) {
@@ -129,7 +140,12 @@ impl Launch {
         story.generation = self.generation.take().unwrap_or(self.start.generation.into());
         // Given bits start every universe, so that they can be compared.
         if let Some(given) = ring_edit(&mut self.start)?.filter(|_| self.has_pattern) {
-            story.rules().into_iter().for_each(|rule| story.edit(RingEdit { rule, ..given.clone() }));
+            story.rules().into_iter().for_each(|rule| {
+                story.edit(RingEdit {
+                    rule,
+                    ..given.clone()
+                })
+            });
         }
         self.rings.edits.drain(..).for_each(|edit| story.edit(edit));
 
@@ -146,11 +162,16 @@ impl Launch {
 
 impl Workbench {
     pub fn new(machine: Machine, mut launch: Launch, folders: Folders, stage: Stage) -> Result<Self> {
-        let (family, stays) = (Family::of(launch.start.rule), launch.paused || launch.generation.is_some());
+        let (family, stays) = (
+            Family::of(launch.start.rule),
+            launch.paused || launch.generation.is_some(),
+        );
         let world = match launch.start.rule {
             Rule::Ring(rule) => World::Rings(Box::new(launch.multiverse(&machine, rule)?)),
             _ if launch.rings != RingFlags::default() => {
-                return Err(Error::input("those flags are for rings; add a rule such as --rule XOR-1L"));
+                return Err(Error::input(
+                    "those flags are for rings; add a rule such as --rule XOR-1L",
+                ));
             }
             _ => World::Grid(Box::new(Document::new(&machine, launch.start, launch.source)?)),
         };

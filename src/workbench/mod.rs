@@ -60,7 +60,11 @@ pub struct Stage {
 
 impl Stage {
     pub fn bare(viewport: Viewport) -> Self {
-        Self { viewport, free: [0, 0, viewport[0] as i32, viewport[1] as i32], scale: 1.0 }
+        Self {
+            viewport,
+            free: [0, 0, viewport[0] as i32, viewport[1] as i32],
+            scale: 1.0,
+        }
     }
 }
 
@@ -126,11 +130,15 @@ fn slot(family: Family) -> usize {
 
 impl Workbench {
     pub fn scene(&self) -> &Scene {
-        self.scenes[slot(self.family)].as_ref().expect("the present family has a scene")
+        self.scenes[slot(self.family)]
+            .as_ref()
+            .expect("the present family has a scene")
     }
 
     pub fn scene_mut(&mut self) -> &mut Scene {
-        self.scenes[slot(self.family)].as_mut().expect("the present family has a scene")
+        self.scenes[slot(self.family)]
+            .as_mut()
+            .expect("the present family has a scene")
     }
 
     pub fn document(&mut self) -> Result<&mut Document> {
@@ -161,7 +169,10 @@ impl Workbench {
 
     pub fn title(&self) -> String {
         let (generation, population) = self.scene().world.census();
-        format!("{} · gen {generation} · pop {population} · dihedra", self.scene().world.rule())
+        format!(
+            "{} · gen {generation} · pop {population} · dihedra",
+            self.scene().world.rule()
+        )
     }
 
     pub fn is_playing(&self) -> bool {
@@ -170,7 +181,9 @@ impl Workbench {
 
     /// The generation that a paused grid is on its way to.
     pub fn destination(&self) -> Option<u64> {
-        let World::Grid(document) = &self.scene().world else { return None };
+        let World::Grid(document) = &self.scene().world else {
+            return None;
+        };
         let is_far = document.is_replaying() || self.goal > document.generation() + 1;
         (is_far && !self.is_playing()).then_some(self.goal.max(document.generation()))
     }
@@ -204,14 +217,22 @@ impl Workbench {
     }
 
     fn say(&mut self, text: impl Into<String>) {
-        self.notice = Some(Notice { text: text.into(), is_error: false });
+        self.notice = Some(Notice {
+            text: text.into(),
+            is_error: false,
+        });
     }
 
     fn report(&mut self, result: Result<()>) {
         let Err(error) = result else { return };
         let text = error.to_string();
         let mut letters = text.chars();
-        let text = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+        let text = letters
+            .next()
+            .into_iter()
+            .flat_map(char::to_uppercase)
+            .chain(letters)
+            .collect();
         (self.notice, self.changed) = (Some(Notice { text, is_error: true }), true);
         if error.kind() == ErrorKind::DeviceLost {
             self.lost = Some(error);
@@ -220,9 +241,14 @@ impl Workbench {
 
     /// Carries on from the last kept states, after the device was lost.
     pub fn move_to(&mut self, machine: Machine) -> Result<()> {
-        self.scenes.iter_mut().flatten().try_for_each(|scene| scene.world.move_to(&machine))?;
-        let cause =
-            self.lost.take().map_or_else(|| "the graphics device was lost".to_owned(), |why| why.to_string());
+        self.scenes
+            .iter_mut()
+            .flatten()
+            .try_for_each(|scene| scene.world.move_to(&machine))?;
+        let cause = self.lost.take().map_or_else(
+            || "the graphics device was lost".to_owned(),
+            |why| why.to_string(),
+        );
         self.machine = machine;
         self.retarget();
         self.relay_rings();
@@ -239,7 +265,10 @@ impl Workbench {
     /// Drops any goal but the present position, which a command has just set.
     fn retarget(&mut self) {
         (self.goal, self.idle, self.rate) = (self.scene().world.position(), false, Meter::default());
-        self.metronome = self.metronome.take().map(|_| Metronome::starting(self.goal, Instant::now()));
+        self.metronome = self
+            .metronome
+            .take()
+            .map(|_| Metronome::starting(self.goal, Instant::now()));
     }
 
     fn pause(&mut self) {
@@ -252,17 +281,27 @@ impl Workbench {
         self.collect_jobs();
         if self.lost.is_none() {
             let worked = self.simulate(deadline);
-            if worked.as_ref().is_err_and(|error| error.kind() != ErrorKind::DeviceLost) {
+            if worked
+                .as_ref()
+                .is_err_and(|error| error.kind() != ErrorKind::DeviceLost)
+            {
                 self.pause();
                 self.idle = true;
             }
-            self.report(self.machine.gpu.take_notice().map_or(Ok(()), |notice| Err(Error::failed(notice))));
+            self.report(
+                self.machine
+                    .gpu
+                    .take_notice()
+                    .map_or(Ok(()), |notice| Err(Error::failed(notice))),
+            );
             self.report(worked);
         }
     }
 
     fn simulate(&mut self, deadline: Instant) -> Result<()> {
-        let scene = self.scenes[slot(self.family)].as_mut().expect("the present family has a scene");
+        let scene = self.scenes[slot(self.family)]
+            .as_mut()
+            .expect("the present family has a scene");
         if let Some(metronome) = &mut self.metronome {
             let (position, stride) = (scene.world.position(), scene.world.stride(scene.speed));
             let due = metronome.due(Instant::now(), scene.speed, position, stride);
@@ -271,7 +310,11 @@ impl Workbench {
         let was_idle = std::mem::replace(&mut self.idle, false);
         self.idle = scene.world.work(self.goal, deadline)?;
         self.rate.note(Instant::now(), scene.world.position());
-        let versions = scene.world.layers().into_iter().map(|layer| layer.board.version());
+        let versions = scene
+            .world
+            .layers()
+            .into_iter()
+            .map(|layer| layer.board.version());
         let versions: Vec<u64> = versions.chain([scene.world.position()]).collect();
         if versions != self.drawn || self.idle != was_idle {
             scene.sample();
@@ -286,9 +329,22 @@ impl Workbench {
 
     /// When [`Self::work`] next has something to do, if it ever has without a command.
     pub fn next_work(&self) -> Option<Instant> {
-        let polling = self.jobs.is_busy().then(|| Instant::now() + Duration::from_millis(20));
-        let playing = self.metronome.as_ref().map(|metronome| metronome.next(self.scene().speed));
-        [(!self.idle && self.lost.is_none()).then(Instant::now), playing, polling].into_iter().flatten().min()
+        let polling = self
+            .jobs
+            .is_busy()
+            .then(|| Instant::now() + Duration::from_millis(20));
+        let playing = self
+            .metronome
+            .as_ref()
+            .map(|metronome| metronome.next(self.scene().speed));
+        [
+            (!self.idle && self.lost.is_none()).then(Instant::now),
+            playing,
+            polling,
+        ]
+        .into_iter()
+        .flatten()
+        .min()
     }
 
     /// Whether a frame would show something new.

@@ -20,7 +20,11 @@ impl Speed {
 
     /// Past the fastest number lies no limit at all.
     pub fn of(per_second: f64) -> Self {
-        if per_second > Self::FASTEST { Self::Unlimited } else { Self::PerSecond(per_second.max(1.0)) }
+        if per_second > Self::FASTEST {
+            Self::Unlimited
+        } else {
+            Self::PerSecond(per_second.max(1.0))
+        }
     }
 
     pub fn times(self, factor: f64) -> Self {
@@ -31,7 +35,11 @@ impl Speed {
     }
 
     pub fn per_second(self) -> f64 {
-        if let Self::PerSecond(speed) = self { speed } else { f64::INFINITY }
+        if let Self::PerSecond(speed) = self {
+            speed
+        } else {
+            f64::INFINITY
+        }
     }
 }
 
@@ -66,16 +74,26 @@ pub struct Metronome {
 
 impl Metronome {
     pub fn starting(position: u64, now: Instant) -> Self {
-        Self { last: now, due: position, fraction: 0.0 }
+        Self {
+            last: now,
+            due: position,
+            fraction: 0.0,
+        }
     }
 
     /// The position to have reached by `now`. Time that the engine could not keep up with is forgiven, so
     /// that it never races to catch up; `stride` is the least that it may fall behind.
     pub fn due(&mut self, now: Instant, speed: Speed, position: u64, stride: u64) -> u64 {
-        let Speed::PerSecond(speed) = speed else { return position.saturating_add(1 << 20) };
+        let Speed::PerSecond(speed) = speed else {
+            return position.saturating_add(1 << 20);
+        };
         let owed = self.fraction + speed * now.saturating_duration_since(self.last).as_secs_f64();
         let backlog = ((speed / 5.0) as u64).max(2 * stride);
-        self.due = self.due.max(position).saturating_add(owed as u64).min(position.saturating_add(backlog));
+        self.due = self
+            .due
+            .max(position)
+            .saturating_add(owed as u64)
+            .min(position.saturating_add(backlog));
         (self.last, self.fraction) = (now, owed.fract());
         self.due
     }
@@ -99,14 +117,25 @@ impl FrameClock {
     const LONGEST: Duration = Duration::from_millis(160);
 
     pub fn new() -> Self {
-        Self { refresh: Duration::from_micros(16_667), last: None, cost: Duration::ZERO }
+        Self {
+            refresh: Duration::from_micros(16_667),
+            last: None,
+            cost: Duration::ZERO,
+        }
     }
 
     /// `is_answer` if the frame shows what the user did, and not only that the run went on.
     pub fn next_frame(&self, short_of_time: bool, is_answer: bool) -> Instant {
-        let longest = if is_answer { Self::LONGEST_TO_ANSWER } else { Self::LONGEST };
-        let interval =
-            if short_of_time { (self.cost * 7).min(longest).max(self.refresh) } else { self.refresh };
+        let longest = if is_answer {
+            Self::LONGEST_TO_ANSWER
+        } else {
+            Self::LONGEST
+        };
+        let interval = if short_of_time {
+            (self.cost * 7).min(longest).max(self.refresh)
+        } else {
+            self.refresh
+        };
         self.last.map_or_else(Instant::now, |last| last + interval)
     }
 

@@ -52,8 +52,14 @@ impl Workbench {
     }
 
     pub fn focus_cell(&self) -> Point {
-        let (at, limit) = (self.scene().camera.cell_at(self.focus_pixel()), Space::Infinite.area());
-        Point::new(at.x.clamp(limit.left, limit.right - 1), at.y.clamp(limit.top, limit.bottom - 1))
+        let (at, limit) = (
+            self.scene().camera.cell_at(self.focus_pixel()),
+            Space::Infinite.area(),
+        );
+        Point::new(
+            at.x.clamp(limit.left, limit.right - 1),
+            at.y.clamp(limit.top, limit.bottom - 1),
+        )
     }
 
     pub fn is_dragging(&self) -> bool {
@@ -110,14 +116,23 @@ impl Workbench {
 
     fn press_ring(&mut self, at: Point) -> Result<()> {
         let multiverse = self.multiverse()?;
-        let Some((universe, cell)) = multiverse.cell_under(at) else { return Ok(()) };
+        let Some((universe, cell)) = multiverse.cell_under(at) else {
+            return Ok(());
+        };
         let mut state = 0;
         multiverse.mark();
         multiverse.edit(universe, |bits| {
             state = 1 - bits.get(cell);
             bits.set(cell, state);
         })?;
-        (self.drag, self.findings.period) = (Some(Drag::PaintRing { universe, state, last: at }), None);
+        (self.drag, self.findings.period) = (
+            Some(Drag::PaintRing {
+                universe,
+                state,
+                last: at,
+            }),
+            None,
+        );
         Ok(())
     }
 
@@ -153,15 +168,21 @@ impl Workbench {
                 let (state, from) = (*state, std::mem::replace(last, at));
                 self.paint(from, at, state)?;
             }
-            Some(Drag::PaintRing { universe, state, last }) if last.x != at.x => {
+            Some(Drag::PaintRing {
+                universe,
+                state,
+                last,
+            }) if last.x != at.x => {
                 let (universe, state, from) = (*universe, *state, std::mem::replace(last, at));
                 let multiverse = self.multiverse()?;
                 let frame = multiverse.frame(&multiverse.universes[universe]);
                 let columns = from.x.min(at.x).max(frame.left)..(from.x.max(at.x) + 1).min(frame.right);
-                let cells: Vec<_> =
-                    columns.filter_map(|x| multiverse.cell_under(Point::new(x, frame.top))).collect();
-                multiverse
-                    .edit(universe, |bits| cells.iter().for_each(|&(_, cell)| bits.set(cell, state)))?;
+                let cells: Vec<_> = columns
+                    .filter_map(|x| multiverse.cell_under(Point::new(x, frame.top)))
+                    .collect();
+                multiverse.edit(universe, |bits| {
+                    cells.iter().for_each(|&(_, cell)| bits.set(cell, state))
+                })?;
                 self.idle = false;
             }
             _ => {}
@@ -179,7 +200,10 @@ impl Workbench {
 
     /// Reads the few cells that the controls spell out. It runs in the simulation's time, not the frame's.
     pub(super) fn inspect(&mut self) -> Result<()> {
-        let (at, is_still) = (self.pointer.map(|_| self.focus_cell()), self.idle && !self.is_playing());
+        let (at, is_still) = (
+            self.pointer.map(|_| self.focus_cell()),
+            self.idle && !self.is_playing(),
+        );
         if !self.settings.controls {
             return Ok(());
         }
@@ -206,12 +230,23 @@ fn fold_at(document: &mut super::Document, at: Option<Point>) -> Result<Option<F
         ),
         _ => Point::new(at.x + dx, at.y + dy),
     };
-    let areas: Vec<Rect> = NEIGHBOURS.into_iter().map(beside).chain([at]).map(Rect::cell).collect();
-    let states: Vec<u8> =
-        document.simulation.read(&areas)?.iter().map(|patch| patch.get(patch.area().corner())).collect();
+    let areas: Vec<Rect> = NEIGHBOURS
+        .into_iter()
+        .map(beside)
+        .chain([at])
+        .map(Rect::cell)
+        .collect();
+    let states: Vec<u8> = document
+        .simulation
+        .read(&areas)?
+        .iter()
+        .map(|patch| patch.get(patch.area().corner()))
+        .collect();
     let (cell, neighbours): (u8, [u8; 8]) = (states[8], std::array::from_fn(|index| states[index]));
     let live = neighbours.iter().filter(|&&state| state != 0).count() as u32;
-    let fold = neighbours.into_iter().fold(0, |fold, next| product(rule.group, fold, next));
+    let fold = neighbours
+        .into_iter()
+        .fold(0, |fold, next| product(rule.group, fold, next));
     let next = crate::reference::next_in_group(&rule, cell, neighbours);
     Ok(Some(Fold {
         at,

@@ -5,7 +5,10 @@ use super::Platform;
 /// As one word for a POSIX shell, or on Windows for cmd.exe.
 pub fn quoted(word: &str, platform: Platform) -> String {
     let is_made_of = |marks: &str| {
-        !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
+        !word.is_empty()
+            && word
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
     };
     match platform {
         // cmd.exe would pass `,` and `@` too, but PowerShell gives them a meaning.
@@ -21,5 +24,8 @@ pub fn quoted(word: &str, platform: Platform) -> String {
 /// quotes as one. Unlike `\"`, those leave cmd.exe within the quotes too.
 fn double_quoted(text: &str) -> String {
     let before_quote = |part: &str| format!("{part}{}", &part[part.trim_end_matches('\\').len()..]);
-    format!("\"{}\"", text.split('"').map(before_quote).collect::<Vec<_>>().join("\"\""))
+    format!(
+        "\"{}\"",
+        text.split('"').map(before_quote).collect::<Vec<_>>().join("\"\"")
+    )
 }

@@ -76,7 +76,10 @@ fn flattened<'a>(edits: impl Iterator<Item = &'a Patch>, planes: u8) -> Patches 
         };
         for piece in snapped.pieces(PIECE) {
             let blank = || Patch::new(Rect::at(piece.corner(), PIECE), planes);
-            pieces.entry((piece.top, piece.left)).or_insert_with(blank).copy_from(edit);
+            pieces
+                .entry((piece.top, piece.left))
+                .or_insert_with(blank)
+                .copy_from(edit);
         }
     }
     pieces.values().filter_map(Patch::cropped).collect()
@@ -95,11 +98,19 @@ fn carry_out((path, cells): Order) -> Result<()> {
 
 impl Recovery {
     pub fn new(folder: PathBuf) -> Self {
-        let files = folder.read_dir().into_iter().flatten().flatten().map(|file| file.path());
-        let mut left_over: Vec<PathBuf> =
-            files.filter(|path| path.extension().is_some_and(|end| end == "dihedra")).collect();
-        let written: HashMap<PathBuf, SystemTime> =
-            left_over.iter().filter_map(|path| Some((path.clone(), modified(path)?))).collect();
+        let files = folder
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|file| file.path());
+        let mut left_over: Vec<PathBuf> = files
+            .filter(|path| path.extension().is_some_and(|end| end == "dihedra"))
+            .collect();
+        let written: HashMap<PathBuf, SystemTime> = left_over
+            .iter()
+            .filter_map(|path| Some((path.clone(), modified(path)?)))
+            .collect();
         left_over.sort_by_cached_key(|path| (written.get(path).copied(), path.clone()));
         let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         let ((orders, inbox), (failed, failures)) = (channel::<Order>(), channel());
@@ -132,7 +143,9 @@ impl Recovery {
     }
 
     fn order(&self, path: PathBuf, cells: Option<(Header, Patches)>) {
-        self.writer.iter().for_each(|(orders, _)| drop(orders.send((path.clone(), cells.clone()))));
+        self.writer
+            .iter()
+            .for_each(|(orders, _)| drop(orders.send((path.clone(), cells.clone()))));
     }
 
     fn path(&self, drawing: Drawing) -> PathBuf {
@@ -172,10 +185,14 @@ impl Workbench {
     /// The grid, or the focused ring.
     fn drawing(&self) -> Drawing {
         match &self.scene().world {
-            World::Grid(document) => Drawing::Grid { slot: slot(self.family), root: document.root() },
-            World::Rings(multiverse) => {
-                Drawing::Ring { rule: multiverse.focused().rule, size: multiverse.focused().size }
-            }
+            World::Grid(document) => Drawing::Grid {
+                slot: slot(self.family),
+                root: document.root(),
+            },
+            World::Rings(multiverse) => Drawing::Ring {
+                rule: multiverse.focused().rule,
+                size: multiverse.focused().size,
+            },
         }
     }
 
@@ -193,7 +210,10 @@ impl Workbench {
             return Ok(None);
         }
         let edits = |document: &super::Document| flattened(document.edits(), document.rule().planes());
-        Ok(Some((header, document.quick_copy()?.unwrap_or_else(|| edits(document)))))
+        Ok(Some((
+            header,
+            document.quick_copy()?.unwrap_or_else(|| edits(document)),
+        )))
     }
 
     fn keep(&mut self, drawing: Drawing) -> Result<()> {
@@ -210,7 +230,10 @@ impl Workbench {
 
     pub(super) fn keep_ring(&mut self, universe: usize) -> Result<()> {
         let universe = &self.multiverse()?.universes[universe];
-        let drawing = Drawing::Ring { rule: universe.rule, size: universe.size };
+        let drawing = Drawing::Ring {
+            rule: universe.rule,
+            size: universe.size,
+        };
         self.keep(drawing)
     }
 
@@ -232,15 +255,20 @@ impl Workbench {
 
     /// The drawing is still unsaved, so this window takes over keeping it.
     pub(super) fn restore(&mut self, path: &Path) -> Result<()> {
-        let request =
-            crate::simulation::Request { source: Some(Source::File(path.to_owned())), ..Default::default() };
+        let request = crate::simulation::Request {
+            source: Some(Source::File(path.to_owned())),
+            ..Default::default()
+        };
         self.open_start(request.resolve(PIECE)?, None)?;
         let drawing = self.drawing();
         self.recovery.unsaved.insert(drawing, true);
         // The file itself is taken over, because a large grid could not be copied again.
         std::fs::rename(path, self.recovery.path(drawing))?;
         self.recovery.left_over.retain(|left| left != path);
-        self.say(format!("Restored a drawing under {}. It is still unsaved.", self.scene().world.rule()));
+        self.say(format!(
+            "Restored a drawing under {}. It is still unsaved.",
+            self.scene().world.rule()
+        ));
         let stage = self.stage;
         self.scene_mut().look_at_live_cells(stage.free, stage.scale)
     }

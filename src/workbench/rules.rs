@@ -16,9 +16,10 @@ const DEFAULT_GROUP_SIZE: Size = Size::new(2048, 2048);
 impl Workbench {
     pub(super) fn switch(&mut self, family: Family) -> Result<()> {
         match &mut self.scenes[slot(family)] {
-            Some(Scene { world: World::Rings(multiverse), .. }) => {
-                multiverse.change_look(family, |_, _| {})?
-            }
+            Some(Scene {
+                world: World::Rings(multiverse),
+                ..
+            }) => multiverse.change_look(family, |_, _| {})?,
             Some(_) => {}
             None => {
                 let scene = self.first_scene(family)?;
@@ -38,7 +39,9 @@ impl Workbench {
         self.relay_rings();
         self.scene_mut().camera.viewport = self.stage.viewport;
         // On the plane, fitting again would follow the pattern and lose the view that was left.
-        let is_plane = self.document().is_ok_and(|document| document.space() == Space::Infinite);
+        let is_plane = self
+            .document()
+            .is_ok_and(|document| document.space() == Space::Infinite);
         if is_plane { Ok(()) } else { self.reshape() }
     }
 
@@ -49,10 +52,17 @@ impl Workbench {
             Family::Xor | Family::Elementary => {
                 let multiverse =
                     Multiverse::new(&self.machine, Story::new(DEFAULT_RING), Look::default(), family)?;
-                return Ok(Scene::new(World::Rings(Box::new(multiverse)), self.stage.viewport));
+                return Ok(Scene::new(
+                    World::Rings(Box::new(multiverse)),
+                    self.stage.viewport,
+                ));
             }
         };
-        let start = Request { rule: Some(rule), ..Request::default() }.resolve(size)?;
+        let start = Request {
+            rule: Some(rule),
+            ..Request::default()
+        }
+        .resolve(size)?;
         let mut scene = Scene::new(
             World::Grid(Box::new(Document::new(&self.machine, start, None)?)),
             self.stage.viewport,

@@ -68,12 +68,14 @@ impl World {
     /// The latest generation that has been counted, and its population.
     pub fn census(&self) -> (BigUint, u64) {
         match self {
-            Self::Grid(document) => {
-                (document.simulation.census().generation.into(), document.simulation.census().population)
-            }
-            Self::Rings(multiverse) => {
-                (multiverse.generation(), multiverse.focused().simulation.census().population)
-            }
+            Self::Grid(document) => (
+                document.simulation.census().generation.into(),
+                document.simulation.census().population,
+            ),
+            Self::Rings(multiverse) => (
+                multiverse.generation(),
+                multiverse.focused().simulation.census().population,
+            ),
         }
     }
 
@@ -89,9 +91,13 @@ impl World {
     pub fn cells(&self) -> Option<f64> {
         match self {
             Self::Grid(document) => document.space().size().map(|size| size.cells() as f64),
-            Self::Rings(multiverse) => {
-                Some(multiverse.universes.iter().map(|universe| universe.size as f64).sum())
-            }
+            Self::Rings(multiverse) => Some(
+                multiverse
+                    .universes
+                    .iter()
+                    .map(|universe| universe.size as f64)
+                    .sum(),
+            ),
         }
     }
 
@@ -145,9 +151,11 @@ impl World {
     pub fn seed(&self) -> Option<u64> {
         match self {
             Self::Grid(document) => document.seed(),
-            Self::Rings(multiverse) => {
-                multiverse.story().soup.filter(|&(_, density)| density > 0.0).map(|(seed, _)| seed)
-            }
+            Self::Rings(multiverse) => multiverse
+                .story()
+                .soup
+                .filter(|&(_, density)| density > 0.0)
+                .map(|(seed, _)| seed),
         }
     }
 }
@@ -197,9 +205,12 @@ impl Scene {
 
     /// On a bounded grid, whose fitted view can make a drawing a speck.
     pub(super) fn look_at_live_cells(&mut self, free: PixelRect, display_scale: f32) -> Result<()> {
-        let World::Grid(document) = &mut self.world else { return Ok(()) };
+        let World::Grid(document) = &mut self.world else {
+            return Ok(());
+        };
         if let Some(live) = document.simulation.contents().bounds()? {
-            self.camera.fit_within(live.grown(4), (12.0 * display_scale) as u32, free);
+            self.camera
+                .fit_within(live.grown(4), (12.0 * display_scale) as u32, free);
             self.fitted = false;
         }
         Ok(())
@@ -209,20 +220,27 @@ impl Scene {
     pub fn look_closely(&mut self, display_scale: f32) {
         let anchor = self.world.layers()[0].board.anchor();
         self.camera = Camera::new(self.camera.viewport, anchor);
-        self.camera.fit(Rect::cell(Point::default()), (3.0 * display_scale) as u32);
+        self.camera
+            .fit(Rect::cell(Point::default()), (3.0 * display_scale) as u32);
         self.fitted = false;
     }
 
     pub(super) fn note_selection(&mut self) {
         if let World::Grid(document) = &self.world {
-            self.turned_selections.push_front((document.present(), self.selection));
+            self.turned_selections
+                .push_front((document.present(), self.selection));
             self.turned_selections.truncate(RECALLED_SELECTIONS);
         }
     }
 
     pub(super) fn recall_selection(&mut self) {
-        let World::Grid(document) = &self.world else { return };
-        let noted = self.turned_selections.iter().find(|(moment, _)| *moment == document.present());
+        let World::Grid(document) = &self.world else {
+            return;
+        };
+        let noted = self
+            .turned_selections
+            .iter()
+            .find(|(moment, _)| *moment == document.present());
         self.selection = noted.map_or(self.selection, |&(_, selection)| selection);
     }
 
@@ -230,11 +248,17 @@ impl Scene {
     pub fn sample(&mut self) {
         let (generation, counts) = match &self.world {
             World::Grid(document) => {
-                let (census, by_state) =
-                    (document.simulation.census(), document.board().population_by_state());
+                let (census, by_state) = (
+                    document.simulation.census(),
+                    document.board().population_by_state(),
+                );
                 (
                     census.generation,
-                    if by_state.is_empty() { vec![census.population] } else { by_state.to_vec() },
+                    if by_state.is_empty() {
+                        vec![census.population]
+                    } else {
+                        by_state.to_vec()
+                    },
                 )
             }
             World::Rings(multiverse) => (multiverse.position(), vec![self.world.census().1]),
@@ -248,6 +272,7 @@ impl Scene {
             self.samples.pop_back();
         }
         self.samples.push_back(Sample { generation, counts });
-        self.samples.drain(..self.samples.len().saturating_sub(PLOTTED_SAMPLES));
+        self.samples
+            .drain(..self.samples.len().saturating_sub(PLOTTED_SAMPLES));
     }
 }

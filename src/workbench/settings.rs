@@ -20,14 +20,24 @@ pub struct Folders {
 impl Folders {
     /// The platform's, unless `DIHEDRA_CONFIG_DIR` or `DIHEDRA_DATA_DIR` names another.
     pub fn of_user() -> Result<Self> {
-        let platform =
-            || Some(etcetera::base_strategy::choose_native_strategy().ok()?.config_dir().join("dihedra"));
-        let config =
-            std::env::var_os("DIHEDRA_CONFIG_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+        let platform = || {
+            Some(
+                etcetera::base_strategy::choose_native_strategy()
+                    .ok()?
+                    .config_dir()
+                    .join("dihedra"),
+            )
+        };
+        let config = std::env::var_os("DIHEDRA_CONFIG_DIR")
+            .filter(|folder| !folder.is_empty())
+            .map(PathBuf::from);
         let config = config
             .or_else(platform)
             .ok_or_else(|| Error::failed("there is no home folder; set DIHEDRA_CONFIG_DIR"))?;
-        Ok(Self { config, data: data_folder()? })
+        Ok(Self {
+            config,
+            data: data_folder()?,
+        })
     }
 
     pub fn settings(&self) -> PathBuf {
@@ -86,7 +96,9 @@ impl Settings {
         path.parent()
             .map_or(Ok(()), std::fs::create_dir_all)
             .map_err(|error| Error::from(error).at(path.display()))?;
-        replace_file(path, |out| Ok(serde_json::to_writer_pretty(out, self).map_err(std::io::Error::from)?))
+        replace_file(path, |out| {
+            Ok(serde_json::to_writer_pretty(out, self).map_err(std::io::Error::from)?)
+        })
     }
 }
 

@@ -22,7 +22,11 @@ fn flag(name: &str, value: impl ToString) -> String {
 }
 
 fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(",")
+    items
+        .into_iter()
+        .map(|item| item.to_string())
+        .collect::<Vec<_>>()
+        .join(",")
 }
 
 /// The RLE as the value of `--rle`, if the platform's shell has room for it.
@@ -41,15 +45,24 @@ fn grid_words(document: &mut Document, folders: &Folders, platform: Platform) ->
     document.check_arrived()?;
     let (space, generation) = (document.space(), document.generation());
     let (origin, size) = match document.present_opening() {
-        Opening::Fresh(Basis::Soup(soup), _) => {
-            (vec![flag("soup", soup.seed), flag("density", soup.density)], Some(soup.area.size()))
-        }
+        Opening::Fresh(Basis::Soup(soup), _) => (
+            vec![flag("soup", soup.seed), flag("density", soup.density)],
+            Some(soup.area.size()),
+        ),
         Opening::Fresh(_, Some(Source::Library(name))) => (vec![flag("pattern", name)], space.size()),
         _ => (Vec::new(), None),
     };
     if !origin.is_empty() {
-        let grid = [flag("rule", document.rule()), flag("edges", space.edges()), flag("from", generation)];
-        return Ok(origin.into_iter().chain(grid).chain(size.map(|size| flag("size", size))).collect());
+        let grid = [
+            flag("rule", document.rule()),
+            flag("edges", space.edges()),
+            flag("from", generation),
+        ];
+        return Ok(origin
+            .into_iter()
+            .chain(grid)
+            .chain(size.map(|size| flag("size", size)))
+            .collect());
     }
     if document.simulation.population()? <= MOST_INLINE {
         let header = document.simulation.header(&Notes::default());
@@ -61,16 +74,29 @@ fn grid_words(document: &mut Document, folders: &Folders, platform: Platform) ->
     let folder = folders.data.join("views");
     std::fs::create_dir_all(&folder)?;
     let setting = crc32fast::hash(format!("{} {space}", document.rule()).as_bytes());
-    let path = folder
-        .join(format!("{setting:08x}-{generation}-{:08x}.dihedra", checksum(&mut *document.simulation)?));
-    pattern::save(&path, &document.simulation.header(&document.notes), &mut document.simulation.contents())?;
+    let path = folder.join(format!(
+        "{setting:08x}-{generation}-{:08x}.dihedra",
+        checksum(&mut *document.simulation)?
+    ));
+    pattern::save(
+        &path,
+        &document.simulation.header(&document.notes),
+        &mut document.simulation.contents(),
+    )?;
     Ok(vec![path.display().to_string(), "--paused".to_owned()])
 }
 
 fn ring_words(multiverse: &Multiverse) -> Vec<String> {
     let (story, look) = (multiverse.story(), &multiverse.look);
-    let shown = story.rules().into_iter().filter(|&rule| multiverse.is_shown(rule)).map(Rule::Ring);
-    let mut words = vec![flag("rule", Rule::Ring(multiverse.focused().rule)), flag("size", story.size())];
+    let shown = story
+        .rules()
+        .into_iter()
+        .filter(|&rule| multiverse.is_shown(rule))
+        .map(Rule::Ring);
+    let mut words = vec![
+        flag("rule", Rule::Ring(multiverse.focused().rule)),
+        flag("size", story.size()),
+    ];
     words.extend([flag("show", listed(shown)), flag("from", &story.generation)]);
     words.extend(
         story
@@ -80,10 +106,15 @@ fn ring_words(multiverse: &Multiverse) -> Vec<String> {
             .map(|(_, earlier)| flag("earlier", listed(earlier))),
     );
     words.extend(
-        story.soup.into_iter().flat_map(|(seed, density)| [flag("soup", seed), flag("density", density)]),
+        story
+            .soup
+            .into_iter()
+            .flat_map(|(seed, density)| [flag("soup", seed), flag("density", density)]),
     );
     let latest = |universe: &super::Universe| {
-        story.latest_edit(universe.rule, universe.size).map(|edit| flag("ring", edit))
+        story
+            .latest_edit(universe.rule, universe.size)
+            .map(|edit| flag("ring", edit))
     };
     words.extend(multiverse.universes.iter().filter_map(latest));
     words.extend(
@@ -103,7 +134,10 @@ impl Workbench {
             World::Grid(document) => grid_words(document, &folders, platform)?,
             World::Rings(multiverse) => ring_words(multiverse),
         };
-        words.extend([flag("at", self.scene().camera.position()), flag("speed", self.scene().speed)]);
+        words.extend([
+            flag("at", self.scene().camera.position()),
+            flag("speed", self.scene().speed),
+        ]);
         words.extend(
             Some(self.settings.theme)
                 .filter(|&theme| theme != Theme::default())
@@ -113,13 +147,18 @@ impl Workbench {
     }
 
     pub(super) fn copy_command_line(&mut self) -> Result<()> {
-        let words: Vec<String> =
-            self.command_line()?.iter().map(|word| quoted(word, self.platform)).collect();
+        let words: Vec<String> = self
+            .command_line()?
+            .iter()
+            .map(|word| quoted(word, self.platform))
+            .collect();
         let line = format!("dihedra {}", words.join(" "));
-        self.say(match self.platform == Platform::Windows && line.len() > LONGEST_CMD_LINE {
-            true => "Copied the command that reopens this view, but it is too long for cmd.exe.",
-            false => "Copied the command that reopens this view.",
-        });
+        self.say(
+            match self.platform == Platform::Windows && line.len() > LONGEST_CMD_LINE {
+                true => "Copied the command that reopens this view, but it is too long for cmd.exe.",
+                false => "Copied the command that reopens this view.",
+            },
+        );
         self.effects.push(Effect::SetClipboard(line));
         Ok(())
     }

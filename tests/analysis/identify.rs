@@ -33,21 +33,44 @@ pub fn object(rule: Rule, cells: &Cells) -> Object {
 
 pub fn soup(rule: Rule, seed: u64, side: u64) -> Reference {
     let mut engine = Reference::new(rule, Space::Infinite).unwrap();
-    engine.reset(Some(&Soup { seed, density: 0.5, area: Size::new(side, side).centred() })).unwrap();
+    engine
+        .reset(Some(&Soup {
+            seed,
+            density: 0.5,
+            area: Size::new(side, side).centred(),
+        }))
+        .unwrap();
     engine
 }
 
 #[test]
 fn the_stepper_matches_the_reference() {
-    let rules =
-        ["Life", "B1/S0", "B2-a/S12", "tlife", "B2/S345/C4", "B2/S/C256", "D3", "D8/B23/S0258", "Z16"];
-    for (rule, seed) in rules.map(rule).into_iter().flat_map(|rule| (0..4).map(move |seed| (rule, seed))) {
+    let rules = [
+        "Life",
+        "B1/S0",
+        "B2-a/S12",
+        "tlife",
+        "B2/S345/C4",
+        "B2/S/C256",
+        "D3",
+        "D8/B23/S0258",
+        "Z16",
+    ];
+    for (rule, seed) in rules
+        .map(rule)
+        .into_iter()
+        .flat_map(|rule| (0..4).map(move |seed| (rule, seed)))
+    {
         let mut reference = soup(rule, seed, 12);
         let mut pattern = SmallPattern::new(rule, &engine::cells(&mut reference).unwrap()).unwrap();
         for generation in 1..=24 {
             reference.step(1).unwrap();
             pattern.step();
-            assert_eq!(pattern.cells(), engine::cells(&mut reference).unwrap(), "{rule} at {generation}");
+            assert_eq!(
+                pattern.cells(),
+                engine::cells(&mut reference).unwrap(),
+                "{rule} at {generation}"
+            );
         }
     }
 }
@@ -75,7 +98,10 @@ fn life_objects_have_catagolues_names() {
         ("queen-bee-shuttle", "xp30_w33z8kqrqk8zzzw33"),
     ];
     for (name, apgcode) in known {
-        assert_eq!(object(Rule::LIFE, &library::find(name).unwrap().cells).apgcode, apgcode);
+        assert_eq!(
+            object(Rule::LIFE, &library::find(name).unwrap().cells).apgcode,
+            apgcode
+        );
         assert_eq!(common_name(Rule::LIFE, apgcode), Some(name));
     }
     assert_eq!(common_name(rule("B3/S238"), "xs4_33"), None);
@@ -99,8 +125,15 @@ fn names_with_gaps_and_many_states_never_change() {
         ("Z16/B3/S0", "c".into(), "xs1_0_0_1_1"),
     ];
     for (text, rows, apgcode) in pinned {
-        assert_eq!(object(rule(text), &drawn(&rows)).apgcode, apgcode, "{text} {rows}");
-        assert_eq!(object(rule(text), &decode(rule(text), apgcode).unwrap()).apgcode, apgcode);
+        assert_eq!(
+            object(rule(text), &drawn(&rows)).apgcode,
+            apgcode,
+            "{text} {rows}"
+        );
+        assert_eq!(
+            object(rule(text), &decode(rule(text), apgcode).unwrap()).apgcode,
+            apgcode
+        );
     }
 }
 
@@ -114,25 +147,50 @@ fn the_library_is_what_it_claims() {
             _ => continue,
         };
         let found = object(rule(entry.rule), &library::find(entry.name).unwrap().cells);
-        assert_eq!((found.kind, found.period, found.dx, found.dy), expected, "{}", entry.name);
-        assert_eq!(common_name(rule(entry.rule), &found.apgcode).unwrap_or(&found.apgcode), entry.name);
+        assert_eq!(
+            (found.kind, found.period, found.dx, found.dy),
+            expected,
+            "{}",
+            entry.name
+        );
+        assert_eq!(
+            common_name(rule(entry.rule), &found.apgcode).unwrap_or(&found.apgcode),
+            entry.name
+        );
     }
 }
 
 #[test]
 fn what_soups_settle_into_repeats_on_the_reference_and_decodes() {
-    let (limits, mut settled) = (Limits { generations: 150, population: 120, ..Limits::default() }, 0);
+    let (limits, mut settled) = (
+        Limits {
+            generations: 150,
+            population: 120,
+            ..Limits::default()
+        },
+        0,
+    );
     for rule in ["Life", "tlife", "B2/S345/C4", "D2", "D3", "D5", "Z5"].map(rule) {
         for seed in 0..120 {
             let mut reference = soup(rule, seed, 4);
             let found = identify(rule, &engine::cells(&mut reference).unwrap(), limits).unwrap();
-            let Identity::Periodic { object: found, transient } = found else { continue };
+            let Identity::Periodic {
+                object: found,
+                transient,
+            } = found
+            else {
+                continue;
+            };
             reference.step(transient).unwrap();
             let mut first = engine::cells(&mut reference).unwrap();
             assert_eq!(object(rule, &first), found);
             reference.step(found.period).unwrap();
             first.translate(Point::new(found.dx, found.dy));
-            assert_eq!(engine::cells(&mut reference).unwrap(), first, "{rule} seed {seed}");
+            assert_eq!(
+                engine::cells(&mut reference).unwrap(),
+                first,
+                "{rule} seed {seed}"
+            );
 
             let decoded = decode(rule, &found.apgcode).unwrap();
             assert_eq!(decoded.population(), found.population);
@@ -146,19 +204,52 @@ fn what_soups_settle_into_repeats_on_the_reference_and_decodes() {
 #[test]
 fn other_fates_are_told_apart() {
     let named = |name: &str| library::find(name).unwrap().cells;
-    assert_eq!(identity(Rule::LIFE, &named("diehard")).to_string(), "dies at generation 130");
-    assert_eq!(identity(Rule::LIFE, &Cells::default()), Identity::Dies { generation: 0 });
+    assert_eq!(
+        identity(Rule::LIFE, &named("diehard")).to_string(),
+        "dies at generation 130"
+    );
+    assert_eq!(
+        identity(Rule::LIFE, &Cells::default()),
+        Identity::Dies { generation: 0 }
+    );
     let late = identity(Rule::LIFE, &drawn("1111"));
     assert_eq!(late.to_string(), "settles at generation 2 as still life: xs6_696");
 
     let within = |name: &str, limits: Limits| identify(Rule::LIFE, &named(name), limits).unwrap();
-    let generations = |generations| Limits { generations, ..Limits::default() };
-    assert_eq!(within("pentadecathlon", generations(14)).to_string(), "not periodic within 14 generations");
-    assert!(matches!(within("pentadecathlon", generations(15)), Identity::Periodic { .. }));
+    let generations = |generations| Limits {
+        generations,
+        ..Limits::default()
+    };
+    assert_eq!(
+        within("pentadecathlon", generations(14)).to_string(),
+        "not periodic within 14 generations"
+    );
+    assert!(matches!(
+        within("pentadecathlon", generations(15)),
+        Identity::Periodic { .. }
+    ));
     for (limits, expected) in [
-        (Limits { population: 100, ..Limits::default() }, Limit::Population(100)),
-        (Limits { side: 60, ..Limits::default() }, Limit::Side(60)),
-        (Limits { work: 5000, ..Limits::default() }, Limit::Work(5000)),
+        (
+            Limits {
+                population: 100,
+                ..Limits::default()
+            },
+            Limit::Population(100),
+        ),
+        (
+            Limits {
+                side: 60,
+                ..Limits::default()
+            },
+            Limit::Side(60),
+        ),
+        (
+            Limits {
+                work: 5000,
+                ..Limits::default()
+            },
+            Limit::Work(5000),
+        ),
     ] {
         assert!(
             matches!(within("glider-gun", limits), Identity::NotPeriodic { limit, .. } if limit == expected)
@@ -168,7 +259,9 @@ fn other_fates_are_told_apart() {
 
 #[test]
 fn what_cannot_be_identified_or_decoded_is_refused() {
-    let far_apart = [(Point::new(-(1 << 62), 0), 1), (Point::new((1 << 62) - 1, 0), 1)].into_iter().collect();
+    let far_apart = [(Point::new(-(1 << 62), 0), 1), (Point::new((1 << 62) - 1, 0), 1)]
+        .into_iter()
+        .collect();
     for (text, cells, why) in [
         ("W30", drawn("1"), "ring"),
         ("B03/S23", drawn("1"), "B0"),
@@ -179,7 +272,17 @@ fn what_cannot_be_identified_or_decoded_is_refused() {
         assert!(error.to_string().contains(why), "{error}");
     }
     let many_planes = format!("xs1{}", "_1".repeat(9));
-    for name in ["", "glider", "xs_33", "xé4_33", "xs4_", "xs4_3y", "xs4_3A", "xs4_33_1", &many_planes] {
+    for name in [
+        "",
+        "glider",
+        "xs_33",
+        "xé4_33",
+        "xs4_",
+        "xs4_3y",
+        "xs4_3A",
+        "xs4_33_1",
+        &many_planes,
+    ] {
         assert!(decode(Rule::LIFE, name).is_err(), "{name}");
     }
 }

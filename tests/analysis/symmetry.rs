@@ -14,14 +14,21 @@ fn changed(rule: Rule, cells: &Cells, orientation: Orientation, states: &[u8]) -
         let (x, y) = orientation.place((at.x as i32, at.y as i32), (1, 1));
         (Point::new(x.into(), y.into()), states[usize::from(state)])
     };
-    SmallPattern::new(rule, cells).unwrap().live().map(change).collect()
+    SmallPattern::new(rule, cells)
+        .unwrap()
+        .live()
+        .map(change)
+        .collect()
 }
 
 /// Each symmetry that names use: an orientation's number, and what each state becomes.
 fn claimed(rule: Rule) -> BTreeSet<(usize, Vec<u8>)> {
     let symmetries = Symmetries::of(rule);
-    let states =
-        |recolouring| (0..rule.states()).map(|s| symmetries.recolour(s as u8, recolouring)).collect();
+    let states = |recolouring| {
+        (0..rule.states())
+            .map(|s| symmetries.recolour(s as u8, recolouring))
+            .collect()
+    };
     let with = |turn| (0..symmetries.recolourings).map(move |recolouring| (turn, states(recolouring)));
     (0..symmetries.orientations.len()).flat_map(with).collect()
 }
@@ -30,7 +37,9 @@ fn claimed(rule: Rule) -> BTreeSet<(usize, Vec<u8>)> {
 fn symmetry_test(rule: Rule) -> impl Fn(&(usize, Vec<u8>)) -> bool {
     let mut reference = soup(rule, 7, 28);
     // A generation in, so that a Generations soup has dying cells.
-    reference.step(if matches!(rule, Rule::Life(_)) { 2 } else { 0 }).unwrap();
+    reference
+        .step(if matches!(rule, Rule::Life(_)) { 2 } else { 0 })
+        .unwrap();
     let before = engine::cells(&mut reference).unwrap();
     reference.step(1).unwrap();
     let after = engine::cells(&mut reference).unwrap();
@@ -53,34 +62,67 @@ fn renumberings(count: u8) -> Vec<Vec<u8>> {
 
 #[test]
 fn small_rules_have_exactly_the_symmetries_that_names_use() {
-    for text in ["Life", "tlife", "B2/S345/C4", "D2", "D3", "D3/B3/S23", "D3/B2/S01", "Z3", "Z4", "Z5", "Z6"]
-    {
+    for text in [
+        "Life",
+        "tlife",
+        "B2/S345/C4",
+        "D2",
+        "D3",
+        "D3/B3/S23",
+        "D3/B2/S01",
+        "Z3",
+        "Z4",
+        "Z5",
+        "Z6",
+    ] {
         let rule: Rule = text.parse().unwrap();
         let with = |states: Vec<u8>| (0..8).map(move |turn| (turn, states.clone()));
         let candidates = renumberings(rule.states() as u8).into_iter().flat_map(with);
-        assert_eq!(candidates.filter(symmetry_test(rule)).collect::<BTreeSet<_>>(), claimed(rule), "{text}");
+        assert_eq!(
+            candidates.filter(symmetry_test(rule)).collect::<BTreeSet<_>>(),
+            claimed(rule),
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn every_group_has_the_symmetries_that_names_use_and_no_other_orientation() {
-    for text in (2..=8).map(|n| format!("D{n}")).chain((2..=16).map(|n| format!("Z{n}"))) {
+    for text in (2..=8)
+        .map(|n| format!("D{n}"))
+        .chain((2..=16).map(|n| format!("Z{n}")))
+    {
         let rule: Rule = text.parse().unwrap();
         let (claimed, holds) = (claimed(rule), symmetry_test(rule));
-        for candidate in claimed.iter().flat_map(|(_, states)| (0..8).map(|turn| (turn, states.clone()))) {
-            assert_eq!(holds(&candidate), claimed.contains(&candidate), "{text} {candidate:?}");
+        for candidate in claimed
+            .iter()
+            .flat_map(|(_, states)| (0..8).map(|turn| (turn, states.clone())))
+        {
+            assert_eq!(
+                holds(&candidate),
+                claimed.contains(&candidate),
+                "{text} {candidate:?}"
+            );
         }
     }
 }
 
 #[test]
 fn every_phase_and_symmetric_copy_has_one_name() {
-    let (limits, mut named) =
-        (Limits { generations: 60, population: 60, ..Limits::default() }, BTreeSet::new());
+    let (limits, mut named) = (
+        Limits {
+            generations: 60,
+            population: 60,
+            ..Limits::default()
+        },
+        BTreeSet::new(),
+    );
     for rule in ["Life", "B2/S/C3", "D2", "D3", "D4", "Z3"].map(|text| text.parse::<Rule>().unwrap()) {
         for seed in 0..150 {
             let found = identify(rule, &engine::cells(&mut soup(rule, seed, 3)).unwrap(), limits).unwrap();
-            let Identity::Periodic { object: found, .. } = found else { continue };
+            let Identity::Periodic { object: found, .. } = found else {
+                continue;
+            };
             let mut phase = SmallPattern::new(rule, &decode(rule, &found.apgcode).unwrap()).unwrap();
             for (turn, states) in claimed(rule) {
                 phase.step();

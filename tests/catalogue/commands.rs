@@ -21,11 +21,20 @@ fn identify_takes_files_apgcodes_and_library_names() {
     );
     let found = home.json(&["identify", "glider.rle"]);
     let keys = ["kind", "period", "dx", "dy", "apgcode", "name", "transient"];
-    assert_eq!(json!(keys.map(|key| &found[key])), json!(["spaceship", 4, 1, 1, "xq4_153", "glider", 0]));
+    assert_eq!(
+        json!(keys.map(|key| &found[key])),
+        json!(["spaceship", 4, 1, 1, "xq4_153", "glider", 0])
+    );
 
-    assert_eq!(home.run(&["identify", "xs4_0_33", "--rule", "D3"]), "still life: xs4_0_33 (coral-block)\n");
+    assert_eq!(
+        home.run(&["identify", "xs4_0_33", "--rule", "D3"]),
+        "still life: xs4_0_33 (coral-block)\n"
+    );
     let dead = home.json(&["identify", "--pattern", "diehard"]);
-    assert_eq!(json!([dead["kind"], dead["generation"], dead["apgcode"]]), json!(["dies", 130, null]));
+    assert_eq!(
+        json!([dead["kind"], dead["generation"], dead["apgcode"]]),
+        json!(["dies", 130, null])
+    );
     let gun = home.run(&["identify", "--pattern", "glider-gun", "--gens", "99"]);
     assert_eq!(gun, "not periodic within 99 generations\n");
     home.fails(&["identify", "missing.rle"], 2, "missing.rle");
@@ -47,18 +56,39 @@ fn entries_are_added_listed_shown_saved_and_removed() {
     home.run(&["catalogue", "add", "--pattern", "pulsar"]);
 
     assert_eq!(home.run(&["catalogue", "list"]).lines().count(), 4);
-    let listed =
-        home.json(&["catalogue", "list", "--kind", "spaceship", "--order", "oldest", "--limit", "1"]);
-    assert_eq!(json!([listed[0]["name"], listed[0]["rule"], listed[1]]), json!(["walker", "B3/S23", null]));
+    let listed = home.json(&[
+        "catalogue",
+        "list",
+        "--kind",
+        "spaceship",
+        "--order",
+        "oldest",
+        "--limit",
+        "1",
+    ]);
+    assert_eq!(
+        json!([listed[0]["name"], listed[0]["rule"], listed[1]]),
+        json!(["walker", "B3/S23", null])
+    );
 
     home.fails(&["catalogue", "show", "walker"], 2, "1 (B3/S23), 2 (B36/S23)");
-    assert_eq!(home.json(&["catalogue", "show", "xq4_153", "--rule", "HighLife"])["id"], 2);
+    assert_eq!(
+        home.json(&["catalogue", "show", "xq4_153", "--rule", "HighLife"])["id"],
+        2
+    );
     home.run(&["catalogue", "show", "Pulsar", "--out", "saved.mc"]);
     assert_eq!(home.json(&["identify", "saved.mc"])["name"], "pulsar");
 
-    assert!(home.run(&["catalogue", "remove", "3"]).starts_with("removed entry 3"));
+    assert!(
+        home.run(&["catalogue", "remove", "3"])
+            .starts_with("removed entry 3")
+    );
     home.fails(&["catalogue", "show", "3"], 2, "no entry");
-    home.fails(&["catalogue", "add", "--pattern", "diehard"], 2, "dies at generation 130");
+    home.fails(
+        &["catalogue", "add", "--pattern", "diehard"],
+        2,
+        "dies at generation 130",
+    );
     assert_eq!(home.entries().len(), 2);
 }
 
@@ -67,26 +97,60 @@ fn add_says_what_it_passed_over_and_edit_changes_it() {
     use assert_cmd::assert::OutputAssertExt;
     let home = Home::new();
     let first = home.json(&["catalogue", "add", "xs4_33", "--note", "old"])["entry"].clone();
-    let again =
-        home.command(&["catalogue", "add", "xs4_33", "--name", "block", "--note", "new"]).assert().success();
+    let again = home
+        .command(&["catalogue", "add", "xs4_33", "--name", "block", "--note", "new"])
+        .assert()
+        .success();
     assert!(String::from_utf8_lossy(&again.get_output().stderr).contains("keeps its own note;"));
-    home.run(&["catalogue", "edit", "block", "--note", "new", "--by", "first-finder"]);
+    home.run(&[
+        "catalogue",
+        "edit",
+        "block",
+        "--note",
+        "new",
+        "--by",
+        "first-finder",
+    ]);
     let edited = home.json(&["catalogue", "show", "1"]);
     let keys = ["name", "note", "discoverer", "date"];
-    assert_eq!(json!(keys.map(|key| &edited[key])), json!(["block", "new", "first-finder", first["date"]]));
+    assert_eq!(
+        json!(keys.map(|key| &edited[key])),
+        json!(["block", "new", "first-finder", first["date"]])
+    );
     home.fails(&["catalogue", "edit", "1"], 2, "--name");
-    home.fails(&["catalogue", "edit", "1", "--name", &"x".repeat(81)], 2, "the limit is 80");
+    home.fails(
+        &["catalogue", "edit", "1", "--name", &"x".repeat(81)],
+        2,
+        "the limit is 80",
+    );
 }
 
 #[test]
 fn the_flag_names_another_catalogue_and_merge_takes_it_in() {
     let home = with_glider();
-    home.run(&["catalogue", "add", "glider.rle", "--catalogue", "deep/other.sqlite"]);
+    home.run(&[
+        "catalogue",
+        "add",
+        "glider.rle",
+        "--catalogue",
+        "deep/other.sqlite",
+    ]);
     assert!(!home.file().exists());
-    assert_eq!(home.run(&["catalogue", "merge", "deep/other.sqlite"]), "1 new, 0 already known\n");
-    home.fails(&["catalogue", "--catalogue", "typo.sqlite", "list"], 2, "no such file");
+    assert_eq!(
+        home.run(&["catalogue", "merge", "deep/other.sqlite"]),
+        "1 new, 0 already known\n"
+    );
+    home.fails(
+        &["catalogue", "--catalogue", "typo.sqlite", "list"],
+        2,
+        "no such file",
+    );
     home.fails(&["catalogue", "merge", "typo.sqlite"], 2, "no such file");
-    home.fails(&["catalogue", "merge", "glider.rle"], 2, "not a Dihedra catalogue");
+    home.fails(
+        &["catalogue", "merge", "glider.rle"],
+        2,
+        "not a Dihedra catalogue",
+    );
     home.fails(&["catalogue", "push"], 2, "<SERVER>");
     home.fails(&["catalogue", "pull", "localhost"], 2, "http://");
 }
@@ -94,13 +158,24 @@ fn the_flag_names_another_catalogue_and_merge_takes_it_in() {
 #[test]
 fn no_control_character_reaches_the_terminal() {
     let home = with_glider();
-    let mut printed = home.run(&["catalogue", "add", "glider.rle", "--name", AWKWARD, "--note", AWKWARD]);
+    let mut printed = home.run(&[
+        "catalogue",
+        "add",
+        "glider.rle",
+        "--name",
+        AWKWARD,
+        "--note",
+        AWKWARD,
+    ]);
     home.sql("UPDATE entries SET discoverer = 'from another' || char(27, 10, 155) || 'program'");
     let listed = home.run(&["catalogue", "list"]);
     assert_eq!(listed.lines().count(), 2);
     printed.extend([listed, home.run(&["catalogue", "show", "1"])]);
     assert!(printed.contains("DROP TABLE") && printed.contains("from another"));
-    assert!(!printed.contains(|c: char| c.is_control() && c != '\n' || c == '\u{202e}'), "{printed:?}");
+    assert!(
+        !printed.contains(|c: char| c.is_control() && c != '\n' || c == '\u{202e}'),
+        "{printed:?}"
+    );
 }
 
 #[test]
@@ -127,7 +202,16 @@ fn a_ring_starts_from_any_generation() {
     assert_eq!(rows("XOR-1R", "10^100", "2"), row(122));
     assert_eq!(rows("XOR-1R", "-1", "2"), row(126));
     assert_eq!(rows("W15", "1e100", "1"), rows("W15", "4", "1"));
-    let chaos = ["ring", "--engine", "reference", "--rule", "W30", "--budget", "0", "--from"];
+    let chaos = [
+        "ring",
+        "--engine",
+        "reference",
+        "--rule",
+        "W30",
+        "--budget",
+        "0",
+        "--from",
+    ];
     home.fails(&[&chaos[..], &["1e30"]].concat(), 1, "can only be stepped");
     home.fails(&[&chaos[..], &["-1"]].concat(), 2, "cannot go back");
 }
@@ -137,7 +221,10 @@ fn a_rings_period_is_exact_or_says_that_it_is_not() {
     let home = Home::new();
     let found = home.json(&["ring", "--rule", "XOR-2L", "--period"]);
     let period = "252406723539769189940470967141728550053717827861540678334409587853847991";
-    assert_eq!(json!([found["transient"], found["period"], found["exact"]]), json!(["0", period, true]));
+    assert_eq!(
+        json!([found["transient"], found["period"], found["exact"]]),
+        json!(["0", period, true])
+    );
     assert_eq!(
         home.run(&["ring", "--rule", "W90", "--bits", "100000", "--period"]),
         "transient 1, period 2\n"

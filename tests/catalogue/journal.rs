@@ -21,7 +21,10 @@ fn killed(home: &Home, ending: &str) -> Home {
 }
 
 fn journal_mode(home: &Home) -> String {
-    Connection::open(home.file()).unwrap().pragma_query_value(None, "journal_mode", |row| row.get(0)).unwrap()
+    Connection::open(home.file())
+        .unwrap()
+        .pragma_query_value(None, "journal_mode", |row| row.get(0))
+        .unwrap()
 }
 
 fn notes(home: &Home) -> Vec<String> {
@@ -33,7 +36,9 @@ fn with_open_log() -> (Home, Connection) {
     let home = Home::new();
     fs::write(home.file(), include_bytes!("../fixtures/catalogue-1.sqlite")).unwrap();
     let writer = Connection::open(home.file()).unwrap();
-    writer.execute_batch("PRAGMA journal_mode = WAL; UPDATE entries SET note = 'logged'").unwrap();
+    writer
+        .execute_batch("PRAGMA journal_mode = WAL; UPDATE entries SET note = 'logged'")
+        .unwrap();
     (home, writer)
 }
 
@@ -43,7 +48,11 @@ fn new_and_reopened_files_sync_fully_and_share_no_memory() {
     for _ in 0..2 {
         let mut database = Connection::open(home.file()).unwrap();
         prepare(&mut database).unwrap();
-        let setting = |name| database.pragma_query_value(None, name, |row| row.get::<_, i64>(0)).unwrap();
+        let setting = |name| {
+            database
+                .pragma_query_value(None, name, |row| row.get::<_, i64>(0))
+                .unwrap()
+        };
         // 3 is EXTRA.
         assert_eq!((setting("fullfsync"), setting("synchronous")), (1, 3));
         assert_eq!(journal_mode(&home), "delete");
@@ -84,10 +93,14 @@ fn a_half_made_commit_is_undone_by_an_open_or_a_merge() {
     let home = Home::new();
     home.open().add(&classic("tub", by(""))).unwrap();
     let writer = Connection::open(home.file()).unwrap();
-    writer.execute_batch("BEGIN; UPDATE entries SET note = 'never committed'").unwrap();
+    writer
+        .execute_batch("BEGIN; UPDATE entries SET note = 'never committed'")
+        .unwrap();
     writer.cache_flush().unwrap();
     assert_eq!(notes(&killed(&home, "-journal")), [""]);
     let ours = Home::new();
-    ours.open().merge(&killed(&home, "-journal").file(), |_, _| {}).unwrap();
+    ours.open()
+        .merge(&killed(&home, "-journal").file(), |_, _| {})
+        .unwrap();
     assert_eq!(notes(&ours), [""]);
 }

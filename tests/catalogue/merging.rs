@@ -9,16 +9,54 @@ fn merge(into: &Home, from: &Home) -> Tally {
 #[test]
 fn the_earlier_find_has_the_credit_whichever_way_files_merge() {
     let (early, late) = (Home::new(), Home::new());
-    early.open().add(&classic("toad", Label { name: "frog".into(), ..by("first-finder") })).unwrap();
+    early
+        .open()
+        .add(&classic(
+            "toad",
+            Label {
+                name: "frog".into(),
+                ..by("first-finder")
+            },
+        ))
+        .unwrap();
     early.sql("UPDATE entries SET date = '2001-01-01T00:00:00.000Z'");
-    late.open().add(&classic("toad", Label { note: "mine".into(), ..by("second-finder") })).unwrap();
+    late.open()
+        .add(&classic(
+            "toad",
+            Label {
+                note: "mine".into(),
+                ..by("second-finder")
+            },
+        ))
+        .unwrap();
     late.open().add(&classic("tub", by("second-finder"))).unwrap();
 
-    assert_eq!(merge(&early, &late), Tally { new: 1, known: 1, ..Tally::default() });
-    assert_eq!(merge(&late, &early), Tally { known: 2, recredited: 1, ..Tally::default() });
+    assert_eq!(
+        merge(&early, &late),
+        Tally {
+            new: 1,
+            known: 1,
+            ..Tally::default()
+        }
+    );
+    assert_eq!(
+        merge(&late, &early),
+        Tally {
+            known: 2,
+            recredited: 1,
+            ..Tally::default()
+        }
+    );
     for (home, own_name) in [(&early, "frog"), (&late, "toad")] {
         let toad = &home.entries()[0];
-        assert_eq!(toad.label, Label { name: own_name.into(), note: "mine".into(), ..by("first-finder") });
+        assert_eq!(
+            toad.label,
+            Label {
+                name: own_name.into(),
+                note: "mine".into(),
+                ..by("first-finder")
+            }
+        );
         assert_eq!(toad.day(), "2001-01-01");
     }
     assert_eq!(early.entries()[1], late.entries()[1]);
@@ -27,13 +65,26 @@ fn the_earlier_find_has_the_credit_whichever_way_files_merge() {
 #[test]
 fn merging_again_or_into_itself_changes_nothing() {
     let (ours, theirs) = (Home::new(), Home::new());
-    let objects: Vec<_> =
-        (0..1100).map(|number| numbered(number, by("")).verify(LOCAL_LIMITS).unwrap()).collect();
+    let objects: Vec<_> = (0..1100)
+        .map(|number| numbered(number, by("")).verify(LOCAL_LIMITS).unwrap())
+        .collect();
     let mut still_open = theirs.open();
     still_open.record(&objects).unwrap();
-    assert_eq!(merge(&ours, &theirs), Tally { new: 1100, ..Tally::default() });
+    assert_eq!(
+        merge(&ours, &theirs),
+        Tally {
+            new: 1100,
+            ..Tally::default()
+        }
+    );
     for from in [&theirs, &ours] {
-        assert_eq!(merge(&ours, from), Tally { known: 1100, ..Tally::default() });
+        assert_eq!(
+            merge(&ours, from),
+            Tally {
+                known: 1100,
+                ..Tally::default()
+            }
+        );
     }
     assert_eq!(ours.entries(), theirs.entries());
 }
@@ -52,10 +103,18 @@ fn another_files_claims_are_not_believed() {
     );
     let tally = merge(&ours, &theirs);
     assert_eq!(tally.to_string(), "2 new, 0 already known, 3 refused");
-    assert!(tally.refused[0].to_string().starts_with("entry 2: "), "{}", tally.refused[0]);
+    assert!(
+        tally.refused[0].to_string().starts_with("entry 2: "),
+        "{}",
+        tally.refused[0]
+    );
     let blinker = &ours.entries()[0];
     assert_eq!(
-        (&*blinker.object.apgcode, blinker.object.period, &*blinker.label.note),
+        (
+            &*blinker.object.apgcode,
+            blinker.object.period,
+            &*blinker.label.note
+        ),
         ("xp2_7", 2, "\u{fffd}")
     );
 }

@@ -37,19 +37,35 @@ impl Home {
     }
 
     fn entries(&self) -> Vec<Entry> {
-        self.open().list(&Filter { order: Order::Oldest, ..Filter::default() }, 0..u64::MAX).unwrap()
+        self.open()
+            .list(
+                &Filter {
+                    order: Order::Oldest,
+                    ..Filter::default()
+                },
+                0..u64::MAX,
+            )
+            .unwrap()
     }
 
     /// Changes the file behind the catalogue's back.
     fn sql(&self, sql: &str) {
-        rusqlite::Connection::open(self.file()).unwrap().execute_batch(sql).unwrap();
+        rusqlite::Connection::open(self.file())
+            .unwrap()
+            .execute_batch(sql)
+            .unwrap();
     }
 
     fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_dihedra"));
-        command.args(arguments).current_dir(&self.0).env("DIHEDRA_DATA_DIR", self.0.path());
+        command
+            .args(arguments)
+            .current_dir(&self.0)
+            .env("DIHEDRA_DATA_DIR", self.0.path());
         // With no graphics driver to be found, a command that asked for a GPU would fail.
-        command.env_remove("DIHEDRA_TOKEN").env("VK_DRIVER_FILES", self.0.path().join("none.json"));
+        command
+            .env_remove("DIHEDRA_TOKEN")
+            .env("VK_DRIVER_FILES", self.0.path().join("none.json"));
         command
     }
 
@@ -70,20 +86,36 @@ impl Home {
 }
 
 fn by(discoverer: &str) -> Label {
-    Label { discoverer: discoverer.into(), ..Label::default() }
+    Label {
+        discoverer: discoverer.into(),
+        ..Label::default()
+    }
 }
 
 fn classic(name: &str, label: Label) -> Submission {
     let pattern = library::find(name).unwrap();
-    Submission { rule: pattern.header.rule.unwrap(), cells: pattern.cells, label }
+    Submission {
+        rule: pattern.header.rule.unwrap(),
+        cells: pattern.cells,
+        label,
+    }
 }
 
 /// A different still life for each number: blocks that spell it in binary, after a lopsided marker.
 fn numbered(number: u64, label: Label) -> Submission {
-    let ones = (0..64).filter(|bit| number >> bit & 1 == 1).map(|bit| (4 * bit, 0));
+    let ones = (0..64)
+        .filter(|bit| number >> bit & 1 == 1)
+        .map(|bit| (4 * bit, 0));
     let corners = ones.chain([(-4, 0), (-4, 4)]);
     let block =
         |(x, y): (i64, i64)| [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dy)| (Point::new(x + dx, y + dy), 1));
-    let cells: Cells = corners.chain([(-8, 0), (-12, 0), (-12, -4), (-12, -8)]).flat_map(block).collect();
-    Submission { rule: Rule::LIFE, cells, label }
+    let cells: Cells = corners
+        .chain([(-8, 0), (-12, 0), (-12, -4), (-12, -8)])
+        .flat_map(block)
+        .collect();
+    Submission {
+        rule: Rule::LIFE,
+        cells,
+        label,
+    }
 }

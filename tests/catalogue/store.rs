@@ -14,15 +14,41 @@ fn another_phase_or_orientation_is_the_same_entry_and_keeps_its_credit() {
 
     let mut phase = SmallPattern::new(Rule::LIFE, &first.entry.cells().unwrap()).unwrap();
     phase.step();
-    let cells = phase.live().map(|(at, state)| (Point::new(-at.y, at.x), state)).collect();
-    let label = Label { name: "other".into(), note: "fills a blank".into(), ..by("second-finder") };
-    let again = home.open().add(&Submission { rule: Rule::LIFE, cells, label }).unwrap();
+    let cells = phase
+        .live()
+        .map(|(at, state)| (Point::new(-at.y, at.x), state))
+        .collect();
+    let label = Label {
+        name: "other".into(),
+        note: "fills a blank".into(),
+        ..by("second-finder")
+    };
+    let again = home
+        .open()
+        .add(&Submission {
+            rule: Rule::LIFE,
+            cells,
+            label,
+        })
+        .unwrap();
     assert!(!again.is_new);
-    assert_eq!(again.entry.label, Label { note: "fills a blank".into(), ..first.entry.label });
-    assert_eq!((again.entry.id, &again.entry.date), (first.entry.id, &first.entry.date));
+    assert_eq!(
+        again.entry.label,
+        Label {
+            note: "fills a blank".into(),
+            ..first.entry.label
+        }
+    );
+    assert_eq!(
+        (again.entry.id, &again.entry.date),
+        (first.entry.id, &first.entry.date)
+    );
     assert_eq!(home.entries(), [again.entry]);
 
-    let elsewhere = Submission { rule: "HighLife".parse().unwrap(), ..classic("lwss", by("")) };
+    let elsewhere = Submission {
+        rule: "HighLife".parse().unwrap(),
+        ..classic("lwss", by(""))
+    };
     assert!(home.open().add(&elsewhere).unwrap().is_new);
 }
 
@@ -43,7 +69,10 @@ fn a_stored_spaceship_moves_as_its_entry_says() {
 #[test]
 fn only_objects_with_labels_within_the_limits_are_taken() {
     let home = Home::new();
-    let long = |length| Label { name: "é".repeat(length), ..by("") };
+    let long = |length| Label {
+        name: "é".repeat(length),
+        ..by("")
+    };
     let row_of_four = Submission::from_text("4o!", None, by("")).unwrap();
     for (submission, why) in [
         (classic("diehard", by("")), "dies at generation 130"),
@@ -51,7 +80,10 @@ fn only_objects_with_labels_within_the_limits_are_taken() {
         (classic("block", long(81)), "the limit is 80"),
     ] {
         let error = home.open().add(&submission).unwrap_err();
-        assert!(error.kind() == ErrorKind::Input && error.to_string().contains(why), "{error}");
+        assert!(
+            error.kind() == ErrorKind::Input && error.to_string().contains(why),
+            "{error}"
+        );
     }
     assert!(home.entries().is_empty());
     assert!(home.open().add(&classic("block", long(80))).is_ok());
@@ -61,10 +93,22 @@ fn only_objects_with_labels_within_the_limits_are_taken() {
 fn filters_and_orders_pick_the_right_entries() {
     let home = Home::new();
     let mut catalogue = home.open();
-    for (name, note) in
-        [("block", "100%"), ("pulsar", "a_b"), ("glider", "axb"), ("toad", r"c\d"), ("moon", "")]
-    {
-        catalogue.add(&classic(name, Label { note: note.into(), ..by("first-finder") })).unwrap();
+    for (name, note) in [
+        ("block", "100%"),
+        ("pulsar", "a_b"),
+        ("glider", "axb"),
+        ("toad", r"c\d"),
+        ("moon", ""),
+    ] {
+        catalogue
+            .add(&classic(
+                name,
+                Label {
+                    note: note.into(),
+                    ..by("first-finder")
+                },
+            ))
+            .unwrap();
     }
     for (query, expected) in [
         ("", "moon toad glider pulsar block"),
@@ -84,23 +128,45 @@ fn filters_and_orders_pick_the_right_entries() {
         assert_eq!(Filter::from_query(&filter.query()).unwrap(), filter);
         let entries = catalogue.list(&filter, 0..u64::MAX).unwrap();
         assert_eq!(
-            entries.iter().map(|entry| entry.title()).collect::<Vec<_>>().join(" "),
+            entries
+                .iter()
+                .map(|entry| entry.title())
+                .collect::<Vec<_>>()
+                .join(" "),
             expected,
             "{query}"
         );
         assert_eq!(catalogue.count(&filter).unwrap(), entries.len() as u64);
     }
-    let second_page = catalogue.list(&Filter { order: Order::Oldest, ..Filter::default() }, 2..4).unwrap();
-    assert_eq!(second_page.iter().map(|entry| entry.id).collect::<Vec<_>>(), [3, 4]);
+    let second_page = catalogue
+        .list(
+            &Filter {
+                order: Order::Oldest,
+                ..Filter::default()
+            },
+            2..4,
+        )
+        .unwrap();
+    assert_eq!(
+        second_page.iter().map(|entry| entry.id).collect::<Vec<_>>(),
+        [3, 4]
+    );
 }
 
 #[test]
 fn text_stays_text_in_the_file_and_in_rle() {
-    let label = Label { name: AWKWARD.into(), note: AWKWARD.into(), ..by(AWKWARD) };
+    let label = Label {
+        name: AWKWARD.into(),
+        note: AWKWARD.into(),
+        ..by(AWKWARD)
+    };
     let entry = Home::new().open().add(&classic("glider", label)).unwrap().entry;
     let kept = "<b id=\"x\">&'; DROP TABLE entries;--\u{fffd}[2J\u{fffd}\nx = 1, y = 1\no!";
     assert_eq!(entry.label.note, kept);
-    assert_eq!([&entry.label.name, &entry.label.discoverer], [&kept.replace('\n', " "); 2]);
+    assert_eq!(
+        [&entry.label.name, &entry.label.discoverer],
+        [&kept.replace('\n', " "); 2]
+    );
     let read_back = Submission::from_text(&entry.rle().unwrap(), None, by("")).unwrap();
     assert_eq!(read_back.cells, entry.cells().unwrap());
 }
@@ -121,10 +187,16 @@ fn writers_that_open_a_new_file_at_once_lose_and_double_nothing() {
     let record = || {
         let mut catalogue = home.open();
         let objects = (0..10).map(|number| numbered(number, by("")).verify(LOCAL_LIMITS).unwrap());
-        objects.filter(|object| catalogue.record(std::slice::from_ref(object)).unwrap()[0].is_new).count()
+        objects
+            .filter(|object| catalogue.record(std::slice::from_ref(object)).unwrap()[0].is_new)
+            .count()
     };
     let new: usize = std::thread::scope(|scope| {
-        [(); 8].map(|()| scope.spawn(record)).map(|writer| writer.join().unwrap()).iter().sum()
+        [(); 8]
+            .map(|()| scope.spawn(record))
+            .map(|writer| writer.join().unwrap())
+            .iter()
+            .sum()
     });
     assert_eq!((new, home.entries().len()), (10, 10));
 }
@@ -134,16 +206,32 @@ fn a_version_1_file_always_opens() {
     let home = Home::new();
     std::fs::write(home.file(), include_bytes!("../fixtures/catalogue-1.sqlite")).unwrap();
     let entries = home.entries();
-    let described =
-        entries.iter().map(|entry| format!("{} {} {}", entry.rule, entry.object.apgcode, entry.title()));
+    let described = entries
+        .iter()
+        .map(|entry| format!("{} {} {}", entry.rule, entry.object.apgcode, entry.title()));
     assert_eq!(
         described.collect::<Vec<_>>(),
-        ["B3/S23 xq4_153 glider", "D3 xs4_0_33 red block", "B2/S345/C4 xq1_55_33 star-wars-ship"]
+        [
+            "B3/S23 xq4_153 glider",
+            "D3 xs4_0_33 red block",
+            "B2/S345/C4 xq1_55_33 star-wars-ship"
+        ]
     );
-    let recipe = Some(Recipe { seed: u64::MAX, size: Size::new(16, 16), density: 0.5 });
-    let label =
-        Label { name: "glider".into(), note: "Two lines,\nand an é.".into(), recipe, ..by("first-finder") };
-    assert_eq!((&entries[0].label, entries[0].object.kind), (&label, Kind::Spaceship));
+    let recipe = Some(Recipe {
+        seed: u64::MAX,
+        size: Size::new(16, 16),
+        density: 0.5,
+    });
+    let label = Label {
+        name: "glider".into(),
+        note: "Two lines,\nand an é.".into(),
+        recipe,
+        ..by("first-finder")
+    };
+    assert_eq!(
+        (&entries[0].label, entries[0].object.kind),
+        (&label, Kind::Spaceship)
+    );
     assert_eq!(entries[0].date, "2026-12-25T11:00:00.000Z");
     // Today's names and rule texts must still find yesterday's entries.
     for entry in entries {
@@ -159,11 +247,25 @@ fn files_that_are_not_ours_to_change_are_refused_untouched() {
     newer.sql("PRAGMA user_version = 999");
     foreign.sql("CREATE TABLE bookmarks (url)");
     std::fs::write(text.file(), "x = 3, y = 1\n3o!\n".repeat(20)).unwrap();
-    for (home, why) in [(newer, "version 999"), (foreign, "not a Dihedra"), (text, "not a Dihedra")] {
+    for (home, why) in [
+        (newer, "version 999"),
+        (foreign, "not a Dihedra"),
+        (text, "not a Dihedra"),
+    ] {
         let before = std::fs::read(home.file()).unwrap();
         let error = Catalogue::open(&home.file()).err().unwrap();
-        assert!(error.kind() == ErrorKind::Input && error.to_string().contains(why), "{error}");
-        assert!(Home::new().open().merge(&home.file(), |_, _| {}).unwrap_err().to_string().contains(why));
+        assert!(
+            error.kind() == ErrorKind::Input && error.to_string().contains(why),
+            "{error}"
+        );
+        assert!(
+            Home::new()
+                .open()
+                .merge(&home.file(), |_, _| {})
+                .unwrap_err()
+                .to_string()
+                .contains(why)
+        );
         assert_eq!(std::fs::read(home.file()).unwrap(), before);
     }
 }

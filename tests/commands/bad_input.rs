@@ -17,7 +17,10 @@ fn a_wrong_call_is_refused_with_the_way_out() {
         ("run --gens 1 --density NaN", &["from 0 to 1"]),
         ("run --gens 1 --edges klein", &["torus", "dead", "infinite"]),
         ("run --gens 1 --memory lots", &["like 500M"]),
-        ("run --gens 1 --rule B0/S8 --edges infinite", &["B0", "--edges torus"]),
+        (
+            "run --gens 1 --rule B0/S8 --edges infinite",
+            &["B0", "--edges torus"],
+        ),
         ("run --gens 1 --pattern gun", &["glider-gun", "dihedra patterns"]),
         ("run --gens 1 --adapter abacus", &["abacus", "there are"]),
         ("run --gens 1 --out - --json", &["standard output"]),
@@ -35,22 +38,37 @@ fn a_wrong_call_is_refused_with_the_way_out() {
         ("ring --rule W30 --size 16777217", &["at most 16777216"]),
         ("bench --kernel turbo", &["naive"]),
     ];
-    calls.iter().for_each(|(arguments, causes)| folder.refuses(arguments, causes));
+    calls
+        .iter()
+        .for_each(|(arguments, causes)| folder.refuses(arguments, causes));
 }
 
 #[test]
 fn a_grid_that_cannot_fit_is_refused_with_what_would() {
     let folder = Folder::new();
-    for arguments in ["--size 100000000", "--size 8192 --memory 5M", "--size 100000000 --edges infinite"] {
-        folder.refuses(&format!("run --gens 1 {arguments}"), &["needs", "the largest square that fits is"]);
+    for arguments in [
+        "--size 100000000",
+        "--size 8192 --memory 5M",
+        "--size 100000000 --edges infinite",
+    ] {
+        folder.refuses(
+            &format!("run --gens 1 {arguments}"),
+            &["needs", "the largest square that fits is"],
+        );
     }
-    folder.refuses("run --gens 1 --size 100000000 --engine reference", &["--engine gpu"]);
+    folder.refuses(
+        "run --gens 1 --size 100000000 --engine reference",
+        &["--engine gpu"],
+    );
 }
 
 #[test]
 fn a_broken_file_is_named_with_its_line() {
     let folder = Folder::new();
-    folder.write("broken.rle", "x = 3, y = 3, rule = B3/S23\nbo$2bo$\n99999999999999999999999o!\n");
+    folder.write(
+        "broken.rle",
+        "x = 3, y = 3, rule = B3/S23\nbo$2bo$\n99999999999999999999999o!\n",
+    );
     folder.write("late.rle", format!("#CXRLE Pos=0,0 Gen={}\n{GLIDER}", u64::MAX));
     folder.refuses("run broken.rle --gens 1", &["broken.rle", "line 3"]);
     folder.refuses("run missing.rle --gens 1", &["missing.rle"]);
@@ -71,13 +89,24 @@ fn with_no_adapter_only_auto_falls_back_and_it_says_so() {
         command
     };
     let soup = "run --size 32 --soup 1 --gens 5";
-    let finished = without_adapter(&format!("{soup} --json --out soup.png")).assert().success();
+    let finished = without_adapter(&format!("{soup} --json --out soup.png"))
+        .assert()
+        .success();
     assert!(errors_of(&finished).contains("using the CPU reference"));
     let expected =
         json!({ "engine": "reference", "population": folder.json("run soup.png --gens 0")["population"] });
     assert_fields(&serde_json::from_str(&output_of(&finished)).unwrap(), expected);
-    for arguments in [&format!("{soup} --engine gpu"), "ring --rule W30 --engine gpu", "verify", "adapters"] {
-        assert_fails(&mut without_adapter(arguments), 1, &["no graphics adapter", "mesa-vulkan-drivers"])
-            .stdout("");
+    for arguments in [
+        &format!("{soup} --engine gpu"),
+        "ring --rule W30 --engine gpu",
+        "verify",
+        "adapters",
+    ] {
+        assert_fails(
+            &mut without_adapter(arguments),
+            1,
+            &["no graphics adapter", "mesa-vulkan-drivers"],
+        )
+        .stdout("");
     }
 }

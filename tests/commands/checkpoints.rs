@@ -45,7 +45,9 @@ impl Drop for Endless {
 }
 
 fn saved_generation(folder: &Folder) -> u64 {
-    folder.json("run run.dihedra --gens 0 --engine reference")["generation"].as_u64().unwrap()
+    folder.json("run run.dihedra --gens 0 --engine reference")["generation"]
+        .as_u64()
+        .unwrap()
 }
 
 #[test]
@@ -60,7 +62,10 @@ fn a_run_that_is_killed_at_any_moment_resumes_to_the_same_cells() {
         assert!(reached > before);
     }
     let finish = format!("{soup} --gens {} --out -", reached + 101);
-    let resumed = folder.command(&format!("{finish} --checkpoint run.dihedra")).assert().success();
+    let resumed = folder
+        .command(&format!("{finish} --checkpoint run.dihedra"))
+        .assert()
+        .success();
     assert!(errors_of(&resumed).contains(&format!("Resuming from run.dihedra at generation {reached}")));
     assert_eq!(output_of(&resumed), folder.output(&finish));
 }
@@ -69,12 +74,17 @@ fn a_run_that_is_killed_at_any_moment_resumes_to_the_same_cells() {
 fn ctrl_c_saves_and_the_same_command_goes_on_with_the_seed_that_it_drew() {
     let folder = Folder::new();
     let mut run = Endless::start(&folder, SOUP);
-    Command::new("sh").args(["-c", &format!("kill -INT {}", run.0.id())]).assert().success();
+    Command::new("sh")
+        .args(["-c", &format!("kill -INT {}", run.0.id())])
+        .assert()
+        .success();
     let (errors, status) = (run.errors(), run.0.wait().unwrap());
     let generation = saved_generation(&folder);
     assert_eq!(status.code(), Some(1), "{errors}");
     assert!(
-        errors.contains(&format!("interrupted at generation {generation}. Repeat the command")),
+        errors.contains(&format!(
+            "interrupted at generation {generation}. Repeat the command"
+        )),
         "{errors}"
     );
     let seed = errors.split_once("--soup ").unwrap().1.lines().next().unwrap();
@@ -95,9 +105,11 @@ fn another_runs_checkpoint_is_neither_resumed_nor_replaced() {
             ));
         }
     }
-    for (first, second) in
-        [("--size 40 --soup 1", "--size 40 --soup 2"), ("1.rle", "2.rle"), ("1.dihedra", "2.dihedra")]
-    {
+    for (first, second) in [
+        ("--size 40 --soup 1", "--size 40 --soup 2"),
+        ("1.rle", "2.rle"),
+        ("1.dihedra", "2.dihedra"),
+    ] {
         let run = |what: &str| format!("run {what} --gens 9 --engine reference --checkpoint run.dihedra");
         let (outcome, saved) = (folder.json(&run(first)), folder.read("run.dihedra"));
         folder.refuses(&run(second), &["another run"]);
@@ -106,12 +118,19 @@ fn another_runs_checkpoint_is_neither_resumed_nor_replaced() {
         std::fs::remove_file(folder.path("run.dihedra")).unwrap();
     }
     let mut piped = folder.command("run - --gens 9 --checkpoint run.dihedra");
-    assert_fails(piped.stdin(std::fs::File::open(folder.path("1.dihedra")).unwrap()), 2, &["piped snapshot"]);
+    assert_fails(
+        piped.stdin(std::fs::File::open(folder.path("1.dihedra")).unwrap()),
+        2,
+        &["piped snapshot"],
+    );
 }
 
 #[test]
 fn a_damaged_checkpoint_is_reported_and_left_alone() {
-    let (folder, run) = (Folder::new(), "run --size 300 --soup 1 --gens 1 --checkpoint run.dihedra");
+    let (folder, run) = (
+        Folder::new(),
+        "run --size 300 --soup 1 --gens 1 --checkpoint run.dihedra",
+    );
     folder.output(run);
     let whole = folder.read("run.dihedra");
     let mut flipped = whole.clone();
@@ -134,7 +153,12 @@ fn work_that_did_not_run_is_an_error_and_leaves_the_checkpoint_alone() {
     // Loading the checkpoint, stepping it and reading it back.
     for dropped in 1..=4 {
         let mut command = folder.command(&run(20));
-        assert_fails(command.env("DIHEDRA_TEST_DROP", dropped.to_string()), 1, &["did not run"]).stdout("");
+        assert_fails(
+            command.env("DIHEDRA_TEST_DROP", dropped.to_string()),
+            1,
+            &["did not run"],
+        )
+        .stdout("");
         assert_eq!(folder.read("run.dihedra"), saved);
     }
 }
@@ -155,6 +179,10 @@ fn a_write_that_fails_leaves_the_earlier_file_whole() {
         ]);
         assert_fails(&mut limited, 1, &[name, "too large"]);
         assert_eq!(folder.read(name), earlier);
-        assert_eq!(std::fs::read_dir(&folder.0).unwrap().count(), 1, "a draft was left behind");
+        assert_eq!(
+            std::fs::read_dir(&folder.0).unwrap().count(),
+            1,
+            "a draft was left behind"
+        );
     }
 }

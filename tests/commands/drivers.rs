@@ -9,13 +9,19 @@ const CHROMIUM: &str = "/usr/lib/chromium";
 fn on_driver(folder: &Folder, arguments: &str, manifest: &str) -> Command {
     assert!(std::fs::exists(manifest).unwrap(), "{manifest} must be installed");
     let mut command = folder.command(&format!("{arguments} --json"));
-    command.env("VK_DRIVER_FILES", manifest).env("DIHEDRA_CACHE_DIR", folder.path("cache"));
+    command
+        .env("VK_DRIVER_FILES", manifest)
+        .env("DIHEDRA_CACHE_DIR", folder.path("cache"));
     command
 }
 
 fn on_lavapipe(folder: &Folder, arguments: &str) -> Command {
-    let manifests = std::fs::read_dir("/usr/share/vulkan/icd.d").unwrap().map(|entry| entry.unwrap().path());
-    let manifest = manifests.map(|path| path.display().to_string()).find(|path| path.contains("lvp_icd"));
+    let manifests = std::fs::read_dir("/usr/share/vulkan/icd.d")
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let manifest = manifests
+        .map(|path| path.display().to_string())
+        .find(|path| path.contains("lvp_icd"));
     on_driver(folder, arguments, &manifest.expect("lavapipe must be installed"))
 }
 
@@ -35,9 +41,16 @@ fn the_optimised_kernels_equal_the_reference_with_subgroups_of_8_and_16() {
                 ("MESA_SHADER_CACHE_DISABLE", "true".into()),
             ];
             // `scripts/test` turns off the driver's optimiser, which users have on.
-            json_from(on_lavapipe(&folder, arguments).envs(width).env_remove("GALLIVM_PERF"))
+            json_from(
+                on_lavapipe(&folder, arguments)
+                    .envs(width)
+                    .env_remove("GALLIVM_PERF"),
+            )
         };
-        assert_eq!(with_lanes("adapters")[0]["adapter_report"]["subgroups"], json!([lanes, lanes]));
+        assert_eq!(
+            with_lanes("adapters")[0]["adapter_report"]["subgroups"],
+            json!([lanes, lanes])
+        );
         for what in [
             "gpu --size 4096 --gens 25",
             "gpu --size 707x523 --rule D3 --gens 13",
@@ -58,9 +71,15 @@ fn the_optimised_kernels_equal_the_reference_with_subgroups_of_8_and_16() {
 fn swiftshader_passes_verify_and_starts_on_a_small_kernel() {
     let (folder, manifest) = (Folder::new(), format!("{CHROMIUM}/vk_swiftshader_icd.json"));
     let report = json_from(&mut on_driver(&folder, "verify", &manifest));
-    assert!(report["ok"] == true && report["adapter"].as_str().unwrap().contains("SwiftShader"), "{report}");
+    assert!(
+        report["ok"] == true && report["adapter"].as_str().unwrap().contains("SwiftShader"),
+        "{report}"
+    );
     let bench = "bench --size 201x300 --edges dead --gens 16 --check-all";
-    assert_eq!(json_from(&mut on_driver(&folder, bench, &manifest))["kernel"], "strips --depth 4 --unroll 1");
+    assert_eq!(
+        json_from(&mut on_driver(&folder, bench, &manifest))["kernel"],
+        "strips --depth 4 --unroll 1"
+    );
 }
 
 #[test]
@@ -70,7 +89,10 @@ fn the_validation_layer_has_nothing_to_say_about_verify() {
         "name": "VK_LAYER_KHRONOS_validation", "type": "GLOBAL", "api_version": "1.3.0", "implementation_version": "1",
         "description": "", "library_path": format!("{CHROMIUM}/libVkLayer_khronos_validation.so"),
     });
-    folder.write("layer.json", json!({ "file_format_version": "1.2.0", "layer": layer }).to_string());
+    folder.write(
+        "layer.json",
+        json!({ "file_format_version": "1.2.0", "layer": layer }).to_string(),
+    );
     let settings = [
         "validate_sync = true",
         "syncval_shader_accesses_heuristic = true",
@@ -82,13 +104,23 @@ fn the_validation_layer_has_nothing_to_say_about_verify() {
     ];
     folder.write(
         "vk_layer_settings.txt",
-        settings.map(|setting| format!("khronos_validation.{setting}\n")).concat(),
+        settings
+            .map(|setting| format!("khronos_validation.{setting}\n"))
+            .concat(),
     );
     let mut verify = on_lavapipe(&folder, "verify");
-    verify.env("VK_LAYER_PATH", folder.0.path()).env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");
+    verify
+        .env("VK_LAYER_PATH", folder.0.path())
+        .env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");
     verify.assert().success();
     let log = String::from_utf8(folder.read("layer.log")).unwrap();
     // The layer's greeting is the one message, and shows that it ran.
-    assert!(log.matches("Validation Information").count() == 1 && log.contains("Synchronization"), "{log}");
-    assert!(!log.contains("Validation Error") && !log.contains("Warning"), "{log}");
+    assert!(
+        log.matches("Validation Information").count() == 1 && log.contains("Synchronization"),
+        "{log}"
+    );
+    assert!(
+        !log.contains("Validation Error") && !log.contains("Warning"),
+        "{log}"
+    );
 }

@@ -4,10 +4,14 @@ use super::*;
 
 /// The commands that a help text lists.
 fn commands_in(help: &str) -> Vec<&str> {
-    let listed =
-        help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let names =
-        listed.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next());
+    let listed = help
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
+    let names = listed
+        .filter(|line| !line.starts_with("   "))
+        .filter_map(|line| line.split_whitespace().next());
     names.filter(|&name| name != "help").collect()
 }
 
@@ -16,9 +20,16 @@ fn every_command_has_help_with_an_example() {
     let (folder, mut waiting, mut seen) = (Folder::new(), vec![String::new()], 0);
     while let Some(command) = waiting.pop() {
         let help = folder.output(&format!("{command} --help"));
-        let examples = help.split_once("\nExample").unwrap_or_else(|| panic!("{command} has no example")).1;
+        let examples = help
+            .split_once("\nExample")
+            .unwrap_or_else(|| panic!("{command} has no example"))
+            .1;
         assert!(examples.contains(&format!("dihedra{command}")), "{help}");
-        waiting.extend(commands_in(&help).into_iter().map(|name| format!("{command} {name}")));
+        waiting.extend(
+            commands_in(&help)
+                .into_iter()
+                .map(|name| format!("{command} {name}")),
+        );
         seen += 1;
     }
     assert!(seen >= 18, "{seen}");

@@ -9,7 +9,10 @@ impl Folder {
     fn cached(&self, arguments: &str) -> Value {
         let mut command = self.command(&format!("{arguments} --json"));
         serde_json::from_str(&output_of(
-            &command.env("DIHEDRA_CACHE_DIR", self.path("cache")).assert().success(),
+            &command
+                .env("DIHEDRA_CACHE_DIR", self.path("cache"))
+                .assert()
+                .success(),
         ))
         .unwrap()
     }
@@ -44,14 +47,22 @@ fn a_remembered_kernel_is_used_unless_a_flag_is_given_or_the_cache_is_unfit() {
         &folder.cached(BENCH),
         json!({ "kernel": "strips --depth 5 --unroll 1", "checksum": fresh["checksum"] }),
     );
-    assert_eq!(folder.cached(&format!("{BENCH} --depth 2"))["kernel"], flagged["kernel"]);
+    assert_eq!(
+        folder.cached(&format!("{BENCH} --depth 2"))["kernel"],
+        flagged["kernel"]
+    );
 
     let mut other_driver = with_fastest(&cache, 5);
     other_driver["adapter"]["driver_info"] = json!("an older one");
     let impossible = [0, 99].map(|depth| with_fastest(&cache, depth).to_string());
-    for unfit in
-        [&sound[..sound.len() / 2], "", "[]", &other_driver.to_string(), &impossible[0], &impossible[1]]
-    {
+    for unfit in [
+        &sound[..sound.len() / 2],
+        "",
+        "[]",
+        &other_driver.to_string(),
+        &impossible[0],
+        &impossible[1],
+    ] {
         std::fs::write(&file, unfit).unwrap();
         assert_fields(
             &folder.cached(BENCH),
@@ -71,12 +82,17 @@ fn a_cache_that_cannot_be_written_stops_nothing() {
 fn a_sweep_reports_on_the_adapter_and_stores_its_winner() {
     let folder = Folder::new();
     let report = folder.cached("bench --sweep --size 256");
-    assert_fields(&report, json!({ "stored": true, "fastest": report["kernels"][0]["kernel"] }));
+    assert_fields(
+        &report,
+        json!({ "stored": true, "fastest": report["kernels"][0]["kernel"] }),
+    );
     assert!(
         report["kernels"].as_array().unwrap().len() >= 10 && report["checks_passed"].as_u64().unwrap() >= 30
     );
     assert!(
-        ["name", "driver", "backend", "os"].iter().all(|field| report["adapter_report"][field].is_string())
+        ["name", "driver", "backend", "os"]
+            .iter()
+            .all(|field| report["adapter_report"][field].is_string())
     );
     assert_eq!(folder.cached(BENCH)["kernel"], report["fastest"]);
 }
@@ -86,7 +102,17 @@ fn a_run_says_when_it_falls_back_on_a_plainer_kernel() {
     let (folder, run) = (Folder::new(), "run --size 200 --soup 1 --gens 30 --out -");
     let mut command = folder.command(&format!("{run} --kernel gpu"));
     command.env("DIHEDRA_CACHE_DIR", folder.path("cache"));
-    let finished = command.env("DIHEDRA_TEST_MISCOMPILE", "= outer.above=>= outer.below").assert().success();
-    assert!(errors_of(&finished).contains("using --kernel strips"), "{}", errors_of(&finished));
-    assert_eq!(output_of(&finished), folder.output(&format!("{run} --engine reference")));
+    let finished = command
+        .env("DIHEDRA_TEST_MISCOMPILE", "= outer.above=>= outer.below")
+        .assert()
+        .success();
+    assert!(
+        errors_of(&finished).contains("using --kernel strips"),
+        "{}",
+        errors_of(&finished)
+    );
+    assert_eq!(
+        output_of(&finished),
+        folder.output(&format!("{run} --engine reference"))
+    );
 }

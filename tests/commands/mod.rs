@@ -34,10 +34,20 @@ fn errors_of(finished: &Assert) -> String {
 /// One message that names each of `causes`, and no panic.
 #[track_caller]
 fn assert_fails(command: &mut Command, status: i32, causes: &[&str]) -> Assert {
-    let finished = command.assert().append_context("command", format!("{command:?}")).code(status);
+    let finished = command
+        .assert()
+        .append_context("command", format!("{command:?}"))
+        .code(status);
     let errors = errors_of(&finished);
-    assert_eq!(errors.lines().filter(|line| line.starts_with("error: ")).count(), 1, "{errors}");
-    assert!(causes.iter().all(|cause| errors.contains(cause)), "expected {causes:?} in: {errors}");
+    assert_eq!(
+        errors.lines().filter(|line| line.starts_with("error: ")).count(),
+        1,
+        "{errors}"
+    );
+    assert!(
+        causes.iter().all(|cause| errors.contains(cause)),
+        "expected {causes:?} in: {errors}"
+    );
     assert!(!errors.contains("panicked"), "{errors}");
     finished
 }

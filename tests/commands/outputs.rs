@@ -15,16 +15,28 @@ fn decoded_png(file: Vec<u8>) -> ([u32; 2], Vec<[u8; 3]>) {
     let mut reader = decoder.read_info().unwrap();
     let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
     let frame = reader.next_frame(&mut bytes).unwrap();
-    let pixels = bytes.chunks(frame.color_type.samples()).map(|pixel| [pixel[0], pixel[1], pixel[2]]);
+    let pixels = bytes
+        .chunks(frame.color_type.samples())
+        .map(|pixel| [pixel[0], pixel[1], pixel[2]]);
     ([frame.width, frame.height], pixels.collect())
 }
 
 fn decoded_gif(file: Vec<u8>) -> Vec<Vec<[u8; 3]>> {
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
-    let colours =
-        |frame: gif::Frame| frame.buffer.chunks(4).map(|pixel| [pixel[0], pixel[1], pixel[2]]).collect();
-    options.read_info(Cursor::new(file)).unwrap().into_iter().map(|frame| colours(frame.unwrap())).collect()
+    let colours = |frame: gif::Frame| {
+        frame
+            .buffer
+            .chunks(4)
+            .map(|pixel| [pixel[0], pixel[1], pixel[2]])
+            .collect()
+    };
+    options
+        .read_info(Cursor::new(file))
+        .unwrap()
+        .into_iter()
+        .map(|frame| colours(frame.unwrap()))
+        .collect()
 }
 
 #[test]
@@ -32,9 +44,15 @@ fn every_format_converts_back_with_its_place_and_notes() {
     let folder = Folder::new();
     let original = format!("#CXRLE Pos=-130,255 Gen=7\n#N Glider\n#C Heads south-east.\n{GLIDER}");
     folder.write("glider.rle", &original);
-    for extension in ["rle", "cells", "lif", "mc", "json", "png", "dihedra", "rle.gz", "MC.GZ"] {
+    for extension in [
+        "rle", "cells", "lif", "mc", "json", "png", "dihedra", "rle.gz", "MC.GZ",
+    ] {
         folder.output(&format!("run glider.rle --gens 0 --out copy.{extension}"));
-        assert_eq!(folder.output(&format!("run copy.{extension} --gens 0 --out -")), original, "{extension}");
+        assert_eq!(
+            folder.output(&format!("run copy.{extension} --gens 0 --out -")),
+            original,
+            "{extension}"
+        );
     }
 }
 
@@ -44,8 +62,12 @@ fn a_picture_shows_each_state_in_its_colour_on_any_engine() {
     folder.write("states.rle", "x = 3, y = 2, rule = D3:T3,2\n.AB$CDE!");
     let states = Palette::for_rule(Rule::D3).states;
     for engine in ["gpu", "reference"] {
-        folder.output(&format!("run states.rle --gens 0 --engine {engine} --picture 6x100 --out states.png"));
-        let expected = (0..24).map(|pixel| states[pixel / 12 * 3 + pixel % 6 / 2]).collect();
+        folder.output(&format!(
+            "run states.rle --gens 0 --engine {engine} --picture 6x100 --out states.png"
+        ));
+        let expected = (0..24)
+            .map(|pixel| states[pixel / 12 * 3 + pixel % 6 / 2])
+            .collect();
         assert_eq!(decoded_png(folder.read("states.png")), ([6, 4], expected));
     }
 }
@@ -55,7 +77,10 @@ fn a_picture_of_a_large_grid_is_scaled_down_and_still_opens() {
     let folder = Folder::new();
     let drawn = folder.json("run --size 1024x512 --soup 1 --gens 0 --picture 300 --out soup.png");
     assert_eq!(decoded_png(folder.read("soup.png")).0, [256, 128]);
-    assert_eq!(folder.json("run soup.png --gens 0")["population"], drawn["population"]);
+    assert_eq!(
+        folder.json("run soup.png --gens 0")["population"],
+        drawn["population"]
+    );
 }
 
 #[test]
@@ -77,7 +102,13 @@ fn a_film_on_the_plane_keeps_the_whole_flight_in_view() {
     assert_fields(&outcome, json!({ "generation": 400, "population": 5 }));
     let alive = Palette::for_rule(Rule::LIFE).states[1];
     let lit = |frame: &Vec<[u8; 3]>| frame.iter().filter(|&&pixel| pixel == alive).count();
-    assert_eq!(decoded_gif(folder.read("flight.gif")).iter().map(lit).collect::<Vec<_>>(), [5; 5]);
+    assert_eq!(
+        decoded_gif(folder.read("flight.gif"))
+            .iter()
+            .map(lit)
+            .collect::<Vec<_>>(),
+        [5; 5]
+    );
 }
 
 #[test]
@@ -89,18 +120,31 @@ fn a_ring_is_drawn_a_generation_a_row_with_ones_dark() {
     let (width, cell) = (width as usize, width as usize / 64);
     assert_eq!(height as usize, 20 * cell);
     let bit = |x: usize, y: usize| {
-        if pixels[(y * cell + cell / 2) * width + x * cell + cell / 2][0] < 128 { '1' } else { '0' }
+        if pixels[(y * cell + cell / 2) * width + x * cell + cell / 2][0] < 128 {
+            '1'
+        } else {
+            '0'
+        }
     };
-    let rows: String = (0..20).flat_map(|y| (0..64).map(move |x| bit(x, y)).chain(['\n'])).collect();
+    let rows: String = (0..20)
+        .flat_map(|y| (0..64).map(move |x| bit(x, y)).chain(['\n']))
+        .collect();
     assert_eq!(rows, folder.output(ring));
 }
 
 #[test]
 fn a_reader_that_has_had_enough_ends_the_command_quietly() {
     let folder = Folder::new();
-    for arguments in ["run --size 1024 --soup 1 --gens 0 --out -", "ring --rule W30 --size 1000"] {
-        let mut child =
-            folder.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    for arguments in [
+        "run --size 1024 --soup 1 --gens 0 --out -",
+        "ring --rule W30 --size 1000",
+    ] {
+        let mut child = folder
+            .command(arguments)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         drop(child.stdout.take());
         let finished = child.wait_with_output().unwrap().assert().success();
         assert!(!errors_of(&finished).contains("error"), "{arguments}");

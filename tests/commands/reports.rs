@@ -12,7 +12,11 @@ fn ring_prints_a_generation_a_row_on_any_engine() {
             ("--rule XOR-1R --size 1 --rows 2", "1\n0\n"),
             ("--rule W90 --size 7 --rows 3", "1000000\n0100001\n0010010\n"),
         ] {
-            assert_eq!(folder.output(&format!("ring {arguments} --engine {engine}")), rows, "{arguments}");
+            assert_eq!(
+                folder.output(&format!("ring {arguments} --engine {engine}")),
+                rows,
+                "{arguments}"
+            );
         }
     }
     let page = folder.output("ring --rule XOR-1L");
@@ -26,7 +30,9 @@ fn verify_passes_and_lists_its_checks() {
     let report = Folder::new().json("verify");
     let checks = report["checks"].as_array().unwrap();
     assert!(report["ok"] == true && report["adapter"].is_string() && checks.len() >= 30);
-    checks.iter().for_each(|check| assert_fields(check, json!({ "ok": true, "difference": null })));
+    checks
+        .iter()
+        .for_each(|check| assert_fields(check, json!({ "ok": true, "difference": null })));
 }
 
 #[test]
@@ -36,7 +42,10 @@ fn bench_gives_the_same_checked_cells_on_every_kernel() {
         let expected = folder.json(&format!("bench {what} --gens 20 --engine reference"));
         for (flags, kernel) in [
             ("--kernel naive", "naive"),
-            ("--kernel strips --depth 2 --unroll 1", "strips --depth 2 --unroll 1"),
+            (
+                "--kernel strips --depth 2 --unroll 1",
+                "strips --depth 2 --unroll 1",
+            ),
         ] {
             let found = folder.json(&format!("bench {what} --gens 20 {flags} --repeat 2"));
             let fields = json!({
@@ -54,9 +63,15 @@ fn bench_checks_spots_of_a_large_grid_or_all_of_it() {
     let folder = Folder::new();
     for edges in ["torus", "dead", "infinite"] {
         let report = folder.json(&format!("bench --size 1030x520 --edges {edges} --gens 40"));
-        assert!((80_000..1030 * 520).contains(&report["checked_cells"].as_u64().unwrap()), "{report}");
+        assert!(
+            (80_000..1030 * 520).contains(&report["checked_cells"].as_u64().unwrap()),
+            "{report}"
+        );
     }
-    assert_eq!(folder.json("bench --size 1030x520 --gens 17 --check-all")["checked_cells"], 1030 * 520);
+    assert_eq!(
+        folder.json("bench --size 1030x520 --gens 17 --check-all")["checked_cells"],
+        1030 * 520
+    );
 }
 
 #[test]
@@ -67,14 +82,21 @@ fn an_adapter_that_is_listed_can_be_chosen_by_part_of_its_name() {
     assert!(adapter["largest_life_side"].as_u64().unwrap() > adapter["largest_d3_side"].as_u64().unwrap());
     assert!(folder.output("adapters").contains(name));
     let part = name.split(' ').next().unwrap().to_uppercase();
-    assert_eq!(folder.json(&format!("run --size 8 --gens 0 --adapter {part}"))["adapter"], name);
+    assert_eq!(
+        folder.json(&format!("run --size 8 --gens 0 --adapter {part}"))["adapter"],
+        name
+    );
 }
 
 #[test]
 fn every_listed_rule_and_pattern_opens_by_its_name() {
     let folder = Folder::new();
     for (command, flag, listed) in [
-        ("rules", "--size 8 --rule", folder.json("rules")["presets"].clone()),
+        (
+            "rules",
+            "--size 8 --rule",
+            folder.json("rules")["presets"].clone(),
+        ),
         ("patterns", "--pattern", folder.json("patterns")),
     ] {
         let (table, entries) = (folder.output(command), listed.as_array().unwrap());
@@ -82,8 +104,10 @@ fn every_listed_rule_and_pattern_opens_by_its_name() {
         for entry in entries {
             let name = entry["name"].as_str().unwrap();
             assert!(table.contains(name));
-            let finished =
-                folder.command(&format!("run --gens 0 --engine reference --json {flag}")).arg(name).assert();
+            let finished = folder
+                .command(&format!("run --gens 0 --engine reference --json {flag}"))
+                .arg(name)
+                .assert();
             assert_eq!(
                 serde_json::from_str::<Value>(&output_of(&finished.success())).unwrap()["rule"],
                 entry["rule"]

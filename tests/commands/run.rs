@@ -23,7 +23,10 @@ fn a_pattern_goes_from_standard_input_to_standard_output() {
     let folder = Folder::new();
     let mut command = assert_cmd::Command::from_std(folder.command("run - --gens 400 --out -"));
     let finished = command.write_stdin(GLIDER).assert().success();
-    assert_eq!(output_of(&finished), format!("#CXRLE Pos=100,100 Gen=400\n{GLIDER}"));
+    assert_eq!(
+        output_of(&finished),
+        format!("#CXRLE Pos=100,100 Gen=400\n{GLIDER}")
+    );
     assert!(errors_of(&finished).contains("generation 400, population 5"));
 }
 
@@ -31,42 +34,85 @@ fn a_pattern_goes_from_standard_input_to_standard_output() {
 fn a_file_holds_unless_a_flag_overrides_it() {
     let folder = Folder::new();
     folder.write("plain.rle", GLIDER);
-    folder.write("boxed.rle", "#CXRLE Pos=0,0 Gen=10\nx = 3, y = 3, rule = B36/S23:P30,20\nbo$2bo$3o!");
+    folder.write(
+        "boxed.rle",
+        "#CXRLE Pos=0,0 Gen=10\nx = 3, y = 3, rule = B36/S23:P30,20\nbo$2bo$3o!",
+    );
     for (arguments, expected) in [
-        ("plain.rle", json!({ "edges": "infinite", "width": 3, "generation": 4, "seed": null })),
-        ("plain.rle --size 40", json!({ "edges": "torus", "width": 40, "height": 40 })),
+        (
+            "plain.rle",
+            json!({ "edges": "infinite", "width": 3, "generation": 4, "seed": null }),
+        ),
+        (
+            "plain.rle --size 40",
+            json!({ "edges": "torus", "width": 40, "height": 40 }),
+        ),
         ("plain.rle --rule HighLife", json!({ "rule": "B36/S23" })),
-        ("boxed.rle", json!({ "rule": "B36/S23", "edges": "dead", "width": 30, "generation": 14 })),
-        ("boxed.rle --edges torus", json!({ "edges": "torus", "width": 30, "height": 20 })),
-        ("boxed.rle --edges infinite", json!({ "edges": "infinite", "population": 5 })),
-        ("--pattern pulsar", json!({ "edges": "infinite", "population": 56 })),
-        ("--rule XOR-1L", json!({ "edges": "torus", "width": 249, "height": 1 })),
+        (
+            "boxed.rle",
+            json!({ "rule": "B36/S23", "edges": "dead", "width": 30, "generation": 14 }),
+        ),
+        (
+            "boxed.rle --edges torus",
+            json!({ "edges": "torus", "width": 30, "height": 20 }),
+        ),
+        (
+            "boxed.rle --edges infinite",
+            json!({ "edges": "infinite", "population": 5 }),
+        ),
+        (
+            "--pattern pulsar",
+            json!({ "edges": "infinite", "population": 56 }),
+        ),
+        (
+            "--rule XOR-1L",
+            json!({ "edges": "torus", "width": 249, "height": 1 }),
+        ),
         ("--size 20 --density 0%", json!({ "population": 0 })),
     ] {
-        assert_fields(&folder.json(&format!("run {arguments} --gens 4 --engine reference")), expected);
+        assert_fields(
+            &folder.json(&format!("run {arguments} --gens 4 --engine reference")),
+            expected,
+        );
     }
-    assert_eq!(folder.json("run boxed.rle --until 12 --engine reference")["generation"], 12);
+    assert_eq!(
+        folder.json("run boxed.rle --until 12 --engine reference")["generation"],
+        12
+    );
 }
 
 #[test]
 fn a_fresh_seed_is_shown_and_repeats_its_soup() {
     let folder = Folder::new();
-    let [first, second] =
-        [(); 2].map(|()| folder.command("run --size 32 --gens 0 --out -").assert().success());
+    let [first, second] = [(); 2].map(|()| {
+        folder
+            .command("run --size 32 --gens 0 --out -")
+            .assert()
+            .success()
+    });
     assert_ne!(output_of(&first), output_of(&second));
     let errors = errors_of(&first);
     let seed = errors.split_once("--soup ").unwrap().1.lines().next().unwrap();
-    assert_eq!(folder.output(&format!("run --size 32 --gens 0 --out - --soup {seed}")), output_of(&first));
+    assert_eq!(
+        folder.output(&format!("run --size 32 --gens 0 --out - --soup {seed}")),
+        output_of(&first)
+    );
 }
 
 #[test]
 fn a_run_in_two_parts_equals_one_on_the_reference() {
     let folder = Folder::new();
-    for what in ["--size 131x70 --rule D3", "--size 30 --edges infinite", "--size 300 --rule XOR-2R"] {
+    for what in [
+        "--size 131x70 --rule D3",
+        "--size 30 --edges infinite",
+        "--size 300 --rule XOR-2R",
+    ] {
         folder.output(&format!("run {what} --soup 3 --gens 21 --depth 1 --out half.rle"));
         assert_eq!(
             folder.output("run half.rle --gens 19 --depth 1 --out -"),
-            folder.output(&format!("run {what} --soup 3 --gens 40 --engine reference --out -")),
+            folder.output(&format!(
+                "run {what} --soup 3 --gens 40 --engine reference --out -"
+            )),
         );
     }
 }
@@ -78,6 +124,8 @@ fn a_run_that_outgrows_memory_saves_its_last_whole_generation() {
         folder.command("run --pattern glider-gun --gens 100000 --memory 80K --out last.rle --json");
     let finished = assert_fails(&mut command, 1, &["out of memory", "stopped whole", "last.rle"]);
     let generation = serde_json::from_str::<Value>(&output_of(&finished)).unwrap()["generation"].clone();
-    folder.output(&format!("run --pattern glider-gun --gens {generation} --engine reference --out same.rle"));
+    folder.output(&format!(
+        "run --pattern glider-gun --gens {generation} --engine reference --out same.rle"
+    ));
     assert_eq!(folder.read("last.rle"), folder.read("same.rle"));
 }

@@ -30,7 +30,11 @@ fn camera() -> impl Strategy<Value = Camera> {
 }
 
 fn cells_a_pixel(camera: &Camera) -> u64 {
-    if let Scale::CellsAPixel { shift } = camera.scale() { 1 << shift } else { 1 }
+    if let Scale::CellsAPixel { shift } = camera.scale() {
+        1 << shift
+    } else {
+        1
+    }
 }
 
 proptest! {

@@ -23,8 +23,10 @@ fn check_in_turn(seed: u64, depth: u32, rules: impl IntoIterator<Item = Rule>) {
     let (mut random, variants) = (random(seed), variants().collect::<Vec<_>>());
     for (turn, rule) in rules.into_iter().enumerate() {
         let edges = edges_for(rule)[turn / variants.len() % edges_for(rule).len()];
-        let kernel =
-            KernelChoice { kernel: Kernel::Tuned(variants[turn % variants.len()]), ..shallow(depth) };
+        let kernel = KernelChoice {
+            kernel: Kernel::Tuned(variants[turn % variants.len()]),
+            ..shallow(depth)
+        };
         check(&random_case(&mut random, rule, edges, kernel));
         if edges != Infinite {
             check(&random_case(&mut random, rule, edges, choice(Kernel::Naive)));
@@ -44,13 +46,24 @@ fn random_isotropic(random: &mut StdRng) -> Neighbourhoods {
     let turns = |arrangement| std::iter::successors(Some(arrangement), |&a| Some(moved(a, TURN))).take(4);
     let chosen: Vec<bool> = (0..256).map(|_| random.random_bool(0.35)).collect();
     let class = |a: u8| usize::from(turns(a).chain(turns(moved(a, FLIP))).min().unwrap());
-    (1..=255).filter(|&arrangement| chosen[class(arrangement)]).collect()
+    (1..=255)
+        .filter(|&arrangement| chosen[class(arrangement)])
+        .collect()
 }
 
 #[test]
 fn each_family_is_exact_on_every_edge() {
     let mut random = random(4);
-    for rule in ["B36/S23", "B0134/S0268", "B2-a/S12", "345/2/4", "D3", "Z3/B03/S234"].map(rule) {
+    for rule in [
+        "B36/S23",
+        "B0134/S0268",
+        "B2-a/S12",
+        "345/2/4",
+        "D3",
+        "Z3/B03/S234",
+    ]
+    .map(rule)
+    {
         for &edges in edges_for(rule) {
             check(&random_case(&mut random, rule, edges, shallow(2)));
         }
@@ -69,8 +82,14 @@ fn random_birth_and_survival_sets_are_exact() {
 
 #[test]
 fn rules_with_constant_circuits_are_exact() {
-    let rules =
-        ["B/S", "B012345678/S012345678", "B/S012345678", "B012345678/S", "B12345678/S012345678", "B8/S0"];
+    let rules = [
+        "B/S",
+        "B012345678/S012345678",
+        "B/S012345678",
+        "B012345678/S",
+        "B12345678/S012345678",
+        "B8/S0",
+    ];
     check_in_turn(6, 2, rules.map(rule));
 }
 
@@ -79,7 +98,11 @@ fn random_isotropic_rules_are_exact() {
     let mut random = random(7);
     let rules = [2, 2, 2, 3, 2, 7].map(|states| {
         let (birth, survival) = (random_isotropic(&mut random), random_isotropic(&mut random));
-        Rule::Life(LifeRule { birth, survival, states })
+        Rule::Life(LifeRule {
+            birth,
+            survival,
+            states,
+        })
     });
     check_in_turn(7, 1, rules);
 }
@@ -88,7 +111,12 @@ fn random_isotropic_rules_are_exact() {
 fn generations_age_and_die_on_both_sides_of_each_plane() {
     for states in [3, 4, 5, 8, 9, 17, 129, 256] {
         let case = Case::new(rule(&format!("B2/S34/C{states}")), Torus, Size::new(40, 24));
-        check(&Case { kernel: shallow(1), density: 0.3, steps: vec![states - 2, 1, 1, 9], ..case });
+        check(&Case {
+            kernel: shallow(1),
+            density: 0.3,
+            steps: vec![states - 2, 1, 1, 9],
+            ..case
+        });
     }
 }
 
@@ -98,7 +126,11 @@ fn every_group_is_exact() {
     let groups = (2..=8).map(Group::Dihedral).chain((2..=16).map(Group::Cyclic));
     let rules = groups.map(|group| {
         let survival = Counts::of(&[2, 3, random.random_range(4..=8), random.random_range(0..=8)]);
-        Rule::Group(GroupRule { group, birth: Counts::of(&[3, random.random_range(1..=8)]), survival })
+        Rule::Group(GroupRule {
+            group,
+            birth: Counts::of(&[3, random.random_range(1..=8)]),
+            survival,
+        })
     });
     check_in_turn(8, 1, rules);
 }

@@ -8,14 +8,27 @@ use crate::patterns::{bgolly, read, written};
 /// Through a macrocell, because bgolly's RLE has no position.
 fn check_against_bgolly(mut simulation: Simulation, generations: u64) {
     let (rule, space) = (simulation.rule(), simulation.space());
-    let start =
-        written(Format::Rle, &simulation.header(&Notes::default()), &cells(&mut *simulation).unwrap());
-    let algorithm = if rule.states() > 2 { "Generations" } else { "HashLife" };
+    let start = written(
+        Format::Rle,
+        &simulation.header(&Notes::default()),
+        &cells(&mut *simulation).unwrap(),
+    );
+    let algorithm = if rule.states() > 2 {
+        "Generations"
+    } else {
+        "HashLife"
+    };
     let theirs = read(bgolly(&start, algorithm, generations, "mc")).unwrap();
     simulation.step(generations).unwrap();
     assert_eq!(theirs.header.generation, generations);
-    assert!(theirs.cells.population() > 0, "{rule} died out on a {space}, which shows nothing");
-    assert!(cells(&mut *simulation).unwrap() == theirs.cells, "{rule}, {space}");
+    assert!(
+        theirs.cells.population() > 0,
+        "{rule} died out on a {space}, which shows nothing"
+    );
+    assert!(
+        cells(&mut *simulation).unwrap() == theirs.cells,
+        "{rule}, {space}"
+    );
 }
 
 fn check_soups(text: &str, backend: &Backend) {
@@ -35,7 +48,10 @@ fn life_equals_bgolly_on_every_edge() {
 #[test]
 fn hensel_rules_equal_bgolly_on_every_edge() {
     check_soups("B2-a/S12", &Backend::on(gpu(), shallow(2)));
-    check_soups("B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e", &Backend::on(gpu(), shallow(1)));
+    check_soups(
+        "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e",
+        &Backend::on(gpu(), shallow(1)),
+    );
 }
 
 #[test]

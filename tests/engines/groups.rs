@@ -13,12 +13,21 @@ fn every_table_obeys_the_group_axioms_and_equals_the_reference() {
         let times = |a: u8, b: u8| table[usize::from(a)][usize::from(b)];
         for a in elements() {
             assert_eq!((times(0, a), times(a, 0)), (a, a), "identity in {group:?}");
-            assert!(elements().any(|b| times(a, b) == 0 && times(b, a) == 0), "inverse in {group:?}");
-            assert!(a < group.rotations() || times(a, a) == 0, "reflection in {group:?}");
+            assert!(
+                elements().any(|b| times(a, b) == 0 && times(b, a) == 0),
+                "inverse in {group:?}"
+            );
+            assert!(
+                a < group.rotations() || times(a, a) == 0,
+                "reflection in {group:?}"
+            );
             for b in elements() {
                 assert!(times(a, b) < group.order(), "closure in {group:?}");
                 assert_eq!(times(a, b), product(group, a, b), "{a} * {b} in {group:?}");
-                assert!(elements().all(|c| times(times(a, b), c) == times(a, times(b, c))), "{group:?}");
+                assert!(
+                    elements().all(|c| times(times(a, b), c) == times(a, times(b, c))),
+                    "{group:?}"
+                );
             }
         }
         let commutes = elements().all(|a| elements().all(|b| times(a, b) == times(b, a)));
@@ -44,7 +53,9 @@ fn d3_multiplies_in_the_stated_order() {
 fn the_group_of_two_is_a_life_like_rule() {
     let size = Size::new(70, 50);
     let [group, life] = ["Z2/B3/S234", "B3/S24"].map(|text| {
-        let mut simulation = Backend::on(gpu(), shallow(1)).create(rule(text), Space::Torus(size)).unwrap();
+        let mut simulation = Backend::on(gpu(), shallow(1))
+            .create(rule(text), Space::Torus(size))
+            .unwrap();
         let mut start = Backend::Reference.create(Rule::LIFE, Space::Torus(size)).unwrap();
         start.reset(Some(&soup(Rule::LIFE, size, 1))).unwrap();
         stamp(&mut *simulation, &cells(&mut *start).unwrap()).unwrap();

@@ -32,8 +32,9 @@ fn host_times() {
     for (side, slabs) in [(4096, 1), (65_536, 1), (4096, 4), (65_536, 4)] {
         let (mut gpu, size) = (gpu().clone(), Size::new(side, side));
         gpu.capacity.slab_tiles = (size.cells() / (128 * 256)) as u32 / slabs;
-        let mut simulation =
-            Backend::on(&gpu, KernelChoice::default()).create(Rule::LIFE, Space::Torus(size)).unwrap();
+        let mut simulation = Backend::on(&gpu, KernelChoice::default())
+            .create(Rule::LIFE, Space::Torus(size))
+            .unwrap();
         simulation.reset(Some(&soup(Rule::LIFE, size, 1))).unwrap();
         simulation.step(32).unwrap();
         let busy = median_time(5, || simulation.step(32).unwrap());
@@ -44,7 +45,10 @@ fn host_times() {
         let mut frames: Vec<_> = (0..21)
             .map(|_| {
                 // After an edit, a frame cannot use the last one's counts.
-                simulation.set_cell(Point::default(), 1).and_then(|()| simulation.step(0)).unwrap();
+                simulation
+                    .set_cell(Point::default(), 1)
+                    .and_then(|()| simulation.step(0))
+                    .unwrap();
                 median_time(1, || {
                     renderer
                         .draw(

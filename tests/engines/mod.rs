@@ -55,7 +55,13 @@ pub fn tuned() -> Backend {
 /// The kernel for cards, in blocks that compile quickly and that no small grid makes smaller.
 fn blocks(variant: Variant, span: u32, rows: u32, depth: u32) -> KernelChoice {
     let [span, unroll, depth, lanes] = [span, rows, depth, 32].map(Some);
-    KernelChoice { span, unroll, depth, lanes, ..choice(Kernel::Tuned(variant)) }
+    KernelChoice {
+        span,
+        unroll,
+        depth,
+        lanes,
+        ..choice(Kernel::Tuned(variant))
+    }
 }
 
 pub fn rule(text: &str) -> Rule {
@@ -75,28 +81,49 @@ fn variants() -> impl Iterator<Item = Variant> {
 }
 
 fn choice(kernel: Kernel) -> KernelChoice {
-    KernelChoice { kernel, ..KernelChoice::default() }
+    KernelChoice {
+        kernel,
+        ..KernelChoice::default()
+    }
 }
 
 /// A kernel that compiles quickly.
 pub fn shallow(depth: u32) -> KernelChoice {
-    KernelChoice { depth: Some(depth), unroll: Some(1), ..KernelChoice::default() }
+    KernelChoice {
+        depth: Some(depth),
+        unroll: Some(1),
+        ..KernelChoice::default()
+    }
 }
 
 fn edges_for(rule: Rule) -> &'static [Edges] {
-    if rule.is_born_from_nothing() { &[Torus, Dead] } else { &[Torus, Dead, Infinite] }
+    if rule.is_born_from_nothing() {
+        &[Torus, Dead]
+    } else {
+        &[Torus, Dead, Infinite]
+    }
 }
 
 #[track_caller]
 fn check(case: &Case) {
     if let Err(error) = case.run(gpu()) {
-        let Case { kernel, seed, density, steps, .. } = case;
+        let Case {
+            kernel,
+            seed,
+            density,
+            steps,
+            ..
+        } = case;
         panic!("{case} ({kernel:?}, seed {seed}, density {density}, steps {steps:?}): {error}");
     }
 }
 
 pub fn soup(rule: Rule, size: Size, seed: u64) -> Soup {
-    Soup { seed, density: rule.default_density(), area: size.centred() }
+    Soup {
+        seed,
+        density: rule.default_density(),
+        area: size.centred(),
+    }
 }
 
 /// A built-in pattern with its corner at `corner`.
@@ -120,6 +147,8 @@ pub fn nudge(simulation: &mut Simulation, target: u64) -> bool {
 }
 
 fn stepped_rows(simulation: &Simulation) -> u64 {
-    let Simulation::Grid(engine) = simulation else { panic!("only the tuned engine skips rows") };
+    let Simulation::Grid(engine) = simulation else {
+        panic!("only the tuned engine skips rows")
+    };
     engine.stepped_rows()
 }

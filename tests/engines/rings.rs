@@ -25,8 +25,16 @@ fn check_ring(text: &str, length: u64, steps: &[u64]) {
         found.step(generations).unwrap();
         expected.step(generations).unwrap();
         let row_expected = row(&mut expected);
-        assert_eq!(Difference::between(&row(&mut found), &row_expected), None, "{text} on {length} cells");
-        assert_eq!(found.population().unwrap(), row_expected.population(), "{text} on {length} cells");
+        assert_eq!(
+            Difference::between(&row(&mut found), &row_expected),
+            None,
+            "{text} on {length} cells"
+        );
+        assert_eq!(
+            found.population().unwrap(),
+            row_expected.population(),
+            "{text} on {length} cells"
+        );
     }
 }
 
@@ -35,14 +43,19 @@ fn rings_are_exact_around_words_texels_and_the_first_scan_levels() {
     // A texel, the longest short ring, one scan level, a workgroup, and two levels or a folded row.
     let around = [2, 32, 64, 96, 128, 256, 1024, 4096, 8192, 131_072].map(|at| [at - 1, at, at + 1]);
     for text in SWEEPS.into_iter().chain(["W30"]) {
-        around.as_flattened().iter().for_each(|&length| check_ring(text, length, &[1, 6]));
+        around
+            .as_flattened()
+            .iter()
+            .for_each(|&length| check_ring(text, length, &[1, 6]));
     }
 }
 
 #[test]
 fn the_longest_rings_are_exact() {
     for text in ["XOR-1L", "XOR-1R"] {
-        [(1 << 22) - 1, 1 << 22, (1 << 22) + 1].into_iter().for_each(|length| check_ring(text, length, &[2]));
+        [(1 << 22) - 1, 1 << 22, (1 << 22) + 1]
+            .into_iter()
+            .for_each(|length| check_ring(text, length, &[2]));
     }
     for (text, shortfall) in SWEEPS.into_iter().chain(["W110"]).zip([0, 1, 1, 0, 0]) {
         check_ring(text, MAX_RING - shortfall, &[2]);
@@ -79,9 +92,11 @@ fn the_second_kind_of_sweep_undoes_the_first() {
 
 #[test]
 fn a_page_holds_the_generations_since_it_was_turned() {
-    for (text, length, on) in
-        [("XOR-1L", 249, gpu().clone()), ("W30", 600, gpu_with_seams()), ("XOR-2R", 1030, gpu_with_seams())]
-    {
+    for (text, length, on) in [
+        ("XOR-1L", 249, gpu().clone()),
+        ("W30", 600, gpu_with_seams()),
+        ("XOR-2R", 1030, gpu_with_seams()),
+    ] {
         let backend = Backend::on(&on, KernelChoice::default());
         let mut ring = random_ring(&backend, text, length).drawable(&on).unwrap();
         let mut reference = random_ring(&Backend::Reference, text, length);
@@ -99,7 +114,12 @@ fn a_page_holds_the_generations_since_it_was_turned() {
             }
             ring.step(generations).unwrap();
             let found = ring.board().unwrap().read_as_mapped(&[page]).unwrap().remove(0);
-            assert_eq!(Difference::between(&found, &expected), None, "{text} at {}", ring.generation());
+            assert_eq!(
+                Difference::between(&found, &expected),
+                None,
+                "{text} at {}",
+                ring.generation()
+            );
         }
     }
 }
@@ -115,7 +135,10 @@ fn a_ring_needs_one_row_that_wraps_and_is_not_too_long() {
     ];
     for backend in [tuned(), Backend::Reference] {
         for space in spaces {
-            assert_eq!(backend.create(rule("XOR-1L"), space).err().unwrap().kind(), ErrorKind::Input);
+            assert_eq!(
+                backend.create(rule("XOR-1L"), space).err().unwrap().kind(),
+                ErrorKind::Input
+            );
         }
     }
 }

@@ -19,19 +19,27 @@ fn miscompiling([right, wrong]: [&str; 2]) -> Gpu {
 }
 
 fn stepped(gpu: &Gpu, kernel: Kernel, edges: Edges) -> Result<Simulation> {
-    let mut twins = Twins::new(&Backend::on(gpu, choice(kernel)), Rule::LIFE, Space::new(edges, SIZE))?;
+    let mut twins = Twins::new(
+        &Backend::on(gpu, choice(kernel)),
+        Rule::LIFE,
+        Space::new(edges, SIZE),
+    )?;
     twins.both(|engine| engine.reset(Some(&soup(Rule::LIFE, SIZE, 1))))?;
     twins.both(|engine| engine.step(50)).map(|()| twins.subject)
 }
 
 #[test]
 fn a_kernel_that_fails_its_check_gives_way_to_a_plainer_one() {
-    for (fault, edges, plainer) in
-        [(WRONG_SHUFFLE, Torus, Variant::Blocks), (WRONG_BLOCK, Infinite, Variant::Strips)]
-    {
+    for (fault, edges, plainer) in [
+        (WRONG_SHUFFLE, Torus, Variant::Blocks),
+        (WRONG_BLOCK, Infinite, Variant::Strips),
+    ] {
         let gpu = miscompiling(fault);
-        let shuffle =
-            Tuning { span: 1, unroll: 2, ..Tuning::for_variant(&gpu, Rule::LIFE, Variant::Shuffle) };
+        let shuffle = Tuning {
+            span: 1,
+            unroll: 2,
+            ..Tuning::for_variant(&gpu, Rule::LIFE, Variant::Shuffle)
+        };
         gpu.note_fastest(Rule::LIFE, Space::new(edges, SIZE), shuffle);
         let simulation = stepped(&gpu, Kernel::Auto, edges).unwrap();
         assert_eq!(simulation.tuning().unwrap().variant, plainer);
@@ -45,11 +53,18 @@ fn a_kernel_that_fails_its_check_gives_way_to_a_plainer_one() {
 
 #[test]
 fn with_no_plainer_kernel_to_use_a_failed_check_is_an_error() {
-    for (fault, kernel) in
-        [(WRONG_SHUFFLE, Kernel::Tuned(Variant::Shuffle)), (WRONG_EVERYWHERE, Kernel::Auto)]
-    {
-        let error = stepped(&miscompiling(fault), kernel, Torus).err().unwrap().to_string();
-        assert!(error.contains("failed its check") && error.contains("dihedra verify --json"), "{error}");
+    for (fault, kernel) in [
+        (WRONG_SHUFFLE, Kernel::Tuned(Variant::Shuffle)),
+        (WRONG_EVERYWHERE, Kernel::Auto),
+    ] {
+        let error = stepped(&miscompiling(fault), kernel, Torus)
+            .err()
+            .unwrap()
+            .to_string();
+        assert!(
+            error.contains("failed its check") && error.contains("dihedra verify --json"),
+            "{error}"
+        );
     }
 }
 
@@ -61,17 +76,25 @@ fn a_long_run_tries_other_kernels_on_its_own_cells_and_remembers_the_fastest() {
     gpu.keep_records(folder.path());
     let started = |kernel| {
         let mut simulation = Backend::on(&gpu, kernel).create(rule, space).unwrap();
-        simulation.reset(Some(&soup(rule, size, 1))).map(|()| simulation).unwrap()
+        simulation
+            .reset(Some(&soup(rule, size, 1)))
+            .map(|()| simulation)
+            .unwrap()
     };
     let mut tuning = started(KernelChoice::default());
-    let Simulation::Grid(engine) = &mut tuning else { panic!("the rule runs on the grid engine") };
+    let Simulation::Grid(engine) = &mut tuning else {
+        panic!("the rule runs on the grid engine")
+    };
     engine.tune_after(Duration::ZERO);
     let mut tried = std::collections::HashSet::new();
     while gpu.fastest(rule, space).is_none() {
         engine.step(480).unwrap();
         tried.insert(engine.tuning());
     }
-    assert!(tried.len() >= 3 && gpu.fastest(rule, space) == Some(engine.tuning()), "{tried:?}");
+    assert!(
+        tried.len() >= 3 && gpu.fastest(rule, space) == Some(engine.tuning()),
+        "{tried:?}"
+    );
     let mut untuned = started(shallow(4));
     untuned.step(tuning.generation()).unwrap();
     assert_eq!(cells(&mut *tuning).unwrap(), cells(&mut *untuned).unwrap());
@@ -85,11 +108,17 @@ fn a_long_run_tries_other_kernels_on_its_own_cells_and_remembers_the_fastest() {
 fn a_small_pattern_on_the_plane_chooses_no_kernel_for_large_grids() {
     let size = Size::new(256, 256);
     for (space, waits) in [(Space::Infinite, true), (Space::Torus(size), false)] {
-        let mut simulation =
-            Backend::on(&own_gpu(), KernelChoice::default()).create(Rule::LIFE, space).unwrap();
-        let Simulation::Grid(engine) = &mut simulation else { panic!("Life runs on the grid engine") };
+        let mut simulation = Backend::on(&own_gpu(), KernelChoice::default())
+            .create(Rule::LIFE, space)
+            .unwrap();
+        let Simulation::Grid(engine) = &mut simulation else {
+            panic!("Life runs on the grid engine")
+        };
         engine.tune_after(Duration::ZERO);
-        engine.reset(Some(&soup(Rule::LIFE, size, 1))).and_then(|()| engine.step(32)).unwrap();
+        engine
+            .reset(Some(&soup(Rule::LIFE, size, 1)))
+            .and_then(|()| engine.step(32))
+            .unwrap();
         assert_eq!(engine.is_waiting_to_tune(), waits, "{space}");
     }
 }

@@ -11,11 +11,23 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
     let entries =
         std::fs::read_dir(folder).expect("these tests need Golly's patterns, from the golly package");
     let paths = entries.map(|entry| entry.unwrap().path());
-    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+    paths
+        .flat_map(|path| {
+            if path.is_dir() {
+                files_under(&path)
+            } else {
+                vec![path]
+            }
+        })
+        .collect()
 }
 
 fn algorithm(header: &Header) -> &'static str {
-    if header.rule.is_some_and(|rule| rule.states() > 2) { "Generations" } else { "HashLife" }
+    if header.rule.is_some_and(|rule| rule.states() > 2) {
+        "Generations"
+    } else {
+        "HashLife"
+    }
 }
 
 fn at_origin(mut cells: Cells) -> Cells {
@@ -43,7 +55,11 @@ fn check_against_bgolly(path: &Path, mut ours: Pattern) {
         _ => extension,
     };
     let theirs = read(bgolly(&file, algorithm, 0, extension)).unwrap();
-    assert_eq!((theirs.header.rule, theirs.header.space), (Some(rule), ours.header.space), "{name}");
+    assert_eq!(
+        (theirs.header.rule, theirs.header.space),
+        (Some(rule), ours.header.space),
+        "{name}"
+    );
     if extension == "mc" {
         assert_eq!(theirs.header.generation, ours.header.generation, "{name}");
         assert_eq!(theirs.cells.bounds(), ours.cells.bounds(), "{name}");
@@ -53,7 +69,10 @@ fn check_against_bgolly(path: &Path, mut ours: Pattern) {
 
 #[test]
 fn the_collection_reads_as_in_bgolly_or_is_refused_by_name() {
-    let options = ReadOptions { memory: 8 << 20, ..ReadOptions::default() };
+    let options = ReadOptions {
+        memory: 8 << 20,
+        ..ReadOptions::default()
+    };
     let mut loaded = 0;
     for path in files_under(Path::new(COLLECTION)) {
         let causes: &[&str] = match path.extension().and_then(|extension| extension.to_str()) {
@@ -66,7 +85,10 @@ fn the_collection_reads_as_in_bgolly_or_is_refused_by_name() {
                 check_against_bgolly(&path, pattern);
                 loaded += 1;
             }
-            Err(error) => assert!(causes.iter().any(|cause| error.to_string().contains(cause)), "{error}"),
+            Err(error) => assert!(
+                causes.iter().any(|cause| error.to_string().contains(cause)),
+                "{error}"
+            ),
         }
     }
     assert!(loaded >= 195, "only {loaded} loaded");
@@ -78,12 +100,22 @@ fn golly_opens_what_we_write_in_the_same_place_with_the_same_rule() {
     for (rule, space, body) in [
         ("B3/S23", None, "#CXRLE Pos=-1000,77 Gen=12\nbo$2bo$3o9$20b3o!"),
         ("B3/S23", None, "o!"),
-        ("B2-a/S12", Some(Space::Torus(size)), "#CXRLE Pos=-33,-23\no45$66bo!"),
+        (
+            "B2-a/S12",
+            Some(Space::Torus(size)),
+            "#CXRLE Pos=-33,-23\no45$66bo!",
+        ),
         ("B36/S23", Some(Space::Dead(size)), "#CXRLE Pos=5,-7\n2o$o!"),
-        ("B2/S345/C4", Some(Space::Torus(size)), "#CXRLE Pos=-9,3 Gen=5\nABC$.A!"),
+        (
+            "B2/S345/C4",
+            Some(Space::Torus(size)),
+            "#CXRLE Pos=-9,3 Gen=5\nABC$.A!",
+        ),
         ("B2-a/S/C256", None, "#CXRLE Pos=16,17\nApA$yO!"),
     ] {
-        let Pattern { mut header, cells, .. } = read_with(body, &under(rule)).unwrap();
+        let Pattern {
+            mut header, cells, ..
+        } = read_with(body, &under(rule)).unwrap();
         header.space = space;
         header.notes.name = Some("R is for name".into());
         header.notes.comments = vec!["Good words".into(), "3o$".repeat(10_000)];
@@ -91,9 +123,18 @@ fn golly_opens_what_we_write_in_the_same_place_with_the_same_rule() {
             if (Target { format, gzip: false }).check(&header).is_err() {
                 continue;
             }
-            let theirs =
-                read(bgolly(&written(format, &header, &cells), algorithm(&header), 0, "mc")).unwrap();
-            assert_eq!((theirs.header.rule, theirs.header.space), (header.rule, space), "{format:?}");
+            let theirs = read(bgolly(
+                &written(format, &header, &cells),
+                algorithm(&header),
+                0,
+                "mc",
+            ))
+            .unwrap();
+            assert_eq!(
+                (theirs.header.rule, theirs.header.space),
+                (header.rule, space),
+                "{format:?}"
+            );
             if format == Format::Plaintext {
                 assert_eq!(at_origin(theirs.cells), at_origin(cells.clone()));
                 continue;

@@ -25,14 +25,18 @@ impl Trial {
         self.0.step(generations).unwrap();
         let areas = self.0.occupied().unwrap();
         let patches = self.0.read(&areas).unwrap();
-        let live =
-            patches.iter().flat_map(|patch| patch.bounds().unwrap().points().map(|at| (at, patch.get(at))));
+        let live = patches
+            .iter()
+            .flat_map(|patch| patch.bounds().unwrap().points().map(|at| (at, patch.get(at))));
         live.collect()
     }
 }
 
 fn each_cell(cells: &Cells) -> impl Iterator<Item = (Point, u8)> {
-    cells.runs().iter().flat_map(|run| (run.x..run.end()).map(|x| (Point::new(x, run.y), run.state)))
+    cells
+        .runs()
+        .iter()
+        .flat_map(|run| (run.x..run.end()).map(|x| (Point::new(x, run.y), run.state)))
 }
 
 fn holds(whole: &Cells, part: &Cells) -> bool {
@@ -98,27 +102,39 @@ fn keeps_its_claim(entry: &Entry) -> bool {
             let (start, now) = (trial.after(0), trial.after(period));
             let copies = (-9..=9).flat_map(|dx| (-9..=9).map(move |dy| (dx, dy)));
             now.population() == 2 * start.population()
-                && copies.filter(|&(dx, dy)| holds(&now, &moved(&start, dx, dy))).count() == 2
+                && copies
+                    .filter(|&(dx, dy)| holds(&now, &moved(&start, dx, dy)))
+                    .count()
+                    == 2
         }
     }
 }
 
 #[test]
 fn every_entry_keeps_its_claim() {
-    let broken: Vec<_> = entries().filter(|entry| !keeps_its_claim(entry)).map(|entry| entry.name).collect();
+    let broken: Vec<_> = entries()
+        .filter(|entry| !keeps_its_claim(entry))
+        .map(|entry| entry.name)
+        .collect();
     assert!(broken.is_empty(), "{broken:?}");
 }
 
 #[test]
 fn every_name_finds_its_own_entry() {
     for entry in entries() {
-        assert_eq!(library::find(entry.name).unwrap().header.notes.name.unwrap(), entry.name);
+        assert_eq!(
+            library::find(entry.name).unwrap().header.notes.name.unwrap(),
+            entry.name
+        );
     }
 }
 
 #[test]
 fn names_are_forgiving_and_a_miss_suggests_others() {
-    assert_eq!(library::find("R Pentomino").unwrap().header.notes.name.unwrap(), "r-pentomino");
+    assert_eq!(
+        library::find("R Pentomino").unwrap().header.notes.name.unwrap(),
+        "r-pentomino"
+    );
     assert_refused(
         library::find("gun"),
         "did you mean glider-gun or simkin-gun? `dihedra patterns` lists them",

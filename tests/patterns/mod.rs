@@ -31,11 +31,18 @@ const FORMATS: [Format; 7] = [
 ];
 
 pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/fixtures")
+        .join(name)
 }
 
 /// Reads a snapshot to its end, so that every format gives a pattern.
@@ -62,7 +69,11 @@ fn whole(opened: Opened) -> Result<Pattern> {
 }
 
 fn read_with(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Result<Pattern> {
-    whole(pattern::read(Cursor::new(bytes.as_ref().to_vec()), "sample", options)?)
+    whole(pattern::read(
+        Cursor::new(bytes.as_ref().to_vec()),
+        "sample",
+        options,
+    )?)
 }
 
 pub fn read(bytes: impl AsRef<[u8]>) -> Result<Pattern> {
@@ -70,18 +81,32 @@ pub fn read(bytes: impl AsRef<[u8]>) -> Result<Pattern> {
 }
 
 fn under(rule: &str) -> ReadOptions {
-    ReadOptions { rule: Some(rule.parse().unwrap()), ..ReadOptions::default() }
+    ReadOptions {
+        rule: Some(rule.parse().unwrap()),
+        ..ReadOptions::default()
+    }
 }
 
 #[track_caller]
 fn assert_refused<T>(outcome: Result<T>, cause: &str) {
-    let Err(error) = outcome else { panic!("accepted, but should have said: {cause}") };
-    assert!(error.to_string().contains(cause), "expected \"{cause}\" in: {error}");
+    let Err(error) = outcome else {
+        panic!("accepted, but should have said: {cause}")
+    };
+    assert!(
+        error.to_string().contains(cause),
+        "expected \"{cause}\" in: {error}"
+    );
 }
 
 pub fn written(format: Format, header: &Header, cells: &Cells) -> Vec<u8> {
     let mut out = Vec::new();
-    pattern::write(&Target { format, gzip: false }, header, &mut cells.clone(), &mut out).unwrap();
+    pattern::write(
+        &Target { format, gzip: false },
+        header,
+        &mut cells.clone(),
+        &mut out,
+    )
+    .unwrap();
     out
 }
 
@@ -97,7 +122,11 @@ fn drawn(pattern: &Pattern) -> String {
     let two_states = pattern.header.rule.is_none_or(|rule| rule.states() == 2);
     let mut rows = vec![vec![b'.'; area.size().width as usize]; area.size().height as usize];
     for run in pattern.cells.runs() {
-        let symbol = if two_states && run.state == 1 { b'O' } else { b'0' + run.state };
+        let symbol = if two_states && run.state == 1 {
+            b'O'
+        } else {
+            b'0' + run.state
+        };
         rows[(run.y - area.top) as usize][(run.x - area.left) as usize..][..run.len as usize].fill(symbol);
     }
     String::from_utf8(rows.join(&b'/')).unwrap()
@@ -110,7 +139,10 @@ fn corner(pattern: &Pattern) -> Point {
 /// Has bgolly open `file`, run it to `generation`, and write it in the format of `extension`.
 pub fn bgolly(file: &[u8], algorithm: &str, generation: u64, extension: &str) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
-    let (input, output) = (folder.path().join("in"), folder.path().join(format!("out.{extension}")));
+    let (input, output) = (
+        folder.path().join("in"),
+        folder.path().join(format!("out.{extension}")),
+    );
     std::fs::write(&input, file).unwrap();
     let mut command = Command::new("bgolly");
     command.args([
@@ -124,7 +156,10 @@ pub fn bgolly(file: &[u8], algorithm: &str, generation: u64, extension: &str) ->
         &generation.to_string(),
         "-o",
     ]);
-    let run =
-        command.arg(&output).arg(&input).output().expect("these tests need bgolly, from the golly package");
+    let run = command
+        .arg(&output)
+        .arg(&input)
+        .output()
+        .expect("these tests need bgolly, from the golly package");
     std::fs::read(output).unwrap_or_else(|_| panic!("bgolly wrote nothing: {run:?}"))
 }

@@ -30,7 +30,10 @@ fn the_rarer_tone_of_a_foreign_picture_is_alive() {
     ] {
         assert_eq!(drawn(&read(file).unwrap()), GLIDER);
     }
-    assert_eq!(drawn(&read(foreign(ColorType::Grayscale, &[0], &[0])).unwrap()), "");
+    assert_eq!(
+        drawn(&read(foreign(ColorType::Grayscale, &[0], &[0])).unwrap()),
+        ""
+    );
 }
 
 #[test]
@@ -44,18 +47,34 @@ fn another_rule_does_not_change_what_the_colours_mean() {
     let pattern = read("x = 3, y = 1, rule = D3\nACE!").unwrap();
     let file = written(Format::Png, &pattern.header, &pattern.cells);
     assert_eq!(drawn(&read_with(&file, &under("Z6")).unwrap()), "135");
-    assert_refused(read_with(&file, &under("Life")), "state 5, where B3/S23 has 0 to 1");
+    assert_refused(
+        read_with(&file, &under("Life")),
+        "state 5, where B3/S23 has 0 to 1",
+    );
 }
 
 #[test]
 fn a_drawing_reads_as_its_embedded_pattern_or_not_at_all() {
     let mut pattern = read("#CXRLE Pos=7,-9 Gen=4\n#N Mine\nx = 3, y = 1, rule = D3:T40,30\nACE!").unwrap();
     let (mut whole, mut view) = (Vec::new(), Vec::new());
-    write_picture(&mut whole, 2, 1, &[200; 8], Some((&pattern.header, &mut pattern.cells))).unwrap();
+    write_picture(
+        &mut whole,
+        2,
+        1,
+        &[200; 8],
+        Some((&pattern.header, &mut pattern.cells)),
+    )
+    .unwrap();
     write_picture(&mut view, 2, 1, &[200; 8], None).unwrap();
     assert_eq!(read(&whole).unwrap(), pattern);
     assert_refused(read(&view), "only a view");
-    assert!(png::Decoder::new(Cursor::new(&whole)).read_info().unwrap().next_frame(&mut [0; 8]).is_ok());
+    assert!(
+        png::Decoder::new(Cursor::new(&whole))
+            .read_info()
+            .unwrap()
+            .next_frame(&mut [0; 8])
+            .is_ok()
+    );
     assert_refused(read(&whole[..whole.len() - 1]), "cut short");
     whole[50] ^= 1;
     assert_refused(read(&whole), "damaged");

@@ -61,10 +61,14 @@ type Encoding = fn(&str) -> Vec<u8>;
 fn the_kinds_of_file_combine() {
     let pastes: [(&str, Change); 7] = [
         ("plain", str::to_owned),
-        ("indented", |text| text.lines().map(|line| format!("\t {line}  \n")).collect()),
+        ("indented", |text| {
+            text.lines().map(|line| format!("\t {line}  \n")).collect()
+        }),
         ("hard spaces", |text| text.replace(' ', "\u{a0}")),
         ("fenced", |text| format!("```rle\n{}\n```\n", text.trim_end())),
-        ("forum code", |text| format!("[code]\n{}\n[/code]\n", text.trim_end())),
+        ("forum code", |text| {
+            format!("[code]\n{}\n[/code]\n", text.trim_end())
+        }),
         ("blank lines", |text| format!("\n \n{text}\n\n")),
         ("prose", |text| {
             format!("Both of these, 2 déjà vu:\n\n{text}\nboth found by accident, 3 moons ago!\n")
@@ -73,19 +77,40 @@ fn the_kinds_of_file_combine() {
     let encodings: [(&str, Encoding); 6] = [
         ("marked UTF-8", |text| format!("\u{feff}{text}").into_bytes()),
         ("Latin-1", |text| text.chars().map(|c| c as u8).collect()),
-        ("UTF-16", |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()),
-        ("unmarked UTF-16", |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect()),
-        ("UTF-32", |text| text.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect()),
+        ("UTF-16", |text| {
+            format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect()
+        }),
+        ("unmarked UTF-16", |text| {
+            text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+        }),
+        ("UTF-32", |text| {
+            text.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect()
+        }),
         ("gzipped twice", |text| gzipped(&gzipped(text.as_bytes()))),
     ];
-    for (name, expected) in expectations().iter().filter(|(_, expected)| expected.get("refused").is_none()) {
-        let Ok(text) = std::fs::read_to_string(fixture(&format!("patterns/{name}"))) else { continue };
-        let text = text.replace('\u{feff}', "").replace("\r\n", "\n").replace('\r', "\n");
+    for (name, expected) in expectations()
+        .iter()
+        .filter(|(_, expected)| expected.get("refused").is_none())
+    {
+        let Ok(text) = std::fs::read_to_string(fixture(&format!("patterns/{name}"))) else {
+            continue;
+        };
+        let text = text
+            .replace('\u{feff}', "")
+            .replace("\r\n", "\n")
+            .replace('\r', "\n");
         for (paste_name, paste) in pastes {
             for (encoding_name, encode) in encodings {
                 for line_end in ["\n", "\r\n", "\r"] {
                     let name = format!("{name}, {paste_name}, {encoding_name}, {line_end:?}");
-                    check(&name, read(encode(&paste(&text).replace('\n', line_end))), expected);
+                    check(
+                        &name,
+                        read(encode(&paste(&text).replace('\n', line_end))),
+                        expected,
+                    );
                 }
             }
         }
@@ -130,12 +155,22 @@ fn a_rule_is_found_wherever_it_is_named() {
         "{\"Rule\": \"B36/S23\", \"size\": [8, 8], \"cells\": [[0,1],[0,0,1],[1,1,1]]}",
     ] {
         let pattern = read(text).unwrap_or_else(|error| panic!("{text}: {error}"));
-        let expected = ("B36/S23".parse().ok(), Some(Space::Torus(Size::new(8, 8))), GLIDER);
-        assert_eq!((pattern.header.rule, pattern.header.space, &*drawn(&pattern)), expected, "{text}");
+        let expected = (
+            "B36/S23".parse().ok(),
+            Some(Space::Torus(Size::new(8, 8))),
+            GLIDER,
+        );
+        assert_eq!(
+            (pattern.header.rule, pattern.header.space, &*drawn(&pattern)),
+            expected,
+            "{text}"
+        );
     }
     let mut header = Header::default();
     header.notes.comments = vec!["Rule: B36/S23".into()];
-    let again = read(written(Format::Plaintext, &header, &read("o!").unwrap().cells)).unwrap().header;
+    let again = read(written(Format::Plaintext, &header, &read("o!").unwrap().cells))
+        .unwrap()
+        .header;
     assert_eq!((again.rule, again.notes), (None, header.notes));
 }
 
@@ -152,16 +187,23 @@ impl Read for Trickle {
 #[test]
 fn nothing_is_lost_where_buffers_meet() {
     let comments = vec!["é𝄞é".to_owned(); 12_000];
-    let cells: Cells =
-        (0..30_000).map(|i| (Point::new(i % 300 * 13, i / 300), (i % 255 + 1) as u8)).collect();
-    let mut header = Header { rule: "/2/256".parse().ok(), ..Header::default() };
+    let cells: Cells = (0..30_000)
+        .map(|i| (Point::new(i % 300 * 13, i / 300), (i % 255 + 1) as u8))
+        .collect();
+    let mut header = Header {
+        rule: "/2/256".parse().ok(),
+        ..Header::default()
+    };
     header.notes.comments = comments;
     let text = String::from_utf8(written(Format::Rle, &header, &cells)).unwrap();
     let (head, body) = text.split_once("256\n").unwrap();
     for padding in 0..4 {
         let text =
             format!("{}{head}256\n{}", " ".repeat(padding), body.replace('\n', "")).replace('\n', "\r\n");
-        for bytes in [text.clone().into_bytes(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
+        for bytes in [
+            text.clone().into_bytes(),
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        ] {
             let opened = pattern::read(Trickle(Cursor::new(bytes)), "pipe", &ReadOptions::default());
             let pattern = whole(opened.unwrap()).unwrap();
             assert!(pattern.header == header && pattern.cells == cells);
@@ -177,7 +219,10 @@ fn notes_are_read_from_every_text_format() {
         "#Life 1.05\n#N Glider\n#O Guy\n#D one\n#D  two\n#N\n*",
     ] {
         let notes = read(text).unwrap().header.notes;
-        assert_eq!((notes.name.as_deref(), notes.author.as_deref()), (Some("Glider"), Some("Guy")));
+        assert_eq!(
+            (notes.name.as_deref(), notes.author.as_deref()),
+            (Some("Glider"), Some("Guy"))
+        );
         assert_eq!(notes.comments, ["one", " two"]);
     }
 }
@@ -186,7 +231,14 @@ fn notes_are_read_from_every_text_format() {
 fn options_replace_what_is_not_supported() {
     let file = "x = 2, y = 1, rule = JvN29:K8*,8\nAE!";
     assert_refused(read_with(file, &under("D3")), "Klein bottle");
-    let pattern = read_with(file, &ReadOptions { ignore_edges: true, ..under("D3") }).unwrap();
+    let pattern = read_with(
+        file,
+        &ReadOptions {
+            ignore_edges: true,
+            ..under("D3")
+        },
+    )
+    .unwrap();
     assert_eq!(
         (pattern.header.rule, pattern.header.space, &*drawn(&pattern)),
         (Some(Rule::D3), Some(Space::Torus(Size::new(8, 8))), "15")

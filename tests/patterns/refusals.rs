@@ -13,37 +13,79 @@ fn a_mistake_is_named_with_its_line() {
         ("", "sample: it is empty"),
         ("Wait for it\n...\nand then some\n", "no known format"),
         ("PK\x03\x04", "zip archive"),
-        ("#C one\r\nx = 3, y = 3\r\nbo$\r\n2b?o!", "sample: line 4: `?` is not a count"),
-        ("x = 3, y = 3\nbo$2bo$3", "line 2: the file is cut short after the count 3"),
-        ("x = 3, y = 3\nbo$2b", "line 2: the file is cut short: it stops in row 2 of 3"),
+        (
+            "#C one\r\nx = 3, y = 3\r\nbo$\r\n2b?o!",
+            "sample: line 4: `?` is not a count",
+        ),
+        (
+            "x = 3, y = 3\nbo$2bo$3",
+            "line 2: the file is cut short after the count 3",
+        ),
+        (
+            "x = 3, y = 3\nbo$2b",
+            "line 2: the file is cut short: it stops in row 2 of 3",
+        ),
         ("x = 3, y = 3\n", "cut short"),
         ("x = 3, y = 3\nbo$2bo$3o\nthanks", "line 3: `t` is not a count"),
-        ("x = 0, y = 0\nbo$\nNot cells, these\n2bo$3o!", "line 3: there are words among the cells"),
-        ("x = 3, y = 3\nbo$2bo$\nsee next post\n3o!", "line 3: there are words among the cells"),
+        (
+            "x = 0, y = 0\nbo$\nNot cells, these\n2bo$3o!",
+            "line 3: there are words among the cells",
+        ),
+        (
+            "x = 3, y = 3\nbo$2bo$\nsee next post\n3o!",
+            "line 3: there are words among the cells",
+        ),
         (".O.\n..O\nOOO  <- glider\n", "line 3: ` ` is not a cell"),
         ("OOO  <- the top\n.O.\n", "no known format"),
-        ("x = 1, y = 1\n4294967296o!", "line 2: the run is longer than the limit"),
-        ("x = 1, y = 1\n4611686018427387904bo!", "line 2: a coordinate is past the limit"),
-        ("x = 1, y = 1\n4611686018427387904$o!", "line 2: a coordinate is past the limit"),
-        ("#CXRLE Pos=9223372036854775807,0\no!", "line 1: a coordinate is past the limit"),
+        (
+            "x = 1, y = 1\n4294967296o!",
+            "line 2: the run is longer than the limit",
+        ),
+        (
+            "x = 1, y = 1\n4611686018427387904bo!",
+            "line 2: a coordinate is past the limit",
+        ),
+        (
+            "x = 1, y = 1\n4611686018427387904$o!",
+            "line 2: a coordinate is past the limit",
+        ),
+        (
+            "#CXRLE Pos=9223372036854775807,0\no!",
+            "line 1: a coordinate is past the limit",
+        ),
         ("#CXRLE Gen=99999999999999999999\no!", "line 1: the generation"),
-        ("x = 1, y = 1, rule = /2/256\nyP!", "state 256, where B2/S/C256 has 0 to 255"),
+        (
+            "x = 1, y = 1, rule = /2/256\nyP!",
+            "state 256, where B2/S/C256 has 0 to 255",
+        ),
         ("x = 1, y = 1, rule = Life:T0,68\no!", "infinite in one direction"),
         ("x = 1, y = 1, rule = Life:T30+7,20\no!", "shifted"),
         ("x = 1, y = 1, rule = Life:C8,8\no!", "cross-surface"),
         ("x = 1, y = 1, rule = Life:S8\no!", "sphere"),
-        ("x = 1, y = 1, rule = W22\no!", "`W22` is not supported on a plane"),
+        (
+            "x = 1, y = 1, rule = W22\no!",
+            "`W22` is not supported on a plane",
+        ),
         (".O\n.?O\n", "line 2: `?` is not a cell"),
         ("O\n O\n", "line 2: this row is not indented like the first"),
         ("#Life 1.06\n1 2\n3\n", "line 3: expected an x and a y"),
         ("#Life 1.06\n1 2.5\n", "line 2: `2.5` is not a whole number"),
-        ("[M2]\n*$\n4 0 0 0 2\n", "line 3: node 2 is used before it is defined"),
+        (
+            "[M2]\n*$\n4 0 0 0 2\n",
+            "line 3: node 2 is used before it is defined",
+        ),
         ("[M2]\n*$\n5 0 0 0 1\n", "line 3: node 1 is not of level 4"),
         ("[M2]\n........*$\n", "line 2: a leaf has a live cell outside"),
         ("[M2]\n*$\n4 0 0 0 1\n.*$\n", "cut short"),
         ("[M2]\n999 0 0 0 0\n", "level 999 is past the limit"),
-        ("#MCell 4.20\n#GAME Vote for Life\n#RULE 4/6\n#L A\n", "line 2: the rule `4/6` is not supported"),
-        ("[[0,1],\n[2,0]]", "line 2: state 2, where B3/S23 has 0 to 1; the file names no rule"),
+        (
+            "#MCell 4.20\n#GAME Vote for Life\n#RULE 4/6\n#L A\n",
+            "line 2: the rule `4/6` is not supported",
+        ),
+        (
+            "[[0,1],\n[2,0]]",
+            "line 2: state 2, where B3/S23 has 0 to 1; the file names no rule",
+        ),
         ("[[0,257]]", "state 257"),
         ("[[0,-1]]", "`-1` is not a state"),
         ("[[0,1],\n[1", "line 2: the file is cut short"),
@@ -78,18 +120,35 @@ fn what_cannot_be_opened_is_named() {
 
 #[test]
 fn a_small_file_cannot_ask_for_too_much() {
-    let solid: String = (4..=60).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
+    let solid: String = (4..=60)
+        .map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3))
+        .collect();
     assert_refused(read(format!("[M2]\n********$\n{solid}")), "too big");
-    let distant: String = (4..=70).map(|level| format!("{level} {} 0 0 0\n", level - 3)).collect();
-    assert_refused(read(format!("[M2]\n*$\n{distant}")), "a coordinate is past the limit");
+    let distant: String = (4..=70)
+        .map(|level| format!("{level} {} 0 0 0\n", level - 3))
+        .collect();
+    assert_refused(
+        read(format!("[M2]\n*$\n{distant}")),
+        "a coordinate is past the limit",
+    );
     assert_refused(read(format!("{{\"a\": {}", "[".repeat(100_000))), "nesting");
-    assert_refused(read(format!("#C {}", "a".repeat(17 << 20))), "line 1: the line is longer");
-    assert_refused(read((0..4).fold(b"o!".to_vec(), |bytes, _| gzipped(&bytes))), "gzipped more times");
+    assert_refused(
+        read(format!("#C {}", "a".repeat(17 << 20))),
+        "line 1: the line is longer",
+    );
+    assert_refused(
+        read((0..4).fold(b"o!".to_vec(), |bytes, _| gzipped(&bytes))),
+        "gzipped more times",
+    );
     let padding = gzipped(&vec![b' '; 1 << 20]).repeat(300);
     // Empty members in front take the padding beyond the trial that catches the first file.
     for empty_members in [0, 50_000] {
-        let file =
-            [gzipped(b"x = 1, y = 1\no!"), gzipped(b"").repeat(empty_members), padding.clone()].concat();
+        let file = [
+            gzipped(b"x = 1, y = 1\no!"),
+            gzipped(b"").repeat(empty_members),
+            padding.clone(),
+        ]
+        .concat();
         assert_refused(read(file), "unpacks past the limit");
     }
 }
@@ -99,7 +158,15 @@ fn every_format_keeps_to_the_memory_it_is_given() {
     let cells: Cells = (0..2000).map(|i| (Point::new(i % 50 * 2, i / 50), 1)).collect();
     for format in FORMATS.into_iter().filter(|&format| format != Format::Snapshot) {
         let file = written(format, &Header::default(), &cells);
-        let within = |memory| read_with(&file, &ReadOptions { memory, ..ReadOptions::default() });
+        let within = |memory| {
+            read_with(
+                &file,
+                &ReadOptions {
+                    memory,
+                    ..ReadOptions::default()
+                },
+            )
+        };
         assert_refused(within(24_000), "too big");
         assert_eq!(within(48_000).unwrap().cells, cells);
     }
@@ -115,8 +182,10 @@ fn damaged_gzip_is_noticed_even_after_the_last_cell() {
 }
 
 fn samples() -> Vec<Vec<u8>> {
-    let mut paths: Vec<_> =
-        std::fs::read_dir(fixture("patterns")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut paths: Vec<_> = std::fs::read_dir(fixture("patterns"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     paths.sort();
     let far = read("#N far\n#CXRLE Pos=4611686018427387900,-4611686018427387904 Gen=7\nbo$2bo$3o!").unwrap();
     let own = FORMATS.map(|format| written(format, &far.header, &far.cells));
@@ -129,13 +198,24 @@ fn samples() -> Vec<Vec<u8>> {
 
 /// Whatever is accepted must also be safe to place and to write.
 fn use_if_accepted(bytes: &[u8]) {
-    if let Ok(mut pattern) = read_with(bytes, &ReadOptions { memory: 1 << 20, ..ReadOptions::default() }) {
+    if let Ok(mut pattern) = read_with(
+        bytes,
+        &ReadOptions {
+            memory: 1 << 20,
+            ..ReadOptions::default()
+        },
+    ) {
         assert!(
             u16::from(pattern.cells.highest_state()) < pattern.header.rule.map_or(2, |rule| rule.states())
         );
-        if pattern.place(pattern.header.space.unwrap_or(Space::Infinite)).is_ok() {
+        if pattern
+            .place(pattern.header.space.unwrap_or(Space::Infinite))
+            .is_ok()
+        {
             assert_eq!(
-                read(written(Format::Rle, &pattern.header, &pattern.cells)).unwrap().cells,
+                read(written(Format::Rle, &pattern.header, &pattern.cells))
+                    .unwrap()
+                    .cells,
                 pattern.cells
             );
         }

@@ -9,8 +9,16 @@ use proptest::sample::select;
 use super::*;
 
 fn notes() -> impl Strategy<Value = Notes> {
-    let traps =
-        vec!["Name: other", "CXRLE Pos=1,1", "x = 1, y = 1", "#R D3", "[M2]", "  indented", "", "`code`"];
+    let traps = vec![
+        "Name: other",
+        "CXRLE Pos=1,1",
+        "x = 1, y = 1",
+        "#R D3",
+        "[M2]",
+        "  indented",
+        "",
+        "`code`",
+    ];
     let comment = prop_oneof![select(traps).prop_map(String::from), "[ -~é]{0,20}[!-~]"];
     let word = || prop::option::of("[!-~é]([ -~]{0,10}[!-~])?");
     (word(), word(), prop::collection::vec(comment, 0..4)).prop_map(|(name, author, comments)| Notes {
@@ -21,32 +29,62 @@ fn notes() -> impl Strategy<Value = Notes> {
 }
 
 fn patterns() -> impl Strategy<Value = (Header, Cells)> {
-    let rules =
-        vec!["Life", "Life", "Life", "B2-a/S12", "B03/S", "345/2/4", "/2-a/256", "D3", "D8/B2/S", "Z16"];
+    let rules = vec![
+        "Life", "Life", "Life", "B2-a/S12", "B03/S", "345/2/4", "/2-a/256", "D3", "D8/B2/S", "Z16",
+    ];
     let size = || (1..300_u64, 1..300_u64).prop_map(|(width, height)| Size::new(width, height));
     let space = prop_oneof![2 => Just(None), 1 => size().prop_map(Space::Torus).prop_map(Some), 1 => size().prop_map(Space::Dead).prop_map(Some)];
-    let offset = || select(vec![0, -150, -299, 5_000_000_000, -COORDINATE_LIMIT, COORDINATE_LIMIT - 300]);
+    let offset = || {
+        select(vec![
+            0,
+            -150,
+            -299,
+            5_000_000_000,
+            -COORDINATE_LIMIT,
+            COORDINATE_LIMIT - 300,
+        ])
+    };
     let runs = prop::collection::vec(
-        (0..300_i64, 0..300_i64, prop_oneof![1..4_u32, 1..200_u32], any::<u16>()),
+        (
+            0..300_i64,
+            0..300_i64,
+            prop_oneof![1..4_u32, 1..200_u32],
+            any::<u16>(),
+        ),
         0..60,
     );
     let generation = prop_oneof![Just(0), any::<u64>()];
-    (select(rules), space, (offset(), offset()), runs, generation, notes()).prop_map(
-        |(rule, space, offset, runs, generation, notes)| {
+    (
+        select(rules),
+        space,
+        (offset(), offset()),
+        runs,
+        generation,
+        notes(),
+    )
+        .prop_map(|(rule, space, offset, runs, generation, notes)| {
             let rule: Rule = rule.parse().unwrap();
             let area = space.map(Space::area);
             let corner = area.map_or(Point::new(offset.0, offset.1), |area| area.corner());
-            let (width, height) =
-                area.map_or((300, 300), |area| (area.right - area.left, area.bottom - area.top));
+            let (width, height) = area.map_or((300, 300), |area| {
+                (area.right - area.left, area.bottom - area.top)
+            });
             let runs = runs.into_iter().map(|(x, y, len, state)| Run {
                 x: corner.x + x % width,
                 y: corner.y + y % height,
                 len: len.min((width - x % width) as u32),
                 state: (state % rule.states()) as u8,
             });
-            (Header { rule: Some(rule), space, generation, notes }, Cells::from_unordered(runs.collect()))
-        },
-    )
+            (
+                Header {
+                    rule: Some(rule),
+                    space,
+                    generation,
+                    notes,
+                },
+                Cells::from_unordered(runs.collect()),
+            )
+        })
 }
 
 proptest! {
@@ -85,11 +123,18 @@ fn opposite_corners_of_the_plane_fit_the_sparse_formats() {
         .into_iter()
         .collect();
     for format in [Format::Rle, Format::Life106, Format::Macrocell, Format::Snapshot] {
-        assert_eq!(read(written(format, &Header::default(), &cells)).unwrap().cells, cells, "{format:?}");
+        assert_eq!(
+            read(written(format, &Header::default(), &cells)).unwrap().cells,
+            cells,
+            "{format:?}"
+        );
     }
     for format in [Format::Plaintext, Format::Json, Format::Png] {
         let target = Target { format, gzip: false };
-        assert_refused(pattern::write(&target, &Header::default(), &mut cells, &mut Vec::new()), "use .rle");
+        assert_refused(
+            pattern::write(&target, &Header::default(), &mut cells, &mut Vec::new()),
+            "use .rle",
+        );
     }
 }
 
@@ -113,11 +158,26 @@ fn rings_keep_their_length() {
 fn notes_cannot_add_lines_of_their_own() {
     let cells = read("bo$2bo$3o!").unwrap().cells;
     let trap = "a\nx = 1, y = 1, rule = D3\r#R D3\u{2028}9o!\n5 5\nOOOO";
-    let notes = Notes { name: Some(trap.into()), author: Some(trap.into()), comments: vec![trap.into()] };
+    let notes = Notes {
+        name: Some(trap.into()),
+        author: Some(trap.into()),
+        comments: vec![trap.into()],
+    };
     for format in FORMATS {
-        let back =
-            read(written(format, &Header { notes: notes.clone(), ..Header::default() }, &cells)).unwrap();
-        assert_eq!((back.header.rule.unwrap_or(Rule::LIFE), &back.cells), (Rule::LIFE, &cells), "{format:?}");
+        let back = read(written(
+            format,
+            &Header {
+                notes: notes.clone(),
+                ..Header::default()
+            },
+            &cells,
+        ))
+        .unwrap();
+        assert_eq!(
+            (back.header.rule.unwrap_or(Rule::LIFE), &back.cells),
+            (Rule::LIFE, &cells),
+            "{format:?}"
+        );
     }
 }
 
@@ -130,7 +190,10 @@ fn rle_is_written_as_golly_writes_it() {
     for text in [
         "#CXRLE Pos=-3,2 Gen=9\n#N Name\n#C Words\nx = 13, y = 3, rule = B36/S23:P67,45\no2$12bo!\n".into(),
         "#CXRLE Pos=0,0 Gen=0\nx = 6, y = 1, rule = 345/2/256:T67,45\nA.2XpAyO!\n".into(),
-        format!("#CXRLE Pos=0,0 Gen=0\nx = 80, y = 1, rule = B3/S23\n{}o\n10bo!\n", "ob".repeat(34)),
+        format!(
+            "#CXRLE Pos=0,0 Gen=0\nx = 80, y = 1, rule = B3/S23\n{}o\n10bo!\n",
+            "ob".repeat(34)
+        ),
     ] {
         assert_eq!(rewritten(&text), text);
     }

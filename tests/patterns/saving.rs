@@ -19,8 +19,9 @@ fn file_count(folder: &Path) -> usize {
 fn the_extension_picks_the_format() {
     let folder = tempfile::tempdir().unwrap();
     let mut glider = read("bo$2bo$3o!").unwrap();
-    for (extension, format) in
-        ["RLE", "cells", "lif", "mc", "json", "png", "dihedra"].into_iter().zip(FORMATS)
+    for (extension, format) in ["RLE", "cells", "lif", "mc", "json", "png", "dihedra"]
+        .into_iter()
+        .zip(FORMATS)
     {
         for (ending, gzip) in [("", false), (".gz", true)] {
             let path = folder.path().join(format!("a.b.{extension}{ending}"));
@@ -33,9 +34,18 @@ fn the_extension_picks_the_format() {
             );
         }
     }
-    assert_eq!(Target::for_path(Path::new("-")), Ok(Target { format: Format::Rle, gzip: false }));
+    assert_eq!(
+        Target::for_path(Path::new("-")),
+        Ok(Target {
+            format: Format::Rle,
+            gzip: false
+        })
+    );
     for name in ["a.bmp", "a", "a.gz"] {
-        assert_refused(Target::for_path(Path::new(name)), ".rle, .cells, .lif, .mc, .json, .png or .dihedra");
+        assert_refused(
+            Target::for_path(Path::new(name)),
+            ".rle, .cells, .lif, .mc, .json, .png or .dihedra",
+        );
     }
 }
 
@@ -49,8 +59,17 @@ fn a_failed_save_leaves_the_old_file_and_nothing_else() {
         Err(Error::failed("no more"))
     });
     assert_refused(failing, "kept.rle: no more");
-    assert_eq!((fs::read_to_string(&path).unwrap().as_str(), file_count(folder.path())), ("old", 1));
-    assert_refused(put(&folder.path().join("missing/a.rle"), ""), "its folder does not exist");
+    assert_eq!(
+        (
+            fs::read_to_string(&path).unwrap().as_str(),
+            file_count(folder.path())
+        ),
+        ("old", 1)
+    );
+    assert_refused(
+        put(&folder.path().join("missing/a.rle"), ""),
+        "its folder does not exist",
+    );
     assert_refused(put(folder.path(), ""), "it is a folder");
 }
 
@@ -83,7 +102,10 @@ fn links_and_permissions_are_kept() {
     fs::set_permissions(&file, fs::Permissions::from_mode(0o640)).unwrap();
     put(&link, "second").unwrap();
     assert!(link.is_symlink());
-    assert_eq!((fs::read_to_string(&file).unwrap().as_str(), mode(&file)), ("second", 0o640));
+    assert_eq!(
+        (fs::read_to_string(&file).unwrap().as_str(), mode(&file)),
+        ("second", 0o640)
+    );
 
     fs::set_permissions(&file, fs::Permissions::from_mode(0o440)).unwrap();
     assert_refused(put(&file, "third"), "read-only");
@@ -108,7 +130,10 @@ fn a_share_without_a_full_sync_gets_a_plain_one_and_a_real_failure_is_reported()
             Ok(plain?)
         };
         let outcome = pattern::sync_with(|| Ok(full?), plain);
-        (outcome.map_err(|error| Errno::from_io_error(&error).unwrap()), fell_back)
+        (
+            outcome.map_err(|error| Errno::from_io_error(&error).unwrap()),
+            fell_back,
+        )
     };
     assert_eq!(sync(Ok(()), Ok(())), (Ok(()), false));
     for lacking in [Errno::NOTSUP, Errno::NOTTY, Errno::INVAL, Errno::NOSYS] {
@@ -123,11 +148,20 @@ fn a_share_without_a_full_sync_gets_a_plain_one_and_a_real_failure_is_reported()
 
 #[test]
 fn windows_paths_lose_their_verbatim_prefix_unless_they_need_it() {
-    let plain = |path: &str| pattern::without_verbatim_prefix(path.into()).display().to_string();
+    let plain = |path: &str| {
+        pattern::without_verbatim_prefix(path.into())
+            .display()
+            .to_string()
+    };
     assert_eq!(plain(r"\\?\C:\Users\me\gun.rle"), r"C:\Users\me\gun.rle");
     assert_eq!(plain(r"\\?\C:\"), r"C:\");
     assert_eq!(plain(r"\\?\UNC\server\share\gun.rle"), r"\\server\share\gun.rle");
-    for kept in [r"\\?\Volume{0}\gun.rle", r"\\?\C:\dotted.\gun.rle", r"C:\gun.rle", "/home/me/gun.rle"] {
+    for kept in [
+        r"\\?\Volume{0}\gun.rle",
+        r"\\?\C:\dotted.\gun.rle",
+        r"C:\gun.rle",
+        "/home/me/gun.rle",
+    ] {
         assert_eq!(plain(kept), kept);
     }
 }

@@ -32,7 +32,10 @@ fn every_cut_and_every_flipped_bit_is_reported() {
         }
     }
     assert_refused(read([&file[..], b"x"].concat()), "goes on after its end");
-    assert_refused(read([&file[..8], &[2, 0, 0, 0], &file[12..]].concat()), "version 2");
+    assert_refused(
+        read([&file[..8], &[2, 0, 0, 0], &file[12..]].concat()),
+        "version 2",
+    );
 }
 
 #[test]
@@ -41,9 +44,14 @@ fn a_lost_block_is_reported_and_the_error_stays() {
     let header_end = 12 + 9 + usize::from(file[13]);
     let without_cells = [&file[..header_end], &file[file.len() - 9..]].concat();
     let opened = pattern::read(Cursor::new(without_cells), "sample", &ReadOptions::default());
-    let Ok(Opened::Snapshot(mut snapshot)) = opened else { panic!("its header is whole") };
+    let Ok(Opened::Snapshot(mut snapshot)) = opened else {
+        panic!("its header is whole")
+    };
     for _ in 0..2 {
-        assert_refused(snapshot.next_patch(), "sample: the snapshot is damaged in block 1");
+        assert_refused(
+            snapshot.next_patch(),
+            "sample: the snapshot is damaged in block 1",
+        );
     }
 }
 
@@ -55,7 +63,10 @@ fn states_and_places_are_checked_against_the_header() {
     assert_eq!(read_with(&file, &under("Z6")).unwrap().cells, cells);
     assert_eq!(read_with(&file, &under("/2/256")).unwrap().cells, cells);
     header.space = Some(Space::Torus(Size::new(20, 5)));
-    assert_refused(read(written(Format::Snapshot, &header, &cells)), "cells outside its 20x5 torus");
+    assert_refused(
+        read(written(Format::Snapshot, &header, &cells)),
+        "cells outside its 20x5 torus",
+    );
 }
 
 #[test]
@@ -64,9 +75,17 @@ fn a_soup_costs_a_bit_a_cell_and_ash_much_less() {
     let scatter =
         |at: Point| ((at.x * 7919 + at.y * 104_729) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40;
     for (one_in, bits_per_100_cells) in [(4, 101), (1000, 5)] {
-        let cells: Cells = area.points().filter(|&at| scatter(at) % one_in == 0).map(|at| (at, 1)).collect();
+        let cells: Cells = area
+            .points()
+            .filter(|&at| scatter(at) % one_in == 0)
+            .map(|at| (at, 1))
+            .collect();
         let file = written(Format::Snapshot, &Header::default(), &cells);
-        assert!(file.len() as u128 * 800 < area.size().cells() * bits_per_100_cells, "{}", file.len());
+        assert!(
+            file.len() as u128 * 800 < area.size().cells() * bits_per_100_cells,
+            "{}",
+            file.len()
+        );
         assert!(read(file).unwrap().cells == cells);
     }
 }

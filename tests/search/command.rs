@@ -18,7 +18,11 @@ fn dihedra(folder: &Path, arguments: &str) -> Command {
 
 fn succeeded(command: &mut Command) -> Output {
     let output = command.output().unwrap();
-    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{command:?}: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     output
 }
 
@@ -43,11 +47,15 @@ fn a_killed_search_resumes_to_the_same_census() {
     }
     child.kill().unwrap();
     child.wait().unwrap();
-    let done = json_of(folder, "search --merge saved.json --json")["soups"].as_u64().unwrap();
+    let done = json_of(folder, "search --merge saved.json --json")["soups"]
+        .as_u64()
+        .unwrap();
     assert!((1..600).contains(&done));
 
-    let resumed =
-        succeeded(&mut dihedra(folder, "search --soups 600 --max-gens 600 --checkpoint saved.json"));
+    let resumed = succeeded(&mut dihedra(
+        folder,
+        "search --soups 600 --max-gens 600 --checkpoint saved.json",
+    ));
     assert!(String::from_utf8_lossy(&resumed.stderr).contains(&format!("with {done} soups done")));
     succeeded(&mut dihedra(folder, &format!("{search} --out single.json")));
     let [resumed, single] =
@@ -62,18 +70,33 @@ fn the_batch_script_makes_shards_that_merge_into_the_single_run() {
     let folder = tempdir().unwrap();
     let (folder, flags) = (folder.path(), "--soups 101 --seed 2 --max-gens 400");
     for task in ["1", "2"] {
-        let variables =
-            [("DIHEDRA", DIHEDRA), ("SLURM_ARRAY_TASK_ID", task), ("SLURM_ARRAY_TASK_COUNT", "2")];
+        let variables = [
+            ("DIHEDRA", DIHEDRA),
+            ("SLURM_ARRAY_TASK_ID", task),
+            ("SLURM_ARRAY_TASK_COUNT", "2"),
+        ];
         let mut script = Command::new(repository("scripts/search.sbatch"));
-        succeeded(script.current_dir(folder).envs(variables).arg("out").args(flags.split(' ')));
+        succeeded(
+            script
+                .current_dir(folder)
+                .envs(variables)
+                .arg("out")
+                .args(flags.split(' ')),
+        );
     }
     let single = succeeded(&mut dihedra(folder, &format!("search {flags} --json"))).stdout;
     fs::write(folder.join("single.json"), single).unwrap();
     let merged = "search --json --merge out/shard-2-of-2.json out/shard-1-of-2.json out/shard-2-of-2.json";
-    assert_eq!(json_of(folder, merged), json_of(folder, "search --json --merge single.json"));
+    assert_eq!(
+        json_of(folder, merged),
+        json_of(folder, "search --json --merge single.json")
+    );
     for (shard, missing) in [(1, 51), (2, 50)] {
-        let gap =
-            succeeded(&mut dihedra(folder, &format!("search --merge out/shard-{shard}-of-2.json"))).stderr;
+        let gap = succeeded(&mut dihedra(
+            folder,
+            &format!("search --merge out/shard-{shard}-of-2.json"),
+        ))
+        .stderr;
         assert!(
             String::from_utf8_lossy(&gap)
                 .contains(&format!("{missing} of the 101 soups are in none of the files"))
@@ -85,12 +108,17 @@ fn the_batch_script_makes_shards_that_merge_into_the_single_run() {
 fn run_reproduces_a_soup_of_the_search() {
     let folder = tempdir().unwrap();
     let flags = "--size 12x20 --density 0.4 --json";
-    let census = json_of(folder.path(), &format!("search --soups 1 --seed 5 --log log.csv {flags}"));
+    let census = json_of(
+        folder.path(),
+        &format!("search --soups 1 --seed 5 --log log.csv {flags}"),
+    );
     let log = fs::read_to_string(folder.path().join("log.csv")).unwrap();
     let line: Vec<&str> = log.lines().nth(1).unwrap().split(',').collect();
     let sample = &census["samples"]["xs4_33"];
-    let run =
-        format!("run --edges infinite --soup {} --gens {} {flags}", sample["soup"], sample["generation"]);
+    let run = format!(
+        "run --edges infinite --soup {} --gens {} {flags}",
+        sample["soup"], sample["generation"]
+    );
     assert_eq!(json_of(folder.path(), &run)["population"].to_string(), line[4]);
 }
 
@@ -98,29 +126,59 @@ fn run_reproduces_a_soup_of_the_search() {
 fn objects_reach_the_catalogue_once_and_with_their_soups() {
     let folder = tempdir().unwrap();
     let folder = folder.path();
-    fs::copy(repository("tests/fixtures/census-1.json"), folder.join("saved.json")).unwrap();
-    let add = |flags: &str| json_of(folder, &format!("search {flags} --json --add --catalogue finds.sqlite"));
-    json_of(folder, "catalogue add xq4_153 --by first --json --catalogue finds.sqlite");
+    fs::copy(
+        repository("tests/fixtures/census-1.json"),
+        folder.join("saved.json"),
+    )
+    .unwrap();
+    let add = |flags: &str| {
+        json_of(
+            folder,
+            &format!("search {flags} --json --add --catalogue finds.sqlite"),
+        )
+    };
+    json_of(
+        folder,
+        "catalogue add xq4_153 --by first --json --catalogue finds.sqlite",
+    );
     let census = add("--merge saved.json --by first");
     add("--merge saved.json --by second");
     let entries = json_of(folder, "catalogue list --json --catalogue finds.sqlite");
-    assert_eq!(entries.as_array().unwrap().len(), census["objects"].as_object().unwrap().len());
+    assert_eq!(
+        entries.as_array().unwrap().len(),
+        census["objects"].as_object().unwrap().len()
+    );
     let glider = json_of(folder, "catalogue show glider --json --catalogue finds.sqlite");
     assert_eq!(glider["discoverer"], "first");
-    assert!(glider.to_string().contains(&census["samples"]["xq4_153"]["soup"].to_string()));
+    assert!(
+        glider
+            .to_string()
+            .contains(&census["samples"]["xq4_153"]["soup"].to_string())
+    );
 
     let d3 = add("--rule D3 --soups 20 --seed 1 --max-population 100");
     let entries = json_of(folder, "catalogue list --rule D3 --json --catalogue finds.sqlite");
-    assert_eq!(entries.as_array().unwrap().len(), d3["objects"].as_object().unwrap().len().max(1));
+    assert_eq!(
+        entries.as_array().unwrap().len(),
+        d3["objects"].as_object().unwrap().len().max(1)
+    );
 }
 
 #[test]
 fn a_false_object_is_named_and_keeps_no_other_from_the_catalogue() {
     let folder = tempdir().unwrap();
     let saved = fs::read_to_string(repository("tests/fixtures/census-1.json")).unwrap();
-    fs::write(folder.path().join("lie.json"), saved.replace("\"xq4_153\"", "\"xs1_1\"")).unwrap();
-    let output =
-        dihedra(folder.path(), "search --merge lie.json --add --catalogue c.sqlite").output().unwrap();
+    fs::write(
+        folder.path().join("lie.json"),
+        saved.replace("\"xq4_153\"", "\"xs1_1\""),
+    )
+    .unwrap();
+    let output = dihedra(
+        folder.path(),
+        "search --merge lie.json --add --catalogue c.sqlite",
+    )
+    .output()
+    .unwrap();
     assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("xs1_1: "));
     assert_eq!(
         json_of(folder.path(), "catalogue show block --json --catalogue c.sqlite")["apgcode"],
@@ -131,7 +189,9 @@ fn a_false_object_is_named_and_keeps_no_other_from_the_catalogue() {
 #[test]
 fn bgolly_ends_with_the_same_populations() {
     let mut script = Command::new("python3");
-    script.arg(repository("scripts/search_vs_bgolly.py")).args(["--dihedra", DIHEDRA, "--soups", "60"]);
+    script
+        .arg(repository("scripts/search_vs_bgolly.py"))
+        .args(["--dihedra", DIHEDRA, "--soups", "60"]);
     assert!(String::from_utf8_lossy(&succeeded(&mut script).stdout).contains("all final populations agree"));
 }
 
@@ -151,7 +211,9 @@ fn wrong_calls_are_refused_and_spoil_no_file() {
         ("miscounted.json", changed("soups", json!(7))),
         ("misnamed.json", changed("objects", json!({ "xs4_\u{1b}[2J": 1 }))),
     ];
-    files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    files
+        .iter()
+        .for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
     for (flags, message) in [
         ("--rule XOR-1L", "has no objects"),
         ("--rule B03/S23", "has B0"),
@@ -161,7 +223,10 @@ fn wrong_calls_are_refused_and_spoil_no_file() {
         ("--seed 1 --shard 5/4", "a shard is I/N"),
         ("--shard 1/4", "--seed"),
         ("--out nowhere/census.json", "there is no folder nowhere"),
-        ("--out new.sqlite --add --catalogue ./new.sqlite", "both a census and a catalogue"),
+        (
+            "--out new.sqlite --add --catalogue ./new.sqlite",
+            "both a census and a catalogue",
+        ),
         ("--out saved.json --log saved.json", "both a census and a log"),
         ("--merge saved.json --seed 1", "cannot be used with"),
         ("--merge missing.json", "missing.json: cannot open it"),
@@ -169,12 +234,20 @@ fn wrong_calls_are_refused_and_spoil_no_file() {
         ("--merge miscounted.json", "do not match"),
         ("--merge misnamed.json", "is not an apgcode"),
         ("--checkpoint cut.json", "not a census"),
-        ("--checkpoint saved.json --rule D3", "checkpoint of another search"),
+        (
+            "--checkpoint saved.json --rule D3",
+            "checkpoint of another search",
+        ),
         ("--checkpoint saved.json --max-gens 1000 --soups 150", "leave out"),
     ] {
-        let output = dihedra(folder.path(), &format!("search {flags}")).output().unwrap();
+        let output = dihedra(folder.path(), &format!("search {flags}"))
+            .output()
+            .unwrap();
         let said = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.code() == Some(2) && said.contains(message), "{flags}: {said}");
+        assert!(
+            output.status.code() == Some(2) && said.contains(message),
+            "{flags}: {said}"
+        );
     }
     files
         .iter()

@@ -18,7 +18,11 @@ fn every_family_steps_as_the_reference_does() {
         ("D3", 33, 12),
         ("Z2", 20, 8),
     ] {
-        let soup = Soup { seed: 5, density: 0.4, area: Size::new(side, side + 1).centred() };
+        let soup = Soup {
+            seed: 5,
+            density: 0.4,
+            area: Size::new(side, side + 1).centred(),
+        };
         compare_pattern_batch(&GPU, rule.parse().unwrap(), &soup, rounds)
             .map_err(|error| error.at(rule))
             .unwrap();

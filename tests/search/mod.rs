@@ -26,7 +26,9 @@ fn recipe(rule: &str, seed: u64) -> Recipe {
 /// In the order of the soups.
 fn outcomes(backend: &Backend, recipe: Recipe, soups: Range<u64>, batch: usize) -> Vec<Outcome> {
     let mut search = Search::new(backend, recipe, &[soups].into_iter().collect(), batch).unwrap();
-    let mut outcomes: Vec<Outcome> = std::iter::from_fn(|| search.advance().unwrap()).flatten().collect();
+    let mut outcomes: Vec<Outcome> = std::iter::from_fn(|| search.advance().unwrap())
+        .flatten()
+        .collect();
     outcomes.sort_by_key(|outcome| outcome.index);
     outcomes
 }

@@ -33,8 +33,16 @@ fn settled(cells: &Cells) -> Option<Vec<String>> {
 
 #[test]
 fn neighbours_that_need_nothing_of_each_other_count_apart() {
-    assert_eq!(settled(&scene(&[(BLOCK, 0, 0), (BLOCK, 3, 0)])).unwrap(), [BLOCK; 2]);
-    let traffic_light = scene(&[("blinker", 2, 0), ("blinker", 2, 6), (BLINKER, 0, 2), (BLINKER, 6, 2)]);
+    assert_eq!(
+        settled(&scene(&[(BLOCK, 0, 0), (BLOCK, 3, 0)])).unwrap(),
+        [BLOCK; 2]
+    );
+    let traffic_light = scene(&[
+        ("blinker", 2, 0),
+        ("blinker", 2, 6),
+        (BLINKER, 0, 2),
+        (BLINKER, 6, 2),
+    ]);
     assert_eq!(settled(&traffic_light).unwrap(), [BLINKER; 4]);
 }
 
@@ -44,7 +52,10 @@ fn parts_that_need_each_other_count_as_one() {
     for apgcode in ["xs6_39c", "xs10_32qr"] {
         assert_eq!(settled(&scene(&[(apgcode, 0, 0)])).unwrap(), [apgcode]);
     }
-    assert_eq!(settled(&scene(&[("xs6_39c", 0, 0), (BLOCK, -3, 0)])).unwrap(), [BLOCK, "xs6_39c"]);
+    assert_eq!(
+        settled(&scene(&[("xs6_39c", 0, 0), (BLOCK, -3, 0)])).unwrap(),
+        [BLOCK, "xs6_39c"]
+    );
 }
 
 #[test]
@@ -55,7 +66,10 @@ fn each_library_object_is_one_object_whenever_it_is_seen_to_have_settled() {
             Claim::Oscillator { period } | Claim::Spaceship { period, .. } => period,
             _ => continue,
         };
-        let (rule, cells) = (entry.rule.parse().unwrap(), library::find(entry.name).unwrap().cells);
+        let (rule, cells) = (
+            entry.rule.parse().unwrap(),
+            library::find(entry.name).unwrap().cells,
+        );
         let Identity::Periodic { object, .. } = identify(rule, &cells, Limits::default()).unwrap() else {
             panic!("{} is not periodic", entry.name)
         };
@@ -64,7 +78,12 @@ fn each_library_object_is_one_object_whenever_it_is_seen_to_have_settled() {
         for generation in 0..period {
             // While a shuttle's parts lie far apart the answer can be "not yet", and the search looks again.
             if let Some(found) = sorter.settled(&phase.cells(), period) {
-                assert_eq!(names(found), [object.apgcode.as_str()], "{} at {generation}", entry.name);
+                assert_eq!(
+                    names(found),
+                    [object.apgcode.as_str()],
+                    "{} at {generation}",
+                    entry.name
+                );
                 seen += 1;
             }
             phase.step();
@@ -75,23 +94,40 @@ fn each_library_object_is_one_object_whenever_it_is_seen_to_have_settled() {
 
 #[test]
 fn a_spaceship_must_be_escaping() {
-    assert_eq!(settled(&scene(&[("glider", 0, 0), (BLOCK, -20, -20)])).unwrap(), [GLIDER, BLOCK]);
-    assert_eq!(settled(&scene(&[("glider", 0, 0), (BLOCK, 5000, 5020)])).unwrap(), [GLIDER, BLOCK]);
+    assert_eq!(
+        settled(&scene(&[("glider", 0, 0), (BLOCK, -20, -20)])).unwrap(),
+        [GLIDER, BLOCK]
+    );
+    assert_eq!(
+        settled(&scene(&[("glider", 0, 0), (BLOCK, 5000, 5020)])).unwrap(),
+        [GLIDER, BLOCK]
+    );
     assert_eq!(settled(&scene(&[("glider", 0, 0), (BLOCK, 5000, 5000)])), None);
     // The glider goes down and right, the other ship left: their paths cross, at the same time or not.
     assert_eq!(settled(&scene(&[("glider", 0, 0), ("lwss", 300, 100)])), None);
-    assert_eq!(settled(&scene(&[("glider", 0, 0), ("lwss", 600, 100)])).unwrap(), [GLIDER, "xq4_6frc"]);
+    assert_eq!(
+        settled(&scene(&[("glider", 0, 0), ("lwss", 600, 100)])).unwrap(),
+        [GLIDER, "xq4_6frc"]
+    );
 }
 
 #[test]
 fn oscillators_that_meet_only_in_another_phase_have_not_settled() {
     assert_eq!(settled(&scene(&[(BLINKER, 0, 0), (BLINKER, 3, 0)])), None);
-    assert_eq!(settled(&scene(&[(BLINKER, 0, 0), (BLINKER, 4, 0)])).unwrap(), [BLINKER; 2]);
+    assert_eq!(
+        settled(&scene(&[(BLINKER, 0, 0), (BLINKER, 4, 0)])).unwrap(),
+        [BLINKER; 2]
+    );
 }
 
 #[test]
 fn chaos_hides_only_the_objects_near_it() {
-    let cells = scene(&[("r-pentomino", 0, 0), (BLOCK, 6, 0), ("glider", 30, 30), (BLINKER, -20, 0)]);
+    let cells = scene(&[
+        ("r-pentomino", 0, 0),
+        (BLOCK, 6, 0),
+        ("glider", 30, 30),
+        (BLINKER, -20, 0),
+    ]);
     assert_eq!(settled(&cells), None);
     assert_eq!(names(Sorter::new(Rule::LIFE).isolated(&cells)), [BLINKER, GLIDER]);
 }
@@ -120,6 +156,9 @@ fn the_r_pentomino_leaves_its_known_ash() {
         ("xs6_696", 4),
         ("xs7_2596", 1),
     ];
-    let expected: Vec<&str> = ash.iter().flat_map(|&(apgcode, count)| vec![apgcode; count]).collect();
+    let expected: Vec<&str> = ash
+        .iter()
+        .flat_map(|&(apgcode, count)| vec![apgcode; count])
+        .collect();
     assert_eq!(settled(&pattern.cells()).unwrap(), expected);
 }

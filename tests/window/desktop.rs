@@ -33,7 +33,10 @@ pub fn dihedra(home: &TempDir, arguments: &str) -> Command {
     command
         .env("DIHEDRA_DATA_DIR", home.path().join("data"))
         .env("DIHEDRA_CONFIG_DIR", home.path().join("config"));
-    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+    command
+        .env_remove("DISPLAY")
+        .env_remove("WAYLAND_DISPLAY")
+        .env_remove("WAYLAND_SOCKET");
     command
 }
 
@@ -50,9 +53,19 @@ impl Desktop {
     pub fn new(scale: u32) -> Self {
         let (home, mut server) = (TempDir::new().unwrap(), Command::new("Xvfb"));
         server.args(["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0"]);
-        server.arg(format!("{}x{}x24", 1280 * scale, 720 * scale)).arg("-fbdir").arg(home.path());
+        server
+            .arg(format!("{}x{}x24", 1280 * scale, 720 * scale))
+            .arg("-fbdir")
+            .arg(home.path());
         let (_server, display) = Process::start(&mut server, |number| Some(format!(":{number}")));
-        Self { app: None, _server, home, display, window: String::new(), scale }
+        Self {
+            app: None,
+            _server,
+            home,
+            display,
+            window: String::new(),
+            scale,
+        }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -63,17 +76,29 @@ impl Desktop {
     pub fn launch(&mut self, arguments: &str) {
         self.app = None;
         let mut command = dihedra(&self.home, arguments);
-        command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", self.scale.to_string());
-        let app = self.app.insert(Process(command.stderr(Stdio::null()).spawn().unwrap()));
-        let search = format!("search --all --onlyvisible --pid {} --name gen.*dihedra", app.0.id());
+        command
+            .env("DISPLAY", &self.display)
+            .env("WINIT_X11_SCALE_FACTOR", self.scale.to_string());
+        let app = self
+            .app
+            .insert(Process(command.stderr(Stdio::null()).spawn().unwrap()));
+        let search = format!(
+            "search --all --onlyvisible --pid {} --name gen.*dihedra",
+            app.0.id()
+        );
         self.window = eventually(|| self.xdotool(&search), |found| !found.is_empty());
         self.on_window("windowfocus --sync", "");
     }
 
     pub fn xdotool(&self, arguments: &str) -> String {
         let mut command = Command::new("xdotool");
-        let output = command.args(arguments.split_whitespace()).env("DISPLAY", &self.display).output();
-        String::from_utf8_lossy(&output.expect("xdotool must be installed").stdout).trim().to_owned()
+        let output = command
+            .args(arguments.split_whitespace())
+            .env("DISPLAY", &self.display)
+            .output();
+        String::from_utf8_lossy(&output.expect("xdotool must be installed").stdout)
+            .trim()
+            .to_owned()
     }
 
     pub fn on_window(&self, action: &str, arguments: &str) -> String {
@@ -82,7 +107,10 @@ impl Desktop {
 
     #[track_caller]
     pub fn expect_title(&self, part: &str) -> String {
-        eventually(|| self.on_window("getwindowname", ""), |title| title.contains(part))
+        eventually(
+            || self.on_window("getwindowname", ""),
+            |title| title.contains(part),
+        )
     }
 
     #[track_caller]
@@ -93,7 +121,10 @@ impl Desktop {
 
     /// The middle of a cell, with the origin in the middle of the window at 16 pixels a cell.
     pub fn pixel_of(&self, (x, y): (i32, i32)) -> (i32, i32) {
-        (640 * self.scale as i32 + 16 * x + 8, 360 * self.scale as i32 + 16 * y + 8)
+        (
+            640 * self.scale as i32 + 16 * x + 8,
+            360 * self.scale as i32 + 16 * y + 8,
+        )
     }
 
     pub fn click(&self, cell: (i32, i32)) {
@@ -117,18 +148,32 @@ impl Desktop {
 
     fn xclip(&self, action: &str) -> Command {
         let mut command = Command::new("xclip");
-        command.args(["-selection", "clipboard", action]).env("DISPLAY", &self.display).stderr(Stdio::null());
+        command
+            .args(["-selection", "clipboard", action])
+            .env("DISPLAY", &self.display)
+            .stderr(Stdio::null());
         command
     }
 
     pub fn clipboard(&self) -> String {
-        String::from_utf8(self.xclip("-out").output().expect("xclip must be installed").stdout).unwrap()
+        String::from_utf8(
+            self.xclip("-out")
+                .output()
+                .expect("xclip must be installed")
+                .stdout,
+        )
+        .unwrap()
     }
 
     /// The text is on the clipboard for as long as the process is kept.
     pub fn copy(&self, text: &str) -> Process {
-        let mut owner =
-            Process(self.xclip("-quiet").stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap());
+        let mut owner = Process(
+            self.xclip("-quiet")
+                .stdin(Stdio::piped())
+                .stdout(Stdio::null())
+                .spawn()
+                .unwrap(),
+        );
         owner.0.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
         eventually(|| self.clipboard(), |held| held == text);
         owner

@@ -17,7 +17,10 @@ fn colour(rule: Rule, state: usize) -> [u8; 3] {
 fn choose_file(desktop: &Desktop, keys: &str, name: &str, covered: (i32, i32)) {
     let before = desktop.colour_at(desktop.pixel_of(covered));
     desktop.xdotool(&format!("key {keys}"));
-    eventually(|| desktop.colour_at(desktop.pixel_of(covered)), |&now| now != before);
+    eventually(
+        || desktop.colour_at(desktop.pixel_of(covered)),
+        |&now| now != before,
+    );
     desktop.xdotool(&format!("type {name}"));
     desktop.xdotool("key Return");
 }
@@ -53,15 +56,24 @@ fn a_whole_visit() {
 
     desktop.expect_colour(desktop.pixel_of((1, 0)), alive);
     choose_file(&desktop, "ctrl+s", "visit.rle", (1, 0));
-    let saved =
-        eventually(|| std::fs::read_to_string(desktop.path("visit.rle")).ok(), Option::is_some).unwrap();
-    assert!(saved.contains("Pos=-11,-11") && saved.contains("2o$2o10$12bo$13bo$11b3o!"), "{saved}");
+    let saved = eventually(
+        || std::fs::read_to_string(desktop.path("visit.rle")).ok(),
+        Option::is_some,
+    )
+    .unwrap();
+    assert!(
+        saved.contains("Pos=-11,-11") && saved.contains("2o$2o10$12bo$13bo$11b3o!"),
+        "{saved}"
+    );
     desktop.expect_colour(desktop.pixel_of((1, 0)), alive);
     desktop.xdotool("key ctrl+q");
     assert!(
-        eventually(|| desktop.app.as_mut().unwrap().0.try_wait().unwrap(), Option::is_some)
-            .unwrap()
-            .success()
+        eventually(
+            || desktop.app.as_mut().unwrap().0.try_wait().unwrap(),
+            Option::is_some
+        )
+        .unwrap()
+        .success()
     );
 
     desktop.launch(BLANK);
@@ -69,7 +81,10 @@ fn a_whole_visit() {
     choose_file(&desktop, "ctrl+o", "visit.rle", (1, 0));
     desktop.expect_title("B3/S23 · gen 0 · pop 9");
     desktop.xdotool("key ctrl+a ctrl+c");
-    eventually(|| desktop.clipboard(), |text| text.contains("2o$2o10$12bo$13bo$11b3o!"));
+    eventually(
+        || desktop.clipboard(),
+        |text| text.contains("2o$2o10$12bo$13bo$11b3o!"),
+    );
 }
 
 #[test]
@@ -82,11 +97,20 @@ fn clicks_land_at_twice_the_scale_and_outlive_a_crash() {
         desktop.expect_colour(desktop.pixel_of((-30, 17)), colour(Rule::D3, state));
     }
     let kept = || {
-        let files = desktop.path("data/unsaved").read_dir().ok()?.flatten().map(|file| file.path());
-        files.filter_map(|path| crate::patterns::read(std::fs::read(path).ok()?).ok()).next()
+        let files = desktop
+            .path("data/unsaved")
+            .read_dir()
+            .ok()?
+            .flatten()
+            .map(|file| file.path());
+        files
+            .filter_map(|path| crate::patterns::read(std::fs::read(path).ok()?).ok())
+            .next()
     };
-    let run =
-        eventually(|| Some(*kept()?.cells.runs().first()?), |run| run.is_some_and(|run| run.state == 4));
+    let run = eventually(
+        || Some(*kept()?.cells.runs().first()?),
+        |run| run.is_some_and(|run| run.state == 4),
+    );
     assert_eq!(run.map(|run| (run.x, run.y)), Some((-30, 17)));
 }
 
@@ -109,5 +133,8 @@ fn the_window_is_drawn_again_after_resizing_and_hiding() {
 fn with_no_display_the_way_out_is_named() {
     let failed = dihedra(&tempfile::tempdir().unwrap(), "").assert().code(1);
     let errors = String::from_utf8_lossy(&failed.get_output().stderr);
-    assert!(errors.contains("no display") && errors.contains("dihedra run"), "{errors}");
+    assert!(
+        errors.contains("no display") && errors.contains("dihedra run"),
+        "{errors}"
+    );
 }

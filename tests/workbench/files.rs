@@ -7,14 +7,20 @@ use super::*;
 
 #[test]
 fn what_is_saved_opens_again() {
-    for arguments in
-        ["--rule D3 --size 67x45 --soup 1 --from 9", "--pattern acorn --from 90", "--rule XOR-2L --from 7"]
-    {
+    for arguments in [
+        "--rule D3 --size 67x45 --soup 1 --from 9",
+        "--pattern acorn --from 90",
+        "--rule XOR-2L --from 7",
+    ] {
         for name in ["saved.rle", "saved.dihedra", "saved.png"] {
             let mut desk = Desk::open(arguments);
             let (path, saved) = (desk.path(name), desk.state());
             desk.does([Save(path.clone())]);
-            assert_eq!(desk.reopen(BLANK).does([Open(path)]).state(), saved, "{arguments}, {name}");
+            assert_eq!(
+                desk.reopen(BLANK).does([Open(path)]).state(),
+                saved,
+                "{arguments}, {name}"
+            );
         }
     }
 }
@@ -37,9 +43,19 @@ fn exports_show_the_view_and_leave_the_run_alone() {
     assert_eq!(desk.state(), before);
 
     let file = |name| std::io::BufReader::new(std::fs::File::open(desk.path(name)).unwrap());
-    assert_eq!(png::Decoder::new(file("view.png")).read_info().unwrap().info().size(), (160, 96));
-    let frames: Vec<_> =
-        gif::Decoder::new(file("film.gif")).unwrap().into_iter().map(Result::unwrap).collect();
+    assert_eq!(
+        png::Decoder::new(file("view.png"))
+            .read_info()
+            .unwrap()
+            .info()
+            .size(),
+        (160, 96)
+    );
+    let frames: Vec<_> = gif::Decoder::new(file("film.gif"))
+        .unwrap()
+        .into_iter()
+        .map(Result::unwrap)
+        .collect();
     assert!(frames.len() == 100 && frames[0].buffer != frames[1].buffer);
 }
 
@@ -49,7 +65,9 @@ fn an_unsaved_drawing_is_offered_until_it_is_saved() {
     let drawn = desk.drag(Tool::Draw, (0, 0), (7, 3)).state();
     for _ in 0..2 {
         desk = desk.reopen(BLANK);
-        let [left] = &desk.bench.recovery.left_over.clone()[..] else { panic!("one drawing was left") };
+        let [left] = &desk.bench.recovery.left_over.clone()[..] else {
+            panic!("one drawing was left")
+        };
         assert_eq!(desk.does([Restore(left.clone())]).state(), drawn);
     }
     desk.does([Save(desk.path("kept.rle"))]);
@@ -60,8 +78,15 @@ fn an_unsaved_drawing_is_offered_until_it_is_saved() {
 fn left_unsaved(desk: Desk) -> Vec<State> {
     let mut desk = desk.reopen(BLANK);
     let left = desk.bench.recovery.left_over.clone();
-    let states: Vec<State> = left.iter().map(|path| desk.does([Restore(path.clone())]).state()).collect();
-    assert_eq!(desk.reopen(BLANK).bench.recovery.left_over.len(), left.len(), "restoring loses none");
+    let states: Vec<State> = left
+        .iter()
+        .map(|path| desk.does([Restore(path.clone())]).state())
+        .collect();
+    assert_eq!(
+        desk.reopen(BLANK).bench.recovery.left_over.len(),
+        left.len(),
+        "restoring loses none"
+    );
     states
 }
 
@@ -73,14 +98,24 @@ fn an_unsaved_ring_of_any_length_is_kept() {
         desk.does([SetBits(bits.clone())]);
         let mut desk = desk.reopen(BLANK);
         let left = desk.bench.recovery.left_over[0].clone();
-        assert!(desk.does([Restore(left), CopyCommandLine]).clipboard().contains(&bits), "{size}");
+        assert!(
+            desk.does([Restore(left), CopyCommandLine])
+                .clipboard()
+                .contains(&bits),
+            "{size}"
+        );
     }
 }
 
 #[test]
 fn the_kept_drawing_follows_undo_redo_and_the_rule() {
     let highlife = SetRule(rule("HighLife"));
-    for last in [vec![Undo], vec![Undo, Undo, Redo], vec![highlife.clone()], vec![highlife, Undo]] {
+    for last in [
+        vec![Undo],
+        vec![Undo, Undo, Redo],
+        vec![highlife.clone()],
+        vec![highlife, Undo],
+    ] {
         let mut desk = Desk::open(BLANK);
         let present = desk.click((0, 0)).click((3, 3)).does(last.clone()).state();
         assert_eq!(left_unsaved(desk), [present], "{last:?}");
@@ -102,7 +137,10 @@ fn other_work_never_replaces_an_unsaved_drawing() {
         drawn.push(desk.does([SetRule(rule(name)), SetBits(bits.into())]).state());
     }
     let left = left_unsaved(desk);
-    assert!(left.len() == drawn.len() && drawn.iter().all(|state| left.contains(state)), "{left:?}");
+    assert!(
+        left.len() == drawn.len() && drawn.iter().all(|state| left.contains(state)),
+        "{left:?}"
+    );
 }
 
 #[test]
@@ -113,14 +151,19 @@ fn a_restored_drawing_is_shown_close_up() {
     let left = desk.bench.recovery.left_over[0].clone();
     let camera = desk.does([Restore(left)]).bench.scene().camera;
     let seen = camera.cells_under([0, 0, 1280, 720]);
-    assert!(seen.contains(Point::new(700, 700)) && seen.size().width < 200, "{seen:?}");
+    assert!(
+        seen.contains(Point::new(700, 700)) && seen.size().width < 200,
+        "{seen:?}"
+    );
 }
 
 #[test]
 fn a_late_identity_takes_no_dialog_away() {
-    for (meanwhile, dialog) in
-        [(Show(Dialog::Save), Some(Dialog::Save)), (Cancel, None), (Switch(Family::Xor), None)]
-    {
+    for (meanwhile, dialog) in [
+        (Show(Dialog::Save), Some(Dialog::Save)),
+        (Cancel, None),
+        (Switch(Family::Xor), None),
+    ] {
         let mut desk = Desk::open("--pattern glider --paused");
         desk.bench.apply(Identify);
         assert_eq!(desk.does([meanwhile]).bench.dialog, dialog);
@@ -132,8 +175,11 @@ fn settings_of_version_1_open_and_keep_what_they_do_not_know() {
     let desk = Desk::open(BLANK);
     let path = desk.path("config/settings.json");
     std::fs::create_dir_all(desk.path("config")).unwrap();
-    std::fs::write(&path, include_str!("../fixtures/settings-1.json").replacen('{', "{\"later\": 7,", 1))
-        .unwrap();
+    std::fs::write(
+        &path,
+        include_str!("../fixtures/settings-1.json").replacen('{', "{\"later\": 7,", 1),
+    )
+    .unwrap();
 
     let mut desk = desk.reopen(BLANK);
     assert!(desk.notice().contains("Press U"));
@@ -142,7 +188,10 @@ fn settings_of_version_1_open_and_keep_what_they_do_not_know() {
         (settings.theme, settings.controls, settings.folder.as_deref()),
         (Theme::ColourBlind, false, Some("patterns"))
     );
-    assert_eq!((&*settings.discoverer, &*settings.server), ("a tester", "http://127.0.0.1:8080"));
+    assert_eq!(
+        (&*settings.discoverer, &*settings.server),
+        ("a tester", "http://127.0.0.1:8080")
+    );
     desk.does([SetTheme(Theme::Light)]);
     assert!(std::fs::read_to_string(path).unwrap().contains("\"later\": 7"));
     assert_eq!(desk.reopen(BLANK).bench.settings.theme, Theme::Light);
@@ -155,7 +204,10 @@ fn broken_settings_are_set_aside() {
     std::fs::write(desk.path("config/settings.json"), "{oops").unwrap();
     let desk = desk.reopen(BLANK);
     assert!(desk.notice().contains("settings.json.broken") && desk.bench.settings.controls);
-    assert_eq!(std::fs::read(desk.path("config/settings.json.broken")).unwrap(), b"{oops");
+    assert_eq!(
+        std::fs::read(desk.path("config/settings.json.broken")).unwrap(),
+        b"{oops"
+    );
 }
 
 #[test]
@@ -163,16 +215,37 @@ fn a_selection_is_identified_recorded_and_stamped_again() {
     let mut desk = Desk::open(BLANK);
     desk.does([Stamp("lwss")]).click((0, 0)).click((15, 15));
     desk.drag(Tool::Select, (-4, -4), (4, 4)).does([Identify]);
-    assert!(desk.bench.findings.identified.as_ref().unwrap().identity.to_string().contains("xq4_6frc"));
-    desk.does([Record(Label { name: "mine".into(), ..Label::default() })]);
+    assert!(
+        desk.bench
+            .findings
+            .identified
+            .as_ref()
+            .unwrap()
+            .identity
+            .to_string()
+            .contains("xq4_6frc")
+    );
+    desk.does([Record(Label {
+        name: "mine".into(),
+        ..Label::default()
+    })]);
 
     let mut desk = desk.reopen(BLANK);
-    let [(entry, cells)] = &desk.does([Show(Dialog::Catalogue)]).bench.findings.entries.clone()[..] else {
+    let [(entry, cells)] = &desk
+        .does([Show(Dialog::Catalogue)])
+        .bench
+        .findings
+        .entries
+        .clone()[..]
+    else {
         panic!("one entry was recorded")
     };
     assert_eq!((&*entry.label.name, &*entry.object.apgcode), ("mine", "xq4_6frc"));
     assert_eq!(
-        desk.does([StampCells(entry.rule, cells.clone())]).click((0, 0)).cells().population(),
+        desk.does([StampCells(entry.rule, cells.clone())])
+            .click((0, 0))
+            .cells()
+            .population(),
         cells.population()
     );
 }

@@ -49,11 +49,20 @@ fn stepping_back_replays_through_edits() {
     let mut desk = Desk::open("--size 40 --soup 3 --paused --at 0,0,8");
     desk.refuses(StepBack, "generation 0");
     let first = desk.state();
-    let edited = desk.does([GoTo(10_u8.into())]).drag(Tool::Draw, (-9, 0), (9, 3)).state();
-    assert_eq!(desk.does([GoTo(700_u16.into()), StepBack, StepBack]).cells(), edited.after(688));
+    let edited = desk
+        .does([GoTo(10_u8.into())])
+        .drag(Tool::Draw, (-9, 0), (9, 3))
+        .state();
+    assert_eq!(
+        desk.does([GoTo(700_u16.into()), StepBack, StepBack]).cells(),
+        edited.after(688)
+    );
     assert_eq!(desk.does([GoTo(10_u8.into())]).state(), edited);
     assert_eq!(desk.does([StepBack]).cells(), first.after(9));
-    assert_eq!(desk.bench.title(), format!("B3/S23 · gen 9 · pop {} · dihedra", first.after(9).population()));
+    assert_eq!(
+        desk.bench.title(),
+        format!("B3/S23 · gen 9 · pop {} · dihedra", first.after(9).population())
+    );
     assert_eq!(desk.does([Reboot]).state(), first);
 }
 
@@ -72,7 +81,11 @@ fn history_stays_within_its_budget_and_loses_only_the_oldest() {
     while desk.attempt(Undo).is_none() {
         assert!(Some(desk.state()) == states.pop());
     }
-    assert!((20..40).contains(&states.len()), "{} states are forgotten", states.len());
+    assert!(
+        (20..40).contains(&states.len()),
+        "{} states are forgotten",
+        states.len()
+    );
 }
 
 #[test]
@@ -84,7 +97,10 @@ fn history_on_a_large_grid_costs_what_was_touched() {
 
 #[test]
 fn a_lost_device_gives_way_to_another_with_the_kept_cells() {
-    for arguments in ["--size 40 --soup 3 --paused --at 0,0,8", "--rule XOR-1L --size 40 --paused"] {
+    for arguments in [
+        "--size 40 --soup 3 --paused --at 0,0,8",
+        "--rule XOR-1L --size 40 --paused",
+    ] {
         let lost = own_gpu();
         let mut desk = Desk::open_in(Rc::new(TempDir::new().unwrap()), &lost, arguments.split(' '));
         let kept = desk.does([Step, Step]).click((2, 2)).state();
@@ -92,7 +108,11 @@ fn a_lost_device_gives_way_to_another_with_the_kept_cells() {
         assert!(desk.attempt(Step).unwrap().contains("device was lost"));
         desk.bench.move_to(machine(gpu())).unwrap();
         desk.settle();
-        assert!(desk.notice().contains("carrying on from generation"), "{}", desk.notice());
+        assert!(
+            desk.notice().contains("carrying on from generation"),
+            "{}",
+            desk.notice()
+        );
         assert_eq!(desk.does([GoTo(5_u8.into())]).cells(), kept.after(3));
     }
 }
@@ -107,8 +127,12 @@ fn reboot_returns_to_what_was_first_drawn_on_an_empty_grid() {
 #[test]
 fn undo_turns_the_selection_back_with_the_cells() {
     let mut desk = Desk::open(BLANK);
-    let wide =
-        desk.drag(Tool::Draw, (0, 0), (6, 1)).drag(Tool::Select, (0, 0), (6, 1)).bench.scene().selection;
+    let wide = desk
+        .drag(Tool::Draw, (0, 0), (6, 1))
+        .drag(Tool::Select, (0, 0), (6, 1))
+        .bench
+        .scene()
+        .selection;
     let tall = desk.does([Turn(Way::Left)]).bench.scene().selection;
     assert_ne!(wide, tall);
     assert_eq!(desk.does([Undo]).bench.scene().selection, wide);

@@ -15,7 +15,15 @@ fn press(
     typed: &str,
 ) -> Option<Command> {
     let [typed, unmodified] = [typed, unmodified].map(|text| Key::Character(text.into()));
-    Command::for_key(&KeyPress { typed, unmodified, place: place.into(), modifiers }.name(platform)?)
+    Command::for_key(
+        &KeyPress {
+            typed,
+            unmodified,
+            place: place.into(),
+            modifiers,
+        }
+        .name(platform)?,
+    )
 }
 
 #[test]
@@ -30,7 +38,11 @@ fn only_the_platforms_own_modifier_makes_a_shortcut_and_no_other_clears_the_grid
         assert_eq!(c(own, "c"), Some(Copy));
         assert_eq!(c(own | Held::SHIFT, "C"), Some(CopyCommandLine));
         for held in [other, other | own, Held::ALT, Held::ALT | own] {
-            assert_eq!((c(held, "c"), c(held | Held::SHIFT, "C")), (None, None), "{platform:?} {held:?}");
+            assert_eq!(
+                (c(held, "c"), c(held | Held::SHIFT, "C")),
+                (None, None),
+                "{platform:?} {held:?}"
+            );
         }
     }
 }
@@ -38,18 +50,30 @@ fn only_the_platforms_own_modifier_makes_a_shortcut_and_no_other_clears_the_grid
 #[test]
 fn a_german_keyboard_zooms_with_option_or_altgr() {
     assert_eq!(press(MacOs, Held::ALT, KeyCode::Digit5, "5", "["), Some(Zoom(-1)));
-    for (platform, held) in
-        [(Linux, Held::empty()), (Windows, Held::empty()), (Windows, Held::CONTROL | Held::ALT)]
-    {
-        assert_eq!(press(platform, held, KeyCode::Digit9, "9", "]"), Some(Zoom(1)), "{platform:?} {held:?}");
+    for (platform, held) in [
+        (Linux, Held::empty()),
+        (Windows, Held::empty()),
+        (Windows, Held::CONTROL | Held::ALT),
+    ] {
+        assert_eq!(
+            press(platform, held, KeyCode::Digit9, "9", "]"),
+            Some(Zoom(1)),
+            "{platform:?} {held:?}"
+        );
     }
 }
 
 #[test]
 fn option_works_with_shift_and_alt_types_nothing_elsewhere() {
-    assert_eq!(press(MacOs, Held::ALT | Held::SHIFT, KeyCode::Digit5, "(", "["), Some(Zoom(-1)));
+    assert_eq!(
+        press(MacOs, Held::ALT | Held::SHIFT, KeyCode::Digit5, "(", "["),
+        Some(Zoom(-1))
+    );
     for platform in [Linux, Windows] {
-        assert_eq!(press(platform, Held::ALT | Held::SHIFT, KeyCode::Equal, "=", "+"), None);
+        assert_eq!(
+            press(platform, Held::ALT | Held::SHIFT, KeyCode::Equal, "=", "+"),
+            None
+        );
     }
 }
 
@@ -68,9 +92,17 @@ fn a_named_key_acts_only_without_alt() {
     for platform in [Linux, MacOs, Windows] {
         let name = |modifiers| {
             let key = Key::Named(NamedKey::ArrowLeft);
-            KeyPress { typed: key.clone(), unmodified: key, place: KeyCode::ArrowLeft.into(), modifiers }
-                .name(platform)
+            KeyPress {
+                typed: key.clone(),
+                unmodified: key,
+                place: KeyCode::ArrowLeft.into(),
+                modifiers,
+            }
+            .name(platform)
         };
-        assert_eq!((name(Held::empty()).as_deref(), name(Held::ALT)), (Some("Left"), None));
+        assert_eq!(
+            (name(Held::empty()).as_deref(), name(Held::ALT)),
+            (Some("Left"), None)
+        );
     }
 }

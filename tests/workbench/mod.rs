@@ -52,7 +52,10 @@ struct State {
 }
 
 fn machine(gpu: &Gpu) -> Machine {
-    Machine { backend: Backend::on(gpu, shallow(2)), gpu: gpu.clone() }
+    Machine {
+        backend: Backend::on(gpu, shallow(2)),
+        gpu: gpu.clone(),
+    }
 }
 
 fn points(places: &[(i64, i64)]) -> Cells {
@@ -63,8 +66,13 @@ impl State {
     /// By the reference.
     fn after(&self, generations: u64) -> Cells {
         let mut reference = Reference::new(self.rule, self.space).unwrap();
-        load(&mut reference, self.cells.patches(self.space.area(), PIECE, self.rule.planes()).map(Ok))
-            .unwrap();
+        load(
+            &mut reference,
+            self.cells
+                .patches(self.space.area(), PIECE, self.rule.planes())
+                .map(Ok),
+        )
+        .unwrap();
         reference.step(generations).unwrap();
         cells(&mut reference).unwrap()
     }
@@ -72,12 +80,19 @@ impl State {
 
 impl Desk {
     fn open(arguments: &str) -> Self {
-        Self::open_in(Rc::new(TempDir::new().unwrap()), gpu(), arguments.split_whitespace())
+        Self::open_in(
+            Rc::new(TempDir::new().unwrap()),
+            gpu(),
+            arguments.split_whitespace(),
+        )
     }
 
     fn open_in(home: Rc<TempDir>, gpu: &Gpu, words: impl IntoIterator<Item = impl ToString>) -> Self {
         let launch = launch_for(&words.into_iter().map(|word| word.to_string()).collect::<Vec<_>>()).unwrap();
-        let folders = Folders { config: home.path().join("config"), data: home.path().join("data") };
+        let folders = Folders {
+            config: home.path().join("config"),
+            data: home.path().join("data"),
+        };
         let mut bench = Workbench::new(machine(gpu), launch, folders, Stage::bare(VIEWPORT)).unwrap();
         // The same labels and quoting, wherever the tests run.
         bench.platform = Platform::Linux;
@@ -107,7 +122,11 @@ impl Desk {
         self.bench.notice = None;
         self.bench.apply(command);
         self.settle();
-        self.bench.notice.clone().filter(|notice| notice.is_error).map(|notice| notice.text)
+        self.bench
+            .notice
+            .clone()
+            .filter(|notice| notice.is_error)
+            .map(|notice| notice.text)
     }
 
     #[track_caller]
@@ -130,7 +149,13 @@ impl Desk {
     }
 
     fn over(&self, (x, y): (i64, i64)) -> Command {
-        MovePointer(Some(self.bench.scene().camera.pixel_of(Point::new(x, y)).map(|pixel| pixel as i32)))
+        MovePointer(Some(
+            self.bench
+                .scene()
+                .camera
+                .pixel_of(Point::new(x, y))
+                .map(|pixel| pixel as i32),
+        ))
     }
 
     #[track_caller]
@@ -150,7 +175,12 @@ impl Desk {
     fn state(&mut self) -> State {
         let (cells, generation) = (self.cells(), self.bench.scene().world.census().0.to_string());
         let simulation = self.bench.scene_mut().world.simulation();
-        State { rule: simulation.rule(), space: simulation.space(), generation, cells }
+        State {
+            rule: simulation.rule(),
+            space: simulation.space(),
+            generation,
+            cells,
+        }
     }
 
     fn clipboard(&mut self) -> String {

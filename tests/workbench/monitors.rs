@@ -21,7 +21,11 @@ fn frames_follow_the_monitor_that_the_window_is_on() {
         rate.update(&mut clock, now, || millihertz);
         clock.drew(now, Duration::ZERO);
         let interval = clock.next_frame(false, false) - now;
-        assert_eq!(interval.as_secs_f64().recip().round() as u32, frames, "after {second} seconds");
+        assert_eq!(
+            interval.as_secs_f64().recip().round() as u32,
+            frames,
+            "after {second} seconds"
+        );
     }
 }
 

@@ -21,7 +21,10 @@ fn speed_does_not_depend_on_the_frame_rate() {
                 1,
             );
         }
-        assert!(position.abs_diff(10 * speed) <= 1, "{position} at {speed} a second and {frames} frames");
+        assert!(
+            position.abs_diff(10 * speed) <= 1,
+            "{position} at {speed} a second and {frames} frames"
+        );
     }
 }
 
@@ -30,7 +33,10 @@ fn dear_frames_leave_the_run_its_time_and_still_answer_keys() {
     let (mut clock, began) = (FrameClock::new(), Instant::now());
     (0..20).for_each(|_| clock.drew(began, Duration::from_millis(25)));
     let wait = |short_of_time, is_answer| (clock.next_frame(short_of_time, is_answer) - began).as_millis();
-    assert_eq!([wait(true, false), wait(true, true), wait(false, false)], [160, 50, 16]);
+    assert_eq!(
+        [wait(true, false), wait(true, true), wait(false, false)],
+        [160, 50, 16]
+    );
 }
 
 #[test]
@@ -38,16 +44,27 @@ fn a_paused_window_draws_nothing_until_something_changes() {
     for arguments in [BLANK, "--rule D3 --size 20 --paused", "--rule XOR-1L --paused"] {
         let (mut desk, canvas) = (Desk::open(arguments), Canvas::new(gpu(), VIEWPORT).unwrap());
         let mut screen = Screen::new(gpu(), canvas.target().format);
-        let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 720.0)));
+        let screen_rect = Some(egui::Rect::from_min_size(
+            egui::Pos2::ZERO,
+            egui::vec2(1280.0, 720.0),
+        ));
         for command in [Step, Zoom(1), Show(Dialog::Help), Show(Dialog::Save), Cancel] {
             desk.does([command.clone()]);
             let mut frames = 0;
             while screen.next_frame(&desk.bench).is_some() {
-                let input = egui::RawInput { screen_rect, ..Default::default() };
-                screen.draw(&mut desk.bench, input, VIEWPORT, canvas.target(), || {}).unwrap();
+                let input = egui::RawInput {
+                    screen_rect,
+                    ..Default::default()
+                };
+                screen
+                    .draw(&mut desk.bench, input, VIEWPORT, canvas.target(), || {})
+                    .unwrap();
                 desk.settle();
                 frames += 1;
-                assert!(frames < 10, "{arguments}: the frames never stop after {command:?}");
+                assert!(
+                    frames < 10,
+                    "{arguments}: the frames never stop after {command:?}"
+                );
             }
             assert!(frames > 0 && desk.bench.next_work().is_none());
         }

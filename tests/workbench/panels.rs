@@ -19,7 +19,9 @@ impl Window {
                 desk.attempt(command);
             }
         };
-        let builder = Harness::builder().with_size([1280.0, 720.0]).with_accessibility_check(false);
+        let builder = Harness::builder()
+            .with_size([1280.0, 720.0])
+            .with_accessibility_check(false);
         let mut window = Self(builder.build_ui_state(frame, Desk::open(arguments)));
         window.0.run_steps(3);
         window
@@ -46,7 +48,9 @@ impl Window {
         self.0.get_by_role_and_label(Role::TextInput, field).focus();
         self.0.run_steps(2);
         self.0.key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::A);
-        self.0.get_by_role_and_label(Role::TextInput, field).type_text(text);
+        self.0
+            .get_by_role_and_label(Role::TextInput, field)
+            .type_text(text);
         self.0.run_steps(2);
         self.0.key_press(last);
         self.0.run_steps(4);
@@ -62,7 +66,10 @@ impl Window {
 fn the_tool_bar_runs_the_grid() {
     let mut window = Window::open("--size 40 --soup 1 --paused");
     let first = window.desk().state();
-    assert_eq!(window.click("Step").click("Step").click("Back").desk().cells(), first.after(1));
+    assert_eq!(
+        window.click("Step").click("Step").click("Back").desk().cells(),
+        first.after(1)
+    );
     assert!(window.shows(&first.after(1).population().to_string()));
     assert_eq!(window.click("Reboot").desk().state(), first);
     assert_ne!(window.click("Random").desk().state(), first);
@@ -74,14 +81,24 @@ fn the_tool_bar_runs_the_grid() {
 #[test]
 fn the_rule_is_set_by_box_preset_and_text() {
     let mut window = Window::open(BLANK);
-    assert_eq!(window.click("Birth 6").click("Survival 2").desk().state().rule, rule("B36/S3"));
+    assert_eq!(
+        window.click("Birth 6").click("Survival 2").desk().state().rule,
+        rule("B36/S3")
+    );
     window.0.get_by_role(Role::ComboBox).click();
     window.0.run_steps(3);
     assert_eq!(window.click("Seeds").desk().state().rule, rule("B2/S"));
-    assert_eq!(window.enter("Text", "345/2/4").desk().state().rule, rule("B2/S345/C4"));
+    assert_eq!(
+        window.enter("Text", "345/2/4").desk().state().rule,
+        rule("B2/S345/C4")
+    );
 
     let error = "B9/S".parse::<Rule>().unwrap_err().to_string();
-    assert!(window.enter("Text", "B9/S").shows(error.split('`').next().unwrap()));
+    assert!(
+        window
+            .enter("Text", "B9/S")
+            .shows(error.split('`').next().unwrap())
+    );
     assert_eq!(window.desk().state().rule, rule("B2/S345/C4"));
 }
 
@@ -97,7 +114,10 @@ fn typed_numbers_set_the_run_and_the_grid() {
     assert_eq!(window.desk().bench.scene().speed, Speed::PerSecond(250.0));
     assert_eq!(window.desk().bench.scene().world.seed(), Some(77));
     let state = window.desk().state();
-    assert_eq!((state.space, &*state.generation), (Space::Dead(Size::new(30, 20)), "12"));
+    assert_eq!(
+        (state.space, &*state.generation),
+        (Space::Dead(Size::new(30, 20)), "12")
+    );
     assert!(window.enter("Size", "0").shows("at least 1"));
 }
 
@@ -130,7 +150,11 @@ fn all_the_help_is_on_screen() {
     );
     for binding in BINDINGS.iter().flat_map(|(_, bindings)| *bindings) {
         let mut rows = dialog.get_all_by_label(binding.label);
-        assert!(rows.all(|row| dialog.rect().contains_rect(row.rect())), "{}", binding.label);
+        assert!(
+            rows.all(|row| dialog.rect().contains_rect(row.rect())),
+            "{}",
+            binding.label
+        );
     }
 }
 
@@ -150,23 +174,51 @@ fn on_a_mac_the_menus_tooltips_help_and_messages_say_cmd() {
 #[test]
 fn menus_and_dialogs_stamp_save_and_open() {
     let mut window = Window::open(BLANK);
-    let stamped = window.click("Library").click("beehive").desk().click((0, 0)).state();
+    let stamped = window
+        .click("Library")
+        .click("beehive")
+        .desk()
+        .click((0, 0))
+        .state();
     assert_eq!(stamped.cells.population(), 6);
 
     let path = window.desk().path("hive.rle").display().to_string();
-    window.click("File").click("Save… Ctrl+S").enter("File name", &path).click("Clear");
-    window.click("File").click("Save… Ctrl+S").enter("File name", &path);
+    window
+        .click("File")
+        .click("Save… Ctrl+S")
+        .enter("File name", &path)
+        .click("Clear");
+    window
+        .click("File")
+        .click("Save… Ctrl+S")
+        .enter("File name", &path);
     assert!(window.shows("That file exists"));
-    window.click("Cancel").click("File").click("Open… Ctrl+O").enter("File name", "hive.rle");
+    window
+        .click("Cancel")
+        .click("File")
+        .click("Open… Ctrl+O")
+        .enter("File name", "hive.rle");
     assert_eq!(window.desk().state(), stamped);
 
-    assert_eq!(window.click("View").click("light theme").desk().bench.settings.theme, Theme::Light);
+    assert_eq!(
+        window
+            .click("View")
+            .click("light theme")
+            .desk()
+            .bench
+            .settings
+            .theme,
+        Theme::Light
+    );
 }
 
 #[test]
 fn leaving_a_field_keeps_what_was_typed_and_escape_drops_it() {
     for (key, speed) in [(egui::Key::Tab, 250.0), (egui::Key::Escape, 30.0)] {
         let mut window = Window::open(BLANK);
-        assert_eq!(window.type_in("Gen/s", "250", key).desk().bench.scene().speed, Speed::PerSecond(speed));
+        assert_eq!(
+            window.type_in("Gen/s", "250", key).desk().bench.scene().speed,
+            Speed::PerSecond(speed)
+        );
     }
 }

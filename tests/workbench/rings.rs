@@ -11,7 +11,13 @@ impl Desk {
     pub fn universes(&mut self) -> Vec<(String, u64, String)> {
         let universes = self.bench.multiverse().unwrap().universes.iter_mut();
         universes
-            .map(|one| (Rule::Ring(one.rule).to_string(), one.size, one.bits().unwrap().digits()))
+            .map(|one| {
+                (
+                    Rule::Ring(one.rule).to_string(),
+                    one.size,
+                    one.bits().unwrap().digits(),
+                )
+            })
             .collect()
     }
 
@@ -25,7 +31,10 @@ fn key_3_shows_four_universes_of_249_at_30_pages_a_second() {
     let mut desk = Desk::open(BLANK);
     desk.does([Switch(Family::Xor)]);
     let ones = |name: &str| (name.to_owned(), 249, "1".repeat(249));
-    assert_eq!(desk.universes(), ["XOR-1L", "XOR-1R", "XOR-2L", "XOR-2R"].map(ones));
+    assert_eq!(
+        desk.universes(),
+        ["XOR-1L", "XOR-1R", "XOR-2L", "XOR-2R"].map(ones)
+    );
     assert_eq!(desk.bench.scene().speed.per_second(), 30.0 * 249.0);
     assert_eq!(desk.does([Switch(Family::Elementary)]).universes()[4].0, "W60");
 }
@@ -44,7 +53,14 @@ fn rings_step_both_ways_and_reboot() {
 fn a_jump_by_the_period_comes_back_to_the_same_bits() {
     let mut desk = Desk::open("--rule XOR-1L --paused");
     desk.does([FindPeriod]);
-    assert!(desk.bench.findings.period.as_ref().unwrap().contains(PERIOD_OF_249));
+    assert!(
+        desk.bench
+            .findings
+            .period
+            .as_ref()
+            .unwrap()
+            .contains(PERIOD_OF_249)
+    );
     let near = desk.does([GoTo(300_u16.into())]).universes();
     let far = PERIOD_OF_249.parse::<BigUint>().unwrap() * BigUint::from(10_u8).pow(40) + 300_u16;
     assert_eq!(desk.does([GoTo(far.clone())]).universes(), near);
@@ -54,14 +70,27 @@ fn a_jump_by_the_period_comes_back_to_the_same_bits() {
 #[test]
 fn god_mode_keeps_every_earlier_size() {
     let mut desk = Desk::open("--rule XOR-1L --show XOR-1L --size 5 --paused");
-    let sizes = |desk: &mut Desk| desk.universes().into_iter().map(|(_, size, _)| size).collect::<Vec<_>>();
+    let sizes = |desk: &mut Desk| {
+        desk.universes()
+            .into_iter()
+            .map(|(_, size, _)| size)
+            .collect::<Vec<_>>()
+    };
     assert_eq!(sizes(desk.does([LargerRing])), [6]);
-    assert_eq!(sizes(desk.does([KeepEarlierRings]).does(vec![LargerRing; 6])), [6, 7, 8, 9, 10, 11, 12]);
+    assert_eq!(
+        sizes(desk.does([KeepEarlierRings]).does(vec![LargerRing; 6])),
+        [6, 7, 8, 9, 10, 11, 12]
+    );
     let multiverse = desk.bench.multiverse().unwrap();
-    let pages: Vec<_> = multiverse.universes.iter().map(|universe| universe.page).collect();
+    let pages: Vec<_> = multiverse
+        .universes
+        .iter()
+        .map(|universe| universe.page)
+        .collect();
     assert!((0..7).all(|a| (0..a).all(|b| pages[a].intersection(pages[b]).is_none())));
     assert_eq!(sizes(desk.does([KeepEarlierRings])), [12]);
-    desk.does([SetRingSize(1)]).refuses(SmallerRing, "at least one cell");
+    desk.does([SetRingSize(1)])
+        .refuses(SmallerRing, "at least one cell");
 }
 
 #[test]
@@ -75,7 +104,10 @@ fn bits_are_typed_clicked_and_randomised() {
     assert_eq!(desk.does([GoTo(50_u8.into())]).cells(), edited.after(50));
 
     let all = desk.does([SetRingSize(80), RandomFrom(1)]).universes();
-    assert!(all.iter().all(|(_, _, bits)| bits.contains('0') && bits.contains('1')));
+    assert!(
+        all.iter()
+            .all(|(_, _, bits)| bits.contains('0') && bits.contains('1'))
+    );
 }
 
 #[test]
@@ -84,8 +116,10 @@ fn the_tiled_view_has_copies_on_all_sides() {
     assert_eq!(desk.bench.scene().world.layers().len(), 1);
     let layers = desk.does([ToggleTiling]).bench.scene().world.layers();
     let middle = layers[4].offset;
-    let offsets: Vec<_> =
-        layers.iter().map(|layer| (layer.offset.x - middle.x, layer.offset.y - middle.y)).collect();
+    let offsets: Vec<_> = layers
+        .iter()
+        .map(|layer| (layer.offset.x - middle.x, layer.offset.y - middle.y))
+        .collect();
     assert_eq!(offsets, [-9, 0, 9].map(|y| [-9, 0, 9].map(|x| (x, y))).concat());
 }
 
@@ -93,14 +127,26 @@ fn the_tiled_view_has_copies_on_all_sides() {
 fn a_page_shows_the_rows_so_far_and_a_big_step_fills_it() {
     let mut desk = Desk::open("--rule XOR-1L --show XOR-1L --size 9 --paused");
     let rows = |desk: &mut Desk| {
-        desk.bench.scene().world.layers().iter().map(|layer| layer.shown.size().height).sum::<u64>()
+        desk.bench
+            .scene()
+            .world
+            .layers()
+            .iter()
+            .map(|layer| layer.shown.size().height)
+            .sum::<u64>()
     };
     assert_eq!(rows(desk.does([Step, Step])), 3);
     for generation in ["8", "17"] {
-        assert_eq!((rows(desk.does([BigStep])), &*desk.state().generation), (9, generation));
+        assert_eq!(
+            (rows(desk.does([BigStep])), &*desk.state().generation),
+            (9, generation)
+        );
     }
     // An edit in the middle of a page leaves the rows above it, also when the page is made again.
-    assert_eq!(rows(desk.does([GoTo(22_u8.into()), SetBits("010011010".into()), Step, StepBack])), 5);
+    assert_eq!(
+        rows(desk.does([GoTo(22_u8.into()), SetBits("010011010".into()), Step, StepBack])),
+        5
+    );
     assert_eq!(rows(desk.does([ToggleScrolling])), 9);
 }
 
@@ -108,7 +154,10 @@ fn a_page_shows_the_rows_so_far_and_a_big_step_fills_it() {
 fn running_and_jumping_agree_on_an_edit_that_lies_ahead() {
     let mut desk = Desk::open("--rule XOR-1L --size 9 --from 4");
     let edited = desk.does([SetBits("010011010".into())]).state();
-    assert_eq!(desk.does([GoTo(2_u8.into()), Step, Step, Step]).cells(), edited.after(1));
+    assert_eq!(
+        desk.does([GoTo(2_u8.into()), Step, Step, Step]).cells(),
+        edited.after(1)
+    );
     assert_eq!(desk.does([Step, StepBack]).cells(), edited.after(1));
 }
 

@@ -8,9 +8,18 @@ fn a_new_rule_keeps_the_cells_and_steps_them_its_own_way() {
     for text in ["HighLife", "B2-a/S12", "345/2/4", "B0123/S01"] {
         let before = desk.state();
         let after = desk.does([SetRule(rule(text))]).state();
-        let alive =
-            |cells: &Cells| cells.runs().iter().filter(|run| run.state == 1).copied().collect::<Vec<_>>();
-        assert_eq!((after.rule, alive(&after.cells)), (rule(text), alive(&before.cells)));
+        let alive = |cells: &Cells| {
+            cells
+                .runs()
+                .iter()
+                .filter(|run| run.state == 1)
+                .copied()
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(
+            (after.rule, alive(&after.cells)),
+            (rule(text), alive(&before.cells))
+        );
         assert_eq!(desk.does([Step, Step, Step]).cells(), after.after(3), "{text}");
     }
     desk.refuses(SetSpace(Space::Infinite), "B0");
@@ -32,7 +41,11 @@ fn each_family_is_found_as_it_was_left() {
 fn a_smaller_grid_says_what_it_dropped() {
     let mut desk = Desk::open("--size 40 --density 1 --paused");
     desk.does([SetSpace(Space::Dead(Size::new(10, 40)))]);
-    assert!(desk.notice().starts_with("1200 live cells have no place"), "{}", desk.notice());
+    assert!(
+        desk.notice().starts_with("1200 live cells have no place"),
+        "{}",
+        desk.notice()
+    );
     assert_eq!(desk.does([Undo]).cells().population(), 1600);
     desk.refuses(SetSpace(Space::Torus(Size::new(1 << 30, 1 << 30))), "needs");
 }
@@ -54,7 +67,16 @@ fn the_fold_under_the_pointer_is_the_next_state() {
 fn the_plot_counts_each_state_of_a_group() {
     let mut desk = Desk::open("--rule D3 --size 50 --soup 4 --paused");
     let cells = desk.does([Step, Step]).cells();
-    let count =
-        |state| cells.runs().iter().filter(|run| run.state == state).map(|run| u64::from(run.len)).sum();
-    assert_eq!(desk.bench.scene().samples.back().unwrap().counts, (1..6).map(count).collect::<Vec<u64>>());
+    let count = |state| {
+        cells
+            .runs()
+            .iter()
+            .filter(|run| run.state == state)
+            .map(|run| u64::from(run.len))
+            .sum()
+    };
+    assert_eq!(
+        desk.bench.scene().samples.back().unwrap().counts,
+        (1..6).map(count).collect::<Vec<u64>>()
+    );
 }

@@ -17,11 +17,20 @@ fn assert_reopens(desk: &mut Desk) {
 fn assert_reopens_on(platform: Platform, desk: &mut Desk) -> String {
     desk.bench.platform = platform;
     let line = desk.does([CopyCommandLine]).clipboard();
-    let mut other =
-        Desk::open_in(Rc::new(TempDir::new().unwrap()), gpu(), shells::arguments(&line, platform));
+    let mut other = Desk::open_in(
+        Rc::new(TempDir::new().unwrap()),
+        gpu(),
+        shells::arguments(&line, platform),
+    );
 
     assert_eq!(other.state(), desk.state(), "{line}");
-    let look = |desk: &Desk| (desk.bench.scene().camera, desk.bench.scene().speed, desk.bench.palette());
+    let look = |desk: &Desk| {
+        (
+            desk.bench.scene().camera,
+            desk.bench.scene().speed,
+            desk.bench.palette(),
+        )
+    };
     assert_eq!(look(&other), look(desk), "{line}");
     if desk.bench.family.is_rings() {
         assert_eq!(other.universes(), desk.universes(), "{line}");
@@ -51,7 +60,10 @@ fn the_copied_command_reopens_the_multiverse() {
 
 #[test]
 fn on_windows_the_line_names_no_powershell_variable_and_fits_cmd() {
-    let line = assert_reopens_on(Platform::Windows, &mut Desk::open("--rle b2o$2o$bo! --size 40 --paused"));
+    let line = assert_reopens_on(
+        Platform::Windows,
+        &mut Desk::open("--rle b2o$2o$bo! --size 40 --paused"),
+    );
     assert!(line.contains("b2o$ 2o$ bo!"), "{line}");
 
     // Few cells, but far apart, so their RLE is long.

@@ -7,8 +7,15 @@ pub fn arguments(line: &str, platform: Platform) -> Vec<String> {
         return split_as_windows_program(&through_cmd(line)).split_off(1);
     }
     let script = format!("dihedra() {{ printf '%s\\0' \"$@\"; }}; {line}");
-    let output = std::process::Command::new("sh").args(["-c", &script]).output().unwrap();
-    String::from_utf8(output.stdout).unwrap().split_terminator('\0').map(String::from).collect()
+    let output = std::process::Command::new("sh")
+        .args(["-c", &script])
+        .output()
+        .unwrap();
+    String::from_utf8(output.stdout)
+        .unwrap()
+        .split_terminator('\0')
+        .map(String::from)
+        .collect()
 }
 
 /// A model of cmd.exe's prompt, with one variable set. It panics where cmd.exe would do more than run the line.

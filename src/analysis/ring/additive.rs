@@ -24,7 +24,10 @@ impl Additive {
         let copies = [(4, 240, 1 % length), (2, 204, 0), (1, 170, length - 1)];
         let used = || copies.iter().filter(|(alone, ..)| number >> alone & 1 == 1);
         let sum = used().fold(0, |sum, (_, copy, _)| sum ^ copy);
-        (sum == number).then(|| Self { length, turns: used().map(|&(.., turn)| turn).collect() })
+        (sum == number).then(|| Self {
+            length,
+            turns: used().map(|&(.., turn)| turn).collect(),
+        })
     }
 
     pub fn after(
@@ -50,7 +53,10 @@ impl Additive {
         let twos = self.length.trailing_zeros();
         let odd = self.length >> twos;
         let powers = std::iter::successors(Some(2 % odd), |power| Some(2 * power % odd));
-        let degree = 1 + powers.take(MAX_DEGREE).position(|power| power == 1 % odd).ok_or(OutOfTime)?;
+        let degree = 1 + powers
+            .take(MAX_DEGREE)
+            .position(|power| power == 1 % odd)
+            .ok_or(OutOfTime)?;
         let factors = Factors::of_mersenne(degree).doubled(twos);
 
         // What whole cycles change is the part that dies out, and the transient is how long it lasts.
@@ -63,8 +69,9 @@ impl Additive {
             }
         }
         let settled = self.after(start, &transient.into(), deadline)?;
-        let order =
-            Order::new(factors, |count: &BigUint| Ok(self.after(&settled, count, deadline)? == settled));
+        let order = Order::new(factors, |count: &BigUint| {
+            Ok(self.after(&settled, count, deadline)? == settled)
+        });
         let (multiple_of, divides) = bounds(vec![order], deadline);
         Ok(Period::between(transient, multiple_of, Some(divides)))
     }

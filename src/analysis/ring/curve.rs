@@ -62,11 +62,16 @@ impl Curves {
     ) -> Result<BigUint, OutOfTime> {
         let (u, v) = (BigUint::from(seed * seed - 5), BigUint::from(4 * seed));
         let denominator = u.pow(3) * &v * 16_u8;
-        let Some(inverse) = (&denominator % n).modinv(n) else { return Ok(denominator.gcd(n)) };
+        let Some(inverse) = (&denominator % n).modinv(n) else {
+            return Ok(denominator.gcd(n));
+        };
         let constant = ((&v + n - &u % n).pow(3) * (&u * 3_u8 + &v) * inverse) % n;
         let curve = Curve { modulus: n, constant };
 
-        let mut point = Point { x: u.pow(3) % n, z: v.pow(3) % n };
+        let mut point = Point {
+            x: u.pow(3) % n,
+            z: v.pow(3) % n,
+        };
         for prime in (2..=self.smoothness).filter(|&number| is_prime[number]) {
             deadline.check()?;
             point = curve.multiple(&point, prime.pow(self.smoothness.ilog(prime)));
@@ -78,12 +83,17 @@ impl Curves {
 
         // If the order left is one prime, centre ± offset, those two multiples share their x.
         let offsets = (1..STRIDE / 2).filter(|offset| offset.gcd(&STRIDE) == 1);
-        let offsets: Vec<_> = offsets.map(|offset| (offset, curve.multiple(&point, offset))).collect();
+        let offsets: Vec<_> = offsets
+            .map(|offset| (offset, curve.multiple(&point, offset)))
+            .collect();
         let stride = curve.multiple(&point, STRIDE);
         let (mut before, mut here, mut product) = (stride.clone(), curve.double(&stride), BigUint::one());
         for centre in (2 * STRIDE..self.smoothness * SECOND_STAGE).step_by(STRIDE) {
             deadline.check()?;
-            for (_, near) in offsets.iter().filter(|(by, _)| is_prime[centre - by] || is_prime[centre + by]) {
+            for (_, near) in offsets
+                .iter()
+                .filter(|(by, _)| is_prime[centre - by] || is_prime[centre + by])
+            {
                 product = product * curve.difference(&(&here.x * &near.z % n), &(&near.x * &here.z % n)) % n;
             }
             (here, before) = (curve.sum(&here, &stride, &before), here);
@@ -100,10 +110,15 @@ impl Curve<'_> {
 
     fn double(&self, point: &Point) -> Point {
         let n = self.modulus;
-        let (plus, minus) =
-            ((&point.x + &point.z).pow(2) % n, self.difference(&point.x, &point.z).pow(2) % n);
+        let (plus, minus) = (
+            (&point.x + &point.z).pow(2) % n,
+            self.difference(&point.x, &point.z).pow(2) % n,
+        );
         let gap = self.difference(&plus, &minus);
-        Point { x: plus * &minus % n, z: (&self.constant * &gap + minus) * gap % n }
+        Point {
+            x: plus * &minus % n,
+            z: (&self.constant * &gap + minus) * gap % n,
+        }
     }
 
     /// `a + b`, given `a - b`.
@@ -136,7 +151,10 @@ fn sieve(last: usize) -> Vec<bool> {
     let mut is_prime = vec![true; last + 1];
     for number in 2..=last.isqrt() {
         if is_prime[number] {
-            is_prime[number * number..].iter_mut().step_by(number).for_each(|multiple| *multiple = false);
+            is_prime[number * number..]
+                .iter_mut()
+                .step_by(number)
+                .for_each(|multiple| *multiple = false);
         }
     }
     is_prime

@@ -29,7 +29,10 @@ enum Walk {
 
 impl Ring {
     pub fn new(number: u8, length: usize) -> Self {
-        Self { outcomes: std::array::from_fn(|case| u64::from(number >> case & 1).wrapping_neg()), length }
+        Self {
+            outcomes: std::array::from_fn(|case| u64::from(number >> case & 1).wrapping_neg()),
+            length,
+        }
     }
 
     fn step(&self, words: &mut [u64]) {
@@ -38,7 +41,11 @@ impl Ring {
         let (first_cell, mut cell_before) = (words[0] & 1, words[last] >> top & 1);
         for index in 0..=last {
             let own = words[index];
-            let cell_after = if index == last { first_cell << top } else { words[index + 1] << 63 };
+            let cell_after = if index == last {
+                first_cell << top
+            } else {
+                words[index + 1] << 63
+            };
             let (left, right) = (own << 1 | cell_before, own >> 1 | cell_after);
             let pair = |case: usize| choose(right, self.outcomes[case], self.outcomes[case + 1]);
             words[index] = choose(left, choose(own, pair(0), pair(2)), choose(own, pair(4), pair(6)));
@@ -59,7 +66,11 @@ impl Ring {
         for generation in 1..=target {
             self.step(&mut state);
             if state == kept {
-                return Walk::Cycle { state, generation, period: generation - kept_at };
+                return Walk::Cycle {
+                    state,
+                    generation,
+                    period: generation - kept_at,
+                };
             }
             if generation.is_power_of_two() {
                 kept.copy_from_slice(&state);
@@ -77,8 +88,14 @@ impl Ring {
     pub fn jump(&self, start: Words, count: &BigUint, deadline: Deadline) -> Result<Words, u64> {
         match self.walk(start, count.to_u64().unwrap_or(u64::MAX), deadline) {
             Walk::Arrived(state) => Ok(state),
-            Walk::Cycle { state, generation, period } => {
-                let left = ((count - generation) % period).to_u64().expect("it is less than the period");
+            Walk::Cycle {
+                state,
+                generation,
+                period,
+            } => {
+                let left = ((count - generation) % period)
+                    .to_u64()
+                    .expect("it is less than the period");
                 Ok(self.after(state, left))
             }
             Walk::OutOfTime(generations) => Err(generations),
@@ -98,6 +115,9 @@ impl Ring {
             self.step(&mut ahead);
             transient += 1;
         }
-        Period::Exact { transient, period: period.into() }
+        Period::Exact {
+            transient,
+            period: period.into(),
+        }
     }
 }

@@ -11,7 +11,9 @@ use super::{Deadline, OutOfTime};
 const TRIAL_LIMIT: u32 = 1 << 16;
 
 /// Miller and Rabin's test is a proof with these bases below 3 * 10^24, and a probable-prime test above.
-const WITNESSES: [u32; 20] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61, 67, 71];
+const WITNESSES: [u32; 20] = [
+    2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61, 67, 71,
+];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Status {
@@ -28,11 +30,20 @@ impl Factors {
     pub fn of_mersenne(exponent: usize) -> Self {
         let mut found: Vec<(usize, BigUint)> = Vec::new();
         for divisor in (2..=exponent).filter(|&divisor| exponent.is_multiple_of(divisor)) {
-            let earlier = found.iter().filter(|(earlier, _)| divisor.is_multiple_of(*earlier));
-            let value = earlier.fold((BigUint::one() << divisor) - 1_u8, |value, (_, factor)| value / factor);
+            let earlier = found
+                .iter()
+                .filter(|(earlier, _)| divisor.is_multiple_of(*earlier));
+            let value = earlier.fold((BigUint::one() << divisor) - 1_u8, |value, (_, factor)| {
+                value / factor
+            });
             found.push((divisor, value));
         }
-        Self(found.into_iter().map(|(_, value)| (value, Status::Untested)).collect())
+        Self(
+            found
+                .into_iter()
+                .map(|(_, value)| (value, Status::Untested))
+                .collect(),
+        )
     }
 
     pub fn doubled(mut self, times: u32) -> Self {
@@ -45,7 +56,10 @@ impl Factors {
     }
 
     pub fn primes(&self) -> impl Iterator<Item = &BigUint> {
-        self.0.iter().filter(|(_, status)| *status == Status::Prime).map(|(factor, _)| factor)
+        self.0
+            .iter()
+            .filter(|(_, status)| *status == Status::Prime)
+            .map(|(factor, _)| factor)
     }
 
     /// Round 0 is trial division, and later ones try ever more curves. Says whether anything was learnt.
@@ -53,7 +67,11 @@ impl Factors {
         let (mut index, mut has_changed) = (0, false);
         while let Some((number, status)) = self.0.get_mut(index) {
             if *status == Status::Untested {
-                *status = if is_prime(number, deadline)? { Status::Prime } else { Status::Composite };
+                *status = if is_prime(number, deadline)? {
+                    Status::Prime
+                } else {
+                    Status::Composite
+                };
             }
             let factor = match *status {
                 Status::Composite if round == 0 => small_factor(number),
@@ -86,14 +104,21 @@ impl Factors {
 }
 
 fn small_factor(composite: &BigUint) -> Option<BigUint> {
-    (3..TRIAL_LIMIT).step_by(2).find(|&divisor| (composite % divisor).is_zero()).map(BigUint::from)
+    (3..TRIAL_LIMIT)
+        .step_by(2)
+        .find(|&divisor| (composite % divisor).is_zero())
+        .map(BigUint::from)
 }
 
 /// `number` is odd and above 1.
 fn is_prime(number: &BigUint, deadline: Deadline) -> Result<bool, OutOfTime> {
     let minus_one = number - 1_u8;
     let twos = minus_one.trailing_zeros().unwrap_or(0);
-    for witness in WITNESSES.map(BigUint::from).iter().filter(|witness| !witness.is_multiple_of(number)) {
+    for witness in WITNESSES
+        .map(BigUint::from)
+        .iter()
+        .filter(|witness| !witness.is_multiple_of(number))
+    {
         deadline.check()?;
         let first = witness.modpow(&(&minus_one >> twos), number);
         let squares = std::iter::successors(Some(first.clone()), |value| Some(value * value % number));

@@ -13,7 +13,10 @@ pub fn parse_generation(text: &str) -> Result<BigInt> {
         if digits.len() > MAX_DIGITS {
             return Err(too_long());
         }
-        let number = digits.parse::<BigUint>().ok().filter(|_| !digits.starts_with('+'));
+        let number = digits
+            .parse::<BigUint>()
+            .ok()
+            .filter(|_| !digits.starts_with('+'));
         number.ok_or_else(|| Error::input("a generation is a whole number, like 500, 10^100 or 3e8"))
     };
     let power = |base: BigUint, exponent: &str| {
@@ -22,7 +25,10 @@ pub fn parse_generation(text: &str) -> Result<BigInt> {
         let is_short = base.bits() * u64::from(exponent) <= 4 * MAX_DIGITS as u64;
         is_short.then(|| base.pow(exponent)).ok_or_else(too_long)
     };
-    let (sign, text) = text.trim().strip_prefix('-').map_or((1, text.trim()), |rest| (-1, rest));
+    let (sign, text) = text
+        .trim()
+        .strip_prefix('-')
+        .map_or((1, text.trim()), |rest| (-1, rest));
     let magnitude = match (text.split_once('^'), text.split_once(['e', 'E'])) {
         (Some((base, exponent)), _) => power(number(base)?, exponent)?,
         (_, Some((factor, exponent))) => number(factor)? * power(10_u8.into(), exponent)?,

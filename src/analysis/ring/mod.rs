@@ -44,7 +44,11 @@ impl Deadline {
     }
 
     fn check(self) -> Result<(), OutOfTime> {
-        if self.0.is_some_and(|deadline| Instant::now() >= deadline) { Err(OutOfTime) } else { Ok(()) }
+        if self.0.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(OutOfTime)
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -53,7 +57,10 @@ fn length(bits: &Patch) -> usize {
 }
 
 fn words_of(bits: &Patch) -> Vec<u64> {
-    let halves = bits.words().iter().flat_map(|&word| [word as u64, (word >> 64) as u64]);
+    let halves = bits
+        .words()
+        .iter()
+        .flat_map(|&word| [word as u64, (word >> 64) as u64]);
     halves.take(length(bits).div_ceil(64)).collect()
 }
 
@@ -69,7 +76,12 @@ fn is_mirrored(rule: XorRule) -> bool {
 
 fn residue_of(rule: XorRule, bits: &Patch) -> Polynomial {
     let (cells, n) = (Polynomial::new(words_of(bits)), length(bits));
-    if is_mirrored(rule) { cells.mirrored(n) } else { cells }.turned(1, n)
+    if is_mirrored(rule) {
+        cells.mirrored(n)
+    } else {
+        cells
+    }
+    .turned(1, n)
 }
 
 /// The ring `generations` later, or earlier if that is negative. `bits` is one row of one plane.
@@ -79,13 +91,19 @@ pub fn jump(rule: XorRule, bits: &Patch, generations: &BigInt, deadline: Option<
         (_, Sign::NoSign) => return Ok(bits.clone()),
         (1, Sign::Plus) => return Ok(Patch::new(bits.area(), 1)),
         (1, Sign::Minus) => {
-            return Err(Error::input("a ring of one cell cannot go back: both 0 and 1 become 0"));
+            return Err(Error::input(
+                "a ring of one cell cannot go back: both 0 and 1 become 0",
+            ));
         }
         _ => {}
     }
     let is_type_two = matches!(rule, XorRule::TwoLeft | XorRule::TwoRight);
     let is_forward = generations.sign() == Sign::Plus;
-    let direction = if is_type_two == is_forward { Direction::Multiply } else { Direction::Divide };
+    let direction = if is_type_two == is_forward {
+        Direction::Multiply
+    } else {
+        Direction::Divide
+    };
     let (ring, count, deadline) = (Trinomial::new(n), generations.magnitude(), Deadline(deadline));
 
     let words = n.div_ceil(64) as f64;
@@ -100,17 +118,29 @@ pub fn jump(rule: XorRule, bits: &Patch, generations: &BigInt, deadline: Option<
     let start = residue_of(rule, bits);
     let end = match count.to_u64() {
         Some(count) if by_sweeps < by_algebra => ring.sweep_many(start, direction, count, deadline),
-        _ => ring.power(direction, count, deadline).and_then(|power| ring.product(&start, &power, deadline)),
+        _ => ring
+            .power(direction, count, deadline)
+            .and_then(|power| ring.product(&start, &power, deadline)),
     };
     let end = end.map_err(|OutOfTime| too_slow(n))?;
     let cells = end.turned(n - 1, n);
-    Ok(patch_like(bits, if is_mirrored(rule) { cells.mirrored(n) } else { cells }.words()))
+    Ok(patch_like(
+        bits,
+        if is_mirrored(rule) {
+            cells.mirrored(n)
+        } else {
+            cells
+        }
+        .words(),
+    ))
 }
 
 /// As [`jump`] for an elementary rule. Most must step until they arrive, a state repeats or `budget` is spent.
 pub fn jump_elementary(number: u8, bits: &Patch, generations: &BigInt, budget: Duration) -> Result<Patch> {
     let Some(count) = generations.to_biguint() else {
-        return Err(Error::input(format!("W{number} cannot go back; only the XOR rings can")));
+        return Err(Error::input(format!(
+            "W{number} cannot go back; only the XOR rings can"
+        )));
     };
     let (n, deadline) = (length(bits), Deadline::after(budget));
     if let Some(rule) = Additive::new(number, n) {
@@ -133,7 +163,10 @@ fn too_slow(n: usize) -> Error {
 /// When the ring starts to repeat and how often, or as much of that as `budget` is enough for.
 pub fn period(rule: RingRule, bits: &Patch, budget: Duration) -> Period {
     match (rule, length(bits)) {
-        (RingRule::Xor(_), 1) => Period::Exact { transient: bits.population(), period: 1_u8.into() },
+        (RingRule::Xor(_), 1) => Period::Exact {
+            transient: bits.population(),
+            period: 1_u8.into(),
+        },
         (RingRule::Xor(rule), n) => xor_period::period(&Trinomial::new(n), &residue_of(rule, bits), budget),
         (RingRule::Elementary(number), _) => elementary_period(number, bits, budget),
     }
@@ -141,8 +174,10 @@ pub fn period(rule: RingRule, bits: &Patch, budget: Duration) -> Period {
 
 fn elementary_period(number: u8, bits: &Patch, budget: Duration) -> Period {
     let (started, n) = (Instant::now(), length(bits));
-    let by_algebra = Additive::new(number, n)
-        .and_then(|rule| rule.period(&Polynomial::new(words_of(bits)), Deadline::after(budget / 2)).ok());
+    let by_algebra = Additive::new(number, n).and_then(|rule| {
+        rule.period(&Polynomial::new(words_of(bits)), Deadline::after(budget / 2))
+            .ok()
+    });
     if let Some(exact @ Period::Exact { .. }) = by_algebra {
         return exact;
     }

@@ -17,7 +17,11 @@ pub struct Order<F> {
 
 impl<F: Fn(&BigUint) -> Result<bool, OutOfTime>> Order<F> {
     pub fn new(factors: Factors, is_back_after: F) -> Self {
-        Self { factors, is_back_after, needed: BigUint::one() }
+        Self {
+            factors,
+            is_back_after,
+            needed: BigUint::one(),
+        }
     }
 
     /// Factors a little further, and drops the factors that the period can do without.
@@ -37,7 +41,10 @@ where
 {
     // Rounds of growing effort, so that one hard number does not starve the easy ones.
     for round in 0.. {
-        let mut open = orders.iter_mut().filter(|order| order.needed != order.factors.product()).peekable();
+        let mut open = orders
+            .iter_mut()
+            .filter(|order| order.needed != order.factors.product())
+            .peekable();
         if open.peek().is_none() || open.try_for_each(|order| order.refine(round, deadline)).is_err() {
             break;
         }

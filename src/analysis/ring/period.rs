@@ -10,7 +10,11 @@ pub enum Period {
     /// Generation `transient` is the first that comes back, and it does so after `period` more.
     Exact { transient: u64, period: BigUint },
     /// The time ran out while factoring: the ring's polynomial if `divides` is unknown, else a number.
-    Partial { transient: u64, multiple_of: BigUint, divides: Option<BigUint> },
+    Partial {
+        transient: u64,
+        multiple_of: BigUint,
+        divides: Option<BigUint>,
+    },
     /// The time ran out while stepping. The transient and the period add up to more than `generations`.
     NoRepeat { generations: u64 },
 }
@@ -19,7 +23,11 @@ impl Period {
     pub(super) fn between(transient: u64, multiple_of: BigUint, divides: Option<BigUint>) -> Self {
         match divides {
             Some(period) if period == multiple_of => Self::Exact { transient, period },
-            _ => Self::Partial { transient, multiple_of, divides },
+            _ => Self::Partial {
+                transient,
+                multiple_of,
+                divides,
+            },
         }
     }
 }
@@ -28,8 +36,15 @@ impl fmt::Display for Period {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Exact { transient, period } => write!(f, "transient {transient}, period {period}"),
-            Self::Partial { transient, multiple_of, divides } => {
-                write!(f, "transient {transient}; the exact period is not known, because the time ran out ")?;
+            Self::Partial {
+                transient,
+                multiple_of,
+                divides,
+            } => {
+                write!(
+                    f,
+                    "transient {transient}; the exact period is not known, because the time ran out "
+                )?;
                 match divides {
                     Some(multiple) => write!(f, "while factoring a large number. It divides {multiple}")?,
                     None => f.write_str("while factoring the ring's polynomial")?,

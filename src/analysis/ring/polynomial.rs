@@ -37,7 +37,9 @@ impl Polynomial {
 
     /// `None` for the zero polynomial.
     pub fn degree(&self) -> Option<usize> {
-        self.0.last().map(|top| 64 * (self.0.len() - 1) + top.ilog2() as usize)
+        self.0
+            .last()
+            .map(|top| 64 * (self.0.len() - 1) + top.ilog2() as usize)
     }
 
     /// Adds `other` times x^`shift`.
@@ -62,8 +64,11 @@ impl Polynomial {
     pub fn split_off(&mut self, degree: usize) -> Self {
         let (first, bits) = (degree / 64, degree % 64);
         let above = |index: usize| self.0.get(index + 1).map_or(0, |word| word << 1 << (63 - bits));
-        let high =
-            Self::new((first..self.0.len()).map(|index| self.0[index] >> bits | above(index)).collect());
+        let high = Self::new(
+            (first..self.0.len())
+                .map(|index| self.0[index] >> bits | above(index))
+                .collect(),
+        );
         self.0.truncate(first + 1);
         if let Some(word) = self.0.get_mut(first) {
             *word &= (1 << bits) - 1;
@@ -94,7 +99,10 @@ impl Polynomial {
     pub fn divide_by_one_plus_x(&mut self) {
         let mut carry = 0;
         for word in &mut self.0 {
-            *word = [1, 2, 4, 8, 16, 32].iter().fold(*word, |sum, shift| sum ^ sum << shift) ^ carry;
+            *word = [1, 2, 4, 8, 16, 32]
+                .iter()
+                .fold(*word, |sum, shift| sum ^ sum << shift)
+                ^ carry;
             carry = (*word >> 63).wrapping_neg();
         }
         self.trim();
@@ -117,7 +125,12 @@ impl Polynomial {
             let half = (half | half << 2) & 0x3333_3333_3333_3333;
             (half | half << 1) & 0x5555_5555_5555_5555
         };
-        Self::new(self.0.iter().flat_map(|word| [spread(word & 0xffff_ffff), spread(word >> 32)]).collect())
+        Self::new(
+            self.0
+                .iter()
+                .flat_map(|word| [spread(word & 0xffff_ffff), spread(word >> 32)])
+                .collect(),
+        )
     }
 
     pub fn times(&self, other: &Self, deadline: Deadline) -> Result<Self, OutOfTime> {
@@ -198,7 +211,10 @@ fn comb(long: &[u64], short: &[u64]) -> Vec<u64> {
     for nibble in (0..16).rev() {
         shift_up(&mut product, 4);
         for (index, word) in short.iter().enumerate() {
-            add_into(&mut product[index..], &multiples[(word >> (4 * nibble) & 15) as usize][..=long.len()]);
+            add_into(
+                &mut product[index..],
+                &multiples[(word >> (4 * nibble) & 15) as usize][..=long.len()],
+            );
         }
     }
     product

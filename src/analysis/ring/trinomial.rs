@@ -20,7 +20,10 @@ pub struct Trinomial {
 impl Trinomial {
     /// `n` is at least 2.
     pub fn new(n: usize) -> Self {
-        Self { n, modulus: Polynomial::monomial(n).plus(&Polynomial::new(vec![0b11])) }
+        Self {
+            n,
+            modulus: Polynomial::monomial(n).plus(&Polynomial::new(vec![0b11])),
+        }
     }
 
     pub fn modulus(&self) -> &Polynomial {
@@ -70,7 +73,9 @@ impl Trinomial {
         count: u64,
         deadline: Deadline,
     ) -> Result<Polynomial, OutOfTime> {
-        (0..count).try_fold(value, |value, _| deadline.check().map(|()| self.sweep(value, direction)))
+        (0..count).try_fold(value, |value, _| {
+            deadline.check().map(|()| self.sweep(value, direction))
+        })
     }
 
     /// What `count` sweeps multiply by. Squares and sweeps are linear in n, and this needs nothing else.
@@ -80,10 +85,16 @@ impl Trinomial {
         count: &BigUint,
         deadline: Deadline,
     ) -> Result<Polynomial, OutOfTime> {
-        (0..count.bits()).rev().try_fold(Polynomial::monomial(0), |power, bit| {
-            deadline.check()?;
-            let square = self.square(&power);
-            Ok(if count.bit(bit) { self.sweep(square, direction) } else { square })
-        })
+        (0..count.bits())
+            .rev()
+            .try_fold(Polynomial::monomial(0), |power, bit| {
+                deadline.check()?;
+                let square = self.square(&power);
+                Ok(if count.bit(bit) {
+                    self.sweep(square, direction)
+                } else {
+                    square
+                })
+            })
     }
 }

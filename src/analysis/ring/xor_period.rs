@@ -25,7 +25,9 @@ pub fn period(ring: &Trinomial, bits: &Polynomial, budget: Duration) -> Period {
     let is_split = split(ring, bits, &mut parts, Deadline::after(budget / 4 * 3)).is_ok();
     let order = |Part { degree, modulus }| {
         Order::new(Factors::of_mersenne(degree), move |count: &BigUint| {
-            let change = ring.power(Direction::Multiply, count, deadline)?.plus(&Polynomial::monomial(0));
+            let change = ring
+                .power(Direction::Multiply, count, deadline)?
+                .plus(&Polynomial::monomial(0));
             Ok(change.divided(&modulus, deadline)?.1.degree().is_none())
         })
     };
@@ -43,20 +45,30 @@ fn split(
     let silent = ring.modulus().clone().gcd(bits.clone(), deadline)?;
     let (mut rest, _) = ring.modulus().clone().divided(&silent, deadline)?;
     let x = Polynomial::monomial(1);
-    let powers = || (1..).zip(std::iter::successors(Some(ring.square(&x)), |power| Some(ring.square(power))));
+    let powers = || {
+        (1..).zip(std::iter::successors(Some(ring.square(&x)), |power| {
+            Some(ring.square(power))
+        }))
+    };
 
     // Lengths of 2^k and 2^k + 1 have only small factors, which spares even huge rings every gcd.
     for (degree, power) in powers().take(72) {
         deadline.check()?;
         if power == x {
-            parts.push(Part { degree, modulus: rest });
+            parts.push(Part {
+                degree,
+                modulus: rest,
+            });
             return Ok(());
         }
     }
     for (degree, power) in powers() {
         let left = rest.degree().unwrap_or(0);
         if left < 2 * degree {
-            parts.extend((left > 0).then_some(Part { degree: left, modulus: rest }));
+            parts.extend((left > 0).then_some(Part {
+                degree: left,
+                modulus: rest,
+            }));
             break;
         }
         let modulus = power.plus(&x).gcd(rest.clone(), deadline)?;

@@ -8,8 +8,10 @@ use crate::workbench::{BINDINGS, Command, Dialog, Family, Tool, Workbench};
 
 fn menu(ui: &mut Ui, controls: &mut Controls, name: &str) {
     ui.menu_button(name, |ui| {
-        let bindings =
-            BINDINGS.iter().filter(|(group, _)| *group == name).flat_map(|(_, bindings)| bindings.iter());
+        let bindings = BINDINGS
+            .iter()
+            .filter(|(group, _)| *group == name)
+            .flat_map(|(_, bindings)| bindings.iter());
         for binding in bindings.filter(|binding| !matches!(binding.command, Command::Pan(_))) {
             controls.menu_entry(ui, binding.command.clone());
         }
@@ -96,8 +98,13 @@ pub fn status_bar(ui: &mut Ui, bench: &Workbench, frames_a_second: f64) {
                 Scale::PixelsACell(pixels) => format!("{pixels}:1"),
                 Scale::CellsAPixel { shift } => format!("1:{}", grouped(1_u64 << shift)),
             };
-            let pointer = bench.pointer.filter(|_| !bench.family.is_rings()).map(|_| bench.focus_cell());
-            let place = pointer.map(|at| format!("{}, {}   ", at.x, at.y)).unwrap_or_default();
+            let pointer = bench
+                .pointer
+                .filter(|_| !bench.family.is_rings())
+                .map(|_| bench.focus_cell());
+            let place = pointer
+                .map(|at| format!("{}, {}   ", at.x, at.y))
+                .unwrap_or_default();
             let label =
                 egui::Label::new(RichText::new(format!("{place}zoom {zoom}")).monospace().weak()).truncate();
             ui.add(label).on_hover_text(&bench.machine().gpu.info().name);

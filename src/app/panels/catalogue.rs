@@ -17,7 +17,9 @@ pub struct Forms {
 }
 
 fn line(ui: &mut Ui, name: &str, field: TextEdit) -> Response {
-    row(ui, name, |ui, label| ui.add(field.desired_width(300.0)).labelled_by(label))
+    row(ui, name, |ui, label| {
+        ui.add(field.desired_width(300.0)).labelled_by(label)
+    })
 }
 
 impl Forms {
@@ -26,15 +28,24 @@ impl Forms {
     }
 
     pub fn identity(&mut self, ui: &mut Ui, controls: &mut Controls, label: &mut Label) {
-        let Some(found) = &controls.bench.findings.identified else { return };
+        let Some(found) = &controls.bench.findings.identified else {
+            return;
+        };
         ui.set_width(380.0);
         ui.horizontal_top(|ui| {
             let palette = Palette::themed(found.rule, controls.bench.settings.theme);
             let (rect, _) = ui.allocate_exact_size(vec2(96.0, 72.0), egui::Sense::hover());
             thumbnail(ui.painter(), rect, &found.cells, &palette);
             ui.vertical(|ui| {
-                found.common_name.into_iter().for_each(|name| drop(ui.heading(name)));
-                ui.add(egui::Label::new(found.identity.to_string()).wrap().selectable(true));
+                found
+                    .common_name
+                    .into_iter()
+                    .for_each(|name| drop(ui.heading(name)));
+                ui.add(
+                    egui::Label::new(found.identity.to_string())
+                        .wrap()
+                        .selectable(true),
+                );
                 note(ui, format!("under {}", found.rule));
             });
         });
@@ -45,16 +56,34 @@ impl Forms {
             );
         }
         heading(ui, "Keep it");
-        line(ui, "Name", TextEdit::singleline(&mut label.name).char_limit(Label::MAX_NAME));
-        line(ui, "Found by", TextEdit::singleline(&mut label.discoverer).char_limit(Label::MAX_NAME));
-        line(ui, "Note", TextEdit::multiline(&mut label.note).desired_rows(2).char_limit(Label::MAX_NOTE));
-        row(ui, "", |ui, _| controls.named_button(ui, "Add to my catalogue", Command::Record(label.clone())));
+        line(
+            ui,
+            "Name",
+            TextEdit::singleline(&mut label.name).char_limit(Label::MAX_NAME),
+        );
+        line(
+            ui,
+            "Found by",
+            TextEdit::singleline(&mut label.discoverer).char_limit(Label::MAX_NAME),
+        );
+        line(
+            ui,
+            "Note",
+            TextEdit::multiline(&mut label.note)
+                .desired_rows(2)
+                .char_limit(Label::MAX_NOTE),
+        );
+        row(ui, "", |ui, _| {
+            controls.named_button(ui, "Add to my catalogue", Command::Record(label.clone()))
+        });
         heading(ui, "Share it");
         let server = line(ui, "Server", self.server_field());
         let token = line(
             ui,
             "Token",
-            TextEdit::singleline(&mut self.token).password(true).hint_text("if the server asks for one"),
+            TextEdit::singleline(&mut self.token)
+                .password(true)
+                .hint_text("if the server asks for one"),
         );
         let submit = Command::Submit(label.clone(), self.server.clone(), self.token.clone());
         if row(ui, "", |ui, _| ui.button("Submit").clicked()) || is_entered(&server) || is_entered(&token) {
@@ -68,7 +97,9 @@ impl Forms {
         ui.horizontal_wrapped(|ui| {
             let label = ui.label("Find").id;
             ui.add(
-                TextEdit::singleline(&mut filter.text).desired_width(150.0).hint_text("name, code or note"),
+                TextEdit::singleline(&mut filter.text)
+                    .desired_width(150.0)
+                    .hint_text("name, code or note"),
             )
             .labelled_by(label);
             ui.selectable_value(&mut filter.kind, None, "all");
@@ -76,7 +107,10 @@ impl Forms {
                 .into_iter()
                 .for_each(|kind| drop(ui.selectable_value(&mut filter.kind, Some(kind), kind.name())));
             let mut only = filter.rule.is_some();
-            if ui.checkbox(&mut only, format!("only {}", filter.rule.unwrap_or(rule))).changed() {
+            if ui
+                .checkbox(&mut only, format!("only {}", filter.rule.unwrap_or(rule)))
+                .changed()
+            {
                 filter.rule = only.then_some(rule);
             }
         });
@@ -121,18 +155,25 @@ impl Forms {
         });
         ui.horizontal_wrapped(|ui| {
             let pages = findings.matching.div_ceil(CATALOGUE_PAGE).max(1);
-            for (name, page) in
-                [("Earlier page", findings.page.wrapping_sub(1)), ("Later page", findings.page + 1)]
-            {
+            for (name, page) in [
+                ("Earlier page", findings.page.wrapping_sub(1)),
+                ("Later page", findings.page + 1),
+            ] {
                 controls.on_click(
                     ui.add_enabled(page < pages, egui::Button::new(name)),
                     Command::Browse(findings.filter.clone(), page),
                 );
             }
-            ui.label(format!("page {} of {pages}; {} in all", findings.page + 1, grouped(findings.matching)));
+            ui.label(format!(
+                "page {} of {pages}; {} in all",
+                findings.page + 1,
+                grouped(findings.matching)
+            ));
             ui.separator();
             let label = ui.label("Server").id;
-            let server = ui.add(self.server_field().desired_width(190.0)).labelled_by(label);
+            let server = ui
+                .add(self.server_field().desired_width(190.0))
+                .labelled_by(label);
             if ui.button("Pull").clicked() || is_entered(&server) {
                 controls.send(Command::Pull(self.server.clone()));
             }

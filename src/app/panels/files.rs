@@ -28,8 +28,16 @@ impl Chooser {
             Dialog::Export => "view.png",
             _ => return,
         };
-        let last = bench.settings.folder.as_ref().map(PathBuf::from).filter(|folder| folder.is_dir());
-        *self = Self { name: name.to_owned(), ..Self::default() };
+        let last = bench
+            .settings
+            .folder
+            .as_ref()
+            .map(PathBuf::from)
+            .filter(|folder| folder.is_dir());
+        *self = Self {
+            name: name.to_owned(),
+            ..Self::default()
+        };
         self.go_to(last.or(std::env::current_dir().ok()).unwrap_or_default());
     }
 
@@ -45,12 +53,16 @@ impl Chooser {
             .filter_map(entry)
             .filter(|(_, name)| !name.starts_with('.'))
             .collect();
-        self.listing.sort_by_cached_key(|(is_file, name)| (*is_file, name.to_lowercase()));
+        self.listing
+            .sort_by_cached_key(|(is_file, name)| (*is_file, name.to_lowercase()));
         (self.folder, self.wants_keys) = (canonical_path(&folder).unwrap_or(folder), true);
     }
 
     fn path(&self, dialog: Dialog) -> PathBuf {
-        let home = self.name.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+        let home = self
+            .name
+            .strip_prefix("~/")
+            .and_then(|rest| Some(std::env::home_dir()?.join(rest)));
         let path = home.unwrap_or_else(|| self.folder.join(&self.name));
         match dialog {
             Dialog::Save if path.extension().is_none() && !path.is_dir() => path.with_extension("rle"),
@@ -77,21 +89,31 @@ impl Chooser {
     /// Says whether a file was double-clicked.
     fn list(&mut self, ui: &mut Ui, height: f32) -> bool {
         let (mut entered, mut chosen) = (None, false);
-        let list =
-            egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false);
-        list.show_rows(ui, ui.spacing().interact_size.y, self.listing.len(), |ui, rows| {
-            for (is_file, name) in &self.listing[rows] {
-                let text =
-                    if *is_file { RichText::new(name) } else { RichText::new(format!("{name}/")).strong() };
-                let response = ui.add(egui::Button::selectable(*name == self.name, text).truncate());
-                match (response.clicked(), is_file) {
-                    (true, true) => self.name.clone_from(name),
-                    (true, false) => entered = Some(self.folder.join(name)),
-                    _ => {}
+        let list = egui::ScrollArea::vertical()
+            .max_height(height)
+            .min_scrolled_height(height)
+            .auto_shrink(false);
+        list.show_rows(
+            ui,
+            ui.spacing().interact_size.y,
+            self.listing.len(),
+            |ui, rows| {
+                for (is_file, name) in &self.listing[rows] {
+                    let text = if *is_file {
+                        RichText::new(name)
+                    } else {
+                        RichText::new(format!("{name}/")).strong()
+                    };
+                    let response = ui.add(egui::Button::selectable(*name == self.name, text).truncate());
+                    match (response.clicked(), is_file) {
+                        (true, true) => self.name.clone_from(name),
+                        (true, false) => entered = Some(self.folder.join(name)),
+                        _ => {}
+                    }
+                    chosen |= *is_file && response.double_clicked();
                 }
-                chosen |= *is_file && response.double_clicked();
-            }
-        });
+            },
+        );
         entered.into_iter().for_each(|folder| self.go_to(folder));
         chosen
     }
@@ -99,15 +121,20 @@ impl Chooser {
     pub fn show(&mut self, ui: &mut Ui, controls: &mut Controls, dialog: Dialog, room: Vec2) {
         ui.set_width(room.x.min(480.0));
         ui.horizontal(|ui| {
-            if let Some(parent) =
-                self.folder.parent().filter(|_| ui.button("Up").clicked()).map(Path::to_owned)
+            if let Some(parent) = self
+                .folder
+                .parent()
+                .filter(|_| ui.button("Up").clicked())
+                .map(Path::to_owned)
             {
                 self.go_to(parent);
             }
             ui.add(egui::Label::new(self.folder.display().to_string()).truncate());
         });
         ui.separator();
-        self.problem.iter().for_each(|problem| drop(ui.colored_label(ui.visuals().error_fg_color, problem)));
+        self.problem
+            .iter()
+            .for_each(|problem| drop(ui.colored_label(ui.visuals().error_fg_color, problem)));
         let mut chosen = self.list(ui, (room.y - 130.0).clamp(60.0, 260.0));
         ui.separator();
         let id = ui.make_persistent_id("file name");
@@ -117,7 +144,9 @@ impl Chooser {
             ui.memory_mut(|memory| memory.request_focus(id));
             select_all(ui, id, &self.name);
         }
-        let field = TextEdit::singleline(&mut self.name).id(id).desired_width(f32::INFINITY);
+        let field = TextEdit::singleline(&mut self.name)
+            .id(id)
+            .desired_width(f32::INFINITY);
         let field = row(ui, "File name", |ui, label| ui.add(field).labelled_by(label));
         chosen |= is_entered(&field);
 

@@ -25,14 +25,23 @@ fn neighbourhood(ui: &mut Ui, palette: &Palette, fold: &Fold) {
     let [nw, n, ne, w, e, sw, s, se] = fold.neighbours;
     ui.spacing_mut().item_spacing = Vec2::splat(1.0);
     note(ui, "at the pointer");
-    let rows = [[nw, n, ne], [w, fold.cell, e], [sw, s, se]]
-        .map(|states| ui.horizontal(|ui| states.map(|state| swatch(ui, palette, state, 21.0).rect)).inner);
+    let rows = [[nw, n, ne], [w, fold.cell, e], [sw, s, se]].map(|states| {
+        ui.horizontal(|ui| states.map(|state| swatch(ui, palette, state, 21.0).rect))
+            .inner
+    });
     let ring = egui::Stroke::new(2.0, ui.visuals().strong_text_color());
-    ui.painter().rect_stroke(rows[1][1], 2.0, ring, egui::StrokeKind::Middle);
+    ui.painter()
+        .rect_stroke(rows[1][1], 2.0, ring, egui::StrokeKind::Middle);
 }
 
 fn working(fold: &Fold) -> String {
-    let Fold { cell, live, fold: product, next, .. } = *fold;
+    let Fold {
+        cell,
+        live,
+        fold: product,
+        next,
+        ..
+    } = *fold;
     let factors = fold.neighbours.map(|state| state.to_string()).join("·");
     let verdict = match (cell, fold.survives, next) {
         (0, _, 0) => "stays dead".to_owned(),
@@ -47,7 +56,9 @@ pub fn show(ui: &mut Ui, bench: &Workbench, rule: GroupRule) {
     let (palette, order) = (bench.palette(), f32::from(rule.group.order()));
     heading(ui, "Cayley table");
     let is_small = order <= 8.0;
-    let side = (if is_small { 120.0 } else { ui.available_width() } / order - 1.0).floor().min(21.0);
+    let side = (if is_small { 120.0 } else { ui.available_width() } / order - 1.0)
+        .floor()
+        .min(21.0);
     let pointed = |ui: &mut Ui| match &bench.fold {
         Some(fold) => neighbourhood(ui, &palette, fold),
         None => note(ui, "Point at a cell to see the fold that gives its next state."),

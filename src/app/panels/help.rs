@@ -12,20 +12,25 @@ const WIDTH: f32 = 900.0;
 
 fn list(ui: &mut Ui, name: &str, rows: impl Iterator<Item = (String, &'static str)>) {
     heading(ui, name);
-    egui::Grid::new(name).spacing([12.0, 1.0]).min_row_height(17.0).show(ui, |ui| {
-        for (keys, does) in rows {
-            ui.label(RichText::new(keys).monospace().strong());
-            ui.label(does);
-            ui.end_row();
-        }
-    });
+    egui::Grid::new(name)
+        .spacing([12.0, 1.0])
+        .min_row_height(17.0)
+        .show(ui, |ui| {
+            for (keys, does) in rows {
+                ui.label(RichText::new(keys).monospace().strong());
+                ui.label(does);
+                ui.end_row();
+            }
+        });
 }
 
 pub fn show(ui: &mut Ui, platform: Platform, room: Vec2) {
     ui.set_width(room.x.min(WIDTH));
-    egui::ScrollArea::both().max_width(room.x).max_height(room.y).min_scrolled_height(room.y).show(
-        ui,
-        |ui| {
+    egui::ScrollArea::both()
+        .max_width(room.x)
+        .max_height(room.y)
+        .min_scrolled_height(room.y)
+        .show(ui, |ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             ui.horizontal_top(|ui| {
                 for (index, column) in COLUMNS.into_iter().enumerate() {
@@ -43,13 +48,14 @@ pub fn show(ui: &mut Ui, platform: Platform, room: Vec2) {
                             list(
                                 ui,
                                 "Pointer",
-                                GESTURES.into_iter().map(|(gesture, does)| (gesture.to_owned(), does)),
+                                GESTURES
+                                    .into_iter()
+                                    .map(|(gesture, does)| (gesture.to_owned(), does)),
                             );
                         }
                     });
                     ui.add_space(14.0);
                 }
             });
-        },
-    );
+        });
 }

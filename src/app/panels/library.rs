@@ -26,14 +26,19 @@ pub fn shelf(ui: &mut Ui, room: Vec2, cards: impl FnOnce(&mut Ui)) {
 impl Library {
     pub fn show(&mut self, ui: &mut Ui, controls: &mut Controls, room: Vec2) {
         if self.0.is_empty() {
-            self.0.extend(entries().filter_map(|entry| Some((entry, find(entry.name).ok()?))));
+            self.0
+                .extend(entries().filter_map(|entry| Some((entry, find(entry.name).ok()?))));
         }
-        let (bench, rule_of) =
-            (controls.bench, |pattern: &Pattern| pattern.header.rule.unwrap_or(Rule::LIFE));
+        let (bench, rule_of) = (controls.bench, |pattern: &Pattern| {
+            pattern.header.rule.unwrap_or(Rule::LIFE)
+        });
         // The patterns that work under the present rule come first.
         let mut entries: Vec<_> = self.0.iter().collect();
         entries.sort_by_key(|(_, pattern)| {
-            (rule_of(pattern) != bench.scene().world.rule(), Family::of(rule_of(pattern)) != bench.family)
+            (
+                rule_of(pattern) != bench.scene().world.rule(),
+                Family::of(rule_of(pattern)) != bench.family,
+            )
         });
         shelf(ui, room, |ui| {
             for (entry, pattern) in entries {

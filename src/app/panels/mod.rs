@@ -52,21 +52,30 @@ impl Panels {
         if bench.settings.controls {
             // The screen paints their background: egui's shader is dear on a software adapter.
             let frame = egui::Frame::side_top_panel(ui.style()).fill(egui::Color32::TRANSPARENT);
-            Panel::top("tools").frame(frame).show(ui, |ui| bars::tool_bar(ui, &mut controls));
-            Panel::bottom("status")
+            Panel::top("tools")
                 .frame(frame)
-                .show(ui, |ui| bars::status_bar(ui, controls.bench, self.frame_rate.per_second()));
+                .show(ui, |ui| bars::tool_bar(ui, &mut controls));
+            Panel::bottom("status").frame(frame).show(ui, |ui| {
+                bars::status_bar(ui, controls.bench, self.frame_rate.per_second())
+            });
             Panel::right("side")
                 .frame(frame)
                 .resizable(false)
                 .exact_size(SIDE_WIDTH)
                 .show(ui, |ui| side::show(ui, &mut controls));
         }
-        let (mut commands, free, scale) =
-            (controls.commands, ui.available_rect_before_wrap(), ui.pixels_per_point());
+        let (mut commands, free, scale) = (
+            controls.commands,
+            ui.available_rect_before_wrap(),
+            ui.pixels_per_point(),
+        );
         let pixels = [free.left(), free.top(), free.right(), free.bottom()]
             .map(|points| (points * scale).round() as i32);
-        bench.set_stage(Stage { viewport, free: pixels, scale });
+        bench.set_stage(Stage {
+            viewport,
+            free: pixels,
+            scale,
+        });
 
         let mut controls = Controls::new(bench);
         overlay::show(ui, &mut controls, free);
@@ -88,7 +97,10 @@ impl Panels {
             Dialog::Identity => "What it is",
         };
         if is_new {
-            self.label = Label { discoverer: controls.bench.settings.discoverer.clone(), ..Label::default() };
+            self.label = Label {
+                discoverer: controls.bench.settings.discoverer.clone(),
+                ..Label::default()
+            };
             self.forms.server.clone_from(&controls.bench.settings.server);
             self.chooser.start(dialog, controls.bench);
         }

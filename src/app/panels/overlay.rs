@@ -25,8 +25,10 @@ fn on_screen(bench: &Workbench, area: grid::Rect) -> Rect {
 
 fn ring_labels(painter: &Painter, bench: &Workbench, multiverse: &Multiverse, ink: Color32) {
     for universe in &multiverse.universes {
-        let (frame, name) =
-            (on_screen(bench, multiverse.frame(universe)), Rule::Ring(universe.rule).to_string());
+        let (frame, name) = (
+            on_screen(bench, multiverse.frame(universe)),
+            Rule::Ring(universe.rule).to_string(),
+        );
         let mut text = match frame.width() {
             90.0.. => format!("{name} · {}", universe.size),
             _ => format!("{} {}", name.trim_start_matches("XOR-"), universe.size),
@@ -58,16 +60,32 @@ fn ring_labels(painter: &Painter, bench: &Workbench, multiverse: &Multiverse, in
 
 fn preview(painter: &Painter, bench: &Workbench, held: &Held) {
     let (area, palette) = (held.area_at(bench.focus_cell()), bench.palette());
-    painter.rect_filled(on_screen(bench, area), 0.0, colour(palette.states[0]).gamma_multiply(0.75));
+    painter.rect_filled(
+        on_screen(bench, area),
+        0.0,
+        colour(palette.states[0]).gamma_multiply(0.75),
+    );
     for run in held.cells.runs().iter().take(MOST_PREVIEWED_RUNS) {
         let cells = grid::Rect::at(
             Point::new(area.left + run.x, area.top + run.y),
             grid::Size::new(run.len.into(), 1),
         );
-        let own = palette.states.get(usize::from(run.state)).filter(|_| palette.states.len() > 2);
-        painter.rect_filled(on_screen(bench, cells), 0.0, own.map_or(ACCENT, |&own| colour(own)));
+        let own = palette
+            .states
+            .get(usize::from(run.state))
+            .filter(|_| palette.states.len() > 2);
+        painter.rect_filled(
+            on_screen(bench, cells),
+            0.0,
+            own.map_or(ACCENT, |&own| colour(own)),
+        );
     }
-    painter.rect_stroke(on_screen(bench, area), 0.0, Stroke::new(1.0, ACCENT), StrokeKind::Outside);
+    painter.rect_stroke(
+        on_screen(bench, area),
+        0.0,
+        Stroke::new(1.0, ACCENT),
+        StrokeKind::Outside,
+    );
 }
 
 fn banner(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
@@ -77,8 +95,14 @@ fn banner(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 }
 
 fn held_banner(ui: &mut Ui, controls: &mut Controls, held: &Held) {
-    ui.label(format!("Click to put down the {} pattern.  < > rotate, X Y flip.", held.size));
-    if let Some(rule) = held.rule.filter(|&rule| rule != controls.bench.scene().world.rule()) {
+    ui.label(format!(
+        "Click to put down the {} pattern.  < > rotate, X Y flip.",
+        held.size
+    ));
+    if let Some(rule) = held
+        .rule
+        .filter(|&rule| rule != controls.bench.scene().world.rule())
+    {
         controls.named_button(ui, &format!("Use its rule, {rule}"), Command::SetRule(rule));
     }
     controls.named_button(ui, "Open on its own", Command::OpenHeld);
@@ -86,7 +110,11 @@ fn held_banner(ui: &mut Ui, controls: &mut Controls, held: &Held) {
 }
 
 fn unsaved_banner(ui: &mut Ui, controls: &mut Controls, newest: &Path, all: &[std::path::PathBuf]) {
-    let age = controls.bench.recovery.age_of(newest).map(indicatif::HumanDuration);
+    let age = controls
+        .bench
+        .recovery
+        .age_of(newest)
+        .map(indicatif::HumanDuration);
     let when = age.map(|age| format!(" {age} ago")).unwrap_or_default();
     ui.label(match all.len() {
         1 => format!("A drawing was left unsaved{when}."),
@@ -94,28 +122,46 @@ fn unsaved_banner(ui: &mut Ui, controls: &mut Controls, newest: &Path, all: &[st
     });
     controls.named_button(
         ui,
-        if all.len() == 1 { "Restore" } else { "Restore the latest" },
+        if all.len() == 1 {
+            "Restore"
+        } else {
+            "Restore the latest"
+        },
         Command::Restore(newest.to_owned()),
     );
-    if ui.button(if all.len() == 1 { "Discard" } else { "Discard all" }).clicked() {
-        all.iter().for_each(|path| controls.send(Command::Discard(path.clone())));
+    if ui
+        .button(if all.len() == 1 { "Discard" } else { "Discard all" })
+        .clicked()
+    {
+        all.iter()
+            .for_each(|path| controls.send(Command::Discard(path.clone())));
     }
 }
 
 fn messages(ui: &mut Ui, controls: &mut Controls) {
     let bench = controls.bench;
     if let Some(notice) = &bench.notice {
-        let ink = if notice.is_error { ui.visuals().error_fg_color } else { ui.visuals().text_color() };
-        banner(ui, |ui| drop(ui.label(RichText::new(prose(&notice.text)).color(ink))));
+        let ink = if notice.is_error {
+            ui.visuals().error_fg_color
+        } else {
+            ui.visuals().text_color()
+        };
+        banner(ui, |ui| {
+            drop(ui.label(RichText::new(prose(&notice.text)).color(ink)))
+        });
     }
     if let Some(generation) = bench.destination().filter(|_| bench.has_kept_waiting()) {
-        banner(ui, |ui| drop(ui.label(format!("Going to generation {}… Esc stops.", grouped(generation)))));
+        banner(ui, |ui| {
+            drop(ui.label(format!("Going to generation {}… Esc stops.", grouped(generation))))
+        });
     }
     if let Some(held) = &bench.held {
         banner(ui, |ui| held_banner(ui, controls, held));
     }
     if let Some(newest) = bench.recovery.left_over.last() {
-        banner(ui, |ui| unsaved_banner(ui, controls, newest, &bench.recovery.left_over));
+        banner(ui, |ui| {
+            unsaved_banner(ui, controls, newest, &bench.recovery.left_over)
+        });
     }
 }
 
@@ -126,7 +172,13 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, free: Rect) {
     }
     if let Some(selection) = bench.scene().selection {
         let rect = on_screen(bench, selection);
-        painter.rect(rect, 0.0, ACCENT.gamma_multiply(0.12), Stroke::new(1.5, ACCENT), StrokeKind::Outside);
+        painter.rect(
+            rect,
+            0.0,
+            ACCENT.gamma_multiply(0.12),
+            Stroke::new(1.5, ACCENT),
+            StrokeKind::Outside,
+        );
     }
     if let Some(held) = &bench.held {
         preview(&painter, bench, held);
@@ -139,9 +191,10 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, free: Rect) {
         let area = egui::Area::new(ui.make_persistent_id("messages"))
             .order(egui::Order::Foreground)
             .pivot(Align2::LEFT_BOTTOM);
-        area.fixed_pos(free.left_bottom() + vec2(10.0, -10.0)).show(ui.ctx(), |ui| {
-            ui.set_max_width((free.width() - 40.0).max(100.0));
-            messages(ui, controls);
-        });
+        area.fixed_pos(free.left_bottom() + vec2(10.0, -10.0))
+            .show(ui.ctx(), |ui| {
+                ui.set_max_width((free.width() - 40.0).max(100.0));
+                messages(ui, controls);
+            });
     }
 }

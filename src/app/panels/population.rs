@@ -13,14 +13,33 @@ pub fn show(ui: &mut Ui, bench: &Workbench) {
     let (scene, palette) = (bench.scene(), bench.palette());
     let is_group = matches!(scene.world.rule(), Rule::Group(_));
     let title = heading(ui, if is_group { "Populations" } else { "Population" });
-    let counts = || scene.samples.iter().flat_map(|sample| sample.counts.iter().copied());
+    let counts = || {
+        scene
+            .samples
+            .iter()
+            .flat_map(|sample| sample.counts.iter().copied())
+    };
     if let (Some(least), Some(most)) = (counts().min(), counts().max()) {
-        let text = |count: u64| if most < 1_000_000 { grouped(count) } else { rate_text(count as f64) };
+        let text = |count: u64| {
+            if most < 1_000_000 {
+                grouped(count)
+            } else {
+                rate_text(count as f64)
+            }
+        };
         let [least, most] = [least, most].map(text);
-        let (corner, font) =
-            (egui::pos2(ui.max_rect().right(), title.bottom()), egui::FontId::proportional(11.0));
+        let (corner, font) = (
+            egui::pos2(ui.max_rect().right(), title.bottom()),
+            egui::FontId::proportional(11.0),
+        );
         let weak = ui.visuals().weak_text_color();
-        ui.painter().text(corner, egui::Align2::RIGHT_BOTTOM, format!("{least} to {most}"), font, weak);
+        ui.painter().text(
+            corner,
+            egui::Align2::RIGHT_BOTTOM,
+            format!("{least} to {most}"),
+            font,
+            weak,
+        );
     }
     let text = ui.visuals().text_color();
     let plot = Plot::new("population")
@@ -37,7 +56,10 @@ pub fn show(ui: &mut Ui, bench: &Workbench) {
         .show_y(false);
     plot.show(ui, |plot| {
         for series in 0..scene.samples.back().map_or(0, |sample| sample.counts.len()) {
-            let points = scene.samples.iter().map(|sample| [sample.generation, sample.counts[series] as f64]);
+            let points = scene
+                .samples
+                .iter()
+                .map(|sample| [sample.generation, sample.counts[series] as f64]);
             let ink = if is_group {
                 colour(palette.states[(series + 1).min(palette.states.len() - 1)])
             } else {
@@ -49,7 +71,9 @@ pub fn show(ui: &mut Ui, bench: &Workbench) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = egui::vec2(2.0, 0.0);
         for (name, states) in legend(scene.world.rule()) {
-            states.into_iter().for_each(|state| drop(swatch(ui, &palette, state, 10.0)));
+            states
+                .into_iter()
+                .for_each(|state| drop(swatch(ui, &palette, state, 10.0)));
             ui.add(egui::Label::new(egui::RichText::new(format!("{name} ")).small()).extend());
         }
     });

@@ -18,7 +18,12 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, multiverse: &Multiverse) {
         ui.spacing_mut().item_spacing.x = 5.0;
         for rule in story.rules() {
             let is_shown = multiverse.is_shown(rule);
-            controls.checkbox(ui, is_shown, &short_name(rule), Command::ShowUniverse(rule, !is_shown));
+            controls.checkbox(
+                ui,
+                is_shown,
+                &short_name(rule),
+                Command::ShowUniverse(rule, !is_shown),
+            );
         }
     });
     let number = |text: &str| {
@@ -44,16 +49,26 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, multiverse: &Multiverse) {
     heading(ui, "One ring");
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        for rule in story.rules().into_iter().filter(|&rule| multiverse.is_shown(rule)) {
+        for rule in story
+            .rules()
+            .into_iter()
+            .filter(|&rule| multiverse.is_shown(rule))
+        {
             let response = ui.selectable_label(multiverse.focused().rule == rule, short_name(rule));
             controls.on_click(response, Command::SetRule(Rule::Ring(rule)));
         }
     });
     let only_bits = |text: &str| {
-        crate::simulation::ring_of_bits(text).map(|_| text.to_owned()).map_err(|why| why.to_string())
+        crate::simulation::ring_of_bits(text)
+            .map(|_| text.to_owned())
+            .map_err(|why| why.to_string())
     };
-    if let Some(bits) = field_with(ui, "Bits", controls.bench.bits.as_deref().unwrap_or_default(), only_bits)
-    {
+    if let Some(bits) = field_with(
+        ui,
+        "Bits",
+        controls.bench.bits.as_deref().unwrap_or_default(),
+        only_bits,
+    ) {
         controls.send(Command::SetBits(bits));
     }
     row(ui, "", |ui, _| {
@@ -65,8 +80,9 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, multiverse: &Multiverse) {
             ui.add(egui::Label::new(RichText::new(period).small()).wrap());
             controls.named_button(ui, "Copy the answer", Command::CopyPeriod);
         }
-        None => {
-            note(ui, "Each row is one generation. Pause to read the bits; click a column to flip its bit.")
-        }
+        None => note(
+            ui,
+            "Each row is one generation. Pause to read the bits; click a column to flip its bit.",
+        ),
     }
 }

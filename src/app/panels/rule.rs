@@ -9,13 +9,21 @@ use crate::workbench::Command;
 /// The arrangements with one count, all put in or all taken out.
 fn toggled(set: Neighbourhoods, count: u32, on: bool) -> Neighbourhoods {
     (0..=255_u8)
-        .filter(|&around| if around.count_ones() == count { on } else { set.contains(around) })
+        .filter(|&around| {
+            if around.count_ones() == count {
+                on
+            } else {
+                set.contains(around)
+            }
+        })
         .collect()
 }
 
 /// Nine boxes, each marked if all its arrangements are in the set, and underlined if only some are.
 fn counts(ui: &mut Ui, controls: &mut Controls, rule: Rule, which: usize) {
-    let (name, Some(mut sets)) = (["Birth", "Survival"][which], rule.birth_and_survival()) else { return };
+    let (name, Some(mut sets)) = (["Birth", "Survival"][which], rule.birth_and_survival()) else {
+        return;
+    };
     row(ui, name, |ui, _| {
         ui.spacing_mut().item_spacing.x = 1.0;
         ui.spacing_mut().button_padding.x = 0.0;
@@ -44,7 +52,10 @@ fn counts(ui: &mut Ui, controls: &mut Controls, rule: Rule, which: usize) {
 
 pub fn presets(ui: &mut Ui, controls: &mut Controls, rule: Rule) {
     let text = rule.to_string();
-    let name = PRESETS.iter().find(|preset| preset.rule == text).map_or("your own", |preset| preset.name);
+    let name = PRESETS
+        .iter()
+        .find(|preset| preset.rule == text)
+        .map_or("your own", |preset| preset.name);
     row(ui, "Preset", |ui, label| {
         let list = egui::ComboBox::from_id_salt("presets")
             .width(ui.available_width())
@@ -54,7 +65,9 @@ pub fn presets(ui: &mut Ui, controls: &mut Controls, rule: Rule) {
             for preset in PRESETS {
                 let response = ui.selectable_label(preset.rule == text, preset.name);
                 if let (true, Ok(rule)) = (
-                    response.on_hover_text(format!("{}: {}", preset.rule, preset.about)).clicked(),
+                    response
+                        .on_hover_text(format!("{}: {}", preset.rule, preset.about))
+                        .clicked(),
                     preset.rule.parse(),
                 ) {
                     controls.send(Command::SetRule(rule));
@@ -74,6 +87,9 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, rule: Rule) {
     counts(ui, controls, rule, 0);
     counts(ui, controls, rule, 1);
     if matches!(rule, Rule::Life(_)) {
-        note(ui, "With these numbers of live neighbours, a dead cell is born and a live one survives.");
+        note(
+            ui,
+            "With these numbers of live neighbours, a dead cell is born and a live one survives.",
+        );
     }
 }

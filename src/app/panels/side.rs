@@ -36,7 +36,12 @@ fn run(ui: &mut Ui, controls: &mut Controls) {
     let mut speed = scene.speed.per_second().min(end);
     let slider = row(ui, "Speed", |ui, label| {
         ui.spacing_mut().slider_width = ui.available_width();
-        ui.add(Slider::new(&mut speed, 1.0..=end).logarithmic(true).show_value(false)).labelled_by(label)
+        ui.add(
+            Slider::new(&mut speed, 1.0..=end)
+                .logarithmic(true)
+                .show_value(false),
+        )
+        .labelled_by(label)
     });
     if slider.changed() {
         controls.send(Command::SetSpeed(Speed::of(speed.round())));
@@ -44,18 +49,24 @@ fn run(ui: &mut Ui, controls: &mut Controls) {
     if let Some(speed) = field(ui, "Gen/s", scene.speed) {
         controls.send(Command::SetSpeed(speed));
     }
-    let generation =
-        if controls.bench.is_playing() { String::new() } else { scene.world.census().0.to_string() };
-    if let Some(generation) =
-        field_with(ui, "Go to", generation, |text| parse_generation(text).map_err(|why| why.to_string()))
-    {
+    let generation = if controls.bench.is_playing() {
+        String::new()
+    } else {
+        scene.world.census().0.to_string()
+    };
+    if let Some(generation) = field_with(ui, "Go to", generation, |text| {
+        parse_generation(text).map_err(|why| why.to_string())
+    }) {
         controls.send(Command::GoTo(generation));
     }
 }
 
 fn grid(ui: &mut Ui, controls: &mut Controls, document: &Document) {
     let space = document.space();
-    let size = space.size().or(document.soup.map(|soup| soup.area.size())).unwrap_or(Size::new(1024, 1024));
+    let size = space
+        .size()
+        .or(document.soup.map(|soup| soup.area.size()))
+        .unwrap_or(Size::new(1024, 1024));
     heading(ui, "Grid");
     row(ui, "Edges", |ui, _| {
         ui.spacing_mut().item_spacing.x = 2.0;
@@ -79,12 +90,17 @@ fn soup(ui: &mut Ui, controls: &mut Controls) {
     let mut percent = scene.density * 100.0;
     let slider = row(ui, "Density", |ui, label| {
         ui.spacing_mut().slider_width = ui.available_width() - 58.0;
-        ui.add(Slider::new(&mut percent, 0.0..=100.0).suffix("%").max_decimals(1)).labelled_by(label)
+        ui.add(Slider::new(&mut percent, 0.0..=100.0).suffix("%").max_decimals(1))
+            .labelled_by(label)
     });
     if slider.changed() {
         controls.send(Command::SetDensity(percent / 100.0));
     }
-    let seed = scene.world.seed().map(|seed| seed.to_string()).unwrap_or_default();
+    let seed = scene
+        .world
+        .seed()
+        .map(|seed| seed.to_string())
+        .unwrap_or_default();
     if let Some(seed) = field_with(ui, "Seed", seed, whole_number) {
         controls.send(Command::RandomFrom(seed));
     }

@@ -11,7 +11,11 @@ pub fn colour([red, green, blue]: Colour) -> Color32 {
 /// Black or white, whichever reads better on `background`.
 pub fn ink_on([red, green, blue]: Colour) -> Color32 {
     let brightness = 3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue);
-    if brightness > 1400 { Color32::BLACK } else { Color32::WHITE }
+    if brightness > 1400 {
+        Color32::BLACK
+    } else {
+        Color32::WHITE
+    }
 }
 
 pub fn apply(context: &egui::Context, theme: Theme) {
@@ -19,7 +23,11 @@ pub fn apply(context: &egui::Context, theme: Theme) {
         Theme::Light => (egui::Theme::Light, Visuals::light()),
         Theme::Dark | Theme::ColourBlind => (egui::Theme::Dark, Visuals::dark()),
     };
-    let text = if visuals.dark_mode { Color32::from_gray(215) } else { Color32::from_gray(30) };
+    let text = if visuals.dark_mode {
+        Color32::from_gray(215)
+    } else {
+        Color32::from_gray(30)
+    };
     if visuals.dark_mode {
         visuals.panel_fill = colour([0x13, 0x17, 0x1f]);
         visuals.window_fill = colour([0x17, 0x1c, 0x26]);
@@ -52,8 +60,12 @@ pub fn apply(context: &egui::Context, theme: Theme) {
         style.spacing.item_spacing = vec2(6.0, 5.0);
         style.spacing.interact_size.y = 21.0;
         style.interaction.selectable_labels = false;
-        style.text_styles.insert(TextStyle::Heading, egui::FontId::proportional(16.0));
-        style.text_styles.insert(TextStyle::Small, egui::FontId::proportional(11.0));
+        style
+            .text_styles
+            .insert(TextStyle::Heading, egui::FontId::proportional(16.0));
+        style
+            .text_styles
+            .insert(TextStyle::Small, egui::FontId::proportional(11.0));
     });
     context.options_mut(|options| options.zoom_with_keyboard = false);
 }

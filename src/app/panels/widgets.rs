@@ -22,7 +22,10 @@ fn label_of(command: &Command) -> &'static str {
 
 impl<'a> Controls<'a> {
     pub fn new(bench: &'a Workbench) -> Self {
-        Self { bench, commands: Vec::new() }
+        Self {
+            bench,
+            commands: Vec::new(),
+        }
     }
 
     pub fn send(&mut self, command: Command) {
@@ -62,7 +65,10 @@ impl<'a> Controls<'a> {
     pub fn menu_entry(&mut self, ui: &mut Ui, command: Command) {
         let key = command.binding().map_or("", |binding| binding.keys[0]);
         let key = self.bench.platform.key_label(key);
-        if ui.add(Button::new(label_of(&command)).shortcut_text(key)).clicked() {
+        if ui
+            .add(Button::new(label_of(&command)).shortcut_text(key))
+            .clicked()
+        {
             self.send(command);
         }
     }
@@ -70,7 +76,13 @@ impl<'a> Controls<'a> {
 
 pub fn heading(ui: &mut Ui, text: &str) -> Rect {
     ui.add_space(5.0);
-    ui.label(RichText::new(text.to_uppercase()).small().weak().extra_letter_spacing(1.0)).rect
+    ui.label(
+        RichText::new(text.to_uppercase())
+            .small()
+            .weak()
+            .extra_letter_spacing(1.0),
+    )
+    .rect
 }
 
 pub fn note(ui: &mut Ui, text: impl Into<String>) {
@@ -82,7 +94,13 @@ pub fn prose(message: &str) -> String {
     let mut marks = ['“', '”'].into_iter().cycle();
     message
         .chars()
-        .map(|letter| if letter == '`' { marks.next().unwrap_or(letter) } else { letter })
+        .map(|letter| {
+            if letter == '`' {
+                marks.next().unwrap_or(letter)
+            } else {
+                letter
+            }
+        })
         .collect()
 }
 
@@ -99,7 +117,9 @@ pub fn row<T>(ui: &mut Ui, name: &str, control: impl FnOnce(&mut Ui, egui::Id) -
 /// A named text field that shows `value` until it is typed in. What is wrong with the text shows below it,
 /// and Enter, or leaving it after typing, gives the parsed text.
 pub fn field<T: FromStr<Err: Display>>(ui: &mut Ui, name: &str, value: impl Display) -> Option<T> {
-    field_with(ui, name, value, |text| text.trim().parse().map_err(|why: T::Err| why.to_string()))
+    field_with(ui, name, value, |text| {
+        text.trim().parse().map_err(|why: T::Err| why.to_string())
+    })
 }
 
 pub fn field_with<T>(
@@ -112,8 +132,12 @@ pub fn field_with<T>(
     let draft: Option<(String, bool)> = ui.data(|data| data.get_temp(id));
     let (mut text, was_typed) = draft.clone().unwrap_or_else(|| (value.to_string(), false));
     let response = row(ui, name, |ui, label| {
-        ui.add(egui::TextEdit::singleline(&mut text).id(id.with("text")).desired_width(f32::INFINITY))
-            .labelled_by(label)
+        ui.add(
+            egui::TextEdit::singleline(&mut text)
+                .id(id.with("text"))
+                .desired_width(f32::INFINITY),
+        )
+        .labelled_by(label)
     });
     let is_entered = is_entered(&response);
     let is_typed = was_typed || response.changed();
@@ -121,7 +145,14 @@ pub fn field_with<T>(
         is_typed && !response.has_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape));
     let parsed = (is_typed || is_entered).then(|| parse(&text));
     if let Some(Err(why)) = &parsed {
-        ui.add(egui::Label::new(RichText::new(prose(why)).small().color(ui.visuals().error_fg_color)).wrap());
+        ui.add(
+            egui::Label::new(
+                RichText::new(prose(why))
+                    .small()
+                    .color(ui.visuals().error_fg_color),
+            )
+            .wrap(),
+        );
         if is_entered {
             response.request_focus();
         }
@@ -145,12 +176,18 @@ pub fn is_entered(field: &Response) -> bool {
 pub fn select_all(ui: &Ui, id: egui::Id, text: &str) {
     use egui::text::{CCursor, CCursorRange};
     let mut state = egui::TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+    state.cursor.set_char_range(Some(CCursorRange::two(
+        CCursor::new(0),
+        CCursor::new(text.chars().count()),
+    )));
     state.store(ui.ctx(), id);
 }
 
 pub fn whole_number<T: FromStr>(text: &str) -> Result<T, String> {
-    text.trim().replace([',', '_', ' '], "").parse().map_err(|_| "That needs a whole number.".to_owned())
+    text.trim()
+        .replace([',', '_', ' '], "")
+        .parse()
+        .map_err(|_| "That needs a whole number.".to_owned())
 }
 
 /// A square in a state's colour, with the state's number if there is room.
@@ -159,10 +196,17 @@ pub fn swatch(ui: &mut Ui, palette: &Palette, state: u8, side: f32) -> Response 
     let fill = palette.states[usize::from(state)];
     // Without an outline, a state in the panel's own colour would not be seen.
     let outline = ui.visuals().widgets.noninteractive.bg_stroke;
-    ui.painter().rect(rect, 2.0, colour(fill), outline, egui::StrokeKind::Inside);
+    ui.painter()
+        .rect(rect, 2.0, colour(fill), outline, egui::StrokeKind::Inside);
     if side >= 12.0 {
         let font = egui::FontId::monospace(side * if state < 10 { 0.62 } else { 0.55 });
-        ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, state, font, ink_on(fill));
+        ui.painter().text(
+            rect.center(),
+            egui::Align2::CENTER_CENTER,
+            state,
+            font,
+            ink_on(fill),
+        );
     }
     response
 }
@@ -195,9 +239,10 @@ pub fn card(ui: &mut Ui, cells: &Cells, palette: &Palette, title: &str, detail: 
             cells,
             palette,
         );
-        for (text, size, top, ink) in
-            [(title, 12.5, 71.0, visuals.text_color()), (detail, 10.5, 88.0, ui.visuals().weak_text_color())]
-        {
+        for (text, size, top, ink) in [
+            (title, 12.5, 71.0, visuals.text_color()),
+            (detail, 10.5, 88.0, ui.visuals().weak_text_color()),
+        ] {
             painter.text(
                 rect.min + vec2(5.0, top),
                 egui::Align2::LEFT_TOP,
@@ -216,6 +261,16 @@ pub fn grouped(number: impl Display) -> String {
     if digits.len() > 21 {
         return format!("{}.{}e{}", &digits[..1], &digits[1..4], digits.len() - 1);
     }
-    let comma = |index: usize| if index > 0 && (digits.len() - index).is_multiple_of(3) { "," } else { "" };
-    digits.chars().enumerate().map(|(index, digit)| format!("{}{digit}", comma(index))).collect()
+    let comma = |index: usize| {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            ","
+        } else {
+            ""
+        }
+    };
+    digits
+        .chars()
+        .enumerate()
+        .map(|(index, digit)| format!("{}{digit}", comma(index)))
+        .collect()
 }

@@ -36,7 +36,9 @@ pub fn json(census: &Census, effort: Option<&Effort>) -> Value {
 
 pub fn text(census: &Census, effort: Option<&Effort>) -> String {
     let (recipe, ranked) = (&census.recipe, census.ranked());
-    let total = ranked.iter().fold(0_u64, |total, (_, tally)| total.saturating_add(tally.count));
+    let total = ranked
+        .iter()
+        .fold(0_u64, |total, (_, tally)| total.saturating_add(tally.count));
     let mut lines = Vec::new();
     if !ranked.is_empty() {
         let row = |&(apgcode, Tally { count, sample }): &(&str, Tally)| {
@@ -51,7 +53,10 @@ pub fn text(census: &Census, effort: Option<&Effort>) -> String {
         };
         let heading = ["count", "share", "soup", "gens", "name", "apgcode"].map(String::from);
         lines.push(table([heading].into_iter().chain(ranked.iter().map(row))) + "\n");
-        lines.push(format!("To draw one: {} --out found.png", recipe.command("SOUP", "GENS")));
+        lines.push(format!(
+            "To draw one: {} --out found.png",
+            recipe.command("SOUP", "GENS")
+        ));
     }
     let (soups, kinds) = (census.soups.count(), ranked.len());
     lines.push(format!(
@@ -75,7 +80,10 @@ pub fn text(census: &Census, effort: Option<&Effort>) -> String {
             Some(gpu) => gpu.info().name.clone(),
             None => "the CPU reference".to_owned(),
         };
-        lines.push(format!("{:.0} soups a second on {place}.", effort.soups_per_second()));
+        lines.push(format!(
+            "{:.0} soups a second on {place}.",
+            effort.soups_per_second()
+        ));
     }
     lines.join("\n")
 }

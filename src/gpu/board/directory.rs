@@ -32,7 +32,12 @@ impl Board {
         self.directory.is_map_stale = true;
         if std::mem::take(&mut self.directory.wants_rebuild) {
             self.directory.rebuilds += 1;
-            for stage in [Stage::ClearTable, Stage::SortTiles, Stage::LinkTiles, Stage::Gather] {
+            for stage in [
+                Stage::ClearTable,
+                Stage::SortTiles,
+                Stage::LinkTiles,
+                Stage::Gather,
+            ] {
                 self.run_stage(stage, Work::new(Purpose::Counting), recorder);
             }
         }
@@ -60,7 +65,11 @@ impl Board {
         recorder.submit();
         self.directory.wants_rebuild = true;
         self.is_counted = false;
-        if grows { self.reserve(u128::from(self.pool.capacity()) + 1) } else { Ok(()) }
+        if grows {
+            self.reserve(u128::from(self.pool.capacity()) + 1)
+        } else {
+            Ok(())
+        }
     }
 
     /// Makes room for at least `tiles`, and for more if memory allows, so that growing stays rare.
@@ -79,9 +88,14 @@ impl Board {
             };
             let modest = tiles.max(capacity + capacity / 8).min(roomy);
             let state_pairs = self.state_pairs();
-            [roomy, modest].into_iter().map(|size| size.min(most)).find_map(|size| {
-                self.tables.grow_to(&self.gpu, size, state_pairs).and_then(|()| self.pool.grow_to(size))
-            });
+            [roomy, modest]
+                .into_iter()
+                .map(|size| size.min(most))
+                .find_map(|size| {
+                    self.tables
+                        .grow_to(&self.gpu, size, state_pairs)
+                        .and_then(|()| self.pool.grow_to(size))
+                });
             self.kept.forget_bindings();
             self.directory.wants_rebuild = true;
         }
@@ -90,16 +104,24 @@ impl Board {
             return Ok(());
         }
         let held = bytes_text(u128::from(self.pool.capacity()) * u128::from(tile_bytes(self.rule.planes())));
-        Err(Error::new(ErrorKind::OutOfMemory, format!("out of memory: the pattern has outgrown {held}")))
+        Err(Error::new(
+            ErrorKind::OutOfMemory,
+            format!("out of memory: the pattern has outgrown {held}"),
+        ))
     }
 
     /// Brings the host's map up to date.
     pub(super) fn fetch_map(&mut self) -> Result<()> {
         if self.directory.is_map_stale {
             let readback = Readback::fetch(&self.gpu, &self.tables.records, self.tables.records.size())?;
-            let key =
-                |record: &Record| record.is_in_use().then_some(Key { x: record.key[0], y: record.key[1] });
-            self.map.replace_keys(readback.read(|records: &[Record]| records.iter().map(key).collect())?);
+            let key = |record: &Record| {
+                record.is_in_use().then_some(Key {
+                    x: record.key[0],
+                    y: record.key[1],
+                })
+            };
+            self.map
+                .replace_keys(readback.read(|records: &[Record]| records.iter().map(key).collect())?);
             self.directory.is_map_stale = false;
         }
         Ok(())

@@ -37,9 +37,17 @@ impl Fill {
             let tiles = fresh.map.places_touching(area);
             if fresh.reserve(tiles).is_err() {
                 drop(fresh);
-                return Err(too_large(&board.gpu, board.rule, &format!("a {} soup", area.size()), tiles));
+                return Err(too_large(
+                    &board.gpu,
+                    board.rule,
+                    &format!("a {} soup", area.size()),
+                    tiles,
+                ));
             }
-            fresh.map.keys_touching(area).try_for_each(|key| fresh.claim(key).map(drop))?;
+            fresh
+                .map
+                .keys_touching(area)
+                .try_for_each(|key| fresh.claim(key).map(drop))?;
             fresh.counts_states = board.counts_states;
             *board = fresh;
         }
@@ -57,7 +65,12 @@ impl Fill {
         };
         let cost_each = TILE.height as f64 * if soup.is_some() { 32.0 } else { 4.0 };
         let batch = |(slab, tiles): (usize, &[u32])| {
-            Batch::new(&board.gpu, &tiles.iter().map(fill).collect::<Vec<_>>(), cost_each, slab)
+            Batch::new(
+                &board.gpu,
+                &tiles.iter().map(fill).collect::<Vec<_>>(),
+                cost_each,
+                slab,
+            )
         };
         let tiles: Vec<u32> = map.tiles().collect();
         let batches = pool.by_slab(&tiles, |&tile| tile).map(batch).collect();
@@ -66,15 +79,22 @@ impl Fill {
         Ok(Self {
             dispatch: ChunkedDispatch::new(pipeline, 8, batches),
             soup: soup_buffer(&board.gpu, board.rule, soup),
-            claimed: claimed.map(|&tile| board.edit_of(tile, map.part(map.key(tile), inside))).collect(),
+            claimed: claimed
+                .map(|&tile| board.edit_of(tile, map.part(map.key(tile), inside)))
+                .collect(),
         })
     }
 
     /// Says whether the fill is all recorded, and has become the board's front.
     pub fn record(&mut self, board: &mut Board, recorder: &mut Recorder) -> bool {
-        let done = self.dispatch.record(recorder, |recorder, layout, part, &mut slab| {
-            recorder.gpu.bind(layout, &[part.items(), board.pool.back(slab), self.soup.as_entire_binding()])
-        });
+        let done = self
+            .dispatch
+            .record(recorder, |recorder, layout, part, &mut slab| {
+                recorder.gpu.bind(
+                    layout,
+                    &[part.items(), board.pool.back(slab), self.soup.as_entire_binding()],
+                )
+            });
         if done {
             board.flip();
             if board.is_plane() {

@@ -107,7 +107,11 @@ impl PlanHead {
             },
             lanes: lanes[1] - lanes[0],
         };
-        (0..CLASSES).rev().zip(self.first_lanes.windows(2)).map(class).filter(|class| class.strips > 0)
+        (0..CLASSES)
+            .rev()
+            .zip(self.first_lanes.windows(2))
+            .map(class)
+            .filter(|class| class.strips > 0)
     }
 }
 
@@ -131,8 +135,13 @@ impl Board {
     /// The buffer that holds a `Job`.
     pub(in crate::gpu) fn job(&self, slab: usize, work: Work) -> wgpu::Buffer {
         let [columns, rows] = self.map.fixed_size().unwrap_or([1, 1]);
-        let (first, last) =
-            (self.map.used(Key { x: 0, y: 0 }), self.map.used(Key { x: columns - 1, y: rows - 1 }));
+        let (first, last) = (
+            self.map.used(Key { x: 0, y: 0 }),
+            self.map.used(Key {
+                x: columns - 1,
+                y: rows - 1,
+            }),
+        );
         let layout = Layout {
             shape: self.pool.shape.bits(),
             tiles: self.pool.capacity(),
@@ -146,8 +155,12 @@ impl Board {
             table_entries: self.tables.table_entries,
         };
         let starts = class_starts(layout.slab_tiles);
-        let mut bytes =
-            [bytemuck::bytes_of(&layout), bytemuck::bytes_of(&work), bytemuck::bytes_of(&starts)].concat();
+        let mut bytes = [
+            bytemuck::bytes_of(&layout),
+            bytemuck::bytes_of(&work),
+            bytemuck::bytes_of(&starts),
+        ]
+        .concat();
         bytes.resize(bytes.len().next_multiple_of(16), 0);
         self.gpu.upload(&bytes)
     }

@@ -49,7 +49,12 @@ impl SlabKernel {
             shader.is("PLANE") || ![Resource::Records, Resource::Table].contains(resource)
         };
         let resources = resources.iter().copied().filter(exists).collect();
-        Self { pipeline: gpu.pipeline(shader), resources, all_fronts: 0, extra: None }
+        Self {
+            pipeline: gpu.pipeline(shader),
+            resources,
+            all_fronts: 0,
+            extra: None,
+        }
     }
 }
 
@@ -110,7 +115,11 @@ impl Board {
         use Resource::*;
         let planning = |file| self.shader(file).with("PLANS", true).with("RELINKS", true);
         let one_stage = |flag| planning("plan/stages.wgsl").with(flag, true);
-        let on_any_board = |flag| Shader::new("plan/stages.wgsl").with("PLANS", true).with(flag, true);
+        let on_any_board = |flag| {
+            Shader::new("plan/stages.wgsl")
+                .with("PLANS", true)
+                .with(flag, true)
+        };
         let (shader, resources): (Shader, &[Resource]) = match stage {
             Stage::MarkAll { live, changes, wants } => (
                 self.shader("board/mark_all.wgsl")
@@ -120,19 +129,22 @@ impl Board {
                 &[Job, Records, Marks, Awake],
             ),
             Stage::Claim => (one_stage("CLAIMS"), &[Job, Records, Marks, Counters, Plan, Table]),
-            Stage::Spread => (one_stage("SPREADS"), &[Job, Records, Marks, Awake, Counters, Plan, Table]),
+            Stage::Spread => (
+                one_stage("SPREADS"),
+                &[Job, Records, Marks, Awake, Counters, Plan, Table],
+            ),
             Stage::Gather => (on_any_board("GATHERS"), &[Job, Awake, Counters, Plan, Launches]),
-            Stage::List { joins: true } => {
-                (one_stage("LISTS").with("JOINS", true), &[Job, Records, Marks, Awake, Counters, Plan])
-            }
+            Stage::List { joins: true } => (
+                one_stage("LISTS").with("JOINS", true),
+                &[Job, Records, Marks, Awake, Counters, Plan],
+            ),
             Stage::List { joins: false } => (on_any_board("LISTS"), &[Job, Marks, Awake, Counters, Plan]),
             Stage::Launch => (on_any_board("LAUNCHES"), &[Job, Plan, Launches]),
             Stage::WholePlan => (
-                ["SPREADS", "GATHERS", "LISTS", "LAUNCHES"]
-                    .into_iter()
-                    .fold(one_stage("FUSED").with("CLAIMS", self.is_plane()), |shader, stage| {
-                        shader.with(stage, true)
-                    }),
+                ["SPREADS", "GATHERS", "LISTS", "LAUNCHES"].into_iter().fold(
+                    one_stage("FUSED").with("CLAIMS", self.is_plane()),
+                    |shader, stage| shader.with(stage, true),
+                ),
                 &[Job, Records, Marks, Awake, Counters, Plan, Launches, Table],
             ),
             Stage::Survey { compares, by_state } => {
@@ -141,7 +153,16 @@ impl Board {
                     .with("READS_STORAGE", self.gpu.is_lavapipe())
                     .with("COMPARE", compares)
                     .with("BY_STATE", by_state);
-                let always = [Job, Marks, Awake, Counters, Plan, Front, Densities, DrawnDensities];
+                let always = [
+                    Job,
+                    Marks,
+                    Awake,
+                    Counters,
+                    Plan,
+                    Front,
+                    Densities,
+                    DrawnDensities,
+                ];
                 let resources = always
                     .into_iter()
                     .chain(compares.then_some(Earlier))
@@ -149,12 +170,14 @@ impl Board {
                 let shader = shader.with("STATE_PAIRS", self.state_pairs());
                 return SlabKernel::new(&self.gpu, shader, &resources.collect::<Vec<_>>());
             }
-            Stage::ClearTable => {
-                (planning("plane/rebuild.wgsl").with("CLEAR", true), &[Job, Counters, Table])
-            }
-            Stage::SortTiles => {
-                (planning("plane/rebuild.wgsl").with("SORT", true), &[Job, Records, Marks, Counters, Table])
-            }
+            Stage::ClearTable => (
+                planning("plane/rebuild.wgsl").with("CLEAR", true),
+                &[Job, Counters, Table],
+            ),
+            Stage::SortTiles => (
+                planning("plane/rebuild.wgsl").with("SORT", true),
+                &[Job, Records, Marks, Counters, Table],
+            ),
             Stage::LinkTiles => (planning("plane/rebuild.wgsl"), &[Job, Records, Table]),
         };
         SlabKernel::new(&self.gpu, shader, resources)
@@ -187,13 +210,25 @@ impl Board {
             };
             (resource as u32, buffer.as_entire_binding())
         };
-        let front = |slab: u32| (ALL_FRONTS + slab, pool.front((slab as usize).min(pool.slabs.len() - 1)));
-        let buffers =
-            more.iter().copied().chain(kernel.extra.iter().map(|(binding, buffer)| (*binding, buffer)));
+        let front = |slab: u32| {
+            (
+                ALL_FRONTS + slab,
+                pool.front((slab as usize).min(pool.slabs.len() - 1)),
+            )
+        };
+        let buffers = more
+            .iter()
+            .copied()
+            .chain(kernel.extra.iter().map(|(binding, buffer)| (*binding, buffer)));
         let buffers = buffers.map(|(binding, buffer)| (binding, buffer.as_entire_binding()));
-        let numbered =
-            kernel.resources.iter().map(resource).chain((0..kernel.all_fronts).map(front)).chain(buffers);
-        self.gpu.bind_numbered(&kernel.pipeline.get_bind_group_layout(0), numbered)
+        let numbered = kernel
+            .resources
+            .iter()
+            .map(resource)
+            .chain((0..kernel.all_fronts).map(front))
+            .chain(buffers);
+        self.gpu
+            .bind_numbered(&kernel.pipeline.get_bind_group_layout(0), numbered)
     }
 
     /// Runs a kernel on each slab in turn.
@@ -210,7 +245,12 @@ impl Board {
         for slab in 0..self.pool.slabs.len() {
             let key = (kernel.pipeline.clone(), slab, work, self.pool.front);
             if !self.kept.bindings.contains_key(&key) {
-                let job = self.kept.jobs.get(&(slab, work)).cloned().unwrap_or_else(|| self.job(slab, work));
+                let job = self
+                    .kept
+                    .jobs
+                    .get(&(slab, work))
+                    .cloned()
+                    .unwrap_or_else(|| self.job(slab, work));
                 let bindings = self.bind(kernel, slab, &job, &[]);
                 self.kept.jobs.insert((slab, work), job);
                 self.kept.bindings.insert(key.clone(), bindings);
@@ -239,7 +279,11 @@ impl Board {
             Stage::Claim | Stage::Spread | Stage::List { .. } => Over::AwakeTiles,
             Stage::Survey { .. } => Over::Blocks,
         };
-        let kernel = self.kept.stages.remove(&stage).unwrap_or_else(|| self.compile(stage));
+        let kernel = self
+            .kept
+            .stages
+            .remove(&stage)
+            .unwrap_or_else(|| self.compile(stage));
         self.run(&kernel, work, over, recorder);
         self.kept.stages.insert(stage, kernel);
     }

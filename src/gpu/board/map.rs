@@ -33,7 +33,11 @@ enum Directory {
     /// Every place has its tile, numbered row by row.
     Bounded { columns: i64, rows: i64 },
     /// Tiles come and go. A free one is dead in both textures.
-    Plane { tiles: FxHashMap<Key, u32>, keys: Vec<Option<Key>>, free: BinaryHeap<Reverse<u32>> },
+    Plane {
+        tiles: FxHashMap<Key, u32>,
+        keys: Vec<Option<Key>>,
+        free: BinaryHeap<Reverse<u32>>,
+    },
 }
 
 pub struct TileMap {
@@ -63,14 +67,26 @@ impl TileMap {
             Some(size) => {
                 let columns = (size.width + shift.x as u64).div_ceil(TILE.width) as i64;
                 let rows = (size.height + shift.y as u64).div_ceil(TILE.height) as i64;
-                (Point::new(whole.left - shift.x, whole.top - shift.y), Directory::Bounded { columns, rows })
+                (
+                    Point::new(whole.left - shift.x, whole.top - shift.y),
+                    Directory::Bounded { columns, rows },
+                )
             }
             None => (
                 Point::default(),
-                Directory::Plane { tiles: FxHashMap::default(), keys: Vec::new(), free: BinaryHeap::new() },
+                Directory::Plane {
+                    tiles: FxHashMap::default(),
+                    keys: Vec::new(),
+                    free: BinaryHeap::new(),
+                },
             ),
         };
-        Self { space, whole, origin, directory }
+        Self {
+            space,
+            whole,
+            origin,
+            directory,
+        }
     }
 
     pub fn space(&self) -> Space {
@@ -86,7 +102,8 @@ impl TileMap {
     }
 
     pub fn fixed_tiles(&self) -> Option<u128> {
-        self.fixed_size().map(|[columns, rows]| columns as u128 * rows as u128)
+        self.fixed_size()
+            .map(|[columns, rows]| columns as u128 * rows as u128)
     }
 
     /// How far a change can spread without passing a tile's neighbours.
@@ -94,7 +111,11 @@ impl TileMap {
         let is_whole = |size: crate::grid::Size| {
             size.width.is_multiple_of(TILE.width) && size.height.is_multiple_of(TILE.height)
         };
-        if self.space.size().is_none_or(is_whole) { TILE.width as u32 } else { NARROWEST as u32 }
+        if self.space.size().is_none_or(is_whole) {
+            TILE.width as u32
+        } else {
+            NARROWEST as u32
+        }
     }
 
     /// Whether some tiles are used only in part of their width.
@@ -113,9 +134,10 @@ impl TileMap {
 
     pub fn key(&self, tile: u32) -> Key {
         match &self.directory {
-            Directory::Bounded { columns, .. } => {
-                Key { x: i64::from(tile) % columns, y: i64::from(tile) / columns }
-            }
+            Directory::Bounded { columns, .. } => Key {
+                x: i64::from(tile) % columns,
+                y: i64::from(tile) / columns,
+            },
             Directory::Plane { keys, .. } => keys[tile as usize].expect("a tile in use"),
         }
     }
@@ -126,7 +148,9 @@ impl TileMap {
             Directory::Bounded { columns, rows } => ((columns * rows) as usize, None),
             Directory::Plane { keys, .. } => (keys.len(), Some(keys)),
         };
-        (0..count).filter(move |&tile| keys.is_none_or(|keys| keys[tile].is_some())).map(|tile| tile as u32)
+        (0..count)
+            .filter(move |&tile| keys.is_none_or(|keys| keys[tile].is_some()))
+            .map(|tile| tile as u32)
     }
 
     pub fn corner(&self, key: Key) -> Point {
@@ -140,14 +164,18 @@ impl TileMap {
 
     /// A tile's cells that are in the grid.
     pub fn area(&self, key: Key) -> Rect {
-        self.frame(key).intersection(self.whole).unwrap_or(self.frame(key))
+        self.frame(key)
+            .intersection(self.whole)
+            .unwrap_or(self.frame(key))
     }
 
     /// The part of `area` that lies on the tile at `key`.
     pub fn part(&self, key: Key, area: Rect) -> UsedPart {
         let corner = self.corner(key);
-        let shared =
-            self.frame(key).intersection(area).unwrap_or(Rect::at(corner, crate::grid::Size::new(0, 0)));
+        let shared = self
+            .frame(key)
+            .intersection(area)
+            .unwrap_or(Rect::at(corner, crate::grid::Size::new(0, 0)));
         UsedPart {
             columns: (shared.left - corner.x) as i32..(shared.right - corner.x) as i32,
             rows: (shared.top - corner.y) as i32..(shared.bottom - corner.y) as i32,
@@ -160,12 +188,13 @@ impl TileMap {
 
     /// The places whose tiles would touch `area`, as a rectangle of keys.
     pub fn key_range(&self, area: Rect) -> Rect {
-        area.intersection(self.whole).map_or(Rect::default(), |area| Rect {
-            left: (area.left - self.origin.x).div_euclid(WIDTH),
-            top: (area.top - self.origin.y).div_euclid(HEIGHT),
-            right: (area.right - 1 - self.origin.x).div_euclid(WIDTH) + 1,
-            bottom: (area.bottom - 1 - self.origin.y).div_euclid(HEIGHT) + 1,
-        })
+        area.intersection(self.whole)
+            .map_or(Rect::default(), |area| Rect {
+                left: (area.left - self.origin.x).div_euclid(WIDTH),
+                top: (area.top - self.origin.y).div_euclid(HEIGHT),
+                right: (area.right - 1 - self.origin.x).div_euclid(WIDTH) + 1,
+                bottom: (area.bottom - 1 - self.origin.y).div_euclid(HEIGHT) + 1,
+            })
     }
 
     pub fn places_touching(&self, area: Rect) -> u128 {
@@ -183,10 +212,14 @@ impl TileMap {
         if matches!(&self.directory, Directory::Plane { keys, .. } if range.size().cells() > keys.len() as u128)
         {
             let keyed = self.tiles().map(|tile| (tile, self.key(tile)));
-            return keyed.filter(|(_, key)| range.contains(Point::new(key.x, key.y))).collect();
+            return keyed
+                .filter(|(_, key)| range.contains(Point::new(key.x, key.y)))
+                .collect();
         }
-        let mut found: Vec<_> =
-            self.keys_touching(area).filter_map(|key| Some((self.tile(key)?, key))).collect();
+        let mut found: Vec<_> = self
+            .keys_touching(area)
+            .filter_map(|key| Some((self.tile(key)?, key)))
+            .collect();
         found.sort_unstable_by_key(|&(tile, _)| tile);
         found
     }
@@ -214,8 +247,13 @@ impl TileMap {
     /// Takes the plane's tiles as the GPU has them.
     pub fn replace_keys(&mut self, keys: Vec<Option<Key>>) {
         let numbered = || keys.iter().zip(0..);
-        let tiles = numbered().filter_map(|(key, tile)| Some(((*key)?, tile))).collect();
-        let free = numbered().filter(|(key, _)| key.is_none()).map(|(_, tile)| Reverse(tile)).collect();
+        let tiles = numbered()
+            .filter_map(|(key, tile)| Some(((*key)?, tile)))
+            .collect();
+        let free = numbered()
+            .filter(|(key, _)| key.is_none())
+            .map(|(_, tile)| Reverse(tile))
+            .collect();
         self.directory = Directory::Plane { tiles, keys, free };
     }
 }

@@ -75,7 +75,11 @@ pub fn halves(low: i32, high: i32) -> u32 {
 
 /// Under a group rule the live states can be counted, two to a word.
 fn state_pairs(rule: Rule) -> u32 {
-    if matches!(rule, Rule::Group(_)) { u32::from(rule.states()) / 2 } else { 0 }
+    if matches!(rule, Rule::Group(_)) {
+        u32::from(rule.states()) / 2
+    } else {
+        0
+    }
 }
 
 impl Board {
@@ -87,12 +91,21 @@ impl Board {
         let (needed, is_plane) = (map.fixed_tiles().unwrap_or(1), map.fixed_tiles().is_none());
         let allocate = || {
             let tiles = u32::try_from(needed).ok()?;
-            let mut pool = Pool::new(gpu, rule.planes(), state_pairs(rule), (!is_plane).then_some(tiles));
+            let mut pool = Pool::new(
+                gpu,
+                rule.planes(),
+                state_pairs(rule),
+                (!is_plane).then_some(tiles),
+            );
             (tiles <= pool.most_tiles.min(Tables::most_tiles(gpu, is_plane))).then_some(())?;
             let tables = Tables::new(gpu, tiles, is_plane, state_pairs(rule))?;
             pool.grow_to(tiles).map(|()| (pool, tables))
         };
-        let what = if is_plane { "a plane".to_owned() } else { format!("a {}", map.space()) };
+        let what = if is_plane {
+            "a plane".to_owned()
+        } else {
+            format!("a {}", map.space())
+        };
         let (pool, tables) = allocate().ok_or_else(|| too_large(gpu, rule, &what, needed))?;
         gpu.check()?;
         Ok(Self {
@@ -175,7 +188,9 @@ impl Board {
 
     /// A shader that is told how this board's cells are stored.
     pub(super) fn cell_shader(&self, file: &'static str) -> Shader {
-        Shader::new(file).with("PLANES", self.rule.planes()).with("SECOND_HUE", second_hue(self.rule))
+        Shader::new(file)
+            .with("PLANES", self.rule.planes())
+            .with("SECOND_HUE", second_hue(self.rule))
     }
 
     /// Notes that the front texture has been written.
@@ -198,7 +213,10 @@ impl Board {
     pub fn live_areas(&mut self) -> Result<Vec<Rect>> {
         self.fetch_map()?;
         Readback::fetch(&self.gpu, &self.tables.marks, self.tables.marks.size())?.read(|marks: &[Marks]| {
-            let live = self.map.tiles().filter(|&tile| marks[tile as usize].live_blocks != 0);
+            let live = self
+                .map
+                .tiles()
+                .filter(|&tile| marks[tile as usize].live_blocks != 0);
             live.map(|tile| self.map.area(self.map.key(tile))).collect()
         })
     }
@@ -206,13 +224,19 @@ impl Board {
 
 /// The refusal for `what`, which needs `tiles`.
 fn too_large(gpu: &Gpu, rule: Rule, what: &str, tiles: u128) -> Error {
-    let most_tiles = Pool::new(gpu, rule.planes(), 0, None).most_tiles.min(Tables::most_tiles(gpu, false));
-    let memory = gpu.memory().min((u64::from(most_tiles) + 1) * tile_bytes(rule.planes()) - 1);
+    let most_tiles = Pool::new(gpu, rule.planes(), 0, None)
+        .most_tiles
+        .min(Tables::most_tiles(gpu, false));
+    let memory = gpu
+        .memory()
+        .min((u64::from(most_tiles) + 1) * tile_bytes(rule.planes()) - 1);
     let needed = bytes_text(tiles * u128::from(tile_bytes(rule.planes())));
     let (adapter, spare) = (&gpu.info().name, bytes_text(memory.into()));
     let way_out = match Gpu::largest_square(memory, rule.planes()) {
         largest if largest.cells() == 0 => "allow it more memory".to_owned(),
         largest => format!("the largest square that fits is {largest}"),
     };
-    Error::input(format!("{what} of {rule} needs {needed}, and {adapter} has {spare} for it; {way_out}"))
+    Error::input(format!(
+        "{what} of {rule} needs {needed}, and {adapter} has {spare} for it; {way_out}"
+    ))
 }

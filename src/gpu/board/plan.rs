@@ -52,8 +52,11 @@ impl Board {
 
     pub(in crate::gpu) fn mark_edits(&mut self, edits: &[Edit], recorder: &mut Recorder) {
         let shader = self.shader("board/mark_edits.wgsl").with("RELINKS", true);
-        let kernel =
-            SlabKernel::new(&self.gpu, shader, &[Resource::Records, Resource::Marks, Resource::Awake]);
+        let kernel = SlabKernel::new(
+            &self.gpu,
+            shader,
+            &[Resource::Records, Resource::Marks, Resource::Awake],
+        );
         for edits in edits.chunks(1 << 20) {
             let list = self.gpu.upload(edits);
             // The kernel has no job, so any buffer stands in for one.
@@ -65,7 +68,11 @@ impl Board {
 
     /// After the front texture has been replaced.
     pub(super) fn mark_all_written(&mut self, recorder: &mut Recorder) {
-        let stage = Stage::MarkAll { live: false, changes: true, wants: true };
+        let stage = Stage::MarkAll {
+            live: false,
+            changes: true,
+            wants: true,
+        };
         self.run_stage(stage, Work::new(Purpose::Counting), recorder);
         self.note_writing();
     }
@@ -73,7 +80,15 @@ impl Board {
     /// Takes every block with live cells for changed. The board must be counted.
     pub(in crate::gpu) fn mark_live_as_changed(&mut self, recorder: &mut Recorder) {
         let counting = Work::new(Purpose::Counting);
-        self.run_stage(Stage::MarkAll { live: true, changes: true, wants: false }, counting, recorder);
+        self.run_stage(
+            Stage::MarkAll {
+                live: true,
+                changes: true,
+                wants: false,
+            },
+            counting,
+            recorder,
+        );
         self.run_stage(Stage::Gather, counting, recorder);
     }
 
@@ -81,7 +96,15 @@ impl Board {
     /// all of a bounded grid. Except for that, the board must be counted.
     pub(in crate::gpu) fn plan_round(&mut self, work: Work, recorder: &mut Recorder) {
         if work.reach == 0 {
-            self.run_stage(Stage::MarkAll { live: false, changes: false, wants: true }, work, recorder);
+            self.run_stage(
+                Stage::MarkAll {
+                    live: false,
+                    changes: false,
+                    wants: true,
+                },
+                work,
+                recorder,
+            );
         } else {
             if self.is_plane() {
                 self.prepare_directory(recorder);
@@ -105,7 +128,13 @@ impl Board {
 
     pub(super) fn plan_wanted(&mut self, work: Work, recorder: &mut Recorder) {
         self.run_stage(Stage::Gather, work, recorder);
-        self.run_stage(Stage::List { joins: work.joins_tiles() }, work, recorder);
+        self.run_stage(
+            Stage::List {
+                joins: work.joins_tiles(),
+            },
+            work,
+            recorder,
+        );
         self.divide_plan(work, recorder);
     }
 

@@ -33,7 +33,9 @@ impl Shape {
         let slab_tiles =
             (capacity.slab_tiles / planes).clamp(1, capacity.columns * capacity.rows * most_layers);
         let slab_bits = slab_tiles.ilog2();
-        let rows = tiles.min(1 << slab_bits).div_ceil(capacity.columns * layers.min(most_layers));
+        let rows = tiles
+            .min(1 << slab_bits)
+            .div_ceil(capacity.columns * layers.min(most_layers));
         Self {
             column_bits: capacity.columns.ilog2(),
             row_bits: rows.next_power_of_two().min(capacity.rows).ilog2(),
@@ -108,7 +110,14 @@ impl Pool {
         };
         let by_memory = gpu.known_memory().unwrap_or(u64::MAX) / tile_bytes(planes);
         let most_tiles = by_memory.min(u64::from(gpu.capacity.slabs) << shape.slab_bits) as u32;
-        Self { gpu: gpu.clone(), shape, state_pairs, most_tiles, slabs: Vec::new(), front: 0 }
+        Self {
+            gpu: gpu.clone(),
+            shape,
+            state_pairs,
+            most_tiles,
+            slabs: Vec::new(),
+            front: 0,
+        }
     }
 
     pub fn capacity(&self) -> u32 {
@@ -134,7 +143,10 @@ impl Pool {
         gpu.allocate_with_headroom(count * tile_bytes(self.shape.planes as u8), || {
             let textures = [(); 2].map(|()| self.shape.texture(gpu, tiles));
             let dimension = Some(wgpu::TextureViewDimension::D2Array);
-            let whole = wgpu::TextureViewDescriptor { dimension, ..Default::default() };
+            let whole = wgpu::TextureViewDescriptor {
+                dimension,
+                ..Default::default()
+            };
             Slab {
                 tiles,
                 views: textures.each_ref().map(|texture| texture.create_view(&whole)),
@@ -152,7 +164,9 @@ impl Pool {
         let new = self.slab(tiles)?;
         let mut recorder = Recorder::new(&self.gpu);
         for (from, to) in old.textures.iter().zip(&new.textures) {
-            recorder.encoder().copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), from.size());
+            recorder
+                .encoder()
+                .copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), from.size());
         }
         recorder.copy_whole(&old.densities, &new.densities);
         recorder.copy_whole(&old.drawn_densities, &new.drawn_densities);
@@ -169,7 +183,9 @@ impl Pool {
     ) -> impl Iterator<Item = (usize, &'a [T])> {
         let shape = self.shape;
         let slab = move |item: &T| shape.slab_of(tile(item));
-        items.chunk_by(move |a, b| slab(a) == slab(b)).map(move |chunk| (slab(&chunk[0]), chunk))
+        items
+            .chunk_by(move |a, b| slab(a) == slab(b))
+            .map(move |chunk| (slab(&chunk[0]), chunk))
     }
 
     pub fn front(&self, slab: usize) -> wgpu::BindingResource<'_> {
@@ -183,6 +199,10 @@ impl Pool {
     pub fn texture_bytes(&self) -> u64 {
         let bytes =
             |size: wgpu::Extent3d| 16 * u64::from(size.width * size.height * size.depth_or_array_layers);
-        self.slabs.iter().flat_map(|slab| &slab.textures).map(|texture| bytes(texture.size())).sum()
+        self.slabs
+            .iter()
+            .flat_map(|slab| &slab.textures)
+            .map(|texture| bytes(texture.size()))
+            .sum()
     }
 }

@@ -24,14 +24,26 @@ impl Survey {
         if parts != round.parts {
             board.divide_plan(Work { parts, ..round }, recorder);
         }
-        Self { work: Work { parts, ..Work::new(purpose) }, cost_a_part: cost / f64::from(parts) }
+        Self {
+            work: Work {
+                parts,
+                ..Work::new(purpose)
+            },
+            cost_a_part: cost / f64::from(parts),
+        }
     }
 
     /// A survey of whatever is not yet counted.
     pub fn new(board: &mut Board, purpose: Purpose, cost: f64, parts: u32, recorder: &mut Recorder) -> Self {
-        let work = Work { parts, ..Work::new(purpose) };
+        let work = Work {
+            parts,
+            ..Work::new(purpose)
+        };
         board.plan_wanted(work, recorder);
-        Self { work, cost_a_part: cost / f64::from(parts) }
+        Self {
+            work,
+            cost_a_part: cost / f64::from(parts),
+        }
     }
 
     pub fn compares(&self) -> bool {
@@ -49,7 +61,14 @@ impl Survey {
             if recorder.cuts_rounds && !recorder.can_afford(self.cost_a_part) {
                 return false;
             }
-            board.run_stage(Stage::Survey { compares, by_state: board.counts_states }, self.work, recorder);
+            board.run_stage(
+                Stage::Survey {
+                    compares,
+                    by_state: board.counts_states,
+                },
+                self.work,
+                recorder,
+            );
             recorder.spend_on_cells(self.cost_a_part);
             self.work.part += 1;
         }
@@ -80,7 +99,11 @@ impl Board {
     pub(in crate::gpu) fn count_states(&mut self) {
         if self.state_pairs() > 0 && !std::mem::replace(&mut self.counts_states, true) {
             let mut recorder = Recorder::new(&self.gpu);
-            let stage = Stage::MarkAll { live: true, changes: false, wants: true };
+            let stage = Stage::MarkAll {
+                live: true,
+                changes: false,
+                wants: true,
+            };
             self.run_stage(stage, Work::new(Purpose::Counting), &mut recorder);
             recorder.submit();
             self.is_counted = false;
@@ -107,6 +130,13 @@ impl Board {
     }
 
     pub(in crate::gpu) fn read_report(&self, readback: &Readback) -> Result<Report> {
-        Report::read(readback, if self.counts_states { usize::from(self.rule.states()) - 1 } else { 0 })
+        Report::read(
+            readback,
+            if self.counts_states {
+                usize::from(self.rule.states()) - 1
+            } else {
+                0
+            },
+        )
     }
 }

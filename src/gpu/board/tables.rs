@@ -60,8 +60,15 @@ pub enum Stall {
 
 impl Counters {
     pub fn stall(&self) -> Option<Stall> {
-        let flags = [(4, Stall::UnfitSubgroups), (2, Stall::AtLimit), (1, Stall::NoFreeTile)];
-        flags.into_iter().find(|(flag, _)| self.stalled & flag != 0).map(|(_, stall)| stall)
+        let flags = [
+            (4, Stall::UnfitSubgroups),
+            (2, Stall::AtLimit),
+            (1, Stall::NoFreeTile),
+        ];
+        flags
+            .into_iter()
+            .find(|(flag, _)| self.stalled & flag != 0)
+            .map(|(_, stall)| stall)
     }
 }
 
@@ -78,7 +85,9 @@ impl Report {
     pub fn read(readback: &Readback, states: usize) -> Result<Self> {
         readback.read(|words: &[u32]| {
             let (counters, bins) = words.split_at(size_of::<Counters>() / 4);
-            let mut sums = bins.chunks(BINS).map(|bins| bins.iter().copied().map(u64::from).sum());
+            let mut sums = bins
+                .chunks(BINS)
+                .map(|bins| bins.iter().copied().map(u64::from).sum());
             Self {
                 counters: bytemuck::cast_slice(counters)[0],
                 population: sums.next().unwrap_or(0),
@@ -102,8 +111,14 @@ pub struct Tables {
 impl Tables {
     /// The most tiles that the bins can count and that the adapter can bind.
     pub fn most_tiles(gpu: &Gpu, is_plane: bool) -> u32 {
-        let (limits, largest) =
-            (gpu.device.limits(), if is_plane { size_of::<Record>() } else { size_of::<Marks>() });
+        let (limits, largest) = (
+            gpu.device.limits(),
+            if is_plane {
+                size_of::<Record>()
+            } else {
+                size_of::<Marks>()
+            },
+        );
         (limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) / largest as u64).min(1 << 24)
             as u32
     }

@@ -24,14 +24,26 @@ impl Board {
 
     fn batches<'a, T>(&self, tiles: &'a [(u32, T)]) -> Vec<(usize, &'a [(u32, T)])> {
         let slabs = self.pool.by_slab(tiles, |&(tile, _)| tile);
-        slabs.flat_map(|(slab, tiles)| tiles.chunks(BATCH).map(move |batch| (slab, batch))).collect()
+        slabs
+            .flat_map(|(slab, tiles)| tiles.chunks(BATCH).map(move |batch| (slab, batch)))
+            .collect()
     }
 
     fn transfer(&self, slab: usize, tiles: &[u32], rows: &wgpu::Buffer, upload: bool) -> Recorder {
-        let slots =
-            self.gpu.upload(&tiles.iter().map(|&tile| self.pool.shape.slot(tile)).collect::<Vec<_>>());
-        let pipeline = self.gpu.pipeline(self.cell_shader("board/transfer.wgsl").with("UPLOAD", upload));
-        let resources = [slots.as_entire_binding(), rows.as_entire_binding(), self.pool.front(slab)];
+        let slots = self.gpu.upload(
+            &tiles
+                .iter()
+                .map(|&tile| self.pool.shape.slot(tile))
+                .collect::<Vec<_>>(),
+        );
+        let pipeline = self
+            .gpu
+            .pipeline(self.cell_shader("board/transfer.wgsl").with("UPLOAD", upload));
+        let resources = [
+            slots.as_entire_binding(),
+            rows.as_entire_binding(),
+            self.pool.front(slab),
+        ];
         let mut recorder = Recorder::new(&self.gpu);
         recorder.run(&pipeline, &resources, tiles.len() as u32);
         recorder
@@ -48,7 +60,11 @@ impl Board {
         let readback = Readback::of(&rows, &mut recorder);
         self.gpu.wait(Some(&recorder.submit()), None)?;
         let patch = |(bytes, &tile): (&[u8], &u32)| {
-            Patch::from_words(self.map.frame(self.map.key(tile)), planes, bytemuck::pod_collect_to_vec(bytes))
+            Patch::from_words(
+                self.map.frame(self.map.key(tile)),
+                planes,
+                bytemuck::pod_collect_to_vec(bytes),
+            )
         };
         readback.read(|bytes: &[u8]| bytes.chunks(bytes_a_tile).zip(tiles).map(patch).collect())
     }
@@ -60,12 +76,16 @@ impl Board {
 
     /// As [`Self::read`], where the host's map is known to be right, as a bounded grid's always is.
     pub fn read_as_mapped(&self, areas: &[Rect]) -> Result<Vec<Patch>> {
-        let mut patches: Vec<Patch> =
-            areas.iter().map(|&area| Patch::new(area, self.rule.planes())).collect();
+        let mut patches: Vec<Patch> = areas
+            .iter()
+            .map(|&area| Patch::new(area, self.rule.planes()))
+            .collect();
         for (slab, batch) in self.batches(&self.touched(areas.iter().copied())) {
             let tiles: Vec<u32> = batch.iter().map(|&(tile, _)| tile).collect();
             for (cells, (_, readers)) in self.download(slab, &tiles)?.iter().zip(batch) {
-                readers.iter().for_each(|&reader| patches[reader].copy_from(cells));
+                readers
+                    .iter()
+                    .for_each(|&reader| patches[reader].copy_from(cells));
             }
         }
         Ok(patches)
@@ -100,7 +120,11 @@ impl Board {
                 !writers.iter().any(|&writer| patches[writer].area().covers(area))
             };
             let is_new = |tile: u32| new_tiles.contains(&tile);
-            let kept = batch.iter().filter(keeps_some).map(|&(tile, _)| tile).filter(|&tile| !is_new(tile));
+            let kept = batch
+                .iter()
+                .filter(keeps_some)
+                .map(|&(tile, _)| tile)
+                .filter(|&tile| !is_new(tile));
             let kept: Vec<u32> = kept.collect();
             let mut old: BTreeMap<u32, Patch> =
                 kept.iter().copied().zip(self.download(slab, &kept)?).collect();
@@ -109,14 +133,18 @@ impl Board {
             for (tile, writers) in batch {
                 let key = self.map.key(*tile);
                 let (frame, inside) = (self.map.frame(key), self.map.area(key));
-                let mut cells = old.remove(tile).unwrap_or_else(|| Patch::new(frame, self.rule.planes()));
+                let mut cells = old
+                    .remove(tile)
+                    .unwrap_or_else(|| Patch::new(frame, self.rule.planes()));
                 let mut written = None;
                 for patch in writers.iter().map(|&writer| &patches[writer]) {
                     cells.copy_within(patch, inside);
                     written = Some(patch.area().union(written.unwrap_or(patch.area())));
                 }
                 rows.extend_from_slice(cells.words());
-                let written = written.and_then(|written| written.intersection(inside)).unwrap_or_default();
+                let written = written
+                    .and_then(|written| written.intersection(inside))
+                    .unwrap_or_default();
                 // Only the live cells are news on a new tile, so a sparse pattern claims few neighbours.
                 let changed = is_new(*tile).then(|| cells.bounds()).flatten().unwrap_or(written);
                 edits.push(self.edit_of(*tile, self.map.part(key, changed)));
@@ -127,7 +155,10 @@ impl Board {
             // Waiting frees the staging memory, which a long load would otherwise pile up.
             self.gpu.wait(Some(&recorder.submit()), None)?;
             changed_tiles += edits.len() as u64;
-            changed_bands += edits.iter().map(|edit| u64::from(edit.bands.count_ones())).sum::<u64>();
+            changed_bands += edits
+                .iter()
+                .map(|edit| u64::from(edit.bands.count_ones()))
+                .sum::<u64>();
         }
         Ok([changed_tiles, changed_bands])
     }

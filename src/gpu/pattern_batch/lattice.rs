@@ -41,7 +41,8 @@ impl Slots {
             self.first += 1;
         }
         if self.first == self.free.len() {
-            self.free.push(if self.free.is_empty() { !(1 << EMPTY) } else { !0 });
+            self.free
+                .push(if self.free.is_empty() { !(1 << EMPTY) } else { !0 });
         }
         let word = &mut self.free[self.first];
         let bit = word.trailing_zeros();
@@ -73,7 +74,11 @@ type Positions = u128;
 
 const fn rectangle([left, right]: [i32; 2], [top, bottom]: [i32; 2]) -> Positions {
     let row = (2 << right) - (1 << left);
-    if top > bottom { 0 } else { row << (top * STRIDE) | rectangle([left, right], [top + 1, bottom]) }
+    if top > bottom {
+        0
+    } else {
+        row << (top * STRIDE) | rectangle([left, right], [top + 1, bottom])
+    }
 }
 
 const INSIDE: Positions = rectangle([1, CHUNK], [1, CHUNK]);
@@ -164,7 +169,10 @@ impl Lattice {
             chunk.occupied().map(|position| {
                 let place = |chunk: i32, within: i32| chunk * CHUNK + within - 1 - MIDDLE;
                 let (x, y) = (position as i32 % STRIDE, position as i32 / STRIDE);
-                ((place(chunk.place.0, x), place(chunk.place.1, y)), chunk.slots[position])
+                (
+                    (place(chunk.place.0, x), place(chunk.place.1, y)),
+                    chunk.slots[position],
+                )
             })
         })
     }
@@ -189,10 +197,20 @@ impl Lattice {
     }
 
     fn chunk_at(&mut self, place: Place) -> usize {
-        self.by_place.get(&place).map(|&index| index as usize).unwrap_or_else(|| {
-            let (slots, populations) = ([EMPTY; POSITIONS], [0; POSITIONS]);
-            self.link(Chunk { awake: 0, stepping: 0, place, around: [None; 8], slots, populations })
-        })
+        self.by_place
+            .get(&place)
+            .map(|&index| index as usize)
+            .unwrap_or_else(|| {
+                let (slots, populations) = ([EMPTY; POSITIONS], [0; POSITIONS]);
+                self.link(Chunk {
+                    awake: 0,
+                    stepping: 0,
+                    place,
+                    around: [None; 8],
+                    slots,
+                    populations,
+                })
+            })
     }
 
     fn link(&mut self, mut chunk: Chunk) -> usize {
@@ -215,7 +233,10 @@ impl Lattice {
             return;
         }
         self.chunks[index].awake &= INSIDE;
-        for (way, &(border, _)) in BORDERS.iter().enumerate().filter(|(_, (border, _))| border & outside != 0)
+        for (way, &(border, _)) in BORDERS
+            .iter()
+            .enumerate()
+            .filter(|(_, (border, _))| border & outside != 0)
         {
             let Chunk { around, place, .. } = self.chunks[index];
             let near = around[way].map_or_else(|| self.chunk_at(towards(place, way)), |near| near as usize);
@@ -225,11 +246,16 @@ impl Lattice {
 
     /// Brings up to date the parts of a chunk's border that the tiles about to step can see.
     fn mirror_border(&mut self, index: usize, stepping: Positions) {
-        for (way, &(border, _)) in BORDERS.iter().enumerate().filter(|(_, (_, seers))| seers & stepping != 0)
+        for (way, &(border, _)) in BORDERS
+            .iter()
+            .enumerate()
+            .filter(|(_, (_, seers))| seers & stepping != 0)
         {
             let near = self.chunks[index].around[way];
             for position in each(border) {
-                let slot = near.map_or(EMPTY, |near| self.chunks[near as usize].slots[across(position, way)]);
+                let slot = near.map_or(EMPTY, |near| {
+                    self.chunks[near as usize].slots[across(position, way)]
+                });
                 self.chunks[index].slots[position] = slot;
             }
         }

@@ -96,14 +96,21 @@ impl PatternBatch {
         self.store.write(&mut recorder, &new_slots, &new_rows);
         let read_tiles = self.store.read(&mut recorder, &read_slots);
         let reports = self.store.step(&mut recorder, &mut self.jobs);
-        self.round =
-            Some(Round { submission: recorder.submit(), stepping, reports, read_places, read_tiles });
+        self.round = Some(Round {
+            submission: recorder.submit(),
+            stepping,
+            reports,
+            read_places,
+            read_tiles,
+        });
         Ok(())
     }
 
     /// Waits for the round, and returns the cells of the patterns that it read.
     pub fn finish_round(&mut self) -> Result<Vec<Cells>> {
-        let Some(round) = self.round.take() else { return Ok(Vec::new()) };
+        let Some(round) = self.round.take() else {
+            return Ok(Vec::new());
+        };
         self.gpu.wait(Some(&round.submission), None)?;
         if let Some(reports) = round.reports {
             reports.read(|reports: &[u32]| {
@@ -122,15 +129,20 @@ impl PatternBatch {
             };
             round.read_places.iter().map(unpack).collect()
         };
-        round.read_tiles.map_or_else(|| Ok(unpack_all(&[])), |tiles| tiles.read(unpack_all))
+        round
+            .read_tiles
+            .map_or_else(|| Ok(unpack_all(&[])), |tiles| tiles.read(unpack_all))
     }
 
     /// Gives the planted cells their tiles, and returns the slots and the rows to put in them.
     fn place_planted(&mut self) -> (Vec<u32>, Vec<u16>) {
         let (mut new_slots, mut new_rows) = (Vec::new(), Vec::new());
         // All the releases come first, because each makes the search for a free slot start again.
-        for (lattice, _) in
-            self.lattices.iter_mut().zip(&self.planted).filter(|(_, planted)| planted.is_some())
+        for (lattice, _) in self
+            .lattices
+            .iter_mut()
+            .zip(&self.planted)
+            .filter(|(_, planted)| planted.is_some())
         {
             lattice.clear(&mut self.slots);
         }

@@ -13,13 +13,20 @@ const ORIGIN: i64 = -8;
 /// The tiles that hold live cells, as their rows.
 pub fn pack(cells: &Cells, planes: usize) -> BTreeMap<Place, Vec<u16>> {
     let mut tiles = BTreeMap::new();
-    let split = |at: i64| ((at - ORIGIN).div_euclid(SIDE as i64), (at - ORIGIN).rem_euclid(SIDE as i64));
+    let split = |at: i64| {
+        (
+            (at - ORIGIN).div_euclid(SIDE as i64),
+            (at - ORIGIN).rem_euclid(SIDE as i64),
+        )
+    };
     for run in cells.runs() {
         let ((down, row), mut x) = (split(run.y), run.x);
         while x < run.end() {
             let (across, column) = split(x);
             let len = (run.end() - x).min(SIDE as i64 - column);
-            let rows = tiles.entry((across as i32, down as i32)).or_insert_with(|| vec![0; planes * SIDE]);
+            let rows = tiles
+                .entry((across as i32, down as i32))
+                .or_insert_with(|| vec![0; planes * SIDE]);
             for plane in (0..planes).filter(|plane| run.state >> plane & 1 == 1) {
                 rows[plane * SIDE + row as usize] |= u16::MAX >> (SIDE as i64 - len) << column;
             }
@@ -34,7 +41,9 @@ fn live_bits(rows: &[u16], row: usize) -> u16 {
 }
 
 pub fn population(rows: &[u16]) -> u16 {
-    (0..SIDE).map(|row| live_bits(rows, row).count_ones() as u16).sum()
+    (0..SIDE)
+        .map(|row| live_bits(rows, row).count_ones() as u16)
+        .sum()
 }
 
 /// `tiles` are in reading order.
@@ -50,7 +59,12 @@ pub fn unpack(tiles: &[(Place, &[u16])]) -> Cells {
                     live &= live - 1;
                     let bits = rows.chunks(SIDE).map(|plane| (plane[row] >> column & 1) as u8);
                     let state = bits.rfold(0, |state, bit| state << 1 | bit);
-                    cells.push(Run { x: left + i64::from(column), y: top + row as i64, len: 1, state });
+                    cells.push(Run {
+                        x: left + i64::from(column),
+                        y: top + row as i64,
+                        len: 1,
+                        state,
+                    });
                 }
             }
         }

@@ -35,12 +35,20 @@ fn is_wide(gpu: &Gpu) -> bool {
 
 impl Textures {
     fn new(gpu: &Gpu, tile_bytes: u32, rows: u32) -> Self {
-        let (format, texel_bytes) =
-            if is_wide(gpu) { (TextureFormat::Rgba32Uint, 16) } else { (TextureFormat::R32Uint, 4) };
+        let (format, texel_bytes) = if is_wide(gpu) {
+            (TextureFormat::Rgba32Uint, 16)
+        } else {
+            (TextureFormat::R32Uint, 4)
+        };
         let tiles = gpu.storage_texture(format, extent(SLOTS_A_ROW * tile_bytes / texel_bytes, rows));
         let jobs = gpu.storage_texture(TextureFormat::Rgba32Uint, extent(SLOTS_A_ROW * 3, rows));
         let [tiles_view, jobs_view] = [&tiles, &jobs].map(|texture| texture.create_view(&Default::default()));
-        Self { tiles, jobs, tiles_view, jobs_view }
+        Self {
+            tiles,
+            jobs,
+            tiles_view,
+            jobs_view,
+        }
     }
 }
 
@@ -61,10 +69,13 @@ impl Store {
                 .with("SLOTS_A_ROW", SLOTS_A_ROW)
                 .with("WIDE", is_wide(gpu))
         };
-        let Family { shader: step, gates, .. } =
-            Family::new(shader("pattern_batch/step.wgsl"), rule, gpu.gate_set(), false);
+        let Family {
+            shader: step, gates, ..
+        } = Family::new(shader("pattern_batch/step.wgsl"), rule, gpu.gate_set(), false);
         let loops = gates > FEW_GATES;
-        let step = step.with("LOOPS", loops).with("SPELT_OUT", if loops { 1 } else { PatternBatch::ROUND });
+        let step = step
+            .with("LOOPS", loops)
+            .with("SPELT_OUT", if loops { 1 } else { PatternBatch::ROUND });
         let transfer =
             |upload: bool| gpu.pipeline(shader("pattern_batch/transfer.wgsl").with("UPLOAD", upload));
         let tile_bytes = u32::from(rule.planes()) * (SIDE * SIDE / 8) as u32;
@@ -88,7 +99,10 @@ impl Store {
         let row_bytes = u64::from(SLOTS_A_ROW * (self.tile_bytes + size_of::<Job>() as u32));
         let most = (self.gpu.capacity.memory.unwrap_or(u64::MAX) / row_bytes).min(by_adapter.into());
         let rows = (2 * needed).min(most);
-        let allocate = || self.gpu.try_allocating(|| Textures::new(&self.gpu, self.tile_bytes, rows as u32));
+        let allocate = || {
+            self.gpu
+                .try_allocating(|| Textures::new(&self.gpu, self.tile_bytes, rows as u32))
+        };
         let Some(new) = (needed <= most).then(allocate).flatten() else {
             let held = bytes_text((u64::from(old.height()).max(most.min(needed)) * row_bytes).into());
             return Err(Error::new(
@@ -109,14 +123,22 @@ impl Store {
     pub fn write(&self, recorder: &mut Recorder, slots: &[u32], rows: &[u16]) {
         if !slots.is_empty() {
             let (list, packed) = (self.gpu.upload(slots), self.gpu.upload(rows));
-            self.run(recorder, &self.upload, slots.len(), list.as_entire_binding(), &packed);
+            self.run(
+                recorder,
+                &self.upload,
+                slots.len(),
+                list.as_entire_binding(),
+                &packed,
+            );
         }
     }
 
     /// The rows of one tile after another, if there are any.
     pub fn read(&self, recorder: &mut Recorder, slots: &[u32]) -> Option<Readback> {
         (!slots.is_empty()).then(|| {
-            let packed = self.gpu.work_buffer(slots.len() as u64 * u64::from(self.tile_bytes));
+            let packed = self
+                .gpu
+                .work_buffer(slots.len() as u64 * u64::from(self.tile_bytes));
             self.run(
                 recorder,
                 &self.download,
@@ -137,7 +159,11 @@ impl Store {
             self.gpu.queue.write_texture(
                 self.textures.jobs.as_image_copy(),
                 bytemuck::cast_slice(jobs),
-                wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: None },
+                wgpu::TexelCopyBufferLayout {
+                    offset: 0,
+                    bytes_per_row,
+                    rows_per_image: None,
+                },
                 extent(self.textures.jobs.width(), jobs.len() as u32 / SLOTS_A_ROW),
             );
             let reports = self.gpu.work_buffer((lanes * size_of::<u32>()) as u64);
@@ -160,8 +186,11 @@ impl Store {
         list: BindingResource<'_>,
         data: &wgpu::Buffer,
     ) {
-        let resources =
-            [BindingResource::TextureView(&self.textures.tiles_view), list, data.as_entire_binding()];
+        let resources = [
+            BindingResource::TextureView(&self.textures.tiles_view),
+            list,
+            data.as_entire_binding(),
+        ];
         recorder.run(kernel, &resources, lanes.div_ceil(WORKGROUP) as u32);
     }
 }

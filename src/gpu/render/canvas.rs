@@ -21,19 +21,29 @@ impl Canvas {
     pub fn new(gpu: &Gpu, [width, height]: Viewport) -> Result<Self> {
         let side = Self::MAX_SIDE;
         if width.max(height) > side {
-            return Err(Error::input(format!("a picture is at most {side}x{side}, not {width}x{height}")));
+            return Err(Error::input(format!(
+                "a picture is at most {side}x{side}, not {width}x{height}"
+            )));
         }
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
         let texture = gpu.texture(FORMAT, extent(width, height), usage);
-        Ok(Self { gpu: gpu.clone(), view: texture.create_view(&Default::default()), texture })
+        Ok(Self {
+            gpu: gpu.clone(),
+            view: texture.create_view(&Default::default()),
+            texture,
+        })
     }
 
     pub fn target(&self) -> Target<'_> {
-        Target { view: &self.view, format: FORMAT }
+        Target {
+            view: &self.view,
+            format: FORMAT,
+        }
     }
 
     /// Waits for what was drawn, and returns it as RGBA, row by row.
     pub fn pixels(&self) -> Result<Vec<u8>> {
-        self.gpu.read_texture(self.texture.as_image_copy(), self.texture.size())
+        self.gpu
+            .read_texture(self.texture.as_image_copy(), self.texture.size())
     }
 }

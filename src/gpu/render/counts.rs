@@ -47,7 +47,11 @@ impl Counts {
         shift: u32,
         recorder: &mut Recorder,
     ) -> Self {
-        let version = if shift >= DENSITIES_FROM { board.densities_version } else { board.cells_version };
+        let version = if shift >= DENSITIES_FROM {
+            board.densities_version
+        } else {
+            board.cells_version
+        };
         let corner = [0, 1].map(|axis| camera.corner()[axis] + i128::from(pixels[axis]));
         let size = [0, 1].map(|axis| pixels[axis + 2] - pixels[axis]);
         let covers = |last: &Self, axis: usize| {
@@ -64,7 +68,13 @@ impl Counts {
             _ => board.gpu.work_buffer(bytes),
         };
         recorder.encoder().clear_buffer(&buffer, 0, Some(bytes));
-        let counts = Self { buffer, version, shift, corner, size };
+        let counts = Self {
+            buffer,
+            version,
+            shift,
+            corner,
+            size,
+        };
         counts.record(board, camera.cells_under(pixels), recorder);
         counts
     }
@@ -73,7 +83,11 @@ impl Counts {
         let (gpu, from_densities) = (&board.gpu, self.shift >= DENSITIES_FROM);
         // A place is a tile, or all the tiles under one pixel.
         let tile_bits = [TILE.width.ilog2(), TILE.height.ilog2()];
-        let places = Places::under(board, cells, tile_bits.map(|bits| self.shift.saturating_sub(bits)));
+        let places = Places::under(
+            board,
+            cells,
+            tile_bits.map(|bits| self.shift.saturating_sub(bits)),
+        );
         let pixel_bits = tile_bits.map(|bits| bits.saturating_sub(self.shift));
         let first_corner = [0, 1]
             .map(|axis| ((i128::from(places.first[axis]) << pixel_bits[axis]) - self.corner[axis]) as i32);
@@ -86,9 +100,15 @@ impl Counts {
 
         let kernel = match from_densities {
             true => {
-                let shader =
-                    board.shader("render/count.wgsl").with("DENSITIES", true).with("WIDE", self.is_wide());
-                SlabKernel::new(gpu, shader, &[Resource::Job, Resource::Records, Resource::DrawnDensities])
+                let shader = board
+                    .shader("render/count.wgsl")
+                    .with("DENSITIES", true)
+                    .with("WIDE", self.is_wide());
+                SlabKernel::new(
+                    gpu,
+                    shader,
+                    &[Resource::Job, Resource::Records, Resource::DrawnDensities],
+                )
             }
             false => {
                 let shader = board.cell_shader("render/count.wgsl").with("SHIFT", self.shift);
@@ -97,14 +117,25 @@ impl Counts {
         };
         let slots = (!from_densities).then(|| places.slots(board, recorder));
         for (slab, tiles) in places.slabs(board) {
-            let (across, down) =
-                if from_densities { (tiles.len() as u32, 1) } else { (places.size[0], places.size[1]) };
+            let (across, down) = if from_densities {
+                (tiles.len() as u32, 1)
+            } else {
+                (places.size[0], places.size[1])
+            };
             let view = places.view(board, tiles);
             let mut buffers = vec![(VIEW, &view), (PICTURE, &picture), (COUNTS, &self.buffer)];
             buffers.extend(slots.as_ref().map(|slots| (SLOTS, slots)));
-            let bindings =
-                board.bind(&kernel, slab, &board.job(slab, Work::new(Purpose::Counting)), &buffers);
-            recorder.dispatch(&kernel.pipeline, &bindings, [(across << pixel_bits[1]).div_ceil(64), down]);
+            let bindings = board.bind(
+                &kernel,
+                slab,
+                &board.job(slab, Work::new(Purpose::Counting)),
+                &buffers,
+            );
+            recorder.dispatch(
+                &kernel.pipeline,
+                &bindings,
+                [(across << pixel_bits[1]).div_ceil(64), down],
+            );
         }
     }
 

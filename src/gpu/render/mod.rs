@@ -38,11 +38,20 @@ impl Target<'_> {
         encoder: &mut wgpu::CommandEncoder,
         load: wgpu::LoadOp<wgpu::Color>,
     ) -> wgpu::RenderPass<'static> {
-        let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
-        let attachment =
-            wgpu::RenderPassColorAttachment { view: self.view, depth_slice: None, resolve_target: None, ops };
-        let descriptor =
-            wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
+        let ops = wgpu::Operations {
+            load,
+            store: wgpu::StoreOp::Store,
+        };
+        let attachment = wgpu::RenderPassColorAttachment {
+            view: self.view,
+            depth_slice: None,
+            resolve_target: None,
+            ops,
+        };
+        let descriptor = wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(attachment)],
+            ..Default::default()
+        };
         encoder.begin_render_pass(&descriptor).forget_lifetime()
     }
 }
@@ -57,7 +66,11 @@ pub struct Layer<'a> {
 
 impl<'a> Layer<'a> {
     pub fn whole(board: &'a Board) -> Self {
-        Self { board, shown: board.space().area(), offset: Point::default() }
+        Self {
+            board,
+            shown: board.space().area(),
+            offset: Point::default(),
+        }
     }
 }
 
@@ -105,23 +118,43 @@ fn floats([red, green, blue]: Colour) -> [f32; 4] {
 }
 
 fn clear_colour(colour: Colour, format: wgpu::TextureFormat) -> wgpu::Color {
-    let linear =
-        |value: f64| if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) };
-    let [r, g, b, _] =
-        floats(colour).map(f64::from).map(|value| if format.is_srgb() { linear(value) } else { value });
+    let linear = |value: f64| {
+        if value <= 0.04045 {
+            value / 12.92
+        } else {
+            ((value + 0.055) / 1.055).powf(2.4)
+        }
+    };
+    let [r, g, b, _] = floats(colour)
+        .map(f64::from)
+        .map(|value| if format.is_srgb() { linear(value) } else { value });
     wgpu::Color { r, g, b, a: 1.0 }
 }
 
 impl Frame {
     fn new(camera: &Camera, palette: &Palette) -> Self {
-        let colours = [palette.states[0], palette.grid_line, palette.hues[0], palette.hues[1]].map(floats);
-        Self { colours, viewport: camera.viewport.map(|side| side as f32), ..Self::zeroed() }
+        let colours = [
+            palette.states[0],
+            palette.grid_line,
+            palette.hues[0],
+            palette.hues[1],
+        ]
+        .map(floats);
+        Self {
+            colours,
+            viewport: camera.viewport.map(|side| side as f32),
+            ..Self::zeroed()
+        }
     }
 }
 
 impl Renderer {
     pub fn new(gpu: &Gpu) -> Self {
-        Self { gpu: gpu.clone(), pipelines: HashMap::new(), counts: Vec::new() }
+        Self {
+            gpu: gpu.clone(),
+            pipelines: HashMap::new(),
+            counts: Vec::new(),
+        }
     }
 
     /// Submits one frame of one board, and does not wait for it.
@@ -140,7 +173,9 @@ impl Renderer {
         let mut earlier_counts = std::mem::take(&mut self.counts).into_iter();
         for Layer { board, shown, offset } in layers {
             let camera = &camera.onto(*offset, board.anchor());
-            let Some(pixels) = camera.pixels_of(*shown) else { continue };
+            let Some(pixels) = camera.pixels_of(*shown) else {
+                continue;
+            };
             drawings.push(match camera.scale() {
                 Scale::PixelsACell(pixels_a_cell) => {
                     let frame = Frame {
@@ -148,8 +183,9 @@ impl Renderer {
                         grid_lines: (pixels_a_cell >= GRID_LINES_FROM).into(),
                         ..Frame::new(camera, palette)
                     };
-                    let pipeline =
-                        board.cell_shader("render/cells.wgsl").with("MANY_STATES", palette.states.len() > 2);
+                    let pipeline = board
+                        .cell_shader("render/cells.wgsl")
+                        .with("MANY_STATES", palette.states.len() > 2);
                     cells(
                         board,
                         camera,
@@ -198,12 +234,28 @@ impl Renderer {
             viewport: viewport.map(|side| side as f32),
             ..Frame::zeroed()
         };
-        let bindings = self
-            .gpu
-            .bind(&pipeline.get_bind_group_layout(0), &[self.gpu.upload(&[frame]).as_entire_binding()]);
-        let quads = sides.map(|pixels| Quad { pixels, ..Quad::zeroed() }).into();
-        let drawing = Drawing { pipeline, quads, slots: None, draws: vec![(bindings, 0..4)] };
-        self.submit(Recorder::new(&self.gpu), vec![drawing], wgpu::LoadOp::Load, target)
+        let bindings = self.gpu.bind(
+            &pipeline.get_bind_group_layout(0),
+            &[self.gpu.upload(&[frame]).as_entire_binding()],
+        );
+        let quads = sides
+            .map(|pixels| Quad {
+                pixels,
+                ..Quad::zeroed()
+            })
+            .into();
+        let drawing = Drawing {
+            pipeline,
+            quads,
+            slots: None,
+            draws: vec![(bindings, 0..4)],
+        };
+        self.submit(
+            Recorder::new(&self.gpu),
+            vec![drawing],
+            wgpu::LoadOp::Load,
+            target,
+        )
     }
 
     fn submit(
@@ -238,8 +290,10 @@ impl Renderer {
         pixels: PixelRect,
         target: Target,
     ) -> Drawing {
-        let pipeline =
-            self.pipeline(Shader::new("render/density.wgsl").with("WIDE", counts.is_wide()), target);
+        let pipeline = self.pipeline(
+            Shader::new("render/density.wgsl").with("WIDE", counts.is_wide()),
+            target,
+        );
         let frame = self.gpu.upload(&[Frame {
             counts_corner: counts.corner_in(camera),
             counts_width: counts.width(),
@@ -250,7 +304,10 @@ impl Renderer {
         let bindings = self.gpu.bind(&pipeline.get_bind_group_layout(0), &resources);
         Drawing {
             pipeline,
-            quads: vec![Quad { pixels, ..Quad::zeroed() }],
+            quads: vec![Quad {
+                pixels,
+                ..Quad::zeroed()
+            }],
             slots: None,
             draws: vec![(bindings, 0..1)],
         }
@@ -271,30 +328,36 @@ impl Renderer {
                 ..quads
             };
             let buffers = [Some(quads), Some(slots)];
-            self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(shader.file()),
-                layout: None,
-                vertex: wgpu::VertexState {
-                    module,
-                    entry_point: Some("vertex"),
-                    compilation_options: Default::default(),
-                    buffers: &buffers[..if shader.file() == "render/cells.wgsl" { 2 } else { 1 }],
-                },
-                fragment: Some(wgpu::FragmentState {
-                    module,
-                    entry_point: Some("fragment"),
-                    compilation_options: Default::default(),
-                    targets: &[Some((*format).into())],
-                }),
-                primitive: wgpu::PrimitiveState {
-                    topology: wgpu::PrimitiveTopology::TriangleStrip,
-                    ..Default::default()
-                },
-                depth_stencil: None,
-                multisample: wgpu::MultisampleState::default(),
-                multiview_mask: None,
-                cache: None,
-            })
+            self.gpu
+                .device
+                .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                    label: Some(shader.file()),
+                    layout: None,
+                    vertex: wgpu::VertexState {
+                        module,
+                        entry_point: Some("vertex"),
+                        compilation_options: Default::default(),
+                        buffers: &buffers[..if shader.file() == "render/cells.wgsl" {
+                            2
+                        } else {
+                            1
+                        }],
+                    },
+                    fragment: Some(wgpu::FragmentState {
+                        module,
+                        entry_point: Some("fragment"),
+                        compilation_options: Default::default(),
+                        targets: &[Some((*format).into())],
+                    }),
+                    primitive: wgpu::PrimitiveState {
+                        topology: wgpu::PrimitiveTopology::TriangleStrip,
+                        ..Default::default()
+                    },
+                    depth_stencil: None,
+                    multisample: wgpu::MultisampleState::default(),
+                    multiview_mask: None,
+                    cache: None,
+                })
         };
         self.pipelines.entry(key).or_insert_with_key(compile).clone()
     }
@@ -322,15 +385,37 @@ fn cells(
         tile_corner: camera.pixel_of(board.map.corner(key)).map(|pixel| pixel as i32),
     };
     let quads: Vec<Quad> = board.map.keys_touching(visible).map(quad).collect();
-    let colours: Vec<[u8; 4]> =
-        palette.states.iter().map(|&[red, green, blue]| [red, green, blue, 255]).collect();
+    let colours: Vec<[u8; 4]> = palette
+        .states
+        .iter()
+        .map(|&[red, green, blue]| [red, green, blue, 255])
+        .collect();
     let (colours, layout) = (gpu.upload(&colours), pipeline.get_bind_group_layout(0));
     let slabs: Vec<usize> = places.slabs(board).map(|(slab, _)| slab).collect();
     let draw = |&slab: &usize| {
-        let frame = gpu.upload(&[Frame { slab: slab as u32, first_slab: slabs[0] as u32, ..frame }]);
-        let resources = [frame.as_entire_binding(), board.pool.front(slab), colours.as_entire_binding()];
-        (gpu.bind(&layout, &resources[..if palette.states.len() > 2 { 3 } else { 2 }]), 0..quads.len() as u32)
+        let frame = gpu.upload(&[Frame {
+            slab: slab as u32,
+            first_slab: slabs[0] as u32,
+            ..frame
+        }]);
+        let resources = [
+            frame.as_entire_binding(),
+            board.pool.front(slab),
+            colours.as_entire_binding(),
+        ];
+        (
+            gpu.bind(
+                &layout,
+                &resources[..if palette.states.len() > 2 { 3 } else { 2 }],
+            ),
+            0..quads.len() as u32,
+        )
     };
     let draws = slabs.iter().map(draw).collect();
-    Drawing { pipeline, draws, quads, slots: Some(places.slots(board, recorder)) }
+    Drawing {
+        pipeline,
+        draws,
+        quads,
+        slots: Some(places.slots(board, recorder)),
+    }
 }

@@ -43,8 +43,16 @@ impl Places {
             None => 0..board.pool.capacity(),
         };
         let first = [keys.left >> key_shift[0], keys.top >> key_shift[1]];
-        let last = [(keys.right - 1) >> key_shift[0], (keys.bottom - 1) >> key_shift[1]];
-        Self { first, size: [0, 1].map(|axis| (last[axis] + 1 - first[axis]) as u32), key_shift, tiles }
+        let last = [
+            (keys.right - 1) >> key_shift[0],
+            (keys.bottom - 1) >> key_shift[1],
+        ];
+        Self {
+            first,
+            size: [0, 1].map(|axis| (last[axis] + 1 - first[axis]) as u32),
+            key_shift,
+            tiles,
+        }
     }
 
     /// The slabs that can have a tile in view, with those tiles.
@@ -52,9 +60,14 @@ impl Places {
         let slab_tiles = board.pool.shape.slab_tiles();
         let within = move |slab: usize| {
             let first = slab as u32 * slab_tiles;
-            (slab, self.tiles.start.max(first)..self.tiles.end.min(first + slab_tiles))
+            (
+                slab,
+                self.tiles.start.max(first)..self.tiles.end.min(first + slab_tiles),
+            )
         };
-        (0..board.pool.slabs.len()).map(within).filter(|(_, tiles)| !tiles.is_empty())
+        (0..board.pool.slabs.len())
+            .map(within)
+            .filter(|(_, tiles)| !tiles.is_empty())
     }
 
     /// The buffer that holds a `View` of these places, and of `tiles`.
@@ -76,18 +89,30 @@ impl Places {
     pub fn slots(&self, board: &Board, recorder: &mut Recorder) -> wgpu::Buffer {
         const MOST_TILES: u32 = 65_535 * 64;
         let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::VERTEX;
-        let slots = board.gpu.buffer(4 * u64::from(self.size[0] * self.size[1]).max(1), usage);
+        let slots = board
+            .gpu
+            .buffer(4 * u64::from(self.size[0] * self.size[1]).max(1), usage);
         let kernel = SlabKernel::new(
             &board.gpu,
-            board.shader("render/slots.wgsl").with("PLANES", board.rule().planes()),
+            board
+                .shader("render/slots.wgsl")
+                .with("PLANES", board.rule().planes()),
             &[Resource::Job, Resource::Records],
         );
         let job = board.job(0, Work::new(Purpose::Counting));
         for first in self.tiles.clone().step_by(MOST_TILES as usize) {
             let tiles = first..self.tiles.end.min(first + MOST_TILES);
-            let bindings =
-                board.bind(&kernel, 0, &job, &[(VIEW, &self.view(board, tiles.clone())), (SLOTS, &slots)]);
-            recorder.dispatch(&kernel.pipeline, &bindings, [(tiles.len() as u32).div_ceil(64), 1]);
+            let bindings = board.bind(
+                &kernel,
+                0,
+                &job,
+                &[(VIEW, &self.view(board, tiles.clone())), (SLOTS, &slots)],
+            );
+            recorder.dispatch(
+                &kernel.pipeline,
+                &bindings,
+                [(tiles.len() as u32).div_ceil(64), 1],
+            );
         }
         slots
     }

@@ -58,13 +58,33 @@ pub struct Kernels {
 
 impl Kernels {
     pub fn new(gpu: &Gpu, rule: RingRule, cells: u32) -> Self {
-        let number = if let RingRule::Elementary(number) = rule { number.into() } else { 0 };
-        let ring = Ring { cells, texels: cells.div_ceil(128), number, ..Ring::zeroed() };
+        let number = if let RingRule::Elementary(number) = rule {
+            number.into()
+        } else {
+            0
+        };
+        let ring = Ring {
+            cells,
+            texels: cells.div_ceil(128),
+            number,
+            ..Ring::zeroed()
+        };
         let size = extent(ring.texels.min(FOLD), ring.texels.div_ceil(FOLD));
         let textures = [(); 2].map(|()| gpu.storage_texture(wgpu::TextureFormat::Rgba32Uint, size));
-        let views = textures.each_ref().map(|texture| texture.create_view(&Default::default()));
+        let views = textures
+            .each_ref()
+            .map(|texture| texture.create_view(&Default::default()));
         let (gpu, parameters) = (gpu.clone(), gpu.upload(&[ring]));
-        let mut kernels = Self { gpu, rule, ring, parameters, textures, views, front: 0, stages: Vec::new() };
+        let mut kernels = Self {
+            gpu,
+            rule,
+            ring,
+            parameters,
+            textures,
+            views,
+            front: 0,
+            stages: Vec::new(),
+        };
         if ring.texels > SHORT {
             kernels.stages = kernels.long_stages();
         }
@@ -94,7 +114,10 @@ impl Kernels {
     fn rule_shader(&self, file: &'static str) -> Shader {
         self.shader(file)
             .with("SCAN", self.scans())
-            .with("LEFT", matches!(self.rule, RingRule::Xor(XorRule::OneLeft | XorRule::TwoLeft)))
+            .with(
+                "LEFT",
+                matches!(self.rule, RingRule::Xor(XorRule::OneLeft | XorRule::TwoLeft)),
+            )
             .with("ELEMENTARY", matches!(self.rule, RingRule::Elementary(_)))
     }
 
@@ -106,19 +129,37 @@ impl Kernels {
             let pipeline = self.gpu.pipeline(shader);
             let bindings =
                 resources.map(|resources| self.gpu.bind(&pipeline.get_bind_group_layout(0), resources));
-            Stage { pipeline, bindings, groups: invocations.div_ceil(64) }
+            Stage {
+                pipeline,
+                bindings,
+                groups: invocations.div_ceil(64),
+            }
         };
-        let levels = if self.scans() { (self.ring.texels - 1).ilog(32) + 1 } else { 0 };
+        let levels = if self.scans() {
+            (self.ring.texels - 1).ilog(32) + 1
+        } else {
+            0
+        };
         let scan = |level: u32| {
-            let shader = self.shader("step/ring/scan.wgsl").with("LEVEL", level).with("LEAVES", level == 0);
+            let shader = self
+                .shader("step/ring/scan.wgsl")
+                .with("LEVEL", level)
+                .with("LEAVES", level == 0);
             let resources = [0, 1].map(|read| [parameters.clone(), parities.clone(), view(read)]);
-            let used = resources.each_ref().map(|resources| &resources[..if level == 0 { 3 } else { 2 }]);
+            let used = resources
+                .each_ref()
+                .map(|resources| &resources[..if level == 0 { 3 } else { 2 }]);
             stage(shader, self.ring.texels.div_ceil(32 << (5 * level)), used)
         };
         let resources = [0, 1].map(|read| [parameters.clone(), view(read), view(read ^ 1), parities.clone()]);
-        let used = resources.each_ref().map(|resources| &resources[..if self.scans() { 4 } else { 3 }]);
-        let step =
-            stage(self.rule_shader("step/ring/long.wgsl").with("LEVELS", levels), self.ring.texels, used);
+        let used = resources
+            .each_ref()
+            .map(|resources| &resources[..if self.scans() { 4 } else { 3 }]);
+        let step = stage(
+            self.rule_shader("step/ring/long.wgsl").with("LEVELS", levels),
+            self.ring.texels,
+            used,
+        );
         (0..levels).map(scan).chain([step]).collect()
     }
 
@@ -127,19 +168,35 @@ impl Kernels {
     }
 
     fn run_short(&self, ring: Ring, page: Option<BindingResource>, recorder: &mut Recorder) {
-        let shader =
-            self.rule_shader("step/ring/short.wgsl").with("TEXELS", ring.texels).with("KEEP", page.is_some());
+        let shader = self
+            .rule_shader("step/ring/short.wgsl")
+            .with("TEXELS", ring.texels)
+            .with("KEEP", page.is_some());
         let parameters = self.gpu.upload(&[ring]);
-        let resources =
-            [parameters.as_entire_binding(), self.front(), TextureView(&self.views[self.front ^ 1])];
-        recorder.run(&self.gpu.pipeline(shader), &resources.into_iter().chain(page).collect::<Vec<_>>(), 1);
+        let resources = [
+            parameters.as_entire_binding(),
+            self.front(),
+            TextureView(&self.views[self.front ^ 1]),
+        ];
+        recorder.run(
+            &self.gpu.pipeline(shader),
+            &resources.into_iter().chain(page).collect::<Vec<_>>(),
+            1,
+        );
     }
 
     pub fn step(&mut self, mut generations: u64, recorder: &mut Recorder) {
         while generations > 0 {
             if self.stages.is_empty() {
                 let now = generations.min(MOST_GENERATIONS_A_DISPATCH);
-                self.run_short(Ring { generations: now as u32, ..self.ring }, None, recorder);
+                self.run_short(
+                    Ring {
+                        generations: now as u32,
+                        ..self.ring
+                    },
+                    None,
+                    recorder,
+                );
                 generations -= now;
             } else {
                 for stage in &self.stages {
@@ -195,7 +252,11 @@ impl Kernels {
 
     pub fn count(&self, recorder: &mut Recorder) -> Readback {
         let population = self.gpu.work_buffer(4);
-        let resources = [self.parameters.as_entire_binding(), self.front(), population.as_entire_binding()];
+        let resources = [
+            self.parameters.as_entire_binding(),
+            self.front(),
+            population.as_entire_binding(),
+        ];
         let pipeline = self.gpu.pipeline(self.shader("step/ring/count.wgsl"));
         recorder.run(&pipeline, &resources, self.ring.texels.div_ceil(32 * 64));
         Readback::of(&population, recorder)
@@ -223,15 +284,19 @@ impl Kernels {
     pub fn read(&self) -> Result<Vec<u128>> {
         let texture = &self.textures[self.front];
         let bytes = self.gpu.read_texture(texture.as_image_copy(), texture.size())?;
-        Ok(bytemuck::pod_collect_to_vec(&bytes[..16 * self.ring.texels as usize]))
+        Ok(bytemuck::pod_collect_to_vec(
+            &bytes[..16 * self.ring.texels as usize],
+        ))
     }
 
     pub fn write(&self, words: &[u128]) {
         let texture = &self.textures[self.front];
         let mut words = words.to_vec();
         words.resize((texture.width() * texture.height()) as usize, 0);
-        let layout =
-            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(16 * texture.width()), ..Default::default() };
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(16 * texture.width()),
+            ..Default::default()
+        };
         self.gpu.queue.write_texture(
             texture.as_image_copy(),
             bytemuck::cast_slice(&words),

@@ -54,7 +54,11 @@ impl RingEngine {
 
     /// From now on, each generation is also kept as a row of a page.
     pub fn keep_page(&mut self) -> Result<()> {
-        self.page = Some(Page::new(self.kernels.gpu(), self.rule(), self.space.area().size().width)?);
+        self.page = Some(Page::new(
+            self.kernels.gpu(),
+            self.rule(),
+            self.space.area().size().width,
+        )?);
         self.edited = true;
         Ok(())
     }
@@ -81,7 +85,11 @@ impl RingEngine {
             end -= end % page.rows() + 1;
         }
         let rows = page.rows();
-        let first = if self.scrolls { end.saturating_sub(rows - 1) } else { end - end % rows };
+        let first = if self.scrolls {
+            end.saturating_sub(rows - 1)
+        } else {
+            end - end % rows
+        };
         let skips = first > self.generation;
         if skips {
             self.kernels.step(first - self.generation, recorder);
@@ -93,7 +101,8 @@ impl RingEngine {
         while self.generation < end {
             let row = (self.generation + 1) % rows;
             let generations = (end - self.generation).min(rows - row);
-            self.kernels.step_onto(page, row as u32, generations as u32, recorder);
+            self.kernels
+                .step_onto(page, row as u32, generations as u32, recorder);
             self.generation += generations;
         }
         page.survey(recorder);
@@ -141,7 +150,10 @@ impl Engine for RingEngine {
                 self.pacer.submit(recorder, (self.generation, count));
                 has_submitted = true;
             } else if let Some((generation, count)) = self.pacer.wait(deadline)? {
-                self.census = Census { generation, population: count.read(|count: &[u32]| count[0].into())? };
+                self.census = Census {
+                    generation,
+                    population: count.read(|count: &[u32]| count[0].into())?,
+                };
             } else {
                 return Ok(false);
             }
@@ -154,8 +166,9 @@ impl Engine for RingEngine {
 
     fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {
         let start = self.space.area().left;
-        let span =
-            soup.map_or(0..0, |soup| (soup.area.left - start) as i32..(soup.area.right - start) as i32);
+        let span = soup.map_or(0..0, |soup| {
+            (soup.area.left - start) as i32..(soup.area.right - start) as i32
+        });
         self.kernels.fill(soup, span);
         self.set_generation(self.generation);
         self.kernels.gpu().check()

@@ -29,7 +29,12 @@ impl Page {
         let size = Size::new(cells, page_rows(cells));
         // Unshifted, so that each texel of the ring is one row of one tile.
         let board = Board::with_map(gpu, rule, TileMap::shifted(Space::Dead(size), Point::default()))?;
-        Ok(Self { board, size, first: None, written: BTreeMap::new() })
+        Ok(Self {
+            board,
+            size,
+            first: None,
+            written: BTreeMap::new(),
+        })
     }
 
     pub fn board(&self) -> &Board {
@@ -52,7 +57,9 @@ impl Page {
             recorder.allowance = f64::INFINITY;
             Fill::new(&mut self.board, None)?.record(&mut self.board, recorder);
             let pool = &self.board.pool;
-            pool.slabs.iter().for_each(|slab| recorder.order_writes(&slab.textures[pool.front]));
+            pool.slabs
+                .iter()
+                .for_each(|slab| recorder.order_writes(&slab.textures[pool.front]));
         }
         Ok(turns)
     }
@@ -79,7 +86,10 @@ impl Page {
     pub fn survey(&mut self, recorder: &mut Recorder) {
         let (columns, mut edits) = (self.columns(), Vec::new());
         for (tile_row, rows) in std::mem::take(&mut self.written) {
-            let part = || UsedPart { columns: 0..TILE.width as i32, rows: rows.clone() };
+            let part = || UsedPart {
+                columns: 0..TILE.width as i32,
+                rows: rows.clone(),
+            };
             edits.extend((0..columns).map(|column| self.board.edit_of(tile_row * columns + column, part())));
         }
         self.board.mark_edits(&edits, recorder);

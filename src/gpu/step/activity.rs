@@ -73,7 +73,11 @@ impl Activity {
 
     pub fn note_edits(&mut self, board: &Board, [tiles, bands]: [u64; 2]) {
         // A round also steps the rows around a change.
-        self.expect(board, self.tiles + tiles, self.bands + bands + tiles * u64::from(BANDS) / 2);
+        self.expect(
+            board,
+            self.tiles + tiles,
+            self.bands + bands + tiles * u64::from(BANDS) / 2,
+        );
     }
 
     pub fn note_new_rule(&mut self) {
@@ -93,7 +97,12 @@ impl Activity {
 
     /// Notes that a round with passes of `depth` has been planned, over `bands`.
     pub fn note_round(&mut self, depth: u32, bands: u64) -> Stamp {
-        let stamp = Stamp { epoch: self.epoch, is_compared: self.is_compared, period: self.period, bands };
+        let stamp = Stamp {
+            epoch: self.epoch,
+            is_compared: self.is_compared,
+            period: self.period,
+            bands,
+        };
         self.period = Some(depth);
         stamp
     }
@@ -113,11 +122,18 @@ impl Activity {
         if stamp.epoch != self.epoch {
             return;
         }
-        let [tiles, bands, changed] =
-            [counters.listed_tiles, counters.listed_bands, counters.changed_bands].map(u64::from);
+        let [tiles, bands, changed] = [
+            counters.listed_tiles,
+            counters.listed_bands,
+            counters.changed_bands,
+        ]
+        .map(u64::from);
         let is_growing = bands > stamp.bands + stamp.bands / 2 + 2 * u64::from(BANDS);
-        self.rounds_a_submission =
-            if is_growing { 1 } else { (2 * self.rounds_a_submission).min(MOST_ROUNDS) };
+        self.rounds_a_submission = if is_growing {
+            1
+        } else {
+            (2 * self.rounds_a_submission).min(MOST_ROUNDS)
+        };
         (self.tiles, self.bands, self.is_settled) = (tiles, bands, tiles == 0);
         if stamp.is_compared || tiles == 0 {
             self.is_busy = Self::is_much(board, changed, board.all_bands().unwrap_or(bands).max(1));
@@ -132,6 +148,9 @@ impl Activity {
     }
 
     pub fn extent(&self) -> Extent {
-        Extent { bands: self.bands, is_scattered: self.bands < self.tiles * u64::from(BANDS) * 3 / 4 }
+        Extent {
+            bands: self.bands,
+            is_scattered: self.bands < self.tiles * u64::from(BANDS) * 3 / 4,
+        }
     }
 }

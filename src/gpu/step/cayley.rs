@@ -13,7 +13,14 @@ pub fn cayley_table(group: Group) -> Vec<Vec<u8>> {
         (4 * turn + if flips { -mark } else { mark }).rem_euclid(4 * rotations)
     };
     let elements = 0..group.order();
-    let product =
-        |a, b| elements.clone().find(|&c| act(c, 1) == act(a, act(b, 1))).expect("a group is closed");
-    elements.clone().map(|a| elements.clone().map(|b| product(a, b)).collect()).collect()
+    let product = |a, b| {
+        elements
+            .clone()
+            .find(|&c| act(c, 1) == act(a, act(b, 1)))
+            .expect("a group is closed")
+    };
+    elements
+        .clone()
+        .map(|a| elements.clone().map(|b| product(a, b)).collect())
+        .collect()
 }

@@ -29,7 +29,16 @@ pub struct KernelChoice {
 
 impl KernelChoice {
     pub fn exactly(tuning: Tuning) -> Self {
-        let Tuning { variant, depth, unroll, strip_rows, span, lanes, gates, from_table } = tuning;
+        let Tuning {
+            variant,
+            depth,
+            unroll,
+            strip_rows,
+            span,
+            lanes,
+            gates,
+            from_table,
+        } = tuning;
         let [depth, unroll, span, lanes] = [depth, unroll, span, lanes].map(Some);
         Self {
             kernel: Kernel::Tuned(variant),

@@ -49,7 +49,11 @@ impl Gpu {
 
     /// The gates that the adapter itself does best.
     pub(in crate::gpu) fn gate_set(&self) -> GateSet {
-        if self.is_software() { GateSet::Cpu } else { self.card_gate_set() }
+        if self.is_software() {
+            GateSet::Cpu
+        } else {
+            self.card_gate_set()
+        }
     }
 
     fn card_gate_set(&self) -> GateSet {
@@ -63,7 +67,15 @@ impl Gpu {
 
 impl Tuning {
     pub fn for_adapter(gpu: &Gpu, rule: Rule) -> Self {
-        Self::for_variant(gpu, rule, if gpu.is_software() { Variant::Strips } else { card_variant(gpu) })
+        Self::for_variant(
+            gpu,
+            rule,
+            if gpu.is_software() {
+                Variant::Strips
+            } else {
+                card_variant(gpu)
+            },
+        )
     }
 
     /// What a discrete card with this adapter's features starts with.
@@ -73,7 +85,11 @@ impl Tuning {
             gpu,
             rule,
             card_variant(gpu),
-            if is_discrete { gpu.compiler() } else { Compiler::LargeCard },
+            if is_discrete {
+                gpu.compiler()
+            } else {
+                Compiler::LargeCard
+            },
         )
     }
 
@@ -136,7 +152,10 @@ impl Tuning {
         };
         match compiler {
             Compiler::LargeCard | Compiler::Lavapipe => large,
-            Compiler::SmallCard if span > 1 => Self { span: span / 2, ..large },
+            Compiler::SmallCard if span > 1 => Self {
+                span: span / 2,
+                ..large
+            },
             Compiler::SmallCard => Self { unroll: 1, ..large },
             Compiler::Unknown => Self {
                 span: 1,
@@ -152,8 +171,14 @@ impl Tuning {
         while self.is_block() && rows < LANES_OF_A_CARD * u64::from(self.span * self.unroll) {
             // A narrow block wastes more than a low one, down to two rows.
             let narrower = match self.unroll > 2 || self.span == 1 {
-                true => Self { unroll: self.unroll.div_ceil(2), ..self },
-                false => Self { span: self.span / 2, ..self },
+                true => Self {
+                    unroll: self.unroll.div_ceil(2),
+                    ..self
+                },
+                false => Self {
+                    span: self.span / 2,
+                    ..self
+                },
             };
             if narrower == self || 4 * narrower.halo_lanes(self.depth) > self.lanes {
                 break;
@@ -169,9 +194,18 @@ impl Tuning {
         let plainer = match self.variant {
             Variant::Shuffle => Self::for_variant(gpu, rule, Variant::Blocks),
             Variant::Blocks => strips,
-            Variant::Strips => Self { depth: 1, unroll: 1, gates: GateSet::Cpu, ..strips },
+            Variant::Strips => Self {
+                depth: 1,
+                unroll: 1,
+                gates: GateSet::Cpu,
+                ..strips
+            },
         };
-        Some(Self { from_table: self.from_table, ..plainer }).filter(|&plainer| plainer != self)
+        Some(Self {
+            from_table: self.from_table,
+            ..plainer
+        })
+        .filter(|&plainer| plainer != self)
     }
 }
 
@@ -181,7 +215,11 @@ impl Variant {
     pub fn for_card(info: &wgpu::AdapterInfo, has_subgroups: bool) -> Self {
         let shuffles_fast = matches!(info.vendor, NVIDIA | APPLE)
             || info.backend == wgpu::Backend::Metal && info.vendor != AMD;
-        if shuffles_fast && Self::can_shuffle(has_subgroups, info) { Self::Shuffle } else { Self::Blocks }
+        if shuffles_fast && Self::can_shuffle(has_subgroups, info) {
+            Self::Shuffle
+        } else {
+            Self::Blocks
+        }
     }
 }
 

@@ -71,8 +71,11 @@ impl GridEngine {
     }
 
     fn on_board(board: Board, kernels: Kernels) -> Self {
-        let (schedule, pacer, census) =
-            (Schedule::new(&board, kernels), Pacer::new(&board.gpu), Census::default());
+        let (schedule, pacer, census) = (
+            Schedule::new(&board, kernels),
+            Pacer::new(&board.gpu),
+            Census::default(),
+        );
         Self {
             board,
             schedule,
@@ -139,7 +142,9 @@ impl GridEngine {
 
     /// Compiles, checks and runs the kernels that the next `generations` need, so that no timing includes that.
     pub fn warm_up(&mut self, generations: u64) -> Result<()> {
-        for left in [generations, generations % u64::from(self.depth())].into_iter().filter(|&left| left > 0)
+        for left in [generations, generations % u64::from(self.depth())]
+            .into_iter()
+            .filter(|&left| left > 0)
         {
             let kernel = self.schedule.kernel(&self.board, left)?;
             small_run(&self.board.gpu, self.rule(), &kernel)?;
@@ -155,9 +160,13 @@ impl GridEngine {
         self.skip_nothing();
         self.step(0)?;
         let mut recorder = Recorder::new(&self.board.gpu);
-        let round = self.schedule.plan_round(&mut self.board, u64::MAX, &mut recorder)?;
+        let round = self
+            .schedule
+            .plan_round(&mut self.board, u64::MAX, &mut recorder)?;
         recorder.submit();
-        let figures = round.kernel.figures(&self.board.plans()?, round.work.depth, self.space());
+        let figures = round
+            .kernel
+            .figures(&self.board.plans()?, round.work.depth, self.space());
         self.schedule.task = Some(Task::Step(Box::new(round)));
         self.step(0).map(|()| Some(figures))
     }
@@ -165,8 +174,10 @@ impl GridEngine {
     /// The generations still to be recorded for `target`, after those that cost nothing.
     fn generations_to(&mut self, target: u64) -> u64 {
         if self.schedule.task.is_none() && self.schedule.skips_settled && self.owed == 0 {
-            self.generation +=
-                self.schedule.activity.free_generations(target.saturating_sub(self.generation));
+            self.generation += self
+                .schedule
+                .activity
+                .free_generations(target.saturating_sub(self.generation));
         }
         target.saturating_sub(self.generation) + self.owed
     }
@@ -177,17 +188,28 @@ impl GridEngine {
             self.board.keep_tiles_free(&counters, rebuilds);
         }
         let mut recorder = self.pacer.recorder();
-        let (recorded, result) =
-            self.schedule.record(&mut self.board, generations, self.tile_supply.is_none(), &mut recorder);
+        let (recorded, result) = self.schedule.record(
+            &mut self.board,
+            generations,
+            self.tile_supply.is_none(),
+            &mut recorder,
+        );
         let repaid = recorded.generations.min(self.owed);
-        (self.owed, self.generation) =
-            (self.owed - repaid, self.generation + (recorded.generations - repaid));
-        let has_one_kernel = recorded.passes.iter().all(|(tuning, _)| *tuning == recorded.passes[0].0);
+        (self.owed, self.generation) = (
+            self.owed - repaid,
+            self.generation + (recorded.generations - repaid),
+        );
+        let has_one_kernel = recorded
+            .passes
+            .iter()
+            .all(|(tuning, _)| *tuning == recorded.passes[0].0);
         let submitted = Submitted {
             report: self.board.request_report(&mut recorder),
             stamp: self.schedule.latest_stamp(),
             rebuilds: self.board.directory.rebuilds,
-            counted: recorded.since_survey.map(|since| self.generation.saturating_sub(self.owed + since)),
+            counted: recorded
+                .since_survey
+                .map(|since| self.generation.saturating_sub(self.owed + since)),
             numbering: self.numbering,
             share_on_cells: if recorded.passes.is_empty() {
                 0.0
@@ -227,16 +249,24 @@ impl GridEngine {
     fn take_in(&mut self, submitted: &Submitted, report: Report, found: f64, time: Duration) {
         let schedule = &mut self.schedule;
         schedule.confirm(report.counters.rounds);
-        schedule.activity.learn(&self.board, submitted.stamp, &report.counters);
+        schedule
+            .activity
+            .learn(&self.board, submitted.stamp, &report.counters);
         let is_tuning = schedule.suits_tuning(&self.board);
         if let (Some(tuner), Some((tuning, work)), true) = (&mut schedule.tuner, submitted.passes, is_tuning)
         {
             tuner.note_timing(tuning, work * found, time);
         }
-        self.tile_supply = self.board.is_plane().then_some((report.counters, submitted.rebuilds));
+        self.tile_supply = self
+            .board
+            .is_plane()
+            .then_some((report.counters, submitted.rebuilds));
         if let Some(generation) = submitted.counted {
             if submitted.numbering == self.numbering {
-                self.census = Census { generation, population: report.population };
+                self.census = Census {
+                    generation,
+                    population: report.population,
+                };
             }
             self.board.report = report;
         }
@@ -256,8 +286,11 @@ impl GridEngine {
         (self.board.report, self.tile_supply) = (report, None);
         // Freeing the empty tiles may be enough, so the pool grows only at the second stall of a round.
         let grows = self.stalled_round.replace(rounds) == Some(rounds) && stall == Stall::NoFreeTile;
-        let resumed =
-            self.board.resume(grows).and(if stall == Stall::AtLimit { Err(at_limit()) } else { Ok(()) });
+        let resumed = self.board.resume(grows).and(if stall == Stall::AtLimit {
+            Err(at_limit())
+        } else {
+            Ok(())
+        });
         resumed.inspect_err(|_: &Error| {
             self.generation = self.generation.saturating_sub(std::mem::take(&mut self.owed));
             self.stalled_round = None;
@@ -292,7 +325,10 @@ impl GridEngine {
     pub fn tally_a_pass(&mut self) -> Result<[u32; 2]> {
         self.skip_nothing();
         let (gpu, tallies) = (self.board.gpu.clone(), self.board.gpu.work_buffer(8));
-        let tallying = self.schedule.kernel(&self.board, u64::MAX)?.tallying(&gpu, &tallies);
+        let tallying = self
+            .schedule
+            .kernel(&self.board, u64::MAX)?
+            .tallying(&gpu, &tallies);
         let kernels = std::mem::replace(&mut self.schedule.kernels, Kernels::only(&self.board, &tallying));
         self.step(self.depth().into())?;
         self.schedule.kernels = kernels;
@@ -326,8 +362,10 @@ impl Engine for GridEngine {
             let generations = self.generations_to(target);
             let has_work = generations > 0 || self.schedule.task.is_some() || !self.board.is_counted;
             if !has_work && self.pacer.is_idle() {
-                self.census =
-                    Census { generation: self.generation, population: self.board.report.population };
+                self.census = Census {
+                    generation: self.generation,
+                    population: self.board.report.population,
+                };
                 return Ok(true);
             }
             if has_submitted && is_past(deadline) {
@@ -359,7 +397,9 @@ impl Engine for GridEngine {
         }
         let soup_cells = soup.map_or(0, |soup| soup.area.size().cells());
         let soup_bands = soup_cells.div_ceil(u128::from(TILE.width) * u128::from(BAND_ROWS));
-        self.schedule.activity.note_fill(&self.board, soup_bands.min(u32::MAX.into()) as u64);
+        self.schedule
+            .activity
+            .note_fill(&self.board, soup_bands.min(u32::MAX.into()) as u64);
         self.schedule.task = Some(Task::Fill(fill));
         Ok(())
     }
@@ -367,7 +407,9 @@ impl Engine for GridEngine {
     fn write(&mut self, patches: &[Patch]) -> Result<()> {
         self.finish_task()?;
         let written = self.board.write(patches);
-        self.schedule.activity.note_edits(&self.board, written.clone().unwrap_or_default());
+        self.schedule
+            .activity
+            .note_edits(&self.board, written.clone().unwrap_or_default());
         written.map(drop)
     }
 

@@ -31,7 +31,10 @@ impl Family {
             Rule::Group(rule) => group(shader, rule, gate_set, from_table),
             Rule::Ring(_) => unreachable!("rings have their own engine"),
         };
-        Self { shader: family.shader.with("LINE_WORDS", family.line_words), ..family }
+        Self {
+            shader: family.shader.with("LINE_WORDS", family.line_words),
+            ..family
+        }
     }
 }
 
@@ -45,7 +48,11 @@ pub fn most_line_words(rule: Rule) -> u32 {
 }
 
 fn input(code: impl Into<String>, test: impl Fn(u32) -> bool) -> Input {
-    Input { code: code.into(), cases: Cases::matching(test), is_shared: false }
+    Input {
+        code: code.into(),
+        cases: Cases::matching(test),
+        is_shared: false,
+    }
 }
 
 /// The `thrives` of `step/families/totalistic.wgsl`, and its gates.
@@ -73,8 +80,10 @@ fn totalistic(
         "sums.third.y",
         "alive",
     ];
-    let bit =
-        |(bit, name): (u32, &str)| Input { is_shared: bit < 4, ..input(name, |case| case >> bit & 1 == 1) };
+    let bit = |(bit, name): (u32, &str)| Input {
+        is_shared: bit < 4,
+        ..input(name, |case| case >> bit & 1 == 1)
+    };
     let pair = |case: u32| (case & 3) + (case >> 2 & 3);
     let total = |case: u32| pair(case) + (case >> 4 & 3);
     let is_alive = |case: u32| case >> 6 & 1 == 1;
@@ -97,39 +106,73 @@ fn totalistic(
 fn isotropic(rule: LifeRule, gate_set: GateSet) -> (Circuit, bool) {
     // A case is the arrangement of a cell's neighbours, and above it whether the cell is alive.
     const ALIVE: u32 = 256;
-    const ROWS: [(&str, [u32; 3]); 3] =
-        [("above", [1, 2, 4]), ("level", [8, ALIVE, 16]), ("below", [32, 64, 128])];
+    const ROWS: [(&str, [u32; 3]); 3] = [
+        ("above", [1, 2, 4]),
+        ("level", [8, ALIVE, 16]),
+        ("below", [32, 64, 128]),
+    ];
     let cells = ROWS.into_iter().flat_map(|(name, bits)| {
         (0..3).map(move |column| input(format!("{name}[{column}]"), |case| case & bits[column] != 0))
     });
     let sum = |case: u32, row_bit: u32| -> u32 {
-        ROWS.iter().map(|(_, bits)| (case & bits.iter().sum::<u32>()).count_ones() >> row_bit & 1).sum()
+        ROWS.iter()
+            .map(|(_, bits)| (case & bits.iter().sum::<u32>()).count_ones() >> row_bit & 1)
+            .sum()
     };
     let sum_bit =
         |(index, name): (u32, &str)| input(name, |case| sum(case, index / 2) >> (index % 2) & 1 == 1);
     let sums = (0..).zip(["sum.x", "sum.y", "sum.z", "sum.w"]).map(sum_bit);
-    let thrives = |case| if case & ALIVE == 0 { rule.birth } else { rule.survival }.contains(case as u8);
+    let thrives = |case| {
+        if case & ALIVE == 0 {
+            rule.birth
+        } else {
+            rule.survival
+        }
+        .contains(case as u8)
+    };
     let derive = |inputs: Vec<Input>| {
         let outputs = vec![Cases::matching(thrives)];
-        Table { inputs, outputs, possible: Cases::ALL, adds_rows: false, constructor: "u32" }
-            .circuit(gate_set)
+        Table {
+            inputs,
+            outputs,
+            possible: Cases::ALL,
+            adds_rows: false,
+            constructor: "u32",
+        }
+        .circuit(gate_set)
     };
-    let (plain, mut summed) = (derive(cells.clone().collect()), derive(sums.chain(cells).collect()));
+    let (plain, mut summed) = (
+        derive(cells.clone().collect()),
+        derive(sums.chain(cells).collect()),
+    );
     // Most isotropic rules are nearly totalistic, and for those the sum is worth its gates.
     summed.size += ROW_SUM_GATES + TOTAL_GATES;
-    if summed.size < plain.size { (summed, true) } else { (plain, false) }
+    if summed.size < plain.size {
+        (summed, true)
+    } else {
+        (plain, false)
+    }
 }
 
 fn life_like(shader: Shader, rule: LifeRule, gate_set: GateSet, from_table: bool) -> Family {
-    let shader = shader.with("FAMILY", "step/families/life_like.wgsl").with("GENERATIONS", rule.states > 2);
+    let shader = shader
+        .with("FAMILY", "step/families/life_like.wgsl")
+        .with("GENERATIONS", rule.states > 2);
     let ageing_gates = 5 * usize::from(planes_for(rule.states) - 1);
     if let Some((birth, survival)) = rule.birth.as_counts().zip(rule.survival.as_counts()) {
         let (shader, gates) = totalistic(shader, birth, survival, gate_set, from_table);
-        return Family { shader, gates: ROW_SUM_GATES + gates + ageing_gates, line_words: 2 };
+        return Family {
+            shader,
+            gates: ROW_SUM_GATES + gates + ageing_gates,
+            line_words: 2,
+        };
     }
     let (circuit, is_summed) = isotropic(rule, gate_set);
     Family {
-        shader: shader.with("ISOTROPIC", true).with("SUMMED", is_summed).with("THRIVES", circuit.wgsl),
+        shader: shader
+            .with("ISOTROPIC", true)
+            .with("SUMMED", is_summed)
+            .with("THRIVES", circuit.wgsl),
         gates: circuit.size + ageing_gates,
         line_words: if is_summed { 5 } else { 3 },
     }
@@ -164,7 +207,9 @@ fn with_algebra(shader: Shader, group: Group, table: &[Vec<u8>], gate_set: GateS
     // A case is the four bits of `a`, and above them those of `b`.
     let derive = |operands: &[&str], result: &dyn Fn(u32) -> Option<u8>| {
         let bit = |name: &str, shift: u8, plane: u8| {
-            input(format!("{name}[{plane}]"), |case| case >> (shift + plane) & 1 == 1)
+            input(format!("{name}[{plane}]"), |case| {
+                case >> (shift + plane) & 1 == 1
+            })
         };
         let inputs = operands
             .iter()
@@ -173,12 +218,22 @@ fn with_algebra(shader: Shader, group: Group, table: &[Vec<u8>], gate_set: GateS
         let output = |plane| Cases::matching(|case| result(case).is_some_and(|bits| bits >> plane & 1 == 1));
         let possible = Cases::matching(|case| result(case).is_some());
         let outputs = (0..planes).map(output).collect();
-        Table { inputs: inputs.collect(), outputs, possible, adds_rows: false, constructor: "Word" }
-            .circuit(gate_set)
+        Table {
+            inputs: inputs.collect(),
+            outputs,
+            possible,
+            adds_rows: false,
+            constructor: "Word",
+        }
+        .circuit(gate_set)
     };
     let times = |a: u8, b: u8| code(table[usize::from(a)][usize::from(b)]);
-    let product = derive(&["a", "b"], &|case| Some(times(state_of(case & 15)?, state_of(case >> 4)?)));
-    let decode = derive(&["a"], &|case| (case < group.order().into()).then(|| code(case as u8)));
+    let product = derive(&["a", "b"], &|case| {
+        Some(times(state_of(case & 15)?, state_of(case >> 4)?))
+    });
+    let decode = derive(&["a"], &|case| {
+        (case < group.order().into()).then(|| code(case as u8))
+    });
     let shader = shader
         .with("ALGEBRA", "step/families/cayley.wgsl")
         .with("PRODUCT", product.wgsl)

@@ -23,7 +23,10 @@ impl Layout {
         // Rounded up, so that a growing plane seldom needs a new shader.
         let slabs = match board.pool.slabs.len() as u32 {
             1 => 0,
-            slabs => [4, 16, 64].into_iter().find(|&most| slabs <= most).unwrap_or(u32::MAX),
+            slabs => [4, 16, 64]
+                .into_iter()
+                .find(|&most| slabs <= most)
+                .unwrap_or(u32::MAX),
         };
         Self {
             edges: board.space().edges(),
@@ -60,8 +63,13 @@ impl StepKernel {
                 .with("ROWS", tuning.unroll)
                 .with("PHASES", tuning.span + 1)
                 .with("SHUFFLE", tuning.variant == Variant::Shuffle)
-                .with("MOST_SUBGROUPS", tuning.lanes.div_ceil(Variant::SMALLEST_SUBGROUP)),
-            false => Shader::new("step/strip.wgsl").with("DEPTH", tuning.depth).with("UNROLL", tuning.unroll),
+                .with(
+                    "MOST_SUBGROUPS",
+                    tuning.lanes.div_ceil(Variant::SMALLEST_SUBGROUP),
+                ),
+            false => Shader::new("step/strip.wgsl")
+                .with("DEPTH", tuning.depth)
+                .with("UNROLL", tuning.unroll),
         };
         let shader = shader
             .with("PLANES", rule.planes())
@@ -71,7 +79,10 @@ impl StepKernel {
             .with("SLABS", layout.slabs)
             .with("MANY_SLABS", layout.slabs > 0)
             // Blocks stay as a card has them, and one texture cannot be bound in both ways at once.
-            .with("READS_STORAGE", gpu.is_lavapipe() && !tuning.is_block() && layout.slabs == 0)
+            .with(
+                "READS_STORAGE",
+                gpu.is_lavapipe() && !tuning.is_block() && layout.slabs == 0,
+            )
             .with("SPAN", tuning.span)
             .with("READ_TILES", tuning.span + 2)
             .with("OWN_WORDS", 4 * tuning.span)
@@ -81,14 +92,32 @@ impl StepKernel {
             .with("LANES", tuning.lanes);
         let Family { shader, gates, .. } = Family::new(shader, rule, tuning.gates, tuning.from_table);
         let compiled = compile(gpu, shader.clone(), tuning, layout);
-        Self { tuning, layout, shader, compiled, gates, planes: rule.planes().into() }
+        Self {
+            tuning,
+            layout,
+            shader,
+            compiled,
+            gates,
+            planes: rule.planes().into(),
+        }
     }
 
     /// The same kernel, which also counts its turns and its stores in `tallies`.
     #[cfg(feature = "internals")]
     pub fn tallying(&self, gpu: &Gpu, tallies: &wgpu::Buffer) -> Self {
-        let compiled = compile(gpu, self.shader.clone().with("TALLIES", true), self.tuning, self.layout);
-        Self { compiled: SlabKernel { extra: Some((15, tallies.clone())), ..compiled }, ..self.clone() }
+        let compiled = compile(
+            gpu,
+            self.shader.clone().with("TALLIES", true),
+            self.tuning,
+            self.layout,
+        );
+        Self {
+            compiled: SlabKernel {
+                extra: Some((15, tallies.clone())),
+                ..compiled
+            },
+            ..self.clone()
+        }
     }
 
     /// The job of a round with passes of `depth` generations. A `reach` of 0 steps the whole grid.
@@ -116,7 +145,11 @@ impl StepKernel {
     /// What a pass costs for each band, in the pacer's units. Loading and storing a plane is about three
     /// generations of Life.
     pub fn band_cost(&self, depth: u32) -> f64 {
-        let walked = self.tuning.strip_rows.filter(|_| !self.tuning.is_block()).unwrap_or(256);
+        let walked = self
+            .tuning
+            .strip_rows
+            .filter(|_| !self.tuning.is_block())
+            .unwrap_or(256);
         let rows = f64::from(BAND_ROWS) * f64::from(walked + 2 * depth) / f64::from(walked);
         rows * (f64::from(depth) * self.gates as f64 / LIFE_GATES as f64 + 3.0 * f64::from(self.planes))
     }
@@ -125,8 +158,10 @@ impl StepKernel {
     pub fn figures(&self, plans: &[PlanHead], depth: u32, space: Space) -> PassFigures {
         let (tuning, [mut lanes, mut turns]) = (self.tuning, [0, 0]);
         for plan in plans {
-            let (listed, overlap) =
-                (plan.classes().map(|class| class.lanes).sum::<u32>(), 2 * tuning.halo_lanes(depth));
+            let (listed, overlap) = (
+                plan.classes().map(|class| class.lanes).sum::<u32>(),
+                2 * tuning.halo_lanes(depth),
+            );
             let dispatched = u64::from((listed - overlap).div_ceil(tuning.lanes - overlap) * tuning.lanes);
             lanes += dispatched;
             turns += match tuning.is_block() {
@@ -154,7 +189,9 @@ impl StepKernel {
 fn strip_turns(plan: &PlanHead, depth: u32, unroll: u32) -> u64 {
     let turns_of = |rows: u32, lanes: u32| {
         let share = |lane: u32| (lane + 1) * rows / lanes - lane * rows / lanes;
-        (0..lanes).map(|lane| u64::from((share(lane) + 2 * depth).div_ceil(unroll))).sum::<u64>()
+        (0..lanes)
+            .map(|lane| u64::from((share(lane) + 2 * depth).div_ceil(unroll)))
+            .sum::<u64>()
     };
     plan.classes()
         .map(|class| u64::from(class.strips) * turns_of(class.rows, class.lanes / class.strips))
@@ -162,8 +199,16 @@ fn strip_turns(plan: &PlanHead, depth: u32, unroll: u32) -> u64 {
 }
 
 fn compile(gpu: &Gpu, shader: Shader, tuning: Tuning, layout: Layout) -> SlabKernel {
-    let mut resources =
-        vec![Resource::Job, Resource::Records, Resource::Plan, Resource::Front, Resource::Written];
+    let mut resources = vec![
+        Resource::Job,
+        Resource::Records,
+        Resource::Plan,
+        Resource::Front,
+        Resource::Written,
+    ];
     resources.extend((tuning.variant == Variant::Shuffle).then_some(Resource::Counters));
-    SlabKernel { all_fronts: layout.slabs, ..SlabKernel::new(gpu, shader, &resources) }
+    SlabKernel {
+        all_fronts: layout.slabs,
+        ..SlabKernel::new(gpu, shader, &resources)
+    }
 }

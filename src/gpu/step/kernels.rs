@@ -37,8 +37,15 @@ impl Kernels {
         let tuning = choice.first_tuning(&gpu, rule);
         tuning.check(&gpu, rule)?;
         let fastest = gpu.fastest(rule, space).filter(|_| choice.is_open());
-        let mut kernels =
-            Self { gpu, rule, space, choice, tuning, checked: FxHashMap::default(), only: None };
+        let mut kernels = Self {
+            gpu,
+            rule,
+            space,
+            choice,
+            tuning,
+            checked: FxHashMap::default(),
+            only: None,
+        };
         kernels.tuning = fastest.unwrap_or_else(|| kernels.fitted_to(board));
         Ok(kernels)
     }
@@ -46,18 +53,32 @@ impl Kernels {
     pub fn only(board: &Board, kernel: &StepKernel) -> Self {
         let (gpu, rule, space, tuning) = (board.gpu.clone(), board.rule(), board.space(), kernel.tuning);
         let (choice, checked) = (KernelChoice::exactly(tuning), FxHashMap::default());
-        Self { gpu, rule, space, choice, tuning, checked, only: Some(kernel.clone()) }
+        Self {
+            gpu,
+            rule,
+            space,
+            choice,
+            tuning,
+            checked,
+            only: Some(kernel.clone()),
+        }
     }
 
     fn fitted_to(&self, board: &Board) -> Tuning {
         match (board.all_bands(), board.map.fixed_size()) {
-            (Some(bands), Some([columns, _])) => self.narrowed(Extent { bands, is_scattered: columns == 1 }),
+            (Some(bands), Some([columns, _])) => self.narrowed(Extent {
+                bands,
+                is_scattered: columns == 1,
+            }),
             _ => self.tuning,
         }
     }
 
     fn narrowed(&self, Extent { bands, is_scattered }: Extent) -> Tuning {
-        let start = Tuning { span: if is_scattered { 1 } else { self.tuning.span }, ..self.tuning };
+        let start = Tuning {
+            span: if is_scattered { 1 } else { self.tuning.span },
+            ..self.tuning
+        };
         // After a failed check the flags no longer describe the kernel, and only those of its shape are kept.
         let shape = KernelChoice {
             span: self.choice.span,
@@ -66,7 +87,11 @@ impl Kernels {
             ..KernelChoice::default()
         };
         let narrowed = shape.applied_to(start.narrowed_for(bands * u64::from(BAND_ROWS)));
-        if narrowed.check(&self.gpu, self.rule).is_ok() { narrowed } else { self.tuning }
+        if narrowed.check(&self.gpu, self.rule).is_ok() {
+            narrowed
+        } else {
+            self.tuning
+        }
     }
 
     /// The generations of a pass, when this many are still to go.
@@ -97,8 +122,14 @@ impl Kernels {
         }
         loop {
             let tuning = extent.map_or(self.tuning, |extent| self.narrowed(extent));
-            let tuning =
-                if tuning.is_block() { tuning } else { Tuning { depth: self.depth(generations), ..tuning } };
+            let tuning = if tuning.is_block() {
+                tuning
+            } else {
+                Tuning {
+                    depth: self.depth(generations),
+                    ..tuning
+                }
+            };
             let key = (Layout::of(board), tuning);
             if let Some(kernel) = self.checked.get(&key) {
                 return Ok(kernel.clone());
@@ -113,9 +144,13 @@ impl Kernels {
 
     /// Whoever names a variant wants that one or none.
     fn fall_back(&mut self, board: &Board, failed: Tuning, fault: &str) -> Result<()> {
-        let problem = format!("--kernel {failed} failed its check on {} ({fault})", self.gpu.info().name);
-        let plainer =
-            failed.plainer(&self.gpu, self.rule).filter(|_| !matches!(self.choice.kernel, Kernel::Tuned(_)));
+        let problem = format!(
+            "--kernel {failed} failed its check on {} ({fault})",
+            self.gpu.info().name
+        );
+        let plainer = failed
+            .plainer(&self.gpu, self.rule)
+            .filter(|_| !matches!(self.choice.kernel, Kernel::Tuned(_)));
         let Some(plainer) = plainer else {
             return Err(Error::failed(format!(
                 "{problem}. Please report it, with the output of `dihedra verify --json`"
@@ -123,7 +158,8 @@ impl Kernels {
         };
         (self.tuning, self.choice) = (plainer, KernelChoice::default());
         self.tuning = self.fitted_to(board);
-        self.gpu.give_notice(format!("{problem}; using --kernel {} instead", self.tuning));
+        self.gpu
+            .give_notice(format!("{problem}; using --kernel {} instead", self.tuning));
         Ok(())
     }
 }

@@ -45,8 +45,11 @@ fn hash_of(value: impl Hash) -> u64 {
 impl Records {
     fn reload(&mut self) {
         let read = |file: &PathBuf| serde_json::from_slice::<Learnt>(&std::fs::read(file).ok()?).ok();
-        if let Some(learnt) =
-            self.file.as_ref().and_then(read).filter(|found| found.adapter == self.learnt.adapter)
+        if let Some(learnt) = self
+            .file
+            .as_ref()
+            .and_then(read)
+            .filter(|found| found.adapter == self.learnt.adapter)
         {
             self.learnt = learnt;
         }
@@ -103,7 +106,9 @@ impl Gpu {
     pub(super) fn note_passed(&self, wgsl: &str) {
         self.records().change(|learnt| {
             learnt.passed.push_back(hash_of(wgsl));
-            learnt.passed.drain(..learnt.passed.len().saturating_sub(KEPT_CHECKS));
+            learnt
+                .passed
+                .drain(..learnt.passed.len().saturating_sub(KEPT_CHECKS));
         });
     }
 
@@ -123,7 +128,12 @@ impl Gpu {
 
     /// The fastest kernel that a long run or a sweep has found for such a grid.
     pub fn fastest(&self, rule: Rule, space: Space) -> Option<Tuning> {
-        let found = self.records().learnt.fastest.get(&self.tuning_key(rule, space)).copied();
+        let found = self
+            .records()
+            .learnt
+            .fastest
+            .get(&self.tuning_key(rule, space))
+            .copied();
         found.filter(|tuning| tuning.check(self, rule).is_ok())
     }
 

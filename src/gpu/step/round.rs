@@ -20,7 +20,9 @@ pub struct Round {
 /// The dispatches that work of this cost is cut into. A power of two, so that few different jobs are made.
 pub fn parts_for(cost: f64, recorder: &Recorder) -> u32 {
     if recorder.cuts_rounds {
-        ((cost / recorder.allowance).ceil() as u32).clamp(1, 1 << 16).next_power_of_two()
+        ((cost / recorder.allowance).ceil() as u32)
+            .clamp(1, 1 << 16)
+            .next_power_of_two()
     } else {
         1
     }
@@ -37,17 +39,29 @@ impl Round {
         recorder: &mut Recorder,
     ) -> Self {
         board.plan_round(work, recorder);
-        Self { kernel, work, bands, passes_left: passes, has_made_a_pass: false }
+        Self {
+            kernel,
+            work,
+            bands,
+            passes_left: passes,
+            has_made_a_pass: false,
+        }
     }
 
     /// Records passes while there is room and `generations` allows. Returns the generations that they make, and
     /// whether the round is over.
     pub fn record(&mut self, board: &mut Board, generations: u64, recorder: &mut Recorder) -> (u64, bool) {
-        let (depth, cost) =
-            (u64::from(self.work.depth), self.bands as f64 * self.kernel.band_cost(self.work.depth));
+        let (depth, cost) = (
+            u64::from(self.work.depth),
+            self.bands as f64 * self.kernel.band_cost(self.work.depth),
+        );
         let mut made = 0;
         while self.passes_left > 0 && generations - made >= depth {
-            let parts = if self.work.part == 0 { parts_for(cost, recorder) } else { self.work.parts };
+            let parts = if self.work.part == 0 {
+                parts_for(cost, recorder)
+            } else {
+                self.work.parts
+            };
             let is_cut = recorder.cuts_rounds || made >= BUSY_ROUND;
             if is_cut && !recorder.can_afford(cost / f64::from(parts) + 1.0) {
                 return (made, false);
@@ -70,7 +84,11 @@ impl Round {
     /// The survey that ends the round. It compares the textures if `wants_changes`, and they are a pass apart.
     pub fn survey(self, board: &mut Board, wants_changes: bool, recorder: &mut Recorder) -> Survey {
         let compares = wants_changes && self.has_made_a_pass && self.work.part == 0;
-        let purpose = if compares { Purpose::Comparing } else { Purpose::AssumingChange };
+        let purpose = if compares {
+            Purpose::Comparing
+        } else {
+            Purpose::AssumingChange
+        };
         let cost = board.survey_cost(self.bands, compares);
         Survey::after_round(
             board,

@@ -125,7 +125,9 @@ impl Schedule {
 
     fn consult_tuner(&mut self, board: &Board) {
         let suits_tuning = self.suits_tuning(board);
-        let Some(tuner) = self.tuner.as_mut().filter(|_| suits_tuning) else { return };
+        let Some(tuner) = self.tuner.as_mut().filter(|_| suits_tuning) else {
+            return;
+        };
         let (tuning, is_winner) = tuner.next(board, self.kernels.tuning);
         self.kernels.tuning = tuning;
         if is_winner {
@@ -148,7 +150,10 @@ impl Schedule {
             self.activity.note_all_marked(board);
         }
         let (kernel, depth) = (self.kernel(board, generations)?, self.kernels.depth(generations));
-        let bands = board.all_bands().filter(|_| is_whole).unwrap_or(self.activity.bands);
+        let bands = board
+            .all_bands()
+            .filter(|_| is_whole)
+            .unwrap_or(self.activity.bands);
         let pass_cost = bands as f64 * kernel.band_cost(depth) + board.gpu.dispatch_cost();
         let affordable = (recorder.allowance / pass_cost) as u64;
         let mut passes = match is_whole {
@@ -164,7 +169,11 @@ impl Schedule {
             passes = passes.min(affordable.max(worth_a_survey.ceil() as u64).max(1));
         }
         let passes = passes.min(generations / u64::from(depth));
-        let work = kernel.work(&board.gpu, depth, if is_whole { 0 } else { passes as u32 * depth });
+        let work = kernel.work(
+            &board.gpu,
+            depth,
+            if is_whole { 0 } else { passes as u32 * depth },
+        );
         let stamp = self.activity.note_round(depth, bands);
         self.planned.push_back(Planned {
             number: self.next_round,
@@ -247,10 +256,18 @@ impl Schedule {
                 recorded.since_survey = recorded.since_survey.map(|since| since + made);
                 let bands_stepped =
                     (recorder.spent_on_cells - before) / round.kernel.band_cost(round.work.depth);
-                recorded.passes.push((round.kernel.tuning, bands_stepped * f64::from(round.work.depth)));
-                self.planned.back_mut().expect("the round was planned").generations += made;
+                recorded
+                    .passes
+                    .push((round.kernel.tuning, bands_stepped * f64::from(round.work.depth)));
+                self.planned
+                    .back_mut()
+                    .expect("the round was planned")
+                    .generations += made;
                 match is_over {
-                    true => (true, Some(Task::Survey(round.survey(board, self.skips_settled, recorder)))),
+                    true => (
+                        true,
+                        Some(Task::Survey(round.survey(board, self.skips_settled, recorder))),
+                    ),
                     false => (false, Some(Task::Step(round))),
                 }
             }

@@ -21,7 +21,10 @@ fn small_grid(kernel: &StepKernel) -> (Space, Rect) {
     };
     let rows = u64::from(rows).clamp(36, 512);
     if edges == Edges::Infinite {
-        return (Space::Infinite, Rect::at(Point::new(-8, -16), Size::new(full, rows)));
+        return (
+            Space::Infinite,
+            Rect::at(Point::new(-8, -16), Size::new(full, rows)),
+        );
     }
     let size = Size::new(full + if is_ragged { 69 } else { TILE.width }, rows);
     (Space::new(edges, size), size.centred())
@@ -43,7 +46,11 @@ pub fn small_run(gpu: &Gpu, rule: Rule, kernel: &StepKernel) -> Result<(GridEngi
         slabs,
         ..Capacity::of(&gpu.adapter, &gpu.device)
     };
-    let soup = Soup { seed: 1, density: rule.default_density(), area };
+    let soup = Soup {
+        seed: 1,
+        density: rule.default_density(),
+        area,
+    };
     let mut engine = GridEngine::with_kernel(&gpu, rule, space, kernel)?;
     engine.reset(Some(&soup))?;
     engine.step(kernel.tuning.depth.into())?;

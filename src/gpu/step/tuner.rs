@@ -56,19 +56,42 @@ pub struct Tuner(Phase);
 impl Tuning {
     /// This one, and those that differ from it in one respect and are likely to be as fast.
     fn neighbours(self, gpu: &Gpu, rule: Rule) -> Vec<Self> {
-        let Self { depth, unroll, span, lanes, .. } = self;
+        let Self {
+            depth,
+            unroll,
+            span,
+            lanes,
+            ..
+        } = self;
         let shallower = DEPTHS.into_iter().rfind(|&other| other < depth);
         let deeper = DEPTHS.into_iter().find(|&other| other > depth);
-        let mut tunings: Vec<_> =
-            shallower.into_iter().chain(deeper).map(|depth| Self { depth, ..self }).collect();
+        let mut tunings: Vec<_> = shallower
+            .into_iter()
+            .chain(deeper)
+            .map(|depth| Self { depth, ..self })
+            .collect();
         if self.is_block() {
-            let other = if self.variant == Variant::Shuffle { Variant::Blocks } else { Variant::Shuffle };
-            tunings.push(Self { variant: other, lanes: lanes.min(other.most_lanes(gpu, rule)), ..self });
+            let other = if self.variant == Variant::Shuffle {
+                Variant::Blocks
+            } else {
+                Variant::Shuffle
+            };
+            tunings.push(Self {
+                variant: other,
+                lanes: lanes.min(other.most_lanes(gpu, rule)),
+                ..self
+            });
             tunings.extend([span / 2, span * 2].map(|span| Self { span, ..self }));
             tunings.extend([unroll / 2, unroll * 2].map(|unroll| Self { unroll, ..self }));
-            tunings.push(Self { lanes: lanes / 2, ..self });
+            tunings.push(Self {
+                lanes: lanes / 2,
+                ..self
+            });
         } else {
-            tunings.push(Self { unroll: if unroll == 1 { 2 } else { 1 }, ..self });
+            tunings.push(Self {
+                unroll: if unroll == 1 { 2 } else { 1 },
+                ..self
+            });
         }
         let mut kept = vec![self];
         for tuning in tunings {
@@ -130,7 +153,11 @@ impl Tuner {
             Phase::Waiting(_) => {}
             Phase::Preparing(preparation) => {
                 if let Some(thread) = preparation.thread.take_if(|thread| thread.is_finished()) {
-                    let trial = |tuning| Trial { tuning, timings: 0, rate: 0.0 };
+                    let trial = |tuning| Trial {
+                        tuning,
+                        timings: 0,
+                        rate: 0.0,
+                    };
                     self.0 =
                         Phase::Timing(thread.join().unwrap_or_default().into_iter().map(trial).collect());
                 }
@@ -141,7 +168,10 @@ impl Tuner {
                 }
                 let score =
                     |(index, trial): &(usize, &Trial)| trial.rate * if *index == 0 { MARGIN } else { 1.0 };
-                let best = trials.iter().enumerate().max_by(|a, b| score(a).total_cmp(&score(b)));
+                let best = trials
+                    .iter()
+                    .enumerate()
+                    .max_by(|a, b| score(a).total_cmp(&score(b)));
                 return (best.map_or(present, |(_, trial)| trial.tuning), true);
             }
         }
@@ -160,7 +190,13 @@ fn prepare(board: &Board, present: Tuning) -> Preparation {
             matches!(find_fault(&gpu, rule, &kernel), Ok(None)) && small_run(&gpu, rule, &kernel).is_ok()
         };
         let tunings = present.neighbours(&gpu, rule).into_iter();
-        tunings.take_while(|_| !is_stopped.load(Ordering::Relaxed)).filter(is_ready).collect()
+        tunings
+            .take_while(|_| !is_stopped.load(Ordering::Relaxed))
+            .filter(is_ready)
+            .collect()
     });
-    Preparation { thread: Some(thread), is_cancelled }
+    Preparation {
+        thread: Some(thread),
+        is_cancelled,
+    }
 }

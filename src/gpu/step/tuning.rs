@@ -61,7 +61,11 @@ impl Tuning {
 
     /// The lanes at each end of a workgroup that only supply neighbours, in a pass of `depth` generations.
     pub(super) fn halo_lanes(self, depth: u32) -> u32 {
-        if self.is_block() { depth.div_ceil(self.unroll) } else { 0 }
+        if self.is_block() {
+            depth.div_ceil(self.unroll)
+        } else {
+            0
+        }
     }
 
     /// Words of 32 cells, times generations, that one lane computes in one turn of the kernel's loop.
@@ -72,9 +76,10 @@ impl Tuning {
     pub fn check(self, gpu: &Gpu, rule: Rule) -> Result<()> {
         let within = |name: &str, value: u32, most: u32| match (1..=most).contains(&value) {
             true => Ok(()),
-            false => {
-                Err(Error::input(format!("the {} kernel's {name} is 1 to {most}, not {value}", self.variant)))
-            }
+            false => Err(Error::input(format!(
+                "the {} kernel's {name} is 1 to {most}, not {value}",
+                self.variant
+            ))),
         };
         if !self.variant.runs_on(gpu) {
             return Err(Error::input(format!(
@@ -82,14 +87,26 @@ impl Tuning {
                 gpu.info().name
             )));
         }
-        let [depth, unroll] =
-            if self.is_block() { [Self::MAX_DEPTH, Self::MAX_UNROLL] } else { [DEPTH_A_HALO_WORD, 4] };
+        let [depth, unroll] = if self.is_block() {
+            [Self::MAX_DEPTH, Self::MAX_UNROLL]
+        } else {
+            [DEPTH_A_HALO_WORD, 4]
+        };
         within("depth", self.depth, depth)?;
         within("strip height", self.strip_rows.unwrap_or(1), 256)?;
         within("unrolling", self.unroll, unroll)?;
         within("span", self.span, Self::MAX_SPAN)?;
         within("number of lanes", self.lanes, self.variant.most_lanes(gpu, rule))?;
-        let (Self { depth, unroll, span, lanes, .. }, subgroup) = (self, gpu.info().subgroup_min_size);
+        let (
+            Self {
+                depth,
+                unroll,
+                span,
+                lanes,
+                ..
+            },
+            subgroup,
+        ) = (self, gpu.info().subgroup_min_size);
         let problem = if span > 1 && !self.is_block() {
             "the strips kernel has no span; use --kernel blocks or shuffle".to_owned()
         } else if !span.is_power_of_two() {
@@ -136,8 +153,9 @@ impl Variant {
             Self::Blocks => lines,
             Self::Shuffle => 3 * lines / Self::SMALLEST_SUBGROUP,
         };
-        let by_adapter =
-            limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
+        let by_adapter = limits
+            .max_compute_invocations_per_workgroup
+            .min(limits.max_compute_workgroup_size_x);
         1 << (limits.max_compute_workgroup_storage_size / bytes_a_lane)
             .min(by_adapter)
             .clamp(1, Tuning::MAX_LANES)
@@ -158,9 +176,19 @@ impl fmt::Display for Variant {
 /// As the flags of `dihedra bench`, after `--kernel`. The strips' lanes and gates follow from the adapter.
 impl fmt::Display for Tuning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} --depth {} --unroll {}", self.variant, self.depth, self.unroll)?;
+        write!(
+            f,
+            "{} --depth {} --unroll {}",
+            self.variant, self.depth, self.unroll
+        )?;
         if self.is_block() {
-            write!(f, " --span {} --lanes {} --gates {}", self.span, self.lanes, self.gates.name())?;
+            write!(
+                f,
+                " --span {} --lanes {} --gates {}",
+                self.span,
+                self.lanes,
+                self.gates.name()
+            )?;
         } else if let Some(rows) = self.strip_rows {
             write!(f, " --strip {rows}")?;
         }

@@ -109,7 +109,9 @@ fn read_object(
         .map(|_| "torus".into()));
     let size = size.map(|size| (size.x.max(0) as u64, size.y.max(0) as u64));
     let size = || {
-        let (width, height) = size.or(matrix.size.map(|size| (size.width, size.height))).unwrap_or_default();
+        let (width, height) = size
+            .or(matrix.size.map(|size| (size.width, size.height)))
+            .unwrap_or_default();
         format!("{width}x{height}").parse::<Size>()
     };
     let space = match edges.as_deref() {
@@ -117,8 +119,10 @@ fn read_object(
         Some("dead") => Some(Space::Dead(size()?)),
         Some("infinite") => Some(Space::Infinite),
         Some(other) if !options.ignore_edges => {
-            let cause =
-                format!("the edges {} are not supported; they are torus, dead or infinite", quoted(other));
+            let cause = format!(
+                "the edges {} are not supported; they are torus, dead or infinite",
+                quoted(other)
+            );
             return Err(Error::input(cause));
         }
         _ => None,
@@ -153,14 +157,27 @@ pub fn read(text: Text, mut fields: Fields, options: &ReadOptions) -> Result<Pat
     let mut json = Scanner(text);
     let (matrix, space) =
         read_document(&mut json, &mut fields, options).map_err(at_line(json.0.line_number()))?;
-    let Matrix { mut cells, size, highest: (highest, line) } = matrix;
-    let mut rule = fields
-        .file_rule(&ReadOptions { ignore_edges: options.ignore_edges || space.is_some(), ..*options })?;
+    let Matrix {
+        mut cells,
+        size,
+        highest: (highest, line),
+    } = matrix;
+    let mut rule = fields.file_rule(&ReadOptions {
+        ignore_edges: options.ignore_edges || space.is_some(),
+        ..*options
+    })?;
     rule.space = space.or(rule.space);
     rule.state(highest).map_err(at_line(line))?;
     if rule.marked {
         cells = Cells::from_unordered(
-            cells.runs().iter().map(|&run| Run { state: run.state & 1, ..run }).collect(),
+            cells
+                .runs()
+                .iter()
+                .map(|&run| Run {
+                    state: run.state & 1,
+                    ..run
+                })
+                .collect(),
         );
     }
     if let (Some(corner), Some(live)) = (fields.position, cells.bounds()) {
@@ -178,10 +195,24 @@ pub fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn Write) 
     let members = [
         ("name", json!(notes.name)),
         ("author", json!(notes.author)),
-        ("comments", json!((!notes.comments.is_empty()).then_some(&notes.comments))),
+        (
+            "comments",
+            json!((!notes.comments.is_empty()).then_some(&notes.comments)),
+        ),
         ("rule", json!(header.rule_or_life().to_string())),
-        ("edges", json!(header.space.map(|space| space.edges().to_string()))),
-        ("size", json!(header.space.and_then(Space::size).map(|size| [size.width, size.height]))),
+        (
+            "edges",
+            json!(header.space.map(|space| space.edges().to_string())),
+        ),
+        (
+            "size",
+            json!(
+                header
+                    .space
+                    .and_then(Space::size)
+                    .map(|size| [size.width, size.height])
+            ),
+        ),
         ("generation", json!(header.generation)),
         ("top_left", json!([frame.left, frame.top])),
     ];
@@ -193,7 +224,11 @@ pub fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn Write) 
     let mut separator = "";
     for_each_row(source, frame, |row| {
         let row = serde_json::to_string(row).map_err(|error| Error::failed(error.to_string()))?;
-        Ok(write!(out, "{}\n    {row}", std::mem::replace(&mut separator, ","))?)
+        Ok(write!(
+            out,
+            "{}\n    {row}",
+            std::mem::replace(&mut separator, ",")
+        )?)
     })?;
     Ok(writeln!(out, "\n  ]\n}}")?)
 }

@@ -53,7 +53,11 @@ impl Scanner {
     pub fn object(&mut self, mut member: impl FnMut(&mut Self, &str) -> Result<()>) -> Result<()> {
         self.list(*b"{}", |json| {
             let key = json.scalar()?;
-            if json.eat(b':')? { member(json, &key) } else { Err(json.expected("`:`")) }
+            if json.eat(b':')? {
+                member(json, &key)
+            } else {
+                Err(json.expected("`:`"))
+            }
         })
     }
 
@@ -63,11 +67,17 @@ impl Scanner {
             return self.string();
         }
         let ahead = self.0.ahead(512)?;
-        let length =
-            ahead.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).count();
+        let length = ahead
+            .bytes()
+            .take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte))
+            .count();
         let word = ahead[..length].to_owned();
         self.0.advance(length);
-        if word.is_empty() { Err(self.expected("a value")) } else { Ok(word) }
+        if word.is_empty() {
+            Err(self.expected("a value"))
+        } else {
+            Ok(word)
+        }
     }
 
     fn string(&mut self) -> Result<String> {
@@ -94,9 +104,10 @@ impl Scanner {
             ("false" | "False", _) => Ok(0),
             ("true" | "True", _) => Ok(1),
             (_, Ok(number @ 0.0..1e9)) if number.fract() == 0.0 => Ok(number as u32),
-            _ => {
-                Err(Error::input(format!("{} is not a state, which is a whole number from 0", quoted(&word))))
-            }
+            _ => Err(Error::input(format!(
+                "{} is not a state, which is a whole number from 0",
+                quoted(&word)
+            ))),
         }
     }
 

@@ -11,10 +11,34 @@ pub const FINDS: &[Entry] = &[
     entry("red-block", STILL, "the commonest object of D3", "2A$2A!").under("D3"),
     entry("coral-block", STILL, "a block of the other rotation", "2B$2B!").under("D3"),
     entry("wink", period(6), "the commonest oscillator of D3", "A$C$A!").under("D3"),
-    entry("carousel", period(180), "the longest period found in D3", "D.A.D$DE.CD2$EDACD$E3.D!").under("D3"),
-    entry("diver", ship(3, -1, 1), "flies down and to the left", "C.A$AB$.AC!").under("D3"),
-    entry("climber", ship(3, 1, -1), "flies up and to the right", "CA$.BA$A.C!").under("D3"),
-    entry("moth", ship(9, -3, -3), "the commonest spaceship of D3", "2.A$.CB$AC!").under("D3"),
+    entry(
+        "carousel",
+        period(180),
+        "the longest period found in D3",
+        "D.A.D$DE.CD2$EDACD$E3.D!",
+    )
+    .under("D3"),
+    entry(
+        "diver",
+        ship(3, -1, 1),
+        "flies down and to the left",
+        "C.A$AB$.AC!",
+    )
+    .under("D3"),
+    entry(
+        "climber",
+        ship(3, 1, -1),
+        "flies up and to the right",
+        "CA$.BA$A.C!",
+    )
+    .under("D3"),
+    entry(
+        "moth",
+        ship(9, -3, -3),
+        "the commonest spaceship of D3",
+        "2.A$.CB$AC!",
+    )
+    .under("D3"),
     found("xs4_24_012", STILL, ".B$A.B$.A!"),
     found("xs4_21_042", STILL, ".A$A.B$.B!"),
     found("xs4_012_24", STILL, ".A$B.A$.B!"),

@@ -55,7 +55,10 @@ impl fmt::Display for Claim {
             Self::Oscillator { period } => format!("oscillator, period {period}"),
             Self::Spaceship { period, dx, dy } => format!("spaceship, ({dx}, {dy}) in {period}"),
             Self::Gun { period, .. } => format!("gun, period {period}"),
-            Self::Methuselah { lifespan, population: 0 } => format!("methuselah, gone at {lifespan}"),
+            Self::Methuselah {
+                lifespan,
+                population: 0,
+            } => format!("methuselah, gone at {lifespan}"),
             Self::Methuselah { lifespan, population } => {
                 format!("methuselah, {population} cells at {lifespan}")
             }
@@ -66,7 +69,13 @@ impl fmt::Display for Claim {
 
 /// Under Life, unless [`Entry::under`] says otherwise.
 const fn entry(name: &'static str, claim: Claim, about: &'static str, rle: &'static str) -> Entry {
-    Entry { name, about, rule: "B3/S23", claim, rle }
+    Entry {
+        name,
+        about,
+        rule: "B3/S23",
+        claim,
+        rle,
+    }
 }
 
 impl Entry {
@@ -105,9 +114,16 @@ pub fn find(name: &str) -> Result<Pattern> {
         let is_near = |known: &&str| {
             wanted.len() > 2 && (bare(known).contains(&wanted) || wanted.contains(&bare(known)))
         };
-        let near: Vec<_> = entries().map(|entry| entry.name).filter(is_near).take(5).collect();
-        let hint =
-            if near.is_empty() { String::new() } else { format!("did you mean {}? ", near.join(" or ")) };
+        let near: Vec<_> = entries()
+            .map(|entry| entry.name)
+            .filter(is_near)
+            .take(5)
+            .collect();
+        let hint = if near.is_empty() {
+            String::new()
+        } else {
+            format!("did you mean {}? ", near.join(" or "))
+        };
         return Err(Error::input(format!(
             "no built-in pattern is named {}; {hint}`dihedra patterns` lists them",
             quoted(name)
@@ -115,7 +131,10 @@ pub fn find(name: &str) -> Result<Pattern> {
     };
     let file = format!("x = 0, y = 0, rule = {}\n{}", entry.rule, entry.rle);
     let mut pattern = sniff::read(Text::new(Cursor::new(file)), &ReadOptions::default())?;
-    pattern.header.notes =
-        Notes { name: Some(entry.name.into()), author: None, comments: vec![entry.about.into()] };
+    pattern.header.notes = Notes {
+        name: Some(entry.name.into()),
+        author: None,
+        comments: vec![entry.about.into()],
+    };
     Ok(pattern)
 }

@@ -24,7 +24,11 @@ struct Node {
     runs: u64,
 }
 
-const EMPTY: Node = Node { level: 0, content: Content::Children([0; 4]), runs: 0 };
+const EMPTY: Node = Node {
+    level: 0,
+    content: Content::Children([0; 4]),
+    runs: 0,
+};
 
 pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result<Pattern> {
     text.line()?;
@@ -73,9 +77,9 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
 /// The format has no end mark, but a file that was cut leaves nodes that the last one does not reach.
 fn check_one_root(nodes: &[Node]) -> Result<()> {
     match nodes.split_last() {
-        Some((root, rest)) if rest.iter().any(|node| node.level >= root.level) => {
-            Err(Error::input("the file is cut short: it ends before the node that holds the whole pattern"))
-        }
+        Some((root, rest)) if rest.iter().any(|node| node.level >= root.level) => Err(Error::input(
+            "the file is cut short: it ends before the node that holds the whole pattern",
+        )),
         _ => Ok(()),
     }
 }
@@ -98,39 +102,74 @@ fn picture(text: &str) -> Result<Node> {
             }
         }
     }
-    let runs = rows.iter().map(|row| u64::from((row & !(row << 1)).count_ones())).sum();
-    Ok(Node { level: PICTURE_LEVEL, content: Content::Picture(rows), runs })
+    let runs = rows
+        .iter()
+        .map(|row| u64::from((row & !(row << 1)).count_ones()))
+        .sum();
+    Ok(Node {
+        level: PICTURE_LEVEL,
+        content: Content::Picture(rows),
+        runs,
+    })
 }
 
 fn branch(text: &str, nodes: &[Node], rule: &FileRule) -> Result<Node> {
-    let numbers: Option<Vec<u32>> =
-        text.split_ascii_whitespace().take(6).map(|word| word.parse().ok()).collect();
+    let numbers: Option<Vec<u32>> = text
+        .split_ascii_whitespace()
+        .take(6)
+        .map(|word| word.parse().ok())
+        .collect();
     let Some(&[level @ 1..=u32::MAX, nw, ne, sw, se]) = numbers.as_deref() else {
-        return Err(Error::input(format!("expected a level and four nodes, and found {}", quoted(text))));
+        return Err(Error::input(format!(
+            "expected a level and four nodes, and found {}",
+            quoted(text)
+        )));
     };
     if level > limits::MACROCELL_LEVEL {
-        return Err(Error::input(format!("level {level} is past the limit of {}", limits::MACROCELL_LEVEL)));
+        return Err(Error::input(format!(
+            "level {level} is past the limit of {}",
+            limits::MACROCELL_LEVEL
+        )));
     }
     if level == 1 {
         let states = [rule.state(nw)?, rule.state(ne)?, rule.state(sw)?, rule.state(se)?];
         let runs = states.iter().filter(|&&state| state != 0).count() as u64;
-        return Ok(Node { level, content: Content::States(states), runs });
+        return Ok(Node {
+            level,
+            content: Content::States(states),
+            runs,
+        });
     }
     let mut runs = 0_u64;
     for number in [nw, ne, sw, se].into_iter().filter(|&number| number != 0) {
         match nodes.get(number as usize) {
             Some(child) if child.level == level - 1 => runs = runs.saturating_add(child.runs),
-            Some(_) => return Err(Error::input(format!("node {number} is not of level {}", level - 1))),
-            None => return Err(Error::input(format!("node {number} is used before it is defined"))),
+            Some(_) => {
+                return Err(Error::input(format!(
+                    "node {number} is not of level {}",
+                    level - 1
+                )));
+            }
+            None => {
+                return Err(Error::input(format!(
+                    "node {number} is used before it is defined"
+                )));
+            }
         }
     }
-    Ok(Node { level, content: Content::Children([nw, ne, sw, se]), runs })
+    Ok(Node {
+        level,
+        content: Content::Children([nw, ne, sw, se]),
+        runs,
+    })
 }
 
 /// Unpacks a band of nodes of one level, each with its left edge. Halving whole bands, and not single
 /// nodes, gives the runs in reading order.
 fn unpack(nodes: &[Node], band: Vec<(i128, u32)>, top: i128, cells: &mut Cells) -> Result<()> {
-    let Some(level) = band.first().map(|&(_, first)| nodes[first as usize].level) else { return Ok(()) };
+    let Some(level) = band.first().map(|&(_, first)| nodes[first as usize].level) else {
+        return Ok(());
+    };
     let is_leaf =
         |&(_, number): &(i128, u32)| !matches!(nodes[number as usize].content, Content::Children(_));
     if level == 1 || level == PICTURE_LEVEL && band.iter().any(is_leaf) {
@@ -154,8 +193,10 @@ fn unpack(nodes: &[Node], band: Vec<(i128, u32)>, top: i128, cells: &mut Cells) 
     let mut halves = [Vec::new(), Vec::new()];
     for (left, number) in band {
         if let Content::Children(children) = nodes[number as usize].content {
-            for (quadrant, child) in
-                children.into_iter().enumerate().filter(|&(_, c)| nodes[c as usize].runs > 0)
+            for (quadrant, child) in children
+                .into_iter()
+                .enumerate()
+                .filter(|&(_, c)| nodes[c as usize].runs > 0)
             {
                 halves[quadrant / 2].push((left + half * (quadrant as i128 % 2), child));
             }

@@ -107,16 +107,31 @@ pub fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn Write) 
         writeln!(out, "#G {}", header.generation)?;
     }
     write_hash_notes(&header.notes, "#C", out)?;
-    let Some(live) = source.bounds()? else { return Ok(()) };
+    let Some(live) = source.bounds()? else {
+        return Ok(());
+    };
     let root = root_level(live);
     let (left, top) = root_corner(root);
     let two_states = header.rule_or_life().states() == 2;
     let branches = (0..root + 2).map(|_| Band::default()).collect();
-    let mut tree = Tree { out, numbers: FxHashMap::default(), pictures: Band::default(), branches };
+    let mut tree = Tree {
+        out,
+        numbers: FxHashMap::default(),
+        pictures: Band::default(),
+        branches,
+    };
     source.for_each_run(&mut |run| {
-        let (start, y) = ((i128::from(run.x) - left) as u64, (i128::from(run.y) - top) as u64);
-        (start..start + u64::from(run.len))
-            .try_for_each(|x| if two_states { tree.draw(x, y) } else { tree.add(0, x, y, run.state.into()) })
+        let (start, y) = (
+            (i128::from(run.x) - left) as u64,
+            (i128::from(run.y) - top) as u64,
+        );
+        (start..start + u64::from(run.len)).try_for_each(|x| {
+            if two_states {
+                tree.draw(x, y)
+            } else {
+                tree.add(0, x, y, run.state.into())
+            }
+        })
     })?;
     tree.finish_pictures()?;
     (1..=root).try_for_each(|level| tree.finish_branches(level))

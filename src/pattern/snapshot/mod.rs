@@ -25,7 +25,9 @@ const BLOCK_LIMIT: usize = 2 * limits::NOTES;
 /// The block's number is summed too, so that blocks cannot be lost, repeated or swapped unnoticed.
 fn checksum(number: u64, head: [u8; 5], body: &[u8]) -> [u8; 4] {
     let mut sum = crc32fast::Hasher::new();
-    [&number.to_le_bytes()[..], &head, body].into_iter().for_each(|part| sum.update(part));
+    [&number.to_le_bytes()[..], &head, body]
+        .into_iter()
+        .for_each(|part| sum.update(part));
     sum.finalize().to_le_bytes()
 }
 
@@ -51,7 +53,11 @@ pub fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn Write) 
     write_block(HEADER, &mut body)?;
     source.for_each_patch(&mut |patch| {
         record::encode(patch, &mut body)?;
-        if body.len() >= BLOCK_TARGET { write_block(CELLS, &mut body) } else { Ok(()) }
+        if body.len() >= BLOCK_TARGET {
+            write_block(CELLS, &mut body)
+        } else {
+            Ok(())
+        }
     })?;
     if !body.is_empty() {
         write_block(CELLS, &mut body)?;
@@ -121,12 +127,22 @@ impl SnapshotReader {
                  it is from a newer one, or damaged"
             )));
         }
-        let mut blocks = Blocks { input, next: (0, start.len() as u64), body: Vec::new() };
+        let mut blocks = Blocks {
+            input,
+            next: (0, start.len() as u64),
+            body: Vec::new(),
+        };
         blocks.advance()?;
         let text = Text::new(Cursor::new(std::mem::take(&mut blocks.body)));
         let mut header = sniff::read(text, options)?.header;
         header.space.get_or_insert(Space::Infinite);
-        Ok(Self { name: name.into(), header, blocks, taken: 0, outcome: None })
+        Ok(Self {
+            name: name.into(),
+            header,
+            blocks,
+            taken: 0,
+            outcome: None,
+        })
     }
 
     pub fn header(&self) -> &Header {
@@ -151,7 +167,12 @@ impl SnapshotReader {
             self.taken = 0;
             if self.blocks.advance()? == END {
                 let end = self.blocks.next.1;
-                return match self.blocks.input.read(&mut [0]).map_err(super::open::unreadable)? {
+                return match self
+                    .blocks
+                    .input
+                    .read(&mut [0])
+                    .map_err(super::open::unreadable)?
+                {
                     0 => Ok(None),
                     _ => Err(Error::input(format!(
                         "the snapshot is damaged: it goes on after its end, at byte {end}"
@@ -162,6 +183,8 @@ impl SnapshotReader {
         let mut rest = &self.blocks.body[self.taken..];
         let patch = record::decode(&mut rest, &self.header);
         self.taken = self.blocks.body.len() - rest.len();
-        patch.map(Some).map_err(|error| error.at(format_args!("block {}", self.blocks.next.0 - 1)))
+        patch
+            .map(Some)
+            .map_err(|error| error.at(format_args!("block {}", self.blocks.next.0 - 1)))
     }
 }

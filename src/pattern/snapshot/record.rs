@@ -13,24 +13,40 @@ pub fn encode(patch: &Patch, out: &mut Vec<u8>) -> Result<()> {
     let (area, words) = (patch.area(), patch.words());
     let size = area.size();
     if size.width > LARGEST_PATCH.width || size.height > LARGEST_PATCH.height {
-        return Err(Error::failed(format!("a {size} patch is too large for a snapshot")));
+        return Err(Error::failed(format!(
+            "a {size} patch is too large for a snapshot"
+        )));
     }
     let live_words = words.iter().filter(|&&word| word != 0);
-    let live_length: usize = live_words.clone().map(|&word| 2 + live_bytes(word).count_ones() as usize).sum();
+    let live_length: usize = live_words
+        .clone()
+        .map(|&word| 2 + live_bytes(word).count_ones() as usize)
+        .sum();
     if live_length == 0 {
         return Ok(());
     }
-    let layout = if words.len().div_ceil(8) + live_length < size_of_val(words) { SPARSE } else { DENSE };
+    let layout = if words.len().div_ceil(8) + live_length < size_of_val(words) {
+        SPARSE
+    } else {
+        DENSE
+    };
     out.extend(area.left.to_le_bytes());
     out.extend(area.top.to_le_bytes());
-    out.extend([(size.width - 1) as u8, (size.height - 1) as u8, patch.planes(), layout]);
+    out.extend([
+        (size.width - 1) as u8,
+        (size.height - 1) as u8,
+        patch.planes(),
+        layout,
+    ]);
     if layout == DENSE {
         out.extend(words.iter().flat_map(|word| word.to_le_bytes()));
         return Ok(());
     }
-    out.extend(
-        words.chunks(8).map(|eight| eight.iter().rfold(0, |bits, &word| bits << 1 | u8::from(word != 0))),
-    );
+    out.extend(words.chunks(8).map(|eight| {
+        eight
+            .iter()
+            .rfold(0, |bits, &word| bits << 1 | u8::from(word != 0))
+    }));
     for &word in live_words {
         out.extend(live_bytes(word).to_le_bytes());
         // Every byte is stored and only the live ones kept, since a test of each would be mispredicted.
@@ -90,16 +106,26 @@ pub fn decode(bytes: &mut &[u8], header: &Header) -> Result<Patch> {
     if holds_state_from(&words, size.height as usize, rule.states()) {
         let patch = Patch::from_words(area, planes, words);
         let state = area.points().map(|at| patch.get(at)).max().unwrap_or(0);
-        return Err(Error::input(format!("state {state}, where {rule} has 0 to {}", rule.states() - 1)));
+        return Err(Error::input(format!(
+            "state {state}, where {rule} has 0 to {}",
+            rule.states() - 1
+        )));
     }
     let planes = planes_for(rule.states());
     words.resize(Patch::word_count(area, planes), 0);
-    fitted(Patch::from_words(area, planes, words), header.space.unwrap_or(Space::Infinite))
+    fitted(
+        Patch::from_words(area, planes, words),
+        header.space.unwrap_or(Space::Infinite),
+    )
 }
 
 fn decode_sparse(bytes: &mut &[u8], words: &mut [u128]) -> Option<()> {
     let live_words = bytes.split_off(..words.len().div_ceil(8))?;
-    for (_, word) in words.iter_mut().enumerate().filter(|(at, _)| live_words[at / 8] >> (at % 8) & 1 == 1) {
+    for (_, word) in words
+        .iter_mut()
+        .enumerate()
+        .filter(|(at, _)| live_words[at / 8] >> (at % 8) & 1 == 1)
+    {
         let mut live = u16::from_le_bytes(take(bytes).ok()?);
         let mut spread = [0; 16];
         for &byte in bytes.split_off(..live.count_ones() as usize)? {

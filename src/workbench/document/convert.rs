@@ -11,7 +11,11 @@ use crate::workbench::Machine;
 /// What becomes of a state that the new rule does not have: a dying cell dies, and a group's element stays
 /// alive as state 1.
 fn fitted_state(from: Rule, to: Rule, state: u8) -> u8 {
-    if u16::from(state) < to.states() { state } else { u8::from(matches!(from, Rule::Group(_))) }
+    if u16::from(state) < to.states() {
+        state
+    } else {
+        u8::from(matches!(from, Rule::Group(_)))
+    }
 }
 
 /// Returns how many live cells had no place. On failure the simulation is as it was.
@@ -29,7 +33,11 @@ pub fn convert(machine: &Machine, simulation: &mut Simulation, rule: Rule, space
         } else {
             patch.with_states(rule.planes(), |state| fitted_state(from, rule, state))
         });
-        if waiting.len() < 1024 { Ok(()) } else { converted.write(&std::mem::take(&mut waiting)) }
+        if waiting.len() < 1024 {
+            Ok(())
+        } else {
+            converted.write(&std::mem::take(&mut waiting))
+        }
     })?;
     converted.write(&waiting)?;
     converted.set_generation(simulation.generation());

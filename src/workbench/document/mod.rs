@@ -38,7 +38,11 @@ pub struct Document {
 }
 
 pub fn modified(path: &std::path::Path) -> Option<std::time::SystemTime> {
-    path.metadata().ok().filter(std::fs::Metadata::is_file)?.modified().ok()
+    path.metadata()
+        .ok()
+        .filter(std::fs::Metadata::is_file)?
+        .modified()
+        .ok()
 }
 
 impl Document {
@@ -86,8 +90,19 @@ impl Document {
         if simulation.occupied()?.len() * piece_bytes > most_bytes {
             return Ok(None);
         }
-        let shrunk = |patch: Patch| if patch.population() < 256 { patch.cropped() } else { Some(patch) };
-        Ok(Some(patches(&mut **simulation)?.into_iter().filter_map(shrunk).collect()))
+        let shrunk = |patch: Patch| {
+            if patch.population() < 256 {
+                patch.cropped()
+            } else {
+                Some(patch)
+            }
+        };
+        Ok(Some(
+            patches(&mut **simulation)?
+                .into_iter()
+                .filter_map(shrunk)
+                .collect(),
+        ))
     }
 
     /// All the live cells, if they are few enough to copy without a stutter.
@@ -109,7 +124,9 @@ impl Document {
     }
 
     pub fn board(&self) -> &Board {
-        self.simulation.board().expect("the machine makes drawable simulations")
+        self.simulation
+            .board()
+            .expect("the machine makes drawable simulations")
     }
 
     pub fn is_replaying(&self) -> bool {
@@ -117,7 +134,11 @@ impl Document {
     }
 
     pub fn present(&self) -> Moment {
-        if self.is_replaying() { self.moment } else { self.moment.at(self.simulation.generation()) }
+        if self.is_replaying() {
+            self.moment
+        } else {
+            self.moment.at(self.simulation.generation())
+        }
     }
 
     pub fn generation(&self) -> u64 {
@@ -131,7 +152,11 @@ impl Document {
 
     /// The soup that the present cells grew from.
     pub fn seed(&self) -> Option<u64> {
-        match self.timeline.chapter(self.timeline.lineage(self.moment).last()?).opening {
+        match self
+            .timeline
+            .chapter(self.timeline.lineage(self.moment).last()?)
+            .opening
+        {
             Opening::Fresh(Basis::Soup(soup), _) => Some(soup.seed),
             _ => None,
         }
@@ -143,7 +168,13 @@ impl Document {
             Opening::Edit { after, .. } => Some(&after[..]),
             _ => None,
         };
-        self.timeline.lineage(self.moment).filter_map(after).collect::<Vec<_>>().into_iter().rev().flatten()
+        self.timeline
+            .lineage(self.moment)
+            .filter_map(after)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .rev()
+            .flatten()
     }
 
     /// The same number for all that grew from one soup, file or cleared grid.
@@ -159,14 +190,18 @@ impl Document {
     /// Starts a chapter with the cells as they are now.
     fn begin(&mut self, opening: Opening) -> Result<()> {
         self.replay.clear();
-        self.moment = self.timeline.open(self.rule(), self.space(), self.simulation.generation(), opening);
+        self.moment = self
+            .timeline
+            .open(self.rule(), self.space(), self.simulation.generation(), opening);
         if self.timeline.trim(self.moment) {
             return Ok(());
         }
         // The edits alone have outgrown the budget, so history starts again from here.
         let cells = Self::copy_of(&mut self.simulation, self.timeline.budget / 2)?;
         let opening = cells.map_or(Opening::Unkept, |cells| Opening::Fresh(Basis::Cells(cells), None));
-        self.moment = self.timeline.open(self.rule(), self.space(), self.simulation.generation(), opening);
+        self.moment = self
+            .timeline
+            .open(self.rule(), self.space(), self.simulation.generation(), opening);
         self.timeline.trim(self.moment);
         Ok(())
     }
@@ -184,15 +219,25 @@ impl Document {
 
     /// A soup at generation 0, or nothing.
     pub fn reset(&mut self, soup: Option<(u64, f64)>) -> Result<()> {
-        let size =
-            self.space().size().or(self.soup.map(|soup| soup.area.size())).unwrap_or(Size::new(256, 256));
-        let soup = soup.map(|(seed, density)| Soup { seed, density, area: size.centred() });
+        let size = self
+            .space()
+            .size()
+            .or(self.soup.map(|soup| soup.area.size()))
+            .unwrap_or(Size::new(256, 256));
+        let soup = soup.map(|(seed, density)| Soup {
+            seed,
+            density,
+            area: size.centred(),
+        });
         let present = self.present();
         self.simulation.reset(soup.as_ref())?;
         self.timeline.mark(present);
         self.simulation.set_generation(0);
         (self.soup, self.notes) = (soup.or(self.soup), Notes::default());
-        self.begin(Opening::Fresh(soup.map_or(Basis::Cells([].into()), Basis::Soup), None))
+        self.begin(Opening::Fresh(
+            soup.map_or(Basis::Cells([].into()), Basis::Soup),
+            None,
+        ))
     }
 
     /// Reads `areas`, lets `change` alter them, and writes them back. The caller marks where undo stops.
@@ -206,7 +251,11 @@ impl Document {
         }
         let earlier = self.present();
         self.simulation.write(&after)?;
-        self.begin(Opening::Edit { earlier, before: before.into(), after: after.into() })
+        self.begin(Opening::Edit {
+            earlier,
+            before: before.into(),
+            after: after.into(),
+        })
     }
 
     /// The same cells under another rule or in another space.
@@ -222,7 +271,9 @@ impl Document {
     }
 
     fn route(&self, from: Option<Moment>, to: Moment) -> Result<Vec<Action>> {
-        self.timeline.route(from, to).ok_or_else(|| Error::failed("that state was too large to keep"))
+        self.timeline
+            .route(from, to)
+            .ok_or_else(|| Error::failed("that state was too large to keep"))
     }
 
     fn travel(&mut self, to: Moment) -> Result<()> {
@@ -234,7 +285,9 @@ impl Document {
     /// Undoes, or with `forward` redoes, and says whether there was anything to.
     pub fn undo(&mut self, forward: bool) -> Result<bool> {
         let present = self.present();
-        let Some(to) = self.timeline.peek(present, forward) else { return Ok(false) };
+        let Some(to) = self.timeline.peek(present, forward) else {
+            return Ok(false);
+        };
         self.travel(to)?;
         self.timeline.take(present, forward);
         Ok(true)
@@ -255,11 +308,15 @@ impl Document {
     pub fn reboot(&mut self) -> Result<()> {
         let present = self.present();
         let first = self.timeline.first_populated(present);
-        let (now, mut to) =
-            (self.timeline.chapter(present), self.timeline.earlier(present, first).unwrap_or(present));
+        let (now, mut to) = (
+            self.timeline.chapter(present),
+            self.timeline.earlier(present, first).unwrap_or(present),
+        );
         let (rule, space, then) = (now.rule, now.space, self.timeline.chapter(to));
         if (then.rule, then.space) != (rule, space) {
-            to = self.timeline.open(rule, space, first, Opening::Conversion { earlier: to });
+            to = self
+                .timeline
+                .open(rule, space, first, Opening::Conversion { earlier: to });
         }
         self.travel(to)?;
         self.timeline.mark(present);
@@ -282,14 +339,27 @@ impl Document {
         if (rule, space) != (self.rule(), self.space()) {
             self.simulation = self.machine.create(rule, space)?;
         }
-        self.simulation.reset(if let Basis::Soup(soup) = basis { Some(soup) } else { None })?;
+        self.simulation.reset(if let Basis::Soup(soup) = basis {
+            Some(soup)
+        } else {
+            None
+        })?;
         match basis {
             Basis::Soup(_) => {}
             Basis::Cells(cells) => load(&mut *self.simulation, cells.iter().cloned().map(Ok))?,
             Basis::Snapshot(path, time) if modified(path) == Some(*time) => {
-                let (source, size, edges) =
-                    (Some(Source::File(path.clone())), space.size(), Some(space.edges()));
-                let request = Request { source, rule: Some(rule), size, edges, ..Request::default() };
+                let (source, size, edges) = (
+                    Some(Source::File(path.clone())),
+                    space.size(),
+                    Some(space.edges()),
+                );
+                let request = Request {
+                    source,
+                    rule: Some(rule),
+                    size,
+                    edges,
+                    ..Request::default()
+                };
                 request.resolve(PIECE)?.load_onto(&mut self.simulation)?;
             }
             Basis::Snapshot(path, _) => {
@@ -303,9 +373,12 @@ impl Document {
     /// Says whether the action is done.
     fn perform(&mut self, action: &Action, deadline: Instant) -> Result<bool> {
         match action {
-            Action::Load { rule, space, generation, basis } => {
-                self.load(*rule, *space, *generation, basis)?
-            }
+            Action::Load {
+                rule,
+                space,
+                generation,
+                basis,
+            } => self.load(*rule, *space, *generation, basis)?,
             Action::RunTo(generation) => return self.simulation.advance(*generation, Some(deadline)),
             Action::Write(cells) => self.simulation.write(cells)?,
             Action::Convert(rule, space) => {

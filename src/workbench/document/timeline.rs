@@ -132,17 +132,32 @@ impl Timeline {
     }
 
     pub fn open(&mut self, rule: Rule, space: Space, first: u64, opening: Opening) -> Moment {
-        let chapter = Chapter { rule, space, first, opening, kept: BTreeMap::new() };
+        let chapter = Chapter {
+            rule,
+            space,
+            first,
+            opening,
+            kept: BTreeMap::new(),
+        };
         self.bytes += chapter.bytes();
         self.next_chapter += 1;
         self.chapters.insert(self.next_chapter, chapter);
-        Moment { chapter: self.next_chapter, generation: first }
+        Moment {
+            chapter: self.next_chapter,
+            generation: first,
+        }
     }
 
     pub fn keep(&mut self, moment: Moment, cells: Patches) {
         self.bytes += bytes_of(&cells);
-        let chapter = self.chapters.get_mut(&moment.chapter).expect("a moment's chapter stays");
-        self.bytes -= chapter.kept.insert(moment.generation, cells).map_or(0, |old| bytes_of(&old));
+        let chapter = self
+            .chapters
+            .get_mut(&moment.chapter)
+            .expect("a moment's chapter stays");
+        self.bytes -= chapter
+            .kept
+            .insert(moment.generation, cells)
+            .map_or(0, |old| bytes_of(&old));
     }
 
     /// `moment`, then the moments that its chapter and each one before grew out of.
@@ -152,7 +167,9 @@ impl Timeline {
 
     /// The first generation that `moment` has a history for.
     pub fn first_generation(&self, moment: Moment) -> u64 {
-        self.lineage(moment).last().map_or(0, |root| self.chapter(root).first)
+        self.lineage(moment)
+            .last()
+            .map_or(0, |root| self.chapter(root).first)
     }
 
     /// The first generation of `moment`'s history, or of its first edit if it began with no cells.
@@ -163,7 +180,11 @@ impl Timeline {
             Opening::Conversion { .. } => false,
             _ => true,
         };
-        let first = self.lineage(moment).map(|moment| self.chapter(moment)).filter(has_cells).last();
+        let first = self
+            .lineage(moment)
+            .map(|moment| self.chapter(moment))
+            .filter(has_cells)
+            .last();
         first.map_or(self.first_generation(moment), |chapter| chapter.first)
     }
 
@@ -207,8 +228,11 @@ impl Timeline {
     }
 
     pub fn take(&mut self, present: Moment, forward: bool) {
-        let (from, to) =
-            if forward { (&mut self.future, &mut self.past) } else { (&mut self.past, &mut self.future) };
+        let (from, to) = if forward {
+            (&mut self.future, &mut self.past)
+        } else {
+            (&mut self.past, &mut self.future)
+        };
         while from.pop().is_some_and(|moment| moment == present) {}
         to.push(present);
     }
@@ -220,7 +244,9 @@ impl Timeline {
         }
         let mut backwards = Vec::new();
         for moment in self.lineage(to) {
-            let chapter @ &Chapter { rule, space, first, .. } = self.chapter(moment);
+            let chapter @ &Chapter {
+                rule, space, first, ..
+            } = self.chapter(moment);
             let kept = chapter.kept.range(..=moment.generation).next_back();
             let start = kept.map_or(first, |(&generation, _)| generation);
             backwards.push(Action::RunTo(moment.generation));
@@ -230,16 +256,24 @@ impl Timeline {
                 break;
             }
             if moment == to && moment.generation - start > 256 {
-                backwards
-                    .extend([Action::Keep(to.at(to.generation - 64)), Action::RunTo(to.generation - 64)]);
+                backwards.extend([
+                    Action::Keep(to.at(to.generation - 64)),
+                    Action::RunTo(to.generation - 64),
+                ]);
             }
             backwards.push(match (kept, &chapter.opening) {
-                (Some((_, cells)), _) => {
-                    Action::Load { rule, space, generation: start, basis: Basis::Cells(cells.clone()) }
-                }
-                (None, Opening::Fresh(basis, _)) => {
-                    Action::Load { rule, space, generation: start, basis: basis.clone() }
-                }
+                (Some((_, cells)), _) => Action::Load {
+                    rule,
+                    space,
+                    generation: start,
+                    basis: Basis::Cells(cells.clone()),
+                },
+                (None, Opening::Fresh(basis, _)) => Action::Load {
+                    rule,
+                    space,
+                    generation: start,
+                    basis: basis.clone(),
+                },
                 (None, Opening::Edit { after, .. }) => Action::Write(after.clone()),
                 (None, Opening::Conversion { .. }) => Action::Convert(rule, space),
                 (None, Opening::Unkept) => return None,
@@ -256,7 +290,11 @@ impl Timeline {
     fn undoing_edits(&self, mut from: Moment, to: Moment) -> Option<Vec<Action>> {
         let mut actions = Vec::new();
         while from != to {
-            let Chapter { opening: Opening::Edit { earlier, before, .. }, first, .. } = self.chapter(from)
+            let Chapter {
+                opening: Opening::Edit { earlier, before, .. },
+                first,
+                ..
+            } = self.chapter(from)
             else {
                 return None;
             };
@@ -275,7 +313,8 @@ impl Timeline {
         if self.bytes <= self.budget && self.past.len() <= MOST_UNDOS {
             return true;
         }
-        self.past.drain(..self.past.len().saturating_sub(MOST_UNDOS * 9 / 10));
+        self.past
+            .drain(..self.past.len().saturating_sub(MOST_UNDOS * 9 / 10));
         self.drop_unreachable(present);
         // Some room is left free, so that this stays rare.
         while self.bytes > self.budget * 3 / 4 {
@@ -304,7 +343,9 @@ impl Timeline {
     fn drop_unreachable(&mut self, present: Moment) {
         let mut reached = BTreeSet::new();
         for &moment in self.past.iter().chain(&self.future).chain([&present]) {
-            self.lineage(moment).take_while(|moment| reached.insert(moment.chapter)).for_each(drop);
+            self.lineage(moment)
+                .take_while(|moment| reached.insert(moment.chapter))
+                .for_each(drop);
         }
         self.chapters.retain(|id, _| reached.contains(id));
         self.bytes = self.chapters.values().map(Chapter::bytes).sum();

@@ -8,7 +8,10 @@ use crate::view::{Camera, PixelRect};
 impl Universe {
     /// The rows that the page has so far, or when scrolling its two parts, with the newest row at the bottom.
     fn layers(&self, corner: Point, scrolls: bool) -> impl Iterator<Item = Layer<'_>> {
-        let board = self.simulation.board().expect("the machine makes drawable simulations");
+        let board = self
+            .simulation
+            .board()
+            .expect("the machine makes drawable simulations");
         let (area, rows, count) = (board.space().area(), self.rows(), self.simulation.generation());
         let rows_between = |top: u64, bottom: u64| Rect {
             top: area.top + top as i64,
@@ -24,9 +27,14 @@ impl Universe {
         };
         let older = (rows_between(oldest, rows), -(split as i64));
         let newer = (newest, if is_full { (rows - split) as i64 } else { 0 });
-        [older, newer].into_iter().filter(|(shown, _)| shown.top < shown.bottom).map(move |(shown, down)| {
-            Layer { board, shown, offset: Point::new(corner.x - area.left, corner.y - area.top + down) }
-        })
+        [older, newer]
+            .into_iter()
+            .filter(|(shown, _)| shown.top < shown.bottom)
+            .map(move |(shown, down)| Layer {
+                board,
+                shown,
+                offset: Point::new(corner.x - area.left, corner.y - area.top + down),
+            })
     }
 }
 
@@ -39,7 +47,10 @@ impl Multiverse {
     /// A page with its copies.
     pub fn frame(&self, universe: &Universe) -> Rect {
         let (page, around) = (universe.page, self.copies() / 2);
-        let (across, down) = (around * (page.right - page.left), around * (page.bottom - page.top));
+        let (across, down) = (
+            around * (page.right - page.left),
+            around * (page.bottom - page.top),
+        );
         Rect {
             left: page.left - across,
             top: page.top - down,
@@ -49,19 +60,33 @@ impl Multiverse {
     }
 
     pub fn area(&self) -> Rect {
-        self.universes.iter().map(|universe| self.frame(universe)).reduce(Rect::union).unwrap_or_default()
+        self.universes
+            .iter()
+            .map(|universe| self.frame(universe))
+            .reduce(Rect::union)
+            .unwrap_or_default()
     }
 
     fn arrange(&mut self, columns: usize) {
         let (copies, mut top) = (self.copies(), 0);
-        let widest = self.universes.iter().map(|universe| universe.size).max().unwrap_or(1) as i64 * copies;
+        let widest = self
+            .universes
+            .iter()
+            .map(|universe| universe.size)
+            .max()
+            .unwrap_or(1) as i64
+            * copies;
         for row in self.universes.chunks_mut(columns) {
             let tallest = row.iter().map(Universe::rows).max().unwrap_or(1) as i64 * copies;
             for (column, universe) in (0..).zip(row) {
-                let (left, size) =
-                    (column * (widest + widest / 40 + 1), Size::new(universe.size, universe.rows()));
-                let corner =
-                    Point::new(left + copies / 2 * size.width as i64, top + copies / 2 * size.height as i64);
+                let (left, size) = (
+                    column * (widest + widest / 40 + 1),
+                    Size::new(universe.size, universe.rows()),
+                );
+                let corner = Point::new(
+                    left + copies / 2 * size.width as i64,
+                    top + copies / 2 * size.height as i64,
+                );
                 universe.page = Rect::at(corner, size);
             }
             // The gap leaves room for the next row's labels.
@@ -87,28 +112,43 @@ impl Multiverse {
         // Then a row for each size, the fewest rows, and rows of even length.
         let mixes_sizes = |columns| (2..count).contains(&of_one_size) && columns != of_one_size;
         let best = (1..=count).filter(keeps_sizes_whole).min_by_key(|&columns| {
-            (zoom_with(columns), mixes_sizes(columns), count.div_ceil(columns), columns)
+            (
+                zoom_with(columns),
+                mixes_sizes(columns),
+                count.div_ceil(columns),
+                columns,
+            )
         });
         zoom_with(best.unwrap_or(1));
     }
 
     pub fn layers(&self) -> Vec<Layer<'_>> {
-        let corners =
-            |universe: &Universe| self.frame(universe).pieces(universe.page.size()).map(Rect::corner);
+        let corners = |universe: &Universe| {
+            self.frame(universe)
+                .pieces(universe.page.size())
+                .map(Rect::corner)
+        };
         let all = self
             .universes
             .iter()
             .flat_map(|universe| corners(universe).map(move |corner| (universe, corner)));
-        all.flat_map(|(universe, corner)| universe.layers(corner, self.look.scrolls)).collect()
+        all.flat_map(|(universe, corner)| universe.layers(corner, self.look.scrolls))
+            .collect()
     }
 
     /// The universe under a cell of the view, and the ring's cell in that column.
     pub fn cell_under(&self, at: Point) -> Option<(usize, Point)> {
-        let index = self.universes.iter().position(|universe| self.frame(universe).contains(at))?;
+        let index = self
+            .universes
+            .iter()
+            .position(|universe| self.frame(universe).contains(at))?;
         let (page, size) = (self.universes[index].page, self.universes[index].size);
         Some((
             index,
-            Point::new(super::ring_space(size).area().left + (at.x - page.left).rem_euclid(size as i64), 0),
+            Point::new(
+                super::ring_space(size).area().left + (at.x - page.left).rem_euclid(size as i64),
+                0,
+            ),
         ))
     }
 }

@@ -49,7 +49,13 @@ pub struct Look {
 impl Default for Look {
     fn default() -> Self {
         let shown = [[true, true, true, true, false], [true; 5]];
-        Self { shown, focus: [0, 4], scrolls: false, tiled: false, keeps_earlier: false }
+        Self {
+            shown,
+            focus: [0, 4],
+            scrolls: false,
+            tiled: false,
+            keeps_earlier: false,
+        }
     }
 }
 
@@ -77,7 +83,10 @@ pub fn ring_space(size: u64) -> Space {
 }
 
 pub fn kind_of(rule: RingRule) -> usize {
-    XorRule::ALL.iter().position(|&sweep| rule == RingRule::Xor(sweep)).unwrap_or(4)
+    XorRule::ALL
+        .iter()
+        .position(|&sweep| rule == RingRule::Xor(sweep))
+        .unwrap_or(4)
 }
 
 impl Universe {
@@ -92,7 +101,9 @@ impl Universe {
     /// Runs to the engine's own count `target`, through the story's edits, and says whether it got there.
     fn advance(&mut self, story: &Story, target: u64, deadline: Option<Instant>) -> Result<bool> {
         while let Some(edit) = story.next_edit(self.rule, self.size, &self.edited_to) {
-            let Some(count) = (&edit.generation - &self.epoch).to_u64().filter(|&count| count <= target)
+            let Some(count) = (&edit.generation - &self.epoch)
+                .to_u64()
+                .filter(|&count| count <= target)
             else {
                 break;
             };
@@ -134,7 +145,10 @@ impl Multiverse {
 
     /// The story up to now.
     pub fn story(&self) -> Story {
-        Story { generation: self.generation(), ..self.story.clone() }
+        Story {
+            generation: self.generation(),
+            ..self.story.clone()
+        }
     }
 
     pub fn generation(&self) -> BigUint {
@@ -191,7 +205,10 @@ impl Multiverse {
             for rule in story.rules().into_iter().filter(|&rule| shown[kind_of(rule)]) {
                 let (seat, remark) = story.seat(rule, size, self.look.scrolls)?;
                 self.remark = remark.or(self.remark.take());
-                let is_there = self.universes.iter().any(|old| (old.rule, old.size) == (rule, size));
+                let is_there = self
+                    .universes
+                    .iter()
+                    .any(|old| (old.rule, old.size) == (rule, size));
                 let fresh = (!is_there)
                     .then(|| self.machine.create(Rule::Ring(rule), ring_space(size)))
                     .transpose()?;
@@ -201,10 +218,16 @@ impl Multiverse {
         let mut old = std::mem::take(&mut self.universes);
         let mut loaded = Ok(());
         for (rule, size, (generation, bits), fresh) in seats {
-            let mut reused = || old.extract_if(.., |old| (old.rule, old.size) == (rule, size)).next();
-            let mut simulation =
-                fresh.or_else(|| reused().map(|old| old.simulation)).expect("made if not there");
-            let row = (&generation % page_rows(size)).to_u64().expect("less than a page");
+            let mut reused = || {
+                old.extract_if(.., |old| (old.rule, old.size) == (rule, size))
+                    .next()
+            };
+            let mut simulation = fresh
+                .or_else(|| reused().map(|old| old.simulation))
+                .expect("made if not there");
+            let row = (&generation % page_rows(size))
+                .to_u64()
+                .expect("less than a page");
             simulation.set_scrolling(self.look.scrolls);
             simulation.set_generation(row);
             loaded = loaded.and(simulation.write(&[bits]));
@@ -300,9 +323,17 @@ impl Multiverse {
     }
 
     pub fn move_to(&mut self, machine: &Machine) -> Result<()> {
-        let moved = Self::new(machine, self.story(), self.look.clone(), Family::ALL[2 + self.key])?;
-        *self =
-            Self { past: std::mem::take(&mut self.past), future: std::mem::take(&mut self.future), ..moved };
+        let moved = Self::new(
+            machine,
+            self.story(),
+            self.look.clone(),
+            Family::ALL[2 + self.key],
+        )?;
+        *self = Self {
+            past: std::mem::take(&mut self.past),
+            future: std::mem::take(&mut self.future),
+            ..moved
+        };
         Ok(())
     }
 
@@ -315,12 +346,18 @@ impl Multiverse {
     /// At a page a second or more, the run goes from one full page to the next.
     pub fn stride(&self, generations_a_second: f64) -> u64 {
         let rows = page_rows(self.size());
-        if self.look.scrolls || generations_a_second < rows as f64 { 1 } else { rows }
+        if self.look.scrolls || generations_a_second < rows as f64 {
+            1
+        } else {
+            rows
+        }
     }
 
     /// The last position up to `goal` that ends a stride.
     pub fn snapped(&self, goal: u64, stride: u64) -> u64 {
-        let beyond = ((&self.story.generation + goal + 1_u8) % stride).to_u64().expect("less than a stride");
+        let beyond = ((&self.story.generation + goal + 1_u8) % stride)
+            .to_u64()
+            .expect("less than a stride");
         goal.saturating_sub(beyond)
     }
 
@@ -329,18 +366,28 @@ impl Multiverse {
         if self.settled && goal > self.steps {
             // Whole pages at a time, so that a goal at the end of one is approached by the ends of others.
             let rows = page_rows(self.size());
-            let left = (goal - self.steps).saturating_sub(self.bound.max(rows)).next_multiple_of(rows);
+            let left = (goal - self.steps)
+                .saturating_sub(self.bound.max(rows))
+                .next_multiple_of(rows);
             (self.steps, self.settled, self.began) = (goal - left, false, Instant::now());
         }
         if !self.settled {
-            let targets: Vec<u64> = self.universes.iter().map(|universe| self.target(universe)).collect();
+            let targets: Vec<u64> = self
+                .universes
+                .iter()
+                .map(|universe| self.target(universe))
+                .collect();
             let mut settled = true;
             for (universe, target) in self.universes.iter_mut().zip(targets) {
                 settled &= universe.advance(&self.story, target, Some(deadline))?;
             }
             if settled && goal > self.steps {
                 let is_quick = self.began.elapsed() < Duration::from_millis(12);
-                self.bound = if is_quick { self.bound.saturating_mul(2) } else { self.bound / 2 + 1 };
+                self.bound = if is_quick {
+                    self.bound.saturating_mul(2)
+                } else {
+                    self.bound / 2 + 1
+                };
             }
             self.settled = settled;
         }

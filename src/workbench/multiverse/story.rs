@@ -80,12 +80,15 @@ impl Story {
     /// An edit replaces whatever was done to that ring at the same generation or later.
     pub fn edit(&mut self, mut edit: RingEdit) {
         let size = edit.bits.area().size().width;
-        let replaced =
-            self.edits.iter().find(|old| old.is_of(edit.rule, size) && old.generation == edit.generation);
+        let replaced = self
+            .edits
+            .iter()
+            .find(|old| old.is_of(edit.rule, size) && old.generation == edit.generation);
         if let Some(old) = replaced.filter(|_| edit.cause == Cause::Drawn) {
             edit.cause = old.cause;
         }
-        self.edits.retain(|old| !old.is_of(edit.rule, size) || old.generation < edit.generation);
+        self.edits
+            .retain(|old| !old.is_of(edit.rule, size) || old.generation < edit.generation);
         self.edits.push(Arc::new(edit));
     }
 
@@ -108,7 +111,10 @@ impl Story {
             return Ok(ring.read(&[area])?.remove(0));
         }
         let mut bits = Patch::new(area, 1);
-        bits.add_run(Run { len: rule.first_ones(size as u32), ..Run::cell(area.corner(), 1) });
+        bits.add_run(Run {
+            len: rule.first_ones(size as u32),
+            ..Run::cell(area.corner(), 1)
+        });
         Ok(bits)
     }
 
@@ -123,15 +129,27 @@ impl Story {
 
     /// The first edit of a ring after one of its own generations.
     pub fn next_edit(&self, rule: RingRule, size: u64, after: &BigUint) -> Option<&RingEdit> {
-        self.edits.iter().find(|edit| edit.is_of(rule, size) && edit.generation > *after).map(Arc::as_ref)
+        self.edits
+            .iter()
+            .find(|edit| edit.is_of(rule, size) && edit.generation > *after)
+            .map(Arc::as_ref)
     }
 
     /// What the `rows` of a page grow from. What was drawn among them is put in as they go by.
     fn origin(&self, rule: RingRule, size: u64, rows: RangeInclusive<&BigUint>) -> Result<Seat> {
         let is_origin = |edit: &RingEdit| {
-            edit.generation <= **if edit.cause == Cause::Drawn { rows.start() } else { rows.end() }
+            edit.generation
+                <= **if edit.cause == Cause::Drawn {
+                    rows.start()
+                } else {
+                    rows.end()
+                }
         };
-        match self.edits.iter().rfind(|edit| edit.is_of(rule, size) && is_origin(edit)) {
+        match self
+            .edits
+            .iter()
+            .rfind(|edit| edit.is_of(rule, size) && is_origin(edit))
+        {
             Some(edit) => Ok((edit.generation.clone(), edit.bits.clone())),
             None => Ok((BigUint::default(), self.first_bits(rule, size)?)),
         }
@@ -141,7 +159,11 @@ impl Story {
     /// and the remark says so.
     pub fn seat(&mut self, rule: RingRule, size: u64, scrolls: bool) -> Result<(Seat, Option<String>)> {
         let (generation, rows) = (self.own_generation(size, &self.generation), page_rows(size));
-        let above = if scrolls { generation.clone().min((rows - 1).into()) } else { &generation % rows };
+        let above = if scrolls {
+            generation.clone().min((rows - 1).into())
+        } else {
+            &generation % rows
+        };
         let top = &generation - above;
         let (since, bits) = self.origin(rule, size, &top..=&generation)?;
         let first = top.max(since.clone());
@@ -158,7 +180,10 @@ impl Story {
                     bits: bits.clone(),
                     cause: Cause::StartedOver,
                 });
-                Ok(((first, bits), Some(format!("{why}. It starts over on this page."))))
+                Ok((
+                    (first, bits),
+                    Some(format!("{why}. It starts over on this page.")),
+                ))
             }
             jumped => Ok(((first, jumped?), None)),
         }

@@ -23,20 +23,34 @@ fn the_server_believes_only_what_it_runs() {
     });
     let (status, added) = server.post(&claims, &[]);
     let entry = &added["entry"];
-    assert_eq!((status, &added["new"], &entry["soup"]), (201, &json!(true), &claims["soup"]));
+    assert_eq!(
+        (status, &added["new"], &entry["soup"]),
+        (201, &json!(true), &claims["soup"])
+    );
     let facts = ["id", "kind", "period", "apgcode", "name"].map(|key| &entry[key]);
     assert_eq!(json!(facts), json!([1, "oscillator", 2, "xp2_7", "blinker"]));
     assert_ne!(entry["date"], claims["date"]);
 
     // A stranger cannot even fill in a blank.
-    let again = server.post(json!({ "pattern": "3o!", "discoverer": "second-finder", "note": "mine" }), &[]);
+    let again = server.post(
+        json!({ "pattern": "3o!", "discoverer": "second-finder", "note": "mine" }),
+        &[],
+    );
     assert_eq!(again, (200, json!({ "new": false, "entry": entry })));
     assert_eq!(
         server.get("/api/v1/entries?kind=oscillator"),
         (200, json!({ "total": 1, "entries": [entry] }))
     );
-    assert_eq!(server.get("/api/v1/entries?offset=1").1, json!({ "total": 1, "entries": [] }));
-    assert!(server.get("/api/v1/entries/1").1["rle"].as_str().unwrap().ends_with("o$o$o!\n"));
+    assert_eq!(
+        server.get("/api/v1/entries?offset=1").1,
+        json!({ "total": 1, "entries": [] })
+    );
+    assert!(
+        server.get("/api/v1/entries/1").1["rle"]
+            .as_str()
+            .unwrap()
+            .ends_with("o$o$o!\n")
+    );
 
     home.run(&["catalogue", "remove", "1"]);
     assert_refused(server.get("/api/v1/entries/1"), 404, "no such entry");
@@ -58,18 +72,41 @@ fn past_a_limit_the_refusal_names_it() {
         (pattern("o!"), "dies at generation 1"),
         (pattern("o2000bo!"), "the limit is 1024 a side"),
         (pattern("x = 0, y = 0\n4000000000o!"), "the limit is 1024 a side"),
-        (pattern(&format!("{}!", "1000o$".repeat(11))), "the limit is 10000"),
+        (
+            pattern(&format!("{}!", "1000o$".repeat(11))),
+            "the limit is 10000",
+        ),
         (pattern("b2o$2o$bo!"), "not periodic within"),
-        (json!({ "pattern": "2o$o!", "rule": "B1/S1" }).to_string(), "when it passed the limit"),
+        (
+            json!({ "pattern": "2o$o!", "rule": "B1/S1" }).to_string(),
+            "when it passed the limit",
+        ),
         (json!({ "pattern": "o!", "rule": "B0/S" }).to_string(), "B0"),
-        (json!({ "pattern": "3o!", "note": "n".repeat(2001) }).to_string(), "the limit is 2000"),
-        (json!({ "pattern": "3o!", "name": 7 }).to_string(), "`name` must be a string"),
-        (json!({ "pattern": "3o!", "soup": { "seed": "1; ls" } }).to_string(), "`seed` must be"),
+        (
+            json!({ "pattern": "3o!", "note": "n".repeat(2001) }).to_string(),
+            "the limit is 2000",
+        ),
+        (
+            json!({ "pattern": "3o!", "name": 7 }).to_string(),
+            "`name` must be a string",
+        ),
+        (
+            json!({ "pattern": "3o!", "soup": { "seed": "1; ls" } }).to_string(),
+            "`seed` must be",
+        ),
     ] {
         assert_refused(server.post(body, &[]), 400, why);
     }
     assert_refused(server.post(pattern(&" ".repeat(300_000)), &[]), 413, "256 KiB");
-    for query in ["limit=501", "offset=-1", "period=x", "kind=gun", "rule=B9", "order=id;--", "q=%00"] {
+    for query in [
+        "limit=501",
+        "offset=-1",
+        "period=x",
+        "kind=gun",
+        "rule=B9",
+        "order=id;--",
+        "q=%00",
+    ] {
         assert_eq!(server.get(&format!("/api/v1/entries?{query}")).0, 400, "{query}");
     }
     assert_refused(server.get("/api/v1/entries/x"), 404, "no such entry");
@@ -82,13 +119,26 @@ fn past_a_limit_the_refusal_names_it() {
 fn a_token_guards_writing_and_not_reading() {
     let home = Home::new();
     std::fs::write(home.0.path().join("token.txt"), "test-token\n").unwrap();
-    let (server, blinker) = (Served::new(&home, &["--token-file", "token.txt"]), json!({ "pattern": "3o!" }));
+    let (server, blinker) = (
+        Served::new(&home, &["--token-file", "token.txt"]),
+        json!({ "pattern": "3o!" }),
+    );
     assert_refused(server.post(&blinker, &[]), 401, "only with a token");
-    assert_refused(server.post(&blinker, &[("Authorization", "Bearer test-toke")]), 401, "wrong");
-    let form = agent().post(server.at("/submit")).send("pattern=3o!&token=other").unwrap();
+    assert_refused(
+        server.post(&blinker, &[("Authorization", "Bearer test-toke")]),
+        401,
+        "wrong",
+    );
+    let form = agent()
+        .post(server.at("/submit"))
+        .send("pattern=3o!&token=other")
+        .unwrap();
     assert_eq!(form.status(), 401);
     assert_eq!(server.get("/api/v1/entries").1["total"], 0);
-    assert_eq!(server.post(&blinker, &[("Authorization", "Bearer test-token")]).0, 201);
+    assert_eq!(
+        server.post(&blinker, &[("Authorization", "Bearer test-token")]).0,
+        201
+    );
     // An empty token must not quietly mean an open server.
     home.fails(&["serve", "--port", "0", "--token", ""], 2, "a token is");
 }
@@ -97,9 +147,11 @@ fn a_token_guards_writing_and_not_reading() {
 fn other_sites_pages_cannot_submit() {
     let home = Home::new();
     let (server, blinker) = (Served::new(&home, &[]), json!({ "pattern": "3o!" }));
-    for header in
-        [("Sec-Fetch-Site", "cross-site"), ("Origin", "http://elsewhere.invalid"), ("Origin", "null")]
-    {
+    for header in [
+        ("Sec-Fetch-Site", "cross-site"),
+        ("Origin", "http://elsewhere.invalid"),
+        ("Origin", "null"),
+    ] {
         assert_refused(server.post(&blinker, &[header]), 403, "another site");
     }
     assert_eq!(server.post(&blinker, &[("Origin", &server.url)]).0, 201);
@@ -110,7 +162,11 @@ fn past_the_rate_a_client_is_told_when_to_come_back() {
     let home = Home::new();
     let server = Served::new(&home, &["--rate", "1"]);
     assert_eq!(server.post(json!({ "pattern": "3o!" }), &[]).0, 201);
-    assert_refused(server.post(json!({ "pattern": "2o$2o!" }), &[]), 429, "a minute; try again in");
+    assert_refused(
+        server.post(json!({ "pattern": "2o$2o!" }), &[]),
+        429,
+        "a minute; try again in",
+    );
     assert_eq!(server.get("/api/v1/entries").1["total"], 1);
 }
 
@@ -122,26 +178,47 @@ fn an_allowance_refills_and_belongs_to_one_subscriber() {
             .spend(address.parse().unwrap(), start + Duration::from_secs(second))
             .map_err(|wait| wait.as_secs())
     };
-    assert_eq!([0, 0, 10].map(|second| spend("192.0.2.1", second)), [Ok(()), Ok(()), Err(20)]);
-    assert_eq!([spend("::ffff:192.0.2.1", 10), spend("192.0.2.2", 10)], [Err(20), Ok(())]);
-    assert_eq!([30, 30].map(|second| spend("192.0.2.1", second)), [Ok(()), Err(30)]);
+    assert_eq!(
+        [0, 0, 10].map(|second| spend("192.0.2.1", second)),
+        [Ok(()), Ok(()), Err(20)]
+    );
+    assert_eq!(
+        [spend("::ffff:192.0.2.1", 10), spend("192.0.2.2", 10)],
+        [Err(20), Ok(())]
+    );
+    assert_eq!(
+        [30, 30].map(|second| spend("192.0.2.1", second)),
+        [Ok(()), Err(30)]
+    );
     let neighbours = ["2001:db8::1", "2001:db8::2", "2001:db8::3", "2001:db8:0:1::1"];
-    assert_eq!(neighbours.map(|address| spend(address, 30)), [Ok(()), Ok(()), Err(30), Ok(())]);
+    assert_eq!(
+        neighbours.map(|address| spend(address, 30)),
+        [Ok(()), Ok(()), Err(30), Ok(())]
+    );
 }
 
 #[test]
 fn a_port_in_use_is_a_clear_failure() {
     let home = Home::new();
     let server = Served::new(&home, &[]);
-    home.fails(&["serve", "--port", server.url.rsplit(':').next().unwrap()], 1, "cannot listen on 127.0.0.1");
+    home.fails(
+        &["serve", "--port", server.url.rsplit(':').next().unwrap()],
+        1,
+        "cannot listen on 127.0.0.1",
+    );
 }
 
 #[test]
 fn a_patterns_own_name_and_author_fill_the_blanks() {
     let home = Home::new();
-    let (_, added) = Served::new(&home, &[])
-        .post(json!({ "pattern": "#N slab\n#O finder\n2o$2o!", "name": "brick" }), &[]);
-    assert_eq!([&added["entry"]["name"], &added["entry"]["discoverer"]], ["brick", "finder"]);
+    let (_, added) = Served::new(&home, &[]).post(
+        json!({ "pattern": "#N slab\n#O finder\n2o$2o!", "name": "brick" }),
+        &[],
+    );
+    assert_eq!(
+        [&added["entry"]["name"], &added["entry"]["discoverer"]],
+        ["brick", "finder"]
+    );
 }
 
 #[cfg(unix)]
@@ -156,7 +233,10 @@ fn a_stopped_server_leaves_everything_in_the_one_file() {
     assert!(status == 405 && refusal["error"].is_string());
 
     let server = &mut served.process.0;
-    std::process::Command::new("sh").args(["-c", &format!("kill -TERM {}", server.id())]).status().unwrap();
+    std::process::Command::new("sh")
+        .args(["-c", &format!("kill -TERM {}", server.id())])
+        .status()
+        .unwrap();
     assert!(server.wait().unwrap().success());
     std::fs::copy(home.file(), copy.file()).unwrap();
     assert_eq!(copy.entries().len(), 1);

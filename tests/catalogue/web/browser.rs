@@ -13,9 +13,13 @@ fn a_visitor_submits_browses_filters_and_downloads() {
     assert!(browser.text("#count").starts_with("Nothing has been found yet"));
 
     let submit = |pattern: &str, discoverer: &str| {
-        [("pattern", pattern), ("discoverer", discoverer), ("token", "test-token")]
-            .iter()
-            .for_each(|(field, text)| browser.fill(field, text));
+        [
+            ("pattern", pattern),
+            ("discoverer", discoverer),
+            ("token", "test-token"),
+        ]
+        .iter()
+        .for_each(|(field, text)| browser.fill(field, text));
         browser.follow("form button");
     };
     browser.follow("#to-form");
@@ -28,7 +32,10 @@ fn a_visitor_submits_browses_filters_and_downloads() {
     );
     submit("x = 3, y = 3\nbo$2bo$3o!", "first-finder");
     assert!(browser.text("[role=status]").contains("has been added"));
-    assert_eq!(["h1", "#apgcode", "#period"].map(|part| browser.text(part)), ["walker", "xq4_153", "4"]);
+    assert_eq!(
+        ["h1", "#apgcode", "#period"].map(|part| browser.text(part)),
+        ["walker", "xq4_153", "4"]
+    );
     assert!(browser.text("#speed").starts_with("c/4 diagonal"));
 
     browser.follow("#to-form");
@@ -45,11 +52,17 @@ fn a_visitor_submits_browses_filters_and_downloads() {
     browser.go(&server.url);
     assert_eq!(browser.text("#count"), "27 entries");
     assert_eq!(browser.all(".cards img", "naturalWidth"), json!(vec![360; 24]));
-    assert_eq!(browser.evaluate("getComputedStyle(document.querySelector('.cards')).display"), "grid");
+    assert_eq!(
+        browser.evaluate("getComputedStyle(document.querySelector('.cards')).display"),
+        "grid"
+    );
     browser.fill("q", "a&b");
     browser.follow("form button");
     browser.follow("[rel=next]");
-    assert_eq!(browser.all(".cards a", "pathname"), json!(["/entries/3", "/entries/2"]));
+    assert_eq!(
+        browser.all(".cards a", "pathname"),
+        json!(["/entries/3", "/entries/2"])
+    );
     browser.fill("q", "");
     browser.choose("kind", "spaceship");
     browser.follow("form button");
@@ -66,20 +79,34 @@ fn a_visitor_submits_browses_filters_and_downloads() {
 fn text_stays_text_and_inside_the_page() {
     let home = Home::new();
     let markup = "\"></title></textarea></pre><script id=x>document.title = 1</script><img id=x>";
-    let label =
-        Label { name: markup.into(), note: format!("{AWKWARD}{markup}{}", "W".repeat(1500)), ..by(AWKWARD) };
+    let label = Label {
+        name: markup.into(),
+        note: format!("{AWKWARD}{markup}{}", "W".repeat(1500)),
+        ..by(AWKWARD)
+    };
     let entry = home.open().add(&classic("pulsar", label)).unwrap().entry;
     let (server, browser) = (Served::new(&home, &[]), Browser::new());
     browser.resize(500);
     let assert_sound = || {
         assert_eq!(browser.all("#x, script", "outerHTML"), json!([]));
-        assert_eq!(browser.evaluate("document.documentElement.scrollWidth <= innerWidth"), true);
+        assert_eq!(
+            browser.evaluate("document.documentElement.scrollWidth <= innerWidth"),
+            true
+        );
     };
 
     browser.go(&server.at("/entries/1"));
     assert_sound();
-    let Label { name, note, discoverer, .. } = entry.label;
-    assert_eq!(["h1", ".note", "#discoverer"].map(|part| browser.text(part)), [name, note, discoverer]);
+    let Label {
+        name,
+        note,
+        discoverer,
+        ..
+    } = entry.label;
+    assert_eq!(
+        ["h1", ".note", "#discoverer"].map(|part| browser.text(part)),
+        [name, note, discoverer]
+    );
 
     browser.go(&server.url);
     browser.fill("q", markup);
@@ -94,12 +121,17 @@ fn text_stays_text_and_inside_the_page() {
     assert_sound();
 
     browser.follow("#to-form");
-    ["pattern", "rule", "name", "discoverer", "note"].iter().for_each(|field| browser.fill(field, markup));
+    ["pattern", "rule", "name", "discoverer", "note"]
+        .iter()
+        .for_each(|field| browser.fill(field, markup));
     browser.follow("form button");
     assert_sound();
     assert_eq!(browser.all("form [name]", "value"), json!(vec![markup; 5]));
 
     // Even a script that did get into a page would not run.
     let script = "Object.assign(document.createElement('script'), { text: 'window.ran = true' })";
-    assert_eq!(browser.evaluate(&format!("document.body.append({script}), window.ran ?? false")), false);
+    assert_eq!(
+        browser.evaluate(&format!("document.body.append({script}), window.ran ?? false")),
+        false
+    );
 }

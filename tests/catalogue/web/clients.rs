@@ -13,7 +13,9 @@ use super::{Home, Served};
 
 fn fill(home: &Home, count: u64) {
     let object = |number| numbered(number, by("first-finder")).verify(LOCAL_LIMITS).unwrap();
-    home.open().record(&(0..count).map(object).collect::<Vec<_>>()).unwrap();
+    home.open()
+        .record(&(0..count).map(object).collect::<Vec<_>>())
+        .unwrap();
 }
 
 #[test]
@@ -25,15 +27,31 @@ fn thirty_two_clients_at_once_lose_and_double_nothing() {
         let (client, label) = (server.client(), by(&format!("finder-{visitor}")));
         together.wait();
         let numbers = (0..4).flat_map(|round| [round, 4 + 4 * visitor + round]);
-        let submit = |number| (label.clone(), client.submit(&numbered(number, label.clone())).unwrap());
+        let submit = |number| {
+            (
+                label.clone(),
+                client.submit(&numbered(number, label.clone())).unwrap(),
+            )
+        };
         numbers.map(submit).collect::<Vec<_>>()
     };
     let answers: Vec<(Label, Added)> = std::thread::scope(|scope| {
-        let visitors: Vec<_> = (0..32).map(|visitor| scope.spawn(move || visit(visitor))).collect();
-        visitors.into_iter().flat_map(|visitor| visitor.join().unwrap()).collect()
+        let visitors: Vec<_> = (0..32)
+            .map(|visitor| scope.spawn(move || visit(visitor)))
+            .collect();
+        visitors
+            .into_iter()
+            .flat_map(|visitor| visitor.join().unwrap())
+            .collect()
     });
     let entries = home.entries();
-    assert_eq!((entries.len(), answers.iter().filter(|(_, added)| added.is_new).count()), (132, 132));
+    assert_eq!(
+        (
+            entries.len(),
+            answers.iter().filter(|(_, added)| added.is_new).count()
+        ),
+        (132, 132)
+    );
     for (label, Added { entry, is_new }) in answers {
         assert!(entries.contains(&entry));
         assert_eq!(entry.label == label, is_new);
@@ -51,7 +69,9 @@ fn what_was_acknowledged_survives_a_kill() {
                 scope.spawn(move || {
                     let answers =
                         (first..first + 1000).map(|number| client.submit(&numbered(number, by(""))));
-                    answers.map_while(Result::ok).for_each(|added| tell.send(added.entry).unwrap());
+                    answers
+                        .map_while(Result::ok)
+                        .for_each(|added| tell.send(added.entry).unwrap());
                 });
             }
             drop(tell);
@@ -74,23 +94,51 @@ fn what_was_acknowledged_survives_a_kill() {
 #[test]
 fn push_and_pull_carry_entries_between_people() {
     let (finder, operator, reader) = (Home::new(), Home::new(), Home::new());
-    let recipe = Some(Recipe { seed: u64::MAX, size: Size::new(16, 8), density: 0.3 });
-    let label = Label { name: "snail".into(), note: "two\nlines".into(), recipe, ..by("first-finder") };
-    finder.open().add(&classic("star-wars-ship", label.clone())).unwrap();
+    let recipe = Some(Recipe {
+        seed: u64::MAX,
+        size: Size::new(16, 8),
+        density: 0.3,
+    });
+    let label = Label {
+        name: "snail".into(),
+        note: "two\nlines".into(),
+        recipe,
+        ..by("first-finder")
+    };
+    finder
+        .open()
+        .add(&classic("star-wars-ship", label.clone()))
+        .unwrap();
     finder.run(&["catalogue", "add", "xs4_0_33", "--rule", "D3"]);
     let server = Served::new(&operator, &["--token", "test-token"]);
 
-    finder.fails(&["catalogue", "pull", &server.url.replace("http:", "https:")], 1, "no answer from https:");
+    finder.fails(
+        &["catalogue", "pull", &server.url.replace("http:", "https:")],
+        1,
+        "no answer from https:",
+    );
     finder.fails(&["catalogue", "push", &server.url], 1, "only with a token");
     let push = ["catalogue", "push", &server.url, "--token", "test-token"];
-    assert_eq!(finder.run(&[&push[..], &["--kind", "spaceship"]].concat()), "1 new, 0 already known\n");
+    assert_eq!(
+        finder.run(&[&push[..], &["--kind", "spaceship"]].concat()),
+        "1 new, 0 already known\n"
+    );
     assert_eq!(finder.run(&push), "1 new, 1 already known\n");
-    assert_eq!(reader.run(&["catalogue", "pull", &server.url, "--rule", "D3"]), "1 new, 0 already known\n");
-    assert_eq!(reader.run(&["catalogue", "pull", &server.url]), "1 new, 1 already known\n");
+    assert_eq!(
+        reader.run(&["catalogue", "pull", &server.url, "--rule", "D3"]),
+        "1 new, 0 already known\n"
+    );
+    assert_eq!(
+        reader.run(&["catalogue", "pull", &server.url]),
+        "1 new, 1 already known\n"
+    );
     assert_eq!(reader.entries()[1].label, label);
 
     // What is too big for the server is reported, and the rest still goes.
-    finder.open().add(&Submission::from_text("2o2000b2o$2o2000b2o!", None, by("")).unwrap()).unwrap();
+    finder
+        .open()
+        .add(&Submission::from_text("2o2000b2o$2o2000b2o!", None, by("")).unwrap())
+        .unwrap();
     finder.open().add(&classic("tub", by(""))).unwrap();
     finder.fails(&push, 1, "entry 3: ");
     assert_eq!(operator.entries().len(), 3);
@@ -101,8 +149,17 @@ fn a_pull_goes_through_every_page() {
     let (operator, reader) = (Home::new(), Home::new());
     fill(&operator, 1001);
     let server = Served::new(&operator, &[]);
-    let tally = server.client().pull(&mut reader.open(), &Filter::default(), |_, _| {}).unwrap();
-    assert_eq!(tally, Tally { new: 1001, ..Tally::default() });
+    let tally = server
+        .client()
+        .pull(&mut reader.open(), &Filter::default(), |_, _| {})
+        .unwrap();
+    assert_eq!(
+        tally,
+        Tally {
+            new: 1001,
+            ..Tally::default()
+        }
+    );
     assert_eq!(reader.entries(), operator.entries());
 }
 
@@ -111,10 +168,23 @@ fn a_push_waits_out_the_rate_limit() {
     let (finder, operator) = (Home::new(), Home::new());
     fill(&finder, 62);
     let server = Served::new(&operator, &["--rate", "60"]);
-    let tally = server.client().push(&finder.open(), &Filter::default(), |_, _| {}).unwrap();
-    assert_eq!(tally, Tally { new: 62, ..Tally::default() });
-    let names =
-        |home: &Home| home.entries().into_iter().map(|entry| entry.object.apgcode).collect::<BTreeSet<_>>();
+    let tally = server
+        .client()
+        .push(&finder.open(), &Filter::default(), |_, _| {})
+        .unwrap();
+    assert_eq!(
+        tally,
+        Tally {
+            new: 62,
+            ..Tally::default()
+        }
+    );
+    let names = |home: &Home| {
+        home.entries()
+            .into_iter()
+            .map(|entry| entry.object.apgcode)
+            .collect::<BTreeSet<_>>()
+    };
     assert_eq!(names(&operator), names(&finder));
 }
 
@@ -125,7 +195,10 @@ fn pull_from_mock(home: &Home, answers: Vec<(&'static str, String)>) -> Result<T
     std::thread::spawn(move || {
         for (status, body) in answers {
             let (mut stream, _) = listener.accept().unwrap();
-            BufReader::new(&stream).lines().take(100).find(|line| line.as_ref().unwrap().is_empty());
+            BufReader::new(&stream)
+                .lines()
+                .take(100)
+                .find(|line| line.as_ref().unwrap().is_empty());
             let length = body.len();
             write!(
                 stream,
@@ -149,14 +222,32 @@ fn a_server_is_not_believed_either() {
     let page = json!({ "total": 2, "entries": [entry(1, "xq9_1"), entry(2, "xq9_33")] }).to_string();
     let tally = pull_from_mock(&home, vec![("200 OK", page)]).unwrap();
     assert_eq!(tally.to_string(), "1 new, 0 already known, 1 refused");
-    assert_eq!((&*home.entries()[0].object.apgcode, home.entries()[0].title()), ("xs4_33", "\u{fffd}[2J"));
+    assert_eq!(
+        (&*home.entries()[0].object.apgcode, home.entries()[0].title()),
+        ("xs4_33", "\u{fffd}[2J")
+    );
 
-    let endless = ("200 OK", json!({ "total": u64::MAX, "entries": [entry(1, "xs4_33")] }).to_string());
+    let endless = (
+        "200 OK",
+        json!({ "total": u64::MAX, "entries": [entry(1, "xs4_33")] }).to_string(),
+    );
     for (answers, why) in [
-        (vec![endless.clone(), endless], "does not answer as a Dihedra catalogue does"),
-        (vec![("200 OK", "<html>".into())], "does not answer as a Dihedra catalogue does"),
-        (vec![("302 Found\r\nLocation: /moved", String::new())], "302 Found"),
-        (vec![("500 Oops", json!({ "error": "\u{1b}[2J" }).to_string())], r"refused: \u{1b}[2J"),
+        (
+            vec![endless.clone(), endless],
+            "does not answer as a Dihedra catalogue does",
+        ),
+        (
+            vec![("200 OK", "<html>".into())],
+            "does not answer as a Dihedra catalogue does",
+        ),
+        (
+            vec![("302 Found\r\nLocation: /moved", String::new())],
+            "302 Found",
+        ),
+        (
+            vec![("500 Oops", json!({ "error": "\u{1b}[2J" }).to_string())],
+            r"refused: \u{1b}[2J",
+        ),
     ] {
         let error = pull_from_mock(&home, answers).unwrap_err();
         assert!(error.to_string().contains(why), "{error}");

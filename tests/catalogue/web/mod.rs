@@ -19,13 +19,22 @@ use super::Home;
 use crate::process::Process;
 
 fn agent() -> Agent {
-    let config = Agent::config_builder().http_status_as_error(false).proxy(None).max_redirects(0);
-    config.timeout_global(Some(Duration::from_secs(120))).build().into()
+    let config = Agent::config_builder()
+        .http_status_as_error(false)
+        .proxy(None)
+        .max_redirects(0);
+    config
+        .timeout_global(Some(Duration::from_secs(120)))
+        .build()
+        .into()
 }
 
 fn status_and_json(response: Result<Response<Body>, ureq::Error>) -> (u16, Value) {
     let mut response = response.unwrap();
-    (response.status().as_u16(), serde_json::from_reader(response.body_mut().as_reader()).unwrap())
+    (
+        response.status().as_u16(),
+        serde_json::from_reader(response.body_mut().as_reader()).unwrap(),
+    )
 }
 
 struct Served {
@@ -61,7 +70,9 @@ impl Served {
 
     fn post(&self, body: impl ToString, headers: &[(&str, &str)]) -> (u16, Value) {
         let request = agent().post(self.at("/api/v1/entries"));
-        let request = headers.iter().fold(request, |request, &(name, value)| request.header(name, value));
+        let request = headers
+            .iter()
+            .fold(request, |request, &(name, value)| request.header(name, value));
         status_and_json(request.send(body.to_string()))
     }
 }

@@ -10,14 +10,29 @@ fn frames(gif: &[u8], palette: &Palette) -> Vec<Vec<u8>> {
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
     let states = |frame: gif::Frame| {
-        let state =
-            |pixel: &[u8]| palette.states.iter().position(|colour| colour == &pixel[..3]).unwrap_or(0) as u8;
-        let (pixels, width): (Vec<u8>, _) =
-            (frame.buffer.chunks(4).map(state).collect(), usize::from(frame.width));
+        let state = |pixel: &[u8]| {
+            palette
+                .states
+                .iter()
+                .position(|colour| colour == &pixel[..3])
+                .unwrap_or(0) as u8
+        };
+        let (pixels, width): (Vec<u8>, _) = (
+            frame.buffer.chunks(4).map(state).collect(),
+            usize::from(frame.width),
+        );
         let is_corner = |&at: &usize| pixels[at] != 0 && pixels[at - 1] == 0 && pixels[at - width] == 0;
-        (width..pixels.len()).filter(is_corner).map(|at| pixels[at]).collect()
+        (width..pixels.len())
+            .filter(is_corner)
+            .map(|at| pixels[at])
+            .collect()
     };
-    options.read_info(gif).unwrap().into_iter().map(|frame| states(frame.unwrap())).collect()
+    options
+        .read_info(gif)
+        .unwrap()
+        .into_iter()
+        .map(|frame| states(frame.unwrap()))
+        .collect()
 }
 
 #[test]
@@ -28,13 +43,24 @@ fn a_picture_shows_every_cell_of_every_phase_in_its_colour() {
     let classics = ["pulsar", "copperhead", "glider", "star-wars-ship"].map(|name| classic(name, by("")));
     for (submission, count) in classics.iter().chain([&red_block]).zip([3, 10, 4, 4, 1]) {
         let entry = home.open().add(submission).unwrap().entry;
-        let (path, palette) = (format!("/entries/{}/picture.gif", entry.id), Palette::for_rule(entry.rule));
+        let (path, palette) = (
+            format!("/entries/{}/picture.gif", entry.id),
+            Palette::for_rule(entry.rule),
+        );
         let mut phase = SmallPattern::new(entry.rule, &entry.cells().unwrap()).unwrap();
         let animated = frames(&server.bytes(&path), &palette);
         assert_eq!(animated.len(), count, "{}", entry.title());
-        assert_eq!(frames(&server.bytes(&format!("{path}?still")), &palette), animated[..1]);
+        assert_eq!(
+            frames(&server.bytes(&format!("{path}?still")), &palette),
+            animated[..1]
+        );
         for frame in animated {
-            assert_eq!(frame, phase.live().map(|(_, state)| state).collect::<Vec<_>>(), "{}", entry.title());
+            assert_eq!(
+                frame,
+                phase.live().map(|(_, state)| state).collect::<Vec<_>>(),
+                "{}",
+                entry.title()
+            );
             phase.step();
         }
     }
@@ -45,8 +71,11 @@ fn objects_wider_than_the_picture_and_rules_of_256_states_are_drawn() {
     let home = Home::new();
     let server = Served::new(&home, &[]);
     for (text, rule, patches) in [("2o2000b2o$2o2000b2o!", "Life", 2), ("2A$2A!", "B3/S23/C256", 1)] {
-        let entry =
-            home.open().add(&Submission::from_text(text, rule.parse().ok(), by("")).unwrap()).unwrap().entry;
+        let entry = home
+            .open()
+            .add(&Submission::from_text(text, rule.parse().ok(), by("")).unwrap())
+            .unwrap()
+            .entry;
         let gif = server.bytes(&format!("/entries/{}/picture.gif", entry.id));
         assert_eq!(frames(&gif, &Palette::for_rule(entry.rule)), [vec![1; patches]]);
     }

@@ -15,15 +15,26 @@ const REQUESTS: usize = 21;
 fn page_times() {
     let home = Home::new();
     let mut catalogue = home.open();
-    catalogue.add(&classic("queen-bee-shuttle", by("first-finder"))).unwrap();
+    catalogue
+        .add(&classic("queen-bee-shuttle", by("first-finder")))
+        .unwrap();
     let object = |number| {
         let note = format!("Blocks that spell {number} in binary, with a note of about the usual length.");
-        let label = Label { name: format!("row {number}"), note, ..by(&format!("finder-{}", number % 500)) };
+        let label = Label {
+            name: format!("row {number}"),
+            note,
+            ..by(&format!("finder-{}", number % 500))
+        };
         numbered(number, label).verify(LOCAL_LIMITS).unwrap()
     };
-    catalogue.record(&(1..ENTRIES).map(object).collect::<Vec<_>>()).unwrap();
+    catalogue
+        .record(&(1..ENTRIES).map(object).collect::<Vec<_>>())
+        .unwrap();
     drop(catalogue);
-    println!("{ENTRIES} entries, {} MB", home.file().metadata().unwrap().len() / 1_000_000);
+    println!(
+        "{ENTRIES} entries, {} MB",
+        home.file().metadata().unwrap().len() / 1_000_000
+    );
 
     let server = Served::new(&home, &[]);
     let report = |what: &str, request: &dyn Fn(u64)| {
@@ -33,7 +44,11 @@ fn page_times() {
             start.elapsed().as_secs_f64() * 1e3
         });
         times.sort_by(f64::total_cmp);
-        println!("| `{what}` | {:.1} | {:.1} |", times[REQUESTS / 2], times[REQUESTS - 1]);
+        println!(
+            "| `{what}` | {:.1} | {:.1} |",
+            times[REQUESTS / 2],
+            times[REQUESTS - 1]
+        );
     };
     for path in [
         "/",
@@ -52,6 +67,11 @@ fn page_times() {
         drop(server.client().submit(&classic("acorn", by(""))).unwrap_err())
     });
     report("POST, accepted", &|round| {
-        drop(server.client().submit(&numbered(ENTRIES + round, by(""))).unwrap())
+        drop(
+            server
+                .client()
+                .submit(&numbered(ENTRIES + round, by("")))
+                .unwrap(),
+        )
     });
 }

@@ -15,7 +15,10 @@ pub struct Browser {
 
 /// Chromium's sandbox does not start for root, which is who a container often has.
 fn is_root() -> bool {
-    Command::new("id").arg("-u").output().is_ok_and(|output| output.stdout.trim_ascii() == b"0")
+    Command::new("id")
+        .arg("-u")
+        .output()
+        .is_ok_and(|output| output.stdout.trim_ascii() == b"0")
 }
 
 fn call(url: String, body: Value) -> Value {
@@ -27,7 +30,11 @@ fn call(url: String, body: Value) -> Value {
 impl Browser {
     pub fn new() -> Self {
         let port = |line: &str| {
-            line.split_once("successfully on port ")?.1.trim_end_matches('.').parse::<u16>().ok()
+            line.split_once("successfully on port ")?
+                .1
+                .trim_end_matches('.')
+                .parse::<u16>()
+                .ok()
         };
         let (_driver, port) = Process::start(Command::new("chromedriver").arg("--port=0"), port);
         let _profile = TempDir::new().unwrap();
@@ -39,14 +46,25 @@ impl Browser {
             "--window-size=1280,900",
             &profile,
         ];
-        flags.extend(["--no-first-run", "--disable-background-networking", "--disable-component-update"]);
+        flags.extend([
+            "--no-first-run",
+            "--disable-background-networking",
+            "--disable-component-update",
+        ]);
         flags.extend(["--disable-sync", "--disable-quic", "--no-proxy-server"]);
         flags.push("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
         flags.extend(is_root().then_some("--no-sandbox"));
         let wishes = json!({ "goog:chromeOptions": { "args": flags }, "timeouts": { "implicit": 30_000 } });
         let driver = format!("http://127.0.0.1:{port}/session");
-        let opened = call(driver.clone(), json!({ "capabilities": { "alwaysMatch": wishes } }));
-        Self { session: format!("{driver}/{}", opened["sessionId"].as_str().unwrap()), _driver, _profile }
+        let opened = call(
+            driver.clone(),
+            json!({ "capabilities": { "alwaysMatch": wishes } }),
+        );
+        Self {
+            session: format!("{driver}/{}", opened["sessionId"].as_str().unwrap()),
+            _driver,
+            _profile,
+        }
     }
 
     fn call(&self, path: &str, body: Value) -> Value {
@@ -60,7 +78,17 @@ impl Browser {
     /// Waits for an element to be there, and gives its path.
     pub fn find(&self, selector: &str) -> String {
         let found = self.call("element", json!({ "using": "css selector", "value": selector }));
-        format!("element/{}", found.as_object().unwrap().values().next().unwrap().as_str().unwrap())
+        format!(
+            "element/{}",
+            found
+                .as_object()
+                .unwrap()
+                .values()
+                .next()
+                .unwrap()
+                .as_str()
+                .unwrap()
+        )
     }
 
     /// Clicks something that leads to another page, and waits for that page.
@@ -77,11 +105,17 @@ impl Browser {
     }
 
     pub fn choose(&self, field: &str, option: &str) {
-        self.call(&format!("{}/value", self.find(&format!("[name={field}]"))), json!({ "text": option }));
+        self.call(
+            &format!("{}/value", self.find(&format!("[name={field}]"))),
+            json!({ "text": option }),
+        );
     }
 
     pub fn evaluate(&self, expression: &str) -> Value {
-        self.call("execute/sync", json!({ "script": format!("return {expression}"), "args": [] }))
+        self.call(
+            "execute/sync",
+            json!({ "script": format!("return {expression}"), "args": [] }),
+        )
     }
 
     /// One property of each element that matches.
@@ -93,7 +127,11 @@ impl Browser {
     }
 
     pub fn text(&self, selector: &str) -> String {
-        self.all(selector, "textContent")[0].as_str().unwrap_or_else(|| panic!("no {selector}")).trim().into()
+        self.all(selector, "textContent")[0]
+            .as_str()
+            .unwrap_or_else(|| panic!("no {selector}"))
+            .trim()
+            .into()
     }
 
     pub fn resize(&self, width: u32) {

@@ -12,7 +12,9 @@ impl Cases {
 
     pub fn matching(test: impl Fn(u32) -> bool) -> Self {
         Self(std::array::from_fn(|word| {
-            (0..64).map(|bit| u64::from(test(word as u32 * 64 + bit)) << bit).sum()
+            (0..64)
+                .map(|bit| u64::from(test(word as u32 * 64 + bit)) << bit)
+                .sum()
         }))
     }
 
@@ -22,7 +24,9 @@ impl Cases {
 
     /// The set folded into one word. The digest of `a ^ b` is the XOR of their digests.
     pub fn digest(self) -> u64 {
-        self.0.iter().fold(0, |digest: u64, word| digest.rotate_left(11) ^ digest >> 3 ^ word)
+        self.0
+            .iter()
+            .fold(0, |digest: u64, word| digest.rotate_left(11) ^ digest >> 3 ^ word)
     }
 }
 

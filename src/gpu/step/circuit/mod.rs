@@ -84,8 +84,14 @@ impl Table {
 
     fn derive(&self, gate_set: GateSet) -> Circuit {
         let mut random = StdRng::seed_from_u64(0);
-        let start = (0..ORDERS).map(|_| self.split_at_random(&mut random)).min_by_key(Network::cost);
-        let mut walk = Walk { gate_set, possible: self.possible, random: &mut random };
+        let start = (0..ORDERS)
+            .map(|_| self.split_at_random(&mut random))
+            .min_by_key(Network::cost);
+        let mut walk = Walk {
+            gate_set,
+            possible: self.possible,
+            random: &mut random,
+        };
         let network = walk.shrink(start.expect("at least one order"), MOVES);
         for (&wanted, &signal) in self.outputs.iter().zip(&network.outputs) {
             assert!(
@@ -93,7 +99,10 @@ impl Table {
                 "a derived circuit is wrong"
             );
         }
-        Circuit { size: network.cost().div_ceil(2), wgsl: network.wgsl(self.constructor) }
+        Circuit {
+            size: network.cost().div_ceil(2),
+            wgsl: network.wgsl(self.constructor),
+        }
     }
 
     fn split_at_random(&self, random: &mut StdRng) -> Network<'_> {

@@ -64,8 +64,15 @@ pub struct Network<'a> {
 
 impl<'a> Network<'a> {
     pub fn new(inputs: &'a [Input]) -> Self {
-        let signals = [Cases::NONE, Cases::ALL].into_iter().chain(inputs.iter().map(|input| input.cases));
-        Self { inputs, signals: signals.collect(), gates: Vec::new(), outputs: Vec::new() }
+        let signals = [Cases::NONE, Cases::ALL]
+            .into_iter()
+            .chain(inputs.iter().map(|input| input.cases));
+        Self {
+            inputs,
+            signals: signals.collect(),
+            gates: Vec::new(),
+            outputs: Vec::new(),
+        }
     }
 
     pub fn input_signals(&self) -> std::ops::Range<Signal> {
@@ -77,7 +84,9 @@ impl<'a> Network<'a> {
     }
 
     pub fn gate(&self, signal: Signal) -> Option<Gate> {
-        signal.checked_sub(self.first_gate()).map(|index| self.gates[index])
+        signal
+            .checked_sub(self.first_gate())
+            .map(|index| self.gates[index])
     }
 
     pub fn add(&mut self, gate: Gate) -> Signal {
@@ -96,12 +105,17 @@ impl<'a> Network<'a> {
 
     /// The gates that two words take.
     pub fn cost(&self) -> usize {
-        let mut is_shared: Vec<bool> =
-            [true; 2].into_iter().chain(self.inputs.iter().map(|input| input.is_shared)).collect();
+        let mut is_shared: Vec<bool> = [true; 2]
+            .into_iter()
+            .chain(self.inputs.iter().map(|input| input.is_shared))
+            .collect();
         for gate in &self.gates {
             is_shared.push(gate.1.iter().all(|&operand| is_shared[operand]));
         }
-        is_shared[self.first_gate()..].iter().map(|&is_shared| if is_shared { 1 } else { 2 }).sum()
+        is_shared[self.first_gate()..]
+            .iter()
+            .map(|&is_shared| if is_shared { 1 } else { 2 })
+            .sum()
     }
 
     /// A function's body, which returns the outputs as the arguments of `constructor`.

@@ -49,8 +49,11 @@ impl Walk<'_> {
         let target = self.random.random_range(network.first_gate()..signals);
         let (wanted, mut usable) = self.freedom(network, target);
         for _ in 0..SPARE_GATES {
-            let operations =
-                if self.gate_set == GateSet::Cpu { &[And, Or, Xor, AndNot][..] } else { &[And, Or, Xor] };
+            let operations = if self.gate_set == GateSet::Cpu {
+                &[And, Or, Xor, AndNot][..]
+            } else {
+                &[And, Or, Xor]
+            };
             let [a, b] = [(); 2].map(|()| *usable.choose(self.random).expect("the inputs are usable"));
             let operation = *operations.choose(self.random).expect("there are operations");
             usable.push(network.add(Gate::of_two(operation, a, b)));
@@ -58,9 +61,15 @@ impl Walk<'_> {
         let mut replacements = self.replacements(network, wanted, &usable);
         replacements.retain(|&gate| Some(gate) != network.gate(target));
         let compared = replacements.sample(self.random, COMPARED);
-        let smallest = compared.map(|&gate| rebuilt(network, Some((target, gate)))).min_by_key(Network::cost);
+        let smallest = compared
+            .map(|&gate| rebuilt(network, Some((target, gate))))
+            .min_by_key(Network::cost);
         match smallest {
-            Some(next) if self.random.random_bool(UPHILL.powi(next.cost().saturating_sub(cost) as i32)) => {
+            Some(next)
+                if self
+                    .random
+                    .random_bool(UPHILL.powi(next.cost().saturating_sub(cost) as i32)) =>
+            {
                 *network = next;
             }
             _ => {
@@ -79,7 +88,10 @@ impl Walk<'_> {
                 (flipped[signal], depends[signal]) = (gate.cases(&flipped), true);
             }
         }
-        let differences = network.outputs.iter().map(|&output| flipped[output] ^ network.signals[output]);
+        let differences = network
+            .outputs
+            .iter()
+            .map(|&output| flipped[output] ^ network.signals[output]);
         let matter = differences.fold(Cases::NONE, |all, more| all | more) & self.possible;
         let usable = (ZERO + 1..depends.len()).filter(|&signal| !depends[signal]);
         (Wanted::new(network.signals[target], matter), usable.collect())
@@ -90,41 +102,64 @@ impl Walk<'_> {
         let (signals, matter) = (&network.signals, wanted.matter());
         let each = || usable.iter().copied();
         let is_wanted = |gate: &Gate| gate.cases(signals) & matter == wanted.ones;
-        let same = each().chain([ZERO]).filter(|&signal| signals[signal] & matter == wanted.ones);
+        let same = each()
+            .chain([ZERO])
+            .filter(|&signal| signals[signal] & matter == wanted.ones);
         let mut found: Vec<Gate> = same.map(|signal| Gate::of_two(Or, signal, ZERO)).collect();
         if found.len() > 1 {
             return found;
         }
-        found.extend(network.and_gates(wanted, each()).chain(network.or_gates(wanted, each())));
+        found.extend(
+            network
+                .and_gates(wanted, each())
+                .chain(network.or_gates(wanted, each())),
+        );
 
         let digests: Vec<u64> = signals.iter().map(|&cases| (cases & matter).digest()).collect();
         let by_digest: FxHashMap<u64, Signal> = each().map(|signal| (digests[signal], signal)).collect();
         let sought = wanted.ones.digest();
         let completing = |digest: u64| by_digest.get(&(digest ^ sought)).copied();
-        let xor = |a: Signal| completing(digests[a]).filter(|&b| a < b).map(|b| Gate::of_two(Xor, a, b));
+        let xor = |a: Signal| {
+            completing(digests[a])
+                .filter(|&b| a < b)
+                .map(|b| Gate::of_two(Xor, a, b))
+        };
         found.extend(each().filter_map(xor).filter(is_wanted));
 
         let covering = |ones: Cases| each().filter(move |&signal| (ones & !signals[signal]).is_empty());
         if self.gate_set == GateSet::Cpu {
-            let avoiding: Vec<Signal> = each().filter(|&b| (wanted.ones & signals[b]).is_empty()).collect();
+            let avoiding: Vec<Signal> = each()
+                .filter(|&b| (wanted.ones & signals[b]).is_empty())
+                .collect();
             let gates =
                 covering(wanted.ones).flat_map(|a| avoiding.iter().map(move |&b| Gate::of_two(AndNot, a, b)));
             found.extend(gates.filter(is_wanted));
             return found;
         }
         let xor3 = |(a, b): (Signal, Signal)| {
-            completing(digests[a] ^ digests[b]).filter(|&c| b < c).map(|c| Gate(Xor3, [a, b, c]))
+            completing(digests[a] ^ digests[b])
+                .filter(|&c| b < c)
+                .map(|c| Gate(Xor3, [a, b, c]))
         };
         found.extend(pairs(usable.to_vec()).filter_map(xor3).filter(is_wanted));
-        let covered: Vec<Signal> = each().filter(|&c| (wanted.zeros & signals[c]).is_empty()).collect();
+        let covered: Vec<Signal> = each()
+            .filter(|&c| (wanted.zeros & signals[c]).is_empty())
+            .collect();
         for (place, &c) in covered.iter().enumerate() {
-            let rest = Wanted { ones: wanted.ones & !signals[c], ..wanted };
+            let rest = Wanted {
+                ones: wanted.ones & !signals[c],
+                ..wanted
+            };
             if rest.ones.is_empty() || rest.ones == wanted.ones {
                 continue;
             }
             let with_third = |operation| move |Gate(_, [a, b, _]): Gate| Gate(operation, [a, b, c]);
             found.extend(network.and_gates(rest, each()).map(with_third(AndOr)));
-            found.extend(network.or_gates(rest, covered[..place].iter().copied()).map(with_third(Or3)));
+            found.extend(
+                network
+                    .or_gates(rest, covered[..place].iter().copied())
+                    .map(with_third(Or3)),
+            );
         }
         found
     }
@@ -140,7 +175,9 @@ fn rebuilt<'a>(old: &Network<'a>, replacement: Option<(Signal, Gate)>) -> Networ
     }
     impl Copier<'_, '_> {
         fn copy(&mut self, signal: Signal) -> Signal {
-            let Some(own) = self.old.gate(signal) else { return signal };
+            let Some(own) = self.old.gate(signal) else {
+                return signal;
+            };
             if let Some(copy) = self.copies[signal] {
                 return copy;
             }
@@ -158,8 +195,12 @@ fn rebuilt<'a>(old: &Network<'a>, replacement: Option<(Signal, Gate)>) -> Networ
             *self.copies[signal].insert(copy)
         }
     }
-    let mut copier =
-        Copier { old, replacement, new: Network::new(old.inputs), copies: vec![None; old.signals.len()] };
+    let mut copier = Copier {
+        old,
+        replacement,
+        new: Network::new(old.inputs),
+        copies: vec![None; old.signals.len()],
+    };
     copier.new.outputs = old.outputs.iter().map(|&output| copier.copy(output)).collect();
     copier.new
 }

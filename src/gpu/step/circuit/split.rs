@@ -16,7 +16,10 @@ pub struct Wanted {
 
 impl Wanted {
     pub fn new(cases: Cases, matter: Cases) -> Self {
-        Self { ones: cases & matter, zeros: !cases & matter }
+        Self {
+            ones: cases & matter,
+            zeros: !cases & matter,
+        }
     }
 
     pub fn matter(self) -> Cases {
@@ -24,7 +27,10 @@ impl Wanted {
     }
 
     fn within(self, cases: Cases) -> Self {
-        Self { ones: self.ones & cases, zeros: self.zeros & cases }
+        Self {
+            ones: self.ones & cases,
+            zeros: self.zeros & cases,
+        }
     }
 }
 
@@ -32,22 +38,35 @@ impl Network<'_> {
     fn join(&mut self, operation: Operation, a: Signal, b: Signal) -> Signal {
         let gate = Gate::of_two(operation, a, b);
         let cases = gate.cases(&self.signals);
-        self.signals.iter().position(|&known| known == cases).unwrap_or_else(|| self.add(gate))
+        self.signals
+            .iter()
+            .position(|&known| known == cases)
+            .unwrap_or_else(|| self.add(gate))
     }
 
     /// A signal that is as wanted, if that takes at most one new gate.
     fn reuse(&mut self, wanted: Wanted) -> Option<Signal> {
         let (matter, signals) = (wanted.matter(), 0..self.signals.len());
-        let by_cases: FxHashMap<Cases, Signal> =
-            signals.clone().map(|signal| (self.signals[signal] & matter, signal)).collect();
+        let by_cases: FxHashMap<Cases, Signal> = signals
+            .clone()
+            .map(|signal| (self.signals[signal] & matter, signal))
+            .collect();
         if let Some(&signal) = by_cases.get(&wanted.ones) {
             return Some(signal);
         }
-        let gate =
-            self.and_gates(wanted, signals.clone()).chain(self.or_gates(wanted, signals.clone())).next();
-        let xor =
-            |a: Signal| Some(Gate::of_two(Xor, a, *by_cases.get(&(self.signals[a] & matter ^ wanted.ones))?));
-        gate.or_else(|| signals.into_iter().find_map(xor)).map(|gate| self.add(gate))
+        let gate = self
+            .and_gates(wanted, signals.clone())
+            .chain(self.or_gates(wanted, signals.clone()))
+            .next();
+        let xor = |a: Signal| {
+            Some(Gate::of_two(
+                Xor,
+                a,
+                *by_cases.get(&(self.signals[a] & matter ^ wanted.ones))?,
+            ))
+        };
+        gate.or_else(|| signals.into_iter().find_map(xor))
+            .map(|gate| self.add(gate))
     }
 
     /// Every AND of two of `signals` that is as wanted.
@@ -83,13 +102,20 @@ impl Network<'_> {
             return signal;
         }
         let (&split, rest) = order.split_first().expect("the inputs tell all cases apart");
-        let (high, low) = (wanted.within(self.signals[split]), wanted.within(!self.signals[split]));
+        let (high, low) = (
+            wanted.within(self.signals[split]),
+            wanted.within(!self.signals[split]),
+        );
         if high.matter().is_empty() || low.matter().is_empty() {
             return self.split(wanted, rest);
         }
         // Where one half is constant, a single gate joins it to the other.
         if low.ones.is_empty() || high.zeros.is_empty() {
-            let (operation, other) = if low.ones.is_empty() { (And, high) } else { (Or, low) };
+            let (operation, other) = if low.ones.is_empty() {
+                (And, high)
+            } else {
+                (Or, low)
+            };
             let other = self.split(other, rest);
             return self.join(operation, split, other);
         }
