@@ -3,9 +3,11 @@
 use std::io::Write;
 
 use super::golly_rule::FileRule;
-use super::sniff::undecorated;
-use super::text::{Line, at_line, quoted};
-use super::{Header, Notes, Pattern, ReadOptions, limits};
+use super::limits;
+use super::message::{at_line, quoted};
+use super::model::{Header, Notes, Pattern, ReadOptions};
+use super::prose::undecorated;
+use super::text::Line;
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Point, Size};
 

@@ -1,7 +1,7 @@
 //! A rule as files hold it: spelt so that Golly reads it, with the grid after a colon (`B3/S23:T64,48`).
 
-use super::text::quoted;
-use super::{Header, ReadOptions};
+use super::message::quoted;
+use super::model::{Header, ReadOptions};
 use crate::error::{Error, Result};
 use crate::grid::{Size, Space};
 use crate::rule::{LifeRule, RingRule, Rule};

@@ -3,9 +3,12 @@
 use std::io::Write;
 
 use super::fields::{Fields, parse_point, write_hash_notes};
-use super::sniff::{is_prose, undecorated};
-use super::text::{Text, at_line};
-use super::{CellSource, Header, Pattern, ReadOptions, golly_rule, limits, plaintext};
+use super::message::at_line;
+use super::model::{Header, Pattern, ReadOptions};
+use super::prose::{is_prose, undecorated};
+use super::source::CellSource;
+use super::text::Text;
+use super::{golly_rule, limits, plaintext};
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Point, Run};
 

@@ -1,5 +1,6 @@
 //! How much a file may ask for. docs/formats.md lists these.
 
+use super::message::quoted;
 use crate::error::{Error, Result};
 use crate::grid::{COORDINATE_LIMIT, Run, Size};
 
@@ -49,10 +50,7 @@ pub fn parse_coordinate(text: &str) -> Result<i64> {
     match text.trim().parse::<i64>() {
         Ok(value) => coordinate(value),
         Err(error) if matches!(error.kind(), PosOverflow | NegOverflow) => Err(too_far()),
-        Err(_) => Err(Error::input(format!(
-            "{} is not a whole number",
-            super::text::quoted(text)
-        ))),
+        Err(_) => Err(Error::input(format!("{} is not a whole number", quoted(text)))),
     }
 }
 

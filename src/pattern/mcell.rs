@@ -2,10 +2,11 @@
 
 use super::fields::Fields;
 use super::golly_rule::FileRule;
+use super::message::{at_line, quoted};
+use super::model::{Pattern, ReadOptions};
+use super::prose::undecorated;
 use super::runs::{Dialect, RunReader};
-use super::sniff::undecorated;
-use super::text::{Text, at_line, quoted};
-use super::{Pattern, ReadOptions};
+use super::text::Text;
 use crate::error::{Error, Result};
 use crate::grid::{Point, Rect, Size, Space};
 

@@ -1,15 +1,15 @@
-//! From bytes to a format: unpacks gzip, and tells the binary formats from text.
+//! Opens a file, and tells the binary formats from text.
 
-use std::cell::Cell;
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Read};
 use std::path::Path;
-use std::rc::Rc;
 
-use flate2::read::MultiGzDecoder;
-
+use super::message::unreadable;
+use super::model::{Pattern, ReadOptions};
+use super::snapshot::SnapshotReader;
 use super::text::Text;
-use super::{Pattern, ReadOptions, SnapshotReader, limits, picture, snapshot, sniff};
+use super::unpack::unpacked;
+use super::{picture, snapshot, sniff};
 use crate::error::{Error, Result};
 
 pub enum Opened {
@@ -55,91 +55,4 @@ fn read_unnamed(input: impl Read + 'static, name: &str, options: &ReadOptions) -
         [0x28, 0xb5, 0x2f, 0xfd, ..] => archive("packed with zstd"),
         _ => sniff::read(Text::new(input), options).map(Opened::Pattern),
     }
-}
-
-pub(super) fn unreadable(error: io::Error) -> Error {
-    Error::input(error.to_string())
-}
-
-/// The input with any gzip taken off, and a copy of its first bytes.
-pub(super) fn unpacked(input: impl Read + 'static) -> Result<(Vec<u8>, Box<dyn Read>)> {
-    let packed = Rc::new(Cell::new(0));
-    let mut input: Box<dyn Read> = Box::new(Counted {
-        input,
-        count: Rc::clone(&packed),
-    });
-    for _ in 0..=limits::GZIP_LAYERS {
-        let mut start = Vec::new();
-        (&mut input)
-            .take(snapshot::MAGIC.len() as u64)
-            .read_to_end(&mut start)
-            .map_err(unreadable)?;
-        if !start.starts_with(&[0x1f, 0x8b]) {
-            return Ok((start.clone(), Box::new(Cursor::new(start).chain(input))));
-        }
-        // Unpacking alone is far quicker than parsing, so a trial refuses the worst files at once.
-        (&mut input)
-            .take(limits::UNPACKED / limits::UNPACKED_RATIO)
-            .read_to_end(&mut start)
-            .map_err(unreadable)?;
-        let mut trial = MultiGzDecoder::new(&start[..]).take(limits::UNPACKED + 1);
-        if io::copy(&mut trial, &mut io::sink()).is_ok_and(|length| length > limits::UNPACKED) {
-            return Err(unreadable(unpacks_too_far()));
-        }
-        input = Box::new(Cursor::new(start).chain(input));
-        input = Box::new(Gunzip {
-            input: MultiGzDecoder::new(input),
-            packed: Rc::clone(&packed),
-            unpacked: 0,
-        });
-    }
-    Err(Error::input(format!(
-        "it is gzipped more times than the limit of {}",
-        limits::GZIP_LAYERS
-    )))
-}
-
-struct Counted<R> {
-    input: R,
-    count: Rc<Cell<u64>>,
-}
-
-impl<R: Read> Read for Counted<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.input.read(buffer)?;
-        self.count.update(|total| total + count as u64);
-        Ok(count)
-    }
-}
-
-struct Gunzip {
-    input: MultiGzDecoder<Box<dyn Read>>,
-    /// The bytes read from the file itself, below every layer.
-    packed: Rc<Cell<u64>>,
-    unpacked: u64,
-}
-
-impl Read for Gunzip {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        use io::ErrorKind::{InvalidData, InvalidInput, UnexpectedEof};
-        let count = self.input.read(buffer).map_err(|error| match error.kind() {
-            UnexpectedEof | InvalidData | InvalidInput => {
-                io::Error::other(format!("the gzip data is damaged or cut short ({error})"))
-            }
-            _ => error,
-        })?;
-        self.unpacked += count as u64;
-        if self.unpacked > limits::UNPACKED.max(self.packed.get().saturating_mul(limits::UNPACKED_RATIO)) {
-            return Err(unpacks_too_far());
-        }
-        Ok(count)
-    }
-}
-
-fn unpacks_too_far() -> io::Error {
-    io::Error::other(format!(
-        "it unpacks past the limit of {} MiB and {} times its size; if it is a real pattern, gunzip it first",
-        limits::UNPACKED >> 20,
-        limits::UNPACKED_RATIO
-    ))
 }

@@ -12,10 +12,12 @@ use png::{BitDepth, ColorType, Transformations};
 use rustc_hash::FxHashMap;
 
 use super::golly_rule::FileRule;
-use super::open::{unpacked, unreadable};
-use super::source::{dense_frame, for_each_row};
+use super::message::unreadable;
+use super::model::{Header, Pattern, ReadOptions};
+use super::source::{CellSource, dense_frame, for_each_row};
 use super::text::Text;
-use super::{CellSource, Header, Pattern, ReadOptions, limits, rle, sniff};
+use super::unpack::unpacked;
+use super::{limits, rle, sniff};
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Point, Rect, Run, Size};
 use crate::rule::Rule;

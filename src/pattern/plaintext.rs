@@ -3,10 +3,12 @@
 use std::io::Write;
 
 use super::fields::{Fields, write_notes};
-use super::sniff::{is_prose, undecorated};
-use super::source::{dense_frame, for_each_row};
-use super::text::{Text, at_line};
-use super::{CellSource, Header, Pattern, ReadOptions, limits};
+use super::limits;
+use super::message::at_line;
+use super::model::{Header, Pattern, ReadOptions};
+use super::prose::{is_prose, undecorated};
+use super::source::{CellSource, dense_frame, for_each_row};
+use super::text::Text;
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Point, Run, Size};
 

@@ -3,11 +3,13 @@
 use std::io::Write;
 
 use super::fields::{Fields, write_hash_notes};
+use super::golly_rule;
+use super::message::at_line;
+use super::model::{Header, Pattern, ReadOptions};
+use super::prose::{is_prose, undecorated};
 use super::runs::{Dialect, RunReader};
-use super::sniff::{is_prose, undecorated};
-use super::source::for_each_merged_run;
-use super::text::{Text, at_line};
-use super::{CellSource, Header, Pattern, ReadOptions, golly_rule};
+use super::source::{CellSource, for_each_merged_run};
+use super::text::Text;
 use crate::error::{Error, Result};
 use crate::grid::{Rect, Size};
 

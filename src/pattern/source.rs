@@ -1,6 +1,7 @@
 //! Where writers get their cells.
 
-use super::{Header, limits};
+use super::limits;
+use super::model::Header;
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Patch, Rect, Run, Size, Space, planes_for};
 

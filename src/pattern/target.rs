@@ -6,7 +6,10 @@ use std::path::Path;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use super::{CellSource, Header, json, life, macrocell, picture, plaintext, replace_file, rle, snapshot};
+use super::model::Header;
+use super::replace::replace_file;
+use super::source::CellSource;
+use super::{json, life, macrocell, picture, plaintext, rle, snapshot};
 use crate::error::{Error, Result};
 use crate::grid::Space;
 use crate::rule::Rule;

@@ -3,6 +3,7 @@
 use std::io::Read;
 
 use super::limits;
+use super::message::at_line;
 use crate::error::{Error, Result};
 
 const CHUNK: u64 = 64 << 10;
@@ -105,17 +106,6 @@ impl Line<'_> {
     pub fn blame(self) -> impl Fn(Error) -> Error + use<> {
         at_line(self.number)
     }
-}
-
-pub fn at_line(number: u64) -> impl Fn(Error) -> Error {
-    move |error| error.at(format_args!("line {number}"))
-}
-
-/// The start of a user's text, for a message.
-pub fn quoted(text: &str) -> String {
-    let text = text.trim();
-    let start = &text[..text.floor_char_boundary(40)];
-    format!("`{start}{}`", if start.len() < text.len() { "..." } else { "" })
 }
 
 pub struct Text {

@@ -9,10 +9,12 @@ use scanner::Scanner;
 use serde_json::json;
 
 use super::fields::Fields;
-use super::sniff::undecorated;
-use super::source::{dense_frame, for_each_row};
-use super::text::{Text, at_line, quoted};
-use super::{CellSource, Header, Pattern, ReadOptions, limits};
+use super::limits;
+use super::message::{at_line, quoted};
+use super::model::{Header, Pattern, ReadOptions};
+use super::prose::undecorated;
+use super::source::{CellSource, dense_frame, for_each_row};
+use super::text::Text;
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Point, Run, Size, Space};
 

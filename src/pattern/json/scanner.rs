@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use crate::error::{Error, Result};
 use crate::pattern::limits;
-use crate::pattern::text::{Text, quoted};
+use crate::pattern::message::quoted;
+use crate::pattern::text::Text;
 
 pub struct Scanner(pub Text);
 

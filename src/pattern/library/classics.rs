@@ -1,6 +1,6 @@
 //! The well-known patterns of Life and its relatives.
 
-use super::{Claim, Entry, STILL, entry, gun, period, settles, ship};
+use super::entry::{Claim, Entry, STILL, entry, gun, period, settles, ship};
 
 pub const CLASSICS: &[Entry] = &[
     entry("block", STILL, "the commonest still life", "2o$2o!"),

@@ -1,6 +1,6 @@
 //! Every kind of object that `dihedra search --rule D3 --soups 200000 --seed 1` finds. docs/d3.md shows them.
 
-use super::{Claim, Entry, STILL, entry, period, ship};
+use super::entry::{Claim, Entry, STILL, entry, period, ship};
 
 /// One that is known only by its apgcode.
 const fn found(apgcode: &'static str, claim: Claim, rle: &'static str) -> Entry {

@@ -4,16 +4,9 @@
 //! from 2x2 states at level 1. The last node is the root, and its centre lies between the cells (-1, 0)
 //! and (0, 1): one row lower than a bounded grid's.
 
+mod layout;
 mod reader;
 mod writer;
 
 pub use reader::read;
 pub use writer::write;
-
-const PICTURE_LEVEL: u32 = 3;
-
-/// The top-left cell of a root.
-fn root_corner(level: u32) -> (i128, i128) {
-    let half = 1 << (level - 1);
-    (-half, 1 - half)
-}

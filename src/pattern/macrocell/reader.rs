@@ -1,11 +1,13 @@
-use super::{PICTURE_LEVEL, root_corner};
+use super::layout::{PICTURE_LEVEL, root_corner};
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Point, Run};
 use crate::pattern::fields::Fields;
 use crate::pattern::golly_rule::FileRule;
-use crate::pattern::sniff::{is_prose, undecorated};
-use crate::pattern::text::{Text, at_line, quoted};
-use crate::pattern::{Pattern, ReadOptions, limits};
+use crate::pattern::limits;
+use crate::pattern::message::{at_line, quoted};
+use crate::pattern::model::{Pattern, ReadOptions};
+use crate::pattern::prose::{is_prose, undecorated};
+use crate::pattern::text::Text;
 
 #[derive(Clone, Copy)]
 enum Content {

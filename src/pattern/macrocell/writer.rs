@@ -4,11 +4,13 @@ use std::io::Write;
 
 use rustc_hash::FxHashMap;
 
-use super::{PICTURE_LEVEL, root_corner};
+use super::layout::{PICTURE_LEVEL, root_corner};
 use crate::error::Result;
 use crate::grid::Rect;
 use crate::pattern::fields::write_hash_notes;
-use crate::pattern::{CellSource, Header, golly_rule};
+use crate::pattern::golly_rule;
+use crate::pattern::model::Header;
+use crate::pattern::source::CellSource;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Node {

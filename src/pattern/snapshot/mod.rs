@@ -5,8 +5,11 @@ mod record;
 
 use std::io::{self, Cursor, Read, Write};
 
+use super::message::unreadable;
+use super::model::{Header, ReadOptions};
+use super::source::CellSource;
 use super::text::Text;
-use super::{CellSource, Header, ReadOptions, limits, rle, sniff};
+use super::{limits, rle, sniff};
 use crate::error::{Error, Result};
 use crate::grid::{Patch, Rect, Space};
 
@@ -167,12 +170,7 @@ impl SnapshotReader {
             self.taken = 0;
             if self.blocks.advance()? == END {
                 let end = self.blocks.next.1;
-                return match self
-                    .blocks
-                    .input
-                    .read(&mut [0])
-                    .map_err(super::open::unreadable)?
-                {
+                return match self.blocks.input.read(&mut [0]).map_err(unreadable)? {
                     0 => Ok(None),
                     _ => Err(Error::input(format!(
                         "the snapshot is damaged: it goes on after its end, at byte {end}"

@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::grid::{Patch, Point, Rect, Size, Space, planes_for};
-use crate::pattern::Header;
+use crate::pattern::model::Header;
 use crate::pattern::source::LARGEST_PATCH;
 
 const DENSE: u8 = 0;

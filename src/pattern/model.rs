@@ -1,0 +1,112 @@
+//! A pattern in memory: its cells, and what its file says about them.
+
+use crate::error::{Error, Result};
+use crate::grid::{Cells, Point, Rect, Size, Space};
+use crate::rule::Rule;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Notes {
+    pub name: Option<String>,
+    pub author: Option<String>,
+    pub comments: Vec<String>,
+}
+
+/// All that a file says besides its cells. `None` is what it does not say.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Header {
+    pub rule: Option<Rule>,
+    pub space: Option<Space>,
+    pub generation: u64,
+    pub notes: Notes,
+}
+
+impl Header {
+    pub(super) fn rule_or_life(&self) -> Rule {
+        self.rule.unwrap_or(Rule::LIFE)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Pattern {
+    pub header: Header,
+    pub cells: Cells,
+    /// Whether the position is fixed. If not, the file's first row and column are at 0.
+    pub positioned: bool,
+    /// The size that the file gives for itself, dead margins included.
+    pub extent: Option<Size>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ReadOptions {
+    /// Replaces the file's rule, even an unsupported one. States are checked against it.
+    pub rule: Option<Rule>,
+    /// The caller chooses the edges, so unsupported ones in the file are no error.
+    pub ignore_edges: bool,
+    /// The bytes that the cells may take.
+    pub memory: u64,
+}
+
+impl Default for ReadOptions {
+    fn default() -> Self {
+        Self {
+            rule: None,
+            ignore_edges: false,
+            memory: 4 << 30,
+        }
+    }
+}
+
+impl Pattern {
+    /// Puts the cells on `space`: at the file's position; else centred on a bounded grid; else at (0, 0).
+    /// Refuses what does not fit, for nothing is clipped or wrapped.
+    pub fn place(&mut self, space: Space) -> Result<()> {
+        if let Some(live) = self.cells.bounds() {
+            let shift = self.shift_onto(space, live).ok_or_else(|| misfit(live, space))?;
+            if shift != Point::default() {
+                self.cells.translate(shift);
+            }
+        }
+        self.positioned = true;
+        Ok(())
+    }
+
+    fn shift_onto(&self, space: Space, live: Rect) -> Option<Point> {
+        let grid = space.area();
+        if self.positioned || space == Space::Infinite {
+            return grid.covers(live).then_some(Point::default());
+        }
+        // Golly centres the stated size. Where that is missing or wrong, the live cells are centred.
+        let stated = self
+            .extent
+            .map(Size::centred)
+            .filter(|&frame| grid.covers(frame))
+            .map(Rect::corner);
+        let centred = live.size().centred();
+        [
+            stated,
+            Some(Point::new(centred.left - live.left, centred.top - live.top)),
+        ]
+        .into_iter()
+        .flatten()
+        .find(|by| {
+            grid.covers(Rect::at(
+                Point::new(live.left + by.x, live.top + by.y),
+                live.size(),
+            ))
+        })
+    }
+}
+
+fn misfit(live: Rect, space: Space) -> Error {
+    let (size, grid) = (live.size(), space.area());
+    let place = match size.width > grid.size().width || size.height > grid.size().height {
+        true => String::new(),
+        false => format!(
+            ": its top-left cell is at ({}, {}), and the grid's is at ({}, {})",
+            live.left, live.top, grid.left, grid.top
+        ),
+    };
+    Error::input(format!(
+        "the {size} pattern does not fit the {space}{place}; give a larger --size, or --edges infinite"
+    ))
+}
