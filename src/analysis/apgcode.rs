@@ -1,10 +1,9 @@
 //! The shape in an apgcode, written and read. docs/names.md is the definition, and it never changes.
 
 use super::small_pattern::SmallPattern;
-use super::symmetry::Symmetries;
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Point, planes_for};
-use crate::rule::Rule;
+use crate::rule::{Rule, Symmetries};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 const STRIP_ROWS: i32 = 5;
@@ -29,7 +28,7 @@ impl LeastShape {
     pub fn new(rule: Rule) -> Self {
         let (least, text) = (String::new(), String::new());
         Self {
-            symmetries: Symmetries::of(rule),
+            symmetries: rule.symmetries(),
             least,
             population: 0,
             placed: Vec::new(),
@@ -39,7 +38,7 @@ impl LeastShape {
 
     pub fn show(&mut self, phase: &SmallPattern) {
         let size = phase.bounds().size();
-        for orientation in self.symmetries.orientations {
+        for orientation in self.symmetries.orientations() {
             self.placed.clear();
             self.placed.extend(phase.shape().iter().map(|cell| {
                 let (x, y) = orientation.place((cell.x, cell.y), (size.width as i32, size.height as i32));

@@ -5,7 +5,6 @@ mod common_names;
 mod identify;
 pub mod ring;
 mod small_pattern;
-mod symmetry;
 
 pub use apgcode::{decode, is_apgcode};
 pub use common_names::common_name;
@@ -13,5 +12,3 @@ pub use common_names::common_name;
 pub use identify::Limit;
 pub use identify::{Identity, Kind, Limits, Object, identify};
 pub use small_pattern::SmallPattern;
-#[cfg(feature = "internals")]
-pub use symmetry::{Orientation, Symmetries};

@@ -30,7 +30,7 @@ impl SmallPattern {
     pub const MAX_POPULATION: u64 = 1 << 24;
 
     pub fn new(rule: Rule, cells: &Cells) -> Result<Self> {
-        if matches!(rule, Rule::Ring(_)) {
+        if rule.is_ring() {
             return Err(Error::input(format!(
                 "{rule} runs on a ring, which has no objects; `dihedra ring --period` finds its cycle"
             )));

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{Gpu, Grid, Result};
+use crate::engine::Engine;
 use crate::error::Error;
 use crate::gpu::{self, Target};
 use crate::grid::{Point, Space};

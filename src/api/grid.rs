@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 
 use super::{Gpu, Result, Rule};
-use crate::engine::{self, PIECE, check_fit};
+use crate::engine::{self, Engine, PIECE, check_fit};
 use crate::error::Error;
 use crate::grid::{self, Point, Size, Soup};
 use crate::pattern::{self, Notes};
@@ -191,7 +191,7 @@ impl Grid {
 
     /// A copy of every live cell, row by row.
     pub fn live_cells(&mut self) -> Result<impl Iterator<Item = Cell> + use<>> {
-        let runs = engine::cells(&mut *self.simulation)?.runs().to_vec();
+        let runs = engine::cells(&mut self.simulation)?.runs().to_vec();
         Ok(runs.into_iter().flat_map(|run| {
             (run.x..run.end()).map(move |x| Cell {
                 x,

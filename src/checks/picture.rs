@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::export::PictureMaker;
 use crate::gpu::{Board, Canvas, Gpu, Renderer};
 use crate::grid::{Cells, Point};
-use crate::view::{Camera, Colour, Palette, Scale, second_hue};
+use crate::view::{Camera, Colour, Palette, Scale};
 
 fn zoomed_out_colour(palette: &Palette, [first, second]: [u64; 2], shift: u32) -> Colour {
     let live = (first + second) as f64;
@@ -53,7 +53,7 @@ pub fn compare_picture(gpu: &Gpu, board: &Board, cells: &Cells, camera: &Camera)
     let mut counts = FxHashMap::<[i128; 2], [u64; 2]>::default();
     for (&at, &state) in &states {
         counts.entry(camera.pixel_of(at)).or_default()
-            [usize::from(u16::from(state) >= second_hue(board.rule()))] += 1;
+            [usize::from(u16::from(state) >= board.rule().second_hue())] += 1;
     }
     let width = camera.viewport[0] as usize;
     for (index, found) in drawn.chunks(4).enumerate() {

@@ -19,7 +19,8 @@ const LEG: u64 = 32;
 pub struct SpotCheck {
     generations: u64,
     spots: Vec<(Rect, Patch)>,
-    whole: bool,
+    /// The rule's range, unless the one spot is the whole grid.
+    range: Option<u64>,
 }
 
 /// Reads `area`, which on a torus may go round any number of times.
@@ -65,9 +66,9 @@ fn stepped(rule: Rule, space: Space, cells: Patch, generations: u64) -> Result<P
     Ok(reference.read(&[space.area()])?.remove(0).moved_to(corner))
 }
 
-/// The cells that `spot` depends on over `generations`; dead edges cut the cone short.
-fn cone(space: Space, spot: Rect, generations: u64) -> Rect {
-    let cone = spot.grown(generations as i64);
+/// The cells that are within `reach` of `spot`, as far as there are any.
+fn cone(space: Space, spot: Rect, reach: u64) -> Rect {
+    let cone = spot.grown(reach as i64);
     if matches!(space, Space::Dead(_)) {
         cone.intersection(space.area()).unwrap_or(spot)
     } else {
@@ -78,9 +79,9 @@ fn cone(space: Space, spot: Rect, generations: u64) -> Rect {
 impl SpotCheck {
     /// The most generations that are worth following from one look, in about a second.
     pub fn affordable(engine: &dyn Engine) -> u64 {
-        match (engine.rule(), engine.space().size()) {
-            (Rule::Ring(_), Some(size)) => ((1 << 27) / size.width).min(1 << 20),
-            _ => 256,
+        match engine.space().size().filter(|_| engine.rule().is_ring()) {
+            Some(size) => ((1 << 27) / size.width).min(1 << 20),
+            None => 256,
         }
     }
 
@@ -90,15 +91,16 @@ impl SpotCheck {
         let space = engine.space();
         let narrow = space
             .size()
-            .is_some_and(|size| size.cells() <= 1 << 19 || matches!(engine.rule(), Rule::Ring(_)));
-        if narrow || (whole && space != Space::Infinite) {
+            .is_some_and(|size| size.cells() <= 1 << 19 || engine.rule().is_ring());
+        let checks_all = narrow || (whole && space != Space::Infinite);
+        let Some(range) = engine.rule().range().map(u64::from).filter(|_| !checks_all) else {
             let spots = vec![(space.area(), engine.read(&[space.area()])?.remove(0))];
             return Ok(Self {
                 generations,
                 spots,
-                whole: true,
+                range: None,
             });
-        }
+        };
         // The corner, where the grid wraps or ends; and the middle of the live cells.
         let occupied = engine.occupied()?;
         let middle = occupied.get(occupied.len() / 2).map(|area| area.corner());
@@ -108,7 +110,12 @@ impl SpotCheck {
             .into_iter()
             .chain(middle);
         let around = |centre: Point| Rect::cell(centre).grown(SPOT.width as i64 / 2);
-        let spot = |spot: Rect| Ok((spot, read_unrolled(engine, cone(space, spot, generations))?));
+        let spot = |spot: Rect| {
+            Ok((
+                spot,
+                read_unrolled(engine, cone(space, spot, generations * range))?,
+            ))
+        };
         let spots = centres
             .map(|centre| cone(space, around(centre), 0))
             .map(spot)
@@ -116,7 +123,7 @@ impl SpotCheck {
         Ok(Self {
             generations,
             spots,
-            whole: false,
+            range: Some(range),
         })
     }
 
@@ -126,14 +133,14 @@ impl SpotCheck {
         for (spot, mut cells) in self.spots {
             let mut left = self.generations;
             while left > 0 {
-                let (leg, grid) = if self.whole {
+                let (leg, grid) = if self.range.is_none() {
                     (left, space)
                 } else {
                     (left.min(LEG), Space::Dead(cells.area().size()))
                 };
                 let wider = stepped(rule, grid, cells, leg)?;
                 left -= leg;
-                cells = Patch::new(cone(space, spot, left), rule.planes());
+                cells = Patch::new(cone(space, spot, left * self.range.unwrap_or(0)), rule.planes());
                 cells.copy_from(&wider);
             }
             if let Some(difference) = Difference::between(&read_unrolled(engine, spot)?, &cells) {

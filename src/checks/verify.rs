@@ -39,15 +39,41 @@ impl Twins {
 
     /// Does something to both, and fails at the first cell where they then differ.
     pub fn both(&mut self, action: impl Fn(&mut dyn Engine) -> Result<()>) -> Result<()> {
-        action(&mut *self.subject)?;
+        action(&mut self.subject)?;
         action(&mut self.reference)?;
         self.compare()
     }
 
+    /// Compares the counts that a picture of `area` is made from, at every kind of zoom.
+    pub fn compare_counts(&mut self, area: Rect) -> Result<()> {
+        for shift in [1, 2, 3, 4, 5, 6, 7, 8, 9, 20] {
+            let (found, expected) = (
+                self.subject.counts(area, shift)?,
+                self.reference.counts(area, shift)?,
+            );
+            let pairs = found.counts().iter().zip(expected.counts());
+            if let Some((block, (found, expected))) =
+                expected.blocks().points().zip(pairs).find(|(_, (a, b))| a != b)
+            {
+                return Err(Error::failed(format!(
+                    "block ({}, {}) of 2^{shift} cells a side counts {found:?} where the reference has {expected:?}",
+                    block.x, block.y
+                )));
+            }
+        }
+        Ok(())
+    }
+
     pub fn compare(&mut self) -> Result<()> {
         let generation = self.reference.generation();
-        if let Some(difference) = first_difference(&mut *self.subject, &mut self.reference)? {
+        if let Some(difference) = first_difference(&mut self.subject, &mut self.reference)? {
             return Err(Error::failed(format!("at generation {generation}, {difference}")));
+        }
+        let (found, expected) = (self.subject.bounds()?, self.reference.bounds()?);
+        if found != expected {
+            return Err(Error::failed(format!(
+                "the bounds are {found:?} where the reference has {expected:?}"
+            )));
         }
         self.subject.population()?;
         match (self.subject.census(), self.reference.census()) {
@@ -139,6 +165,7 @@ impl Case {
             twins.both(|engine| engine.step(generations))?;
         }
         if self.draws {
+            twins.compare_counts(soup.area.grown(64))?;
             self.check_pictures(&gpu, &twins.subject, &soup)?;
             compare_margins(&gpu)?;
         }
@@ -162,7 +189,7 @@ impl Case {
                 let page = page.read_as_mapped(&[page.space().area()])?.remove(0);
                 page.area().points().map(|at| (at, page.get(at))).collect()
             }
-            _ => cells(&mut *expected)?,
+            _ => cells(&mut expected)?,
         };
         let mut camera = Camera::new([160, 120], board.anchor());
         camera.fit(

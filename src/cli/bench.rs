@@ -9,11 +9,10 @@ use super::frames::Frames;
 use super::outcome::{Outcome, Stepper};
 use super::sweep::sweep;
 use crate::checks::SpotCheck;
-use crate::engine::{checksum, generation_after};
+use crate::engine::{Engine, checksum, generation_after};
 use crate::error::{Error, Result};
 use crate::gpu::Tuning;
 use crate::grid::Size;
-use crate::rule::Rule;
 use crate::simulation::{Backend, Content, Request, Simulation, Start};
 use crate::view::Viewport;
 use crate::workbench::{Launch, Machine};
@@ -58,11 +57,9 @@ pub struct Bench {
 /// The start on an engine that skips nothing, with its kernels compiled.
 pub fn ready(start: &mut Start, backend: &Backend, generations: u64) -> Result<Simulation> {
     let mut simulation = start.load(backend)?;
-    if let Simulation::Grid(engine) = &mut simulation {
-        engine.skip_nothing();
-    }
+    simulation.skip_nothing();
     simulation.step(0)?;
-    backend.warm_up(&mut simulation, generations)?;
+    simulation.warm_up(generations)?;
     Ok(simulation)
 }
 
@@ -84,12 +81,12 @@ pub fn checked<S: AsMut<Simulation>>(
     let unchecked = if all {
         0
     } else {
-        generations.saturating_sub(SpotCheck::affordable(&**simulation)) / stride * stride
+        generations.saturating_sub(SpotCheck::affordable(simulation)) / stride * stride
     };
     run_to(subject, target - generations + unchecked)?;
-    let check = SpotCheck::before(&mut **subject.as_mut(), generations - unchecked, all)?;
+    let check = SpotCheck::before(subject.as_mut(), generations - unchecked, all)?;
     run_to(subject, target)?;
-    Ok((check.after(&mut **subject.as_mut())?, generations - unchecked))
+    Ok((check.after(subject.as_mut())?, generations - unchecked))
 }
 
 impl Bench {
@@ -122,13 +119,13 @@ impl Bench {
             self.check_all,
             |simulation, target| stepper.run_to(simulation, target),
         )?;
-        let checksum = checksum(&mut *simulation)?;
+        let checksum = checksum(&mut simulation)?;
         for _ in 1..self.repeat {
             drop(simulation);
             simulation = ready(&mut start, &backend, 0)?;
             let mut again = Stepper::new(first, last);
             again.run_to(&mut simulation, last)?;
-            if self::checksum(&mut *simulation)? != checksum {
+            if self::checksum(&mut simulation)? != checksum {
                 return Err(Error::failed(
                     "wrong result: two runs from the same cells ended differently",
                 ));
@@ -143,7 +140,7 @@ impl Bench {
     fn time_frames(&self, backend: Backend, viewport: Viewport) -> Result<()> {
         let launch = Launch::new(&self.request())?;
         let soup = launch.start.soup();
-        if matches!(launch.start.rule, Rule::Ring(_)) {
+        if launch.start.rule.is_ring() {
             return Err(Error::input("--view times grids, not rings"));
         }
         let machine = Machine {
@@ -151,7 +148,7 @@ impl Bench {
             backend: backend.clone(),
         };
         let mut frames = Frames::new(machine, launch, viewport)?;
-        backend.warm_up(frames.as_mut(), self.gens)?;
+        frames.as_mut().warm_up(self.gens)?;
         let checked = match self.gens {
             0 => frames.pan_paused().map(|()| (0, 0))?,
             _ => checked(&mut frames, self.gens, self.check_all, Frames::run_to)?,
@@ -160,7 +157,7 @@ impl Bench {
         let mut outcome = Outcome::new(frames.as_mut(), &backend, soup, self.gens, spent)?;
         outcome.text += &format!("\n{text}");
         outcome.add(fields);
-        outcome.add(json!({ "checksum": format!("{:08x}", checksum(&mut **frames.as_mut())?) }));
+        outcome.add(json!({ "checksum": format!("{:08x}", checksum(frames.as_mut())?) }));
         self.report(outcome, frames.as_mut(), checked)
     }
 
@@ -170,12 +167,7 @@ impl Bench {
         simulation: &mut Simulation,
         (cells, generations): (u64, u64),
     ) -> Result<()> {
-        let kernel = match (&*simulation, simulation.tuning()) {
-            (_, Some(tuning)) => tuning.to_string(),
-            (Simulation::Naive(_), _) => "naive".to_owned(),
-            (Simulation::Ring(_), _) => "ring".to_owned(),
-            _ => "reference".to_owned(),
-        };
+        let kernel = simulation.kernel_name();
         outcome.text += &format!("\nKernel: {kernel}.");
         if generations > 0 {
             outcome.text +=

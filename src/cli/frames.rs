@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 use crate::app::Screen;
+use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::gpu::Canvas;
 use crate::simulation::Simulation;
@@ -54,9 +55,7 @@ impl Frames {
             spent: Duration::ZERO,
             _home: home,
         };
-        if let Simulation::Grid(engine) = frames.as_mut() {
-            engine.skip_nothing();
-        }
+        frames.as_mut().skip_nothing();
         frames.as_mut().step(0)?;
         frames.bench.apply(Command::Fit);
         // The first frames lay out the panels and compile the shaders.

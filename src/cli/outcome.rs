@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Map, Value, json};
 
 use super::console::Progress;
+use crate::engine::Engine;
 use crate::error::Result;
 use crate::grid::Soup;
 use crate::simulation::{Backend, Simulation};

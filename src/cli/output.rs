@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::console::say;
 use super::flags::Where;
 use super::outcome::Stepper;
-use crate::engine::{load, patches};
+use crate::engine::{Engine, load, patches};
 use crate::error::{Error, ErrorKind, Result};
 use crate::export::{Film, PictureMaker, Shown};
 use crate::gpu::{Board, Gpu, Layer};
@@ -140,7 +140,7 @@ impl Output {
         let mut live = simulation.extent()?;
         if simulation.space() == Space::Infinite {
             // The frame has to hold the whole run, so a rehearsal finds how far it goes.
-            let start = patches(&mut **simulation)?;
+            let start = patches(simulation)?;
             for stop in stops() {
                 simulation.advance(stop, None)?;
                 live = Some(simulation.extent()?)
@@ -148,7 +148,7 @@ impl Output {
                     .map_or(live, |now| now.union(live));
             }
             simulation.reset(None)?;
-            load(&mut **simulation, start.into_iter().map(Ok))?;
+            load(simulation, start.into_iter().map(Ok))?;
             simulation.set_generation(first);
         }
         let maker = PictureMaker::framing(gpu, board_of(simulation), live, self.largest.unwrap_or(FILM))?;

@@ -13,6 +13,7 @@ use super::flags::{Where, density};
 use super::outcome::Stepper;
 use super::output::check_writable;
 use crate::analysis::ring::{Period, jump, jump_elementary, parse_generation, period};
+use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::export::{PictureMaker, Shown};
 use crate::gpu::{Board, Canvas, page_rows};

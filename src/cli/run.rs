@@ -11,7 +11,7 @@ use super::console::{print, say};
 use super::flags::{Tune, What, Where, viewport};
 use super::outcome::Stepper;
 use super::output::Output;
-use crate::engine::generation_after;
+use crate::engine::{Engine, generation_after};
 use crate::error::{Error, ErrorKind, Result};
 use crate::gpu::Pace;
 use crate::grid::Size;
@@ -138,7 +138,7 @@ impl Run {
             simulation = output.prepare(simulation)?;
         }
         simulation.step(0)?;
-        backend.warm_up(&mut simulation, target - first)?;
+        simulation.warm_up(target - first)?;
         if checkpoint.is_some() || std::io::stderr().is_terminal() {
             simulation.set_pace(Pace::Attended);
         }

@@ -7,11 +7,10 @@ use serde_json::json;
 use super::bench::{checked, ready};
 use super::console::{Progress, print, say, table};
 use super::verify::verify_all;
-use crate::engine::checksum;
+use crate::engine::{Engine, checksum};
 use crate::error::{Error, Result};
 use crate::gpu::{GateSet, Gpu, Tuning, Variant};
 use crate::grid::Size;
-use crate::rule::Rule;
 use crate::simulation::{Backend, Kernel, KernelChoice, Request, Start};
 use crate::view::rate_text;
 
@@ -58,7 +57,7 @@ impl Sweep {
         let began = Instant::now();
         simulation.step(self.generations)?;
         let seconds = began.elapsed().as_secs_f64();
-        if checksum(&mut *simulation)? != self.expected {
+        if checksum(&mut simulation)? != self.expected {
             return Err(Error::failed(format!("wrong result from --kernel {tuning}")));
         }
         let cells_per_second =
@@ -119,7 +118,7 @@ pub fn sweep(gpu: &Gpu, request: &Request, base: KernelChoice, json: bool) -> Re
     let side = if gpu.is_software() { 4096 } else { 32_768 };
     let mut start = request.resolve(Size::new(side, side))?;
     let (rule, space) = (start.rule, start.space);
-    if matches!(rule, Rule::Ring(_)) {
+    if rule.is_ring() {
         return Err(not_a_grid());
     }
     // Naming a variant keeps out whatever an earlier sweep has stored.
@@ -143,7 +142,7 @@ pub fn sweep(gpu: &Gpu, request: &Request, base: KernelChoice, json: bool) -> Re
         false,
         |simulation, target| simulation.advance(target, None).map(drop),
     )?;
-    let expected = checksum(&mut *first)?;
+    let expected = checksum(&mut first)?;
     drop(first);
 
     // The likely fastest come first, in case time runs out.

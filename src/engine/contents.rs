@@ -19,30 +19,40 @@ pub fn load(engine: &mut dyn Engine, patches: impl Iterator<Item = Result<Patch>
     Ok(())
 }
 
+/// Copies the cells and the generation to an empty engine, which may have another rule or space. Returns how many
+/// live cells were lost, because their place or their state does not exist there.
+///
+/// `progress` is told the share that is done, from 0 to 1, and stops the copy by returning an error.
+pub fn copy_cells(
+    from: &mut dyn Engine,
+    to: &mut dyn Engine,
+    progress: &mut dyn FnMut(f64) -> Result<()>,
+) -> Result<u64> {
+    let (old_rule, new_rule) = (from.rule(), to.rule());
+    let mut areas = from.occupied()?;
+    areas.retain(|area| area.intersection(to.space().area()).is_some());
+    for (index, batch) in areas.chunks(BATCH).enumerate() {
+        progress((index * BATCH) as f64 / areas.len() as f64)?;
+        let mut patches = from.read(batch)?;
+        // Planes that a patch lacks read as 0, so a rule with more states takes the cells as they are.
+        if old_rule.states() > new_rule.states() {
+            for patch in &mut patches {
+                *patch =
+                    patch.with_states(new_rule.planes(), |state| old_rule.convert_state(state, new_rule));
+            }
+        }
+        to.write(&patches)?;
+    }
+    to.set_generation(from.generation());
+    Ok(from.population()? - to.population()?)
+}
+
 /// An engine's cells, as the file writers take them.
 pub struct Contents<'a>(pub &'a mut dyn Engine);
 
 impl CellSource for Contents<'_> {
     fn bounds(&mut self) -> Result<Option<Rect>> {
-        let mut areas = self.0.occupied()?;
-        let Some(outer) = areas.iter().copied().reduce(Rect::union) else {
-            return Ok(None);
-        };
-        // Every area holds a live cell, so only those on the outside can hold an outermost one.
-        areas.retain(|a| {
-            a.left == outer.left || a.top == outer.top || a.right == outer.right || a.bottom == outer.bottom
-        });
-        let mut found = Vec::new();
-        for batch in areas.chunks(BATCH) {
-            found.extend(
-                self.0
-                    .read(batch)?
-                    .iter()
-                    .filter_map(Patch::bounds)
-                    .reduce(Rect::union),
-            );
-        }
-        Ok(found.into_iter().reduce(Rect::union))
+        self.0.bounds()
     }
 
     fn for_each_run(&mut self, take: &mut dyn FnMut(Run) -> Result<()>) -> Result<()> {

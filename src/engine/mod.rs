@@ -1,10 +1,12 @@
 //! The one stepping interface, and what can be built on it alone.
 
 mod contents;
+mod counts;
 
 use std::time::Instant;
 
-pub use contents::{Contents, Difference, cells, checksum, first_difference, load, patches};
+pub use contents::{Contents, Difference, cells, checksum, copy_cells, first_difference, load, patches};
+pub use counts::{BlockCounts, NARROWEST_PIECE, anchor};
 
 use crate::error::{Error, Result};
 use crate::grid::{Patch, Point, Rect, Size, Soup, Space};
@@ -25,6 +27,9 @@ pub struct Census {
 
 /// Cells under one rule. Whenever a call returns, even with an error other than a lost device, the engine
 /// stands on a whole generation.
+///
+/// The population, the bounds and a picture's counts are the engine's own answers, so an engine can hold far more
+/// cells than could ever be listed.
 pub trait Engine: Send {
     fn rule(&self) -> Rule;
 
@@ -51,8 +56,17 @@ pub trait Engine: Send {
     /// One patch for each area. Cells beyond the edges read as 0.
     fn read(&mut self, areas: &[Rect]) -> Result<Vec<Patch>>;
 
+    /// The smallest rectangle around the live cells, if there are any.
+    fn bounds(&mut self) -> Result<Option<Rect>>;
+
+    /// The live cells in each block that `area` touches, where a block is 2^`shift` cells a side. The caller asks
+    /// for no more blocks than a picture has pixels.
+    fn counts(&mut self, area: Rect, shift: u32) -> Result<BlockCounts>;
+
     /// Disjoint areas that hold all the live cells and at least one each, in reading order. Areas that
     /// share a row share all their rows.
+    ///
+    /// The list grows with the pattern, so this is only for work that has to visit every cell, such as saving.
     fn occupied(&mut self) -> Result<Vec<Rect>>;
 
     fn step(&mut self, generations: u64) -> Result<()> {
@@ -87,17 +101,17 @@ pub fn generation_after(start: u64, generations: u64) -> Result<u64> {
 
 /// Refuses the pairs of rule and space that have no meaning.
 pub fn check_fit(rule: Rule, space: Space) -> Result<()> {
-    let problem = match (rule, space) {
-        (Rule::Ring(_), Space::Torus(Size { width, height: 1 })) if width > MAX_RING => {
+    let problem = match space {
+        Space::Torus(Size { width, height: 1 }) if rule.is_ring() && width > MAX_RING => {
             format!("a ring has at most {MAX_RING} cells, not {width}")
         }
-        (Rule::Ring(_), Space::Torus(Size { height: 1, .. })) => return Ok(()),
-        (Rule::Ring(_), _) => format!("{rule} runs on a ring, not on a {space}; give one number as --size"),
-        (_, Space::Infinite) if rule.is_born_from_nothing() => format!(
+        Space::Torus(Size { height: 1, .. }) => return Ok(()),
+        _ if rule.is_ring() => format!("{rule} runs on a ring, not on a {space}; give one number as --size"),
+        Space::Infinite if rule.is_born_from_nothing() => format!(
             "{rule} has B0, so all the empty space of an infinite plane would be born at once; \
              use --edges torus or --edges dead, with a --size"
         ),
-        _ => return Ok(()),
+        Space::Torus(_) | Space::Dead(_) | Space::Infinite => return Ok(()),
     };
     Err(Error::input(problem))
 }

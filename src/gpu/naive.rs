@@ -9,7 +9,7 @@ use super::recorder::{Readback, extent, texels_at};
 use super::shader::Shader;
 use super::soup::soup_buffer;
 use super::{Gpu, cayley_table};
-use crate::engine::{Census, Engine, PIECE};
+use crate::engine::{BlockCounts, Census, Engine, PIECE};
 use crate::error::{Error, Result};
 use crate::grid::{Edges, Patch, Rect, Soup, Space};
 use crate::rule::Rule;
@@ -57,7 +57,7 @@ impl NaiveEngine {
         let longest = u64::from(gpu.device.limits().max_texture_dimension_2d.min(16_384));
         let size = space
             .size()
-            .filter(|size| size.width.max(size.height) <= longest && !matches!(rule, Rule::Ring(_)));
+            .filter(|size| size.width.max(size.height) <= longest && !rule.is_ring());
         let refusal = format!("the naive kernel runs 2-D rules on bounded grids up to {longest} a side");
         let size = size.ok_or_else(|| Error::input(refusal))?;
         let texture = |()| {
@@ -73,7 +73,7 @@ impl NaiveEngine {
         let shader = Shader::new("step/naive.wgsl")
             .with("READS_STORAGE", gpu.is_lavapipe())
             .with("STATES", rule.states())
-            .with("GROUP", matches!(rule, Rule::Group(_)))
+            .with("GROUP", rule.as_group().is_some())
             .with("DEAD", space.edges() == Edges::Dead);
         let (pipeline, tables) = (gpu.pipeline(shader), gpu.upload(&tables(rule)));
         let views = textures
@@ -100,6 +100,10 @@ impl NaiveEngine {
             generation: 0,
             census,
         })
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
     }
 
     pub fn texture_bytes(&self) -> u64 {
@@ -248,6 +252,22 @@ impl Engine for NaiveEngine {
             Ok(patch)
         };
         areas.iter().map(read).collect()
+    }
+
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        Ok(self
+            .pieces()?
+            .iter()
+            .filter_map(Patch::bounds)
+            .reduce(Rect::union))
+    }
+
+    fn counts(&mut self, area: Rect, shift: u32) -> Result<BlockCounts> {
+        let mut counts = BlockCounts::new(self.rule(), self.space(), area, shift);
+        for piece in counts.cells().pieces(PIECE) {
+            counts.add_patch(&self.read(&[piece])?[0]);
+        }
+        Ok(counts)
     }
 
     fn occupied(&mut self) -> Result<Vec<Rect>> {

@@ -1,14 +1,13 @@
 use super::Gpu;
 use crate::grid::Soup;
-use crate::rule::Rule;
+use crate::rule::{Rule, SoupStates};
 
 /// The `Soup` of `common/soup.wgsl`. With no soup, it draws no cell.
 pub fn soup_buffer(gpu: &Gpu, rule: Rule, soup: Option<&Soup>) -> wgpu::Buffer {
     let (seed, density) = soup.map_or((0, 0.0), |soup| (soup.seed, soup.density));
-    let choices = if matches!(rule, Rule::Group(_)) {
-        rule.states()
-    } else {
-        0
+    let choices = match rule.soup_states() {
+        SoupStates::One => 0,
+        SoupStates::Any => rule.states(),
     };
     gpu.upload(&[
         seed as u32,

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::{Rect, Size};
+use super::{Point, Rect, Size};
 
 /// Cells live within this distance of the origin, so that sums and differences of coordinates fit 64 bits.
 pub const COORDINATE_LIMIT: i64 = 1 << 62;
@@ -52,6 +52,20 @@ impl Space {
         match self {
             Self::Torus(size) | Self::Dead(size) => Some(size),
             Self::Infinite => None,
+        }
+    }
+
+    /// What lies beyond an edge: the cell that is seen at `place`, however far outside the grid that is. `None`
+    /// means that there is no cell, and that state 0 is seen.
+    pub fn cell_at(self, place: Point) -> Option<Point> {
+        let area = self.area();
+        match self {
+            _ if area.contains(place) => Some(place),
+            Self::Torus(size) => Some(Point::new(
+                area.left + (place.x - area.left).rem_euclid(size.width as i64),
+                area.top + (place.y - area.top).rem_euclid(size.height as i64),
+            )),
+            Self::Dead(_) | Self::Infinite => None,
         }
     }
 

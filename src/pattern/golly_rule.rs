@@ -25,7 +25,7 @@ impl FileRule {
             let base = base
                 .parse::<Rule>()
                 .ok()
-                .filter(|rule| matches!(rule, Rule::Life(r) if r.states == 2));
+                .filter(|rule| rule.as_life().is_some_and(|life| life.states == 2));
             base.filter(|_| end.eq_ignore_ascii_case(ending))
         });
         let rule = match options.rule.or(unmarked) {

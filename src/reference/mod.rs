@@ -12,9 +12,9 @@ pub use rules::{group as next_in_group, product};
 pub use soup::cell as soup_cell;
 use world::World;
 
-use crate::engine::{Census, Engine, PIECE, check_fit};
+use crate::engine::{BlockCounts, Census, Engine, PIECE, check_fit};
 use crate::error::Result;
-use crate::grid::{Patch, Point, Rect, Soup, Space};
+use crate::grid::{Patch, Point, Rect, Run, Soup, Space};
 use crate::rule::Rule;
 
 pub struct Reference {
@@ -102,6 +102,18 @@ impl Engine for Reference {
             patch
         };
         Ok(areas.iter().map(read).collect())
+    }
+
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        Ok(self.world.live_cells().map(Rect::cell).reduce(Rect::union))
+    }
+
+    fn counts(&mut self, area: Rect, shift: u32) -> Result<BlockCounts> {
+        let mut counts = BlockCounts::new(self.rule(), self.space(), area, shift);
+        for at in self.world.live_cells() {
+            counts.add_run(Run::cell(at, self.world.get(at)));
+        }
+        Ok(counts)
     }
 
     fn occupied(&mut self) -> Result<Vec<Rect>> {

@@ -1,7 +1,7 @@
 //! The random fill, cell by cell. Users keep seeds, so this function never changes.
 
 use crate::grid::{Point, Soup};
-use crate::rule::Rule;
+use crate::rule::{Rule, SoupStates};
 
 fn mix(mut value: u32) -> u32 {
     value = (value ^ value >> 16).wrapping_mul(0x7feb_352d);
@@ -16,9 +16,11 @@ pub fn cell(rule: Rule, soup: &Soup, at: Point) -> u8 {
     let second = mix(mix(first ^ high).wrapping_add(low));
     let draw = mix(mix(x.wrapping_add(first)) ^ second);
     let drawn = f64::from(draw >> 8) < soup.density * f64::from(1 << 24);
-    match rule {
-        _ if !drawn => 0,
-        Rule::Group(rule) => (((mix(draw) >> 8) * u32::from(rule.group.order())) >> 24) as u8,
-        _ => 1,
+    if !drawn {
+        return 0;
+    }
+    match rule.soup_states() {
+        SoupStates::One => 1,
+        SoupStates::Any => (((mix(draw) >> 8) * u32::from(rule.states())) >> 24) as u8,
     }
 }

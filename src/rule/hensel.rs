@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::{NEIGHBOURS, Neighbourhoods};
+use super::Neighbourhoods;
+use super::symmetry::Orientation;
 use crate::error::{Error, Result};
 
 const NW: u8 = 1 << 0;
@@ -70,25 +71,6 @@ fn with_count(count: u32) -> impl Iterator<Item = u8> {
     (0..=u8::MAX).filter(move |arrangement| arrangement.count_ones() == count)
 }
 
-/// The arrangement under each of the square's eight symmetries.
-fn orientations(arrangement: u8) -> impl Iterator<Item = u8> {
-    (0..8).map(move |symmetry| {
-        let source = |&(x, y): &(i64, i64)| {
-            let (x, y) = if symmetry & 4 == 0 { (x, y) } else { (y, x) };
-            (
-                if symmetry & 1 == 0 { x } else { -x },
-                if symmetry & 2 == 0 { y } else { -y },
-            )
-        };
-        let is_live = |at| (0..8).any(|bit| NEIGHBOURS[bit] == at && arrangement >> bit & 1 == 1);
-        NEIGHBOURS
-            .iter()
-            .enumerate()
-            .map(|(bit, at)| u8::from(is_live(source(at))) << bit)
-            .sum()
-    })
-}
-
 /// Reads one half of a rule, in lower case and without its `b` or `s`.
 pub(super) fn parse(mut text: &str) -> Result<Neighbourhoods> {
     let mut set = Neighbourhoods::default();
@@ -112,7 +94,9 @@ pub(super) fn parse(mut text: &str) -> Result<Neighbourhoods> {
             let (_, shape) = shapes(count)
                 .find(|&(l, _)| l == letter)
                 .ok_or_else(|| no_shape(count, letter))?;
-            orientations(shape).for_each(|arrangement| named.insert(arrangement));
+            for orientation in Orientation::ALL {
+                named.insert(orientation.rearrange(shape));
+            }
         }
         with_count(count)
             .filter(|&a| named.contains(a) != excluded)

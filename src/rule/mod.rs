@@ -2,9 +2,15 @@
 
 mod hensel;
 mod presets;
+mod properties;
+mod symmetry;
 mod text;
 
 pub use presets::{FAMILIES, PRESETS};
+pub use properties::{Colouring, SoupStates};
+#[cfg(feature = "internals")]
+pub use symmetry::Orientation;
+pub use symmetry::Symmetries;
 
 /// The eight neighbours as (dx, dy), in the order that the rules name them: NW, N, NE, W, E, SW, S, SE.
 pub const NEIGHBOURS: [(i64, i64); 8] = [
@@ -78,57 +84,6 @@ pub struct Neighbourhoods([u64; 4]);
 impl Rule {
     pub const LIFE: Self = Self::Life(LifeRule::totalistic(Counts::of(&[3]), Counts::of(&[2, 3])));
     pub const D3: Self = Self::Group(GroupRule::standard(Group::Dihedral(3)));
-
-    pub fn states(self) -> u16 {
-        match self {
-            Self::Life(rule) => rule.states,
-            Self::Group(rule) => rule.group.order().into(),
-            Self::Ring(_) => 2,
-        }
-    }
-
-    /// How many bits a cell takes.
-    pub fn planes(self) -> u8 {
-        crate::grid::planes_for(self.states())
-    }
-
-    /// Whether a dead cell with no live neighbours is born (B0), which no infinite plane can hold.
-    pub fn is_born_from_nothing(self) -> bool {
-        match self {
-            Self::Life(rule) => rule.birth.contains(0),
-            Self::Group(rule) => rule.birth.contains(0),
-            Self::Ring(_) => false,
-        }
-    }
-
-    pub fn birth_and_survival(self) -> Option<[Neighbourhoods; 2]> {
-        match self {
-            Self::Life(rule) => Some([rule.birth, rule.survival]),
-            Self::Group(rule) => Some([rule.birth, rule.survival].map(Neighbourhoods::with)),
-            Self::Ring(_) => None,
-        }
-    }
-
-    /// A group rule only counts, so it is left as it is by sets that tell arrangements apart.
-    pub fn with_birth_and_survival(self, sets @ [birth, survival]: [Neighbourhoods; 2]) -> Self {
-        match (self, sets.map(Neighbourhoods::as_counts)) {
-            (Self::Life(rule), _) => Self::Life(LifeRule {
-                birth,
-                survival,
-                ..rule
-            }),
-            (Self::Group(rule), [Some(birth), Some(survival)]) => Self::Group(GroupRule {
-                birth,
-                survival,
-                ..rule
-            }),
-            _ => self,
-        }
-    }
-
-    pub fn default_density(self) -> f64 {
-        if matches!(self, Self::Group(_)) { 0.2 } else { 0.5 }
-    }
 }
 
 impl LifeRule {
@@ -175,7 +130,10 @@ impl Group {
 impl RingRule {
     /// How many of a ring's first cells are 1 in generation 0, unless bits are given.
     pub fn first_ones(self, cells: u32) -> u32 {
-        if matches!(self, Self::Xor(_)) { cells } else { 1 }
+        match self {
+            Self::Xor(_) => cells,
+            Self::Elementary(_) => 1,
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::Simulation;
 use crate::error::{Error, ErrorKind, Result};
 use crate::gpu::{Gpu, GridEngine, Kernel, KernelChoice, NaiveEngine, RingEngine};
-use crate::grid::{Size, Soup, Space};
+use crate::grid::Space;
 use crate::reference::Reference;
 use crate::rule::Rule;
 
@@ -59,44 +59,21 @@ impl Backend {
 
     /// An empty simulation at generation 0.
     pub fn create(&self, rule: Rule, space: Space) -> Result<Simulation> {
-        Ok(match (self, rule) {
-            (Self::Reference, _) => Simulation::Reference(Box::new(Reference::new(rule, space)?)),
-            (Self::Gpu(gpu, choice), _) if choice.kernel == Kernel::Naive => {
-                Simulation::Naive(Box::new(NaiveEngine::new(gpu, rule, space)?))
-            }
-            (Self::Gpu(gpu, _), Rule::Ring(rule)) => {
-                Simulation::Ring(Box::new(RingEngine::new(gpu, rule, space)?))
-            }
-            (Self::Gpu(gpu, choice), _) => {
-                Simulation::Grid(Box::new(GridEngine::new(gpu, rule, space, *choice)?))
-            }
+        let Self::Gpu(gpu, choice) = self else {
+            return Ok(Simulation::new(Reference::new(rule, space)?));
+        };
+        Ok(match rule.as_ring() {
+            _ if choice.kernel == Kernel::Naive => Simulation::new(NaiveEngine::new(gpu, rule, space)?),
+            Some(rule) => Simulation::new(RingEngine::new(gpu, rule, space)?),
+            None => Simulation::new(GridEngine::new(gpu, rule, space, *choice)?),
         })
     }
 
     /// Changes the rule in place if the engine can, and says whether it did.
     pub fn change_rule(&self, simulation: &mut Simulation, rule: Rule) -> Result<bool> {
-        match (self, simulation) {
-            (Self::Gpu(_, choice), Simulation::Grid(engine)) => engine.change_rule(rule, *choice),
-            _ => Ok(false),
+        match self {
+            Self::Gpu(_, choice) => simulation.engine.change_rule(rule, *choice),
+            Self::Reference => Ok(false),
         }
-    }
-
-    /// Has the driver compile the kernels for the next `generations`, outside any timing.
-    pub fn warm_up(&self, simulation: &mut Simulation, generations: u64) -> Result<()> {
-        let (rule, space) = (simulation.rule(), simulation.space());
-        let small = match simulation {
-            _ if generations == 0 => return Ok(()),
-            Simulation::Grid(engine) => return engine.warm_up(generations),
-            Simulation::Ring(_) => space.area().size(),
-            Simulation::Naive(_) => Size::new(32, 32),
-            Simulation::Reference(_) | Simulation::Mirrored(_) => return Ok(()),
-        };
-        let mut likeness = self.create(rule, Space::new(space.edges(), small))?;
-        likeness.reset(Some(&Soup {
-            seed: 0,
-            density: rule.default_density(),
-            area: small.centred(),
-        }))?;
-        likeness.step(1)
     }
 }

@@ -1,144 +1,108 @@
 //! From what a user asks for to cells on an engine.
 
 mod backend;
-mod mirror;
+mod board_copy;
+mod engines;
 mod start;
 
-use std::ops::{Deref, DerefMut};
+use std::time::Instant;
 
 pub use backend::{Backend, EngineChoice};
-use mirror::Mirrored;
+use board_copy::BoardCopy;
+use engines::SimulationEngine;
 pub use start::{Content, DEFAULT_RING, Request, Source, Start, fresh_seed, ring_of_bits};
 
-use crate::engine::{Contents, Engine};
+use crate::engine::{BlockCounts, Census, Contents, Engine};
 use crate::error::Result;
-use crate::gpu::{Board, Gpu, GridEngine, NaiveEngine, Pace, PassFigures, RingEngine, Tuning};
+use crate::gpu::{Board, Gpu, Pace, PassFigures, Tuning};
 pub use crate::gpu::{Kernel, KernelChoice};
-use crate::grid::Rect;
-use crate::pattern::{CellSource, Header, Notes};
-use crate::reference::Reference;
+use crate::grid::{Patch, Rect, Soup, Space};
+use crate::pattern::{Header, Notes};
+use crate::rule::Rule;
 
-/// Any engine, with the few things that depend on which it is.
-pub enum Simulation {
-    Grid(Box<GridEngine>),
-    Ring(Box<RingEngine>),
-    Naive(Box<NaiveEngine>),
-    Reference(Box<Reference>),
-    Mirrored(Box<Mirrored>),
-}
-
-impl Deref for Simulation {
-    type Target = dyn Engine;
-
-    fn deref(&self) -> &Self::Target {
-        match self {
-            Self::Grid(engine) => &**engine,
-            Self::Ring(engine) => &**engine,
-            Self::Naive(engine) => &**engine,
-            Self::Reference(engine) => &**engine,
-            Self::Mirrored(engine) => &**engine,
-        }
-    }
-}
-
-impl DerefMut for Simulation {
-    fn deref_mut(&mut self) -> &mut Self::Target {
-        match self {
-            Self::Grid(engine) => &mut **engine,
-            Self::Ring(engine) => &mut **engine,
-            Self::Naive(engine) => &mut **engine,
-            Self::Reference(engine) => &mut **engine,
-            Self::Mirrored(engine) => &mut **engine,
-        }
-    }
-}
-
-impl AsMut<Self> for Simulation {
-    fn as_mut(&mut self) -> &mut Self {
-        self
-    }
+/// Cells on whichever engine a [`Backend`] chose. It is stepped, read and written as an [`Engine`].
+pub struct Simulation {
+    engine: Box<dyn SimulationEngine>,
+    /// Present when the simulation is drawn and its engine has no board.
+    copy: Option<BoardCopy>,
 }
 
 impl Simulation {
+    fn new(engine: impl SimulationEngine) -> Self {
+        Self {
+            engine: Box::new(engine),
+            copy: None,
+        }
+    }
+
     /// The same simulation, with a [`Self::board`].
-    pub fn drawable(self, gpu: &Gpu) -> Result<Self> {
-        Ok(match self {
-            Self::Grid(_) | Self::Mirrored(_) => self,
-            Self::Ring(mut engine) => {
-                engine.keep_page()?;
-                Self::Ring(engine)
-            }
-            Self::Naive(engine) => Self::Mirrored(Box::new(Mirrored::new(gpu, engine)?)),
-            Self::Reference(engine) => Self::Mirrored(Box::new(Mirrored::new(gpu, engine)?)),
-        })
+    pub fn drawable(mut self, gpu: &Gpu) -> Result<Self> {
+        if self.board().is_none() && !self.engine.keep_board()? {
+            self.copy = Some(BoardCopy::new(gpu, &*self.engine)?);
+        }
+        Ok(self)
     }
 
     /// What to draw: the cells, or a ring's page of generations.
     pub fn board(&self) -> Option<&Board> {
-        match self {
-            Self::Grid(engine) => Some(engine.board()),
-            Self::Ring(engine) => engine.page(),
-            Self::Mirrored(engine) => Some(engine.board()),
-            Self::Naive(_) | Self::Reference(_) => None,
-        }
+        self.engine
+            .own_board()
+            .or(self.copy.as_ref().map(BoardCopy::board))
     }
 
     pub fn set_pace(&mut self, pace: Pace) {
-        match self {
-            Self::Grid(engine) => engine.set_pace(pace),
-            Self::Ring(engine) => engine.set_pace(pace),
-            _ => {}
-        }
+        self.engine.set_pace(pace);
     }
 
     /// A ring's page wraps round to its first row without being cleared, so that it can be drawn scrolling.
     pub fn set_scrolling(&mut self, scrolls: bool) {
-        match self {
-            Self::Ring(engine) => engine.scrolls = scrolls,
-            Self::Mirrored(engine) => engine.scrolls = scrolls,
-            _ => {}
+        self.engine.set_scrolling(scrolls);
+        if let Some(copy) = &mut self.copy {
+            copy.scrolls = scrolls;
         }
     }
 
-    /// Whether reading a cell would have to wait for more than a moment.
+    /// Whether a soup is still being made, so that reading a cell would have to wait for it.
     pub fn is_filling(&self) -> bool {
-        matches!(self, Self::Grid(engine) if engine.is_filling())
+        self.engine.is_filling()
     }
 
     /// Generations come cheapest in multiples of this.
     pub fn stride(&self) -> u64 {
-        if let Self::Grid(engine) = self {
-            engine.depth().into()
-        } else {
-            1
+        self.engine.stride()
+    }
+
+    /// Has the driver compile the kernels for the next `generations`, so that no timing includes that.
+    pub fn warm_up(&mut self, generations: u64) -> Result<()> {
+        match generations {
+            0 => Ok(()),
+            _ => self.engine.warm_up(generations),
         }
     }
 
+    /// For a benchmark: from now on, every cell of a bounded grid is stepped, even where nothing changes.
+    pub fn skip_nothing(&mut self) {
+        self.engine.skip_nothing();
+    }
+
+    /// What steps the cells, as a benchmark reports it.
+    pub fn kernel_name(&self) -> String {
+        self.engine.kernel_name()
+    }
+
+    /// The kernel's parameters, if it has any.
     pub fn tuning(&self) -> Option<Tuning> {
-        if let Self::Grid(engine) = self {
-            Some(engine.tuning())
-        } else {
-            None
-        }
+        self.engine.tuning()
     }
 
     /// For the end of a benchmark: from then on, the engine skips nothing.
     pub fn pass_figures(&mut self) -> Result<Option<PassFigures>> {
-        if let Self::Grid(engine) = self {
-            engine.pass_figures()
-        } else {
-            Ok(None)
-        }
+        self.engine.pass_figures()
     }
 
-    /// The bytes of both textures.
+    /// The bytes of the engine's two textures.
     pub fn texture_bytes(&self) -> Option<u64> {
-        match self {
-            Self::Grid(engine) => Some(engine.board().texture_bytes()),
-            Self::Ring(engine) => Some(engine.texture_bytes()),
-            Self::Naive(engine) => Some(engine.texture_bytes()),
-            Self::Reference(_) | Self::Mirrored(_) => None,
-        }
+        self.engine.texture_bytes().filter(|_| self.copy.is_none())
     }
 
     pub fn header(&self, notes: &Notes) -> Header {
@@ -151,14 +115,84 @@ impl Simulation {
     }
 
     pub fn contents(&mut self) -> Contents<'_> {
-        Contents(&mut **self)
+        Contents(self)
     }
 
     /// The grid, or on the plane the box around the live cells, which may be empty.
     pub fn extent(&mut self) -> Result<Rect> {
         match self.space().size() {
             Some(_) => Ok(self.space().area()),
-            None => Ok(self.contents().bounds()?.unwrap_or_default()),
+            None => Ok(self.bounds()?.unwrap_or_default()),
         }
+    }
+
+    /// The engine itself, for the tests of one kind of engine.
+    #[cfg(feature = "internals")]
+    pub fn engine_as<E: Engine + 'static>(&mut self) -> Option<&mut E> {
+        (&mut *self.engine as &mut dyn std::any::Any).downcast_mut()
+    }
+}
+
+impl AsMut<Self> for Simulation {
+    fn as_mut(&mut self) -> &mut Self {
+        self
+    }
+}
+
+impl Engine for Simulation {
+    fn rule(&self) -> Rule {
+        self.engine.rule()
+    }
+
+    fn space(&self) -> Space {
+        self.engine.space()
+    }
+
+    fn generation(&self) -> u64 {
+        self.engine.generation()
+    }
+
+    fn set_generation(&mut self, generation: u64) {
+        self.copy.iter_mut().for_each(BoardCopy::note_restart);
+        self.engine.set_generation(generation);
+    }
+
+    fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
+        match &mut self.copy {
+            Some(copy) => copy.advance(&mut *self.engine, target, deadline),
+            None => self.engine.advance(target, deadline),
+        }
+    }
+
+    fn census(&self) -> Census {
+        self.copy
+            .as_ref()
+            .map_or_else(|| self.engine.census(), BoardCopy::census)
+    }
+
+    fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {
+        self.copy.iter_mut().for_each(BoardCopy::note_restart);
+        self.engine.reset(soup)
+    }
+
+    fn write(&mut self, patches: &[Patch]) -> Result<()> {
+        self.copy.iter_mut().for_each(BoardCopy::note_edit);
+        self.engine.write(patches)
+    }
+
+    fn read(&mut self, areas: &[Rect]) -> Result<Vec<Patch>> {
+        self.engine.read(areas)
+    }
+
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        self.engine.bounds()
+    }
+
+    fn counts(&mut self, area: Rect, shift: u32) -> Result<BlockCounts> {
+        self.engine.counts(area, shift)
+    }
+
+    fn occupied(&mut self) -> Result<Vec<Rect>> {
+        self.engine.occupied()
     }
 }

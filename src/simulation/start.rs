@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Backend, Simulation};
-use crate::engine::{PIECE, check_fit, load};
+use crate::engine::{Engine, PIECE, check_fit, load};
 use crate::error::{Error, Result};
 use crate::gpu::spare_system_memory;
 use crate::grid::{Cells, Edges, Patch, Point, Rect, Run, Size, Soup, Space};
@@ -126,7 +126,7 @@ impl Request {
 
     fn generated(&self, default_size: Size) -> Result<Start> {
         let rule = self.rule.unwrap_or(Rule::LIFE);
-        let default_size = if matches!(rule, Rule::Ring(_)) {
+        let default_size = if rule.is_ring() {
             Size::new(DEFAULT_RING, 1)
         } else {
             default_size
@@ -199,7 +199,7 @@ impl Request {
         };
         let rule = self.rule.or(rule).unwrap_or(Rule::LIFE);
         let size = self.size_for(rule).or(own_space.and_then(Space::size));
-        let is_ring = matches!(rule, Rule::Ring(_));
+        let is_ring = rule.is_ring();
         let edges = self.edges.or(own_space
             .map(Space::edges)
             .filter(|&edges| edges != Edges::Infinite));
@@ -296,12 +296,12 @@ impl Start {
         match &mut self.content {
             Content::Soup(soup) => simulation.reset(Some(soup))?,
             Content::Cells(cells) => load(
-                &mut **simulation,
+                simulation,
                 cells.patches(space.area(), PIECE, self.rule.planes()).map(Ok),
             )?,
             Content::Snapshot(reader) => {
                 let patches = std::iter::from_fn(|| reader.next_patch().transpose());
-                load(&mut **simulation, patches.map(|patch| patch.and_then(fitting)))?;
+                load(simulation, patches.map(|patch| patch.and_then(fitting)))?;
             }
         }
         simulation.set_generation(self.generation);

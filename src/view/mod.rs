@@ -6,4 +6,4 @@ mod palette;
 
 pub use camera::{Camera, Pixel, PixelRect, Position, Scale, Viewport};
 pub use numbers::rate_text;
-pub use palette::{Colour, Palette, Theme, legend, second_hue};
+pub use palette::{Colour, Palette, Theme, legend};

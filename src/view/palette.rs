@@ -1,6 +1,6 @@
 //! The colour of each state.
 
-use crate::rule::Rule;
+use crate::rule::{Colouring, Rule};
 
 /// sRGB.
 pub type Colour = [u8; 3];
@@ -66,35 +66,27 @@ impl Theme {
 pub struct Palette {
     /// By state; the first is the background.
     pub states: Vec<Colour>,
-    /// What a zoomed-out pixel mixes: the live states below [`second_hue`], and the rest.
+    /// What a zoomed-out pixel mixes: the live states below [`Rule::second_hue`], and the rest.
     pub hues: [Colour; 2],
     pub grid_line: Colour,
     /// Beyond the edges of a bounded grid.
     pub outside: Colour,
 }
 
-/// The first reflection, or the first dying state.
-pub fn second_hue(rule: Rule) -> u16 {
-    if let Rule::Group(rule) = rule {
-        rule.group.rotations().into()
-    } else {
-        2
-    }
-}
-
 /// The states of each colour, by name; at most 15 of each.
 pub fn legend(rule: Rule) -> Vec<(&'static str, Vec<u8>)> {
-    let (split, states) = (second_hue(rule), rule.states());
+    let split = rule.second_hue();
+    let states = rule.states();
     let between = |first: u16, after: u16| {
         (first..after)
             .step_by(((after - first) as usize).div_ceil(15).max(1))
             .map(|state| state as u8)
             .collect()
     };
-    let names = match rule {
-        Rule::Life(_) => ["dead", "alive", "dying"],
-        Rule::Group(_) => ["identity", "rotations", "reflections"],
-        Rule::Ring(_) => ["zero", "one", ""],
+    let names = match rule.colouring() {
+        Colouring::AliveAndDying => ["dead", "alive", "dying"],
+        Colouring::RotationsAndReflections { .. } => ["identity", "rotations", "reflections"],
+        Colouring::InkOnPaper => ["zero", "one", ""],
     };
     let groups: [Vec<u8>; 3] = [vec![0], between(1, split), between(split, states)];
     names
@@ -125,11 +117,13 @@ impl Palette {
             Theme::Light => LIGHT,
             Theme::ColourBlind => COLOUR_BLIND,
         };
-        let (first, second) = (second_hue(rule) - 1, rule.states() - second_hue(rule));
-        let (dead, ends) = match rule {
-            Rule::Life(_) => (inks.dead, [[inks.alive; 2], inks.dying]),
-            Rule::Group(_) => (inks.dead, [inks.rotations, inks.reflections]),
-            Rule::Ring(_) => (LIGHT.dead, [[LIGHT.alive; 2]; 2]),
+        // How many states each hue has.
+        let first = rule.second_hue() - 1;
+        let second = rule.states() - rule.second_hue();
+        let (dead, ends) = match rule.colouring() {
+            Colouring::AliveAndDying => (inks.dead, [[inks.alive; 2], inks.dying]),
+            Colouring::RotationsAndReflections { .. } => (inks.dead, [inks.rotations, inks.reflections]),
+            Colouring::InkOnPaper => (LIGHT.dead, [[LIGHT.alive; 2]; 2]),
         };
         let live = shades(ends[0], first).chain(shades(ends[1], second));
         Self {
@@ -139,7 +133,7 @@ impl Palette {
                 .map(|(ends, count)| blend(ends, if count > 1 { 0.3 } else { 0.0 })),
             grid_line: blend([dead, [0x80; 3]], 0.22),
             // Rings are black on white in every theme, so what lies around them is neither.
-            outside: if matches!(rule, Rule::Ring(_)) {
+            outside: if rule.colouring() == Colouring::InkOnPaper {
                 blend([inks.outside, [0x78, 0x82, 0x9b]], 0.4)
             } else {
                 inks.outside

@@ -8,6 +8,7 @@ use super::{Dialog, Workbench};
 use crate::analysis::ring::period;
 use crate::analysis::{Identity, Limits, common_name, identify};
 use crate::catalogue::{Added, Catalogue, Client, Entry, Filter, Label, Submission};
+use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::grid::Cells;
 use crate::rule::Rule;

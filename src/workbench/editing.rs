@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use super::{Document, Effect, Turn, Workbench};
-use crate::engine::PIECE;
+use crate::engine::{Engine, PIECE};
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Patch, Point, Rect, Run, Size, Soup, Space};
 use crate::pattern::{self, Format, Header, Opened, Pattern, Target, library};

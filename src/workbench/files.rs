@@ -9,6 +9,7 @@ use num_traits::ToPrimitive;
 use super::multiverse::{Cause, ring_space};
 use super::rules::DEFAULT_SIZE;
 use super::{Document, Family, Multiverse, RingEdit, Scene, Workbench, World, slot};
+use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::export::{Film, PictureMaker, Shown};
 use crate::gpu::Canvas;

@@ -1,6 +1,7 @@
 //! What the pointer does: painting, selecting, panning, and showing the fold under it.
 
 use super::{Tool, Workbench, World};
+use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::grid::{Point, Rect, Space};
 use crate::reference::product;
@@ -102,10 +103,7 @@ impl Workbench {
                 let document = self.document()?;
                 document.check_arrived()?;
                 let old = document.simulation.cell(at)?;
-                let state = match document.rule() {
-                    Rule::Group(rule) => (old + 1) % rule.group.order(),
-                    _ => u8::from(old != 1),
-                };
+                let state = document.rule().state_after_click(old);
                 document.mark();
                 self.drag = Some(Drag::Paint { state, last: at });
                 self.paint(at, at, state)?;
@@ -223,12 +221,9 @@ fn fold_at(document: &mut super::Document, at: Option<Point>) -> Result<Option<F
     let (Rule::Group(rule), Some(at)) = (document.rule(), at.filter(|&at| grid.contains(at))) else {
         return Ok(None);
     };
-    let beside = |(dx, dy): (i64, i64)| match space {
-        Space::Torus(size) => Point::new(
-            grid.left + (at.x + dx - grid.left).rem_euclid(size.width as i64),
-            grid.top + (at.y + dy - grid.top).rem_euclid(size.height as i64),
-        ),
-        _ => Point::new(at.x + dx, at.y + dy),
+    let beside = |(dx, dy): (i64, i64)| {
+        let place = Point::new(at.x + dx, at.y + dy);
+        space.cell_at(place).unwrap_or(place)
     };
     let areas: Vec<Rect> = NEIGHBOURS
         .into_iter()

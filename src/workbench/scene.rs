@@ -7,10 +7,10 @@ use num_bigint::BigUint;
 
 use super::document::Moment;
 use super::{Document, Machine, Multiverse, Speed};
+use crate::engine::Engine;
 use crate::error::Result;
 use crate::gpu::Layer;
 use crate::grid::{Point, Rect};
-use crate::pattern::CellSource;
 use crate::rule::Rule;
 use crate::simulation::Simulation;
 use crate::view::{Camera, PixelRect, Viewport};
@@ -208,7 +208,7 @@ impl Scene {
         let World::Grid(document) = &mut self.world else {
             return Ok(());
         };
-        if let Some(live) = document.simulation.contents().bounds()? {
+        if let Some(live) = document.simulation.bounds()? {
             self.camera
                 .fit_within(live.grown(4), (12.0 * display_scale) as u32, free);
             self.fitted = false;

@@ -4,7 +4,7 @@ use super::document::{Basis, Opening};
 use super::editing::{cells_in, rle_of};
 use super::quoting::quoted;
 use super::{Document, Effect, Folders, Multiverse, Platform, Workbench, World};
-use crate::engine::checksum;
+use crate::engine::{Engine, checksum};
 use crate::error::Result;
 use crate::pattern::{self, Notes};
 use crate::rule::Rule;
@@ -76,7 +76,7 @@ fn grid_words(document: &mut Document, folders: &Folders, platform: Platform) ->
     let setting = crc32fast::hash(format!("{} {space}", document.rule()).as_bytes());
     let path = folder.join(format!(
         "{setting:08x}-{generation}-{:08x}.dihedra",
-        checksum(&mut *document.simulation)?
+        checksum(&mut document.simulation)?
     ));
     pattern::save(
         &path,

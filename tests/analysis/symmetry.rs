@@ -1,11 +1,9 @@
 use std::collections::BTreeSet;
 
-use dihedra::internals::analysis::{
-    Identity, Limits, Orientation, SmallPattern, Symmetries, decode, identify,
-};
+use dihedra::internals::analysis::{Identity, Limits, SmallPattern, decode, identify};
 use dihedra::internals::engine::{self, Engine};
 use dihedra::internals::grid::{Cells, Point};
-use dihedra::internals::rule::Rule;
+use dihedra::internals::rule::{Orientation, Rule};
 
 use super::identify::{object, soup};
 
@@ -23,14 +21,15 @@ fn changed(rule: Rule, cells: &Cells, orientation: Orientation, states: &[u8]) -
 
 /// Each symmetry that names use: an orientation's number, and what each state becomes.
 fn claimed(rule: Rule) -> BTreeSet<(usize, Vec<u8>)> {
-    let symmetries = Symmetries::of(rule);
+    let symmetries = rule.symmetries();
     let states = |recolouring| {
         (0..rule.states())
             .map(|s| symmetries.recolour(s as u8, recolouring))
             .collect()
     };
     let with = |turn| (0..symmetries.recolourings).map(move |recolouring| (turn, states(recolouring)));
-    (0..symmetries.orientations.len()).flat_map(with).collect()
+    let is_claimed = |&turn: &usize| symmetries.orientations().any(|has| has == Orientation::ALL[turn]);
+    (0..8).filter(is_claimed).flat_map(with).collect()
 }
 
 /// Whether changing a soup and stepping it commute. The soup is large enough to show every failure.

@@ -101,7 +101,7 @@ fn cells_are_crisp_and_a_lone_glider_shows_at_any_coordinate() {
             tuned().create(Rule::LIFE, Space::Infinite).unwrap(),
         );
         let glider = pattern_at("glider", corner);
-        stamp(&mut *plane, &glider).unwrap();
+        stamp(&mut plane, &glider).unwrap();
         plane.step(0).unwrap();
         for zoom in [7, 0, -6] {
             compare_picture(
@@ -170,7 +170,7 @@ fn a_renderer_that_is_kept_follows_steps_edits_and_other_boards() {
             let grid = &mut grids[which];
             match turn {
                 1 => grid.step(16).unwrap(),
-                2 => stamp(&mut **grid, &pattern_at("glider-gun", Point::default()))
+                2 => stamp(grid, &pattern_at("glider-gun", Point::default()))
                     .and_then(|()| grid.step(0))
                     .unwrap(),
                 _ => {}

@@ -11,7 +11,7 @@ fn check_against_bgolly(mut simulation: Simulation, generations: u64) {
     let start = written(
         Format::Rle,
         &simulation.header(&Notes::default()),
-        &cells(&mut *simulation).unwrap(),
+        &cells(&mut simulation).unwrap(),
     );
     let algorithm = if rule.states() > 2 {
         "Generations"
@@ -25,10 +25,7 @@ fn check_against_bgolly(mut simulation: Simulation, generations: u64) {
         theirs.cells.population() > 0,
         "{rule} died out on a {space}, which shows nothing"
     );
-    assert!(
-        cells(&mut *simulation).unwrap() == theirs.cells,
-        "{rule}, {space}"
-    );
+    assert!(cells(&mut simulation).unwrap() == theirs.cells, "{rule}, {space}");
 }
 
 fn check_soups(text: &str, backend: &Backend) {
@@ -63,6 +60,6 @@ fn generations_rules_equal_bgolly_on_every_edge() {
 #[test]
 fn a_gun_equals_bgolly_after_a_hundred_thousand_generations() {
     let mut plane = tuned().create(Rule::LIFE, Space::Infinite).unwrap();
-    stamp(&mut *plane, &pattern_at("glider-gun", Point::new(-18, -4))).unwrap();
+    stamp(&mut plane, &pattern_at("glider-gun", Point::new(-18, -4))).unwrap();
     check_against_bgolly(plane, 100_000);
 }

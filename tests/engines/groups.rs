@@ -58,9 +58,9 @@ fn the_group_of_two_is_a_life_like_rule() {
             .unwrap();
         let mut start = Backend::Reference.create(Rule::LIFE, Space::Torus(size)).unwrap();
         start.reset(Some(&soup(Rule::LIFE, size, 1))).unwrap();
-        stamp(&mut *simulation, &cells(&mut *start).unwrap()).unwrap();
+        stamp(&mut simulation, &cells(&mut start).unwrap()).unwrap();
         simulation.step(9).unwrap();
-        cells(&mut *simulation).unwrap()
+        cells(&mut simulation).unwrap()
     });
     assert!(group.population() > 100);
     assert_eq!(group, life);

@@ -66,7 +66,7 @@ fn host_times() {
 
         simulation
             .reset(None)
-            .and_then(|()| stamp(&mut *simulation, &pattern_at("glider", Point::default())))
+            .and_then(|()| stamp(&mut simulation, &pattern_at("glider", Point::default())))
             .unwrap();
         simulation.step(1024).unwrap();
         let sparse = median_time(21, || simulation.step(64).unwrap());

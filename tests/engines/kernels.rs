@@ -178,12 +178,10 @@ fn the_reported_figures_are_those_of_what_is_dispatched() {
         (blocks(Variant::Blocks, 2, 3, 16), 768),
         (strips, 1024),
     ] {
-        let Simulation::Grid(mut engine) = Backend::on(gpu(), kernel)
+        let mut simulation = Backend::on(gpu(), kernel)
             .create(Rule::LIFE, Space::Torus(Size::new(side, side)))
-            .unwrap()
-        else {
-            panic!("Life runs on the grid engine");
-        };
+            .unwrap();
+        let engine = simulation.engine_as::<GridEngine>().unwrap();
         let figures = engine.pass_figures().unwrap().unwrap();
         let [turns, stored_texels] = engine.tally_a_pass().unwrap().map(f64::from);
         assert_eq!(stored_texels, (side * side / 128) as f64, "{kernel:?}");
@@ -213,9 +211,7 @@ fn words_per_turn_are_those_in_the_shaders_loop() {
             "tally_turn(); return next_state(begun.cell,",
         );
         let words_per_turn = simulation.tuning().unwrap().words_per_turn();
-        let Simulation::Grid(engine) = &mut simulation else {
-            panic!("Life runs on the grid engine")
-        };
+        let engine = simulation.engine_as::<GridEngine>().unwrap();
         let [turns_and_words, _] = engine.tally_a_pass().unwrap();
         let figures = engine.pass_figures().unwrap().unwrap();
         let words = f64::from(256 * 64 / 32 * engine.depth()) / figures.kept_share;

@@ -23,7 +23,7 @@ use std::time::Instant;
 use dihedra::internals::checks::{Case, SEAMS_EVERYWHERE, Twins};
 use dihedra::internals::engine::{Engine, cells};
 use dihedra::internals::error::Result;
-use dihedra::internals::gpu::{Gpu, Variant};
+use dihedra::internals::gpu::{Gpu, GridEngine, Variant};
 use dihedra::internals::grid::Edges::{self, Dead, Infinite, Torus};
 use dihedra::internals::grid::{Cells, Patch, Point, Rect, Size, Soup, Space};
 use dihedra::internals::pattern::library;
@@ -146,9 +146,7 @@ pub fn nudge(simulation: &mut Simulation, target: u64) -> bool {
     simulation.advance(target, Some(Instant::now())).unwrap()
 }
 
-fn stepped_rows(simulation: &Simulation) -> u64 {
-    let Simulation::Grid(engine) = simulation else {
-        panic!("only the tuned engine skips rows")
-    };
+fn stepped_rows(simulation: &mut Simulation) -> u64 {
+    let engine = simulation.engine_as::<GridEngine>().unwrap();
     engine.stepped_rows()
 }

@@ -157,9 +157,9 @@ fn on_every_engine(rule: Rule, size: Size) -> impl Iterator<Item = Simulation> {
 
 fn check_run(text: &str, generations: u64, before: &str, after: &str) {
     for mut simulation in on_every_engine(rule(text), size_of_grid(before)) {
-        stamp(&mut *simulation, &cells_of_grid(before)).unwrap();
+        stamp(&mut simulation, &cells_of_grid(before)).unwrap();
         simulation.step(generations).unwrap();
-        assert_eq!(cells(&mut *simulation).unwrap(), cells_of_grid(after), "{text}");
+        assert_eq!(cells(&mut simulation).unwrap(), cells_of_grid(after), "{text}");
     }
 }
 
@@ -175,7 +175,7 @@ fn a_seed_gives_the_same_soup_for_ever() {
                 }))
                 .unwrap();
             assert_eq!(
-                cells(&mut *simulation).unwrap(),
+                cells(&mut simulation).unwrap(),
                 cells_of_grid(grid),
                 "{text}, seed {seed}"
             );

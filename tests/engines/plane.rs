@@ -9,7 +9,7 @@ fn gliders_at(corners: &[Point]) -> Simulation {
     let mut plane = tuned().create(Rule::LIFE, Space::Infinite).unwrap();
     corners
         .iter()
-        .for_each(|&corner| stamp(&mut *plane, &pattern_at("glider", corner)).unwrap());
+        .for_each(|&corner| stamp(&mut plane, &pattern_at("glider", corner)).unwrap());
     plane
 }
 
@@ -22,7 +22,7 @@ fn methuselahs_settle_at_their_known_populations() {
         ("rabbits", 17_331, 1744),
     ] {
         let mut plane = tuned().create(Rule::LIFE, Space::Infinite).unwrap();
-        stamp(&mut *plane, &pattern_at(name, Point::default())).unwrap();
+        stamp(&mut plane, &pattern_at(name, Point::default())).unwrap();
         plane.step(generation - 1).unwrap();
         assert_ne!(plane.population().unwrap(), population, "{name}");
         plane.step(1).unwrap();
@@ -37,10 +37,10 @@ fn two_gliders_far_apart_cost_what_two_gliders_cost() {
         plane.step(1024).unwrap();
         let expected = [Point::new(256, 256), Point::new(distance + 256, 256 - distance)];
         assert_eq!(
-            cells(&mut *plane).unwrap(),
-            cells(&mut *gliders_at(&expected)).unwrap()
+            cells(&mut plane).unwrap(),
+            cells(&mut gliders_at(&expected)).unwrap()
         );
-        (stepped_rows(&plane), plane.texture_bytes().unwrap())
+        (stepped_rows(&mut plane), plane.texture_bytes().unwrap())
     });
     assert_eq!((far, furthest), (near, near));
     assert!(near.0 <= 1024 && near.1 <= 1 << 20, "{near:?}");
@@ -61,12 +61,12 @@ fn a_sparse_file_needs_only_the_tiles_near_its_cells() {
         .create(Rule::LIFE, Space::Infinite)
         .unwrap();
     load(
-        &mut *plane,
+        &mut plane,
         blocks.patches(Space::Infinite.area(), PIECE, 1).map(Ok),
     )
     .unwrap();
     plane.step(100).unwrap();
-    assert_eq!(cells(&mut *plane).unwrap(), blocks);
+    assert_eq!(cells(&mut plane).unwrap(), blocks);
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn a_glider_reuses_the_tiles_that_it_leaves() {
     let mut plane = Backend::on(&gpu, KernelChoice::default())
         .create(Rule::LIFE, Space::Infinite)
         .unwrap();
-    stamp(&mut *plane, &pattern_at("glider", Point::default())).unwrap();
+    stamp(&mut plane, &pattern_at("glider", Point::default())).unwrap();
     // Mixed steps and edits end rounds in every way, and none may strand a tile.
     for turn in 0..60 {
         plane.step([1, 64, 19, 116][turn % 4]).unwrap();
@@ -85,7 +85,7 @@ fn a_glider_reuses_the_tiles_that_it_leaves() {
         plane.set_cell(stray, 0).unwrap();
     }
     assert_eq!(
-        cells(&mut *plane).unwrap(),
+        cells(&mut plane).unwrap(),
         pattern_at("glider", Point::new(750, 750))
     );
 }

@@ -82,9 +82,7 @@ fn a_long_run_tries_other_kernels_on_its_own_cells_and_remembers_the_fastest() {
             .unwrap()
     };
     let mut tuning = started(KernelChoice::default());
-    let Simulation::Grid(engine) = &mut tuning else {
-        panic!("the rule runs on the grid engine")
-    };
+    let engine = tuning.engine_as::<GridEngine>().unwrap();
     engine.tune_after(Duration::ZERO);
     let mut tried = std::collections::HashSet::new();
     while gpu.fastest(rule, space).is_none() {
@@ -97,7 +95,7 @@ fn a_long_run_tries_other_kernels_on_its_own_cells_and_remembers_the_fastest() {
     );
     let mut untuned = started(shallow(4));
     untuned.step(tuning.generation()).unwrap();
-    assert_eq!(cells(&mut *tuning).unwrap(), cells(&mut *untuned).unwrap());
+    assert_eq!(cells(&mut tuning).unwrap(), cells(&mut untuned).unwrap());
 
     let next_time = own_gpu();
     next_time.keep_records(folder.path());
@@ -111,9 +109,7 @@ fn a_small_pattern_on_the_plane_chooses_no_kernel_for_large_grids() {
         let mut simulation = Backend::on(&own_gpu(), KernelChoice::default())
             .create(Rule::LIFE, space)
             .unwrap();
-        let Simulation::Grid(engine) = &mut simulation else {
-            panic!("Life runs on the grid engine")
-        };
+        let engine = simulation.engine_as::<GridEngine>().unwrap();
         engine.tune_after(Duration::ZERO);
         engine
             .reset(Some(&soup(Rule::LIFE, size, 1)))

@@ -180,9 +180,9 @@ fn a_glider_goes_round_a_torus_and_comes_home() {
         let mut simulation = backend
             .create(Rule::LIFE, Space::Torus(Size::new(side, side)))
             .unwrap();
-        stamp(&mut *simulation, &glider).unwrap();
+        stamp(&mut simulation, &glider).unwrap();
         simulation.step(4 * side).unwrap();
-        assert_eq!(cells(&mut *simulation).unwrap(), glider, "side {side}");
+        assert_eq!(cells(&mut simulation).unwrap(), glider, "side {side}");
     }
 }
 
@@ -218,12 +218,12 @@ fn a_bounded_grid_steps_only_what_moves_unless_told_to_skip_nothing() {
         let mut simulation = tuned()
             .create(Rule::LIFE, Space::Torus(Size::new(2048, 2048)))
             .unwrap();
-        if let (Simulation::Grid(engine), false) = (&mut simulation, skips) {
-            engine.skip_nothing();
+        if !skips {
+            simulation.skip_nothing();
         }
-        stamp(&mut *simulation, &pattern_at("glider", Point::default())).unwrap();
+        stamp(&mut simulation, &pattern_at("glider", Point::default())).unwrap();
         simulation.step(128).unwrap();
-        stepped_rows(&simulation)
+        stepped_rows(&mut simulation)
     };
     assert!((1..=512).contains(&rows(true)));
     assert_eq!(rows(false), 2048 * 2048 / 128);

@@ -169,7 +169,7 @@ impl Desk {
     }
 
     fn cells(&mut self) -> Cells {
-        cells(&mut **self.bench.scene_mut().world.simulation()).unwrap()
+        cells(self.bench.scene_mut().world.simulation()).unwrap()
     }
 
     fn state(&mut self) -> State {

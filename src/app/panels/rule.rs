@@ -86,7 +86,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, rule: Rule) {
     }
     counts(ui, controls, rule, 0);
     counts(ui, controls, rule, 1);
-    if matches!(rule, Rule::Life(_)) {
+    if rule.as_life().is_some() {
         note(
             ui,
             "With these numbers of live neighbours, a dead cell is born and a live one survives.",

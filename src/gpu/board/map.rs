@@ -7,13 +7,11 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::TILE;
+use crate::engine::{NARROWEST_PIECE, anchor};
 use crate::grid::{Point, Rect, Space};
 
 const WIDTH: i64 = TILE.width as i64;
 const HEIGHT: i64 = TILE.height as i64;
-
-/// Where a grid has several tiles in a direction, each uses at least this many cells of it.
-const NARROWEST: i64 = 64;
 
 /// A place in the lattice of tiles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,16 +46,10 @@ pub struct TileMap {
 }
 
 impl TileMap {
-    /// A sliver of a last tile could not supply its neighbours' halos, so the lattice is shifted until the
-    /// first tile shares the shortfall.
+    /// A lattice that starts at the space's [`anchor`].
     pub fn new(space: Space) -> Self {
-        let shift = |side: u64, tile: i64| match side as i64 {
-            side if side > tile && (1..NARROWEST).contains(&(side % tile)) => NARROWEST,
-            _ => 0,
-        };
-        let shifts =
-            |size: crate::grid::Size| Point::new(shift(size.width, WIDTH), shift(size.height, HEIGHT));
-        Self::shifted(space, space.size().map(shifts).unwrap_or_default())
+        let (corner, anchor) = (space.area().corner(), anchor(space));
+        Self::shifted(space, Point::new(corner.x - anchor.x, corner.y - anchor.y))
     }
 
     /// A lattice that starts `shift` before the grid's corner.
@@ -114,7 +106,7 @@ impl TileMap {
         if self.space.size().is_none_or(is_whole) {
             TILE.width as u32
         } else {
-            NARROWEST as u32
+            NARROWEST_PIECE as u32
         }
     }
 

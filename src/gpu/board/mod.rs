@@ -8,6 +8,7 @@ mod fill;
 mod job;
 mod kernels;
 mod map;
+mod measure;
 mod plan;
 mod pool;
 mod survey;
@@ -36,7 +37,6 @@ use crate::engine::PIECE;
 use crate::error::{Error, Result};
 use crate::grid::{Point, Rect, Size, Space};
 use crate::rule::Rule;
-use crate::view::second_hue;
 
 pub const TILE: Size = PIECE;
 
@@ -75,7 +75,7 @@ pub fn halves(low: i32, high: i32) -> u32 {
 
 /// Under a group rule the live states can be counted, two to a word.
 fn state_pairs(rule: Rule) -> u32 {
-    if matches!(rule, Rule::Group(_)) {
+    if rule.as_group().is_some() {
         u32::from(rule.states()) / 2
     } else {
         0
@@ -167,7 +167,7 @@ impl Board {
 
     /// Whether the cells of another rule are stored and counted in the same way.
     pub(super) fn can_adopt(&self, rule: Rule) -> bool {
-        let storage = |rule: Rule| (rule.states(), second_hue(rule), std::mem::discriminant(&rule));
+        let storage = |rule: Rule| (rule.states(), rule.second_hue(), std::mem::discriminant(&rule));
         storage(rule) == storage(self.rule)
     }
 
@@ -190,7 +190,7 @@ impl Board {
     pub(super) fn cell_shader(&self, file: &'static str) -> Shader {
         Shader::new(file)
             .with("PLANES", self.rule.planes())
-            .with("SECOND_HUE", second_hue(self.rule))
+            .with("SECOND_HUE", self.rule.second_hue())
     }
 
     /// Notes that the front texture has been written.

@@ -12,7 +12,7 @@ pub use page::page_rows;
 use super::pacer::{Pacer, is_past};
 use super::recorder::{Readback, Recorder};
 use super::{Board, Gpu, Pace};
-use crate::engine::{Census, Engine, PIECE, check_fit};
+use crate::engine::{BlockCounts, Census, Engine, PIECE, check_fit};
 use crate::error::Result;
 use crate::grid::{Patch, Rect, Soup, Space};
 use crate::rule::{RingRule, Rule};
@@ -46,6 +46,11 @@ impl RingEngine {
             census: Census::default(),
             edited: true,
         })
+    }
+
+    /// An empty ring of the same rule and length.
+    pub fn empty_copy(&self) -> Result<Self> {
+        Self::new(self.kernels.gpu(), self.rule, self.space)
     }
 
     pub fn set_pace(&mut self, pace: Pace) {
@@ -190,6 +195,16 @@ impl Engine for RingEngine {
             patch
         };
         Ok(areas.iter().map(part).collect())
+    }
+
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        Ok(self.whole()?.bounds())
+    }
+
+    fn counts(&mut self, area: Rect, shift: u32) -> Result<BlockCounts> {
+        let mut counts = BlockCounts::new(self.rule(), self.space(), area, shift);
+        counts.add_patch(&self.whole()?);
+        Ok(counts)
     }
 
     fn occupied(&mut self) -> Result<Vec<Rect>> {

@@ -12,7 +12,7 @@ use super::schedule::{Schedule, Task};
 use super::self_check::small_run;
 use super::tuner::Tuner;
 use super::{KernelChoice, Tuning};
-use crate::engine::{Census, Engine, check_fit};
+use crate::engine::{BlockCounts, Census, Engine, check_fit};
 use crate::error::{Error, Result};
 use crate::gpu::board::{BAND_ROWS, Counters, Fill, Report, Stall, TILE, at_limit};
 use crate::gpu::pacer::{Pacer, is_past};
@@ -420,6 +420,16 @@ impl Engine for GridEngine {
             self.step(0)?;
         }
         self.board.read(areas)
+    }
+
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        self.step(0)?;
+        self.board.bounds()
+    }
+
+    fn counts(&mut self, area: Rect, shift: u32) -> Result<BlockCounts> {
+        self.step(0)?;
+        self.board.counts(area, shift)
     }
 
     fn occupied(&mut self) -> Result<Vec<Rect>> {

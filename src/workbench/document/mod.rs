@@ -10,7 +10,7 @@ use timeline::{Action, BUDGET, Timeline};
 pub use timeline::{Basis, Moment, Opening, Patches};
 
 use super::Machine;
-use crate::engine::{PIECE, load, patches};
+use crate::engine::{Engine, PIECE, load, patches};
 use crate::error::{Error, Result};
 use crate::gpu::Board;
 use crate::grid::{Patch, Rect, Size, Soup, Space};
@@ -98,10 +98,7 @@ impl Document {
             }
         };
         Ok(Some(
-            patches(&mut **simulation)?
-                .into_iter()
-                .filter_map(shrunk)
-                .collect(),
+            patches(simulation)?.into_iter().filter_map(shrunk).collect(),
         ))
     }
 
@@ -346,7 +343,7 @@ impl Document {
         })?;
         match basis {
             Basis::Soup(_) => {}
-            Basis::Cells(cells) => load(&mut *self.simulation, cells.iter().cloned().map(Ok))?,
+            Basis::Cells(cells) => load(&mut self.simulation, cells.iter().cloned().map(Ok))?,
             Basis::Snapshot(path, time) if modified(path) == Some(*time) => {
                 let (source, size, edges) = (
                     Some(Source::File(path.clone())),

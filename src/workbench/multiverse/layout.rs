@@ -1,6 +1,7 @@
 //! Where each universe's page lies, and the layers that draw it.
 
 use super::{Multiverse, Universe};
+use crate::engine::Engine;
 use crate::gpu::Layer;
 use crate::grid::{Point, Rect, Size};
 use crate::view::{Camera, PixelRect};

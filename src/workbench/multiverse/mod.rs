@@ -10,7 +10,7 @@ use num_traits::{ToPrimitive, Zero};
 pub use story::{Cause, RingEdit, Story};
 
 use super::{Family, Machine};
-use crate::engine::check_fit;
+use crate::engine::{Engine, check_fit};
 use crate::error::{Error, Result};
 use crate::gpu::page_rows;
 use crate::grid::{Patch, Rect, Size, Space};

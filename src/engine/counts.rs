@@ -1,0 +1,112 @@
+//! What a zoomed-out picture is made from: how many live cells lie under each pixel.
+
+use crate::grid::{Patch, Point, Rect, Run, Size, Space};
+use crate::rule::Rule;
+
+use super::PIECE;
+
+/// Where a grid has several pieces in a direction, each holds at least this many of its cells.
+pub const NARROWEST_PIECE: i64 = 64;
+
+/// The cell that a space's blocks are laid out from. It is the same for every engine, so that they all draw the
+/// same picture.
+///
+/// The GPU's tiles start here too. A very narrow last tile could not supply its neighbours with the cells that
+/// they need, so in that case the anchor lies before the grid's corner and the first tile is narrower instead.
+pub fn anchor(space: Space) -> Point {
+    let Some(size) = space.size() else {
+        return Point::default();
+    };
+    let shift = |side: u64, piece: u64| {
+        let is_too_narrow = side > piece && (1..NARROWEST_PIECE).contains(&((side % piece) as i64));
+        if is_too_narrow { NARROWEST_PIECE } else { 0 }
+    };
+    let corner = space.area().corner();
+    Point::new(
+        corner.x - shift(size.width, PIECE.width),
+        corner.y - shift(size.height, PIECE.height),
+    )
+}
+
+/// The live cells in each square block of a picture, where a block is 2^shift cells a side.
+///
+/// A block has two counts: the states below [`Rule::second_hue`], and the rest.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BlockCounts {
+    anchor: Point,
+    shift: u32,
+    second_hue: u16,
+    /// In blocks from the anchor.
+    blocks: Rect,
+    /// The cells of those blocks that lie in the space.
+    cells: Rect,
+    /// Row by row.
+    counts: Vec<[u64; 2]>,
+}
+
+impl BlockCounts {
+    /// Zeros for every block of the space that `area` touches. `shift` is at most 61.
+    pub fn new(rule: Rule, space: Space, area: Rect, shift: u32) -> Self {
+        let anchor = anchor(space);
+        let blocks = area
+            .intersection(space.area())
+            .map_or(Rect::default(), |area| Rect {
+                left: (area.left - anchor.x) >> shift,
+                top: (area.top - anchor.y) >> shift,
+                right: ((area.right - 1 - anchor.x) >> shift) + 1,
+                bottom: ((area.bottom - 1 - anchor.y) >> shift) + 1,
+            });
+        let cells = Rect {
+            left: anchor.x + (blocks.left << shift),
+            top: anchor.y + (blocks.top << shift),
+            right: anchor.x + (blocks.right << shift),
+            bottom: anchor.y + (blocks.bottom << shift),
+        };
+        Self {
+            anchor,
+            shift,
+            second_hue: rule.second_hue(),
+            blocks,
+            cells: cells.intersection(space.area()).unwrap_or_default(),
+            counts: vec![[0; 2]; blocks.size().cells() as usize],
+        }
+    }
+
+    /// The cells that are counted.
+    pub fn cells(&self) -> Rect {
+        self.cells
+    }
+
+    /// Which blocks these are, numbered from the [`anchor`].
+    pub fn blocks(&self) -> Rect {
+        self.blocks
+    }
+
+    /// Row by row.
+    pub fn counts(&self) -> &[[u64; 2]] {
+        &self.counts
+    }
+
+    /// Counts the part of a run that lies in these blocks.
+    pub fn add_run(&mut self, run: Run) {
+        let row = Rect::at(Point::new(run.x, run.y), Size::new(run.len.into(), 1));
+        let Some(inside) = row.intersection(self.cells).filter(|_| run.state != 0) else {
+            return;
+        };
+        let hue = usize::from(u16::from(run.state) >= self.second_hue);
+        let block_row = ((run.y - self.anchor.y) >> self.shift) - self.blocks.top;
+        let row_start = block_row * (self.blocks.right - self.blocks.left);
+        let mut x = inside.left - self.anchor.x;
+        let end = inside.right - self.anchor.x;
+        while x < end {
+            let block = x >> self.shift;
+            let next = ((block + 1) << self.shift).min(end);
+            self.counts[(row_start + block - self.blocks.left) as usize][hue] += (next - x) as u64;
+            x = next;
+        }
+    }
+
+    pub fn add_patch(&mut self, patch: &Patch) {
+        patch.for_each_run(|run| self.add_run(run));
+    }
+}

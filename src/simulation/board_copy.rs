@@ -1,0 +1,111 @@
+//! A copy of an engine's cells on a board, for drawing an engine that has no board of its own.
+
+use std::time::Instant;
+
+use crate::engine::{Census, Engine};
+use crate::error::Result;
+use crate::gpu::{Board, Gpu, page_rows};
+use crate::grid::{Patch, Point, Size, Space};
+
+pub struct BoardCopy {
+    board: Board,
+    /// For a ring: its latest generations, one a row.
+    page: Option<Patch>,
+    /// Whether a full page goes on in its first row without being cleared.
+    pub scrolls: bool,
+    /// Whether the cells were edited since the board was last written.
+    is_stale: bool,
+    /// The count of the cells that the board shows.
+    census: Census,
+}
+
+impl BoardCopy {
+    pub fn new(gpu: &Gpu, engine: &dyn Engine) -> Result<Self> {
+        let rule = engine.rule();
+        let width = engine.space().area().size().width;
+        let page = rule.is_ring().then(|| Size::new(width, page_rows(width)));
+        Ok(Self {
+            board: Board::new(gpu, rule, page.map_or(engine.space(), Space::Dead))?,
+            page: page.map(|size| Patch::new(size.centred(), 1)),
+            scrolls: false,
+            is_stale: true,
+            census: Census::default(),
+        })
+    }
+
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    pub fn census(&self) -> Census {
+        self.census
+    }
+
+    pub fn note_edit(&mut self) {
+        self.is_stale = true;
+    }
+
+    /// The earlier generations no longer lead to the present one.
+    pub fn note_restart(&mut self) {
+        self.clear_page();
+        self.is_stale = true;
+    }
+
+    /// As [`Engine::advance`], and then brings the board up to date.
+    pub fn advance(
+        &mut self,
+        engine: &mut dyn Engine,
+        target: u64,
+        deadline: Option<Instant>,
+    ) -> Result<bool> {
+        let before = engine.generation();
+        if self.is_stale {
+            self.keep_row(engine)?;
+        }
+        while engine.generation() < target {
+            engine.step(1)?;
+            self.keep_row(engine)?;
+            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                break;
+            }
+        }
+        if std::mem::take(&mut self.is_stale) || engine.generation() != before {
+            self.refresh(engine)?;
+        }
+        Ok(engine.generation() >= target)
+    }
+
+    fn clear_page(&mut self) {
+        self.page = self.page.take().map(|page| Patch::new(page.area(), 1));
+    }
+
+    fn keep_row(&mut self, engine: &mut dyn Engine) -> Result<()> {
+        let Some(area) = self.page.as_ref().map(Patch::area) else {
+            return Ok(());
+        };
+        let row = engine.generation() % area.size().height;
+        if row == 0 && !self.scrolls {
+            self.clear_page();
+        }
+        let ring = engine.read(&[engine.space().area()])?.remove(0);
+        let ring = ring.moved_to(Point::new(area.left, area.top + row as i64));
+        self.page.iter_mut().for_each(|page| page.copy_from(&ring));
+        Ok(())
+    }
+
+    fn refresh(&mut self, engine: &mut dyn Engine) -> Result<()> {
+        let patches = match &self.page {
+            Some(page) => vec![page.clone()],
+            None => {
+                let areas = [self.board.live_areas()?, engine.occupied()?].concat();
+                engine.read(&areas)?
+            }
+        };
+        self.board.write(&patches)?;
+        self.census = Census {
+            generation: engine.generation(),
+            population: engine.population()?,
+        };
+        self.board.count()
+    }
+}

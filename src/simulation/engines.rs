@@ -1,0 +1,170 @@
+//! What each engine offers beyond stepping. A new engine adds its `impl` here, and a line to `Backend::create`.
+
+use std::any::Any;
+
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::gpu::{Board, GridEngine, KernelChoice, NaiveEngine, Pace, PassFigures, RingEngine, Tuning};
+use crate::grid::{Size, Soup, Space};
+use crate::reference::Reference;
+use crate::rule::Rule;
+
+/// An engine that a [`Simulation`](super::Simulation) can hold, which documents these methods. The defaults suit
+/// an engine that runs on the CPU.
+pub(super) trait SimulationEngine: Engine + Any {
+    fn kernel_name(&self) -> String;
+
+    /// Starts to keep a board of its own, and says whether it can.
+    fn keep_board(&mut self) -> Result<bool> {
+        Ok(false)
+    }
+
+    fn own_board(&self) -> Option<&Board> {
+        None
+    }
+
+    fn set_pace(&mut self, _: Pace) {}
+
+    fn set_scrolling(&mut self, _: bool) {}
+
+    fn is_filling(&self) -> bool {
+        false
+    }
+
+    fn stride(&self) -> u64 {
+        1
+    }
+
+    fn change_rule(&mut self, _: Rule, _: KernelChoice) -> Result<bool> {
+        Ok(false)
+    }
+
+    fn warm_up(&mut self, _generations: u64) -> Result<()> {
+        Ok(())
+    }
+
+    fn skip_nothing(&mut self) {}
+
+    fn tuning(&self) -> Option<Tuning> {
+        None
+    }
+
+    fn pass_figures(&mut self) -> Result<Option<PassFigures>> {
+        Ok(None)
+    }
+
+    fn texture_bytes(&self) -> Option<u64> {
+        None
+    }
+}
+
+/// Steps a soup once on a spare engine, which makes the driver compile its kernels.
+fn step_a_soup(mut engine: impl Engine) -> Result<()> {
+    engine.reset(Some(&Soup {
+        seed: 0,
+        density: engine.rule().default_density(),
+        area: engine.space().area(),
+    }))?;
+    engine.step(1)
+}
+
+impl SimulationEngine for Reference {
+    fn kernel_name(&self) -> String {
+        "reference".into()
+    }
+}
+
+impl SimulationEngine for NaiveEngine {
+    fn kernel_name(&self) -> String {
+        "naive".into()
+    }
+
+    fn warm_up(&mut self, _: u64) -> Result<()> {
+        let small = Space::new(self.space().edges(), Size::new(32, 32));
+        step_a_soup(Self::new(self.gpu(), self.rule(), small)?)
+    }
+
+    fn texture_bytes(&self) -> Option<u64> {
+        Some(self.texture_bytes())
+    }
+}
+
+impl SimulationEngine for RingEngine {
+    fn kernel_name(&self) -> String {
+        "ring".into()
+    }
+
+    fn keep_board(&mut self) -> Result<bool> {
+        self.keep_page().map(|()| true)
+    }
+
+    fn own_board(&self) -> Option<&Board> {
+        self.page()
+    }
+
+    fn set_pace(&mut self, pace: Pace) {
+        self.set_pace(pace);
+    }
+
+    fn set_scrolling(&mut self, scrolls: bool) {
+        self.scrolls = scrolls;
+    }
+
+    fn warm_up(&mut self, _: u64) -> Result<()> {
+        step_a_soup(self.empty_copy()?)
+    }
+
+    fn texture_bytes(&self) -> Option<u64> {
+        Some(self.texture_bytes())
+    }
+}
+
+impl SimulationEngine for GridEngine {
+    fn kernel_name(&self) -> String {
+        self.tuning().to_string()
+    }
+
+    fn keep_board(&mut self) -> Result<bool> {
+        Ok(true)
+    }
+
+    fn own_board(&self) -> Option<&Board> {
+        Some(self.board())
+    }
+
+    fn set_pace(&mut self, pace: Pace) {
+        self.set_pace(pace);
+    }
+
+    fn is_filling(&self) -> bool {
+        self.is_filling()
+    }
+
+    fn stride(&self) -> u64 {
+        self.depth().into()
+    }
+
+    fn change_rule(&mut self, rule: Rule, choice: KernelChoice) -> Result<bool> {
+        self.change_rule(rule, choice)
+    }
+
+    fn warm_up(&mut self, generations: u64) -> Result<()> {
+        self.warm_up(generations)
+    }
+
+    fn skip_nothing(&mut self) {
+        self.skip_nothing();
+    }
+
+    fn tuning(&self) -> Option<Tuning> {
+        Some(self.tuning())
+    }
+
+    fn pass_figures(&mut self) -> Result<Option<PassFigures>> {
+        self.pass_figures()
+    }
+
+    fn texture_bytes(&self) -> Option<u64> {
+        Some(self.board().texture_bytes())
+    }
+}
