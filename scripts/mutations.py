@@ -32,8 +32,8 @@ MUTATIONS = [
     (
         "a swapped D3 product",
         "shaders/step/families/group.wgsl",
-        "product(begun.factors, triple_of(below))",
-        "product(triple_of(below), begun.factors)",
+        "product(started.factors, triple_of(below))",
+        "product(triple_of(below), started.factors)",
         "d3_is_exact_at_any_size",
     ),
 ]

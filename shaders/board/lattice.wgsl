@@ -9,9 +9,9 @@ struct Place {
 }
 
 // The nine ways from a tile are numbered in reading order, so 4 is the tile itself.
-fn direction_of(way: u32) -> vec2<i32> {
-    let row = i32(way >= 3u) + i32(way >= 6u);
-    return vec2(i32(way) - 3 * row - 1, row - 1);
+fn direction_of(neighbour: u32) -> vec2<i32> {
+    let row = i32(neighbour >= 3u) + i32(neighbour >= 6u);
+    return vec2(i32(neighbour) - 3 * row - 1, row - 1);
 }
 
 #if PLANE
@@ -31,14 +31,14 @@ struct Record {
 #if RELINKS
 @group(0) @binding(1) var<storage, read_write> records: array<Record>;
 
-fn linked(tile: u32, way: u32) -> u32 {
-    return atomicLoad(&records[tile].links[way]) - 1u;
+fn linked(tile: u32, neighbour: u32) -> u32 {
+    return atomicLoad(&records[tile].links[neighbour]) - 1u;
 }
 #else
 @group(0) @binding(1) var<storage> records: array<Record>;
 
-fn linked(tile: u32, way: u32) -> u32 {
-    return records[tile].links[way] - 1u;
+fn linked(tile: u32, neighbour: u32) -> u32 {
+    return records[tile].links[neighbour] - 1u;
 }
 #end
 

@@ -27,6 +27,6 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
 #if WANTS
         atomicOr(&marks[tile].wanted, bands);
 #end
-        wake(tile);
+        activate(tile);
     }
 }

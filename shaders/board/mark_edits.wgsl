@@ -25,5 +25,5 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     atomicOr(&marks[edit.tile].changed, edit.bands);
     mark_columns(edit.tile, edit.columns);
     atomicOr(&marks[edit.tile].wanted, edit.bands);
-    wake(edit.tile);
+    activate(edit.tile);
 }

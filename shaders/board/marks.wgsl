@@ -35,11 +35,11 @@ struct Counters {
 
 @group(0) @binding(2) var<storage, read_write> marks: array<Marks>;
 // A bit for each tile that may have `changed` or `wanted` bands, so that the rest cost nothing.
-@group(0) @binding(3) var<storage, read_write> awake: array<atomic<u32>>;
+@group(0) @binding(3) var<storage, read_write> active_tiles: array<atomic<u32>>;
 @group(0) @binding(4) var<storage, read_write> counters: Counters;
 
-fn wake(tile: u32) {
-    atomicOr(&awake[tile / 32u], 1u << (tile % 32u));
+fn activate(tile: u32) {
+    atomicOr(&active_tiles[tile / 32u], 1u << (tile % 32u));
 }
 
 fn bands_of_block(block: u32) -> u32 {

@@ -100,7 +100,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     if changed != 0u {
         atomicOr(&marks[tile].changed, changed);
         atomicOr(&marks[tile].changed_columns[block / 4u], bit_for_each_nibble(changed_columns) << (block % 4u * 8u));
-        wake(tile);
+        activate(tile);
     }
 
     let index = (tile - job.first_tile) * BLOCKS + block;

@@ -5,7 +5,7 @@
 @group(0) @binding(0) var<storage> slots: array<u32>;
 #if UPLOAD
 @group(0) @binding(1) var<storage> rows: array<vec4<u32>>;
-@group(0) @binding(2) var written: Sink;
+@group(0) @binding(2) var written: Destination;
 #else
 @group(0) @binding(1) var<storage, read_write> rows: array<vec4<u32>>;
 @group(0) @binding(2) var cells: Source;

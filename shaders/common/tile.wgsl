@@ -18,7 +18,7 @@ alias Source = texture_storage_2d_array<rgba32uint, read>;
 // The texture that is read is bound as a sampled one. On DX12, only that change of use gets a barrier.
 alias Source = texture_2d_array<u32>;
 #end
-alias Sink = texture_storage_2d_array<rgba32uint, write>;
+alias Destination = texture_storage_2d_array<rgba32uint, write>;
 
 // A shader that is not told the planes cannot find a tile's layer.
 #if PLANES

@@ -17,7 +17,7 @@ struct Job {
 @group(0) @binding(2) var<storage, read_write> reports: array<u32>;
 
 fn load_job(index: u32) -> Job {
-    let first = vec2(index % $SLOTS_A_ROW * 3u, index / $SLOTS_A_ROW);
+    let first = vec2(index % $SLOTS_PER_ROW * 3u, index / $SLOTS_PER_ROW);
     return Job(
         textureLoad(jobs, first, 0),
         textureLoad(jobs, first + vec2(1u, 0u), 0),
@@ -45,9 +45,9 @@ fn tile_part(band: Band) -> vec4<u32> {
     return ((band.even >> vec4(8u)) & vec4(0xffffu)) | ((band.odd >> vec4(8u)) << vec4(16u));
 }
 
-fn take_row(memory: Memory, row: Word, odd: bool) -> Advanced {
-    let shown = seen(row);
-    return advance(memory, shifted(Seen(), shown, 31u), row, shifted(shown, Seen(), 1u), false, odd);
+fn take_row(history: History, row: Word, odd: bool) -> Advanced {
+    let shown = visible_part(row);
+    return advance(history, shifted(Visible(), shown, 31u), row, shifted(shown, Visible(), 1u), false, odd);
 }
 
 @compute @workgroup_size(64)
@@ -80,11 +80,11 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
 #if LOOPS
     for (var generation = 0; generation < 8; generation++) {
 #end
-#for generation in SPELT_OUT
+#for generation in UNROLLED
     {
-        var advanced = take_row(Memory(), rows[0], false);
+        var advanced = take_row(History(), rows[0], false);
 #for row in 31
-        advanced = take_row(advanced.memory, rows[$row + 1], $row % 2 == 0);
+        advanced = take_row(advanced.history, rows[$row + 1], $row % 2 == 0);
         rows[$row] = advanced.word;
 #end
     }

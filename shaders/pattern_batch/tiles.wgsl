@@ -7,7 +7,7 @@
 @group(0) @binding(0) var tiles: texture_storage_2d<rgba32uint, read_write>;
 
 fn texel_of(slot: u32, plane: u32, half: u32) -> vec2<u32> {
-    return vec2((slot % $SLOTS_A_ROW * $PLANES + plane) * 2u + half, slot / $SLOTS_A_ROW);
+    return vec2((slot % $SLOTS_PER_ROW * $PLANES + plane) * 2u + half, slot / $SLOTS_PER_ROW);
 }
 
 fn load_half(slot: u32, plane: u32, half: u32) -> vec4<u32> {
@@ -21,7 +21,7 @@ fn store_half(slot: u32, plane: u32, half: u32, words: vec4<u32>) {
 @group(0) @binding(0) var tiles: texture_storage_2d<r32uint, read_write>;
 
 fn texel_of(slot: u32, plane: u32, half: u32, word: u32) -> vec2<u32> {
-    return vec2((slot % $SLOTS_A_ROW * $PLANES + plane) * 8u + half * 4u + word, slot / $SLOTS_A_ROW);
+    return vec2((slot % $SLOTS_PER_ROW * $PLANES + plane) * 8u + half * 4u + word, slot / $SLOTS_PER_ROW);
 }
 
 fn load_half(slot: u32, plane: u32, half: u32) -> vec4<u32> {

@@ -2,10 +2,10 @@
 
 var<workgroup> found: array<u32, LANES>;
 
-// A word of `awake`, counted from the slab's first tile. A slab can be smaller than a word.
-fn awake_word(word: u32) -> u32 {
+// A word of `active_tiles`, counted from the slab's first tile. A slab can be smaller than a word.
+fn active_word(word: u32) -> u32 {
     let first = job.first_tile + 32u * word;
-    return (atomicLoad(&awake[first / 32u]) >> (first % 32u)) & low_bits(vec4(i32(job.slab_tiles - 32u * word))).x;
+    return (atomicLoad(&active_tiles[first / 32u]) >> (first % 32u)) & low_bits(vec4(i32(job.slab_tiles - 32u * word))).x;
 }
 
 fn restart_totals(is_stalled: bool) {
@@ -16,14 +16,14 @@ fn restart_totals(is_stalled: bool) {
     atomicStore(&counters.changed_bands, 0u);
 }
 
-fn gather_awake_tiles(lane: u32) {
+fn gather_active_tiles(lane: u32) {
     let is_stalled = atomicLoad(&counters.stalled) != 0u;
     let words = select((job.slab_tiles + 31u) / 32u, 0u, is_stalled);
     let share = (words + LANES - 1u) / LANES;
     let end = min((lane + 1u) * share, words);
     var own = 0u;
     for (var word = lane * share; word < end; word++) {
-        own += countOneBits(awake_word(word));
+        own += countOneBits(active_word(word));
     }
     found[lane] = own;
     workgroupBarrier();
@@ -33,7 +33,7 @@ fn gather_awake_tiles(lane: u32) {
         listed += found[earlier];
     }
     for (var word = lane * share; word < end && own != 0u; word++) {
-        for (var bits = awake_word(word); bits != 0u; bits &= bits - 1u) {
+        for (var bits = active_word(word); bits != 0u; bits &= bits - 1u) {
             plan.lists[listed] = job.first_tile + 32u * word + firstTrailingBit(bits);
             listed++;
         }

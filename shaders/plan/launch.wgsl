@@ -15,7 +15,7 @@ fn size_dispatches() {
     var lanes = 0u;
     for (var rank = 0u; rank < CLASSES; rank++) {
         plan.first_lanes[rank] = lanes;
-        lanes += atomicLoad(&plan.strips[CLASSES - 1u - rank]) * lanes_a_strip(CLASSES - 1u - rank, lane_rows);
+        lanes += atomicLoad(&plan.strips[CLASSES - 1u - rank]) * lanes_per_strip(CLASSES - 1u - rank, lane_rows);
     }
     plan.first_lanes[CLASSES] = lanes;
     plan.lane_rows = lane_rows;

@@ -95,7 +95,7 @@ fn list_work(tile: u32) {
     let changed = atomicExchange(&marks[tile].changed, 0u);
     atomicStore(&marks[tile].changed_columns[0], 0u);
     atomicStore(&marks[tile].changed_columns[1], 0u);
-    atomicAnd(&awake[tile / 32u], ~(1u << (tile % 32u)));
+    atomicAnd(&active_tiles[tile / 32u], ~(1u << (tile % 32u)));
     atomicAdd(&plan.bands, countOneBits(wanted));
     atomicAdd(&counters.listed_tiles, u32(wanted != 0u));
     atomicAdd(&counters.listed_bands, countOneBits(wanted));

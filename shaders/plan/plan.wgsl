@@ -31,11 +31,11 @@ struct Plan {
 #end
 
 // A dispatch may be only 65,535 workgroups wide, so a longer one is folded into rows of at most this many.
-const GROUPS_A_ROW = 32768u;
+const GROUPS_PER_ROW = 32768u;
 const NO_GROUP = 0xffffffffu;
 
 fn rows_of_groups(groups: u32) -> u32 {
-    return (groups + GROUPS_A_ROW - 1u) / GROUPS_A_ROW;
+    return (groups + GROUPS_PER_ROW - 1u) / GROUPS_PER_ROW;
 }
 
 // A workgroup's number among all the parts of a pass, or NO_GROUP if the folding left it over.
@@ -53,7 +53,7 @@ fn class_rows(class_number: u32) -> u32 {
     return select((class_number + 2u - SHORT_CLASSES) * u32(TILE_ROWS), short, class_number < SHORT_CLASSES);
 }
 
-fn lanes_a_strip(class_number: u32, lane_rows: u32) -> u32 {
+fn lanes_per_strip(class_number: u32, lane_rows: u32) -> u32 {
     return (class_rows(class_number) + lane_rows - 1u) / lane_rows + 2u * job.halo_lanes;
 }
 
@@ -83,7 +83,7 @@ fn assignment_of(lane: u32, together: bool) -> Assignment {
 #end
     let class_number = CLASSES - 1u - rank;
     let within = lane - plan.first_lanes[rank];
-    let lanes = lanes_a_strip(class_number, plan.lane_rows);
+    let lanes = lanes_per_strip(class_number, plan.lane_rows);
     let divisor = select(plan.strips[class_number], lanes, together);
     let quotient = within / divisor;
     let split = vec2(quotient, within - quotient * divisor);

@@ -3,7 +3,7 @@
 // Each vector is for the tiles to the left, for the tile's own column, and for those to the right.
 struct Reach {
     // A bit for each way.
-    ways: u32,
+    neighbours: u32,
     // The bands that are level with the tile, and the rows by which it passes the top and the bottom.
     bands: vec3<u32>,
     over_top: vec3<i32>,

@@ -9,24 +9,24 @@ fn spread_from(tile: u32) {
     }
     let place = place_of(tile);
 #if PLANE
-    for (var ways = records[tile].claimed; ways != 0u; ways &= ways - 1u) {
-        link_all_ways(linked(tile, firstTrailingBit(ways)));
+    for (var neighbours = records[tile].claimed; neighbours != 0u; neighbours &= neighbours - 1u) {
+        link_neighbours(linked(tile, firstTrailingBit(neighbours)));
     }
     records[tile].claimed = 0u;
 #end
     let reach = reach_of(place);
-    for (var ways = reach.ways; ways != 0u; ways &= ways - 1u) {
-        let direction = direction_of(firstTrailingBit(ways));
+    for (var neighbours = reach.neighbours; neighbours != 0u; neighbours &= neighbours - 1u) {
+        let direction = direction_of(firstTrailingBit(neighbours));
         var there = beside(place, direction);
 #if PLANE
         // Another tile claimed it, and may not have linked it yet.
         if there.tile == NO_TILE {
-            there.tile = find_tile(key_beside(tile, firstTrailingBit(ways)));
+            there.tile = find_tile(key_beside(tile, firstTrailingBit(neighbours)));
         }
 #end
         if there.tile != NO_TILE {
             atomicOr(&marks[there.tile].wanted, bands_reached(reach, direction, there));
-            wake(there.tile);
+            activate(there.tile);
         }
     }
 }

@@ -43,7 +43,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     end_stage();
 #end
 #if GATHERS
-    gather_awake_tiles(id.x);
+    gather_active_tiles(id.x);
     end_stage();
 #end
 #if LISTS

@@ -7,13 +7,13 @@ fn is_within_limits(key: vec4<u32>) -> bool {
 }
 
 // Says whether this tile was the first to ask, and got one.
-fn claim(tile: u32, way: u32) -> bool {
-    let key = key_beside(tile, way);
+fn claim(tile: u32, neighbour: u32) -> bool {
+    let key = key_beside(tile, neighbour);
     if !is_within_limits(key) {
         atomicOr(&counters.stalled, AT_LIMIT);
         return false;
     }
-    let outcome = add_entry(tile, way);
+    let outcome = add_entry(tile, neighbour);
     if outcome == ALREADY_THERE {
         return false;
     }
@@ -24,18 +24,18 @@ fn claim(tile: u32, way: u32) -> bool {
     }
     let claimed = atomicLoad(&table[job.table_entries + taken]);
     records[claimed].key = key;
-    atomicStore(&records[tile].links[way], claimed + 1u);
+    atomicStore(&records[tile].links[neighbour], claimed + 1u);
     return true;
 }
 
 fn claim_around(tile: u32) {
     var missing = 0u;
-#for way in 9
-    missing |= u32(linked(tile, $way) == NO_TILE) << $way;
+#for neighbour in 9
+    missing |= u32(linked(tile, $neighbour) == NO_TILE) << $neighbour;
 #end
     var claimed = 0u;
-    for (var ways = reach_of(place_of(tile)).ways & missing; ways != 0u; ways &= ways - 1u) {
-        claimed |= u32(claim(tile, firstTrailingBit(ways))) << firstTrailingBit(ways);
+    for (var neighbours = reach_of(place_of(tile)).neighbours & missing; neighbours != 0u; neighbours &= neighbours - 1u) {
+        claimed |= u32(claim(tile, firstTrailingBit(neighbours))) << firstTrailingBit(neighbours);
     }
     records[tile].claimed = claimed;
 }

@@ -33,7 +33,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     }
 #else
     if is_in_use(tile) {
-        link_all_ways(tile);
+        link_neighbours(tile);
     }
 #end
 #end

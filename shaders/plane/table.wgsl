@@ -8,13 +8,13 @@
 
 const NO_ENTRY = 0u;
 
-fn entry_for(tile: u32, way: u32) -> u32 {
-    return ((tile + 1u) << 4u) | way;
+fn entry_for(tile: u32, neighbour: u32) -> u32 {
+    return ((tile + 1u) << 4u) | neighbour;
 }
 
-fn key_beside(tile: u32, way: u32) -> vec4<u32> {
+fn key_beside(tile: u32, neighbour: u32) -> vec4<u32> {
     let key = whole_key(tile);
-    let direction = direction_of(way);
+    let direction = direction_of(neighbour);
     let low = key.xz + vec2<u32>(direction);
     let carry = vec2<u32>(low < key.xz) + vec2<u32>(direction >> vec2(31u));
     return vec4(low, key.yw + carry).xzyw;
@@ -50,13 +50,13 @@ const ADDED = 0u;
 const ALREADY_THERE = 1u;
 const TABLE_FULL = 2u;
 
-fn add_entry(tile: u32, way: u32) -> u32 {
+fn add_entry(tile: u32, neighbour: u32) -> u32 {
     const MOST_PROBES = 1024u;
-    let key = key_beside(tile, way);
+    let key = key_beside(tile, neighbour);
     var probe = first_probe(key);
     var outcome = TABLE_FULL;
     for (var probes = 0u; probes < MOST_PROBES && outcome == TABLE_FULL; probes++) {
-        let exchange = atomicCompareExchangeWeak(&table[probe], NO_ENTRY, entry_for(tile, way));
+        let exchange = atomicCompareExchangeWeak(&table[probe], NO_ENTRY, entry_for(tile, neighbour));
         if exchange.exchanged {
             outcome = ADDED;
         } else if exchange.old_value != NO_ENTRY {
@@ -68,12 +68,12 @@ fn add_entry(tile: u32, way: u32) -> u32 {
 }
 
 // Links a tile and its neighbours to each other.
-fn link_all_ways(tile: u32) {
-    for (var way = 0u; way < 9u; way++) {
-        let there = find_tile(key_beside(tile, way));
-        atomicStore(&records[tile].links[way], there + 1u);
+fn link_neighbours(tile: u32) {
+    for (var neighbour = 0u; neighbour < 9u; neighbour++) {
+        let there = find_tile(key_beside(tile, neighbour));
+        atomicStore(&records[tile].links[neighbour], there + 1u);
         if there != NO_TILE {
-            atomicStore(&records[there].links[8u - way], tile + 1u);
+            atomicStore(&records[there].links[8u - neighbour], tile + 1u);
         }
     }
 }

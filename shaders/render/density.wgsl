@@ -23,6 +23,6 @@ fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     let live = hues.x + hues.y;
     let hue = mix(frame.first_hue.rgb, frame.second_hue.rgb, hues.y / max(live, 1.0));
     // The square root stands in for sRGB's curve: the light given off then follows the density.
-    let lit = mix(FAINTEST, 1.0, sqrt(min(live * frame.share_a_count, 1.0)));
+    let lit = mix(FAINTEST, 1.0, sqrt(min(live * frame.share_per_count, 1.0)));
     return for_target(mix(frame.dead.rgb, hue, select(0.0, lit, live > 0.0)));
 }

@@ -12,7 +12,7 @@ struct Frame {
     counts_corner: vec2<i32>,
     counts_width: u32,
     // One count as a share of a full pixel.
-    share_a_count: f32,
+    share_per_count: f32,
     // Zoomed in: the slab that is bound, and the one whose draw also shows the places with no tile.
     slab: u32,
     first_slab: u32,

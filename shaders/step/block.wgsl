@@ -17,14 +17,14 @@ struct Held {
     stored: vec2<i32>,
 }
 
-fn enter_lane(group: u32, position: u32) -> Held {
+fn set_up_lane(group: u32, position: u32) -> Held {
     let lane = group * ($LANES - 2u * job.halo_lanes) + position;
     let lanes = plan.first_lanes[CLASSES];
     let assignment = assignment_of(min(lane, lanes - 1u), true);
     let first = assignment.first_row + (i32(assignment.lane) - i32(job.halo_lanes)) * $ROWS;
     let last_tile = (assignment.rows - 1) / TILE_ROWS;
     let tiles_down = clamp(first >> 8u, 0, last_tile);
-    enter_strip(tiles_below(place_of(assignment.tile), u32(tiles_down)), assignment.span);
+    set_up_strip(tiles_below(place_of(assignment.tile), u32(tiles_down)), assignment.span);
 
     let top = tiles_down * TILE_ROWS;
     let end = assignment.first_row + assignment.rows - top;
@@ -42,7 +42,7 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, lane: Lane) {
     if !can_exchange(lane) {
         return;
     }
-    let held = enter_lane(group, position_of(lane));
+    let held = set_up_lane(group, position_of(lane));
 #for line in ROWS
     var row$line = load_row(held.first + $line, $MANY_SLABS);
 #end
@@ -84,8 +84,8 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, lane: Lane) {
 #for line in ROWS
 #for word in 4
             if $word < COUNT {
-                let begun = begin(lines[$line][$word], sides$line.west[$word], row$line[AT[$word]], sides$line.east[$word]);
-                next$line[AT[$word]] = finish(begun, lines[$line + 1][$word], lines[$line + 2][$word], $line % 2 == 1);
+                let started = begin(lines[$line][$word], sides$line.west[$word], row$line[AT[$word]], sides$line.east[$word]);
+                next$line[AT[$word]] = finish(started, lines[$line + 1][$word], lines[$line + 2][$word], $line % 2 == 1);
             }
 #end
 #end

@@ -1,9 +1,9 @@
 // What a rule's family supplies to the kernels. All of it works on 32 cells at once.
 //
 // | `decode`, `encode` | from the stored bits to the form that is stepped, and back |
-// | `Seen`, `seen`, `shifted` | what a cell shows its neighbours, and that moved along the row |
+// | `Visible`, `visible_part`, `shifted` | what a cell shows its neighbours, and that moved along the row |
 // | `line_of` | the `Line`: all that the rows above and below need of a cell and its two sides |
-// | `Begun`, `begin` | the part of a cell's step that does not need the row below |
+// | `PartialStep`, `begin` | the part of a cell's step that does not need the row below |
 // | `finish` | the next state |
 //
 // An even column and the odd one after it have two cells in common, and so have two such rows. A family works
@@ -16,19 +16,19 @@ alias Line = array<u32, $LINE_WORDS>;
 #include $FAMILY
 
 // For kernels that walk down the rows: what they remember of the last two.
-struct Memory {
+struct History {
     level: Line,
-    begun: Begun,
+    started: PartialStep,
 }
 
 struct Advanced {
-    memory: Memory,
+    history: History,
     word: Word,
 }
 
 // Takes in a row, and gives the next generation of the row before.
-fn advance(memory: Memory, west: Seen, here: Word, east: Seen, odd_column: bool, odd_row: bool) -> Advanced {
+fn advance(history: History, west: Visible, here: Word, east: Visible, odd_column: bool, odd_row: bool) -> Advanced {
     let line = line_of(west, here, east, odd_column);
-    let next = finish(memory.begun, memory.level, line, odd_row);
-    return Advanced(Memory(line, begin(memory.level, west, here, east)), next);
+    let next = finish(history.started, history.level, line, odd_row);
+    return Advanced(History(line, begin(history.level, west, here, east)), next);
 }

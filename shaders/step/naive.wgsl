@@ -53,11 +53,11 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
 #end
     }
 #end
-    let thrives = tables[min(cell, 1u) * 256u + arrangement];
+    let lives_next = tables[min(cell, 1u) * 256u + arrangement];
 #if GROUP
-    let next = thrives * select(product, 1u, cell == 0u);
+    let next = lives_next * select(product, 1u, cell == 0u);
 #else
-    let next = select((cell + 1u) % $STATES, thrives, cell == 0u || (cell == 1u && thrives == 1u));
+    let next = select((cell + 1u) % $STATES, lives_next, cell == 0u || (cell == 1u && lives_next == 1u));
 #end
     textureStore(written, at, vec4(next));
 }

@@ -13,7 +13,7 @@
 #include common/interleave.wgsl
 
 @group(0) @binding(9) var cells: Source;
-@group(0) @binding(11) var written: Sink;
+@group(0) @binding(11) var written: Destination;
 #include common/read.wgsl
 #include common/write.wgsl
 
@@ -69,7 +69,7 @@ fn moved(texel: vec4<u32>, by: Move) -> vec4<u32> {
     return ((rotated << by.up) >> by.down) & by.reached;
 }
 
-// All that stays the same from row to row. Each invocation sets it once, with `enter_strip`.
+// All that stays the same from row to row. Each invocation sets it once, with `set_up_strip`.
 struct Strip {
     // For the left neighbour, each tile and the right neighbour: the slots above it, its own, and below it.
     slots: array<vec3<u32>, $SPAN + 2>,
@@ -94,7 +94,7 @@ fn slots_beside(place: Place, across: i32) -> vec3<u32> {
     );
 }
 
-fn enter_strip(first: Place, span: u32) {
+fn set_up_strip(first: Place, span: u32) {
     strip.slots[0] = slots_beside(first, -1);
     strip.slots[1] = slots_beside(first, 0);
     // The tile after the span is read like any other, and so serves as the neighbour.
@@ -206,18 +206,18 @@ fn load_row(y: i32, any_slab: bool) -> Row {
 
 // What each word of a texel sees to its west and its east.
 struct Sides {
-    west: array<Seen, 4>,
-    east: array<Seen, 4>,
+    west: array<Visible, 4>,
+    east: array<Visible, 4>,
 }
 
 // Only the first and the last word take a shift, with a cell from the word `before` or `after` them. The halo
 // has a `count` of under four words, and repeats its last.
 fn sides_of(before: Word, first: Word, second: Word, third: Word, last: Word, after: Word, count: u32) -> Sides {
-    let west = shifted(seen(before), seen(last), 31u);
-    let east = shifted(seen(first), seen(after), 1u);
+    let west = shifted(visible_part(before), visible_part(last), 31u);
+    let east = shifted(visible_part(first), visible_part(after), 1u);
     return Sides(
-        array(west, seen(first), seen(second), seen(third)),
-        array(select(seen(second), east, count == 1u), select(seen(third), east, count == 2u), seen(last), east),
+        array(west, visible_part(first), visible_part(second), visible_part(third)),
+        array(select(visible_part(second), east, count == 1u), select(visible_part(third), east, count == 2u), visible_part(last), east),
     );
 }
 

@@ -10,7 +10,7 @@
 #include step/tally.wgsl
 
 // One stage's turn. It is one call, because Mesa's time to inline grows with the square of a function's calls.
-fn advance_row(memory: ptr<function, array<Memory, $WORDS>>, row: Row, odd_row: bool) -> Row {
+fn advance_row(history: ptr<function, array<History, $WORDS>>, row: Row, odd_row: bool) -> Row {
     let own = sides_of(row[4], row[0], row[1], row[2], row[3], row[4], 4u);
     let halo = sides_of(row[3], row[4], row[4], row[4], row[4], row[0], 1u);
     let west = array(own.west[0], own.west[1], own.west[2], own.west[3], halo.west[0]);
@@ -18,8 +18,8 @@ fn advance_row(memory: ptr<function, array<Memory, $WORDS>>, row: Row, odd_row: 
     var next: Row;
 #for word in WORDS
     {
-        let advanced = advance((*memory)[$word], west[$word], row[$word], east[$word], $word % 2 == 1, odd_row);
-        (*memory)[$word] = advanced.memory;
+        let advanced = advance((*history)[$word], west[$word], row[$word], east[$word], $word % 2 == 1, odd_row);
+        (*history)[$word] = advanced.history;
         next[$word] = advanced.word;
     }
 #end
@@ -45,7 +45,7 @@ fn step_rows(rows: vec2<i32>, any_slab: bool) {
     let inside = inside_columns();
 #end
 #for stage in DEPTH
-    var memory$stage: array<Memory, $WORDS>;
+    var history$stage: array<History, $WORDS>;
 #end
     var first = rows.x - $DEPTH;
     loop {
@@ -55,9 +55,9 @@ fn step_rows(rows: vec2<i32>, any_slab: bool) {
 #for stage in DEPTH
 #for line in UNROLL
 #if DEAD
-        row$line = within(advance_row(&memory$stage, row$line, $line % 2 == 1), inside, first + $line - $stage - 1);
+        row$line = within(advance_row(&history$stage, row$line, $line % 2 == 1), inside, first + $line - $stage - 1);
 #else
-        row$line = advance_row(&memory$stage, row$line, $line % 2 == 1);
+        row$line = advance_row(&history$stage, row$line, $line % 2 == 1);
 #end
 #end
 #end
@@ -101,7 +101,7 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) i
         return;
     }
     let assignment = assignment_of(lane, false);
-    enter_strip(place_of(assignment.tile), 1u);
+    set_up_strip(place_of(assignment.tile), 1u);
     let shares = (vec2(assignment.lane, assignment.lane + 1u) * u32(assignment.rows)) / assignment.lanes;
     let rows = min(assignment.first_row + vec2<i32>(shares), vec2(strip.rows.y));
 #if MANY_SLABS

@@ -78,6 +78,7 @@ impl Renderer {
             ),
         }
         let view = texture.create_view(&wgpu::TextureViewDescriptor {
+            label: Some("dihedra target"),
             dimension: Some(wgpu::TextureViewDimension::D2),
             mip_level_count: Some(1),
             array_layer_count: Some(1),

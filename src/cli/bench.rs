@@ -8,12 +8,12 @@ use super::flags::{Tune, What, Where, viewport};
 use super::frames::Frames;
 use super::outcome::{Outcome, Stepper};
 use super::sweep::sweep;
-use crate::checks::SpotCheck;
-use crate::engine::{Engine, checksum, generation_after};
+use super::timed_run::{load_for_timing, run_checked};
+use crate::engine::{checksum, generation_after};
 use crate::error::{Error, Result};
 use crate::gpu::Tuning;
 use crate::grid::Size;
-use crate::simulation::{Backend, Content, Request, Simulation, Start};
+use crate::simulation::{Backend, Content, Request, Simulation};
 use crate::view::Viewport;
 use crate::workbench::{Launch, Machine};
 
@@ -54,41 +54,6 @@ pub struct Bench {
     tune: Tune,
 }
 
-/// The start on an engine that skips nothing, with its kernels compiled.
-pub fn ready(start: &mut Start, backend: &Backend, generations: u64) -> Result<Simulation> {
-    let mut simulation = start.load(backend)?;
-    simulation.skip_nothing();
-    simulation.step(0)?;
-    simulation.warm_up(generations)?;
-    Ok(simulation)
-}
-
-/// Runs `generations` through `run_to`, and has the reference check the last of them, or `all`. Returns the
-/// cells and the generations that were checked.
-pub fn checked<S: AsMut<Simulation>>(
-    subject: &mut S,
-    generations: u64,
-    all: bool,
-    mut run_to: impl FnMut(&mut S, u64) -> Result<()>,
-) -> Result<(u64, u64)> {
-    let simulation = subject.as_mut();
-    let (target, stride) = (
-        generation_after(simulation.generation(), generations)?,
-        simulation.stride(),
-    );
-    let all = all && simulation.space().size().is_some();
-    // The pause falls between two passes, so that it changes nothing about the work.
-    let unchecked = if all {
-        0
-    } else {
-        generations.saturating_sub(SpotCheck::affordable(simulation)) / stride * stride
-    };
-    run_to(subject, target - generations + unchecked)?;
-    let check = SpotCheck::before(subject.as_mut(), generations - unchecked, all)?;
-    run_to(subject, target)?;
-    Ok((check.after(subject.as_mut())?, generations - unchecked))
-}
-
 impl Bench {
     fn request(&self) -> Request {
         let request = self.what.request();
@@ -110,10 +75,11 @@ impl Bench {
         if self.repeat > 1 && matches!(start.content, Content::Snapshot(_)) {
             return Err(Error::input("a snapshot is read only once; leave out --repeat"));
         }
-        let (first, last) = (start.generation, generation_after(start.generation, self.gens)?);
-        let mut simulation = ready(&mut start, &backend, self.gens)?;
+        let first = start.generation;
+        let last = generation_after(start.generation, self.gens)?;
+        let mut simulation = load_for_timing(&mut start, &backend, self.gens)?;
         let mut stepper = Stepper::new(first, last);
-        let checked = checked(
+        let checked = run_checked(
             &mut simulation,
             self.gens,
             self.check_all,
@@ -122,7 +88,7 @@ impl Bench {
         let checksum = checksum(&mut simulation)?;
         for _ in 1..self.repeat {
             drop(simulation);
-            simulation = ready(&mut start, &backend, 0)?;
+            simulation = load_for_timing(&mut start, &backend, 0)?;
             let mut again = Stepper::new(first, last);
             again.run_to(&mut simulation, last)?;
             if self::checksum(&mut simulation)? != checksum {
@@ -151,9 +117,10 @@ impl Bench {
         frames.as_mut().warm_up(self.gens)?;
         let checked = match self.gens {
             0 => frames.pan_paused().map(|()| (0, 0))?,
-            _ => checked(&mut frames, self.gens, self.check_all, Frames::run_to)?,
+            _ => run_checked(&mut frames, self.gens, self.check_all, Frames::run_to)?,
         };
-        let ((fields, text), spent) = (frames.figures()?, frames.spent);
+        let (fields, text) = frames.figures()?;
+        let spent = frames.spent;
         let mut outcome = Outcome::new(frames.as_mut(), &backend, soup, self.gens, spent)?;
         outcome.text += &format!("\n{text}");
         outcome.add(fields);

@@ -10,12 +10,12 @@ use std::time::{Duration, Instant};
 use super::console::say;
 use super::output::check_writable;
 use crate::error::{Error, Result};
-use crate::grid::Soup;
+use crate::grid::{Size, Soup};
 use crate::pattern::{self, Format, Notes, Opened, ReadOptions, Target, replace_file};
 use crate::simulation::{Content, Request, Source, Start};
 
 /// Starts the comment that names the run which a checkpoint belongs to.
-const MARK: &str = "Checkpoint of ";
+const ORIGIN_PREFIX: &str = "Checkpoint of ";
 
 pub struct Checkpoint {
     path: PathBuf,
@@ -75,12 +75,12 @@ fn origin_of(start: &Start, request: &Request) -> Result<String> {
 }
 
 /// Drops the mark, which is no part of the user's own notes, and returns what it said.
-pub fn take_mark(notes: &mut Notes) -> Option<String> {
+pub fn take_origin(notes: &mut Notes) -> Option<String> {
     let index = notes
         .comments
         .iter()
-        .rposition(|comment| comment.starts_with(MARK))?;
-    Some(notes.comments.remove(index)[MARK.len()..].to_owned())
+        .rposition(|comment| comment.starts_with(ORIGIN_PREFIX))?;
+    Some(notes.comments.remove(index)[ORIGIN_PREFIX.len()..].to_owned())
 }
 
 /// From now on, Ctrl+C and a request to terminate only raise this flag.
@@ -99,6 +99,7 @@ impl Checkpoint {
         path: &Path,
         every: Duration,
         request: &Request,
+        default_size: Size,
         start: &mut Start,
     ) -> Result<(Self, Option<Soup>)> {
         if Target::for_path(path).is_ok_and(|target| target.format != Format::Snapshot) {
@@ -109,7 +110,7 @@ impl Checkpoint {
         check_writable(path)?;
         let is_source = matches!(&request.source, Some(Source::File(file)) if file.canonicalize().ok() == path.canonicalize().ok());
         let saved = (path.is_file() && !is_source)
-            .then(|| Self::read(path))
+            .then(|| Self::read(path, default_size))
             .transpose()?;
         // A run that drew its own seed goes on with the one that it drew.
         if let (Some((_, origin)), Content::Soup(soup), None) = (&saved, &mut start.content, request.seed) {
@@ -118,7 +119,8 @@ impl Checkpoint {
                 .and_then(|(_, seed)| seed.parse().ok())
                 .unwrap_or(soup.seed);
         }
-        let (origin, soup) = (origin_of(start, request)?, start.soup());
+        let origin = origin_of(start, request)?;
+        let soup = start.soup();
         if let Some((saved, saved_origin)) = saved {
             if saved_origin != origin {
                 let problem = format!(
@@ -146,14 +148,14 @@ impl Checkpoint {
         ))
     }
 
-    fn read(path: &Path) -> Result<(Start, String)> {
+    fn read(path: &Path, default_size: Size) -> Result<(Start, String)> {
         let opened @ Opened::Snapshot(_) = pattern::open(path, &ReadOptions::default())? else {
             return Err(
                 Error::input("that is a pattern and not a checkpoint; name another file").at(path.display()),
             );
         };
-        let mut start = Request::default().opened(opened, super::run::DEFAULT_SIZE)?;
-        let origin = take_mark(&mut start.notes).unwrap_or_else(|| "a snapshot saved by hand".to_owned());
+        let mut start = Request::default().opened(opened, default_size)?;
+        let origin = take_origin(&mut start.notes).unwrap_or_else(|| "a snapshot saved by hand".to_owned());
         Ok((start, origin))
     }
 
@@ -171,7 +173,10 @@ impl Checkpoint {
 
     pub fn save(&mut self, simulation: &mut crate::simulation::Simulation, notes: &Notes) -> Result<()> {
         let mut header = simulation.header(notes);
-        header.notes.comments.push(format!("{MARK}{}", self.origin));
+        header
+            .notes
+            .comments
+            .push(format!("{ORIGIN_PREFIX}{}", self.origin));
         let target = Target {
             format: Format::Snapshot,
             gzip: false,

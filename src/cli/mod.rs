@@ -17,6 +17,7 @@ mod search;
 #[cfg(feature = "server")]
 mod serve;
 mod sweep;
+mod timed_run;
 mod verify;
 mod window;
 

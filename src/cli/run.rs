@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::checkpoint::{Checkpoint, take_mark};
+use super::checkpoint::{Checkpoint, take_origin};
 use super::console::{print, say};
 use super::flags::{Tune, What, Where, viewport};
 use super::outcome::Stepper;
@@ -19,7 +19,7 @@ use crate::pattern::{Header, Notes};
 use crate::simulation::Simulation;
 use crate::view::Viewport;
 
-pub const DEFAULT_SIZE: Size = Size::new(1024, 1024);
+const DEFAULT_SIZE: Size = Size::new(1024, 1024);
 
 /// A film has about this many frames unless `--every` is given.
 const FRAMES: u64 = 200;
@@ -85,13 +85,13 @@ impl Run {
         }
         let request = self.what.request();
         let mut start = request.resolve(DEFAULT_SIZE)?;
-        take_mark(&mut start.notes);
+        take_origin(&mut start.notes);
         let target = self
             .until
             .map_or_else(|| generation_after(start.generation, self.gens.unwrap_or(0)), Ok)?;
         let (mut checkpoint, soup) = match &self.checkpoint {
-            Some(path) => Checkpoint::open(path, self.checkpoint_every, &request, &mut start)
-                .map(|(c, soup)| (Some(c), soup))?,
+            Some(path) => Checkpoint::open(path, self.checkpoint_every, &request, DEFAULT_SIZE, &mut start)
+                .map(|(checkpoint, soup)| (Some(checkpoint), soup))?,
             None => (None, start.soup()),
         };
         if target < start.generation {
@@ -128,11 +128,9 @@ impl Run {
                 "a film cannot be resumed; leave out --checkpoint, or write another format",
             ));
         }
-        let (mut simulation, first, notes) = (
-            start.load(&backend)?,
-            start.generation,
-            std::mem::take(&mut start.notes),
-        );
+        let mut simulation = start.load(&backend)?;
+        let first = start.generation;
+        let notes = std::mem::take(&mut start.notes);
         drop(start);
         if let Some(output) = &output {
             simulation = output.prepare(simulation)?;
@@ -157,17 +155,17 @@ impl Run {
             Err(error) if error.kind() == ErrorKind::OutOfMemory && film.is_none() => Some(error),
             ran => ran
                 .map(|()| None)
-                .map_err(|error| with_way_back(error, checkpoint.as_ref()))?,
+                .map_err(|error| with_resume_hint(error, checkpoint.as_ref()))?,
         };
         let outcome = stepper.outcome(&mut simulation, &backend, soup)?;
         // Either file may be the one that still fits on the disk.
-        let kept = checkpoint
+        let checkpoint_saved = checkpoint
             .as_mut()
             .map_or(Ok(()), |checkpoint| checkpoint.save(&mut simulation, &notes));
         output
             .as_ref()
             .map_or(Ok(()), |output| output.save(&mut simulation, &notes))?;
-        kept?;
+        checkpoint_saved?;
         match to_stdout {
             true => say(outcome.text),
             false => print(outcome.printed(self.json))?,
@@ -194,7 +192,8 @@ fn step(
     let mut saved = simulation.generation();
     while !stepper.turn(simulation, target)? {
         let Some(checkpoint) = checkpoint else { continue };
-        let (interrupted, generation) = (checkpoint.is_interrupted(), simulation.generation());
+        let interrupted = checkpoint.is_interrupted();
+        let generation = simulation.generation();
         // Saving drops a generation in the making, so it waits until there is a new one to show for it.
         if interrupted || (checkpoint.is_due() && generation > saved) {
             checkpoint.save(simulation, notes)?;
@@ -207,7 +206,7 @@ fn step(
     Ok(())
 }
 
-fn with_way_back(error: Error, checkpoint: Option<&Checkpoint>) -> Error {
+fn with_resume_hint(error: Error, checkpoint: Option<&Checkpoint>) -> Error {
     match checkpoint.map(Checkpoint::path).filter(|path| path.is_file()) {
         Some(path) => Error::new(
             error.kind(),

@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use super::bench::{checked, ready};
 use super::console::{Progress, print, say, table};
+use super::timed_run::{load_for_timing, run_checked};
 use super::verify::verify_all;
 use crate::engine::{Engine, checksum};
 use crate::error::{Error, Result};
@@ -40,8 +40,9 @@ struct Sweep {
 }
 
 impl Sweep {
-    fn try_out(&mut self, tuning: Tuning) -> Result<()> {
-        let (gpu, rule) = (&self.gpu, self.start.rule);
+    fn time_kernel(&mut self, tuning: Tuning) -> Result<()> {
+        let gpu = &self.gpu;
+        let rule = self.start.rule;
         if !tuning.is_worth_trying(gpu, rule) || self.trials.iter().any(|trial| trial.tuning == tuning) {
             return Ok(());
         }
@@ -49,7 +50,7 @@ impl Sweep {
             self.left_out += 1;
             return Ok(());
         }
-        let mut simulation = ready(
+        let mut simulation = load_for_timing(
             &mut self.start,
             &Backend::on(gpu, KernelChoice::exactly(tuning)),
             self.generations,
@@ -97,7 +98,7 @@ impl Sweep {
                 }),
             ],
         };
-        self.try_out(start)?;
+        self.time_kernel(start)?;
         for &(values, change) in changes {
             let best = self
                 .trials
@@ -106,7 +107,7 @@ impl Sweep {
                 .find(|tuning| tuning.variant == start.variant);
             values
                 .iter()
-                .try_for_each(|&value| self.try_out(change(best.unwrap_or(start), value)))?;
+                .try_for_each(|&value| self.time_kernel(change(best.unwrap_or(start), value)))?;
         }
         Ok(())
     }
@@ -117,7 +118,8 @@ pub fn sweep(gpu: &Gpu, request: &Request, base: KernelChoice, json: bool) -> Re
     let not_a_grid = || Error::input("a sweep times a soup of a 2-D rule on a bounded grid");
     let side = if gpu.is_software() { 4096 } else { 32_768 };
     let mut start = request.resolve(Size::new(side, side))?;
-    let (rule, space) = (start.rule, start.space);
+    let rule = start.rule;
+    let space = start.space;
     if rule.is_ring() {
         return Err(not_a_grid());
     }
@@ -126,7 +128,7 @@ pub fn sweep(gpu: &Gpu, request: &Request, base: KernelChoice, json: bool) -> Re
         kernel: Kernel::Tuned(Tuning::for_adapter(gpu, rule).variant),
         ..base
     };
-    let mut first = ready(&mut start, &Backend::on(gpu, base), GENERATIONS)?;
+    let mut first = load_for_timing(&mut start, &Backend::on(gpu, base), GENERATIONS)?;
     let (Some(default), Some(size), Some(_)) = (first.tuning(), space.size(), start.soup()) else {
         return Err(not_a_grid());
     };
@@ -136,7 +138,7 @@ pub fn sweep(gpu: &Gpu, request: &Request, base: KernelChoice, json: bool) -> Re
     let began = Instant::now();
     first.step(GENERATIONS)?;
     let generations = GENERATIONS * (TRIAL_SECONDS / began.elapsed().as_secs_f64()).clamp(1.0, 1000.0) as u64;
-    checked(
+    run_checked(
         &mut first,
         generations - GENERATIONS,
         false,
@@ -163,16 +165,16 @@ pub fn sweep(gpu: &Gpu, request: &Request, base: KernelChoice, json: bool) -> Re
         left_out: 0,
         progress,
     };
-    sweep.try_out(default)?;
+    sweep.time_kernel(default)?;
     for variant in variants {
-        let own = if variant == default.variant {
+        let initial = if variant == default.variant {
             default
         } else {
             Tuning::for_variant(gpu, rule, variant)
         };
         sweep.explore(Tuning {
             from_table: base.from_table,
-            ..own
+            ..initial
         })?;
     }
     let Sweep {

@@ -2,14 +2,8 @@
 
 use serde::Serialize;
 
-use super::Gpu;
-use crate::error::{Error, ErrorKind, Result};
-
-pub(super) fn no_adapter(problem: &str) -> Error {
-    let way_out = "Install your GPU's Vulkan driver, or the software one (on Debian: apt install \
-                   mesa-vulkan-drivers); headless commands also run with --engine reference";
-    Error::new(ErrorKind::NoAdapter, format!("{problem}. {way_out}"))
-}
+use super::device::{Gpu, no_adapter};
+use crate::error::{Error, Result};
 
 /// What the choice of an adapter looks at.
 pub struct Candidate {
@@ -39,7 +33,8 @@ pub fn choose_adapter(candidates: &[Candidate], wanted: Option<&str>, task: usiz
             .iter()
             .enumerate()
             .map(|(index, candidate)| format!("{index}: {}", candidate.name));
-        let (wanted, listed) = (wanted.unwrap_or_default(), listed.collect::<Vec<_>>().join("; "));
+        let wanted = wanted.unwrap_or_default();
+        let listed = listed.collect::<Vec<_>>().join("; ");
         let problem = match number {
             Some(number) => format!("no adapter has the number {number}"),
             None => format!("no adapter's name contains {wanted:?}"),
@@ -141,7 +136,8 @@ impl Gpu {
     }
 
     pub fn report(&self) -> AdapterReport {
-        let (info, limits) = (self.info().clone(), self.device.limits());
+        let info = self.info().clone();
+        let limits = self.device.limits();
         AdapterReport {
             dihedra: env!("CARGO_PKG_VERSION"),
             os: std::env::consts::OS,

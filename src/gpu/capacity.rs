@@ -1,14 +1,9 @@
 //! How much an adapter holds: in one texture, and in all.
 
-use super::Gpu;
-use super::board::{TILE, tile_bytes};
-use crate::grid::Size;
+use super::tile::TILE;
 
 /// What a card keeps free beside a grid: for read-backs, pictures, the window and the rest of the desktop.
-const CARD_HEADROOM: u64 = 512 << 20;
-
-/// The size of the buffers that free memory is tried with.
-const CHUNK: u64 = 128 << 20;
+pub(super) const CARD_HEADROOM: u64 = 512 << 20;
 
 /// The bounds on the slabs of tiles. Tests shrink them, so that small grids have every kind of seam.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,10 +22,8 @@ pub struct Capacity {
 
 impl Capacity {
     pub(super) fn of(adapter: &wgpu::Adapter, device: &wgpu::Device) -> Self {
-        let (limits, is_software) = (
-            device.limits(),
-            adapter.get_info().device_type == wgpu::DeviceType::Cpu,
-        );
+        let limits = device.limits();
+        let is_software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
         Self {
             // As wide as a subgroup and no wider, so that a strip's next row is close by.
             columns: if is_software { 8 } else { 32 },
@@ -55,7 +48,7 @@ pub struct SystemMemory {
 }
 
 impl SystemMemory {
-    fn now() -> Self {
+    pub(super) fn now() -> Self {
         let mut system = sysinfo::System::new();
         system.refresh_memory();
         let container = system
@@ -83,53 +76,6 @@ impl SystemMemory {
                     .min((self.total / 2).saturating_sub(CARD_HEADROOM).max(self.total / 4)),
             ),
         }
-    }
-}
-
-impl Gpu {
-    /// The bytes that a grid may take, if that can be known without trying.
-    pub(super) fn known_memory(&self) -> Option<u64> {
-        self.capacity
-            .memory
-            .or_else(|| SystemMemory::now().for_adapter(self.info().device_type))
-    }
-
-    /// The bytes that a grid may take. wgpu does not tell a card's memory, so it is found by allocating.
-    pub fn memory(&self) -> u64 {
-        const MOST_CHUNKS: usize = 2048;
-        self.known_memory()
-            .unwrap_or_else(|| (self.chunks(MOST_CHUNKS).len() as u64 * CHUNK).saturating_sub(CARD_HEADROOM))
-    }
-
-    fn chunks(&self, most: usize) -> Vec<wgpu::Buffer> {
-        let chunk = || self.try_allocating(|| self.buffer(CHUNK, wgpu::BufferUsages::STORAGE));
-        std::iter::from_fn(chunk).take(most).collect()
-    }
-
-    /// Runs `allocate`, which takes about `bytes`. Gives nothing if that fails or leaves no headroom.
-    pub(super) fn allocate_with_headroom<T>(&self, bytes: u64, allocate: impl FnOnce() -> T) -> Option<T> {
-        // Small things are what the headroom is for, and a user's own limit overrules it.
-        if bytes < CHUNK || self.capacity.memory.is_some() {
-            return self.try_allocating(allocate);
-        }
-        if self.known_memory().is_some_and(|spare| bytes > spare) {
-            return None;
-        }
-        let wanted = if self.is_software() {
-            0
-        } else {
-            (CARD_HEADROOM / CHUNK) as usize
-        };
-        self.try_allocating(allocate)
-            .filter(|_| self.chunks(wanted).len() == wanted)
-    }
-
-    /// The largest square grid of cells with this many bits that fits in `memory`.
-    pub fn largest_square(memory: u64, planes: u8) -> Size {
-        // A slab's last layer can be partly empty.
-        let tiles = u128::from(memory / tile_bytes(planes)) * 31 / 32;
-        let side = (tiles * TILE.cells()).isqrt() as u64 / TILE.height * TILE.height;
-        Size::new(side, side)
     }
 }
 

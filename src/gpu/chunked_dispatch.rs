@@ -9,7 +9,7 @@ use super::Gpu;
 use super::recorder::Recorder;
 
 /// Parts start at multiples of this, which keeps their offsets aligned for any adapter.
-const GRAIN: u32 = 64;
+const ALIGNMENT: u32 = 64;
 const MOST_GROUPS: u32 = 65_535;
 
 /// Items that share their textures, and whatever else the kernel needs for them.
@@ -23,7 +23,7 @@ pub struct Batch<T> {
 impl<T> Batch<T> {
     pub fn new<I: Pod>(gpu: &Gpu, items: &[I], cost_each: f64, context: T) -> Self {
         Self {
-            items: gpu.upload(items),
+            items: gpu.upload("items of a chunked dispatch", items),
             count: items.len() as u32,
             cost_each,
             context,
@@ -35,16 +35,14 @@ impl<T> Batch<T> {
 pub struct Part<'a> {
     items: &'a wgpu::Buffer,
     range: Range<u32>,
-    of: u32,
+    total_items: u32,
 }
 
 impl<'a> Part<'a> {
     pub fn items(&self) -> wgpu::BindingResource<'a> {
-        let entry = self.items.size() / u64::from(self.of);
-        let (offset, size) = (
-            u64::from(self.range.start) * entry,
-            self.range.len() as u64 * entry,
-        );
+        let item_bytes = self.items.size() / u64::from(self.total_items);
+        let offset = u64::from(self.range.start) * item_bytes;
+        let size = self.range.len() as u64 * item_bytes;
         wgpu::BindingResource::Buffer(wgpu::BufferBinding {
             buffer: self.items,
             offset,
@@ -55,19 +53,18 @@ impl<'a> Part<'a> {
 
 pub struct ChunkedDispatch<T> {
     pipeline: wgpu::ComputePipeline,
-    layout: wgpu::BindGroupLayout,
-    items_a_group: u32,
+
+    items_per_group: u32,
     batches: Vec<Batch<T>>,
     batch: usize,
     item: u32,
 }
 
 impl<T> ChunkedDispatch<T> {
-    pub fn new(pipeline: wgpu::ComputePipeline, items_a_group: u32, batches: Vec<Batch<T>>) -> Self {
+    pub fn new(pipeline: wgpu::ComputePipeline, items_per_group: u32, batches: Vec<Batch<T>>) -> Self {
         Self {
-            layout: pipeline.get_bind_group_layout(0),
             pipeline,
-            items_a_group,
+            items_per_group,
             batches,
             batch: 0,
             item: 0,
@@ -78,7 +75,7 @@ impl<T> ChunkedDispatch<T> {
     pub fn record(
         &mut self,
         recorder: &mut Recorder,
-        mut bind: impl FnMut(&mut Recorder, &wgpu::BindGroupLayout, &Part, &mut T) -> wgpu::BindGroup,
+        mut bind: impl FnMut(&mut Recorder, &wgpu::ComputePipeline, &Part, &mut T) -> wgpu::BindGroup,
     ) -> bool {
         while let Some(batch) = self.batches.get_mut(self.batch) {
             if recorder.is_full() {
@@ -86,21 +83,29 @@ impl<T> ChunkedDispatch<T> {
             }
             // A fifth over the allowance is better than a last dispatch too small to fill the GPU.
             let affordable = ((recorder.allowance - recorder.spent) / batch.cost_each) as u32;
-            let (left, most) = (batch.count - self.item, MOST_GROUPS * self.items_a_group);
+            let left = batch.count - self.item;
+            let most = MOST_GROUPS * self.items_per_group;
             let count = match left <= affordable.saturating_add(affordable / 5).min(most) {
                 true => left,
-                false => (affordable.min(most) / GRAIN * GRAIN).max(GRAIN).min(left),
+                false => (affordable.min(most) / ALIGNMENT * ALIGNMENT)
+                    .max(ALIGNMENT)
+                    .min(left),
             };
             let part = Part {
                 items: &batch.items,
                 range: self.item..self.item + count,
-                of: batch.count,
+                total_items: batch.count,
             };
-            let bindings = bind(recorder, &self.layout, &part, &mut batch.context);
-            recorder.dispatch(&self.pipeline, &bindings, [count.div_ceil(self.items_a_group), 1]);
+            let bindings = bind(recorder, &self.pipeline, &part, &mut batch.context);
+            recorder.dispatch(
+                &self.pipeline,
+                &bindings,
+                [count.div_ceil(self.items_per_group), 1],
+            );
             recorder.spent += recorder.gpu.dispatch_cost() + f64::from(count) * batch.cost_each;
             if count == left {
-                (self.batch, self.item) = (self.batch + 1, 0);
+                self.batch += 1;
+                self.item = 0;
             } else {
                 self.item += count;
                 recorder.spent = recorder.spent.max(recorder.allowance);

@@ -6,10 +6,9 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
 use super::Capacity;
-use super::adapters::no_adapter;
-use super::receipts::Receipts;
+use super::pass_counter::PassCounter;
 use super::shader::Shader;
-use super::step::Records;
+use super::step::KernelCache;
 use crate::error::{Error, ErrorKind, Result};
 
 /// Compiled kernels kept for the next engine that wants them.
@@ -30,12 +29,23 @@ pub struct Gpu {
 #[derive(Default)]
 pub(super) struct Shared {
     pipelines: Mutex<HashMap<Shader, wgpu::ComputePipeline>>,
-    pub receipts: Receipts,
-    pub records: Mutex<Records>,
+    pub pass_counter: OnceLock<PassCounter>,
+    /// The host's count of passes. Its lock is held while submitting, so the GPU sees them in the same order.
+    pub submitted_passes: Mutex<u32>,
+    pub kernel_cache: Mutex<KernelCache>,
+    pub notices: Mutex<Notices>,
     #[cfg(feature = "internals")]
     compiled: Mutex<std::collections::HashSet<Shader>>,
     #[cfg(feature = "internals")]
     pub sabotage: super::Sabotage,
+}
+
+/// Messages for the user about kernels that failed their self-check.
+#[derive(Default)]
+pub(super) struct Notices {
+    pub listener: Option<fn(&str)>,
+    /// The latest message that nobody has taken yet.
+    pub latest: Option<String>,
 }
 
 /// The first fault of each kind. wgpu reports through callbacks, so they wait here to be returned.
@@ -48,19 +58,27 @@ struct Faults {
 impl Faults {
     fn lose(&self, cause: impl std::fmt::Display) -> Error {
         let lost = || {
-            Error::new(
-                ErrorKind::DeviceLost,
-                format!("the graphics device was lost ({cause})"),
-            )
+            let message = format!("the graphics device was lost ({cause})");
+            log::error!("{message}");
+            Error::new(ErrorKind::DeviceLost, message)
         };
         self.loss.get_or_init(lost).clone()
     }
 
     fn refuse(&self, cause: impl std::fmt::Display) -> Error {
-        self.refusal
-            .get_or_init(|| Error::failed(format!("the graphics driver refused the work: {cause}")))
-            .clone()
+        let refused = || {
+            let message = format!("the graphics driver refused the work: {cause}");
+            log::error!("{message}");
+            Error::failed(message)
+        };
+        self.refusal.get_or_init(refused).clone()
     }
+}
+
+pub(super) fn no_adapter(problem: &str) -> Error {
+    let advice = "Install your GPU's Vulkan driver, or the software one (on Debian: apt install \
+                   mesa-vulkan-drivers); headless commands also run with --engine reference";
+    Error::new(ErrorKind::NoAdapter, format!("{problem}. {advice}"))
 }
 
 /// How wgpu 30 panics if a wait times out just as another thread finds all the work done.
@@ -77,6 +95,7 @@ pub fn is_handled_poll_panic(panic: &PanicHookInfo<'_>) -> bool {
 impl Gpu {
     pub fn on_adapter(adapter: &wgpu::Adapter, limits: wgpu::Limits) -> Result<Self> {
         let descriptor = wgpu::DeviceDescriptor {
+            label: Some("dihedra"),
             required_features: adapter.features()
                 & (wgpu::Features::SUBGROUP | wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES),
             required_limits: limits,
@@ -91,7 +110,8 @@ impl Gpu {
         })?;
 
         let gpu = Self::on_device(adapter, &device, &queue);
-        let (on_loss, on_error) = (gpu.faults.clone(), gpu.faults.clone());
+        let on_loss = gpu.faults.clone();
+        let on_error = gpu.faults.clone();
         device.set_device_lost_callback(move |reason, message| {
             on_loss.lose(if message.is_empty() {
                 format!("{reason:?}")
@@ -108,12 +128,22 @@ impl Gpu {
 
     /// A device that is already open. Its error callbacks stay its owner's.
     pub fn on_device(adapter: &wgpu::Adapter, device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        let info = adapter.get_info();
+        log::info!(
+            "using {} ({:?}, {}), driver {} {}",
+            info.name,
+            info.device_type,
+            info.backend,
+            info.driver,
+            info.driver_info
+        );
+        log::debug!("{:?}, {:?}", device.features(), device.limits());
         Self {
             adapter: adapter.clone(),
             device: device.clone(),
             queue: queue.clone(),
             capacity: Capacity::of(adapter, device),
-            info: Arc::new(adapter.get_info()),
+            info: Arc::new(info),
             faults: Arc::default(),
             shared: Arc::default(),
         }
@@ -212,12 +242,13 @@ impl Gpu {
     pub(super) fn module(&self, shader: &Shader) -> wgpu::ShaderModule {
         #[cfg(feature = "internals")]
         self.shared.compiled.lock().unwrap().insert(shader.clone());
+        log::debug!("compiling {}", shader.label());
         let wgsl = shader.source();
         #[cfg(feature = "internals")]
         let wgsl = self.shared.sabotage.as_compiled(wgsl);
         let source = wgpu::ShaderSource::Wgsl(wgsl.into());
         self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: Some(shader.file()),
+            label: Some(&shader.label()),
             source,
         })
     }
@@ -235,7 +266,7 @@ impl Gpu {
         let pipeline = self
             .device
             .create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(shader.file()),
+                label: Some(&shader.label()),
                 layout: None,
                 module: &self.module(&shader),
                 entry_point: Some("main"),

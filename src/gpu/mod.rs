@@ -12,18 +12,21 @@ mod board;
 mod capacity;
 mod chunked_dispatch;
 mod device;
+mod memory;
 mod naive;
 mod pacer;
+mod pass_counter;
 mod pattern_batch;
-mod receipts;
 mod recorder;
 mod render;
+mod resources;
 mod ring;
 #[cfg(feature = "internals")]
 mod sabotage;
 mod shader;
 mod soup;
 mod step;
+mod tile;
 
 #[cfg(feature = "internals")]
 pub use adapters::{Candidate, choose_adapter};

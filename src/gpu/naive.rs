@@ -5,7 +5,8 @@ use std::time::Instant;
 use wgpu::BindingResource::TextureView;
 
 use super::pacer::{Pacer, is_past};
-use super::recorder::{Readback, extent, texels_at};
+use super::recorder::Readback;
+use super::resources::{extent, texels_at, view_of};
 use super::shader::Shader;
 use super::soup::soup_buffer;
 use super::{Gpu, cayley_table};
@@ -62,6 +63,7 @@ impl NaiveEngine {
         let size = size.ok_or_else(|| Error::input(refusal))?;
         let texture = |()| {
             gpu.storage_texture(
+                "naive cells",
                 wgpu::TextureFormat::R32Uint,
                 extent(size.width as u32, size.height as u32),
             )
@@ -75,19 +77,20 @@ impl NaiveEngine {
             .with("STATES", rule.states())
             .with("GROUP", rule.as_group().is_some())
             .with("DEAD", space.edges() == Edges::Dead);
-        let (pipeline, tables) = (gpu.pipeline(shader), gpu.upload(&tables(rule)));
-        let views = textures
-            .each_ref()
-            .map(|texture| texture.create_view(&Default::default()));
+        let (pipeline, tables) = (
+            gpu.pipeline(shader),
+            gpu.upload("naive rule tables", &tables(rule)),
+        );
+        let views = textures.each_ref().map(|texture| view_of("naive cells", texture));
         let bindings = [0, 1].map(|read| {
             let resources = [
                 TextureView(&views[read]),
                 TextureView(&views[read ^ 1]),
                 tables.as_entire_binding(),
             ];
-            gpu.bind(&pipeline.get_bind_group_layout(0), &resources)
+            gpu.bind("naive kernel", &pipeline, &resources)
         });
-        let (gpu, pacer, census) = (gpu.clone(), Pacer::new(gpu), Census::default());
+        let (gpu, pacer, census) = (gpu.clone(), Pacer::new(gpu, "naive steps"), Census::default());
         Ok(Self {
             gpu,
             rule,
@@ -133,8 +136,8 @@ impl NaiveEngine {
             recorder.spent += self.gpu.dispatch_cost() + 2.0 * self.space.area().size().cells() as f64;
             (self.front, self.generation) = (self.front ^ 1, self.generation + 1);
         }
-        let receipt = Readback::of_nothing(&mut recorder);
-        self.pacer.submit(recorder, receipt);
+        let readback = Readback::of_nothing(&mut recorder);
+        self.pacer.submit(recorder, readback);
     }
 
     fn pieces(&mut self) -> Result<Vec<Patch>> {
@@ -179,8 +182,8 @@ impl Engine for NaiveEngine {
             if self.generation < target && self.pacer.has_room() {
                 self.submit(target);
                 has_submitted = true;
-            } else if let Some(receipt) = self.pacer.wait(deadline)? {
-                receipt.read(|_: &[u32]| ())?;
+            } else if let Some(readback) = self.pacer.wait(deadline)? {
+                readback.read(|_: &[u32]| ())?;
             } else {
                 return Ok(false);
             }
@@ -200,13 +203,13 @@ impl Engine for NaiveEngine {
             area.bottom - whole.top,
         ];
         let (area, soup) = (
-            self.gpu.upload(&area.map(|side| side as i32)),
+            self.gpu.upload("soup area", &area.map(|side| side as i32)),
             soup_buffer(&self.gpu, self.rule, soup),
         );
         let pipeline = self
             .gpu
             .pipeline(Shader::new("step/naive_fill.wgsl").with("PLANES", 1));
-        let view = self.textures[self.front].create_view(&Default::default());
+        let view = view_of("naive cells", &self.textures[self.front]);
         let resources = [
             TextureView(&view),
             soup.as_entire_binding(),
@@ -215,7 +218,7 @@ impl Engine for NaiveEngine {
         let mut recorder = self.pacer.recorder();
         recorder.dispatch(
             &pipeline,
-            &self.gpu.bind(&pipeline.get_bind_group_layout(0), &resources),
+            &self.gpu.bind("naive kernel", &pipeline, &resources),
             self.groups(),
         );
         self.gpu.wait(Some(&recorder.submit()), None).map(drop)

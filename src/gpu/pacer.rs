@@ -1,5 +1,5 @@
 //! Cuts GPU work into submissions of a steady length, so that frames get in between them and no driver's
-//! watchdog fires. Two are kept in flight, so the GPU has the next to run while the host reads the last.
+//! watchdog fires. Two are kept in oldest, so the GPU has the next to run while the host reads the last.
 //!
 //! Work is counted in rough units, about one row of a tile through one generation of Life. How many of them
 //! fit a submission is learnt from the clock.
@@ -11,7 +11,7 @@ use super::Gpu;
 use super::recorder::Recorder;
 use crate::error::Result;
 
-const MOST_FLIGHTS: usize = 2;
+const MOST_PENDING: usize = 2;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Pace {
@@ -25,7 +25,7 @@ pub enum Pace {
     Watched,
 }
 
-struct Flight<T> {
+struct Pending<T> {
     submission: wgpu::SubmissionIndex,
     work: f64,
     /// The GPU began it between these two times.
@@ -38,10 +38,12 @@ struct Flight<T> {
 /// `T` is what the owner needs when a submission is done.
 pub struct Pacer<T> {
     gpu: Gpu,
+    /// The label of each submission.
+    label: &'static str,
     pub pace: Pace,
     /// Units of work a second.
     rate: f64,
-    flights: VecDeque<Flight<T>>,
+    pending: VecDeque<Pending<T>>,
 }
 
 impl Gpu {
@@ -52,18 +54,19 @@ impl Gpu {
 }
 
 impl<T> Pacer<T> {
-    pub fn new(gpu: &Gpu) -> Self {
+    pub fn new(gpu: &Gpu, label: &'static str) -> Self {
         // A start that is slow enough for any adapter of its kind.
         let rate = 2_000.0 * gpu.dispatch_cost();
         Self {
             gpu: gpu.clone(),
+            label,
             pace: Pace::default(),
             rate,
-            flights: VecDeque::new(),
+            pending: VecDeque::new(),
         }
     }
 
-    fn slice(&self) -> Duration {
+    fn submission_time(&self) -> Duration {
         Duration::from_millis(match (self.pace, self.gpu.is_software()) {
             (Pace::Watched, false) => 6,
             // A software adapter's threads stand idle for longer between submissions.
@@ -75,27 +78,28 @@ impl<T> Pacer<T> {
 
     /// The work that fits one submission.
     fn allowance(&self) -> f64 {
-        (self.rate * self.slice().as_secs_f64()).max(20.0 * self.gpu.dispatch_cost())
+        (self.rate * self.submission_time().as_secs_f64()).max(20.0 * self.gpu.dispatch_cost())
     }
 
     pub fn has_room(&self) -> bool {
-        self.flights.len() < MOST_FLIGHTS
+        self.pending.len() < MOST_PENDING
     }
 
     pub fn is_idle(&self) -> bool {
-        self.flights.is_empty()
+        self.pending.is_empty()
     }
 
     pub fn recorder(&self) -> Recorder {
-        let mut recorder = Recorder::new(&self.gpu);
+        let mut recorder = Recorder::new(&self.gpu, self.label);
         recorder.allowance = self.allowance();
         recorder.cuts_rounds = self.pace != Pace::Batch || !self.gpu.is_software();
         recorder
     }
 
     pub fn submit(&mut self, recorder: Recorder, result: T) {
-        let (work, now) = (recorder.spent, Instant::now());
-        self.flights.push_back(Flight {
+        let work = recorder.spent;
+        let now = Instant::now();
+        self.pending.push_back(Pending {
             submission: recorder.submit(),
             work,
             began: [now; 2],
@@ -107,47 +111,47 @@ impl<T> Pacer<T> {
     /// Waits until `deadline` for the oldest submission, and gives its result if it is done.
     pub fn wait(&mut self, deadline: Option<Instant>) -> Result<Option<T>> {
         Ok(self
-            .wait_and_weigh(deadline, |result| Ok((result, 1.0)))?
+            .wait_and_measure(deadline, |result| Ok((result, 1.0)))?
             .map(|(result, _)| result))
     }
 
     /// As [`Self::wait`], where `read` also says what share of the recorded work there turned out to be. Also
     /// gives the longest that the submission can have taken.
-    pub fn wait_and_weigh<R>(
+    pub fn wait_and_measure<R>(
         &mut self,
         deadline: Option<Instant>,
         read: impl FnOnce(T) -> Result<(R, f64)>,
     ) -> Result<Option<(R, Duration)>> {
-        let Some(flight) = self.flights.front_mut() else {
+        let Some(oldest) = self.pending.front_mut() else {
             return self.gpu.check().map(|()| None);
         };
         let deadline = deadline.filter(|_| self.pace != Pace::Batch || is_past(deadline));
         let asked = Instant::now();
-        let is_done = self.gpu.wait(Some(&flight.submission), deadline)?;
+        let is_done = self.gpu.wait(Some(&oldest.submission), deadline)?;
         let now = Instant::now();
         // A wait that returns at once says nothing of when the work ended.
         if !is_done || now - asked > Duration::from_micros(200) {
-            flight.running = now;
+            oldest.running = now;
         }
-        let Some(flight) = self.flights.pop_front_if(|_| is_done) else {
+        let Some(oldest) = self.pending.pop_front_if(|_| is_done) else {
             return Ok(None);
         };
-        if let Some(next) = self.flights.front_mut() {
-            next.began = [next.began[0].max(flight.running), now];
+        if let Some(next) = self.pending.front_mut() {
+            next.began = [next.began[0].max(oldest.running), now];
         }
-        let (result, share) = read(flight.result)?;
+        let (result, share) = read(oldest.result)?;
         let times = [
-            flight.running.saturating_duration_since(flight.began[1]),
-            now - flight.began[0],
+            oldest.running.saturating_duration_since(oldest.began[1]),
+            now - oldest.began[0],
         ];
-        self.learn(flight.work * share, times);
+        self.update_rate(oldest.work * share, times);
         Ok(Some((result, times[1])))
     }
 
     /// `work` took between the two times.
-    fn learn(&mut self, work: f64, [shortest, longest]: [Duration; 2]) {
+    fn update_rate(&mut self, work: f64, [shortest, longest]: [Duration; 2]) {
         // A short submission is mostly overhead, and so can only show that the rate is too low.
-        if shortest > self.slice() {
+        if shortest > self.submission_time() {
             self.rate = (work / shortest.as_secs_f64()).clamp(self.rate / 4.0, self.rate);
         }
         self.rate = (work / longest.as_secs_f64().max(1e-6)).clamp(self.rate, self.rate * 4.0);

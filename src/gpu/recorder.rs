@@ -1,89 +1,43 @@
-//! The plumbing that every kernel needs: buffers, bindings, commands and read-backs.
+//! Records commands, submits them, and reads their results back.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, PoisonError};
 
 use bytemuck::Pod;
 use wgpu::{BindingResource, BufferUsages};
 
 use super::Gpu;
+use super::pass_counter::PassCounter;
+use super::shader::Shader;
 use crate::error::{Error, Result};
 
 impl Gpu {
-    pub(super) fn buffer(&self, size: u64, usage: BufferUsages) -> wgpu::Buffer {
-        self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: None,
-            size,
-            usage,
-            mapped_at_creation: false,
+    fn pass_counter(&self) -> &PassCounter {
+        self.shared.pass_counter.get_or_init(|| {
+            let buffer = self.work_buffer("pass counter", 4);
+            let pipeline = self.pipeline(Shader::new("common/count_pass.wgsl"));
+            let bindings = self.bind("pass counter", &pipeline, &[buffer.as_entire_binding()]);
+            PassCounter {
+                buffer,
+                pipeline,
+                bindings,
+            }
         })
     }
 
-    /// A buffer that kernels write and that can be copied both ways.
-    pub(super) fn work_buffer(&self, size: u64) -> wgpu::Buffer {
-        self.buffer(
-            size,
-            BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST,
-        )
-    }
-
-    /// A buffer of `items`, for use as storage, uniforms or vertices.
-    pub(super) fn upload<T: Pod>(&self, items: &[T]) -> wgpu::Buffer {
-        let usage = BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::VERTEX;
-        let buffer = self.buffer(size_of_val(items) as u64, usage | BufferUsages::COPY_DST);
-        self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(items));
-        buffer
-    }
-
-    /// Kernels write it as a storage texture, and read it as a sampled one.
-    pub(super) fn storage_texture(&self, format: wgpu::TextureFormat, size: wgpu::Extent3d) -> wgpu::Texture {
-        use wgpu::TextureUsages as Usage;
-        self.texture(
-            format,
-            size,
-            Usage::STORAGE_BINDING | Usage::TEXTURE_BINDING | Usage::COPY_SRC | Usage::COPY_DST,
-        )
-    }
-
-    pub(super) fn texture(
-        &self,
-        format: wgpu::TextureFormat,
-        size: wgpu::Extent3d,
-        usage: wgpu::TextureUsages,
-    ) -> wgpu::Texture {
-        self.device.create_texture(&wgpu::TextureDescriptor {
-            label: None,
-            size,
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage,
-            view_formats: &[],
-        })
-    }
-
-    /// Binds `resources` as numbers 0, 1, 2 and so on.
-    pub(super) fn bind(
-        &self,
-        layout: &wgpu::BindGroupLayout,
-        resources: &[BindingResource],
-    ) -> wgpu::BindGroup {
-        self.bind_numbered(layout, (0..).zip(resources.iter().cloned()))
-    }
-
-    pub(super) fn bind_numbered<'a>(
-        &self,
-        layout: &wgpu::BindGroupLayout,
-        resources: impl Iterator<Item = (u32, BindingResource<'a>)>,
-    ) -> wgpu::BindGroup {
-        let entries: Vec<_> = resources
-            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
-            .collect();
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout,
-            entries: &entries,
-        })
+    /// Submits commands that hold this many `passes`. Also returns how many were submitted before them.
+    fn submit_counted(&self, commands: wgpu::CommandBuffer, passes: u32) -> (wgpu::SubmissionIndex, u32) {
+        let mut submitted = self
+            .shared
+            .submitted_passes
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let before = *submitted;
+        *submitted = before.wrapping_add(passes);
+        #[cfg(feature = "internals")]
+        if self.shared.sabotage.drops_submission() {
+            return (self.queue.submit([]), before);
+        }
+        (self.queue.submit([commands]), before)
     }
 
     /// Fetches a rectangle of texels, row by row with no padding.
@@ -99,7 +53,7 @@ impl Gpu {
             bytes_per_row: Some(pitch),
             rows_per_image: None,
         };
-        let mut recorder = Recorder::new(self);
+        let mut recorder = Recorder::new(self, "read a texture");
         let readback = Readback::new(
             u64::from(pitch) * u64::from(size.height),
             &mut recorder,
@@ -118,35 +72,22 @@ impl Gpu {
     }
 }
 
-pub fn extent(width: u32, height: u32) -> wgpu::Extent3d {
-    wgpu::Extent3d {
-        width,
-        height,
-        depth_or_array_layers: 1,
-    }
-}
-
-pub fn texels_at(texture: &wgpu::Texture, x: u32, y: u32, z: u32) -> wgpu::TexelCopyTextureInfo<'_> {
-    wgpu::TexelCopyTextureInfo {
-        origin: wgpu::Origin3d { x, y, z },
-        ..texture.as_image_copy()
-    }
-}
-
 /// Recording more than this would keep the host from its next look at the results for too long.
 const MOST_DISPATCHES: u32 = 1024;
 
 /// Commands for one submission. Dispatches in a row share a compute pass, which is dear to begin.
 pub struct Recorder {
     pub gpu: Gpu,
+    /// Names the encoder, its passes and the bindings of [`Self::run`].
+    label: &'static str,
     // Declared before the encoder, which it must not outlive.
     pass: Option<wgpu::ComputePass<'static>>,
     encoder: wgpu::CommandEncoder,
     dispatches: u32,
-    /// The passes that have ended with a [receipt](super::receipts), and whether other commands came after.
+    /// The passes that have ended with a [receipt](super::counted_passes), and whether other commands came after.
     passes: u32,
-    owes_receipt: bool,
-    /// The buffers to be read back, and the count of receipts before this submission, once that is known.
+    has_uncounted_commands: bool,
+    /// The buffers to be read back, and the count of counted_passes before this submission, once that is known.
     readbacks: Vec<wgpu::Buffer>,
     earlier_passes: Arc<OnceLock<u32>>,
     /// The work that this submission may hold, and holds so far, in the [`Pacer`](super::pacer)'s units.
@@ -159,16 +100,17 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn new(gpu: &Gpu) -> Self {
+    pub fn new(gpu: &Gpu, label: &'static str) -> Self {
         Self {
             gpu: gpu.clone(),
+            label,
             pass: None,
             encoder: gpu
                 .device
-                .create_command_encoder(&wgpu::CommandEncoderDescriptor::default()),
+                .create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) }),
             dispatches: 0,
             passes: 0,
-            owes_receipt: true,
+            has_uncounted_commands: true,
             readbacks: Vec::new(),
             earlier_passes: Arc::default(),
             allowance: f64::INFINITY,
@@ -197,7 +139,10 @@ impl Recorder {
     fn pass(&mut self) -> &mut wgpu::ComputePass<'static> {
         self.pass.get_or_insert_with(|| {
             self.encoder
-                .begin_compute_pass(&wgpu::ComputePassDescriptor::default())
+                .begin_compute_pass(&wgpu::ComputePassDescriptor {
+                    label: Some(self.label),
+                    timestamp_writes: None,
+                })
                 .forget_lifetime()
         })
     }
@@ -206,13 +151,13 @@ impl Recorder {
         if let Some(mut pass) = self.pass.take() {
             self.gpu.pass_counter().add_one(&mut pass);
             self.passes += 1;
-            self.owes_receipt = false;
+            self.has_uncounted_commands = false;
         }
     }
 
     /// Ends with a receipt for all that has been recorded.
-    fn add_receipt(&mut self) {
-        if self.owes_receipt {
+    fn count_commands(&mut self) {
+        if self.has_uncounted_commands {
             self.pass();
         }
         self.end_pass();
@@ -220,7 +165,7 @@ impl Recorder {
 
     pub fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
         self.end_pass();
-        self.owes_receipt = true;
+        self.has_uncounted_commands = true;
         &mut self.encoder
     }
 
@@ -276,12 +221,12 @@ impl Recorder {
 
     /// Dispatches with bindings that are used this once.
     pub fn run(&mut self, pipeline: &wgpu::ComputePipeline, resources: &[BindingResource], groups: u32) {
-        let bindings = self.gpu.bind(&pipeline.get_bind_group_layout(0), resources);
+        let bindings = self.gpu.bind(self.label, pipeline, resources);
         self.dispatch(pipeline, &bindings, [groups, 1]);
     }
 
     pub fn submit(mut self) -> wgpu::SubmissionIndex {
-        self.add_receipt();
+        self.count_commands();
         let (submission, earlier_passes) = self.gpu.submit_counted(self.encoder.finish(), self.passes);
         self.earlier_passes.get_or_init(|| earlier_passes);
         // A failure shows when the range is asked for.
@@ -295,7 +240,7 @@ impl Recorder {
 /// A buffer that the host can read once the submission that requested it is done.
 pub struct Readback {
     gpu: Gpu,
-    /// The data, and after it the GPU's count of receipts.
+    /// The data, and after it the GPU's count of counted_passes.
     buffer: wgpu::Buffer,
     earlier_passes: Arc<OnceLock<u32>>,
     own_passes: u32,
@@ -308,8 +253,12 @@ impl Readback {
         copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
     ) -> Self {
         let gpu = recorder.gpu.clone();
-        let buffer = gpu.buffer(size + 4, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
-        recorder.add_receipt();
+        let buffer = gpu.buffer(
+            "read-back",
+            size + 4,
+            BufferUsages::MAP_READ | BufferUsages::COPY_DST,
+        );
+        recorder.count_commands();
         copy(&mut recorder.encoder, &buffer);
         recorder
             .encoder
@@ -340,7 +289,7 @@ impl Readback {
 
     /// The first `size` bytes of `source`, waited for.
     pub fn fetch(gpu: &Gpu, source: &wgpu::Buffer, size: u64) -> Result<Self> {
-        let mut recorder = Recorder::new(gpu);
+        let mut recorder = Recorder::new(gpu, "read a buffer");
         let readback = Self::of_start(source, size, &mut recorder);
         gpu.wait(Some(&recorder.submit()), None).map(|_| readback)
     }
@@ -350,12 +299,12 @@ impl Readback {
         let mapped = self.buffer.get_mapped_range(..);
         let mapped =
             mapped.map_err(|cause| Error::failed(format!("could not read from the GPU: {cause}")))?;
-        let (data, receipts) = mapped.split_at(mapped.len() - 4);
+        let (data, counted_passes) = mapped.split_at(mapped.len() - 4);
         let expected = self
             .earlier_passes
             .get()
             .map(|earlier| earlier.wrapping_add(self.own_passes));
-        if Some(bytemuck::pod_read_unaligned(receipts)) != expected {
+        if Some(bytemuck::pod_read_unaligned(counted_passes)) != expected {
             return Err(self.gpu.lose("some of the work that it was given did not run"));
         }
         Ok(with(bytemuck::cast_slice(data)))

@@ -28,10 +28,10 @@ const FILES: &[(&str, &str)] = embedded![
     "pattern_batch/step.wgsl",
     "pattern_batch/tiles.wgsl",
     "pattern_batch/transfer.wgsl",
+    "common/count_pass.wgsl",
     "common/hues.wgsl",
     "common/interleave.wgsl",
     "common/read.wgsl",
-    "common/receipt.wgsl",
     "common/soup.wgsl",
     "common/tile.wgsl",
     "common/write.wgsl",
@@ -104,11 +104,17 @@ impl Shader {
 
     /// Whether a flag is set.
     pub fn is(&self, flag: &str) -> bool {
-        value_of(&self.values, flag) == Some("true")
+        is_set(&self.values, flag)
     }
 
     pub fn file(&self) -> &'static str {
         self.file
+    }
+
+    /// The file and the flags that are `true`, which tell one file's kernels apart in errors and logs.
+    pub fn label(&self) -> String {
+        let flags = self.values.iter().filter(|(_, value)| value == "true");
+        flags.fold(self.file.to_owned(), |label, (flag, _)| label + " " + flag)
     }
 
     /// The templates ship in the binary, so a mistake in one is a bug, and panics.
@@ -137,6 +143,11 @@ fn value_of<'a>(values: &'a Values<'_>, name: &str) -> Option<&'a str> {
         .map(|(_, value)| value.as_str())
 }
 
+/// A flag is set if it has any value but `false`.
+fn is_set(values: &Values<'_>, flag: &str) -> bool {
+    value_of(values, flag).is_some_and(|value| value != "false")
+}
+
 fn substituted(line: &str, values: &Values<'_>) -> String {
     let mut parts = line.split('$');
     let mut text = parts.next().unwrap_or_default().to_owned();
@@ -153,7 +164,8 @@ fn substituted(line: &str, values: &Values<'_>) -> String {
 
 /// Takes a block's lines up to its `#end` off `lines`: those before its `#else`, and those after.
 fn take_block<'a>(lines: &mut &'a [&'static str]) -> (&'a [&'static str], &'a [&'static str]) {
-    let (mut depth, mut otherwise) = (0, None);
+    let mut depth = 0;
+    let mut otherwise = None;
     for (index, line) in lines.iter().enumerate() {
         match line.split(' ').next() {
             Some("#if" | "#for") => depth += 1,
@@ -176,8 +188,11 @@ fn expand(mut lines: &[&'static str], values: &mut Values<'static>, source: &mut
             ["#include", path] => expand(&lines_of(&substituted(path, values)), values, source),
             ["#if", flag] => {
                 let (then, otherwise) = take_block(&mut lines);
-                let is_set = value_of(values, flag).is_some_and(|value| value != "false");
-                expand(if is_set { then } else { otherwise }, values, source);
+                expand(
+                    if is_set(values, flag) { then } else { otherwise },
+                    values,
+                    source,
+                );
             }
             ["#for", name, "in", count] => {
                 let (body, _) = take_block(&mut lines);

@@ -9,10 +9,13 @@ pub fn soup_buffer(gpu: &Gpu, rule: Rule, soup: Option<&Soup>) -> wgpu::Buffer {
         SoupStates::One => 0,
         SoupStates::Any => rule.states(),
     };
-    gpu.upload(&[
-        seed as u32,
-        (seed >> 32) as u32,
-        (density * 16_777_216.0).ceil() as u32,
-        choices.into(),
-    ])
+    gpu.upload(
+        "soup",
+        &[
+            seed as u32,
+            (seed >> 32) as u32,
+            (density * 16_777_216.0).ceil() as u32,
+            choices.into(),
+        ],
+    )
 }

@@ -207,8 +207,8 @@ fn words_per_turn_are_those_in_the_shaders_loop() {
             .create(Rule::LIFE, Space::Torus(Size::new(256, 64)))
             .unwrap();
         gpu.sabotage().miscompile(
-            "return next_state(begun.cell,",
-            "tally_turn(); return next_state(begun.cell,",
+            "return next_state(started.cell,",
+            "tally_turn(); return next_state(started.cell,",
         );
         let words_per_turn = simulation.tuning().unwrap().words_per_turn();
         let engine = simulation.engine_as::<GridEngine>().unwrap();

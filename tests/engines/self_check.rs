@@ -10,7 +10,7 @@ const SIZE: Size = Size::new(140, 90);
 
 const WRONG_SHUFFLE: [&str; 2] = ["(lane.index + 1u) & last", "(lane.index + 2u) & last"];
 const WRONG_BLOCK: [&str; 2] = ["lines[0] = outer.above", "lines[0] = outer.below"];
-const WRONG_EVERYWHERE: [&str; 2] = ["seen(last), 31u", "seen(last), 30u"];
+const WRONG_EVERYWHERE: [&str; 2] = ["visible_part(last), 31u", "visible_part(last), 30u"];
 
 fn miscompiling([right, wrong]: [&str; 2]) -> Gpu {
     let gpu = own_gpu();

@@ -123,11 +123,14 @@ fn blocks_skip_as_exactly() {
     );
 }
 
+/// The "moon", a ship of B2/S that moves one cell every generation.
+const MOON: [(i64, i64); 4] = [(1, 0), (0, 1), (0, 2), (1, 3)];
+
 /// Nothing travels faster, so these are the first to outrun the rows that are stepped.
 #[test]
 fn ships_at_the_speed_of_light_cross_every_seam_and_wrap() {
     let (seeds, backend) = (rule("B2/S"), Backend::on(&gpu_with_seams(), shallow(4)));
-    let moon = [(1, 0), (0, 1), (0, 2), (1, 3)];
+
     for (sign, upright) in [(1, false), (-1, false), (1, true), (-1, true)] {
         let place = |(x, y): (i64, i64)| {
             if upright {
@@ -136,7 +139,7 @@ fn ships_at_the_speed_of_light_cross_every_seam_and_wrap() {
                 Point::new(sign * x, y - 2)
             }
         };
-        let ship: Cells = moon.map(|cell| (place(cell), 1)).into_iter().collect();
+        let ship: Cells = MOON.map(|cell| (place(cell), 1)).into_iter().collect();
         let size = if upright {
             Size::new(20, 515)
         } else {
@@ -156,13 +159,12 @@ fn ships_at_the_speed_of_light_cross_every_seam_and_wrap() {
 /// The ships are too far apart to wake a tile for each other, and one of them only just gets there in a round.
 #[test]
 fn a_change_reaches_the_next_tile_from_every_column() {
-    let moon = [(1, 0), (0, 1), (0, 2), (1, 3)];
     for (sign, space) in [1, -1]
         .into_iter()
         .flat_map(|sign| [Space::Infinite, Space::Torus(Size::new(203, 2600))].map(|space| (sign, space)))
     {
         let ship =
-            |number: i64| moon.map(|(x, y)| (Point::new(sign * x + number, y + 160 * (number - 8)), 1));
+            |number: i64| MOON.map(|(x, y)| (Point::new(sign * x + number, y + 160 * (number - 8)), 1));
         let fleet: Cells = (0..16).flat_map(ship).collect();
         let mut twins = Twins::new(&Backend::on(gpu(), shallow(4)), rule("B2/S"), space).unwrap();
         twins

@@ -6,27 +6,27 @@
 #include $ALGEBRA
 
 #if ONE_PLANE
-alias Seen = u32;
+alias Visible = u32;
 
-fn seen(word: Word) -> Seen {
+fn visible_part(word: Word) -> Visible {
     return word[0];
 }
 
-fn word_of(shown: Seen) -> Word {
+fn word_of(shown: Visible) -> Word {
     return Word(shown);
 }
 #else
-alias Seen = vec$PLANES<u32>;
+alias Visible = vec$PLANES<u32>;
 
-fn seen(word: Word) -> Seen {
-    var shown: Seen;
+fn visible_part(word: Word) -> Visible {
+    var shown: Visible;
 #for plane in PLANES
     shown[$plane] = word[$plane];
 #end
     return shown;
 }
 
-fn word_of(shown: Seen) -> Word {
+fn word_of(shown: Visible) -> Word {
     var word: Word;
 #for plane in PLANES
     word[$plane] = shown[$plane];
@@ -35,8 +35,8 @@ fn word_of(shown: Seen) -> Word {
 }
 #end
 
-fn shifted(low: Seen, high: Seen, bits: u32) -> Seen {
-    return (low >> Seen(bits)) | (high << Seen(32u - bits));
+fn shifted(low: Visible, high: Visible, bits: u32) -> Visible {
+    return (low >> Visible(bits)) | (high << Visible(32u - bits));
 }
 
 fn triple_of(line: Line) -> Word {
@@ -53,11 +53,11 @@ fn sum_of(line: Line) -> vec2<u32> {
 
 // a * b * c, where the shared pair is the first two if `odd`, and otherwise the last two.
 fn triple_product(a: Word, b: Word, c: Word, odd: bool) -> Word {
-    let pair = product(word_of(select(seen(b), seen(a), odd)), word_of(select(seen(c), seen(b), odd)));
-    return product(word_of(select(seen(a), seen(pair), odd)), word_of(select(seen(pair), seen(c), odd)));
+    let pair = product(word_of(select(visible_part(b), visible_part(a), odd)), word_of(select(visible_part(c), visible_part(b), odd)));
+    return product(word_of(select(visible_part(a), visible_part(pair), odd)), word_of(select(visible_part(pair), visible_part(c), odd)));
 }
 
-fn line_of(west: Seen, here: Word, east: Seen, odd_column: bool) -> Line {
+fn line_of(west: Visible, here: Word, east: Visible, odd_column: bool) -> Line {
     let triple = triple_product(word_of(west), here, word_of(east), odd_column);
     let sum = add_columns(live(word_of(west)), live(here), live(word_of(east)), odd_column);
     var line: Line;
@@ -69,35 +69,35 @@ fn line_of(west: Seen, here: Word, east: Seen, odd_column: bool) -> Line {
     return line;
 }
 
-struct Begun {
+struct PartialStep {
     // The product so far.
     factors: Word,
     above: vec2<u32>,
     alive: u32,
 }
 
-fn begin(above: Line, west: Seen, here: Word, east: Seen) -> Begun {
+fn begin(above: Line, west: Visible, here: Word, east: Visible) -> PartialStep {
 #if COMMUTES
     let factors = triple_of(above);
 #else
     let factors = product(product(product(here, triple_of(above)), word_of(west)), word_of(east));
 #end
-    return Begun(factors, sum_of(above), live(here));
+    return PartialStep(factors, sum_of(above), live(here));
 }
 
-fn finish(begun: Begun, level: Line, below: Line, odd_row: bool) -> Word {
+fn finish(started: PartialStep, level: Line, below: Line, odd_row: bool) -> Word {
 #if COMMUTES
-    let survivor = triple_product(begun.factors, triple_of(level), triple_of(below), odd_row);
+    let survivor = triple_product(started.factors, triple_of(level), triple_of(below), odd_row);
 #else
-    let survivor = product(begun.factors, triple_of(below));
+    let survivor = product(started.factors, triple_of(below));
 #end
-    let thriving = thrives(begun.alive, row_sums(begun.above, sum_of(level), sum_of(below), odd_row));
-    let survives = thriving & begun.alive;
+    let will_live = lives_next(started.alive, row_sums(started.above, sum_of(level), sum_of(below), odd_row));
+    let survives = will_live & started.alive;
     var next: Word;
 #for plane in PLANES
     next[$plane] = survivor[$plane] & survives;
 #end
     // State 1 is the lowest plane alone, however the algebra encodes the rest.
-    next[0] |= thriving ^ survives;
+    next[0] |= will_live ^ survives;
     return next;
 }

@@ -1,8 +1,8 @@
 // Any birth and survival sets, totalistic or ISOTROPIC, with two states or as GENERATIONS.
 
-alias Seen = u32;
+alias Visible = u32;
 
-struct Begun {
+struct PartialStep {
     above: Line,
     cell: Word,
 }
@@ -16,7 +16,7 @@ fn encode(word: Word) -> Word {
 }
 
 // Only state 1 is alive.
-fn seen(word: Word) -> Seen {
+fn visible_part(word: Word) -> Visible {
     var older = 0u;
 #for plane in PLANES
     older |= select(word[$plane], 0u, $plane == 0);
@@ -24,7 +24,7 @@ fn seen(word: Word) -> Seen {
     return word[0] & ~older;
 }
 
-fn shifted(low: Seen, high: Seen, bits: u32) -> Seen {
+fn shifted(low: Visible, high: Visible, bits: u32) -> Visible {
     return (low >> bits) | (high << (32u - bits));
 }
 
@@ -32,17 +32,17 @@ fn shifted(low: Seen, high: Seen, bits: u32) -> Seen {
 #include step/families/sums.wgsl
 
 // A line is the three cells, and if the rule is nearly totalistic (SUMMED) also their sum.
-fn line_of(west: Seen, here: Word, east: Seen, odd_column: bool) -> Line {
+fn line_of(west: Visible, here: Word, east: Visible, odd_column: bool) -> Line {
 #if SUMMED
-    let sum = add_columns(west, seen(here), east, odd_column);
-    return Line(west, seen(here), east, sum.x, sum.y);
+    let sum = add_columns(west, visible_part(here), east, odd_column);
+    return Line(west, visible_part(here), east, sum.x, sum.y);
 #else
-    return Line(west, seen(here), east);
+    return Line(west, visible_part(here), east);
 #end
 }
 
 // The gates are derived from the rule.
-fn thrives_among(alive: u32, above: Line, level: Line, below: Line, odd_row: bool) -> u32 {
+fn lives_next_among(alive: u32, above: Line, level: Line, below: Line, odd_row: bool) -> u32 {
 #if SUMMED
     let sums = row_sums(vec2(above[3], above[4]), vec2(level[3], level[4]), vec2(below[3], below[4]), odd_row);
     // The nine hold x + 2 y + 2 z + 4 w live cells.
@@ -51,24 +51,24 @@ fn thrives_among(alive: u32, above: Line, level: Line, below: Line, odd_row: boo
         add_three(sums.first.y, sums.second.y, sums.third.y),
     );
 #end
-    $THRIVES
+    $LIVES_NEXT
 }
 #else
 #include step/families/totalistic.wgsl
 
-fn line_of(west: Seen, here: Word, east: Seen, odd_column: bool) -> Line {
-    let sum = add_columns(west, seen(here), east, odd_column);
+fn line_of(west: Visible, here: Word, east: Visible, odd_column: bool) -> Line {
+    let sum = add_columns(west, visible_part(here), east, odd_column);
     return Line(sum.x, sum.y);
 }
 
-fn thrives_among(alive: u32, above: Line, level: Line, below: Line, odd_row: bool) -> u32 {
-    return thrives(alive, row_sums(vec2(above[0], above[1]), vec2(level[0], level[1]), vec2(below[0], below[1]), odd_row));
+fn lives_next_among(alive: u32, above: Line, level: Line, below: Line, odd_row: bool) -> u32 {
+    return lives_next(alive, row_sums(vec2(above[0], above[1]), vec2(level[0], level[1]), vec2(below[0], below[1]), odd_row));
 }
 #end
 
 #if GENERATIONS
 // Every cell that is born, fails or is already dying counts up by one, and the last state wraps to 0.
-fn next_state(cell: Word, thriving: u32) -> Word {
+fn next_state(cell: Word, will_live: u32) -> Word {
     const LAST = $STATES - 1;
     var older = 0u;
     // No state is above the last, so its ones alone tell it from the rest.
@@ -79,7 +79,7 @@ fn next_state(cell: Word, thriving: u32) -> Word {
 #end
     // With a power of two of states, the count wraps by itself.
     let kept = select(~is_last, ~0u, (LAST & $STATES) == 0);
-    var carry = older | (thriving ^ cell[0]);
+    var carry = older | (will_live ^ cell[0]);
     var next: Word;
 #for plane in PLANES
     next[$plane] = (cell[$plane] ^ carry) & kept;
@@ -88,15 +88,15 @@ fn next_state(cell: Word, thriving: u32) -> Word {
     return next;
 }
 #else
-fn next_state(cell: Word, thriving: u32) -> Word {
-    return Word(thriving);
+fn next_state(cell: Word, will_live: u32) -> Word {
+    return Word(will_live);
 }
 #end
 
-fn begin(above: Line, west: Seen, here: Word, east: Seen) -> Begun {
-    return Begun(above, here);
+fn begin(above: Line, west: Visible, here: Word, east: Visible) -> PartialStep {
+    return PartialStep(above, here);
 }
 
-fn finish(begun: Begun, level: Line, below: Line, odd_row: bool) -> Word {
-    return next_state(begun.cell, thrives_among(seen(begun.cell), begun.above, level, below, odd_row));
+fn finish(started: PartialStep, level: Line, below: Line, odd_row: bool) -> Word {
+    return next_state(started.cell, lives_next_among(visible_part(started.cell), started.above, level, below, odd_row));
 }

@@ -4,7 +4,7 @@
 #include step/families/conway.wgsl
 #else
 // The gates are derived from the rule.
-fn thrives(alive: u32, sums: RowSums) -> u32 {
-    $THRIVES
+fn lives_next(alive: u32, sums: RowSums) -> u32 {
+    $LIVES_NEXT
 }
 #end

@@ -2,7 +2,7 @@
 #include step/ring/layout.wgsl
 #include common/soup.wgsl
 
-@group(0) @binding(1) var written: RingSink;
+@group(0) @binding(1) var written: RingDestination;
 @group(0) @binding(2) var<storage> soup: Soup;
 // The cells that the soup starts and ends at.
 @group(0) @binding(3) var<storage> span: vec4<i32>;

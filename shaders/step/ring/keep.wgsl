@@ -3,7 +3,7 @@
 #include step/ring/page.wgsl
 
 @group(0) @binding(1) var cells: RingSource;
-@group(0) @binding(2) var page: Sink;
+@group(0) @binding(2) var page: Destination;
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {

@@ -16,7 +16,7 @@ struct Ring {
 }
 
 alias RingSource = texture_2d<u32>;
-alias RingSink = texture_storage_2d<rgba32uint, write>;
+alias RingDestination = texture_storage_2d<rgba32uint, write>;
 
 @group(0) @binding(0) var<storage> given_ring: Ring;
 // Each kernel copies it first, because the software driver is slow to read a storage buffer.

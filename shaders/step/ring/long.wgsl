@@ -3,7 +3,7 @@
 #include step/ring/rules.wgsl
 
 @group(0) @binding(1) var cells: RingSource;
-@group(0) @binding(2) var written: RingSink;
+@group(0) @binding(2) var written: RingDestination;
 #if SCAN
 @group(0) @binding(3) var<storage> parities: array<u32>;
 #include step/ring/parities.wgsl

@@ -3,9 +3,9 @@
 #include step/ring/rules.wgsl
 
 @group(0) @binding(1) var cells: RingSource;
-@group(0) @binding(2) var written: RingSink;
+@group(0) @binding(2) var written: RingDestination;
 #if KEEP
-@group(0) @binding(3) var page: Sink;
+@group(0) @binding(3) var page: Destination;
 #include step/ring/page.wgsl
 #end
 

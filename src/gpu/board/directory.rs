@@ -4,23 +4,13 @@
 //! makes that list again. The host asks for one, or for a larger pool, when a report shows the list running low.
 //! Its own map is fetched only when cells are to be read or written.
 
-use super::kernels::Stage;
+use super::slab_kernel::Stage;
 use super::tables::{Counters, Record, Tables};
-use super::{Board, Key, Purpose, Work, tile_bytes};
+use super::{Board, Key, Purpose, Work};
 use crate::error::{Error, ErrorKind, Result};
 use crate::gpu::capacity::bytes_text;
 use crate::gpu::recorder::{Readback, Recorder};
-
-#[derive(Default)]
-pub struct Directory {
-    /// Whether the GPU may have claimed or freed tiles since the host's map was made.
-    is_map_stale: bool,
-    wants_rebuild: bool,
-    /// How many rebuilds have been recorded.
-    pub rebuilds: u64,
-    /// Whether the pool could not grow when last asked.
-    is_exhausted: bool,
-}
+use crate::gpu::tile::tile_bytes;
 
 pub fn at_limit() -> Error {
     Error::failed("the pattern has reached the limit of the plane's coordinates")
@@ -45,7 +35,7 @@ impl Board {
 
     /// Keeps free tiles ahead of need, from the counters of a submission that came after `rebuilds`. No round may
     /// be partly recorded.
-    pub(in crate::gpu) fn keep_tiles_free(&mut self, counters: &Counters, rebuilds: u64) {
+    pub(in crate::gpu) fn replenish_free_tiles(&mut self, counters: &Counters, rebuilds: u64) {
         if rebuilds != self.directory.rebuilds || self.directory.wants_rebuild {
             return;
         }
@@ -60,7 +50,7 @@ impl Board {
 
     /// Lets the GPU go on after it has stalled, with the empty tiles freed, and if `grows` with more tiles.
     pub(in crate::gpu) fn resume(&mut self, grows: bool) -> Result<()> {
-        let mut recorder = Recorder::new(&self.gpu);
+        let mut recorder = Recorder::new(&self.gpu, "resume after a stall");
         recorder.encoder().clear_buffer(&self.tables.counters, 0, Some(4));
         recorder.submit();
         self.directory.wants_rebuild = true;
@@ -80,15 +70,16 @@ impl Board {
         }
         let most = self.pool.most_tiles.min(Tables::most_tiles(&self.gpu, true));
         if tiles <= most.into() {
-            let (tiles, slab) = (tiles as u32, self.pool.shape.slab_tiles());
-            let roomy = if tiles <= slab {
+            let tiles = tiles as u32;
+            let slab = self.pool.shape.slab_tiles();
+            let doubled = if tiles <= slab {
                 tiles.next_power_of_two().max(self.gpu.capacity.columns).min(slab)
             } else {
                 tiles.next_multiple_of(slab.div_ceil(4))
             };
-            let modest = tiles.max(capacity + capacity / 8).min(roomy);
+            let smaller = tiles.max(capacity + capacity / 8).min(doubled);
             let state_pairs = self.state_pairs();
-            [roomy, modest]
+            [doubled, smaller]
                 .into_iter()
                 .map(|size| size.min(most))
                 .find_map(|size| {
@@ -96,7 +87,11 @@ impl Board {
                         .grow_to(&self.gpu, size, state_pairs)
                         .and_then(|()| self.pool.grow_to(size))
                 });
-            self.kept.forget_bindings();
+            log::info!(
+                "the plane's pool has grown from {capacity} to {} tiles",
+                self.pool.capacity()
+            );
+            self.dispatch_cache.clear_bindings();
             self.directory.wants_rebuild = true;
         }
         self.directory.is_exhausted = tiles > self.pool.capacity().into();
@@ -104,6 +99,7 @@ impl Board {
             return Ok(());
         }
         let held = bytes_text(u128::from(self.pool.capacity()) * u128::from(tile_bytes(self.rule.planes())));
+        log::warn!("the plane's pool cannot grow past {held}");
         Err(Error::new(
             ErrorKind::OutOfMemory,
             format!("out of memory: the pattern has outgrown {held}"),
@@ -139,7 +135,7 @@ impl Board {
 
     /// Frees the empty tiles now, for the host to claim. Whatever was stepped must be counted.
     pub(super) fn free_empty_tiles(&mut self) -> Result<()> {
-        let mut recorder = Recorder::new(&self.gpu);
+        let mut recorder = Recorder::new(&self.gpu, "free empty tiles");
         self.directory.wants_rebuild = true;
         self.prepare_directory(&mut recorder);
         recorder.submit();

@@ -2,12 +2,14 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::kernels::halves;
 use super::plan::Edit;
-use super::{Board, TILE, halves, too_large};
+use super::{Board, too_large};
 use crate::error::Result;
 use crate::gpu::chunked_dispatch::{Batch, ChunkedDispatch};
 use crate::gpu::recorder::Recorder;
 use crate::gpu::soup::soup_buffer;
+use crate::gpu::tile::TILE;
 use crate::grid::{Soup, Space};
 
 #[repr(C)]
@@ -51,10 +53,12 @@ impl Fill {
             fresh.counts_states = board.counts_states;
             *board = fresh;
         }
-        let (map, pool) = (&board.map, &board.pool);
+        let map = &board.map;
+        let pool = &board.pool;
         let inside = area.intersection(board.space().area()).unwrap_or_default();
         let fill = |&tile: &u32| {
-            let (corner, part) = (map.corner(map.key(tile)), map.part(map.key(tile), inside));
+            let corner = map.corner(map.key(tile));
+            let part = map.part(map.key(tile), inside);
             TileFill {
                 offset: [(corner.x - area.left) as u32, (corner.y - area.top) as u32],
                 slot: pool.shape.slot(tile),
@@ -89,9 +93,10 @@ impl Fill {
     pub fn record(&mut self, board: &mut Board, recorder: &mut Recorder) -> bool {
         let done = self
             .dispatch
-            .record(recorder, |recorder, layout, part, &mut slab| {
+            .record(recorder, |recorder, pipeline, part, &mut slab| {
                 recorder.gpu.bind(
-                    layout,
+                    "fill a board",
+                    pipeline,
                     &[part.items(), board.pool.back(slab), self.soup.as_entire_binding()],
                 )
             });

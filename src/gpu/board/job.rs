@@ -2,8 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{BAND_ROWS, BLOCKS, Board, Key, TILE, halves};
-use crate::grid::Space;
+use crate::gpu::tile::{BAND_ROWS, BLOCKS, TILE};
 
 const CLASSES: usize = 47;
 const SHORT_CLASSES: usize = 32;
@@ -60,21 +59,6 @@ impl Work {
     }
 }
 
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct Layout {
-    shape: [u32; 3],
-    tiles: u32,
-    first_tile: u32,
-    slab_tiles: u32,
-    columns: u32,
-    rows: u32,
-    wraps: u32,
-    used_columns: u32,
-    used_rows: u32,
-    table_entries: u32,
-}
-
 /// The `Plan` of `plan/plan.wgsl`, without its lists.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -116,7 +100,7 @@ impl PlanHead {
 }
 
 /// Where each class of strips starts in the lists of a slab, and then where the last ends.
-fn class_starts(tiles: u32) -> [u32; CLASSES + 1] {
+pub fn class_starts(tiles: u32) -> [u32; CLASSES + 1] {
     // Two strips of one tile are at least five bands apart.
     let most_strips = |class: usize| match class.checked_sub(SHORT_CLASSES) {
         Some(tall) => tiles / (tall as u32 + 2),
@@ -129,39 +113,4 @@ fn class_starts(tiles: u32) -> [u32; CLASSES + 1] {
 
 pub fn plan_bytes(tiles: u32) -> u64 {
     size_of::<PlanHead>() as u64 + 4 * u64::from(class_starts(tiles)[CLASSES])
-}
-
-impl Board {
-    /// The buffer that holds a `Job`.
-    pub(in crate::gpu) fn job(&self, slab: usize, work: Work) -> wgpu::Buffer {
-        let [columns, rows] = self.map.fixed_size().unwrap_or([1, 1]);
-        let (first, last) = (
-            self.map.used(Key { x: 0, y: 0 }),
-            self.map.used(Key {
-                x: columns - 1,
-                y: rows - 1,
-            }),
-        );
-        let layout = Layout {
-            shape: self.pool.shape.bits(),
-            tiles: self.pool.capacity(),
-            first_tile: slab as u32 * self.pool.shape.slab_tiles(),
-            slab_tiles: self.pool.slabs[slab].tiles,
-            columns: columns as u32,
-            rows: rows as u32,
-            wraps: matches!(self.space(), Space::Torus(_)).into(),
-            used_columns: halves(first.columns.start, last.columns.end),
-            used_rows: halves(first.rows.start, last.rows.end),
-            table_entries: self.tables.table_entries,
-        };
-        let starts = class_starts(layout.slab_tiles);
-        let mut bytes = [
-            bytemuck::bytes_of(&layout),
-            bytemuck::bytes_of(&work),
-            bytemuck::bytes_of(&starts),
-        ]
-        .concat();
-        bytes.resize(bytes.len().next_multiple_of(16), 0);
-        self.gpu.upload(&bytes)
-    }
 }

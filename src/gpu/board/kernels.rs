@@ -1,116 +1,72 @@
 //! Runs a kernel on one slab of a board. Pipelines and bindings are kept, so a round makes no new ones.
 
-use rustc_hash::FxHashMap;
+use bytemuck::{Pod, Zeroable};
 
-use super::{Board, Work};
-use crate::gpu::Gpu;
+use super::job::class_starts;
+use super::slab_kernel::{Resource, SlabKernel, Stage, Workgroups};
+use super::{Board, Key, Work};
 use crate::gpu::recorder::Recorder;
 use crate::gpu::shader::Shader;
+use crate::grid::Space;
 
 const KEPT_BINDINGS: usize = 4096;
 
 /// The first of the bindings that hold every slab's front texture.
 const ALL_FRONTS: u32 = 16;
 
-/// What a kernel can bind. The numbers are the bindings in the shaders.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Resource {
-    Job = 0,
-    Records = 1,
-    Marks = 2,
-    Awake = 3,
-    Counters = 4,
-    Plan = 5,
-    Launches = 6,
-    Table = 7,
-    Front = 9,
-    /// The back texture, to be read and to be written.
-    Earlier = 10,
-    Written = 11,
-    Densities = 12,
-    DrawnDensities = 13,
-    StateCounts = 14,
+/// The part of a job that describes the board.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Layout {
+    shape: [u32; 3],
+    tiles: u32,
+    first_tile: u32,
+    slab_tiles: u32,
+    columns: u32,
+    rows: u32,
+    wraps: u32,
+    used_columns: u32,
+    used_rows: u32,
+    table_entries: u32,
 }
 
-#[derive(Clone)]
-pub struct SlabKernel {
-    pub pipeline: wgpu::ComputePipeline,
-    pub resources: Vec<Resource>,
-    /// The bindings that it has for the slabs' front textures.
-    pub all_fronts: u32,
-    /// A buffer of its own, with its binding.
-    pub extra: Option<(u32, wgpu::Buffer)>,
-}
-
-impl SlabKernel {
-    /// `resources` are just those that the shader uses on the plane. A bounded grid has no records or table.
-    pub fn new(gpu: &Gpu, shader: Shader, resources: &[Resource]) -> Self {
-        let exists = |resource: &Resource| {
-            shader.is("PLANE") || ![Resource::Records, Resource::Table].contains(resource)
-        };
-        let resources = resources.iter().copied().filter(exists).collect();
-        Self {
-            pipeline: gpu.pipeline(shader),
-            resources,
-            all_fronts: 0,
-            extra: None,
-        }
-    }
-}
-
-/// The board's own kernels.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Stage {
-    MarkAll {
-        live: bool,
-        changes: bool,
-        wants: bool,
-    },
-    Claim,
-    Spread,
-    Gather,
-    List {
-        joins: bool,
-    },
-    Launch,
-    /// All five of those, for a round that joins no tiles.
-    WholePlan,
-    Survey {
-        compares: bool,
-        by_state: bool,
-    },
-    ClearTable,
-    SortTiles,
-    LinkTiles,
-}
-
-/// The workgroups of a dispatch.
-#[derive(Clone, Copy)]
-pub enum Over {
-    OneGroup,
-    EveryTile,
-    /// As the plan says.
-    AwakeTiles,
-    Strips,
-    Blocks,
-}
-
-#[derive(Default)]
-pub struct Kept {
-    stages: FxHashMap<Stage, SlabKernel>,
-    jobs: FxHashMap<(usize, Work), wgpu::Buffer>,
-    /// Also by which texture is the front.
-    bindings: FxHashMap<(wgpu::ComputePipeline, usize, Work, usize), wgpu::BindGroup>,
-}
-
-impl Kept {
-    pub fn forget_bindings(&mut self) {
-        self.jobs.clear();
-        self.bindings.clear();
-    }
+/// Two numbers below 65,536 in one word, which `halves` in `common/tile.wgsl` unpacks.
+pub fn halves(low: i32, high: i32) -> u32 {
+    low as u32 | (high as u32) << 16
 }
 
 impl Board {
+    /// The buffer that holds a `Job`.
+    pub(in crate::gpu) fn job(&self, slab: usize, work: Work) -> wgpu::Buffer {
+        let [columns, rows] = self.map.fixed_size().unwrap_or([1, 1]);
+        let first = self.map.used(Key { x: 0, y: 0 });
+        let last = self.map.used(Key {
+            x: columns - 1,
+            y: rows - 1,
+        });
+        let layout = Layout {
+            shape: self.pool.shape.bits(),
+            tiles: self.pool.capacity(),
+            first_tile: slab as u32 * self.pool.shape.slab_tiles(),
+            slab_tiles: self.pool.slabs[slab].tiles,
+            columns: columns as u32,
+            rows: rows as u32,
+            wraps: matches!(self.space(), Space::Torus(_)).into(),
+            used_columns: halves(first.columns.start, last.columns.end),
+            used_rows: halves(first.rows.start, last.rows.end),
+            table_entries: self.tables.table_entries,
+        };
+        let starts = class_starts(layout.slab_tiles);
+        let mut bytes = [
+            bytemuck::bytes_of(&layout),
+            bytemuck::bytes_of(&work),
+            bytemuck::bytes_of(&starts),
+        ]
+        .concat();
+        bytes.resize(bytes.len().next_multiple_of(16), 0);
+        self.gpu.upload("job", &bytes)
+    }
+
     fn compile(&self, stage: Stage) -> SlabKernel {
         use Resource::*;
         let planning = |file| self.shader(file).with("PLANS", true).with("RELINKS", true);
@@ -126,26 +82,31 @@ impl Board {
                     .with("LIVE", live)
                     .with("CHANGES", changes)
                     .with("WANTS", wants),
-                &[Job, Records, Marks, Awake],
+                &[Job, Records, Marks, ActiveTiles],
             ),
             Stage::Claim => (one_stage("CLAIMS"), &[Job, Records, Marks, Counters, Plan, Table]),
             Stage::Spread => (
                 one_stage("SPREADS"),
-                &[Job, Records, Marks, Awake, Counters, Plan, Table],
+                &[Job, Records, Marks, ActiveTiles, Counters, Plan, Table],
             ),
-            Stage::Gather => (on_any_board("GATHERS"), &[Job, Awake, Counters, Plan, Launches]),
+            Stage::Gather => (
+                on_any_board("GATHERS"),
+                &[Job, ActiveTiles, Counters, Plan, Launches],
+            ),
             Stage::List { joins: true } => (
                 one_stage("LISTS").with("JOINS", true),
-                &[Job, Records, Marks, Awake, Counters, Plan],
+                &[Job, Records, Marks, ActiveTiles, Counters, Plan],
             ),
-            Stage::List { joins: false } => (on_any_board("LISTS"), &[Job, Marks, Awake, Counters, Plan]),
+            Stage::List { joins: false } => {
+                (on_any_board("LISTS"), &[Job, Marks, ActiveTiles, Counters, Plan])
+            }
             Stage::Launch => (on_any_board("LAUNCHES"), &[Job, Plan, Launches]),
             Stage::WholePlan => (
                 ["SPREADS", "GATHERS", "LISTS", "LAUNCHES"].into_iter().fold(
                     one_stage("FUSED").with("CLAIMS", self.is_plane()),
                     |shader, stage| shader.with(stage, true),
                 ),
-                &[Job, Records, Marks, Awake, Counters, Plan, Launches, Table],
+                &[Job, Records, Marks, ActiveTiles, Counters, Plan, Launches, Table],
             ),
             Stage::Survey { compares, by_state } => {
                 let shader = self
@@ -156,7 +117,7 @@ impl Board {
                 let always = [
                     Job,
                     Marks,
-                    Awake,
+                    ActiveTiles,
                     Counters,
                     Plan,
                     Front,
@@ -191,7 +152,9 @@ impl Board {
         job: &wgpu::Buffer,
         more: &[(u32, &wgpu::Buffer)],
     ) -> wgpu::BindGroup {
-        let (pool, tables, own) = (&self.pool, &self.tables, &self.pool.slabs[slab]);
+        let pool = &self.pool;
+        let tables = &self.tables;
+        let own = &self.pool.slabs[slab];
         let resource = |&resource: &Resource| {
             let buffer = match resource {
                 Resource::Front => return (resource as u32, pool.front(slab)),
@@ -199,7 +162,7 @@ impl Board {
                 Resource::Job => job,
                 Resource::Records => &tables.records,
                 Resource::Marks => &tables.marks,
-                Resource::Awake => &tables.awake,
+                Resource::ActiveTiles => &tables.active_tiles,
                 Resource::Counters => &tables.counters,
                 Resource::Table => &tables.table,
                 Resource::Plan => &own.plan,
@@ -227,8 +190,7 @@ impl Board {
             .map(resource)
             .chain((0..kernel.all_fronts).map(front))
             .chain(buffers);
-        self.gpu
-            .bind_numbered(&kernel.pipeline.get_bind_group_layout(0), numbered)
+        self.gpu.bind_numbered(kernel.label, &kernel.pipeline, numbered)
     }
 
     /// Runs a kernel on each slab in turn.
@@ -236,55 +198,58 @@ impl Board {
         &mut self,
         kernel: &SlabKernel,
         work: Work,
-        over: Over,
+        workgroups: Workgroups,
         recorder: &mut Recorder,
     ) {
-        if self.kept.bindings.len() > KEPT_BINDINGS {
-            self.kept.forget_bindings();
+        if self.dispatch_cache.bindings.len() > KEPT_BINDINGS {
+            self.dispatch_cache.clear_bindings();
         }
         for slab in 0..self.pool.slabs.len() {
             let key = (kernel.pipeline.clone(), slab, work, self.pool.front);
-            if !self.kept.bindings.contains_key(&key) {
+            if !self.dispatch_cache.bindings.contains_key(&key) {
                 let job = self
-                    .kept
+                    .dispatch_cache
                     .jobs
                     .get(&(slab, work))
                     .cloned()
                     .unwrap_or_else(|| self.job(slab, work));
                 let bindings = self.bind(kernel, slab, &job, &[]);
-                self.kept.jobs.insert((slab, work), job);
-                self.kept.bindings.insert(key.clone(), bindings);
+                self.dispatch_cache.jobs.insert((slab, work), job);
+                self.dispatch_cache.bindings.insert(key.clone(), bindings);
             }
-            let (bindings, own) = (&self.kept.bindings[&key], &self.pool.slabs[slab]);
+            let bindings = &self.dispatch_cache.bindings[&key];
+            let own = &self.pool.slabs[slab];
             let mut planned = |launch: u64| {
                 recorder.dispatch_indirect(&kernel.pipeline, bindings, &own.launches, 16 * launch)
             };
-            match over {
-                Over::AwakeTiles => planned(0),
-                Over::Strips => planned(1),
-                Over::Blocks => planned(2),
-                Over::OneGroup => recorder.dispatch(&kernel.pipeline, bindings, [1, 1]),
-                Over::EveryTile => recorder.dispatch(&kernel.pipeline, bindings, [own.tiles.div_ceil(64), 1]),
+            match workgroups {
+                Workgroups::ActiveTiles => planned(0),
+                Workgroups::Strips => planned(1),
+                Workgroups::Blocks => planned(2),
+                Workgroups::OneGroup => recorder.dispatch(&kernel.pipeline, bindings, [1, 1]),
+                Workgroups::EveryTile => {
+                    recorder.dispatch(&kernel.pipeline, bindings, [own.tiles.div_ceil(64), 1])
+                }
             }
             recorder.spent += self.gpu.dispatch_cost();
         }
     }
 
     pub(super) fn run_stage(&mut self, stage: Stage, work: Work, recorder: &mut Recorder) {
-        let over = match stage {
-            Stage::Gather | Stage::Launch | Stage::WholePlan => Over::OneGroup,
+        let workgroups = match stage {
+            Stage::Gather | Stage::Launch | Stage::WholePlan => Workgroups::OneGroup,
             Stage::MarkAll { .. } | Stage::ClearTable | Stage::SortTiles | Stage::LinkTiles => {
-                Over::EveryTile
+                Workgroups::EveryTile
             }
-            Stage::Claim | Stage::Spread | Stage::List { .. } => Over::AwakeTiles,
-            Stage::Survey { .. } => Over::Blocks,
+            Stage::Claim | Stage::Spread | Stage::List { .. } => Workgroups::ActiveTiles,
+            Stage::Survey { .. } => Workgroups::Blocks,
         };
         let kernel = self
-            .kept
+            .dispatch_cache
             .stages
             .remove(&stage)
             .unwrap_or_else(|| self.compile(stage));
-        self.run(&kernel, work, over, recorder);
-        self.kept.stages.insert(stage, kernel);
+        self.run(&kernel, work, workgroups, recorder);
+        self.dispatch_cache.stages.insert(stage, kernel);
     }
 }

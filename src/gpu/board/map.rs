@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::TILE;
 use crate::engine::{NARROWEST_PIECE, anchor};
+use crate::gpu::tile::TILE;
 use crate::grid::{Point, Rect, Space};
 
 const WIDTH: i64 = TILE.width as i64;
@@ -27,7 +27,7 @@ pub struct UsedPart {
     pub rows: Range<i32>,
 }
 
-enum Directory {
+enum Numbering {
     /// Every place has its tile, numbered row by row.
     Bounded { columns: i64, rows: i64 },
     /// Tiles come and go. A free one is dead in both textures.
@@ -42,7 +42,7 @@ pub struct TileMap {
     space: Space,
     whole: Rect,
     origin: Point,
-    directory: Directory,
+    numbering: Numbering,
 }
 
 impl TileMap {
@@ -55,18 +55,18 @@ impl TileMap {
     /// A lattice that starts `shift` before the grid's corner.
     pub fn shifted(space: Space, shift: Point) -> Self {
         let whole = space.area();
-        let (origin, directory) = match space.size() {
+        let (origin, numbering) = match space.size() {
             Some(size) => {
                 let columns = (size.width + shift.x as u64).div_ceil(TILE.width) as i64;
                 let rows = (size.height + shift.y as u64).div_ceil(TILE.height) as i64;
                 (
                     Point::new(whole.left - shift.x, whole.top - shift.y),
-                    Directory::Bounded { columns, rows },
+                    Numbering::Bounded { columns, rows },
                 )
             }
             None => (
                 Point::default(),
-                Directory::Plane {
+                Numbering::Plane {
                     tiles: FxHashMap::default(),
                     keys: Vec::new(),
                     free: BinaryHeap::new(),
@@ -77,7 +77,7 @@ impl TileMap {
             space,
             whole,
             origin,
-            directory,
+            numbering,
         }
     }
 
@@ -87,9 +87,9 @@ impl TileMap {
 
     /// The columns and rows of tiles that a bounded grid has.
     pub fn fixed_size(&self) -> Option<[i64; 2]> {
-        match self.directory {
-            Directory::Bounded { columns, rows } => Some([columns, rows]),
-            Directory::Plane { .. } => None,
+        match self.numbering {
+            Numbering::Bounded { columns, rows } => Some([columns, rows]),
+            Numbering::Plane { .. } => None,
         }
     }
 
@@ -116,29 +116,29 @@ impl TileMap {
     }
 
     pub fn tile(&self, key: Key) -> Option<u32> {
-        match &self.directory {
-            &Directory::Bounded { columns, rows } => ((0..columns).contains(&key.x)
+        match &self.numbering {
+            &Numbering::Bounded { columns, rows } => ((0..columns).contains(&key.x)
                 && (0..rows).contains(&key.y))
             .then(|| (key.y * columns + key.x) as u32),
-            Directory::Plane { tiles, .. } => tiles.get(&key).copied(),
+            Numbering::Plane { tiles, .. } => tiles.get(&key).copied(),
         }
     }
 
     pub fn key(&self, tile: u32) -> Key {
-        match &self.directory {
-            Directory::Bounded { columns, .. } => Key {
+        match &self.numbering {
+            Numbering::Bounded { columns, .. } => Key {
                 x: i64::from(tile) % columns,
                 y: i64::from(tile) / columns,
             },
-            Directory::Plane { keys, .. } => keys[tile as usize].expect("a tile in use"),
+            Numbering::Plane { keys, .. } => keys[tile as usize].expect("a tile in use"),
         }
     }
 
     /// The tiles in use, in order.
     pub fn tiles(&self) -> impl Iterator<Item = u32> + '_ {
-        let (count, keys) = match &self.directory {
-            Directory::Bounded { columns, rows } => ((columns * rows) as usize, None),
-            Directory::Plane { keys, .. } => (keys.len(), Some(keys)),
+        let (count, keys) = match &self.numbering {
+            Numbering::Bounded { columns, rows } => ((columns * rows) as usize, None),
+            Numbering::Plane { keys, .. } => (keys.len(), Some(keys)),
         };
         (0..count)
             .filter(move |&tile| keys.is_none_or(|keys| keys[tile].is_some()))
@@ -201,7 +201,7 @@ impl TileMap {
     /// The tiles that touch `area`, in order; at no more cost than there are tiles, however large it is.
     pub fn tiles_touching(&self, area: Rect) -> Vec<(u32, Key)> {
         let range = self.key_range(area);
-        if matches!(&self.directory, Directory::Plane { keys, .. } if range.size().cells() > keys.len() as u128)
+        if matches!(&self.numbering, Numbering::Plane { keys, .. } if range.size().cells() > keys.len() as u128)
         {
             let keyed = self.tiles().map(|tile| (tile, self.key(tile)));
             return keyed
@@ -218,15 +218,15 @@ impl TileMap {
 
     /// The number that [`Self::insert`] gives next: the lowest free, which keeps tiles in few slabs.
     pub fn next_tile(&self) -> u32 {
-        match &self.directory {
-            Directory::Plane { keys, free, .. } => free.peek().map_or(keys.len() as u32, |lowest| lowest.0),
-            Directory::Bounded { .. } => unreachable!("a bounded grid has all its tiles"),
+        match &self.numbering {
+            Numbering::Plane { keys, free, .. } => free.peek().map_or(keys.len() as u32, |lowest| lowest.0),
+            Numbering::Bounded { .. } => unreachable!("a bounded grid has all its tiles"),
         }
     }
 
     pub fn insert(&mut self, key: Key) -> u32 {
         let tile = self.next_tile();
-        if let Directory::Plane { tiles, keys, free } = &mut self.directory {
+        if let Numbering::Plane { tiles, keys, free } = &mut self.numbering {
             if free.pop().is_none() {
                 keys.push(None);
             }
@@ -246,6 +246,6 @@ impl TileMap {
             .filter(|(key, _)| key.is_none())
             .map(|(_, tile)| Reverse(tile))
             .collect();
-        self.directory = Directory::Plane { tiles, keys, free };
+        self.numbering = Numbering::Plane { tiles, keys, free };
     }
 }

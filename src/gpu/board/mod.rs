@@ -11,39 +11,31 @@ mod map;
 mod measure;
 mod plan;
 mod pool;
+mod slab_kernel;
 mod survey;
 mod tables;
 mod transfer;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use directory::Directory;
 pub use directory::at_limit;
 pub use fill::Fill;
 pub use job::{PlanHead, Purpose, TALLEST_STACK, Work};
-use kernels::Kept;
-pub use kernels::{Over, Resource, SlabKernel};
 pub use map::{Key, TileMap, UsedPart};
-pub use pool::{Pool, tile_bytes};
+pub use pool::Pool;
+use slab_kernel::DispatchCache;
+pub use slab_kernel::{Resource, SlabKernel, Workgroups};
 pub use survey::Survey;
+use tables::Tables;
 pub use tables::{Counters, Report, Stall};
-use tables::{Marks, Tables};
 
 use super::Gpu;
 use super::capacity::bytes_text;
-use super::recorder::Readback;
 use super::shader::Shader;
-use crate::engine::PIECE;
+use super::tile::{BAND_ROWS, tile_bytes};
 use crate::error::{Error, Result};
-use crate::grid::{Point, Rect, Size, Space};
+use crate::grid::{Point, Space};
 use crate::rule::Rule;
-
-pub const TILE: Size = PIECE;
-
-/// A tile is counted in this many blocks of rows, and marked in bands of this many rows.
-pub const BLOCKS: usize = 8;
-pub const BAND_ROWS: u32 = 8;
-pub const BANDS: u32 = TILE.height as u32 / BAND_ROWS;
 
 pub struct Board {
     pub(super) gpu: Gpu,
@@ -52,7 +44,7 @@ pub struct Board {
     pub(super) pool: Pool,
     tables: Tables,
     pub(super) directory: Directory,
-    kept: Kept,
+    dispatch_cache: DispatchCache,
     counts_states: bool,
     /// Whether a survey has been recorded since the cells last changed.
     pub(super) is_counted: bool,
@@ -63,14 +55,21 @@ pub struct Board {
     pub(super) densities_version: u64,
 }
 
+/// The state of the plane's tile allocation, which [`directory`] manages.
+#[derive(Default)]
+pub struct Directory {
+    /// Whether the GPU may have claimed or freed tiles since the host's map was made.
+    is_map_stale: bool,
+    wants_rebuild: bool,
+    /// How many rebuilds have been recorded.
+    pub rebuilds: u64,
+    /// Whether the pool could not grow when last asked.
+    is_exhausted: bool,
+}
+
 fn new_version() -> u64 {
     static LAST: AtomicU64 = AtomicU64::new(0);
     LAST.fetch_add(1, Ordering::Relaxed)
-}
-
-/// Two numbers below 65,536 in one word, as the shaders' `halves` takes them.
-pub fn halves(low: i32, high: i32) -> u32 {
-    low as u32 | (high as u32) << 16
 }
 
 /// Under a group rule the live states can be counted, two to a word.
@@ -88,7 +87,8 @@ impl Board {
     }
 
     pub(super) fn with_map(gpu: &Gpu, rule: Rule, map: TileMap) -> Result<Self> {
-        let (needed, is_plane) = (map.fixed_tiles().unwrap_or(1), map.fixed_tiles().is_none());
+        let needed = map.fixed_tiles().unwrap_or(1);
+        let is_plane = map.fixed_tiles().is_none();
         let allocate = || {
             let tiles = u32::try_from(needed).ok()?;
             let mut pool = Pool::new(
@@ -108,6 +108,11 @@ impl Board {
         };
         let (pool, tables) = allocate().ok_or_else(|| too_large(gpu, rule, &what, needed))?;
         gpu.check()?;
+        log::debug!(
+            "made {what} of {rule}: {} tiles in {} slabs",
+            pool.capacity(),
+            pool.slabs.len()
+        );
         Ok(Self {
             gpu: gpu.clone(),
             rule,
@@ -115,7 +120,7 @@ impl Board {
             pool,
             tables,
             directory: Directory::default(),
-            kept: Kept::default(),
+            dispatch_cache: DispatchCache::default(),
             counts_states: false,
             is_counted: true,
             report: Report::default(),
@@ -166,18 +171,19 @@ impl Board {
     }
 
     /// Whether the cells of another rule are stored and counted in the same way.
-    pub(super) fn can_adopt(&self, rule: Rule) -> bool {
+    pub(super) fn can_change_to(&self, rule: Rule) -> bool {
         let storage = |rule: Rule| (rule.states(), rule.second_hue(), std::mem::discriminant(&rule));
         storage(rule) == storage(self.rule)
     }
 
-    pub(super) fn adopt(&mut self, rule: Rule) {
+    pub(super) fn set_rule(&mut self, rule: Rule) {
         self.rule = rule;
     }
 
     /// The bands of a bounded grid.
     pub(super) fn all_bands(&self) -> Option<u64> {
-        let ([columns, _], size) = (self.map.fixed_size()?, self.space().size()?);
+        let [columns, _] = self.map.fixed_size()?;
+        let size = self.space().size()?;
         Some(columns as u64 * size.height.div_ceil(BAND_ROWS.into()))
     }
 
@@ -201,24 +207,12 @@ impl Board {
 
     /// Makes the texture that was being written the one that is read and drawn.
     pub(super) fn flip(&mut self) {
-        self.turn_to(self.pool.front ^ 1);
+        self.set_front(self.pool.front ^ 1);
     }
 
-    pub(super) fn turn_to(&mut self, front: usize) {
+    pub(super) fn set_front(&mut self, front: usize) {
         self.pool.front = front;
         self.note_writing();
-    }
-
-    /// The tiles that had live cells at the last survey, in no order.
-    pub fn live_areas(&mut self) -> Result<Vec<Rect>> {
-        self.fetch_map()?;
-        Readback::fetch(&self.gpu, &self.tables.marks, self.tables.marks.size())?.read(|marks: &[Marks]| {
-            let live = self
-                .map
-                .tiles()
-                .filter(|&tile| marks[tile as usize].live_blocks != 0);
-            live.map(|tile| self.map.area(self.map.key(tile))).collect()
-        })
     }
 }
 
@@ -231,12 +225,13 @@ fn too_large(gpu: &Gpu, rule: Rule, what: &str, tiles: u128) -> Error {
         .memory()
         .min((u64::from(most_tiles) + 1) * tile_bytes(rule.planes()) - 1);
     let needed = bytes_text(tiles * u128::from(tile_bytes(rule.planes())));
-    let (adapter, spare) = (&gpu.info().name, bytes_text(memory.into()));
-    let way_out = match Gpu::largest_square(memory, rule.planes()) {
+    let adapter = &gpu.info().name;
+    let spare = bytes_text(memory.into());
+    let advice = match Gpu::largest_square(memory, rule.planes()) {
         largest if largest.cells() == 0 => "allow it more memory".to_owned(),
         largest => format!("the largest square that fits is {largest}"),
     };
     Error::input(format!(
-        "{what} of {rule} needs {needed}, and {adapter} has {spare} for it; {way_out}"
+        "{what} of {rule} needs {needed}, and {adapter} has {spare} for it; {advice}"
     ))
 }

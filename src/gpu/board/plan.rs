@@ -8,10 +8,11 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::kernels::{Resource, SlabKernel, Stage};
-use super::{BAND_ROWS, Board, PlanHead, Purpose, UsedPart, Work};
+use super::slab_kernel::{Resource, SlabKernel, Stage};
+use super::{Board, PlanHead, Purpose, UsedPart, Work};
 use crate::error::Result;
 use crate::gpu::recorder::{Readback, Recorder};
+use crate::gpu::tile::BAND_ROWS;
 
 /// The most tiles that one workgroup plans for. Its loops then stay far below lavapipe's limit.
 const MOST_FUSED_TILES: u32 = 4096;
@@ -55,10 +56,10 @@ impl Board {
         let kernel = SlabKernel::new(
             &self.gpu,
             shader,
-            &[Resource::Records, Resource::Marks, Resource::Awake],
+            &[Resource::Records, Resource::Marks, Resource::ActiveTiles],
         );
         for edits in edits.chunks(1 << 20) {
-            let list = self.gpu.upload(edits);
+            let list = self.gpu.upload("edits", edits);
             // The kernel has no job, so any buffer stands in for one.
             let bindings = self.bind(&kernel, 0, &list, &[(8, &list)]);
             recorder.dispatch(&kernel.pipeline, &bindings, [edits.len().div_ceil(64) as u32, 1]);

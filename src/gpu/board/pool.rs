@@ -2,18 +2,11 @@
 //! as many slabs as it needs.
 
 use super::job::plan_bytes;
-use super::{BLOCKS, TILE};
 use crate::gpu::Gpu;
 use crate::gpu::recorder::Recorder;
+use crate::gpu::tile::{BLOCKS, DENSITY_BYTES, TILE, tile_bytes};
 
 const ROWS: u32 = TILE.height as u32;
-const PLANE_BYTES: u64 = TILE.width * TILE.height / 8;
-const DENSITY_BYTES: u64 = 16 * BLOCKS as u64;
-
-/// All that a tile costs: both textures, its densities twice, and the lists and counts that name it.
-pub fn tile_bytes(planes: u8) -> u64 {
-    2 * PLANE_BYTES * u64::from(planes) + 2 * DENSITY_BYTES + 512
-}
 
 /// How tiles are laid out: across, then down, then through the layers, and then in the next slab. Each takes
 /// some bits of a tile's number, so a kernel finds a tile with no division.
@@ -28,7 +21,8 @@ pub struct Shape {
 impl Shape {
     /// The shape with the lowest layers that holds `tiles`, or a full slab, in about `layers` of them.
     fn new(gpu: &Gpu, planes: u8, tiles: u32, layers: u32) -> Self {
-        let (capacity, planes) = (gpu.capacity, u32::from(planes));
+        let capacity = gpu.capacity;
+        let planes = u32::from(planes);
         let most_layers = (capacity.layers / planes).max(1);
         let slab_tiles =
             (capacity.slab_tiles / planes).clamp(1, capacity.columns * capacity.rows * most_layers);
@@ -60,7 +54,8 @@ impl Shape {
     /// The tile's place in its slab, as the shaders take it.
     pub fn slot(self, tile: u32) -> u32 {
         let index = tile % self.slab_tiles();
-        let (column, row) = (index % (1 << self.column_bits), index >> self.column_bits);
+        let column = index % (1 << self.column_bits);
+        let row = index >> self.column_bits;
         column | (row % (1 << self.row_bits)) << 6 | ((row >> self.row_bits) * self.planes) << 12
     }
 
@@ -71,7 +66,7 @@ impl Shape {
             height: rows.min(1 << self.row_bits) * ROWS,
             depth_or_array_layers: rows.div_ceil(1 << self.row_bits) * self.planes,
         };
-        gpu.storage_texture(wgpu::TextureFormat::Rgba32Uint, size)
+        gpu.storage_texture("tiles", wgpu::TextureFormat::Rgba32Uint, size)
     }
 }
 
@@ -139,11 +134,13 @@ impl Pool {
     }
 
     fn slab(&self, tiles: u32) -> Option<Slab> {
-        let (gpu, count) = (&self.gpu, u64::from(tiles));
+        let gpu = &self.gpu;
+        let count = u64::from(tiles);
         gpu.allocate_with_headroom(count * tile_bytes(self.shape.planes as u8), || {
             let textures = [(); 2].map(|()| self.shape.texture(gpu, tiles));
             let dimension = Some(wgpu::TextureViewDimension::D2Array);
             let whole = wgpu::TextureViewDescriptor {
+                label: Some("tiles"),
                 dimension,
                 ..Default::default()
             };
@@ -151,18 +148,25 @@ impl Pool {
                 tiles,
                 views: textures.each_ref().map(|texture| texture.create_view(&whole)),
                 textures,
-                densities: gpu.work_buffer(count * DENSITY_BYTES),
-                drawn_densities: gpu.work_buffer(count * DENSITY_BYTES),
-                state_counts: gpu.work_buffer(4 * count * BLOCKS as u64 * u64::from(self.state_pairs)),
-                plan: gpu.work_buffer(plan_bytes(tiles)),
-                launches: gpu.buffer(48, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::INDIRECT),
+                densities: gpu.work_buffer("densities", count * DENSITY_BYTES),
+                drawn_densities: gpu.work_buffer("drawn densities", count * DENSITY_BYTES),
+                state_counts: gpu.work_buffer(
+                    "state counts",
+                    4 * count * BLOCKS as u64 * u64::from(self.state_pairs),
+                ),
+                plan: gpu.work_buffer("plan", plan_bytes(tiles)),
+                launches: gpu.buffer(
+                    "indirect dispatch sizes",
+                    48,
+                    wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::INDIRECT,
+                ),
             }
         })
     }
 
     fn enlarged(&self, old: &Slab, tiles: u32) -> Option<Slab> {
         let new = self.slab(tiles)?;
-        let mut recorder = Recorder::new(&self.gpu);
+        let mut recorder = Recorder::new(&self.gpu, "enlarge a slab");
         for (from, to) in old.textures.iter().zip(&new.textures) {
             recorder
                 .encoder()

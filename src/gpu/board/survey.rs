@@ -1,14 +1,17 @@
 //! Counts the blocks that were written or stepped, refreshes their densities, and marks what changed.
 
-use super::kernels::Stage;
+use super::slab_kernel::Stage;
+use super::tables::Marks;
 use super::{Board, Purpose, Report, Work, new_version};
 use crate::error::Result;
 use crate::gpu::recorder::{Readback, Recorder};
+use crate::gpu::tile::BAND_ROWS;
+use crate::grid::Rect;
 
 /// A survey under way. The board must not change until it is all recorded.
 pub struct Survey {
     work: Work,
-    cost_a_part: f64,
+    cost_per_part: f64,
 }
 
 impl Survey {
@@ -29,7 +32,7 @@ impl Survey {
                 parts,
                 ..Work::new(purpose)
             },
-            cost_a_part: cost / f64::from(parts),
+            cost_per_part: cost / f64::from(parts),
         }
     }
 
@@ -42,7 +45,7 @@ impl Survey {
         board.plan_wanted(work, recorder);
         Self {
             work,
-            cost_a_part: cost / f64::from(parts),
+            cost_per_part: cost / f64::from(parts),
         }
     }
 
@@ -58,7 +61,7 @@ impl Survey {
     pub fn record(&mut self, board: &mut Board, recorder: &mut Recorder) -> bool {
         let compares = self.compares();
         while self.work.part < self.work.parts {
-            if recorder.cuts_rounds && !recorder.can_afford(self.cost_a_part) {
+            if recorder.cuts_rounds && !recorder.can_afford(self.cost_per_part) {
                 return false;
             }
             board.run_stage(
@@ -69,7 +72,7 @@ impl Survey {
                 self.work,
                 recorder,
             );
-            recorder.spend_on_cells(self.cost_a_part);
+            recorder.spend_on_cells(self.cost_per_part);
             self.work.part += 1;
         }
         if self.work.parts > 1 {
@@ -89,16 +92,16 @@ impl Board {
     /// What a survey of this many bands costs, in the pacer's units.
     pub(in crate::gpu) fn survey_cost(&self, bands: u64, compares: bool) -> f64 {
         let states = if self.counts_states { self.state_pairs() } else { 0 };
-        let a_row =
+        let cost_per_row =
             f64::from(self.rule.planes()) * if compares { 1.0 } else { 0.5 } + 0.5 * f64::from(1 + states);
         // A card computes many generations in the time that it takes to fetch a row.
-        (bands * u64::from(super::BAND_ROWS)) as f64 * a_row * if self.gpu.is_software() { 2.0 } else { 6.0 }
+        (bands * u64::from(BAND_ROWS)) as f64 * cost_per_row * if self.gpu.is_software() { 2.0 } else { 6.0 }
     }
 
     /// From now on a group rule's states are counted one by one, which makes a survey slower.
     pub(in crate::gpu) fn count_states(&mut self) {
         if self.state_pairs() > 0 && !std::mem::replace(&mut self.counts_states, true) {
-            let mut recorder = Recorder::new(&self.gpu);
+            let mut recorder = Recorder::new(&self.gpu, "start counting states");
             let stage = Stage::MarkAll {
                 live: true,
                 changes: false,
@@ -117,12 +120,24 @@ impl Board {
 
     /// Counts what was written, and waits for it.
     pub fn count(&mut self) -> Result<()> {
-        let mut recorder = Recorder::new(&self.gpu);
+        let mut recorder = Recorder::new(&self.gpu, "count written cells");
         self.record_count(&mut recorder);
         let readback = self.request_report(&mut recorder);
         self.gpu.wait(Some(&recorder.submit()), None)?;
         self.report = self.read_report(&readback)?;
         Ok(())
+    }
+
+    /// The tiles that had live cells at the last survey, in no order.
+    pub fn live_areas(&mut self) -> Result<Vec<Rect>> {
+        self.fetch_map()?;
+        Readback::fetch(&self.gpu, &self.tables.marks, self.tables.marks.size())?.read(|marks: &[Marks]| {
+            let live = self
+                .map
+                .tiles()
+                .filter(|&tile| marks[tile as usize].live_blocks != 0);
+            live.map(|tile| self.map.area(self.map.key(tile))).collect()
+        })
     }
 
     pub(in crate::gpu) fn request_report(&self, recorder: &mut Recorder) -> Readback {

@@ -100,7 +100,7 @@ impl Report {
 pub struct Tables {
     tiles: u32,
     pub marks: wgpu::Buffer,
-    pub awake: wgpu::Buffer,
+    pub active_tiles: wgpu::Buffer,
     pub counters: wgpu::Buffer,
     /// These two are empty for a bounded grid.
     pub records: wgpu::Buffer,
@@ -111,14 +111,12 @@ pub struct Tables {
 impl Tables {
     /// The most tiles that the bins can count and that the adapter can bind.
     pub fn most_tiles(gpu: &Gpu, is_plane: bool) -> u32 {
-        let (limits, largest) = (
-            gpu.device.limits(),
-            if is_plane {
-                size_of::<Record>()
-            } else {
-                size_of::<Marks>()
-            },
-        );
+        let limits = gpu.device.limits();
+        let largest = if is_plane {
+            size_of::<Record>()
+        } else {
+            size_of::<Marks>()
+        };
         (limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) / largest as u64).min(1 << 24)
             as u32
     }
@@ -126,15 +124,17 @@ impl Tables {
     pub fn new(gpu: &Gpu, tiles: u32, is_plane: bool, state_pairs: u32) -> Option<Self> {
         let plane_tiles = if is_plane { tiles } else { 0 };
         let table_entries = (2 * plane_tiles).next_power_of_two();
-        let of = |count: u32, bytes: usize| gpu.work_buffer(u64::from(count) * bytes as u64);
+        let array = |label, count: u32, bytes: usize| gpu.work_buffer(label, u64::from(count) * bytes as u64);
         gpu.try_allocating(|| Self {
             tiles,
-            marks: of(tiles, size_of::<Marks>()),
-            awake: of(tiles.div_ceil(32), 4),
-            counters: gpu
-                .work_buffer((size_of::<Counters>() + 4 * BINS * (1 + 2 * state_pairs as usize)) as u64),
-            records: of(plane_tiles, size_of::<Record>()),
-            table: of(table_entries + plane_tiles, 4),
+            marks: array("tile marks", tiles, size_of::<Marks>()),
+            active_tiles: array("active tiles", tiles.div_ceil(32), 4),
+            counters: gpu.work_buffer(
+                "board counters",
+                (size_of::<Counters>() + 4 * BINS * (1 + 2 * state_pairs as usize)) as u64,
+            ),
+            records: array("tile records", plane_tiles, size_of::<Record>()),
+            table: array("tile hash table", table_entries + plane_tiles, 4),
             table_entries,
         })
     }
@@ -142,9 +142,10 @@ impl Tables {
     /// Makes room for more of the plane's tiles. The hash table then has to be rebuilt.
     pub fn grow_to(&mut self, gpu: &Gpu, tiles: u32, state_pairs: u32) -> Option<()> {
         if tiles > self.tiles {
-            let (new, mut recorder) = (Self::new(gpu, tiles, true, state_pairs)?, Recorder::new(gpu));
+            let new = Self::new(gpu, tiles, true, state_pairs)?;
+            let mut recorder = Recorder::new(gpu, "enlarge the tile tables");
             recorder.copy_whole(&self.marks, &new.marks);
-            recorder.copy_whole(&self.awake, &new.awake);
+            recorder.copy_whole(&self.active_tiles, &new.active_tiles);
             recorder.copy_whole(&self.counters, &new.counters);
             recorder.copy_whole(&self.records, &new.records);
             recorder.submit();

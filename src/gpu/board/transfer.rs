@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Board, TILE};
+use super::Board;
 use crate::error::Result;
 use crate::gpu::recorder::{Readback, Recorder};
+use crate::gpu::tile::TILE;
 use crate::grid::{Patch, Rect};
 
 /// Tiles a dispatch: at most 32 MB, with eight planes.
@@ -31,6 +32,7 @@ impl Board {
 
     fn transfer(&self, slab: usize, tiles: &[u32], rows: &wgpu::Buffer, upload: bool) -> Recorder {
         let slots = self.gpu.upload(
+            "slots to transfer",
             &tiles
                 .iter()
                 .map(|&tile| self.pool.shape.slot(tile))
@@ -44,7 +46,7 @@ impl Board {
             rows.as_entire_binding(),
             self.pool.front(slab),
         ];
-        let mut recorder = Recorder::new(&self.gpu);
+        let mut recorder = Recorder::new(&self.gpu, "transfer tiles");
         recorder.run(&pipeline, &resources, tiles.len() as u32);
         recorder
     }
@@ -54,8 +56,10 @@ impl Board {
             return Ok(Vec::new());
         }
         let planes = self.rule.planes();
-        let bytes_a_tile = (TILE.cells() / 8) as usize * usize::from(planes);
-        let rows = self.gpu.work_buffer((tiles.len() * bytes_a_tile) as u64);
+        let bytes_per_tile = (TILE.cells() / 8) as usize * usize::from(planes);
+        let rows = self
+            .gpu
+            .work_buffer("downloaded tiles", (tiles.len() * bytes_per_tile) as u64);
         let mut recorder = self.transfer(slab, tiles, &rows, false);
         let readback = Readback::of(&rows, &mut recorder);
         self.gpu.wait(Some(&recorder.submit()), None)?;
@@ -66,7 +70,7 @@ impl Board {
                 bytemuck::pod_collect_to_vec(bytes),
             )
         };
-        readback.read(|bytes: &[u8]| bytes.chunks(bytes_a_tile).zip(tiles).map(patch).collect())
+        readback.read(|bytes: &[u8]| bytes.chunks(bytes_per_tile).zip(tiles).map(patch).collect())
     }
 
     pub fn read(&mut self, areas: &[Rect]) -> Result<Vec<Patch>> {
@@ -129,10 +133,12 @@ impl Board {
             let mut old: BTreeMap<u32, Patch> =
                 kept.iter().copied().zip(self.download(slab, &kept)?).collect();
 
-            let (mut rows, mut edits) = (Vec::new(), Vec::new());
+            let mut rows = Vec::new();
+            let mut edits = Vec::new();
             for (tile, writers) in batch {
                 let key = self.map.key(*tile);
-                let (frame, inside) = (self.map.frame(key), self.map.area(key));
+                let frame = self.map.frame(key);
+                let inside = self.map.area(key);
                 let mut cells = old
                     .remove(tile)
                     .unwrap_or_else(|| Patch::new(frame, self.rule.planes()));
@@ -150,7 +156,7 @@ impl Board {
                 edits.push(self.edit_of(*tile, self.map.part(key, changed)));
             }
             let tiles: Vec<u32> = batch.iter().map(|&(tile, _)| tile).collect();
-            let mut recorder = self.transfer(slab, &tiles, &self.gpu.upload(&rows), true);
+            let mut recorder = self.transfer(slab, &tiles, &self.gpu.upload("uploaded tiles", &rows), true);
             self.mark_edits(&edits, &mut recorder);
             // Waiting frees the staging memory, which a long load would otherwise pile up.
             self.gpu.wait(Some(&recorder.submit()), None)?;

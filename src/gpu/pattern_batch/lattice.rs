@@ -2,7 +2,7 @@
 //!
 //! A tile's cells in eight generations follow from its window: itself and the nearest quarters of its
 //! neighbours. If the last round left that window as it was, the next leaves the tile as it is. So only
-//! tiles beside a changed quarter are awake, and ash of period 1, 2, 4 or 8 costs nothing.
+//! tiles beside a changed quarter are active, and ash of period 1, 2, 4 or 8 costs nothing.
 //!
 //! Tiles are kept in chunks of 8x8, inside a border that mirrors the chunks around. A set of a chunk's
 //! 10x10 positions is one integer, so waking a tile's neighbours is a shift and an OR.
@@ -85,27 +85,33 @@ const INSIDE: Positions = rectangle([1, CHUNK], [1, CHUNK]);
 const RIM: Positions = INSIDE & !rectangle([2, CHUNK - 1], [2, CHUNK - 1]);
 
 /// For each set of a tile's quarters, the tiles whose windows hold any of them, if it is at (1, 1).
-const WOKEN: [u32; 16] = {
-    let (mut woken, mut index) = ([0; 16], 0);
+const ACTIVATED: [u32; 16] = {
+    let mut activated = [0; 16];
+    let mut index = 0;
     while index < 16 * 4 {
-        let (quarters, quarter) = (index / 4, index % 4);
+        let quarters = index / 4;
+        let quarter = index % 4;
         let (x, y) = (quarter % 2, quarter / 2);
-        woken[quarters as usize] |=
+        activated[quarters as usize] |=
             (quarters >> quarter & 1) as u32 * rectangle([x, x + 1], [y, y + 1]) as u32;
         index += 1;
     }
-    woken
+    activated
 };
 
-/// For each direction, the part of the border that lies that way, and the tiles that see it.
+/// For each direction, the part of the border that lies that direction, and the tiles that see it.
 const BORDERS: [(Positions, Positions); 8] = {
     let border = [[0, 0], [1, CHUNK], [CHUNK + 1, CHUNK + 1]];
     let beside = [[1, 1], [1, CHUNK], [CHUNK, CHUNK]];
-    let (mut borders, mut way) = ([(0, 0); 8], 0);
-    while way < 8 {
-        let (x, y) = ((NEIGHBOURS[way].0 + 1) as usize, (NEIGHBOURS[way].1 + 1) as usize);
-        borders[way] = (rectangle(border[x], border[y]), rectangle(beside[x], beside[y]));
-        way += 1;
+    let mut borders = [(0, 0); 8];
+    let mut direction = 0;
+    while direction < 8 {
+        let (x, y) = (
+            (NEIGHBOURS[direction].0 + 1) as usize,
+            (NEIGHBOURS[direction].1 + 1) as usize,
+        );
+        borders[direction] = (rectangle(border[x], border[y]), rectangle(beside[x], beside[y]));
+        direction += 1;
     }
     borders
 };
@@ -118,19 +124,22 @@ fn each(mut positions: Positions) -> impl Iterator<Item = usize> {
     })
 }
 
-/// A position of the border, as the chunk that lies that way has it.
-fn across(position: usize, way: usize) -> usize {
-    let (dx, dy) = NEIGHBOURS[way];
+/// A position of the border, as the chunk that lies that direction has it.
+fn across(position: usize, direction: usize) -> usize {
+    let (dx, dy) = NEIGHBOURS[direction];
     (position as i32 - CHUNK * (dx as i32 + STRIDE * dy as i32)) as usize
 }
 
-fn towards((x, y): Place, way: usize) -> Place {
-    (x + NEIGHBOURS[way].0 as i32, y + NEIGHBOURS[way].1 as i32)
+fn towards((x, y): Place, direction: usize) -> Place {
+    (
+        x + NEIGHBOURS[direction].0 as i32,
+        y + NEIGHBOURS[direction].1 as i32,
+    )
 }
 
 struct Chunk {
-    awake: Positions,
-    /// The tiles of the round under way.
+    active: Positions,
+    /// The tiles of the round under direction.
     stepping: Positions,
     /// In chunks.
     place: Place,
@@ -140,8 +149,8 @@ struct Chunk {
 }
 
 impl Chunk {
-    fn wake_around(&mut self, position: usize, quarters: u32) {
-        self.awake |= Positions::from(WOKEN[quarters as usize]) << (position - STRIDE as usize - 1);
+    fn activate_around(&mut self, position: usize, quarters: u32) {
+        self.active |= Positions::from(ACTIVATED[quarters as usize]) << (position - STRIDE as usize - 1);
     }
 
     fn occupied(&self) -> impl Iterator<Item = usize> + '_ {
@@ -181,19 +190,21 @@ impl Lattice {
         self.occupied().for_each(|(_, slot)| slots.release(slot));
         self.chunks.clear();
         self.by_place.clear();
-        (self.kept, self.population) = (0, 0);
+        self.kept = 0;
+        self.population = 0;
     }
 
     /// Puts live cells at a place that has none.
-    pub fn plant(&mut self, (x, y): Place, slot: u32, population: u16) {
+    pub fn insert(&mut self, (x, y): Place, slot: u32, population: u16) {
         let (x, y) = (x + MIDDLE, y + MIDDLE);
         let index = self.chunk_at((x.div_euclid(CHUNK), y.div_euclid(CHUNK)));
         let position = ((y.rem_euclid(CHUNK) + 1) * STRIDE + x.rem_euclid(CHUNK) + 1) as usize;
         let chunk = &mut self.chunks[index];
-        (chunk.slots[position], chunk.populations[position]) = (slot, population);
-        chunk.wake_around(position, ALL_QUARTERS);
+        chunk.slots[position] = slot;
+        chunk.populations[position] = population;
+        chunk.activate_around(position, ALL_QUARTERS);
         self.population += u64::from(population);
-        self.wake_across_border(index);
+        self.activate_across_border(index);
     }
 
     fn chunk_at(&mut self, place: Place) -> usize {
@@ -201,9 +212,10 @@ impl Lattice {
             .get(&place)
             .map(|&index| index as usize)
             .unwrap_or_else(|| {
-                let (slots, populations) = ([EMPTY; POSITIONS], [0; POSITIONS]);
+                let slots = [EMPTY; POSITIONS];
+                let populations = [0; POSITIONS];
                 self.link(Chunk {
-                    awake: 0,
+                    active: 0,
                     stepping: 0,
                     place,
                     around: [None; 8],
@@ -215,10 +227,10 @@ impl Lattice {
 
     fn link(&mut self, mut chunk: Chunk) -> usize {
         let index = self.chunks.len();
-        for way in 0..8 {
-            chunk.around[way] = self.by_place.get(&towards(chunk.place, way)).copied();
-            if let Some(near) = chunk.around[way] {
-                self.chunks[near as usize].around[7 - way] = Some(index as u32);
+        for direction in 0..8 {
+            chunk.around[direction] = self.by_place.get(&towards(chunk.place, direction)).copied();
+            if let Some(near) = chunk.around[direction] {
+                self.chunks[near as usize].around[7 - direction] = Some(index as u32);
             }
         }
         self.by_place.insert(chunk.place, index as u32);
@@ -226,51 +238,53 @@ impl Lattice {
         index
     }
 
-    /// Hands what was woken in a chunk's border to the chunks whose tiles those are.
-    fn wake_across_border(&mut self, index: usize) {
-        let outside = self.chunks[index].awake & !INSIDE;
+    /// Hands what was activated in a chunk's border to the chunks whose tiles those are.
+    fn activate_across_border(&mut self, index: usize) {
+        let outside = self.chunks[index].active & !INSIDE;
         if outside == 0 {
             return;
         }
-        self.chunks[index].awake &= INSIDE;
-        for (way, &(border, _)) in BORDERS
+        self.chunks[index].active &= INSIDE;
+        for (direction, &(border, _)) in BORDERS
             .iter()
             .enumerate()
             .filter(|(_, (border, _))| border & outside != 0)
         {
             let Chunk { around, place, .. } = self.chunks[index];
-            let near = around[way].map_or_else(|| self.chunk_at(towards(place, way)), |near| near as usize);
-            each(border & outside).for_each(|position| self.chunks[near].awake |= 1 << across(position, way));
+            let near = around[direction]
+                .map_or_else(|| self.chunk_at(towards(place, direction)), |near| near as usize);
+            each(border & outside)
+                .for_each(|position| self.chunks[near].active |= 1 << across(position, direction));
         }
     }
 
     /// Brings up to date the parts of a chunk's border that the tiles about to step can see.
-    fn mirror_border(&mut self, index: usize, stepping: Positions) {
-        for (way, &(border, _)) in BORDERS
+    fn copy_border(&mut self, index: usize, stepping: Positions) {
+        for (direction, &(border, _)) in BORDERS
             .iter()
             .enumerate()
-            .filter(|(_, (_, seers))| seers & stepping != 0)
+            .filter(|(_, (_, adjacent))| adjacent & stepping != 0)
         {
-            let near = self.chunks[index].around[way];
+            let near = self.chunks[index].around[direction];
             for position in each(border) {
                 let slot = near.map_or(EMPTY, |near| {
-                    self.chunks[near as usize].slots[across(position, way)]
+                    self.chunks[near as usize].slots[across(position, direction)]
                 });
                 self.chunks[index].slots[position] = slot;
             }
         }
     }
 
-    /// Adds a job for each tile that is awake, and says how many.
+    /// Adds a job for each tile that is active, and says how many.
     pub fn plan(&mut self, slots: &mut Slots, jobs: &mut Vec<Job>) -> usize {
         if self.chunks.len() > 2 * self.kept + 12 {
             self.drop_empty_chunks();
         }
         let before = jobs.len();
         for index in 0..self.chunks.len() {
-            let stepping = std::mem::take(&mut self.chunks[index].awake);
+            let stepping = std::mem::take(&mut self.chunks[index].active);
             if stepping & RIM != 0 {
-                self.mirror_border(index, stepping);
+                self.copy_border(index, stepping);
             }
             let chunk = &mut self.chunks[index];
             chunk.stepping = stepping;
@@ -290,22 +304,23 @@ impl Lattice {
         for index in 0..self.chunks.len() {
             let chunk = &mut self.chunks[index];
             for (position, (job, &report)) in each(chunk.stepping).zip(&mut results) {
-                let (written, population) = (job[0][3], report as u16);
+                let written = job[0][3];
+                let population = report as u16;
                 let (kept, spare) = select_unpredictable(population != 0, (written, EMPTY), (EMPTY, written));
                 slots.release(std::mem::replace(&mut chunk.slots[position], kept));
                 slots.release(spare);
                 let earlier = std::mem::replace(&mut chunk.populations[position], population);
                 self.population = self.population + u64::from(population) - u64::from(earlier);
-                chunk.wake_around(position, report >> 16 & ALL_QUARTERS);
+                chunk.activate_around(position, report >> 16 & ALL_QUARTERS);
             }
-            self.wake_across_border(index);
+            self.activate_across_border(index);
         }
     }
 
     fn drop_empty_chunks(&mut self) {
         self.by_place.clear();
         for chunk in std::mem::take(&mut self.chunks) {
-            if chunk.awake != 0 || chunk.occupied().next().is_some() {
+            if chunk.active != 0 || chunk.occupied().next().is_some() {
                 self.link(chunk);
             }
         }

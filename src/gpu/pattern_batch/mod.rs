@@ -35,34 +35,34 @@ pub struct PatternBatch {
     slots: Slots,
     lattices: Vec<Lattice>,
     /// The cells that replace some patterns when the next round begins.
-    planted: Vec<Option<Cells>>,
+    replacements: Vec<Option<Cells>>,
     jobs: Vec<Job>,
     round: Option<Round>,
 }
 
 impl PatternBatch {
     /// The generations in a round.
-    pub const ROUND: u64 = 8;
+    pub const ROUND: u64 = store::ROUND;
 
     /// `count` empty patterns.
     pub fn new(gpu: &Gpu, rule: Rule, count: usize) -> Result<Self> {
         check_fit(rule, Space::Infinite)?;
-        let patterns = Self {
+        let batch = Self {
             gpu: gpu.clone(),
             planes: rule.planes().into(),
             store: Store::new(gpu, rule),
             slots: Slots::default(),
             lattices: (0..count).map(|_| Lattice::default()).collect(),
-            planted: vec![None; count],
+            replacements: vec![None; count],
             jobs: Vec::new(),
             round: None,
         };
-        gpu.check().map(|()| patterns)
+        gpu.check().map(|()| batch)
     }
 
     /// Replaces a pattern when the next round begins. Its cells must stay within 2^31 of the origin.
     pub fn plant(&mut self, pattern: usize, cells: Cells) {
-        self.planted[pattern] = Some(cells);
+        self.replacements[pattern] = Some(cells);
     }
 
     /// As of the last round that was finished.
@@ -74,7 +74,7 @@ impl PatternBatch {
     /// are read; all the others step.
     pub fn begin_round(&mut self, reading: &[usize]) -> Result<()> {
         assert!(self.round.is_none(), "the round before is not finished");
-        let (new_slots, new_rows) = self.place_planted();
+        let (new_slots, new_rows) = self.place_replacements();
         self.jobs.clear();
         let mut stepping = Vec::new();
         for (pattern, lattice) in self.lattices.iter_mut().enumerate() {
@@ -91,7 +91,7 @@ impl PatternBatch {
         };
         let read_places = reading.iter().map(places_of).collect();
 
-        let mut recorder = Recorder::new(&self.gpu);
+        let mut recorder = Recorder::new(&self.gpu, "pattern batch round");
         self.store.make_room(&mut recorder, self.slots.needed())?;
         self.store.write(&mut recorder, &new_slots, &new_rows);
         let read_tiles = self.store.read(&mut recorder, &read_slots);
@@ -134,23 +134,24 @@ impl PatternBatch {
             .map_or_else(|| Ok(unpack_all(&[])), |tiles| tiles.read(unpack_all))
     }
 
-    /// Gives the planted cells their tiles, and returns the slots and the rows to put in them.
-    fn place_planted(&mut self) -> (Vec<u32>, Vec<u16>) {
-        let (mut new_slots, mut new_rows) = (Vec::new(), Vec::new());
+    /// Gives the replacements cells their tiles, and returns the slots and the rows to put in them.
+    fn place_replacements(&mut self) -> (Vec<u32>, Vec<u16>) {
+        let mut new_slots = Vec::new();
+        let mut new_rows = Vec::new();
         // All the releases come first, because each makes the search for a free slot start again.
         for (lattice, _) in self
             .lattices
             .iter_mut()
-            .zip(&self.planted)
-            .filter(|(_, planted)| planted.is_some())
+            .zip(&self.replacements)
+            .filter(|(_, replacement)| replacement.is_some())
         {
             lattice.clear(&mut self.slots);
         }
-        for (lattice, planted) in self.lattices.iter_mut().zip(&mut self.planted) {
-            let Some(cells) = planted.take() else { continue };
+        for (lattice, replacement) in self.lattices.iter_mut().zip(&mut self.replacements) {
+            let Some(cells) = replacement.take() else { continue };
             for (place, rows) in packing::pack(&cells, self.planes) {
                 let slot = self.slots.take();
-                lattice.plant(place, slot, packing::population(&rows));
+                lattice.insert(place, slot, packing::population(&rows));
                 new_slots.push(slot);
                 new_rows.extend(rows);
             }

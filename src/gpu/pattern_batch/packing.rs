@@ -20,7 +20,8 @@ pub fn pack(cells: &Cells, planes: usize) -> BTreeMap<Place, Vec<u16>> {
         )
     };
     for run in cells.runs() {
-        let ((down, row), mut x) = (split(run.y), run.x);
+        let (down, row) = split(run.y);
+        let mut x = run.x;
         while x < run.end() {
             let (across, column) = split(x);
             let len = (run.end() - x).min(SIDE as i64 - column);

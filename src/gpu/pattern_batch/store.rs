@@ -2,21 +2,24 @@
 
 use wgpu::{BindingResource, TextureFormat};
 
-use super::PatternBatch;
 use super::lattice::Job;
 use super::packing::SIDE;
 use crate::error::{Error, ErrorKind, Result};
 use crate::gpu::Gpu;
 use crate::gpu::capacity::bytes_text;
-use crate::gpu::recorder::{Readback, Recorder, extent};
+use crate::gpu::recorder::{Readback, Recorder};
+use crate::gpu::resources::{extent, view_of};
 use crate::gpu::shader::Shader;
 use crate::gpu::step::Family;
 use crate::rule::Rule;
 
+/// The generations that one dispatch of `pattern_batch/step.wgsl` makes.
+pub const ROUND: u64 = 8;
+
 const WORKGROUP: usize = 64;
 
 /// Of both textures. With eight planes, a row of slots is as wide as every adapter allows.
-const SLOTS_A_ROW: u32 = 128;
+const SLOTS_PER_ROW: u32 = 128;
 
 /// Rules with no more gates than this have all their generations spelt out; the rest would compile slowly.
 const FEW_GATES: usize = 40;
@@ -40,14 +43,21 @@ impl Textures {
         } else {
             (TextureFormat::R32Uint, 4)
         };
-        let tiles = gpu.storage_texture(format, extent(SLOTS_A_ROW * tile_bytes / texel_bytes, rows));
-        let jobs = gpu.storage_texture(TextureFormat::Rgba32Uint, extent(SLOTS_A_ROW * 3, rows));
-        let [tiles_view, jobs_view] = [&tiles, &jobs].map(|texture| texture.create_view(&Default::default()));
+        let tiles = gpu.storage_texture(
+            "small tiles",
+            format,
+            extent(SLOTS_PER_ROW * tile_bytes / texel_bytes, rows),
+        );
+        let jobs = gpu.storage_texture(
+            "small tile jobs",
+            TextureFormat::Rgba32Uint,
+            extent(SLOTS_PER_ROW * 3, rows),
+        );
         Self {
+            tiles_view: view_of("small tiles", &tiles),
+            jobs_view: view_of("small tile jobs", &jobs),
             tiles,
             jobs,
-            tiles_view,
-            jobs_view,
         }
     }
 }
@@ -66,7 +76,7 @@ impl Store {
         let shader = |file| {
             Shader::new(file)
                 .with("PLANES", rule.planes())
-                .with("SLOTS_A_ROW", SLOTS_A_ROW)
+                .with("SLOTS_PER_ROW", SLOTS_PER_ROW)
                 .with("WIDE", is_wide(gpu))
         };
         let Family {
@@ -75,7 +85,7 @@ impl Store {
         let loops = gates > FEW_GATES;
         let step = step
             .with("LOOPS", loops)
-            .with("SPELT_OUT", if loops { 1 } else { PatternBatch::ROUND });
+            .with("UNROLLED", if loops { 1 } else { ROUND });
         let transfer =
             |upload: bool| gpu.pipeline(shader("pattern_batch/transfer.wgsl").with("UPLOAD", upload));
         let tile_bytes = u32::from(rule.planes()) * (SIDE * SIDE / 8) as u32;
@@ -90,13 +100,14 @@ impl Store {
     }
 
     pub fn make_room(&mut self, recorder: &mut Recorder, slots: u64) -> Result<()> {
-        let (old, needed) = (&self.textures.tiles, slots.div_ceil(SLOTS_A_ROW.into()));
+        let old = &self.textures.tiles;
+        let needed = slots.div_ceil(SLOTS_PER_ROW.into());
         if needed <= old.height().into() {
             return Ok(());
         }
         // No more than 65,535 workgroups fit a dispatch.
         let by_adapter = self.gpu.device.limits().max_texture_dimension_2d.min(1 << 14);
-        let row_bytes = u64::from(SLOTS_A_ROW * (self.tile_bytes + size_of::<Job>() as u32));
+        let row_bytes = u64::from(SLOTS_PER_ROW * (self.tile_bytes + size_of::<Job>() as u32));
         let most = (self.gpu.capacity.memory.unwrap_or(u64::MAX) / row_bytes).min(by_adapter.into());
         let rows = (2 * needed).min(most);
         let allocate = || {
@@ -110,6 +121,10 @@ impl Store {
                 format!("out of memory: the soups have outgrown {held}"),
             ));
         };
+        log::info!(
+            "the pattern batch has grown to {} slots",
+            rows * u64::from(SLOTS_PER_ROW)
+        );
         recorder.encoder().copy_texture_to_texture(
             old.as_image_copy(),
             new.tiles.as_image_copy(),
@@ -122,7 +137,8 @@ impl Store {
     /// `rows` are those of one tile after another.
     pub fn write(&self, recorder: &mut Recorder, slots: &[u32], rows: &[u16]) {
         if !slots.is_empty() {
-            let (list, packed) = (self.gpu.upload(slots), self.gpu.upload(rows));
+            let list = self.gpu.upload("small tile slots", slots);
+            let packed = self.gpu.upload("uploaded small tiles", rows);
             self.run(
                 recorder,
                 &self.upload,
@@ -136,14 +152,15 @@ impl Store {
     /// The rows of one tile after another, if there are any.
     pub fn read(&self, recorder: &mut Recorder, slots: &[u32]) -> Option<Readback> {
         (!slots.is_empty()).then(|| {
-            let packed = self
-                .gpu
-                .work_buffer(slots.len() as u64 * u64::from(self.tile_bytes));
+            let packed = self.gpu.work_buffer(
+                "downloaded small tiles",
+                slots.len() as u64 * u64::from(self.tile_bytes),
+            );
             self.run(
                 recorder,
                 &self.download,
                 slots.len(),
-                self.gpu.upload(slots).as_entire_binding(),
+                self.gpu.upload("small tile slots", slots).as_entire_binding(),
                 &packed,
             );
             Readback::of(&packed, recorder)
@@ -154,8 +171,8 @@ impl Store {
     pub fn step(&self, recorder: &mut Recorder, jobs: &mut Vec<Job>) -> Option<Readback> {
         (!jobs.is_empty()).then(|| {
             let lanes = jobs.len().next_multiple_of(WORKGROUP);
-            jobs.resize(lanes.next_multiple_of(SLOTS_A_ROW as usize), Job::default());
-            let bytes_per_row = Some(SLOTS_A_ROW * size_of::<Job>() as u32);
+            jobs.resize(lanes.next_multiple_of(SLOTS_PER_ROW as usize), Job::default());
+            let bytes_per_row = Some(SLOTS_PER_ROW * size_of::<Job>() as u32);
             self.gpu.queue.write_texture(
                 self.textures.jobs.as_image_copy(),
                 bytemuck::cast_slice(jobs),
@@ -164,9 +181,11 @@ impl Store {
                     bytes_per_row,
                     rows_per_image: None,
                 },
-                extent(self.textures.jobs.width(), jobs.len() as u32 / SLOTS_A_ROW),
+                extent(self.textures.jobs.width(), jobs.len() as u32 / SLOTS_PER_ROW),
             );
-            let reports = self.gpu.work_buffer((lanes * size_of::<u32>()) as u64);
+            let reports = self
+                .gpu
+                .work_buffer("small tile reports", (lanes * size_of::<u32>()) as u64);
             self.run(
                 recorder,
                 &self.step,

@@ -3,7 +3,7 @@
 use super::Target;
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::gpu::recorder::extent;
+use crate::gpu::resources::{extent, view_of};
 use crate::view::Viewport;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -26,10 +26,10 @@ impl Canvas {
             )));
         }
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-        let texture = gpu.texture(FORMAT, extent(width, height), usage);
+        let texture = gpu.texture("canvas", FORMAT, extent(width, height), usage);
         Ok(Self {
             gpu: gpu.clone(),
-            view: texture.create_view(&Default::default()),
+            view: view_of("canvas", &texture),
             texture,
         })
     }

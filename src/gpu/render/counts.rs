@@ -4,8 +4,9 @@ use bytemuck::{Pod, Zeroable};
 
 use super::visible::{Places, SLOTS, VIEW};
 use crate::gpu::Board;
-use crate::gpu::board::{Purpose, Resource, SlabKernel, TILE, Work};
+use crate::gpu::board::{Purpose, Resource, SlabKernel, Work};
 use crate::gpu::recorder::Recorder;
+use crate::gpu::tile::TILE;
 use crate::grid::Rect;
 use crate::view::{Camera, PixelRect};
 
@@ -65,7 +66,7 @@ impl Counts {
                 return last;
             }
             Some(last) if last.buffer.size() >= bytes => last.buffer,
-            _ => board.gpu.work_buffer(bytes),
+            _ => board.gpu.work_buffer("pixel counts", bytes),
         };
         recorder.encoder().clear_buffer(&buffer, 0, Some(bytes));
         let counts = Self {
@@ -80,7 +81,8 @@ impl Counts {
     }
 
     fn record(&self, board: &Board, cells: Rect, recorder: &mut Recorder) {
-        let (gpu, from_densities) = (&board.gpu, self.shift >= DENSITIES_FROM);
+        let gpu = &board.gpu;
+        let from_densities = self.shift >= DENSITIES_FROM;
         // A place is a tile, or all the tiles under one pixel.
         let tile_bits = [TILE.width.ilog2(), TILE.height.ilog2()];
         let places = Places::under(
@@ -91,12 +93,15 @@ impl Counts {
         let pixel_bits = tile_bits.map(|bits| bits.saturating_sub(self.shift));
         let first_corner = [0, 1]
             .map(|axis| ((i128::from(places.first[axis]) << pixel_bits[axis]) - self.corner[axis]) as i32);
-        let picture = gpu.upload(&[Picture {
-            size: self.size,
-            first_corner,
-            shift: self.shift,
-            dropped_bits: self.dropped_bits(),
-        }]);
+        let picture = gpu.upload(
+            "layout of pixel counts",
+            &[Picture {
+                size: self.size,
+                first_corner,
+                shift: self.shift,
+                dropped_bits: self.dropped_bits(),
+            }],
+        );
 
         let kernel = match from_densities {
             true => {
@@ -160,7 +165,7 @@ impl Counts {
         [0, 1].map(|axis| (self.corner[axis] - camera.corner()[axis]) as i32)
     }
 
-    pub fn share_a_count(&self) -> f32 {
+    pub fn share_per_count(&self) -> f32 {
         2_f32.powi(self.dropped_bits() as i32 - 2 * self.shift as i32)
     }
 }

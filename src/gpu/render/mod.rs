@@ -49,6 +49,7 @@ impl Target<'_> {
             ops,
         };
         let descriptor = wgpu::RenderPassDescriptor {
+            label: Some("draw"),
             color_attachments: &[Some(attachment)],
             ..Default::default()
         };
@@ -84,7 +85,7 @@ struct Frame {
     grid_lines: u32,
     counts_corner: [i32; 2],
     counts_width: u32,
-    share_a_count: f32,
+    share_per_count: f32,
     slab: u32,
     first_slab: u32,
     padding: [u32; 2],
@@ -169,7 +170,8 @@ impl Renderer {
         palette: &Palette,
         target: Target,
     ) -> Result<()> {
-        let (mut recorder, mut drawings) = (Recorder::new(&self.gpu), Vec::new());
+        let mut recorder = Recorder::new(&self.gpu, "draw a board");
+        let mut drawings = Vec::new();
         let mut earlier_counts = std::mem::take(&mut self.counts).into_iter();
         for Layer { board, shown, offset } in layers {
             let camera = &camera.onto(*offset, board.anchor());
@@ -221,7 +223,8 @@ impl Renderer {
         colour: Colour,
         target: Target,
     ) -> Result<()> {
-        let ([left, top, right, bottom], [width, height]) = (kept, viewport.map(|side| side as i32));
+        let [left, top, right, bottom] = kept;
+        let [width, height] = viewport.map(|side| side as i32);
         let sides = [
             [0, 0, width, top],
             [0, bottom, width, height],
@@ -235,8 +238,9 @@ impl Renderer {
             ..Frame::zeroed()
         };
         let bindings = self.gpu.bind(
-            &pipeline.get_bind_group_layout(0),
-            &[self.gpu.upload(&[frame]).as_entire_binding()],
+            "fill the margins",
+            &pipeline,
+            &[self.gpu.upload("frame", &[frame]).as_entire_binding()],
         );
         let quads = sides
             .map(|pixels| Quad {
@@ -251,7 +255,7 @@ impl Renderer {
             draws: vec![(bindings, 0..4)],
         };
         self.submit(
-            Recorder::new(&self.gpu),
+            Recorder::new(&self.gpu, "fill the margins"),
             vec![drawing],
             wgpu::LoadOp::Load,
             target,
@@ -268,7 +272,7 @@ impl Renderer {
         let mut pass = target.begin_pass(recorder.encoder(), load);
         for drawing in drawings {
             pass.set_pipeline(&drawing.pipeline);
-            pass.set_vertex_buffer(0, self.gpu.upload(&drawing.quads).slice(..));
+            pass.set_vertex_buffer(0, self.gpu.upload("quads", &drawing.quads).slice(..));
             if let Some(slots) = &drawing.slots {
                 pass.set_vertex_buffer(1, slots.slice(..));
             }
@@ -294,14 +298,17 @@ impl Renderer {
             Shader::new("render/density.wgsl").with("WIDE", counts.is_wide()),
             target,
         );
-        let frame = self.gpu.upload(&[Frame {
-            counts_corner: counts.corner_in(camera),
-            counts_width: counts.width(),
-            share_a_count: counts.share_a_count(),
-            ..Frame::new(camera, palette)
-        }]);
+        let frame = self.gpu.upload(
+            "frame",
+            &[Frame {
+                counts_corner: counts.corner_in(camera),
+                counts_width: counts.width(),
+                share_per_count: counts.share_per_count(),
+                ..Frame::new(camera, palette)
+            }],
+        );
         let resources = [frame.as_entire_binding(), counts.buffer().as_entire_binding()];
-        let bindings = self.gpu.bind(&pipeline.get_bind_group_layout(0), &resources);
+        let bindings = self.gpu.bind("draw densities", &pipeline, &resources);
         Drawing {
             pipeline,
             quads: vec![Quad {
@@ -331,7 +338,7 @@ impl Renderer {
             self.gpu
                 .device
                 .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                    label: Some(shader.file()),
+                    label: Some(&shader.label()),
                     layout: None,
                     vertex: wgpu::VertexState {
                         module,
@@ -373,7 +380,8 @@ fn cells(
     pipeline: wgpu::RenderPipeline,
     recorder: &mut Recorder,
 ) -> Drawing {
-    let (gpu, visible) = (&board.gpu, camera.cells_under(pixels));
+    let gpu = &board.gpu;
+    let visible = camera.cells_under(pixels);
     let places = Places::under(board, visible, [0, 0]);
     let quad = |key| Quad {
         pixels: board
@@ -390,14 +398,17 @@ fn cells(
         .iter()
         .map(|&[red, green, blue]| [red, green, blue, 255])
         .collect();
-    let (colours, layout) = (gpu.upload(&colours), pipeline.get_bind_group_layout(0));
+    let colours = gpu.upload("palette", &colours);
     let slabs: Vec<usize> = places.slabs(board).map(|(slab, _)| slab).collect();
     let draw = |&slab: &usize| {
-        let frame = gpu.upload(&[Frame {
-            slab: slab as u32,
-            first_slab: slabs[0] as u32,
-            ..frame
-        }]);
+        let frame = gpu.upload(
+            "frame",
+            &[Frame {
+                slab: slab as u32,
+                first_slab: slabs[0] as u32,
+                ..frame
+            }],
+        );
         let resources = [
             frame.as_entire_binding(),
             board.pool.front(slab),
@@ -405,7 +416,8 @@ fn cells(
         ];
         (
             gpu.bind(
-                &layout,
+                "draw cells",
+                &pipeline,
                 &resources[..if palette.states.len() > 2 { 3 } else { 2 }],
             ),
             0..quads.len() as u32,

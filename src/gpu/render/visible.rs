@@ -82,16 +82,18 @@ impl Places {
             size,
             padding: [0; 2],
         };
-        board.gpu.upload(&[view])
+        board.gpu.upload("visible places", &[view])
     }
 
     /// A table of each place's slot plus one, row by row. It holds 0 where there is no tile.
     pub fn slots(&self, board: &Board, recorder: &mut Recorder) -> wgpu::Buffer {
         const MOST_TILES: u32 = 65_535 * 64;
         let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::VERTEX;
-        let slots = board
-            .gpu
-            .buffer(4 * u64::from(self.size[0] * self.size[1]).max(1), usage);
+        let slots = board.gpu.buffer(
+            "visible slots",
+            4 * u64::from(self.size[0] * self.size[1]).max(1),
+            usage,
+        );
         let kernel = SlabKernel::new(
             &board.gpu,
             board

@@ -8,7 +8,8 @@ use wgpu::BindingResource::{self, TextureView};
 use super::page::Page;
 use crate::error::Result;
 use crate::gpu::Gpu;
-use crate::gpu::recorder::{Readback, Recorder, extent};
+use crate::gpu::recorder::{Readback, Recorder};
+use crate::gpu::resources::{extent, view_of};
 use crate::gpu::shader::Shader;
 use crate::gpu::soup::soup_buffer;
 use crate::grid::Soup;
@@ -20,7 +21,7 @@ const FOLD: u32 = 1024;
 const SHORT: u32 = 8;
 
 /// Mesa's software driver silently ends a loop after 65,535 turns.
-const MOST_GENERATIONS_A_DISPATCH: u64 = 32_768;
+const MOST_GENERATIONS_PER_DISPATCH: u64 = 32_768;
 
 const PARITY_WORDS: u64 = 4229;
 
@@ -70,13 +71,13 @@ impl Kernels {
             ..Ring::zeroed()
         };
         let size = extent(ring.texels.min(FOLD), ring.texels.div_ceil(FOLD));
-        let textures = [(); 2].map(|()| gpu.storage_texture(wgpu::TextureFormat::Rgba32Uint, size));
-        let views = textures
-            .each_ref()
-            .map(|texture| texture.create_view(&Default::default()));
-        let (gpu, parameters) = (gpu.clone(), gpu.upload(&[ring]));
+        let textures =
+            [(); 2].map(|()| gpu.storage_texture("ring cells", wgpu::TextureFormat::Rgba32Uint, size));
+        let views = textures.each_ref().map(|texture| view_of("ring cells", texture));
+
+        let parameters = gpu.upload("ring parameters", &[ring]);
         let mut kernels = Self {
-            gpu,
+            gpu: gpu.clone(),
             rule,
             ring,
             parameters,
@@ -99,7 +100,7 @@ impl Kernels {
         32 * u64::from(self.textures[0].width() * self.textures[0].height())
     }
 
-    pub fn cost_a_generation(&self) -> f64 {
+    pub fn cost_per_generation(&self) -> f64 {
         self.stages.len() as f64 * self.gpu.dispatch_cost() + 16.0 * f64::from(self.ring.texels)
     }
 
@@ -122,13 +123,13 @@ impl Kernels {
     }
 
     fn long_stages(&self) -> Vec<Stage> {
-        let parities = self.gpu.work_buffer(4 * PARITY_WORDS);
-        let (parameters, parities) = (self.parameters.as_entire_binding(), parities.as_entire_binding());
+        let parities = self.gpu.work_buffer("ring parities", 4 * PARITY_WORDS);
+        let parameters = self.parameters.as_entire_binding();
+        let parities = parities.as_entire_binding();
         let view = |side: usize| TextureView(&self.views[side]);
         let stage = |shader, invocations: u32, resources: [&[BindingResource]; 2]| {
             let pipeline = self.gpu.pipeline(shader);
-            let bindings =
-                resources.map(|resources| self.gpu.bind(&pipeline.get_bind_group_layout(0), resources));
+            let bindings = resources.map(|resources| self.gpu.bind("long ring stage", &pipeline, resources));
             Stage {
                 pipeline,
                 bindings,
@@ -172,7 +173,7 @@ impl Kernels {
             .rule_shader("step/ring/short.wgsl")
             .with("TEXELS", ring.texels)
             .with("KEEP", page.is_some());
-        let parameters = self.gpu.upload(&[ring]);
+        let parameters = self.gpu.upload("ring parameters", &[ring]);
         let resources = [
             parameters.as_entire_binding(),
             self.front(),
@@ -188,7 +189,7 @@ impl Kernels {
     pub fn step(&mut self, mut generations: u64, recorder: &mut Recorder) {
         while generations > 0 {
             if self.stages.is_empty() {
-                let now = generations.min(MOST_GENERATIONS_A_DISPATCH);
+                let now = generations.min(MOST_GENERATIONS_PER_DISPATCH);
                 self.run_short(
                     Ring {
                         generations: now as u32,
@@ -210,7 +211,7 @@ impl Kernels {
 
     /// The parameters and the texture for each slab that holds some of the page's `rows`.
     fn slabs_of<'a>(&self, page: &'a mut Page, rows: Range<u32>) -> Vec<(Ring, BindingResource<'a>)> {
-        let slabs = page.touch(rows.clone());
+        let slabs = page.note_written(rows.clone());
         let pool = &page.board().pool;
         let ring = |slab: usize| Ring {
             row: rows.start,
@@ -226,7 +227,7 @@ impl Kernels {
     pub fn keep(&self, page: &mut Page, row: u32, recorder: &mut Recorder) {
         let pipeline = self.gpu.pipeline(self.shader("step/ring/keep.wgsl"));
         for (ring, slab) in self.slabs_of(page, row..row + 1) {
-            let parameters = self.gpu.upload(&[ring]);
+            let parameters = self.gpu.upload("ring parameters", &[ring]);
             recorder.run(
                 &pipeline,
                 &[parameters.as_entire_binding(), self.front(), slab],
@@ -251,7 +252,7 @@ impl Kernels {
     }
 
     pub fn count(&self, recorder: &mut Recorder) -> Readback {
-        let population = self.gpu.work_buffer(4);
+        let population = self.gpu.work_buffer("ring population", 4);
         let resources = [
             self.parameters.as_entire_binding(),
             self.front(),
@@ -265,14 +266,14 @@ impl Kernels {
     /// Clears the ring, and fills the cells of `span` from the soup.
     pub fn fill(&self, soup: Option<&Soup>, span: Range<i32>) {
         let soup = soup_buffer(&self.gpu, Rule::Ring(self.rule), soup);
-        let span = self.gpu.upload(&[span.start, span.end, 0, 0]);
+        let span = self.gpu.upload("soup span", &[span.start, span.end, 0, 0]);
         let resources = [
             self.parameters.as_entire_binding(),
             self.front(),
             soup.as_entire_binding(),
             span.as_entire_binding(),
         ];
-        let mut recorder = Recorder::new(&self.gpu);
+        let mut recorder = Recorder::new(&self.gpu, "fill a ring");
         recorder.run(
             &self.gpu.pipeline(self.shader("step/ring/fill.wgsl")),
             &resources,

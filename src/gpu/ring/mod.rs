@@ -41,7 +41,7 @@ impl RingEngine {
             kernels: Kernels::new(gpu, rule, space.area().size().width as u32),
             page: None,
             scrolls: false,
-            pacer: Pacer::new(gpu),
+            pacer: Pacer::new(gpu, "ring steps"),
             generation: 0,
             census: Census::default(),
             edited: true,
@@ -77,7 +77,7 @@ impl RingEngine {
     }
 
     fn record(&mut self, target: u64, recorder: &mut Recorder) -> Result<()> {
-        let affordable = (recorder.allowance / self.kernels.cost_a_generation()) as u64;
+        let affordable = (recorder.allowance / self.kernels.cost_per_generation()) as u64;
         let mut end = self.generation + target.saturating_sub(self.generation).min(affordable.max(1));
         let edited = std::mem::take(&mut self.edited);
         let Some(page) = &mut self.page else {
@@ -150,7 +150,7 @@ impl Engine for RingEngine {
             if has_work && self.pacer.has_room() {
                 let (mut recorder, before) = (self.pacer.recorder(), self.generation);
                 self.record(target, &mut recorder)?;
-                recorder.spent = (self.generation - before) as f64 * self.kernels.cost_a_generation();
+                recorder.spent = (self.generation - before) as f64 * self.kernels.cost_per_generation();
                 let count = self.kernels.count(&mut recorder);
                 self.pacer.submit(recorder, (self.generation, count));
                 has_submitted = true;

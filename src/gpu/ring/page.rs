@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::error::Result;
-use crate::gpu::board::{Fill, TILE, TileMap, UsedPart};
+use crate::gpu::board::{Fill, TileMap, UsedPart};
 use crate::gpu::recorder::Recorder;
+use crate::gpu::tile::TILE;
 use crate::gpu::{Board, Gpu};
 use crate::grid::{Point, Size, Space};
 use crate::rule::Rule;
@@ -69,7 +70,7 @@ impl Page {
     }
 
     /// Notes that `rows` are being written, and returns the slabs that hold them.
-    pub fn touch(&mut self, rows: Range<u32>) -> Range<usize> {
+    pub fn note_written(&mut self, rows: Range<u32>) -> Range<usize> {
         let height = TILE.height as u32;
         let tile_rows = rows.start / height..rows.end.div_ceil(height);
         for tile_row in tile_rows.clone() {
@@ -84,7 +85,8 @@ impl Page {
 
     /// Counts what was written, for the zoomed-out picture.
     pub fn survey(&mut self, recorder: &mut Recorder) {
-        let (columns, mut edits) = (self.columns(), Vec::new());
+        let columns = self.columns();
+        let mut edits = Vec::new();
         for (tile_row, rows) in std::mem::take(&mut self.written) {
             let part = || UsedPart {
                 columns: 0..TILE.width as i32,

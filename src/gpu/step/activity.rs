@@ -4,7 +4,8 @@
 
 use super::kernels::Extent;
 use crate::gpu::Board;
-use crate::gpu::board::{BANDS, Counters};
+use crate::gpu::board::Counters;
+use crate::gpu::tile::BANDS;
 
 /// The most rounds in one submission. The host cannot see a pattern grow while they run.
 const MOST_ROUNDS: u32 = 32;
@@ -24,12 +25,12 @@ pub struct Activity {
     /// What the next round is expected to step.
     pub tiles: u64,
     pub bands: u64,
-    pub rounds_a_submission: u32,
+    pub rounds_per_submission: u32,
 }
 
 /// The state of an [`Activity`] when a round was planned, to judge that round's totals by.
 #[derive(Clone, Copy, Default)]
-pub struct Stamp {
+pub struct RoundTag {
     epoch: u64,
     is_compared: bool,
     pub period: Option<u32>,
@@ -46,13 +47,13 @@ impl Activity {
             is_settled: true,
             tiles: 0,
             bands: 0,
-            rounds_a_submission: 1,
+            rounds_per_submission: 1,
         }
     }
 
     /// A round that skips has a survey for every hundred generations or so. That is dearer on a card, where it
     /// waits for memory, and joined strips skip less.
-    fn is_much(board: &Board, changed_bands: u64, of: u64) -> bool {
+    fn counts_as_busy(board: &Board, changed_bands: u64, of: u64) -> bool {
         changed_bands as f64 >= of as f64 * if board.gpu.is_software() { 0.4 } else { 0.15 }
     }
 
@@ -60,7 +61,9 @@ impl Activity {
         self.tiles = tiles;
         self.bands = bands.min(board.all_bands().unwrap_or(u64::MAX));
         self.epoch += 1;
-        (self.is_compared, self.is_settled, self.rounds_a_submission) = (false, false, 1);
+        self.is_compared = false;
+        self.is_settled = false;
+        self.rounds_per_submission = 1;
     }
 
     /// All cells have been replaced, and `soup_bands` of them are random.
@@ -68,7 +71,7 @@ impl Activity {
         let bands = board.all_bands().unwrap_or(soup_bands);
         self.period = Some(1);
         self.expect(board, bands.div_ceil(BANDS.into()), bands);
-        self.is_busy = Self::is_much(board, soup_bands, bands);
+        self.is_busy = Self::counts_as_busy(board, soup_bands, bands);
     }
 
     pub fn note_edits(&mut self, board: &Board, [tiles, bands]: [u64; 2]) {
@@ -81,7 +84,8 @@ impl Activity {
     }
 
     pub fn note_new_rule(&mut self) {
-        (self.period, self.is_settled) = (None, false);
+        self.period = None;
+        self.is_settled = false;
         self.epoch += 1;
     }
 
@@ -96,30 +100,30 @@ impl Activity {
     }
 
     /// Notes that a round with passes of `depth` has been planned, over `bands`.
-    pub fn note_round(&mut self, depth: u32, bands: u64) -> Stamp {
-        let stamp = Stamp {
+    pub fn note_round(&mut self, depth: u32, bands: u64) -> RoundTag {
+        let tag = RoundTag {
             epoch: self.epoch,
             is_compared: self.is_compared,
             period: self.period,
             bands,
         };
         self.period = Some(depth);
-        stamp
+        tag
     }
 
     pub fn note_survey(&mut self, compares: bool) {
         self.is_compared = compares;
     }
 
-    /// The round with this stamp did not run, nor did any after it.
-    pub fn roll_back(&mut self, board: &Board, stamp: Stamp) {
-        self.period = stamp.period;
+    /// The round with this tag did not run, nor did any after it.
+    pub fn roll_back(&mut self, board: &Board, tag: RoundTag) {
+        self.period = tag.period;
         self.expect(board, self.tiles, self.bands);
     }
 
-    /// Takes in the totals of the round with this stamp.
-    pub fn learn(&mut self, board: &Board, stamp: Stamp, counters: &Counters) {
-        if stamp.epoch != self.epoch {
+    /// Takes in the totals of the round with this tag.
+    pub fn update(&mut self, board: &Board, tag: RoundTag, counters: &Counters) {
+        if tag.epoch != self.epoch {
             return;
         }
         let [tiles, bands, changed] = [
@@ -128,20 +132,22 @@ impl Activity {
             counters.changed_bands,
         ]
         .map(u64::from);
-        let is_growing = bands > stamp.bands + stamp.bands / 2 + 2 * u64::from(BANDS);
-        self.rounds_a_submission = if is_growing {
+        let is_growing = bands > tag.bands + tag.bands / 2 + 2 * u64::from(BANDS);
+        self.rounds_per_submission = if is_growing {
             1
         } else {
-            (2 * self.rounds_a_submission).min(MOST_ROUNDS)
+            (2 * self.rounds_per_submission).min(MOST_ROUNDS)
         };
-        (self.tiles, self.bands, self.is_settled) = (tiles, bands, tiles == 0);
-        if stamp.is_compared || tiles == 0 {
-            self.is_busy = Self::is_much(board, changed, board.all_bands().unwrap_or(bands).max(1));
+        self.tiles = tiles;
+        self.bands = bands;
+        self.is_settled = tiles == 0;
+        if tag.is_compared || tiles == 0 {
+            self.is_busy = Self::counts_as_busy(board, changed, board.all_bands().unwrap_or(bands).max(1));
         }
     }
 
     /// As many of `generations` as can pass with no work at all.
-    pub fn free_generations(&self, generations: u64) -> u64 {
+    pub fn skippable_generations(&self, generations: u64) -> u64 {
         self.period
             .filter(|_| self.is_settled)
             .map_or(0, |period| generations - generations % u64::from(period))

@@ -9,7 +9,8 @@ use crate::rule::Group;
 pub fn cayley_table(group: Group) -> Vec<Vec<u8>> {
     let rotations = i32::from(group.rotations());
     let act = |element: u8, mark: i32| {
-        let (turn, flips) = (i32::from(element) % rotations, i32::from(element) >= rotations);
+        let turn = i32::from(element) % rotations;
+        let flips = i32::from(element) >= rotations;
         (4 * turn + if flips { -mark } else { mark }).rem_euclid(4 * rotations)
     };
     let elements = 0..group.order();

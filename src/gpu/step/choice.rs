@@ -53,7 +53,7 @@ impl KernelChoice {
     }
 
     /// Whether nothing at all was said.
-    pub(super) fn is_open(self) -> bool {
+    pub(super) fn is_default(self) -> bool {
         self == Self::default()
     }
 

@@ -10,7 +10,7 @@ const INTEL: u32 = 0x8086;
 const NVIDIA: u32 = 0x10de;
 
 /// With fewer lanes than this, parts of a card have nothing to do.
-const LANES_OF_A_CARD: u64 = 16_384;
+const LANES_TO_FILL_A_CARD: u64 = 16_384;
 
 /// Who compiles an adapter's shaders, as far as it matters to the size of a kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -168,7 +168,7 @@ impl Tuning {
 
     /// The same depth with smaller blocks, until `rows` of tiles give a card enough lanes.
     pub(super) fn narrowed_for(mut self, rows: u64) -> Self {
-        while self.is_block() && rows < LANES_OF_A_CARD * u64::from(self.span * self.unroll) {
+        while self.is_block() && rows < LANES_TO_FILL_A_CARD * u64::from(self.span * self.unroll) {
             // A narrow block wastes more than a low one, down to two rows.
             let narrower = match self.unroll > 2 || self.span == 1 {
                 true => Self {

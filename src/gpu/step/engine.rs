@@ -5,27 +5,32 @@
 
 use std::time::{Duration, Instant};
 
-use super::activity::Stamp;
+use super::activity::RoundTag;
 use super::kernel::{PassFigures, StepKernel};
 use super::kernels::Kernels;
 use super::schedule::{Schedule, Task};
-use super::self_check::small_run;
+use super::self_check::SelfCheck;
 use super::tuner::Tuner;
 use super::{KernelChoice, Tuning};
 use crate::engine::{BlockCounts, Census, Engine, check_fit};
 use crate::error::{Error, Result};
-use crate::gpu::board::{BAND_ROWS, Counters, Fill, Report, Stall, TILE, at_limit};
+use crate::gpu::board::{Counters, Fill, Report, Stall, at_limit};
 use crate::gpu::pacer::{Pacer, is_past};
 use crate::gpu::recorder::{Readback, Recorder};
+use crate::gpu::tile::{BAND_ROWS, TILE};
 use crate::gpu::{Board, Gpu, Pace};
 use crate::grid::{Patch, Rect, Soup, Space};
 use crate::rule::Rule;
+
+const SELF_CHECK: SelfCheck = SelfCheck {
+    new_engine: |gpu, rule, space, kernel| Ok(Box::new(GridEngine::with_kernel(gpu, rule, space, kernel)?)),
+};
 
 /// What the host needs to make sense of a submission's counters.
 struct Submitted {
     report: Readback,
     /// That of the latest round.
-    stamp: Stamp,
+    tag: RoundTag,
     rebuilds: u64,
     /// The generation that the counts are of, if they are new and whole.
     counted: Option<u64>,
@@ -57,14 +62,14 @@ impl GridEngine {
     pub fn new(gpu: &Gpu, rule: Rule, space: Space, choice: KernelChoice) -> Result<Self> {
         check_fit(rule, space)?;
         let board = Board::new(gpu, rule, space)?;
-        let kernels = Kernels::new(&board, rule, choice)?;
+        let kernels = Kernels::new(&board, rule, choice, SELF_CHECK)?;
         let mut engine = Self::on_board(board, kernels);
         engine.schedule.tuner = engine.tuner_for(choice);
         Ok(engine)
     }
 
     /// An engine that runs `kernel` unchecked.
-    pub(super) fn with_kernel(gpu: &Gpu, rule: Rule, space: Space, kernel: &StepKernel) -> Result<Self> {
+    fn with_kernel(gpu: &Gpu, rule: Rule, space: Space, kernel: &StepKernel) -> Result<Self> {
         let board = Board::new(gpu, rule, space)?;
         let kernels = Kernels::only(&board, kernel);
         Ok(Self::on_board(board, kernels))
@@ -73,7 +78,7 @@ impl GridEngine {
     fn on_board(board: Board, kernels: Kernels) -> Self {
         let (schedule, pacer, census) = (
             Schedule::new(&board, kernels),
-            Pacer::new(&board.gpu),
+            Pacer::new(&board.gpu, "grid steps"),
             Census::default(),
         );
         Self {
@@ -91,7 +96,8 @@ impl GridEngine {
 
     fn tuner_for(&self, choice: KernelChoice) -> Option<Tuner> {
         let gpu = &self.board.gpu;
-        (choice.is_open() && gpu.fastest(self.rule(), self.space()).is_none()).then(|| Tuner::new(gpu))
+        (choice.is_default() && gpu.fastest(self.rule(), self.space()).is_none())
+            .then(|| Tuner::new(gpu, SELF_CHECK))
     }
 
     pub fn board(&self) -> &Board {
@@ -118,12 +124,12 @@ impl GridEngine {
     /// Goes on with the same cells under another rule, and says whether it could without copying them.
     pub fn change_rule(&mut self, rule: Rule, choice: KernelChoice) -> Result<bool> {
         check_fit(rule, self.space())?;
-        if !self.board.can_adopt(rule) {
+        if !self.board.can_change_to(rule) {
             return Ok(false);
         }
         self.finish_task()?;
-        self.schedule.kernels = Kernels::new(&self.board, rule, choice)?;
-        self.board.adopt(rule);
+        self.schedule.kernels = Kernels::new(&self.board, rule, choice, SELF_CHECK)?;
+        self.board.set_rule(rule);
         self.schedule.skips_settled = !rule.is_born_from_nothing();
         self.schedule.activity.note_new_rule();
         self.schedule.tuner = self.tuner_for(choice);
@@ -147,7 +153,7 @@ impl GridEngine {
             .filter(|&left| left > 0)
         {
             let kernel = self.schedule.kernel(&self.board, left)?;
-            small_run(&self.board.gpu, self.rule(), &kernel)?;
+            SELF_CHECK.small_run(&self.board.gpu, self.rule(), &kernel)?;
         }
         Ok(())
     }
@@ -159,7 +165,7 @@ impl GridEngine {
         }
         self.skip_nothing();
         self.step(0)?;
-        let mut recorder = Recorder::new(&self.board.gpu);
+        let mut recorder = Recorder::new(&self.board.gpu, "plan a measured pass");
         let round = self
             .schedule
             .plan_round(&mut self.board, u64::MAX, &mut recorder)?;
@@ -177,7 +183,7 @@ impl GridEngine {
             self.generation += self
                 .schedule
                 .activity
-                .free_generations(target.saturating_sub(self.generation));
+                .skippable_generations(target.saturating_sub(self.generation));
         }
         target.saturating_sub(self.generation) + self.owed
     }
@@ -185,7 +191,7 @@ impl GridEngine {
     fn submit(&mut self, generations: u64) -> Result<()> {
         // A larger pool has new buffers, so it must not come between the dispatches of a round.
         if let Some((counters, rebuilds)) = self.tile_supply.take_if(|_| self.schedule.task.is_none()) {
-            self.board.keep_tiles_free(&counters, rebuilds);
+            self.board.replenish_free_tiles(&counters, rebuilds);
         }
         let mut recorder = self.pacer.recorder();
         let (recorded, result) = self.schedule.record(
@@ -205,7 +211,7 @@ impl GridEngine {
             .all(|(tuning, _)| *tuning == recorded.passes[0].0);
         let submitted = Submitted {
             report: self.board.request_report(&mut recorder),
-            stamp: self.schedule.latest_stamp(),
+            tag: self.schedule.latest_tag(),
             rebuilds: self.board.directory.rebuilds,
             counted: recorded
                 .since_survey
@@ -231,11 +237,11 @@ impl GridEngine {
         let board = &self.board;
         let read = |submitted: Submitted| {
             let report = board.read_report(&submitted.report)?;
-            let found = f64::from(report.counters.listed_bands) / submitted.stamp.bands.max(1) as f64;
+            let found = f64::from(report.counters.listed_bands) / submitted.tag.bands.max(1) as f64;
             let share = 1.0 + (found - 1.0) * submitted.share_on_cells;
             Ok(((submitted, report, found), share))
         };
-        let Some(((submitted, report, found), time)) = self.pacer.wait_and_weigh(deadline, read)? else {
+        let Some(((submitted, report, found), time)) = self.pacer.wait_and_measure(deadline, read)? else {
             return Ok(false);
         };
         match report.counters.stall() {
@@ -251,7 +257,7 @@ impl GridEngine {
         schedule.confirm(report.counters.rounds);
         schedule
             .activity
-            .learn(&self.board, submitted.stamp, &report.counters);
+            .update(&self.board, submitted.tag, &report.counters);
         let is_tuning = schedule.suits_tuning(&self.board);
         if let (Some(tuner), Some((tuning, work)), true) = (&mut schedule.tuner, submitted.passes, is_tuning)
         {
@@ -312,7 +318,7 @@ impl GridEngine {
     /// Lets the tuner start after this much work.
     #[cfg(feature = "internals")]
     pub fn tune_after(&mut self, work: Duration) {
-        self.schedule.tuner = self.schedule.tuner.take().map(|_| Tuner::after(work));
+        self.schedule.tuner = self.schedule.tuner.take().map(|_| Tuner::after(work, SELF_CHECK));
     }
 
     #[cfg(feature = "internals")]
@@ -324,7 +330,7 @@ impl GridEngine {
     #[cfg(feature = "internals")]
     pub fn tally_a_pass(&mut self) -> Result<[u32; 2]> {
         self.skip_nothing();
-        let (gpu, tallies) = (self.board.gpu.clone(), self.board.gpu.work_buffer(8));
+        let (gpu, tallies) = (self.board.gpu.clone(), self.board.gpu.work_buffer("tallies", 8));
         let tallying = self
             .schedule
             .kernel(&self.board, u64::MAX)?

@@ -55,7 +55,7 @@ fn input(code: impl Into<String>, test: impl Fn(u32) -> bool) -> Input {
     }
 }
 
-/// The `thrives` of `step/families/totalistic.wgsl`, and its gates.
+/// The `lives_next` of `step/families/totalistic.wgsl`, and its gates.
 fn totalistic(
     shader: Shader,
     birth: Counts,
@@ -87,19 +87,19 @@ fn totalistic(
     let pair = |case: u32| (case & 3) + (case >> 2 & 3);
     let total = |case: u32| pair(case) + (case >> 4 & 3);
     let is_alive = |case: u32| case >> 6 & 1 == 1;
-    let thrives = |case| match is_alive(case) {
+    let lives_next = |case| match is_alive(case) {
         true => survival.contains(total(case).saturating_sub(1)),
         false => birth.contains(total(case)),
     };
     let table = Table {
         inputs: (0..).zip(names).map(bit).collect(),
-        outputs: vec![Cases::matching(thrives)],
+        outputs: vec![Cases::matching(lives_next)],
         possible: Cases::matching(|case| pair(case) != if is_alive(case) { 0 } else { 6 }),
         adds_rows: true,
         constructor: "u32",
     };
     let circuit = table.circuit(gate_set);
-    (shader.with("THRIVES", circuit.wgsl), circuit.size)
+    (shader.with("LIVES_NEXT", circuit.wgsl), circuit.size)
 }
 
 /// The circuit of an isotropic rule, and whether it also reads the sum of the nine cells.
@@ -122,7 +122,7 @@ fn isotropic(rule: LifeRule, gate_set: GateSet) -> (Circuit, bool) {
     let sum_bit =
         |(index, name): (u32, &str)| input(name, |case| sum(case, index / 2) >> (index % 2) & 1 == 1);
     let sums = (0..).zip(["sum.x", "sum.y", "sum.z", "sum.w"]).map(sum_bit);
-    let thrives = |case| {
+    let lives_next = |case| {
         if case & ALIVE == 0 {
             rule.birth
         } else {
@@ -131,7 +131,7 @@ fn isotropic(rule: LifeRule, gate_set: GateSet) -> (Circuit, bool) {
         .contains(case as u8)
     };
     let derive = |inputs: Vec<Input>| {
-        let outputs = vec![Cases::matching(thrives)];
+        let outputs = vec![Cases::matching(lives_next)];
         Table {
             inputs,
             outputs,
@@ -141,10 +141,8 @@ fn isotropic(rule: LifeRule, gate_set: GateSet) -> (Circuit, bool) {
         }
         .circuit(gate_set)
     };
-    let (plain, mut summed) = (
-        derive(cells.clone().collect()),
-        derive(sums.chain(cells).collect()),
-    );
+    let plain = derive(cells.clone().collect());
+    let mut summed = derive(sums.chain(cells).collect());
     // Most isotropic rules are nearly totalistic, and for those the sum is worth its gates.
     summed.size += ROW_SUM_GATES + TOTAL_GATES;
     if summed.size < plain.size {
@@ -172,16 +170,17 @@ fn life_like(shader: Shader, rule: LifeRule, gate_set: GateSet, from_table: bool
         shader: shader
             .with("ISOTROPIC", true)
             .with("SUMMED", is_summed)
-            .with("THRIVES", circuit.wgsl),
+            .with("LIVES_NEXT", circuit.wgsl),
         gates: circuit.size + ageing_gates,
         line_words: if is_summed { 5 } else { 3 },
     }
 }
 
 fn group(shader: Shader, rule: GroupRule, gate_set: GateSet, from_table: bool) -> Family {
-    let (planes, table) = (planes_for(rule.group.order().into()), cayley_table(rule.group));
+    let planes = planes_for(rule.group.order().into());
+    let table = cayley_table(rule.group);
     let commutes = (0..table.len()).all(|a| (0..a).all(|b| table[a][b] == table[b][a]));
-    let (shader, thriving_gates) = totalistic(shader, rule.birth, rule.survival, gate_set, from_table);
+    let (shader, survival_gates) = totalistic(shader, rule.birth, rule.survival, gate_set, from_table);
     let shader = shader
         .with("FAMILY", "step/families/group.wgsl")
         .with("ONE_PLANE", planes == 1)
@@ -193,7 +192,7 @@ fn group(shader: Shader, rule: GroupRule, gate_set: GateSet, from_table: bool) -
     let products = if commutes { 3 } else { 6 };
     Family {
         shader,
-        gates: products * product_gates + ROW_SUM_GATES + thriving_gates + 4 * usize::from(planes),
+        gates: products * product_gates + ROW_SUM_GATES + survival_gates + 4 * usize::from(planes),
         line_words: u32::from(planes) + 2,
     }
 }

@@ -2,8 +2,9 @@
 
 use super::family::{Family, LIFE_GATES};
 use super::{Tuning, Variant};
-use crate::gpu::board::{BAND_ROWS, PlanHead, Purpose, Resource, SlabKernel, TALLEST_STACK, Work};
+use crate::gpu::board::{PlanHead, Purpose, Resource, SlabKernel, TALLEST_STACK, Work};
 use crate::gpu::shader::Shader;
+use crate::gpu::tile::BAND_ROWS;
 use crate::gpu::{Board, Gpu};
 use crate::grid::{Edges, Space};
 use crate::rule::Rule;
@@ -156,12 +157,11 @@ impl StepKernel {
 
     /// `plans` are those of a round at the kernel's full depth over all of `space`.
     pub fn figures(&self, plans: &[PlanHead], depth: u32, space: Space) -> PassFigures {
-        let (tuning, [mut lanes, mut turns]) = (self.tuning, [0, 0]);
+        let tuning = self.tuning;
+        let [mut lanes, mut turns] = [0, 0];
         for plan in plans {
-            let (listed, overlap) = (
-                plan.classes().map(|class| class.lanes).sum::<u32>(),
-                2 * tuning.halo_lanes(depth),
-            );
+            let listed = plan.classes().map(|class| class.lanes).sum::<u32>();
+            let overlap = 2 * tuning.halo_lanes(depth);
             let dispatched = u64::from((listed - overlap).div_ceil(tuning.lanes - overlap) * tuning.lanes);
             lanes += dispatched;
             turns += match tuning.is_block() {

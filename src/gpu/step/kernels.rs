@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::kernel::{Layout, StepKernel};
-use super::self_check::find_fault;
+use super::self_check::SelfCheck;
 use super::{Kernel, KernelChoice, Tuning};
 use crate::error::{Error, Result};
-use crate::gpu::board::BAND_ROWS;
+use crate::gpu::tile::BAND_ROWS;
 use crate::gpu::{Board, Gpu};
 use crate::grid::Space;
 use crate::rule::Rule;
@@ -27,16 +27,24 @@ pub struct Kernels {
     /// For a round over the whole grid, or over a large part of the plane.
     pub tuning: Tuning,
     checked: FxHashMap<(Layout, Tuning), StepKernel>,
-    /// The one that an engine made for a check runs, whatever its board.
-    only: Option<StepKernel>,
+    source: Source,
+}
+
+/// Where a round's kernel comes from.
+enum Source {
+    /// It is compiled when first needed, and must pass this check.
+    Checked(SelfCheck),
+    /// It is always this one, unchecked. The self-check's own engine works this way.
+    Only(StepKernel),
 }
 
 impl Kernels {
-    pub fn new(board: &Board, rule: Rule, choice: KernelChoice) -> Result<Self> {
-        let (gpu, space) = (board.gpu.clone(), board.space());
+    pub fn new(board: &Board, rule: Rule, choice: KernelChoice, check: SelfCheck) -> Result<Self> {
+        let gpu = board.gpu.clone();
+        let space = board.space();
         let tuning = choice.first_tuning(&gpu, rule);
         tuning.check(&gpu, rule)?;
-        let fastest = gpu.fastest(rule, space).filter(|_| choice.is_open());
+        let fastest = gpu.fastest(rule, space).filter(|_| choice.is_default());
         let mut kernels = Self {
             gpu,
             rule,
@@ -44,15 +52,25 @@ impl Kernels {
             choice,
             tuning,
             checked: FxHashMap::default(),
-            only: None,
+            source: Source::Checked(check),
         };
         kernels.tuning = fastest.unwrap_or_else(|| kernels.fitted_to(board));
+        let reason = match fastest {
+            Some(_) => "the fastest on record",
+            None if choice.is_default() => "the default",
+            None => "as asked",
+        };
+        log::info!("{rule}, {space}: kernel {} ({reason})", kernels.tuning);
         Ok(kernels)
     }
 
     pub fn only(board: &Board, kernel: &StepKernel) -> Self {
-        let (gpu, rule, space, tuning) = (board.gpu.clone(), board.rule(), board.space(), kernel.tuning);
-        let (choice, checked) = (KernelChoice::exactly(tuning), FxHashMap::default());
+        let gpu = board.gpu.clone();
+        let rule = board.rule();
+        let space = board.space();
+        let tuning = kernel.tuning;
+        let choice = KernelChoice::exactly(tuning);
+        let checked = FxHashMap::default();
         Self {
             gpu,
             rule,
@@ -60,7 +78,7 @@ impl Kernels {
             choice,
             tuning,
             checked,
-            only: Some(kernel.clone()),
+            source: Source::Only(kernel.clone()),
         }
     }
 
@@ -117,9 +135,10 @@ impl Kernels {
         generations: u64,
         extent: Option<Extent>,
     ) -> Result<StepKernel> {
-        if let Some(only) = &self.only {
-            return Ok(only.clone());
-        }
+        let check = match &self.source {
+            Source::Checked(check) => *check,
+            Source::Only(kernel) => return Ok(kernel.clone()),
+        };
         loop {
             let tuning = extent.map_or(self.tuning, |extent| self.narrowed(extent));
             let tuning = if tuning.is_block() {
@@ -135,7 +154,7 @@ impl Kernels {
                 return Ok(kernel.clone());
             }
             let kernel = StepKernel::new(&self.gpu, self.rule, key.0, tuning);
-            match find_fault(&self.gpu, self.rule, &kernel)? {
+            match check.find_fault(&self.gpu, self.rule, &kernel)? {
                 None => drop(self.checked.insert(key, kernel)),
                 Some(fault) => self.fall_back(board, tuning, &fault)?,
             }
@@ -148,6 +167,7 @@ impl Kernels {
             "--kernel {failed} failed its check on {} ({fault})",
             self.gpu.info().name
         );
+        log::warn!("{problem}");
         let plainer = failed
             .plainer(&self.gpu, self.rule)
             .filter(|_| !matches!(self.choice.kernel, Kernel::Tuned(_)));
@@ -156,7 +176,8 @@ impl Kernels {
                 "{problem}. Please report it, with the output of `dihedra verify --json`"
             )));
         };
-        (self.tuning, self.choice) = (plainer, KernelChoice::default());
+        self.tuning = plainer;
+        self.choice = KernelChoice::default();
         self.tuning = self.fitted_to(board);
         self.gpu
             .give_notice(format!("{problem}; using --kernel {} instead", self.tuning));

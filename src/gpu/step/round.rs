@@ -2,7 +2,7 @@
 
 use super::kernel::StepKernel;
 use crate::gpu::Board;
-use crate::gpu::board::{Over, Purpose, Survey, Work};
+use crate::gpu::board::{Purpose, Survey, Work, Workgroups};
 use crate::gpu::recorder::Recorder;
 
 /// The generations that a grid which is busy all over runs before anyone looks for settled parts.
@@ -51,10 +51,8 @@ impl Round {
     /// Records passes while there is room and `generations` allows. Returns the generations that they make, and
     /// whether the round is over.
     pub fn record(&mut self, board: &mut Board, generations: u64, recorder: &mut Recorder) -> (u64, bool) {
-        let (depth, cost) = (
-            u64::from(self.work.depth),
-            self.bands as f64 * self.kernel.band_cost(self.work.depth),
-        );
+        let depth = u64::from(self.work.depth);
+        let cost = self.bands as f64 * self.kernel.band_cost(self.work.depth);
         let mut made = 0;
         while self.passes_left > 0 && generations - made >= depth {
             let parts = if self.work.part == 0 {
@@ -70,12 +68,14 @@ impl Round {
                 self.work.parts = parts;
                 board.divide_plan(self.work, recorder);
             }
-            board.run(&self.kernel.compiled, self.work, Over::Strips, recorder);
+            board.run(&self.kernel.compiled, self.work, Workgroups::Strips, recorder);
             recorder.spend_on_cells(cost / f64::from(parts));
             self.work.part = (self.work.part + 1) % parts;
             if self.work.part == 0 {
                 board.flip();
-                (made, self.passes_left, self.has_made_a_pass) = (made + depth, self.passes_left - 1, true);
+                made += depth;
+                self.passes_left -= 1;
+                self.has_made_a_pass = true;
             }
         }
         (made, true)

@@ -3,18 +3,19 @@
 use std::collections::VecDeque;
 
 use super::Tuning;
-use super::activity::{Activity, Stamp};
+use super::activity::{Activity, RoundTag};
 use super::kernel::StepKernel;
 use super::kernels::Kernels;
 use super::round::{BUSY_ROUND, Round, parts_for};
 use super::tuner::Tuner;
 use crate::error::Result;
 use crate::gpu::Board;
-use crate::gpu::board::{BAND_ROWS, Fill, Purpose, Survey, TILE};
+use crate::gpu::board::{Fill, Purpose, Survey};
 use crate::gpu::recorder::Recorder;
+use crate::gpu::tile::{BAND_ROWS, TILE};
 
 /// While frames are drawn, a round's passes cost at least this many of its surveys.
-const PASSES_A_SURVEY: f64 = 20.0;
+const PASSES_PER_SURVEY: f64 = 20.0;
 
 pub enum Task {
     Fill(Fill),
@@ -26,7 +27,7 @@ pub enum Task {
 struct Planned {
     number: u32,
     front: usize,
-    stamp: Stamp,
+    tag: RoundTag,
     generations: u64,
 }
 
@@ -67,8 +68,8 @@ impl Schedule {
         }
     }
 
-    pub fn latest_stamp(&self) -> Stamp {
-        self.planned.back().map(|round| round.stamp).unwrap_or_default()
+    pub fn latest_tag(&self) -> RoundTag {
+        self.planned.back().map(|round| round.tag).unwrap_or_default()
     }
 
     /// The board is a new one, whose count of rounds starts again.
@@ -88,9 +89,10 @@ impl Schedule {
     pub fn roll_back(&mut self, board: &mut Board, rounds: u32) -> u64 {
         self.confirm(rounds);
         let first = self.planned.front().expect("only a round can stall");
-        board.turn_to(first.front);
-        self.activity.roll_back(board, first.stamp);
-        (self.task, self.next_round) = (None, rounds);
+        board.set_front(first.front);
+        self.activity.roll_back(board, first.tag);
+        self.task = None;
+        self.next_round = rounds;
         self.planned.drain(..).map(|round| round.generations).sum()
     }
 
@@ -119,11 +121,11 @@ impl Schedule {
     /// Whether the work is like that of the busy grids which would get the winner. The plane counts as a large one.
     pub fn suits_tuning(&self, board: &Board) -> bool {
         let cells = self.activity.bands * TILE.width * u64::from(BAND_ROWS);
-        let is_large = !board.is_plane() || cells >= 1 << (2 * board.gpu.filling_side_bits());
+        let is_large = !board.is_plane() || cells >= 1 << (2 * board.gpu.large_side_bits());
         is_large && !self.is_watched && (self.activity.is_busy || !self.skips_settled)
     }
 
-    fn consult_tuner(&mut self, board: &Board) {
+    fn update_tuning(&mut self, board: &Board) {
         let suits_tuning = self.suits_tuning(board);
         let Some(tuner) = self.tuner.as_mut().filter(|_| suits_tuning) else {
             return;
@@ -149,7 +151,8 @@ impl Schedule {
             board.mark_live_as_changed(recorder);
             self.activity.note_all_marked(board);
         }
-        let (kernel, depth) = (self.kernel(board, generations)?, self.kernels.depth(generations));
+        let kernel = self.kernel(board, generations)?;
+        let depth = self.kernels.depth(generations);
         let bands = board
             .all_bands()
             .filter(|_| is_whole)
@@ -165,7 +168,7 @@ impl Schedule {
         };
         if self.is_watched {
             // Zoomed out, the picture moves on once a round.
-            let worth_a_survey = PASSES_A_SURVEY * board.survey_cost(bands, self.skips_settled) / pass_cost;
+            let worth_a_survey = PASSES_PER_SURVEY * board.survey_cost(bands, self.skips_settled) / pass_cost;
             passes = passes.min(affordable.max(worth_a_survey.ceil() as u64).max(1));
         }
         let passes = passes.min(generations / u64::from(depth));
@@ -174,11 +177,11 @@ impl Schedule {
             depth,
             if is_whole { 0 } else { passes as u32 * depth },
         );
-        let stamp = self.activity.note_round(depth, bands);
+        let tag = self.activity.note_round(depth, bands);
         self.planned.push_back(Planned {
             number: self.next_round,
             front: board.pool.front,
-            stamp,
+            tag,
             generations: 0,
         });
         self.next_round = self.next_round.wrapping_add(1);
@@ -195,7 +198,8 @@ impl Schedule {
         may_begin: bool,
         recorder: &mut Recorder,
     ) -> (Recorded, Result<()>) {
-        let (mut recorded, mut rounds) = (Recorded::default(), 0);
+        let mut recorded = Recorded::default();
+        let mut rounds = 0;
         loop {
             let left = generations - recorded.generations;
             let task = match self.task.take() {
@@ -213,13 +217,13 @@ impl Schedule {
                 None if left == 0
                     || !may_begin
                     || recorder.is_full()
-                    || rounds >= self.activity.rounds_a_submission =>
+                    || rounds >= self.activity.rounds_per_submission =>
                 {
                     break;
                 }
                 None => {
                     if rounds == 0 {
-                        self.consult_tuner(board);
+                        self.update_tuning(board);
                     }
                     rounds += 1;
                     match self.plan_round(board, left, recorder) {

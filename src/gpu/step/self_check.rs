@@ -1,10 +1,9 @@
 //! Compares a kernel with the reference on a small soup, before it is trusted with a user's cells.
 
-use super::GridEngine;
 use super::kernel::{Layout, StepKernel};
 use crate::engine::{Engine, first_difference};
 use crate::error::{ErrorKind, Result};
-use crate::gpu::board::TILE;
+use crate::gpu::tile::TILE;
 use crate::gpu::{Capacity, Gpu};
 use crate::grid::{Edges, Point, Rect, Size, Soup, Space};
 use crate::reference::Reference;
@@ -12,7 +11,8 @@ use crate::rule::Rule;
 
 /// A grid with one full strip and a narrow one, which together need more than one workgroup.
 fn small_grid(kernel: &StepKernel) -> (Space, Rect) {
-    let (tuning, Layout { edges, is_ragged, .. }) = (kernel.tuning, kernel.layout);
+    let tuning = kernel.tuning;
+    let Layout { edges, is_ragged, .. } = kernel.layout;
     let full = TILE.width * u64::from(tuning.span);
     let rows = if tuning.is_block() {
         (tuning.lanes * tuning.unroll / 2).saturating_sub(2 * tuning.depth)
@@ -30,51 +30,64 @@ fn small_grid(kernel: &StepKernel) -> (Space, Rect) {
     (Space::new(edges, size), size.centred())
 }
 
-/// Runs one pass. Returns the engine that made it, and the soup that it started from.
-pub fn small_run(gpu: &Gpu, rule: Rule, kernel: &StepKernel) -> Result<(GridEngine, Soup)> {
-    let ((space, area), mut gpu) = (small_grid(kernel), gpu.clone());
-    // The user's limit is for the user's grid. A kernel for several slabs gets two or more.
-    let tiles = (area.size().width / TILE.width + 2) * (area.size().height / TILE.height + 2);
-    let slab_tiles = match (kernel.layout.slabs, space) {
-        (0, _) => 1 << 18,
-        (_, Space::Infinite) => tiles.next_power_of_two() as u32 / 2,
-        _ => kernel.tuning.span * area.size().height.div_ceil(TILE.height) as u32,
-    };
-    let slabs = kernel.layout.slabs.max(1);
-    gpu.capacity = Capacity {
-        slab_tiles: slab_tiles * u32::from(rule.planes()),
-        slabs,
-        ..Capacity::of(&gpu.adapter, &gpu.device)
-    };
-    let soup = Soup {
-        seed: 1,
-        density: rule.default_density(),
-        area,
-    };
-    let mut engine = GridEngine::with_kernel(&gpu, rule, space, kernel)?;
-    engine.reset(Some(&soup))?;
-    engine.step(kernel.tuning.depth.into())?;
-    Ok((engine, soup))
+/// Makes an engine that runs the given kernel without checking it.
+pub type NewEngine = fn(&Gpu, Rule, Space, &StepKernel) -> Result<Box<dyn Engine>>;
+
+/// An engine checks its kernels by running them in a second, small engine, which `new_engine` makes.
+#[derive(Clone, Copy)]
+pub struct SelfCheck {
+    pub new_engine: NewEngine,
 }
 
-/// Says what is wrong with the kernel, if anything is. Each one is checked once for an adapter and driver.
-pub fn find_fault(gpu: &Gpu, rule: Rule, kernel: &StepKernel) -> Result<Option<String>> {
-    let wgsl = kernel.shader.source();
-    if gpu.has_passed(&wgsl) {
-        return Ok(None);
+impl SelfCheck {
+    /// Runs one pass. Returns the engine that made it, and the soup that it started from.
+    pub fn small_run(self, gpu: &Gpu, rule: Rule, kernel: &StepKernel) -> Result<(Box<dyn Engine>, Soup)> {
+        let (space, area) = small_grid(kernel);
+        let mut gpu = gpu.clone();
+        // The user's limit is for the user's grid. A kernel for several slabs gets two or more.
+        let tiles = (area.size().width / TILE.width + 2) * (area.size().height / TILE.height + 2);
+        let slab_tiles = match (kernel.layout.slabs, space) {
+            (0, _) => 1 << 18,
+            (_, Space::Infinite) => tiles.next_power_of_two() as u32 / 2,
+            _ => kernel.tuning.span * area.size().height.div_ceil(TILE.height) as u32,
+        };
+        let slabs = kernel.layout.slabs.max(1);
+        gpu.capacity = Capacity {
+            slab_tiles: slab_tiles * u32::from(rule.planes()),
+            slabs,
+            ..Capacity::of(&gpu.adapter, &gpu.device)
+        };
+        let soup = Soup {
+            seed: 1,
+            density: rule.default_density(),
+            area,
+        };
+        let mut engine = (self.new_engine)(&gpu, rule, space, kernel)?;
+        engine.reset(Some(&soup))?;
+        engine.step(kernel.tuning.depth.into())?;
+        Ok((engine, soup))
     }
-    let (mut engine, soup) = match small_run(gpu, rule, kernel) {
-        Err(error) if error.kind() == ErrorKind::Failed && gpu.check().is_ok() => {
-            return Ok(Some(error.to_string()));
+
+    /// Says what is wrong with the kernel, if anything is. Each one is checked once for an adapter and driver.
+    pub fn find_fault(self, gpu: &Gpu, rule: Rule, kernel: &StepKernel) -> Result<Option<String>> {
+        let wgsl = kernel.shader.source();
+        if gpu.kernel_cache().has_passed(&wgsl) {
+            return Ok(None);
         }
-        ran => ran?,
-    };
-    let mut reference = Reference::new(rule, engine.space())?;
-    reference.reset(Some(&soup))?;
-    reference.step(engine.generation())?;
-    let difference = first_difference(&mut engine, &mut reference)?;
-    if difference.is_none() {
-        gpu.note_passed(&wgsl);
+        let (mut engine, soup) = match self.small_run(gpu, rule, kernel) {
+            Err(error) if error.kind() == ErrorKind::Failed && gpu.check().is_ok() => {
+                return Ok(Some(error.to_string()));
+            }
+            ran => ran?,
+        };
+        let mut reference = Reference::new(rule, engine.space())?;
+        reference.reset(Some(&soup))?;
+        reference.step(engine.generation())?;
+        let difference = first_difference(&mut *engine, &mut reference)?;
+        if difference.is_none() {
+            log::info!("kernel {} passed its self-check for {rule}", kernel.tuning);
+            gpu.kernel_cache().note_passed(&wgsl);
+        }
+        Ok(difference.map(|difference| difference.to_string()))
     }
-    Ok(difference.map(|difference| difference.to_string()))
 }

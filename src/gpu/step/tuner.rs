@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::defaults::Compiler;
 use super::kernel::{Layout, StepKernel};
-use super::self_check::{find_fault, small_run};
+use super::self_check::SelfCheck;
 use super::{Tuning, Variant};
 use crate::gpu::{Board, Gpu};
 use crate::rule::Rule;
@@ -51,7 +51,10 @@ enum Phase {
     Timing(Vec<Trial>),
 }
 
-pub struct Tuner(Phase);
+pub struct Tuner {
+    phase: Phase,
+    check: SelfCheck,
+}
 
 impl Tuning {
     /// This one, and those that differ from it in one respect and are likely to be as fast.
@@ -119,22 +122,25 @@ impl Tuning {
 
 impl Tuner {
     /// A software adapter waits longer, because it compiles the candidates on the cores that step the cells.
-    pub fn new(gpu: &Gpu) -> Self {
-        Self::after(Duration::from_secs(if gpu.is_software() { 60 } else { 3 }))
+    pub fn new(gpu: &Gpu, check: SelfCheck) -> Self {
+        Self::after(Duration::from_secs(if gpu.is_software() { 60 } else { 3 }), check)
     }
 
-    pub fn after(work: Duration) -> Self {
-        Self(Phase::Waiting(work))
+    pub fn after(work: Duration, check: SelfCheck) -> Self {
+        Self {
+            phase: Phase::Waiting(work),
+            check,
+        }
     }
 
     #[cfg(feature = "internals")]
     pub fn is_waiting(&self) -> bool {
-        matches!(self.0, Phase::Waiting(_))
+        matches!(self.phase, Phase::Waiting(_))
     }
 
     /// Takes in a submission of `tuning` that stepped this many bands times generations.
     pub fn note_timing(&mut self, tuning: Tuning, work: f64, time: Duration) {
-        match &mut self.0 {
+        match &mut self.phase {
             Phase::Waiting(left) => *left = left.saturating_sub(time),
             Phase::Preparing(_) => {}
             Phase::Timing(trials) => {
@@ -148,8 +154,10 @@ impl Tuner {
 
     /// The kernel for the next round, and whether it is the winner.
     pub fn next(&mut self, board: &Board, present: Tuning) -> (Tuning, bool) {
-        match &mut self.0 {
-            Phase::Waiting(left) if left.is_zero() => self.0 = Phase::Preparing(prepare(board, present)),
+        match &mut self.phase {
+            Phase::Waiting(left) if left.is_zero() => {
+                self.phase = Phase::Preparing(prepare(board, present, self.check))
+            }
             Phase::Waiting(_) => {}
             Phase::Preparing(preparation) => {
                 if let Some(thread) = preparation.thread.take_if(|thread| thread.is_finished()) {
@@ -158,7 +166,7 @@ impl Tuner {
                         timings: 0,
                         rate: 0.0,
                     };
-                    self.0 =
+                    self.phase =
                         Phase::Timing(thread.join().unwrap_or_default().into_iter().map(trial).collect());
                 }
             }
@@ -179,15 +187,18 @@ impl Tuner {
     }
 }
 
-fn prepare(board: &Board, present: Tuning) -> Preparation {
-    let (gpu, rule, layout) = (board.gpu.clone(), board.rule(), Layout::of(board));
+fn prepare(board: &Board, present: Tuning, check: SelfCheck) -> Preparation {
+    let gpu = board.gpu.clone();
+    let rule = board.rule();
+    let layout = Layout::of(board);
     let is_cancelled = Arc::new(AtomicBool::new(false));
     let is_stopped = is_cancelled.clone();
     let thread = std::thread::spawn(move || {
         let is_ready = |&tuning: &Tuning| {
             let kernel = StepKernel::new(&gpu, rule, layout, tuning);
             // Some drivers compile a kernel only when it first runs.
-            matches!(find_fault(&gpu, rule, &kernel), Ok(None)) && small_run(&gpu, rule, &kernel).is_ok()
+            matches!(check.find_fault(&gpu, rule, &kernel), Ok(None))
+                && check.small_run(&gpu, rule, &kernel).is_ok()
         };
         let tunings = present.neighbours(&gpu, rule).into_iter();
         tunings

@@ -1,6 +1,7 @@
 //! Derives a small circuit of bitwise gates from a truth table, so that any rule steps 32 cells a word.
 
 mod cases;
+mod gate_set;
 mod network;
 mod shrink;
 mod split;
@@ -8,13 +9,13 @@ mod split;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 pub use cases::Cases;
+pub use gate_set::GateSet;
 pub use network::Input;
 use network::{Network, Signal};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 use shrink::Walk;
 use split::Wanted;
 
@@ -24,25 +25,6 @@ const ORDERS: usize = 30;
 const MOVES: usize = 3000;
 
 const KEPT_CIRCUITS: usize = 256;
-
-/// The gates that an adapter does in one instruction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum GateSet {
-    /// AND, OR, XOR and AND-NOT.
-    Cpu,
-    /// AND, OR and XOR; the last two also of three inputs; and `(a & b) | c`.
-    Amd,
-    /// Any function of three inputs. Only Life has a circuit of its own for these, and other rules get AMD's.
-    Nvidia,
-}
-
-impl GateSet {
-    pub const NAMES: [(&str, Self); 3] = [("cpu", Self::Cpu), ("amd", Self::Amd), ("nvidia", Self::Nvidia)];
-
-    pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize].0
-    }
-}
 
 /// What a circuit must do: give each of `outputs` in the `possible` cases, which the inputs must tell apart.
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -98,7 +98,8 @@ impl<'a> Network<'a> {
     /// Adds three bits, and returns the ones and the twos.
     pub fn add_three(&mut self, a: Signal, b: Signal, c: Signal) -> [Signal; 2] {
         let mut gate = |operation, a, b| self.add(Gate::of_two(operation, a, b));
-        let (odd, both) = (gate(Operation::Xor, a, b), gate(Operation::And, a, b));
+        let odd = gate(Operation::Xor, a, b);
+        let both = gate(Operation::And, a, b);
         let carried = gate(Operation::And, odd, c);
         [gate(Operation::Xor, odd, c), gate(Operation::Or, both, carried)]
     }

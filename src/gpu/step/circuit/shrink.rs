@@ -19,7 +19,7 @@ const SPARE_GATES: usize = 12;
 /// The replacements that a move compares.
 const COMPARED: usize = 4;
 /// The chance of taking a move that adds half a gate.
-const UPHILL: f64 = 0.5;
+const CHANCE_TO_GROW: f64 = 0.5;
 
 pub struct Walk<'a> {
     pub gate_set: GateSet,
@@ -45,9 +45,10 @@ impl Walk<'_> {
     }
 
     fn make_move(&mut self, network: &mut Network) {
-        let (cost, signals) = (network.cost(), network.signals.len());
+        let cost = network.cost();
+        let signals = network.signals.len();
         let target = self.random.random_range(network.first_gate()..signals);
-        let (wanted, mut usable) = self.freedom(network, target);
+        let (wanted, mut usable) = self.requirements_of(network, target);
         for _ in 0..SPARE_GATES {
             let operations = if self.gate_set == GateSet::Cpu {
                 &[And, Or, Xor, AndNot][..]
@@ -68,7 +69,7 @@ impl Walk<'_> {
             Some(next)
                 if self
                     .random
-                    .random_bool(UPHILL.powi(next.cost().saturating_sub(cost) as i32)) =>
+                    .random_bool(CHANCE_TO_GROW.powi(next.cost().saturating_sub(cost) as i32)) =>
             {
                 *network = next;
             }
@@ -80,12 +81,15 @@ impl Walk<'_> {
     }
 
     /// What the outputs need of `target`, and the signals that do not depend on it.
-    fn freedom(&self, network: &Network, target: Signal) -> (Wanted, Vec<Signal>) {
-        let (mut flipped, mut depends) = (network.signals.clone(), vec![false; network.signals.len()]);
-        (flipped[target], depends[target]) = (!flipped[target], true);
+    fn requirements_of(&self, network: &Network, target: Signal) -> (Wanted, Vec<Signal>) {
+        let mut flipped = network.signals.clone();
+        let mut depends = vec![false; network.signals.len()];
+        flipped[target] = !flipped[target];
+        depends[target] = true;
         for (signal, gate) in (network.first_gate()..).zip(&network.gates) {
             if gate.1.iter().any(|&operand| depends[operand]) {
-                (flipped[signal], depends[signal]) = (gate.cases(&flipped), true);
+                flipped[signal] = gate.cases(&flipped);
+                depends[signal] = true;
             }
         }
         let differences = network
@@ -99,7 +103,8 @@ impl Walk<'_> {
 
     /// Gates on the `usable` signals that are as wanted. A signal that needs no gate comes as an OR with 0.
     fn replacements(&self, network: &Network, wanted: Wanted, usable: &[Signal]) -> Vec<Gate> {
-        let (signals, matter) = (&network.signals, wanted.matter());
+        let signals = &network.signals;
+        let matter = wanted.matter();
         let each = || usable.iter().copied();
         let is_wanted = |gate: &Gate| gate.cases(signals) & matter == wanted.ones;
         let same = each()

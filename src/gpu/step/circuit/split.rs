@@ -46,7 +46,8 @@ impl Network<'_> {
 
     /// A signal that is as wanted, if that takes at most one new gate.
     fn reuse(&mut self, wanted: Wanted) -> Option<Signal> {
-        let (matter, signals) = (wanted.matter(), 0..self.signals.len());
+        let matter = wanted.matter();
+        let signals = 0..self.signals.len();
         let by_cases: FxHashMap<Cases, Signal> = signals
             .clone()
             .map(|signal| (self.signals[signal] & matter, signal))
@@ -102,10 +103,8 @@ impl Network<'_> {
             return signal;
         }
         let (&split, rest) = order.split_first().expect("the inputs tell all cases apart");
-        let (high, low) = (
-            wanted.within(self.signals[split]),
-            wanted.within(!self.signals[split]),
-        );
+        let high = wanted.within(self.signals[split]);
+        let low = wanted.within(!self.signals[split]);
         if high.matter().is_empty() || low.matter().is_empty() {
             return self.split(wanted, rest);
         }

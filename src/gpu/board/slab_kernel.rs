@@ -1,0 +1,108 @@
+//! Describes a kernel that runs on one slab of a board: what it binds, and how many workgroups it takes.
+
+use rustc_hash::FxHashMap;
+
+use super::job::Work;
+use crate::gpu::Gpu;
+use crate::gpu::shader::Shader;
+
+/// What a kernel can bind. The numbers are the bindings in the shaders.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Resource {
+    Job = 0,
+    Records = 1,
+    Marks = 2,
+    ActiveTiles = 3,
+    Counters = 4,
+    Plan = 5,
+    Launches = 6,
+    Table = 7,
+    Front = 9,
+    /// The back texture, to be read and to be written.
+    Earlier = 10,
+    Written = 11,
+    Densities = 12,
+    DrawnDensities = 13,
+    StateCounts = 14,
+}
+
+#[derive(Clone)]
+pub struct SlabKernel {
+    /// The label of its bind groups.
+    pub label: &'static str,
+    pub pipeline: wgpu::ComputePipeline,
+    pub resources: Vec<Resource>,
+    /// The bindings that it has for the slabs' front textures.
+    pub all_fronts: u32,
+    /// A buffer of its own, with its binding.
+    pub extra: Option<(u32, wgpu::Buffer)>,
+}
+
+impl SlabKernel {
+    /// `resources` are just those that the shader uses on the plane. A bounded grid has no records or table.
+    pub fn new(gpu: &Gpu, shader: Shader, resources: &[Resource]) -> Self {
+        let exists = |resource: &Resource| {
+            shader.is("PLANE") || ![Resource::Records, Resource::Table].contains(resource)
+        };
+        let resources = resources.iter().copied().filter(exists).collect();
+        Self {
+            label: shader.file(),
+            pipeline: gpu.pipeline(shader),
+            resources,
+            all_fronts: 0,
+            extra: None,
+        }
+    }
+}
+
+/// The board's own kernels.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Stage {
+    MarkAll {
+        live: bool,
+        changes: bool,
+        wants: bool,
+    },
+    Claim,
+    Spread,
+    Gather,
+    List {
+        joins: bool,
+    },
+    Launch,
+    /// All five of those, for a round that joins no tiles.
+    WholePlan,
+    Survey {
+        compares: bool,
+        by_state: bool,
+    },
+    ClearTable,
+    SortTiles,
+    LinkTiles,
+}
+
+/// The workgroups of a dispatch.
+#[derive(Clone, Copy)]
+pub enum Workgroups {
+    OneGroup,
+    EveryTile,
+    /// As the plan says.
+    ActiveTiles,
+    Strips,
+    Blocks,
+}
+
+#[derive(Default)]
+pub struct DispatchCache {
+    pub stages: FxHashMap<Stage, SlabKernel>,
+    pub jobs: FxHashMap<(usize, Work), wgpu::Buffer>,
+    /// Also by which texture is the front.
+    pub bindings: FxHashMap<(wgpu::ComputePipeline, usize, Work, usize), wgpu::BindGroup>,
+}
+
+impl DispatchCache {
+    pub fn clear_bindings(&mut self) {
+        self.jobs.clear();
+        self.bindings.clear();
+    }
+}

@@ -1,0 +1,57 @@
+//! Finds out how much memory an adapter has free, and allocates within that.
+
+use super::Gpu;
+use super::capacity::{CARD_HEADROOM, SystemMemory};
+use super::tile::{TILE, tile_bytes};
+use crate::grid::Size;
+
+/// The size of the buffers that free memory is tried with.
+const CHUNK: u64 = 128 << 20;
+
+impl Gpu {
+    /// The bytes that a grid may take, if that can be known without trying.
+    pub(super) fn known_memory(&self) -> Option<u64> {
+        self.capacity
+            .memory
+            .or_else(|| SystemMemory::now().for_adapter(self.info().device_type))
+    }
+
+    /// The bytes that a grid may take. wgpu does not tell a card's memory, so it is found by allocating.
+    pub fn memory(&self) -> u64 {
+        const MOST_CHUNKS: usize = 2048;
+        self.known_memory()
+            .unwrap_or_else(|| (self.chunks(MOST_CHUNKS).len() as u64 * CHUNK).saturating_sub(CARD_HEADROOM))
+    }
+
+    fn chunks(&self, most: usize) -> Vec<wgpu::Buffer> {
+        let chunk =
+            || self.try_allocating(|| self.buffer("memory probe", CHUNK, wgpu::BufferUsages::STORAGE));
+        std::iter::from_fn(chunk).take(most).collect()
+    }
+
+    /// Runs `allocate`, which takes about `bytes`. Gives nothing if that fails or leaves no headroom.
+    pub(super) fn allocate_with_headroom<T>(&self, bytes: u64, allocate: impl FnOnce() -> T) -> Option<T> {
+        // Small things are what the headroom is for, and a user's own limit overrules it.
+        if bytes < CHUNK || self.capacity.memory.is_some() {
+            return self.try_allocating(allocate);
+        }
+        if self.known_memory().is_some_and(|spare| bytes > spare) {
+            return None;
+        }
+        let wanted = if self.is_software() {
+            0
+        } else {
+            (CARD_HEADROOM / CHUNK) as usize
+        };
+        self.try_allocating(allocate)
+            .filter(|_| self.chunks(wanted).len() == wanted)
+    }
+
+    /// The largest square grid of cells with this many bits that fits in `memory`.
+    pub fn largest_square(memory: u64, planes: u8) -> Size {
+        // A slab's last layer can be partly empty.
+        let tiles = u128::from(memory / tile_bytes(planes)) * 31 / 32;
+        let side = (tiles * TILE.cells()).isqrt() as u64 / TILE.height * TILE.height;
+        Size::new(side, side)
+    }
+}

@@ -1,0 +1,93 @@
+//! The values that a step kernel's parameters can take on an adapter.
+
+use super::family::most_line_words;
+use super::tuning::{DEPTH_PER_HALO_WORD, Tuning, Variant};
+use crate::error::{Error, Result};
+use crate::gpu::Gpu;
+use crate::rule::Rule;
+
+impl Tuning {
+    pub fn check(self, gpu: &Gpu, rule: Rule) -> Result<()> {
+        let within = |name: &str, value: u32, most: u32| match (1..=most).contains(&value) {
+            true => Ok(()),
+            false => Err(Error::input(format!(
+                "the {} kernel's {name} is 1 to {most}, not {value}",
+                self.variant
+            ))),
+        };
+        if !self.variant.runs_on(gpu) {
+            return Err(Error::input(format!(
+                "{} has no subgroup shuffles; use --kernel blocks",
+                gpu.info().name
+            )));
+        }
+        let [depth, unroll] = if self.is_block() {
+            [Self::MAX_DEPTH, Self::MAX_UNROLL]
+        } else {
+            [DEPTH_PER_HALO_WORD, 4]
+        };
+        within("depth", self.depth, depth)?;
+        within("strip height", self.strip_rows.unwrap_or(1), 256)?;
+        within("unrolling", self.unroll, unroll)?;
+        within("span", self.span, Self::MAX_SPAN)?;
+        within("number of lanes", self.lanes, self.variant.most_lanes(gpu, rule))?;
+        let Self {
+            depth,
+            unroll,
+            span,
+            lanes,
+            ..
+        } = self;
+        let subgroup = gpu.info().subgroup_min_size;
+        let problem = if span > 1 && !self.is_block() {
+            "the strips kernel has no span; use --kernel blocks or shuffle".to_owned()
+        } else if !span.is_power_of_two() {
+            format!("a kernel's span is a power of two, not {span}")
+        } else if !lanes.is_power_of_two() {
+            format!("a kernel's number of lanes is a power of two, not {lanes}")
+        } else if self.variant == Variant::Shuffle && lanes < subgroup {
+            format!("the shuffle kernel needs a whole subgroup of {subgroup} lanes, not {lanes}")
+        } else if lanes <= 2 * self.halo_lanes(depth) {
+            format!(
+                "with --depth {depth} and --unroll {unroll}, a workgroup is all halo unless it has more than {} lanes",
+                2 * self.halo_lanes(depth)
+            )
+        } else {
+            return Ok(());
+        };
+        Err(Error::input(problem))
+    }
+}
+
+impl Variant {
+    /// The least size that an adapter reports says little: Metal gives 4, and computes with 32. The kernel itself
+    /// refuses subgroups that it cannot work with.
+    pub fn runs_on(self, gpu: &Gpu) -> bool {
+        self != Self::Shuffle || Self::can_shuffle(gpu.has_subgroups(), gpu.info())
+    }
+
+    pub(super) fn can_shuffle(has_subgroups: bool, info: &wgpu::AdapterInfo) -> bool {
+        has_subgroups && info.subgroup_max_size >= Self::SMALLEST_SUBGROUP
+    }
+
+    pub(super) const SMALLEST_SUBGROUP: u32 = 8;
+
+    /// The largest workgroup that the adapter and its shared memory allow.
+    pub(super) fn most_lanes(self, gpu: &Gpu, rule: Rule) -> u32 {
+        let limits = gpu.device.limits();
+        // Two lines of four words each. The shuffle kernel keeps three sets, but only one for each subgroup.
+        let lines = 32 * most_line_words(rule);
+        let bytes_per_lane = match self {
+            Self::Strips => 1,
+            Self::Blocks => lines,
+            Self::Shuffle => 3 * lines / Self::SMALLEST_SUBGROUP,
+        };
+        let by_adapter = limits
+            .max_compute_invocations_per_workgroup
+            .min(limits.max_compute_workgroup_size_x);
+        1 << (limits.max_compute_workgroup_storage_size / bytes_per_lane)
+            .min(by_adapter)
+            .clamp(1, Tuning::MAX_LANES)
+            .ilog2()
+    }
+}
