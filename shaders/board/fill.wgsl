@@ -7,7 +7,7 @@ struct Fill {
     // The tile's corner, counted from the soup's.
     offset: vec2<u32>,
     slot: u32,
-    // The part of the tile inside the soup; the rest is cleared.
+    // The range of columns and of rows that the soup covers, packed for `halves`. The rest is cleared.
     columns: u32,
     rows: u32,
 }

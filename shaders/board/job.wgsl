@@ -1,14 +1,15 @@
-// What a kernel is told about the board, and about the work on one of its slabs.
+// A kernel's parameters: the board's layout, and the work to do on one slab. docs/kernels.md explains the
+// terms.
 #include common/tile.wgsl
 
-// Strips are listed by their length: 1 to 32 bands, and then 2 to 16 whole tiles.
+// Strips are sorted into classes by length: 1 to 32 bands (the short classes), and then 2 to 16 whole tiles.
 const CLASSES = 47u;
 const SHORT_CLASSES = 32u;
 
-// Why a kernel runs: before a round, or to count the cells.
+// The values of `purpose`: to plan and step a round, or to count cells that the host wrote.
 const STEPPING = 0u;
 const COUNTING = 1u;
-// A count after a round: with the other texture one pass behind, or in no known state.
+// To count after a round. The back texture is either one pass behind, or cannot be compared.
 const COMPARING = 2u;
 const ASSUMING_CHANGE = 3u;
 
@@ -23,7 +24,7 @@ struct Job {
     columns: u32,
     rows: u32,
     wraps: u32,
-    // Where the used part starts in its first tile, and ends in its last.
+    // Where the grid starts in its first tile and ends in its last, packed for `halves`.
     used_columns: u32,
     used_rows: u32,
     // The entries of the plane's hash table, a power of two.
@@ -36,7 +37,7 @@ struct Job {
     // The most tiles across and down one strip.
     span: u32,
     stack: u32,
-    // The rows that a lane holds or walks down; with 0, as many as still give `wanted_lanes`.
+    // The rows for each lane. With 0, the plan chooses as many as still give `wanted_lanes` lanes.
     lane_rows: u32,
     wanted_lanes: u32,
     // Lanes at each end of a strip, and of a workgroup, that only supply neighbours.

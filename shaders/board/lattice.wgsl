@@ -8,7 +8,7 @@ struct Place {
     key: vec2<u32>,
 }
 
-// The nine ways from a tile are numbered in reading order, so 4 is the tile itself.
+// A tile's nine neighbours are numbered in reading order, so neighbour 4 is the tile itself.
 fn direction_of(neighbour: u32) -> vec2<i32> {
     let row = i32(neighbour >= 3u) + i32(neighbour >= 6u);
     return vec2(i32(neighbour) - 3 * row - 1, row - 1);
@@ -18,13 +18,13 @@ fn direction_of(neighbour: u32) -> vec2<i32> {
 struct Record {
     // The column's low and high word, then the row's.
     key: vec4<u32>,
-    // For each way, one more than the tile that lies there. A free tile has 0 as its own.
+    // Each neighbour's tile number plus one, or 0 if it has none. In a free tile, entry 4 is 0.
 #if RELINKS
     links: array<atomic<u32>, 9>,
 #else
     links: array<u32, 9>,
 #end
-    // A bit for each way in which this tile has just claimed a neighbour.
+    // A bit for each neighbour that this tile has just claimed.
     claimed: u32,
 }
 
@@ -90,7 +90,7 @@ fn whole_key(tile: u32) -> vec4<u32> {
     return vec4(key.x, 0u, key.y, 0u);
 }
 
-// Round a torus, and NO_TILE past a dead edge.
+// The next tile in this direction. It wraps around a torus, and is NO_TILE past a dead edge.
 fn beside(place: Place, direction: vec2<i32>) -> Place {
     let size = vec2<i32>(vec2(job.columns, job.rows));
     let moved = vec2<i32>(place.key) + direction;

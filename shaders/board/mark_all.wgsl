@@ -1,5 +1,5 @@
-// Marks every tile of a slab: all of it, or with LIVE only the blocks that have live cells.
-// With CHANGES the textures may differ there, and with WANTS it is to be stepped or counted.
+// Marks every tile of a slab: all its bands, or with LIVE only those in blocks that have live cells. CHANGES
+// marks them as changed, and WANTS as to be stepped or counted.
 #include board/job.wgsl
 #include board/lattice.wgsl
 #include board/marks.wgsl

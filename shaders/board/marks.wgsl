@@ -1,7 +1,8 @@
-// What the GPU knows about each tile, and the counters that the host reads.
+// The flags that are kept for each tile, and the counters that the host reads.
 
 struct Marks {
-    // The bands in which the two textures may differ, and a byte for each block that says in which 16 columns.
+    // A bit for each band in which the two textures may differ. Then a byte for each block, with a bit for
+    // each group of 16 columns that may differ.
     changed: atomic<u32>,
     changed_columns: array<atomic<u32>, 2>,
     // The bands that are to be stepped, or that were written and are not yet counted.
@@ -10,7 +11,8 @@ struct Marks {
     live_blocks: atomic<u32>,
 }
 
-// Why the plane could not have a tile. From then on no kernel does anything, until the host has seen it.
+// Bits of `stalled`, which say why the plane could not get a tile. Kernels then do nothing until the host
+// clears it.
 const NO_FREE_TILE = 1u;
 const AT_LIMIT = 2u;
 
@@ -34,7 +36,7 @@ struct Counters {
 }
 
 @group(0) @binding(2) var<storage, read_write> marks: array<Marks>;
-// A bit for each tile that may have `changed` or `wanted` bands, so that the rest cost nothing.
+// A bit for each tile that may have `changed` or `wanted` bands. Planning skips all other tiles.
 @group(0) @binding(3) var<storage, read_write> active_tiles: array<atomic<u32>>;
 @group(0) @binding(4) var<storage, read_write> counters: Counters;
 

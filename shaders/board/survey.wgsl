@@ -14,7 +14,7 @@
 @group(0) @binding(13) var<storage, read_write> drawn_densities: array<vec4<u32>>;
 
 #if BY_STATE
-// Each block's cells of each live state, two states to a word. An odd half at the end means nothing.
+// Each block's count of each live state, two states to a word. A half word that is left over is ignored.
 @group(0) @binding(14) var<storage, read_write> state_counts: array<array<u32, $STATE_PAIRS>>;
 
 fn count_state(texels: Texels, state: u32) -> u32 {
@@ -31,14 +31,15 @@ fn population_of(counts: vec4<u32>) -> u32 {
     return (by_hue & 0xffffu) + (by_hue >> 16u);
 }
 
-// `series` is 0 for the population, or a state. A fall wraps round, which the sum undoes.
+// Updates a count: `series` is 0 for the population, or else a state. A decrease is added as a wrapped
+// negative number.
 fn recount(tile: u32, series: u32, before: u32, now: u32) {
     if now != before {
         atomicAdd(&counters.cells[series * BINS + tile % BINS], now - before);
     }
 }
 
-// A word's bit stands for four columns, so its nibble stands for 16.
+// Returns a bit for each group of 16 columns. Each bit of `word` stands for four columns.
 fn bit_for_each_nibble(word: u32) -> u32 {
     var bits = (word | (word >> 1u) | (word >> 2u) | (word >> 3u)) & 0x11111111u;
     bits = (bits | (bits >> 3u)) & 0x03030303u;
@@ -46,6 +47,7 @@ fn bit_for_each_nibble(word: u32) -> u32 {
     return (bits | (bits >> 12u)) & 0xffu;
 }
 
+// Records that a block has gained its first live cell or lost its last, and updates the number of live tiles.
 fn note_liveness(tile: u32, block: u32, is_live: bool) {
     let before = atomicXor(&marks[tile].live_blocks, 1u << block);
     if (before & ~(1u << block)) == 0u {
@@ -107,7 +109,8 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     let before = population_of(densities[index]);
     let now = population_of(counts);
     densities[index] = counts;
-    // A count in several parts is shown when it is whole, so that no frame mixes two generations.
+    // A survey in several parts is copied for drawing only when it is complete, so that no frame mixes two
+    // generations.
     if job.parts == 1u {
         drawn_densities[index] = counts;
     }

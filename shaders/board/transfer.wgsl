@@ -1,4 +1,5 @@
-// Copies whole tiles between the texture and a buffer, plane by plane and linear. One invocation does one row.
+// Copies whole tiles between the texture and a buffer, which holds them plane by plane and not interleaved.
+// One invocation does one row.
 #include common/tile.wgsl
 #include common/interleave.wgsl
 

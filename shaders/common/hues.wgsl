@@ -6,7 +6,7 @@ struct Hues {
 
 fn hues_of(texels: Texels) -> Hues {
     var live = vec4(0u);
-    // Compared with SECOND_HUE from the lowest bit up, so that higher bits overrule.
+    // Computes state >= SECOND_HUE for all cells at once, from the lowest bit up so that higher bits decide.
     var second = vec4(~0u);
 #for plane in PLANES
     live |= texels[$plane];

@@ -12,21 +12,23 @@ const BAND_ROWS = 8;
 const NO_TILE = 0xffffffffu;
 
 #if READS_STORAGE
-// Only for lavapipe, where reading a sampled texture is a call that saves every register.
+// Only for lavapipe, where reading a sampled texture is a slow call that saves every register.
 alias Source = texture_storage_2d_array<rgba32uint, read>;
 #else
-// The texture that is read is bound as a sampled one. On DX12, only that change of use gets a barrier.
+// The texture that is read is bound as a sampled one, because DX12 adds a barrier only when a texture's use
+// changes.
 alias Source = texture_2d_array<u32>;
 #end
 alias Destination = texture_storage_2d_array<rgba32uint, write>;
 
-// A shader that is not told the planes cannot find a tile's layer.
+// Only shaders that touch cells are given PLANES.
 #if PLANES
 // The same 128 cells in every plane.
 alias Texels = array<vec4<u32>, $PLANES>;
 
-// A slot names a tile's place in the textures: column, row of tiles, first layer, and slab.
-// `shape` is the bits of a tile's number that give its column, its row, and its place in the slab.
+// A slot packs a tile's place in the textures: its column (bits 0-5), row (6-11), first layer (12-23) and
+// slab (24-31). `shape` says how many bits of a tile's number give its column, its row, and its index in the
+// slab.
 fn slot_in(shape: vec3<u32>, tile: u32) -> u32 {
     let masks = (vec3(1u) << shape) - vec3(1u);
     let index = tile & masks.z;
@@ -65,7 +67,7 @@ fn bands_within(span: vec2<i32>) -> u32 {
     return select(0u, below.y & ~below.x, span.x < span.y);
 }
 
-// Two small numbers in one word.
+// Unpacks two 16-bit numbers.
 fn halves(packed: u32) -> vec2<i32> {
     return vec2(i32(packed & 0xffffu), i32(packed >> 16u));
 }

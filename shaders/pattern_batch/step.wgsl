@@ -1,7 +1,7 @@
 // Steps one small tile by eight generations, entirely in registers.
 //
-// With eight cells of each neighbour, the tile makes a window of 32 words, one a row. Every generation spoils
-// one more cell at the window's rim, so after eight the tile itself is still exact.
+// The tile and eight cells of each neighbour make a 32x32 window, one word a row. Each generation makes one
+// more cell at the window's edge wrong, so after eight the tile itself is still exact.
 #include pattern_batch/tiles.wgsl
 #include step/family.wgsl
 
@@ -76,7 +76,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     rows[$row] = decode(rows[$row]);
 #end
 
-    // Where all eight generations are spelt out, the compiler drops the rows that are already spoilt.
+    // When the generations are unrolled, the compiler drops the work on rows that no longer reach the tile.
 #if LOOPS
     for (var generation = 0; generation < 8; generation++) {
 #end

@@ -6,7 +6,8 @@
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    // Not the length of `slots`: wgpu pads an uploaded buffer by a word, which a shader counts.
+    // Use the length of `packed`, because wgpu pads an uploaded buffer such as `slots` by a word, which
+    // `arrayLength` would count.
     if id.x >= arrayLength(&packed) / (2u * $PLANES) {
         return;
     }

@@ -1,4 +1,4 @@
-// Starts a plan: lists the slab's tiles that are awake, in order. One whole workgroup calls it.
+// Lists the slab's active tiles in order, and empties the plan's other lists. One whole workgroup calls it.
 
 var<workgroup> found: array<u32, LANES>;
 

@@ -1,10 +1,12 @@
-// Ends a plan: hands out the lanes, and sizes the dispatches of one part of a pass and of a count.
+// The last stage of a plan: assigns lanes to the strips, and sizes the indirect dispatches of a pass and of a
+// survey.
 
 fn divided_up(dividend: u32, divisor: u32) -> u32 {
     return (dividend + divisor - 1u) / divisor;
 }
 
-// As tall as still gives the wanted lanes, but never so short that most rows are halo.
+// The rows for each lane of the strip kernel: as many as still give the wanted lanes, but enough that most
+// are not halo.
 fn rows_to_walk() -> u32 {
     let shared_out = clamp(atomicLoad(&plan.bands) * u32(BAND_ROWS) / job.wanted_lanes, max(16u, 2u * job.depth), 256u);
     return 2u << firstLeadingBit(shared_out - 1u);
@@ -20,7 +22,8 @@ fn size_dispatches() {
     plan.first_lanes[CLASSES] = lanes;
     plan.lane_rows = lane_rows;
 
-    // Workgroups overlap by their halos. The first and the last halo are those of strips.
+    // Consecutive workgroups overlap by their halos. The two outermost halos are already counted in the
+    // strips' lanes.
     let overlap = 2u * job.halo_lanes;
     let groups = divided_up(divided_up(max(lanes, overlap) - overlap, job.group_lanes - overlap), job.parts);
     let rows = rows_of_groups(groups);

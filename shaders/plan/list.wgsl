@@ -1,4 +1,4 @@
-// Turns the wanted bands of each awake tile into blocks to count and, before a round, strips to step.
+// Turns the wanted bands of each active tile into blocks to count and, before a round, strips to step.
 //
 // With JOINS, tiles that are side by side share a strip, and so do wholly wanted tiles below each other.
 
@@ -12,7 +12,8 @@ fn add_strip(class_number: u32, strip: u32) {
     plan.lists[job.class_starts[class_number] + atomicAdd(&plan.strips[class_number], 1u)] = strip;
 }
 
-// A short gap is stepped through, which is cheaper than the rows that a new strip spends on its halo.
+// Adds a strip for each stretch of wanted bands. A short gap is stepped too, which costs less than a new
+// strip's halo.
 fn add_stretches(tile: u32, run: Run) {
     let longest_gap = max(4u, job.depth / 4u);
     var bands = run.bands;
@@ -31,7 +32,7 @@ fn add_stretches(tile: u32, run: Run) {
 }
 
 #if JOINS
-// Nothing for a tile that this slab's kernel cannot write.
+// A tile's wanted bands, or none if it is missing or in another slab.
 fn wanted_at(place: Place) -> u32 {
     let is_own = place.tile - job.first_tile < job.slab_tiles;
     return select(0u, atomicLoad(&marks[select(0u, place.tile, is_own)].wanted), is_own);
@@ -47,7 +48,7 @@ fn run_from(start: Place) -> Run {
     for (var wanted = wanted_at(place); wanted != 0u; wanted = wanted_at(place)) {
         run = Run(run.span + 1u, run.bands | wanted);
         place = beside(place, vec2(1, 0));
-        // Column 0 comes round at the joint of a torus, so no strip crosses it.
+        // A torus wraps to column 0, which always starts a new strip, so no strip crosses the edge.
         if place.key.x % job.span == 0u {
             break;
         }
@@ -91,7 +92,7 @@ fn list_work(tile: u32) {
     if job.purpose != STEPPING {
         return;
     }
-    // The count after the round marks and wakes whatever has changed by then.
+    // Clear the marks. The survey after the round sets them again wherever cells have changed.
     let changed = atomicExchange(&marks[tile].changed, 0u);
     atomicStore(&marks[tile].changed_columns[0], 0u);
     atomicStore(&marks[tile].changed_columns[1], 0u);

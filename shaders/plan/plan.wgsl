@@ -1,4 +1,4 @@
-// One slab's work: the tiles that are awake, the strips to step and the blocks to count.
+// One slab's work for a round: its active tiles, the strips to step and the blocks to count.
 
 #if PLANS
 alias Length = atomic<u32>;
@@ -10,15 +10,17 @@ struct Plan {
     tiles: u32,
     // The rows that a lane holds or walks down.
     lane_rows: u32,
-    // The workgroups in one part of a pass, and in one part of a count.
+    // The workgroups in one part of a pass, and in one part of a survey.
     step_groups: u32,
     survey_groups: u32,
     bands: Length,
     blocks: array<Length, BLOCKS>,
     strips: array<Length, CLASSES>,
-    // Lanes are handed out class by class, the longest first. This is where each one's start, and the last end.
+    // Lanes are assigned class by class, longest strips first. This is each class's first lane, and then the
+    // total.
     first_lanes: array<u32, CLASSES + 1u>,
-    // The tiles; the tiles to count, once for each block; and the strips, class by class.
+    // The active tiles; then for each of the 8 blocks, the tiles in which to count it; then the strips of
+    // each class.
     lists: array<u32>,
 }
 
@@ -74,8 +76,8 @@ struct Assignment {
 
 #if PLANS
 #else
-// With `together` a strip's lanes follow each other. Otherwise neighbouring lanes have the same rows of
-// different strips. `lane` must be below the last end.
+// Finds the strip that `lane` works on. With `together`, a strip's lanes are consecutive. Otherwise
+// consecutive lanes take the same rows of different strips. `lane` must be below the plan's total.
 fn assignment_of(lane: u32, together: bool) -> Assignment {
     var rank = 0u;
 #for halving in 6

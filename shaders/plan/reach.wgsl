@@ -1,16 +1,19 @@
-// Where a tile's changes can get to within `job.reach` cells.
+// Finds the bands, in a tile and its neighbours, that are within `job.reach` cells of the tile's changes.
 
-// Each vector is for the tiles to the left, for the tile's own column, and for those to the right.
+// Each vector has a value for the column of tiles to the left, for the tile's own, and for the one to the
+// right.
 struct Reach {
-    // A bit for each way.
+    // A bit for each of the nine neighbours that is reached.
     neighbours: u32,
-    // The bands that are level with the tile, and the rows by which it passes the top and the bottom.
+    // The bands that are reached in the tile's own row of tiles. Then how many rows are reached above it, and
+    // below it.
     bands: vec3<u32>,
     over_top: vec3<i32>,
     over_bottom: vec3<i32>,
 }
 
-// The changed bands whose changes can get past the left side, all of them, and those that can pass the right.
+// Three sets of changed bands: those within reach of the left side, all of them, and those within reach of
+// the right side.
 fn changes_by_side(place: Place) -> vec3<u32> {
     let inner = used_columns(place) + vec2(1, -1) * i32(job.reach);
     let ends = vec2<u32>(clamp(inner + vec2(15, 0), vec2(0), vec2(128))) / 16u;

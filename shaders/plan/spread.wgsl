@@ -1,4 +1,4 @@
-// Wants every band that a change can reach during the round.
+// Marks as wanted every band that a change can reach during the round.
 //
 // The two textures hold generations t and t - K. Where they agree within G cells of a cell, that cell is the
 // same at every multiple of K up to t + G, and both textures already hold it. So no other band needs a step.

@@ -1,4 +1,5 @@
-// One stage of a plan. With FUSED it is all of them, in a single workgroup that takes the tiles in turns.
+// One stage of a plan, chosen by a flag. With FUSED it runs all stages in a single workgroup, which loops
+// over the tiles.
 #include board/job.wgsl
 #include board/lattice.wgsl
 #include board/marks.wgsl
@@ -22,7 +23,7 @@ fn end_stage() {
     storageBarrier();
 }
 #else
-// More than any slab's tiles, since each has a lane of its own.
+// Each tile has a lane of its own, so this step is large enough to end the loops below after one turn.
 const NEXT_TURN = 1u << 30u;
 
 fn end_stage() {}

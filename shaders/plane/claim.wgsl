@@ -6,7 +6,8 @@ fn is_within_limits(key: vec4<u32>) -> bool {
     return all(key.yw + HIGH_WORDS < 2u * HIGH_WORDS);
 }
 
-// Says whether this tile was the first to ask, and got one.
+// Allocates a tile for a missing neighbour. Returns false if another tile has already claimed it, or if the
+// plane stalls.
 fn claim(tile: u32, neighbour: u32) -> bool {
     let key = key_beside(tile, neighbour);
     if !is_within_limits(key) {

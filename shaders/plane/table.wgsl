@@ -1,7 +1,8 @@
 // Finds the plane's tiles by their keys, in a hash table that is only added to until it is rebuilt.
 //
-// An entry names a tile and a way from it. So one atomic operation can put in a key of four words, before
-// there is even a tile for it.
+// A key is four words, too long to insert atomically. So an entry holds an existing tile and the number of
+// one of its neighbours, and stands for that neighbour's key. This also works before the neighbour has a
+// tile.
 
 // The table, and after it the list of free tiles.
 @group(0) @binding(7) var<storage, read_write> table: array<atomic<u32>>;

@@ -22,7 +22,7 @@ fn vertex(
     // From `render/slots.wgsl`.
     @location(2) slot_plus_one: u32,
 ) -> Tile {
-    // Each slab has a draw of its own, in which the others' tiles shrink to nothing.
+    // Each slab has its own draw call. Tiles of other slabs get an empty rectangle.
     let slot = slot_plus_one - 1u;
     let is_drawn = select(slab_of(slot), frame.first_slab, slot == NO_TILE) == frame.slab;
     return Tile(clip_from_pixels(select(vec4(0), rectangle, is_drawn), vertex), vec3(corner, i32(slot)));

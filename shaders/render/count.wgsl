@@ -126,7 +126,8 @@ fn count_line(placement: Placement, line: u32) {
 #end
 #end
 
-// One invocation does one line of pixels: of one of the view's tiles with DENSITIES, and else of one of its places.
+// One invocation counts one line of pixels in one tile. With DENSITIES the invocations go over the slab's
+// tiles, and otherwise over the places in view.
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     picture = given_picture;

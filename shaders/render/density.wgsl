@@ -3,7 +3,7 @@
 
 @group(0) @binding(1) var<storage> counts: array<u32>;
 
-// The least that a pixel with any live cell is lit, so that a lone glider shows at every zoom.
+// The least brightness of a pixel with any live cell, so that a lone glider shows at every zoom.
 const FAINTEST = 0.25;
 
 @vertex
@@ -22,7 +22,7 @@ fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
 #end
     let live = hues.x + hues.y;
     let hue = mix(frame.first_hue.rgb, frame.second_hue.rgb, hues.y / max(live, 1.0));
-    // The square root stands in for sRGB's curve: the light given off then follows the density.
+    // The square root approximates sRGB's curve, so that the light given off is proportional to the density.
     let lit = mix(FAINTEST, 1.0, sqrt(min(live * frame.share_per_count, 1.0)));
     return for_target(mix(frame.dead.rgb, hue, select(0.0, lit, live > 0.0)));
 }

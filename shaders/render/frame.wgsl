@@ -1,4 +1,4 @@
-// What the two render passes share: rectangles of whole pixels, and colours.
+// What the render shaders share: rectangles of whole pixels, and colours.
 
 struct Frame {
     dead: vec4<f32>,

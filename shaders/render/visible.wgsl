@@ -1,4 +1,5 @@
-// Finds where tiles lie in the view. Keys have 64 bits, and only those near the view come out as small numbers.
+// Finds where tiles lie in the view. Keys have 64 bits, so this subtracts the view's corner with pairs of
+// words.
 #include board/job.wgsl
 #include board/lattice.wgsl
 
@@ -8,7 +9,7 @@ struct View {
     // The tiles to look at.
     first_tile: u32,
     tiles: u32,
-    // What the view holds, in units of 2^`key_shift` tiles.
+    // The view's `size` is in units of 2^`key_shift` tiles.
     key_shift: vec2<u32>,
     size: vec2<u32>,
 }

@@ -1,8 +1,9 @@
 // Steps a block of cells by `job.depth` generations, entirely in registers. This is the kernel for cards.
 //
-// Each lane holds ROWS whole rows of a strip, and a workgroup's lanes lie below each other. One turn of the loop is
-// one generation, in which a lane needs only the lines of the rows next to its own. The rows at each end of a strip
-// and of a workgroup are halo: they go wrong from the outside in, and are not stored.
+// Each lane holds ROWS whole rows of a strip, and the next lane holds the rows below. One turn of the loop is
+// one generation. For that, a lane needs only the `Line`s of the row above and the row below its own. The
+// rows at each end of a strip and of a workgroup are halo: one more of them goes wrong in each generation,
+// and none is stored.
 #include board/job.wgsl
 #include board/lattice.wgsl
 #include plan/plan.wgsl
@@ -11,7 +12,8 @@
 #include step/exchange.wgsl
 #include step/tally.wgsl
 
-// The rows that a lane holds from `first` on, and those of them that it stores. Both count from its own tile.
+// The first row that a lane holds, and the range of rows that it may store. Both count from the top of its
+// tile.
 struct Held {
     first: i32,
     stored: vec2<i32>,
@@ -63,10 +65,12 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, lane: Lane) {
 #for line in ROWS
         var next$line: Row;
 #end
-        // A texel at a time and then the halo, so that few lines are held at once.
+        // Each phase steps one texel's four words, and the last steps the halo. Going by phases keeps few
+        // lines in registers at once.
 #for phase in PHASES
         {
-            // The halo repeats its last word, and the compiler drops what that makes.
+            // The halo has fewer than four words, so its last word is repeated. The compiler drops the unused
+            // results.
             const AT = min(4 * $phase + vec4(0, 1, 2, 3), vec4($WORDS - 1));
             const BEFORE = (AT.x + $WORDS - 1) % $WORDS;
             const AFTER = (AT.w + 1) % $WORDS;

@@ -1,7 +1,7 @@
-// Hands the lines of each lane's top and bottom row to the lanes above and below it. The first and the last lane
-// of a workgroup get lines that mean nothing.
+// Passes the `Line`s of each lane's top and bottom row to the lanes above and below it. The first and the
+// last lane of a workgroup get meaningless lines, which is why they are halo.
 
-// Those of four words.
+// The lines of one texel's four words.
 alias Lines = array<Line, 4>;
 // The same, in the form that shared memory moves fastest.
 alias Packets = array<vec4<u32>, $LINE_WORDS>;
@@ -46,11 +46,12 @@ struct Lane {
 @group(0) @binding(4) var<storage, read_write> stalled: atomic<u32>;
 const UNFIT_SUBGROUPS = 4u;
 
-// A phase's edges must not be overwritten before the next barrier, so no two phases in a row share a set.
+// Other lanes may read a phase's lines until the next barrier, so consecutive phases use different sets. The
+// last phase has the third.
 var<workgroup> tops: array<array<Packets, $MOST_SUBGROUPS>, 3>;
 var<workgroup> bottoms: array<array<Packets, $MOST_SUBGROUPS>, 3>;
 
-// Subgroups need not be full, but they are if their sizes add up to the workgroup's.
+// Checks that every subgroup is full, which WGSL does not promise, and that there are few enough.
 fn can_exchange(lane: Lane) -> bool {
     let can = lane.subgroups * lane.size == $LANES && lane.subgroups <= $MOST_SUBGROUPS;
     if !can {

@@ -1,13 +1,15 @@
 // What a rule's family supplies to the kernels. All of it works on 32 cells at once.
 //
-// | `decode`, `encode` | from the stored bits to the form that is stepped, and back |
-// | `Visible`, `visible_part`, `shifted` | what a cell shows its neighbours, and that moved along the row |
+// | `decode`, `encode` | convert the stored bits to the form that is stepped, and back |
+// | `Visible`, `visible_part` | the part of a cell's state that its neighbours depend on |
+// | `shifted` | such parts, moved along the row |
 // | `line_of` | the `Line`: all that the rows above and below need of a cell and its two sides |
 // | `PartialStep`, `begin` | the part of a cell's step that does not need the row below |
 // | `finish` | the next state |
 //
-// An even column and the odd one after it have two cells in common, and so have two such rows. A family works
-// on that pair first, so that the compiler does it once for both.
+// Two adjacent columns, an even one and the odd one after it, share two of the three cells that they add up.
+// So do two adjacent rows. A family combines the shared pair first, so that the compiler computes it once for
+// both.
 
 // 32 cells in every plane.
 alias Word = array<u32, $PLANES>;
@@ -15,7 +17,7 @@ alias Line = array<u32, $LINE_WORDS>;
 
 #include $FAMILY
 
-// For kernels that walk down the rows: what they remember of the last two.
+// What a kernel that walks down the rows remembers of the last two.
 struct History {
     level: Line,
     started: PartialStep,

@@ -9,8 +9,8 @@ alias Source = texture_2d<u32>;
 
 @group(0) @binding(0) var cells: Source;
 @group(0) @binding(1) var written: texture_storage_2d<r32uint, write>;
-// Whether a cell thrives, for 256 arrangements of a dead cell's neighbours and 256 of a live one's;
-// then the Cayley table, row by row.
+// Whether a cell is alive next, for the 256 arrangements of a dead cell's neighbours and the 256 of a live
+// one's. Then the Cayley table, row by row.
 @group(0) @binding(2) var<storage> tables: array<u32>;
 
 fn state_at(at: vec2<i32>) -> u32 {

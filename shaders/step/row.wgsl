@@ -5,8 +5,9 @@
 //
 //     | texel 0 | texel 1 | ... | right neighbour : left neighbour | (back to texel 0)
 //
-// The false joint in the middle of the halo spoils one more cell on each side in every generation. So a pass is
-// at most 16 generations for each word of halo.
+// The two neighbours meet in the middle of the halo although they are not adjacent in the grid. The error
+// from that spreads by one cell each way in every generation. So a pass is at most 16 generations for each
+// word of halo.
 //
 // On a RAGGED grid the outermost tiles are only partly in use, and the neighbours' cells are moved up to where
 // the used part ends.
@@ -21,7 +22,8 @@
 @group(0) @binding(16 + $slab) var slab$slab: Source;
 #end
 
-// `any_slab` is a constant wherever this is called, and with one slab it is false.
+// Reads a row of a tile, or dead cells for NO_TILE. Callers pass a constant `any_slab`, so that the compiler
+// keeps one branch. It is false if the tile is known to be in this slab.
 fn read_tile(slot: u32, row: i32, any_slab: bool) -> Texels {
     let there = select(~0u, 0u, slot == NO_TILE);
     var texels: Texels;
@@ -69,7 +71,7 @@ fn moved(texel: vec4<u32>, by: Move) -> vec4<u32> {
     return ((rotated << by.up) >> by.down) & by.reached;
 }
 
-// All that stays the same from row to row. Each invocation sets it once, with `set_up_strip`.
+// What is the same for every row of a strip. Each invocation sets it once, with `set_up_strip`.
 struct Strip {
     // For the left neighbour, each tile and the right neighbour: the slots above it, its own, and below it.
     slots: array<vec3<u32>, $SPAN + 2>,
@@ -79,7 +81,7 @@ struct Strip {
     outer_rows: vec2<i32>,
     // The used columns, counted from the first tile.
     columns: vec2<i32>,
-    // What moves the left and the right neighbour's cells to the first tile's columns.
+    // The offsets that convert the left and the right neighbour's columns to the first tile's.
     outer_moves: vec2<i32>,
 }
 
@@ -97,12 +99,13 @@ fn slots_beside(place: Place, across: i32) -> vec3<u32> {
 fn set_up_strip(first: Place, span: u32) {
     strip.slots[0] = slots_beside(first, -1);
     strip.slots[1] = slots_beside(first, 0);
-    // The tile after the span is read like any other, and so serves as the neighbour.
+    // A strip narrower than SPAN reads on past its end, so the next tile serves as its right neighbour.
     var last = first;
 #for tile in SPAN
     strip.slots[$tile + 2] = slots_beside(last, 1);
 #if RAGGED
-    // Here it has to be moved first, so it takes the neighbour's own place.
+    // On a ragged grid the right neighbour's cells must be shifted, so it always goes in the last slot, and
+    // those between are empty.
     if $tile + 1 < span {
         last = beside(last, vec2(1, 0));
     } else if $tile + 1 < $SPAN {
@@ -204,14 +207,14 @@ fn load_row(y: i32, any_slab: bool) -> Row {
     return row;
 }
 
-// What each word of a texel sees to its west and its east.
+// The west and the east neighbours of the cells in each word of a texel.
 struct Sides {
     west: array<Visible, 4>,
     east: array<Visible, 4>,
 }
 
-// Only the first and the last word take a shift, with a cell from the word `before` or `after` them. The halo
-// has a `count` of under four words, and repeats its last.
+// Thanks to interleaving, only the first word's west and the last word's east need a shift, which brings in a
+// cell from the word `before` or `after`. For the halo, `count` is under four and the last word is repeated.
 fn sides_of(before: Word, first: Word, second: Word, third: Word, last: Word, after: Word, count: u32) -> Sides {
     let west = shifted(visible_part(before), visible_part(last), 31u);
     let east = shifted(visible_part(first), visible_part(after), 1u);

@@ -1,7 +1,7 @@
 // Steps a strip by DEPTH generations, touching memory once. One lane walks down it, a row at a time.
 //
-// The generations form a pipeline in registers. Each stage takes a row, remembers what it needs of the last two,
-// and hands on the row before, one generation older. No lane talks to another, which suits a CPU.
+// The generations form a pipeline in registers. Each stage takes in a row, remembers what it needs of the
+// last two, and passes on the row above, one generation later. Lanes never communicate, which suits a CPU.
 #include board/job.wgsl
 #include board/lattice.wgsl
 #include plan/plan.wgsl
@@ -9,7 +9,8 @@
 #include step/row.wgsl
 #include step/tally.wgsl
 
-// One stage's turn. It is one call, because Mesa's time to inline grows with the square of a function's calls.
+// Runs one stage on one row. This is a single call, because Mesa's inlining time grows with the square of a
+// function's calls.
 fn advance_row(history: ptr<function, array<History, $WORDS>>, row: Row, odd_row: bool) -> Row {
     let own = sides_of(row[4], row[0], row[1], row[2], row[3], row[4], 4u);
     let halo = sides_of(row[3], row[4], row[4], row[4], row[4], row[0], 1u);
@@ -66,7 +67,8 @@ fn step_rows(rows: vec2<i32>, any_slab: bool) {
             let y = first + $line - $DEPTH;
             var texels = texels_of(row$line[0], row$line[1], row$line[2], row$line[3], 0);
 #for plane in PLANES
-            // Always true. Without it, LLVM moves the last gates into the software driver's lane-by-lane store.
+            // The condition is always true. Without it, LLVM moves the last gates into lavapipe's scalar
+            // store loop, which is slower.
             texels[$plane] = select(vec4(0u), texels[$plane], strip.slots[1].y != NO_TILE);
 #end
             if y >= rows.x && y < rows.y {
@@ -105,7 +107,8 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) i
     let shares = (vec2(assignment.lane, assignment.lane + 1u) * u32(assignment.rows)) / assignment.lanes;
     let rows = min(assignment.first_row + vec2<i32>(shares), vec2(strip.rows.y));
 #if MANY_SLABS
-    // A software driver runs every case of a switch, so only the strips at a seam are given one.
+    // A software driver runs every case of a switch, so only strips that border another slab take the path
+    // that has one.
     if reads_other_slabs() {
         step_rows(rows, true);
         return;

@@ -1,4 +1,4 @@
-//! Saves a run now and then, and takes it up again when the same command is repeated.
+//! Saves a run at intervals, and resumes it when the same command is repeated.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
@@ -19,14 +19,14 @@ const ORIGIN_PREFIX: &str = "Checkpoint of ";
 
 pub struct Checkpoint {
     path: PathBuf,
-    /// The run's first generation, in words.
+    /// Describes how the run started, which identifies it.
     origin: String,
     every: Duration,
     due: Instant,
     interrupted: Arc<AtomicBool>,
 }
 
-/// A snapshot's cells are streamed only once, so its file's bytes stand for them.
+/// Identifies a snapshot by its file's bytes, because its cells can be read only once.
 fn checksum_of_file(source: Option<&Source>) -> Result<u32> {
     let mut file = match source {
         Some(Source::File(path)) if path != Path::new("-") && path.is_file() => {
@@ -74,7 +74,7 @@ fn origin_of(start: &Start, request: &Request) -> Result<String> {
     ))
 }
 
-/// Drops the mark, which is no part of the user's own notes, and returns what it said.
+/// Removes the comment that names a checkpoint's run from the user's notes, and returns its text.
 pub fn take_origin(notes: &mut Notes) -> Option<String> {
     let index = notes
         .comments
@@ -112,7 +112,7 @@ impl Checkpoint {
         let saved = (path.is_file() && !is_source)
             .then(|| Self::read(path, default_size))
             .transpose()?;
-        // A run that drew its own seed goes on with the one that it drew.
+        // Without `--soup`, reuse the seed that the saved run chose.
         if let (Some((_, origin)), Content::Soup(soup), None) = (&saved, &mut start.content, request.seed) {
             soup.seed = origin
                 .rsplit_once("seed ")

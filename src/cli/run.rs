@@ -158,7 +158,7 @@ impl Run {
                 .map_err(|error| with_resume_hint(error, checkpoint.as_ref()))?,
         };
         let outcome = stepper.outcome(&mut simulation, &backend, soup)?;
-        // Either file may be the one that still fits on the disk.
+        // Try to write both files before reporting an error, because one may fit on a nearly full disk.
         let checkpoint_saved = checkpoint
             .as_mut()
             .map_or(Ok(()), |checkpoint| checkpoint.save(&mut simulation, &notes));
@@ -194,7 +194,8 @@ fn step(
         let Some(checkpoint) = checkpoint else { continue };
         let interrupted = checkpoint.is_interrupted();
         let generation = simulation.generation();
-        // Saving drops a generation in the making, so it waits until there is a new one to show for it.
+        // Saving discards a half-made pass, so wait for a new generation first. Otherwise a slow run might
+        // never advance.
         if interrupted || (checkpoint.is_due() && generation > saved) {
             checkpoint.save(simulation, notes)?;
             saved = generation;

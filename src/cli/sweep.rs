@@ -14,7 +14,7 @@ use crate::grid::Size;
 use crate::simulation::{Backend, Kernel, KernelChoice, Request, Start};
 use crate::view::rate_text;
 
-/// No trial starts after this, which leaves the last one a minute.
+/// No trial starts after this, so that the sweep ends within five minutes.
 const TIME_LIMIT: Duration = Duration::from_secs(240);
 const TRIAL_SECONDS: f64 = 0.4;
 
@@ -31,7 +31,7 @@ struct Sweep {
     gpu: Gpu,
     start: Start,
     generations: u64,
-    /// Of the first trial's result, which the reference has checked.
+    /// The checksum that every trial must end on. It is from a run that the reference has checked.
     expected: u32,
     trials: Vec<Trial>,
     deadline: Instant,
@@ -73,7 +73,7 @@ impl Sweep {
         Ok(())
     }
 
-    /// One parameter at a time, each from the best of its variant so far.
+    /// Varies one parameter at a time, each time from the fastest kernel of this variant so far.
     fn explore(&mut self, start: Tuning) -> Result<()> {
         type Change = fn(Tuning, u32) -> Tuning;
         let depths: (&[u32], Change) = (&DEPTHS, |best, depth| Tuning { depth, ..best });
@@ -123,7 +123,7 @@ pub fn sweep(gpu: &Gpu, request: &Request, base: KernelChoice, json: bool) -> Re
     if rule.is_ring() {
         return Err(not_a_grid());
     }
-    // Naming a variant keeps out whatever an earlier sweep has stored.
+    // Naming a variant gives the true default, and not the winner of an earlier sweep.
     let base = KernelChoice {
         kernel: Kernel::Tuned(Tuning::for_adapter(gpu, rule).variant),
         ..base
@@ -185,7 +185,7 @@ pub fn sweep(gpu: &Gpu, request: &Request, base: KernelChoice, json: bool) -> Re
     } = sweep;
     drop(progress);
 
-    // A kernel that was told to use the table is not the one that a plain run should get.
+    // With `--table` the winner is not stored, because plain runs should keep the ready-made circuits.
     let fastest = trials.first().map_or(default, |trial| trial.tuning);
     let stored_in = (!base.from_table)
         .then(|| gpu.note_fastest(rule, space, fastest))

@@ -5,7 +5,7 @@ use crate::engine::{Engine, generation_after};
 use crate::error::Result;
 use crate::simulation::{Backend, Simulation, Start};
 
-/// The start on an engine that skips nothing, with its kernels compiled.
+/// Loads `start` on an engine that skips nothing, and compiles the kernels that `generations` need.
 pub fn load_for_timing(start: &mut Start, backend: &Backend, generations: u64) -> Result<Simulation> {
     let mut simulation = start.load(backend)?;
     simulation.skip_nothing();
@@ -14,8 +14,8 @@ pub fn load_for_timing(start: &mut Start, backend: &Backend, generations: u64) -
     Ok(simulation)
 }
 
-/// Runs `generations` through `run_to`, and has the reference check the last of them, or `all`. Returns the
-/// cells and the generations that were checked.
+/// Runs `generations` by calling `run_to`, and has the reference repeat the last few, or `all` of them.
+/// Returns how many cells and generations were checked.
 pub fn run_checked<S: AsMut<Simulation>>(
     subject: &mut S,
     generations: u64,

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::device::{Gpu, no_adapter};
 use crate::error::{Error, Result};
 
-/// What the choice of an adapter looks at.
+/// The facts about an adapter that [`choose_adapter`] needs.
 pub struct Candidate {
     pub name: String,
     pub backend: wgpu::Backend,
@@ -15,9 +15,11 @@ pub struct Candidate {
 
 /// The number of the adapter to open. `wanted` is such a number, or else part of a name.
 ///
-/// The tasks of a job may all see the same identical cards, so they take them in turn by their `task` number.
+/// The tasks of a Slurm job may all see the same identical cards. `task` numbers them, so that each gets a
+/// different card.
 pub fn choose_adapter(candidates: &[Candidate], wanted: Option<&str>, task: usize) -> Result<usize> {
-    // Nearly any name has some digit in it, but "4090" is part of a name.
+    // A single digit always means an adapter's number, because most names contain one. A larger number, such
+    // as 4090, is part of a name.
     let is_number = |&number: &usize| number < candidates.len().max(10);
     let number = wanted.and_then(|wanted| wanted.parse().ok()).filter(is_number);
     let part = wanted.unwrap_or_default().to_lowercase();
@@ -49,7 +51,7 @@ pub fn choose_adapter(candidates: &[Candidate], wanted: Option<&str>, task: usiz
     Ok(matching[task % matching.len()].0)
 }
 
-/// All that tells one adapter and driver from another.
+/// Everything that identifies an adapter and its driver, for bug reports and the kernel cache.
 #[derive(Serialize)]
 pub struct AdapterReport {
     dihedra: &'static str,
@@ -75,8 +77,10 @@ pub struct AdapterReport {
 impl Gpu {
     pub fn instance() -> wgpu::Instance {
         let descriptor = wgpu::InstanceDescriptor {
+            // `with_env` lets `WGPU_DEBUG=1` turn on the flag that passes labels to a Vulkan driver.
             flags: wgpu::InstanceFlags::empty(),
-            // Some drivers would rather page to system memory, and crawl, than refuse.
+            // Refuse an allocation that nears the card's limit. Some drivers would page to system memory
+            // instead, which is very slow.
             memory_budget_thresholds: wgpu::MemoryBudgetThresholds {
                 for_resource_creation: Some(97),
                 for_device_loss: None,

@@ -5,7 +5,8 @@ use super::tile::TILE;
 /// What a card keeps free beside a grid: for read-backs, pictures, the window and the rest of the desktop.
 pub(super) const CARD_HEADROOM: u64 = 512 << 20;
 
-/// The bounds on the slabs of tiles. Tests shrink them, so that small grids have every kind of seam.
+/// Limits on the size and number of a board's slabs. Tests lower them, so that a small grid also spans
+/// several layers and slabs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Capacity {
     /// Tiles across and down one layer, both powers of two, and layers in one texture.
@@ -14,7 +15,7 @@ pub struct Capacity {
     pub layers: u32,
     /// Tiles in one slab, if each had one plane.
     pub slab_tiles: u32,
-    /// A kernel binds every slab, because a tile's neighbour can be in any of them.
+    /// The most slabs in a board. A kernel binds them all, because a tile's neighbour can be in any of them.
     pub slabs: u32,
     /// The most bytes that one grid may take, where the user gave a number.
     pub memory: Option<u64>,
@@ -25,7 +26,8 @@ impl Capacity {
         let limits = device.limits();
         let is_software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
         Self {
-            // As wide as a subgroup and no wider, so that a strip's next row is close by.
+            // One column for each lane of a subgroup. A wider layer would put a strip's next row further away
+            // in memory.
             columns: if is_software { 8 } else { 32 },
             rows: 1
                 << (limits.max_texture_dimension_2d / TILE.height as u32)
@@ -40,7 +42,7 @@ impl Capacity {
     }
 }
 
-/// The system's memory, in bytes, as far as this process may have it.
+/// The system's memory in bytes. `free` respects a container's limit.
 #[derive(Clone, Copy, Debug)]
 pub struct SystemMemory {
     pub total: u64,
@@ -60,7 +62,8 @@ impl SystemMemory {
         }
     }
 
-    /// What is free, less a margin. The system would swap or kill the process rather than refuse it more.
+    /// The free memory less a margin. Running out would make the system swap or kill the process, not fail an
+    /// allocation.
     pub fn spare(self) -> u64 {
         self.free - (self.free / 10).max((self.free / 4).min(CARD_HEADROOM))
     }

@@ -1,4 +1,5 @@
-//! One kernel over a long list of items, in as many submissions as that takes.
+//! Runs one kernel over a long list of items, split into as many dispatches and submissions as the pacer
+//! needs.
 
 use std::num::NonZeroU64;
 use std::ops::Range;
@@ -8,11 +9,11 @@ use bytemuck::Pod;
 use super::Gpu;
 use super::recorder::Recorder;
 
-/// Parts start at multiples of this, which keeps their offsets aligned for any adapter.
+/// A dispatch starts at a multiple of this many items, so that its buffer offset is aligned on any adapter.
 const ALIGNMENT: u32 = 64;
 const MOST_GROUPS: u32 = 65_535;
 
-/// Items that share their textures, and whatever else the kernel needs for them.
+/// Items that use the same textures. `context` is whatever the caller needs to bind those.
 pub struct Batch<T> {
     items: wgpu::Buffer,
     count: u32,
@@ -51,6 +52,7 @@ impl<'a> Part<'a> {
     }
 }
 
+/// The batches to run, and how far the recording has got: to `item` of `batch`.
 pub struct ChunkedDispatch<T> {
     pipeline: wgpu::ComputePipeline,
 
@@ -71,7 +73,7 @@ impl<T> ChunkedDispatch<T> {
         }
     }
 
-    /// Records dispatches until the recorder is full. Says whether they are all recorded.
+    /// Records dispatches until the recorder is full. Returns true once all items are recorded.
     pub fn record(
         &mut self,
         recorder: &mut Recorder,
@@ -81,7 +83,7 @@ impl<T> ChunkedDispatch<T> {
             if recorder.is_full() {
                 return false;
             }
-            // A fifth over the allowance is better than a last dispatch too small to fill the GPU.
+            // Go up to a fifth over the allowance, to avoid a last dispatch too small to fill the GPU.
             let affordable = ((recorder.allowance - recorder.spent) / batch.cost_each) as u32;
             let left = batch.count - self.item;
             let most = MOST_GROUPS * self.items_per_group;

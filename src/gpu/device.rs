@@ -11,7 +11,7 @@ use super::shader::Shader;
 use super::step::KernelCache;
 use crate::error::{Error, ErrorKind, Result};
 
-/// Compiled kernels kept for the next engine that wants them.
+/// The most compiled kernels that are kept for reuse.
 const KEPT_PIPELINES: usize = 512;
 
 /// An open adapter. Clones share it.
@@ -26,6 +26,7 @@ pub struct Gpu {
     pub(super) shared: Arc<Shared>,
 }
 
+/// The state that all clones of a [`Gpu`] share.
 #[derive(Default)]
 pub(super) struct Shared {
     pipelines: Mutex<HashMap<Shader, wgpu::ComputePipeline>>,
@@ -48,7 +49,8 @@ pub(super) struct Notices {
     pub latest: Option<String>,
 }
 
-/// The first fault of each kind. wgpu reports through callbacks, so they wait here to be returned.
+/// The first error of each kind. wgpu reports errors through callbacks, so they are stored here until
+/// [`Gpu::check`] returns them.
 #[derive(Default)]
 struct Faults {
     loss: OnceLock<Error>,
@@ -84,8 +86,8 @@ pub(super) fn no_adapter(problem: &str) -> Error {
 /// How wgpu 30 panics if a wait times out just as another thread finds all the work done.
 const OVERTAKEN_WAIT: &str = "If the queue is empty, the current submission index";
 
-/// wgpu's `poll` can only report a lost device by panicking. [`Gpu::wait`] deals with that and with an
-/// overtaken wait, so a panic hook should keep quiet about them.
+/// wgpu's `poll` panics on a lost device, and on [`OVERTAKEN_WAIT`]. [`Gpu::wait`] catches both, so a panic
+/// hook should not print them.
 pub fn is_handled_poll_panic(panic: &PanicHookInfo<'_>) -> bool {
     panic.payload_as_str().is_some_and(|message| {
         message.starts_with("Error in Device::poll") || message.starts_with(OVERTAKEN_WAIT)
@@ -126,7 +128,7 @@ impl Gpu {
         Ok(gpu)
     }
 
-    /// A device that is already open. Its error callbacks stay its owner's.
+    /// Wraps a device that the caller opened. The caller's error callbacks are left in place.
     pub fn on_device(adapter: &wgpu::Adapter, device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         let info = adapter.get_info();
         log::info!(
@@ -158,12 +160,13 @@ impl Gpu {
         Arc::ptr_eq(&self.faults, &other.faults)
     }
 
-    /// Whether this is a CPU that stands in for a GPU.
+    /// Whether the adapter is software that runs on the CPU, such as lavapipe.
     pub fn is_software(&self) -> bool {
         self.info.device_type == wgpu::DeviceType::Cpu
     }
 
-    /// Whether one kernel may both read and write a texture of this format, beyond what every adapter allows.
+    /// Whether the adapter has the optional feature that lets one kernel both read and write a texture of
+    /// this format.
     pub(super) fn can_rewrite(&self, format: wgpu::TextureFormat) -> bool {
         let flags = self.adapter.get_texture_format_features(format).flags;
         self.device
@@ -172,12 +175,12 @@ impl Gpu {
             && flags.contains(wgpu::TextureFormatFeatureFlags::STORAGE_READ_WRITE)
     }
 
-    /// From now on, everything on this device fails.
+    /// Marks the device as lost, so that every later call fails.
     pub(super) fn lose(&self, cause: &str) -> Error {
         self.faults.lose(cause)
     }
 
-    /// As [`Self::lose`], where the device still answers.
+    /// As [`Self::lose`], for a device that still works but has rejected some commands.
     pub(super) fn refuse(&self, cause: &str) -> Error {
         self.faults.refuse(cause)
     }
@@ -187,15 +190,18 @@ impl Gpu {
         &self.shared.sabotage
     }
 
+    /// Returns the device's first error, if it has had one.
     pub fn check(&self) -> Result<()> {
         let Faults { loss, refusal } = &*self.faults;
-        // A dying device refuses work first, and says that it is lost only once its queue is found empty.
+        // A device that is being lost first rejects work, and reports the loss only once its queue is empty.
+        // Wait for that, so that the error names the real cause.
         if refusal.get().is_some() && loss.get().is_none() {
             self.poll(wgpu::PollType::wait_indefinitely())?;
         }
         loss.get().or(refusal.get()).cloned().map_or(Ok(()), Err)
     }
 
+    /// Returns whether the work is done.
     fn poll(&self, wait: wgpu::PollType) -> Result<bool> {
         match catch_unwind(AssertUnwindSafe(|| self.device.poll(wait))) {
             Ok(Ok(_)) => Ok(true),
@@ -212,7 +218,7 @@ impl Gpu {
         }
     }
 
-    /// Waits for a submission, or all of them, until `deadline`, and says whether the work is done.
+    /// Waits until `deadline` for one submission, or for all of them. Returns whether the work is done.
     pub fn wait(
         &self,
         submission: Option<&wgpu::SubmissionIndex>,
@@ -281,7 +287,7 @@ impl Gpu {
         pipeline
     }
 
-    /// Runs `allocate`, and gives nothing if the device had no memory for it.
+    /// Runs `allocate`, and returns `None` if the device had no memory for it.
     pub(super) fn try_allocating<T>(&self, allocate: impl FnOnce() -> T) -> Option<T> {
         let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
         let allocated = allocate();

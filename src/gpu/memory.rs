@@ -5,7 +5,7 @@ use super::capacity::{CARD_HEADROOM, SystemMemory};
 use super::tile::{TILE, tile_bytes};
 use crate::grid::Size;
 
-/// The size of the buffers that free memory is tried with.
+/// Free memory is measured by allocating buffers of this size.
 const CHUNK: u64 = 128 << 20;
 
 impl Gpu {
@@ -16,22 +16,25 @@ impl Gpu {
             .or_else(|| SystemMemory::now().for_adapter(self.info().device_type))
     }
 
-    /// The bytes that a grid may take. wgpu does not tell a card's memory, so it is found by allocating.
+    /// The bytes that a grid may take. wgpu cannot report a card's memory, so this allocates until that
+    /// fails.
     pub fn memory(&self) -> u64 {
         const MOST_CHUNKS: usize = 2048;
         self.known_memory()
             .unwrap_or_else(|| (self.chunks(MOST_CHUNKS).len() as u64 * CHUNK).saturating_sub(CARD_HEADROOM))
     }
 
+    /// Allocates up to `most` chunks, and stops at the first failure.
     fn chunks(&self, most: usize) -> Vec<wgpu::Buffer> {
         let chunk =
             || self.try_allocating(|| self.buffer("memory probe", CHUNK, wgpu::BufferUsages::STORAGE));
         std::iter::from_fn(chunk).take(most).collect()
     }
 
-    /// Runs `allocate`, which takes about `bytes`. Gives nothing if that fails or leaves no headroom.
+    /// Runs `allocate`, which takes about `bytes`. Returns `None` if that fails or leaves too little memory
+    /// free.
     pub(super) fn allocate_with_headroom<T>(&self, bytes: u64, allocate: impl FnOnce() -> T) -> Option<T> {
-        // Small things are what the headroom is for, and a user's own limit overrules it.
+        // Small allocations may use the headroom, and so may a user who has set a limit.
         if bytes < CHUNK || self.capacity.memory.is_some() {
             return self.try_allocating(allocate);
         }

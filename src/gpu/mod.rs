@@ -1,4 +1,5 @@
-//! The device, the textures, the kernels, and the render pass into any texture view.
+//! The device, the textures, the kernels, and the render pass into any texture view. `docs/kernels.md`
+//! explains the words used here: tile, slab, band, strip, lane, halo, pass, round and survey.
 //!
 //! ```text
 //! GridEngine ── runs rounds on ───────▶ Board (tiles in two textures) ◀── draws ── Renderer

@@ -1,8 +1,9 @@
-//! Cuts GPU work into submissions of a steady length, so that frames get in between them and no driver's
-//! watchdog fires. Two are kept in oldest, so the GPU has the next to run while the host reads the last.
+//! Splits GPU work into submissions of a steady duration, so that frames can be drawn between them and no
+//! driver's watchdog fires. Two are kept in the queue, so the GPU runs one while the host reads the other's
+//! results.
 //!
-//! Work is counted in rough units, about one row of a tile through one generation of Life. How many of them
-//! fit a submission is learnt from the clock.
+//! Work is counted in rough units: one unit is about one row of a tile through one generation of Life. The
+//! pacer times the submissions to find how many units fit in one.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -13,6 +14,7 @@ use crate::error::Result;
 
 const MOST_PENDING: usize = 2;
 
+/// Who is waiting on the run, which decides how long a submission may be.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Pace {
     /// Only the result matters. A call may overrun its deadline by a submission, and on a software adapter,
@@ -25,6 +27,7 @@ pub enum Pace {
     Watched,
 }
 
+/// A submission whose result has not been read yet.
 struct Pending<T> {
     submission: wgpu::SubmissionIndex,
     work: f64,
@@ -35,7 +38,7 @@ struct Pending<T> {
     result: T,
 }
 
-/// `T` is what the owner needs when a submission is done.
+/// `T` is a value that is stored with each submission, and returned when that is done.
 pub struct Pacer<T> {
     gpu: Gpu,
     /// The label of each submission.
@@ -47,7 +50,7 @@ pub struct Pacer<T> {
 }
 
 impl Gpu {
-    /// What a dispatch costs before it does any work.
+    /// The overhead of one dispatch, in the pacer's units.
     pub(super) fn dispatch_cost(&self) -> f64 {
         if self.is_software() { 5_000.0 } else { 200_000.0 }
     }
@@ -55,7 +58,7 @@ impl Gpu {
 
 impl<T> Pacer<T> {
     pub fn new(gpu: &Gpu, label: &'static str) -> Self {
-        // A start that is slow enough for any adapter of its kind.
+        // Start with a rate that even a slow adapter reaches. The first timings raise it.
         let rate = 2_000.0 * gpu.dispatch_cost();
         Self {
             gpu: gpu.clone(),
@@ -115,8 +118,9 @@ impl<T> Pacer<T> {
             .map(|(result, _)| result))
     }
 
-    /// As [`Self::wait`], where `read` also says what share of the recorded work there turned out to be. Also
-    /// gives the longest that the submission can have taken.
+    /// As [`Self::wait`], for work whose cost was only an estimate. `read` returns its result, and the real
+    /// cost divided by the estimate. This returns that result, and an upper bound on the time that the
+    /// submission took.
     pub fn wait_and_measure<R>(
         &mut self,
         deadline: Option<Instant>,
@@ -148,7 +152,7 @@ impl<T> Pacer<T> {
         Ok(Some((result, times[1])))
     }
 
-    /// `work` took between the two times.
+    /// Corrects the rate, given that `work` took at least `shortest` and at most `longest`.
     fn update_rate(&mut self, work: f64, [shortest, longest]: [Duration; 2]) {
         // A short submission is mostly overhead, and so can only show that the rate is too low.
         if shortest > self.submission_time() {

@@ -72,10 +72,12 @@ impl Gpu {
     }
 }
 
-/// Recording more than this would keep the host from its next look at the results for too long.
+/// The most dispatches in a submission. Recording more would delay the host's next look at the results for
+/// too long.
 const MOST_DISPATCHES: u32 = 1024;
 
-/// Commands for one submission. Dispatches in a row share a compute pass, which is dear to begin.
+/// Commands for one submission. Consecutive dispatches share a compute pass, because beginning one is
+/// expensive.
 pub struct Recorder {
     pub gpu: Gpu,
     /// Names the encoder, its passes and the bindings of [`Self::run`].
@@ -84,18 +86,20 @@ pub struct Recorder {
     pass: Option<wgpu::ComputePass<'static>>,
     encoder: wgpu::CommandEncoder,
     dispatches: u32,
-    /// The passes that have ended with a [receipt](super::counted_passes), and whether other commands came after.
+    /// How many passes have ended, each adding one to the [`PassCounter`].
     passes: u32,
+    /// Whether any command was recorded after the last of those passes.
     has_uncounted_commands: bool,
-    /// The buffers to be read back, and the count of counted_passes before this submission, once that is known.
+    /// The buffers to map once this is submitted.
     readbacks: Vec<wgpu::Buffer>,
+    /// How many passes were submitted before this one. It is set on submission.
     earlier_passes: Arc<OnceLock<u32>>,
-    /// The work that this submission may hold, and holds so far, in the [`Pacer`](super::pacer)'s units.
+    /// The work that this submission may hold, and holds so far, in the units of the [pacer](super::pacer).
     pub allowance: f64,
     pub spent: f64,
-    /// The part of that which is not the dispatches' own overhead.
+    /// The part of `spent` that is work on cells, without the dispatches' overhead.
     pub spent_on_cells: f64,
-    /// Whether a round that takes more than the allowance has to be cut.
+    /// Whether a round that exceeds the allowance must be split over several submissions.
     pub cuts_rounds: bool,
 }
 
@@ -129,7 +133,8 @@ impl Recorder {
         self.spent >= self.allowance || self.dispatches >= MOST_DISPATCHES
     }
 
-    /// Whether there is room for most of `cost`. There always is while little else has been recorded.
+    /// Whether at least half of `cost` fits. Anything fits a submission that is less than half full, so that
+    /// work always advances.
     pub fn can_afford(&self, cost: f64) -> bool {
         cost == 0.0
             || !self.is_full()
@@ -155,7 +160,7 @@ impl Recorder {
         }
     }
 
-    /// Ends with a receipt for all that has been recorded.
+    /// Ends the pass, or adds an empty one, so that the pass counter covers all the commands so far.
     fn count_commands(&mut self) {
         if self.has_uncounted_commands {
             self.pass();
@@ -163,6 +168,7 @@ impl Recorder {
         self.end_pass();
     }
 
+    /// The encoder, for commands that cannot be in a compute pass.
     pub fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
         self.end_pass();
         self.has_uncounted_commands = true;
@@ -229,7 +235,7 @@ impl Recorder {
         self.count_commands();
         let (submission, earlier_passes) = self.gpu.submit_counted(self.encoder.finish(), self.passes);
         self.earlier_passes.get_or_init(|| earlier_passes);
-        // A failure shows when the range is asked for.
+        // The callback ignores errors, because [`Readback::read`] fails on a buffer that is not mapped.
         self.readbacks
             .iter()
             .for_each(|buffer| buffer.map_async(wgpu::MapMode::Read, .., drop));
@@ -240,7 +246,7 @@ impl Recorder {
 /// A buffer that the host can read once the submission that requested it is done.
 pub struct Readback {
     gpu: Gpu,
-    /// The data, and after it the GPU's count of counted_passes.
+    /// The data, followed by a copy of the GPU's pass counter.
     buffer: wgpu::Buffer,
     earlier_passes: Arc<OnceLock<u32>>,
     own_passes: u32,
@@ -276,7 +282,7 @@ impl Readback {
         Self::of_start(source, source.size(), recorder)
     }
 
-    /// Reading it only shows that the work has run.
+    /// A read-back with no data. Reading it only checks that the earlier work has run.
     pub fn of_nothing(recorder: &mut Recorder) -> Self {
         Self::new(0, recorder, |_, _| {})
     }
@@ -287,7 +293,7 @@ impl Readback {
         })
     }
 
-    /// The first `size` bytes of `source`, waited for.
+    /// Reads back the first `size` bytes of `source`, and waits for them.
     pub fn fetch(gpu: &Gpu, source: &wgpu::Buffer, size: u64) -> Result<Self> {
         let mut recorder = Recorder::new(gpu, "read a buffer");
         let readback = Self::of_start(source, size, &mut recorder);

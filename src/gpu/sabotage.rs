@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicI64, Ordering};
 
 pub struct Sabotage {
-    /// The submissions to go until one is dropped without a word.
+    /// Counts down to the submission that is silently dropped.
     until_drop: AtomicI64,
     /// A piece of WGSL, and what the compiler is given in its place.
     miscompiled: Mutex<Option<(String, String)>>,
@@ -28,7 +28,7 @@ impl Default for Sabotage {
 }
 
 impl Sabotage {
-    /// 1 is the next one.
+    /// Silently drops a later submission: with `number` 1, the next.
     pub fn drop_submission(&self, number: i64) {
         self.until_drop.store(number, Ordering::Relaxed);
     }
@@ -38,6 +38,7 @@ impl Sabotage {
         self.until_drop.load(Ordering::Relaxed) <= 0
     }
 
+    /// From now on, replaces `right` with `wrong` in every shader that is compiled.
     pub fn miscompile(&self, right: &str, wrong: &str) {
         *self.miscompiled.lock().unwrap() = Some((right.into(), wrong.into()));
     }

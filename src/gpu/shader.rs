@@ -1,6 +1,7 @@
 //! Turns the files in `shaders/` into WGSL.
 //!
-//! Drivers unroll naga's guarded loops poorly, so kernels spell out their repetitions with a few directives:
+//! naga adds a guard against endless running to every loop, and drivers then unroll it poorly. So kernels are
+//! templates that are unrolled here, with a few directives:
 //!
 //! | line | does |
 //! | --- | --- |
@@ -79,7 +80,7 @@ const FILES: &[(&str, &str)] = embedded![
     "step/tally.wgsl",
 ];
 
-/// One file with one choice of values: all that it takes to name a compiled kernel.
+/// A template and the values to fill it with. Together they identify a compiled kernel.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Shader {
     file: &'static str,
@@ -96,13 +97,13 @@ impl Shader {
         }
     }
 
-    /// Sets a number, a flag or a piece of code. `#if` takes any value but `false` for true, and none for false.
+    /// Sets a number, a flag or a piece of code.
     pub fn with(mut self, name: &'static str, value: impl ToString) -> Self {
         self.values.push((name, value.to_string()));
         self
     }
 
-    /// Whether a flag is set.
+    /// Whether `#if flag` would be taken.
     pub fn is(&self, flag: &str) -> bool {
         is_set(&self.values, flag)
     }
@@ -117,7 +118,7 @@ impl Shader {
         flags.fold(self.file.to_owned(), |label, (flag, _)| label + " " + flag)
     }
 
-    /// The templates ship in the binary, so a mistake in one is a bug, and panics.
+    /// Expands the template. Templates are part of the binary, so a mistake in one is a bug, and panics.
     pub fn source(&self) -> String {
         let mut source = String::new();
         expand(&lines_of(self.file), &mut self.values.clone(), &mut source);
@@ -162,7 +163,8 @@ fn substituted(line: &str, values: &Values<'_>) -> String {
     text
 }
 
-/// Takes a block's lines up to its `#end` off `lines`: those before its `#else`, and those after.
+/// Removes a block, up to its `#end`, from the start of `lines`. Returns the lines before its `#else`, and
+/// those after.
 fn take_block<'a>(lines: &mut &'a [&'static str]) -> (&'a [&'static str], &'a [&'static str]) {
     let mut depth = 0;
     let mut otherwise = None;

@@ -1,4 +1,5 @@
-// Any group, as the bits of its turn and then whether it flips. The gates are derived from its Cayley table.
+// Any group. An element is the bits of its rotation, and then a bit for whether it flips. The gates are
+// derived from the Cayley table.
 
 fn product(a: Word, b: Word) -> Word {
     $PRODUCT

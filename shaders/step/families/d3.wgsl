@@ -5,7 +5,8 @@
 
 fn product(a: Word, b: Word) -> Word {
     let backwards = b[1] ^ a[2];
-    // Where both turn: they agree, and so add up to the opposite turn. Where only `a` turns: they differ.
+    // `swapped` is set where the result turns opposite to `backwards`: if both turn the same way, or if only
+    // `a` turns and it differs from `backwards`.
     let swapped = a[0] & (a[1] ^ backwards ^ b[0]);
     return Word((a[0] ^ b[0]) | swapped, backwards ^ swapped, a[2] ^ b[2]);
 }

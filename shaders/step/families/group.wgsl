@@ -1,7 +1,8 @@
 // The group automaton. ALGEBRA supplies `product`, `live`, `decode` and `encode`.
 //
-// A survivor becomes cell * (NW N NE) * W * E * (SW S SE). A line holds a row's triple product, which serves both
-// the row above and the row below, and then its sum. If the group COMMUTES, three triples are the whole product.
+// A survivor becomes cell * (NW N NE) * W * E * (SW S SE). A `Line` holds the product of three adjacent
+// cells, which both the row above and the row below use, and then how many of them are alive. If the group
+// COMMUTES, the product of three such triples is the result.
 #include step/families/totalistic.wgsl
 #include $ALGEBRA
 

@@ -71,7 +71,7 @@ fn lives_next_among(alive: u32, above: Line, level: Line, below: Line, odd_row: 
 fn next_state(cell: Word, will_live: u32) -> Word {
     const LAST = $STATES - 1;
     var older = 0u;
-    // No state is above the last, so its ones alone tell it from the rest.
+    // No state is above LAST, so a state that has all of LAST's one bits is LAST.
     var is_last = ~0u;
 #for plane in PLANES
     older |= select(cell[$plane], 0u, $plane == 0);

@@ -1,4 +1,4 @@
-// A ring is packed 128 cells a texel, linear, and folded into rows of 1024 texels. Bits past its end are 0.
+// A ring is packed 128 cells to a texel, not interleaved, in rows of 1024 texels. Bits past its end are 0.
 #include common/tile.wgsl
 
 struct Ring {
@@ -8,9 +8,9 @@ struct Ring {
     number: u32,
     // For kernels that run several generations: how many.
     generations: u32,
-    // Where a page is kept: the row for the first generation made,
+    // If generations are copied to a page: the row for the first one.
     row: u32,
-    // the shape of the page's slabs, and the one that is bound.
+    // The shape of the page's slabs, and the slab that is bound.
     shape: array<u32, 3>,
     slab: u32,
 }

@@ -22,7 +22,8 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     var before = 0u;
     var total = 0u;
 #if SCAN
-    // All that comes before a texel is the earlier siblings of it and of each of its ancestors.
+    // The parity of all earlier texels: at each level of the tree, take the earlier siblings of this texel's
+    // ancestor.
 #for level in LEVELS
     {
         let node = id.x >> (5u * $level);

@@ -38,7 +38,7 @@ fn wrapped_cells() -> vec2<u32> {
 #if ELEMENTARY
     return ends;
 #else
-    // A type 2 sweep reaches this cell last, when its neighbour across the joint is already updated.
+    // A type 2 sweep visits the end cell last, when its neighbour at the other end has already been updated.
     let beside = vec2(old_cell(max(last, 1u) - 1u), old_cell(min(last, 1u)));
     return select(ends ^ beside, ends, last == 0u);
 #end

@@ -1,8 +1,8 @@
-//! Who has which tile of the plane.
+//! Allocates and frees the tiles of the infinite plane.
 //!
-//! The GPU claims tiles by itself, from a list of free ones. A rebuild frees those that have fallen empty and
-//! makes that list again. The host asks for one, or for a larger pool, when a report shows the list running low.
-//! Its own map is fetched only when cells are to be read or written.
+//! The GPU claims tiles by itself, from a list of free ones. A rebuild frees the tiles that have become
+//! empty, and refills that list. When the counters show the list running low, the host asks for a rebuild or
+//! enlarges the pool. The host fetches its copy of the map only when it has to read or write cells.
 
 use super::slab_kernel::Stage;
 use super::tables::{Counters, Record, Tables};
@@ -17,7 +17,7 @@ pub fn at_limit() -> Error {
 }
 
 impl Board {
-    /// Before a round, in which the GPU may claim tiles.
+    /// Call this before a round, in which the GPU may claim tiles. It records a rebuild if one is wanted.
     pub(super) fn prepare_directory(&mut self, recorder: &mut Recorder) {
         self.directory.is_map_stale = true;
         if std::mem::take(&mut self.directory.wants_rebuild) {
@@ -33,22 +33,23 @@ impl Board {
         }
     }
 
-    /// Keeps free tiles ahead of need, from the counters of a submission that came after `rebuilds`. No round may
-    /// be partly recorded.
+    /// Enlarges the pool or asks for a rebuild if `counters` show few free tiles. `rebuilds` is how many had
+    /// been recorded when the counters were requested, and older counters are ignored. Do not call this in
+    /// the middle of a round.
     pub(in crate::gpu) fn replenish_free_tiles(&mut self, counters: &Counters, rebuilds: u64) {
         if rebuilds != self.directory.rebuilds || self.directory.wants_rebuild {
             return;
         }
         let capacity = self.pool.capacity();
         if counters.free_tiles < capacity / 4 && !self.directory.is_exhausted {
-            // The pattern may yet make do with what there is.
+            // A failure is no error yet, because the tiles that are left may be enough.
             self.reserve(u128::from(capacity) + 1).ok();
         } else if counters.taken_tiles > counters.free_tiles / 2 {
             self.directory.wants_rebuild = true;
         }
     }
 
-    /// Lets the GPU go on after it has stalled, with the empty tiles freed, and if `grows` with more tiles.
+    /// Clears a stall, and asks for the empty tiles to be freed. With `grows` it also enlarges the pool.
     pub(in crate::gpu) fn resume(&mut self, grows: bool) -> Result<()> {
         let mut recorder = Recorder::new(&self.gpu, "resume after a stall");
         recorder.encoder().clear_buffer(&self.tables.counters, 0, Some(4));
@@ -72,14 +73,14 @@ impl Board {
         if tiles <= most.into() {
             let tiles = tiles as u32;
             let slab = self.pool.shape.slab_tiles();
-            let doubled = if tiles <= slab {
+            let generous = if tiles <= slab {
                 tiles.next_power_of_two().max(self.gpu.capacity.columns).min(slab)
             } else {
                 tiles.next_multiple_of(slab.div_ceil(4))
             };
-            let smaller = tiles.max(capacity + capacity / 8).min(doubled);
+            let smaller = tiles.max(capacity + capacity / 8).min(generous);
             let state_pairs = self.state_pairs();
-            [doubled, smaller]
+            [generous, smaller]
                 .into_iter()
                 .map(|size| size.min(most))
                 .find_map(|size| {
@@ -123,7 +124,8 @@ impl Board {
         Ok(())
     }
 
-    /// A tile for `key`, where the plane has none yet. The GPU learns of it from an edit.
+    /// Allocates a tile for `key`, which must not have one. The GPU finds out when an edit of that tile is
+    /// marked.
     pub(super) fn claim(&mut self, key: Key) -> Result<u32> {
         if !self.space().area().contains(self.map.corner(key)) {
             return Err(at_limit());
@@ -133,7 +135,7 @@ impl Board {
         Ok(self.map.insert(key))
     }
 
-    /// Frees the empty tiles now, for the host to claim. Whatever was stepped must be counted.
+    /// Frees the empty tiles now, so that the host can claim them. The board must be counted.
     pub(super) fn free_empty_tiles(&mut self) -> Result<()> {
         let mut recorder = Recorder::new(&self.gpu, "free empty tiles");
         self.directory.wants_rebuild = true;
@@ -142,7 +144,7 @@ impl Board {
         self.fetch_map()
     }
 
-    /// Makes the map again from what the GPU has recorded, which forgets claims that no edit has followed.
+    /// Has the map fetched again, which drops any tile that the host claimed but never wrote.
     pub(super) fn forget_claims(&mut self) {
         self.directory.is_map_stale = true;
     }

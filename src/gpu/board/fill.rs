@@ -12,6 +12,7 @@ use crate::gpu::soup::soup_buffer;
 use crate::gpu::tile::TILE;
 use crate::grid::{Soup, Space};
 
+/// The `Fill` of `board/fill.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct TileFill {
@@ -89,7 +90,8 @@ impl Fill {
         })
     }
 
-    /// Says whether the fill is all recorded, and has become the board's front.
+    /// Records as much as fits. Returns true once the whole fill is recorded and has become the front
+    /// texture.
     pub fn record(&mut self, board: &mut Board, recorder: &mut Recorder) -> bool {
         let done = self
             .dispatch

@@ -1,28 +1,29 @@
-//! What the board's kernels are told, and the layout of a plan. `board/job.wgsl` explains the fields.
+//! The parameters of the board's kernels, and the layout of a plan. `board/job.wgsl` explains the fields.
 
 use bytemuck::{Pod, Zeroable};
 
 use crate::gpu::tile::{BAND_ROWS, BLOCKS, TILE};
 
+/// A plan sorts strips into classes by length: 1 to 32 bands (the short ones), and then 2 to 16 whole tiles.
 const CLASSES: usize = 47;
 const SHORT_CLASSES: usize = 32;
 
-/// The most tiles that one strip goes down.
+/// The height of the tallest strip, in tiles.
 pub const TALLEST_STACK: u32 = (CLASSES - SHORT_CLASSES) as u32 + 1;
 
 /// Why a kernel runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Purpose {
     Stepping,
-    /// A count of cells that were written, whose changes are marked already.
+    /// Counting cells that the host wrote. Their changes are marked already.
     Counting,
-    /// A count after a whole pass, which marks where the two textures differ.
+    /// Counting after a complete pass, and marking where the two textures differ.
     Comparing,
-    /// A count after steps that leave the other texture in no known state, which marks all that was stepped.
+    /// Counting when the back texture cannot be compared, and marking all that was stepped as changed.
     AssumingChange,
 }
 
-/// The part of a job that is about the work.
+/// The part of a job that describes the work.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
 pub struct Work {
@@ -40,7 +41,7 @@ pub struct Work {
 }
 
 impl Work {
-    /// In one part, and with no strips to speak of.
+    /// Defaults for a kernel that steps nothing and runs in one part.
     pub fn new(purpose: Purpose) -> Self {
         Self {
             purpose: purpose as u32,
@@ -73,7 +74,7 @@ pub struct PlanHead {
     first_lanes: [u32; CLASSES + 1],
 }
 
-/// Strips of one length.
+/// The strips of one length: how many there are, the rows in each, and the lanes that they take in all.
 pub struct Class {
     pub strips: u32,
     pub rows: u32,
@@ -101,7 +102,8 @@ impl PlanHead {
 
 /// Where each class of strips starts in the lists of a slab, and then where the last ends.
 pub fn class_starts(tiles: u32) -> [u32; CLASSES + 1] {
-    // Two strips of one tile are at least five bands apart.
+    // Strips of one tile are at least five bands apart, because `plan/list.wgsl` joins closer ones. That
+    // limits their number.
     let most_strips = |class: usize| match class.checked_sub(SHORT_CLASSES) {
         Some(tall) => tiles / (tall as u32 + 2),
         None => tiles * ((32 + 5) / (class as u32 + 1 + 5)),

@@ -1,4 +1,4 @@
-//! Runs a kernel on one slab of a board. Pipelines and bindings are kept, so a round makes no new ones.
+//! Runs a kernel on a board's slabs. Pipelines and bind groups are cached, so a round creates none.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -36,7 +36,7 @@ pub fn halves(low: i32, high: i32) -> u32 {
 }
 
 impl Board {
-    /// The buffer that holds a `Job`.
+    /// Uploads the `Job` of `board/job.wgsl` for this work on one slab.
     pub(in crate::gpu) fn job(&self, slab: usize, work: Work) -> wgpu::Buffer {
         let [columns, rows] = self.map.fixed_size().unwrap_or([1, 1]);
         let first = self.map.used(Key { x: 0, y: 0 });
@@ -144,7 +144,7 @@ impl Board {
         SlabKernel::new(&self.gpu, shader, resources)
     }
 
-    /// The kernel's resources for one slab, and `more` of the caller's own.
+    /// Binds the kernel's resources for one slab, and `more` buffers, each with its binding number.
     pub(in crate::gpu) fn bind(
         &self,
         kernel: &SlabKernel,

@@ -13,7 +13,7 @@ use crate::grid::{Point, Rect, Space};
 const WIDTH: i64 = TILE.width as i64;
 const HEIGHT: i64 = TILE.height as i64;
 
-/// A place in the lattice of tiles.
+/// A tile's column and row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Key {
     pub x: i64,
@@ -48,7 +48,8 @@ pub struct TileMap {
 impl TileMap {
     /// A lattice that starts at the space's [`anchor`].
     pub fn new(space: Space) -> Self {
-        let (corner, anchor) = (space.area().corner(), anchor(space));
+        let corner = space.area().corner();
+        let anchor = anchor(space);
         Self::shifted(space, Point::new(corner.x - anchor.x, corner.y - anchor.y))
     }
 
@@ -98,7 +99,8 @@ impl TileMap {
             .map(|[columns, rows]| columns as u128 * rows as u128)
     }
 
-    /// How far a change can spread without passing a tile's neighbours.
+    /// The furthest that a change may spread in one round, in cells. Any further and it could cross a whole
+    /// tile.
     pub fn reach(&self) -> u32 {
         let is_whole = |size: crate::grid::Size| {
             size.width.is_multiple_of(TILE.width) && size.height.is_multiple_of(TILE.height)
@@ -198,7 +200,8 @@ impl TileMap {
         self.key_range(area).points().map(|at| Key { x: at.x, y: at.y })
     }
 
-    /// The tiles that touch `area`, in order; at no more cost than there are tiles, however large it is.
+    /// The tiles that touch `area`, in order. The cost is bounded by the number of tiles, even for a huge
+    /// area.
     pub fn tiles_touching(&self, area: Rect) -> Vec<(u32, Key)> {
         let range = self.key_range(area);
         if matches!(&self.numbering, Numbering::Plane { keys, .. } if range.size().cells() > keys.len() as u128)
@@ -216,7 +219,8 @@ impl TileMap {
         found
     }
 
-    /// The number that [`Self::insert`] gives next: the lowest free, which keeps tiles in few slabs.
+    /// The number that [`Self::insert`] gives next. It is the lowest free one, which keeps tiles in few
+    /// slabs.
     pub fn next_tile(&self) -> u32 {
         match &self.numbering {
             Numbering::Plane { keys, free, .. } => free.peek().map_or(keys.len() as u32, |lowest| lowest.0),
@@ -236,7 +240,7 @@ impl TileMap {
         tile
     }
 
-    /// Takes the plane's tiles as the GPU has them.
+    /// Replaces the plane's map with the GPU's: the key of each tile, or `None` for a free one.
     pub fn replace_keys(&mut self, keys: Vec<Option<Key>>) {
         let numbered = || keys.iter().zip(0..);
         let tiles = numbered()

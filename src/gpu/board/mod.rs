@@ -1,7 +1,7 @@
 //! Cells on the GPU: tiles in two textures, which can be written, read, counted and drawn.
 //!
-//! A board does not step. All that is known of each tile lives on the GPU too, so the host's work for a round or
-//! a frame does not grow with the grid.
+//! The kernels that step a board are in [`super::step`]. The bookkeeping for each tile is on the GPU too, so
+//! the host's work for a round or a frame does not grow with the grid.
 
 mod directory;
 mod fill;
@@ -45,12 +45,14 @@ pub struct Board {
     tables: Tables,
     pub(super) directory: Directory,
     dispatch_cache: DispatchCache,
+    /// Whether surveys also count each state of a group rule.
     counts_states: bool,
     /// Whether a survey has been recorded since the cells last changed.
     pub(super) is_counted: bool,
-    /// The latest that came after a whole survey.
+    /// The counters from the last complete survey.
     pub(super) report: Report,
-    /// Stamps that change with the cells and with the densities, and that no two boards share.
+    /// These change whenever the cells or the densities do. No two boards share a value, so the renderer can
+    /// cache by them.
     pub(super) cells_version: u64,
     pub(super) densities_version: u64,
 }
@@ -58,7 +60,7 @@ pub struct Board {
 /// The state of the plane's tile allocation, which [`directory`] manages.
 #[derive(Default)]
 pub struct Directory {
-    /// Whether the GPU may have claimed or freed tiles since the host's map was made.
+    /// Whether the GPU may have claimed or freed tiles since the host last fetched the map.
     is_map_stale: bool,
     wants_rebuild: bool,
     /// How many rebuilds have been recorded.
@@ -72,7 +74,8 @@ fn new_version() -> u64 {
     LAST.fetch_add(1, Ordering::Relaxed)
 }
 
-/// Under a group rule the live states can be counted, two to a word.
+/// The words that a block needs for its counts of each live state, at two counts a word. Only group rules
+/// have such counts.
 fn state_pairs(rule: Rule) -> u32 {
     if rule.as_group().is_some() {
         u32::from(rule.states()) / 2
@@ -180,14 +183,14 @@ impl Board {
         self.rule = rule;
     }
 
-    /// The bands of a bounded grid.
+    /// The number of bands in all tiles, if the grid is bounded.
     pub(super) fn all_bands(&self) -> Option<u64> {
         let [columns, _] = self.map.fixed_size()?;
         let size = self.space().size()?;
         Some(columns as u64 * size.height.div_ceil(BAND_ROWS.into()))
     }
 
-    /// A shader that reads no cells, and finds tiles as this board has them.
+    /// A shader that is told how this board numbers its tiles, but not how it stores cells.
     pub(super) fn shader(&self, file: &'static str) -> Shader {
         Shader::new(file).with("PLANE", self.is_plane())
     }
@@ -205,7 +208,7 @@ impl Board {
         self.is_counted = false;
     }
 
-    /// Makes the texture that was being written the one that is read and drawn.
+    /// Swaps the front and back textures.
     pub(super) fn flip(&mut self) {
         self.set_front(self.pool.front ^ 1);
     }
@@ -216,7 +219,7 @@ impl Board {
     }
 }
 
-/// The refusal for `what`, which needs `tiles`.
+/// The error for `what`, whose `tiles` do not fit in memory.
 fn too_large(gpu: &Gpu, rule: Rule, what: &str, tiles: u128) -> Error {
     let most_tiles = Pool::new(gpu, rule.planes(), 0, None)
         .most_tiles

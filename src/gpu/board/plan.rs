@@ -1,4 +1,4 @@
-//! Has the GPU mark tiles, and plan from the marks what to step and to count. The host only names the kernels.
+//! Records the kernels that mark changed tiles, and those that plan from the marks what to step and count.
 //!
 //! ```text
 //! changed bands ─ claim, spread ─▶ wanted bands ─ gather, list, launch ─▶ strips ─ passes ─▶ cells
@@ -14,7 +14,8 @@ use crate::error::Result;
 use crate::gpu::recorder::{Readback, Recorder};
 use crate::gpu::tile::BAND_ROWS;
 
-/// The most tiles that one workgroup plans for. Its loops then stay far below lavapipe's limit.
+/// The most tiles that are planned in a single workgroup. Its loops then stay far below lavapipe's limit of
+/// 65,535 turns.
 const MOST_FUSED_TILES: u32 = 4096;
 
 /// The `Edit` of `board/mark_edits.wgsl`.
@@ -39,7 +40,7 @@ fn groups_of(range: std::ops::Range<i32>, size: u32) -> u32 {
 }
 
 impl Board {
-    /// Says that `part` of a tile has been written.
+    /// The edit that marks `part` of a tile as written.
     pub(in crate::gpu) fn edit_of(&self, tile: u32, part: UsedPart) -> Edit {
         let key = self.map.key(tile);
         Edit {
@@ -60,14 +61,14 @@ impl Board {
         );
         for edits in edits.chunks(1 << 20) {
             let list = self.gpu.upload("edits", edits);
-            // The kernel has no job, so any buffer stands in for one.
+            // This kernel binds no job, so the buffer passed for one is ignored.
             let bindings = self.bind(&kernel, 0, &list, &[(8, &list)]);
             recorder.dispatch(&kernel.pipeline, &bindings, [edits.len().div_ceil(64) as u32, 1]);
         }
         self.note_writing();
     }
 
-    /// After the front texture has been replaced.
+    /// Marks every tile as changed and uncounted, after the whole front texture has been replaced.
     pub(super) fn mark_all_written(&mut self, recorder: &mut Recorder) {
         let stage = Stage::MarkAll {
             live: false,
@@ -78,7 +79,7 @@ impl Board {
         self.note_writing();
     }
 
-    /// Takes every block with live cells for changed. The board must be counted.
+    /// Marks every block with live cells as changed. The board must be counted.
     pub(in crate::gpu) fn mark_live_as_changed(&mut self, recorder: &mut Recorder) {
         let counting = Work::new(Purpose::Counting);
         self.run_stage(
@@ -93,8 +94,8 @@ impl Board {
         self.run_stage(Stage::Gather, counting, recorder);
     }
 
-    /// Plans passes over the bands that a change can reach within `work.reach` cells, or with a reach of 0 over
-    /// all of a bounded grid. Except for that, the board must be counted.
+    /// Plans passes over the bands within `work.reach` cells of a change, for which the board must be
+    /// counted. A reach of 0 plans all of a bounded grid instead.
     pub(in crate::gpu) fn plan_round(&mut self, work: Work, recorder: &mut Recorder) {
         if work.reach == 0 {
             self.run_stage(
@@ -127,6 +128,7 @@ impl Board {
         self.gpu.is_software() && is_small && !work.joins_tiles()
     }
 
+    /// Plans the bands that are already marked as wanted.
     pub(super) fn plan_wanted(&mut self, work: Work, recorder: &mut Recorder) {
         self.run_stage(Stage::Gather, work, recorder);
         self.run_stage(

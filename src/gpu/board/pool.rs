@@ -1,5 +1,5 @@
-//! The textures that hold tiles. A slab is one allocation for each side of the ping-pong, and a pool has
-//! as many slabs as it needs.
+//! The textures that hold tiles. A slab is a front and a back texture of up to 1 GiB each, and a pool has as
+//! many slabs as it needs.
 
 use super::job::plan_bytes;
 use crate::gpu::Gpu;
@@ -8,8 +8,8 @@ use crate::gpu::tile::{BLOCKS, DENSITY_BYTES, TILE, tile_bytes};
 
 const ROWS: u32 = TILE.height as u32;
 
-/// How tiles are laid out: across, then down, then through the layers, and then in the next slab. Each takes
-/// some bits of a tile's number, so a kernel finds a tile with no division.
+/// How tiles are laid out: across, then down, then through the layers, and then in the next slab. Each of
+/// these is a bit field of the tile's number, so a kernel finds a tile with no division.
 #[derive(Clone, Copy, Debug)]
 pub struct Shape {
     column_bits: u32,
@@ -19,7 +19,8 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// The shape with the lowest layers that holds `tiles`, or a full slab, in about `layers` of them.
+    /// The shape with the fewest rows in a layer that holds `tiles`, or a full slab, in about `layers`
+    /// layers.
     fn new(gpu: &Gpu, planes: u8, tiles: u32, layers: u32) -> Self {
         let capacity = gpu.capacity;
         let planes = u32::from(planes);
@@ -38,7 +39,7 @@ impl Shape {
         }
     }
 
-    /// As `slot_in` of `common/tile.wgsl` takes it.
+    /// The `shape` argument of `slot_in` in `common/tile.wgsl`.
     pub fn bits(self) -> [u32; 3] {
         [self.column_bits, self.row_bits, self.slab_bits]
     }
@@ -51,7 +52,7 @@ impl Shape {
         (tile >> self.slab_bits) as usize
     }
 
-    /// The tile's place in its slab, as the shaders take it.
+    /// The tile's column, row and first layer in its slab, packed as in `common/tile.wgsl`.
     pub fn slot(self, tile: u32) -> u32 {
         let index = tile % self.slab_tiles();
         let column = index % (1 << self.column_bits);
@@ -97,7 +98,7 @@ pub struct Pool {
 }
 
 impl Pool {
-    /// With no tiles yet. A pool that is to have `fixed_tiles` is shaped to waste little on that number.
+    /// A pool with no tiles yet. If their number is known, the shape is chosen to waste little on it.
     pub fn new(gpu: &Gpu, planes: u8, state_pairs: u32, fixed_tiles: Option<u32>) -> Self {
         let shape = match fixed_tiles {
             Some(tiles) => Shape::new(gpu, planes, tiles, 64),
@@ -119,7 +120,8 @@ impl Pool {
         self.slabs.iter().map(|slab| slab.tiles).sum()
     }
 
-    /// Keeps the cells and their counts, but not the plans. If it fails, the pool may still have grown.
+    /// Grows the pool, keeping the cells and their counts but not the plans. If it fails, the pool may still
+    /// have grown a little.
     pub fn grow_to(&mut self, tiles: u32) -> Option<()> {
         let slab_tiles = self.shape.slab_tiles();
         for index in 0..tiles.div_ceil(slab_tiles) {

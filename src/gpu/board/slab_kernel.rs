@@ -18,8 +18,9 @@ pub enum Resource {
     Launches = 6,
     Table = 7,
     Front = 9,
-    /// The back texture, to be read and to be written.
+    /// The back texture, for reading.
     Earlier = 10,
+    /// The back texture, for writing.
     Written = 11,
     Densities = 12,
     DrawnDensities = 13,
@@ -32,14 +33,16 @@ pub struct SlabKernel {
     pub label: &'static str,
     pub pipeline: wgpu::ComputePipeline,
     pub resources: Vec<Resource>,
-    /// The bindings that it has for the slabs' front textures.
+    /// How many bindings it has for reading every slab's front texture. It is 0 if the kernel reads only its
+    /// own slab.
     pub all_fronts: u32,
-    /// A buffer of its own, with its binding.
+    /// One more buffer to bind, with its binding number.
     pub extra: Option<(u32, wgpu::Buffer)>,
 }
 
 impl SlabKernel {
-    /// `resources` are just those that the shader uses on the plane. A bounded grid has no records or table.
+    /// `resources` must be exactly those that the shader uses on the plane. On a bounded grid, the records
+    /// and the hash table are left out.
     pub fn new(gpu: &Gpu, shader: Shader, resources: &[Resource]) -> Self {
         let exists = |resource: &Resource| {
             shader.is("PLANE") || ![Resource::Records, Resource::Table].contains(resource)
@@ -70,7 +73,7 @@ pub enum Stage {
         joins: bool,
     },
     Launch,
-    /// All five of those, for a round that joins no tiles.
+    /// `Claim` to `Launch` in one dispatch, for a round whose strips are single tiles.
     WholePlan,
     Survey {
         compares: bool,
@@ -86,17 +89,18 @@ pub enum Stage {
 pub enum Workgroups {
     OneGroup,
     EveryTile,
-    /// As the plan says.
+    /// These three are indirect: the GPU's plan gives the number.
     ActiveTiles,
     Strips,
     Blocks,
 }
 
+/// The kernels, jobs and bind groups that a board has used. A `usize` in a key is a slab's number.
 #[derive(Default)]
 pub struct DispatchCache {
     pub stages: FxHashMap<Stage, SlabKernel>,
     pub jobs: FxHashMap<(usize, Work), wgpu::Buffer>,
-    /// Also by which texture is the front.
+    /// The key ends with which texture is the front.
     pub bindings: FxHashMap<(wgpu::ComputePipeline, usize, Work, usize), wgpu::BindGroup>,
 }
 

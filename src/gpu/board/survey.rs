@@ -15,7 +15,7 @@ pub struct Survey {
 }
 
 impl Survey {
-    /// A survey of the blocks in the latest plan, which `round` made. `cost` is that of all of them.
+    /// A survey of the blocks that `round` planned. `cost` is that of the whole survey.
     pub fn after_round(
         board: &mut Board,
         round: Work,
@@ -57,7 +57,7 @@ impl Survey {
         self.work.part > 0
     }
 
-    /// Says whether the survey is all recorded.
+    /// Records as much as fits. Returns true once the whole survey is recorded.
     pub fn record(&mut self, board: &mut Board, recorder: &mut Recorder) -> bool {
         let compares = self.compares();
         while self.work.part < self.work.parts {
@@ -94,7 +94,7 @@ impl Board {
         let states = if self.counts_states { self.state_pairs() } else { 0 };
         let cost_per_row =
             f64::from(self.rule.planes()) * if compares { 1.0 } else { 0.5 } + 0.5 * f64::from(1 + states);
-        // A card computes many generations in the time that it takes to fetch a row.
+        // On a card, fetching a row costs as much as several generations of it.
         (bands * u64::from(BAND_ROWS)) as f64 * cost_per_row * if self.gpu.is_software() { 2.0 } else { 6.0 }
     }
 

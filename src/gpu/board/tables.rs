@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::gpu::recorder::{Readback, Recorder};
 
+/// Each count is spread over this many words, so that none overflows.
 const BINS: usize = 256;
 
 /// The `Marks` of `board/marks.wgsl`.
@@ -54,7 +55,7 @@ pub struct Counters {
 pub enum Stall {
     NoFreeTile,
     AtLimit,
-    /// The shuffle kernel was given subgroups that it cannot work with, so a pass is missing.
+    /// The driver's subgroups do not suit the shuffle kernel, so a pass did not run.
     UnfitSubgroups,
 }
 
@@ -72,7 +73,7 @@ impl Counters {
     }
 }
 
-/// All that the host learns from a submission. Its size does not depend on the grid's.
+/// The results of a submission that the host reads. Their size does not depend on the grid's.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
     pub counters: Counters,

@@ -1,4 +1,4 @@
-//! Patches in and out of a board's front texture, by way of whole tiles.
+//! Reads and writes patches of a board's front texture, by copying whole tiles.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,7 +8,7 @@ use crate::gpu::recorder::{Readback, Recorder};
 use crate::gpu::tile::TILE;
 use crate::grid::{Patch, Rect};
 
-/// Tiles a dispatch: at most 32 MB, with eight planes.
+/// The most tiles in one dispatch. That is 32 MB with eight planes.
 const BATCH: usize = 1024;
 
 impl Board {
@@ -108,7 +108,8 @@ impl Board {
         Ok(new_tiles)
     }
 
-    /// Returns the tiles and the bands that may have changed. Whatever was stepped must be counted first.
+    /// Writes the patches, and returns how many tiles and bands may have changed. The board must be counted
+    /// first.
     pub fn write(&mut self, patches: &[Patch]) -> Result<[u64; 2]> {
         self.fetch_map()?;
         let new_tiles = match self.is_plane() {
@@ -151,7 +152,8 @@ impl Board {
                 let written = written
                     .and_then(|written| written.intersection(inside))
                     .unwrap_or_default();
-                // Only the live cells are news on a new tile, so a sparse pattern claims few neighbours.
+                // On a new tile, mark only the box around the live cells, so that a sparse pattern claims few
+                // neighbours.
                 let changed = is_new(*tile).then(|| cells.bounds()).flatten().unwrap_or(written);
                 edits.push(self.edit_of(*tile, self.map.part(key, changed)));
             }

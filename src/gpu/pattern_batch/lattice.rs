@@ -1,11 +1,11 @@
 //! One pattern's small tiles: where each lies, which slot holds its cells, and which can change next.
 //!
-//! A tile's cells in eight generations follow from its window: itself and the nearest quarters of its
-//! neighbours. If the last round left that window as it was, the next leaves the tile as it is. So only
-//! tiles beside a changed quarter are active, and ash of period 1, 2, 4 or 8 costs nothing.
+//! A tile's cells eight generations on depend only on its window: the tile and the nearest quarters of its
+//! neighbours. If the last round did not change that window, the next does not change the tile. So only tiles
+//! beside a changed quarter are active, and still lifes and oscillators of period 2, 4 or 8 cost nothing.
 //!
-//! Tiles are kept in chunks of 8x8, inside a border that mirrors the chunks around. A set of a chunk's
-//! 10x10 positions is one integer, so waking a tile's neighbours is a shift and an OR.
+//! Tiles are kept in chunks of 8x8, with a border that copies the edges of the chunks around. A set of a
+//! chunk's 10x10 positions is one integer, so activating a tile's neighbours takes a shift and an OR.
 
 use std::hint::select_unpredictable;
 
@@ -18,7 +18,7 @@ const EMPTY: u32 = 0;
 
 const ALL_QUARTERS: u32 = 0b1111;
 
-/// A place in the lattice, as (x, y).
+/// A tile's or a chunk's column and row.
 pub type Place = (i32, i32);
 
 /// The `Job` of `pattern_batch/step.wgsl`.
@@ -26,7 +26,7 @@ pub type Job = [[u32; 4]; 3];
 
 /// The slots of the GPU's texture that hold no tile.
 ///
-/// The lowest goes first, so that a round writes the texture in order and neighbours lie near each other.
+/// The lowest is used first, so that a round writes the texture in order and neighbours lie near each other.
 #[derive(Default)]
 pub struct Slots {
     /// A bit for each slot.
@@ -51,12 +51,12 @@ impl Slots {
     }
 
     fn release(&mut self, slot: u32) {
-        // With no branch, because one here is mispredicted half the time.
+        // This avoids a branch on `EMPTY`, which would be mispredicted half the time.
         self.free[(slot / u64::BITS) as usize] |= u64::from(slot != EMPTY) << (slot % u64::BITS);
         self.first = 0;
     }
 
-    /// How many the texture must have room for.
+    /// How many slots the texture must have room for.
     pub fn needed(&self) -> u64 {
         self.free.len() as u64 * u64::from(u64::BITS)
     }
@@ -84,7 +84,7 @@ const fn rectangle([left, right]: [i32; 2], [top, bottom]: [i32; 2]) -> Position
 const INSIDE: Positions = rectangle([1, CHUNK], [1, CHUNK]);
 const RIM: Positions = INSIDE & !rectangle([2, CHUNK - 1], [2, CHUNK - 1]);
 
-/// For each set of a tile's quarters, the tiles whose windows hold any of them, if it is at (1, 1).
+/// For each set of changed quarters of a tile at position (1, 1), the tiles whose windows hold any of them.
 const ACTIVATED: [u32; 16] = {
     let mut activated = [0; 16];
     let mut index = 0;
@@ -99,7 +99,7 @@ const ACTIVATED: [u32; 16] = {
     activated
 };
 
-/// For each direction, the part of the border that lies that direction, and the tiles that see it.
+/// For each direction, that part of the border, and the chunk's own tiles that touch it.
 const BORDERS: [(Positions, Positions); 8] = {
     let border = [[0, 0], [1, CHUNK], [CHUNK + 1, CHUNK + 1]];
     let beside = [[1, 1], [1, CHUNK], [CHUNK, CHUNK]];
@@ -124,7 +124,7 @@ fn each(mut positions: Positions) -> impl Iterator<Item = usize> {
     })
 }
 
-/// A position of the border, as the chunk that lies that direction has it.
+/// Converts a position on the border to the same tile's position in the neighbouring chunk.
 fn across(position: usize, direction: usize) -> usize {
     let (dx, dy) = NEIGHBOURS[direction];
     (position as i32 - CHUNK * (dx as i32 + STRIDE * dy as i32)) as usize
@@ -141,7 +141,7 @@ struct Chunk {
     active: Positions,
     /// The tiles of the round under direction.
     stepping: Positions,
-    /// In chunks.
+    /// The chunk's column and row.
     place: Place,
     around: [Option<u32>; 8],
     slots: [u32; POSITIONS],
@@ -162,7 +162,8 @@ impl Chunk {
 pub struct Lattice {
     chunks: Vec<Chunk>,
     by_place: FxHashMap<Place, u32>,
-    /// The chunks that were left when the empty ones, which spaceships leave behind, were last dropped.
+    /// How many chunks were left after the empty ones were last dropped. Spaceships leave a trail of empty
+    /// chunks.
     kept: usize,
     population: u64,
 }
@@ -238,7 +239,7 @@ impl Lattice {
         index
     }
 
-    /// Hands what was activated in a chunk's border to the chunks whose tiles those are.
+    /// Moves the active marks on a chunk's border to the neighbouring chunks that own those tiles.
     fn activate_across_border(&mut self, index: usize) {
         let outside = self.chunks[index].active & !INSIDE;
         if outside == 0 {
@@ -258,7 +259,7 @@ impl Lattice {
         }
     }
 
-    /// Brings up to date the parts of a chunk's border that the tiles about to step can see.
+    /// Copies slots from the neighbouring chunks into the parts of the border that the stepping tiles touch.
     fn copy_border(&mut self, index: usize, stepping: Positions) {
         for (direction, &(border, _)) in BORDERS
             .iter()
@@ -275,7 +276,7 @@ impl Lattice {
         }
     }
 
-    /// Adds a job for each tile that is active, and says how many.
+    /// Adds a job for each active tile, and returns how many.
     pub fn plan(&mut self, slots: &mut Slots, jobs: &mut Vec<Job>) -> usize {
         if self.chunks.len() > 2 * self.kept + 12 {
             self.drop_empty_chunks();
@@ -298,7 +299,7 @@ impl Lattice {
         jobs.len() - before
     }
 
-    /// Takes the results of the jobs that [`Self::plan`] added.
+    /// Applies the results of the jobs that [`Self::plan`] added.
     pub fn update(&mut self, jobs: &[Job], reports: &[u32], slots: &mut Slots) {
         let mut results = jobs.iter().zip(reports);
         for index in 0..self.chunks.len() {

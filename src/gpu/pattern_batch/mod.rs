@@ -1,7 +1,8 @@
 //! Thousands of small patterns at once, each alone on an infinite plane.
 //!
-//! A board's tiles are far larger than the live parts of a soup, so patterns have tiles of 16x16 and a kernel
-//! of their own. The cells stay on the GPU; the host only learns which tiles changed, and lists the next jobs.
+//! A board's tiles are far larger than the live parts of a soup, so these patterns have 16x16 tiles and a
+//! kernel of their own. The cells stay on the GPU. The host reads only which tiles changed, and lists the
+//! next jobs.
 
 mod lattice;
 mod packing;
@@ -44,7 +45,7 @@ impl PatternBatch {
     /// The generations in a round.
     pub const ROUND: u64 = store::ROUND;
 
-    /// `count` empty patterns.
+    /// A batch of `count` empty patterns.
     pub fn new(gpu: &Gpu, rule: Rule, count: usize) -> Result<Self> {
         check_fit(rule, Space::Infinite)?;
         let batch = Self {
@@ -65,13 +66,13 @@ impl PatternBatch {
         self.replacements[pattern] = Some(cells);
     }
 
-    /// As of the last round that was finished.
+    /// A pattern's population at the end of the last finished round.
     pub fn population(&self, pattern: usize) -> u64 {
         self.lattices[pattern].population()
     }
 
-    /// Sets the GPU going, and returns at once. The patterns in `reading`, which is in order, stand still and
-    /// are read; all the others step.
+    /// Submits a round, and does not wait for it. The patterns in `reading`, which must be sorted, are read
+    /// back and not stepped. All others are stepped.
     pub fn begin_round(&mut self, reading: &[usize]) -> Result<()> {
         assert!(self.round.is_none(), "the round before is not finished");
         let (new_slots, new_rows) = self.place_replacements();
@@ -134,7 +135,7 @@ impl PatternBatch {
             .map_or_else(|| Ok(unpack_all(&[])), |tiles| tiles.read(unpack_all))
     }
 
-    /// Gives the replacements cells their tiles, and returns the slots and the rows to put in them.
+    /// Allocates tiles for the replacement patterns. Returns their slots, and the rows to upload to them.
     fn place_replacements(&mut self) -> (Vec<u32>, Vec<u16>) {
         let mut new_slots = Vec::new();
         let mut new_rows = Vec::new();

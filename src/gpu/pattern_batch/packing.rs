@@ -1,4 +1,5 @@
-//! Cells to small tiles and back. A tile is 16 rows of 16 bits for each plane, the lowest bit leftmost.
+//! Converts between cells and small tiles. A tile is 16 rows of 16 bits for each plane, with the lowest bit
+//! leftmost.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +11,7 @@ pub const SIDE: usize = 16;
 /// The lattice starts here, so that a 16x16 soup around the origin is one tile.
 const ORIGIN: i64 = -8;
 
-/// The tiles that hold live cells, as their rows.
+/// The rows of each tile that has live cells.
 pub fn pack(cells: &Cells, planes: usize) -> BTreeMap<Place, Vec<u16>> {
     let mut tiles = BTreeMap::new();
     let split = |at: i64| {

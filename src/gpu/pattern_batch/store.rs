@@ -18,10 +18,12 @@ pub const ROUND: u64 = 8;
 
 const WORKGROUP: usize = 64;
 
-/// Of both textures. With eight planes, a row of slots is as wide as every adapter allows.
+/// The slots in one row of either texture. With eight planes, that is the widest texture that every adapter
+/// allows.
 const SLOTS_PER_ROW: u32 = 128;
 
-/// Rules with no more gates than this have all their generations spelt out; the rest would compile slowly.
+/// Rules with at most this many gates get the loop over generations unrolled. Larger ones would compile too
+/// slowly.
 const FEW_GATES: usize = 40;
 
 /// There is never more than one job for each slot, so the two textures grow together.
@@ -134,7 +136,7 @@ impl Store {
         Ok(())
     }
 
-    /// `rows` are those of one tile after another.
+    /// Uploads tiles into `slots`. `rows` holds each tile's rows in turn.
     pub fn write(&self, recorder: &mut Recorder, slots: &[u32], rows: &[u16]) {
         if !slots.is_empty() {
             let list = self.gpu.upload("small tile slots", slots);
@@ -149,7 +151,7 @@ impl Store {
         }
     }
 
-    /// The rows of one tile after another, if there are any.
+    /// Requests the rows of each tile in turn, or nothing if `slots` is empty.
     pub fn read(&self, recorder: &mut Recorder, slots: &[u32]) -> Option<Readback> {
         (!slots.is_empty()).then(|| {
             let packed = self.gpu.work_buffer(
@@ -167,7 +169,8 @@ impl Store {
         })
     }
 
-    /// A report for each job, if there are any. The list is filled up with jobs that keep slot 0 empty.
+    /// Runs the jobs, if there are any, and requests a report for each. Pads the list with jobs that write an
+    /// empty tile to slot 0.
     pub fn step(&self, recorder: &mut Recorder, jobs: &mut Vec<Job>) -> Option<Readback> {
         (!jobs.is_empty()).then(|| {
             let lanes = jobs.len().next_multiple_of(WORKGROUP);

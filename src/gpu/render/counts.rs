@@ -1,4 +1,5 @@
-//! The picture that a zoomed-out frame is shaded from: the live cells under each pixel, by hue.
+//! Counts the live cells of each hue under each pixel, for a zoomed-out frame. A pixel is 2^`shift` cells a
+//! side.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -14,9 +15,9 @@ use crate::view::{Camera, PixelRect};
 const PICTURE: u32 = 16;
 const COUNTS: u32 = 17;
 
-/// From this shift, a pixel is whole squares of the survey's densities.
+/// From this shift on, a pixel covers whole 32x32 squares, so it can be summed from the survey's densities.
 const DENSITIES_FROM: u32 = 5;
-/// From this shift, a pixel is whole tiles, and its counts need a word each.
+/// From this shift on, a pixel covers whole tiles, and each of its two counts needs a full word.
 const WIDE_FROM: u32 = 8;
 
 /// The `Picture` of `render/count.wgsl`.
@@ -39,7 +40,7 @@ pub struct Counts {
 }
 
 impl Counts {
-    /// A picture that covers `pixels`: the `last` one if it still does, so that only a change costs time.
+    /// Counts for `pixels`. The `last` counts are reused if they are up to date and cover that area.
     pub fn refreshed(
         last: Option<Self>,
         board: &Board,
@@ -144,7 +145,8 @@ impl Counts {
         }
     }
 
-    /// A pixel of more than 2^15 cells a side could overflow its counts.
+    /// The low bits to drop from each count, because a pixel of more than 2^15 cells a side could overflow a
+    /// word.
     fn dropped_bits(&self) -> u32 {
         (2 * self.shift.saturating_sub(15)).min(15)
     }

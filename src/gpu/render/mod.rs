@@ -25,7 +25,7 @@ use crate::view::{Camera, Colour, Palette, PixelRect, Scale, Viewport};
 /// From this many pixels a cell, there is room for lines between cells.
 const GRID_LINES_FROM: u32 = 8;
 
-/// A view that is as large as the camera's viewport.
+/// The texture view to draw into. It must be as large as the camera's viewport.
 #[derive(Clone, Copy)]
 pub struct Target<'a> {
     pub view: &'a wgpu::TextureView,
@@ -57,7 +57,7 @@ impl Target<'_> {
     }
 }
 
-/// Part of a board, and how far from its own coordinates to draw it.
+/// The `shown` part of a board, to be drawn moved by `offset`.
 #[derive(Clone, Copy)]
 pub struct Layer<'a> {
     pub board: &'a Board,
@@ -98,7 +98,7 @@ struct Quad {
     tile_corner: [i32; 2],
 }
 
-/// All that one render pass draws.
+/// The draw calls for one layer.
 struct Drawing {
     pipeline: wgpu::RenderPipeline,
     quads: Vec<Quad>,
@@ -370,7 +370,8 @@ impl Renderer {
     }
 }
 
-/// A quad for each place in view. Only the GPU knows which tile lies there, so each slab draws them all.
+/// Draws zoomed-in cells, with a quad for each place in view. Only the GPU knows which tile lies there, so
+/// every slab draws all the quads, and the vertex shader drops those of other slabs.
 fn cells(
     board: &Board,
     camera: &Camera,

@@ -35,7 +35,7 @@ pub struct Places {
 }
 
 impl Places {
-    /// Those that hold `cells`.
+    /// The places that cover `cells`.
     pub fn under(board: &Board, cells: Rect, key_shift: [u32; 2]) -> Self {
         let keys = board.map.key_range(cells);
         let tiles = match board.map.fixed_size() {
@@ -70,7 +70,7 @@ impl Places {
             .filter(|(_, tiles)| !tiles.is_empty())
     }
 
-    /// The buffer that holds a `View` of these places, and of `tiles`.
+    /// Uploads a `View` that searches `tiles` for these places.
     pub fn view(&self, board: &Board, tiles: Range<u32>) -> wgpu::Buffer {
         let first_key = [0, 1].map(|axis| self.first[axis] << self.key_shift[axis]);
         let Self { key_shift, size, .. } = *self;

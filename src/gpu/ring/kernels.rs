@@ -15,6 +15,7 @@ use crate::gpu::soup::soup_buffer;
 use crate::grid::Soup;
 use crate::rule::{RingRule, Rule, XorRule};
 
+/// A ring is stored in rows of this many texels.
 const FOLD: u32 = 1024;
 
 /// Up to this many texels, one invocation runs many generations.
@@ -23,6 +24,7 @@ const SHORT: u32 = 8;
 /// Mesa's software driver silently ends a loop after 65,535 turns.
 const MOST_GENERATIONS_PER_DISPATCH: u64 = 32_768;
 
+/// The size of the tree in `step/ring/parities.wgsl`.
 const PARITY_WORDS: u64 = 4229;
 
 /// The `Ring` of `step/ring/layout.wgsl`.
@@ -38,7 +40,7 @@ struct Ring {
     slab: u32,
 }
 
-/// One dispatch of a long ring's generation, with its bindings by the texture that is read.
+/// One dispatch of a long ring's generation. `bindings` is indexed by the texture that is read.
 struct Stage {
     pipeline: wgpu::ComputePipeline,
     bindings: [wgpu::BindGroup; 2],
@@ -104,6 +106,7 @@ impl Kernels {
         self.stages.len() as f64 * self.gpu.dispatch_cost() + 16.0 * f64::from(self.ring.texels)
     }
 
+    /// Whether a generation needs a running XOR over the whole ring.
     fn scans(&self) -> bool {
         matches!(self.rule, RingRule::Xor(XorRule::OneLeft | XorRule::OneRight))
     }
@@ -236,7 +239,7 @@ impl Kernels {
         }
     }
 
-    /// Steps, and keeps each new generation on the page, the first in `row`.
+    /// Steps the ring, and copies each new generation to the page, starting at `row`.
     pub fn step_onto(&mut self, page: &mut Page, row: u32, generations: u32, recorder: &mut Recorder) {
         if self.stages.is_empty() {
             for (ring, slab) in self.slabs_of(page, row..row + generations) {

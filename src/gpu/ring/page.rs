@@ -28,7 +28,7 @@ pub struct Page {
 impl Page {
     pub fn new(gpu: &Gpu, rule: Rule, cells: u64) -> Result<Self> {
         let size = Size::new(cells, page_rows(cells));
-        // Unshifted, so that each texel of the ring is one row of one tile.
+        // The tiles start at the page's corner, so that each texel of the ring is one row of one tile.
         let board = Board::with_map(gpu, rule, TileMap::shifted(Space::Dead(size), Point::default()))?;
         Ok(Self {
             board,
@@ -46,12 +46,13 @@ impl Page {
         self.size.height
     }
 
-    /// The rows no longer lead up to the ring as it is.
+    /// Has the page started afresh, because its rows are no longer the history of the ring.
     pub fn forget(&mut self) {
         self.first = None;
     }
 
-    /// Starts a blank page at generation `first`, unless this is it; says whether it did.
+    /// Starts a blank page at generation `first`, unless the page already starts there. Returns whether it
+    /// did.
     pub fn turn_to(&mut self, first: u64, recorder: &mut Recorder) -> Result<bool> {
         let turns = self.first.replace(first) != Some(first);
         if turns {

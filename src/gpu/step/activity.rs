@@ -1,6 +1,8 @@
-//! What the host knows of where the cells are changing: a few totals, a round or two late.
+//! The host's estimate of how much of the grid is changing. It comes from counters that are a round or two
+//! old.
 //!
-//! They only decide how a round is run and what it is expected to cost. Which cells it steps is up to the GPU.
+//! The estimate only decides how a round is run and what it is expected to cost. The GPU decides which cells
+//! to step.
 
 use super::kernels::Extent;
 use crate::gpu::Board;
@@ -14,11 +16,11 @@ pub struct Activity {
     /// The two textures are this many generations apart, and where they agree the cells have this period.
     /// There is none after a change of rule.
     period: Option<u32>,
-    /// Counts the events after which earlier totals say nothing.
+    /// Goes up at each edit, fill or change of rule, after which older counters no longer apply.
     epoch: u64,
-    /// Whether the marks are those of a comparison, with nothing assumed.
+    /// Whether the last survey compared the textures, as opposed to assuming that everything changed.
     is_compared: bool,
-    /// So much changes that it is cheaper to step it all, and to look seldom.
+    /// So much changes that it is cheaper to step the whole grid and seldom survey it.
     pub is_busy: bool,
     /// Nothing changes at all.
     is_settled: bool,
@@ -28,7 +30,7 @@ pub struct Activity {
     pub rounds_per_submission: u32,
 }
 
-/// The state of an [`Activity`] when a round was planned, to judge that round's totals by.
+/// The state of an [`Activity`] when a round was planned, which is needed to interpret that round's counters.
 #[derive(Clone, Copy, Default)]
 pub struct RoundTag {
     epoch: u64,
@@ -51,8 +53,8 @@ impl Activity {
         }
     }
 
-    /// A round that skips has a survey for every hundred generations or so. That is dearer on a card, where it
-    /// waits for memory, and joined strips skip less.
+    /// Whether skipping no longer pays. It costs a survey every hundred generations or so. A card gives up
+    /// sooner, because its surveys wait for memory and its wider strips skip less.
     fn counts_as_busy(board: &Board, changed_bands: u64, of: u64) -> bool {
         changed_bands as f64 >= of as f64 * if board.gpu.is_software() { 0.4 } else { 0.15 }
     }
@@ -89,7 +91,8 @@ impl Activity {
         self.epoch += 1;
     }
 
-    /// Whether passes of `depth` can skip what has been found unchanged. If not, all that lives must be marked.
+    /// Whether passes of `depth` generations can skip what was found unchanged. If not, all live cells must
+    /// be marked as changed first.
     pub fn can_skip_at(&self, depth: u32) -> bool {
         self.period.is_some_and(|period| depth.is_multiple_of(period))
     }
@@ -121,7 +124,7 @@ impl Activity {
         self.expect(board, self.tiles, self.bands);
     }
 
-    /// Takes in the totals of the round with this tag.
+    /// Updates the estimate from the counters of the round with this tag.
     pub fn update(&mut self, board: &Board, tag: RoundTag, counters: &Counters) {
         if tag.epoch != self.epoch {
             return;
@@ -146,7 +149,7 @@ impl Activity {
         }
     }
 
-    /// As many of `generations` as can pass with no work at all.
+    /// How many of `generations` need no work, because the whole grid repeats.
     pub fn skippable_generations(&self, generations: u64) -> u64 {
         self.period
             .filter(|_| self.is_settled)

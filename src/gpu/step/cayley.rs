@@ -1,11 +1,12 @@
-//! Cayley tables, which are all that the kernels know of a group.
+//! A group's multiplication table, from which its kernel is derived.
 
 use crate::rule::Group;
 
 /// `table[a][b]` is `a * b`.
 ///
-/// The elements act on a circle with four marks between the polygon's corners. Products are found by
-/// following one mark, not by the reference's formula, so that the two check each other.
+/// Each element turns or flips a circle that has four marks for each rotation. A product is the element that
+/// moves mark 1 to where the two factors together move it. The reference uses a formula instead, so each
+/// checks the other.
 pub fn cayley_table(group: Group) -> Vec<Vec<u8>> {
     let rotations = i32::from(group.rotations());
     let act = |element: u8, mark: i32| {

@@ -1,4 +1,4 @@
-//! What a user may say about the kernel. Whatever is said holds, and is neither tuned nor narrowed.
+//! The user's kernel flags. A parameter that a flag sets is never tuned or reduced.
 
 use super::{GateSet, Tuning, Variant};
 use crate::gpu::Gpu;
@@ -14,7 +14,7 @@ pub enum Kernel {
     Tuned(Variant),
 }
 
-/// What to change in the adapter's own [`Tuning`].
+/// Overrides for the adapter's default [`Tuning`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct KernelChoice {
     pub kernel: Kernel,
@@ -52,12 +52,12 @@ impl KernelChoice {
         }
     }
 
-    /// Whether nothing at all was said.
+    /// Whether no flag was given.
     pub(super) fn is_default(self) -> bool {
         self == Self::default()
     }
 
-    /// The kernel for a grid that is large enough for any.
+    /// The kernel before it is narrowed for a small grid.
     pub(super) fn first_tuning(self, gpu: &Gpu, rule: Rule) -> Tuning {
         self.applied_to(match self.kernel {
             Kernel::Tuned(variant) => Tuning::for_variant(gpu, rule, variant),

@@ -12,7 +12,7 @@ const NVIDIA: u32 = 0x10de;
 /// With fewer lanes than this, parts of a card have nothing to do.
 const LANES_TO_FILL_A_CARD: u64 = 16_384;
 
-/// Who compiles an adapter's shaders, as far as it matters to the size of a kernel.
+/// The kind of shader compiler that an adapter has, which limits the size of a kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Compiler {
     /// For a card with 256 registers a lane.
@@ -47,7 +47,7 @@ impl Gpu {
         self.compiler() == Compiler::Lavapipe
     }
 
-    /// The gates that the adapter itself does best.
+    /// The gate set that suits this adapter.
     pub(in crate::gpu) fn gate_set(&self) -> GateSet {
         if self.is_software() {
             GateSet::Cpu
@@ -100,8 +100,8 @@ impl Tuning {
         }
     }
 
-    /// Depths are even where they can be, so that blinkers count as settled. The more a stage costs and
-    /// remembers, the less there is to gain from depth, and the sooner the registers run out.
+    /// The default strip kernel. Even depths let blinkers count as settled. Costlier rules get less depth,
+    /// because they gain less from it and run out of registers sooner.
     fn strips(gpu: &Gpu, rule: Rule) -> Self {
         let [deep, shallow] = match rule {
             Rule::Life(life) if !life.is_totalistic() => [8, 2],
@@ -118,7 +118,7 @@ impl Tuning {
             unroll: if is_lavapipe && deep > 2 { 2 } else { 1 },
             strip_rows: None,
             span: 1,
-            // On a CPU a workgroup is the unit that threads share out.
+            // A software adapter gives each thread whole workgroups, so small ones share the work out best.
             lanes: if gpu.is_software() {
                 gpu.info().subgroup_max_size.clamp(8, 128).next_power_of_two()
             } else {
@@ -129,7 +129,8 @@ impl Tuning {
         }
     }
 
-    /// The larger a lane's block, the less of it is halo. These are the largest that spill no register.
+    /// The default block kernel. A larger block wastes less on its halo, and these are the largest that spill
+    /// no register.
     fn block(gpu: &Gpu, rule: Rule, variant: Variant, compiler: Compiler) -> Self {
         let [span, unroll, depth] = match (rule, rule.planes()) {
             (Rule::Life(life), 1) if life.is_totalistic() => [4, 4, 24],
@@ -166,10 +167,10 @@ impl Tuning {
         }
     }
 
-    /// The same depth with smaller blocks, until `rows` of tiles give a card enough lanes.
+    /// Shrinks the blocks until `rows` rows of 128 cells give a card enough lanes. The depth stays.
     pub(super) fn narrowed_for(mut self, rows: u64) -> Self {
         while self.is_block() && rows < LANES_TO_FILL_A_CARD * u64::from(self.span * self.unroll) {
-            // A narrow block wastes more than a low one, down to two rows.
+            // Halve the rows first, down to two, because that wastes less than halving the width.
             let narrower = match self.unroll > 2 || self.span == 1 {
                 true => Self {
                     unroll: self.unroll.div_ceil(2),
@@ -188,7 +189,7 @@ impl Tuning {
         self
     }
 
-    /// What to use if this one gives wrong cells: a kernel that asks less of the driver.
+    /// The kernel to try if this one fails its self-check. It uses fewer of the driver's features.
     pub(super) fn plainer(self, gpu: &Gpu, rule: Rule) -> Option<Self> {
         let strips = Self::strips(gpu, rule);
         let plainer = match self.variant {
@@ -210,8 +211,9 @@ impl Tuning {
 }
 
 impl Variant {
-    /// NVIDIA and Apple shuffle in one instruction. AMD's subgroups of 64 take seven, which is more than going
-    /// through shared memory does. That also asks the least of a driver, so every other card gets it.
+    /// A card's default variant. NVIDIA and Apple shuffle in one instruction. On AMD's subgroups of 64 a
+    /// shuffle takes seven, so shared memory is faster. Shared memory is also the safer choice for any other
+    /// card.
     pub fn for_card(info: &wgpu::AdapterInfo, has_subgroups: bool) -> Self {
         let shuffles_fast = matches!(info.vendor, NVIDIA | APPLE)
             || info.backend == wgpu::Backend::Metal && info.vendor != AMD;

@@ -1,4 +1,4 @@
-//! Gives a kernel the functions that `step/family.wgsl` describes, for one rule.
+//! Fills in a kernel's template with the functions for one rule, which `step/family.wgsl` describes.
 
 use super::cayley_table;
 use super::circuit::{Cases, Circuit, GateSet, Input, Table};
@@ -6,7 +6,7 @@ use crate::gpu::shader::Shader;
 use crate::grid::planes_for;
 use crate::rule::{Counts, Group, GroupRule, LifeRule, Rule};
 
-/// The gates that find a word's sides and add them to it.
+/// The gates that add each cell of a word to its left and right neighbours.
 const ROW_SUM_GATES: usize = 6;
 /// The gates that add three rows' sums.
 const TOTAL_GATES: usize = 8;
@@ -18,12 +18,12 @@ pub struct Family {
     pub shader: Shader,
     /// About how many gates a word of cells takes in a generation.
     pub gates: usize,
-    /// The words that a row hands to the rows above and below, for each of its own.
+    /// The length of a `Line`: the words that the rows above and below need for each word of a row.
     pub line_words: u32,
 }
 
 impl Family {
-    /// With `from_table`, Life and D3 do without their ready-made circuits.
+    /// With `from_table`, Life and D3 get derived circuits in place of their ready-made ones.
     pub fn new(shader: Shader, rule: Rule, gate_set: GateSet, from_table: bool) -> Self {
         let shader = shader.with("STATES", rule.states());
         let family = match rule {
@@ -55,7 +55,7 @@ fn input(code: impl Into<String>, test: impl Fn(u32) -> bool) -> Input {
     }
 }
 
-/// The `lives_next` of `step/families/totalistic.wgsl`, and its gates.
+/// Adds the `lives_next` of `step/families/totalistic.wgsl`. Also returns its number of gates.
 fn totalistic(
     shader: Shader,
     birth: Counts,
@@ -70,7 +70,8 @@ fn totalistic(
             .with("ANY_THREE_INPUTS", gate_set == GateSet::Nvidia);
         return (shader, CONWAY_GATES);
     }
-    // A case is these seven bits. The cell is in one of the first two rows, and counts among the nine.
+    // Each case of the truth table is these seven bits. The sums include the cell itself, which is in the
+    // first or second row.
     let names = [
         "sums.first.x",
         "sums.first.y",
@@ -104,7 +105,7 @@ fn totalistic(
 
 /// The circuit of an isotropic rule, and whether it also reads the sum of the nine cells.
 fn isotropic(rule: LifeRule, gate_set: GateSet) -> (Circuit, bool) {
-    // A case is the arrangement of a cell's neighbours, and above it whether the cell is alive.
+    // Each case of the truth table has a bit for each of the eight neighbours, and bit 8 for the cell itself.
     const ALIVE: u32 = 256;
     const ROWS: [(&str, [u32; 3]); 3] = [
         ("above", [1, 2, 4]),
@@ -197,13 +198,13 @@ fn group(shader: Shader, rule: GroupRule, gate_set: GateSet, from_table: bool) -
     }
 }
 
-/// The functions of `step/families/cayley.wgsl`, and the gates of a product.
+/// Adds the functions of `step/families/cayley.wgsl`. Also returns the number of gates in a product.
 fn with_algebra(shader: Shader, group: Group, table: &[Vec<u8>], gate_set: GateSet) -> (Shader, usize) {
     let planes = planes_for(group.order().into());
     // With the flip in a bit of its own, a product takes a third of the gates.
     let code = |state: u8| (state % group.rotations()) | ((state / group.rotations()) << (planes - 1));
     let state_of = |bits: u32| (0..group.order()).find(|&state| u32::from(code(state)) == bits);
-    // A case is the four bits of `a`, and above them those of `b`.
+    // Each case of the truth table has `a` in bits 0 to 3, and `b` in bits 4 to 7.
     let derive = |operands: &[&str], result: &dyn Fn(u32) -> Option<u8>| {
         let bit = |name: &str, shift: u8, plane: u8| {
             input(format!("{name}[{plane}]"), |case| {

@@ -15,7 +15,7 @@ pub struct Layout {
     pub edges: Edges,
     /// Whether the tiles at the sides are only partly in use.
     pub is_ragged: bool,
-    /// The bindings for the slabs, if there is more than one.
+    /// How many slabs the kernel can bind, or 0 if the board has only one.
     pub slabs: u32,
 }
 
@@ -79,7 +79,9 @@ impl StepKernel {
             .with("RAGGED", layout.is_ragged)
             .with("SLABS", layout.slabs)
             .with("MANY_SLABS", layout.slabs > 0)
-            // Blocks stay as a card has them, and one texture cannot be bound in both ways at once.
+            // Only the strip kernel reads a storage texture on lavapipe, so that tests run the block kernel
+            // as a card would. With several slabs it cannot, because one texture would be bound both as
+            // storage and as sampled.
             .with(
                 "READS_STORAGE",
                 gpu.is_lavapipe() && !tuning.is_block() && layout.slabs == 0,
@@ -127,7 +129,7 @@ impl StepKernel {
         let (stack, lane_rows) = match (tuning.is_block(), reach) {
             (false, _) => (1, tuning.strip_rows.unwrap_or(0)),
             (true, 0) => (TALLEST_STACK, tuning.unroll),
-            // One lane joins the tiles of a stack, and that would hold up a short round.
+            // A single lane of the planner walks down each stack, so tall stacks would delay a short round.
             (true, _) => (4, tuning.unroll),
         };
         Work {
@@ -143,8 +145,8 @@ impl StepKernel {
         }
     }
 
-    /// What a pass costs for each band, in the pacer's units. Loading and storing a plane is about three
-    /// generations of Life.
+    /// What a pass costs for each band, in the pacer's units. Loading and storing a plane costs about as much
+    /// as three generations of Life.
     pub fn band_cost(&self, depth: u32) -> f64 {
         let walked = self
             .tuning
@@ -185,7 +187,7 @@ impl StepKernel {
     }
 }
 
-/// A strip's rows are shared out evenly among its lanes, as `step/strip.wgsl` does it.
+/// The loop turns of all lanes. It shares a strip's rows out among them as `step/strip.wgsl` does.
 fn strip_turns(plan: &PlanHead, depth: u32, unroll: u32) -> u64 {
     let turns_of = |rows: u32, lanes: u32| {
         let share = |lane: u32| (lane + 1) * rows / lanes - lane * rows / lanes;

@@ -1,4 +1,4 @@
-//! An engine's kernels: which one a round gets, and what takes its place if it fails its check.
+//! Chooses the kernel for each round, and replaces one that fails its self-check.
 
 use rustc_hash::FxHashMap;
 
@@ -92,12 +92,14 @@ impl Kernels {
         }
     }
 
+    /// The kernel with blocks small enough that a round of this extent still fills the adapter.
     fn narrowed(&self, Extent { bands, is_scattered }: Extent) -> Tuning {
         let start = Tuning {
             span: if is_scattered { 1 } else { self.tuning.span },
             ..self.tuning
         };
-        // After a failed check the flags no longer describe the kernel, and only those of its shape are kept.
+        // Keep the span and rows that the user asked for. Other flags are already in `start`, or were dropped
+        // after a failed check.
         let shape = KernelChoice {
             span: self.choice.span,
             unroll: self.choice.unroll,
@@ -128,7 +130,8 @@ impl Kernels {
         }
     }
 
-    /// A kernel that has passed its check, for the next pass towards `generations`. That may change the depth.
+    /// A checked kernel for the next pass, when `generations` are left. If a check fails, [`Self::depth`] may
+    /// change.
     pub fn for_round(
         &mut self,
         board: &Board,
@@ -161,7 +164,7 @@ impl Kernels {
         }
     }
 
-    /// Whoever names a variant wants that one or none.
+    /// Switches to a plainer kernel, or fails if there is none or the user named this variant.
     fn fall_back(&mut self, board: &Board, failed: Tuning, fault: &str) -> Result<()> {
         let problem = format!(
             "--kernel {failed} failed its check on {} ({fault})",

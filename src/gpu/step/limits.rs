@@ -7,6 +7,7 @@ use crate::gpu::Gpu;
 use crate::rule::Rule;
 
 impl Tuning {
+    /// Fails, naming the cause, if this adapter cannot run the kernel.
     pub fn check(self, gpu: &Gpu, rule: Rule) -> Result<()> {
         let within = |name: &str, value: u32, most: u32| match (1..=most).contains(&value) {
             true => Ok(()),
@@ -60,8 +61,8 @@ impl Tuning {
 }
 
 impl Variant {
-    /// The least size that an adapter reports says little: Metal gives 4, and computes with 32. The kernel itself
-    /// refuses subgroups that it cannot work with.
+    /// Only `Shuffle` needs a feature. The adapter's smallest subgroup size is not checked, because Metal
+    /// reports 4 but uses 32. The kernel checks the size that it really gets.
     pub fn runs_on(self, gpu: &Gpu) -> bool {
         self != Self::Shuffle || Self::can_shuffle(gpu.has_subgroups(), gpu.info())
     }
@@ -75,7 +76,8 @@ impl Variant {
     /// The largest workgroup that the adapter and its shared memory allow.
     pub(super) fn most_lanes(self, gpu: &Gpu, rule: Rule) -> u32 {
         let limits = gpu.device.limits();
-        // Two lines of four words each. The shuffle kernel keeps three sets, but only one for each subgroup.
+        // A lane shares its top and bottom line for four words of four bytes. The shuffle kernel keeps three
+        // copies, but only for each subgroup.
         let lines = 32 * most_line_words(rule);
         let bytes_per_lane = match self {
             Self::Strips => 1,

@@ -45,12 +45,12 @@ impl Gpu {
         notices.latest = Some(notice);
     }
 
-    /// A grid with a side of 2 to this power keeps the adapter busy.
+    /// The base-2 logarithm of the side of a grid that is large enough to keep the adapter busy.
     pub(super) fn large_side_bits(&self) -> u32 {
         if self.is_software() { 12 } else { 13 }
     }
 
-    /// Grids whose sides are within a factor of two share a key, and so do all that fill the adapter.
+    /// The cache's key. Grids of about the same size share one, and so do all large grids.
     fn tuning_key(&self, rule: Rule, space: Space) -> String {
         let filling = self.large_side_bits();
         match space.size().map_or(filling, |size| size.cells().ilog2() / 2) {

@@ -1,23 +1,25 @@
-//! One round: a plan, some passes over what it lists, and then a survey. It can be put down after any dispatch.
+//! One round: a plan, some passes over what it lists, and then a survey. Recording can pause after any
+//! dispatch, and go on in the next submission.
 
 use super::kernel::StepKernel;
 use crate::gpu::Board;
 use crate::gpu::board::{Purpose, Survey, Work, Workgroups};
 use crate::gpu::recorder::Recorder;
 
-/// The generations that a grid which is busy all over runs before anyone looks for settled parts.
+/// A grid that is busy all over is stepped for at least this many generations between surveys.
 pub const BUSY_ROUND: u64 = 384;
 
 pub struct Round {
     pub kernel: StepKernel,
     pub work: Work,
-    /// How many it is expected to step.
+    /// The number of bands that it is expected to step.
     bands: u64,
     pub passes_left: u64,
     has_made_a_pass: bool,
 }
 
-/// The dispatches that work of this cost is cut into. A power of two, so that few different jobs are made.
+/// Into how many dispatches to split work of this cost. It is a power of two, so that few different jobs are
+/// cached.
 pub fn parts_for(cost: f64, recorder: &Recorder) -> u32 {
     if recorder.cuts_rounds {
         ((cost / recorder.allowance).ceil() as u32)
@@ -29,7 +31,7 @@ pub fn parts_for(cost: f64, recorder: &Recorder) -> u32 {
 }
 
 impl Round {
-    /// Has the GPU make the plan.
+    /// Records the kernels that make the round's plan.
     pub fn plan(
         board: &mut Board,
         kernel: StepKernel,

@@ -23,7 +23,7 @@ pub enum Task {
     Survey(Survey),
 }
 
-/// How to undo a round, in case the GPU had no tile for it and did not run it.
+/// What is needed to undo a round, in case the plane ran out of tiles and the GPU skipped it.
 struct Planned {
     number: u32,
     front: usize,
@@ -50,7 +50,7 @@ pub struct Schedule {
     pub is_watched: bool,
     /// The number of the next round, as the GPU counts them.
     next_round: u32,
-    /// The latest round, and all that the GPU is not yet known to have begun.
+    /// The latest round, and any earlier ones that the GPU may not have begun.
     planned: VecDeque<Planned>,
 }
 
@@ -72,13 +72,13 @@ impl Schedule {
         self.planned.back().map(|round| round.tag).unwrap_or_default()
     }
 
-    /// The board is a new one, whose count of rounds starts again.
+    /// Call this when the board has been replaced, because a new board counts its rounds from 0.
     pub fn restart_rounds(&mut self) {
         self.next_round = 0;
         self.planned.clear();
     }
 
-    /// The GPU has begun this many rounds.
+    /// Drops the undo records of the first `rounds` rounds, which the GPU has begun.
     pub fn confirm(&mut self, rounds: u32) {
         while self.planned.len() > 1 && self.planned.front().is_some_and(|round| round.number != rounds) {
             self.planned.pop_front();
@@ -96,6 +96,7 @@ impl Schedule {
         self.planned.drain(..).map(|round| round.generations).sum()
     }
 
+    /// Whether the next round steps the whole grid and skips nothing.
     fn is_whole(&self, board: &Board) -> bool {
         !board.is_plane() && (!self.skips_settled || self.activity.is_busy)
     }
@@ -106,7 +107,8 @@ impl Schedule {
         self.kernels.for_round(board, generations, extent)
     }
 
-    /// A longer reach steps more rows around each change, and a shorter one needs more plans and surveys.
+    /// The most generations in a round that skips. More means more rows to step around each change, and fewer
+    /// means more plans and surveys.
     fn reach(&self, board: &Board) -> u32 {
         if !board.gpu.is_software() {
             return board.map.reach();
@@ -118,7 +120,8 @@ impl Schedule {
         }
     }
 
-    /// Whether the work is like that of the busy grids which would get the winner. The plane counts as a large one.
+    /// Whether timings of this run would hold for other busy grids of its size. The plane shares its result
+    /// with large grids, so its pattern must be large.
     pub fn suits_tuning(&self, board: &Board) -> bool {
         let cells = self.activity.bands * TILE.width * u64::from(BAND_ROWS);
         let is_large = !board.is_plane() || cells >= 1 << (2 * board.gpu.large_side_bits());
@@ -167,7 +170,7 @@ impl Schedule {
             false => (self.reach(board) / depth).max(1).into(),
         };
         if self.is_watched {
-            // Zoomed out, the picture moves on once a round.
+            // A zoomed-out picture changes only after a survey, so keep rounds short.
             let worth_a_survey = PASSES_PER_SURVEY * board.survey_cost(bands, self.skips_settled) / pass_cost;
             passes = passes.min(affordable.max(worth_a_survey.ceil() as u64).max(1));
         }
@@ -190,7 +193,7 @@ impl Schedule {
 
     /// Records one submission's share of the next `generations`. With `may_begin` false, no round is begun.
     ///
-    /// What it has recorded must be submitted even if it fails.
+    /// The recorder must be submitted even if this fails.
     pub fn record(
         &mut self,
         board: &mut Board,
@@ -239,7 +242,7 @@ impl Schedule {
         (recorded, Ok(()))
     }
 
-    /// Leaves what remains to be done in `self.task`, and says whether there is room to go on.
+    /// Records as much of `task` as fits, and leaves the rest in `self.task`. Returns whether it all fitted.
     fn record_task(
         &mut self,
         task: Task,

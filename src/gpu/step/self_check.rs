@@ -9,7 +9,8 @@ use crate::grid::{Edges, Point, Rect, Size, Soup, Space};
 use crate::reference::Reference;
 use crate::rule::Rule;
 
-/// A grid with one full strip and a narrow one, which together need more than one workgroup.
+/// The grid and the soup's area for a check. It has one full-width strip and a narrow one, so that more than
+/// one workgroup runs.
 fn small_grid(kernel: &StepKernel) -> (Space, Rect) {
     let tuning = kernel.tuning;
     let Layout { edges, is_ragged, .. } = kernel.layout;
@@ -44,7 +45,8 @@ impl SelfCheck {
     pub fn small_run(self, gpu: &Gpu, rule: Rule, kernel: &StepKernel) -> Result<(Box<dyn Engine>, Soup)> {
         let (space, area) = small_grid(kernel);
         let mut gpu = gpu.clone();
-        // The user's limit is for the user's grid. A kernel for several slabs gets two or more.
+        // Ignore the user's memory limit here. A kernel for several slabs gets slabs so small that this grid
+        // needs two or more.
         let tiles = (area.size().width / TILE.width + 2) * (area.size().height / TILE.height + 2);
         let slab_tiles = match (kernel.layout.slabs, space) {
             (0, _) => 1 << 18,
@@ -68,7 +70,8 @@ impl SelfCheck {
         Ok((engine, soup))
     }
 
-    /// Says what is wrong with the kernel, if anything is. Each one is checked once for an adapter and driver.
+    /// Returns what is wrong with the kernel, if anything. A kernel that has passed on this adapter and
+    /// driver is not run again.
     pub fn find_fault(self, gpu: &Gpu, rule: Rule, kernel: &StepKernel) -> Result<Option<String>> {
         let wgsl = kernel.shader.source();
         if gpu.kernel_cache().has_passed(&wgsl) {

@@ -45,7 +45,8 @@ impl Drop for Preparation {
 }
 
 enum Phase {
-    /// For this much more work, since a short run would not repay the compiling.
+    /// Waiting for this much more stepping, because a short run would not make up for the time spent
+    /// compiling.
     Waiting(Duration),
     Preparing(Preparation),
     Timing(Vec<Trial>),
@@ -57,7 +58,7 @@ pub struct Tuner {
 }
 
 impl Tuning {
-    /// This one, and those that differ from it in one respect and are likely to be as fast.
+    /// This kernel, and those that differ from it in one parameter and are worth trying.
     fn neighbours(self, gpu: &Gpu, rule: Rule) -> Vec<Self> {
         let Self {
             depth,
@@ -105,7 +106,8 @@ impl Tuning {
         kept
     }
 
-    /// A kernel far larger than its default spills its registers, and an unknown compiler may never finish it.
+    /// Whether the kernel is valid and small enough. One far larger than the default spills registers, and an
+    /// unknown compiler may never finish it.
     pub fn is_worth_trying(self, gpu: &Gpu, rule: Rule) -> bool {
         let default = Self::for_variant(gpu, rule, self.variant).words_per_turn();
         let is_small_enough = self.words_per_turn()
@@ -138,7 +140,7 @@ impl Tuner {
         matches!(self.phase, Phase::Waiting(_))
     }
 
-    /// Takes in a submission of `tuning` that stepped this many bands times generations.
+    /// Records that a submission of `tuning` did `work`, in bands times generations, in `time`.
     pub fn note_timing(&mut self, tuning: Tuning, work: f64, time: Duration) {
         match &mut self.phase {
             Phase::Waiting(left) => *left = left.saturating_sub(time),
@@ -152,7 +154,7 @@ impl Tuner {
         }
     }
 
-    /// The kernel for the next round, and whether it is the winner.
+    /// Returns the kernel for the next round, and true if tuning is over and this is the fastest.
     pub fn next(&mut self, board: &Board, present: Tuning) -> (Tuning, bool) {
         match &mut self.phase {
             Phase::Waiting(left) if left.is_zero() => {

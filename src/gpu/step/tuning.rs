@@ -6,23 +6,24 @@ use serde::{Deserialize, Serialize};
 
 use super::GateSet;
 
-/// The generations that one word of halo serves.
+/// One word of halo holds 16 cells from each side, which is enough for 16 generations.
 pub(super) const DEPTH_PER_HALO_WORD: u32 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Variant {
     /// `step/strip.wgsl`: each lane walks down a strip alone. It suits a CPU.
     Strips,
-    /// `step/block.wgsl`: each lane holds a few rows, and meets its neighbours in shared memory.
+    /// `step/block.wgsl`: each lane holds a few rows, and exchanges its edges with its neighbours through
+    /// shared memory.
     Blocks,
-    /// The same, where they meet by subgroup shuffles.
+    /// The same, with the edges exchanged by subgroup shuffles.
     Shuffle,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Tuning {
     pub variant: Variant,
-    /// Generations a dispatch.
+    /// The generations in one pass.
     pub depth: u32,
     /// The rows in one turn of the kernel's loop. In a block, they are all that a lane holds.
     pub unroll: u32,
@@ -86,7 +87,8 @@ impl fmt::Display for Variant {
     }
 }
 
-/// As the flags of `dihedra bench`, after `--kernel`. The strips' lanes and gates follow from the adapter.
+/// The flags that select this kernel, from after `--kernel`. Strips leave out lanes and gates, which follow
+/// from the adapter.
 impl fmt::Display for Tuning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(

@@ -22,7 +22,7 @@ impl Cases {
         self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
-    /// The set folded into one word. The digest of `a ^ b` is the XOR of their digests.
+    /// A 64-bit hash that is linear: the digest of `a ^ b` is the XOR of their digests.
     pub fn digest(self) -> u64 {
         self.0
             .iter()

@@ -19,8 +19,8 @@ use rustc_hash::FxHashMap;
 use shrink::Walk;
 use split::Wanted;
 
-/// The orders of splitting that are tried, and the moves that then shrink the best. Together they take about
-/// a twentieth of a second.
+/// How many random orders of the inputs are tried for a first circuit, and how many moves then shrink the
+/// best one. Together they take about 50 ms.
 const ORDERS: usize = 30;
 const MOVES: usize = 3000;
 
@@ -32,9 +32,9 @@ pub struct Table {
     pub inputs: Vec<Input>,
     pub outputs: Vec<Cases>,
     pub possible: Cases,
-    /// Whether the first six inputs are three sums of two bits, whose total is all that matters of them.
+    /// Whether the first six inputs are three 2-bit sums, and the outputs depend only on their total.
     pub adds_rows: bool,
-    /// The WGSL type that the outputs make.
+    /// The WGSL type whose constructor takes the outputs.
     pub constructor: &'static str,
 }
 
@@ -47,7 +47,8 @@ pub struct Circuit {
 }
 
 impl Table {
-    /// The same circuit every time. The latest are kept, because a rule has several kernels.
+    /// Derives the circuit, with a fixed seed so that it is always the same. Results are cached, because a
+    /// rule has several kernels.
     pub fn circuit(self, gate_set: GateSet) -> Circuit {
         static KEPT: LazyLock<Mutex<FxHashMap<(Table, GateSet), Circuit>>> = LazyLock::new(Mutex::default);
         let kept = || KEPT.lock().unwrap_or_else(PoisonError::into_inner);

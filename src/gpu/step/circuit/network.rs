@@ -15,7 +15,8 @@ pub const ONE: Signal = 1;
 pub struct Input {
     pub code: String,
     pub cases: Cases,
-    /// Whether two words get the same value here. A gate on such inputs alone is computed once for both.
+    /// Whether two adjacent rows have the same value here. A gate on such inputs alone is computed once for
+    /// both.
     pub is_shared: bool,
 }
 
@@ -104,7 +105,7 @@ impl<'a> Network<'a> {
         [gate(Operation::Xor, odd, c), gate(Operation::Or, both, carried)]
     }
 
-    /// The gates that two words take.
+    /// The number of gates for a word in each of two rows, counting shared gates once.
     pub fn cost(&self) -> usize {
         let mut is_shared: Vec<bool> = [true; 2]
             .into_iter()

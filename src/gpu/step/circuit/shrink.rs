@@ -14,11 +14,11 @@ use super::network::{Gate, Network, Signal, ZERO};
 use super::split::{Wanted, pairs};
 use super::{Cases, GateSet};
 
-/// Gates at random that a move may build on, besides those of the circuit.
+/// How many random extra gates a move may use as operands, besides those of the circuit.
 const SPARE_GATES: usize = 12;
-/// The replacements that a move compares.
+/// How many replacements a move compares.
 const COMPARED: usize = 4;
-/// The chance of taking a move that adds half a gate.
+/// The chance of accepting a move that adds 1 to [`Network::cost`].
 const CHANCE_TO_GROW: f64 = 0.5;
 
 pub struct Walk<'a> {
@@ -28,7 +28,7 @@ pub struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    /// The smallest circuit that `moves` moves come across.
+    /// Makes this many moves, and returns the smallest circuit that it saw.
     pub fn shrink<'a>(&mut self, start: Network<'a>, moves: usize) -> Network<'a> {
         let mut present = rebuilt(&start, None);
         let mut best = present.clone();
@@ -80,7 +80,8 @@ impl Walk<'_> {
         }
     }
 
-    /// What the outputs need of `target`, and the signals that do not depend on it.
+    /// The values that `target` must have for the outputs to stay right, and the signals that do not depend
+    /// on it.
     fn requirements_of(&self, network: &Network, target: Signal) -> (Wanted, Vec<Signal>) {
         let mut flipped = network.signals.clone();
         let mut depends = vec![false; network.signals.len()];
@@ -101,7 +102,8 @@ impl Walk<'_> {
         (Wanted::new(network.signals[target], matter), usable.collect())
     }
 
-    /// Gates on the `usable` signals that are as wanted. A signal that needs no gate comes as an OR with 0.
+    /// Gates on the `usable` signals that give the wanted values. A signal that already gives them is
+    /// returned as an OR with 0.
     fn replacements(&self, network: &Network, wanted: Wanted, usable: &[Signal]) -> Vec<Gate> {
         let signals = &network.signals;
         let matter = wanted.matter();
@@ -170,7 +172,7 @@ impl Walk<'_> {
     }
 }
 
-/// Only the gates that the outputs need, with one of them replaced.
+/// A copy of the circuit without its unused gates, and with one gate replaced if `replacement` is given.
 fn rebuilt<'a>(old: &Network<'a>, replacement: Option<(Signal, Gate)>) -> Network<'a> {
     struct Copier<'a, 'b> {
         old: &'b Network<'a>,

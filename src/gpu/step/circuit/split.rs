@@ -22,6 +22,7 @@ impl Wanted {
         }
     }
 
+    /// The cases in which the signal's value matters.
     pub fn matter(self) -> Cases {
         self.ones | self.zeros
     }
@@ -44,7 +45,7 @@ impl Network<'_> {
             .unwrap_or_else(|| self.add(gate))
     }
 
-    /// A signal that is as wanted, if that takes at most one new gate.
+    /// A signal with the wanted values, if that takes at most one new gate.
     fn reuse(&mut self, wanted: Wanted) -> Option<Signal> {
         let matter = wanted.matter();
         let signals = 0..self.signals.len();
@@ -70,7 +71,7 @@ impl Network<'_> {
             .map(|gate| self.add(gate))
     }
 
-    /// Every AND of two of `signals` that is as wanted.
+    /// Every AND of two of `signals` that gives the wanted values.
     pub fn and_gates(
         &self,
         wanted: Wanted,
@@ -82,7 +83,7 @@ impl Network<'_> {
             .map(|(a, b)| Gate::of_two(And, a, b))
     }
 
-    /// Every OR of two of `signals` that is as wanted.
+    /// Every OR of two of `signals` that gives the wanted values.
     pub fn or_gates(
         &self,
         wanted: Wanted,
@@ -94,7 +95,7 @@ impl Network<'_> {
             .map(|(a, b)| Gate::of_two(Or, a, b))
     }
 
-    /// Adds gates for a signal that is as wanted. The signals in `order` must tell its cases apart.
+    /// Adds gates that give the wanted values. The signals in `order` must be enough to tell the cases apart.
     pub fn split(&mut self, wanted: Wanted, order: &[Signal]) -> Signal {
         if wanted.ones.is_empty() || wanted.zeros.is_empty() {
             return if wanted.ones.is_empty() { ZERO } else { ONE };
@@ -128,7 +129,7 @@ impl Network<'_> {
     }
 }
 
-/// Each pair of different places in the list, once.
+/// Every unordered pair of entries in the list.
 pub fn pairs(signals: Vec<Signal>) -> impl Iterator<Item = (Signal, Signal)> {
     let places = (0..signals.len()).flat_map(|later| (0..later).map(move |earlier| (earlier, later)));
     places.map(move |(earlier, later)| (signals[earlier], signals[later]))
