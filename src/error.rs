@@ -1,4 +1,4 @@
-//! The one error type: a message for a person, and a kind for the exit status.
+//! The one error type: a message for a person, a kind for the exit status, and maybe a hint.
 
 use std::fmt;
 
@@ -12,7 +12,7 @@ pub enum ErrorKind {
     Input,
     /// No graphics adapter could be opened.
     NoAdapter,
-    /// The cells outgrew the memory. The engine stands on a whole generation, which can be read.
+    /// The cells outgrew the memory. The grid still holds one complete generation, which can be read.
     OutOfMemory,
     /// The graphics device stopped working, and the cells on it are gone.
     DeviceLost,
@@ -20,10 +20,34 @@ pub enum ErrorKind {
     Failed,
 }
 
+/// A way out of an error that depends on how the program is used. A message never names a flag, because the
+/// library, the window and the web pages show it too. The command line puts each hint into its own words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hint {
+    ListRules,
+    ListPatterns,
+    NameTheRule,
+    NameARingRule,
+    RingLength,
+    FindRingPeriod,
+    GridApartFromRule,
+    OtherEdges,
+    BoundedEdges,
+    LargerGrid,
+    LargerGridOrPlane,
+    NoSize,
+    NoSizeOrNoEdges,
+    NoSoup,
+    GpuEngine,
+    WriteACensus,
+    MatchingShards,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    hint: Option<Hint>,
 }
 
 impl Error {
@@ -31,6 +55,7 @@ impl Error {
         Self {
             kind,
             message: message.into(),
+            hint: None,
         }
     }
 
@@ -46,9 +71,23 @@ impl Error {
         self.kind
     }
 
-    /// Puts the place (a file, a line, a flag) in front of the cause.
+    pub fn hint(&self) -> Option<Hint> {
+        self.hint
+    }
+
+    pub fn with_hint(self, hint: Hint) -> Self {
+        Self {
+            hint: Some(hint),
+            ..self
+        }
+    }
+
+    /// Puts the place (a file, a line, a field) in front of the cause.
     pub fn at(self, place: impl fmt::Display) -> Self {
-        Self::new(self.kind, format!("{place}: {}", self.message))
+        Self {
+            message: format!("{place}: {}", self.message),
+            ..self
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The public library, which is all that this file imports.
 
-use dihedra::{ErrorKind, Gpu, Grid, Renderer, Rule, Space, View, wgpu};
+use dihedra::{ErrorKind, Gpu, Grid, Rect, Renderer, Rule, Space, View, wgpu};
 
 fn own_device() -> (Gpu, wgpu::Device, wgpu::Queue) {
     let adapter = pollster::block_on(wgpu::Instance::default().request_adapter(&Default::default())).unwrap();
@@ -58,7 +58,8 @@ fn live(grid: &mut Grid) -> Vec<(i64, i64, u8)> {
 
 #[test]
 fn a_grid_is_edited_stepped_saved_and_opened() {
-    let (gpu, folder) = (Gpu::open().unwrap(), tempfile::tempdir().unwrap());
+    let gpu = Gpu::open().unwrap();
+    let folder = tempfile::tempdir().unwrap();
     let mut grid = Grid::new(&gpu, Rule::LIFE, Space::Torus(5, 4)).unwrap();
     [-2, -1, 0]
         .into_iter()
@@ -82,11 +83,101 @@ fn a_grid_is_edited_stepped_saved_and_opened() {
 }
 
 #[test]
+fn a_rectangle_of_states_is_written_and_read_at_once() {
+    let gpu = Gpu::open().unwrap();
+    let far = -(1 << 50);
+    for (rule, space, rect) in [
+        ("B2/S/C256", Space::Infinite, Rect::new(far, 77, 301, 270)),
+        ("D3", Space::Torus(300, 280), Rect::new(-149, -139, 298, 278)),
+        ("W30", Space::Torus(249, 1), Rect::new(-100, 0, 200, 1)),
+    ] {
+        let mut grid = Grid::new(&gpu, rule.parse().unwrap(), space).unwrap();
+        assert_eq!(grid.bounds().unwrap(), None);
+        let count = u64::from(grid.rule().states());
+        let mut states: Vec<u8> = (0..rect.width * rect.height)
+            .map(|index| (index * index / 7 % count) as u8)
+            .collect();
+        // Live corners make the rectangle the bounds.
+        states[0] = 1;
+        *states.last_mut().unwrap() = 1;
+        grid.set_cells(rect, &states).unwrap();
+
+        let place = |index: u64| {
+            (
+                rect.x + (index % rect.width) as i64,
+                rect.y + (index / rect.width) as i64,
+            )
+        };
+        let placed = (0..)
+            .map(place)
+            .zip(&states)
+            .map(|((x, y), &state)| (x, y, state));
+        assert!(placed.filter(|cell| cell.2 != 0).eq(live(&mut grid)), "{rule}");
+        assert!(grid.cells(rect).unwrap() == states, "{rule}");
+        assert_eq!(grid.bounds().unwrap(), Some(rect));
+        assert_eq!(grid.cells(Rect::new(rect.x - 1, rect.y, 2, 1)).unwrap(), [0, 1]);
+        assert!(grid.cells(Rect { width: 0, ..rect }).unwrap().is_empty());
+
+        // Zeros are written too, and only inside the rectangle.
+        let rest = Rect::new(rect.x + 1, rect.y, rect.width - 1, rect.height);
+        grid.set_cells(rest, &vec![0; (rest.width * rest.height) as usize])
+            .unwrap();
+        assert_eq!(
+            grid.bounds().unwrap().map(|left| (left.x, left.width)),
+            Some((rect.x, 1))
+        );
+    }
+}
+
+#[test]
+fn a_new_rule_keeps_the_cells_and_the_generation() {
+    let gpu = Gpu::open().unwrap();
+    let row = Rect::new(0, 0, 4, 1);
+    for (from, before, to, after) in [
+        ("Life", [1, 0, 1, 1], "HighLife", [1, 0, 1, 1]),
+        ("Life", [1, 0, 1, 1], "D3", [1, 0, 1, 1]),
+        ("B2/S/C5", [1, 2, 3, 4], "B2/S/C3", [1, 2, 0, 0]),
+        ("D3", [0, 1, 2, 5], "Life", [0, 1, 1, 1]),
+        ("D3", [0, 1, 2, 5], "W30", [0, 1, 1, 1]),
+    ] {
+        let mut grid = Grid::new(&gpu, from.parse().unwrap(), Space::Torus(16, 1)).unwrap();
+        grid.step(3).unwrap();
+        grid.set_cells(row, &before).unwrap();
+        let rule = to.parse().unwrap();
+        grid.set_rule(rule).unwrap();
+        assert_eq!((grid.rule(), grid.generation()), (rule, 3));
+        assert_eq!(grid.cells(row).unwrap(), after, "{from} to {to}");
+    }
+
+    // A block is still under Life, and under Seeds it turns into eight cells.
+    let mut grid = Grid::from_text(&gpu, "2o$2o!").unwrap();
+    grid.step(100).unwrap();
+    grid.set_rule("Seeds".parse().unwrap()).unwrap();
+    grid.step(1).unwrap();
+    assert_eq!(grid.population().unwrap(), 8);
+}
+
+#[test]
+fn a_rule_is_copied_and_its_constants_are_patterns() {
+    let name = |rule: Rule| match rule {
+        Rule::LIFE => "Life",
+        Rule::D3 => "D3",
+        _ => "other",
+    };
+    let rules: [Rule; 3] = ["23/3", "Triangle", "tlife"].map(|text| text.parse().unwrap());
+    assert_eq!(rules.map(name), ["Life", "D3", "other"]);
+    assert_eq!(rules[0], Rule::LIFE);
+}
+
+#[test]
 fn wrong_calls_are_refused() {
     let (gpu, device, _) = own_device();
     let mut grid = Grid::new(&gpu, Rule::D3, Space::Dead(4, 4)).unwrap();
     let target = |format| texture(&device, format, wgpu::TextureUsages::RENDER_ATTACHMENT);
-    let (good, mut renderer) = (target(wgpu::TextureFormat::Rgba8Unorm), Renderer::new(&gpu));
+    let good = target(wgpu::TextureFormat::Rgba8Unorm);
+    let mut renderer = Renderer::new(&gpu);
+    let mut plane = Grid::new(&gpu, Rule::LIFE, Space::Infinite).unwrap();
+    let text = |text| Grid::from_text(&gpu, text).map(drop);
     let unfit = texture(&device, good.format(), wgpu::TextureUsages::COPY_SRC);
     for (result, cause) in [
         (
@@ -107,6 +198,31 @@ fn wrong_calls_are_refused() {
         ),
         (grid.set_cell(2, 0, 1), "outside"),
         (grid.set_cell(0, 0, 6), "0 to 5"),
+        (text("x = 1, y = 1, rule = B3/S23:K8*,8\no!"), "Klein bottle"),
+        (text("x = 3, y = 1, rule = B3/S23:T2,2\n3o!"), "does not fit"),
+        (text("x = 1, y = 1\nC!"), "names no rule"),
+        ("B3/S23:T8,8".parse::<Rule>().map(drop), "names a grid"),
+        (grid.cells(Rect::new(-2, -2, 5, 4)).map(drop), "not all inside"),
+        (
+            plane.cells(Rect::new(i64::MAX, i64::MIN, 2, 2)).map(drop),
+            "not all inside",
+        ),
+        (
+            plane.cells(Rect::new(0, 0, u64::MAX, u64::MAX)).map(drop),
+            "one call",
+        ),
+        (
+            plane.set_cells(Rect::new(0, 0, 1 << 15, 1 << 16), &[]),
+            "one call",
+        ),
+        (grid.set_cells(Rect::new(0, 0, 2, 2), &[1; 3]), "4 cells, not 3"),
+        (grid.set_cells(Rect::new(0, 0, 0, 2), &[1]), "0 cells, not 1"),
+        (
+            grid.set_cells(Rect::new(-1, 0, 2, 2), &[1, 1, 6, 1]),
+            "cell (-1, 1): D3 has states 0 to 5, not 6",
+        ),
+        (grid.set_rule("W30".parse().unwrap()), "ring"),
+        (plane.set_rule("B0/S8".parse().unwrap()), "B0"),
         (grid.fill(5, 4, 1, 0.5), "does not fit"),
         (grid.fill(4, 4, 1, f64::NAN), "density"),
         (renderer.draw(&mut grid, View::at(0, 0, 0.0), &good), "pixels"),
@@ -128,7 +244,13 @@ fn wrong_calls_are_refused() {
             error.kind() == ErrorKind::Input && error.to_string().contains(cause),
             "{error}"
         );
+        assert!(
+            !format!("{error} {error:?}").contains("--"),
+            "{error:?} names a flag"
+        );
     }
+    assert_eq!((grid.rule(), grid.population().unwrap()), (Rule::D3, 0));
+    assert_eq!(plane.rule(), Rule::LIFE);
 }
 
 #[test]

@@ -81,15 +81,17 @@ fn a_refusal_names_the_rule_the_cause_and_the_way_out() {
         ("B5/SV", "0 to 4"),
         ("MAPARYXfhZofugWaH7oaIDogA", "MAP"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-        ("B3/S23:T8,8", "--size"),
+        ("B3/S23:T8,8", "names a grid"),
         ("D9", "D2 to D8"),
         ("Z1", "Z2 to Z16"),
         ("D3/B2a/S", "plain birth and survival"),
         ("W256", "W255"),
         ("XOR-3L", "XOR-1L"),
     ] {
-        let message = text.parse::<Rule>().expect_err(text).to_string();
-        for part in [text, cause, "dihedra rules"] {
+        let error = text.parse::<Rule>().expect_err(text);
+        assert!(error.hint().is_some(), "{text}");
+        let message = error.to_string();
+        for part in [text, cause] {
             assert!(message.contains(part), "{part}: {message}");
         }
     }

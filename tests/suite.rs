@@ -9,6 +9,7 @@ mod layers;
 mod library;
 mod patterns;
 mod process;
+mod rule_properties;
 mod rule_text;
 mod search;
 mod shaders;

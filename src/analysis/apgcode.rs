@@ -15,7 +15,7 @@ const LONGEST_NAME: usize = 1 << 22;
 /// A live cell as (strip, x, row within the strip, state), which sorts in the order it is written.
 type Placed = (i32, i32, u8, u8);
 
-/// The least text of the phases shown so far: the shortest, then the first in ASCII order.
+/// The least text of the phases added so far: the shortest, then the first in ASCII order.
 pub(super) struct LeastShape {
     symmetries: Symmetries,
     least: String,
@@ -26,17 +26,16 @@ pub(super) struct LeastShape {
 
 impl LeastShape {
     pub fn new(rule: Rule) -> Self {
-        let (least, text) = (String::new(), String::new());
         Self {
             symmetries: rule.symmetries(),
-            least,
+            least: String::new(),
             population: 0,
             placed: Vec::new(),
-            text,
+            text: String::new(),
         }
     }
 
-    pub fn show(&mut self, phase: &SmallPattern) {
+    pub fn add_phase(&mut self, phase: &SmallPattern) {
         let size = phase.bounds().size();
         for orientation in self.symmetries.orientations() {
             self.placed.clear();
@@ -76,7 +75,9 @@ fn write_planes(cells: &[Placed], recolour: impl Fn(u8) -> u8, text: &mut String
         if plane > 0 {
             text.push('_');
         }
-        let (start, mut next_strip, mut next_x) = (text.len(), 0, 0);
+        let start = text.len();
+        let mut next_strip = 0;
+        let mut next_x = 0;
         for column in cells.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
             let bits: u8 = column
                 .iter()
@@ -88,7 +89,8 @@ fn write_planes(cells: &[Placed], recolour: impl Fn(u8) -> u8, text: &mut String
             }
             while next_strip < strip {
                 text.push('z');
-                (next_strip, next_x) = (next_strip + 1, 0);
+                next_strip += 1;
+                next_x = 0;
             }
             write_zeros(x - next_x, text);
             text.push(DIGITS[usize::from(bits)].into());

@@ -15,7 +15,8 @@ static NAMED: LazyLock<Vec<(Rule, String, &str)>> = LazyLock::new(|| {
             )
     };
     let named = |entry: &library::Entry| {
-        let (rule, cells) = (entry.rule.parse().ok()?, library::find(entry.name).ok()?.cells);
+        let rule = entry.rule.parse().ok()?;
+        let cells = library::find(entry.name).ok()?.cells;
         let Identity::Periodic { object, .. } = identify(rule, &cells, Limits::default()).ok()? else {
             return None;
         };

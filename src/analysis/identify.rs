@@ -15,7 +15,7 @@ use crate::rule::Rule;
 pub struct Limits {
     /// The transient and the period together.
     pub generations: u64,
-    /// Of any one generation.
+    /// The most live cells, and the longest side, in any one generation.
     pub population: u64,
     pub side: u64,
     /// The populations of all the generations, added up. The time taken follows this.
@@ -75,14 +75,16 @@ pub fn identify(rule: Rule, cells: &Cells, limits: Limits) -> Result<Identity> {
         ..limits
     };
     check_size(cells, limits.side, limits.population)?;
-    let (mut now, mut seen) = (SmallPattern::new(rule, cells)?, FxHashMap::default());
-    let (mut generation, mut work) = (0, 0);
+    let mut now = SmallPattern::new(rule, cells)?;
+    let mut seen = FxHashMap::default();
+    let mut generation = 0;
+    let mut work = 0;
     loop {
         if now.population() == 0 {
             return Ok(Identity::Dies { generation });
         }
         if let Some(transient) = seen.insert(fingerprint(&now), generation) {
-            // Fingerprints only point the way: the cells themselves must repeat.
+            // Two shapes can share a fingerprint, so the cells are compared too.
             if let Some(object) = object(rule, now.clone(), generation - transient) {
                 return Ok(Identity::Periodic { object, transient });
             }
@@ -109,9 +111,10 @@ fn fingerprint(pattern: &SmallPattern) -> u64 {
 
 /// Names `phase` if its shape is back after `period` generations.
 fn object(rule: Rule, mut phase: SmallPattern, period: u64) -> Option<Object> {
-    let (first, mut least) = (phase.clone(), LeastShape::new(rule));
+    let first = phase.clone();
+    let mut least = LeastShape::new(rule);
     for _ in 0..period {
-        least.show(&phase);
+        least.add_phase(&phase);
         phase.step();
     }
     if phase.shape() != first.shape() {

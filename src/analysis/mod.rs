@@ -1,4 +1,4 @@
-//! What can be said about cells without an engine: which object they are, and where a ring is going.
+//! What can be said about cells without an engine: which object they are, and a ring's period and far generations.
 
 mod apgcode;
 mod common_names;

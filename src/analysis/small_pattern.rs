@@ -1,7 +1,7 @@
 //! A small pattern on the plane, stepped at a cost that follows its population and not its extent.
 
 use crate::engine::check_fit;
-use crate::error::{Error, Result};
+use crate::error::{Error, Hint, Result};
 use crate::grid::{Cells, Point, Rect, Run, Size, Space};
 use crate::reference::product;
 use crate::rule::Rule;
@@ -25,15 +25,16 @@ pub struct SmallPattern {
 }
 
 impl SmallPattern {
-    /// The longest side and the most cells that one can start with.
+    /// The longest side and the most cells that a pattern can start with.
     pub const MAX_SIDE: u64 = 1 << 20;
     pub const MAX_POPULATION: u64 = 1 << 24;
 
     pub fn new(rule: Rule, cells: &Cells) -> Result<Self> {
         if rule.is_ring() {
-            return Err(Error::input(format!(
-                "{rule} runs on a ring, which has no objects; `dihedra ring --period` finds its cycle"
-            )));
+            return Err(
+                Error::input(format!("{rule} runs on a ring, which has no objects"))
+                    .with_hint(Hint::FindRingPeriod),
+            );
         }
         check_fit(rule, Space::Infinite).map_err(|_| {
             Error::input(format!(
@@ -49,11 +50,8 @@ impl SmallPattern {
         check_size(cells, Self::MAX_SIDE, Self::MAX_POPULATION)?;
         let bounds = cells.bounds().unwrap_or_default();
         let of_run = |run: &Run| {
-            let (x, y, state) = (
-                (run.x - bounds.left) as i32,
-                (run.y - bounds.top) as i32,
-                run.state,
-            );
+            let (x, y) = ((run.x - bounds.left) as i32, (run.y - bounds.top) as i32);
+            let state = run.state;
             (x..x + run.len as i32).map(move |x| Cell { y, x, state })
         };
         let shape = cells.runs().iter().flat_map(of_run).collect();
@@ -163,7 +161,8 @@ pub(super) fn check_size(cells: &Cells, side: u64, population: u64) -> Result<()
 fn step_rows(old: &[Cell], new: &mut Vec<Cell>, next: impl Fn(u8, [u8; 8]) -> u8) {
     let mut waiting = old.chunk_by(|a, b| a.y == b.y).peekable();
     while let Some(row) = waiting.peek() {
-        let (mut y, mut rows) = (row[0].y - 1, [&old[..0]; 3]);
+        let mut y = row[0].y - 1;
+        let mut rows = [&old[..0]; 3];
         loop {
             rows = [
                 rows[1],
@@ -194,11 +193,7 @@ fn step_row(mut rows: [&[Cell]; 3], y: i32, new: &mut Vec<Cell>, next: impl Fn(u
             if window[0] | window[1] | window[2] == 0 {
                 break;
             }
-            let ([nw, n, ne, _], [w, cell, e, _], [sw, s, se, _]) = (
-                window[0].to_le_bytes(),
-                window[1].to_le_bytes(),
-                window[2].to_le_bytes(),
-            );
+            let [[nw, n, ne, _], [w, cell, e, _], [sw, s, se, _]] = window.map(u32::to_le_bytes);
             let state = next(cell, [nw, n, ne, w, e, sw, s, se]);
             if state != 0 {
                 new.push(Cell { y, x, state });

@@ -35,10 +35,33 @@ pub struct Cell {
     pub state: u8,
 }
 
+/// A rectangle of cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Rect {
+    /// Its leftmost column.
+    pub x: i64,
+    /// Its top row.
+    pub y: i64,
+    /// How many columns it has.
+    pub width: u64,
+    /// How many rows it has.
+    pub height: u64,
+}
+
+impl Rect {
+    /// The rectangle whose top-left cell is (`x`, `y`).
+    pub const fn new(x: i64, y: i64, width: u64, height: u64) -> Self {
+        Self { x, y, width, height }
+    }
+}
+
+/// The most cells that are read or written in one call: a gigabyte of states.
+const MOST_CELLS: u128 = 1 << 30;
+
 /// Cells under one rule, kept and stepped on the GPU.
 ///
-/// After any error but [`ErrorKind::DeviceLost`](crate::ErrorKind::DeviceLost), the grid still stands on a
-/// whole generation.
+/// After any error but [`ErrorKind::DeviceLost`](crate::ErrorKind::DeviceLost), the grid still holds one
+/// complete generation.
 pub struct Grid {
     pub(super) simulation: Simulation,
     pub(super) gpu: Gpu,
@@ -47,6 +70,10 @@ pub struct Grid {
 
 fn size_of_sides(width: u64, height: u64) -> Result<Size> {
     Ok(Size::new(width, height).checked()?)
+}
+
+fn backend(gpu: &Gpu) -> Backend {
+    Backend::on(&gpu.0, KernelChoice::default())
 }
 
 impl Grid {
@@ -64,7 +91,7 @@ impl Grid {
     /// Opens a pattern file of any supported format, with its rule, edges, position and generation. Where it
     /// names none, they are Life and the infinite plane.
     pub fn open(gpu: &Gpu, path: impl AsRef<Path>) -> Result<Self> {
-        // Joined, so that `-` is a file like any other and not standard input.
+        // The readers take `-` for standard input, but here it names a file.
         let path = path.as_ref();
         Self::load(
             gpu,
@@ -82,9 +109,7 @@ impl Grid {
     }
 
     fn empty(gpu: &Gpu, rule: crate::rule::Rule, space: grid::Space) -> Result<Self> {
-        let simulation = Backend::on(&gpu.0, KernelChoice::default())
-            .create(rule, space)?
-            .drawable(&gpu.0)?;
+        let simulation = backend(gpu).create(rule, space)?.drawable(&gpu.0)?;
         Ok(Self {
             simulation,
             gpu: gpu.clone(),
@@ -109,10 +134,8 @@ impl Grid {
     /// Replaces the file atomically. The extension picks the format: `.rle`, `.cells`, `.lif`, `.mc`,
     /// `.json`, `.png` or `.dihedra`.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        let (path, header) = (
-            std::path::absolute(path).map_err(Error::from)?,
-            self.simulation.header(&self.notes),
-        );
+        let path = std::path::absolute(path).map_err(Error::from)?;
+        let header = self.simulation.header(&self.notes);
         Ok(pattern::save(&path, &header, &mut self.simulation.contents())?)
     }
 
@@ -120,7 +143,8 @@ impl Grid {
     ///
     /// `density` is from 0 to 1. The cells are those of `dihedra run --soup`, in every release.
     pub fn fill(&mut self, width: u64, height: u64, seed: u64, density: f64) -> Result<()> {
-        let (area, space) = (size_of_sides(width, height)?.centred(), self.simulation.space());
+        let area = size_of_sides(width, height)?.centred();
+        let space = self.simulation.space();
         if !(0.0..=1.0).contains(&density) {
             return Err(Error::input(format!("a density is from 0 to 1, not {density}")).into());
         }
@@ -143,6 +167,23 @@ impl Grid {
         Rule(self.simulation.rule())
     }
 
+    /// Goes on from the present cells and generation under another rule.
+    ///
+    /// A cell keeps its state if the new rule has it. Otherwise a dying cell of a Generations rule dies, and a cell
+    /// of a group rule becomes 1. A rule that cannot run in this space is refused. After an error the grid keeps its
+    /// rule and its cells.
+    pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
+        let space = self.simulation.space();
+        check_fit(rule.0, space)?;
+        if rule == self.rule() || backend(&self.gpu).change_rule(&mut self.simulation, rule.0)? {
+            return Ok(());
+        }
+        let mut changed = Self::empty(&self.gpu, rule.0, space)?.simulation;
+        engine::copy_cells(&mut self.simulation, &mut changed, &mut |_| Ok(()))?;
+        self.simulation = changed;
+        Ok(())
+    }
+
     /// Its size and edges.
     pub fn space(&self) -> Space {
         match self.simulation.space() {
@@ -162,29 +203,104 @@ impl Grid {
         Ok(self.simulation.population()?)
     }
 
+    /// The smallest rectangle around the cells that are not 0, if there are any.
+    pub fn bounds(&mut self) -> Result<Option<Rect>> {
+        let public = |area: grid::Rect| Rect::new(area.left, area.top, area.size().width, area.size().height);
+        Ok(self.simulation.bounds()?.map(public))
+    }
+
+    fn area(&self, Rect { x, y, width, height }: Rect) -> Result<grid::Rect> {
+        let size = Size::new(width, height);
+        let area = grid::Rect::at(Point::new(x, y), size);
+        let space = self.simulation.space();
+        let problem = if size.cells() == 0 {
+            return Ok(grid::Rect::default());
+        } else if size.cells() > MOST_CELLS {
+            format!("has more than the {MOST_CELLS} cells that one call takes")
+        } else if !space.area().covers(area) {
+            format!("is not all inside the {space}")
+        } else {
+            return Ok(area);
+        };
+        Err(Error::input(format!("the {size} rectangle at ({x}, {y}) {problem}")).into())
+    }
+
+    /// The state of every cell in a rectangle, row by row.
+    ///
+    /// The rectangle must lie inside the grid, and have at most 2<sup>30</sup> cells.
+    pub fn cells(&mut self, rect: Rect) -> Result<Vec<u8>> {
+        let area = self.area(rect)?;
+        Ok(engine::read_states(&mut self.simulation, area)?)
+    }
+
+    /// Replaces every cell in a rectangle. `states` is as [`Self::cells`] returns it, and the same limits hold.
+    ///
+    /// Wrong input changes nothing. If the plane runs out of memory, a part of the rectangle may have been written.
+    ///
+    /// ```
+    /// use dihedra::{Gpu, Grid, Rect, Rule, Space};
+    ///
+    /// let mut grid = Grid::new(&Gpu::open()?, Rule::LIFE, Space::Infinite)?;
+    /// grid.set_cells(Rect::new(0, 1, 3, 1), &[1, 1, 1])?;
+    /// grid.step(1)?;
+    /// assert_eq!(grid.bounds()?, Some(Rect::new(1, 0, 1, 3)));
+    /// assert_eq!(grid.cells(Rect::new(0, 0, 3, 2))?, [0, 1, 0, 0, 1, 0]);
+    /// # Ok::<(), dihedra::Error>(())
+    /// ```
+    pub fn set_cells(&mut self, rect: Rect, states: &[u8]) -> Result<()> {
+        let area = self.area(rect)?;
+        let cells = area.size().cells();
+        if states.len() as u128 != cells {
+            let problem = format!(
+                "a {}x{} rectangle has {cells} cells, not {}",
+                rect.width,
+                rect.height,
+                states.len()
+            );
+            return Err(Error::input(problem).into());
+        }
+        let limit = self.rule().states();
+        if let Some(index) = states.iter().position(|&state| u16::from(state) >= limit) {
+            let (x, y) = (
+                rect.x + (index as u64 % rect.width) as i64,
+                rect.y + (index as u64 / rect.width) as i64,
+            );
+            return Err(self
+                .no_such_state(states[index])
+                .at(format_args!("cell ({x}, {y})"))
+                .into());
+        }
+        Ok(engine::write_states(&mut self.simulation, area, states)?)
+    }
+
+    fn no_such_state(&self, state: u8) -> Error {
+        let rule = self.rule();
+        Error::input(format!(
+            "{rule} has states 0 to {}, not {state}",
+            rule.states() - 1
+        ))
+    }
+
     fn place(&self, x: i64, y: i64) -> Result<Point> {
-        let (at, space) = (Point::new(x, y), self.simulation.space());
+        let at = Point::new(x, y);
+        let space = self.simulation.space();
         match space.area().contains(at) {
             true => Ok(at),
             false => Err(Error::input(format!("({x}, {y}) is outside the {space}")).into()),
         }
     }
 
-    /// One cell's state. Each call waits for the GPU; for many cells, use [`Self::live_cells`].
+    /// One cell's state. Each call waits for the GPU; for many cells, use [`Self::cells`].
     pub fn cell(&mut self, x: i64, y: i64) -> Result<u8> {
         let at = self.place(x, y)?;
         Ok(self.simulation.cell(at)?)
     }
 
-    /// Changes one cell.
+    /// Changes one cell. For many, use [`Self::set_cells`].
     pub fn set_cell(&mut self, x: i64, y: i64, state: u8) -> Result<()> {
-        let (at, rule) = (self.place(x, y)?, self.rule());
-        if u16::from(state) >= rule.states() {
-            return Err(Error::input(format!(
-                "{rule} has states 0 to {}, not {state}",
-                rule.states() - 1
-            ))
-            .into());
+        let at = self.place(x, y)?;
+        if u16::from(state) >= self.rule().states() {
+            return Err(self.no_such_state(state).into());
         }
         Ok(self.simulation.set_cell(at, state)?)
     }

@@ -9,7 +9,7 @@ use std::fmt;
 use std::str::FromStr;
 
 pub use draw::{Renderer, View};
-pub use grid::{Cell, Grid, Space};
+pub use grid::{Cell, Grid, Rect, Space};
 
 use crate::error::{self, ErrorKind};
 use crate::{gpu, rule};

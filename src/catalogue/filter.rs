@@ -6,12 +6,12 @@ use rusqlite::types::Value;
 
 use crate::analysis::Kind;
 use crate::error::{Error, Result};
-use crate::rule::Rule;
+use crate::rule::RuleName;
 
 /// The default lets everything through, newest first.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Filter {
-    pub rule: Option<Rule>,
+    pub rule: Option<RuleName>,
     pub kind: Option<Kind>,
     pub period: Option<u32>,
     /// Part of the name, apgcode, discoverer or note. The case of ASCII letters does not matter.
@@ -88,7 +88,7 @@ impl Filter {
             .replace('%', r"\%")
             .replace('_', r"\_");
         let tests: [(&str, Option<Value>); 5] = [
-            ("rule = ?", self.rule.map(|rule| rule.to_string().into())),
+            ("rule = ?", self.rule.as_ref().map(|rule| rule.to_string().into())),
             ("kind = ?", self.kind.map(|kind| kind.to_string().into())),
             ("period = ?", self.period.map(Value::from)),
             ("id > ?", self.after.map(Value::from)),
@@ -115,7 +115,7 @@ impl Filter {
     pub fn query(&self) -> String {
         let fields = [
             ("q", Some(self.text.clone()).filter(|text| !text.is_empty())),
-            ("rule", self.rule.map(|rule| rule.to_string())),
+            ("rule", self.rule.as_ref().map(|rule| rule.to_string())),
             ("kind", self.kind.map(|kind| kind.name().replace(' ', "-"))),
             ("period", self.period.map(|period| period.to_string())),
             ("after", self.after.map(|id| id.to_string())),

@@ -1,4 +1,4 @@
-//! Holds the shaders against the reference: everywhere in `verify`, and at a few spots in a benchmark.
+//! Compares the shaders with the reference: everywhere in `verify`, and at a few spots in a benchmark.
 
 mod pattern_batch;
 mod picture;

@@ -1,4 +1,4 @@
-//! Holds the search's kernels against the reference.
+//! Compares the search's kernels with the reference.
 
 use crate::engine::{Engine, cells};
 use crate::error::{Error, Result};

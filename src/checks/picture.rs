@@ -24,7 +24,8 @@ fn zoomed_out_colour(palette: &Palette, [first, second]: [u64; 2], shift: u32) -
 
 /// Paints around a rectangle of a blank picture, as the window does for its panels.
 pub fn compare_margins(gpu: &Gpu) -> Result<()> {
-    let (viewport, colour) = ([9, 7], [0x13, 0x80, 0xfe]);
+    let viewport = [9, 7];
+    let colour = [0x13, 0x80, 0xfe];
     let canvas = Canvas::new(gpu, viewport)?;
     Renderer::new(gpu).fill_around([1, 2, 6, 6], viewport, colour, canvas.target())?;
     let is_wrong = |&(index, found): &(usize, &[u8])| {
@@ -58,7 +59,8 @@ pub fn compare_picture(gpu: &Gpu, board: &Board, cells: &Cells, camera: &Camera)
     let width = camera.viewport[0] as usize;
     for (index, found) in drawn.chunks(4).enumerate() {
         let [x, y] = [index % width, index / width].map(|pixel| pixel as i32);
-        let (cell, pixel) = (camera.cell_at([x, y]), [x, y].map(i128::from));
+        let cell = camera.cell_at([x, y]);
+        let pixel = [x, y].map(i128::from);
         let on_grid = camera
             .cells_under([x, y, x + 1, y + 1])
             .intersection(board.space().area())
@@ -78,7 +80,8 @@ pub fn compare_picture(gpu: &Gpu, board: &Board, cells: &Cells, camera: &Camera)
             ),
         };
         if (0..3).any(|channel| found[channel].abs_diff(expected[channel]) > tolerance) {
-            let (found, scale) = (&found[..3], camera.scale());
+            let found = &found[..3];
+            let scale = camera.scale();
             return Err(Error::failed(format!(
                 "pixel ({x}, {y}) is {found:?} and not {expected:?}, at {scale:?}"
             )));

@@ -1,7 +1,9 @@
 //! Checks part of a run that is too large for the reference to repeat.
 //!
-//! A square of cells depends only on those within one cell a generation of it. So the reference follows
-//! that shrinking cone alone, at any size of grid.
+//! After n generations, a small square (a spot) depends only on the cells that were within n times the rule's
+//! range of it. So the reference steps only that area (the cone), which shrinks as the generations pass.
+
+use std::collections::BTreeMap;
 
 use crate::engine::{Difference, Engine};
 use crate::error::{Error, Result};
@@ -13,7 +15,7 @@ use crate::rule::Rule;
 const SPOT: Size = Size::new(288, 288);
 
 /// Generations between two trimmings of the cone.
-const LEG: u64 = 32;
+const TRIM_EVERY: u64 = 32;
 
 /// The cells that some spots start from.
 pub struct SpotCheck {
@@ -23,44 +25,38 @@ pub struct SpotCheck {
     range: Option<u64>,
 }
 
-/// Reads `area`, which on a torus may go round any number of times.
-fn read_unrolled(engine: &mut dyn Engine, area: Rect) -> Result<Patch> {
-    let (Space::Torus(size), whole) = (engine.space(), engine.space().area()) else {
-        return Ok(engine.read(&[area])?.remove(0));
-    };
-    let (width, height) = (size.width as i64, size.height as i64);
-    let first = Point::new(
-        area.left - (area.left - whole.left).rem_euclid(width),
-        area.top - (area.top - whole.top).rem_euclid(height),
-    );
-    let mut unrolled = Patch::new(area, engine.rule().planes());
-    for copy in (Rect {
-        left: first.x,
-        top: first.y,
-        ..area
-    })
-    .pieces(size)
-    {
-        let Some(part) = copy.intersection(area) else {
-            continue;
-        };
-        let source = Point::new(
-            whole.left + part.left - copy.left,
-            whole.top + part.top - copy.top,
-        );
-        unrolled.copy_from(
-            &engine
-                .read(&[Rect::at(source, part.size())])?
-                .remove(0)
-                .moved_to(part.corner()),
-        );
+/// The cells that are seen in `area`, which may reach beyond the edges.
+fn read_across_edges(engine: &mut dyn Engine, area: Rect) -> Result<Patch> {
+    let space = engine.space();
+    let mut seen = engine.read(&[area])?.remove(0);
+    if space.area().covers(area) {
+        return Ok(seen);
     }
-    Ok(unrolled)
+    // Each place outside, and the cell that is seen there, by the square of the grid that holds the cell.
+    let mut by_square = BTreeMap::<(i64, i64), Vec<(Point, Point)>>::new();
+    for place in area.points() {
+        if let Some(cell) = space.cell_at(place).filter(|&cell| cell != place) {
+            by_square
+                .entry((cell.x >> 8, cell.y >> 8))
+                .or_default()
+                .push((place, cell));
+        }
+    }
+    for ((x, y), places) in by_square {
+        let square = engine
+            .read(&[Rect::at(Point::new(x << 8, y << 8), Size::new(256, 256))])?
+            .remove(0);
+        for (place, cell) in places {
+            seen.set(place, square.get(cell));
+        }
+    }
+    Ok(seen)
 }
 
 /// Steps `cells` on a grid of their own.
 fn stepped(rule: Rule, space: Space, cells: Patch, generations: u64) -> Result<Patch> {
-    let (mut reference, corner) = (Reference::new(rule, space)?, cells.area().corner());
+    let mut reference = Reference::new(rule, space)?;
+    let corner = cells.area().corner();
     reference.write(&[cells.moved_to(space.area().corner())])?;
     reference.step(generations)?;
     Ok(reference.read(&[space.area()])?.remove(0).moved_to(corner))
@@ -69,15 +65,24 @@ fn stepped(rule: Rule, space: Space, cells: Patch, generations: u64) -> Result<P
 /// The cells that are within `reach` of `spot`, as far as there are any.
 fn cone(space: Space, spot: Rect, reach: u64) -> Rect {
     let cone = spot.grown(reach as i64);
-    if matches!(space, Space::Dead(_)) {
-        cone.intersection(space.area()).unwrap_or(spot)
-    } else {
-        cone
+    let grid = space.area();
+    let side = |wanted: i64, place: Point, edge: i64| {
+        if space.cell_at(place).is_some() {
+            wanted
+        } else {
+            edge
+        }
+    };
+    Rect {
+        left: side(cone.left, Point::new(cone.left, grid.top), grid.left),
+        top: side(cone.top, Point::new(grid.left, cone.top), grid.top),
+        right: side(cone.right, Point::new(cone.right - 1, grid.top), grid.right),
+        bottom: side(cone.bottom, Point::new(grid.left, cone.bottom - 1), grid.bottom),
     }
 }
 
 impl SpotCheck {
-    /// The most generations that are worth following from one look, in about a second.
+    /// The most generations that the reference can check in about a second.
     pub fn affordable(engine: &dyn Engine) -> u64 {
         match engine.space().size().filter(|_| engine.rule().is_ring()) {
             Some(size) => ((1 << 27) / size.width).min(1 << 20),
@@ -85,14 +90,14 @@ impl SpotCheck {
         }
     }
 
-    /// Looks at the engine, `generations` before it is to be checked. With `whole`, and on a small grid, the
-    /// spot is all of it.
+    /// Reads the cones, `generations` before the check. With `whole`, or on a small grid, the one spot is the
+    /// whole grid.
     pub fn before(engine: &mut dyn Engine, generations: u64, whole: bool) -> Result<Self> {
         let space = engine.space();
-        let narrow = space
+        let is_small = space
             .size()
             .is_some_and(|size| size.cells() <= 1 << 19 || engine.rule().is_ring());
-        let checks_all = narrow || (whole && space != Space::Infinite);
+        let checks_all = is_small || (whole && space != Space::Infinite);
         let Some(range) = engine.rule().range().map(u64::from).filter(|_| !checks_all) else {
             let spots = vec![(space.area(), engine.read(&[space.area()])?.remove(0))];
             return Ok(Self {
@@ -113,7 +118,7 @@ impl SpotCheck {
         let spot = |spot: Rect| {
             Ok((
                 spot,
-                read_unrolled(engine, cone(space, spot, generations * range))?,
+                read_across_edges(engine, cone(space, spot, generations * range))?,
             ))
         };
         let spots = centres
@@ -129,21 +134,23 @@ impl SpotCheck {
 
     /// Fails at the first cell that is wrong, and otherwise says how many were checked.
     pub fn after(self, engine: &mut dyn Engine) -> Result<u64> {
-        let (rule, space, mut checked) = (engine.rule(), engine.space(), 0);
+        let rule = engine.rule();
+        let space = engine.space();
+        let mut checked = 0;
         for (spot, mut cells) in self.spots {
             let mut left = self.generations;
             while left > 0 {
-                let (leg, grid) = if self.range.is_none() {
+                let (generations, grid) = if self.range.is_none() {
                     (left, space)
                 } else {
-                    (left.min(LEG), Space::Dead(cells.area().size()))
+                    (left.min(TRIM_EVERY), Space::Dead(cells.area().size()))
                 };
-                let wider = stepped(rule, grid, cells, leg)?;
-                left -= leg;
+                let wider = stepped(rule, grid, cells, generations)?;
+                left -= generations;
                 cells = Patch::new(cone(space, spot, left * self.range.unwrap_or(0)), rule.planes());
                 cells.copy_from(&wider);
             }
-            if let Some(difference) = Difference::between(&read_unrolled(engine, spot)?, &cells) {
+            if let Some(difference) = Difference::between(&read_across_edges(engine, spot)?, &cells) {
                 return Err(Error::failed(format!(
                     "wrong result: at generation {}, {difference}",
                     engine.generation()

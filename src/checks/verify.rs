@@ -23,7 +23,7 @@ pub const SEAMS_EVERYWHERE: Capacity = Capacity {
     memory: None,
 };
 
-/// A simulation and the reference, which are told the same things.
+/// A simulation and the reference, which get the same calls.
 pub struct Twins {
     pub subject: Simulation,
     pub reference: Reference,
@@ -127,17 +127,16 @@ impl fmt::Display for Case {
 
 impl Case {
     pub fn new(rule: Rule, edges: Edges, size: Size) -> Self {
-        let (kernel, density) = (KernelChoice::default(), rule.default_density());
         Self {
             rule,
             edges,
             size,
-            kernel,
+            kernel: KernelChoice::default(),
             seams: false,
             draws: false,
             searches: false,
             seed: 1,
-            density,
+            density: rule.default_density(),
             steps: vec![1, 37, 12],
         }
     }
@@ -155,7 +154,8 @@ impl Case {
         if self.seams {
             gpu.capacity = SEAMS_EVERYWHERE;
         }
-        let (backend, space) = (Backend::on(&gpu, self.kernel), Space::new(self.edges, self.size));
+        let backend = Backend::on(&gpu, self.kernel);
+        let space = Space::new(self.edges, self.size);
         let mut twins = Twins::new(&backend, self.rule, space)?;
         if self.draws {
             twins.subject = twins.subject.drawable(&gpu)?;
@@ -169,12 +169,12 @@ impl Case {
             self.check_pictures(&gpu, &twins.subject, &soup)?;
             compare_margins(&gpu)?;
         }
-        let (corner, state) = (soup.area.corner(), (self.rule.states() - 1) as u8);
+        let corner = soup.area.corner();
+        let state = (self.rule.states() - 1) as u8;
         twins.both(|engine| engine.set_cell(corner, state).and_then(|()| engine.step(1)))
     }
 
-    /// Draws at every kind of zoom. The cells to expect come from a mirror of the reference, which for a
-    /// ring also keeps the page.
+    /// Draws at every kind of zoom. The cells to expect come from the reference, and for a ring from its page.
     fn check_pictures(&self, gpu: &Gpu, subject: &Simulation, soup: &Soup) -> Result<()> {
         let mut expected = Backend::Reference
             .create(self.rule, subject.space())?
@@ -184,12 +184,12 @@ impl Case {
         let (Some(board), Some(page)) = (subject.board(), expected.board()) else {
             unreachable!("both are drawable")
         };
-        let live = match self.rule {
-            Rule::Ring(_) => {
+        let live = match self.rule.is_ring() {
+            true => {
                 let page = page.read_as_mapped(&[page.space().area()])?.remove(0);
                 page.area().points().map(|at| (at, page.get(at))).collect()
             }
-            _ => cells(&mut expected)?,
+            false => cells(&mut expected)?,
         };
         let mut camera = Camera::new([160, 120], board.anchor());
         camera.fit(
@@ -248,7 +248,7 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
         cases.extend(tuned.map(|case| with(Kernel::Tuned(variant), false, case)));
         cases.push(with(Kernel::Tuned(variant), true, case("D3", Torus, 128, 64)?));
     }
-    // The two kinds of block differ only in how their lanes meet, so the other one needs few cases.
+    // The two kinds of block differ only in how their lanes exchange cells, so the other one needs few cases.
     let other = if card_variant == Variant::Blocks {
         Variant::Shuffle
     } else {

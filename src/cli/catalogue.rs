@@ -102,7 +102,7 @@ struct Add {
 
 #[derive(Args)]
 #[command(next_help_heading = "Which entries")]
-struct Sieve {
+struct FilterFlags {
     /// Only this rule's
     #[arg(long)]
     rule: Option<Rule>,
@@ -129,7 +129,7 @@ struct List {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    sieve: Sieve,
+    filter: FilterFlags,
 }
 
 #[derive(Args)]
@@ -174,7 +174,7 @@ struct Remote {
     /// The address of a `dihedra serve`. There is no default
     server: String,
     #[command(flatten)]
-    sieve: Sieve,
+    filter: FilterFlags,
 }
 
 impl CatalogueCommand {
@@ -194,11 +194,11 @@ impl CatalogueCommand {
             Action::Merge { file } => report(store.open()?.merge(&file, progress())?),
             Action::Push { remote, token } => {
                 let client = Client::new(&remote.server, token.read()?.as_deref())?;
-                report(client.push(&store.open_existing()?, &remote.sieve.filter(), progress())?)
+                report(client.push(&store.open_existing()?, &remote.filter.into_filter(), progress())?)
             }
             Action::Pull(remote) => {
                 let client = Client::new(&remote.server, None)?;
-                report(client.pull(&mut store.open()?, &remote.sieve.filter(), progress())?)
+                report(client.pull(&mut store.open()?, &remote.filter.into_filter(), progress())?)
             }
         }
     }
@@ -213,7 +213,7 @@ impl Store {
         Catalogue::open(&self.path()?)
     }
 
-    /// A mistyped name must not pass for an empty catalogue.
+    /// Refuses a missing file, so that a mistyped name does not look like an empty catalogue.
     fn open_existing(&self) -> Result<Catalogue> {
         match &self.catalogue {
             Some(path) if !path.exists() => Err(Error::input("there is no such file").at(path.display())),
@@ -234,8 +234,8 @@ impl Token {
     }
 }
 
-impl Sieve {
-    fn filter(self) -> Filter {
+impl FilterFlags {
+    fn into_filter(self) -> Filter {
         let Self {
             rule,
             kind,
@@ -243,7 +243,7 @@ impl Sieve {
             search,
         } = self;
         Filter {
-            rule,
+            rule: rule.map(Into::into),
             kind,
             period,
             text: search.unwrap_or_default(),
@@ -263,7 +263,8 @@ impl Add {
         };
         let submission = Submission { rule, cells, label };
         let added = store.open()?.add(&submission)?;
-        let (id, passed_over) = (added.entry.id, submission.label.not_kept_in(&added.entry.label));
+        let id = added.entry.id;
+        let passed_over = submission.label.not_kept_in(&added.entry.label);
         if !passed_over.is_empty() {
             let fields = passed_over.join(" and ");
             say(format_args!(
@@ -294,7 +295,7 @@ impl List {
     fn execute(self, catalogue: &Catalogue) -> Result<()> {
         let filter = Filter {
             order: self.order,
-            ..self.sieve.filter()
+            ..self.filter.into_filter()
         };
         let entries = catalogue.list(&filter, 0..self.limit.unwrap_or(u64::MAX))?;
         if self.json {

@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::error::{Error, Result};
 
-/// Writes a result and a newline. A reader that has had enough, as `head` has, ends the program quietly.
+/// Writes a result and a newline. If the reader has closed the pipe, as `head` does, the program ends quietly.
 pub fn print(result: impl Display) -> Result<()> {
     match writeln!(io::stdout(), "{result}") {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => std::process::exit(0),
@@ -16,7 +16,7 @@ pub fn print(result: impl Display) -> Result<()> {
     }
 }
 
-/// Writes a message. There is nowhere left to report that it could not be written.
+/// Writes a message to standard error. A failure is ignored, because there is nowhere to report it.
 pub fn say(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }

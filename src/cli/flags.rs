@@ -2,17 +2,27 @@
 
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValuesParser, TypedValueParser, ValueParser, ValueParserFactory};
 use clap::{Args, value_parser};
 use etcetera::BaseStrategy;
 
 use super::console::say;
+use super::hints::explained;
 use crate::error::{Error, Result};
 use crate::gpu::{Canvas, GateSet, Gpu, Tuning, Variant};
 use crate::grid::{Edges, Size};
 use crate::rule::Rule;
 use crate::simulation::{Backend, EngineChoice, Kernel, KernelChoice, Request, Source};
 use crate::view::Viewport;
+
+/// Every `--rule` is read with this, so that a refusal comes with its hint.
+impl ValueParserFactory for Rule {
+    type Parser = ValueParser;
+
+    fn value_parser() -> ValueParser {
+        ValueParser::new(|text: &str| text.parse::<Self>().map_err(|error| explained(&error)))
+    }
+}
 
 pub fn one_of<T: Copy + Send + Sync + 'static>(
     choices: &'static [(&'static str, T)],
@@ -185,7 +195,7 @@ impl Tune {
     }
 }
 
-/// Where what is learnt about each adapter is kept: the platform's cache, unless `DIHEDRA_CACHE_DIR` names another.
+/// Where each adapter's checks and timings are kept: the platform's cache, unless `DIHEDRA_CACHE_DIR` names another.
 fn cache_folder() -> Option<PathBuf> {
     let named = std::env::var_os("DIHEDRA_CACHE_DIR")
         .filter(|folder| !folder.is_empty())
@@ -200,7 +210,7 @@ fn cache_folder() -> Option<PathBuf> {
     })
 }
 
-/// Has the adapter remember what it learns, and say when a kernel fails its check.
+/// Keeps the adapter's checks and timings in the cache folder, and prints its notices.
 pub fn with_records(gpu: Gpu) -> Gpu {
     cache_folder().inspect(|folder| gpu.keep_records(folder));
     gpu.on_notice(|notice| say(format_args!("note: {notice}")));
@@ -226,7 +236,8 @@ impl Where {
         let (backend, fell_back) = Backend::choose(self.engine, kernel, || self.gpu())?;
         if let Some(why) = fell_back {
             say(format_args!(
-                "note: using the CPU reference, which is far slower, because {why}"
+                "note: using the CPU reference, which is far slower, because {}",
+                explained(&why)
             ));
         }
         Ok(backend)

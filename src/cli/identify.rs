@@ -12,7 +12,7 @@ use crate::grid::{Cells, Space};
 use crate::pattern::{self, Notes, Opened, Pattern, ReadOptions, library};
 use crate::rule::Rule;
 
-/// Far more than the cells of anything within the limits take.
+/// The memory for reading a file: far more than any pattern within the limits needs.
 const MEMORY: u64 = 64 << 20;
 
 /// Say whether a pattern is a still life, an oscillator or a spaceship, and give its apgcode
@@ -85,7 +85,7 @@ impl Subject {
 impl Identify {
     pub fn execute(self) -> Result<()> {
         let (rule, cells, _) = self.subject.read()?;
-        // Whoever asks for more generations is ready to wait for them.
+        // The limit on work grows with the generations that were asked for.
         let work = Limits::DEFAULT.work * self.gens.div_ceil(Limits::DEFAULT.generations);
         let identity = identify(
             rule,

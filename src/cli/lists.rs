@@ -40,7 +40,8 @@ pub struct Patterns {
 
 impl Adapters {
     pub fn execute(self) -> Result<()> {
-        let (instance, mut listed) = (Gpu::instance(), Vec::new());
+        let instance = Gpu::instance();
+        let mut listed = Vec::new();
         for (number, adapter) in Gpu::adapters(&instance)?.iter().enumerate() {
             let Ok(gpu) = Gpu::on_adapter(adapter, adapter.limits())
                 .map(with_records)
@@ -48,13 +49,13 @@ impl Adapters {
             else {
                 continue;
             };
-            let (info, memory) = (gpu.info(), gpu.memory());
+            let info = gpu.info();
+            let memory = gpu.memory();
             let [life, d3] = [Rule::LIFE, Rule::D3].map(|rule| Gpu::largest_square(memory, rule.planes()));
-            let (kind, kernel) = (
-                if gpu.is_software() { "software" } else { "hardware" },
-                gpu.fastest(Rule::LIFE, Space::Infinite)
-                    .unwrap_or_else(|| Tuning::for_adapter(&gpu, Rule::LIFE)),
-            );
+            let kind = if gpu.is_software() { "software" } else { "hardware" };
+            let kernel = gpu
+                .fastest(Rule::LIFE, Space::Infinite)
+                .unwrap_or_else(|| Tuning::for_adapter(&gpu, Rule::LIFE));
             listed.push(json!({
                 "number": number,
                 "name": info.name,

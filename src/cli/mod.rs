@@ -7,6 +7,7 @@ mod completions;
 mod console;
 mod flags;
 mod frames;
+mod hints;
 mod identify;
 mod lists;
 mod outcome;
@@ -94,8 +95,8 @@ fn dispatch(arguments: Arguments) -> Result<()> {
     }
 }
 
-/// Mesa's device-selection layer looks for Wayland, and with no runtime folder that prints what reads like an
-/// error of ours. The layer is turned off through the environment, which only a fresh start sets safely.
+/// Without `XDG_RUNTIME_DIR`, Mesa's device-selection layer prints an error that looks like one of ours. An
+/// environment variable turns the layer off. Setting one in a running process is unsafe, so the process restarts.
 #[cfg(target_os = "linux")]
 fn restart_without_device_selection() {
     use std::os::unix::process::CommandExt;
@@ -105,7 +106,7 @@ fn restart_without_device_selection() {
         [SWITCH, "XDG_RUNTIME_DIR"].into_iter().all(is_unset),
         std::env::current_exe(),
     ) {
-        // If that fails, all that is lost is the quiet.
+        // If the restart fails, the program goes on and Mesa prints its message.
         let _ = std::process::Command::new(program)
             .args(std::env::args_os().skip(1))
             .env(SWITCH, "1")
@@ -131,6 +132,6 @@ pub fn main() -> ExitCode {
     let Err(error) = dispatch(Arguments::parse()) else {
         return ExitCode::SUCCESS;
     };
-    console::say(format_args!("error: {error}"));
+    console::say(format_args!("error: {}", hints::explained(&error)));
     ExitCode::from(if error.kind() == ErrorKind::Input { 2 } else { 1 })
 }

@@ -11,13 +11,13 @@ use crate::grid::Soup;
 use crate::simulation::{Backend, Simulation};
 use crate::view::rate_text;
 
-/// How long the engine works between two looks at the bar, the clock and Ctrl+C.
+/// How long the engine works before the progress bar, the clock and Ctrl+C are checked.
 const TURN: Duration = Duration::from_millis(200);
 
 pub struct Stepper {
     first: u64,
     progress: Progress,
-    /// Stepping alone, with the GPU waited for.
+    /// The time spent in stepping, including the wait for the GPU.
     pub spent: Duration,
 }
 
@@ -30,7 +30,7 @@ impl Stepper {
         }
     }
 
-    /// Works for a moment, and says whether `target` is reached.
+    /// Steps for at most about [`TURN`], and says whether `target` is reached.
     pub fn turn(&mut self, simulation: &mut Simulation, target: u64) -> Result<bool> {
         let start = Instant::now();
         let reached = simulation.advance(target, Some(start + TURN));
@@ -68,12 +68,12 @@ impl Outcome {
         generations: u64,
         spent: Duration,
     ) -> Result<Self> {
-        let (rule, space, size) = (simulation.rule(), simulation.space(), simulation.extent()?.size());
-        let (generation, population, seconds) = (
-            simulation.generation(),
-            simulation.population()?,
-            spent.as_secs_f64(),
-        );
+        let rule = simulation.rule();
+        let space = simulation.space();
+        let size = simulation.extent()?.size();
+        let generation = simulation.generation();
+        let population = simulation.population()?;
+        let seconds = spent.as_secs_f64();
         let cells_per_second = if generations == 0 {
             0.0
         } else {
@@ -85,7 +85,7 @@ impl Outcome {
             .unwrap_or_default();
         let mut text = format!("{rule}, {space}{seed}: generation {generation}, population {population}");
         if generations > 0 {
-            // On the plane most of the bounding box is never stepped, so a rate of cells would flatter.
+            // On the plane most of the bounding box is never stepped, so a rate of cells would be too high.
             let rate = space
                 .size()
                 .map(|_| format!(", {} cells/s", rate_text(cells_per_second)))

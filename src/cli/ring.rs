@@ -82,7 +82,7 @@ fn bits_of(simulation: &mut Simulation) -> Result<Patch> {
     Ok(simulation.read(&[area])?.remove(0))
 }
 
-/// Numbers are strings, for they can have hundreds of digits. What is not known is null.
+/// Numbers are strings, because they can have hundreds of digits. What is not known is null.
 fn period_json(rule: Rule, size: u64, found: &Period) -> Value {
     let mut object = json!({ "rule": rule.to_string(), "size": size, "transient": null, "period": null });
     object["exact"] = matches!(found, Period::Exact { .. }).into();
@@ -119,16 +119,15 @@ fn for_each_row(
 
 impl Ring {
     pub fn execute(self) -> Result<()> {
-        let Rule::Ring(ring_rule) = self.rule else {
+        let Some(ring_rule) = self.rule.as_ring() else {
             let rule = self.rule;
             return Err(Error::input(format!(
                 "{rule} is not a ring's rule; use XOR-1L, XOR-1R, XOR-2L, XOR-2R or W0 to W255"
             )));
         };
-        let (source, rule) = (self.bits.clone().map(Source::Bits), Some(self.rule));
         let request = Request {
-            source,
-            rule,
+            source: self.bits.clone().map(Source::Bits),
+            rule: Some(self.rule),
             size: self.size,
             edges: None,
             seed: self.soup,
@@ -143,7 +142,8 @@ impl Ring {
         }
         if self.period {
             let bits = bits_of(&mut start.load(&Backend::Reference)?)?;
-            let (size, found) = (bits.area().size().width, period(ring_rule, &bits, self.budget));
+            let size = bits.area().size().width;
+            let found = period(ring_rule, &bits, self.budget);
             if !matches!(found, Period::Exact { .. }) {
                 say("note: a longer --budget may tell more");
             }
@@ -187,7 +187,7 @@ impl Ring {
             (RingRule::Elementary(number), _) => {
                 jump_elementary(number, &bits_of(simulation)?, &self.from, self.budget)?
             }
-            (RingRule::Xor(sweep), _) => jump(sweep, &bits_of(simulation)?, &self.from, None)?,
+            (RingRule::Xor(xor), _) => jump(xor, &bits_of(simulation)?, &self.from, None)?,
         };
         simulation.write(&[bits])?;
         // An engine counts in 64 bits, so beyond them it numbers the rows from 0.
@@ -210,7 +210,8 @@ impl Ring {
     ) -> Result<()> {
         let gpu = self.place.gpu_for_drawing(backend)?;
         let page = Size::new(simulation.space().area().size().width, rows);
-        let (mut board, area) = (Board::new(&gpu, self.rule, Space::Dead(page))?, page.centred());
+        let mut board = Board::new(&gpu, self.rule, Space::Dead(page))?;
+        let area = page.centred();
         let mut waiting = Vec::new();
         for_each_row(simulation, rows, |row, ring| {
             progress.show(row);
@@ -223,7 +224,8 @@ impl Ring {
         board.count()?;
         let largest = page.width.max(page.height).clamp(1024, Canvas::MAX_SIDE.into()) as u32;
         let mut maker = PictureMaker::framing(&gpu, &board, area, [largest; 2])?;
-        let (pixels, header) = (maker.render(&board)?, &simulation.header(&Notes::default()));
+        let pixels = maker.render(&board)?;
+        let header = &simulation.header(&Notes::default());
         maker.save(
             path,
             &pixels,

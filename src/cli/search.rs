@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use clap::{Args, value_parser};
-use report::Effort;
+use report::Timing;
 
 use super::catalogue::Store;
 use super::checkpoint::catch_interruption;
@@ -103,12 +103,12 @@ impl Search {
         }
         self.check_files_differ()?;
         let catalogue = self.add.then(|| self.store.open()).transpose()?;
-        let (census, effort) = if self.merge.is_empty() {
+        let (census, timing) = if self.merge.is_empty() {
             let soups = self.shard.unwrap_or(Shard::WHOLE).of(self.soups);
             let mut census = self.starting_census(&soups)?;
             census.planned = self.soups;
-            let effort = self.search(&mut census, soups)?;
-            (census, Some(effort))
+            let timing = self.search(&mut census, soups)?;
+            (census, Some(timing))
         } else {
             let named = |path: &PathBuf| Ok((path.display().to_string(), Census::open(path)?));
             (
@@ -123,12 +123,13 @@ impl Search {
         let added =
             catalogue.map(|mut catalogue| census.add_to(&mut catalogue, self.by.as_deref().unwrap_or("")));
         match self.json {
-            true => print(report::json(&census, effort.as_ref()))?,
-            false => print(report::text(&census, effort.as_ref()))?,
+            true => print(report::json(&census, timing.as_ref()))?,
+            false => print(report::text(&census, timing.as_ref()))?,
         }
         let missing = census.soups.missing_from(0..census.planned);
-        if let (None, Some(first)) = (&effort, missing.iter().next()) {
-            let (count, planned) = (missing.count(), census.planned);
+        if let (None, Some(first)) = (&timing, missing.iter().next()) {
+            let count = missing.count();
+            let planned = census.planned;
             say(format_args!(
                 "{count} of the {planned} soups are in none of the files, from soup {} on.",
                 first.start
@@ -146,7 +147,7 @@ impl Search {
         }
     }
 
-    /// A census may replace a census, and no other of the command's files another.
+    /// Refuses one path for two kinds of file. One census may overwrite another.
     fn check_files_differ(&self) -> Result<()> {
         let censuses = self.out.iter().chain(&self.checkpoint).chain(&self.merge);
         let catalogue = self.store.path().ok();
@@ -194,7 +195,10 @@ impl Search {
             return Ok(Census::new(recipe));
         };
         let problem = if census.recipe != recipe {
-            format!("that is a checkpoint of another search ({})", census.recipe)
+            format!(
+                "that is a checkpoint of another search ({})",
+                flags_of(&census.recipe)
+            )
         } else if census
             .soups
             .iter()
@@ -215,14 +219,16 @@ impl Search {
     }
 
     /// Adds the soups that the census lacks.
-    fn search(&self, census: &mut Census, soups: Range<u64>) -> Result<Effort> {
-        let (recipe, backend) = (census.recipe, self.place.backend(KernelChoice::default())?);
+    fn search(&self, census: &mut Census, soups: Range<u64>) -> Result<Timing> {
+        let recipe = census.recipe;
+        let backend = self.place.backend(KernelChoice::default())?;
         let batch = self
             .batch
             .map_or(search::Search::usual_batch(&backend, &recipe), |batch| {
                 batch as usize
             });
-        let (total, missing) = (soups.end - soups.start, census.soups.missing_from(soups));
+        let total = soups.end - soups.start;
+        let missing = census.soups.missing_from(soups);
         let interrupted = self
             .checkpoint
             .as_ref()
@@ -232,8 +238,10 @@ impl Search {
         let mut log = self.log.as_deref().map(Log::create).transpose()?;
         let mut search = search::Search::new(&backend, recipe, &missing, batch)?;
 
-        let (started, mut saved_at) = (Instant::now(), Instant::now());
-        let (mut progress, mut done) = (Progress::new(total, "soups"), total - missing.count());
+        let started = Instant::now();
+        let mut saved_at = started;
+        let mut progress = Progress::new(total, "soups");
+        let mut done = total - missing.count();
         let verdict = loop {
             let outcomes = match search.advance() {
                 Ok(Some(outcomes)) => outcomes,
@@ -265,15 +273,23 @@ impl Search {
                 saved_at = Instant::now();
             }
         };
-        let effort = Effort {
+        let timing = Timing {
             soups: missing.count(),
             seconds: started.elapsed().as_secs_f64(),
             backend,
         };
         save(census)?;
         log.map_or(Ok(()), Log::finish)?;
-        verdict.map(|()| effort)
+        verdict.map(|()| timing)
     }
+}
+
+/// The flags that repeat a search.
+fn flags_of(recipe: &Recipe) -> String {
+    format!(
+        "--rule {} --seed {} --size {} --density {} --max-gens {} --max-population {}",
+        recipe.rule, recipe.seed, recipe.size, recipe.density, recipe.max_generations, recipe.max_population
+    )
 }
 
 struct Log<'a> {
@@ -300,7 +316,8 @@ impl<'a> Log<'a> {
             population,
             objects,
         } = outcome;
-        let (soup, objects) = (recipe.soup(*index).seed, objects.len());
+        let soup = recipe.soup(*index).seed;
+        let objects = objects.len();
         self.write(|out| {
             writeln!(
                 out,

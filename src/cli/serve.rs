@@ -32,7 +32,8 @@ pub struct Serve {
 
 impl Serve {
     pub fn execute(self) -> Result<()> {
-        let (catalogue, token) = (self.store.path()?, self.token.read()?);
+        let catalogue = self.store.path()?;
+        let token = self.token.read()?;
         let writers = if token.is_some() {
             "submitting takes the token"
         } else {

@@ -27,7 +27,8 @@ pub fn verify_all(
     gpu: &Gpu,
     mut each: impl FnMut(&Case, &Result<()>, Duration) -> Result<()>,
 ) -> Result<usize> {
-    let (cases, mut failures) = (cases(gpu)?, Vec::new());
+    let cases = cases(gpu)?;
+    let mut failures = Vec::new();
     let mut progress = Progress::new(cases.len() as u64, "checks");
     for (done, case) in (0..).zip(&cases) {
         progress.show(done);
@@ -48,7 +49,8 @@ pub fn verify_all(
 
 impl Verify {
     pub fn execute(self) -> Result<()> {
-        let (gpu, mut checks) = (Gpu::open(self.adapter.as_deref())?, Vec::new());
+        let gpu = Gpu::open(self.adapter.as_deref())?;
+        let mut checks = Vec::new();
         let verdict = verify_all(&gpu, |case, result, time| {
             let difference = result.as_ref().err().map(Error::to_string);
             checks.push(json!({ "name": case.to_string(), "ok": result.is_ok(), "difference": difference, "seconds": time.as_secs_f64() }));

@@ -1,4 +1,4 @@
-//! Moving all of an engine's cells in, out and side by side, a few pieces at a time.
+//! Reads, writes, copies and compares many of an engine's cells, a few pieces at a time.
 
 use std::fmt;
 
@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::grid::{Cells, Patch, Point, Rect, Run};
 use crate::pattern::CellSource;
 
-/// Pieces a transfer: a few megabytes, so that no grid is ever held twice.
+/// How many pieces are moved at once. That is a few megabytes, so a whole grid is never held on the host.
 const BATCH: usize = 1024;
 
 /// Writes a stream of patches.
@@ -17,6 +17,41 @@ pub fn load(engine: &mut dyn Engine, patches: impl Iterator<Item = Result<Patch>
         engine.write(&patches.by_ref().take(BATCH).collect::<Result<Vec<_>>>()?)?;
     }
     Ok(())
+}
+
+/// Where the cell `at` is among the cells of `area`, row by row.
+fn index_in(area: Rect, at: Point) -> usize {
+    ((at.y - area.top) * (area.right - area.left) + (at.x - area.left)) as usize
+}
+
+/// The states of `area`, a byte each, row by row.
+pub fn read_states(engine: &mut dyn Engine, area: Rect) -> Result<Vec<u8>> {
+    let mut states = vec![0; area.size().cells() as usize];
+    let mut pieces = area.pieces(PIECE).peekable();
+    while pieces.peek().is_some() {
+        for patch in engine.read(&pieces.by_ref().take(BATCH).collect::<Vec<_>>())? {
+            patch.for_each_run(|run| {
+                states[index_in(area, Point::new(run.x, run.y))..][..run.len as usize].fill(run.state);
+            });
+        }
+    }
+    Ok(states)
+}
+
+/// Replaces the cells of `area` with `states`, which are as [`read_states`] gives them.
+pub fn write_states(engine: &mut dyn Engine, area: Rect, states: &[u8]) -> Result<()> {
+    let planes = engine.rule().planes();
+    let patch = |piece: Rect| {
+        // A piece is one word wide, so each of its rows is one word of each plane.
+        let word = |plane: u8, y: i64| {
+            let row = &states[index_in(area, Point::new(piece.left, y))..][..piece.size().width as usize];
+            row.iter()
+                .rfold(0, |word, state| word << 1 | u128::from(state >> plane & 1))
+        };
+        let words = (0..planes).flat_map(|plane| (piece.top..piece.bottom).map(move |y| word(plane, y)));
+        Ok(Patch::from_words(piece, planes, words.collect()))
+    };
+    load(engine, area.pieces(PIECE).map(patch))
 }
 
 /// Copies the cells and the generation to an empty engine, which may have another rule or space. Returns how many
@@ -97,7 +132,7 @@ pub fn cells(engine: &mut dyn Engine) -> Result<Cells> {
     Ok(cells)
 }
 
-/// The pieces of a lattice that is the same for every engine, where any of `occupied` touches them.
+/// The pieces that any of `occupied` touches, cut from the corner of `within` so that every engine gets the same.
 fn common_pieces(within: Rect, occupied: impl IntoIterator<Item = Rect>) -> Vec<Rect> {
     let snapped = |area: Rect| Rect {
         left: area.left - (area.left - within.left) % PIECE.width as i64,

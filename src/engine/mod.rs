@@ -5,14 +5,17 @@ mod counts;
 
 use std::time::Instant;
 
-pub use contents::{Contents, Difference, cells, checksum, copy_cells, first_difference, load, patches};
+pub use contents::{
+    Contents, Difference, cells, checksum, copy_cells, first_difference, load, patches, read_states,
+    write_states,
+};
 pub use counts::{BlockCounts, NARROWEST_PIECE, anchor};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Hint, Result};
 use crate::grid::{Patch, Point, Rect, Size, Soup, Space};
 use crate::rule::Rule;
 
-/// The pieces that cells travel in. No area that [`Engine::occupied`] names is larger.
+/// Cells are read and written in pieces of this size. No area that [`Engine::occupied`] names is larger.
 pub const PIECE: Size = Size::new(128, 256);
 
 /// The longest ring.
@@ -26,7 +29,7 @@ pub struct Census {
 }
 
 /// Cells under one rule. Whenever a call returns, even with an error other than a lost device, the engine
-/// stands on a whole generation.
+/// holds one complete generation, never a part of two.
 ///
 /// The population, the bounds and a picture's counts are the engine's own answers, so an engine can hold far more
 /// cells than could ever be listed.
@@ -40,8 +43,8 @@ pub trait Engine: Send {
     /// Renumbers the present generation.
     fn set_generation(&mut self, generation: u64);
 
-    /// Works towards generation `target` until about `deadline`, and says whether it got there and has
-    /// counted the cells. Call again to go on; a target that is already reached stops the work.
+    /// Steps towards generation `target` until about `deadline`. Returns true once it is there and the cells are
+    /// counted, and otherwise has to be called again. A target in the past only finishes the work under way.
     fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool>;
 
     /// The latest count. It costs nothing, and can lag until [`Self::advance`] returns true.
@@ -101,17 +104,19 @@ pub fn generation_after(start: u64, generations: u64) -> Result<u64> {
 
 /// Refuses the pairs of rule and space that have no meaning.
 pub fn check_fit(rule: Rule, space: Space) -> Result<()> {
-    let problem = match space {
-        Space::Torus(Size { width, height: 1 }) if rule.is_ring() && width > MAX_RING => {
-            format!("a ring has at most {MAX_RING} cells, not {width}")
+    match space {
+        Space::Torus(Size { width, height: 1 }) if rule.is_ring() && width > MAX_RING => Err(Error::input(
+            format!("a ring has at most {MAX_RING} cells, not {width}"),
+        )),
+        Space::Torus(Size { height: 1, .. }) => Ok(()),
+        _ if rule.is_ring() => {
+            Err(Error::input(format!("{rule} runs on a ring, not on a {space}")).with_hint(Hint::RingLength))
         }
-        Space::Torus(Size { height: 1, .. }) => return Ok(()),
-        _ if rule.is_ring() => format!("{rule} runs on a ring, not on a {space}; give one number as --size"),
-        Space::Infinite if rule.is_born_from_nothing() => format!(
-            "{rule} has B0, so all the empty space of an infinite plane would be born at once; \
-             use --edges torus or --edges dead, with a --size"
-        ),
-        Space::Torus(_) | Space::Dead(_) | Space::Infinite => return Ok(()),
-    };
-    Err(Error::input(problem))
+        Space::Infinite if rule.is_born_from_nothing() => {
+            let problem =
+                format!("{rule} has B0, so all the empty space of an infinite plane would be born at once");
+            Err(Error::input(problem).with_hint(Hint::BoundedEdges))
+        }
+        Space::Torus(_) | Space::Dead(_) | Space::Infinite => Ok(()),
+    }
 }

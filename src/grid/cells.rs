@@ -111,7 +111,8 @@ impl Cells {
             .flat_map(move |band| {
                 // Each row is walked once, left to right, so a wide band costs one patch at a time.
                 let mut rows: Vec<&[Run]> = band.chunk_by(|a, b| a.y == b.y).collect();
-                let (top, mut done) = (band_of(&band[0]), i64::MIN);
+                let top = band_of(&band[0]);
+                let mut done = i64::MIN;
                 std::iter::from_fn(move || {
                     let first = rows
                         .iter()

@@ -7,7 +7,7 @@ pub fn planes_for(states: u16) -> u8 {
     (states.max(2) - 1).ilog2() as u8 + 1
 }
 
-/// A dense rectangle of cells, one bit plane for each bit of the state. Engines and snapshots trade these.
+/// A dense rectangle of cells, one bit plane for each bit of the state. Engines and snapshots pass cells in this form.
 ///
 /// Words run plane by plane, then row by row, then left to right. A word's lowest bit is its leftmost
 /// cell, and the bits past the right edge are 0.
@@ -213,7 +213,7 @@ impl Patch {
             .collect()
     }
 
-    /// What it takes to keep.
+    /// The memory that it takes.
     pub fn bytes(&self) -> usize {
         size_of::<Self>() + size_of_val(self.words())
     }
@@ -258,7 +258,8 @@ impl Patch {
             let mut live = self.live_bits(y, word);
             while live != 0 {
                 let start = live.trailing_zeros();
-                let (mut state, mut same) = (0, u128::MAX);
+                let mut state = 0;
+                let mut same = u128::MAX;
                 for plane in 0..self.planes {
                     let bits = self.words[self.index(plane, y, word)];
                     let set = bits >> start & 1 == 1;

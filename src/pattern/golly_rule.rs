@@ -2,9 +2,9 @@
 
 use super::message::quoted;
 use super::model::{Header, ReadOptions};
-use crate::error::{Error, Result};
+use crate::error::{Error, Hint, Result};
 use crate::grid::{Size, Space};
-use crate::rule::{LifeRule, RingRule, Rule};
+use crate::rule::{RingRule, Rule};
 
 #[derive(Clone, Copy, Default)]
 pub struct FileRule {
@@ -37,7 +37,8 @@ impl FileRule {
             space => space?,
         };
         let on_ring = matches!(space, Some(Space::Torus(Size { height: 1, .. })));
-        if let Some(rule @ Rule::Ring(RingRule::Elementary(_))) = rule
+        if let Some(rule) = rule
+            && let Some(RingRule::Elementary(_)) = rule.as_ring()
             && !(on_ring || options.rule.is_some() || options.ignore_edges)
         {
             return Err(Error::input(format!(
@@ -59,15 +60,11 @@ impl FileRule {
             return Ok(state as u8 & 1);
         }
         if state >= u32::from(rule.states()) {
-            let hint = if self.rule.is_none() {
-                "; the file names no rule, so give one with --rule"
-            } else {
-                ""
-            };
-            return Err(Error::input(format!(
-                "state {state}, where {rule} has 0 to {}{hint}",
-                rule.states() - 1
-            )));
+            let problem = format!("state {state}, where {rule} has 0 to {}", rule.states() - 1);
+            return Err(match self.rule {
+                Some(_) => Error::input(problem),
+                None => Error::input(problem + "; the file names no rule").with_hint(Hint::NameTheRule),
+            });
         }
         Ok(state as u8)
     }
@@ -86,9 +83,10 @@ fn plain_torus(suffix: &str) -> Option<Space> {
 fn parse_suffix(suffix: &str) -> Result<Space> {
     let refuse = |what: &str| {
         Error::input(format!(
-            "the edges {} are not supported: {what}; choose others with --edges and --size",
+            "the edges {} are not supported: {what}",
             quoted(&format!(":{suffix}"))
         ))
+        .with_hint(Hint::OtherEdges)
     };
     let lower = suffix.trim().to_ascii_lowercase();
     let (space, sides): (fn(Size) -> Space, _) = match lower.split_at_checked(1) {
@@ -119,16 +117,11 @@ fn parse_suffix(suffix: &str) -> Result<Space> {
 }
 
 pub fn text(header: &Header) -> String {
-    let rule = match header.rule_or_life() {
+    let rule = header.rule_or_life();
+    let rule = match rule.as_life().filter(|life| life.states > 2) {
         // Golly 3 reads Generations rules in no other spelling.
-        Rule::Life(LifeRule {
-            birth,
-            survival,
-            states: states @ 3..,
-        }) => {
-            format!("{survival}/{birth}/{states}")
-        }
-        rule => rule.to_string(),
+        Some(life) => format!("{}/{}/{}", *life.survival, *life.birth, life.states),
+        None => rule.to_string(),
     };
     match header.space {
         Some(Space::Torus(size)) => format!("{rule}:T{},{}", size.width, size.height),

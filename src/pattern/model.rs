@@ -1,6 +1,6 @@
 //! A pattern in memory: its cells, and what its file says about them.
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Hint, Result};
 use crate::grid::{Cells, Point, Rect, Size, Space};
 use crate::rule::Rule;
 
@@ -106,7 +106,6 @@ fn misfit(live: Rect, space: Space) -> Error {
             live.left, live.top, grid.left, grid.top
         ),
     };
-    Error::input(format!(
-        "the {size} pattern does not fit the {space}{place}; give a larger --size, or --edges infinite"
-    ))
+    Error::input(format!("the {size} pattern does not fit the {space}{place}"))
+        .with_hint(Hint::LargerGridOrPlane)
 }

@@ -20,7 +20,7 @@ use super::unpack::unpacked;
 use super::{limits, rle, sniff};
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Point, Rect, Run, Size};
-use crate::rule::Rule;
+use crate::rule::{Colouring, Rule};
 
 /// The whole pattern as gzipped RLE. The pixels are only a view of it.
 const PATTERN: ChunkType = ChunkType(*b"dhPT");
@@ -40,15 +40,15 @@ fn palette(rule: Rule) -> Vec<[u8; 3]> {
             (i32::from(from[c]) + (i32::from(to[c]) - i32::from(from[c])) * step / last) as u8
         })
     };
-    let colour = |state: u16| match (state, rule) {
+    let colour = |state: u16| match (state, rule.colouring()) {
         (0, _) => BACKGROUND,
-        (_, Rule::Group(rule)) => match u16::from(rule.group.rotations()) {
+        (_, Colouring::RotationsAndReflections { rotations }) => match u16::from(rotations) {
             turns if state < turns => blend([0xff, 0x6b, 0x5e], [0xa8, 0x20, 0x2c], state - 1, turns - 1),
             turns => blend([0x7c, 0xc4, 0xff], [0x28, 0x48, 0xc0], state - turns, turns),
         },
-        (1, _) => ALIVE,
+        (1, Colouring::AliveAndDying) | (_, Colouring::InkOnPaper) => ALIVE,
         // Red falls by one or more a step, so even 254 dying states stay apart.
-        _ => blend(
+        (_, Colouring::AliveAndDying) => blend(
             [0xff, 0xb4, 0x54],
             [0x01, 0x30, 0x70],
             state - 2,

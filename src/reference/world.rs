@@ -1,21 +1,21 @@
-//! Where the reference keeps its cells, and who is whose neighbour.
+//! Where the reference keeps its cells, and how it finds their neighbours.
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rules;
-use crate::error::{Error, Result};
+use crate::error::{Error, Hint, Result};
 use crate::grid::{Point, Rect, Size, Space};
 use crate::rule::{NEIGHBOURS, Rule};
 
-/// Beyond these a run would take days, and the memory of most machines.
+/// A larger run would take days, and more memory than most machines have.
 const MAX_BOUNDED_CELLS: u128 = 1 << 32;
 const MAX_SOUP_ON_PLANE: u128 = 1 << 26;
 
 pub enum World {
     Bounded {
         area: Rect,
-        wraps: bool,
+        space: Space,
         rows: Vec<Vec<u8>>,
     },
     Plane(FxHashMap<Point, u8>),
@@ -27,8 +27,9 @@ fn check_cells(size: Size, most: u128) -> Result<()> {
     }
     let side = most.isqrt();
     Err(Error::input(format!(
-        "{size} is too much for the reference, which holds {side}x{side}; use --engine gpu"
-    )))
+        "{size} is too much for the reference, which holds {side}x{side}"
+    ))
+    .with_hint(Hint::GpuEngine))
 }
 
 impl World {
@@ -47,7 +48,7 @@ impl World {
         let rows = vec![vec![0; size.width as usize]; size.height as usize];
         Ok(Self::Bounded {
             area: space.area(),
-            wraps: matches!(space, Space::Torus(_)),
+            space,
             rows,
         })
     }
@@ -105,29 +106,32 @@ impl World {
 
     fn step_cells(&mut self, next: impl Fn(u8, [u8; 8]) -> u8 + Sync) -> Result<()> {
         match self {
-            Self::Bounded { wraps, rows, .. } => *rows = step_bounded(rows, *wraps, next),
+            Self::Bounded { space, rows, .. } => *rows = step_bounded(&with_border(*space, rows), next),
             Self::Plane(live) => *live = step_plane(live, next)?,
         }
         Ok(())
     }
 }
 
-/// `items` with one more at each end: the far end's item if it wraps, else `outside`.
-fn with_border<T: Clone>(items: &[T], wraps: bool, outside: T) -> Vec<T> {
-    let end = |index: usize| {
-        [if wraps {
-            items[index].clone()
-        } else {
-            outside.clone()
-        }]
+/// The rows, with a border of the cells that are seen just beyond each edge.
+fn with_border(space: Space, rows: &[Vec<u8>]) -> Vec<Vec<u8>> {
+    let area = space.area();
+    let seen = |x: i64, y: i64| match space.cell_at(Point::new(x, y)) {
+        Some(at) => rows[(at.y - area.top) as usize][(at.x - area.left) as usize],
+        None => 0,
     };
-    [&end(items.len() - 1), items, &end(0)].concat()
+    let border_row = |y: i64| (area.left - 1..=area.right).map(|x| seen(x, y)).collect();
+    let mut bordered = vec![border_row(area.top - 1)];
+    for (y, row) in (area.top..).zip(rows) {
+        bordered.push([&[seen(area.left - 1, y)], row.as_slice(), &[seen(area.right, y)]].concat());
+    }
+    bordered.push(border_row(area.bottom));
+    bordered
 }
 
-fn step_bounded(rows: &[Vec<u8>], wraps: bool, next: impl Fn(u8, [u8; 8]) -> u8 + Sync) -> Vec<Vec<u8>> {
-    let width = rows[0].len();
-    let wide: Vec<Vec<u8>> = rows.iter().map(|row| with_border(row, wraps, 0)).collect();
-    let old = with_border(&wide, wraps, vec![0; width + 2]);
+/// The next generation of the cells inside the border.
+fn step_bounded(old: &[Vec<u8>], next: impl Fn(u8, [u8; 8]) -> u8 + Sync) -> Vec<Vec<u8>> {
+    let width = old[0].len();
     let next_row = |three: &[Vec<u8>]| {
         let (above, level, below) = (three[0].windows(3), three[1].windows(3), three[2].windows(3));
         let cells = above.zip(level).zip(below);
@@ -152,7 +156,7 @@ fn step_plane(live: &FxHashMap<Point, u8>, next: impl Fn(u8, [u8; 8]) -> u8) -> 
         .into_iter()
         .map(|at| (at, next(state(at), around(at).map(state))));
     let stepped: FxHashMap<Point, u8> = stepped.filter(|&(_, state)| state != 0).collect();
-    match stepped.keys().all(|&at| Space::Infinite.area().contains(at)) {
+    match stepped.keys().all(|&at| Space::Infinite.cell_at(at).is_some()) {
         true => Ok(stepped),
         false => Err(Error::failed(
             "the pattern has reached the limit of the plane's coordinates",

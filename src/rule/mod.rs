@@ -1,16 +1,26 @@
 //! What a rule is: text in, a canonical rule out.
 
+// A new family must not fall into an arm that was written for the others.
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 mod hensel;
+mod interned;
 mod presets;
 mod properties;
 mod symmetry;
 mod text;
 
+#[cfg(any(feature = "server", feature = "internals"))]
+pub use interned::with_table_limit;
+use interned::{Interned, Interner};
 pub use presets::{FAMILIES, PRESETS};
 pub use properties::{Colouring, SoupStates};
 #[cfg(feature = "internals")]
 pub use symmetry::Orientation;
 pub use symmetry::Symmetries;
+pub use text::RuleName;
+
+use crate::error::Result;
 
 /// The eight neighbours as (dx, dy), in the order that the rules name them: NW, N, NE, W, E, SW, S, SE.
 pub const NEIGHBOURS: [(i64, i64); 8] = [
@@ -34,8 +44,8 @@ pub enum Rule {
 /// Life and its relatives: totalistic or isotropic, with two states or as Generations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LifeRule {
-    pub birth: Neighbourhoods,
-    pub survival: Neighbourhoods,
+    pub birth: Interned<Neighbourhoods>,
+    pub survival: Interned<Neighbourhoods>,
     /// 2 to 256. A cell that fails to survive ages through the states above 1, and then dies.
     pub states: u16,
 }
@@ -64,7 +74,8 @@ pub enum RingRule {
     Elementary(u8),
 }
 
-/// The four XOR rings. Type 1 reads a neighbour that this sweep has already updated; type 2 does not.
+/// The four XOR rings. A generation updates the cells one by one, in place. Type 1 reads a neighbour that has
+/// already been updated, and type 2 one that has not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum XorRule {
     OneLeft,
@@ -78,11 +89,17 @@ pub enum XorRule {
 pub struct Counts(u16);
 
 /// A set of arrangements of live neighbours. Bit i of an arrangement stands for `NEIGHBOURS[i]`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Neighbourhoods([u64; 4]);
 
+static NEIGHBOURHOODS: Interner<Neighbourhoods> = Interner::new();
+
 impl Rule {
-    pub const LIFE: Self = Self::Life(LifeRule::totalistic(Counts::of(&[3]), Counts::of(&[2, 3])));
+    pub const LIFE: Self = Self::Life(LifeRule {
+        birth: Interned::constant(&Neighbourhoods::with(Counts::of(&[3]))),
+        survival: Interned::constant(&Neighbourhoods::with(Counts::of(&[2, 3]))),
+        states: 2,
+    });
     pub const D3: Self = Self::Group(GroupRule::standard(Group::Dihedral(3)));
 }
 
@@ -92,10 +109,10 @@ impl LifeRule {
         self.birth.as_counts().and(self.survival.as_counts()).is_some()
     }
 
-    pub const fn totalistic(birth: Counts, survival: Counts) -> Self {
+    pub fn totalistic(birth: Counts, survival: Counts) -> Self {
         Self {
-            birth: Neighbourhoods::with(birth),
-            survival: Neighbourhoods::with(survival),
+            birth: Neighbourhoods::with(birth).interned(),
+            survival: Neighbourhoods::with(survival).interned(),
             states: 2,
         }
     }
@@ -163,7 +180,8 @@ impl FromIterator<u32> for Counts {
 impl Neighbourhoods {
     /// Every arrangement with one of these counts.
     pub const fn with(counts: Counts) -> Self {
-        let (mut set, mut arrangement) = (Self([0; 4]), 0_u32);
+        let mut set = Self([0; 4]);
+        let mut arrangement = 0_u32;
         while arrangement < 256 {
             if counts.contains(arrangement.count_ones()) {
                 set.insert(arrangement as u8);
@@ -173,11 +191,23 @@ impl Neighbourhoods {
         set
     }
 
+    fn interned(self) -> Interned<Self> {
+        NEIGHBOURHOODS.intern(self)
+    }
+
+    /// Only 512 sets depend on nothing but the count, so those are never refused.
+    fn interned_within_limit(self) -> Result<Interned<Self>> {
+        match self.as_counts() {
+            Some(_) => Ok(self.interned()),
+            None => NEIGHBOURHOODS.intern_within_limit(self),
+        }
+    }
+
     pub const fn insert(&mut self, arrangement: u8) {
         self.0[arrangement as usize / 64] |= 1 << (arrangement % 64);
     }
 
-    pub fn contains(self, arrangement: u8) -> bool {
+    pub fn contains(&self, arrangement: u8) -> bool {
         self.0[usize::from(arrangement) / 64] >> (arrangement % 64) & 1 == 1
     }
 

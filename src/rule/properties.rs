@@ -153,7 +153,7 @@ impl Rule {
 
     pub fn birth_and_survival(self) -> Option<[Neighbourhoods; 2]> {
         match self {
-            Self::Life(rule) => Some([rule.birth, rule.survival]),
+            Self::Life(rule) => Some([*rule.birth, *rule.survival]),
             Self::Group(rule) => Some([rule.birth, rule.survival].map(Neighbourhoods::with)),
             Self::Ring(_) => None,
         }
@@ -163,8 +163,8 @@ impl Rule {
     pub fn with_birth_and_survival(self, [birth, survival]: [Neighbourhoods; 2]) -> Self {
         match self {
             Self::Life(rule) => Self::Life(LifeRule {
-                birth,
-                survival,
+                birth: birth.interned(),
+                survival: survival.interned(),
                 ..rule
             }),
             Self::Group(rule) => match birth.as_counts().zip(survival.as_counts()) {

@@ -64,8 +64,9 @@ impl Symmetries {
     /// They are read from the rule's tables, which need not be the same in every orientation.
     pub(super) fn of_life(rule: LifeRule) -> Self {
         let is_totalistic = rule.is_totalistic();
-        let has =
-            |turn: Orientation| is_totalistic || turn.preserves(rule.birth) && turn.preserves(rule.survival);
+        let has = |turn: Orientation| {
+            is_totalistic || turn.preserves(*rule.birth) && turn.preserves(*rule.survival)
+        };
         Self {
             orientations: Orientation::ALL.map(has),
             recolourings: 1,

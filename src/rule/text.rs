@@ -4,24 +4,70 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Counts, Group, GroupRule, LifeRule, Neighbourhoods, RingRule, Rule, XorRule, hensel, presets};
-use crate::error::{Error, Result};
+use crate::error::{Error, Hint, Result};
+
+/// A rule's canonical text. Reading one interns no table, so it suits text that is only compared or shown.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RuleName(String);
+
+/// A rule as it was read, before its tables are interned.
+enum Parsed {
+    Life(LifeTables),
+    WithoutTables(Rule),
+}
+
+struct LifeTables {
+    birth: Neighbourhoods,
+    survival: Neighbourhoods,
+    states: u16,
+}
 
 impl FromStr for Rule {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let text = text.trim();
-        parse(presets::rule_named(text).unwrap_or(text)).map_err(|cause| {
-            let shown: String = text.chars().take(60).collect();
-            let cut = if shown.len() < text.len() { "..." } else { "" };
-            Error::input(format!(
-                "the rule `{shown}{cut}` is not supported: {cause} (`dihedra rules` lists the families)"
-            ))
+        read(text, |parsed| match parsed {
+            Parsed::Life(tables) => Ok(Self::Life(LifeRule {
+                birth: tables.birth.interned_within_limit()?,
+                survival: tables.survival.interned_within_limit()?,
+                states: tables.states,
+            })),
+            Parsed::WithoutTables(rule) => Ok(rule),
         })
     }
 }
 
-fn parse(written: &str) -> Result<Rule> {
+impl FromStr for RuleName {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        read(text, |parsed| match parsed {
+            Parsed::Life(tables) => Ok(Self(tables.to_string())),
+            Parsed::WithoutTables(rule) => Ok(rule.into()),
+        })
+    }
+}
+
+impl From<Rule> for RuleName {
+    fn from(rule: Rule) -> Self {
+        Self(rule.to_string())
+    }
+}
+
+/// Parses a name or a spelling, and hands it to `finish`. Any error quotes the text.
+fn read<T>(text: &str, finish: impl FnOnce(Parsed) -> Result<T>) -> Result<T> {
+    let text = text.trim();
+    parse(presets::rule_named(text).unwrap_or(text))
+        .and_then(finish)
+        .map_err(|cause| {
+            let shown: String = text.chars().take(60).collect();
+            let cut = if shown.len() < text.len() { "..." } else { "" };
+            Error::input(format!("the rule `{shown}{cut}` is not supported: {cause}"))
+                .with_hint(cause.hint().unwrap_or(Hint::ListRules))
+        })
+}
+
+fn parse(written: &str) -> Result<Parsed> {
     let text: String = written
         .split_whitespace()
         .collect::<String>()
@@ -30,12 +76,10 @@ fn parse(written: &str) -> Result<Rule> {
         return Err(Error::input("it is empty"));
     }
     if text.contains(':') {
-        return Err(Error::input(
-            "a suffix after `:` names a grid; give that with --size and --edges",
-        ));
+        return Err(Error::input("a suffix after `:` names a grid").with_hint(Hint::GridApartFromRule));
     }
-    if let Some(sweep) = text.strip_prefix("xor") {
-        return xor_ring(sweep.trim_start_matches(['-', '_']));
+    if let Some(xor) = text.strip_prefix("xor") {
+        return xor_ring(xor.trim_start_matches(['-', '_'])).map(Parsed::WithoutTables);
     }
     if let Some(number) = text
         .strip_prefix('w')
@@ -45,13 +89,13 @@ fn parse(written: &str) -> Result<Rule> {
         let number = number
             .parse()
             .map_err(|_| Error::input("elementary rules go from W0 to W255"))?;
-        return Ok(Rule::Ring(RingRule::Elementary(number)));
+        return Ok(Parsed::WithoutTables(Rule::Ring(RingRule::Elementary(number))));
     }
     let (head, counts) = text
         .split_once(['/', '_'])
         .map_or((&*text, None), |(head, rest)| (head, Some(rest)));
     if let Some(rotations) = head.strip_prefix(['d', 'z']).filter(|n| is_number(n)) {
-        return group_rule(head.starts_with('d'), rotations, counts);
+        return group_rule(head.starts_with('d'), rotations, counts).map(Parsed::WithoutTables);
     }
     if let Some(cause) = foreign_family(&text) {
         return Err(Error::input(cause));
@@ -65,7 +109,7 @@ fn parse(written: &str) -> Result<Rule> {
             "write `/C{after}` for a number of states, or a small `c` for Hensel's letter"
         )));
     }
-    life_rule(&text).map(Rule::Life)
+    life_rule(&text).map(Parsed::Life)
 }
 
 fn is_number(text: &str) -> bool {
@@ -95,11 +139,11 @@ fn is_word(text: &str) -> bool {
 }
 
 fn xor_ring(name: &str) -> Result<Rule> {
-    let sweep = XorRule::ALL
+    let xor = XorRule::ALL
         .into_iter()
-        .find(|sweep| sweep.name().eq_ignore_ascii_case(name));
-    let sweep = sweep.ok_or_else(|| Error::input("the XOR rings are XOR-1L, XOR-1R, XOR-2L and XOR-2R"))?;
-    Ok(Rule::Ring(RingRule::Xor(sweep)))
+        .find(|xor| xor.name().eq_ignore_ascii_case(name));
+    let xor = xor.ok_or_else(|| Error::input("the XOR rings are XOR-1L, XOR-1R, XOR-2L and XOR-2R"))?;
+    Ok(Rule::Ring(RingRule::Xor(xor)))
 }
 
 fn group_rule(dihedral: bool, rotations: &str, counts: Option<&str>) -> Result<Rule> {
@@ -124,7 +168,7 @@ fn group_rule(dihedral: bool, rotations: &str, counts: Option<&str>) -> Result<R
     }
 }
 
-fn life_rule(text: &str) -> Result<LifeRule> {
+fn life_rule(text: &str) -> Result<LifeTables> {
     let (text, von_neumann) = text.strip_suffix('v').map_or((text, false), |text| (text, true));
     let (halves, states) = split_states(text);
     let states = match states.parse() {
@@ -137,7 +181,7 @@ fn life_rule(text: &str) -> Result<LifeRule> {
     };
     let (birth, survival) = split_halves(halves)?;
     let half = if von_neumann { side_counts } else { hensel::parse };
-    Ok(LifeRule {
+    Ok(LifeTables {
         birth: half(birth)?,
         survival: half(survival)?,
         states,
@@ -208,19 +252,31 @@ impl XorRule {
     }
 }
 
+impl fmt::Display for LifeTables {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "B{}/S{}", self.birth, self.survival)?;
+        match self.states {
+            2 => Ok(()),
+            states => write!(f, "/C{states}"),
+        }
+    }
+}
+
+impl fmt::Display for RuleName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = match *self {
-            Self::Life(LifeRule {
-                birth,
-                survival,
-                states: 2,
-            }) => format!("B{birth}/S{survival}"),
-            Self::Life(LifeRule {
-                birth,
-                survival,
-                states,
-            }) => format!("B{birth}/S{survival}/C{states}"),
+            Self::Life(rule) => LifeTables {
+                birth: *rule.birth,
+                survival: *rule.survival,
+                states: rule.states,
+            }
+            .to_string(),
             Self::Group(rule) if rule == GroupRule::standard(rule.group) => rule.group.to_string(),
             Self::Group(GroupRule {
                 group,
@@ -229,7 +285,7 @@ impl fmt::Display for Rule {
             }) => {
                 format!("{group}/{}", Self::Life(LifeRule::totalistic(birth, survival)))
             }
-            Self::Ring(RingRule::Xor(sweep)) => format!("XOR-{}", sweep.name()),
+            Self::Ring(RingRule::Xor(xor)) => format!("XOR-{}", xor.name()),
             Self::Ring(RingRule::Elementary(number)) => format!("W{number}"),
         };
         f.pad(&text)

@@ -35,23 +35,24 @@ impl BatchEngine {
         })
     }
 
-    pub fn plant(&mut self, pattern: usize, cells: Cells) -> Result<()> {
+    pub fn plant(&mut self, slot: usize, cells: Cells) -> Result<()> {
         match self {
-            Self::Gpu(batch) => batch.plant(pattern, cells),
+            Self::Gpu(batch) => batch.plant(slot, cells),
             Self::Reference { planes, .. } => {
-                let plane = &mut planes[pattern];
+                let plane = &mut planes[slot];
                 plane.reset(None)?;
-                let (area, bits) = (cells.bounds().unwrap_or_default(), plane.rule().planes());
+                let area = cells.bounds().unwrap_or_default();
+                let bits = plane.rule().planes();
                 load(plane, cells.patches(area, PIECE, bits).map(Ok))?;
             }
         }
         Ok(())
     }
 
-    pub fn population(&self, pattern: usize) -> u64 {
+    pub fn population(&self, slot: usize) -> u64 {
         match self {
-            Self::Gpu(batch) => batch.population(pattern),
-            Self::Reference { planes, .. } => planes[pattern].census().population,
+            Self::Gpu(batch) => batch.population(slot),
+            Self::Reference { planes, .. } => planes[slot].census().population,
         }
     }
 
@@ -61,12 +62,12 @@ impl BatchEngine {
             Self::Reference { planes, read } => {
                 *read = reading
                     .iter()
-                    .map(|&pattern| cells(&mut planes[pattern]))
+                    .map(|&slot| cells(&mut planes[slot]))
                     .collect::<Result<_>>()?;
                 let stepping = planes
                     .par_iter_mut()
                     .enumerate()
-                    .filter(|(pattern, _)| !reading.contains(pattern));
+                    .filter(|(slot, _)| !reading.contains(slot));
                 stepping.try_for_each(|(_, plane)| plane.step(PatternBatch::ROUND))
             }
         }

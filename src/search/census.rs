@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::{Outcome, Ranges, Recipe};
-use crate::error::{Error, Result};
+use crate::error::{Error, Hint, Result};
 
-/// Where to see something: in soup number `index` at `generation`, with the corner of its box at (`x`, `y`).
+/// Where an object was found: in soup number `index` at `generation`, with the corner of its box at (`x`, `y`).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Sample {
     pub index: u64,
@@ -28,7 +28,7 @@ pub struct Census {
     pub soups: Ranges,
     /// How many soups the whole search has, over all shards.
     pub planned: u64,
-    /// Of all the soups, added up.
+    /// The generations of all the soups, added up.
     pub generations: u64,
     pub unsettled: u64,
     /// The lowest number of an unsettled soup.
@@ -41,16 +41,15 @@ pub struct Census {
 
 impl Census {
     pub fn new(recipe: Recipe) -> Self {
-        let (soups, objects) = (Ranges::default(), BTreeMap::new());
         Self {
             recipe,
-            soups,
+            soups: Ranges::default(),
             planned: 0,
             generations: 0,
             unsettled: 0,
             first_unsettled: None,
             thrown_off: 0,
-            objects,
+            objects: BTreeMap::new(),
         }
     }
 
@@ -84,7 +83,8 @@ impl Census {
     fn add_objects(&mut self, apgcode: &str, more: Tally) {
         match self.objects.get_mut(apgcode) {
             Some(Tally { count, sample }) => {
-                (*count, *sample) = (count.saturating_add(more.count), more.sample.min(*sample));
+                *count = count.saturating_add(more.count);
+                *sample = more.sample.min(*sample);
             }
             None => drop(self.objects.insert(apgcode.to_owned(), more)),
         }
@@ -123,8 +123,8 @@ impl Census {
                 new if new == part.soups.count() => whole.soups = soups,
                 _ => {
                     let problem = "some of its soups are in the other files and some are not, so its counts \
-                                   cannot be added; merge shards that were cut with the same --soups and N";
-                    return Err(Error::input(problem).at(name));
+                                   cannot be added";
+                    return Err(Error::input(problem).with_hint(Hint::MatchingShards).at(name));
                 }
             }
             whole.generations = whole.generations.saturating_add(part.generations);

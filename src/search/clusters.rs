@@ -2,7 +2,7 @@
 
 use crate::grid::{Cells, Run};
 
-/// Numbers in sets that can be joined.
+/// A union-find structure: the numbers from 0 up, in sets that can be joined.
 pub struct Sets(Vec<usize>);
 
 impl Sets {

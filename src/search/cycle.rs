@@ -16,14 +16,14 @@ const CLEARANCE: f64 = 2.5;
 
 /// A box that moves at a steady speed and holds a group's cells in every generation from now on.
 #[derive(Clone, Copy, Debug)]
-pub struct Course {
+pub struct Trajectory {
     /// Each is for x and then y.
     low: [f64; 2],
     high: [f64; 2],
     speed: [f64; 2],
 }
 
-impl Course {
+impl Trajectory {
     pub fn moved(self, by: Point) -> Self {
         let moved = |[x, y]: [f64; 2]| [x + by.x as f64, y + by.y as f64];
         Self {
@@ -37,20 +37,20 @@ impl Course {
         self.speed != [0.0; 2]
     }
 
-    pub fn keeps_pace_with(&self, other: &Self) -> bool {
+    pub fn has_same_speed(&self, other: &Self) -> bool {
         self.speed == other.speed
     }
 
-    /// If not, the two groups never act on each other.
-    pub fn ever_nears(&self, other: &Self) -> bool {
+    /// Whether the two boxes ever come near enough for their cells to affect each other.
+    pub fn ever_comes_near(&self, other: &Self) -> bool {
         let (mut from, mut until) = (0.0_f64, f64::INFINITY);
         for axis in 0..2 {
-            // They are near along this axis while the other has gained between these two distances.
+            // They are near along this axis while the other has moved between these two distances relative to this one.
             let least = self.low[axis] - other.high[axis] - CLEARANCE;
             let most = self.high[axis] - other.low[axis] + CLEARANCE;
-            let gain = other.speed[axis] - self.speed[axis];
-            if gain != 0.0 {
-                let (a, b) = (least / gain, most / gain);
+            let relative_speed = other.speed[axis] - self.speed[axis];
+            if relative_speed != 0.0 {
+                let (a, b) = (least / relative_speed, most / relative_speed);
                 (from, until) = (from.max(a.min(b)), until.min(a.max(b)));
             } else if least > 0.0 || most < 0.0 {
                 return false;
@@ -63,7 +63,7 @@ impl Course {
 #[derive(Debug)]
 pub struct Cycle {
     pub period: u64,
-    pub course: Course,
+    pub trajectory: Trajectory,
     pub objects: Vec<Found>,
 }
 
@@ -73,35 +73,37 @@ impl Cycle {
         let first = SmallPattern::new(rule, cells).ok()?;
         let (period, shift) = first_return(&first, max_period)?;
         let speed = [shift.x, shift.y].map(|distance| distance as f64 / period as f64);
-        let mut course = Course {
+        let mut trajectory = Trajectory {
             low: [f64::INFINITY; 2],
             high: [f64::NEG_INFINITY; 2],
             speed,
         };
-        let (mut now, mut phases) = (first, Vec::<Phase>::new());
+        let mut now = first;
+        let mut phases = Vec::<Phase>::new();
         for generation in 0..=period {
             let bounds = now.bounds();
             let sides = [(bounds.left, bounds.right - 1), (bounds.top, bounds.bottom - 1)];
             for (axis, (low, high)) in sides.into_iter().enumerate() {
                 let travelled = speed[axis] * generation as f64;
-                course.low[axis] = course.low[axis].min(low as f64 - travelled);
-                course.high[axis] = course.high[axis].max(high as f64 - travelled);
+                trajectory.low[axis] = trajectory.low[axis].min(low as f64 - travelled);
+                trajectory.high[axis] = trajectory.high[axis].max(high as f64 - travelled);
             }
             phases.push(now.live().collect());
             now.step();
         }
         Some(Self {
             period,
-            course,
+            trajectory,
             objects: objects_in(rule, &phases)?,
         })
     }
 }
 
 fn first_return(first: &SmallPattern, max_period: u64) -> Option<(u64, Point)> {
-    // Most groups that fail are chaos, which is dear to follow and soon grows past this.
+    // Most groups that fail are chaos, which is slow to step and soon grows past this.
     let most_cells = 3 * first.population() + 48;
-    let (mut now, mut work) = (first.clone(), 0);
+    let mut now = first.clone();
+    let mut work = 0;
     for period in 1..=max_period {
         if work > MAX_WORK || !(1..=most_cells).contains(&now.population()) {
             break;

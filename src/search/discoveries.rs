@@ -8,11 +8,12 @@ use crate::catalogue::{self, Catalogue, LOCAL_LIMITS, Label, Submission};
 use crate::error::Result;
 
 impl Census {
-    /// Adds each kind of object, and says what became of them. The catalogue runs each itself.
+    /// Adds each kind of object, after running it again as the catalogue requires. Returns how many were new or refused.
     pub fn add_to(&self, catalogue: &mut Catalogue, discoverer: &str) -> Result<catalogue::Tally> {
         let rule = self.recipe.rule;
         let verified = |&(apgcode, Tally { sample, .. }): &(&str, Tally)| {
-            let (soup, Sample { generation, x, y, .. }) = (self.recipe.soup(sample.index), sample);
+            let soup = self.recipe.soup(sample.index);
+            let Sample { generation, x, y, .. } = sample;
             let label = Label {
                 discoverer: discoverer.to_owned(),
                 note: format!("Its soup has it at ({x}, {y}) in generation {generation}."),
@@ -30,7 +31,8 @@ impl Census {
             };
             submission.verify(LOCAL_LIMITS).map_err(|why| why.at(apgcode))
         };
-        let (mut objects, mut tally) = (Vec::new(), catalogue::Tally::default());
+        let mut objects = Vec::new();
+        let mut tally = catalogue::Tally::default();
         for object in self.ranked().par_iter().map(verified).collect::<Vec<Result<_>>>() {
             match object {
                 Ok(object) => objects.push(object),

@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Census, Ranges, Recipe, Sample, Tally};
 use crate::analysis::decode;
-use crate::error::{Error, Result};
+use crate::error::{Error, Hint, Result};
 use crate::pattern::replace_file;
 
 const FORMAT: &str = "dihedra census";
@@ -58,7 +58,8 @@ fn damaged(why: impl std::fmt::Display) -> Error {
 impl Census {
     /// The seed and the density are text, which no reader rounds.
     pub fn to_json(&self) -> Value {
-        let (recipe, ranked) = (&self.recipe, self.ranked());
+        let recipe = &self.recipe;
+        let ranked = self.ranked();
         let by_object = |value: &dyn Fn(Tally) -> Value| -> Map<String, Value> {
             ranked
                 .iter()
@@ -91,9 +92,7 @@ impl Census {
 
     pub fn from_json(json: Value) -> Result<Self> {
         if json["format"] != FORMAT {
-            return Err(Error::input(
-                "that is not a census; `dihedra search --out FILE` writes one",
-            ));
+            return Err(Error::input("that is not a census").with_hint(Hint::WriteACensus));
         }
         if json["version"] != VERSION {
             let version = &json["version"];

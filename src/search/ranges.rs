@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use crate::error::{Error, Result};
 
-/// Ends by starts. No two touch, so equal sets are equal values.
+/// A map from each range's start to its end. Touching ranges are merged, so equal sets are equal values.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Ranges(BTreeMap<u64, u64>);
 

@@ -85,43 +85,21 @@ impl Recipe {
     }
 
     pub fn cells(&self, index: u64) -> Cells {
-        let (soup, mut cells) = (self.soup(index), Cells::default());
+        let soup = self.soup(index);
+        let mut cells = Cells::default();
         soup.area
             .points()
             .for_each(|at| cells.push(Run::cell(at, soup_cell(self.rule, &soup, at))));
         cells
     }
-
-    /// The command that runs the soup with this seed.
-    pub fn command(&self, soup: impl fmt::Display, generations: impl fmt::Display) -> String {
-        let Self {
-            rule, size, density, ..
-        } = self;
-        format!(
-            "dihedra run --rule {rule} --size {size} --density {density} --edges infinite \
-             --soup {soup} --gens {generations}"
-        )
-    }
 }
 
-/// As the flags of `dihedra search`.
 impl fmt::Display for Recipe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            rule,
-            seed,
-            size,
-            density,
-            max_generations,
-            max_population,
-        } = self;
         write!(
             f,
-            "--rule {rule} --seed {seed} --size {size} --density {density} "
-        )?;
-        write!(
-            f,
-            "--max-gens {max_generations} --max-population {max_population}"
+            "{}, seed {}, {} soups of density {}, up to {} generations and {} cells",
+            self.rule, self.seed, self.size, self.density, self.max_generations, self.max_population
         )
     }
 }

@@ -1,12 +1,12 @@
-//! Keeps the engines full: each soup that is done makes way for the next at once.
+//! Runs a search. A soup that is done is replaced by the next at once, so that the batches stay full.
 
 use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::batch_engine::BatchEngine;
 use super::cycle::MAX_PERIOD;
-use super::watch::{Look, Watch};
-use super::{Found, Ranges, Recipe, Sorter};
+use super::history::{CheckReason, PopulationHistory};
+use super::{Found, ObjectFinder, Ranges, Recipe};
 use crate::error::Result;
 use crate::grid::Cells;
 use crate::simulation::Backend;
@@ -22,25 +22,25 @@ pub struct Outcome {
     pub objects: Vec<Found>,
 }
 
-struct Growing {
+struct RunningSoup {
     index: u64,
-    watch: Watch,
+    history: PopulationHistory,
     /// Set while its cells are being read.
-    look: Option<Look>,
+    check: Option<CheckReason>,
 }
 
 struct Batch {
     engine: BatchEngine,
-    /// By pattern.
-    soups: Vec<Option<Growing>>,
+    /// The soup in each of the engine's slots.
+    soups: Vec<Option<RunningSoup>>,
 }
 
 pub struct Search {
     recipe: Recipe,
     waiting: std::iter::Flatten<std::vec::IntoIter<Range<u64>>>,
-    /// Two, so that the GPU steps one while the host sees to the other. One with no soups left is dropped.
+    /// There are two, so that the GPU steps one while the host checks the other. An empty one is dropped.
     batches: VecDeque<Batch>,
-    sorter: Sorter,
+    finder: ObjectFinder,
 }
 
 impl Search {
@@ -51,7 +51,7 @@ impl Search {
         ((1 << 23) / cells_each).clamp(1, most) as usize
     }
 
-    /// Will run these soups of the recipe, `batch` to a dispatch.
+    /// A search of these soups, which steps `batch` of them in each dispatch.
     pub fn new(backend: &Backend, recipe: Recipe, soups: &Ranges, batch: usize) -> Result<Self> {
         recipe.check()?;
         let count = soups.count().div_ceil(2).min(batch.max(1) as u64) as usize;
@@ -66,40 +66,41 @@ impl Search {
             recipe,
             waiting: soups.iter().collect::<Vec<_>>().into_iter().flatten(),
             batches: (0..2).map(empty).collect::<Result<_>>()?,
-            sorter: Sorter::new(recipe.rule),
+            finder: ObjectFinder::new(recipe.rule),
         })
     }
 
-    /// Does a moment's work, and returns the soups that it finished, in no order. None when all are done.
+    /// Runs one round of one batch, and returns the soups that it finished, in no order. None when all are done.
     pub fn advance(&mut self) -> Result<Option<Vec<Outcome>>> {
         let Some(mut batch) = self.batches.pop_front() else {
             return Ok(None);
         };
         let mut read = batch.engine.finish_round()?.into_iter();
-        let (mut outcomes, mut reading) = (Vec::new(), Vec::new());
-        for (pattern, place) in batch.soups.iter_mut().enumerate() {
+        let mut outcomes = Vec::new();
+        let mut reading = Vec::new();
+        for (slot, place) in batch.soups.iter_mut().enumerate() {
             if let Some(soup) = place {
-                let Some(look) = soup.look.take() else {
-                    soup.look = soup
-                        .watch
-                        .after_round(batch.engine.population(pattern), &self.recipe);
-                    reading.extend(soup.look.map(|_| pattern));
+                let Some(check) = soup.check.take() else {
+                    soup.check = soup
+                        .history
+                        .after_round(batch.engine.population(slot), &self.recipe);
+                    reading.extend(soup.check.map(|_| slot));
                     continue;
                 };
                 let cells = read.next().expect("the cells of each soup that was read");
-                let Some(outcome) = self.examine(soup, look, &cells) else {
+                let Some(outcome) = self.examine(soup, check, &cells) else {
                     continue;
                 };
                 outcomes.push(outcome);
-                batch.engine.plant(pattern, Cells::default())?;
+                batch.engine.plant(slot, Cells::default())?;
             }
-            *place = self.waiting.next().map(|index| Growing {
+            *place = self.waiting.next().map(|index| RunningSoup {
                 index,
-                watch: Watch::default(),
-                look: None,
+                history: PopulationHistory::default(),
+                check: None,
             });
             if let Some(soup) = place {
-                batch.engine.plant(pattern, self.recipe.cells(soup.index))?;
+                batch.engine.plant(slot, self.recipe.cells(soup.index))?;
             }
         }
         if batch.soups.iter().any(Option::is_some) {
@@ -110,18 +111,18 @@ impl Search {
     }
 
     /// None if the soup is to run on.
-    fn examine(&mut self, soup: &Growing, look: Look, cells: &Cells) -> Option<Outcome> {
-        let all = match look {
-            Look::Hopeful { max_period } => Some(self.sorter.settled(cells, max_period)?),
-            Look::TooOld => self.sorter.settled(cells, MAX_PERIOD),
-            Look::TooLarge => None,
+    fn examine(&mut self, soup: &RunningSoup, check: CheckReason, cells: &Cells) -> Option<Outcome> {
+        let all = match check {
+            CheckReason::LooksPeriodic { max_period } => Some(self.finder.settled(cells, max_period)?),
+            CheckReason::TooOld => self.finder.settled(cells, MAX_PERIOD),
+            CheckReason::TooLarge => None,
         };
         Some(Outcome {
             index: soup.index,
             settled: all.is_some(),
-            generation: soup.watch.generation,
+            generation: soup.history.generation,
             population: cells.population(),
-            objects: all.unwrap_or_else(|| self.sorter.isolated(cells)),
+            objects: all.unwrap_or_else(|| self.finder.isolated(cells)),
         })
     }
 }

@@ -29,7 +29,8 @@ struct Pieces<'a> {
 pub fn objects_in(rule: Rule, phases: &[Phase]) -> Option<Vec<Found>> {
     let pieces = Pieces::new(rule, phases);
     let all: Vec<usize> = (0..pieces.count).collect();
-    let (mut whole, mut waiting) = (Vec::new(), Vec::new());
+    let mut whole = Vec::new();
+    let mut waiting = Vec::new();
     if all.iter().all(|&piece| pieces.stand_alone(&[piece])) {
         whole.extend(all.into_iter().map(|piece| vec![piece]));
     } else {
@@ -56,7 +57,8 @@ pub fn objects_in(rule: Rule, phases: &[Phase]) -> Option<Vec<Found>> {
 
 impl<'a> Pieces<'a> {
     fn new(rule: Rule, phases: &'a [Phase]) -> Self {
-        let (mut starts, mut total) = (Vec::new(), 0);
+        let mut starts = Vec::new();
+        let mut total = 0;
         for phase in &phases[..phases.len() - 1] {
             starts.push(total);
             total += phase.len();
@@ -86,7 +88,7 @@ impl<'a> Pieces<'a> {
         }
     }
 
-    /// `part` is in order.
+    /// The cells of some pieces in one phase. `part` is sorted.
     fn cells(&self, part: &[usize], phase: usize) -> impl Iterator<Item = (Point, u8)> {
         let cells = self.phases[phase]
             .iter()

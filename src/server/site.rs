@@ -15,6 +15,7 @@ use super::refusal::Refusal;
 use crate::analysis::Limits;
 use crate::catalogue::{self, Added, Catalogue, Entry, Submission};
 use crate::error::{Error, Result};
+use crate::rule::with_table_limit;
 
 /// How far a stranger's pattern is run.
 pub const LIMITS: Limits = Limits {
@@ -25,6 +26,9 @@ pub const LIMITS: Limits = Limits {
 };
 /// The bytes of a submission.
 pub const BODY_LIMIT: usize = 256 << 10;
+
+/// The memory that the tables of strangers' rules may take, which is never freed. It holds two million of them.
+const TABLE_LIMIT: usize = 64 << 20;
 const BODY_TIME: Duration = Duration::from_secs(20);
 /// Submissions that may be running or waiting to.
 const QUEUE: usize = 256;
@@ -166,7 +170,7 @@ impl Site {
         blocking(move || {
             // Held here, because the run goes on even if the client hangs up.
             let _core = core;
-            let verified = read()?.verify(LIMITS)?;
+            let verified = with_table_limit(TABLE_LIMIT, read)?.verify(LIMITS)?;
             let _writing = site.file_lock.blocking_write();
             Ok(lock(&site.writer).record(&[verified])?.remove(0))
         })

@@ -1,10 +1,10 @@
-//! Settles what to simulate, from a file and the flags that override it.
+//! Decides what to simulate, from a pattern and the choices that override it.
 
 use std::path::PathBuf;
 
 use super::{Backend, Simulation};
 use crate::engine::{Engine, PIECE, check_fit, load};
-use crate::error::{Error, Result};
+use crate::error::{Error, Hint, Result};
 use crate::gpu::spare_system_memory;
 use crate::grid::{Cells, Edges, Patch, Point, Rect, Run, Size, Soup, Space};
 use crate::pattern::{self, Header, Notes, Opened, Pattern, ReadOptions, SnapshotReader, library};
@@ -48,7 +48,7 @@ pub struct Start {
     pub content: Content,
 }
 
-/// Short enough to read off a screen and type again.
+/// A random seed that is short enough to read off a screen and type again.
 pub fn fresh_seed() -> u64 {
     rand::random_range(0..1_000_000_000)
 }
@@ -79,9 +79,10 @@ impl Request {
     /// `default_size` is for a grid or a soup whose size nothing else gives.
     pub fn resolve(&self, default_size: Size) -> Result<Start> {
         if self.source.is_some() && (self.seed.is_some() || self.density.is_some()) {
-            return Err(Error::input(
-                "--soup and --density make the cells, and so does the pattern; give only one",
-            ));
+            return Err(
+                Error::input("a soup makes the cells, and so does the pattern; give only one")
+                    .with_hint(Hint::NoSoup),
+            );
         }
         match &self.source {
             None => self.generated(default_size),
@@ -98,7 +99,7 @@ impl Request {
                 )?;
                 self.opened(opened, default_size)
             }
-            Some(Source::Bits(bits)) => self.typed(bits).map_err(|error| error.at("--bits")),
+            Some(Source::Bits(bits)) => self.ring_from_bits(bits),
             Some(Source::File(path)) => {
                 let opened = pattern::open(path, &self.read_options())?;
                 self.opened(opened, default_size)
@@ -118,9 +119,12 @@ impl Request {
 
     /// One number is a square, but for a ring it is the length.
     fn size_for(&self, rule: Rule) -> Option<Size> {
-        self.size.map(|size| match rule {
-            Rule::Ring(_) if size.width == size.height => Size::new(size.width, 1),
-            _ => size,
+        self.size.map(|size| {
+            if rule.is_ring() && size.width == size.height {
+                Size::new(size.width, 1)
+            } else {
+                size
+            }
         })
     }
 
@@ -132,13 +136,11 @@ impl Request {
             default_size
         };
         let size = self.size_for(rule).unwrap_or(default_size);
-        let (space, area) = (
-            Space::new(self.edges.unwrap_or(Edges::Torus), size),
-            size.centred(),
-        );
+        let space = Space::new(self.edges.unwrap_or(Edges::Torus), size);
+        let area = size.centred();
         check_fit(rule, space)?;
-        let content = match rule {
-            Rule::Ring(rule) if self.seed.is_none() && self.density.is_none() => {
+        let content = match rule.as_ring() {
+            Some(rule) if self.seed.is_none() && self.density.is_none() => {
                 let ones = rule.first_ones(size.width as u32);
                 Content::Cells(Cells::from_unordered(vec![Run {
                     len: ones,
@@ -160,18 +162,17 @@ impl Request {
         })
     }
 
-    fn typed(&self, bits: &str) -> Result<Start> {
-        let Some(rule @ Rule::Ring(_)) = self.rule else {
-            return Err(Error::input(
-                "only a ring has bits; add a rule such as --rule XOR-1L or --rule W30",
-            ));
+    fn ring_from_bits(&self, bits: &str) -> Result<Start> {
+        let Some(rule) = self.rule.filter(|rule| rule.is_ring()) else {
+            return Err(Error::input("only a ring has bits").with_hint(Hint::NameARingRule));
         };
         let (size, cells) = ring_of_bits(bits)?;
         if let Some(other) = self.size_for(rule).filter(|&other| other != size) {
             return Err(Error::input(format!(
-                "there are {} bits, but --size is {}",
+                "there are {} bits, but the size is {}",
                 size.width, other.width
-            )));
+            ))
+            .with_hint(Hint::NoSize));
         }
         let space = Space::new(self.edges.unwrap_or(Edges::Torus), size);
         check_fit(rule, space)?;
@@ -185,18 +186,16 @@ impl Request {
     }
 
     pub fn opened(&self, opened: Opened, default_size: Size) -> Result<Start> {
-        let (
-            Header {
-                rule,
-                space: own_space,
-                generation,
-                notes,
-            },
-            live,
-        ) = match &opened {
+        let (header, live) = match &opened {
             Opened::Pattern(pattern) => (pattern.header.clone(), pattern.cells.bounds()),
             Opened::Snapshot(snapshot) => (snapshot.header().clone(), None),
         };
+        let Header {
+            rule,
+            space: own_space,
+            generation,
+            notes,
+        } = header;
         let rule = self.rule.or(rule).unwrap_or(Rule::LIFE);
         let size = self.size_for(rule).or(own_space.and_then(Space::size));
         let is_ring = rule.is_ring();
@@ -209,11 +208,11 @@ impl Request {
             Edges::Infinite
         });
         if edges == Edges::Infinite && self.size.is_some() {
-            return Err(Error::input(
-                "a pattern on the infinite plane has no size; leave out --size or --edges",
-            ));
+            return Err(
+                Error::input("a pattern on the infinite plane has no size").with_hint(Hint::NoSizeOrNoEdges)
+            );
         }
-        let roomy = roomy_size(
+        let default_size = size_to_hold(
             live.unwrap_or_default(),
             if is_ring {
                 Size::new(DEFAULT_RING, 1)
@@ -221,7 +220,7 @@ impl Request {
                 default_size
             },
         );
-        let space = Space::new(edges, size.unwrap_or(roomy));
+        let space = Space::new(edges, size.unwrap_or(default_size));
         check_fit(rule, space)?;
         let content = match opened {
             Opened::Pattern(pattern) => Content::Cells(placed(pattern, rule, space)?),
@@ -237,8 +236,8 @@ impl Request {
     }
 }
 
-/// `least`, or as much more as it takes to hold `live` where it is.
-fn roomy_size(live: Rect, least: Size) -> Size {
+/// The smallest grid around the origin that holds `live` and is no smaller than `least`.
+fn size_to_hold(live: Rect, least: Size) -> Size {
     let side = |low: i64, high: i64, least: u64| {
         let reach = low.unsigned_abs().max(high.unsigned_abs());
         if least == 1 {
@@ -254,7 +253,8 @@ fn roomy_size(live: Rect, least: Size) -> Size {
 }
 
 fn placed(mut pattern: Pattern, rule: Rule, space: Space) -> Result<Cells> {
-    let (highest, states) = (pattern.cells.highest_state(), rule.states());
+    let highest = pattern.cells.highest_state();
+    let states = rule.states();
     if u16::from(highest) >= states {
         return Err(Error::input(format!(
             "the pattern has state {highest}, where {rule} has 0 to {}",
@@ -288,8 +288,9 @@ impl Start {
             Some(live) if !space.area().covers(live) => {
                 let Point { x, y } = live.corner();
                 Err(Error::input(format!(
-                    "the snapshot's cells at ({x}, {y}) do not fit the {space}; give a larger --size"
-                )))
+                    "the snapshot's cells at ({x}, {y}) do not fit the {space}"
+                ))
+                .with_hint(Hint::LargerGrid))
             }
             _ => Ok(patch),
         };

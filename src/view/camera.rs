@@ -64,7 +64,7 @@ impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for units in self.centre {
             let (cells, rest) = (units.abs() / UNITS_A_CELL, units.abs() % UNITS_A_CELL);
-            // Three places tell all the units of a cell apart.
+            // Three decimal places are enough to read back the exact number of units.
             let fraction = format!(".{:03}", (rest * 1000 + UNITS_A_CELL / 2) / UNITS_A_CELL);
             write!(
                 f,
@@ -129,7 +129,7 @@ fn scale_of(zoom: i32) -> Scale {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Camera {
     pub viewport: Viewport,
-    /// The cell at the corner of some pixel, at every zoom.
+    /// The cell that pixels are laid out from. It lies at the corner of a pixel at every zoom.
     anchor: Point,
     /// From the anchor, in units.
     centre: [i128; 2],
@@ -150,7 +150,7 @@ impl Camera {
         camera
     }
 
-    /// The same view of a board that lies `offset` from where its own coordinates say, and has this anchor.
+    /// The same view, in the coordinates of a board that is drawn moved by `offset` and has this anchor.
     pub fn onto(&self, offset: Point, anchor: Point) -> Self {
         let moved = self.units(Point::new(anchor.x + offset.x, anchor.y + offset.y));
         Self {
@@ -179,7 +179,7 @@ impl Camera {
         scale_of(self.zoom)
     }
 
-    /// Orders zooms: more is further out.
+    /// The size of a pixel. It grows as the camera zooms out.
     pub fn units_a_pixel(&self) -> i128 {
         match self.scale() {
             Scale::PixelsACell(pixels) => UNITS_A_CELL / i128::from(pixels),
@@ -211,13 +211,15 @@ impl Camera {
 
     /// The first pixel of a cell, which may be far outside the viewport.
     pub fn pixel_of(&self, cell: Point) -> [i128; 2] {
-        let (units, corner) = (self.units(cell), self.corner());
+        let units = self.units(cell);
+        let corner = self.corner();
         [0, 1].map(|axis| units[axis].div_euclid(self.units_a_pixel()) - corner[axis])
     }
 
     /// The pixels that show `area`, in the viewport or not.
     pub fn span_of(&self, area: Rect) -> [i128; 4] {
-        let ([left, top], corner) = (self.pixel_of(area.corner()), self.corner());
+        let [left, top] = self.pixel_of(area.corner());
+        let corner = self.corner();
         let end = self.units(Point::new(area.right, area.bottom));
         let [right, bottom] =
             [0, 1].map(|axis| (end[axis] - 1).div_euclid(self.units_a_pixel()) + 1 - corner[axis]);
@@ -277,7 +279,7 @@ impl Camera {
         self.zoom = PIXELS_A_CELL.partition_point(|&pixels| pixels <= largest).max(1) as i32;
         while self.zoom > FURTHEST_ZOOM {
             self.zoom -= 1;
-            // The middle of the pixels that the area takes, which zoomed out is not quite its own.
+            // Centre the pixels that the area touches. Zoomed out, their middle is not exactly the area's.
             let pixel = self.units_a_pixel();
             let span = [0, 1].map(|axis| {
                 (

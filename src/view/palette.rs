@@ -16,7 +16,7 @@ pub enum Theme {
 }
 
 /// A theme's colours. Each pair is the two ends of a run of shades.
-struct Inks {
+struct ThemeColours {
     dead: Colour,
     alive: Colour,
     outside: Colour,
@@ -25,7 +25,7 @@ struct Inks {
     dying: [Colour; 2],
 }
 
-const DARK: Inks = Inks {
+const DARK: ThemeColours = ThemeColours {
     dead: [0x0b, 0x0e, 0x14],
     alive: [0xe8, 0xf1, 0xd4],
     outside: [0x1c, 0x20, 0x2a],
@@ -34,7 +34,7 @@ const DARK: Inks = Inks {
     dying: [[0xff, 0xa0, 0x32], [0x5a, 0x1e, 0x50]],
 };
 
-const LIGHT: Inks = Inks {
+const LIGHT: ThemeColours = ThemeColours {
     dead: [0xfb, 0xf9, 0xf3],
     alive: [0x16, 0x1a, 0x22],
     outside: [0xd9, 0xd8, 0xd4],
@@ -43,7 +43,7 @@ const LIGHT: Inks = Inks {
     dying: [[0xd2, 0x50, 0x14], [0xf5, 0xd7, 0xaa]],
 };
 
-const COLOUR_BLIND: Inks = Inks {
+const COLOUR_BLIND: ThemeColours = ThemeColours {
     rotations: [[0xd5, 0x5e, 0x00], [0xf0, 0xe4, 0x42]],
     reflections: [[0x00, 0x55, 0xb2], [0xd2, 0xee, 0xff]],
     dying: [[0xe6, 0x9f, 0x00], [0x00, 0x3c, 0x78]],
@@ -112,7 +112,7 @@ impl Palette {
     }
 
     pub fn themed(rule: Rule, theme: Theme) -> Self {
-        let inks = match theme {
+        let colours = match theme {
             Theme::Dark => DARK,
             Theme::Light => LIGHT,
             Theme::ColourBlind => COLOUR_BLIND,
@@ -121,8 +121,10 @@ impl Palette {
         let first = rule.second_hue() - 1;
         let second = rule.states() - rule.second_hue();
         let (dead, ends) = match rule.colouring() {
-            Colouring::AliveAndDying => (inks.dead, [[inks.alive; 2], inks.dying]),
-            Colouring::RotationsAndReflections { .. } => (inks.dead, [inks.rotations, inks.reflections]),
+            Colouring::AliveAndDying => (colours.dead, [[colours.alive; 2], colours.dying]),
+            Colouring::RotationsAndReflections { .. } => {
+                (colours.dead, [colours.rotations, colours.reflections])
+            }
             Colouring::InkOnPaper => (LIGHT.dead, [[LIGHT.alive; 2]; 2]),
         };
         let live = shades(ends[0], first).chain(shades(ends[1], second));
@@ -134,9 +136,9 @@ impl Palette {
             grid_line: blend([dead, [0x80; 3]], 0.22),
             // Rings are black on white in every theme, so what lies around them is neither.
             outside: if rule.colouring() == Colouring::InkOnPaper {
-                blend([inks.outside, [0x78, 0x82, 0x9b]], 0.4)
+                blend([colours.outside, [0x78, 0x82, 0x9b]], 0.4)
             } else {
-                inks.outside
+                colours.outside
             },
         }
     }

@@ -97,12 +97,8 @@ fn rules_with_constant_circuits_are_exact() {
 fn random_isotropic_rules_are_exact() {
     let mut random = random(7);
     let rules = [2, 2, 2, 3, 2, 7].map(|states| {
-        let (birth, survival) = (random_isotropic(&mut random), random_isotropic(&mut random));
-        Rule::Life(LifeRule {
-            birth,
-            survival,
-            states,
-        })
+        let sets = [random_isotropic(&mut random), random_isotropic(&mut random)];
+        rule(&format!("B/S/C{states}")).with_birth_and_survival(sets)
     });
     check_in_turn(7, 1, rules);
 }

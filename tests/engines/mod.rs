@@ -11,6 +11,7 @@ mod groups;
 mod host_time;
 mod interruptions;
 mod kernels;
+mod measures;
 mod pinned;
 mod plane;
 mod rings;

@@ -135,8 +135,5 @@ fn names_are_forgiving_and_a_miss_suggests_others() {
         library::find("R Pentomino").unwrap().header.notes.name.unwrap(),
         "r-pentomino"
     );
-    assert_refused(
-        library::find("gun"),
-        "did you mean glider-gun or simkin-gun? `dihedra patterns` lists them",
-    );
+    assert_refused(library::find("gun"), "did you mean glider-gun or simkin-gun?");
 }

@@ -7,7 +7,7 @@ use dihedra::internals::analysis::SmallPattern;
 use dihedra::internals::engine::{Engine, cells};
 use dihedra::internals::grid::{Point, Size, Space};
 use dihedra::internals::reference::Reference;
-use dihedra::internals::search::{Ranges, Shard, Sorter};
+use dihedra::internals::search::{ObjectFinder, Ranges, Shard};
 use proptest::prelude::*;
 
 use super::*;
@@ -79,11 +79,11 @@ fn the_engine_and_the_batch_change_nothing() {
 
 #[test]
 fn a_settled_soup_has_the_same_objects_much_later() {
-    let (life, mut sorter) = (recipe("Life", 2), Sorter::new(Rule::LIFE));
+    let (life, mut finder) = (recipe("Life", 2), ObjectFinder::new(Rule::LIFE));
     for outcome in outcomes(&on_gpu(), life, 0..40, 64) {
         let mut soup = SmallPattern::new(Rule::LIFE, &life.cells(outcome.index)).unwrap();
         (0..outcome.generation + 501).for_each(|_| soup.step());
-        let [now, later] = [outcome.objects, sorter.settled(&soup.cells(), 64).unwrap()].map(|objects| {
+        let [now, later] = [outcome.objects, finder.settled(&soup.cells(), 64).unwrap()].map(|objects| {
             let mut names: Vec<_> = objects.into_iter().map(|found| found.apgcode).collect();
             names.sort();
             names
@@ -104,10 +104,10 @@ fn unsettled_soups_are_counted_and_so_is_what_they_throw_off() {
         let mut reference = Reference::new(recipe.rule, Space::Infinite).unwrap();
         reference.reset(Some(&recipe.soup(tally.sample.index))).unwrap();
         reference.step(tally.sample.generation).unwrap();
-        let (cells, mut sorter) = (cells(&mut reference).unwrap(), Sorter::new(recipe.rule));
-        let objects = sorter
+        let (cells, mut finder) = (cells(&mut reference).unwrap(), ObjectFinder::new(recipe.rule));
+        let objects = finder
             .settled(&cells, 1024)
-            .unwrap_or_else(|| sorter.isolated(&cells));
+            .unwrap_or_else(|| finder.isolated(&cells));
         let at = Point::new(tally.sample.x, tally.sample.y);
         assert!(
             objects

@@ -3,7 +3,7 @@
 use dihedra::internals::analysis::{Identity, Limits, SmallPattern, decode, identify};
 use dihedra::internals::grid::{Cells, Point};
 use dihedra::internals::pattern::library::{self, Claim, entries};
-use dihedra::internals::search::{Found, Sorter};
+use dihedra::internals::search::{Found, ObjectFinder};
 
 use super::*;
 
@@ -28,7 +28,7 @@ fn names(found: Vec<Found>) -> Vec<String> {
 }
 
 fn settled(cells: &Cells) -> Option<Vec<String>> {
-    Sorter::new(Rule::LIFE).settled(cells, 64).map(names)
+    ObjectFinder::new(Rule::LIFE).settled(cells, 64).map(names)
 }
 
 #[test]
@@ -73,11 +73,11 @@ fn each_library_object_is_one_object_whenever_it_is_seen_to_have_settled() {
         let Identity::Periodic { object, .. } = identify(rule, &cells, Limits::default()).unwrap() else {
             panic!("{} is not periodic", entry.name)
         };
-        let (mut phase, mut sorter) = (SmallPattern::new(rule, &cells).unwrap(), Sorter::new(rule));
+        let (mut phase, mut finder) = (SmallPattern::new(rule, &cells).unwrap(), ObjectFinder::new(rule));
         let mut seen = 0;
         for generation in 0..period {
             // While a shuttle's parts lie far apart the answer can be "not yet", and the search looks again.
-            if let Some(found) = sorter.settled(&phase.cells(), period) {
+            if let Some(found) = finder.settled(&phase.cells(), period) {
                 assert_eq!(
                     names(found),
                     [object.apgcode.as_str()],
@@ -129,14 +129,17 @@ fn chaos_hides_only_the_objects_near_it() {
         (BLINKER, -20, 0),
     ]);
     assert_eq!(settled(&cells), None);
-    assert_eq!(names(Sorter::new(Rule::LIFE).isolated(&cells)), [BLINKER, GLIDER]);
+    assert_eq!(
+        names(ObjectFinder::new(Rule::LIFE).isolated(&cells)),
+        [BLINKER, GLIDER]
+    );
 }
 
 #[test]
 fn what_a_sorter_remembers_changes_no_answer() {
-    let (cells, mut sorter) = (scene(&[("pentadecathlon", 0, 0)]), Sorter::new(Rule::LIFE));
+    let (cells, mut finder) = (scene(&[("pentadecathlon", 0, 0)]), ObjectFinder::new(Rule::LIFE));
     assert_eq!(
-        [14, 15, 14].map(|max_period| sorter.settled(&cells, max_period).is_some()),
+        [14, 15, 14].map(|max_period| finder.settled(&cells, max_period).is_some()),
         [false, true, false]
     );
 }

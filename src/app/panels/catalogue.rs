@@ -108,10 +108,13 @@ impl Forms {
                 .for_each(|kind| drop(ui.selectable_value(&mut filter.kind, Some(kind), kind.name())));
             let mut only = filter.rule.is_some();
             if ui
-                .checkbox(&mut only, format!("only {}", filter.rule.unwrap_or(rule)))
+                .checkbox(
+                    &mut only,
+                    format!("only {}", filter.rule.clone().unwrap_or(rule.into())),
+                )
                 .changed()
             {
-                filter.rule = only.then_some(rule);
+                filter.rule = only.then(|| rule.into());
             }
         });
         if filter != findings.filter {

@@ -8,34 +8,35 @@ use crate::gpu::PatternBatch;
 use crate::search::{Census, Tally};
 use crate::simulation::Backend;
 
-/// The work of this run alone, which is no part of the census.
-pub struct Effort {
+/// How fast this run was. It is not saved with the census.
+pub struct Timing {
     pub soups: u64,
     pub seconds: f64,
     pub backend: Backend,
 }
 
-impl Effort {
+impl Timing {
     fn soups_per_second(&self) -> f64 {
         self.soups as f64 / self.seconds.max(1e-9)
     }
 }
 
-pub fn json(census: &Census, effort: Option<&Effort>) -> Value {
+pub fn json(census: &Census, timing: Option<&Timing>) -> Value {
     let mut json = census.to_json();
-    if let Some(effort) = effort {
-        let gpu = effort.backend.gpu();
-        json["engine"] = effort.backend.name().into();
+    if let Some(timing) = timing {
+        let gpu = timing.backend.gpu();
+        json["engine"] = timing.backend.name().into();
         json["adapter"] = gpu.map(|gpu| gpu.info().name.as_str()).into();
         json["software_adapter"] = gpu.map(|gpu| gpu.is_software()).into();
-        json["seconds"] = effort.seconds.into();
-        json["soups_per_second"] = effort.soups_per_second().into();
+        json["seconds"] = timing.seconds.into();
+        json["soups_per_second"] = timing.soups_per_second().into();
     }
     json
 }
 
-pub fn text(census: &Census, effort: Option<&Effort>) -> String {
-    let (recipe, ranked) = (&census.recipe, census.ranked());
+pub fn text(census: &Census, timing: Option<&Timing>) -> String {
+    let recipe = &census.recipe;
+    let ranked = census.ranked();
     let total = ranked
         .iter()
         .fold(0_u64, |total, (_, tally)| total.saturating_add(tally.count));
@@ -54,11 +55,13 @@ pub fn text(census: &Census, effort: Option<&Effort>) -> String {
         let heading = ["count", "share", "soup", "gens", "name", "apgcode"].map(String::from);
         lines.push(table([heading].into_iter().chain(ranked.iter().map(row))) + "\n");
         lines.push(format!(
-            "To draw one: {} --out found.png",
-            recipe.command("SOUP", "GENS")
+            "To draw one: dihedra run --rule {} --size {} --density {} --edges infinite \
+             --soup SOUP --gens GENS --out found.png",
+            recipe.rule, recipe.size, recipe.density
         ));
     }
-    let (soups, kinds) = (census.soups.count(), ranked.len());
+    let soups = census.soups.count();
+    let kinds = ranked.len();
     lines.push(format!(
         "{soups} soups of {}, seed {}: {total} objects of {kinds} kinds.",
         recipe.rule, recipe.seed
@@ -74,15 +77,15 @@ pub fn text(census: &Census, effort: Option<&Effort>) -> String {
             census.thrown_off
         ));
     }
-    if let Some(effort) = effort.filter(|effort| effort.soups > 0) {
-        let place = match effort.backend.gpu() {
+    if let Some(timing) = timing.filter(|timing| timing.soups > 0) {
+        let place = match timing.backend.gpu() {
             Some(gpu) if gpu.is_software() => format!("{}, a software adapter", gpu.info().name),
             Some(gpu) => gpu.info().name.clone(),
             None => "the CPU reference".to_owned(),
         };
         lines.push(format!(
             "{:.0} soups a second on {place}.",
-            effort.soups_per_second()
+            timing.soups_per_second()
         ));
     }
     lines.join("\n")

@@ -12,7 +12,7 @@ use super::message::quoted;
 use super::model::{Notes, Pattern, ReadOptions};
 use super::sniff;
 use super::text::Text;
-use crate::error::{Error, Result};
+use crate::error::{Error, Hint, Result};
 
 pub fn entries() -> impl Iterator<Item = &'static Entry> {
     classics::CLASSICS.iter().chain(d3::FINDS)
@@ -34,12 +34,12 @@ pub fn find(name: &str) -> Result<Pattern> {
         let hint = if near.is_empty() {
             String::new()
         } else {
-            format!("did you mean {}? ", near.join(" or "))
+            format!("; did you mean {}?", near.join(" or "))
         };
-        return Err(Error::input(format!(
-            "no built-in pattern is named {}; {hint}`dihedra patterns` lists them",
-            quoted(name)
-        )));
+        return Err(
+            Error::input(format!("no built-in pattern is named {}{hint}", quoted(name)))
+                .with_hint(Hint::ListPatterns),
+        );
     };
     let file = format!("x = 0, y = 0, rule = {}\n{}", entry.rule, entry.rle);
     let mut pattern = sniff::read(Text::new(Cursor::new(file)), &ReadOptions::default())?;

@@ -1,6 +1,6 @@
 //! Says whether cells have settled for good, and which objects they are.
 //!
-//! Settled means proved: the cells fall into groups that each repeat when run alone, and whose courses never
+//! Settled means proved: the cells fall into groups that each repeat when run alone, and whose trajectories never
 //! come near enough to share a neighbour.
 
 use std::rc::Rc;
@@ -8,14 +8,14 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::clusters::clusters;
-use super::cycle::{Course, Cycle, MAX_PERIOD};
+use super::cycle::{Cycle, MAX_PERIOD, Trajectory};
 use crate::grid::{Cells, Point, Rect};
 use crate::rule::Rule;
 
 /// Cells this near share a neighbour.
 const TOUCHING: i64 = 2;
 
-/// A group that does not repeat may be part of an object, like the bee between a shuttle's blocks. It is
+/// A group that does not repeat may be part of an object, like the moving part of a queen bee shuttle. It is
 /// tried again with all that lies within each of these distances.
 const WIDENINGS: [i64; 2] = [4, 12];
 
@@ -71,16 +71,16 @@ impl Group {
 struct Repeating {
     group: Group,
     cycle: Rc<Cycle>,
-    course: Course,
+    trajectory: Trajectory,
 }
 
 impl Repeating {
     /// Whether the two stay so near that only running them together can tell if they meet.
-    fn crowds(&self, other: &Self) -> bool {
-        let is_still = |one: &Self| one.cycle.period == 1 && !one.course.is_moving();
+    fn stays_near(&self, other: &Self) -> bool {
+        let is_still = |one: &Self| one.cycle.period == 1 && !one.trajectory.is_moving();
         !(is_still(self) && is_still(other))
-            && self.course.keeps_pace_with(&other.course)
-            && self.course.ever_nears(&other.course)
+            && self.trajectory.has_same_speed(&other.trajectory)
+            && self.trajectory.ever_comes_near(&other.trajectory)
     }
 
     fn objects(&self) -> impl Iterator<Item = Found> {
@@ -92,15 +92,15 @@ impl Repeating {
     }
 }
 
-/// It remembers the shapes that it has met, which saves time and changes no answer.
-pub struct Sorter {
+/// Finds the objects in a soup. It caches each shape's result, which saves time and changes no answer.
+pub struct ObjectFinder {
     rule: Rule,
     known: FxHashMap<Shape, Known>,
     remembered: usize,
     shape: Shape,
 }
 
-impl Sorter {
+impl ObjectFinder {
     pub fn new(rule: Rule) -> Self {
         Self {
             rule,
@@ -118,13 +118,13 @@ impl Sorter {
             let mut near = Vec::new();
             if let Some(cycle) = self.cycle(&group, max_period) {
                 let found = Repeating {
-                    course: cycle.course.moved(group.bounds.corner()),
+                    trajectory: cycle.trajectory.moved(group.bounds.corner()),
                     group,
                     cycle,
                 };
                 near.extend(
                     repeating
-                        .extract_if(.., |other| other.crowds(&found))
+                        .extract_if(.., |other| other.stays_near(&found))
                         .map(|other| other.group),
                 );
                 if near.is_empty() {
@@ -146,10 +146,10 @@ impl Sorter {
             }
             waiting.push(group.joined(near));
         }
-        let courses = || repeating.iter().map(|one| &one.course);
-        let collides = courses()
-            .filter(|ship| ship.is_moving())
-            .any(|ship| courses().any(|other| !ship.keeps_pace_with(other) && ship.ever_nears(other)));
+        let trajectories = || repeating.iter().map(|one| &one.trajectory);
+        let collides = trajectories().filter(|ship| ship.is_moving()).any(|ship| {
+            trajectories().any(|other| !ship.has_same_speed(other) && ship.ever_comes_near(other))
+        });
         (!collides).then(|| repeating.iter().flat_map(Repeating::objects).collect())
     }
 

@@ -1,0 +1,31 @@
+//! The command line's advice for an error. Only here does an error get to name a flag or a command.
+
+use crate::error::{Error, Hint};
+
+/// The error's message, followed by the way out if there is one.
+pub fn explained(error: &Error) -> String {
+    format!("{error}{}", error.hint().map_or("", advice))
+}
+
+/// Each continues the error's sentence.
+fn advice(hint: Hint) -> &'static str {
+    match hint {
+        Hint::ListRules => " (`dihedra rules` lists the families)",
+        Hint::ListPatterns => " (`dihedra patterns` lists them)",
+        Hint::NameTheRule => ", so give one with --rule",
+        Hint::NameARingRule => "; add a rule such as --rule XOR-1L or --rule W30",
+        Hint::RingLength => "; give one number as --size",
+        Hint::FindRingPeriod => "; `dihedra ring --period` finds its cycle",
+        Hint::GridApartFromRule => "; give that with --size and --edges",
+        Hint::OtherEdges => "; choose others with --edges and --size",
+        Hint::BoundedEdges => "; use --edges torus or --edges dead, with a --size",
+        Hint::LargerGrid => "; give a larger --size",
+        Hint::LargerGridOrPlane => "; give a larger --size, or --edges infinite",
+        Hint::NoSize => "; leave out --size",
+        Hint::NoSizeOrNoEdges => "; leave out --size or --edges",
+        Hint::NoSoup => ", by leaving out the pattern, or --soup and --density",
+        Hint::GpuEngine => "; use --engine gpu",
+        Hint::WriteACensus => "; `dihedra search --out FILE` writes one",
+        Hint::MatchingShards => "; merge shards that were cut with the same --soups and N",
+    }
+}

@@ -1,0 +1,109 @@
+//! What a rule says about itself, and how its tables are kept.
+
+use std::collections::HashSet;
+
+use dihedra::internals::engine::Engine;
+use dihedra::internals::grid::{Point, Size, Space};
+use dihedra::internals::reference::Reference;
+use dihedra::internals::rule::{Neighbourhoods, Orientation, Rule, RuleName, with_table_limit};
+
+use crate::engines::{rule, soup};
+
+#[test]
+fn a_change_spreads_exactly_as_far_as_the_rules_range() {
+    for text in [
+        "Life", "tlife", "B2/S/C3", "D3", "W30", "XOR-1L", "XOR-1R", "XOR-2L", "XOR-2R",
+    ] {
+        let rule = rule(text);
+        let size = Size::new(15, if rule.is_ring() { 1 } else { 15 });
+        let stepped = |flipped: Option<Point>| {
+            let mut reference = Reference::new(rule, Space::Torus(size)).unwrap();
+            reference.reset(Some(&soup(rule, size, 1))).unwrap();
+            if let Some(at) = flipped {
+                let state = reference.cell(at).unwrap();
+                reference.set_cell(at, u8::from(state == 0)).unwrap();
+            }
+            reference.step(1).unwrap();
+            reference.read(&[size.centred()]).unwrap().remove(0)
+        };
+        let unchanged = stepped(None);
+        let distance = |a: i64, b: i64| (a - b).abs().min(15 - (a - b).abs());
+        let spread = |from: Point| {
+            let changed = stepped(Some(from));
+            let differing = size
+                .centred()
+                .points()
+                .filter(|&at| changed.get(at) != unchanged.get(at));
+            differing
+                .map(|at| distance(at.x, from.x).max(distance(at.y, from.y)))
+                .max()
+        };
+        let furthest = size.centred().points().filter_map(spread).max().unwrap();
+        // No two cells of this grid are more than 7 apart.
+        assert_eq!(furthest, rule.range().map_or(7, i64::from), "{text}");
+    }
+}
+
+#[test]
+fn a_table_that_depends_on_direction_has_only_its_own_symmetries() {
+    let [nw, n, ne] = [1, 2, 4];
+    // The orientations are numbered by bits: 1 mirrors x, 2 mirrors y, and 4 then exchanges them.
+    for (born_of, expected) in [
+        (vec![n], vec![0, 1]),
+        (vec![nw], vec![0, 4]),
+        (vec![nw | n], vec![0]),
+        (vec![nw, ne], vec![0, 1]),
+    ] {
+        let lopsided =
+            Rule::LIFE.with_birth_and_survival([born_of.into_iter().collect(), Neighbourhoods::default()]);
+        let expected: Vec<_> = expected
+            .into_iter()
+            .map(|index| Orientation::ALL[index])
+            .collect();
+        assert_eq!(lopsided.symmetries().orientations().collect::<Vec<_>>(), expected);
+    }
+}
+
+#[test]
+fn a_click_toggles_a_cell_or_steps_through_a_group() {
+    let clicked = |text| {
+        let rule = rule(text);
+        (0..rule.states() as u8)
+            .map(|state| rule.state_after_click(state))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(clicked("Life"), [1, 0]);
+    assert_eq!(clicked("B2/S/C4"), [1, 0, 1, 1]);
+    assert_eq!(clicked("D3"), [1, 2, 3, 4, 5, 0]);
+    assert_eq!(clicked("W30"), [1, 0]);
+}
+
+#[test]
+fn equal_rules_share_their_tables_and_equal_the_constants() {
+    let births = ["B2-a/S12", "b2ceikn/s/c5"].map(|text| rule(text).as_life().unwrap().birth);
+    assert!(std::ptr::eq(&*births[0], &*births[1]));
+    let distinct = HashSet::from([
+        Rule::LIFE,
+        rule("23/3"),
+        Rule::D3,
+        rule("Triangle"),
+        rule("tlife"),
+    ]);
+    assert_eq!(distinct.len(), 3);
+    assert!(size_of::<Rule>() <= 32);
+}
+
+#[test]
+fn at_the_limit_only_a_rule_that_needs_a_new_table_is_refused() {
+    // No other test reads this rule.
+    let new = "B2ik3cy4tz5ry6cn/S";
+    let known = rule("B2-a/S12");
+    with_table_limit(0, || {
+        assert_eq!(new.parse::<RuleName>().unwrap().to_string(), new);
+        let refusal = new.parse::<Rule>().unwrap_err().to_string();
+        assert!(refusal.contains(new) && refusal.contains("no room"), "{refusal}");
+        assert_eq!(rule("JustFriends"), known);
+        assert_eq!(rule("B1468/S0578").to_string(), "B1468/S0578");
+    });
+    assert_eq!(RuleName::from(rule(new)), new.parse().unwrap());
+}
