@@ -19,6 +19,14 @@ pub struct Entry {
     pub date: String,
 }
 
+/// The outcome of adding an object.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Added {
+    pub entry: Entry,
+    /// If not, the entry is the one that was there, with its own discoverer.
+    pub is_new: bool,
+}
+
 impl Entry {
     pub fn cells(&self) -> Result<Cells> {
         decode(self.rule, &self.object.apgcode)

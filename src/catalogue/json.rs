@@ -1,9 +1,12 @@
 //! Entries and submissions as the API and `--json` spell them.
 
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::entry::{check_claims, rle};
-use super::{Added, Entry, Label, Recipe, Submission};
+use super::entry::{Added, Entry, check_claims, rle};
+use super::label::{Label, Recipe};
+use super::submission::Submission;
 use crate::analysis::Object;
 use crate::error::{Error, Result};
 use crate::pattern::Header;
@@ -12,51 +15,98 @@ pub const API_PATH: &str = "/api/v1/entries";
 /// The most entries in one answer.
 pub const API_PAGE: u64 = 500;
 
-fn required<'a, T>(object: &'a Value, key: &str, kind: &str, read: fn(&'a Value) -> Option<T>) -> Result<T> {
-    read(&object[key]).ok_or_else(|| Error::input(format!("`{key}` must be {kind}")))
+#[derive(Serialize, Deserialize)]
+#[serde(expecting = "an object")]
+struct EntryFields {
+    id: i64,
+    rule: String,
+    apgcode: String,
+    kind: String,
+    period: u64,
+    dx: i64,
+    dy: i64,
+    population: u64,
+    date: String,
 }
 
-fn text<'a>(object: &'a Value, key: &str) -> Result<&'a str> {
-    required(object, key, "a string", Value::as_str)
+#[derive(Serialize, Deserialize)]
+#[serde(expecting = "an object")]
+struct SubmissionFields {
+    rule: Option<String>,
+    pattern: String,
 }
 
-fn optional_text<'a>(object: &'a Value, key: &str) -> Result<&'a str> {
-    if object[key].is_null() {
-        Ok("")
-    } else {
-        text(object, key)
+#[derive(Serialize, Deserialize)]
+#[serde(expecting = "an object")]
+struct LabelFields {
+    name: Option<String>,
+    discoverer: Option<String>,
+    note: Option<String>,
+    soup: Option<SoupFields>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(expecting = "an object")]
+struct SoupFields {
+    /// A string, because many JSON readers round numbers above 2^53.
+    seed: String,
+    size: String,
+    density: f64,
+}
+
+/// One object with both sets of fields. It is read as two, because `flatten` hides which field is wrong.
+#[derive(Serialize)]
+struct Labelled<T> {
+    #[serde(flatten)]
+    fields: T,
+    #[serde(flatten)]
+    label: LabelFields,
+}
+
+#[derive(Deserialize)]
+struct AddedFields {
+    new: bool,
+    entry: Value,
+}
+
+/// An error names the field that is wrong.
+fn read<T: DeserializeOwned>(object: &Value) -> Result<T> {
+    serde_path_to_error::deserialize(object).map_err(|error| Error::input(error.to_string()))
+}
+
+impl SoupFields {
+    fn recipe(self) -> Result<Recipe> {
+        let not_a_seed = |_| Error::input("`seed` must be a whole number in a string");
+        Ok(Recipe {
+            seed: self.seed.parse().map_err(not_a_seed)?,
+            size: self.size.parse()?,
+            density: self.density,
+        })
     }
 }
 
 impl Label {
-    fn add_to(&self, mut object: Value) -> Value {
-        // Seeds are strings, because many JSON readers round numbers above 2^53.
-        let soup = |Recipe { seed, size, density }| json!({ "seed": seed.to_string(), "size": size.to_string(), "density": density });
-        object["name"] = json!(self.name);
-        object["discoverer"] = json!(self.discoverer);
-        object["note"] = json!(self.note);
-        object["soup"] = json!(self.recipe.map(soup));
-        object
+    fn to_json_with(&self, fields: impl Serialize) -> Value {
+        let label = LabelFields {
+            name: Some(self.name.clone()),
+            discoverer: Some(self.discoverer.clone()),
+            note: Some(self.note.clone()),
+            soup: self.recipe.map(|recipe| SoupFields {
+                seed: recipe.seed.to_string(),
+                size: recipe.size.to_string(),
+                density: recipe.density,
+            }),
+        };
+        json!(Labelled { fields, label })
     }
 
     fn from_json(object: &Value) -> Result<Self> {
-        let recipe = |soup: &Value| {
-            Ok(Recipe {
-                seed: required(soup, "seed", "a whole number in a string", |seed| {
-                    seed.as_str()?.parse().ok()
-                })?,
-                size: text(soup, "size")?.parse()?,
-                density: required(soup, "density", "a number", Value::as_f64)?,
-            })
-        };
-        let recipe: Result<_> = Some(&object["soup"])
-            .filter(|soup| !soup.is_null())
-            .map(recipe)
-            .transpose();
+        let fields: LabelFields = read(object)?;
+        let recipe = fields.soup.map(SoupFields::recipe).transpose();
         Self {
-            name: optional_text(object, "name")?.into(),
-            discoverer: optional_text(object, "discoverer")?.into(),
-            note: optional_text(object, "note")?.into(),
+            name: fields.name.unwrap_or_default(),
+            discoverer: fields.discoverer.unwrap_or_default(),
+            note: fields.note.unwrap_or_default(),
             recipe: recipe.map_err(|error| error.at("soup"))?,
         }
         .cleaned()
@@ -65,55 +115,43 @@ impl Label {
 
 impl Entry {
     pub fn to_json(&self) -> Value {
-        let Object {
-            kind,
-            period,
-            dx,
-            dy,
-            apgcode,
-            population,
-        } = &self.object;
-        self.label.add_to(json!({
-            "id": self.id,
-            "rule": self.rule.to_string(),
-            "apgcode": apgcode,
-            "kind": kind.name(),
-            "period": period,
-            "dx": dx,
-            "dy": dy,
-            "population": population,
-            "date": self.date,
-        }))
+        self.label.to_json_with(EntryFields {
+            id: self.id,
+            rule: self.rule.to_string(),
+            apgcode: self.object.apgcode.clone(),
+            kind: self.object.kind.name().into(),
+            period: self.object.period,
+            dx: self.object.dx,
+            dy: self.object.dy,
+            population: self.object.population,
+            date: self.date.clone(),
+        })
     }
 
-    /// As [`Self::to_json`], with the pattern spelt out.
+    /// As [`Self::to_json`], with the pattern as RLE.
     pub fn to_full_json(&self) -> Result<Value> {
         let mut object = self.to_json();
         object["rle"] = self.rle()?.into();
         Ok(object)
     }
 
-    /// What a server says of an entry. It is clean to show, but has not been run here.
+    /// What a server says of an entry. It is safe to show, but has not been verified.
     pub(super) fn from_json(entry: &Value) -> Result<Self> {
-        let count = |key| required(entry, key, "a count", Value::as_u64);
-        let number = |key| required(entry, key, "a whole number", Value::as_i64);
-        let (apgcode, date) = (text(entry, "apgcode")?, text(entry, "date")?);
-        check_claims(apgcode, date)?;
-        let object = Object {
-            kind: text(entry, "kind")?.parse()?,
-            period: count("period")?,
-            dx: number("dx")?,
-            dy: number("dy")?,
-            apgcode: apgcode.into(),
-            population: count("population")?,
-        };
-        let (rule, label) = (text(entry, "rule")?.parse()?, Label::from_json(entry)?);
+        let fields: EntryFields = read(entry)?;
+        check_claims(&fields.apgcode, &fields.date)?;
         Ok(Self {
-            id: number("id")?,
-            rule,
-            object,
-            label,
-            date: date.into(),
+            id: fields.id,
+            rule: fields.rule.parse()?,
+            object: Object {
+                kind: fields.kind.parse()?,
+                period: fields.period,
+                dx: fields.dx,
+                dy: fields.dy,
+                apgcode: fields.apgcode,
+                population: fields.population,
+            },
+            label: Label::from_json(entry)?,
+            date: fields.date,
         })
     }
 }
@@ -124,37 +162,33 @@ impl Added {
     }
 
     pub(super) fn from_json(object: &Value) -> Result<Self> {
-        let is_new = required(object, "new", "true or false", Value::as_bool)?;
+        let fields: AddedFields = read(object)?;
         Ok(Self {
-            entry: Entry::from_json(&object["entry"])?,
-            is_new,
+            entry: Entry::from_json(&fields.entry)?,
+            is_new: fields.new,
         })
     }
 }
 
 impl Submission {
     pub(super) fn to_json(&self) -> Result<Value> {
-        let pattern = rle(
-            &Header {
-                rule: Some(self.rule),
-                ..Header::default()
-            },
-            self.cells.clone(),
-        )?;
-        Ok(self
-            .label
-            .add_to(json!({ "rule": self.rule.to_string(), "pattern": pattern })))
+        let header = Header {
+            rule: Some(self.rule),
+            ..Header::default()
+        };
+        Ok(self.label.to_json_with(SubmissionFields {
+            rule: Some(self.rule.to_string()),
+            pattern: rle(&header, self.cells.clone())?,
+        }))
     }
 
-    /// Any claim of a kind, a period, an apgcode or a date is passed over.
+    /// Ignores any kind, period, apgcode or date in the body: the server works those out itself.
     pub fn from_json(body: &[u8]) -> Result<Self> {
         let object: Value = serde_json::from_slice(body)
             .map_err(|error| Error::input(format!("the body is not JSON: {error}")))?;
-        let rule = Some(optional_text(&object, "rule")?).filter(|rule| !rule.is_empty());
-        Self::from_text(
-            text(&object, "pattern")?,
-            rule.map(str::parse).transpose()?,
-            Label::from_json(&object)?,
-        )
+        let fields: SubmissionFields = read(&object)?;
+        let rule = fields.rule.filter(|rule| !rule.is_empty());
+        let rule = rule.map(|rule| rule.parse()).transpose()?;
+        Self::from_text(&fields.pattern, rule, Label::from_json(&object)?)
     }
 }

@@ -21,7 +21,7 @@ mod store;
 mod submission;
 
 pub use client::{Client, check_token};
-pub use entry::Entry;
+pub use entry::{Added, Entry};
 pub use filter::{Filter, Order};
 pub use json::{API_PAGE, API_PATH};
 pub use label::{Label, Recipe};
@@ -30,5 +30,5 @@ pub use merge::Tally;
 pub use proxy::bypasses_proxy;
 #[cfg(feature = "internals")]
 pub use schema::prepare;
-pub use store::{Added, Catalogue, data_folder};
+pub use store::{Catalogue, data_folder};
 pub use submission::{LOCAL_LIMITS, Submission, Verified};

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use etcetera::BaseStrategy;
 use rusqlite::{Connection, OptionalExtension, Params, Row, TransactionBehavior, params, params_from_iter};
 
-use super::entry::check_claims;
+use super::entry::{Added, check_claims};
 use super::{Entry, Filter, LOCAL_LIMITS, Label, Recipe, Submission, Verified, schema};
 use crate::analysis::Object;
 use crate::error::{Error, Result};
@@ -15,13 +15,6 @@ use crate::rule::Rule;
 /// Any number of these, in any number of processes, can have one file open.
 pub struct Catalogue {
     pub(super) database: Connection,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Added {
-    pub entry: Entry,
-    /// If not, the entry is the one that was there, with its own discoverer.
-    pub is_new: bool,
 }
 
 /// `DIHEDRA_DATA_DIR` if that is set, else Dihedra's own in the platform's data folder.

@@ -57,14 +57,17 @@ pub fn viewport(text: &str) -> Result<Viewport> {
 }
 
 fn bytes(text: &str) -> Result<u64> {
-    let text = text.trim_end_matches(['b', 'B']).to_ascii_uppercase();
-    let units = [("K", 1e3), ("M", 1e6), ("G", 1e9), ("T", 1e12), ("", 1.0)];
-    let amount =
-        |&(unit, bytes): &(&str, f64)| Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * bytes);
-    let amount = units.iter().find_map(amount).filter(|&amount| amount >= 1.0);
-    amount
-        .map(|amount| amount as u64)
-        .ok_or_else(|| Error::input("an amount of memory is like 500M or 8G"))
+    // The number is parsed apart from the unit, because `ByteSize` does not read one like 1e9.
+    let text = text.trim_end_matches(['b', 'B']);
+    let number = text.trim_end_matches(|c| "kmgtKMGT".contains(c));
+    let unit = format!("{}B", &text[number.len()..]).parse::<bytesize::Unit>();
+    let amount = (number.trim().parse::<f64>().ok())
+        .zip(unit.ok())
+        .map(|(number, unit)| number * unit);
+    match amount {
+        Some(amount @ 1.0..) => Ok(amount as u64),
+        _ => Err(Error::input("an amount of memory is like 500M or 8G")),
+    }
 }
 
 #[derive(Args)]

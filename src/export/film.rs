@@ -2,14 +2,15 @@
 
 use std::io::Write;
 
-use rustc_hash::FxHashMap;
-
-use super::PictureMaker;
+use super::picture::PictureMaker;
 use crate::error::{Error, Result};
 use crate::gpu::Layer;
 
 /// In hundredths of a second.
 const FRAME_TIME: u16 = 5;
+
+/// How many pixels the quantiser skips over for each one that it samples. The gif crate advises 10.
+const QUANTISER_SPEED: i32 = 10;
 
 pub struct Film<W: Write> {
     maker: PictureMaker,
@@ -18,23 +19,6 @@ pub struct Film<W: Write> {
 
 fn unwritable(cause: gif::EncodingError) -> Error {
     Error::failed(cause.to_string())
-}
-
-/// The pixels as indices into at most 256 colours, if they have that few once `dropped` low bits are ignored.
-fn indexed(pixels: &[u8], dropped: u32) -> Option<(Vec<u8>, Vec<u8>)> {
-    let (mut known, mut colours) = (FxHashMap::default(), Vec::new());
-    let mut index_of = |pixel: &[u8]| {
-        let next = known.len();
-        let index = *known
-            .entry([0, 1, 2].map(|channel| pixel[channel] >> dropped))
-            .or_insert_with(|| {
-                colours.extend_from_slice(&pixel[..3]);
-                next
-            });
-        u8::try_from(index).ok()
-    };
-    let indices = pixels.chunks(4).map(&mut index_of).collect::<Option<_>>()?;
-    Some((indices, colours))
 }
 
 impl<W: Write> Film<W> {
@@ -46,12 +30,10 @@ impl<W: Write> Film<W> {
     }
 
     pub fn add_frame(&mut self, layers: &[Layer]) -> Result<()> {
-        let pixels = self.maker.render_layers(layers)?;
-        let (indices, colours) = (0..)
-            .find_map(|dropped| indexed(&pixels, dropped))
-            .expect("two bits a channel fit");
+        let mut pixels = self.maker.render_layers(layers)?;
         let [width, height] = self.maker.camera.viewport.map(|side| side as u16);
-        let frame = gif::Frame::from_palette_pixels(width, height, indices, colours, None);
+        // The colours are exact unless there are more than 256.
+        let frame = gif::Frame::from_rgba_speed(width, height, &mut pixels, QUANTISER_SPEED);
         self.encoder
             .write_frame(&gif::Frame {
                 delay: FRAME_TIME,

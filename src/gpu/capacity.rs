@@ -87,12 +87,8 @@ pub fn spare_system_memory() -> u64 {
 }
 
 pub fn bytes_text(bytes: u128) -> String {
-    const UNITS: [&str; 7] = ["bytes", "kB", "MB", "GB", "TB", "PB", "EB"];
-    let power = (bytes.max(1).ilog10() as usize / 3).min(UNITS.len() - 1);
-    format!(
-        "{:.*} {}",
-        power.min(1),
-        bytes as f64 / 1000_f64.powi(power as i32),
-        UNITS[power]
-    )
+    match u64::try_from(bytes) {
+        Ok(bytes) => bytesize::ByteSize(bytes).display().si().to_string(),
+        Err(_) => format!("over {}", bytes_text(u64::MAX.into())),
+    }
 }

@@ -5,6 +5,7 @@
 //! [`CellSource`].
 
 mod canonical;
+mod decode;
 mod fields;
 mod golly_rule;
 mod json;

@@ -39,13 +39,13 @@ fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Resu
         .unwrap_or(Path::new("."));
     remove_abandoned_drafts(folder);
 
-    // Not tempfile's own way to create it, which would leave it readable by its owner alone.
-    let draft = tempfile::Builder::new()
-        .prefix(DRAFT_PREFIX)
-        .suffix(DRAFT_SUFFIX)
-        .make_in(folder, |path| File::create_new(path))
-        .map_err(cannot_create)?;
-    // Where the file system has no locks, no draft is ever taken for abandoned either.
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(DRAFT_PREFIX).suffix(DRAFT_SUFFIX);
+    // The mode of any new file, before the umask. By default a temporary file is private.
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let draft = builder.tempfile_in(folder).map_err(cannot_create)?;
+    // The lock shows that the draft is in use. If the file system has no locks, no draft is ever removed.
     draft.as_file().lock().ok();
     if let Some(existing) = existing {
         // Some shares have no permissions to set.
@@ -88,7 +88,8 @@ fn behind_links(path: &Path) -> Result<PathBuf> {
     Err(Error::input("its symbolic links go round in a loop"))
 }
 
-/// A writer locks its draft, and the lock goes when it dies. Failing to tidy up is no reason not to save.
+/// Removes the drafts of killed processes, which tempfile cannot do. They are the ones that are not locked.
+/// Errors are ignored, because the save can go ahead anyway.
 fn remove_abandoned_drafts(folder: &Path) {
     let is_draft = |name: &str| name.starts_with(DRAFT_PREFIX) && name.ends_with(DRAFT_SUFFIX);
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {

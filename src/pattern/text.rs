@@ -2,96 +2,12 @@
 
 use std::io::Read;
 
+use super::decode::Decoder;
 use super::limits;
 use super::message::at_line;
 use crate::error::{Error, Result};
 
 const CHUNK: u64 = 64 << 10;
-
-#[derive(Clone, Copy)]
-enum Encoding {
-    /// UTF-8, with any other byte read as Windows-1252.
-    Narrow,
-    /// UTF-16 or UTF-32.
-    Wide { unit: usize, big_endian: bool },
-}
-
-impl Encoding {
-    /// Patterns start in ASCII, so zero bytes give a wide encoding away even with no byte-order mark.
-    fn of(start: &[u8]) -> Self {
-        match start {
-            [0xff, 0xfe, 0, 0, ..] | [1..=255, 0, 0, 0, ..] => Self::Wide {
-                unit: 4,
-                big_endian: false,
-            },
-            [0, 0, 0xfe, 0xff, ..] | [0, 0, 0, 1..=255, ..] => Self::Wide {
-                unit: 4,
-                big_endian: true,
-            },
-            [0xff, 0xfe, ..] | [1..=255, 0, ..] => Self::Wide {
-                unit: 2,
-                big_endian: false,
-            },
-            [0xfe, 0xff, ..] | [0, 1..=255, ..] => Self::Wide {
-                unit: 2,
-                big_endian: true,
-            },
-            _ => Self::Narrow,
-        }
-    }
-
-    /// How many of `bytes` can be decoded without cutting a character that the next ones complete.
-    fn whole(self, bytes: &[u8]) -> usize {
-        match self {
-            Self::Narrow => {
-                let tail = bytes.iter().rev().take(3).position(|&byte| byte >= 0xc0);
-                bytes.len() - tail.map_or(0, |at| at + 1)
-            }
-            Self::Wide { unit, big_endian } => {
-                let end = bytes.len() / unit * unit;
-                let opens_pair =
-                    unit == 2 && end > 0 && bytes[end - 1 - usize::from(big_endian)] >> 2 == 0x36;
-                end - if opens_pair { 2 } else { 0 }
-            }
-        }
-    }
-
-    fn decode(self, bytes: &[u8]) -> String {
-        let Self::Wide { unit, big_endian } = self else {
-            let mut text = String::with_capacity(bytes.len());
-            for chunk in bytes.utf8_chunks() {
-                text.push_str(chunk.valid());
-                text.extend(chunk.invalid().iter().map(|&byte| windows_1252(byte)));
-            }
-            return text;
-        };
-        let shift_in = |value: u32, byte: &u8| value << 8 | u32::from(*byte);
-        let units = bytes.chunks_exact(unit).map(|bytes| match big_endian {
-            true => bytes.iter().fold(0, shift_in),
-            false => bytes.iter().rfold(0, shift_in),
-        });
-        let unknown = char::REPLACEMENT_CHARACTER;
-        match unit {
-            2 => char::decode_utf16(units.map(|unit| unit as u16))
-                .map(|c| c.unwrap_or(unknown))
-                .collect(),
-            _ => units
-                .map(|unit| char::from_u32(unit).unwrap_or(unknown))
-                .collect(),
-        }
-    }
-}
-
-fn windows_1252(byte: u8) -> char {
-    let not_latin_1 = "€\u{fffd}‚ƒ„…†‡ˆ‰Š‹Œ\u{fffd}Ž\u{fffd}\u{fffd}‘’“”•–—˜™š›œ\u{fffd}žŸ";
-    match byte {
-        0x80..0xa0 => not_latin_1
-            .chars()
-            .nth(usize::from(byte - 0x80))
-            .unwrap_or_default(),
-        _ => char::from(byte),
-    }
-}
 
 /// A line without its end, or a part of one.
 #[derive(Clone, Copy)]
@@ -110,7 +26,7 @@ impl Line<'_> {
 
 pub struct Text {
     source: Box<dyn Read>,
-    encoding: Option<Encoding>,
+    decoder: Option<Decoder>,
     undecoded: Vec<u8>,
     decoded: String,
     /// Where the unread part of `decoded` starts.
@@ -124,7 +40,7 @@ impl Text {
     pub fn new(source: impl Read + 'static) -> Self {
         Self {
             source: Box::new(source),
-            encoding: None,
+            decoder: None,
             undecoded: Vec::new(),
             decoded: String::new(),
             at: 0,
@@ -143,15 +59,12 @@ impl Text {
         self.decoded.drain(..std::mem::take(&mut self.at));
         let count = (&mut self.source).take(CHUNK).read_to_end(&mut self.undecoded);
         self.exhausted = count.map_err(|error| Error::input(error.to_string()))? < CHUNK as usize;
-        let encoding = *self.encoding.get_or_insert_with(|| Encoding::of(&self.undecoded));
-        let whole = if self.exhausted {
-            self.undecoded.len()
-        } else {
-            encoding.whole(&self.undecoded)
-        };
-        let text = encoding.decode(&self.undecoded[..whole]);
-        self.undecoded.drain(..whole);
+        let decoder = self
+            .decoder
+            .get_or_insert_with(|| Decoder::for_start(&self.undecoded));
+        let text = decoder.decode(&mut self.undecoded, self.exhausted);
 
+        // Most text needs no cleaning. `&` rather than `&&` lets the compiler vectorise the check.
         let is_plain = |plain, byte| plain & (byte < 0x80) & (byte != b'\r') & (byte != 0x1a);
         if !self.after_carriage_return && text.bytes().fold(true, is_plain) {
             self.decoded.push_str(&text);
@@ -215,8 +128,9 @@ impl Text {
     /// The rest of the current line, or some thousands of its bytes.
     pub fn piece(&mut self) -> Result<Option<Line<'_>>> {
         let ahead = self.ahead(4096)?;
-        let (end, length) = (ahead.find('\n'), ahead.len());
-        Ok(self.take(end.unwrap_or(length), end.is_some()))
+        let end = ahead.find('\n');
+        let length = end.unwrap_or(ahead.len());
+        Ok(self.take(length, end.is_some()))
     }
 
     /// The rest of the current line.

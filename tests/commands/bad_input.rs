@@ -63,6 +63,20 @@ fn a_grid_that_cannot_fit_is_refused_with_what_would() {
 }
 
 #[test]
+fn every_spelling_of_an_amount_of_memory_has_its_value() {
+    let folder = Folder::new();
+    for spelling in ["2500000", "2.5M", "2500kb", "25e5", "+.0025GB", "0.0000025t"] {
+        folder.refuses(
+            &format!("run --gens 1 --size 8192 --memory {spelling}"),
+            &["has 2.5 MB for it"],
+        );
+    }
+    for spelling in ["0", "0.5", "M", "5MM", "nan"] {
+        folder.refuses(&format!("run --gens 1 --memory {spelling}"), &["like 500M"]);
+    }
+}
+
+#[test]
 fn a_broken_file_is_named_with_its_line() {
     let folder = Folder::new();
     folder.write(

@@ -96,6 +96,23 @@ fn a_film_has_a_frame_at_each_stop_and_ends_on_the_last_generation() {
 }
 
 #[test]
+fn a_frame_with_too_many_colours_is_close_to_the_picture() {
+    let folder = Folder::new();
+    let soup = "run --rule D3 --size 1024 --soup 2 --gens 20 --picture 64";
+    folder.output(&format!("{soup} --out run.gif"));
+    folder.output(&format!("{soup} --out last.png"));
+    let frame = decoded_gif(folder.read("run.gif")).pop().unwrap();
+    let (_, exact) = decoded_png(folder.read("last.png"));
+    assert!(exact.iter().collect::<std::collections::HashSet<_>>().len() > 256);
+    let channels = frame.iter().flatten().zip(exact.iter().flatten());
+    let error: usize = channels
+        .map(|(shown, exact)| usize::from(shown.abs_diff(*exact)))
+        .sum();
+    let mean_error = error / (3 * exact.len());
+    assert!(frame.len() == exact.len() && mean_error < 4, "{mean_error}");
+}
+
+#[test]
 fn a_film_on_the_plane_keeps_the_whole_flight_in_view() {
     let folder = Folder::new();
     let outcome = folder.json("run --pattern glider --gens 400 --every 100 --picture 120 --out flight.gif");

@@ -134,6 +134,9 @@ fn other_habits_give_the_same_glider() {
         ".x\n..x\nxxx\u{1a}",
         "#P 0 0\n.*\n..*\n***",
         "#Life 1.06\n1,0\n2\t1\n2 2\n1 2\n0 2\n0 2",
+        "{0: [[False, True], [False, False, True], [True, True, True],\n ], 1: None, name: nan,}",
+        "[[00, +1], [.0, 0., 1e0], [01, 1, 1]] as promised",
+        r#"{"size": {"w": 3}, "rule": null, "name": "a \\\" ,] \\", "cells": [[0,1],[0,0,1],[1,1,1]]}"#,
         "[[0,1.0,0],[false,false,true],[1,\"1\",1]]",
         "{\"1\": [[1]], \"more\": {\"a\": [null, \"]\"]}, \"0\": [[0,1],[0,0,1],[1,1,1]]}",
     ] {
@@ -209,6 +212,26 @@ fn nothing_is_lost_where_buffers_meet() {
             assert!(pattern.header == header && pattern.cells == cells);
         }
     }
+}
+
+#[test]
+fn json_loses_nothing_where_buffers_meet() {
+    let name = "é\",]".repeat(30_000);
+    let rows = format!("[10, 0,True, {}],\n", " ".repeat(700)).repeat(300);
+    let text = format!(
+        "{{\"name\": {}, \"rule\": \"/2/11\", \"cells\": [{rows}]}}",
+        json!(name)
+    );
+    let pattern = read(text).unwrap();
+    let cells = (0..300).flat_map(|y| [(Point::new(0, y), 10), (Point::new(2, y), 1)]);
+    assert!(pattern.cells == cells.collect() && pattern.header.notes.name == Some(name));
+}
+
+#[test]
+fn bytes_that_are_not_utf_8_are_windows_1252() {
+    let pattern = read(b"#N \x93caf\xe9\x94 \x80 caf\xc3\xa9\no!\n#C \xe9").unwrap();
+    assert_eq!(pattern.header.notes.name.unwrap(), "“café” € café");
+    assert_eq!(pattern.header.notes.comments, ["é"]);
 }
 
 #[test]

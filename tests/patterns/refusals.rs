@@ -86,6 +86,18 @@ fn a_mistake_is_named_with_its_line() {
             "[[0,1],\n[2,0]]",
             "line 2: state 2, where B3/S23 has 0 to 1; the file names no rule",
         ),
+        (
+            "#C words\n[[0,1],\n[1, 0 1]]",
+            "line 3, column 7: expected `,` or `]`",
+        ),
+        ("[[0,1],\n1]", "line 2: a matrix is a list of rows"),
+        ("[[0,1],\n[1,-1\n]\n]", "line 2: `-1` is not a state"),
+        (
+            "{\"cells\": [[1]],\n\"top_left\": [1, 2, 3]}",
+            "line 2: expected a list of two numbers",
+        ),
+        ("{\"cells\": [[1]], \"0\": [[1]]}", "only one matrix"),
+        ("{\"name\": \"open", "line 1: the file is cut short"),
         ("[[0,257]]", "state 257"),
         ("[[0,-1]]", "`-1` is not a state"),
         ("[[0,1],\n[1", "line 2: the file is cut short"),
@@ -132,6 +144,10 @@ fn a_small_file_cannot_ask_for_too_much() {
         "a coordinate is past the limit",
     );
     assert_refused(read(format!("{{\"a\": {}", "[".repeat(100_000))), "nesting");
+    assert_refused(
+        read(format!("{{\"a\": \"{}", "a".repeat(17 << 20))),
+        "line 1: a string is longer",
+    );
     assert_refused(
         read(format!("#C {}", "a".repeat(17 << 20))),
         "line 1: the line is longer",

@@ -1,8 +1,9 @@
 //! Factoring 2^d - 1, as far as the time allows.
 
 use num_bigint::BigUint;
-use num_integer::Integer;
-use num_traits::{One, Zero};
+use num_prime::PrimalityUtils;
+use num_prime::nt_funcs::{is_prime64, nprimes};
+use num_traits::{One, ToPrimitive, Zero};
 
 use super::curve::Curves;
 use super::{Deadline, OutOfTime};
@@ -10,10 +11,9 @@ use super::{Deadline, OutOfTime};
 /// Trial division goes this far. Elliptic curves tend to find smaller primes all at once, which splits nothing.
 const TRIAL_LIMIT: u32 = 1 << 16;
 
-/// Miller and Rabin's test is a proof with these bases below 3 * 10^24, and a probable-prime test above.
-const WITNESSES: [u32; 20] = [
-    2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61, 67, 71,
-];
+/// With the first 20 primes as bases, the Miller-Rabin test is a proof below 3 * 10^24, and a probable-prime
+/// test above.
+const BASES: usize = 20;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Status {
@@ -110,19 +110,14 @@ fn small_factor(composite: &BigUint) -> Option<BigUint> {
         .map(BigUint::from)
 }
 
-/// `number` is odd and above 1.
+/// Tests one base at a time, because each can take seconds and the deadline must be kept.
 fn is_prime(number: &BigUint, deadline: Deadline) -> Result<bool, OutOfTime> {
-    let minus_one = number - 1_u8;
-    let twos = minus_one.trailing_zeros().unwrap_or(0);
-    for witness in WITNESSES
-        .map(BigUint::from)
-        .iter()
-        .filter(|witness| !witness.is_multiple_of(number))
-    {
+    if let Some(small) = number.to_u64() {
+        return Ok(is_prime64(small));
+    }
+    for base in nprimes(BASES) {
         deadline.check()?;
-        let first = witness.modpow(&(&minus_one >> twos), number);
-        let squares = std::iter::successors(Some(first.clone()), |value| Some(value * value % number));
-        if !first.is_one() && !squares.take(twos as usize).any(|value| value == minus_one) {
+        if !number.is_sprp(base.into()) {
             return Ok(false);
         }
     }

@@ -7,6 +7,7 @@ mod group;
 mod help;
 mod library;
 mod overlay;
+mod plot;
 mod population;
 mod rings;
 mod rule;

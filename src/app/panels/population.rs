@@ -1,8 +1,8 @@
 //! The population plot and the legend.
 
 use egui::Ui;
-use egui_plot::{Line, Plot};
 
+use super::plot;
 use super::style::colour;
 use super::widgets::{grouped, heading, swatch};
 use crate::rule::Rule;
@@ -42,32 +42,18 @@ pub fn show(ui: &mut Ui, bench: &Workbench) {
         );
     }
     let text = ui.visuals().text_color();
-    let plot = Plot::new("population")
-        .height(64.0)
-        .show_axes(false)
-        .show_grid(false)
-        .allow_zoom(false)
-        .allow_drag(false);
-    let plot = plot
-        .allow_scroll(false)
-        .allow_boxed_zoom(false)
-        .allow_double_click_reset(false)
-        .show_x(false)
-        .show_y(false);
-    plot.show(ui, |plot| {
-        for series in 0..scene.samples.back().map_or(0, |sample| sample.counts.len()) {
-            let points = scene
-                .samples
-                .iter()
-                .map(|sample| [sample.generation, sample.counts[series] as f64]);
-            let ink = if is_group {
-                colour(palette.states[(series + 1).min(palette.states.len() - 1)])
-            } else {
-                text
-            };
-            plot.line(Line::new("", points.collect::<Vec<_>>()).color(ink));
-        }
+    let series_count = scene.samples.back().map_or(0, |sample| sample.counts.len());
+    let lines = (0..series_count).map(|series| plot::Line {
+        points: (scene.samples.iter())
+            .map(|sample| [sample.generation, sample.counts[series] as f64])
+            .collect(),
+        colour: if is_group {
+            colour(palette.states[(series + 1).min(palette.states.len() - 1)])
+        } else {
+            text
+        },
     });
+    plot::show(ui, 64.0, &lines.collect::<Vec<_>>());
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = egui::vec2(2.0, 0.0);
         for (name, states) in legend(scene.world.rule()) {

@@ -67,7 +67,8 @@ fn past_a_limit_the_refusal_names_it() {
     for (body, why) in [
         (pattern(&vast), "too big"),
         ("{".into(), "not JSON"),
-        ("[]".into(), "`pattern` must be a string"),
+        ("[]".into(), "expected an object"),
+        ("{}".into(), "missing field `pattern`"),
         (pattern("hello"), "the pattern"),
         (pattern("o!"), "dies at generation 1"),
         (pattern("o2000bo!"), "the limit is 1024 a side"),
@@ -88,10 +89,11 @@ fn past_a_limit_the_refusal_names_it() {
         ),
         (
             json!({ "pattern": "3o!", "name": 7 }).to_string(),
-            "`name` must be a string",
+            "name: invalid type",
         ),
         (
-            json!({ "pattern": "3o!", "soup": { "seed": "1; ls" } }).to_string(),
+            json!({ "pattern": "3o!", "soup": { "seed": "1; ls", "size": "16x16", "density": 0.5 } })
+                .to_string(),
             "`seed` must be",
         ),
     ] {

@@ -1,0 +1,54 @@
+//! Writes an object with a row of cells on each line.
+
+use std::io::Write;
+
+use serde_json::json;
+
+use crate::error::{Error, Result};
+use crate::grid::Space;
+use crate::pattern::model::Header;
+use crate::pattern::source::{CellSource, dense_frame, for_each_row};
+
+pub fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn Write) -> Result<()> {
+    let frame = dense_frame(header, source)?;
+    let notes = &header.notes;
+    let members = [
+        ("name", json!(notes.name)),
+        ("author", json!(notes.author)),
+        (
+            "comments",
+            json!((!notes.comments.is_empty()).then_some(&notes.comments)),
+        ),
+        ("rule", json!(header.rule_or_life().to_string())),
+        (
+            "edges",
+            json!(header.space.map(|space| space.edges().to_string())),
+        ),
+        (
+            "size",
+            json!(
+                header
+                    .space
+                    .and_then(Space::size)
+                    .map(|size| [size.width, size.height])
+            ),
+        ),
+        ("generation", json!(header.generation)),
+        ("top_left", json!([frame.left, frame.top])),
+    ];
+    writeln!(out, "{{")?;
+    for (key, value) in members.iter().filter(|(_, value)| !value.is_null()) {
+        writeln!(out, "  \"{key}\": {value},")?;
+    }
+    write!(out, "  \"cells\": [")?;
+    let mut separator = "";
+    for_each_row(source, frame, |row| {
+        let row = serde_json::to_string(row).map_err(|error| Error::failed(error.to_string()))?;
+        Ok(write!(
+            out,
+            "{}\n    {row}",
+            std::mem::replace(&mut separator, ",")
+        )?)
+    })?;
+    Ok(writeln!(out, "\n  ]\n}}")?)
+}
