@@ -2,7 +2,7 @@
 """Measures each speed and memory figure beside its baseline, checks each result, and prints Markdown.
 
 A host's speed drifts, so the two sides of a ratio take turns, and the fastest run of each counts.
-A missed target is shown in the table; only a wrong result or a failed run makes the exit status 1.
+A wrong result or a failed run makes the exit status 1.
 """
 
 import argparse
@@ -34,14 +34,6 @@ def figure(number: float) -> str:
     return f"{number:,.0f}" if number >= 100 else f"{number:.3g}"
 
 
-def at_least(ratio: float, target: float) -> list[str]:
-    return [figure(ratio), f"at least {target:g}: {'met' if ratio >= target else '**missed**'}"]
-
-
-def at_most(ratio: float, target: float) -> list[str]:
-    return [figure(ratio), f"at most {target:g}: {'met' if ratio <= target else '**missed**'}"]
-
-
 def expect_equal(what: str, ours: object, theirs: object) -> None:
     if ours != theirs:
         raise Failure(f"wrong result: {what} differ")
@@ -64,7 +56,7 @@ class Soup:
 
 
 @dataclass(frozen=True)
-class Contender:
+class Subject:
     name: str
     generations: int
     billions: float
@@ -101,13 +93,13 @@ class Benchmark:
         times = [[trial() for trial in trials] for _ in range(self.rounds)]
         return [min(column) for column in zip(*times, strict=True)]
 
-    def tuned(self, soup: Soup, generations: int = 1024, repeat: int = 2) -> Contender:
+    def tuned(self, soup: Soup, generations: int = 1024, repeat: int = 2) -> Subject:
         def trial() -> float:
             return float(self.bench(generations, *soup.flags(), "--repeat", repeat)["seconds"])
 
-        return Contender(str(soup), generations, soup.billions(generations), trial)
+        return Subject(str(soup), generations, soup.billions(generations), trial)
 
-    def naive(self, soup: Soup, generations: int) -> Contender:
+    def naive(self, soup: Soup, generations: int) -> Subject:
         expected = self.bench(generations, *soup.flags())["checksum"]
 
         def trial() -> float:
@@ -115,7 +107,7 @@ class Benchmark:
             expect_equal("the naive and tuned kernels' cells", report["checksum"], expected)
             return float(report["seconds"])
 
-        return Contender("the naive kernel", generations, soup.billions(generations), trial)
+        return Subject("the naive kernel", generations, soup.billions(generations), trial)
 
     def golly(self, start: Path, algorithm: str, generations: int, *flags: Argument) -> tuple[float, int]:
         """The seconds on the clock, and the last population."""
@@ -135,7 +127,7 @@ class Benchmark:
 
         return trial
 
-    def checked_golly(self, soup: Soup, algorithm: str, generations: int) -> Contender:
+    def checked_golly(self, soup: Soup, algorithm: str, generations: int) -> Subject:
         start, ours, theirs = (
             self.written(*soup.flags()),
             self.folder / "ours.rle",
@@ -145,46 +137,46 @@ class Benchmark:
         self.golly(start, algorithm, generations, "-o", theirs)
         expect_equal(f"our cells and {algorithm}'s", rle_cells(ours), rle_cells(theirs))
         trial = self.golly_stepping(start, algorithm, generations, report["population"])
-        return Contender(f"`bgolly -a {algorithm}`", generations, soup.billions(generations), trial)
+        return Subject(f"`bgolly -a {algorithm}`", generations, soup.billions(generations), trial)
 
-    def race(self, title: str, first: Contender, others: list[tuple[Contender, float]], leads: bool) -> None:
-        """If `first` `leads`, it should be so many times each of the others; else each so many times it."""
-        everyone = [first, *(contender for contender, _ in others)]
-        seconds = self.fastest(*(contender.trial for contender in everyone))
-        rates = [contender.billions / spent for contender, spent in zip(everyone, seconds, strict=True)]
-        rows = [[first.name, str(first.generations), figure(rates[0]), "", ""]]
-        for (other, target), rate in zip(others, rates[1:], strict=True):
+    def compare(self, title: str, first: Subject, others: list[Subject], leads: bool) -> None:
+        """Prints speeds, with `first` over each of the others if it `leads`, and else the inverse."""
+        everyone = [first, *others]
+        seconds = self.fastest(*(subject.trial for subject in everyone))
+        rates = [subject.billions / spent for subject, spent in zip(everyone, seconds, strict=True)]
+        rows = [[first.name, str(first.generations), figure(rates[0]), ""]]
+        for other, rate in zip(others, rates[1:], strict=True):
             ratio = rates[0] / rate if leads else rate / rates[0]
-            rows.append([other.name, str(other.generations), figure(rate), *at_least(ratio, target)])
+            rows.append([other.name, str(other.generations), figure(rate), figure(ratio)])
         ratio_heading = "first row / this" if leads else "this / first row"
-        table(title, ["run", "generations", "billion cells/s", ratio_heading, "target"], rows)
+        table(title, ["run", "generations", "billion cells/s", ratio_heading], rows)
 
     def life(self) -> None:
         soup = self.soup("B3/S23", 4096)
-        baselines = [(self.naive(soup, 4), 250.0), (self.checked_golly(soup, "QuickLife", 1024), 3)]
-        self.race("Life", self.tuned(soup), baselines, leads=True)
+        baselines = [self.naive(soup, 4), self.checked_golly(soup, "QuickLife", 1024)]
+        self.compare("Life", self.tuned(soup), baselines, leads=True)
 
     def d3(self) -> None:
         soup = self.soup("D3", 4096)
-        baselines = [(self.naive(soup, 4), 50.0), (self.checked_golly(soup, "RuleLoader", 4), 100)]
-        self.race("D3", self.tuned(soup, repeat=1), baselines, leads=True)
+        baselines = [self.naive(soup, 4), self.checked_golly(soup, "RuleLoader", 4)]
+        self.compare("D3", self.tuned(soup, repeat=1), baselines, leads=True)
 
     def rules(self) -> None:
         life = self.soup("B3/S23", 4096)
-        others = [(self.tuned(self.soup(rule, 4096)), 0.5) for rule in ("B36/S23", "B3678/S34678")]
-        others.append((self.tuned(Soup(life.rule, life.width + 3, life.height - 3)), 0.8))
-        self.race("Other rules and sizes", self.tuned(life), others, leads=False)
-        hensel = [(self.tuned(self.soup(rule, 2048)), 0.2) for rule in ("B2-a/S12", "B3/S2-i34q")]
-        self.race("Hensel rules", self.tuned(self.soup("B3/S23", 2048)), hensel, leads=False)
+        others = [self.tuned(self.soup(rule, 4096)) for rule in ("B36/S23", "B3678/S34678")]
+        others.append(self.tuned(Soup(life.rule, life.width + 3, life.height - 3)))
+        self.compare("Other rules and sizes", self.tuned(life), others, leads=False)
+        hensel = [self.tuned(self.soup(rule, 2048)) for rule in ("B2-a/S12", "B3/S2-i34q")]
+        self.compare("Hensel rules", self.tuned(self.soup("B3/S23", 2048)), hensel, leads=False)
         soup = self.soup("345/2/4", 2048)
-        self.race(
-            "Generations", self.tuned(soup), [(self.checked_golly(soup, "Generations", 8), 100)], leads=True
+        self.compare(
+            "Generations", self.tuned(soup), [self.checked_golly(soup, "Generations", 8)], leads=True
         )
 
     def growth(self) -> None:
-        for rule, most_bits, runs in [
-            ("B3/S23", 2, {1024: 8192, 4096: 1024, 16_384: 256, 65_536: 64, 131_072: 64}),
-            ("D3", 8, {1024: 2048, 4096: 256, 16_384: 64, 32_768: 64}),
+        for rule, runs in [
+            ("B3/S23", {1024: 8192, 4096: 1024, 16_384: 256, 65_536: 64, 131_072: 64}),
+            ("D3", {1024: 2048, 4096: 256, 16_384: 64, 32_768: 64}),
         ]:
             measured: dict[int, tuple[Any, float, int]] = {}
             for turn in range(self.rounds):
@@ -198,28 +190,24 @@ class Benchmark:
                 rate, textures = report["cells_per_second"], report["texture_bytes"]
                 share = rate / measured[4096][0]["cells_per_second"]
                 bits = 8 * textures / report["width"] / report["height"]
-                rows.append(
-                    [str(report["width"]), str(runs[side]), figure(rate / 1e9)]
-                    + (at_least(share, 0.8) if side > 4096 else [figure(share), ""])
-                    + at_most(bits, most_bits)
-                    + at_most(round(peak / 1e6), round(1.25 * textures / 1e6 + 500))
-                )
-            headings = ["side", "generations", "billion cells/s", "this / second row", "target"]
-            table(f"Growth of `{rule}`", [*headings, "bits a cell", "target", "peak MB", "target"], rows)
+                figures = map(figure, (rate / 1e9, share, bits, peak / 1e6))
+                rows.append([str(report["width"]), str(runs[side]), *figures])
+            headings = ["side", "generations", "billion cells/s", "this / second row"]
+            table(f"Growth of `{rule}`", [*headings, "bits a cell", "peak MB"], rows)
 
-    def plane_row(self, name: str, flags: list[Argument], should_lead: bool) -> list[str]:
+    def plane_row(self, name: str, flags: list[Argument]) -> list[str]:
         start, generations = self.written(*flags), 20_000 // self.shrink
         first = self.bench(generations, start)
         golly = self.golly_stepping(start, "QuickLife", generations, first["population"])
         ours, theirs = self.fastest(lambda: float(self.bench(generations, start)["seconds"]), golly)
-        ratio = at_least(theirs / ours, 1) if should_lead else [figure(theirs / ours), ""]
-        return [name, str(generations), f"{first['population']:,}", figure(ours), figure(theirs), *ratio]
+        ratio = figure(theirs / ours)
+        return [name, str(generations), f"{first['population']:,}", figure(ours), figure(theirs), ratio]
 
     def plane(self) -> None:
         soup = self.soup("B3/S23", 4096)
-        rows = [self.plane_row(name, ["--pattern", name], False) for name in ("rabbits", "glider-gun")]
-        rows.append(self.plane_row(str(soup), soup.flags(), True))
-        headings = ["start", "generations", "population", "seconds", "QuickLife's", "theirs / ours", "target"]
+        rows = [self.plane_row(name, ["--pattern", name]) for name in ("rabbits", "glider-gun")]
+        rows.append(self.plane_row(str(soup), soup.flags()))
+        headings = ["start", "generations", "population", "seconds", "QuickLife's", "theirs / ours"]
         table("The infinite plane", headings, rows)
 
     def loading_times(self, soup: Soup) -> tuple[str, float, float]:
@@ -244,11 +232,10 @@ class Benchmark:
         size, ours, theirs = self.loading_times(soup)
         long_size, long_ours, long_theirs = self.loading_times(Soup(soup.rule, soup.width, 10 * soup.height))
         rows = [
-            [size, figure(ours), figure(theirs), *at_least(theirs / ours, 1), "", ""],
-            [long_size, figure(long_ours), figure(long_theirs), figure(long_theirs / long_ours), ""]
-            + at_most(long_ours / ours, 12),
+            [size, figure(ours), figure(theirs), figure(theirs / ours), ""],
+            [long_size, *map(figure, (long_ours, long_theirs, long_theirs / long_ours, long_ours / ours))],
         ]
-        headings = ["MB", "seconds", "bgolly's", "theirs / ours", "target", "this / first row", "target"]
+        headings = ["MB", "seconds", "bgolly's", "theirs / ours", "this / first row"]
         table("Loading an RLE soup, from start to exit", headings, rows)
 
     def view(self) -> None:
@@ -262,14 +249,10 @@ class Benchmark:
         before, large, after = paused(1024), paused(65_536), paused(1024)
         small = min(before, after, key=lambda report: report["frame_ms_p50"])
         rows = [
-            [str(small["width"]), *frames(small), "", ""],
-            [
-                str(large["width"]),
-                *frames(large),
-                *at_most(large["frame_ms_p50"] / small["frame_ms_p50"], 1.5),
-            ],
+            [str(small["width"]), *frames(small), ""],
+            [str(large["width"]), *frames(large), figure(large["frame_ms_p50"] / small["frame_ms_p50"])],
         ]
-        headings = ["median ms", "99th percentile", "frames/s", "this / first row", "target"]
+        headings = ["median ms", "99th percentile", "frames/s", "this / first row"]
         table(f"Panning a paused, fitted grid in {VIEW}", ["side", *headings], rows)
 
         soup = self.soup("B3/S23", 16_384)
@@ -283,8 +266,8 @@ class Benchmark:
         expect_equal("the drawn and headless runs' cells", drawn["checksum"], headless["checksum"])
         rates = [report["cells_per_second"] / 1e9 for report in (headless, drawn)]
         rows = [
-            ["headless", figure(rates[0]), "", "", "", "", ""],
-            ["drawn", figure(rates[1]), *frames(drawn), *at_least(rates[1] / rates[0], 0.7)],
+            ["headless", figure(rates[0]), "", "", "", ""],
+            ["drawn", figure(rates[1]), *frames(drawn), figure(rates[1] / rates[0])],
         ]
         table(f"Running {soup} in {VIEW}", ["run", "billion cells/s", *headings], rows)
 
@@ -302,15 +285,15 @@ class Benchmark:
 
             return seconds
 
-        def contender(name: str, command: str, *more: Argument) -> Contender:
-            return Contender(name, generations, soup.billions(generations), trial(command, *more))
+        def subject(name: str, command: str, *more: Argument) -> Subject:
+            return Subject(name, generations, soup.billions(generations), trial(command, *more))
 
         others = [
-            contender("`run`", "run"),
-            contender("drawn, less the frames' time", "bench", "--view", VIEW),
+            subject("`run`", "run"),
+            subject("drawn, less the frames' time", "bench", "--view", VIEW),
         ]
-        first = contender("`bench`", "bench")
-        self.race(f"Planning rounds: {soup}", first, [(other, 0.9) for other in others], leads=False)
+        first = subject("`bench`", "bench")
+        self.compare(f"Planning rounds: {soup}", first, others, leads=False)
         expect_equal("the three populations", len(populations), 1)
 
 
