@@ -1,4 +1,5 @@
-//! Cells worked out by an independent Python model of docs/rules.md. They never change.
+//! Cells that never change. `scripts/check_pinned.py`, an independent model of docs/rules.md, reads the constants
+//! below and recomputes them, so they must stay plain literals.
 //!
 //! A grid is its rows joined by `/`, with one hexadecimal digit a cell.
 
@@ -20,13 +21,13 @@ const SOUPS: &[(&str, u64, f64, &str)] = &[
     ),
     (
         "B3/S23",
-        u64::MAX,
+        0xffff_ffff_ffff_ffff,
         0.35,
         "0101000000010000/1000010001001100/0100001001001001",
     ),
     (
         "B3/S23",
-        1 << 32,
+        0x1_0000_0000,
         0.5,
         "0101101000110001/0011000111010100/0001101111111011",
     ),
@@ -46,6 +47,9 @@ const SOUPS: &[(&str, u64, f64, &str)] = &[
         "100011100101001001000001101000111000111111110101",
     ),
 ];
+
+/// The width, the height and the population of Life's soup with seed 1, on a grid of several tiles.
+const LARGE_SOUP: (u64, u64, u64) = (300, 600, 89_682);
 
 /// Rule, generations, and a torus before and after them.
 const TORI: &[(&str, u64, &str, &str)] = &[
@@ -181,10 +185,11 @@ fn a_seed_gives_the_same_soup_for_ever() {
             );
         }
     }
-    let size = Size::new(300, 600);
+    let (width, height, population) = LARGE_SOUP;
+    let size = Size::new(width, height);
     for mut simulation in on_every_engine(Rule::LIFE, size) {
         simulation.reset(Some(&soup(Rule::LIFE, size, 1))).unwrap();
-        assert_eq!(simulation.population().unwrap(), 89_682);
+        assert_eq!(simulation.population().unwrap(), population);
     }
 }
 
