@@ -1,6 +1,14 @@
-//! Imports run one way.
+//! Rules about the source itself: imports run one way, between modules and between files.
+
+mod imports;
+mod labels;
 
 use std::path::{Path, PathBuf};
+
+use imports::cycles;
+
+/// Folders that are not yet held to the checks for cycles and labels.
+const EXEMPT: &[&str] = &["workbench", "app"];
 
 /// A module may use its own row and the rows before it.
 const LAYERS: &[&[&str]] = &[
@@ -37,6 +45,30 @@ pub fn files_under(folder: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
+/// The library's files, by their names under `src`, with their text.
+fn sources() -> Vec<(String, String)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let is_library =
+        |path: &PathBuf| path.extension().is_some_and(|kind| kind == "rs") && *path != root.join("main.rs");
+    let read = |path: PathBuf| {
+        let name = path.strip_prefix(&root).unwrap().to_str().unwrap();
+        (name.replace('\\', "/"), std::fs::read_to_string(&path).unwrap())
+    };
+    files_under(&root)
+        .into_iter()
+        .filter(is_library)
+        .map(read)
+        .collect()
+}
+
+fn top_module(file: &str) -> &str {
+    file.split(['/', '.']).next().unwrap()
+}
+
+fn is_exempt(file: &str) -> bool {
+    EXEMPT.contains(&top_module(file))
+}
+
 fn layer_of(module: &str) -> usize {
     let layer = LAYERS.iter().position(|row| row.contains(&module));
     layer.unwrap_or_else(|| panic!("`{module}` has no row in LAYERS"))
@@ -69,7 +101,7 @@ fn roots(tree: &str) -> Vec<&str> {
 }
 
 /// What `source` uses that a file of `module` may not.
-fn trespasses(module: &str, source: &str) -> Vec<String> {
+fn forbidden_uses(module: &str, source: &str) -> Vec<String> {
     let code = source
         .lines()
         .filter(|line| !line.trim_start().starts_with("//"))
@@ -94,33 +126,74 @@ fn trespasses(module: &str, source: &str) -> Vec<String> {
 
 #[test]
 fn each_module_uses_only_what_lies_below_it() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    for path in files_under(&root)
-        .iter()
-        .filter(|path| path.extension().is_some_and(|kind| kind == "rs"))
-    {
-        let top = Path::new(path.strip_prefix(&root).unwrap().iter().next().unwrap());
-        let module = top.file_stem().unwrap().to_str().unwrap();
-        if !["lib", "main"].contains(&module) {
-            let found = trespasses(module, &std::fs::read_to_string(path).unwrap());
-            assert!(found.is_empty(), "{path:?} uses {found:?}");
-        }
+    for (file, source) in sources().iter().filter(|(file, _)| file != "lib.rs") {
+        let found = forbidden_uses(top_module(file), source);
+        assert!(found.is_empty(), "{file} uses {found:?}");
     }
 }
 
 #[test]
 fn an_import_the_wrong_way_is_noticed() {
     assert_eq!(
-        trespasses("reference", "use crate::{grid::{Point, Rect}, gpu::Gpu};"),
+        forbidden_uses("reference", "use crate::{grid::{Point, Rect}, gpu::Gpu};"),
         ["gpu"]
     );
     assert_eq!(
-        trespasses("reference", "fn f(_: &wgpu::Device) { crate::cli::main() }"),
+        forbidden_uses("reference", "fn f(_: &wgpu::Device) { crate::cli::main() }"),
         ["cli", "wgpu"]
     );
-    assert_eq!(trespasses("gpu", "use winit::window::Window;"), ["winit"]);
+    assert_eq!(forbidden_uses("gpu", "use winit::window::Window;"), ["winit"]);
     assert_eq!(
-        trespasses("workbench", "use egui_plot::Plot;\nuse crate::gpu::Gpu;"),
+        forbidden_uses("workbench", "use egui_plot::Plot;\nuse crate::gpu::Gpu;"),
         ["egui_plot"]
+    );
+}
+
+#[test]
+fn no_files_import_each_other() {
+    let sources = sources();
+    let mut found = cycles(sources.iter().map(|(file, source)| (&**file, &**source)));
+    found.retain(|cycle| !cycle.iter().any(|file| is_exempt(file)));
+    let found: Vec<String> = found.iter().map(|cycle| cycle.join(" -> ")).collect();
+    assert!(
+        found.is_empty(),
+        "each file uses the next, and the last uses the first: {found:#?}"
+    );
+}
+
+#[test]
+fn a_cycle_between_files_is_noticed() {
+    let cycles_with = |parent: &str, left: &str| -> Vec<String> {
+        let parent = format!(
+            "mod left; mod right; pub use left::Left; pub(crate) use right::{{Right as R}}; {parent}"
+        );
+        let sources = [
+            ("lib.rs", "mod pair; mod user;"),
+            ("pair/mod.rs", &parent),
+            ("pair/left.rs", left),
+            ("pair/right.rs", "use super::{Left, helper};"),
+            ("user.rs", "use crate::pair::{self}; fn f() { pair::R::new() }"),
+        ];
+        cycles(sources).iter().map(|cycle| cycle.join(" ")).collect()
+    };
+    let innocent =
+        r#"use std::fmt; /** See [`super::R`]. */ pub(in crate::pair) const A: &str = "super::R";"#;
+    assert!(cycles_with("fn helper() {}", innocent).is_empty());
+    assert!(cycles_with("pub use right::size; fn helper(size: u8) { size.size() }", "").is_empty());
+    for left in [
+        "use super::right::Right;",
+        "use crate::pair::R;",
+        "use super::right::*;",
+        "fn f() { vec![super::R::new()] }",
+    ] {
+        assert_eq!(cycles_with("", left), ["pair/left.rs pair/right.rs"], "{left}");
+    }
+    assert_eq!(
+        cycles_with("fn helper(_: R) {}", ""),
+        ["pair/mod.rs pair/right.rs"]
+    );
+    assert_eq!(
+        cycles_with("", "use crate::user::f;"),
+        ["pair/left.rs user.rs pair/right.rs"]
     );
 }

@@ -8,7 +8,9 @@ pub const DIHEDRA: &str = env!("CARGO_BIN_EXE_dihedra");
 /// The program, which keeps what it learns about the adapter out of the user's own cache.
 pub fn program() -> Command {
     let mut command = Command::new(DIHEDRA);
-    command.env("DIHEDRA_CACHE_DIR", env!("CARGO_TARGET_TMPDIR"));
+    command
+        .env("DIHEDRA_CACHE_DIR", env!("CARGO_TARGET_TMPDIR"))
+        .env_remove("RUST_LOG");
     command
 }
 

@@ -1,9 +1,8 @@
 //! `dihedra completions`
 
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 
-use super::Arguments;
 use super::console::print;
 use crate::error::Result;
 
@@ -16,10 +15,10 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn execute(self) -> Result<()> {
+    pub fn execute(self, mut command_line: Command) -> Result<()> {
         // Written straight to a closed pipe, the generator would panic.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Arguments::command(), "dihedra", &mut script);
+        clap_complete::generate(self.shell, &mut command_line, "dihedra", &mut script);
         print(String::from_utf8_lossy(&script).trim_end())
     }
 }

@@ -24,7 +24,7 @@ mod window;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::app::is_reported_missing_library;
 use crate::error::{ErrorKind, Result};
@@ -91,7 +91,7 @@ fn dispatch(arguments: Arguments) -> Result<()> {
         Some(Command::Adapters(command)) => command.execute(),
         Some(Command::Rules(command)) => command.execute(),
         Some(Command::Patterns(command)) => command.execute(),
-        Some(Command::Completions(command)) => command.execute(),
+        Some(Command::Completions(command)) => command.execute(Arguments::command()),
     }
 }
 

@@ -1,32 +1,8 @@
 //! What a zoomed-out picture is made from: how many live cells lie under each pixel.
 
+use super::pieces::anchor;
 use crate::grid::{Patch, Point, Rect, Run, Size, Space};
 use crate::rule::Rule;
-
-use super::PIECE;
-
-/// Where a grid has several pieces in a direction, each holds at least this many of its cells.
-pub const NARROWEST_PIECE: i64 = 64;
-
-/// The cell that a space's blocks are laid out from. It is the same for every engine, so that they all draw the
-/// same picture.
-///
-/// The GPU's tiles start here too. A very narrow last tile could not supply its neighbours with the cells that
-/// they need, so in that case the anchor lies before the grid's corner and the first tile is narrower instead.
-pub fn anchor(space: Space) -> Point {
-    let Some(size) = space.size() else {
-        return Point::default();
-    };
-    let shift = |side: u64, piece: u64| {
-        let is_too_narrow = side > piece && (1..NARROWEST_PIECE).contains(&((side % piece) as i64));
-        if is_too_narrow { NARROWEST_PIECE } else { 0 }
-    };
-    let corner = space.area().corner();
-    Point::new(
-        corner.x - shift(size.width, PIECE.width),
-        corner.y - shift(size.height, PIECE.height),
-    )
-}
 
 /// The live cells in each square block of a picture, where a block is 2^shift cells a side.
 ///

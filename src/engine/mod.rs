@@ -2,6 +2,7 @@
 
 mod contents;
 mod counts;
+mod pieces;
 
 use std::time::Instant;
 
@@ -9,14 +10,12 @@ pub use contents::{
     Contents, Difference, cells, checksum, copy_cells, first_difference, load, patches, read_states,
     write_states,
 };
-pub use counts::{BlockCounts, NARROWEST_PIECE, anchor};
+pub use counts::BlockCounts;
+pub use pieces::{NARROWEST_PIECE, PIECE, anchor};
 
 use crate::error::{Error, Hint, Result};
 use crate::grid::{Patch, Point, Rect, Size, Soup, Space};
 use crate::rule::Rule;
-
-/// Cells are read and written in pieces of this size. No area that [`Engine::occupied`] names is larger.
-pub const PIECE: Size = Size::new(128, 256);
 
 /// The longest ring.
 pub const MAX_RING: u64 = 1 << 24;

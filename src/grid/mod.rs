@@ -3,11 +3,13 @@
 mod cells;
 mod geometry;
 mod patch;
+mod run;
 mod soup;
 mod space;
 
-pub use cells::{Cells, Run};
+pub use cells::Cells;
 pub use geometry::{Point, Rect, Size};
 pub use patch::{Patch, planes_for};
+pub use run::Run;
 pub use soup::Soup;
 pub use space::{COORDINATE_LIMIT, Edges, Space};

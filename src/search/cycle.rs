@@ -1,7 +1,6 @@
 //! Runs a group of cells alone, to see whether it is already going round a cycle, and where that takes it.
 
-use super::Found;
-use super::split::{Phase, objects_in};
+use super::split::{Found, Phase, objects_in};
 use crate::analysis::SmallPattern;
 use crate::grid::{Cells, Point};
 use crate::rule::Rule;

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::clusters::clusters;
 use super::cycle::{Cycle, MAX_PERIOD, Trajectory};
+use super::split::Found;
 use crate::grid::{Cells, Point, Rect};
 use crate::rule::Rule;
 
@@ -25,13 +26,6 @@ const MOST_ISOLATED_CELLS: u64 = 128;
 
 /// The most runs of cells that are remembered, over all shapes.
 const MOST_REMEMBERED: usize = 1 << 21;
-
-/// An object, and the corner of the box around it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Found {
-    pub apgcode: Rc<str>,
-    pub at: Point,
-}
 
 /// Runs as (x, y, length, state), from the corner of the box around them.
 type Shape = Vec<[u32; 4]>;

@@ -22,7 +22,8 @@ mod run;
 mod split;
 
 pub use census::{Census, Sample, Tally};
-pub use finder::{Found, ObjectFinder};
+pub use finder::ObjectFinder;
 pub use ranges::{Ranges, Shard};
 pub use recipe::Recipe;
 pub use run::{Outcome, Search};
+pub use split::Found;

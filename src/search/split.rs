@@ -3,11 +3,19 @@
 //! So two blocks side by side are two objects, and the two halves of an aircraft carrier, neither of which
 //! lasts alone, are one.
 
-use super::Found;
+use std::rc::Rc;
+
 use super::clusters::Sets;
 use crate::analysis::{Identity, Limits, SmallPattern, identify};
 use crate::grid::{Cells, Point, Rect};
 use crate::rule::Rule;
+
+/// An object, and the corner of the box around it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Found {
+    pub apgcode: Rc<str>,
+    pub at: Point,
+}
 
 /// One generation's live cells, in reading order.
 pub type Phase = Vec<(Point, u8)>;

@@ -3,12 +3,12 @@
 mod animation;
 mod api;
 mod gate;
+mod options;
 mod pages;
 mod refusal;
 mod site;
 
 use std::net::{SocketAddr, TcpListener};
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -21,6 +21,7 @@ use axum::routing::get;
 
 #[cfg(feature = "internals")]
 pub use gate::Allowance;
+pub use options::Options;
 use site::Site;
 
 use crate::catalogue::API_PATH;
@@ -28,15 +29,6 @@ use crate::error::{Error, Result};
 
 /// The pages have no scripts, so none may run, whatever a name or a note manages to smuggle in.
 const POLICY: &str = "default-src 'none'; img-src 'self'; style-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'";
-
-pub struct Options {
-    pub catalogue: PathBuf,
-    pub address: SocketAddr,
-    /// What a client must show to write.
-    pub token: Option<String>,
-    /// Submissions a minute from one address.
-    pub rate: u32,
-}
 
 /// Listening, but not yet answering.
 pub struct Server {

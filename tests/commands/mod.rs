@@ -6,6 +6,7 @@ mod checkpoints;
 mod drivers;
 mod help;
 mod kernel_cache;
+mod logging;
 mod outputs;
 mod reports;
 mod run;

@@ -6,6 +6,7 @@
 
 mod additive;
 mod curve;
+mod deadline;
 mod elementary;
 mod factors;
 mod generation;
@@ -21,6 +22,7 @@ use num_bigint::{BigInt, Sign};
 use num_traits::ToPrimitive;
 
 use additive::Additive;
+use deadline::{Deadline, OutOfTime};
 pub use generation::parse_generation;
 pub use period::Period;
 use polynomial::Polynomial;
@@ -32,25 +34,6 @@ use crate::rule::{RingRule, XorRule};
 
 /// The most word operations that a jump may take, which is about a minute.
 const MAX_JUMP_WORK: f64 = 4e10;
-
-#[derive(Clone, Copy)]
-struct Deadline(Option<Instant>);
-
-struct OutOfTime;
-
-impl Deadline {
-    fn after(budget: Duration) -> Self {
-        Self(Instant::now().checked_add(budget))
-    }
-
-    fn check(self) -> Result<(), OutOfTime> {
-        if self.0.is_some_and(|deadline| Instant::now() >= deadline) {
-            Err(OutOfTime)
-        } else {
-            Ok(())
-        }
-    }
-}
 
 fn length(bits: &Patch) -> usize {
     bits.area().size().width as usize

@@ -1,0 +1,13 @@
+//! How a server is set up.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+pub struct Options {
+    pub catalogue: PathBuf,
+    pub address: SocketAddr,
+    /// What a client must show to write.
+    pub token: Option<String>,
+    /// Submissions a minute from one address.
+    pub rate: u32,
+}
