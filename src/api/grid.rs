@@ -124,7 +124,7 @@ impl Grid {
         }
         .resolve(PIECE)?;
         let mut grid = Self::empty(gpu, start.rule, start.space)?;
-        start.load_onto(&mut grid.simulation)?;
+        start.load_onto(&mut grid.simulation, |_| Ok(()))?;
         Ok(Self {
             notes: start.notes,
             ..grid

@@ -7,7 +7,7 @@ use winit::keyboard::ModifiersState;
 
 use super::keys::KeyPress;
 use crate::view::Pixel;
-use crate::workbench::{Command, Dialog, Tool, Workbench};
+use crate::workbench::{Command, Tool, Workbench};
 
 #[derive(Default)]
 pub struct Input {
@@ -15,17 +15,16 @@ pub struct Input {
     pointer: Option<Pixel>,
     /// The part of a zoom step that smooth scrolling has built up.
     wheel: f64,
-    /// A click on the panels that no frame has dealt with, and that may be about to give a field the keys.
+    /// A click on the panels that no frame has handled yet. It may focus a text field, so keys count as typing.
     pub has_unseen_click: bool,
 }
 
 impl Input {
     fn is_over_cells(&self, bench: &Workbench, context: &egui::Context) -> bool {
         let Some([x, y]) = self.pointer else { return false };
-        let ([left, top, right, bottom], point) = (
-            bench.stage().free,
-            egui::pos2(x as f32, y as f32) / bench.stage().scale,
-        );
+        let stage = bench.views().stage();
+        let [left, top, right, bottom] = stage.free;
+        let point = egui::pos2(x as f32, y as f32) / stage.scale;
         let is_covered = context
             .layer_id_at(point)
             .is_some_and(|layer| layer.order != egui::Order::Background);
@@ -35,8 +34,8 @@ impl Input {
     fn follow_pointer(&self, bench: &mut Workbench, context: &egui::Context) {
         let pointer = self
             .pointer
-            .filter(|_| bench.is_dragging() || self.is_over_cells(bench, context));
-        if pointer != bench.pointer {
+            .filter(|_| bench.views().is_dragging() || self.is_over_cells(bench, context));
+        if pointer != bench.views().pointer() {
             bench.apply(Command::MovePointer(pointer));
         }
     }
@@ -56,14 +55,17 @@ impl Input {
                 is_synthetic: false,
                 ..
             } if event.state.is_pressed() => {
-                let name = KeyPress::new(event, self.modifiers).name(bench.platform);
+                let name = KeyPress::new(event, self.modifiers).name(bench.screen().platform);
                 let Some(command) = name.and_then(|name| Command::for_key(&name)) else {
                     return true;
                 };
-                let wants_name = matches!(bench.dialog, Some(Dialog::Open | Dialog::Save | Dialog::Export));
+                let wants_name = bench.screen().file_dialog().is_some();
                 let is_typing = wants_name || context.text_edit_focused() || self.has_unseen_click;
                 let is_escape = command == Command::Cancel;
-                if (!is_typing || is_escape) && (!event.repeat || command.repeats()) {
+                // A key that is held down must not pile up commands behind a slow one.
+                let may_repeat =
+                    command.repeats() && (command.is_motion() || bench.work().unfinished_commands() == 0);
+                if (!is_typing || is_escape) && (!event.repeat || may_repeat) {
                     bench.apply(command);
                 }
                 return is_typing || is_escape;
@@ -72,7 +74,7 @@ impl Input {
                 self.pointer = Some([position.x, position.y].map(|pixels| pixels.floor() as i32));
                 self.follow_pointer(bench, context);
             }
-            WindowEvent::CursorLeft { .. } if !bench.is_dragging() => {
+            WindowEvent::CursorLeft { .. } if !bench.views().is_dragging() => {
                 self.pointer = None;
                 self.follow_pointer(bench, context);
             }
@@ -95,7 +97,7 @@ impl Input {
                     _ => {}
                 }
             }
-            WindowEvent::MouseInput { .. } | WindowEvent::Focused(false) if bench.is_dragging() => {
+            WindowEvent::MouseInput { .. } | WindowEvent::Focused(false) if bench.views().is_dragging() => {
                 bench.apply(Command::Release);
             }
             WindowEvent::MouseWheel { delta, .. } if self.is_over_cells(bench, context) => match delta {

@@ -1,5 +1,6 @@
 //! The window: winit's events in, commands out, and egui's panels over the grid.
 
+mod file_dialog;
 mod input;
 mod keys;
 mod monitor;
@@ -12,6 +13,7 @@ mod window;
 pub use keys::KeyPress;
 #[cfg(feature = "internals")]
 pub use monitor::RefreshRate;
+#[cfg(feature = "internals")]
 pub use panels::Panels;
 pub use screen::Screen;
 pub use window::{is_reported_missing_library, open};

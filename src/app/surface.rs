@@ -54,7 +54,7 @@ impl Surface {
         self.config.format
     }
 
-    /// The texture to draw the next frame on, or nothing if this is no moment for one.
+    /// The texture to draw the next frame on, or nothing if the surface cannot give one now.
     pub fn acquire(
         &mut self,
         gpu: &Gpu,
@@ -66,7 +66,7 @@ impl Surface {
             || [self.config.width, self.config.height] != viewport
         {
             [self.config.width, self.config.height] = viewport;
-            self.surface.configure(&gpu.device, &self.config);
+            gpu.without_submissions(|| self.surface.configure(&gpu.device, &self.config));
         }
         gpu.check()?;
         match self.surface.get_current_texture() {
@@ -78,7 +78,8 @@ impl Surface {
             Current::Timeout | Current::Occluded => {}
             Current::Outdated | Current::Validation => self.is_configured = false,
             Current::Lost => {
-                (self.surface, self.is_configured) = (create_surface(&self.instance, window)?, false)
+                self.surface = create_surface(&self.instance, window)?;
+                self.is_configured = false;
             }
         }
         gpu.check().map(|()| None)

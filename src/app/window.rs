@@ -1,4 +1,4 @@
-//! The event loop. It sleeps unless there is something to simulate or to draw.
+//! The event loop. It sleeps until there is input, news from another thread, or a frame to draw.
 
 use std::panic::{AssertUnwindSafe, PanicHookInfo, catch_unwind};
 use std::sync::Arc;
@@ -6,17 +6,18 @@ use std::time::{Duration, Instant};
 
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::{Fullscreen, Window, WindowId};
 
-use super::Screen;
+use super::file_dialog;
 use super::input::Input;
 use super::monitor::RefreshRate;
+use super::screen::Screen;
 use super::surface::{Surface, create_surface};
 use crate::error::{Error, ErrorKind, Result};
 use crate::gpu::{Gpu, Target};
 use crate::view::Viewport;
-use crate::workbench::{Command, Effect, Folders, Launch, Machine, Stage, Workbench};
+use crate::workbench::{Command, Effect, EngineFactory, Folders, Launch, Stage, Workbench};
 
 /// Window managers redraw their decorations for every new title.
 const BETWEEN_TITLES: Duration = Duration::from_millis(100);
@@ -24,8 +25,8 @@ const BETWEEN_TITLES: Duration = Duration::from_millis(100);
 /// A device that is lost again this soon is given up on.
 const LEAST_DEVICE_LIFE: Duration = Duration::from_secs(5);
 
-/// Opens a machine that can draw on the surface.
-type Opener<'a> = &'a dyn Fn(&wgpu::Instance, &wgpu::Surface<'_>) -> Result<Machine>;
+/// Opens a device that can draw on the surface.
+type Opener<'a> = &'a dyn Fn(&wgpu::Instance, &wgpu::Surface<'_>) -> Result<EngineFactory>;
 
 /// All that has to be made again when the device is lost.
 struct Display {
@@ -42,13 +43,15 @@ struct Open {
     input: Input,
     is_hidden: bool,
     awaits_redraw: bool,
-    title: (String, Instant),
+    title: String,
+    title_set: Instant,
     last_loss: Option<Instant>,
 }
 
 struct App<'a> {
     opener: Opener<'a>,
     launch: Option<Launch>,
+    proxy: EventLoopProxy<()>,
     open: Option<Open>,
     outcome: Result<()>,
 }
@@ -97,6 +100,7 @@ pub fn open(launch: Launch, opener: Opener) -> Result<()> {
     let mut app = App {
         opener,
         launch: Some(launch),
+        proxy: events.create_proxy(),
         open: None,
         outcome: Ok(()),
     };
@@ -107,16 +111,14 @@ pub fn open(launch: Launch, opener: Opener) -> Result<()> {
 }
 
 impl Display {
-    fn new(window: &Arc<Window>, opener: Opener) -> Result<(Self, Machine)> {
+    fn new(window: &Arc<Window>, opener: Opener) -> Result<(Self, EngineFactory)> {
         let instance = Gpu::instance();
         let surface = create_surface(&instance, window)?;
-        let machine = opener(&instance, &surface)?;
-        let surface = Surface::new(instance, &machine.gpu, surface)?;
-        let screen = Screen::new(&machine.gpu, surface.format());
-        let (scale, side) = (
-            window.scale_factor() as f32,
-            machine.gpu.device.limits().max_texture_dimension_2d as usize,
-        );
+        let factory = opener(&instance, &surface)?;
+        let surface = Surface::new(instance, &factory.gpu, surface)?;
+        let screen = Screen::new(&factory.gpu, surface.format());
+        let scale = window.scale_factor() as f32;
+        let side = factory.gpu.device.limits().max_texture_dimension_2d as usize;
         let egui = egui_winit::State::new(
             screen.context.clone(),
             egui::ViewportId::ROOT,
@@ -132,25 +134,33 @@ impl Display {
                 egui,
                 refresh_rate: RefreshRate::default(),
             },
-            machine,
+            factory,
         ))
     }
 }
 
 impl Open {
-    fn new(events: &ActiveEventLoop, launch: Launch, opener: Opener) -> Result<Self> {
+    fn new(
+        events: &ActiveEventLoop,
+        launch: Launch,
+        opener: Opener,
+        proxy: EventLoopProxy<()>,
+    ) -> Result<Self> {
         let size = winit::dpi::LogicalSize::new(1280, 720);
         let attributes = Window::default_attributes()
             .with_title("dihedra")
             .with_inner_size(size)
             .with_visible(false);
         let window = Arc::new(events.create_window(attributes).map_err(no_display)?);
-        let (display, machine) = Display::new(&window, opener)?;
+        let (display, factory) = Display::new(&window, opener)?;
         let stage = Stage {
             scale: window.scale_factor() as f32,
             ..Stage::bare(window.inner_size().into())
         };
-        let bench = Workbench::new(machine, launch, Folders::of_user()?, stage)?;
+        let bench = Workbench::new(factory, launch, Folders::of_user()?, stage, move || {
+            _ = proxy.send_event(())
+        })?;
+        file_dialog::probe(bench.events());
         window.set_visible(true);
         Ok(Self {
             bench,
@@ -159,14 +169,15 @@ impl Open {
             input: Input::default(),
             is_hidden: false,
             awaits_redraw: false,
-            title: (String::new(), Instant::now()),
+            title: String::new(),
+            title_set: Instant::now(),
             last_loss: None,
         })
     }
 
     /// Nothing while the window is minimised or covered.
     fn viewport(&self) -> Option<Viewport> {
-        let longest = self.bench.machine().gpu.device.limits().max_texture_dimension_2d;
+        let longest = self.bench.gpu().device.limits().max_texture_dimension_2d;
         let viewport: Viewport = self.window.inner_size().into();
         (!self.is_hidden && !viewport.contains(&0)).then(|| viewport.map(|side| side.min(longest)))
     }
@@ -180,13 +191,17 @@ impl Open {
         display
             .refresh_rate
             .update(&mut display.screen.clock, Instant::now(), millihertz);
-        let gpu = self.bench.machine().gpu.clone();
+        let gpu = self.bench.gpu().clone();
         let Some(texture) = display.surface.acquire(&gpu, &self.window, viewport)? else {
+            self.bench.note_frame();
             display.screen.repaint();
             display.screen.clock.drew(Instant::now(), Duration::ZERO);
             return Ok(());
         };
-        let view = texture.texture.create_view(&Default::default());
+        let view = texture.texture.create_view(&wgpu::TextureViewDescriptor {
+            label: Some("window"),
+            ..Default::default()
+        });
         let target = Target {
             view: &view,
             format: display.surface.format(),
@@ -225,12 +240,15 @@ impl Open {
 
     fn carry_out_effects(&mut self, events: &ActiveEventLoop) {
         let Some(display) = &mut self.display else { return };
-        for effect in std::mem::take(&mut self.bench.effects) {
+        for effect in self.bench.take_effects() {
             match effect {
                 Effect::SetClipboard(text) => display.egui.set_clipboard_text(text),
                 Effect::GetClipboard => self.bench.apply(Command::PasteText(
                     display.egui.clipboard_text().unwrap_or_default(),
                 )),
+                Effect::ShowSystemDialog { dialog, folder } => {
+                    file_dialog::show(dialog, folder, &self.window, self.bench.events())
+                }
                 Effect::ToggleFullScreen => {
                     self.window.set_fullscreen(
                         self.window
@@ -254,37 +272,44 @@ impl Open {
         }
         // A window takes only one swap chain at a time.
         self.display = None;
-        let (display, machine) = Display::new(&self.window, opener).map_err(|error| error.at(&why))?;
-        (self.display, self.bench.lost) = (Some(display), Some(why));
-        self.bench.move_to(machine)
+        let (display, factory) = Display::new(&self.window, opener).map_err(|error| error.at(&why))?;
+        self.display = Some(display);
+        self.bench.replace_device(factory, why);
+        Ok(())
     }
 
-    /// Simulates, asks for a frame if one is due, and says when to come back.
-    fn turn(&mut self, events: &ActiveEventLoop) -> Result<ControlFlow> {
-        self.carry_out_effects(events);
-        let Some(display) = &self.display else {
-            return Ok(ControlFlow::Wait);
-        };
-        display.screen.work(&mut self.bench);
-        self.bench.lost.clone().map_or(Ok(()), Err)?;
-
+    /// Sets the title, or says when it can be set. While the cells run, not every generation gets one.
+    fn update_title(&mut self) -> Option<Instant> {
         let title = self.bench.title();
-        let is_running = self.bench.is_playing() || self.bench.is_short_of_time();
-        if title != self.title.0 && (!is_running || self.title.1.elapsed() >= BETWEEN_TITLES) {
-            self.window.set_title(&title);
-            self.title = (title, Instant::now());
+        if title == self.title {
+            return None;
         }
-        let mut frame = display
-            .screen
-            .next_frame(&self.bench)
-            .filter(|_| !self.awaits_redraw && self.viewport().is_some());
+        let playback = self.bench.status().playback;
+        let earliest = self.title_set + BETWEEN_TITLES;
+        if (playback.is_playing || !playback.is_caught_up) && Instant::now() < earliest {
+            return Some(earliest);
+        }
+        self.window.set_title(&title);
+        self.title = title;
+        self.title_set = Instant::now();
+        None
+    }
+
+    /// Takes in the other threads' news, asks for a frame if one is due, and says when to come back.
+    fn turn(&mut self, events: &ActiveEventLoop) -> Result<ControlFlow> {
+        self.bench.update()?;
+        self.carry_out_effects(events);
+        let title = self.update_title();
+        let can_draw = !self.awaits_redraw && self.viewport().is_some();
+        let display = self.display.as_mut().filter(|_| can_draw);
+        let mut frame = display.and_then(|display| display.screen.prepare_frame(&mut self.bench));
         if frame.take_if(|frame| *frame <= Instant::now()).is_some() {
             self.awaits_redraw = true;
             self.window.request_redraw();
         }
         Ok(frame
             .into_iter()
-            .chain(self.bench.next_work())
+            .chain(title)
             .min()
             .map_or(ControlFlow::Wait, ControlFlow::WaitUntil))
     }
@@ -312,7 +337,7 @@ impl App<'_> {
 impl ApplicationHandler for App<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         let Some(launch) = self.launch.take() else { return };
-        match Open::new(events, launch, self.opener) {
+        match Open::new(events, launch, self.opener, self.proxy.clone()) {
             Ok(open) => self.open = Some(open),
             Err(error) => {
                 self.outcome = Err(error);
@@ -334,6 +359,8 @@ impl ApplicationHandler for App<'_> {
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // The swap chain and the clipboard must go while the connection to the display is still there.
         if let Some(mut open) = self.open.take() {
+            // Dropping the workbench waits for a save or a film, which should not look like a frozen window.
+            open.window.set_visible(false);
             open.bench.apply(Command::Release);
         }
     }

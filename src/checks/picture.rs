@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
 use crate::export::PictureMaker;
-use crate::gpu::{Board, Canvas, Gpu, Renderer};
+use crate::gpu::{Board, Canvas, Gpu, Picture, Renderer};
 use crate::grid::{Cells, Point};
 use crate::view::{Camera, Colour, Palette, Scale};
 
@@ -22,24 +22,36 @@ fn zoomed_out_colour(palette: &Palette, [first, second]: [u64; 2], shift: u32) -
     })
 }
 
-/// Paints around a rectangle of a blank picture, as the window does for its panels.
+/// Shows a plain picture between margins, and panned by two pixels, as the window does between its panels.
 pub fn compare_margins(gpu: &Gpu) -> Result<()> {
-    let viewport = [9, 7];
-    let colour = [0x13, 0x80, 0xfe];
-    let canvas = Canvas::new(gpu, viewport)?;
-    Renderer::new(gpu).fill_around([1, 2, 6, 6], viewport, colour, canvas.target())?;
-    let is_wrong = |&(index, found): &(usize, &[u8])| {
-        let is_kept = (1..6).contains(&(index % 9)) && (2..6).contains(&(index / 9));
-        found[..3] != if is_kept { [0; 3] } else { colour }
-    };
-    match canvas.pixels()?.chunks(4).enumerate().find(is_wrong) {
-        Some((index, found)) => Err(Error::failed(format!(
-            "pixel ({}, {}) of a margin is {found:?}",
-            index % 9,
-            index / 9
-        ))),
-        None => Ok(()),
+    let [inside, beyond, around] = [[0xfe, 0x13, 0x80], [0x80, 0xfe, 0x13], [0x13, 0x80, 0xfe]];
+    let mut renderer = Renderer::new(gpu);
+    let mut camera = Camera::new([5, 4], Point::default());
+    let picture = Picture::new(gpu, camera, None);
+    renderer.show_picture(None, [0; 4], camera.viewport, [inside; 2], picture.target())?;
+    camera.pan([2, 0]);
+    let canvas = Canvas::new(gpu, [9, 7])?;
+    renderer.show_picture(
+        Some((&picture, camera)),
+        [1, 2, 6, 6],
+        [9, 7],
+        [beyond, around],
+        canvas.target(),
+    )?;
+    for (index, found) in canvas.pixels()?.chunks(4).enumerate() {
+        let (x, y) = (index % 9, index / 9);
+        let expected = match (x, y) {
+            (1..4, 2..6) => inside,
+            (4..6, 2..6) => beyond,
+            _ => around,
+        };
+        if found[..3] != expected {
+            return Err(Error::failed(format!(
+                "pixel ({x}, {y}) of a shown picture is {found:?}"
+            )));
+        }
     }
+    Ok(())
 }
 
 /// Draws `board`, which should hold `cells`, and fails at the first pixel that is wrong.

@@ -15,7 +15,7 @@ use crate::gpu::Tuning;
 use crate::grid::Size;
 use crate::simulation::{Backend, Content, Request, Simulation};
 use crate::view::Viewport;
-use crate::workbench::{Launch, Machine};
+use crate::workbench::{EngineFactory, Launch};
 
 const DEFAULT_SIZE: Size = Size::new(4096, 4096);
 
@@ -109,11 +109,11 @@ impl Bench {
         if launch.start.rule.is_ring() {
             return Err(Error::input("--view times grids, not rings"));
         }
-        let machine = Machine {
+        let factory = EngineFactory {
             gpu: self.place.gpu_for_drawing(&backend)?,
             backend: backend.clone(),
         };
-        let mut frames = Frames::new(machine, launch, viewport)?;
+        let mut frames = Frames::new(factory, launch, viewport)?;
         frames.as_mut().warm_up(self.gens)?;
         let checked = match self.gens {
             0 => frames.pan_paused().map(|()| (0, 0))?,

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::gpu::Canvas;
 use crate::simulation::Simulation;
 use crate::view::Viewport;
-use crate::workbench::{Command, Folders, Launch, Machine, Stage, Workbench};
+use crate::workbench::{Command, EngineFactory, Folders, Launch, Stage, Workbench};
 
 /// How many frames are timed when no generations are.
 const PAUSED_FRAMES: usize = 200;
@@ -31,20 +31,30 @@ pub struct Frames {
 
 impl AsMut<Simulation> for Frames {
     fn as_mut(&mut self) -> &mut Simulation {
-        self.bench.scene_mut().world.simulation()
+        &mut self
+            .bench
+            .worker()
+            .world()
+            .grid()
+            .expect("rings are refused before this")
+            .simulation
     }
 }
 
 impl Frames {
-    pub fn new(machine: Machine, mut launch: Launch, viewport: Viewport) -> Result<Self> {
-        let (home, canvas) = (tempfile::tempdir()?, Canvas::new(&machine.gpu, viewport)?);
+    pub fn new(factory: EngineFactory, mut launch: Launch, viewport: Viewport) -> Result<Self> {
+        let home = tempfile::tempdir()?;
+        let canvas = Canvas::new(&factory.gpu, viewport)?;
         let folders = Folders {
             config: home.path().into(),
             data: home.path().into(),
         };
-        let screen = Screen::new(&machine.gpu, canvas.target().format);
+        let screen = Screen::new(&factory.gpu, canvas.target().format);
         launch.paused = true;
-        let bench = Workbench::new(machine, launch, folders, Stage::bare(viewport))?;
+        let thread = std::thread::current();
+        let bench = Workbench::new(factory, launch, folders, Stage::bare(viewport), move || {
+            thread.unpark()
+        })?;
         let mut frames = Self {
             bench,
             screen,
@@ -59,37 +69,60 @@ impl Frames {
         frames.as_mut().step(0)?;
         frames.bench.apply(Command::Fit);
         // The first frames lay out the panels and compile the shaders.
-        (0..8).try_for_each(|_| frames.frame())?;
+        for _ in 0..8 {
+            frames.bench.settle()?;
+            frames.frame()?;
+        }
         frames.take_times()?;
         frames.screen.spent_drawing = Duration::ZERO;
         Ok(frames)
     }
 
+    /// A notice of failure fails the benchmark.
+    fn update(&mut self) -> Result<()> {
+        self.bench.update()?;
+        let failure = self.bench.screen().notice().filter(|notice| notice.is_error);
+        failure.map_or(Ok(()), |notice| Err(Error::failed(notice.text.clone())))
+    }
+
     /// The view is dragged a pixel back and forth, so that every frame is a new one.
     fn frame(&mut self) -> Result<()> {
         let began = Instant::now();
-        let scene = self.bench.scene_mut();
-        scene
-            .camera
-            .pan([[1, 0], [0, 1], [-1, 0], [0, -1]][self.drawn % 4]);
+        self.bench
+            .pan_pixels([[1, 0], [0, 1], [-1, 0], [0, -1]][self.drawn % 4]);
+        self.bench.ask_for_picture();
+        while self.bench.pictures().asked().is_some() {
+            std::thread::park();
+            self.update()?;
+        }
         let size = egui::vec2(self.viewport[0] as f32, self.viewport[1] as f32);
         let input = egui::RawInput {
             screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size)),
             ..Default::default()
         };
-        self.screen
-            .draw(&mut self.bench, input, self.viewport, self.canvas.target(), || {})?;
-        // Waiting here would let a card's queue run dry, which the window does not.
-        let (gpu, times) = (&self.bench.machine().gpu, self.times.0.clone());
-        gpu.queue
-            .on_submitted_work_done(move || times.send(began.elapsed()).unwrap_or_default());
+        let gpu = self.bench.gpu().clone();
+        let times = self.times.0.clone();
+        let time_it = || {
+            gpu.queue
+                .on_submitted_work_done(move || times.send(began.elapsed()).unwrap_or_default())
+        };
+        self.screen.draw(
+            &mut self.bench,
+            input,
+            self.viewport,
+            self.canvas.target(),
+            time_it,
+        )?;
         self.drawn += 1;
-        gpu.wait(None, self.bench.is_short_of_time().then_some(began))
-            .map(drop)
+        // During a run, waiting would slow the frames, which the window's are not.
+        let is_running = !self.bench.status().playback.is_caught_up;
+        gpu.wait(None, is_running.then_some(began)).map(drop)
     }
 
     fn take_times(&mut self) -> Result<Vec<Duration>> {
-        self.bench.machine().gpu.wait(None, None)?;
+        // With the worker stopped, no other thread can be about to call one of the callbacks.
+        self.bench.worker();
+        self.bench.gpu().wait(None, None)?;
         self.drawn = 0;
         Ok(self.times.1.try_iter().collect())
     }
@@ -104,18 +137,17 @@ impl Frames {
     pub fn run_to(&mut self, generation: u64) -> Result<()> {
         let began = Instant::now();
         self.bench.apply(Command::GoTo(generation.into()));
-        while self.bench.is_short_of_time() {
-            self.screen.work(&mut self.bench);
-            if let Some(notice) = self.bench.notice.take_if(|notice| notice.is_error) {
-                return Err(Error::failed(notice.text));
-            }
-            if self
+        while self.bench.is_busy() || !self.bench.status().playback.is_caught_up {
+            match self
                 .screen
-                .next_frame(&self.bench)
-                .is_some_and(|due| due <= Instant::now())
+                .frame_due(&self.bench)
+                .map(|due| due.saturating_duration_since(Instant::now()))
             {
-                self.frame()?;
+                Some(Duration::ZERO) => self.frame()?,
+                Some(wait) => std::thread::park_timeout(wait),
+                None => std::thread::park(),
             }
+            self.update()?;
         }
         self.spent += began.elapsed();
         Ok(())
@@ -130,12 +162,12 @@ impl Frames {
         times.sort_unstable();
         let drawing = self
             .bench
-            .machine()
-            .gpu
+            .gpu()
             .is_software()
             .then_some(self.screen.spent_drawing.as_secs_f64());
         let [p50, p99] = [50, 99].map(|percent| times[(times.len() - 1) * percent / 100].as_secs_f64() * 1e3);
-        let (frames, rate) = (times.len(), times.len() as f64 / self.spent.as_secs_f64());
+        let frames = times.len();
+        let rate = frames as f64 / self.spent.as_secs_f64();
         Ok((
             json!({ "frames": frames, "frames_per_second": rate, "frame_ms_p50": p50, "frame_ms_p99": p99, "drawing_seconds": drawing }),
             format!(

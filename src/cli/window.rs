@@ -11,7 +11,7 @@ use crate::gpu::Gpu;
 use crate::rule::Rule;
 use crate::simulation::{Backend, EngineChoice};
 use crate::view::{Position, Theme};
-use crate::workbench::{Launch, Machine, RingEdit, RingFlags, Speed, parse_generation};
+use crate::workbench::{EngineFactory, Launch, RingEdit, RingFlags, Speed, parse_generation};
 
 #[derive(Args)]
 pub struct Window {
@@ -85,7 +85,7 @@ impl Window {
                 Some(surface),
             )?);
             let uses_reference = self.place.engine == EngineChoice::Reference;
-            Ok(Machine {
+            Ok(EngineFactory {
                 backend: if uses_reference {
                     Backend::Reference
                 } else {

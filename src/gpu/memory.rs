@@ -38,6 +38,11 @@ impl Gpu {
         if bytes < CHUNK || self.capacity.memory.is_some() {
             return self.try_allocating(allocate);
         }
+        self.allocate_if_spare(bytes, allocate)
+    }
+
+    /// As [`Self::allocate_with_headroom`], for what can be done without. It never uses the headroom.
+    pub(super) fn allocate_if_spare<T>(&self, bytes: u64, allocate: impl FnOnce() -> T) -> Option<T> {
         if self.known_memory().is_some_and(|spare| bytes > spare) {
             return None;
         }

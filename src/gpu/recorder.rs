@@ -40,6 +40,17 @@ impl Gpu {
         (self.queue.submit([commands]), before)
     }
 
+    /// Runs `work` while no other thread submits through a [`Recorder`]. wgpu refuses to configure a surface
+    /// unless the queue stays empty.
+    pub fn without_submissions<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _submitted = self
+            .shared
+            .submitted_passes
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        work()
+    }
+
     /// Fetches a rectangle of texels, row by row with no padding.
     pub(super) fn read_texture(
         &self,

@@ -3,8 +3,10 @@
 use std::any::Any;
 
 use crate::engine::Engine;
-use crate::error::Result;
-use crate::gpu::{Board, GridEngine, KernelChoice, NaiveEngine, Pace, PassFigures, RingEngine, Tuning};
+use crate::error::{Error, Result};
+use crate::gpu::{
+    Board, CellsOnGpu, GridEngine, KernelChoice, NaiveEngine, Pace, PassFigures, RingEngine, Tuning,
+};
 use crate::grid::{Size, Soup, Space};
 use crate::reference::Reference;
 use crate::rule::Rule;
@@ -55,6 +57,18 @@ pub(super) trait SimulationEngine: Engine + Any {
 
     fn texture_bytes(&self) -> Option<u64> {
         None
+    }
+
+    fn bytes_of_copy_on_gpu(&self) -> Option<u64> {
+        None
+    }
+
+    fn copy_on_gpu(&mut self) -> Result<Option<CellsOnGpu>> {
+        Ok(None)
+    }
+
+    fn restore_from_gpu(&mut self, _: &CellsOnGpu) -> Result<()> {
+        Err(Error::failed("this engine keeps no cells on the GPU"))
     }
 }
 
@@ -166,5 +180,17 @@ impl SimulationEngine for GridEngine {
 
     fn texture_bytes(&self) -> Option<u64> {
         Some(self.board().texture_bytes())
+    }
+
+    fn bytes_of_copy_on_gpu(&self) -> Option<u64> {
+        self.board().bytes_of_copy()
+    }
+
+    fn copy_on_gpu(&mut self) -> Result<Option<CellsOnGpu>> {
+        self.copy_on_gpu()
+    }
+
+    fn restore_from_gpu(&mut self, cells: &CellsOnGpu) -> Result<()> {
+        self.restore_from_gpu(cells)
     }
 }

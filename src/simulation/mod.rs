@@ -14,7 +14,7 @@ pub use start::{Content, DEFAULT_RING, Request, Source, Start, fresh_seed, ring_
 
 use crate::engine::{BlockCounts, Census, Contents, Engine};
 use crate::error::Result;
-use crate::gpu::{Board, Gpu, Pace, PassFigures, Tuning};
+use crate::gpu::{Board, CellsOnGpu, Gpu, Pace, PassFigures, Tuning};
 pub use crate::gpu::{Kernel, KernelChoice};
 use crate::grid::{Patch, Rect, Soup, Space};
 use crate::pattern::{Header, Notes};
@@ -103,6 +103,21 @@ impl Simulation {
     /// The bytes of the engine's two textures.
     pub fn texture_bytes(&self) -> Option<u64> {
         self.engine.texture_bytes().filter(|_| self.copy.is_none())
+    }
+
+    /// What a [`Self::copy_on_gpu`] takes, if the engine can make one.
+    pub fn bytes_of_copy_on_gpu(&self) -> Option<u64> {
+        self.engine.bytes_of_copy_on_gpu()
+    }
+
+    /// A copy of the cells that stays on the GPU. Nothing if the engine cannot make one, or has no memory for it.
+    pub fn copy_on_gpu(&mut self) -> Result<Option<CellsOnGpu>> {
+        self.engine.copy_on_gpu()
+    }
+
+    /// Goes back to a copy of a simulation with the same rule and space. The generation stays as it is.
+    pub fn restore_from_gpu(&mut self, cells: &CellsOnGpu) -> Result<()> {
+        self.engine.restore_from_gpu(cells)
     }
 
     pub fn header(&self, notes: &Notes) -> Header {

@@ -277,12 +277,17 @@ impl Start {
     /// Puts the cells on a new engine. A snapshot is streamed, so that can be done only once.
     pub fn load(&mut self, backend: &Backend) -> Result<Simulation> {
         let mut simulation = backend.create(self.rule, self.space)?;
-        self.load_onto(&mut simulation)?;
+        self.load_onto(&mut simulation, |_| Ok(()))?;
         Ok(simulation)
     }
 
-    /// As [`Self::load`], onto an empty engine with the same rule and space.
-    pub fn load_onto(&mut self, simulation: &mut Simulation) -> Result<()> {
+    /// As [`Self::load`], onto an empty engine with the same rule and space. `report` is told the area of each
+    /// patch before it is written, and stops the work by returning an error.
+    pub fn load_onto(
+        &mut self,
+        simulation: &mut Simulation,
+        report: impl Fn(Rect) -> Result<()>,
+    ) -> Result<()> {
         let space = self.space;
         let fitting = |patch: Patch| match patch.bounds() {
             Some(live) if !space.area().covers(live) => {
@@ -294,15 +299,21 @@ impl Start {
             }
             _ => Ok(patch),
         };
+        let reported = |patch: Patch| report(patch.area()).map(|()| patch);
         match &mut self.content {
             Content::Soup(soup) => simulation.reset(Some(soup))?,
             Content::Cells(cells) => load(
                 simulation,
-                cells.patches(space.area(), PIECE, self.rule.planes()).map(Ok),
+                cells
+                    .patches(space.area(), PIECE, self.rule.planes())
+                    .map(reported),
             )?,
             Content::Snapshot(reader) => {
                 let patches = std::iter::from_fn(|| reader.next_patch().transpose());
-                load(simulation, patches.map(|patch| patch.and_then(fitting)))?;
+                load(
+                    simulation,
+                    patches.map(|patch| patch.and_then(fitting).and_then(reported)),
+                )?;
             }
         }
         simulation.set_generation(self.generation);

@@ -199,6 +199,17 @@ impl Camera {
         })
     }
 
+    /// Where this view's top left lies among the pixels of `other`, and how many of those one of its own spans.
+    pub fn within(&self, other: &Self) -> ([f64; 2], f64) {
+        let anchor = other.units(self.anchor);
+        let corner = [0, 1].map(|axis| {
+            let units = anchor[axis] + self.corner()[axis] * self.units_a_pixel()
+                - other.corner()[axis] * other.units_a_pixel();
+            units as f64 / other.units_a_pixel() as f64
+        });
+        (corner, self.units_a_pixel() as f64 / other.units_a_pixel() as f64)
+    }
+
     /// The first cell under a pixel.
     pub fn cell_at(&self, pixel: Pixel) -> Point {
         let cell = |axis: usize, anchor: i64| {

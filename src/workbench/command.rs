@@ -1,10 +1,11 @@
 //! Everything that a user can do. Keys, buttons, menus and tests all go through [`Command`].
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use num_bigint::BigUint;
 
-use super::{Platform, Speed};
+use super::pacing::Speed;
+use super::view::Stage;
 use crate::catalogue::{Filter, Label};
 use crate::grid::{Cells, Space};
 use crate::rule::{RingRule, Rule};
@@ -46,6 +47,24 @@ pub enum Dialog {
     Identity,
 }
 
+impl Dialog {
+    pub fn is_for_files(self) -> bool {
+        matches!(self, Self::Open | Self::Save | Self::Export)
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Help => "Keys",
+            Self::Open => "Open a pattern",
+            Self::Save => "Save the pattern",
+            Self::Export => "Export a picture or a film",
+            Self::Library => "Library of patterns",
+            Self::Catalogue => "Catalogue of discoveries",
+            Self::Identity => "What it is",
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
     Switch(Family),
@@ -66,6 +85,8 @@ pub enum Command {
     SetRule(Rule),
     SetSpace(Space),
 
+    /// The window or its panels have changed shape.
+    SetStage(Stage),
     Fit,
     /// Steps in, at the pointer.
     Zoom(i32),
@@ -108,6 +129,10 @@ pub enum Command {
     FindPeriod,
 
     Show(Dialog),
+    /// Lists another folder in the window's own file dialog.
+    ListFolder(PathBuf),
+    /// The name that was typed or clicked in that dialog.
+    ChooseFile(String),
     Open(PathBuf),
     Save(PathBuf),
     /// The view as a PNG, or a GIF of what comes next.
@@ -132,162 +157,89 @@ pub enum Command {
     Quit,
 }
 
-/// A command with a name and keys. Buttons, menus, the help overlay and docs/window.md all read these.
-pub struct Binding {
-    /// `Ctrl` is the platform's shortcut key, so show them through [`Self::key_labels`].
-    pub keys: &'static [&'static str],
-    pub command: Command,
-    pub label: &'static str,
-}
-
-impl Binding {
-    pub fn key_labels(&self, platform: Platform) -> Vec<String> {
-        self.keys.iter().map(|key| platform.key_label(key)).collect()
-    }
-}
-
-const fn bind(keys: &'static [&'static str], command: Command, label: &'static str) -> Binding {
-    Binding { keys, command, label }
-}
-
-pub static BINDINGS: [(&str, &[Binding]); 6] = [
-    (
-        "Run",
-        &[
-            bind(&["Space", "Enter"], Command::PlayOrPause, "Play or pause"),
-            bind(&["N", "."], Command::Step, "Step"),
-            bind(&[","], Command::StepBack, "Step back"),
-            bind(&["Tab"], Command::BigStep, "Big step"),
-            bind(&["+", "="], Command::Faster, "Faster"),
-            bind(&["-"], Command::Slower, "Slower"),
-            bind(&["R"], Command::Random, "Random"),
-            bind(&["C"], Command::Clear, "Clear"),
-            bind(&["B", "Ctrl+R"], Command::Reboot, "Reboot"),
-        ],
-    ),
-    (
-        "Rules",
-        &[
-            bind(&["1"], Command::Switch(Family::Life), "Life"),
-            bind(&["2"], Command::Switch(Family::Group), "D3"),
-            bind(&["3"], Command::Switch(Family::Xor), "XOR rings"),
-            bind(&["4"], Command::Switch(Family::Elementary), "Elementary"),
-            bind(&["J"], Command::SmallerRing, "Smaller ring"),
-            bind(&["K"], Command::LargerRing, "Larger ring"),
-            bind(&["G"], Command::KeepEarlierRings, "God mode: keep earlier rings"),
-        ],
-    ),
-    (
-        "Edit",
-        &[
-            bind(&["Ctrl+Z"], Command::Undo, "Undo"),
-            bind(&["Ctrl+Shift+Z", "Ctrl+Y"], Command::Redo, "Redo"),
-            bind(&["Ctrl+A"], Command::SelectAll, "Select all"),
-            bind(&["Ctrl+C"], Command::Copy, "Copy"),
-            bind(&["Ctrl+X"], Command::Cut, "Cut"),
-            bind(&["Ctrl+V"], Command::Paste, "Paste"),
-            bind(&["Del", "Backspace"], Command::Erase, "Erase"),
-            bind(&["Ctrl+F"], Command::FillSelection, "Fill at random"),
-            bind(&["<"], Command::Turn(Turn::Left), "Rotate left"),
-            bind(&[">"], Command::Turn(Turn::Right), "Rotate right"),
-            bind(&["X"], Command::Turn(Turn::FlipX), "Flip left-right"),
-            bind(&["Y"], Command::Turn(Turn::FlipY), "Flip top-bottom"),
-            bind(&["Esc"], Command::Cancel, "Cancel or deselect"),
-        ],
-    ),
-    (
-        "Tools",
-        &[
-            bind(&["D"], Command::SetTool(Tool::Draw), "Draw"),
-            bind(&["S"], Command::SetTool(Tool::Select), "Select"),
-            bind(&["P"], Command::SetTool(Tool::Pan), "Pan"),
-            bind(&["L"], Command::Show(Dialog::Library), "Library"),
-            bind(&["I"], Command::Identify, "Identify"),
-            bind(&["Ctrl+L"], Command::Show(Dialog::Catalogue), "Catalogue"),
-        ],
-    ),
-    (
-        "View",
-        &[
-            bind(&["F"], Command::Fit, "Fit"),
-            bind(&["]"], Command::Zoom(1), "Zoom in"),
-            bind(&["["], Command::Zoom(-1), "Zoom out"),
-            bind(&["Left"], Command::Pan([-1, 0]), "Pan left"),
-            bind(&["Right"], Command::Pan([1, 0]), "Pan right"),
-            bind(&["Up"], Command::Pan([0, -1]), "Pan up"),
-            bind(&["Down"], Command::Pan([0, 1]), "Pan down"),
-            bind(&["U"], Command::ToggleControls, "Show or hide the controls"),
-            bind(&["F11"], Command::ToggleFullScreen, "Full screen"),
-            bind(&["H", "F1"], Command::Show(Dialog::Help), "Help"),
-        ],
-    ),
-    (
-        "File",
-        &[
-            bind(&["Ctrl+O"], Command::Show(Dialog::Open), "Open…"),
-            bind(&["Ctrl+S"], Command::Show(Dialog::Save), "Save…"),
-            bind(&["Ctrl+E"], Command::Show(Dialog::Export), "Export PNG or GIF…"),
-            bind(&["Ctrl+Shift+C"], Command::CopyCommandLine, "Copy as command"),
-            bind(&["Ctrl+Q"], Command::Quit, "Quit"),
-        ],
-    ),
-];
-
-/// What the pointer does, for the help overlay and the docs.
-pub const GESTURES: [(&str, &str); 4] = [
-    ("Click, drag", "Toggle, cycle or paint"),
-    ("Shift+drag", "Select"),
-    ("Right or middle drag", "Pan"),
-    ("Wheel", "Zoom at the pointer"),
-];
-
-fn bindings() -> impl Iterator<Item = &'static Binding> {
-    BINDINGS.iter().flat_map(|(_, bindings)| bindings.iter())
-}
-
 impl Command {
-    pub fn for_key(key: &str) -> Option<Self> {
-        bindings()
-            .find(|binding| binding.keys.contains(&key))
-            .map(|binding| binding.command.clone())
-    }
-
-    pub fn binding(&self) -> Option<&'static Binding> {
-        bindings().find(|binding| binding.command == *self)
-    }
-
-    /// Whether holding the key down should do it again and again.
-    pub fn repeats(&self) -> bool {
-        use Command::*;
+    /// Whether it only moves the pointer or the view. Such a command leaves the last notice on screen.
+    pub fn is_motion(&self) -> bool {
         matches!(
             self,
-            Step | BigStep
-                | StepBack
-                | Faster
-                | Slower
-                | Zoom(_)
-                | Pan(_)
-                | Undo
-                | Redo
-                | SmallerRing
-                | LargerRing
+            Self::MovePointer(_) | Self::Release | Self::Zoom(_) | Self::Pan(_) | Self::SetStage(_)
         )
+    }
+
+    /// Whether it means the same whichever family is on screen.
+    pub fn is_for_any_family(&self) -> bool {
+        matches!(
+            self,
+            Self::Show(_)
+                | Self::Cancel
+                | Self::SetStage(_)
+                | Self::SetTheme(_)
+                | Self::ToggleControls
+                | Self::ToggleFullScreen
+                | Self::Quit
+        )
+    }
+
+    /// The family that it turns to, if that is known before it is carried out.
+    pub fn family(&self) -> Option<Family> {
+        match self {
+            Self::Switch(family) => Some(*family),
+            Self::SetRule(rule) => Some(Family::of(*rule)),
+            _ => None,
+        }
+    }
+
+    pub fn writes_a_file(&self) -> bool {
+        matches!(self, Self::Save(_) | Self::Export(_))
+    }
+
+    /// Whether it goes through all the cells, which takes seconds on a large grid.
+    pub fn moves_all_cells(&self) -> bool {
+        self.writes_a_file() || matches!(self, Self::Open(_) | Self::Restore(_) | Self::SetSpace(_))
+    }
+
+    /// What the window says while the command is being carried out.
+    pub fn progress_title(&self) -> String {
+        let name = |path: &Path| path.file_name().unwrap_or(path.as_os_str()).display().to_string();
+        match self {
+            Self::Open(path) => format!("Opening {}", name(path)),
+            Self::Save(path) => format!("Saving {}", name(path)),
+            Self::Export(path) => format!("Exporting {}", name(path)),
+            Self::SetSpace(space) => format!("Moving the cells to the {space}"),
+            Self::SetRule(rule) => format!("Changing to {rule}"),
+            Self::Switch(_) => "Starting the rule".to_owned(),
+            Self::Undo | Self::Redo | Self::StepBack | Self::GoTo(_) | Self::Reboot => "Replaying".to_owned(),
+            _ => "Working".to_owned(),
+        }
     }
 }
 
 impl Family {
     pub const ALL: [Self; 4] = [Self::Life, Self::Group, Self::Xor, Self::Elementary];
 
+    /// Life, the group rules and the rings each have a scene, with its own cells, view and undo.
+    pub const SCENES: usize = 3;
+
+    /// Every two-dimensional rule that has no group is under key 1.
     pub fn of(rule: Rule) -> Self {
-        match rule {
-            Rule::Group(_) => Self::Group,
-            Rule::Ring(RingRule::Xor(_)) => Self::Xor,
-            Rule::Ring(RingRule::Elementary(_)) => Self::Elementary,
-            _ => Self::Life,
+        match (rule.as_ring(), rule.as_group()) {
+            (Some(RingRule::Xor(_)), _) => Self::Xor,
+            (Some(RingRule::Elementary(_)), _) => Self::Elementary,
+            (None, Some(_)) => Self::Group,
+            (None, None) => Self::Life,
         }
     }
 
     pub fn is_rings(self) -> bool {
         matches!(self, Self::Xor | Self::Elementary)
+    }
+
+    /// The index of its scene. Keys 3 and 4 show the same rings.
+    pub fn scene(self) -> usize {
+        match self {
+            Self::Life => 0,
+            Self::Group => 1,
+            Self::Xor | Self::Elementary => 2,
+        }
     }
 }

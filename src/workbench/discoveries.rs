@@ -1,44 +1,37 @@
-//! Naming what is on screen, and keeping it in the catalogue.
+//! Naming objects, and keeping them in the user's catalogue or on a server.
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
-use super::editing::cells_in;
-use super::{Dialog, Workbench};
-use crate::analysis::ring::period;
+use super::background::{Events, Jobs};
+use super::event::Event;
+use super::findings::{CataloguePage, Identified};
 use crate::analysis::{Identity, Limits, common_name, identify};
-use crate::catalogue::{Added, Catalogue, Client, Entry, Filter, Label, Submission};
-use crate::engine::Engine;
+use crate::catalogue::{Added, Catalogue, Client, Filter, Label, Submission};
 use crate::error::{Error, Result};
 use crate::grid::Cells;
 use crate::rule::Rule;
 
 pub const CATALOGUE_PAGE: u64 = 24;
-const PERIOD_BUDGET: Duration = Duration::from_secs(3);
 
-pub struct Identified {
-    pub rule: Rule,
-    pub cells: Cells,
-    pub identity: Identity,
-    pub common_name: Option<&'static str>,
+pub struct Discoveries {
+    jobs: Jobs,
+    catalogue: PathBuf,
+    question: Question,
+    questions: u64,
+    identified: Option<Box<Identified>>,
+    page: CataloguePage,
 }
 
-/// The latest answers.
-#[derive(Default)]
-pub struct Findings {
-    pub identified: Option<Identified>,
-    /// When the identification that is still wanted was asked for.
-    pub(super) awaited: Option<Instant>,
-    pub period: Option<String>,
-    /// A page of the catalogue, and how many entries match in all.
-    pub entries: Vec<(Entry, Cells)>,
-    pub matching: u64,
-    pub filter: Filter,
-    pub page: u64,
+/// How far the identification that is still wanted has come.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Question {
+    None,
+    AwaitsCells,
+    AwaitsAnswer,
 }
 
-fn added_text(Added { entry, is_new }: &Added, place: &str) -> String {
-    match is_new {
+fn added_notice(Added { entry, is_new }: &Added, place: &str) -> Event {
+    Event::Notice(match is_new {
         true => format!("Added “{}” to {place}.", entry.title()),
         false => format!(
             "That object was known to {place}. It is there as “{}”, found by {} on {}.",
@@ -46,83 +39,85 @@ fn added_text(Added { entry, is_new }: &Added, place: &str) -> String {
             entry.label.credit(),
             entry.day()
         ),
-    }
+    })
 }
 
-impl Workbench {
-    fn catalogue_path(&self) -> PathBuf {
-        self.folders.data.join(Catalogue::FILE_NAME)
+impl Discoveries {
+    pub fn new(catalogue: PathBuf, events: &Events) -> Self {
+        Self {
+            jobs: Jobs::new(events),
+            catalogue,
+            question: Question::None,
+            questions: 0,
+            identified: None,
+            page: CataloguePage::default(),
+        }
     }
 
-    /// The selection, or with none the whole grid.
-    pub(super) fn identify(&mut self) -> Result<()> {
-        let (selection, document) = (self.scene().selection, self.document()?);
-        let (rule, limits) = (document.rule(), Limits::default());
-        if selection.is_none() && document.simulation.census().population > limits.population {
-            return Err(Error::input(
-                "select the object to identify: drag around it with Shift held",
-            ));
+    pub fn identified(&self) -> Option<&Identified> {
+        self.identified.as_deref()
+    }
+
+    pub fn page(&self) -> &CataloguePage {
+        &self.page
+    }
+
+    /// The worker has been asked for the cells to identify.
+    pub fn expect_cells(&mut self) {
+        self.question = Question::AwaitsCells;
+    }
+
+    /// The worker has nothing more to send, so if the cells have not come they never will.
+    pub fn stop_expecting_cells(&mut self) {
+        if self.question == Question::AwaitsCells {
+            self.question = Question::None;
         }
-        let cells = cells_in(document, selection.unwrap_or(document.space().area()))?;
-        if cells.population() == 0 {
-            return Err(Error::input("there are no live cells to identify"));
+    }
+
+    /// Says whether there was an identification to cancel.
+    pub fn cancel(&mut self) -> bool {
+        std::mem::replace(&mut self.question, Question::None) != Question::None
+    }
+
+    /// Says whether the answer is still wanted, and so is being worked out.
+    pub fn identify(&mut self, rule: Rule, cells: Cells) -> bool {
+        if self.question == Question::None {
+            return false;
         }
-        self.say("Identifying… Esc cancels.");
-        let asked = *self.findings.awaited.insert(Instant::now());
+        self.question = Question::AwaitsAnswer;
+        self.questions += 1;
+        let number = self.questions;
         self.jobs.start(move || {
-            let found = identify(rule, &cells, limits).map(|identity| {
-                let common_name = match &identity {
-                    Identity::Periodic { object, .. } => common_name(rule, &object.apgcode),
-                    _ => None,
-                };
-                Identified {
+            let found = identify(rule, &cells, Limits::default()).map(|identity| {
+                let common_name = apgcode_of(&identity).and_then(|apgcode| common_name(rule, apgcode));
+                Box::new(Identified {
                     rule,
                     cells,
                     identity,
                     common_name,
-                }
+                })
             });
-            Ok(move |bench: &mut Self| {
-                if bench
-                    .findings
-                    .awaited
-                    .take_if(|awaited| *awaited == asked)
-                    .is_some()
-                {
-                    let shown = found.map(|found| bench.show_identity(found));
-                    bench.report(shown);
-                }
-            })
+            Ok(Event::Identified { number, found })
         });
-        Ok(())
+        true
     }
 
-    /// A dialog that was opened in the meantime stays.
-    fn show_identity(&mut self, found: Identified) {
-        self.notice.take_if(|notice| !notice.is_error);
-        if *self.dialog.get_or_insert(Dialog::Identity) != Dialog::Identity {
-            self.say(format!("Identified: {}.", found.identity));
+    /// Returns the answer if it is to the latest question, and that was not cancelled.
+    pub fn receive_identity(
+        &mut self,
+        number: u64,
+        found: Result<Box<Identified>>,
+    ) -> Result<Option<&Identified>> {
+        if number != self.questions || self.question != Question::AwaitsAnswer {
+            return Ok(None);
         }
-        self.findings.identified = Some(found);
+        self.question = Question::None;
+        Ok(Some(self.identified.insert(found?)))
     }
 
-    pub(super) fn find_period(&mut self) -> Result<()> {
-        let universe = self.multiverse()?.focused_mut();
-        let (rule, bits) = (universe.rule, universe.bits()?);
-        self.jobs.start(move || {
-            let (size, found) = (bits.area().size().width, period(rule, &bits, PERIOD_BUDGET));
-            let text = format!("{} of size {size}, from these bits: {found}", Rule::Ring(rule));
-            Ok(move |bench: &mut Self| bench.findings.period = Some(text))
-        });
-        Ok(())
-    }
-
-    fn submission(&mut self, label: Label) -> Result<Submission> {
-        self.change_settings(|settings| settings.discoverer.clone_from(&label.discoverer))?;
+    fn submission(&self, label: Label) -> Result<Submission> {
         let found = self
-            .findings
-            .identified
-            .as_ref()
+            .identified()
             .ok_or_else(|| Error::input("identify an object first"))?;
         Ok(Submission {
             rule: found.rule,
@@ -131,29 +126,28 @@ impl Workbench {
         })
     }
 
-    fn announce(text: String) -> impl FnOnce(&mut Self) + Send {
-        move |bench| bench.say(text)
-    }
-
-    pub(super) fn record(&mut self, label: Label) -> Result<()> {
-        let (submission, path) = (self.submission(label)?, self.catalogue_path());
+    /// Adds the identified object to the user's catalogue.
+    pub fn record(&mut self, label: Label) -> Result<()> {
+        let submission = self.submission(label)?;
+        let path = self.catalogue.clone();
         self.jobs.start(move || {
-            Ok(Self::announce(added_text(
+            Ok(added_notice(
                 &Catalogue::open(&path)?.add(&submission)?,
                 "your catalogue",
-            )))
+            ))
         });
         Ok(())
     }
 
-    pub(super) fn submit(&mut self, label: Label, server: String, token: &str) -> Result<()> {
+    /// Sends the identified object to a server.
+    pub fn submit(&mut self, label: Label, server: String, token: &str) -> Result<()> {
         let client = Client::new(&server, Some(token).filter(|token| !token.is_empty()))?;
-        self.change_settings(|settings| settings.server.clone_from(&server))?;
-        let (mut submission, path) = (self.submission(label)?, self.catalogue_path());
-        let apgcode = match self.findings.identified.as_ref().map(|found| &found.identity) {
-            Some(Identity::Periodic { object, .. }) if path.exists() => Some(object.apgcode.clone()),
-            _ => None,
-        };
+        let mut submission = self.submission(label)?;
+        let apgcode = self
+            .identified()
+            .and_then(|found| apgcode_of(&found.identity))
+            .map(String::from);
+        let path = self.catalogue.clone();
         self.jobs.start(move || {
             // The user's own catalogue may know a soup that gives it.
             let own = |apgcode: String| {
@@ -162,49 +156,65 @@ impl Workbench {
                     .find(submission.rule, &apgcode)
                     .ok()?
             };
-            submission.label.recipe = apgcode.and_then(own).and_then(|entry| entry.label.recipe);
-            Ok(Self::announce(added_text(&client.submit(&submission)?, &server)))
+            let own = apgcode.filter(|_| path.exists()).and_then(own);
+            submission.label.recipe = own.and_then(|entry| entry.label.recipe);
+            Ok(added_notice(&client.submit(&submission)?, &server))
         });
         Ok(())
     }
 
-    pub(super) fn pull(&mut self, server: String) -> Result<()> {
-        let (client, path) = (Client::new(&server, None)?, self.catalogue_path());
-        self.change_settings(|settings| settings.server.clone_from(&server))?;
+    /// Fetches a server's catalogue into the user's.
+    pub fn pull(&mut self, server: String) -> Result<()> {
+        let client = Client::new(&server, None)?;
+        let path = self.catalogue.clone();
         self.jobs.start(move || {
             let tally = client.pull(&mut Catalogue::open(&path)?, &Filter::default(), |_, _| {})?;
-            let (new, known, refused) = (tally.new, tally.known, tally.refused.len());
-            Ok(move |bench: &mut Self| {
-                bench.say(format!(
-                    "From {server}: {new} new, {known} already known, {refused} refused."
-                ));
-                bench.browse(bench.findings.filter.clone(), 0);
-            })
+            Ok(Event::Pulled(format!(
+                "From {server}: {} new, {} already known, {} refused.",
+                tally.new,
+                tally.known,
+                tally.refused.len()
+            )))
         });
         Ok(())
     }
 
-    pub(super) fn show_catalogue(&mut self) {
-        self.dialog = Some(Dialog::Catalogue);
-        self.browse(self.findings.filter.clone(), self.findings.page);
-    }
-
-    pub(super) fn browse(&mut self, filter: Filter, page: u64) {
-        let path = self.catalogue_path();
-        (self.findings.filter, self.findings.page) = (filter.clone(), page);
+    /// The entries of the page before stay until the new ones come.
+    pub fn browse(&mut self, filter: Filter, number: u64) {
+        self.page.filter = filter.clone();
+        self.page.number = number;
+        let path = self.catalogue.clone();
         self.jobs.start(move || {
             let catalogue = Catalogue::open(&path)?;
-            let listed = catalogue.list(&filter, page * CATALOGUE_PAGE..(page + 1) * CATALOGUE_PAGE)?;
+            let listed = catalogue.list(&filter, number * CATALOGUE_PAGE..(number + 1) * CATALOGUE_PAGE)?;
             let entries = listed
                 .into_iter()
-                .map(|entry| entry.cells().map(|cells| (entry, cells)))
-                .collect::<Result<_>>()?;
-            let matching = catalogue.count(&filter)?;
-            Ok(move |bench: &mut Self| {
-                if (&bench.findings.filter, bench.findings.page) == (&filter, page) {
-                    (bench.findings.entries, bench.findings.matching) = (entries, matching);
-                }
-            })
+                .map(|entry| entry.cells().map(|cells| (entry, cells)));
+            Ok(Event::CataloguePage(CataloguePage {
+                entries: entries.collect::<Result<_>>()?,
+                matching: catalogue.count(&filter)?,
+                filter,
+                number,
+            }))
         });
+    }
+
+    /// Lists page `number` under the filter that is in use.
+    pub fn browse_again(&mut self, number: u64) {
+        self.browse(self.page.filter.clone(), number);
+    }
+
+    /// A page that is no longer the one asked for is dropped.
+    pub fn receive_page(&mut self, page: CataloguePage) {
+        if page.filter == self.page.filter && page.number == self.page.number {
+            self.page = page;
+        }
+    }
+}
+
+fn apgcode_of(identity: &Identity) -> Option<&str> {
+    match identity {
+        Identity::Periodic { object, .. } => Some(&object.apgcode),
+        _ => None,
     }
 }

@@ -18,7 +18,7 @@ pub enum Speed {
 impl Speed {
     pub const FASTEST: f64 = 1e6;
 
-    /// Past the fastest number lies no limit at all.
+    /// Anything above [`Self::FASTEST`] is unlimited.
     pub fn of(per_second: f64) -> Self {
         if per_second > Self::FASTEST {
             Self::Unlimited
@@ -65,14 +65,14 @@ impl FromStr for Speed {
 }
 
 /// Turns the passing of time into generations that are due.
-pub struct Metronome {
+pub struct GenerationClock {
     last: Instant,
     /// The position that is due, and the part of a generation beyond it.
     due: u64,
     fraction: f64,
 }
 
-impl Metronome {
+impl GenerationClock {
     pub fn starting(position: u64, now: Instant) -> Self {
         Self {
             last: now,
@@ -81,8 +81,8 @@ impl Metronome {
         }
     }
 
-    /// The position to have reached by `now`. Time that the engine could not keep up with is forgiven, so
-    /// that it never races to catch up; `stride` is the least that it may fall behind.
+    /// The position to have reached by `now`. An engine that falls behind by more than a fifth of a second, or
+    /// two strides, is not made to catch up.
     pub fn due(&mut self, now: Instant, speed: Speed, position: u64, stride: u64) -> u64 {
         let Speed::PerSecond(speed) = speed else {
             return position.saturating_add(1 << 20);
@@ -94,7 +94,8 @@ impl Metronome {
             .max(position)
             .saturating_add(owed as u64)
             .min(position.saturating_add(backlog));
-        (self.last, self.fraction) = (now, owed.fract());
+        self.last = now;
+        self.fraction = owed.fract();
         self.due
     }
 

@@ -18,7 +18,7 @@ impl Platform {
         Self::Linux
     };
 
-    /// A key of [`BINDINGS`](super::BINDINGS), as this platform's keyboards name it.
+    /// A key of [`BINDINGS`](super::bindings::BINDINGS), as this platform's keyboards name it.
     pub fn key_label(self, key: &str) -> String {
         match self {
             Self::MacOs => key.replace("Ctrl+", "Cmd+"),

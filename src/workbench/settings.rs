@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 
-use super::Workbench;
+use super::background::{Events, Queue};
 use crate::catalogue::data_folder;
 use crate::error::{Error, Result};
 use crate::pattern::replace_file;
@@ -102,13 +102,54 @@ impl Settings {
     }
 }
 
-impl Workbench {
-    /// Only the change is stored: not a theme from a flag, and not over what another window has stored.
-    pub(super) fn change_settings(&mut self, change: impl Fn(&mut Settings)) -> Result<()> {
-        change(&mut self.settings);
-        let path = self.folders.settings();
-        let mut stored = Settings::load(&path)?;
-        change(&mut stored);
-        stored.save(&path)
+/// One setting with its new value.
+#[derive(Clone, Debug)]
+pub enum SettingChange {
+    Theme(Theme),
+    Controls(bool),
+    Folder(Option<String>),
+    Discoverer(String),
+    Server(String),
+}
+
+impl SettingChange {
+    fn apply_to(self, settings: &mut Settings) {
+        match self {
+            Self::Theme(theme) => settings.theme = theme,
+            Self::Controls(are_shown) => settings.controls = are_shown,
+            Self::Folder(folder) => settings.folder = folder,
+            Self::Discoverer(name) => settings.discoverer = name,
+            Self::Server(address) => settings.server = address,
+        }
+    }
+}
+
+/// The settings in use, and a thread that stores each change.
+pub struct SettingsStore {
+    in_use: Settings,
+    writer: Queue<SettingChange>,
+}
+
+impl SettingsStore {
+    pub fn new(in_use: Settings, path: PathBuf, events: &Events) -> Self {
+        // The file is read again and only the changes are applied. So a theme from a flag is not stored, and what
+        // another window has stored is kept.
+        let writer = Queue::new(events, move |changes: Vec<SettingChange>| {
+            let mut stored = Settings::load(&path)?;
+            changes
+                .into_iter()
+                .for_each(|change| change.apply_to(&mut stored));
+            stored.save(&path)
+        });
+        Self { in_use, writer }
+    }
+
+    pub fn get(&self) -> &Settings {
+        &self.in_use
+    }
+
+    pub fn change(&mut self, change: SettingChange) {
+        change.clone().apply_to(&mut self.in_use);
+        self.writer.push(change);
     }
 }

@@ -18,7 +18,7 @@ fn menu(ui: &mut Ui, controls: &mut Controls, name: &str) {
         if name == "View" {
             ui.separator();
             for (name, theme) in Theme::ALL {
-                let response = ui.radio(controls.bench.settings.theme == theme, format!("{name} theme"));
+                let response = ui.radio(controls.bench.settings().theme == theme, format!("{name} theme"));
                 controls.on_click(response, Command::SetTheme(theme));
             }
         }
@@ -37,11 +37,11 @@ pub fn tool_bar(ui: &mut Ui, controls: &mut Controls) {
         }
         ui.separator();
         for family in Family::ALL {
-            controls.choice(ui, bench.family == family, Command::Switch(family));
+            controls.choice(ui, bench.status().family == family, Command::Switch(family));
         }
         ui.separator();
         controls.named_button(ui, "Back", Command::StepBack);
-        let is_moving = bench.is_playing() || bench.destination().is_some();
+        let is_moving = bench.status().playback.is_moving();
         let play =
             egui::Button::new(if is_moving { "Pause" } else { "Play" }).min_size(egui::vec2(56.0, 0.0));
         controls.on_click(ui.add(play.selected(!is_moving)), Command::PlayOrPause);
@@ -52,7 +52,7 @@ pub fn tool_bar(ui: &mut Ui, controls: &mut Controls) {
         }
         ui.separator();
         for tool in [Tool::Draw, Tool::Select, Tool::Pan] {
-            controls.choice(ui, bench.tool == tool, Command::SetTool(tool));
+            controls.choice(ui, bench.screen().tool == tool, Command::SetTool(tool));
         }
         controls.button(ui, Command::Fit);
         ui.separator();
@@ -75,39 +75,40 @@ fn figure(ui: &mut Ui, name: &str, value: impl Into<String>) {
 }
 
 pub fn status_bar(ui: &mut Ui, bench: &Workbench, frames_a_second: f64) {
-    let (scene, (generation, population)) = (bench.scene(), bench.scene().world.census());
+    let status = bench.status();
+    let view = bench.view();
     ui.horizontal(|ui| {
-        figure(ui, "generation", grouped(generation));
-        figure(ui, "population", grouped(population));
-        if let Some(seed) = scene.world.seed() {
+        figure(ui, "generation", grouped(&status.cells.generation));
+        figure(ui, "population", grouped(status.cells.population));
+        if let Some(seed) = status.cells.seed {
             figure(ui, "seed", seed.to_string());
         }
-        if bench.is_playing() || bench.destination().is_some() {
-            let generations = bench.rate.per_second();
+        if status.playback.is_moving() {
+            let generations = status.playback.generations_a_second;
             figure(ui, "FPS", format!("{frames_a_second:.0}"));
             figure(ui, "gen/s", rate_text(generations));
-            if let Some(cells) = scene.world.cells() {
+            if let Some(cells) = status.cells.stepped {
                 figure(ui, "cells/s", rate_text(cells * generations));
             }
         }
-        if bench.is_busy() {
+        if bench.screen().is_noticeably_busy() {
             ui.label("working…");
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let zoom = match scene.camera.scale() {
+            let zoom = match view.camera.scale() {
                 Scale::PixelsACell(pixels) => format!("{pixels}:1"),
                 Scale::CellsAPixel { shift } => format!("1:{}", grouped(1_u64 << shift)),
             };
-            let pointer = bench
+            let pointer = view
                 .pointer
-                .filter(|_| !bench.family.is_rings())
-                .map(|_| bench.focus_cell());
+                .filter(|_| !status.family.is_rings())
+                .map(|_| view.focus_cell());
             let place = pointer
                 .map(|at| format!("{}, {}   ", at.x, at.y))
                 .unwrap_or_default();
             let label =
                 egui::Label::new(RichText::new(format!("{place}zoom {zoom}")).monospace().weak()).truncate();
-            ui.add(label).on_hover_text(&bench.machine().gpu.info().name);
+            ui.add(label).on_hover_text(&bench.gpu().info().name);
         });
     });
 }

@@ -2,7 +2,7 @@
 
 use egui::{Response, RichText, TextEdit, Ui, Vec2, vec2};
 
-use super::library::shelf;
+use super::library::card_list;
 use super::widgets::{Controls, card, grouped, heading, is_entered, note, row, thumbnail};
 use crate::analysis::{Identity, Kind};
 use crate::catalogue::{Filter, Label};
@@ -28,12 +28,12 @@ impl Forms {
     }
 
     pub fn identity(&mut self, ui: &mut Ui, controls: &mut Controls, label: &mut Label) {
-        let Some(found) = &controls.bench.findings.identified else {
+        let Some(found) = controls.bench.discoveries().identified() else {
             return;
         };
         ui.set_width(380.0);
         ui.horizontal_top(|ui| {
-            let palette = Palette::themed(found.rule, controls.bench.settings.theme);
+            let palette = Palette::themed(found.rule, controls.bench.settings().theme);
             let (rect, _) = ui.allocate_exact_size(vec2(96.0, 72.0), egui::Sense::hover());
             thumbnail(ui.painter(), rect, &found.cells, &palette);
             ui.vertical(|ui| {
@@ -92,8 +92,9 @@ impl Forms {
     }
 
     fn filter(ui: &mut Ui, controls: &mut Controls) {
-        let (findings, rule) = (&controls.bench.findings, controls.bench.scene().world.rule());
-        let mut filter: Filter = findings.filter.clone();
+        let listed = controls.bench.discoveries().page();
+        let rule = controls.bench.status().cells.rule;
+        let mut filter: Filter = listed.filter.clone();
         ui.horizontal_wrapped(|ui| {
             let label = ui.label("Find").id;
             ui.add(
@@ -117,21 +118,22 @@ impl Forms {
                 filter.rule = only.then(|| rule.into());
             }
         });
-        if filter != findings.filter {
+        if filter != listed.filter {
             controls.send(Command::Browse(filter, 0));
         }
     }
 
     pub fn browse(&mut self, ui: &mut Ui, controls: &mut Controls, room: Vec2) {
-        let (bench, findings) = (controls.bench, &controls.bench.findings);
+        let bench = controls.bench;
+        let listed = bench.discoveries().page();
         Self::filter(ui, controls);
-        shelf(ui, room - vec2(0.0, 60.0), |ui| {
-            for (entry, cells) in &findings.entries {
+        card_list(ui, room - vec2(0.0, 60.0), |ui| {
+            for (entry, cells) in &listed.entries {
                 let detail = format!("{} {}", entry.rule, entry.object.kind);
                 let response = card(
                     ui,
                     cells,
-                    &Palette::themed(entry.rule, bench.settings.theme),
+                    &Palette::themed(entry.rule, bench.settings().theme),
                     entry.title(),
                     &detail,
                 );
@@ -147,7 +149,7 @@ impl Forms {
                     controls.send(Command::StampCells(entry.rule, cells.clone()));
                 }
             }
-            if findings.entries.is_empty() && !bench.is_busy() {
+            if listed.entries.is_empty() && !bench.is_busy() {
                 ui.label(
                     RichText::new(
                         "Nothing here yet. Select an object and press I to identify it and add it.",
@@ -157,20 +159,20 @@ impl Forms {
             }
         });
         ui.horizontal_wrapped(|ui| {
-            let pages = findings.matching.div_ceil(CATALOGUE_PAGE).max(1);
+            let pages = listed.matching.div_ceil(CATALOGUE_PAGE).max(1);
             for (name, page) in [
-                ("Earlier page", findings.page.wrapping_sub(1)),
-                ("Later page", findings.page + 1),
+                ("Earlier page", listed.number.wrapping_sub(1)),
+                ("Later page", listed.number + 1),
             ] {
                 controls.on_click(
                     ui.add_enabled(page < pages, egui::Button::new(name)),
-                    Command::Browse(findings.filter.clone(), page),
+                    Command::Browse(listed.filter.clone(), page),
                 );
             }
             ui.label(format!(
                 "page {} of {pages}; {} in all",
-                findings.page + 1,
-                grouped(findings.matching)
+                listed.number + 1,
+                grouped(listed.matching)
             ));
             ui.separator();
             let label = ui.label("Server").id;

@@ -34,7 +34,7 @@ fn neighbourhood(ui: &mut Ui, palette: &Palette, fold: &Fold) {
         .rect_stroke(rows[1][1], 2.0, ring, egui::StrokeKind::Middle);
 }
 
-fn working(fold: &Fold) -> String {
+fn explanation(fold: &Fold) -> String {
     let Fold {
         cell,
         live,
@@ -53,13 +53,15 @@ fn working(fold: &Fold) -> String {
 }
 
 pub fn show(ui: &mut Ui, bench: &Workbench, rule: GroupRule) {
-    let (palette, order) = (bench.palette(), f32::from(rule.group.order()));
+    let palette = bench.palette();
+    let order = f32::from(rule.group.order());
+    let fold = bench.status().inspected.fold.as_ref();
     heading(ui, "Cayley table");
     let is_small = order <= 8.0;
     let side = (if is_small { 120.0 } else { ui.available_width() } / order - 1.0)
         .floor()
         .min(21.0);
-    let pointed = |ui: &mut Ui| match &bench.fold {
+    let pointed = |ui: &mut Ui| match fold {
         Some(fold) => neighbourhood(ui, &palette, fold),
         None => note(ui, "Point at a cell to see the fold that gives its next state."),
     };
@@ -77,5 +79,5 @@ pub fn show(ui: &mut Ui, bench: &Workbench, rule: GroupRule) {
         });
     }
     // Two lines either way, so that the panel does not jump as the pointer comes and goes.
-    ui.label(RichText::new(bench.fold.as_ref().map_or("\n".to_owned(), working)).monospace());
+    ui.label(RichText::new(fold.map_or("\n".to_owned(), explanation)).monospace());
 }

@@ -13,7 +13,7 @@ use crate::workbench::{Command, Family};
 pub struct Library(Vec<(&'static Entry, Pattern)>);
 
 /// Cards in rows, in a list that scrolls.
-pub fn shelf(ui: &mut Ui, room: Vec2, cards: impl FnOnce(&mut Ui)) {
+pub fn card_list(ui: &mut Ui, room: Vec2, cards: impl FnOnce(&mut Ui)) {
     ui.set_width(((room.x / 122.0).floor().clamp(1.0, 6.0) * 122.0) + 8.0);
     let height = room.y.min(440.0);
     egui::ScrollArea::vertical()
@@ -29,24 +29,23 @@ impl Library {
             self.0
                 .extend(entries().filter_map(|entry| Some((entry, find(entry.name).ok()?))));
         }
-        let (bench, rule_of) = (controls.bench, |pattern: &Pattern| {
-            pattern.header.rule.unwrap_or(Rule::LIFE)
-        });
+        let bench = controls.bench;
+        let rule_of = |pattern: &Pattern| pattern.header.rule.unwrap_or(Rule::LIFE);
         // The patterns that work under the present rule come first.
         let mut entries: Vec<_> = self.0.iter().collect();
         entries.sort_by_key(|(_, pattern)| {
             (
-                rule_of(pattern) != bench.scene().world.rule(),
-                Family::of(rule_of(pattern)) != bench.family,
+                rule_of(pattern) != bench.status().cells.rule,
+                Family::of(rule_of(pattern)) != bench.status().family,
             )
         });
-        shelf(ui, room, |ui| {
+        card_list(ui, room, |ui| {
             for (entry, pattern) in entries {
-                let palette = Palette::themed(rule_of(pattern), bench.settings.theme);
+                let palette = Palette::themed(rule_of(pattern), bench.settings().theme);
                 let claim = entry.claim.to_string();
                 let kind = claim.split(',').next().unwrap_or_default();
-                let is_at_home = [Rule::LIFE, bench.scene().world.rule()].contains(&rule_of(pattern));
-                let detail = if is_at_home { kind } else { entry.rule };
+                let has_familiar_rule = [Rule::LIFE, bench.status().cells.rule].contains(&rule_of(pattern));
+                let detail = if has_familiar_rule { kind } else { entry.rule };
                 let response = card(ui, &pattern.cells, &palette, entry.name, detail);
                 controls.on_click(
                     response.on_hover_text(format!("{}\n{claim}; {}", entry.about, entry.rule)),

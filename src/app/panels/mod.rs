@@ -1,5 +1,6 @@
 //! The controls. They read the workbench and hand back commands, and need neither a window nor a GPU.
 
+mod banners;
 mod bars;
 mod catalogue;
 mod files;
@@ -33,25 +34,25 @@ pub struct Panels {
     frame_rate: Meter,
     /// The dialog of the last frame, so that one that has just opened can start afresh.
     dialog: Option<Dialog>,
-    chooser: files::Chooser,
+    file_dialog: files::FileDialog,
     library: library::Library,
     forms: catalogue::Forms,
     label: Label,
 }
 
 impl Panels {
-    /// Lays out one frame, tells the workbench what room is left for the cells, and returns what was asked for.
-    pub fn show(&mut self, ui: &mut Ui, bench: &mut Workbench, viewport: Viewport) -> Vec<Command> {
-        if self.theme.replace(bench.settings.theme) != Some(bench.settings.theme) {
-            style::apply(ui.ctx(), bench.settings.theme);
+    /// Lays out one frame. Returns what the user asked for, and the room that is left for the cells if that is new.
+    pub fn show(&mut self, ui: &mut Ui, bench: &Workbench, viewport: Viewport) -> Vec<Command> {
+        if self.theme.replace(bench.settings().theme) != Some(bench.settings().theme) {
+            style::apply(ui.ctx(), bench.settings().theme);
             ui.reset_style();
         }
         self.frames += 1;
         self.frame_rate.note(Instant::now(), self.frames);
 
         let mut controls = Controls::new(bench);
-        if bench.settings.controls {
-            // The screen paints their background: egui's shader is dear on a software adapter.
+        if bench.settings().controls {
+            // The screen paints their background: egui's shader is slow on a software adapter.
             let frame = egui::Frame::side_top_panel(ui.style()).fill(egui::Color32::TRANSPARENT);
             Panel::top("tools")
                 .frame(frame)
@@ -65,56 +66,49 @@ impl Panels {
                 .exact_size(SIDE_WIDTH)
                 .show(ui, |ui| side::show(ui, &mut controls));
         }
-        let (mut commands, free, scale) = (
-            controls.commands,
-            ui.available_rect_before_wrap(),
-            ui.pixels_per_point(),
-        );
+        let free = ui.available_rect_before_wrap();
+        let scale = ui.pixels_per_point();
         let pixels = [free.left(), free.top(), free.right(), free.bottom()]
             .map(|points| (points * scale).round() as i32);
-        bench.set_stage(Stage {
+        let stage = Stage {
             viewport,
             free: pixels,
             scale,
-        });
-
-        let mut controls = Controls::new(bench);
-        overlay::show(ui, &mut controls, free);
+        };
+        if stage != bench.views().stage() {
+            controls.commands.insert(0, Command::SetStage(stage));
+        }
+        overlay::show(ui, bench, free);
+        banners::show(ui, &mut controls, free);
         self.dialog(ui.ctx(), &mut controls, free);
-        commands.extend(controls.commands);
-        commands
+        controls.commands
     }
 
     fn dialog(&mut self, context: &egui::Context, controls: &mut Controls, free: egui::Rect) {
-        let is_new = std::mem::replace(&mut self.dialog, controls.bench.dialog) != controls.bench.dialog;
+        let is_new = std::mem::replace(&mut self.dialog, controls.bench.screen().dialog)
+            != controls.bench.screen().dialog;
         let Some(dialog) = self.dialog else { return };
-        let title = match dialog {
-            Dialog::Help => "Keys",
-            Dialog::Open => "Open a pattern",
-            Dialog::Save => "Save the pattern",
-            Dialog::Export => "Export a picture or a film",
-            Dialog::Library => "Library of patterns",
-            Dialog::Catalogue => "Catalogue of discoveries",
-            Dialog::Identity => "What it is",
-        };
         if is_new {
             self.label = Label {
-                discoverer: controls.bench.settings.discoverer.clone(),
+                discoverer: controls.bench.settings().discoverer.clone(),
                 ..Label::default()
             };
-            self.forms.server.clone_from(&controls.bench.settings.server);
-            self.chooser.start(dialog, controls.bench);
+            self.forms.server.clone_from(&controls.bench.settings().server);
+            self.file_dialog = files::FileDialog::new(dialog);
         }
-        let (mut stays, offset) = (true, free.center() - context.content_rect().center());
-        let window = egui::Window::new(title)
+        let mut stays = true;
+        let offset = free.center() - context.content_rect().center();
+        let window = egui::Window::new(dialog.title())
             .collapsible(false)
             .resizable(false)
             .anchor(egui::Align2::CENTER_CENTER, offset);
         window.open(&mut stays).show(context, |ui| {
             let room = (free.size() - egui::vec2(48.0, 110.0)).max(egui::Vec2::splat(160.0));
             match dialog {
-                Dialog::Help => help::show(ui, controls.bench.platform, room),
-                Dialog::Open | Dialog::Save | Dialog::Export => self.chooser.show(ui, controls, dialog, room),
+                Dialog::Help => help::show(ui, controls.bench.screen().platform, room),
+                Dialog::Open | Dialog::Save | Dialog::Export => {
+                    self.file_dialog.show(ui, controls, dialog, room)
+                }
                 Dialog::Library => self.library.show(ui, controls, room),
                 Dialog::Catalogue => self.forms.browse(ui, controls, room),
                 Dialog::Identity => self.forms.identity(ui, controls, &mut self.label),

@@ -5,20 +5,16 @@ use egui::Ui;
 use super::plot;
 use super::style::colour;
 use super::widgets::{grouped, heading, swatch};
-use crate::rule::Rule;
 use crate::view::{legend, rate_text};
 use crate::workbench::Workbench;
 
 pub fn show(ui: &mut Ui, bench: &Workbench) {
-    let (scene, palette) = (bench.scene(), bench.palette());
-    let is_group = matches!(scene.world.rule(), Rule::Group(_));
+    let samples = bench.views().samples();
+    let rule = bench.status().cells.rule;
+    let palette = bench.palette();
+    let is_group = rule.as_group().is_some();
     let title = heading(ui, if is_group { "Populations" } else { "Population" });
-    let counts = || {
-        scene
-            .samples
-            .iter()
-            .flat_map(|sample| sample.counts.iter().copied())
-    };
+    let counts = || samples.iter().flat_map(|sample| sample.counts.iter().copied());
     if let (Some(least), Some(most)) = (counts().min(), counts().max()) {
         let text = |count: u64| {
             if most < 1_000_000 {
@@ -28,10 +24,8 @@ pub fn show(ui: &mut Ui, bench: &Workbench) {
             }
         };
         let [least, most] = [least, most].map(text);
-        let (corner, font) = (
-            egui::pos2(ui.max_rect().right(), title.bottom()),
-            egui::FontId::proportional(11.0),
-        );
+        let corner = egui::pos2(ui.max_rect().right(), title.bottom());
+        let font = egui::FontId::proportional(11.0);
         let weak = ui.visuals().weak_text_color();
         ui.painter().text(
             corner,
@@ -42,9 +36,10 @@ pub fn show(ui: &mut Ui, bench: &Workbench) {
         );
     }
     let text = ui.visuals().text_color();
-    let series_count = scene.samples.back().map_or(0, |sample| sample.counts.len());
+    let series_count = samples.back().map_or(0, |sample| sample.counts.len());
     let lines = (0..series_count).map(|series| plot::Line {
-        points: (scene.samples.iter())
+        points: samples
+            .iter()
             .map(|sample| [sample.generation, sample.counts[series] as f64])
             .collect(),
         colour: if is_group {
@@ -56,7 +51,7 @@ pub fn show(ui: &mut Ui, bench: &Workbench) {
     plot::show(ui, 64.0, &lines.collect::<Vec<_>>());
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = egui::vec2(2.0, 0.0);
-        for (name, states) in legend(scene.world.rule()) {
+        for (name, states) in legend(rule) {
             states
                 .into_iter()
                 .for_each(|state| drop(swatch(ui, &palette, state, 10.0)));

@@ -1,23 +1,22 @@
-//! The multiverse's controls.
+//! The rings' controls.
 
 use egui::{RichText, Ui};
 
 use super::widgets::{Controls, field_with, heading, note, row, whole_number};
 use crate::rule::{RingRule, Rule};
-use crate::workbench::{Command, Multiverse};
+use crate::workbench::{Command, RingsStatus};
 
 /// `1L` for `XOR-1L`.
 fn short_name(rule: RingRule) -> String {
     Rule::Ring(rule).to_string().trim_start_matches("XOR-").to_owned()
 }
 
-pub fn show(ui: &mut Ui, controls: &mut Controls, multiverse: &Multiverse) {
-    let (story, look) = (multiverse.story(), &multiverse.look);
+pub fn show(ui: &mut Ui, controls: &mut Controls, rings: &RingsStatus) {
+    let status = controls.bench.status();
     heading(ui, "Universes");
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 5.0;
-        for rule in story.rules() {
-            let is_shown = multiverse.is_shown(rule);
+        for (rule, is_shown) in rings.rules {
             controls.checkbox(
                 ui,
                 is_shown,
@@ -30,10 +29,10 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, multiverse: &Multiverse) {
         whole_number(text.trim_start_matches(['W', 'w']))
             .map_err(|_| "An elementary rule is 0 to 255.".to_owned())
     };
-    if let Some(number) = field_with(ui, "W rule", story.elementary, number) {
+    if let Some(number) = field_with(ui, "W rule", rings.elementary, number) {
         controls.send(Command::SetRule(Rule::Ring(RingRule::Elementary(number))));
     }
-    if let Some(size) = field_with(ui, "Size", multiverse.size(), whole_number) {
+    if let Some(size) = field_with(ui, "Size", rings.size, whole_number) {
         controls.send(Command::SetRingSize(size));
     }
     row(ui, "", |ui, _| {
@@ -41,20 +40,16 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, multiverse: &Multiverse) {
         controls.named_button(ui, "Next", Command::LargerRing);
     });
     ui.horizontal_wrapped(|ui| {
-        controls.checkbox(ui, look.keeps_earlier, "God mode", Command::KeepEarlierRings);
-        controls.checkbox(ui, look.scrolls, "Scroll", Command::ToggleScrolling);
-        controls.checkbox(ui, look.tiled, "Tiled", Command::ToggleTiling);
+        controls.checkbox(ui, rings.keeps_earlier, "God mode", Command::KeepEarlierRings);
+        controls.checkbox(ui, rings.scrolls, "Scroll", Command::ToggleScrolling);
+        controls.checkbox(ui, rings.is_tiled, "Tiled", Command::ToggleTiling);
     });
 
     heading(ui, "One ring");
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        for rule in story
-            .rules()
-            .into_iter()
-            .filter(|&rule| multiverse.is_shown(rule))
-        {
-            let response = ui.selectable_label(multiverse.focused().rule == rule, short_name(rule));
+        for (rule, _) in rings.rules.into_iter().filter(|&(_, is_shown)| is_shown) {
+            let response = ui.selectable_label(status.cells.rule == Rule::Ring(rule), short_name(rule));
             controls.on_click(response, Command::SetRule(Rule::Ring(rule)));
         }
     });
@@ -66,7 +61,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, multiverse: &Multiverse) {
     if let Some(bits) = field_with(
         ui,
         "Bits",
-        controls.bench.bits.as_deref().unwrap_or_default(),
+        status.inspected.bits.as_deref().unwrap_or_default(),
         only_bits,
     ) {
         controls.send(Command::SetBits(bits));
@@ -75,7 +70,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, multiverse: &Multiverse) {
         controls.named_button(ui, "Copy bits", Command::CopyBits);
         controls.named_button(ui, "Period", Command::FindPeriod);
     });
-    match &controls.bench.findings.period {
+    match controls.bench.screen().period(status) {
         Some(period) => {
             ui.add(egui::Label::new(RichText::new(period).small()).wrap());
             controls.named_button(ui, "Copy the answer", Command::CopyPeriod);

@@ -5,23 +5,22 @@ use egui::{Slider, Ui};
 use super::widgets::{Controls, field, field_with, heading, row, whole_number};
 use super::{group, population, rings, rule};
 use crate::grid::{Edges, Size, Space};
-use crate::rule::Rule;
-use crate::workbench::{Command, Document, Speed, World, parse_generation};
+use crate::workbench::{Command, GridStatus, Speed, WorldStatus, parse_generation};
 
 pub fn show(ui: &mut Ui, controls: &mut Controls) {
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        let world = &controls.bench.scene().world;
-        match world {
-            World::Grid(_) => rule::show(ui, controls, world.rule()),
-            World::Rings(multiverse) => rings::show(ui, controls, multiverse),
+        let status = controls.bench.status();
+        match &status.world {
+            WorldStatus::Grid(_) => rule::show(ui, controls, status.cells.rule),
+            WorldStatus::Rings(rings) => rings::show(ui, controls, rings),
         }
-        if let Rule::Group(rule) = world.rule() {
+        if let Some(rule) = status.cells.rule.as_group() {
             group::show(ui, controls.bench, rule);
         }
         population::show(ui, controls.bench);
         run(ui, controls);
-        if let World::Grid(document) = world {
-            grid(ui, controls, document);
+        if let WorldStatus::Grid(grid) = status.world {
+            edges_and_size(ui, controls, grid);
         }
         soup(ui, controls);
         ui.add_space(6.0);
@@ -29,11 +28,11 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
 }
 
 fn run(ui: &mut Ui, controls: &mut Controls) {
-    let scene = controls.bench.scene();
+    let status = controls.bench.status();
     heading(ui, "Run");
     // The slider's last stretch, past the fastest number, stands for no limit.
     let end = 2.0 * Speed::FASTEST;
-    let mut speed = scene.speed.per_second().min(end);
+    let mut speed = status.speed.per_second().min(end);
     let slider = row(ui, "Speed", |ui, label| {
         ui.spacing_mut().slider_width = ui.available_width();
         ui.add(
@@ -46,13 +45,13 @@ fn run(ui: &mut Ui, controls: &mut Controls) {
     if slider.changed() {
         controls.send(Command::SetSpeed(Speed::of(speed.round())));
     }
-    if let Some(speed) = field(ui, "Gen/s", scene.speed) {
+    if let Some(speed) = field(ui, "Gen/s", status.speed) {
         controls.send(Command::SetSpeed(speed));
     }
-    let generation = if controls.bench.is_playing() {
+    let generation = if status.playback.is_playing {
         String::new()
     } else {
-        scene.world.census().0.to_string()
+        status.cells.generation.to_string()
     };
     if let Some(generation) = field_with(ui, "Go to", generation, |text| {
         parse_generation(text).map_err(|why| why.to_string())
@@ -61,12 +60,9 @@ fn run(ui: &mut Ui, controls: &mut Controls) {
     }
 }
 
-fn grid(ui: &mut Ui, controls: &mut Controls, document: &Document) {
-    let space = document.space();
-    let size = space
-        .size()
-        .or(document.soup.map(|soup| soup.area.size()))
-        .unwrap_or(Size::new(1024, 1024));
+fn edges_and_size(ui: &mut Ui, controls: &mut Controls, grid: GridStatus) {
+    let space = grid.space;
+    let size = space.size().or(grid.last_soup).unwrap_or(Size::new(1024, 1024));
     heading(ui, "Grid");
     row(ui, "Edges", |ui, _| {
         ui.spacing_mut().item_spacing.x = 2.0;
@@ -85,9 +81,9 @@ fn grid(ui: &mut Ui, controls: &mut Controls, document: &Document) {
 }
 
 fn soup(ui: &mut Ui, controls: &mut Controls) {
-    let scene = controls.bench.scene();
+    let status = controls.bench.status();
     heading(ui, "Random fill");
-    let mut percent = scene.density * 100.0;
+    let mut percent = status.density * 100.0;
     let slider = row(ui, "Density", |ui, label| {
         ui.spacing_mut().slider_width = ui.available_width() - 58.0;
         ui.add(Slider::new(&mut percent, 0.0..=100.0).suffix("%").max_decimals(1))
@@ -96,11 +92,7 @@ fn soup(ui: &mut Ui, controls: &mut Controls) {
     if slider.changed() {
         controls.send(Command::SetDensity(percent / 100.0));
     }
-    let seed = scene
-        .world
-        .seed()
-        .map(|seed| seed.to_string())
-        .unwrap_or_default();
+    let seed = status.cells.seed.map(|seed| seed.to_string()).unwrap_or_default();
     if let Some(seed) = field_with(ui, "Seed", seed, whole_number) {
         controls.send(Command::RandomFrom(seed));
     }

@@ -36,7 +36,7 @@ impl<'a> Controls<'a> {
     pub fn on_click(&mut self, response: Response, command: Command) {
         let response = match command.binding() {
             Some(binding) => {
-                let keys = binding.key_labels(self.bench.platform).join(" or ");
+                let keys = binding.key_labels(self.bench.screen().platform).join(" or ");
                 response.on_hover_text(format!("{}  ({keys})", binding.label))
             }
             None => response,
@@ -64,7 +64,7 @@ impl<'a> Controls<'a> {
 
     pub fn menu_entry(&mut self, ui: &mut Ui, command: Command) {
         let key = command.binding().map_or("", |binding| binding.keys[0]);
-        let key = self.bench.platform.key_label(key);
+        let key = self.bench.screen().platform.key_label(key);
         if ui
             .add(Button::new(label_of(&command)).shortcut_text(key))
             .clicked()
@@ -107,7 +107,8 @@ pub fn prose(message: &str) -> String {
 /// A name in a column of fixed width, and a control beside it.
 pub fn row<T>(ui: &mut Ui, name: &str, control: impl FnOnce(&mut Ui, egui::Id) -> T) -> T {
     let row = ui.horizontal(|ui| {
-        let (left, label) = (ui.cursor().left(), ui.label(name));
+        let left = ui.cursor().left();
+        let label = ui.label(name);
         ui.add_space((left + 66.0 - ui.cursor().left()).max(0.0));
         control(ui, label.id)
     });
@@ -160,7 +161,7 @@ pub fn field_with<T>(
     if response.gained_focus() && draft.is_none() {
         select_all(ui, id.with("text"), &text);
     }
-    // While it has the keys the text stands still, even where the value runs on.
+    // While the field has the focus its text is kept, even if the value changes.
     match response.has_focus() {
         true => ui.data_mut(|data| _ = data.insert_temp(id, (text, is_typed))),
         false => ui.data_mut(|data| data.remove::<(String, bool)>(id)),
@@ -231,7 +232,8 @@ pub fn card(ui: &mut Ui, cells: &Cells, palette: &Palette, title: &str, detail: 
     let (rect, response) = ui.allocate_exact_size(vec2(116.0, 104.0), Sense::click());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, title));
     if ui.is_rect_visible(rect) {
-        let (painter, visuals) = (ui.painter_at(rect), ui.style().interact(&response));
+        let painter = ui.painter_at(rect);
+        let visuals = ui.style().interact(&response);
         painter.rect_filled(rect, 4.0, visuals.weak_bg_fill);
         thumbnail(
             &painter,

@@ -3,6 +3,7 @@
 //! The kernels that step a board are in [`super::step`]. The bookkeeping for each tile is on the GPU too, so
 //! the host's work for a round or a frame does not grow with the grid.
 
+mod copy;
 mod directory;
 mod fill;
 mod job;
@@ -18,6 +19,7 @@ mod transfer;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+pub use copy::CellsOnGpu;
 pub use directory::at_limit;
 pub use fill::Fill;
 pub use job::{PlanHead, Purpose, TALLEST_STACK, Work};

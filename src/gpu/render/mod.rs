@@ -5,6 +5,8 @@
 
 mod canvas;
 mod counts;
+mod picture;
+mod target;
 mod visible;
 
 use std::collections::HashMap;
@@ -13,6 +15,8 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 pub use canvas::Canvas;
 use counts::Counts;
+pub use picture::Picture;
+pub use target::Target;
 use visible::Places;
 
 use super::recorder::Recorder;
@@ -24,38 +28,6 @@ use crate::view::{Camera, Colour, Palette, PixelRect, Scale, Viewport};
 
 /// From this many pixels a cell, there is room for lines between cells.
 const GRID_LINES_FROM: u32 = 8;
-
-/// The texture view to draw into. It must be as large as the camera's viewport.
-#[derive(Clone, Copy)]
-pub struct Target<'a> {
-    pub view: &'a wgpu::TextureView,
-    pub format: wgpu::TextureFormat,
-}
-
-impl Target<'_> {
-    pub fn begin_pass(
-        self,
-        encoder: &mut wgpu::CommandEncoder,
-        load: wgpu::LoadOp<wgpu::Color>,
-    ) -> wgpu::RenderPass<'static> {
-        let ops = wgpu::Operations {
-            load,
-            store: wgpu::StoreOp::Store,
-        };
-        let attachment = wgpu::RenderPassColorAttachment {
-            view: self.view,
-            depth_slice: None,
-            resolve_target: None,
-            ops,
-        };
-        let descriptor = wgpu::RenderPassDescriptor {
-            label: Some("draw"),
-            color_attachments: &[Some(attachment)],
-            ..Default::default()
-        };
-        encoder.begin_render_pass(&descriptor).forget_lifetime()
-    }
-}
 
 /// The `shown` part of a board, to be drawn moved by `offset`.
 #[derive(Clone, Copy)]
@@ -215,49 +187,48 @@ impl Renderer {
         )
     }
 
-    /// Paints over all of the viewport but the `kept` part.
-    pub fn fill_around(
+    /// Fills `area` of the viewport with a picture, as seen through a camera of that size. The first of the
+    /// `colours` is for what the picture does not reach, and the second for the rest of the viewport.
+    pub fn show_picture(
         &mut self,
-        kept: PixelRect,
+        picture: Option<(&Picture, Camera)>,
+        area: PixelRect,
         viewport: Viewport,
-        colour: Colour,
+        [beyond, around]: [Colour; 2],
         target: Target,
     ) -> Result<()> {
-        let [left, top, right, bottom] = kept;
-        let [width, height] = viewport.map(|side| side as i32);
-        let sides = [
-            [0, 0, width, top],
-            [0, bottom, width, height],
-            [0, top, left, bottom],
-            [right, top, width, bottom],
-        ];
-        let pipeline = self.pipeline(Shader::new("render/flat.wgsl"), target);
-        let frame = Frame {
-            colours: [floats(colour); 4],
-            viewport: viewport.map(|side| side as f32),
-            ..Frame::zeroed()
-        };
-        let bindings = self.gpu.bind(
-            "fill the margins",
-            &pipeline,
-            &[self.gpu.upload("frame", &[frame]).as_entire_binding()],
-        );
-        let quads = sides
-            .map(|pixels| Quad {
-                pixels,
-                ..Quad::zeroed()
-            })
-            .into();
-        let drawing = Drawing {
-            pipeline,
-            quads,
-            slots: None,
-            draws: vec![(bindings, 0..4)],
-        };
+        let drawing = picture.map(|(picture, camera)| {
+            let (corner, scale) = camera.within(&picture.camera);
+            let [x, y] = [0, 1].map(|axis| (corner[axis] - f64::from(area[axis]) * scale) as f32);
+            let placement = self.gpu.upload("placement", &[x, y, scale as f32, 0.0]);
+            let frame = Frame {
+                colours: [floats(beyond); 4],
+                viewport: viewport.map(|side| side as f32),
+                ..Frame::zeroed()
+            };
+            let frame = self.gpu.upload("frame", &[frame]);
+            let resources = [
+                frame.as_entire_binding(),
+                placement.as_entire_binding(),
+                wgpu::BindingResource::TextureView(&picture.view),
+            ];
+            let pipeline = self.pipeline(Shader::new("render/picture.wgsl"), target);
+            let draws = vec![(self.gpu.bind("show a picture", &pipeline, &resources), 0..1)];
+            Drawing {
+                pipeline,
+                quads: vec![Quad {
+                    pixels: area,
+                    ..Quad::zeroed()
+                }],
+                slots: None,
+                draws,
+            }
+        });
+        let clear = wgpu::LoadOp::Clear(clear_colour(around, target.format));
         self.submit(
-            Recorder::new(&self.gpu, "fill the margins"),
-            vec![drawing],
-            wgpu::LoadOp::Load,
+            Recorder::new(&self.gpu, "show a picture"),
+            drawing.into_iter().collect(),
+            clear,
             target,
         )
     }

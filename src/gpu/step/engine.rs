@@ -18,7 +18,7 @@ use crate::gpu::board::{Counters, Fill, Report, Stall, at_limit};
 use crate::gpu::pacer::{Pacer, is_past};
 use crate::gpu::recorder::{Readback, Recorder};
 use crate::gpu::tile::{BAND_ROWS, TILE};
-use crate::gpu::{Board, Gpu, Pace};
+use crate::gpu::{Board, CellsOnGpu, Gpu, Pace};
 use crate::grid::{Patch, Rect, Soup, Space};
 use crate::rule::Rule;
 
@@ -134,6 +134,25 @@ impl GridEngine {
         self.schedule.activity.note_new_rule();
         self.schedule.tuner = self.tuner_for(choice);
         Ok(true)
+    }
+
+    /// A copy of a bounded grid's cells that stays on the GPU, if there is memory to spare. It waits for no step.
+    pub fn copy_on_gpu(&mut self) -> Result<Option<CellsOnGpu>> {
+        if self.is_filling() {
+            self.finish_task()?;
+        }
+        Ok(self.board.copy_cells())
+    }
+
+    /// Goes back to a copy of this grid, or of one with the same space and number of states.
+    pub fn restore_from_gpu(&mut self, cells: &CellsOnGpu) -> Result<()> {
+        self.finish_task()?;
+        self.board.restore_cells(cells);
+        // Nothing is known of where these cells change, so they count as a soup.
+        self.schedule
+            .activity
+            .note_fill(&self.board, self.board.all_bands().unwrap_or(0));
+        Ok(())
     }
 
     /// Whether a soup is still being made, which a read or a write would have to wait for.

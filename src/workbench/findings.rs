@@ -1,0 +1,51 @@
+//! What the background jobs find.
+
+use std::path::PathBuf;
+
+use crate::analysis::Identity;
+use crate::catalogue::{Entry, Filter};
+use crate::grid::Cells;
+use crate::rule::Rule;
+
+pub struct Identified {
+    pub rule: Rule,
+    pub cells: Cells,
+    pub identity: Identity,
+    pub common_name: Option<&'static str>,
+}
+
+pub struct Period {
+    /// The rings' count of changes when the bits were read.
+    pub ring_changes: u64,
+    pub text: String,
+}
+
+/// One page of the catalogue.
+#[derive(Default)]
+pub struct CataloguePage {
+    pub filter: Filter,
+    pub number: u64,
+    pub entries: Vec<(Entry, Cells)>,
+    /// The entries that pass the filter, on all pages.
+    pub matching: u64,
+}
+
+#[derive(Default)]
+pub struct FolderListing {
+    pub path: PathBuf,
+    /// Folders first, and no hidden names.
+    pub entries: Vec<FolderEntry>,
+    /// Why it could not be read.
+    pub problem: Option<String>,
+}
+
+pub struct FolderEntry {
+    pub name: String,
+    pub is_file: bool,
+}
+
+/// What the window's own file dialog found at a path.
+pub enum PathFinding {
+    Folder(FolderListing),
+    File { path: PathBuf, exists: bool },
+}

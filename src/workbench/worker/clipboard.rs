@@ -1,0 +1,40 @@
+//! What a pasted text is.
+
+use std::io::Cursor;
+
+use crate::error::{Error, Result};
+use crate::grid::Cells;
+use crate::pattern::{self, Opened, ReadOptions};
+use crate::rule::Rule;
+use crate::simulation::Request;
+
+pub enum Pasted {
+    /// Only 0 and 1, for the focused ring.
+    Bits,
+    /// A pattern to take in hand, and the rule that it names.
+    Cells(Cells, Option<Rule>),
+    /// A ring with its rule, which is opened as a file would be.
+    Whole,
+}
+
+pub fn read_pasted(text: &str, is_for_rings: bool) -> Result<Pasted> {
+    if text.trim().is_empty() {
+        return Err(Error::input("the clipboard holds no text"));
+    }
+    if is_for_rings && text.chars().all(|c| c.is_whitespace() || c == '0' || c == '1') {
+        return Ok(Pasted::Bits);
+    }
+    // The cells land on the grid that is there, whatever edges they came from.
+    let options = ReadOptions {
+        ignore_edges: true,
+        ..Request::default().read_options()
+    };
+    Ok(
+        match pattern::read(Cursor::new(text.to_owned()), "the clipboard", &options)? {
+            Opened::Pattern(pattern) if !pattern.header.rule.is_some_and(Rule::is_ring) => {
+                Pasted::Cells(pattern.cells, pattern.header.rule)
+            }
+            _ => Pasted::Whole,
+        },
+    )
+}

@@ -1,0 +1,131 @@
+//! What any part may use while it carries out a command: new engines, and the ways to reach the window.
+
+use std::panic::resume_unwind;
+use std::sync::mpsc::Receiver;
+use std::time::{Duration, Instant};
+
+use super::inbox::Inbox;
+use super::painter::Painter;
+use crate::error::Result;
+use crate::gpu::Layer;
+use crate::simulation::Simulation;
+use crate::workbench::background::{Events, Jobs};
+use crate::workbench::event::Event;
+use crate::workbench::factory::EngineFactory;
+use crate::workbench::request::{PictureRequest, Request};
+use crate::workbench::status::{CellsVersion, Status};
+use crate::workbench::task::Task;
+use crate::workbench::view::{ViewId, ViewState};
+
+/// A command's first moments are not drawn, so a quick replay does not flash its earlier generations.
+const UNDRAWN_START: Duration = Duration::from_millis(80);
+
+/// The longest that a software adapter is left to the window for its frame.
+const FRAME_ALLOWANCE: Duration = Duration::from_millis(50);
+
+pub struct Context {
+    pub factory: EngineFactory,
+    /// As it was when the latest command was given.
+    pub view: ViewState,
+    /// The command that is being carried out. Long work reports to it, and stops when that fails.
+    pub task: Task,
+    pub events: Events,
+    pub jobs: Jobs,
+    pub(super) inbox: Inbox,
+    painter: Painter,
+    /// What the window was last told. Its requests for pictures are about that.
+    published: Option<(ViewId, CellsVersion)>,
+}
+
+impl Context {
+    pub fn new(
+        factory: EngineFactory,
+        view: ViewState,
+        events: &Events,
+        requests: Receiver<Request>,
+    ) -> Self {
+        Self {
+            painter: Painter::new(&factory.gpu),
+            factory,
+            view,
+            task: Task::new(""),
+            events: events.clone(),
+            jobs: Jobs::new(events),
+            inbox: Inbox::new(requests),
+            published: None,
+        }
+    }
+
+    pub fn say(&self, text: impl Into<String>) {
+        self.events.send(Event::Notice(text.into()));
+    }
+
+    pub fn copy_to_clipboard(&self, text: String) {
+        self.events.send(Event::Copied(text));
+    }
+
+    pub(super) fn replace_factory(&mut self, factory: EngineFactory) {
+        self.painter = Painter::new(&factory.gpu);
+        self.factory = factory;
+    }
+
+    pub(super) fn publish(&mut self, status: &Status) {
+        self.published = Some((status.view.id, status.cells.version));
+        self.events.send(Event::Status(Box::new(status.clone())));
+    }
+
+    /// Answers the window's request for a picture, if there is one. With no layers, the answer has no picture.
+    pub(super) fn paint(&mut self, layers: &[Layer]) -> Result<()> {
+        self.inbox.receive(Some(Instant::now()));
+        let Some(request) = self.inbox.picture.take() else {
+            return Ok(());
+        };
+        let drawn = match (self.published, layers.first()) {
+            (Some((view, cells)), Some(layer)) if view == request.view => {
+                self.painter
+                    .draw(PictureRequest { cells, ..*request }, layer.board.rule(), layers)
+            }
+            _ => Ok(None),
+        };
+        let (picture, result) = match drawn {
+            Ok(picture) => (picture.map(Box::new), Ok(())),
+            Err(error) => (None, Err(error)),
+        };
+        let has_picture = picture.is_some();
+        self.events.send(Event::Picture(picture));
+        // The window's frame needs the same cores, and would otherwise wait behind more stepping.
+        if has_picture && self.factory.gpu.is_software() {
+            self.inbox.wait_until_shown(Instant::now() + FRAME_ALLOWANCE);
+        }
+        result
+    }
+
+    /// For between two parts of long work on `simulation`: reports the `share` that is done, and keeps the view
+    /// of a grid drawn. Fails if the user has cancelled.
+    pub fn report(&mut self, share: f64, simulation: &Simulation) -> Result<()> {
+        self.task.report(share)?;
+        match simulation.board().filter(|board| !board.rule().is_ring()) {
+            Some(board) if self.task.age() > UNDRAWN_START => self.paint(&[Layer::whole(board)]),
+            _ => Ok(()),
+        }
+    }
+
+    /// Does `work` on another thread, and keeps `layers` drawn meanwhile. It is for work that has no parts.
+    pub fn while_drawing<T: Send>(
+        &mut self,
+        layers: &[Layer],
+        work: impl FnOnce(&EngineFactory, &Task) -> Result<T> + Send,
+    ) -> Result<T> {
+        let factory = self.factory.clone();
+        let task = self.task.clone();
+        std::thread::scope(|scope| {
+            let thread = scope.spawn(|| work(&factory, &task));
+            while !thread.is_finished() {
+                std::thread::sleep(Duration::from_millis(1));
+                self.paint(layers)?;
+            }
+            let done = thread.join().unwrap_or_else(|panic| resume_unwind(panic))?;
+            task.report(0.0).map(|()| done)
+        })
+    }
+}

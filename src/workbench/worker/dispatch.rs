@@ -1,0 +1,341 @@
+//! The owner of the worker's parts. It hands each command to the parts that it concerns.
+
+use std::path::{Path, PathBuf};
+
+use num_bigint::BigUint;
+
+use super::autosave::Autosave;
+use super::clipboard::{Pasted, read_pasted};
+use super::context::Context;
+use super::editor::{Edited, Editor};
+use super::export::export;
+use super::playback::Playback;
+use super::ring_commands;
+use super::rings::Rings;
+use super::save::save;
+use super::scenes::Scenes;
+use super::share::copy_command_line;
+use super::undo::Direction;
+use crate::engine::PIECE;
+use crate::error::Result;
+use crate::grid::Cells;
+use crate::pattern::{Header, Opened, Pattern, library};
+use crate::rule::Rule;
+use crate::simulation::{Request, Source, fresh_seed};
+use crate::workbench::command::{Command, Family, Tool};
+use crate::workbench::event::Event;
+use crate::workbench::view::Framing;
+
+pub struct Parts {
+    pub scenes: Scenes,
+    pub playback: Playback,
+    pub editor: Editor,
+    pub autosave: Autosave,
+    /// Where "Copy as command" saves the cells that do not fit in the line.
+    pub views_folder: PathBuf,
+}
+
+impl Parts {
+    pub fn carry_out(&mut self, command: Command, context: &mut Context) -> Result<()> {
+        let Self {
+            scenes,
+            playback,
+            editor,
+            autosave,
+            ..
+        } = self;
+        let scene = scenes.shown_mut();
+        match command {
+            Command::PlayOrPause if playback.status(&scene.world).is_moving() => playback.pause(&scene.world),
+            Command::PlayOrPause => {
+                scene.mark();
+                playback.play(&scene.world);
+            }
+            Command::Step => {
+                scene.mark();
+                playback.step(&scene.world, 1);
+            }
+            Command::BigStep => {
+                scene.mark();
+                playback.big_step(&scene.world);
+            }
+            Command::StepBack => {
+                playback.pause(&scene.world);
+                self.jump(|scenes| scenes.shown_mut().change(|world| world.step_back(context)))?;
+            }
+            Command::GoTo(generation) => self.go_to(generation, context)?,
+            Command::Faster => scene.speed = scene.speed.times(2.0),
+            Command::Slower => scene.speed = scene.speed.times(0.5),
+            Command::SetSpeed(speed) => scene.speed = speed,
+            Command::Random => self.refill(Some(fresh_seed()), context)?,
+            Command::RandomFrom(seed) => self.refill(Some(seed), context)?,
+            Command::SetDensity(density) => scene.density = density.clamp(0.0, 1.0),
+            Command::Clear => {
+                // An empty grid is there to be drawn on.
+                playback.pause(&scene.world);
+                self.refill(None, context)?;
+            }
+            Command::Reboot => {
+                self.jump(|scenes| scenes.shown_mut().change(|world| world.reboot(context)))?
+            }
+            Command::Undo => self.undo(Direction::Undo, context)?,
+            Command::Redo => self.undo(Direction::Redo, context)?,
+
+            Command::Switch(family) => self.jump(|scenes| scenes.switch(family, context))?,
+            Command::SetRule(rule) => {
+                self.jump(|scenes| scenes.set_rule(rule, context))?;
+                if !rule.is_ring() {
+                    self.autosave.refresh(self.scenes.shown_mut())?;
+                }
+            }
+            Command::SetSpace(space) => {
+                let rule = scene.world.rule();
+                self.jump(|scenes| {
+                    scenes
+                        .shown_mut()
+                        .change(|world| world.grid()?.convert(rule, space, context))
+                })?;
+                self.editor.select(self.scenes.shown(), None);
+                self.scenes.shown_mut().frame(Framing::Fit)?;
+                self.autosave.refresh(self.scenes.shown_mut())?;
+            }
+
+            Command::Fit | Command::SetStage(_) => scene.measure(context.view.stage)?,
+            // After a zoom, the stroke's last cell can be far from the pointer.
+            Command::Zoom(_) if editor.is_painting_grid() => self.end_drag()?,
+            Command::MovePointer(Some(_)) => {
+                if editor.move_to(context.view.focus_cell(), scene)? {
+                    playback.note_edit();
+                }
+            }
+            Command::Press(tool) => {
+                self.end_drag()?;
+                let edited =
+                    self.editor
+                        .press(tool.unwrap_or(Tool::Draw), self.scenes.shown_mut(), context)?;
+                self.keep(edited)?;
+            }
+            Command::Release => self.end_drag()?,
+
+            Command::SelectAll => editor.select_all(scene)?,
+            Command::Copy if !scene.world.is_rings() => editor.copy(scene, context)?,
+            Command::Cut => {
+                editor.copy(scene, context)?;
+                editor.erase(scene, context)?;
+                autosave.note_edit(Edited::Grid, scene)?;
+            }
+            Command::Erase => {
+                editor.erase(scene, context)?;
+                autosave.note_edit(Edited::Grid, scene)?;
+            }
+            Command::FillSelection => {
+                editor.fill(scene, context)?;
+                autosave.note_edit(Edited::Grid, scene)?;
+            }
+            Command::Turn(turn) => {
+                let edited = editor.turn(turn, scene, context)?;
+                self.keep(edited)?;
+            }
+            Command::PasteText(text) => match read_pasted(&text, scene.world.is_rings())? {
+                Pasted::Bits => self.set_bits(&text, context)?,
+                Pasted::Cells(cells, rule) => self.hold(cells, rule, context)?,
+                Pasted::Whole => self.open(|scenes| scenes.open(Source::Text(text), true, context))?,
+            },
+            Command::Stamp(name) => {
+                let pattern = library::find(name)?;
+                self.hold(pattern.cells, pattern.header.rule, context)?;
+            }
+            Command::StampCells(rule, cells) => self.hold(cells, Some(rule), context)?,
+            Command::OpenHeld => self.open_held(context)?,
+            Command::Cancel if editor.drop_held() => {}
+            Command::Cancel if playback.destination(&scene.world).is_some() => playback.pause(&scene.world),
+            Command::Cancel => editor.select(scene, None),
+            Command::Identify if !scene.world.is_rings() => {
+                context
+                    .events
+                    .send(Event::ObjectRead(scene.world.rule(), editor.object(scene)?));
+            }
+
+            Command::SmallerRing => self.resize_rings(|size| size - 1, context)?,
+            Command::LargerRing => self.resize_rings(|size| size + 1, context)?,
+            Command::SetRingSize(size) => self.resize_rings(|_| size, context)?,
+            Command::KeepEarlierRings => {
+                self.change_rings(|rings| ring_commands::toggle_god_mode(rings, context))?
+            }
+            Command::ShowUniverse(rule, is_shown) => {
+                self.change_rings(|rings| rings.change(context, |_, look| look.set_shown(rule, is_shown)))?;
+                self.scenes.shown_mut().frame(Framing::Fit)?;
+            }
+            Command::ToggleScrolling => {
+                self.change_rings(|rings| rings.change(context, |_, look| look.scrolls ^= true))?
+            }
+            Command::ToggleTiling => {
+                self.change_rings(|rings| rings.change(context, |_, look| look.is_tiled ^= true))?
+            }
+            Command::SetBits(bits) => self.set_bits(&bits, context)?,
+            Command::Copy | Command::CopyBits => ring_commands::copy_bits(scene.world.rings()?, context)?,
+            Command::Identify | Command::FindPeriod => {
+                ring_commands::find_period(scene.world.rings()?, context)?
+            }
+
+            Command::Open(path) => {
+                let source = Source::File(std::path::absolute(&path)?);
+                self.open(|scenes| scenes.open(source, true, context))?;
+                context.say(format!("Opened {}.", path.display()));
+                note_file_used(&path, context)?;
+            }
+            Command::Save(path) => {
+                save(&mut scene.world, &std::path::absolute(&path)?, context)?;
+                autosave.note_saved(scene);
+                context.say(format!("Saved {}.", path.display()));
+                note_file_used(&path, context)?;
+            }
+            Command::Export(path) => {
+                export(scene, &path, context)?;
+                note_file_used(&path, context)?;
+            }
+            Command::CopyCommandLine => copy_command_line(scene, &self.views_folder, context)?,
+            Command::Restore(path) => self.restore(&path, context)?,
+            Command::Discard(path) => autosave.discard(&path),
+
+            // These come only to bring the context's view up to date.
+            Command::Zoom(_) | Command::Pan(_) | Command::MovePointer(None) | Command::ToggleControls => {}
+            // The window's thread carries these out.
+            Command::SetTool(_)
+            | Command::Paste
+            | Command::CopyPeriod
+            | Command::Show(_)
+            | Command::ListFolder(_)
+            | Command::ChooseFile(_)
+            | Command::Record(_)
+            | Command::Submit(..)
+            | Command::Pull(_)
+            | Command::Browse(..)
+            | Command::SetTheme(_)
+            | Command::ToggleFullScreen
+            | Command::Quit => {}
+        }
+        Ok(())
+    }
+
+    fn keep(&mut self, edited: Option<Edited>) -> Result<()> {
+        edited.map_or(Ok(()), |edited| {
+            self.autosave.note_edit(edited, self.scenes.shown_mut())
+        })
+    }
+
+    fn end_drag(&mut self) -> Result<()> {
+        let edited = self.editor.release();
+        self.keep(edited)
+    }
+
+    /// For a change that puts other cells on screen. No drag and no goal outlasts it.
+    fn jump<T>(&mut self, change: impl FnOnce(&mut Scenes) -> Result<T>) -> Result<T> {
+        self.end_drag()?;
+        let before = (self.scenes.family(), self.scenes.shown().world.state());
+        let result = change(&mut self.scenes);
+        let world = &self.scenes.shown().world;
+        if result.is_ok() || before != (self.scenes.family(), world.state()) {
+            self.playback.restart(world);
+        }
+        if world.is_rings() {
+            self.editor.drop_held();
+        }
+        result
+    }
+
+    pub fn go_to(&mut self, generation: BigUint, context: &mut Context) -> Result<()> {
+        self.playback.pause(&self.scenes.shown().world);
+        let later = self.jump(|scenes| {
+            scenes
+                .shown_mut()
+                .change(|world| world.jump_to(generation, context))
+        })?;
+        if let Some(generation) = later {
+            self.scenes.shown_mut().mark();
+            self.playback.run_to(&self.scenes.shown().world, generation);
+        }
+        Ok(())
+    }
+
+    fn refill(&mut self, seed: Option<u64>, context: &Context) -> Result<()> {
+        let soup = seed.map(|seed| (seed, self.scenes.shown().density));
+        self.jump(|scenes| scenes.shown_mut().change(|world| world.refill(soup, context)))
+    }
+
+    fn undo(&mut self, direction: Direction, context: &mut Context) -> Result<()> {
+        self.playback.pause(&self.scenes.shown().world);
+        self.jump(|scenes| scenes.shown_mut().undo(direction, context))?;
+        self.editor.recall_selection(self.scenes.shown());
+        self.autosave.refresh(self.scenes.shown_mut())
+    }
+
+    /// A pattern cannot go on a ring, so its rule's grid is shown first.
+    fn hold(&mut self, cells: Cells, rule: Option<Rule>, context: &mut Context) -> Result<()> {
+        self.editor.hold(cells, rule)?;
+        if self.scenes.family().is_rings() {
+            self.jump(|scenes| scenes.switch(Family::of(rule.unwrap_or(Rule::LIFE)), context))?;
+        }
+        Ok(())
+    }
+
+    /// What is opened is paused, with nothing selected.
+    fn open(&mut self, open: impl FnOnce(&mut Scenes) -> Result<()>) -> Result<()> {
+        self.jump(open)?;
+        self.playback.pause(&self.scenes.shown().world);
+        self.editor.select(self.scenes.shown(), None);
+        Ok(())
+    }
+
+    fn open_held(&mut self, context: &mut Context) -> Result<()> {
+        let Some(held) = self.editor.held() else {
+            return Ok(());
+        };
+        let header = Header {
+            rule: held.rule.or(Some(self.scenes.shown().world.rule())),
+            ..Header::default()
+        };
+        let pattern = Pattern {
+            header,
+            cells: held.cells.clone(),
+            ..Pattern::default()
+        };
+        let read = |_: &_| Request::default().opened(Opened::Pattern(pattern), PIECE);
+        self.open(|scenes| scenes.open_start(read, None, context))?;
+        self.editor.drop_held();
+        Ok(())
+    }
+
+    fn restore(&mut self, path: &Path, context: &mut Context) -> Result<()> {
+        self.open(|scenes| scenes.open(Source::File(path.to_owned()), false, context))?;
+        let scene = self.scenes.shown_mut();
+        self.autosave.note_restored(path, scene)?;
+        context.say(format!(
+            "Restored a drawing under {}. It is still unsaved.",
+            scene.world.rule()
+        ));
+        scene.frame_live_cells()
+    }
+
+    fn change_rings<T>(&mut self, change: impl FnOnce(&mut Rings) -> Result<T>) -> Result<T> {
+        self.jump(|scenes| scenes.shown_mut().change(|world| change(world.rings()?)))
+    }
+
+    fn resize_rings(&mut self, size: impl FnOnce(u64) -> u64, context: &Context) -> Result<()> {
+        self.change_rings(|rings| ring_commands::set_size(rings, size(rings.size()), context))?;
+        self.scenes.shown_mut().frame(Framing::Fit)
+    }
+
+    fn set_bits(&mut self, text: &str, context: &Context) -> Result<()> {
+        if self.change_rings(|rings| ring_commands::set_bits(rings, text, context))? {
+            self.scenes.shown_mut().frame(Framing::Fit)?;
+        }
+        let ring = self.scenes.shown_mut().world.rings()?.focused_index();
+        self.keep(Some(Edited::Ring(ring)))
+    }
+}
+
+fn note_file_used(path: &Path, context: &Context) -> Result<()> {
+    context.events.send(Event::FileUsed(std::path::absolute(path)?));
+    Ok(())
+}

@@ -1,0 +1,14 @@
+//! One grid with its history.
+//!
+//! The `timeline` says how every state came about, so a `replay` can make any of them again. The `copies` only
+//! shorten replays.
+
+mod convert;
+mod copies;
+mod grid;
+mod replay;
+mod timeline;
+
+pub use copies::Limits;
+pub use grid::{Document, LoadedGrid};
+pub use timeline::{Basis, Moment, Opening, Patches};

@@ -1,0 +1,54 @@
+//! All that touches cells. It runs on one thread, which carries out commands in order and steps in between.
+//!
+//! [`Worker`] owns the parts, and none of them knows of it. Each gets what it needs as arguments: usually the
+//! `Scene` on screen, and a [`Context`] to reach the window.
+
+mod area;
+mod autosave;
+mod clipboard;
+mod context;
+mod dispatch;
+mod document;
+mod editor;
+mod edits;
+mod export;
+mod inbox;
+mod inspector;
+mod launch;
+mod open;
+mod painter;
+mod playback;
+mod quoting;
+mod reading;
+mod reporting;
+mod ring_commands;
+mod rings;
+mod run;
+mod save;
+mod scene;
+mod scenes;
+mod share;
+mod undo;
+mod world;
+
+pub use context::Context;
+pub use launch::{Launch, RingFlags, parse_generation};
+pub use rings::RingEdit;
+pub use run::Worker;
+
+/// The parts by themselves, for their tests.
+#[cfg(feature = "internals")]
+pub mod parts {
+    pub use super::autosave::Autosave;
+    pub use super::context::Context;
+    pub use super::document::{Document, Limits};
+    pub use super::editor::{Edited, Editor};
+    pub use super::launch::first_scene;
+    pub use super::playback::Playback;
+    pub use super::quoting::quoted;
+    pub use super::rings::{RingLook, RingSetup, Rings};
+    pub use super::save::save;
+    pub use super::scene::Scene;
+    pub use super::undo::{Direction, UndoStack};
+    pub use super::world::World;
+}

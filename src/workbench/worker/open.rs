@@ -1,0 +1,65 @@
+//! Loads what is to be opened. It touches no scene, so it can run on any thread.
+
+use super::area::copy_of_cells;
+use super::document::{Basis, Limits, LoadedGrid, Opening};
+use super::reading::{LOADED, load_start, modified};
+use super::rings::RingEdit;
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::rule::Rule;
+use crate::simulation::{Source, Start};
+use crate::workbench::factory::EngineFactory;
+use crate::workbench::task::Task;
+
+pub enum Loaded {
+    Grid(Box<LoadedGrid>),
+    Ring(RingEdit),
+}
+
+impl Loaded {
+    pub fn rule(&self) -> Rule {
+        match self {
+            Self::Grid(grid) => grid.simulation.rule(),
+            Self::Ring(ring) => Rule::Ring(ring.rule),
+        }
+    }
+}
+
+/// `source` is where the cells can be found again, if anywhere.
+pub fn load(
+    mut start: Start,
+    source: Option<Source>,
+    factory: &EngineFactory,
+    task: &Task,
+) -> Result<Loaded> {
+    match RingEdit::given_by(&mut start)? {
+        Some(ring) => Ok(Loaded::Ring(ring)),
+        None => load_grid(start, source, factory, task).map(|grid| Loaded::Grid(Box::new(grid))),
+    }
+}
+
+pub fn load_grid(
+    mut start: Start,
+    source: Option<Source>,
+    factory: &EngineFactory,
+    task: &Task,
+) -> Result<LoadedGrid> {
+    let mut simulation = load_start(&mut start, factory, task)?;
+    let report = |share: f64| task.report(LOADED + (1.0 - LOADED) * share);
+    let basis = match start.soup() {
+        Some(soup) => Some(Basis::Soup(soup)),
+        None => {
+            copy_of_cells(&mut simulation, Limits::default().timeline_bytes / 2, &report)?.map(Basis::Cells)
+        }
+    };
+    let basis = basis.or_else(|| match &source {
+        Some(Source::File(path)) => modified(path).map(|time| Basis::File(path.clone(), time)),
+        _ => None,
+    });
+    let opening = basis.map_or(Opening::Unkept, |basis| Opening::Fresh(basis, source));
+    Ok(LoadedGrid {
+        simulation,
+        opening,
+        notes: start.notes,
+    })
+}

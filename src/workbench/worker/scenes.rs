@@ -1,0 +1,151 @@
+//! The scenes under keys 1 to 4, each as it was left, and which of them is on screen.
+
+use super::context::Context;
+use super::document::Document;
+use super::open::{Loaded, load, load_grid};
+use super::reading::read_start;
+use super::ring_commands;
+use super::rings::{RingLook, RingSetup, Rings};
+use super::scene::Scene;
+use super::world::World;
+use crate::error::Result;
+use crate::grid::Size;
+use crate::rule::Rule;
+use crate::simulation::{DEFAULT_RING, Request, Source, Start};
+use crate::workbench::command::Family;
+use crate::workbench::task::Task;
+use crate::workbench::view::Framing;
+
+/// The grid that Life starts with, and that a pattern gets if it needs one and names none.
+pub const DEFAULT_SIZE: Size = Size::new(4096, 4096);
+const DEFAULT_GROUP_SIZE: Size = Size::new(2048, 2048);
+
+pub struct Scenes {
+    family: Family,
+    scenes: [Option<Scene>; Family::SCENES],
+}
+
+impl Scenes {
+    pub fn new(family: Family, scene: Scene) -> Self {
+        let mut scenes = Self {
+            family,
+            scenes: Default::default(),
+        };
+        scenes.scenes[family.scene()] = Some(scene);
+        scenes
+    }
+
+    pub fn family(&self) -> Family {
+        self.family
+    }
+
+    pub fn shown(&self) -> &Scene {
+        self.scenes[self.family.scene()]
+            .as_ref()
+            .expect("the family on screen has a scene")
+    }
+
+    pub fn shown_mut(&mut self) -> &mut Scene {
+        self.scenes[self.family.scene()]
+            .as_mut()
+            .expect("the family on screen has a scene")
+    }
+
+    pub fn switch(&mut self, family: Family, context: &mut Context) -> Result<()> {
+        match &mut self.scenes[family.scene()] {
+            Some(Scene {
+                world: World::Rings(rings),
+                ..
+            }) => rings.change(context, |_, look| look.family = family)?,
+            Some(_) => {}
+            None => self.scenes[family.scene()] = Some(self.first_scene(family, context)?),
+        }
+        self.family = family;
+        Ok(())
+    }
+
+    fn first_scene(&self, family: Family, context: &mut Context) -> Result<Scene> {
+        let (rule, size) = match family {
+            Family::Life => (Rule::LIFE, DEFAULT_SIZE),
+            Family::Group => (Rule::D3, DEFAULT_GROUP_SIZE),
+            Family::Xor | Family::Elementary => {
+                let rings = Rings::new(RingSetup::new(DEFAULT_RING), RingLook::new(family), context)?;
+                return Scene::new(World::Rings(Box::new(rings)));
+            }
+        };
+        let grid = context.while_drawing(&self.shown().world.layers(), |factory, task| {
+            let start = Request {
+                rule: Some(rule),
+                ..Request::default()
+            }
+            .resolve(size)?;
+            load_grid(start, None, factory, task)
+        })?;
+        let mut scene = Scene::new(World::Grid(Box::new(Document::new(grid))))?;
+        scene.frame(Framing::Close)?;
+        Ok(scene)
+    }
+
+    /// Turns to the rule's family first. A grid keeps its cells.
+    pub fn set_rule(&mut self, rule: Rule, context: &mut Context) -> Result<()> {
+        if Family::of(rule) != self.family {
+            self.switch(Family::of(rule), context)?;
+        }
+        self.shown_mut().change(|world| match rule.as_ring() {
+            Some(rule) => ring_commands::set_rule(world.rings()?, rule, context),
+            None => {
+                let document = world.grid()?;
+                document.convert(rule, document.space(), context)
+            }
+        })
+    }
+
+    /// Opens a file or a text under its rule's family. The history may read it again if `is_lasting`.
+    pub fn open(&mut self, source: Source, is_lasting: bool, context: &mut Context) -> Result<()> {
+        let request = Request {
+            source: Some(source),
+            ..Request::default()
+        };
+        let lasting = request.source.clone().filter(|_| is_lasting);
+        self.open_start(|task| read_start(&request, DEFAULT_SIZE, task), lasting, context)
+    }
+
+    /// Opens what `read` gives. The scene on screen stays as it is until all is loaded.
+    pub fn open_start(
+        &mut self,
+        read: impl FnOnce(&Task) -> Result<Start> + Send,
+        source: Option<Source>,
+        context: &mut Context,
+    ) -> Result<()> {
+        let shown = self.shown().world.layers();
+        let loaded =
+            context.while_drawing(&shown, |factory, task| load(read(task)?, source, factory, task))?;
+        let family = Family::of(loaded.rule());
+        match (loaded, &mut self.scenes[family.scene()]) {
+            (Loaded::Ring(ring), _) => {
+                self.switch(family, context)?;
+                self.shown_mut()
+                    .change(|world| ring_commands::open(world.rings()?, ring, context))?;
+            }
+            (Loaded::Grid(grid), Some(scene)) => {
+                scene.change(|world| world.grid().map(|document| document.open(*grid)))?
+            }
+            (Loaded::Grid(grid), scene) => {
+                *scene = Some(Scene::new(World::Grid(Box::new(Document::new(*grid))))?)
+            }
+        }
+        self.family = family;
+        self.shown_mut().frame(Framing::Fit)
+    }
+
+    /// Moves every scene, even if one fails, and the one on screen last.
+    pub fn move_to_new_device(&mut self, context: &mut Context) -> Result<()> {
+        let mut scenes: Vec<&mut Scene> = self.scenes.iter_mut().flatten().collect();
+        scenes.sort_by_key(|scene| scene.index() == self.family.scene());
+        let results: Vec<_> = scenes
+            .into_iter()
+            .map(|scene| scene.world.move_to_new_device(context))
+            .collect();
+        results.into_iter().collect()
+    }
+}

@@ -1,0 +1,276 @@
+//! A grid or the rings, behind the operations that both have.
+
+use std::time::Instant;
+
+use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
+
+use super::context::Context;
+use super::document::{Document, Moment};
+use super::rings::{RingSetup, Rings, ring_header};
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::gpu::Layer;
+use crate::pattern::Header;
+use crate::rule::Rule;
+use crate::simulation::Simulation;
+use crate::workbench::pacing::Speed;
+use crate::workbench::status::{CellsStatus, CellsVersion, GridStatus, Sample, WorldStatus};
+
+/// A grid takes whole passes of its kernel, which are far cheaper than single generations, once there are this
+/// many a second. Fewer would not look smooth.
+const SMOOTH_PASSES_A_SECOND: f64 = 25.0;
+
+pub enum World {
+    Grid(Box<Document>),
+    Rings(Box<Rings>),
+}
+
+/// A state that a world can be put back in. It is small, and holds no cells of a grid.
+#[derive(Clone, Debug, PartialEq)]
+pub enum WorldState {
+    Grid(Moment),
+    Rings(RingSetup),
+}
+
+impl World {
+    pub fn grid(&mut self) -> Result<&mut Document> {
+        match self {
+            Self::Grid(document) => Ok(document),
+            Self::Rings(_) => Err(Error::input("that is for grids (keys 1 and 2), not for rings")),
+        }
+    }
+
+    pub fn rings(&mut self) -> Result<&mut Rings> {
+        match self {
+            Self::Rings(rings) => Ok(rings),
+            Self::Grid(_) => Err(Error::input("that is for rings (keys 3 and 4)")),
+        }
+    }
+
+    pub fn is_rings(&self) -> bool {
+        matches!(self, Self::Rings(_))
+    }
+
+    pub fn rule(&self) -> Rule {
+        match self {
+            Self::Grid(document) => document.rule(),
+            Self::Rings(rings) => Rule::Ring(rings.focused().rule),
+        }
+    }
+
+    /// The grid or the focused ring, with the header that it is saved under.
+    pub fn cells(&mut self) -> Result<(&mut Simulation, Header)> {
+        match self {
+            Self::Grid(document) => {
+                let header = document.simulation.header(&document.notes);
+                Ok((&mut document.simulation, header))
+            }
+            Self::Rings(rings) => {
+                let ring = rings.focused_caught_up()?;
+                let header = ring_header(ring.rule, ring.size, &ring.generation());
+                Ok((&mut ring.simulation, header))
+            }
+        }
+    }
+
+    pub fn layers(&self) -> Vec<Layer<'_>> {
+        match self {
+            Self::Grid(document) => vec![Layer::whole(document.board())],
+            Self::Rings(rings) => rings.layers(),
+        }
+    }
+
+    pub fn is_ready_for_picture(&self) -> bool {
+        match self {
+            Self::Grid(_) => true,
+            Self::Rings(rings) => rings.is_ready_for_picture(),
+        }
+    }
+
+    pub fn generation(&self) -> BigUint {
+        match self {
+            Self::Grid(document) => document.generation().into(),
+            Self::Rings(rings) => rings.generation(),
+        }
+    }
+
+    /// A count of generations for pacing. On a grid it is the generation itself.
+    pub fn position(&self) -> u64 {
+        match self {
+            Self::Grid(document) => document.generation(),
+            Self::Rings(rings) => rings.position(),
+        }
+    }
+
+    /// How many generations to take at a time at this speed.
+    pub fn stride(&self, speed: Speed) -> u64 {
+        match self {
+            Self::Grid(document) => {
+                let pass = document.simulation.stride();
+                if speed.per_second() >= SMOOTH_PASSES_A_SECOND * pass as f64 {
+                    pass
+                } else {
+                    1
+                }
+            }
+            Self::Rings(rings) => rings.stride(speed.per_second()),
+        }
+    }
+
+    /// The last position up to `goal` that ends a stride.
+    pub fn snapped(&self, goal: u64, stride: u64) -> u64 {
+        match self {
+            Self::Grid(document) => goal - goal.saturating_sub(document.generation()) % stride,
+            Self::Rings(rings) => rings.snapped(goal, stride),
+        }
+    }
+
+    /// Works towards position `goal` until `deadline`, and says whether there is nothing left to do.
+    pub fn advance(&mut self, goal: u64, deadline: Instant) -> Result<bool> {
+        match self {
+            Self::Grid(document) => document.advance(goal, deadline),
+            Self::Rings(rings) => rings.advance(goal, deadline),
+        }
+    }
+
+    pub fn state(&self) -> WorldState {
+        match self {
+            Self::Grid(document) => WorldState::Grid(document.present()),
+            Self::Rings(rings) => WorldState::Rings(rings.setup()),
+        }
+    }
+
+    pub fn restore(&mut self, state: WorldState, context: &mut Context) -> Result<()> {
+        match state {
+            WorldState::Grid(moment) => self.grid()?.go_to(moment, context),
+            WorldState::Rings(setup) => self.rings()?.load(setup, context),
+        }
+    }
+
+    /// Rings jump to any generation, and a grid goes back to an earlier one. A grid has to run to a later one, so
+    /// that is returned and nothing is done.
+    pub fn jump_to(&mut self, generation: BigUint, context: &mut Context) -> Result<Option<u64>> {
+        match self {
+            Self::Grid(document) => {
+                let generation = generation
+                    .to_u64()
+                    .ok_or_else(|| Error::input("only the XOR rings can jump that far"))?;
+                if generation > document.generation() {
+                    return Ok(Some(generation));
+                }
+                document.go_back_to(generation, context)?;
+            }
+            Self::Rings(rings) => rings.change(context, |setup, _| setup.generation = generation)?,
+        }
+        Ok(None)
+    }
+
+    pub fn step_back(&mut self, context: &mut Context) -> Result<()> {
+        if self.generation().is_zero() {
+            return Err(Error::input("this is generation 0"));
+        }
+        self.jump_to(self.generation() - 1_u8, context).map(drop)
+    }
+
+    pub fn reboot(&mut self, context: &mut Context) -> Result<()> {
+        match self {
+            Self::Grid(document) => document.reboot(context),
+            Self::Rings(rings) => rings.change(context, |setup, _| setup.reboot()),
+        }
+    }
+
+    /// Generation 0, with a soup of this seed and density, or with no cells.
+    pub fn refill(&mut self, soup: Option<(u64, f64)>, context: &Context) -> Result<()> {
+        match self {
+            Self::Grid(document) => document.reset(soup),
+            Self::Rings(rings) => rings.change(context, |setup, _| {
+                setup.reboot();
+                setup.edits.clear();
+                // A soup of density 0 is a ring of zeros.
+                setup.soup = soup.or(Some((0, 0.0)));
+            }),
+        }
+    }
+
+    pub fn move_to_new_device(&mut self, context: &mut Context) -> Result<()> {
+        match self {
+            Self::Grid(document) => document.move_to_new_device(context),
+            Self::Rings(rings) => rings.move_to_new_device(context),
+        }
+    }
+
+    pub fn version(&self) -> CellsVersion {
+        // Boards draw their versions from one counter, so a change to any of them raises the highest.
+        let boards = self
+            .layers()
+            .iter()
+            .map(|layer| layer.board.version())
+            .max()
+            .unwrap_or(0);
+        let area = match self {
+            Self::Grid(document) => document.space().area(),
+            Self::Rings(rings) => rings.extent().area,
+        };
+        CellsVersion {
+            boards,
+            position: self.position(),
+            area,
+        }
+    }
+
+    pub fn status(&self) -> WorldStatus {
+        match self {
+            Self::Grid(document) => WorldStatus::Grid(GridStatus {
+                space: document.space(),
+                last_soup: document.last_soup().map(|soup| soup.area.size()),
+            }),
+            Self::Rings(rings) => WorldStatus::Rings(rings.status()),
+        }
+    }
+
+    pub fn cells_status(&self) -> CellsStatus {
+        match self {
+            Self::Grid(document) => {
+                let census = document.simulation.census();
+                let by_state = document.board().population_by_state();
+                CellsStatus {
+                    rule: self.rule(),
+                    generation: census.generation.into(),
+                    population: census.population,
+                    sample: Sample {
+                        run: document.root(),
+                        generation: census.generation as f64,
+                        counts: if by_state.is_empty() {
+                            vec![census.population]
+                        } else {
+                            by_state.to_vec()
+                        },
+                    },
+                    seed: document.seed(),
+                    stepped: document.space().size().map(|size| size.cells() as f64),
+                    version: self.version(),
+                }
+            }
+            Self::Rings(rings) => {
+                let population = rings.focused().simulation.census().population;
+                CellsStatus {
+                    rule: self.rule(),
+                    generation: rings.generation(),
+                    population,
+                    sample: Sample {
+                        run: 0,
+                        generation: rings.position() as f64,
+                        counts: vec![population],
+                    },
+                    seed: rings
+                        .soup()
+                        .filter(|&(_, density)| density > 0.0)
+                        .map(|(seed, _)| seed),
+                    stepped: Some(rings.all().iter().map(|ring| ring.size as f64).sum()),
+                    version: self.version(),
+                }
+            }
+        }
+    }
+}

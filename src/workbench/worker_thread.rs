@@ -1,0 +1,187 @@
+//! The window's end of the worker: it sends requests, and knows which commands are still unfinished.
+
+use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::mpsc::Sender;
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use super::background::Events;
+use super::event::Event;
+use super::request::{Request, Work, WorkKind};
+use super::task::Task;
+use super::view::ViewState;
+use super::worker::Worker;
+
+/// Work that takes longer than this is shown with its progress, and Esc cancels it.
+const SLOW: Duration = Duration::from_millis(250);
+
+/// The same, once another command is waiting behind it. The user then needs to know sooner why nothing happens.
+const SLOW_WITH_OTHERS_WAITING: Duration = Duration::from_millis(50);
+
+pub struct WorkerThread {
+    requests: Sender<Request>,
+    events: Events,
+    /// Nothing while the thread runs and has it.
+    worker: Option<Box<Worker>>,
+    thread: Option<JoinHandle<Box<Worker>>>,
+    /// In the order that the worker takes them.
+    unfinished: VecDeque<Sent>,
+    films: Vec<Task>,
+}
+
+struct Sent {
+    task: Task,
+    is_motion: bool,
+    moves_all_cells: bool,
+    writes_a_file: bool,
+    changes_family: bool,
+}
+
+impl WorkerThread {
+    /// `requests` is the sending end of the worker's channel.
+    pub fn new(worker: Worker, requests: Sender<Request>, events: &Events) -> Self {
+        let mut thread = Self {
+            requests,
+            events: events.clone(),
+            worker: Some(Box::new(worker)),
+            thread: None,
+            unfinished: VecDeque::new(),
+            films: Vec::new(),
+        };
+        thread.resume();
+        thread
+    }
+
+    /// Starts the thread, unless it is running.
+    pub fn resume(&mut self) {
+        let Some(mut worker) = self.worker.take() else {
+            return;
+        };
+        let events = self.events.clone();
+        let run = move || {
+            if let Err(panic) = catch_unwind(AssertUnwindSafe(|| worker.run())) {
+                events.send(Event::WorkerPanicked);
+                resume_unwind(panic);
+            }
+            worker
+        };
+        let thread = std::thread::Builder::new().name("worker".to_owned()).spawn(run);
+        self.thread = Some(thread.expect("the system can start a thread"));
+    }
+
+    /// Waits for the unfinished commands, and stops the thread until the next request. A panic of the thread goes
+    /// on in the caller.
+    pub fn suspend(&mut self) -> &mut Worker {
+        if let Some(thread) = self.thread.take() {
+            drop(self.requests.send(Request::Stop));
+            self.worker = Some(thread.join().unwrap_or_else(|panic| resume_unwind(panic)));
+        }
+        self.worker
+            .as_mut()
+            .expect("the worker is here when its thread is not")
+    }
+
+    pub fn send(&mut self, request: Request) {
+        self.resume();
+        drop(self.requests.send(request));
+    }
+
+    pub fn send_work(&mut self, kind: WorkKind, view: ViewState, changes_family: bool) {
+        let command = match &kind {
+            WorkKind::Command(command) => Some(command),
+            WorkKind::ReplaceDevice(..) => None,
+        };
+        let task = Task::new(command.map_or_else(
+            || "Replaying on the new device".to_owned(),
+            |command| command.progress_title(),
+        ));
+        self.unfinished.push_back(Sent {
+            task: task.clone(),
+            is_motion: command.is_some_and(|command| command.is_motion()),
+            moves_all_cells: command.is_some_and(|command| command.moves_all_cells()),
+            writes_a_file: command.is_some_and(|command| command.writes_a_file()),
+            changes_family,
+        });
+        self.send(Request::Work(Box::new(Work { kind, view, task })));
+    }
+
+    /// Says whether it forgot any that was shown or counted. Their events are in the channel by now.
+    pub fn forget_finished(&mut self) -> bool {
+        let films = self.films.len();
+        self.films.retain(|film| !film.is_finished());
+        let mut has_changed = self.films.len() < films;
+        while let Some(sent) = self.unfinished.pop_front_if(|sent| sent.task.is_finished()) {
+            has_changed |= !sent.is_motion;
+        }
+        has_changed
+    }
+
+    pub fn has_unfinished_work(&self) -> bool {
+        !self.unfinished.is_empty()
+    }
+
+    pub fn is_changing_family(&self) -> bool {
+        self.unfinished.iter().any(|sent| sent.changes_family)
+    }
+
+    /// The unfinished commands, but for motions, which are too small and too many to mention.
+    fn commands(&self) -> impl Iterator<Item = &Sent> {
+        self.unfinished.iter().filter(|sent| !sent.is_motion)
+    }
+
+    pub fn unfinished_commands(&self) -> usize {
+        self.commands().count()
+    }
+
+    /// The command that is being carried out, if it has taken long enough to show.
+    pub fn slow_task(&self) -> Option<&Task> {
+        let slow = if self.unfinished_commands() > 1 {
+            SLOW_WITH_OTHERS_WAITING
+        } else {
+            SLOW
+        };
+        self.commands()
+            .next()
+            .map(|sent| &sent.task)
+            .filter(|task| task.age() >= slow)
+    }
+
+    /// Whether a file is being read or written, and has not been refused at once.
+    pub fn is_slow_with_a_file(&self) -> bool {
+        self.commands()
+            .any(|sent| sent.moves_all_cells && sent.task.age() >= SLOW_WITH_OTHERS_WAITING)
+    }
+
+    /// Cancels a slow command, and those behind it, which were meant for its result. Says whether there was one.
+    pub fn cancel_slow_work(&mut self) -> bool {
+        let is_open = |sent: &&Sent| !sent.task.is_cancelled();
+        let is_slow = |sent: &Sent| sent.moves_all_cells || sent.task.age() >= SLOW;
+        let open = self.commands().filter(is_open);
+        open.skip_while(|sent| !is_slow(sent))
+            .inspect(|sent| sent.task.cancel())
+            .count()
+            > 0
+    }
+
+    /// The films that are being made. They run beside the commands.
+    pub fn films(&self) -> &[Task] {
+        &self.films
+    }
+
+    pub fn add_film(&mut self, film: Task) {
+        self.films.push(film);
+    }
+}
+
+/// Quitting finishes a save, and all that came before it. It does not wait for other slow work.
+impl Drop for WorkerThread {
+    fn drop(&mut self) {
+        if let Some(last_save) = self.unfinished.iter().rposition(|sent| sent.writes_a_file) {
+            self.unfinished.drain(..=last_save);
+        }
+        self.cancel_slow_work();
+        drop(self.requests.send(Request::Stop));
+        drop(self.thread.take().map(JoinHandle::join));
+    }
+}
