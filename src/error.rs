@@ -39,6 +39,10 @@ pub enum Hint {
     NoSizeOrNoEdges,
     NoSoup,
     GpuEngine,
+    ReferenceEngine,
+    BlocksKernel,
+    BlocksOrShuffleKernel,
+    ReportWithVerify,
     WriteACensus,
     MatchingShards,
 }

@@ -5,6 +5,7 @@ mod catalogue;
 mod commands;
 mod drawing;
 mod engines;
+mod flags_in_messages;
 mod layers;
 mod library;
 mod patterns;

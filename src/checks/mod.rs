@@ -6,7 +6,7 @@ mod spot;
 mod verify;
 
 pub use pattern_batch::compare_pattern_batch;
-pub use picture::compare_picture;
+pub use picture::{compare_engine_picture, compare_picture};
 pub use spot::SpotCheck;
 pub use verify::{Case, cases};
 #[cfg(feature = "internals")]

@@ -42,7 +42,8 @@ pub fn compare_pattern_batch(gpu: &Gpu, rule: Rule, soup: &Soup, rounds: u64) ->
                 first.map(|Point { x, y }| format!("the cells from ({x}, {y}) on differ from the reference"))
             } else {
                 reference.step(PatternBatch::ROUND)?;
-                let (found, expected) = (batch.population(pattern), reference.population()?);
+                let found = batch.population(pattern);
+                let expected = reference.population()?;
                 (found != expected)
                     .then(|| format!("the count is {found} where the reference has {expected}"))
             };

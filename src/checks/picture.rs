@@ -2,10 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::export::PictureMaker;
 use crate::gpu::{Board, Canvas, Gpu, Picture, Renderer};
-use crate::grid::{Cells, Point};
+use crate::grid::{Cells, Point, Space};
+use crate::rule::Rule;
 use crate::view::{Camera, Colour, Palette, Scale};
 
 fn zoomed_out_colour(palette: &Palette, [first, second]: [u64; 2], shift: u32) -> Colour {
@@ -56,8 +58,26 @@ pub fn compare_margins(gpu: &Gpu) -> Result<()> {
 
 /// Draws `board`, which should hold `cells`, and fails at the first pixel that is wrong.
 pub fn compare_picture(gpu: &Gpu, board: &Board, cells: &Cells, camera: &Camera) -> Result<()> {
-    let palette = Palette::for_rule(board.rule());
-    let drawn = PictureMaker::new(gpu, *camera, palette.clone())?.render(board)?;
+    let drawn = PictureMaker::new(gpu, *camera, Palette::for_rule(board.rule()))?.render(board)?;
+    compare_pixels(&drawn, board.rule(), board.space(), cells, camera)
+}
+
+/// As [`compare_picture`], for an engine that is drawn without a board.
+pub fn compare_engine_picture(
+    gpu: &Gpu,
+    renderer: &mut Renderer,
+    engine: &mut dyn Engine,
+    cells: &Cells,
+    camera: &Camera,
+) -> Result<()> {
+    let canvas = Canvas::new(gpu, camera.viewport)?;
+    let palette = Palette::for_rule(engine.rule());
+    renderer.draw_engine(engine, camera, &palette, canvas.target())?;
+    compare_pixels(&canvas.pixels()?, engine.rule(), engine.space(), cells, camera)
+}
+
+fn compare_pixels(drawn: &[u8], rule: Rule, space: Space, cells: &Cells, camera: &Camera) -> Result<()> {
+    let palette = Palette::for_rule(rule);
     let live = cells
         .runs()
         .iter()
@@ -65,8 +85,8 @@ pub fn compare_picture(gpu: &Gpu, board: &Board, cells: &Cells, camera: &Camera)
     let states: FxHashMap<Point, u8> = live.collect();
     let mut counts = FxHashMap::<[i128; 2], [u64; 2]>::default();
     for (&at, &state) in &states {
-        counts.entry(camera.pixel_of(at)).or_default()
-            [usize::from(u16::from(state) >= board.rule().second_hue())] += 1;
+        counts.entry(camera.pixel_of(at)).or_default()[usize::from(u16::from(state) >= rule.second_hue())] +=
+            1;
     }
     let width = camera.viewport[0] as usize;
     for (index, found) in drawn.chunks(4).enumerate() {
@@ -75,7 +95,7 @@ pub fn compare_picture(gpu: &Gpu, board: &Board, cells: &Cells, camera: &Camera)
         let pixel = [x, y].map(i128::from);
         let on_grid = camera
             .cells_under([x, y, x + 1, y + 1])
-            .intersection(board.space().area())
+            .intersection(space.area())
             .is_some();
         let starts_cell = |axis: usize| camera.pixel_of(cell)[axis] == pixel[axis];
         // Blends may round either way; a state's own colour may not.

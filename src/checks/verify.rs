@@ -3,10 +3,10 @@
 use std::fmt;
 
 use super::picture::compare_margins;
-use super::{compare_pattern_batch, compare_picture};
+use super::{compare_engine_picture, compare_pattern_batch, compare_picture};
 use crate::engine::{Engine, cells, first_difference};
 use crate::error::{Error, Result};
-use crate::gpu::{Capacity, Gpu, Tuning, Variant};
+use crate::gpu::{Capacity, Gpu, Renderer, Tuning, Variant};
 use crate::grid::{Edges, Rect, Size, Soup, Space};
 use crate::reference::Reference;
 use crate::rule::Rule;
@@ -69,7 +69,8 @@ impl Twins {
         if let Some(difference) = first_difference(&mut self.subject, &mut self.reference)? {
             return Err(Error::failed(format!("at generation {generation}, {difference}")));
         }
-        let (found, expected) = (self.subject.bounds()?, self.reference.bounds()?);
+        let found = self.subject.bounds()?;
+        let expected = self.reference.bounds()?;
         if found != expected {
             return Err(Error::failed(format!(
                 "the bounds are {found:?} where the reference has {expected:?}"
@@ -196,9 +197,13 @@ impl Case {
             Rect::cell(live.bounds().unwrap_or_default().corner()).grown(3),
             12,
         );
+        let mut renderer = Renderer::new(gpu);
         for zoom in [0, -4, -2, -1, -1, -1, -1, -1, -1, -1, -1, -1] {
             camera.zoom_at([50, 40], zoom);
             compare_picture(gpu, board, &live, &camera)?;
+            if !self.rule.is_ring() {
+                compare_engine_picture(gpu, &mut renderer, &mut expected, &live, &camera)?;
+            }
         }
         Ok(())
     }

@@ -25,6 +25,10 @@ fn advice(hint: Hint) -> &'static str {
         Hint::NoSizeOrNoEdges => "; leave out --size or --edges",
         Hint::NoSoup => ", by leaving out the pattern, or --soup and --density",
         Hint::GpuEngine => "; use --engine gpu",
+        Hint::ReferenceEngine => "; headless commands also run with --engine reference",
+        Hint::BlocksKernel => "; use --kernel blocks",
+        Hint::BlocksOrShuffleKernel => "; use --kernel blocks or shuffle",
+        Hint::ReportWithVerify => ", with the output of `dihedra verify --json`",
         Hint::WriteACensus => "; `dihedra search --out FILE` writes one",
         Hint::MatchingShards => "; merge shards that were cut with the same --soups and N",
     }

@@ -8,7 +8,7 @@ use super::outcome::Stepper;
 use crate::engine::{Engine, load, patches};
 use crate::error::{Error, ErrorKind, Result};
 use crate::export::{Film, PictureMaker, Shown};
-use crate::gpu::{Board, Gpu, Layer};
+use crate::gpu::Gpu;
 use crate::grid::Space;
 use crate::pattern::{self, Format, Header, Notes, Target, replace_file};
 use crate::simulation::{Backend, Simulation};
@@ -29,7 +29,7 @@ pub struct Output {
     largest: Option<Viewport>,
 }
 
-/// Refuses a place where no file can be made, before any long work is lost to it.
+/// Refuses a place where no file can be made, before a long run is wasted.
 pub fn check_writable(path: &Path) -> Result<()> {
     let folder = path
         .parent()
@@ -46,10 +46,6 @@ pub fn check_writable(path: &Path) -> Result<()> {
         },
     };
     Err(Error::input(problem).at(path.display()))
-}
-
-fn board_of(simulation: &Simulation) -> &Board {
-    simulation.board().expect("`prepare` made it drawable")
 }
 
 impl Output {
@@ -89,10 +85,11 @@ impl Output {
         matches!(self.kind, Kind::Film(_))
     }
 
+    /// A picture of a ring shows its latest generations, so they must be kept from the start.
     pub fn prepare(&self, simulation: Simulation) -> Result<Simulation> {
         match &self.kind {
-            Kind::Pattern => Ok(simulation),
-            Kind::Picture(gpu) | Kind::Film(gpu) => simulation.drawable(gpu),
+            Kind::Picture(gpu) | Kind::Film(gpu) if simulation.rule().is_ring() => simulation.drawable(gpu),
+            _ => Ok(simulation),
         }
     }
 
@@ -102,10 +99,11 @@ impl Output {
         match &self.kind {
             Kind::Pattern => pattern::save(&self.path, header, &mut simulation.contents()),
             Kind::Picture(gpu) => {
-                let (population, live) = (simulation.population()?, simulation.extent()?);
+                let population = simulation.population()?;
+                let live = simulation.extent()?;
                 let mut maker =
-                    PictureMaker::framing(gpu, board_of(simulation), live, self.largest.unwrap_or(PICTURE))?;
-                let pixels = maker.render(board_of(simulation))?;
+                    PictureMaker::framing_simulation(gpu, simulation, live, self.largest.unwrap_or(PICTURE))?;
+                let pixels = maker.render_simulation(simulation)?;
                 maker.save(
                     &self.path,
                     &pixels,
@@ -120,7 +118,7 @@ impl Output {
         }
     }
 
-    /// Runs to `target`, and films every so many generations.
+    /// Runs to `target`, and adds a frame to the film every so many generations.
     pub fn film(
         &self,
         simulation: &mut Simulation,
@@ -139,7 +137,7 @@ impl Output {
         };
         let mut live = simulation.extent()?;
         if simulation.space() == Space::Infinite {
-            // The frame has to hold the whole run, so a rehearsal finds how far it goes.
+            // The frame has to hold the whole run, so it is run once first to find how far it goes.
             let start = patches(simulation)?;
             for stop in stops() {
                 simulation.advance(stop, None)?;
@@ -151,12 +149,12 @@ impl Output {
             load(simulation, start.into_iter().map(Ok))?;
             simulation.set_generation(first);
         }
-        let maker = PictureMaker::framing(gpu, board_of(simulation), live, self.largest.unwrap_or(FILM))?;
+        let maker = PictureMaker::framing_simulation(gpu, simulation, live, self.largest.unwrap_or(FILM))?;
         replace_file(&self.path, |out| {
             let mut film = Film::new(maker, out)?;
             for stop in stops() {
                 stepper.run_to(simulation, stop)?;
-                film.add_frame(&[Layer::whole(board_of(simulation))])?;
+                film.add_frame_of(simulation)?;
             }
             film.finish().map(drop)
         })

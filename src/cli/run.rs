@@ -9,6 +9,7 @@ use clap::Args;
 use super::checkpoint::{Checkpoint, take_origin};
 use super::console::{print, say};
 use super::flags::{Tune, What, Where, viewport};
+use super::hints::explained;
 use super::outcome::Stepper;
 use super::output::Output;
 use crate::engine::{Engine, generation_after};
@@ -176,7 +177,8 @@ impl Run {
             None => "give --out or --checkpoint to keep it".to_owned(),
         };
         Err(Error::failed(format!(
-            "{error}. The run stopped whole at generation {}; {saved}",
+            "{}. The run stopped whole at generation {}; {saved}",
+            explained(&error),
             simulation.generation()
         )))
     }
@@ -211,7 +213,11 @@ fn with_resume_hint(error: Error, checkpoint: Option<&Checkpoint>) -> Error {
     match checkpoint.map(Checkpoint::path).filter(|path| path.is_file()) {
         Some(path) => Error::new(
             error.kind(),
-            format!("{error}. Repeat the command to resume from {}", path.display()),
+            format!(
+                "{}. Repeat the command to resume from {}",
+                explained(&error),
+                path.display()
+            ),
         ),
         None => error,
     }

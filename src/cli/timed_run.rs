@@ -23,10 +23,8 @@ pub fn run_checked<S: AsMut<Simulation>>(
     mut run_to: impl FnMut(&mut S, u64) -> Result<()>,
 ) -> Result<(u64, u64)> {
     let simulation = subject.as_mut();
-    let (target, stride) = (
-        generation_after(simulation.generation(), generations)?,
-        simulation.stride(),
-    );
+    let target = generation_after(simulation.generation(), generations)?;
+    let stride = simulation.stride();
     let all = all && simulation.space().size().is_some();
     // The pause falls between two passes, so that it changes nothing about the work.
     let unchecked = if all {

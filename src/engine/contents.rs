@@ -63,7 +63,8 @@ pub fn copy_cells(
     to: &mut dyn Engine,
     progress: &mut dyn FnMut(f64) -> Result<()>,
 ) -> Result<u64> {
-    let (old_rule, new_rule) = (from.rule(), to.rule());
+    let old_rule = from.rule();
+    let new_rule = to.rule();
     let mut areas = from.occupied()?;
     areas.retain(|area| area.intersection(to.space().area()).is_some());
     for (index, batch) in areas.chunks(BATCH).enumerate() {

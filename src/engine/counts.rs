@@ -21,7 +21,7 @@ pub struct BlockCounts {
 }
 
 impl BlockCounts {
-    /// Zeros for every block of the space that `area` touches. `shift` is at most 61.
+    /// Zeros for every block of the space that `area` touches. `shift` is 1 to 60, as a camera's is.
     pub fn new(rule: Rule, space: Space, area: Rect, shift: u32) -> Self {
         let anchor = anchor(space);
         let blocks = area
@@ -58,9 +58,17 @@ impl BlockCounts {
         self.blocks
     }
 
+    pub fn shift(&self) -> u32 {
+        self.shift
+    }
+
     /// Row by row.
     pub fn counts(&self) -> &[[u64; 2]] {
         &self.counts
+    }
+
+    pub fn counts_mut(&mut self) -> &mut [[u64; 2]] {
+        &mut self.counts
     }
 
     /// Counts the part of a run that lies in these blocks.

@@ -62,7 +62,8 @@ pub trait Engine: Send {
     fn bounds(&mut self) -> Result<Option<Rect>>;
 
     /// The live cells in each block that `area` touches, where a block is 2^`shift` cells a side. The caller asks
-    /// for no more blocks than a picture has pixels.
+    /// for no more blocks than a picture has pixels. The counts are exact, except that in a population of over
+    /// 2^32 those of blocks above 2^15 cells a side may be rounded up.
     fn counts(&mut self, area: Rect, shift: u32) -> Result<BlockCounts>;
 
     /// Disjoint areas that hold all the live cells and at least one each, in reading order. Areas that

@@ -5,6 +5,7 @@ use std::io::Write;
 use super::picture::PictureMaker;
 use crate::error::{Error, Result};
 use crate::gpu::Layer;
+use crate::simulation::Simulation;
 
 /// In hundredths of a second.
 const FRAME_TIME: u16 = 5;
@@ -30,7 +31,16 @@ impl<W: Write> Film<W> {
     }
 
     pub fn add_frame(&mut self, layers: &[Layer]) -> Result<()> {
-        let mut pixels = self.maker.render_layers(layers)?;
+        let pixels = self.maker.render_layers(layers)?;
+        self.add_pixels(pixels)
+    }
+
+    pub fn add_frame_of(&mut self, simulation: &mut Simulation) -> Result<()> {
+        let pixels = self.maker.render_simulation(simulation)?;
+        self.add_pixels(pixels)
+    }
+
+    fn add_pixels(&mut self, mut pixels: Vec<u8>) -> Result<()> {
         let [width, height] = self.maker.camera.viewport.map(|side| side as u16);
         // The colours are exact unless there are more than 256.
         let frame = gif::Frame::from_rgba_speed(width, height, &mut pixels, QUANTISER_SPEED);

@@ -2,10 +2,13 @@
 
 use std::path::Path;
 
+use crate::engine::{Engine, anchor};
 use crate::error::Result;
 use crate::gpu::{Board, Canvas, Gpu, Layer, Renderer};
-use crate::grid::{Rect, Space};
+use crate::grid::{Point, Rect, Space};
 use crate::pattern::{CellSource, Header, picture, replace_file};
+use crate::rule::Rule;
+use crate::simulation::Simulation;
 use crate::view::{Camera, Palette, Viewport};
 
 const LARGEST_CELL: u32 = 16;
@@ -33,21 +36,56 @@ impl PictureMaker {
 
     /// All of a bounded board, or `live` and a margin on the plane, in at most `largest` pixels.
     pub fn framing(gpu: &Gpu, board: &Board, live: Rect, largest: Viewport) -> Result<Self> {
-        let area = if board.space() == Space::Infinite {
+        Self::framing_space(gpu, board.rule(), board.space(), board.anchor(), live, largest)
+    }
+
+    /// As [`Self::framing`], for a simulation that need not have a board.
+    pub fn framing_simulation(
+        gpu: &Gpu,
+        simulation: &Simulation,
+        live: Rect,
+        largest: Viewport,
+    ) -> Result<Self> {
+        let space = simulation.space();
+        match simulation.board() {
+            Some(board) => Self::framing(gpu, board, live, largest),
+            None => Self::framing_space(gpu, simulation.rule(), space, anchor(space), live, largest),
+        }
+    }
+
+    fn framing_space(
+        gpu: &Gpu,
+        rule: Rule,
+        space: Space,
+        anchor: Point,
+        live: Rect,
+        largest: Viewport,
+    ) -> Result<Self> {
+        let area = if space == Space::Infinite {
             live.grown(2)
         } else {
-            board.space().area()
+            space.area()
         };
-        let mut camera = Camera::new(largest, board.anchor());
+        let mut camera = Camera::new(largest, anchor);
         camera.fit(area, LARGEST_CELL);
         camera.crop_to(area);
-        Self::new(gpu, camera, Palette::for_rule(board.rule()))
+        Self::new(gpu, camera, Palette::for_rule(rule))
     }
 
     /// RGBA, row by row.
     pub fn render(&mut self, board: &Board) -> Result<Vec<u8>> {
         self.renderer
             .draw(board, &self.camera, &self.palette, self.canvas.target())?;
+        self.canvas.pixels()
+    }
+
+    pub fn render_simulation(&mut self, simulation: &mut Simulation) -> Result<Vec<u8>> {
+        simulation.draw(
+            &mut self.renderer,
+            &self.camera,
+            &self.palette,
+            self.canvas.target(),
+        )?;
         self.canvas.pixels()
     }
 

@@ -9,7 +9,7 @@ use super::Capacity;
 use super::pass_counter::PassCounter;
 use super::shader::Shader;
 use super::step::KernelCache;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Hint, Result};
 
 /// The most compiled kernels that are kept for reuse.
 const KEPT_PIPELINES: usize = 512;
@@ -79,8 +79,8 @@ impl Faults {
 
 pub(super) fn no_adapter(problem: &str) -> Error {
     let advice = "Install your GPU's Vulkan driver, or the software one (on Debian: apt install \
-                   mesa-vulkan-drivers); headless commands also run with --engine reference";
-    Error::new(ErrorKind::NoAdapter, format!("{problem}. {advice}"))
+                   mesa-vulkan-drivers)";
+    Error::new(ErrorKind::NoAdapter, format!("{problem}. {advice}")).with_hint(Hint::ReferenceEngine)
 }
 
 /// How wgpu 30 panics if a wait times out just as another thread finds all the work done.

@@ -21,7 +21,7 @@ pub struct NaiveEngine {
     space: Space,
     textures: [wgpu::Texture; 2],
     pipeline: wgpu::ComputePipeline,
-    /// By the texture that is read.
+    /// One for each texture that can be the one that is read.
     bindings: [wgpu::BindGroup; 2],
     front: usize,
     pacer: Pacer<Readback>,
@@ -72,15 +72,17 @@ impl NaiveEngine {
         let textures =
             textures.ok_or_else(|| Error::input(format!("the naive kernel has no memory for a {space}")))?;
 
+        let is_dead = match space.edges() {
+            Edges::Torus => false,
+            Edges::Dead | Edges::Infinite => true,
+        };
         let shader = Shader::new("step/naive.wgsl")
             .with("READS_STORAGE", gpu.is_lavapipe())
             .with("STATES", rule.states())
             .with("GROUP", rule.as_group().is_some())
-            .with("DEAD", space.edges() == Edges::Dead);
-        let (pipeline, tables) = (
-            gpu.pipeline(shader),
-            gpu.upload("naive rule tables", &tables(rule)),
-        );
+            .with("DEAD", is_dead);
+        let pipeline = gpu.pipeline(shader);
+        let tables = gpu.upload("naive rule tables", &tables(rule));
         let views = textures.each_ref().map(|texture| view_of("naive cells", texture));
         let bindings = [0, 1].map(|read| {
             let resources = [
@@ -90,18 +92,17 @@ impl NaiveEngine {
             ];
             gpu.bind("naive kernel", &pipeline, &resources)
         });
-        let (gpu, pacer, census) = (gpu.clone(), Pacer::new(gpu, "naive steps"), Census::default());
         Ok(Self {
-            gpu,
+            gpu: gpu.clone(),
             rule,
             space,
             textures,
             pipeline,
             bindings,
             front: 0,
-            pacer,
+            pacer: Pacer::new(gpu, "naive steps"),
             generation: 0,
-            census,
+            census: Census::default(),
         })
     }
 
@@ -119,7 +120,8 @@ impl NaiveEngine {
 
     /// The texels of an area inside the grid.
     fn texels(&self, area: Rect) -> (wgpu::TexelCopyTextureInfo<'_>, wgpu::Extent3d) {
-        let (whole, size) = (self.space.area(), area.size());
+        let whole = self.space.area();
+        let size = area.size();
         let corner = texels_at(
             &self.textures[self.front],
             (area.left - whole.left) as u32,
@@ -134,7 +136,8 @@ impl NaiveEngine {
         while self.generation < target && !recorder.is_full() {
             recorder.dispatch(&self.pipeline, &self.bindings[self.front], self.groups());
             recorder.spent += self.gpu.dispatch_cost() + 2.0 * self.space.area().size().cells() as f64;
-            (self.front, self.generation) = (self.front ^ 1, self.generation + 1);
+            self.front ^= 1;
+            self.generation += 1;
         }
         let readback = Readback::of_nothing(&mut recorder);
         self.pacer.submit(recorder, readback);
@@ -162,7 +165,8 @@ impl Engine for NaiveEngine {
         self.generation = generation;
     }
 
-    /// The cells are counted on the host, so only when asked for no more generations, and never in a timing.
+    /// Counting reads every cell back. So it is done only by a call that has nothing to step and no deadline, which
+    /// keeps it out of timings.
     fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
         if self.generation >= target && deadline.is_none() {
             let population = self.pieces()?.iter().map(Patch::population).sum();
@@ -195,17 +199,16 @@ impl Engine for NaiveEngine {
     }
 
     fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {
-        let (whole, area) = (self.space.area(), soup.map(|soup| soup.area).unwrap_or_default());
+        let whole = self.space.area();
+        let area = soup.map(|soup| soup.area).unwrap_or_default();
         let area = [
             area.left - whole.left,
             area.top - whole.top,
             area.right - whole.left,
             area.bottom - whole.top,
         ];
-        let (area, soup) = (
-            self.gpu.upload("soup area", &area.map(|side| side as i32)),
-            soup_buffer(&self.gpu, self.rule, soup),
-        );
+        let area = self.gpu.upload("soup area", &area.map(|side| side as i32));
+        let soup = soup_buffer(&self.gpu, self.rule, soup);
         let pipeline = self
             .gpu
             .pipeline(Shader::new("step/naive_fill.wgsl").with("PLANES", 1));

@@ -14,11 +14,12 @@ pub use start::{Content, DEFAULT_RING, Request, Source, Start, fresh_seed, ring_
 
 use crate::engine::{BlockCounts, Census, Contents, Engine};
 use crate::error::Result;
-use crate::gpu::{Board, CellsOnGpu, Gpu, Pace, PassFigures, Tuning};
+use crate::gpu::{Board, CellsOnGpu, Gpu, Pace, PassFigures, Renderer, Target, Tuning};
 pub use crate::gpu::{Kernel, KernelChoice};
 use crate::grid::{Patch, Rect, Soup, Space};
 use crate::pattern::{Header, Notes};
 use crate::rule::Rule;
+use crate::view::{Camera, Palette};
 
 /// Cells on whichever engine a [`Backend`] chose. It is stepped, read and written as an [`Engine`].
 pub struct Simulation {
@@ -48,6 +49,21 @@ impl Simulation {
         self.engine
             .own_board()
             .or(self.copy.as_ref().map(BoardCopy::board))
+    }
+
+    /// Submits one frame. A simulation with no board is drawn from its engine's answers, at a cost by the pixel.
+    /// A ring then shows only its present generation.
+    pub fn draw(
+        &mut self,
+        renderer: &mut Renderer,
+        camera: &Camera,
+        palette: &Palette,
+        target: Target,
+    ) -> Result<()> {
+        match self.board() {
+            Some(board) => renderer.draw(board, camera, palette, target),
+            None => renderer.draw_engine(&mut *self.engine, camera, palette, target),
+        }
     }
 
     pub fn set_pace(&mut self, pace: Pace) {

@@ -119,7 +119,7 @@ fn with_no_adapter_only_auto_falls_back_and_it_says_so() {
         assert_fails(
             &mut without_adapter(arguments),
             1,
-            &["no graphics adapter", "mesa-vulkan-drivers"],
+            &["no graphics adapter", "mesa-vulkan-drivers", "--engine reference"],
         )
         .stdout("");
     }

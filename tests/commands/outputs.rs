@@ -84,6 +84,19 @@ fn a_picture_of_a_large_grid_is_scaled_down_and_still_opens() {
 }
 
 #[test]
+fn a_scaled_down_picture_is_the_same_on_every_engine() {
+    let folder = Folder::new();
+    let pictures = ["--engine gpu", "--kernel naive", "--engine reference"].map(|engine| {
+        folder.output(&format!(
+            "run --rule D3 --size 2101x261 --soup 1 --gens 2 {engine} --out a.png"
+        ));
+        decoded_png(folder.read("a.png"))
+    });
+    assert_eq!(pictures[0].0, [1051, 131]);
+    assert!(pictures[0] == pictures[1] && pictures[0] == pictures[2]);
+}
+
+#[test]
 fn a_film_has_a_frame_at_each_stop_and_ends_on_the_last_generation() {
     let folder = Folder::new();
     let soup = "run --size 40x30 --soup 2 --gens 10 --picture 160";

@@ -1,7 +1,10 @@
 //! What an engine says about its cells without listing them, and what lies beyond its edges.
 
-use dihedra::internals::engine::{anchor, copy_cells};
+use dihedra::internals::checks::compare_engine_picture;
+use dihedra::internals::engine::{BlockCounts, Census, anchor, copy_cells};
 use dihedra::internals::error::Error;
+use dihedra::internals::gpu::{Canvas, Renderer};
+use dihedra::internals::view::{Camera, Palette};
 
 use super::*;
 
@@ -58,10 +61,10 @@ fn the_whole_plane_is_measured_however_far_apart_its_cells_are() {
             bottom: 8,
         };
         assert_eq!(plane.bounds().unwrap(), Some(bounds));
-        let counts = plane.counts(Space::Infinite.area(), 61).unwrap();
+        let counts = plane.counts(Space::Infinite.area(), 60).unwrap();
         let blocks = counts.blocks().points().zip(counts.counts());
         let lit: Vec<_> = blocks.filter(|(_, count)| **count != [0, 0]).collect();
-        assert_eq!(lit, [(Point::new(1, -1), &[4, 0]), (Point::new(-2, 0), &[5, 0])]);
+        assert_eq!(lit, [(Point::new(2, -1), &[4, 0]), (Point::new(-3, 0), &[5, 0])]);
     }
 }
 
@@ -79,6 +82,134 @@ fn counts_agree_where_the_first_tile_is_narrow() {
         twins
             .compare_counts(Rect::at(Point::new(-3, 40), Size::new(70, 33)))
             .unwrap();
+    }
+}
+
+/// A square of 2^50 live cells, which cannot be listed.
+struct HugeSquare;
+
+const SQUARE: Rect = Rect {
+    left: 0,
+    top: 0,
+    right: 1 << 25,
+    bottom: 1 << 25,
+};
+
+impl Engine for HugeSquare {
+    fn rule(&self) -> Rule {
+        Rule::LIFE
+    }
+
+    fn space(&self) -> Space {
+        Space::Infinite
+    }
+
+    fn read(&mut self, areas: &[Rect]) -> Result<Vec<Patch>> {
+        let read = |&area: &Rect| {
+            assert!(area.size().cells() <= 64 * 64, "more cells than pixels");
+            let mut patch = Patch::new(area, 1);
+            area.points()
+                .for_each(|at| patch.set(at, SQUARE.contains(at).into()));
+            patch
+        };
+        Ok(areas.iter().map(read).collect())
+    }
+
+    fn counts(&mut self, area: Rect, shift: u32) -> Result<BlockCounts> {
+        let mut counts = BlockCounts::new(self.rule(), self.space(), area, shift);
+        for (block, count) in counts.blocks().points().zip(counts.counts_mut()) {
+            let block = Rect::at(
+                Point::new(block.x << shift, block.y << shift),
+                Size::new(1 << shift, 1 << shift),
+            );
+            count[0] = block
+                .intersection(SQUARE)
+                .map_or(0, |live| live.size().cells() as u64);
+        }
+        Ok(counts)
+    }
+
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        Ok(Some(SQUARE))
+    }
+
+    fn census(&self) -> Census {
+        Census {
+            generation: 0,
+            population: 1 << 50,
+        }
+    }
+
+    fn generation(&self) -> u64 {
+        0
+    }
+
+    fn occupied(&mut self) -> Result<Vec<Rect>> {
+        panic!("drawing must not list the cells")
+    }
+
+    fn set_generation(&mut self, _: u64) {
+        panic!("drawing changes nothing")
+    }
+
+    fn advance(&mut self, _: u64, _: Option<Instant>) -> Result<bool> {
+        panic!("drawing changes nothing")
+    }
+
+    fn reset(&mut self, _: Option<&Soup>) -> Result<()> {
+        panic!("drawing changes nothing")
+    }
+
+    fn write(&mut self, _: &[Patch]) -> Result<()> {
+        panic!("drawing changes nothing")
+    }
+}
+
+#[test]
+fn an_engine_with_too_many_cells_to_list_is_drawn_at_every_zoom() {
+    let canvas = Canvas::new(gpu(), [64, 64]).unwrap();
+    let palette = Palette::for_rule(Rule::LIFE);
+    let mut renderer = Renderer::new(gpu());
+    for zoom in [3, 0, -1, -7, -8, -16, -24, -25] {
+        // The square's corner is in the middle of the picture.
+        let mut camera = Camera::new([64, 64], Point::default());
+        camera.zoom_at([32, 32], zoom);
+        renderer
+            .draw_engine(&mut HugeSquare, &camera, &palette, canvas.target())
+            .unwrap();
+        let pixels = canvas.pixels().unwrap();
+        let colour = |x: usize, y: usize| &pixels[4 * (64 * y + x)..][..3];
+        assert_eq!(colour(32, 32), palette.states[1], "zoom {zoom}");
+        assert_eq!(
+            [colour(31, 32), colour(32, 31)],
+            [palette.states[0]; 2],
+            "zoom {zoom}"
+        );
+        assert_eq!(
+            colour(63, 63),
+            palette.states[usize::from(zoom > -21)],
+            "zoom {zoom}"
+        );
+    }
+}
+
+#[test]
+fn an_engine_is_drawn_far_from_the_origin_and_past_its_edges() {
+    let far = Point::new(-(1 << 61), (1 << 62) - 3);
+    let mut renderer = Renderer::new(gpu());
+    for (space, corner) in [
+        (Space::Infinite, far),
+        (Space::Dead(Size::new(131, 7)), Point::new(63, 1)),
+    ] {
+        let mut reference = Backend::Reference.create(Rule::LIFE, space).unwrap();
+        let glider = pattern_at("glider", corner);
+        stamp(&mut reference, &glider).unwrap();
+        for zoom in [0, -6, -7, -12, -70] {
+            let mut camera = Camera::new([50, 40], anchor(space));
+            camera.fit(glider.bounds().unwrap(), 12);
+            camera.zoom_at([25, 20], zoom);
+            compare_engine_picture(gpu(), &mut renderer, &mut reference, &glider, &camera).unwrap();
+        }
     }
 }
 

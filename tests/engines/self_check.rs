@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use dihedra::internals::error::Hint;
 use dihedra::internals::gpu::Tuning;
 
 use super::*;
@@ -57,14 +58,13 @@ fn with_no_plainer_kernel_to_use_a_failed_check_is_an_error() {
         (WRONG_SHUFFLE, Kernel::Tuned(Variant::Shuffle)),
         (WRONG_EVERYWHERE, Kernel::Auto),
     ] {
-        let error = stepped(&miscompiling(fault), kernel, Torus)
-            .err()
-            .unwrap()
-            .to_string();
+        let error = stepped(&miscompiling(fault), kernel, Torus).err().unwrap();
+        let message = error.to_string();
         assert!(
-            error.contains("failed its check") && error.contains("dihedra verify --json"),
-            "{error}"
+            message.contains("failed its check") && !message.contains("--"),
+            "{message}"
         );
+        assert_eq!(error.hint(), Some(Hint::ReportWithVerify));
     }
 }
 

@@ -51,7 +51,10 @@ impl Board {
             slab_tiles: self.pool.slabs[slab].tiles,
             columns: columns as u32,
             rows: rows as u32,
-            wraps: matches!(self.space(), Space::Torus(_)).into(),
+            wraps: match self.space() {
+                Space::Torus(_) => 1,
+                Space::Dead(_) | Space::Infinite => 0,
+            },
             used_columns: halves(first.columns.start, last.columns.end),
             used_rows: halves(first.rows.start, last.rows.end),
             table_entries: self.tables.table_entries,

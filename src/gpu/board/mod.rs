@@ -3,13 +3,13 @@
 //! The kernels that step a board are in [`super::step`]. The bookkeeping for each tile is on the GPU too, so
 //! the host's work for a round or a frame does not grow with the grid.
 
+mod bounds;
 mod copy;
 mod directory;
 mod fill;
 mod job;
 mod kernels;
 mod map;
-mod measure;
 mod plan;
 mod pool;
 mod slab_kernel;

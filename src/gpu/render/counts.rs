@@ -4,10 +4,12 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::visible::{Places, SLOTS, VIEW};
-use crate::gpu::Board;
+use crate::engine::BlockCounts;
+use crate::error::Result;
 use crate::gpu::board::{Purpose, Resource, SlabKernel, Work};
-use crate::gpu::recorder::Recorder;
+use crate::gpu::recorder::{Readback, Recorder};
 use crate::gpu::tile::TILE;
+use crate::gpu::{Board, Gpu};
 use crate::grid::Rect;
 use crate::view::{Camera, PixelRect};
 
@@ -34,12 +36,79 @@ pub struct Counts {
     buffer: wgpu::Buffer,
     version: u64,
     shift: u32,
+    /// The low bits that each count has lost, rounding up, so that it fits a word.
+    dropped_bits: u32,
     /// In pixels from the board's anchor.
     corner: [i128; 2],
     size: [i32; 2],
 }
 
+/// By how many bits the count of a full pixel could pass 2^30.
+fn excess_bits(shift: u32) -> u32 {
+    2 * shift.saturating_sub(15)
+}
+
+impl Board {
+    /// The counts that a zoomed-out frame of `area` is drawn from, read back. The board must be counted first.
+    pub fn counts(&self, area: Rect, shift: u32) -> Result<BlockCounts> {
+        let mut result = BlockCounts::new(self.rule(), self.space(), area, shift);
+        let bytes = result.counts().len() as u64 * if shift >= WIDE_FROM { 8 } else { 4 };
+        if bytes == 0 {
+            return Ok(result);
+        }
+        let fits_a_word = u32::try_from(self.report.population).is_ok();
+        let dropped_bits = if fits_a_word {
+            0
+        } else {
+            excess_bits(shift).min(TILE.cells().ilog2())
+        };
+        let counts = Counts::of_blocks(self.gpu.work_buffer("pixel counts", bytes), &result, dropped_bits);
+        let mut recorder = Recorder::new(&self.gpu, "count blocks");
+        counts.record(self, result.cells(), &mut recorder);
+        let readback = Readback::of(&counts.buffer, &mut recorder);
+        self.gpu.wait(Some(&recorder.submit()), None)?;
+        readback.read(|words: &[u32]| {
+            for (index, count) in result.counts_mut().iter_mut().enumerate() {
+                let hues = match counts.is_wide() {
+                    true => [words[2 * index], words[2 * index + 1]],
+                    false => [words[index] & 0xffff, words[index] >> 16],
+                };
+                *count = hues.map(|hue| u64::from(hue) << dropped_bits);
+            }
+        })?;
+        Ok(result)
+    }
+}
+
 impl Counts {
+    fn of_blocks(buffer: wgpu::Buffer, counts: &BlockCounts, dropped_bits: u32) -> Self {
+        let blocks = counts.blocks();
+        Self {
+            buffer,
+            version: 0,
+            shift: counts.shift(),
+            dropped_bits,
+            corner: [blocks.left, blocks.top].map(i128::from),
+            size: [blocks.right - blocks.left, blocks.bottom - blocks.top].map(|side| side as i32),
+        }
+    }
+
+    /// Counts that an engine made, packed as the shader packs its own.
+    pub fn uploaded(gpu: &Gpu, counts: &BlockCounts) -> Self {
+        let dropped_bits = excess_bits(counts.shift());
+        let pixels = counts.counts().iter();
+        let words: Vec<u32> = match counts.shift() >= WIDE_FROM {
+            true => pixels
+                .flatten()
+                .map(|&hue| u128::from(hue).div_ceil(1 << dropped_bits) as u32)
+                .collect(),
+            false => pixels
+                .map(|&[first, second]| (first | second << 16) as u32)
+                .collect(),
+        };
+        Self::of_blocks(gpu.upload("pixel counts", &words), counts, dropped_bits)
+    }
+
     /// Counts for `pixels`. The `last` counts are reused if they are up to date and cover that area.
     pub fn refreshed(
         last: Option<Self>,
@@ -74,6 +143,7 @@ impl Counts {
             buffer,
             version,
             shift,
+            dropped_bits: excess_bits(shift).min(TILE.cells().ilog2()),
             corner,
             size,
         };
@@ -100,7 +170,7 @@ impl Counts {
                 size: self.size,
                 first_corner,
                 shift: self.shift,
-                dropped_bits: self.dropped_bits(),
+                dropped_bits: self.dropped_bits,
             }],
         );
 
@@ -145,12 +215,6 @@ impl Counts {
         }
     }
 
-    /// The low bits to drop from each count, because a pixel of more than 2^15 cells a side could overflow a
-    /// word.
-    fn dropped_bits(&self) -> u32 {
-        (2 * self.shift.saturating_sub(15)).min(15)
-    }
-
     pub fn is_wide(&self) -> bool {
         self.shift >= WIDE_FROM
     }
@@ -168,6 +232,6 @@ impl Counts {
     }
 
     pub fn share_per_count(&self) -> f32 {
-        2_f32.powi(self.dropped_bits() as i32 - 2 * self.shift as i32)
+        2_f32.powi(self.dropped_bits as i32 - 2 * self.shift as i32)
     }
 }

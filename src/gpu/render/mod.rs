@@ -5,6 +5,7 @@
 
 mod canvas;
 mod counts;
+mod engine;
 mod picture;
 mod target;
 mod visible;

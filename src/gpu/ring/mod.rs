@@ -28,7 +28,7 @@ pub struct RingEngine {
     pacer: Pacer<(u64, Readback)>,
     generation: u64,
     census: Census,
-    /// Whether the present generation was put there, and so is neither counted nor on the page.
+    /// Whether the present cells were written rather than stepped, and so are not yet counted or on the page.
     edited: bool,
 }
 
@@ -85,7 +85,7 @@ impl RingEngine {
             self.generation = end;
             return Ok(());
         };
-        // When whole pages fly by, frames look best if each submission ends on a full one.
+        // When a submission steps more than a page, it ends on a last row, so that frames show full pages.
         if end < target && end - self.generation > page.rows() {
             end -= end % page.rows() + 1;
         }
@@ -133,7 +133,8 @@ impl Engine for RingEngine {
     }
 
     fn set_generation(&mut self, generation: u64) {
-        (self.generation, self.edited) = (generation, true);
+        self.generation = generation;
+        self.edited = true;
         self.page.iter_mut().for_each(Page::forget);
     }
 
@@ -148,7 +149,8 @@ impl Engine for RingEngine {
                 return Ok(false);
             }
             if has_work && self.pacer.has_room() {
-                let (mut recorder, before) = (self.pacer.recorder(), self.generation);
+                let mut recorder = self.pacer.recorder();
+                let before = self.generation;
                 self.record(target, &mut recorder)?;
                 recorder.spent = (self.generation - before) as f64 * self.kernels.cost_per_generation();
                 let count = self.kernels.count(&mut recorder);

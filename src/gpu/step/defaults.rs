@@ -109,7 +109,7 @@ impl Tuning {
             Rule::Life(_) if rule.planes() <= 3 => [8, 2],
             Rule::Life(_) => [2, 2],
             Rule::Group(rule) if rule.group.order() <= 4 || rule.group == Group::Dihedral(3) => [8, 2],
-            _ => [1, 1],
+            Rule::Group(_) | Rule::Ring(_) => [1, 1],
         };
         let is_lavapipe = gpu.is_lavapipe();
         Self {
@@ -135,10 +135,10 @@ impl Tuning {
         let [span, unroll, depth] = match (rule, rule.planes()) {
             (Rule::Life(life), 1) if life.is_totalistic() => [4, 4, 24],
             (Rule::Life(_), 1) => [4, 4, 16],
-            (_, 1 | 2) => [4, 2, 16],
+            (Rule::Life(_) | Rule::Group(_) | Rule::Ring(_), 1 | 2) => [4, 2, 16],
             (Rule::Life(_), 3..=5) => [2, 2, 16],
             (Rule::Life(_), _) => [1, 2, 16],
-            _ => [2, 2, 12],
+            (Rule::Group(_) | Rule::Ring(_), _) => [2, 2, 12],
         };
         let lanes = variant.most_lanes(gpu, rule).min(256);
         let large = Self {

@@ -13,7 +13,7 @@ use super::self_check::SelfCheck;
 use super::tuner::Tuner;
 use super::{KernelChoice, Tuning};
 use crate::engine::{BlockCounts, Census, Engine, check_fit};
-use crate::error::{Error, Result};
+use crate::error::{Error, Hint, Result};
 use crate::gpu::board::{Counters, Fill, Report, Stall, at_limit};
 use crate::gpu::pacer::{Pacer, is_past};
 use crate::gpu::recorder::{Readback, Recorder};
@@ -29,15 +29,15 @@ const SELF_CHECK: SelfCheck = SelfCheck {
 /// What the host needs to make sense of a submission's counters.
 struct Submitted {
     report: Readback,
-    /// That of the latest round.
+    /// The stamp of its last round.
     tag: RoundTag,
     rebuilds: u64,
-    /// The generation that the counts are of, if they are new and whole.
+    /// The generation that was counted, if this submission finished a count.
     counted: Option<u64>,
     numbering: u64,
-    /// The share of its cost that depends on how many bands there turn out to be.
+    /// The share of its estimated cost that grows with the number of bands, which only the GPU knows.
     share_on_cells: f64,
-    /// Its kernel if it has only one, and the expected bands times generations.
+    /// For the tuner, if it ran only one kernel: that kernel, and the expected bands times generations.
     passes: Option<(Tuning, f64)>,
 }
 
@@ -48,12 +48,12 @@ pub struct GridEngine {
     /// The generation that the work so far will end in.
     generation: u64,
     /// How many of those generations have to be made again, because the plane had run out of tiles.
-    owed: u64,
-    /// Counts the calls of `set_generation`, which make the generations in flight meaningless.
+    to_redo: u64,
+    /// Goes up at each `set_generation`, so that the generation numbers of earlier submissions are ignored.
     numbering: u64,
     census: Census,
-    /// The plane's latest counters, which may call for more tiles once no round is under way.
-    tile_supply: Option<(Counters, u64)>,
+    /// The plane's latest counters, from which the pool of tiles is grown between two rounds.
+    tile_counters: Option<(Counters, u64)>,
     /// The round at which the plane last stalled.
     stalled_round: Option<u32>,
 }
@@ -76,20 +76,18 @@ impl GridEngine {
     }
 
     fn on_board(board: Board, kernels: Kernels) -> Self {
-        let (schedule, pacer, census) = (
-            Schedule::new(&board, kernels),
-            Pacer::new(&board.gpu, "grid steps"),
-            Census::default(),
-        );
+        let schedule = Schedule::new(&board, kernels);
+        let pacer = Pacer::new(&board.gpu, "grid steps");
+
         Self {
             board,
             schedule,
             pacer,
             generation: 0,
-            owed: 0,
+            to_redo: 0,
             numbering: 0,
-            census,
-            tile_supply: None,
+            census: Census::default(),
+            tile_counters: None,
             stalled_round: None,
         }
     }
@@ -115,7 +113,8 @@ impl GridEngine {
     }
 
     pub fn set_pace(&mut self, pace: Pace) {
-        (self.pacer.pace, self.schedule.is_watched) = (pace, pace == Pace::Watched);
+        self.pacer.pace = pace;
+        self.schedule.is_watched = pace == Pace::Watched;
         if pace == Pace::Watched {
             self.board.count_states();
         }
@@ -162,7 +161,8 @@ impl GridEngine {
 
     /// Does all the work on every cell of a bounded grid, and with one kernel, as a benchmark must.
     pub fn skip_nothing(&mut self) {
-        (self.schedule.skips_settled, self.schedule.tuner) = (self.board.is_plane(), None);
+        self.schedule.skips_settled = self.board.is_plane();
+        self.schedule.tuner = None;
     }
 
     /// Compiles, checks and runs the kernels that the next `generations` need, so that no timing includes that.
@@ -196,34 +196,32 @@ impl GridEngine {
         self.step(0).map(|()| Some(figures))
     }
 
-    /// The generations still to be recorded for `target`, after those that cost nothing.
+    /// The generations still to be recorded for `target`. Those that a settled pattern can skip are taken first.
     fn generations_to(&mut self, target: u64) -> u64 {
-        if self.schedule.task.is_none() && self.schedule.skips_settled && self.owed == 0 {
+        if self.schedule.task.is_none() && self.schedule.skips_settled && self.to_redo == 0 {
             self.generation += self
                 .schedule
                 .activity
                 .skippable_generations(target.saturating_sub(self.generation));
         }
-        target.saturating_sub(self.generation) + self.owed
+        target.saturating_sub(self.generation) + self.to_redo
     }
 
     fn submit(&mut self, generations: u64) -> Result<()> {
-        // A larger pool has new buffers, so it must not come between the dispatches of a round.
-        if let Some((counters, rebuilds)) = self.tile_supply.take_if(|_| self.schedule.task.is_none()) {
+        // A larger pool has new buffers, so the pool must not grow in the middle of a round.
+        if let Some((counters, rebuilds)) = self.tile_counters.take_if(|_| self.schedule.task.is_none()) {
             self.board.replenish_free_tiles(&counters, rebuilds);
         }
         let mut recorder = self.pacer.recorder();
         let (recorded, result) = self.schedule.record(
             &mut self.board,
             generations,
-            self.tile_supply.is_none(),
+            self.tile_counters.is_none(),
             &mut recorder,
         );
-        let repaid = recorded.generations.min(self.owed);
-        (self.owed, self.generation) = (
-            self.owed - repaid,
-            self.generation + (recorded.generations - repaid),
-        );
+        let redone = recorded.generations.min(self.to_redo);
+        self.to_redo -= redone;
+        self.generation += recorded.generations - redone;
         let has_one_kernel = recorded
             .passes
             .iter()
@@ -234,7 +232,7 @@ impl GridEngine {
             rebuilds: self.board.directory.rebuilds,
             counted: recorded
                 .since_survey
-                .map(|since| self.generation.saturating_sub(self.owed + since)),
+                .map(|since| self.generation.saturating_sub(self.to_redo + since)),
             numbering: self.numbering,
             share_on_cells: if recorded.passes.is_empty() {
                 0.0
@@ -265,13 +263,13 @@ impl GridEngine {
         };
         match report.counters.stall() {
             Some(stall) => self.recover(stall, report)?,
-            None => self.take_in(&submitted, report, found, time),
+            None => self.apply_report(&submitted, report, found, time),
         }
         Ok(true)
     }
 
-    /// `found` is the bands that there were for each one that was expected.
-    fn take_in(&mut self, submitted: &Submitted, report: Report, found: f64, time: Duration) {
+    /// `found` is the ratio of the bands that were stepped to those that were expected.
+    fn apply_report(&mut self, submitted: &Submitted, report: Report, found: f64, time: Duration) {
         let schedule = &mut self.schedule;
         schedule.confirm(report.counters.rounds);
         schedule
@@ -282,7 +280,7 @@ impl GridEngine {
         {
             tuner.note_timing(tuning, work * found, time);
         }
-        self.tile_supply = self
+        self.tile_counters = self
             .board
             .is_plane()
             .then_some((report.counters, submitted.rebuilds));
@@ -304,11 +302,13 @@ impl GridEngine {
             return Err(self
                 .board
                 .gpu
-                .refuse("its subgroups do not suit the shuffle kernel; use --kernel blocks"));
+                .refuse("its subgroups do not suit the shuffle kernel")
+                .with_hint(Hint::BlocksKernel));
         }
         let rounds = report.counters.rounds;
-        self.owed += self.schedule.roll_back(&mut self.board, rounds);
-        (self.board.report, self.tile_supply) = (report, None);
+        self.to_redo += self.schedule.roll_back(&mut self.board, rounds);
+        self.board.report = report;
+        self.tile_counters = None;
         // Freeing the empty tiles may be enough, so the pool grows only at the second stall of a round.
         let grows = self.stalled_round.replace(rounds) == Some(rounds) && stall == Stall::NoFreeTile;
         let resumed = self.board.resume(grows).and(if stall == Stall::AtLimit {
@@ -317,14 +317,14 @@ impl GridEngine {
             Ok(())
         });
         resumed.inspect_err(|_: &Error| {
-            self.generation = self.generation.saturating_sub(std::mem::take(&mut self.owed));
+            self.generation = self.generation.saturating_sub(std::mem::take(&mut self.to_redo));
             self.stalled_round = None;
         })
     }
 
     /// Ends the fill or the round that is under way, and waits for it.
     fn finish_task(&mut self) -> Result<()> {
-        let is_at_rest = self.schedule.task.is_none() && self.pacer.is_idle() && self.owed == 0;
+        let is_at_rest = self.schedule.task.is_none() && self.pacer.is_idle() && self.to_redo == 0;
         if is_at_rest { Ok(()) } else { self.step(0) }
     }
 
@@ -349,7 +349,8 @@ impl GridEngine {
     #[cfg(feature = "internals")]
     pub fn tally_a_pass(&mut self) -> Result<[u32; 2]> {
         self.skip_nothing();
-        let (gpu, tallies) = (self.board.gpu.clone(), self.board.gpu.work_buffer("tallies", 8));
+        let gpu = self.board.gpu.clone();
+        let tallies = self.board.gpu.work_buffer("tallies", 8);
         let tallying = self
             .schedule
             .kernel(&self.board, u64::MAX)?
@@ -375,7 +376,8 @@ impl Engine for GridEngine {
     }
 
     fn set_generation(&mut self, generation: u64) {
-        (self.generation, self.census.generation) = (generation, generation);
+        self.generation = generation;
+        self.census.generation = generation;
         self.numbering += 1;
     }
 
@@ -410,7 +412,7 @@ impl Engine for GridEngine {
     }
 
     fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {
-        // The plane gets a new board. If that is refused, the old one must stand on a whole generation.
+        // The plane gets a new board. If there is no memory for it, the old one must still hold a complete generation.
         if self.board.is_plane() && !self.is_filling() {
             self.finish_task()?;
         }
@@ -418,7 +420,8 @@ impl Engine for GridEngine {
         if self.board.is_plane() {
             while self.pacer.wait(None)?.is_some() {}
             self.schedule.restart_rounds();
-            (self.tile_supply, self.stalled_round) = (None, None);
+            self.tile_counters = None;
+            self.stalled_round = None;
         }
         let soup_cells = soup.map_or(0, |soup| soup.area.size().cells());
         let soup_bands = soup_cells.div_ceil(u128::from(TILE.width) * u128::from(BAND_ROWS));
@@ -439,9 +442,9 @@ impl Engine for GridEngine {
     }
 
     fn read(&mut self, areas: &[Rect]) -> Result<Vec<Patch>> {
-        // Only its counters show whether the plane has really come as far as the host has recorded.
+        // The plane may have stalled, and only the counters of the outstanding submissions show that.
         while self.board.is_plane() && self.receive(None)? {}
-        if self.is_filling() || self.owed > 0 {
+        if self.is_filling() || self.to_redo > 0 {
             self.step(0)?;
         }
         self.board.read(areas)

@@ -43,7 +43,7 @@ pub fn most_line_words(rule: Rule) -> u32 {
     match rule {
         Rule::Life(life) if life.is_totalistic() => 2,
         Rule::Life(_) => 5,
-        _ => u32::from(rule.planes()) + 2,
+        Rule::Group(_) | Rule::Ring(_) => u32::from(rule.planes()) + 2,
     }
 }
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::kernel::{Layout, StepKernel};
 use super::self_check::SelfCheck;
 use super::{Kernel, KernelChoice, Tuning};
-use crate::error::{Error, Result};
+use crate::error::{Error, Hint, Result};
 use crate::gpu::tile::BAND_ROWS;
 use crate::gpu::{Board, Gpu};
 use crate::grid::Space;
@@ -166,24 +166,21 @@ impl Kernels {
 
     /// Switches to a plainer kernel, or fails if there is none or the user named this variant.
     fn fall_back(&mut self, board: &Board, failed: Tuning, fault: &str) -> Result<()> {
-        let problem = format!(
-            "--kernel {failed} failed its check on {} ({fault})",
-            self.gpu.info().name
-        );
+        let failure = format!("failed its check on {} ({fault})", self.gpu.info().name);
+        let problem = format!("{} {failure}", failed.as_flags());
         log::warn!("{problem}");
         let plainer = failed
             .plainer(&self.gpu, self.rule)
             .filter(|_| !matches!(self.choice.kernel, Kernel::Tuned(_)));
         let Some(plainer) = plainer else {
-            return Err(Error::failed(format!(
-                "{problem}. Please report it, with the output of `dihedra verify --json`"
-            )));
+            let message = format!("the {} kernel {failure}. Please report it", failed.variant);
+            return Err(Error::failed(message).with_hint(Hint::ReportWithVerify));
         };
         self.tuning = plainer;
         self.choice = KernelChoice::default();
         self.tuning = self.fitted_to(board);
         self.gpu
-            .give_notice(format!("{problem}; using --kernel {} instead", self.tuning));
+            .give_notice(format!("{problem}; using {} instead", self.tuning.as_flags()));
         Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use super::family::most_line_words;
 use super::tuning::{DEPTH_PER_HALO_WORD, Tuning, Variant};
-use crate::error::{Error, Result};
+use crate::error::{Error, Hint, Result};
 use crate::gpu::Gpu;
 use crate::rule::Rule;
 
@@ -17,10 +17,10 @@ impl Tuning {
             ))),
         };
         if !self.variant.runs_on(gpu) {
-            return Err(Error::input(format!(
-                "{} has no subgroup shuffles; use --kernel blocks",
-                gpu.info().name
-            )));
+            return Err(
+                Error::input(format!("{} has no subgroup shuffles", gpu.info().name))
+                    .with_hint(Hint::BlocksKernel),
+            );
         }
         let [depth, unroll] = if self.is_block() {
             [Self::MAX_DEPTH, Self::MAX_UNROLL]
@@ -40,9 +40,10 @@ impl Tuning {
             ..
         } = self;
         let subgroup = gpu.info().subgroup_min_size;
-        let problem = if span > 1 && !self.is_block() {
-            "the strips kernel has no span; use --kernel blocks or shuffle".to_owned()
-        } else if !span.is_power_of_two() {
+        if span > 1 && !self.is_block() {
+            return Err(Error::input("the strips kernel has no span").with_hint(Hint::BlocksOrShuffleKernel));
+        }
+        let problem = if !span.is_power_of_two() {
             format!("a kernel's span is a power of two, not {span}")
         } else if !lanes.is_power_of_two() {
             format!("a kernel's number of lanes is a power of two, not {lanes}")
@@ -50,7 +51,7 @@ impl Tuning {
             format!("the shuffle kernel needs a whole subgroup of {subgroup} lanes, not {lanes}")
         } else if lanes <= 2 * self.halo_lanes(depth) {
             format!(
-                "with --depth {depth} and --unroll {unroll}, a workgroup is all halo unless it has more than {} lanes",
+                "with depth {depth} and unrolling {unroll}, a workgroup is all halo unless it has more than {} lanes",
                 2 * self.halo_lanes(depth)
             )
         } else {

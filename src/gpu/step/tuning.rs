@@ -39,6 +39,11 @@ pub struct Tuning {
 }
 
 impl Tuning {
+    /// The flags that ask for this kernel.
+    pub fn as_flags(self) -> String {
+        format!("--kernel {self}")
+    }
+
     pub const MAX_DEPTH: u32 = 2 * DEPTH_PER_HALO_WORD;
     pub const MAX_UNROLL: u32 = 8;
     pub const MAX_SPAN: u32 = 8;

@@ -1,7 +1,6 @@
-//! Where a board's live cells are, and how many lie under each pixel. The board must be counted first.
+//! Finds the rectangle around a board's live cells.
 
 use super::Board;
-use crate::engine::BlockCounts;
 use crate::error::Result;
 use crate::grid::{Patch, Rect};
 
@@ -9,7 +8,8 @@ use crate::grid::{Patch, Rect};
 const BATCH: usize = 1024;
 
 impl Board {
-    /// The smallest rectangle around the live cells. Only the outermost tiles are read.
+    /// The smallest rectangle around the live cells. The board must be counted first.
+    /// Only the outermost tiles are read.
     pub fn bounds(&mut self) -> Result<Option<Rect>> {
         let mut tiles = self.live_areas()?;
         let Some(outer) = tiles.iter().copied().reduce(Rect::union) else {
@@ -26,15 +26,5 @@ impl Board {
             found.extend(self.read(batch)?.iter().filter_map(Patch::bounds));
         }
         Ok(found.into_iter().reduce(Rect::union))
-    }
-
-    pub fn counts(&mut self, area: Rect, shift: u32) -> Result<BlockCounts> {
-        let mut counts = BlockCounts::new(self.rule(), self.space(), area, shift);
-        let mut tiles = self.live_areas()?;
-        tiles.retain(|tile| tile.intersection(counts.cells()).is_some());
-        for batch in tiles.chunks(BATCH) {
-            self.read(batch)?.iter().for_each(|patch| counts.add_patch(patch));
-        }
-        Ok(counts)
     }
 }

@@ -1,0 +1,63 @@
+//! The library and the web pages show errors too, so only the command line may name its flags and commands.
+
+use std::path::Path;
+
+use crate::layers::files_under;
+
+/// These folders start the program or write commands for it, and neither the library nor the server uses them.
+const PROGRAM: [&str; 3] = ["cli", "app", "workbench"];
+
+/// These items write a command for the user to copy. Each is passed over as far as the next blank line.
+const COMMAND_WRITERS: [&str; 3] = [
+    "pub fn command(",
+    "pub fn as_flags(",
+    "impl fmt::Display for Tuning",
+];
+
+fn names_a_flag_or_command(line: &str) -> bool {
+    let is_flag = |(at, _): (usize, &str)| line[at + 2..].starts_with(|c: char| c.is_ascii_lowercase());
+    !line.trim_start().starts_with("//")
+        && (line.match_indices("--").any(is_flag) || line.contains("`dihedra "))
+}
+
+fn offending_lines(source: &str) -> Vec<&str> {
+    let paragraphs = source.split("\n\n");
+    let messages = paragraphs.filter(|code| !COMMAND_WRITERS.iter().any(|writer| code.contains(writer)));
+    messages
+        .flat_map(str::lines)
+        .filter(|line| names_a_flag_or_command(line))
+        .collect()
+}
+
+#[test]
+fn no_message_outside_the_command_line_names_a_flag() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    for path in files_under(&root) {
+        let is_text = path
+            .extension()
+            .is_some_and(|kind| kind == "rs" || kind == "html");
+        if is_text && !PROGRAM.iter().any(|folder| path.starts_with(root.join(folder))) {
+            let source = std::fs::read_to_string(&path).unwrap().replace('\r', "");
+            let found = offending_lines(&source);
+            assert!(
+                found.is_empty(),
+                "{path:?} should give an error::Hint instead of {found:#?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_flag_in_a_message_is_noticed() {
+    for line in [
+        r#"Error::input("give a larger --size")"#,
+        r"   --edges dead, on a string's second line",
+        "\"see `dihedra rules`\"",
+    ] {
+        assert_eq!(offending_lines(&format!("fn f() {{\n{line}\n}}")), [line]);
+    }
+    assert!(
+        offending_lines("/// As with --size.\nlet x = 1 - -y;\n\npub fn command() {\n\"--rule\"\n}")
+            .is_empty()
+    );
+}
