@@ -8,15 +8,20 @@ use ureq::http::{Response, StatusCode, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 
+use super::entry::{Added, Entry};
+use super::filter::{Filter, Order};
+use super::json::{API_PAGE, API_PATH};
+use super::merge::Tally;
 use super::proxy::proxy_for;
-use super::{API_PAGE, API_PATH, Added, Catalogue, Entry, Filter, Order, Submission, Tally};
+use super::store::Catalogue;
+use super::submission::Submission;
 use crate::error::{Error, ErrorKind, Result};
 
 const CONNECT_TIME: Duration = Duration::from_secs(10);
 const CALL_TIME: Duration = Duration::from_secs(60);
 const MAX_ANSWER: u64 = 64 << 20;
-/// How often one entry of a push is offered to a server that asks for a pause, and the longest pause.
-const OFFERS: u32 = 10;
+/// How often a push sends one entry to a server that answers with `Retry-After`, and the longest wait.
+const ATTEMPTS: u32 = 10;
 const MAX_PAUSE: Duration = Duration::from_secs(60);
 
 pub struct Client {
@@ -31,7 +36,7 @@ struct Answer {
     body: Value,
 }
 
-/// A token travels in a header, so it is made of what a header can hold.
+/// A token is sent in an HTTP header, which limits its characters.
 pub fn check_token(token: &str) -> Result<()> {
     match !token.is_empty() && token.bytes().all(|byte| byte.is_ascii_graphic()) {
         true => Ok(()),
@@ -114,7 +119,7 @@ impl Client {
             }
             match entry
                 .submission()
-                .and_then(|submission| self.submit_patiently(&submission))
+                .and_then(|submission| self.submit_with_retries(&submission))
             {
                 Ok(added) => tally.count(&added),
                 Err(why) if why.kind() == ErrorKind::Input => {
@@ -154,19 +159,20 @@ impl Client {
             order: Order::Oldest,
             ..filter.clone()
         };
-        let (mut done, mut first_total) = (0, None);
+        let mut done = 0;
+        let mut first_total = None;
         while first_total.is_none_or(|total| done < total) {
             let url = format!("{}{API_PATH}?{}&limit={API_PAGE}", self.server, filter.query());
             let body = self.accepted(self.answer(self.agent.get(url).call())?)?;
             let (total, entries) = body["total"]
                 .as_u64()
                 .zip(body["entries"].as_array())
-                .ok_or(self.stranger())?;
+                .ok_or(self.not_a_catalogue())?;
             let Some(last) = entries.last() else { break };
             let last = last["id"]
                 .as_i64()
                 .filter(|&id| Some(id) > filter.after)
-                .ok_or(self.stranger())?;
+                .ok_or(self.not_a_catalogue())?;
             let read = |entry: &Value| {
                 Entry::from_json(entry).map_err(|error| error.at(format_args!("entry {}", entry["id"])))
             };
@@ -174,14 +180,15 @@ impl Client {
                 entries.iter().map(read).collect(),
                 *first_total.get_or_insert(total),
             )?;
-            (filter.after, done) = (Some(last), done + entries.len() as u64);
+            filter.after = Some(last);
+            done += entries.len() as u64;
         }
         Ok(())
     }
 
-    fn submit_patiently(&self, submission: &Submission) -> Result<Added> {
+    fn submit_with_retries(&self, submission: &Submission) -> Result<Added> {
         let mut answer = self.post(submission)?;
-        for _ in 1..OFFERS {
+        for _ in 1..ATTEMPTS {
             let Some(pause) = answer.retry_after else { break };
             std::thread::sleep(pause.min(MAX_PAUSE));
             answer = self.post(submission)?;
@@ -201,7 +208,7 @@ impl Client {
     }
 
     fn answer(&self, response: Result<Response<Body>, ureq::Error>) -> Result<Answer> {
-        let silent = |error: ureq::Error| {
+        let no_answer = |error: ureq::Error| {
             // Not the proxy's whole address, which can hold a password.
             let route = self
                 .agent
@@ -214,13 +221,13 @@ impl Client {
                 route.unwrap_or_default()
             ))
         };
-        let mut response = response.map_err(silent)?;
+        let mut response = response.map_err(no_answer)?;
         let bytes = response
             .body_mut()
             .with_config()
             .limit(MAX_ANSWER)
             .read_to_vec()
-            .map_err(silent)?;
+            .map_err(no_answer)?;
         let seconds = response
             .headers()
             .get("Retry-After")
@@ -240,7 +247,7 @@ impl Client {
             _ => ErrorKind::Failed,
         };
         let Some(why) = body["error"].as_str() else {
-            return Err(self.stranger().at(status));
+            return Err(self.not_a_catalogue().at(status));
         };
         let why: String = why
             .chars()
@@ -251,10 +258,10 @@ impl Client {
     }
 
     fn added(&self, answer: Answer) -> Result<Added> {
-        Added::from_json(&self.accepted(answer)?).map_err(|_| self.stranger())
+        Added::from_json(&self.accepted(answer)?).map_err(|_| self.not_a_catalogue())
     }
 
-    fn stranger(&self) -> Error {
+    fn not_a_catalogue(&self) -> Error {
         Error::failed(format!(
             "{} does not answer as a Dihedra catalogue does",
             self.server

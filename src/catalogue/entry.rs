@@ -1,6 +1,7 @@
 //! One object in a catalogue.
 
-use super::{Label, Submission};
+use super::label::Label;
+use super::submission::Submission;
 use crate::analysis::{Object, decode};
 use crate::error::{Error, Result};
 use crate::grid::Cells;
@@ -45,7 +46,7 @@ impl Entry {
         self.date.split('T').next().unwrap_or_default()
     }
 
-    /// For another catalogue.
+    /// The entry in the form that another catalogue takes.
     pub fn submission(&self) -> Result<Submission> {
         Ok(Submission {
             rule: self.rule,
@@ -92,7 +93,7 @@ pub(super) fn rle(header: &Header, mut cells: Cells) -> Result<String> {
     String::from_utf8(text).map_err(|error| Error::failed(error.to_string()))
 }
 
-/// Refuses what another catalogue calls an apgcode or a date, unless it could be one.
+/// Checks that an apgcode and a date from another catalogue are well formed.
 pub(super) fn check_claims(apgcode: &str, date: &str) -> Result<()> {
     const SHAPE: &[u8] = b"0000-00-00T00:00:00.000Z";
     let fits = |(byte, &model): (u8, &u8)| {

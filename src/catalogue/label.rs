@@ -1,4 +1,4 @@
-//! What a person says about an object. None of it can be checked, so all of it is kept harmless.
+//! An object's name, discoverer, note and soup. These cannot be verified, so they are cleaned and limited.
 
 use crate::error::{Error, Result};
 use crate::grid::Size;
@@ -13,7 +13,7 @@ pub struct Label {
     pub recipe: Option<Recipe>,
 }
 
-/// A soup on the infinite plane that gives the object. It is numbers, so the command made of it is safe to paste.
+/// A soup on the infinite plane that gives the object. It holds only numbers, so its command is safe to paste.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Recipe {
     pub seed: u64,
@@ -26,7 +26,7 @@ impl Label {
     pub const MAX_NAME: usize = 80;
     pub const MAX_NOTE: usize = 2000;
 
-    /// The same label with nothing in it that a terminal would obey, or why it cannot be kept.
+    /// The label without control characters. Fails if a field is too long or the density is out of range.
     pub(super) fn cleaned(&self) -> Result<Self> {
         let within = |field: &str, text: String, most: usize| match text.chars().count() {
             length if length > most => Err(Error::input(format!(
@@ -52,7 +52,7 @@ impl Label {
         })
     }
 
-    /// Takes from `other` what this label lacks. The discoverer is credit, which is not handed out so.
+    /// Fills empty fields from `other`, except the discoverer: an anonymous find stays anonymous.
     pub(super) fn fill_from(&mut self, other: &Self) {
         for (own, offered) in [(&mut self.name, &other.name), (&mut self.note, &other.note)] {
             if own.is_empty() {
@@ -62,7 +62,7 @@ impl Label {
         self.recipe = self.recipe.or(other.recipe);
     }
 
-    /// The fields that were given here and read otherwise in `kept`.
+    /// The names of the fields that are set here and differ in `kept`.
     pub fn not_kept_in(&self, kept: &Self) -> Vec<&'static str> {
         let given = self.cleaned().unwrap_or_default();
         let fields = [

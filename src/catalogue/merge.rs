@@ -6,8 +6,11 @@ use std::path::Path;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
-use super::store::{insert, update};
-use super::{Added, Catalogue, Entry, Filter, LOCAL_LIMITS, Order, Verified, schema};
+use super::entry::{Added, Entry};
+use super::filter::{Filter, Order};
+use super::schema;
+use super::store::{Catalogue, insert, update};
+use super::submission::{LOCAL_LIMITS, Verified};
 use crate::error::{Error, Result};
 
 /// Entries to a transaction: few enough that a server on the same file is not kept waiting.
@@ -55,19 +58,17 @@ impl fmt::Display for Tally {
 impl Catalogue {
     /// Takes in every entry of the catalogue at `path`, which is only read. `progress` gets (done, total).
     pub fn merge(&mut self, path: &Path, mut progress: impl FnMut(u64, u64)) -> Result<Tally> {
-        // A copy can be migrated, and stands still while it is read.
+        // A copy can be migrated, and no one else changes it while it is read.
         let folder = tempfile::tempdir()?;
         let copy = folder.path().join("copy.sqlite");
         copy_database(path, &copy).map_err(|error| error.at(path.display()))?;
         let other = Self::open(&copy)?;
 
-        let (everything, mut tally) = (
-            Filter {
-                order: Order::Oldest,
-                ..Filter::default()
-            },
-            Tally::default(),
-        );
+        let everything = Filter {
+            order: Order::Oldest,
+            ..Filter::default()
+        };
+        let mut tally = Tally::default();
         let total = other.count(&everything)?;
         for start in (0..total).step_by(BATCH as usize) {
             self.absorb(other.rows(&everything, start..start + BATCH)?, &mut tally)?;
@@ -76,7 +77,7 @@ impl Catalogue {
         Ok(tally)
     }
 
-    /// The earlier date has the credit. Names, notes and soups already here are never replaced.
+    /// The discoverer with the earlier date is credited. Names, notes and soups already here are never replaced.
     pub(super) fn absorb(&mut self, entries: Vec<Result<Entry>>, tally: &mut Tally) -> Result<()> {
         let mut checked = Vec::new();
         for entry in entries {
@@ -92,7 +93,8 @@ impl Catalogue {
                 entry.label.fill_from(&verified.label);
                 if date < entry.date {
                     tally.recredited += u64::from(entry.label.discoverer != verified.label.discoverer);
-                    (entry.label.discoverer, entry.date) = (verified.label.discoverer, date);
+                    entry.label.discoverer = verified.label.discoverer;
+                    entry.date = date;
                 }
                 if entry != added.entry {
                     update(database, &entry)?;
@@ -103,7 +105,7 @@ impl Catalogue {
         })
     }
 
-    /// Runs an entry, unless this catalogue has already run that object.
+    /// Verifies an entry, unless this catalogue already has that object.
     fn check(&self, entry: &Entry) -> Result<Verified> {
         match self.find(entry.rule, &entry.object.apgcode)? {
             Some(known) => Ok(Verified {

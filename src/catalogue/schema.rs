@@ -14,7 +14,7 @@ const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
 const APPLICATION_ID: i64 = 0x4448_4452;
 
 /// How long a reader or a writer waits for another.
-const PATIENCE: Duration = Duration::from_secs(30);
+const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
 
 impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
@@ -46,7 +46,7 @@ pub fn version(database: &Connection) -> Result<usize> {
 }
 
 pub fn prepare(database: &mut Connection) -> Result<()> {
-    database.busy_timeout(PATIENCE)?;
+    database.busy_timeout(BUSY_TIMEOUT)?;
     let is_current = version(database)? == MIGRATIONS.len();
     // A commit is on the disk before it is acknowledged. It ends by deleting the journal, which only EXTRA syncs.
     database.pragma_update(None, "synchronous", "EXTRA")?;

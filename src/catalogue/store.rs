@@ -6,8 +6,11 @@ use std::path::{Path, PathBuf};
 use etcetera::BaseStrategy;
 use rusqlite::{Connection, OptionalExtension, Params, Row, TransactionBehavior, params, params_from_iter};
 
-use super::entry::{Added, check_claims};
-use super::{Entry, Filter, LOCAL_LIMITS, Label, Recipe, Submission, Verified, schema};
+use super::entry::{Added, Entry, check_claims};
+use super::filter::Filter;
+use super::label::{Label, Recipe};
+use super::schema;
+use super::submission::{LOCAL_LIMITS, Submission, Verified};
 use crate::analysis::Object;
 use crate::error::{Error, Result};
 use crate::rule::Rule;
@@ -65,7 +68,7 @@ impl Catalogue {
         self.write(|database| objects.iter().map(|object| add(database, object)).collect())
     }
 
-    /// Changes what is said of an entry, and returns it as it now is.
+    /// Changes an entry's label, and returns the changed entry.
     pub fn relabel(&mut self, id: i64, change: impl FnOnce(&mut Label)) -> Result<Entry> {
         self.write(|database| {
             let entry = one(database, "SELECT * FROM entries WHERE id = ?", [id])?;
@@ -124,7 +127,8 @@ impl Catalogue {
 
     /// As [`Self::list`], but one unreadable row does not hide the others.
     pub(super) fn rows(&self, filter: &Filter, places: Range<u64>) -> Result<Vec<Result<Entry>>> {
-        let ((condition, mut values), order) = (filter.sql()?, filter.order.sql());
+        let (condition, mut values) = filter.sql()?;
+        let order = filter.order.sql();
         let [start, end] = [places.start, places.end].map(|place| i64::try_from(place).unwrap_or(i64::MAX));
         values.extend([(end - start).max(0).into(), start.into()]);
         // Only ids are sorted and skipped, which an index can often do without the rows.
@@ -161,7 +165,7 @@ pub(super) fn find(database: &Connection, rule: Rule, apgcode: &str) -> Result<O
 }
 
 fn soup_columns(label: &Label) -> (Option<String>, Option<String>, Option<f64>) {
-    // A seed is text, for SQLite's integers stop at 2^63.
+    // A seed is stored as text, because SQLite's integers stop at 2^63.
     let recipe = label.recipe;
     (
         recipe.map(|r| r.seed.to_string()),
@@ -170,7 +174,8 @@ fn soup_columns(label: &Label) -> (Option<String>, Option<String>, Option<f64>) 
     )
 }
 
-/// Inside a write, so that no one else adds the object between the look and the insert. No `date` is now.
+/// Call this inside [`Catalogue::write`], so that no one else adds the object between the lookup and the
+/// insert. `date` defaults to now.
 pub(super) fn insert(database: &Connection, verified: &Verified, date: Option<&str>) -> Result<Added> {
     let Verified { rule, object, label } = verified;
     if let Some(entry) = find(database, *rule, &object.apgcode)? {
@@ -222,7 +227,7 @@ pub(super) fn update(database: &Connection, Entry { id, label, date, .. }: &Entr
     Ok(())
 }
 
-/// The file may be anyone's, so its text is cleaned on the way out too.
+/// The file may come from anyone, so its text is cleaned when it is read too.
 fn entry(row: &Row) -> Result<Entry> {
     let id = row.get("id")?;
     let read = || {

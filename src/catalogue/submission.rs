@@ -1,15 +1,15 @@
-//! From cells that someone offers to an object that has been run here.
+//! Reads a submitted pattern, and verifies it by running it.
 
 use std::io::Cursor;
 
-use super::Label;
+use super::label::Label;
 use crate::analysis::{Identity, Kind, Limits, Object, common_name, decode, identify, is_apgcode};
 use crate::error::{Error, Result};
 use crate::grid::Cells;
 use crate::pattern::{self, Opened, ReadOptions};
 use crate::rule::Rule;
 
-/// What a catalogue runs for its own user. A server runs less for strangers.
+/// How far the user's own patterns are run. The server has lower limits.
 pub const LOCAL_LIMITS: Limits = Limits {
     generations: 1_000_000,
     ..Limits::DEFAULT
@@ -72,10 +72,11 @@ impl Submission {
 
     /// Runs the cells on the infinite plane, and accepts them if they are periodic from the start.
     pub fn verify(&self, limits: Limits) -> Result<Verified> {
-        let (rule, mut label) = (self.rule, self.label.cleaned()?);
+        let rule = self.rule;
+        let mut label = self.label.cleaned()?;
         let mut object = periodic(identify(rule, &self.cells, limits)?)?;
         if object.kind == Kind::Spaceship {
-            // The stored orientation may fly another way than the one given.
+            // The canonical orientation may move in another direction than the submitted one.
             let limits = Limits {
                 work: u64::MAX,
                 ..limits

@@ -25,7 +25,7 @@ pub struct Fields {
 }
 
 impl Fields {
-    /// Takes in a line that starts with `#` or `!`, and of any other only a rule that it names.
+    /// Reads a line that starts with `#` or `!`. Any other line is only searched for a rule.
     pub fn comment(&mut self, line: Line) -> Result<()> {
         // Only the start is stripped, since a comment may well end in a code mark.
         let start = if undecorated(line.text).is_empty() {
@@ -38,10 +38,10 @@ impl Fields {
             Some(at) => self.bang_line(&line.text[at + 1..], line.number),
             None => {
                 self.take_named_rule(undecorated(line.text), line.number);
-                self.spend(1)
+                self.count_note_bytes(1)
             }
         };
-        taken.map_err(line.blame())
+        taken.map_err(line.locate())
     }
 
     fn hash_line(&mut self, text: &str, number: u64) -> Result<()> {
@@ -140,12 +140,12 @@ impl Fields {
     }
 
     pub fn add_comment(&mut self, comment: &str) -> Result<()> {
-        self.spend(comment.len() + size_of::<String>())?;
+        self.count_note_bytes(comment.len() + size_of::<String>())?;
         self.notes.comments.push(comment.trim_end().into());
         Ok(())
     }
 
-    fn spend(&mut self, bytes: usize) -> Result<()> {
+    fn count_note_bytes(&mut self, bytes: usize) -> Result<()> {
         self.note_bytes += bytes;
         if self.note_bytes > limits::NOTES {
             let limit = limits::NOTES >> 20;
@@ -203,10 +203,10 @@ pub fn parse_point(text: &str) -> Result<Point> {
     }
 }
 
-/// Golly reads the tail of a much longer line as cells.
+/// The most bytes on one line of a note. Golly would read the end of a much longer line as cells.
 const NOTE_LINE: usize = 4000;
 
-/// A note as lines that no reader can take for anything else.
+/// Splits a note into short lines without control characters, so that none is read back as cells.
 fn safe_lines(note: &str) -> Vec<String> {
     let note = note.replace("\r\n", "\n");
     let mut lines = Vec::new();

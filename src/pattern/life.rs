@@ -15,7 +15,9 @@ use crate::grid::{Cells, Point, Run};
 /// Reads both versions, since files often claim the wrong one.
 pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result<Pattern> {
     let mut runs: Vec<Run> = Vec::new();
-    let (mut row_start, mut positioned, mut words_from) = (Point::default(), false, None);
+    let mut row_start = Point::default();
+    let mut positioned = false;
+    let mut words_from = None;
     while let Some(line) = text.filled_line()? {
         let content = undecorated(line.text);
         let mut add = |run| {
@@ -24,7 +26,8 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
             }
         };
         if let Some(corner) = fields.block_corner.take() {
-            (row_start, positioned) = (corner, true);
+            row_start = corner;
+            positioned = true;
         }
         match (content.bytes().next(), words_from) {
             (None, _) => {}
@@ -35,15 +38,15 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
             }
             (_, Some(words)) => return Err(at_line(words)(Error::input("there are words among the cells"))),
             (Some(b'-' | b'+' | b'0'..=b'9'), None) => {
-                add(Run::cell(parse_point(content).map_err(line.blame())?, 1));
+                add(Run::cell(parse_point(content).map_err(line.locate())?, 1));
                 positioned = true;
             }
             (Some(_), None) => {
-                plaintext::read_row(content, row_start, add).map_err(line.blame())?;
+                plaintext::read_row(content, row_start, add).map_err(line.locate())?;
                 row_start.y = row_start.y.saturating_add(1);
             }
         }
-        limits::check_memory(runs.len() as u64, options.memory).map_err(line.blame())?;
+        limits::check_memory(runs.len() as u64, options.memory).map_err(line.locate())?;
     }
     fields.position = positioned.then_some(Point::default());
     let rule = fields.file_rule(options)?;

@@ -19,7 +19,7 @@ pub const GZIP_LAYERS: usize = 3;
 pub const JSON_DEPTH: usize = 64;
 pub const MACROCELL_LEVEL: u32 = 120;
 
-/// The area of a format that spends a character or a pixel on every dead cell.
+/// The largest area in a format that stores a character or a pixel for every dead cell.
 pub const DENSE_CELLS: u128 = 1 << 26;
 pub const DENSE_SIDE: u64 = 1 << 20;
 

@@ -54,23 +54,26 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
                         started.insert((rule, runs))
                     }
                 };
-                runs.feed(value).map_err(line.blame())?;
+                runs.feed(value).map_err(line.locate())?;
                 last_line = line.number;
             }
             "#GAME" | "#RULE" | "#GOLLY" if started.is_some() => {
-                return Err(line.blame()(Error::input(
+                return Err(line.locate()(Error::input(
                     "the rule must come before the first #L line",
                 )));
             }
             "#GAME" => settings.game = Some((value.into(), line.number)),
-            // Golly's own name for the rule goes before the game's.
-            "#GOLLY" => (settings.game, fields.rule) = (None, Some((value.into(), line.number))),
+            // Golly's own name for the rule overrides #GAME and #RULE.
+            "#GOLLY" => {
+                settings.game = None;
+                fields.rule = Some((value.into(), line.number));
+            }
             "#RULE" if fields.rule.is_none() => fields.rule = Some((value.into(), line.number)),
-            "#BOARD" => settings.board = Some(value.parse().map_err(line.blame())?),
+            "#BOARD" => settings.board = Some(value.parse().map_err(line.locate())?),
             "#WRAP" => settings.wraps = value != "0",
             "#D" | "#N" | "#C" => fields.comment(line)?,
             _ if started.is_some() && !key.starts_with('#') && content.contains('$') => {
-                return Err(line.blame()(Error::input("a line of cells must start with #L")));
+                return Err(line.locate()(Error::input("a line of cells must start with #L")));
             }
             _ => {}
         }

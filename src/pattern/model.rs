@@ -11,7 +11,7 @@ pub struct Notes {
     pub comments: Vec<String>,
 }
 
-/// All that a file says besides its cells. `None` is what it does not say.
+/// Everything in a file besides its cells. A field is `None` if the file does not give it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Header {
     pub rule: Option<Rule>,
@@ -58,7 +58,7 @@ impl Default for ReadOptions {
 
 impl Pattern {
     /// Puts the cells on `space`: at the file's position; else centred on a bounded grid; else at (0, 0).
-    /// Refuses what does not fit, for nothing is clipped or wrapped.
+    /// Fails if they do not fit: cells are never clipped or wrapped.
     pub fn place(&mut self, space: Space) -> Result<()> {
         if let Some(live) = self.cells.bounds() {
             let shift = self.shift_onto(space, live).ok_or_else(|| misfit(live, space))?;
@@ -98,7 +98,8 @@ impl Pattern {
 }
 
 fn misfit(live: Rect, space: Space) -> Error {
-    let (size, grid) = (live.size(), space.area());
+    let size = live.size();
+    let grid = space.area();
     let place = match size.width > grid.size().width || size.height > grid.size().height {
         true => String::new(),
         false => format!(

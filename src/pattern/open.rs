@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 
 pub enum Opened {
     Pattern(Pattern),
-    /// Too big to hold twice, so its cells are still to be read.
+    /// Only the header has been read. The cells are streamed, because they may not fit in memory twice.
     Snapshot(SnapshotReader),
 }
 

@@ -35,7 +35,8 @@ const ALIVE: [u8; 3] = [0xe8, 0xf1, 0xd4];
 /// A different colour for each state of the rule.
 fn palette(rule: Rule) -> Vec<[u8; 3]> {
     let blend = |from: [u8; 3], to: [u8; 3], step: u16, steps: u16| -> [u8; 3] {
-        let (step, last) = (i32::from(step), i32::from(steps.max(2) - 1));
+        let step = i32::from(step);
+        let last = i32::from(steps.max(2) - 1);
         std::array::from_fn(|c| {
             (i32::from(from[c]) + (i32::from(to[c]) - i32::from(from[c])) * step / last) as u8
         })
@@ -111,7 +112,8 @@ pub(super) fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn 
 
 /// Our chunk, if the picture has one. The png crate passes over private chunks.
 fn own_chunk(file: &[u8]) -> Result<Option<(ChunkType, &[u8])>> {
-    let (mut rest, mut found) = (file.get(8..).unwrap_or_default(), None);
+    let mut rest = file.get(8..).unwrap_or_default();
+    let mut found = None;
     while let Some((&[a, b, c, d, kind @ ..], after)) = rest.split_first_chunk::<8>() {
         let Some((body, after)) = after.split_at_checked(u32::from_be_bytes([a, b, c, d]) as usize) else {
             break;
@@ -179,9 +181,9 @@ pub(super) fn read(input: impl Read, options: &ReadOptions) -> Result<Pattern> {
             "the picture has colours that are no states of {drawn_in}"
         )));
     } else {
-        let ink = pixels.ink();
+        let is_dark_alive = pixels.is_dark_alive();
         pixels.cells(Point::default(), options.memory, |pixel| {
-            u8::from(pixel.map(is_dark) == Some(ink))
+            u8::from(pixel.map(is_dark) == Some(is_dark_alive))
         })?
     };
     pattern.header.rule = options.rule.or(pattern.header.rule);
@@ -239,9 +241,9 @@ impl Pixels {
         })
     }
 
-    /// Whether the live cells of a foreign picture are its dark ones: they are the rarer tone, or the only
-    /// tone on a transparent ground.
-    fn ink(&self) -> bool {
+    /// For a picture from another program, whether the dark pixels are the live cells. Live cells are the
+    /// rarer tone, or the only tone on a transparent background.
+    fn is_dark_alive(&self) -> bool {
         let count = |tone| self.all().filter(|pixel| pixel.map(is_dark) == tone).count();
         match (count(Some(true)), count(Some(false)), count(None)) {
             (dark, 0, 1..) | (dark @ 0, _, 1..) => dark > 0,

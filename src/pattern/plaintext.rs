@@ -43,8 +43,11 @@ pub fn read_row(row: &str, start: Point, mut take: impl FnMut(Run)) -> Result<()
 pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result<Pattern> {
     let position = fields.position;
     let corner = position.unwrap_or_default();
-    let (mut cells, mut size, mut rows) = (Cells::default(), Size::new(0, 0), 0);
-    let (mut indentation, mut words_from) = (None, None);
+    let mut cells = Cells::default();
+    let mut size = Size::new(0, 0);
+    let mut rows = 0;
+    let mut indentation = None;
+    let mut words_from = None;
     while let Some(line) = text.line()? {
         let row = undecorated(line.text);
         if row.is_empty() {
@@ -67,16 +70,17 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
             let indented = line.text.find(row);
             if *indentation.get_or_insert(indented) != indented {
                 let cause = "this row is not indented like the first; write dead cells as `.`";
-                return Err(line.blame()(Error::input(cause)));
+                return Err(line.locate()(Error::input(cause)));
             }
             let start = Point::new(corner.x, corner.y.saturating_add_unsigned(rows));
-            read_row(row, start, |run| cells.push(run)).map_err(line.blame())?;
-            limits::check_memory(cells.runs().len() as u64, options.memory).map_err(line.blame())?;
+            read_row(row, start, |run| cells.push(run)).map_err(line.locate())?;
+            limits::check_memory(cells.runs().len() as u64, options.memory).map_err(line.locate())?;
             rows += 1;
             size = Size::new(size.width.max(row.len() as u64), rows);
         }
     }
-    (fields.position, fields.extent) = (position, Some(size));
+    fields.position = position;
+    fields.extent = Some(size);
     let rule = fields.file_rule(options)?;
     Ok(fields.into_pattern(rule, cells))
 }

@@ -78,19 +78,24 @@ pub fn is_cells<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
     let bytes = cells
         .filter(|line| !line.starts_with(['#', '!']))
         .flat_map(str::bytes);
-    let (mut has_cell, mut only_rle_has, mut previous) = (false, false, b' ');
+    let mut has_cell = false;
+    let mut has_rle_mark = false;
+    let mut previous = b' ';
     for byte in bytes {
         match byte {
             b'!' => return has_cell,
-            b'$' | b'b' => only_rle_has = true,
-            b'o' if previous.is_ascii_digit() => (has_cell, only_rle_has) = (true, true),
+            b'$' | b'b' => has_rle_mark = true,
+            b'o' if previous.is_ascii_digit() => {
+                has_cell = true;
+                has_rle_mark = true;
+            }
             b'o' | b'A'..=b'X' => has_cell = true,
             b'0'..=b'9' | b'p'..=b'z' | b'.' | b' ' | b'\t' => {}
             _ => return false,
         }
         previous = byte;
     }
-    has_cell && only_rle_has
+    has_cell && has_rle_mark
 }
 
 /// Takes the size line, if there is one, and leaves `text` at the cells.
@@ -115,12 +120,12 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
     read_comments(&mut text, &mut fields)?;
     let rule = fields.file_rule(options)?;
     let start = text.ahead(4096)?.split('!').next().unwrap_or_default();
-    let shouted = !rule.marked
+    let is_in_capitals = !rule.marked
         && rule.rule.is_none_or(|rule| rule.states() == 2)
         && start.contains('O')
         && start.bytes().all(|byte| b"BO$0123456789 \t\n".contains(&byte));
-    let dialect = if shouted {
-        Dialect::ShoutedRle
+    let dialect = if is_in_capitals {
+        Dialect::CapitalRle
     } else {
         Dialect::Rle
     };
@@ -129,7 +134,10 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
     let mut runs = RunReader::new(dialect, rule, corner, fields.extent, options.memory);
     let stated_rows = fields.extent.map_or(0, |size| size.height);
 
-    let (mut closed, mut at_line_start, mut last_line, mut length) = (false, true, text.line_number(), 0);
+    let mut closed = false;
+    let mut at_line_start = true;
+    let mut last_line = text.line_number();
+    let mut length = 0;
     let mut words_from = None;
     while !closed {
         if at_line_start
@@ -152,20 +160,24 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
             words_from.get_or_insert(piece.number);
         }
         match words_from {
-            None => closed = runs.feed(cells).map_err(piece.blame())?,
+            None => closed = runs.feed(cells).map_err(piece.locate())?,
             Some(line) if cells.contains('$') || is_last_row(cells) => {
                 return Err(at_line(line)(Error::input("there are words among the cells")));
             }
             Some(_) => {}
         }
-        (at_line_start, last_line, length) = (piece.ended, piece.number, length + cells.len());
+        at_line_start = piece.ended;
+        last_line = piece.number;
+        length += cells.len();
         if at_line_start && cells.is_empty() {
             text.skip_space()?;
         }
     }
-    // People drop the `!` and misstate sizes, but both in a long or broken-off file mean a failed download.
-    // A program wrote a file that has a position, so that one needs no missing row to give it away.
-    let (lacks_rows, is_long) = (runs.rows() < stated_rows, length > 1024);
+    // A missing `!` or a wrong size is common in short, typed files. Both together, in a file that is long or
+    // stops in mid-line, mean that it was cut. So does a missing `!` in a long file with a position, because
+    // only programs write those.
+    let lacks_rows = runs.rows() < stated_rows;
+    let is_long = length > 1024;
     let is_cut = lacks_rows && (is_long || !at_line_start) || is_long && position.is_some();
     if !closed && (is_cut || length == 0 && stated_rows > 0) {
         let cause = format!(
@@ -176,7 +188,7 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
     }
     let cells = runs.finish(closed).map_err(at_line(last_line))?;
     read_trailer(&mut text, &mut fields)?;
-    // A position among the cells came too late to move them.
+    // Ignores a position that was given after the cells had started.
     fields.position = position;
     Ok(fields.into_pattern(rule, cells))
 }
@@ -200,7 +212,7 @@ fn read_comments(text: &mut Text, fields: &mut Fields) -> Result<()> {
     Ok(())
 }
 
-/// Keeps the comments after the cells. Reading to the end also has gzip check its sum.
+/// Keeps the comments after the cells. Reading to the end also verifies gzip's checksum.
 fn read_trailer(text: &mut Text, fields: &mut Fields) -> Result<()> {
     loop {
         text.skip_space()?;
@@ -283,7 +295,8 @@ impl Lines {
         }
         self.column += length;
         if count < 10 {
-            // Written and taken back, since a test of the count is mispredicted half the time in a soup.
+            // The digit is always written, and removed again for a count of 1. A branch here would be
+            // mispredicted half the time in a soup.
             self.text.push(b'0' + count as u8);
             self.text.truncate(self.text.len() - 1 + digits);
         } else {

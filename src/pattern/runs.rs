@@ -14,7 +14,7 @@ const LONGEST_GAP: u64 = 2 * COORDINATE_LIMIT as u64;
 pub enum Dialect {
     Rle,
     /// Two-state RLE that was turned into capitals.
-    ShoutedRle,
+    CapitalRle,
     MCell,
 }
 
@@ -73,7 +73,8 @@ pub struct RunReader {
     dialect: Dialect,
     rule: FileRule,
     corner: Point,
-    /// Letters other than `b` and `o` are live cells only in here, or stray words would be too.
+    /// The size that the file states. Unusual letters are live cells only inside it, so that words after
+    /// the pattern are not read as cells.
     stated: Option<Size>,
     memory: u64,
     at: Point,
@@ -92,14 +93,14 @@ impl RunReader {
                 ..Symbol::SPACE
             },
             (b' ' | b'\t' | 0x0c | 0, _) => Symbol::SPACE,
-            (b'.', _) | (b'b', Dialect::Rle) | (b'B', Dialect::ShoutedRle) => Symbol::cells(0),
-            (b'o', Dialect::Rle) | (b'O', Dialect::ShoutedRle) => Symbol::cells(1),
+            (b'.', _) | (b'b', Dialect::Rle) | (b'B', Dialect::CapitalRle) => Symbol::cells(0),
+            (b'o', Dialect::Rle) | (b'O', Dialect::CapitalRle) => Symbol::cells(1),
             (letter @ b'A'..=b'X', _) => rule
                 .state(letter_state(letter))
                 .map_or(Symbol::OTHER, Symbol::cells),
             _ => Symbol::OTHER,
         });
-        let (count, prefix, cells) = (0, None, Cells::default());
+
         Self {
             symbols,
             dialect,
@@ -108,9 +109,9 @@ impl RunReader {
             stated,
             memory,
             at: corner,
-            count,
-            prefix,
-            cells,
+            count: 0,
+            prefix: None,
+            cells: Cells::default(),
         }
     }
 
@@ -121,7 +122,8 @@ impl RunReader {
 
     /// Reads `text`, which may start and stop anywhere. Says whether it held the closing `!`.
     pub fn feed(&mut self, text: &str) -> Result<bool> {
-        let (mut index, mut closed) = (0, false);
+        let mut index = 0;
+        let mut closed = false;
         while index < text.len() && !closed {
             index += self.take_plain(&text.as_bytes()[index..]);
             if let Some(c) = text[index..].chars().next() {
@@ -133,8 +135,8 @@ impl RunReader {
         Ok(closed)
     }
 
-    /// Takes what it can of short counts and one-letter cells, and says how many bytes that was. In a soup
-    /// every branch on the next byte is a coin toss, so this has none.
+    /// The fast path: reads short counts and one-letter cells, and returns how many bytes it took. It does
+    /// not branch on the kind of byte, which in a soup cannot be predicted.
     fn take_plain(&mut self, bytes: &[u8]) -> usize {
         let room = COORDINATE_LIMIT - (STRETCH as u64 * SHORT_COUNT) as i64;
         let starts_plain = bytes
@@ -144,7 +146,10 @@ impl RunReader {
             return 0;
         }
         let mut found = [(0_u32, 0_u32, 0_u8); STRETCH];
-        let (mut taken, mut live, mut offset, mut count) = (0, 0, 0, self.count);
+        let mut taken = 0;
+        let mut live = 0;
+        let mut offset = 0;
+        let mut count = self.count;
         for &byte in bytes.iter().take(STRETCH) {
             let symbol = self.symbols[usize::from(byte)];
             if !symbol.is_plain || count > SHORT_COUNT {
@@ -223,7 +228,8 @@ impl RunReader {
     }
 
     fn put(&mut self, state: u8) -> Result<()> {
-        let (count, Point { x, y }) = (self.take_count(), self.at);
+        let count = self.take_count();
+        let Point { x, y } = self.at;
         self.at.x = x.saturating_add_unsigned(count);
         if state != 0 {
             let len = u32::try_from(count).map_err(|_| too_long())?;
@@ -235,7 +241,7 @@ impl RunReader {
         Ok(())
     }
 
-    /// Settles a waiting prefix now that `next` is known, and says whether that used `next` up.
+    /// If the last letter was a prefix, combines it with `next`. Returns whether `next` was consumed.
     fn finish_prefixed(&mut self, next: Option<u8>) -> Result<bool> {
         match (next, self.prefix) {
             (_, None) => return Ok(false),

@@ -14,7 +14,7 @@ pub fn read(mut text: Text, options: &ReadOptions) -> Result<Pattern> {
         return Err(unknown_format());
     }
     let mut fields = Fields::default();
-    // Comments can be long, so they are taken before the look ahead is spent on them.
+    // Comments are read first, so that long ones do not count towards `limits::PROSE`.
     loop {
         let ahead = text.ahead(4096)?;
         let first = ahead.lines().next().unwrap_or_default();
@@ -41,8 +41,8 @@ pub fn read(mut text: Text, options: &ReadOptions) -> Result<Pattern> {
     reader(text, fields, options)
 }
 
-/// The readers forgive so much that they would find some cells in any bytes. Padding at the end is no sign,
-/// and nor are a terminal's colours.
+/// The readers are so lenient that they would find cells in any bytes, so control characters are counted first.
+/// Zeros at the end and a terminal's colour codes are left out of the count.
 fn is_binary(start: &str) -> bool {
     let is_control = |byte: &u8| byte.is_ascii_control() && !b"\n\t\x0c\x1b".contains(byte);
     start
@@ -54,7 +54,7 @@ fn is_binary(start: &str) -> bool {
         > 2
 }
 
-/// A script holds the parts that it builds a pattern from, and none of them is the pattern.
+/// A Golly script contains pieces of RLE, and loading the first would give the wrong pattern.
 fn starts_script(line: &str) -> bool {
     line.contains("= golly()")
         || ["import golly", "from golly ", "from glife"]
@@ -128,7 +128,7 @@ fn find(ahead: &str, fields: &Fields) -> Option<(usize, Reader)> {
     } else if start == 0 || lines.any(|line| plaintext::is_row(line) && line.contains(plaintext::ALIVE)) {
         plaintext::read
     } else {
-        // An ellipsis among other words is no pattern.
+        // A line of `...` among other words is not a row of dead cells.
         return None;
     };
     Some((start, reader))

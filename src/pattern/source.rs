@@ -53,8 +53,8 @@ pub fn for_each_merged_run(
     waiting.map_or(Ok(()), take)
 }
 
-/// What a format that spells out dead cells shows: the whole of a bounded grid if it is small enough, or
-/// else the live cells.
+/// The area to write in a format that stores every dead cell: all of a bounded grid if it is small enough,
+/// or else the box around the live cells.
 pub fn dense_frame(header: &Header, source: &mut dyn CellSource) -> Result<Rect> {
     if let Some(grid) = header
         .space

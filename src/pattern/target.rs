@@ -128,7 +128,7 @@ pub fn save(path: &Path, header: &Header, source: &mut dyn CellSource) -> Result
     }
 }
 
-/// Notes when the reader has had enough, as `head` does, which is no failure.
+/// Records whether the reader closed the pipe, as `head` does. That is not an error.
 struct Pipe<W> {
     out: W,
     closed: bool,

@@ -19,7 +19,8 @@ pub struct Line<'a> {
 }
 
 impl Line<'_> {
-    pub fn blame(self) -> impl Fn(Error) -> Error + use<> {
+    /// Puts this line's number in front of an error.
+    pub fn locate(self) -> impl Fn(Error) -> Error + use<> {
         at_line(self.number)
     }
 }

@@ -29,7 +29,7 @@ pub fn unpacked(input: impl Read + 'static) -> Result<(Vec<u8>, Box<dyn Read>)> 
         if !start.starts_with(&[0x1f, 0x8b]) {
             return Ok((start.clone(), Box::new(Cursor::new(start).chain(input))));
         }
-        // Unpacking alone is far quicker than parsing, so a trial refuses the worst files at once.
+        // Unpacking is far quicker than parsing, so the start is unpacked once just to measure it.
         (&mut input)
             .take(limits::UNPACKED / limits::UNPACKED_RATIO)
             .read_to_end(&mut start)

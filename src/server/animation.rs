@@ -15,14 +15,14 @@ const SIDE: usize = 360;
 /// In pixels a cell: the largest, and the smallest that has grid lines.
 const MAX_SCALE: f64 = 40.0;
 const MIN_LINED_SCALE: f64 = 6.0;
-/// A longer or heavier period is cut short.
+/// The animation stops early at either of these limits.
 const MAX_FRAMES: u64 = 120;
 const MAX_CELLS_DRAWN: u64 = 500_000;
 /// A spaceship's period has at least this many frames, so that the grid is seen to slide under it.
-const MIN_FLIGHT_FRAMES: u64 = 4;
+const MIN_SPACESHIP_FRAMES: u64 = 4;
 
-/// One frame. The camera flies with a spaceship, so a period ends where it began.
-struct Shot {
+/// One frame. The camera follows a spaceship, so that the animation loops.
+struct Scene {
     phase: SmallPattern,
     camera: [f64; 2],
 }
@@ -42,7 +42,7 @@ impl Axis {
     }
 
     fn lines(self) -> impl Iterator<Item = usize> {
-        // Lines of one pixel come and go when the list shows the picture at half size.
+        // Lines of one pixel flicker when the list shows the picture at half size.
         let width = if self.scale >= 2.0 * MIN_LINED_SCALE {
             2.0
         } else {
@@ -52,15 +52,18 @@ impl Axis {
     }
 }
 
-fn shots(entry: &Entry, is_animated: bool) -> Result<(Vec<Shot>, u16)> {
-    let (object, mut phase) = (&entry.object, SmallPattern::new(entry.rule, &entry.cells()?)?);
-    let (period, velocity) = (object.period.max(1), [object.dx, object.dy]);
+fn scenes(entry: &Entry, is_animated: bool) -> Result<(Vec<Scene>, u16)> {
+    let object = &entry.object;
+    let mut phase = SmallPattern::new(entry.rule, &entry.cells()?)?;
+    let period = object.period.max(1);
+    let velocity = [object.dx, object.dy];
     let each = if velocity == [0, 0] {
         1
     } else {
-        MIN_FLIGHT_FRAMES.div_ceil(period)
+        MIN_SPACESHIP_FRAMES.div_ceil(period)
     };
-    let (mut shots, mut drawn) = (Vec::new(), 0);
+    let mut scenes = Vec::new();
+    let mut drawn = 0;
     for frame in 0..if is_animated {
         (period * each).min(MAX_FRAMES)
     } else {
@@ -70,7 +73,7 @@ fn shots(entry: &Entry, is_animated: bool) -> Result<(Vec<Shot>, u16)> {
             phase.step();
         }
         let camera = velocity.map(|cells| cells as f64 * frame as f64 / (period * each) as f64);
-        shots.push(Shot {
+        scenes.push(Scene {
             phase: phase.clone(),
             camera,
         });
@@ -80,13 +83,13 @@ fn shots(entry: &Entry, is_animated: bool) -> Result<(Vec<Shot>, u16)> {
         }
     }
     let centiseconds = (200 / period).clamp(8, 40) / each;
-    Ok((shots, centiseconds as u16))
+    Ok((scenes, centiseconds as u16))
 }
 
 /// The middle and the longer side, in cells, of all that the camera sees.
-fn framing(shots: &[Shot]) -> ([f64; 2], f64) {
+fn framing(scenes: &[Scene]) -> ([f64; 2], f64) {
     let (mut low, mut high) = ([f64::INFINITY; 2], [f64::NEG_INFINITY; 2]);
-    for Shot { phase, camera } in shots {
+    for Scene { phase, camera } in scenes {
         let bounds = phase.bounds();
         for (axis, [from, to]) in [[bounds.left, bounds.right], [bounds.top, bounds.bottom]]
             .into_iter()
@@ -121,8 +124,8 @@ fn draw(phase: &SmallPattern, [across, down]: [Axis; 2], line_colour: Option<u8>
 }
 
 pub fn gif(entry: &Entry, is_animated: bool) -> Result<Vec<u8>> {
-    let (shots, delay) = shots(entry, is_animated)?;
-    let (middle, side) = framing(&shots);
+    let (scenes, delay) = scenes(entry, is_animated)?;
+    let (middle, side) = framing(&scenes);
     let scale = (SIDE as f64 / (side * 1.1 + 2.0)).min(MAX_SCALE);
     let scale = if scale >= 1.0 { scale.floor() } else { scale };
 
@@ -142,7 +145,7 @@ pub fn gif(entry: &Entry, is_animated: bool) -> Result<Vec<u8>> {
     let encode = || {
         let mut encoder = Encoder::new(Vec::new(), SIDE as u16, SIDE as u16, &colours)?;
         encoder.set_repeat(Repeat::Infinite)?;
-        for Shot { phase, camera } in &shots {
+        for Scene { phase, camera } in &scenes {
             let axis = |axis: usize| Axis {
                 origin: SIDE as f64 / 2.0 - (middle[axis] + camera[axis]) * scale,
                 scale,

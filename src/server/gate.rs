@@ -11,7 +11,7 @@ use super::refusal::Refusal;
 
 const MINUTE: Duration = Duration::from_secs(60);
 
-/// Each address has a minute's worth of submissions in hand, which refills evenly.
+/// A rate limit. An address may use a minute's submissions at once, and regains them at an even pace.
 pub struct Allowance {
     cost: Duration,
     /// When each address will have its whole allowance again.
@@ -32,7 +32,7 @@ impl Allowance {
             self.full_at.retain(|_, full_at| *full_at > now);
         }
         let subscriber = match address.to_canonical() {
-            // One subscriber has a whole /64 to choose from.
+            // One IPv6 user can pick any address in a /64, so they all count as one.
             IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
             address => address,
         };

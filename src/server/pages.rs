@@ -19,7 +19,7 @@ use crate::catalogue::{Entry, Filter, Label, Order, Submission};
 use crate::error::Result;
 
 const PAGE: u64 = 24;
-const KEEP: &str = "max-age=600";
+const CACHE_TEN_MINUTES: &str = "max-age=600";
 
 #[derive(Template)]
 #[template(path = "browse.html")]
@@ -121,10 +121,8 @@ impl IntoResponse for Refusal {
 
 pub async fn browse(State(site): State<Arc<Site>>, RawQuery(query): RawQuery) -> Result<Response, Refusal> {
     let query = query.unwrap_or_default();
-    let (filter, page) = (
-        Filter::from_query(&query)?,
-        number_field(&query, "page", 1, 1..=u32::MAX.into())?,
-    );
+    let filter = Filter::from_query(&query)?;
+    let page = number_field(&query, "page", 1, 1..=u32::MAX.into())?;
     let read = site.read(move |catalogue| {
         let total = catalogue.count(&filter)?;
         let pages = total.div_ceil(PAGE).max(1);
@@ -150,10 +148,8 @@ pub async fn entry(
     Path(id): Path<String>,
     RawQuery(query): RawQuery,
 ) -> Result<Response, Refusal> {
-    let (entry, outcome) = (
-        site.entry(&id).await?,
-        field(query.unwrap_or_default().as_bytes(), "submitted"),
-    );
+    let entry = site.entry(&id).await?;
+    let outcome = field(query.unwrap_or_default().as_bytes(), "submitted");
     let detail = blocking(move || {
         let common_name =
             common_name(entry.rule, &entry.object.apgcode).filter(|&name| name != entry.title());
@@ -183,9 +179,14 @@ pub async fn picture(
     Path(id): Path<String>,
     RawQuery(query): RawQuery,
 ) -> Result<Response, Refusal> {
-    let (entry, is_animated) = (site.entry(&id).await?, query.as_deref() != Some("still"));
+    let entry = site.entry(&id).await?;
+    let is_animated = query.as_deref() != Some("still");
     let gif = blocking(move || animation::gif(&entry, is_animated)).await?;
-    Ok(([(CONTENT_TYPE, "image/gif"), (CACHE_CONTROL, KEEP)], gif).into_response())
+    Ok((
+        [(CONTENT_TYPE, "image/gif"), (CACHE_CONTROL, CACHE_TEN_MINUTES)],
+        gif,
+    )
+        .into_response())
 }
 
 pub async fn form(State(site): State<Arc<Site>>) -> Response {
@@ -234,14 +235,17 @@ fn submission(form: &[u8]) -> Result<Submission> {
 
 pub async fn style() -> impl IntoResponse {
     (
-        [(CONTENT_TYPE, "text/css"), (CACHE_CONTROL, KEEP)],
+        [(CONTENT_TYPE, "text/css"), (CACHE_CONTROL, CACHE_TEN_MINUTES)],
         include_str!("templates/style.css"),
     )
 }
 
 pub async fn icon() -> impl IntoResponse {
     (
-        [(CONTENT_TYPE, "image/svg+xml"), (CACHE_CONTROL, KEEP)],
+        [
+            (CONTENT_TYPE, "image/svg+xml"),
+            (CACHE_CONTROL, CACHE_TEN_MINUTES),
+        ],
         include_str!("templates/icon.svg"),
     )
 }

@@ -1,4 +1,4 @@
-//! Why a request was not met.
+//! An HTTP error: its status and its message.
 
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -21,7 +21,7 @@ impl Refusal {
         }
     }
 
-    /// `body` says it in the client's format.
+    /// `body` is the message as HTML or JSON.
     pub fn respond(&self, body: impl IntoResponse) -> Response {
         let mut response = (self.status, body).into_response();
         if let Some(seconds) = self.retry_after {

@@ -1,4 +1,4 @@
-//! What the pages and the API share: the catalogue, and the one way into it.
+//! What the pages and the API share: reading the catalogue, and admitting and storing submissions.
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
@@ -9,8 +9,8 @@ use axum::body::{Body, Bytes, to_bytes};
 use axum::http::{HeaderMap, StatusCode};
 use tokio::sync::{RwLock, Semaphore};
 
-use super::Options;
 use super::gate::{Allowance, check_origin, check_token};
+use super::options::Options;
 use super::refusal::Refusal;
 use crate::analysis::Limits;
 use crate::catalogue::{self, Added, Catalogue, Entry, Submission};
@@ -116,7 +116,8 @@ impl Site {
         entry.ok_or_else(|| Refusal::new(StatusCode::NOT_FOUND, "there is no such entry"))
     }
 
-    /// A submission's bytes. They are read before any other check, or a refusal could be lost in a reset.
+    /// Reads a submission's bytes. Call it before any other check: closing a connection with unread bytes
+    /// resets it, and the client would not see the refusal.
     pub async fn receive(body: Body) -> Result<Bytes, Refusal> {
         let too_long = format!("a submission can be at most {} KiB", BODY_LIMIT >> 10);
         let bytes =

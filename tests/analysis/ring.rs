@@ -34,7 +34,8 @@ fn stepped(rule: RingRule, bits: &Patch, generations: u64) -> Patch {
 }
 
 fn brute_force(rule: RingRule, bits: &Patch) -> Period {
-    let (mut seen, mut now) = (HashMap::new(), bits.clone());
+    let mut seen = HashMap::new();
+    let mut now = bits.clone();
     for generation in 0_u64.. {
         if let Some(transient) = seen.insert(now.words().to_vec(), generation) {
             return Period::Exact {
@@ -77,7 +78,8 @@ fn jumps_match_the_reference_both_ways() {
 
 #[test]
 fn huge_jumps_add_up() {
-    let (mut random, far) = (StdRng::seed_from_u64(2), BigInt::from(10).pow(100));
+    let mut random = StdRng::seed_from_u64(2);
+    let far = BigInt::from(10).pow(100);
     for (rule, n) in XorRule::ALL.into_iter().zip([249, 4097, 20_001, 70_000]) {
         let start = ring(n, || random.random());
         let there = jump(rule, &start, &far, None).unwrap();
@@ -139,7 +141,8 @@ fn elementary_jumps_match_the_reference_and_use_cycles() {
         }
     }
     // W15 turns and inverts the ring, so it is back every 14 generations, and 10^100 is 4 modulo 14.
-    let (start, far) = (ring(7, || 0b1011), BigInt::from(10).pow(100));
+    let start = ring(7, || 0b1011);
+    let far = BigInt::from(10).pow(100);
     assert_eq!(
         jump_elementary(15, &start, &far, AMPLE).unwrap(),
         stepped(RingRule::Elementary(15), &start, 4)
@@ -164,7 +167,8 @@ fn periods_match_brute_force() {
         }
     }
     for (number, n) in (0..=255).flat_map(|number| [1, 6, 11].map(|n| (number, n))) {
-        let (rule, bits) = (RingRule::Elementary(number), ring(n, || random.random()));
+        let rule = RingRule::Elementary(number);
+        let bits = ring(n, || random.random());
         assert_eq!(
             period(rule, &bits, AMPLE),
             brute_force(rule, &bits),
@@ -178,7 +182,8 @@ fn additive_rules_have_exact_periods_beyond_stepping() {
     let mut random = StdRng::seed_from_u64(6);
     for number in [0, 60, 90, 102, 150, 170, 204, 240] {
         for n in (1..=18).chain([20, 24, 32, 48, 64, 96, 128]) {
-            let (rule, bits) = (RingRule::Elementary(number), ring(n, || random.random()));
+            let rule = RingRule::Elementary(number);
+            let bits = ring(n, || random.random());
             assert_eq!(
                 period(rule, &bits, AMPLE),
                 brute_force(rule, &bits),
@@ -273,7 +278,8 @@ fn bits_that_excite_one_factor_have_its_short_period() {
 
 #[test]
 fn out_of_time_the_answer_claims_only_what_is_true() {
-    let (rule, truth) = (RingRule::Xor(XorRule::OneLeft), exact(249));
+    let rule = RingRule::Xor(XorRule::OneLeft);
+    let truth = exact(249);
     assert!(
         period(rule, &ones(249), Duration::ZERO)
             .to_string()
@@ -294,7 +300,8 @@ fn out_of_time_the_answer_claims_only_what_is_true() {
             other => panic!("{other}"),
         }
     }
-    let (rule, bits) = (RingRule::Elementary(30), ring(23, || 1));
+    let rule = RingRule::Elementary(30);
+    let bits = ring(23, || 1);
     let Period::NoRepeat { generations } = period(rule, &bits, Duration::ZERO) else {
         panic!()
     };

@@ -81,7 +81,8 @@ fn a_log_that_is_in_use_is_shared_until_it_is_free() {
 #[test]
 fn a_merge_reads_a_log_and_leaves_its_file_alone() {
     let (home, _writer) = with_open_log();
-    let (ours, theirs) = (Home::new(), killed(&home, "-wal"));
+    let ours = Home::new();
+    let theirs = killed(&home, "-wal");
     let before = fs::read(theirs.file()).unwrap();
     ours.open().merge(&theirs.file(), |_, _| {}).unwrap();
     assert_eq!(notes(&ours), ["logged"; 3]);

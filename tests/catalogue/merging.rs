@@ -64,7 +64,8 @@ fn the_earlier_find_has_the_credit_whichever_way_files_merge() {
 
 #[test]
 fn merging_again_or_into_itself_changes_nothing() {
-    let (ours, theirs) = (Home::new(), Home::new());
+    let ours = Home::new();
+    let theirs = Home::new();
     let objects: Vec<_> = (0..1100)
         .map(|number| numbered(number, by("")).verify(LOCAL_LIMITS).unwrap())
         .collect();
@@ -91,7 +92,8 @@ fn merging_again_or_into_itself_changes_nothing() {
 
 #[test]
 fn another_files_claims_are_not_believed() {
-    let (ours, theirs) = (Home::new(), Home::new());
+    let ours = Home::new();
+    let theirs = Home::new();
     for name in ["blinker", "block", "tub", "boat", "pond"] {
         theirs.open().add(&classic(name, by(""))).unwrap();
     }

@@ -48,7 +48,7 @@ impl Home {
             .unwrap()
     }
 
-    /// Changes the file behind the catalogue's back.
+    /// Changes the file with SQL, bypassing the catalogue's checks.
     fn sql(&self, sql: &str) {
         rusqlite::Connection::open(self.file())
             .unwrap()

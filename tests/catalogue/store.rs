@@ -233,7 +233,7 @@ fn a_version_1_file_always_opens() {
         (&label, Kind::Spaceship)
     );
     assert_eq!(entries[0].date, "2026-12-25T11:00:00.000Z");
-    // Today's names and rule texts must still find yesterday's entries.
+    // The current names and rule texts must still find the entries of a version 1 file.
     for entry in entries {
         assert!(!home.open().add(&entry.submission().unwrap()).unwrap().is_new);
     }
@@ -242,7 +242,9 @@ fn a_version_1_file_always_opens() {
 
 #[test]
 fn files_that_are_not_ours_to_change_are_refused_untouched() {
-    let (newer, foreign, text) = (Home::new(), Home::new(), Home::new());
+    let newer = Home::new();
+    let foreign = Home::new();
+    let text = Home::new();
     drop(newer.open());
     newer.sql("PRAGMA user_version = 999");
     foreign.sql("CREATE TABLE bookmarks (url)");

@@ -99,7 +99,8 @@ fn keeps_its_claim(entry: &Entry) -> bool {
         }
         Claim::Replicator { period } => {
             let mut trial = Trial::of(entry);
-            let (start, now) = (trial.after(0), trial.after(period));
+            let start = trial.after(0);
+            let now = trial.after(period);
             let copies = (-9..=9).flat_map(|dx| (-9..=9).map(move |dy| (dx, dy)));
             now.population() == 2 * start.population()
                 && copies

@@ -139,10 +139,8 @@ fn corner(pattern: &Pattern) -> Point {
 /// Has bgolly open `file`, run it to `generation`, and write it in the format of `extension`.
 pub fn bgolly(file: &[u8], algorithm: &str, generation: u64, extension: &str) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
-    let (input, output) = (
-        folder.path().join("in"),
-        folder.path().join(format!("out.{extension}")),
-    );
+    let input = folder.path().join("in");
+    let output = folder.path().join(format!("out.{extension}"));
     std::fs::write(&input, file).unwrap();
     let mut command = Command::new("bgolly");
     command.args([

@@ -56,7 +56,8 @@ fn another_rule_does_not_change_what_the_colours_mean() {
 #[test]
 fn a_drawing_reads_as_its_embedded_pattern_or_not_at_all() {
     let mut pattern = read("#CXRLE Pos=7,-9 Gen=4\n#N Mine\nx = 3, y = 1, rule = D3:T40,30\nACE!").unwrap();
-    let (mut whole, mut view) = (Vec::new(), Vec::new());
+    let mut whole = Vec::new();
+    let mut view = Vec::new();
     write_picture(
         &mut whole,
         2,

@@ -32,7 +32,8 @@ fn check(name: &str, outcome: Result<Pattern>, expected: &Value) {
         return assert_refused(outcome, cause);
     }
     let pattern = outcome.unwrap_or_else(|error| panic!("{name}: {error}"));
-    let (header, picture) = (&pattern.header, drawn(&pattern));
+    let header = &pattern.header;
+    let picture = drawn(&pattern);
     let found = json!({
         "rule": header.rule.unwrap_or(Rule::LIFE).to_string(),
         "rows": picture.split_terminator('/').collect::<Vec<_>>(),

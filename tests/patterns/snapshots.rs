@@ -1,4 +1,4 @@
-//! The snapshot format: compact, and never wrong without saying so.
+//! The snapshot format: it is compact, and any damage is reported.
 
 use dihedra::internals::grid::{Size, Space};
 

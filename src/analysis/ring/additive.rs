@@ -4,10 +4,11 @@
 
 use num_bigint::BigUint;
 
+use super::deadline::{Deadline, OutOfTime};
 use super::factors::Factors;
 use super::order::{Order, bounds};
+use super::period::Period;
 use super::polynomial::Polynomial;
-use super::{Deadline, OutOfTime, Period};
 
 /// 2^d - 1 is not tried beyond this d, where one test of a prime takes seconds.
 const MAX_DEGREE: usize = 8192;
@@ -36,7 +37,8 @@ impl Additive {
         count: &BigUint,
         deadline: Deadline,
     ) -> Result<Polynomial, OutOfTime> {
-        let (mut state, mut turns) = (start.clone(), self.turns.clone());
+        let mut state = start.clone();
+        let mut turns = self.turns.clone();
         for bit in 0..count.bits() {
             deadline.check()?;
             if count.bit(bit) {
@@ -59,13 +61,15 @@ impl Additive {
             .ok_or(OutOfTime)?;
         let factors = Factors::of_mersenne(degree).doubled(twos);
 
-        // What whole cycles change is the part that dies out, and the transient is how long it lasts.
-        let mut passing = self.after(start, &factors.product(), deadline)?.plus(start);
-        let mut transient = u64::from(passing.degree().is_some());
+        // The start and the state after whole cycles differ by a part that dies out. The transient is how long
+        // that part lasts.
+        let mut dying = self.after(start, &factors.product(), deadline)?.plus(start);
+        let mut transient = u64::from(dying.degree().is_some());
         for stride in (0..twos).rev().map(|bit| 1_u64 << bit) {
-            let later = self.after(&passing, &stride.into(), deadline)?;
+            let later = self.after(&dying, &stride.into(), deadline)?;
             if later.degree().is_some() {
-                (passing, transient) = (later, transient + stride);
+                dying = later;
+                transient += stride;
             }
         }
         let settled = self.after(start, &transient.into(), deadline)?;

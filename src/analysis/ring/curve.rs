@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::One;
 
-use super::{Deadline, OutOfTime};
+use super::deadline::{Deadline, OutOfTime};
 
 /// The stride of the second stage: 2 * 3 * 5 * 7.
 const STRIDE: usize = 210;
@@ -81,13 +81,16 @@ impl Curves {
             return Ok(found);
         }
 
-        // If the order left is one prime, centre ± offset, those two multiples share their x.
+        // Stage two. If the point's order is now a prime, centre ± offset, then the point's multiples by
+        // centre and by offset have the same x.
         let offsets = (1..STRIDE / 2).filter(|offset| offset.gcd(&STRIDE) == 1);
         let offsets: Vec<_> = offsets
             .map(|offset| (offset, curve.multiple(&point, offset)))
             .collect();
         let stride = curve.multiple(&point, STRIDE);
-        let (mut before, mut here, mut product) = (stride.clone(), curve.double(&stride), BigUint::one());
+        let mut before = stride.clone();
+        let mut here = curve.double(&stride);
+        let mut product = BigUint::one();
         for centre in (2 * STRIDE..self.smoothness * SECOND_STAGE).step_by(STRIDE) {
             deadline.check()?;
             for (_, near) in offsets

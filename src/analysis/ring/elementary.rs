@@ -5,7 +5,8 @@ use std::time::Duration;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::{Deadline, Period};
+use super::deadline::Deadline;
+use super::period::Period;
 
 type Words = Vec<u64>;
 
@@ -37,8 +38,10 @@ impl Ring {
 
     fn step(&self, words: &mut [u64]) {
         let choose = |by: u64, zero: u64, one: u64| zero ^ (by & (zero ^ one));
-        let (last, top) = (words.len() - 1, (self.length - 1) % 64);
-        let (first_cell, mut cell_before) = (words[0] & 1, words[last] >> top & 1);
+        let last = words.len() - 1;
+        let top = (self.length - 1) % 64;
+        let first_cell = words[0] & 1;
+        let mut cell_before = words[last] >> top & 1;
         for index in 0..=last {
             let own = words[index];
             let cell_after = if index == last {
@@ -61,7 +64,8 @@ impl Ring {
 
     /// Steps towards `target`, comparing each state with that of the last power of two.
     fn walk(&self, mut state: Words, target: u64, deadline: Deadline) -> Walk {
-        let (mut kept, mut kept_at) = (state.clone(), 0);
+        let mut kept = state.clone();
+        let mut kept_at = 0;
         let between_checks = (4096 / state.len()).next_power_of_two() as u64;
         for generation in 1..=target {
             self.step(&mut state);
@@ -109,7 +113,8 @@ impl Ring {
             Walk::OutOfTime(generations) => return Period::NoRepeat { generations },
             Walk::Arrived(_) => unreachable!("2^64 steps take centuries"),
         };
-        let (mut ahead, mut transient) = (self.after(state.clone(), period), 0);
+        let mut ahead = self.after(state.clone(), period);
+        let mut transient = 0;
         while state != ahead {
             self.step(&mut state);
             self.step(&mut ahead);

@@ -6,7 +6,7 @@ use num_prime::nt_funcs::{is_prime64, nprimes};
 use num_traits::{One, ToPrimitive, Zero};
 
 use super::curve::Curves;
-use super::{Deadline, OutOfTime};
+use super::deadline::{Deadline, OutOfTime};
 
 /// Trial division goes this far. Elliptic curves tend to find smaller primes all at once, which splits nothing.
 const TRIAL_LIMIT: u32 = 1 << 16;
@@ -64,7 +64,8 @@ impl Factors {
 
     /// Round 0 is trial division, and later ones try ever more curves. Says whether anything was learnt.
     pub fn split_further(&mut self, round: u32, deadline: Deadline) -> Result<bool, OutOfTime> {
-        let (mut index, mut has_changed) = (0, false);
+        let mut index = 0;
+        let mut has_changed = false;
         while let Some((number, status)) = self.0.get_mut(index) {
             if *status == Status::Untested {
                 *status = if is_prime(number, deadline)? {
@@ -82,7 +83,8 @@ impl Factors {
                 index += 1;
                 continue;
             };
-            (*number, *status) = (&*number / &factor, Status::Untested);
+            *number = &*number / &factor;
+            *status = Status::Untested;
             self.0.push((factor, Status::Untested));
             has_changed = true;
         }

@@ -58,7 +58,8 @@ fn is_mirrored(rule: XorRule) -> bool {
 }
 
 fn residue_of(rule: XorRule, bits: &Patch) -> Polynomial {
-    let (cells, n) = (Polynomial::new(words_of(bits)), length(bits));
+    let cells = Polynomial::new(words_of(bits));
+    let n = length(bits);
     if is_mirrored(rule) {
         cells.mirrored(n)
     } else {
@@ -87,7 +88,9 @@ pub fn jump(rule: XorRule, bits: &Patch, generations: &BigInt, deadline: Option<
     } else {
         Direction::Divide
     };
-    let (ring, count, deadline) = (Trinomial::new(n), generations.magnitude(), Deadline(deadline));
+    let ring = Trinomial::new(n);
+    let count = generations.magnitude();
+    let deadline = Deadline(deadline);
 
     let words = n.div_ceil(64) as f64;
     let by_sweeps = count.to_f64().unwrap_or(f64::INFINITY) * words;
@@ -125,7 +128,8 @@ pub fn jump_elementary(number: u8, bits: &Patch, generations: &BigInt, budget: D
             "W{number} cannot go back; only the XOR rings can"
         )));
     };
-    let (n, deadline) = (length(bits), Deadline::after(budget));
+    let n = length(bits);
+    let deadline = Deadline::after(budget);
     if let Some(rule) = Additive::new(number, n) {
         let end = rule.after(&Polynomial::new(words_of(bits)), &count, deadline);
         return Ok(patch_like(bits, end.map_err(|OutOfTime| too_slow(n))?.words()));
@@ -156,7 +160,8 @@ pub fn period(rule: RingRule, bits: &Patch, budget: Duration) -> Period {
 }
 
 fn elementary_period(number: u8, bits: &Patch, budget: Duration) -> Period {
-    let (started, n) = (Instant::now(), length(bits));
+    let started = Instant::now();
+    let n = length(bits);
     let by_algebra = Additive::new(number, n).and_then(|rule| {
         rule.period(&Polynomial::new(words_of(bits)), Deadline::after(budget / 2))
             .ok()

@@ -1,17 +1,17 @@
-//! From a number of generations after which a ring is back, to the least one, by leaving out its primes.
+//! Finds a ring's period from a known multiple of it, by dropping each prime factor that is not needed.
 
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::One;
 
+use super::deadline::{Deadline, OutOfTime};
 use super::factors::Factors;
-use super::{Deadline, OutOfTime};
 
 /// A period that divides the product of `factors`.
 pub struct Order<F> {
     factors: Factors,
     is_back_after: F,
-    /// The product of the primes that it has been shown to need.
+    /// The product of the primes that are known to divide the period.
     needed: BigUint,
 }
 

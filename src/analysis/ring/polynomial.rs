@@ -1,6 +1,6 @@
 //! Polynomials over GF(2), 64 coefficients to a word.
 
-use super::{Deadline, OutOfTime};
+use super::deadline::{Deadline, OutOfTime};
 
 /// Below this many words, Karatsuba's bookkeeping costs more than it saves.
 const COMB_WORDS: usize = 32;

@@ -2,8 +2,8 @@
 
 use num_bigint::BigUint;
 
+use super::deadline::{Deadline, OutOfTime};
 use super::polynomial::Polynomial;
-use super::{Deadline, OutOfTime};
 
 /// What one sweep does with 1 + x.
 #[derive(Clone, Copy)]

@@ -1,4 +1,5 @@
-//! The period of an XOR ring: the order of 1 + x modulo the factors of the trinomial that the bits excite.
+//! The period of an XOR ring: the order of 1 + x modulo those factors of the trinomial that do not divide
+//! the ring's own polynomial.
 //!
 //! The trinomial is coprime to its derivative, so no factor repeats, and modulo a factor of degree d the
 //! order divides 2^d - 1.
@@ -7,11 +8,12 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
+use super::deadline::{Deadline, OutOfTime};
 use super::factors::Factors;
 use super::order::{Order, bounds};
+use super::period::Period;
 use super::polynomial::Polynomial;
 use super::trinomial::{Direction, Trinomial};
-use super::{Deadline, OutOfTime, Period};
 
 /// A product of irreducible factors whose degrees divide `degree`.
 struct Part {
@@ -20,8 +22,9 @@ struct Part {
 }
 
 pub fn period(ring: &Trinomial, bits: &Polynomial, budget: Duration) -> Period {
-    let (deadline, mut parts) = (Deadline::after(budget), Vec::new());
-    // Some time is kept back, so that the parts found can still say something.
+    let deadline = Deadline::after(budget);
+    let mut parts = Vec::new();
+    // A quarter of the time is kept back, to get a divisor of the period from the parts found so far.
     let is_split = split(ring, bits, &mut parts, Deadline::after(budget / 4 * 3)).is_ok();
     let order = |Part { degree, modulus }| {
         Order::new(Factors::of_mersenne(degree), move |count: &BigUint| {
@@ -42,8 +45,8 @@ fn split(
     parts: &mut Vec<Part>,
     deadline: Deadline,
 ) -> Result<(), OutOfTime> {
-    let silent = ring.modulus().clone().gcd(bits.clone(), deadline)?;
-    let (mut rest, _) = ring.modulus().clone().divided(&silent, deadline)?;
+    let common = ring.modulus().clone().gcd(bits.clone(), deadline)?;
+    let (mut rest, _) = ring.modulus().clone().divided(&common, deadline)?;
     let x = Polynomial::monomial(1);
     let powers = || {
         (1..).zip(std::iter::successors(Some(ring.square(&x)), |power| {
@@ -51,7 +54,7 @@ fn split(
         }))
     };
 
-    // Lengths of 2^k and 2^k + 1 have only small factors, which spares even huge rings every gcd.
+    // Lengths of 2^k and 2^k + 1 have only small factors, so even huge rings of those lengths need no gcd.
     for (degree, power) in powers().take(72) {
         deadline.check()?;
         if power == x {

@@ -1,3 +1,5 @@
+//! Reads the nodes, checks how many cells they stand for, and only then unpacks them.
+
 use super::layout::{PICTURE_LEVEL, root_corner};
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Point, Run};
@@ -35,14 +37,15 @@ const EMPTY: Node = Node {
 pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result<Pattern> {
     text.line()?;
     let mut nodes = vec![EMPTY];
-    let (mut rule, mut words_from) = (None, None);
+    let mut rule = None;
+    let mut words_from = None;
     while let Some(line) = text.filled_line()? {
         let content = undecorated(line.text);
         if let Some(generation) = content.strip_prefix("#G ") {
-            fields.set_generation(generation).map_err(line.blame())?;
+            fields.set_generation(generation).map_err(line.locate())?;
         } else if content.starts_with("#FRAMES") {
             let cause = "this is a timeline of many frames; save one frame of it from Golly";
-            return Err(line.blame()(Error::input(cause)));
+            return Err(line.locate()(Error::input(cause)));
         } else if content.is_empty() || content.starts_with('#') {
             fields.comment(line)?;
         } else if content.starts_with(char::is_alphabetic) && is_prose(content) {
@@ -59,8 +62,8 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
             } else {
                 branch(content, &nodes, rule)
             };
-            nodes.push(node.map_err(line.blame())?);
-            limits::check_memory(nodes.len() as u64, options.memory).map_err(line.blame())?;
+            nodes.push(node.map_err(line.locate())?);
+            limits::check_memory(nodes.len() as u64, options.memory).map_err(line.locate())?;
         }
     }
     let root = nodes[nodes.len() - 1];
@@ -87,7 +90,9 @@ fn check_one_root(nodes: &[Node]) -> Result<()> {
 }
 
 fn picture(text: &str) -> Result<Node> {
-    let (mut rows, mut x, mut y) = ([0_u8; 8], 0, 0);
+    let mut rows = [0_u8; 8];
+    let mut x = 0;
+    let mut y = 0;
     for c in text.chars() {
         match c {
             '$' => (x, y) = (0, y + 1),

@@ -1,3 +1,5 @@
+//! Writes each distinct node once, as soon as it is complete.
+
 use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
 use std::io::Write;
@@ -96,7 +98,8 @@ impl Tree<'_> {
 /// The smallest root that holds `live`. Golly finds no cells in a root that is a leaf.
 fn root_level(live: Rect) -> u32 {
     let holds = |level: u32| {
-        let ((left, top), side) = (root_corner(level), 1 << level);
+        let (left, top) = root_corner(level);
+        let side = 1 << level;
         let within = |from: i64, to: i64, start: i128| start <= from.into() && i128::from(to) <= start + side;
         within(live.left, live.right, left) && within(live.top, live.bottom, top)
     };

@@ -25,7 +25,7 @@ const BLOCK_TARGET: usize = 1 << 20;
 /// Longer than any block that is written, so that a damaged length cannot ask for gigabytes.
 const BLOCK_LIMIT: usize = 2 * limits::NOTES;
 
-/// The block's number is summed too, so that blocks cannot be lost, repeated or swapped unnoticed.
+/// The checksum covers the block's number too, so that blocks cannot be lost, repeated or swapped unnoticed.
 fn checksum(number: u64, head: [u8; 5], body: &[u8]) -> [u8; 4] {
     let mut sum = crc32fast::Hasher::new();
     [&number.to_le_bytes()[..], &head, body]
@@ -87,7 +87,8 @@ impl Blocks {
                 _ => Error::input(format!("{error}, in {place}")),
             })
         };
-        let (mut head, mut sum) = ([0; 5], [0; 4]);
+        let mut head = [0; 5];
+        let mut sum = [0; 4];
         fill(&mut head)?;
         let [kind, length @ ..] = head;
         let length = u32::from_le_bytes(length) as usize;

@@ -10,7 +10,8 @@ const SPARSE: u8 = 1;
 
 /// Appends the patch, unless it is dead.
 pub fn encode(patch: &Patch, out: &mut Vec<u8>) -> Result<()> {
-    let (area, words) = (patch.area(), patch.words());
+    let area = patch.area();
+    let words = patch.words();
     let size = area.size();
     if size.width > LARGEST_PATCH.width || size.height > LARGEST_PATCH.height {
         return Err(Error::failed(format!(
@@ -49,8 +50,9 @@ pub fn encode(patch: &Patch, out: &mut Vec<u8>) -> Result<()> {
     }));
     for &word in live_words {
         out.extend(live_bytes(word).to_le_bytes());
-        // Every byte is stored and only the live ones kept, since a test of each would be mispredicted.
-        let (mut kept, mut count) = ([0; 16], 0);
+        // Each byte is stored, and overwritten by the next if it was zero. This avoids a branch.
+        let mut kept = [0; 16];
+        let mut count = 0;
         for byte in word.to_le_bytes() {
             kept[count % 16] = byte;
             count += usize::from(byte != 0);

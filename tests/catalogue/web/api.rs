@@ -57,6 +57,54 @@ fn the_server_believes_only_what_it_runs() {
 }
 
 #[test]
+fn no_refusal_names_a_flag_or_a_command() {
+    let home = Home::new();
+    let server = Served::new(&home, &[]);
+    let check = |message: &str, cause: &str| {
+        assert!(message.contains(cause), "expected {cause} in {message}");
+        assert!(
+            !message.contains("--") && !message.contains("dihedra "),
+            "{message}"
+        );
+    };
+    let alert = |response: Result<ureq::http::Response<ureq::Body>, ureq::Error>| {
+        let page = response.unwrap().body_mut().read_to_string().unwrap();
+        let (_, rest) = page.split_once("role=\"alert\"").expect(&page);
+        rest.split("</").next().unwrap().to_owned()
+    };
+    for (pattern, rule, cause) in [
+        ("x = 2, y = 1\nAE!", "", "the file names no rule"),
+        ("x = 1, y = 1, rule = JvN29\no!", "", "JvN29"),
+        ("3o!", "Lifelike", "Lifelike"),
+        ("3o!", "B3/S23:T8,8", "T8,8"),
+        ("3o!", "W30", "W30"),
+        ("3o!", "B0/S", "B0"),
+        ("b2o$2o$bo!", "", "not periodic"),
+        ("o2000bo!", "", "1024 a side"),
+    ] {
+        let fields = [("pattern", pattern), ("rule", rule)];
+        check(
+            &alert(agent().post(server.at("/submit")).send_form(fields)),
+            cause,
+        );
+        let (_, refusal) = server.post(json!({ "pattern": pattern, "rule": rule }), &[]);
+        check(refusal["error"].as_str().unwrap(), cause);
+    }
+    for (query, cause) in [
+        ("rule=Lifelike", "Lifelike"),
+        ("kind=gun", "kind"),
+        ("order=best", "order"),
+    ] {
+        check(
+            &alert(agent().get(server.at(&format!("/?{query}"))).call()),
+            cause,
+        );
+        let (_, refusal) = server.get(&format!("/api/v1/entries?{query}"));
+        check(refusal["error"].as_str().unwrap(), cause);
+    }
+}
+
+#[test]
 fn past_a_limit_the_refusal_names_it() {
     let home = Home::new();
     let server = Served::new(&home, &[]);
@@ -121,10 +169,8 @@ fn past_a_limit_the_refusal_names_it() {
 fn a_token_guards_writing_and_not_reading() {
     let home = Home::new();
     std::fs::write(home.0.path().join("token.txt"), "test-token\n").unwrap();
-    let (server, blinker) = (
-        Served::new(&home, &["--token-file", "token.txt"]),
-        json!({ "pattern": "3o!" }),
-    );
+    let server = Served::new(&home, &["--token-file", "token.txt"]);
+    let blinker = json!({ "pattern": "3o!" });
     assert_refused(server.post(&blinker, &[]), 401, "only with a token");
     assert_refused(
         server.post(&blinker, &[("Authorization", "Bearer test-toke")]),
@@ -148,7 +194,8 @@ fn a_token_guards_writing_and_not_reading() {
 #[test]
 fn other_sites_pages_cannot_submit() {
     let home = Home::new();
-    let (server, blinker) = (Served::new(&home, &[]), json!({ "pattern": "3o!" }));
+    let server = Served::new(&home, &[]);
+    let blinker = json!({ "pattern": "3o!" });
     for header in [
         ("Sec-Fetch-Site", "cross-site"),
         ("Origin", "http://elsewhere.invalid"),
@@ -174,7 +221,8 @@ fn past_the_rate_a_client_is_told_when_to_come_back() {
 
 #[test]
 fn an_allowance_refills_and_belongs_to_one_subscriber() {
-    let (mut allowance, start) = (Allowance::per_minute(2), Instant::now());
+    let mut allowance = Allowance::per_minute(2);
+    let start = Instant::now();
     let mut spend = |address: &str, second| {
         allowance
             .spend(address.parse().unwrap(), start + Duration::from_secs(second))
@@ -226,7 +274,8 @@ fn a_patterns_own_name_and_author_fill_the_blanks() {
 #[cfg(unix)]
 #[test]
 fn a_stopped_server_leaves_everything_in_the_one_file() {
-    let (home, copy) = (Home::new(), Home::new());
+    let home = Home::new();
+    let copy = Home::new();
     let mut served = Served::new(&home, &[]);
     assert_eq!(served.post(json!({ "pattern": "xs4_33" }), &[]).0, 201);
     assert_eq!(served.get("/api/v1/entries").1["total"], 1);

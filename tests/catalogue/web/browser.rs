@@ -8,7 +8,8 @@ use super::{Home, Served};
 #[test]
 fn a_visitor_submits_browses_filters_and_downloads() {
     let home = Home::new();
-    let (server, browser) = (Served::new(&home, &["--token", "test-token"]), Browser::new());
+    let server = Served::new(&home, &["--token", "test-token"]);
+    let browser = Browser::new();
     browser.go(&server.url);
     assert!(browser.text("#count").starts_with("Nothing has been found yet"));
 
@@ -85,7 +86,8 @@ fn text_stays_text_and_inside_the_page() {
         ..by(AWKWARD)
     };
     let entry = home.open().add(&classic("pulsar", label)).unwrap().entry;
-    let (server, browser) = (Served::new(&home, &[]), Browser::new());
+    let server = Served::new(&home, &[]);
+    let browser = Browser::new();
     browser.resize(500);
     let assert_sound = || {
         assert_eq!(browser.all("#x, script", "outerHTML"), json!([]));

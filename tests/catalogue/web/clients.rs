@@ -21,10 +21,12 @@ fn fill(home: &Home, count: u64) {
 #[test]
 fn thirty_two_clients_at_once_lose_and_double_nothing() {
     let home = Home::new();
-    let (server, together) = (Served::new(&home, &[]), Barrier::new(32));
+    let server = Served::new(&home, &[]);
+    let together = Barrier::new(32);
     // Each submits four objects that all the others submit too, and four of its own.
     let visit = |visitor: u64| {
-        let (client, label) = (server.client(), by(&format!("finder-{visitor}")));
+        let client = server.client();
+        let label = by(&format!("finder-{visitor}"));
         together.wait();
         let numbers = (0..4).flat_map(|round| [round, 4 + 4 * visitor + round]);
         let submit = |number| {
@@ -60,25 +62,29 @@ fn thirty_two_clients_at_once_lose_and_double_nothing() {
 
 #[test]
 fn what_was_acknowledged_survives_a_kill() {
-    let (home, mut acknowledged) = (Home::new(), Vec::new());
+    let home = Home::new();
+    let mut acknowledged = Vec::new();
     for round in 0..3 {
-        let (server, (tell, told)) = (Served::new(&home, &["--rate", "100000"]), mpsc::channel());
+        let server = Served::new(&home, &["--rate", "100000"]);
+        let (sender, receiver) = mpsc::channel();
         std::thread::scope(|scope| {
             for visitor in 0..8 {
-                let (client, tell, first) = (server.client(), tell.clone(), (8 * round + visitor) * 1000);
+                let client = server.client();
+                let sender = sender.clone();
+                let first = (8 * round + visitor) * 1000;
                 scope.spawn(move || {
                     let answers =
                         (first..first + 1000).map(|number| client.submit(&numbered(number, by(""))));
                     answers
                         .map_while(Result::ok)
-                        .for_each(|added| tell.send(added.entry).unwrap());
+                        .for_each(|added| sender.send(added.entry).unwrap());
                 });
             }
-            drop(tell);
-            acknowledged.extend(told.iter().take(30));
+            drop(sender);
+            acknowledged.extend(receiver.iter().take(30));
             // The other submissions are in mid-flight.
             drop(server);
-            acknowledged.extend(told.iter());
+            acknowledged.extend(receiver.iter());
         });
     }
     assert!(acknowledged.len() >= 90);
@@ -93,7 +99,9 @@ fn what_was_acknowledged_survives_a_kill() {
 
 #[test]
 fn push_and_pull_carry_entries_between_people() {
-    let (finder, operator, reader) = (Home::new(), Home::new(), Home::new());
+    let finder = Home::new();
+    let operator = Home::new();
+    let reader = Home::new();
     let recipe = Some(Recipe {
         seed: u64::MAX,
         size: Size::new(16, 8),
@@ -146,7 +154,8 @@ fn push_and_pull_carry_entries_between_people() {
 
 #[test]
 fn a_pull_goes_through_every_page() {
-    let (operator, reader) = (Home::new(), Home::new());
+    let operator = Home::new();
+    let reader = Home::new();
     fill(&operator, 1001);
     let server = Served::new(&operator, &[]);
     let tally = server
@@ -165,7 +174,8 @@ fn a_pull_goes_through_every_page() {
 
 #[test]
 fn a_push_waits_out_the_rate_limit() {
-    let (finder, operator) = (Home::new(), Home::new());
+    let finder = Home::new();
+    let operator = Home::new();
     fill(&finder, 62);
     let server = Served::new(&operator, &["--rate", "60"]);
     let tally = server

@@ -12,14 +12,15 @@ const NOTHING_PULLED: &str = "0 new, 0 already known\n";
 
 /// Handles each connection, and passes on what `handle` returns. Gives the address too.
 fn mock<T: Send + 'static>(handle: impl Fn(TcpStream) -> T + Send + 'static) -> (String, Receiver<T>) {
-    let (listener, (tell, told)) = (TcpListener::bind("127.0.0.1:0").unwrap(), mpsc::channel());
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let (sender, receiver) = mpsc::channel();
     let address = listener.local_addr().unwrap().to_string();
     std::thread::spawn(move || {
         listener
             .incoming()
-            .try_for_each(|stream| tell.send(handle(stream.unwrap())))
+            .try_for_each(|stream| sender.send(handle(stream.unwrap())))
     });
-    (address, told)
+    (address, receiver)
 }
 
 /// Reads a request's head, answers it, and returns its first line.
@@ -66,7 +67,8 @@ fn a_distant_server_is_reached_through_the_proxy_and_a_local_one_is_not() {
         answer_as_empty_catalogue(&mut stream);
         tunnel
     });
-    let (home, variables) = (Home::new(), [("http_proxy", proxy.as_str())]);
+    let home = Home::new();
+    let variables = [("http_proxy", proxy.as_str())];
     let server = Served::new(&home, &[]);
     for url in [server.url.clone(), server.url.replace("127.0.0.1", "LocalHost")] {
         assert_eq!(pull(&url, &variables), NOTHING_PULLED);

@@ -43,10 +43,8 @@ fn a_picture_shows_every_cell_of_every_phase_in_its_colour() {
     let classics = ["pulsar", "copperhead", "glider", "star-wars-ship"].map(|name| classic(name, by("")));
     for (submission, count) in classics.iter().chain([&red_block]).zip([3, 10, 4, 4, 1]) {
         let entry = home.open().add(submission).unwrap().entry;
-        let (path, palette) = (
-            format!("/entries/{}/picture.gif", entry.id),
-            Palette::for_rule(entry.rule),
-        );
+        let path = format!("/entries/{}/picture.gif", entry.id);
+        let palette = Palette::for_rule(entry.rule);
         let mut phase = SmallPattern::new(entry.rule, &entry.cells().unwrap()).unwrap();
         let animated = frames(&server.bytes(&path), &palette);
         assert_eq!(animated.len(), count, "{}", entry.title());
