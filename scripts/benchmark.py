@@ -16,18 +16,22 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from programs import ROOT, Argument, Failure, bgolly, built_dihedra, require_bgolly, rle_cells, run
+from programs import (
+    ROOT,
+    Argument,
+    Failure,
+    bgolly,
+    built_dihedra,
+    print_table,
+    require_bgolly,
+    rle_cells,
+    run,
+)
 
 # Runs something once, and gives its seconds.
 Trial = Callable[[], float]
 
 VIEW = "1280x720"
-
-
-def table(title: str, headings: list[str], rows: list[list[str]]) -> None:
-    print(f"\n### {title}\n")
-    for row in [headings, ["---"] * len(headings), *rows]:
-        print(f"| {' | '.join(row)} |", flush=True)
 
 
 def figure(number: float) -> str:
@@ -149,7 +153,7 @@ class Benchmark:
             ratio = rates[0] / rate if leads else rate / rates[0]
             rows.append([other.name, str(other.generations), figure(rate), figure(ratio)])
         ratio_heading = "first row / this" if leads else "this / first row"
-        table(title, ["run", "generations", "billion cells/s", ratio_heading], rows)
+        print_table(title, ["run", "generations", "billion cells/s", ratio_heading], rows)
 
     def life(self) -> None:
         soup = self.soup("B3/S23", 4096)
@@ -193,7 +197,7 @@ class Benchmark:
                 figures = map(figure, (rate / 1e9, share, bits, peak / 1e6))
                 rows.append([str(report["width"]), str(runs[side]), *figures])
             headings = ["side", "generations", "billion cells/s", "this / second row"]
-            table(f"Growth of `{rule}`", [*headings, "bits a cell", "peak MB"], rows)
+            print_table(f"Growth of `{rule}`", [*headings, "bits a cell", "peak MB"], rows)
 
     def plane_row(self, name: str, flags: list[Argument]) -> list[str]:
         start, generations = self.written(*flags), 20_000 // self.shrink
@@ -208,7 +212,7 @@ class Benchmark:
         rows = [self.plane_row(name, ["--pattern", name]) for name in ("rabbits", "glider-gun")]
         rows.append(self.plane_row(str(soup), soup.flags()))
         headings = ["start", "generations", "population", "seconds", "QuickLife's", "theirs / ours"]
-        table("The infinite plane", headings, rows)
+        print_table("The infinite plane", headings, rows)
 
     def loading_times(self, soup: Soup) -> tuple[str, float, float]:
         path = self.written(*soup.flags())
@@ -236,7 +240,7 @@ class Benchmark:
             [long_size, *map(figure, (long_ours, long_theirs, long_theirs / long_ours, long_ours / ours))],
         ]
         headings = ["MB", "seconds", "bgolly's", "theirs / ours", "this / first row"]
-        table("Loading an RLE soup, from start to exit", headings, rows)
+        print_table("Loading an RLE soup, from start to exit", headings, rows)
 
     def view(self) -> None:
         def frames(report: Any) -> list[str]:
@@ -253,7 +257,7 @@ class Benchmark:
             [str(large["width"]), *frames(large), figure(large["frame_ms_p50"] / small["frame_ms_p50"])],
         ]
         headings = ["median ms", "99th percentile", "frames/s", "this / first row"]
-        table(f"Panning a paused, fitted grid in {VIEW}", ["side", *headings], rows)
+        print_table(f"Panning a paused, fitted grid in {VIEW}", ["side", *headings], rows)
 
         soup = self.soup("B3/S23", 16_384)
         turns = [
@@ -269,7 +273,7 @@ class Benchmark:
             ["headless", figure(rates[0]), "", "", "", ""],
             ["drawn", figure(rates[1]), *frames(drawn), figure(rates[1] / rates[0])],
         ]
-        table(f"Running {soup} in {VIEW}", ["run", "billion cells/s", *headings], rows)
+        print_table(f"Running {soup} in {VIEW}", ["run", "billion cells/s", *headings], rows)
 
     def planning(self) -> None:
         """`bench` only steps. `run` also plans and surveys, and a drawn grid also counts each state."""

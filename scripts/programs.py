@@ -82,3 +82,9 @@ def rle_cells(path: Path) -> str:
         line for line in path.read_text(errors="replace").splitlines() if not line.startswith(("#", "x "))
     ]
     return "".join(lines).translate(str.maketrans("bo", ".A"))
+
+
+def print_table(title: str, headings: list[str], rows: list[list[str]]) -> None:
+    print(f"\n### {title}\n")
+    for row in [headings, ["---"] * len(headings), *rows]:
+        print(f"| {' | '.join(row)} |", flush=True)

@@ -9,10 +9,10 @@ import os
 import random
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
+from desktop import Desktop, opened_window
 from programs import built_dihedra
 
 # Every key but those that quit, or that type into a dialog and so could write a file anywhere.
@@ -45,16 +45,13 @@ def resident_megabytes(process: subprocess.Popen[bytes]) -> int:
     return pages * os.sysconf("SC_PAGE_SIZE") // 10**6
 
 
-def soak(window: subprocess.Popen[bytes], environment: dict[str, str], arguments: argparse.Namespace) -> bool:
-    def xdotool(words: str) -> None:
-        subprocess.run(["xdotool", *words.split()], env=environment, check=True, timeout=120)
-
-    xdotool("search --sync --onlyvisible --name gen.*dihedra windowfocus --sync")
+def soak(desktop: Desktop, arguments: argparse.Namespace) -> bool:
+    window = desktop.process
     chance, began, actions = random.Random(arguments.seed), time.monotonic(), 0
     for minute in range(1, arguments.minutes + 1):
         megabytes = []
         while time.monotonic() < began + 60 * minute:
-            xdotool(random_action(chance))
+            desktop.xdotool(random_action(chance))
             actions += 1
             time.sleep(0.15)
             if window.poll() is not None:
@@ -74,29 +71,10 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--megabytes", type=int, default=900, help="the limit [default: 900]")
     arguments = parser.parse_args()
-    dihedra = (arguments.dihedra or built_dihedra()).resolve()
-
-    xvfb = ["Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "1280x720x24"]
-    with tempfile.TemporaryDirectory() as home, subprocess.Popen(xvfb, stdout=subprocess.PIPE) as server:
-        assert server.stdout
-        display, log = f":{int(server.stdout.readline())}", Path(home, "log")
-        own = {
-            "DISPLAY": display,
-            "WAYLAND_DISPLAY": "",
-            "DIHEDRA_DATA_DIR": home,
-            "DIHEDRA_CONFIG_DIR": home,
-        }
-        environment = os.environ | own
-        with log.open("w") as errors:
-            window = subprocess.Popen([dihedra], env=environment, cwd=home, stderr=errors)
-        try:
-            survived = soak(window, environment, arguments)
-        finally:
-            window.kill()
-            window.wait()
-            server.terminate()
-        print(log.read_text(), end="")
-        return 0 if survived and "panicked" not in log.read_text() else 1
+    with opened_window(arguments.dihedra or built_dihedra()) as desktop:
+        survived = soak(desktop, arguments)
+        print(desktop.errors(), end="")
+        return 0 if survived and "panicked" not in desktop.errors() else 1
 
 
 if __name__ == "__main__":

@@ -7,9 +7,6 @@ use std::path::{Path, PathBuf};
 
 use imports::cycles;
 
-/// Folders that are not yet held to the checks for cycles and labels.
-const EXEMPT: &[&str] = &["workbench", "app"];
-
 /// A module may use its own row and the rows before it.
 const LAYERS: &[&[&str]] = &[
     &["error"],
@@ -63,10 +60,6 @@ fn sources() -> Vec<(String, String)> {
 
 fn top_module(file: &str) -> &str {
     file.split(['/', '.']).next().unwrap()
-}
-
-fn is_exempt(file: &str) -> bool {
-    EXEMPT.contains(&top_module(file))
 }
 
 fn layer_of(module: &str) -> usize {
@@ -152,8 +145,7 @@ fn an_import_the_wrong_way_is_noticed() {
 #[test]
 fn no_files_import_each_other() {
     let sources = sources();
-    let mut found = cycles(sources.iter().map(|(file, source)| (&**file, &**source)));
-    found.retain(|cycle| !cycle.iter().any(|file| is_exempt(file)));
+    let found = cycles(sources.iter().map(|(file, source)| (&**file, &**source)));
     let found: Vec<String> = found.iter().map(|cycle| cycle.join(" -> ")).collect();
     assert!(
         found.is_empty(),

@@ -18,7 +18,8 @@ pub struct KeyPress {
 
 impl KeyPress {
     pub fn new(event: &KeyEvent, modifiers: ModifiersState) -> Self {
-        let (typed, unmodified) = (event.logical_key.clone(), event.key_without_modifiers());
+        let typed = event.logical_key.clone();
+        let unmodified = event.key_without_modifiers();
         Self {
             typed,
             unmodified,

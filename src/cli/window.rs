@@ -57,13 +57,15 @@ pub struct Window {
 impl Window {
     pub fn launch(&self) -> Result<Launch> {
         let mut launch = Launch::new(&self.what.request())?;
-        (launch.paused, launch.generation) = (self.paused, self.from.clone());
-        (launch.speed, launch.position, launch.theme) = (self.speed, self.at, self.theme);
-        let (earlier, shown, edits) = (self.earlier.clone(), self.show.clone(), self.ring.clone());
+        launch.paused = self.paused;
+        launch.generation = self.from.clone();
+        launch.speed = self.speed;
+        launch.position = self.at;
+        launch.theme = self.theme;
         launch.rings = RingFlags {
-            earlier,
-            shown,
-            edits,
+            earlier: self.earlier.clone(),
+            shown: self.show.clone(),
+            edits: self.ring.clone(),
             scrolls: self.scroll,
             tiled: self.tiled,
         };

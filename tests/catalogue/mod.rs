@@ -5,7 +5,7 @@ mod journal;
 mod merging;
 mod store;
 #[cfg(feature = "server")]
-mod web;
+pub mod web;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -21,10 +21,10 @@ use tempfile::TempDir;
 /// Markup, SQL, terminal escapes, RLE and a right-to-left override, all of which must stay text.
 const AWKWARD: &str = "<b id=\"x\">&'; DROP TABLE entries;--\u{1b}[2J\u{202e}\nx = 1, y = 1\ro!";
 
-struct Home(TempDir);
+pub struct Home(TempDir);
 
 impl Home {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self(TempDir::new().unwrap())
     }
 
@@ -32,11 +32,11 @@ impl Home {
         self.0.path().join("catalogue.sqlite")
     }
 
-    fn open(&self) -> Catalogue {
+    pub fn open(&self) -> Catalogue {
         Catalogue::open(&self.file()).unwrap()
     }
 
-    fn entries(&self) -> Vec<Entry> {
+    pub fn entries(&self) -> Vec<Entry> {
         self.open()
             .list(
                 &Filter {
@@ -85,14 +85,14 @@ impl Home {
     }
 }
 
-fn by(discoverer: &str) -> Label {
+pub fn by(discoverer: &str) -> Label {
     Label {
         discoverer: discoverer.into(),
         ..Label::default()
     }
 }
 
-fn classic(name: &str, label: Label) -> Submission {
+pub fn classic(name: &str, label: Label) -> Submission {
     let pattern = library::find(name).unwrap();
     Submission {
         rule: pattern.header.rule.unwrap(),

@@ -3,7 +3,7 @@
 use proc_macro2::{Delimiter, TokenTree};
 
 use super::imports::{is_mark, is_word, tokens_of};
-use super::{is_exempt, sources};
+use super::sources;
 
 /// The calls that make something which can have a label.
 const CONSTRUCTORS: &[&str] = &[
@@ -68,7 +68,7 @@ fn unlabelled_in(source: &str) -> Vec<String> {
 
 #[test]
 fn every_wgpu_resource_has_a_label() {
-    for (file, source) in sources().iter().filter(|(file, _)| !is_exempt(file)) {
+    for (file, source) in &sources() {
         let found = unlabelled_in(source);
         assert!(found.is_empty(), "{file} gives no label to {found:?}");
     }

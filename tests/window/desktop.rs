@@ -34,6 +34,7 @@ pub fn dihedra(home: &TempDir, arguments: &str) -> Command {
         .env("DIHEDRA_DATA_DIR", home.path().join("data"))
         .env("DIHEDRA_CONFIG_DIR", home.path().join("config"));
     command
+        .env_remove("DBUS_SESSION_BUS_ADDRESS")
         .env_remove("DISPLAY")
         .env_remove("WAYLAND_DISPLAY")
         .env_remove("WAYLAND_SOCKET");

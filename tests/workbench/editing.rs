@@ -67,7 +67,7 @@ fn a_fast_drag_leaves_no_gap_and_is_one_undo() {
 fn drawing_works_while_playing() {
     let mut desk = Desk::open("--size 40 --density 0 --at 0,0,16 --speed 1");
     desk.drag(Tool::Draw, (0, 0), (2, 0));
-    assert!(desk.bench.is_playing());
+    assert!(desk.status().playback.is_playing);
     assert_eq!(
         desk.does([PlayOrPause]).cells(),
         points(&[(0, 0), (1, 0), (2, 0)])
@@ -104,7 +104,7 @@ fn a_forum_post_is_pasted_and_offers_its_rule() {
         "Look what I found:\r\n\r\nCode: Select all\r\nx = 3, y = 1, rule = B36/S23\r\n3o!\r\n\r\nAny ideas?";
     let mut desk = Desk::open(BLANK);
     desk.does([PasteText(post.into())]);
-    assert_eq!(desk.bench.held.as_ref().unwrap().rule, Some(rule("HighLife")));
+    assert_eq!(desk.status().held.as_ref().unwrap().rule, Some(rule("HighLife")));
     assert_eq!(desk.state().rule, Rule::LIFE);
     let state = desk.does([SetRule(rule("HighLife"))]).click((0, 0)).state();
     assert_eq!(
@@ -123,7 +123,7 @@ fn a_paste_that_does_not_fit_stays_in_hand() {
     ] {
         desk.does([PasteText(text.into()), desk.over(at)])
             .refuses(Press(None), cause);
-        assert!(desk.bench.held.is_some());
+        assert!(desk.status().held.is_some());
     }
     let state = desk.does([OpenHeld]).state();
     assert_eq!((state.space, state.cells.population()), (Space::Infinite, 50));
@@ -175,10 +175,10 @@ fn filling_and_erasing_touch_only_the_selection() {
 fn zooming_keeps_the_cell_under_the_pointer() {
     let mut desk = Desk::open(BLANK);
     desk.does([MovePointer(Some([903, 135]))]);
-    let cell = desk.bench.focus_cell();
+    let cell = desk.bench.view().focus_cell();
     for steps in [1, 2, -3, -2] {
-        assert_eq!(desk.does([Zoom(steps)]).bench.focus_cell(), cell);
+        assert_eq!(desk.does([Zoom(steps)]).bench.view().focus_cell(), cell);
     }
     desk.does([Press(Some(Tool::Pan)), MovePointer(Some([100, 600])), Release]);
-    assert_eq!(desk.bench.focus_cell(), cell);
+    assert_eq!(desk.bench.view().focus_cell(), cell);
 }

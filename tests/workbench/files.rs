@@ -3,6 +3,8 @@
 use dihedra::internals::catalogue::Label;
 use dihedra::internals::view::Theme;
 
+use dihedra::internals::workbench::Event;
+
 use super::*;
 
 #[test]
@@ -37,7 +39,7 @@ fn a_file_that_fails_changes_nothing() {
 #[test]
 fn exports_show_the_view_and_leave_the_run_alone() {
     let mut desk = Desk::open("--pattern glider --paused");
-    desk.bench.set_stage(Stage::bare([160, 96]));
+    desk.does([SetStage(Stage::bare([160, 96]))]);
     let before = desk.state();
     desk.does([Export(desk.path("view.png")), Export(desk.path("film.gif"))]);
     assert_eq!(desk.state(), before);
@@ -65,25 +67,25 @@ fn an_unsaved_drawing_is_offered_until_it_is_saved() {
     let drawn = desk.drag(Tool::Draw, (0, 0), (7, 3)).state();
     for _ in 0..2 {
         desk = desk.reopen(BLANK);
-        let [left] = &desk.bench.recovery.left_over.clone()[..] else {
+        let [left] = &desk.left_over()[..] else {
             panic!("one drawing was left")
         };
         assert_eq!(desk.does([Restore(left.clone())]).state(), drawn);
     }
     desk.does([Save(desk.path("kept.rle"))]);
-    assert!(desk.reopen(BLANK).bench.recovery.left_over.is_empty());
+    assert!(desk.reopen(BLANK).left_over().is_empty());
 }
 
 /// What the next window restores, oldest first.
 fn left_unsaved(desk: Desk) -> Vec<State> {
     let mut desk = desk.reopen(BLANK);
-    let left = desk.bench.recovery.left_over.clone();
+    let left = desk.left_over();
     let states: Vec<State> = left
         .iter()
         .map(|path| desk.does([Restore(path.clone())]).state())
         .collect();
     assert_eq!(
-        desk.reopen(BLANK).bench.recovery.left_over.len(),
+        desk.reopen(BLANK).left_over().len(),
         left.len(),
         "restoring loses none"
     );
@@ -97,7 +99,7 @@ fn an_unsaved_ring_of_any_length_is_kept() {
         let mut desk = Desk::open(&format!("--rule XOR-1R --size {size} --paused"));
         desk.does([SetBits(bits.clone())]);
         let mut desk = desk.reopen(BLANK);
-        let left = desk.bench.recovery.left_over[0].clone();
+        let left = desk.left_over()[0].clone();
         assert!(
             desk.does([Restore(left), CopyCommandLine])
                 .clipboard()
@@ -148,8 +150,8 @@ fn a_restored_drawing_is_shown_close_up() {
     let mut desk = Desk::open("--size 2048 --density 0 --paused --at 700,700,8");
     desk.click((700, 700));
     let mut desk = desk.reopen(BLANK);
-    let left = desk.bench.recovery.left_over[0].clone();
-    let camera = desk.does([Restore(left)]).bench.scene().camera;
+    let left = desk.left_over()[0].clone();
+    let camera = desk.does([Restore(left)]).bench.views().camera();
     let seen = camera.cells_under([0, 0, 1280, 720]);
     assert!(
         seen.contains(Point::new(700, 700)) && seen.size().width < 200,
@@ -166,7 +168,7 @@ fn a_late_identity_takes_no_dialog_away() {
     ] {
         let mut desk = Desk::open("--pattern glider --paused");
         desk.bench.apply(Identify);
-        assert_eq!(desk.does([meanwhile]).bench.dialog, dialog);
+        assert_eq!(desk.does([meanwhile]).bench.screen().dialog, dialog);
     }
 }
 
@@ -183,7 +185,7 @@ fn settings_of_version_1_open_and_keep_what_they_do_not_know() {
 
     let mut desk = desk.reopen(BLANK);
     assert!(desk.notice().contains("Press U"));
-    let settings = &desk.bench.settings;
+    let settings = desk.bench.settings();
     assert_eq!(
         (settings.theme, settings.controls, settings.folder.as_deref()),
         (Theme::ColourBlind, false, Some("patterns"))
@@ -194,7 +196,7 @@ fn settings_of_version_1_open_and_keep_what_they_do_not_know() {
     );
     desk.does([SetTheme(Theme::Light)]);
     assert!(std::fs::read_to_string(path).unwrap().contains("\"later\": 7"));
-    assert_eq!(desk.reopen(BLANK).bench.settings.theme, Theme::Light);
+    assert_eq!(desk.reopen(BLANK).bench.settings().theme, Theme::Light);
 }
 
 #[test]
@@ -203,7 +205,7 @@ fn broken_settings_are_set_aside() {
     desk.does([ToggleControls]);
     std::fs::write(desk.path("config/settings.json"), "{oops").unwrap();
     let desk = desk.reopen(BLANK);
-    assert!(desk.notice().contains("settings.json.broken") && desk.bench.settings.controls);
+    assert!(desk.notice().contains("settings.json.broken") && desk.bench.settings().controls);
     assert_eq!(
         std::fs::read(desk.path("config/settings.json.broken")).unwrap(),
         b"{oops"
@@ -217,9 +219,8 @@ fn a_selection_is_identified_recorded_and_stamped_again() {
     desk.drag(Tool::Select, (-4, -4), (4, 4)).does([Identify]);
     assert!(
         desk.bench
-            .findings
-            .identified
-            .as_ref()
+            .discoveries()
+            .identified()
             .unwrap()
             .identity
             .to_string()
@@ -234,7 +235,8 @@ fn a_selection_is_identified_recorded_and_stamped_again() {
     let [(entry, cells)] = &desk
         .does([Show(Dialog::Catalogue)])
         .bench
-        .findings
+        .discoveries()
+        .page()
         .entries
         .clone()[..]
     else {
@@ -248,4 +250,48 @@ fn a_selection_is_identified_recorded_and_stamped_again() {
             .population(),
         cells.population()
     );
+}
+
+#[test]
+fn a_discarded_drawing_is_deleted_and_no_other_file_is() {
+    let mut desk = Desk::open(BLANK);
+    let kept = desk.click((0, 0)).does([Clear]).click((3, 3)).state();
+    let mut desk = desk.reopen(BLANK);
+    let other = desk.path("other.dihedra");
+    let mut left = desk.does([Save(other.clone())]).left_over();
+    left.sort();
+    desk.does([Discard(left[0].clone()), Discard(other.clone())]);
+    assert_eq!(
+        [&left[0], &left[1], &other].map(|path| path.exists()),
+        [false, true, true]
+    );
+    assert_eq!(left_unsaved(desk), [kept]);
+}
+
+#[test]
+fn the_systems_dialog_takes_the_place_of_the_windows_own() {
+    let mut desk = Desk::open("--pattern glider --paused");
+    let path = desk.path("chosen.rle");
+    let folder = path.parent().map(PathBuf::from);
+    let ask = |desk: &mut Desk, dialog| desk.does([Show(dialog)]).bench.take_effects();
+    let tell = |desk: &mut Desk, event| {
+        desk.bench.events().send(event);
+        desk.settle();
+    };
+    let shown = |dialog, folder| vec![Effect::ShowSystemDialog { dialog, folder }];
+
+    tell(&mut desk, Event::SystemDialogProbed(true));
+    assert_eq!(ask(&mut desk, Dialog::Save), shown(Dialog::Save, None));
+    assert_eq!(ask(&mut desk, Dialog::Open), [], "one is open already");
+    assert_eq!(desk.bench.screen().dialog, None);
+    tell(
+        &mut desk,
+        Event::SystemDialogClosed(Dialog::Save, Some(path.clone())),
+    );
+    assert!(std::fs::read_to_string(path).unwrap().contains("bo$2bo$3o!"));
+
+    for _ in 0..2 {
+        assert_eq!(ask(&mut desk, Dialog::Open), shown(Dialog::Open, folder.clone()));
+        tell(&mut desk, Event::SystemDialogClosed(Dialog::Open, None));
+    }
 }

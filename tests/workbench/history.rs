@@ -1,6 +1,7 @@
 //! Undo, stepping back, and carrying on after a lost device.
 
 use dihedra::internals::workbench::Turn as Way;
+use dihedra::internals::workbench::parts::Limits;
 use rand::RngExt;
 
 use super::*;
@@ -70,13 +71,16 @@ fn stepping_back_replays_through_edits() {
 fn history_stays_within_its_budget_and_loses_only_the_oldest() {
     const BUDGET: usize = 200_000;
     let mut desk = Desk::open("--size 256 --soup 1 --paused");
-    desk.bench.document().unwrap().timeline.budget = BUDGET;
+    desk.world().grid().unwrap().set_limits(Limits {
+        timeline_bytes: BUDGET,
+        ..Limits::default()
+    });
     desk.does([SelectAll]);
     let mut states = Vec::new();
     for _ in 0..40 {
         states.push(desk.state());
         desk.does([FillSelection]);
-        assert!(desk.bench.document().unwrap().timeline.bytes() <= BUDGET);
+        assert!(desk.world().grid().unwrap().timeline_bytes() <= BUDGET);
     }
     while desk.attempt(Undo).is_none() {
         assert!(Some(desk.state()) == states.pop());
@@ -92,7 +96,7 @@ fn history_stays_within_its_budget_and_loses_only_the_oldest() {
 fn history_on_a_large_grid_costs_what_was_touched() {
     let mut desk = Desk::open("--size 4096 --soup 1 --paused --at 0,0,8");
     desk.click((0, 0)).does([Random, Clear]).click((5, 5));
-    assert!(desk.bench.document().unwrap().timeline.bytes() < 4096);
+    assert!(desk.world().grid().unwrap().timeline_bytes() < 4096);
 }
 
 #[test]
@@ -105,8 +109,10 @@ fn a_lost_device_gives_way_to_another_with_the_kept_cells() {
         let mut desk = Desk::open_in(Rc::new(TempDir::new().unwrap()), &lost, arguments.split(' '));
         let kept = desk.does([Step, Step]).click((2, 2)).state();
         lost.device.destroy();
-        assert!(desk.attempt(Step).unwrap().contains("device was lost"));
-        desk.bench.move_to(machine(gpu())).unwrap();
+        desk.bench.apply(Step);
+        let why = desk.bench.settle().unwrap_err();
+        assert!(why.to_string().contains("device was lost"), "{why}");
+        desk.bench.replace_device(factory(gpu()), why);
         desk.settle();
         assert!(
             desk.notice().contains("carrying on from generation"),
@@ -130,19 +136,69 @@ fn undo_turns_the_selection_back_with_the_cells() {
     let wide = desk
         .drag(Tool::Draw, (0, 0), (6, 1))
         .drag(Tool::Select, (0, 0), (6, 1))
-        .bench
-        .scene()
+        .status()
         .selection;
-    let tall = desk.does([Turn(Way::Left)]).bench.scene().selection;
+    let tall = desk.does([Turn(Way::Left)]).status().selection;
     assert_ne!(wide, tall);
-    assert_eq!(desk.does([Undo]).bench.scene().selection, wide);
-    assert_eq!(desk.does([Redo]).bench.scene().selection, tall);
+    assert_eq!(desk.does([Undo]).status().selection, wide);
+    assert_eq!(desk.does([Redo]).status().selection, tall);
 }
 
 #[test]
 fn escape_stops_the_way_to_a_far_generation() {
     let mut desk = Desk::open("--size 40 --soup 1 --paused");
     desk.bench.apply(GoTo(u64::MAX.into()));
-    desk.bench.apply(Cancel);
-    assert_eq!(desk.bench.destination(), None);
+    desk.does([Cancel]);
+    assert_eq!(desk.status().playback.destination, None);
+}
+
+#[test]
+fn undo_goes_back_through_a_snapshot() {
+    // With no room for the snapshot's cells, the history has to read the file again.
+    for timeline_bytes in [Limits::default().timeline_bytes, 4000] {
+        let mut desk = Desk::open("--rule D3 --size 300x200 --soup 1 --from 5");
+        let path = desk.path("grid.dihedra");
+        let saved = desk.does([Save(path.clone())]).state();
+        desk.world().grid().unwrap().set_limits(Limits {
+            timeline_bytes,
+            ..Limits::default()
+        });
+        let stepped = desk.does([Clear, Open(path.clone()), Step, Step]).state();
+        assert_eq!(stepped.cells, saved.after(2));
+        assert_eq!(desk.does([RandomFrom(2), Undo]).state(), stepped);
+        assert_eq!(desk.does([Undo, Undo]).state(), saved);
+        assert_eq!(desk.does([Undo]).cells(), points(&[]));
+
+        std::fs::remove_file(path).unwrap();
+        if timeline_bytes == 4000 {
+            desk.refuses(Redo, "has changed since it was opened");
+        } else {
+            assert_eq!(desk.does([Redo]).state(), saved);
+        }
+    }
+}
+
+#[test]
+fn a_replaced_device_keeps_every_scene_its_undo_and_its_picture() {
+    let lost = own_gpu();
+    let mut desk = Desk::open_in(Rc::new(TempDir::new().unwrap()), &lost, BLANK.split(' '));
+    let one_cell = desk.click((0, 0)).state();
+    let two_cells = desk.click((4, 4)).state();
+    let ring = desk.does([Switch(Family::Xor), SetBits("0110".into())]).state();
+    desk.wait_for_picture();
+    lost.device.destroy();
+    desk.bench.apply(Step);
+    let why = desk.bench.settle().unwrap_err();
+    desk.bench.replace_device(factory(gpu()), why);
+
+    assert_eq!(desk.does([Reboot]).state(), ring);
+    assert_eq!(desk.does([Switch(Family::Life)]).state(), two_cells);
+    assert_eq!(desk.does([Undo]).state(), one_cell);
+    desk.wait_for_picture();
+    let (picture, _) = desk
+        .bench
+        .pictures()
+        .to_show(&desk.bench.wanted_picture())
+        .unwrap();
+    assert!(picture.is_on(gpu()));
 }

@@ -1,5 +1,9 @@
 //! The window's commands and panels, with no window.
 
+mod background;
+mod copies;
+#[cfg(feature = "server")]
+mod discoveries;
 mod editing;
 mod files;
 mod history;
@@ -8,6 +12,7 @@ mod keys;
 mod monitors;
 mod pacing;
 mod panels;
+mod parts;
 mod rings;
 mod rules;
 mod sharing;
@@ -15,6 +20,7 @@ mod shells;
 
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::time::{Duration, Instant};
 
 use dihedra::internals::cli::launch_for;
 use dihedra::internals::engine::{Engine, PIECE, cells, load};
@@ -25,7 +31,7 @@ use dihedra::internals::rule::Rule;
 use dihedra::internals::simulation::Backend;
 use dihedra::internals::workbench::Command::{self, *};
 use dihedra::internals::workbench::{
-    Dialog, Effect, Family, Folders, Machine, Platform, Stage, Tool, Workbench,
+    Dialog, Effect, EngineFactory, Family, Folders, Platform, Stage, Status, Tool, Workbench, parts::World,
 };
 use tempfile::TempDir;
 
@@ -51,8 +57,8 @@ struct State {
     cells: Cells,
 }
 
-fn machine(gpu: &Gpu) -> Machine {
-    Machine {
+fn factory(gpu: &Gpu) -> EngineFactory {
+    EngineFactory {
         backend: Backend::on(gpu, shallow(2)),
         gpu: gpu.clone(),
     }
@@ -93,9 +99,9 @@ impl Desk {
             config: home.path().join("config"),
             data: home.path().join("data"),
         };
-        let mut bench = Workbench::new(machine(gpu), launch, folders, Stage::bare(VIEWPORT)).unwrap();
+        let mut bench = Workbench::new(factory(gpu), launch, folders, Stage::bare(VIEWPORT), || {}).unwrap();
         // The same labels and quoting, wherever the tests run.
-        bench.platform = Platform::Linux;
+        bench.set_platform(Platform::Linux);
         let mut desk = Self { bench, home };
         desk.settle();
         desk
@@ -108,9 +114,39 @@ impl Desk {
     }
 
     fn settle(&mut self) {
-        if !self.bench.is_playing() {
-            self.bench.settle();
+        self.bench.settle().unwrap();
+    }
+
+    fn wait_for_picture(&mut self) {
+        self.bench.ask_for_picture();
+        self.wait_until(|bench| bench.pictures().asked().is_none());
+    }
+
+    /// Takes in the other threads' news until `is_there`. Only a hang takes as long as it is given.
+    #[track_caller]
+    fn wait_until(&mut self, is_there: impl Fn(&Workbench) -> bool) {
+        let began = Instant::now();
+        while !is_there(&self.bench) {
+            assert!(began.elapsed() < Duration::from_secs(120), "it never happened");
+            std::thread::sleep(Duration::from_millis(1));
+            self.bench.update().unwrap();
         }
+    }
+
+    fn status(&self) -> &Status {
+        self.bench.status()
+    }
+
+    fn world(&mut self) -> &mut World {
+        self.bench.worker().world()
+    }
+
+    fn left_over(&self) -> Vec<PathBuf> {
+        self.status()
+            .left_over
+            .iter()
+            .map(|left| left.path.clone())
+            .collect()
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -119,14 +155,19 @@ impl Desk {
 
     /// The error that the command left on screen, if it did.
     fn attempt(&mut self, command: Command) -> Option<String> {
-        self.bench.notice = None;
+        // A motion leaves the last notice where it is.
+        let stale = self
+            .bench
+            .screen()
+            .notice()
+            .filter(|_| command.is_motion())
+            .cloned();
         self.bench.apply(command);
         self.settle();
-        self.bench
-            .notice
-            .clone()
-            .filter(|notice| notice.is_error)
-            .map(|notice| notice.text)
+        let notice = self.bench.screen().notice();
+        notice
+            .filter(|notice| notice.is_error && Some(*notice) != stale.as_ref())
+            .map(|notice| notice.text.clone())
     }
 
     #[track_caller]
@@ -145,14 +186,14 @@ impl Desk {
     }
 
     fn notice(&self) -> &str {
-        &self.bench.notice.as_ref().expect("a notice").text
+        &self.bench.screen().notice().expect("a notice").text
     }
 
     fn over(&self, (x, y): (i64, i64)) -> Command {
         MovePointer(Some(
             self.bench
-                .scene()
-                .camera
+                .views()
+                .camera()
                 .pixel_of(Point::new(x, y))
                 .map(|pixel| pixel as i32),
         ))
@@ -169,12 +210,13 @@ impl Desk {
     }
 
     fn cells(&mut self) -> Cells {
-        cells(self.bench.scene_mut().world.simulation()).unwrap()
+        cells(self.world().cells().unwrap().0).unwrap()
     }
 
     fn state(&mut self) -> State {
-        let (cells, generation) = (self.cells(), self.bench.scene().world.census().0.to_string());
-        let simulation = self.bench.scene_mut().world.simulation();
+        let cells = self.cells();
+        let generation = self.status().cells.generation.to_string();
+        let simulation = self.world().cells().unwrap().0;
         State {
             rule: simulation.rule(),
             space: simulation.space(),
@@ -184,7 +226,7 @@ impl Desk {
     }
 
     fn clipboard(&mut self) -> String {
-        match self.bench.effects.pop() {
+        match self.bench.take_effects().pop() {
             Some(Effect::SetClipboard(text)) => text,
             other => panic!("nothing was copied: {other:?}"),
         }

@@ -1,10 +1,8 @@
 //! When generations and frames come. The clocks are made up.
 
-use std::time::{Duration, Instant};
-
 use dihedra::internals::app::Screen;
 use dihedra::internals::gpu::Canvas;
-use dihedra::internals::workbench::{FrameClock, Metronome, Speed};
+use dihedra::internals::workbench::{FrameClock, GenerationClock, Speed};
 
 use super::*;
 
@@ -12,9 +10,9 @@ use super::*;
 fn speed_does_not_depend_on_the_frame_rate() {
     for (speed, frames) in [(1, 144), (30, 60), (30, 7), (50_000, 25)] {
         let (start, mut position) = (Instant::now(), 0);
-        let mut metronome = Metronome::starting(0, start);
+        let mut clock = GenerationClock::starting(0, start);
         for frame in 1..=10 * frames {
-            position = metronome.due(
+            position = clock.due(
                 start + Duration::from_secs(frame) / frames as u32,
                 Speed::of(speed as f64),
                 position,
@@ -51,7 +49,8 @@ fn a_paused_window_draws_nothing_until_something_changes() {
         for command in [Step, Zoom(1), Show(Dialog::Help), Show(Dialog::Save), Cancel] {
             desk.does([command.clone()]);
             let mut frames = 0;
-            while screen.next_frame(&desk.bench).is_some() {
+            while screen.frame_due(&desk.bench).is_some() {
+                desk.wait_for_picture();
                 let input = egui::RawInput {
                     screen_rect,
                     ..Default::default()
@@ -66,7 +65,7 @@ fn a_paused_window_draws_nothing_until_something_changes() {
                     "{arguments}: the frames never stop after {command:?}"
                 );
             }
-            assert!(frames > 0 && desk.bench.next_work().is_none());
+            assert!(frames > 0 && !desk.bench.is_busy());
         }
     }
 }

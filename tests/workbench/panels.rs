@@ -15,7 +15,7 @@ impl Window {
     fn open(arguments: &str) -> Self {
         let mut panels = Panels::default();
         let frame = move |ui: &mut egui::Ui, desk: &mut Desk| {
-            for command in panels.show(ui, &mut desk.bench, VIEWPORT) {
+            for command in panels.show(ui, &desk.bench, VIEWPORT) {
                 desk.attempt(command);
             }
         };
@@ -74,8 +74,8 @@ fn the_tool_bar_runs_the_grid() {
     assert_eq!(window.click("Reboot").desk().state(), first);
     assert_ne!(window.click("Random").desk().state(), first);
     assert_eq!(window.click("Clear").desk().cells(), points(&[]));
-    assert!(window.click("Play").desk().bench.is_playing() && window.shows("cells/s"));
-    assert!(!window.click("Pause").desk().bench.is_playing());
+    assert!(window.click("Play").desk().status().playback.is_playing && window.shows("cells/s"));
+    assert!(!window.click("Pause").desk().status().playback.is_playing);
 }
 
 #[test]
@@ -111,8 +111,8 @@ fn typed_numbers_set_the_run_and_the_grid() {
         .click("dead")
         .enter("Seed", "77")
         .enter("Go to", "12");
-    assert_eq!(window.desk().bench.scene().speed, Speed::PerSecond(250.0));
-    assert_eq!(window.desk().bench.scene().world.seed(), Some(77));
+    assert_eq!(window.desk().status().speed, Speed::PerSecond(250.0));
+    assert_eq!(window.desk().status().cells.seed, Some(77));
     let state = window.desk().state();
     assert_eq!(
         (state.space, &*state.generation),
@@ -161,7 +161,7 @@ fn all_the_help_is_on_screen() {
 #[test]
 fn on_a_mac_the_menus_tooltips_help_and_messages_say_cmd() {
     let mut window = Window::open(BLANK);
-    window.desk().bench.platform = Platform::MacOs;
+    window.desk().bench.set_platform(Platform::MacOs);
     window.0.run_steps(2);
     window.0.get_by_label("Reboot").hover();
     window.0.run_steps(8);
@@ -206,7 +206,7 @@ fn menus_and_dialogs_stamp_save_and_open() {
             .click("light theme")
             .desk()
             .bench
-            .settings
+            .settings()
             .theme,
         Theme::Light
     );
@@ -217,7 +217,7 @@ fn leaving_a_field_keeps_what_was_typed_and_escape_drops_it() {
     for (key, speed) in [(egui::Key::Tab, 250.0), (egui::Key::Escape, 30.0)] {
         let mut window = Window::open(BLANK);
         assert_eq!(
-            window.type_in("Gen/s", "250", key).desk().bench.scene().speed,
+            window.type_in("Gen/s", "250", key).desk().status().speed,
             Speed::PerSecond(speed)
         );
     }

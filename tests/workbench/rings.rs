@@ -9,13 +9,14 @@ const PERIOD_OF_249: &str = "252406723539769189940470967141728550053717827861540
 impl Desk {
     /// Each universe's rule, size and bits.
     pub fn universes(&mut self) -> Vec<(String, u64, String)> {
-        let universes = self.bench.multiverse().unwrap().universes.iter_mut();
-        universes
-            .map(|one| {
+        let rings = self.world().rings().unwrap();
+        (0..rings.all().len())
+            .map(|index| {
+                let ring = rings.caught_up(index).unwrap();
                 (
-                    Rule::Ring(one.rule).to_string(),
-                    one.size,
-                    one.bits().unwrap().digits(),
+                    Rule::Ring(ring.rule).to_string(),
+                    ring.size,
+                    ring.bits().unwrap().digits(),
                 )
             })
             .collect()
@@ -35,7 +36,7 @@ fn key_3_shows_four_universes_of_249_at_30_pages_a_second() {
         desk.universes(),
         ["XOR-1L", "XOR-1R", "XOR-2L", "XOR-2R"].map(ones)
     );
-    assert_eq!(desk.bench.scene().speed.per_second(), 30.0 * 249.0);
+    assert_eq!(desk.status().speed.per_second(), 30.0 * 249.0);
     assert_eq!(desk.does([Switch(Family::Elementary)]).universes()[4].0, "W60");
 }
 
@@ -55,9 +56,8 @@ fn a_jump_by_the_period_comes_back_to_the_same_bits() {
     desk.does([FindPeriod]);
     assert!(
         desk.bench
-            .findings
-            .period
-            .as_ref()
+            .screen()
+            .period(desk.status())
             .unwrap()
             .contains(PERIOD_OF_249)
     );
@@ -81,11 +81,13 @@ fn god_mode_keeps_every_earlier_size() {
         sizes(desk.does([KeepEarlierRings]).does(vec![LargerRing; 6])),
         [6, 7, 8, 9, 10, 11, 12]
     );
-    let multiverse = desk.bench.multiverse().unwrap();
-    let pages: Vec<_> = multiverse
-        .universes
+    let pages: Vec<_> = desk
+        .world()
+        .rings()
+        .unwrap()
+        .all()
         .iter()
-        .map(|universe| universe.page)
+        .map(|ring| ring.page)
         .collect();
     assert!((0..7).all(|a| (0..a).all(|b| pages[a].intersection(pages[b]).is_none())));
     assert_eq!(sizes(desk.does([KeepEarlierRings])), [12]);
@@ -98,7 +100,7 @@ fn bits_are_typed_clicked_and_randomised() {
     let mut desk = Desk::open("--rule XOR-1L --size 4 --paused");
     assert_eq!(desk.does([SetBits("0110 01".into())]).bits(), "011001");
     desk.refuses(SetBits("012".into()), "Bit 3");
-    let page = desk.bench.multiverse().unwrap().focused().page;
+    let page = desk.world().rings().unwrap().focused().page;
     assert_eq!(desk.click((page.left, page.top + 3)).bits(), "111001");
     let edited = desk.state();
     assert_eq!(desk.does([GoTo(50_u8.into())]).cells(), edited.after(50));
@@ -113,8 +115,8 @@ fn bits_are_typed_clicked_and_randomised() {
 #[test]
 fn the_tiled_view_has_copies_on_all_sides() {
     let mut desk = Desk::open("--rule XOR-2R --show XOR-2R --size 9 --paused");
-    assert_eq!(desk.bench.scene().world.layers().len(), 1);
-    let layers = desk.does([ToggleTiling]).bench.scene().world.layers();
+    assert_eq!(desk.world().layers().len(), 1);
+    let layers = desk.does([ToggleTiling]).world().layers();
     let middle = layers[4].offset;
     let offsets: Vec<_> = layers
         .iter()
@@ -127,9 +129,7 @@ fn the_tiled_view_has_copies_on_all_sides() {
 fn a_page_shows_the_rows_so_far_and_a_big_step_fills_it() {
     let mut desk = Desk::open("--rule XOR-1L --show XOR-1L --size 9 --paused");
     let rows = |desk: &mut Desk| {
-        desk.bench
-            .scene()
-            .world
+        desk.world()
             .layers()
             .iter()
             .map(|layer| layer.shown.size().height)
@@ -164,10 +164,7 @@ fn running_and_jumping_agree_on_an_edit_that_lies_ahead() {
 #[test]
 fn an_elementary_rule_that_starts_over_stays_marked() {
     let mut desk = Desk::open("--rule W30 --show W30 --size 249 --from 10^30");
-    let is_marked = |desk: &mut Desk| {
-        let multiverse = desk.bench.multiverse().unwrap();
-        multiverse.has_started_over(multiverse.focused())
-    };
+    let is_marked = |desk: &mut Desk| desk.world().rings().unwrap().status().rings[0].has_started_over;
     assert!(is_marked(desk.does([BigStep, Step])));
     assert!(!is_marked(desk.does([Reboot])));
 }
@@ -176,6 +173,6 @@ fn an_elementary_rule_that_starts_over_stays_marked() {
 fn a_change_of_size_is_announced_and_pages_keep_their_rate() {
     let mut desk = Desk::open("--rule XOR-1L --size 16 --paused");
     assert!(desk.does([SetBits("101".into())]).notice().contains("3 bits"));
-    assert_eq!(desk.bench.scene().speed.per_second(), 30.0 * 3.0);
-    assert_eq!(desk.does([Undo]).bench.scene().speed.per_second(), 30.0 * 16.0);
+    assert_eq!(desk.status().speed.per_second(), 30.0 * 3.0);
+    assert_eq!(desk.does([Undo]).status().speed.per_second(), 30.0 * 16.0);
 }

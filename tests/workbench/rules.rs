@@ -29,11 +29,11 @@ fn a_new_rule_keeps_the_cells_and_steps_them_its_own_way() {
 fn each_family_is_found_as_it_was_left() {
     let mut desk = Desk::open("--rule D4 --size 30 --soup 2 --paused");
     let group = desk.does([Step, Zoom(-1)]).state();
-    let camera = desk.bench.scene().camera;
+    let camera = desk.bench.views().camera();
     let rings = desk.does([Switch(Family::Xor), SetRingSize(20), Step]).state();
     assert_eq!(desk.does([Switch(Family::Elementary)]).state().rule, rule("W60"));
     assert_eq!(desk.does([Switch(Family::Group)]).state(), group);
-    assert_eq!(desk.bench.scene().camera, camera);
+    assert_eq!(desk.bench.views().camera(), camera);
     assert_eq!(desk.does([Switch(Family::Xor)]).state(), rings);
 }
 
@@ -56,7 +56,13 @@ fn the_fold_under_the_pointer_is_the_next_state() {
     let next = desk.state().after(1);
     let mut foretold = Vec::new();
     for at in Size::new(6, 6).centred().points() {
-        let fold = desk.does([desk.over((at.x, at.y))]).bench.fold.clone().unwrap();
+        let fold = desk
+            .does([desk.over((at.x, at.y))])
+            .status()
+            .inspected
+            .fold
+            .clone()
+            .unwrap();
         foretold.push((fold.at, fold.next));
     }
     assert!(next.highest_state() > 2);
@@ -76,7 +82,7 @@ fn the_plot_counts_each_state_of_a_group() {
             .sum()
     };
     assert_eq!(
-        desk.bench.scene().samples.back().unwrap().counts,
+        desk.bench.views().samples().back().unwrap().counts,
         (1..6).map(count).collect::<Vec<u64>>()
     );
 }

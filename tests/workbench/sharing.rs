@@ -15,7 +15,7 @@ fn assert_reopens(desk: &mut Desk) {
 /// Returns the line.
 #[track_caller]
 fn assert_reopens_on(platform: Platform, desk: &mut Desk) -> String {
-    desk.bench.platform = platform;
+    desk.bench.set_platform(platform);
     let line = desk.does([CopyCommandLine]).clipboard();
     let mut other = Desk::open_in(
         Rc::new(TempDir::new().unwrap()),
@@ -26,13 +26,13 @@ fn assert_reopens_on(platform: Platform, desk: &mut Desk) -> String {
     assert_eq!(other.state(), desk.state(), "{line}");
     let look = |desk: &Desk| {
         (
-            desk.bench.scene().camera,
-            desk.bench.scene().speed,
+            desk.bench.views().camera(),
+            desk.status().speed,
             desk.bench.palette(),
         )
     };
     assert_eq!(look(&other), look(desk), "{line}");
-    if desk.bench.family.is_rings() {
+    if desk.status().family.is_rings() {
         assert_eq!(other.universes(), desk.universes(), "{line}");
     }
     line
@@ -77,7 +77,7 @@ fn a_ring_too_long_for_cmd_is_copied_with_a_warning() {
     let mut desk = Desk::open("--rule XOR-1R --size 9000 --paused");
     desk.does([SetBits("011".repeat(3000))]);
     for (platform, warns) in [(Platform::Linux, false), (Platform::Windows, true)] {
-        desk.bench.platform = platform;
+        desk.bench.set_platform(platform);
         assert!(desk.does([CopyCommandLine]).clipboard().len() > 9000);
         assert_eq!(desk.notice().contains("too long for cmd.exe"), warns);
     }

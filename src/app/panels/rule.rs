@@ -21,7 +21,8 @@ fn toggled(set: Neighbourhoods, count: u32, on: bool) -> Neighbourhoods {
 
 /// Nine boxes, each marked if all its arrangements are in the set, and underlined if only some are.
 fn counts(ui: &mut Ui, controls: &mut Controls, rule: Rule, which: usize) {
-    let (name, Some(mut sets)) = (["Birth", "Survival"][which], rule.birth_and_survival()) else {
+    let name = ["Birth", "Survival"][which];
+    let Some(mut sets) = rule.birth_and_survival() else {
         return;
     };
     row(ui, name, |ui, _| {

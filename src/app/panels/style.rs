@@ -49,7 +49,8 @@ pub fn apply(context: &egui::Context, theme: Theme) {
     visuals.widgets.inactive.fg_stroke.color = text;
     // Anything that blinks or fades would keep a paused window drawing.
     visuals.text_cursor.blink = false;
-    (visuals.window_shadow, visuals.popup_shadow) = (Shadow::NONE, Shadow::NONE);
+    visuals.window_shadow = Shadow::NONE;
+    visuals.popup_shadow = Shadow::NONE;
     context.set_theme(mode);
     context.set_visuals_of(mode, visuals);
     context.all_styles_mut(|style| {

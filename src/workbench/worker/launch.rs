@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::context::Context;
-use super::document::Document;
+use super::document::{Document, Limits};
 use super::open::load_grid;
 use super::rings::{RingEdit, RingLook, RingSetup, Rings};
 use super::scene::Scene;
@@ -123,7 +123,13 @@ pub fn first_scene(mut launch: Launch, context: &Context) -> Result<Scene> {
             ));
         }
         None => {
-            let grid = load_grid(launch.start, launch.source, &context.factory, &context.task)?;
+            let grid = load_grid(
+                launch.start,
+                launch.source,
+                Limits::default(),
+                &context.factory,
+                &context.task,
+            )?;
             World::Grid(Box::new(Document::new(grid)))
         }
     };

@@ -25,22 +25,25 @@ impl Loaded {
     }
 }
 
-/// `source` is where the cells can be found again, if anywhere.
+/// `source` is where the cells can be found again, if anywhere. The history keeps a copy of them if that fits
+/// half of `limits`.
 pub fn load(
     mut start: Start,
     source: Option<Source>,
+    limits: Limits,
     factory: &EngineFactory,
     task: &Task,
 ) -> Result<Loaded> {
     match RingEdit::given_by(&mut start)? {
         Some(ring) => Ok(Loaded::Ring(ring)),
-        None => load_grid(start, source, factory, task).map(|grid| Loaded::Grid(Box::new(grid))),
+        None => load_grid(start, source, limits, factory, task).map(|grid| Loaded::Grid(Box::new(grid))),
     }
 }
 
 pub fn load_grid(
     mut start: Start,
     source: Option<Source>,
+    limits: Limits,
     factory: &EngineFactory,
     task: &Task,
 ) -> Result<LoadedGrid> {
@@ -48,9 +51,7 @@ pub fn load_grid(
     let report = |share: f64| task.report(LOADED + (1.0 - LOADED) * share);
     let basis = match start.soup() {
         Some(soup) => Some(Basis::Soup(soup)),
-        None => {
-            copy_of_cells(&mut simulation, Limits::default().timeline_bytes / 2, &report)?.map(Basis::Cells)
-        }
+        None => copy_of_cells(&mut simulation, limits.timeline_bytes / 2, &report)?.map(Basis::Cells),
     };
     let basis = basis.or_else(|| match &source {
         Some(Source::File(path)) => modified(path).map(|time| Basis::File(path.clone(), time)),

@@ -97,7 +97,8 @@ pub fn find_period(rings: &mut Rings, context: &mut Context) -> Result<()> {
     let ring_changes = rings.changes();
     let ring = rings.focused_caught_up()?;
     let bits = ring.bits()?;
-    let (rule, size) = (ring.rule, ring.size);
+    let rule = ring.rule;
+    let size = ring.size;
     context.jobs.start(move || {
         let found = period(rule, &bits, PERIOD_BUDGET);
         let text = format!("{} of size {size}, from these bits: {found}", Rule::Ring(rule));

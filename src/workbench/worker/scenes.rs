@@ -1,7 +1,7 @@
 //! The scenes under keys 1 to 4, each as it was left, and which of them is on screen.
 
 use super::context::Context;
-use super::document::Document;
+use super::document::{Document, Limits};
 use super::open::{Loaded, load, load_grid};
 use super::reading::read_start;
 use super::ring_commands;
@@ -79,7 +79,7 @@ impl Scenes {
                 ..Request::default()
             }
             .resolve(size)?;
-            load_grid(start, None, factory, task)
+            load_grid(start, None, Limits::default(), factory, task)
         })?;
         let mut scene = Scene::new(World::Grid(Box::new(Document::new(grid))))?;
         scene.frame(Framing::Close)?;
@@ -117,9 +117,14 @@ impl Scenes {
         source: Option<Source>,
         context: &mut Context,
     ) -> Result<()> {
+        let limits = match &self.shown().world {
+            World::Grid(document) => document.limits(),
+            World::Rings(_) => Limits::default(),
+        };
         let shown = self.shown().world.layers();
-        let loaded =
-            context.while_drawing(&shown, |factory, task| load(read(task)?, source, factory, task))?;
+        let loaded = context.while_drawing(&shown, |factory, task| {
+            load(read(task)?, source, limits, factory, task)
+        })?;
         let family = Family::of(loaded.rule());
         match (loaded, &mut self.scenes[family.scene()]) {
             (Loaded::Ring(ring), _) => {

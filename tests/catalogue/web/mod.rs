@@ -37,13 +37,13 @@ fn status_and_json(response: Result<Response<Body>, ureq::Error>) -> (u16, Value
     )
 }
 
-struct Served {
+pub struct Served {
     process: Process,
-    url: String,
+    pub url: String,
 }
 
 impl Served {
-    fn new(home: &Home, flags: &[&str]) -> Self {
+    pub fn new(home: &Home, flags: &[&str]) -> Self {
         let mut command = home.command(&[&["serve", "--port", "0"], flags].concat());
         let (process, url) = Process::start(&mut command, |line| Some(line.to_owned()));
         assert!(url.starts_with("http://127.0.0.1:"), "{url}");

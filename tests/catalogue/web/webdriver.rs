@@ -1,14 +1,20 @@
-//! As much of WebDriver as the tests need, spoken to `chromedriver` and a headless Chromium.
+//! A headless Chromium, driven through `chromedriver`, with blocking calls for the tests.
 
 use std::process::Command;
 
+use fantoccini::elements::Element;
+use fantoccini::error::CmdError;
+use fantoccini::{Client, ClientBuilder, Locator};
+use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::{Value, json};
 use tempfile::TempDir;
+use tokio::runtime::Runtime;
 
-use super::{Process, agent, status_and_json};
+use super::Process;
 
 pub struct Browser {
-    session: String,
+    client: Client,
+    runtime: Runtime,
     _driver: Process,
     _profile: TempDir,
 }
@@ -19,12 +25,6 @@ fn is_root() -> bool {
         .arg("-u")
         .output()
         .is_ok_and(|output| output.stdout.trim_ascii() == b"0")
-}
-
-fn call(url: String, body: Value) -> Value {
-    let (status, mut answer) = status_and_json(agent().post(&url).send(body.to_string()));
-    assert_eq!(status, 200, "{url} {body}: {}", answer["value"]["message"]);
-    answer["value"].take()
 }
 
 impl Browser {
@@ -54,68 +54,54 @@ impl Browser {
         flags.extend(["--disable-sync", "--disable-quic", "--no-proxy-server"]);
         flags.push("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
         flags.extend(is_root().then_some("--no-sandbox"));
-        let wishes = json!({ "goog:chromeOptions": { "args": flags }, "timeouts": { "implicit": 30_000 } });
-        let driver = format!("http://127.0.0.1:{port}/session");
-        let opened = call(
-            driver.clone(),
-            json!({ "capabilities": { "alwaysMatch": wishes } }),
-        );
+        let mut builder = ClientBuilder::new(HttpConnector::new());
+        builder.capabilities(serde_json::Map::from_iter([
+            ("goog:chromeOptions".into(), json!({ "args": flags })),
+            ("timeouts".into(), json!({ "implicit": 30_000 })),
+        ]));
+        let runtime = Runtime::new().unwrap();
+        let client = runtime.block_on(builder.connect(&format!("http://127.0.0.1:{port}")));
         Self {
-            session: format!("{driver}/{}", opened["sessionId"].as_str().unwrap()),
+            client: client.unwrap(),
+            runtime,
             _driver,
             _profile,
         }
     }
 
-    fn call(&self, path: &str, body: Value) -> Value {
-        call(format!("{}/{path}", self.session), body)
+    #[track_caller]
+    fn wait<T>(&self, command: impl Future<Output = Result<T, CmdError>>) -> T {
+        self.runtime.block_on(command).unwrap()
     }
 
     pub fn go(&self, url: &str) {
-        self.call("url", json!({ "url": url }));
+        self.wait(self.client.goto(url));
     }
 
-    /// Waits for an element to be there, and gives its path.
-    pub fn find(&self, selector: &str) -> String {
-        let found = self.call("element", json!({ "using": "css selector", "value": selector }));
-        format!(
-            "element/{}",
-            found
-                .as_object()
-                .unwrap()
-                .values()
-                .next()
-                .unwrap()
-                .as_str()
-                .unwrap()
-        )
+    /// Waits for an element to be there.
+    fn find(&self, selector: &str) -> Element {
+        self.wait(self.client.find(Locator::Css(selector)))
     }
 
     /// Clicks something that leads to another page, and waits for that page.
     pub fn follow(&self, selector: &str) {
         self.evaluate("document.body.dataset.left = 1");
-        self.call(&format!("{}/click", self.find(selector)), json!({}));
+        self.wait(self.find(selector).click());
         self.find("body:not([data-left]) footer");
     }
 
     pub fn fill(&self, field: &str, text: &str) {
         let element = self.find(&format!("[name={field}]"));
-        self.call(&format!("{element}/clear"), json!({}));
-        self.call(&format!("{element}/value"), json!({ "text": text }));
+        self.wait(element.clear());
+        self.wait(element.send_keys(text));
     }
 
     pub fn choose(&self, field: &str, option: &str) {
-        self.call(
-            &format!("{}/value", self.find(&format!("[name={field}]"))),
-            json!({ "text": option }),
-        );
+        self.wait(self.find(&format!("[name={field}]")).send_keys(option));
     }
 
     pub fn evaluate(&self, expression: &str) -> Value {
-        self.call(
-            "execute/sync",
-            json!({ "script": format!("return {expression}"), "args": [] }),
-        )
+        self.wait(self.client.execute(&format!("return {expression}"), Vec::new()))
     }
 
     /// One property of each element that matches.
@@ -135,13 +121,13 @@ impl Browser {
     }
 
     pub fn resize(&self, width: u32) {
-        self.call("window/rect", json!({ "width": width, "height": 900 }));
+        self.wait(self.client.set_window_size(width, 900));
     }
 }
 
 impl Drop for Browser {
     fn drop(&mut self) {
         // Chromium would outlive its driver.
-        let _ = agent().delete(&self.session).call();
+        let _ = self.runtime.block_on(self.client.clone().close());
     }
 }

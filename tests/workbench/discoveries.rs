@@ -1,0 +1,104 @@
+//! The catalogue's part by itself, against a real server on loopback.
+
+use std::sync::mpsc::Receiver;
+
+use dihedra::internals::catalogue::Catalogue;
+use dihedra::internals::workbench::{Discoveries, Event, Events};
+
+use super::*;
+use crate::catalogue::web::Served;
+use crate::catalogue::{Home, by, classic};
+
+fn part(home: &TempDir) -> (Discoveries, Receiver<Event>) {
+    let (events, received) = Events::channel(|| {});
+    (
+        Discoveries::new(home.path().join(Catalogue::FILE_NAME), &events),
+        received,
+    )
+}
+
+#[test]
+fn only_the_latest_question_is_answered() {
+    let home = TempDir::new().unwrap();
+    let (mut discoveries, events) = part(&home);
+    let cells = |name| pattern_at(name, Point::default());
+    assert!(!discoveries.identify(Rule::LIFE, cells("glider")), "nobody asked");
+
+    let answers = ["glider", "block"].map(|name| {
+        discoveries.expect_cells();
+        assert!(discoveries.identify(Rule::LIFE, cells(name)));
+        events.recv().unwrap()
+    });
+    let names = answers.map(|answer| {
+        let Event::Identified { number, found } = answer else {
+            panic!("another event came")
+        };
+        let found = discoveries.receive_identity(number, found).unwrap();
+        found.and_then(|found| found.common_name)
+    });
+    assert_eq!(names, [None, Some("block")]);
+}
+
+#[test]
+fn a_page_that_is_no_longer_wanted_is_dropped() {
+    let home = TempDir::new().unwrap();
+    let mut catalogue = Catalogue::open(&home.path().join(Catalogue::FILE_NAME)).unwrap();
+    catalogue.add(&classic("glider", by("a tester"))).unwrap();
+    let (mut discoveries, events) = part(&home);
+    let [first, second] = [0, 1].map(|number| {
+        discoveries.browse_again(number);
+        let Event::CataloguePage(page) = events.recv().unwrap() else {
+            panic!("another event came")
+        };
+        page
+    });
+    assert_eq!(first.entries.len(), 1);
+    discoveries.receive_page(second);
+    discoveries.receive_page(first);
+    let page = discoveries.page();
+    assert_eq!((page.number, page.entries.len(), page.matching), (1, 0, 1));
+}
+
+#[test]
+fn an_identified_object_is_submitted_to_a_server() {
+    let operator = Home::new();
+    let server = Served::new(&operator, &["--token", "test-token"]);
+    let submit = |token: &str| Submit(by("a tester"), server.url.clone(), token.to_owned());
+    let mut desk = Desk::open("--pattern lwss --paused");
+    desk.refuses(submit("test-token"), "Identify an object first");
+    desk.does([Identify]).refuses(submit(""), "token");
+    assert!(operator.entries().is_empty());
+
+    assert!(desk.does([submit("test-token")]).notice().starts_with("Added"));
+    let [entry] = &operator.entries()[..] else {
+        panic!("one entry was submitted")
+    };
+    assert_eq!(
+        (&*entry.object.apgcode, &*entry.label.discoverer),
+        ("xq4_6frc", "a tester")
+    );
+    assert!(desk.does([submit("test-token")]).notice().contains("was known"));
+
+    let settings = std::fs::read_to_string(desk.path("config/settings.json")).unwrap();
+    assert!(
+        settings.contains(&server.url) && !settings.contains("test-token"),
+        "{settings}"
+    );
+}
+
+#[test]
+fn a_pull_brings_a_servers_entries_into_the_open_list() {
+    let operator = Home::new();
+    for name in ["glider", "beehive"] {
+        operator.open().add(&classic(name, by("a tester"))).unwrap();
+    }
+    let server = Served::new(&operator, &[]);
+    let mut desk = Desk::open(BLANK);
+    desk.does([Show(Dialog::Catalogue)]);
+    for tally in ["2 new, 0 already known", "0 new, 2 already known"] {
+        assert!(desk.does([Pull(server.url.clone())]).notice().contains(tally));
+        assert_eq!(desk.bench.discoveries().page().entries.len(), 2);
+    }
+    desk.refuses(Pull(format!("{}/nothing-here", server.url)), "127.0.0.1");
+    assert_eq!(desk.bench.discoveries().page().entries.len(), 2);
+}
