@@ -17,8 +17,8 @@ from programs import built_dihedra, print_table
 
 # A pixel that the help covers, and the side panel's fields.
 UNDER_HELP = (515, 372)
-SIZE_FIELD = "1150 400"
-GO_TO_FIELD = "1150 300"
+SIZE_FIELD = "1200 474"
+GO_TO_FIELDS = {"B3/S23": "1200 399", "D3": "1200 550"}
 
 
 def seconds_until(is_there: Callable[[], bool], began: float) -> float:
@@ -100,12 +100,12 @@ def step_back_times(desktop: Desktop, steps: int) -> list[str]:
 
 def steps_back(dihedra: Path, side: int, seconds: int, steps: int) -> None:
     rows = []
-    for rule in ("B3/S23", "D3"):
+    for rule, go_to_field in GO_TO_FIELDS.items():
         with opened_window(dihedra, "--rule", rule, "--size", side, "--soup", 1, "--speed", "max") as desktop:
             desktop.xdotool(f"sleep {seconds} key space sleep 1")
             rows.append([f"`{rule}`", "the run", *step_back_times(desktop, steps)])
             goal = title_number(desktop, "gen") // 3
-            type_into(desktop, GO_TO_FIELD, goal)
+            type_into(desktop, go_to_field, goal)
             seconds_until(lambda: title_number(desktop, "gen") == goal, time.perf_counter())  # noqa: B023
             rows.append([f"`{rule}`", "going back", *step_back_times(desktop, steps)])
     headings = ["rule", "after", "generation", "steps", "median seconds", "slowest"]

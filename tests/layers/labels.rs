@@ -27,9 +27,11 @@ const CONSTRUCTORS: &[&str] = &[
 ];
 
 fn is_descriptor(token: &TokenTree) -> bool {
-    // An instance has no label.
+    // An instance has no label, and egui's description of the screen is no resource.
     let name = token.to_string();
-    matches!(token, TokenTree::Ident(_)) && name.ends_with("Descriptor") && name != "InstanceDescriptor"
+    matches!(token, TokenTree::Ident(_))
+        && name.ends_with("Descriptor")
+        && !["InstanceDescriptor", "ScreenDescriptor"].contains(&&*name)
 }
 
 fn has_label(fields: &[TokenTree]) -> bool {

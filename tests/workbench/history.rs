@@ -190,6 +190,7 @@ fn a_replaced_device_keeps_every_scene_its_undo_and_its_picture() {
     desk.bench.apply(Step);
     let why = desk.bench.settle().unwrap_err();
     desk.bench.replace_device(factory(gpu()), why);
+    desk.settle();
 
     assert_eq!(desk.does([Reboot]).state(), ring);
     assert_eq!(desk.does([Switch(Family::Life)]).state(), two_cells);
