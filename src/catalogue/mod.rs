@@ -31,4 +31,4 @@ pub use proxy::bypasses_proxy;
 #[cfg(feature = "internals")]
 pub use schema::prepare;
 pub use store::{Catalogue, data_folder};
-pub use submission::{LOCAL_LIMITS, Submission, Verified};
+pub use submission::{LOCAL_LIMITS, Submission};

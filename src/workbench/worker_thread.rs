@@ -60,6 +60,10 @@ impl WorkerThread {
         };
         let events = self.events.clone();
         let run = move || {
+            // Where the cores are few, a frame should come before a long save. Only Linux gives each thread its own
+            // priority.
+            #[cfg(target_os = "linux")]
+            rustix::process::nice(10).ok();
             if let Err(panic) = catch_unwind(AssertUnwindSafe(|| worker.run())) {
                 events.send(Event::WorkerPanicked);
                 resume_unwind(panic);
