@@ -13,10 +13,12 @@ import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from programs import (
+    GOLLY,
     ROOT,
     Argument,
     Failure,
@@ -48,9 +50,11 @@ class Soup:
     rule: str
     width: int
     height: int
+    edges: str | None = None
 
     def flags(self) -> list[Argument]:
-        return ["--rule", self.rule, "--size", f"{self.width}x{self.height}", "--soup", 1]
+        edges = ["--edges", self.edges] if self.edges else []
+        return ["--rule", self.rule, "--size", f"{self.width}x{self.height}", "--soup", 1, *edges]
 
     def billions(self, generations: int) -> float:
         return self.width * self.height * generations / 1e9
@@ -116,7 +120,10 @@ class Benchmark:
     def golly(self, start: Path, algorithm: str, generations: int, *flags: Argument) -> tuple[float, int]:
         """The seconds on the clock, and the last population."""
         step: list[Argument] = ["-i", generations] if generations else []
-        finished = bgolly(start, algorithm, generations, *step, *flags, rules=ROOT / "scripts")
+        with start.open() as lines:
+            is_d3 = any("rule = D3" in line for line in islice(lines, 3))
+        rules = ROOT / "scripts" if is_d3 else GOLLY / "Rules"
+        finished = bgolly(start, algorithm, generations, *step, *flags, rules=rules)
         populations = re.findall(r"^[\d,]+: ([\d,]+)$", finished.output, re.MULTILINE)
         return finished.seconds, int(populations[-1].replace(",", ""))
 
@@ -176,6 +183,34 @@ class Benchmark:
         self.compare(
             "Generations", self.tuned(soup), [self.checked_golly(soup, "Generations", 8)], leads=True
         )
+
+    def tables(self) -> None:
+        """WireWorld and HPP become circuits. Perrier's loop has too many cases for one, and is looked up."""
+        for rule, generations in [("WireWorld", 1024), ("HPP", 256), ("Perrier", 64)]:
+            soup = self.soup(rule, 1024)
+            golly = self.checked_golly(soup, "RuleLoader", 4)
+            self.compare(rule, self.tuned(soup, generations), [golly], leads=True)
+
+    def wide(self) -> None:
+        bosco = self.soup("Bosco", 1024)
+        golly = self.checked_golly(bosco, "Larger than Life", 32)
+        self.compare("Bosco's rule", self.tuned(bosco, 256), [golly], leads=True)
+        others = [
+            "R50,C0,M1,S3400..5800,B3400..4500,NM",
+            "R5,C0,M1,S24..48,B24..35,NC",
+            "R50,C0,M1,S2700..4600,B2700..3600,NC",
+        ]
+        subjects = [self.tuned(self.soup(rule, 1024 * self.shrink), 64) for rule in others]
+        self.compare("Ranges and shapes", self.tuned(bosco, 256), subjects, leads=False)
+
+    def edges(self) -> None:
+        def joined(edges: str) -> Subject:
+            torus = self.soup("B3/S23", 4096)
+            subject = self.tuned(Soup(torus.rule, torus.width, torus.height, edges))
+            return Subject(f"`--edges {edges}`", subject.generations, subject.billions, subject.trial)
+
+        others = [joined(edges) for edges in ("torus+5", "klein", "klein-sides", "cross-surface", "sphere")]
+        self.compare("Joined edges", self.tuned(self.soup("B3/S23", 4096)), others, leads=False)
 
     def growth(self) -> None:
         for rule, runs in [
@@ -307,6 +342,9 @@ SECTIONS = {
         Benchmark.life,
         Benchmark.d3,
         Benchmark.rules,
+        Benchmark.tables,
+        Benchmark.wide,
+        Benchmark.edges,
         Benchmark.growth,
         Benchmark.plane,
         Benchmark.loading,

@@ -10,6 +10,7 @@ import gzip
 import re
 import sys
 import tempfile
+import zipfile
 from collections import Counter
 from pathlib import Path
 
@@ -21,12 +22,10 @@ WRONG = "WRONG"
 
 # What a refusal says, and its line in the tally.
 REFUSALS = {
-    "` is not supported": "refused: an unsupported rule",
-    "` are not supported": "refused: unsupported edges",
-    "has B0": "refused: B0 on the infinite plane",
+    "von Neumann rules": "refused: a von Neumann rule that is built into Golly",
     "too big": "refused: more live cells than memory holds",
     "out of memory": "refused: more live cells than memory holds",
-    "zip archive": "refused: a zip archive",
+    "zip archive": "refused: a zip archive with several patterns, or none",
     "Golly script": "refused: a script",
 }
 
@@ -82,6 +81,25 @@ def is_history(pattern: Path) -> bool:
     return re.search(rb"(rule *=|#R) *LifeHistory", text) is not None
 
 
+def unzipped(archive: Path, folder: Path) -> Path:
+    """bgolly opens no archive. Unpacks one, and returns its pattern: the largest file that is no table or script."""
+    with zipfile.ZipFile(archive) as members:
+        files = [Path(members.extract(name, folder / archive.stem)) for name in members.namelist()]
+    patterns = [file for file in files if file.is_file() and file.suffix not in (".rule", ".ruel", ".lua")]
+    return max(patterns, key=lambda file: file.stat().st_size)
+
+
+def algorithm_for(rule: str) -> str:
+    """The one of bgolly's that runs a rule, which is given by its canonical text."""
+    if re.match(r"R\d+,", rule):
+        return "Larger than Life"
+    if not re.match(r"B[^/]*/S|MAP|W\d+/plane", rule):
+        return "RuleLoader"
+    if re.search(r"/C?\d+H?$", rule):
+        return "Generations"
+    return "QuickLife" if rule.startswith("B0") else "HashLife"
+
+
 def judge(dihedra: Path, pattern: Path, folder: Path) -> tuple[str, str]:
     """The pattern's line in the tally, and the details."""
     ours, theirs = folder / "ours.mc", folder / "theirs.mc"
@@ -90,21 +108,24 @@ def judge(dihedra: Path, pattern: Path, folder: Path) -> tuple[str, str]:
     if finished.status != 0:
         message = finished.errors.strip().removeprefix(f"error: {pattern}: ")
         return next((line for cause, line in REFUSALS.items() if cause in message), WRONG), message
+    if pattern.suffix == ".zip":
+        pattern = unzipped(pattern, folder)
     report = finished.json()
     rule, generation, history = report["rule"], report["generation"], is_history(pattern)
 
-    if rule.startswith("B0"):
-        # Only QuickLife takes B0, and it writes no macrocell, so the position goes unchecked. It keeps the
-        # complement in odd generations, and with S8 in all of them, where this comparison would fail.
+    algorithm = "RuleLoader" if history else algorithm_for(rule)
+    # bgolly looks for tables in one folder only.
+    rules = pattern.parent if (pattern.parent / f"{rule}.rule").exists() else GOLLY / "Rules"
+    if algorithm in ("QuickLife", "Larger than Life"):
+        # These write no macrocell, so the position goes unchecked.
         ours_rle, theirs_rle = folder / "ours.rle", folder / "theirs.rle"
         run(dihedra, "run", ours, "--gens", 0, "--out", ours_rle).checked()
-        bgolly(pattern, "QuickLife", generation, "-q", "-q", "-o", theirs_rle)
+        bgolly(pattern, algorithm, generation, "-q", "-q", "-o", theirs_rle)
         equal = rle_cells(ours_rle) == rle_cells(theirs_rle)
     else:
-        algorithm = "RuleLoader" if history else "Generations" if "/C" in rule else "HashLife"
-        bgolly(pattern, algorithm, generation, "-q", "-q", "-o", theirs)
+        bgolly(pattern, algorithm, generation, "-q", "-q", "-o", theirs, rules=rules)
         trees = Quadtrees()
-        equal = trees.read(ours) == trees.read(theirs, history)
+        equal = trees.read(ours) == trees.read(theirs, history and rule != "LifeHistory")
     return EQUAL if equal else WRONG, f"{rule}, {report['edges']}, population {report['population']}"
 
 

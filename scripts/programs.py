@@ -81,7 +81,7 @@ def rle_cells(path: Path) -> str:
     lines = [
         line for line in path.read_text(errors="replace").splitlines() if not line.startswith(("#", "x "))
     ]
-    return "".join(lines).translate(str.maketrans("bo", ".A"))
+    return "".join(lines).partition("!")[0].translate(str.maketrans("bo", ".A"))
 
 
 def print_table(title: str, headings: list[str], rows: list[list[str]]) -> None:

@@ -25,6 +25,9 @@ pub enum ErrorKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hint {
     ListRules,
+    TableFolder,
+    KeepMarks,
+    ReadAsRelative,
     ListPatterns,
     NameTheRule,
     NameARingRule,

@@ -46,7 +46,7 @@ mod simulation;
 mod view;
 mod workbench;
 
-pub use api::{Cell, Error, Gpu, Grid, Rect, Renderer, Result, Rule, Space, View};
+pub use api::{Cell, Error, Gpu, Grid, OtherSpace, Rect, Renderer, Result, Rule, Space, View};
 pub use cli::main;
 pub use error::ErrorKind;
 /// The release of wgpu whose types [`Gpu`] and [`Renderer`] take.

@@ -198,7 +198,7 @@ fn wrong_calls_are_refused() {
         ),
         (grid.set_cell(2, 0, 1), "outside"),
         (grid.set_cell(0, 0, 6), "0 to 5"),
-        (text("x = 1, y = 1, rule = B3/S23:K8*,8\no!"), "Klein bottle"),
+        (text("x = 1, y = 1, rule = B3/S23:K8*,8*\no!"), "only one pair"),
         (text("x = 3, y = 1, rule = B3/S23:T2,2\n3o!"), "does not fit"),
         (text("x = 1, y = 1\nC!"), "names no rule"),
         ("B3/S23:T8,8".parse::<Rule>().map(drop), "names a grid"),
@@ -222,7 +222,7 @@ fn wrong_calls_are_refused() {
             "cell (-1, 1): D3 has states 0 to 5, not 6",
         ),
         (grid.set_rule("W30".parse().unwrap()), "ring"),
-        (plane.set_rule("B0/S8".parse().unwrap()), "B0"),
+        (plane.set_rule("B0/S8/C3".parse().unwrap()), "B0"),
         (grid.fill(5, 4, 1, 0.5), "does not fit"),
         (grid.fill(4, 4, 1, f64::NAN), "density"),
         (renderer.draw(&mut grid, View::at(0, 0, 0.0), &good), "pixels"),
@@ -281,4 +281,14 @@ fn a_grid_is_drawn_into_the_callers_texture() {
             );
         }
     }
+}
+
+#[test]
+fn a_grid_says_what_its_text_held_besides() {
+    let gpu = Gpu::open().unwrap();
+    assert!(Grid::from_text(&gpu, "o!").unwrap().notices().is_empty());
+    assert_eq!(
+        Grid::from_text(&gpu, "o!\n2o$2o!").unwrap().notices(),
+        ["the text: a second pattern, from line 2, was not read"]
+    );
 }

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use dihedra::internals::checks::cases;
-use dihedra::internals::gpu::{Compiler, Gpu};
+use dihedra::internals::checks::{Case, cases};
+use dihedra::internals::gpu::{Compiler, Gpu, Variant};
+use dihedra::internals::simulation::Kernel;
 use naga::back::{hlsl, msl, spv};
 use naga::front::wgsl;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
@@ -56,20 +57,36 @@ fn translate(source: &str) -> Result<(), Box<dyn std::error::Error>> {
     Ok(())
 }
 
+/// The rest of `verify` is the same whatever the features, and `commands` runs all of it.
 #[test]
-fn verify_covers_every_shader_and_each_one_translates() {
-    verify_and_translate(&own_gpu());
+fn the_shaders_that_use_optional_features_translate() {
+    let gpu = own_gpu();
+    let is_optional = |case: &Case| case.searches || case.kernel.kernel == Kernel::Tuned(Variant::Shuffle);
+    let optional: Vec<Case> = cases(&gpu).unwrap().into_iter().filter(is_optional).collect();
+    assert!(optional.iter().any(|case| !case.searches));
+    verify_and_translate(&gpu, &optional);
 }
 
 #[test]
-fn verify_passes_with_wgpus_default_limits_and_no_features() {
+fn verify_covers_every_shader_within_wgpus_default_limits_and_each_one_translates() {
     let adapter = &gpu().adapter;
     let (device, queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
-    verify_and_translate(&Gpu::on_device(adapter, &device, &queue));
+    let gpu = Gpu::on_device(adapter, &device, &queue);
+    verify_and_translate(&gpu, &cases(&gpu).unwrap());
+    let compiled = gpu.compiled_shaders();
+    for path in files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders")) {
+        let text = std::fs::read_to_string(&path).unwrap();
+        if text.contains("@compute") || text.contains("@fragment") {
+            assert!(
+                compiled.iter().any(|(file, _)| path.ends_with(file)),
+                "verify never runs {path:?}"
+            );
+        }
+    }
 }
 
-fn verify_and_translate(gpu: &Gpu) {
-    for case in cases(gpu).unwrap() {
+fn verify_and_translate(gpu: &Gpu, cases: &[Case]) {
+    for case in cases {
         case.run(gpu).unwrap_or_else(|error| panic!("{case}: {error}"));
     }
     let compiled = gpu.compiled_shaders();
@@ -80,9 +97,15 @@ fn verify_and_translate(gpu: &Gpu) {
             !(source.contains("@compute") && source.contains("var<uniform>")),
             "{file} would leak on lavapipe"
         );
-        // Lavapipe is never DX12, and reads a storage texture faster in these three.
-        let has_own_form =
-            is_lavapipe && ["step/strip.wgsl", "step/naive.wgsl", "board/survey.wgsl"].contains(file);
+        // Lavapipe is never DX12, and reads a storage texture faster in these.
+        let own_forms = [
+            "step/strip",
+            "step/wide",
+            "step/seams",
+            "step/naive",
+            "board/survey",
+        ];
+        let has_own_form = is_lavapipe && own_forms.iter().any(|start| file.starts_with(start));
         for line in source
             .lines()
             .filter(|line| line.contains("texture_storage") && line.contains(", read>"))
@@ -90,15 +113,6 @@ fn verify_and_translate(gpu: &Gpu) {
             assert!(
                 has_own_form && line.starts_with("alias Source"),
                 "{file} would get no barrier on DX12"
-            );
-        }
-    }
-    for path in files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders")) {
-        let text = std::fs::read_to_string(&path).unwrap();
-        if text.contains("@compute") || text.contains("@fragment") {
-            assert!(
-                compiled.iter().any(|(file, _)| path.ends_with(file)),
-                "verify never runs {path:?}"
             );
         }
     }

@@ -10,6 +10,7 @@ mod layers;
 mod library;
 mod patterns;
 mod process;
+mod rule_names;
 mod rule_properties;
 mod rule_text;
 mod search;

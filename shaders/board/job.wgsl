@@ -20,7 +20,7 @@ struct Job {
     tiles: u32,
     first_tile: u32,
     slab_tiles: u32,
-    // A bounded grid in tiles, and whether it is a torus.
+    // The grid in tiles, with 0 for an endless side, and whether its edges are joined.
     columns: u32,
     rows: u32,
     wraps: u32,
@@ -46,6 +46,8 @@ struct Job {
     // Work that is too long for one submission is dispatched in equal parts.
     part: u32,
     parts: u32,
+    // 1 if the pass starts from an odd generation, for a rule that steps those differently.
+    parity: u32,
 
     // Where each class of strips starts in the plan's lists.
     class_starts: array<u32, CLASSES>,

@@ -1,6 +1,7 @@
 // Where a tile lies, and which tiles are its neighbours.
 //
 // A bounded grid's tiles are numbered row by row. On the PLANE they come in any order, and each has a record.
+// A BAND is a plane with few columns or few rows of tiles: a tube or a strip.
 
 // `key` is the tile's column and row; on the plane, only their low words.
 struct Place {
@@ -54,10 +55,28 @@ fn place_of(tile: u32) -> Place {
     return Place(tile, whole_key(tile).xz);
 }
 
+#if BAND
+// Whether the columns, and the rows, go round a tube.
+fn is_joined() -> vec2<bool> {
+    return vec2(job.columns, job.rows) * job.wraps != vec2(0u);
+}
+
+// Wraps a key that is at most one tile beyond a tube's edge.
+fn around_tube(key: vec2<u32>) -> vec2<u32> {
+    let size = vec2(job.columns, job.rows);
+    let wrapped = select(select(key, size - 1u, key == vec2(~0u)), vec2(0u), key == size);
+    return select(key, wrapped, is_joined());
+}
+#end
+
 fn beside(place: Place, direction: vec2<i32>) -> Place {
     let exists = place.tile != NO_TILE;
     let tile = linked(select(0u, place.tile, exists), u32(4 + direction.x + 3 * direction.y));
+#if BAND
+    return Place(select(NO_TILE, tile, exists), around_tube(place.key + vec2<u32>(direction)));
+#else
     return Place(select(NO_TILE, tile, exists), place.key + vec2<u32>(direction));
+#end
 }
 
 fn tiles_below(start: Place, tiles: u32) -> Place {
@@ -66,14 +85,6 @@ fn tiles_below(start: Place, tiles: u32) -> Place {
         place = beside(place, vec2(0, 1));
     }
     return place;
-}
-
-fn used_columns(place: Place) -> vec2<i32> {
-    return vec2(0, TILE_COLUMNS);
-}
-
-fn used_rows(place: Place) -> vec2<i32> {
-    return vec2(0, TILE_ROWS);
 }
 #else
 fn is_in_use(tile: u32) -> bool {
@@ -102,7 +113,17 @@ fn beside(place: Place, direction: vec2<i32>) -> Place {
 fn tiles_below(start: Place, tiles: u32) -> Place {
     return Place(start.tile + tiles * job.columns, start.key + vec2(0u, tiles));
 }
+#end
 
+#if ENDLESS
+fn used_columns(place: Place) -> vec2<i32> {
+    return vec2(0, TILE_COLUMNS);
+}
+
+fn used_rows(place: Place) -> vec2<i32> {
+    return vec2(0, TILE_ROWS);
+}
+#else
 // Only the outermost tiles can be partly in use.
 fn used_columns(place: Place) -> vec2<i32> {
     return select(vec2(0, TILE_COLUMNS), halves(job.used_columns), place.key.xx == vec2(0u, job.columns - 1u));

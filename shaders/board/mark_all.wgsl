@@ -1,5 +1,5 @@
-// Marks every tile of a slab: all its bands, or with LIVE only those in blocks that have live cells. CHANGES
-// marks them as changed, and WANTS as to be stepped or counted.
+// Marks every tile of a slab: all its bands, or with LIVE only those in blocks that have live cells, or with
+// WANTED those that are to be stepped. CHANGES marks them as changed, and WANTS as to be stepped or counted.
 #include board/job.wgsl
 #include board/lattice.wgsl
 #include board/marks.wgsl
@@ -18,6 +18,9 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     live |= bands_of_block($block) * ((live_blocks >> $block) & 1u);
 #end
     bands &= live;
+#end
+#if WANTED
+    bands &= atomicLoad(&marks[tile].wanted);
 #end
     if bands != 0u {
 #if CHANGES

@@ -82,10 +82,24 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
 #end
 #for generation in UNROLLED
     {
+#if RELATIVE
+#if LOOPS
+        set_generation(u32(generation));
+#else
+        set_generation($generation);
+#end
+#end
         var advanced = take_row(History(), rows[0], false);
+#if LOOPS_OVER_ROWS
+        for (var row = 0; row < 31; row++) {
+            advanced = take_row(advanced.history, rows[row + 1], false);
+            rows[row] = advanced.word;
+        }
+#else
 #for row in 31
         advanced = take_row(advanced.history, rows[$row + 1], $row % 2 == 0);
         rows[$row] = advanced.word;
+#end
 #end
     }
 #end

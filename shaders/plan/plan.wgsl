@@ -74,6 +74,12 @@ struct Assignment {
     lane: u32,
 }
 
+// The rows that a lane walks down.
+fn share_of_rows(assignment: Assignment) -> vec2<i32> {
+    let shares = (vec2(assignment.lane, assignment.lane + 1u) * u32(assignment.rows)) / assignment.lanes;
+    return assignment.first_row + vec2<i32>(shares);
+}
+
 #if PLANS
 #else
 // Finds the strip that `lane` works on. With `together`, a strip's lanes are consecutive. Otherwise

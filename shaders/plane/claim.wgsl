@@ -10,6 +10,13 @@ fn is_within_limits(key: vec4<u32>) -> bool {
 // plane stalls.
 fn claim(tile: u32, neighbour: u32) -> bool {
     let key = key_beside(tile, neighbour);
+#if BAND
+    // Nothing lies beyond a strip's edges.
+    let size = vec2(job.columns, job.rows);
+    if any((size != vec2(0u)) & (key.xz >= size)) {
+        return false;
+    }
+#end
     if !is_within_limits(key) {
         atomicOr(&counters.stalled, AT_LIMIT);
         return false;

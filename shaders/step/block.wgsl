@@ -62,6 +62,9 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, lane: Lane) {
 
     var generations = job.depth;
     loop {
+#if RELATIVE
+        set_generation(job.parity + job.depth - generations);
+#end
 #for line in ROWS
         var next$line: Row;
 #end
@@ -121,7 +124,8 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, lane: Lane) {
 #for tile in SPAN
         if $tile < strip.span {
             let texels = texels_of(row$line[4 * $tile], row$line[4 * $tile + 1], row$line[4 * $tile + 2], row$line[4 * $tile + 3], $tile);
-            write_texels(slot_at_row(strip.slots[$tile + 1], held.first + $line), line_at_row(held.first + $line), texels);
+            let y = held.first + $line;
+            store_texels(slot_at_row(strip.slots[$tile + 1], y), line_at_row(y), $tile, y, texels);
             tally_stored_texel();
         }
 #end

@@ -15,6 +15,16 @@
 alias Word = array<u32, $PLANES>;
 alias Line = array<u32, $LINE_WORDS>;
 
+#if RELATIVE
+// What a stored 0 stands for in the generation that is being stepped, and in the next.
+var<private> backgrounds: vec2<u32>;
+
+fn set_generation(generation: u32) {
+    const FROM_EVEN = vec2(select(0u, ~0u, $STAYS_FULL), ~0u);
+    backgrounds = select(FROM_EVEN, FROM_EVEN.yx, (generation & 1u) == 1u);
+}
+#end
+
 #include $FAMILY
 
 // What a kernel that walks down the rows remembers of the last two.

@@ -11,71 +11,18 @@
 //
 // On a RAGGED grid the outermost tiles are only partly in use, and the neighbours' cells are moved up to where
 // the used part ends.
-#include common/interleave.wgsl
+#include step/read_tile.wgsl
 
-@group(0) @binding(9) var cells: Source;
 @group(0) @binding(11) var written: Destination;
-#include common/read.wgsl
 #include common/write.wgsl
-
-#for slab in SLABS
-@group(0) @binding(16 + $slab) var slab$slab: Source;
-#end
-
-// Reads a row of a tile, or dead cells for NO_TILE. Callers pass a constant `any_slab`, so that the compiler
-// keeps one branch. It is false if the tile is known to be in this slab.
-fn read_tile(slot: u32, row: i32, any_slab: bool) -> Texels {
-    let there = select(~0u, 0u, slot == NO_TILE);
-    var texels: Texels;
-    if any_slab {
-        switch slab_of(slot) {
-#for slab in SLABS
-            case $slab: {
-#for plane in PLANES
-                texels[$plane] = textureLoad(slab$slab, texel_of(slot, row), layer_of(slot) + $plane, 0);
-#end
-            }
-#end
-            default: {}
-        }
-    } else {
-        texels = read_texels(slot & there, row);
-#for plane in PLANES
-        texels[$plane] &= vec4(there);
-#end
-    }
-    return texels;
-}
-
-// Moves a texel's cells to the right by some columns, or to the left. Those that leave it are lost.
-struct Move {
-    columns: i32,
-    up: vec4<u32>,
-    down: vec4<u32>,
-    reached: vec4<u32>,
-}
-
-fn move_by(columns: i32) -> Move {
-    let bits = (columns + vec4(3, 2, 1, 0)) >> vec4(2u);
-    return Move(
-        columns,
-        vec4<u32>(clamp(bits, vec4(0), vec4(31))),
-        vec4<u32>(clamp(-bits, vec4(0), vec4(31))),
-        select(vec4(0u), vec4(~0u), abs(bits) < vec4(32)),
-    );
-}
-
-fn moved(texel: vec4<u32>, by: Move) -> vec4<u32> {
-    let once = select(texel, texel.wxyz, (by.columns & 1) != 0);
-    let rotated = select(once, once.zwxy, (by.columns & 2) != 0);
-    return ((rotated << by.up) >> by.down) & by.reached;
-}
 
 // What is the same for every row of a strip. Each invocation sets it once, with `set_up_strip`.
 struct Strip {
     // For the left neighbour, each tile and the right neighbour: the slots above it, its own, and below it.
     slots: array<vec3<u32>, $SPAN + 2>,
     span: u32,
+    // The first tile's column and row.
+    key: vec2<u32>,
     // The used rows of the strip's tiles; then where those above end, and those below start.
     rows: vec2<i32>,
     outer_rows: vec2<i32>,
@@ -116,6 +63,7 @@ fn set_up_strip(first: Place, span: u32) {
 #end
 #end
     strip.span = span;
+    strip.key = first.key;
     strip.rows = used_rows(first);
     strip.outer_rows = vec2(used_rows(beside(first, vec2(0, -1))).y, used_rows(beside(first, vec2(0, 1))).x);
 #if RAGGED
@@ -220,7 +168,11 @@ fn sides_of(before: Word, first: Word, second: Word, third: Word, last: Word, af
     let east = shifted(visible_part(first), visible_part(after), 1u);
     return Sides(
         array(west, visible_part(first), visible_part(second), visible_part(third)),
+#if WHOLE_CELLS
+        array(select_word(second, east, count == 1u), select_word(third, east, count == 2u), last, east),
+#else
         array(select(visible_part(second), east, count == 1u), select(visible_part(third), east, count == 2u), visible_part(last), east),
+#end
     );
 }
 
@@ -237,12 +189,36 @@ fn texels_of(first: Word, second: Word, third: Word, fourth: Word, tile: i32) ->
     return texels;
 }
 
+#if SEAMS
+#include step/seams/merge.wgsl
+#end
+
+// Writes one of the strip's tiles in row `y`, which is line `line` of the tile at `slot`.
+fn store_texels(slot: u32, line: i32, tile: u32, y: i32, texels: Texels) {
+#if SEAMS
+    write_texels(slot, line, with_seams(texels, strip.key + vec2(tile, 0u), y));
+#else
+    write_texels(slot, line, texels);
+#end
+}
+
 #if DEAD
+// Whether the strip's left neighbour (0), one of its tiles or its right neighbour lies beyond an edge.
+fn is_column_outside(tile: u32) -> bool {
+#if PLANE
+    // A tile between the edges can be missing too, so only its place tells.
+    let across = select(tile, strip.span + 1u, $RAGGED && tile == $SPAN + 1);
+    return job.columns != 0u && strip.key.x + across - 1u >= job.columns;
+#else
+    return strip.slots[tile].y == NO_TILE;
+#end
+}
+
 // The cells of a row that are on the grid's side of any dead edge.
 fn inside_columns() -> RowWords {
     var texels: RowTexels;
 #for tile in READ_TILES
-    texels[$tile] = vec4(select(~0u, 0u, strip.slots[$tile].y == NO_TILE));
+    texels[$tile] = vec4(select(~0u, 0u, is_column_outside($tile)));
 #end
 #if RAGGED
     // A neighbour is wider than any halo. Only the part of it that is used may be moved in.
@@ -256,6 +232,10 @@ fn inside_columns() -> RowWords {
 }
 
 fn inside_row(y: i32) -> u32 {
+#if PLANE
+    return select(~0u, 0u, job.rows != 0u && slot_at_row(strip.key.y + vec3(~0u, 0u, 1u), y) >= job.rows);
+#else
     return select(~0u, 0u, slot_at_row(strip.slots[1], y) == NO_TILE);
+#end
 }
 #end

@@ -54,6 +54,9 @@ fn step_rows(rows: vec2<i32>, any_slab: bool) {
         var row$line = load_row(first + $line, any_slab);
 #end
 #for stage in DEPTH
+#if RELATIVE
+        set_generation(job.parity + $stage);
+#end
 #for line in UNROLL
 #if DEAD
         row$line = within(advance_row(&history$stage, row$line, $line % 2 == 1), inside, first + $line - $stage - 1);
@@ -72,7 +75,7 @@ fn step_rows(rows: vec2<i32>, any_slab: bool) {
             texels[$plane] = select(vec4(0u), texels[$plane], strip.slots[1].y != NO_TILE);
 #end
             if y >= rows.x && y < rows.y {
-                write_texels(strip.slots[1].y, y, texels);
+                store_texels(strip.slots[1].y, y, 0u, y, texels);
                 tally_stored_texel();
             }
         }
@@ -104,8 +107,7 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) i
     }
     let assignment = assignment_of(lane, false);
     set_up_strip(place_of(assignment.tile), 1u);
-    let shares = (vec2(assignment.lane, assignment.lane + 1u) * u32(assignment.rows)) / assignment.lanes;
-    let rows = min(assignment.first_row + vec2<i32>(shares), vec2(strip.rows.y));
+    let rows = min(share_of_rows(assignment), vec2(strip.rows.y));
 #if MANY_SLABS
     // A software driver runs every case of a switch, so only strips that border another slab take the path
     // that has one.

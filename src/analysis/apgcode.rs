@@ -36,13 +36,22 @@ impl LeastShape {
     }
 
     pub fn add_phase(&mut self, phase: &SmallPattern) {
-        let size = phase.bounds().size();
         for orientation in self.symmetries.orientations() {
+            let turned = || {
+                phase
+                    .shape()
+                    .iter()
+                    .map(|cell| orientation.apply((cell.x, cell.y)))
+            };
+            let (left, top) = turned().fold((i32::MAX, i32::MAX), |(left, top), (x, y)| {
+                (left.min(x), top.min(y))
+            });
             self.placed.clear();
-            self.placed.extend(phase.shape().iter().map(|cell| {
-                let (x, y) = orientation.place((cell.x, cell.y), (size.width as i32, size.height as i32));
-                (y / STRIP_ROWS, x, (y % STRIP_ROWS) as u8, cell.state)
-            }));
+            self.placed
+                .extend(turned().zip(phase.shape()).map(|((x, y), cell)| {
+                    let (x, y) = (x - left, y - top);
+                    (y / STRIP_ROWS, x, (y % STRIP_ROWS) as u8, cell.state)
+                }));
             self.placed.sort_unstable_by_key(|&(strip, x, ..)| (strip, x));
             for recolouring in 0..self.symmetries.recolourings {
                 write_planes(

@@ -68,10 +68,18 @@ pub enum Identity {
 }
 
 /// The cells are taken as one object, however far apart they lie. Fails if they start beyond the limits, or
-/// if the rule has no objects (rings and B0).
+/// if the rule has no objects (rings, and B0 with more than two states).
 pub fn identify(rule: Rule, cells: &Cells, limits: Limits) -> Result<Identity> {
+    // A cell costs time and memory for each run in its neighbourhood.
+    let runs = rule.as_wide().map_or(0, |rule| rule.definition.runs.len() as u64);
     let limits = Limits {
         side: limits.side.min(SmallPattern::MAX_SIDE),
+        population: limits.population.min(
+            (1_u64 << 23)
+                .checked_div(runs)
+                .map_or(u64::MAX, |most| most.min(1 << 21)),
+        ),
+        work: limits.work / runs.max(1),
         ..limits
     };
     check_size(cells, limits.side, limits.population)?;
@@ -83,7 +91,9 @@ pub fn identify(rule: Rule, cells: &Cells, limits: Limits) -> Result<Identity> {
         if now.population() == 0 {
             return Ok(Identity::Dies { generation });
         }
-        if let Some(transient) = seen.insert(fingerprint(&now), generation) {
+        if now.is_in_step()
+            && let Some(transient) = seen.insert(fingerprint(&now), generation)
+        {
             // Two shapes can share a fingerprint, so the cells are compared too.
             if let Some(object) = object(rule, now.clone(), generation - transient) {
                 return Ok(Identity::Periodic { object, transient });
@@ -101,6 +111,16 @@ pub fn identify(rule: Rule, cells: &Cells, limits: Limits) -> Result<Identity> {
     }
 }
 
+/// `cells` as [`identify`] takes them. Under a rule that alternates, those of an odd generation are stepped once.
+pub fn at_even_generation(rule: Rule, cells: Cells, generation: u64) -> Result<Cells> {
+    if generation.is_multiple_of(2) || !rule.relative().alternates() {
+        return Ok(cells);
+    }
+    let mut pattern = SmallPattern::new(rule, &cells)?.in_odd_generation();
+    pattern.step();
+    Ok(pattern.cells())
+}
+
 fn fingerprint(pattern: &SmallPattern) -> u64 {
     pattern.shape().iter().fold(0x243f_6a88_85a3_08d3, |hash, cell| {
         let packed = (cell.y as u64) << 36 | (cell.x as u64) << 8 | u64::from(cell.state);
@@ -114,7 +134,9 @@ fn object(rule: Rule, mut phase: SmallPattern, period: u64) -> Option<Object> {
     let first = phase.clone();
     let mut least = LeastShape::new(rule);
     for _ in 0..period {
-        least.add_phase(&phase);
+        if phase.is_in_step() {
+            least.add_phase(&phase);
+        }
         phase.step();
     }
     if phase.shape() != first.shape() {

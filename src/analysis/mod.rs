@@ -10,5 +10,5 @@ pub use apgcode::{decode, is_apgcode};
 pub use common_names::common_name;
 #[cfg(feature = "internals")]
 pub use identify::Limit;
-pub use identify::{Identity, Kind, Limits, Object, identify};
+pub use identify::{Identity, Kind, Limits, Object, at_even_generation, identify};
 pub use small_pattern::SmallPattern;

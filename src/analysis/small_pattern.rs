@@ -3,7 +3,7 @@
 use crate::engine::check_fit;
 use crate::error::{Error, Hint, Result};
 use crate::grid::{Cells, Point, Rect, Run, Size, Space};
-use crate::reference::product;
+use crate::reference::{backgrounds, next_with_marks, product, step_wide};
 use crate::rule::Rule;
 
 /// A live cell. The order of the fields is reading order.
@@ -18,6 +18,7 @@ pub(super) struct Cell {
 #[derive(Clone, Debug)]
 pub struct SmallPattern {
     rule: Rule,
+    generation: u64,
     corner: Point,
     size: Size,
     shape: Vec<Cell>,
@@ -29,6 +30,11 @@ impl SmallPattern {
     pub const MAX_SIDE: u64 = 1 << 20;
     pub const MAX_POPULATION: u64 = 1 << 24;
 
+    /// Under a wide rule a generation can be vastly larger than the last, so it is cut off at this many cells.
+    /// Callers give up on far smaller ones.
+    const MOST_WIDE_CELLS: usize = 1 << 22;
+
+    /// The cells are those of an even generation, which matters only to a rule that alternates.
     pub fn new(rule: Rule, cells: &Cells) -> Result<Self> {
         if rule.is_ring() {
             return Err(
@@ -56,12 +62,20 @@ impl SmallPattern {
         };
         let shape = cells.runs().iter().flat_map(of_run).collect();
         Ok(Self {
-            rule,
+            rule: rule.relative(),
+            generation: 0,
             corner: bounds.corner(),
             size: bounds.size(),
             shape,
             spare: Vec::new(),
         })
+    }
+
+    pub(super) fn in_odd_generation(self) -> Self {
+        Self {
+            generation: 1,
+            ..self
+        }
     }
 
     pub(super) fn shape(&self) -> &[Cell] {
@@ -88,15 +102,27 @@ impl SmallPattern {
         self.shape.iter().map(move |cell| (place(cell), cell.state))
     }
 
-    #[cfg(feature = "internals")]
+    /// Whether it would be stepped as its first generation was. Only such phases can be compared.
+    pub fn is_in_step(&self) -> bool {
+        self.generation.is_multiple_of(2) || !self.rule.alternates()
+    }
+
     pub fn cells(&self) -> Cells {
         self.live().collect()
     }
 
-    /// One generation. The caller stops before a side reaches 2^31, which takes 10^9 of them.
+    /// One generation. The caller stops before a side reaches 2^31.
     pub fn step(&mut self) {
         self.spare.clear();
+        let backgrounds @ [now, next] = backgrounds(self.rule, self.generation);
+        self.generation += 1;
         match self.rule {
+            Rule::Life(rule) if rule.is_relative => {
+                step_rows(&self.shape, &mut self.spare, |cell, around| {
+                    let arrangement = around.iter().rfold(0, |bits, &state| bits << 1 | state ^ now);
+                    u8::from(rule.lives_next(cell != now, arrangement)) ^ next
+                })
+            }
             Rule::Life(rule) => step_rows(&self.shape, &mut self.spare, |cell, around| {
                 let arrangement = around
                     .iter()
@@ -118,6 +144,28 @@ impl SmallPattern {
                     _ => 0,
                 }
             }),
+            Rule::Marked(rule) => step_rows(&self.shape, &mut self.spare, |cell, around| {
+                next_with_marks(&rule, cell, around)
+            }),
+            Rule::Table(table) => step_rows(
+                &self.shape,
+                &mut self.spare,
+                |cell, [nw, n, ne, w, e, sw, s, se]| {
+                    table.diagram.next_state([nw, n, ne, w, cell, e, sw, s, se])
+                },
+            ),
+            Rule::Wide(rule) => {
+                let live = self
+                    .shape
+                    .iter()
+                    .map(|cell| (Point::new(cell.x.into(), cell.y.into()), cell.state));
+                let stepped = step_wide(rule, backgrounds, live).take(Self::MOST_WIDE_CELLS);
+                self.spare.extend(stepped.map(|(at, state)| Cell {
+                    y: at.y as i32,
+                    x: at.x as i32,
+                    state,
+                }));
+            }
             Rule::Ring(_) => unreachable!("`new` refuses rings"),
         }
         std::mem::swap(&mut self.shape, &mut self.spare);

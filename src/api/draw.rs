@@ -6,7 +6,7 @@ use super::{Gpu, Grid, Result};
 use crate::engine::Engine;
 use crate::error::Error;
 use crate::gpu::{self, Target};
-use crate::grid::{Point, Space};
+use crate::grid::Point;
 use crate::view::{Camera, Palette, Position};
 
 const LARGEST_FITTED_CELL: u32 = 32;
@@ -66,14 +66,15 @@ impl Renderer {
         }
         // Edits and soups can still be on their way.
         grid.step(0)?;
-        let is_on_plane = view == View::FITTED && grid.simulation.space() == Space::Infinite;
+        let is_on_plane = view == View::FITTED && grid.simulation.space().size().is_none();
         let live = is_on_plane.then(|| grid.simulation.extent()).transpose()?;
         let board = grid.simulation.board().expect("a Grid is drawable");
-        let mut camera = Camera::new([texture.width(), texture.height()], board.anchor());
+        let mut camera = Camera::new([texture.width(), texture.height()], board.anchor())
+            .with_hexagons(board.rule().is_hexagonal());
         match view.0 {
             Some((centre, scale)) => camera.place(Position::near(centre, scale)?),
             None => camera.fit(
-                live.map_or(board.space().area(), |live| live.grown(2)),
+                board.space().between_edges(live.unwrap_or_default().grown(2)),
                 LARGEST_FITTED_CELL,
             ),
         }

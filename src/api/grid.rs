@@ -3,25 +3,12 @@
 use std::fmt;
 use std::path::Path;
 
-use super::{Gpu, Result, Rule};
+use super::{Gpu, Result, Rule, Space};
 use crate::engine::{self, Engine, PIECE, check_fit};
 use crate::error::Error;
 use crate::grid::{self, Point, Size, Soup};
 use crate::pattern::{self, Notes};
 use crate::simulation::{Backend, KernelChoice, Request, Simulation, Source};
-
-/// Where cells can be. x grows to the right and y downward, and a bounded grid's top-left cell is at
-/// (-⌊width / 2⌋, -⌊height / 2⌋), as in Golly.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Space {
-    /// A width and a height that wrap. The XOR and elementary rules run on a torus of height 1.
-    Torus(u64, u64),
-    /// A width and a height, outside which cells are always 0.
-    Dead(u64, u64),
-    /// The unbounded plane.
-    Infinite,
-}
 
 /// One live cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -66,6 +53,7 @@ pub struct Grid {
     pub(super) simulation: Simulation,
     pub(super) gpu: Gpu,
     notes: Notes,
+    notices: Vec<String>,
 }
 
 fn size_of_sides(width: u64, height: u64) -> Result<Size> {
@@ -79,17 +67,13 @@ fn backend(gpu: &Gpu) -> Backend {
 impl Grid {
     /// An empty grid at generation 0. One that cannot fit in memory is refused.
     pub fn new(gpu: &Gpu, rule: Rule, space: Space) -> Result<Self> {
-        let space = match space {
-            Space::Torus(width, height) => grid::Space::Torus(size_of_sides(width, height)?),
-            Space::Dead(width, height) => grid::Space::Dead(size_of_sides(width, height)?),
-            Space::Infinite => grid::Space::Infinite,
-        };
+        let space = space.checked()?;
         check_fit(rule.0, space)?;
         Self::empty(gpu, rule.0, space)
     }
 
     /// Opens a pattern file of any supported format, with its rule, edges, position and generation. Where it
-    /// names none, they are Life and the infinite plane.
+    /// names none, they are Life and the infinite plane. `all.zip/gun.rle` names a member of a zip archive.
     pub fn open(gpu: &Gpu, path: impl AsRef<Path>) -> Result<Self> {
         // The readers take `-` for standard input, but here it names a file.
         let path = path.as_ref();
@@ -108,12 +92,18 @@ impl Grid {
         Self::load(gpu, Source::Text(text.to_owned()))
     }
 
+    /// What its file or text held that was not used, such as a second pattern. Each is a message for a person.
+    pub fn notices(&self) -> &[String] {
+        &self.notices
+    }
+
     fn empty(gpu: &Gpu, rule: crate::rule::Rule, space: grid::Space) -> Result<Self> {
         let simulation = backend(gpu).create(rule, space)?.drawable(&gpu.0)?;
         Ok(Self {
             simulation,
             gpu: gpu.clone(),
             notes: Notes::default(),
+            notices: Vec::new(),
         })
     }
 
@@ -127,6 +117,7 @@ impl Grid {
         start.load_onto(&mut grid.simulation, |_| Ok(()))?;
         Ok(Self {
             notes: start.notes,
+            notices: start.notices.iter().map(ToString::to_string).collect(),
             ..grid
         })
     }
@@ -186,11 +177,7 @@ impl Grid {
 
     /// Its size and edges.
     pub fn space(&self) -> Space {
-        match self.simulation.space() {
-            grid::Space::Torus(size) => Space::Torus(size.width, size.height),
-            grid::Space::Dead(size) => Space::Dead(size.width, size.height),
-            grid::Space::Infinite => Space::Infinite,
-        }
+        Space::of(self.simulation.space())
     }
 
     /// The number of the present generation.

@@ -4,12 +4,14 @@
 
 mod draw;
 mod grid;
+mod space;
 
 use std::fmt;
 use std::str::FromStr;
 
 pub use draw::{Renderer, View};
-pub use grid::{Cell, Grid, Rect, Space};
+pub use grid::{Cell, Grid, Rect};
+pub use space::{OtherSpace, Space};
 
 use crate::error::{self, ErrorKind};
 use crate::{gpu, rule};

@@ -30,5 +30,5 @@ pub use merge::Tally;
 pub use proxy::bypasses_proxy;
 #[cfg(feature = "internals")]
 pub use schema::prepare;
-pub use store::{Catalogue, data_folder};
+pub use store::Catalogue;
 pub use submission::{LOCAL_LIMITS, Submission};

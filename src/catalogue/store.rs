@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use etcetera::BaseStrategy;
 use rusqlite::{Connection, OptionalExtension, Params, Row, TransactionBehavior, params, params_from_iter};
 
 use super::entry::{Added, Entry, check_claims};
@@ -13,21 +12,11 @@ use super::schema;
 use super::submission::{LOCAL_LIMITS, Submission, Verified};
 use crate::analysis::Object;
 use crate::error::{Error, Result};
-use crate::rule::Rule;
+use crate::rule::{Rule, data_folder};
 
 /// Any number of these, in any number of processes, can have one file open.
 pub struct Catalogue {
     pub(super) database: Connection,
-}
-
-/// `DIHEDRA_DATA_DIR` if that is set, else Dihedra's own in the platform's data folder.
-pub fn data_folder() -> Result<PathBuf> {
-    match std::env::var_os("DIHEDRA_DATA_DIR").filter(|folder| !folder.is_empty()) {
-        Some(folder) => Ok(PathBuf::from(folder)),
-        None => etcetera::base_strategy::choose_native_strategy()
-            .map(|platform| platform.data_dir().join("dihedra"))
-            .map_err(|_| Error::failed("there is no home folder to keep data in; set DIHEDRA_DATA_DIR")),
-    }
 }
 
 impl Catalogue {

@@ -3,7 +3,9 @@
 use std::io::Cursor;
 
 use super::label::Label;
-use crate::analysis::{Identity, Kind, Limits, Object, common_name, decode, identify, is_apgcode};
+use crate::analysis::{
+    Identity, Kind, Limits, Object, at_even_generation, common_name, decode, identify, is_apgcode,
+};
 use crate::error::{Error, Result};
 use crate::grid::Cells;
 use crate::pattern::{self, Opened, ReadOptions};
@@ -49,6 +51,7 @@ impl Submission {
             rule,
             ignore_edges: true,
             memory: PASTED_MEMORY,
+            ..ReadOptions::default()
         };
         let Opened::Pattern(pattern) = pattern::read(Cursor::new(text.to_owned()), "the pattern", &options)?
         else {
@@ -63,9 +66,10 @@ impl Submission {
                 *own = named;
             }
         }
+        let rule = rule.or(pattern.header.rule).unwrap_or(Rule::LIFE);
         Ok(Self {
-            rule: rule.or(pattern.header.rule).unwrap_or(Rule::LIFE),
-            cells: pattern.cells,
+            rule,
+            cells: at_even_generation(rule, pattern.cells, pattern.header.generation)?,
             label,
         })
     }
@@ -73,6 +77,11 @@ impl Submission {
     /// Runs the cells on the infinite plane, and accepts them if they are periodic from the start.
     pub fn verify(&self, limits: Limits) -> Result<Verified> {
         let rule = self.rule;
+        if rule.carried_table().is_some() {
+            return Err(Error::input(format!(
+                "a catalogue keeps only a rule's name, which does not say what the table {rule} is"
+            )));
+        }
         let mut label = self.label.cleaned()?;
         let mut object = periodic(identify(rule, &self.cells, limits)?)?;
         if object.kind == Kind::Spaceship {

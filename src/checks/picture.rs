@@ -6,7 +6,7 @@ use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::export::PictureMaker;
 use crate::gpu::{Board, Canvas, Gpu, Picture, Renderer};
-use crate::grid::{Cells, Point, Space};
+use crate::grid::{Cells, Point, Rect, Size, Space};
 use crate::rule::Rule;
 use crate::view::{Camera, Colour, Palette, Scale};
 
@@ -93,11 +93,11 @@ fn compare_pixels(drawn: &[u8], rule: Rule, space: Space, cells: &Cells, camera:
         let [x, y] = [index % width, index / width].map(|pixel| pixel as i32);
         let cell = camera.cell_at([x, y]);
         let pixel = [x, y].map(i128::from);
-        let on_grid = camera
-            .cells_under([x, y, x + 1, y + 1])
+        let block = 1 << camera.side_and_shift().1;
+        let on_grid = Rect::at(cell, Size::new(block, block))
             .intersection(space.area())
             .is_some();
-        let starts_cell = |axis: usize| camera.pixel_of(cell)[axis] == pixel[axis];
+        let starts_cell = |axis: usize| camera.cell_at([[x - 1, y], [x, y - 1]][axis]) != cell;
         // Blends may round either way; a state's own colour may not.
         let (expected, tolerance) = match camera.scale() {
             _ if !on_grid => (palette.outside, 0),

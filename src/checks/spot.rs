@@ -19,6 +19,7 @@ const TRIM_EVERY: u64 = 32;
 
 /// The cells that some spots start from.
 pub struct SpotCheck {
+    first_generation: u64,
     generations: u64,
     spots: Vec<(Rect, Patch)>,
     /// The rule's range, unless the one spot is the whole grid.
@@ -53,9 +54,10 @@ fn read_across_edges(engine: &mut dyn Engine, area: Rect) -> Result<Patch> {
     Ok(seen)
 }
 
-/// Steps `cells` on a grid of their own.
-fn stepped(rule: Rule, space: Space, cells: Patch, generations: u64) -> Result<Patch> {
+/// Steps `cells`, which are of generation `from`, on a grid of their own.
+fn stepped(rule: Rule, space: Space, cells: Patch, from: u64, generations: u64) -> Result<Patch> {
     let mut reference = Reference::new(rule, space)?;
+    reference.set_generation(from);
     let corner = cells.area().corner();
     reference.write(&[cells.moved_to(space.area().corner())])?;
     reference.step(generations)?;
@@ -81,12 +83,29 @@ fn cone(space: Space, spot: Rect, reach: u64) -> Rect {
     }
 }
 
+/// Cells that are seen across a twisted edge run mirrored, so no spot may cross one. Unless the grid is too large
+/// for that, all of it is checked instead.
+fn is_checked_whole(size: Size) -> bool {
+    size.cells() <= 1 << 26 || size.width.min(size.height) < 1024
+}
+
 impl SpotCheck {
     /// The most generations that the reference can check in about a second.
     pub fn affordable(engine: &dyn Engine) -> u64 {
-        match engine.space().size().filter(|_| engine.rule().is_ring()) {
-            Some(size) => ((1 << 27) / size.width).min(1 << 20),
-            None => 256,
+        let rule = engine.rule();
+        let by_rule = match rule {
+            // The reference goes through a table's transitions one by one.
+            Rule::Table(_) => 8,
+            Rule::Marked(_) => 64,
+            Rule::Wide(wide) => (128 / u64::from(wide.definition.range)).max(1),
+            Rule::Life(_) | Rule::Group(_) | Rule::Ring(_) => 256,
+        };
+        match engine.space() {
+            Space::Torus(size) if rule.is_ring() => ((1 << 27) / size.width).min(1 << 20),
+            Space::Joined(size, _) if is_checked_whole(size) => {
+                ((1 << 28) / size.cells() as u64).max(16).min(by_rule)
+            }
+            _ => by_rule,
         }
     }
 
@@ -97,10 +116,15 @@ impl SpotCheck {
         let is_small = space
             .size()
             .is_some_and(|size| size.cells() <= 1 << 19 || engine.rule().is_ring());
-        let checks_all = is_small || (whole && space != Space::Infinite);
+        let first_generation = engine.generation();
+        let checks_all = match space {
+            Space::Joined(size, _) => whole || is_checked_whole(size),
+            _ => is_small || whole && space.size().is_some(),
+        };
         let Some(range) = engine.rule().range().map(u64::from).filter(|_| !checks_all) else {
             let spots = vec![(space.area(), engine.read(&[space.area()])?.remove(0))];
             return Ok(Self {
+                first_generation,
                 generations,
                 spots,
                 range: None,
@@ -109,11 +133,10 @@ impl SpotCheck {
         // The corner, where the grid wraps or ends; and the middle of the live cells.
         let occupied = engine.occupied()?;
         let middle = occupied.get(occupied.len() / 2).map(|area| area.corner());
-        let centres = space
-            .size()
-            .map(|_| space.area().corner())
-            .into_iter()
-            .chain(middle);
+        let centres = match space {
+            Space::Joined(..) => [Some(Point::default()), None],
+            _ => [space.size().map(|_| space.area().corner()), middle],
+        };
         let around = |centre: Point| Rect::cell(centre).grown(SPOT.width as i64 / 2);
         let spot = |spot: Rect| {
             Ok((
@@ -122,10 +145,13 @@ impl SpotCheck {
             ))
         };
         let spots = centres
+            .into_iter()
+            .flatten()
             .map(|centre| cone(space, around(centre), 0))
             .map(spot)
             .collect::<Result<_>>()?;
         Ok(Self {
+            first_generation,
             generations,
             spots,
             range: Some(range),
@@ -134,8 +160,8 @@ impl SpotCheck {
 
     /// Fails at the first cell that is wrong, and otherwise says how many were checked.
     pub fn after(self, engine: &mut dyn Engine) -> Result<u64> {
-        let rule = engine.rule();
         let space = engine.space();
+        let rule = engine.rule().within(space.edges());
         let mut checked = 0;
         for (spot, mut cells) in self.spots {
             let mut left = self.generations;
@@ -145,7 +171,13 @@ impl SpotCheck {
                 } else {
                     (left.min(TRIM_EVERY), Space::Dead(cells.area().size()))
                 };
-                let wider = stepped(rule, grid, cells, generations)?;
+                let wider = stepped(
+                    rule,
+                    grid,
+                    cells,
+                    self.first_generation + self.generations - left,
+                    generations,
+                )?;
                 left -= generations;
                 cells = Patch::new(cone(space, spot, left * self.range.unwrap_or(0)), rule.planes());
                 cells.copy_from(&wider);

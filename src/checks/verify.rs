@@ -1,13 +1,16 @@
-//! The cases that `dihedra verify` runs: every shader, in every form that an adapter compiles it.
+//! Runs one of `verify`'s cases on a shader and on the reference, and compares them.
 
 use std::fmt;
+
+use rand::rngs::SmallRng;
+use rand::{RngExt, SeedableRng};
 
 use super::picture::compare_margins;
 use super::{compare_engine_picture, compare_pattern_batch, compare_picture};
 use crate::engine::{Engine, cells, first_difference};
 use crate::error::{Error, Result};
-use crate::gpu::{Capacity, Gpu, Renderer, Tuning, Variant};
-use crate::grid::{Edges, Rect, Size, Soup, Space};
+use crate::gpu::{Capacity, Gpu, Renderer};
+use crate::grid::{Edges, Patch, Rect, Size, Soup, Space};
 use crate::reference::Reference;
 use crate::rule::Rule;
 use crate::simulation::{Backend, Kernel, KernelChoice, Simulation};
@@ -84,6 +87,17 @@ impl Twins {
             ))),
         }
     }
+}
+
+/// Half of the cells are 0, and the rest have any of the rule's states.
+pub fn random_states(rule: Rule, area: Rect, seed: u64) -> Patch {
+    let mut random = SmallRng::seed_from_u64(seed);
+    let mut patch = Patch::new(area, rule.planes());
+    for at in area.points() {
+        let state = random.random_range(0..rule.states()) as u8;
+        patch.set(at, if random.random() { state } else { 0 });
+    }
+    patch
 }
 
 #[derive(Clone, Debug)]
@@ -170,6 +184,11 @@ impl Case {
             self.check_pictures(&gpu, &twins.subject, &soup)?;
             compare_margins(&gpu)?;
         }
+        if self.rule.as_marked().is_some() {
+            // A soup has no marks.
+            twins.both(|engine| engine.write(&[random_states(self.rule, soup.area, self.seed)]))?;
+            twins.both(|engine| engine.step(5))?;
+        }
         let corner = soup.area.corner();
         let state = (self.rule.states() - 1) as u8;
         twins.both(|engine| engine.set_cell(corner, state).and_then(|()| engine.step(1)))
@@ -192,7 +211,7 @@ impl Case {
             }
             false => cells(&mut expected)?,
         };
-        let mut camera = Camera::new([160, 120], board.anchor());
+        let mut camera = Camera::new([160, 120], board.anchor()).with_hexagons(self.rule.is_hexagonal());
         camera.fit(
             Rect::cell(live.bounds().unwrap_or_default().corner()).grown(3),
             12,
@@ -207,114 +226,4 @@ impl Case {
         }
         Ok(())
     }
-}
-
-/// Every family, every kind of edge, and every variant that the adapter runs.
-pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
-    use Edges::{Dead, Infinite, Torus};
-    let case = |rule: &str, edges, width, height| {
-        Ok::<_, Error>(Case::new(rule.parse()?, edges, Size::new(width, height)))
-    };
-    let with = |kernel, from_table, case| Case {
-        kernel: KernelChoice {
-            kernel,
-            from_table,
-            ..Default::default()
-        },
-        ..case
-    };
-    let mut cases = Vec::new();
-    let card_variant = Tuning::for_card(gpu, Rule::LIFE).variant;
-    for variant in [Variant::Strips, card_variant] {
-        let tuned = [
-            case("B3/S23", Torus, 256, 512)?,
-            case("B3/S23", Torus, 259, 261)?,
-            case("B3/S23", Torus, 3, 2)?,
-            case("B3/S23", Dead, 201, 300)?,
-            case("B3/S23", Infinite, 100, 100)?,
-            Case {
-                seams: true,
-                ..case("B3/S23", Torus, 515, 700)?
-            },
-            case("B36/S23", Torus, 130, 70)?,
-            case("B0134/S0268", Dead, 129, 257)?,
-            case("B2-a/S12", Torus, 300, 40)?,
-            case("B2/S345/C4", Infinite, 60, 60)?,
-            case("B34/S234/C200", Dead, 90, 50)?,
-            case("D3", Torus, 259, 261)?,
-            case("D3", Dead, 128, 100)?,
-            Case {
-                seams: true,
-                ..case("D3", Infinite, 100, 100)?
-            },
-            case("D4/B3/S23", Torus, 140, 60)?,
-            case("Z5", Dead, 70, 60)?,
-        ];
-        cases.extend(tuned.map(|case| with(Kernel::Tuned(variant), false, case)));
-        cases.push(with(Kernel::Tuned(variant), true, case("D3", Torus, 128, 64)?));
-    }
-    // The two kinds of block differ only in how their lanes exchange cells, so the other one needs few cases.
-    let other = if card_variant == Variant::Blocks {
-        Variant::Shuffle
-    } else {
-        Variant::Blocks
-    };
-    if other.runs_on(gpu) {
-        let few = [
-            case("B3/S23", Torus, 259, 261)?,
-            case("B2-a/S12", Infinite, 60, 60)?,
-            case("D3", Dead, 128, 100)?,
-        ];
-        cases.extend(few.map(|case| with(Kernel::Tuned(other), false, case)));
-    }
-    // Those grids are so small that they get the smallest blocks. These get the ones that a large grid does.
-    let large = [
-        case("B3/S23", Torus, 1152, 600)?,
-        Case {
-            seams: true,
-            ..case("B3/S23", Dead, 707, 523)?
-        },
-        case("B3/S23", Infinite, 600, 40)?,
-        case("B2-a/S12", Torus, 384, 90)?,
-        case("B2/S345/C4", Torus, 384, 90)?,
-        case("D3", Torus, 384, 290)?,
-    ];
-    for case in large {
-        let tuning = Tuning::for_variant(gpu, case.rule, card_variant);
-        cases.push(Case {
-            kernel: KernelChoice::exactly(tuning),
-            steps: vec![1, 49],
-            ..case
-        });
-    }
-    for (rule, edges) in [
-        ("B3/S23", Torus),
-        ("B2-a/S12/C3", Dead),
-        ("D3", Torus),
-        ("D8", Dead),
-    ] {
-        cases.push(with(Kernel::Naive, false, case(rule, edges, 67, 45)?));
-    }
-    for rule in ["XOR-1L", "XOR-1R", "XOR-2L", "XOR-2R", "W30"] {
-        cases.extend([case(rule, Torus, 249, 1)?, case(rule, Torus, 140_001, 1)?]);
-    }
-    for rule in ["B3/S23", "B36/S23", "B2-a/S12/C3", "D3", "Z5"] {
-        cases.push(Case {
-            searches: true,
-            ..case(rule, Infinite, 21, 18)?
-        });
-    }
-    let drawn = [
-        case("B3/S23", Torus, 300, 520)?,
-        Case {
-            seams: true,
-            ..case("D3", Infinite, 150, 100)?
-        },
-        // Its tiles take several layers of the textures.
-        case("D3", Dead, 1030, 520)?,
-        case("XOR-1L", Torus, 249, 1)?,
-        case("W110", Torus, 1100, 1)?,
-    ];
-    cases.extend(drawn.map(|case| Case { draws: true, ..case }));
-    Ok(cases)
 }

@@ -3,7 +3,7 @@
 use clap::Args;
 use serde_json::json;
 
-use super::console::print;
+use super::console::{print, say_notices};
 use super::flags::{Tune, What, Where, viewport};
 use super::frames::Frames;
 use super::outcome::{Outcome, Stepper};
@@ -55,23 +55,29 @@ pub struct Bench {
 }
 
 impl Bench {
-    fn request(&self) -> Request {
-        let request = self.what.request();
-        Request {
+    fn request(&self) -> Result<Request> {
+        let request = self.what.request()?;
+        Ok(Request {
             seed: request.seed.or(request.source.is_none().then_some(1)),
             ..request
-        }
+        })
     }
 
     pub fn execute(self) -> Result<()> {
         if self.sweep {
-            return sweep(&self.place.gpu()?, &self.request(), self.tune.choice(), self.json);
+            return sweep(
+                &self.place.gpu()?,
+                &self.request()?,
+                self.tune.choice(),
+                self.json,
+            );
         }
         let backend = self.place.backend(self.tune.choice())?;
         if let Some(viewport) = self.view {
             return self.time_frames(backend, viewport);
         }
-        let mut start = self.request().resolve(DEFAULT_SIZE)?;
+        let mut start = self.request()?.resolve(DEFAULT_SIZE)?;
+        say_notices(&start.notices);
         if self.repeat > 1 && matches!(start.content, Content::Snapshot(_)) {
             return Err(Error::input("a snapshot is read only once; leave out --repeat"));
         }
@@ -104,7 +110,8 @@ impl Bench {
     }
 
     fn time_frames(&self, backend: Backend, viewport: Viewport) -> Result<()> {
-        let launch = Launch::new(&self.request())?;
+        let launch = Launch::new(&self.request()?)?;
+        say_notices(&launch.start.notices);
         let soup = launch.start.soup();
         if launch.start.rule.is_ring() {
             return Err(Error::input("--view times grids, not rings"));

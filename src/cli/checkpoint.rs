@@ -11,7 +11,7 @@ use super::console::say;
 use super::output::check_writable;
 use crate::error::{Error, Result};
 use crate::grid::{Size, Soup};
-use crate::pattern::{self, Format, Notes, Opened, ReadOptions, Target, replace_file};
+use crate::pattern::{self, Format, Notes, Opened, ReadOptions, Target, file_holding, replace_file};
 use crate::simulation::{Content, Request, Source, Start};
 
 /// Starts the comment that names the run which a checkpoint belongs to.
@@ -29,8 +29,8 @@ pub struct Checkpoint {
 /// Identifies a snapshot by its file's bytes, because its cells can be read only once.
 fn checksum_of_file(source: Option<&Source>) -> Result<u32> {
     let mut file = match source {
-        Some(Source::File(path)) if path != Path::new("-") && path.is_file() => {
-            BufReader::new(File::open(path)?)
+        Some(Source::File(path)) if path != Path::new("-") && file_holding(path).is_file() => {
+            BufReader::new(File::open(file_holding(path))?)
         }
         _ => {
             return Err(Error::input(

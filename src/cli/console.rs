@@ -6,7 +6,9 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
+use super::hints::advice;
 use crate::error::{Error, Result};
+use crate::pattern::Notice;
 
 /// Writes a result and a newline. If the reader has closed the pipe, as `head` does, the program ends quietly.
 pub fn print(result: impl Display) -> Result<()> {
@@ -19,6 +21,13 @@ pub fn print(result: impl Display) -> Result<()> {
 /// Writes a message to standard error. A failure is ignored, because there is nowhere to report it.
 pub fn say(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// Tells what a file's reader had to say.
+pub fn say_notices(notices: &[Notice]) {
+    notices
+        .iter()
+        .for_each(|notice| say(format_args!("note: {notice}{}", notice.hint().map_or("", advice))));
 }
 
 /// Rows as columns that line up.

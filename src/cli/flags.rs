@@ -8,6 +8,7 @@ use etcetera::BaseStrategy;
 
 use super::console::say;
 use super::hints::explained;
+use super::rule_flags::RuleFlags;
 use crate::error::{Error, Result};
 use crate::gpu::{Canvas, GateSet, Gpu, Tuning, Variant};
 use crate::grid::{Edges, Size};
@@ -15,7 +16,7 @@ use crate::rule::Rule;
 use crate::simulation::{Backend, EngineChoice, Kernel, KernelChoice, Request, Source};
 use crate::view::Viewport;
 
-/// Every `--rule` is read with this, so that a refusal comes with its hint.
+/// A `--rule` that takes no suffix and no folder is read with this, so that a refusal comes with its hint.
 impl ValueParserFactory for Rule {
     type Parser = ValueParser;
 
@@ -84,14 +85,15 @@ pub struct What {
     /// A ring's cells, like 0110
     #[arg(long, conflicts_with_all = ["file", "pattern"])]
     bits: Option<String>,
-    /// B3/S23, HighLife, D3, XOR-1L, W30...; see `dihedra rules` [default: the file's, else Life]
-    #[arg(long)]
-    rule: Option<Rule>,
+    #[command(flatten)]
+    rule: RuleFlags,
     /// The grid; with infinite edges, the soup's extent; for a ring, its length
     #[arg(long, value_name = "WxH|N", allow_hyphen_values = true)]
     size: Option<Size>,
-    /// [default: the file's; else torus if there is a --size or no pattern; else infinite]
-    #[arg(long, value_parser = one_of(&[("torus", Edges::Torus), ("dead", Edges::Dead), ("infinite", Edges::Infinite)]))]
+    /// torus, dead, infinite, tube, strip, torus+N, klein, klein+1, cross-surface or sphere. With -sides, as in
+    /// tube-sides or torus-sides+3, it is the sides that are meant [default: the file's; else torus if there is a
+    /// --size or no pattern; else infinite]
+    #[arg(long)]
     edges: Option<Edges>,
     /// Fill at random. One seed gives the same cells everywhere [default: a fresh seed, which is shown]
     #[arg(long, value_name = "SEED", allow_hyphen_values = true)]
@@ -102,7 +104,8 @@ pub struct What {
 }
 
 impl What {
-    pub fn request(&self) -> Request {
+    pub fn request(&self) -> Result<Request> {
+        let (rule, space) = self.rule.resolve(self.file.as_deref())?;
         let text = self
             .rle
             .as_ref()
@@ -111,14 +114,15 @@ impl What {
         let source = source
             .or(self.pattern.clone().map(Source::Library))
             .or(self.bits.clone().map(Source::Bits));
-        Request {
+        Ok(Request {
             source,
-            rule: self.rule,
+            rule,
+            space,
             size: self.size,
             edges: self.edges,
             seed: self.soup,
             density: self.density,
-        }
+        })
     }
 }
 

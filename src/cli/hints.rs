@@ -8,9 +8,14 @@ pub fn explained(error: &Error) -> String {
 }
 
 /// Each continues the error's sentence.
-fn advice(hint: Hint) -> &'static str {
+pub fn advice(hint: Hint) -> &'static str {
     match hint {
         Hint::ListRules => " (`dihedra rules` lists the families)",
+        Hint::TableFolder => {
+            " (`dihedra rules` lists the families, and --rules DIR names a folder of tables)"
+        }
+        Hint::KeepMarks => "; name that rule with --rule to keep them",
+        Hint::ReadAsRelative => "; for Golly's reading, give the rule with --rule and add /relative",
         Hint::ListPatterns => " (`dihedra patterns` lists them)",
         Hint::NameTheRule => ", so give one with --rule",
         Hint::NameARingRule => "; add a rule such as --rule XOR-1L or --rule W30",

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use clap::{Args, value_parser};
 use serde_json::{Value, json};
 
-use super::console::{print, say};
-use crate::analysis::{Identity, Limits, common_name, decode, identify, is_apgcode};
+use super::console::{print, say, say_notices};
+use super::rule_flags::RuleFlags;
+use crate::analysis::{Identity, Limits, at_even_generation, common_name, decode, identify, is_apgcode};
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Space};
 use crate::pattern::{self, Notes, Opened, Pattern, ReadOptions, library};
@@ -42,43 +43,55 @@ pub struct Subject {
     /// A pattern from `dihedra patterns`
     #[arg(long, value_name = "NAME", conflicts_with = "file")]
     pattern: Option<String>,
-    /// See `dihedra rules` [default: the file's, else Life]
-    #[arg(long)]
-    rule: Option<Rule>,
+    #[command(flatten)]
+    rule: RuleFlags,
 }
 
 impl Subject {
     pub fn read(&self) -> Result<(Rule, Cells, Notes)> {
-        let Pattern { header, cells, .. } = match &self.file {
-            Some(path) => self.open(path)?,
+        let given = self.rule.on_the_plane(self.file.as_deref())?;
+        let Pattern {
+            header,
+            cells,
+            notices,
+            ..
+        } = match &self.file {
+            Some(path) => open(path, given)?,
             None => library::find(self.pattern.as_deref().unwrap_or_default())?,
         };
+        say_notices(&notices);
         if let Some(space) = header.space.filter(|&space| space != Space::Infinite) {
             say(format_args!(
                 "note: the file is for a {space}, but objects are run on the infinite plane"
             ));
         }
+        let rule = given.or(header.rule).unwrap_or(Rule::LIFE);
         Ok((
-            self.rule.or(header.rule).unwrap_or(Rule::LIFE),
-            cells,
+            rule,
+            at_even_generation(rule, cells, header.generation)?,
             header.notes,
         ))
     }
+}
 
-    fn open(&self, path: &Path) -> Result<Pattern> {
-        if let Some(name) = path.to_str().filter(|name| is_apgcode(name) && !path.exists()) {
-            return Ok(Pattern {
-                cells: decode(self.rule.unwrap_or(Rule::LIFE), name)?,
-                ..Pattern::default()
-            });
-        }
-        match pattern::open(path, &ReadOptions { rule: self.rule, ignore_edges: false, memory: MEMORY })? {
-            Opened::Pattern(pattern) => Ok(pattern),
-            Opened::Snapshot(_) => Err(Error::input(
-                "it is a snapshot of a whole grid; convert it with `dihedra run FILE --gens 0 --out object.rle`",
-            )
-            .at(path.display())),
-        }
+fn open(path: &Path, rule: Option<Rule>) -> Result<Pattern> {
+    if let Some(name) = path.to_str().filter(|name| is_apgcode(name) && !path.exists()) {
+        return Ok(Pattern {
+            cells: decode(rule.unwrap_or(Rule::LIFE), name)?,
+            ..Pattern::default()
+        });
+    }
+    let options = ReadOptions {
+        rule,
+        memory: MEMORY,
+        ..ReadOptions::default()
+    };
+    match pattern::open(path, &options)? {
+        Opened::Pattern(pattern) => Ok(pattern),
+        Opened::Snapshot(_) => Err(Error::input(
+            "it is a snapshot of a whole grid; convert it with `dihedra run FILE --gens 0 --out object.rle`",
+        )
+        .at(path.display())),
     }
 }
 

@@ -13,6 +13,7 @@ mod lists;
 mod outcome;
 mod output;
 mod ring;
+mod rule_flags;
 mod run;
 mod search;
 #[cfg(feature = "server")]

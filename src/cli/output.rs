@@ -9,7 +9,6 @@ use crate::engine::{Engine, load, patches};
 use crate::error::{Error, ErrorKind, Result};
 use crate::export::{Film, PictureMaker, Shown};
 use crate::gpu::Gpu;
-use crate::grid::Space;
 use crate::pattern::{self, Format, Header, Notes, Target, replace_file};
 use crate::simulation::{Backend, Simulation};
 use crate::view::Viewport;
@@ -136,7 +135,7 @@ impl Output {
                 .chain([target])
         };
         let mut live = simulation.extent()?;
-        if simulation.space() == Space::Infinite {
+        if simulation.space().size().is_none() {
             // The frame has to hold the whole run, so it is run once first to find how far it goes.
             let start = patches(simulation)?;
             for stop in stops() {

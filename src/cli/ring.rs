@@ -130,6 +130,7 @@ impl Ring {
             rule: Some(self.rule),
             size: self.size,
             edges: None,
+            space: None,
             seed: self.soup,
             density: self.density,
         };

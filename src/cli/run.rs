@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::Args;
 
 use super::checkpoint::{Checkpoint, take_origin};
-use super::console::{print, say};
+use super::console::{print, say, say_notices};
 use super::flags::{Tune, What, Where, viewport};
 use super::hints::explained;
 use super::outcome::Stepper;
@@ -84,8 +84,9 @@ impl Run {
                 "--json and --out - would share standard output; write the pattern to a file",
             ));
         }
-        let request = self.what.request();
+        let request = self.what.request()?;
         let mut start = request.resolve(DEFAULT_SIZE)?;
+        say_notices(&start.notices);
         take_origin(&mut start.notes);
         let target = self
             .until

@@ -17,6 +17,7 @@ use super::checkpoint::catch_interruption;
 use super::console::{Progress, print, say};
 use super::flags::{Where, density};
 use super::output::check_writable;
+use super::rule_flags::RuleFlags;
 use super::run::seconds;
 use crate::error::{Error, ErrorKind, Result};
 use crate::grid::Size;
@@ -31,9 +32,8 @@ use crate::simulation::{KernelChoice, fresh_seed};
                         dihedra search --rule D3 --soups 1000000 --seed 7 --shard 3/8 --checkpoint 3.json\n  \
                         dihedra search --merge shards/*.json --out whole.json --add")]
 pub struct Search {
-    /// B3/S23, HighLife, D3...; see `dihedra rules`
-    #[arg(long, default_value = "B3/S23")]
-    rule: Rule,
+    #[command(flatten)]
+    rule: RuleFlags,
     /// How many soups, over all shards
     #[arg(long, value_name = "N", default_value = "10000", allow_hyphen_values = true)]
     #[arg(value_parser = value_parser!(u64).range(1..=Recipe::MAX_SOUPS))]
@@ -183,7 +183,8 @@ impl Search {
             .map(|path| Census::open(path).map(|census| (path.display(), census)))
             .transpose()?;
         let seed = self.seed.or(saved.as_ref().map(|(_, census)| census.recipe.seed));
-        let usual = Recipe::new(self.rule, seed.unwrap_or_else(fresh_seed), self.size);
+        let rule = self.rule.on_the_plane(None)?.unwrap_or(Rule::LIFE);
+        let usual = Recipe::new(rule, seed.unwrap_or_else(fresh_seed), self.size);
         let recipe = Recipe {
             density: self.density.unwrap_or(usual.density),
             max_generations: self.max_gens.unwrap_or(usual.max_generations),

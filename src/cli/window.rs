@@ -3,7 +3,7 @@
 use clap::Args;
 use num_bigint::BigUint;
 
-use super::console::say;
+use super::console::{say, say_notices};
 use super::flags::{Tune, What, Where, one_of};
 use crate::app;
 use crate::error::Result;
@@ -56,7 +56,7 @@ pub struct Window {
 
 impl Window {
     pub fn launch(&self) -> Result<Launch> {
-        let mut launch = Launch::new(&self.what.request())?;
+        let mut launch = Launch::new(&self.what.request()?)?;
         launch.paused = self.paused;
         launch.generation = self.from.clone();
         launch.speed = self.speed;
@@ -74,6 +74,7 @@ impl Window {
 
     pub fn execute(self) -> Result<()> {
         let launch = self.launch()?;
+        say_notices(&launch.start.notices);
         if let Some(soup) = launch.start.soup() {
             say(format_args!(
                 "Seed {0}: repeat this soup with --soup {0}",

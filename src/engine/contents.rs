@@ -70,8 +70,8 @@ pub fn copy_cells(
     for (index, batch) in areas.chunks(BATCH).enumerate() {
         progress((index * BATCH) as f64 / areas.len() as f64)?;
         let mut patches = from.read(batch)?;
-        // Planes that a patch lacks read as 0, so a rule with more states takes the cells as they are.
-        if old_rule.states() > new_rule.states() {
+        // Planes that a patch lacks read as 0, so a rule with more states can take the cells as they are.
+        if old_rule.states() > new_rule.states() || old_rule.as_marked().is_some() {
             for patch in &mut patches {
                 *patch =
                     patch.with_states(new_rule.planes(), |state| old_rule.convert_state(state, new_rule));

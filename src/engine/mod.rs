@@ -14,7 +14,7 @@ pub use counts::BlockCounts;
 pub use pieces::{NARROWEST_PIECE, PIECE, anchor};
 
 use crate::error::{Error, Hint, Result};
-use crate::grid::{Patch, Point, Rect, Size, Soup, Space};
+use crate::grid::{Join, Patch, Point, Rect, Size, Soup, Space};
 use crate::rule::Rule;
 
 /// The longest ring.
@@ -102,21 +102,48 @@ pub fn generation_after(start: u64, generations: u64) -> Result<u64> {
     })
 }
 
-/// Refuses the pairs of rule and space that have no meaning.
+/// The longest side of a shifted or twisted grid, and the most cells across a tube or a strip.
+const LONGEST_JOINED_SIDE: u64 = 1 << 19;
+const WIDEST_BAND: u64 = 1 << 31;
+
+/// Refuses the pairs of rule and space that have no meaning, or that no engine runs.
 pub fn check_fit(rule: Rule, space: Space) -> Result<()> {
+    let range = rule.as_wide().map_or(1, |rule| u64::from(rule.definition.range));
+    let refuse = |problem: String| Err(Error::input(problem));
     match space {
-        Space::Torus(Size { width, height: 1 }) if rule.is_ring() && width > MAX_RING => Err(Error::input(
-            format!("a ring has at most {MAX_RING} cells, not {width}"),
-        )),
-        Space::Torus(Size { height: 1, .. }) => Ok(()),
+        Space::Torus(Size { width, height: 1 }) if rule.is_ring() => match width {
+            ..=MAX_RING => Ok(()),
+            _ => refuse(format!("a ring has at most {MAX_RING} cells, not {width}")),
+        },
         _ if rule.is_ring() => {
             Err(Error::input(format!("{rule} runs on a ring, not on a {space}")).with_hint(Hint::RingLength))
         }
-        Space::Infinite if rule.is_born_from_nothing() => {
+        _ if space.size().is_none() && rule.relative().is_born_from_nothing() => {
             let problem =
-                format!("{rule} has B0, so all the empty space of an infinite plane would be born at once");
+                format!("{rule} has B0, so all the empty space of the {space} would be born at once");
             Err(Error::input(problem).with_hint(Hint::BoundedEdges))
         }
-        Space::Torus(_) | Space::Dead(_) | Space::Infinite => Ok(()),
+        Space::Torus(size) if range > 1 && size.width.min(size.height) < 2 * range => {
+            let problem = format!(
+                "at range {range}, a torus is at least {} cells a side, not {size}",
+                2 * range
+            );
+            Err(Error::input(problem).with_hint(Hint::LargerGrid))
+        }
+        Space::Band { .. } | Space::Joined(..) if range > 1 => {
+            let problem =
+                format!("{rule} runs on a torus, within dead edges or on the plane, not on a {space}");
+            Err(Error::input(problem).with_hint(Hint::OtherEdges))
+        }
+        Space::Band { across, .. } if across > WIDEST_BAND => refuse(format!(
+            "a tube or a strip is at most {WIDEST_BAND} cells across, not {across}"
+        )),
+        Space::Joined(size, Join::Sphere) if size.width != size.height => {
+            refuse(format!("a sphere is square, not {size}"))
+        }
+        Space::Joined(size, _) if size.width.max(size.height) > LONGEST_JOINED_SIDE => refuse(format!(
+            "a shifted or twisted grid is at most {LONGEST_JOINED_SIDE} cells a side, not {size}"
+        )),
+        Space::Torus(_) | Space::Dead(_) | Space::Infinite | Space::Band { .. } | Space::Joined(..) => Ok(()),
     }
 }

@@ -14,16 +14,17 @@ pub const NARROWEST_PIECE: i64 = 64;
 /// The GPU's tiles start here too. A very narrow last tile could not supply its neighbours with the cells that
 /// they need, so in that case the anchor lies before the grid's corner and the first tile is narrower instead.
 pub fn anchor(space: Space) -> Point {
-    let Some(size) = space.size() else {
-        return Point::default();
+    let start = |side: Option<u64>, edge: i64, piece: u64| match side {
+        Some(side) if side > piece && (1..NARROWEST_PIECE).contains(&((side % piece) as i64)) => {
+            edge - NARROWEST_PIECE
+        }
+        Some(_) => edge,
+        None => 0,
     };
-    let shift = |side: u64, piece: u64| {
-        let is_too_narrow = side > piece && (1..NARROWEST_PIECE).contains(&((side % piece) as i64));
-        if is_too_narrow { NARROWEST_PIECE } else { 0 }
-    };
-    let corner = space.area().corner();
+    let [width, height] = space.sides();
+    let area = space.area();
     Point::new(
-        corner.x - shift(size.width, PIECE.width),
-        corner.y - shift(size.height, PIECE.height),
+        start(width, area.left, PIECE.width),
+        start(height, area.top, PIECE.height),
     )
 }

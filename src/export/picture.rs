@@ -61,12 +61,8 @@ impl PictureMaker {
         live: Rect,
         largest: Viewport,
     ) -> Result<Self> {
-        let area = if space == Space::Infinite {
-            live.grown(2)
-        } else {
-            space.area()
-        };
-        let mut camera = Camera::new(largest, anchor);
+        let area = space.between_edges(live.grown(2));
+        let mut camera = Camera::new(largest, anchor).with_hexagons(rule.is_hexagonal());
         camera.fit(area, LARGEST_CELL);
         camera.crop_to(area);
         Self::new(gpu, camera, Palette::for_rule(rule))

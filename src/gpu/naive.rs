@@ -12,7 +12,7 @@ use super::soup::soup_buffer;
 use super::{Gpu, cayley_table};
 use crate::engine::{BlockCounts, Census, Engine, PIECE};
 use crate::error::{Error, Result};
-use crate::grid::{Edges, Patch, Rect, Soup, Space};
+use crate::grid::{Patch, Rect, Soup, Space};
 use crate::rule::Rule;
 
 pub struct NaiveEngine {
@@ -49,7 +49,9 @@ fn tables(rule: Rule) -> Vec<u32> {
             tables.extend(cayley_table(rule.group).concat().into_iter().map(u32::from));
             tables
         }
-        Rule::Ring(_) => unreachable!("the naive engine refuses rings"),
+        Rule::Marked(_) | Rule::Table(_) | Rule::Wide(_) | Rule::Ring(_) => {
+            unreachable!("the naive engine refuses these")
+        }
     }
 }
 
@@ -61,6 +63,14 @@ impl NaiveEngine {
             .filter(|size| size.width.max(size.height) <= longest && !rule.is_ring());
         let refusal = format!("the naive kernel runs 2-D rules on bounded grids up to {longest} a side");
         let size = size.ok_or_else(|| Error::input(refusal))?;
+        if rule.as_life().is_none() && rule.as_group().is_none()
+            || rule.is_relative()
+            || matches!(space, Space::Joined(..))
+        {
+            return Err(Error::input(format!(
+                "the naive kernel does not run {rule} on a {space}"
+            )));
+        }
         let texture = |()| {
             gpu.storage_texture(
                 "naive cells",
@@ -72,10 +82,7 @@ impl NaiveEngine {
         let textures =
             textures.ok_or_else(|| Error::input(format!("the naive kernel has no memory for a {space}")))?;
 
-        let is_dead = match space.edges() {
-            Edges::Torus => false,
-            Edges::Dead | Edges::Infinite => true,
-        };
+        let is_dead = !space.edges().wraps();
         let shader = Shader::new("step/naive.wgsl")
             .with("READS_STORAGE", gpu.is_lavapipe())
             .with("STATES", rule.states())

@@ -26,9 +26,6 @@ const FILES: &[(&str, &str)] = embedded![
     "board/marks.wgsl",
     "board/survey.wgsl",
     "board/transfer.wgsl",
-    "pattern_batch/step.wgsl",
-    "pattern_batch/tiles.wgsl",
-    "pattern_batch/transfer.wgsl",
     "common/count_pass.wgsl",
     "common/hues.wgsl",
     "common/interleave.wgsl",
@@ -36,6 +33,9 @@ const FILES: &[(&str, &str)] = embedded![
     "common/soup.wgsl",
     "common/tile.wgsl",
     "common/write.wgsl",
+    "pattern_batch/step.wgsl",
+    "pattern_batch/tiles.wgsl",
+    "pattern_batch/transfer.wgsl",
     "plan/gather.wgsl",
     "plan/launch.wgsl",
     "plan/list.wgsl",
@@ -44,27 +44,34 @@ const FILES: &[(&str, &str)] = embedded![
     "plan/spread.wgsl",
     "plan/stages.wgsl",
     "plane/claim.wgsl",
+    "plane/find.wgsl",
     "plane/rebuild.wgsl",
     "plane/table.wgsl",
     "render/cells.wgsl",
     "render/count.wgsl",
     "render/density.wgsl",
     "render/frame.wgsl",
+    "render/hexagons.wgsl",
     "render/picture.wgsl",
     "render/slots.wgsl",
     "render/visible.wgsl",
     "step/block.wgsl",
     "step/exchange.wgsl",
+    "step/families/ageing.wgsl",
     "step/families/cayley.wgsl",
     "step/families/conway.wgsl",
     "step/families/d3.wgsl",
     "step/families/group.wgsl",
     "step/families/life_like.wgsl",
+    "step/families/marked.wgsl",
     "step/families/sums.wgsl",
+    "step/families/table.wgsl",
     "step/families/totalistic.wgsl",
+    "step/families/whole_cells.wgsl",
     "step/family.wgsl",
     "step/naive.wgsl",
     "step/naive_fill.wgsl",
+    "step/read_tile.wgsl",
     "step/ring/count.wgsl",
     "step/ring/fill.wgsl",
     "step/ring/keep.wgsl",
@@ -76,8 +83,17 @@ const FILES: &[(&str, &str)] = embedded![
     "step/ring/scan.wgsl",
     "step/ring/short.wgsl",
     "step/row.wgsl",
+    "step/rule_data.wgsl",
+    "step/seams/cells.wgsl",
+    "step/seams/layout.wgsl",
+    "step/seams/merge.wgsl",
+    "step/seams/patches.wgsl",
+    "step/seams/words.wgsl",
     "step/strip.wgsl",
     "step/tally.wgsl",
+    "step/wide/counts.wgsl",
+    "step/wide/rows.wgsl",
+    "step/wide/step.wgsl",
 ];
 
 /// A template and the values to fill it with. Together they identify a compiled kernel.
@@ -101,6 +117,11 @@ impl Shader {
     pub fn with(mut self, name: &'static str, value: impl ToString) -> Self {
         self.values.push((name, value.to_string()));
         self
+    }
+
+    /// Another template, with the same values.
+    pub fn for_file(self, file: &'static str) -> Self {
+        Self { file, ..self }
     }
 
     /// Whether `#if flag` would be taken.

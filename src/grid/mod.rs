@@ -1,15 +1,18 @@
 //! Cells, edges and coordinates. x grows to the right and y downward.
 
 mod cells;
+mod edges;
 mod geometry;
 mod patch;
 mod run;
 mod soup;
 mod space;
+mod suffix;
 
 pub use cells::Cells;
+pub use edges::{Edges, Join, Pair};
 pub use geometry::{Point, Rect, Size};
 pub use patch::{Patch, planes_for};
 pub use run::Run;
 pub use soup::Soup;
-pub use space::{COORDINATE_LIMIT, Edges, Space};
+pub use space::{COORDINATE_LIMIT, Space};

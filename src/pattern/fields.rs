@@ -2,14 +2,19 @@
 
 use std::io::Write;
 
-use super::golly_rule::FileRule;
+use super::golly_rule::{self, FileRule, IS_RELATIVE, KEEPS_MARKS};
+use super::inline_table::{self, InlineTable};
 use super::limits;
 use super::message::{at_line, quoted};
 use super::model::{Header, Notes, Pattern, ReadOptions};
+use super::named_rule::named_rule;
+use super::notice::Notice;
 use super::prose::undecorated;
 use super::text::Line;
+use super::viewer_script::ViewerScript;
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Point, Size};
+use crate::rule::Rule;
 
 #[derive(Default)]
 pub struct Fields {
@@ -19,14 +24,21 @@ pub struct Fields {
     pub position: Option<Point>,
     pub generation: u64,
     pub extent: Option<Size>,
-    /// The last `#P x y`, which starts a block of cells in Life 1.05.
-    pub block_corner: Option<Point>,
+    pub notices: Vec<Notice>,
+    pub viewer_script: ViewerScript,
+    pub table: Option<InlineTable>,
+    keeps_marks: bool,
+    is_relative: bool,
     note_bytes: usize,
 }
 
 impl Fields {
     /// Reads a line that starts with `#` or `!`. Any other line is only searched for a rule.
     pub fn comment(&mut self, line: Line) -> Result<()> {
+        if self.take_table_line(line)? {
+            return Ok(());
+        }
+        self.viewer_script.see(line.text, line.number);
         // Only the start is stripped, since a comment may well end in a code mark.
         let start = if undecorated(line.text).is_empty() {
             None
@@ -44,6 +56,23 @@ impl Fields {
         taken.map_err(line.locate())
     }
 
+    /// Says whether this is a `#T` line of a table.
+    fn take_table_line(&mut self, line: Line) -> Result<bool> {
+        let Some(rest) = line
+            .text
+            .strip_prefix("#T")
+            .filter(|rest| rest.is_empty() || rest.starts_with(' '))
+        else {
+            return Ok(false);
+        };
+        let text = rest.get(1..).unwrap_or_default();
+        match &mut self.table {
+            Some(table) => table.add_line(text)?,
+            None => self.table = InlineTable::starting_with(text, line.number),
+        }
+        Ok(self.table.is_some())
+    }
+
     fn hash_line(&mut self, text: &str, number: u64) -> Result<()> {
         let (tag, rest) = text
             .trim_end()
@@ -51,50 +80,35 @@ impl Fields {
             .unwrap_or((text.trim_end(), ""));
         let numbers = || rest.split([' ', '\t', ',']).filter(|part| !part.is_empty());
         let is_point = numbers().count() == 2 && numbers().all(is_integer);
+        if self.rule.is_none() && starts_with_rule(text.trim_start()) {
+            self.take_named_rule(text, number);
+        }
         match tag {
             "CXRLE" => return self.extended(rest),
             "N" | "O" if rest.is_empty() => {}
             "N" if self.notes.name.is_none() => self.notes.name = Some(rest.trim().into()),
             "O" if self.notes.author.is_none() => self.notes.author = Some(rest.trim().into()),
-            "P" if rest.is_empty() => self.block_corner = Some(Point::default()),
-            "P" if is_point => self.block_corner = Some(parse_point(rest)?),
+            "P" if rest.is_empty() || is_point => {}
             "r" | "R" if !is_point => self.rule = Some((rest.into(), number)),
+            _ if is_unspaced_rule(tag) => self.rule = Some((tag[1..].into(), number)),
             "" | "C" | "c" | "D" | "N" | "O" => return self.add_comment(rest),
             _ => return self.add_comment(text),
         }
         Ok(())
     }
 
-    /// `rule = R` among words, as in a size line that is not the usual one; or `rule: R` if R is a rule.
+    /// Says whether the words name a rule.
     fn take_named_rule(&mut self, words: &str, number: u64) -> bool {
-        let named = |(at, key): (usize, &str)| {
-            let after = words[at + key.len()..]
-                .trim_start_matches(['s', 'S'])
-                .trim_start();
-            let value = after.strip_prefix(['=', ':'])?.split_whitespace().next()?;
-            let value = value.trim_matches([',', ';', '.', '"', '`', '(', ')']);
-            let is_rule = || {
-                FileRule::parse(
-                    value,
-                    &ReadOptions {
-                        ignore_edges: true,
-                        ..Default::default()
-                    },
-                )
-                .is_ok()
-            };
-            (after.starts_with('=') || value.contains('/') || is_rule()).then(|| (value.to_owned(), number))
+        let options = ReadOptions {
+            ignore_edges: true,
+            ..ReadOptions::default()
         };
-        let rule = words.to_ascii_lowercase().match_indices("rule").find_map(named);
-        rule.map(|rule| self.rule = Some(rule)).is_some()
+        let rule = named_rule(words, |text| FileRule::parse(text, None, false, &options).is_ok());
+        rule.map(|rule| self.rule = Some((rule, number))).is_some()
     }
 
     fn bang_line(&mut self, text: &str, number: u64) -> Result<()> {
-        if text
-            .get(..4)
-            .is_some_and(|start| start.eq_ignore_ascii_case("rule"))
-            && self.take_named_rule(text, number)
-        {
+        if starts_with_rule(text) && self.take_named_rule(text, number) {
             return Ok(());
         }
         if let Some(name) = text.strip_prefix("Name:").filter(|_| self.notes.name.is_none()) {
@@ -141,7 +155,11 @@ impl Fields {
 
     pub fn add_comment(&mut self, comment: &str) -> Result<()> {
         self.count_note_bytes(comment.len() + size_of::<String>())?;
-        self.notes.comments.push(comment.trim_end().into());
+        match comment.trim_end() {
+            KEEPS_MARKS => self.keeps_marks = true,
+            IS_RELATIVE => self.is_relative = true,
+            comment => self.notes.comments.push(comment.into()),
+        }
         Ok(())
     }
 
@@ -156,17 +174,36 @@ impl Fields {
         Ok(())
     }
 
-    pub fn file_rule(&self, options: &ReadOptions) -> Result<FileRule> {
-        match &self.rule {
-            Some((text, line)) => FileRule::parse(text, options).map_err(at_line(*line)),
-            None => Ok(FileRule {
-                rule: options.rule,
-                ..FileRule::default()
-            }),
-        }
+    /// The rule's name or spelling, without its edges.
+    pub fn rule_name(&self) -> &str {
+        self.rule
+            .as_ref()
+            .map_or("", |(text, _)| golly_rule::split(text).0)
     }
 
-    pub fn into_pattern(self, rule: FileRule, cells: Cells) -> Pattern {
+    pub fn file_rule(&self, options: &ReadOptions) -> Result<FileRule> {
+        let Some((text, line)) = &self.rule else {
+            return Ok(FileRule {
+                rule: options.rule,
+                ..FileRule::default()
+            });
+        };
+        let table = self
+            .table
+            .as_ref()
+            .filter(|table| options.rule.is_none() && table.is_named(self.rule_name()));
+        let table = table.map(InlineTable::rule).transpose()?;
+        let mut found = FileRule::parse(text, table, self.keeps_marks, options).map_err(at_line(*line))?;
+        if self.is_relative && found.is_own {
+            found.rule = found.rule.map(Rule::relative);
+        }
+        Ok(found)
+    }
+
+    pub fn into_pattern(mut self, mut rule: FileRule, mut cells: Cells) -> Pattern {
+        self.notices.extend(self.viewer_script.notice());
+        self.notices.extend(rule.settle_marks(&mut cells));
+        self.notices.extend(rule.b0_notice());
         Pattern {
             header: Header {
                 rule: rule.rule,
@@ -179,8 +216,23 @@ impl Fields {
             extent: self
                 .extent
                 .filter(|size| size.cells() > 0 && size.width.max(size.height) <= Size::MAX_SIDE),
+            notices: self.notices,
         }
     }
+}
+
+fn starts_with_rule(text: &str) -> bool {
+    text.get(..4)
+        .is_some_and(|start| start.eq_ignore_ascii_case("rule"))
+}
+
+/// `R23/36` or `rB36/S23`.
+fn is_unspaced_rule(tag: &str) -> bool {
+    let counts = tag
+        .strip_prefix(['R', 'r'])
+        .map(|rule| rule.trim_start_matches(['B', 'b', 'S', 's']));
+    tag.contains('/')
+        && counts.is_some_and(|counts| counts.starts_with(|c: char| c.is_ascii_digit() || c == '/'))
 }
 
 fn is_integer(text: &str) -> bool {
@@ -251,6 +303,23 @@ pub fn write_notes(
     Ok(())
 }
 
-pub fn write_hash_notes(notes: &Notes, comment_mark: &str, out: &mut dyn Write) -> Result<()> {
-    write_notes(notes, ["#N", "#O"], |line| format!("{comment_mark} {line}"), out)
+/// Writes the notes, and what the rule's text leaves unsaid. That includes its table if `with_table`.
+pub fn write_hash_notes(
+    header: &Header,
+    comment_mark: &str,
+    with_table: bool,
+    out: &mut dyn Write,
+) -> Result<()> {
+    write_notes(
+        &header.notes,
+        ["#N", "#O"],
+        |line| format!("{comment_mark} {line}"),
+        out,
+    )?;
+    let rule = header.rule_or_life();
+    if let Some(comment) = golly_rule::comment(rule) {
+        writeln!(out, "{comment_mark} {comment}")?;
+    }
+    let table = rule.carried_table().filter(|_| with_table);
+    table.map_or(Ok(()), |table| inline_table::write_as_comments(table, out))
 }

@@ -2,130 +2,214 @@
 
 use super::message::quoted;
 use super::model::{Header, ReadOptions};
+use super::notice::Notice;
 use crate::error::{Error, Hint, Result};
-use crate::grid::{Size, Space};
-use crate::rule::{RingRule, Rule};
+use crate::grid::{Cells, Run, Size, Space};
+use crate::rule::{Colouring, MarkedRule, Rule, file_in};
+
+/// Comments that say what Golly's spelling of a rule cannot. Files hold them, so they never change.
+pub const KEEPS_MARKS: &str = "[Dihedra: the marks are kept]";
+pub const IS_RELATIVE: &str = "[Dihedra: the cells are relative to the background]";
 
 #[derive(Clone, Copy, Default)]
 pub struct FileRule {
     pub rule: Option<Rule>,
     pub space: Option<Space>,
-    /// The states are marks on a two-state rule, as in LifeHistory, and the odd ones are alive.
-    pub marked: bool,
+    pub states: States,
+    /// Whether the rule is the file's own, and not one that replaces it.
+    pub is_own: bool,
+}
+
+/// How a file's states become the rule's.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum States {
+    #[default]
+    AsTheyAre,
+    /// They are checked later, because the rule's table may follow the cells.
+    Unchecked,
+    /// They are marks on a rule of two states, of which only the odd ones are kept as live cells. If there is a
+    /// boundary cell among them, they are all kept, under this rule.
+    Marks { with_boundary: Option<Rule> },
+}
+
+/// The rule's name or spelling, and what follows its colon.
+pub fn split(text: &str) -> (&str, Option<&str>) {
+    let (name, suffix) = text
+        .split_once(':')
+        .map_or((text, None), |(name, suffix)| (name, Some(suffix)));
+    (name.trim(), suffix)
+}
+
+/// A rule with any suffix for its edges, as a user gives it. `options` says where else its table may be.
+pub fn rule_and_space(text: &str, options: &ReadOptions) -> Result<(Rule, Option<Space>)> {
+    let (name, suffix) = split(text);
+    let rule = find_rule(name, options)?;
+    let space = suffix.map(parse_suffix).transpose()?;
+    Ok((space.map_or(Ok(rule), |space| on_grid(rule, space))?, space))
+}
+
+fn find_rule(name: &str, options: &ReadOptions) -> Result<Rule> {
+    Rule::find(
+        name,
+        &|file| match (options.companions.find(file)?, options.folder) {
+            (None, Some(folder)) => file_in(folder, file),
+            (found, _) => Ok(found),
+        },
+    )
+}
+
+/// An elementary rule runs on a ring only where the grid is one. Elsewhere Golly draws it down the grid.
+fn on_grid(rule: Rule, space: Space) -> Result<Rule> {
+    match space {
+        Space::Torus(Size { height: 1, .. }) => Ok(rule),
+        _ => rule.off_the_ring(),
+    }
 }
 
 impl FileRule {
-    pub fn parse(text: &str, options: &ReadOptions) -> Result<Self> {
-        let (name, suffix) = text
-            .split_once(':')
-            .map_or((text, None), |(name, suffix)| (name, Some(suffix)));
-        let name = name.trim();
-        let unmarked = ["history", "super"].iter().find_map(|ending| {
-            let (base, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
-            let base = base
-                .parse::<Rule>()
-                .ok()
-                .filter(|rule| rule.as_life().is_some_and(|life| life.states == 2));
-            base.filter(|_| end.eq_ignore_ascii_case(ending))
-        });
-        let rule = match options.rule.or(unmarked) {
-            None if !name.is_empty() => Some(name.parse()?),
-            rule => rule,
-        };
+    /// `table` is one that the file holds. With `keeps_marks`, a History or Super rule is taken as it is.
+    pub fn parse(text: &str, table: Option<Rule>, keeps_marks: bool, options: &ReadOptions) -> Result<Self> {
+        let (name, suffix) = split(text);
         let space = match suffix.map(parse_suffix).transpose() {
             Err(_) if options.ignore_edges => suffix.and_then(plain_torus),
             space => space?,
         };
-        let on_ring = matches!(space, Some(Space::Torus(Size { height: 1, .. })));
-        if let Some(rule) = rule
-            && let Some(RingRule::Elementary(_)) = rule.as_ring()
-            && !(on_ring || options.rule.is_some() || options.ignore_edges)
-        {
-            return Err(Error::input(format!(
-                "the rule `{name}` is not supported on a plane, where Golly draws each generation below the last; \
-                 {rule} runs on a ring, written like {rule}:T249,1"
-            )));
-        }
+        let unmarked = Rule::under_marks(name)
+            .filter(|_| table.is_none())
+            .map(|(rule, _)| rule);
+        let (rule, states) = match (options.rule, unmarked) {
+            (Some(given), Some(_)) if given.colouring() != Colouring::ByState => {
+                (Some(given), States::Marks { with_boundary: None })
+            }
+            (Some(given), _) => (Some(given), States::AsTheyAre),
+            (None, Some(plain)) if !keeps_marks => (
+                Some(plain),
+                States::Marks {
+                    with_boundary: name.parse().ok(),
+                },
+            ),
+            (None, _) if name.is_empty() => (None, States::AsTheyAre),
+            (None, _) => {
+                let rule = table.map_or_else(|| find_rule(name, options), Ok)?;
+                let own_space = space.or((!options.ignore_edges).then_some(Space::Infinite));
+                (
+                    Some(own_space.map_or(Ok(rule), |space| on_grid(rule, space))?),
+                    States::AsTheyAre,
+                )
+            }
+        };
         Ok(Self {
             rule,
             space,
-            marked: unmarked.is_some(),
+            states,
+            is_own: options.rule.is_none(),
         })
     }
 
-    /// The state that a file's `state` stands for.
+    /// Whether the file's cells can only be dead or alive.
+    pub fn has_two_states(&self) -> bool {
+        match (self.states, self.rule) {
+            (States::Marks { .. }, _) | (States::Unchecked, None) => false,
+            (_, rule) => rule.is_none_or(|rule| rule.states() == 2),
+        }
+    }
+
+    /// Checks that a cell can have this state.
     pub fn state(&self, state: u32) -> Result<u8> {
         let rule = self.rule.unwrap_or(Rule::LIFE);
-        if self.marked {
-            return Ok(state as u8 & 1);
+        match self.states {
+            States::Marks { .. } | States::Unchecked if state <= u8::MAX.into() => Ok(state as u8),
+            _ if state < rule.states().into() => Ok(state as u8),
+            States::Unchecked => Err(Error::input(format!(
+                "state {state}, where no rule has more than 0 to 255"
+            ))),
+            _ => {
+                let problem = format!("state {state}, where {rule} has 0 to {}", rule.states() - 1);
+                Err(match self.rule {
+                    Some(_) => Error::input(problem),
+                    None => Error::input(problem + "; the file names no rule").with_hint(Hint::NameTheRule),
+                })
+            }
         }
-        if state >= u32::from(rule.states()) {
-            let problem = format!("state {state}, where {rule} has 0 to {}", rule.states() - 1);
-            return Err(match self.rule {
-                Some(_) => Error::input(problem),
-                None => Error::input(problem + "; the file names no rule").with_hint(Hint::NameTheRule),
-            });
+    }
+
+    /// Keeps or drops a History or Super pattern's marks, and says so where that makes a difference.
+    pub fn settle_marks(&mut self, cells: &mut Cells) -> Option<Notice> {
+        let States::Marks { with_boundary } = std::mem::take(&mut self.states) else {
+            return None;
+        };
+        let highest = cells.highest_state();
+        let has_boundary = cells.runs().iter().any(|run| run.state == MarkedRule::BOUNDARY);
+        if has_boundary && with_boundary.is_some() {
+            // A History file with states that only Super has is refused when it is put on a grid.
+            self.rule = with_boundary;
+            return None;
         }
-        Ok(state as u8)
+        if highest <= 1 {
+            return None;
+        }
+        let mut alive = Cells::default();
+        cells.runs().iter().for_each(|&run| {
+            alive.push(Run {
+                state: run.state & 1,
+                ..run
+            })
+        });
+        *cells = alive;
+        match with_boundary {
+            Some(marked) => {
+                Some(Notice::new(format!("the marks of {marked} were left out")).with_hint(Hint::KeepMarks))
+            }
+            None => has_boundary
+                .then(|| Notice::new("the boundary cells were left out, which changes how it runs")),
+        }
+    }
+
+    /// Within edges, Golly takes a B0 rule's cells as relative to the background, and Dihedra as true states.
+    pub fn b0_notice(&self) -> Option<Notice> {
+        let rule = self.rule.filter(|&rule| self.is_own && rule.relative() != rule)?;
+        self.space?.size()?;
+        let text = format!(
+            "the cells of {rule} are read as true states, where Golly reads them against a background that changes"
+        );
+        Some(Notice::new(text).with_hint(Hint::ReadAsRelative))
     }
 }
 
-/// The torus with the sides of some other surface, such as `K8*,8` or `T30+7,20`.
+/// The torus with the sides of a surface that cannot be, such as `T30+7,20+1`.
 fn plain_torus(suffix: &str) -> Option<Space> {
     let sides = suffix
         .trim()
         .get(1..)?
         .split(',')
         .filter_map(|side| side.split(['*', '+', '-']).next());
-    parse_suffix(&format!("T{}", sides.collect::<Vec<_>>().join(","))).ok()
+    Space::from_suffix(&format!("T{}", sides.collect::<Vec<_>>().join(","))).ok()
 }
 
-fn parse_suffix(suffix: &str) -> Result<Space> {
-    let refuse = |what: &str| {
-        Error::input(format!(
-            "the edges {} are not supported: {what}",
-            quoted(&format!(":{suffix}"))
-        ))
-        .with_hint(Hint::OtherEdges)
-    };
-    let lower = suffix.trim().to_ascii_lowercase();
-    let (space, sides): (fn(Size) -> Space, _) = match lower.split_at_checked(1) {
-        Some(("t", sides)) => (Space::Torus, sides),
-        Some(("p", sides)) => (Space::Dead, sides),
-        Some(("k", _)) => return Err(refuse("they make a Klein bottle")),
-        Some(("c", _)) => return Err(refuse("they make a cross-surface")),
-        Some(("s", _)) => return Err(refuse("they make a sphere")),
-        _ => return Err(refuse("a torus is written :T64,48 and dead edges :P64,48")),
-    };
-    if sides.contains(['+', '-', '*']) {
-        return Err(refuse("they are shifted or twisted"));
-    }
-    let (width, height) = sides.split_once([',', 'x']).unwrap_or((sides, sides));
-    match (width.trim().parse(), height.trim().parse()) {
-        (Ok(0), Ok(0)) => Ok(Space::Infinite),
-        (Ok(0), Ok(_)) | (Ok(_), Ok(0)) => Err(refuse(
-            "they make a tube or strip, infinite in one direction only",
-        )),
-        (Ok(width @ ..=Size::MAX_SIDE), Ok(height @ ..=Size::MAX_SIDE)) => {
-            Ok(space(Size::new(width, height)))
-        }
-        _ => Err(refuse(&format!(
-            "the sides must be two numbers from 1 to {}",
-            Size::MAX_SIDE
-        ))),
-    }
+pub fn parse_suffix(suffix: &str) -> Result<Space> {
+    Space::from_suffix(suffix).map_err(|cause| {
+        let shown = quoted(&format!(":{suffix}"));
+        Error::input(format!("the edges {shown} are not supported: {cause}")).with_hint(Hint::OtherEdges)
+    })
 }
 
 pub fn text(header: &Header) -> String {
     let rule = header.rule_or_life();
-    let rule = match rule.as_life().filter(|life| life.states > 2) {
-        // Golly 3 reads Generations rules in no other spelling.
-        Some(life) => format!("{}/{}/{}", *life.survival, *life.birth, life.states),
-        None => rule.to_string(),
+    let space = header.space.unwrap_or(Space::Infinite);
+    // Golly's spelling would be read back as a ring's.
+    let is_like_a_ring =
+        rule.as_wolfram_on_plane().is_some() && matches!(space, Space::Torus(Size { height: 1, .. }));
+    let spelling = if is_like_a_ring {
+        rule.to_string()
+    } else {
+        rule.golly_text()
     };
-    match header.space {
-        Some(Space::Torus(size)) => format!("{rule}:T{},{}", size.width, size.height),
-        Some(Space::Dead(size)) => format!("{rule}:P{},{}", size.width, size.height),
-        Some(Space::Infinite) | None => rule,
-    }
+    spelling + &space.suffix()
+}
+
+/// The comment that has to go with [`text`], if any.
+pub fn comment(rule: Rule) -> Option<&'static str> {
+    rule.as_marked()
+        .map(|_| KEEPS_MARKS)
+        .or(rule.is_relative().then_some(IS_RELATIVE))
 }

@@ -2,52 +2,116 @@
 
 use std::io::Write;
 
+use super::diagram::locate::locate;
+use super::diagram::row::{Cell, Marks, Shape, not_a_cell};
 use super::fields::{Fields, parse_point, write_hash_notes};
 use super::message::at_line;
 use super::model::{Header, Pattern, ReadOptions};
 use super::prose::{is_prose, undecorated};
 use super::source::CellSource;
 use super::text::Text;
-use super::{golly_rule, limits, plaintext};
+use super::{golly_rule, limits, unused};
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Point, Run};
 
+/// The corner that a `#P x y` line gives its block, however it is spaced. Words may follow the numbers.
+pub fn block_corner(line: &str) -> Option<Result<Point>> {
+    let rest = undecorated(line).strip_prefix('#')?.strip_prefix(['P', 'p'])?;
+    if rest.is_empty() {
+        return Some(Ok(Point::default()));
+    }
+    let (numbers, words) = rest.split_at(
+        rest.find(|c: char| c.is_alphabetic() || c == '#')
+            .unwrap_or(rest.len()),
+    );
+    let numbers = numbers
+        .replace('-', " -")
+        .replace('+', " +")
+        .replace(['(', ')'], " ");
+    let corner = parse_point(&numbers);
+    // `#P 30 gun` is a comment.
+    (corner.is_ok() || words.is_empty() && numbers.contains(|c: char| c.is_ascii_digit())).then_some(corner)
+}
+
+fn is_point(line: &str) -> bool {
+    line.starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '+')
+}
+
+/// If the cells are drawn with `#`: how many lines come before one that starts so is a row, and no comment.
+fn lines_before_hash_rows(ahead: &str) -> Option<u64> {
+    let lines = unused::lines_to_search(ahead);
+    let first_block = lines.iter().position(|line| block_corner(line).is_some());
+    let shapes = lines.iter().filter_map(|line| Shape::of(line));
+    let marks = shapes.fold(Marks::default(), |marks, shape| marks.with(shape.marks));
+    let is_drawn = marks.among(Marks::LIVE) == Marks::HASH
+        && (first_block.is_some() || marks.has_any(Marks::DOT))
+        && !lines.iter().any(|line| is_point(undecorated(line)));
+    let first_row = || first_block.or_else(|| Some(locate(&lines)?.start));
+    is_drawn.then(first_row).flatten().map(|lines| lines as u64)
+}
+
+/// Hands over the live cells of a row that starts at `start`.
+fn read_row(row: &str, start: Point, mut take: impl FnMut(Run)) -> Result<()> {
+    for (column, symbol) in (0..).zip(row.chars()) {
+        let cell = Cell::of_symbol(symbol).filter(|cell| !cell.mark.has_any(Marks::NUMBERS));
+        if cell.ok_or_else(|| not_a_cell(&symbol.to_string()))?.state != 0 {
+            let at = Point::new(
+                limits::coordinate(start.x + column)?,
+                limits::coordinate(start.y)?,
+            );
+            take(Run::cell(at, 1));
+        }
+    }
+    Ok(())
+}
+
 /// Reads both versions, since files often claim the wrong one.
 pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result<Pattern> {
+    let hash_rows_from =
+        lines_before_hash_rows(text.ahead(limits::PROSE)?).map(|lines| text.line_number() + lines);
     let mut runs: Vec<Run> = Vec::new();
     let mut row_start = Point::default();
     let mut positioned = false;
     let mut words_from = None;
     while let Some(line) = text.filled_line()? {
+        if !runs.is_empty() && unused::starts_another(line, &mut fields) {
+            break;
+        }
         let content = undecorated(line.text);
         let mut add = |run| {
             if !runs.last_mut().is_some_and(|last| last.absorb(run)) {
                 runs.push(run);
             }
         };
-        if let Some(corner) = fields.block_corner.take() {
-            row_start = corner;
+        if let Some(corner) = block_corner(content) {
+            row_start = corner.map_err(line.locate())?;
             positioned = true;
+            continue;
         }
+        let is_hash_row = || {
+            hash_rows_from.is_some_and(|from| line.number >= from)
+                && (content.starts_with("#.") || Shape::of(content).is_some())
+        };
         match (content.bytes().next(), words_from) {
             (None, _) => {}
             (Some(b'#'), _) if content.to_ascii_lowercase().starts_with("#life 1.0") => {}
-            (Some(b'#' | b'!'), _) => fields.comment(line)?,
+            (Some(b'#' | b'!'), _) if !is_hash_row() => fields.comment(line)?,
             _ if content.starts_with(char::is_alphabetic) && is_prose(content) => {
                 words_from.get_or_insert(line.number);
             }
             (_, Some(words)) => return Err(at_line(words)(Error::input("there are words among the cells"))),
-            (Some(b'-' | b'+' | b'0'..=b'9'), None) => {
+            _ if is_point(content) => {
                 add(Run::cell(parse_point(content).map_err(line.locate())?, 1));
                 positioned = true;
             }
-            (Some(_), None) => {
-                plaintext::read_row(content, row_start, add).map_err(line.locate())?;
+            _ => {
+                read_row(content, row_start, add).map_err(line.locate())?;
                 row_start.y = row_start.y.saturating_add(1);
             }
         }
         limits::check_memory(runs.len() as u64, options.memory).map_err(line.locate())?;
     }
+    text.skip_to_end()?;
     fields.position = positioned.then_some(Point::default());
     let rule = fields.file_rule(options)?;
     Ok(fields.into_pattern(rule, Cells::from_unordered(runs)))
@@ -55,7 +119,7 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
 
 pub fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "#Life 1.06")?;
-    write_hash_notes(&header.notes, "#D", out)?;
+    write_hash_notes(header, "#D", true, out)?;
     if header.generation != 0 {
         writeln!(out, "#CXRLE Gen={}", header.generation)?;
     }

@@ -15,6 +15,8 @@ pub const PROSE: usize = 256 << 10;
 pub const UNPACKED: u64 = 192 << 20;
 pub const UNPACKED_RATIO: u64 = 200;
 pub const GZIP_LAYERS: usize = 3;
+/// The files in a zip archive. Each may unpack to [`UNPACKED`] bytes.
+pub const ZIP_MEMBERS: usize = 100_000;
 
 pub const JSON_DEPTH: usize = 64;
 pub const MACROCELL_LEVEL: u32 = 120;

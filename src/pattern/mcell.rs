@@ -7,6 +7,7 @@ use super::model::{Pattern, ReadOptions};
 use super::prose::undecorated;
 use super::runs::{Dialect, RunReader};
 use super::text::Text;
+use super::unused;
 use crate::error::{Error, Result};
 use crate::grid::{Point, Rect, Size, Space};
 
@@ -22,7 +23,7 @@ impl Settings {
     fn file_rule(&self, fields: &Fields, options: &ReadOptions) -> Result<FileRule> {
         // Other games reuse the same digits and slashes with other meanings.
         if let Some((game, line)) = self.game.as_ref().filter(|_| options.rule.is_none())
-            && !["life", "generations"].contains(&&*game.to_ascii_lowercase())
+            && !["life", "generations", "larger than life"].contains(&&*game.to_ascii_lowercase())
         {
             let rule = quoted(fields.rule.as_ref().map_or("", |(rule, _)| rule));
             let cause = format!(
@@ -40,6 +41,9 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
     let mut started: Option<(FileRule, RunReader)> = None;
     let mut last_line = 1;
     while let Some(line) = text.filled_line()? {
+        if started.is_some() && unused::starts_another(line, &mut fields) {
+            break;
+        }
         let content = undecorated(line.text);
         let (key, value) = content.split_once([' ', '\t']).unwrap_or((content, ""));
         let value = value.trim();
@@ -78,6 +82,7 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
             _ => {}
         }
     }
+    text.skip_to_end()?;
     let (mut rule, mut cells) = match started {
         Some((rule, runs)) => (rule, runs.finish(false).map_err(at_line(last_line))?),
         None => (settings.file_rule(&fields, options)?, Default::default()),

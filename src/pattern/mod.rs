@@ -1,13 +1,19 @@
 //! Pattern files, a module for each format. docs/formats.md says what each one holds.
 //!
-//! Reading goes `unpack` (gunzip), `open` (tell binary from text), `text` (decode), `sniff` (find the
-//! format), then the format's own module. Writing starts at `target`, and pulls cells from a
-//! [`CellSource`].
+//! Reading goes `archive` (unzip), `unpack` (gunzip), `open` (tell binary from text), `text` (decode), `sniff`
+//! and `find` (find the format), then the format's own module, and `unused` (what was left). Writing starts at
+//! `target`, and pulls cells from a [`CellSource`].
 
+mod archive;
+mod archived_patterns;
+mod brackets;
 mod canonical;
 mod decode;
+mod diagram;
 mod fields;
+mod find;
 mod golly_rule;
+mod inline_table;
 mod json;
 pub mod library;
 mod life;
@@ -16,12 +22,15 @@ mod macrocell;
 mod mcell;
 mod message;
 mod model;
+mod named_rule;
+mod notice;
 mod open;
 pub mod picture;
 mod plaintext;
 mod prose;
 mod replace;
 mod rle;
+mod rle_marks;
 mod runs;
 mod snapshot;
 mod sniff;
@@ -30,12 +39,18 @@ mod sync;
 mod target;
 mod text;
 mod unpack;
+mod unused;
+mod viewer_script;
 
+#[cfg(feature = "internals")]
+pub use archive::{Archive, Companions};
 pub use canonical::canonical_path;
 #[cfg(feature = "internals")]
 pub use canonical::without_verbatim_prefix;
+pub use golly_rule::{parse_suffix, rule_and_space};
 pub use model::{Header, Notes, Pattern, ReadOptions};
-pub use open::{Opened, open, read};
+pub use notice::Notice;
+pub use open::{Opened, choices_in, enclosing_archive, file_holding, open, read};
 pub use replace::replace_file;
 pub use snapshot::SnapshotReader;
 pub use source::CellSource;

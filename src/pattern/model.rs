@@ -1,5 +1,9 @@
 //! A pattern in memory: its cells, and what its file says about them.
 
+use std::path::Path;
+
+use super::archive::Companions;
+use super::notice::Notice;
 use crate::error::{Error, Hint, Result};
 use crate::grid::{Cells, Point, Rect, Size, Space};
 use crate::rule::Rule;
@@ -34,24 +38,32 @@ pub struct Pattern {
     pub positioned: bool,
     /// The size that the file gives for itself, dead margins included.
     pub extent: Option<Size>,
+    /// What the user should be told, such as that a part of the file was not used.
+    pub notices: Vec<Notice>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct ReadOptions {
+pub struct ReadOptions<'a> {
     /// Replaces the file's rule, even an unsupported one. States are checked against it.
     pub rule: Option<Rule>,
     /// The caller chooses the edges, so unsupported ones in the file are no error.
     pub ignore_edges: bool,
     /// The bytes that the cells may take.
     pub memory: u64,
+    /// Set while a member of a zip archive is read.
+    pub companions: Companions<'a>,
+    /// The folder that the file is in, where its rule's table may be too.
+    pub folder: Option<&'a Path>,
 }
 
-impl Default for ReadOptions {
+impl Default for ReadOptions<'_> {
     fn default() -> Self {
         Self {
             rule: None,
             ignore_edges: false,
             memory: 4 << 30,
+            companions: Companions::default(),
+            folder: None,
         }
     }
 }

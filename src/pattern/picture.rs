@@ -43,6 +43,7 @@ fn palette(rule: Rule) -> Vec<[u8; 3]> {
     };
     let colour = |state: u16| match (state, rule.colouring()) {
         (0, _) => BACKGROUND,
+        (_, Colouring::ByState) => rule.state_colour(state as u8),
         (_, Colouring::RotationsAndReflections { rotations }) => match u16::from(rotations) {
             turns if state < turns => blend([0xff, 0x6b, 0x5e], [0xa8, 0x20, 0x2c], state - 1, turns - 1),
             turns => blend([0x7c, 0xc4, 0xff], [0x28, 0x48, 0xc0], state - turns, turns),
@@ -56,7 +57,14 @@ fn palette(rule: Rule) -> Vec<[u8; 3]> {
             rule.states() - 2,
         ),
     };
-    (0..rule.states()).map(colour).collect()
+    let mut colours = Vec::new();
+    for state in 0..rule.states() {
+        // A table may give two states the same colour. There are enough shades of blue for all.
+        let [red, green, blue] = colour(state);
+        let mut shades = (0..=u8::MAX).map(|change| [red, green, blue ^ change]);
+        colours.extend(shades.find(|shade| !colours.contains(shade)));
+    }
+    colours
 }
 
 fn unwritable(error: png::EncodingError) -> Error {

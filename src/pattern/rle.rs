@@ -3,100 +3,21 @@
 use std::io::Write;
 
 use super::fields::{Fields, write_hash_notes};
-use super::golly_rule;
+use super::find::announced;
+use super::golly_rule::{self, FileRule, States};
+use super::inline_table::{self, InlineTable};
 use super::message::at_line;
 use super::model::{Header, Pattern, ReadOptions};
+use super::notice::Notice;
 use super::prose::{is_prose, undecorated};
+use super::rle_marks::size_line;
 use super::runs::{Dialect, RunReader};
 use super::source::{CellSource, for_each_merged_run};
 use super::text::Text;
+use super::unused;
 use crate::error::{Error, Result};
 use crate::grid::{Rect, Size};
-
-/// `x = 3, y = 3, rule = B3/S23`.
-struct SizeLine<'a> {
-    size: Size,
-    rule: Option<&'a str>,
-    /// Cells on the same line, where pasting has lost the line ends.
-    cells: &'a str,
-}
-
-/// The text after `key =`.
-fn after_key<'a>(text: &'a str, key: &str) -> Option<&'a str> {
-    let (start, rest) = text
-        .trim_start_matches([' ', '\t', ',', ';'])
-        .split_at_checked(key.len())?;
-    Some(
-        rest.trim_start()
-            .strip_prefix('=')
-            .filter(|_| start.eq_ignore_ascii_case(key))?
-            .trim_start(),
-    )
-}
-
-fn size_line(line: &str) -> Option<SizeLine<'_>> {
-    fn side<'a>(text: &'a str, key: &str) -> Option<(u64, &'a str)> {
-        let value = after_key(text, key)?;
-        let rest = value.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-');
-        (rest.len() < value.len()).then(|| (value[..value.len() - rest.len()].parse().unwrap_or(0), rest))
-    }
-    let (width, rest) = side(line, "x")?;
-    let (height, mut rest) = side(rest, "y")?;
-    let mut rule = None;
-    loop {
-        rest = rest.trim_start_matches([' ', '\t', ',', ';']);
-        let key = &rest[..rest
-            .find(|c: char| !c.is_ascii_alphabetic())
-            .unwrap_or(rest.len())];
-        let Some(value) = after_key(rest, key) else { break };
-        let end = match value.find('=') {
-            Some(at) => value[..at].trim_end().trim_end_matches(char::is_alphabetic).len(),
-            None if value.contains(['$', '!']) => value.find([' ', '\t']).unwrap_or(value.len()),
-            None => value.find('#').unwrap_or(value.len()),
-        };
-        if key.trim_end_matches(['s', 'S']).eq_ignore_ascii_case("rule") {
-            rule = Some(value[..end].trim_matches([' ', '\t', ',', ';', '"']));
-        }
-        rest = &value[end..];
-    }
-    Some(SizeLine {
-        size: Size::new(width, height),
-        rule,
-        cells: rest,
-    })
-}
-
-pub fn is_size_line(line: &str) -> bool {
-    size_line(line).is_some_and(|line| !is_prose(line.cells.split(['#', '!']).next().unwrap_or_default()))
-}
-
-/// Whether these lines start with RLE cells that have lost their size line.
-pub fn is_cells<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
-    let cells = lines
-        .map(undecorated)
-        .take_while(|line| !is_prose(line) || line.contains('!'));
-    let bytes = cells
-        .filter(|line| !line.starts_with(['#', '!']))
-        .flat_map(str::bytes);
-    let mut has_cell = false;
-    let mut has_rle_mark = false;
-    let mut previous = b' ';
-    for byte in bytes {
-        match byte {
-            b'!' => return has_cell,
-            b'$' | b'b' => has_rle_mark = true,
-            b'o' if previous.is_ascii_digit() => {
-                has_cell = true;
-                has_rle_mark = true;
-            }
-            b'o' | b'A'..=b'X' => has_cell = true,
-            b'0'..=b'9' | b'p'..=b'z' | b'.' | b' ' | b'\t' => {}
-            _ => return false,
-        }
-        previous = byte;
-    }
-    has_cell && has_rle_mark
-}
+use crate::rule::{Rule, RuleTable};
 
 /// Takes the size line, if there is one, and leaves `text` at the cells.
 fn read_size_line(text: &mut Text, fields: &mut Fields) -> Result<()> {
@@ -118,10 +39,19 @@ fn read_size_line(text: &mut Text, fields: &mut Fields) -> Result<()> {
 pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result<Pattern> {
     read_size_line(&mut text, &mut fields)?;
     read_comments(&mut text, &mut fields)?;
-    let rule = fields.file_rule(options)?;
+    let may_end_in_table =
+        options.rule.is_none() && fields.table.is_none() && Rule::may_name_a_table(fields.rule_name());
+    let mut rule = match fields.file_rule(options) {
+        found if may_end_in_table => FileRule {
+            states: States::Unchecked,
+            ..found.unwrap_or_default()
+        },
+        found => found?,
+    };
+    // The first line that has each state.
+    let mut state_lines = [None; 256];
     let start = text.ahead(4096)?.split('!').next().unwrap_or_default();
-    let is_in_capitals = !rule.marked
-        && rule.rule.is_none_or(|rule| rule.states() == 2)
+    let is_in_capitals = rule.has_two_states()
         && start.contains('O')
         && start.bytes().all(|byte| b"BO$0123456789 \t\n".contains(&byte));
     let dialect = if is_in_capitals {
@@ -139,6 +69,8 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
     let mut last_line = text.line_number();
     let mut length = 0;
     let mut words_from = None;
+    // What has been read past the pattern, on its last line.
+    let mut rest = String::new();
     while !closed {
         if at_line_start
             && text
@@ -149,22 +81,37 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
             text.line()?.map_or(Ok(()), |line| fields.comment(line))?;
             continue;
         }
+        if at_line_start && is_at_table(&mut text)? {
+            break;
+        }
         let Some(piece) = text.piece()? else { break };
         let cells = if at_line_start {
             undecorated(piece.text)
         } else {
             piece.text
         };
+        let line_end = if piece.ended { "\n" } else { "" };
+        if at_line_start && length > 0 && runs.rows() >= stated_rows && announced(cells).is_some() {
+            rest = [cells, line_end].concat();
+            break;
+        }
         // With no `!`, words after the last row end the pattern.
         if at_line_start && runs.rows() >= stated_rows && is_prose(cells.split('!').next().unwrap_or(cells)) {
             words_from.get_or_insert(piece.number);
         }
+        let runs_before = runs.runs().len();
         match words_from {
             None => closed = runs.feed(cells).map_err(piece.locate())?,
             Some(line) if cells.contains('$') || is_last_row(cells) => {
                 return Err(at_line(line)(Error::input("there are words among the cells")));
             }
-            Some(_) => {}
+            Some(_) => fields.viewer_script.see(cells, piece.number),
+        }
+        for run in runs.runs()[runs_before..].iter().take_while(|_| may_end_in_table) {
+            state_lines[usize::from(run.state)].get_or_insert(piece.number);
+        }
+        if closed {
+            rest = [cells.split_once('!').map_or("", |(_, after)| after), line_end].concat();
         }
         at_line_start = piece.ended;
         last_line = piece.number;
@@ -187,7 +134,26 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
         return Err(at_line(last_line)(Error::input(cause)));
     }
     let cells = runs.finish(closed).map_err(at_line(last_line))?;
-    read_trailer(&mut text, &mut fields)?;
+    let table = read_trailer(&rest, &mut text, &mut fields)?;
+    match table.filter(InlineTable::has_transitions) {
+        Some(table) if may_end_in_table && table.is_named(fields.rule_name()) => fields.table = Some(table),
+        Some(table) if options.rule.is_none() => {
+            fields.notices.push(Notice::new(format!(
+                "the rule table from line {} was not used",
+                table.first_line
+            )));
+        }
+        _ => {}
+    }
+    if may_end_in_table {
+        rule = fields.file_rule(options)?;
+        let wrong = (0..)
+            .zip(state_lines)
+            .filter_map(|(state, line)| Some((line?, rule.state(state).err()?)));
+        if let Some((line, error)) = wrong.min_by_key(|&(line, _)| line) {
+            return Err(at_line(line)(error));
+        }
+    }
     // Ignores a position that was given after the cells had started.
     fields.position = position;
     Ok(fields.into_pattern(rule, cells))
@@ -212,27 +178,46 @@ fn read_comments(text: &mut Text, fields: &mut Fields) -> Result<()> {
     Ok(())
 }
 
-/// Keeps the comments after the cells. Reading to the end also verifies gzip's checksum.
-fn read_trailer(text: &mut Text, fields: &mut Fields) -> Result<()> {
+fn is_at_table(text: &mut Text) -> Result<bool> {
+    let ahead = text.ahead(256)?;
+    Ok(ahead.trim_start_matches([' ', '\t']).starts_with('@') && RuleTable::name_in(ahead).is_some())
+}
+
+/// Keeps the comments after the cells, as far as a second pattern, and returns the rule table that ends the file.
+/// `taken` has been read already.
+fn read_trailer(taken: &str, text: &mut Text, fields: &mut Fields) -> Result<Option<InlineTable>> {
+    let second = unused::check_rest(taken, text, fields)?;
+    let mut is_own = true;
     loop {
         text.skip_space()?;
-        if text.ahead(3)?.starts_with("#C ") {
+        is_own &= second.is_none_or(|line| text.line_number() < line);
+        if is_at_table(text)? {
+            return inline_table::read_to_end(text, fields.rule_name());
+        }
+        if is_own && text.ahead(3)?.starts_with("#C ") {
             text.line()?.map_or(Ok(()), |line| fields.comment(line))?;
-        } else if text.piece()?.is_none() {
-            return Ok(());
+            continue;
+        }
+        let Some(piece) = text.piece()? else {
+            return Ok(None);
+        };
+        is_own = is_own && !unused::starts_another(piece, fields);
+        // A script may go on past what was searched.
+        if is_own {
+            fields.viewer_script.see(piece.text, piece.number);
         }
     }
 }
 
-/// Everything before the cells of `frame`.
-pub fn write_head(header: &Header, frame: Rect, out: &mut dyn Write) -> Result<()> {
+/// Everything before the cells of `frame`, and if `with_table` the rule's table among the comments.
+pub fn write_head(header: &Header, frame: Rect, with_table: bool, out: &mut dyn Write) -> Result<()> {
     // Golly looks for this on the first line only.
     writeln!(
         out,
         "#CXRLE Pos={},{} Gen={}",
         frame.left, frame.top, header.generation
     )?;
-    write_hash_notes(&header.notes, "#C", out)?;
+    write_hash_notes(header, "#C", with_table, out)?;
     let Size { width, height } = frame.size();
     Ok(writeln!(
         out,
@@ -243,7 +228,12 @@ pub fn write_head(header: &Header, frame: Rect, out: &mut dyn Write) -> Result<(
 
 pub fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn Write) -> Result<()> {
     let frame = source.bounds()?.unwrap_or_default();
-    write_head(header, frame, out)?;
+    // LifeViewer looks for a table after the cells. There it could not replace a rule such as `Life`.
+    let table_after = header
+        .rule_or_life()
+        .carried_table()
+        .filter(|table| Rule::may_name_a_table(table.name()));
+    write_head(header, frame, table_after.is_none(), out)?;
     let two_states = header.rule_or_life().states() == 2;
     let mut lines = Lines {
         text: Vec::new(),
@@ -271,6 +261,11 @@ pub fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn Write) 
     })?;
     lines.put(1, None, b'!');
     lines.text.push(b'\n');
+    lines.text.extend(
+        table_after
+            .iter()
+            .flat_map(|table| "\n".bytes().chain(table.text().bytes())),
+    );
     Ok(out.write_all(&lines.text)?)
 }
 

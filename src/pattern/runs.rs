@@ -115,6 +115,10 @@ impl RunReader {
         }
     }
 
+    pub fn runs(&self) -> &[Run] {
+        self.cells.runs()
+    }
+
     /// How many rows have been started.
     pub fn rows(&self) -> u64 {
         self.at.y.abs_diff(self.corner.y).saturating_add(1)

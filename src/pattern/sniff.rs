@@ -1,44 +1,149 @@
-//! Tells the text formats apart by content, and finds a pattern in the words that it was pasted with.
+//! Reads text of any format: takes the comments and words above the pattern, and hands the rest to its reader.
 
+use super::diagram::locate::Diagram;
+use super::diagram::row::{Marks, Shape, not_a_cell};
+use super::diagram::{lists, rows};
 use super::fields::Fields;
+use super::find::{Found, Kind, announced, find, is_blank_or_comment};
+use super::message::{at_line, quoted};
 use super::model::{Pattern, ReadOptions};
-use super::prose::{is_prose, undecorated};
+use super::notice::Notice;
 use super::text::Text;
-use super::{json, life, limits, macrocell, mcell, plaintext, rle};
+use super::{json, life, limits, macrocell, mcell, rle, unused};
 use crate::error::{Error, Result};
-
-type Reader = fn(Text, Fields, &ReadOptions) -> Result<Pattern>;
+use crate::grid::Cells;
 
 pub fn read(mut text: Text, options: &ReadOptions) -> Result<Pattern> {
     if is_binary(text.ahead(4096)?) {
         return Err(unknown_format());
     }
     let mut fields = Fields::default();
-    // Comments are read first, so that long ones do not count towards `limits::PROSE`.
-    loop {
-        let ahead = text.ahead(4096)?;
-        let first = ahead.lines().next().unwrap_or_default();
-        if ahead.is_empty() || announced(first).is_some() || !is_blank_or_comment(first) {
-            break;
+    let Some(found) = find_after_comments(&mut text, &mut fields)? else {
+        // Our own plaintext has no rows when it has no cells.
+        if fields.position.is_none() {
+            return Err(Error::input("it is empty, or holds only comments"));
         }
-        take_comment(&mut text, &mut fields)?;
-    }
-    let ahead = text.ahead(limits::PROSE)?;
-    let ahead = &ahead[..ahead.floor_char_boundary(limits::PROSE)];
-    let (lines_before, reader) = match find(ahead, &fields) {
-        Some(found) => found,
-        None if ahead.is_empty() && fields.position.is_some() => (0, plaintext::read as Reader),
-        None if ahead.is_empty() => return Err(Error::input("it is empty, or holds only comments")),
-        None if ahead.lines().any(starts_script) => return Err(script()),
-        None => return Err(unknown_format()),
+        let rule = fields.file_rule(options)?;
+        return Ok(fields.into_pattern(rule, Cells::default()));
     };
-    if ahead.lines().take(lines_before).any(starts_script) {
-        return Err(script());
+    take_comments(found.lines_before, &mut text, &mut fields)?;
+    match found.kind {
+        Kind::Macrocell => macrocell::read(text, fields, options),
+        Kind::Life => life::read(text, fields, options),
+        Kind::MCell => mcell::read(text, fields, options),
+        Kind::Rle => rle::read(text, fields, options),
+        Kind::Json => json::read(text, fields, options),
+        Kind::Lists => lists::read(text, fields, options),
+        Kind::Rows(diagram) => rows::read(text, fields, options, diagram.shape),
     }
-    for _ in 0..lines_before {
-        take_comment(&mut text, &mut fields)?;
+}
+
+/// Whether the start of a file is that of a pattern in a text format.
+pub fn holds_pattern(mut text: Text) -> bool {
+    text.ahead(limits::PROSE).is_ok_and(|start| {
+        let lines = unused::lines_to_search(start);
+        !is_binary(start)
+            && !lines.iter().any(|line| starts_script(line))
+            && find(&lines).is_some_and(|found| found.is_certain)
+    })
+}
+
+/// How many of the first lines to take as comments before the search, so that they do not count towards
+/// `limits::PROSE`. `lines` fill that limit.
+fn long_comments(lines: &[&str]) -> usize {
+    // The last line may be cut, and then what it is cannot be told.
+    let whole = &lines[..lines.len().saturating_sub(1)];
+    let is_comment = |line: &&&str| {
+        is_blank_or_comment(line)
+            && announced(line).is_none()
+            && life::block_corner(line).is_none()
+            && Shape::of(line).is_none_or(|shape| shape.marks == Marks::HASH)
+    };
+    let comments = &whole[..whole.iter().take_while(is_comment).count()];
+    // A row of `#` at their end may be the first of a diagram.
+    let count = comments
+        .iter()
+        .rposition(|line| Shape::of(line).is_none())
+        .map_or(0, |last| last + 1);
+    let bytes: usize = comments[..count].iter().map(|line| line.len() + 1).sum();
+    if bytes > limits::PROSE / 8 { count } else { 0 }
+}
+
+/// Finds nothing if there are only comments, which are then taken.
+fn find_after_comments(text: &mut Text, fields: &mut Fields) -> Result<Option<Found>> {
+    loop {
+        let first_line = text.line_number();
+        let ahead = text.ahead(limits::PROSE)?;
+        if ahead.is_empty() {
+            return Ok(None);
+        }
+        let lines = unused::lines_to_search(ahead);
+        if ahead.len() >= limits::PROSE
+            && let count @ 1.. = long_comments(&lines)
+        {
+            take_comments(count, text, fields)?;
+            continue;
+        }
+        let found = find(&lines).map(|found| as_blocks(found, &lines));
+        let above = &lines[..found.map_or(lines.len(), |found| found.lines_before)];
+        if above.iter().any(|line| starts_script(line)) {
+            return Err(script());
+        }
+        match found.map(|found| found.kind) {
+            None if !lines.is_empty() && lines.iter().all(|line| is_blank_or_comment(line)) => {
+                take_comments(lines.len(), text, fields)?;
+                continue;
+            }
+            None => return Err(no_pattern(&lines, first_line)),
+            Some(Kind::Rows(Diagram {
+                doubtful: Some(at), ..
+            })) => fields.notices.push(Notice::new(format!(
+                "line {}, {}, is unlike the rows below it, and was not read as cells",
+                first_line + at as u64,
+                quoted(lines[at])
+            ))),
+            Some(_) if announced(lines[above.len()]).is_some() => {
+                unused::check_above(above, first_line, fields)
+            }
+            Some(_) => {}
+        }
+        return Ok(found);
     }
-    reader(text, fields, options)
+}
+
+/// Rows under a `#P x y` are Life 1.05 that has lost its first line.
+fn as_blocks(found: Found, lines: &[&str]) -> Found {
+    let above = (0..found.lines_before)
+        .rev()
+        .take_while(|&at| is_blank_or_comment(lines[at]));
+    match above.filter(|&at| life::block_corner(lines[at]).is_some()).last() {
+        Some(lines_before) if matches!(found.kind, Kind::Rows(_)) => Found {
+            lines_before,
+            kind: Kind::Life,
+            ..found
+        },
+        _ => found,
+    }
+}
+
+/// Names the cause if the text is nearly a diagram, or a rule table.
+fn no_pattern(lines: &[&str], first_line: u64) -> Error {
+    if lines.is_empty() {
+        return Error::input("it is a rule table, and holds no pattern above it");
+    }
+    let is_drawn = |line: &&str| {
+        let line = line.trim();
+        line.len() > 1 && line.matches('.').count() * 2 >= line.len() && !line.contains(' ')
+    };
+    let stray = |line: &str| line.trim().chars().find(|&c| Shape::of(&c.to_string()).is_none());
+    let drawn = lines
+        .windows(2)
+        .zip(first_line..)
+        .find_map(|(pair, number)| Some((stray(pair[0]).filter(|_| pair.iter().all(is_drawn))?, number)));
+    match drawn {
+        Some((symbol, line)) => at_line(line)(not_a_cell(&symbol.to_string())),
+        None => unknown_format(),
+    }
 }
 
 /// The readers are so lenient that they would find cells in any bytes, so control characters are counted first.
@@ -71,65 +176,13 @@ fn script() -> Error {
 fn unknown_format() -> Error {
     Error::input(
         "it is in no known format; Dihedra reads RLE, plaintext, Life 1.05 and 1.06, macrocell, MCell, \
-         JSON matrices, PNG and its own snapshots, gzipped or not",
+         JSON, grids of symbols or numbers, PNG and its own snapshots, as they are, gzipped or zipped",
     )
 }
 
-fn take_comment(text: &mut Text, fields: &mut Fields) -> Result<()> {
-    let Some(line) = text.line()? else { return Ok(()) };
-    fields.comment(line)
-}
-
-fn is_blank_or_comment(line: &str) -> bool {
-    matches!(undecorated(line).bytes().next(), None | Some(b'#' | b'!'))
-}
-
-/// The reader for the format that this line announces.
-fn announced(line: &str) -> Option<Reader> {
-    let line = undecorated(line);
-    let starts = |mark: &str| {
-        line.get(..mark.len())
-            .is_some_and(|start| start.eq_ignore_ascii_case(mark))
-    };
-    if starts("[M2]") {
-        Some(macrocell::read)
-    } else if starts("#Life 1.0") {
-        Some(life::read)
-    } else if starts("#MCell") {
-        Some(mcell::read)
-    } else if rle::is_size_line(line) {
-        Some(rle::read)
-    } else {
-        None
+fn take_comments(lines: usize, text: &mut Text, fields: &mut Fields) -> Result<()> {
+    for _ in 0..lines {
+        text.line()?.map_or(Ok(()), |line| fields.comment(line))?;
     }
-}
-
-/// How many lines come before the pattern, and its reader.
-fn find(ahead: &str, fields: &Fields) -> Option<(usize, Reader)> {
-    if let Some(found) = ahead
-        .lines()
-        .enumerate()
-        .find_map(|(at, line)| Some((at, announced(line)?)))
-    {
-        return Some(found);
-    }
-    let is_words = |line: &str| is_blank_or_comment(line) || is_prose(line) && !json::starts(line);
-    let start = ahead.lines().position(|line| !is_words(line))?;
-    let mut lines = ahead.lines().skip(start);
-    let first = lines.clone().next()?;
-    let reader: Reader = if json::starts(first) {
-        json::read
-    } else if rle::is_cells(lines.clone()) {
-        rle::read
-    } else if !plaintext::is_row(first) {
-        return None;
-    } else if fields.block_corner.is_some() {
-        life::read
-    } else if start == 0 || lines.any(|line| plaintext::is_row(line) && line.contains(plaintext::ALIVE)) {
-        plaintext::read
-    } else {
-        // A line of `...` among other words is not a row of dead cells.
-        return None;
-    };
-    Some((start, reader))
+    Ok(())
 }

@@ -115,6 +115,14 @@ impl Text {
         }
     }
 
+    /// Reads all that is left, which also verifies gzip's checksum.
+    pub fn skip_to_end(&mut self) -> Result<()> {
+        while let length @ 1.. = self.ahead(1)?.len() {
+            self.advance(length);
+        }
+        Ok(())
+    }
+
     fn take(&mut self, length: usize, ended: bool) -> Option<Line<'_>> {
         let line = Line {
             number: self.line,

@@ -2,14 +2,21 @@
 //!
 //! This is what the shaders are checked against, so it shares no table, mask or packing with them.
 
+mod marks;
 mod rules;
 mod soup;
+mod table;
+mod wide;
 mod world;
 
 use std::time::Instant;
 
-pub use rules::{group as next_in_group, product};
+pub use marks::next as next_with_marks;
+pub use rules::{backgrounds, group as next_in_group, product};
 pub use soup::cell as soup_cell;
+#[cfg(feature = "internals")]
+pub use table::next as next_in_table;
+pub use wide::step_unbounded as step_wide;
 use world::World;
 
 use crate::engine::{BlockCounts, Census, Engine, PIECE, check_fit};
@@ -55,7 +62,8 @@ impl Engine for Reference {
 
     fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
         while self.generation < target {
-            self.world.step(self.rule)?;
+            self.world
+                .step(self.rule.within(self.space.edges()), self.generation)?;
             self.generation += 1;
             if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 break;
@@ -75,7 +83,12 @@ impl Engine for Reference {
         self.world = World::empty(self.space)?;
         let Some(soup) = soup else { return Ok(()) };
         self.world.check_room(soup.area.size())?;
-        for at in soup.area.points() {
+        for at in soup
+            .area
+            .intersection(self.space.area())
+            .unwrap_or_default()
+            .points()
+        {
             self.world.set(at, soup::cell(self.rule, soup, at));
         }
         Ok(())

@@ -1,20 +1,32 @@
 //! What each rule does to one cell, or to one ring.
 
-use crate::rule::{Group, GroupRule, LifeRule, RingRule, XorRule};
+use crate::rule::{Group, GroupRule, LifeRule, RingRule, Rule, XorRule};
 
 /// `around` is in the order of [`NEIGHBOURS`](crate::rule::NEIGHBOURS).
 #[inline]
 pub fn life(rule: &LifeRule, cell: u8, around: [u8; 8]) -> u8 {
     let arrangement = (0..8).map(|i| u8::from(around[i] == 1) << i).sum();
-    let older = if u16::from(cell) + 1 == rule.states {
-        0
-    } else {
-        cell + 1
-    };
+    aged(cell, rule.states, rule.lives_next(cell == 1, arrangement))
+}
+
+/// The next state of a cell that is born or survives if it `lives`. A dying one goes on dying either way.
+#[inline]
+pub fn aged(cell: u8, states: u16, lives: bool) -> u8 {
     match cell {
-        0 => u8::from(rule.birth.contains(arrangement)),
-        1 if rule.survival.contains(arrangement) => 1,
-        _ => older,
+        0 => u8::from(lives),
+        1 if lives => 1,
+        _ if u16::from(cell) + 1 == states => 0,
+        _ => cell + 1,
+    }
+}
+
+/// What a stored 0 stands for in this generation, and in the next. Both are 0 unless the cells are relative.
+pub fn backgrounds(rule: Rule, generation: u64) -> [u8; 2] {
+    let [even, odd] = rule.backgrounds();
+    if generation.is_multiple_of(2) {
+        [even, odd]
+    } else {
+        [odd, even]
     }
 }
 

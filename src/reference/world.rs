@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::rules;
+use super::{marks, rules, table, wide};
 use crate::error::{Error, Hint, Result};
 use crate::grid::{Point, Rect, Size, Space};
 use crate::rule::{NEIGHBOURS, Rule};
@@ -18,7 +18,7 @@ pub enum World {
         space: Space,
         rows: Vec<Vec<u8>>,
     },
-    Plane(FxHashMap<Point, u8>),
+    Unbounded(Space, FxHashMap<Point, u8>),
 }
 
 fn check_cells(size: Size, most: u128) -> Result<()> {
@@ -35,7 +35,7 @@ fn check_cells(size: Size, most: u128) -> Result<()> {
 impl World {
     pub fn empty(space: Space) -> Result<Self> {
         let Some(size) = space.size() else {
-            return Ok(Self::Plane(FxHashMap::default()));
+            return Ok(Self::Unbounded(space, FxHashMap::default()));
         };
         // A row costs as much as 64 cells, however short it is.
         check_cells(
@@ -56,7 +56,7 @@ impl World {
     pub fn check_room(&self, soup: Size) -> Result<()> {
         check_cells(
             soup,
-            if matches!(self, Self::Plane(_)) {
+            if matches!(self, Self::Unbounded(..)) {
                 MAX_SOUP_ON_PLANE
             } else {
                 MAX_BOUNDED_CELLS
@@ -70,7 +70,7 @@ impl World {
                 rows[(at.y - area.top) as usize][(at.x - area.left) as usize]
             }
             Self::Bounded { .. } => 0,
-            Self::Plane(live) => live.get(&at).copied().unwrap_or(0),
+            Self::Unbounded(_, live) => live.get(&at).copied().unwrap_or(0),
         }
     }
 
@@ -80,53 +80,73 @@ impl World {
                 rows[(at.y - area.top) as usize][(at.x - area.left) as usize] = state;
             }
             Self::Bounded { .. } => {}
-            Self::Plane(live) if state == 0 => drop(live.remove(&at)),
-            Self::Plane(live) => drop(live.insert(at, state)),
+            Self::Unbounded(space, live) if state == 0 || !space.area().contains(at) => {
+                live.remove(&at);
+            }
+            Self::Unbounded(_, live) => drop(live.insert(at, state)),
         }
     }
 
     pub fn live_cells(&self) -> Box<dyn Iterator<Item = Point> + '_> {
         match self {
             Self::Bounded { area, .. } => Box::new(area.points().filter(|&at| self.get(at) != 0)),
-            Self::Plane(live) => Box::new(live.keys().copied()),
+            Self::Unbounded(_, live) => Box::new(live.keys().copied()),
         }
     }
 
-    pub fn step(&mut self, rule: Rule) -> Result<()> {
+    pub fn step(&mut self, rule: Rule, generation: u64) -> Result<()> {
+        let backgrounds @ [now, next] = rules::backgrounds(rule, generation);
         match (rule, &mut *self) {
-            (Rule::Life(rule), _) => self.step_cells(|cell, around| rules::life(&rule, cell, around)),
-            (Rule::Group(rule), _) => self.step_cells(|cell, around| rules::group(&rule, cell, around)),
-            (Rule::Ring(rule), Self::Bounded { rows, .. }) => {
-                rules::ring(rule, &mut rows[0]);
-                Ok(())
+            (Rule::Life(rule), _) => self.step_cells(|cell, around| {
+                rules::life(&rule, cell ^ now, around.map(|state| state ^ now)) ^ next
+            })?,
+            (Rule::Group(rule), _) => self.step_cells(|cell, around| rules::group(&rule, cell, around))?,
+            (Rule::Marked(rule), _) => self.step_cells(|cell, around| marks::next(&rule, cell, around))?,
+            (Rule::Table(rule), _) => self.step_cells(|cell, around| table::next(&rule, cell, around))?,
+            (Rule::Wide(rule), Self::Bounded { space, rows, .. }) => {
+                let bordered = with_border(*space, rows, rule.definition.range.into());
+                *rows = wide::step_bounded(rule, backgrounds, &bordered);
             }
-            (Rule::Ring(_), Self::Plane(_)) => unreachable!("check_fit keeps rings off the plane"),
+            (Rule::Wide(rule), Self::Unbounded(_, live)) => {
+                let cells = live.iter().map(|(&at, &state)| (at, state));
+                *live = within_limits(wide::step_unbounded(rule, backgrounds, cells).collect())?;
+            }
+            (Rule::Ring(rule), Self::Bounded { rows, .. }) => rules::ring(rule, &mut rows[0]),
+            (Rule::Ring(_), Self::Unbounded(..)) => unreachable!("check_fit keeps rings off the plane"),
         }
+        Ok(())
     }
 
     fn step_cells(&mut self, next: impl Fn(u8, [u8; 8]) -> u8 + Sync) -> Result<()> {
         match self {
-            Self::Bounded { space, rows, .. } => *rows = step_bounded(&with_border(*space, rows), next),
-            Self::Plane(live) => *live = step_plane(live, next)?,
+            Self::Bounded { space, rows, .. } => *rows = step_bounded(&with_border(*space, rows, 1), next),
+            Self::Unbounded(space, live) => *live = within_limits(step_unbounded(*space, live, next))?,
         }
         Ok(())
     }
 }
 
-/// The rows, with a border of the cells that are seen just beyond each edge.
-fn with_border(space: Space, rows: &[Vec<u8>]) -> Vec<Vec<u8>> {
+/// The rows, with a border of the cells that are seen within `width` of each edge.
+fn with_border(space: Space, rows: &[Vec<u8>], width: i64) -> Vec<Vec<u8>> {
     let area = space.area();
+    let outer = area.grown(width);
     let seen = |x: i64, y: i64| match space.cell_at(Point::new(x, y)) {
         Some(at) => rows[(at.y - area.top) as usize][(at.x - area.left) as usize],
         None => 0,
     };
-    let border_row = |y: i64| (area.left - 1..=area.right).map(|x| seen(x, y)).collect();
-    let mut bordered = vec![border_row(area.top - 1)];
-    for (y, row) in (area.top..).zip(rows) {
-        bordered.push([&[seen(area.left - 1, y)], row.as_slice(), &[seen(area.right, y)]].concat());
-    }
-    bordered.push(border_row(area.bottom));
-    bordered
+    let bordered = |y: i64| {
+        let beyond = |left: i64, right: i64| (left..right).map(|x| seen(x, y)).collect::<Vec<u8>>();
+        match usize::try_from(y - area.top).ok().and_then(|row| rows.get(row)) {
+            Some(row) => [
+                &beyond(outer.left, area.left)[..],
+                row,
+                &beyond(area.right, outer.right),
+            ]
+            .concat(),
+            None => beyond(outer.left, outer.right),
+        }
+    };
+    (outer.top..outer.bottom).map(bordered).collect()
 }
 
 /// The next generation of the cells inside the border.
@@ -145,19 +165,33 @@ fn step_bounded(old: &[Vec<u8>], next: impl Fn(u8, [u8; 8]) -> u8 + Sync) -> Vec
         .collect()
 }
 
-fn step_plane(live: &FxHashMap<Point, u8>, next: impl Fn(u8, [u8; 8]) -> u8) -> Result<FxHashMap<Point, u8>> {
-    let around = |at: Point| NEIGHBOURS.map(|(dx, dy)| Point::new(at.x + dx, at.y + dy));
-    let state = |at: Point| live.get(&at).copied().unwrap_or(0);
+fn step_unbounded(
+    space: Space,
+    live: &FxHashMap<Point, u8>,
+    next: impl Fn(u8, [u8; 8]) -> u8,
+) -> FxHashMap<Point, u8> {
+    // A cell past the limit of the coordinates is stepped too, so that its birth is noticed.
+    let plane = Space::Infinite.area();
+    let seen = |place: Point| match space == Space::Infinite || !plane.contains(place) {
+        true => Some(place),
+        false => space.cell_at(place),
+    };
+    let around = |at: Point| NEIGHBOURS.map(|(dx, dy)| seen(Point::new(at.x + dx, at.y + dy)));
+    let state = |at: Option<Point>| at.and_then(|at| live.get(&at)).copied().unwrap_or(0);
     let near: FxHashSet<Point> = live
         .keys()
-        .flat_map(|&at| around(at).into_iter().chain([at]))
+        .flat_map(|&at| around(at).into_iter().flatten().chain([at]))
         .collect();
     let stepped = near
         .into_iter()
-        .map(|at| (at, next(state(at), around(at).map(state))));
-    let stepped: FxHashMap<Point, u8> = stepped.filter(|&(_, state)| state != 0).collect();
-    match stepped.keys().all(|&at| Space::Infinite.cell_at(at).is_some()) {
-        true => Ok(stepped),
+        .map(|at| (at, next(state(Some(at)), around(at).map(state))));
+    stepped.filter(|&(_, state)| state != 0).collect()
+}
+
+fn within_limits(live: FxHashMap<Point, u8>) -> Result<FxHashMap<Point, u8>> {
+    let plane = Space::Infinite.area();
+    match live.keys().all(|&at| plane.contains(at)) {
+        true => Ok(live),
         false => Err(Error::failed(
             "the pattern has reached the limit of the plane's coordinates",
         )),

@@ -15,9 +15,6 @@ const SW: u8 = 1 << 5;
 const S: u8 = 1 << 6;
 const SE: u8 = 1 << 7;
 
-/// The four neighbours that share a side with the cell.
-pub(super) const SIDES: u8 = N | W | E | S;
-
 /// One arrangement of each shape of up to four neighbours, letters in alphabetical order. A shape of five
 /// or more has the letter of its complement.
 const SHAPES: [&[(char, u8)]; 5] = [
@@ -46,7 +43,7 @@ const SHAPES: [&[(char, u8)]; 5] = [
     &[
         ('a', NW | N | NE | W),
         ('c', NW | NE | SW | SE),
-        ('e', SIDES),
+        ('e', N | W | E | S),
         ('i', NW | NE | W | E),
         ('j', N | W | E | SW),
         ('k', NW | N | E | SW),
@@ -94,9 +91,10 @@ pub(super) fn parse(mut text: &str) -> Result<Neighbourhoods> {
             let (_, shape) = shapes(count)
                 .find(|&(l, _)| l == letter)
                 .ok_or_else(|| no_shape(count, letter))?;
-            for orientation in Orientation::ALL {
-                named.insert(orientation.rearrange(shape));
-            }
+            Orientation::ALL
+                .iter()
+                .filter_map(|orientation| orientation.rearrange(shape))
+                .for_each(|turned| named.insert(turned));
         }
         with_count(count)
             .filter(|&a| named.contains(a) != excluded)

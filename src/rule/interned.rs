@@ -6,6 +6,7 @@
 use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::ops::Deref;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use crate::error::{Error, Result};
@@ -37,6 +38,10 @@ impl<T> Interned<T> {
     pub const fn constant(table: &'static T) -> Self {
         Self(table)
     }
+
+    pub fn get(self) -> &'static T {
+        self.0
+    }
 }
 
 // Deriving these two would require `T: Copy`.
@@ -56,33 +61,50 @@ impl<T> Deref for Interned<T> {
     }
 }
 
+/// Whether this thread is reading rules from strangers.
+pub(super) fn is_limited() -> bool {
+    LIMIT.get() != usize::MAX
+}
+
 /// All the tables of one type.
-pub(super) struct Interner<T: 'static>(Mutex<BTreeSet<&'static T>>);
+pub(super) struct Interner<T: 'static> {
+    tables: Mutex<BTreeSet<&'static T>>,
+    bytes: AtomicUsize,
+}
 
 impl<T: Ord> Interner<T> {
     pub const fn new() -> Self {
-        Self(Mutex::new(BTreeSet::new()))
+        Self {
+            tables: Mutex::new(BTreeSet::new()),
+            bytes: AtomicUsize::new(0),
+        }
     }
 
     /// Ignores any limit, so it is for tables of which there can only be few.
     pub fn intern(&self, table: T) -> Interned<T> {
-        let mut tables = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut tables = self.tables.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = tables.get(&table) {
             return Interned(known);
         }
         let kept = &*Box::leak(Box::new(table));
         tables.insert(kept);
+        self.bytes.fetch_add(size_of::<T>(), Ordering::Relaxed);
         Interned(kept)
     }
 
-    pub fn intern_within_limit(&self, table: T) -> Result<Interned<T>> {
-        let tables = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if tables.len() * size_of::<T>() >= LIMIT.get() && !tables.contains(&table) {
+    /// `heap_bytes` is what the table owns besides itself.
+    pub fn intern_within_limit(&self, table: T, heap_bytes: usize) -> Result<Interned<T>> {
+        let tables = self.tables.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = tables.get(&table) {
+            return Ok(Interned(known));
+        }
+        drop(tables);
+        if self.bytes.load(Ordering::Relaxed) >= LIMIT.get() {
             return Err(Error::input(
                 "there is no room for another rule's table until the program is restarted",
             ));
         }
-        drop(tables);
+        self.bytes.fetch_add(heap_bytes, Ordering::Relaxed);
         Ok(self.intern(table))
     }
 }

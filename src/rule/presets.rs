@@ -42,6 +42,31 @@ pub const FAMILIES: &[Family] = &[
         "dying cells age through up to 256 states",
     ),
     family(
+        "Hexagonal",
+        "B2/S34H, B2o/S2m34H",
+        "six neighbours, on a grid of hexagons",
+    ),
+    family(
+        "MAP",
+        "MAPARYXfhZofugWaH7oaIDogB...",
+        "any rule of two states, case by case in base 64",
+    ),
+    family(
+        "Larger than Life",
+        "R5,C0,M1,S34..58,B34..45,NM",
+        "counts over a range of up to 500; also 5,34,45,34,58 and HROT",
+    ),
+    family(
+        "History",
+        "LifeHistory, B36/S23Super",
+        "a rule of two states with marks and boundaries",
+    ),
+    family(
+        "Table",
+        "WireWorld, FILE.rule",
+        "Golly's tables and trees, with up to 256 states",
+    ),
+    family(
         "Group",
         "D3, Z5, D4/B3/S23",
         "survivors are multiplied by their neighbours in D2..D8 or Z2..Z16",
@@ -54,7 +79,7 @@ pub const FAMILIES: &[Family] = &[
     family(
         "Elementary",
         "W0..W255",
-        "Wolfram's one-dimensional rules, on a ring",
+        "Wolfram's one-dimensional rules, on a ring; W30/plane draws down the plane",
     ),
 ];
 
@@ -100,7 +125,7 @@ pub const PRESETS: &[Preset] = &[
     preset(
         "AntiLife",
         "B0123478/S01234678",
-        "Life with live and dead exchanged; bounded grids only",
+        "Life with live and dead exchanged",
     ),
     preset(
         "JustFriends",
@@ -117,6 +142,23 @@ pub const PRESETS: &[Preset] = &[
     preset("Frogs", "B34/S12/C3", "small hopping spaceships"),
     preset("Fireworks", "B13/S2/C21", "bursts with long trails"),
     preset("Lava", "B45678/S12345/C8", "a molten, spreading texture"),
+    preset("HexLife", "B2o/S2m34H", "Callahan's Life on hexagons"),
+    preset(
+        "Bosco",
+        "R5,C0,M1,S34..58,B34..45,NM",
+        "round bugs that crawl in every direction",
+    ),
+    preset(
+        "Waffle",
+        "R7,C0,M1,S100..200,B75..170,NM",
+        "grows a lattice of holes",
+    ),
+    preset("WireWorld", "WireWorld", "electrons run along copper wires"),
+    preset(
+        "Langtons-Ant",
+        "Langtons-Ant",
+        "an ant wanders, and then builds a highway",
+    ),
     preset(
         "Triangle",
         "D3",
@@ -135,45 +177,3 @@ pub const PRESETS: &[Preset] = &[
     preset("Rule110", "W110", "gliders that can compute anything"),
     preset("Rule184", "W184", "traffic on a one-lane road"),
 ];
-
-/// Other names in common use, already reduced by [`bare`].
-const ALIASES: &[(&str, &str)] = &[
-    ("conway", "B3/S23"),
-    ("conwayslife", "B3/S23"),
-    ("gameoflife", "B3/S23"),
-    ("conwaysgameoflife", "B3/S23"),
-    ("daynight", "B3678/S34678"),
-    ("move", "B368/S245"),
-    ("flakes", "B3/S012345678"),
-    ("persianrug", "B234/S"),
-    ("fredkin", "B1357/S02468"),
-    ("amoeba", "B357/S1358"),
-    ("assimilation", "B345/S4567"),
-    ("coagulations", "B378/S235678"),
-    ("stains", "B3678/S235678"),
-    ("walledcities", "B45678/S2345"),
-    ("vote", "B5678/S45678"),
-    ("pedestrianlife", "B38/S23"),
-    ("honeylife", "B38/S238"),
-    ("eightlife", "B3/S238"),
-    ("pseudolife", "B357/S238"),
-    ("livefreeordie", "B2/S0"),
-    ("brain", "B2/S/C3"),
-];
-
-/// A name without its case, spaces and punctuation.
-fn bare(name: &str) -> String {
-    name.chars()
-        .filter(|c| c.is_alphanumeric())
-        .flat_map(char::to_lowercase)
-        .collect()
-}
-
-pub(super) fn rule_named(name: &str) -> Option<&'static str> {
-    let name = bare(name);
-    let names = PRESETS.iter().map(|preset| (preset.name, preset.rule));
-    names
-        .chain(ALIASES.iter().copied())
-        .find(|(known, _)| bare(known) == name)
-        .map(|(_, rule)| rule)
-}

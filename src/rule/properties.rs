@@ -3,7 +3,11 @@
 //! Every match here names every family, so that the compiler makes a new one answer each question.
 
 use super::symmetry::Symmetries;
-use super::{GroupRule, LifeRule, Neighbourhoods, RingRule, Rule, XorRule};
+use super::{
+    GroupRule, LifeRule, MarkedRule, Marks, Neighbourhoods, Neighbours, RingRule, Rule, RuleTable, WideRule,
+    XorRule,
+};
+use crate::grid::Edges;
 
 /// How a rule's states are told apart in a picture. The colours themselves come from a theme.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +18,8 @@ pub enum Colouring {
     RotationsAndReflections { rotations: u8 },
     /// Two states: black on white.
     InkOnPaper,
+    /// Each state has a colour of its own, which [`Rule::own_colour`] may give.
+    ByState,
 }
 
 /// Which state a soup gives to a cell that it fills.
@@ -30,6 +36,9 @@ impl Rule {
         match self {
             Self::Life(rule) => rule.states,
             Self::Group(rule) => rule.group.order().into(),
+            Self::Marked(rule) => rule.marks.states().len() as u16,
+            Self::Table(table) => table.diagram.states as u16,
+            Self::Wide(rule) => rule.definition.states,
             Self::Ring(_) => 2,
         }
     }
@@ -42,7 +51,9 @@ impl Rule {
     /// How many cells away a cell can have an effect in one generation. `None` means any distance.
     pub fn range(self) -> Option<u32> {
         match self {
-            Self::Life(_) | Self::Group(_) | Self::Ring(RingRule::Elementary(_)) => Some(1),
+            Self::Life(_) | Self::Group(_) | Self::Marked(_) | Self::Table(_) => Some(1),
+            Self::Wide(rule) => Some(rule.definition.range),
+            Self::Ring(RingRule::Elementary(_)) => Some(1),
             // A type 1 sweep carries a change right round the ring.
             Self::Ring(RingRule::Xor(XorRule::OneLeft | XorRule::OneRight)) => None,
             // The last cell that a type 2 sweep updates reads the first, which has changed already.
@@ -54,7 +65,7 @@ impl Rule {
     pub fn as_ring(self) -> Option<RingRule> {
         match self {
             Self::Ring(rule) => Some(rule),
-            Self::Life(_) | Self::Group(_) => None,
+            Self::Life(_) | Self::Group(_) | Self::Marked(_) | Self::Table(_) | Self::Wide(_) => None,
         }
     }
 
@@ -66,7 +77,7 @@ impl Rule {
     pub fn as_group(self) -> Option<GroupRule> {
         match self {
             Self::Group(rule) => Some(rule),
-            Self::Life(_) | Self::Ring(_) => None,
+            Self::Life(_) | Self::Marked(_) | Self::Table(_) | Self::Wide(_) | Self::Ring(_) => None,
         }
     }
 
@@ -74,17 +85,106 @@ impl Rule {
     pub fn as_life(self) -> Option<LifeRule> {
         match self {
             Self::Life(rule) => Some(rule),
-            Self::Group(_) | Self::Ring(_) => None,
+            Self::Group(_) | Self::Marked(_) | Self::Table(_) | Self::Wide(_) | Self::Ring(_) => None,
         }
     }
 
-    /// Whether a dead cell with no live neighbours is born (B0), which no infinite plane can hold.
+    /// The History or Super rule, if it is one.
+    pub fn as_marked(self) -> Option<MarkedRule> {
+        match self {
+            Self::Marked(rule) => Some(rule),
+            Self::Life(_) | Self::Group(_) | Self::Table(_) | Self::Wide(_) | Self::Ring(_) => None,
+        }
+    }
+
+    pub fn as_table(self) -> Option<&'static RuleTable> {
+        match self {
+            Self::Table(table) => Some(table.get()),
+            Self::Life(_) | Self::Group(_) | Self::Marked(_) | Self::Wide(_) | Self::Ring(_) => None,
+        }
+    }
+
+    /// The Larger than Life rule, if it is one.
+    pub fn as_wide(self) -> Option<WideRule> {
+        match self {
+            Self::Wide(rule) => Some(rule),
+            Self::Life(_) | Self::Group(_) | Self::Marked(_) | Self::Table(_) | Self::Ring(_) => None,
+        }
+    }
+
+    /// The table that a file has to carry, because the rule's text alone does not say it.
+    pub fn carried_table(self) -> Option<&'static RuleTable> {
+        self.as_table().filter(|table| !table.is_built_in())
+    }
+
+    /// Whether its cells are hexagons. Each row then lies half a cell to the left of the one above.
+    pub fn is_hexagonal(self) -> bool {
+        match self {
+            Self::Life(life) | Self::Marked(MarkedRule { life, .. }) => {
+                life.neighbours == Neighbours::Hexagonal
+            }
+            Self::Table(table) => table.is_hexagonal(),
+            Self::Wide(rule) => rule.definition.is_hexagonal(),
+            Self::Group(_) | Self::Ring(_) => false,
+        }
+    }
+
+    /// Whether a cell of state 0 among others of state 0 gets another state (B0), which no infinite plane can hold.
     pub fn is_born_from_nothing(self) -> bool {
         match self {
-            Self::Life(rule) => rule.birth.contains(0),
+            Self::Life(rule) => rule.birth.contains(0) && !rule.is_relative,
             Self::Group(rule) => rule.birth.contains(0),
-            Self::Ring(_) => false,
+            Self::Table(table) => table.diagram.next_state([0; 9]) != 0,
+            Self::Wide(rule) => rule.definition.is_born(0) && !rule.is_relative,
+            Self::Marked(_) | Self::Ring(_) => false,
         }
+    }
+
+    /// The same rule with its cells relative to the background, if it has B0 and two states. Otherwise itself.
+    pub fn relative(self) -> Self {
+        match self {
+            _ if self.states() > 2 || !self.is_born_from_nothing() => self,
+            Self::Life(rule) => Self::Life(LifeRule {
+                is_relative: true,
+                ..rule
+            }),
+            Self::Wide(rule) => Self::Wide(WideRule {
+                is_relative: true,
+                ..rule
+            }),
+            Self::Group(_) | Self::Marked(_) | Self::Table(_) | Self::Ring(_) => self,
+        }
+    }
+
+    /// The rule as it runs within these edges. In an unbounded space, the cells can only be relative.
+    pub fn within(self, edges: Edges) -> Self {
+        if edges.is_bounded() { self } else { self.relative() }
+    }
+
+    /// The true state of a cell that is stored as 0, in even generations and in odd ones.
+    pub fn backgrounds(self) -> [u8; 2] {
+        let stays_full = match self {
+            Self::Life(rule) if rule.is_relative => rule.survival.contains(u8::MAX),
+            Self::Wide(rule) if rule.is_relative => rule.definition.survives(rule.definition.neighbours),
+            Self::Life(_)
+            | Self::Group(_)
+            | Self::Marked(_)
+            | Self::Table(_)
+            | Self::Wide(_)
+            | Self::Ring(_) => {
+                return [0, 0];
+            }
+        };
+        [stays_full.into(), 1]
+    }
+
+    pub fn is_relative(self) -> bool {
+        self.backgrounds() != [0, 0]
+    }
+
+    /// Whether even and odd generations are stepped differently.
+    pub fn alternates(self) -> bool {
+        self.backgrounds() == [0, 1]
     }
 
     /// The turns, flips and exchanges of states that commute with a generation.
@@ -92,6 +192,9 @@ impl Rule {
         match self {
             Self::Life(rule) => Symmetries::of_life(rule),
             Self::Group(rule) => Symmetries::of_group(rule),
+            Self::Marked(rule) => Symmetries::of_life(rule.life),
+            Self::Table(table) => table.symmetries(),
+            Self::Wide(rule) => rule.definition.symmetries(),
             // Rings have no objects to name, so none is claimed.
             Self::Ring(_) => Symmetries::NONE,
         }
@@ -99,7 +202,8 @@ impl Rule {
 
     pub fn colouring(self) -> Colouring {
         match self {
-            Self::Life(_) => Colouring::AliveAndDying,
+            Self::Life(_) | Self::Wide(_) => Colouring::AliveAndDying,
+            Self::Marked(_) | Self::Table(_) => Colouring::ByState,
             Self::Group(rule) => Colouring::RotationsAndReflections {
                 rotations: rule.group.rotations(),
             },
@@ -107,10 +211,39 @@ impl Rule {
         }
     }
 
+    /// The colour that the rule itself gives a state, if any.
+    pub fn own_colour(self, state: u8) -> Option<[u8; 3]> {
+        match self {
+            Self::Marked(rule) => Some(rule.marks.states().get(usize::from(state))?.1),
+            Self::Table(table) => *table.colours.get(usize::from(state))?,
+            Self::Life(_) | Self::Group(_) | Self::Wide(_) | Self::Ring(_) => None,
+        }
+    }
+
+    /// The rule's own colour for a state, or else one whose hue is far from those of the states next to it. Saved
+    /// pictures are read back by these colours, so they never change.
+    pub fn state_colour(self, state: u8) -> [u8; 3] {
+        let channel = |offset: u32| {
+            let hue = (u32::from(state) * 586 + offset) % 1536;
+            (hue.abs_diff(768).clamp(256, 512) - 256) * 3 / 4 + 63
+        };
+        self.own_colour(state)
+            .unwrap_or([1100, 588, 76].map(|offset| channel(offset) as u8))
+    }
+
+    /// The name that the rule itself gives a state, if any.
+    pub fn state_name(self, state: u8) -> Option<&'static str> {
+        match self {
+            Self::Marked(rule) => Some(rule.marks.states().get(usize::from(state))?.0),
+            Self::Table(table) => table.get().state_names.get(usize::from(state))?.as_deref(),
+            Self::Life(_) | Self::Group(_) | Self::Wide(_) | Self::Ring(_) => None,
+        }
+    }
+
     /// A zoomed-out pixel mixes two hues. This is the first state that has the second.
     pub fn second_hue(self) -> u16 {
         match self.colouring() {
-            Colouring::AliveAndDying | Colouring::InkOnPaper => 2,
+            Colouring::AliveAndDying | Colouring::InkOnPaper | Colouring::ByState => 2,
             Colouring::RotationsAndReflections { rotations } => rotations.into(),
         }
     }
@@ -118,55 +251,66 @@ impl Rule {
     /// The share of cells that a soup fills, unless the user gives one.
     pub fn default_density(self) -> f64 {
         match self {
-            Self::Life(_) | Self::Ring(_) => 0.5,
+            Self::Life(_) | Self::Marked(_) | Self::Table(_) | Self::Wide(_) | Self::Ring(_) => 0.5,
             Self::Group(_) => 0.2,
         }
     }
 
     pub fn soup_states(self) -> SoupStates {
         match self {
-            Self::Life(_) | Self::Ring(_) => SoupStates::One,
-            Self::Group(_) => SoupStates::Any,
+            Self::Life(_) | Self::Marked(_) | Self::Wide(_) | Self::Ring(_) => SoupStates::One,
+            Self::Group(_) | Self::Table(_) => SoupStates::Any,
         }
     }
 
     /// What a click turns a cell into.
     pub fn state_after_click(self, state: u8) -> u8 {
         match self {
-            Self::Life(_) | Self::Ring(_) => u8::from(state != 1),
-            Self::Group(rule) => (state + 1) % rule.group.order(),
+            Self::Life(_) | Self::Wide(_) | Self::Ring(_) => u8::from(state != 1),
+            Self::Marked(_) => u8::from(state.is_multiple_of(2)),
+            Self::Group(_) | Self::Table(_) => ((u16::from(state) + 1) % self.states()) as u8,
         }
     }
 
-    /// What one of this rule's states becomes when the rule changes to `to`. It is kept if `to` has it.
+    /// What one of this rule's states becomes when the rule changes to `to`. But for a mark, it is kept if `to`
+    /// has it.
     pub fn convert_state(self, state: u8, to: Self) -> u8 {
-        if u16::from(state) < to.states() {
-            return state;
-        }
+        let is_kept = u16::from(state) < to.states();
         match self {
+            Self::Marked(_) if to.as_marked().is_some() && !is_kept => Marks::as_history(state),
+            Self::Marked(_) if to.colouring() != Colouring::ByState => state & 1,
+            _ if is_kept => state,
             // A dying cell dies.
-            Self::Life(_) | Self::Ring(_) => 0,
-            // Every element but the identity is alive, and stays so.
-            Self::Group(_) => 1,
+            Self::Life(_) | Self::Wide(_) | Self::Ring(_) => 0,
+            Self::Marked(_) => state & 1,
+            // Every state but 0 is alive, and stays so.
+            Self::Group(_) | Self::Table(_) => 1,
         }
     }
 
+    /// The two sets, for a rule that is nothing more than those on all eight neighbours.
     pub fn birth_and_survival(self) -> Option<[Neighbourhoods; 2]> {
         match self {
-            Self::Life(rule) => Some([*rule.birth, *rule.survival]),
+            Self::Life(life) | Self::Marked(MarkedRule { life, .. }) => {
+                (life.neighbours == Neighbours::Moore).then_some([*life.birth, *life.survival])
+            }
             Self::Group(rule) => Some([rule.birth, rule.survival].map(Neighbourhoods::with)),
-            Self::Ring(_) => None,
+            Self::Table(_) | Self::Wide(_) | Self::Ring(_) => None,
         }
     }
 
-    /// A group rule only counts its neighbours, so sets that depend on their arrangement leave it unchanged.
+    /// Sets that the rule's family cannot take leave it unchanged.
     pub fn with_birth_and_survival(self, [birth, survival]: [Neighbourhoods; 2]) -> Self {
+        let changed = |life: LifeRule| LifeRule {
+            birth: birth.interned(),
+            survival: survival.interned(),
+            is_relative: life.is_relative && birth.contains(0),
+            ..life
+        };
         match self {
-            Self::Life(rule) => Self::Life(LifeRule {
-                birth: birth.interned(),
-                survival: survival.interned(),
-                ..rule
-            }),
+            _ if self.birth_and_survival().is_none() => self,
+            Self::Life(rule) => Self::Life(changed(rule)),
+            Self::Marked(rule) => MarkedRule::new(changed(rule.life), rule.marks).map_or(self, Self::Marked),
             Self::Group(rule) => match birth.as_counts().zip(survival.as_counts()) {
                 Some((birth, survival)) => Self::Group(GroupRule {
                     birth,
@@ -175,7 +319,7 @@ impl Rule {
                 }),
                 None => self,
             },
-            Self::Ring(_) => self,
+            Self::Table(_) | Self::Wide(_) | Self::Ring(_) => self,
         }
     }
 }

@@ -1,9 +1,13 @@
-//! Rule text: every spelling in, one canonical spelling out.
+//! Rule text: every spelling in, one canonical spelling out. Nothing here reads a file.
 
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Counts, Group, GroupRule, LifeRule, Neighbourhoods, RingRule, Rule, XorRule, hensel, presets};
+use super::life_text::LifeTables;
+use super::wide::{self, WideDefinition, WideRule};
+use super::{
+    Group, GroupRule, LifeRule, MarkedRule, Marks, RingRule, Rule, RuleTable, XorRule, interned, names, table,
+};
 use crate::error::{Error, Hint, Result};
 
 /// A rule's canonical text. Reading one interns no table, so it suits text that is only compared or shown.
@@ -11,29 +15,70 @@ use crate::error::{Error, Hint, Result};
 pub struct RuleName(String);
 
 /// A rule as it was read, before its tables are interned.
-enum Parsed {
+pub(super) enum Parsed {
     Life(LifeTables),
-    WithoutTables(Rule),
+    Marked(LifeTables, Marks),
+    Wide {
+        definition: WideDefinition,
+        is_relative: bool,
+    },
+    Ready(Rule),
 }
 
-struct LifeTables {
-    birth: Neighbourhoods,
-    survival: Neighbourhoods,
-    states: u16,
-}
-
-impl FromStr for Rule {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        read(text, |parsed| match parsed {
-            Parsed::Life(tables) => Ok(Self::Life(LifeRule {
-                birth: tables.birth.interned_within_limit()?,
-                survival: tables.survival.interned_within_limit()?,
-                states: tables.states,
-            })),
-            Parsed::WithoutTables(rule) => Ok(rule),
+impl Rule {
+    /// The rule with this spelling or built-in name. A name that may be a table's fails with
+    /// [`Hint::TableFolder`].
+    pub fn built_in(text: &str) -> Result<Self> {
+        read(text, |parsed| {
+            Ok(match parsed {
+                Parsed::Life(tables) => Self::Life(tables.plain().interned()?),
+                Parsed::Marked(tables, marks) => Self::Marked(MarkedRule::new(tables.interned()?, marks)?),
+                Parsed::Wide {
+                    definition,
+                    is_relative,
+                } => Self::Wide(WideRule::new(definition, is_relative)?),
+                Parsed::Ready(rule) => rule,
+            })
         })
+    }
+
+    /// Reads the text of a `.rule` file. Errors count its lines from `first_line`.
+    pub fn from_table(text: &str, first_line: i64) -> Result<Self> {
+        if interned::is_limited() {
+            return Err(Error::input("rule tables are not accepted here"));
+        }
+        RuleTable::kept(text, first_line).map(Self::Table)
+    }
+
+    /// The rule under the marks of a History or Super rule, and those marks, if `text` is one.
+    pub fn under_marks(text: &str) -> Option<(Self, Marks)> {
+        match parse(text.trim()) {
+            Ok(Parsed::Marked(tables, marks)) => Some((Self::Life(tables.plain().interned().ok()?), marks)),
+            _ => None,
+        }
+    }
+
+    /// The spelling that Golly reads. Whether the cells are relative is left out.
+    pub fn golly_text(self) -> String {
+        match self {
+            Self::Life(rule) => LifeTables::from(rule).golly_text(),
+            Self::Marked(rule) => marked_text(LifeTables::from(rule.life).golly_text(), rule.marks),
+            Self::Wide(rule) => rule.definition.to_string(),
+            Self::Group(_) | Self::Table(_) | Self::Ring(_) => self.to_string(),
+        }
+    }
+
+    /// The elementary rule that this one draws down the plane, if it is such a rule.
+    pub fn as_wolfram_on_plane(self) -> Option<u8> {
+        LifeTables::from(self.as_life()?).as_wolfram()
+    }
+
+    /// An elementary rule becomes Golly's, which draws each generation below the last. Any other is unchanged.
+    pub fn off_the_ring(self) -> Result<Self> {
+        match self.as_ring() {
+            Some(RingRule::Elementary(number)) => Self::built_in(&format!("W{number}/plane")),
+            Some(RingRule::Xor(_)) | None => Ok(self),
+        }
     }
 }
 
@@ -41,9 +86,16 @@ impl FromStr for RuleName {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        read(text, |parsed| match parsed {
-            Parsed::Life(tables) => Ok(Self(tables.to_string())),
-            Parsed::WithoutTables(rule) => Ok(rule.into()),
+        read(text, |parsed| {
+            Ok(Self(match parsed {
+                Parsed::Life(tables) => tables.plain().to_string(),
+                Parsed::Marked(tables, marks) => marked_text(tables.to_string(), marks),
+                Parsed::Wide {
+                    definition,
+                    is_relative,
+                } => wide_text(&definition, is_relative),
+                Parsed::Ready(rule) => rule.to_string(),
+            }))
         })
     }
 }
@@ -57,49 +109,116 @@ impl From<Rule> for RuleName {
 /// Parses a name or a spelling, and hands it to `finish`. Any error quotes the text.
 fn read<T>(text: &str, finish: impl FnOnce(Parsed) -> Result<T>) -> Result<T> {
     let text = text.trim();
-    parse(presets::rule_named(text).unwrap_or(text))
-        .and_then(finish)
-        .map_err(|cause| {
-            let shown: String = text.chars().take(60).collect();
-            let cut = if shown.len() < text.len() { "..." } else { "" };
-            Error::input(format!("the rule `{shown}{cut}` is not supported: {cause}"))
-                .with_hint(cause.hint().unwrap_or(Hint::ListRules))
-        })
+    parse(text).and_then(finish).map_err(|cause| {
+        let shown: String = text.chars().take(60).collect();
+        let cut = if shown.len() < text.len() { "..." } else { "" };
+        Error::input(format!("the rule `{shown}{cut}` is not supported: {cause}"))
+            .with_hint(cause.hint().unwrap_or(Hint::ListRules))
+    })
 }
 
-fn parse(written: &str) -> Result<Parsed> {
-    let text: String = written
-        .split_whitespace()
-        .collect::<String>()
-        .to_ascii_lowercase();
+/// `text` without `ending`, in any case.
+pub(super) fn without_ending<'a>(text: &'a str, ending: &str) -> Option<&'a str> {
+    let (start, end) = text.split_at_checked(text.len().checked_sub(ending.len())?)?;
+    end.eq_ignore_ascii_case(ending).then_some(start)
+}
+
+fn parse(text: &str) -> Result<Parsed> {
+    if let Some(base) = without_ending(text, "/relative") {
+        return relative(parse_unmarked(base)?);
+    }
+    let unmarked = parse_unmarked(text);
+    let base = |marks: Marks| {
+        Some((
+            without_ending(text, marks.name()).filter(|base| !base.is_empty())?,
+            marks,
+        ))
+    };
+    match Marks::ALL
+        .into_iter()
+        .find_map(base)
+        .filter(|_| unmarked.is_err())
+    {
+        Some((base, marks)) => match parse_unmarked(base)? {
+            Parsed::Life(tables) if tables.states == 2 => Ok(Parsed::Marked(tables, marks)),
+            Parsed::Life(_) | Parsed::Marked(..) | Parsed::Wide { .. } | Parsed::Ready(_) => {
+                Err(Error::input(format!(
+                    "{} goes after a rule of two states and range 1",
+                    marks.name()
+                )))
+            }
+        },
+        None if without_ending(text, "Investigator").is_some() => {
+            Err(Error::input("it is one of Golly's Investigator rules"))
+        }
+        None => unmarked,
+    }
+}
+
+fn relative(parsed: Parsed) -> Result<Parsed> {
+    match parsed {
+        Parsed::Life(tables) if tables.states == 2 && tables.birth.contains(0) => {
+            Ok(Parsed::Life(LifeTables {
+                is_relative: true,
+                ..tables
+            }))
+        }
+        Parsed::Wide { definition, .. } if definition.states == 2 && definition.is_born(0) => {
+            Ok(Parsed::Wide {
+                definition,
+                is_relative: true,
+            })
+        }
+        Parsed::Life(_) | Parsed::Marked(..) | Parsed::Wide { .. } | Parsed::Ready(_) => Err(Error::input(
+            "`/relative` goes after a rule with B0 and two states",
+        )),
+    }
+}
+
+fn parse_unmarked(text: &str) -> Result<Parsed> {
+    let text = names::rule_named(text).unwrap_or(text);
+    table::built_in(text).map_or_else(
+        || parse_spelling(text),
+        |table| Ok(Parsed::Ready(Rule::Table(table))),
+    )
+}
+
+/// Reads a rule that is written out, and no name.
+pub(super) fn parse_spelling(written: &str) -> Result<Parsed> {
+    let joined: String = written.split_whitespace().collect();
+    let text = joined.to_ascii_lowercase();
     if text.is_empty() {
         return Err(Error::input("it is empty"));
     }
     if text.contains(':') {
         return Err(Error::input("a suffix after `:` names a grid").with_hint(Hint::GridApartFromRule));
     }
-    if let Some(xor) = text.strip_prefix("xor") {
-        return xor_ring(xor.trim_start_matches(['-', '_'])).map(Parsed::WithoutTables);
+    if joined.starts_with("MAP") || text.starts_with("map") && text.len() >= 25 {
+        return LifeTables::from_map(&joined[3..]).map(Parsed::Life);
     }
-    if let Some(number) = text
-        .strip_prefix('w')
-        .or(text.strip_prefix("rule"))
-        .filter(|n| is_number(n))
-    {
-        let number = number
-            .parse()
-            .map_err(|_| Error::input("elementary rules go from W0 to W255"))?;
-        return Ok(Parsed::WithoutTables(Rule::Ring(RingRule::Elementary(number))));
+    if wide::is_spelling(&text) {
+        let definition = wide::parse(&text)?;
+        return Ok(match definition.as_range_one() {
+            Some(tables) => Parsed::Life(tables),
+            None => Parsed::Wide {
+                definition,
+                is_relative: false,
+            },
+        });
+    }
+    if let Some(xor) = text.strip_prefix("xor") {
+        return xor_ring(xor.trim_start_matches(['-', '_'])).map(Parsed::Ready);
+    }
+    if let Some(parsed) = elementary(&text) {
+        return parsed;
     }
     let (head, counts) = text
         .split_once(['/', '_'])
         .map_or((&*text, None), |(head, rest)| (head, Some(rest)));
     if let Some(rotations) = head.strip_prefix(['d', 'z']).filter(|n| is_number(n)) {
-        return group_rule(head.starts_with('d'), rotations, counts).map(Parsed::WithoutTables);
+        return group_rule(head.starts_with('d'), rotations, counts).map(Parsed::Ready);
     }
-    if let Some(cause) = foreign_family(&text) {
-        return Err(Error::input(cause));
-    }
+    check_is_counts(&text)?;
     // In `B2/S23C4` the C could be Hensel's letter or the number of states.
     if let Some((before, after)) = written.rsplit_once('C')
         && is_number(after)
@@ -109,33 +228,51 @@ fn parse(written: &str) -> Result<Parsed> {
             "write `/C{after}` for a number of states, or a small `c` for Hensel's letter"
         )));
     }
-    life_rule(&text).map(Parsed::Life)
+    LifeTables::from_counts(&text).map(Parsed::Life)
 }
 
 fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// Recognises what other programs run and Dihedra does not, so that the refusal can name it.
-fn foreign_family(text: &str) -> Option<&'static str> {
-    let after_digit = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit() || "/_sb".contains(c));
-    let is_counts = after_digit(text.strip_prefix(['b', 's', 'g']).unwrap_or(text)) && !is_word(text);
-    if text.starts_with("map") && text.len() >= 9 {
-        Some("it is a MAP rule; an isotropic one can be written in Hensel's notation")
-    } else if text.contains(',') && text.starts_with('r') {
-        Some("it is a Larger than Life rule, and only the eight nearest neighbours can count")
-    } else if !is_counts {
-        Some("it is no known name or spelling, and rule tables are not loaded")
-    } else if text.ends_with('h') {
-        Some("it has a hexagonal neighbourhood")
-    } else {
-        None
-    }
+fn elementary(text: &str) -> Option<Result<Parsed>> {
+    let on_plane = text.strip_suffix("/plane");
+    let text = on_plane.unwrap_or(text);
+    let number = text
+        .strip_prefix('w')
+        .or(text.strip_prefix("rule"))
+        .filter(|n| is_number(n))?;
+    Some(match number.parse() {
+        Ok(number) if on_plane.is_some() => LifeTables::wolfram(number).map(Parsed::Life),
+        Ok(number) => Ok(Parsed::Ready(Rule::Ring(RingRule::Elementary(number)))),
+        Err(_) => Err(Error::input("elementary rules go from W0 to W255")),
+    })
 }
 
-/// Tells names such as `BBM-Margolus` from counts such as `BS`.
-fn is_word(text: &str) -> bool {
-    text.chars().take_while(char::is_ascii_alphabetic).count() > 2
+/// Refuses what is no list of counts, and names the family if it is one that other programs run.
+fn check_is_counts(text: &str) -> Result<()> {
+    let after_letter = text.strip_prefix(['b', 's', 'g']).unwrap_or(text);
+    // This tells names such as `BBM-Margolus` from counts such as `BS`.
+    let is_word = text.chars().take_while(char::is_ascii_alphabetic).count() > 2;
+    let family = match text.as_bytes() {
+        _ if text.contains('|') => "it is an alternating rule",
+        _ if after_letter.starts_with(|c: char| c.is_ascii_digit() || "/_sb".contains(c)) && !is_word => {
+            return Ok(());
+        }
+        b"jvn29" | b"nobili32" | b"hutton32" => {
+            let cause = "it is one of the von Neumann rules that are built into Golly, and has no table here";
+            return Err(Error::input(cause).with_hint(Hint::TableFolder));
+        }
+        [b'm', b'0'..=b'9', ..] | [b'm', b's', b',', b'd', ..] if text.contains(',') => {
+            "it is a Margolus rule"
+        }
+        _ if text.starts_with("2pca4") => "it is a partitioned rule",
+        _ => {
+            let cause = "it is no known name or spelling, and no table of that name was found";
+            return Err(Error::input(cause).with_hint(Hint::TableFolder));
+        }
+    };
+    Err(Error::input(family))
 }
 
 fn xor_ring(name: &str) -> Result<Rule> {
@@ -155,7 +292,7 @@ fn group_rule(dihedral: bool, rotations: &str, counts: Option<&str>) -> Result<R
     let Some(counts) = counts else {
         return Ok(Rule::Group(GroupRule::standard(group)));
     };
-    let rule = life_rule(counts)?;
+    let rule = LifeTables::from_counts(counts)?;
     match (rule.birth.as_counts(), rule.survival.as_counts(), rule.states) {
         (Some(birth), Some(survival), 2) => Ok(Rule::Group(GroupRule {
             group,
@@ -166,79 +303,6 @@ fn group_rule(dihedral: bool, rotations: &str, counts: Option<&str>) -> Result<R
             "a group takes plain birth and survival counts, as in D4/B3/S23",
         )),
     }
-}
-
-fn life_rule(text: &str) -> Result<LifeTables> {
-    let (text, von_neumann) = text.strip_suffix('v').map_or((text, false), |text| (text, true));
-    let (halves, states) = split_states(text);
-    let states = match states.parse() {
-        Ok(states @ 2..=256) => states,
-        _ => {
-            return Err(Error::input(
-                "the number of states goes from 2 to 256, as in B2/S/C3",
-            ));
-        }
-    };
-    let (birth, survival) = split_halves(halves)?;
-    let half = if von_neumann { side_counts } else { hensel::parse };
-    Ok(LifeTables {
-        birth: half(birth)?,
-        survival: half(survival)?,
-        states,
-    })
-}
-
-/// Takes the number of states off `b2/s/c3`, `/2/3` or `g3b2s`.
-fn split_states(text: &str) -> (&str, &str) {
-    if let Some(rest) = text.strip_prefix('g') {
-        let (states, halves) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
-        return (halves.strip_prefix(['/', '_']).unwrap_or(halves), states);
-    }
-    match text.rsplit_once(['/', '_']) {
-        Some((halves, last))
-            if halves.contains(['/', '_']) || halves.contains('b') && halves.contains('s') =>
-        {
-            (halves, last.strip_prefix(['c', 'g']).unwrap_or(last))
-        }
-        _ => (text, "2"),
-    }
-}
-
-/// Birth and survival. With neither marked by its letter, survival comes first.
-fn split_halves(text: &str) -> Result<(&str, &str)> {
-    let second_mark = text.rfind(['b', 's']).filter(|&at| at > 0);
-    let (first, second) = match (text.split_once(['/', '_']), second_mark) {
-        (Some(halves), _) => halves,
-        (None, Some(at)) => text.split_at(at),
-        (None, None) if text.starts_with(['b', 's']) => (text, ""),
-        (None, None) => return Err(Error::input("it needs birth and survival counts, as in B3/S23")),
-    };
-    let birth_first = first.starts_with('b') || second.starts_with('s');
-    let (birth, survival) = if birth_first {
-        (first, second)
-    } else {
-        (second, first)
-    };
-    let (birth, survival) = (
-        birth.strip_prefix('b').unwrap_or(birth),
-        survival.strip_prefix('s').unwrap_or(survival),
-    );
-    if [birth, survival]
-        .iter()
-        .any(|half| half.contains(['b', 's', '/', '_']))
-    {
-        return Err(Error::input("it needs one B part and one S part, as in B3/S23"));
-    }
-    Ok((birth, survival))
-}
-
-/// A von Neumann rule counts the four side neighbours, which makes it an isotropic rule like any other.
-fn side_counts(text: &str) -> Result<Neighbourhoods> {
-    let counts: Option<Counts> = text.chars().map(|digit| digit.to_digit(5)).collect();
-    let counts = counts.ok_or_else(|| Error::input("von Neumann counts go from 0 to 4, with no letters"))?;
-    Ok((0..=u8::MAX)
-        .filter(|arrangement| counts.contains((arrangement & hensel::SIDES).count_ones()))
-        .collect())
 }
 
 impl XorRule {
@@ -252,14 +316,16 @@ impl XorRule {
     }
 }
 
-impl fmt::Display for LifeTables {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "B{}/S{}", self.birth, self.survival)?;
-        match self.states {
-            2 => Ok(()),
-            states => write!(f, "/C{states}"),
-        }
-    }
+fn marked_text(base: String, marks: Marks) -> String {
+    format!(
+        "{}{}",
+        if base == "B3/S23" { "Life" } else { &base },
+        marks.name()
+    )
+}
+
+fn wide_text(definition: &WideDefinition, is_relative: bool) -> String {
+    format!("{definition}{}", if is_relative { "/relative" } else { "" })
 }
 
 impl fmt::Display for RuleName {
@@ -271,12 +337,10 @@ impl fmt::Display for RuleName {
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = match *self {
-            Self::Life(rule) => LifeTables {
-                birth: *rule.birth,
-                survival: *rule.survival,
-                states: rule.states,
-            }
-            .to_string(),
+            Self::Life(rule) => LifeTables::from(rule).to_string(),
+            Self::Marked(rule) => marked_text(LifeTables::from(rule.life).to_string(), rule.marks),
+            Self::Table(table) => table.name().to_owned(),
+            Self::Wide(rule) => wide_text(&rule.definition, rule.is_relative),
             Self::Group(rule) if rule == GroupRule::standard(rule.group) => rule.group.to_string(),
             Self::Group(GroupRule {
                 group,

@@ -1,4 +1,5 @@
-//! Where a batch of soups is stepped: on the GPU, or each on a reference of its own.
+//! Where a batch of soups is stepped: on the GPU, or each on a reference of its own. The GPU's small tiles are
+//! only for rules of range 1.
 
 use rayon::prelude::*;
 
@@ -21,7 +22,7 @@ pub enum BatchEngine {
 
 impl BatchEngine {
     pub fn new(backend: &Backend, rule: Rule, count: usize) -> Result<Self> {
-        Ok(match backend.gpu() {
+        Ok(match backend.gpu().filter(|_| rule.as_wide().is_none()) {
             Some(gpu) => Self::Gpu(Box::new(PatternBatch::new(gpu, rule, count)?)),
             None => {
                 let planes = (0..count)

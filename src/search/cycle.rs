@@ -1,6 +1,6 @@
 //! Runs a group of cells alone, to see whether it is already going round a cycle, and where that takes it.
 
-use super::split::{Found, Phase, objects_in};
+use super::split::{Found, Phase, objects_in, range_of};
 use crate::analysis::SmallPattern;
 use crate::grid::{Cells, Point};
 use crate::rule::Rule;
@@ -77,6 +77,8 @@ impl Cycle {
             high: [f64::NEG_INFINITY; 2],
             speed,
         };
+        // Under a wide rule the box also holds what the cells reach beyond their eight neighbours.
+        let beyond = range_of(rule) - 1;
         let mut now = first;
         let mut phases = Vec::<Phase>::new();
         for generation in 0..=period {
@@ -84,8 +86,8 @@ impl Cycle {
             let sides = [(bounds.left, bounds.right - 1), (bounds.top, bounds.bottom - 1)];
             for (axis, (low, high)) in sides.into_iter().enumerate() {
                 let travelled = speed[axis] * generation as f64;
-                trajectory.low[axis] = trajectory.low[axis].min(low as f64 - travelled);
-                trajectory.high[axis] = trajectory.high[axis].max(high as f64 - travelled);
+                trajectory.low[axis] = trajectory.low[axis].min((low - beyond) as f64 - travelled);
+                trajectory.high[axis] = trajectory.high[axis].max((high + beyond) as f64 - travelled);
             }
             phases.push(now.live().collect());
             now.step();
@@ -116,7 +118,7 @@ fn first_return(first: &SmallPattern, max_period: u64) -> Option<(u64, Point)> {
         let shifted = first
             .live()
             .map(|(at, state)| (Point::new(at.x + shift.x, at.y + shift.y), state));
-        if now.population() == first.population() && now.live().eq(shifted) {
+        if now.is_in_step() && now.population() == first.population() && now.live().eq(shifted) {
             return Some((period, shift));
         }
     }

@@ -12,6 +12,7 @@ use super::{Census, Ranges, Recipe, Sample, Tally};
 use crate::analysis::decode;
 use crate::error::{Error, Hint, Result};
 use crate::pattern::replace_file;
+use crate::rule::Rule;
 
 const FORMAT: &str = "dihedra census";
 
@@ -22,6 +23,8 @@ const VERSION: u64 = 1;
 #[derive(Deserialize)]
 struct Saved {
     rule: String,
+    /// Only for a table that is not built in.
+    rule_table: Option<String>,
     seed: String,
     size: String,
     density: String,
@@ -67,7 +70,7 @@ impl Census {
                 .collect()
         };
         let seed_of = |index| recipe.soup(index).seed;
-        json!({
+        let mut census = json!({
             "format": FORMAT,
             "version": VERSION,
             "rule": recipe.rule.to_string(),
@@ -87,7 +90,11 @@ impl Census {
             "samples": by_object(&|Tally { sample: Sample { index, generation, x, y }, .. }| {
                 json!({ "index": index, "soup": seed_of(index), "generation": generation, "x": x, "y": y })
             }),
-        })
+        });
+        if let Some(table) = recipe.rule.carried_table() {
+            census["rule_table"] = table.text().into();
+        }
+        census
     }
 
     pub fn from_json(json: Value) -> Result<Self> {
@@ -102,7 +109,13 @@ impl Census {
         }
         let saved: Saved = serde_json::from_value(json).map_err(damaged)?;
         let recipe = Recipe {
-            rule: saved.rule.parse().map_err(damaged)?,
+            rule: saved
+                .rule_table
+                .map_or_else(
+                    || Rule::built_in(&saved.rule),
+                    |table| Rule::from_table(&table, 1),
+                )
+                .map_err(damaged)?,
             seed: saved
                 .seed
                 .parse()

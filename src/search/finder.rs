@@ -9,11 +9,11 @@ use rustc_hash::FxHashMap;
 
 use super::clusters::clusters;
 use super::cycle::{Cycle, MAX_PERIOD, Trajectory};
-use super::split::Found;
+use super::split::{Found, range_of};
 use crate::grid::{Cells, Point, Rect};
 use crate::rule::Rule;
 
-/// Cells this near share a neighbour.
+/// Cells this near share a neighbour. This and the distances below are in multiples of the rule's range.
 const TOUCHING: i64 = 2;
 
 /// A group that does not repeat may be part of an object, like the moving part of a queen bee shuttle. It is
@@ -106,7 +106,10 @@ impl ObjectFinder {
 
     /// All the objects, if the cells have settled into groups of at most `max_period`.
     pub fn settled(&mut self, cells: &Cells, max_period: u64) -> Option<Vec<Found>> {
-        let mut waiting: Vec<Group> = clusters(cells, TOUCHING).into_iter().map(Group::new).collect();
+        let mut waiting: Vec<Group> = clusters(cells, TOUCHING * range_of(self.rule))
+            .into_iter()
+            .map(Group::new)
+            .collect();
         let mut repeating: Vec<Repeating> = Vec::with_capacity(waiting.len());
         while let Some(mut group) = waiting.pop() {
             let mut near = Vec::new();
@@ -128,7 +131,9 @@ impl ObjectFinder {
                 group = found.group;
             }
             while near.is_empty() {
-                let around = group.bounds.grown(*WIDENINGS.get(group.widenings)?);
+                let around = group
+                    .bounds
+                    .grown(WIDENINGS.get(group.widenings)? * range_of(self.rule));
                 let is_near = |other: &Group| other.bounds.intersection(around).is_some();
                 near.extend(waiting.extract_if(.., |other| is_near(other)));
                 near.extend(
@@ -149,10 +154,11 @@ impl ObjectFinder {
 
     /// The objects that stand clear of everything else just now, whatever may reach them later.
     pub fn isolated(&mut self, cells: &Cells) -> Vec<Found> {
-        let groups = clusters(cells, ISOLATION);
+        let range = range_of(self.rule);
+        let groups = clusters(cells, ISOLATION * range);
         let small = groups
             .iter()
-            .filter(|group| group.population() <= MOST_ISOLATED_CELLS);
+            .filter(|group| group.population() <= MOST_ISOLATED_CELLS * range as u64);
         small
             .filter_map(|group| self.settled(group, MAX_PERIOD))
             .flatten()

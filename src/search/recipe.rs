@@ -23,6 +23,7 @@ impl Recipe {
     /// Soups are numbered, and seeded, below this, so that every reader of JSON keeps the numbers exact.
     pub const MAX_SOUPS: u64 = 1 << 53;
     pub const DEFAULT_SIZE: Size = Size::new(16, 16);
+    const MAX_RANGE: u64 = 16;
     const MAX_SIDE: u64 = 1024;
     const MAX_GENERATIONS: u64 = 500_000;
     const MAX_POPULATION: u64 = 1 << 22;
@@ -42,10 +43,22 @@ impl Recipe {
 
     pub fn check(&self) -> Result<()> {
         SmallPattern::new(self.rule, &Cells::default())?;
+        if let Some(marked) = self.rule.as_marked() {
+            let plain = Rule::Life(marked.life);
+            return Err(Error::input(format!(
+                "{} leaves trails, so its objects never stand apart; search {plain}",
+                self.rule
+            )));
+        }
         let within = |what: &str, value: u64, most: u64| match (1..=most).contains(&value) {
             true => Ok(()),
             false => Err(Error::input(format!("{what} is 1 to {most}, not {value}"))),
         };
+        within(
+            "the range of a rule to search",
+            self.rule.range().map_or(1, u64::from),
+            Self::MAX_RANGE,
+        )?;
         within(
             "a soup's side",
             self.size.width.max(self.size.height),

@@ -33,6 +33,11 @@ struct Pieces<'a> {
     count: usize,
 }
 
+/// Distances in the search are multiples of this.
+pub fn range_of(rule: Rule) -> i64 {
+    rule.range().map_or(1, i64::from)
+}
+
 /// `phases` is one whole period and then the first phase again, which may have moved.
 pub fn objects_in(rule: Rule, phases: &[Phase]) -> Option<Vec<Found>> {
     let pieces = Pieces::new(rule, phases);
@@ -75,7 +80,7 @@ impl<'a> Pieces<'a> {
         let mut sets = Sets::new(total);
         for now in 1..phases.len() {
             for (index, &(at, _)) in phases[now].iter().enumerate() {
-                for near in Rect::cell(at).grown(1).points() {
+                for near in Rect::cell(at).grown(range_of(rule)).points() {
                     for then in [now - 1, now] {
                         let found =
                             phases[then].binary_search_by_key(&(near.y, near.x), |(at, _)| (at.y, at.x));

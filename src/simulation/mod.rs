@@ -153,7 +153,9 @@ impl Simulation {
     pub fn extent(&mut self) -> Result<Rect> {
         match self.space().size() {
             Some(_) => Ok(self.space().area()),
-            None => Ok(self.bounds()?.unwrap_or_default()),
+            None => Ok(self
+                .bounds()?
+                .map_or_else(Rect::default, |live| self.space().between_edges(live))),
         }
     }
 

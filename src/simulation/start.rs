@@ -7,7 +7,7 @@ use crate::engine::{Engine, PIECE, check_fit, load};
 use crate::error::{Error, Hint, Result};
 use crate::gpu::spare_system_memory;
 use crate::grid::{Cells, Edges, Patch, Point, Rect, Run, Size, Soup, Space};
-use crate::pattern::{self, Header, Notes, Opened, Pattern, ReadOptions, SnapshotReader, library};
+use crate::pattern::{self, Header, Notes, Notice, Opened, Pattern, ReadOptions, SnapshotReader, library};
 use crate::rule::Rule;
 
 pub const DEFAULT_RING: u64 = 249;
@@ -27,6 +27,8 @@ pub enum Source {
 pub struct Request {
     pub source: Option<Source>,
     pub rule: Option<Rule>,
+    /// Takes the place of the pattern's own space. The size and the edges below override both.
+    pub space: Option<Space>,
     pub size: Option<Size>,
     pub edges: Option<Edges>,
     pub seed: Option<u64>,
@@ -45,6 +47,7 @@ pub struct Start {
     pub space: Space,
     pub generation: u64,
     pub notes: Notes,
+    pub notices: Vec<Notice>,
     pub content: Content,
 }
 
@@ -108,12 +111,13 @@ impl Request {
         }
     }
 
-    pub fn read_options(&self) -> ReadOptions {
+    pub fn read_options(&self) -> ReadOptions<'static> {
         // The engine needs room for the cells too.
         ReadOptions {
             rule: self.rule,
-            ignore_edges: self.edges.is_some(),
+            ignore_edges: self.edges.is_some() || self.space.is_some(),
             memory: spare_system_memory() / 2,
+            ..ReadOptions::default()
         }
     }
 
@@ -128,15 +132,32 @@ impl Request {
         })
     }
 
+    /// The rule to run. No ring is endless, so on such edges an elementary rule is drawn down the plane.
+    fn rule_or(&self, own: Option<Rule>) -> Result<Rule> {
+        let rule = self.rule.or(own).unwrap_or(Rule::LIFE);
+        match self.edges.or(self.space.map(Space::edges)) {
+            Some(edges) if !edges.is_bounded() => rule.off_the_ring(),
+            _ => Ok(rule),
+        }
+    }
+
     fn generated(&self, default_size: Size) -> Result<Start> {
-        let rule = self.rule.unwrap_or(Rule::LIFE);
+        let rule = self.rule_or(None)?;
         let default_size = if rule.is_ring() {
             Size::new(DEFAULT_RING, 1)
         } else {
             default_size
         };
-        let size = self.size_for(rule).unwrap_or(default_size);
-        let space = Space::new(self.edges.unwrap_or(Edges::Torus), size);
+        let own_size = self
+            .space
+            .map_or(default_size, |space| space.size_or(default_size));
+        let size = self.size_for(rule).unwrap_or(own_size);
+        let space = Space::new(
+            self.edges
+                .or(self.space.map(Space::edges))
+                .unwrap_or(Edges::Torus),
+            size,
+        );
         let area = size.centred();
         check_fit(rule, space)?;
         let content = match rule.as_ring() {
@@ -158,6 +179,7 @@ impl Request {
             space,
             generation: 0,
             notes: Notes::default(),
+            notices: Vec::new(),
             content,
         })
     }
@@ -167,7 +189,11 @@ impl Request {
             return Err(Error::input("only a ring has bits").with_hint(Hint::NameARingRule));
         };
         let (size, cells) = ring_of_bits(bits)?;
-        if let Some(other) = self.size_for(rule).filter(|&other| other != size) {
+        if let Some(other) = self
+            .size_for(rule)
+            .or(self.space.and_then(Space::size))
+            .filter(|&other| other != size)
+        {
             return Err(Error::input(format!(
                 "there are {} bits, but the size is {}",
                 size.width, other.width
@@ -181,6 +207,7 @@ impl Request {
             space,
             generation: 0,
             notes: Notes::default(),
+            notices: Vec::new(),
             content: Content::Cells(cells),
         })
     }
@@ -196,7 +223,8 @@ impl Request {
             generation,
             notes,
         } = header;
-        let rule = self.rule.or(rule).unwrap_or(Rule::LIFE);
+        let rule = self.rule_or(rule)?;
+        let own_space = self.space.or(own_space);
         let size = self.size_for(rule).or(own_space.and_then(Space::size));
         let is_ring = rule.is_ring();
         let edges = self.edges.or(own_space
@@ -220,17 +248,23 @@ impl Request {
                 default_size
             },
         );
+        let band = own_space.filter(|_| !edges.is_bounded());
+        let default_size = band.map_or(default_size, |band| band.size_or(default_size));
         let space = Space::new(edges, size.unwrap_or(default_size));
         check_fit(rule, space)?;
-        let content = match opened {
-            Opened::Pattern(pattern) => Content::Cells(placed(pattern, rule, space)?),
-            Opened::Snapshot(snapshot) => Content::Snapshot(Box::new(snapshot)),
+        let (notices, content) = match opened {
+            Opened::Pattern(pattern) => (
+                pattern.notices.clone(),
+                Content::Cells(placed(pattern, rule, space)?),
+            ),
+            Opened::Snapshot(snapshot) => (Vec::new(), Content::Snapshot(Box::new(snapshot))),
         };
         Ok(Start {
             rule,
             space,
             generation,
             notes,
+            notices,
             content,
         })
     }

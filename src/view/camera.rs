@@ -3,128 +3,15 @@
 //! A cell is a whole number of pixels, or a pixel a power of two of cells, and the view moves by whole
 //! pixels. So cells stay crisp, and a zoomed-out pixel covers the same cells wherever it is panned to.
 
-use std::fmt;
-use std::ops::Range;
-use std::str::FromStr;
-
-use crate::error::{Error, Result};
+use super::hexagons;
+use super::position::{FURTHEST_ZOOM, PIXELS_A_CELL, Position, Scale, UNITS_A_CELL, scale_of};
 use crate::grid::{COORDINATE_LIMIT, Point, Rect};
-
-const PIXELS_A_CELL: [u32; 14] = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128];
-const FURTHEST_ZOOM: i32 = -60;
-const ZOOMS: Range<i32> = FURTHEST_ZOOM..PIXELS_A_CELL.len() as i32;
-
-/// Positions are kept in this fraction of a cell, which every entry of [`PIXELS_A_CELL`] divides.
-const UNITS_A_CELL: i128 = 384;
 
 pub type Pixel = [i32; 2];
 pub type Viewport = [u32; 2];
 
 /// Left, top, right and bottom.
 pub type PixelRect = [i32; 4];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scale {
-    PixelsACell(u32),
-    /// A pixel is 2^shift cells a side, with a shift of at least 1.
-    CellsAPixel {
-        shift: u32,
-    },
-}
-
-/// Where a camera looks, written `x,y,zoom`: a cell, maybe with a fraction, and `4` for four pixels a cell
-/// or `1/8` for eight cells a pixel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Position {
-    centre: [i128; 2],
-    zoom: i32,
-}
-
-impl Position {
-    /// The middle of `cell`, at the zoom that is nearest to `pixels_a_cell`.
-    pub fn near(cell: Point, pixels_a_cell: f64) -> Result<Self> {
-        if !(pixels_a_cell.is_finite() && pixels_a_cell > 0.0) {
-            return Err(Error::input(format!(
-                "a cell takes more than 0 pixels, not {pixels_a_cell}"
-            )));
-        }
-        let distance = |&zoom: &i32| match scale_of(zoom) {
-            Scale::PixelsACell(pixels) => (f64::from(pixels).log2() - pixels_a_cell.log2()).abs(),
-            Scale::CellsAPixel { shift } => (f64::from(shift) + pixels_a_cell.log2()).abs(),
-        };
-        let zoom = ZOOMS
-            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
-            .unwrap_or(0);
-        let centre = [cell.x, cell.y].map(|cells| i128::from(cells) * UNITS_A_CELL + UNITS_A_CELL / 2);
-        Ok(Self { centre, zoom })
-    }
-}
-
-impl fmt::Display for Position {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for units in self.centre {
-            let (cells, rest) = (units.abs() / UNITS_A_CELL, units.abs() % UNITS_A_CELL);
-            // Three decimal places are enough to read back the exact number of units.
-            let fraction = format!(".{:03}", (rest * 1000 + UNITS_A_CELL / 2) / UNITS_A_CELL);
-            write!(
-                f,
-                "{}{cells}{},",
-                if units < 0 { "-" } else { "" },
-                fraction.trim_end_matches(['0', '.'])
-            )?;
-        }
-        write!(f, "{}", scale_of(self.zoom))
-    }
-}
-
-impl FromStr for Position {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let units = |number: &str| {
-            let (cells, fraction) = number.split_once('.').unwrap_or((number, "0"));
-            let fraction =
-                (format!("0.{fraction}").parse::<f64>().ok()? * UNITS_A_CELL as f64).round() as i128;
-            let sign = if cells.starts_with('-') { -1 } else { 1 };
-            Some(i128::from(cells.parse::<i64>().ok()?) * UNITS_A_CELL + sign * fraction)
-        };
-        let parsed = || {
-            let [x, y, scale] = text.split(',').map(str::trim).collect::<Vec<_>>()[..] else {
-                return None;
-            };
-            let zoom = ZOOMS
-                .into_iter()
-                .find(|&zoom| scale_of(zoom).to_string() == scale)?;
-            Some(Self {
-                centre: [units(x)?, units(y)?],
-                zoom,
-            })
-        };
-        parsed().ok_or_else(|| {
-            Error::input(format!(
-                "a view is X,Y,ZOOM; the zoom is one of {PIXELS_A_CELL:?}, or 1/2, 1/4, 1/8 and so on"
-            ))
-        })
-    }
-}
-
-impl fmt::Display for Scale {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::PixelsACell(pixels) => write!(f, "{pixels}"),
-            Self::CellsAPixel { shift } => write!(f, "1/{}", 1_u64 << shift),
-        }
-    }
-}
-
-fn scale_of(zoom: i32) -> Scale {
-    match usize::try_from(zoom) {
-        Ok(index) => Scale::PixelsACell(PIXELS_A_CELL[index]),
-        Err(_) => Scale::CellsAPixel {
-            shift: zoom.unsigned_abs(),
-        },
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Camera {
@@ -135,6 +22,7 @@ pub struct Camera {
     centre: [i128; 2],
     /// An index of [`PIXELS_A_CELL`], or minus the shift.
     zoom: i32,
+    is_hexagonal: bool,
 }
 
 impl Camera {
@@ -145,9 +33,60 @@ impl Camera {
             anchor,
             centre: [0; 2],
             zoom: 0,
+            is_hexagonal: false,
         };
         camera.centre = camera.units(Point::default());
         camera
+    }
+
+    /// With the cells laid out as hexagons, or as squares. The same one stays in the middle.
+    pub fn with_hexagons(self, is_hexagonal: bool) -> Self {
+        let mut camera = Self { is_hexagonal, ..self };
+        camera.place(self.position());
+        camera
+    }
+
+    pub fn is_hexagonal(&self) -> bool {
+        self.is_hexagonal
+    }
+
+    /// Hexagons are drawn from a picture of squares, with one pixel for each cell or block. This gives the camera
+    /// for that picture, and where this view's top left lies from its first hexagon, in this view's pixels.
+    pub fn squares_behind(&self) -> (Self, Pixel) {
+        let (side, shift) = self.side_and_shift();
+        let corner = self.corner();
+        let [width, height] = self.viewport.map(i128::from);
+        let first = hexagons::under(corner, side);
+        let last = hexagons::under([corner[0] + width, corner[1] + height], side);
+        // From an even row, the rows are shifted just as they are from the anchor.
+        let first = [first[0] - 3, (first[1] - 2) & !1];
+        let size = [0, 1].map(|axis| last[axis] + 3 - first[axis]);
+        let squares = Self {
+            viewport: size.map(|side| side as u32),
+            centre: [0, 1].map(|axis| (first[axis] + size[axis] / 2) * (UNITS_A_CELL << shift)),
+            zoom: self.zoom.min(0),
+            is_hexagonal: false,
+            ..*self
+        };
+        let start = hexagons::first_pixel(first, side);
+        (squares, [0, 1].map(|axis| (corner[axis] - start[axis]) as i32))
+    }
+
+    /// The pixels across a block, which is 2^shift cells a side. One of the two is 1.
+    pub fn side_and_shift(&self) -> (i128, u32) {
+        match self.scale() {
+            Scale::PixelsACell(pixels) => (pixels.into(), 0),
+            Scale::CellsAPixel { shift } => (1, shift),
+        }
+    }
+
+    /// By how many units a place at this height lies to the left of where it would among squares.
+    fn slant(&self, down: i128) -> i128 {
+        if self.is_hexagonal {
+            (down - UNITS_A_CELL / 2).div_euclid(2)
+        } else {
+            0
+        }
     }
 
     /// The same view, in the coordinates of a board that is drawn moved by `offset` and has this anchor.
@@ -163,16 +102,18 @@ impl Camera {
     /// The cell in the middle, to within a fraction of one, and the zoom: all that [`Self::place`] needs.
     pub fn position(&self) -> Position {
         let origin = self.units(Point::default());
+        let [across, down] = [0, 1].map(|axis| self.centre[axis] - origin[axis]);
         Position {
-            centre: [0, 1].map(|axis| self.centre[axis] - origin[axis]),
+            centre: [across + self.slant(down), down],
             zoom: self.zoom,
         }
     }
 
     pub fn place(&mut self, position: Position) {
         let origin = self.units(Point::default());
+        let [across, down] = position.centre;
         self.zoom = position.zoom.clamp(FURTHEST_ZOOM, PIXELS_A_CELL.len() as i32 - 1);
-        self.move_to([0, 1].map(|axis| position.centre[axis].saturating_add(origin[axis])));
+        self.move_to([across - self.slant(down) + origin[0], down + origin[1]]);
     }
 
     pub fn scale(&self) -> Scale {
@@ -187,9 +128,15 @@ impl Camera {
         }
     }
 
-    fn units(&self, cell: Point) -> [i128; 2] {
+    fn offset_of(&self, cell: Point) -> [i128; 2] {
         [(cell.x, self.anchor.x), (cell.y, self.anchor.y)]
-            .map(|(cell, anchor)| (i128::from(cell) - i128::from(anchor)) * UNITS_A_CELL)
+            .map(|(cell, anchor)| i128::from(cell) - i128::from(anchor))
+    }
+
+    /// From the anchor's corner to a cell's.
+    fn units(&self, cell: Point) -> [i128; 2] {
+        let [across, down] = self.offset_of(cell).map(|cells| cells * UNITS_A_CELL);
+        [across - self.slant(down + UNITS_A_CELL / 2), down]
     }
 
     /// The viewport's top left, in pixels from the anchor.
@@ -212,29 +159,63 @@ impl Camera {
 
     /// The first cell under a pixel.
     pub fn cell_at(&self, pixel: Pixel) -> Point {
-        let cell = |axis: usize, anchor: i64| {
-            let units = (self.corner()[axis] + i128::from(pixel[axis])) * self.units_a_pixel();
-            (units.div_euclid(UNITS_A_CELL) + i128::from(anchor)).clamp(i64::MIN.into(), i64::MAX.into())
-                as i64
+        let (side, shift) = self.side_and_shift();
+        let pixel = [0, 1].map(|axis| self.corner()[axis] + i128::from(pixel[axis]));
+        let block = match self.is_hexagonal {
+            true => hexagons::under(pixel, side),
+            false => pixel.map(|pixel| pixel.div_euclid(side)),
         };
-        Point::new(cell(0, self.anchor.x), cell(1, self.anchor.y))
+        let cell = |block: i128, anchor: i64| {
+            ((block << shift) + i128::from(anchor)).clamp(i64::MIN.into(), i64::MAX.into()) as i64
+        };
+        Point::new(cell(block[0], self.anchor.x), cell(block[1], self.anchor.y))
+    }
+
+    /// The first pixel of a cell, counted from the anchor.
+    fn first_pixel(&self, cell: Point) -> [i128; 2] {
+        let (side, shift) = self.side_and_shift();
+        let block = self.offset_of(cell).map(|cells| cells >> shift);
+        match self.is_hexagonal {
+            true => hexagons::first_pixel(block, side),
+            false => block.map(|block| block * side),
+        }
     }
 
     /// The first pixel of a cell, which may be far outside the viewport.
     pub fn pixel_of(&self, cell: Point) -> [i128; 2] {
-        let units = self.units(cell);
-        let corner = self.corner();
-        [0, 1].map(|axis| units[axis].div_euclid(self.units_a_pixel()) - corner[axis])
+        let first = self.first_pixel(cell);
+        [0, 1].map(|axis| first[axis] - self.corner()[axis])
     }
 
-    /// The pixels that show `area`, in the viewport or not.
+    /// The box of the pixels that show `area`, counted from the anchor.
+    fn span_from_anchor(&self, area: Rect) -> [i128; 4] {
+        let side = self.side_and_shift().0;
+        let tip = if self.is_hexagonal { hexagons::tip(side) } else { 0 };
+        let [left, bottom] = self.first_pixel(Point::new(area.left, area.bottom - 1));
+        let [right, top] = self.first_pixel(Point::new(area.right - 1, area.top));
+        [left, top - tip, right + side, bottom + side + tip]
+    }
+
+    /// The box of the pixels that show `area`, in the viewport or not.
     pub fn span_of(&self, area: Rect) -> [i128; 4] {
-        let [left, top] = self.pixel_of(area.corner());
-        let corner = self.corner();
-        let end = self.units(Point::new(area.right, area.bottom));
-        let [right, bottom] =
-            [0, 1].map(|axis| (end[axis] - 1).div_euclid(self.units_a_pixel()) + 1 - corner[axis]);
-        [left, top, right, bottom]
+        let span = self.span_from_anchor(area);
+        std::array::from_fn(|side| span[side] - self.corner()[side % 2])
+    }
+
+    /// The four corners of `area` in pixels, clockwise from the top left. Among hexagons, its sides are slanted.
+    pub fn outline_of(&self, area: Rect) -> [[i128; 2]; 4] {
+        let side = self.side_and_shift().0;
+        let slant = if self.is_hexagonal { side / 4 } else { 0 };
+        let corner = |x: i64, y: i64, [across, down]: [i128; 2]| {
+            let [left, top] = self.pixel_of(Point::new(x, y));
+            [left + across, top + down]
+        };
+        [
+            corner(area.left, area.top, [slant, 0]),
+            corner(area.right - 1, area.top, [side + slant, 0]),
+            corner(area.right - 1, area.bottom - 1, [side - slant, side]),
+            corner(area.left, area.bottom - 1, [-slant, side]),
+        ]
     }
 
     /// The pixels of the viewport that show any of `area`.
@@ -245,7 +226,7 @@ impl Camera {
         (pixels[0] < pixels[2] && pixels[1] < pixels[3]).then_some(pixels)
     }
 
-    /// The cells under some pixels.
+    /// The cells under some pixels. Among hexagons, those that the first and the last pixel span.
     pub fn cells_under(&self, [left, top, right, bottom]: PixelRect) -> Rect {
         let (first, last) = (self.cell_at([left, top]), self.cell_at([right - 1, bottom - 1]));
         let after = self.cell_at([right, bottom]);
@@ -283,21 +264,13 @@ impl Camera {
 
     /// Centres `area`, as large as it fits with cells of at most `largest` pixels.
     pub fn fit(&mut self, area: Rect, largest: u32) {
-        let (start, end) = (
-            self.units(area.corner()),
-            self.units(Point::new(area.right, area.bottom)),
-        );
         self.zoom = PIXELS_A_CELL.partition_point(|&pixels| pixels <= largest).max(1) as i32;
         while self.zoom > FURTHEST_ZOOM {
             self.zoom -= 1;
             // Centre the pixels that the area touches. Zoomed out, their middle is not exactly the area's.
             let pixel = self.units_a_pixel();
-            let span = [0, 1].map(|axis| {
-                (
-                    start[axis].div_euclid(pixel),
-                    (end[axis] - 1).div_euclid(pixel) + 1,
-                )
-            });
+            let [left, top, right, bottom] = self.span_from_anchor(area);
+            let span = [(left, right), (top, bottom)];
             self.centre = span.map(|(first, after)| (first + after) * pixel / 2);
             if (0..2).all(|axis| span[axis].1 - span[axis].0 <= self.viewport[axis].into()) {
                 break;

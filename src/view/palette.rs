@@ -86,6 +86,8 @@ pub fn legend(rule: Rule) -> Vec<(&'static str, Vec<u8>)> {
     let names = match rule.colouring() {
         Colouring::AliveAndDying => ["dead", "alive", "dying"],
         Colouring::RotationsAndReflections { .. } => ["identity", "rotations", "reflections"],
+        // These fall into no groups, and the state picker names each.
+        Colouring::ByState => return Vec::new(),
         Colouring::InkOnPaper => ["zero", "one", ""],
     };
     let groups: [Vec<u8>; 3] = [vec![0], between(1, split), between(split, states)];
@@ -111,6 +113,35 @@ impl Palette {
         Self::themed(rule, Theme::default())
     }
 
+    fn by_state(rule: Rule, theme: &ThemeColours) -> Self {
+        let live_states = || (1..rule.states()).map(|state| state as u8);
+        // A rule's own colours are chosen for a dark background, unless it gives another.
+        let has_own_colours = live_states().any(|state| rule.own_colour(state).is_some());
+        let dead = rule
+            .own_colour(0)
+            .unwrap_or(if has_own_colours { DARK.dead } else { theme.dead });
+        let live: Vec<Colour> = live_states().map(|state| rule.state_colour(state)).collect();
+        // Of a History pattern's marks, nearly all are the trail.
+        let others = if rule.as_marked().is_some() {
+            &live[1..2]
+        } else {
+            &live[1..]
+        };
+        let mean = |channel: usize| {
+            others
+                .iter()
+                .map(|colour| usize::from(colour[channel]))
+                .sum::<usize>()
+                / others.len().max(1)
+        };
+        Self {
+            hues: [live[0], [0, 1, 2].map(|channel| mean(channel) as u8)],
+            states: [dead].into_iter().chain(live).collect(),
+            grid_line: blend([dead, [0x80; 3]], 0.22),
+            outside: theme.outside,
+        }
+    }
+
     pub fn themed(rule: Rule, theme: Theme) -> Self {
         let colours = match theme {
             Theme::Dark => DARK,
@@ -125,6 +156,7 @@ impl Palette {
             Colouring::RotationsAndReflections { .. } => {
                 (colours.dead, [colours.rotations, colours.reflections])
             }
+            Colouring::ByState => return Self::by_state(rule, &colours),
             Colouring::InkOnPaper => (LIGHT.dead, [[LIGHT.alive; 2]; 2]),
         };
         let live = shades(ends[0], first).chain(shades(ends[1], second));

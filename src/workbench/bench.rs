@@ -371,6 +371,10 @@ impl Workbench {
                 let folder = path.parent().and_then(|folder| folder.to_str()).map(String::from);
                 self.settings.change(SettingChange::Folder(folder));
             }
+            Event::ArchiveListed(path, names) => {
+                self.chooser.list_archive(path, names);
+                self.screen.keep_open_dialog();
+            }
             Event::FilmBegan(film) => self.worker.add_film(film),
             Event::ObjectRead(rule, cells) => {
                 if self.discoveries.identify(rule, cells) {

@@ -72,6 +72,8 @@ pub static BINDINGS: [(&str, &[Binding]); 6] = [
             bind(&["D"], Command::SetTool(Tool::Draw), "Draw"),
             bind(&["S"], Command::SetTool(Tool::Select), "Select"),
             bind(&["P"], Command::SetTool(Tool::Pan), "Pan"),
+            bind(&["W"], Command::PickNextState(-1), "Draw with the state before"),
+            bind(&["E"], Command::PickNextState(1), "Draw with the next state"),
             bind(&["L"], Command::Show(Dialog::Library), "Library"),
             bind(&["I"], Command::Identify, "Identify"),
             bind(&["Ctrl+L"], Command::Show(Dialog::Catalogue), "Catalogue"),
@@ -140,6 +142,7 @@ impl Command {
                 | Pan(_)
                 | Undo
                 | Redo
+                | PickNextState(_)
                 | SmallerRing
                 | LargerRing
         )

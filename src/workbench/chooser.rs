@@ -123,6 +123,18 @@ impl Chooser {
         self.look_up(move || listing_of(folder));
     }
 
+    /// Shows a zip archive as a folder of its patterns.
+    pub fn list_archive(&mut self, path: PathBuf, names: Vec<String>) {
+        // A listing that is still on its way must not replace this one.
+        self.lookups += 1;
+        let entries = names.into_iter().map(|name| FolderEntry { name, is_file: true });
+        self.folder = FolderListing {
+            path,
+            entries: entries.collect(),
+            problem: None,
+        };
+    }
+
     pub fn choose(&mut self, dialog: Dialog, name: String) {
         let in_home = name
             .strip_prefix("~/")

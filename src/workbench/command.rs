@@ -83,6 +83,8 @@ pub enum Command {
     Clear,
     Reboot,
     SetRule(Rule),
+    /// A rule that may name a table, which has to be read from a file, or end in Golly's suffix for edges.
+    SetRuleText(String),
     SetSpace(Space),
 
     /// The window or its panels have changed shape.
@@ -97,6 +99,9 @@ pub enum Command {
     Press(Option<Tool>),
     Release,
     SetTool(Tool),
+    /// The state to draw with, or none for the rule's own click.
+    PickState(Option<u8>),
+    PickNextState(i32),
 
     Undo,
     Redo,
@@ -207,6 +212,7 @@ impl Command {
             Self::Export(path) => format!("Exporting {}", name(path)),
             Self::SetSpace(space) => format!("Moving the cells to the {space}"),
             Self::SetRule(rule) => format!("Changing to {rule}"),
+            Self::SetRuleText(text) => format!("Changing to {text:.60}"),
             Self::Switch(_) => "Starting the rule".to_owned(),
             Self::Undo | Self::Redo | Self::StepBack | Self::GoTo(_) | Self::Reboot => "Replaying".to_owned(),
             _ => "Working".to_owned(),

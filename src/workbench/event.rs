@@ -24,6 +24,8 @@ pub enum Event {
     Copied(String),
     /// This file was opened, saved or exported.
     FileUsed(PathBuf),
+    /// The zip archive that was to be opened holds these patterns.
+    ArchiveListed(PathBuf, Vec<String>),
     FilmBegan(Task),
     /// The cells that Identify is about.
     ObjectRead(Rule, Cells),

@@ -102,6 +102,12 @@ impl ScreenState {
         }
     }
 
+    /// Shows the window's own dialog for opening, which has still to give its file.
+    pub(super) fn keep_open_dialog(&mut self) {
+        self.dialog = Some(Dialog::Open);
+        self.has_dialog_chosen = false;
+    }
+
     /// The last period that was found, unless the rings have been changed since.
     pub fn period(&self, status: &Status) -> Option<&str> {
         let WorldStatus::Rings(rings) = &status.world else {

@@ -6,9 +6,9 @@ use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 
 use super::background::{Events, Queue};
-use crate::catalogue::data_folder;
 use crate::error::{Error, Result};
 use crate::pattern::replace_file;
+use crate::rule::data_folder;
 use crate::view::Theme;
 
 #[derive(Clone, Debug, PartialEq, Eq)]

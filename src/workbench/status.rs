@@ -21,6 +21,8 @@ pub struct Status {
     pub speed: Speed,
     /// That of the next random fill.
     pub density: f64,
+    /// The state that the pointer draws.
+    pub picked_state: Option<u8>,
     pub playback: PlaybackStatus,
     pub selection: Option<Rect>,
     pub held: Option<Arc<Held>>,

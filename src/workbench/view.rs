@@ -85,6 +85,7 @@ pub struct Extent {
     /// The cell that zoomed-out pixels are counted from.
     pub anchor: Point,
     pub kind: ExtentKind,
+    pub is_hexagonal: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,8 +96,12 @@ pub enum ExtentKind {
 }
 
 impl Extent {
+    pub fn new_camera(self, stage: Stage) -> Camera {
+        Camera::new(stage.viewport, self.anchor).with_hexagons(self.is_hexagonal)
+    }
+
     pub fn fitted_camera(self, stage: Stage) -> Camera {
-        let mut camera = Camera::new(stage.viewport, self.anchor);
+        let mut camera = self.new_camera(stage);
         match self.kind {
             ExtentKind::BoundedGrid => camera.fit_within(self.area, stage.pixels(32.0), stage.free),
             ExtentKind::LiveCells => camera.fit_within(self.area.grown(4), stage.pixels(12.0), stage.free),

@@ -20,7 +20,7 @@ struct SceneView {
 
 impl SceneView {
     fn new(status: ViewStatus, stage: Stage) -> Self {
-        let mut camera = Camera::new(stage.viewport, status.extent.anchor);
+        let mut camera = status.extent.new_camera(stage);
         match status.framing {
             Framing::Fit => camera = status.extent.fitted_camera(stage),
             Framing::Close => camera.fit(Rect::cell(Point::default()), stage.pixels(3.0)),
@@ -44,6 +44,7 @@ impl SceneView {
 
     fn fit_again(&mut self, stage: Stage) {
         self.camera.viewport = stage.viewport;
+        self.camera = self.camera.with_hexagons(self.status.extent.is_hexagonal);
         if self.is_fitted {
             self.camera = self.status.extent.fitted_camera(stage);
         }

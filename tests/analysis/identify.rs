@@ -55,6 +55,12 @@ fn the_stepper_matches_the_reference() {
         "D3",
         "D8/B23/S0258",
         "Z16",
+        "B2/S34H",
+        "B03/S23",
+        "B0123478/S34678",
+        "R2,C3,S3-9,B4-6,NN",
+        "LifeHistory",
+        "Langtons-Ant",
     ];
     for (rule, seed) in rules
         .map(rule)
@@ -264,7 +270,7 @@ fn what_cannot_be_identified_or_decoded_is_refused() {
         .collect();
     for (text, cells, why) in [
         ("W30", drawn("1"), "ring"),
-        ("B03/S23", drawn("1"), "B0"),
+        ("B03/S23/C3", drawn("1"), "B0"),
         ("Life", drawn("2"), "no state 2"),
         ("Life", far_apart, "a side"),
     ] {

@@ -9,7 +9,7 @@ use super::identify::{object, soup};
 
 fn changed(rule: Rule, cells: &Cells, orientation: Orientation, states: &[u8]) -> Cells {
     let change = |(at, state): (Point, u8)| {
-        let (x, y) = orientation.place((at.x as i32, at.y as i32), (1, 1));
+        let (x, y) = orientation.apply((at.x as i32, at.y as i32));
         (Point::new(x.into(), y.into()), states[usize::from(state)])
     };
     SmallPattern::new(rule, cells)

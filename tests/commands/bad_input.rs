@@ -15,10 +15,20 @@ fn a_wrong_call_is_refused_with_the_way_out() {
         ("run --gens 1 --size -5", &["WxH"]),
         ("run --gens 1 --density 1.5", &["from 0 to 1"]),
         ("run --gens 1 --density NaN", &["from 0 to 1"]),
-        ("run --gens 1 --edges klein", &["torus", "dead", "infinite"]),
+        ("run --gens 1 --edges cone", &["torus", "dead", "klein"]),
+        ("run --gens 1 --edges sphere --size 8x9", &["square"]),
+        (
+            "run --gens 1 --rule Bosco --edges klein",
+            &["Klein bottle", "--edges"],
+        ),
+        ("run --gens 1 --rules nowhere", &["nowhere", "folder"]),
+        (
+            "run --gens 1 --rule nowhere.rule",
+            &["nowhere.rule", "cannot read"],
+        ),
         ("run --gens 1 --memory lots", &["like 500M"]),
         (
-            "run --gens 1 --rule B0/S8 --edges infinite",
+            "run --gens 1 --rule B0/S8/C3 --edges infinite",
             &["B0", "--edges torus"],
         ),
         ("run --gens 1 --pattern gun", &["glider-gun", "dihedra patterns"]),

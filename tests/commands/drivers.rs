@@ -112,7 +112,7 @@ fn the_validation_layer_has_nothing_to_say_about_verify() {
     verify
         .env("VK_LAYER_PATH", folder.0.path())
         .env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");
-    verify.assert().success();
+    assert_verified(&json_from(&mut verify));
     let log = String::from_utf8(folder.read("layer.log")).unwrap();
     // The layer's greeting is the one message, and shows that it ran.
     assert!(

@@ -8,6 +8,7 @@ mod help;
 mod kernel_cache;
 mod logging;
 mod outputs;
+mod reading;
 mod reports;
 mod run;
 
@@ -57,6 +58,15 @@ fn assert_fails(command: &mut Command, status: i32, causes: &[&str]) -> Assert {
 fn assert_fields(object: &Value, expected: Value) {
     for (name, value) in expected.as_object().unwrap() {
         assert_eq!(object.get(name), Some(value), "{name} in {object}");
+    }
+}
+
+#[track_caller]
+fn assert_verified(report: &Value) {
+    let checks = report["checks"].as_array().unwrap();
+    assert!(report["ok"] == true && report["adapter"].is_string() && checks.len() >= 30);
+    for check in checks {
+        assert_fields(check, json!({ "ok": true, "difference": null }));
     }
 }
 

@@ -25,14 +25,11 @@ fn ring_prints_a_generation_a_row_on_any_engine() {
     assert_eq!(folder.read("page.txt"), page.as_bytes());
 }
 
+/// On Linux, `drivers` does the same under the validation layer.
+#[cfg(not(target_os = "linux"))]
 #[test]
 fn verify_passes_and_lists_its_checks() {
-    let report = Folder::new().json("verify");
-    let checks = report["checks"].as_array().unwrap();
-    assert!(report["ok"] == true && report["adapter"].is_string() && checks.len() >= 30);
-    checks
-        .iter()
-        .for_each(|check| assert_fields(check, json!({ "ok": true, "difference": null })));
+    assert_verified(&Folder::new().json("verify"));
 }
 
 #[test]
@@ -94,7 +91,7 @@ fn every_listed_rule_and_pattern_opens_by_its_name() {
     for (command, flag, listed) in [
         (
             "rules",
-            "--size 8 --rule",
+            "--size 20 --rule",
             folder.json("rules")["presets"].clone(),
         ),
         ("patterns", "--pattern", folder.json("patterns")),

@@ -90,3 +90,36 @@ fn no_zoom_or_pan_overflows() {
         assert!(view.left < view.right && view.top < view.bottom);
     }
 }
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn a_hexagon_is_under_its_middle_and_inside_its_span(camera in camera(), pixel in pixel()) {
+        let hexagons = camera.with_hexagons(true);
+        prop_assert_eq!(hexagons.position(), camera.position());
+        let cell = hexagons.cell_at(pixel);
+        let half = hexagons.side_and_shift().0 / 2;
+        prop_assert_eq!(hexagons.cell_at(hexagons.pixel_of(cell).map(|first| (first + half) as i32)), cell);
+        let [left, top, right, bottom] = hexagons.span_of(Rect::cell(cell));
+        prop_assert!((left..right).contains(&pixel[0].into()) && (top..bottom).contains(&pixel[1].into()));
+    }
+}
+
+#[test]
+fn a_hexagon_touches_just_the_six_neighbours_of_its_rule() {
+    let mut camera = Camera::new([64, 64], Point::new(3, 5)).with_hexagons(true);
+    camera.fit(Rect::cell(Point::default()), 24);
+    let mut touching = std::collections::BTreeSet::new();
+    for at in Rect::at(Point::default(), Size::new(64, 64)).points() {
+        let [x, y] = [at.x, at.y].map(|pixel| pixel as i32);
+        if camera.cell_at([x, y]) == Point::default() {
+            let beside = [[x - 1, y], [x + 1, y], [x, y - 1], [x, y + 1]].map(|pixel| camera.cell_at(pixel));
+            touching.extend(beside.map(|cell| (cell.x, cell.y)));
+        }
+    }
+    assert_eq!(
+        touching,
+        [(-1, -1), (0, -1), (-1, 0), (0, 0), (1, 0), (0, 1), (1, 1)].into()
+    );
+}

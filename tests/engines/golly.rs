@@ -1,31 +1,58 @@
 //! The tuned kernels against bgolly, cell for cell.
 
-use dihedra::internals::pattern::{Format, Notes};
+use std::path::Path;
+
+use dihedra::internals::checks::random_states;
+use dihedra::internals::pattern::{Format, Notes, ReadOptions};
 
 use super::*;
-use crate::patterns::{bgolly, read, written};
+use crate::patterns::{GOLLY_TABLES, algorithm_for, at_origin, bgolly_with_tables, read_with, written};
 
-/// Through a macrocell, because bgolly's RLE has no position.
-fn check_against_bgolly(mut simulation: Simulation, generations: u64) {
+/// Through a macrocell where the algorithm writes one, because bgolly's RLE has no position.
+pub fn check_with_tables(tables: &Path, mut simulation: Simulation, generations: u64) {
     let (rule, space) = (simulation.rule(), simulation.space());
     let start = written(
         Format::Rle,
         &simulation.header(&Notes::default()),
         &cells(&mut simulation).unwrap(),
     );
-    let algorithm = if rule.states() > 2 {
-        "Generations"
-    } else {
-        "HashLife"
+    let algorithm = algorithm_for(rule);
+    let has_position = !["QuickLife", "Larger than Life"].contains(&algorithm);
+    let end = bgolly_with_tables(
+        tables,
+        &start,
+        algorithm,
+        generations,
+        if has_position { "mc" } else { "rle" },
+    );
+    let options = ReadOptions {
+        rule: Some(rule),
+        ..ReadOptions::default()
     };
-    let theirs = read(bgolly(&start, algorithm, generations, "mc")).unwrap();
+    let theirs = read_with(end, &options).unwrap();
     simulation.step(generations).unwrap();
-    assert_eq!(theirs.header.generation, generations);
     assert!(
         theirs.cells.population() > 0,
         "{rule} died out on a {space}, which shows nothing"
     );
-    assert!(cells(&mut simulation).unwrap() == theirs.cells, "{rule}, {space}");
+    let placed = |cells| if has_position { cells } else { at_origin(cells) };
+    assert!(
+        placed(cells(&mut simulation).unwrap()) == placed(theirs.cells),
+        "{rule}, {space}"
+    );
+}
+
+pub fn check_against_bgolly(simulation: Simulation, generations: u64) {
+    check_with_tables(Path::new(GOLLY_TABLES), simulation, generations);
+}
+
+/// The reference, with cells of every state in a box of `size`. Other tests hold the kernels to it.
+pub fn scattered(rule: Rule, edges: Edges, size: Size) -> Simulation {
+    let mut simulation = Backend::Reference.create(rule, Space::new(edges, size)).unwrap();
+    simulation
+        .write(&[random_states(rule, size.centred(), 3)])
+        .unwrap();
+    simulation
 }
 
 fn check_soups(text: &str, backend: &Backend) {
@@ -62,4 +89,72 @@ fn a_gun_equals_bgolly_after_a_hundred_thousand_generations() {
     let mut plane = tuned().create(Rule::LIFE, Space::Infinite).unwrap();
     stamp(&mut plane, &pattern_at("glider-gun", Point::new(-18, -4))).unwrap();
     check_against_bgolly(plane, 100_000);
+}
+
+#[test]
+fn every_way_to_join_the_edges_equals_bgolly() {
+    // Unlike Life, this rule shows a neighbour in the wrong place, and it never settles.
+    let rule = rule("B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e");
+    for name in super::edges::OTHER_EDGES {
+        for side in [21, 22] {
+            let size = Size::new(side, if name == "sphere" { side } else { side + 4 });
+            check_against_bgolly(scattered(rule, edges(name), size), 30);
+        }
+    }
+}
+
+#[test]
+fn hexagonal_map_and_wolfram_rules_equal_bgolly() {
+    for text in [
+        "B2/S34H",
+        "B2o/S2m34H",
+        "B24/S35/C5H",
+        "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA",
+        "MAPMRYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA/4",
+        "MAPFgFoF2gXgH5oF4B+gH4A6A",
+        "MAPKWn9Ew",
+    ] {
+        check_against_bgolly(scattered(rule(text), Torus, Size::new(31, 20)), 9);
+    }
+    for number in [30, 110] {
+        let start = format!("x = 3, y = 1, rule = W{number}\nob2o!");
+        let ours = crate::patterns::read(&start).unwrap();
+        let mut simulation = Backend::Reference
+            .create(ours.header.rule.unwrap(), Space::Infinite)
+            .unwrap();
+        stamp(&mut simulation, &ours.cells).unwrap();
+        simulation.step(20).unwrap();
+        let theirs = crate::patterns::read(crate::patterns::bgolly(start.as_bytes(), "HashLife", 20, "mc"));
+        assert_eq!(cells(&mut simulation).unwrap(), theirs.unwrap().cells);
+    }
+}
+
+#[test]
+fn relative_b0_rules_equal_bgolly_in_even_and_odd_generations() {
+    for text in ["B03/S23", "B0123478/S34678", "B012-a/S2k", "B01/S1H"] {
+        for (edges, generations) in [(Infinite, 6), (Infinite, 7), (Dead, 7), (Torus, 8)] {
+            check_against_bgolly(
+                scattered(rule(text).relative(), edges, Size::new(17, 12)),
+                generations,
+            );
+        }
+    }
+}
+
+#[test]
+fn larger_than_life_equals_bgolly() {
+    for text in [
+        "R5,C0,M1,S24..58,B24..45,NM",
+        "R3,C4,M0,S2..9,B3..5,NN",
+        "R7,C0,M1,S30..80,B40..60,NC",
+    ] {
+        for edges in [Torus, Dead, Infinite] {
+            check_against_bgolly(scattered(rule(text), edges, Size::new(61, 50)), 9);
+        }
+    }
+}
+
+#[test]
+fn life_history_equals_golly_s_table() {
+    check_against_bgolly(scattered(rule("LifeHistory"), Infinite, Size::new(60, 50)), 3);
 }

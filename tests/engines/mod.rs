@@ -4,19 +4,24 @@
 
 mod adapters;
 mod boundaries;
+mod edges;
 mod failures;
 mod families;
 mod golly;
+mod golly_five;
 mod groups;
 mod host_time;
 mod interruptions;
 mod kernels;
+mod marks;
 mod measures;
 mod pinned;
 mod plane;
 mod rings;
 mod self_check;
 mod settled;
+mod tables;
+mod wide;
 
 use std::sync::LazyLock;
 use std::time::Instant;
@@ -95,6 +100,10 @@ pub fn shallow(depth: u32) -> KernelChoice {
         unroll: Some(1),
         ..KernelChoice::default()
     }
+}
+
+fn edges(name: &str) -> Edges {
+    name.parse().unwrap()
 }
 
 fn edges_for(rule: Rule) -> &'static [Edges] {

@@ -1,13 +1,12 @@
 //! Golly's installed collection and bgolly, as an outside opinion.
 
 use dihedra::internals::grid::{Size, Space};
-use dihedra::internals::rule::Rule;
 
 use super::*;
 
-const COLLECTION: &str = "/usr/share/golly/Patterns";
+pub const COLLECTION: &str = "/usr/share/golly/Patterns";
 
-fn files_under(folder: &Path) -> Vec<PathBuf> {
+pub fn files_under(folder: &Path) -> Vec<PathBuf> {
     let entries =
         std::fs::read_dir(folder).expect("these tests need Golly's patterns, from the golly package");
     let paths = entries.map(|entry| entry.unwrap().path());
@@ -22,20 +21,6 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-fn algorithm(header: &Header) -> &'static str {
-    if header.rule.is_some_and(|rule| rule.states() > 2) {
-        "Generations"
-    } else {
-        "HashLife"
-    }
-}
-
-fn at_origin(mut cells: Cells) -> Cells {
-    let corner = cells.bounds().unwrap_or_default().corner();
-    cells.translate(Point::new(-corner.x, -corner.y));
-    cells
-}
-
 /// bgolly's RLE has no position, so its macrocell is compared instead. The macrocell reader is itself
 /// checked through RLE.
 fn check_against_bgolly(path: &Path, mut ours: Pattern) {
@@ -45,9 +30,9 @@ fn check_against_bgolly(path: &Path, mut ours: Pattern) {
     let rule = ours.header.rule.unwrap_or(Rule::LIFE);
     let (algorithm, extension) = match () {
         () if String::from_utf8_lossy(&file).contains("rule = LifeHistory") => ("RuleLoader", "mc"),
-        () if rule.is_born_from_nothing() => ("QuickLife", "rle"),
-        () if name.ends_with(".mc") || name.ends_with(".mc.gz") => (algorithm(&ours.header), "rle"),
-        () => (algorithm(&ours.header), "mc"),
+        () if rule.is_born_from_nothing() || rule.as_wide().is_some() => (algorithm_for(rule), "rle"),
+        () if name.ends_with(".mc") || name.ends_with(".mc.gz") => (algorithm_for(rule), "rle"),
+        () => (algorithm_for(rule), "mc"),
     };
     // bgolly writes no RLE of a pattern so wide.
     let extension = match ours.cells.bounds() {
@@ -76,12 +61,20 @@ fn the_collection_reads_as_in_bgolly_or_is_refused_by_name() {
     let mut loaded = 0;
     for path in files_under(Path::new(COLLECTION)) {
         let causes: &[&str] = match path.extension().and_then(|extension| extension.to_str()) {
-            Some("zip") => &["zip archive"],
+            // bgolly opens no archive, so `archives` has these.
+            Some("zip") => continue,
             Some("lua") => &["Golly script"],
-            _ => &["` is not supported", "` are not supported", "too big"],
+            _ => &["von Neumann rules", "too big"],
         };
         match pattern::open(&path, &options).and_then(whole) {
             Ok(pattern) => {
+                let notice = match pattern.notices.first().map(ToString::to_string) {
+                    _ if path.ends_with("line-puffer-unstable.rle") => Some("a second pattern"),
+                    Some(text) if text.contains("LifeHistory") => Some("marks"),
+                    Some(text) if text.contains("B0") => Some("true states"),
+                    _ => None,
+                };
+                assert_notices(&pattern, notice.as_slice(), &path.to_string_lossy());
                 check_against_bgolly(&path, pattern);
                 loaded += 1;
             }
@@ -91,7 +84,7 @@ fn the_collection_reads_as_in_bgolly_or_is_refused_by_name() {
             ),
         }
     }
-    assert!(loaded >= 195, "only {loaded} loaded");
+    assert!(loaded >= 315, "only {loaded} loaded");
 }
 
 #[test]
@@ -125,7 +118,7 @@ fn golly_opens_what_we_write_in_the_same_place_with_the_same_rule() {
             }
             let theirs = read(bgolly(
                 &written(format, &header, &cells),
-                algorithm(&header),
+                algorithm_for(header.rule.unwrap()),
                 0,
                 "mc",
             ))

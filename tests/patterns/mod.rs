@@ -1,13 +1,18 @@
 //! Pattern files, and the helpers that their tests share.
 
+mod archives;
+mod diagrams;
 mod golly;
 mod library;
+mod notices;
 mod pictures;
 mod reading;
 mod refusals;
 mod round_trip;
+mod runs;
 mod saving;
 mod snapshots;
+pub mod tables;
 
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
@@ -16,9 +21,12 @@ use std::process::Command;
 use dihedra::internals::error::Result;
 use dihedra::internals::grid::{Cells, Point};
 use dihedra::internals::pattern::{self, Format, Header, Opened, Pattern, ReadOptions, Target};
+use dihedra::internals::rule::Rule;
 use proptest::test_runner::{Config, RngSeed};
 
 const GLIDER: &str = ".O./..O/OOO";
+
+pub const GOLLY_TABLES: &str = "/usr/share/golly/Rules";
 
 const FORMATS: [Format; 7] = [
     Format::Rle,
@@ -64,11 +72,11 @@ fn whole(opened: Opened) -> Result<Pattern> {
         header: snapshot.header().clone(),
         cells: Cells::from_unordered(runs),
         positioned: true,
-        extent: None,
+        ..Pattern::default()
     })
 }
 
-fn read_with(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Result<Pattern> {
+pub fn read_with(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Result<Pattern> {
     whole(pattern::read(
         Cursor::new(bytes.as_ref().to_vec()),
         "sample",
@@ -80,7 +88,7 @@ pub fn read(bytes: impl AsRef<[u8]>) -> Result<Pattern> {
     read_with(bytes, &ReadOptions::default())
 }
 
-fn under(rule: &str) -> ReadOptions {
+fn under(rule: &str) -> ReadOptions<'static> {
     ReadOptions {
         rule: Some(rule.parse().unwrap()),
         ..ReadOptions::default()
@@ -88,7 +96,7 @@ fn under(rule: &str) -> ReadOptions {
 }
 
 #[track_caller]
-fn assert_refused<T>(outcome: Result<T>, cause: &str) {
+pub fn assert_refused<T>(outcome: Result<T>, cause: &str) {
     let Err(error) = outcome else {
         panic!("accepted, but should have said: {cause}")
     };
@@ -96,6 +104,39 @@ fn assert_refused<T>(outcome: Result<T>, cause: &str) {
         error.to_string().contains(cause),
         "expected \"{cause}\" in: {error}"
     );
+}
+
+/// The pattern has just these notices, each given by a part of its text.
+#[track_caller]
+fn assert_notices(pattern: &Pattern, parts: &[&str], case: &str) {
+    let notices: Vec<_> = pattern.notices.iter().map(ToString::to_string).collect();
+    let is_expected = notices.len() == parts.len()
+        && notices
+            .iter()
+            .zip(parts)
+            .all(|(notice, part)| notice.contains(part));
+    assert!(is_expected, "{case}: expected {parts:?}, and found {notices:?}");
+}
+
+/// Loads with these rows, and with just these notices.
+#[track_caller]
+fn assert_reads(text: &str, rows: &str, notices: &[&str]) -> Pattern {
+    let pattern = read(text).unwrap_or_else(|error| panic!("{text:?}: {error}"));
+    assert_eq!(drawn(&pattern), rows, "{text:?}");
+    assert_notices(&pattern, notices, text);
+    pattern
+}
+
+/// A zip archive of these paths and contents.
+pub fn zipped(members: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (path, contents) in members {
+        archive
+            .start_file(*path, zip::write::SimpleFileOptions::default())
+            .unwrap();
+        archive.write_all(contents.as_ref()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
 }
 
 pub fn written(format: Format, header: &Header, cells: &Cells) -> Vec<u8> {
@@ -136,8 +177,35 @@ fn corner(pattern: &Pattern) -> Point {
     pattern.cells.bounds().unwrap().corner()
 }
 
+/// The one of bgolly's algorithms that runs a rule.
+pub fn algorithm_for(rule: Rule) -> &'static str {
+    match rule {
+        Rule::Table(_) | Rule::Marked(_) => "RuleLoader",
+        Rule::Wide(_) => "Larger than Life",
+        _ if rule.is_born_from_nothing() || rule.is_relative() => "QuickLife",
+        _ if rule.states() > 2 => "Generations",
+        _ => "HashLife",
+    }
+}
+
+pub fn at_origin(mut cells: Cells) -> Cells {
+    let corner = cells.bounds().unwrap_or_default().corner();
+    cells.translate(Point::new(-corner.x, -corner.y));
+    cells
+}
+
 /// Has bgolly open `file`, run it to `generation`, and write it in the format of `extension`.
 pub fn bgolly(file: &[u8], algorithm: &str, generation: u64, extension: &str) -> Vec<u8> {
+    bgolly_with_tables(Path::new(GOLLY_TABLES), file, algorithm, generation, extension)
+}
+
+pub fn bgolly_with_tables(
+    tables: &Path,
+    file: &[u8],
+    algorithm: &str,
+    generation: u64,
+    extension: &str,
+) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     let input = folder.path().join("in");
     let output = folder.path().join(format!("out.{extension}"));
@@ -147,7 +215,7 @@ pub fn bgolly(file: &[u8], algorithm: &str, generation: u64, extension: &str) ->
         "-q",
         "-q",
         "-s",
-        "/usr/share/golly/Rules/",
+        &format!("{}/", tables.display()),
         "-a",
         algorithm,
         "-m",

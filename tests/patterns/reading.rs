@@ -3,7 +3,6 @@
 use std::io::Read;
 
 use dihedra::internals::grid::{Size, Space};
-use dihedra::internals::rule::Rule;
 use serde_json::{Map, Value, json};
 
 use super::*;
@@ -22,7 +21,6 @@ fn check(name: &str, outcome: Result<Pattern>, expected: &Value) {
     if expected.get("refused").is_some() {
         let cause = match name.split('.').next().unwrap() {
             "unknown-rule" => "line 1: the rule `JvN29` is not supported",
-            "klein-bottle" => "line 1: the edges `:K8*,8` are not supported",
             "too-big-for-torus" => "the 9x1 pattern does not fit the 4x4 torus",
             "state-out-of-range" => "line 2: state 7, where D3 has 0 to 5",
             "count-overflow" => "line 2: the run is longer than the limit",
@@ -42,7 +40,14 @@ fn check(name: &str, outcome: Result<Pattern>, expected: &Value) {
         "edges": header.space.map(|space| space.edges().to_string()),
         "size": header.space.and_then(Space::size).map(|size| [size.width, size.height]),
     });
-    for (key, value) in expected.as_object().unwrap() {
+    let notice = expected.get("notice").and_then(Value::as_str);
+    assert_notices(&pattern, notice.as_slice(), name);
+    for (key, value) in expected
+        .as_object()
+        .unwrap()
+        .iter()
+        .filter(|(key, _)| *key != "notice")
+    {
         assert_eq!(&found[key], value, "{name}: {key}");
     }
 }
@@ -138,6 +143,9 @@ fn other_habits_give_the_same_glider() {
         "{0: [[False, True], [False, False, True], [True, True, True],\n ], 1: None, name: nan,}",
         "[[00, +1], [.0, 0., 1e0], [01, 1, 1]] as promised",
         r#"{"size": {"w": 3}, "rule": null, "name": "a \\\" ,] \\", "cells": [[0,1],[0,0,1],[1,1,1]]}"#,
+        "{'Name': 'it\\'s \"so\"', 'rule': None, 'grid': [[FALSE, TRUE], [0, 0, 1], [1, 1, 1]]}",
+        r#"{"cells": 5, "tags": [["a"], []], "data": {"at": [1, 1], "grid": [[], [0,1],[0,0,1],[1,1,1]]}}"#,
+        r##"{" CELLS ": [[".", "#"], [".", ".", "#"], ["#", "#", "#"]], "Edges": "Infinite"}"##,
         "[[0,1.0,0],[false,false,true],[1,\"1\",1]]",
         "{\"1\": [[1]], \"more\": {\"a\": [null, \"]\"]}, \"0\": [[0,1],[0,0,1],[1,1,1]]}",
     ] {
@@ -156,6 +164,8 @@ fn a_rule_is_found_wherever_it_is_named() {
         "x = 3, y = 3, rules = B36/S23:T8,8\nbo$2bo$3o!",
         "Not in rule = Life, but here:\nx = 3, y = 3, rule = B36/S23:T8,8\nbo$2bo$3o!",
         "!Rule: B36/S23:T8,8\n!Rules: be kind\n.O\n..O\nOOO",
+        "# rule = B36/S23:T8,8\n0 1 0\n0 0 1\n1 1 1",
+        "#Life 1.05\n#R23/36:T8,8\n.*\n..*\n***",
         "{\"Rule\": \"B36/S23\", \"size\": [8, 8], \"cells\": [[0,1],[0,0,1],[1,1,1]]}",
     ] {
         let pattern = read(text).unwrap_or_else(|error| panic!("{text}: {error}"));
@@ -253,8 +263,8 @@ fn notes_are_read_from_every_text_format() {
 
 #[test]
 fn options_replace_what_is_not_supported() {
-    let file = "x = 2, y = 1, rule = JvN29:K8*,8\nAE!";
-    assert_refused(read_with(file, &under("D3")), "Klein bottle");
+    let file = "x = 2, y = 1, rule = JvN29:K8*,8*\nAE!";
+    assert_refused(read_with(file, &under("D3")), "only one pair");
     let pattern = read_with(
         file,
         &ReadOptions {

@@ -36,7 +36,10 @@ fn a_mistake_is_named_with_its_line() {
             "line 3: there are words among the cells",
         ),
         (".O.\n..O\nOOO  <- glider\n", "line 3: ` ` is not a cell"),
-        ("OOO  <- the top\n.O.\n", "no known format"),
+        ("OOO  <- the top\n.O.\n", "line 1: ` ` is not a cell"),
+        ("Thank you all\n--\nBob\n", "no known format"),
+        ("import os\n#\n#\nprint(1)\n", "no known format"),
+        ("{\"live\": [[0,1],[1,2]]}", "not as x and y: state 2"),
         (
             "x = 1, y = 1\n4294967296o!",
             "line 2: the run is longer than the limit",
@@ -58,14 +61,11 @@ fn a_mistake_is_named_with_its_line() {
             "x = 1, y = 1, rule = /2/256\nyP!",
             "state 256, where B2/S/C256 has 0 to 255",
         ),
-        ("x = 1, y = 1, rule = Life:T0,68\no!", "infinite in one direction"),
-        ("x = 1, y = 1, rule = Life:T30+7,20\no!", "shifted"),
-        ("x = 1, y = 1, rule = Life:C8,8\no!", "cross-surface"),
-        ("x = 1, y = 1, rule = Life:S8\no!", "sphere"),
-        (
-            "x = 1, y = 1, rule = W22\no!",
-            "`W22` is not supported on a plane",
-        ),
+        ("x = 1, y = 1, rule = Life:K0*,68\no!", "can have an endless side"),
+        ("x = 1, y = 1, rule = Life:T30+7,20+1\no!", "only one pair"),
+        ("x = 1, y = 1, rule = Life:C8*,8\no!", "only a Klein bottle"),
+        ("x = 1, y = 1, rule = Life:S8,9\no!", "a sphere is square"),
+        ("x = 1, y = 1, rule = W23\no!", "only on a ring"),
         (".O\n.?O\n", "line 2: `?` is not a cell"),
         ("O\n O\n", "line 2: this row is not indented like the first"),
         ("#Life 1.06\n1 2\n3\n", "line 3: expected an x and a y"),
@@ -101,8 +101,32 @@ fn a_mistake_is_named_with_its_line() {
         ("[[0,257]]", "state 257"),
         ("[[0,-1]]", "`-1` is not a state"),
         ("[[0,1],\n[1", "line 2: the file is cut short"),
-        ("[[1]]\n[[1]]", "line 2: expected the end of the file"),
-        ("{\"5\": [[1]]}", "no matrix under"),
+        ("[[1]]\n[1]", "line 2: expected the end of the file"),
+        ("[[1]],\n[1],\n[1]]", "line 1: expected the end of the file"),
+        ("{\"5\": [1]}", "the object has no matrix"),
+        (
+            "{\"a\": [[1]],\n\"b\": [[1]]}",
+            "line 2: there are matrices under both `a` and `b`",
+        ),
+        ("{\"board\": [[1],\n[-1]]}", "line 2: `-1` is not a state"),
+        ("{\"frames\": [[[1]], [[1]]]}", "a matrix is a list of rows"),
+        ("#Life 1.05\n#P 5\n**\n", "line 2: expected an x and a y"),
+        (
+            "Rule: Life on Mars\n.O\n..O\nOOO",
+            "line 1: the rule `Life on Mars` is not supported",
+        ),
+        (
+            "!Rule: Nonsense\n.O\n..O\nOOO",
+            "line 1: the rule `Nonsense` is not supported",
+        ),
+        (
+            "x = 1, y = 1, rule = Life++\no!",
+            "the rule `Life++` is not supported",
+        ),
+        (
+            "@RULE Drift\n@TABLE\n0,1,0,0,0,1\n1,1,0,0,0,0\n",
+            "it is a rule table",
+        ),
     ] {
         assert_refused(read(file), cause);
         assert_eq!(read(file).unwrap_err().kind(), ErrorKind::Input);
@@ -262,7 +286,7 @@ proptest! {
 
     #[test]
     fn no_bytes_panic(
-        start in select(vec!["", "x=1,y=1\n", "[M2]\n", "#Life 1.05\n", "#MCell\n#L ", "{\"0\":[", "!\n."]),
+        start in select(vec!["", "x=1,y=1\n", "[M2]\n", "#Life 1.05\n", "#MCell\n#L ", "#.#\n", "0,1\n", "[[0 1]\n", "{'a':[[", "o!", "{\"0\":[", "!\n."]),
         parts in prop::collection::vec(splinters(), 0..12),
     ) {
         use_if_accepted(&[start.as_bytes(), &parts.concat()].concat());

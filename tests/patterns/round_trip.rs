@@ -2,7 +2,6 @@
 
 use dihedra::internals::grid::{COORDINATE_LIMIT, Run, Size, Space};
 use dihedra::internals::pattern::Notes;
-use dihedra::internals::rule::Rule;
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -30,10 +29,41 @@ fn notes() -> impl Strategy<Value = Notes> {
 
 fn patterns() -> impl Strategy<Value = (Header, Cells)> {
     let rules = vec![
-        "Life", "Life", "Life", "B2-a/S12", "B03/S", "345/2/4", "/2-a/256", "D3", "D8/B2/S", "Z16",
+        "Life",
+        "Life",
+        "Life",
+        "B2-a/S12",
+        "B03/S",
+        "345/2/4",
+        "/2-a/256",
+        "D3",
+        "D8/B2/S",
+        "Z16",
+        "B2o/S2m34H",
+        "MAPAAD//w",
+        "B03/S/relative",
+        "W30/plane",
+        "Bosco",
+        "R2,C9,S1,3-4,B2,NN",
+        "LifeHistory",
+        "B36/S23Super",
+        "WireWorld",
+        "Codd",
     ];
     let size = || (1..300_u64, 1..300_u64).prop_map(|(width, height)| Size::new(width, height));
-    let space = prop_oneof![2 => Just(None), 1 => size().prop_map(Space::Torus).prop_map(Some), 1 => size().prop_map(Space::Dead).prop_map(Some)];
+    let edges = [
+        "torus",
+        "dead",
+        "tube",
+        "strip-sides",
+        "torus-7",
+        "klein+1",
+        "klein-sides",
+        "cross-surface",
+    ];
+    let space =
+        (select(edges.to_vec()), size()).prop_map(|(edges, size)| Space::new(edges.parse().unwrap(), size));
+    let space = prop_oneof![Just(None), space.prop_map(Some)];
     let offset = || {
         select(vec![
             0,
@@ -64,7 +94,7 @@ fn patterns() -> impl Strategy<Value = (Header, Cells)> {
     )
         .prop_map(|(rule, space, offset, runs, generation, notes)| {
             let rule: Rule = rule.parse().unwrap();
-            let area = space.map(Space::area);
+            let area = space.map(|space| space.between_edges(Size::new(300, 300).centred()));
             let corner = area.map_or(Point::new(offset.0, offset.1), |area| area.corner());
             let (width, height) = area.map_or((300, 300), |area| {
                 (area.right - area.left, area.bottom - area.top)

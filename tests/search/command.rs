@@ -216,7 +216,9 @@ fn wrong_calls_are_refused_and_spoil_no_file() {
         .for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
     for (flags, message) in [
         ("--rule XOR-1L", "has no objects"),
-        ("--rule B03/S23", "has B0"),
+        ("--rule B03/S23/C3", "has B0"),
+        ("--rule LifeHistory", "search B3/S23"),
+        ("--rule R17,C2,S9,B9", "16"),
         ("--soups 0", "--soups"),
         ("--size 5000", "side is 1 to 1024"),
         ("--max-gens 0", "generations is 1 to"),

@@ -17,6 +17,10 @@ fn every_family_steps_as_the_reference_does() {
         ("B2/S345/C4", 9, 8),
         ("D3", 33, 12),
         ("Z2", 20, 8),
+        ("B2o/S2m34H", 20, 8),
+        ("B013/S012", 9, 4),
+        ("Langtons-Ant", 12, 4),
+        ("HPP", 9, 2),
     ] {
         let soup = Soup {
             seed: 5,

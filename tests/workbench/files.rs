@@ -37,6 +37,22 @@ fn a_file_that_fails_changes_nothing() {
 }
 
 #[test]
+fn a_part_of_a_file_that_was_not_used_is_mentioned() {
+    let mut desk = Desk::open(BLANK);
+    let (path, text) = (desk.path("two.rle"), "x = 1, y = 1\no!\n".repeat(2));
+    std::fs::write(&path, &text).unwrap();
+    let notice = "a second pattern, from line 3, was not read";
+    for command in [Open(path.clone()), PasteText(text)] {
+        assert!(desk.does([command]).notice().contains(notice));
+    }
+    assert!(
+        Desk::open_in(desk.home.clone(), gpu(), [path.display()])
+            .notice()
+            .contains(notice)
+    );
+}
+
+#[test]
 fn exports_show_the_view_and_leave_the_run_alone() {
     let mut desk = Desk::open("--pattern glider --paused");
     desk.does([SetStage(Stage::bare([160, 96]))]);

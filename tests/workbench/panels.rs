@@ -213,6 +213,24 @@ fn menus_and_dialogs_stamp_save_and_open() {
 }
 
 #[test]
+fn an_archive_with_several_patterns_offers_the_list() {
+    let mut window = Window::open(BLANK);
+    let path = window.desk().path("all.zip");
+    std::fs::write(
+        &path,
+        crate::patterns::zipped(&[("dot.rle", "o!"), ("more/pair.rle", "2o!")]),
+    )
+    .unwrap();
+    window.desk().does([Open(path)]);
+    window.0.run_steps(3);
+    assert!(window.shows("holds 2 patterns") && window.shows("dot.rle"));
+    let desk = window.click("more/pair.rle").click("Open").desk();
+    assert_eq!(desk.cells(), points(&[(0, 0), (1, 0)]));
+    assert_eq!(desk.bench.screen().dialog, None);
+    assert_eq!(desk.bench.settings().folder.as_deref(), desk.home.path().to_str());
+}
+
+#[test]
 fn leaving_a_field_keeps_what_was_typed_and_escape_drops_it() {
     for (key, speed) in [(egui::Key::Tab, 250.0), (egui::Key::Escape, 30.0)] {
         let mut window = Window::open(BLANK);
@@ -221,4 +239,21 @@ fn leaving_a_field_keeps_what_was_typed_and_escape_drops_it() {
             Speed::PerSecond(speed)
         );
     }
+}
+
+#[test]
+fn the_side_panel_picks_states_tables_and_edges() {
+    let mut window = Window::open(BLANK);
+    window.enter("Text", "wireworld").click("State 3: copper");
+    assert_eq!(window.desk().status().picked_state, Some(3));
+    window
+        .click("more")
+        .click("Torus: shifted sides")
+        .enter("Shift", "-4");
+    assert_eq!(window.desk().state().space.suffix(), ":T40,40-4");
+    window
+        .click("more")
+        .click("Tube: top joins bottom")
+        .enter("Across", "25");
+    assert_eq!(window.desk().state().space.suffix(), ":T0,25");
 }

@@ -1,5 +1,7 @@
 //! Changing the rule and the family.
 
+use dihedra::internals::workbench::Turn;
+
 use super::*;
 
 #[test]
@@ -22,7 +24,8 @@ fn a_new_rule_keeps_the_cells_and_steps_them_its_own_way() {
         );
         assert_eq!(desk.does([Step, Step, Step]).cells(), after.after(3), "{text}");
     }
-    desk.refuses(SetSpace(Space::Infinite), "B0");
+    desk.does([SetRule(rule("B0/S/C3"))])
+        .refuses(SetSpace(Space::Infinite), "B0");
 }
 
 #[test]
@@ -85,4 +88,74 @@ fn the_plot_counts_each_state_of_a_group() {
         desk.bench.views().samples().back().unwrap().counts,
         (1..6).map(count).collect::<Vec<u64>>()
     );
+}
+
+#[test]
+fn the_pointer_draws_the_picked_state() {
+    let mut desk = Desk::open(&format!("--rule WireWorld {BLANK}"));
+    let states = |desk: &mut Desk| {
+        desk.cells()
+            .runs()
+            .iter()
+            .map(|run| (run.len, run.state))
+            .collect::<Vec<_>>()
+    };
+    desk.does([PickNextState(-1)]).drag(Tool::Draw, (0, 0), (4, 0));
+    desk.does([PickState(Some(1))]).click((0, 0));
+    assert_eq!(states(&mut desk), [(1, 1), (4, 3)]);
+    assert_eq!(states(desk.click((0, 0))), [(4, 3)]);
+    desk.does([PickState(Some(3)), SetRule(rule("BriansBrain"))]);
+    assert_eq!(desk.status().picked_state, None);
+}
+
+#[test]
+fn a_rule_comes_from_its_file_or_from_text_with_edges() {
+    let mut desk = Desk::open(BLANK);
+    std::fs::write(
+        desk.path("Own.rule"),
+        crate::patterns::tables::table_text("Own", 3),
+    )
+    .unwrap();
+    let path = desk.path("Own.rule");
+    desk.click((0, 0)).does([Open(path), Step]);
+    assert_eq!(desk.cells().highest_state(), 3);
+    let line = desk.does([CopyCommandLine]).clipboard();
+    assert!(line.contains(".dihedra"), "{line}");
+    let state = desk.does([SetRuleText("Codd:K30*,20".into())]).state();
+    assert_eq!(
+        (state.rule, state.space.suffix()),
+        (rule("Codd"), ":K30*,20".to_owned())
+    );
+    desk.refuses(SetRuleText("NoSuchTable".into()), "no table of that name");
+    desk.refuses(SetRuleText("Bosco".into()), "not on a 30x20 Klein bottle");
+}
+
+#[test]
+fn hexagons_are_clicked_where_they_are_drawn_and_turn_by_sixths() {
+    let mut desk = Desk::open(BLANK);
+    desk.does([SetRule(rule("HexLife"))]);
+    for at in [(0, 0), (1, 0), (2, 2), (0, 3)] {
+        let [x, y] = desk.bench.views().camera().pixel_of(Point::new(at.0, at.1));
+        desk.does([
+            MovePointer(Some([x as i32 + 8, y as i32 + 8])),
+            Press(None),
+            Release,
+        ]);
+    }
+    let first = desk.state();
+    assert_eq!(first.cells, points(&[(0, 0), (1, 0), (2, 2), (0, 3)]));
+    let shape = |desk: &mut Desk| crate::patterns::at_origin(desk.cells());
+    desk.does([SelectAll]);
+    for turn in [Turn::Left, Turn::Right, Turn::FlipX, Turn::FlipY] {
+        let times = if matches!(turn, Turn::Left | Turn::Right) {
+            6
+        } else {
+            2
+        };
+        for time in 1..=times {
+            let turned = desk.does([Command::Turn(turn)]).state();
+            assert_eq!(shape(&mut desk) == first.cells, time == times, "{turn:?} {time}");
+            assert_eq!(turned.after(3).population(), first.after(3).population());
+        }
+    }
 }

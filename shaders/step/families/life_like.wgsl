@@ -1,4 +1,4 @@
-// Any birth and survival sets, totalistic or ISOTROPIC, with two states or as GENERATIONS.
+// Any birth and survival sets, by count or by ARRANGEMENT, with two states or as GENERATIONS.
 
 alias Visible = u32;
 
@@ -15,20 +15,21 @@ fn encode(word: Word) -> Word {
     return word;
 }
 
-// Only state 1 is alive.
+#include step/families/ageing.wgsl
+
 fn visible_part(word: Word) -> Visible {
-    var older = 0u;
-#for plane in PLANES
-    older |= select(word[$plane], 0u, $plane == 0);
+#if RELATIVE
+    return word[0] ^ backgrounds.x;
+#else
+    return alive_in(word);
 #end
-    return word[0] & ~older;
 }
 
 fn shifted(low: Visible, high: Visible, bits: u32) -> Visible {
     return (low >> bits) | (high << (32u - bits));
 }
 
-#if ISOTROPIC
+#if ARRANGEMENT
 #include step/families/sums.wgsl
 
 // A line is the three cells, and if the rule is nearly totalistic (SUMMED) also their sum.
@@ -66,37 +67,15 @@ fn lives_next_among(alive: u32, above: Line, level: Line, below: Line, odd_row: 
 }
 #end
 
-#if GENERATIONS
-// Every cell that is born, fails or is already dying counts up by one, and the last state wraps to 0.
-fn next_state(cell: Word, will_live: u32) -> Word {
-    const LAST = $STATES - 1;
-    var older = 0u;
-    // No state is above LAST, so a state that has all of LAST's one bits is LAST.
-    var is_last = ~0u;
-#for plane in PLANES
-    older |= select(cell[$plane], 0u, $plane == 0);
-    is_last &= select(~0u, cell[$plane], ((LAST >> $plane) & 1) == 1);
-#end
-    // With a power of two of states, the count wraps by itself.
-    let kept = select(~is_last, ~0u, (LAST & $STATES) == 0);
-    var carry = older | (will_live ^ cell[0]);
-    var next: Word;
-#for plane in PLANES
-    next[$plane] = (cell[$plane] ^ carry) & kept;
-    carry &= cell[$plane];
-#end
-    return next;
-}
-#else
-fn next_state(cell: Word, will_live: u32) -> Word {
-    return Word(will_live);
-}
-#end
-
 fn begin(above: Line, west: Visible, here: Word, east: Visible) -> PartialStep {
     return PartialStep(above, here);
 }
 
 fn finish(started: PartialStep, level: Line, below: Line, odd_row: bool) -> Word {
-    return next_state(started.cell, lives_next_among(visible_part(started.cell), started.above, level, below, odd_row));
+    let will_live = lives_next_among(visible_part(started.cell), started.above, level, below, odd_row);
+#if RELATIVE
+    return Word(will_live ^ backgrounds.y);
+#else
+    return next_state(started.cell, will_live);
+#end
 }

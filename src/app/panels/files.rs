@@ -101,7 +101,7 @@ impl FileDialog {
             _ if replaces => ("Replace", "That file exists. Press Enter again to replace it."),
             Dialog::Open => (
                 "Open",
-                "RLE, plaintext, Life, macrocell, MCell, JSON, PNG or a snapshot. A file can also be dropped on the window.",
+                "RLE, plaintext, Life, macrocell, MCell, JSON, CSV, PNG, zip or a snapshot. A file can also be dropped on the window.",
             ),
             Dialog::Save => (
                 "Save",

@@ -3,6 +3,7 @@
 mod banners;
 mod bars;
 mod catalogue;
+mod edges;
 mod files;
 mod group;
 mod help;
@@ -13,6 +14,7 @@ mod population;
 mod rings;
 mod rule;
 mod side;
+mod states;
 mod style;
 mod widgets;
 

@@ -1,6 +1,7 @@
 //! What is drawn over the cells: the rings' labels, the selection and the pattern in hand.
 
-use egui::{Align2, Color32, Painter, Rect, Stroke, StrokeKind, Ui, pos2, vec2};
+use egui::epaint::PathStroke;
+use egui::{Align2, Color32, Painter, Rect, Shape, Stroke, StrokeKind, Ui, pos2, vec2};
 
 use super::style::colour;
 use crate::grid::{self, Point};
@@ -18,6 +19,25 @@ fn on_screen(bench: &Workbench, area: grid::Rect) -> Rect {
     let [left, top, right, bottom] =
         span.map(|pixel| pixel.clamp(-1000, 100_000) as f32 / bench.views().stage().scale);
     Rect::from_min_max(pos2(left, top), pos2(right, bottom))
+}
+
+/// Fills and outlines some cells. Among hexagons they make a slanted box.
+fn frame(painter: &Painter, bench: &Workbench, area: grid::Rect, fill: Color32, width: f32) {
+    let camera = bench.views().camera();
+    let [right, bottom] = camera.viewport.map(|side| side as i32);
+    // Far corners would lose their precision, so the area is cut off a little outside the view.
+    let Some(near) = area.intersection(camera.cells_under([-300, -300, right + 300, bottom + 300])) else {
+        return;
+    };
+    let scale = bench.views().stage().scale;
+    let corners = camera
+        .outline_of(near)
+        .map(|[x, y]| pos2(x as f32, y as f32) / scale);
+    painter.add(Shape::convex_polygon(
+        corners.into(),
+        fill,
+        PathStroke::new(width, ACCENT).outside(),
+    ));
 }
 
 fn ring_labels(painter: &Painter, bench: &Workbench, rings: &RingsStatus, ink: Color32) {
@@ -59,11 +79,16 @@ fn ring_labels(painter: &Painter, bench: &Workbench, rings: &RingsStatus, ink: C
 fn preview(painter: &Painter, bench: &Workbench, held: &Held) {
     let area = held.area_at(bench.view().focus_cell());
     let palette = bench.palette();
-    painter.rect_filled(
-        on_screen(bench, area),
-        0.0,
+    frame(
+        painter,
+        bench,
+        area,
         colour(palette.states[0]).gamma_multiply(0.75),
+        1.0,
     );
+    // A hexagon is previewed as the square between its tips.
+    let cell = on_screen(bench, grid::Rect::cell(area.corner())).size();
+    let tips = (cell.y - cell.x).max(0.0) / 2.0;
     for run in held.cells.runs().iter().take(MOST_PREVIEWED_RUNS) {
         let cells = grid::Rect::at(
             Point::new(area.left + run.x, area.top + run.y),
@@ -74,17 +99,11 @@ fn preview(painter: &Painter, bench: &Workbench, held: &Held) {
             .get(usize::from(run.state))
             .filter(|_| palette.states.len() > 2);
         painter.rect_filled(
-            on_screen(bench, cells),
+            on_screen(bench, cells).shrink2(vec2(0.0, tips)),
             0.0,
             own.map_or(ACCENT, |&own| colour(own)),
         );
     }
-    painter.rect_stroke(
-        on_screen(bench, area),
-        0.0,
-        Stroke::new(1.0, ACCENT),
-        StrokeKind::Outside,
-    );
 }
 
 pub fn show(ui: &mut Ui, bench: &Workbench, free: Rect) {
@@ -94,14 +113,7 @@ pub fn show(ui: &mut Ui, bench: &Workbench, free: Rect) {
         ring_labels(&painter, bench, rings, ui.visuals().strong_text_color());
     }
     if let Some(selection) = status.selection {
-        let rect = on_screen(bench, selection);
-        painter.rect(
-            rect,
-            0.0,
-            ACCENT.gamma_multiply(0.12),
-            Stroke::new(1.5, ACCENT),
-            StrokeKind::Outside,
-        );
+        frame(&painter, bench, selection, ACCENT.gamma_multiply(0.12), 1.5);
     }
     if let Some(held) = &status.held {
         preview(&painter, bench, held);

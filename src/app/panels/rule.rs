@@ -2,7 +2,8 @@
 
 use egui::{Button, Ui, vec2};
 
-use super::widgets::{Controls, field, heading, note, row};
+use super::widgets::{Controls, field_with, heading, note, row};
+use crate::pattern::parse_suffix;
 use crate::rule::{Neighbourhoods, PRESETS, Rule};
 use crate::workbench::Command;
 
@@ -69,7 +70,7 @@ pub fn presets(ui: &mut Ui, controls: &mut Controls, rule: Rule) {
                     response
                         .on_hover_text(format!("{}: {}", preset.rule, preset.about))
                         .clicked(),
-                    preset.rule.parse(),
+                    Rule::built_in(preset.rule),
                 ) {
                     controls.send(Command::SetRule(rule));
                 }
@@ -79,15 +80,30 @@ pub fn presets(ui: &mut Ui, controls: &mut Controls, rule: Rule) {
     });
 }
 
+/// Tables are in files, so a name that may be a table's is left for the worker to look up.
+fn command_for(text: &str) -> Result<Command, String> {
+    let (name, suffix) = text
+        .split_once(':')
+        .map_or((text, None), |(name, suffix)| (name, Some(suffix)));
+    let rule = (!Rule::may_name_a_table(name.trim()))
+        .then(|| Rule::built_in(name))
+        .transpose();
+    match rule.and_then(|rule| Ok((rule, suffix.map(parse_suffix).transpose()?))) {
+        Ok((Some(rule), None)) => Ok(Command::SetRule(rule)),
+        Ok(_) => Ok(Command::SetRuleText(text.to_owned())),
+        Err(why) => Err(why.to_string()),
+    }
+}
+
 pub fn show(ui: &mut Ui, controls: &mut Controls, rule: Rule) {
     heading(ui, "Rule");
     presets(ui, controls, rule);
-    if let Some(rule) = field(ui, "Text", rule) {
-        controls.send(Command::SetRule(rule));
+    if let Some(command) = field_with(ui, "Text", rule, command_for) {
+        controls.send(command);
     }
     counts(ui, controls, rule, 0);
     counts(ui, controls, rule, 1);
-    if rule.as_life().is_some() {
+    if rule.as_life().and(rule.birth_and_survival()).is_some() {
         note(
             ui,
             "With these numbers of live neighbours, a dead cell is born and a live one survives.",

@@ -3,9 +3,8 @@
 use egui::{Slider, Ui};
 
 use super::widgets::{Controls, field, field_with, heading, row, whole_number};
-use super::{group, population, rings, rule};
-use crate::grid::{Edges, Size, Space};
-use crate::workbench::{Command, GridStatus, Speed, WorldStatus, parse_generation};
+use super::{edges, group, population, rings, rule, states};
+use crate::workbench::{Command, Speed, WorldStatus, parse_generation};
 
 pub fn show(ui: &mut Ui, controls: &mut Controls) {
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -17,10 +16,13 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
         if let Some(rule) = status.cells.rule.as_group() {
             group::show(ui, controls.bench, rule);
         }
+        if status.cells.rule.states() > 2 {
+            states::show(ui, controls, status.cells.rule);
+        }
         population::show(ui, controls.bench);
         run(ui, controls);
         if let WorldStatus::Grid(grid) = status.world {
-            edges_and_size(ui, controls, grid);
+            edges::show(ui, controls, grid);
         }
         soup(ui, controls);
         ui.add_space(6.0);
@@ -57,26 +59,6 @@ fn run(ui: &mut Ui, controls: &mut Controls) {
         parse_generation(text).map_err(|why| why.to_string())
     }) {
         controls.send(Command::GoTo(generation));
-    }
-}
-
-fn edges_and_size(ui: &mut Ui, controls: &mut Controls, grid: GridStatus) {
-    let space = grid.space;
-    let size = space.size().or(grid.last_soup).unwrap_or(Size::new(1024, 1024));
-    heading(ui, "Grid");
-    row(ui, "Edges", |ui, _| {
-        ui.spacing_mut().item_spacing.x = 2.0;
-        for edges in [Edges::Torus, Edges::Dead, Edges::Infinite] {
-            controls.on_click(
-                ui.selectable_label(space.edges() == edges, edges.to_string()),
-                Command::SetSpace(Space::new(edges, size)),
-            );
-        }
-    });
-    if space != Space::Infinite
-        && let Some(size) = field(ui, "Size", size)
-    {
-        controls.send(Command::SetSpace(Space::new(space.edges(), size)));
     }
 }
 

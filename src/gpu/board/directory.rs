@@ -127,7 +127,7 @@ impl Board {
     /// Allocates a tile for `key`, which must not have one. The GPU finds out when an edit of that tile is
     /// marked.
     pub(super) fn claim(&mut self, key: Key) -> Result<u32> {
-        if !self.space().area().contains(self.map.corner(key)) {
+        if self.space().area().intersection(self.map.frame(key)).is_none() {
             return Err(at_limit());
         }
         self.reserve(u128::from(self.map.next_tile()) + 1)?;

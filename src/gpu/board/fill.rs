@@ -10,7 +10,7 @@ use crate::gpu::chunked_dispatch::{Batch, ChunkedDispatch};
 use crate::gpu::recorder::Recorder;
 use crate::gpu::soup::soup_buffer;
 use crate::gpu::tile::TILE;
-use crate::grid::{Soup, Space};
+use crate::grid::Soup;
 
 /// The `Fill` of `board/fill.wgsl`.
 #[repr(C)]
@@ -36,7 +36,7 @@ impl Fill {
     pub fn new(board: &mut Board, soup: Option<&Soup>) -> Result<Self> {
         let area = soup.map(|soup| soup.area).unwrap_or_default();
         if board.is_plane() {
-            let mut fresh = Board::new(&board.gpu, board.rule, Space::Infinite)?;
+            let mut fresh = Board::new(&board.gpu, board.rule, board.space())?;
             let tiles = fresh.map.places_touching(area);
             if fresh.reserve(tiles).is_err() {
                 drop(fresh);

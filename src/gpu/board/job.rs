@@ -38,6 +38,7 @@ pub struct Work {
     pub group_lanes: u32,
     pub part: u32,
     pub parts: u32,
+    pub parity: u32,
 }
 
 impl Work {

@@ -7,12 +7,11 @@ use super::slab_kernel::{Resource, SlabKernel, Stage, Workgroups};
 use super::{Board, Key, Work};
 use crate::gpu::recorder::Recorder;
 use crate::gpu::shader::Shader;
-use crate::grid::Space;
 
 const KEPT_BINDINGS: usize = 4096;
 
 /// The first of the bindings that hold every slab's front texture.
-const ALL_FRONTS: u32 = 16;
+const ALL_FRONTS: u32 = 20;
 
 /// The part of a job that describes the board.
 #[repr(C)]
@@ -38,7 +37,7 @@ pub fn halves(low: i32, high: i32) -> u32 {
 impl Board {
     /// Uploads the `Job` of `board/job.wgsl` for this work on one slab.
     pub(in crate::gpu) fn job(&self, slab: usize, work: Work) -> wgpu::Buffer {
-        let [columns, rows] = self.map.fixed_size().unwrap_or([1, 1]);
+        let [columns, rows] = self.map.tiles_between_edges().map(|tiles| tiles.unwrap_or(0));
         let first = self.map.used(Key { x: 0, y: 0 });
         let last = self.map.used(Key {
             x: columns - 1,
@@ -51,10 +50,7 @@ impl Board {
             slab_tiles: self.pool.slabs[slab].tiles,
             columns: columns as u32,
             rows: rows as u32,
-            wraps: match self.space() {
-                Space::Torus(_) => 1,
-                Space::Dead(_) | Space::Infinite => 0,
-            },
+            wraps: self.space().edges().wraps().into(),
             used_columns: halves(first.columns.start, last.columns.end),
             used_rows: halves(first.rows.start, last.rows.end),
             table_entries: self.tables.table_entries,
@@ -85,6 +81,12 @@ impl Board {
                     .with("LIVE", live)
                     .with("CHANGES", changes)
                     .with("WANTS", wants),
+                &[Job, Records, Marks, ActiveTiles],
+            ),
+            Stage::Widen => (
+                self.shader("board/mark_all.wgsl")
+                    .with("WANTED", true)
+                    .with("CHANGES", true),
                 &[Job, Records, Marks, ActiveTiles],
             ),
             Stage::Claim => (one_stage("CLAIMS"), &[Job, Records, Marks, Counters, Plan, Table]),
@@ -158,6 +160,11 @@ impl Board {
         let pool = &self.pool;
         let tables = &self.tables;
         let own = &self.pool.slabs[slab];
+        let seams = || {
+            self.seams
+                .as_ref()
+                .expect("only a grid with seams has such a kernel")
+        };
         let resource = |&resource: &Resource| {
             let buffer = match resource {
                 Resource::Front => return (resource as u32, pool.front(slab)),
@@ -173,6 +180,8 @@ impl Board {
                 Resource::Densities => &own.densities,
                 Resource::DrawnDensities => &own.drawn_densities,
                 Resource::StateCounts => &own.state_counts,
+                Resource::SeamPlan => &seams().plan,
+                Resource::SeamCells => &seams().cells,
             };
             (resource as u32, buffer.as_entire_binding())
         };
@@ -207,7 +216,12 @@ impl Board {
         if self.dispatch_cache.bindings.len() > KEPT_BINDINGS {
             self.dispatch_cache.clear_bindings();
         }
-        for slab in 0..self.pool.slabs.len() {
+        let slabs = if matches!(workgroups, Workgroups::Seams) {
+            1
+        } else {
+            self.pool.slabs.len()
+        };
+        for slab in 0..slabs {
             let key = (kernel.pipeline.clone(), slab, work, self.pool.front);
             if !self.dispatch_cache.bindings.contains_key(&key) {
                 let job = self
@@ -230,6 +244,10 @@ impl Board {
                 Workgroups::Strips => planned(1),
                 Workgroups::Blocks => planned(2),
                 Workgroups::OneGroup => recorder.dispatch(&kernel.pipeline, bindings, [1, 1]),
+                Workgroups::Seams => {
+                    let groups = self.seams.as_ref().map_or(0, |seams| seams.workgroups);
+                    recorder.dispatch(&kernel.pipeline, bindings, [groups, 1]);
+                }
                 Workgroups::EveryTile => {
                     recorder.dispatch(&kernel.pipeline, bindings, [own.tiles.div_ceil(64), 1])
                 }
@@ -241,9 +259,11 @@ impl Board {
     pub(super) fn run_stage(&mut self, stage: Stage, work: Work, recorder: &mut Recorder) {
         let workgroups = match stage {
             Stage::Gather | Stage::Launch | Stage::WholePlan => Workgroups::OneGroup,
-            Stage::MarkAll { .. } | Stage::ClearTable | Stage::SortTiles | Stage::LinkTiles => {
-                Workgroups::EveryTile
-            }
+            Stage::MarkAll { .. }
+            | Stage::Widen
+            | Stage::ClearTable
+            | Stage::SortTiles
+            | Stage::LinkTiles => Workgroups::EveryTile,
             Stage::Claim | Stage::Spread | Stage::List { .. } => Workgroups::ActiveTiles,
             Stage::Survey { .. } => Workgroups::Blocks,
         };

@@ -48,38 +48,38 @@ pub struct TileMap {
 impl TileMap {
     /// A lattice that starts at the space's [`anchor`].
     pub fn new(space: Space) -> Self {
-        let corner = space.area().corner();
-        let anchor = anchor(space);
-        Self::shifted(space, Point::new(corner.x - anchor.x, corner.y - anchor.y))
+        Self::starting_at(space, anchor(space))
     }
 
     /// A lattice that starts `shift` before the grid's corner.
     pub fn shifted(space: Space, shift: Point) -> Self {
-        let whole = space.area();
-        let (origin, numbering) = match space.size() {
-            Some(size) => {
-                let columns = (size.width + shift.x as u64).div_ceil(TILE.width) as i64;
-                let rows = (size.height + shift.y as u64).div_ceil(TILE.height) as i64;
-                (
-                    Point::new(whole.left - shift.x, whole.top - shift.y),
-                    Numbering::Bounded { columns, rows },
-                )
-            }
-            None => (
-                Point::default(),
-                Numbering::Plane {
-                    tiles: FxHashMap::default(),
-                    keys: Vec::new(),
-                    free: BinaryHeap::new(),
-                },
-            ),
+        let corner = space.area().corner();
+        Self::starting_at(space, Point::new(corner.x - shift.x, corner.y - shift.y))
+    }
+
+    fn starting_at(space: Space, origin: Point) -> Self {
+        let numbering = Numbering::Plane {
+            tiles: FxHashMap::default(),
+            keys: Vec::new(),
+            free: BinaryHeap::new(),
         };
-        Self {
+        let mut map = Self {
             space,
-            whole,
+            whole: space.area(),
             origin,
             numbering,
+        };
+        if let [Some(columns), Some(rows)] = map.tiles_between_edges() {
+            map.numbering = Numbering::Bounded { columns, rows };
         }
+        map
+    }
+
+    /// The columns and the rows of tiles, where they are not endless.
+    pub fn tiles_between_edges(&self) -> [Option<i64>; 2] {
+        let [width, height] = self.space.sides();
+        let keys = self.key_range(self.whole);
+        [width.and(Some(keys.right)), height.and(Some(keys.bottom))]
     }
 
     pub fn space(&self) -> Space {
@@ -102,10 +102,8 @@ impl TileMap {
     /// The furthest that a change may spread in one round, in cells. Any further and it could cross a whole
     /// tile.
     pub fn reach(&self) -> u32 {
-        let is_whole = |size: crate::grid::Size| {
-            size.width.is_multiple_of(TILE.width) && size.height.is_multiple_of(TILE.height)
-        };
-        if self.space.size().is_none_or(is_whole) {
+        let size = self.space.size_or(TILE);
+        if size.width.is_multiple_of(TILE.width) && size.height.is_multiple_of(TILE.height) {
             TILE.width as u32
         } else {
             NARROWEST_PIECE as u32
@@ -114,7 +112,7 @@ impl TileMap {
 
     /// Whether some tiles are used only in part of their width.
     pub fn is_ragged(&self) -> bool {
-        self.space.size().is_some_and(|size| size.width % TILE.width != 0)
+        !self.space.size_or(TILE).width.is_multiple_of(TILE.width)
     }
 
     pub fn tile(&self, key: Key) -> Option<u32> {

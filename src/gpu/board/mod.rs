@@ -12,6 +12,7 @@ mod kernels;
 mod map;
 mod plan;
 mod pool;
+mod seams;
 mod slab_kernel;
 mod survey;
 mod tables;
@@ -25,6 +26,8 @@ pub use fill::Fill;
 pub use job::{PlanHead, Purpose, TALLEST_STACK, Work};
 pub use map::{Key, TileMap, UsedPart};
 pub use pool::Pool;
+pub use seams::SeamMethod;
+use seams::Seams;
 use slab_kernel::DispatchCache;
 pub use slab_kernel::{Resource, SlabKernel, Workgroups};
 pub use survey::Survey;
@@ -36,7 +39,7 @@ use super::capacity::bytes_text;
 use super::shader::Shader;
 use super::tile::{BAND_ROWS, tile_bytes};
 use crate::error::{Error, Result};
-use crate::grid::{Point, Space};
+use crate::grid::{Edges, Point, Space};
 use crate::rule::Rule;
 
 pub struct Board {
@@ -45,6 +48,7 @@ pub struct Board {
     pub(super) map: TileMap,
     pub(super) pool: Pool,
     tables: Tables,
+    seams: Option<Seams>,
     pub(super) directory: Directory,
     dispatch_cache: DispatchCache,
     /// Whether surveys also count each state of a group rule.
@@ -104,14 +108,18 @@ impl Board {
             );
             (tiles <= pool.most_tiles.min(Tables::most_tiles(gpu, is_plane))).then_some(())?;
             let tables = Tables::new(gpu, tiles, is_plane, state_pairs(rule))?;
-            pool.grow_to(tiles).map(|()| (pool, tables))
+            let seams = match SeamMethod::of(map.space()) {
+                Some(method) => Some(Seams::new(gpu, &map, method, rule.planes())?),
+                None => None,
+            };
+            pool.grow_to(tiles).map(|()| (pool, tables, seams))
         };
-        let what = if is_plane {
+        let what = if map.space() == Space::Infinite {
             "a plane".to_owned()
         } else {
             format!("a {}", map.space())
         };
-        let (pool, tables) = allocate().ok_or_else(|| too_large(gpu, rule, &what, needed))?;
+        let (pool, tables, seams) = allocate().ok_or_else(|| too_large(gpu, rule, &what, needed))?;
         gpu.check()?;
         log::debug!(
             "made {what} of {rule}: {} tiles in {} slabs",
@@ -124,6 +132,7 @@ impl Board {
             map,
             pool,
             tables,
+            seams,
             directory: Directory::default(),
             dispatch_cache: DispatchCache::default(),
             counts_states: false,
@@ -142,8 +151,19 @@ impl Board {
         self.map.space()
     }
 
+    /// The rule as it runs in this space.
+    pub(super) fn stepped_rule(&self) -> Rule {
+        self.rule.within(self.space().edges())
+    }
+
+    /// Whether tiles come and go, as they also do in a tube or a strip.
     pub(super) fn is_plane(&self) -> bool {
-        self.space() == Space::Infinite
+        self.space().size().is_none()
+    }
+
+    /// Whether the plan can tell where nothing will change. It follows no change across a seam.
+    pub(super) fn can_skip_settled(&self) -> bool {
+        !self.stepped_rule().is_born_from_nothing() && self.seams.is_none()
     }
 
     fn state_pairs(&self) -> u32 {
@@ -194,7 +214,7 @@ impl Board {
 
     /// A shader that is told how this board numbers its tiles, but not how it stores cells.
     pub(super) fn shader(&self, file: &'static str) -> Shader {
-        Shader::new(file).with("PLANE", self.is_plane())
+        with_lattice(Shader::new(file), self.space().edges())
     }
 
     /// A shader that is told how this board's cells are stored.
@@ -219,6 +239,14 @@ impl Board {
         self.pool.front = front;
         self.note_writing();
     }
+}
+
+/// Sets the flags of `board/lattice.wgsl`.
+pub fn with_lattice(shader: Shader, edges: Edges) -> Shader {
+    shader
+        .with("PLANE", !edges.is_bounded())
+        .with("ENDLESS", edges == Edges::Infinite)
+        .with("BAND", matches!(edges, Edges::Tube(_) | Edges::Strip(_)))
 }
 
 /// The error for `what`, whose `tiles` do not fit in memory.

@@ -96,7 +96,7 @@ impl Board {
 
     /// Plans passes over the bands within `work.reach` cells of a change, for which the board must be
     /// counted. A reach of 0 plans all of a bounded grid instead.
-    pub(in crate::gpu) fn plan_round(&mut self, work: Work, recorder: &mut Recorder) {
+    pub(in crate::gpu) fn plan_round(&mut self, mut work: Work, recorder: &mut Recorder) {
         if work.reach == 0 {
             self.run_stage(
                 Stage::MarkAll {
@@ -111,15 +111,30 @@ impl Board {
             if self.is_plane() {
                 self.prepare_directory(recorder);
             }
+            // A change spreads only to the next tile, so a long range takes several hops.
+            let hop = Work {
+                reach: self.map.reach(),
+                ..work
+            };
+            while work.reach > hop.reach {
+                self.spread(hop, recorder);
+                self.run_stage(Stage::Widen, hop, recorder);
+                self.run_stage(Stage::Gather, Work::new(Purpose::Counting), recorder);
+                work.reach -= hop.reach;
+            }
             if self.plans_in_one_dispatch(work) {
                 return self.run_stage(Stage::WholePlan, work, recorder);
             }
-            if self.is_plane() {
-                self.run_stage(Stage::Claim, work, recorder);
-            }
-            self.run_stage(Stage::Spread, work, recorder);
+            self.spread(work, recorder);
         }
         self.plan_wanted(work, recorder);
+    }
+
+    fn spread(&mut self, work: Work, recorder: &mut Recorder) {
+        if self.is_plane() {
+            self.run_stage(Stage::Claim, work, recorder);
+        }
+        self.run_stage(Stage::Spread, work, recorder);
     }
 
     /// A software adapter wakes its threads for each dispatch, which takes longer than planning a small board.

@@ -25,6 +25,8 @@ pub enum Resource {
     Densities = 12,
     DrawnDensities = 13,
     StateCounts = 14,
+    SeamPlan = 16,
+    SeamCells = 17,
 }
 
 #[derive(Clone)]
@@ -36,8 +38,8 @@ pub struct SlabKernel {
     /// How many bindings it has for reading every slab's front texture. It is 0 if the kernel reads only its
     /// own slab.
     pub all_fronts: u32,
-    /// One more buffer to bind, with its binding number.
-    pub extra: Option<(u32, wgpu::Buffer)>,
+    /// More buffers to bind, each with its binding number.
+    pub extra: Vec<(u32, wgpu::Buffer)>,
 }
 
 impl SlabKernel {
@@ -53,7 +55,7 @@ impl SlabKernel {
             pipeline: gpu.pipeline(shader),
             resources,
             all_fronts: 0,
-            extra: None,
+            extra: Vec::new(),
         }
     }
 }
@@ -66,6 +68,8 @@ pub enum Stage {
         changes: bool,
         wants: bool,
     },
+    /// Marks the wanted bands as changed, so that the next `Spread` goes on from them.
+    Widen,
     Claim,
     Spread,
     Gather,
@@ -89,6 +93,8 @@ pub enum Stage {
 pub enum Workgroups {
     OneGroup,
     EveryTile,
+    /// One dispatch for all slabs.
+    Seams,
     /// These three are indirect: the GPU's plan gives the number.
     ActiveTiles,
     Strips,

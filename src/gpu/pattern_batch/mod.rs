@@ -51,7 +51,7 @@ impl PatternBatch {
         let batch = Self {
             gpu: gpu.clone(),
             planes: rule.planes().into(),
-            store: Store::new(gpu, rule),
+            store: Store::new(gpu, rule.relative()),
             slots: Slots::default(),
             lattices: (0..count).map(|_| Lattice::default()).collect(),
             replacements: vec![None; count],

@@ -10,7 +10,7 @@ use crate::gpu::capacity::bytes_text;
 use crate::gpu::recorder::{Readback, Recorder};
 use crate::gpu::resources::{extent, view_of};
 use crate::gpu::shader::Shader;
-use crate::gpu::step::Family;
+use crate::gpu::step::{Family, RULE_DATA};
 use crate::rule::Rule;
 
 /// The generations that one dispatch of `pattern_batch/step.wgsl` makes.
@@ -25,6 +25,9 @@ const SLOTS_PER_ROW: u32 = 128;
 /// Rules with at most this many gates get the loop over generations unrolled. Larger ones would compile too
 /// slowly.
 const FEW_GATES: usize = 40;
+
+/// A table with more gates than this gets a loop over the rows too.
+const MANY_GATES: usize = 200;
 
 /// There is never more than one job for each slot, so the two textures grow together.
 struct Textures {
@@ -69,6 +72,7 @@ pub struct Store {
     tile_bytes: u32,
     textures: Textures,
     step: wgpu::ComputePipeline,
+    rule_data: Option<wgpu::Buffer>,
     upload: wgpu::ComputePipeline,
     download: wgpu::ComputePipeline,
 }
@@ -82,11 +86,15 @@ impl Store {
                 .with("WIDE", is_wide(gpu))
         };
         let Family {
-            shader: step, gates, ..
+            shader: step,
+            gates,
+            data,
+            ..
         } = Family::new(shader("pattern_batch/step.wgsl"), rule, gpu.gate_set(), false);
         let loops = gates > FEW_GATES;
         let step = step
             .with("LOOPS", loops)
+            .with("LOOPS_OVER_ROWS", gates > MANY_GATES && rule.as_table().is_some())
             .with("UNROLLED", if loops { 1 } else { ROUND });
         let transfer =
             |upload: bool| gpu.pipeline(shader("pattern_batch/transfer.wgsl").with("UPLOAD", upload));
@@ -96,6 +104,7 @@ impl Store {
             tile_bytes,
             textures: Textures::new(gpu, tile_bytes, 1),
             step: gpu.pipeline(step),
+            rule_data: data.map(|data| gpu.upload("rule data", &data)),
             upload: transfer(true),
             download: transfer(false),
         }
@@ -213,6 +222,11 @@ impl Store {
             list,
             data.as_entire_binding(),
         ];
-        recorder.run(kernel, &resources, lanes.div_ceil(WORKGROUP) as u32);
+        let rule_data = self.rule_data.iter().filter(|_| *kernel == self.step);
+        let numbered = (0..)
+            .zip(resources)
+            .chain(rule_data.map(|data| (RULE_DATA, data.as_entire_binding())));
+        let bindings = self.gpu.bind_numbered("small tiles", kernel, numbered);
+        recorder.dispatch(kernel, &bindings, [lanes.div_ceil(WORKGROUP) as u32, 1]);
     }
 }

@@ -20,6 +20,15 @@ impl Renderer {
         target: Target,
     ) -> Result<()> {
         let space = engine.space();
+        if camera.is_hexagonal() {
+            return self.draw_hexagons(
+                space.area(),
+                camera,
+                palette,
+                target,
+                |renderer, camera, target| renderer.draw_engine(engine, camera, palette, target),
+            );
+        }
         let camera = &camera.onto(Point::default(), anchor(space));
         let Some(pixels) = camera.pixels_of(space.area()) else {
             return self.draw_layers(&[], camera, palette, target);

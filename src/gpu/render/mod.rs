@@ -6,6 +6,7 @@
 mod canvas;
 mod counts;
 mod engine;
+mod hexagons;
 mod picture;
 mod target;
 mod visible;
@@ -85,6 +86,8 @@ pub struct Renderer {
     pipelines: HashMap<(Shader, wgpu::TextureFormat), wgpu::RenderPipeline>,
     /// One for each layer of the last frame.
     counts: Vec<Counts>,
+    /// What the last frame of hexagons was drawn from.
+    squares: Option<Picture>,
 }
 
 fn floats([red, green, blue]: Colour) -> [f32; 4] {
@@ -128,6 +131,7 @@ impl Renderer {
             gpu: gpu.clone(),
             pipelines: HashMap::new(),
             counts: Vec::new(),
+            squares: None,
         }
     }
 
@@ -143,6 +147,15 @@ impl Renderer {
         palette: &Palette,
         target: Target,
     ) -> Result<()> {
+        if let Some(layer) = layers.first().filter(|_| camera.is_hexagonal()) {
+            return self.draw_hexagons(
+                layer.shown,
+                camera,
+                palette,
+                target,
+                |renderer, camera, target| renderer.draw_layers(layers, camera, palette, target),
+            );
+        }
         let mut recorder = Recorder::new(&self.gpu, "draw a board");
         let mut drawings = Vec::new();
         let mut earlier_counts = std::mem::take(&mut self.counts).into_iter();

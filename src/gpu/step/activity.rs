@@ -102,15 +102,15 @@ impl Activity {
         self.expect(board, tiles, self.bands.max(tiles * u64::from(BANDS)));
     }
 
-    /// Notes that a round with passes of `depth` has been planned, over `bands`.
-    pub fn note_round(&mut self, depth: u32, bands: u64) -> RoundTag {
+    /// Notes that a round has been planned over `bands`. Cells that its passes leave unchanged have `period`.
+    pub fn note_round(&mut self, period: Option<u32>, bands: u64) -> RoundTag {
         let tag = RoundTag {
             epoch: self.epoch,
             is_compared: self.is_compared,
             period: self.period,
             bands,
         };
-        self.period = Some(depth);
+        self.period = period;
         tag
     }
 

@@ -1,8 +1,8 @@
 //! The kernel that an adapter starts with, before anything has been timed on it.
 
-use super::{GateSet, Tuning, Variant};
+use super::{GateSet, Tuning, Variant, table, wide};
 use crate::gpu::Gpu;
-use crate::rule::{Group, Rule};
+use crate::rule::{Group, Marks, Rule};
 
 const AMD: u32 = 0x1002;
 const APPLE: u32 = 0x106b;
@@ -70,7 +70,7 @@ impl Tuning {
         Self::for_variant(
             gpu,
             rule,
-            if gpu.is_software() {
+            if gpu.is_software() || rule.as_wide().is_some() {
                 Variant::Strips
             } else {
                 card_variant(gpu)
@@ -80,6 +80,9 @@ impl Tuning {
 
     /// What a discrete card with this adapter's features starts with.
     pub fn for_card(gpu: &Gpu, rule: Rule) -> Self {
+        if rule.as_wide().is_some() {
+            return Self::strips(gpu, rule);
+        }
         let is_discrete = gpu.info().device_type == wgpu::DeviceType::DiscreteGpu;
         Self::block(
             gpu,
@@ -109,14 +112,18 @@ impl Tuning {
             Rule::Life(_) if rule.planes() <= 3 => [8, 2],
             Rule::Life(_) => [2, 2],
             Rule::Group(rule) if rule.group.order() <= 4 || rule.group == Group::Dihedral(3) => [8, 2],
-            Rule::Group(_) | Rule::Ring(_) => [1, 1],
+            Rule::Marked(_) | Rule::Table(_) if has_few_gates(rule) => [4, 2],
+            Rule::Group(_) | Rule::Marked(_) | Rule::Table(_) | Rule::Wide(_) | Rule::Ring(_) => [1, 1],
         };
         let is_lavapipe = gpu.is_lavapipe();
         Self {
             variant: Variant::Strips,
             depth: if is_lavapipe { deep } else { shallow },
             unroll: if is_lavapipe && deep > 2 { 2 } else { 1 },
-            strip_rows: None,
+            strip_rows: rule
+                .as_wide()
+                .is_some_and(|rule| !wide::slides(rule))
+                .then_some(if gpu.is_software() { 4 } else { 1 }),
             span: 1,
             // A software adapter gives each thread whole workgroups, so small ones share the work out best.
             lanes: if gpu.is_software() {
@@ -139,8 +146,16 @@ impl Tuning {
             (Rule::Life(_), 3..=5) => [2, 2, 16],
             (Rule::Life(_), _) => [1, 2, 16],
             (Rule::Group(_) | Rule::Ring(_), _) => [2, 2, 12],
+            (Rule::Marked(_) | Rule::Table(_), 1..=3) if has_few_gates(rule) => [1, 2, 8],
+            (Rule::Marked(_) | Rule::Table(_) | Rule::Wide(_), _) => [1, 1, 2],
         };
         let lanes = variant.most_lanes(gpu, rule).min(256);
+        // Little shared memory means few lanes, and most of those must not be halo.
+        let depth = if matches!(rule, Rule::Marked(_) | Rule::Table(_)) {
+            depth.min(lanes / 4)
+        } else {
+            depth
+        };
         let large = Self {
             variant,
             depth,
@@ -223,6 +238,16 @@ impl Variant {
             Self::Blocks
         }
     }
+}
+
+/// Whether a History rule or a table is cheap enough that loading and storing its cells would be much of the cost.
+fn has_few_gates(rule: Rule) -> bool {
+    let is_small = |(_, gates)| gates <= 250;
+    rule.as_marked().is_some_and(|rule| rule.marks == Marks::History)
+        || rule
+            .as_table()
+            .and_then(|table| table::circuit(&table.diagram))
+            .is_some_and(is_small)
 }
 
 fn card_variant(gpu: &Gpu) -> Variant {

@@ -94,7 +94,7 @@ impl GridEngine {
 
     fn tuner_for(&self, choice: KernelChoice) -> Option<Tuner> {
         let gpu = &self.board.gpu;
-        (choice.is_default() && gpu.fastest(self.rule(), self.space()).is_none())
+        (choice.is_default() && gpu.fastest(self.board.stepped_rule(), self.space()).is_none())
             .then(|| Tuner::new(gpu, SELF_CHECK))
     }
 
@@ -129,7 +129,7 @@ impl GridEngine {
         self.finish_task()?;
         self.schedule.kernels = Kernels::new(&self.board, rule, choice, SELF_CHECK)?;
         self.board.set_rule(rule);
-        self.schedule.skips_settled = !rule.is_born_from_nothing();
+        self.schedule.skips_settled = self.board.can_skip_settled();
         self.schedule.activity.note_new_rule();
         self.schedule.tuner = self.tuner_for(choice);
         Ok(true)
@@ -172,14 +172,14 @@ impl GridEngine {
             .filter(|&left| left > 0)
         {
             let kernel = self.schedule.kernel(&self.board, left)?;
-            SELF_CHECK.small_run(&self.board.gpu, self.rule(), &kernel)?;
+            SELF_CHECK.small_run(&self.board.gpu, self.board.stepped_rule(), &kernel)?;
         }
         Ok(())
     }
 
     /// What a pass over all of a bounded grid does. From then on the engine skips nothing.
     pub fn pass_figures(&mut self) -> Result<Option<PassFigures>> {
-        if self.board.is_plane() {
+        if self.board.is_plane() || self.rule().as_wide().is_some() {
             return Ok(None);
         }
         self.skip_nothing();
@@ -212,6 +212,7 @@ impl GridEngine {
         if let Some((counters, rebuilds)) = self.tile_counters.take_if(|_| self.schedule.task.is_none()) {
             self.board.replenish_free_tiles(&counters, rebuilds);
         }
+        self.schedule.is_odd = (self.generation ^ self.to_redo) & 1 == 1;
         let mut recorder = self.pacer.recorder();
         let (recorded, result) = self.schedule.record(
             &mut self.board,
@@ -376,6 +377,9 @@ impl Engine for GridEngine {
     }
 
     fn set_generation(&mut self, generation: u64) {
+        if (generation ^ self.generation) & 1 == 1 && self.board.stepped_rule().alternates() {
+            self.schedule.activity.note_new_rule();
+        }
         self.generation = generation;
         self.census.generation = generation;
         self.numbering += 1;

@@ -1,10 +1,12 @@
 //! Fills in a kernel's template with the functions for one rule, which `step/family.wgsl` describes.
 
-use super::cayley_table;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use super::circuit::{Cases, Circuit, GateSet, Input, Table};
+use super::{cayley_table, table, wide};
 use crate::gpu::shader::Shader;
 use crate::grid::planes_for;
-use crate::rule::{Counts, Group, GroupRule, LifeRule, Rule};
+use crate::rule::{Counts, Diagram, Group, GroupRule, LifeRule, MarkedRule, Marks, Rule};
 
 /// The gates that add each cell of a word to its left and right neighbours.
 const ROW_SUM_GATES: usize = 6;
@@ -13,6 +15,11 @@ const TOTAL_GATES: usize = 8;
 const CONWAY_GATES: usize = 12;
 pub const LIFE_GATES: usize = ROW_SUM_GATES + CONWAY_GATES;
 const D3_PRODUCT_GATES: usize = 8;
+/// Looking 32 cells up in a table takes about as long as this many gates.
+const LOOKUP_GATES: usize = 800;
+
+/// The binding of `step/rule_data.wgsl`.
+pub const RULE_DATA: u32 = 18;
 
 pub struct Family {
     pub shader: Shader,
@@ -20,20 +27,50 @@ pub struct Family {
     pub gates: usize,
     /// The length of a `Line`: the words that the rows above and below need for each word of a row.
     pub line_words: u32,
+    /// What the shader reads at [`RULE_DATA`], if anything.
+    pub data: Option<Vec<u32>>,
 }
 
 impl Family {
     /// With `from_table`, Life and D3 get derived circuits in place of their ready-made ones.
     pub fn new(shader: Shader, rule: Rule, gate_set: GateSet, from_table: bool) -> Self {
-        let shader = shader.with("STATES", rule.states());
+        let shader = shader
+            .with("STATES", rule.states())
+            .with("RELATIVE", rule.is_relative())
+            .with("STAYS_FULL", rule.is_relative() && !rule.alternates());
         let family = match rule {
             Rule::Life(life) => life_like(shader, life, gate_set, from_table),
             Rule::Group(rule) => group(shader, rule, gate_set, from_table),
+            Rule::Marked(rule) => marked(shader, rule, gate_set),
+            Rule::Table(table) => rule_table(shader, &table.diagram),
+            Rule::Wide(rule) => {
+                let (shader, gates, data) = wide::filled_in(shader, rule);
+                Self::of(shader, gates, 0).with_data(data)
+            }
             Rule::Ring(_) => unreachable!("rings have their own engine"),
         };
         Self {
             shader: family.shader.with("LINE_WORDS", family.line_words),
             ..family
+        }
+    }
+
+    fn of(shader: Shader, gates: usize, line_words: u32) -> Self {
+        Self {
+            shader,
+            gates,
+            line_words,
+            data: None,
+        }
+    }
+
+    fn with_data(self, data: Vec<u32>) -> Self {
+        let mut hasher = DefaultHasher::new();
+        data.hash(&mut hasher);
+        Self {
+            shader: self.shader.with("DIGEST", hasher.finish() >> 1),
+            data: Some(data),
+            ..self
         }
     }
 }
@@ -43,7 +80,10 @@ pub fn most_line_words(rule: Rule) -> u32 {
     match rule {
         Rule::Life(life) if life.is_totalistic() => 2,
         Rule::Life(_) => 5,
+        Rule::Table(table) if !table::reads_corners(&table.diagram) => rule.planes().into(),
+        Rule::Table(_) | Rule::Marked(_) => 3 * u32::from(rule.planes()),
         Rule::Group(_) | Rule::Ring(_) => u32::from(rule.planes()) + 2,
+        Rule::Wide(_) => 1,
     }
 }
 
@@ -103,8 +143,8 @@ fn totalistic(
     (shader.with("LIVES_NEXT", circuit.wgsl), circuit.size)
 }
 
-/// The circuit of an isotropic rule, and whether it also reads the sum of the nine cells.
-fn isotropic(rule: LifeRule, gate_set: GateSet) -> (Circuit, bool) {
+/// The circuit of any rule on the eight neighbours, and whether it also reads the sum of the nine cells.
+fn by_arrangement(rule: LifeRule, gate_set: GateSet) -> (Circuit, bool) {
     // Each case of the truth table has a bit for each of the eight neighbours, and bit 8 for the cell itself.
     const ALIVE: u32 = 256;
     const ROWS: [(&str, [u32; 3]); 3] = [
@@ -123,14 +163,7 @@ fn isotropic(rule: LifeRule, gate_set: GateSet) -> (Circuit, bool) {
     let sum_bit =
         |(index, name): (u32, &str)| input(name, |case| sum(case, index / 2) >> (index % 2) & 1 == 1);
     let sums = (0..).zip(["sum.x", "sum.y", "sum.z", "sum.w"]).map(sum_bit);
-    let lives_next = |case| {
-        if case & ALIVE == 0 {
-            rule.birth
-        } else {
-            rule.survival
-        }
-        .contains(case as u8)
-    };
+    let lives_next = |case| rule.lives_next(case & ALIVE != 0, case as u8);
     let derive = |inputs: Vec<Input>| {
         let outputs = vec![Cases::matching(lives_next)];
         Table {
@@ -160,21 +193,60 @@ fn life_like(shader: Shader, rule: LifeRule, gate_set: GateSet, from_table: bool
     let ageing_gates = 5 * usize::from(planes_for(rule.states) - 1);
     if let Some((birth, survival)) = rule.birth.as_counts().zip(rule.survival.as_counts()) {
         let (shader, gates) = totalistic(shader, birth, survival, gate_set, from_table);
-        return Family {
-            shader,
-            gates: ROW_SUM_GATES + gates + ageing_gates,
-            line_words: 2,
-        };
+        return Family::of(shader, ROW_SUM_GATES + gates + ageing_gates, 2);
     }
-    let (circuit, is_summed) = isotropic(rule, gate_set);
-    Family {
-        shader: shader
-            .with("ISOTROPIC", true)
-            .with("SUMMED", is_summed)
-            .with("LIVES_NEXT", circuit.wgsl),
-        gates: circuit.size + ageing_gates,
-        line_words: if is_summed { 5 } else { 3 },
+    let (circuit, is_summed) = by_arrangement(rule, gate_set);
+    let shader = shader
+        .with("ARRANGEMENT", true)
+        .with("SUMMED", is_summed)
+        .with("LIVES_NEXT", circuit.wgsl);
+    Family::of(shader, circuit.size + ageing_gates, if is_summed { 5 } else { 3 })
+}
+
+fn marked(shader: Shader, rule: MarkedRule, gate_set: GateSet) -> Family {
+    let (circuit, is_summed) = by_arrangement(rule.life, gate_set);
+    // A bit for each of the nine places, of which the middle one is no neighbour.
+    let neighbours = u32::from(rule.life.neighbours.mask());
+    let shader = shader
+        .with("FAMILY", "step/families/marked.wgsl")
+        .with("WHOLE_CELLS", true)
+        .with("CORNERS", true)
+        .with("SUPER", rule.marks == Marks::Super)
+        .with(
+            "NEIGHBOURS",
+            format!("{}u", neighbours & 0xf | neighbours >> 4 << 5),
+        )
+        .with("SUMMED", is_summed)
+        .with("LIVES_NEXT", circuit.wgsl);
+    let mark_gates = match rule.marks {
+        Marks::History => 60,
+        Marks::Super => 600,
+    };
+    Family::of(
+        shader,
+        circuit.size + mark_gates,
+        most_line_words(Rule::Marked(rule)),
+    )
+}
+
+fn rule_table(shader: Shader, diagram: &Diagram) -> Family {
+    let planes = u32::from(planes_for(diagram.states as u16));
+    let reads_corners = table::reads_corners(diagram);
+    let line_words = if reads_corners { 3 * planes } else { planes };
+    let shader = shader
+        .with("FAMILY", "step/families/table.wgsl")
+        .with("WHOLE_CELLS", true)
+        .with("CORNERS", reads_corners);
+    if let Some((wgsl, gates)) = table::circuit(diagram) {
+        return Family::of(
+            shader.with("NEXT_STATE", wgsl),
+            gates + 2 * planes as usize,
+            line_words,
+        );
     }
+    let lookups = table::lookups(diagram);
+    let shader = shader.with("LOOKUP", true).with("WALK", lookups.wgsl.join("\n"));
+    Family::of(shader, LOOKUP_GATES * (1 + lookups.wgsl.len()), line_words).with_data(lookups.entries)
 }
 
 fn group(shader: Shader, rule: GroupRule, gate_set: GateSet, from_table: bool) -> Family {
@@ -191,11 +263,8 @@ fn group(shader: Shader, rule: GroupRule, gate_set: GateSet, from_table: bool) -
         false => with_algebra(shader, rule.group, &table, gate_set),
     };
     let products = if commutes { 3 } else { 6 };
-    Family {
-        shader,
-        gates: products * product_gates + ROW_SUM_GATES + survival_gates + 4 * usize::from(planes),
-        line_words: u32::from(planes) + 2,
-    }
+    let gates = products * product_gates + ROW_SUM_GATES + survival_gates + 4 * usize::from(planes);
+    Family::of(shader, gates, u32::from(planes) + 2)
 }
 
 /// Adds the functions of `step/families/cayley.wgsl`. Also returns the number of gates in a product.

@@ -1,12 +1,14 @@
 //! One step kernel: its shader, the job that plans for it, and what a pass of it costs.
 
-use super::family::{Family, LIFE_GATES};
+use super::family::{Family, LIFE_GATES, RULE_DATA};
 use super::{Tuning, Variant};
-use crate::gpu::board::{PlanHead, Purpose, Resource, SlabKernel, TALLEST_STACK, Work};
+use crate::gpu::board::{
+    PlanHead, Purpose, Resource, SeamMethod, SlabKernel, TALLEST_STACK, Work, with_lattice,
+};
 use crate::gpu::shader::Shader;
 use crate::gpu::tile::BAND_ROWS;
 use crate::gpu::{Board, Gpu};
-use crate::grid::{Edges, Space};
+use crate::grid::{Edges, Join, Space};
 use crate::rule::Rule;
 
 /// What a kernel's shader has to know of the board.
@@ -17,6 +19,7 @@ pub struct Layout {
     pub is_ragged: bool,
     /// How many slabs the kernel can bind, or 0 if the board has only one.
     pub slabs: u32,
+    pub seams: Option<SeamMethod>,
 }
 
 impl Layout {
@@ -30,7 +33,12 @@ impl Layout {
                 .unwrap_or(u32::MAX),
         };
         Self {
-            edges: board.space().edges(),
+            edges: match board.space().edges() {
+                // One kernel serves for every shift.
+                Edges::Joined(Join::Shifted(pair, _)) => Edges::Joined(Join::Shifted(pair, 1)),
+                edges => edges,
+            },
+            seams: SeamMethod::of(board.space()),
             is_ragged: board.map.is_ragged(),
             slabs: slabs.min(board.gpu.capacity.slabs),
         }
@@ -43,6 +51,8 @@ pub struct StepKernel {
     pub layout: Layout,
     pub shader: Shader,
     pub compiled: SlabKernel,
+    /// The kernel that runs before each pass on a shifted or twisted grid.
+    pub seams: Option<(Shader, SlabKernel)>,
     gates: usize,
     planes: u32,
 }
@@ -68,14 +78,18 @@ impl StepKernel {
                     "MOST_SUBGROUPS",
                     tuning.lanes.div_ceil(Variant::SMALLEST_SUBGROUP),
                 ),
+            false if rule.as_wide().is_some() => Shader::new("step/wide/step.wgsl"),
             false => Shader::new("step/strip.wgsl")
                 .with("DEPTH", tuning.depth)
                 .with("UNROLL", tuning.unroll),
         };
-        let shader = shader
+        let [margin_columns, margin_rows] = layout.seams.map_or([0, 0], SeamMethod::margins);
+        let shader = with_lattice(shader, layout.edges)
             .with("PLANES", rule.planes())
-            .with("PLANE", layout.edges == Edges::Infinite)
-            .with("DEAD", layout.edges == Edges::Dead)
+            .with("DEAD", matches!(layout.edges, Edges::Dead | Edges::Strip(_)))
+            .with("SEAMS", layout.seams.is_some())
+            .with("MARGIN_COLUMNS", margin_columns)
+            .with("MARGIN_ROWS", margin_rows)
             .with("RAGGED", layout.is_ragged)
             .with("SLABS", layout.slabs)
             .with("MANY_SLABS", layout.slabs > 0)
@@ -93,16 +107,54 @@ impl StepKernel {
             .with("WIDE_HALO", tuning.halo_words() == 2)
             .with("WORDS", tuning.words())
             .with("LANES", tuning.lanes);
-        let Family { shader, gates, .. } = Family::new(shader, rule, tuning.gates, tuning.from_table);
-        let compiled = compile(gpu, shader.clone(), tuning, layout);
+        let Family {
+            shader, gates, data, ..
+        } = Family::new(shader, rule, tuning.gates, tuning.from_table);
+        let extra: Vec<_> = data
+            .iter()
+            .map(|data| (RULE_DATA, gpu.upload("rule data", data)))
+            .collect();
+        let seams = layout.seams.map(|method| {
+            let shader = shader.clone().for_file(method.shader_file());
+            let resources = [
+                Resource::Job,
+                Resource::Front,
+                Resource::SeamPlan,
+                Resource::SeamCells,
+            ];
+            let compiled = SlabKernel::new(gpu, shader.clone(), &resources);
+            (
+                shader,
+                SlabKernel {
+                    all_fronts: layout.slabs,
+                    extra: extra.clone(),
+                    ..compiled
+                },
+            )
+        });
+        let compiled = SlabKernel {
+            extra,
+            ..compile(gpu, shader.clone(), tuning, layout)
+        };
         Self {
             tuning,
             layout,
             shader,
             compiled,
+            seams,
             gates,
             planes: rule.planes().into(),
         }
+    }
+
+    /// All the WGSL that a pass runs.
+    pub fn source(&self) -> String {
+        let seams = self.seams.iter().map(|(shader, _)| shader);
+        [&self.shader]
+            .into_iter()
+            .chain(seams)
+            .map(Shader::source)
+            .collect()
     }
 
     /// The same kernel, which also counts its turns and its stores in `tallies`.
@@ -116,7 +168,13 @@ impl StepKernel {
         );
         Self {
             compiled: SlabKernel {
-                extra: Some((15, tallies.clone())),
+                extra: self
+                    .compiled
+                    .extra
+                    .iter()
+                    .cloned()
+                    .chain([(15, tallies.clone())])
+                    .collect(),
                 ..compiled
             },
             ..self.clone()
@@ -209,6 +267,8 @@ fn compile(gpu: &Gpu, shader: Shader, tuning: Tuning, layout: Layout) -> SlabKer
         Resource::Written,
     ];
     resources.extend((tuning.variant == Variant::Shuffle).then_some(Resource::Counters));
+    resources.extend(layout.seams.map(|_| Resource::SeamCells));
+    resources.extend(shader.is("FAR_ON_PLANE").then_some(Resource::Table));
     SlabKernel {
         all_fronts: layout.slabs,
         ..SlabKernel::new(gpu, shader, &resources)

@@ -6,6 +6,7 @@ use super::kernel::{Layout, StepKernel};
 use super::self_check::SelfCheck;
 use super::{Kernel, KernelChoice, Tuning};
 use crate::error::{Error, Hint, Result};
+use crate::gpu::board::SeamMethod;
 use crate::gpu::tile::BAND_ROWS;
 use crate::gpu::{Board, Gpu};
 use crate::grid::Space;
@@ -42,6 +43,7 @@ impl Kernels {
     pub fn new(board: &Board, rule: Rule, choice: KernelChoice, check: SelfCheck) -> Result<Self> {
         let gpu = board.gpu.clone();
         let space = board.space();
+        let rule = rule.within(space.edges());
         let tuning = choice.first_tuning(&gpu, rule);
         tuning.check(&gpu, rule)?;
         let fastest = gpu.fastest(rule, space).filter(|_| choice.is_default());
@@ -66,7 +68,7 @@ impl Kernels {
 
     pub fn only(board: &Board, kernel: &StepKernel) -> Self {
         let gpu = board.gpu.clone();
-        let rule = board.rule();
+        let rule = board.stepped_rule();
         let space = board.space();
         let tuning = kernel.tuning;
         let choice = KernelChoice::exactly(tuning);
@@ -119,12 +121,18 @@ impl Kernels {
     /// A halo is taken from the next tile alone, so a pass cannot be deeper than a torus is wide. A strip kernel
     /// is compiled for its depth, and does any remainder one generation at a time.
     pub fn depth(&self, generations: u64) -> u32 {
-        let most = match self.space {
-            Space::Torus(size) => generations.min(size.width).min(size.height),
-            _ => generations,
-        };
-        match most >= self.tuning.depth.into() {
-            true => self.tuning.depth,
+        let joined_sides = self
+            .space
+            .sides()
+            .into_iter()
+            .flatten()
+            .filter(|_| self.space.edges().wraps());
+        let most = joined_sides.fold(generations, u64::min);
+        let deepest = SeamMethod::of(self.space)
+            .map_or(u32::MAX, SeamMethod::depth)
+            .min(self.tuning.depth);
+        match most >= deepest.into() {
+            true => deepest,
             false if self.tuning.is_block() => most as u32,
             false => 1,
         }

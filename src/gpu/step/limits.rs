@@ -2,6 +2,7 @@
 
 use super::family::most_line_words;
 use super::tuning::{DEPTH_PER_HALO_WORD, Tuning, Variant};
+use super::{table, wide};
 use crate::error::{Error, Hint, Result};
 use crate::gpu::Gpu;
 use crate::rule::Rule;
@@ -22,13 +23,18 @@ impl Tuning {
                     .with_hint(Hint::BlocksKernel),
             );
         }
-        let [depth, unroll] = if self.is_block() {
-            [Self::MAX_DEPTH, Self::MAX_UNROLL]
-        } else {
-            [DEPTH_PER_HALO_WORD, 4]
+        if rule.as_wide().is_some() && self.is_block() {
+            return Err(Error::input("Larger than Life has only the strips kernel"));
+        }
+        // Kernels with inner loops get less, because lavapipe allows a lane only so many turns in all.
+        let [depth, unroll, strip_rows] = match rule {
+            Rule::Wide(rule) => [1, 1, if wide::slides(rule) { 256 } else { 8 }],
+            _ if self.is_block() => [Self::MAX_DEPTH, Self::MAX_UNROLL, 256],
+            Rule::Table(table) if table::circuit(&table.diagram).is_none() => [4, 4, 256],
+            _ => [DEPTH_PER_HALO_WORD, 4, 256],
         };
         within("depth", self.depth, depth)?;
-        within("strip height", self.strip_rows.unwrap_or(1), 256)?;
+        within("strip height", self.strip_rows.unwrap_or(1), strip_rows)?;
         within("unrolling", self.unroll, unroll)?;
         within("span", self.span, Self::MAX_SPAN)?;
         within("number of lanes", self.lanes, self.variant.most_lanes(gpu, rule))?;

@@ -7,6 +7,7 @@ mod circuit;
 mod defaults;
 mod engine;
 mod family;
+mod gates;
 mod kernel;
 mod kernel_cache;
 mod kernels;
@@ -15,8 +16,10 @@ mod records;
 mod round;
 mod schedule;
 mod self_check;
+mod table;
 mod tuner;
 mod tuning;
+mod wide;
 
 pub use cayley::cayley_table;
 pub use choice::{Kernel, KernelChoice};
@@ -24,7 +27,7 @@ pub use circuit::GateSet;
 #[cfg(feature = "internals")]
 pub use defaults::Compiler;
 pub use engine::GridEngine;
-pub(super) use family::Family;
+pub(super) use family::{Family, RULE_DATA};
 pub use kernel::PassFigures;
 pub(super) use kernel_cache::KernelCache;
 pub use tuning::{Tuning, Variant};

@@ -70,11 +70,15 @@ impl Round {
                 self.work.parts = parts;
                 board.divide_plan(self.work, recorder);
             }
+            if let Some((_, seams)) = self.kernel.seams.as_ref().filter(|_| self.work.part == 0) {
+                board.run(seams, self.work, Workgroups::Seams, recorder);
+            }
             board.run(&self.kernel.compiled, self.work, Workgroups::Strips, recorder);
             recorder.spend_on_cells(cost / f64::from(parts));
             self.work.part = (self.work.part + 1) % parts;
             if self.work.part == 0 {
                 board.flip();
+                self.work.parity ^= self.work.depth % 2 * u32::from(board.stepped_rule().alternates());
                 made += depth;
                 self.passes_left -= 1;
                 self.has_made_a_pass = true;

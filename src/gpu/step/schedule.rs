@@ -10,7 +10,7 @@ use super::round::{BUSY_ROUND, Round, parts_for};
 use super::tuner::Tuner;
 use crate::error::Result;
 use crate::gpu::Board;
-use crate::gpu::board::{Fill, Purpose, Survey};
+use crate::gpu::board::{Fill, Purpose, Survey, Work};
 use crate::gpu::recorder::Recorder;
 use crate::gpu::tile::{BAND_ROWS, TILE};
 
@@ -48,6 +48,8 @@ pub struct Schedule {
     pub task: Option<Task>,
     pub skips_settled: bool,
     pub is_watched: bool,
+    /// Whether the work so far ends in an odd generation.
+    pub is_odd: bool,
     /// The number of the next round, as the GPU counts them.
     next_round: u32,
     /// The latest round, and any earlier ones that the GPU may not have begun.
@@ -61,8 +63,9 @@ impl Schedule {
             activity: Activity::new(),
             tuner: None,
             task: None,
-            skips_settled: !board.rule().is_born_from_nothing(),
+            skips_settled: board.can_skip_settled(),
             is_watched: false,
+            is_odd: false,
             next_round: 0,
             planned: VecDeque::new(),
         }
@@ -107,7 +110,7 @@ impl Schedule {
         self.kernels.for_round(board, generations, extent)
     }
 
-    /// The most generations in a round that skips. More means more rows to step around each change, and fewer
+    /// The most cells that a change can travel in a round that skips. More means more rows to step around each change, and fewer
     /// means more plans and surveys.
     fn reach(&self, board: &Board) -> u32 {
         if !board.gpu.is_software() {
@@ -136,7 +139,9 @@ impl Schedule {
         let (tuning, is_winner) = tuner.next(board, self.kernels.tuning);
         self.kernels.tuning = tuning;
         if is_winner {
-            board.gpu.note_fastest(board.rule(), board.space(), tuning);
+            board
+                .gpu
+                .note_fastest(board.stepped_rule(), board.space(), tuning);
             self.tuner = None;
         }
     }
@@ -162,12 +167,14 @@ impl Schedule {
             .unwrap_or(self.activity.bands);
         let pass_cost = bands as f64 * kernel.band_cost(depth) + board.gpu.dispatch_cost();
         let affordable = (recorder.allowance / pass_cost) as u64;
+        let rule = board.stepped_rule();
+        let range = rule.range().unwrap_or(1);
         let mut passes = match is_whole {
             true if self.skips_settled || self.tuner.is_some() => {
                 affordable.max(BUSY_ROUND / u64::from(depth))
             }
             true => u64::MAX,
-            false => (self.reach(board) / depth).max(1).into(),
+            false => (self.reach(board) / (depth * range)).max(1).into(),
         };
         if self.is_watched {
             // A zoomed-out picture changes only after a survey, so keep rounds short.
@@ -175,12 +182,18 @@ impl Schedule {
             passes = passes.min(affordable.max(worth_a_survey.ceil() as u64).max(1));
         }
         let passes = passes.min(generations / u64::from(depth));
-        let work = kernel.work(
-            &board.gpu,
-            depth,
-            if is_whole { 0 } else { passes as u32 * depth },
-        );
-        let tag = self.activity.note_round(depth, bands);
+        let reach = if is_whole {
+            0
+        } else {
+            passes as u32 * depth * range
+        };
+        let work = Work {
+            parity: u32::from(self.is_odd && rule.alternates()),
+            ..kernel.work(&board.gpu, depth, reach)
+        };
+        // Textures that are an odd number of generations apart say nothing about a rule that alternates.
+        let period = (depth.is_multiple_of(2) || !rule.alternates()).then_some(depth);
+        let tag = self.activity.note_round(period, bands);
         self.planned.push_back(Planned {
             number: self.next_round,
             front: board.pool.front,
@@ -260,6 +273,7 @@ impl Schedule {
                 let before = recorder.spent_on_cells;
                 let (made, is_over) = round.record(board, generations, recorder);
                 recorded.generations += made;
+                self.is_odd ^= made % 2 == 1;
                 recorded.since_survey = recorded.since_survey.map(|since| since + made);
                 let bands_stepped =
                     (recorder.spent_on_cells - before) / round.kernel.band_cost(round.work.depth);

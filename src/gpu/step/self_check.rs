@@ -3,17 +3,23 @@
 use super::kernel::{Layout, StepKernel};
 use crate::engine::{Engine, first_difference};
 use crate::error::{ErrorKind, Result};
+use crate::gpu::board::SeamMethod;
 use crate::gpu::tile::TILE;
 use crate::gpu::{Capacity, Gpu};
-use crate::grid::{Edges, Point, Rect, Size, Soup, Space};
+use crate::grid::{Edges, Join, Point, Rect, Size, Soup, Space};
 use crate::reference::Reference;
 use crate::rule::Rule;
 
 /// The grid and the soup's area for a check. It has one full-width strip and a narrow one, so that more than
 /// one workgroup runs.
-fn small_grid(kernel: &StepKernel) -> (Space, Rect) {
+fn small_grid(rule: Rule, kernel: &StepKernel) -> (Space, Rect) {
     let tuning = kernel.tuning;
-    let Layout { edges, is_ragged, .. } = kernel.layout;
+    let Layout {
+        edges,
+        is_ragged,
+        seams,
+        ..
+    } = kernel.layout;
     let full = TILE.width * u64::from(tuning.span);
     let rows = if tuning.is_block() {
         (tuning.lanes * tuning.unroll / 2).saturating_sub(2 * tuning.depth)
@@ -27,7 +33,18 @@ fn small_grid(kernel: &StepKernel) -> (Space, Rect) {
             Rect::at(Point::new(-8, -16), Size::new(full, rows)),
         );
     }
-    let size = Size::new(full + if is_ragged { 69 } else { TILE.width }, rows);
+    // The kernel only fits a grid that holds its range, and that has its method for seams.
+    let (least, most) = match seams {
+        Some(SeamMethod::Cells) => (0, SeamMethod::LEAST_SIDE_FOR_PATCHES - 1),
+        Some(SeamMethod::Patches { .. }) => (SeamMethod::LEAST_SIDE_FOR_PATCHES, u64::MAX),
+        None => (2 * u64::from(rule.range().unwrap_or(1)), u64::MAX),
+    };
+    let width = |full: u64| full + if is_ragged { 69 } else { TILE.width };
+    let wide = width(full.max(least / TILE.width * TILE.width));
+    let size = match (edges, if wide <= most { wide } else { width(0) }) {
+        (Edges::Joined(Join::Sphere), side) => Size::new(side, side),
+        _ => Size::new(wide, rows.clamp(least, most)),
+    };
     (Space::new(edges, size), size.centred())
 }
 
@@ -43,19 +60,23 @@ pub struct SelfCheck {
 impl SelfCheck {
     /// Runs one pass. Returns the engine that made it, and the soup that it started from.
     pub fn small_run(self, gpu: &Gpu, rule: Rule, kernel: &StepKernel) -> Result<(Box<dyn Engine>, Soup)> {
-        let (space, area) = small_grid(kernel);
+        let (space, area) = small_grid(rule, kernel);
         let mut gpu = gpu.clone();
         // Ignore the user's memory limit here. A kernel for several slabs gets slabs so small that this grid
         // needs two or more.
         let tiles = (area.size().width / TILE.width + 2) * (area.size().height / TILE.height + 2);
-        let slab_tiles = match (kernel.layout.slabs, space) {
+        let slab_tiles = match (kernel.layout.slabs, space.size()) {
             (0, _) => 1 << 18,
-            (_, Space::Infinite) => tiles.next_power_of_two() as u32 / 2,
-            _ => kernel.tuning.span * area.size().height.div_ceil(TILE.height) as u32,
+            (_, None) if rule.as_wide().is_some() => 1 << 10,
+            (_, None) => tiles.next_power_of_two() as u32 / 2,
+            (_, Some(size)) => {
+                let tiles = size.width.div_ceil(TILE.width) * size.height.div_ceil(TILE.height);
+                tiles.next_power_of_two() as u32 / 2
+            }
         };
         let slabs = kernel.layout.slabs.max(1);
         gpu.capacity = Capacity {
-            slab_tiles: slab_tiles * u32::from(rule.planes()),
+            slab_tiles: slab_tiles.max(1) * u32::from(rule.planes()),
             slabs,
             ..Capacity::of(&gpu.adapter, &gpu.device)
         };
@@ -66,14 +87,15 @@ impl SelfCheck {
         };
         let mut engine = (self.new_engine)(&gpu, rule, space, kernel)?;
         engine.reset(Some(&soup))?;
-        engine.step(kernel.tuning.depth.into())?;
+        // A rule that steps odd generations differently needs one of each.
+        engine.step(u64::from(kernel.tuning.depth) * if rule.alternates() { 2 } else { 1 })?;
         Ok((engine, soup))
     }
 
     /// Returns what is wrong with the kernel, if anything. A kernel that has passed on this adapter and
     /// driver is not run again.
     pub fn find_fault(self, gpu: &Gpu, rule: Rule, kernel: &StepKernel) -> Result<Option<String>> {
-        let wgsl = kernel.shader.source();
+        let wgsl = kernel.source();
         if gpu.kernel_cache().has_passed(&wgsl) {
             return Ok(None);
         }

@@ -191,7 +191,7 @@ impl Tuner {
 
 fn prepare(board: &Board, present: Tuning, check: SelfCheck) -> Preparation {
     let gpu = board.gpu.clone();
-    let rule = board.rule();
+    let rule = board.stepped_rule();
     let layout = Layout::of(board);
     let is_cancelled = Arc::new(AtomicBool::new(false));
     let is_stopped = is_cancelled.clone();

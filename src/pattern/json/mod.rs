@@ -1,10 +1,12 @@
 //! JSON: a matrix of states, bare or in an object. The object holds it under `"cells"`, beside the rule
-//! and the like, or under `"0"`, beside later generations.
+//! and the like; under `"0"`, beside later generations; or as its only matrix, under any key.
 
 mod events;
+mod matrix;
+mod other_keys;
 mod reader;
 mod repair;
 mod writer;
 
-pub use reader::{read, starts};
+pub use reader::read;
 pub use writer::write;

@@ -1,98 +1,23 @@
 //! Makes a pattern of a JSON document's events.
 
 use super::events::{self, Event, Scalar};
+use super::matrix::Matrix;
+use super::other_keys::OtherKeys;
 use crate::error::{Error, Result};
-use crate::grid::{Cells, Point, Run, Size, Space};
+use crate::grid::{Edges, Point, Size, Space};
 use crate::pattern::fields::Fields;
-use crate::pattern::limits;
+use crate::pattern::inline_table::InlineTable;
 use crate::pattern::message::{at_line, quoted};
 use crate::pattern::model::{Pattern, ReadOptions};
 use crate::pattern::prose::undecorated;
 use crate::pattern::text::Text;
-
-/// Whether this line could be the first of a JSON pattern.
-pub fn starts(line: &str) -> bool {
-    let line = line.trim_start();
-    let next = line.get(1..).unwrap_or_default().trim_start().bytes().next();
-    match line.bytes().next() {
-        Some(b'[') => matches!(next, None | Some(b'[' | b']' | b'0'..=b'9')),
-        Some(b'{') => matches!(next, None | Some(b'"' | b'}' | b'0'..=b'9')),
-        _ => false,
-    }
-}
-
-#[derive(Default)]
-struct Matrix {
-    cells: Cells,
-    /// Where the next cell goes.
-    next: Point,
-    width: i64,
-    /// Whether it is a list of states, not of rows. That is one row, as a ring is.
-    is_flat: bool,
-    /// The highest state and its line, checked last because the rule may follow the cells.
-    highest: (u32, u64),
-}
-
-impl Matrix {
-    /// `depth` is 0 for the matrix itself.
-    #[inline]
-    fn take(&mut self, event: Event, depth: usize, line: u64, memory: u64) -> Result<()> {
-        match (depth, event) {
-            (2, Event::Value(value)) => self.add_cell(value, line, memory)?,
-            (1, Event::Value(value)) if self.next.y == 0 => {
-                self.is_flat = true;
-                self.add_cell(value, line, memory)?;
-            }
-            (0, Event::ListStart | Event::ListEnd) => {}
-            (1, Event::ListStart) if !self.is_flat => {}
-            (1, Event::ListEnd) => {
-                self.width = self.width.max(self.next.x);
-                self.next = Point::new(0, self.next.y + 1);
-            }
-            _ => {
-                return Err(Error::input(
-                    "a matrix is a list of rows, and a row is a list of states",
-                ));
-            }
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn add_cell(&mut self, value: Scalar, line: u64, memory: u64) -> Result<()> {
-        let state = match value {
-            Scalar::Count(count @ ..=255) => count as u32,
-            other => parse_state(&other.text())?,
-        };
-        if state > self.highest.0 {
-            self.highest = (state, line);
-        }
-        self.cells.push(Run::cell(self.next, state as u8));
-        self.next.x += 1;
-        limits::check_memory(self.cells.runs().len() as u64, memory)
-    }
-
-    fn size(&self) -> Size {
-        Size::new(self.width.max(self.next.x) as u64, self.next.y.max(1) as u64)
-    }
-}
-
-fn parse_state(word: &str) -> Result<u32> {
-    match (word, word.parse::<f64>()) {
-        ("false" | "False", _) => Ok(0),
-        ("true" | "True", _) => Ok(1),
-        (_, Ok(number @ 0.0..1e9)) if number.fract() == 0.0 => Ok(number as u32),
-        _ => Err(Error::input(format!(
-            "{} is not a state, which is a whole number from 0",
-            quoted(word)
-        ))),
-    }
-}
+use crate::pattern::{limits, unused};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Key {
     Cells,
     Rule,
+    Table,
     Edges,
     Size,
     TopLeft,
@@ -106,9 +31,10 @@ enum Key {
 
 impl Key {
     fn of(text: &str) -> Self {
-        match &*text.to_ascii_lowercase() {
+        match &*text.trim().to_ascii_lowercase() {
             "cells" | "0" => Self::Cells,
             "rule" => Self::Rule,
+            "rule_table" => Self::Table,
             "edges" => Self::Edges,
             "size" => Self::Size,
             "top_left" => Self::TopLeft,
@@ -127,6 +53,7 @@ struct Document {
     fields: Fields,
     matrix: Matrix,
     has_matrix: bool,
+    others: OtherKeys,
     edges: Option<String>,
     size: Option<Point>,
     /// The key whose value is being read, and the numbers in that value.
@@ -141,11 +68,24 @@ impl Document {
         use Event::{ListEnd, ListStart, Value};
         let fields = &mut self.fields;
         match (self.key, depth, event) {
-            (_, 0, Event::Key(key)) => self.start_key(key)?,
+            (_, 0, Event::Key(key)) => {
+                self.key = Key::of(key);
+                if self.key == Key::Unknown {
+                    self.others.take(event, depth, line, memory);
+                }
+            }
+            // Other programs put a count of cells there.
+            (Key::Cells, 0, Value(_)) => {}
+            (Key::Cells, 0, ListStart) if self.has_matrix => {
+                return Err(Error::input("only one matrix can be under \"cells\" or \"0\""));
+            }
+            (Key::Cells, 0, ListEnd) => self.has_matrix = true,
             (Key::Cells, ..) => self.matrix.take(event, depth, line, memory)?,
-            (Key::Unknown, ..) | (_, 0, Value(Scalar::Null)) => {}
+            (Key::Unknown, ..) => self.others.take(event, depth, line, memory),
+            (_, 0, Value(Scalar::Null)) => {}
             (Key::Rule, 0, Value(rule)) => fields.rule = Some((rule.text().into(), line)),
-            (Key::Edges, 0, Value(edges)) => self.edges = Some(edges.text().into()),
+            (Key::Table, 0, Value(table)) => fields.table = InlineTable::starting_with(&table.text(), 1),
+            (Key::Edges, 0, Value(edges)) => self.edges = Some(edges.text().trim().to_lowercase()),
             (Key::Generation, 0, Value(generation)) => fields.set_generation(&generation.text())?,
             (Key::Name, 0, Value(name)) => fields.notes.name = Some(name.text().into()),
             (Key::Author, 0, Value(author)) => fields.notes.author = Some(author.text().into()),
@@ -162,14 +102,6 @@ impl Document {
             (Key::Size, 0, _) => self.key = Key::Unknown,
             (Key::Size | Key::TopLeft, ..) => return Err(not_a_pair()),
             _ => return Err(Error::input("expected a string or a number")),
-        }
-        Ok(())
-    }
-
-    fn start_key(&mut self, key: &str) -> Result<()> {
-        self.key = Key::of(key);
-        if self.key == Key::Cells && std::mem::replace(&mut self.has_matrix, true) {
-            return Err(Error::input("only one matrix can be under \"cells\" or \"0\""));
         }
         Ok(())
     }
@@ -195,14 +127,15 @@ impl Document {
         };
         // Parsing checks that a grid can have this size.
         let checked_size = || format!("{}x{}", size.width, size.height).parse::<Size>();
-        match self.edges.as_deref().or(implied) {
-            Some("torus") => Ok(Some(Space::Torus(checked_size()?))),
-            Some("dead") => Ok(Some(Space::Dead(checked_size()?))),
-            Some("infinite") => Ok(Some(Space::Infinite)),
-            Some(other) if !options.ignore_edges => Err(Error::input(format!(
-                "the edges {} are not supported; they are torus, dead or infinite",
-                quoted(other)
-            ))),
+        match self.edges.as_deref().or(implied).map(str::parse) {
+            Some(Ok(Edges::Infinite)) => Ok(Some(Space::Infinite)),
+            // A tube or a strip has 0 for its endless side.
+            Some(Ok(edges @ (Edges::Tube(pair) | Edges::Strip(pair)))) => {
+                let across = pair.distance(size);
+                Ok(Some(Space::new(edges, Size::new(across, across).checked()?)))
+            }
+            Some(Ok(edges)) => Ok(Some(Space::new(edges, checked_size()?))),
+            Some(Err(error)) if !options.ignore_edges => Err(error),
             _ => Ok(None),
         }
     }
@@ -212,8 +145,12 @@ fn not_a_pair() -> Error {
     Error::input("expected a list of two numbers")
 }
 
-/// Words may follow the JSON, but more values would be cells that were not loaded.
-fn check_rest(text: &mut Text) -> Result<()> {
+/// Words or a second pattern may follow the JSON, but more rows would be cells that were not loaded.
+fn check_rest(text: &mut Text, fields: &mut Fields) -> Result<()> {
+    text.skip_space()?;
+    if !text.ahead(1)?.starts_with([',', ']', '}']) && unused::check_rest("", text, fields)?.is_some() {
+        return text.skip_to_end();
+    }
     loop {
         text.skip_space()?;
         let next = text.ahead(64)?.lines().next().unwrap_or_default();
@@ -242,13 +179,17 @@ pub fn read(mut text: Text, fields: Fields, options: &ReadOptions) -> Result<Pat
         _ => document.matrix.take(event, depth, line, options.memory),
     })?;
     let at_end = at_line(text.line_number());
-    if is_object && !document.has_matrix {
-        return Err(at_end(Error::input(
-            "the object has no matrix under \"cells\" or \"0\"",
-        )));
+    let others = std::mem::take(&mut document.others);
+    if document.fields.rule.is_none() && options.rule.is_none() {
+        document.fields.notices.extend(others.rule_notice());
+    }
+    if document.has_matrix {
+        document.fields.notices.extend(others.notice());
+    } else if is_object {
+        document.matrix = others.only_matrix(text.line_number())?;
     }
     let space = document.space(options).map_err(at_end)?;
-    check_rest(&mut text)?;
+    check_rest(&mut text, &mut document.fields)?;
     into_pattern(document.matrix, document.fields, space, options)
 }
 
@@ -269,19 +210,10 @@ fn into_pattern(
         ..*options
     })?;
     rule.space = space.or(rule.space);
-    rule.state(highest).map_err(at_line(line))?;
-    if rule.marked {
-        cells = Cells::from_unordered(
-            cells
-                .runs()
-                .iter()
-                .map(|&run| Run {
-                    state: run.state & 1,
-                    ..run
-                })
-                .collect(),
-        );
-    }
+    rule.state(highest).map_err(|error| match size.width {
+        2 => at_line(line)(error.at("read as rows of cells, and not as x and y")),
+        _ => at_line(line)(error),
+    })?;
     if let (Some(corner), Some(live)) = (fields.position, cells.bounds()) {
         limits::coordinate(corner.x + live.right - 1)?;
         limits::coordinate(corner.y + live.bottom - 1)?;

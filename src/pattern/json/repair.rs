@@ -1,6 +1,6 @@
 //! Turns nearly-JSON into JSON as it streams by.
 //!
-//! Matrices are often typed by hand or printed by Python, with trailing commas, `True`, or keys like `0:`.
+//! Matrices are often typed by hand or printed by Python, with trailing commas, `True`, single quotes or `0:`.
 //! No serde parser takes all of those. Valid JSON passes through unchanged, so errors name the right column.
 
 use std::cell::Cell;
@@ -45,7 +45,14 @@ impl<'a> Repaired<'a> {
         let word_length = start.iter().take_while(is_in_word).count();
         match ahead.chars().next() {
             None => Ok(()),
-            Some('"') => self.copy_string(),
+            Some('"') => self.copy_string(b'"'),
+            Some('\'') => {
+                self.copy_string(b'\'')?;
+                if let Some(inside) = self.piece[1..].strip_suffix('\'') {
+                    self.piece = format!("\"{}\"", inside.replace("\\'", "'").replace('"', "\\\""));
+                }
+                Ok(())
+            }
             Some(',') => {
                 self.text.advance(1);
                 let is_trailing = matches!(self.next_mark()?, Some(b']' | b'}'));
@@ -68,7 +75,10 @@ impl<'a> Repaired<'a> {
         self.copy(length)?;
         let is_key = self.next_mark()? == Some(b':');
         let word = self.piece.as_str();
-        if !is_key && word.starts_with('n') {
+        let is_nothing = ["none", "null", "nan"]
+            .iter()
+            .any(|name| name.eq_ignore_ascii_case(word));
+        if !is_key && (is_nothing || word.starts_with('n')) {
             self.piece = "null".into();
         } else if is_key || !(matches!(word, "true" | "false") || serde_json::from_str::<f64>(word).is_ok()) {
             self.piece = format!("\"{word}\"");
@@ -77,12 +87,12 @@ impl<'a> Repaired<'a> {
     }
 
     /// A string that is not closed is passed on too, for the parser to refuse.
-    fn copy_string(&mut self) -> Result<()> {
+    fn copy_string(&mut self, quote: u8) -> Result<()> {
         for reach in [PIECE, limits::LINE] {
             let ahead = self.text.ahead(reach)?;
             let mut is_escaped = false;
             let end = ahead.bytes().skip(1).position(|byte| {
-                let is_end = byte == b'"' && !is_escaped;
+                let is_end = byte == quote && !is_escaped;
                 is_escaped = byte == b'\\' && !is_escaped;
                 is_end
             });

@@ -5,34 +5,33 @@ use std::io::Write;
 use serde_json::json;
 
 use crate::error::{Error, Result};
-use crate::grid::Space;
+use crate::grid::{Size, Space};
+use crate::pattern::golly_rule::KEEPS_MARKS;
 use crate::pattern::model::Header;
 use crate::pattern::source::{CellSource, dense_frame, for_each_row};
+use crate::rule::RuleTable;
 
 pub fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn Write) -> Result<()> {
     let frame = dense_frame(header, source)?;
     let notes = &header.notes;
+    let rule = header.rule_or_life();
+    let size = header
+        .space
+        .filter(|&space| space != Space::Infinite)
+        .map(|space| space.size_or(Size::new(0, 0)));
+    let mut comments = notes.comments.clone();
+    comments.extend(rule.as_marked().map(|_| KEEPS_MARKS.to_owned()));
     let members = [
         ("name", json!(notes.name)),
         ("author", json!(notes.author)),
-        (
-            "comments",
-            json!((!notes.comments.is_empty()).then_some(&notes.comments)),
-        ),
-        ("rule", json!(header.rule_or_life().to_string())),
+        ("comments", json!((!comments.is_empty()).then_some(comments))),
+        ("rule", json!(rule.to_string())),
+        ("rule_table", json!(rule.carried_table().map(RuleTable::text))),
         (
             "edges",
             json!(header.space.map(|space| space.edges().to_string())),
         ),
-        (
-            "size",
-            json!(
-                header
-                    .space
-                    .and_then(Space::size)
-                    .map(|size| [size.width, size.height])
-            ),
-        ),
+        ("size", json!(size.map(|size| [size.width, size.height]))),
         ("generation", json!(header.generation)),
         ("top_left", json!([frame.left, frame.top])),
     ];

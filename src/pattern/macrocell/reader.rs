@@ -5,11 +5,11 @@ use crate::error::{Error, Result};
 use crate::grid::{Cells, Point, Run};
 use crate::pattern::fields::Fields;
 use crate::pattern::golly_rule::FileRule;
-use crate::pattern::limits;
 use crate::pattern::message::{at_line, quoted};
 use crate::pattern::model::{Pattern, ReadOptions};
 use crate::pattern::prose::{is_prose, undecorated};
 use crate::pattern::text::Text;
+use crate::pattern::{limits, unused};
 
 #[derive(Clone, Copy)]
 enum Content {
@@ -40,6 +40,9 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
     let mut rule = None;
     let mut words_from = None;
     while let Some(line) = text.filled_line()? {
+        if nodes.len() > 1 && unused::starts_another(line, &mut fields) {
+            break;
+        }
         let content = undecorated(line.text);
         if let Some(generation) = content.strip_prefix("#G ") {
             fields.set_generation(generation).map_err(line.locate())?;
@@ -68,6 +71,7 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
     }
     let root = nodes[nodes.len() - 1];
     check_one_root(&nodes).map_err(at_line(text.line_number()))?;
+    text.skip_to_end()?;
     limits::check_memory(root.runs, options.memory)?;
     let mut cells = Cells::default();
     if root.runs > 0 {

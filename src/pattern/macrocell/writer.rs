@@ -111,7 +111,7 @@ pub fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn Write) 
     if header.generation != 0 {
         writeln!(out, "#G {}", header.generation)?;
     }
-    write_hash_notes(&header.notes, "#C", out)?;
+    write_hash_notes(header, "#C", true, out)?;
     let Some(live) = source.bounds()? else {
         return Ok(());
     };

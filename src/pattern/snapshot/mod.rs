@@ -52,7 +52,7 @@ pub fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn Write) 
         Ok(())
     };
     let mut body = Vec::new();
-    rle::write_head(header, Rect::default(), &mut body)?;
+    rle::write_head(header, Rect::default(), true, &mut body)?;
     write_block(HEADER, &mut body)?;
     source.for_each_patch(&mut |patch| {
         record::encode(patch, &mut body)?;

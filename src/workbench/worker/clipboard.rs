@@ -3,16 +3,15 @@
 use std::io::Cursor;
 
 use crate::error::{Error, Result};
-use crate::grid::Cells;
-use crate::pattern::{self, Opened, ReadOptions};
+use crate::pattern::{self, Opened, Pattern, ReadOptions};
 use crate::rule::Rule;
 use crate::simulation::Request;
 
 pub enum Pasted {
     /// Only 0 and 1, for the focused ring.
     Bits,
-    /// A pattern to take in hand, and the rule that it names.
-    Cells(Cells, Option<Rule>),
+    /// A pattern to take in hand.
+    Pattern(Box<Pattern>),
     /// A ring with its rule, which is opened as a file would be.
     Whole,
 }
@@ -32,7 +31,7 @@ pub fn read_pasted(text: &str, is_for_rings: bool) -> Result<Pasted> {
     Ok(
         match pattern::read(Cursor::new(text.to_owned()), "the clipboard", &options)? {
             Opened::Pattern(pattern) if !pattern.header.rule.is_some_and(Rule::is_ring) => {
-                Pasted::Cells(pattern.cells, pattern.header.rule)
+                Pasted::Pattern(Box::new(pattern))
             }
             _ => Pasted::Whole,
         },

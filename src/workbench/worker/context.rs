@@ -8,6 +8,7 @@ use super::inbox::Inbox;
 use super::painter::Painter;
 use crate::error::Result;
 use crate::gpu::Layer;
+use crate::pattern::Notice;
 use crate::simulation::Simulation;
 use crate::workbench::background::{Events, Jobs};
 use crate::workbench::event::Event;
@@ -58,6 +59,14 @@ impl Context {
 
     pub fn say(&self, text: impl Into<String>) {
         self.events.send(Event::Notice(text.into()));
+    }
+
+    /// Shows what a file's reader had to say, if anything, in place of the last notice.
+    pub fn say_notices(&self, notices: &[Notice]) {
+        if !notices.is_empty() {
+            let lines: Vec<_> = notices.iter().map(|notice| format!("Note: {notice}.")).collect();
+            self.say(lines.join("\n"));
+        }
     }
 
     pub fn copy_to_clipboard(&self, text: String) {

@@ -16,10 +16,12 @@ use super::save::save;
 use super::scenes::Scenes;
 use super::share::copy_command_line;
 use super::undo::Direction;
-use crate::engine::PIECE;
+use crate::engine::{PIECE, check_fit};
 use crate::error::Result;
-use crate::grid::Cells;
-use crate::pattern::{Header, Opened, Pattern, library};
+use crate::grid::{Cells, Space};
+use crate::pattern::{
+    Header, Opened, Pattern, ReadOptions, choices_in, file_holding, library, rule_and_space,
+};
 use crate::rule::Rule;
 use crate::simulation::{Request, Source, fresh_seed};
 use crate::workbench::command::{Command, Family, Tool};
@@ -82,23 +84,17 @@ impl Parts {
             Command::Redo => self.undo(Direction::Redo, context)?,
 
             Command::Switch(family) => self.jump(|scenes| scenes.switch(family, context))?,
-            Command::SetRule(rule) => {
-                self.jump(|scenes| scenes.set_rule(rule, context))?;
-                if !rule.is_ring() {
-                    self.autosave.refresh(self.scenes.shown_mut())?;
-                }
+            Command::SetRule(rule) => self.set_rule(rule, None, context)?,
+            Command::SetRuleText(text) => {
+                let (rule, space) = rule_and_space(&text, &ReadOptions::default())?;
+                self.set_rule(rule, space, context)?;
             }
             Command::SetSpace(space) => {
-                let rule = scene.world.rule();
-                self.jump(|scenes| {
-                    scenes
-                        .shown_mut()
-                        .change(|world| world.grid()?.convert(rule, space, context))
-                })?;
-                self.editor.select(self.scenes.shown(), None);
-                self.scenes.shown_mut().frame(Framing::Fit)?;
-                self.autosave.refresh(self.scenes.shown_mut())?;
+                let rule = scene.world.grid()?.rule();
+                self.set_rule(rule, Some(space), context)?;
             }
+            Command::PickState(state) => scene.pick_state(state),
+            Command::PickNextState(by) => scene.pick_next_state(by),
 
             Command::Fit | Command::SetStage(_) => scene.measure(context.view.stage)?,
             // After a zoom, the stroke's last cell can be far from the pointer.
@@ -138,8 +134,14 @@ impl Parts {
             }
             Command::PasteText(text) => match read_pasted(&text, scene.world.is_rings())? {
                 Pasted::Bits => self.set_bits(&text, context)?,
-                Pasted::Cells(cells, rule) => self.hold(cells, rule, context)?,
-                Pasted::Whole => self.open(|scenes| scenes.open(Source::Text(text), true, context))?,
+                Pasted::Pattern(pattern) => {
+                    self.hold(pattern.cells, pattern.header.rule, context)?;
+                    context.say_notices(&pattern.notices);
+                }
+                Pasted::Whole => {
+                    let notices = self.open(|scenes| scenes.open(Source::Text(text), true, context))?;
+                    context.say_notices(&notices);
+                }
             },
             Command::Stamp(name) => {
                 let pattern = library::find(name)?;
@@ -178,12 +180,7 @@ impl Parts {
                 ring_commands::find_period(scene.world.rings()?, context)?
             }
 
-            Command::Open(path) => {
-                let source = Source::File(std::path::absolute(&path)?);
-                self.open(|scenes| scenes.open(source, true, context))?;
-                context.say(format!("Opened {}.", path.display()));
-                note_file_used(&path, context)?;
-            }
+            Command::Open(path) => self.open_file(&path, context)?,
             Command::Save(path) => {
                 save(&mut scene.world, &std::path::absolute(&path)?, context)?;
                 autosave.note_saved(scene);
@@ -258,6 +255,21 @@ impl Parts {
         Ok(())
     }
 
+    /// A grid keeps its space unless one is given.
+    fn set_rule(&mut self, rule: Rule, space: Option<Space>, context: &mut Context) -> Result<()> {
+        space.map_or(Ok(()), |space| check_fit(rule, space))?;
+        self.jump(|scenes| scenes.set_rule(rule, space, context))?;
+        if rule.is_ring() {
+            let size = space.and_then(Space::size);
+            return size.map_or(Ok(()), |size| self.resize_rings(|_| size.width, context));
+        }
+        if space.is_some() {
+            self.editor.select(self.scenes.shown(), None);
+            self.scenes.shown_mut().frame(Framing::Fit)?;
+        }
+        self.autosave.refresh(self.scenes.shown_mut())
+    }
+
     fn refill(&mut self, seed: Option<u64>, context: &Context) -> Result<()> {
         let soup = seed.map(|seed| (seed, self.scenes.shown().density));
         self.jump(|scenes| scenes.shown_mut().change(|world| world.refill(soup, context)))
@@ -280,11 +292,34 @@ impl Parts {
     }
 
     /// What is opened is paused, with nothing selected.
-    fn open(&mut self, open: impl FnOnce(&mut Scenes) -> Result<()>) -> Result<()> {
-        self.jump(open)?;
+    fn open<T>(&mut self, open: impl FnOnce(&mut Scenes) -> Result<T>) -> Result<T> {
+        let opened = self.jump(open)?;
         self.playback.pause(&self.scenes.shown().world);
         self.editor.select(self.scenes.shown(), None);
-        Ok(())
+        Ok(opened)
+    }
+
+    /// A rule's file becomes the rule. Of a zip archive with several patterns, the user is offered the list.
+    fn open_file(&mut self, path: &Path, context: &mut Context) -> Result<()> {
+        let absolute = std::path::absolute(path)?;
+        if let Some(rule) = Rule::from_file(&absolute).transpose()? {
+            self.set_rule(rule, None, context)?;
+            context.say(format!("The rule is now {rule}."));
+            return note_file_used(path, context);
+        }
+        if let Some(names) = choices_in(&absolute) {
+            context.say(format!(
+                "{} holds {} patterns. Choose one.",
+                path.display(),
+                names.len()
+            ));
+            context.events.send(Event::ArchiveListed(absolute, names));
+            return Ok(());
+        }
+        let notices = self.open(|scenes| scenes.open(Source::File(absolute), true, context))?;
+        context.say(format!("Opened {}.", path.display()));
+        context.say_notices(&notices);
+        note_file_used(file_holding(path), context)
     }
 
     fn open_held(&mut self, context: &mut Context) -> Result<()> {

@@ -5,12 +5,11 @@ use std::sync::Arc;
 
 use super::area::{cells_in, rle_of, too_large};
 use super::context::Context;
-use super::edits::{
-    draw_line, erase, fill_at_random, fitting_patches, overlay, turned, turned_area, turned_size,
-};
+use super::edits::{draw_line, erase, fill_at_random, fitting_patches, overlay};
 use super::scene::Scene;
+use super::turns::turned;
 use super::world::{World, WorldState};
-use crate::analysis::Limits;
+use crate::analysis::{Limits, at_even_generation};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Point, Rect, Size};
@@ -115,9 +114,11 @@ impl Editor {
         }
         let cells = cells_in(simulation, selection.unwrap_or(simulation.space().area()))?;
         if cells.population() == 0 {
-            Err(Error::input("there are no live cells to identify"))
-        } else {
-            Ok(cells)
+            return Err(Error::input("there are no live cells to identify"));
+        }
+        match simulation.rule().within(simulation.space().edges()) {
+            rule if rule.alternates() => at_even_generation(rule, cells, simulation.generation()),
+            _ => Ok(cells),
         }
     }
 
@@ -137,34 +138,29 @@ impl Editor {
 
     /// Turns the pattern in hand, or else the selection about its middle.
     pub fn turn(&mut self, turn: Turn, scene: &mut Scene, context: &Context) -> Result<Option<Edited>> {
-        if let Some(held) = &mut self.held {
-            let cells = turned(
+        let is_hexagonal = scene.world.rule().is_hexagonal();
+        if let Some(held) = self.held.clone() {
+            let (cells, _) = turned(
                 &held.cells,
                 Rect::at(Point::default(), held.size),
                 turn,
-                Point::default(),
+                is_hexagonal,
             )?;
-            *held = Arc::new(Held {
-                cells,
-                size: turned_size(held.size, turn),
-                rule: held.rule,
-            });
-            return Ok(None);
+            return self.hold(cells, held.rule).map(|()| None);
         }
         let from = self.selected_area(scene, context)?;
-        let to = turned_area(from, turn);
         let before = scene.world.state();
-        scene.change(|world| {
+        let to = scene.change(|world| {
             let document = world.grid()?;
-            let cells = turned(
+            let (cells, to) = turned(
                 &cells_in(&mut document.simulation, from)?,
                 from,
                 turn,
-                to.corner(),
+                is_hexagonal,
             )?;
             let patches = fitting_patches(document, &cells)?;
             erase(document, from)?;
-            overlay(document, &patches)
+            overlay(document, &patches).map(|()| to)
         })?;
         let selection = &mut self.selections[scene.index()];
         selection
@@ -235,8 +231,14 @@ impl Editor {
                     return Err(Error::input("zoom in to draw"));
                 }
                 scene.mark();
+                let picked = scene.picked_state();
                 let document = scene.world.grid()?;
-                let state = document.rule().state_after_click(document.simulation.cell(at)?);
+                let present = document.simulation.cell(at)?;
+                let state = match picked {
+                    Some(picked) if picked == present => 0,
+                    Some(picked) => picked,
+                    None => document.rule().state_after_click(present),
+                };
                 self.drag = Some(Drag::Paint { state, last: at });
                 draw_line(document, at, at, state)?;
             }

@@ -1,12 +1,11 @@
 //! The changes that can be made to a part of a grid.
 
-use super::area::{MOST_CELLS, MOST_PIECES, live_parts, too_large};
+use super::area::{MOST_PIECES, live_parts, too_large};
 use super::document::Document;
 use crate::engine::{Engine, PIECE};
 use crate::error::{Error, Result};
-use crate::grid::{Cells, Patch, Point, Rect, Size, Soup, Space};
+use crate::grid::{Cells, Patch, Point, Rect, Soup, Space};
 use crate::simulation::Backend;
-use crate::workbench::command::Turn;
 
 /// A line is read and written in stretches of this many cells.
 const STRETCH: usize = 64;
@@ -109,42 +108,4 @@ pub fn overlay(document: &mut Document, cells: &[Patch]) -> Result<()> {
             .zip(cells)
             .for_each(|(patch, cells)| patch.overlay(cells))
     })
-}
-
-pub fn turned_size(size: Size, turn: Turn) -> Size {
-    match turn {
-        Turn::Left | Turn::Right => Size::new(size.height, size.width),
-        Turn::FlipX | Turn::FlipY => size,
-    }
-}
-
-/// `area` turned about its middle. Rounding towards zero makes opposite turns cancel.
-pub fn turned_area(area: Rect, turn: Turn) -> Rect {
-    let size = turned_size(area.size(), turn);
-    let shift = |before: u64, after: u64| (before as i64 - after as i64) / 2;
-    let corner = Point::new(
-        area.left + shift(area.size().width, size.width),
-        area.top + shift(area.size().height, size.height),
-    );
-    Rect::at(corner, size)
-}
-
-/// The cells of `from`, turned so that they fill a box at `corner`.
-pub fn turned(cells: &Cells, from: Rect, turn: Turn, corner: Point) -> Result<Cells> {
-    if cells.population() > MOST_CELLS {
-        return Err(too_large("the pattern"));
-    }
-    let place = |x: i64, y: i64| match turn {
-        Turn::Left => (y - from.top, from.right - 1 - x),
-        Turn::Right => (from.bottom - 1 - y, x - from.left),
-        Turn::FlipX => (from.right - 1 - x, y - from.top),
-        Turn::FlipY => (x - from.left, from.bottom - 1 - y),
-    };
-    let each = cells
-        .runs()
-        .iter()
-        .flat_map(|run| (run.x..run.end()).map(|x| (place(x, run.y), run.state)));
-    Ok(each
-        .map(|((x, y), state)| (Point::new(corner.x + x, corner.y + y), state))
-        .collect())
 }

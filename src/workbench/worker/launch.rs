@@ -10,6 +10,7 @@ use super::scene::Scene;
 use super::scenes::DEFAULT_SIZE;
 use super::world::World;
 use crate::error::{Error, Result};
+use crate::pattern::file_holding;
 use crate::rule::{RingRule, Rule};
 use crate::simulation::{Request, Source, Start};
 use crate::view::{Position, Theme};
@@ -52,7 +53,9 @@ impl Launch {
     /// Reads the pattern, so that bad input is refused before any window opens.
     pub fn new(request: &Request) -> Result<Self> {
         let source = match &request.source {
-            Some(Source::File(path)) if path.is_file() => Some(Source::File(std::path::absolute(path)?)),
+            Some(Source::File(path)) if file_holding(path).is_file() => {
+                Some(Source::File(std::path::absolute(path)?))
+            }
             Some(Source::File(_)) => None,
             source => source.clone(),
         };
@@ -115,6 +118,7 @@ impl Launch {
 
 /// Rings start at the launch's generation. A grid is at its first, and has yet to run to that.
 pub fn first_scene(mut launch: Launch, context: &Context) -> Result<Scene> {
+    context.say_notices(&launch.start.notices);
     let world = match launch.start.rule.as_ring() {
         Some(rule) => World::Rings(Box::new(launch.rings(rule, context)?)),
         None if launch.rings != RingFlags::default() => {

@@ -28,6 +28,7 @@ mod save;
 mod scene;
 mod scenes;
 mod share;
+mod turns;
 mod undo;
 mod world;
 

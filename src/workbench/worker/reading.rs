@@ -34,9 +34,10 @@ impl Read for ReportingFile {
     }
 }
 
-/// When a plain file was last written.
+/// When a plain file was last written, or the zip archive that it is in.
 pub fn modified(path: &Path) -> Option<SystemTime> {
-    path.metadata()
+    pattern::file_holding(path)
+        .metadata()
         .ok()
         .filter(std::fs::Metadata::is_file)?
         .modified()
@@ -47,6 +48,7 @@ pub fn modified(path: &Path) -> Option<SystemTime> {
 pub fn read_start(request: &Request, default_size: Size, task: &Task) -> Result<Start> {
     if let Some(Source::File(path)) = &request.source
         && path.is_file()
+        && pattern::enclosing_archive(path).is_none()
         && let Ok(file) = File::open(path)
     {
         let file = ReportingFile {

@@ -93,6 +93,7 @@ impl Worker {
             view: scene.view_status(),
             speed: scene.speed,
             density: scene.density,
+            picked_state: scene.picked_state(),
             playback: playback.status(&scene.world),
             selection: editor.selection(scene),
             held: editor.held().cloned(),

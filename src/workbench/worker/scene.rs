@@ -5,7 +5,6 @@ use super::undo::{Direction, UndoStack};
 use super::world::{World, WorldState};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
-use crate::grid::Space;
 use crate::workbench::command::Family;
 use crate::workbench::pacing::Speed;
 use crate::workbench::status::ViewStatus;
@@ -23,6 +22,8 @@ pub struct Scene {
     pub world: World,
     pub speed: Speed,
     pub density: f64,
+    /// The state that the pointer draws, as it was picked. The rule may have changed since.
+    picked_state: Option<u8>,
     undo: UndoStack<WorldState>,
     view_id: ViewId,
     framing: Framing,
@@ -45,6 +46,7 @@ impl Scene {
         let mut scene = Self {
             speed: Speed::of(FIRST_SPEED * page_rows as f64),
             density: density.unwrap_or(world.rule().default_density()),
+            picked_state: None,
             undo: UndoStack::new(most_undos),
             view_id: ViewId {
                 scene: Family::of(world.rule()).scene(),
@@ -62,6 +64,24 @@ impl Scene {
     /// As [`Family::scene`] gives it.
     pub fn index(&self) -> usize {
         self.view_id.scene
+    }
+
+    /// The state that the pointer draws. With none, a click does what the rule says.
+    pub fn picked_state(&self) -> Option<u8> {
+        let states = self.world.rule().states();
+        self.picked_state
+            .filter(|&state| states > 2 && u16::from(state) < states)
+    }
+
+    pub fn pick_state(&mut self, state: Option<u8>) {
+        self.picked_state = state;
+    }
+
+    /// Picks a later or an earlier state. Between the last and the first, none is picked.
+    pub fn pick_next_state(&mut self, by: i32) {
+        let states = i32::from(self.world.rule().states());
+        let next = (self.picked_state().map_or(states, i32::from) + by).rem_euclid(states + 1);
+        self.picked_state = (next < states).then_some(next as u8);
     }
 
     /// Makes the present the next state to undo to.
@@ -135,13 +155,14 @@ impl Scene {
 
     fn measure_grid(&mut self) -> Result<()> {
         if let World::Grid(document) = &mut self.world {
-            let kind = if document.space() == Space::Infinite {
+            let kind = if document.space().size().is_none() {
                 ExtentKind::LiveCells
             } else {
                 ExtentKind::BoundedGrid
             };
             self.measured = Some(Extent {
-                area: document.simulation.extent()?,
+                area: document.space().between_edges(document.simulation.extent()?),
+                is_hexagonal: false,
                 anchor: document.board().anchor(),
                 kind,
             });
@@ -167,7 +188,10 @@ impl Scene {
 
     pub fn view_status(&self) -> ViewStatus {
         let extent = match &self.world {
-            World::Grid(_) => self.measured.expect("a grid is measured from the start"),
+            World::Grid(document) => Extent {
+                is_hexagonal: document.rule().is_hexagonal(),
+                ..self.measured.expect("a grid is measured from the start")
+            },
             World::Rings(rings) => rings.extent(),
         };
         ViewStatus {

@@ -9,7 +9,8 @@ use super::rings::{RingLook, RingSetup, Rings};
 use super::scene::Scene;
 use super::world::World;
 use crate::error::Result;
-use crate::grid::Size;
+use crate::grid::{Size, Space};
+use crate::pattern::Notice;
 use crate::rule::Rule;
 use crate::simulation::{DEFAULT_RING, Request, Source, Start};
 use crate::workbench::command::Family;
@@ -87,7 +88,7 @@ impl Scenes {
     }
 
     /// Turns to the rule's family first. A grid keeps its cells.
-    pub fn set_rule(&mut self, rule: Rule, context: &mut Context) -> Result<()> {
+    pub fn set_rule(&mut self, rule: Rule, space: Option<Space>, context: &mut Context) -> Result<()> {
         if Family::of(rule) != self.family {
             self.switch(Family::of(rule), context)?;
         }
@@ -95,13 +96,13 @@ impl Scenes {
             Some(rule) => ring_commands::set_rule(world.rings()?, rule, context),
             None => {
                 let document = world.grid()?;
-                document.convert(rule, document.space(), context)
+                document.convert(rule, space.unwrap_or(document.space()), context)
             }
         })
     }
 
     /// Opens a file or a text under its rule's family. The history may read it again if `is_lasting`.
-    pub fn open(&mut self, source: Source, is_lasting: bool, context: &mut Context) -> Result<()> {
+    pub fn open(&mut self, source: Source, is_lasting: bool, context: &mut Context) -> Result<Vec<Notice>> {
         let request = Request {
             source: Some(source),
             ..Request::default()
@@ -110,20 +111,22 @@ impl Scenes {
         self.open_start(|task| read_start(&request, DEFAULT_SIZE, task), lasting, context)
     }
 
-    /// Opens what `read` gives. The scene on screen stays as it is until all is loaded.
+    /// Opens what `read` gives. The scene on screen stays as it is until all is loaded. Returns what
+    /// the reader had to say.
     pub fn open_start(
         &mut self,
         read: impl FnOnce(&Task) -> Result<Start> + Send,
         source: Option<Source>,
         context: &mut Context,
-    ) -> Result<()> {
+    ) -> Result<Vec<Notice>> {
         let limits = match &self.shown().world {
             World::Grid(document) => document.limits(),
             World::Rings(_) => Limits::default(),
         };
         let shown = self.shown().world.layers();
-        let loaded = context.while_drawing(&shown, |factory, task| {
-            load(read(task)?, source, limits, factory, task)
+        let (notices, loaded) = context.while_drawing(&shown, |factory, task| {
+            let start = read(task)?;
+            Ok((start.notices.clone(), load(start, source, limits, factory, task)?))
         })?;
         let family = Family::of(loaded.rule());
         match (loaded, &mut self.scenes[family.scene()]) {
@@ -140,7 +143,8 @@ impl Scenes {
             }
         }
         self.family = family;
-        self.shown_mut().frame(Framing::Fit)
+        self.shown_mut().frame(Framing::Fit)?;
+        Ok(notices)
     }
 
     /// Moves every scene, even if one fails, and the one on screen last.

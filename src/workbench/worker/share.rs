@@ -10,10 +10,11 @@ use super::reporting::Reporting;
 use super::rings::Rings;
 use super::scene::Scene;
 use super::world::World;
-use crate::engine::{Contents, Engine, checksum};
+use crate::engine::{Contents, Engine, PIECE, checksum};
 use crate::error::Result;
+use crate::grid::Space;
 use crate::pattern::{self, Notes};
-use crate::rule::Rule;
+use crate::rule::{Rule, RuleTable};
 use crate::simulation::Source;
 use crate::view::Theme;
 use crate::workbench::platform::Platform;
@@ -56,10 +57,15 @@ fn grid_words(document: &mut Document, folder: &Path, context: &mut Context) -> 
             vec![flag("soup", soup.seed), flag("density", soup.density)],
             Some(soup.area.size()),
         ),
-        Opening::Fresh(_, Some(Source::Library(name))) => (vec![flag("pattern", name)], space.size()),
+        Opening::Fresh(_, Some(Source::Library(name))) => (
+            vec![flag("pattern", name)],
+            (space != Space::Infinite).then(|| space.size_or(PIECE)),
+        ),
         _ => (Vec::new(), None),
     };
-    if !origin.is_empty() {
+    // Only a file can bring a table along.
+    let is_rule_known = document.rule().carried_table().is_none();
+    if is_rule_known && !origin.is_empty() {
         let grid = [
             flag("rule", document.rule()),
             flag("edges", space.edges()),
@@ -71,7 +77,7 @@ fn grid_words(document: &mut Document, folder: &Path, context: &mut Context) -> 
             .chain(size.map(|size| flag("size", size)))
             .collect());
     }
-    if document.simulation.population()? <= MOST_INLINE {
+    if is_rule_known && document.simulation.population()? <= MOST_INLINE {
         let header = document.simulation.header(&Notes::default());
         let text = rle_of(&header, &mut cells_in(&mut document.simulation, space.area())?)?;
         if let Some(text) = inline_rle(&text, context.view.platform) {
@@ -79,7 +85,8 @@ fn grid_words(document: &mut Document, folder: &Path, context: &mut Context) -> 
         }
     }
     std::fs::create_dir_all(folder)?;
-    let setting = crc32fast::hash(format!("{} {space}", document.rule()).as_bytes());
+    let table = document.rule().carried_table().map_or("", RuleTable::text);
+    let setting = crc32fast::hash(format!("{} {space}{table}", document.rule()).as_bytes());
     let header = document.simulation.header(&document.notes);
     let cells = &mut Reporting::new(&mut document.simulation, context);
     let path = folder.join(format!(

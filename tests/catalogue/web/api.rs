@@ -78,7 +78,7 @@ fn no_refusal_names_a_flag_or_a_command() {
         ("3o!", "Lifelike", "Lifelike"),
         ("3o!", "B3/S23:T8,8", "T8,8"),
         ("3o!", "W30", "W30"),
-        ("3o!", "B0/S", "B0"),
+        ("3o!", "B0/S/C3", "B0"),
         ("b2o$2o$bo!", "", "not periodic"),
         ("o2000bo!", "", "1024 a side"),
     ] {
@@ -130,7 +130,7 @@ fn past_a_limit_the_refusal_names_it() {
             json!({ "pattern": "2o$o!", "rule": "B1/S1" }).to_string(),
             "when it passed the limit",
         ),
-        (json!({ "pattern": "o!", "rule": "B0/S" }).to_string(), "B0"),
+        (json!({ "pattern": "o!", "rule": "B0/S/C3" }).to_string(), "B0"),
         (
             json!({ "pattern": "3o!", "note": "n".repeat(2001) }).to_string(),
             "the limit is 2000",

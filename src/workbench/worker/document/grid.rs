@@ -145,11 +145,10 @@ impl Document {
 
     /// Generation 0, with a soup of this seed and density, or with no cells.
     pub fn reset(&mut self, soup: Option<(u64, f64)>) -> Result<()> {
-        let size = self
-            .space()
-            .size()
-            .or(self.last_soup.map(|soup| soup.area.size()));
-        let area = size.unwrap_or(Size::new(256, 256)).centred();
+        let endless = self
+            .last_soup
+            .map_or(Size::new(256, 256), |soup| soup.area.size());
+        let area = self.space().size_or(endless).centred();
         let soup = soup.map(|(seed, density)| Soup { seed, density, area });
         self.simulation.reset(soup.as_ref())?;
         self.simulation.set_generation(0);

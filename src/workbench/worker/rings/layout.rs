@@ -23,6 +23,7 @@ pub fn extent(rings: &[Ring], is_tiled: bool) -> Extent {
         .reduce(Rect::union)
         .unwrap_or_default();
     Extent {
+        is_hexagonal: false,
         area,
         anchor: Point::default(),
         kind: ExtentKind::Rings,

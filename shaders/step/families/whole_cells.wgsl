@@ -1,0 +1,73 @@
+// For rules that can depend on the whole state of each neighbour. The file that includes this supplies
+// `next_state`, which takes the nine cells in reading order. Unless the rule reads CORNERS, those are 0.
+
+alias Visible = Word;
+alias Nine = array<Word, 9>;
+
+struct PartialStep {
+    above: Line,
+    west: Word,
+    east: Word,
+}
+
+fn decode(word: Word) -> Word {
+    return word;
+}
+
+fn encode(word: Word) -> Word {
+    return word;
+}
+
+fn visible_part(word: Word) -> Visible {
+    return word;
+}
+
+fn shifted(low: Word, high: Word, bits: u32) -> Word {
+    var word: Word;
+#for plane in PLANES
+    word[$plane] = (low[$plane] >> bits) | (high[$plane] << (32u - bits));
+#end
+    return word;
+}
+
+// WGSL's own `select` takes no arrays.
+fn select_word(otherwise: Word, chosen: Word, condition: bool) -> Word {
+    var word: Word;
+#for plane in PLANES
+    word[$plane] = select(otherwise[$plane], chosen[$plane], condition);
+#end
+    return word;
+}
+
+fn line_of(west: Word, here: Word, east: Word, odd_column: bool) -> Line {
+    var line: Line;
+#for plane in PLANES
+    line[$plane] = here[$plane];
+#if CORNERS
+    line[$PLANES + $plane] = west[$plane];
+    line[2 * $PLANES + $plane] = east[$plane];
+#end
+#end
+    return line;
+}
+
+fn begin(above: Line, west: Word, here: Word, east: Word) -> PartialStep {
+    return PartialStep(above, west, east);
+}
+
+fn finish(started: PartialStep, level: Line, below: Line, odd_row: bool) -> Word {
+    let lines = array(started.above, level, below);
+    var nine: Nine;
+    nine[3] = started.west;
+    nine[5] = started.east;
+#for row in 3
+#for plane in PLANES
+    nine[3 * $row + 1][$plane] = lines[$row][$plane];
+#if CORNERS
+    nine[3 * $row][$plane] = lines[$row][$PLANES + $plane];
+    nine[3 * $row + 2][$plane] = lines[$row][2 * $PLANES + $plane];
+#end
+#end
+#end
+    return next_state(nine);
+}

@@ -1,0 +1,177 @@
+//! The cases that `dihedra verify` runs: every shader, in every form that an adapter compiles it.
+
+use rand::rngs::SmallRng;
+use rand::{RngExt, SeedableRng};
+
+use super::verify::Case;
+use crate::error::{Error, Result};
+use crate::gpu::{Gpu, Tuning, Variant};
+use crate::grid::{Edges, Size};
+use crate::rule::Rule;
+use crate::simulation::{Kernel, KernelChoice};
+
+/// A tree of random answers is too large for a circuit, so its kernel looks each cell up.
+pub fn scrambled_tree(states: u32, neighbours: u32) -> Result<Rule> {
+    const NODES_IN_A_LEVEL: u32 = 12;
+    let mut random = SmallRng::seed_from_u64(1);
+    let mut text = format!(
+        "@RULE Scrambled\n@TREE\nnum_states={states}\nnum_neighbors={neighbours}\nnum_nodes={}\n",
+        neighbours * NODES_IN_A_LEVEL + 1
+    );
+    for node in 0..=neighbours * NODES_IN_A_LEVEL {
+        let level = node / NODES_IN_A_LEVEL;
+        let (first, choices) = level
+            .checked_sub(1)
+            .map_or((0, states), |below| (below * NODES_IN_A_LEVEL, NODES_IN_A_LEVEL));
+        // Empty space takes the first branch of each level's first node, and stays empty.
+        let mut branch = |state| match (node % NODES_IN_A_LEVEL, state) {
+            (0, 0) => first,
+            _ => first + random.random_range(0..choices),
+        };
+        let branches: Vec<String> = (0..states).map(|state| branch(state).to_string()).collect();
+        text += &format!("{} {}\n", level + 1, branches.join(" "));
+    }
+    Rule::from_table(&text, 1)
+}
+
+/// Every family, every kind of edge, and every variant that the adapter runs.
+pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
+    use Edges::{Dead, Infinite, Torus};
+    let case = |rule: &str, edges, width, height| {
+        Ok::<_, Error>(Case::new(Rule::built_in(rule)?, edges, Size::new(width, height)))
+    };
+    let edges = |name: &str| name.parse::<Edges>();
+    let tree = |states, neighbours, edges, width, height| {
+        let case = Case::new(
+            scrambled_tree(states, neighbours)?,
+            edges,
+            Size::new(width, height),
+        );
+        Ok::<_, Error>(Case {
+            steps: vec![1, 9],
+            ..case
+        })
+    };
+    let with = |kernel, from_table, case| Case {
+        kernel: KernelChoice {
+            kernel,
+            from_table,
+            ..Default::default()
+        },
+        ..case
+    };
+    let mut cases = Vec::new();
+    let card_variant = Tuning::for_card(gpu, Rule::LIFE).variant;
+    for variant in [Variant::Strips, card_variant] {
+        let tuned = [
+            case("B3/S23", Torus, 256, 512)?,
+            case("B3/S23", Torus, 259, 261)?,
+            case("B3/S23", Torus, 3, 2)?,
+            case("B3/S23", Dead, 201, 300)?,
+            case("B3/S23", Infinite, 100, 100)?,
+            Case {
+                seams: true,
+                ..case("B3/S23", Torus, 515, 700)?
+            },
+            case("B36/S23", Torus, 130, 70)?,
+            case("B0134/S0268", Dead, 129, 257)?,
+            case("B2-a/S12", Torus, 300, 40)?,
+            case("B2/S345/C4", Infinite, 60, 60)?,
+            case("B34/S234/C200", Dead, 90, 50)?,
+            case("D3", Torus, 259, 261)?,
+            case("D3", Dead, 128, 100)?,
+            Case {
+                seams: true,
+                ..case("D3", Infinite, 100, 100)?
+            },
+            case("D4/B3/S23", Torus, 140, 60)?,
+            case("Z5", Dead, 70, 60)?,
+            case("B013/S0124/relative", edges("strip")?, 70, 37)?,
+            case("WireWorld", Torus, 131, 50)?,
+            tree(11, 8, Torus, 70, 40)?,
+            case("LifeHistory", edges("tube-sides")?, 45, 60)?,
+            case("D3", edges("klein+1")?, 262, 257)?,
+        ];
+        cases.extend(tuned.map(|case| with(Kernel::Tuned(variant), false, case)));
+        cases.push(with(Kernel::Tuned(variant), true, case("D3", Torus, 128, 64)?));
+    }
+    // These use the same functions of a family, or the same kernel for seams, whichever the variant.
+    let briefly = |case| Case {
+        steps: vec![1, 6],
+        ..case
+    };
+    cases.extend([
+        case("B3/S23Super", Dead, 70, 50)?,
+        case("B3/S23", edges("sphere")?, 259, 259)?,
+        case("B3/S23", edges("cross-surface")?, 37, 21)?,
+        case("B3/S23", edges("torus-sides+5")?, 256, 300)?,
+        briefly(case("Bosco", Torus, 259, 261)?),
+        briefly(case("R3,C5,M1,S8..15,B9..14,NN", Infinite, 60, 50)?),
+        briefly(case("R140,C0,M1,S30000..31000,B20000..30900,NC", Dead, 400, 300)?),
+    ]);
+    // The two kinds of block differ only in how their lanes exchange cells, so the other one needs few cases.
+    let other = if card_variant == Variant::Blocks {
+        Variant::Shuffle
+    } else {
+        Variant::Blocks
+    };
+    if other.runs_on(gpu) {
+        let few = [
+            case("B3/S23", Torus, 259, 261)?,
+            case("B2-a/S12", Infinite, 60, 60)?,
+            case("D3", Dead, 128, 100)?,
+        ];
+        cases.extend(few.map(|case| with(Kernel::Tuned(other), false, case)));
+    }
+    // Those grids are so small that they get the smallest blocks. These get the ones that a large grid does.
+    let large = [
+        case("B3/S23", Torus, 1152, 600)?,
+        Case {
+            seams: true,
+            ..case("B3/S23", Dead, 707, 523)?
+        },
+        case("B3/S23", Infinite, 600, 40)?,
+        case("B2-a/S12", Torus, 384, 90)?,
+        case("B2/S345/C4", Torus, 384, 90)?,
+        case("D3", Torus, 384, 290)?,
+    ];
+    for case in large {
+        let tuning = Tuning::for_variant(gpu, case.rule, card_variant);
+        cases.push(Case {
+            kernel: KernelChoice::exactly(tuning),
+            steps: vec![1, 49],
+            ..case
+        });
+    }
+    for (rule, edges) in [
+        ("B3/S23", Torus),
+        ("B2-a/S12/C3", Dead),
+        ("D3", Torus),
+        ("D8", Dead),
+    ] {
+        cases.push(with(Kernel::Naive, false, case(rule, edges, 67, 45)?));
+    }
+    for rule in ["XOR-1L", "XOR-1R", "XOR-2L", "XOR-2R", "W30"] {
+        cases.extend([case(rule, Torus, 249, 1)?, case(rule, Torus, 140_001, 1)?]);
+    }
+    for rule in ["B3/S23", "B36/S23", "B2-a/S12/C3", "D3", "Z5", "WireWorld"] {
+        cases.push(Case {
+            searches: true,
+            ..case(rule, Infinite, 21, 18)?
+        });
+    }
+    let drawn = [
+        case("B3/S23", Torus, 300, 520)?,
+        Case {
+            seams: true,
+            ..case("D3", Infinite, 150, 100)?
+        },
+        // Its tiles take several layers of the textures.
+        case("D3", Dead, 1030, 520)?,
+        case("B2o/S2m34H", Dead, 150, 100)?,
+        case("XOR-1L", Torus, 249, 1)?,
+        case("W110", Torus, 1100, 1)?,
+    ];
+    cases.extend(drawn.map(|case| Case { draws: true, ..case }));
+    Ok(cases)
+}

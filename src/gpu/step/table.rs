@@ -1,0 +1,112 @@
+//! Turns a rule table's decision diagram into the code and the data of `step/families/table.wgsl`.
+
+use std::collections::BTreeSet;
+
+use super::gates::{Gates, Signal};
+use crate::grid::planes_for;
+use crate::rule::Diagram;
+
+/// A larger circuit takes long to compile, and is no faster than looking the cells up.
+const MOST_GATES: usize = 1200;
+
+/// Levels are merged into one lookup while its table has at most this many entries, so that it stays in a cache.
+const MOST_MERGED_ENTRIES: usize = 1 << 16;
+
+pub fn reads_corners(diagram: &Diagram) -> bool {
+    diagram.inputs.iter().any(|place| [0, 2, 6, 8].contains(place))
+}
+
+/// The body of `next_state` and its number of gates, if those are few enough.
+///
+/// Each node gets a signal that is 1 for the cells whose walk down the diagram passes through it.
+pub fn circuit(diagram: &Diagram) -> Option<(String, usize)> {
+    let planes = planes_for(diagram.states as u16);
+    let mut gates = Gates::new();
+    let mut reached = vec![Signal::ONE];
+    for (index, (level, place)) in diagram.levels.iter().zip(&diagram.inputs).enumerate() {
+        let bits = gates.inputs(&format!("nine[{place}]"), planes.into());
+        // In the last level, the targets are the planes of the next state.
+        let is_last = index + 1 == diagram.levels.len();
+        let targets = match diagram.levels.get(index + 1) {
+            Some(next) => next.len() / diagram.states,
+            None => planes.into(),
+        };
+        let mut next = vec![Signal::ZERO; targets];
+        for (node, &is_reached) in level.chunks(diagram.states).zip(&reached) {
+            let leads_to = |target: u32, entry: u32| {
+                if is_last {
+                    entry >> target & 1 == 1
+                } else {
+                    entry == target
+                }
+            };
+            let own: BTreeSet<u32> = if is_last {
+                (0..planes.into()).collect()
+            } else {
+                node.iter().copied().collect()
+            };
+            for target in own {
+                let answers: Vec<bool> = node.iter().map(|&entry| leads_to(target, entry)).collect();
+                let leads = gates.look_up(&bits, &answers);
+                let arrives = gates.and(is_reached, leads);
+                next[target as usize] = gates.or(next[target as usize], arrives);
+            }
+            if gates.made() > 4 * MOST_GATES {
+                return None;
+            }
+        }
+        reached = next;
+    }
+    Some(gates.wgsl(&reached, "Word")).filter(|&(_, size)| size <= MOST_GATES)
+}
+
+/// The diagram as a few large lookups.
+pub struct Lookups {
+    /// Each entry is where the next lookup's node starts, or in the last lookup the next state.
+    pub entries: Vec<u32>,
+    /// A statement for each lookup.
+    pub wgsl: Vec<String>,
+}
+
+pub fn lookups(diagram: &Diagram) -> Lookups {
+    let states = diagram.states;
+    let mut merged: Vec<(Vec<u32>, Vec<u8>)> = Vec::new();
+    for (level, &place) in diagram.levels.iter().zip(&diagram.inputs) {
+        match merged
+            .last_mut()
+            .filter(|(entries, _)| entries.len() * states <= MOST_MERGED_ENTRIES)
+        {
+            Some((entries, places)) => {
+                let children = |&node: &u32| &level[node as usize * states..][..states];
+                *entries = entries.iter().flat_map(children).copied().collect();
+                places.push(place);
+            }
+            None => merged.push((level.clone(), vec![place])),
+        }
+    }
+    let mut lookups = Lookups {
+        entries: Vec::new(),
+        wgsl: Vec::new(),
+    };
+    for (index, (entries, places)) in merged.iter().enumerate() {
+        let (start, node_length) = match merged.get(index + 1) {
+            Some((_, next_places)) => (
+                lookups.entries.len() + entries.len(),
+                states.pow(next_places.len() as u32),
+            ),
+            None => (0, 1),
+        };
+        lookups.entries.extend(
+            entries
+                .iter()
+                .map(|&node| (start + node as usize * node_length) as u32),
+        );
+        let states_read = places.iter().map(|place| format!("states[{place}]"));
+        let offset = states_read.reduce(|earlier, state| format!("({earlier}) * {states}u + {state}"));
+        lookups.wgsl.push(format!(
+            "node = rule_data[node + {}];",
+            offset.unwrap_or_default()
+        ));
+    }
+    lookups
+}

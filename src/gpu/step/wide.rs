@@ -1,0 +1,120 @@
+//! Fills in `step/wide/step.wgsl`, the kernel for Larger than Life.
+
+use std::collections::BTreeSet;
+
+use super::gates::Gates;
+use crate::engine::NARROWEST_PIECE;
+use crate::gpu::shader::Shader;
+use crate::gpu::tile::TILE;
+use crate::rule::{NeighbourRun, Rule, WideRule};
+
+/// Each sliding run is written into the kernel, so there can be only a few.
+const MOST_SLIDING_RUNS: usize = 8;
+
+/// What turns a cell's neighbourhood into that of the cell below: runs to add, and (`true`) to take away.
+fn sliding_runs(rule: WideRule) -> Option<Vec<(NeighbourRun, bool)>> {
+    let runs = &rule.definition.runs;
+    let own: BTreeSet<_> = runs.iter().copied().collect();
+    let above: BTreeSet<_> = runs
+        .iter()
+        .map(|&run| NeighbourRun {
+            dy: run.dy - 1,
+            ..run
+        })
+        .collect();
+    let differing: Vec<_> = own
+        .symmetric_difference(&above)
+        .map(|run| (*run, above.contains(run)))
+        .collect();
+    (differing.len() <= MOST_SLIDING_RUNS.min(runs.len() - 1)).then_some(differing)
+}
+
+/// Whether a row costs less after the one above it. If not, a lane gains nothing from walking down many.
+pub fn slides(rule: WideRule) -> bool {
+    sliding_runs(rule).is_some()
+}
+
+/// The body of `lives_next`, and its number of gates.
+fn circuit(rule: WideRule, count_bits: u32) -> (String, usize) {
+    let definition = &rule.definition;
+    let neighbours = definition.neighbours as usize;
+    let [born, survives] = [&definition.birth, &definition.survival].map(|stretches| {
+        let mut lives = vec![false; neighbours + 1];
+        stretches
+            .iter()
+            .for_each(|&(first, last)| lives[first as usize..=last as usize].fill(true));
+        lives
+    });
+    let mut gates = Gates::new();
+    let count = gates.inputs("count", count_bits);
+    let [alive, odd] = ["alive", "odd"].map(|name| gates.input(name));
+    let [even_background, odd_background] = Rule::Wide(rule).backgrounds().map(|state| state == 1);
+    let mut generation = |is_inverted: bool, is_next_inverted: bool| {
+        let [if_one, if_zero] = [true, false].map(|is_one| {
+            let lives = if is_one != is_inverted { &survives } else { &born };
+            let answer = |count: usize| {
+                let ones = count.saturating_sub(is_one.into()).min(neighbours);
+                lives[if is_inverted { neighbours - ones } else { ones }] != is_next_inverted
+            };
+            gates.look_up(&count, &(0..=neighbours + 1).map(answer).collect::<Vec<_>>())
+        });
+        gates.select(alive, if_one, if_zero)
+    };
+    let from_even = generation(even_background, odd_background);
+    let from_odd = generation(odd_background, even_background);
+    let output = gates.select(odd, from_odd, from_even);
+    gates.wgsl(&[output], "u32")
+}
+
+/// `shader` has the board's layout already. Also returns the gates that a word takes, and the shader's `rule_data`.
+pub fn filled_in(shader: Shader, rule: WideRule) -> (Shader, usize, Vec<u32>) {
+    let definition = &rule.definition;
+    let runs = &definition.runs;
+    // A run's change from cell to cell reads one cell beyond its left end.
+    let reach = u64::from(definition.range) + 1;
+    let texels_around = reach.div_ceil(TILE.width);
+    // The first and the last tile of a bounded grid can be narrow or low, so more tiles may be in range.
+    let may_cross_a_tile = reach > NARROWEST_PIECE as u64;
+    let tiles_beside = texels_around + u64::from(may_cross_a_tile && shader.is("RAGGED"));
+    let missing_rows = match may_cross_a_tile && !shader.is("PLANE") {
+        true => 2 * (TILE.height - NARROWEST_PIECE as u64),
+        false => 0,
+    };
+    let is_far = shader.is("PLANE") && texels_around > 1;
+
+    let count_bits = (definition.neighbours + 1).ilog2() + 1;
+    let (lives_next, rule_gates) = circuit(rule, count_bits);
+    let sliding = sliding_runs(rule).unwrap_or_default();
+    let run_code = |(run, is_taken_away): &(NeighbourRun, bool)| {
+        format!("Run({}, {}, {}, {is_taken_away})", run.dy, run.left, run.right)
+    };
+    let shader = shader
+        .with("GENERATIONS", definition.states > 2)
+        .with("FAR_ON_PLANE", is_far)
+        .with("TEXELS", 2 * texels_around + 1)
+        .with("TILES_ACROSS", 2 * tiles_beside + 1)
+        .with("TILES_DOWN", 2 * (reach + missing_rows).div_ceil(TILE.height) + 1)
+        .with("COUNT_BITS", count_bits)
+        .with("CHANGE_BITS", count_bits.min(runs.len().ilog2() + 2))
+        .with("RUNS", runs.len())
+        .with("SLIDES", !sliding.is_empty())
+        .with("SLIDING_RUNS", sliding.len())
+        .with(
+            "SLIDING",
+            sliding.iter().map(run_code).collect::<Vec<_>>().join(", "),
+        )
+        .with("LIVES_NEXT", lives_next);
+
+    let runs_per_row = if sliding.is_empty() {
+        runs.len()
+    } else {
+        sliding.len() + 1
+    };
+    let run_gates = 60 + 20 * (2 * tiles_beside as usize + 1) * usize::from(Rule::Wide(rule).planes());
+    let gates = runs_per_row * run_gates + 15 * count_bits as usize + rule_gates;
+    let data = runs
+        .iter()
+        .flat_map(|run| [run.dy, run.left, run.right])
+        .map(i32::cast_unsigned);
+    (shader, gates, data.collect())
+}

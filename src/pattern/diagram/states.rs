@@ -1,0 +1,109 @@
+//! Collects a diagram's cells, row by row, and holds them to its rule.
+
+use super::row::{Cell, Marks};
+use crate::error::{Error, Result};
+use crate::grid::{Cells, Point, Run, Size};
+use crate::pattern::fields::Fields;
+use crate::pattern::limits;
+use crate::pattern::message::at_line;
+use crate::pattern::model::{Pattern, ReadOptions};
+
+#[derive(Default)]
+pub struct States {
+    cells: Cells,
+    /// The position that the file gave before its cells.
+    position: Option<Point>,
+    column: u64,
+    row: u64,
+    /// Without the blank rows at the end.
+    width: u64,
+    height: u64,
+    marks: Marks,
+    /// The highest state and its line, checked last because the rule may follow the cells.
+    highest: (u32, u64),
+}
+
+impl States {
+    pub fn at(position: Option<Point>) -> Self {
+        Self {
+            position,
+            ..Self::default()
+        }
+    }
+
+    pub fn height(&self) -> u64 {
+        self.height
+    }
+
+    pub fn is_in_row(&self) -> bool {
+        self.column > 0
+    }
+
+    #[inline]
+    pub fn add(&mut self, cell: Cell, line: u64) -> Result<()> {
+        self.marks = self.marks.with(cell.mark);
+        if cell.state > self.highest.0 {
+            self.highest = (cell.state, line);
+        }
+        if cell.state != 0 {
+            let corner = self.position.unwrap_or_default();
+            let at = Point::new(
+                limits::coordinate(corner.x.saturating_add_unsigned(self.column))?,
+                limits::coordinate(corner.y.saturating_add_unsigned(self.row))?,
+            );
+            self.cells.push(Run::cell(at, cell.state.min(255) as u8));
+        }
+        self.column += 1;
+        Ok(())
+    }
+
+    pub fn end_row(&mut self, memory: u64) -> Result<()> {
+        self.width = self.width.max(std::mem::take(&mut self.column));
+        self.row += 1;
+        self.height = self.row;
+        if self.marks.has_any(Marks::ZERO) && self.marks.has_any(Marks::DOT) {
+            return Err(Error::input(
+                "both `.` and the digit `0` stand for a dead cell; write a live one as the letter `O`",
+            ));
+        }
+        limits::check_memory(self.cells.runs().len() as u64, memory)
+    }
+
+    pub fn skip_rows(&mut self, rows: u64) {
+        self.row += rows;
+    }
+
+    pub fn into_pattern(self, mut fields: Fields, options: &ReadOptions) -> Result<Pattern> {
+        let Self {
+            mut cells,
+            highest: (highest, line),
+            ..
+        } = self;
+        let area = self.width.saturating_mul(self.height);
+        if self.marks.count() == 2
+            && self.marks.is_within(Marks::LIVE_SYMBOLS)
+            && area > 4
+            && cells.population() == area
+        {
+            let cause = "the diagram is drawn with two symbols that both stand for a live cell; write dead cells as `.`";
+            return Err(at_line(line)(Error::input(cause)));
+        }
+        let rule = fields.file_rule(options)?;
+        rule.state(highest).map_err(|error| match self.width {
+            2 => at_line(line)(error.at("read as rows of cells, since x and y need `#Life 1.06` above them")),
+            _ => at_line(line)(error),
+        })?;
+        if highest > 1 {
+            let under_rule = |&run: &Run| {
+                Ok(Run {
+                    state: rule.state(run.state.into())?,
+                    ..run
+                })
+            };
+            cells = Cells::from_unordered(cells.runs().iter().map(under_rule).collect::<Result<_>>()?);
+        }
+        fields.position = self.position;
+        fields.extent = Some(Size::new(self.width, self.height));
+        Ok(fields.into_pattern(rule, cells))
+    }
+}

@@ -1,0 +1,79 @@
+//! Looks through the parts of a file that its pattern did not use, for what the user would miss.
+
+use super::fields::Fields;
+use super::find::{announced, find, find_unannounced};
+use super::limits;
+use super::notice::Notice;
+use super::text::{Line, Text};
+use crate::error::Result;
+
+pub fn second_pattern(line: u64) -> Notice {
+    Notice::new(format!("a second pattern, from line {line}, was not read"))
+}
+
+/// The lines at the start of `text`, as far as a pattern is looked for. A rule table ends them, because its
+/// transitions and icons look like diagrams.
+pub fn lines_to_search(text: &str) -> Vec<&str> {
+    let start = &text[..text.floor_char_boundary(limits::PROSE)];
+    let is_table = |line: &&str| line.trim_start().starts_with("@RULE");
+    start.lines().take_while(|line| !is_table(line)).collect()
+}
+
+/// For the words above a pattern that announces its format. `first_line` is the number of the first.
+pub fn check_above(lines: &[&str], first_line: u64, fields: &mut Fields) {
+    // A drawing in `#` above other formats is a comment.
+    let lines: Vec<_> = lines
+        .iter()
+        .map(|&line| {
+            if line.trim_start().starts_with('#') {
+                "#C"
+            } else {
+                line
+            }
+        })
+        .collect();
+    if let Some(found) = find_unannounced(&lines).filter(|found| found.is_certain) {
+        let line = first_line + found.lines_before as u64;
+        fields.notices.push(Notice::new(format!(
+            "an earlier pattern, from line {line}, was not read"
+        )));
+    }
+}
+
+/// For what follows a pattern: `taken`, which has just been read, and then `text`, which is left as it is.
+/// Returns the line where a second pattern starts.
+pub fn check_rest(taken: &str, text: &mut Text, fields: &mut Fields) -> Result<Option<u64>> {
+    let first_line = text.line_number() - taken.matches('\n').count() as u64;
+    let ahead = text.ahead(limits::PROSE)?;
+    let rest = [taken, &ahead[..ahead.floor_char_boundary(limits::PROSE)]].concat();
+    let lines = lines_to_search(&rest);
+    let found = find(&lines).filter(|found| found.is_certain);
+    let mut second = None;
+    for (at, line) in lines.iter().enumerate() {
+        let number = first_line + at as u64;
+        // A script has pieces of RLE in it.
+        let is_script = fields.viewer_script.is_open() && announced(line).is_none();
+        if found.is_some_and(|found| found.lines_before == at) && !is_script {
+            second = Some(number);
+            break;
+        }
+        fields.viewer_script.see(line, number);
+    }
+    fields.notices.extend(second.map(second_pattern));
+    Ok(second)
+}
+
+/// As [`check_rest`], and then reads to the end.
+pub fn pass_rest(taken: &str, text: &mut Text, fields: &mut Fields) -> Result<()> {
+    check_rest(taken, text, fields)?;
+    text.skip_to_end()
+}
+
+/// For a format that has no end mark: whether this line starts another pattern, which is then noted.
+pub fn starts_another(line: Line, fields: &mut Fields) -> bool {
+    let is_start = announced(line.text).is_some();
+    if is_start {
+        fields.notices.push(second_pattern(line.number));
+    }
+    is_start
+}

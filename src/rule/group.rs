@@ -1,0 +1,46 @@
+//! Rules whose cells are the elements of a group.
+
+use super::Counts;
+
+/// A cell holds an element of a group, and a survivor is multiplied by its neighbours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct GroupRule {
+    pub group: Group,
+    pub birth: Counts,
+    pub survival: Counts,
+}
+
+/// Named by its number of rotations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Group {
+    /// `D2`..`D8`: state = turn + rotations * flip.
+    Dihedral(u8),
+    /// `Z2`..`Z16`.
+    Cyclic(u8),
+}
+
+impl GroupRule {
+    /// The group with the counts that its bare name stands for: B3/S234.
+    pub const fn standard(group: Group) -> Self {
+        Self {
+            group,
+            birth: Counts::of(&[3]),
+            survival: Counts::of(&[2, 3, 4]),
+        }
+    }
+}
+
+impl Group {
+    /// The states below this are the identity and the rotations; the rest are reflections.
+    pub fn rotations(self) -> u8 {
+        let (Self::Dihedral(rotations) | Self::Cyclic(rotations)) = self;
+        rotations
+    }
+
+    pub fn order(self) -> u8 {
+        match self {
+            Self::Dihedral(rotations) => 2 * rotations,
+            Self::Cyclic(rotations) => rotations,
+        }
+    }
+}

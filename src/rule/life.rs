@@ -1,0 +1,155 @@
+//! Rules on the eight neighbours, and the sets that they are made of.
+
+use super::interned::{Interned, Interner};
+use crate::error::Result;
+
+/// The eight neighbours as (dx, dy), in the order that the rules name them: NW, N, NE, W, E, SW, S, SE.
+pub const NEIGHBOURS: [(i64, i64); 8] = [
+    (-1, -1),
+    (0, -1),
+    (1, -1),
+    (-1, 0),
+    (1, 0),
+    (-1, 1),
+    (0, 1),
+    (1, 1),
+];
+
+/// Life and its relatives: any births and survivals among the eight neighbours, with two states or as Generations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct LifeRule {
+    pub birth: Interned<Neighbourhoods>,
+    pub survival: Interned<Neighbourhoods>,
+    /// 2 to 256. A cell that fails to survive ages through the states above 1, and then dies.
+    pub states: u16,
+    pub neighbours: Neighbours,
+    /// Only with B0 and two states: a cell is 1 where it differs from the background, as in Golly.
+    pub is_relative: bool,
+}
+
+/// Which of the eight neighbours a rule is written for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Neighbours {
+    Moore,
+    /// All but NE and SW, which makes the grid one of hexagons.
+    Hexagonal,
+    /// The four sides. Only marks tell this from a Moore rule that ignores its corners, so a plain rule is never
+    /// kept in this form.
+    VonNeumann,
+}
+
+impl Neighbours {
+    /// Bit i stands for `NEIGHBOURS[i]`.
+    pub fn mask(self) -> u8 {
+        match self {
+            Self::Moore => 0b1111_1111,
+            Self::Hexagonal => 0b1101_1011,
+            Self::VonNeumann => 0b0101_1010,
+        }
+    }
+}
+
+/// A set of live-neighbour counts, 0 to 8.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Counts(u16);
+
+/// A set of arrangements of live neighbours. Bit i of an arrangement stands for `NEIGHBOURS[i]`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Neighbourhoods([u64; 4]);
+
+static NEIGHBOURHOODS: Interner<Neighbourhoods> = Interner::new();
+
+impl LifeRule {
+    /// Whether only the number of live neighbours matters, and not their arrangement.
+    pub fn is_totalistic(&self) -> bool {
+        self.birth.as_counts().and(self.survival.as_counts()).is_some()
+    }
+
+    pub fn totalistic(birth: Counts, survival: Counts) -> Self {
+        Self {
+            birth: Neighbourhoods::with(birth).interned(),
+            survival: Neighbourhoods::with(survival).interned(),
+            states: 2,
+            neighbours: Neighbours::Moore,
+            is_relative: false,
+        }
+    }
+
+    /// Whether a dead cell is born, or a live one survives, among this arrangement of live neighbours.
+    pub fn lives_next(&self, is_alive: bool, arrangement: u8) -> bool {
+        if is_alive { self.survival } else { self.birth }.contains(arrangement)
+    }
+}
+
+impl Counts {
+    pub const fn of(counts: &[u8]) -> Self {
+        match counts {
+            [] => Self(0),
+            [first, rest @ ..] => Self(1 << *first | Self::of(rest).0),
+        }
+    }
+
+    pub const fn contains(self, count: u32) -> bool {
+        count <= 8 && self.0 >> count & 1 == 1
+    }
+}
+
+impl FromIterator<u32> for Counts {
+    fn from_iter<T: IntoIterator<Item = u32>>(counts: T) -> Self {
+        Self(counts.into_iter().fold(0, |set, count| set | 1 << count))
+    }
+}
+
+impl Neighbourhoods {
+    /// Every arrangement with one of these counts.
+    pub const fn with(counts: Counts) -> Self {
+        let mut set = Self([0; 4]);
+        let mut arrangement = 0_u32;
+        while arrangement < 256 {
+            if counts.contains(arrangement.count_ones()) {
+                set.insert(arrangement as u8);
+            }
+            arrangement += 1;
+        }
+        set
+    }
+
+    pub(super) fn interned(self) -> Interned<Self> {
+        NEIGHBOURHOODS.intern(self)
+    }
+
+    /// Only 512 sets depend on nothing but the count, so those are never refused.
+    pub(super) fn interned_within_limit(self) -> Result<Interned<Self>> {
+        match self.as_counts() {
+            Some(_) => Ok(self.interned()),
+            None => NEIGHBOURHOODS.intern_within_limit(self, 0),
+        }
+    }
+
+    pub const fn insert(&mut self, arrangement: u8) {
+        self.0[arrangement as usize / 64] |= 1 << (arrangement % 64);
+    }
+
+    pub fn contains(&self, arrangement: u8) -> bool {
+        self.0[usize::from(arrangement) / 64] >> (arrangement % 64) & 1 == 1
+    }
+
+    /// The counts, if the set depends on nothing else.
+    pub fn as_counts(self) -> Option<Counts> {
+        let counts = (0..=255)
+            .filter(|&a| self.contains(a))
+            .map(u8::count_ones)
+            .collect();
+        (Self::with(counts) == self).then_some(counts)
+    }
+}
+
+impl FromIterator<u8> for Neighbourhoods {
+    fn from_iter<T: IntoIterator<Item = u8>>(arrangements: T) -> Self {
+        let mut set = Self::default();
+        arrangements
+            .into_iter()
+            .for_each(|arrangement| set.insert(arrangement));
+        set
+    }
+}

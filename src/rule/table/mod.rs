@@ -1,0 +1,197 @@
+//! Golly's `.rule` files: a table of transitions or a decision tree, with the states' names and colours.
+
+mod build;
+mod diagram;
+mod images;
+mod places;
+mod sections;
+mod transitions;
+mod tree;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
+
+pub use diagram::Diagram;
+use sections::line;
+pub(super) use sections::section_text;
+pub use transitions::Transitions;
+pub use tree::Tree;
+
+use super::Symmetries;
+use super::interned::Interned;
+use super::symmetry::Orientation;
+use crate::error::{Error, Result};
+
+/// The rule as its file gives it.
+pub enum Definition {
+    Transitions(Transitions),
+    Tree(Tree),
+}
+
+/// There is only ever one for each text, so tables are equal only if they are the same one.
+pub struct RuleTable {
+    name: String,
+    text: String,
+    pub definition: Definition,
+    /// The same rule, in the form that is fast to run.
+    pub diagram: Diagram,
+    /// By state, where the file gives them.
+    pub(super) colours: Vec<Option<[u8; 3]>>,
+    pub(super) state_names: Vec<Option<String>>,
+    symmetries: OnceLock<Symmetries>,
+}
+
+impl RuleTable {
+    /// The longest file, in bytes.
+    pub const LONGEST: usize = 12 << 20;
+
+    /// The one table that has this text. Errors count its lines from `first_line`.
+    pub(super) fn kept(text: &str, first_line: i64) -> Result<Interned<Self>> {
+        static KEPT: Mutex<BTreeMap<&str, &RuleTable>> = Mutex::new(BTreeMap::new());
+        let kept = || KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+        if text.len() > Self::LONGEST {
+            return Err(Self::too_long());
+        }
+        let (text, skipped_lines) = sections::tidied(text);
+        if let Some(table) = kept().get(&*text) {
+            return Ok(Interned::constant(table));
+        }
+        let table = &*Box::leak(Box::new(Self::parse(text, first_line + skipped_lines)?));
+        Ok(Interned::constant(kept().entry(&table.text).or_insert(table)))
+    }
+
+    pub fn too_long() -> Error {
+        Error::input(format!(
+            "a rule's file can be at most {} MiB",
+            Self::LONGEST >> 20
+        ))
+    }
+
+    fn parse(text: String, first_line: i64) -> Result<Self> {
+        let name = Self::name_in(&text).ok_or_else(|| {
+            Error::input("a rule's file starts with @RULE and its name").at(line(first_line))
+        })?;
+        if !Self::is_name(name) {
+            let cause = "a rule's name is up to 200 letters, digits and the signs - _ + . ' ( )";
+            return Err(Error::input(cause).at(line(first_line)));
+        }
+        let section = |names: &[&str]| sections::find(&text, names, first_line);
+        let (definition, diagram) = match section(&["@TABLE", "@TREE"]) {
+            Some(section) if section.name.eq_ignore_ascii_case("@TABLE") => {
+                let transitions = Transitions::parse(&section)?;
+                let diagram =
+                    build::diagram_of(&transitions).map_err(|error| error.at(line(section.line)))?;
+                (Definition::Transitions(transitions), diagram)
+            }
+            Some(section) => {
+                let tree = Tree::parse(&section)?;
+                let diagram = tree.diagram();
+                (Definition::Tree(tree), diagram)
+            }
+            None => return Err(Error::input("it has neither a @TABLE nor a @TREE")),
+        };
+        Ok(Self {
+            name: name.into(),
+            colours: sections::colours(section(&["@COLORS", "@COLOURS"]), diagram.states),
+            state_names: sections::state_names(section(&["@NAMES"]), diagram.states),
+            text,
+            definition,
+            diagram,
+            symmetries: OnceLock::new(),
+        })
+    }
+
+    /// The name that follows `@RULE`, if the text starts so.
+    pub fn name_in(text: &str) -> Option<&str> {
+        let mut words = text.lines().next()?.split_whitespace();
+        words
+            .next()
+            .filter(|word| word.eq_ignore_ascii_case("@RULE"))
+            .and(words.next())
+    }
+
+    /// Whether the text of a `.rule` file has a `@TABLE` or a `@TREE`.
+    pub fn has_transitions(text: &str) -> bool {
+        ["@TABLE", "@TREE"]
+            .into_iter()
+            .any(|section| section_text(text, section).is_some())
+    }
+
+    /// Whether a table can have this name. None has a folder's separator in it.
+    pub fn is_name(text: &str) -> bool {
+        (1..=200).contains(&text.len())
+            && !text.starts_with('.')
+            && text.chars().all(|c| c.is_alphanumeric() || "-_+.'()".contains(c))
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The whole file, which reads back as this table.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Whether every copy of Dihedra has it.
+    pub fn is_built_in(&self) -> bool {
+        built_in(&self.name).is_some_and(|table| *table == *self)
+    }
+
+    /// A tree cannot say that it is meant for hexagons, but it then reads exactly their six neighbours.
+    pub(super) fn is_hexagonal(&self) -> bool {
+        let inputs = match &self.definition {
+            Definition::Transitions(transitions) => transitions.inputs,
+            Definition::Tree(_) => &self.diagram.inputs,
+        };
+        inputs.len() == 7 && !inputs.contains(&2) && !inputs.contains(&6)
+    }
+
+    pub(super) fn symmetries(&self) -> Symmetries {
+        let has = |turn: Orientation| {
+            let is_declared = match &self.definition {
+                Definition::Transitions(transitions) => transitions.declares(turn),
+                Definition::Tree(_) => false,
+            };
+            is_declared || self.diagram.is_unchanged_by(turn)
+        };
+        *self
+            .symmetries
+            .get_or_init(|| Symmetries::passing(self.is_hexagonal(), has))
+    }
+}
+
+pub(super) fn built_in(name: &str) -> Option<Interned<RuleTable>> {
+    fn table(text: &str) -> Interned<RuleTable> {
+        RuleTable::kept(text, 1).expect("a built-in table is valid")
+    }
+    static WIREWORLD: LazyLock<Interned<RuleTable>> = LazyLock::new(|| table(include_str!("WireWorld.rule")));
+    static ANT: LazyLock<Interned<RuleTable>> = LazyLock::new(|| table(include_str!("Langtons-Ant.rule")));
+    match name {
+        "WireWorld" => Some(*WIREWORLD),
+        "Langtons-Ant" => Some(*ANT),
+        _ => None,
+    }
+}
+
+impl PartialEq for RuleTable {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Eq for RuleTable {}
+
+impl Hash for RuleTable {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.name.hash(hasher);
+    }
+}
+
+impl fmt::Debug for RuleTable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "RuleTable({})", self.name)
+    }
+}

@@ -1,0 +1,134 @@
+//! Rule tables and trees: their reading against bgolly, and their kernels against the reference.
+
+use dihedra::internals::checks::{random_states, scrambled_tree};
+use dihedra::internals::reference::next_in_table;
+
+use super::golly::{check_against_bgolly, check_with_tables, scattered};
+use super::*;
+use crate::patterns::GOLLY_TABLES;
+
+/// A few transitions with free and bound variables. They overlap, so their order matters.
+fn random_table(random: &mut StdRng, neighbourhood: &str, inputs: usize, symmetry: &str) -> String {
+    let mut text =
+        format!("@RULE Random\n@TABLE\nn_states:3\nneighborhood:{neighbourhood}\nsymmetries:{symmetry}\n");
+    text += "var p={2,0}\nvar q={1,2}\n";
+    (0..inputs).for_each(|input| text += &format!("var any{input}={{0,1,2}}\n"));
+    for _ in 0..12 {
+        let entry = |input| {
+            one_of(random, &["0", "1", "p", "q", "any", "any", "any"]).replace("any", &format!("any{input}"))
+        };
+        let mut entries: Vec<String> = (0..inputs).map(entry).collect();
+        // Empty space must stay empty.
+        entries[random.random_range(0..inputs)] = "q".to_owned();
+        text += &format!(
+            "{},{}\n",
+            entries.join(","),
+            one_of(random, &["0", "1", "2", "q"])
+        );
+    }
+    text
+}
+
+#[test]
+fn every_neighbourhood_and_symmetry_equals_bgolly() {
+    let mut random = random(1);
+    let folder = tempfile::tempdir().unwrap();
+    for (neighbourhood, inputs, symmetries) in [
+        (
+            "Moore",
+            9,
+            "none rotate4 rotate8 rotate4reflect rotate8reflect reflect_horizontal permute",
+        ),
+        (
+            "vonNeumann",
+            5,
+            "none rotate4 rotate4reflect reflect_horizontal permute",
+        ),
+        (
+            "hexagonal",
+            7,
+            "none rotate2 rotate3 rotate6 rotate6reflect permute",
+        ),
+        ("oneDimensional", 3, "none reflect permute"),
+    ] {
+        for symmetry in symmetries.split(' ') {
+            let text = random_table(&mut random, neighbourhood, inputs, symmetry);
+            std::fs::write(folder.path().join("Random.rule"), &text).unwrap();
+            let rule = Rule::from_table(&text, 1).unwrap();
+            check_diagram(rule, 300);
+            check_with_tables(folder.path(), scattered(rule, Infinite, Size::new(20, 14)), 2);
+        }
+    }
+}
+
+/// The kernels are made from the diagram, and the reference reads the file's own list.
+fn check_diagram(rule: Rule, cases: u32) {
+    let (table, mut random) = (rule.as_table().unwrap(), random(2));
+    for _ in 0..cases {
+        let few = [
+            0,
+            0,
+            random.random_range(0..rule.states()),
+            random.random_range(0..rule.states()),
+        ];
+        let nine @ [nw, n, ne, w, cell, e, sw, s, se] = [(); 9].map(|()| one_of(&mut random, &few) as u8);
+        let expected = next_in_table(table, cell, [nw, n, ne, w, e, sw, s, se]);
+        assert_eq!(table.diagram.next_state(nine), expected, "{rule} {nine:?}");
+    }
+}
+
+#[test]
+fn every_table_that_comes_with_golly_is_read() {
+    let mut read = 0;
+    for path in std::fs::read_dir(GOLLY_TABLES)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+    {
+        match Rule::from_file(&path) {
+            Some(Ok(rule)) => {
+                check_diagram(rule, 200);
+                read += 1;
+            }
+            Some(Err(error)) => assert!(
+                error.to_string().contains("neither a @TABLE nor a @TREE"),
+                "{error}"
+            ),
+            None => {}
+        }
+    }
+    assert!(read >= 70, "only {read} were read");
+}
+
+#[test]
+fn the_built_in_tables_equal_golly_s() {
+    check_against_bgolly(scattered(rule("WireWorld"), Infinite, Size::new(40, 30)), 20);
+    let mut ant = Backend::Reference
+        .create(rule("Langtons-Ant"), Space::Infinite)
+        .unwrap();
+    ant.set_cell(Point::default(), 2).unwrap();
+    check_against_bgolly(ant, 1500);
+    check_against_bgolly(scattered(rule("Langtons-Ant"), Infinite, Size::new(40, 30)), 5);
+}
+
+#[test]
+fn circuits_and_lookups_are_exact() {
+    let block = blocks(Variant::Blocks, 1, 1, 2);
+    for (rule, edges, kernel) in [
+        (rule("WireWorld"), Infinite, KernelChoice::default()),
+        (rule("Langtons-Ant"), Dead, block),
+        (rule("HPP"), Torus, KernelChoice::default()),
+        (scrambled_tree(2, 8).unwrap(), Infinite, shallow(2)),
+        (scrambled_tree(256, 4).unwrap(), Dead, block),
+        (scrambled_tree(256, 8).unwrap(), edges("klein"), shallow(1)),
+    ] {
+        let size = Size::new(133, 41);
+        let mut twins = Twins::new(&Backend::on(gpu(), kernel), rule, Space::new(edges, size)).unwrap();
+        twins
+            .both(|engine| engine.write(&[random_states(rule, size.centred(), 1)]))
+            .unwrap();
+        twins
+            .both(|engine| engine.step(5))
+            .map_err(|error| error.at(rule))
+            .unwrap();
+    }
+}

@@ -1,0 +1,194 @@
+//! Grids of cells as people and their programs print them, and the words above them.
+
+use super::*;
+
+const PRINTS: [&str; 25] = [
+    ".O.\n..O\nOOO\n",
+    ".#.\n..#\n###\n",
+    ".#\n..#\n###",
+    "-x-\n--x\nxxx\n",
+    "□■□\n□□■\n■■■\n",
+    ". * .\n. . *\n* * *\n",
+    ". # .\n. . #\n# # #\n",
+    "010\n001\n111\n",
+    ".1.\n..1\n111\n",
+    "0 1 0\n0 0 1\n1 1 1\n",
+    "0,1,0\n0,0,1\n1,1,1\n",
+    "0; 1; 0\n0; 0; 1\n1; 1; 1\n",
+    "0\t1\t0\n0\t0\t1\n1\t1\t1\n",
+    ",1,\n,,1\n1,1,1\n",
+    "\"0\",\"1\",\"0\"\n\"0\",\"0\",\"1\"\n\"1\",\"1\",\"1\"\n",
+    "FALSE,TRUE,FALSE\nFALSE,FALSE,TRUE\nTRUE,TRUE,TRUE\n",
+    "0.000e+00 1.000e+00 0.000e+00\n0.000e+00 0.000e+00 1.000e+00\n1.000e+00 1.000e+00 1.000e+00\n",
+    "[[0 1 0]\n [0 0 1]\n [1 1 1]]\n",
+    "[[0. 1.\n  0.]\n [0. 0.\n  1.]\n [1. 1.\n  1.]]\n",
+    "[[False  True False]\n [False False  True]\n [ True  True  True]]\n",
+    "array([[0, 1, 0],\n       [0, 0, 1],\n       [1, 1, 1]], dtype=uint8)\n",
+    "[0, 1, 0]\n[0, 0, 1]\n[1, 1, 1]\n",
+    "Out[3]: array([[0, 1, 0],\n [0, 0, 1],\n [1, 1, 1]])\n",
+    "Generation 0: [[0 1 0]\n [0 0 1]\n [1 1 1]]\n",
+    "grid = [\n    [0, 1, 0],\n    [0, 0, 1],\n    [1, 1, 1],\n]\n",
+];
+
+#[test]
+fn every_print_gives_the_same_glider() {
+    for print in PRINTS {
+        assert_reads(print, GLIDER, &[]);
+        assert_reads(&format!("# A glider\n{print}\n\nThat is all.\n"), GLIDER, &[]);
+    }
+}
+
+#[test]
+fn words_above_never_change_the_cells() {
+    let last_lines = [
+        "1970.",
+        "1970",
+        "(p4)",
+        "...",
+        "---",
+        "=====",
+        "OK.",
+        "so!",
+        "Look:",
+        "x",
+        "*",
+        "[1]",
+        "[1] Gardner",
+        "c/4",
+        "3x3",
+        "*** Glider ***",
+        "It costs $5",
+        "too.",
+        "Oxo",
+        "B3/S23",
+        "2, 3",
+        "[[ X 10 ]]",
+        "o.O",
+        "see [[1970 in science]]",
+    ];
+    for print in PRINTS {
+        for last in last_lines {
+            for gap in ["", "\n"] {
+                let text = format!("A small ship, known since\n  {last}\n{gap}{print}");
+                let pattern = read(&text).unwrap_or_else(|error| panic!("{text:?}: {error}"));
+                assert_eq!(drawn(&pattern), GLIDER, "{text:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_diagram_starts_at_its_first_row_and_ends_at_its_last() {
+    for (text, rows) in [
+        ("1970.\n.*.\n..*\n***\n", GLIDER),
+        ("3 3\n.#.\n..#\n###\n", GLIDER),
+        ("O\n\n*\n", "O/./O"),
+        ("Two cells here\n.O\n\n.*\n", "O/./O"),
+        ("\t.O.\n\t..O\n\tOOO\n1-9 |\n", GLIDER),
+        ("#Life 1.05\n#D A glider\n#\n.#.\n..#\n###\n", GLIDER),
+    ] {
+        assert_reads(text, rows, &[]);
+    }
+    assert_eq!(read("#\n...\n...\n###########\n").unwrap().cells.population(), 0);
+}
+
+#[test]
+fn a_tables_numbered_columns_and_rows_are_no_cells() {
+    assert_reads("0,1,2\n0,1,0\n0,0,1\n1,1,1\n", GLIDER, &["line 1"]);
+    assert_reads(",0,1,2\n0,0,1,0\n1,0,0,1\n2,1,1,1\n", GLIDER, &[]);
+    assert_eq!(
+        drawn(&read_with("0,1,2\n2,1,0\n", &under("/2/3")).unwrap()),
+        ".12/21."
+    );
+}
+
+#[test]
+fn a_line_of_hashes_is_a_row_only_among_rows_drawn_so() {
+    for (text, rows) in [
+        ("###\n#.#\n", "OOO/O.O"),
+        ("##\n##\n", "OO/OO"),
+        ("#\n#\n#\n", "O/O/O"),
+        ("#N Cup\n#.#\n###\n", "O.O/OOO"),
+        ("#####\n# Cup\n#####\n#.#\n###\n", "O.O/OOO"),
+        ("###\n.O\n..O\nOOO\n", GLIDER),
+        ("#\n#\nbo$2bo$3o!", GLIDER),
+        ("#\n#\no!", "O"),
+        ("#.#\n###\nx = 3, y = 3\nbo$2bo$3o!", GLIDER),
+        ("###\n###\n[[0,1],[0,0,1],[1,1,1]]", GLIDER),
+        ("#Life 1.05\n#\n#P 0 0\n###\n#.#\n", "OOO/O.O"),
+        ("#Life 1.05\n#P 0 0\n**\n###\n**\n", "OO/OO"),
+        ("#Life 1.06\n###\n-1 -1\n", "O"),
+        ("#P 0 0\n#\n##\n##\n#P 3 0\n#\n", "O..O/OO../OO.."),
+    ] {
+        assert_reads(text, rows, &[]);
+    }
+}
+
+#[test]
+fn a_diagram_longer_than_the_search_loses_no_row() {
+    let comments = "# words\n".repeat(40_000);
+    for row in ["#####\n", "#...#\n"] {
+        let pattern = read(format!("{comments}{}", row.repeat(60_000))).unwrap();
+        assert_eq!(pattern.cells.bounds().unwrap().size().height, 60_000, "{row}");
+    }
+}
+
+#[test]
+fn a_block_keeps_its_offset_however_that_is_spaced() {
+    for line in [
+        "#P -9 -2",
+        "#P-9 -2",
+        "#P-9-2",
+        "#P\t-9,-2",
+        "#p -9 -2",
+        "#P -9 -2 the eater",
+    ] {
+        for start in ["#Life 1.05\n", ""] {
+            let pattern = assert_reads(&format!("{start}{line}\n**\n**\n"), "OO/OO", &[]);
+            assert_eq!(
+                (corner(&pattern), pattern.positioned),
+                (Point::new(-9, -2), true),
+                "{line}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_mistake_in_a_diagram_is_named_and_never_skipped() {
+    for (text, cause) in [
+        ("Some words\n.O?.\n..O.\nOOO.\n", "line 2: `?` is not a cell"),
+        (".#.\n#.?\n###\n", "line 2: `?` is not a cell"),
+        ("0,1,0\n0,?,1\n1,1,1\n", "line 2: `?` is not a cell"),
+        ("0 1 0\n0 0.5 1\n1 1 1\n", "line 2: `0.5` is not a cell"),
+        ("0,1,0\n0,0,-1\n1,1,1\n", "line 2: `-1` is not a cell"),
+        ("0,1,0\n0,0,3\n1,1,1\n", "line 2: state 3"),
+        (
+            "0,1,0\n0,0,1\n\n1,1,1\n",
+            "line 3: there is a blank line among the rows",
+        ),
+        (
+            "Some words\n.0.\n..O\nOOO\n",
+            "line 2: both `.` and the digit `0`",
+        ),
+        (
+            "Some words\nOOO\n  O..\n  .O.\n",
+            "line 3: this row is not indented like the first",
+        ),
+        ("# ##\n####\n", "line 1: a space cannot stand for a dead cell"),
+        ("###\n# #\n###\n", "a space cannot stand for a dead cell"),
+        ("[0 1]\n[1 1]]\n", "line 2: this `]` closes no `[`"),
+        (".0.\n..0\n000\n", "both `.` and the digit `0`"),
+        ("OXO\nOOX\nXXX\n", "two symbols that both stand for a live cell"),
+        ("1 0\n2 1\n0 2\n", "x and y need `#Life 1.06`"),
+        (".@.\n..@\n@@@\n", "line 1: `@` is not a cell"),
+        ("[[0 1 ... 0]\n [0 0 ... 1]]\n", "NumPy left cells out"),
+        ("[[0 1 0]\n [0 0 1]\n", "line 2: the file is cut short"),
+        (
+            ".O.\nand then some words\n..O\nOOO\n",
+            "line 2: there are words among the rows",
+        ),
+    ] {
+        assert_refused(read(text), cause);
+    }
+}
