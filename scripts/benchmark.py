@@ -17,6 +17,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from benchmark_engines import EngineBenchmark
 from programs import (
     GOLLY,
     ROOT,
@@ -24,6 +25,8 @@ from programs import (
     Failure,
     bgolly,
     built_dihedra,
+    expect_equal,
+    figure,
     print_table,
     require_bgolly,
     rle_cells,
@@ -34,15 +37,6 @@ from programs import (
 Trial = Callable[[], float]
 
 VIEW = "1280x720"
-
-
-def figure(number: float) -> str:
-    return f"{number:,.0f}" if number >= 100 else f"{number:.3g}"
-
-
-def expect_equal(what: str, ours: object, theirs: object) -> None:
-    if ours != theirs:
-        raise Failure(f"wrong result: {what} differ")
 
 
 @dataclass(frozen=True)
@@ -72,14 +66,7 @@ class Subject:
 
 
 @dataclass(frozen=True)
-class Benchmark:
-    dihedra: Path
-    adapter: list[str]
-    folder: Path
-    rounds: int
-    # Divides every side, and the longer runs' generations.
-    shrink: int
-
+class Benchmark(EngineBenchmark):
     def call(self, command: str, *flags: Argument) -> tuple[Any, float, int]:
         """The report, the seconds on the clock, and the peak memory."""
         finished = run(self.dihedra, command, *flags, "--engine", "gpu", *self.adapter, "--json")
@@ -91,7 +78,7 @@ class Benchmark:
     def soup(self, rule: str, side: int) -> Soup:
         return Soup(rule, side // self.shrink, side // self.shrink)
 
-    def written(self, *flags: Argument) -> Path:
+    def on_the_plane(self, *flags: Argument) -> Path:
         """The cells as RLE on the infinite plane, which is bgolly's best case."""
         path = self.folder / "start.rle"
         self.call("run", *flags, "--edges", "infinite", "--gens", 0, "--out", path)
@@ -140,7 +127,7 @@ class Benchmark:
 
     def checked_golly(self, soup: Soup, algorithm: str, generations: int) -> Subject:
         start, ours, theirs = (
-            self.written(*soup.flags()),
+            self.on_the_plane(*soup.flags()),
             self.folder / "ours.rle",
             self.folder / "theirs.rle",
         )
@@ -235,7 +222,7 @@ class Benchmark:
             print_table(f"Growth of `{rule}`", [*headings, "bits a cell", "peak MB"], rows)
 
     def plane_row(self, name: str, flags: list[Argument]) -> list[str]:
-        start, generations = self.written(*flags), 20_000 // self.shrink
+        start, generations = self.on_the_plane(*flags), 20_000 // self.shrink
         first = self.bench(generations, start)
         golly = self.golly_stepping(start, "QuickLife", generations, first["population"])
         ours, theirs = self.fastest(lambda: float(self.bench(generations, start)["seconds"]), golly)
@@ -250,7 +237,7 @@ class Benchmark:
         print_table("The infinite plane", headings, rows)
 
     def loading_times(self, soup: Soup) -> tuple[str, float, float]:
-        path = self.written(*soup.flags())
+        path = self.on_the_plane(*soup.flags())
         population = self.call("run", *soup.flags(), "--gens", 0)[0]["population"]
 
         def ours() -> float:
@@ -347,6 +334,8 @@ SECTIONS = {
         Benchmark.edges,
         Benchmark.growth,
         Benchmark.plane,
+        Benchmark.hashlife,
+        Benchmark.choice,
         Benchmark.loading,
         Benchmark.view,
         Benchmark.planning,

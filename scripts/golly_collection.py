@@ -82,7 +82,7 @@ def is_history(pattern: Path) -> bool:
 
 
 def unzipped(archive: Path, folder: Path) -> Path:
-    """bgolly opens no archive. Unpacks one, and returns its pattern: the largest file that is no table or script."""
+    """bgolly opens no archive. Unpacks one, and returns its largest file that is no table or script."""
     with zipfile.ZipFile(archive) as members:
         files = [Path(members.extract(name, folder / archive.stem)) for name in members.namelist()]
     patterns = [file for file in files if file.is_file() and file.suffix not in (".rule", ".ruel", ".lua")]
@@ -100,11 +100,13 @@ def algorithm_for(rule: str) -> str:
     return "QuickLife" if rule.startswith("B0") else "HashLife"
 
 
-def judge(dihedra: Path, pattern: Path, folder: Path) -> tuple[str, str]:
+def judge(dihedra: Path, pattern: Path, folder: Path, engine: str) -> tuple[str, str]:
     """The pattern's line in the tally, and the details."""
     ours, theirs = folder / "ours.mc", folder / "theirs.mc"
     theirs.unlink(missing_ok=True)
-    finished = run(dihedra, "run", pattern, "--gens", GENERATIONS, "--engine", "gpu", "--out", ours, "--json")
+    # Some macrocells have too many cells for any GPU.
+    flags = [] if ".mc" in pattern.suffixes else ["--engine", engine]
+    finished = run(dihedra, "run", pattern, "--gens", GENERATIONS, *flags, "--out", ours, "--json")
     if finished.status != 0:
         message = finished.errors.strip().removeprefix(f"error: {pattern}: ")
         return next((line for cause, line in REFUSALS.items() if cause in message), WRONG), message
@@ -114,6 +116,9 @@ def judge(dihedra: Path, pattern: Path, folder: Path) -> tuple[str, str]:
     rule, generation, history = report["rule"], report["generation"], is_history(pattern)
 
     algorithm = "RuleLoader" if history else algorithm_for(rule)
+    if pattern.parent.name == "Larger-than-Life":
+        # We name a rule of range 1 as the Life-like one that it is.
+        algorithm = "Larger than Life"
     # bgolly looks for tables in one folder only.
     rules = pattern.parent if (pattern.parent / f"{rule}.rule").exists() else GOLLY / "Rules"
     if algorithm in ("QuickLife", "Larger than Life"):
@@ -133,6 +138,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("places", nargs="*", type=Path, help="files or folders [default: the collection]")
     parser.add_argument("--dihedra", type=Path, help="the binary [default: a release build of this tree]")
+    parser.add_argument("--engine", default="gpu", help="for all but macrocells [default: gpu]")
     parser.add_argument("--verbose", action="store_true", help="a line for every pattern")
     arguments = parser.parse_args()
     require_bgolly()
@@ -146,7 +152,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         for pattern in patterns:
             try:
-                verdict, details = judge(dihedra, pattern, Path(folder))
+                verdict, details = judge(dihedra, pattern, Path(folder), arguments.engine)
             except (Failure, OSError) as failure:
                 verdict, details = WRONG, str(failure)
             tally[verdict] += 1

@@ -84,6 +84,15 @@ def rle_cells(path: Path) -> str:
     return "".join(lines).partition("!")[0].translate(str.maketrans("bo", ".A"))
 
 
+def figure(number: float) -> str:
+    return f"{number:,.0f}" if number >= 100 else f"{number:.3g}"
+
+
+def expect_equal(what: str, ours: object, theirs: object) -> None:
+    if ours != theirs:
+        raise Failure(f"wrong result: {what} differ")
+
+
 def print_table(title: str, headings: list[str], rows: list[list[str]]) -> None:
     print(f"\n### {title}\n")
     for row in [headings, ["---"] * len(headings), *rows]:

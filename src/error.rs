@@ -42,6 +42,7 @@ pub enum Hint {
     NoSizeOrNoEdges,
     NoSoup,
     GpuEngine,
+    AnyEngine,
     ReferenceEngine,
     BlocksKernel,
     BlocksOrShuffleKernel,

@@ -14,6 +14,8 @@
 //!
 //! The default feature `server` adds the `dihedra serve` command, which a user of the library can leave out.
 
+#![forbid(unsafe_code)]
+
 /// Opens the private modules to the test suite behind the `internals` feature.
 macro_rules! open_to_tests {
     ($($(#[$only:meta])* $name:ident),* $(,)?) => {
@@ -36,6 +38,7 @@ mod error;
 mod export;
 mod gpu;
 mod grid;
+mod hashlife;
 mod pattern;
 mod reference;
 mod rule;
@@ -46,7 +49,7 @@ mod simulation;
 mod view;
 mod workbench;
 
-pub use api::{Cell, Error, Gpu, Grid, OtherSpace, Rect, Renderer, Result, Rule, Space, View};
+pub use api::{Cell, Engine, Error, Gpu, Grid, OtherSpace, Rect, Renderer, Result, Rule, Space, View};
 pub use cli::main;
 pub use error::ErrorKind;
 /// The release of wgpu whose types [`Gpu`] and [`Renderer`] take.
@@ -64,6 +67,7 @@ open_to_tests!(
     export,
     gpu,
     grid,
+    hashlife,
     pattern,
     reference,
     rule,

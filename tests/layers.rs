@@ -13,7 +13,7 @@ const LAYERS: &[&[&str]] = &[
     &["grid", "rule"],
     &["pattern"],
     &["engine", "reference"],
-    &["view"],
+    &["hashlife", "view"],
     &["gpu"],
     &["simulation"],
     &["analysis", "export"],

@@ -83,7 +83,7 @@ fn a_refusal_names_the_rule_the_cause_and_the_way_out() {
         ("B03/S23History", "no marks"),
         ("B3/S23/relative", "B0"),
         ("B5/SV", "0 to 4"),
-        ("MAPARYXfhZofugWaH7oaIDogA", "MAP"),
+        ("MAPARYXfhZofugWaH7oaIDogAA", "MAP"),
         ("R501,C0,M1,S34..58,B34..45,NM", "1 to 500"),
         ("R2,C0,M1,S3..58,B3..4,NM", "0 to 25"),
         ("R2,C2,S3,B3,NG", "Gaussian"),

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use super::{Gpu, Grid, Result};
-use crate::engine::Engine;
+use crate::engine::{Engine, anchor};
 use crate::error::Error;
-use crate::gpu::{self, Target};
+use crate::gpu::{self, Board, Target};
 use crate::grid::Point;
 use crate::view::{Camera, Palette, Position};
 
@@ -68,13 +68,18 @@ impl Renderer {
         grid.step(0)?;
         let is_on_plane = view == View::FITTED && grid.simulation.space().size().is_none();
         let live = is_on_plane.then(|| grid.simulation.extent()).transpose()?;
-        let board = grid.simulation.board().expect("a Grid is drawable");
-        let mut camera = Camera::new([texture.width(), texture.height()], board.anchor())
-            .with_hexagons(board.rule().is_hexagonal());
+        let rule = grid.simulation.rule();
+        // A ring's board is its page of generations.
+        let space = grid
+            .simulation
+            .board()
+            .map_or(grid.simulation.space(), Board::space);
+        let mut camera = Camera::new([texture.width(), texture.height()], anchor(space))
+            .with_hexagons(rule.is_hexagonal());
         match view.0 {
             Some((centre, scale)) => camera.place(Position::near(centre, scale)?),
             None => camera.fit(
-                board.space().between_edges(live.unwrap_or_default().grown(2)),
+                space.between_edges(live.unwrap_or_default().grown(2)),
                 LARGEST_FITTED_CELL,
             ),
         }
@@ -89,9 +94,12 @@ impl Renderer {
             view: &view,
             format: texture.format(),
         };
-        Ok(self
-            .renderer
-            .draw(board, &camera, &Palette::for_rule(grid.simulation.rule()), target)?)
+        Ok(self.renderer.draw_any(
+            &mut grid.simulation.drawing(),
+            &camera,
+            &Palette::for_rule(rule),
+            target,
+        )?)
     }
 }
 

@@ -3,12 +3,12 @@
 use std::fmt;
 use std::path::Path;
 
-use super::{Gpu, Result, Rule, Space};
-use crate::engine::{self, Engine, PIECE, check_fit};
+use super::{Engine, Gpu, Result, Rule, Space};
+use crate::engine::{self, Engine as _, PIECE, check_fit};
 use crate::error::Error;
 use crate::grid::{self, Point, Size, Soup};
 use crate::pattern::{self, Notes};
-use crate::simulation::{Backend, KernelChoice, Request, Simulation, Source};
+use crate::simulation::{Request, Simulation, Source};
 
 /// One live cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,13 +45,14 @@ impl Rect {
 /// The most cells that are read or written in one call: a gigabyte of states.
 const MOST_CELLS: u128 = 1 << 30;
 
-/// Cells under one rule, kept and stepped on the GPU.
+/// Cells under one rule, kept and stepped on the GPU unless another [`Engine`] is chosen.
 ///
 /// After any error but [`ErrorKind::DeviceLost`](crate::ErrorKind::DeviceLost), the grid still holds one
 /// complete generation.
 pub struct Grid {
     pub(super) simulation: Simulation,
     pub(super) gpu: Gpu,
+    engine: Engine,
     notes: Notes,
     notices: Vec<String>,
 }
@@ -60,25 +61,27 @@ fn size_of_sides(width: u64, height: u64) -> Result<Size> {
     Ok(Size::new(width, height).checked()?)
 }
 
-fn backend(gpu: &Gpu) -> Backend {
-    Backend::on(&gpu.0, KernelChoice::default())
-}
-
 impl Grid {
     /// An empty grid at generation 0. One that cannot fit in memory is refused.
     pub fn new(gpu: &Gpu, rule: Rule, space: Space) -> Result<Self> {
         let space = space.checked()?;
         check_fit(rule.0, space)?;
-        Self::empty(gpu, rule.0, space)
+        Self::empty(gpu, Engine::Gpu, rule.0, space)
     }
 
     /// Opens a pattern file of any supported format, with its rule, edges, position and generation. Where it
     /// names none, they are Life and the infinite plane. `all.zip/gun.rle` names a member of a zip archive.
     pub fn open(gpu: &Gpu, path: impl AsRef<Path>) -> Result<Self> {
+        Self::open_on(gpu, Engine::Gpu, path)
+    }
+
+    /// As [`Self::open`], straight onto an engine. A macrocell can hold far more cells than any GPU.
+    pub fn open_on(gpu: &Gpu, engine: Engine, path: impl AsRef<Path>) -> Result<Self> {
         // The readers take `-` for standard input, but here it names a file.
         let path = path.as_ref();
         Self::load(
             gpu,
+            engine,
             Source::File(if path == "-" {
                 Path::new(".").join(path)
             } else {
@@ -89,7 +92,7 @@ impl Grid {
 
     /// As [`Self::open`], from a pattern's text.
     pub fn from_text(gpu: &Gpu, text: &str) -> Result<Self> {
-        Self::load(gpu, Source::Text(text.to_owned()))
+        Self::load(gpu, Engine::Gpu, Source::Text(text.to_owned()))
     }
 
     /// What its file or text held that was not used, such as a second pattern. Each is a message for a person.
@@ -97,23 +100,24 @@ impl Grid {
         &self.notices
     }
 
-    fn empty(gpu: &Gpu, rule: crate::rule::Rule, space: grid::Space) -> Result<Self> {
-        let simulation = backend(gpu).create(rule, space)?.drawable(&gpu.0)?;
+    fn empty(gpu: &Gpu, engine: Engine, rule: crate::rule::Rule, space: grid::Space) -> Result<Self> {
+        let simulation = engine.backend(gpu).create(rule, space)?.drawable(&gpu.0)?;
         Ok(Self {
             simulation,
             gpu: gpu.clone(),
+            engine,
             notes: Notes::default(),
             notices: Vec::new(),
         })
     }
 
-    fn load(gpu: &Gpu, source: Source) -> Result<Self> {
+    fn load(gpu: &Gpu, engine: Engine, source: Source) -> Result<Self> {
         let mut start = Request {
             source: Some(source),
             ..Request::default()
         }
         .resolve(PIECE)?;
-        let mut grid = Self::empty(gpu, start.rule, start.space)?;
+        let mut grid = Self::empty(gpu, engine, start.rule, start.space)?;
         start.load_onto(&mut grid.simulation, |_| Ok(()))?;
         Ok(Self {
             notes: start.notes,
@@ -166,13 +170,47 @@ impl Grid {
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
         let space = self.simulation.space();
         check_fit(rule.0, space)?;
-        if rule == self.rule() || backend(&self.gpu).change_rule(&mut self.simulation, rule.0)? {
+        if rule == self.rule()
+            || self
+                .engine
+                .backend(&self.gpu)
+                .change_rule(&mut self.simulation, rule.0)?
+        {
             return Ok(());
         }
-        let mut changed = Self::empty(&self.gpu, rule.0, space)?.simulation;
+        self.move_cells(self.engine, rule)
+    }
+
+    fn move_cells(&mut self, engine: Engine, rule: Rule) -> Result<()> {
+        let mut changed = Self::empty(&self.gpu, engine, rule.0, self.simulation.space())?.simulation;
         engine::copy_cells(&mut self.simulation, &mut changed, &mut |_| Ok(()))?;
         self.simulation = changed;
+        self.engine = engine;
         Ok(())
+    }
+
+    /// Goes on from the present cells and generation on another engine. After an error, nothing has changed.
+    ///
+    /// ```
+    /// use dihedra::{Engine, Gpu, Grid};
+    ///
+    /// let mut grid = Grid::from_text(&Gpu::open()?, "b2o$2o$bo!")?;
+    /// grid.set_engine(Engine::Auto)?;
+    /// grid.step(1_000_000_000_000)?;
+    /// assert_eq!(grid.population()?, 116);
+    /// # Ok::<(), dihedra::Error>(())
+    /// ```
+    pub fn set_engine(&mut self, engine: Engine) -> Result<()> {
+        if engine == self.engine {
+            Ok(())
+        } else {
+            self.move_cells(engine, self.rule())
+        }
+    }
+
+    /// The engine that has the cells now, which is never [`Engine::Auto`].
+    pub fn engine(&self) -> Engine {
+        Engine::named(self.simulation.engine_name())
     }
 
     /// Its size and edges.
@@ -185,7 +223,12 @@ impl Grid {
         self.simulation.generation()
     }
 
-    /// How many cells are not 0.
+    /// As [`Self::population`], at any size.
+    pub fn exact_population(&mut self) -> Result<u128> {
+        Ok(self.simulation.exact_population()?)
+    }
+
+    /// How many cells are not 0. Fails if that is 2<sup>64</sup> or more, which only HashLife can hold.
     pub fn population(&mut self) -> Result<u64> {
         Ok(self.simulation.population()?)
     }

@@ -3,6 +3,7 @@
 #![warn(missing_docs)]
 
 mod draw;
+mod engine;
 mod grid;
 mod space;
 
@@ -10,6 +11,7 @@ use std::fmt;
 use std::str::FromStr;
 
 pub use draw::{Renderer, View};
+pub use engine::Engine;
 pub use grid::{Cell, Grid, Rect};
 pub use space::{OtherSpace, Space};
 

@@ -160,6 +160,23 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
             ..case(rule, Infinite, 21, 18)?
         });
     }
+    // The small limit makes it collect garbage in the middle of a jump.
+    for (rule, bytes) in [
+        ("B3/S23", 100_000_000),
+        ("B3/S23", 40_000),
+        ("B013/S0124", 40_000),
+        ("B2-a/S12", 100_000_000),
+        ("B2/S345/C4", 100_000_000),
+        ("D3", 100_000),
+        ("WireWorld", 100_000_000),
+        ("LifeHistory", 100_000_000),
+    ] {
+        cases.push(Case {
+            hashlife_memory: Some(bytes),
+            steps: vec![1, 64, 37],
+            ..case(rule, Infinite, 90, 70)?
+        });
+    }
     let drawn = [
         case("B3/S23", Torus, 300, 520)?,
         Case {

@@ -9,11 +9,11 @@ use super::picture::compare_margins;
 use super::{compare_engine_picture, compare_pattern_batch, compare_picture};
 use crate::engine::{Engine, cells, first_difference};
 use crate::error::{Error, Result};
-use crate::gpu::{Capacity, Gpu, Renderer};
+use crate::gpu::{Capacity, Gpu, Renderer, bytes_text};
 use crate::grid::{Edges, Patch, Rect, Size, Soup, Space};
 use crate::reference::Reference;
 use crate::rule::Rule;
-use crate::simulation::{Backend, Kernel, KernelChoice, Simulation};
+use crate::simulation::{Backend, EngineChoice, Kernel, KernelChoice, Simulation};
 use crate::view::Camera;
 
 /// Limits so small that a few tiles already span layers and slabs.
@@ -111,6 +111,8 @@ pub struct Case {
     pub draws: bool,
     /// Steps the soup with the search's kernels.
     pub searches: bool,
+    /// Steps the soup with HashLife, in this many bytes.
+    pub hashlife_memory: Option<u64>,
     pub seed: u64,
     pub density: f64,
     /// Generations between comparisons.
@@ -125,6 +127,9 @@ impl fmt::Display for Case {
             Kernel::Naive => write!(f, ", naive")?,
             Kernel::Gpu => write!(f, ", gpu")?,
             Kernel::Tuned(variant) => write!(f, ", {variant}")?,
+        }
+        if let Some(bytes) = self.hashlife_memory {
+            write!(f, ", by HashLife in {}", bytes_text(bytes.into()))?;
         }
         let extras = [
             (self.kernel.span.is_some(), "in large blocks"),
@@ -150,6 +155,7 @@ impl Case {
             seams: false,
             draws: false,
             searches: false,
+            hashlife_memory: None,
             seed: 1,
             density: rule.default_density(),
             steps: vec![1, 37, 12],
@@ -169,7 +175,13 @@ impl Case {
         if self.seams {
             gpu.capacity = SEAMS_EVERYWHERE;
         }
-        let backend = Backend::on(&gpu, self.kernel);
+        let backend = match self.hashlife_memory {
+            Some(_) => {
+                gpu.capacity.memory = self.hashlife_memory;
+                Backend::beside(&gpu, EngineChoice::HashLife, self.kernel)
+            }
+            None => Backend::on(&gpu, self.kernel),
+        };
         let space = Space::new(self.edges, self.size);
         let mut twins = Twins::new(&backend, self.rule, space)?;
         if self.draws {
@@ -183,6 +195,9 @@ impl Case {
             twins.compare_counts(soup.area.grown(64))?;
             self.check_pictures(&gpu, &twins.subject, &soup)?;
             compare_margins(&gpu)?;
+        }
+        if self.hashlife_memory.is_some() {
+            twins.compare_counts(soup.area.grown(64))?;
         }
         if self.rule.as_marked().is_some() {
             // A soup has no marks.

@@ -11,7 +11,10 @@ use super::console::say;
 use super::output::check_writable;
 use crate::error::{Error, Result};
 use crate::grid::{Size, Soup};
-use crate::pattern::{self, Format, Notes, Opened, ReadOptions, Target, file_holding, replace_file};
+use crate::pattern::{
+    self, Format, Notes, Opened, ReadOptions, Target, file_holding, replace_file, tree_checksum,
+    unpacked_tree,
+};
 use crate::simulation::{Content, Request, Source, Start};
 
 /// Starts the comment that names the run which a checkpoint belongs to.
@@ -66,6 +69,7 @@ fn origin_of(start: &Start, request: &Request) -> Result<String> {
             numbers.for_each(|number| hasher.update(&number.to_le_bytes()));
             format!("cells {:08x}", hasher.finalize())
         }
+        Content::Tree(tree) => format!("tree {:08x}", tree_checksum(tree, start.rule.planes())?),
         Content::Snapshot(_) => format!("snapshot {:08x}", checksum_of_file(request.source.as_ref())?),
     };
     Ok(format!(
@@ -118,6 +122,13 @@ impl Checkpoint {
                 .rsplit_once("seed ")
                 .and_then(|(_, seed)| seed.parse().ok())
                 .unwrap_or(soup.seed);
+        }
+        // Earlier releases named a macrocell's run by its cells.
+        let is_named_by_cells = saved
+            .as_ref()
+            .is_some_and(|(_, origin)| origin.contains(": cells "));
+        if let (Content::Tree(tree), true) = (&start.content, is_named_by_cells) {
+            start.content = Content::Cells(unpacked_tree(tree.clone(), request.read_options().memory)?);
         }
         let origin = origin_of(start, request)?;
         let soup = start.soup();

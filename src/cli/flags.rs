@@ -1,6 +1,7 @@
 //! The flags that several commands share.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser, ValueParser, ValueParserFactory};
 use clap::{Args, value_parser};
@@ -9,11 +10,12 @@ use etcetera::BaseStrategy;
 use super::console::say;
 use super::hints::explained;
 use super::rule_flags::RuleFlags;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::gpu::{Canvas, GateSet, Gpu, Tuning, Variant};
-use crate::grid::{Edges, Size};
+use crate::grid::{Edges, Size, Space};
+use crate::hashlife::check_hashlife_fit;
 use crate::rule::Rule;
-use crate::simulation::{Backend, EngineChoice, Kernel, KernelChoice, Request, Source};
+use crate::simulation::{Backend, EngineChoice, Kernel, KernelChoice, LazyGpu, Request, Source};
 use crate::view::Viewport;
 
 /// A `--rule` that takes no suffix and no folder is read with this, so that a refusal comes with its hint.
@@ -129,14 +131,15 @@ impl What {
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Where to run it")]
 pub struct Where {
-    /// gpu never falls back; auto uses the reference only when there is no adapter
+    /// On the infinite plane, auto moves the cells to whichever of gpu and hashlife is faster. Elsewhere it is gpu,
+    /// or the reference when there is no adapter
     #[arg(long, default_value = "auto")]
-    #[arg(value_parser = one_of(&[("auto", EngineChoice::Auto), ("gpu", EngineChoice::Gpu), ("reference", EngineChoice::Reference)]))]
+    #[arg(value_parser = one_of(&[("auto", EngineChoice::Auto), ("gpu", EngineChoice::Gpu), ("hashlife", EngineChoice::HashLife), ("reference", EngineChoice::Reference)]))]
     pub engine: EngineChoice,
     /// A number, or part of a name, from `dihedra adapters`
     #[arg(long, value_name = "N|NAME")]
     pub adapter: Option<String>,
-    /// The most that the grid may take, like 500M or 8G [default: what is free]
+    /// The most that the grid or HashLife's nodes may take, like 500M or 8G [default: what is free]
     #[arg(long, value_name = "BYTES", value_parser = bytes)]
     pub memory: Option<u64>,
 }
@@ -234,7 +237,45 @@ impl Where {
         with_records(gpu)
     }
 
+    pub fn check_kernel(&self, kernel: KernelChoice) -> Result<()> {
+        match self.engine {
+            EngineChoice::HashLife if kernel != KernelChoice::default() => Err(Error::input(
+                "HashLife has no kernels; leave out --engine hashlife or the kernel's flags",
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// As [`Self::backend`], but with HashLife where it runs. The GPU is then opened only if it is needed or named.
+    pub fn backend_for(&self, rule: Rule, space: Space, kernel: KernelChoice) -> Result<Backend> {
+        self.check_kernel(kernel)?;
+        match (self.engine, check_hashlife_fit(rule, space)) {
+            (EngineChoice::HashLife, fit) => fit?,
+            (EngineChoice::Auto, Ok(())) if kernel == KernelChoice::default() => {}
+            _ => return self.backend(kernel),
+        }
+        let place = self.clone();
+        let gpu = LazyGpu::new(move || place.gpu());
+        if self.adapter.is_some()
+            && let Err(error) = gpu.get()
+            && error.kind() != ErrorKind::NoAdapter
+        {
+            return Err(error);
+        }
+        Ok(Backend::HashLife {
+            gpu: Arc::new(gpu),
+            memory: self.memory,
+            moves: self.engine == EngineChoice::Auto,
+        })
+    }
+
+    /// The GPU or the reference.
     pub fn backend(&self, kernel: KernelChoice) -> Result<Backend> {
+        if self.engine == EngineChoice::HashLife {
+            return Err(Error::input(
+                "only `dihedra run` and the window use HashLife; leave out --engine",
+            ));
+        }
         if self.engine == EngineChoice::Reference && kernel != KernelChoice::default() {
             return Err(Error::input(
                 "the reference has no kernels; leave out --engine reference or the kernel's flags",
@@ -252,6 +293,10 @@ impl Where {
 
     /// Something to draw with, even when the reference does the stepping.
     pub fn gpu_for_drawing(&self, backend: &Backend) -> Result<Gpu> {
-        backend.gpu().cloned().map_or_else(|| self.gpu(), Ok)
+        match backend {
+            Backend::Gpu(gpu, _) => Ok(Gpu::clone(gpu)),
+            Backend::HashLife { gpu, .. } => gpu.get().cloned(),
+            Backend::Reference => self.gpu(),
+        }
     }
 }

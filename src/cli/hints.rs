@@ -30,6 +30,7 @@ pub fn advice(hint: Hint) -> &'static str {
         Hint::NoSizeOrNoEdges => "; leave out --size or --edges",
         Hint::NoSoup => ", by leaving out the pattern, or --soup and --density",
         Hint::GpuEngine => "; use --engine gpu",
+        Hint::AnyEngine => "; leave out --engine, or choose the plane with --edges infinite",
         Hint::ReferenceEngine => "; headless commands also run with --engine reference",
         Hint::BlocksKernel => "; use --kernel blocks",
         Hint::BlocksOrShuffleKernel => "; use --kernel blocks or shuffle",

@@ -96,32 +96,11 @@ fn dispatch(arguments: Arguments) -> Result<()> {
     }
 }
 
-/// Without `XDG_RUNTIME_DIR`, Mesa's device-selection layer prints an error that looks like one of ours. An
-/// environment variable turns the layer off. Setting one in a running process is unsafe, so the process restarts.
-#[cfg(target_os = "linux")]
-fn restart_without_device_selection() {
-    use std::os::unix::process::CommandExt;
-    const SWITCH: &str = "NODEVICE_SELECT";
-    let is_unset = |name| std::env::var_os(name).is_none();
-    if let (true, Ok(program)) = (
-        [SWITCH, "XDG_RUNTIME_DIR"].into_iter().all(is_unset),
-        std::env::current_exe(),
-    ) {
-        // If the restart fails, the program goes on and Mesa prints its message.
-        let _ = std::process::Command::new(program)
-            .args(std::env::args_os().skip(1))
-            .env(SWITCH, "1")
-            .exec();
-    }
-}
-
 /// Runs the `dihedra` command on this process's arguments.
 ///
 /// The exit status is 0 when done, 1 when the work failed or a check differed, and 2 when the call or its
 /// input is wrong.
 pub fn main() -> ExitCode {
-    #[cfg(target_os = "linux")]
-    restart_without_device_selection();
     // This fails only if a program that calls us has a logger already, and then that one gets the messages.
     let _ = env_logger::try_init_from_env(env_logger::Env::new().default_filter_or("off"));
     let report_panic = std::panic::take_hook();

@@ -8,7 +8,7 @@ use super::console::Progress;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::grid::Soup;
-use crate::simulation::{Backend, Simulation};
+use crate::simulation::{Backend, EngineName, Simulation, Stretch};
 use crate::view::rate_text;
 
 /// How long the engine works before the progress bar, the clock and Ctrl+C are checked.
@@ -56,8 +56,19 @@ impl Stepper {
 }
 
 pub struct Outcome {
-    pub fields: Map<String, Value>,
+    fields: Map<String, Value>,
+    /// It is apart from the other fields, because a `Value` holds only 64 bits.
+    population: u128,
     pub text: String,
+}
+
+fn stretch_json(stretch: &Stretch) -> Value {
+    json!({
+        "engine": stretch.engine.text(),
+        "from": stretch.from,
+        "to": stretch.to,
+        "seconds": stretch.time.as_secs_f64(),
+    })
 }
 
 impl Outcome {
@@ -72,14 +83,27 @@ impl Outcome {
         let space = simulation.space();
         let size = simulation.extent()?.size();
         let generation = simulation.generation();
-        let population = simulation.population()?;
+        let population = simulation.exact_population()?;
         let seconds = spent.as_secs_f64();
         let cells_per_second = if generations == 0 {
             0.0
         } else {
             size.cells() as f64 * generations as f64 / seconds
         };
-        let adapter = backend.gpu().map(|gpu| gpu.info().name.as_str());
+        let engine = simulation.engine_name();
+        let whole_run = [Stretch {
+            engine,
+            from: generation - generations,
+            to: generation,
+            time: spent,
+        }];
+        let stretches = Some(simulation.stretches())
+            .filter(|stretches| stretches.len() > 1)
+            .unwrap_or(&whole_run);
+        let gpu = backend
+            .gpu()
+            .filter(|_| stretches.iter().any(|stretch| stretch.engine == EngineName::Gpu));
+        let adapter = gpu.map(|gpu| gpu.info().name.as_str());
         let seed = soup
             .map(|soup| format!(", soup {}", soup.seed))
             .unwrap_or_default();
@@ -90,13 +114,23 @@ impl Outcome {
                 .size()
                 .map(|_| format!(", {} cells/s", rate_text(cells_per_second)))
                 .unwrap_or_default();
-            text += &format!(
-                "\n{seconds:.3} s{rate}, on {}",
-                adapter.unwrap_or("the CPU reference")
-            );
+            let place = |stretch: &Stretch| {
+                let name = match stretch.engine {
+                    EngineName::Gpu => adapter.unwrap_or_default(),
+                    EngineName::HashLife => "HashLife",
+                    EngineName::Reference => "the CPU reference",
+                };
+                match stretch.to {
+                    to if to == generation => name.to_owned(),
+                    to => format!("{name} to generation {to}"),
+                }
+            };
+            let places: Vec<String> = stretches.iter().map(place).collect();
+            text += &format!("\n{seconds:.3} s{rate}, on {}", places.join(", then on "));
         }
         let mut outcome = Self {
             fields: Map::new(),
+            population,
             text,
         };
         outcome.add(json!({
@@ -105,12 +139,13 @@ impl Outcome {
             "width": size.width,
             "height": size.height,
             "generation": generation,
-            "population": population,
+            "population": null,
             "seed": soup.map(|soup| soup.seed),
             "density": soup.map(|soup| soup.density),
-            "engine": backend.name(),
+            "engine": engine.text(),
+            "engines": stretches.iter().map(stretch_json).collect::<Vec<_>>(),
             "adapter": adapter,
-            "software_adapter": backend.gpu().map(|gpu| gpu.is_software()),
+            "software_adapter": gpu.map(|gpu| gpu.is_software()),
             "seconds": seconds,
             "cells_per_second": cells_per_second,
         }));
@@ -126,7 +161,14 @@ impl Outcome {
 
     pub fn printed(self, json: bool) -> String {
         if json {
-            Value::Object(self.fields).to_string()
+            let field = |(name, value): (String, Value)| match name.as_str() {
+                "population" => format!("\"population\":{}", self.population),
+                _ => format!("{}:{value}", Value::String(name)),
+            };
+            format!(
+                "{{{}}}",
+                self.fields.into_iter().map(field).collect::<Vec<_>>().join(",")
+            )
         } else {
             self.text
         }

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use super::console::say;
 use super::flags::Where;
 use super::outcome::Stepper;
-use crate::engine::{Engine, load, patches};
+use crate::engine::{Engine, KeptCells};
 use crate::error::{Error, ErrorKind, Result};
 use crate::export::{Film, PictureMaker, Shown};
 use crate::gpu::Gpu;
-use crate::pattern::{self, Format, Header, Notes, Target, replace_file};
+use crate::pattern::{self, CellSource, Format, Header, Notes, Target, replace_file};
 use crate::simulation::{Backend, Simulation};
 use crate::view::Viewport;
 
@@ -92,17 +92,52 @@ impl Output {
         }
     }
 
+    /// Refuses cells that are too many for the format.
+    pub fn check_size(&self, header: &Header, cells: &mut dyn CellSource) -> Result<()> {
+        match self.kind {
+            Kind::Pattern => Target::for_path(&self.path)?
+                .check_size(header, cells)
+                .map_err(|error| error.at(self.path.display())),
+            Kind::Picture(_) | Kind::Film(_) => Ok(()),
+        }
+    }
+
+    /// For a tree that has outgrown the format during the run. So that the run is not lost, it is saved as a macrocell
+    /// under a name that is free.
+    fn save_instead(&self, refusal: Error, header: &Header, tree: &mut dyn CellSource) -> Error {
+        let stem = if self.path == Path::new("-") {
+            Path::new("dihedra")
+        } else {
+            &self.path
+        };
+        let instead = stem.with_added_extension(format!("{}.mc", header.generation));
+        match !instead.exists() && pattern::save(&instead, header, tree).is_ok() {
+            true => Error::new(
+                refusal.kind(),
+                format!("{refusal}. It is saved in {} instead", instead.display()),
+            ),
+            false => refusal,
+        }
+    }
+
     /// Writes the present generation. A film is already written by then.
-    pub fn save(&self, simulation: &mut Simulation, notes: &Notes) -> Result<()> {
+    pub fn save(&self, simulation: &mut Simulation, notes: &Notes, has_run: bool) -> Result<()> {
         let header = &simulation.header(notes);
         match &self.kind {
-            Kind::Pattern => pattern::save(&self.path, header, &mut simulation.contents()),
+            Kind::Pattern => match simulation.tree(u64::MAX)? {
+                Some(mut tree) => match self.check_size(header, &mut tree) {
+                    Ok(()) => pattern::save(&self.path, header, &mut tree),
+                    Err(refusal) if has_run => Err(self.save_instead(refusal, header, &mut tree)),
+                    Err(refusal) => Err(refusal),
+                },
+                None => pattern::save(&self.path, header, &mut simulation.contents()),
+            },
             Kind::Picture(gpu) => {
-                let population = simulation.population()?;
+                let population = simulation.exact_population()?;
                 let live = simulation.extent()?;
                 let mut maker =
                     PictureMaker::framing_simulation(gpu, simulation, live, self.largest.unwrap_or(PICTURE))?;
-                let pixels = maker.render_simulation(simulation)?;
+                let pixels = maker.render_drawing(simulation.drawing())?;
                 maker.save(
                     &self.path,
                     &pixels,
@@ -137,15 +172,14 @@ impl Output {
         let mut live = simulation.extent()?;
         if simulation.space().size().is_none() {
             // The frame has to hold the whole run, so it is run once first to find how far it goes.
-            let start = patches(simulation)?;
+            let start = KeptCells::of(simulation)?;
             for stop in stops() {
                 simulation.advance(stop, None)?;
                 live = Some(simulation.extent()?)
                     .filter(|now| now.size().cells() > 0)
                     .map_or(live, |now| now.union(live));
             }
-            simulation.reset(None)?;
-            load(simulation, start.into_iter().map(Ok))?;
+            start.put_on(simulation)?;
             simulation.set_generation(first);
         }
         let maker = PictureMaker::framing_simulation(gpu, simulation, live, self.largest.unwrap_or(FILM))?;
@@ -153,7 +187,7 @@ impl Output {
             let mut film = Film::new(maker, out)?;
             for stop in stops() {
                 stepper.run_to(simulation, stop)?;
-                film.add_frame_of(simulation)?;
+                film.add_frame(simulation.drawing())?;
             }
             film.finish().map(drop)
         })

@@ -232,7 +232,7 @@ impl Ring {
             &pixels,
             Shown {
                 header,
-                population: simulation.population()?,
+                population: simulation.exact_population()?,
                 cells: &mut simulation.contents(),
             },
         )

@@ -109,7 +109,9 @@ impl Run {
             ));
         }
 
-        let backend = self.place.backend(self.tune.choice())?;
+        let backend = self
+            .place
+            .backend_for(start.rule, start.space, self.tune.choice())?;
         let header = Header {
             rule: Some(start.rule),
             space: Some(start.space),
@@ -121,6 +123,9 @@ impl Run {
             .as_deref()
             .map(|path| Output::new(path, &header, self.picture, &self.place, &backend));
         let output = output.transpose()?;
+        if let (Some(output), Some(tree)) = (&output, start.tree()) {
+            output.check_size(&header, &mut tree.clone())?;
+        }
         let film = output.as_ref().filter(|output| output.is_film());
         if film.is_none() && self.every.is_some() {
             return Err(Error::input("--every is for a film; end --out in .gif"));
@@ -164,9 +169,9 @@ impl Run {
         let checkpoint_saved = checkpoint
             .as_mut()
             .map_or(Ok(()), |checkpoint| checkpoint.save(&mut simulation, &notes));
-        output
-            .as_ref()
-            .map_or(Ok(()), |output| output.save(&mut simulation, &notes))?;
+        output.as_ref().map_or(Ok(()), |output| {
+            output.save(&mut simulation, &notes, target > first)
+        })?;
         checkpoint_saved?;
         match to_stdout {
             true => say(outcome.text),

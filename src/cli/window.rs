@@ -9,7 +9,7 @@ use crate::app;
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::rule::Rule;
-use crate::simulation::{Backend, EngineChoice};
+use crate::simulation::Backend;
 use crate::view::{Position, Theme};
 use crate::workbench::{EngineFactory, Launch, RingEdit, RingFlags, Speed, parse_generation};
 
@@ -21,7 +21,7 @@ pub struct Window {
     /// Go to this generation, and pause there
     #[arg(long, value_name = "G", value_parser = parse_generation)]
     from: Option<BigUint>,
-    /// Generations a second, or max [default: 30; for rings, 30 pages]
+    /// Generations a second; max; or generations a frame, like 'step 2^30' [default: 30; for rings, 30 pages]
     #[arg(long)]
     speed: Option<Speed>,
     /// The cell in the middle and the zoom: 4 is four pixels a cell, 1/8 eight cells a pixel
@@ -73,6 +73,7 @@ impl Window {
     }
 
     pub fn execute(self) -> Result<()> {
+        self.place.check_kernel(self.tune.choice())?;
         let launch = self.launch()?;
         say_notices(&launch.start.notices);
         if let Some(soup) = launch.start.soup() {
@@ -87,13 +88,8 @@ impl Window {
                 self.place.adapter.as_deref(),
                 Some(surface),
             )?);
-            let uses_reference = self.place.engine == EngineChoice::Reference;
             Ok(EngineFactory {
-                backend: if uses_reference {
-                    Backend::Reference
-                } else {
-                    Backend::on(&gpu, self.tune.choice())
-                },
+                backend: Backend::beside(&gpu, self.place.engine, self.tune.choice()),
                 gpu,
             })
         })

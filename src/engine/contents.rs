@@ -1,14 +1,13 @@
 //! Reads, writes, copies and compares many of an engine's cells, a few pieces at a time.
 
 use std::fmt;
+use std::sync::Arc;
 
-use super::{Engine, PIECE};
+use super::{BATCH, Engine, PIECE};
 use crate::error::Result;
+use crate::grid::tree::Quadtree;
 use crate::grid::{Cells, Patch, Point, Rect, Run};
 use crate::pattern::CellSource;
-
-/// How many pieces are moved at once. That is a few megabytes, so a whole grid is never held on the host.
-const BATCH: usize = 1024;
 
 /// Writes a stream of patches.
 pub fn load(engine: &mut dyn Engine, patches: impl Iterator<Item = Result<Patch>>) -> Result<()> {
@@ -62,25 +61,32 @@ pub fn copy_cells(
     from: &mut dyn Engine,
     to: &mut dyn Engine,
     progress: &mut dyn FnMut(f64) -> Result<()>,
-) -> Result<u64> {
+) -> Result<u128> {
     let old_rule = from.rule();
     let new_rule = to.rule();
-    let mut areas = from.occupied()?;
-    areas.retain(|area| area.intersection(to.space().area()).is_some());
-    for (index, batch) in areas.chunks(BATCH).enumerate() {
-        progress((index * BATCH) as f64 / areas.len() as f64)?;
-        let mut patches = from.read(batch)?;
-        // Planes that a patch lacks read as 0, so a rule with more states can take the cells as they are.
-        if old_rule.states() > new_rule.states() || old_rule.as_marked().is_some() {
-            for patch in &mut patches {
-                *patch =
-                    patch.with_states(new_rule.planes(), |state| old_rule.convert_state(state, new_rule));
+    // Planes that the cells lack read as 0, so a rule with more states can take them as they are.
+    let changes_states =
+        old_rule != new_rule && (old_rule.states() > new_rule.states() || old_rule.as_marked().is_some());
+    let converted = |state| old_rule.convert_state(state, new_rule);
+    match from.tree(u64::MAX)? {
+        Some(tree) if changes_states => to.load_tree(&tree.with_states(converted)?)?,
+        Some(tree) => to.load_tree(&tree)?,
+        None => {
+            let areas = from.occupied_in(to.space().area())?;
+            for (index, batch) in areas.chunks(BATCH).enumerate() {
+                progress((index * BATCH) as f64 / areas.len() as f64)?;
+                let mut patches = from.read(batch)?;
+                if changes_states {
+                    patches
+                        .iter_mut()
+                        .for_each(|patch| *patch = patch.with_states(new_rule.planes(), converted));
+                }
+                to.write(&patches)?;
             }
         }
-        to.write(&patches)?;
     }
     to.set_generation(from.generation());
-    Ok(from.population()? - to.population()?)
+    Ok(from.exact_population()? - to.exact_population()?)
 }
 
 /// An engine's cells, as the file writers take them.
@@ -114,6 +120,10 @@ impl CellSource for Contents<'_> {
             self.0.read(batch)?.iter().try_for_each(&mut *take)?;
         }
         Ok(())
+    }
+
+    fn tree(&mut self) -> Result<Option<Arc<Quadtree>>> {
+        self.0.tree(u64::MAX)
     }
 }
 

@@ -12,6 +12,8 @@ pub struct BlockCounts {
     anchor: Point,
     shift: u32,
     second_hue: u16,
+    /// A count of 1 stands for 2^this cells.
+    unit_bits: u32,
     /// In blocks from the anchor.
     blocks: Rect,
     /// The cells of those blocks that lie in the space.
@@ -42,10 +44,20 @@ impl BlockCounts {
             anchor,
             shift,
             second_hue: rule.second_hue(),
+            unit_bits: 0,
             blocks,
             cells: cells.intersection(space.area()).unwrap_or_default(),
             counts: vec![[0; 2]; blocks.size().cells() as usize],
         }
+    }
+
+    /// For a population of 2^64 or more: counts in units so large that a full block's count fits, rounded up.
+    pub fn coarsen(&mut self) {
+        self.unit_bits = (2 * self.shift).saturating_sub(62);
+    }
+
+    pub fn unit_bits(&self) -> u32 {
+        self.unit_bits
     }
 
     /// The cells that are counted.
@@ -69,6 +81,15 @@ impl BlockCounts {
 
     pub fn counts_mut(&mut self) -> &mut [[u64; 2]] {
         &mut self.counts
+    }
+
+    /// Adds to one of a block's two counts, if it is one of these blocks.
+    pub fn add_to_block(&mut self, block: Point, hue: usize, cells: u128) {
+        if self.blocks.contains(block) {
+            let row_start = (block.y - self.blocks.top) * (self.blocks.right - self.blocks.left);
+            let count = &mut self.counts[(row_start + block.x - self.blocks.left) as usize][hue];
+            *count += cells.div_ceil(1 << self.unit_bits) as u64;
+        }
     }
 
     /// Counts the part of a run that lies in these blocks.

@@ -2,18 +2,24 @@
 
 mod contents;
 mod counts;
+mod kept;
 mod pieces;
 
+use std::sync::Arc;
 use std::time::Instant;
 
+#[cfg(feature = "internals")]
+pub use contents::patches;
 pub use contents::{
-    Contents, Difference, cells, checksum, copy_cells, first_difference, load, patches, read_states,
-    write_states,
+    Contents, Difference, cells, checksum, copy_cells, first_difference, load, read_states, write_states,
 };
 pub use counts::BlockCounts;
+pub use kept::KeptCells;
+use pieces::BATCH;
 pub use pieces::{NARROWEST_PIECE, PIECE, anchor};
 
 use crate::error::{Error, Hint, Result};
+use crate::grid::tree::{self, Quadtree};
 use crate::grid::{Join, Patch, Point, Rect, Size, Soup, Space};
 use crate::rule::Rule;
 
@@ -24,7 +30,7 @@ pub const MAX_RING: u64 = 1 << 24;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Census {
     pub generation: u64,
-    pub population: u64,
+    pub population: u128,
 }
 
 /// Cells under one rule. Whenever a call returns, even with an error other than a lost device, the engine
@@ -72,14 +78,45 @@ pub trait Engine: Send {
     /// The list grows with the pattern, so this is only for work that has to visit every cell, such as saving.
     fn occupied(&mut self) -> Result<Vec<Rect>>;
 
+    /// Those of [`Self::occupied`] that touch `area`.
+    fn occupied_in(&mut self, area: Rect) -> Result<Vec<Rect>> {
+        let mut areas = self.occupied()?;
+        areas.retain(|occupied| occupied.intersection(area).is_some());
+        Ok(areas)
+    }
+
+    /// A copy of the cells, if the engine keeps them as a tree. It fails if making that takes over `memory` bytes.
+    fn tree(&mut self, _memory: u64) -> Result<Option<Arc<Quadtree>>> {
+        Ok(None)
+    }
+
+    /// Replaces every cell with the tree's. Parts beyond the edges are ignored.
+    fn load_tree(&mut self, cells: &Quadtree) -> Result<()> {
+        let pieces = tree::pieces(cells, cells.root(), PIECE, self.space().area())?;
+        self.reset(None)?;
+        let planes = self.rule().planes();
+        for batch in pieces.chunks(BATCH) {
+            let patches: Vec<Patch> = batch.iter().map(|&piece| cells.patch(piece, planes)).collect();
+            self.write(&patches)?;
+        }
+        Ok(())
+    }
+
     fn step(&mut self, generations: u64) -> Result<()> {
         let target = generation_after(self.generation(), generations)?;
         self.advance(target, None).map(drop)
     }
 
-    fn population(&mut self) -> Result<u64> {
+    fn exact_population(&mut self) -> Result<u128> {
         self.step(0)?;
         Ok(self.census().population)
+    }
+
+    /// Fails if it is 2^64 or more, which only a tree's can be.
+    fn population(&mut self) -> Result<u64> {
+        let population = self.exact_population()?;
+        (population.try_into())
+            .map_err(|_| Error::failed(format!("the population of {population} does not fit 64 bits")))
     }
 
     fn cell(&mut self, at: Point) -> Result<u8> {

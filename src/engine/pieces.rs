@@ -5,6 +5,9 @@ use crate::grid::{Point, Size, Space};
 /// Cells are read and written in pieces of this size. No area that `Engine::occupied` names is larger.
 pub const PIECE: Size = Size::new(128, 256);
 
+/// How many pieces are moved at once. That is a few megabytes, so a whole grid is never held on the host.
+pub(super) const BATCH: usize = 1024;
+
 /// Where a grid has several pieces in a direction, each holds at least this many of its cells.
 pub const NARROWEST_PIECE: i64 = 64;
 

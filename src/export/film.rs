@@ -4,8 +4,7 @@ use std::io::Write;
 
 use super::picture::PictureMaker;
 use crate::error::{Error, Result};
-use crate::gpu::Layer;
-use crate::simulation::Simulation;
+use crate::gpu::Drawing;
 
 /// In hundredths of a second.
 const FRAME_TIME: u16 = 5;
@@ -30,17 +29,8 @@ impl<W: Write> Film<W> {
         Ok(Self { maker, encoder })
     }
 
-    pub fn add_frame(&mut self, layers: &[Layer]) -> Result<()> {
-        let pixels = self.maker.render_layers(layers)?;
-        self.add_pixels(pixels)
-    }
-
-    pub fn add_frame_of(&mut self, simulation: &mut Simulation) -> Result<()> {
-        let pixels = self.maker.render_simulation(simulation)?;
-        self.add_pixels(pixels)
-    }
-
-    fn add_pixels(&mut self, mut pixels: Vec<u8>) -> Result<()> {
+    pub fn add_frame(&mut self, drawing: Drawing) -> Result<()> {
+        let mut pixels = self.maker.render_drawing(drawing)?;
         let [width, height] = self.maker.camera.viewport.map(|side| side as u16);
         // The colours are exact unless there are more than 256.
         let frame = gif::Frame::from_rgba_speed(width, height, &mut pixels, QUANTISER_SPEED);

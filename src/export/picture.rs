@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::engine::{Engine, anchor};
 use crate::error::Result;
-use crate::gpu::{Board, Canvas, Gpu, Layer, Renderer};
+use crate::gpu::{Board, Canvas, Drawing, Gpu, Renderer};
 use crate::grid::{Point, Rect, Space};
 use crate::pattern::{CellSource, Header, picture, replace_file};
 use crate::rule::Rule;
@@ -14,7 +14,7 @@ use crate::view::{Camera, Palette, Viewport};
 const LARGEST_CELL: u32 = 16;
 
 /// A picture carries its pattern, so that it opens again, if that has at most this many live cells.
-const MOST_EMBEDDED: u64 = 16 << 20;
+const MOST_EMBEDDED: u128 = 16 << 20;
 
 /// Takes pictures of boards from one place.
 pub struct PictureMaker {
@@ -75,19 +75,9 @@ impl PictureMaker {
         self.canvas.pixels()
     }
 
-    pub fn render_simulation(&mut self, simulation: &mut Simulation) -> Result<Vec<u8>> {
-        simulation.draw(
-            &mut self.renderer,
-            &self.camera,
-            &self.palette,
-            self.canvas.target(),
-        )?;
-        self.canvas.pixels()
-    }
-
-    pub fn render_layers(&mut self, layers: &[Layer]) -> Result<Vec<u8>> {
+    pub fn render_drawing(&mut self, mut drawing: Drawing) -> Result<Vec<u8>> {
         self.renderer
-            .draw_layers(layers, &self.camera, &self.palette, self.canvas.target())?;
+            .draw_any(&mut drawing, &self.camera, &self.palette, self.canvas.target())?;
         self.canvas.pixels()
     }
 
@@ -105,5 +95,5 @@ impl PictureMaker {
 pub struct Shown<'a> {
     pub header: &'a Header,
     pub cells: &'a mut dyn CellSource,
-    pub population: u64,
+    pub population: u128,
 }

@@ -31,7 +31,7 @@ mod tile;
 
 #[cfg(feature = "internals")]
 pub use adapters::{Candidate, choose_adapter};
-pub use board::{Board, CellsOnGpu};
+pub use board::{Board, CellsOnGpu, new_version};
 #[cfg(feature = "internals")]
 pub use capacity::SystemMemory;
 pub use capacity::{Capacity, bytes_text, spare_system_memory};
@@ -39,10 +39,10 @@ pub use device::{Gpu, is_handled_poll_panic};
 pub use naive::NaiveEngine;
 pub use pacer::Pace;
 pub use pattern_batch::PatternBatch;
-pub use render::{Canvas, Layer, Picture, Renderer, Target};
+pub use render::{Canvas, Drawing, Layer, Picture, Renderer, Target};
 pub use ring::{RingEngine, page_rows};
 #[cfg(feature = "internals")]
 pub use sabotage::Sabotage;
 #[cfg(feature = "internals")]
 pub use step::Compiler;
-pub use step::{GateSet, GridEngine, Kernel, KernelChoice, PassFigures, Tuning, Variant, cayley_table};
+pub use step::{GateSet, GridEngine, Kernel, KernelChoice, PassFigures, Tuning, Variant};

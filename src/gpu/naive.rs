@@ -4,12 +4,12 @@ use std::time::Instant;
 
 use wgpu::BindingResource::TextureView;
 
+use super::Gpu;
 use super::pacer::{Pacer, is_past};
 use super::recorder::Readback;
 use super::resources::{extent, texels_at, view_of};
 use super::shader::Shader;
 use super::soup::soup_buffer;
-use super::{Gpu, cayley_table};
 use crate::engine::{BlockCounts, Census, Engine, PIECE};
 use crate::error::{Error, Result};
 use crate::grid::{Patch, Rect, Soup, Space};
@@ -46,7 +46,7 @@ fn tables(rule: Rule) -> Vec<u32> {
             let mut tables = both(&|around| rule.birth.contains(around.count_ones()), &|around| {
                 rule.survival.contains(around.count_ones())
             });
-            tables.extend(cayley_table(rule.group).concat().into_iter().map(u32::from));
+            tables.extend(rule.group.cayley_table().concat().into_iter().map(u32::from));
             tables
         }
         Rule::Marked(_) | Rule::Table(_) | Rule::Wide(_) | Rule::Ring(_) => {
@@ -176,7 +176,11 @@ impl Engine for NaiveEngine {
     /// keeps it out of timings.
     fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
         if self.generation >= target && deadline.is_none() {
-            let population = self.pieces()?.iter().map(Patch::population).sum();
+            let population = self
+                .pieces()?
+                .iter()
+                .map(|piece| u128::from(piece.population()))
+                .sum();
             self.census = Census {
                 generation: self.generation,
                 population,

@@ -45,6 +45,27 @@ impl Cells {
         self.runs.iter().map(|run| u64::from(run.len)).sum()
     }
 
+    /// Which states its cells have.
+    pub fn states(&self) -> [bool; 256] {
+        let mut is_used = [false; 256];
+        self.runs
+            .iter()
+            .for_each(|run| is_used[usize::from(run.state)] = true);
+        is_used
+    }
+
+    /// The live cells with other states.
+    pub fn with_states(&self, state: impl Fn(u8) -> u8) -> Self {
+        let mut cells = Self::default();
+        for &run in &self.runs {
+            cells.push(Run {
+                state: state(run.state),
+                ..run
+            });
+        }
+        cells
+    }
+
     pub fn highest_state(&self) -> u8 {
         self.runs.iter().map(|run| run.state).max().unwrap_or(0)
     }

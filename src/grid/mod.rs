@@ -8,6 +8,7 @@ mod run;
 mod soup;
 mod space;
 mod suffix;
+pub mod tree;
 
 pub use cells::Cells;
 pub use edges::{Edges, Join, Pair};

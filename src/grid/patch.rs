@@ -121,11 +121,26 @@ impl Patch {
         }
     }
 
-    /// The 128 cells of one plane from (`x`, `y`) on; those outside the patch read as 0.
-    fn bits_from(&self, plane: u8, x: i64, y: i64) -> u128 {
+    /// Draws up to 64 cells of one plane onto dead cells, from `at` to the right. Some of them lie in the patch.
+    pub fn add_bits(&mut self, plane: u8, at: Point, bits: u64) {
+        let offset = at.x - self.area.left;
+        let bits = u128::from(bits) & bit_range(-offset, self.area.right - at.x);
+        let shift = offset.rem_euclid(WORD) as u32;
+        let parts = [bits << shift, bits.unbounded_shr(WORD as u32 - shift)];
+        for (word, part) in (offset.div_euclid(WORD)..)
+            .zip(parts)
+            .filter(|&(_, part)| part != 0)
+        {
+            let index = self.index(plane, at.y, word);
+            self.words[index] |= part;
+        }
+    }
+
+    /// The 128 cells of one plane from (`x`, `y`) on; those beside the patch, or of a plane that it lacks, read as 0.
+    pub fn bits_from(&self, plane: u8, x: i64, y: i64) -> u128 {
         let offset = x - self.area.left;
         let (first, shift) = (offset.div_euclid(WORD), offset.rem_euclid(WORD));
-        let word = |word: i64| match (0..self.stride() as i64).contains(&word) {
+        let word = |word: i64| match plane < self.planes && (0..self.stride() as i64).contains(&word) {
             true => self.words[self.index(plane, y, word)],
             false => 0,
         };
@@ -152,10 +167,7 @@ impl Patch {
             for word in from / WORD..(to + WORD - 1) / WORD {
                 let replaced = bit_range(from - word * WORD, to - word * WORD);
                 for y in shared.top..shared.bottom {
-                    let bits = match plane < source.planes {
-                        true => source.bits_from(plane, self.area.left + word * WORD, y),
-                        false => 0,
-                    };
+                    let bits = source.bits_from(plane, self.area.left + word * WORD, y);
                     let index = self.index(plane, y, word);
                     self.words[index] = self.words[index] & !replaced | bits & replaced;
                 }

@@ -13,6 +13,7 @@ use super::prose::undecorated;
 use super::text::Line;
 use super::viewer_script::ViewerScript;
 use crate::error::{Error, Result};
+use crate::grid::tree::Quadtree;
 use crate::grid::{Cells, Point, Size};
 use crate::rule::Rule;
 
@@ -202,7 +203,27 @@ impl Fields {
 
     pub fn into_pattern(mut self, mut rule: FileRule, mut cells: Cells) -> Pattern {
         self.notices.extend(self.viewer_script.notice());
-        self.notices.extend(rule.settle_marks(&mut cells));
+        if rule.has_unsettled_marks() && rule.settle_marks(cells.states(), &mut self.notices) {
+            cells = cells.with_states(|state| state & 1);
+        }
+        Pattern {
+            cells,
+            ..self.into_empty_pattern(rule)
+        }
+    }
+
+    pub fn into_tree_pattern(mut self, mut rule: FileRule, mut tree: Quadtree) -> Result<Pattern> {
+        self.notices.extend(self.viewer_script.notice());
+        if rule.has_unsettled_marks() && rule.settle_marks(tree.states(), &mut self.notices) {
+            tree = tree.with_states(|state| state & 1)?;
+        }
+        Ok(Pattern {
+            tree: Some(tree.into()),
+            ..self.into_empty_pattern(rule)
+        })
+    }
+
+    fn into_empty_pattern(mut self, rule: FileRule) -> Pattern {
         self.notices.extend(rule.b0_notice());
         Pattern {
             header: Header {
@@ -211,7 +232,8 @@ impl Fields {
                 generation: self.generation,
                 notes: self.notes,
             },
-            cells,
+            cells: Cells::default(),
+            tree: None,
             positioned: self.position.is_some(),
             extent: self
                 .extent

@@ -4,7 +4,7 @@ use super::message::quoted;
 use super::model::{Header, ReadOptions};
 use super::notice::Notice;
 use crate::error::{Error, Hint, Result};
-use crate::grid::{Cells, Run, Size, Space};
+use crate::grid::{Size, Space};
 use crate::rule::{Colouring, MarkedRule, Rule, file_in};
 
 /// Comments that say what Golly's spelling of a rule cannot. Files hold them, so they never change.
@@ -133,36 +133,34 @@ impl FileRule {
         }
     }
 
-    /// Keeps or drops a History or Super pattern's marks, and says so where that makes a difference.
-    pub fn settle_marks(&mut self, cells: &mut Cells) -> Option<Notice> {
+    /// Whether [`Self::settle_marks`] has anything to decide.
+    pub fn has_unsettled_marks(&self) -> bool {
+        matches!(self.states, States::Marks { .. })
+    }
+
+    /// Keeps a History or Super pattern's marks, or else returns true: then only the lowest bit of each state is
+    /// to be kept. `is_used` says which states the cells have. The user is told where it makes a difference.
+    pub fn settle_marks(&mut self, is_used: [bool; 256], notices: &mut Vec<Notice>) -> bool {
         let States::Marks { with_boundary } = std::mem::take(&mut self.states) else {
-            return None;
+            return false;
         };
-        let highest = cells.highest_state();
-        let has_boundary = cells.runs().iter().any(|run| run.state == MarkedRule::BOUNDARY);
+        let has_boundary = is_used[usize::from(MarkedRule::BOUNDARY)];
         if has_boundary && with_boundary.is_some() {
             // A History file with states that only Super has is refused when it is put on a grid.
             self.rule = with_boundary;
-            return None;
+            return false;
         }
-        if highest <= 1 {
-            return None;
+        if !is_used[2..].contains(&true) {
+            return false;
         }
-        let mut alive = Cells::default();
-        cells.runs().iter().for_each(|&run| {
-            alive.push(Run {
-                state: run.state & 1,
-                ..run
-            })
-        });
-        *cells = alive;
-        match with_boundary {
+        notices.extend(match with_boundary {
             Some(marked) => {
                 Some(Notice::new(format!("the marks of {marked} were left out")).with_hint(Hint::KeepMarks))
             }
             None => has_boundary
                 .then(|| Notice::new("the boundary cells were left out, which changes how it runs")),
-        }
+        });
+        true
     }
 
     /// Within edges, Golly takes a B0 rule's cells as relative to the background, and Dihedra as true states.

@@ -21,6 +21,9 @@ pub const ZIP_MEMBERS: usize = 100_000;
 pub const JSON_DEPTH: usize = 64;
 pub const MACROCELL_LEVEL: u32 = 120;
 
+/// The most live cells that are written from a tree in a format that lists them.
+pub const LISTED_CELLS: u128 = 1 << 30;
+
 /// The largest area in a format that stores a character or a pixel for every dead cell.
 pub const DENSE_CELLS: u128 = 1 << 26;
 pub const DENSE_SIDE: u64 = 1 << 20;

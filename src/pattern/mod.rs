@@ -24,6 +24,7 @@ mod message;
 mod model;
 mod named_rule;
 mod notice;
+mod numbered_nodes;
 mod open;
 pub mod picture;
 mod plaintext;
@@ -52,8 +53,8 @@ pub use model::{Header, Notes, Pattern, ReadOptions};
 pub use notice::Notice;
 pub use open::{Opened, choices_in, enclosing_archive, file_holding, open, read};
 pub use replace::replace_file;
-pub use snapshot::SnapshotReader;
-pub use source::CellSource;
+pub use snapshot::{SnapshotReader, tree_checksum};
+pub use source::{CellSource, unpacked_tree};
 #[cfg(feature = "internals")]
 pub use sync::sync_with;
 pub use target::{Format, Target, save, write};

@@ -1,10 +1,12 @@
 //! A pattern in memory: its cells, and what its file says about them.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::archive::Companions;
 use super::notice::Notice;
 use crate::error::{Error, Hint, Result};
+use crate::grid::tree::Quadtree;
 use crate::grid::{Cells, Point, Rect, Size, Space};
 use crate::rule::Rule;
 
@@ -34,6 +36,8 @@ impl Header {
 pub struct Pattern {
     pub header: Header,
     pub cells: Cells,
+    /// Takes the place of `cells`, if the file holds a tree and [`ReadOptions::keeps_trees`].
+    pub tree: Option<Arc<Quadtree>>,
     /// Whether the position is fixed. If not, the file's first row and column are at 0.
     pub positioned: bool,
     /// The size that the file gives for itself, dead margins included.
@@ -50,6 +54,8 @@ pub struct ReadOptions<'a> {
     pub ignore_edges: bool,
     /// The bytes that the cells may take.
     pub memory: u64,
+    /// A macrocell stays a tree, and is not unpacked into cells.
+    pub keeps_trees: bool,
     /// Set while a member of a zip archive is read.
     pub companions: Companions<'a>,
     /// The folder that the file is in, where its rule's table may be too.
@@ -62,6 +68,7 @@ impl Default for ReadOptions<'_> {
             rule: None,
             ignore_edges: false,
             memory: 4 << 30,
+            keeps_trees: false,
             companions: Companions::default(),
             folder: None,
         }
@@ -69,10 +76,21 @@ impl Default for ReadOptions<'_> {
 }
 
 impl Pattern {
+    /// The smallest rectangle around the live cells.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.tree.as_deref().map_or(self.cells.bounds(), Quadtree::bounds)
+    }
+
+    pub fn highest_state(&self) -> u8 {
+        self.tree
+            .as_deref()
+            .map_or(self.cells.highest_state(), Quadtree::highest_state)
+    }
+
     /// Puts the cells on `space`: at the file's position; else centred on a bounded grid; else at (0, 0).
     /// Fails if they do not fit: cells are never clipped or wrapped.
     pub fn place(&mut self, space: Space) -> Result<()> {
-        if let Some(live) = self.cells.bounds() {
+        if let Some(live) = self.bounds() {
             let shift = self.shift_onto(space, live).ok_or_else(|| misfit(live, space))?;
             if shift != Point::default() {
                 self.cells.translate(shift);

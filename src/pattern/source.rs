@@ -1,8 +1,11 @@
 //! Where writers get their cells.
 
+use std::sync::Arc;
+
 use super::limits;
 use super::model::Header;
 use crate::error::{Error, Result};
+use crate::grid::tree::{self, Nodes, Quadtree};
 use crate::grid::{Cells, Patch, Rect, Run, Size, Space, planes_for};
 
 /// The widest and highest that a source's patch can be.
@@ -18,6 +21,47 @@ pub trait CellSource {
 
     /// Disjoint patches that hold all the live cells, in any order, each at most 128 wide and 256 high.
     fn for_each_patch(&mut self, take: &mut dyn FnMut(&Patch) -> Result<()>) -> Result<()>;
+
+    /// The cells as a tree, if they are kept as one. There may then be too many for the two methods above.
+    fn tree(&mut self) -> Result<Option<Arc<Quadtree>>> {
+        Ok(None)
+    }
+}
+
+impl CellSource for Arc<Quadtree> {
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        Ok(Quadtree::bounds(self))
+    }
+
+    fn for_each_run(&mut self, take: &mut dyn FnMut(Run) -> Result<()>) -> Result<()> {
+        let planes = self.shape().planes;
+        // Low pieces keep a band small.
+        let pieces = tree::pieces(&**self, self.root(), Size::new(128, 128), Space::Infinite.area())?;
+        for band in pieces.chunk_by(|a, b| a.top == b.top) {
+            let patches: Vec<Patch> = band
+                .iter()
+                .filter_map(|&piece| self.patch(piece, planes).cropped())
+                .collect();
+            for y in band[0].top..band[0].bottom {
+                let mut crossed = patches
+                    .iter()
+                    .filter(|patch| (patch.area().top..patch.area().bottom).contains(&y));
+                crossed.try_for_each(|patch| patch.runs_in_row(y, &mut *take))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn for_each_patch(&mut self, take: &mut dyn FnMut(&Patch) -> Result<()>) -> Result<()> {
+        let pieces = tree::pieces(&**self, self.root(), LARGEST_PATCH, Space::Infinite.area())?;
+        pieces
+            .into_iter()
+            .try_for_each(|piece| take(&self.patch(piece, self.shape().planes)))
+    }
+
+    fn tree(&mut self) -> Result<Option<Arc<Quadtree>>> {
+        Ok(Some(self.clone()))
+    }
 }
 
 impl CellSource for Cells {
@@ -37,6 +81,20 @@ impl CellSource for Cells {
         self.patches(bounds, LARGEST_PATCH, planes)
             .try_for_each(|patch| take(&patch))
     }
+}
+
+/// A tree's cells, if they take at most `memory` bytes.
+pub fn unpacked_tree(mut tree: Arc<Quadtree>, memory: u64) -> Result<Cells> {
+    // A run has at most 128 cells as it is handed over.
+    limits::check_memory((tree.population() / 128).try_into().unwrap_or(u64::MAX), memory)?;
+    let mut cells = Cells::default();
+    let mut runs = 0;
+    tree.for_each_run(&mut |run| {
+        cells.push(run);
+        runs += 1;
+        limits::check_memory(runs, memory)
+    })?;
+    Ok(cells)
 }
 
 pub fn for_each_merged_run(

@@ -8,10 +8,11 @@ use flate2::write::GzEncoder;
 
 use super::model::Header;
 use super::replace::replace_file;
-use super::source::CellSource;
-use super::{json, life, macrocell, picture, plaintext, rle, snapshot};
+use super::source::{CellSource, dense_frame};
+use super::{json, life, limits, macrocell, picture, plaintext, rle, snapshot};
 use crate::error::{Error, Result};
 use crate::grid::Space;
+use crate::grid::tree::{MOST_LISTED_SQUARES, count_squares};
 use crate::rule::Rule;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,6 +80,32 @@ impl Target {
             "{lost}; use .rle, .mc, .json, .png or .dihedra"
         )))
     }
+
+    /// Refuses a tree's cells if they are more than this format can list.
+    pub fn check_size(&self, header: &Header, source: &mut dyn CellSource) -> Result<()> {
+        let tree = match self.format {
+            Format::Macrocell | Format::Snapshot => return Ok(()),
+            Format::Plaintext | Format::Json | Format::Png => return dense_frame(header, source).map(drop),
+            Format::Rle | Format::Life106 => source.tree()?,
+        };
+        let Some(tree) = tree else { return Ok(()) };
+        let population = tree.population();
+        let problem = if population > limits::LISTED_CELLS {
+            format!(
+                "has {population} live cells, and this format stops at {}",
+                limits::LISTED_CELLS
+            )
+        } else if count_squares(&*tree, tree.root(), 7, Space::Infinite.area()) > MOST_LISTED_SQUARES {
+            format!(
+                "lies in more than the {MOST_LISTED_SQUARES} squares of 128x128 that this format stops at"
+            )
+        } else {
+            return Ok(());
+        };
+        Err(Error::input(format!(
+            "the pattern {problem}; use .mc or .dihedra"
+        )))
+    }
 }
 
 pub fn write(
@@ -88,6 +115,7 @@ pub fn write(
     out: &mut dyn Write,
 ) -> Result<()> {
     target.check(header)?;
+    target.check_size(header, source)?;
     let write = match target.format {
         Format::Rle => rle::write,
         Format::Plaintext => plaintext::write,

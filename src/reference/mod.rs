@@ -75,7 +75,7 @@ impl Engine for Reference {
     fn census(&self) -> Census {
         Census {
             generation: self.generation,
-            population: self.world.live_cells().count() as u64,
+            population: self.world.live_cells().count() as u128,
         }
     }
 

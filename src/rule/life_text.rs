@@ -152,9 +152,8 @@ impl fmt::Display for LifeTables {
 }
 
 fn is_isotropic(set: Neighbourhoods) -> bool {
-    Orientation::ALL
-        .iter()
-        .all(|orientation| orientation.preserves(set, Neighbours::Moore))
+    let is_preserved = |orientation: &Orientation| orientation.preserves(set, Neighbours::Moore);
+    set.as_counts().is_some() || Orientation::ALL.iter().all(is_preserved)
 }
 
 fn parse_states(text: &str) -> Result<u16> {

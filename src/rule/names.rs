@@ -20,6 +20,10 @@ pub(super) fn rule_named(name: &str) -> Option<&'static str> {
         let names = aliases().chain(presets);
         names.map(|(name, rule)| (key(name), rule)).collect()
     });
+    // Most texts are like `B3/S23`, and no name is. Making the list would take a tenth of a short run.
+    if name.starts_with('B') && name.contains("/S") {
+        return None;
+    }
     RULES.get(&key(unquoted(name))).copied()
 }
 

@@ -1,24 +1,39 @@
 //! Which engine and which kernel do the work.
 
+use std::sync::Arc;
+
 use super::Simulation;
+use super::auto::AutoEngine;
+use super::lazy_gpu::LazyGpu;
+use crate::engine::Engine;
 use crate::error::{Error, ErrorKind, Result};
-use crate::gpu::{Gpu, GridEngine, Kernel, KernelChoice, NaiveEngine, RingEngine};
+use crate::gpu::{Gpu, GridEngine, Kernel, KernelChoice, NaiveEngine, RingEngine, spare_system_memory};
 use crate::grid::Space;
+use crate::hashlife::{HashLife, check_hashlife_fit};
 use crate::reference::Reference;
 use crate::rule::Rule;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum EngineChoice {
-    /// The GPU, or the reference if there is no adapter.
+    /// Where HashLife runs, the faster of it and the GPU. Elsewhere the GPU, or the reference if there is no adapter.
     #[default]
     Auto,
     Gpu,
+    HashLife,
     Reference,
 }
 
 #[derive(Clone)]
 pub enum Backend {
     Gpu(Box<Gpu>, KernelChoice),
+    /// What HashLife does not run goes to the GPU.
+    HashLife {
+        gpu: Arc<LazyGpu>,
+        /// The most bytes that HashLife may take, where the user gave a number.
+        memory: Option<u64>,
+        /// Whether the cells move to the GPU and back, to whichever is faster.
+        moves: bool,
+    },
     Reference,
 }
 
@@ -27,7 +42,22 @@ impl Backend {
         Self::Gpu(Box::new(gpu.clone()), kernel)
     }
 
-    /// Also returns why `Auto` fell back on the reference, if it did.
+    /// For a GPU that is open anyway. A kernel that is asked for keeps the cells on it.
+    pub fn beside(gpu: &Gpu, choice: EngineChoice, kernel: KernelChoice) -> Self {
+        match choice {
+            EngineChoice::Reference => Self::Reference,
+            EngineChoice::Auto | EngineChoice::HashLife if kernel == KernelChoice::default() => {
+                Self::HashLife {
+                    gpu: Arc::new(LazyGpu::opened(gpu)),
+                    memory: gpu.capacity.memory,
+                    moves: choice == EngineChoice::Auto,
+                }
+            }
+            _ => Self::on(gpu, kernel),
+        }
+    }
+
+    /// The GPU or the reference. Also returns why `Auto` fell back on the reference, if it did.
     pub fn choose(
         choice: EngineChoice,
         kernel: KernelChoice,
@@ -45,27 +75,38 @@ impl Backend {
         }
     }
 
+    /// The GPU, if it has been opened.
     pub fn gpu(&self) -> Option<&Gpu> {
-        if let Self::Gpu(gpu, _) = self {
-            Some(gpu)
-        } else {
-            None
+        match self {
+            Self::Gpu(gpu, _) => Some(gpu),
+            Self::HashLife { gpu, .. } => gpu.if_open(),
+            Self::Reference => None,
         }
-    }
-
-    pub fn name(&self) -> &'static str {
-        if self.gpu().is_some() { "gpu" } else { "reference" }
     }
 
     /// An empty simulation at generation 0.
     pub fn create(&self, rule: Rule, space: Space) -> Result<Simulation> {
-        let Self::Gpu(gpu, choice) = self else {
-            return Ok(Simulation::new(Reference::new(rule, space)?));
-        };
+        match self {
+            Self::Gpu(gpu, choice) => Self::create_on(gpu, *choice, rule, space),
+            Self::HashLife { gpu, .. } if check_hashlife_fit(rule, space).is_err() => {
+                Self::create_on(gpu.get()?, KernelChoice::default(), rule, space)
+            }
+            Self::HashLife { gpu, memory, moves } => {
+                let memory = memory.unwrap_or_else(spare_system_memory);
+                Ok(match moves {
+                    true => Simulation::new(AutoEngine::new(rule, gpu.clone(), memory)?),
+                    false => Simulation::new(HashLife::new(rule, space, memory)?),
+                })
+            }
+            Self::Reference => Ok(Simulation::new(Reference::new(rule, space)?)),
+        }
+    }
+
+    fn create_on(gpu: &Gpu, choice: KernelChoice, rule: Rule, space: Space) -> Result<Simulation> {
         Ok(match rule.as_ring() {
             _ if choice.kernel == Kernel::Naive => Simulation::new(NaiveEngine::new(gpu, rule, space)?),
             Some(rule) => Simulation::new(RingEngine::new(gpu, rule, space)?),
-            None => Simulation::new(GridEngine::new(gpu, rule, space, *choice)?),
+            None => Simulation::new(GridEngine::new(gpu, rule, space, choice)?),
         })
     }
 
@@ -73,7 +114,10 @@ impl Backend {
     pub fn change_rule(&self, simulation: &mut Simulation, rule: Rule) -> Result<bool> {
         match self {
             Self::Gpu(_, choice) => simulation.engine.change_rule(rule, *choice),
-            Self::Reference => Ok(false),
+            Self::HashLife { .. } if check_hashlife_fit(rule, simulation.space()).is_err() => {
+                simulation.engine.change_rule(rule, KernelChoice::default())
+            }
+            Self::HashLife { .. } | Self::Reference => Ok(false),
         }
     }
 }

@@ -104,7 +104,7 @@ impl BoardCopy {
         self.board.write(&patches)?;
         self.census = Census {
             generation: engine.generation(),
-            population: engine.population()?,
+            population: engine.exact_population()?,
         };
         self.board.count()
     }

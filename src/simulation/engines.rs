@@ -1,6 +1,7 @@
 //! What each engine offers beyond stepping. A new engine adds its `impl` here, and a line to `Backend::create`.
 
 use std::any::Any;
+use std::time::Duration;
 
 use crate::engine::Engine;
 use crate::error::{Error, Result};
@@ -8,21 +9,59 @@ use crate::gpu::{
     Board, CellsOnGpu, GridEngine, KernelChoice, NaiveEngine, Pace, PassFigures, RingEngine, Tuning,
 };
 use crate::grid::{Size, Soup, Space};
+use crate::hashlife::HashLife;
 use crate::reference::Reference;
 use crate::rule::Rule;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EngineName {
+    Gpu,
+    HashLife,
+    Reference,
+}
+
+impl EngineName {
+    /// As the command line and its reports spell it.
+    pub fn text(self) -> &'static str {
+        match self {
+            Self::Gpu => "gpu",
+            Self::HashLife => "hashlife",
+            Self::Reference => "reference",
+        }
+    }
+}
+
+/// Generations that one engine made in a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stretch {
+    pub engine: EngineName,
+    pub from: u64,
+    pub to: u64,
+    pub time: Duration,
+}
 
 /// An engine that a [`Simulation`](super::Simulation) can hold, which documents these methods. The defaults suit
 /// an engine that runs on the CPU.
 pub(super) trait SimulationEngine: Engine + Any {
+    fn name(&self) -> EngineName;
+
+    fn stretches(&self) -> &[Stretch] {
+        &[]
+    }
+
     fn kernel_name(&self) -> String;
 
-    /// Starts to keep a board of its own, and says whether it can.
-    fn keep_board(&mut self) -> Result<bool> {
+    /// Says whether it can be drawn with no copy of its cells: from a board of its own, or from its counts.
+    fn prepare_drawing(&mut self) -> Result<bool> {
         Ok(false)
     }
 
     fn own_board(&self) -> Option<&Board> {
         None
+    }
+
+    fn population_by_state(&self) -> Vec<u128> {
+        Vec::new()
     }
 
     fn set_pace(&mut self, _: Pace) {}
@@ -83,12 +122,42 @@ fn step_a_soup(mut engine: impl Engine) -> Result<()> {
 }
 
 impl SimulationEngine for Reference {
+    fn name(&self) -> EngineName {
+        EngineName::Reference
+    }
+
     fn kernel_name(&self) -> String {
         "reference".into()
     }
 }
 
+impl SimulationEngine for HashLife {
+    fn name(&self) -> EngineName {
+        EngineName::HashLife
+    }
+
+    fn kernel_name(&self) -> String {
+        "hashlife".into()
+    }
+
+    fn prepare_drawing(&mut self) -> Result<bool> {
+        Ok(true)
+    }
+
+    fn population_by_state(&self) -> Vec<u128> {
+        HashLife::population_by_state(self).to_vec()
+    }
+
+    fn set_pace(&mut self, pace: Pace) {
+        self.set_watched(pace == Pace::Watched);
+    }
+}
+
 impl SimulationEngine for NaiveEngine {
+    fn name(&self) -> EngineName {
+        EngineName::Gpu
+    }
+
     fn kernel_name(&self) -> String {
         "naive".into()
     }
@@ -104,11 +173,15 @@ impl SimulationEngine for NaiveEngine {
 }
 
 impl SimulationEngine for RingEngine {
+    fn name(&self) -> EngineName {
+        EngineName::Gpu
+    }
+
     fn kernel_name(&self) -> String {
         "ring".into()
     }
 
-    fn keep_board(&mut self) -> Result<bool> {
+    fn prepare_drawing(&mut self) -> Result<bool> {
         self.keep_page().map(|()| true)
     }
 
@@ -134,11 +207,15 @@ impl SimulationEngine for RingEngine {
 }
 
 impl SimulationEngine for GridEngine {
+    fn name(&self) -> EngineName {
+        EngineName::Gpu
+    }
+
     fn kernel_name(&self) -> String {
         self.tuning().to_string()
     }
 
-    fn keep_board(&mut self) -> Result<bool> {
+    fn prepare_drawing(&mut self) -> Result<bool> {
         Ok(true)
     }
 

@@ -1,31 +1,40 @@
 //! From what a user asks for to cells on an engine.
 
+mod auto;
 mod backend;
 mod board_copy;
 mod engines;
+mod lazy_gpu;
 mod start;
 
+use std::sync::Arc;
 use std::time::Instant;
 
+#[cfg(feature = "internals")]
+pub use auto::{AutoEngine, Budget, Rate};
 pub use backend::{Backend, EngineChoice};
 use board_copy::BoardCopy;
 use engines::SimulationEngine;
+pub use engines::{EngineName, Stretch};
+pub use lazy_gpu::LazyGpu;
 pub use start::{Content, DEFAULT_RING, Request, Source, Start, fresh_seed, ring_of_bits};
 
 use crate::engine::{BlockCounts, Census, Contents, Engine};
 use crate::error::Result;
-use crate::gpu::{Board, CellsOnGpu, Gpu, Pace, PassFigures, Renderer, Target, Tuning};
+use crate::gpu::{Board, CellsOnGpu, Drawing, Gpu, Layer, Pace, PassFigures, Tuning, new_version};
 pub use crate::gpu::{Kernel, KernelChoice};
+use crate::grid::tree::Quadtree;
 use crate::grid::{Patch, Rect, Soup, Space};
 use crate::pattern::{Header, Notes};
 use crate::rule::Rule;
-use crate::view::{Camera, Palette};
 
 /// Cells on whichever engine a [`Backend`] chose. It is stepped, read and written as an [`Engine`].
 pub struct Simulation {
     engine: Box<dyn SimulationEngine>,
     /// Present when the simulation is drawn and its engine has no board.
     copy: Option<BoardCopy>,
+    /// Changes with each edit.
+    version: u64,
 }
 
 impl Simulation {
@@ -33,36 +42,58 @@ impl Simulation {
         Self {
             engine: Box::new(engine),
             copy: None,
+            version: new_version(),
         }
     }
 
-    /// The same simulation, with a [`Self::board`].
+    /// The same simulation, made ready to be drawn often.
     pub fn drawable(mut self, gpu: &Gpu) -> Result<Self> {
-        if self.board().is_none() && !self.engine.keep_board()? {
+        if self.board().is_none() && !self.engine.prepare_drawing()? {
             self.copy = Some(BoardCopy::new(gpu, &*self.engine)?);
         }
         Ok(self)
     }
 
-    /// What to draw: the cells, or a ring's page of generations.
+    /// The cells on the GPU, or a ring's page of generations. A tree has none.
     pub fn board(&self) -> Option<&Board> {
         self.engine
             .own_board()
             .or(self.copy.as_ref().map(BoardCopy::board))
     }
 
-    /// Submits one frame. A simulation with no board is drawn from its engine's answers, at a cost by the pixel.
-    /// A ring then shows only its present generation.
-    pub fn draw(
-        &mut self,
-        renderer: &mut Renderer,
-        camera: &Camera,
-        palette: &Palette,
-        target: Target,
-    ) -> Result<()> {
+    /// A simulation with no board is drawn from its engine's answers, at a cost by the pixel. A ring then shows only
+    /// its present generation.
+    pub fn drawing(&mut self) -> Drawing<'_> {
+        match self.board().is_some() {
+            true => Drawing::Layers(self.board().map(Layer::whole).into_iter().collect()),
+            false => Drawing::Engine(&mut *self.engine),
+        }
+    }
+
+    /// With the generation, it changes whenever a picture could.
+    pub fn version(&self) -> u64 {
+        self.board().map_or(self.version, Board::version)
+    }
+
+    /// The engine that has the cells now.
+    pub fn engine_name(&self) -> EngineName {
+        self.engine.name()
+    }
+
+    /// Which engine made which generations, if the cells can move between engines.
+    pub fn stretches(&self) -> &[Stretch] {
+        self.engine.stretches()
+    }
+
+    /// How many cells have each live state, for a group rule that is being watched. Otherwise it is empty.
+    pub fn population_by_state(&self) -> Vec<u128> {
         match self.board() {
-            Some(board) => renderer.draw(board, camera, palette, target),
-            None => renderer.draw_engine(&mut *self.engine, camera, palette, target),
+            Some(board) => board
+                .population_by_state()
+                .iter()
+                .map(|&count| count.into())
+                .collect(),
+            None => self.engine.population_by_state(),
         }
     }
 
@@ -205,11 +236,13 @@ impl Engine for Simulation {
 
     fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {
         self.copy.iter_mut().for_each(BoardCopy::note_restart);
+        self.version = new_version();
         self.engine.reset(soup)
     }
 
     fn write(&mut self, patches: &[Patch]) -> Result<()> {
         self.copy.iter_mut().for_each(BoardCopy::note_edit);
+        self.version = new_version();
         self.engine.write(patches)
     }
 
@@ -227,5 +260,19 @@ impl Engine for Simulation {
 
     fn occupied(&mut self) -> Result<Vec<Rect>> {
         self.engine.occupied()
+    }
+
+    fn occupied_in(&mut self, area: Rect) -> Result<Vec<Rect>> {
+        self.engine.occupied_in(area)
+    }
+
+    fn tree(&mut self, memory: u64) -> Result<Option<Arc<Quadtree>>> {
+        self.engine.tree(memory)
+    }
+
+    fn load_tree(&mut self, cells: &Quadtree) -> Result<()> {
+        self.copy.iter_mut().for_each(BoardCopy::note_restart);
+        self.version = new_version();
+        self.engine.load_tree(cells)
     }
 }

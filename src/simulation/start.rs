@@ -1,11 +1,13 @@
 //! Decides what to simulate, from a pattern and the choices that override it.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::{Backend, Simulation};
 use crate::engine::{Engine, PIECE, check_fit, load};
 use crate::error::{Error, Hint, Result};
 use crate::gpu::spare_system_memory;
+use crate::grid::tree::Quadtree;
 use crate::grid::{Cells, Edges, Patch, Point, Rect, Run, Size, Soup, Space};
 use crate::pattern::{self, Header, Notes, Notice, Opened, Pattern, ReadOptions, SnapshotReader, library};
 use crate::rule::Rule;
@@ -38,6 +40,7 @@ pub struct Request {
 pub enum Content {
     Soup(Soup),
     Cells(Cells),
+    Tree(Arc<Quadtree>),
     Snapshot(Box<SnapshotReader>),
 }
 
@@ -117,6 +120,7 @@ impl Request {
             rule: self.rule,
             ignore_edges: self.edges.is_some() || self.space.is_some(),
             memory: spare_system_memory() / 2,
+            keeps_trees: true,
             ..ReadOptions::default()
         }
     }
@@ -214,7 +218,7 @@ impl Request {
 
     pub fn opened(&self, opened: Opened, default_size: Size) -> Result<Start> {
         let (header, live) = match &opened {
-            Opened::Pattern(pattern) => (pattern.header.clone(), pattern.cells.bounds()),
+            Opened::Pattern(pattern) => (pattern.header.clone(), pattern.bounds()),
             Opened::Snapshot(snapshot) => (snapshot.header().clone(), None),
         };
         let Header {
@@ -253,10 +257,7 @@ impl Request {
         let space = Space::new(edges, size.unwrap_or(default_size));
         check_fit(rule, space)?;
         let (notices, content) = match opened {
-            Opened::Pattern(pattern) => (
-                pattern.notices.clone(),
-                Content::Cells(placed(pattern, rule, space)?),
-            ),
+            Opened::Pattern(pattern) => (pattern.notices.clone(), placed(pattern, rule, space)?),
             Opened::Snapshot(snapshot) => (Vec::new(), Content::Snapshot(Box::new(snapshot))),
         };
         Ok(Start {
@@ -286,8 +287,8 @@ fn size_to_hold(live: Rect, least: Size) -> Size {
     )
 }
 
-fn placed(mut pattern: Pattern, rule: Rule, space: Space) -> Result<Cells> {
-    let highest = pattern.cells.highest_state();
+fn placed(mut pattern: Pattern, rule: Rule, space: Space) -> Result<Content> {
+    let highest = pattern.highest_state();
     let states = rule.states();
     if u16::from(highest) >= states {
         return Err(Error::input(format!(
@@ -296,7 +297,7 @@ fn placed(mut pattern: Pattern, rule: Rule, space: Space) -> Result<Cells> {
         )));
     }
     pattern.place(space)?;
-    Ok(pattern.cells)
+    Ok(pattern.tree.map_or(Content::Cells(pattern.cells), Content::Tree))
 }
 
 impl Start {
@@ -305,6 +306,15 @@ impl Start {
             Some(soup)
         } else {
             None
+        }
+    }
+
+    /// The cells, if their file holds them as a tree.
+    pub fn tree(&self) -> Option<&Arc<Quadtree>> {
+        match &self.content {
+            Content::Tree(tree) => Some(tree),
+            Content::Snapshot(reader) => reader.tree(),
+            Content::Soup(_) | Content::Cells(_) => None,
         }
     }
 
@@ -323,7 +333,7 @@ impl Start {
         report: impl Fn(Rect) -> Result<()>,
     ) -> Result<()> {
         let space = self.space;
-        let fitting = |patch: Patch| match patch.bounds() {
+        let check_inside = |live: Option<Rect>| match live {
             Some(live) if !space.area().covers(live) => {
                 let Point { x, y } = live.corner();
                 Err(Error::input(format!(
@@ -331,8 +341,9 @@ impl Start {
                 ))
                 .with_hint(Hint::LargerGrid))
             }
-            _ => Ok(patch),
+            _ => Ok(()),
         };
+        let fitting = |patch: Patch| check_inside(patch.bounds()).map(|()| patch);
         let reported = |patch: Patch| report(patch.area()).map(|()| patch);
         match &mut self.content {
             Content::Soup(soup) => simulation.reset(Some(soup))?,
@@ -342,6 +353,11 @@ impl Start {
                     .patches(space.area(), PIECE, self.rule.planes())
                     .map(reported),
             )?,
+            Content::Tree(tree) => simulation.load_tree(tree)?,
+            Content::Snapshot(reader) if let Some(tree) = reader.tree() => {
+                check_inside(tree.bounds())?;
+                simulation.load_tree(tree)?;
+            }
             Content::Snapshot(reader) => {
                 let patches = std::iter::from_fn(|| reader.next_patch().transpose());
                 load(

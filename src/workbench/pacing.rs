@@ -13,10 +13,15 @@ pub enum Speed {
     PerSecond(f64),
     /// All that the GPU can do.
     Unlimited,
+    /// 2^this generations a frame, up to 2^63.
+    Jumps(u32),
 }
 
 impl Speed {
     pub const FASTEST: f64 = 1e6;
+
+    /// HashLife could pass the last generation between two frames, so it takes an unlimited speed as these jumps.
+    pub const UNLIMITED_JUMPS: u32 = 20;
 
     /// Anything above [`Self::FASTEST`] is unlimited.
     pub fn of(per_second: f64) -> Self {
@@ -30,7 +35,24 @@ impl Speed {
     pub fn times(self, factor: f64) -> Self {
         match self {
             Self::PerSecond(speed) => Self::of((speed * factor).round()),
-            Self::Unlimited => Self::of(Self::FASTEST * factor),
+            Self::Unlimited | Self::Jumps(_) => Self::of(Self::FASTEST * factor),
+        }
+    }
+
+    /// Twice as fast. It goes past unlimited only if the cells `can_jump`.
+    pub fn faster(self, can_jump: bool) -> Self {
+        match self {
+            Self::Unlimited if can_jump => Self::Jumps(Self::UNLIMITED_JUMPS + 1),
+            Self::Jumps(exponent) => Self::Jumps((exponent + 1).min(63)),
+            _ => self.times(2.0),
+        }
+    }
+
+    pub fn slower(self) -> Self {
+        match self {
+            Self::Jumps(exponent) if exponent == Self::UNLIMITED_JUMPS + 1 => Self::Unlimited,
+            Self::Jumps(exponent) => Self::Jumps(exponent.saturating_sub(1)),
+            _ => self.times(0.5),
         }
     }
 
@@ -48,6 +70,7 @@ impl fmt::Display for Speed {
         match self {
             Self::PerSecond(speed) => write!(f, "{speed}"),
             Self::Unlimited => f.write_str("max"),
+            Self::Jumps(exponent) => write!(f, "step 2^{exponent}"),
         }
     }
 }
@@ -56,13 +79,28 @@ impl FromStr for Speed {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
+        let jumps = text
+            .trim()
+            .trim_start_matches("step")
+            .trim_start()
+            .strip_prefix("2^");
+        if let Some(exponent @ ..64) = jumps
+            .and_then(|exponent| exponent.parse().ok())
+            .filter(|_| text.contains("step"))
+        {
+            return Ok(Self::Jumps(exponent));
+        }
         match text.trim().parse::<f64>() {
             Ok(speed) if speed >= 1.0 => Ok(Self::of(speed)),
             _ if text.trim().eq_ignore_ascii_case("max") => Ok(Self::Unlimited),
-            _ => Err(Error::input("a speed is generations a second, from 1 up, or max")),
+            _ => Err(Error::input(
+                "a speed is generations a second, from 1 up; or max; or generations a frame, like step 2^30",
+            )),
         }
     }
 }
+
+const BETWEEN_JUMPS: Duration = Duration::from_micros(16_667);
 
 /// Turns the passing of time into generations that are due.
 pub struct GenerationClock {
@@ -84,8 +122,18 @@ impl GenerationClock {
     /// The position to have reached by `now`. An engine that falls behind by more than a fifth of a second, or
     /// two strides, is not made to catch up.
     pub fn due(&mut self, now: Instant, speed: Speed, position: u64, stride: u64) -> u64 {
-        let Speed::PerSecond(speed) = speed else {
-            return position.saturating_add(1 << 20);
+        let speed = match speed {
+            Speed::PerSecond(speed) => speed,
+            Speed::Unlimited => return position.saturating_add(1 << Speed::UNLIMITED_JUMPS),
+            Speed::Jumps(exponent) => {
+                let next = position.saturating_add(1 << exponent);
+                if self.due <= position && now >= self.last + BETWEEN_JUMPS {
+                    self.due = next;
+                    self.last = now;
+                }
+                self.due = self.due.min(next);
+                return self.due;
+            }
         };
         let owed = self.fraction + speed * now.saturating_duration_since(self.last).as_secs_f64();
         let backlog = ((speed / 5.0) as u64).max(2 * stride);
@@ -101,7 +149,10 @@ impl GenerationClock {
 
     /// When the next generation falls due.
     pub fn next(&self, speed: Speed) -> Instant {
-        self.last + Duration::from_secs_f64((1.0 - self.fraction) / speed.per_second())
+        match speed {
+            Speed::Jumps(_) => self.last + BETWEEN_JUMPS,
+            _ => self.last + Duration::from_secs_f64((1.0 - self.fraction) / speed.per_second()),
+        }
     }
 }
 

@@ -11,6 +11,7 @@ use super::pacing::Speed;
 use super::view::{Extent, Framing, ViewId};
 use crate::grid::{Cells, Point, Rect, Size, Space};
 use crate::rule::{RingRule, Rule};
+use crate::simulation::EngineName;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Status {
@@ -35,9 +36,10 @@ pub struct Status {
 #[derive(Clone, Debug, PartialEq)]
 pub struct CellsStatus {
     pub rule: Rule,
+    pub engine: EngineName,
     /// The latest generation that has been counted.
     pub generation: BigUint,
-    pub population: u64,
+    pub population: u128,
     pub sample: Sample,
     /// The soup that the cells grew from.
     pub seed: Option<u64>,
@@ -61,7 +63,7 @@ pub struct Sample {
     pub run: u64,
     pub generation: f64,
     /// The population; under a group rule, that of each live state instead.
-    pub counts: Vec<u64>,
+    pub counts: Vec<u128>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -4,6 +4,7 @@ mod bad_input;
 mod checkpoints;
 #[cfg(target_os = "linux")]
 mod drivers;
+mod far_runs;
 mod help;
 mod kernel_cache;
 mod logging;

@@ -108,7 +108,7 @@ fn hexagonal_map_and_wolfram_rules_equal_bgolly() {
     for text in [
         "B2/S34H",
         "B2o/S2m34H",
-        "B24/S35/C5H",
+        "B12/S35/C5H",
         "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA",
         "MAPMRYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA/4",
         "MAPFgFoF2gXgH5oF4B+gH4A6A",
@@ -131,7 +131,7 @@ fn hexagonal_map_and_wolfram_rules_equal_bgolly() {
 
 #[test]
 fn relative_b0_rules_equal_bgolly_in_even_and_odd_generations() {
-    for text in ["B03/S23", "B0123478/S34678", "B012-a/S2k", "B01/S1H"] {
+    for text in ["B03/S23", "B0123478/S34678", "B02-a3/S2k34", "B02/S2H"] {
         for (edges, generations) in [(Infinite, 6), (Infinite, 7), (Dead, 7), (Torus, 8)] {
             check_against_bgolly(
                 scattered(rule(text).relative(), edges, Size::new(17, 12)),
@@ -144,9 +144,9 @@ fn relative_b0_rules_equal_bgolly_in_even_and_odd_generations() {
 #[test]
 fn larger_than_life_equals_bgolly() {
     for text in [
-        "R5,C0,M1,S24..58,B24..45,NM",
+        "R5,C0,M1,S10..40,B12..30,NM",
         "R3,C4,M0,S2..9,B3..5,NN",
-        "R7,C0,M1,S30..80,B40..60,NC",
+        "R7,C0,M1,S14..55,B16..45,NC",
     ] {
         for edges in [Torus, Dead, Infinite] {
             check_against_bgolly(scattered(rule(text), edges, Size::new(61, 50)), 9);

@@ -1,6 +1,5 @@
 //! The Cayley tables are groups, and the ones that they are named for.
 
-use dihedra::internals::gpu::cayley_table;
 use dihedra::internals::reference::product;
 use dihedra::internals::rule::Group;
 
@@ -9,7 +8,7 @@ use super::*;
 #[test]
 fn every_table_obeys_the_group_axioms_and_equals_the_reference() {
     for group in (2..=8).map(Group::Dihedral).chain((2..=16).map(Group::Cyclic)) {
-        let (table, elements) = (cayley_table(group), || 0..group.order());
+        let (table, elements) = (group.cayley_table(), || 0..group.order());
         let times = |a: u8, b: u8| table[usize::from(a)][usize::from(b)];
         for a in elements() {
             assert_eq!((times(0, a), times(a, 0)), (a, a), "identity in {group:?}");
@@ -46,7 +45,7 @@ fn d3_multiplies_in_the_stated_order() {
         [4, 3, 5, 1, 0, 2],
         [5, 4, 3, 2, 1, 0],
     ];
-    assert_eq!(cayley_table(Group::Dihedral(3)), expected);
+    assert_eq!(Group::Dihedral(3).cayley_table(), expected);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 //! A shader can take a second to compile, so the tests vary sizes more than they vary kernels.
 
 mod adapters;
+mod auto;
 mod boundaries;
 mod edges;
 mod failures;
@@ -10,6 +11,7 @@ mod families;
 mod golly;
 mod golly_five;
 mod groups;
+pub mod hashlife;
 mod host_time;
 mod interruptions;
 mod kernels;
@@ -23,7 +25,7 @@ mod settled;
 mod tables;
 mod wide;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
 use dihedra::internals::checks::{Case, SEAMS_EVERYWHERE, Twins};
@@ -42,10 +44,17 @@ pub fn own_gpu() -> Gpu {
     Gpu::open(None).expect("these tests need an adapter; scripts/test installs a software one")
 }
 
-/// One device for all the tests, so that each kernel is compiled once.
+/// Tests share devices, and so the kernels that those have compiled. There are two, because lavapipe compiles on one
+/// thread for each. A test keeps the one that had fewer users when it began.
 pub fn gpu() -> &'static Gpu {
-    static GPU: LazyLock<Gpu> = LazyLock::new(own_gpu);
-    &GPU
+    static GPUS: [LazyLock<(Gpu, Arc<()>)>; 2] = [const { LazyLock::new(|| (own_gpu(), Arc::default())) }; 2];
+    thread_local! {
+        static OWN: (&'static Gpu, Arc<()>) = {
+            let (gpu, users) = &**GPUS.iter().min_by_key(|gpu| Arc::strong_count(&gpu.1)).unwrap();
+            (gpu, users.clone())
+        };
+    }
+    OWN.with(|own| own.0)
 }
 
 pub fn gpu_with_seams() -> Gpu {

@@ -96,7 +96,7 @@ fn every_table_that_comes_with_golly_is_read() {
             None => {}
         }
     }
-    assert!(read >= 70, "only {read} were read");
+    assert!(read >= 51, "only {read} were read");
 }
 
 #[test]

@@ -30,6 +30,8 @@ fn check_against_bgolly(path: &Path, mut ours: Pattern) {
     let rule = ours.header.rule.unwrap_or(Rule::LIFE);
     let (algorithm, extension) = match () {
         () if String::from_utf8_lossy(&file).contains("rule = LifeHistory") => ("RuleLoader", "mc"),
+        // At range 1 we take it as the Life-like rule that it is.
+        () if name.contains("Larger-than-Life") => ("Larger than Life", "rle"),
         () if rule.is_born_from_nothing() || rule.as_wide().is_some() => (algorithm_for(rule), "rle"),
         () if name.ends_with(".mc") || name.ends_with(".mc.gz") => (algorithm_for(rule), "rle"),
         () => (algorithm_for(rule), "mc"),

@@ -13,6 +13,7 @@ mod runs;
 mod saving;
 mod snapshots;
 pub mod tables;
+mod trees;
 
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};

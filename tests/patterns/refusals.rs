@@ -83,7 +83,7 @@ fn a_mistake_is_named_with_its_line() {
             "line 2: the rule `4/6` is not supported",
         ),
         (
-            "[[0,1],\n[2,0]]",
+            "[[0,1,0],\n[2,0,0]]",
             "line 2: state 2, where B3/S23 has 0 to 1; the file names no rule",
         ),
         (

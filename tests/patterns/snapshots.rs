@@ -33,8 +33,8 @@ fn every_cut_and_every_flipped_bit_is_reported() {
     }
     assert_refused(read([&file[..], b"x"].concat()), "goes on after its end");
     assert_refused(
-        read([&file[..8], &[2, 0, 0, 0], &file[12..]].concat()),
-        "version 2",
+        read([&file[..8], &[3, 0, 0, 0], &file[12..]].concat()),
+        "version 3",
     );
 }
 

@@ -17,6 +17,7 @@ mod rings;
 mod rules;
 mod sharing;
 mod shells;
+mod trees;
 
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -94,12 +95,20 @@ impl Desk {
     }
 
     fn open_in(home: Rc<TempDir>, gpu: &Gpu, words: impl IntoIterator<Item = impl ToString>) -> Self {
+        Self::open_with(home, factory(gpu), words)
+    }
+
+    fn open_with(
+        home: Rc<TempDir>,
+        factory: EngineFactory,
+        words: impl IntoIterator<Item = impl ToString>,
+    ) -> Self {
         let launch = launch_for(&words.into_iter().map(|word| word.to_string()).collect::<Vec<_>>()).unwrap();
         let folders = Folders {
             config: home.path().join("config"),
             data: home.path().join("data"),
         };
-        let mut bench = Workbench::new(factory(gpu), launch, folders, Stage::bare(VIEWPORT), || {}).unwrap();
+        let mut bench = Workbench::new(factory, launch, folders, Stage::bare(VIEWPORT), || {}).unwrap();
         // The same labels and quoting, wherever the tests run.
         bench.set_platform(Platform::Linux);
         let mut desk = Self { bench, home };

@@ -115,8 +115,8 @@ fn bits_are_typed_clicked_and_randomised() {
 #[test]
 fn the_tiled_view_has_copies_on_all_sides() {
     let mut desk = Desk::open("--rule XOR-2R --show XOR-2R --size 9 --paused");
-    assert_eq!(desk.world().layers().len(), 1);
-    let layers = desk.does([ToggleTiling]).world().layers();
+    assert_eq!(desk.world().rings().unwrap().layers().len(), 1);
+    let layers = desk.does([ToggleTiling]).world().rings().unwrap().layers();
     let middle = layers[4].offset;
     let offsets: Vec<_> = layers
         .iter()
@@ -130,6 +130,8 @@ fn a_page_shows_the_rows_so_far_and_a_big_step_fills_it() {
     let mut desk = Desk::open("--rule XOR-1L --show XOR-1L --size 9 --paused");
     let rows = |desk: &mut Desk| {
         desk.world()
+            .rings()
+            .unwrap()
             .layers()
             .iter()
             .map(|layer| layer.shown.size().height)

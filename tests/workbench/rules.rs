@@ -81,12 +81,12 @@ fn the_plot_counts_each_state_of_a_group() {
             .runs()
             .iter()
             .filter(|run| run.state == state)
-            .map(|run| u64::from(run.len))
+            .map(|run| u128::from(run.len))
             .sum()
     };
     assert_eq!(
         desk.bench.views().samples().back().unwrap().counts,
-        (1..6).map(count).collect::<Vec<u64>>()
+        (1..6).map(count).collect::<Vec<u128>>()
     );
 }
 

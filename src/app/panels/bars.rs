@@ -3,8 +3,9 @@
 use egui::{Align, Layout, RichText, Ui};
 
 use super::widgets::{Controls, grouped};
+use crate::simulation::EngineName;
 use crate::view::{Scale, Theme, rate_text};
-use crate::workbench::{BINDINGS, Command, Dialog, Family, Tool, Workbench};
+use crate::workbench::{BINDINGS, Command, Dialog, Family, Speed, Tool, Workbench};
 
 fn menu(ui: &mut Ui, controls: &mut Controls, name: &str) {
     ui.menu_button(name, |ui| {
@@ -82,6 +83,15 @@ pub fn status_bar(ui: &mut Ui, bench: &Workbench, frames_a_second: f64) {
         figure(ui, "population", grouped(status.cells.population));
         if let Some(seed) = status.cells.seed {
             figure(ui, "seed", seed.to_string());
+        }
+        let engine = match status.cells.engine {
+            EngineName::Gpu => "GPU",
+            EngineName::HashLife => "HashLife",
+            EngineName::Reference => "reference",
+        };
+        figure(ui, "engine", engine);
+        if let Speed::Jumps(exponent) = status.speed {
+            figure(ui, "step", format!("2^{exponent}"));
         }
         if status.playback.is_moving() {
             let generations = status.playback.generations_a_second;

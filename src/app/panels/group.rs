@@ -3,7 +3,6 @@
 use egui::{RichText, Ui, Vec2};
 
 use super::widgets::{heading, note, swatch};
-use crate::gpu::cayley_table;
 use crate::rule::GroupRule;
 use crate::view::Palette;
 use crate::workbench::{Fold, Workbench};
@@ -12,7 +11,7 @@ fn table(ui: &mut Ui, palette: &Palette, rule: GroupRule, side: f32) {
     ui.spacing_mut().item_spacing = Vec2::splat(1.0);
     ui.spacing_mut().interact_size = Vec2::splat(side);
     // The identity's row and column are the table's own headings.
-    for (a, products) in cayley_table(rule.group).iter().enumerate() {
+    for (a, products) in rule.group.cayley_table().iter().enumerate() {
         ui.horizontal(|ui| {
             for (b, &product) in products.iter().enumerate() {
                 swatch(ui, palette, product, side).on_hover_text(format!("{a} · {b} = {product}"));

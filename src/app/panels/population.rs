@@ -16,7 +16,7 @@ pub fn show(ui: &mut Ui, bench: &Workbench) {
     let title = heading(ui, if is_group { "Populations" } else { "Population" });
     let counts = || samples.iter().flat_map(|sample| sample.counts.iter().copied());
     if let (Some(least), Some(most)) = (counts().min(), counts().max()) {
-        let text = |count: u64| {
+        let text = |count: u128| {
             if most < 1_000_000 {
                 grouped(count)
             } else {

@@ -25,7 +25,7 @@ pub fn json(census: &Census, timing: Option<&Timing>) -> Value {
     let mut json = census.to_json();
     if let Some(timing) = timing {
         let gpu = timing.backend.gpu();
-        json["engine"] = timing.backend.name().into();
+        json["engine"] = if gpu.is_some() { "gpu" } else { "reference" }.into();
         json["adapter"] = gpu.map(|gpu| gpu.info().name.as_str()).into();
         json["software_adapter"] = gpu.map(|gpu| gpu.is_software()).into();
         json["seconds"] = timing.seconds.into();

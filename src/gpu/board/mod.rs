@@ -75,7 +75,8 @@ pub struct Directory {
     is_exhausted: bool,
 }
 
-fn new_version() -> u64 {
+/// A number that is higher than all that it gave before.
+pub fn new_version() -> u64 {
     static LAST: AtomicU64 = AtomicU64::new(0);
     LAST.fetch_add(1, Ordering::Relaxed)
 }

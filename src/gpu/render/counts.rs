@@ -100,7 +100,7 @@ impl Counts {
         let words: Vec<u32> = match counts.shift() >= WIDE_FROM {
             true => pixels
                 .flatten()
-                .map(|&hue| u128::from(hue).div_ceil(1 << dropped_bits) as u32)
+                .map(|&hue| (u128::from(hue) << counts.unit_bits()).div_ceil(1 << dropped_bits) as u32)
                 .collect(),
             false => pixels
                 .map(|&[first, second]| (first | second << 16) as u32)

@@ -7,9 +7,39 @@ use crate::error::Result;
 use crate::gpu::Board;
 use crate::gpu::recorder::Recorder;
 use crate::grid::{Point, Space};
+use crate::rule::Rule;
 use crate::view::{Camera, Palette, Scale};
 
+/// What a frame shows.
+pub enum Drawing<'a> {
+    Layers(Vec<Layer<'a>>),
+    Engine(&'a mut dyn Engine),
+}
+
+impl Drawing<'_> {
+    pub fn rule(&self) -> Option<Rule> {
+        match self {
+            Self::Layers(layers) => layers.first().map(|layer| layer.board.rule()),
+            Self::Engine(engine) => Some(engine.rule()),
+        }
+    }
+}
+
 impl Renderer {
+    /// Submits one frame, and does not wait for it.
+    pub fn draw_any(
+        &mut self,
+        drawing: &mut Drawing,
+        camera: &Camera,
+        palette: &Palette,
+        target: Target,
+    ) -> Result<()> {
+        match drawing {
+            Drawing::Layers(layers) => self.draw_layers(layers, camera, palette, target),
+            Drawing::Engine(engine) => self.draw_engine(*engine, camera, palette, target),
+        }
+    }
+
     /// Submits the same frame as [`Self::draw`] would for a board of the engine's cells. What it takes from the
     /// engine is one cell or one count for each pixel at most, however many cells there are.
     pub fn draw_engine(

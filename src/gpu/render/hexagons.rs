@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use super::{Drawing, Frame, GRID_LINES_FROM, Picture, Quad, Renderer, Target};
+use super::{DrawCalls, Frame, GRID_LINES_FROM, Picture, Quad, Renderer, Target};
 use crate::error::Result;
 use crate::gpu::recorder::Recorder;
 use crate::gpu::shader::Shader;
@@ -51,7 +51,7 @@ impl Renderer {
                 ];
                 let shader = Shader::new("render/hexagons.wgsl").with("LINES", side >= GRID_LINES_FROM);
                 let pipeline = self.pipeline(shader, target);
-                let drawing = Drawing {
+                let drawing = DrawCalls {
                     draws: vec![(self.gpu.bind("draw hexagons", &pipeline, &resources), 0..1)],
                     pipeline,
                     quads: vec![Quad {

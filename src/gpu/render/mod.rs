@@ -17,6 +17,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 pub use canvas::Canvas;
 use counts::Counts;
+pub use engine::Drawing;
 pub use picture::Picture;
 pub use target::Target;
 use visible::Places;
@@ -73,7 +74,7 @@ struct Quad {
 }
 
 /// The draw calls for one layer.
-struct Drawing {
+struct DrawCalls {
     pipeline: wgpu::RenderPipeline,
     quads: Vec<Quad>,
     /// Zoomed in, the slot of each quad's tile.
@@ -228,7 +229,7 @@ impl Renderer {
             ];
             let pipeline = self.pipeline(Shader::new("render/picture.wgsl"), target);
             let draws = vec![(self.gpu.bind("show a picture", &pipeline, &resources), 0..1)];
-            Drawing {
+            DrawCalls {
                 pipeline,
                 quads: vec![Quad {
                     pixels: area,
@@ -250,7 +251,7 @@ impl Renderer {
     fn submit(
         &self,
         mut recorder: Recorder,
-        drawings: Vec<Drawing>,
+        drawings: Vec<DrawCalls>,
         load: wgpu::LoadOp<wgpu::Color>,
         target: Target,
     ) -> Result<()> {
@@ -278,7 +279,7 @@ impl Renderer {
         palette: &Palette,
         pixels: PixelRect,
         target: Target,
-    ) -> Drawing {
+    ) -> DrawCalls {
         let pipeline = self.pipeline(
             Shader::new("render/density.wgsl").with("WIDE", counts.is_wide()),
             target,
@@ -294,7 +295,7 @@ impl Renderer {
         );
         let resources = [frame.as_entire_binding(), counts.buffer().as_entire_binding()];
         let bindings = self.gpu.bind("draw densities", &pipeline, &resources);
-        Drawing {
+        DrawCalls {
             pipeline,
             quads: vec![Quad {
                 pixels,
@@ -365,7 +366,7 @@ fn cells(
     frame: Frame,
     pipeline: wgpu::RenderPipeline,
     recorder: &mut Recorder,
-) -> Drawing {
+) -> DrawCalls {
     let gpu = &board.gpu;
     let visible = camera.cells_under(pixels);
     let places = Places::under(board, visible, [0, 0]);
@@ -410,7 +411,7 @@ fn cells(
         )
     };
     let draws = slabs.iter().map(draw).collect();
-    Drawing {
+    DrawCalls {
         pipeline,
         draws,
         quads,

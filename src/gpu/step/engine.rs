@@ -289,7 +289,7 @@ impl GridEngine {
             if submitted.numbering == self.numbering {
                 self.census = Census {
                     generation,
-                    population: report.population,
+                    population: report.population.into(),
                 };
             }
             self.board.report = report;
@@ -395,7 +395,7 @@ impl Engine for GridEngine {
             if !has_work && self.pacer.is_idle() {
                 self.census = Census {
                     generation: self.generation,
-                    population: self.board.report.population,
+                    population: self.board.report.population.into(),
                 };
                 return Ok(true);
             }

@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::circuit::{Cases, Circuit, GateSet, Input, Table};
-use super::{cayley_table, table, wide};
+use super::{table, wide};
 use crate::gpu::shader::Shader;
 use crate::grid::planes_for;
 use crate::rule::{Counts, Diagram, Group, GroupRule, LifeRule, MarkedRule, Marks, Rule};
@@ -251,7 +251,7 @@ fn rule_table(shader: Shader, diagram: &Diagram) -> Family {
 
 fn group(shader: Shader, rule: GroupRule, gate_set: GateSet, from_table: bool) -> Family {
     let planes = planes_for(rule.group.order().into());
-    let table = cayley_table(rule.group);
+    let table = rule.group.cayley_table();
     let commutes = (0..table.len()).all(|a| (0..a).all(|b| table[a][b] == table[b][a]));
     let (shader, survival_gates) = totalistic(shader, rule.birth, rule.survival, gate_set, from_table);
     let shader = shader

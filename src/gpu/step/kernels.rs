@@ -36,7 +36,7 @@ enum Source {
     /// It is compiled when first needed, and must pass this check.
     Checked(SelfCheck),
     /// It is always this one, unchecked. The self-check's own engine works this way.
-    Only(StepKernel),
+    Only(Box<StepKernel>),
 }
 
 impl Kernels {
@@ -80,7 +80,7 @@ impl Kernels {
             choice,
             tuning,
             checked,
-            source: Source::Only(kernel.clone()),
+            source: Source::Only(Box::new(kernel.clone())),
         }
     }
 
@@ -148,7 +148,7 @@ impl Kernels {
     ) -> Result<StepKernel> {
         let check = match &self.source {
             Source::Checked(check) => *check,
-            Source::Only(kernel) => return Ok(kernel.clone()),
+            Source::Only(kernel) => return Ok(StepKernel::clone(kernel)),
         };
         loop {
             let tuning = extent.map_or(self.tuning, |extent| self.narrowed(extent));

@@ -1,7 +1,6 @@
 //! The kernels for two-dimensional rules, the choice among them, and the engine that runs them.
 
 mod activity;
-mod cayley;
 mod choice;
 mod circuit;
 mod defaults;
@@ -21,7 +20,6 @@ mod tuner;
 mod tuning;
 mod wide;
 
-pub use cayley::cayley_table;
 pub use choice::{Kernel, KernelChoice};
 pub use circuit::GateSet;
 #[cfg(feature = "internals")]

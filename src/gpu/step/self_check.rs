@@ -40,7 +40,7 @@ fn small_grid(rule: Rule, kernel: &StepKernel) -> (Space, Rect) {
         None => (2 * u64::from(rule.range().unwrap_or(1)), u64::MAX),
     };
     let width = |full: u64| full + if is_ragged { 69 } else { TILE.width };
-    let wide = width(full.max(least / TILE.width * TILE.width));
+    let wide = width(full.max(least.saturating_sub(width(0)).next_multiple_of(TILE.width)));
     let size = match (edges, if wide <= most { wide } else { width(0) }) {
         (Edges::Joined(Join::Sphere), side) => Size::new(side, side),
         _ => Size::new(wide, rows.clamp(least, most)),

@@ -107,7 +107,7 @@ fn diagram_of(rows: &[Row], lines: &[&str], has_words_above: bool) -> Option<Dia
         && Shape::of(above).is_none()
         && shape.is_mistyped_as(above)
     {
-        match earlier.last().is_some_and(|line| is_words(line)) {
+        match earlier.last().is_some_and(|line| is_words(line)) && !above.starts_with('.') {
             true => doubtful = Some(start - 1),
             false => start -= 1,
         }
@@ -167,7 +167,8 @@ fn belongs(row: Row, text: &str, rest: &[Row], typical: Shape) -> bool {
         // Programs write whole rows of numbers, and a sentence ends in a stop.
         let has_stop = shape.marks.has_any(Marks::DOT) && marks.has_any(Marks::ZERO);
         let may_be_short = marks.has_any(Marks::DOT) || typical.layout == Layout::Delimited('\t');
-        return !marks.has_any(Marks::LIVE_SYMBOLS) && !has_stop && (is_as_wide || may_be_short);
+        let is_like_words = has_stop || !is_aligned && shape.marks.has_any(Marks::LIVE_SYMBOLS);
+        return !marks.has_any(Marks::LIVE_SYMBOLS) && !is_like_words && (is_as_wide || may_be_short);
     }
     if !shape.is_live() {
         let dead = marks.among(Marks::DEAD_SYMBOLS.with(Marks::ZERO));

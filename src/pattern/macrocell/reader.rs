@@ -1,46 +1,26 @@
-//! Reads the nodes, checks how many cells they stand for, and only then unpacks them.
+//! Reads the nodes into a tree.
 
-use super::layout::{PICTURE_LEVEL, root_corner};
+use super::layout::{PICTURE_LEVEL, ROWS_LOWER};
 use crate::error::{Error, Result};
-use crate::grid::{Cells, Point, Run};
+use crate::grid::Point;
+use crate::grid::tree::Leaf;
 use crate::pattern::fields::Fields;
 use crate::pattern::golly_rule::FileRule;
 use crate::pattern::message::{at_line, quoted};
 use crate::pattern::model::{Pattern, ReadOptions};
+use crate::pattern::numbered_nodes::NumberedNodes;
 use crate::pattern::prose::{is_prose, undecorated};
+use crate::pattern::source::unpacked_tree;
 use crate::pattern::text::Text;
-use crate::pattern::{limits, unused};
-
-#[derive(Clone, Copy)]
-enum Content {
-    /// A byte a row, with the leftmost cell in the lowest bit.
-    Picture([u8; 8]),
-    /// NW, NE, SW, SE.
-    States([u8; 4]),
-    Children([u32; 4]),
-}
-
-#[derive(Clone, Copy)]
-struct Node {
-    level: u32,
-    content: Content,
-    /// How many runs it unpacks to, before they are merged across leaves.
-    runs: u64,
-}
-
-const EMPTY: Node = Node {
-    level: 0,
-    content: Content::Children([0; 4]),
-    runs: 0,
-};
+use crate::pattern::unused;
 
 pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result<Pattern> {
     text.line()?;
-    let mut nodes = vec![EMPTY];
-    let mut rule = None;
+    // Both start at the first node, when the rule has been named.
+    let mut begun: Option<(FileRule, NumberedNodes)> = None;
     let mut words_from = None;
     while let Some(line) = text.filled_line()? {
-        if nodes.len() > 1 && unused::starts_another(line, &mut fields) {
+        if begun.is_some() && unused::starts_another(line, &mut fields) {
             break;
         }
         let content = undecorated(line.text);
@@ -56,45 +36,39 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
         } else if let Some(words) = words_from {
             return Err(at_line(words)(Error::input("there are words among the nodes")));
         } else {
-            let rule = match &rule {
-                Some(rule) => rule,
-                None => rule.insert(fields.file_rule(options)?),
+            let (rule, nodes) = match &mut begun {
+                Some(begun) => begun,
+                None => {
+                    let rule = fields.file_rule(options)?;
+                    let planes = if rule.has_two_states() { 1 } else { 8 };
+                    begun.insert((rule, NumberedNodes::new(planes, options.memory)))
+                }
             };
-            let node = if content.starts_with(['.', '*', '$']) {
-                picture(content)
+            let added = if content.starts_with(['.', '*', '$']) {
+                add_picture(content, nodes)
             } else {
-                branch(content, &nodes, rule)
+                add_branch(content, nodes, rule)
             };
-            nodes.push(node.map_err(line.locate())?);
-            limits::check_memory(nodes.len() as u64, options.memory).map_err(line.locate())?;
+            added.map_err(line.locate())?;
         }
     }
-    let root = nodes[nodes.len() - 1];
-    check_one_root(&nodes).map_err(at_line(text.line_number()))?;
-    text.skip_to_end()?;
-    limits::check_memory(root.runs, options.memory)?;
-    let mut cells = Cells::default();
-    if root.runs > 0 {
-        let (left, top) = root_corner(root.level);
-        unpack(&nodes, vec![(left, nodes.len() as u32 - 1)], top, &mut cells)?;
+    let nodes = begun.map_or_else(|| NumberedNodes::new(1, options.memory), |(_, nodes)| nodes);
+    if !nodes.has_one_root() {
+        let cause = "the file is cut short: it ends before the node that holds the whole pattern";
+        return Err(at_line(text.line_number())(Error::input(cause)));
     }
+    text.skip_to_end()?;
     fields.position = Some(Point::default());
     let rule = fields.file_rule(options)?;
-    Ok(fields.into_pattern(rule, cells))
-}
-
-/// The format has no end mark, but a file that was cut leaves nodes that the last one does not reach.
-fn check_one_root(nodes: &[Node]) -> Result<()> {
-    match nodes.split_last() {
-        Some((root, rest)) if rest.iter().any(|node| node.level >= root.level) => Err(Error::input(
-            "the file is cut short: it ends before the node that holds the whole pattern",
-        )),
-        _ => Ok(()),
+    let mut pattern = fields.into_tree_pattern(rule, nodes.finish(ROWS_LOWER)?)?;
+    if let Some(tree) = pattern.tree.take_if(|_| !options.keeps_trees) {
+        pattern.cells = unpacked_tree(tree, options.memory)?;
     }
+    Ok(pattern)
 }
 
-fn picture(text: &str) -> Result<Node> {
-    let mut rows = [0_u8; 8];
+fn add_picture(text: &str, nodes: &mut NumberedNodes) -> Result<()> {
+    let mut leaf = Leaf::default();
     let mut x = 0;
     let mut y = 0;
     for c in text.chars() {
@@ -102,7 +76,7 @@ fn picture(text: &str) -> Result<Node> {
             '$' => (x, y) = (0, y + 1),
             '.' => x += 1,
             '*' if x < 8 && y < 8 => {
-                rows[y] |= 1 << x;
+                nodes.shape().add_state(&mut leaf, x, y, 1);
                 x += 1;
             }
             '*' => return Err(Error::input("a leaf has a live cell outside its 8x8")),
@@ -113,18 +87,10 @@ fn picture(text: &str) -> Result<Node> {
             }
         }
     }
-    let runs = rows
-        .iter()
-        .map(|row| u64::from((row & !(row << 1)).count_ones()))
-        .sum();
-    Ok(Node {
-        level: PICTURE_LEVEL,
-        content: Content::Picture(rows),
-        runs,
-    })
+    nodes.add_leaf(PICTURE_LEVEL, &leaf)
 }
 
-fn branch(text: &str, nodes: &[Node], rule: &FileRule) -> Result<Node> {
+fn add_branch(text: &str, nodes: &mut NumberedNodes, rule: &FileRule) -> Result<()> {
     let numbers: Option<Vec<u32>> = text
         .split_ascii_whitespace()
         .take(6)
@@ -136,97 +102,14 @@ fn branch(text: &str, nodes: &[Node], rule: &FileRule) -> Result<Node> {
             quoted(text)
         )));
     };
-    if level > limits::MACROCELL_LEVEL {
-        return Err(Error::input(format!(
-            "level {level} is past the limit of {}",
-            limits::MACROCELL_LEVEL
-        )));
+    if level > 1 {
+        return nodes.add_branch(level, [nw, ne, sw, se]);
     }
-    if level == 1 {
-        let states = [rule.state(nw)?, rule.state(ne)?, rule.state(sw)?, rule.state(se)?];
-        let runs = states.iter().filter(|&&state| state != 0).count() as u64;
-        return Ok(Node {
-            level,
-            content: Content::States(states),
-            runs,
-        });
+    let mut leaf = Leaf::default();
+    for (quarter, state) in [nw, ne, sw, se].into_iter().enumerate() {
+        nodes
+            .shape()
+            .add_state(&mut leaf, quarter % 2, quarter / 2, rule.state(state)?);
     }
-    let mut runs = 0_u64;
-    for number in [nw, ne, sw, se].into_iter().filter(|&number| number != 0) {
-        match nodes.get(number as usize) {
-            Some(child) if child.level == level - 1 => runs = runs.saturating_add(child.runs),
-            Some(_) => {
-                return Err(Error::input(format!(
-                    "node {number} is not of level {}",
-                    level - 1
-                )));
-            }
-            None => {
-                return Err(Error::input(format!(
-                    "node {number} is used before it is defined"
-                )));
-            }
-        }
-    }
-    Ok(Node {
-        level,
-        content: Content::Children([nw, ne, sw, se]),
-        runs,
-    })
-}
-
-/// Unpacks a band of nodes of one level, each with its left edge. Halving whole bands, and not single
-/// nodes, gives the runs in reading order.
-fn unpack(nodes: &[Node], band: Vec<(i128, u32)>, top: i128, cells: &mut Cells) -> Result<()> {
-    let Some(level) = band.first().map(|&(_, first)| nodes[first as usize].level) else {
-        return Ok(());
-    };
-    let is_leaf =
-        |&(_, number): &(i128, u32)| !matches!(nodes[number as usize].content, Content::Children(_));
-    if level == 1 || level == PICTURE_LEVEL && band.iter().any(is_leaf) {
-        for y in 0..1 << level {
-            for &(left, number) in &band {
-                for x in 0..1 << level {
-                    let state = state_at(nodes, number, x, y);
-                    if state != 0 {
-                        let at = Point::new(
-                            limits::coordinate(left + x as i128)?,
-                            limits::coordinate(top + y as i128)?,
-                        );
-                        cells.push(Run::cell(at, state));
-                    }
-                }
-            }
-        }
-        return Ok(());
-    }
-    let half = 1 << (level - 1);
-    let mut halves = [Vec::new(), Vec::new()];
-    for (left, number) in band {
-        if let Content::Children(children) = nodes[number as usize].content {
-            for (quadrant, child) in children
-                .into_iter()
-                .enumerate()
-                .filter(|&(_, c)| nodes[c as usize].runs > 0)
-            {
-                halves[quadrant / 2].push((left + half * (quadrant as i128 % 2), child));
-            }
-        }
-    }
-    let [upper, lower] = halves;
-    unpack(nodes, upper, top, cells)?;
-    unpack(nodes, lower, top + half, cells)
-}
-
-fn state_at(nodes: &[Node], number: u32, x: usize, y: usize) -> u8 {
-    let node = &nodes[number as usize];
-    match node.content {
-        Content::Picture(rows) => rows[y] >> x & 1,
-        Content::States(states) => states[2 * y + x],
-        Content::Children(_) if node.runs == 0 => 0,
-        Content::Children(children) => {
-            let half = 1 << (node.level - 1);
-            state_at(nodes, children[2 * (y / half) + x / half], x % half, y % half)
-        }
-    }
+    nodes.add_leaf(level, &leaf)
 }

@@ -6,12 +6,14 @@ use std::io::Write;
 
 use rustc_hash::FxHashMap;
 
-use super::layout::{PICTURE_LEVEL, root_corner};
+use super::layout::{PICTURE_LEVEL, ROWS_LOWER, root_corner};
 use crate::error::Result;
-use crate::grid::Rect;
+use crate::grid::tree::{EMPTY, Leaf, NodeId, Nodes, Quadtree, QuadtreeBuilder, copy_moved};
+use crate::grid::{Point, Rect};
 use crate::pattern::fields::write_hash_notes;
 use crate::pattern::golly_rule;
 use crate::pattern::model::Header;
+use crate::pattern::numbered_nodes::file_shape;
 use crate::pattern::source::CellSource;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -27,16 +29,13 @@ struct Band<T> {
     nodes: BTreeMap<u64, T>,
 }
 
-/// Builds the tree from cells in reading order, holding one band a level, and writes each new node.
-struct Tree<'a> {
+/// Writes each node that is new.
+struct Lines<'a> {
     out: &'a mut dyn Write,
     numbers: FxHashMap<Node, u64>,
-    pictures: Band<[u8; 8]>,
-    /// Indexed by level, up to one above the root.
-    branches: Vec<Band<[u64; 4]>>,
 }
 
-impl Tree<'_> {
+impl Lines<'_> {
     fn number(&mut self, node: Node) -> Result<u64> {
         let next = self.numbers.len() as u64 + 1;
         let new = match self.numbers.entry(node) {
@@ -58,6 +57,67 @@ impl Tree<'_> {
         Ok(*new.insert(next))
     }
 
+    fn write_tree(&mut self, tree: &Quadtree, planes: u8) -> Result<()> {
+        let mut nodes = QuadtreeBuilder::new(file_shape(planes), u64::MAX);
+        let root = copy_moved(tree, tree.root(), Point::new(0, -ROWS_LOWER), &mut nodes)?;
+        let root = root.shrunk_to(PICTURE_LEVEL + 1, &mut nodes)?;
+        let mut written = FxHashMap::from_iter([(EMPTY, 0)]);
+        self.number_of_node(&nodes, root.id, root.level, &mut written)
+            .map(drop)
+    }
+
+    fn number_of_node(
+        &mut self,
+        nodes: &impl Nodes,
+        id: NodeId,
+        level: u32,
+        written: &mut FxHashMap<NodeId, u64>,
+    ) -> Result<u64> {
+        if let Some(&known) = written.get(&id) {
+            return Ok(known);
+        }
+        let number = if level > PICTURE_LEVEL {
+            let mut numbers = [0; 4];
+            for (number, child) in numbers.iter_mut().zip(nodes.children(id)) {
+                *number = self.number_of_node(nodes, child, level - 1, written)?;
+            }
+            self.number(Node::Branch(level, numbers))?
+        } else if nodes.shape().planes == 1 {
+            self.number(Node::Picture(nodes.leaf(id)[0].to_le_bytes()))?
+        } else {
+            self.number_of_part(&nodes.leaf(id), level, [0, 0])?
+        };
+        written.insert(id, number);
+        Ok(number)
+    }
+
+    /// For the square of a leaf of many states that has its corner at (`x`, `y`).
+    fn number_of_part(&mut self, leaf: &Leaf, level: u32, [x, y]: [usize; 2]) -> Result<u64> {
+        if level == 0 {
+            return Ok(file_shape(8).state(leaf, x, y).into());
+        }
+        let half = 1 << (level - 1);
+        let mut numbers = [0; 4];
+        for (quarter, number) in numbers.iter_mut().enumerate() {
+            *number =
+                self.number_of_part(leaf, level - 1, [x + quarter % 2 * half, y + quarter / 2 * half])?;
+        }
+        match numbers {
+            [0, 0, 0, 0] => Ok(0),
+            _ => self.number(Node::Branch(level, numbers)),
+        }
+    }
+}
+
+/// Builds the tree from cells in reading order, holding one band a level.
+struct Tree<'a> {
+    lines: Lines<'a>,
+    pictures: Band<[u8; 8]>,
+    /// Indexed by level, up to one above the root.
+    branches: Vec<Band<[u64; 4]>>,
+}
+
+impl Tree<'_> {
     /// Adds a finished node of `level`. A node of level 0 is a cell, and its number is its state.
     fn add(&mut self, level: u32, column: u64, row: u64, number: u64) -> Result<()> {
         if self.branches[level as usize + 1].row != row / 2 {
@@ -72,7 +132,7 @@ impl Tree<'_> {
     fn finish_branches(&mut self, level: u32) -> Result<()> {
         let Band { row, nodes } = std::mem::take(&mut self.branches[level as usize]);
         nodes.into_iter().try_for_each(|(column, children)| {
-            let number = self.number(Node::Branch(level, children))?;
+            let number = self.lines.number(Node::Branch(level, children))?;
             self.add(level, column, row, number)
         })
     }
@@ -89,7 +149,7 @@ impl Tree<'_> {
     fn finish_pictures(&mut self) -> Result<()> {
         let Band { row, nodes } = std::mem::take(&mut self.pictures);
         nodes.into_iter().try_for_each(|(column, rows)| {
-            let number = self.number(Node::Picture(rows))?;
+            let number = self.lines.number(Node::Picture(rows))?;
             self.add(PICTURE_LEVEL, column, row, number)
         })
     }
@@ -112,6 +172,13 @@ pub fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn Write) 
         writeln!(out, "#G {}", header.generation)?;
     }
     write_hash_notes(header, "#C", true, out)?;
+    let mut lines = Lines {
+        out,
+        numbers: FxHashMap::default(),
+    };
+    if let Some(tree) = source.tree()? {
+        return lines.write_tree(&tree, header.rule_or_life().planes());
+    }
     let Some(live) = source.bounds()? else {
         return Ok(());
     };
@@ -120,8 +187,7 @@ pub fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn Write) 
     let two_states = header.rule_or_life().states() == 2;
     let branches = (0..root + 2).map(|_| Band::default()).collect();
     let mut tree = Tree {
-        out,
-        numbers: FxHashMap::default(),
+        lines,
         pictures: Band::default(),
         branches,
     };

@@ -1,20 +1,28 @@
-//! The `.dihedra` snapshot: checksummed blocks of bit planes, streamed in both directions.
+//! The `.dihedra` snapshot: checksummed blocks of bit planes, streamed in both directions, or of a tree's nodes.
 //! docs/formats.md gives the layout byte by byte.
 
 mod record;
+mod tree;
 
 use std::io::{self, Cursor, Read, Write};
+use std::sync::Arc;
+
+pub use tree::tree_checksum;
 
 use super::message::unreadable;
 use super::model::{Header, ReadOptions};
-use super::source::CellSource;
+use super::numbered_nodes::NumberedNodes;
+use super::source::{CellSource, LARGEST_PATCH};
 use super::text::Text;
 use super::{limits, rle, sniff};
 use crate::error::{Error, Result};
+use crate::grid::tree::{Quadtree, pieces};
 use crate::grid::{Patch, Rect, Space};
 
 pub const MAGIC: &[u8] = b"\x89DIHEDRA";
-const VERSION: u32 = 1;
+/// Version 1 holds patches, and version 2 a tree. Each is written where the cells are kept so.
+const PATCHES_VERSION: u32 = 1;
+const TREE_VERSION: u32 = 2;
 
 const HEADER: u8 = b'H';
 const CELLS: u8 = b'C';
@@ -36,7 +44,13 @@ fn checksum(number: u64, head: [u8; 5], body: &[u8]) -> [u8; 4] {
 
 pub fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn Write) -> Result<()> {
     out.write_all(MAGIC)?;
-    out.write_all(&VERSION.to_le_bytes())?;
+    let tree = source.tree()?;
+    let version = if tree.is_some() {
+        TREE_VERSION
+    } else {
+        PATCHES_VERSION
+    };
+    out.write_all(&version.to_le_bytes())?;
     let mut number = 0;
     let mut write_block = |kind: u8, body: &mut Vec<u8>| -> Result<()> {
         if body.len() > BLOCK_LIMIT {
@@ -54,14 +68,20 @@ pub fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn Write) 
     let mut body = Vec::new();
     rle::write_head(header, Rect::default(), true, &mut body)?;
     write_block(HEADER, &mut body)?;
-    source.for_each_patch(&mut |patch| {
-        record::encode(patch, &mut body)?;
-        if body.len() >= BLOCK_TARGET {
-            write_block(CELLS, &mut body)
-        } else {
-            Ok(())
-        }
-    })?;
+    let mut close_if_full = |body: &mut Vec<u8>| match body.len() {
+        BLOCK_TARGET.. => write_block(CELLS, body),
+        _ => Ok(()),
+    };
+    match tree {
+        Some(tree) => tree::encode(&tree, header.rule_or_life().planes(), &mut |record| {
+            body.extend(record);
+            close_if_full(&mut body)
+        })?,
+        None => source.for_each_patch(&mut |patch| {
+            record::encode(patch, &mut body)?;
+            close_if_full(&mut body)
+        })?,
+    }
     if !body.is_empty() {
         write_block(CELLS, &mut body)?;
     }
@@ -105,12 +125,46 @@ impl Blocks {
         self.next = (number + 1, start + (head.len() + length + sum.len()) as u64);
         Ok(kind)
     }
+
+    /// As [`Self::advance`] after the header. Says whether there was one more block of cells.
+    fn next_cells(&mut self) -> Result<bool> {
+        if self.advance()? != END {
+            return Ok(true);
+        }
+        match self.input.read(&mut [0]).map_err(unreadable)? {
+            0 => Ok(false),
+            _ => Err(Error::input(format!(
+                "the snapshot is damaged: it goes on after its end, at byte {}",
+                self.next.1
+            ))),
+        }
+    }
+
+    fn read_tree(&mut self, header: &Header, memory: u64) -> Result<Quadtree> {
+        let mut nodes = NumberedNodes::new(8, memory);
+        while self.next_cells()? {
+            tree::decode(&self.body, &mut nodes)
+                .map_err(|error| error.at(format_args!("block {}", self.next.0 - 1)))?;
+        }
+        let tree = nodes.finish(0)?;
+        let rule = header.rule_or_life();
+        match tree.highest_state() {
+            state if u16::from(state) < rule.states() => Ok(tree),
+            state => Err(Error::input(format!(
+                "state {state}, where {rule} has 0 to {}",
+                rule.states() - 1
+            ))),
+        }
+    }
 }
 
 pub struct SnapshotReader {
     name: String,
     header: Header,
     blocks: Blocks,
+    tree: Option<Arc<Quadtree>>,
+    /// The tree's pieces that have not been handed over, once any has been asked for.
+    pieces: Option<std::vec::IntoIter<Rect>>,
     /// How much of the current block's body has been handed over.
     taken: usize,
     /// Set by the end mark or the first error, and repeated from then on.
@@ -125,9 +179,9 @@ impl SnapshotReader {
             .map_err(|_| Error::input("the snapshot is cut short in its first 12 bytes"))?;
         let [.., a, b, c, d] = start;
         let version = u32::from_le_bytes([a, b, c, d]);
-        if version != VERSION {
+        if ![PATCHES_VERSION, TREE_VERSION].contains(&version) {
             return Err(Error::input(format!(
-                "the snapshot says that it is of version {version}, and this Dihedra reads version {VERSION}; \
+                "the snapshot says that it is of version {version}, and this Dihedra reads up to version {TREE_VERSION}; \
                  it is from a newer one, or damaged"
             )));
         }
@@ -140,17 +194,28 @@ impl SnapshotReader {
         let text = Text::new(Cursor::new(std::mem::take(&mut blocks.body)));
         let mut header = sniff::read(text, options)?.header;
         header.space.get_or_insert(Space::Infinite);
+        let has_tree = version == TREE_VERSION;
+        let tree = has_tree
+            .then(|| blocks.read_tree(&header, options.memory))
+            .transpose()?;
         Ok(Self {
+            tree: tree.map(Arc::new),
             name: name.into(),
             header,
             blocks,
             taken: 0,
+            pieces: None,
             outcome: None,
         })
     }
 
     pub fn header(&self) -> &Header {
         &self.header
+    }
+
+    /// A snapshot that holds a tree has been read whole. It may have too many patches to go through.
+    pub fn tree(&self) -> Option<&Arc<Quadtree>> {
+        self.tree.as_ref()
     }
 
     /// The next patch, inside the header's space and with its rule's planes. `None` comes only once the
@@ -167,16 +232,21 @@ impl SnapshotReader {
     }
 
     fn read_patch(&mut self) -> Result<Option<Patch>> {
+        if let Some(tree) = &self.tree {
+            let pieces = match &mut self.pieces {
+                Some(pieces) => pieces,
+                None => self
+                    .pieces
+                    .insert(pieces(&**tree, tree.root(), LARGEST_PATCH, Space::Infinite.area())?.into_iter()),
+            };
+            return Ok(pieces
+                .next()
+                .map(|piece| tree.patch(piece, self.header.rule_or_life().planes())));
+        }
         while self.taken == self.blocks.body.len() {
             self.taken = 0;
-            if self.blocks.advance()? == END {
-                let end = self.blocks.next.1;
-                return match self.blocks.input.read(&mut [0]).map_err(unreadable)? {
-                    0 => Ok(None),
-                    _ => Err(Error::input(format!(
-                        "the snapshot is damaged: it goes on after its end, at byte {end}"
-                    ))),
-                };
+            if !self.blocks.next_cells()? {
+                return Ok(None);
             }
         }
         let mut rest = &self.blocks.body[self.taken..];

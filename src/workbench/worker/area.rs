@@ -1,9 +1,8 @@
 //! Copies of a simulation's cells on the host: of one area, or of all of them.
 
-use std::sync::Arc;
-
-use crate::engine::{Engine, PIECE};
+use crate::engine::{Engine, KeptCells, PIECE};
 use crate::error::{Error, Result};
+use crate::grid::tree::QuadtreeBuilder;
 use crate::grid::{Cells, Patch, Rect, Run};
 use crate::pattern::{self, Format, Header, Target};
 use crate::simulation::Simulation;
@@ -26,7 +25,7 @@ pub fn too_large(what: &str) -> Error {
 /// The parts of `area` that may have live cells.
 pub fn live_parts(simulation: &mut Simulation, area: Rect) -> Result<Vec<Rect>> {
     let parts: Vec<Rect> = simulation
-        .occupied()?
+        .occupied_in(area)?
         .iter()
         .filter_map(|live| live.intersection(area))
         .collect();
@@ -73,7 +72,12 @@ pub fn copy_of_cells(
     simulation: &mut Simulation,
     most_bytes: usize,
     report: &dyn Fn(f64) -> Result<()>,
-) -> Result<Option<Arc<[Patch]>>> {
+) -> Result<Option<KeptCells>> {
+    match simulation.tree(most_bytes as u64 * QuadtreeBuilder::OVERHEAD) {
+        Ok(Some(tree)) => return Ok(Some(KeptCells::Tree(tree))),
+        Ok(None) => {}
+        Err(_) => return Ok(None),
+    }
     let areas = simulation.occupied()?;
     if areas.len() > most_pieces(simulation, most_bytes) {
         return Ok(None);
@@ -90,11 +94,11 @@ pub fn copy_of_cells(
         report(patches.len() as f64 / areas.len() as f64)?;
         patches.extend(simulation.read(batch)?.into_iter().filter_map(shrunk));
     }
-    Ok(Some(patches.into()))
+    Ok(Some(KeptCells::Patches(patches.into())))
 }
 
 /// All the live cells, if they are few enough to copy without a stutter.
-pub fn quick_copy_of_cells(simulation: &mut Simulation) -> Result<Option<Arc<[Patch]>>> {
+pub fn quick_copy_of_cells(simulation: &mut Simulation) -> Result<Option<KeptCells>> {
     // On a huge grid, even listing the pieces would take too long. The last count of them is free.
     if simulation
         .board()

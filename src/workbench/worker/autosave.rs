@@ -11,6 +11,7 @@ use super::reading::modified;
 use super::rings::ring_header;
 use super::scene::Scene;
 use super::world::World;
+use crate::engine::KeptCells;
 use crate::engine::PIECE;
 use crate::error::{Error, Result};
 use crate::grid::{Patch, Rect, Run};
@@ -20,7 +21,7 @@ use crate::workbench::background::{Events, Queue};
 use crate::workbench::status::LeftOver;
 
 /// The cells to keep in a file, or none to remove it.
-type Contents = Option<(Header, Patches)>;
+type Contents = Option<(Header, KeptCells)>;
 
 /// What has a file of its own, so that no work ever replaces other work.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -89,7 +90,10 @@ fn write(path: &Path, contents: &Contents) -> Result<()> {
     match contents {
         Some((header, cells)) => {
             path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-            pattern::save(path, header, &mut PatchSource(cells))
+            match cells {
+                KeptCells::Patches(patches) => pattern::save(path, header, &mut PatchSource(patches)),
+                KeptCells::Tree(tree) => pattern::save(path, header, &mut tree.clone()),
+            }
         }
         None if path.exists() => Ok(std::fs::remove_file(path)?),
         None => Ok(()),
@@ -168,7 +172,7 @@ impl Autosave {
             return Ok(edit.map(|edit| {
                 (
                     ring_header(rule, size, &edit.generation),
-                    flattened([&edit.bits].into_iter(), 1),
+                    KeptCells::Patches(flattened([&edit.bits].into_iter(), 1)),
                 )
             }));
         }
@@ -178,7 +182,8 @@ impl Autosave {
             return Ok(None);
         }
         let cells = quick_copy_of_cells(&mut document.simulation)?;
-        let cells = cells.unwrap_or_else(|| flattened(document.edits(), document.rule().planes()));
+        let cells = cells
+            .unwrap_or_else(|| KeptCells::Patches(flattened(document.edits(), document.rule().planes())));
         Ok(Some((document.simulation.header(&document.notes), cells)))
     }
 

@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 
 use super::inbox::Inbox;
 use super::painter::Painter;
+use crate::engine::Engine;
 use crate::error::Result;
-use crate::gpu::Layer;
+use crate::gpu::Drawing;
 use crate::pattern::Notice;
 use crate::simulation::Simulation;
 use crate::workbench::background::{Events, Jobs};
@@ -83,16 +84,16 @@ impl Context {
         self.events.send(Event::Status(Box::new(status.clone())));
     }
 
-    /// Answers the window's request for a picture, if there is one. With no layers, the answer has no picture.
-    pub(super) fn paint(&mut self, layers: &[Layer]) -> Result<()> {
+    /// Answers the window's request for a picture, if there is one. With nothing to draw, the answer has no picture.
+    pub(super) fn paint(&mut self, drawing: &mut Drawing) -> Result<()> {
         self.inbox.receive(Some(Instant::now()));
         let Some(request) = self.inbox.picture.take() else {
             return Ok(());
         };
-        let drawn = match (self.published, layers.first()) {
-            (Some((view, cells)), Some(layer)) if view == request.view => {
+        let drawn = match (self.published, drawing.rule()) {
+            (Some((view, cells)), Some(rule)) if view == request.view => {
                 self.painter
-                    .draw(PictureRequest { cells, ..*request }, layer.board.rule(), layers)
+                    .draw(PictureRequest { cells, ..*request }, rule, drawing)
             }
             _ => Ok(None),
         };
@@ -111,18 +112,18 @@ impl Context {
 
     /// For between two parts of long work on `simulation`: reports the `share` that is done, and keeps the view
     /// of a grid drawn. Fails if the user has cancelled.
-    pub fn report(&mut self, share: f64, simulation: &Simulation) -> Result<()> {
+    pub fn report(&mut self, share: f64, simulation: &mut Simulation) -> Result<()> {
         self.task.report(share)?;
-        match simulation.board().filter(|board| !board.rule().is_ring()) {
-            Some(board) if self.task.age() > UNDRAWN_START => self.paint(&[Layer::whole(board)]),
-            _ => Ok(()),
+        if simulation.rule().is_ring() || self.task.age() <= UNDRAWN_START {
+            return Ok(());
         }
+        self.paint(&mut simulation.drawing())
     }
 
-    /// Does `work` on another thread, and keeps `layers` drawn meanwhile. It is for work that has no parts.
+    /// Does `work` on another thread, and keeps `shown` drawn meanwhile. It is for work that has no parts.
     pub fn while_drawing<T: Send>(
         &mut self,
-        layers: &[Layer],
+        mut shown: Drawing,
         work: impl FnOnce(&EngineFactory, &Task) -> Result<T> + Send,
     ) -> Result<T> {
         let factory = self.factory.clone();
@@ -131,7 +132,7 @@ impl Context {
             let thread = scope.spawn(|| work(&factory, &task));
             while !thread.is_finished() {
                 std::thread::sleep(Duration::from_millis(1));
-                self.paint(layers)?;
+                self.paint(&mut shown)?;
             }
             let done = thread.join().unwrap_or_else(|panic| resume_unwind(panic))?;
             task.report(0.0).map(|()| done)

@@ -66,8 +66,8 @@ impl Parts {
                 self.jump(|scenes| scenes.shown_mut().change(|world| world.step_back(context)))?;
             }
             Command::GoTo(generation) => self.go_to(generation, context)?,
-            Command::Faster => scene.speed = scene.speed.times(2.0),
-            Command::Slower => scene.speed = scene.speed.times(0.5),
+            Command::Faster => scene.speed = scene.speed.faster(scene.world.can_jump()),
+            Command::Slower => scene.speed = scene.speed.slower(),
             Command::SetSpeed(speed) => scene.speed = speed,
             Command::Random => self.refill(Some(fresh_seed()), context)?,
             Command::RandomFrom(seed) => self.refill(Some(seed), context)?,

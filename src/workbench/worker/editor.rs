@@ -107,7 +107,7 @@ impl Editor {
     pub fn object(&self, scene: &mut Scene) -> Result<Cells> {
         let selection = self.selection(scene);
         let simulation = &mut scene.world.grid()?.simulation;
-        if selection.is_none() && simulation.census().population > Limits::default().population {
+        if selection.is_none() && simulation.census().population > Limits::default().population.into() {
             return Err(Error::input(
                 "select the object to identify: drag around it with Shift held",
             ));

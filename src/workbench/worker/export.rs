@@ -55,8 +55,8 @@ fn export_picture(
     path: &Path,
     context: &mut Context,
 ) -> Result<()> {
-    let population = world.cells()?.0.population()?;
-    let pixels = maker.render_layers(&world.layers())?;
+    let population = world.cells()?.0.exact_population()?;
+    let pixels = maker.render_drawing(world.drawing())?;
     let (simulation, header) = world.cells()?;
     let cells = &mut Contents(&mut Reporting::new(simulation, context));
     maker.save(
@@ -119,19 +119,21 @@ fn start_film(scene: &mut Scene, maker: PictureMaker, path: PathBuf, context: &m
 
 fn film(mut world: World, speed: Speed, maker: PictureMaker, path: &Path, task: &Task) -> Result<()> {
     let stride = world.stride(speed);
-    let between_frames =
-        ((speed.per_second().min(FASTEST_FILM) / FILM_FRAMES_A_SECOND).round() as u64).max(stride);
+    let between_frames = match speed {
+        Speed::Jumps(exponent) => 1 << exponent,
+        _ => ((speed.per_second().min(FASTEST_FILM) / FILM_FRAMES_A_SECOND).round() as u64).max(stride),
+    };
     let first = world.position();
     replace_file(path, |out| {
         let mut film = Film::new(maker, out)?;
         for frame in 0..FILM_FRAMES {
-            let goal = world.snapped(first.saturating_add(frame * between_frames), stride);
+            let goal = world.snapped(first.saturating_add(frame.saturating_mul(between_frames)), stride);
             let mut has_arrived = false;
             while !has_arrived {
                 task.report(frame as f64 / FILM_FRAMES as f64)?;
                 has_arrived = world.advance(goal, Instant::now() + Duration::from_millis(50))?;
             }
-            film.add_frame(&world.layers())?;
+            film.add_frame(world.drawing())?;
         }
         film.finish().map(drop)
     })

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use crate::error::Result;
-use crate::gpu::{Gpu, Layer, Picture, Renderer};
+use crate::gpu::{Drawing, Gpu, Picture, Renderer};
 use crate::rule::Rule;
 use crate::view::Palette;
 use crate::workbench::event::DrawnPicture;
@@ -32,7 +32,7 @@ impl Painter {
         &mut self,
         request: PictureRequest,
         rule: Rule,
-        layers: &[Layer],
+        drawing: &mut Drawing,
     ) -> Result<Option<DrawnPicture>> {
         if self.last == Some(request) {
             return Ok(None);
@@ -50,7 +50,7 @@ impl Painter {
         let picture = Picture::new(&self.gpu, request.camera, self.pictures[1].take());
         let palette = Palette::themed(rule, request.theme);
         self.renderer
-            .draw_layers(layers, &request.camera, &palette, picture.target())?;
+            .draw_any(drawing, &request.camera, &palette, picture.target())?;
         finish(&self.gpu)?;
         self.pictures = [Some(picture.clone()), self.pictures[0].take()];
         self.last = Some(request);

@@ -1,10 +1,12 @@
 //! Gives progress, cancelling and a live view to any work that reads all of a simulation's cells.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::context::Context;
 use crate::engine::{BlockCounts, Census, Engine};
 use crate::error::Result;
+use crate::grid::tree::Quadtree;
 use crate::grid::{Patch, Rect, Soup, Space};
 use crate::rule::Rule;
 use crate::simulation::Simulation;
@@ -41,6 +43,10 @@ impl Engine for Reporting<'_> {
         self.occupied = areas.len();
         self.read = 0;
         Ok(areas)
+    }
+
+    fn tree(&mut self, memory: u64) -> Result<Option<Arc<Quadtree>>> {
+        self.simulation.tree(memory)
     }
 
     fn rule(&self) -> Rule {

@@ -13,6 +13,7 @@ use super::playback::Playback;
 use super::scenes::Scenes;
 use super::world::World;
 use crate::error::{Error, ErrorKind, Result};
+use crate::gpu::Drawing;
 use crate::workbench::command::{Command, Family};
 use crate::workbench::event::Event;
 use crate::workbench::factory::EngineFactory;
@@ -131,7 +132,9 @@ impl Worker {
         } else if is_preparing {
             Some(Instant::now())
         } else {
-            self.parts.playback.next_work(self.parts.scenes.shown().speed)
+            self.parts
+                .playback
+                .next_work(self.parts.scenes.shown().played_speed())
         }
     }
 
@@ -196,12 +199,13 @@ impl Worker {
 
     fn step_and_draw(&mut self) -> Result<()> {
         if self.is_device_lost {
-            return self.context.paint(&[]);
+            return self.context.paint(&mut Drawing::Layers(Vec::new()));
         }
         let deadline = Instant::now() + TURN;
         let scene = self.parts.scenes.shown_mut();
         let playback = &mut self.parts.playback;
-        let stepped = playback.advance(&mut scene.world, scene.speed, deadline);
+        let speed = scene.played_speed();
+        let stepped = playback.advance(&mut scene.world, speed, deadline);
         if let World::Grid(document) = &mut scene.world
             && playback.is_still()
             && document.needs_preparing()
@@ -209,7 +213,7 @@ impl Worker {
             document.prepare_step_back(deadline, &mut self.context);
         }
         let is_running = playback
-            .next_work(scene.speed)
+            .next_work(speed)
             .is_some_and(|next| next <= Instant::now());
         if let Some(notice) = self.context.factory.gpu.take_notice() {
             self.report(Err(Error::failed(notice)));
@@ -227,7 +231,8 @@ impl Worker {
             self.publish()?;
         }
         if wants_picture && !self.is_device_lost {
-            self.context.paint(&self.parts.scenes.shown().world.layers())?;
+            self.context
+                .paint(&mut self.parts.scenes.shown_mut().world.drawing())?;
         }
         Ok(())
     }

@@ -3,8 +3,9 @@
 use super::context::Context;
 use super::undo::{Direction, UndoStack};
 use super::world::{World, WorldState};
-use crate::engine::Engine;
+use crate::engine::{Engine, anchor};
 use crate::error::{Error, Result};
+use crate::simulation::EngineName;
 use crate::workbench::command::Family;
 use crate::workbench::pacing::Speed;
 use crate::workbench::status::ViewStatus;
@@ -64,6 +65,14 @@ impl Scene {
     /// As [`Family::scene`] gives it.
     pub fn index(&self) -> usize {
         self.view_id.scene
+    }
+
+    /// The speed as it is played.
+    pub fn played_speed(&self) -> Speed {
+        match (self.speed, self.world.engine_name()) {
+            (Speed::Unlimited, EngineName::HashLife) => Speed::Jumps(Speed::UNLIMITED_JUMPS),
+            (speed, _) => speed,
+        }
     }
 
     /// The state that the pointer draws. With none, a click does what the rule says.
@@ -163,7 +172,7 @@ impl Scene {
             self.measured = Some(Extent {
                 area: document.space().between_edges(document.simulation.extent()?),
                 is_hexagonal: false,
-                anchor: document.board().anchor(),
+                anchor: anchor(document.space()),
                 kind,
             });
         }

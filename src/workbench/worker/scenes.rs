@@ -65,7 +65,7 @@ impl Scenes {
         Ok(())
     }
 
-    fn first_scene(&self, family: Family, context: &mut Context) -> Result<Scene> {
+    fn first_scene(&mut self, family: Family, context: &mut Context) -> Result<Scene> {
         let (rule, size) = match family {
             Family::Life => (Rule::LIFE, DEFAULT_SIZE),
             Family::Group => (Rule::D3, DEFAULT_GROUP_SIZE),
@@ -74,7 +74,7 @@ impl Scenes {
                 return Scene::new(World::Rings(Box::new(rings)));
             }
         };
-        let grid = context.while_drawing(&self.shown().world.layers(), |factory, task| {
+        let grid = context.while_drawing(self.shown_mut().world.drawing(), |factory, task| {
             let start = Request {
                 rule: Some(rule),
                 ..Request::default()
@@ -123,8 +123,8 @@ impl Scenes {
             World::Grid(document) => document.limits(),
             World::Rings(_) => Limits::default(),
         };
-        let shown = self.shown().world.layers();
-        let (notices, loaded) = context.while_drawing(&shown, |factory, task| {
+        let shown = self.shown_mut().world.drawing();
+        let (notices, loaded) = context.while_drawing(shown, |factory, task| {
             let start = read(task)?;
             Ok((start.notices.clone(), load(start, source, limits, factory, task)?))
         })?;

@@ -20,7 +20,7 @@ use crate::view::Theme;
 use crate::workbench::platform::Platform;
 
 /// Up to this many live cells go in the line itself; more go in a file that it names.
-const MOST_INLINE: u64 = 2000;
+const MOST_INLINE: u128 = 2000;
 
 /// The most characters that cmd.exe takes in a line.
 const LONGEST_CMD_LINE: usize = 8191;
@@ -77,7 +77,7 @@ fn grid_words(document: &mut Document, folder: &Path, context: &mut Context) -> 
             .chain(size.map(|size| flag("size", size)))
             .collect());
     }
-    if is_rule_known && document.simulation.population()? <= MOST_INLINE {
+    if is_rule_known && document.simulation.exact_population()? <= MOST_INLINE {
         let header = document.simulation.header(&Notes::default());
         let text = rle_of(&header, &mut cells_in(&mut document.simulation, space.area())?)?;
         if let Some(text) = inline_rle(&text, context.view.platform) {
@@ -89,10 +89,11 @@ fn grid_words(document: &mut Document, folder: &Path, context: &mut Context) -> 
     let setting = crc32fast::hash(format!("{} {space}{table}", document.rule()).as_bytes());
     let header = document.simulation.header(&document.notes);
     let cells = &mut Reporting::new(&mut document.simulation, context);
-    let path = folder.join(format!(
-        "{setting:08x}-{generation}-{:08x}.dihedra",
-        checksum(cells)?
-    ));
+    let sum = match cells.tree(u64::MAX)? {
+        Some(tree) => pattern::tree_checksum(&tree, cells.rule().planes())?,
+        None => checksum(cells)?,
+    };
+    let path = folder.join(format!("{setting:08x}-{generation}-{sum:08x}.dihedra"));
     pattern::save(&path, &header, &mut Contents(cells))?;
     Ok(vec![path.display().to_string(), "--paused".to_owned()])
 }

@@ -10,10 +10,11 @@ use super::document::{Document, Moment};
 use super::rings::{RingSetup, Rings, ring_header};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
-use crate::gpu::Layer;
+use crate::gpu::Drawing;
+use crate::hashlife::check_hashlife_fit;
 use crate::pattern::Header;
 use crate::rule::Rule;
-use crate::simulation::Simulation;
+use crate::simulation::{EngineName, Simulation};
 use crate::workbench::pacing::Speed;
 use crate::workbench::status::{CellsStatus, CellsVersion, GridStatus, Sample, WorldStatus};
 
@@ -74,10 +75,22 @@ impl World {
         }
     }
 
-    pub fn layers(&self) -> Vec<Layer<'_>> {
+    pub fn drawing(&mut self) -> Drawing<'_> {
         match self {
-            Self::Grid(document) => vec![Layer::whole(document.board())],
-            Self::Rings(rings) => rings.layers(),
+            Self::Grid(document) => document.simulation.drawing(),
+            Self::Rings(rings) => Drawing::Layers(rings.layers()),
+        }
+    }
+
+    /// Whether HashLife could run it, so that speeds past the GPU's have a meaning.
+    pub fn can_jump(&self) -> bool {
+        matches!(self, Self::Grid(document) if check_hashlife_fit(document.rule(), document.space()).is_ok())
+    }
+
+    pub fn engine_name(&self) -> EngineName {
+        match self {
+            Self::Grid(document) => document.simulation.engine_name(),
+            Self::Rings(rings) => rings.focused().simulation.engine_name(),
         }
     }
 
@@ -108,7 +121,9 @@ impl World {
         match self {
             Self::Grid(document) => {
                 let pass = document.simulation.stride();
-                if speed.per_second() >= SMOOTH_PASSES_A_SECOND * pass as f64 {
+                if matches!(speed, Speed::Jumps(_)) {
+                    1
+                } else if speed.per_second() >= SMOOTH_PASSES_A_SECOND * pass as f64 {
                     pass
                 } else {
                     1
@@ -201,13 +216,16 @@ impl World {
     }
 
     pub fn version(&self) -> CellsVersion {
-        // Boards draw their versions from one counter, so a change to any of them raises the highest.
-        let boards = self
-            .layers()
-            .iter()
-            .map(|layer| layer.board.version())
-            .max()
-            .unwrap_or(0);
+        let boards = match self {
+            Self::Grid(document) => document.simulation.version(),
+            // Boards draw their versions from one counter, so a change to any of them raises the highest.
+            Self::Rings(rings) => rings
+                .layers()
+                .iter()
+                .map(|layer| layer.board.version())
+                .max()
+                .unwrap_or(0),
+        };
         let area = match self {
             Self::Grid(document) => document.space().area(),
             Self::Rings(rings) => rings.extent().area,
@@ -233,9 +251,10 @@ impl World {
         match self {
             Self::Grid(document) => {
                 let census = document.simulation.census();
-                let by_state = document.board().population_by_state();
+                let by_state = document.simulation.population_by_state();
                 CellsStatus {
                     rule: self.rule(),
+                    engine: self.engine_name(),
                     generation: census.generation.into(),
                     population: census.population,
                     sample: Sample {
@@ -244,7 +263,7 @@ impl World {
                         counts: if by_state.is_empty() {
                             vec![census.population]
                         } else {
-                            by_state.to_vec()
+                            by_state
                         },
                     },
                     seed: document.seed(),
@@ -256,6 +275,7 @@ impl World {
                 let population = rings.focused().simulation.census().population;
                 CellsStatus {
                     rule: self.rule(),
+                    engine: self.engine_name(),
                     generation: rings.generation(),
                     population,
                     sample: Sample {

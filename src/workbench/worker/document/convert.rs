@@ -2,7 +2,6 @@
 
 use crate::engine::{Engine, check_fit, copy_cells};
 use crate::error::Result;
-use crate::gpu::Layer;
 use crate::grid::Space;
 use crate::rule::Rule;
 use crate::simulation::Simulation;
@@ -10,13 +9,13 @@ use crate::workbench::worker::context::Context;
 use crate::workbench::worker::reporting::Reporting;
 
 /// Returns how many live cells had no place. If it fails or is cancelled, the simulation is as it was.
-pub fn convert(simulation: &mut Simulation, rule: Rule, space: Space, context: &mut Context) -> Result<u64> {
+pub fn convert(simulation: &mut Simulation, rule: Rule, space: Space, context: &mut Context) -> Result<u128> {
     check_fit(rule, space)?;
     if space == simulation.space() && context.factory.backend.change_rule(simulation, rule)? {
         return Ok(0);
     }
-    let shown: Vec<Layer> = simulation.board().map(Layer::whole).into_iter().collect();
-    let mut converted = context.while_drawing(&shown, |factory, _| factory.create(rule, space))?;
+    let mut converted =
+        context.while_drawing(simulation.drawing(), |factory, _| factory.create(rule, space))?;
     let task = context.task.clone();
     let dropped = copy_cells(
         &mut Reporting::new(simulation, context),

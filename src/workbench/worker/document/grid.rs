@@ -8,7 +8,6 @@ use super::replay::Replay;
 use super::timeline::{Basis, Moment, Opening, Timeline};
 use crate::engine::Engine;
 use crate::error::{Error, ErrorKind, Result};
-use crate::gpu::Board;
 use crate::grid::{Patch, Rect, Size, Soup, Space};
 use crate::pattern::Notes;
 use crate::rule::Rule;
@@ -83,12 +82,6 @@ impl Document {
 
     pub fn space(&self) -> Space {
         self.simulation.space()
-    }
-
-    pub fn board(&self) -> &Board {
-        self.simulation
-            .board()
-            .expect("the factory makes drawable simulations")
     }
 
     pub fn generation(&self) -> u64 {
@@ -211,7 +204,7 @@ impl Document {
                 slice(),
                 context,
             )? {
-                context.report(replay.share_done(&self.simulation), &self.simulation)?;
+                context.report(replay.share_done(&self.simulation), &mut self.simulation)?;
             }
             Ok(())
         };

@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::convert::convert;
 use super::copies::{Copies, Place};
 use super::timeline::{Basis, Chapter, Moment, Opening, Patches, Timeline};
-use crate::engine::{Engine, PIECE, load};
+use crate::engine::{Engine, PIECE};
 use crate::error::{Error, Result};
 use crate::simulation::{Request, Simulation, Source};
 use crate::workbench::worker::context::Context;
@@ -182,10 +182,7 @@ fn new_simulation_for(
 fn fill(simulation: &mut Simulation, basis: &Basis) -> Result<()> {
     match basis {
         Basis::Soup(soup) => simulation.reset(Some(soup)),
-        Basis::Cells(cells) => {
-            simulation.reset(None)?;
-            load(simulation, cells.iter().cloned().map(Ok))
-        }
+        Basis::Cells(cells) => cells.put_on(simulation),
         Basis::OnGpu(cells) => simulation.restore_from_gpu(cells),
         Basis::File(..) => Ok(()),
     }

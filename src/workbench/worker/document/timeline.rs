@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use crate::engine::KeptCells;
 use crate::gpu::CellsOnGpu;
 use crate::grid::{Patch, Soup, Space};
 use crate::rule::Rule;
@@ -26,7 +27,7 @@ pub struct Moment {
 #[derive(Clone)]
 pub enum Basis {
     Soup(Soup),
-    Cells(Patches),
+    Cells(KeptCells),
     OnGpu(CellsOnGpu),
     /// Too large to keep, so it is read again. The time shows whether the file has changed.
     File(PathBuf, SystemTime),
@@ -74,7 +75,7 @@ impl Moment {
 impl Basis {
     pub fn bytes(&self) -> usize {
         match self {
-            Self::Cells(cells) => bytes_of(cells),
+            Self::Cells(cells) => cells.bytes(),
             Self::OnGpu(cells) => cells.bytes() as usize,
             Self::Soup(_) | Self::File(..) => 0,
         }
@@ -83,7 +84,7 @@ impl Basis {
 
 impl Opening {
     pub fn empty() -> Self {
-        Self::Fresh(Basis::Cells([].into()), None)
+        Self::Fresh(Basis::Cells(KeptCells::Patches([].into())), None)
     }
 }
 

@@ -1,0 +1,63 @@
+//! Counts a tree's live cells, and remembers each branch's count.
+
+use rustc_hash::FxHashMap;
+
+use super::leaf::Leaf;
+use super::nodes::{EMPTY, NodeId, Nodes};
+
+/// A node has two counts: the states from 1 to below `second_from`, and the rest. The whole plane has 2^126 cells,
+/// so both are exact.
+pub struct Populations {
+    second_from: u16,
+    known: FxHashMap<NodeId, [u128; 2]>,
+}
+
+impl Populations {
+    pub fn new(second_from: u16) -> Self {
+        Self {
+            second_from,
+            known: FxHashMap::default(),
+        }
+    }
+
+    /// For when the nodes have been given other numbers.
+    pub fn forget(&mut self) {
+        self.known = FxHashMap::default();
+    }
+
+    pub fn total(&mut self, nodes: &impl Nodes, id: NodeId, level: u32) -> u128 {
+        self.of(nodes, id, level).iter().sum()
+    }
+
+    pub fn of(&mut self, nodes: &impl Nodes, id: NodeId, level: u32) -> [u128; 2] {
+        let shape = nodes.shape();
+        if id == EMPTY {
+            return [0; 2];
+        }
+        if level == shape.level {
+            let count = |plane: Leaf| u128::from(plane.iter().map(|word| word.count_ones()).sum::<u32>());
+            return self.planes(nodes, id).map(count);
+        }
+        // Most branches are of the lowest level, and those are as quick to count as to look up.
+        let is_kept = level > shape.level + 1;
+        if is_kept && let Some(&known) = self.known.get(&id) {
+            return known;
+        }
+        let mut sums = [0; 2];
+        for child in nodes.children(id) {
+            let [first, second] = self.of(nodes, child, level - 1);
+            sums = [sums[0] + first, sums[1] + second];
+        }
+        if is_kept {
+            self.known.insert(id, sums);
+        }
+        sums
+    }
+
+    /// The cells of a leaf that each of the two counts is of.
+    pub fn planes(&self, nodes: &impl Nodes, leaf: NodeId) -> [Leaf; 2] {
+        let leaf = nodes.leaf(leaf);
+        let [live, second] = [1, self.second_from].map(|least| nodes.shape().states_from(&leaf, least));
+        [std::array::from_fn(|word| live[word] & !second[word]), second]
+    }
+}

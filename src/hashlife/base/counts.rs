@@ -1,0 +1,155 @@
+//! Steps 64x64 cells of a two-state rule that only counts neighbours. A row is a word, and a vector is four rows.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u64x4};
+
+use crate::grid::tree::{Leaf, LeafShape};
+use crate::rule::Rule;
+
+/// By the sum of the nine cells: all ones if a dead cell lives next, and all ones if a live one does the opposite.
+type Masks = [[u64; 2]; 10];
+
+pub struct CountStep {
+    /// For even and odd generations. Life has its own, shorter gates.
+    masks: Option<Box<[Masks; 2]>>,
+    vectors: Level,
+}
+
+/// The 64 rows, and a vector that is read after the last.
+const ROWS: usize = 68;
+
+#[repr(align(32))]
+struct Rows([u64; ROWS]);
+
+impl CountStep {
+    pub const SHAPE: LeafShape = LeafShape { level: 5, planes: 1 };
+
+    pub fn runs(rule: Rule) -> bool {
+        rule.as_life()
+            .is_some_and(|life| life.states == 2 && life.is_totalistic())
+    }
+
+    pub fn new(rule: Rule) -> Option<Self> {
+        let life = rule.as_life().filter(|_| Self::runs(rule))?;
+        let masks = |parity: usize| {
+            let [now, next] = [parity, 1 - parity].map(|parity| rule.backgrounds()[parity] == 1);
+            std::array::from_fn(|sum| {
+                let [dead, live] = [false, true].map(|is_alive| {
+                    let around = ((1_u32 << sum) - 1) >> u32::from(is_alive);
+                    let around = if now { !around } else { around };
+                    life.lives_next(is_alive != now, around as u8) != next
+                });
+                [dead, dead != live].map(|bit| u64::from(bit).wrapping_neg())
+            })
+        };
+        Some(Self {
+            masks: (rule != Rule::LIFE).then(|| Box::new([0, 1].map(masks))),
+            vectors: Level::new(),
+        })
+    }
+
+    pub fn step(&self, leaves: [&[AtomicU64]; 4], generations: usize, is_odd: bool) -> Leaf {
+        match &self.masks {
+            None => {
+                dispatch!(self.vectors, simd => step::<_, true>(simd, leaves, generations, [&[[0; 2]; 10]; 2]))
+            }
+            Some(masks) => {
+                let masks = [is_odd, !is_odd].map(|is_odd| &masks[usize::from(is_odd)]);
+                dispatch!(self.vectors, simd => step::<_, false>(simd, leaves, generations, masks))
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn step<S: Simd, const IS_LIFE: bool>(
+    simd: S,
+    leaves: [&[AtomicU64]; 4],
+    generations: usize,
+    masks: [&Masks; 2],
+) -> Leaf {
+    let mut rows = Rows([0; ROWS]);
+    let rows = &mut rows.0;
+    // Only the cells that can reach the middle matter.
+    let reach = (u64::MAX >> (32 - 2 * generations)) << (16 - generations);
+    for (half, rows) in rows[..64].as_chunks_mut::<32>().0.iter_mut().enumerate() {
+        let [west, east] = [&leaves[2 * half][..16], &leaves[2 * half + 1][..16]];
+        for (word, pair) in rows.as_chunks_mut().0.iter_mut().enumerate() {
+            let [west, east] = [west[word].load(Relaxed), east[word].load(Relaxed)];
+            *pair = [
+                (west & 0xffff_ffff | east << 32) & reach,
+                (west >> 32 | east >> 32 << 32) & reach,
+            ];
+        }
+    }
+    // Each generation is written a row higher, so the middle's light cone always starts at the same row.
+    let cone_top = 16 - generations;
+    let cone = &rows[cone_top..][..32 + 2 * generations];
+    let Some(first) = cone.iter().position(|&row| row != 0) else {
+        return Leaf::default();
+    };
+    let mut top = cone_top + first;
+    let mut bottom = cone_top + cone.iter().rposition(|&row| row != 0).unwrap_or(first) + 1;
+    for generation in 0..generations {
+        top = top.saturating_sub(2).max(cone_top);
+        bottom = bottom.min(cone_top + 30 + 2 * (generations - generation));
+        let vectors = &mut rows.as_chunks_mut().0[top / 4..bottom.div_ceil(4) + 1];
+        step_rows::<S, IS_LIFE>(simd, vectors, masks[generation % 2]);
+    }
+    let middle = &rows[cone_top..][..32];
+    std::array::from_fn(|word| middle[2 * word] >> 16 & 0xffff_ffff | middle[2 * word + 1] >> 16 << 32)
+}
+
+/// The low and the high bit of the sum of three.
+#[inline(always)]
+fn add<S: Simd>(a: u64x4<S>, b: u64x4<S>, c: u64x4<S>) -> [u64x4<S>; 2] {
+    let odd = a ^ b;
+    [odd ^ c, a & b | odd & c]
+}
+
+/// Replaces each row with the next generation of the row below it. The last vector is only read.
+#[inline(always)]
+fn step_rows<S: Simd, const IS_LIFE: bool>(simd: S, vectors: &mut [[u64; 4]], masks: &Masks) {
+    let mut cells = u64x4::from_slice(simd, &vectors[0]);
+    let mut sums = add(cells << 1, cells, cells >> 1);
+    for index in 1..vectors.len() {
+        let later_cells = u64x4::from_slice(simd, &vectors[index]);
+        let later = add(later_cells << 1, later_cells, later_cells >> 1);
+        let alive = cells.slide::<1>(later_cells);
+        let [ones, carry] = add(
+            sums[0],
+            sums[0].slide::<1>(later[0]),
+            sums[0].slide::<2>(later[0]),
+        );
+        let [high, higher] = add(
+            sums[1],
+            sums[1].slide::<1>(later[1]),
+            sums[1].slide::<2>(later[1]),
+        );
+        let twos = carry ^ high;
+        let fours = higher ^ (carry & high);
+        let next = if IS_LIFE {
+            // The sum is 3, or it is 4 and the cell is alive.
+            (twos ^ fours) & (ones ^ fours) & (ones | alive)
+        } else {
+            let mut choices = [alive; 5];
+            for (choice, [even, odd]) in choices.iter_mut().zip(masks.as_chunks().0) {
+                *choice = select(ones, alive & even[1] ^ even[0], alive & odd[1] ^ odd[0]);
+            }
+            let [zero, two, four, six, eight] = choices;
+            let below_eight = select(fours, select(twos, zero, two), select(twos, four, six));
+            select(higher & carry & high, below_eight, eight)
+        };
+        next.store_slice(&mut vectors[index - 1]);
+        cells = later_cells;
+        sums = later;
+    }
+}
+
+#[inline(always)]
+fn select<S: Simd>(bits: u64x4<S>, clear: u64x4<S>, set: u64x4<S>) -> u64x4<S> {
+    clear ^ bits & (clear ^ set)
+}

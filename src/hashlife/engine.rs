@@ -1,0 +1,301 @@
+//! HashLife as an [`Engine`].
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::base::BaseStep;
+use super::counts::add_square;
+use super::lengths::{Effort, Lengths};
+use super::plane::{Jumped, Plane};
+use crate::engine::{BlockCounts, Census, Engine, PIECE, check_fit};
+use crate::error::{Error, Hint, Result};
+use crate::grid::tree::{self, EMPTY, Nodes, Populations, Quadtree, QuadtreeBuilder, Root};
+use crate::grid::{COORDINATE_LIMIT, Patch, Point, Rect, Soup, Space};
+use crate::reference::soup_cell;
+use crate::rule::Rule;
+
+/// About how long a jump may take when only the result matters, and when every frame should show a new generation.
+const PATIENCE: Duration = Duration::from_secs(2);
+const WATCHED_PATIENCE: Duration = Duration::from_millis(60);
+
+pub struct HashLife {
+    rule: Rule,
+    plane: Plane,
+    generation: u64,
+    lengths: Lengths,
+    /// The power of two of a jump that is under way.
+    paused: Option<(u32, Effort)>,
+    census: Census,
+    by_state: Vec<u128>,
+    /// The first is split as a picture's hues are. Any others are split at states 2, 3 and so on, for `by_state`.
+    populations: Vec<Populations>,
+    /// The store's number of collections when `populations` was last used.
+    counted_after: u64,
+    is_watched: bool,
+}
+
+/// Refuses what HashLife does not run.
+pub fn check_hashlife_fit(rule: Rule, space: Space) -> Result<()> {
+    check_fit(rule, space)?;
+    let problem = if space != Space::Infinite {
+        format!("HashLife runs on the infinite plane, not on a {space}")
+    } else if rule.as_wide().is_some() {
+        format!("HashLife runs rules on the eight neighbours, not {rule}")
+    } else {
+        return Ok(());
+    };
+    Err(Error::input(problem).with_hint(Hint::AnyEngine))
+}
+
+impl HashLife {
+    /// Its nodes take at most `memory` bytes.
+    pub fn new(rule: Rule, space: Space, memory: u64) -> Result<Self> {
+        check_hashlife_fit(rule, space)?;
+        let base = BaseStep::new(rule.relative()).expect("the rule fits");
+        Ok(Self {
+            rule,
+            plane: Plane::new(base, memory)?,
+            generation: 0,
+            lengths: Lengths::new(PATIENCE),
+            paused: None,
+            census: Census::default(),
+            by_state: Vec::new(),
+            populations: vec![Populations::new(rule.second_hue())],
+            counted_after: 0,
+            is_watched: false,
+        })
+    }
+
+    /// While it is watched, jumps are short, and each call of [`Engine::advance`] counts the cells.
+    pub fn set_watched(&mut self, is_watched: bool) {
+        self.is_watched = is_watched;
+        self.populations.truncate(1);
+        if is_watched && self.rule.as_group().is_some() {
+            self.populations
+                .extend((2..self.rule.states()).map(Populations::new));
+        }
+        self.lengths.patience = if is_watched { WATCHED_PATIENCE } else { PATIENCE };
+    }
+
+    /// Jumps take about this long, unless shorter ones would waste much.
+    pub fn set_patience(&mut self, patience: Duration) {
+        self.lengths.patience = patience;
+    }
+
+    /// About how many times as long a cell of chaos takes under this rule as under Life.
+    pub fn cost_of_a_cell(rule: Rule) -> u128 {
+        if BaseStep::takes_whole_rows(rule) { 1 } else { 512 }
+    }
+
+    /// How many cells had each live state at the last count, for a group rule that is being watched.
+    pub fn population_by_state(&self) -> &[u128] {
+        &self.by_state
+    }
+
+    /// How many squares of 2^`level` cells a side have live cells.
+    pub fn live_squares(&self, level: u32) -> u128 {
+        tree::count_squares(&self.plane.store, self.plane.root, level, Space::Infinite.area())
+    }
+
+    fn count_cells(&mut self) -> u128 {
+        let store = &self.plane.store;
+        if self.counted_after != store.collections {
+            self.counted_after = store.collections;
+            self.populations.iter_mut().for_each(Populations::forget);
+        }
+        self.populations[0].total(store, self.plane.root.id, self.plane.root.level)
+    }
+
+    fn take_census(&mut self) {
+        let population = self.count_cells();
+        self.census = Census {
+            generation: self.generation,
+            population,
+        };
+        let Root { id, level } = self.plane.root;
+        self.by_state.clear();
+        let mut left = population;
+        for populations in &mut self.populations[1..] {
+            let [_, higher] = populations.of(&self.plane.store, id, level);
+            self.by_state.push(left - higher);
+            left = higher;
+        }
+        self.by_state.extend((self.populations.len() > 1).then_some(left));
+    }
+
+    fn replace_cells(&mut self, root: Root) {
+        self.plane.root = root;
+        self.paused = None;
+    }
+
+    /// Takes one jump, or goes on with one.
+    fn jump_towards(&mut self, target: u64, deadline: Option<Instant>) -> Result<()> {
+        let left = target - self.generation;
+        // Where even and odd generations differ, every longer jump starts from an even one.
+        let alternates = self.rule.relative().alternates();
+        let is_odd = alternates && self.generation % 2 == 1;
+        let (exponent, mut effort) = match self.paused.take() {
+            Some((exponent, effort)) if 1 << exponent <= left => (exponent, effort),
+            _ if is_odd || left == 1 => (0, Effort::default()),
+            _ => (
+                self.lengths.next(left & !u64::from(alternates)),
+                Effort::default(),
+            ),
+        };
+        let began = Instant::now();
+        let review = began + self.lengths.patience;
+        let pause = deadline.map_or(review, |deadline| deadline.min(review));
+        let jumped = self.plane.jump(exponent, is_odd, Some(pause), &mut effort);
+        effort.time += began.elapsed();
+        match jumped {
+            Jumped::Done => {
+                log::trace!(
+                    "jumped 2^{exponent} from {} in {:?}: {} branches, {} upper",
+                    self.generation,
+                    effort.time,
+                    effort.work,
+                    effort.upper_work
+                );
+                self.generation += 1 << exponent;
+                self.lengths.note_finished(exponent, effort);
+            }
+            Jumped::Paused if !self.lengths.is_too_long(exponent, effort) => {
+                self.paused = Some((exponent, effort))
+            }
+            Jumped::OutOfMemory if exponent == 0 => return Err(self.plane.store.out_of_memory()),
+            Jumped::TooFar if exponent == 0 => {
+                return Err(Error::failed(format!(
+                    "after generation {}, a cell would be past the limit of {COORDINATE_LIMIT} from the origin",
+                    self.generation
+                )));
+            }
+            Jumped::Paused | Jumped::OutOfMemory | Jumped::TooFar => self.lengths.shorten(exponent),
+        }
+        Ok(())
+    }
+}
+
+#[cfg(feature = "internals")]
+impl HashLife {
+    pub fn set_threads(&mut self, threads: usize) {
+        self.plane.threads = threads;
+    }
+
+    pub fn collections(&self) -> u64 {
+        self.plane.store.collections
+    }
+}
+
+impl Engine for HashLife {
+    fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    fn space(&self) -> Space {
+        Space::Infinite
+    }
+
+    fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    fn set_generation(&mut self, generation: u64) {
+        self.generation = generation;
+        self.census.generation = generation;
+        self.paused = None;
+    }
+
+    fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
+        while self.generation < target {
+            if self.plane.root.id == EMPTY {
+                self.generation = target;
+                break;
+            }
+            self.jump_towards(target, deadline)?;
+            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                break;
+            }
+        }
+        let is_there = self.generation >= target;
+        if is_there || self.is_watched {
+            self.take_census();
+        }
+        Ok(is_there)
+    }
+
+    fn census(&self) -> Census {
+        self.census
+    }
+
+    fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {
+        self.replace_cells(Root::EMPTY);
+        self.lengths.restart();
+        let Some(soup) = soup else { return Ok(()) };
+        let area = soup.area.intersection(Space::Infinite.area()).unwrap_or_default();
+        self.plane.store.check_room_for_cells(area.size().cells())?;
+        for piece in area.pieces(PIECE) {
+            let mut patch = Patch::new(piece, self.rule.planes());
+            piece
+                .points()
+                .for_each(|at| patch.set(at, soup_cell(self.rule, soup, at)));
+            self.write(&[patch])?;
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, patches: &[Patch]) -> Result<()> {
+        for patch in patches {
+            let root = self
+                .plane
+                .with_room(|store, root| tree::write_patch(store, root, patch))?;
+            self.replace_cells(root);
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, areas: &[Rect]) -> Result<Vec<Patch>> {
+        let read =
+            |&area: &Rect| tree::read_patch(&self.plane.store, self.plane.root, area, self.rule.planes());
+        Ok(areas.iter().map(read).collect())
+    }
+
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        Ok(tree::bounds(&self.plane.store, self.plane.root))
+    }
+
+    fn counts(&mut self, area: Rect, shift: u32) -> Result<BlockCounts> {
+        let mut counts = BlockCounts::new(self.rule, Space::Infinite, area, shift);
+        if self.count_cells() > u64::MAX.into() {
+            counts.coarsen();
+        }
+        // The root lies across four blocks however small it is.
+        for quarter in self.plane.root.square().quarters(&self.plane.store) {
+            add_square(&self.plane.store, quarter, &mut self.populations[0], &mut counts);
+        }
+        Ok(counts)
+    }
+
+    fn occupied(&mut self) -> Result<Vec<Rect>> {
+        self.occupied_in(Space::Infinite.area())
+    }
+
+    fn occupied_in(&mut self, area: Rect) -> Result<Vec<Rect>> {
+        tree::pieces(&self.plane.store, self.plane.root, PIECE, area)
+    }
+
+    fn tree(&mut self, memory: u64) -> Result<Option<Arc<Quadtree>>> {
+        let store = &self.plane.store;
+        let mut builder = QuadtreeBuilder::new(store.shape(), memory);
+        let root = tree::copy_moved(store, self.plane.root, Point::default(), &mut builder)?;
+        Ok(Some(Arc::new(builder.finish(root)?)))
+    }
+
+    fn load_tree(&mut self, cells: &Quadtree) -> Result<()> {
+        self.reset(None)?;
+        let root = self
+            .plane
+            .with_room(|store, _| tree::copy_moved(cells, cells.root(), Point::default(), store))?;
+        self.replace_cells(root);
+        Ok(())
+    }
+}

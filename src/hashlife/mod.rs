@@ -1,0 +1,19 @@
+//! HashLife on the CPU: the cells are a quadtree, and each node remembers its own future. docs/hashlife.md
+//! describes it.
+//!
+//! `engine` is the [`Engine`](crate::engine::Engine). It goes forward in jumps, whose `lengths` it adapts. A `jump`
+//! recurses down to `base`, and finds its nodes in the `table`. Between jumps the `store` grows, or `collect` frees it.
+
+mod base;
+mod collect;
+mod counts;
+mod engine;
+mod jump;
+mod lengths;
+mod memory;
+mod node;
+mod plane;
+mod store;
+mod table;
+
+pub use engine::{HashLife, check_hashlife_fit};

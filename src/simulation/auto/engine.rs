@@ -1,0 +1,379 @@
+//! Holds the cells on one side, and runs the other side's trials.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::budget::Budget;
+use super::side::{Cells, Side, hoped_gpu_rate, seconds_to_move};
+use crate::engine::{BlockCounts, Census, Engine};
+use crate::error::{ErrorKind, Result};
+use crate::gpu::{Board, Pace};
+use crate::grid::tree::Quadtree;
+use crate::grid::{Patch, Rect, Soup, Space};
+use crate::hashlife::HashLife;
+use crate::rule::Rule;
+use crate::simulation::engines::{EngineName, SimulationEngine, Stretch};
+use crate::simulation::lazy_gpu::LazyGpu;
+
+/// How long one side is stepped before the choice is looked at again.
+const SLICE: Duration = Duration::from_millis(40);
+
+/// The other side takes over once it is this many times as fast.
+const WORTH_MOVING: f64 = 1.5;
+
+/// The seconds that it is expected to take to open a GPU, and to compile a rule's kernels.
+const OPENING: f64 = 0.15;
+const COMPILING: f64 = 0.15;
+
+/// A window's run has no known end, so it is taken to last at least this many more seconds.
+const WATCHED_SECONDS_LEFT: f64 = 30.0;
+
+/// Cells start on the GPU if their chaos costs HashLife as much as this many cells of Life. A smaller soup has settled
+/// in about the time that a GPU takes to open and to compile its kernels.
+const LARGE_CHAOS: u128 = 1 << 23;
+
+struct Trial {
+    side: Side,
+    seconds_left: f64,
+    /// The two sides take turns, so that the run can still be seen to go on.
+    has_next_turn: bool,
+}
+
+pub struct AutoEngine {
+    present: Side,
+    trial: Option<Trial>,
+    budget: Budget,
+    gpu: Arc<LazyGpu>,
+    memory: u64,
+    pace: Pace,
+    stretches: Vec<Stretch>,
+    /// The cells of the crowded patches that were written since the last reset, until the first step.
+    crowded_cells: Option<u128>,
+}
+
+impl AutoEngine {
+    /// `memory` is HashLife's limit.
+    pub fn new(rule: Rule, gpu: Arc<LazyGpu>, memory: u64) -> Result<Self> {
+        Ok(Self {
+            present: Side::tree(rule, memory, Pace::default())?,
+            trial: None,
+            budget: Budget::default(),
+            gpu,
+            memory,
+            pace: Pace::default(),
+            stretches: Vec::new(),
+            crowded_cells: Some(0),
+        })
+    }
+
+    /// With no cells.
+    fn other_side(&self) -> Result<Side> {
+        match self.present.is_tree() {
+            true => Side::gpu(self.rule(), self.gpu.get()?, self.pace),
+            false => Side::tree(self.rule(), self.memory, self.pace),
+        }
+    }
+
+    /// Moves the cells to the other side. If that fails, they stay.
+    pub fn move_across(&mut self) -> Result<()> {
+        self.trial = None;
+        let mut other = self.other_side()?;
+        other.copy_from(&mut self.present)?;
+        self.take_over(other);
+        Ok(())
+    }
+
+    fn take_over(&mut self, side: Side) {
+        self.present = side;
+        self.present.engine_mut().set_pace(self.pace);
+        self.budget.wait();
+        log::info!(
+            "{} has the cells from generation {}",
+            self.name().text(),
+            self.generation()
+        );
+    }
+
+    fn is_large_chaos(&self, cells: u128) -> bool {
+        cells.saturating_mul(HashLife::cost_of_a_cell(self.rule())) >= LARGE_CHAOS
+    }
+
+    fn note_stretch(&mut self, from: u64, time: Duration) {
+        let engine = self.name();
+        let to = self.generation();
+        match self.stretches.last_mut() {
+            Some(last) if last.engine == engine && last.to == from => {
+                last.to = to;
+                last.time += time;
+            }
+            _ => self.stretches.push(Stretch {
+                engine,
+                from,
+                to,
+                time,
+            }),
+        }
+    }
+
+    fn step_present(&mut self, target: u64, deadline: Instant) -> Result<bool> {
+        let from = self.generation();
+        let (is_there, time) = self.present.advance(target, deadline);
+        self.budget.note_stepping(time.as_secs_f64());
+        self.note_stretch(from, time);
+        is_there
+    }
+
+    fn begin_trial_if_due(&mut self, target: u64) {
+        if !self.present.rate.is_known() {
+            return;
+        }
+        let rate = self.present.rate.per_second();
+        let mut left = (target - self.generation()) as f64 / rate;
+        if self.pace == Pace::Watched {
+            left = left.max(WATCHED_SECONDS_LEFT);
+        }
+        let preparing = match (self.present.is_tree(), self.gpu.if_open()) {
+            (false, _) => 0.0,
+            (true, Some(_)) => COMPILING,
+            (true, None) if self.gpu.has_failed() => return,
+            (true, None) => OPENING + COMPILING,
+        };
+        // A tree's squares take a while to count, so that waits until a trial could be due.
+        if self.budget.allowance(left, preparing).is_none() {
+            return;
+        }
+        let began = Instant::now();
+        let squares = self.present.live_squares();
+        let is_hopeless = self.present.is_tree()
+            && hoped_gpu_rate(self.rule(), squares, self.gpu.if_open()) < 2.0 * WORTH_MOVING * rate;
+        let allowance = self
+            .budget
+            .allowance(left, preparing + 2.0 * seconds_to_move(squares));
+        let trial = allowance.filter(|_| !is_hopeless).and_then(|allowance| {
+            let side = self
+                .prepare_trial(allowance)
+                .inspect_err(|why| log::info!("no trial: {why}"));
+            Some((side.ok()?, allowance))
+        });
+        let setup = began.elapsed().as_secs_f64();
+        self.budget.note_trial(setup);
+        self.budget.wait();
+        self.trial = trial.map(|(side, allowance)| Trial {
+            side,
+            // Once it is set up, it is worth measuring even if that took too long.
+            seconds_left: (allowance - setup).max(setup.min(allowance) / 2.0),
+            has_next_turn: true,
+        });
+    }
+
+    fn prepare_trial(&mut self, seconds: f64) -> Result<Side> {
+        let mut side = self.other_side()?;
+        side.copy_from(&mut self.present)?;
+        match &mut side.cells {
+            // Only jumps that end within the trial can be measured.
+            Cells::Tree(tree) => tree.set_patience(Duration::from_secs_f64(seconds / 4.0)),
+            Cells::Gpu(engine) => engine.warm_up(u64::from(engine.depth()) << 10)?,
+        }
+        Ok(side)
+    }
+
+    /// Steps the trial. It ends when it wins, fails or runs out of time.
+    fn step_trial(&mut self, mut trial: Trial, target: u64, deadline: Instant) {
+        let allowed = Instant::now() + Duration::from_secs_f64(trial.seconds_left);
+        let (is_there, time) = trial.side.advance(target, deadline.min(allowed));
+        self.budget.note_trial(time.as_secs_f64());
+        trial.seconds_left -= time.as_secs_f64();
+        trial.has_next_turn = false;
+        let [rate, present_rate] = [&trial.side, &self.present].map(|side| side.rate.per_second());
+        log::debug!(
+            "a trial makes {rate:.0} generations a second against {present_rate:.0}, with {:.3} s left",
+            trial.seconds_left
+        );
+        match is_there {
+            Ok(_) if rate > WORTH_MOVING * present_rate => self.adopt(trial.side, target),
+            Ok(_) if trial.seconds_left > 0.0 => self.trial = Some(trial),
+            Ok(_) | Err(_) => self.budget.wait(),
+        }
+    }
+
+    fn adopt(&mut self, mut side: Side, target: u64) {
+        let began = Instant::now();
+        let from = self.generation();
+        if (from..=target).contains(&side.engine().generation()) || side.copy_from(&mut self.present).is_ok()
+        {
+            self.take_over(side);
+            self.note_stretch(from, began.elapsed());
+        }
+        self.budget.note_trial(began.elapsed().as_secs_f64());
+    }
+}
+
+impl Engine for AutoEngine {
+    fn rule(&self) -> Rule {
+        self.present.engine().rule()
+    }
+
+    fn space(&self) -> Space {
+        Space::Infinite
+    }
+
+    fn generation(&self) -> u64 {
+        self.present.engine().generation()
+    }
+
+    fn set_generation(&mut self, generation: u64) {
+        self.trial = None;
+        self.stretches.clear();
+        self.present.engine_mut().set_generation(generation);
+    }
+
+    fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
+        // The generation at which the other side last ran out of memory.
+        let mut moved_for_memory = None;
+        while self.generation() < target {
+            self.crowded_cells = None;
+            let slice_end = Instant::now() + SLICE;
+            let slice_end = deadline.map_or(slice_end, |deadline| deadline.min(slice_end));
+            if let Some(trial) = self
+                .trial
+                .take_if(|trial| std::mem::replace(&mut trial.has_next_turn, true))
+            {
+                self.step_trial(trial, target, slice_end);
+            } else {
+                match self.step_present(target, slice_end) {
+                    Ok(true) => return Ok(true),
+                    Ok(false) if self.trial.is_none() && self.generation() < target => {
+                        self.begin_trial_if_due(target)
+                    }
+                    Ok(false) => {}
+                    Err(error) if error.kind() != ErrorKind::OutOfMemory => return Err(error),
+                    Err(error) if moved_for_memory.replace(self.generation()) == Some(self.generation()) => {
+                        return Err(error);
+                    }
+                    Err(error) => {
+                        self.move_across().map_err(|_| error)?;
+                        continue;
+                    }
+                }
+            }
+            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                return Ok(false);
+            }
+        }
+        self.present.engine_mut().advance(target, deadline)
+    }
+
+    fn census(&self) -> Census {
+        self.present.engine().census()
+    }
+
+    fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {
+        self.trial = None;
+        self.budget = Budget::default();
+        self.crowded_cells = soup.is_none().then_some(0);
+        self.present.rate = Default::default();
+        if soup.is_some_and(|soup| self.is_large_chaos(soup.area.size().cells()) == self.present.is_tree()) {
+            self.present.engine_mut().reset(None)?;
+            // With no GPU, HashLife runs it.
+            self.move_across().ok();
+        }
+        self.present.engine_mut().reset(soup)
+    }
+
+    fn write(&mut self, patches: &[Patch]) -> Result<()> {
+        self.trial = None;
+        if let Some(earlier) = self.crowded_cells.filter(|_| self.present.is_tree()) {
+            let crowded = |patch: &Patch| {
+                Some(patch.area().size().cells()).filter(|&cells| u128::from(patch.population()) > cells / 10)
+            };
+            let cells = earlier + patches.iter().filter_map(crowded).sum::<u128>();
+            self.crowded_cells = Some(cells).filter(|&cells| !self.is_large_chaos(cells));
+            if self.crowded_cells.is_none() {
+                self.move_across().ok();
+            }
+        }
+        match self.present.engine_mut().write(patches) {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => {
+                self.move_across().map_err(|_| error)?;
+                self.present.engine_mut().write(patches)
+            }
+            written => written,
+        }
+    }
+
+    fn read(&mut self, areas: &[Rect]) -> Result<Vec<Patch>> {
+        self.present.engine_mut().read(areas)
+    }
+
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        self.present.engine_mut().bounds()
+    }
+
+    fn counts(&mut self, area: Rect, shift: u32) -> Result<BlockCounts> {
+        self.present.engine_mut().counts(area, shift)
+    }
+
+    fn occupied(&mut self) -> Result<Vec<Rect>> {
+        self.present.engine_mut().occupied()
+    }
+
+    fn occupied_in(&mut self, area: Rect) -> Result<Vec<Rect>> {
+        self.present.engine_mut().occupied_in(area)
+    }
+
+    fn tree(&mut self, memory: u64) -> Result<Option<Arc<Quadtree>>> {
+        self.present.engine_mut().tree(memory)
+    }
+
+    fn load_tree(&mut self, cells: &Quadtree) -> Result<()> {
+        self.reset(None)?;
+        self.crowded_cells = None;
+        if !self.present.is_tree() {
+            self.move_across()?;
+        }
+        self.present.engine_mut().load_tree(cells)
+    }
+}
+
+impl SimulationEngine for AutoEngine {
+    fn name(&self) -> EngineName {
+        self.present.engine().name()
+    }
+
+    fn stretches(&self) -> &[Stretch] {
+        &self.stretches
+    }
+
+    fn kernel_name(&self) -> String {
+        self.present.engine().kernel_name()
+    }
+
+    fn prepare_drawing(&mut self) -> Result<bool> {
+        Ok(true)
+    }
+
+    fn own_board(&self) -> Option<&Board> {
+        self.present.engine().own_board()
+    }
+
+    fn population_by_state(&self) -> Vec<u128> {
+        self.present.engine().population_by_state()
+    }
+
+    fn set_pace(&mut self, pace: Pace) {
+        self.pace = pace;
+        self.present.engine_mut().set_pace(pace);
+    }
+
+    fn is_filling(&self) -> bool {
+        self.present.engine().is_filling()
+    }
+
+    fn stride(&self) -> u64 {
+        self.present.engine().stride()
+    }
+
+    fn warm_up(&mut self, generations: u64) -> Result<()> {
+        self.present.engine_mut().warm_up(generations)
+    }
+}

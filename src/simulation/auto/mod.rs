@@ -1,0 +1,13 @@
+//! The engine that chooses between the GPU and HashLife by itself, on the infinite plane.
+//!
+//! It starts on the likelier one. Now and then the other gets a copy of the cells, and is stepped out of sight for a
+//! trial. If it proves much faster, it takes over. The `budget` keeps trials to a small share of the run.
+
+mod budget;
+mod engine;
+mod rate;
+mod side;
+
+pub use engine::AutoEngine;
+#[cfg(feature = "internals")]
+pub use {budget::Budget, rate::Rate};

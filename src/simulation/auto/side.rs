@@ -1,0 +1,115 @@
+//! One of the two engines, with its measured speed, and what is known of each before it is tried.
+
+use std::time::{Duration, Instant};
+
+use super::rate::Rate;
+use crate::engine::copy_cells;
+use crate::error::Result;
+use crate::gpu::{Gpu, GridEngine, KernelChoice, Pace};
+use crate::grid::Space;
+use crate::hashlife::HashLife;
+use crate::rule::Rule;
+use crate::simulation::engines::SimulationEngine;
+
+/// The GPU's tiles are counted as squares of this level.
+const SQUARE_LEVEL: u32 = 7;
+
+/// The most that a card and a software adapter are expected to step of Life, in cells a second.
+const CARD_CELLS: f64 = 2e12;
+const SOFTWARE_CELLS: f64 = 4e10;
+
+/// The most generations a second that a GPU is expected to make of the smallest pattern.
+const MOST_GENERATIONS: f64 = 3e5;
+
+/// The seconds that it is expected to take to move one square's cells.
+const MOVING_A_SQUARE: f64 = 1e-5;
+
+pub enum Cells {
+    Tree(Box<HashLife>),
+    Gpu(Box<GridEngine>),
+}
+
+pub struct Side {
+    pub cells: Cells,
+    pub rate: Rate,
+}
+
+impl Side {
+    pub fn tree(rule: Rule, memory: u64, pace: Pace) -> Result<Self> {
+        Ok(Self::of(
+            Cells::Tree(Box::new(HashLife::new(rule, Space::Infinite, memory)?)),
+            pace,
+        ))
+    }
+
+    pub fn gpu(rule: Rule, gpu: &Gpu, pace: Pace) -> Result<Self> {
+        let engine = GridEngine::new(gpu, rule, Space::Infinite, KernelChoice::default())?;
+        Ok(Self::of(Cells::Gpu(Box::new(engine)), pace))
+    }
+
+    fn of(cells: Cells, pace: Pace) -> Self {
+        let mut side = Self {
+            cells,
+            rate: Rate::default(),
+        };
+        side.engine_mut().set_pace(pace);
+        side
+    }
+
+    pub fn is_tree(&self) -> bool {
+        matches!(self.cells, Cells::Tree(_))
+    }
+
+    pub fn engine(&self) -> &dyn SimulationEngine {
+        match &self.cells {
+            Cells::Tree(engine) => &**engine,
+            Cells::Gpu(engine) => &**engine,
+        }
+    }
+
+    pub fn engine_mut(&mut self) -> &mut dyn SimulationEngine {
+        match &mut self.cells {
+            Cells::Tree(engine) => &mut **engine,
+            Cells::Gpu(engine) => &mut **engine,
+        }
+    }
+
+    /// As `Engine::advance`, and measures it. Also returns the time that it took.
+    pub fn advance(&mut self, target: u64, deadline: Instant) -> (Result<bool>, Duration) {
+        let began = Instant::now();
+        let first = self.engine().generation();
+        let is_there = self.engine_mut().advance(target, Some(deadline));
+        let time = began.elapsed();
+        self.rate.note(self.engine().generation() - first, time);
+        (is_there, time)
+    }
+
+    /// Replaces its cells and its generation with the other's.
+    pub fn copy_from(&mut self, other: &mut Self) -> Result<()> {
+        self.engine_mut().reset(None)?;
+        copy_cells(other.engine_mut(), self.engine_mut(), &mut |_| Ok(())).map(drop)
+    }
+
+    /// About how many squares have live cells.
+    pub fn live_squares(&self) -> f64 {
+        match &self.cells {
+            Cells::Tree(engine) => engine.live_squares(SQUARE_LEVEL) as f64,
+            Cells::Gpu(engine) => 2.0 * engine.board().live_tiles() as f64,
+        }
+    }
+}
+
+pub fn seconds_to_move(squares: f64) -> f64 {
+    MOVING_A_SQUARE * squares
+}
+
+/// The generations a second that a GPU could hope to make of so many squares. One that is not open may be a card.
+pub fn hoped_gpu_rate(rule: Rule, squares: f64, gpu: Option<&Gpu>) -> f64 {
+    let cells = if gpu.is_some_and(Gpu::is_software) {
+        SOFTWARE_CELLS
+    } else {
+        CARD_CELLS
+    };
+    let cost = squares * f64::from(1 << (2 * SQUARE_LEVEL)) * f64::from(rule.planes());
+    (cells / cost).min(MOST_GENERATIONS)
+}
