@@ -1,6 +1,6 @@
 //! The public library, which is all that this file imports.
 
-use dihedra::{ErrorKind, Gpu, Grid, Rect, Renderer, Rule, Space, View, wgpu};
+use dihedra::{Engine, ErrorKind, Gpu, Grid, Rect, Renderer, Rule, Space, View, wgpu};
 
 fn own_device() -> (Gpu, wgpu::Device, wgpu::Queue) {
     let adapter = pollster::block_on(wgpu::Instance::default().request_adapter(&Default::default())).unwrap();
@@ -80,6 +80,37 @@ fn a_grid_is_edited_stepped_saved_and_opened() {
         (live(&mut grid), grid.generation()),
         (vec![(-1, 0, 1), (0, 0, 1)], 0)
     );
+}
+
+#[test]
+fn a_grid_moves_between_the_engines_and_goes_far() {
+    let gpu = Gpu::open().unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+    let moved = |by: i64| glider.map(|(x, y)| (x + by, y + by, 1));
+    let mut grid = Grid::new(&gpu, Rule::LIFE, Space::Infinite).unwrap();
+    for (x, y) in glider {
+        grid.set_cell(x, y, 1).unwrap();
+    }
+    assert_eq!(grid.engine(), Engine::Gpu);
+    grid.set_engine(Engine::Auto).unwrap();
+    grid.step(4 << 40).unwrap();
+    assert_eq!(grid.engine(), Engine::HashLife);
+    grid.set_engine(Engine::Gpu).unwrap();
+    grid.step(4).unwrap();
+    assert_eq!(grid.engine(), Engine::Gpu);
+    assert_eq!(live(&mut grid), moved((1 << 40) + 1));
+
+    let path = folder.path().join("glider.mc");
+    grid.save(&path).unwrap();
+    let mut opened = Grid::open_on(&gpu, Engine::HashLife, &path).unwrap();
+    assert_eq!(opened.engine(), Engine::HashLife);
+    assert_eq!(opened.exact_population().unwrap(), 5_u128);
+    assert_eq!(live(&mut opened), live(&mut grid));
+
+    let mut torus = Grid::new(&gpu, Rule::LIFE, Space::Torus(8, 8)).unwrap();
+    torus.set_engine(Engine::HashLife).unwrap();
+    assert_eq!(torus.engine(), Engine::Gpu);
 }
 
 #[test]

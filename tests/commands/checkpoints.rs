@@ -71,6 +71,31 @@ fn a_run_that_is_killed_at_any_moment_resumes_to_the_same_cells() {
 }
 
 #[test]
+fn hashlife_is_interrupted_or_killed_on_its_way_and_resumes_to_the_same_cells() {
+    let soup = "run --rule D3 --size 40 --edges infinite --soup 5";
+    let folder = Folder::new();
+    let mut reached = 0;
+    for signal in ["INT", "KILL", "INT"] {
+        let mut run = Endless::start(&folder, &format!("{soup} --engine hashlife"));
+        Command::new("sh")
+            .args(["-c", &format!("sleep 0.05; kill -{signal} {}", run.0.id())])
+            .assert()
+            .success();
+        let errors = run.errors();
+        let before = std::mem::replace(&mut reached, saved_generation(&folder));
+        assert!(reached >= before);
+        let says_where = errors.contains(&format!("interrupted at generation {reached}."));
+        assert_eq!(says_where, signal == "INT", "{errors}");
+    }
+    assert!(reached > 0);
+    let finish = format!("{soup} --gens {} --out -", reached + 7);
+    assert_eq!(
+        folder.output(&format!("{finish} --engine hashlife --checkpoint run.dihedra")),
+        folder.output(&format!("{finish} --engine gpu"))
+    );
+}
+
+#[test]
 fn ctrl_c_saves_and_the_same_command_goes_on_with_the_seed_that_it_drew() {
     let folder = Folder::new();
     let mut run = Endless::start(&folder, SOUP);

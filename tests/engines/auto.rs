@@ -114,7 +114,7 @@ fn lost_trials(seconds: f64, foreseen: f64) -> (f64, u32) {
 fn trials_take_a_bounded_share_of_any_run() {
     for seconds in [2.0, 60.0, 10_000.0] {
         let (share, trials) = lost_trials(seconds, seconds);
-        assert!(share <= 0.0501 && trials > 0, "{seconds}: {share} in {trials}");
+        assert!(share <= 0.0301 && trials > 0, "{seconds}: {share} in {trials}");
         let (share, trials) = lost_trials(seconds, 1e12);
         assert!(share <= 0.25 && trials > 4, "{seconds}: {share} in {trials}");
     }

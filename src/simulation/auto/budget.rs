@@ -1,7 +1,7 @@
 //! How much time trials may take. All times are in seconds of stepping.
 
 /// Trials take this share of the whole run, as far as its length can be foreseen.
-const SHARE_OF_RUN: f64 = 0.05;
+const SHARE_OF_RUN: f64 = 0.03;
 
 /// However long the run looks, they take at most this share of the time so far, because it may end sooner.
 const MOST_SHARE_SO_FAR: f64 = 0.25;
