@@ -19,7 +19,7 @@ FAR_RUNS = {
     "linear-propagator-p237228340.mc.gz": 22,
     "metacatacryst.mc": 30,
     "metapixel-galaxy.mc.gz": 20,
-    "unlimited-novelty.mc": 20,
+    "unlimited-novelty.mc": 19,
 }
 
 

@@ -119,6 +119,10 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, lane: Lane) {
         }
     }
 
+#if SEAMS
+    // Only now, so that it takes no registers in the loop.
+    set_up_seams();
+#end
 #for line in ROWS
     if held.first + $line >= held.stored.x && held.first + $line < held.stored.y {
 #for tile in SPAN

@@ -196,7 +196,7 @@ fn texels_of(first: Word, second: Word, third: Word, fourth: Word, tile: i32) ->
 // Writes one of the strip's tiles in row `y`, which is line `line` of the tile at `slot`.
 fn store_texels(slot: u32, line: i32, tile: u32, y: i32, texels: Texels) {
 #if SEAMS
-    write_texels(slot, line, with_seams(texels, strip.key + vec2(tile, 0u), y));
+    write_texels(slot, line, with_seams(texels, tile, y));
 #else
     write_texels(slot, line, texels);
 #end

@@ -107,6 +107,9 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) i
     }
     let assignment = assignment_of(lane, false);
     set_up_strip(place_of(assignment.tile), 1u);
+#if SEAMS
+    set_up_seams();
+#end
     let rows = min(share_of_rows(assignment), vec2(strip.rows.y));
 #if MANY_SLABS
     // A software driver runs every case of a switch, so only strips that border another slab take the path

@@ -18,13 +18,13 @@ fn grid_size() -> vec2<i32> {
     return whole_tiles + vec2(halves(job.used_columns).y, halves(job.used_rows).y) - grid_corner();
 }
 
-fn is_margin_row(y: i32) -> bool {
-    return y < MARGIN.y || y >= grid_size().y - MARGIN.y;
+fn is_margin_row(y: i32, height: i32) -> bool {
+    return y < MARGIN.y || y >= height - MARGIN.y;
 }
 
-// The first plane's texel for a column of tiles and a row of the grid.
-fn seam_texel(column: u32, y: i32) -> u32 {
-    let margin_row = select(y - grid_size().y + 2 * MARGIN.y, y, y < MARGIN.y);
-    let row_end = 2u * u32(MARGIN.y) * job.columns + 2u * u32(y) + u32(column != 0u);
-    return select(row_end, u32(margin_row) * job.columns + column, is_margin_row(y)) * $PLANES;
+// The first plane's texel for a column of tiles and a row, on a grid of `height` rows and `columns` tiles across.
+fn seam_texel(column: u32, y: i32, columns: u32, height: i32) -> u32 {
+    let margin_row = select(y - height + 2 * MARGIN.y, y, y < MARGIN.y);
+    let row_end = 2u * u32(MARGIN.y) * columns + 2u * u32(y) + u32(column != 0u);
+    return select(row_end, u32(margin_row) * columns + column, is_margin_row(y, height)) * $PLANES;
 }

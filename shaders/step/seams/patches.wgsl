@@ -24,17 +24,14 @@ struct Pair {
 @group(0) @binding(16) var<storage> pairs: array<Pair>;
 
 // Square after square, and row after row. So the word below is the next one, and in a patch that lies along a row,
-// the word to the right is 32 further.
+// the square to the right is 8 lanes further.
 const WORDS = 256u;
 var<workgroup> words: array<array<atomic<u32>, WORDS>, $PLANES>;
 
-fn shared_word(index: u32) -> Word {
-    var word: Word;
-#for plane in PLANES
-    word[$plane] = atomicLoad(&words[$plane][index % WORDS]);
-#end
-    return word;
-}
+// For each lane, the first and the last cell of the six rows that it steps from. Row r has bits r and 31 - r.
+var<workgroup> row_ends: array<Word, 64>;
+const FIRST_CELL = 1u;
+const LAST_CELL = 0x80000000u;
 
 // 32 cells from `at` on, which wrap at the right edge.
 fn read_word(at: vec2<i32>) -> Word {
@@ -88,14 +85,31 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
 #end
 #end
         workgroupBarrier();
+        var rows: array<Word, 6>;
+        var ends: Word;
+#for row in 6
+#for plane in PLANES
+        rows[$row][$plane] = atomicLoad(&words[$plane][(first + WORDS + $row - 1u) % WORDS]);
+        ends[$plane] |= ((rows[$row][$plane] & FIRST_CELL) << $row) | ((rows[$row][$plane] & LAST_CELL) >> $row);
+#end
+#end
+        row_ends[lane] = ends;
+        workgroupBarrier();
+        let left_ends = row_ends[(lane + 64u - 8u) % 64u];
+        let right_ends = row_ends[(lane + 8u) % 64u];
         var advanced: Advanced;
         var next: array<Word, 6>;
 #for row in 6
         {
-            let index = first + WORDS + $row - 1u;
-            let here = shared_word(index);
-            let west = shifted(visible_part(shared_word(index - 32u)), visible_part(here), 31u);
-            let east = shifted(visible_part(here), visible_part(shared_word(index + 32u)), 1u);
+            var left: Word;
+            var right: Word;
+#for plane in PLANES
+            left[$plane] = left_ends[$plane] << $row;
+            right[$plane] = right_ends[$plane] >> $row;
+#end
+            let here = rows[$row];
+            let west = shifted(visible_part(left), visible_part(here), 31u);
+            let east = shifted(visible_part(here), visible_part(right), 1u);
             advanced = advance(advanced.history, west, here, east, false, $row % 2 == 1);
             next[$row] = advanced.word;
         }
@@ -103,7 +117,6 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
 #for row in 4
         word$row = next[$row + 2];
 #end
-        workgroupBarrier();
     }
 
 #for row in 4

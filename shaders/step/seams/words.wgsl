@@ -27,7 +27,8 @@ fn read_in_tile(at: vec2<i32>) -> Word {
 
 // Writes the cells under `mask`, of the 32 from `at` on. They wrap at the right edge.
 fn write_to_seams(at: vec2<i32>, word: Word, mask: u32) {
-    let width = grid_size().x;
+    let size = grid_size();
+    let width = size.x;
     // A turn writes as many as lie in one word of the buffer.
     var done = 0u;
     while done < 32u && (mask >> done) != 0u {
@@ -36,7 +37,7 @@ fn write_to_seams(at: vec2<i32>, word: Word, mask: u32) {
         let length = min(32u - column % 32u, u32(width - x));
         let part = ((mask >> done) & low_bits(vec4(i32(length))).x) << (column % 32u);
         if part != 0u {
-            let first = 4u * seam_texel(column / u32(TILE_COLUMNS), at.y) + column / 32u % 4u;
+            let first = 4u * seam_texel(column / u32(TILE_COLUMNS), at.y, job.columns, size.y) + column / 32u % 4u;
 #for plane in PLANES
             {
                 // Another lane may be writing the same cells, with the same states.

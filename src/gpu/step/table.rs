@@ -10,7 +10,7 @@ use crate::rule::Diagram;
 const MOST_GATES: usize = 1200;
 
 /// Levels are merged into one lookup while its table has at most this many entries, so that it stays in a cache.
-const MOST_MERGED_ENTRIES: usize = 1 << 16;
+const MOST_MERGED_ENTRIES: usize = 1 << 18;
 
 pub fn reads_corners(diagram: &Diagram) -> bool {
     diagram.inputs.iter().any(|place| [0, 2, 6, 8].contains(place))
