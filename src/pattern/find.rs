@@ -77,8 +77,13 @@ pub fn find_unannounced(lines: &[&str]) -> Option<Found> {
                 && (other.is_certain || diagram.shape.marks == Marks::HASH)
         })
     };
+    // Words that introduce an array can end in what looks like a row, such as `Oxo`.
+    let is_introduction = |diagram: &Diagram| {
+        diagram.may_end_words
+            && other.is_some_and(|other| other.is_certain && matches!(other.kind, Kind::Json | Kind::Lists))
+    };
     let rows = locate(lines)
-        .filter(|diagram| !is_comments(diagram))
+        .filter(|diagram| !is_comments(diagram) && !is_introduction(diagram))
         .map(|diagram| Found {
             lines_before: diagram.start,
             kind: Kind::Rows(diagram),

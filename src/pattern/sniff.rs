@@ -102,7 +102,9 @@ fn find_after_comments(text: &mut Text, fields: &mut Fields) -> Result<Option<Fo
                 first_line + at as u64,
                 quoted(lines[at])
             ))),
-            Some(_) if announced(lines[above.len()]).is_some() => {
+            Some(kind)
+                if matches!(kind, Kind::Json | Kind::Lists) || announced(lines[above.len()]).is_some() =>
+            {
                 unused::check_above(above, first_line, fields)
             }
             Some(_) => {}

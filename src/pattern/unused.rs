@@ -19,7 +19,7 @@ pub fn lines_to_search(text: &str) -> Vec<&str> {
     start.lines().take_while(|line| !is_table(line)).collect()
 }
 
-/// For the words above a pattern that announces its format. `first_line` is the number of the first.
+/// For the words above an array, or a pattern that announces its format. `first_line` is the number of the first.
 pub fn check_above(lines: &[&str], first_line: u64, fields: &mut Fields) {
     // A drawing in `#` above other formats is a comment.
     let lines: Vec<_> = lines

@@ -112,7 +112,10 @@ fn the_validation_layer_has_nothing_to_say_about_verify() {
     verify
         .env("VK_LAYER_PATH", folder.0.path())
         .env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");
-    assert_verified(&json_from(&mut verify));
+    // Some builds of the layer print a line of their own.
+    let output = output_of(&verify.assert().success());
+    let report = output.lines().find(|line| line.starts_with('{')).unwrap();
+    assert_verified(&serde_json::from_str(report).unwrap());
     let log = String::from_utf8(folder.read("layer.log")).unwrap();
     // The layer's greeting is the one message, and shows that it ran.
     assert!(

@@ -120,8 +120,8 @@ fn a_run_in_two_parts_equals_one_on_the_reference() {
 #[test]
 fn a_run_that_outgrows_memory_saves_its_last_whole_generation() {
     let folder = Folder::new();
-    let mut command =
-        folder.command("run --pattern glider-gun --gens 100000 --memory 80K --out last.rle --json");
+    let mut command = folder
+        .command("run --pattern glider-gun --gens 100000 --engine gpu --memory 80K --out last.rle --json");
     let finished = assert_fails(&mut command, 1, &["out of memory", "stopped whole", "last.rle"]);
     let generation = serde_json::from_str::<Value>(&output_of(&finished)).unwrap()["generation"].clone();
     folder.output(&format!(

@@ -146,7 +146,7 @@ fn larger_than_life_equals_bgolly() {
     for text in [
         "R5,C0,M1,S10..40,B12..30,NM",
         "R3,C4,M0,S2..9,B3..5,NN",
-        "R7,C0,M1,S14..55,B16..45,NC",
+        "R7,C0,M1,S35..90,B46..66,NC",
     ] {
         for edges in [Torus, Dead, Infinite] {
             check_against_bgolly(scattered(rule(text), edges, Size::new(61, 50)), 9);

@@ -160,6 +160,10 @@ fn a_mistake_in_a_diagram_is_named_and_never_skipped() {
         ("Some words\n.O?.\n..O.\nOOO.\n", "line 2: `?` is not a cell"),
         (".#.\n#.?\n###\n", "line 2: `?` is not a cell"),
         ("0,1,0\n0,?,1\n1,1,1\n", "line 2: `?` is not a cell"),
+        (
+            "Some words\n0,1,0\n0,?,1\n0,?,1\n1,1,1\n1,1,1\n",
+            "line 3: `?` is not a cell",
+        ),
         ("0 1 0\n0 0.5 1\n1 1 1\n", "line 2: `0.5` is not a cell"),
         ("0,1,0\n0,0,-1\n1,1,1\n", "line 2: `-1` is not a cell"),
         ("0,1,0\n0,0,3\n1,1,1\n", "line 2: state 3"),

@@ -14,6 +14,8 @@ pub struct Diagram {
     pub shape: Shape,
     /// False if it could well be words: a number, or a lone `*`.
     pub is_certain: bool,
+    /// Whether it is a single row, right below words.
+    pub may_end_words: bool,
     /// A line above it that was taken for words, but has live cells like its own.
     pub doubtful: Option<usize>,
 }
@@ -100,22 +102,30 @@ fn diagram_of(rows: &[Row], lines: &[&str], has_words_above: bool) -> Option<Dia
     if has_words_above && shape.marks == Marks::HASH && is_bare {
         return None;
     }
-    // A first row with a mistake in it has to be refused, or the pattern would load without it. A line that
-    // could also end the words above it is only mentioned.
+    let may_end_words = rows.len() == 1 && start > 0 && is_words(lines[start - 1]);
+    // A row with a mistake in it has to be refused, or the pattern would load without it and the rows above it.
+    // A line that could also end the words above it is only mentioned.
+    let is_mistyped = |line: &str| is_words(line) && Shape::of(line).is_none() && shape.is_mistyped_as(line);
     if let Some((&above, earlier)) = lines[..start].split_last()
-        && is_words(above)
-        && Shape::of(above).is_none()
-        && shape.is_mistyped_as(above)
+        && is_mistyped(above)
     {
-        match earlier.last().is_some_and(|line| is_words(line)) && !above.starts_with('.') {
+        let is_row = |row: Shape| row.layout == shape.layout && row.width == shape.width;
+        let rows_above = earlier
+            .iter()
+            .rev()
+            .take_while(|line| Shape::of(line).is_some_and(is_row) || is_mistyped(line))
+            .count();
+        let may_be_words = earlier.last().is_some_and(|line| is_words(line)) && !above.starts_with('.');
+        match rows_above == 0 && may_be_words {
             true => doubtful = Some(start - 1),
-            false => start -= 1,
+            false => start -= 1 + rows_above,
         }
     }
     Some(Diagram {
         start,
         shape,
         is_certain,
+        may_end_words,
         doubtful,
     })
 }
@@ -167,7 +177,11 @@ fn belongs(row: Row, text: &str, rest: &[Row], typical: Shape) -> bool {
         // Programs write whole rows of numbers, and a sentence ends in a stop.
         let has_stop = shape.marks.has_any(Marks::DOT) && marks.has_any(Marks::ZERO);
         let may_be_short = marks.has_any(Marks::DOT) || typical.layout == Layout::Delimited('\t');
-        let is_like_words = has_stop || !is_aligned && shape.marks.has_any(Marks::LIVE_SYMBOLS);
+        // A year above `.1.` has a zero where the rows have dots, or stands out of line.
+        let is_year = typical.layout == Layout::Tight
+            && !is_as_wide
+            && (!is_aligned || shape.marks.has_any(Marks::ZERO));
+        let is_like_words = has_stop || is_year || !is_aligned && shape.marks.has_any(Marks::LIVE_SYMBOLS);
         return !marks.has_any(Marks::LIVE_SYMBOLS) && !is_like_words && (is_as_wide || may_be_short);
     }
     if !shape.is_live() {
