@@ -18,7 +18,7 @@ from programs import built_dihedra, print_table
 # A pixel that the help covers, and the side panel's fields.
 UNDER_HELP = (515, 372)
 SIZE_FIELD = "1200 474"
-GO_TO_FIELDS = {"B3/S23": "1200 399", "D3": "1200 550"}
+GO_TO_FIELDS = {"B3/S23": "1200 399", "D3": "1200 617"}
 
 
 def seconds_until(is_there: Callable[[], bool], began: float) -> float:

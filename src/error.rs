@@ -58,6 +58,8 @@ pub struct Error {
     hint: Option<Hint>,
 }
 
+const AT_COORDINATE_LIMIT: &str = "the pattern has reached the limit of the plane's coordinates";
+
 impl Error {
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self {
@@ -73,6 +75,16 @@ impl Error {
 
     pub fn failed(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Failed, message)
+    }
+
+    /// The next generation would have a cell past the limit of the coordinates. The present one is whole.
+    pub fn at_coordinate_limit() -> Self {
+        Self::failed(AT_COORDINATE_LIMIT)
+    }
+
+    /// Whether a run that ended in this error still holds a whole generation, which is worth saving.
+    pub fn leaves_whole_generation(&self) -> bool {
+        self.kind == ErrorKind::OutOfMemory || self.message == AT_COORDINATE_LIMIT
     }
 
     pub fn kind(&self) -> ErrorKind {

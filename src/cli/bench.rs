@@ -4,7 +4,7 @@ use clap::Args;
 use serde_json::json;
 
 use super::console::{print, say_notices};
-use super::flags::{Tune, What, Where, viewport};
+use super::flags::{Tune, What, Where, generation_count, viewport};
 use super::frames::Frames;
 use super::outcome::{Outcome, Stepper};
 use super::sweep::sweep;
@@ -30,6 +30,7 @@ const DEFAULT_SIZE: Size = Size::new(4096, 4096);
 pub struct Bench {
     /// How many generations to time
     #[arg(long, value_name = "N", default_value_t = 1024, allow_hyphen_values = true)]
+    #[arg(value_parser = generation_count)]
     gens: u64,
     /// Time the window's whole frame loop at this size, with the grid fitted; with --gens 0, panning alone
     #[arg(long, value_name = "WxH", value_parser = viewport, conflicts_with_all = ["repeat", "sweep"])]

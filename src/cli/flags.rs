@@ -300,3 +300,9 @@ impl Where {
         }
     }
 }
+
+/// A number of generations, which may be written `1e9`, `2^30` or `1_000_000`.
+pub fn generation_count(text: &str) -> Result<u64> {
+    let count = crate::analysis::ring::parse_generation(text.strip_prefix('+').unwrap_or(text))?;
+    u64::try_from(count).map_err(|_| Error::input("it goes from 0 to 2^64 - 1"))
+}

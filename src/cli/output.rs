@@ -112,10 +112,7 @@ impl Output {
         };
         let instead = stem.with_added_extension(format!("{}.mc", header.generation));
         match !instead.exists() && pattern::save(&instead, header, tree).is_ok() {
-            true => Error::new(
-                refusal.kind(),
-                format!("{refusal}. It is saved in {} instead", instead.display()),
-            ),
+            true => Error::failed(format!("{refusal}. It is saved in {} instead", instead.display())),
             false => refusal,
         }
     }

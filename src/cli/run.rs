@@ -8,12 +8,12 @@ use clap::Args;
 
 use super::checkpoint::{Checkpoint, take_origin};
 use super::console::{print, say, say_notices};
-use super::flags::{Tune, What, Where, viewport};
+use super::flags::{Tune, What, Where, generation_count, viewport};
 use super::hints::explained;
 use super::outcome::Stepper;
 use super::output::Output;
 use crate::engine::{Engine, generation_after};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::gpu::Pace;
 use crate::grid::Size;
 use crate::pattern::{Header, Notes};
@@ -32,16 +32,17 @@ const FRAMES: u64 = 200;
                         dihedra run gun.rle --gens 100000 --out -\n  dihedra run old.lif --gens 0 --out new.rle"
 )]
 pub struct Run {
-    /// How many generations to run; 0 converts
+    /// How many generations to run, such as 500, 1e9 or 2^30; 0 converts
     #[arg(
         long,
         value_name = "N",
         required_unless_present = "until",
-        allow_hyphen_values = true
+        allow_hyphen_values = true,
+        value_parser = generation_count
     )]
     gens: Option<u64>,
     /// The generation to stop at, instead of --gens
-    #[arg(long, value_name = "G", conflicts_with = "gens")]
+    #[arg(long, value_name = "G", conflicts_with = "gens", value_parser = generation_count)]
     until: Option<u64>,
     /// .rle, .cells, .lif, .mc, .json, .dihedra (each also .gz), .png or .gif; - is RLE on standard output
     #[arg(long, value_name = "FILE")]
@@ -159,7 +160,7 @@ impl Run {
             None => step(&mut simulation, &mut stepper, target, &mut checkpoint, &notes),
         };
         let stopped = match ran {
-            Err(error) if error.kind() == ErrorKind::OutOfMemory && film.is_none() => Some(error),
+            Err(error) if error.leaves_whole_generation() && film.is_none() => Some(error),
             ran => ran
                 .map(|()| None)
                 .map_err(|error| with_resume_hint(error, checkpoint.as_ref()))?,

@@ -43,6 +43,7 @@ pub trait Engine: Send {
 
     fn space(&self) -> Space;
 
+    /// Until [`Self::advance`] returns true it counts the work under way, and so goes back if memory runs out.
     fn generation(&self) -> u64;
 
     /// Renumbers the present generation.

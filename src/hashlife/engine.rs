@@ -10,7 +10,7 @@ use super::plane::{Jumped, Plane};
 use crate::engine::{BlockCounts, Census, Engine, PIECE, check_fit};
 use crate::error::{Error, Hint, Result};
 use crate::grid::tree::{self, EMPTY, Nodes, Populations, Quadtree, QuadtreeBuilder, Root};
-use crate::grid::{COORDINATE_LIMIT, Patch, Point, Rect, Soup, Space};
+use crate::grid::{Patch, Point, Rect, Soup, Space};
 use crate::reference::soup_cell;
 use crate::rule::Rule;
 
@@ -37,14 +37,20 @@ pub struct HashLife {
 /// Refuses what HashLife does not run.
 pub fn check_hashlife_fit(rule: Rule, space: Space) -> Result<()> {
     check_fit(rule, space)?;
-    let problem = if space != Space::Infinite {
-        format!("HashLife runs on the infinite plane, not on a {space}")
-    } else if rule.as_wide().is_some() {
-        format!("HashLife runs rules on the eight neighbours, not {rule}")
+    let (problem, hint) = if rule.as_wide().is_some() {
+        (
+            format!("HashLife runs rules on the eight neighbours, not {rule}"),
+            Hint::GpuEngine,
+        )
+    } else if space != Space::Infinite {
+        (
+            format!("HashLife runs on the infinite plane, not on a {space}"),
+            Hint::AnyEngine,
+        )
     } else {
         return Ok(());
     };
-    Err(Error::input(problem).with_hint(Hint::AnyEngine))
+    Err(Error::input(problem).with_hint(hint))
 }
 
 impl HashLife {
@@ -163,12 +169,7 @@ impl HashLife {
                 self.paused = Some((exponent, effort))
             }
             Jumped::OutOfMemory if exponent == 0 => return Err(self.plane.store.out_of_memory()),
-            Jumped::TooFar if exponent == 0 => {
-                return Err(Error::failed(format!(
-                    "after generation {}, a cell would be past the limit of {COORDINATE_LIMIT} from the origin",
-                    self.generation
-                )));
-            }
+            Jumped::TooFar if exponent == 0 => return Err(Error::at_coordinate_limit()),
             Jumped::Paused | Jumped::OutOfMemory | Jumped::TooFar => self.lengths.shorten(exponent),
         }
         Ok(())

@@ -100,11 +100,7 @@ impl Fields {
 
     /// Says whether the words name a rule.
     fn take_named_rule(&mut self, words: &str, number: u64) -> bool {
-        let options = ReadOptions {
-            ignore_edges: true,
-            ..ReadOptions::default()
-        };
-        let rule = named_rule(words, |text| FileRule::parse(text, None, false, &options).is_ok());
+        let rule = named_rule(words, golly_rule::is_known);
         rule.map(|rule| self.rule = Some((rule, number))).is_some()
     }
 
@@ -224,7 +220,12 @@ impl Fields {
     }
 
     fn into_empty_pattern(mut self, rule: FileRule) -> Pattern {
-        self.notices.extend(rule.b0_notice());
+        self.notices.extend(rule.b0_notice(self.rule_name()));
+        let unused = self
+            .table
+            .as_ref()
+            .filter(|table| !table.is_named(self.rule_name()));
+        self.notices.extend(unused.map(InlineTable::unused_notice));
         Pattern {
             header: Header {
                 rule: rule.rule,

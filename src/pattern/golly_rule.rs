@@ -48,6 +48,15 @@ pub fn rule_and_space(text: &str, options: &ReadOptions) -> Result<(Rule, Option
     Ok((space.map_or(Ok(rule), |space| on_grid(rule, space))?, space))
 }
 
+/// Whether a file could give this text as its rule, whatever edges it names.
+pub fn is_known(text: &str) -> bool {
+    let options = ReadOptions {
+        ignore_edges: true,
+        ..ReadOptions::default()
+    };
+    FileRule::parse(text, None, false, &options).is_ok()
+}
+
 fn find_rule(name: &str, options: &ReadOptions) -> Result<Rule> {
     Rule::find(
         name,
@@ -164,8 +173,11 @@ impl FileRule {
     }
 
     /// Within edges, Golly takes a B0 rule's cells as relative to the background, and Dihedra as true states.
-    pub fn b0_notice(&self) -> Option<Notice> {
-        let rule = self.rule.filter(|&rule| self.is_own && rule.relative() != rule)?;
+    /// `spelling` is the file's: in the notations of Larger than Life, which have commas, the two agree.
+    pub fn b0_notice(&self, spelling: &str) -> Option<Notice> {
+        let rule = self
+            .rule
+            .filter(|&rule| self.is_own && rule.relative() != rule && !spelling.contains(','))?;
         self.space?.size()?;
         let text = format!(
             "the cells of {rule} are read as true states, where Golly reads them against a background that changes"

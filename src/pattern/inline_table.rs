@@ -1,8 +1,11 @@
-//! A rule table inside a pattern's file: after the cells of RLE, where LifeViewer has it, or on `#T` lines.
+//! A rule table inside a pattern's file: after the cells of RLE, where LifeViewer has it, above the pattern, or on
+//! `#T` lines.
 
 use std::io::Write;
 
+use super::find::announced;
 use super::message::at_line;
+use super::notice::Notice;
 use super::text::Text;
 use crate::error::Result;
 use crate::rule::{Rule, RuleTable};
@@ -10,7 +13,7 @@ use crate::rule::{Rule, RuleTable};
 /// The lines of one table, and the number of the first.
 pub struct InlineTable {
     text: String,
-    pub first_line: u64,
+    first_line: u64,
 }
 
 impl InlineTable {
@@ -39,21 +42,35 @@ impl InlineTable {
         RuleTable::has_transitions(&self.text)
     }
 
+    pub fn unused_notice(&self) -> Notice {
+        Notice::new(format!(
+            "the rule table from line {} was not used",
+            self.first_line
+        ))
+    }
+
     pub fn rule(&self) -> Result<Rule> {
         Rule::from_table(&self.text, self.first_line as i64)
     }
 }
 
-/// Reads tables to the end of `text`, which is at the start of one. Returns the one with this name, or else the first.
-pub fn read_to_end(text: &mut Text, name: &str) -> Result<Option<InlineTable>> {
+/// Reads tables, from the start of one up to the next pattern or the end. Returns the one with this name, or else the
+/// first.
+pub fn read_tables(text: &mut Text, name: &str) -> Result<Option<InlineTable>> {
     let mut kept: Option<InlineTable> = None;
     let mut is_in_kept = false;
-    while let Some(line) = text.line()? {
+    // The words above a table's transitions may quote a pattern.
+    let mut is_past_words = false;
+    while !(is_past_words && is_at_pattern(text)?)
+        && let Some(line) = text.line()?
+    {
+        is_past_words |= line.text.starts_with('@') && RuleTable::has_transitions(line.text);
         // A forum post may close its block of code.
         let is_end = ["```", "[/code]"]
             .iter()
             .any(|end| line.text.trim_start().starts_with(end));
         if let Some(table) = InlineTable::starting_with(line.text, line.number) {
+            is_past_words = false;
             is_in_kept = kept
                 .as_ref()
                 .is_none_or(|kept| !kept.is_named(name) && table.is_named(name));
@@ -65,6 +82,11 @@ pub fn read_to_end(text: &mut Text, name: &str) -> Result<Option<InlineTable>> {
         }
     }
     Ok(kept)
+}
+
+/// Whether the next line announces a pattern.
+pub fn is_at_pattern(text: &mut Text) -> Result<bool> {
+    Ok(text.ahead(256)?.lines().next().and_then(announced).is_some())
 }
 
 pub fn write_as_comments(table: &RuleTable, out: &mut dyn Write) -> Result<()> {

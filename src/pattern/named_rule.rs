@@ -20,6 +20,11 @@ fn rule_after(before: &str, after: &str, is_rule: &impl Fn(&str) -> bool) -> Opt
     let value = match after.trim_start().strip_prefix(['=', ':']) {
         Some(value) => value,
         None if is_in_size_line && after.starts_with(' ') => after,
+        // A spreadsheet has the key in one field and the rule in the next.
+        None if before.is_empty() && after.starts_with([',', ';', '\t']) => {
+            let field = after.trim_matches([',', ';', '\t', '"', ' ']);
+            return is_rule(field).then(|| field.to_owned());
+        }
         None => return None,
     };
     let phrase = [", ", "; ", ". ", " (", " - "]

@@ -8,7 +8,6 @@ use super::golly_rule::{self, FileRule, States};
 use super::inline_table::{self, InlineTable};
 use super::message::at_line;
 use super::model::{Header, Pattern, ReadOptions};
-use super::notice::Notice;
 use super::prose::{is_prose, undecorated};
 use super::rle_marks::size_line;
 use super::runs::{Dialect, RunReader};
@@ -137,12 +136,7 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
     let table = read_trailer(&rest, &mut text, &mut fields)?;
     match table.filter(InlineTable::has_transitions) {
         Some(table) if may_end_in_table && table.is_named(fields.rule_name()) => fields.table = Some(table),
-        Some(table) if options.rule.is_none() => {
-            fields.notices.push(Notice::new(format!(
-                "the rule table from line {} was not used",
-                table.first_line
-            )));
-        }
+        Some(table) if options.rule.is_none() => fields.notices.push(table.unused_notice()),
         _ => {}
     }
     if may_end_in_table {
@@ -192,7 +186,12 @@ fn read_trailer(taken: &str, text: &mut Text, fields: &mut Fields) -> Result<Opt
         text.skip_space()?;
         is_own &= second.is_none_or(|line| text.line_number() < line);
         if is_at_table(text)? {
-            return inline_table::read_to_end(text, fields.rule_name());
+            let table = inline_table::read_tables(text, fields.rule_name())?;
+            if is_own && inline_table::is_at_pattern(text)? {
+                fields.notices.push(unused::second_pattern(text.line_number()));
+            }
+            text.skip_to_end()?;
+            return Ok(table);
         }
         if is_own && text.ahead(3)?.starts_with("#C ") {
             text.line()?.map_or(Ok(()), |line| fields.comment(line))?;

@@ -9,7 +9,7 @@ use super::message::{at_line, quoted};
 use super::model::{Pattern, ReadOptions};
 use super::notice::Notice;
 use super::text::Text;
-use super::{json, life, limits, macrocell, mcell, rle, unused};
+use super::{inline_table, json, life, limits, macrocell, mcell, rle, unused};
 use crate::error::{Error, Result};
 use crate::grid::Cells;
 
@@ -19,6 +19,9 @@ pub fn read(mut text: Text, options: &ReadOptions) -> Result<Pattern> {
     }
     let mut fields = Fields::default();
     let Some(found) = find_after_comments(&mut text, &mut fields)? else {
+        if fields.table.is_some() && fields.rule.is_none() {
+            return Err(only_a_table());
+        }
         // Our own plaintext has no rows when it has no cells.
         if fields.position.is_none() {
             return Err(Error::input("it is empty, or holds only comments"));
@@ -89,7 +92,13 @@ fn find_after_comments(text: &mut Text, fields: &mut Fields) -> Result<Option<Fo
         if above.iter().any(|line| starts_script(line)) {
             return Err(script());
         }
+        let is_above_table = ahead.lines().nth(lines.len()).is_some_and(unused::starts_table);
         match found.map(|found| found.kind) {
+            None if is_above_table && fields.table.is_none() => {
+                take_comments(lines.len(), text, fields)?;
+                fields.table = Some(inline_table::read_tables(text, "")?.ok_or_else(only_a_table)?);
+                continue;
+            }
             None if !lines.is_empty() && lines.iter().all(|line| is_blank_or_comment(line)) => {
                 take_comments(lines.len(), text, fields)?;
                 continue;
@@ -131,7 +140,7 @@ fn as_blocks(found: Found, lines: &[&str]) -> Found {
 /// Names the cause if the text is nearly a diagram, or a rule table.
 fn no_pattern(lines: &[&str], first_line: u64) -> Error {
     if lines.is_empty() {
-        return Error::input("it is a rule table, and holds no pattern above it");
+        return only_a_table();
     }
     let is_drawn = |line: &&str| {
         let line = line.trim();
@@ -167,6 +176,10 @@ fn starts_script(line: &str) -> bool {
         || ["import golly", "from golly ", "from glife"]
             .iter()
             .any(|start| line.starts_with(start))
+}
+
+fn only_a_table() -> Error {
+    Error::input("it is a rule table, and holds no pattern")
 }
 
 fn script() -> Error {

@@ -33,7 +33,9 @@ pub struct Text {
     /// Where the unread part of `decoded` starts.
     at: usize,
     line: u64,
-    after_carriage_return: bool,
+    /// How many carriage returns came last, up to two. Python's CSV files on Windows end each line in `\r\r\n`, so
+    /// the second is held back until it is known to start a line.
+    carriage_returns: u8,
     exhausted: bool,
 }
 
@@ -46,7 +48,7 @@ impl Text {
             decoded: String::new(),
             at: 0,
             line: 1,
-            after_carriage_return: false,
+            carriage_returns: 0,
             exhausted: false,
         }
     }
@@ -67,20 +69,27 @@ impl Text {
 
         // Most text needs no cleaning. `&` rather than `&&` lets the compiler vectorise the check.
         let is_plain = |plain, byte| plain & (byte < 0x80) & (byte != b'\r') & (byte != 0x1a);
-        if !self.after_carriage_return && text.bytes().fold(true, is_plain) {
+        if self.carriage_returns == 0 && text.bytes().fold(true, is_plain) {
             self.decoded.push_str(&text);
             return Ok(());
         }
         for c in text.chars() {
+            if self.carriage_returns == 2 && c != '\n' {
+                self.decoded.push('\n');
+            }
             match c {
-                '\n' if self.after_carriage_return => {}
+                '\n' | '\r' if self.carriage_returns > 0 => {}
                 '\r' => self.decoded.push('\n'),
                 // What web pages and old editors leave behind: hard spaces, invisible marks, Ctrl+Z.
                 '\u{a0}' | '\u{202f}' => self.decoded.push(' '),
                 '\u{feff}' | '\u{200b}' | '\u{2060}' | '\u{ad}' | '\u{1a}' => {}
                 c => self.decoded.push(c),
             }
-            self.after_carriage_return = c == '\r';
+            self.carriage_returns = if c == '\r' {
+                2.min(self.carriage_returns + 1)
+            } else {
+                0
+            };
         }
         Ok(())
     }

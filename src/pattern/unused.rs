@@ -2,21 +2,37 @@
 
 use super::fields::Fields;
 use super::find::{announced, find, find_unannounced};
+use super::golly_rule::is_known;
 use super::limits;
+use super::message::quoted;
+use super::named_rule::named_rule;
 use super::notice::Notice;
 use super::text::{Line, Text};
 use crate::error::Result;
+use crate::grid::Size;
 
 pub fn second_pattern(line: u64) -> Notice {
     Notice::new(format!("a second pattern, from line {line}, was not read"))
+}
+
+/// For a matrix of numbers with no position, which may be meant as a list of x and y.
+pub fn check_columns(size: Size, fields: &mut Fields) {
+    if size.width == 2 && size.height > 2 && fields.position.is_none() {
+        fields.notices.push(Notice::new(
+            "the pairs of numbers were read as rows of two cells; a list of x and y needs `#Life 1.06` above it",
+        ));
+    }
 }
 
 /// The lines at the start of `text`, as far as a pattern is looked for. A rule table ends them, because its
 /// transitions and icons look like diagrams.
 pub fn lines_to_search(text: &str) -> Vec<&str> {
     let start = &text[..text.floor_char_boundary(limits::PROSE)];
-    let is_table = |line: &&str| line.trim_start().starts_with("@RULE");
-    start.lines().take_while(|line| !is_table(line)).collect()
+    start.lines().take_while(|line| !starts_table(line)).collect()
+}
+
+pub fn starts_table(line: &str) -> bool {
+    line.trim_start().starts_with("@RULE")
 }
 
 /// For the words above an array, or a pattern that announces its format. `first_line` is the number of the first.
@@ -49,6 +65,7 @@ pub fn check_rest(taken: &str, text: &mut Text, fields: &mut Fields) -> Result<O
     let lines = lines_to_search(&rest);
     let found = find(&lines).filter(|found| found.is_certain);
     let mut second = None;
+    let mut wants_rule = fields.rule.is_none();
     for (at, line) in lines.iter().enumerate() {
         let number = first_line + at as u64;
         // A script has pieces of RLE in it.
@@ -58,6 +75,13 @@ pub fn check_rest(taken: &str, text: &mut Text, fields: &mut Fields) -> Result<O
             break;
         }
         fields.viewer_script.see(line, number);
+        if wants_rule && let Some(rule) = named_rule(line, is_known).filter(|rule| is_known(rule)) {
+            wants_rule = false;
+            fields.notices.push(Notice::new(format!(
+                "the rule {} on line {number} was not read; a rule goes above its pattern",
+                quoted(&rule)
+            )));
+        }
     }
     fields.notices.extend(second.map(second_pattern));
     Ok(second)

@@ -192,8 +192,6 @@ fn within_limits(live: FxHashMap<Point, u8>) -> Result<FxHashMap<Point, u8>> {
     let plane = Space::Infinite.area();
     match live.keys().all(|&at| plane.contains(at)) {
         true => Ok(live),
-        false => Err(Error::failed(
-            "the pattern has reached the limit of the plane's coordinates",
-        )),
+        false => Err(Error::at_coordinate_limit()),
     }
 }

@@ -86,7 +86,27 @@ impl LifeTables {
             .strip_prefix('/')
             .unwrap_or("2")
             .trim_start_matches(['c', 'C']);
-        Ok(Self::new(neighbours, sets, parse_states(states)?))
+        Ok(Self::new(neighbours, sets, parse_states(states)?).mirrored_for_map())
+    }
+
+    /// Golly reads a hexagonal MAP of two states from the bottom row up, but not under History or Super. This turns
+    /// one reading into the other, and leaves any other rule as it is.
+    pub fn mirrored_for_map(self) -> Self {
+        if self.neighbours != Neighbours::Hexagonal || self.states != 2 {
+            return self;
+        }
+        // NW and N, the two lowest bits, change places with S and SE, the two highest.
+        let mirror = |around: u8| around << 6 | around >> 6 | around & 0b0011_1100;
+        let [birth, survival] = [self.birth, self.survival].map(|set| {
+            (0..=u8::MAX)
+                .filter(|&around| set.contains(mirror(around)))
+                .collect()
+        });
+        Self {
+            birth,
+            survival,
+            ..self
+        }
     }
 
     /// Reads birth and survival counts, in lower case and without spaces.
@@ -114,7 +134,8 @@ impl LifeTables {
     }
 
     pub fn map_text(self) -> String {
-        let map = map::text(self.neighbours, [self.birth, self.survival]);
+        let Self { birth, survival, .. } = self.mirrored_for_map();
+        let map = map::text(self.neighbours, [birth, survival]);
         match self.states {
             2 => map,
             states => format!("{map}/{states}"),

@@ -193,7 +193,7 @@ impl Rule {
             Self::Life(rule) => Symmetries::of_life(rule),
             Self::Group(rule) => Symmetries::of_group(rule),
             Self::Marked(rule) => Symmetries::of_life(rule.life),
-            Self::Table(table) => table.symmetries(),
+            Self::Table(table) => table.get().symmetries(),
             Self::Wide(rule) => rule.definition.symmetries(),
             // Rings have no objects to name, so none is claimed.
             Self::Ring(_) => Symmetries::NONE,

@@ -62,7 +62,7 @@ impl Rule {
     pub fn golly_text(self) -> String {
         match self {
             Self::Life(rule) => LifeTables::from(rule).golly_text(),
-            Self::Marked(rule) => marked_text(LifeTables::from(rule.life).golly_text(), rule.marks),
+            Self::Marked(rule) => marked_text(rule.life.into(), rule.marks, LifeTables::golly_text),
             Self::Wide(rule) => rule.definition.to_string(),
             Self::Group(_) | Self::Table(_) | Self::Ring(_) => self.to_string(),
         }
@@ -89,7 +89,7 @@ impl FromStr for RuleName {
         read(text, |parsed| {
             Ok(Self(match parsed {
                 Parsed::Life(tables) => tables.plain().to_string(),
-                Parsed::Marked(tables, marks) => marked_text(tables.to_string(), marks),
+                Parsed::Marked(tables, marks) => marked_text(tables, marks, |tables| tables.to_string()),
                 Parsed::Wide {
                     definition,
                     is_relative,
@@ -140,10 +140,12 @@ fn parse(text: &str) -> Result<Parsed> {
         .filter(|_| unmarked.is_err())
     {
         Some((base, marks)) => match parse_unmarked(base)? {
-            Parsed::Life(tables) if tables.states == 2 => Ok(Parsed::Marked(tables, marks)),
+            Parsed::Life(tables) if tables.states == 2 => {
+                Ok(Parsed::Marked(tables.mirrored_for_map(), marks))
+            }
             Parsed::Life(_) | Parsed::Marked(..) | Parsed::Wide { .. } | Parsed::Ready(_) => {
                 Err(Error::input(format!(
-                    "{} goes after a rule of two states and range 1",
+                    "{} goes after a rule of two states on the eight neighbours",
                     marks.name()
                 )))
             }
@@ -316,7 +318,8 @@ impl XorRule {
     }
 }
 
-fn marked_text(base: String, marks: Marks) -> String {
+fn marked_text(tables: LifeTables, marks: Marks, spelling: fn(LifeTables) -> String) -> String {
+    let base = spelling(tables.mirrored_for_map());
     format!(
         "{}{}",
         if base == "B3/S23" { "Life" } else { &base },
@@ -338,7 +341,7 @@ impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = match *self {
             Self::Life(rule) => LifeTables::from(rule).to_string(),
-            Self::Marked(rule) => marked_text(LifeTables::from(rule.life).to_string(), rule.marks),
+            Self::Marked(rule) => marked_text(rule.life.into(), rule.marks, |tables| tables.to_string()),
             Self::Table(table) => table.name().to_owned(),
             Self::Wide(rule) => wide_text(&rule.definition, rule.is_relative),
             Self::Group(rule) if rule == GroupRule::standard(rule.group) => rule.group.to_string(),

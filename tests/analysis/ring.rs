@@ -213,6 +213,8 @@ fn generations_are_read_in_full_or_as_powers() {
         ("-12", -12),
         ("2^10", 1024),
         ("-3e4", -30_000),
+        ("1,000,000", 1_000_000),
+        ("1_000_000", 1_000_000),
     ] {
         assert_eq!(parse_generation(text).unwrap(), value.into());
     }
@@ -221,6 +223,7 @@ fn generations_are_read_in_full_or_as_powers() {
         "-",
         "--1",
         "1.5",
+        "1,5",
         "1e",
         "2^-1",
         "ten",

@@ -79,10 +79,8 @@ fn a_format_that_cannot_list_the_cells_is_refused_before_the_run() {
 #[test]
 fn a_run_that_outgrows_its_format_is_kept_as_a_macrocell() {
     let folder = Folder::new();
-    folder.refuses(
-        "run --pattern glider-gun --gens 3000000000000 --out gun.rle",
-        &["gun.rle.3000000000000.mc"],
-    );
+    let mut command = folder.command("run --pattern glider-gun --gens 3e12 --out gun.rle");
+    assert_fails(&mut command, 1, &["gun.rle.3000000000000.mc"]);
     assert_eq!(
         folder.json("run gun.rle.3000000000000.mc --gens 0")["population"],
         500_000_000_036_u64

@@ -118,6 +118,33 @@ fn a_run_in_two_parts_equals_one_on_the_reference() {
 }
 
 #[test]
+fn a_run_that_outgrows_the_gpu_goes_on_with_hashlife() {
+    let folder = Folder::new();
+    let run = "run --size 256 --rule B2/S/C3 --edges infinite --soup 1 --gens 45e1";
+    let report = folder.json(&format!("{run} --memory 600K --out moved.rle"));
+    let mut reached = json!(0);
+    for stretch in report["engines"].as_array().unwrap() {
+        assert_eq!(stretch["from"], reached, "{report}");
+        reached = stretch["to"].clone();
+    }
+    assert_eq!((reached, &report["engine"]), (json!(450), &json!("hashlife")));
+    folder.output(&format!("{run} --engine gpu --out same.rle"));
+    assert!(folder.read("moved.rle") == folder.read("same.rle"));
+}
+
+#[test]
+fn a_run_that_reaches_the_end_of_the_plane_saves_its_last_generation() {
+    let folder = Folder::new();
+    let mut command = folder.command("run --pattern glider --gens 18446744073709551615 --out far.mc");
+    assert_fails(&mut command, 1, &["limit of the plane's coordinates", "far.mc"]);
+    let reopened = folder.output("run far.mc --gens 0");
+    assert!(
+        reopened.contains("generation 18446744073709551604, population 5"),
+        "{reopened}"
+    );
+}
+
+#[test]
 fn a_run_that_outgrows_memory_saves_its_last_whole_generation() {
     let folder = Folder::new();
     let mut command = folder

@@ -112,6 +112,8 @@ fn hexagonal_map_and_wolfram_rules_equal_bgolly() {
         "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA",
         "MAPMRYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA/4",
         "MAPFgFoF2gXgH5oF4B+gH4A6A",
+        "MAPOLTmUuRNp/I3DZ4mDicTZQ",
+        "MAPOLTmUuRNp/I3DZ4mDicTZQ/3",
         "MAPKWn9Ew",
     ] {
         check_against_bgolly(scattered(rule(text), Torus, Size::new(31, 20)), 9);
@@ -126,6 +128,33 @@ fn hexagonal_map_and_wolfram_rules_equal_bgolly() {
         simulation.step(20).unwrap();
         let theirs = crate::patterns::read(crate::patterns::bgolly(start.as_bytes(), "HashLife", 20, "mc"));
         assert_eq!(cells(&mut simulation).unwrap(), theirs.unwrap().cells);
+    }
+}
+
+#[test]
+fn a_hexagonal_map_is_read_in_golly_s_order_with_and_without_marks() {
+    // What Golly 5 makes of a glider in one generation.
+    for (ending, expected) in [
+        ("", "bo$bobo$obobo$o2b2o$2b3o!"),
+        ("Super", "2.A$.ABA$.A.BA$A2B2A$.A!"),
+    ] {
+        let text = format!("MAPOLTmUuRNp/I3DZ4mDicTZQ{ending}");
+        assert_eq!(
+            (rule(&text).to_string(), rule(&text).golly_text()),
+            (text.clone(), text.clone())
+        );
+        let options = ReadOptions {
+            rule: Some(rule(&text)),
+            ..ReadOptions::default()
+        };
+        let cells_of = |rle: &str| read_with(rle, &options).unwrap().cells;
+        let mut simulation = Backend::Reference.create(rule(&text), Space::Infinite).unwrap();
+        stamp(&mut simulation, &cells_of("bo$2bo$3o!")).unwrap();
+        simulation.step(1).unwrap();
+        assert_eq!(
+            at_origin(cells(&mut simulation).unwrap()),
+            at_origin(cells_of(expected))
+        );
     }
 }
 
@@ -146,6 +175,8 @@ fn larger_than_life_equals_bgolly() {
     for text in [
         "R5,C0,M1,S10..40,B12..30,NM",
         "R3,C4,M0,S2..9,B3..5,NN",
+        "R2,C0,M1,S0..0,B3..7,NM",
+        "R2,C0,M1,S2..9,B25..25,NM",
         "R7,C0,M1,S35..90,B46..66,NC",
     ] {
         for edges in [Torus, Dead, Infinite] {

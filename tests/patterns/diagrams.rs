@@ -159,6 +159,10 @@ fn a_mistake_in_a_diagram_is_named_and_never_skipped() {
     for (text, cause) in [
         ("Some words\n.O?.\n..O.\nOOO.\n", "line 2: `?` is not a cell"),
         (".#.\n#.?\n###\n", "line 2: `?` is not a cell"),
+        ("#..A\n.##.\n.##.\n", "line 1: `A` is not a cell"),
+        ("#.#\n#A#\n###\n", "line 2: `A` is not a cell"),
+        ("0,1,0\n#REF!,0,1\n1,1,1\n", "line 2: `#REF!` is not a cell"),
+        ("#N/A,1,0\n0,0,1\n1,1,1\n", "line 1: `#N/A` is not a cell"),
         ("0,1,0\n0,?,1\n1,1,1\n", "line 2: `?` is not a cell"),
         (
             "Some words\n0,1,0\n0,?,1\n0,?,1\n1,1,1\n1,1,1\n",
@@ -195,4 +199,56 @@ fn a_mistake_in_a_diagram_is_named_and_never_skipped() {
     ] {
         assert_refused(read(text), cause);
     }
+}
+
+#[test]
+fn labels_and_sizes_are_no_cells_under_any_rule() {
+    for rule in ["", "Rule: WireWorld\n\n"] {
+        for print in [
+            ",a,b,c\n0,0,1,0\n1,0,0,1\n2,1,1,1\n",
+            "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",0,1,0\n\"2\",0,0,1\n\"3\",1,1,1\n",
+            "   0  1  2\n0  0  1  0\n1  0  0  1\n2  1  1  1\n",
+        ] {
+            let pattern = read(format!("{rule}{print}")).unwrap();
+            assert_eq!(
+                pattern.cells,
+                read(".O.\n..O\nOOO").unwrap().cells,
+                "{rule}{print}"
+            );
+            assert_notices(&pattern, &[], print);
+        }
+    }
+    assert_reads(
+        "3 3\n0 1 0\n0 0 1\n1 1 1\n",
+        GLIDER,
+        &["line 1 was taken for the grid's size"],
+    );
+    let counting = read_with("0,1,2\n1,1,1\n", &under("WireWorld")).unwrap();
+    assert_eq!(counting.cells.population(), 5);
+    assert_notices(&counting, &["may be the columns' numbers"], "0,1,2");
+}
+
+#[test]
+fn what_may_have_been_meant_otherwise_gets_a_notice() {
+    for pairs in [
+        "x,y\n0,0\n1,0\n0,1\n1,1\n",
+        "{\"alive\": [[0,0],[1,0],[0,1],[1,1]]}",
+    ] {
+        assert_notices(&read(pairs).unwrap(), &["rows of two cells"], pairs);
+    }
+    let counts = "{\"birth\": [3, 6], \"cells\": [[0,1,0],[0,0,1],[1,1,1]]}";
+    assert_reads(counts, GLIDER, &["`birth` on line 1 was not read"]);
+    assert_reads(
+        ".O.\n..O\nOOO\nRule: B36/S23\n",
+        GLIDER,
+        &["`B36/S23` on line 4 was not read"],
+    );
+    let named = assert_reads("rule,B36/S23,\n0,1,0\n0,0,1\n1,1,1\n", GLIDER, &[]);
+    assert_eq!(named.header.rule, "B36/S23".parse().ok());
+}
+
+#[test]
+fn two_carriage_returns_are_one_line_end_only_before_a_line_feed() {
+    assert_reads(".O.\r\r\n..O\r\r\nOOO\r\r\n", GLIDER, &[]);
+    assert_reads("OO\r\rOO\r\r\rOO\r", "OO/../OO/../../OO", &[]);
 }

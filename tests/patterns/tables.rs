@@ -41,6 +41,39 @@ fn a_table_is_found_in_the_file_its_archive_or_beside_it() {
 }
 
 #[test]
+fn a_table_may_stand_above_its_pattern_or_between_two() {
+    let (pattern, table) = ("x = 1, y = 1, rule = Sample\nA!\n", table_text("Sample", 2));
+    for (text, notices) in [
+        (format!("{table}\n{pattern}"), &[][..]),
+        (
+            format!("Try this:\n```\n{table}```\nwith this:\n```\n{pattern}```\n"),
+            &[],
+        ),
+        (
+            format!("{pattern}{table}{pattern}"),
+            &["a second pattern, from line 11"],
+        ),
+    ] {
+        let read = read(&text).unwrap();
+        assert_eq!(next_of_one(read.header.rule.unwrap()), 2);
+        assert_notices(&read, notices, &text);
+    }
+    assert_reads(
+        &format!("{table}x = 3, y = 1\n3o!"),
+        "OOO",
+        &["table from line 1 was not used"],
+    );
+    assert_refused(read(&table), "it is a rule table, and holds no pattern");
+}
+
+#[test]
+fn larger_than_life_with_b0_has_no_notice_because_golly_agrees() {
+    for rule in ["R2,C0,M1,S3..9,B0..4,NM", "R1,C0,M1,S3..4,B0..3,NM"] {
+        assert_reads(&format!("x = 3, y = 1, rule = {rule}:T20,20\n3o!"), "OOO", &[]);
+    }
+}
+
+#[test]
 fn a_name_is_never_a_path() {
     let folder = tempfile::tempdir().unwrap();
     let inner = folder.path().join("inner");

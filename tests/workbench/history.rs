@@ -131,6 +131,18 @@ fn reboot_returns_to_what_was_first_drawn_on_an_empty_grid() {
 }
 
 #[test]
+fn undoing_a_change_of_size_fits_the_view_again() {
+    let mut desk = Desk::open("--size 64 --soup 1 --paused");
+    let camera = |desk: &mut Desk| desk.bench.views().camera();
+    let fitted = camera(desk.does([Fit]));
+    assert_ne!(
+        camera(desk.does([SetSpace(Space::Torus(Size::new(4096, 4096)))])),
+        fitted
+    );
+    assert_eq!(camera(desk.does([Undo])), fitted);
+}
+
+#[test]
 fn undo_turns_the_selection_back_with_the_cells() {
     let mut desk = Desk::open(BLANK);
     let wide = desk

@@ -53,7 +53,7 @@ fn a_huge_tree_is_drawn_on_pasted_into_and_undone() {
         desk.does([SelectAll])
             .attempt(Copy)
             .unwrap()
-            .contains("too many cells")
+            .contains("work on a smaller part")
     );
     desk.does([SetRule(rule("B36/S23")), Step]);
     assert_eq!(population(&desk), all);

@@ -13,7 +13,10 @@ pub fn parse_generation(text: &str) -> Result<BigInt> {
         if digits.len() > MAX_DIGITS {
             return Err(too_long());
         }
+        // As the status bar writes it: `1,000,000`. Any other comma may be a decimal one.
+        let is_grouped = digits.split(',').skip(1).all(|group| group.len() == 3) && !digits.starts_with(',');
         let number = digits
+            .replace(',', if is_grouped { "" } else { "," })
             .parse::<BigUint>()
             .ok()
             .filter(|_| !digits.starts_with('+'));

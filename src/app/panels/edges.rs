@@ -56,7 +56,9 @@ fn kinds(ui: &mut Ui, controls: &mut Controls, present: Edges, size: Size) {
             set_space(edges, size),
         );
     }
-    ui.menu_button("more", |ui| {
+    let is_other = !matches!(present, Edges::Torus | Edges::Dead | Edges::Infinite);
+    let more = egui::Button::new("more").selected(is_other);
+    egui::containers::menu::MenuButton::from_button(more).ui(ui, |ui| {
         for (name, edges) in OTHER_EDGES {
             controls.on_click(
                 ui.selectable_label(present == edges, name),

@@ -12,10 +12,6 @@ use crate::gpu::capacity::bytes_text;
 use crate::gpu::recorder::{Readback, Recorder};
 use crate::gpu::tile::tile_bytes;
 
-pub fn at_limit() -> Error {
-    Error::failed("the pattern has reached the limit of the plane's coordinates")
-}
-
 impl Board {
     /// Call this before a round, in which the GPU may claim tiles. It records a rebuild if one is wanted.
     pub(super) fn prepare_directory(&mut self, recorder: &mut Recorder) {
@@ -128,7 +124,7 @@ impl Board {
     /// marked.
     pub(super) fn claim(&mut self, key: Key) -> Result<u32> {
         if self.space().area().intersection(self.map.frame(key)).is_none() {
-            return Err(at_limit());
+            return Err(Error::at_coordinate_limit());
         }
         self.reserve(u128::from(self.map.next_tile()) + 1)?;
         self.directory.wants_rebuild = true;

@@ -21,7 +21,6 @@ mod transfer;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use copy::CellsOnGpu;
-pub use directory::at_limit;
 pub use fill::Fill;
 pub use job::{PlanHead, Purpose, TALLEST_STACK, Work};
 pub use map::{Key, TileMap, UsedPart};

@@ -14,7 +14,7 @@ use super::tuner::Tuner;
 use super::{KernelChoice, Tuning};
 use crate::engine::{BlockCounts, Census, Engine, check_fit};
 use crate::error::{Error, Hint, Result};
-use crate::gpu::board::{Counters, Fill, Report, Stall, at_limit};
+use crate::gpu::board::{Counters, Fill, Report, Stall};
 use crate::gpu::pacer::{Pacer, is_past};
 use crate::gpu::recorder::{Readback, Recorder};
 use crate::gpu::tile::{BAND_ROWS, TILE};
@@ -313,7 +313,7 @@ impl GridEngine {
         // Freeing the empty tiles may be enough, so the pool grows only at the second stall of a round.
         let grows = self.stalled_round.replace(rounds) == Some(rounds) && stall == Stall::NoFreeTile;
         let resumed = self.board.resume(grows).and(if stall == Stall::AtLimit {
-            Err(at_limit())
+            Err(Error::at_coordinate_limit())
         } else {
             Ok(())
         });

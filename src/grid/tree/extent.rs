@@ -123,7 +123,7 @@ pub fn pieces(nodes: &impl Nodes, root: Root, piece: Size, within: Rect) -> Resu
         let side = 1 << level;
         return Err(Error::input(format!(
             "there are too many cells to go through one by one: they lie in over {MOST_LISTED_SQUARES} squares of \
-             {side}x{side}. Only HashLife, .mc and .dihedra hold so many"
+             {side}x{side}. Only .mc, .dihedra and HashLife, at range 1 on the plane, hold so many"
         )));
     }
     let start = |at: i128, side: u64| (at - at.rem_euclid(side.into())) as i64;

@@ -1,5 +1,6 @@
 //! Finds a diagram among words, and tells its first row from a last line of words that looks like one.
 
+use super::heading::{self, Heading};
 use super::row::{Layout, Marks, Shape};
 use crate::pattern::prose::undecorated;
 
@@ -69,6 +70,7 @@ fn diagram_of(rows: &[Row], lines: &[&str], has_words_above: bool) -> Option<Dia
         let (first, rest) = (rows[0], &rows[1..]);
         if rest.is_empty()
             || !(has_words_above || may_be_title(first, rest, typical))
+            || Heading::of(lines[first.index], typical) == Some(Heading::BesideLabels)
             || belongs(first, undecorated(lines[first.index]), rest, typical)
         {
             break;
@@ -105,8 +107,13 @@ fn diagram_of(rows: &[Row], lines: &[&str], has_words_above: bool) -> Option<Dia
     let may_end_words = rows.len() == 1 && start > 0 && is_words(lines[start - 1]);
     // A row with a mistake in it has to be refused, or the pattern would load without it and the rows above it.
     // A line that could also end the words above it is only mentioned.
-    let is_mistyped = |line: &str| is_words(line) && Shape::of(line).is_none() && shape.is_mistyped_as(line);
-    if let Some((&above, earlier)) = lines[..start].split_last()
+    let is_mistyped = |line: &str| {
+        is_words(line) && Shape::of(line).is_none() && shape.is_mistyped_as(line)
+            || shape.is_mistyped_as_comment(line)
+    };
+    if start > 0 && heading::names_columns_beside_labels(lines[start - 1], shape) {
+        start -= 1;
+    } else if let Some((&above, earlier)) = lines[..start].split_last()
         && is_mistyped(above)
     {
         let is_row = |row: Shape| row.layout == shape.layout && row.width == shape.width;

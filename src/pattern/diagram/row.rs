@@ -197,6 +197,28 @@ impl Shape {
         self.layout == layout || self.width == 1
     }
 
+    /// Whether a line that starts with `#` is a row like this one with a mistake in it, and no comment.
+    pub fn is_mistyped_as_comment(self, line: &str) -> bool {
+        let row = undecorated(line);
+        if !row.starts_with('#') || Self::of(line).is_some() {
+            return false;
+        }
+        if let Layout::Delimited(delimiter) = self.layout {
+            // A spreadsheet's errors, such as `#N/A`.
+            let first = row.split(delimiter).next().unwrap_or_default();
+            return !first.contains(' ') && self.is_mistyped_as(line);
+        }
+        let is_stray = |&c: &char| {
+            !Cell::of_symbol(c).is_some_and(|cell| cell.mark.is_within(self.marks.with(Marks::DOT)))
+        };
+        let has_one_stray = self.width > 2
+            && row.chars().count() == self.width
+            && !row.contains(' ')
+            && row.chars().filter(is_stray).count() == 1;
+        self.marks.has_any(Marks::HASH)
+            && (has_one_stray || row.starts_with("#.") || row.starts_with("##") && self.is_mistyped_as(line))
+    }
+
     /// Whether a line that is not all cells is a row like this one with a mistake in it, and not words.
     pub fn is_mistyped_as(self, line: &str) -> bool {
         let is_ours =

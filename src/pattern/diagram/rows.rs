@@ -1,5 +1,6 @@
 //! Reads a diagram that has a row on each line.
 
+use super::heading::Heading;
 use super::row::{Cell, Layout, Marks, Shape, indentation, not_a_cell};
 use super::states::States;
 use crate::error::{Error, Result};
@@ -20,20 +21,6 @@ struct Reader {
     has_row_numbers: bool,
     is_double_spaced: bool,
     is_after_blank: bool,
-}
-
-/// Whether a line of a table holds the numbers of its columns, and if so whether the rows have numbers too.
-fn column_numbers(line: &str, layout: Layout, options: &ReadOptions, fields: &Fields) -> Option<bool> {
-    let Layout::Delimited(delimiter) = layout else {
-        return None;
-    };
-    let row = undecorated(line);
-    let numbers = row.strip_prefix(delimiter);
-    let mut words = numbers.unwrap_or(row).split(delimiter).enumerate();
-    let is_counting = words.clone().count() > 2 && words.all(|(at, word)| word.trim().parse() == Ok(at));
-    // Under a rule with more states, `0,1,2` may well be cells.
-    let has_two_states = fields.rule.is_none() && options.rule.is_none_or(|rule| rule.states() == 2);
-    (is_counting && (numbers.is_some() || has_two_states)).then_some(numbers.is_some())
 }
 
 /// Whether a row has only live cells and spaces, and not as `layout` spaces them.
@@ -57,14 +44,9 @@ impl Reader {
         let row = undecorated(line);
         let is_drawn =
             |shape: Shape| self.shape.marks.has_any(Marks::HASH) || shape.marks.has_any(Marks::DOT);
-        let is_mistyped =
-            || row.starts_with("#.") || row.starts_with("##") && self.shape.is_mistyped_as(line);
         row.starts_with('!')
             || row.starts_with('#')
-                && !Shape::of(line).map_or_else(
-                    || self.shape.marks.has_any(Marks::HASH) && is_mistyped(),
-                    is_drawn,
-                )
+                && !Shape::of(line).map_or_else(|| self.shape.is_mistyped_as_comment(line), is_drawn)
     }
 
     /// Whether the rows have ended before this line. In doubt they have not, and the line is refused as a row.
@@ -75,6 +57,7 @@ impl Reader {
             return false;
         }
         match Shape::of(line) {
+            None if self.shape.is_mistyped_as_comment(line) => false,
             Some(shape) => {
                 let is_foreign = shape.is_live() && !shape.marks.has_any(self.shape.marks.among(Marks::LIVE));
                 is_foreign
@@ -164,15 +147,25 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions, shape: Sh
         is_after_blank: false,
     };
     let first = text.ahead(limits::PROSE)?.lines().next().unwrap_or_default();
-    if let Some(has_row_numbers) = column_numbers(first, shape.layout, options, &fields) {
-        reader.has_row_numbers = has_row_numbers;
-        if !has_row_numbers {
-            let line = text.line_number();
-            fields.notices.push(Notice::new(format!(
-                "line {line} was taken for the columns' numbers, and not for cells"
-            )));
+    if let Some(heading) = Heading::of(first, shape) {
+        // Under a rule with more states, `0,1,2` may well be cells.
+        let has_two_states = fields.rule.is_none() && options.rule.is_none_or(|rule| rule.states() == 2);
+        let (is_row, remark) = match heading {
+            Heading::BesideLabels => (false, None),
+            Heading::ColumnNumbers if has_two_states => {
+                (false, Some("taken for the columns' numbers, and not for cells"))
+            }
+            Heading::ColumnNumbers => (true, Some("read as cells, though it may be the columns' numbers")),
+            Heading::Size => (false, Some("taken for the grid's size, and not for cells")),
+        };
+        let line = text.line_number();
+        fields
+            .notices
+            .extend(remark.map(|remark| Notice::new(format!("line {line} was {remark}"))));
+        reader.has_row_numbers = heading == Heading::BesideLabels;
+        if !is_row {
+            text.line()?;
         }
-        text.line()?;
     }
     let mut words = String::new();
     while let Some(line) = text.line()? {

@@ -4,9 +4,9 @@ use super::row::{Cell, Marks};
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Point, Run, Size};
 use crate::pattern::fields::Fields;
-use crate::pattern::limits;
 use crate::pattern::message::at_line;
 use crate::pattern::model::{Pattern, ReadOptions};
+use crate::pattern::{limits, unused};
 
 #[derive(Default)]
 pub struct States {
@@ -103,7 +103,11 @@ impl States {
             cells = Cells::from_unordered(cells.runs().iter().map(under_rule).collect::<Result<_>>()?);
         }
         fields.position = self.position;
-        fields.extent = Some(Size::new(self.width, self.height));
+        let size = Size::new(self.width, self.height);
+        if self.marks.has_any(Marks::NUMBERS) {
+            unused::check_columns(size, &mut fields);
+        }
+        fields.extent = Some(size);
         Ok(fields.into_pattern(rule, cells))
     }
 }

@@ -24,7 +24,7 @@ pub struct OtherKeys {
     found: Vec<(String, u64)>,
     /// A mistake in it matters only if it turns out to be the pattern.
     first: Option<Result<Matrix>>,
-    /// The first key that may name a rule, such as `rulestring`, and its line.
+    /// The first key that may name a rule, such as `rulestring` or `birth`, and its line.
     rule_key: Option<(String, u64)>,
 }
 
@@ -32,7 +32,9 @@ impl OtherKeys {
     pub fn take(&mut self, event: Event, depth: usize, line: u64, memory: u64) {
         if let Event::Key(key) = event
             && self.rule_key.is_none()
-            && key.to_ascii_lowercase().starts_with("rule")
+            && ["rule", "birth", "born", "surviv"]
+                .iter()
+                .any(|start| key.to_ascii_lowercase().starts_with(start))
         {
             self.rule_key = Some((quoted(key), line));
         }

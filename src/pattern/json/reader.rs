@@ -219,6 +219,7 @@ fn into_pattern(
         limits::coordinate(corner.y + live.bottom - 1)?;
         cells.translate(corner);
     }
+    unused::check_columns(size, &mut fields);
     fields.extent = Some(size);
     Ok(fields.into_pattern(rule, cells))
 }

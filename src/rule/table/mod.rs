@@ -11,7 +11,7 @@ mod tree;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 pub use diagram::Diagram;
 use sections::line;
@@ -40,7 +40,6 @@ pub struct RuleTable {
     /// By state, where the file gives them.
     pub(super) colours: Vec<Option<[u8; 3]>>,
     pub(super) state_names: Vec<Option<String>>,
-    symmetries: OnceLock<Symmetries>,
 }
 
 impl RuleTable {
@@ -99,7 +98,6 @@ impl RuleTable {
             text,
             definition,
             diagram,
-            symmetries: OnceLock::new(),
         })
     }
 
@@ -149,7 +147,10 @@ impl RuleTable {
         inputs.len() == 7 && !inputs.contains(&2) && !inputs.contains(&6)
     }
 
-    pub(super) fn symmetries(&self) -> Symmetries {
+    /// They are slow to work out, so they are kept by the table's address. Inside the table, they would make Clippy
+    /// warn every program that has a `Rule` as a key.
+    pub(super) fn symmetries(&'static self) -> Symmetries {
+        static KNOWN: Mutex<BTreeMap<usize, Symmetries>> = Mutex::new(BTreeMap::new());
         let has = |turn: Orientation| {
             let is_declared = match &self.definition {
                 Definition::Transitions(transitions) => transitions.declares(turn),
@@ -157,9 +158,10 @@ impl RuleTable {
             };
             is_declared || self.diagram.is_unchanged_by(turn)
         };
-        *self
-            .symmetries
-            .get_or_init(|| Symmetries::passing(self.is_hexagonal(), has))
+        let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+        *known
+            .entry(std::ptr::from_ref(self).addr())
+            .or_insert_with(|| Symmetries::passing(self.is_hexagonal(), has))
     }
 }
 

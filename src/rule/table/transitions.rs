@@ -41,7 +41,7 @@ struct Variable {
 
 /// The value of a line such as `n_states: 4`.
 fn setting<'a>(text: &'a str, keys: &[&str]) -> Option<&'a str> {
-    let (key, value) = text.split_once(':')?;
+    let (key, value) = text.split_once([':', '='])?;
     keys.iter()
         .any(|known| known.eq_ignore_ascii_case(key.trim()))
         .then(|| value.trim())

@@ -128,13 +128,22 @@ impl fmt::Display for WideDefinition {
         let Self {
             range, states, shape, ..
         } = self;
-        if let ([(born_from, born_to)], [(from, to)]) = (&self.birth[..], &self.survival[..]) {
+        // MCell has no empty list, so it gets a count that no cell can have.
+        let birth = match self.birth[..] {
+            [] => Some((self.neighbours + 1, self.neighbours + 1)),
+            [counts] => Some(counts),
+            _ => None,
+        };
+        let survival = match self.survival[..] {
+            [] => Some((0, 0)),
+            [(from, to)] => Some((from + 1, to + 1)),
+            _ => None,
+        };
+        if let (Some((born_from, born_to)), Some((from, to))) = (birth, survival) {
             let states = if *states == 2 { 0 } else { *states };
             return write!(
                 f,
-                "R{range},C{states},M1,S{}..{},B{born_from}..{born_to},N{shape}",
-                from + 1,
-                to + 1
+                "R{range},C{states},M1,S{from}..{to},B{born_from}..{born_to},N{shape}"
             );
         }
         let list = |counts: &[(u32, u32)]| {

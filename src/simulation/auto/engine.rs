@@ -101,14 +101,17 @@ impl AutoEngine {
     fn note_stretch(&mut self, from: u64, time: Duration) {
         let engine = self.name();
         let to = self.generation();
+        // The GPU takes back the generations that it had no memory for.
+        self.stretches.retain(|stretch| stretch.from <= to);
         match self.stretches.last_mut() {
+            Some(last) if to < from => last.to = last.to.min(to),
             Some(last) if last.engine == engine && last.to == from => {
                 last.to = to;
                 last.time += time;
             }
             _ => self.stretches.push(Stretch {
                 engine,
-                from,
+                from: from.min(to),
                 to,
                 time,
             }),
@@ -120,6 +123,34 @@ impl AutoEngine {
         let (is_there, time) = self.present.advance(target, deadline);
         self.budget.note_stepping(time.as_secs_f64());
         self.note_stretch(from, time);
+        is_there
+    }
+
+    /// As `Engine::advance`, with trials, but it fails when the side that has the cells runs out of memory.
+    fn advance_with_trials(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
+        while self.generation() < target {
+            self.crowded_cells = None;
+            let slice_end = Instant::now() + SLICE;
+            let slice_end = deadline.map_or(slice_end, |deadline| deadline.min(slice_end));
+            if let Some(trial) = self
+                .trial
+                .take_if(|trial| std::mem::replace(&mut trial.has_next_turn, true))
+            {
+                self.step_trial(trial, target, slice_end);
+            } else if self.step_present(target, slice_end)? {
+                return Ok(true);
+            } else if self.trial.is_none() && self.generation() < target {
+                self.begin_trial_if_due(target);
+            }
+            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                return Ok(false);
+            }
+        }
+        let (from, began) = (self.generation(), Instant::now());
+        let is_there = self.present.engine_mut().advance(target, deadline);
+        if self.generation() < from {
+            self.note_stretch(from, began.elapsed());
+        }
         is_there
     }
 
@@ -230,37 +261,17 @@ impl Engine for AutoEngine {
     fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
         // The generation at which the other side last ran out of memory.
         let mut moved_for_memory = None;
-        while self.generation() < target {
-            self.crowded_cells = None;
-            let slice_end = Instant::now() + SLICE;
-            let slice_end = deadline.map_or(slice_end, |deadline| deadline.min(slice_end));
-            if let Some(trial) = self
-                .trial
-                .take_if(|trial| std::mem::replace(&mut trial.has_next_turn, true))
-            {
-                self.step_trial(trial, target, slice_end);
-            } else {
-                match self.step_present(target, slice_end) {
-                    Ok(true) => return Ok(true),
-                    Ok(false) if self.trial.is_none() && self.generation() < target => {
-                        self.begin_trial_if_due(target)
-                    }
-                    Ok(false) => {}
-                    Err(error) if error.kind() != ErrorKind::OutOfMemory => return Err(error),
-                    Err(error) if moved_for_memory.replace(self.generation()) == Some(self.generation()) => {
-                        return Err(error);
-                    }
-                    Err(error) => {
-                        self.move_across().map_err(|_| error)?;
-                        continue;
-                    }
+        loop {
+            match self.advance_with_trials(target, deadline) {
+                Err(error)
+                    if error.kind() == ErrorKind::OutOfMemory
+                        && moved_for_memory.replace(self.generation()) != Some(self.generation()) =>
+                {
+                    self.move_across().map_err(|_| error)?;
                 }
-            }
-            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-                return Ok(false);
+                is_there => return is_there,
             }
         }
-        self.present.engine_mut().advance(target, deadline)
     }
 
     fn census(&self) -> Census {

@@ -80,7 +80,8 @@ impl Side {
         let first = self.engine().generation();
         let is_there = self.engine_mut().advance(target, Some(deadline));
         let time = began.elapsed();
-        self.rate.note(self.engine().generation() - first, time);
+        self.rate
+            .note(self.engine().generation().saturating_sub(first), time);
         (is_there, time)
     }
 

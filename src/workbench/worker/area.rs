@@ -1,7 +1,7 @@
 //! Copies of a simulation's cells on the host: of one area, or of all of them.
 
 use crate::engine::{Engine, KeptCells, PIECE};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::grid::tree::QuadtreeBuilder;
 use crate::grid::{Cells, Patch, Rect, Run};
 use crate::pattern::{self, Format, Header, Target};
@@ -25,7 +25,15 @@ pub fn too_large(what: &str) -> Error {
 /// The parts of `area` that may have live cells.
 pub fn live_parts(simulation: &mut Simulation, area: Rect) -> Result<Vec<Rect>> {
     let parts: Vec<Rect> = simulation
-        .occupied_in(area)?
+        .occupied_in(area)
+        // A tree refuses to list far more pieces than an edit could take.
+        .map_err(|error| {
+            if error.kind() == ErrorKind::Input {
+                too_large("the selection")
+            } else {
+                error
+            }
+        })?
         .iter()
         .filter_map(|live| live.intersection(area))
         .collect();

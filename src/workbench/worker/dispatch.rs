@@ -277,7 +277,13 @@ impl Parts {
 
     fn undo(&mut self, direction: Direction, context: &mut Context) -> Result<()> {
         self.playback.pause(&self.scenes.shown().world);
+        let space = |scenes: &mut Scenes| scenes.shown_mut().world.grid().ok().map(|grid| grid.space());
+        let before = space(&mut self.scenes);
         self.jump(|scenes| scenes.shown_mut().undo(direction, context))?;
+        // At the other grid's zoom, this one could be a speck.
+        if space(&mut self.scenes) != before {
+            self.scenes.shown_mut().frame(Framing::Fit)?;
+        }
         self.editor.recall_selection(self.scenes.shown());
         self.autosave.refresh(self.scenes.shown_mut())
     }

@@ -168,9 +168,9 @@ impl World {
     pub fn jump_to(&mut self, generation: BigUint, context: &mut Context) -> Result<Option<u64>> {
         match self {
             Self::Grid(document) => {
-                let generation = generation
-                    .to_u64()
-                    .ok_or_else(|| Error::input("only the XOR rings can jump that far"))?;
+                let generation = generation.to_u64().ok_or_else(|| {
+                    Error::input("a grid's generations end at 2^64 - 1; only the XOR rings go further")
+                })?;
                 if generation > document.generation() {
                     return Ok(Some(generation));
                 }
