@@ -12,7 +12,11 @@ impl Pages {
         // Lookups land all over the memory. With small pages, most would also miss the cache of addresses.
         #[cfg(target_os = "linux")]
         if bytes >= 8 << 20 {
-            pages.advise(memmap2::Advice::HugePage).ok();
+            // A small pattern touches only the start, and would wait for a whole huge page to be zeroed.
+            let start = 256 << 10;
+            pages
+                .advise_range(memmap2::Advice::HugePage, start, bytes - start)
+                .ok();
         }
         Some(Self(pages))
     }
