@@ -188,7 +188,7 @@ fn a_ship_stops_at_the_last_generation_that_the_plane_holds() {
     let mut plane = loaded(Source::Text(
         "#CXRLE Pos=0,0\nx = 5, y = 4\nbo2bo$o$o3bo$4o!".into(),
     ));
-    assert_refused(plane.step(u64::MAX), "past the limit");
+    assert_refused(plane.step(u64::MAX), "limit of the plane's coordinates");
     assert_eq!(plane.bounds().unwrap().unwrap().left, -COORDINATE_LIMIT);
     assert_eq!(plane.generation(), 1 << 63);
     assert_eq!(plane.population().unwrap(), 9);
