@@ -56,9 +56,9 @@ pub struct Error {
     kind: ErrorKind,
     message: String,
     hint: Option<Hint>,
+    /// Not a kind of its own, because programs already match it as `Failed`.
+    is_at_coordinate_limit: bool,
 }
-
-const AT_COORDINATE_LIMIT: &str = "the pattern has reached the limit of the plane's coordinates";
 
 impl Error {
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
@@ -66,6 +66,7 @@ impl Error {
             kind,
             message: message.into(),
             hint: None,
+            is_at_coordinate_limit: false,
         }
     }
 
@@ -79,12 +80,15 @@ impl Error {
 
     /// The next generation would have a cell past the limit of the coordinates. The present one is whole.
     pub fn at_coordinate_limit() -> Self {
-        Self::failed(AT_COORDINATE_LIMIT)
+        Self {
+            is_at_coordinate_limit: true,
+            ..Self::failed("the pattern has reached the limit of the plane's coordinates")
+        }
     }
 
     /// Whether a run that ended in this error still holds a whole generation, which is worth saving.
     pub fn leaves_whole_generation(&self) -> bool {
-        self.kind == ErrorKind::OutOfMemory || self.message == AT_COORDINATE_LIMIT
+        self.kind == ErrorKind::OutOfMemory || self.is_at_coordinate_limit
     }
 
     pub fn kind(&self) -> ErrorKind {

@@ -92,9 +92,9 @@ fn find_after_comments(text: &mut Text, fields: &mut Fields) -> Result<Option<Fo
         if above.iter().any(|line| starts_script(line)) {
             return Err(script());
         }
-        let is_above_table = ahead.lines().nth(lines.len()).is_some_and(unused::starts_table);
+        let is_above_table = || ahead.lines().nth(lines.len()).is_some_and(unused::starts_table);
         match found.map(|found| found.kind) {
-            None if is_above_table && fields.table.is_none() => {
+            None if fields.table.is_none() && is_above_table() => {
                 take_comments(lines.len(), text, fields)?;
                 fields.table = Some(inline_table::read_tables(text, "")?.ok_or_else(only_a_table)?);
                 continue;

@@ -16,10 +16,10 @@ pub fn parse_generation(text: &str) -> Result<BigInt> {
         // As the status bar writes it: `1,000,000`. Any other comma may be a decimal one.
         let is_grouped = digits.split(',').skip(1).all(|group| group.len() == 3) && !digits.starts_with(',');
         let number = digits
-            .replace(',', if is_grouped { "" } else { "," })
+            .replace(',', "")
             .parse::<BigUint>()
             .ok()
-            .filter(|_| !digits.starts_with('+'));
+            .filter(|_| is_grouped && !digits.starts_with('+'));
         number.ok_or_else(|| Error::input("a generation is a whole number, like 500, 10^100 or 3e8"))
     };
     let power = |base: BigUint, exponent: &str| {

@@ -50,14 +50,14 @@ fn set_space(edges: Edges, size: Size) -> Command {
 fn kinds(ui: &mut Ui, controls: &mut Controls, present: Edges, size: Size) {
     ui.spacing_mut().item_spacing.x = 0.0;
     ui.spacing_mut().button_padding.x = 4.0;
-    for edges in [Edges::Torus, Edges::Dead, Edges::Infinite] {
+    let common = [Edges::Torus, Edges::Dead, Edges::Infinite];
+    for edges in common {
         controls.on_click(
             ui.selectable_label(present == edges, edges.to_string()),
             set_space(edges, size),
         );
     }
-    let is_other = !matches!(present, Edges::Torus | Edges::Dead | Edges::Infinite);
-    let more = egui::Button::new("more").selected(is_other);
+    let more = egui::Button::new("more").selected(!common.contains(&present));
     egui::containers::menu::MenuButton::from_button(more).ui(ui, |ui| {
         for (name, edges) in OTHER_EDGES {
             controls.on_click(

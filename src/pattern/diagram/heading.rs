@@ -52,10 +52,12 @@ impl Heading {
             && words.len() + 1 == shape.width
             && is_counting(&words);
         let is_labelled = is_delimited && words[0].is_empty() && is_counting(&words[1..]);
-        let numbers: Option<Vec<usize>> = words.iter().map(|word| word.trim().parse().ok()).collect();
+        let side = |word: &&str| word.trim().parse::<usize>().ok().filter(|&side| side >= 2);
         let is_size = shape.marks.has_any(Marks::NUMBERS)
             && shape.width > 2
-            && matches!(numbers.as_deref(), Some(sides @ [(2..), (2..)]) if sides.contains(&shape.width));
+            && words.len() == 2
+            && words.iter().all(|word| side(word).is_some())
+            && words.iter().any(|word| side(word) == Some(shape.width));
         if is_printed || is_labelled || names_columns_beside_labels(line, shape) {
             Some(Self::BesideLabels)
         } else if is_delimited && is_counting(&words) {

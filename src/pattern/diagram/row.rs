@@ -197,6 +197,11 @@ impl Shape {
         self.layout == layout || self.width == 1
     }
 
+    /// Whether this is a cell, and drawn as those of a row like this one are.
+    fn has_mark_of(self, cell: Option<Cell>) -> bool {
+        cell.is_some_and(|cell| cell.mark.is_within(self.marks.with(Marks::DOT)))
+    }
+
     /// Whether a line that starts with `#` is a row like this one with a mistake in it, and no comment.
     pub fn is_mistyped_as_comment(self, line: &str) -> bool {
         let row = undecorated(line);
@@ -208,9 +213,7 @@ impl Shape {
             let first = row.split(delimiter).next().unwrap_or_default();
             return !first.contains(' ') && self.is_mistyped_as(line);
         }
-        let is_stray = |&c: &char| {
-            !Cell::of_symbol(c).is_some_and(|cell| cell.mark.is_within(self.marks.with(Marks::DOT)))
-        };
+        let is_stray = |&c: &char| !self.has_mark_of(Cell::of_symbol(c));
         let has_one_stray = self.width > 2
             && row.chars().count() == self.width
             && !row.contains(' ')
@@ -221,13 +224,13 @@ impl Shape {
 
     /// Whether a line that is not all cells is a row like this one with a mistake in it, and not words.
     pub fn is_mistyped_as(self, line: &str) -> bool {
-        let is_ours =
-            |cell: Option<Cell>| cell.is_some_and(|cell| cell.mark.is_within(self.marks.with(Marks::DOT)));
         if self.layout != Layout::Tight {
             let (mut words, mut cells) = (0, 0);
             let _ = self.layout.split::<()>(line, |word, cell| {
                 words += 1;
-                cells += usize::from(is_ours(cell) && !word.is_empty() || word.trim().parse::<f64>().is_ok());
+                cells += usize::from(
+                    self.has_mark_of(cell) && !word.is_empty() || word.trim().parse::<f64>().is_ok(),
+                );
                 Ok(())
             });
             return words >= self.width && 2 * cells > words;
@@ -235,7 +238,10 @@ impl Shape {
         let mut words = undecorated(line).split_whitespace();
         let first = words.next().unwrap_or_default();
         let last = words.next_back();
-        let strays: Vec<char> = first.chars().filter(|&c| !is_ours(Cell::of_symbol(c))).collect();
+        let strays: Vec<char> = first
+            .chars()
+            .filter(|&c| !self.has_mark_of(Cell::of_symbol(c)))
+            .collect();
         let length = first.chars().count();
         // `OK.` is a word, and `*** Glider ***` a title.
         let is_word =

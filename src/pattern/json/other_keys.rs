@@ -28,13 +28,18 @@ pub struct OtherKeys {
     rule_key: Option<(String, u64)>,
 }
 
+fn may_name_a_rule(key: &str) -> bool {
+    let key = key.to_ascii_lowercase();
+    ["rule", "birth", "born", "surviv"]
+        .iter()
+        .any(|start| key.starts_with(start))
+}
+
 impl OtherKeys {
     pub fn take(&mut self, event: Event, depth: usize, line: u64, memory: u64) {
         if let Event::Key(key) = event
             && self.rule_key.is_none()
-            && ["rule", "birth", "born", "surviv"]
-                .iter()
-                .any(|start| key.to_ascii_lowercase().starts_with(start))
+            && may_name_a_rule(key)
         {
             self.rule_key = Some((quoted(key), line));
         }
