@@ -1,4 +1,4 @@
-//! The copies that keep a step back short. They are taken at every turn here, so that a small grid has many.
+//! The copies that keep a step back short. They are taken every 8 generations here, so that a small grid has many.
 
 use dihedra::internals::workbench::parts::{Document, Limits};
 
@@ -11,7 +11,7 @@ const BUDGET: usize = 256 << 10;
 const LIMITS: Limits = Limits {
     timeline_bytes: 1 << 20,
     copy_bytes: BUDGET,
-    between_copies: Duration::ZERO,
+    fixed_spacing: Some(8),
 };
 
 impl Desk {

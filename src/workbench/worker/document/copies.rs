@@ -14,6 +14,9 @@ use crate::workbench::worker::area::{QUICK_COPY, copy_of_cells, quick_copy_of_ce
 
 const MOST_COPIES: usize = 64;
 
+/// The time of stepping between two copies.
+const BETWEEN_COPIES: Duration = Duration::from_millis(500);
+
 /// A small grid also gets a copy on the host this often, however slowly it runs. Those outlive a lost device.
 const BETWEEN_HOST_COPIES: Duration = Duration::from_secs(1);
 
@@ -27,8 +30,8 @@ pub struct Limits {
     pub timeline_bytes: usize,
     /// For the copies, on the GPU and the host together. One copy takes at most a quarter of it.
     pub copy_bytes: usize,
-    /// The time of stepping between two copies.
-    pub between_copies: Duration,
+    /// The generations between two copies, if the clock is not to decide.
+    pub fixed_spacing: Option<u64>,
 }
 
 impl Default for Limits {
@@ -36,7 +39,7 @@ impl Default for Limits {
         Self {
             timeline_bytes: 256 << 20,
             copy_bytes: 512 << 20,
-            between_copies: Duration::from_millis(500),
+            fixed_spacing: None,
         }
     }
 }
@@ -121,7 +124,10 @@ impl Copies {
     ) -> Result<bool> {
         let began = Instant::now();
         let first = simulation.generation();
-        let is_done = simulation.advance(goal, Some(deadline))?;
+        let stop = self.limits.fixed_spacing.map_or(goal, |spacing| {
+            goal.min(first.saturating_add(spacing.saturating_sub(self.stepped).max(1)))
+        });
+        let is_done = simulation.advance(stop, Some(deadline))? && stop == goal;
         let moment = place.chapter.at(simulation.generation());
         let unkept = moment.generation - self.last_kept(place.timeline, moment).generation;
         if unkept == 0 || self.limits.copy_bytes == 0 {
@@ -129,7 +135,11 @@ impl Copies {
         }
         self.stepping += began.elapsed();
         self.stepped += moment.generation.saturating_sub(first);
-        if self.stepped > 0 && self.stepping >= self.limits.between_copies.max(self.least_stepping) {
+        let is_due = match self.limits.fixed_spacing {
+            Some(spacing) => self.stepped >= spacing,
+            None => self.stepped > 0 && self.stepping >= BETWEEN_COPIES.max(self.least_stepping),
+        };
+        if is_due {
             let stepped = self.stepped;
             if self.take(simulation, place)? {
                 self.spacing = Some(stepped);
