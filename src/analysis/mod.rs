@@ -3,6 +3,7 @@
 mod apgcode;
 mod common_names;
 mod identify;
+mod objects;
 pub mod ring;
 mod small_pattern;
 
@@ -11,4 +12,5 @@ pub use common_names::common_name;
 #[cfg(feature = "internals")]
 pub use identify::Limit;
 pub use identify::{Identity, Kind, Limits, Object, at_even_generation, identify};
+pub use objects::{Found, MAX_PERIOD, ObjectFinder};
 pub use small_pattern::SmallPattern;

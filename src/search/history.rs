@@ -4,7 +4,7 @@
 //! census records the generation of each check, so a change to the guesses needs a new version of its format.
 
 use super::Recipe;
-use super::cycle::MAX_PERIOD;
+use crate::analysis::MAX_PERIOD;
 use crate::gpu::PatternBatch;
 
 /// The longest period of the population that is noticed, in rounds.

@@ -10,20 +10,14 @@
 
 mod batch_engine;
 mod census;
-mod clusters;
-mod cycle;
 mod discoveries;
 mod file;
-mod finder;
 mod history;
 mod ranges;
 mod recipe;
 mod run;
-mod split;
 
 pub use census::{Census, Sample, Tally};
-pub use finder::ObjectFinder;
 pub use ranges::{Ranges, Shard};
 pub use recipe::Recipe;
 pub use run::{Outcome, Search};
-pub use split::Found;

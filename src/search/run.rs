@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::batch_engine::BatchEngine;
-use super::cycle::MAX_PERIOD;
 use super::history::{CheckReason, PopulationHistory};
-use super::{Found, ObjectFinder, Ranges, Recipe};
+use super::{Ranges, Recipe};
+use crate::analysis::{Found, MAX_PERIOD, ObjectFinder};
 use crate::error::Result;
 use crate::grid::Cells;
 use crate::simulation::Backend;

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use dihedra::internals::analysis::SmallPattern;
+use dihedra::internals::analysis::{ObjectFinder, SmallPattern};
 use dihedra::internals::engine::{Engine, cells};
 use dihedra::internals::grid::{Point, Size, Space};
 use dihedra::internals::reference::Reference;
-use dihedra::internals::search::{ObjectFinder, Ranges, Shard};
+use dihedra::internals::search::{Ranges, Shard};
 use proptest::prelude::*;
 
 use super::*;

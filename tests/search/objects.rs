@@ -1,9 +1,8 @@
 //! Which cells have settled, and how they part into objects.
 
-use dihedra::internals::analysis::{Identity, Limits, SmallPattern, decode, identify};
+use dihedra::internals::analysis::{Found, Identity, Limits, ObjectFinder, SmallPattern, decode, identify};
 use dihedra::internals::grid::{Cells, Point};
 use dihedra::internals::pattern::library::{self, Claim, entries};
-use dihedra::internals::search::{Found, ObjectFinder};
 
 use super::*;
 

@@ -1,7 +1,7 @@
 //! Runs a group of cells alone, to see whether it is already going round a cycle, and where that takes it.
 
 use super::split::{Found, Phase, objects_in, range_of};
-use crate::analysis::SmallPattern;
+use crate::analysis::small_pattern::SmallPattern;
 use crate::grid::{Cells, Point};
 use crate::rule::Rule;
 

@@ -6,7 +6,8 @@
 use std::rc::Rc;
 
 use super::clusters::Sets;
-use crate::analysis::{Identity, Limits, SmallPattern, identify};
+use crate::analysis::identify::{Identity, Limits, identify};
+use crate::analysis::small_pattern::SmallPattern;
 use crate::grid::{Cells, Point, Rect};
 use crate::rule::Rule;
 
