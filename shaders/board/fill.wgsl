@@ -22,12 +22,12 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         return;
     }
     let fill = fills[id.x / BLOCKS];
-    let soup_copy = soup;
+    let seeded = soup.seeded;
     let rows = halves(fill.rows);
     let inside = columns_within(halves(fill.columns));
     let first = i32(id.x % BLOCKS) * BLOCK_ROWS;
     for (var row = first; row < first + BLOCK_ROWS; row++) {
-        let drawn = soup_texels(soup_copy, fill.offset.x, fill.offset.y + u32(row), vec2(1u, 4u));
+        let drawn = soup_texels(seeded, fill.offset.x, fill.offset.y + u32(row), vec2(1u, 4u));
         var texels: Texels;
 #for plane in PLANES
         texels[$plane] = drawn[$plane] & select(vec4(0u), inside, row >= rows.x && row < rows.y);

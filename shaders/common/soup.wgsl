@@ -1,11 +1,28 @@
 // The random fill. Users keep seeds, so this function never changes.
 
-struct Soup {
+struct Seeded {
     seed: vec2<u32>,
     // A cell is drawn when 24 random bits fall below this.
     threshold: u32,
     // A drawn cell gets a state below this; with 0, it gets state 1.
     choices: u32,
+}
+
+// One copy of the source of a symmetric soup. It has at (x, y) the source's cell `origin + signs * (x, y)`.
+struct SourceCopy {
+    origin: vec2<i32>,
+    signs: vec2<i32>,
+    swaps_axes: u32,
+    // With 1 or -1, it has only the source's cells on one side of the diagonal.
+    half: i32,
+    padding: vec2<u32>,
+}
+
+struct Soup {
+    seeded: Seeded,
+    source_size: vec2<u32>,
+    copy_count: u32,
+    copies: array<SourceCopy>,
 }
 
 fn mix_bits(value: u32) -> u32 {
@@ -14,25 +31,55 @@ fn mix_bits(value: u32) -> u32 {
     return twice ^ (twice >> 16u);
 }
 
-fn row_keys(soup: Soup, y: u32) -> vec2<u32> {
-    let first = mix_bits(mix_bits(soup.seed.x ^ 0x9e3779b9u) + y);
-    return vec2(first, mix_bits(mix_bits(first ^ soup.seed.y) + soup.seed.x));
+fn row_keys(seeded: Seeded, y: u32) -> vec2<u32> {
+    let first = mix_bits(mix_bits(seeded.seed.x ^ 0x9e3779b9u) + y);
+    return vec2(first, mix_bits(mix_bits(first ^ seeded.seed.y) + seeded.seed.x));
 }
 
-fn soup_cell(soup: Soup, keys: vec2<u32>, x: u32) -> u32 {
+fn soup_cell(seeded: Seeded, keys: vec2<u32>, x: u32) -> u32 {
     let draw = mix_bits(mix_bits(x + keys.x) ^ keys.y);
-    let state = select(((mix_bits(draw) >> 8u) * soup.choices) >> 24u, 1u, soup.choices == 0u);
-    return select(0u, state, (draw >> 8u) < soup.threshold);
+    let state = select(((mix_bits(draw) >> 8u) * seeded.choices) >> 24u, 1u, seeded.choices == 0u);
+    return select(0u, state, (draw >> 8u) < seeded.threshold);
+}
+
+// With GIVEN, the file that includes this supplies the source. It always binds `soup`.
+#if GIVEN
+#else
+fn source_cell(seeded: Seeded, at: vec2<u32>) -> u32 {
+    return soup_cell(seeded, row_keys(seeded, at.y), at.x);
+}
+#end
+
+// A cell by its offset from the corner of the soup's area.
+fn cell_in_area(seeded: Seeded, at: vec2<u32>) -> u32 {
+#if SYMMETRIC
+    var state = 0u;
+    for (var number = 0u; number < soup.copy_count; number++) {
+        let copy = soup.copies[number];
+        let mirrored = copy.origin + copy.signs * vec2<i32>(at);
+        let source = select(mirrored, mirrored.yx, copy.swaps_axes != 0u);
+        if all(vec2<u32>(source) < soup.source_size) && copy.half * (source.x - source.y) >= 0 {
+            state = max(state, source_cell(seeded, vec2<u32>(source)));
+        }
+    }
+    return state;
+#else
+    return source_cell(seeded, at);
+#end
 }
 
 // The 128 cells from `x` on, as bit planes. `strides` is the cells from one word to the next, and one bit.
-fn soup_texels(soup: Soup, x: u32, y: u32, strides: vec2<u32>) -> array<vec4<u32>, $PLANES> {
+fn soup_texels(seeded: Seeded, x: u32, y: u32, strides: vec2<u32>) -> array<vec4<u32>, $PLANES> {
     var texels: array<vec4<u32>, $PLANES>;
-    let keys = row_keys(soup, y);
-    for (var bit = 0u; bit < 32u && soup.threshold != 0u; bit++) {
+    let keys = row_keys(seeded, y);
+    for (var bit = 0u; bit < 32u && seeded.threshold != 0u; bit++) {
         var states: vec4<u32>;
 #for word in 4
-        states[$word] = soup_cell(soup, keys, x + strides.x * $word + strides.y * bit);
+#if SYMMETRIC
+        states[$word] = cell_in_area(seeded, vec2(x + strides.x * $word + strides.y * bit, y));
+#else
+        states[$word] = soup_cell(seeded, keys, x + strides.x * $word + strides.y * bit);
+#end
 #end
 #for plane in PLANES
         texels[$plane] |= ((states >> vec4<u32>($plane)) & vec4(1u)) << vec4(bit);

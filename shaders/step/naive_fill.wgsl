@@ -11,7 +11,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let at = vec2<i32>(id.xy);
     if all(id.xy < textureDimensions(written)) {
         let offset = vec2<u32>(at - area.xy);
-        let state = soup_cell(soup, row_keys(soup, offset.y), offset.x);
+        let state = cell_in_area(soup.seeded, offset);
         textureStore(written, at, vec4(select(0u, state, all(at >= area.xy) && all(at < area.zw))));
     }
 }

@@ -12,5 +12,5 @@ pub use common_names::common_name;
 #[cfg(feature = "internals")]
 pub use identify::Limit;
 pub use identify::{Identity, Kind, Limits, Object, at_even_generation, identify};
-pub use objects::{Found, MAX_PERIOD, ObjectFinder};
+pub use objects::{Cycle, Found, MAX_PERIOD, ObjectFinder, Sighting};
 pub use small_pattern::SmallPattern;

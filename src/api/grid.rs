@@ -146,7 +146,7 @@ impl Grid {
         if !space.area().covers(area) {
             return Err(Error::input(format!("a {} soup does not fit the {space}", area.size())).into());
         }
-        self.simulation.reset(Some(&Soup { seed, density, area }))?;
+        self.simulation.reset(Some(&Soup::new(seed, density, area)))?;
         self.simulation.set_generation(0);
         self.notes = Notes::default();
         Ok(())

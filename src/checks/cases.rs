@@ -160,6 +160,12 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
             ..case(rule, Infinite, 21, 18)?
         });
     }
+    for rule in ["B3/S23", "D3"] {
+        cases.push(Case {
+            counts_objects: true,
+            ..case(rule, Infinite, 5, 4)?
+        });
+    }
     // The small limit makes it collect garbage in the middle of a jump.
     for (rule, bytes) in [
         ("B3/S23", 100_000_000),

@@ -3,6 +3,7 @@
 mod cases;
 mod pattern_batch;
 mod picture;
+mod search;
 mod spot;
 mod verify;
 

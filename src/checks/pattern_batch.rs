@@ -11,7 +11,7 @@ const PATTERNS: usize = 4;
 
 /// Steps a few soups like `soup` side by side. They take turns to be read, and one is replaced half way.
 pub fn compare_pattern_batch(gpu: &Gpu, rule: Rule, soup: &Soup, rounds: u64) -> Result<()> {
-    let mut batch = PatternBatch::new(gpu, rule, PATTERNS)?;
+    let mut batch = PatternBatch::new(gpu, rule)?;
     let plant = |batch: &mut PatternBatch, pattern: usize, number: u64| {
         let mut reference = Reference::new(rule, Space::Infinite)?;
         reference.reset(Some(&Soup {

@@ -6,6 +6,7 @@ use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
 use super::picture::compare_margins;
+use super::search::compare_search;
 use super::{compare_engine_picture, compare_pattern_batch, compare_picture};
 use crate::engine::{Engine, cells, first_difference};
 use crate::error::{Error, Result};
@@ -111,6 +112,8 @@ pub struct Case {
     pub draws: bool,
     /// Steps the soup with the search's kernels.
     pub searches: bool,
+    /// A whole search is compared, and not only its stepping.
+    pub counts_objects: bool,
     /// Steps the soup with HashLife, in this many bytes.
     pub hashlife_memory: Option<u64>,
     pub seed: u64,
@@ -137,6 +140,7 @@ impl fmt::Display for Case {
             (self.seams, "across slabs"),
             (self.draws, "drawn"),
             (self.searches, "as a search"),
+            (self.counts_objects, "as a census"),
         ];
         extras
             .iter()
@@ -155,6 +159,7 @@ impl Case {
             seams: false,
             draws: false,
             searches: false,
+            counts_objects: false,
             hashlife_memory: None,
             seed: 1,
             density: rule.default_density(),
@@ -163,11 +168,10 @@ impl Case {
     }
 
     pub fn run(&self, gpu: &Gpu) -> Result<()> {
-        let soup = Soup {
-            seed: self.seed,
-            density: self.density,
-            area: self.size.centred(),
-        };
+        let soup = Soup::new(self.seed, self.density, self.size.centred());
+        if self.counts_objects {
+            return compare_search(gpu, self.rule, self.seed);
+        }
         if self.searches {
             return compare_pattern_batch(gpu, self.rule, &soup, 8);
         }

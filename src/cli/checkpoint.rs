@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use super::console::say;
 use super::output::check_writable;
 use crate::error::{Error, Result};
-use crate::grid::{Size, Soup};
+use crate::grid::{Size, Soup, SoupSymmetry};
 use crate::pattern::{
     self, Format, Notes, Opened, ReadOptions, Target, file_holding, replace_file, tree_checksum,
     unpacked_tree,
@@ -53,8 +53,12 @@ fn checksum_of_file(source: Option<&Source>) -> Result<u32> {
 fn origin_of(start: &Start, request: &Request) -> Result<String> {
     let cells = match &start.content {
         Content::Soup(soup) => {
+            let symmetry = match soup.symmetry {
+                SoupSymmetry::NONE => String::new(),
+                symmetry => format!(" {symmetry}"),
+            };
             format!(
-                "a {} soup of density {}, seed {}",
+                "a {}{symmetry} soup of density {}, seed {}",
                 soup.area.size(),
                 soup.density,
                 soup.seed

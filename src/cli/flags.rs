@@ -12,7 +12,7 @@ use super::hints::explained;
 use super::rule_flags::RuleFlags;
 use crate::error::{Error, ErrorKind, Result};
 use crate::gpu::{Canvas, GateSet, Gpu, Tuning, Variant};
-use crate::grid::{Edges, Size, Space};
+use crate::grid::{Edges, Size, SoupSymmetry, Space};
 use crate::hashlife::check_hashlife_fit;
 use crate::rule::Rule;
 use crate::simulation::{Backend, EngineChoice, Kernel, KernelChoice, LazyGpu, Request, Source};
@@ -103,6 +103,10 @@ pub struct What {
     /// The share of cells that a soup draws [default: 0.5; 0.2 for group rules]
     #[arg(long, value_name = "P", value_parser = density, allow_hyphen_values = true)]
     density: Option<f64>,
+    /// The soup's symmetry, by apgsearch's name: C1, C2_1, C2_2, C2_4, C4_1, C4_4, D2_+1, D2_+2, D2_x, D4_+1, D4_+2,
+    /// D4_+4, D4_x1, D4_x4, D8_1 or D8_4
+    #[arg(long, value_name = "NAME")]
+    symmetry: Option<SoupSymmetry>,
 }
 
 impl What {
@@ -124,6 +128,7 @@ impl What {
             edges: self.edges,
             seed: self.soup,
             density: self.density,
+            symmetry: self.symmetry,
         })
     }
 }

@@ -142,6 +142,7 @@ impl Outcome {
             "population": null,
             "seed": soup.map(|soup| soup.seed),
             "density": soup.map(|soup| soup.density),
+            "symmetry": soup.map(|soup| soup.symmetry.to_string()),
             "engine": engine.text(),
             "engines": stretches.iter().map(stretch_json).collect::<Vec<_>>(),
             "adapter": adapter,

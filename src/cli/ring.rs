@@ -133,6 +133,7 @@ impl Ring {
             space: None,
             seed: self.soup,
             density: self.density,
+            symmetry: None,
         };
         let mut start = request.resolve(Size::new(1, 1))?;
         if let (Some(soup), None) = (start.soup(), self.soup) {

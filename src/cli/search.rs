@@ -1,30 +1,29 @@
 //! `dihedra search`
 
+mod log;
 mod report;
+mod soups;
 
-use std::fs::File;
-use std::io::{BufWriter, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use clap::{Args, value_parser};
+use clap::Args;
 use report::Timing;
+use soups::{Soups, soup_flags};
 
+use self::log::Log;
 use super::catalogue::Store;
 use super::checkpoint::catch_interruption;
 use super::console::{Progress, print, say};
-use super::flags::{Where, density};
+use super::flags::{Where, generation_count};
 use super::output::check_writable;
-use super::rule_flags::RuleFlags;
 use super::run::seconds;
 use crate::error::{Error, ErrorKind, Result};
-use crate::grid::Size;
 use crate::pattern::canonical_path;
-use crate::rule::Rule;
-use crate::search::{self, Census, Outcome, Recipe, Shard};
-use crate::simulation::{KernelChoice, fresh_seed};
+use crate::search::{self, Census, Shard};
+use crate::simulation::KernelChoice;
 
 /// Run random soups until they settle, and count the objects that they leave
 #[derive(Args)]
@@ -33,28 +32,9 @@ use crate::simulation::{KernelChoice, fresh_seed};
                         dihedra search --merge shards/*.json --out whole.json --add")]
 pub struct Search {
     #[command(flatten)]
-    rule: RuleFlags,
-    /// How many soups, over all shards
-    #[arg(long, value_name = "N", default_value = "10000", allow_hyphen_values = true)]
-    #[arg(value_parser = value_parser!(u64).range(1..=Recipe::MAX_SOUPS))]
-    soups: u64,
-    /// One seed gives the same census everywhere [default: the checkpoint's, else a fresh one, which is shown]
-    #[arg(long, allow_hyphen_values = true)]
-    seed: Option<u64>,
-    /// Each soup's extent
-    #[arg(long, value_name = "WxH|N", default_value_t = Recipe::DEFAULT_SIZE, allow_hyphen_values = true)]
-    size: Size,
-    /// The share of cells that a soup draws [default: 0.5; 0.2 for group rules]
-    #[arg(long, value_name = "P", value_parser = density, allow_hyphen_values = true)]
-    density: Option<f64>,
-    /// Give a soup up as unsettled at this age, rounded up to a multiple of 8 [default: 32768]
-    #[arg(long, value_name = "N")]
-    max_gens: Option<u64>,
-    /// Give a soup up as unsettled above this population [default: 4096, or the soup's area if that is more]
-    #[arg(long, value_name = "N")]
-    max_population: Option<u64>,
-    /// Run only part I of N equal parts, to be put together with --merge. It needs --seed
-    #[arg(long, value_name = "I/N", requires = "seed", allow_hyphen_values = true)]
+    soups: Soups,
+    /// Run only part I of N equal parts, to be put together with --merge. It needs --seed, --apgsearch or --soups-from
+    #[arg(long, value_name = "I/N", requires = "source", allow_hyphen_values = true)]
     shard: Option<Shard>,
     /// Save the census at intervals, on Ctrl+C and at the end. Repeat the command to resume from it
     #[arg(long, value_name = "FILE")]
@@ -65,8 +45,13 @@ pub struct Search {
     /// Add up saved censuses instead of searching. A soup that is in several counts once
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = [
         "rule", "soups", "seed", "size", "density", "max_gens", "max_population", "shard", "checkpoint", "log",
+        "symmetry", "apgsearch", "soups_from",
     ])]
     merge: Vec<PathBuf>,
+    /// Print soup number N, counted from 0, as RLE, and search nothing
+    #[arg(long, value_name = "N", value_parser = generation_count, requires = "source")]
+    #[arg(conflicts_with_all = ["merge", "out", "add", "log", "checkpoint", "json"])]
+    show_soup: Option<u64>,
     /// Save the finished census
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -81,9 +66,9 @@ pub struct Search {
     /// Write a line of CSV for each soup as it finishes. It cannot be resumed
     #[arg(long, value_name = "FILE", conflicts_with = "checkpoint")]
     log: Option<PathBuf>,
-    /// Soups to a dispatch. It changes the speed and the memory, never the census [default: up to 2048]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=65_536))]
-    batch: Option<u32>,
+    /// Soups to a dispatch. It changes the speed and the memory, never the census [default: enough to fill the adapter]
+    #[arg(long, value_name = "N", value_parser = batch_size)]
+    batch: Option<u64>,
     /// Print one JSON object, which is also a census that --merge takes
     #[arg(long)]
     json: bool,
@@ -91,8 +76,18 @@ pub struct Search {
     place: Where,
 }
 
+fn batch_size(text: &str) -> Result<u64> {
+    let count = generation_count(text)
+        .ok()
+        .filter(|count| (1..=65_536).contains(count));
+    count.ok_or_else(|| Error::input("a batch is from 1 to 65536 soups"))
+}
+
 impl Search {
     pub fn execute(self) -> Result<()> {
+        if let Some(index) = self.show_soup {
+            return report::print_soup(&self.soups.recipe(None)?.0, index);
+        }
         for path in [&self.out, &self.checkpoint, &self.log].into_iter().flatten() {
             if path == Path::new("-") {
                 return Err(Error::input(
@@ -104,9 +99,7 @@ impl Search {
         self.check_files_differ()?;
         let catalogue = self.add.then(|| self.store.open()).transpose()?;
         let (census, timing) = if self.merge.is_empty() {
-            let soups = self.shard.unwrap_or(Shard::WHOLE).of(self.soups);
-            let mut census = self.starting_census(&soups)?;
-            census.planned = self.soups;
+            let (mut census, soups) = self.starting_census()?;
             let timing = self.search(&mut census, soups)?;
             (census, Some(timing))
         } else {
@@ -153,6 +146,7 @@ impl Search {
         let catalogue = self.store.path().ok();
         let files: Vec<_> = (censuses.map(|path| ("census", path)))
             .chain(self.log.iter().map(|path| ("log", path)))
+            .chain(self.soups.soups_from.iter().map(|path| ("file of soups", path)))
             .chain(catalogue.iter().map(|path| ("catalogue", path)))
             .map(|(kind, path)| {
                 (
@@ -176,29 +170,31 @@ impl Search {
         Ok(())
     }
 
-    /// An empty census, or the checkpoint's if it is of this search.
-    fn starting_census(&self, soups: &Range<u64>) -> Result<Census> {
+    /// An empty census, or the checkpoint's if it is of this search, and the soups of this shard.
+    fn starting_census(&self) -> Result<(Census, Range<u64>)> {
         let saved = self.checkpoint.as_ref().filter(|path| path.is_file());
         let saved = saved
             .map(|path| Census::open(path).map(|census| (path.display(), census)))
             .transpose()?;
-        let seed = self.seed.or(saved.as_ref().map(|(_, census)| census.recipe.seed));
-        let rule = self.rule.on_the_plane(None)?.unwrap_or(Rule::LIFE);
-        let usual = Recipe::new(rule, seed.unwrap_or_else(fresh_seed), self.size);
-        let recipe = Recipe {
-            density: self.density.unwrap_or(usual.density),
-            max_generations: self.max_gens.unwrap_or(usual.max_generations),
-            max_population: self.max_population.unwrap_or(usual.max_population),
-            ..usual
-        };
-        recipe.check()?;
+        let (recipe, planned) = self
+            .soups
+            .recipe(saved.as_ref().map(|(_, census)| census.recipe.seed))?;
+        let soups = self.shard.unwrap_or(Shard::WHOLE).of(planned);
         let Some((path, census)) = saved else {
-            return Ok(Census::new(recipe));
+            return Ok((
+                Census {
+                    planned,
+                    ..Census::new(recipe)
+                },
+                soups,
+            ));
         };
         let problem = if census.recipe != recipe {
             format!(
-                "that is a checkpoint of another search ({})",
-                flags_of(&census.recipe)
+                "that is a checkpoint of another search ({} --max-gens {} --max-population {})",
+                soup_flags(&census.recipe),
+                census.recipe.max_generations,
+                census.recipe.max_population
             )
         } else if census
             .soups
@@ -211,7 +207,15 @@ impl Search {
                 "Resuming from {path} with {} soups done.",
                 census.soups.count()
             ));
-            return Ok(census);
+            // This recipe has the cells of a file's soups, which the saved one lacks.
+            return Ok((
+                Census {
+                    recipe,
+                    planned,
+                    ..census
+                },
+                soups,
+            ));
         };
         Err(Error::input(format!(
             "{problem}; repeat that search's flags, or name another file"
@@ -221,13 +225,8 @@ impl Search {
 
     /// Adds the soups that the census lacks.
     fn search(&self, census: &mut Census, soups: Range<u64>) -> Result<Timing> {
-        let recipe = census.recipe;
+        let recipe = census.recipe.clone();
         let backend = self.place.backend(KernelChoice::default())?;
-        let batch = self
-            .batch
-            .map_or(search::Search::usual_batch(&backend, &recipe), |batch| {
-                batch as usize
-            });
         let total = soups.end - soups.start;
         let missing = census.soups.missing_from(soups);
         let interrupted = self
@@ -237,26 +236,27 @@ impl Search {
             .transpose()?;
         let save = |census: &Census| self.checkpoint.as_ref().map_or(Ok(()), |path| census.save(path));
         let mut log = self.log.as_deref().map(Log::create).transpose()?;
-        let mut search = search::Search::new(&backend, recipe, &missing, batch)?;
+        let mut search = search::Search::new(&backend, &recipe, &missing, self.batch)?;
 
         let started = Instant::now();
         let mut saved_at = started;
         let mut progress = Progress::new(total, "soups");
         let mut done = total - missing.count();
         let verdict = loop {
-            let outcomes = match search.advance() {
-                Ok(Some(outcomes)) => outcomes,
+            let finished = match search.advance() {
+                Ok(Some(finished)) => finished,
                 Ok(None) => break Ok(()),
                 Err(error) if error.kind() == ErrorKind::OutOfMemory => {
                     break Err(Error::new(
                         error.kind(),
-                        format!("{error}; try a --batch below {batch}"),
+                        format!("{error}; try a smaller --batch"),
                     ));
                 }
                 Err(error) => break Err(error),
             };
+            census.add(&finished);
+            let outcomes = finished.outcomes;
             for outcome in &outcomes {
-                census.add(outcome);
                 log.as_mut().map_or(Ok(()), |log| log.add(&recipe, outcome))?;
             }
             done += outcomes.len() as u64;
@@ -278,60 +278,10 @@ impl Search {
             soups: missing.count(),
             seconds: started.elapsed().as_secs_f64(),
             backend,
+            workload: search.workload(),
         };
         save(census)?;
         log.map_or(Ok(()), Log::finish)?;
         verdict.map(|()| timing)
-    }
-}
-
-/// The flags that repeat a search.
-fn flags_of(recipe: &Recipe) -> String {
-    format!(
-        "--rule {} --seed {} --size {} --density {} --max-gens {} --max-population {}",
-        recipe.rule, recipe.seed, recipe.size, recipe.density, recipe.max_generations, recipe.max_population
-    )
-}
-
-struct Log<'a> {
-    path: &'a Path,
-    out: BufWriter<File>,
-}
-
-impl<'a> Log<'a> {
-    fn create(path: &'a Path) -> Result<Self> {
-        let file = File::create(path).map_err(|cause| Error::from(cause).at(path.display()))?;
-        let mut log = Self {
-            path,
-            out: BufWriter::new(file),
-        };
-        log.write(|out| writeln!(out, "index,soup,settled,generation,population,objects"))
-            .map(|()| log)
-    }
-
-    fn add(&mut self, recipe: &Recipe, outcome: &Outcome) -> Result<()> {
-        let Outcome {
-            index,
-            settled,
-            generation,
-            population,
-            objects,
-        } = outcome;
-        let soup = recipe.soup(*index).seed;
-        let objects = objects.len();
-        self.write(|out| {
-            writeln!(
-                out,
-                "{index},{soup},{settled},{generation},{population},{objects}"
-            )
-        })
-    }
-
-    fn finish(mut self) -> Result<()> {
-        self.write(|out| out.flush())
-    }
-
-    fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> Result<()> {
-        write(&mut self.out).map_err(|cause| Error::from(cause).at(self.path.display()))
     }
 }

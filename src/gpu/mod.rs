@@ -4,7 +4,8 @@
 //! ```text
 //! GridEngine ── runs rounds on ───────▶ Board (tiles in two textures) ◀── draws ── Renderer
 //! RingEngine ── keeps its rows on ────▶ Board
-//! PatternBatch: thousands of soups for the search, in small tiles of their own
+//! SoupBatch: thousands of soups for the search, made, stepped and counted without the host
+//! PatternBatch: the soups that outgrow that, on planes that the host plans
 //! NaiveEngine: the baseline, with textures of its own
 //! ```
 
@@ -25,7 +26,9 @@ mod ring;
 #[cfg(feature = "internals")]
 mod sabotage;
 mod shader;
+mod small_tiles;
 mod soup;
+mod soup_batch;
 mod step;
 mod tile;
 
@@ -43,6 +46,9 @@ pub use render::{Canvas, Drawing, Layer, Picture, Renderer, Target};
 pub use ring::{RingEngine, page_rows};
 #[cfg(feature = "internals")]
 pub use sabotage::Sabotage;
+pub use soup_batch::{
+    Ending, Question, SentCells, ShapeFacts, ShapeTable, SoupBatch, SoupLimits, SoupRecord, SoupStart,
+};
 #[cfg(feature = "internals")]
 pub use step::Compiler;
 pub use step::{GateSet, GridEngine, Kernel, KernelChoice, PassFigures, Tuning, Variant};

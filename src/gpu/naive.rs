@@ -9,7 +9,7 @@ use super::pacer::{Pacer, is_past};
 use super::recorder::Readback;
 use super::resources::{extent, texels_at, view_of};
 use super::shader::Shader;
-use super::soup::soup_buffer;
+use super::soup::{for_soup, soup_buffer};
 use crate::engine::{BlockCounts, Census, Engine, PIECE};
 use crate::error::{Error, Result};
 use crate::grid::{Patch, Rect, Soup, Space};
@@ -219,10 +219,9 @@ impl Engine for NaiveEngine {
             area.bottom - whole.top,
         ];
         let area = self.gpu.upload("soup area", &area.map(|side| side as i32));
+        let shader = for_soup(Shader::new("step/naive_fill.wgsl"), soup);
         let soup = soup_buffer(&self.gpu, self.rule, soup);
-        let pipeline = self
-            .gpu
-            .pipeline(Shader::new("step/naive_fill.wgsl").with("PLANES", 1));
+        let pipeline = self.gpu.pipeline(shader.with("PLANES", 1));
         let view = view_of("naive cells", &self.textures[self.front]);
         let resources = [
             TextureView(&view),

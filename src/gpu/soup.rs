@@ -1,21 +1,61 @@
+//! What the kernels that make a soup are told of it.
+
 use super::Gpu;
-use crate::grid::Soup;
+use super::shader::Shader;
+use crate::grid::{Arrangement, Soup, SoupSymmetry};
 use crate::rule::{Rule, SoupStates};
+
+/// Sets the flag that a shader with `common/soup.wgsl` needs for this soup.
+pub fn for_soup(shader: Shader, soup: Option<&Soup>) -> Shader {
+    shader.with(
+        "SYMMETRIC",
+        soup.is_some_and(|soup| soup.symmetry != SoupSymmetry::NONE),
+    )
+}
 
 /// The `Soup` of `common/soup.wgsl`. With no soup, it draws no cell.
 pub fn soup_buffer(gpu: &Gpu, rule: Rule, soup: Option<&Soup>) -> wgpu::Buffer {
-    let (seed, density) = soup.map_or((0, 0.0), |soup| (soup.seed, soup.density));
+    let empty = Soup::new(0, 0.0, Default::default());
+    let soup = soup.unwrap_or(&empty);
     let choices = match rule.soup_states() {
         SoupStates::One => 0,
         SoupStates::Any => rule.states(),
     };
-    gpu.upload(
-        "soup",
-        &[
-            seed as u32,
-            (seed >> 32) as u32,
-            (density * 16_777_216.0).ceil() as u32,
-            choices.into(),
-        ],
-    )
+    let source = soup.symmetry.source_within(soup.area.size()).size();
+    let copies = copies(soup);
+    let mut words = vec![
+        soup.seed as u32,
+        (soup.seed >> 32) as u32,
+        (soup.density * 16_777_216.0).ceil() as u32,
+        choices.into(),
+        source.width as u32,
+        source.height as u32,
+        copies.len() as u32,
+        0,
+    ];
+    words.extend(copies.as_flattened().iter().map(|&number| number as u32));
+    gpu.upload("soup", &words)
+}
+
+/// Each `SourceCopy` of `common/soup.wgsl`.
+fn copies(soup: &Soup) -> Vec<[i64; 8]> {
+    let corner = soup.symmetry.source_within(soup.area.size()).corner();
+    let [gap_x, gap_y] = soup.symmetry.gaps.map(Option::unwrap_or_default);
+    let copy = |number: u8| {
+        let [flips_x, flips_y, swaps] = [1, 2, 4].map(|bit| number & bit != 0);
+        let (is_used, half) = match soup.symmetry.arrangement {
+            Arrangement::Plain => (number == 0, 0),
+            Arrangement::HalfTurn => (!swaps && flips_x == flips_y, 0),
+            Arrangement::QuarterTurn => (swaps == (flips_x != flips_y), 0),
+            Arrangement::Mirror => (!swaps && !flips_x, 0),
+            Arrangement::Diagonal => (!flips_x && !flips_y, 1),
+            Arrangement::TwoMirrors => (!swaps, 0),
+            Arrangement::TwoDiagonals => (true, if flips_x == flips_y { 1 } else { -1 }),
+            Arrangement::Full => (true, 1),
+        };
+        let axis = |flips: bool, start: i64, gap: i64| if flips { (start - gap, -1) } else { (-start, 1) };
+        let ((x, across), (y, down)) = (axis(flips_x, corner.x, gap_x), axis(flips_y, corner.y, gap_y));
+        is_used.then_some([x, y, across, down, swaps.into(), half, 0, 0])
+    };
+    (0..8).filter_map(copy).collect()
 }

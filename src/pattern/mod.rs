@@ -33,6 +33,7 @@ mod replace;
 mod rle;
 mod rle_marks;
 mod runs;
+mod several;
 mod snapshot;
 mod sniff;
 mod source;
@@ -53,6 +54,7 @@ pub use model::{Header, Notes, Pattern, ReadOptions};
 pub use notice::Notice;
 pub use open::{Opened, choices_in, enclosing_archive, file_holding, open, read};
 pub use replace::replace_file;
+pub use several::open_several;
 pub use snapshot::{SnapshotReader, tree_checksum};
 pub use source::{CellSource, unpacked_tree};
 #[cfg(feature = "internals")]

@@ -1,6 +1,6 @@
 //! The random fill, cell by cell. Users keep seeds, so this function never changes.
 
-use crate::grid::{Point, Soup};
+use crate::grid::{Arrangement, Point, Rect, Soup, SoupSymmetry};
 use crate::rule::{Rule, SoupStates};
 
 fn mix(mut value: u32) -> u32 {
@@ -10,7 +10,39 @@ fn mix(mut value: u32) -> u32 {
 }
 
 pub fn cell(rule: Rule, soup: &Soup, at: Point) -> u8 {
-    let (x, y) = ((at.x - soup.area.left) as u32, (at.y - soup.area.top) as u32);
+    symmetric_cell(soup.symmetry, soup.area, at, |x, y| drawn_cell(rule, soup, x, y))
+}
+
+/// A cell of the soup that fills `area`, where `source` gives the cells that it is made of. Where two copies
+/// of the source overlap, the higher state wins.
+pub fn symmetric_cell(symmetry: SoupSymmetry, area: Rect, at: Point, source: impl Fn(u32, u32) -> u8) -> u8 {
+    let place = symmetry.source_within(area.size());
+    let inside = Rect::at(Point::new(0, 0), place.size());
+    let cell = |x: i64, y: i64| match inside.contains(Point::new(x, y)) {
+        true => source(x as u32, y as u32),
+        false => 0,
+    };
+    let (x, y) = (at.x - area.left - place.left, at.y - area.top - place.top);
+    let [gap_x, gap_y] = symmetry.gaps.map(Option::unwrap_or_default);
+    let (mirrored_x, mirrored_y) = (-x - gap_x, -y - gap_y);
+    let above_diagonal = |x: i64, y: i64| cell(x.max(y), x.min(y));
+    let below_diagonal = |x: i64, y: i64| cell(x.min(y), x.max(y));
+    match symmetry.arrangement {
+        Arrangement::Plain => cell(x, y),
+        Arrangement::HalfTurn => cell(x, y).max(cell(mirrored_x, mirrored_y)),
+        Arrangement::QuarterTurn => {
+            (cell(x, y).max(cell(mirrored_x, mirrored_y))).max(cell(mirrored_y, x).max(cell(y, mirrored_x)))
+        }
+        Arrangement::Mirror => cell(x, y.max(mirrored_y)),
+        Arrangement::Diagonal => above_diagonal(x, y),
+        Arrangement::TwoMirrors => cell(x.max(mirrored_x), y.max(mirrored_y)),
+        Arrangement::TwoDiagonals => (above_diagonal(x, y).max(above_diagonal(mirrored_x, mirrored_y)))
+            .max(below_diagonal(mirrored_x, y).max(below_diagonal(x, mirrored_y))),
+        Arrangement::Full => above_diagonal(x.max(mirrored_x), y.max(mirrored_y)),
+    }
+}
+
+fn drawn_cell(rule: Rule, soup: &Soup, x: u32, y: u32) -> u8 {
     let (low, high) = (soup.seed as u32, (soup.seed >> 32) as u32);
     let first = mix(mix(low ^ 0x9e37_79b9).wrapping_add(y));
     let second = mix(mix(first ^ high).wrapping_add(low));

@@ -15,36 +15,35 @@ use crate::simulation::Backend;
 pub enum BatchEngine {
     Gpu(Box<PatternBatch>),
     Reference {
+        rule: Rule,
         planes: Vec<Reference>,
         read: Vec<Cells>,
     },
 }
 
 impl BatchEngine {
-    pub fn new(backend: &Backend, rule: Rule, count: usize) -> Result<Self> {
+    pub fn new(backend: &Backend, rule: Rule) -> Result<Self> {
         Ok(match backend.gpu().filter(|_| rule.as_wide().is_none()) {
-            Some(gpu) => Self::Gpu(Box::new(PatternBatch::new(gpu, rule, count)?)),
-            None => {
-                let planes = (0..count)
-                    .map(|_| Reference::new(rule, Space::Infinite))
-                    .collect::<Result<_>>()?;
-                Self::Reference {
-                    planes,
-                    read: Vec::new(),
-                }
-            }
+            Some(gpu) => Self::Gpu(Box::new(PatternBatch::new(gpu, rule)?)),
+            None => Self::Reference {
+                rule,
+                planes: Vec::new(),
+                read: Vec::new(),
+            },
         })
     }
 
     pub fn plant(&mut self, slot: usize, cells: Cells) -> Result<()> {
         match self {
             Self::Gpu(batch) => batch.plant(slot, cells),
-            Self::Reference { planes, .. } => {
+            Self::Reference { rule, planes, .. } => {
+                while planes.len() <= slot {
+                    planes.push(Reference::new(*rule, Space::Infinite)?);
+                }
                 let plane = &mut planes[slot];
                 plane.reset(None)?;
                 let area = cells.bounds().unwrap_or_default();
-                let bits = plane.rule().planes();
-                load(plane, cells.patches(area, PIECE, bits).map(Ok))?;
+                load(plane, cells.patches(area, PIECE, rule.planes()).map(Ok))?;
             }
         }
         Ok(())
@@ -60,7 +59,7 @@ impl BatchEngine {
     pub fn begin_round(&mut self, reading: &[usize]) -> Result<()> {
         match self {
             Self::Gpu(batch) => batch.begin_round(reading),
-            Self::Reference { planes, read } => {
+            Self::Reference { planes, read, .. } => {
                 *read = reading
                     .iter()
                     .map(|&slot| cells(&mut planes[slot]))

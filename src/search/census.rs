@@ -3,7 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::{Outcome, Ranges, Recipe};
+use super::outcome::{Finished, Outcome};
+use super::ranges::Ranges;
+use super::recipe::Recipe;
+use super::records::Records;
 use crate::error::{Error, Hint, Result};
 
 /// Where an object was found: in soup number `index` at `generation`, with the corner of its box at (`x`, `y`).
@@ -37,6 +40,7 @@ pub struct Census {
     pub thrown_off: u64,
     /// By apgcode.
     pub objects: BTreeMap<String, Tally>,
+    pub records: Records,
 }
 
 impl Census {
@@ -50,11 +54,27 @@ impl Census {
             first_unsettled: None,
             thrown_off: 0,
             objects: BTreeMap::new(),
+            records: Records::default(),
         }
     }
 
-    /// Counts a soup that is not counted yet.
-    pub fn add(&mut self, outcome: &Outcome) {
+    /// Counts soups that are not counted yet.
+    pub fn add(&mut self, finished: &Finished) {
+        finished
+            .outcomes
+            .iter()
+            .for_each(|outcome| self.add_outcome(outcome));
+        for (apgcode, count) in &finished.counted {
+            let tally = self
+                .objects
+                .get_mut(&**apgcode)
+                .expect("an earlier soup has listed it");
+            tally.count = tally.count.saturating_add(*count);
+        }
+    }
+
+    fn add_outcome(&mut self, outcome: &Outcome) {
+        self.records.add(outcome);
         let &Outcome {
             index, generation, ..
         } = outcome;
@@ -111,7 +131,7 @@ impl Census {
             .ok_or_else(|| Error::input("there is no census to merge"))?;
         for (name, part) in parts {
             if part.recipe != whole.recipe {
-                let (its, other) = (part.recipe, whole.recipe);
+                let (its, other) = (&part.recipe, &whole.recipe);
                 return Err(
                     Error::input(format!("it is of another search ({its}) than {first} ({other})")).at(name),
                 );
@@ -129,6 +149,7 @@ impl Census {
             }
             whole.generations = whole.generations.saturating_add(part.generations);
             whole.add_unsettled(part.unsettled, part.first_unsettled, part.thrown_off);
+            whole.records.merge(&part.records);
             part.objects
                 .iter()
                 .for_each(|(apgcode, &tally)| whole.add_objects(apgcode, tally));

@@ -8,17 +8,19 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::{Census, Ranges, Recipe, Sample, Tally};
+use super::records::{KEPT, Record, Records};
+use super::{Census, GivenSoups, Ranges, Recipe, Sample, Source, Tally};
 use crate::analysis::decode;
 use crate::error::{Error, Hint, Result};
+use crate::grid::SoupSymmetry;
 use crate::pattern::replace_file;
 use crate::rule::Rule;
 
 const FORMAT: &str = "dihedra census";
 
-/// Counts add up only if they were made the same way, so this goes up when the method changes, as well as
-/// when the fields do.
-const VERSION: u64 = 1;
+/// Counts add up only if they were made the same way, so the version goes up when the method changes. Version 2
+/// is for soups that a reader of version 1 would take for plain seeded ones.
+const VERSIONS: [u64; 2] = [1, 2];
 
 #[derive(Deserialize)]
 struct Saved {
@@ -28,6 +30,9 @@ struct Saved {
     seed: String,
     size: String,
     density: String,
+    symmetry: Option<String>,
+    apgsearch: Option<String>,
+    soups_from: Option<String>,
     max_generations: u64,
     max_population: u64,
     soups: u64,
@@ -39,6 +44,35 @@ struct Saved {
     thrown_off: u64,
     objects: BTreeMap<String, u64>,
     samples: BTreeMap<String, SavedSample>,
+    #[serde(default)]
+    ranked_soups: u64,
+    #[serde(default)]
+    longest_lived: Vec<SavedRecord>,
+    #[serde(default)]
+    largest_populations: Vec<SavedRecord>,
+}
+
+#[derive(Deserialize)]
+struct SavedRecord {
+    index: u64,
+    generation: u64,
+    population: u64,
+    lifespan: Option<u64>,
+}
+
+fn records_of(saved: &[SavedRecord]) -> Vec<Record> {
+    let record = |&SavedRecord {
+                      index,
+                      generation,
+                      population,
+                      lifespan,
+                  }| Record {
+        index,
+        generation,
+        population,
+        lifespan,
+    };
+    saved.iter().take(KEPT).map(record).collect()
 }
 
 #[derive(Deserialize)]
@@ -69,10 +103,24 @@ impl Census {
                 .map(|&(apgcode, tally)| (apgcode.to_owned(), value(tally)))
                 .collect()
         };
-        let seed_of = |index| recipe.soup(index).seed;
+        let seed_of = |index| recipe.seed_of(index);
+        let record = |&Record {
+                          index,
+                          generation,
+                          population,
+                          ..
+                      }: &Record| {
+            json!({ "index": index, "soup": seed_of(index), "generation": generation, "population": population })
+        };
+        let with_lifespan = |long: &Record| {
+            let mut json = record(long);
+            json["lifespan"] = long.lifespan.into();
+            json
+        };
+        let is_plain = recipe.source == Source::Seeded && recipe.symmetry == SoupSymmetry::NONE;
         let mut census = json!({
             "format": FORMAT,
-            "version": VERSION,
+            "version": VERSIONS[usize::from(!is_plain)],
             "rule": recipe.rule.to_string(),
             "seed": recipe.seed.to_string(),
             "size": recipe.size.to_string(),
@@ -90,7 +138,18 @@ impl Census {
             "samples": by_object(&|Tally { sample: Sample { index, generation, x, y }, .. }| {
                 json!({ "index": index, "soup": seed_of(index), "generation": generation, "x": x, "y": y })
             }),
+            "ranked_soups": self.records.soups,
+            "longest_lived": self.records.longest.iter().map(with_lifespan).collect::<Vec<_>>(),
+            "largest_populations": self.records.largest.iter().map(record).collect::<Vec<_>>(),
         });
+        if !is_plain {
+            census["symmetry"] = recipe.symmetry.to_string().into();
+        }
+        match &recipe.source {
+            Source::Seeded => {}
+            Source::Apgsearch(seed) => census["apgsearch"] = (**seed).into(),
+            Source::Given(given) => census["soups_from"] = given.digest.clone().into(),
+        }
         if let Some(table) = recipe.rule.carried_table() {
             census["rule_table"] = table.text().into();
         }
@@ -101,14 +160,30 @@ impl Census {
         if json["format"] != FORMAT {
             return Err(Error::input("that is not a census").with_hint(Hint::WriteACensus));
         }
-        if json["version"] != VERSION {
+        if !VERSIONS.iter().any(|&known| json["version"] == known) {
             let version = &json["version"];
             return Err(Error::input(format!(
-                "the census has version {version}, and this Dihedra reads version {VERSION}"
+                "the census has version {version}, and this Dihedra reads versions 1 and 2"
             )));
         }
         let saved: Saved = serde_json::from_value(json).map_err(damaged)?;
+        let source = match (saved.apgsearch, saved.soups_from) {
+            (None, None) => Source::Seeded,
+            (Some(seed), None) => Source::Apgsearch(seed.into()),
+            (None, Some(digest)) => Source::Given(GivenSoups {
+                digest,
+                cells: [].into(),
+            }),
+            (Some(_), Some(_)) => return Err(damaged("it names two sources of soups")),
+        };
         let recipe = Recipe {
+            source,
+            symmetry: saved
+                .symmetry
+                .as_deref()
+                .unwrap_or("C1")
+                .parse()
+                .map_err(damaged)?,
             rule: saved
                 .rule_table
                 .map_or_else(
@@ -162,6 +237,12 @@ impl Census {
             ))
         };
         Ok(Self {
+            objects: saved.objects.into_iter().map(tally).collect::<Result<_>>()?,
+            records: Records {
+                soups: saved.ranked_soups,
+                longest: records_of(&saved.longest_lived),
+                largest: records_of(&saved.largest_populations),
+            },
             recipe,
             soups,
             planned: saved.planned_soups,
@@ -169,7 +250,6 @@ impl Census {
             unsettled: saved.unsettled,
             first_unsettled: saved.first_unsettled.map(|soup| soup.index),
             thrown_off: saved.thrown_off,
-            objects: saved.objects.into_iter().map(tally).collect::<Result<_>>()?,
         })
     }
 

@@ -1,9 +1,10 @@
 //! Decides from a soup's populations when to read its cells and check whether it has settled.
+//! `soup_batch/history.wgsl` decides the same on the GPU.
 //!
 //! Only that check can call a soup settled, so a wrong guess here costs time but never gives a wrong count. A
 //! census records the generation of each check, so a change to the guesses needs a new version of its format.
 
-use super::Recipe;
+use super::recipe::Recipe;
 use crate::analysis::MAX_PERIOD;
 use crate::gpu::PatternBatch;
 
@@ -21,6 +22,21 @@ pub enum CheckReason {
     TooLarge,
 }
 
+impl CheckReason {
+    /// For a soup that is due for a check.
+    pub fn of(generation: u64, population: u64, recipe: &Recipe) -> Self {
+        if population > recipe.max_population {
+            Self::TooLarge
+        } else if generation >= recipe.max_generations {
+            Self::TooOld
+        } else {
+            Self::LooksPeriodic {
+                max_period: (generation / 8).clamp(32, MAX_PERIOD),
+            }
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct PopulationHistory {
     pub generation: u64,
@@ -34,11 +50,9 @@ pub struct PopulationHistory {
 impl PopulationHistory {
     pub fn after_round(&mut self, population: u64, recipe: &Recipe) -> Option<CheckReason> {
         self.generation += PatternBatch::ROUND;
-        if population > recipe.max_population {
-            return Some(CheckReason::TooLarge);
-        }
-        if self.generation >= recipe.max_generations {
-            return Some(CheckReason::TooOld);
+        let reason = CheckReason::of(self.generation, population, recipe);
+        if matches!(reason, CheckReason::TooLarge | CheckReason::TooOld) {
+            return Some(reason);
         }
         let mut is_regular = population == 0;
         for (distance, (repeats, &earlier)) in (1..).zip(self.repeats.iter_mut().zip(&self.populations)) {
@@ -49,9 +63,7 @@ impl PopulationHistory {
         self.populations[0] = population as u32;
         (is_regular && self.generation >= self.next_check).then(|| {
             self.next_check = self.generation + (self.generation / 16).max(32);
-            CheckReason::LooksPeriodic {
-                max_period: (self.generation / 8).clamp(32, MAX_PERIOD),
-            }
+            reason
         })
     }
 }

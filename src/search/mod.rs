@@ -1,8 +1,10 @@
 //! Runs seeded soups until they settle, and counts the objects that they leave.
 //!
 //! ```text
-//! Recipe ── soups ──▶ BatchEngine (steps them) ── populations ──▶ PopulationHistory (when to check)
-//!                      └── cells ──▶ ObjectFinder (settled? which objects?) ── Outcome ──▶ Census
+//! Recipe ── starts ──▶ OnGpu (steps, recognises, counts) ── counts ──────────────▶ Census
+//!                       │  ▲ shapes (Teacher), answers                               ▲
+//!                       │  └──────────────── cells ──▶ Examiner (all cores) ── Outcome
+//!                       └── outgrown soups ──▶ OnPlanes ── cells ──┘
 //! ```
 //!
 //! A soup's outcome depends only on its own cells and age, and a census only takes sums and minimums of
@@ -11,13 +13,26 @@
 mod batch_engine;
 mod census;
 mod discoveries;
+mod examiner;
 mod file;
 mod history;
+mod on_gpu;
+mod on_planes;
+mod outcome;
 mod ranges;
 mod recipe;
+mod records;
 mod run;
+mod source;
+mod teacher;
 
 pub use census::{Census, Sample, Tally};
+pub use on_gpu::Workload;
+#[cfg(feature = "internals")]
+pub use outcome::Finished;
+pub use outcome::Outcome;
 pub use ranges::{Ranges, Shard};
 pub use recipe::Recipe;
-pub use run::{Outcome, Search};
+pub use records::Record;
+pub use run::Search;
+pub use source::{APGSEARCH_SIZE, GivenSoups, Source};

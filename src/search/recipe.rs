@@ -2,17 +2,21 @@
 
 use std::fmt;
 
+use super::source::{Source, apgsearch_cells};
 use crate::analysis::SmallPattern;
 use crate::error::{Error, Result};
-use crate::grid::{Cells, Run, Size, Soup};
-use crate::reference::soup_cell;
+use crate::grid::{Cells, Point, Rect, Run, Size, Soup, SoupSymmetry};
+use crate::reference::{soup_cell, symmetric_cell};
 use crate::rule::Rule;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Recipe {
     pub rule: Rule,
+    pub source: Source,
     pub seed: u64,
+    /// Of a soup's source, which its symmetry repeats.
     pub size: Size,
+    pub symmetry: SoupSymmetry,
     pub density: f64,
     /// A soup that reaches this age, or passes this population, is given up as unsettled.
     pub max_generations: u64,
@@ -24,17 +28,22 @@ impl Recipe {
     pub const MAX_SOUPS: u64 = 1 << 53;
     pub const DEFAULT_SIZE: Size = Size::new(16, 16);
     const MAX_RANGE: u64 = 16;
-    const MAX_SIDE: u64 = 1024;
+    pub const MAX_SIDE: u64 = 1024;
     const MAX_GENERATIONS: u64 = 500_000;
     const MAX_POPULATION: u64 = 1 << 22;
 
     /// With the usual density and limits.
-    pub fn new(rule: Rule, seed: u64, size: Size) -> Self {
-        let max_population = size.cells().clamp(4096, Self::MAX_POPULATION.into()) as u64;
+    pub fn new(rule: Rule, seed: u64, size: Size, symmetry: SoupSymmetry) -> Self {
+        let max_population = symmetry
+            .extent(size)
+            .cells()
+            .clamp(4096, Self::MAX_POPULATION.into()) as u64;
         Self {
             rule,
+            source: Source::Seeded,
             seed,
             size,
+            symmetry,
             density: rule.default_density(),
             max_generations: 32_768,
             max_population,
@@ -64,6 +73,12 @@ impl Recipe {
             self.size.width.max(self.size.height),
             Self::MAX_SIDE,
         )?;
+        if self.symmetry.needs_square() && self.size.width != self.size.height {
+            let Self { symmetry, size, .. } = self;
+            return Err(Error::input(format!(
+                "{symmetry} swaps rows with columns, so it needs a square, not {size}"
+            )));
+        }
         within(
             "the limit on generations",
             self.max_generations,
@@ -83,7 +98,12 @@ impl Recipe {
         }
     }
 
-    /// Soup number `index`. The search's seed is scrambled (SplitMix64), so that seeds 1 and 2 share no soups.
+    /// Where every soup starts.
+    pub fn area(&self) -> Rect {
+        self.symmetry.extent(self.size).centred()
+    }
+
+    /// Soup number `index`, if the source is seeded. The search's seed is scrambled (SplitMix64), so that seeds 1 and 2 share no soups.
     /// Censuses are kept, so this function never changes.
     pub fn soup(&self, index: u64) -> Soup {
         let mut first = self.seed.wrapping_add(0x9e37_79b9_7f4a_7c15);
@@ -93,26 +113,70 @@ impl Recipe {
         Soup {
             seed,
             density: self.density,
-            area: self.size.centred(),
+            area: self.area(),
+            symmetry: self.symmetry,
+        }
+    }
+
+    /// The seed that `--soup` takes for this soup, if it has one.
+    pub fn seed_of(&self, index: u64) -> Option<u64> {
+        (self.source == Source::Seeded).then(|| self.soup(index).seed)
+    }
+
+    /// The cells that a soup with no seed is made from, from (0, 0).
+    pub fn source_cells(&self, index: u64) -> Option<Cells> {
+        match &self.source {
+            Source::Seeded => None,
+            Source::Apgsearch(seed) => Some(apgsearch_cells(seed, index)),
+            Source::Given(given) => {
+                let mut cells = given.cells.get(index as usize).cloned().unwrap_or_default();
+                let corner = self.size.centred().corner();
+                cells.translate(Point::new(-corner.x, -corner.y));
+                Some(cells)
+            }
         }
     }
 
     pub fn cells(&self, index: u64) -> Cells {
+        if let Source::Given(given) = &self.source {
+            return given.cells.get(index as usize).cloned().unwrap_or_default();
+        }
         let soup = self.soup(index);
+        let source = self.source_cells(index);
+        let state = |at| match &source {
+            None => soup_cell(self.rule, &soup, at),
+            Some(source) => symmetric_cell(self.symmetry, soup.area, at, |x, y| {
+                let holds = |run: &&Run| run.y == i64::from(y) && (run.x..run.end()).contains(&x.into());
+                source.runs().iter().find(holds).map_or(0, |run| run.state)
+            }),
+        };
         let mut cells = Cells::default();
         soup.area
             .points()
-            .for_each(|at| cells.push(Run::cell(at, soup_cell(self.rule, &soup, at))));
+            .for_each(|at| cells.push(Run::cell(at, state(at))));
         cells
     }
 }
 
 impl fmt::Display for Recipe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, ", self.rule)?;
+        match &self.source {
+            Source::Seeded => write!(
+                f,
+                "seed {}, {} soups of density {}",
+                self.seed, self.size, self.density
+            ),
+            Source::Apgsearch(seed) => write!(f, "apgsearch's seed {seed:?}"),
+            Source::Given(given) => write!(f, "a file's soups, of digest {}", given.digest.escape_debug()),
+        }?;
+        if self.symmetry != SoupSymmetry::NONE {
+            write!(f, ", symmetry {}", self.symmetry)?;
+        }
         write!(
             f,
-            "{}, seed {}, {} soups of density {}, up to {} generations and {} cells",
-            self.rule, self.seed, self.size, self.density, self.max_generations, self.max_population
+            ", up to {} generations and {} cells",
+            self.max_generations, self.max_population
         )
     }
 }

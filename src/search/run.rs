@@ -1,128 +1,80 @@
-//! Runs a search. A soup that is done is replaced by the next at once, so that the batches stay full.
+//! Runs a search: on the GPU alone as far as it can, and otherwise on planes that the host plans.
 
 use std::collections::VecDeque;
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::batch_engine::BatchEngine;
-use super::history::{CheckReason, PopulationHistory};
-use super::{Ranges, Recipe};
-use crate::analysis::{Found, MAX_PERIOD, ObjectFinder};
+use super::examiner::Examiner;
+use super::on_gpu::{OnGpu, Workload};
+use super::on_planes::OnPlanes;
+use super::outcome::Finished;
+use super::ranges::Ranges;
+use super::recipe::Recipe;
 use crate::error::Result;
-use crate::grid::Cells;
+use crate::gpu::SoupBatch;
 use crate::simulation::Backend;
 
-/// What became of one soup.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Outcome {
-    pub index: u64,
-    pub settled: bool,
-    /// When it was found settled or given up, and its population then.
-    pub generation: u64,
-    pub population: u64,
-    pub objects: Vec<Found>,
-}
-
-struct RunningSoup {
-    index: u64,
-    history: PopulationHistory,
-    /// Set while its cells are being read.
-    check: Option<CheckReason>,
-}
-
-struct Batch {
-    engine: BatchEngine,
-    /// The soup in each of the engine's slots.
-    soups: Vec<Option<RunningSoup>>,
-}
-
 pub struct Search {
-    recipe: Recipe,
-    waiting: std::iter::Flatten<std::vec::IntoIter<Range<u64>>>,
-    /// There are two, so that the GPU steps one while the host checks the other. An empty one is dropped.
-    batches: VecDeque<Batch>,
-    finder: ObjectFinder,
+    waiting: std::iter::Peekable<std::iter::Flatten<std::vec::IntoIter<Range<u64>>>>,
+    on_gpu: Option<OnGpu>,
+    /// The soups that the GPU gave up, which start again on planes.
+    outgrown: VecDeque<u64>,
+    on_planes: OnPlanes,
 }
 
 impl Search {
-    /// Enough soups to fill a dispatch, and few enough to fit in memory if all grow to the limit.
-    pub fn usual_batch(backend: &Backend, recipe: &Recipe) -> usize {
-        let most = if backend.gpu().is_some() { 2048 } else { 8 };
-        let cells_each = recipe.max_population.max(recipe.size.cells() as u64);
-        ((1 << 23) / cells_each).clamp(1, most) as usize
-    }
-
-    /// A search of these soups, which steps `batch` of them in each dispatch.
-    pub fn new(backend: &Backend, recipe: Recipe, soups: &Ranges, batch: usize) -> Result<Self> {
+    /// A search of these soups, with up to `batch` of them in a dispatch.
+    pub fn new(backend: &Backend, recipe: &Recipe, soups: &Ranges, batch: Option<u64>) -> Result<Self> {
         recipe.check()?;
-        let count = soups.count().div_ceil(2).min(batch.max(1) as u64) as usize;
-        let empty = |_| {
-            let soups = (0..count).map(|_| None).collect();
-            Ok(Batch {
-                engine: BatchEngine::new(backend, recipe.rule, count)?,
-                soups,
-            })
-        };
+        let examiner = Arc::new(Examiner::new(recipe.clone()));
+        let size = recipe.area().size();
+        let fits = recipe.rule.as_wide().is_none() && size.width.max(size.height) <= SoupBatch::MAX_SIDE;
+        let on_gpu = backend.gpu().filter(|_| fits && soups.count() > 0).map(|gpu| {
+            let count = batch.unwrap_or(SoupBatch::usual_count(gpu, recipe.rule));
+            OnGpu::new(gpu, examiner.clone(), count.clamp(1, soups.count()))
+        });
+        // Enough to fill a dispatch, and few enough to fit in memory if all grow to the limit.
+        let most = if backend.gpu().is_some() { 2048 } else { 8 };
+        let usual = ((1 << 23) / recipe.max_population.max(size.cells() as u64)).min(most);
+        let count = batch.unwrap_or(usual).min(soups.count().div_ceil(2)).max(1);
         Ok(Self {
-            recipe,
-            waiting: soups.iter().collect::<Vec<_>>().into_iter().flatten(),
-            batches: (0..2).map(empty).collect::<Result<_>>()?,
-            finder: ObjectFinder::new(recipe.rule),
+            waiting: soups.iter().collect::<Vec<_>>().into_iter().flatten().peekable(),
+            on_gpu: on_gpu.transpose()?,
+            outgrown: VecDeque::new(),
+            on_planes: OnPlanes::new(backend, examiner, count as usize),
         })
     }
 
-    /// Runs one round of one batch, and returns the soups that it finished, in no order. None when all are done.
-    pub fn advance(&mut self) -> Result<Option<Vec<Outcome>>> {
-        let Some(mut batch) = self.batches.pop_front() else {
+    /// Leaves every soup to the planes, which the tests compare the rest with.
+    #[cfg(feature = "internals")]
+    pub fn on_planes_only(self) -> Self {
+        Self { on_gpu: None, ..self }
+    }
+
+    pub fn workload(&self) -> Option<Workload> {
+        self.on_gpu.as_ref().map(|on_gpu| on_gpu.workload)
+    }
+
+    /// Waits for one submission. None when all the soups are done.
+    pub fn advance(&mut self) -> Result<Option<Finished>> {
+        let is_idle = self.on_planes.is_idle() && self.on_gpu.as_ref().is_none_or(OnGpu::is_idle);
+        if is_idle && self.outgrown.is_empty() && self.waiting.peek().is_none() {
             return Ok(None);
-        };
-        let mut read = batch.engine.finish_round()?.into_iter();
-        let mut outcomes = Vec::new();
-        let mut reading = Vec::new();
-        for (slot, place) in batch.soups.iter_mut().enumerate() {
-            if let Some(soup) = place {
-                let Some(check) = soup.check.take() else {
-                    soup.check = soup
-                        .history
-                        .after_round(batch.engine.population(slot), &self.recipe);
-                    reading.extend(soup.check.map(|_| slot));
-                    continue;
-                };
-                let cells = read.next().expect("the cells of each soup that was read");
-                let Some(outcome) = self.examine(soup, check, &cells) else {
-                    continue;
-                };
-                outcomes.push(outcome);
-                batch.engine.plant(slot, Cells::default())?;
-            }
-            *place = self.waiting.next().map(|index| RunningSoup {
-                index,
-                history: PopulationHistory::default(),
-                check: None,
-            });
-            if let Some(soup) = place {
-                batch.engine.plant(slot, self.recipe.cells(soup.index))?;
-            }
         }
-        if batch.soups.iter().any(Option::is_some) {
-            batch.engine.begin_round(&reading)?;
-            self.batches.push_back(batch);
-        }
-        Ok(Some(outcomes))
-    }
-
-    /// None if the soup is to run on.
-    fn examine(&mut self, soup: &RunningSoup, check: CheckReason, cells: &Cells) -> Option<Outcome> {
-        let all = match check {
-            CheckReason::LooksPeriodic { max_period } => Some(self.finder.settled(cells, max_period)?),
-            CheckReason::TooOld => self.finder.settled(cells, MAX_PERIOD),
-            CheckReason::TooLarge => None,
+        let mut finished = Finished::default();
+        let Some(on_gpu) = &mut self.on_gpu else {
+            self.on_planes
+                .advance(&mut self.waiting, &mut finished.outcomes)?;
+            return Ok(Some(finished));
         };
-        Some(Outcome {
-            index: soup.index,
-            settled: all.is_some(),
-            generation: soup.history.generation,
-            population: cells.population(),
-            objects: all.unwrap_or_else(|| self.finder.isolated(cells)),
-        })
+        // The GPU rests while the planes have more than they can take.
+        if self.outgrown.len() < self.on_planes.count {
+            on_gpu.advance(&mut self.waiting, &mut finished, &mut self.outgrown)?;
+        }
+        self.on_planes.advance(
+            &mut std::iter::from_fn(|| self.outgrown.pop_front()),
+            &mut finished.outcomes,
+        )?;
+        Ok(Some(finished))
     }
 }

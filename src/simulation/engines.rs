@@ -113,11 +113,11 @@ pub(super) trait SimulationEngine: Engine + Any {
 
 /// Steps a soup once on a spare engine, which makes the driver compile its kernels.
 fn step_a_soup(mut engine: impl Engine) -> Result<()> {
-    engine.reset(Some(&Soup {
-        seed: 0,
-        density: engine.rule().default_density(),
-        area: engine.space().area(),
-    }))?;
+    engine.reset(Some(&Soup::new(
+        0,
+        engine.rule().default_density(),
+        engine.space().area(),
+    )))?;
     engine.step(1)
 }
 

@@ -8,7 +8,7 @@ use crate::engine::{Engine, PIECE, check_fit, load};
 use crate::error::{Error, Hint, Result};
 use crate::gpu::spare_system_memory;
 use crate::grid::tree::Quadtree;
-use crate::grid::{Cells, Edges, Patch, Point, Rect, Run, Size, Soup, Space};
+use crate::grid::{Cells, Edges, Patch, Point, Rect, Run, Size, Soup, SoupSymmetry, Space};
 use crate::pattern::{self, Header, Notes, Notice, Opened, Pattern, ReadOptions, SnapshotReader, library};
 use crate::rule::Rule;
 
@@ -35,6 +35,7 @@ pub struct Request {
     pub edges: Option<Edges>,
     pub seed: Option<u64>,
     pub density: Option<f64>,
+    pub symmetry: Option<SoupSymmetry>,
 }
 
 pub enum Content {
@@ -84,7 +85,8 @@ pub fn ring_of_bits(bits: &str) -> Result<(Size, Cells)> {
 impl Request {
     /// `default_size` is for a grid or a soup whose size nothing else gives.
     pub fn resolve(&self, default_size: Size) -> Result<Start> {
-        if self.source.is_some() && (self.seed.is_some() || self.density.is_some()) {
+        if self.source.is_some() && (self.seed.is_some() || self.density.is_some() || self.symmetry.is_some())
+        {
             return Err(
                 Error::input("a soup makes the cells, and so does the pattern; give only one")
                     .with_hint(Hint::NoSoup),
@@ -164,6 +166,12 @@ impl Request {
         );
         let area = size.centred();
         check_fit(rule, space)?;
+        let symmetry = self.symmetry.unwrap_or_default();
+        if rule.is_ring() && symmetry != SoupSymmetry::NONE {
+            return Err(Error::input(format!(
+                "{rule} runs on a ring, whose soups have no symmetry"
+            )));
+        }
         let content = match rule.as_ring() {
             Some(rule) if self.seed.is_none() && self.density.is_none() => {
                 let ones = rule.first_ones(size.width as u32);
@@ -176,6 +184,7 @@ impl Request {
                 seed: self.seed.unwrap_or_else(fresh_seed),
                 density: self.density.unwrap_or(rule.default_density()),
                 area,
+                symmetry,
             }),
         };
         Ok(Start {

@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use super::pacing::Speed;
 use super::view::Stage;
 use crate::catalogue::{Filter, Label};
-use crate::grid::{Cells, Space};
+use crate::grid::{Cells, SoupSymmetry, Space};
 use crate::rule::{RingRule, Rule};
 use crate::view::{Pixel, Theme};
 
@@ -80,6 +80,7 @@ pub enum Command {
     Random,
     RandomFrom(u64),
     SetDensity(f64),
+    SetSoupSymmetry(SoupSymmetry),
     Clear,
     Reboot,
     SetRule(Rule),

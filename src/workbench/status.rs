@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 use super::command::Family;
 use super::pacing::Speed;
 use super::view::{Extent, Framing, ViewId};
-use crate::grid::{Cells, Point, Rect, Size, Space};
+use crate::grid::{Cells, Point, Rect, Size, SoupSymmetry, Space};
 use crate::rule::{RingRule, Rule};
 use crate::simulation::EngineName;
 
@@ -22,6 +22,7 @@ pub struct Status {
     pub speed: Speed,
     /// That of the next random fill.
     pub density: f64,
+    pub soup_symmetry: SoupSymmetry,
     /// The state that the pointer draws.
     pub picked_state: Option<u8>,
     pub playback: PlaybackStatus,

@@ -34,11 +34,7 @@ pub fn object(rule: Rule, cells: &Cells) -> Object {
 pub fn soup(rule: Rule, seed: u64, side: u64) -> Reference {
     let mut engine = Reference::new(rule, Space::Infinite).unwrap();
     engine
-        .reset(Some(&Soup {
-            seed,
-            density: 0.5,
-            area: Size::new(side, side).centred(),
-        }))
+        .reset(Some(&Soup::new(seed, 0.5, Size::new(side, side).centred())))
         .unwrap();
     engine
 }

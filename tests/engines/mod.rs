@@ -138,11 +138,7 @@ fn check(case: &Case) {
 }
 
 pub fn soup(rule: Rule, size: Size, seed: u64) -> Soup {
-    Soup {
-        seed,
-        density: rule.default_density(),
-        area: size.centred(),
-    }
+    Soup::new(seed, rule.default_density(), size.centred())
 }
 
 /// A built-in pattern with its corner at `corner`.

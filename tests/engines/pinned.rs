@@ -172,11 +172,7 @@ fn a_seed_gives_the_same_soup_for_ever() {
     for &(text, seed, density, grid) in SOUPS {
         for mut simulation in on_every_engine(rule(text), size_of_grid(grid)) {
             simulation
-                .reset(Some(&Soup {
-                    seed,
-                    density,
-                    area: size_of_grid(grid).centred(),
-                }))
+                .reset(Some(&Soup::new(seed, density, size_of_grid(grid).centred())))
                 .unwrap();
             assert_eq!(
                 cells(&mut simulation).unwrap(),

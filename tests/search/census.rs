@@ -7,7 +7,7 @@ use dihedra::internals::analysis::{ObjectFinder, SmallPattern};
 use dihedra::internals::engine::{Engine, cells};
 use dihedra::internals::grid::{Point, Size, Space};
 use dihedra::internals::reference::Reference;
-use dihedra::internals::search::{Ranges, Shard};
+use dihedra::internals::search::{Finished, Ranges, Record, Shard};
 use proptest::prelude::*;
 
 use super::*;
@@ -23,32 +23,89 @@ fn brief(rule: &str) -> Recipe {
     }
 }
 
+/// The host plans and checks every soup of the one, and the GPU nearly every soup of the other.
 #[test]
-fn life_has_the_shares_of_catagolue() {
-    let life = recipe("Life", 1);
-    let census = census_of(life, &outcomes(&on_gpu(), life, 0..20_000, 2048));
-    let ranked = census.ranked();
-    let total: u64 = ranked.iter().map(|(_, tally)| tally.count).sum();
-    let known = [
-        ("xs4_33", 30.9),
-        ("xp2_7", 28.7),
-        ("xs6_696", 16.4),
-        ("xq4_153", 8.8),
-        ("xs7_2596", 4.83),
-    ];
-    for (rank, (apgcode, share)) in known.into_iter().enumerate() {
-        let found = 100.0 * ranked[rank].1.count as f64 / total as f64;
+fn the_gpu_counts_just_what_the_host_does() {
+    let symmetric = Recipe {
+        symmetry: "D4_+2".parse().unwrap(),
+        max_generations: 2000,
+        ..recipe("Life", 6)
+    };
+    let small_d3 = Recipe {
+        max_population: 300,
+        size: Size::new(6, 6),
+        density: 0.5,
+        ..recipe("D3", 2)
+    };
+    let mut restarted = 0;
+    for (recipe, soups) in [(recipe("Life", 1), 1500), (symmetric, 200), (small_d3, 1000)] {
+        let found = searched(&recipe, 0..soups, 64);
+        assert_same(&found, &on_planes(&recipe, 0..soups));
         assert!(
-            ranked[rank].0 == apgcode && (found - share).abs() < 1.0,
-            "{:?} has {found}%",
-            ranked[rank]
+            4 * found.workload.counted_on_gpu > soups,
+            "{recipe}: {:?}",
+            found.workload
         );
+        restarted += found.workload.restarted;
     }
-    assert!(
-        (21.3..22.3).contains(&(total as f64 / 20_000.0)),
-        "{total} objects"
+    assert!(restarted > 0, "no soup came near a ship that it had lost");
+}
+
+#[test]
+fn other_families_and_soups_too_large_for_the_gpu_give_the_same_census() {
+    let limited = |rule, max_generations, max_population, side| Recipe {
+        max_generations,
+        max_population,
+        size: Size::new(side, side),
+        ..recipe(rule, 5)
+    };
+    // Brian's Brain sends ships and rakes off at the speed of light, and the third rule has B0.
+    let mut outgrown = 0;
+    for recipe in [
+        limited("B2/S/C3", 600, 300, 4),
+        limited("B3/S2-i34q", 800, 300, 8),
+        limited("B017/S01", 200, 200, 5),
+    ] {
+        let found = searched(&recipe, 0..150, 16);
+        assert_same(&found, &on_planes(&recipe, 0..150));
+        assert!(found.workload.counted_on_gpu > 0, "{recipe}");
+        outgrown += found.workload.outgrown;
+    }
+    assert!(outgrown > 0);
+    let widest = Recipe {
+        density: 0.1,
+        ..limited("Life", 64, 60_000, 256)
+    };
+    assert_same(&searched(&widest, 0..2, 2), &on_planes(&widest, 0..2));
+}
+
+#[test]
+fn the_records_are_the_best_of_the_settled_soups() {
+    let mut found = searched(
+        &Recipe {
+            max_generations: 1200,
+            ..recipe("Life", 8)
+        },
+        0..60,
+        64,
     );
-    assert!(census.unsettled < 10, "{} unsettled", census.unsettled);
+    assert!(found.census.unsettled > 0);
+    let best = |score: fn(&Outcome) -> u64| {
+        let mut settled: Vec<_> = found.outcomes.iter().filter(|soup| soup.settled).collect();
+        settled.sort_by_key(|soup| std::cmp::Reverse(score(soup)));
+        settled[..10].iter().map(|soup| soup.index).collect::<Vec<_>>()
+    };
+    let indices = |records: &[Record]| records.iter().map(|record| record.index).collect::<Vec<_>>();
+    assert_eq!(
+        indices(&found.census.records.longest),
+        best(|soup| soup.generation)
+    );
+    assert_eq!(
+        indices(&found.census.records.largest),
+        best(|soup| soup.population)
+    );
+    found.census.find_lifespans();
+    assert_eq!(Census::from_json(found.census.to_json()).unwrap(), found.census);
 }
 
 #[test]
@@ -60,19 +117,16 @@ fn the_engine_and_the_batch_change_nothing() {
             ..brief("D3")
         },
     ] {
-        let expected = outcomes(&Backend::Reference, recipe, 0..24, 4);
+        let expected = finish(&recipe, search(&Backend::Reference, &recipe, 0..24, 4));
         let has = |settled| {
             expected
+                .outcomes
                 .iter()
                 .any(|soup| soup.settled == settled && soup.population > 0)
         };
         assert!(has(true) && has(false), "{recipe} is too plain a case");
         for batch in [1, 5, 100] {
-            assert_eq!(
-                outcomes(&on_gpu(), recipe, 0..24, batch),
-                expected,
-                "{recipe} in batches of {batch}"
-            );
+            assert_same(&searched(&recipe, 0..24, batch), &expected);
         }
     }
 }
@@ -80,7 +134,7 @@ fn the_engine_and_the_batch_change_nothing() {
 #[test]
 fn a_settled_soup_has_the_same_objects_much_later() {
     let (life, mut finder) = (recipe("Life", 2), ObjectFinder::new(Rule::LIFE));
-    for outcome in outcomes(&on_gpu(), life, 0..40, 64) {
+    for outcome in on_planes(&life, 0..40).outcomes {
         let mut soup = SmallPattern::new(Rule::LIFE, &life.cells(outcome.index)).unwrap();
         (0..outcome.generation + 501).for_each(|_| soup.step());
         let [now, later] = [outcome.objects, finder.settled(&soup.cells(), 64).unwrap()].map(|objects| {
@@ -98,7 +152,7 @@ fn unsettled_soups_are_counted_and_so_is_what_they_throw_off() {
         max_generations: 120,
         ..recipe("Life", 4)
     };
-    let census = census_of(recipe, &outcomes(&on_gpu(), recipe, 0..60, 64));
+    let census = searched(&recipe, 0..60, 64).census;
     assert!(census.unsettled > 30 && census.thrown_off > 10, "{census:?}");
     for (apgcode, tally) in census.ranked() {
         let mut reference = Reference::new(recipe.rule, Space::Infinite).unwrap();
@@ -121,12 +175,20 @@ fn unsettled_soups_are_counted_and_so_is_what_they_throw_off() {
 #[test]
 fn parts_merge_into_the_whole_and_a_repeated_one_counts_once() {
     let recipe = brief("Life");
-    let all = outcomes(&on_gpu(), recipe, 0..90, 64);
+    let all = on_planes(&recipe, 0..90).outcomes;
+    let census_of = |outcomes: &[Outcome]| {
+        let mut census = Census::new(recipe.clone());
+        census.add(&Finished {
+            outcomes: outcomes.to_vec(),
+            counted: Vec::new(),
+        });
+        census
+    };
     let merged = |parts: &[Range<usize>]| {
-        let part = |soups: &Range<usize>| (format!("{soups:?}"), census_of(recipe, &all[soups.clone()]));
+        let part = |soups: &Range<usize>| (format!("{soups:?}"), census_of(&all[soups.clone()]));
         Census::merged(parts.iter().map(part).collect())
     };
-    let whole = census_of(recipe, &all);
+    let whole = census_of(&all);
     assert_eq!(merged(&[60..90, 0..30, 30..60]).unwrap(), whole);
     assert_eq!(merged(&[35..41, 0..30, 30..90, 0..30, 7..7]).unwrap(), whole);
     assert!(
@@ -153,11 +215,12 @@ fn parts_merge_into_the_whole_and_a_repeated_one_counts_once() {
 fn a_census_of_version_1_opens_and_is_found_again() {
     let saved =
         Census::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/census-1.json")).unwrap();
-    let found = census_of(saved.recipe, &outcomes(&on_gpu(), saved.recipe, 100..200, 64));
+    let found = searched(&saved.recipe, 100..200, 8).census;
     assert_eq!(
         saved,
         Census {
             planned: 200,
+            records: Default::default(),
             ..found
         }
     );

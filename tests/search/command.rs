@@ -10,13 +10,13 @@ use tempfile::tempdir;
 
 use crate::process::{DIHEDRA, program};
 
-fn dihedra(folder: &Path, arguments: &str) -> Command {
+pub fn dihedra(folder: &Path, arguments: &str) -> Command {
     let mut command = program();
     command.current_dir(folder).args(arguments.split(' '));
     command
 }
 
-fn succeeded(command: &mut Command) -> Output {
+pub fn succeeded(command: &mut Command) -> Output {
     let output = command.output().unwrap();
     assert!(
         output.status.success(),
@@ -26,11 +26,11 @@ fn succeeded(command: &mut Command) -> Output {
     output
 }
 
-fn json_of(folder: &Path, arguments: &str) -> Value {
+pub fn json_of(folder: &Path, arguments: &str) -> Value {
     serde_json::from_slice(&succeeded(&mut dihedra(folder, arguments)).stdout).unwrap()
 }
 
-fn repository(path: &str) -> std::path::PathBuf {
+pub fn repository(path: &str) -> std::path::PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
@@ -207,7 +207,7 @@ fn wrong_calls_are_refused_and_spoil_no_file() {
     let files = [
         ("saved.json", saved.clone()),
         ("cut.json", saved[..200].to_owned()),
-        ("later.json", changed("version", json!(2))),
+        ("later.json", changed("version", json!(3))),
         ("miscounted.json", changed("soups", json!(7))),
         ("misnamed.json", changed("objects", json!({ "xs4_\u{1b}[2J": 1 }))),
     ];
@@ -224,6 +224,14 @@ fn wrong_calls_are_refused_and_spoil_no_file() {
         ("--max-gens 0", "generations is 1 to"),
         ("--seed 1 --shard 5/4", "a shard is I/N"),
         ("--shard 1/4", "--seed"),
+        ("--symmetry C3", "one of C1, C2_1"),
+        ("--symmetry D8_1 --size 16x8", "needs a square, not 16x8"),
+        ("--apgsearch a --seed 1", "cannot be used with"),
+        ("--soups-from missing.rle", "missing.rle: cannot open it"),
+        (
+            "--soups-from saved.json --out saved.json",
+            "both a census and a file of soups",
+        ),
         ("--out nowhere/census.json", "there is no folder nowhere"),
         (
             "--out new.sqlite --add --catalogue ./new.sqlite",
@@ -232,7 +240,7 @@ fn wrong_calls_are_refused_and_spoil_no_file() {
         ("--out saved.json --log saved.json", "both a census and a log"),
         ("--merge saved.json --seed 1", "cannot be used with"),
         ("--merge missing.json", "missing.json: cannot open it"),
-        ("--merge later.json", "has version 2"),
+        ("--merge later.json", "has version 3"),
         ("--merge miscounted.json", "do not match"),
         ("--merge misnamed.json", "is not an apgcode"),
         ("--checkpoint cut.json", "not a census"),

@@ -22,11 +22,7 @@ fn every_family_steps_as_the_reference_does() {
         ("Langtons-Ant", 12, 4),
         ("HPP", 9, 2),
     ] {
-        let soup = Soup {
-            seed: 5,
-            density: 0.4,
-            area: Size::new(side, side + 1).centred(),
-        };
+        let soup = Soup::new(5, 0.4, Size::new(side, side + 1).centred());
         compare_pattern_batch(&GPU, rule.parse().unwrap(), &soup, rounds)
             .map_err(|error| error.at(rule))
             .unwrap();
@@ -36,7 +32,7 @@ fn every_family_steps_as_the_reference_does() {
 /// Far enough for the tiles that it leaves behind to be dropped, more than once.
 #[test]
 fn a_spaceship_arrives_whole_after_a_long_way() {
-    let (mut batch, rounds) = (PatternBatch::new(&GPU, "B2/S".parse().unwrap(), 1).unwrap(), 1800);
+    let (mut batch, rounds) = (PatternBatch::new(&GPU, "B2/S".parse().unwrap()).unwrap(), 1800);
     let mut moon = library::find("moon").unwrap().cells;
     moon.translate(Point::new(0, 6));
     batch.plant(0, moon.clone());
@@ -53,7 +49,16 @@ fn a_spaceship_arrives_whole_after_a_long_way() {
 fn outgrowing_the_memory_is_an_error() {
     let mut gpu = GPU.clone();
     gpu.capacity.memory = Some(2000);
-    let mut batch = PatternBatch::new(&gpu, Rule::LIFE, 100).unwrap();
+    let mut batch = PatternBatch::new(&gpu, Rule::LIFE).unwrap();
     (0..100).for_each(|pattern| batch.plant(pattern, recipe("Life", 1).cells(pattern as u64)));
     assert_eq!(batch.begin_round(&[]).unwrap_err().kind(), ErrorKind::OutOfMemory);
+    let backend = Backend::on(&gpu, KernelChoice::default());
+    let refusal = Search::new(
+        &backend,
+        &recipe("Life", 1),
+        &std::iter::once(0..9).collect(),
+        None,
+    )
+    .err();
+    assert_eq!(refusal.unwrap().kind(), ErrorKind::OutOfMemory);
 }

@@ -4,13 +4,15 @@ mod census;
 mod command;
 mod kernel;
 mod objects;
+mod sources;
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use dihedra::internals::gpu::Gpu;
+use dihedra::internals::grid::SoupSymmetry;
 use dihedra::internals::rule::Rule;
-use dihedra::internals::search::{Census, Outcome, Recipe, Search};
+use dihedra::internals::search::{Census, Outcome, Recipe, Search, Workload};
 use dihedra::internals::simulation::{Backend, KernelChoice};
 
 static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open(None).unwrap());
@@ -20,21 +22,65 @@ fn on_gpu() -> Backend {
 }
 
 fn recipe(rule: &str, seed: u64) -> Recipe {
-    Recipe::new(rule.parse::<Rule>().unwrap(), seed, Recipe::DEFAULT_SIZE)
+    Recipe::new(
+        rule.parse::<Rule>().unwrap(),
+        seed,
+        Recipe::DEFAULT_SIZE,
+        SoupSymmetry::NONE,
+    )
 }
 
-/// In the order of the soups.
-fn outcomes(backend: &Backend, recipe: Recipe, soups: Range<u64>, batch: usize) -> Vec<Outcome> {
-    let mut search = Search::new(backend, recipe, &[soups].into_iter().collect(), batch).unwrap();
-    let mut outcomes: Vec<Outcome> = std::iter::from_fn(|| search.advance().unwrap())
-        .flatten()
-        .collect();
+struct Searched {
+    census: Census,
+    /// In the order of the soups.
+    outcomes: Vec<Outcome>,
+    workload: Workload,
+}
+
+fn search(backend: &Backend, recipe: &Recipe, soups: Range<u64>, batch: u64) -> Search {
+    Search::new(backend, recipe, &[soups].into_iter().collect(), Some(batch)).unwrap()
+}
+
+fn finish(recipe: &Recipe, mut search: Search) -> Searched {
+    let mut census = Census::new(recipe.clone());
+    let mut outcomes = Vec::new();
+    while let Some(finished) = search.advance().unwrap() {
+        census.add(&finished);
+        outcomes.extend(finished.outcomes);
+    }
     outcomes.sort_by_key(|outcome| outcome.index);
-    outcomes
+    Searched {
+        census,
+        outcomes,
+        workload: search.workload().unwrap_or_default(),
+    }
 }
 
-fn census_of(recipe: Recipe, outcomes: &[Outcome]) -> Census {
-    let mut census = Census::new(recipe);
-    outcomes.iter().for_each(|outcome| census.add(outcome));
-    census
+fn searched(recipe: &Recipe, soups: Range<u64>, batch: u64) -> Searched {
+    finish(recipe, search(&on_gpu(), recipe, soups, batch))
+}
+
+fn on_planes(recipe: &Recipe, soups: Range<u64>) -> Searched {
+    finish(recipe, search(&on_gpu(), recipe, soups, 512).on_planes_only())
+}
+
+#[track_caller]
+fn assert_same(found: &Searched, expected: &Searched) {
+    let recipe = &expected.census.recipe;
+    for (found, expected) in found.outcomes.iter().zip(&expected.outcomes) {
+        let objects = if found.objects.is_empty() {
+            Vec::new()
+        } else {
+            expected.objects.clone()
+        };
+        assert_eq!(
+            found,
+            &Outcome {
+                objects,
+                ..expected.clone()
+            },
+            "{recipe}"
+        );
+    }
+    assert_eq!(found.census, expected.census);
 }

@@ -13,6 +13,6 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     if id.x < ring.texels {
         let first = i32(id.x) * 128;
         let inside = within_ring(id.x) & columns_below(span.y - first) & ~columns_below(span.x - first);
-        textureStore(written, folded(id.x), soup_texels(soup, u32(first - span.x), 0u, vec2(32u, 1u))[0] & inside);
+        textureStore(written, folded(id.x), soup_texels(soup.seeded, u32(first - span.x), 0u, vec2(32u, 1u))[0] & inside);
     }
 }

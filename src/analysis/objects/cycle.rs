@@ -17,8 +17,8 @@ const CLEARANCE: f64 = 2.5;
 #[derive(Clone, Copy, Debug)]
 pub struct Trajectory {
     /// Each is for x and then y.
-    low: [f64; 2],
-    high: [f64; 2],
+    pub low: [f64; 2],
+    pub high: [f64; 2],
     speed: [f64; 2],
 }
 
@@ -61,7 +61,11 @@ impl Trajectory {
 
 #[derive(Debug)]
 pub struct Cycle {
+    /// The phase that it starts from.
+    pub cells: Cells,
     pub period: u64,
+    /// How far it moves in a period.
+    pub travel: Point,
     pub trajectory: Trajectory,
     pub objects: Vec<Found>,
 }
@@ -93,7 +97,9 @@ impl Cycle {
             now.step();
         }
         Some(Self {
+            cells: cells.clone(),
             period,
+            travel: shift,
             trajectory,
             objects: objects_in(rule, &phases)?,
         })

@@ -3,7 +3,7 @@
 //! Settled means proved: the cells fall into groups that each repeat when run alone, and whose trajectories never
 //! come near enough to share a neighbour.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -31,14 +31,24 @@ const MOST_REMEMBERED: usize = 1 << 21;
 type Shape = Vec<[u32; 4]>;
 
 enum Known {
-    Repeats(Rc<Cycle>),
+    Repeats(Arc<Cycle>),
     NotWithin(u64),
+}
+
+/// A group that was found to repeat when run alone.
+pub struct Sighting {
+    pub cycle: Arc<Cycle>,
+    pub corner: Point,
+    /// If it was joined from groups that stay near each other: their earlier sightings, in reading order.
+    pub parts: Vec<usize>,
 }
 
 struct Group {
     cells: Cells,
     bounds: Rect,
     widenings: usize,
+    /// As in a sighting. A group that was widened has none.
+    parts: Option<Vec<usize>>,
 }
 
 impl Group {
@@ -47,16 +57,18 @@ impl Group {
             bounds: cells.bounds().unwrap_or_default(),
             cells,
             widenings: 0,
+            parts: Some(Vec::new()),
         }
     }
 
-    fn joined(self, others: impl IntoIterator<Item = Self>) -> Self {
+    fn joined(self, others: impl IntoIterator<Item = Self>, parts: Option<Vec<usize>>) -> Self {
         let mut runs = self.cells.runs().to_vec();
         others
             .into_iter()
             .for_each(|other| runs.extend(other.cells.runs()));
         Self {
             widenings: self.widenings,
+            parts,
             ..Self::new(Cells::from_unordered(runs))
         }
     }
@@ -64,8 +76,9 @@ impl Group {
 
 struct Repeating {
     group: Group,
-    cycle: Rc<Cycle>,
+    cycle: Arc<Cycle>,
     trajectory: Trajectory,
+    sighting: Option<usize>,
 }
 
 impl Repeating {
@@ -92,6 +105,7 @@ pub struct ObjectFinder {
     known: FxHashMap<Shape, Known>,
     remembered: usize,
     shape: Shape,
+    sightings: Vec<Sighting>,
 }
 
 impl ObjectFinder {
@@ -101,11 +115,19 @@ impl ObjectFinder {
             known: FxHashMap::default(),
             remembered: 0,
             shape: Shape::new(),
+            sightings: Vec::new(),
         }
     }
 
+    /// The groups that the last call of [`Self::settled`] found to repeat.
+    pub fn take_sightings(&mut self) -> Vec<Sighting> {
+        std::mem::take(&mut self.sightings)
+    }
+
     /// All the objects, if the cells have settled into groups of at most `max_period`.
+    /// `soup_batch/settled.wgsl` takes the same steps.
     pub fn settled(&mut self, cells: &Cells, max_period: u64) -> Option<Vec<Found>> {
+        self.sightings.clear();
         let mut waiting: Vec<Group> = clusters(cells, TOUCHING * range_of(self.rule))
             .into_iter()
             .map(Group::new)
@@ -113,21 +135,33 @@ impl ObjectFinder {
         let mut repeating: Vec<Repeating> = Vec::with_capacity(waiting.len());
         while let Some(mut group) = waiting.pop() {
             let mut near = Vec::new();
+            let mut parts = None;
             if let Some(cycle) = self.cycle(&group, max_period) {
+                let corner = group.bounds.corner();
+                let sighting = group.parts.take().map(|parts| {
+                    let cycle = cycle.clone();
+                    self.sightings.push(Sighting { cycle, corner, parts });
+                    self.sightings.len() - 1
+                });
                 let found = Repeating {
-                    trajectory: cycle.trajectory.moved(group.bounds.corner()),
+                    trajectory: cycle.trajectory.moved(corner),
                     group,
                     cycle,
+                    sighting,
                 };
-                near.extend(
-                    repeating
-                        .extract_if(.., |other| other.stays_near(&found))
-                        .map(|other| other.group),
-                );
-                if near.is_empty() {
+                let others: Vec<_> = repeating
+                    .extract_if(.., |other| other.stays_near(&found))
+                    .collect();
+                if others.is_empty() {
                     repeating.push(found);
                     continue;
                 }
+                parts = [&found]
+                    .into_iter()
+                    .chain(others.iter().rev())
+                    .map(|part| part.sighting)
+                    .collect();
+                near.extend(others.into_iter().map(|other| other.group));
                 group = found.group;
             }
             while near.is_empty() {
@@ -143,7 +177,7 @@ impl ObjectFinder {
                 );
                 group.widenings += 1;
             }
-            waiting.push(group.joined(near));
+            waiting.push(group.joined(near, parts));
         }
         let trajectories = || repeating.iter().map(|one| &one.trajectory);
         let collides = trajectories().filter(|ship| ship.is_moving()).any(|ship| {
@@ -165,7 +199,7 @@ impl ObjectFinder {
             .collect()
     }
 
-    fn cycle(&mut self, group: &Group, max_period: u64) -> Option<Rc<Cycle>> {
+    fn cycle(&mut self, group: &Group, max_period: u64) -> Option<Arc<Cycle>> {
         let Point { x, y } = group.bounds.corner();
         let runs = group.cells.runs().iter();
         self.shape.clear();
@@ -178,7 +212,7 @@ impl ObjectFinder {
         }
         let mut cells = group.cells.clone();
         cells.translate(Point::new(-x, -y));
-        let cycle = Cycle::of(self.rule, &cells, max_period).map(Rc::new);
+        let cycle = Cycle::of(self.rule, &cells, max_period).map(Arc::new);
         self.remembered += self.shape.len();
         if self.remembered > MOST_REMEMBERED {
             self.known.clear();

@@ -3,7 +3,7 @@
 //! So two blocks side by side are two objects, and the two halves of an aircraft carrier, neither of which
 //! lasts alone, are one.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::clusters::Sets;
 use crate::analysis::identify::{Identity, Limits, identify};
@@ -14,7 +14,7 @@ use crate::rule::Rule;
 /// An object, and the corner of the box around it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Found {
-    pub apgcode: Rc<str>,
+    pub apgcode: Arc<str>,
     pub at: Point,
 }
 

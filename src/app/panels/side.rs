@@ -4,6 +4,7 @@ use egui::{Slider, Ui};
 
 use super::widgets::{Controls, field, field_with, heading, row, whole_number};
 use super::{edges, group, population, rings, rule, states};
+use crate::grid::SoupSymmetry;
 use crate::workbench::{Command, Speed, WorldStatus, parse_generation};
 
 pub fn show(ui: &mut Ui, controls: &mut Controls) {
@@ -77,5 +78,23 @@ fn soup(ui: &mut Ui, controls: &mut Controls) {
     let seed = status.cells.seed.map(|seed| seed.to_string()).unwrap_or_default();
     if let Some(seed) = field_with(ui, "Seed", seed, whole_number) {
         controls.send(Command::RandomFrom(seed));
+    }
+    if let WorldStatus::Grid(_) = status.world {
+        row(ui, "Symmetry", |ui, label| {
+            let list = egui::ComboBox::from_id_salt("symmetries")
+                .width(ui.available_width())
+                .height(460.0)
+                .selected_text(status.soup_symmetry.to_string());
+            let list = list.show_ui(ui, |ui| {
+                for symmetry in SoupSymmetry::ALL {
+                    let choice = ui.selectable_label(symmetry == status.soup_symmetry, symmetry.to_string());
+                    if choice.on_hover_text(symmetry.description()).clicked() {
+                        controls.send(Command::SetSoupSymmetry(symmetry));
+                    }
+                }
+            });
+            let hint = format!("The next random fill has {}.", status.soup_symmetry.description());
+            list.response.labelled_by(label).on_hover_text(hint)
+        });
     }
 }

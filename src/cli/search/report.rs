@@ -1,11 +1,14 @@
 //! A census, for people and for scripts.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use super::soups::{soup_flags, symmetry_flag};
 use crate::analysis::common_name;
-use crate::cli::console::table;
+use crate::cli::console::{print, table};
+use crate::error::{Error, Result};
 use crate::gpu::PatternBatch;
-use crate::search::{Census, Tally};
+use crate::pattern::{self, Format, Header, Target};
+use crate::search::{Census, Recipe, Record, Source, Tally, Workload};
 use crate::simulation::Backend;
 
 /// How fast this run was. It is not saved with the census.
@@ -13,6 +16,7 @@ pub struct Timing {
     pub soups: u64,
     pub seconds: f64,
     pub backend: Backend,
+    pub workload: Option<Workload>,
 }
 
 impl Timing {
@@ -30,8 +34,94 @@ pub fn json(census: &Census, timing: Option<&Timing>) -> Value {
         json["software_adapter"] = gpu.map(|gpu| gpu.is_software()).into();
         json["seconds"] = timing.seconds.into();
         json["soups_per_second"] = timing.soups_per_second().into();
+        json["workload"] = json!(timing.workload.map(|workload| json!({
+            "soups_at_once": workload.at_once,
+            "counted_on_gpu": workload.counted_on_gpu,
+            "host_checks": workload.examined,
+            "restarted": workload.restarted,
+            "outgrown": workload.outgrown,
+        })));
     }
     json
+}
+
+/// The soup's seed, or its number if it has none.
+fn soup_name(recipe: &Recipe, index: u64) -> String {
+    recipe.seed_of(index).unwrap_or(index).to_string()
+}
+
+fn how_to_draw(recipe: &Recipe) -> String {
+    match recipe.source {
+        Source::Seeded => format!(
+            "To draw one: dihedra run --rule {} --size {} --density {}{} --edges infinite \
+             --soup SOUP --gens GENS --out found.png",
+            recipe.rule,
+            recipe.area().size(),
+            recipe.density,
+            symmetry_flag(recipe)
+        ),
+        Source::Apgsearch(_) | Source::Given(_) => format!(
+            "To draw one: dihedra search {} --show-soup SOUP | dihedra run - --gens GENS --out found.png",
+            soup_flags(recipe)
+        ),
+    }
+}
+
+/// The longest-lived soups beside those with the largest final populations.
+fn records(census: &Census) -> Option<String> {
+    let records = &census.records;
+    let mut longest = records.longest.clone();
+    let age = |record: &Record| record.lifespan.unwrap_or(record.generation);
+    longest.sort_by_key(|record| std::cmp::Reverse(age(record)));
+    let row = |(long, large): (&Record, &Record)| {
+        [
+            format!(
+                "{}{}",
+                if long.lifespan.is_some() { "" } else { "up to " },
+                age(long)
+            ),
+            soup_name(&census.recipe, long.index),
+            large.population.to_string(),
+            soup_name(&census.recipe, large.index),
+        ]
+    };
+    let heading = ["longest lifespans", "soup", "largest final populations", "soup"].map(String::from);
+    let mut text = table(
+        [heading]
+            .into_iter()
+            .chain(longest.iter().zip(&records.largest).map(row)),
+    ) + "\n";
+    if records.soups < census.soups.count() {
+        text += &format!(
+            "These are of {} soups; the rest were saved without such records.\n",
+            records.soups
+        );
+    }
+    (!longest.is_empty()).then_some(text)
+}
+
+pub fn print_soup(recipe: &Recipe, index: u64) -> Result<()> {
+    let count = match &recipe.source {
+        Source::Given(given) => given.cells.len() as u64,
+        Source::Seeded | Source::Apgsearch(_) => Recipe::MAX_SOUPS,
+    };
+    if index >= count {
+        return Err(Error::input(format!(
+            "the soups are numbered from 0 to {}, not {index}",
+            count - 1
+        )));
+    }
+    let header = Header {
+        rule: Some(recipe.rule),
+        ..Header::default()
+    };
+    let target = Target {
+        format: Format::Rle,
+        gzip: false,
+    };
+    let mut rle = Vec::new();
+    pattern::write(&target, &header, &mut recipe.cells(index), &mut rle)?;
+    print(String::from_utf8_lossy(&rle).trim_end())
 }
 
 pub fn text(census: &Census, timing: Option<&Timing>) -> String {
@@ -46,7 +136,7 @@ pub fn text(census: &Census, timing: Option<&Timing>) -> String {
             [
                 count.to_string(),
                 format!("{:.2}%", 100.0 * count as f64 / total as f64),
-                recipe.soup(sample.index).seed.to_string(),
+                soup_name(recipe, sample.index),
                 sample.generation.to_string(),
                 common_name(recipe.rule, apgcode).unwrap_or("").to_owned(),
                 apgcode.to_owned(),
@@ -54,17 +144,22 @@ pub fn text(census: &Census, timing: Option<&Timing>) -> String {
         };
         let heading = ["count", "share", "soup", "gens", "name", "apgcode"].map(String::from);
         lines.push(table([heading].into_iter().chain(ranked.iter().map(row))) + "\n");
-        lines.push(format!(
-            "To draw one: dihedra run --rule {} --size {} --density {} --edges infinite \
-             --soup SOUP --gens GENS --out found.png",
-            recipe.rule, recipe.size, recipe.density
-        ));
+    }
+    lines.extend(records(census));
+    if !lines.is_empty() {
+        lines.push(how_to_draw(recipe));
     }
     let soups = census.soups.count();
     let kinds = ranked.len();
+    let source = match &recipe.source {
+        Source::Seeded => format!("seed {}", recipe.seed),
+        Source::Apgsearch(seed) => format!("apgsearch's seed {}", seed.escape_debug()),
+        Source::Given(_) => "from a file".to_owned(),
+    };
+    let symmetry = symmetry_flag(recipe).replace(" --", ", ");
     lines.push(format!(
-        "{soups} soups of {}, seed {}: {total} objects of {kinds} kinds.",
-        recipe.rule, recipe.seed
+        "{soups} soups of {}, {source}{symmetry}: {total} objects of {kinds} kinds.",
+        recipe.rule
     ));
     if let Some(first) = census.first_unsettled {
         lines.push(format!(
@@ -73,7 +168,7 @@ pub fn text(census: &Census, timing: Option<&Timing>) -> String {
             census.unsettled,
             recipe.max_generations.next_multiple_of(PatternBatch::ROUND),
             recipe.max_population,
-            recipe.soup(first).seed,
+            soup_name(recipe, first),
             census.thrown_off
         ));
     }

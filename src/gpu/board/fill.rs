@@ -8,7 +8,7 @@ use super::{Board, too_large};
 use crate::error::Result;
 use crate::gpu::chunked_dispatch::{Batch, ChunkedDispatch};
 use crate::gpu::recorder::Recorder;
-use crate::gpu::soup::soup_buffer;
+use crate::gpu::soup::{for_soup, soup_buffer};
 use crate::gpu::tile::TILE;
 use crate::grid::Soup;
 
@@ -79,7 +79,9 @@ impl Fill {
         };
         let tiles: Vec<u32> = map.tiles().collect();
         let batches = pool.by_slab(&tiles, |&tile| tile).map(batch).collect();
-        let pipeline = board.gpu.pipeline(board.cell_shader("board/fill.wgsl"));
+        let pipeline = board
+            .gpu
+            .pipeline(for_soup(board.cell_shader("board/fill.wgsl"), soup));
         let claimed = tiles.iter().filter(|_| board.is_plane());
         Ok(Self {
             dispatch: ChunkedDispatch::new(pipeline, 8, batches),

@@ -11,15 +11,13 @@ use std::hint::select_unpredictable;
 
 use rustc_hash::FxHashMap;
 
+use crate::gpu::small_tiles::Place;
 use crate::rule::NEIGHBOURS;
 
 /// The slot that every empty tile shares.
 const EMPTY: u32 = 0;
 
 const ALL_QUARTERS: u32 = 0b1111;
-
-/// A tile's or a chunk's column and row.
-pub type Place = (i32, i32);
 
 /// The `Job` of `pattern_batch/step.wgsl`.
 pub type Job = [[u32; 4]; 3];

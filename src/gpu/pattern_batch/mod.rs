@@ -5,14 +5,14 @@
 //! next jobs.
 
 mod lattice;
-mod packing;
 mod store;
 
-use lattice::{Job, Lattice, Place, Slots};
+use lattice::{Job, Lattice, Slots};
 use store::Store;
 
 use super::Gpu;
 use super::recorder::{Readback, Recorder};
+use super::small_tiles::{self, Place};
 use crate::engine::check_fit;
 use crate::error::Result;
 use crate::grid::{Cells, Space};
@@ -43,26 +43,29 @@ pub struct PatternBatch {
 
 impl PatternBatch {
     /// The generations in a round.
-    pub const ROUND: u64 = store::ROUND;
+    pub const ROUND: u64 = small_tiles::ROUND;
 
-    /// A batch of `count` empty patterns.
-    pub fn new(gpu: &Gpu, rule: Rule, count: usize) -> Result<Self> {
+    /// A batch with no patterns yet.
+    pub fn new(gpu: &Gpu, rule: Rule) -> Result<Self> {
         check_fit(rule, Space::Infinite)?;
         let batch = Self {
             gpu: gpu.clone(),
             planes: rule.planes().into(),
             store: Store::new(gpu, rule.relative()),
             slots: Slots::default(),
-            lattices: (0..count).map(|_| Lattice::default()).collect(),
-            replacements: vec![None; count],
+            lattices: Vec::new(),
+            replacements: Vec::new(),
             jobs: Vec::new(),
             round: None,
         };
         gpu.check().map(|()| batch)
     }
 
-    /// Replaces a pattern when the next round begins. Its cells must stay within 2^31 of the origin.
+    /// Adds or replaces a pattern when the next round begins. Its cells must stay within 2^31 of the origin.
     pub fn plant(&mut self, pattern: usize, cells: Cells) {
+        let count = self.lattices.len().max(pattern + 1);
+        self.lattices.resize_with(count, Lattice::default);
+        self.replacements.resize(count, None);
         self.replacements[pattern] = Some(cells);
     }
 
@@ -124,9 +127,9 @@ impl PatternBatch {
             })?;
         }
         let unpack_all = |rows: &[u16]| {
-            let mut tiles = rows.chunks(self.planes * packing::SIDE);
+            let mut tiles = rows.chunks(self.planes * small_tiles::SIDE);
             let unpack = |places: &Vec<Place>| {
-                packing::unpack(&places.iter().copied().zip(&mut tiles).collect::<Vec<_>>())
+                small_tiles::unpack(&places.iter().copied().zip(&mut tiles).collect::<Vec<_>>())
             };
             round.read_places.iter().map(unpack).collect()
         };
@@ -150,9 +153,9 @@ impl PatternBatch {
         }
         for (lattice, replacement) in self.lattices.iter_mut().zip(&mut self.replacements) {
             let Some(cells) = replacement.take() else { continue };
-            for (place, rows) in packing::pack(&cells, self.planes) {
+            for (place, rows) in small_tiles::pack(&cells, self.planes) {
                 let slot = self.slots.take();
-                lattice.insert(place, slot, packing::population(&rows));
+                lattice.insert(place, slot, small_tiles::population(&rows));
                 new_slots.push(slot);
                 new_rows.extend(rows);
             }

@@ -3,31 +3,20 @@
 use wgpu::{BindingResource, TextureFormat};
 
 use super::lattice::Job;
-use super::packing::SIDE;
 use crate::error::{Error, ErrorKind, Result};
 use crate::gpu::Gpu;
 use crate::gpu::capacity::bytes_text;
 use crate::gpu::recorder::{Readback, Recorder};
 use crate::gpu::resources::{extent, view_of};
-use crate::gpu::shader::Shader;
+use crate::gpu::small_tiles::{stepping, tile_bytes, tile_shader, tile_texture};
 use crate::gpu::step::{Family, RULE_DATA};
 use crate::rule::Rule;
-
-/// The generations that one dispatch of `pattern_batch/step.wgsl` makes.
-pub const ROUND: u64 = 8;
 
 const WORKGROUP: usize = 64;
 
 /// The slots in one row of either texture. With eight planes, that is the widest texture that every adapter
 /// allows.
 const SLOTS_PER_ROW: u32 = 128;
-
-/// Rules with at most this many gates get the loop over generations unrolled. Larger ones would compile too
-/// slowly.
-const FEW_GATES: usize = 40;
-
-/// A table with more gates than this gets a loop over the rows too.
-const MANY_GATES: usize = 200;
 
 /// There is never more than one job for each slot, so the two textures grow together.
 struct Textures {
@@ -37,22 +26,9 @@ struct Textures {
     jobs_view: wgpu::TextureView,
 }
 
-fn is_wide(gpu: &Gpu) -> bool {
-    gpu.can_rewrite(TextureFormat::Rgba32Uint)
-}
-
 impl Textures {
     fn new(gpu: &Gpu, tile_bytes: u32, rows: u32) -> Self {
-        let (format, texel_bytes) = if is_wide(gpu) {
-            (TextureFormat::Rgba32Uint, 16)
-        } else {
-            (TextureFormat::R32Uint, 4)
-        };
-        let tiles = gpu.storage_texture(
-            "small tiles",
-            format,
-            extent(SLOTS_PER_ROW * tile_bytes / texel_bytes, rows),
-        );
+        let tiles = tile_texture(gpu, tile_bytes, SLOTS_PER_ROW, rows);
         let jobs = gpu.storage_texture(
             "small tile jobs",
             TextureFormat::Rgba32Uint,
@@ -79,26 +55,13 @@ pub struct Store {
 
 impl Store {
     pub fn new(gpu: &Gpu, rule: Rule) -> Self {
-        let shader = |file| {
-            Shader::new(file)
-                .with("PLANES", rule.planes())
-                .with("SLOTS_PER_ROW", SLOTS_PER_ROW)
-                .with("WIDE", is_wide(gpu))
-        };
+        let shader = |file| tile_shader(gpu, file, rule, SLOTS_PER_ROW);
         let Family {
-            shader: step,
-            gates,
-            data,
-            ..
-        } = Family::new(shader("pattern_batch/step.wgsl"), rule, gpu.gate_set(), false);
-        let loops = gates > FEW_GATES;
-        let step = step
-            .with("LOOPS", loops)
-            .with("LOOPS_OVER_ROWS", gates > MANY_GATES && rule.as_table().is_some())
-            .with("UNROLLED", if loops { 1 } else { ROUND });
+            shader: step, data, ..
+        } = stepping(gpu, shader("pattern_batch/step.wgsl"), rule);
         let transfer =
             |upload: bool| gpu.pipeline(shader("pattern_batch/transfer.wgsl").with("UPLOAD", upload));
-        let tile_bytes = u32::from(rule.planes()) * (SIDE * SIDE / 8) as u32;
+        let tile_bytes = tile_bytes(rule);
         Self {
             gpu: gpu.clone(),
             tile_bytes,

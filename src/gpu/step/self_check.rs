@@ -80,11 +80,7 @@ impl SelfCheck {
             slabs,
             ..Capacity::of(&gpu.adapter, &gpu.device)
         };
-        let soup = Soup {
-            seed: 1,
-            density: rule.default_density(),
-            area,
-        };
+        let soup = Soup::new(1, rule.default_density(), area);
         let mut engine = (self.new_engine)(&gpu, rule, space, kernel)?;
         engine.reset(Some(&soup))?;
         // A rule that steps odd generations differently needs one of each.

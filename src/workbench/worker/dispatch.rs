@@ -72,6 +72,7 @@ impl Parts {
             Command::Random => self.refill(Some(fresh_seed()), context)?,
             Command::RandomFrom(seed) => self.refill(Some(seed), context)?,
             Command::SetDensity(density) => scene.density = density.clamp(0.0, 1.0),
+            Command::SetSoupSymmetry(symmetry) => scene.soup_symmetry = symmetry,
             Command::Clear => {
                 // An empty grid is there to be drawn on.
                 playback.pause(&scene.world);
@@ -271,7 +272,7 @@ impl Parts {
     }
 
     fn refill(&mut self, seed: Option<u64>, context: &Context) -> Result<()> {
-        let soup = seed.map(|seed| (seed, self.scenes.shown().density));
+        let soup = seed.map(|seed| self.scenes.shown().soup(seed));
         self.jump(|scenes| scenes.shown_mut().change(|world| world.refill(soup, context)))
     }
 

@@ -130,8 +130,8 @@ impl Editor {
     pub fn fill(&self, scene: &mut Scene, context: &Context) -> Result<()> {
         let area = self.selected_area(scene, context)?;
         let seed = fresh_seed();
-        let density = scene.density;
-        scene.change(|world| fill_at_random(world.grid()?, area, seed, density, &context.factory.backend))?;
+        let soup = scene.soup(seed);
+        scene.change(|world| fill_at_random(world.grid()?, area, soup, &context.factory.backend))?;
         context.say(format!("Filled from seed {seed}."));
         Ok(())
     }

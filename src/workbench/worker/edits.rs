@@ -40,13 +40,7 @@ pub fn erase(document: &mut Document, area: Rect) -> Result<()> {
 }
 
 /// The soup is made on a scratch engine of `backend`'s.
-pub fn fill_at_random(
-    document: &mut Document,
-    area: Rect,
-    seed: u64,
-    density: f64,
-    backend: &Backend,
-) -> Result<()> {
+pub fn fill_at_random(document: &mut Document, area: Rect, soup: Soup, backend: &Backend) -> Result<()> {
     let pieces: Vec<Rect> = area.pieces(PIECE).take(MOST_PIECES + 1).collect();
     if pieces.len() > MOST_PIECES {
         return Err(too_large("the selection"));
@@ -54,9 +48,8 @@ pub fn fill_at_random(
     let centred = area.size().centred();
     let mut scratch = backend.create(document.rule(), Space::Dead(area.size()))?;
     scratch.reset(Some(&Soup {
-        seed,
-        density,
         area: centred,
+        ..soup
     }))?;
     let soup = scratch.read(&centred.pieces(PIECE).collect::<Vec<_>>())?;
     document.edit(&pieces, |patches| {

@@ -94,6 +94,7 @@ impl Worker {
             view: scene.view_status(),
             speed: scene.speed,
             density: scene.density,
+            soup_symmetry: scene.soup_symmetry,
             picked_state: scene.picked_state(),
             playback: playback.status(&scene.world),
             selection: editor.selection(scene),

@@ -5,6 +5,7 @@ use super::undo::{Direction, UndoStack};
 use super::world::{World, WorldState};
 use crate::engine::{Engine, anchor};
 use crate::error::{Error, Result};
+use crate::grid::{Soup, SoupSymmetry};
 use crate::simulation::EngineName;
 use crate::workbench::command::Family;
 use crate::workbench::pacing::Speed;
@@ -23,6 +24,7 @@ pub struct Scene {
     pub world: World,
     pub speed: Speed,
     pub density: f64,
+    pub soup_symmetry: SoupSymmetry,
     /// The state that the pointer draws, as it was picked. The rule may have changed since.
     picked_state: Option<u8>,
     undo: UndoStack<WorldState>,
@@ -35,6 +37,14 @@ pub struct Scene {
 }
 
 impl Scene {
+    /// The soup that a random fill makes, before it has an area.
+    pub fn soup(&self, seed: u64) -> Soup {
+        Soup {
+            symmetry: self.soup_symmetry,
+            ..Soup::new(seed, self.density, Default::default())
+        }
+    }
+
     pub fn new(world: World) -> Result<Self> {
         let (page_rows, density, most_undos) = match &world {
             World::Grid(document) => (1, document.last_soup().map(|soup| soup.density), MOST_GRID_UNDOS),
@@ -44,7 +54,12 @@ impl Scene {
                 MOST_RING_UNDOS,
             ),
         };
+        let soup_symmetry = match &world {
+            World::Grid(document) => document.last_soup().map(|soup| soup.symmetry).unwrap_or_default(),
+            World::Rings(_) => SoupSymmetry::NONE,
+        };
         let mut scene = Self {
+            soup_symmetry,
             speed: Speed::of(FIRST_SPEED * page_rows as f64),
             density: density.unwrap_or(world.rule().default_density()),
             picked_state: None,

@@ -12,7 +12,7 @@ use super::scene::Scene;
 use super::world::World;
 use crate::engine::{Contents, Engine, PIECE, checksum};
 use crate::error::Result;
-use crate::grid::Space;
+use crate::grid::{SoupSymmetry, Space};
 use crate::pattern::{self, Notes};
 use crate::rule::{Rule, RuleTable};
 use crate::simulation::Source;
@@ -53,10 +53,11 @@ fn grid_words(document: &mut Document, folder: &Path, context: &mut Context) -> 
     let space = document.space();
     let generation = document.generation();
     let (origin, size) = match document.present_opening() {
-        Opening::Fresh(Basis::Soup(soup), _) => (
-            vec![flag("soup", soup.seed), flag("density", soup.density)],
-            Some(soup.area.size()),
-        ),
+        Opening::Fresh(Basis::Soup(soup), _) => {
+            let mut flags = vec![flag("soup", soup.seed), flag("density", soup.density)];
+            flags.extend((soup.symmetry != SoupSymmetry::NONE).then(|| flag("symmetry", soup.symmetry)));
+            (flags, Some(soup.area.size()))
+        }
         Opening::Fresh(_, Some(Source::Library(name))) => (
             vec![flag("pattern", name)],
             (space != Space::Infinite).then(|| space.size_or(PIECE)),

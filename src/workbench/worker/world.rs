@@ -11,6 +11,7 @@ use super::rings::{RingSetup, Rings, ring_header};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::gpu::Drawing;
+use crate::grid::Soup;
 use crate::hashlife::check_hashlife_fit;
 use crate::pattern::Header;
 use crate::rule::Rule;
@@ -195,15 +196,15 @@ impl World {
         }
     }
 
-    /// Generation 0, with a soup of this seed and density, or with no cells.
-    pub fn refill(&mut self, soup: Option<(u64, f64)>, context: &Context) -> Result<()> {
+    /// Generation 0, with this soup over the whole area, or with no cells.
+    pub fn refill(&mut self, soup: Option<Soup>, context: &Context) -> Result<()> {
         match self {
             Self::Grid(document) => document.reset(soup),
             Self::Rings(rings) => rings.change(context, |setup, _| {
                 setup.reboot();
                 setup.edits.clear();
                 // A soup of density 0 is a ring of zeros.
-                setup.soup = soup.or(Some((0, 0.0)));
+                setup.soup = Some(soup.map_or((0, 0.0), |soup| (soup.seed, soup.density)));
             }),
         }
     }

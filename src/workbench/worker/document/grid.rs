@@ -136,13 +136,13 @@ impl Document {
             .open(self.rule(), self.space(), self.generation(), opening);
     }
 
-    /// Generation 0, with a soup of this seed and density, or with no cells.
-    pub fn reset(&mut self, soup: Option<(u64, f64)>) -> Result<()> {
+    /// Generation 0, with this soup over the whole area, or with no cells.
+    pub fn reset(&mut self, soup: Option<Soup>) -> Result<()> {
         let endless = self
             .last_soup
             .map_or(Size::new(256, 256), |soup| soup.area.size());
         let area = self.space().size_or(endless).centred();
-        let soup = soup.map(|(seed, density)| Soup { seed, density, area });
+        let soup = soup.map(|soup| Soup { area, ..soup });
         self.simulation.reset(soup.as_ref())?;
         self.simulation.set_generation(0);
         self.last_soup = soup.or(self.last_soup);

@@ -95,7 +95,7 @@ impl RingSetup {
         let area = ring_space(size).area();
         if let Some((seed, density)) = self.soup {
             let mut ring = Reference::new(Rule::Ring(rule), ring_space(size))?;
-            ring.reset(Some(&Soup { seed, density, area }))?;
+            ring.reset(Some(&Soup::new(seed, density, area)))?;
             return Ok(ring.read(&[area])?.remove(0));
         }
         let mut bits = Patch::new(area, 1);

@@ -1,15 +1,84 @@
-//! Converts between cells and small tiles. A tile is 16 rows of 16 bits for each plane, with the lowest bit
-//! leftmost.
+//! The tiles of 16x16 cells that both kinds of batch keep: their texture, their kernels and their packing. A
+//! tile is 16 rows of 16 bits for each plane, with the lowest bit leftmost.
 
 use std::collections::BTreeMap;
 
-use super::lattice::Place;
+use wgpu::TextureFormat;
+
+use super::Gpu;
+use super::resources::extent;
+use super::shader::Shader;
+use super::step::Family;
 use crate::grid::{Cells, Run};
+use crate::rule::Rule;
 
 pub const SIDE: usize = 16;
 
+/// The generations that `pattern_batch/window.wgsl` makes at once.
+pub const ROUND: u64 = 8;
+
+/// Rules with at most this many gates get the loop over generations unrolled. Larger ones would compile too
+/// slowly.
+const FEW_GATES: usize = 40;
+
+/// A table with more gates than this gets a loop over the rows too.
+const MANY_GATES: usize = 200;
+
+/// A tile's column and row.
+pub type Place = (i32, i32);
+
+pub fn tile_bytes(rule: Rule) -> u32 {
+    u32::from(rule.planes()) * (SIDE * SIDE / 8) as u32
+}
+
+fn is_wide(gpu: &Gpu) -> bool {
+    gpu.can_rewrite(TextureFormat::Rgba32Uint)
+}
+
+pub fn texel_bytes(gpu: &Gpu) -> u32 {
+    if is_wide(gpu) { 16 } else { 4 }
+}
+
+pub fn tile_texture(gpu: &Gpu, tile_bytes: u32, slots_per_row: u32, rows: u32) -> wgpu::Texture {
+    let format = if is_wide(gpu) {
+        TextureFormat::Rgba32Uint
+    } else {
+        TextureFormat::R32Uint
+    };
+    gpu.storage_texture(
+        "small tiles",
+        format,
+        extent(slots_per_row * tile_bytes / texel_bytes(gpu), rows),
+    )
+}
+
+/// For a file that includes `pattern_batch/tiles.wgsl`.
+pub fn tile_shader(gpu: &Gpu, file: &'static str, rule: Rule, slots_per_row: u32) -> Shader {
+    Shader::new(file)
+        .with("PLANES", rule.planes())
+        .with("SLOTS_PER_ROW", slots_per_row)
+        .with("WIDE", is_wide(gpu))
+}
+
+/// For a file that also includes `pattern_batch/window.wgsl`.
+pub fn stepping(gpu: &Gpu, shader: Shader, rule: Rule) -> Family {
+    let family = Family::new(shader, rule, gpu.gate_set(), false);
+    let stages = match family.gates {
+        ..=FEW_GATES => ROUND,
+        ..=MANY_GATES => 2,
+        _ => 1,
+    };
+    let shader = (family.shader.with("STAGES", stages))
+        .with("LOOPS", stages < ROUND)
+        .with(
+            "LOOPS_OVER_ROWS",
+            family.gates > MANY_GATES && rule.as_table().is_some(),
+        );
+    Family { shader, ..family }
+}
+
 /// The lattice starts here, so that a 16x16 soup around the origin is one tile.
-const ORIGIN: i64 = -8;
+pub const ORIGIN: i64 = -8;
 
 /// The rows of each tile that has live cells.
 pub fn pack(cells: &Cells, planes: usize) -> BTreeMap<Place, Vec<u16>> {

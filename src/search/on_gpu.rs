@@ -1,0 +1,191 @@
+//! Keeps a [`SoupBatch`] supplied with soups, shapes and answers. The soups that it sends are examined on all
+//! the host's cores, while the GPU goes on.
+
+use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+use super::examiner::{Examined, Examiner};
+use super::outcome::{Finished, Outcome};
+use super::source::Source;
+use super::teacher::Teacher;
+use crate::analysis::MAX_PERIOD;
+use crate::error::Result;
+use crate::gpu::{Ending, Gpu, Question, SentCells, SoupBatch, SoupLimits, SoupRecord, SoupStart};
+use crate::grid::Cells;
+
+/// One runs while the host reads the other.
+const IN_FLIGHT: usize = 2;
+
+type Answer = (Option<Question>, std::thread::Result<Examined>);
+
+/// How a search's soups were dealt with. The numbers depend on timing, and the census does not.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Workload {
+    /// The soups that the GPU holds at once.
+    pub at_once: u64,
+    pub counted_on_gpu: u64,
+    /// Checks that the host made for the GPU.
+    pub examined: u64,
+    pub restarted: u64,
+    pub outgrown: u64,
+}
+
+pub struct OnGpu {
+    batch: SoupBatch,
+    examiner: Arc<Examiner>,
+    teacher: Teacher,
+    /// The soups that start again, and keep their ships for as long as they can.
+    disturbed: VecDeque<u64>,
+    /// How many soups the GPU has, without those that wait for an answer, and how many are being examined.
+    running: u64,
+    examining: u64,
+    answers: (Sender<Answer>, Receiver<Answer>),
+    pub workload: Workload,
+}
+
+impl OnGpu {
+    pub fn new(gpu: &Gpu, examiner: Arc<Examiner>, count: u64) -> Result<Self> {
+        let recipe = &examiner.recipe;
+        let limits = SoupLimits {
+            generations: recipe.max_generations,
+            population: recipe.max_population,
+            period: MAX_PERIOD,
+        };
+        let is_given = recipe.source != Source::Seeded;
+        let batch = SoupBatch::new(gpu, recipe.rule, &recipe.soup(0), is_given, limits, count)?;
+        Ok(Self {
+            workload: Workload {
+                at_once: batch.soups(),
+                ..Workload::default()
+            },
+            batch,
+            teacher: Teacher::new(recipe.rule),
+            examiner,
+            disturbed: VecDeque::new(),
+            running: 0,
+            examining: 0,
+            answers: channel(),
+        })
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.running == 0 && self.examining == 0 && self.disturbed.is_empty()
+    }
+
+    /// Takes soups from `waiting`, and adds those that need more room to `outgrown`.
+    pub fn advance(
+        &mut self,
+        waiting: &mut dyn Iterator<Item = u64>,
+        finished: &mut Finished,
+        outgrown: &mut VecDeque<u64>,
+    ) -> Result<()> {
+        self.take_answers(finished);
+        self.queue_soups(waiting);
+        while self.running > 0 && self.batch.submissions_in_flight() < IN_FLIGHT {
+            self.batch.submit();
+        }
+        let report = self.batch.next_report()?;
+        for (shape, count) in report.counts {
+            let objects = self.teacher.cycle_of(shape).objects.iter();
+            finished
+                .counted
+                .extend(objects.map(|found| (found.apgcode.clone(), count)));
+        }
+        for SoupRecord {
+            index,
+            generation,
+            population,
+            ending,
+        } in report.soups
+        {
+            self.running -= 1;
+            match ending {
+                Ending::Counted { objects } => {
+                    self.workload.counted_on_gpu += 1;
+                    finished.outcomes.push(Outcome {
+                        index,
+                        settled: true,
+                        generation,
+                        population,
+                        object_count: objects,
+                        objects: Vec::new(),
+                    });
+                }
+                Ending::Sent(cells, question) => self.examine(index, generation, cells, question),
+                Ending::Disturbed { kept_ships: false } => {
+                    self.workload.restarted += 1;
+                    self.disturbed.push_back(index);
+                }
+                Ending::Outgrown | Ending::Disturbed { kept_ships: true } => {
+                    self.workload.outgrown += 1;
+                    outgrown.push_back(index);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn queue_soups(&mut self, waiting: &mut dyn Iterator<Item = u64>) {
+        let recipe = &self.examiner.recipe;
+        while self.batch.queue_has_room() {
+            let again = self.disturbed.pop_front();
+            let Some(index) = again.or_else(|| waiting.next()) else {
+                break;
+            };
+            let cells = recipe.source_cells(index);
+            let start = cells
+                .as_ref()
+                .map_or(SoupStart::Seed(recipe.soup(index).seed), SoupStart::Cells);
+            self.batch.queue(index, start, again.is_some());
+            self.running += 1;
+        }
+    }
+
+    fn examine(&mut self, index: u64, generation: u64, sent: SentCells, question: Option<Question>) {
+        self.examining += 1;
+        self.workload.examined += 1;
+        let ships: Vec<_> = (sent.ships.iter())
+            .map(|&(shape, at)| (self.teacher.cycle_of(shape).clone(), at))
+            .collect();
+        let (examiner, answers) = (self.examiner.clone(), self.answers.0.clone());
+        let examine = move || {
+            let mut cells = sent.unpack();
+            if !ships.is_empty() {
+                let mut runs = cells.runs().to_vec();
+                for (ship, corner) in ships {
+                    let mut ship = ship.cells.clone();
+                    ship.translate(corner);
+                    runs.extend(ship.runs());
+                }
+                cells = Cells::from_unordered(runs);
+            }
+            examiner.examine(index, generation, &cells)
+        };
+        // The search may have been dropped meanwhile, and then nobody wants the answer.
+        rayon::spawn_fifo(move || drop(answers.send((question, catch_unwind(AssertUnwindSafe(examine))))));
+    }
+
+    /// Waits for answers only while the GPU has nothing else to do, or the host has fallen behind.
+    fn take_answers(&mut self, finished: &mut Finished) {
+        let mut must_wait = self.running == 0;
+        while self.examining > 0 {
+            let answer = match must_wait || self.examining > self.batch.soups() {
+                true => self.answers.1.recv().ok(),
+                false => self.answers.1.try_recv().ok(),
+            };
+            let Some((question, examined)) = answer else { break };
+            let Examined { outcome, sightings } = examined.unwrap_or_else(|panic| resume_unwind(panic));
+            must_wait = false;
+            self.examining -= 1;
+            if let Some(question) = question {
+                self.batch.answer(question, outcome.is_none());
+                self.running += u64::from(outcome.is_none());
+            }
+            outcome.iter().for_each(|outcome| self.teacher.note(outcome));
+            self.teacher.teach(&mut self.batch.table, &sightings);
+            finished.outcomes.extend(outcome);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Runs soups on endless planes, with the host deciding each round what to step and when to check. It is for
+//! the soups that a [`SoupBatch`](crate::gpu::SoupBatch) cannot hold, and for the reference.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::batch_engine::BatchEngine;
+use super::examiner::Examiner;
+use super::history::PopulationHistory;
+use super::outcome::Outcome;
+use crate::error::Result;
+use crate::grid::Cells;
+use crate::simulation::Backend;
+
+struct RunningSoup {
+    index: u64,
+    history: PopulationHistory,
+    is_being_read: bool,
+}
+
+struct Batch {
+    engine: BatchEngine,
+    /// The soup in each of the engine's slots.
+    soups: Vec<Option<RunningSoup>>,
+}
+
+pub struct OnPlanes {
+    backend: Backend,
+    examiner: Arc<Examiner>,
+    /// The most soups in a batch.
+    pub count: usize,
+    /// There are up to two, so that the GPU steps one while the host checks the other. An empty one is dropped.
+    batches: VecDeque<Batch>,
+}
+
+impl OnPlanes {
+    pub fn new(backend: &Backend, examiner: Arc<Examiner>, count: usize) -> Self {
+        Self {
+            backend: backend.clone(),
+            examiner,
+            count,
+            batches: VecDeque::new(),
+        }
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.batches.is_empty()
+    }
+
+    /// Runs one round of one batch. A soup that is done is replaced at once by the next from `waiting`.
+    pub fn advance(
+        &mut self,
+        waiting: &mut dyn Iterator<Item = u64>,
+        outcomes: &mut Vec<Outcome>,
+    ) -> Result<()> {
+        let mut waiting = waiting.peekable();
+        let is_full = |batch: &Batch| batch.soups.iter().flatten().count() == self.count;
+        let needs_batch = self.batches.len() < 2 && self.batches.iter().all(is_full);
+        let mut batch = if needs_batch && waiting.peek().is_some() {
+            Batch {
+                engine: BatchEngine::new(&self.backend, self.examiner.recipe.rule)?,
+                soups: Vec::new(),
+            }
+        } else if let Some(batch) = self.batches.pop_front() {
+            batch
+        } else {
+            return Ok(());
+        };
+        let reading = self.check(&mut batch, outcomes)?;
+        for slot in 0..self.count {
+            if batch.soups.get(slot).is_some_and(Option::is_some) {
+                continue;
+            }
+            let Some(index) = waiting.next() else { break };
+            batch.soups.resize_with(batch.soups.len().max(slot + 1), || None);
+            batch.soups[slot] = Some(RunningSoup {
+                index,
+                history: PopulationHistory::default(),
+                is_being_read: false,
+            });
+            batch.engine.plant(slot, self.examiner.recipe.cells(index))?;
+        }
+        if batch.soups.iter().any(Option::is_some) {
+            batch.engine.begin_round(&reading)?;
+            self.batches.push_back(batch);
+        }
+        Ok(())
+    }
+
+    /// Finishes the batch's round, and removes the soups that are done. Returns the slots to read in the next.
+    fn check(&self, batch: &mut Batch, outcomes: &mut Vec<Outcome>) -> Result<Vec<usize>> {
+        let mut read = batch.engine.finish_round()?.into_iter();
+        let mut due = Vec::new();
+        let mut reading = Vec::new();
+        for (slot, place) in batch.soups.iter_mut().enumerate() {
+            let Some(soup) = place else { continue };
+            if std::mem::take(&mut soup.is_being_read) {
+                let cells = read.next().expect("the cells of each soup that was read");
+                due.push((slot, soup.index, soup.history.generation, cells));
+            } else if soup
+                .history
+                .after_round(batch.engine.population(slot), &self.examiner.recipe)
+                .is_some()
+            {
+                soup.is_being_read = true;
+                reading.push(slot);
+            }
+        }
+        let examiner = &self.examiner;
+        let examine = |(slot, index, generation, cells)| {
+            Some((slot, examiner.examine(index, generation, &cells).outcome?))
+        };
+        for (slot, outcome) in due.into_par_iter().filter_map(examine).collect::<Vec<_>>() {
+            outcomes.push(outcome);
+            batch.soups[slot] = None;
+            batch.engine.plant(slot, Cells::default())?;
+        }
+        Ok(reading)
+    }
+}

@@ -1,0 +1,73 @@
+//! The soups that a census singles out: the longest-lived, and those with the largest final populations.
+
+use std::cmp::Reverse;
+
+use super::outcome::Outcome;
+
+/// How many of each kind are kept.
+pub const KEPT: usize = 10;
+
+/// A soup that settled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Record {
+    pub index: u64,
+    /// When it was found settled, and its population then.
+    pub generation: u64,
+    pub population: u64,
+    /// Exactly when it settled. It is worked out for the longest-lived, when a search ends.
+    pub lifespan: Option<u64>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Records {
+    /// How many soups they were chosen from. A census of an earlier release has soups that took no part.
+    pub soups: u64,
+    /// The best first, and of equals the earliest soup.
+    pub longest: Vec<Record>,
+    pub largest: Vec<Record>,
+}
+
+fn insert(list: &mut Vec<Record>, record: Record, score: fn(&Record) -> u64) {
+    let rank = |record: &Record| (Reverse(score(record)), record.index);
+    let place = list.partition_point(|better| rank(better) < rank(&record));
+    if place < KEPT {
+        list.insert(place, record);
+        list.truncate(KEPT);
+    }
+}
+
+impl Records {
+    pub fn add(&mut self, outcome: &Outcome) {
+        self.soups = self.soups.saturating_add(1);
+        if outcome.settled {
+            let &Outcome {
+                index,
+                generation,
+                population,
+                ..
+            } = outcome;
+            let record = Record {
+                index,
+                generation,
+                population,
+                lifespan: None,
+            };
+            self.offer(&[record], &[record]);
+        }
+    }
+
+    /// Takes in those of other soups.
+    pub fn merge(&mut self, other: &Self) {
+        self.soups = self.soups.saturating_add(other.soups);
+        self.offer(&other.longest, &other.largest);
+    }
+
+    fn offer(&mut self, longest: &[Record], largest: &[Record]) {
+        longest
+            .iter()
+            .for_each(|&record| insert(&mut self.longest, record, |record| record.generation));
+        largest
+            .iter()
+            .for_each(|&record| insert(&mut self.largest, record, |record| record.population));
+    }
+}

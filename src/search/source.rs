@@ -1,0 +1,93 @@
+//! Where a search's soups come from.
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use sha2::{Digest, Sha256};
+
+use crate::grid::{Cells, Point, Run, Size};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Source {
+    /// Dihedra's own random fill, from the recipe's seed and density.
+    Seeded,
+    /// apgsearch's soups of this seed.
+    Apgsearch(Arc<str>),
+    Given(GivenSoups),
+}
+
+/// The user's own starts.
+#[derive(Clone, Debug)]
+pub struct GivenSoups {
+    /// Stands for them in a census, which does not hold their cells.
+    pub digest: String,
+    /// Each is centred. There are none if this was read from a census.
+    pub cells: Arc<[Cells]>,
+}
+
+impl PartialEq for GivenSoups {
+    fn eq(&self, other: &Self) -> bool {
+        self.digest == other.digest
+    }
+}
+
+impl GivenSoups {
+    /// Also returns the size that holds any of them.
+    pub fn new(mut starts: Vec<Cells>) -> (Self, Size) {
+        let mut size = Size::new(1, 1);
+        let mut hasher = Sha256::new();
+        for cells in &mut starts {
+            let bounds = cells.bounds().unwrap_or_default();
+            let centred = bounds.size().centred();
+            cells.translate(Point::new(centred.left - bounds.left, centred.top - bounds.top));
+            size = Size::new(
+                size.width.max(bounds.size().width),
+                size.height.max(bounds.size().height),
+            );
+            let numbers = cells
+                .runs()
+                .iter()
+                .flat_map(|run| [run.x, run.y, run.len.into(), run.state.into()]);
+            let count = cells.runs().len() as i64;
+            [count]
+                .into_iter()
+                .chain(numbers)
+                .for_each(|number| hasher.update(number.to_le_bytes()));
+        }
+        let mut digest = String::new();
+        for byte in &hasher.finalize()[..16] {
+            let _ = write!(digest, "{byte:02x}");
+        }
+        (
+            Self {
+                digest,
+                cells: starts.into(),
+            },
+            size,
+        )
+    }
+}
+
+/// The size of [`apgsearch_cells`].
+pub const APGSEARCH_SIZE: Size = Size::new(16, 16);
+
+/// The SHA-256 of the seed and the number, as two bytes a row with the high bit on the left, from (0, 0).
+pub fn apgsearch_cells(seed: &str, index: u64) -> Cells {
+    let digest = Sha256::digest(format!("{seed}{index}"));
+    let mut cells = Cells::default();
+    for (y, &bytes) in (0..).zip(digest.as_chunks().0) {
+        let mut row = u32::from(u16::from_be_bytes(bytes)) << 16;
+        while row != 0 {
+            let x = row.leading_zeros();
+            let len = (row << x).leading_ones();
+            cells.push(Run {
+                x: x.into(),
+                y,
+                len,
+                state: 1,
+            });
+            row &= u32::MAX >> (x + len);
+        }
+    }
+    cells
+}

@@ -1,0 +1,148 @@
+//! Teaches the GPU the shapes that the host has seen, so that no rule's objects need to be listed.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::outcome::Outcome;
+use crate::analysis::{Cycle, MAX_PERIOD, ObjectFinder, Sighting, SmallPattern};
+use crate::gpu::{PatternBatch, ShapeFacts, ShapeTable};
+use crate::grid::Point;
+use crate::rule::Rule;
+
+/// A ship that takes more rounds than this to have the same shape again stays among the cells.
+const MOST_ROUNDS: usize = 32;
+
+pub struct Teacher {
+    rule: Rule,
+    finder: ObjectFinder,
+    /// What each of the table's shapes is, from shape 1 on.
+    cycles: Vec<Arc<Cycle>>,
+    /// For each kind of object, the lowest number of a soup whose outcome listed it.
+    first_soups: FxHashMap<Arc<str>, u64>,
+}
+
+impl Teacher {
+    pub fn new(rule: Rule) -> Self {
+        Self {
+            rule,
+            finder: ObjectFinder::new(rule),
+            cycles: Vec::new(),
+            first_soups: FxHashMap::default(),
+        }
+    }
+
+    pub fn cycle_of(&self, shape: u32) -> &Arc<Cycle> {
+        &self.cycles[shape as usize - 1]
+    }
+
+    pub fn note(&mut self, outcome: &Outcome) {
+        for found in &outcome.objects {
+            let first = self
+                .first_soups
+                .entry(found.apgcode.clone())
+                .or_insert(outcome.index);
+            *first = outcome.index.min(*first);
+        }
+    }
+
+    pub fn teach(&mut self, table: &mut ShapeTable, sightings: &[Sighting]) {
+        let mut shapes = Vec::with_capacity(sightings.len());
+        for sighting in sightings {
+            let labels = spelling(table, sighting, sightings, &shapes);
+            shapes.push(
+                labels.and_then(|labels| table.find(&labels).or_else(|| self.add(table, labels, sighting))),
+            );
+        }
+    }
+
+    fn add(&mut self, table: &mut ShapeTable, labels: Vec<u32>, sighting: &Sighting) -> Option<u32> {
+        let first = table.next_number();
+        let facts = self.facts(&sighting.cycle)?;
+        let is_ship = sighting.cycle.trajectory.is_moving();
+        if is_ship && !sighting.parts.is_empty() {
+            return None;
+        }
+        let course = is_ship.then(|| self.course(table, &sighting.cycle)).flatten();
+        let (cycles, shapes): (Vec<_>, Vec<_>) = course
+            .unwrap_or_else(|| vec![(sighting.cycle.clone(), (labels, facts))])
+            .into_iter()
+            .unzip();
+        table.add_all(&shapes).then(|| {
+            self.cycles.extend(cycles);
+            first
+        })
+    }
+
+    /// None until each of its objects has a sample.
+    fn facts(&self, cycle: &Cycle) -> Option<ShapeFacts> {
+        let later_first = |first: u64, apgcode| Some(first.max(*self.first_soups.get(apgcode)?));
+        Some(ShapeFacts {
+            low: cycle.trajectory.low.map(|side| side as f32),
+            high: cycle.trajectory.high.map(|side| side as f32),
+            travel: [cycle.travel.x as i32, cycle.travel.y as i32],
+            shift: [0; 2],
+            first_soup: cycle
+                .objects
+                .iter()
+                .map(|found| &found.apgcode)
+                .try_fold(0, later_first)?,
+            period: cycle.period as u32,
+            objects: cycle.objects.len() as u32,
+            population: cycle.cells.population() as u32,
+            later: 0,
+        })
+    }
+
+    /// A ship's shape in each round until it repeats, linked to the next. None unless all are single new groups.
+    fn course(&mut self, table: &ShapeTable, first: &Arc<Cycle>) -> Option<Vec<(Arc<Cycle>, Spelled)>> {
+        let mut course = Vec::new();
+        let mut cycle = first.clone();
+        while course.len() < MOST_ROUNDS {
+            let mut pattern = SmallPattern::new(self.rule, &cycle.cells).ok()?;
+            (0..PatternBatch::ROUND).for_each(|_| pattern.step());
+            self.finder.settled(&pattern.cells(), MAX_PERIOD)?;
+            let [later] = <[Sighting; 1]>::try_from(self.finder.take_sightings()).ok()?;
+            if later.cycle.cells.population() != pattern.population() {
+                return None;
+            }
+            let is_last = later.cycle.cells == first.cells;
+            let facts = ShapeFacts {
+                shift: [later.corner.x as i32, later.corner.y as i32],
+                later: table.next_number() + if is_last { 0 } else { course.len() as u32 + 1 },
+                ..self.facts(&cycle)?
+            };
+            let labels = table
+                .spell_group(&cycle.cells)
+                .filter(|labels| table.find(labels).is_none())?;
+            course.push((cycle, (labels, facts)));
+            if is_last {
+                return Some(course);
+            }
+            cycle = later.cycle;
+        }
+        None
+    }
+}
+
+/// A shape's labels and facts.
+type Spelled = (Vec<u32>, ShapeFacts);
+
+/// `shapes` are those of the sightings before this one, where the table has them.
+fn spelling(
+    table: &ShapeTable,
+    sighting: &Sighting,
+    all: &[Sighting],
+    shapes: &[Option<u32>],
+) -> Option<Vec<u32>> {
+    let Some((&first, others)) = sighting.parts.split_first() else {
+        return table.spell_group(&sighting.cycle.cells);
+    };
+    let from = all[first].corner;
+    let placed = |&other: &usize| {
+        let at = all[other].corner;
+        Some((shapes[other]?, Point::new(at.x - from.x, at.y - from.y)))
+    };
+    let others: Vec<_> = others.iter().map(placed).collect::<Option<_>>()?;
+    Some(ShapeTable::spell_joined(shapes[first]?, others))
+}

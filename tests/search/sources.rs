@@ -1,0 +1,231 @@
+//! apgsearch's soups, symmetric soups, and the user's own.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use dihedra::internals::engine::{Engine, cells};
+use dihedra::internals::grid::{Cells, Point, Size, Soup, Space};
+use dihedra::internals::search::Source;
+use serde_json::{Value, json};
+use tempfile::tempdir;
+
+use super::command::{dihedra, json_of, repository, succeeded};
+use super::*;
+
+fn apgsearch(seed: &str, symmetry: SoupSymmetry) -> Recipe {
+    Recipe {
+        source: Source::Apgsearch(seed.into()),
+        symmetry,
+        ..recipe("Life", 0)
+    }
+}
+
+#[test]
+fn the_census_of_apgluxe_comes_out() {
+    let known: Value =
+        serde_json::from_slice(&fs::read(repository("tests/fixtures/apgsearch-census.json")).unwrap())
+            .unwrap();
+    let recipe = apgsearch(known["seed"].as_str().unwrap(), SoupSymmetry::NONE);
+    let found = searched(&recipe, 0..known["soups"].as_u64().unwrap(), 1024);
+    for (apgcode, count) in known["objects"].as_object().unwrap() {
+        let (found, expected) = (found.census.objects[apgcode].count, count.as_u64().unwrap());
+        assert!(
+            found.abs_diff(expected) <= (expected * 3 / 1000).max(3),
+            "{apgcode}: {found}, not {expected}"
+        );
+    }
+}
+
+type Motion = fn(i64, i64) -> (i64, i64);
+
+/// The motions that make each symmetry's soup from its source.
+const MOTIONS: [(&str, &[Motion]); 16] = [
+    ("C1", &[]),
+    ("C2_1", &[|x, y| (-x, -y)]),
+    ("C2_2", &[|x, y| (-x, -y - 1)]),
+    ("C2_4", &[|x, y| (-x - 1, -y - 1)]),
+    ("C4_1", &[|x, y| (y, -x), |x, y| (-x, -y)]),
+    ("C4_4", &[|x, y| (y, -x - 1), |x, y| (-x - 1, -y - 1)]),
+    ("D2_+1", &[|x, y| (x, -y)]),
+    ("D2_+2", &[|x, y| (x, -y - 1)]),
+    ("D2_x", &[|x, y| (y, x)]),
+    ("D4_+1", &[|x, y| (x, -y), |x, y| (-x, y)]),
+    ("D4_+2", &[|x, y| (x, -y), |x, y| (-x - 1, y)]),
+    ("D4_+4", &[|x, y| (x, -y - 1), |x, y| (-x - 1, y)]),
+    ("D4_x1", &[|x, y| (y, x), |x, y| (-y, -x)]),
+    ("D4_x4", &[|x, y| (y, x), |x, y| (-y - 1, -x - 1)]),
+    ("D8_1", &[|x, y| (y, x), |x, y| (x, -y), |x, y| (-x, y)]),
+    ("D8_4", &[|x, y| (y, x), |x, y| (x, -y - 1), |x, y| (-x - 1, y)]),
+];
+
+fn points(cells: &Cells) -> impl Iterator<Item = (i64, i64)> {
+    cells
+        .runs()
+        .iter()
+        .flat_map(|run| (run.x..run.end()).map(|x| (x, run.y)))
+}
+
+fn from_corner(mut cells: Cells) -> Cells {
+    let corner = cells.bounds().unwrap().corner();
+    cells.translate(Point::new(-corner.x, -corner.y));
+    cells
+}
+
+#[test]
+fn apgsearchs_soups_are_its_hash_under_each_symmetry() {
+    // The first and last bytes are those of `printf ab12 | sha256sum`.
+    let plain = apgsearch("ab", SoupSymmetry::NONE).source_cells(12).unwrap();
+    let row = |y| {
+        points(&plain)
+            .filter(|at| at.1 == y)
+            .map(|(x, _)| 0x8000 >> x)
+            .sum::<u32>()
+    };
+    assert_eq!([row(0), row(15)], [0x59d9, 0x645e]);
+    for (name, motions) in MOTIONS {
+        let has_diagonal = name.contains('x') || name.starts_with("D8");
+        let mut expected: Vec<_> = points(&plain).filter(|(x, y)| !has_diagonal || x >= y).collect();
+        if let Some(kind) = name.strip_prefix("D4_x") {
+            // The rest of the hash fills the quarters that the diagonal's own does not.
+            expected.extend(
+                points(&plain)
+                    .filter(|(x, y)| x <= y)
+                    .map(|(x, y)| (y, -x - i64::from(kind == "4"))),
+            );
+        }
+        for motion in motions {
+            expected.extend(expected.clone().into_iter().map(|(x, y)| motion(x, y)));
+        }
+        let expected = expected.into_iter().map(|(x, y)| (Point::new(x, y), 1)).collect();
+        let found = apgsearch("ab", name.parse().unwrap()).cells(12);
+        assert_eq!(from_corner(found), from_corner(expected), "{name}");
+    }
+}
+
+#[test]
+fn every_engine_makes_the_same_symmetric_soups() {
+    let rule: Rule = "D3".parse().unwrap();
+    let size = Size::new(150, 37);
+    let mut engines =
+        [on_gpu(), Backend::Reference].map(|backend| backend.create(rule, Space::Dead(size)).unwrap());
+    for symmetry in SoupSymmetry::ALL {
+        let soup = Soup {
+            symmetry,
+            ..Soup::new(3, 0.5, size.centred())
+        };
+        let [found, expected] = engines.each_mut().map(|engine| {
+            engine.reset(Some(&soup)).unwrap();
+            cells(engine).unwrap()
+        });
+        assert!(found == expected && found.population() > 400, "{symmetry}");
+        for recipe in [
+            Recipe {
+                symmetry,
+                ..recipe("Life", 1)
+            },
+            apgsearch("a", symmetry),
+        ] {
+            let recipe = Recipe {
+                max_generations: 8,
+                ..recipe
+            };
+            assert_same(
+                &searched(&recipe, 0..3, 3),
+                &finish(&recipe, search(&Backend::Reference, &recipe, 0..3, 3)),
+            );
+        }
+    }
+}
+
+#[test]
+fn run_reproduces_a_symmetric_soup_and_one_of_apgsearchs() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    let search = "search --soups 1 --symmetry d4_+2 --max-gens 2^12";
+    let own = &json_of(folder, &format!("{search} --seed 5 --json"))["largest_populations"][0];
+    let run = format!(
+        "run --edges infinite --size 32x31 --symmetry D4_+2 --soup {} --gens {} --json",
+        own["soup"], own["generation"]
+    );
+    assert_eq!(json_of(folder, &run)["population"], own["population"]);
+
+    let record = &json_of(folder, &format!("{search} --apgsearch k_x --json"))["longest_lived"][0];
+    let rle = succeeded(&mut dihedra(
+        folder,
+        &format!("{search} --apgsearch k_x --show-soup 0"),
+    ))
+    .stdout;
+    fs::write(folder.join("soup.rle"), rle).unwrap();
+    assert_eq!(
+        json_of(folder, "identify soup.rle --json")["lifespan"],
+        record["lifespan"].as_u64().unwrap()
+    );
+}
+
+const STARTS: &str = "#N R-pentomino! It lasts.\r\nx = 3, y = 3, rule = B3/S23\r\nb2o$2o$bo!\r\n\r\n\
+    2o$2o! 3o!\nx = 2, y = 1\n2o\nx = 36, y = 9\n24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$\n\
+    2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!\n#C The end.\n";
+
+#[test]
+fn the_users_own_starts_are_searched_and_a_gun_among_them_is_reported() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    fs::write(folder.join("starts.rle"), STARTS).unwrap();
+    let search = "search --soups-from starts.rle --max-gens 3000";
+    let text = succeeded(&mut dihedra(folder, &format!("{search} --out whole.json"))).stdout;
+    let text = String::from_utf8(text).unwrap();
+    assert!(
+        text.contains("5 soups of B3/S23") && text.contains("1103"),
+        "{text}"
+    );
+    let census = json_of(folder, "search --merge whole.json --json");
+    assert_eq!(
+        census["linear_growth"],
+        json!([{ "period": 30, "cells": 5, "count": 1, "index": 4, "soup": null }])
+    );
+    let counts: BTreeMap<String, u64> = serde_json::from_value(census["objects"].clone()).unwrap();
+    assert_eq!([counts["xs4_33"], counts["xp2_7"]], [9, 5]);
+
+    for shard in [1, 2] {
+        succeeded(&mut dihedra(
+            folder,
+            &format!("{search} --shard {shard}/2 --checkpoint {shard}.json"),
+        ));
+    }
+    assert_eq!(json_of(folder, "search --merge 1.json 2.json --json"), census);
+    for (starts, flags, message) in [
+        (
+            STARTS.replace("3o!", "4o!"),
+            " --checkpoint 1.json",
+            "another search",
+        ),
+        (
+            STARTS.replace("y = 1", "y = 1, rule = B36/S23"),
+            "",
+            "pattern 4 (from line 6): it is for B36/S23",
+        ),
+        (
+            STARTS.replace("3o!", "2000o!"),
+            "",
+            "pattern 3 (from line 5): it spans 2000x1",
+        ),
+        (STARTS.to_owned(), " --soups 6", "it has 5 patterns"),
+        ("#C nothing\n".to_owned(), "", "it has no pattern"),
+    ] {
+        fs::write(folder.join("starts.rle"), starts).unwrap();
+        let output = dihedra(folder, &format!("{search}{flags}")).output().unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            output.status.code() == Some(2) && said.contains(message),
+            "{said}"
+        );
+    }
+}
+
+#[test]
+fn a_census_of_version_2_opens_and_is_found_again() {
+    let saved = Census::open(&repository("tests/fixtures/census-2.json")).unwrap();
+    let mut found = searched(&saved.recipe, 0..20, 8).census;
+    found.find_lifespans();
+    assert_eq!(saved, Census { planned: 20, ..found });
+}
