@@ -100,7 +100,8 @@ pub fn identify(rule: Rule, cells: &Cells, limits: Limits) -> Result<Identity> {
             }
         }
         work += now.population();
-        if let Some(limit) = limits.passed(&now, generation, work) {
+        let size = now.bounds().size();
+        if let Some(limit) = limits.passed(generation, now.population(), size.width.max(size.height), work) {
             return Ok(Identity::NotPeriodic {
                 generations: generation,
                 limit,
@@ -170,13 +171,12 @@ impl Limits {
         work: 50_000_000,
     };
 
-    fn passed(self, now: &SmallPattern, generation: u64, work: u64) -> Option<Limit> {
-        let size = now.bounds().size();
+    pub(super) fn passed(self, generation: u64, population: u64, side: u64, work: u64) -> Option<Limit> {
         if generation >= self.generations {
             Some(Limit::Generations)
-        } else if now.population() > self.population {
+        } else if population > self.population {
             Some(Limit::Population(self.population))
-        } else if size.width.max(size.height) > self.side {
+        } else if side > self.side {
             Some(Limit::Side(self.side))
         } else {
             (work > self.work).then_some(Limit::Work(self.work))

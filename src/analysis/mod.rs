@@ -1,16 +1,23 @@
-//! What can be said about cells without an engine: which object they are, and a ring's period and far generations.
+//! What can be said about cells on the CPU: which object they are, what becomes of them, and
+//! a ring's period and far generations.
 
+mod activity;
 mod apgcode;
 mod common_names;
+mod fate;
 mod identify;
 mod objects;
+mod outgrow;
+mod report;
 pub mod ring;
 mod small_pattern;
 
 pub use apgcode::{decode, is_apgcode};
 pub use common_names::common_name;
+pub use fate::{Fate, Growth, growth_from, lifespan};
 #[cfg(feature = "internals")]
 pub use identify::Limit;
 pub use identify::{Identity, Kind, Limits, Object, at_even_generation, identify};
 pub use objects::{Found, MAX_PERIOD, ObjectFinder};
+pub use report::Report;
 pub use small_pattern::SmallPattern;

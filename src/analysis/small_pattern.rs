@@ -7,7 +7,7 @@ use crate::reference::{backgrounds, next_with_marks, product, step_wide};
 use crate::rule::Rule;
 
 /// A live cell. The order of the fields is reading order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) struct Cell {
     pub y: i32,
     pub x: i32,

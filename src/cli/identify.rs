@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::{Args, value_parser};
-use serde_json::{Value, json};
+use clap::Args;
+use serde_json::{Map, Value, json};
 
 use super::console::{print, say, say_notices};
+use super::flags::generation_count;
 use super::rule_flags::RuleFlags;
-use crate::analysis::{Identity, Limits, at_even_generation, common_name, decode, identify, is_apgcode};
+use crate::analysis::{Fate, Identity, Report, at_even_generation, decode, is_apgcode};
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Space};
 use crate::pattern::{self, Notes, Opened, Pattern, ReadOptions, library};
@@ -16,19 +17,20 @@ use crate::rule::Rule;
 /// The memory for reading a file: far more than any pattern within the limits needs.
 const MEMORY: u64 = 64 << 20;
 
-/// Say whether a pattern is a still life, an oscillator or a spaceship, and give its apgcode
+const MOST_GENERATIONS: u64 = 10_000_000;
+
+/// Name a still life, an oscillator or a spaceship, or say what a pattern settles into or how it grows
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  dihedra identify ship.rle\n  dihedra identify --pattern pulsar --json\n  \
-                        dihedra identify xq4_153"
+                        dihedra identify xq4_153\n  dihedra identify --pattern acorn"
 )]
 pub struct Identify {
     #[command(flatten)]
     subject: Subject,
-    /// How long to wait for it to repeat
-    #[arg(long, value_name = "N", default_value_t = Limits::DEFAULT.generations)]
-    #[arg(value_parser = value_parser!(u64).range(1..=10_000_000))]
-    gens: u64,
+    /// How long to run it, like 5000 or 1e6 [default: 10000 to repeat, 131072 to settle or grow]
+    #[arg(long, value_name = "N", value_parser = generations)]
+    gens: Option<u64>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -95,39 +97,60 @@ fn open(path: &Path, rule: Option<Rule>) -> Result<Pattern> {
     }
 }
 
+fn generations(text: &str) -> Result<u64> {
+    match generation_count(text)? {
+        count @ 1..=MOST_GENERATIONS => Ok(count),
+        _ => Err(Error::input(format!("it goes from 1 to {MOST_GENERATIONS}"))),
+    }
+}
+
 impl Identify {
     pub fn execute(self) -> Result<()> {
         let (rule, cells, _) = self.subject.read()?;
-        // The limit on work grows with the generations that were asked for.
-        let work = Limits::DEFAULT.work * self.gens.div_ceil(Limits::DEFAULT.generations);
-        let identity = identify(
-            rule,
-            &cells,
-            Limits {
-                generations: self.gens,
-                work,
-                ..Limits::DEFAULT
-            },
-        )?;
-        let name = match &identity {
-            Identity::Periodic { object, .. } => common_name(rule, &object.apgcode),
-            _ => None,
-        };
-        match name {
-            _ if self.json => print(to_json(rule, &identity, name)),
-            Some(name) => print(format_args!("{identity} ({name})")),
-            None => print(identity),
+        let report = Report::of(rule, &cells, self.gens)?;
+        match self.json {
+            true => print(to_json(rule, &report)),
+            false => print(to_text(&report)),
         }
     }
 }
 
+fn to_text(report: &Report) -> String {
+    let mut lines = vec![report.headline()];
+    // A spaceship's answer is one line, as a still life's is.
+    let oscillates = report.activity.is_some_and(|activity| activity.rotor.is_some());
+    lines.extend(report.activity_line().filter(|_| oscillates));
+    lines.extend(
+        report
+            .census_rows()
+            .iter()
+            .map(|(count, name)| format!("{count:>6}  {name}")),
+    );
+    lines.join("\n")
+}
+
 /// Every key is always there, and is null where it does not apply.
-fn to_json(rule: Rule, identity: &Identity, name: Option<&str>) -> Value {
-    let (kind, object, transient, generation) = match identity {
+fn to_json(rule: Rule, report: &Report) -> Value {
+    let (kind, object, transient, generation) = match &report.identity {
         Identity::Periodic { object, transient } => (object.kind.name(), Some(object), Some(transient), None),
         Identity::Dies { generation } => ("dies", None, None, Some(generation)),
         Identity::NotPeriodic { generations, .. } => ("not periodic", None, None, Some(generations)),
     };
+    let (lifespan, growth) = match report.fate {
+        Fate::Settles { lifespan, .. } => (Some(lifespan), None),
+        Fate::Grows(growth) => (
+            None,
+            Some(json!({"period": growth.period, "cells": growth.cells})),
+        ),
+        Fate::Unknown { .. } => (None, None),
+    };
+    let census = report.census().map(|census| {
+        let counts = census
+            .iter()
+            .map(|(apgcode, count)| (apgcode.clone(), json!(count)));
+        counts.collect::<Map<_, _>>()
+    });
+    let rotor = report.activity.and_then(|activity| activity.rotor);
     json!({
         "rule": rule.to_string(),
         "kind": kind,
@@ -135,10 +158,17 @@ fn to_json(rule: Rule, identity: &Identity, name: Option<&str>) -> Value {
         "dx": object.map(|object| object.dx),
         "dy": object.map(|object| object.dy),
         "apgcode": object.map(|object| &object.apgcode),
-        "name": name,
+        "name": report.name,
         "population": object.map(|object| object.population),
         "transient": transient,
         "generation": generation,
-        "summary": identity.to_string(),
+        "summary": report.identity.to_string(),
+        "lifespan": lifespan,
+        "census": census,
+        "growth": growth,
+        "heat": report.activity.map(|activity| activity.heat),
+        "volatility": rotor.map(|rotor| rotor.volatility),
+        "rotor": rotor.map(|rotor| rotor.cells),
+        "without_marks": report.without_marks.as_ref().map(Identity::to_string),
     })
 }

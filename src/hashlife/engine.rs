@@ -88,6 +88,10 @@ impl HashLife {
         self.lengths.patience = patience;
     }
 
+    pub fn set_threads(&mut self, threads: usize) {
+        self.plane.threads = threads;
+    }
+
     /// About how many times as long a cell of chaos takes under this rule as under Life.
     pub fn cost_of_a_cell(rule: Rule) -> u128 {
         if BaseStep::takes_whole_rows(rule) { 1 } else { 512 }
@@ -178,10 +182,6 @@ impl HashLife {
 
 #[cfg(feature = "internals")]
 impl HashLife {
-    pub fn set_threads(&mut self, threads: usize) {
-        self.plane.threads = threads;
-    }
-
     pub fn collections(&self) -> u64 {
         self.plane.store.collections
     }

@@ -1,6 +1,6 @@
 //! Golly's History and Super rules: a rule of two states whose cells also carry marks. Odd states are alive.
 
-use super::LifeRule;
+use super::{LifeRule, Neighbours};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,6 +53,18 @@ impl MarkedRule {
         match life.birth.contains(0) {
             true => Err(Error::input("a rule with B0 takes no marks")),
             false => Ok(Self { life, marks }),
+        }
+    }
+
+    /// The rule that the live cells follow, away from any boundary.
+    pub fn plain(self) -> LifeRule {
+        let neighbours = match self.life.neighbours {
+            Neighbours::VonNeumann => Neighbours::Moore,
+            other => other,
+        };
+        LifeRule {
+            neighbours,
+            ..self.life
         }
     }
 }

@@ -384,7 +384,7 @@ impl Workbench {
             Event::WorkerPanicked => drop(self.worker.suspend()),
             Event::Identified { number, found } => {
                 if let Some(found) = self.discoveries.receive_identity(number, found)? {
-                    self.screen.show_identity(&found.identity);
+                    self.screen.show_identity(&found.headline);
                 }
             }
             Event::Period(period) => self.screen.set_period(period),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::background::{Events, Jobs};
 use super::event::Event;
 use super::findings::{CataloguePage, Identified};
-use crate::analysis::{Identity, Limits, common_name, identify};
+use crate::analysis::{Identity, Report};
 use crate::catalogue::{Added, Catalogue, Client, Filter, Label, Submission};
 use crate::error::{Error, Result};
 use crate::grid::Cells;
@@ -88,13 +88,15 @@ impl Discoveries {
         self.questions += 1;
         let number = self.questions;
         self.jobs.start(move || {
-            let found = identify(rule, &cells, Limits::default()).map(|identity| {
-                let common_name = apgcode_of(&identity).and_then(|apgcode| common_name(rule, apgcode));
+            let found = Report::of(rule, &cells, None).map(|report| {
                 Box::new(Identified {
                     rule,
                     cells,
-                    identity,
-                    common_name,
+                    common_name: report.name,
+                    headline: report.headline(),
+                    activity: report.activity_line(),
+                    census: report.census_rows(),
+                    identity: report.identity,
                 })
             });
             Ok(Event::Identified { number, found })

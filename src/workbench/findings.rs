@@ -12,6 +12,11 @@ pub struct Identified {
     pub cells: Cells,
     pub identity: Identity,
     pub common_name: Option<&'static str>,
+    /// The answer in one line, and the heat.
+    pub headline: String,
+    pub activity: Option<String>,
+    /// Each kind of object's count, and its apgcode with any common name.
+    pub census: Vec<(u64, String)>,
 }
 
 pub struct Period {

@@ -34,7 +34,7 @@ pub use command::{Command, Dialog, Family, Tool};
 pub use discoveries::CATALOGUE_PAGE;
 pub use event::{Effect, Event};
 pub use factory::EngineFactory;
-pub use findings::FolderListing;
+pub use findings::{FolderListing, Identified};
 pub use pacing::{FrameClock, Meter, Speed};
 pub use platform::Platform;
 pub use screen_state::FrameNeed;

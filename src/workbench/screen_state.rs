@@ -7,7 +7,6 @@ use super::event::Effect;
 use super::findings::Period;
 use super::platform::Platform;
 use super::status::{Status, WorldStatus};
-use crate::analysis::Identity;
 use crate::error::Error;
 
 /// Work that is over sooner than this is not mentioned.
@@ -83,10 +82,10 @@ impl ScreenState {
     }
 
     /// A dialog that was opened in the meantime stays, and the answer goes in a notice.
-    pub(super) fn show_identity(&mut self, identity: &Identity) {
+    pub(super) fn show_identity(&mut self, headline: &str) {
         self.notice.take_if(|notice| !notice.is_error);
         if *self.dialog.get_or_insert(Dialog::Identity) != Dialog::Identity {
-            self.say(format!("Identified: {identity}."));
+            self.say(format!("Identified: {headline}."));
         }
     }
 

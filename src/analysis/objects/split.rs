@@ -24,6 +24,9 @@ pub type Phase = Vec<(Point, u8)>;
 /// With more pieces than this, there are too many ways to halve them, and only single ones are split off.
 const FEW_PIECES: usize = 10;
 
+/// The cells of all phases, times the pieces or the cells of a neighbourhood.
+const MOST_WORK: u64 = 1 << 27;
+
 /// A cycle whose cells are sorted into pieces: cells that touch, or that give rise to each other.
 struct Pieces<'a> {
     rule: Rule,
@@ -41,7 +44,23 @@ pub fn range_of(rule: Rule) -> i64 {
 
 /// `phases` is one whole period and then the first phase again, which may have moved.
 pub fn objects_in(rule: Rule, phases: &[Phase]) -> Option<Vec<Found>> {
-    let pieces = Pieces::new(rule, phases);
+    objects_of(&Pieces::new(rule, phases))
+}
+
+/// As [`objects_in`], or None if that would take more than seconds.
+pub fn objects_within_limit(rule: Rule, phases: &[Phase]) -> Option<Vec<Found>> {
+    let cells: u64 = phases.iter().map(|phase| phase.len() as u64).sum();
+    let is_within = |work_a_cell: u64| cells.saturating_mul(work_a_cell) <= MOST_WORK;
+    let neighbourhood = (2 * range_of(rule) as u64 + 1).pow(2);
+    let pieces = is_within(neighbourhood).then(|| Pieces::new(rule, phases))?;
+    is_within(pieces.count as u64).then(|| objects_of(&pieces))?
+}
+
+fn objects_of(pieces: &Pieces) -> Option<Vec<Found>> {
+    let limits = Limits {
+        generations: Limits::DEFAULT.generations.max(pieces.phases.len() as u64),
+        ..Limits::DEFAULT
+    };
     let all: Vec<usize> = (0..pieces.count).collect();
     let mut whole = Vec::new();
     let mut waiting = Vec::new();
@@ -58,7 +77,7 @@ pub fn objects_in(rule: Rule, phases: &[Phase]) -> Option<Vec<Found>> {
     }
     let named = |part: &Vec<usize>| {
         let cells: Cells = pieces.cells(part, 0).collect();
-        match identify(rule, &cells, Limits::default()).ok()? {
+        match identify(pieces.rule, &cells, limits).ok()? {
             Identity::Periodic { object, .. } => Some(Found {
                 apgcode: object.apgcode.into(),
                 at: cells.bounds()?.corner(),

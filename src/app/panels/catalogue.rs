@@ -1,9 +1,10 @@
-//! What an object is, the form that records it, and the catalogue to browse.
+//! The form that records an object, and the catalogue to browse.
 
 use egui::{Response, RichText, TextEdit, Ui, Vec2, vec2};
 
+use super::findings;
 use super::library::card_list;
-use super::widgets::{Controls, card, grouped, heading, is_entered, note, row, thumbnail};
+use super::widgets::{Controls, card, grouped, heading, is_entered, note, row};
 use crate::analysis::{Identity, Kind};
 use crate::catalogue::{Filter, Label};
 use crate::view::Palette;
@@ -32,23 +33,7 @@ impl Forms {
             return;
         };
         ui.set_width(380.0);
-        ui.horizontal_top(|ui| {
-            let palette = Palette::themed(found.rule, controls.bench.settings().theme);
-            let (rect, _) = ui.allocate_exact_size(vec2(96.0, 72.0), egui::Sense::hover());
-            thumbnail(ui.painter(), rect, &found.cells, &palette);
-            ui.vertical(|ui| {
-                found
-                    .common_name
-                    .into_iter()
-                    .for_each(|name| drop(ui.heading(name)));
-                ui.add(
-                    egui::Label::new(found.identity.to_string())
-                        .wrap()
-                        .selectable(true),
-                );
-                note(ui, format!("under {}", found.rule));
-            });
-        });
+        findings::show(ui, found, controls.bench.settings().theme);
         if !matches!(found.identity, Identity::Periodic { .. }) {
             return note(
                 ui,

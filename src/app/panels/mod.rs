@@ -5,6 +5,7 @@ mod bars;
 mod catalogue;
 mod edges;
 mod files;
+mod findings;
 mod group;
 mod help;
 mod library;

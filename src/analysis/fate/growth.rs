@@ -1,0 +1,91 @@
+//! Recognises linear growth: guns, puffers, rakes and wickstretchers.
+
+use super::course::Course;
+use super::mechanism::period_of_mechanism;
+use super::outline::is_drawn_out;
+use super::trend::Trend;
+use crate::grid::Cells;
+use crate::rule::Rule;
+
+/// The generations at which a late soup's populations are looked at.
+const LOOKS: [u64; 5] = [128, 512, 1536, 4096, 12_288];
+
+/// What a late soup may cost, as a [`Course`] counts it.
+const ALLOWANCE: u64 = 1 << 26;
+
+/// A trend must hold for this many generations for each cell of the pattern's side, so that a stream has time to
+/// reach whatever lies in its way. The least and the most are in strides.
+const GENERATIONS_A_CELL: u64 = 16;
+const FEWEST_STRIDES: u64 = 64;
+const MOST_STRIDES: u64 = 512;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Growth {
+    /// The least in which every gun and engine is back in the same phase, facing the same way.
+    pub period: u64,
+    /// The live cells gained in a period. If that varies, it is the mean in the leanest phase, rounded down.
+    pub cells: u64,
+}
+
+/// Whether the cells of an even generation, which have been growing for long, go on linearly and periodically.
+/// A blob is turned down without a step.
+pub fn growth_from(rule: Rule, late: &Cells) -> Option<Growth> {
+    if !is_drawn_out(rule, late) {
+        return None;
+    }
+    let mut course = Course::new(rule, late, ALLOWANCE)?;
+    let mut series = Vec::new();
+    for look in LOOKS {
+        series.extend(course.populations(look)?);
+        // The start of a trail can take long to settle.
+        let trends = [0, series.len() / 2].map(|start| Trend::of(&series[start..], look));
+        if let Some(trend) = trends.iter().flatten().next()
+            && let Some(growth) = growth_along(&mut course, trend)?
+        {
+            return Some(growth);
+        }
+        if !is_drawn_out(rule, &course.moment()?.cells) {
+            break;
+        }
+    }
+    None
+}
+
+/// The growth, if the course keeps to the trend that it has shown up to now, an even generation. If it does not, it
+/// is back where it was. The outer `None` is for a course that cannot go on.
+pub(super) fn growth_along(course: &mut Course, trend: &Trend) -> Option<Option<Growth>> {
+    if trend.least_gain() == 0 {
+        return Some(None);
+    }
+    let now = course.moment()?;
+    if keeps_to(course, trend)? {
+        let allowance = course.allowance;
+        if course.remembers() {
+            // These generations have been seen to be regular, so they are cheap.
+            course.allowance = u64::MAX;
+        }
+        let period = period_of_mechanism(course, &now, trend.period());
+        course.allowance = course.allowance.min(allowance);
+        if let Some(period) = period {
+            let cells = (trend.least_gain() * period / trend.period()).max(1);
+            return Some(Some(Growth { period, cells }));
+        }
+    }
+    course.go_back(&now)?;
+    Some(None)
+}
+
+fn keeps_to(course: &mut Course, trend: &Trend) -> Option<bool> {
+    let stride = course.stride();
+    let strides = (GENERATIONS_A_CELL * course.side()? / stride).clamp(FEWEST_STRIDES, MOST_STRIDES);
+    for _ in 0..strides.max(8 * trend.period() / stride) {
+        let population = match course.remembers() {
+            true => course.jump(stride)?,
+            false => course.advance(course.generation() + stride)?,
+        };
+        if population != trend.population_in(course.generation()) {
+            return Some(false);
+        }
+    }
+    Some(true)
+}

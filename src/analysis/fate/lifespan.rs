@@ -1,0 +1,57 @@
+//! The generation from which only periodic objects that never meet remain.
+
+use super::ash::{Ash, Effort};
+use super::course::{Course, Moment};
+use crate::analysis::objects::MAX_PERIOD;
+use crate::grid::Cells;
+use crate::rule::Rule;
+
+/// In an unlucky phase, an object cannot be told from the ships beside it. These are the later looks.
+const DELAYS: [u64; 4] = [0, 14, 254, 4094];
+
+/// The exact lifespan of a start that is known to have settled by generation `settled_by`, into periods of at most
+/// [`MAX_PERIOD`]. None if it has not.
+pub fn lifespan(rule: Rule, start: &Cells, settled_by: u64) -> Option<u64> {
+    let mut course = Course::new(rule, start, u64::MAX)?;
+    let first = course.moment()?;
+    for delay in DELAYS {
+        let population = course.advance(settled_by.checked_next_multiple_of(2)?.checked_add(delay)?)?;
+        if let Some(ash) = Ash::of(
+            rule,
+            &course.moment()?.cells,
+            Effort::thorough(MAX_PERIOD, population),
+        ) {
+            // An alternating rule's lifespans are even.
+            let latest = settled_by.next_multiple_of(if rule.relative().alternates() { 2 } else { 1 });
+            return lifespan_of(&mut course, first, &ash).filter(|&lifespan| lifespan <= latest);
+        }
+    }
+    None
+}
+
+/// `ash` is what the course holds now, and `earlier` is no later than the lifespan.
+///
+/// The ash is run backwards, as far as its groups would not have met. Within that time, cells that are once the
+/// same as it stay so, and bisection finds the first such generation.
+pub(super) fn lifespan_of(course: &mut Course, mut earlier: Moment, ash: &Ash) -> Option<u64> {
+    let found = course.generation() as i64;
+    let mut low = (found + ash.undisturbed_since(earlier.generation as i64 - found)?) as u64;
+    let mut high = course.generation();
+    course.allowance = u64::MAX;
+    while low < high {
+        let middle = low.midpoint(high);
+        if course.generation() > middle {
+            course.go_back(&earlier)?;
+        }
+        let population = course.advance(middle)?;
+        let now = course.moment()?;
+        let ago = middle as i64 - found;
+        if population == ash.population_in(ago) && now.cells == ash.cells_in(ago) {
+            high = middle;
+        } else {
+            (low, earlier) = (middle + 1, now);
+        }
+    }
+    let has_even_phases = course.rule().relative().alternates() && !ash.is_empty();
+    Some(low.next_multiple_of(if has_even_phases { 2 } else { 1 }))
+}

@@ -1,0 +1,12 @@
+//! Says whether cells have settled, and which objects they are.
+
+mod clusters;
+mod cycle;
+mod finder;
+mod split;
+
+pub(super) use clusters::{Sets, clusters};
+pub use cycle::MAX_PERIOD;
+pub use finder::ObjectFinder;
+pub use split::Found;
+pub(super) use split::{Phase, objects_within_limit, range_of};

@@ -1,0 +1,228 @@
+//! All that `identify` and the window say about a pattern.
+
+use super::activity::Activity;
+use super::common_names::common_name;
+use super::fate::{Census, Course, Fate, census_of_cycle, watch};
+use super::identify::{Identity, Kind, Limit, Limits, Object, identify};
+use super::outgrow::outgrow;
+use super::small_pattern::SmallPattern;
+use crate::error::Result;
+use crate::grid::Cells;
+use crate::rule::{MarkedRule, Rule};
+
+/// How far a pattern's fate is followed, unless the user says.
+const FATE_GENERATIONS: u64 = 1 << 17;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Report {
+    /// What the cells are, taken as one object.
+    pub identity: Identity,
+    pub name: Option<&'static str>,
+    /// Under a History or Super rule, what the live cells alone are. The fields below are then about those.
+    pub without_marks: Option<Identity>,
+    pub fate: Fate,
+    pub activity: Option<Activity>,
+    /// The rule that the fate is under.
+    rule: Rule,
+}
+
+impl Report {
+    /// With no `generations`, the fate is followed further than the shape is. Fails as [`identify`] does.
+    pub fn of(rule: Rule, cells: &Cells, generations: Option<u64>) -> Result<Self> {
+        let usual = Limits::DEFAULT;
+        let asked = generations.unwrap_or(usual.generations);
+        let limits = Limits {
+            generations: asked,
+            work: usual.work * asked.div_ceil(usual.generations),
+            ..usual
+        };
+        let fate_limits = Limits {
+            generations: generations.unwrap_or(FATE_GENERATIONS),
+            ..limits
+        };
+        let early = unless_it_swells(rule, cells, limits)?;
+        let plain = without_marks(rule, cells).map(|(rule, cells)| Self::of(rule, &cells, generations));
+        let plain = plain.transpose()?;
+        let fate = match (&plain, &early) {
+            (Some(plain), _) => Some(plain.fate.clone()),
+            (None, None | Some(Identity::NotPeriodic { .. })) => Some(watch(rule, cells, fate_limits)),
+            (None, Some(_)) => None,
+        };
+        let quickly = || {
+            let course = Course::new(rule, cells, u64::MAX)?;
+            let is_quicker = match fate.as_ref()? {
+                Fate::Grows(_) => true,
+                // They leave trails.
+                Fate::Settles { has_ships, .. } => *has_ships && plain.is_some(),
+                Fate::Unknown { .. } => course.takes_whole_rows(),
+            };
+            is_quicker.then(|| outgrow(course, limits))?
+        };
+        let identity = match early.or_else(quickly) {
+            Some(identity) => identity,
+            None => identify(rule, cells, limits)?,
+        };
+        let name = object_of(&identity).and_then(|object| common_name(rule, &object.apgcode));
+        if let Some(plain) = plain {
+            return Ok(Self {
+                identity,
+                name,
+                without_marks: Some(plain.identity.clone()),
+                ..plain
+            });
+        }
+        let (fate, activity) = match identity {
+            Identity::Periodic {
+                ref object,
+                transient,
+            } => of_cycle(rule, cells, object, transient)?,
+            Identity::Dies { generation } => (settles(generation, Some(Census::new()), false), None),
+            Identity::NotPeriodic { generations, .. } => {
+                (fate.unwrap_or(Fate::Unknown { generations }), None)
+            }
+        };
+        Ok(Self {
+            identity,
+            name,
+            without_marks: None,
+            fate,
+            activity,
+            rule,
+        })
+    }
+
+    /// The object that the cells become, marks and all.
+    pub fn object(&self) -> Option<&Object> {
+        object_of(&self.identity)
+    }
+
+    pub fn census(&self) -> Option<&Census> {
+        match &self.fate {
+            Fate::Settles { census, .. } => census.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// The answer in one line.
+    pub fn headline(&self) -> String {
+        let identity = match (&self.identity, &self.without_marks) {
+            (Identity::NotPeriodic { .. }, Some(plain)) => plain,
+            (identity, _) => identity,
+        };
+        let is_plain = self.without_marks.is_some() && identity != &self.identity;
+        let told = match (identity, &self.fate) {
+            (Identity::NotPeriodic { .. }, Fate::Grows(growth)) => format!(
+                "grows for ever: period {}, gains {} in each",
+                growth.period,
+                counted(growth.cells, "cell")
+            ),
+            (Identity::NotPeriodic { .. }, Fate::Settles { lifespan, .. }) => match self.object_count() {
+                Some(0) => format!("dies at generation {lifespan}"),
+                Some(count) => format!(
+                    "settles at generation {lifespan} into {}",
+                    counted(count, "object")
+                ),
+                None => format!("settles at generation {lifespan}"),
+            },
+            (
+                &Identity::NotPeriodic {
+                    generations: shape, ..
+                },
+                &Fate::Unknown { generations },
+            ) if generations > shape => {
+                format!("{identity}; neither settled nor growing steadily by generation {generations}")
+            }
+            _ => identity.to_string(),
+        };
+        let name = match is_plain {
+            true => object_of(identity).and_then(|object| common_name(self.rule, &object.apgcode)),
+            false => self.name,
+        };
+        let name = name.map(|name| format!(" ({name})")).unwrap_or_default();
+        format!(
+            "{}{told}{name}",
+            if is_plain { "without its marks, " } else { "" }
+        )
+    }
+
+    /// The heat, and an oscillator's volatility and rotor.
+    pub fn activity_line(&self) -> Option<String> {
+        let Activity { heat, rotor } = self.activity?;
+        let rounded = |number: f64| (number * 100.0).round() / 100.0;
+        let rotor = rotor.map(|rotor| {
+            let (volatility, cells) = (rounded(rotor.volatility), counted(rotor.cells, "cell"));
+            format!(", volatility {volatility}, a rotor of {cells}")
+        });
+        Some(format!("heat {}{}", rounded(heat), rotor.unwrap_or_default()))
+    }
+
+    /// Each kind's count, and its apgcode with any common name, unless the headline names the only object.
+    pub fn census_rows(&self) -> Vec<(u64, String)> {
+        let is_named = self
+            .object()
+            .or(self.without_marks.as_ref().and_then(object_of))
+            .is_some();
+        let census = self
+            .census()
+            .filter(|_| !is_named || self.object_count() != Some(1));
+        let row = |(apgcode, count): &(String, u64)| match common_name(self.rule, apgcode) {
+            Some(name) => (*count, format!("{apgcode} ({name})")),
+            None => (*count, apgcode.clone()),
+        };
+        census.into_iter().flatten().map(row).collect()
+    }
+
+    fn object_count(&self) -> Option<u64> {
+        Some(self.census()?.iter().map(|(_, count)| count).sum())
+    }
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn object_of(identity: &Identity) -> Option<&Object> {
+    match identity {
+        Identity::Periodic { object, .. } => Some(object),
+        _ => None,
+    }
+}
+
+fn settles(lifespan: u64, census: Option<Census>, has_ships: bool) -> Fate {
+    Fate::Settles {
+        lifespan,
+        census,
+        has_ships,
+    }
+}
+
+/// What [`identify`] says, unless the population doubles first. There is a quicker way for those.
+fn unless_it_swells(rule: Rule, cells: &Cells, limits: Limits) -> Result<Option<Identity>> {
+    let population = limits
+        .population
+        .min(cells.population().saturating_mul(2).saturating_add(400));
+    Ok(match identify(rule, cells, Limits { population, ..limits })? {
+        Identity::NotPeriodic {
+            limit: Limit::Population(passed),
+            ..
+        } if passed == population && population < limits.population => None,
+        identity => Some(identity),
+    })
+}
+
+/// The plain rule and the live cells, if the marks have no effect on those.
+fn without_marks(rule: Rule, cells: &Cells) -> Option<(Rule, Cells)> {
+    let plain = rule.as_marked()?.plain();
+    let has_boundary = cells.states()[usize::from(MarkedRule::BOUNDARY)];
+    (!has_boundary).then(|| (Rule::Life(plain), cells.with_states(|state| state & 1)))
+}
+
+/// The fate and the activity of cells that are `object` from generation `transient` on.
+fn of_cycle(rule: Rule, cells: &Cells, object: &Object, transient: u64) -> Result<(Fate, Option<Activity>)> {
+    let mut phase = SmallPattern::new(rule, cells)?;
+    (0..transient).for_each(|_| phase.step());
+    let moves = object.kind == Kind::Spaceship;
+    let census = census_of_cycle(rule, &phase.cells(), object.period);
+    let activity = (object.kind != Kind::StillLife).then(|| Activity::of(&phase, object.period, moves));
+    Ok((settles(transient, census, moves), activity))
+}
