@@ -54,7 +54,7 @@ impl Report {
                 Fate::Grows(_) => true,
                 // They leave trails.
                 Fate::Settles { has_ships, .. } => *has_ships && plain.is_some(),
-                Fate::Unknown { .. } => course.takes_whole_rows(),
+                Fate::Unknown { .. } => course.takes_whole_rows,
             };
             is_quicker.then(|| outgrow(course, limits))?
         };

@@ -32,6 +32,7 @@ pub struct HashLife {
     /// The store's number of collections when `populations` was last used.
     counted_after: u64,
     is_watched: bool,
+    work: u64,
 }
 
 /// Refuses what HashLife does not run.
@@ -69,6 +70,7 @@ impl HashLife {
             populations: vec![Populations::new(rule.second_hue())],
             counted_after: 0,
             is_watched: false,
+            work: 0,
         })
     }
 
@@ -90,6 +92,11 @@ impl HashLife {
 
     pub fn set_threads(&mut self, threads: usize) {
         self.plane.threads = threads;
+    }
+
+    /// The branches that its finished jumps have computed.
+    pub fn work(&self) -> u64 {
+        self.work
     }
 
     /// About how many times as long a cell of chaos takes under this rule as under Life.
@@ -167,6 +174,7 @@ impl HashLife {
                     effort.upper_work
                 );
                 self.generation += 1 << exponent;
+                self.work += effort.work;
                 self.lengths.note_finished(exponent, effort);
             }
             Jumped::Paused if !self.lengths.is_too_long(exponent, effort) => {

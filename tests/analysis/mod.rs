@@ -1,5 +1,6 @@
 //! Ring algebra and the names of objects, against the reference.
 
+mod fate;
 mod identify;
 mod ring;
 mod symmetry;

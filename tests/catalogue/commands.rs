@@ -43,6 +43,52 @@ fn identify_takes_files_apgcodes_and_library_names() {
 }
 
 #[test]
+fn identify_tells_lifespans_growth_and_heat() {
+    let home = Home::new();
+    let identify = |name, gens| ["identify", "--pattern", name, "--gens", gens];
+    assert_eq!(
+        home.run(&identify("b-heptomino", "2^8")),
+        "settles at generation 148 into 6 objects\n     3  xs4_33 (block)\n     2  xq4_153 (glider)\n     1  xs6_356 (ship)\n"
+    );
+    assert_eq!(
+        home.run(&identify("glider-gun", "3e2")),
+        "grows for ever: period 30, gains 5 cells in each\n"
+    );
+    assert_eq!(
+        home.run(&identify("blinker", "1_000")),
+        "oscillator, period 2: xp2_7 (blinker)\nheat 4, volatility 0.8, a rotor of 4 cells\n"
+    );
+    let keys = [
+        "summary",
+        "lifespan",
+        "census",
+        "growth",
+        "heat",
+        "volatility",
+        "rotor",
+        "without_marks",
+    ];
+    let fields = |name| {
+        let found = home.json(&identify(name, "300"));
+        json!(keys.map(|key| found.get(key).unwrap()))
+    };
+    assert_eq!(
+        fields("glider-gun"),
+        json!(["not periodic within 300 generations", null, null, {"period": 30, "cells": 5}, null, null, null, null])
+    );
+    assert_eq!(
+        fields("blinker"),
+        json!(["oscillator, period 2: xp2_7", 0, {"xp2_7": 1}, null, 4.0, 0.8, 4, null])
+    );
+    assert_eq!(
+        fields("diehard"),
+        json!(["dies at generation 130", 130, {}, null, null, null, null, null])
+    );
+    home.fails(&identify("glider", "0"), 2, "from 1 to 10000000");
+    home.fails(&identify("glider", "1e8"), 2, "from 1 to 10000000");
+}
+
+#[test]
 fn entries_are_added_listed_shown_saved_and_removed() {
     let home = with_glider();
     let added = home.run(&["catalogue", "add", "glider.rle"]);

@@ -40,6 +40,25 @@ fn only_the_latest_question_is_answered() {
 }
 
 #[test]
+fn an_answer_has_the_lifespan_the_heat_and_the_objects() {
+    let home = TempDir::new().unwrap();
+    let (mut discoveries, events) = part(&home);
+    discoveries.expect_cells();
+    discoveries.identify(Rule::LIFE, pattern_at("pi-heptomino", Point::default()));
+    let Event::Identified { found, .. } = events.recv().unwrap() else {
+        panic!("another event came")
+    };
+    let found = found.unwrap();
+    assert!(
+        found
+            .headline
+            .starts_with("settles at generation 173 as oscillator")
+    );
+    assert!(found.activity.unwrap().starts_with("heat 20,"));
+    assert_eq!(found.census[1], (5, "xp2_7 (blinker)".to_string()));
+}
+
+#[test]
 fn a_page_that_is_no_longer_wanted_is_dropped() {
     let home = TempDir::new().unwrap();
     let mut catalogue = Catalogue::open(&home.path().join(Catalogue::FILE_NAME)).unwrap();

@@ -1,5 +1,7 @@
 //! Takes a pattern on the plane to later generations, by HashLife where that runs the rule.
 
+use std::time::Duration;
+
 use crate::analysis::small_pattern::SmallPattern;
 use crate::engine::{self, Engine, PIECE};
 use crate::grid::{Cells, Point, Space};
@@ -29,9 +31,11 @@ pub struct Course {
     stepper: Stepper,
     generation: u64,
     population: u64,
-    /// How much more it may step, in the time that a [`SmallPattern`] takes for a cell. That is estimated from the
-    /// populations and not read from a clock, so that no answer depends on the machine.
+    /// How much more it may step, in the time that a [`SmallPattern`] takes for a cell. That is counted
+    /// and not read from a clock, so that no answer depends on the machine.
     pub allowance: u64,
+    /// Whether it steps chaos much faster than a [`SmallPattern`] does.
+    pub takes_whole_rows: bool,
 }
 
 /// What a cell costs a [`SmallPattern`], where one on the eight neighbours costs 1.
@@ -61,6 +65,8 @@ impl Course {
                 let mut tree = HashLife::new(rule.relative(), Space::Infinite, MEMORY).ok()?;
                 // These jumps are too short to pay for starting threads.
                 tree.set_threads(1);
+                // So the clock shortens no jump, and the work is the same in every run.
+                tree.set_patience(Duration::from_secs(1 << 24));
                 Stepper::Tree(Box::new(tree))
             }
         };
@@ -70,6 +76,7 @@ impl Course {
             generation: 0,
             population: 0,
             allowance,
+            takes_whole_rows: HashLife::cost_of_a_cell(rule.relative()) == 1,
         };
         let mut cells = cells.clone();
         cells.translate(Point::new(-corner.x, -corner.y));
@@ -94,15 +101,10 @@ impl Course {
         matches!(self.stepper, Stepper::Tree(_))
     }
 
-    /// Whether it steps chaos much faster than a [`SmallPattern`] does.
-    pub fn takes_whole_rows(&self) -> bool {
-        self.remembers() && HashLife::cost_of_a_cell(self.rule.relative()) == 1
-    }
-
     /// The most generations that are stepped without a look at the population, in case it explodes.
     pub fn stride(&self) -> u64 {
         match self.stepper {
-            Stepper::Tree(_) if self.takes_whole_rows() => 1024,
+            Stepper::Tree(_) if self.takes_whole_rows => 1024,
             Stepper::Tree(_) => 256,
             Stepper::List(_) => 1,
         }
@@ -150,17 +152,26 @@ impl Course {
             // A young pattern can grow many times over in a whole stride.
             let stride = self.stride().min((self.generation / 8).max(16));
             let jump = 1 << stride.min(target - self.generation).ilog2();
-            let cells = self.population.max(1) * jump;
-            let cost = match self.takes_whole_rows() {
-                true => cells.div_ceil(if jump == 1 { 8 } else { 64 }),
-                false => cells * cost_of_a_cell(self.rule),
+            let (cells, branches) = (self.population, self.branches());
+            self.jump(jump)?;
+            let cost = match self.stepper {
+                Stepper::Tree(_) if self.takes_whole_rows => 4 * (self.branches() - branches),
+                Stepper::Tree(_) => 32 * (self.branches() - branches),
+                Stepper::List(_) => cells * cost_of_a_cell(self.rule),
             };
             self.allowance = self.allowance.checked_sub(cost)?;
-            if self.jump(jump)? > MOST_CELLS {
+            if self.population > MOST_CELLS {
                 return None;
             }
         }
         Some(self.population)
+    }
+
+    fn branches(&self) -> u64 {
+        match &self.stepper {
+            Stepper::Tree(tree) => tree.work(),
+            Stepper::List(_) => 0,
+        }
     }
 
     /// At most a [`Self::stride`] on, at no charge. The caller answers for the cost.

@@ -10,8 +10,10 @@ use crate::rule::Rule;
 /// The generations at which a late soup's populations are looked at.
 const LOOKS: [u64; 5] = [128, 512, 1536, 4096, 12_288];
 
-/// What a late soup may cost, as a [`Course`] counts it.
-const ALLOWANCE: u64 = 1 << 26;
+/// What a late soup may cost, as a [`Course`] counts it. Rules that HashLife steps a cell at a time get less, because
+/// in some of them most soups are sparse enough to be stepped.
+const ALLOWANCE: u64 = 1 << 25;
+const ALLOWANCE_BY_CELLS: u64 = 1 << 23;
 
 /// A trend must hold for this many generations for each cell of the pattern's side, so that a stream has time to
 /// reach whatever lies in its way. The least and the most are in strides.
@@ -34,6 +36,9 @@ pub fn growth_from(rule: Rule, late: &Cells) -> Option<Growth> {
         return None;
     }
     let mut course = Course::new(rule, late, ALLOWANCE)?;
+    if course.remembers() && !course.takes_whole_rows {
+        course.allowance = ALLOWANCE_BY_CELLS;
+    }
     let mut series = Vec::new();
     for look in LOOKS {
         series.extend(course.populations(look)?);
