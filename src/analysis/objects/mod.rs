@@ -5,6 +5,8 @@ mod cycle;
 mod finder;
 mod split;
 
+pub(super) use clusters::{Sets, clusters};
 pub use cycle::{Cycle, MAX_PERIOD};
 pub use finder::{ObjectFinder, Sighting};
 pub use split::Found;
+pub(super) use split::{Phase, objects_within_limit, range_of};
