@@ -322,6 +322,30 @@ class Benchmark(EngineBenchmark):
         self.compare(f"Planning rounds: {soup}", first, others, leads=False)
         expect_equal("the three populations", len(populations), 1)
 
+    def series_of(self, soup: Soup, generations: int, strides: list[int]) -> None:
+        flags = [*soup.flags(), "--gens", generations]
+        table = self.folder / "series.csv"
+        populations = set()
+
+        def subject(name: str, *more: Argument) -> Subject:
+            def seconds() -> float:
+                report = self.call("run", *flags, *more)[0]
+                populations.add(report["population"])
+                if more:
+                    populations.add(int(table.read_text().splitlines()[-1].split(",")[1]))
+                return float(report["seconds"])
+
+            return Subject(name, generations, soup.billions(generations), seconds)
+
+        others = [subject(f"`--every {every}`", "--series", table, "--every", every) for every in strides]
+        self.compare(f"A series: {soup}", subject("no series"), others, leads=False)
+        expect_equal("the runs' and the last rows' populations", len(populations), 1)
+
+    def series(self) -> None:
+        self.series_of(self.soup("B3/S23", 4096), 2048, [64, 8, 1])
+        self.series_of(self.soup("B3/S23", 16_384), 512, [64])
+        self.series_of(self.soup("D3", 4096), 1024, [64])
+
 
 SECTIONS = {
     section.__name__: section
@@ -339,6 +363,7 @@ SECTIONS = {
         Benchmark.loading,
         Benchmark.view,
         Benchmark.planning,
+        Benchmark.series,
     )
 }
 

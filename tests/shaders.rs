@@ -104,6 +104,7 @@ fn verify_and_translate(gpu: &Gpu, cases: &[Case]) {
             "step/seams",
             "step/naive",
             "board/survey",
+            "board/sample",
         ];
         let has_own_form = is_lavapipe && own_forms.iter().any(|start| file.starts_with(start));
         for line in source

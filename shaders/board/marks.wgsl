@@ -9,6 +9,8 @@ struct Marks {
     wanted: atomic<u32>,
     // A bit for each block that had live cells when it was last counted.
     live_blocks: atomic<u32>,
+    // A bit for each block that has not been surveyed since `board/sample.wgsl` summarised it.
+    summarised_blocks: atomic<u32>,
 }
 
 // Bits of `stalled`, which say why the plane could not get a tile. Kernels then do nothing until the host

@@ -16,14 +16,7 @@
 #if BY_STATE
 // Each block's count of each live state, two states to a word. A half word that is left over is ignored.
 @group(0) @binding(14) var<storage, read_write> state_counts: array<array<u32, $STATE_PAIRS>>;
-
-fn count_state(texels: Texels, state: u32) -> u32 {
-    var matching = vec4(~0u);
-#for plane in PLANES
-    matching &= select(~texels[$plane], texels[$plane], ((state >> $plane) & 1u) == 1u);
-#end
-    return dot(countOneBits(matching), vec4(1u));
-}
+#include common/count_state.wgsl
 #end
 
 fn population_of(counts: vec4<u32>) -> u32 {
@@ -95,6 +88,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     }
 
     let wanted = atomicAnd(&marks[tile].wanted, ~bands_of_block(block)) & bands_of_block(block);
+    atomicAnd(&marks[tile].summarised_blocks, ~(1u << block));
     if job.purpose == ASSUMING_CHANGE {
         changed = wanted;
         changed_columns = ~0u;

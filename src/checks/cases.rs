@@ -190,5 +190,21 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
         case("W110", Torus, 1100, 1)?,
     ];
     cases.extend(drawn.map(|case| Case { draws: true, ..case }));
+    // These have two states, a few and many. Their step kernels are among those above.
+    let sampled = [
+        case("B3/S23", Torus, 259, 261)?,
+        case("B34/S234/C200", Dead, 90, 50)?,
+        Case {
+            seams: true,
+            ..case("D3", Infinite, 100, 100)?
+        },
+        case("XOR-1L", Torus, 249, 1)?,
+        case("W30", Torus, 140_001, 1)?,
+    ];
+    cases.extend(sampled.map(|case| Case {
+        samples: true,
+        steps: Vec::new(),
+        ..case
+    }));
     Ok(cases)
 }

@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::picture::compare_margins;
 use super::{compare_engine_picture, compare_pattern_batch, compare_picture};
-use crate::engine::{Engine, cells, first_difference};
+use crate::engine::{Engine, Sample, Stops, cells, first_difference};
 use crate::error::{Error, Result};
 use crate::gpu::{Capacity, Gpu, Renderer, bytes_text};
 use crate::grid::{Edges, Patch, Rect, Size, Soup, Space};
@@ -67,6 +67,29 @@ impl Twins {
         Ok(())
     }
 
+    /// Steps both, and compares a sample of the present generation and of each that is `every` later.
+    pub fn compare_series(&mut self, generations: u64, every: u64) -> Result<()> {
+        let first = self.reference.generation();
+        self.subject.begin_series(Stops::new(first, every))?;
+        self.subject.step(generations)?;
+        let mut samples = self.subject.end_series()?.into_iter();
+        for stop in (0..=generations / every).map(|index| first + index * every) {
+            self.reference.advance(stop, None)?;
+            let expected = Sample::of_cells(&mut self.reference)?;
+            let found = samples.next();
+            if found.as_ref() != Some(&expected) {
+                return Err(Error::failed(format!(
+                    "the series has {found:?} where the reference has {expected:?}"
+                )));
+            }
+        }
+        if let Some(extra) = samples.next() {
+            return Err(Error::failed(format!("the series ends in an extra {extra:?}")));
+        }
+        self.reference.advance(first + generations, None)?;
+        self.compare()
+    }
+
     pub fn compare(&mut self) -> Result<()> {
         let generation = self.reference.generation();
         if let Some(difference) = first_difference(&mut self.subject, &mut self.reference)? {
@@ -109,6 +132,8 @@ pub struct Case {
     pub kernel: KernelChoice,
     pub seams: bool,
     pub draws: bool,
+    /// Also takes a series.
+    pub samples: bool,
     /// Steps the soup with the search's kernels.
     pub searches: bool,
     /// Steps the soup with HashLife, in this many bytes.
@@ -136,6 +161,7 @@ impl fmt::Display for Case {
             (self.kernel.from_table, "from its table"),
             (self.seams, "across slabs"),
             (self.draws, "drawn"),
+            (self.samples, "with a series"),
             (self.searches, "as a search"),
         ];
         extras
@@ -154,6 +180,7 @@ impl Case {
             kernel: KernelChoice::default(),
             seams: false,
             draws: false,
+            samples: false,
             searches: false,
             hashlife_memory: None,
             seed: 1,
@@ -198,6 +225,9 @@ impl Case {
         }
         if self.hashlife_memory.is_some() {
             twins.compare_counts(soup.area.grown(64))?;
+        }
+        if self.samples {
+            twins.compare_series(4, 1)?;
         }
         if self.rule.as_marked().is_some() {
             // A soup has no marks.

@@ -4,7 +4,7 @@ use clap::Args;
 use serde_json::json;
 
 use super::console::{print, say_notices};
-use super::flags::{Tune, What, Where, generation_count, viewport};
+use super::flags::{Tune, What, Where, count, generation_count, viewport};
 use super::frames::Frames;
 use super::outcome::{Outcome, Stepper};
 use super::sweep::sweep;
@@ -36,7 +36,7 @@ pub struct Bench {
     #[arg(long, value_name = "WxH", value_parser = viewport, conflicts_with_all = ["repeat", "sweep"])]
     view: Option<Viewport>,
     /// Run this many times, and report the fastest
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = count(1..=u32::MAX))]
     repeat: u32,
     /// Verify the shaders, then time the kernels within five minutes, and remember the fastest
     #[arg(long, conflicts_with_all = ["gens", "kernel", "depth", "strip", "unroll", "span", "lanes", "gates", "engine"])]

@@ -6,6 +6,7 @@ use clap::{Args, Subcommand};
 use serde_json::Value;
 
 use super::console::{Progress, print, say, table};
+use super::flags::count;
 use super::identify::Subject;
 use crate::analysis::Kind;
 use crate::catalogue::{Catalogue, Client, Entry, Filter, Label, Order, Submission, Tally};
@@ -110,7 +111,7 @@ struct FilterFlags {
     #[arg(long)]
     kind: Option<Kind>,
     /// Only those of this period
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = count(0..=u32::MAX))]
     period: Option<u32>,
     /// Part of the name, apgcode, discoverer or note
     #[arg(long, value_name = "TEXT")]
@@ -123,7 +124,7 @@ struct List {
     #[arg(long, default_value = "newest")]
     order: Order,
     /// The most to list [default: all]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = count(0..=u64::MAX))]
     limit: Option<u64>,
     /// Print JSON
     #[arg(long)]

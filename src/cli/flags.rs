@@ -1,10 +1,11 @@
 //! The flags that several commands share.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser, ValueParser, ValueParserFactory};
-use clap::{Args, value_parser};
 use etcetera::BaseStrategy;
 
 use super::console::say;
@@ -48,8 +49,19 @@ pub fn density(text: &str) -> Result<f64> {
     share.ok_or_else(|| Error::input("a density is from 0 to 1, like 0.35 or 35%"))
 }
 
+/// `WxH` or `N`, where each side may be written as any count.
+pub fn size(text: &str) -> Result<Size> {
+    let in_digits =
+        |side: &str| generation_count(side).map_or_else(|_| side.to_owned(), |side| side.to_string());
+    text.split(['x', 'X', '×'])
+        .map(in_digits)
+        .collect::<Vec<_>>()
+        .join("x")
+        .parse()
+}
+
 pub fn viewport(text: &str) -> Result<Viewport> {
-    let size: Size = text.parse()?;
+    let size = size(text)?;
     match size.width.max(size.height) <= Canvas::MAX_SIDE.into() {
         true => Ok([size.width as u32, size.height as u32]),
         false => Err(Error::input(format!(
@@ -90,7 +102,7 @@ pub struct What {
     #[command(flatten)]
     rule: RuleFlags,
     /// The grid; with infinite edges, the soup's extent; for a ring, its length
-    #[arg(long, value_name = "WxH|N", allow_hyphen_values = true)]
+    #[arg(long, value_name = "WxH|N", value_parser = size, allow_hyphen_values = true)]
     size: Option<Size>,
     /// torus, dead, infinite, tube, strip, torus+N, klein, klein+1, cross-surface or sphere. With -sides, as in
     /// tube-sides or torus-sides+3, it is the sides that are meant [default: the file's; else torus if there is a
@@ -158,19 +170,19 @@ pub struct Tune {
     ]))]
     kernel: Kernel,
     /// Generations a dispatch; for strips, at most 16
-    #[arg(long, value_name = "K", value_parser = value_parser!(u32).range(1..=i64::from(Tuning::MAX_DEPTH)))]
+    #[arg(long, value_name = "K", value_parser = count(1..=Tuning::MAX_DEPTH))]
     depth: Option<u32>,
     /// For strips: the rows that one lane walks down
-    #[arg(long, value_name = "ROWS", value_parser = value_parser!(u32).range(1..=256))]
+    #[arg(long, value_name = "ROWS", value_parser = count(1..=256_u32))]
     strip: Option<u32>,
     /// Rows in one turn of the kernel's loop; for strips, at most 4
-    #[arg(long, value_name = "ROWS", value_parser = value_parser!(u32).range(1..=i64::from(Tuning::MAX_UNROLL)))]
+    #[arg(long, value_name = "ROWS", value_parser = count(1..=Tuning::MAX_UNROLL))]
     unroll: Option<u32>,
     /// For blocks and shuffle: the tiles of 128 cells across a lane's rows; 1, 2, 4 or 8
-    #[arg(long, value_name = "TILES", value_parser = value_parser!(u32).range(1..=i64::from(Tuning::MAX_SPAN)))]
+    #[arg(long, value_name = "TILES", value_parser = count(1..=Tuning::MAX_SPAN))]
     span: Option<u32>,
     /// Lanes in a workgroup; a power of two
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(Tuning::MAX_LANES)))]
+    #[arg(long, value_name = "N", value_parser = count(1..=Tuning::MAX_LANES))]
     lanes: Option<u32>,
     /// Whose instructions the rule's circuit is made for
     #[arg(long, value_name = "NAME", value_parser = one_of(&GateSet::NAMES))]
@@ -305,4 +317,22 @@ impl Where {
 pub fn generation_count(text: &str) -> Result<u64> {
     let count = crate::analysis::ring::parse_generation(text.strip_prefix('+').unwrap_or(text))?;
     u64::try_from(count).map_err(|_| Error::input("it goes from 0 to 2^64 - 1"))
+}
+
+/// Reads a number of anything within `range`, written as for [`generation_count`].
+pub fn count<T>(range: RangeInclusive<T>) -> impl Fn(&str) -> Result<T> + Clone
+where
+    T: TryFrom<u64> + PartialOrd + std::fmt::Display + Clone,
+{
+    move |text| {
+        let count = generation_count(text)
+            .ok()
+            .and_then(|count| count.try_into().ok());
+        count.filter(|count| range.contains(count)).ok_or_else(|| {
+            let (least, most) = (range.start(), range.end());
+            Error::input(format!(
+                "it is a whole number from {least} to {most}, in digits or like 1e3 or 2^4"
+            ))
+        })
+    }
 }

@@ -10,12 +10,15 @@ mod frames;
 mod hints;
 mod identify;
 mod lists;
+mod look;
 mod outcome;
 mod output;
 mod ring;
 mod rule_flags;
 mod run;
 mod search;
+mod series;
+mod series_csv;
 #[cfg(feature = "server")]
 mod serve;
 mod sweep;

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Map, Value, json};
 
 use super::console::Progress;
+use super::series::SeriesOutput;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::grid::Soup;
@@ -19,6 +20,8 @@ pub struct Stepper {
     progress: Progress,
     /// The time spent in stepping, including the wait for the GPU.
     pub spent: Duration,
+    /// It gets the samples of each turn.
+    pub series: Option<SeriesOutput>,
 }
 
 impl Stepper {
@@ -27,6 +30,7 @@ impl Stepper {
             first,
             progress: Progress::new(last - first, "generations"),
             spent: Duration::ZERO,
+            series: None,
         }
     }
 
@@ -36,7 +40,16 @@ impl Stepper {
         let reached = simulation.advance(target, Some(start + TURN));
         self.spent += start.elapsed();
         self.progress.show(simulation.generation() - self.first);
+        if let Some(series) = &mut self.series {
+            series.add(&simulation.take_samples())?;
+        }
         reached
+    }
+
+    pub fn save_series(&mut self, simulation: &mut Simulation) -> Result<()> {
+        self.series
+            .as_mut()
+            .map_or(Ok(()), |series| series.save(simulation))
     }
 
     pub fn run_to(&mut self, simulation: &mut Simulation, target: u64) -> Result<()> {

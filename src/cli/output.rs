@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::console::say;
 use super::flags::Where;
-use super::outcome::Stepper;
+use super::look::Look;
 use crate::engine::{Engine, KeptCells};
 use crate::error::{Error, ErrorKind, Result};
-use crate::export::{Film, PictureMaker, Shown};
-use crate::gpu::Gpu;
+use crate::export::{FRAMES_A_SECOND, Film, Framing, MOST_GIF_FRAMES_A_SECOND, Mp4, PictureMaker, Shown};
+use crate::gpu::{Drawing, Gpu};
 use crate::pattern::{self, CellSource, Format, Header, Notes, Target, replace_file};
 use crate::simulation::{Backend, Simulation};
 use crate::view::Viewport;
@@ -16,24 +16,45 @@ use crate::view::Viewport;
 const PICTURE: Viewport = [2048; 2];
 const FILM: Viewport = [640; 2];
 
+#[derive(Clone, Copy)]
+enum FilmFormat {
+    Gif,
+    Mp4,
+}
+
 enum Kind {
     Pattern,
     Picture(Gpu),
-    Film(Gpu),
+    Film(Gpu, FilmFormat),
 }
 
 pub struct Output {
     path: PathBuf,
     kind: Kind,
-    largest: Option<Viewport>,
+    look: Look,
+}
+
+pub fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
+}
+
+/// The first generation, one in every so many after it, and the last.
+fn frames(first: u64, last: u64, every: u64) -> impl Iterator<Item = u64> {
+    (first..last)
+        .step_by(usize::try_from(every).unwrap_or(usize::MAX))
+        .chain([last])
 }
 
 /// Refuses a place where no file can be made, before a long run is wasted.
 pub fn check_writable(path: &Path) -> Result<()> {
-    let folder = path
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."));
+    let folder = folder_of(path);
     let problem = match path.metadata() {
         _ if path == Path::new("-") => return Ok(()),
         Ok(file) if file.is_dir() => "that is a folder".to_owned(),
@@ -48,24 +69,26 @@ pub fn check_writable(path: &Path) -> Result<()> {
 }
 
 impl Output {
-    pub fn new(
-        path: &Path,
-        header: &Header,
-        largest: Option<Viewport>,
-        place: &Where,
-        backend: &Backend,
-    ) -> Result<Self> {
+    pub fn new(path: &Path, header: &Header, look: Look, place: &Where, backend: &Backend) -> Result<Self> {
         check_writable(path)?;
-        let kind = if path
-            .extension()
-            .is_some_and(|extension| extension.eq_ignore_ascii_case("gif"))
-        {
-            Kind::Film(place.gpu_for_drawing(backend)?)
+        let rate = look.fps.unwrap_or(FRAMES_A_SECOND);
+        let kind = if has_extension(path, "gif") {
+            if rate > MOST_GIF_FRAMES_A_SECOND {
+                return Err(Error::input(format!(
+                    "a GIF plays at most {MOST_GIF_FRAMES_A_SECOND} frames a second; lower --fps, or write an .mp4"
+                )));
+            }
+            Kind::Film(place.gpu_for_drawing(backend)?, FilmFormat::Gif)
+        } else if has_extension(path, "mp4") {
+            Mp4::check_encoder(rate).map_err(|error| error.at(path.display()))?;
+            Kind::Film(place.gpu_for_drawing(backend)?, FilmFormat::Mp4)
         } else {
             let target = Target::for_path(path)?;
             target.check(header).map_err(|error| error.at(path.display()))?;
             match (target.format == Format::Png && !target.gzip).then(|| place.gpu_for_drawing(backend)) {
-                Some(Err(error)) if error.kind() == ErrorKind::NoAdapter => {
+                Some(Err(error))
+                    if error.kind() == ErrorKind::NoAdapter && look.at.is_none() && look.theme.is_none() =>
+                {
                     say("note: with no adapter to draw on, the picture has one pixel a cell");
                     Kind::Pattern
                 }
@@ -76,18 +99,24 @@ impl Output {
         Ok(Self {
             path: path.to_owned(),
             kind,
-            largest,
+            look,
         })
     }
 
+    pub fn is_drawn(&self) -> bool {
+        !matches!(self.kind, Kind::Pattern)
+    }
+
     pub fn is_film(&self) -> bool {
-        matches!(self.kind, Kind::Film(_))
+        matches!(self.kind, Kind::Film(..))
     }
 
     /// A picture of a ring shows its latest generations, so they must be kept from the start.
     pub fn prepare(&self, simulation: Simulation) -> Result<Simulation> {
         match &self.kind {
-            Kind::Picture(gpu) | Kind::Film(gpu) if simulation.rule().is_ring() => simulation.drawable(gpu),
+            Kind::Picture(gpu) | Kind::Film(gpu, _) if simulation.rule().is_ring() => {
+                simulation.drawable(gpu)
+            }
             _ => Ok(simulation),
         }
     }
@@ -98,7 +127,7 @@ impl Output {
             Kind::Pattern => Target::for_path(&self.path)?
                 .check_size(header, cells)
                 .map_err(|error| error.at(self.path.display())),
-            Kind::Picture(_) | Kind::Film(_) => Ok(()),
+            Kind::Picture(_) | Kind::Film(..) => Ok(()),
         }
     }
 
@@ -131,9 +160,11 @@ impl Output {
             },
             Kind::Picture(gpu) => {
                 let population = simulation.exact_population()?;
-                let live = simulation.extent()?;
-                let mut maker =
-                    PictureMaker::framing_simulation(gpu, simulation, live, self.largest.unwrap_or(PICTURE))?;
+                let framing = match self.look.at {
+                    Some(position) => Framing::At(position),
+                    None => Framing::Around(simulation.extent()?),
+                };
+                let mut maker = self.maker(gpu, simulation, framing, PICTURE)?;
                 let pixels = maker.render_drawing(simulation.drawing())?;
                 maker.save(
                     &self.path,
@@ -145,32 +176,37 @@ impl Output {
                     },
                 )
             }
-            Kind::Film(_) => Ok(()),
+            Kind::Film(..) => Ok(()),
         }
     }
 
-    /// Runs to `target`, and adds a frame to the film every so many generations.
-    pub fn film(
+    fn maker(
         &self,
-        simulation: &mut Simulation,
-        stepper: &mut Stepper,
-        target: u64,
-        every: u64,
-    ) -> Result<()> {
-        let Kind::Film(gpu) = &self.kind else {
-            return Ok(());
-        };
+        gpu: &Gpu,
+        simulation: &Simulation,
+        framing: Framing,
+        default: Viewport,
+    ) -> Result<PictureMaker> {
+        let Look { picture, theme, .. } = self.look;
+        PictureMaker::framing_simulation(
+            gpu,
+            simulation,
+            framing,
+            picture.unwrap_or(default),
+            theme.unwrap_or_default(),
+        )
+    }
+
+    /// What a film to `target` shows. On the plane that has to hold the whole run, which is made once to find out.
+    pub fn frame_film(&self, simulation: &mut Simulation, target: u64, every: u64) -> Result<Framing> {
+        if let Some(position) = self.look.at {
+            return Ok(Framing::At(position));
+        }
         let first = simulation.generation();
-        let stops = || {
-            (first..target)
-                .step_by(usize::try_from(every).unwrap_or(usize::MAX))
-                .chain([target])
-        };
         let mut live = simulation.extent()?;
         if simulation.space().size().is_none() {
-            // The frame has to hold the whole run, so it is run once first to find how far it goes.
             let start = KeptCells::of(simulation)?;
-            for stop in stops() {
+            for stop in frames(first, target, every) {
                 simulation.advance(stop, None)?;
                 live = Some(simulation.extent()?)
                     .filter(|now| now.size().cells() > 0)
@@ -179,14 +215,40 @@ impl Output {
             start.put_on(simulation)?;
             simulation.set_generation(first);
         }
-        let maker = PictureMaker::framing_simulation(gpu, simulation, live, self.largest.unwrap_or(FILM))?;
-        replace_file(&self.path, |out| {
-            let mut film = Film::new(maker, out)?;
-            for stop in stops() {
-                stepper.run_to(simulation, stop)?;
-                film.add_frame(simulation.drawing())?;
+        Ok(Framing::Around(live))
+    }
+
+    /// Goes to `target` by calling `run_to`, and adds a frame to the film every so many generations.
+    pub fn film(
+        &self,
+        simulation: &mut Simulation,
+        framing: Framing,
+        target: u64,
+        every: u64,
+        mut run_to: impl FnMut(&mut Simulation, u64) -> Result<()>,
+    ) -> Result<()> {
+        let Kind::Film(gpu, format) = &self.kind else {
+            return Ok(());
+        };
+        let maker = self.maker(gpu, simulation, framing, FILM)?;
+        let rate = self.look.fps.unwrap_or(FRAMES_A_SECOND);
+        let mut for_each_frame = |add: &mut dyn FnMut(Drawing) -> Result<()>| {
+            frames(simulation.generation(), target, every).try_for_each(|stop| {
+                run_to(simulation, stop)?;
+                add(simulation.drawing())
+            })
+        };
+        replace_file(&self.path, |out| match format {
+            FilmFormat::Gif => {
+                let mut film = Film::new(maker, rate, out)?;
+                for_each_frame(&mut |drawing| film.add_frame(drawing))?;
+                film.finish().map(drop)
             }
-            film.finish().map(drop)
+            FilmFormat::Mp4 => {
+                let mut film = Mp4::new(maker, rate)?;
+                for_each_frame(&mut |drawing| film.add_frame(drawing))?;
+                film.finish(out)
+            }
         })
     }
 }

@@ -9,7 +9,7 @@ use num_traits::ToPrimitive;
 use serde_json::{Value, json};
 
 use super::console::{Progress, print, say};
-use super::flags::{Where, density};
+use super::flags::{Where, count, density, size};
 use super::outcome::Stepper;
 use super::output::check_writable;
 use crate::analysis::ring::{Period, jump, jump_elementary, parse_generation, period};
@@ -36,7 +36,7 @@ pub struct Ring {
     #[arg(long)]
     rule: Rule,
     /// The ring's length [default: 249]
-    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    #[arg(long, value_name = "N", value_parser = size, allow_hyphen_values = true)]
     size: Option<Size>,
     /// Generation 0, like 0110 [default: all ones; for W rules, one 1]
     #[arg(long)]
@@ -51,7 +51,7 @@ pub struct Ring {
     #[arg(long, value_name = "G", default_value = "0", value_parser = parse_generation, allow_hyphen_values = true)]
     from: BigInt,
     /// How many generations to show [default: a page, which is as many as the ring has cells]
-    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..=Size::MAX_SIDE))]
+    #[arg(long, value_name = "K", value_parser = count(1..=Size::MAX_SIDE))]
     rows: Option<u64>,
     /// A .png to draw the rows in, or a .txt to write them to
     #[arg(long, value_name = "FILE")]

@@ -8,17 +8,18 @@ use clap::Args;
 
 use super::checkpoint::{Checkpoint, take_origin};
 use super::console::{print, say, say_notices};
-use super::flags::{Tune, What, Where, generation_count, viewport};
+use super::flags::{Tune, What, Where, count, generation_count};
 use super::hints::explained;
+use super::look::Look;
 use super::outcome::Stepper;
 use super::output::Output;
-use crate::engine::{Engine, generation_after};
+use super::series::SeriesOutput;
+use crate::engine::{Engine, Stops, generation_after};
 use crate::error::{Error, Result};
 use crate::gpu::Pace;
 use crate::grid::Size;
 use crate::pattern::{Header, Notes};
 use crate::simulation::Simulation;
-use crate::view::Viewport;
 
 const DEFAULT_SIZE: Size = Size::new(1024, 1024);
 
@@ -29,7 +30,8 @@ const FRAMES: u64 = 200;
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  dihedra run --size 4096 --soup 7 --gens 1000 --out soup.png\n  \
-                        dihedra run gun.rle --gens 100000 --out -\n  dihedra run old.lif --gens 0 --out new.rle"
+                        dihedra run gun.rle --gens 100000 --out -\n  dihedra run old.lif --gens 0 --out new.rle\n  \
+                        dihedra run --pattern acorn --gens 6000 --series acorn.csv"
 )]
 pub struct Run {
     /// How many generations to run, such as 500, 1e9 or 2^30; 0 converts
@@ -44,14 +46,14 @@ pub struct Run {
     /// The generation to stop at, instead of --gens
     #[arg(long, value_name = "G", conflicts_with = "gens", value_parser = generation_count)]
     until: Option<u64>,
-    /// .rle, .cells, .lif, .mc, .json, .dihedra (each also .gz), .png or .gif; - is RLE on standard output
+    /// .rle, .cells, .lif, .mc, .json, .npy, .dihedra (each also .gz), .png, .gif or .mp4; - is RLE on standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// The most pixels in a picture [default: 2048 for PNG, 640 for GIF]
-    #[arg(long, value_name = "WxH|N", value_parser = viewport, requires = "out")]
-    picture: Option<Viewport>,
-    /// Generations between a GIF's frames [default: as many as make 200 frames]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..), requires = "out")]
+    /// A .csv for the population, the box around the live cells and each state's count; or a .png of the curve
+    #[arg(long, value_name = "FILE")]
+    series: Option<PathBuf>,
+    /// Generations between a series' rows and a film's frames [default: 1; for a film, as many as make 200 frames]
+    #[arg(long, value_name = "N", value_parser = count(1..=u64::MAX), allow_hyphen_values = true)]
     every: Option<u64>,
     /// Save a snapshot at intervals and on Ctrl+C. Repeat the command to resume from it
     #[arg(long, value_name = "FILE")]
@@ -64,6 +66,8 @@ pub struct Run {
     json: bool,
     #[command(flatten)]
     what: What,
+    #[command(flatten)]
+    look: Look,
     #[command(flatten)]
     place: Where,
     #[command(flatten)]
@@ -78,6 +82,51 @@ pub fn seconds(text: &str) -> Result<Duration> {
 }
 
 impl Run {
+    /// Refuses a flag that would do nothing, and outputs that cannot go together.
+    fn check_flags(&self, output: Option<&Output>, series: Option<&SeriesOutput>) -> Result<()> {
+        let is_film = output.is_some_and(Output::is_film);
+        let is_drawn = output.is_some_and(Output::is_drawn);
+        let is_curve = series.is_some_and(SeriesOutput::is_curve);
+        let whole = |path: &Option<PathBuf>| std::path::absolute(path.as_ref()?).ok();
+        let shares_a_file = [&self.out, &self.checkpoint]
+            .map(whole)
+            .contains(&whole(&self.series));
+        let problems = [
+            (
+                self.every.is_some() && !is_film && series.is_none(),
+                "--every is for a series or a film; give --series, or end --out in .gif or .mp4",
+            ),
+            (
+                self.look.fps.is_some() && !is_film,
+                "--fps is for a film; end --out in .gif or .mp4",
+            ),
+            (
+                self.look.at.is_some() && !is_drawn,
+                "--at is for a picture or a film; end --out in .png, .gif or .mp4",
+            ),
+            (
+                self.look.theme.is_some() && !is_drawn && !is_curve,
+                "--theme is for a picture, a film or a curve; end --out in .png, .gif or .mp4",
+            ),
+            (
+                self.checkpoint.is_some() && is_film,
+                "a film cannot be resumed; leave out --checkpoint, or write another format",
+            ),
+            (
+                self.checkpoint.is_some() && is_curve,
+                "a curve cannot be resumed; leave out --checkpoint, or end --series in .csv",
+            ),
+            (
+                series.is_some() && shares_a_file,
+                "--series needs a file of its own, apart from --out and --checkpoint",
+            ),
+        ];
+        match problems.into_iter().find(|&(applies, _)| applies) {
+            Some((_, problem)) => Err(Error::input(problem)),
+            None => Ok(()),
+        }
+    }
+
     pub fn execute(self) -> Result<()> {
         let to_stdout = self.out.as_deref() == Some(Path::new("-"));
         if to_stdout && self.json {
@@ -92,6 +141,7 @@ impl Run {
         let target = self
             .until
             .map_or_else(|| generation_after(start.generation, self.gens.unwrap_or(0)), Ok)?;
+        let stops = Stops::new(start.generation, self.every.unwrap_or(1));
         let (mut checkpoint, soup) = match &self.checkpoint {
             Some(path) => Checkpoint::open(path, self.checkpoint_every, &request, DEFAULT_SIZE, &mut start)
                 .map(|(checkpoint, soup)| (Some(checkpoint), soup))?,
@@ -122,20 +172,19 @@ impl Run {
         let output = self
             .out
             .as_deref()
-            .map(|path| Output::new(path, &header, self.picture, &self.place, &backend));
+            .map(|path| Output::new(path, &header, self.look, &self.place, &backend));
         let output = output.transpose()?;
         if let (Some(output), Some(tree)) = (&output, start.tree()) {
             output.check_size(&header, &mut tree.clone())?;
         }
         let film = output.as_ref().filter(|output| output.is_film());
-        if film.is_none() && self.every.is_some() {
-            return Err(Error::input("--every is for a film; end --out in .gif"));
-        }
-        if film.is_some() && checkpoint.is_some() {
-            return Err(Error::input(
-                "a film cannot be resumed; leave out --checkpoint, or write another format",
-            ));
-        }
+        let theme = self.look.theme.unwrap_or_default();
+        let series = self
+            .series
+            .as_deref()
+            .map(|path| SeriesOutput::new(path, stops, &start, theme));
+        let series = series.transpose()?;
+        self.check_flags(output.as_ref(), series.as_ref())?;
         let mut simulation = start.load(&backend)?;
         let first = start.generation;
         let notes = std::mem::take(&mut start.notes);
@@ -144,18 +193,26 @@ impl Run {
             simulation = output.prepare(simulation)?;
         }
         simulation.step(0)?;
+        let frames_every = self.every.unwrap_or((target - first).div_ceil(FRAMES).max(1));
+        let framing = film.map(|film| film.frame_film(&mut simulation, target, frames_every));
+        let framing = framing.transpose()?;
+        if let Some(series) = &series {
+            series.begin(&mut simulation)?;
+        }
         simulation.warm_up(target - first)?;
         if checkpoint.is_some() || std::io::stderr().is_terminal() {
             simulation.set_pace(Pace::Attended);
         }
 
         let mut stepper = Stepper::new(first, target);
-        let ran = match film {
-            Some(film) => film.film(
+        stepper.series = series;
+        let ran = match film.zip(framing) {
+            Some((film, framing)) => film.film(
                 &mut simulation,
-                &mut stepper,
+                framing,
                 target,
-                self.every.unwrap_or((target - first).div_ceil(FRAMES).max(1)),
+                frames_every,
+                |simulation, stop| stepper.run_to(simulation, stop),
             ),
             None => step(&mut simulation, &mut stepper, target, &mut checkpoint, &notes),
         };
@@ -165,15 +222,16 @@ impl Run {
                 .map(|()| None)
                 .map_err(|error| with_resume_hint(error, checkpoint.as_ref()))?,
         };
+        // Try to write every file before reporting an error, because one may fit on a nearly full disk.
+        let series_saved = stepper.save_series(&mut simulation);
         let outcome = stepper.outcome(&mut simulation, &backend, soup)?;
-        // Try to write both files before reporting an error, because one may fit on a nearly full disk.
         let checkpoint_saved = checkpoint
             .as_mut()
             .map_or(Ok(()), |checkpoint| checkpoint.save(&mut simulation, &notes));
         output.as_ref().map_or(Ok(()), |output| {
             output.save(&mut simulation, &notes, target > first)
         })?;
-        checkpoint_saved?;
+        checkpoint_saved.and(series_saved)?;
         match to_stdout {
             true => say(outcome.text),
             false => print(outcome.printed(self.json))?,
@@ -206,6 +264,8 @@ fn step(
         // Saving discards a half-made pass, so wait for a new generation first. Otherwise a slow run might
         // never advance.
         if interrupted || (checkpoint.is_due() && generation > saved) {
+            // The series goes first, so that a kill between the two leaves it no gap.
+            stepper.save_series(simulation)?;
             checkpoint.save(simulation, notes)?;
             saved = generation;
         }

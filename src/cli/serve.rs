@@ -2,11 +2,12 @@
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
-use clap::{Args, value_parser};
+use clap::Args;
 
 use super::catalogue::{Store, Token};
 use super::checkpoint::catch_interruption;
 use super::console::{print, say};
+use super::flags::count;
 use crate::error::Result;
 use crate::server::{Options, Server};
 
@@ -22,7 +23,7 @@ pub struct Serve {
     #[arg(long, default_value_t = 7070)]
     port: u16,
     /// Submissions a minute from one address
-    #[arg(long, value_name = "N", default_value_t = 600, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 600, value_parser = count(1..=u32::MAX))]
     rate: u32,
     #[command(flatten)]
     token: Token,

@@ -4,7 +4,7 @@ use clap::Args;
 use num_bigint::BigUint;
 
 use super::console::{say, say_notices};
-use super::flags::{Tune, What, Where, one_of};
+use super::flags::{Tune, What, Where, count, one_of};
 use crate::app;
 use crate::error::Result;
 use crate::gpu::Gpu;
@@ -37,7 +37,7 @@ pub struct Window {
     show: Vec<Rule>,
     /// More sizes to keep on screen (god mode)
     #[arg(long, value_name = "SIZES", value_delimiter = ',', help_heading = "Rings")]
-    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(value_parser = count(1..=u64::MAX))]
     earlier: Vec<u64>,
     /// One universe's bits at some generation; may be repeated
     #[arg(long, value_name = "RULE=BITS@G", help_heading = "Rings")]

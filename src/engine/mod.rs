@@ -4,6 +4,7 @@ mod contents;
 mod counts;
 mod kept;
 mod pieces;
+mod series;
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -17,6 +18,7 @@ pub use counts::BlockCounts;
 pub use kept::KeptCells;
 use pieces::BATCH;
 pub use pieces::{NARROWEST_PIECE, PIECE, anchor};
+pub use series::{Sample, Series, Stops};
 
 use crate::error::{Error, Hint, Result};
 use crate::grid::tree::{self, Quadtree};

@@ -6,8 +6,11 @@ use super::picture::PictureMaker;
 use crate::error::{Error, Result};
 use crate::gpu::Drawing;
 
-/// In hundredths of a second.
-const FRAME_TIME: u16 = 5;
+/// A film's rate, unless another is asked for.
+pub const FRAMES_A_SECOND: f64 = 20.0;
+
+/// Browsers slow down a GIF whose frames are any shorter.
+pub const MOST_GIF_FRAMES_A_SECOND: f64 = 50.0;
 
 /// How many pixels the quantiser skips over for each one that it samples. The gif crate advises 10.
 const QUANTISER_SPEED: i32 = 10;
@@ -15,6 +18,8 @@ const QUANTISER_SPEED: i32 = 10;
 pub struct Film<W: Write> {
     maker: PictureMaker,
     encoder: gif::Encoder<W>,
+    frames_a_second: f64,
+    frames: u64,
 }
 
 fn unwritable(cause: gif::EncodingError) -> Error {
@@ -22,11 +27,16 @@ fn unwritable(cause: gif::EncodingError) -> Error {
 }
 
 impl<W: Write> Film<W> {
-    pub fn new(maker: PictureMaker, out: W) -> Result<Self> {
+    pub fn new(maker: PictureMaker, frames_a_second: f64, out: W) -> Result<Self> {
         let [width, height] = maker.camera.viewport.map(|side| side as u16);
         let mut encoder = gif::Encoder::new(out, width, height, &[]).map_err(unwritable)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(unwritable)?;
-        Ok(Self { maker, encoder })
+        Ok(Self {
+            maker,
+            encoder,
+            frames_a_second,
+            frames: 0,
+        })
     }
 
     pub fn add_frame(&mut self, drawing: Drawing) -> Result<()> {
@@ -34,9 +44,13 @@ impl<W: Write> Film<W> {
         let [width, height] = self.maker.camera.viewport.map(|side| side as u16);
         // The colours are exact unless there are more than 256.
         let frame = gif::Frame::from_rgba_speed(width, height, &mut pixels, QUANTISER_SPEED);
+        // A delay is whole hundredths of a second. Rounding when each frame starts keeps the rate true over many.
+        let [start, end] =
+            [0, 1].map(|later| (100.0 * (self.frames + later) as f64 / self.frames_a_second).round());
+        self.frames += 1;
         self.encoder
             .write_frame(&gif::Frame {
-                delay: FRAME_TIME,
+                delay: (end - start) as u16,
                 ..frame
             })
             .map_err(unwritable)

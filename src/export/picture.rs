@@ -9,19 +9,27 @@ use crate::grid::{Point, Rect, Space};
 use crate::pattern::{CellSource, Header, picture, replace_file};
 use crate::rule::Rule;
 use crate::simulation::Simulation;
-use crate::view::{Camera, Palette, Viewport};
+use crate::view::{Camera, Palette, Position, Theme, Viewport};
 
 const LARGEST_CELL: u32 = 16;
 
 /// A picture carries its pattern, so that it opens again, if that has at most this many live cells.
 const MOST_EMBEDDED: u128 = 16 << 20;
 
+/// What a picture shows.
+#[derive(Clone, Copy)]
+pub enum Framing {
+    /// All of a bounded grid, or these cells and a margin on the plane. The picture is cropped to that.
+    Around(Rect),
+    At(Position),
+}
+
 /// Takes pictures of boards from one place.
 pub struct PictureMaker {
     renderer: Renderer,
     canvas: Canvas,
     pub(super) camera: Camera,
-    palette: Palette,
+    pub(super) palette: Palette,
 }
 
 impl PictureMaker {
@@ -36,21 +44,30 @@ impl PictureMaker {
 
     /// All of a bounded board, or `live` and a margin on the plane, in at most `largest` pixels.
     pub fn framing(gpu: &Gpu, board: &Board, live: Rect, largest: Viewport) -> Result<Self> {
-        Self::framing_space(gpu, board.rule(), board.space(), board.anchor(), live, largest)
+        Self::framing_space(
+            gpu,
+            board.rule(),
+            board.space(),
+            board.anchor(),
+            Framing::Around(live),
+            largest,
+            Theme::default(),
+        )
     }
 
-    /// As [`Self::framing`], for a simulation that need not have a board.
+    /// For a simulation, which need not have a board.
     pub fn framing_simulation(
         gpu: &Gpu,
         simulation: &Simulation,
-        live: Rect,
+        framing: Framing,
         largest: Viewport,
+        theme: Theme,
     ) -> Result<Self> {
-        let space = simulation.space();
-        match simulation.board() {
-            Some(board) => Self::framing(gpu, board, live, largest),
-            None => Self::framing_space(gpu, simulation.rule(), space, anchor(space), live, largest),
-        }
+        let (space, anchor) = match simulation.board() {
+            Some(board) => (board.space(), board.anchor()),
+            None => (simulation.space(), anchor(simulation.space())),
+        };
+        Self::framing_space(gpu, simulation.rule(), space, anchor, framing, largest, theme)
     }
 
     fn framing_space(
@@ -58,14 +75,20 @@ impl PictureMaker {
         rule: Rule,
         space: Space,
         anchor: Point,
-        live: Rect,
+        framing: Framing,
         largest: Viewport,
+        theme: Theme,
     ) -> Result<Self> {
-        let area = space.between_edges(live.grown(2));
         let mut camera = Camera::new(largest, anchor).with_hexagons(rule.is_hexagonal());
-        camera.fit(area, LARGEST_CELL);
-        camera.crop_to(area);
-        Self::new(gpu, camera, Palette::for_rule(rule))
+        match framing {
+            Framing::Around(live) => {
+                let area = space.between_edges(live.grown(2));
+                camera.fit(area, LARGEST_CELL);
+                camera.crop_to(area);
+            }
+            Framing::At(position) => camera.place(position),
+        }
+        Self::new(gpu, camera, Palette::themed(rule, theme))
     }
 
     /// RGBA, row by row.

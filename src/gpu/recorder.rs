@@ -298,7 +298,7 @@ impl Readback {
         Self::new(0, recorder, |_, _| {})
     }
 
-    fn of_start(source: &wgpu::Buffer, size: u64, recorder: &mut Recorder) -> Self {
+    pub fn of_start(source: &wgpu::Buffer, size: u64, recorder: &mut Recorder) -> Self {
         Self::new(size, recorder, |encoder, buffer| {
             encoder.copy_buffer_to_buffer(source, 0, buffer, 0, size)
         })

@@ -7,9 +7,9 @@ use super::base::BaseStep;
 use super::counts::add_square;
 use super::lengths::{Effort, Lengths};
 use super::plane::{Jumped, Plane};
-use crate::engine::{BlockCounts, Census, Engine, PIECE, check_fit};
+use crate::engine::{BlockCounts, Census, Engine, PIECE, Sample, check_fit};
 use crate::error::{Error, Hint, Result};
-use crate::grid::tree::{self, EMPTY, Nodes, Populations, Quadtree, QuadtreeBuilder, Root};
+use crate::grid::tree::{self, EMPTY, Nodes, Populations, Quadtree, QuadtreeBuilder, Root, StateCounts};
 use crate::grid::{Patch, Point, Rect, Soup, Space};
 use crate::reference::soup_cell;
 use crate::rule::Rule;
@@ -27,9 +27,10 @@ pub struct HashLife {
     paused: Option<(u32, Effort)>,
     census: Census,
     by_state: Vec<u128>,
-    /// The first is split as a picture's hues are. Any others are split at states 2, 3 and so on, for `by_state`.
-    populations: Vec<Populations>,
-    /// The store's number of collections when `populations` was last used.
+    /// It is split as a picture's hues are.
+    populations: Populations,
+    state_counts: StateCounts,
+    /// The store's number of collections when those two were last used.
     counted_after: u64,
     is_watched: bool,
 }
@@ -66,7 +67,8 @@ impl HashLife {
             paused: None,
             census: Census::default(),
             by_state: Vec::new(),
-            populations: vec![Populations::new(rule.second_hue())],
+            populations: Populations::new(rule.second_hue()),
+            state_counts: StateCounts::default(),
             counted_after: 0,
             is_watched: false,
         })
@@ -75,11 +77,6 @@ impl HashLife {
     /// While it is watched, jumps are short, and each call of [`Engine::advance`] counts the cells.
     pub fn set_watched(&mut self, is_watched: bool) {
         self.is_watched = is_watched;
-        self.populations.truncate(1);
-        if is_watched && self.rule.as_group().is_some() {
-            self.populations
-                .extend((2..self.rule.states()).map(Populations::new));
-        }
         self.lengths.patience = if is_watched { WATCHED_PATIENCE } else { PATIENCE };
     }
 
@@ -107,26 +104,44 @@ impl HashLife {
         let store = &self.plane.store;
         if self.counted_after != store.collections {
             self.counted_after = store.collections;
-            self.populations.iter_mut().for_each(Populations::forget);
+            self.populations.forget();
+            self.state_counts = StateCounts::default();
         }
-        self.populations[0].total(store, self.plane.root.id, self.plane.root.level)
+        self.populations
+            .total(store, self.plane.root.id, self.plane.root.level)
+    }
+
+    /// The population, and the cells of each live state if there are several.
+    fn count_cells_and_states(&mut self) -> (u128, Vec<u128>) {
+        let population = self.count_cells();
+        let mut by_state = vec![0; Sample::counted_states(self.rule)];
+        if !by_state.is_empty() {
+            let Root { id, level } = self.plane.root;
+            self.state_counts.add(&self.plane.store, id, level, &mut by_state);
+        }
+        (population, by_state)
+    }
+
+    pub fn sample(&mut self) -> Sample {
+        let (population, by_state) = self.count_cells_and_states();
+        Sample {
+            generation: self.generation,
+            population,
+            bounds: tree::bounds(&self.plane.store, self.plane.root),
+            by_state,
+        }
     }
 
     fn take_census(&mut self) {
-        let population = self.count_cells();
+        let population;
+        (population, self.by_state) = match self.is_watched && self.rule.as_group().is_some() {
+            true => self.count_cells_and_states(),
+            false => (self.count_cells(), Vec::new()),
+        };
         self.census = Census {
             generation: self.generation,
             population,
         };
-        let Root { id, level } = self.plane.root;
-        self.by_state.clear();
-        let mut left = population;
-        for populations in &mut self.populations[1..] {
-            let [_, higher] = populations.of(&self.plane.store, id, level);
-            self.by_state.push(left - higher);
-            left = higher;
-        }
-        self.by_state.extend((self.populations.len() > 1).then_some(left));
     }
 
     fn replace_cells(&mut self, root: Root) {
@@ -271,7 +286,7 @@ impl Engine for HashLife {
         }
         // The root lies across four blocks however small it is.
         for quarter in self.plane.root.square().quarters(&self.plane.store) {
-            add_square(&self.plane.store, quarter, &mut self.populations[0], &mut counts);
+            add_square(&self.plane.store, quarter, &mut self.populations, &mut counts);
         }
         Ok(counts)
     }

@@ -8,7 +8,7 @@ use super::sniff;
 use super::text::Text;
 use crate::error::{Error, Result};
 
-const PATTERNS: [&str; 8] = ["rle", "mc", "lif", "life", "l", "cells", "mcl", "dihedra"];
+const PATTERNS: [&str; 9] = ["rle", "mc", "lif", "life", "l", "cells", "mcl", "npy", "dihedra"];
 const SCRIPTS: [&str; 3] = ["lua", "py", "pl"];
 const OTHERS: [&str; 10] = [
     "rule", "table", "tree", "colors", "icons", "html", "htm", "md", "png", "zip",

@@ -234,6 +234,7 @@ impl Fields {
                 notes: self.notes,
             },
             cells: Cells::default(),
+            is_whole_grid: false,
             tree: None,
             positioned: self.position.is_some(),
             extent: self

@@ -32,6 +32,14 @@ pub fn is_dense_size(size: Size) -> bool {
     size.cells() <= DENSE_CELLS && size.width.max(size.height) <= DENSE_SIDE
 }
 
+/// The largest NumPy array. It has a byte for every cell, and is streamed.
+pub const ARRAY_CELLS: u128 = 1 << 32;
+pub const ARRAY_SIDE: u64 = 1 << 24;
+
+pub fn is_array_size(size: Size) -> bool {
+    size.cells() <= ARRAY_CELLS && size.width.max(size.height) <= ARRAY_SIDE
+}
+
 /// Refuses `runs` runs of live cells if they take more than `memory` bytes.
 pub fn check_memory(runs: u64, memory: u64) -> Result<()> {
     if runs > memory / size_of::<Run>() as u64 {

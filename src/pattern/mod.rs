@@ -24,6 +24,7 @@ mod message;
 mod model;
 mod named_rule;
 mod notice;
+mod npy;
 mod numbered_nodes;
 mod open;
 pub mod picture;

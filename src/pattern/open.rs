@@ -10,7 +10,7 @@ use super::model::{Pattern, ReadOptions};
 use super::snapshot::SnapshotReader;
 use super::text::Text;
 use super::unpack::unpacked;
-use super::{archived_patterns, picture, snapshot, sniff};
+use super::{archived_patterns, npy, picture, snapshot, sniff};
 use crate::error::{Error, Result};
 
 pub enum Opened {
@@ -132,6 +132,7 @@ fn read_unpacked(start: &[u8], input: Box<dyn Read>, name: &str, options: &ReadO
     match start {
         start if start == snapshot::MAGIC => SnapshotReader::new(input, name, options).map(Opened::Snapshot),
         [0x89, b'P', b'N', b'G', ..] => picture::read(input, options).map(Opened::Pattern),
+        start if start.starts_with(npy::MAGIC) => npy::read(input, options).map(Opened::Pattern),
         start if is_zip(start) => archive("a zip archive inside another"),
         [b'B', b'Z', b'h', _, b'1', ..] => archive("packed with bzip2"),
         [0xfd, b'7', b'z', b'X', b'Z', ..] => archive("packed with xz"),

@@ -191,7 +191,7 @@ fn script() -> Error {
 fn unknown_format() -> Error {
     Error::input(
         "it is in no known format; Dihedra reads RLE, plaintext, Life 1.05 and 1.06, macrocell, MCell, \
-         JSON, grids of symbols or numbers, PNG and its own snapshots, as they are, gzipped or zipped",
+         JSON, grids of symbols or numbers, NumPy arrays, PNG and its own snapshots, as they are, gzipped or zipped",
     )
 }
 

@@ -9,10 +9,10 @@ use flate2::write::GzEncoder;
 use super::model::Header;
 use super::replace::replace_file;
 use super::source::{CellSource, dense_frame};
-use super::{json, life, limits, macrocell, picture, plaintext, rle, snapshot};
+use super::{json, life, limits, macrocell, npy, picture, plaintext, rle, snapshot};
 use crate::error::{Error, Result};
-use crate::grid::Space;
 use crate::grid::tree::{MOST_LISTED_SQUARES, count_squares};
+use crate::grid::{Cells, Space};
 use crate::rule::Rule;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +22,7 @@ pub enum Format {
     Life106,
     Macrocell,
     Json,
+    Npy,
     Png,
     Snapshot,
 }
@@ -51,12 +52,13 @@ impl Target {
             Some("lif" | "life") => Format::Life106,
             Some("mc") => Format::Macrocell,
             Some("json") => Format::Json,
+            Some("npy") => Format::Npy,
             Some("png") => Format::Png,
             Some("dihedra") => Format::Snapshot,
             None if is_stream() => Format::Rle,
             _ => {
-                let cause = "the extension picks the format: use .rle, .cells, .lif, .mc, .json, .png or .dihedra, \
-                             with .gz after it to compress, or .gif for a film of the run";
+                let cause = "the extension picks the format: use .rle, .cells, .lif, .mc, .json, .npy, .png or .dihedra, \
+                             with .gz after it to compress, or .gif or .mp4 for a film of the run";
                 return Err(Error::input(cause).at(path.display()));
             }
         };
@@ -74,6 +76,8 @@ impl Target {
             (Format::Life106, _) if rule.states() > 2 => {
                 format!("Life 1.06 cannot hold the {} states of {rule}", rule.states())
             }
+            // A grid that is too large is known to be so whatever its cells.
+            (Format::Npy, _) => return npy::frame(header, &mut Cells::default()).map(drop),
             _ => return Ok(()),
         };
         Err(Error::input(format!(
@@ -86,6 +90,7 @@ impl Target {
         let tree = match self.format {
             Format::Macrocell | Format::Snapshot => return Ok(()),
             Format::Plaintext | Format::Json | Format::Png => return dense_frame(header, source).map(drop),
+            Format::Npy => return npy::frame(header, source).map(drop),
             Format::Rle | Format::Life106 => source.tree()?,
         };
         let Some(tree) = tree else { return Ok(()) };
@@ -122,6 +127,7 @@ pub fn write(
         Format::Life106 => life::write,
         Format::Macrocell => macrocell::write,
         Format::Json => json::write,
+        Format::Npy => npy::write,
         Format::Png => picture::write,
         Format::Snapshot => snapshot::write,
     };

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::time::Duration;
 
-use crate::engine::Engine;
+use crate::engine::{Engine, Sample, Stops};
 use crate::error::{Error, Result};
 use crate::gpu::{
     Board, CellsOnGpu, GridEngine, KernelChoice, NaiveEngine, Pace, PassFigures, RingEngine, Tuning,
@@ -62,6 +62,20 @@ pub(super) trait SimulationEngine: Engine + Any {
 
     fn population_by_state(&self) -> Vec<u128> {
         Vec::new()
+    }
+
+    /// Says whether it takes the samples itself as it runs. If not, it is stopped and asked for each.
+    fn set_stops(&mut self, _: Option<Stops>) -> bool {
+        false
+    }
+
+    fn take_samples(&mut self) -> Vec<Sample> {
+        Vec::new()
+    }
+
+    /// Of the present generation.
+    fn sample(&mut self) -> Result<Sample> {
+        Sample::of_cells(self)
     }
 
     fn set_pace(&mut self, _: Pace) {}
@@ -148,6 +162,10 @@ impl SimulationEngine for HashLife {
         HashLife::population_by_state(self).to_vec()
     }
 
+    fn sample(&mut self) -> Result<Sample> {
+        Ok(self.sample())
+    }
+
     fn set_pace(&mut self, pace: Pace) {
         self.set_watched(pace == Pace::Watched);
     }
@@ -189,6 +207,15 @@ impl SimulationEngine for RingEngine {
         self.page()
     }
 
+    fn set_stops(&mut self, stops: Option<Stops>) -> bool {
+        self.set_stops(stops);
+        true
+    }
+
+    fn take_samples(&mut self) -> Vec<Sample> {
+        self.take_samples()
+    }
+
     fn set_pace(&mut self, pace: Pace) {
         self.set_pace(pace);
     }
@@ -221,6 +248,15 @@ impl SimulationEngine for GridEngine {
 
     fn own_board(&self) -> Option<&Board> {
         Some(self.board())
+    }
+
+    fn set_stops(&mut self, stops: Option<Stops>) -> bool {
+        self.set_stops(stops);
+        true
+    }
+
+    fn take_samples(&mut self) -> Vec<Sample> {
+        self.take_samples()
     }
 
     fn set_pace(&mut self, pace: Pace) {

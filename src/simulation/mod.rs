@@ -5,6 +5,7 @@ mod backend;
 mod board_copy;
 mod engines;
 mod lazy_gpu;
+mod sampler;
 mod start;
 
 use std::sync::Arc;
@@ -17,9 +18,10 @@ use board_copy::BoardCopy;
 use engines::SimulationEngine;
 pub use engines::{EngineName, Stretch};
 pub use lazy_gpu::LazyGpu;
+use sampler::Sampler;
 pub use start::{Content, DEFAULT_RING, Request, Source, Start, fresh_seed, ring_of_bits};
 
-use crate::engine::{BlockCounts, Census, Contents, Engine};
+use crate::engine::{BlockCounts, Census, Contents, Engine, Sample, Stops};
 use crate::error::Result;
 use crate::gpu::{Board, CellsOnGpu, Drawing, Gpu, Layer, Pace, PassFigures, Tuning, new_version};
 pub use crate::gpu::{Kernel, KernelChoice};
@@ -35,6 +37,7 @@ pub struct Simulation {
     copy: Option<BoardCopy>,
     /// Changes with each edit.
     version: u64,
+    sampler: Sampler,
 }
 
 impl Simulation {
@@ -43,6 +46,7 @@ impl Simulation {
             engine: Box::new(engine),
             copy: None,
             version: new_version(),
+            sampler: Sampler::default(),
         }
     }
 
@@ -95,6 +99,28 @@ impl Simulation {
                 .collect(),
             None => self.engine.population_by_state(),
         }
+    }
+
+    /// From now on, stepping takes a sample at each of the stops that have not passed. Until [`Self::end_series`],
+    /// the cells and the generation must change only by stepping.
+    pub fn begin_series(&mut self, stops: Stops) -> Result<()> {
+        self.step(0)?;
+        let stops = stops.not_before(self.generation());
+        self.sampler = Sampler::new(&mut *self.engine, Some(stops));
+        self.step(0)
+    }
+
+    /// The samples since the last call, in order. Some may be under way until [`Engine::advance`] returns true.
+    pub fn take_samples(&mut self) -> Vec<Sample> {
+        self.sampler.take(&mut *self.engine)
+    }
+
+    /// Returns the samples that were left.
+    pub fn end_series(&mut self) -> Result<Vec<Sample>> {
+        self.step(0)?;
+        let samples = self.take_samples();
+        self.sampler = Sampler::new(&mut *self.engine, None);
+        Ok(samples)
     }
 
     pub fn set_pace(&mut self, pace: Pace) {
@@ -222,10 +248,12 @@ impl Engine for Simulation {
     }
 
     fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
-        match &mut self.copy {
-            Some(copy) => copy.advance(&mut *self.engine, target, deadline),
-            None => self.engine.advance(target, deadline),
-        }
+        let advance_to = |engine: &mut dyn SimulationEngine, stop| match &mut self.copy {
+            Some(copy) => copy.advance(engine, stop, deadline),
+            None => engine.advance(stop, deadline),
+        };
+        self.sampler
+            .advance(&mut *self.engine, target, deadline, advance_to)
     }
 
     fn census(&self) -> Census {

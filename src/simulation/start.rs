@@ -217,9 +217,13 @@ impl Request {
     }
 
     pub fn opened(&self, opened: Opened, default_size: Size) -> Result<Start> {
-        let (header, live) = match &opened {
-            Opened::Pattern(pattern) => (pattern.header.clone(), pattern.bounds()),
-            Opened::Snapshot(snapshot) => (snapshot.header().clone(), None),
+        let (header, live, grid) = match &opened {
+            Opened::Pattern(pattern) => (
+                pattern.header.clone(),
+                pattern.bounds(),
+                pattern.extent.filter(|_| pattern.is_whole_grid),
+            ),
+            Opened::Snapshot(snapshot) => (snapshot.header().clone(), None, None),
         };
         let Header {
             rule,
@@ -252,6 +256,7 @@ impl Request {
                 default_size
             },
         );
+        let default_size = grid.unwrap_or(default_size);
         let band = own_space.filter(|_| !edges.is_bounded());
         let default_size = band.map_or(default_size, |band| band.size_or(default_size));
         let space = Space::new(edges, size.unwrap_or(default_size));

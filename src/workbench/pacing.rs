@@ -90,7 +90,12 @@ impl FromStr for Speed {
         {
             return Ok(Self::Jumps(exponent));
         }
-        match text.trim().parse::<f64>() {
+        let in_digits = crate::analysis::ring::parse_generation(text).map(|count| count.to_string());
+        match text
+            .trim()
+            .parse::<f64>()
+            .or_else(|_| in_digits.unwrap_or_default().parse())
+        {
             Ok(speed) if speed >= 1.0 => Ok(Self::of(speed)),
             _ if text.trim().eq_ignore_ascii_case("max") => Ok(Self::Unlimited),
             _ => Err(Error::input(

@@ -211,3 +211,25 @@ fn a_write_that_fails_leaves_the_earlier_file_whole() {
         );
     }
 }
+
+#[test]
+fn a_series_has_every_row_once_after_a_kill_and_an_interruption() {
+    let folder = Folder::new();
+    let soup = format!("{SOUP} --soup 5 --every 6");
+    let run = format!("{soup} --series run.csv");
+    drop(Endless::start(&folder, &run));
+    let mut interrupted = Endless::start(&folder, &run);
+    let pid = interrupted.0.id().to_string();
+    Command::new("sh")
+        .args(["-c", &format!("kill -INT {pid}")])
+        .assert()
+        .success();
+    assert!(interrupted.errors().contains("interrupted at generation"));
+    let reached = saved_generation(&folder);
+    assert_eq!(folder.text("run.csv").lines().count() as u64, 2 + reached / 6);
+
+    let until = format!("--until {}", reached + 20);
+    folder.output(&format!("{run} {until} --checkpoint run.dihedra"));
+    folder.output(&format!("{soup} {until} --series whole.csv"));
+    assert!(folder.text("run.csv") == folder.text("whole.csv"));
+}

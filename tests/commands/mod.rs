@@ -1,17 +1,22 @@
 //! The headless commands, run as a user runs them.
 
+mod arrays;
 mod bad_input;
 mod checkpoints;
 #[cfg(target_os = "linux")]
 mod drivers;
 mod far_runs;
+mod films;
 mod help;
 mod kernel_cache;
 mod logging;
 mod outputs;
 mod reading;
+#[cfg(unix)]
+mod recipes;
 mod reports;
 mod run;
+mod series;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -71,6 +76,21 @@ fn assert_verified(report: &Value) {
     }
 }
 
+/// A Python with NumPy. Debian's packages serve only Debian's own, which need not be the first on the PATH.
+fn python() -> Command {
+    let has_numpy = |name: &&str| {
+        let find = "import importlib.util as u, sys; sys.exit(not (u.find_spec('numpy') and u.find_spec('matplotlib')))";
+        Command::new(name)
+            .args(["-c", find])
+            .output()
+            .is_ok_and(|output| output.status.success())
+    };
+    let found = ["/usr/bin/python3", "python3"].into_iter().find(has_numpy);
+    Command::new(
+        found.expect("these tests need Python with NumPy and Matplotlib; scripts/test installs them"),
+    )
+}
+
 impl Folder {
     fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
@@ -82,6 +102,10 @@ impl Folder {
 
     fn read(&self, name: &str) -> Vec<u8> {
         std::fs::read(self.path(name)).unwrap()
+    }
+
+    fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
     }
 
     fn write(&self, name: &str, contents: impl AsRef<[u8]>) {

@@ -9,7 +9,7 @@ use dihedra::internals::view::Palette;
 use super::*;
 
 /// The size, and each pixel's colour.
-fn decoded_png(file: Vec<u8>) -> ([u32; 2], Vec<[u8; 3]>) {
+pub fn decoded_png(file: Vec<u8>) -> ([u32; 2], Vec<[u8; 3]>) {
     let mut decoder = png::Decoder::new(Cursor::new(file));
     decoder.set_transformations(png::Transformations::EXPAND);
     let mut reader = decoder.read_info().unwrap();
@@ -21,7 +21,7 @@ fn decoded_png(file: Vec<u8>) -> ([u32; 2], Vec<[u8; 3]>) {
     ([frame.width, frame.height], pixels.collect())
 }
 
-fn decoded_gif(file: Vec<u8>) -> Vec<Vec<[u8; 3]>> {
+pub fn decoded_gif(file: Vec<u8>) -> Vec<Vec<[u8; 3]>> {
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
     let colours = |frame: gif::Frame| {

@@ -156,3 +156,16 @@ fn a_run_that_outgrows_memory_saves_its_last_whole_generation() {
     ));
     assert_eq!(folder.read("last.rle"), folder.read("same.rle"));
 }
+
+#[test]
+fn a_count_may_be_a_power_or_have_an_exponent_or_underscores() {
+    let folder = Folder::new();
+    let outcome = folder.json("run --size 2^4x1e1 --soup 1 --until 1_0 --engine reference");
+    assert_fields(&outcome, json!({ "width": 16, "height": 10, "generation": 10 }));
+    let bench = folder.json("bench --size 8 --gens 10^1 --repeat 2^1 --engine reference");
+    assert_fields(&bench, json!({ "generation": 10, "repeats": 2 }));
+    let rows = folder.output("ring --rule W30 --size 1e1 --rows 2^3 --engine reference");
+    assert_eq!(rows.lines().map(str::len).collect::<Vec<_>>(), [10; 8]);
+    folder.output("catalogue list --limit 1e6 --period 2^4 --catalogue a.sqlite");
+    folder.refuses("bench --repeat 2^32", &["--repeat", "from 1 to 4294967295"]);
+}

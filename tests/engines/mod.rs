@@ -21,6 +21,7 @@ mod pinned;
 mod plane;
 mod rings;
 mod self_check;
+mod series;
 mod settled;
 mod tables;
 mod wide;

@@ -44,7 +44,7 @@ fn the_extension_picks_the_format() {
     for name in ["a.bmp", "a", "a.gz"] {
         assert_refused(
             Target::for_path(Path::new(name)),
-            ".rle, .cells, .lif, .mc, .json, .png or .dihedra",
+            ".rle, .cells, .lif, .mc, .json, .npy, .png or .dihedra",
         );
     }
 }

@@ -13,6 +13,10 @@ struct Ring {
     // The shape of the page's slabs, and the slab that is bound.
     shape: array<u32, 3>,
     slab: u32,
+    // If samples are taken: where the first goes, the generations until it, and those between two.
+    first_sample: u32,
+    to_sample: u32,
+    between_samples: u32,
 }
 
 alias RingSource = texture_2d<u32>;

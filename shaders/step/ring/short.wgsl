@@ -8,6 +8,9 @@
 @group(0) @binding(3) var page: Destination;
 #include step/ring/page.wgsl
 #end
+#if SAMPLES
+#include step/ring/sample.wgsl
+#end
 
 var<private> old: array<vec4<u32>, $TEXELS>;
 
@@ -34,6 +37,20 @@ fn main() {
 #end
 #end
         old = next;
+#if SAMPLES
+        ring.to_sample--;
+        if ring.to_sample == 0u {
+            var found = vec3(0u);
+#for index in TEXELS
+            found = with_texel(found, $index, old[$index]);
+#end
+            atomicStore(&samples[ring.first_sample].ones, found.x);
+            atomicStore(&samples[ring.first_sample].first, found.y);
+            atomicStore(&samples[ring.first_sample].last, found.z);
+            ring.first_sample++;
+            ring.to_sample = ring.between_samples;
+        }
+#end
     }
 #for index in TEXELS
     textureStore(written, folded($index), old[$index]);

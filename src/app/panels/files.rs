@@ -101,11 +101,11 @@ impl FileDialog {
             _ if replaces => ("Replace", "That file exists. Press Enter again to replace it."),
             Dialog::Open => (
                 "Open",
-                "RLE, plaintext, Life, macrocell, MCell, JSON, CSV, PNG, zip or a snapshot. A file can also be dropped on the window.",
+                "RLE, plaintext, Life, macrocell, MCell, JSON, CSV, NumPy, PNG, zip or a snapshot. A file can also be dropped on the window.",
             ),
             Dialog::Save => (
                 "Save",
-                "The ending picks the format: .rle, .cells, .lif, .mc, .json, .png, or .dihedra for huge grids.",
+                "The ending picks the format: .rle, .cells, .lif, .mc, .json, .npy, .png, or .dihedra for huge grids.",
             ),
             _ => (
                 "Export",

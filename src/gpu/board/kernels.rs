@@ -7,6 +7,7 @@ use super::slab_kernel::{Resource, SlabKernel, Stage, Workgroups};
 use super::{Board, Key, Work};
 use crate::gpu::recorder::Recorder;
 use crate::gpu::shader::Shader;
+use crate::gpu::tile::BLOCKS;
 
 const KEPT_BINDINGS: usize = 4096;
 
@@ -136,6 +137,7 @@ impl Board {
                 let shader = shader.with("STATE_PAIRS", self.state_pairs());
                 return SlabKernel::new(&self.gpu, shader, &resources.collect::<Vec<_>>());
             }
+            Stage::Sample { low_words } => return self.sample_kernel(low_words),
             Stage::ClearTable => (
                 planning("plane/rebuild.wgsl").with("CLEAR", true),
                 &[Job, Counters, Table],
@@ -182,6 +184,8 @@ impl Board {
                 Resource::StateCounts => &own.state_counts,
                 Resource::SeamPlan => &seams().plan,
                 Resource::SeamCells => &seams().cells,
+                Resource::Summaries => own.summaries.as_ref().expect("samples are prepared"),
+                Resource::Samples => self.samples.as_ref().expect("samples are prepared"),
             };
             (resource as u32, buffer.as_entire_binding())
         };
@@ -251,6 +255,11 @@ impl Board {
                 Workgroups::EveryTile => {
                     recorder.dispatch(&kernel.pipeline, bindings, [own.tiles.div_ceil(64), 1])
                 }
+                Workgroups::EveryBlock => recorder.dispatch(
+                    &kernel.pipeline,
+                    bindings,
+                    [own.tiles.div_ceil(64), BLOCKS as u32],
+                ),
             }
             recorder.spent += self.gpu.dispatch_cost();
         }
@@ -266,6 +275,7 @@ impl Board {
             | Stage::LinkTiles => Workgroups::EveryTile,
             Stage::Claim | Stage::Spread | Stage::List { .. } => Workgroups::ActiveTiles,
             Stage::Survey { .. } => Workgroups::Blocks,
+            Stage::Sample { .. } => Workgroups::EveryBlock,
         };
         let kernel = self
             .dispatch_cache

@@ -12,6 +12,7 @@ mod kernels;
 mod map;
 mod plan;
 mod pool;
+mod samples;
 mod seams;
 mod slab_kernel;
 mod survey;
@@ -25,6 +26,7 @@ pub use fill::Fill;
 pub use job::{PlanHead, Purpose, TALLEST_STACK, Work};
 pub use map::{Key, TileMap, UsedPart};
 pub use pool::Pool;
+pub use samples::MOST_SAMPLES;
 pub use seams::SeamMethod;
 use seams::Seams;
 use slab_kernel::DispatchCache;
@@ -48,6 +50,8 @@ pub struct Board {
     pub(super) pool: Pool,
     tables: Tables,
     seams: Option<Seams>,
+    /// One submission's samples, once a series has asked for any.
+    samples: Option<wgpu::Buffer>,
     pub(super) directory: Directory,
     dispatch_cache: DispatchCache,
     /// Whether surveys also count each state of a group rule.
@@ -133,6 +137,7 @@ impl Board {
             pool,
             tables,
             seams,
+            samples: None,
             directory: Directory::default(),
             dispatch_cache: DispatchCache::default(),
             counts_states: false,

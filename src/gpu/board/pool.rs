@@ -80,6 +80,8 @@ pub struct Slab {
     pub drawn_densities: wgpu::Buffer,
     /// Under a group rule, each block's cells of each state.
     pub state_counts: wgpu::Buffer,
+    /// Each block's `Summary` of `board/sample.wgsl`, once a series has asked for them.
+    pub summaries: Option<wgpu::Buffer>,
     /// The `Plan` and the `launches` of `plan/plan.wgsl`.
     pub plan: wgpu::Buffer,
     pub launches: wgpu::Buffer,
@@ -156,6 +158,7 @@ impl Pool {
                     "state counts",
                     4 * count * BLOCKS as u64 * u64::from(self.state_pairs),
                 ),
+                summaries: None,
                 plan: gpu.work_buffer("plan", plan_bytes(tiles)),
                 launches: gpu.buffer(
                     "indirect dispatch sizes",

@@ -27,6 +27,8 @@ pub enum Resource {
     StateCounts = 14,
     SeamPlan = 16,
     SeamCells = 17,
+    Summaries = 18,
+    Samples = 19,
 }
 
 #[derive(Clone)]
@@ -83,6 +85,9 @@ pub enum Stage {
         compares: bool,
         by_state: bool,
     },
+    Sample {
+        low_words: bool,
+    },
     ClearTable,
     SortTiles,
     LinkTiles,
@@ -93,6 +98,7 @@ pub enum Stage {
 pub enum Workgroups {
     OneGroup,
     EveryTile,
+    EveryBlock,
     /// One dispatch for all slabs.
     Seams,
     /// These three are indirect: the GPU's plan gives the number.

@@ -17,6 +17,7 @@ pub struct Marks {
     changed_columns: [u32; 2],
     wanted: u32,
     pub live_blocks: u32,
+    summarised_blocks: u32,
 }
 
 /// The `Record` of `board/lattice.wgsl`.

@@ -6,6 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use wgpu::BindingResource::{self, TextureView};
 
 use super::page::Page;
+use super::samples::{SAMPLE_BYTES, SampleBatch};
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::gpu::recorder::{Readback, Recorder};
@@ -27,6 +28,9 @@ const MOST_GENERATIONS_PER_DISPATCH: u64 = 32_768;
 /// The size of the tree in `step/ring/parities.wgsl`.
 const PARITY_WORDS: u64 = 4229;
 
+/// The binding in `step/ring/sample.wgsl`.
+const SAMPLES: u32 = 4;
+
 /// The `Ring` of `step/ring/layout.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -38,6 +42,7 @@ struct Ring {
     row: u32,
     shape: [u32; 3],
     slab: u32,
+    sampling: [u32; 3],
 }
 
 /// One dispatch of a long ring's generation. `bindings` is indexed by the texture that is read.
@@ -57,6 +62,8 @@ pub struct Kernels {
     front: usize,
     /// Empty for a short ring.
     stages: Vec<Stage>,
+    /// While this is set, stepping also takes its samples.
+    pub samples: Option<SampleBatch>,
 }
 
 impl Kernels {
@@ -87,6 +94,7 @@ impl Kernels {
             views,
             front: 0,
             stages: Vec::new(),
+            samples: None,
         };
         if ring.texels > SHORT {
             kernels.stages = kernels.long_stages();
@@ -104,6 +112,11 @@ impl Kernels {
 
     pub fn cost_per_generation(&self) -> f64 {
         self.stages.len() as f64 * self.gpu.dispatch_cost() + 16.0 * f64::from(self.ring.texels)
+    }
+
+    /// The most samples in one submission. A short ring takes many in a dispatch, and a long one only one.
+    pub fn most_samples(&self) -> u64 {
+        if self.stages.is_empty() { 1 << 16 } else { 256 }
     }
 
     /// Whether a generation needs a running XOR over the whole ring.
@@ -175,18 +188,52 @@ impl Kernels {
         let shader = self
             .rule_shader("step/ring/short.wgsl")
             .with("TEXELS", ring.texels)
-            .with("KEEP", page.is_some());
-        let parameters = self.gpu.upload("ring parameters", &[ring]);
+            .with("KEEP", page.is_some())
+            .with("SAMPLES", self.samples.is_some());
+        let sampling = self
+            .samples
+            .as_ref()
+            .map(SampleBatch::parameters)
+            .unwrap_or_default();
+        let parameters = self.gpu.upload("ring parameters", &[Ring { sampling, ..ring }]);
         let resources = [
             parameters.as_entire_binding(),
             self.front(),
             TextureView(&self.views[self.front ^ 1]),
         ];
-        recorder.run(
-            &self.gpu.pipeline(shader),
-            &resources.into_iter().chain(page).collect::<Vec<_>>(),
-            1,
-        );
+        let samples = self
+            .samples
+            .iter()
+            .map(|batch| (SAMPLES, batch.buffer.as_entire_binding()));
+        let resources = (0..).zip(resources.into_iter().chain(page)).chain(samples);
+        let pipeline = self.gpu.pipeline(shader);
+        let bindings = self.gpu.bind_numbered("short ring", &pipeline, resources);
+        recorder.dispatch(&pipeline, &bindings, [1, 1]);
+    }
+
+    /// Call this after a short ring's dispatch, which has taken its own samples.
+    fn end_short(&mut self, generations: u64) {
+        self.front ^= 1;
+        if let Some(batch) = &mut self.samples {
+            batch.pass(generations);
+        }
+    }
+
+    /// Takes the sample that is due now that `generations`, 0 or 1, have been made.
+    pub fn sample_after(&mut self, generations: u64, recorder: &mut Recorder) {
+        let Some(batch) = &mut self.samples else { return };
+        let sampling = batch.parameters();
+        if batch.pass(generations) {
+            let buffer = batch.buffer.clone();
+            let parameters = self.gpu.upload(
+                "ring parameters",
+                &[Ring {
+                    sampling,
+                    ..self.ring
+                }],
+            );
+            self.count_into(&buffer, &parameters, recorder);
+        }
     }
 
     pub fn step(&mut self, mut generations: u64, recorder: &mut Recorder) {
@@ -201,14 +248,16 @@ impl Kernels {
                     None,
                     recorder,
                 );
+                self.end_short(now);
                 generations -= now;
             } else {
                 for stage in &self.stages {
                     recorder.dispatch(&stage.pipeline, &stage.bindings[self.front], [stage.groups, 1]);
                 }
+                self.front ^= 1;
+                self.sample_after(1, recorder);
                 generations -= 1;
             }
-            self.front ^= 1;
         }
     }
 
@@ -245,8 +294,7 @@ impl Kernels {
             for (ring, slab) in self.slabs_of(page, row..row + generations) {
                 self.run_short(ring, Some(slab), recorder);
             }
-            self.front ^= 1;
-            return;
+            return self.end_short(generations.into());
         }
         for row in row..row + generations {
             self.step(1, recorder);
@@ -254,16 +302,24 @@ impl Kernels {
         }
     }
 
-    pub fn count(&self, recorder: &mut Recorder) -> Readback {
-        let population = self.gpu.work_buffer("ring population", 4);
+    fn count_into(&self, samples: &wgpu::Buffer, parameters: &wgpu::Buffer, recorder: &mut Recorder) {
         let resources = [
-            self.parameters.as_entire_binding(),
-            self.front(),
-            population.as_entire_binding(),
+            (0, parameters.as_entire_binding()),
+            (1, self.front()),
+            (SAMPLES, samples.as_entire_binding()),
         ];
         let pipeline = self.gpu.pipeline(self.shader("step/ring/count.wgsl"));
-        recorder.run(&pipeline, &resources, self.ring.texels.div_ceil(32 * 64));
-        Readback::of(&population, recorder)
+        let bindings = self
+            .gpu
+            .bind_numbered("count a ring", &pipeline, resources.into_iter());
+        recorder.dispatch(&pipeline, &bindings, [self.ring.texels.div_ceil(32 * 64), 1]);
+    }
+
+    /// The first word is the population.
+    pub fn count(&self, recorder: &mut Recorder) -> Readback {
+        let sample = self.gpu.work_buffer("ring population", SAMPLE_BYTES);
+        self.count_into(&sample, &self.parameters, recorder);
+        Readback::of(&sample, recorder)
     }
 
     /// Clears the ring, and fills the cells of `span` from the soup.

@@ -2,17 +2,19 @@
 
 mod kernels;
 mod page;
+mod samples;
 
 use std::time::Instant;
 
 use kernels::Kernels;
 use page::Page;
 pub use page::page_rows;
+use samples::{RequestedSamples, SampleBatch};
 
 use super::pacer::{Pacer, is_past};
 use super::recorder::{Readback, Recorder};
 use super::{Board, Gpu, Pace};
-use crate::engine::{BlockCounts, Census, Engine, PIECE, check_fit};
+use crate::engine::{BlockCounts, Census, Engine, PIECE, Sample, Stops, check_fit};
 use crate::error::Result;
 use crate::grid::{Patch, Rect, Soup, Space};
 use crate::rule::{RingRule, Rule};
@@ -25,11 +27,14 @@ pub struct RingEngine {
     /// Whether a full page goes on in its first row, over the oldest generations.
     pub scrolls: bool,
     /// Each submission counts the generation that it ends in.
-    pacer: Pacer<(u64, Readback)>,
+    pacer: Pacer<(u64, Readback, Option<RequestedSamples>)>,
     generation: u64,
     census: Census,
     /// Whether the present cells were written rather than stepped, and so are not yet counted or on the page.
     edited: bool,
+    /// The stops of a series that no submission has been given yet, and the samples that have come back.
+    stops: Option<Stops>,
+    samples: Vec<Sample>,
 }
 
 impl RingEngine {
@@ -45,6 +50,8 @@ impl RingEngine {
             generation: 0,
             census: Census::default(),
             edited: true,
+            stops: None,
+            samples: Vec::new(),
         })
     }
 
@@ -55,6 +62,15 @@ impl RingEngine {
 
     pub fn set_pace(&mut self, pace: Pace) {
         self.pacer.pace = pace;
+    }
+
+    /// Has the GPU take a sample at each stop, or at none.
+    pub fn set_stops(&mut self, stops: Option<Stops>) {
+        self.stops = stops;
+    }
+
+    pub fn take_samples(&mut self) -> Vec<Sample> {
+        std::mem::take(&mut self.samples)
     }
 
     /// From now on, each generation is also kept as a row of a page.
@@ -79,6 +95,14 @@ impl RingEngine {
     fn record(&mut self, target: u64, recorder: &mut Recorder) -> Result<()> {
         let affordable = (recorder.allowance / self.kernels.cost_per_generation()) as u64;
         let mut end = self.generation + target.saturating_sub(self.generation).min(affordable.max(1));
+        if let Some(stops) = self.stops {
+            end = end.min(
+                self.generation
+                    .saturating_add(stops.every.saturating_mul(self.kernels.most_samples())),
+            );
+            self.kernels.samples = Some(SampleBatch::new(self.kernels.gpu(), stops, self.generation, end));
+            self.kernels.sample_after(0, recorder);
+        }
         let edited = std::mem::take(&mut self.edited);
         let Some(page) = &mut self.page else {
             self.kernels.step(end - self.generation, recorder);
@@ -141,7 +165,10 @@ impl Engine for RingEngine {
     fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
         let mut has_submitted = false;
         loop {
-            let has_work = self.generation < target || self.edited;
+            let is_at_stop = self
+                .stops
+                .is_some_and(|stops| stops.next == Some(self.generation));
+            let has_work = self.generation < target || self.edited || is_at_stop;
             if !has_work && self.pacer.is_idle() {
                 return Ok(true);
             }
@@ -154,9 +181,16 @@ impl Engine for RingEngine {
                 self.record(target, &mut recorder)?;
                 recorder.spent = (self.generation - before) as f64 * self.kernels.cost_per_generation();
                 let count = self.kernels.count(&mut recorder);
-                self.pacer.submit(recorder, (self.generation, count));
+                let samples;
+                (samples, self.stops) = (self.kernels.samples.take())
+                    .map(|batch| batch.request(&mut recorder))
+                    .unzip();
+                self.pacer.submit(recorder, (self.generation, count, samples));
                 has_submitted = true;
-            } else if let Some((generation, count)) = self.pacer.wait(deadline)? {
+            } else if let Some((generation, count, samples)) = self.pacer.wait(deadline)? {
+                if let Some(samples) = samples {
+                    self.samples.extend(samples.read(self.space.area())?);
+                }
                 self.census = Census {
                     generation,
                     population: count.read(|count: &[u32]| count[0].into())?,

@@ -8,11 +8,12 @@ use std::time::{Duration, Instant};
 use super::activity::RoundTag;
 use super::kernel::{PassFigures, StepKernel};
 use super::kernels::Kernels;
+use super::sampling::{RequestedSamples, Sampling};
 use super::schedule::{Schedule, Task};
 use super::self_check::SelfCheck;
 use super::tuner::Tuner;
 use super::{KernelChoice, Tuning};
-use crate::engine::{BlockCounts, Census, Engine, check_fit};
+use crate::engine::{BlockCounts, Census, Engine, Sample, Stops, check_fit};
 use crate::error::{Error, Hint, Result};
 use crate::gpu::board::{Counters, Fill, Report, Stall};
 use crate::gpu::pacer::{Pacer, is_past};
@@ -29,6 +30,7 @@ const SELF_CHECK: SelfCheck = SelfCheck {
 /// What the host needs to make sense of a submission's counters.
 struct Submitted {
     report: Readback,
+    samples: Option<RequestedSamples>,
     /// The stamp of its last round.
     tag: RoundTag,
     rebuilds: u64,
@@ -56,6 +58,7 @@ pub struct GridEngine {
     tile_counters: Option<(Counters, u64)>,
     /// The round at which the plane last stalled.
     stalled_round: Option<u32>,
+    sampling: Option<Sampling>,
 }
 
 impl GridEngine {
@@ -89,6 +92,7 @@ impl GridEngine {
             census: Census::default(),
             tile_counters: None,
             stalled_round: None,
+            sampling: None,
         }
     }
 
@@ -118,6 +122,18 @@ impl GridEngine {
         if pace == Pace::Watched {
             self.board.count_states();
         }
+    }
+
+    /// Has the GPU take a sample at each stop, or at none.
+    pub fn set_stops(&mut self, stops: Option<Stops>) {
+        self.sampling = stops.map(Sampling::new);
+        self.schedule.kernels.sampled_every = stops.map(|stops| stops.every);
+        // Passes that are cut to fit the samples would mislead it.
+        self.schedule.tuner.take_if(|_| stops.is_some());
+    }
+
+    pub fn take_samples(&mut self) -> Vec<Sample> {
+        self.sampling.as_mut().map(Sampling::take).unwrap_or_default()
     }
 
     /// Goes on with the same cells under another rule, and says whether it could without copying them.
@@ -167,7 +183,13 @@ impl GridEngine {
 
     /// Compiles, checks and runs the kernels that the next `generations` need, so that no timing includes that.
     pub fn warm_up(&mut self, generations: u64) -> Result<()> {
-        for left in [generations, generations % u64::from(self.depth())]
+        let between_samples = self
+            .schedule
+            .kernels
+            .sampled_every
+            .unwrap_or(u64::MAX)
+            .min(generations);
+        for left in [between_samples, between_samples % u64::from(self.depth())]
             .into_iter()
             .filter(|&left| left > 0)
         {
@@ -198,10 +220,15 @@ impl GridEngine {
 
     /// The generations still to be recorded for `target`. Those that a settled pattern can skip are taken first.
     fn generations_to(&mut self, target: u64) -> u64 {
-        if self.schedule.task.is_none() && self.schedule.skips_settled && self.to_redo == 0 {
+        let recorded = self.generation.saturating_sub(self.to_redo);
+        self.schedule.countdown = self
+            .sampling
+            .as_ref()
+            .and_then(|sampling| sampling.countdown(recorded));
+        // While samples are to come, the schedule skips from each to the next.
+        if self.to_redo == 0 && self.schedule.countdown.is_none() {
             self.generation += self
                 .schedule
-                .activity
                 .skippable_generations(target.saturating_sub(self.generation));
         }
         target.saturating_sub(self.generation) + self.to_redo
@@ -211,6 +238,9 @@ impl GridEngine {
         // A larger pool has new buffers, so the pool must not grow in the middle of a round.
         if let Some((counters, rebuilds)) = self.tile_counters.take_if(|_| self.schedule.task.is_none()) {
             self.board.replenish_free_tiles(&counters, rebuilds);
+        }
+        if let Some(sampling) = &mut self.sampling {
+            sampling.prepare(&mut self.board)?;
         }
         self.schedule.is_odd = (self.generation ^ self.to_redo) & 1 == 1;
         let mut recorder = self.pacer.recorder();
@@ -228,6 +258,8 @@ impl GridEngine {
             .iter()
             .all(|(tuning, _)| *tuning == recorded.passes[0].0);
         let submitted = Submitted {
+            samples: (self.sampling.as_mut())
+                .and_then(|sampling| sampling.request(&self.board, recorded.samples, &mut recorder)),
             report: self.board.request_report(&mut recorder),
             tag: self.schedule.latest_tag(),
             rebuilds: self.board.directory.rebuilds,
@@ -262,6 +294,9 @@ impl GridEngine {
         let Some(((submitted, report, found), time)) = self.pacer.wait_and_measure(deadline, read)? else {
             return Ok(false);
         };
+        if let (Some(sampling), Some(samples)) = (&mut self.sampling, &submitted.samples) {
+            sampling.receive(&self.board, samples)?;
+        }
         match report.counters.stall() {
             Some(stall) => self.recover(stall, report)?,
             None => self.apply_report(&submitted, report, found, time),
@@ -307,6 +342,7 @@ impl GridEngine {
                 .with_hint(Hint::BlocksKernel));
         }
         let rounds = report.counters.rounds;
+        self.sampling.iter_mut().for_each(Sampling::roll_back);
         self.to_redo += self.schedule.roll_back(&mut self.board, rounds);
         self.board.report = report;
         self.tile_counters = None;
@@ -391,7 +427,10 @@ impl Engine for GridEngine {
             // What is done already is read first, so that the next round is planned from the latest counts.
             while self.receive(Some(Instant::now()))? {}
             let generations = self.generations_to(target);
-            let has_work = generations > 0 || self.schedule.task.is_some() || !self.board.is_counted;
+            let has_work = generations > 0
+                || self.schedule.task.is_some()
+                || !self.board.is_counted
+                || self.schedule.generations_to_sample() == 0;
             if !has_work && self.pacer.is_idle() {
                 self.census = Census {
                     generation: self.generation,

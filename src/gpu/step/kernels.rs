@@ -27,6 +27,8 @@ pub struct Kernels {
     choice: KernelChoice,
     /// For a round over the whole grid, or over a large part of the plane.
     pub tuning: Tuning,
+    /// The generations between a series' samples, which passes should end on.
+    pub sampled_every: Option<u64>,
     checked: FxHashMap<(Layout, Tuning), StepKernel>,
     source: Source,
 }
@@ -37,6 +39,14 @@ enum Source {
     Checked(SelfCheck),
     /// It is always this one, unchecked. The self-check's own engine works this way.
     Only(Box<StepKernel>),
+}
+
+/// A depth that divides `generations`, unless that would be much less than `deepest`. Passes of one depth can go on
+/// in one round, and skip what has settled.
+fn depth_dividing(generations: u64, deepest: u32) -> u32 {
+    let least = (generations.min(deepest.into()) as u32).div_ceil(4);
+    let divides = |&depth: &u32| generations.is_multiple_of(depth.into());
+    (least..=deepest).rev().find(divides).unwrap_or(deepest)
 }
 
 impl Kernels {
@@ -53,6 +63,7 @@ impl Kernels {
             space,
             choice,
             tuning,
+            sampled_every: None,
             checked: FxHashMap::default(),
             source: Source::Checked(check),
         };
@@ -79,6 +90,7 @@ impl Kernels {
             space,
             choice,
             tuning,
+            sampled_every: None,
             checked,
             source: Source::Only(Box::new(kernel.clone())),
         }
@@ -131,6 +143,9 @@ impl Kernels {
         let deepest = SeamMethod::of(self.space)
             .map_or(u32::MAX, SeamMethod::depth)
             .min(self.tuning.depth);
+        let deepest = self
+            .sampled_every
+            .map_or(deepest, |every| depth_dividing(every, deepest));
         match most >= deepest.into() {
             true => deepest,
             false if self.tuning.is_block() => most as u32,

@@ -13,6 +13,7 @@ mod kernels;
 mod limits;
 mod records;
 mod round;
+mod sampling;
 mod schedule;
 mod self_check;
 mod table;

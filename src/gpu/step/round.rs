@@ -50,13 +50,22 @@ impl Round {
         }
     }
 
-    /// Records passes while there is room and `generations` allows. Returns the generations that they make, and
-    /// whether the round is over.
-    pub fn record(&mut self, board: &mut Board, generations: u64, recorder: &mut Recorder) -> (u64, bool) {
+    /// Records passes while there is room and `generations` allows, and pauses after `to_sample` generations.
+    /// Returns the generations that they make, and whether the round is over.
+    pub fn record(
+        &mut self,
+        board: &mut Board,
+        generations: u64,
+        to_sample: u64,
+        recorder: &mut Recorder,
+    ) -> (u64, bool) {
         let depth = u64::from(self.work.depth);
         let cost = self.bands as f64 * self.kernel.band_cost(self.work.depth);
         let mut made = 0;
         while self.passes_left > 0 && generations - made >= depth {
+            if to_sample - made < depth {
+                return (made, to_sample > made);
+            }
             let parts = if self.work.part == 0 {
                 parts_for(cost, recorder)
             } else {

@@ -10,7 +10,7 @@ use super::round::{BUSY_ROUND, Round, parts_for};
 use super::tuner::Tuner;
 use crate::error::Result;
 use crate::gpu::Board;
-use crate::gpu::board::{Fill, Purpose, Survey, Work};
+use crate::gpu::board::{Fill, MOST_SAMPLES, Purpose, Survey, Work};
 use crate::gpu::recorder::Recorder;
 use crate::gpu::tile::{BAND_ROWS, TILE};
 
@@ -31,6 +31,13 @@ struct Planned {
     generations: u64,
 }
 
+/// The generations from the work so far to a series' next sample, and between two samples.
+#[derive(Clone, Copy)]
+pub struct Countdown {
+    pub left: u64,
+    pub every: u64,
+}
+
 /// What one submission holds.
 #[derive(Default)]
 pub struct Recorded {
@@ -39,6 +46,7 @@ pub struct Recorded {
     pub since_survey: Option<u64>,
     /// For each round that it steps: the kernel, and the expected bands times generations.
     pub passes: Vec<(Tuning, f64)>,
+    pub samples: usize,
 }
 
 pub struct Schedule {
@@ -50,6 +58,7 @@ pub struct Schedule {
     pub is_watched: bool,
     /// Whether the work so far ends in an odd generation.
     pub is_odd: bool,
+    pub countdown: Option<Countdown>,
     /// The number of the next round, as the GPU counts them.
     next_round: u32,
     /// The latest round, and any earlier ones that the GPU may not have begun.
@@ -66,6 +75,7 @@ impl Schedule {
             skips_settled: board.can_skip_settled(),
             is_watched: false,
             is_odd: false,
+            countdown: None,
             next_round: 0,
             planned: VecDeque::new(),
         }
@@ -204,6 +214,57 @@ impl Schedule {
         Ok(Round::plan(board, kernel, work, bands, passes, recorder))
     }
 
+    pub fn generations_to_sample(&self) -> u64 {
+        self.countdown.map_or(u64::MAX, |countdown| countdown.left)
+    }
+
+    /// How many of `generations` the next round may make. It runs past a sample only if its passes end on them all.
+    fn generations_of_round(&self, generations: u64) -> u64 {
+        let depth = u64::from(self.kernels.depth(generations));
+        match self.countdown {
+            Some(Countdown { left, every })
+                if !(left.is_multiple_of(depth) && every.is_multiple_of(depth)) =>
+            {
+                generations.min(left)
+            }
+            _ => generations,
+        }
+    }
+
+    /// How many of `generations` need no work now, because the cells repeat and no sample lies among them.
+    pub fn skippable_generations(&self, generations: u64) -> u64 {
+        match self.task.is_none() && self.skips_settled {
+            true => (self.activity).skippable_generations(generations.min(self.generations_to_sample())),
+            false => 0,
+        }
+    }
+
+    fn note_generations(&mut self, made: u64, recorded: &mut Recorded) {
+        recorded.generations += made;
+        recorded.since_survey = recorded.since_survey.map(|since| since + made);
+        self.is_odd ^= made % 2 == 1;
+        if let Some(countdown) = &mut self.countdown {
+            countdown.left -= made;
+        }
+    }
+
+    /// Records the sample that is due, if one is. Returns false if the submission should end with it.
+    fn sample_if_due(&mut self, board: &mut Board, recorded: &mut Recorded, recorder: &mut Recorder) -> bool {
+        let has_cells = !matches!(self.task, Some(Task::Fill(_)));
+        let Some(countdown @ Countdown { left: 0, .. }) = self.countdown.as_mut().filter(|_| has_cells)
+        else {
+            return true;
+        };
+        countdown.left = countdown.every;
+        let bands = self
+            .planned
+            .back()
+            .map_or(self.activity.bands, |round| round.tag.bands);
+        board.record_sample(recorded.samples, bands, recorder);
+        recorded.samples += 1;
+        recorded.samples < MOST_SAMPLES && !recorder.is_full()
+    }
+
     /// Records one submission's share of the next `generations`. With `may_begin` false, no round is begun.
     ///
     /// The recorder must be submitted even if this fails.
@@ -216,8 +277,14 @@ impl Schedule {
     ) -> (Recorded, Result<()>) {
         let mut recorded = Recorded::default();
         let mut rounds = 0;
-        loop {
+        while self.sample_if_due(board, &mut recorded, recorder) {
             let left = generations - recorded.generations;
+            if self.countdown.is_some()
+                && let skipped @ 1.. = self.skippable_generations(left)
+            {
+                self.note_generations(skipped, &mut recorded);
+                continue;
+            }
             let task = match self.task.take() {
                 Some(task) => task,
                 None if !board.is_counted => {
@@ -242,7 +309,7 @@ impl Schedule {
                         self.update_tuning(board);
                     }
                     rounds += 1;
-                    match self.plan_round(board, left, recorder) {
+                    match self.plan_round(board, self.generations_of_round(left), recorder) {
                         Ok(round) => Task::Step(Box::new(round)),
                         Err(error) => return (recorded, Err(error)),
                     }
@@ -255,7 +322,8 @@ impl Schedule {
         (recorded, Ok(()))
     }
 
-    /// Records as much of `task` as fits, and leaves the rest in `self.task`. Returns whether it all fitted.
+    /// Records as much of `task` as fits, and leaves the rest in `self.task`. Returns whether there is room
+    /// to go on.
     fn record_task(
         &mut self,
         task: Task,
@@ -271,10 +339,9 @@ impl Schedule {
             },
             Task::Step(mut round) => {
                 let before = recorder.spent_on_cells;
-                let (made, is_over) = round.record(board, generations, recorder);
-                recorded.generations += made;
-                self.is_odd ^= made % 2 == 1;
-                recorded.since_survey = recorded.since_survey.map(|since| since + made);
+                let (made, is_over) =
+                    round.record(board, generations, self.generations_to_sample(), recorder);
+                self.note_generations(made, recorded);
                 let bands_stepped =
                     (recorder.spent_on_cells - before) / round.kernel.band_cost(round.work.depth);
                 recorded
@@ -289,7 +356,7 @@ impl Schedule {
                         true,
                         Some(Task::Survey(round.survey(board, self.skips_settled, recorder))),
                     ),
-                    false => (false, Some(Task::Step(round))),
+                    false => (self.generations_to_sample() == 0, Some(Task::Step(round))),
                 }
             }
             Task::Survey(mut survey) => {

@@ -10,6 +10,7 @@ mod nodes;
 mod patches;
 mod populations;
 mod quadtree;
+mod state_counts;
 
 pub use copy::copy_moved;
 pub use extent::{MOST_LISTED_SQUARES, bounds, count_squares, pieces};
@@ -18,3 +19,4 @@ pub use nodes::{EMPTY, NodeId, NodeSink, Nodes, Root, Square};
 pub use patches::{read_patch, write_patch};
 pub use populations::Populations;
 pub use quadtree::{Quadtree, QuadtreeBuilder};
+pub use state_counts::StateCounts;

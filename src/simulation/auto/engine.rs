@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::budget::Budget;
 use super::side::{Cells, Side, hoped_gpu_rate, seconds_to_move};
-use crate::engine::{BlockCounts, Census, Engine};
+use crate::engine::{BlockCounts, Census, Engine, Sample, Series, Stops};
 use crate::error::{ErrorKind, Result};
 use crate::gpu::{Board, Pace};
 use crate::grid::tree::Quadtree;
@@ -49,6 +49,8 @@ pub struct AutoEngine {
     stretches: Vec<Stretch>,
     /// The cells of the crowded patches that were written since the last reset, until the first step.
     crowded_cells: Option<u128>,
+    /// A trial takes samples too, so that it is timed fairly and can take over from wherever it has got to.
+    series: Option<Series>,
 }
 
 impl AutoEngine {
@@ -63,6 +65,7 @@ impl AutoEngine {
             pace: Pace::default(),
             stretches: Vec::new(),
             crowded_cells: Some(0),
+            series: None,
         })
     }
 
@@ -78,12 +81,26 @@ impl AutoEngine {
     pub fn move_across(&mut self) -> Result<()> {
         self.trial = None;
         let mut other = self.other_side()?;
-        other.copy_from(&mut self.present)?;
+        self.copy_to(&mut other)?;
         self.take_over(other);
         Ok(())
     }
 
+    fn copy_to(&mut self, side: &mut Side) -> Result<()> {
+        side.copy_from(&mut self.present, self.series.as_ref().map(Series::stops))
+    }
+
+    fn collect_samples(&mut self) {
+        if let Some(series) = &mut self.series {
+            self.present
+                .take_samples()
+                .into_iter()
+                .for_each(|sample| series.add(sample));
+        }
+    }
+
     fn take_over(&mut self, side: Side) {
+        self.collect_samples();
         self.present = side;
         self.present.engine_mut().set_pace(self.pace);
         self.budget.wait();
@@ -147,7 +164,7 @@ impl AutoEngine {
             }
         }
         let (from, began) = (self.generation(), Instant::now());
-        let is_there = self.present.engine_mut().advance(target, deadline);
+        let is_there = self.present.advance_unmeasured(target, deadline);
         if self.generation() < from {
             self.note_stretch(from, began.elapsed());
         }
@@ -199,7 +216,7 @@ impl AutoEngine {
 
     fn prepare_trial(&mut self, seconds: f64) -> Result<Side> {
         let mut side = self.other_side()?;
-        side.copy_from(&mut self.present)?;
+        self.copy_to(&mut side)?;
         match &mut side.cells {
             // Only jumps that end within the trial can be measured.
             Cells::Tree(tree) => tree.set_patience(Duration::from_secs_f64(seconds / 4.0)),
@@ -230,8 +247,7 @@ impl AutoEngine {
     fn adopt(&mut self, mut side: Side, target: u64) {
         let began = Instant::now();
         let from = self.generation();
-        if (from..=target).contains(&side.engine().generation()) || side.copy_from(&mut self.present).is_ok()
-        {
+        if (from..=target).contains(&side.engine().generation()) || self.copy_to(&mut side).is_ok() {
             self.take_over(side);
             self.note_stretch(from, began.elapsed());
         }
@@ -369,6 +385,18 @@ impl SimulationEngine for AutoEngine {
 
     fn population_by_state(&self) -> Vec<u128> {
         self.present.engine().population_by_state()
+    }
+
+    fn set_stops(&mut self, stops: Option<Stops>) -> bool {
+        self.trial = None;
+        self.series = stops.map(Series::new);
+        self.present.set_stops(stops);
+        true
+    }
+
+    fn take_samples(&mut self) -> Vec<Sample> {
+        self.collect_samples();
+        self.series.as_mut().map(Series::take).unwrap_or_default()
     }
 
     fn set_pace(&mut self, pace: Pace) {

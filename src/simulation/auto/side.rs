@@ -3,13 +3,14 @@
 use std::time::{Duration, Instant};
 
 use super::rate::Rate;
-use crate::engine::copy_cells;
+use crate::engine::{Sample, Stops, copy_cells};
 use crate::error::Result;
 use crate::gpu::{Gpu, GridEngine, KernelChoice, Pace};
 use crate::grid::Space;
 use crate::hashlife::HashLife;
 use crate::rule::Rule;
 use crate::simulation::engines::SimulationEngine;
+use crate::simulation::sampler::Sampler;
 
 /// The GPU's tiles are counted as squares of this level.
 const SQUARE_LEVEL: u32 = 7;
@@ -29,9 +30,19 @@ pub enum Cells {
     Gpu(Box<GridEngine>),
 }
 
+impl Cells {
+    fn engine_mut(&mut self) -> &mut dyn SimulationEngine {
+        match self {
+            Self::Tree(engine) => &mut **engine,
+            Self::Gpu(engine) => &mut **engine,
+        }
+    }
+}
+
 pub struct Side {
     pub cells: Cells,
     pub rate: Rate,
+    sampler: Sampler,
 }
 
 impl Side {
@@ -51,6 +62,7 @@ impl Side {
         let mut side = Self {
             cells,
             rate: Rate::default(),
+            sampler: Sampler::default(),
         };
         side.engine_mut().set_pace(pace);
         side
@@ -68,27 +80,43 @@ impl Side {
     }
 
     pub fn engine_mut(&mut self) -> &mut dyn SimulationEngine {
-        match &mut self.cells {
-            Cells::Tree(engine) => &mut **engine,
-            Cells::Gpu(engine) => &mut **engine,
-        }
+        self.cells.engine_mut()
+    }
+
+    pub fn set_stops(&mut self, stops: Option<Stops>) {
+        self.sampler = Sampler::new(self.engine_mut(), stops);
+    }
+
+    pub fn take_samples(&mut self) -> Vec<Sample> {
+        self.sampler.take(self.cells.engine_mut())
+    }
+
+    /// As `Engine::advance`.
+    pub fn advance_unmeasured(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
+        self.sampler
+            .advance(self.cells.engine_mut(), target, deadline, |engine, stop| {
+                engine.advance(stop, deadline)
+            })
     }
 
     /// As `Engine::advance`, and measures it. Also returns the time that it took.
     pub fn advance(&mut self, target: u64, deadline: Instant) -> (Result<bool>, Duration) {
         let began = Instant::now();
         let first = self.engine().generation();
-        let is_there = self.engine_mut().advance(target, Some(deadline));
+        let is_there = self.advance_unmeasured(target, Some(deadline));
         let time = began.elapsed();
         self.rate
             .note(self.engine().generation().saturating_sub(first), time);
         (is_there, time)
     }
 
-    /// Replaces its cells and its generation with the other's.
-    pub fn copy_from(&mut self, other: &mut Self) -> Result<()> {
+    /// Replaces its cells and its generation with the other's, and samples those of `stops` that have not passed.
+    pub fn copy_from(&mut self, other: &mut Self, stops: Option<Stops>) -> Result<()> {
+        self.set_stops(None);
         self.engine_mut().reset(None)?;
-        copy_cells(other.engine_mut(), self.engine_mut(), &mut |_| Ok(())).map(drop)
+        copy_cells(other.engine_mut(), self.engine_mut(), &mut |_| Ok(()))?;
+        self.set_stops(stops.map(|stops| stops.not_before(other.engine().generation())));
+        Ok(())
     }
 
     /// About how many squares have live cells.

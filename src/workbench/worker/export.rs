@@ -11,7 +11,7 @@ use super::scene::Scene;
 use super::world::World;
 use crate::engine::{Contents, Engine, copy_cells};
 use crate::error::{Error, Result};
-use crate::export::{Film, PictureMaker, Shown};
+use crate::export::{FRAMES_A_SECOND, Film, PictureMaker, Shown};
 use crate::gpu::Canvas;
 use crate::pattern::{Notes, replace_file};
 use crate::view::Palette;
@@ -21,7 +21,6 @@ use crate::workbench::task::Task;
 
 /// Five seconds of film.
 const FILM_FRAMES: u64 = 100;
-const FILM_FRAMES_A_SECOND: f64 = 20.0;
 
 /// An unlimited speed is filmed as this many generations a second.
 const FASTEST_FILM: f64 = 20_000.0;
@@ -121,11 +120,11 @@ fn film(mut world: World, speed: Speed, maker: PictureMaker, path: &Path, task: 
     let stride = world.stride(speed);
     let between_frames = match speed {
         Speed::Jumps(exponent) => 1 << exponent,
-        _ => ((speed.per_second().min(FASTEST_FILM) / FILM_FRAMES_A_SECOND).round() as u64).max(stride),
+        _ => ((speed.per_second().min(FASTEST_FILM) / FRAMES_A_SECOND).round() as u64).max(stride),
     };
     let first = world.position();
     replace_file(path, |out| {
-        let mut film = Film::new(maker, out)?;
+        let mut film = Film::new(maker, FRAMES_A_SECOND, out)?;
         for frame in 0..FILM_FRAMES {
             let goal = world.snapped(first.saturating_add(frame.saturating_mul(between_frames)), stride);
             let mut has_arrived = false;

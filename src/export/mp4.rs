@@ -1,0 +1,119 @@
+//! An MP4 film, which `ffmpeg` encodes from frames that are piped to it.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::process::{Child, Command, Stdio};
+
+use tempfile::TempDir;
+
+use super::picture::PictureMaker;
+use crate::error::{Error, Result};
+use crate::gpu::Drawing;
+use crate::view::{Colour, Viewport};
+
+const FILM: &str = "film.mp4";
+const COMPLAINTS: &str = "complaints.txt";
+
+/// A running `ffmpeg`. It writes into a folder of its own, because an MP4 cannot be written front to back.
+struct Encoder {
+    process: Child,
+    folder: TempDir,
+}
+
+impl Encoder {
+    /// The usual codecs need even sides, so an odd one gets a line of `border`.
+    fn start([width, height]: Viewport, frames_a_second: f64, [red, green, blue]: Colour) -> Result<Self> {
+        let folder = tempfile::tempdir().map_err(|error| Error::from(error).at("the temporary folder"))?;
+        let [even_width, even_height] = [width, height].map(|side| side.next_multiple_of(2));
+        let input =
+            format!("-f rawvideo -pix_fmt rgba -s {width}x{height} -framerate {frames_a_second} -i pipe:0");
+        let filters = format!(
+            "-vf pad={even_width}:{even_height}:color=0x{red:02x}{green:02x}{blue:02x},scale=out_color_matrix=bt709"
+        );
+        // No codec is named, so that a build without x264 takes another. Each uses its own measure of quality.
+        let output = "-pix_fmt yuv420p -colorspace bt709 -color_primaries bt709 -color_trc bt709 -crf 16 -q:v 2 \
+                      -movflags +faststart";
+        let process = Command::new("ffmpeg")
+            .args(
+                ["-loglevel error", &input, &filters, output]
+                    .into_iter()
+                    .flat_map(str::split_whitespace),
+            )
+            .arg(folder.path().join(FILM))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(File::create(folder.path().join(COMPLAINTS))?)
+            .spawn()
+            .map_err(|error| match error.kind() {
+                io::ErrorKind::NotFound => Error::failed(
+                    "an MP4 needs the program ffmpeg, which is not on the PATH; install it, or write a .gif",
+                ),
+                _ => Error::failed(format!("ffmpeg cannot be started: {error}")),
+            })?;
+        Ok(Self { process, folder })
+    }
+
+    fn add_frame(&mut self, pixels: &[u8]) -> Result<()> {
+        let pipe = self
+            .process
+            .stdin
+            .as_mut()
+            .expect("it is open until the film ends");
+        // If the pipe is closed, what ffmpeg said tells more than that.
+        pipe.write_all(pixels).or_else(|error| {
+            self.finish()?;
+            Err(Error::failed(format!(
+                "ffmpeg stopped before the last frame: {error}"
+            )))
+        })
+    }
+
+    fn finish(&mut self) -> Result<File> {
+        // This closes the pipe first.
+        let status = self.process.wait()?;
+        if status.success() {
+            return File::open(self.folder.path().join(FILM))
+                .map_err(|error| Error::failed(format!("ffmpeg wrote no film: {error}")));
+        }
+        let complaints = std::fs::read(self.folder.path().join(COMPLAINTS))?;
+        let complaints = String::from_utf8_lossy(&complaints);
+        let first = complaints.lines().next().unwrap_or("it gave no reason");
+        Err(Error::failed(format!("ffmpeg failed ({status}): {first}")))
+    }
+}
+
+impl Drop for Encoder {
+    fn drop(&mut self) {
+        // Neither can do harm if it has ended already.
+        self.process.kill().ok();
+        self.process.wait().ok();
+    }
+}
+
+pub struct Mp4 {
+    maker: PictureMaker,
+    encoder: Encoder,
+}
+
+impl Mp4 {
+    /// Encodes one small frame, to find out before a long run whether films can be made.
+    pub fn check_encoder(frames_a_second: f64) -> Result<()> {
+        let mut encoder = Encoder::start([16, 16], frames_a_second, Colour::default())?;
+        encoder.add_frame(&[0; 4 * 16 * 16])?;
+        encoder.finish().map(drop)
+    }
+
+    pub fn new(maker: PictureMaker, frames_a_second: f64) -> Result<Self> {
+        let encoder = Encoder::start(maker.camera.viewport, frames_a_second, maker.palette.states[0])?;
+        Ok(Self { maker, encoder })
+    }
+
+    pub fn add_frame(&mut self, drawing: Drawing) -> Result<()> {
+        self.encoder.add_frame(&self.maker.render_drawing(drawing)?)
+    }
+
+    pub fn finish(mut self, out: &mut dyn Write) -> Result<()> {
+        io::copy(&mut self.encoder.finish()?, out)?;
+        Ok(())
+    }
+}

@@ -1,0 +1,84 @@
+//! Keeps track of a ring's samples, which its kernels put in a buffer for each submission.
+
+use crate::engine::{Sample, Stops};
+use crate::error::Result;
+use crate::gpu::Gpu;
+use crate::gpu::recorder::{Readback, Recorder};
+use crate::grid::Rect;
+
+/// The bytes of the `Sample` of `step/ring/sample.wgsl`.
+pub const SAMPLE_BYTES: u64 = 12;
+
+/// The samples of the submission that is being recorded.
+pub struct SampleBatch {
+    pub buffer: wgpu::Buffer,
+    /// The stops that are left, and the generation that the work so far ends in.
+    stops: Stops,
+    generation: u64,
+    /// The generation of each sample so far.
+    taken: Vec<u64>,
+}
+
+impl SampleBatch {
+    /// For work from `generation` to `end`, both included.
+    pub fn new(gpu: &Gpu, stops: Stops, generation: u64, end: u64) -> Self {
+        let most = (end - generation) / stops.every + 1;
+        Self {
+            buffer: gpu.work_buffer("ring samples", most * SAMPLE_BYTES),
+            stops,
+            generation,
+            taken: Vec::new(),
+        }
+    }
+
+    /// Where the next sample goes, the generations until it, and those between two. No dispatch is long enough to
+    /// tell the last two from larger numbers.
+    pub fn parameters(&self) -> [u32; 3] {
+        let distance = self.stops.distance_from(self.generation).unwrap_or(u64::MAX);
+        [self.taken.len() as u64, distance, self.stops.every]
+            .map(|number| number.try_into().unwrap_or(u32::MAX))
+    }
+
+    /// Goes on by `generations`, and says whether any sample is taken on the way or at the end.
+    pub fn pass(&mut self, generations: u64) -> bool {
+        let before = self.taken.len();
+        self.generation += generations;
+        while self.stops.next.is_some_and(|stop| stop <= self.generation) {
+            self.taken.extend(self.stops.pass());
+        }
+        self.taken.len() > before
+    }
+
+    /// Also returns the stops that are left.
+    pub fn request(self, recorder: &mut Recorder) -> (RequestedSamples, Stops) {
+        let requested = RequestedSamples {
+            readback: Readback::of(&self.buffer, recorder),
+            generations: self.taken,
+        };
+        (requested, self.stops)
+    }
+}
+
+/// One submission's samples, on their way back.
+pub struct RequestedSamples {
+    readback: Readback,
+    generations: Vec<u64>,
+}
+
+impl RequestedSamples {
+    /// `ring` is the area of all the cells.
+    pub fn read(&self, ring: Rect) -> Result<Vec<Sample>> {
+        let sample = |(&[ones, first, last], &generation): (&[u32; 3], &u64)| Sample {
+            generation,
+            population: ones.into(),
+            bounds: (ones > 0).then(|| Rect {
+                left: ring.left + i64::from(!first),
+                right: ring.left + i64::from(last) + 1,
+                ..ring
+            }),
+            by_state: Vec::new(),
+        };
+        self.readback
+            .read(|samples: &[[u32; 3]]| samples.iter().zip(&self.generations).map(sample).collect())
+    }
+}

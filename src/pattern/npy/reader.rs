@@ -1,0 +1,159 @@
+//! Reads an array a piece at a time, so that memory follows what the file holds and not what it declares.
+
+use std::io::Read;
+
+use super::header::ArrayHeader;
+use crate::error::{Error, Result};
+use crate::grid::{Cells, Run};
+use crate::pattern::golly_rule::FileRule;
+use crate::pattern::limits;
+use crate::pattern::message::unreadable;
+use crate::pattern::model::{Header, Pattern, ReadOptions};
+use crate::pattern::notice::Notice;
+
+/// The most elements that are read at once.
+const PIECE: u64 = 1 << 16;
+
+/// The array's elements in the file's order. A line is a row, or in Fortran's order a column.
+struct Elements<R> {
+    input: R,
+    header: ArrayHeader,
+    rule: FileRule,
+    bytes: Vec<u8>,
+}
+
+impl<R: Read> Elements<R> {
+    /// The number of lines, and the elements in each.
+    fn lines(&self) -> (u64, u64) {
+        let size = self.header.size;
+        match self.header.is_fortran {
+            true => (size.width, size.height),
+            false => (size.height, size.width),
+        }
+    }
+
+    /// Appends the states of `count` elements, from element `first` of `line`.
+    fn read(&mut self, line: u64, first: u64, count: u64, states: &mut Vec<u8>) -> Result<()> {
+        let element = self.header.element;
+        self.bytes.clear();
+        let mut piece = (&mut self.input).take(count * element.bytes as u64);
+        let found = (piece.read_to_end(&mut self.bytes).map_err(unreadable)? / element.bytes) as u64;
+        if found < count {
+            return Err(Error::input(format!(
+                "the array is cut short after {} of its {} values",
+                line * self.lines().1 + first + found,
+                self.header.size.cells()
+            )));
+        }
+        let state_count = self.rule.rule.map_or(2, |rule| rule.states());
+        for (bytes, along) in self.bytes.chunks_exact(element.bytes).zip(first..) {
+            let state = match element.state(bytes) {
+                Ok(state) if u16::from(state) < state_count => Ok(state),
+                Ok(state) => self.rule.state(state.into()),
+                Err(value) => Err(Error::input(format!(
+                    "{value} is not a state, which is a whole number from 0 to 255"
+                ))),
+            };
+            let (row, column) = if self.header.is_fortran {
+                (along, line)
+            } else {
+                (line, along)
+            };
+            states.push(state.map_err(|error| error.at(format_args!("element [{row}, {column}]")))?);
+        }
+        Ok(())
+    }
+
+    /// Hands over the states in pieces, each with its line and its first element's place there.
+    fn for_each_piece(&mut self, mut take: impl FnMut(u64, u64, &[u8]) -> Result<()>) -> Result<()> {
+        let (lines, length) = self.lines();
+        let mut states = Vec::new();
+        for line in 0..lines {
+            for first in (0..length).step_by(PIECE as usize) {
+                states.clear();
+                self.read(line, first, PIECE.min(length - first), &mut states)?;
+                take(line, first, &states)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Adds states that lie side by side, from column `x` of row `y`.
+fn add_states(cells: &mut Cells, y: u64, x: u64, states: &[u8], memory: u64) -> Result<()> {
+    let (mut x, y) = (x as i64, y as i64);
+    for alike in states.chunk_by(u8::eq) {
+        let (len, state) = (alike.len() as u32, alike[0]);
+        cells.push(Run { x, y, len, state });
+        x += i64::from(len);
+    }
+    limits::check_memory(cells.runs().len() as u64, memory)
+}
+
+/// Columns have to be held whole, a byte a cell, before the first row is known.
+fn cells_of_columns(elements: &mut Elements<impl Read>, memory: u64) -> Result<Cells> {
+    const ROWS_AT_ONCE: usize = 64;
+    let (width, height) = elements.lines();
+    let left = memory.checked_sub(width * height).ok_or_else(|| {
+        Error::input(format!(
+            "in Fortran's order, the array needs more than the {} MiB of memory there is for it",
+            memory.div_ceil(1 << 20)
+        ))
+    })?;
+    let mut columns = Vec::new();
+    elements.for_each_piece(|_, _, states| {
+        columns.extend_from_slice(states);
+        Ok(())
+    })?;
+    let mut cells = Cells::default();
+    // Several rows are gathered together, so that each column is fetched from memory once for them all.
+    let mut rows = vec![Vec::new(); ROWS_AT_ONCE];
+    for top in (0..height).step_by(ROWS_AT_ONCE) {
+        for column in columns.chunks(height as usize) {
+            let states = &column[top as usize..];
+            rows.iter_mut()
+                .zip(states)
+                .for_each(|(row, &state)| row.push(state));
+        }
+        for (row, y) in rows.iter_mut().zip(top..) {
+            add_states(&mut cells, y, 0, row, left)?;
+            row.clear();
+        }
+    }
+    Ok(cells)
+}
+
+pub fn read(input: impl Read, options: &ReadOptions) -> Result<Pattern> {
+    let mut input = std::io::BufReader::new(input);
+    let header = ArrayHeader::read(&mut input)?;
+    let (size, is_fortran) = (header.size, header.is_fortran);
+    let mut elements = Elements {
+        input,
+        header,
+        rule: FileRule {
+            rule: options.rule,
+            ..FileRule::default()
+        },
+        bytes: Vec::new(),
+    };
+    let mut cells = Cells::default();
+    match is_fortran {
+        true => cells = cells_of_columns(&mut elements, options.memory)?,
+        false => {
+            elements.for_each_piece(|y, x, states| add_states(&mut cells, y, x, states, options.memory))?
+        }
+    }
+    let has_more = elements.input.read(&mut [0]).map_err(unreadable)? > 0;
+    let notice = has_more.then(|| Notice::new("more follows the first array, and was not read"));
+    Ok(Pattern {
+        header: Header {
+            rule: options.rule,
+            ..Header::default()
+        },
+        cells,
+        extent: size.checked().ok(),
+        is_whole_grid: true,
+        notices: notice.into_iter().collect(),
+        ..Pattern::default()
+    })
+}

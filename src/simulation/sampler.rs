@@ -1,0 +1,50 @@
+//! Takes a series from any engine. One that cannot sample as it runs is stopped at each sample.
+
+use std::time::Instant;
+
+use super::engines::SimulationEngine;
+use crate::engine::{Sample, Series, Stops};
+use crate::error::Result;
+
+#[derive(Default)]
+pub(super) struct Sampler {
+    /// Present if a series is wanted, and the engine does not take it.
+    series: Option<Series>,
+}
+
+impl Sampler {
+    pub fn new(engine: &mut dyn SimulationEngine, stops: Option<Stops>) -> Self {
+        let samples_as_it_runs = engine.set_stops(stops);
+        Self {
+            series: stops.filter(|_| !samples_as_it_runs).map(Series::new),
+        }
+    }
+
+    /// As `Engine::advance`. `advance_to` is that call, with the same deadline.
+    pub fn advance(
+        &mut self,
+        engine: &mut dyn SimulationEngine,
+        target: u64,
+        deadline: Option<Instant>,
+        mut advance_to: impl FnMut(&mut dyn SimulationEngine, u64) -> Result<bool>,
+    ) -> Result<bool> {
+        if let Some(series) = &mut self.series {
+            while let Some(stop) = series.stops().next.filter(|&stop| stop <= target) {
+                if !advance_to(engine, stop)? {
+                    return Ok(false);
+                }
+                series.add(engine.sample()?);
+                if stop == target || deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                    return Ok(stop == target);
+                }
+            }
+        }
+        advance_to(engine, target)
+    }
+
+    pub fn take(&mut self, engine: &mut dyn SimulationEngine) -> Vec<Sample> {
+        self.series
+            .as_mut()
+            .map_or_else(|| engine.take_samples(), Series::take)
+    }
+}
