@@ -51,8 +51,11 @@ pub fn density(text: &str) -> Result<f64> {
 
 /// `WxH` or `N`, where each side may be written as any count.
 pub fn size(text: &str) -> Result<Size> {
-    let in_digits =
-        |side: &str| generation_count(side).map_or_else(|_| side.to_owned(), |side| side.to_string());
+    // `640,480` is more likely two sides than one.
+    let in_digits = |side: &str| match generation_count(side) {
+        Ok(count) if !side.contains(',') => count.to_string(),
+        _ => side.to_owned(),
+    };
     text.split(['x', 'X', '×'])
         .map(in_digits)
         .collect::<Vec<_>>()

@@ -143,6 +143,9 @@ impl Curve {
             .max()
             .unwrap_or(0);
         let left = (first - zero) as f64;
+        // The legend gets room of its own after the last generation, where it hides no line.
+        let has_legend = self.lines.len() > 1;
+        let right = left + (last - first).max(1) as f64 * if has_legend { 1.2 } else { 1.0 };
 
         let area = BitMapBackend::with_buffer(pixels, (WIDTH, HEIGHT)).into_drawing_area();
         area.fill(&paper)?;
@@ -152,10 +155,7 @@ impl Curve {
             .margin_right(70)
             .x_label_area_size(60)
             .y_label_area_size(150)
-            .build_cartesian_2d(
-                left..left + (last - first).max(1) as f64,
-                0.0..1.05 * highest.max(1) as f64,
-            )?;
+            .build_cartesian_2d(left..right, 0.0..1.05 * highest.max(1) as f64)?;
         chart
             .configure_mesh()
             .x_desc(across)
@@ -185,13 +185,13 @@ impl Curve {
                 .label(name)
                 .legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], colour.stroke_width(3)));
         }
-        if self.lines.len() > 1 {
+        if has_legend {
             chart
                 .configure_series_labels()
                 .label_font(text(18))
                 .background_style(paper.mix(0.85))
                 .border_style(ink.mix(0.4))
-                .position(SeriesLabelPosition::UpperLeft)
+                .position(SeriesLabelPosition::UpperRight)
                 .draw()?;
         }
         Ok(area.present()?)

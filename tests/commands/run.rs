@@ -166,6 +166,9 @@ fn a_count_may_be_a_power_or_have_an_exponent_or_underscores() {
     assert_fields(&bench, json!({ "generation": 10, "repeats": 2 }));
     let rows = folder.output("ring --rule W30 --size 1e1 --rows 2^3 --engine reference");
     assert_eq!(rows.lines().map(str::len).collect::<Vec<_>>(), [10; 8]);
-    folder.output("catalogue list --limit 1e6 --period 2^4 --catalogue a.sqlite");
+    folder.output("catalogue add --pattern pentadecathlon --by me --catalogue a.sqlite");
+    let listed = folder.output("catalogue list --limit 1e6 --period 15e0 --catalogue a.sqlite");
+    assert!(listed.contains("xp15"), "{listed}");
+    folder.refuses("run --gens 1 --size 1,100", &["WxH"]);
     folder.refuses("bench --repeat 2^32", &["--repeat", "from 1 to 4294967295"]);
 }

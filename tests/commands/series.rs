@@ -80,7 +80,7 @@ fn a_resumed_run_keeps_its_earlier_rows_and_refuses_those_of_another() {
 #[test]
 fn a_curve_rises_with_the_population() {
     let folder = Folder::new();
-    folder.output("run --pattern glider-gun --gens 6e6 --every 960 --series a.png");
+    folder.output("run --rule W254 --size 11001 --gens 5500 --series a.png");
     let ([width, height], pixels) = decoded_png(folder.read("a.png"));
     let is_green = |&[red, green, _]: &[u8; 3]| green / 2 > red;
     let top_of_line =
@@ -88,7 +88,7 @@ fn a_curve_rises_with_the_population() {
     let [early, middle, late] = [25, 50, 75].map(|share| top_of_line(share).unwrap());
     assert!(early > middle + 100 && (early - middle).abs_diff(middle - late) <= 3);
     // Nothing to draw is no error.
-    folder.output("run --rle b! --gens 0 --theme light --series a.png");
+    folder.output("run --size 8 --density 0 --gens 0 --theme light --series a.png");
 }
 
 #[test]

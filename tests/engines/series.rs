@@ -25,7 +25,6 @@ fn assert_series(twins: &mut Twins, runs: &[(u64, u64)]) {
 
 #[test]
 fn every_family_and_kind_of_edge_gives_the_references_series() {
-    let backend = Backend::on(gpu(), shallow(2));
     for (text, edges, width, height) in [
         ("B3/S23", "torus", 131, 261),
         ("B3/S23", "klein", 37, 21),
@@ -35,6 +34,8 @@ fn every_family_and_kind_of_edge_gives_the_references_series() {
         ("B34/S234/C200", "dead", 90, 50),
         ("Bosco", "torus", 40, 40),
     ] {
+        let depth = if rule(text).as_wide().is_some() { 1 } else { 2 };
+        let backend = Backend::on(gpu(), shallow(depth));
         let mut twins = twins_of_soup(&backend, text, edges, Size::new(width, height));
         assert_series(&mut twins, &[(3, 1), (13, 4), (10, 5), (0, 1), (2, u64::MAX)]);
     }
@@ -94,6 +95,9 @@ fn short_and_long_rings_give_the_references_series_drawn_or_not() {
         twins.subject = twins.subject.drawable(gpu()).unwrap();
         assert_series(&mut twins, &[(1200, 11)]);
     }
+    // More than one dispatch and one submission can hold.
+    let mut twins = twins_of_soup(&tuned(), "W30", "torus", Size::new(31, 1));
+    assert_series(&mut twins, &[(100_000, 1)]);
 }
 
 #[test]

@@ -18,13 +18,8 @@ fn old_texel(index: u32) -> vec4<u32> {
     return old[index];
 }
 
-@compute @workgroup_size(1)
-fn main() {
-    ring = given_ring;
-#for index in TEXELS
-    old[$index] = textureLoad(cells, folded($index), 0);
-#end
-    for (var generation = 0u; generation < ring.generations; generation++) {
+fn step_between(first: u32, end: u32) {
+    for (var generation = first; generation < end; generation++) {
         var before: array<u32, $TEXELS + 1>;
         var next: array<vec4<u32>, $TEXELS>;
 #for index in TEXELS
@@ -37,21 +32,33 @@ fn main() {
 #end
 #end
         old = next;
-#if SAMPLES
-        ring.to_sample--;
-        if ring.to_sample == 0u {
-            var found = vec3(0u);
-#for index in TEXELS
-            found = with_texel(found, $index, old[$index]);
-#end
-            atomicStore(&samples[ring.first_sample].ones, found.x);
-            atomicStore(&samples[ring.first_sample].first, found.y);
-            atomicStore(&samples[ring.first_sample].last, found.z);
-            ring.first_sample++;
-            ring.to_sample = ring.between_samples;
-        }
-#end
     }
+}
+
+@compute @workgroup_size(1)
+fn main() {
+    ring = given_ring;
+#for index in TEXELS
+    old[$index] = textureLoad(cells, folded($index), 0);
+#end
+    var made = 0u;
+#if SAMPLES
+    // This is a loop of its own, because the software driver would run a branch in every generation.
+    while ring.to_sample <= ring.generations - made {
+        step_between(made, made + ring.to_sample);
+        made += ring.to_sample;
+        var found = vec3(0u);
+#for index in TEXELS
+        found = with_texel(found, $index, old[$index]);
+#end
+        atomicStore(&samples[ring.first_sample].ones, found.x);
+        atomicStore(&samples[ring.first_sample].first, found.y);
+        atomicStore(&samples[ring.first_sample].last, found.z);
+        ring.first_sample++;
+        ring.to_sample = ring.between_samples;
+    }
+#end
+    step_between(made, ring.generations);
 #for index in TEXELS
     textureStore(written, folded($index), old[$index]);
 #end

@@ -239,7 +239,9 @@ impl Kernels {
     pub fn step(&mut self, mut generations: u64, recorder: &mut Recorder) {
         while generations > 0 {
             if self.stages.is_empty() {
-                let now = generations.min(MOST_GENERATIONS_PER_DISPATCH);
+                // With samples, a generation can take three turns of the kernel's loops.
+                let now = generations
+                    .min(MOST_GENERATIONS_PER_DISPATCH / if self.samples.is_some() { 2 } else { 1 });
                 self.run_short(
                     Ring {
                         generations: now as u32,

@@ -3,10 +3,12 @@
 //! The GPU plans its own rounds, and the host keeps two submissions in its queue. Each brings back a few counters,
 //! which the host reads while the next one runs.
 
+mod measures;
+
 use std::time::{Duration, Instant};
 
 use super::activity::RoundTag;
-use super::kernel::{PassFigures, StepKernel};
+use super::kernel::StepKernel;
 use super::kernels::Kernels;
 use super::sampling::{RequestedSamples, Sampling};
 use super::schedule::{Schedule, Task};
@@ -17,7 +19,7 @@ use crate::engine::{BlockCounts, Census, Engine, Sample, Stops, check_fit};
 use crate::error::{Error, Hint, Result};
 use crate::gpu::board::{Counters, Fill, Report, Stall};
 use crate::gpu::pacer::{Pacer, is_past};
-use crate::gpu::recorder::{Readback, Recorder};
+use crate::gpu::recorder::Readback;
 use crate::gpu::tile::{BAND_ROWS, TILE};
 use crate::gpu::{Board, CellsOnGpu, Gpu, Pace};
 use crate::grid::{Patch, Rect, Soup, Space};
@@ -199,25 +201,6 @@ impl GridEngine {
         Ok(())
     }
 
-    /// What a pass over all of a bounded grid does. From then on the engine skips nothing.
-    pub fn pass_figures(&mut self) -> Result<Option<PassFigures>> {
-        if self.board.is_plane() || self.rule().as_wide().is_some() {
-            return Ok(None);
-        }
-        self.skip_nothing();
-        self.step(0)?;
-        let mut recorder = Recorder::new(&self.board.gpu, "plan a measured pass");
-        let round = self
-            .schedule
-            .plan_round(&mut self.board, u64::MAX, &mut recorder)?;
-        recorder.submit();
-        let figures = round
-            .kernel
-            .figures(&self.board.plans()?, round.work.depth, self.space());
-        self.schedule.task = Some(Task::Step(Box::new(round)));
-        self.step(0).map(|()| Some(figures))
-    }
-
     /// The generations still to be recorded for `target`. Those that a settled pattern can skip are taken first.
     fn generations_to(&mut self, target: u64) -> u64 {
         let recorded = self.generation.saturating_sub(self.to_redo);
@@ -363,39 +346,6 @@ impl GridEngine {
     fn finish_task(&mut self) -> Result<()> {
         let is_at_rest = self.schedule.task.is_none() && self.pacer.is_idle() && self.to_redo == 0;
         if is_at_rest { Ok(()) } else { self.step(0) }
-    }
-
-    /// How many rows of 128 cells the latest round stepped.
-    #[cfg(feature = "internals")]
-    pub fn stepped_rows(&self) -> u64 {
-        u64::from(self.board.report.counters.listed_bands * BAND_ROWS)
-    }
-
-    /// Lets the tuner start after this much work.
-    #[cfg(feature = "internals")]
-    pub fn tune_after(&mut self, work: Duration) {
-        self.schedule.tuner = self.schedule.tuner.take().map(|_| Tuner::after(work, SELF_CHECK));
-    }
-
-    #[cfg(feature = "internals")]
-    pub fn is_waiting_to_tune(&self) -> bool {
-        self.schedule.tuner.as_ref().is_some_and(Tuner::is_waiting)
-    }
-
-    /// Makes one pass over a bounded grid. Returns the turns that its lanes made, and the texels that they stored.
-    #[cfg(feature = "internals")]
-    pub fn tally_a_pass(&mut self) -> Result<[u32; 2]> {
-        self.skip_nothing();
-        let gpu = self.board.gpu.clone();
-        let tallies = self.board.gpu.work_buffer("tallies", 8);
-        let tallying = self
-            .schedule
-            .kernel(&self.board, u64::MAX)?
-            .tallying(&gpu, &tallies);
-        let kernels = std::mem::replace(&mut self.schedule.kernels, Kernels::only(&self.board, &tallying));
-        self.step(self.depth().into())?;
-        self.schedule.kernels = kernels;
-        Readback::fetch(&gpu, &tallies, 8)?.read(|tallies: &[u32]| [tallies[0], tallies[1]])
     }
 }
 

@@ -1,0 +1,70 @@
+//! What benchmarks and tests ask of the engine about its own work.
+
+use super::GridEngine;
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::gpu::recorder::Recorder;
+use crate::gpu::step::kernel::PassFigures;
+use crate::gpu::step::schedule::Task;
+#[cfg(feature = "internals")]
+use {
+    super::SELF_CHECK,
+    crate::gpu::recorder::Readback,
+    crate::gpu::step::{kernels::Kernels, tuner::Tuner},
+    crate::gpu::tile::BAND_ROWS,
+    std::time::Duration,
+};
+
+impl GridEngine {
+    /// What a pass over all of a bounded grid does. From then on the engine skips nothing.
+    pub fn pass_figures(&mut self) -> Result<Option<PassFigures>> {
+        if self.board.is_plane() || self.rule().as_wide().is_some() {
+            return Ok(None);
+        }
+        self.skip_nothing();
+        self.step(0)?;
+        let mut recorder = Recorder::new(&self.board.gpu, "plan a measured pass");
+        let round = self
+            .schedule
+            .plan_round(&mut self.board, u64::MAX, &mut recorder)?;
+        recorder.submit();
+        let figures = round
+            .kernel
+            .figures(&self.board.plans()?, round.work.depth, self.space());
+        self.schedule.task = Some(Task::Step(Box::new(round)));
+        self.step(0).map(|()| Some(figures))
+    }
+
+    /// How many rows of 128 cells the latest round stepped.
+    #[cfg(feature = "internals")]
+    pub fn stepped_rows(&self) -> u64 {
+        u64::from(self.board.report.counters.listed_bands * BAND_ROWS)
+    }
+
+    /// Lets the tuner start after this much work.
+    #[cfg(feature = "internals")]
+    pub fn tune_after(&mut self, work: Duration) {
+        self.schedule.tuner = self.schedule.tuner.take().map(|_| Tuner::after(work, SELF_CHECK));
+    }
+
+    #[cfg(feature = "internals")]
+    pub fn is_waiting_to_tune(&self) -> bool {
+        self.schedule.tuner.as_ref().is_some_and(Tuner::is_waiting)
+    }
+
+    /// Makes one pass over a bounded grid. Returns the turns that its lanes made, and the texels that they stored.
+    #[cfg(feature = "internals")]
+    pub fn tally_a_pass(&mut self) -> Result<[u32; 2]> {
+        self.skip_nothing();
+        let gpu = self.board.gpu.clone();
+        let tallies = self.board.gpu.work_buffer("tallies", 8);
+        let tallying = self
+            .schedule
+            .kernel(&self.board, u64::MAX)?
+            .tallying(&gpu, &tallies);
+        let kernels = std::mem::replace(&mut self.schedule.kernels, Kernels::only(&self.board, &tallying));
+        self.step(self.depth().into())?;
+        self.schedule.kernels = kernels;
+        Readback::fetch(&gpu, &tallies, 8)?.read(|tallies: &[u32]| [tallies[0], tallies[1]])
+    }
+}
