@@ -8,7 +8,7 @@ use rand::{RngExt, SeedableRng};
 use super::picture::compare_margins;
 use super::search::compare_search;
 use super::{compare_engine_picture, compare_pattern_batch, compare_picture};
-use crate::engine::{Engine, cells, first_difference};
+use crate::engine::{Engine, Sample, Stops, cells, first_difference};
 use crate::error::{Error, Result};
 use crate::gpu::{Capacity, Gpu, Renderer, bytes_text};
 use crate::grid::{Edges, Patch, Rect, Size, Soup, Space};
@@ -68,6 +68,29 @@ impl Twins {
         Ok(())
     }
 
+    /// Steps both, and compares a sample of the present generation and of each that is `every` later.
+    pub fn compare_series(&mut self, generations: u64, every: u64) -> Result<()> {
+        let first = self.reference.generation();
+        self.subject.begin_series(Stops::new(first, every))?;
+        self.subject.step(generations)?;
+        let mut samples = self.subject.end_series()?.into_iter();
+        for stop in (0..=generations / every).map(|index| first + index * every) {
+            self.reference.advance(stop, None)?;
+            let expected = Sample::of_cells(&mut self.reference)?;
+            let found = samples.next();
+            if found.as_ref() != Some(&expected) {
+                return Err(Error::failed(format!(
+                    "the series has {found:?} where the reference has {expected:?}"
+                )));
+            }
+        }
+        if let Some(extra) = samples.next() {
+            return Err(Error::failed(format!("the series ends in an extra {extra:?}")));
+        }
+        self.reference.advance(first + generations, None)?;
+        self.compare()
+    }
+
     pub fn compare(&mut self) -> Result<()> {
         let generation = self.reference.generation();
         if let Some(difference) = first_difference(&mut self.subject, &mut self.reference)? {
@@ -110,6 +133,8 @@ pub struct Case {
     pub kernel: KernelChoice,
     pub seams: bool,
     pub draws: bool,
+    /// Also takes a series.
+    pub samples: bool,
     /// Steps the soup with the search's kernels.
     pub searches: bool,
     /// A whole search is compared, and not only its stepping.
@@ -139,6 +164,7 @@ impl fmt::Display for Case {
             (self.kernel.from_table, "from its table"),
             (self.seams, "across slabs"),
             (self.draws, "drawn"),
+            (self.samples, "with a series"),
             (self.searches, "as a search"),
             (self.counts_objects, "as a census"),
         ];
@@ -158,6 +184,7 @@ impl Case {
             kernel: KernelChoice::default(),
             seams: false,
             draws: false,
+            samples: false,
             searches: false,
             counts_objects: false,
             hashlife_memory: None,
@@ -202,6 +229,9 @@ impl Case {
         }
         if self.hashlife_memory.is_some() {
             twins.compare_counts(soup.area.grown(64))?;
+        }
+        if self.samples {
+            twins.compare_series(4, 1)?;
         }
         if self.rule.as_marked().is_some() {
             // A soup has no marks.
