@@ -274,6 +274,9 @@ impl Search {
                 saved_at = Instant::now();
             }
         };
+        if verdict.is_ok() {
+            census.find_lifespans();
+        }
         let timing = Timing {
             soups: missing.count(),
             seconds: started.elapsed().as_secs_f64(),

@@ -3,10 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
+
 use super::outcome::{Finished, Outcome};
 use super::ranges::Ranges;
 use super::recipe::Recipe;
 use super::records::Records;
+use crate::analysis::lifespan;
 use crate::error::{Error, Hint, Result};
 
 /// Where an object was found: in soup number `index` at `generation`, with the corner of its box at (`x`, `y`).
@@ -108,6 +111,19 @@ impl Census {
             }
             None => drop(self.objects.insert(apgcode.to_owned(), more)),
         }
+    }
+
+    /// Runs the longest-lived soups again, to find just when they settled.
+    pub fn find_lifespans(&mut self) {
+        let recipe = &self.recipe;
+        let unknown = self
+            .records
+            .longest
+            .par_iter_mut()
+            .filter(|record| record.lifespan.is_none());
+        unknown.for_each(|record| {
+            record.lifespan = lifespan(recipe.rule, &recipe.cells(record.index), record.generation)
+        });
     }
 
     /// The commonest first.

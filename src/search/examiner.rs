@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use super::history::CheckReason;
 use super::outcome::Outcome;
 use super::recipe::Recipe;
-use crate::analysis::{MAX_PERIOD, ObjectFinder, Sighting};
+use crate::analysis::{MAX_PERIOD, ObjectFinder, Sighting, growth_from};
 use crate::grid::Cells;
 
 pub struct Examiner {
@@ -53,6 +53,7 @@ impl Examiner {
             population,
             object_count: objects.len() as u64,
             objects,
+            growth: (!settled).then(|| growth_from(self.recipe.rule, cells)).flatten(),
         });
         Examined { outcome, sightings }
     }

@@ -8,7 +8,7 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::records::{KEPT, Record, Records};
+use super::records::{Growing, KEPT, Record, Records};
 use super::{Census, GivenSoups, Ranges, Recipe, Sample, Source, Tally};
 use crate::analysis::decode;
 use crate::error::{Error, Hint, Result};
@@ -50,6 +50,16 @@ struct Saved {
     longest_lived: Vec<SavedRecord>,
     #[serde(default)]
     largest_populations: Vec<SavedRecord>,
+    #[serde(default)]
+    linear_growth: Vec<SavedGrowth>,
+}
+
+#[derive(Deserialize)]
+struct SavedGrowth {
+    period: u64,
+    cells: u64,
+    count: u64,
+    index: u64,
 }
 
 #[derive(Deserialize)]
@@ -117,6 +127,7 @@ impl Census {
             json["lifespan"] = long.lifespan.into();
             json
         };
+        let growth = |(&(period, cells), &Growing { count, first }): (&(u64, u64), &Growing)| json!({ "period": period, "cells": cells, "count": count, "index": first, "soup": seed_of(first) });
         let is_plain = recipe.source == Source::Seeded && recipe.symmetry == SoupSymmetry::NONE;
         let mut census = json!({
             "format": FORMAT,
@@ -141,6 +152,7 @@ impl Census {
             "ranked_soups": self.records.soups,
             "longest_lived": self.records.longest.iter().map(with_lifespan).collect::<Vec<_>>(),
             "largest_populations": self.records.largest.iter().map(record).collect::<Vec<_>>(),
+            "linear_growth": self.records.growing.iter().map(growth).collect::<Vec<_>>(),
         });
         if !is_plain {
             census["symmetry"] = recipe.symmetry.to_string().into();
@@ -242,6 +254,16 @@ impl Census {
                 soups: saved.ranked_soups,
                 longest: records_of(&saved.longest_lived),
                 largest: records_of(&saved.largest_populations),
+                growing: (saved.linear_growth.iter())
+                    .map(
+                        |&SavedGrowth {
+                             period,
+                             cells,
+                             count,
+                             index,
+                         }| ((period, cells), Growing { count, first: index }),
+                    )
+                    .collect(),
             },
             recipe,
             soups,

@@ -111,6 +111,7 @@ impl OnGpu {
                         population,
                         object_count: objects,
                         objects: Vec::new(),
+                        growth: None,
                     });
                 }
                 Ending::Sent(cells, question) => self.examine(index, generation, cells, question),

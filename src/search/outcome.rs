@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::analysis::Found;
+use crate::analysis::{Found, Growth};
 
 /// What became of one soup.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,6 +15,8 @@ pub struct Outcome {
     pub object_count: u64,
     /// Empty if the GPU counted them.
     pub objects: Vec<Found>,
+    /// If it did not settle because it grows steadily.
+    pub growth: Option<Growth>,
 }
 
 /// The soups that one step of a search has finished, in no order.

@@ -1,6 +1,7 @@
-//! The soups that a census singles out: the longest-lived, and those with the largest final populations.
+//! The soups that a census singles out: the longest-lived, the largest in the end, and those that grow for ever.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use super::outcome::Outcome;
 
@@ -18,6 +19,13 @@ pub struct Record {
     pub lifespan: Option<u64>,
 }
 
+/// The soups that grow in one way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Growing {
+    pub count: u64,
+    pub first: u64,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Records {
     /// How many soups they were chosen from. A census of an earlier release has soups that took no part.
@@ -25,6 +33,8 @@ pub struct Records {
     /// The best first, and of equals the earliest soup.
     pub longest: Vec<Record>,
     pub largest: Vec<Record>,
+    /// By the period, and the cells gained in it.
+    pub growing: BTreeMap<(u64, u64), Growing>,
 }
 
 fn insert(list: &mut Vec<Record>, record: Record, score: fn(&Record) -> u64) {
@@ -39,6 +49,15 @@ fn insert(list: &mut Vec<Record>, record: Record, score: fn(&Record) -> u64) {
 impl Records {
     pub fn add(&mut self, outcome: &Outcome) {
         self.soups = self.soups.saturating_add(1);
+        if let Some(growth) = outcome.growth {
+            self.add_growing(
+                (growth.period, growth.cells),
+                Growing {
+                    count: 1,
+                    first: outcome.index,
+                },
+            );
+        }
         if outcome.settled {
             let &Outcome {
                 index,
@@ -60,6 +79,18 @@ impl Records {
     pub fn merge(&mut self, other: &Self) {
         self.soups = self.soups.saturating_add(other.soups);
         self.offer(&other.longest, &other.largest);
+        other
+            .growing
+            .iter()
+            .for_each(|(&kind, &growing)| self.add_growing(kind, growing));
+    }
+
+    fn add_growing(&mut self, kind: (u64, u64), more: Growing) {
+        let growing = self.growing.entry(kind).or_insert(Growing { count: 0, ..more });
+        *growing = Growing {
+            count: growing.count.saturating_add(more.count),
+            first: growing.first.min(more.first),
+        };
     }
 
     fn offer(&mut self, longest: &[Record], largest: &[Record]) {

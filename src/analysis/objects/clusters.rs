@@ -36,27 +36,43 @@ impl Sets {
     }
 }
 
+/// Neighbouring runs of one row.
+struct Span<'a> {
+    y: i64,
+    left: i64,
+    right: i64,
+    runs: &'a [Run],
+}
+
 /// The cells in groups, such that two cells at most `reach` apart in both x and y are in the same one.
 pub fn clusters(cells: &Cells, reach: i64) -> Vec<Cells> {
-    let runs = cells.runs();
-    let is_left_of = |a: &Run, b: &Run| a.end() + reach <= b.x;
-    let mut sets = Sets::new(runs.len());
-    // For this row and each of those above, the first run that can still be near.
-    let mut firsts = vec![0; reach as usize + 1];
-    for (index, run) in runs.iter().enumerate() {
-        for (y, first) in (run.y - reach..).zip(&mut firsts) {
-            while runs[*first].y < y || (runs[*first].y == y && is_left_of(&runs[*first], run)) {
+    // Whatever is near a stretch of a row with no wider gap is near one of its cells.
+    let spans: Vec<Span> = (cells.runs().chunk_by(|a, b| a.y == b.y && b.x < a.end() + reach))
+        .map(|runs| Span {
+            y: runs[0].y,
+            left: runs[0].x,
+            right: runs[runs.len() - 1].end(),
+            runs,
+        })
+        .collect();
+    let is_left_of = |a: &Span, b: &Span| a.right + reach <= b.left;
+    let mut sets = Sets::new(spans.len());
+    // For each of the rows above, the first span that can still be near.
+    let mut firsts = vec![0; reach as usize];
+    for (index, span) in spans.iter().enumerate() {
+        for (y, first) in (span.y - reach..).zip(&mut firsts) {
+            while spans[*first].y < y || (spans[*first].y == y && is_left_of(&spans[*first], span)) {
                 *first += 1;
             }
             let near =
-                (*first..index).take_while(|&other| runs[other].y == y && !is_left_of(run, &runs[other]));
+                (*first..index).take_while(|&other| spans[other].y == y && !is_left_of(span, &spans[other]));
             near.for_each(|other| sets.join(other, index));
         }
     }
     let (numbers, count) = sets.numbered();
     let mut groups = vec![Cells::default(); count];
-    runs.iter()
-        .zip(numbers)
-        .for_each(|(&run, number)| groups[number].push(run));
+    for (span, number) in spans.iter().zip(numbers) {
+        span.runs.iter().for_each(|&run| groups[number].push(run));
+    }
     groups
 }

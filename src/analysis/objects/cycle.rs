@@ -1,6 +1,6 @@
 //! Runs a group of cells alone, to see whether it is already going round a cycle, and where that takes it.
 
-use super::split::{Found, Phase, objects_in, range_of};
+use super::split::{Found, Names, Phase, objects_in, range_of};
 use crate::analysis::small_pattern::SmallPattern;
 use crate::grid::{Cells, Point};
 use crate::rule::Rule;
@@ -72,7 +72,7 @@ pub struct Cycle {
 
 impl Cycle {
     /// None unless these very cells come back, here or elsewhere, within `max_period`.
-    pub fn of(rule: Rule, cells: &Cells, max_period: u64) -> Option<Self> {
+    pub fn of(rule: Rule, cells: &Cells, max_period: u64, names: &mut Names) -> Option<Self> {
         let first = SmallPattern::new(rule, cells).ok()?;
         let (period, shift) = first_return(&first, max_period)?;
         let speed = [shift.x, shift.y].map(|distance| distance as f64 / period as f64);
@@ -101,7 +101,7 @@ impl Cycle {
             period,
             travel: shift,
             trajectory,
-            objects: objects_in(rule, &phases)?,
+            objects: objects_in(rule, &phases, names)?,
         })
     }
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::clusters::clusters;
 use super::cycle::{Cycle, MAX_PERIOD, Trajectory};
-use super::split::{Found, range_of};
+use super::split::{Found, Names, range_of};
 use crate::grid::{Cells, Point, Rect};
 use crate::rule::Rule;
 
@@ -103,6 +103,7 @@ impl Repeating {
 pub struct ObjectFinder {
     rule: Rule,
     known: FxHashMap<Shape, Known>,
+    names: Names,
     remembered: usize,
     shape: Shape,
     sightings: Vec<Sighting>,
@@ -113,6 +114,7 @@ impl ObjectFinder {
         Self {
             rule,
             known: FxHashMap::default(),
+            names: Names::default(),
             remembered: 0,
             shape: Shape::new(),
             sightings: Vec::new(),
@@ -212,10 +214,11 @@ impl ObjectFinder {
         }
         let mut cells = group.cells.clone();
         cells.translate(Point::new(-x, -y));
-        let cycle = Cycle::of(self.rule, &cells, max_period).map(Arc::new);
+        let cycle = Cycle::of(self.rule, &cells, max_period, &mut self.names).map(Arc::new);
         self.remembered += self.shape.len();
         if self.remembered > MOST_REMEMBERED {
             self.known.clear();
+            self.names.clear();
             self.remembered = self.shape.len();
         }
         self.known.insert(

@@ -3,12 +3,15 @@
 //! So two blocks side by side are two objects, and the two halves of an aircraft carrier, neither of which
 //! lasts alone, are one.
 
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::clusters::Sets;
 use crate::analysis::identify::{Identity, Limits, identify};
 use crate::analysis::small_pattern::SmallPattern;
-use crate::grid::{Cells, Point, Rect};
+use crate::grid::{Cells, Point};
 use crate::rule::Rule;
 
 /// An object, and the corner of the box around it.
@@ -20,6 +23,9 @@ pub struct Found {
 
 /// One generation's live cells, in reading order.
 pub type Phase = Vec<(Point, u8)>;
+
+/// The apgcodes of the objects met so far, by their cells from the corner of their box.
+pub type Names = FxHashMap<Vec<(i64, i64, u8)>, Arc<str>>;
 
 /// With more pieces than this, there are too many ways to halve them, and only single ones are split off.
 const FEW_PIECES: usize = 10;
@@ -43,8 +49,8 @@ pub fn range_of(rule: Rule) -> i64 {
 }
 
 /// `phases` is one whole period and then the first phase again, which may have moved.
-pub fn objects_in(rule: Rule, phases: &[Phase]) -> Option<Vec<Found>> {
-    objects_of(&Pieces::new(rule, phases))
+pub fn objects_in(rule: Rule, phases: &[Phase], names: &mut Names) -> Option<Vec<Found>> {
+    objects_of(&Pieces::new(rule, phases), names)
 }
 
 /// As [`objects_in`], or None if that would take more than seconds.
@@ -53,10 +59,10 @@ pub fn objects_within_limit(rule: Rule, phases: &[Phase]) -> Option<Vec<Found>> 
     let is_within = |work_a_cell: u64| cells.saturating_mul(work_a_cell) <= MOST_WORK;
     let neighbourhood = (2 * range_of(rule) as u64 + 1).pow(2);
     let pieces = is_within(neighbourhood).then(|| Pieces::new(rule, phases))?;
-    is_within(pieces.count as u64).then(|| objects_of(&pieces))?
+    is_within(pieces.count as u64).then(|| objects_of(&pieces, &mut Names::default()))?
 }
 
-fn objects_of(pieces: &Pieces) -> Option<Vec<Found>> {
+fn objects_of(pieces: &Pieces, names: &mut Names) -> Option<Vec<Found>> {
     let limits = Limits {
         generations: Limits::DEFAULT.generations.max(pieces.phases.len() as u64),
         ..Limits::DEFAULT
@@ -77,13 +83,18 @@ fn objects_of(pieces: &Pieces) -> Option<Vec<Found>> {
     }
     let named = |part: &Vec<usize>| {
         let cells: Cells = pieces.cells(part, 0).collect();
-        match identify(pieces.rule, &cells, limits).ok()? {
-            Identity::Periodic { object, .. } => Some(Found {
-                apgcode: object.apgcode.into(),
-                at: cells.bounds()?.corner(),
-            }),
-            _ => None,
-        }
+        let corner = cells.bounds()?.corner();
+        let shape = pieces
+            .cells(part, 0)
+            .map(|(at, state)| (at.x - corner.x, at.y - corner.y, state));
+        let apgcode = match names.entry(shape.collect()) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => match identify(pieces.rule, &cells, limits).ok()? {
+                Identity::Periodic { object, .. } => new.insert(object.apgcode.into()).clone(),
+                _ => return None,
+            },
+        };
+        Some(Found { apgcode, at: corner })
     };
     whole.iter().map(named).collect()
 }
@@ -98,15 +109,26 @@ impl<'a> Pieces<'a> {
         }
         starts.push(0);
         let mut sets = Sets::new(total);
+        let range = range_of(rule);
         for now in 1..phases.len() {
-            for (index, &(at, _)) in phases[now].iter().enumerate() {
-                for near in Rect::cell(at).grown(range_of(rule)).points() {
-                    for then in [now - 1, now] {
-                        let found =
-                            phases[then].binary_search_by_key(&(near.y, near.x), |(at, _)| (at.y, at.x));
-                        if let Ok(other) = found {
-                            sets.join(starts[now] + index, starts[then] + other);
-                        }
+            for (then, down) in [now - 1, now]
+                .into_iter()
+                .flat_map(|then| (-range..=range).map(move |down| (then, down)))
+            {
+                // Both lists are in reading order, so the first cell that can be near only moves on.
+                let others = &phases[then];
+                let mut first = 0;
+                for (index, &(at, _)) in phases[now].iter().enumerate() {
+                    let is_before = |other: usize, x| {
+                        others
+                            .get(other)
+                            .is_some_and(|(near, _)| (near.y, near.x) < (at.y + down, x))
+                    };
+                    while is_before(first, at.x - range) {
+                        first += 1;
+                    }
+                    for other in (first..).take_while(|&other| is_before(other, at.x + range + 1)) {
+                        sets.join(starts[now] + index, starts[then] + other);
                     }
                 }
             }

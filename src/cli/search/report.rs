@@ -100,6 +100,22 @@ fn records(census: &Census) -> Option<String> {
     (!longest.is_empty()).then_some(text)
 }
 
+/// Guns, puffers and the like, the commonest first.
+fn growth(census: &Census) -> Option<String> {
+    let mut kinds: Vec<_> = census.records.growing.iter().collect();
+    kinds.sort_by_key(|(_, growing)| std::cmp::Reverse(growing.count));
+    let rows = kinds.iter().map(|((period, cells), growing)| {
+        [
+            growing.count.to_string(),
+            period.to_string(),
+            cells.to_string(),
+            soup_name(&census.recipe, growing.first),
+        ]
+    });
+    let heading = ["soups that grow for ever", "period", "cells a period", "soup"].map(String::from);
+    (!kinds.is_empty()).then(|| table([heading].into_iter().chain(rows)) + "\n")
+}
+
 pub fn print_soup(recipe: &Recipe, index: u64) -> Result<()> {
     let count = match &recipe.source {
         Source::Given(given) => given.cells.len() as u64,
@@ -145,6 +161,7 @@ pub fn text(census: &Census, timing: Option<&Timing>) -> String {
         let heading = ["count", "share", "soup", "gens", "name", "apgcode"].map(String::from);
         lines.push(table([heading].into_iter().chain(ranked.iter().map(row))) + "\n");
     }
+    lines.extend(growth(census));
     lines.extend(records(census));
     if !lines.is_empty() {
         lines.push(how_to_draw(recipe));
