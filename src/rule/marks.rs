@@ -59,8 +59,8 @@ impl MarkedRule {
     /// The rule that the live cells follow, away from any boundary.
     pub fn plain(self) -> LifeRule {
         let neighbours = match self.life.neighbours {
-            Neighbours::VonNeumann => Neighbours::Moore,
-            other => other,
+            Neighbours::Moore | Neighbours::VonNeumann => Neighbours::Moore,
+            Neighbours::Hexagonal => Neighbours::Hexagonal,
         };
         LifeRule {
             neighbours,

@@ -4,6 +4,7 @@ use super::ash::{Ash, Effort};
 use super::course::{Course, Moment};
 use super::growth::{Growth, growth_along};
 use super::lifespan::lifespan_of;
+use super::outline::is_drawn_out;
 use super::trend::{SHORTEST_SERIES, Trend};
 use crate::analysis::identify::Limits;
 use crate::analysis::objects::MAX_PERIOD;
@@ -12,6 +13,9 @@ use crate::rule::Rule;
 
 /// The most populations that a trend is looked for in.
 const LONGEST_SERIES: u64 = 1 << 15;
+
+/// Where chaos is slow to step, a blob is given up once it has doubled and gained this many cells more.
+const MOST_GAINED_BY_A_BLOB: u64 = 8192;
 
 /// Apgcodes and counts, the commonest first.
 pub type Census = Vec<(String, u64)>;
@@ -52,7 +56,10 @@ fn look(course: &mut Course, limits: Limits, reached: &mut u64) -> Option<Fate> 
         if let Some(fate) = settled(course, &first, Effort::GLANCE) {
             return Some(fate);
         }
-        if course.population() > limits.population {
+        let is_exploding = !course.takes_whole_rows
+            && course.population() > 2 * first.cells.population() + MOST_GAINED_BY_A_BLOB
+            && !is_drawn_out(course.rule(), &course.moment()?.cells);
+        if is_exploding || course.population() > limits.population {
             break;
         }
         let trend = Trend::of(&course.populations(end)?, end);
