@@ -17,10 +17,11 @@ use self::log::Log;
 use super::catalogue::Store;
 use super::checkpoint::catch_interruption;
 use super::console::{Progress, print, say};
-use super::flags::{Where, generation_count};
+use super::flags::{Where, generation_count, one_of};
 use super::output::check_writable;
 use super::run::seconds;
 use crate::error::{Error, ErrorKind, Result};
+use crate::gpu::GateSet;
 use crate::pattern::canonical_path;
 use crate::search::{self, Census, Shard};
 use crate::simulation::KernelChoice;
@@ -69,6 +70,9 @@ pub struct Search {
     /// Soups to a dispatch. It changes the speed and the memory, never the census [default: enough to fill the adapter]
     #[arg(long, value_name = "N", value_parser = batch_size)]
     batch: Option<u64>,
+    /// Whose instructions the shaders are made for. It never changes the census [default: the adapter's]
+    #[arg(long, value_name = "NAME", value_parser = one_of(&GateSet::NAMES))]
+    gates: Option<GateSet>,
     /// Print one JSON object, which is also a census that --merge takes
     #[arg(long)]
     json: bool,
@@ -226,7 +230,10 @@ impl Search {
     /// Adds the soups that the census lacks.
     fn search(&self, census: &mut Census, soups: Range<u64>) -> Result<Timing> {
         let recipe = census.recipe.clone();
-        let backend = self.place.backend(KernelChoice::default())?;
+        let backend = self.place.backend(KernelChoice {
+            gates: self.gates,
+            ..KernelChoice::default()
+        })?;
         let total = soups.end - soups.start;
         let missing = census.soups.missing_from(soups);
         let interrupted = self

@@ -8,7 +8,7 @@ use wgpu::TextureFormat;
 use super::Gpu;
 use super::resources::extent;
 use super::shader::Shader;
-use super::step::Family;
+use super::step::{Family, GateSet};
 use crate::grid::{Cells, Run};
 use crate::rule::Rule;
 
@@ -61,8 +61,8 @@ pub fn tile_shader(gpu: &Gpu, file: &'static str, rule: Rule, slots_per_row: u32
 }
 
 /// For a file that also includes `pattern_batch/window.wgsl`.
-pub fn stepping(gpu: &Gpu, shader: Shader, rule: Rule) -> Family {
-    let family = Family::new(shader, rule, gpu.gate_set(), false);
+pub fn stepping(shader: Shader, rule: Rule, gate_set: GateSet) -> Family {
+    let family = Family::new(shader, rule, gate_set, false);
     let stages = match family.gates {
         ..=FEW_GATES => ROUND,
         ..=MANY_GATES => 2,

@@ -12,7 +12,7 @@ use super::source::Source;
 use super::teacher::Teacher;
 use crate::analysis::MAX_PERIOD;
 use crate::error::Result;
-use crate::gpu::{Ending, Gpu, Question, SentCells, SoupBatch, SoupLimits, SoupRecord, SoupStart};
+use crate::gpu::{Ending, GateSet, Gpu, Question, SentCells, SoupBatch, SoupLimits, SoupRecord, SoupStart};
 use crate::grid::Cells;
 
 /// One runs while the host reads the other.
@@ -46,7 +46,7 @@ pub struct OnGpu {
 }
 
 impl OnGpu {
-    pub fn new(gpu: &Gpu, examiner: Arc<Examiner>, count: u64) -> Result<Self> {
+    pub fn new(gpu: &Gpu, examiner: Arc<Examiner>, count: u64, gate_set: GateSet) -> Result<Self> {
         let recipe = &examiner.recipe;
         let limits = SoupLimits {
             generations: recipe.max_generations,
@@ -54,7 +54,15 @@ impl OnGpu {
             period: MAX_PERIOD,
         };
         let is_given = recipe.source != Source::Seeded;
-        let batch = SoupBatch::new(gpu, recipe.rule, &recipe.soup(0), is_given, limits, count)?;
+        let batch = SoupBatch::new(
+            gpu,
+            recipe.rule,
+            &recipe.soup(0),
+            is_given,
+            limits,
+            count,
+            gate_set,
+        )?;
         Ok(Self {
             workload: Workload {
                 at_once: batch.soups(),

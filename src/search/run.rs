@@ -29,17 +29,26 @@ impl Search {
         let examiner = Arc::new(Examiner::new(recipe.clone()));
         let size = recipe.area().size();
         let fits = recipe.rule.as_wide().is_none() && size.width.max(size.height) <= SoupBatch::MAX_SIDE;
-        let on_gpu = backend.gpu().filter(|_| fits && soups.count() > 0).map(|gpu| {
-            let count = batch.unwrap_or(SoupBatch::usual_count(gpu, recipe.rule));
-            OnGpu::new(gpu, examiner.clone(), count.clamp(1, soups.count()))
-        });
+        let on_gpu = match backend {
+            Backend::Gpu(gpu, kernel) if fits && soups.count() > 0 => {
+                let count = batch.unwrap_or(SoupBatch::usual_count(gpu, recipe.rule));
+                let gate_set = kernel.gates.unwrap_or(gpu.gate_set());
+                Some(OnGpu::new(
+                    gpu,
+                    examiner.clone(),
+                    count.clamp(1, soups.count()),
+                    gate_set,
+                )?)
+            }
+            _ => None,
+        };
         // Enough to fill a dispatch, and few enough to fit in memory if all grow to the limit.
         let most = if backend.gpu().is_some() { 2048 } else { 8 };
         let usual = ((1 << 23) / recipe.max_population.max(size.cells() as u64)).min(most);
         let count = batch.unwrap_or(usual).min(soups.count().div_ceil(2)).max(1);
         Ok(Self {
             waiting: soups.iter().collect::<Vec<_>>().into_iter().flatten().peekable(),
-            on_gpu: on_gpu.transpose()?,
+            on_gpu,
             outgrown: VecDeque::new(),
             on_planes: OnPlanes::new(backend, examiner, count as usize),
         })

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use dihedra::internals::analysis::{ObjectFinder, SmallPattern};
 use dihedra::internals::engine::{Engine, cells};
+use dihedra::internals::gpu::GateSet;
 use dihedra::internals::grid::{Point, Size, Space};
 use dihedra::internals::reference::Reference;
 use dihedra::internals::search::{Finished, Ranges, Record, Shard};
@@ -77,6 +78,21 @@ fn other_families_and_soups_too_large_for_the_gpu_give_the_same_census() {
         ..limited("Life", 64, 60_000, 256)
     };
     assert_same(&searched(&widest, 0..2, 2), &on_planes(&widest, 0..2));
+}
+
+#[test]
+fn the_shaders_for_cards_give_the_same_census() {
+    let recipe = recipe("Life", 11);
+    let expected = on_planes(&recipe, 0..300);
+    for gates in [GateSet::Amd, GateSet::Nvidia] {
+        let kernel = KernelChoice {
+            gates: Some(gates),
+            ..KernelChoice::default()
+        };
+        let found = finish(&recipe, search(&Backend::on(&GPU, kernel), &recipe, 0..300, 32));
+        assert_same(&found, &expected);
+        assert!(found.workload.counted_on_gpu > 0);
+    }
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::cli::console::say_notices;
-use crate::cli::flags::{density, generation_count};
+use crate::cli::flags::{density, generation_count, size};
 use crate::cli::rule_flags::RuleFlags;
 use crate::error::{Error, Result};
 use crate::grid::{Size, SoupSymmetry, Space};
@@ -36,7 +36,8 @@ pub struct Soups {
     #[arg(long, value_name = "FILE", group = "source", conflicts_with_all = ["size", "density", "symmetry"])]
     pub soups_from: Option<PathBuf>,
     /// The extent of each soup's random part
-    #[arg(long, value_name = "WxH|N", default_value_t = Recipe::DEFAULT_SIZE, allow_hyphen_values = true)]
+    #[arg(long, value_name = "WxH|N", default_value_t = Recipe::DEFAULT_SIZE)]
+    #[arg(value_parser = size, allow_hyphen_values = true)]
     size: Size,
     /// The share of cells that a soup draws [default: 0.5; 0.2 for group rules]
     #[arg(long, value_name = "P", value_parser = density, allow_hyphen_values = true)]

@@ -11,7 +11,7 @@ use crate::gpu::recorder::Recorder;
 use crate::gpu::resources::{extent, view_of};
 use crate::gpu::small_tiles::{stepping, tile_bytes, tile_shader, tile_texture};
 use crate::gpu::soup::{for_soup, soup_buffer};
-use crate::gpu::step::{Family, RULE_DATA};
+use crate::gpu::step::{Family, GateSet, RULE_DATA};
 use crate::grid::Soup;
 use crate::rule::Rule;
 
@@ -73,8 +73,10 @@ impl Buffers {
                 (4 * layout.input_words() as u64).next_multiple_of(8),
             ),
             output: gpu.work_buffer("soups' output", 4 * layout.output_words() as u64),
-            state_texels: (gpu.is_software() && gpu.can_rewrite(TextureFormat::Rgba32Uint))
-                .then(state_texels),
+            state_texels: (gpu.is_software()
+                && layout.gate_set == GateSet::Cpu
+                && gpu.can_rewrite(TextureFormat::Rgba32Uint))
+            .then(state_texels),
             steps: view("soups' steps", TextureFormat::R32Uint, STEPS_PER_ROW, step_rows),
             reports: view("soups' reports", TextureFormat::R32Uint, STEPS_PER_ROW, step_rows),
             other_jobs: gpu.work_buffer("soups' other jobs", layout.soups * TILES * 8),
@@ -119,7 +121,7 @@ impl Kernels {
         };
         let Family {
             shader: step, data, ..
-        } = stepping(gpu, shader("soup_batch/step.wgsl"), rule);
+        } = stepping(shader("soup_batch/step.wgsl"), rule, layout.gate_set);
         let rule_data = data.map(|data| gpu.upload("rule data", &data));
         let tidy = for_soup(shader("soup_batch/tidy.wgsl"), Some(soup)).with("GIVEN", is_given);
         let [plan, choose, look_up, judge] = [

@@ -2,8 +2,8 @@
 
 use super::report::tile_words;
 use super::shapes::{MOST_SHAPES, ShapeTable};
-use crate::gpu::Gpu;
 use crate::gpu::small_tiles::{self, SIDE, texel_bytes, tile_bytes};
+use crate::gpu::{GateSet, Gpu};
 use crate::grid::Size;
 use crate::rule::Rule;
 
@@ -41,6 +41,7 @@ const MOST_QUEUE_WORDS: usize = 1 << 22;
 #[derive(Clone, Copy, Debug)]
 pub struct Layout {
     pub soups: u64,
+    pub gate_set: GateSet,
     pub planes: usize,
     pub slots_per_row: u32,
     tile_bytes: u64,
@@ -50,13 +51,14 @@ pub struct Layout {
 impl Layout {
     /// As many soups as are wanted and fit the adapter's limits. `given` is the size of the cells that each
     /// start brings, if it brings cells and not a seed.
-    pub fn new(gpu: &Gpu, rule: Rule, given: Option<Size>, wanted: u64) -> Self {
+    pub fn new(gpu: &Gpu, rule: Rule, given: Option<Size>, wanted: u64, gate_set: GateSet) -> Self {
         let limits = gpu.device.limits();
         let side = limits.max_texture_dimension_2d.min(1 << 14);
         let planes = usize::from(rule.planes());
         let cell_words = given.map_or(0, |size| size.width.div_ceil(32) * size.height) as usize * planes;
         let mut layout = Self {
             soups: 1,
+            gate_set,
             planes,
             slots_per_row: 1 << (side * texel_bytes(gpu) / tile_bytes(rule)).ilog2(),
             tile_bytes: tile_bytes(rule).into(),

@@ -16,10 +16,10 @@ pub use report::{Ending, Question, Report, SentCells, SoupRecord};
 use shapes::MOST_SHAPES;
 pub use shapes::{ShapeFacts, ShapeTable};
 
-use super::Gpu;
 use super::capacity::bytes_text;
 use super::recorder::{Readback, Recorder};
 use super::small_tiles::ROUND;
+use super::{GateSet, Gpu};
 use crate::engine::check_fit;
 use crate::error::{Error, ErrorKind, Result};
 use crate::grid::{Cells, Size, Soup, Space};
@@ -82,11 +82,12 @@ impl SoupBatch {
         is_given: bool,
         limits: SoupLimits,
         count: u64,
+        gate_set: GateSet,
     ) -> Result<Self> {
         check_fit(rule, Space::Infinite)?;
         let rule = rule.relative();
         let source = soup.symmetry.source_within(soup.area.size()).size();
-        let mut layout = Layout::new(gpu, rule, is_given.then_some(source), count);
+        let mut layout = Layout::new(gpu, rule, is_given.then_some(source), count, gate_set);
         let buffers = loop {
             if layout.soups == 0 {
                 layout.soups = 1;

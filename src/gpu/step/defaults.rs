@@ -48,7 +48,7 @@ impl Gpu {
     }
 
     /// The gate set that suits this adapter.
-    pub(in crate::gpu) fn gate_set(&self) -> GateSet {
+    pub(crate) fn gate_set(&self) -> GateSet {
         if self.is_software() {
             GateSet::Cpu
         } else {

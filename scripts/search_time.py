@@ -1,0 +1,90 @@
+#!/usr/bin/env python3
+"""Measures a search's speed and the host's CPU time for a soup, on Linux with llvmpipe, and prints Markdown.
+
+A card does the adapter's part some 200 times faster, so the host's part limits its speed. A run of a tenth
+of the soups is taken off each figure, and start-up with it. Another build can be measured beside this one:
+they take turns, the fastest run of each counts, and their censuses must agree.
+"""
+
+import argparse
+import json
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from host_time import samples_of
+from programs import Failure, built_dihedra, expect_equal, figure, print_table
+
+SOUPS = {"B3/S23": 200_000, "D3": 20_000}
+
+# The fields that every release writes.
+CENSUS = ["objects", "samples", "generations", "unsettled", "first_unsettled", "thrown_off"]
+
+HEADINGS = ["build", "whole command, soups/s", "without start-up", "this / last row", "host µs a soup"]
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    host_seconds: float
+    census: list[object]
+
+
+def search(dihedra: Path, rule: str, soups: int) -> Run:
+    with tempfile.TemporaryDirectory() as folder:
+        out = Path(folder, "census.json")
+        flags = ["--rule", rule, "--soups", str(soups), "--seed", "1", "--engine", "gpu", "--out", str(out)]
+        began = time.perf_counter()
+        samples = samples_of([str(dihedra), "search", *flags])
+        seconds = time.perf_counter() - began
+        census = json.loads(out.read_text())
+    if samples[-1].stepping == 0:
+        raise Failure("this can only tell the threads of llvmpipe from Dihedra's")
+    return Run(seconds, samples[-1].own, [census[field] for field in CENSUS])
+
+
+def compare(builds: list[Path], rule: str, soups: int, rounds: int) -> None:
+    few = soups // 10
+    runs: dict[tuple[Path, int], list[Run]] = {}
+    for _ in range(rounds):
+        for count in (few, soups):
+            for build in builds:
+                runs.setdefault((build, count), []).append(search(build, rule, count))
+                expect_equal("the censuses", runs[build, count][-1].census, runs[builds[0], count][0].census)
+
+    def seconds(build: Path, count: int) -> float:
+        return min(run.seconds for run in runs[build, count])
+
+    def rate(build: Path) -> float:
+        return (soups - few) / (seconds(build, soups) - seconds(build, few))
+
+    rows = []
+    for build in builds:
+        short, long = (min(run.host_seconds for run in runs[build, count]) for count in (few, soups))
+        whole, host = soups / seconds(build, soups), 1e6 * (long - short) / (soups - few)
+        rows.append([str(build), *map(figure, (whole, rate(build), rate(build) / rate(builds[-1]), host))])
+    print_table(f"{soups:,} soups of `{rule}`", HEADINGS, rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--dihedra", type=Path, help="the program (default: a release build of this tree)")
+    parser.add_argument("--beside", type=Path, action="append", default=[], help="another build")
+    parser.add_argument("--rule", action="append", help="may be repeated (default: Life and D3)")
+    parser.add_argument("--soups", type=int, help="default: 200,000 of Life, and 20,000 of other rules")
+    parser.add_argument("--rounds", type=int, default=2, help="turns that each build takes (default: 2)")
+    arguments = parser.parse_args()
+    if arguments.rounds < 1 or (arguments.soups is not None and arguments.soups < 1000):
+        parser.error("it needs at least 1 round and 1000 soups")
+    builds = [arguments.dihedra or built_dihedra(), *arguments.beside]
+    for rule in arguments.rule or SOUPS:
+        compare(builds, rule, arguments.soups or SOUPS.get(rule, 20_000), arguments.rounds)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except Failure as failure:
+        sys.exit(f"error: {failure}")
