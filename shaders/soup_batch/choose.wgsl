@@ -49,8 +49,7 @@ fn end_line(lines: u32, is_last: bool) -> u32 {
 
 // An outermost live tile and those that it cannot be parted from by empty ones, or none if they are too many. The
 // sides take turns, so that one with other things than ships blocks no other.
-fn outer_tiles(soup: u32, occupied: vec2<u32>, round: u32) -> vec2<u32> {
-    let middle = select(bits_between(14u, 18u), bits_between(5u, 26u), states[soup].keeps_ships != 0u);
+fn outer_tiles(soup: u32, occupied: vec2<u32>, round: u32, middle: u32) -> vec2<u32> {
     let sides = vec4(end_line(occupied.x, false), end_line(occupied.x, true), end_line(occupied.y, false), end_line(occupied.y, true));
     let possible = dot(select(vec4(0u), vec4(0x11u, 0x22u, 0x44u, 0x88u), (sides & vec4(~middle)) != vec4(0u)), vec4(1u));
     let turn = (round * 0x9e3779b1u) >> 29u;
@@ -81,7 +80,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     if stage == SHIP_APPROACHED {
         states[soup].stage = DISTURBED;
     }
-    if stage != STEPPING && stage != REGULAR && stage != AT_LIMIT {
+    if stage != STEPPING && stage != REGULAR && stage != AT_LIMIT && stage != NEAR_RIM {
         return;
     }
     let round = states[soup].round;
@@ -104,7 +103,8 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         if stage == AT_LIMIT || states[soup].is_mid_round != 0u || round == 0u {
             return;
         }
-        examined = outer_tiles(soup, occupied, round);
+        let is_far_only = stage == NEAR_RIM || states[soup].keeps_ships != 0u;
+        examined = outer_tiles(soup, occupied, round, select(bits_between(14u, 18u), ~with_neighbours(BESIDE_RIM), is_far_only));
     }
     var count = 0u;
     var resting = 0u;

@@ -229,7 +229,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
 
     // An answer is twice the question's number, and 1 more if the soup runs on.
     let answer = input.words[soup] - 2u * states[soup].questions;
-    if (stage == ASKED && answer == 1u) || (stage == REGULAR && verdict.record == 0u) {
+    if (stage == ASKED && answer == 1u) || (stage == REGULAR && verdict.record == 0u) || stage == NEAR_RIM {
         states[soup].stage = READY;
     }
     var has_ended = stage == ASKED && answer == 0u;

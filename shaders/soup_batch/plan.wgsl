@@ -21,10 +21,12 @@ struct Gathered {
     // Each is for the two kinds of `candidates`.
     counts: vec2<u32>,
     on_rim: vec2<u32>,
+    // For the next round only.
+    near_rim: u32,
 }
 
 fn gather_reports(soup: u32, live_rows: u32) -> Gathered {
-    var gathered = Gathered(states[soup].population, vec2(0u), vec2(0u));
+    var gathered = Gathered(states[soup].population, vec2(0u), vec2(0u), 0u);
     var job = states[soup].first_job;
     // What the reports so far say of this row and the two below. Row y + 1 is read before row y is finished.
     var activated = vec3(0u);
@@ -51,6 +53,7 @@ fn gather_reports(soup: u32, live_rows: u32) -> Gathered {
         let tiles = candidates(row);
         gathered.counts += countOneBits(tiles);
         gathered.on_rim |= tiles & vec2(select(RIM, ALL, y == 0u || y == 31u));
+        gathered.near_rim |= tiles.y & select(BESIDE_RIM, ALL, ((BESIDE_RIM >> y) & 1u) != 0u);
         activated = vec3(activated.yz, 0u);
         touched = vec3(touched.yz, 0u);
         stepped = stepped_below;
@@ -87,6 +90,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
                 states[soup].ship_population = advance_ships(soup, round);
             }
             stage = stage_after(soup, round, gathered.population + states[soup].ship_population);
+            stage = select(stage, NEAR_RIM, stage == READY && gathered.near_rim != 0u);
         }
         stage = select(stage, OUTGROWN, select(gathered.on_rim.x, gathered.on_rim.y, ends_round) != 0u);
     }

@@ -17,9 +17,13 @@ const OUTGROWN = 7u;
 // Cells have come near a ship that was removed. Its listed jobs run first, and then it is DISTURBED.
 const SHIP_APPROACHED = 8u;
 const DISTURBED = 9u;
+// It is about to step tiles near the rim, so it waits for a look at them. They are most likely a ship.
+const NEAR_RIM = 10u;
 
 const ALL = 0xffffffffu;
+// Columns or rows of tiles.
 const RIM = 0x80000001u;
+const BESIDE_RIM = 0xe0000007u;
 const MOST_GROUPS = 256u;
 const MOST_SHIPS = 64u;
 

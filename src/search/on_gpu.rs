@@ -136,6 +136,11 @@ impl OnGpu {
         Ok(())
     }
 
+    pub fn learn_from(&mut self, Examined { outcome, sightings }: &Examined) {
+        outcome.iter().for_each(|outcome| self.teacher.note(outcome));
+        self.teacher.teach(&mut self.batch.table, sightings);
+    }
+
     fn queue_soups(&mut self, waiting: &mut dyn Iterator<Item = u64>) {
         let recipe = &self.examiner.recipe;
         while self.batch.queue_has_room() {
@@ -185,16 +190,15 @@ impl OnGpu {
                 false => self.answers.1.try_recv().ok(),
             };
             let Some((question, examined)) = answer else { break };
-            let Examined { outcome, sightings } = examined.unwrap_or_else(|panic| resume_unwind(panic));
+            let examined = examined.unwrap_or_else(|panic| resume_unwind(panic));
             must_wait = false;
             self.examining -= 1;
             if let Some(question) = question {
-                self.batch.answer(question, outcome.is_none());
-                self.running += u64::from(outcome.is_none());
+                self.batch.answer(question, examined.outcome.is_none());
+                self.running += u64::from(examined.outcome.is_none());
             }
-            outcome.iter().for_each(|outcome| self.teacher.note(outcome));
-            self.teacher.teach(&mut self.batch.table, &sightings);
-            finished.outcomes.extend(outcome);
+            self.learn_from(&examined);
+            finished.outcomes.extend(examined.outcome);
         }
     }
 }

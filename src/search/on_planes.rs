@@ -7,9 +7,8 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::batch_engine::BatchEngine;
-use super::examiner::Examiner;
+use super::examiner::{Examined, Examiner};
 use super::history::PopulationHistory;
-use super::outcome::Outcome;
 use crate::error::Result;
 use crate::grid::Cells;
 use crate::simulation::Backend;
@@ -50,11 +49,7 @@ impl OnPlanes {
     }
 
     /// Runs one round of one batch. A soup that is done is replaced at once by the next from `waiting`.
-    pub fn advance(
-        &mut self,
-        waiting: &mut dyn Iterator<Item = u64>,
-        outcomes: &mut Vec<Outcome>,
-    ) -> Result<()> {
+    pub fn advance(&mut self, waiting: &mut dyn Iterator<Item = u64>) -> Result<Vec<Examined>> {
         let mut waiting = waiting.peekable();
         let is_full = |batch: &Batch| batch.soups.iter().flatten().count() == self.count;
         let needs_batch = self.batches.len() < 2 && self.batches.iter().all(is_full);
@@ -66,9 +61,10 @@ impl OnPlanes {
         } else if let Some(batch) = self.batches.pop_front() {
             batch
         } else {
-            return Ok(());
+            return Ok(Vec::new());
         };
-        let reading = self.check(&mut batch, outcomes)?;
+        let mut done = Vec::new();
+        let reading = self.check(&mut batch, &mut done)?;
         for slot in 0..self.count {
             if batch.soups.get(slot).is_some_and(Option::is_some) {
                 continue;
@@ -86,11 +82,11 @@ impl OnPlanes {
             batch.engine.begin_round(&reading)?;
             self.batches.push_back(batch);
         }
-        Ok(())
+        Ok(done)
     }
 
     /// Finishes the batch's round, and removes the soups that are done. Returns the slots to read in the next.
-    fn check(&self, batch: &mut Batch, outcomes: &mut Vec<Outcome>) -> Result<Vec<usize>> {
+    fn check(&self, batch: &mut Batch, done: &mut Vec<Examined>) -> Result<Vec<usize>> {
         let mut read = batch.engine.finish_round()?.into_iter();
         let mut due = Vec::new();
         let mut reading = Vec::new();
@@ -110,10 +106,11 @@ impl OnPlanes {
         }
         let examiner = &self.examiner;
         let examine = |(slot, index, generation, cells)| {
-            Some((slot, examiner.examine(index, generation, &cells).outcome?))
+            let examined = examiner.examine(index, generation, &cells);
+            examined.outcome.is_some().then_some((slot, examined))
         };
-        for (slot, outcome) in due.into_par_iter().filter_map(examine).collect::<Vec<_>>() {
-            outcomes.push(outcome);
+        for (slot, examined) in due.into_par_iter().filter_map(examine).collect::<Vec<_>>() {
+            done.push(examined);
             batch.soups[slot] = None;
             batch.engine.plant(slot, Cells::default())?;
         }

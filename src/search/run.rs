@@ -72,18 +72,24 @@ impl Search {
         }
         let mut finished = Finished::default();
         let Some(on_gpu) = &mut self.on_gpu else {
-            self.on_planes
-                .advance(&mut self.waiting, &mut finished.outcomes)?;
+            let done = self.on_planes.advance(&mut self.waiting)?;
+            finished
+                .outcomes
+                .extend(done.into_iter().filter_map(|soup| soup.outcome));
             return Ok(Some(finished));
         };
         // The GPU rests while the planes have more than they can take.
         if self.outgrown.len() < self.on_planes.count {
             on_gpu.advance(&mut self.waiting, &mut finished, &mut self.outgrown)?;
         }
-        self.on_planes.advance(
-            &mut std::iter::from_fn(|| self.outgrown.pop_front()),
-            &mut finished.outcomes,
-        )?;
+        // A soup often outgrows its plane by a ship that the GPU does not know yet.
+        for examined in self
+            .on_planes
+            .advance(&mut std::iter::from_fn(|| self.outgrown.pop_front()))?
+        {
+            on_gpu.learn_from(&examined);
+            finished.outcomes.extend(examined.outcome);
+        }
         Ok(Some(finished))
     }
 }
