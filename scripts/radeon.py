@@ -31,6 +31,12 @@ class Cost:
     lane_swaps: int
     registers: int
     spilled: int
+    # The vector instructions in each of its loops.
+    loops: list[int]
+
+    @property
+    def instructions(self) -> int:
+        return self.in_loop + self.outside_loop
 
 
 def built_compiler(folder: Path) -> Path:
@@ -61,12 +67,17 @@ def bindings(code: bytes) -> list[str]:
     return [f"{numbers[args[1]]}:{kind(args[0], args[2])}" for args in variables]
 
 
-def longest_loop(lines: list[str]) -> list[str]:
+def loops_in(lines: list[str]) -> list[list[str]]:
     labels = {line.rstrip(":"): at for at, line in enumerate(lines) if re.fullmatch(r"BB\d+:", line)}
     branches = ((re.match(r"s_c?branch\w* (BB\d+)", line), at) for at, line in enumerate(lines))
     jumps = [(labels.get(branch[1], at), at) for branch, at in branches if branch]
-    start, end = max(jumps, key=lambda jump: jump[1] - jump[0], default=(0, 0))
-    return lines[start : end + 1]
+    # A loop ends at the last jump back to its start.
+    ends = {start: end for start, end in jumps if start < end}
+    return [lines[start : end + 1] for start, end in ends.items()]
+
+
+def vector_instructions(lines: list[str]) -> int:
+    return sum(line.startswith("v_") for line in lines)
 
 
 def cost_of(compiler: Path, shader: Path) -> Cost:
@@ -76,12 +87,14 @@ def cost_of(compiler: Path, shader: Path) -> Cost:
         raise Failure(f"the AMD driver did not compile the shader: {done.stderr.strip()}")
     lines = [line.strip() for line in done.stdout.splitlines()]
     statistics = dict(re.findall(r"(?m)^stat (.+): (\d+)$", done.stdout))
-    loop = longest_loop(lines)
-    in_loop = sum(line.startswith("v_") for line in loop)
+    loops = loops_in(lines)
+    loop = max(loops, key=len, default=[])
+    in_loop = vector_instructions(loop)
     return Cost(
         in_loop=in_loop,
-        outside_loop=sum(line.startswith("v_") for line in lines) - in_loop,
+        outside_loop=vector_instructions(lines) - in_loop,
         lane_swaps=sum(line.startswith("ds_") for line in loop),
         registers=int(statistics["VGPRs"]),
         spilled=int(statistics["Spilled VGPRs"]),
+        loops=[vector_instructions(loop) for loop in loops],
     )

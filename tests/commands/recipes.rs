@@ -4,7 +4,7 @@
 //!
 //! | the block's first line | the block is |
 //! | --- | --- |
-//! | `sh` or `python` | run, with `dihedra` on the PATH, and must succeed |
+//! | `sh` or `python` | run, with `dihedra` and a stand-in for `sbatch` on the PATH, and must succeed |
 //! | a language, then a file's name | saved under that name, for a later block |
 //! | `text` | what the recipe must have printed: each line but `...`, apart from its spacing |
 //!
@@ -38,7 +38,13 @@ fn words(line: &str) -> Vec<&str> {
 fn run(mut interpreter: Command, code: &str, folder: &Folder, title: &str) -> String {
     let inherited = std::env::var_os("PATH").unwrap_or_default();
     let own = Path::new(DIHEDRA).parent().unwrap().to_owned();
-    let path = std::env::join_paths([own].into_iter().chain(std::env::split_paths(&inherited))).unwrap();
+    let stand_ins = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/commands/stand-ins");
+    let path = std::env::join_paths(
+        [own, stand_ins]
+            .into_iter()
+            .chain(std::env::split_paths(&inherited)),
+    )
+    .unwrap();
     interpreter
         .args(["-c", code])
         .current_dir(&folder.0)

@@ -184,7 +184,8 @@ fn the_users_own_starts_are_searched_and_a_gun_among_them_is_reported() {
         json!([{ "period": 30, "cells": 5, "count": 1, "index": 4, "soup": null }])
     );
     let counts: BTreeMap<String, u64> = serde_json::from_value(census["objects"].clone()).unwrap();
-    assert_eq!([counts["xs4_33"], counts["xp2_7"]], [9, 5]);
+    // The R-pentomino leaves 8 blocks, and the gun's two stand clear of the rest when it is given up.
+    assert_eq!([counts["xs4_33"], counts["xp2_7"]], [11, 5]);
 
     for shard in [1, 2] {
         succeeded(&mut dihedra(

@@ -2,7 +2,7 @@
 
 use std::sync::mpsc::{Receiver, channel};
 
-use dihedra::internals::grid::Rect;
+use dihedra::internals::grid::{Rect, Soup};
 use dihedra::internals::rule::{RingRule, XorRule};
 use dihedra::internals::workbench::parts::{
     Autosave, Context, Direction, Edited, Editor, Playback, Scene, UndoStack, first_scene, save,
@@ -184,12 +184,13 @@ fn the_rings_are_as_they_were_after_a_refused_change() {
 
 #[test]
 fn grids_and_rings_undo_in_the_same_way() {
+    let soup = Soup::new(7, 0.5, Size::new(40, 40).centred());
     for arguments in [SOUP, "--rule XOR-1L --size 90"] {
         let mut setting = Setting::new(arguments);
         let before = setting.cells();
         setting
             .scene
-            .change(|world| world.refill(Some((7, 0.5)), &setting.context))
+            .change(|world| world.refill(Some(soup), &setting.context))
             .unwrap();
         let after = setting.cells();
         assert_ne!(before, after);

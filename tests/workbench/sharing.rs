@@ -50,6 +50,26 @@ fn the_copied_command_reopens_a_grid() {
 }
 
 #[test]
+fn a_symmetric_soup_is_that_of_the_command_line_and_is_shared() {
+    let mut desk = Desk::open("--size 41x30 --soup 1 --paused");
+    let plain = desk.cells();
+    desk.does([SetSoupSymmetry("D8_1".parse().unwrap())]);
+    assert_eq!(desk.cells(), plain, "only the next fill is symmetric");
+    let symmetric = desk.does([RandomFrom(1)]).cells();
+    assert_ne!(symmetric, plain);
+    assert_eq!(
+        symmetric,
+        Desk::open("--size 41x30 --soup 1 --symmetry D8_1 --paused").cells()
+    );
+    assert_reopens(desk.does([Step]));
+    assert_eq!(
+        desk.does([SetSoupSymmetry("C1".parse().unwrap()), Reboot])
+            .cells(),
+        symmetric
+    );
+}
+
+#[test]
 fn the_copied_command_reopens_the_multiverse() {
     let mut desk = Desk::open("--rule XOR-1R --size 21 --from 10^100");
     assert_reopens(&mut desk);

@@ -1,6 +1,5 @@
 //! The sizes of a batch's texture and buffers.
 
-use super::report::tile_words;
 use super::shapes::{MOST_SHAPES, ShapeTable};
 use crate::gpu::small_tiles::{self, SIDE, texel_bytes, tile_bytes};
 use crate::gpu::{GateSet, Gpu};
@@ -31,6 +30,11 @@ pub const OUTPUT_HEAD_WORDS: usize = 3;
 
 /// The words of a soup's record before its ships and tiles.
 pub const HEADER_WORDS: usize = 11;
+
+/// The words of a tile in a record: its place, and its rows.
+pub fn tile_words(planes: usize) -> usize {
+    1 + planes * SIDE / 2
+}
 
 /// The words of a start before its seed or its cells.
 pub const START_HEAD_WORDS: usize = 3;

@@ -1,8 +1,8 @@
 //! Reads what a submission wrote to the `Output` of `soup_batch/output.wgsl`.
 
-use super::layout::{HEADER_WORDS, ORIGIN_CELL, ORIGIN_TILE, OUTPUT_HEAD_WORDS, TILES_ACROSS};
+use super::layout::{HEADER_WORDS, ORIGIN_CELL, ORIGIN_TILE, OUTPUT_HEAD_WORDS, TILES_ACROSS, tile_words};
 use super::shapes::MOST_SHAPES;
-use crate::gpu::small_tiles::{self, ROUND, SIDE};
+use crate::gpu::small_tiles::{self, ROUND};
 use crate::grid::{Cells, Point};
 
 /// Names a soup that waits to hear whether it has settled.
@@ -34,10 +34,6 @@ impl SentCells {
             .collect();
         small_tiles::unpack(&tiles)
     }
-}
-
-pub(super) fn tile_words(planes: usize) -> usize {
-    1 + planes * SIDE / 2
 }
 
 pub enum Ending {
