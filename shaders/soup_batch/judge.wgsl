@@ -19,7 +19,7 @@ const DISTURBED_RECORD = 5u;
 const HEADER_WORDS = 11u;
 const TILE_WORDS = 1u + 8u * $PLANES;
 
-// The shapes of the groups and then of the ships. A group that is part of another has none.
+// The shapes of the groups and then of the ships. A group that is among the ships has none.
 fn shape_at(soup: u32, groups: u32, number: u32) -> u32 {
     if number < groups {
         return states[soup].groups[number].y;
@@ -79,13 +79,12 @@ fn verdict_on_groups(soup: u32, is_whole: bool) -> Verdict {
         return unknown;
     }
     let ships = set_ships_apart(soup, groups);
-    if ships > MOST_SHIPS || (!is_whole && ships - states[soup].ship_count != groups) {
+    let staying = groups + states[soup].ship_count - ships;
+    if ships > MOST_SHIPS || (!is_whole && staying != 0u) {
         return unknown;
     }
-    let staying = select(0u, groups, is_whole);
     let max_period = clamp(states[soup].round, 32u, $MAX_PERIOD);
-    sort_groups(soup, staying);
-    var is_known = join_near_groups(soup, staying, max_period);
+    var is_known = join_near_groups(soup, groups, staying, max_period);
     for (var number = 0u; number < ships && is_whole; number++) {
         is_known &= table.shapes[states[soup].ships[number].shape].period <= max_period;
     }

@@ -124,7 +124,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         let place = atomicAdd(&states[soup].group_count, select(1u, MOST_GROUPS + 1u, shape == 0u));
         if place < MOST_GROUPS {
             let at = 16u * place_of(job) + vec2(column, top);
-            states[soup].groups[place] = vec2((at.y << 18u) | (at.x << 9u) | (at.x + left - 16u), shape);
+            states[soup].groups[place] = vec2((at.y << 16u) | (at.x + left - 16u), shape);
         }
     }
 }

@@ -31,13 +31,14 @@ fn gather_reports(soup: u32, live_rows: u32) -> Gathered {
     // What the reports so far say of this row and the two below. Row y + 1 is read before row y is finished.
     var activated = vec3(0u);
     var touched = vec3(0u);
-    var stepped = 0u;
     var occupied = 0u;
+    var now = load_row(soup, countTrailingZeros(live_rows)).now;
     for (var rows = live_rows; rows != 0u; rows &= rows - 1u) {
         let y = countTrailingZeros(rows);
-        let stepped_below = load_row(soup, y + 1u).now.x;
+        // If the next live row is not the one below, neither has been stepped.
+        let below = load_row(soup, countTrailingZeros(rows & (rows - 1u))).now;
         var occupied_below = 0u;
-        for (var tiles = stepped_below; tiles != 0u; tiles &= tiles - 1u) {
+        for (var tiles = below.x; tiles != 0u; tiles &= tiles - 1u) {
             let left = vec3(countTrailingZeros(tiles) - 1u);
             let report = textureLoad(reports, step_place(job)).x;
             job++;
@@ -46,9 +47,9 @@ fn gather_reports(soup: u32, live_rows: u32) -> Gathered {
             occupied_below |= ((report >> 17u) & 2u) << left.x;
             gathered.population += u32(i32(report) >> 19u);
         }
-        var row = load_row(soup, y);
+        var row = Row(now, load_row(soup, y).next);
         row.next |= vec4(activated.x, touched.x, 0u, occupied);
-        row.next.z = (row.next.z & ~stepped) | occupied;
+        row.next.z = (row.next.z & ~now.x) | occupied;
         store_next(soup, y, row.next);
         let tiles = candidates(row);
         gathered.counts += countOneBits(tiles);
@@ -56,7 +57,7 @@ fn gather_reports(soup: u32, live_rows: u32) -> Gathered {
         gathered.near_rim |= tiles.y & select(BESIDE_RIM, ALL, ((BESIDE_RIM >> y) & 1u) != 0u);
         activated = vec3(activated.yz, 0u);
         touched = vec3(touched.yz, 0u);
-        stepped = stepped_below;
+        now = below;
         occupied = occupied_below;
     }
     return gathered;

@@ -15,6 +15,8 @@ struct Shape {
     population: u32,
     // Its shape after a round, if it is a ship that can be removed.
     later: u32,
+    // Whether it can be counted by itself when it is near another.
+    is_simple: u32,
 }
 
 struct Node {
@@ -35,6 +37,8 @@ struct Table {
 @group(0) @binding(2) var<storage> table: Table;
 
 const ROOT = 0xffffffffu;
+// This marks the first label of two shapes that do not affect each other.
+const PAIR = 0x80000000u;
 
 fn child_of(parent: u32, label: u32) -> u32 {
     let hash = (parent * 0x9e3779b1u + label) * 0x85ebca6bu;

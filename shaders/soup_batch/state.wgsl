@@ -73,8 +73,10 @@ struct State {
 
     texels: array<vec4<u32>, $STATE_TEXELS>,
     ships: array<Placed, MOST_SHIPS>,
-    // Groups of cells: the row and column of the first cell and the leftmost column, and then the shape.
+    // Groups of cells: the row and column of the corner, 16 bits each, and then the shape.
     groups: array<vec2<u32>, MOST_GROUPS>,
+    // As `near_groups.wgsl` packs them.
+    boxes: array<vec2<u32>, MOST_GROUPS>,
 }
 
 @group(0) @binding(1) var<storage, read_write> states: array<State>;

@@ -18,6 +18,6 @@ pub use fate::{Fate, Growth, growth_from, lifespan};
 #[cfg(feature = "internals")]
 pub use identify::Limit;
 pub use identify::{Identity, Kind, Limits, Object, at_even_generation, identify};
-pub use objects::{Cycle, Found, MAX_PERIOD, ObjectFinder, Sighting};
+pub use objects::{Cycle, Found, MAX_PERIOD, ObjectFinder, Sighting, are_independent, is_simple};
 pub use report::Report;
 pub use small_pattern::SmallPattern;

@@ -65,6 +65,7 @@ const FILES: &[(&str, &str)] = embedded![
     "soup_batch/judge.wgsl",
     "soup_batch/listing.wgsl",
     "soup_batch/look_up.wgsl",
+    "soup_batch/near_groups.wgsl",
     "soup_batch/output.wgsl",
     "soup_batch/plan.wgsl",
     "soup_batch/settled.wgsl",

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::outcome::Outcome;
-use crate::analysis::{Cycle, MAX_PERIOD, ObjectFinder, Sighting, SmallPattern};
+use crate::analysis::{Cycle, MAX_PERIOD, ObjectFinder, Sighting, SmallPattern, are_independent, is_simple};
 use crate::gpu::{PatternBatch, ShapeFacts, ShapeTable};
 use crate::grid::Point;
 use crate::rule::Rule;
@@ -47,12 +47,39 @@ impl Teacher {
     }
 
     pub fn teach(&mut self, table: &mut ShapeTable, sightings: &[Sighting]) {
-        let mut shapes = Vec::with_capacity(sightings.len());
+        let mut simple = Vec::new();
         for sighting in sightings {
-            let labels = spelling(table, sighting, sightings, &shapes);
-            shapes.push(
-                labels.and_then(|labels| table.find(&labels).or_else(|| self.add(table, labels, sighting))),
+            let labels = table.spell_group(&sighting.cycle.cells);
+            let shape =
+                labels.and_then(|labels| table.find(&labels).or_else(|| self.add(table, labels, sighting)));
+            simple.extend(
+                shape
+                    .filter(|&shape| table.is_simple(shape))
+                    .map(|shape| (shape, sighting)),
             );
+        }
+        // The GPU takes no soup with more groups, and their pairs would be slow to go through.
+        if simple.len() <= ShapeTable::MOST_GROUPS {
+            self.teach_pairs(table, &simple);
+        }
+    }
+
+    /// Each oscillator with each group that stays near it, if they do not affect each other.
+    fn teach_pairs(&self, table: &mut ShapeTable, groups: &[(u32, &Sighting)]) {
+        let course = |group: &Sighting| group.cycle.trajectory.moved(group.corner);
+        for &(first, one) in groups.iter().filter(|(_, one)| one.cycle.period > 1) {
+            for &(second, other) in groups {
+                if std::ptr::eq(one, other) || !course(one).ever_comes_near(&course(other)) {
+                    continue;
+                }
+                let offset = Point::new(other.corner.x - one.corner.x, other.corner.y - one.corner.y);
+                let labels = ShapeTable::spell_pair(first, second, offset);
+                if table.find(&labels).is_none()
+                    && are_independent(self.rule, &one.cycle, &other.cycle, offset)
+                {
+                    table.add_pair(labels);
+                }
+            }
         }
     }
 
@@ -60,9 +87,6 @@ impl Teacher {
         let first = table.next_number();
         let facts = self.facts(&sighting.cycle)?;
         let is_ship = sighting.cycle.trajectory.is_moving();
-        if is_ship && !sighting.parts.is_empty() {
-            return None;
-        }
         let course = is_ship.then(|| self.course(table, &sighting.cycle)).flatten();
         let (cycles, shapes): (Vec<_>, Vec<_>) = course
             .unwrap_or_else(|| vec![(sighting.cycle.clone(), (labels, facts))])
@@ -91,6 +115,8 @@ impl Teacher {
             objects: cycle.objects.len() as u32,
             population: cycle.cells.population() as u32,
             later: 0,
+            is_simple: is_simple(self.rule, cycle).into(),
+            padding: 0,
         })
     }
 
@@ -127,22 +153,3 @@ impl Teacher {
 
 /// A shape's labels and facts.
 type Spelled = (Vec<u32>, ShapeFacts);
-
-/// `shapes` are those of the sightings before this one, where the table has them.
-fn spelling(
-    table: &ShapeTable,
-    sighting: &Sighting,
-    all: &[Sighting],
-    shapes: &[Option<u32>],
-) -> Option<Vec<u32>> {
-    let Some((&first, others)) = sighting.parts.split_first() else {
-        return table.spell_group(&sighting.cycle.cells);
-    };
-    let from = all[first].corner;
-    let placed = |&other: &usize| {
-        let at = all[other].corner;
-        Some((shapes[other]?, Point::new(at.x - from.x, at.y - from.y)))
-    };
-    let others: Vec<_> = others.iter().map(placed).collect::<Option<_>>()?;
-    Some(ShapeTable::spell_joined(shapes[first]?, others))
-}

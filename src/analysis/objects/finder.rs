@@ -35,20 +35,17 @@ enum Known {
     NotWithin(u64),
 }
 
-/// A group that was found to repeat when run alone.
+/// A group of touching cells that was found to repeat when run alone.
 pub struct Sighting {
     pub cycle: Arc<Cycle>,
     pub corner: Point,
-    /// If it was joined from groups that stay near each other: their earlier sightings, in reading order.
-    pub parts: Vec<usize>,
 }
 
 struct Group {
     cells: Cells,
     bounds: Rect,
     widenings: usize,
-    /// As in a sighting. A group that was widened has none.
-    parts: Option<Vec<usize>>,
+    is_joined: bool,
 }
 
 impl Group {
@@ -57,18 +54,18 @@ impl Group {
             bounds: cells.bounds().unwrap_or_default(),
             cells,
             widenings: 0,
-            parts: Some(Vec::new()),
+            is_joined: false,
         }
     }
 
-    fn joined(self, others: impl IntoIterator<Item = Self>, parts: Option<Vec<usize>>) -> Self {
+    fn joined(self, others: impl IntoIterator<Item = Self>) -> Self {
         let mut runs = self.cells.runs().to_vec();
         others
             .into_iter()
             .for_each(|other| runs.extend(other.cells.runs()));
         Self {
             widenings: self.widenings,
-            parts,
+            is_joined: true,
             ..Self::new(Cells::from_unordered(runs))
         }
     }
@@ -78,7 +75,6 @@ struct Repeating {
     group: Group,
     cycle: Arc<Cycle>,
     trajectory: Trajectory,
-    sighting: Option<usize>,
 }
 
 impl Repeating {
@@ -137,19 +133,16 @@ impl ObjectFinder {
         let mut repeating: Vec<Repeating> = Vec::with_capacity(waiting.len());
         while let Some(mut group) = waiting.pop() {
             let mut near = Vec::new();
-            let mut parts = None;
             if let Some(cycle) = self.cycle(&group, max_period) {
                 let corner = group.bounds.corner();
-                let sighting = group.parts.take().map(|parts| {
+                if !group.is_joined {
                     let cycle = cycle.clone();
-                    self.sightings.push(Sighting { cycle, corner, parts });
-                    self.sightings.len() - 1
-                });
+                    self.sightings.push(Sighting { cycle, corner });
+                }
                 let found = Repeating {
                     trajectory: cycle.trajectory.moved(corner),
                     group,
                     cycle,
-                    sighting,
                 };
                 let others: Vec<_> = repeating
                     .extract_if(.., |other| other.stays_near(&found))
@@ -158,11 +151,6 @@ impl ObjectFinder {
                     repeating.push(found);
                     continue;
                 }
-                parts = [&found]
-                    .into_iter()
-                    .chain(others.iter().rev())
-                    .map(|part| part.sighting)
-                    .collect();
                 near.extend(others.into_iter().map(|other| other.group));
                 group = found.group;
             }
@@ -179,7 +167,7 @@ impl ObjectFinder {
                 );
                 group.widenings += 1;
             }
-            waiting.push(group.joined(near, parts));
+            waiting.push(group.joined(near));
         }
         let trajectories = || repeating.iter().map(|one| &one.trajectory);
         let collides = trajectories().filter(|ship| ship.is_moving()).any(|ship| {

@@ -53,6 +53,11 @@ pub fn objects_in(rule: Rule, phases: &[Phase], names: &mut Names) -> Option<Vec
     objects_of(&Pieces::new(rule, phases), names)
 }
 
+/// For phases as in [`objects_in`]. A piece is cells that touch, or that give rise to each other.
+pub fn count_pieces(rule: Rule, phases: &[Phase]) -> usize {
+    Pieces::new(rule, phases).count
+}
+
 /// As [`objects_in`], or None if that would take more than seconds.
 pub fn objects_within_limit(rule: Rule, phases: &[Phase]) -> Option<Vec<Found>> {
     let cells: u64 = phases.iter().map(|phase| phase.len() as u64).sum();

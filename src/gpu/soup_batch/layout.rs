@@ -17,7 +17,7 @@ pub const ORIGIN_CELL: i64 = ORIGIN_TILE as i64 * SIDE as i64 - small_tiles::ORI
 pub const SLOTS_PER_SOUP: u64 = 2 * TILES + 14;
 
 /// The size of the `State` of `soup_batch/state.wgsl`.
-pub const STATE_BYTES: u64 = 80 + STATE_TEXELS as u64 * 16 + 64 * 16 + 256 * 8;
+pub const STATE_BYTES: u64 = 80 + STATE_TEXELS as u64 * 16 + 64 * 16 + 2 * ShapeTable::MOST_GROUPS as u64 * 8;
 pub const STATE_TEXELS: u32 = 2 * (TILES_ACROSS + 1) + 10;
 
 /// The widths of the textures of states and of steps.

@@ -1,7 +1,7 @@
 //! The shapes that the GPU can recognise. It starts with none, and the search teaches it those that it meets.
 //!
 //! A shape is spelled as a list of words, and found in a trie of them. A group of cells is its height and then its
-//! rows; groups that stay near each other are their shapes and offsets. So a match is exact.
+//! rows; two that do not affect each other are their shapes and offset. So a match is exact.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -9,18 +9,17 @@ use crate::gpu::Gpu;
 use crate::grid::{Cells, Point};
 
 pub(super) const MOST_SHAPES: usize = 1 << 15;
-const MOST_NODES: usize = 1 << 18;
-pub(super) const BUCKETS: usize = 1 << 16;
+const MOST_NODES: usize = 1 << 19;
+pub(super) const BUCKETS: usize = 1 << 17;
 
-/// The most that a shape's box may reach above its top row. It bounds the search for neighbours.
-pub(super) const MOST_OVERHANG: f32 = 16.0;
+/// The most that a shape's box may reach beyond its corner, so that a box and a pair's offset can be packed.
+pub(super) const MOST_OVERHANG: u32 = 60;
 
 /// `look_up.wgsl` sees no more of a group than this.
 const LONGEST_SIDE: u64 = 30;
 
 const ROOT: u32 = u32::MAX;
-const JOINED: u32 = 1 << 31;
-const END: u32 = u32::MAX;
+const PAIR: u32 = 1 << 31;
 
 /// The `Shape` of `soup_batch/shapes.wgsl`, which describes the fields.
 #[repr(C)]
@@ -35,6 +34,8 @@ pub struct ShapeFacts {
     pub objects: u32,
     pub population: u32,
     pub later: u32,
+    pub is_simple: u32,
+    pub padding: u32,
 }
 
 #[repr(C)]
@@ -57,6 +58,9 @@ pub struct ShapeTable {
 }
 
 impl ShapeTable {
+    /// The most groups of a soup that `soup_batch/state.wgsl` has room for.
+    pub const MOST_GROUPS: usize = 256;
+
     const SHAPES_AT: usize = BUCKETS * size_of::<u32>();
     const NODES_AT: usize = Self::SHAPES_AT + MOST_SHAPES * size_of::<ShapeFacts>();
     pub(super) const BYTES: u64 = (Self::NODES_AT + MOST_NODES * size_of::<Node>()) as u64;
@@ -89,11 +93,19 @@ impl ShapeTable {
         Some(labels)
     }
 
-    /// The others are in reading order of their first cells, each with its corner's offset from the first's.
-    pub fn spell_joined(first: u32, others: impl IntoIterator<Item = (u32, Point)>) -> Vec<u32> {
-        let spelled = |(shape, Point { x, y })| [shape, (y as u32) << 16 | u32::from(x as u16)];
-        let others = others.into_iter().flat_map(spelled);
-        [JOINED | first].into_iter().chain(others).chain([END]).collect()
+    /// `offset` is from the first one's corner to the second's. Their boxes must be near.
+    pub fn spell_pair(first: u32, second: u32, offset: Point) -> [u32; 2] {
+        [
+            PAIR | first,
+            second << 16 | u32::from(offset.y as u8) << 8 | u32::from(offset.x as u8),
+        ]
+    }
+
+    /// It is left out if the table is full.
+    pub fn add_pair(&mut self, labels: [u32; 2]) {
+        if self.nodes.len() + labels.len() <= MOST_NODES {
+            self.add_labels(&labels);
+        }
     }
 
     fn bucket(parent: u32, label: u32) -> usize {
@@ -111,11 +123,16 @@ impl ShapeTable {
             })
     }
 
+    /// The shape with these labels, or 0 for a pair.
     pub fn find(&self, labels: &[u32]) -> Option<u32> {
         let node = labels
             .iter()
             .try_fold(ROOT, |node, &label| self.child(node, label))?;
         Some(self.nodes[node as usize].shape)
+    }
+
+    pub fn is_simple(&self, shape: u32) -> bool {
+        self.shapes[shape as usize].is_simple != 0
     }
 
     /// The number that the next new shape will get.
@@ -128,16 +145,25 @@ impl ShapeTable {
         let labels: usize = shapes.iter().map(|(labels, _)| labels.len()).sum();
         let fits = self.shapes.len() + shapes.len() <= MOST_SHAPES
             && self.nodes.len() + labels <= MOST_NODES
-            && shapes.iter().all(|(_, facts)| facts.low[1] >= -MOST_OVERHANG);
+            && (shapes
+                .iter()
+                .flat_map(|(_, facts)| [facts.low, facts.high])
+                .flatten())
+            .all(|side| side.abs() <= MOST_OVERHANG as f32);
         for (labels, facts) in shapes.iter().filter(|_| fits) {
-            let last = labels.iter().fold(ROOT, |parent, &label| {
-                self.child(parent, label)
-                    .unwrap_or_else(|| self.add_node(parent, label))
-            });
+            let last = self.add_labels(labels);
             self.nodes[last as usize].shape = self.next_number();
             self.shapes.push(*facts);
         }
         fits
+    }
+
+    /// Returns the last one's node.
+    fn add_labels(&mut self, labels: &[u32]) -> u32 {
+        labels.iter().fold(ROOT, |parent, &label| {
+            self.child(parent, label)
+                .unwrap_or_else(|| self.add_node(parent, label))
+        })
     }
 
     fn add_node(&mut self, parent: u32, label: u32) -> u32 {
@@ -154,7 +180,7 @@ impl ShapeTable {
 
     pub(super) fn upload_changes(&mut self, gpu: &Gpu, buffer: &wgpu::Buffer) {
         let (shapes, nodes) = std::mem::replace(&mut self.uploaded, (self.shapes.len(), self.nodes.len()));
-        if shapes < self.shapes.len() {
+        if nodes < self.nodes.len() {
             let write = |offset: usize, bytes| gpu.queue.write_buffer(buffer, offset as u64, bytes);
             write(0, bytemuck::cast_slice(&self.buckets));
             write(
