@@ -11,12 +11,13 @@ import tempfile
 from pathlib import Path
 
 from programs import Failure, built_dihedra, print_table, run
-from radeon import Cost, built_compiler, cost_of
+from radeon import Cost, bindings, built_compiler, cost_of
 
 RULES = ["B3/S23", "B36/S23", "B3/S2-i34q", "345/2/4", "D3"]
 
 # In the order in which a search builds them.
 KERNELS = ["plan", "choose", "look_up", "judge", "step", "tidy"]
+FEWEST_BINDINGS = 4
 
 # A step keeps 16x16 cells of each of its generations.
 GENERATIONS = 8
@@ -29,9 +30,11 @@ def costs_for(dihedra: Path, compiler: Path, rule: str) -> dict[str, Cost]:
         flags = ["--rule", rule, "--soups", "1", "--max-gens", "8", "--engine", "gpu", "--gates", "amd"]
         run(dihedra, "search", *flags).checked()
         shaders = sorted(Path(folder).glob("*.comp"), key=lambda path: path.stat().st_mtime_ns)
-        if len(shaders) < len(KERNELS):
-            raise Failure("this lavapipe did not dump the search's shaders")
-        return {name: cost_of(compiler, path) for name, path in zip(KERNELS, shaders[-len(KERNELS) :])}
+        # The driver and wgpu have small shaders of their own.
+        shaders = [path for path in shaders if len(bindings(path.read_bytes())) >= FEWEST_BINDINGS]
+        if len(shaders) != len(KERNELS):
+            raise Failure(f"lavapipe dumped {len(shaders)} shaders of the search, not {len(KERNELS)}")
+        return {name: cost_of(compiler, path) for name, path in zip(KERNELS, shaders, strict=True)}
 
 
 def step_row(rule: str, step: Cost) -> list[str]:

@@ -19,5 +19,5 @@ pub use fate::{Fate, Growth, growth_from, lifespan};
 pub use identify::Limit;
 pub use identify::{Identity, Kind, Limits, Object, at_even_generation, identify};
 pub use objects::{Cycle, Found, MAX_PERIOD, ObjectFinder, Sighting, are_independent, is_simple};
-pub use report::Report;
+pub use report::{Report, counted};
 pub use small_pattern::SmallPattern;

@@ -177,7 +177,8 @@ impl Report {
     }
 }
 
-fn counted(count: u64, noun: &str) -> String {
+/// A number and its noun, like "1 cell" or "5 cells".
+pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 

@@ -49,6 +49,10 @@ pub fn density(text: &str) -> Result<f64> {
     share.ok_or_else(|| Error::input("a density is from 0 to 1, like 0.35 or 35%"))
 }
 
+pub fn seed(text: &str) -> Result<u64> {
+    (text.parse().ok()).ok_or_else(|| Error::input("a seed is a number in digits, from 0 to 2^64 - 1"))
+}
+
 /// `WxH` or `N`, where each side may be written as any count.
 pub fn size(text: &str) -> Result<Size> {
     // `640,480` is more likely two sides than one.
@@ -113,7 +117,7 @@ pub struct What {
     #[arg(long)]
     edges: Option<Edges>,
     /// Fill at random. One seed gives the same cells everywhere [default: a fresh seed, which is shown]
-    #[arg(long, value_name = "SEED", allow_hyphen_values = true)]
+    #[arg(long, value_name = "SEED", value_parser = seed, allow_hyphen_values = true)]
     soup: Option<u64>,
     /// The share of cells that a soup draws [default: 0.5; 0.2 for group rules]
     #[arg(long, value_name = "P", value_parser = density, allow_hyphen_values = true)]

@@ -9,7 +9,7 @@ use crate::view::{Position, Theme, Viewport};
 #[derive(Args, Clone, Copy)]
 #[command(next_help_heading = "Pictures and films")]
 pub struct Look {
-    /// The most pixels in a picture; with --at, its size [default: 2048 for PNG, 640 for a film]
+    /// The most pixels in the picture or film of --out; with --at, its size [default: 2048 for PNG, 640 for a film]
     #[arg(long, value_name = "WxH|N", value_parser = viewport, requires = "out")]
     pub picture: Option<Viewport>,
     /// The cell in the middle and the zoom: 4 is four pixels a cell, 1/8 eight cells a pixel [default: all the cells]

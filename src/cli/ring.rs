@@ -9,7 +9,7 @@ use num_traits::ToPrimitive;
 use serde_json::{Value, json};
 
 use super::console::{Progress, print, say};
-use super::flags::{Where, count, density, size};
+use super::flags::{Where, count, density, seed, size};
 use super::outcome::Stepper;
 use super::output::check_writable;
 use crate::analysis::ring::{Period, jump, jump_elementary, parse_generation, period};
@@ -42,7 +42,7 @@ pub struct Ring {
     #[arg(long)]
     bits: Option<String>,
     /// Fill generation 0 at random
-    #[arg(long, value_name = "SEED", conflicts_with = "bits")]
+    #[arg(long, value_name = "SEED", value_parser = seed, conflicts_with = "bits")]
     soup: Option<u64>,
     /// The share of ones in a soup [default: 0.5]
     #[arg(long, value_name = "P", value_parser = density, conflicts_with = "bits")]

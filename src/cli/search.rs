@@ -31,6 +31,10 @@ use crate::simulation::KernelChoice;
 #[command(after_help = "Examples:\n  dihedra search --soups 20000 --seed 1\n  \
                         dihedra search --rule D3 --soups 1000000 --seed 7 --shard 3/8 --checkpoint 3.json\n  \
                         dihedra search --merge shards/*.json --out whole.json --add")]
+#[command(
+    mut_arg("rule", |flag| flag.help("B3/S23, HighLife, D3, WireWorld, FILE.rule...; see `dihedra rules` [default: that of --soups-from, else Life]")),
+    mut_arg("engine", |flag| flag.help("gpu, or reference for the CPU. auto takes the GPU if there is one").hide_possible_values(true))
+)]
 pub struct Search {
     #[command(flatten)]
     soups: Soups,
@@ -49,7 +53,7 @@ pub struct Search {
         "symmetry", "apgsearch", "soups_from",
     ])]
     merge: Vec<PathBuf>,
-    /// Print soup number N, counted from 0, as RLE, and search nothing
+    /// Print a soup as RLE, by its name in the report or its number from 0, and search nothing
     #[arg(long, value_name = "N", value_parser = generation_count, requires = "source")]
     #[arg(conflicts_with_all = ["merge", "out", "add", "log", "checkpoint", "json"])]
     show_soup: Option<u64>,

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::model::{Pattern, ReadOptions};
 use super::open::{Opened, read};
+use super::unpack::unpacked;
 use crate::error::{Error, Result};
 
 /// All the patterns are held at once, in some ten times their text.
@@ -17,25 +18,25 @@ pub fn open_several(path: &Path, options: &ReadOptions) -> Result<Vec<(String, P
     let file = path.display().to_string();
     let bytes = whole_file(path).map_err(|error| error.at(&file))?;
     let text = encoding_rs::UTF_8.decode(&bytes).0;
-    let texts = split(&text);
+    let texts = split(&text).map_err(|error| error.at(&file))?;
     if texts.is_empty() {
-        return Err(Error::input("it has no pattern").at(file));
+        return Err(Error::input("it has no pattern in RLE").at(file));
     }
     let (rule, memory) = (options.rule, options.memory);
-    let read_one = |(number, &(line, text)): (usize, &(usize, &str))| {
+    let read_one = |(number, (line, text)): (usize, (usize, String))| {
         let name = format!("{file}, pattern {} (from line {line})", number + 1);
         let options = ReadOptions {
             rule,
             memory,
             ..ReadOptions::default()
         };
-        match read(Cursor::new(text.to_owned()), &name, &options)? {
+        match read(Cursor::new(text), &name, &options)? {
             Opened::Pattern(pattern) => Ok((name, pattern)),
             Opened::Snapshot(_) => Err(Error::input("it is a snapshot").at(name)),
         }
     };
     // Collected first, so that the error is the first in the file.
-    let patterns: Vec<Result<_>> = texts.par_iter().enumerate().map(read_one).collect();
+    let patterns: Vec<Result<_>> = texts.into_par_iter().enumerate().map(read_one).collect();
     patterns.into_iter().collect()
 }
 
@@ -48,7 +49,7 @@ fn whole_file(path: &Path) -> Result<Vec<u8>> {
         ),
     };
     let mut bytes = Vec::new();
-    (input.take(MOST_BYTES + 1).read_to_end(&mut bytes))
+    (unpacked(input)?.1.take(MOST_BYTES + 1).read_to_end(&mut bytes))
         .map_err(|cause| Error::input(format!("cannot read it: {cause}")))?;
     match bytes.len() as u64 > MOST_BYTES {
         true => Err(Error::input(format!(
@@ -59,36 +60,58 @@ fn whole_file(path: &Path) -> Result<Vec<u8>> {
     }
 }
 
+fn is_header(words: &str) -> bool {
+    words
+        .strip_prefix('x')
+        .is_some_and(|rest| rest.trim_start().starts_with('='))
+}
+
+/// Whether the rest of a line between two patterns starts the next one, and is not a remark such as Golly allows
+/// there. What may be a mistyped pattern is taken for one, so that it is refused and not left out.
+fn starts_cells(words: &str) -> bool {
+    let (first, has_end) = words
+        .split_once('!')
+        .map_or((words, false), |(first, _)| (first, true));
+    let has_only = |tags: fn(char) -> bool| first.chars().all(|c| tags(c) || c.is_ascii_digit() || c == ' ');
+    first.contains('$')
+        || (has_end && !first.is_empty() && !first.contains(' '))
+        || (has_only(|c| matches!(c, 'b' | 'o')) && first.contains(['b', 'o']))
+        || (has_only(|c| matches!(c, '.' | 'A'..='X' | 'p'..='y'))
+            && first.contains(char::is_uppercase)
+            && (has_end || first.contains(|c: char| c.is_ascii_digit())))
+}
+
 /// Each pattern's first line and its text. A pattern ends at its `!`, or at the next one's header.
-fn split(text: &str) -> Vec<(usize, &str)> {
-    let mut texts = Vec::new();
-    // The pattern under way: its first line, where it starts, and whether it has more than comments.
-    let mut open: Option<(usize, usize, bool)> = None;
-    let mut offset = 0;
-    let mut number = 1;
-    for line in text.split_inclusive(['\n', '\r']) {
-        let words = line.trim_start();
-        let is_comment = words.starts_with('#');
-        let is_header = words
-            .strip_prefix('x')
-            .is_some_and(|rest| rest.trim_start().starts_with('='));
-        if let Some((first, start, _)) = open.take_if(|&mut (.., has_cells)| has_cells && is_header) {
-            texts.push((first, &text[start..offset]));
-        }
-        for part in line.split_inclusive(|c| c == '!' && !is_comment) {
-            if !part.trim().is_empty() {
-                open.get_or_insert((number, offset, false)).2 |= !is_comment;
-            }
-            offset += part.len();
-            if let Some((first, start, _)) = open.take_if(|_| !is_comment && part.ends_with('!')) {
-                texts.push((first, &text[start..offset]));
-            }
-        }
-        number += usize::from(!(line.ends_with('\r') && text[offset..].starts_with('\n')));
+fn split(text: &str) -> Result<Vec<(usize, String)>> {
+    if text.contains('\0') {
+        return Err(Error::input("it is not text; it must be one RLE after another"));
     }
-    texts.extend(
-        open.filter(|open| open.2)
-            .map(|(first, start, _)| (first, &text[start..])),
-    );
-    texts
+    let mut texts = Vec::new();
+    // The pattern under way, and whether it has more than comments.
+    let mut open: Option<(usize, String)> = None;
+    let mut has_begun = false;
+    let lines = text.lines().flat_map(|line| line.split('\r'));
+    for (line, number) in lines.zip(1..) {
+        let mut rest = line.trim();
+        if rest.starts_with('!') && !has_begun {
+            let problem = "a `!` ends no pattern here; the file must be one RLE after another";
+            return Err(Error::input(problem).at(format_args!("line {number}")));
+        }
+        while !rest.is_empty() {
+            let is_comment = rest.starts_with('#');
+            if has_begun && is_header(rest) {
+                texts.extend(open.take());
+            } else if !(has_begun || is_comment || is_header(rest) || starts_cells(rest)) {
+                break;
+            }
+            let end = rest.find('!').filter(|_| !is_comment);
+            let (part, after) = rest.split_at(end.map_or(rest.len(), |end| end + 1));
+            open.get_or_insert((number, String::new())).1.extend([part, "\n"]);
+            has_begun = (has_begun || !is_comment) && end.is_none();
+            texts.extend(open.take_if(|_| end.is_some()));
+            rest = after.trim_start();
+        }
+    }
+    texts.extend(open.filter(|_| has_begun));
+    Ok(texts)
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::records::{Growing, KEPT, Record, Records};
+use super::records::{CANDIDATES, Growing, Record, Records, SHOWN};
 use super::{Census, GivenSoups, Ranges, Recipe, Sample, Source, Tally};
 use crate::analysis::decode;
 use crate::error::{Error, Hint, Result};
@@ -70,7 +70,7 @@ struct SavedRecord {
     lifespan: Option<u64>,
 }
 
-fn records_of(saved: &[SavedRecord]) -> Vec<Record> {
+fn records_of(saved: &[SavedRecord], kept: usize) -> Vec<Record> {
     let record = |&SavedRecord {
                       index,
                       generation,
@@ -82,7 +82,7 @@ fn records_of(saved: &[SavedRecord]) -> Vec<Record> {
         population,
         lifespan,
     };
-    saved.iter().take(KEPT).map(record).collect()
+    saved.iter().take(kept).map(record).collect()
 }
 
 #[derive(Deserialize)]
@@ -252,8 +252,8 @@ impl Census {
             objects: saved.objects.into_iter().map(tally).collect::<Result<_>>()?,
             records: Records {
                 soups: saved.ranked_soups,
-                longest: records_of(&saved.longest_lived),
-                largest: records_of(&saved.largest_populations),
+                longest: records_of(&saved.longest_lived, CANDIDATES),
+                largest: records_of(&saved.largest_populations, SHOWN),
                 growing: (saved.linear_growth.iter())
                     .map(
                         |&SavedGrowth {

@@ -5,8 +5,11 @@ use std::collections::BTreeMap;
 
 use super::outcome::Outcome;
 
-/// How many of each kind are kept.
-pub const KEPT: usize = 10;
+/// How many of each kind are shown.
+pub const SHOWN: usize = 10;
+
+/// The longest-lived are among the last to be found settled, but not in the same order, so more of those are kept.
+pub const CANDIDATES: usize = 2 * SHOWN;
 
 /// A soup that settled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,12 +40,12 @@ pub struct Records {
     pub growing: BTreeMap<(u64, u64), Growing>,
 }
 
-fn insert(list: &mut Vec<Record>, record: Record, score: fn(&Record) -> u64) {
+fn insert(list: &mut Vec<Record>, kept: usize, record: Record, score: fn(&Record) -> u64) {
     let rank = |record: &Record| (Reverse(score(record)), record.index);
     let place = list.partition_point(|better| rank(better) < rank(&record));
-    if place < KEPT {
+    if place < kept {
         list.insert(place, record);
-        list.truncate(KEPT);
+        list.truncate(kept);
     }
 }
 
@@ -96,9 +99,9 @@ impl Records {
     fn offer(&mut self, longest: &[Record], largest: &[Record]) {
         longest
             .iter()
-            .for_each(|&record| insert(&mut self.longest, record, |record| record.generation));
+            .for_each(|&record| insert(&mut self.longest, CANDIDATES, record, |record| record.generation));
         largest
             .iter()
-            .for_each(|&record| insert(&mut self.largest, record, |record| record.population));
+            .for_each(|&record| insert(&mut self.largest, SHOWN, record, |record| record.population));
     }
 }

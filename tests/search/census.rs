@@ -47,6 +47,12 @@ fn the_gpu_counts_just_what_the_host_does() {
             "{recipe}: {:?}",
             found.workload
         );
+        // Ships are removed before they reach the rim, so only one that is new to the GPU gets there.
+        assert!(
+            20 * found.workload.outgrown < soups,
+            "{recipe}: {:?}",
+            found.workload
+        );
         restarted += found.workload.restarted;
     }
     assert!(restarted > 0, "no soup came near a ship that it had lost");
@@ -113,7 +119,7 @@ fn the_records_are_the_best_of_the_settled_soups() {
     };
     let indices = |records: &[Record]| records.iter().map(|record| record.index).collect::<Vec<_>>();
     assert_eq!(
-        indices(&found.census.records.longest),
+        indices(&found.census.records.longest[..10]),
         best(|soup| soup.generation)
     );
     assert_eq!(

@@ -1,5 +1,6 @@
 //! The soup search, and the helpers that its tests share.
 
+mod arrangements;
 mod census;
 mod command;
 mod kernel;

@@ -6,12 +6,12 @@ use dihedra::internals::pattern::library::{self, Claim, entries};
 
 use super::*;
 
-const BLOCK: &str = "xs4_33";
-const BLINKER: &str = "xp2_7";
+pub const BLOCK: &str = "xs4_33";
+pub const BLINKER: &str = "xp2_7";
 const GLIDER: &str = "xq4_153";
 
 /// Library patterns or apgcodes, each with its corner.
-fn scene(parts: &[(&str, i64, i64)]) -> Cells {
+pub fn scene(parts: &[(&str, i64, i64)]) -> Cells {
     let runs = |&(name, x, y): &(&str, i64, i64)| {
         let mut cells = decode(Rule::LIFE, name).unwrap_or_else(|_| library::find(name).unwrap().cells);
         cells.translate(Point::new(x, y));
@@ -43,6 +43,21 @@ fn neighbours_that_need_nothing_of_each_other_count_apart() {
         (BLINKER, 6, 2),
     ]);
     assert_eq!(settled(&traffic_light).unwrap(), [BLINKER; 4]);
+}
+
+/// A pulsar is several pieces that need each other, and these are too many to try all their halves.
+#[test]
+fn many_neighbours_of_several_pieces_each_count_apart() {
+    let pulsars = [(13, 0), (0, 13), (26, 13), (13, 26)].map(|(x, y)| ("pulsar", x, y));
+    let pulsar = settled(&scene(&pulsars[..1])).unwrap().remove(0);
+    for count in 2..=4 {
+        assert_eq!(
+            settled(&scene(&pulsars[..count])).unwrap(),
+            vec![pulsar.clone(); count]
+        );
+    }
+    let carriers: Vec<_> = (0..7).map(|number| ("xs6_39c", 4 * number, 5 * number)).collect();
+    assert_eq!(settled(&scene(&carriers)).unwrap(), ["xs6_39c"; 7]);
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::Write;
+use std::path::Path;
 
 use dihedra::internals::engine::{Engine, cells};
 use dihedra::internals::grid::{Cells, Point, Size, Soup, Space};
@@ -221,6 +223,88 @@ fn the_users_own_starts_are_searched_and_a_gun_among_them_is_reported() {
             "{said}"
         );
     }
+}
+
+/// The soups that a search prints, up to the first that it refuses.
+fn shown_soups(folder: &Path, source: &str) -> Vec<Vec<u8>> {
+    let show = |number| {
+        dihedra(folder, &format!("search {source} --show-soup {number}"))
+            .output()
+            .unwrap()
+    };
+    let shown = (0..9).map(show).take_while(|output| output.status.success());
+    shown.map(|output| output.stdout).collect()
+}
+
+#[test]
+fn remarks_between_starts_change_none_of_them() {
+    let folder = tempdir().unwrap();
+    let soups = |text: &[u8]| {
+        fs::write(folder.path().join("starts"), text).unwrap();
+        shown_soups(folder.path(), "--soups-from starts")
+    };
+    let clean = b"3o!\nbo$2bo$3o!\n";
+    let expected = soups(clean);
+    assert_eq!(expected.len(), 2);
+    for text in [
+        "3o! 2\nbo$2bo$3o!",
+        "3o!bo$2b\ro$3o!!",
+        "x = 3, y = 1\n3o!#CXRLE Pos=1,1\nx = 3, y = 3\nbo$2bo$3o!#C The end!",
+        "x = 3, y = 1\n3o!x = 3, y = 3\nbo$2bo$3o\n!",
+        "Two starts:\n3o! blinker\nFound by Bob in 1970!\nB\n\nbo$2bo$3o! R-pentomino? No!\n",
+    ] {
+        assert!(soups(text.as_bytes()) == expected, "{text:?}");
+    }
+    let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packed.write_all(clean).unwrap();
+    assert!(soups(&packed.finish().unwrap()) == expected);
+    for mistyped in ["3o!\n3k!\n2o!", "3o!\nbo$2k o$3o!", "!Name: blinker\nOOO\n"] {
+        assert!(soups(mistyped.as_bytes()).is_empty(), "{mistyped:?}");
+    }
+}
+
+#[test]
+fn a_soup_is_shown_by_what_the_report_prints() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    let printed = |source: &str, flags: &str| succeeded(dihedra(folder, flags).arg(source)).stdout;
+    let search = "search --soups 3 --engine reference --size 5";
+    let record = &json_of(folder, &format!("{search} --seed 1 --json"))["longest_lived"][0];
+    let [by_seed, by_number] =
+        ["soup", "index"].map(|name| printed("--seed=1", &format!("{search} --show-soup {}", record[name])));
+    assert_eq!(by_seed, by_number);
+
+    for seed in ["k_a b'c", "-\"\\"] {
+        let source = format!("--apgsearch={seed}");
+        let report = printed(&source, "search --soups 1 --engine reference --max-gens 400");
+        let report = String::from_utf8(report).unwrap();
+        let (_, command) = report.split_once("To draw one: dihedra ").expect(&report);
+        let words = shlex::split(command.split_once(" SOUP |").unwrap().0).unwrap();
+        let pasted = succeeded(dihedra(folder, &words[0]).args(&words[1..]).arg("0")).stdout;
+        assert_eq!(pasted, printed(&source, "search --show-soup 0"), "{command}");
+    }
+}
+
+/// Two of these ten are found settled sooner than soups that did not live as long.
+#[test]
+fn the_longest_lived_are_chosen_by_their_lifespans() {
+    let recipe = Recipe {
+        symmetry: "D2_x".parse().unwrap(),
+        ..recipe("B3678/S34678", 3)
+    };
+    let mut census = searched(&recipe, 0..100, 100).census;
+    census.find_lifespans();
+    let mut lifespans: Vec<u64> = census
+        .records
+        .longest
+        .iter()
+        .filter_map(|soup| soup.lifespan)
+        .collect();
+    lifespans.sort_unstable_by(|a, b| b.cmp(a));
+    assert!(
+        lifespans[..10].contains(&146) && lifespans[..10].contains(&143),
+        "{lifespans:?}"
+    );
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use crate::grid::{Cells, Run};
 
 /// A union-find structure: the numbers from 0 up, in sets that can be joined.
+#[derive(Clone)]
 pub struct Sets(Vec<usize>);
 
 impl Sets {

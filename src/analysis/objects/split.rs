@@ -6,7 +6,7 @@
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::clusters::Sets;
 use crate::analysis::identify::{Identity, Limits, identify};
@@ -27,7 +27,8 @@ pub type Phase = Vec<(Point, u8)>;
 /// The apgcodes of the objects met so far, by their cells from the corner of their box.
 pub type Names = FxHashMap<Vec<(i64, i64, u8)>, Arc<str>>;
 
-/// With more pieces than this, there are too many ways to halve them, and only single ones are split off.
+/// With more pieces than this, there are too many ways to halve them, so single ones are split off, and then
+/// those that need each other are gathered.
 const FEW_PIECES: usize = 10;
 
 /// The cells of all phases, times the pieces or the cells of a neighbourhood.
@@ -83,7 +84,11 @@ fn objects_of(pieces: &Pieces, names: &mut Names) -> Option<Vec<Found>> {
     while let Some(part) = waiting.pop() {
         match pieces.halved(&part) {
             Some(halves) => waiting.extend(halves),
-            None => whole.push(part),
+            None if part.len() <= FEW_PIECES => whole.push(part),
+            None => match pieces.gathered(&part) {
+                parts if parts.len() > 1 => waiting.extend(parts),
+                _ => whole.push(part),
+            },
         }
     }
     let named = |part: &Vec<usize>| {
@@ -158,13 +163,65 @@ impl<'a> Pieces<'a> {
             .map(|(&cell, _)| cell)
     }
 
-    fn stand_alone(&self, part: &[usize]) -> bool {
-        SmallPattern::new(self.rule, &self.cells(part, 0).collect()).is_ok_and(|mut alone| {
-            (1..self.phases.len()).all(|phase| {
-                alone.step();
-                alone.live().eq(self.cells(part, phase))
-            })
+    /// The first phase in which some pieces differ when run alone, and the cells that they then have.
+    fn first_difference(&self, part: &[usize]) -> Option<(usize, Phase)> {
+        let Ok(mut alone) = SmallPattern::new(self.rule, &self.cells(part, 0).collect()) else {
+            return Some((1, Phase::new()));
+        };
+        (1..self.phases.len()).find_map(|phase| {
+            alone.step();
+            (!alone.live().eq(self.cells(part, phase))).then(|| (phase, alone.live().collect()))
         })
+    }
+
+    fn stand_alone(&self, part: &[usize]) -> bool {
+        self.first_difference(part).is_none()
+    }
+
+    /// The pieces that lie beside the first cells that go wrong without them. None if `part` stands alone.
+    fn needed_by(&self, part: &[usize]) -> Option<impl Iterator<Item = usize>> {
+        let (phase, alone) = self.first_difference(part)?;
+        let key = |(at, state): (Point, u8)| (at.x, at.y, state);
+        let alone: FxHashSet<_> = alone.into_iter().map(key).collect();
+        let together: FxHashSet<_> = self.cells(part, phase).map(key).collect();
+        let range = range_of(self.rule);
+        let around = |&(x, y, _): &(i64, i64, u8)| {
+            (x - range..=x + range).flat_map(move |x| (y - range..=y + range).map(move |y| (x, y)))
+        };
+        let beside: FxHashSet<_> = alone.symmetric_difference(&together).flat_map(around).collect();
+        let before = self.phases[phase - 1]
+            .iter()
+            .zip(&self.piece_of[self.starts[phase - 1]..]);
+        Some(before.filter_map(move |((at, _), &piece)| beside.contains(&(at.x, at.y)).then_some(piece)))
+    }
+
+    /// Parts that each stand alone, made by joining each piece to those that it needs. `part` stands alone.
+    fn gathered(&self, part: &[usize]) -> Vec<Vec<usize>> {
+        let mut parts: Vec<Vec<usize>> = part.iter().map(|&piece| vec![piece]).collect();
+        let mut sets = Sets::new(part.len());
+        loop {
+            let mut all_stand_alone = true;
+            for (own, needed) in parts
+                .iter()
+                .filter_map(|own| Some((own[0], self.needed_by(own)?)))
+            {
+                all_stand_alone = false;
+                let place = |piece| part.binary_search(&piece).ok();
+                for (own, other) in needed.filter_map(|other| place(own).zip(place(other))) {
+                    sets.join(own, other);
+                }
+            }
+            let (numbers, count) = sets.clone().numbered();
+            if all_stand_alone {
+                return parts;
+            } else if count == parts.len() {
+                return vec![part.to_vec()];
+            }
+            parts = vec![Vec::new(); count];
+            part.iter()
+                .zip(numbers)
+                .for_each(|(&piece, number)| parts[number].push(piece));
+        }
     }
 
     /// Two halves that each stand alone, the first as small as it can be.

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::soups::{soup_flags, symmetry_flag};
-use crate::analysis::common_name;
+use super::soups::{printable, soup_flags, symmetry_flag};
+use crate::analysis::{common_name, counted};
 use crate::cli::console::{print, table};
 use crate::error::{Error, Result};
 use crate::gpu::PatternBatch;
@@ -116,7 +116,13 @@ fn growth(census: &Census) -> Option<String> {
     (!kinds.is_empty()).then(|| table([heading].into_iter().chain(rows)) + "\n")
 }
 
-pub fn print_soup(recipe: &Recipe, index: u64) -> Result<()> {
+/// `name` is the soup's number, or its seed as the report shows it.
+pub fn print_soup(recipe: &Recipe, name: u64) -> Result<()> {
+    // Seeds are consecutive from a random place, so the wrong reading of the two is a huge number.
+    let first_seed = recipe.seed_of(0).filter(|_| name < Recipe::MAX_SOUPS);
+    let index = first_seed.map_or(name, |first| {
+        name.min(name.wrapping_sub(first) % Recipe::MAX_SOUPS)
+    });
     let count = match &recipe.source {
         Source::Given(given) => given.cells.len() as u64,
         Source::Seeded | Source::Apgsearch(_) => Recipe::MAX_SOUPS,
@@ -166,17 +172,18 @@ pub fn text(census: &Census, timing: Option<&Timing>) -> String {
     if !lines.is_empty() {
         lines.push(how_to_draw(recipe));
     }
-    let soups = census.soups.count();
-    let kinds = ranked.len();
     let source = match &recipe.source {
         Source::Seeded => format!("seed {}", recipe.seed),
-        Source::Apgsearch(seed) => format!("apgsearch's seed {}", seed.escape_debug()),
+        Source::Apgsearch(seed) => format!("apgsearch's seed {}", printable(seed)),
         Source::Given(_) => "from a file".to_owned(),
     };
     let symmetry = symmetry_flag(recipe).replace(" --", ", ");
     lines.push(format!(
-        "{soups} soups of {}, {source}{symmetry}: {total} objects of {kinds} kinds.",
-        recipe.rule
+        "{} of {}, {source}{symmetry}: {} of {}.",
+        counted(census.soups.count(), "soup"),
+        recipe.rule,
+        counted(total, "object"),
+        counted(ranked.len() as u64, "kind")
     ));
     if let Some(first) = census.first_unsettled {
         lines.push(format!(
@@ -195,10 +202,9 @@ pub fn text(census: &Census, timing: Option<&Timing>) -> String {
             Some(gpu) => gpu.info().name.clone(),
             None => "the CPU reference".to_owned(),
         };
-        lines.push(format!(
-            "{:.0} soups a second on {place}.",
-            timing.soups_per_second()
-        ));
+        let rate = timing.soups_per_second();
+        let decimals = if rate < 10.0 { 2 } else { 0 };
+        lines.push(format!("{rate:.decimals$} soups a second on {place}."));
     }
     lines.join("\n")
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::cli::console::say_notices;
-use crate::cli::flags::{density, generation_count, size};
+use crate::cli::flags::{density, generation_count, seed, size};
 use crate::cli::rule_flags::RuleFlags;
 use crate::error::{Error, Result};
 use crate::grid::{Size, SoupSymmetry, Space};
@@ -27,10 +27,11 @@ pub struct Soups {
     #[arg(long, value_name = "N", value_parser = soup_count, allow_hyphen_values = true)]
     soups: Option<u64>,
     /// One seed gives the same census everywhere [default: the checkpoint's, else a fresh one, which is shown]
-    #[arg(long, group = "source", allow_hyphen_values = true)]
+    #[arg(long, group = "source", value_parser = seed, allow_hyphen_values = true)]
     seed: Option<u64>,
     /// Run the soups that apgsearch makes from this seed
     #[arg(long, value_name = "SEED", group = "source", conflicts_with_all = ["size", "density"])]
+    #[arg(value_parser = apgsearch_seed)]
     apgsearch: Option<String>,
     /// Run your own starts: one RLE after another, or - for standard input
     #[arg(long, value_name = "FILE", group = "source", conflicts_with_all = ["size", "density", "symmetry"])]
@@ -46,12 +47,29 @@ pub struct Soups {
     /// D4_+1, D4_+2, D4_+4, D4_x1, D4_x4, D8_1 or D8_4
     #[arg(long, value_name = "NAME", default_value_t)]
     symmetry: SoupSymmetry,
-    /// Give a soup up as unsettled at this age, rounded up to a multiple of 8 [default: 32768]
+    /// Give a soup up as unsettled at this age, up to 500000 and rounded up to a multiple of 8 [default: 32768]
     #[arg(long, value_name = "N", value_parser = generation_count)]
     max_gens: Option<u64>,
     /// Give a soup up as unsettled above this population [default: 4096, or the soup's area if that is more]
     #[arg(long, value_name = "N", value_parser = generation_count)]
     max_population: Option<u64>,
+}
+
+/// A seed that could not be shown could not be pasted back either.
+fn apgsearch_seed(text: &str) -> Result<String> {
+    match printable(text) == text {
+        true => Ok(text.to_owned()),
+        false => Err(Error::input("it has a character that cannot be shown")),
+    }
+}
+
+/// The text with what a terminal would hide or obey written as escapes.
+pub fn printable(text: &str) -> String {
+    let shown = |character: char| match character {
+        '\'' | '"' | '\\' => character.to_string(),
+        _ => character.escape_debug().to_string(),
+    };
+    text.chars().map(shown).collect()
 }
 
 fn soup_count(text: &str) -> Result<u64> {
@@ -150,8 +168,11 @@ pub fn soup_flags(recipe: &Recipe) -> String {
             recipe.seed, recipe.size, recipe.density
         ),
         Source::Apgsearch(seed) => {
-            let seed = seed.escape_debug().to_string();
-            format!("--apgsearch {}", shlex::try_quote(&seed).unwrap_or_default())
+            let joint = if seed.starts_with('-') { '=' } else { ' ' };
+            format!(
+                "--apgsearch{joint}{}",
+                shlex::try_quote(&printable(seed)).unwrap_or_default()
+            )
         }
         Source::Given(_) => "--soups-from FILE".to_owned(),
     };
