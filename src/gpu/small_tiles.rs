@@ -64,8 +64,8 @@ pub fn tile_shader(gpu: &Gpu, file: &'static str, rule: Rule, slots_per_row: u32
 pub fn stepping(shader: Shader, rule: Rule, gate_set: GateSet) -> Family {
     let family = Family::new(shader, rule, gate_set, false);
     let stages = match family.gates {
-        ..=FEW_GATES => ROUND,
-        ..=MANY_GATES => 2,
+        gates if gates <= FEW_GATES => ROUND,
+        gates if gates <= MANY_GATES => 2,
         _ => 1,
     };
     let shader = (family.shader.with("STAGES", stages))

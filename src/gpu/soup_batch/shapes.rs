@@ -87,7 +87,7 @@ impl ShapeTable {
         for run in cells.runs() {
             let row = &mut labels[1 + (run.y - bounds.top) as usize * self.planes..][..self.planes];
             for (plane, word) in row.iter_mut().enumerate() {
-                *word |= u32::from(run.state >> plane & 1) * ((1 << run.len) - 1) << (run.x - bounds.left);
+                *word |= (u32::from(run.state >> plane & 1) * ((1 << run.len) - 1)) << (run.x - bounds.left);
             }
         }
         Some(labels)
