@@ -269,7 +269,7 @@ class Benchmark(EngineBenchmark):
             return [figure(report[name]) for name in ("frame_ms_p50", "frame_ms_p99", "frames_per_second")]
 
         def paused(side: int) -> Any:
-            return self.bench(0, *self.soup("B3/S23", side).flags(), "--view", VIEW)
+            return self.bench(0, *self.soup("B3/S23", side).flags(), "--view", VIEW, "--look", "trails")
 
         # The large grid is slow to fill, so it has one turn, between two of the small one.
         before, large, after = paused(1024), paused(65_536), paused(1024)
@@ -279,7 +279,7 @@ class Benchmark(EngineBenchmark):
             [str(large["width"]), *frames(large), figure(large["frame_ms_p50"] / small["frame_ms_p50"])],
         ]
         headings = ["median ms", "99th percentile", "frames/s", "this / first row"]
-        print_table(f"Panning a paused, fitted grid in {VIEW}", ["side", *headings], rows)
+        print_table(f"Panning a paused, fitted grid in {VIEW}, with trails", ["side", *headings], rows)
 
         soup = self.soup("B3/S23", 16_384)
         turns = [

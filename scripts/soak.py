@@ -19,7 +19,8 @@ from programs import built_dihedra
 KEYS = (
     "space n n comma Tab plus plus minus r c b 1 1 2 3 4 j k g ctrl+z ctrl+z ctrl+shift+z ctrl+a ctrl+c "
     "ctrl+x ctrl+v Delete ctrl+f less greater x y Escape Escape d d s p l i ctrl+l f bracketright "
-    "bracketleft Left Right Up Down u h ctrl+shift+c"
+    "bracketleft Left Right Up Down u h ctrl+shift+c 5 6 0 7 8 a o t m slash q v z shift+Left shift+Down "
+    "ctrl+BackSpace F2 F3 F4 F5 F6"
 )
 
 

@@ -77,7 +77,7 @@ def keys_during_slow_work(dihedra: Path, side: int) -> None:
         end = time.perf_counter() + 4
         measure("nothing", lambda: time.perf_counter() > end)
         for name in ("grid.dihedra", "grid.rle"):
-            choose_file(desktop, "ctrl+s", name)
+            choose_file(desktop, "ctrl+shift+s", name)
             measure(f"saving `{name}`", (desktop.home / name).exists)
             type_into(desktop, SIZE_FIELD, side - 128)
             measure("resizing", lambda: title_number(desktop, "pop") != population)

@@ -1,4 +1,4 @@
-// Zoomed in: each visible tile is a rectangle, whose pixels read the simulation's texture.
+// One pixel a cell: each visible tile is a rectangle, whose pixels read the simulation's texture.
 #include common/tile.wgsl
 #include common/read.wgsl
 #include render/frame.wgsl
@@ -29,14 +29,12 @@ fn vertex(
 }
 
 @fragment
-fn fragment(tile: Tile) -> @location(0) vec4<f32> {
-    let offset = floor(tile.position.xy) - vec2<f32>(tile.placement.xy);
-    // Half a pixel keeps the quotient well away from a whole number, so rounding cannot pick the wrong cell.
-    let cell = floor((offset + 0.5) / f32(frame.pixels_a_cell));
+fn fragment(tile: Tile) -> @location(0) Drawn {
+    let cell = vec2<i32>(tile.position.xy) - tile.placement.xy;
     let column = u32(cell.x);
     let slot = u32(tile.placement.z);
     let exists = slot != NO_TILE;
-    let texels = read_texels(select(0u, slot, exists), i32(cell.y));
+    let texels = read_texels(select(0u, slot, exists), cell.y);
     var state = 0u;
 #for plane in PLANES
     {
@@ -49,6 +47,9 @@ fn fragment(tile: Tile) -> @location(0) vec4<f32> {
 #else
     let colour = select(frame.dead.rgb, frame.first_hue.rgb, state == 1u);
 #end
-    let on_line = frame.grid_lines == 1u && any(offset == cell * f32(frame.pixels_a_cell));
-    return for_target(select(colour, frame.grid_line.rgb, on_line));
+#if UNCOLOURED
+    return vec4(state, pack4x8unorm(vec4(colour, 1.0)), 0u, 0u);
+#else
+    return for_target(colour);
+#end
 }

@@ -12,7 +12,7 @@ fn vertex(@builtin(vertex_index) vertex: u32, @location(0) rectangle: vec4<i32>)
 }
 
 @fragment
-fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
+fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) Drawn {
     let pixel = vec2<u32>(vec2<i32>(position.xy) - frame.counts_corner);
     let index = pixel.y * frame.counts_width + pixel.x;
 #if WIDE
@@ -21,8 +21,13 @@ fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     let hues = vec2<f32>(vec2(counts[index] & 0xffffu, counts[index] >> 16u));
 #end
     let live = hues.x + hues.y;
-    let hue = mix(frame.first_hue.rgb, frame.second_hue.rgb, hues.y / max(live, 1.0));
+    let share = hues.y / max(live, 1.0);
+#if UNCOLOURED
+    return bitcast<vec4<u32>>(vec4(live, 1.0 + share, 0.0, 0.0));
+#else
+    let hue = mix(frame.first_hue.rgb, frame.second_hue.rgb, share);
     // The square root approximates sRGB's curve, so that the light given off is proportional to the density.
     let lit = mix(FAINTEST, 1.0, sqrt(min(live * frame.share_per_count, 1.0)));
     return for_target(mix(frame.dead.rgb, hue, select(0.0, lit, live > 0.0)));
+#end
 }

@@ -6,8 +6,6 @@ struct Frame {
     first_hue: vec4<f32>,
     second_hue: vec4<f32>,
     viewport: vec2<f32>,
-    pixels_a_cell: u32,
-    grid_lines: u32,
     // Zoomed out: the pixel that the picture of counts starts at, and its width.
     counts_corner: vec2<i32>,
     counts_width: u32,
@@ -19,6 +17,12 @@ struct Frame {
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
+
+#if UNCOLOURED
+alias Drawn = vec4<u32>;
+#else
+alias Drawn = vec4<f32>;
+#end
 
 // One of the four corners of a rectangle, given as left, top, right and bottom.
 fn clip_from_pixels(rectangle: vec4<i32>, vertex: u32) -> vec4<f32> {

@@ -1,26 +1,88 @@
-// Copies a finished picture to the target, moved and scaled. Pixels beyond it get the frame's `dead` colour.
+// Enlarges a picture that has one texel for each cell or block. Its alpha is 0 where there is no grid.
+// Pixels beyond the picture get the frame's `dead` colour.
 #include render/frame.wgsl
 
 struct Placement {
-    // The picture's pixel at the target's top left corner.
+    tenth_line: vec4<f32>,
+    // Where the picture's top left lies among the target's pixels.
     corner: vec2<f32>,
-    // The picture's pixels to one of the target's.
-    scale: f32,
+    // The first cell's coordinates, modulo ten.
+    first_cell: vec2<f32>,
+    // The pixels across a block.
+    side: f32,
+    line_strength: f32,
 }
 
 @group(0) @binding(1) var<uniform> placement: Placement;
 @group(0) @binding(2) var picture: texture_2d<f32>;
+#if BLENDED
+@group(0) @binding(3) var blending: sampler;
+#end
 
 @vertex
 fn vertex(@builtin(vertex_index) vertex: u32, @location(0) rectangle: vec4<i32>) -> @builtin(position) vec4<f32> {
     return clip_from_pixels(rectangle, vertex);
 }
 
+// `place` is counted in texels, whose middles are at the halves.
+fn colour_at(place: vec2<f32>) -> vec4<f32> {
+    let size = vec2<f32>(textureDimensions(picture));
+#if BLENDED
+    let colour = textureSampleLevel(picture, blending, place / size, 0.0);
+#else
+    let colour = textureLoad(picture, vec2<u32>(clamp(place, vec2(0.0), size - 1.0)), 0);
+#end
+    return select(vec4(frame.dead.rgb, 0.0), colour, all(place >= vec2(0.0)) && all(place < size));
+}
+
+#if HEXAGONS
+// The small addition keeps rounding from taking a whole quotient for the one below.
+fn quotient(dividends: vec2<f32>, divisor: f32) -> vec2<f32> {
+    return floor((dividends + 0.05) / divisor);
+}
+
+// As `view/hexagons.rs`: the nearest hexagon of each of two rows is a candidate. All lengths are in half pixels.
+fn hexagon_under(pixel: vec2<f32>) -> vec2<f32> {
+    let side = placement.side;
+    let middle = 2.0 * pixel;
+    let rows = quotient(vec2(middle.y - side), 2.0 * side) + vec2(0.0, 1.0);
+    let across = middle.x + rows * side;
+    let columns = quotient(across, 2.0 * side);
+    let dx = across - (2.0 * columns + 1.0) * side;
+    let dy = middle.y - (2.0 * rows + 1.0) * side;
+    let distances = 4.0 * dx * dx + 3.0 * dy * dy;
+    return select(vec2(columns.x, rows.x), vec2(columns.y, rows.y), distances.y < distances.x);
+}
+
 @fragment
 fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
-    let pixel = placement.corner + position.xy * placement.scale;
-    let size = vec2<f32>(textureDimensions(picture));
-    let is_inside = all(pixel >= vec2(0.0)) && all(pixel < size);
-    let colour = textureLoad(picture, vec2<u32>(clamp(pixel, vec2(0.0), size - 1.0)), 0).rgb;
-    return for_target(select(frame.dead.rgb, colour, is_inside));
+    let pixel = position.xy - placement.corner;
+    let hexagon = hexagon_under(pixel);
+    let colour = colour_at(hexagon + 0.5);
+    var line = 0.0;
+#if LINES
+    let is_first = any(hexagon != hexagon_under(pixel - vec2(1.0, 0.0))) || any(hexagon != hexagon_under(pixel - vec2(0.0, 1.0)));
+    line = f32(is_first) * colour.a * placement.line_strength;
+#end
+    return for_target(mix(colour.rgb, frame.grid_line.rgb, line));
 }
+#else
+@fragment
+fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
+    // The block that the pixel ends in, and how far into it that is.
+    let end = position.xy + 0.5 - placement.corner;
+    let block = floor(end / placement.side);
+    let depth = end - block * placement.side;
+    // A pixel across an edge mixes the blocks by its share of each, so cells of equal size look equal.
+    let found = colour_at(block - 0.5 + saturate(depth));
+    var colour = found.rgb;
+#if LINES
+    // A line is the first pixel's width of a cell.
+    let cover = saturate(1.0 - abs(depth - 1.0)) * found.a * placement.line_strength;
+    let tenths = select(vec2(0.0), cover, fract((block + placement.first_cell + 0.5) / 10.0) < vec2(0.1));
+    colour = mix(colour, frame.grid_line.rgb, max(cover.x, cover.y));
+    colour = mix(colour, placement.tenth_line.rgb, max(tenths.x, tenths.y));
+#end
+    return for_target(colour);
+}
+#end

@@ -2,19 +2,19 @@
 //!
 //! These bypass egui, which would swallow Tab and round the pointer to points.
 
-use winit::event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::event::{ElementState, MouseButton, WindowEvent};
 use winit::keyboard::ModifiersState;
 
+use super::gestures::Gestures;
 use super::keys::KeyPress;
 use crate::view::Pixel;
-use crate::workbench::{Command, Tool, Workbench};
+use crate::workbench::{Command, Dialog, Tool, Workbench};
 
 #[derive(Default)]
 pub struct Input {
     modifiers: ModifiersState,
     pointer: Option<Pixel>,
-    /// The part of a zoom step that smooth scrolling has built up.
-    wheel: f64,
+    gestures: Gestures,
     /// A click on the panels that no frame has handled yet. It may focus a text field, so keys count as typing.
     pub has_unseen_click: bool,
 }
@@ -40,12 +40,6 @@ impl Input {
         }
     }
 
-    fn zoom(&mut self, bench: &mut Workbench, steps: f64) {
-        self.wheel += steps;
-        bench.apply(Command::Zoom(self.wheel.trunc() as i32));
-        self.wheel = self.wheel.fract();
-    }
-
     /// Applies the event's commands, and says whether the panels should see the event too.
     pub fn handle(&mut self, event: &WindowEvent, bench: &mut Workbench, context: &egui::Context) -> bool {
         match event {
@@ -56,11 +50,13 @@ impl Input {
                 ..
             } if event.state.is_pressed() => {
                 let name = KeyPress::new(event, self.modifiers).name(bench.screen().platform);
-                let Some(command) = name.and_then(|name| Command::for_key(&name)) else {
+                let Some(command) = name.as_deref().and_then(Command::for_key) else {
                     return true;
                 };
-                let wants_name = bench.screen().file_dialog().is_some();
-                let is_typing = wants_name || context.text_edit_focused() || self.has_unseen_click;
+                let is_shortcut = name.is_some_and(|name| name.starts_with("Ctrl+"));
+                let wants_text = bench.screen().file_dialog().is_some()
+                    || !is_shortcut && bench.screen().dialog.is_some_and(Dialog::takes_text);
+                let is_typing = wants_text || context.text_edit_focused() || self.has_unseen_click;
                 let is_escape = command == Command::Cancel;
                 // A key that is held down must not pile up commands behind a slow one.
                 let may_repeat =
@@ -100,11 +96,23 @@ impl Input {
             WindowEvent::MouseInput { .. } | WindowEvent::Focused(false) if bench.views().is_dragging() => {
                 bench.apply(Command::Release);
             }
-            WindowEvent::MouseWheel { delta, .. } if self.is_over_cells(bench, context) => match delta {
-                MouseScrollDelta::LineDelta(_, lines) => self.zoom(bench, (*lines).into()),
-                MouseScrollDelta::PixelDelta(pixels) => self.zoom(bench, pixels.y / 60.0),
-            },
-            WindowEvent::PinchGesture { delta, .. } if delta.is_finite() => self.zoom(bench, delta * 4.0),
+            WindowEvent::MouseWheel { delta, .. } if self.is_over_cells(bench, context) => {
+                let command = self
+                    .gestures
+                    .scroll(*delta, self.modifiers.control_key() || self.modifiers.super_key());
+                command.into_iter().for_each(|command| bench.apply(command));
+            }
+            WindowEvent::PinchGesture { delta, .. } => Gestures::pinch(*delta)
+                .into_iter()
+                .for_each(|command| bench.apply(command)),
+            WindowEvent::Touch(touch) => {
+                let place = [touch.location.x, touch.location.y];
+                self.pointer = Some(place.map(|pixels| pixels as i32));
+                let commands =
+                    self.gestures
+                        .touch(touch.id, touch.phase, place, self.is_over_cells(bench, context));
+                commands.into_iter().for_each(|command| bench.apply(command));
+            }
             WindowEvent::DroppedFile(path) => bench.apply(Command::Open(path.clone())),
             _ => {}
         }

@@ -4,7 +4,7 @@ use winit::event::KeyEvent;
 use winit::keyboard::{Key, ModifiersState, NamedKey, PhysicalKey};
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
-use crate::workbench::Platform;
+use crate::workbench::{Command, Platform};
 
 pub struct KeyPress {
     /// What the key types with Shift, Option or AltGr applied.
@@ -40,7 +40,13 @@ impl KeyPress {
             Platform::Linux => (ModifiersState::CONTROL, None),
         };
         match self.modifiers - ModifiersState::SHIFT {
-            held if held.is_empty() => self.bare_name(),
+            held if held.is_empty() => {
+                // With most keys, Shift only chooses the character.
+                let name = self.bare_name()?;
+                let shifted = format!("Shift+{name}");
+                let has_own_meaning = self.modifiers.shift_key() && Command::for_key(&shifted).is_some();
+                Some(if has_own_meaning { shifted } else { name })
+            }
             held if held == shortcut => {
                 let shift = if self.modifiers.shift_key() { "Shift+" } else { "" };
                 Some(format!("Ctrl+{shift}{}", self.bare_name()?))

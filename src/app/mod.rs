@@ -1,6 +1,7 @@
 //! The window: winit's events in, commands out, and egui's panels over the grid.
 
 mod file_dialog;
+mod gestures;
 mod input;
 mod keys;
 mod monitor;
@@ -9,6 +10,8 @@ mod screen;
 mod surface;
 mod window;
 
+#[cfg(feature = "internals")]
+pub use gestures::Gestures;
 #[cfg(feature = "internals")]
 pub use keys::KeyPress;
 #[cfg(feature = "internals")]

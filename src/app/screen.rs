@@ -148,6 +148,7 @@ impl Screen {
         freed.iter().for_each(|id| self.painter.free_texture(id));
         present();
         self.wait_on_software()?;
+        bench.ease_view();
         if picture_cost.is_some() {
             bench.note_picture_shown();
         }
@@ -173,9 +174,26 @@ impl Screen {
         let stage = bench.views().stage();
         let [red, green, blue, _] = self.context.global_style().visuals.panel_fill.to_array();
         let picture = bench.pictures().to_show(&bench.wanted_picture());
-        let colours = [bench.palette().outside, [red, green, blue]];
-        self.renderer
-            .show_picture(picture, stage.free, stage.viewport, colours, target)
+        let palette = &bench.palette();
+        self.renderer.show_picture(
+            picture,
+            stage.free,
+            stage.viewport,
+            palette,
+            Some([red, green, blue]),
+            target,
+        )?;
+        match bench.minimap().zip(bench.pictures().minimap()) {
+            Some(((area, camera), picture)) => self.renderer.show_picture(
+                Some((picture, camera)),
+                area,
+                stage.viewport,
+                palette,
+                None,
+                target,
+            ),
+            None => Ok(()),
+        }
     }
 
     fn draw_panels(
@@ -192,7 +210,7 @@ impl Screen {
             .painter
             .update_buffers(device, queue, &mut encoder, shapes, screen);
         self.painter.render(
-            &mut target.begin_pass(&mut encoder, wgpu::LoadOp::Load),
+            &mut Target::begin_pass(&[target], &mut encoder, wgpu::LoadOp::Load),
             shapes,
             screen,
         );

@@ -3,7 +3,7 @@
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
-use super::verify::Case;
+use super::case::Case;
 use crate::error::{Error, Result};
 use crate::gpu::{Gpu, Tuning, Variant};
 use crate::grid::{Edges, Size};

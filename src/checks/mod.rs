@@ -1,18 +1,25 @@
 //! Compares the shaders with the reference: everywhere in `verify`, and at a few spots in a benchmark.
 
+mod case;
 mod cases;
+mod look;
 mod pattern_batch;
 mod picture;
 mod search;
 mod spot;
-mod verify;
+mod twins;
 
+pub use case::Case;
 pub use cases::cases;
 #[cfg(feature = "internals")]
 pub use cases::scrambled_tree;
+#[cfg(feature = "internals")]
+pub use look::compare_wall;
 pub use pattern_batch::compare_pattern_batch;
 pub use picture::{compare_engine_picture, compare_picture};
 pub use spot::SpotCheck;
-pub use verify::Case;
 #[cfg(feature = "internals")]
-pub use verify::{SEAMS_EVERYWHERE, Twins, random_states};
+pub use {
+    case::SEAMS_EVERYWHERE,
+    twins::{Twins, random_states},
+};

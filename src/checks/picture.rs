@@ -5,10 +5,10 @@ use rustc_hash::FxHashMap;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::export::PictureMaker;
-use crate::gpu::{Board, Canvas, Gpu, Picture, Renderer};
+use crate::gpu::{Board, Canvas, Drawing, Gpu, Picture, Renderer};
 use crate::grid::{Cells, Point, Rect, Size, Space};
 use crate::rule::Rule;
-use crate::view::{Camera, Colour, Palette, Scale};
+use crate::view::{Camera, Colour, Palette};
 
 fn zoomed_out_colour(palette: &Palette, [first, second]: [u64; 2], shift: u32) -> Colour {
     let live = (first + second) as f64;
@@ -27,17 +27,22 @@ fn zoomed_out_colour(palette: &Palette, [first, second]: [u64; 2], shift: u32) -
 /// Shows a plain picture between margins, and panned by two pixels, as the window does between its panels.
 pub fn compare_margins(gpu: &Gpu) -> Result<()> {
     let [inside, beyond, around] = [[0xfe, 0x13, 0x80], [0x80, 0xfe, 0x13], [0x13, 0x80, 0xfe]];
+    let with_outside = |outside| Palette {
+        outside,
+        ..Palette::for_rule(Rule::LIFE)
+    };
     let mut renderer = Renderer::new(gpu);
     let mut camera = Camera::new([5, 4], Point::default());
     let picture = Picture::new(gpu, camera, None);
-    renderer.show_picture(None, [0; 4], camera.viewport, [inside; 2], picture.target())?;
+    renderer.draw_picture(&mut Drawing::Layers(Vec::new()), &picture, &with_outside(inside))?;
     camera.pan([2, 0]);
     let canvas = Canvas::new(gpu, [9, 7])?;
     renderer.show_picture(
         Some((&picture, camera)),
         [1, 2, 6, 6],
         [9, 7],
-        [beyond, around],
+        &with_outside(beyond),
+        Some(around),
         canvas.target(),
     )?;
     for (index, found) in canvas.pixels()?.chunks(4).enumerate() {
@@ -72,7 +77,7 @@ pub fn compare_engine_picture(
 ) -> Result<()> {
     let canvas = Canvas::new(gpu, camera.viewport)?;
     let palette = Palette::for_rule(engine.rule());
-    renderer.draw_engine(engine, camera, &palette, canvas.target())?;
+    renderer.draw_any(&mut Drawing::Engine(engine), camera, &palette, canvas.target())?;
     compare_pixels(&canvas.pixels()?, engine.rule(), engine.space(), cells, camera)
 }
 
@@ -89,33 +94,34 @@ fn compare_pixels(drawn: &[u8], rule: Rule, space: Space, cells: &Cells, camera:
             1;
     }
     let width = camera.viewport[0] as usize;
+    let has_lines = camera.zoom().pixels_a_cell() >= 8.0;
     for (index, found) in drawn.chunks(4).enumerate() {
         let [x, y] = [index % width, index / width].map(|pixel| pixel as i32);
         let cell = camera.cell_at([x, y]);
         let pixel = [x, y].map(i128::from);
-        let block = 1 << camera.side_and_shift().1;
+        let block = 1 << camera.zoom().shift();
         let on_grid = Rect::at(cell, Size::new(block, block))
             .intersection(space.area())
             .is_some();
         let starts_cell = |axis: usize| camera.cell_at([[x - 1, y], [x, y - 1]][axis]) != cell;
         // Blends may round either way; a state's own colour may not.
-        let (expected, tolerance) = match camera.scale() {
+        let (expected, tolerance) = match camera.zoom().shift() {
             _ if !on_grid => (palette.outside, 0),
-            Scale::PixelsACell(8..) if starts_cell(0) || starts_cell(1) => (palette.grid_line, 0),
-            Scale::PixelsACell(_) => (
+            0 if has_lines && (starts_cell(0) || starts_cell(1)) => (palette.grid_line, 0),
+            0 => (
                 palette.states[usize::from(states.get(&cell).copied().unwrap_or(0))],
                 0,
             ),
-            Scale::CellsAPixel { shift } => (
+            shift => (
                 zoomed_out_colour(&palette, counts.get(&pixel).copied().unwrap_or_default(), shift),
                 1,
             ),
         };
         if (0..3).any(|channel| found[channel].abs_diff(expected[channel]) > tolerance) {
             let found = &found[..3];
-            let scale = camera.scale();
+            let zoom = camera.zoom();
             return Err(Error::failed(format!(
-                "pixel ({x}, {y}) is {found:?} and not {expected:?}, at {scale:?}"
+                "pixel ({x}, {y}) is {found:?} and not {expected:?}, at zoom {zoom}"
             )));
         }
     }

@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::gpu::Tuning;
 use crate::grid::Size;
 use crate::simulation::{Backend, Content, Request, Simulation};
-use crate::view::Viewport;
+use crate::view::{Look, Viewport};
 use crate::workbench::{EngineFactory, Launch};
 
 const DEFAULT_SIZE: Size = Size::new(4096, 4096);
@@ -35,6 +35,9 @@ pub struct Bench {
     /// Time the window's whole frame loop at this size, with the grid fitted; with --gens 0, panning alone
     #[arg(long, value_name = "WxH", value_parser = viewport, conflicts_with_all = ["repeat", "sweep"])]
     view: Option<Viewport>,
+    /// The look of those frames: plain, or a list of age, activity, trails and envelope [default: plain]
+    #[arg(long, requires = "view")]
+    look: Option<Look>,
     /// Run this many times, and report the fastest
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = count(1..=u32::MAX))]
     repeat: u32,
@@ -111,7 +114,8 @@ impl Bench {
     }
 
     fn time_frames(&self, backend: Backend, viewport: Viewport) -> Result<()> {
-        let launch = Launch::new(&self.request()?)?;
+        let mut launch = Launch::new(&self.request()?)?;
+        launch.look = Some(self.look.unwrap_or_default());
         say_notices(&launch.start.notices);
         let soup = launch.start.soup();
         if launch.start.rule.is_ring() {

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::rule::Rule;
 use crate::simulation::Backend;
-use crate::view::{Position, Theme};
+use crate::view::{Look, Position, Theme};
 use crate::workbench::{EngineFactory, Launch, RingEdit, RingFlags, Speed, parse_generation};
 
 #[derive(Args)]
@@ -30,6 +30,9 @@ pub struct Window {
     /// [default: the one last chosen]
     #[arg(long, value_parser = one_of(&Theme::ALL))]
     theme: Option<Theme>,
+    /// plain, or a list of age, activity, trails and envelope [default: the one last chosen]
+    #[arg(long)]
+    look: Option<Look>,
     #[command(flatten)]
     what: What,
     /// The universes to show, like XOR-1L,XOR-2R,W30
@@ -62,6 +65,7 @@ impl Window {
         launch.speed = self.speed;
         launch.position = self.at;
         launch.theme = self.theme;
+        launch.look = self.look;
         launch.rings = RingFlags {
             earlier: self.earlier.clone(),
             shown: self.show.clone(),

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use crate::engine::{Engine, anchor};
 use crate::error::Result;
-use crate::gpu::{Board, Canvas, Drawing, Gpu, Renderer};
+use crate::gpu::{Board, Canvas, Drawing, Gpu, LookPass, Passage, Picture, Renderer};
 use crate::grid::{Point, Rect, Space};
 use crate::pattern::{CellSource, Header, picture, replace_file};
 use crate::rule::Rule;
 use crate::simulation::Simulation;
-use crate::view::{Camera, Palette, Position, Theme, Viewport};
+use crate::view::{Camera, Look, Palette, Position, Theme, Viewport};
 
 const LARGEST_CELL: u32 = 16;
 
@@ -30,6 +30,8 @@ pub struct PictureMaker {
     canvas: Canvas,
     pub(super) camera: Camera,
     pub(super) palette: Palette,
+    /// For the window's colours. The picture is the last one that was taken.
+    look: Option<(LookPass, Look, Option<Picture>)>,
 }
 
 impl PictureMaker {
@@ -39,7 +41,16 @@ impl PictureMaker {
             canvas: Canvas::new(gpu, camera.viewport)?,
             camera,
             palette,
+            look: None,
         })
+    }
+
+    /// Colours the cells as the window does. They are taken to have run from each picture to the next.
+    pub fn with_look(self, pass: LookPass, look: Look) -> Self {
+        Self {
+            look: Some((pass, look, None)),
+            ..self
+        }
     }
 
     /// All of a bounded board, or `live` and a margin on the plane, in at most `largest` pixels.
@@ -99,9 +110,35 @@ impl PictureMaker {
     }
 
     pub fn render_drawing(&mut self, mut drawing: Drawing) -> Result<Vec<u8>> {
-        self.renderer
-            .draw_any(&mut drawing, &self.camera, &self.palette, self.canvas.target())?;
-        self.canvas.pixels()
+        let Self {
+            renderer,
+            canvas,
+            camera,
+            palette,
+            ..
+        } = self;
+        match &mut self.look {
+            None => renderer.draw_any(&mut drawing, camera, palette, canvas.target())?,
+            Some((pass, look, last)) => {
+                let passage = if last.is_some() {
+                    Passage::Ran
+                } else {
+                    Passage::Stood
+                };
+                let picture = pass.draw(&mut drawing, camera, palette, *look, passage, last.take())?;
+                let [width, height] = camera.viewport.map(|side| side as i32);
+                let shown = Some((&*last.insert(picture), *camera));
+                renderer.show_picture(
+                    shown,
+                    [0, 0, width, height],
+                    camera.viewport,
+                    palette,
+                    None,
+                    canvas.target(),
+                )?;
+            }
+        }
+        canvas.pixels()
     }
 
     /// Saves what [`Self::render`] gave as a PNG, along with the pattern that it shows.

@@ -6,6 +6,7 @@
 //! RingEngine ── keeps its rows on ────▶ Board
 //! SoupBatch: thousands of soups for the search, made, stepped and counted without the host
 //! PatternBatch: the soups that outgrow that, on planes that the host plans
+//! RuleWall: small tori side by side, each under its own rule
 //! NaiveEngine: the baseline, with textures of its own
 //! ```
 
@@ -31,6 +32,7 @@ mod soup;
 mod soup_batch;
 mod step;
 mod tile;
+mod wall;
 
 #[cfg(feature = "internals")]
 pub use adapters::{Candidate, choose_adapter};
@@ -42,7 +44,7 @@ pub use device::{Gpu, is_handled_poll_panic};
 pub use naive::NaiveEngine;
 pub use pacer::Pace;
 pub use pattern_batch::PatternBatch;
-pub use render::{Canvas, Drawing, Layer, Picture, Renderer, Target};
+pub use render::{Canvas, Drawing, Layer, LookPass, Passage, Picture, Renderer, Target};
 pub use ring::{RingEngine, page_rows};
 #[cfg(feature = "internals")]
 pub use sabotage::Sabotage;
@@ -52,3 +54,4 @@ pub use soup_batch::{
 #[cfg(feature = "internals")]
 pub use step::Compiler;
 pub use step::{GateSet, GridEngine, Kernel, KernelChoice, PassFigures, Tuning, Variant};
+pub use wall::RuleWall;

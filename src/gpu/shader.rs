@@ -51,11 +51,14 @@ const FILES: &[(&str, &str)] = embedded![
     "plane/rebuild.wgsl",
     "plane/table.wgsl",
     "render/cells.wgsl",
+    "render/contrast.wgsl",
     "render/count.wgsl",
     "render/density.wgsl",
     "render/frame.wgsl",
-    "render/hexagons.wgsl",
+    "render/look.wgsl",
+    "render/past.wgsl",
     "render/picture.wgsl",
+    "render/range.wgsl",
     "render/slots.wgsl",
     "render/visible.wgsl",
     "soup_batch/choose.wgsl",
@@ -115,6 +118,7 @@ const FILES: &[(&str, &str)] = embedded![
     "step/wide/counts.wgsl",
     "step/wide/rows.wgsl",
     "step/wide/step.wgsl",
+    "wall/step.wgsl",
 ];
 
 /// A template and the values to fill it with. Together they identify a compiled kernel.

@@ -66,6 +66,30 @@ impl Cells {
         cells
     }
 
+    /// Those that are not in `area`.
+    pub fn outside(&self, area: Rect) -> Self {
+        let mut kept = Self::default();
+        for &run in self.runs() {
+            if !(area.top..area.bottom).contains(&run.y) {
+                kept.push(run);
+                continue;
+            }
+            for (x, end) in [
+                (run.x, run.end().min(area.left)),
+                (run.x.max(area.right), run.end()),
+            ] {
+                if x < end {
+                    kept.push(Run {
+                        x,
+                        len: (end - x) as u32,
+                        ..run
+                    });
+                }
+            }
+        }
+        kept
+    }
+
     pub fn highest_state(&self) -> u8 {
         self.runs.iter().map(|run| run.state).max().unwrap_or(0)
     }

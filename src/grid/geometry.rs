@@ -13,6 +13,15 @@ impl Point {
     pub const fn new(x: i64, y: i64) -> Self {
         Self { x, y }
     }
+
+    /// The cells from this one to `to`, each touching the one before.
+    pub fn line_to(self, to: Self) -> impl Iterator<Item = Self> {
+        let (across, down) = (to.x - self.x, to.y - self.y);
+        let steps = across.abs().max(down.abs());
+        let along =
+            move |distance: i64, step: i64| (2 * distance * step + steps).div_euclid(2 * steps.max(1));
+        (0..=steps).map(move |step| Self::new(self.x + along(across, step), self.y + along(down, step)))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

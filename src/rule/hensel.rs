@@ -64,6 +64,46 @@ fn shapes(count: u32) -> impl Iterator<Item = (char, u8)> {
         .map(move |&(letter, shape)| (letter, shape ^ complement))
 }
 
+/// The arrangements that one of Hensel's letters stands for.
+#[derive(Clone, Copy, Debug)]
+pub struct HenselShape {
+    pub letter: char,
+    /// One of the arrangements. The others are its turns and flips.
+    pub example: u8,
+}
+
+impl HenselShape {
+    /// The counts 0 and 8 have none.
+    pub fn with_count(count: u32) -> impl Iterator<Item = Self> {
+        shapes(count).map(|(letter, example)| Self { letter, example })
+    }
+
+    pub fn arrangements(self) -> impl Iterator<Item = u8> {
+        (Orientation::ALL.into_iter()).filter_map(move |orientation| orientation.rearrange(self.example))
+    }
+}
+
+impl Neighbourhoods {
+    /// With all of `arrangements` taken out if they are all in it, and otherwise with all of them put in.
+    pub fn toggled(self, arrangements: impl Iterator<Item = u8>) -> Self {
+        let part: Self = arrangements.collect();
+        let has_all = (0..=u8::MAX).all(|each| self.contains(each) || !part.contains(each));
+        (0..=u8::MAX)
+            .filter(|&each| {
+                if part.contains(each) {
+                    !has_all
+                } else {
+                    self.contains(each)
+                }
+            })
+            .collect()
+    }
+
+    pub fn with_count_toggled(self, count: u32) -> Self {
+        self.toggled(with_count(count))
+    }
+}
+
 fn with_count(count: u32) -> impl Iterator<Item = u8> {
     (0..=u8::MAX).filter(move |arrangement| arrangement.count_ones() == count)
 }
@@ -88,12 +128,10 @@ pub(super) fn parse(mut text: &str) -> Result<Neighbourhoods> {
             .map_or((letters.is_empty(), letters), |l| (true, l));
         let mut named = Neighbourhoods::default();
         for letter in letters.chars() {
-            let (_, shape) = shapes(count)
-                .find(|&(l, _)| l == letter)
-                .ok_or_else(|| no_shape(count, letter))?;
-            Orientation::ALL
-                .iter()
-                .filter_map(|orientation| orientation.rearrange(shape))
+            HenselShape::with_count(count)
+                .find(|shape| shape.letter == letter)
+                .ok_or_else(|| no_shape(count, letter))?
+                .arrangements()
                 .for_each(|turned| named.insert(turned));
         }
         with_count(count)

@@ -42,9 +42,9 @@ fn user_folders() -> Vec<PathBuf> {
 }
 
 /// Golly keeps its user's tables in one folder, and those that it came with in another.
-fn golly_folders() -> Vec<PathBuf> {
+pub fn golly_folders(name: &str) -> Vec<PathBuf> {
     if let Some(named) = std::env::var_os("DIHEDRA_GOLLY_DIR") {
-        return vec![Path::new(&named).join("Rules")];
+        return vec![Path::new(&named).join(name)];
     }
     let platform = etcetera::base_strategy::choose_native_strategy();
     let own = platform.iter().flat_map(|platform| {
@@ -60,7 +60,7 @@ fn golly_folders() -> Vec<PathBuf> {
         r"C:\Program Files\Golly",
     ];
     own.chain(installed.map(PathBuf::from))
-        .map(|folder| folder.join("Rules"))
+        .map(|folder| folder.join(name))
         .collect()
 }
 
@@ -164,7 +164,7 @@ impl Rule {
             return Ok(rule);
         }
         Self::built_in(text).or_else(|unknown| {
-            table_named(text, &[&|name| in_folders(&golly_folders(), name)])?.ok_or(unknown)
+            table_named(text, &[&|name| in_folders(&golly_folders("Rules"), name)])?.ok_or(unknown)
         })
     }
 

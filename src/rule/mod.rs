@@ -22,11 +22,12 @@ mod text;
 mod wide;
 
 pub use group::{Group, GroupRule};
+pub use hensel::HenselShape;
 use interned::Interned;
 #[cfg(any(feature = "server", feature = "internals"))]
 pub use interned::with_table_limit;
 pub use life::{Counts, LifeRule, NEIGHBOURS, Neighbourhoods, Neighbours};
-pub use lookup::{data_folder, file_in, set_table_folders};
+pub use lookup::{data_folder, file_in, golly_folders, set_table_folders};
 pub use marks::{MarkedRule, Marks};
 #[cfg(feature = "internals")]
 pub use names::aliases;

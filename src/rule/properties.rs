@@ -263,6 +263,12 @@ impl Rule {
         }
     }
 
+    /// Whether a seed gives the same cells under both rules.
+    pub fn has_the_soups_of(self, other: Self) -> bool {
+        self.soup_states() == other.soup_states()
+            && (self.soup_states() == SoupStates::One || self.states() == other.states())
+    }
+
     /// What a click turns a cell into.
     pub fn state_after_click(self, state: u8) -> u8 {
         match self {

@@ -1,10 +1,11 @@
 //! Which cells are under which pixels. All of it is whole numbers, so it is exact at any coordinate.
 //!
-//! A cell is a whole number of pixels, or a pixel a power of two of cells, and the view moves by whole
-//! pixels. So cells stay crisp, and a zoomed-out pixel covers the same cells wherever it is panned to.
+//! Cells are drawn in blocks on a fixed lattice, and the view moves by whole pixels. So panning moves the
+//! picture and changes nothing in it.
 
 use super::hexagons;
-use super::position::{FURTHEST_ZOOM, PIXELS_A_CELL, Position, Scale, UNITS_A_CELL, scale_of};
+use super::position::Position;
+use super::zoom::{UNITS_A_CELL, Zoom};
 use crate::grid::{COORDINATE_LIMIT, Point, Rect};
 
 pub type Pixel = [i32; 2];
@@ -13,15 +14,17 @@ pub type Viewport = [u32; 2];
 /// Left, top, right and bottom.
 pub type PixelRect = [i32; 4];
 
+/// A picture of blocks has sides that are a multiple of this, so that its texture lasts through small changes.
+const BLOCKS_STEP: u32 = 16;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Camera {
     pub viewport: Viewport,
-    /// The cell that pixels are laid out from. It lies at the corner of a pixel at every zoom.
+    /// The cell that pixels are laid out from. It lies at the corner of a pixel and of a block at every zoom.
     anchor: Point,
     /// From the anchor, in units.
     centre: [i128; 2],
-    /// An index of [`PIXELS_A_CELL`], or minus the shift.
-    zoom: i32,
+    zoom: Zoom,
     is_hexagonal: bool,
 }
 
@@ -32,7 +35,7 @@ impl Camera {
             viewport,
             anchor,
             centre: [0; 2],
-            zoom: 0,
+            zoom: Zoom::ONE,
             is_hexagonal: false,
         };
         camera.centre = camera.units(Point::default());
@@ -50,43 +53,54 @@ impl Camera {
         self.is_hexagonal
     }
 
-    /// Hexagons are drawn from a picture of squares, with one pixel for each cell or block. This gives the camera
-    /// for that picture, and where this view's top left lies from its first hexagon, in this view's pixels.
-    pub fn squares_behind(&self) -> (Self, Pixel) {
-        let (side, shift) = self.side_and_shift();
-        let corner = self.corner();
-        let [width, height] = self.viewport.map(i128::from);
-        let first = hexagons::under(corner, side);
-        let last = hexagons::under([corner[0] + width, corner[1] + height], side);
-        // From an even row, the rows are shifted just as they are from the anchor.
-        let first = [first[0] - 3, (first[1] - 2) & !1];
-        let size = [0, 1].map(|axis| last[axis] + 3 - first[axis]);
-        let squares = Self {
-            viewport: size.map(|side| side as u32),
-            centre: [0, 1].map(|axis| (first[axis] + size[axis] / 2) * (UNITS_A_CELL << shift)),
-            zoom: self.zoom.min(0),
+    pub fn zoom(&self) -> Zoom {
+        self.zoom
+    }
+
+    fn block_units(&self) -> i128 {
+        UNITS_A_CELL << self.zoom.shift()
+    }
+
+    /// Whether each pixel is just one square cell or block.
+    pub fn has_a_pixel_for_each_block(&self) -> bool {
+        !self.is_hexagonal && self.zoom.units() == self.block_units()
+    }
+
+    /// A camera with one pixel for each block, which sees all that this one does. Its sides are at least those of
+    /// `least`, and at most `longest`.
+    pub fn blocks_behind(&self, least: Viewport, longest: u32) -> Self {
+        let first = self.block_at([0, 0]);
+        let last = self.block_at(self.viewport.map(|side| side as i32));
+        let side = |axis: usize| {
+            let needed = (last[axis] - first[axis] + 6) as u32;
+            needed.max(least[axis]).next_multiple_of(BLOCKS_STEP).min(longest)
+        };
+        Self {
+            viewport: [0, 1].map(side),
+            centre: [0, 1].map(|axis| (first[axis] + last[axis] + 1).div_euclid(2) * self.block_units()),
+            zoom: Zoom::of_shift(self.zoom.shift()),
             is_hexagonal: false,
             ..*self
-        };
-        let start = hexagons::first_pixel(first, side);
-        (squares, [0, 1].map(|axis| (corner[axis] - start[axis]) as i32))
-    }
-
-    /// The pixels across a block, which is 2^shift cells a side. One of the two is 1.
-    pub fn side_and_shift(&self) -> (i128, u32) {
-        match self.scale() {
-            Scale::PixelsACell(pixels) => (pixels.into(), 0),
-            Scale::CellsAPixel { shift } => (1, shift),
         }
     }
 
-    /// By how many units a place at this height lies to the left of where it would among squares.
-    fn slant(&self, down: i128) -> i128 {
-        if self.is_hexagonal {
-            (down - UNITS_A_CELL / 2).div_euclid(2)
-        } else {
-            0
-        }
+    /// Where the top left of a picture of `blocks` lies among this view's pixels, and how many of those a block spans.
+    pub fn place_of(&self, blocks: &Self) -> ([f64; 2], f64) {
+        let pixel = self.zoom.units();
+        let anchor = self.offset_of(blocks.anchor);
+        let start = self.slanted(
+            [0, 1].map(|axis| anchor[axis] * UNITS_A_CELL + blocks.corner()[axis] * blocks.zoom.units()),
+        );
+        let corner = [0, 1].map(|axis| (start[axis] - self.corner()[axis] * pixel) as f64 / pixel as f64);
+        (corner, blocks.zoom.units() as f64 / pixel as f64)
+    }
+
+    /// Where a corner of a square lies when the rows are shifted as hexagons' are.
+    fn slanted(&self, [across, down]: [i128; 2]) -> [i128; 2] {
+        [
+            across - if self.is_hexagonal { down.div_euclid(2) } else { 0 },
+            down,
+        ]
     }
 
     /// The same view, in the coordinates of a board that is drawn moved by `offset` and has this anchor.
@@ -97,6 +111,11 @@ impl Camera {
             centre: [0, 1].map(|axis| self.centre[axis] - moved[axis]),
             ..*self
         }
+    }
+
+    /// By how many units the middle of the view lies to the left of where it would among squares.
+    fn slant(&self, down: i128) -> i128 {
+        -self.slanted([0, down - UNITS_A_CELL / 2])[0]
     }
 
     /// The cell in the middle, to within a fraction of one, and the zoom: all that [`Self::place`] needs.
@@ -112,20 +131,8 @@ impl Camera {
     pub fn place(&mut self, position: Position) {
         let origin = self.units(Point::default());
         let [across, down] = position.centre;
-        self.zoom = position.zoom.clamp(FURTHEST_ZOOM, PIXELS_A_CELL.len() as i32 - 1);
+        self.zoom = position.zoom;
         self.move_to([across - self.slant(down) + origin[0], down + origin[1]]);
-    }
-
-    pub fn scale(&self) -> Scale {
-        scale_of(self.zoom)
-    }
-
-    /// The size of a pixel. It grows as the camera zooms out.
-    pub fn units_a_pixel(&self) -> i128 {
-        match self.scale() {
-            Scale::PixelsACell(pixels) => UNITS_A_CELL / i128::from(pixels),
-            Scale::CellsAPixel { shift } => UNITS_A_CELL << shift,
-        }
     }
 
     fn offset_of(&self, cell: Point) -> [i128; 2] {
@@ -135,65 +142,61 @@ impl Camera {
 
     /// From the anchor's corner to a cell's.
     fn units(&self, cell: Point) -> [i128; 2] {
-        let [across, down] = self.offset_of(cell).map(|cells| cells * UNITS_A_CELL);
-        [across - self.slant(down + UNITS_A_CELL / 2), down]
+        self.slanted(self.offset_of(cell).map(|cells| cells * UNITS_A_CELL))
     }
 
     /// The viewport's top left, in pixels from the anchor.
     pub fn corner(&self) -> [i128; 2] {
-        [0, 1].map(|axis| {
-            self.centre[axis].div_euclid(self.units_a_pixel()) - i128::from(self.viewport[axis] / 2)
-        })
+        [0, 1]
+            .map(|axis| self.centre[axis].div_euclid(self.zoom.units()) - i128::from(self.viewport[axis] / 2))
     }
 
-    /// Where this view's top left lies among the pixels of `other`, and how many of those one of its own spans.
-    pub fn within(&self, other: &Self) -> ([f64; 2], f64) {
-        let anchor = other.units(self.anchor);
-        let corner = [0, 1].map(|axis| {
-            let units = anchor[axis] + self.corner()[axis] * self.units_a_pixel()
-                - other.corner()[axis] * other.units_a_pixel();
-            units as f64 / other.units_a_pixel() as f64
-        });
-        (corner, self.units_a_pixel() as f64 / other.units_a_pixel() as f64)
+    /// The block under a pixel's middle, counted from the anchor.
+    fn block_at(&self, pixel: Pixel) -> [i128; 2] {
+        let middle =
+            |axis: usize| (2 * (self.corner()[axis] + i128::from(pixel[axis])) + 1) * self.zoom.units();
+        let halves = [0, 1].map(|axis| middle(axis) >> self.zoom.shift());
+        match self.is_hexagonal {
+            true => hexagons::under(halves, UNITS_A_CELL),
+            false => halves.map(|halves| halves.div_euclid(2 * UNITS_A_CELL)),
+        }
     }
 
     /// The first cell under a pixel.
     pub fn cell_at(&self, pixel: Pixel) -> Point {
-        let (side, shift) = self.side_and_shift();
-        let pixel = [0, 1].map(|axis| self.corner()[axis] + i128::from(pixel[axis]));
-        let block = match self.is_hexagonal {
-            true => hexagons::under(pixel, side),
-            false => pixel.map(|pixel| pixel.div_euclid(side)),
-        };
+        let block = self.block_at(pixel);
         let cell = |block: i128, anchor: i64| {
-            ((block << shift) + i128::from(anchor)).clamp(i64::MIN.into(), i64::MAX.into()) as i64
+            ((block << self.zoom.shift()) + i128::from(anchor)).clamp(i64::MIN.into(), i64::MAX.into()) as i64
         };
         Point::new(cell(block[0], self.anchor.x), cell(block[1], self.anchor.y))
     }
 
-    /// The first pixel of a cell, counted from the anchor.
-    fn first_pixel(&self, cell: Point) -> [i128; 2] {
-        let (side, shift) = self.side_and_shift();
-        let block = self.offset_of(cell).map(|cells| cells >> shift);
-        match self.is_hexagonal {
-            true => hexagons::first_pixel(block, side),
-            false => block.map(|block| block * side),
-        }
+    /// The first pixel of a cell's block and the one after its last, counted from the anchor.
+    fn block_pixels(&self, cell: Point) -> [[i128; 2]; 2] {
+        let (pixel, block) = (self.zoom.units(), self.block_units());
+        let start = self.slanted(
+            self.offset_of(cell)
+                .map(|cells| (cells >> self.zoom.shift()) * block),
+        );
+        [0, block].map(|more| start.map(|units| (2 * (units + more) + pixel - 1).div_euclid(2 * pixel)))
     }
 
     /// The first pixel of a cell, which may be far outside the viewport.
     pub fn pixel_of(&self, cell: Point) -> [i128; 2] {
-        let first = self.first_pixel(cell);
+        let [first, _] = self.block_pixels(cell);
         [0, 1].map(|axis| first[axis] - self.corner()[axis])
     }
 
     /// The box of the pixels that show `area`, counted from the anchor.
     fn span_from_anchor(&self, area: Rect) -> [i128; 4] {
-        let side = self.side_and_shift().0;
-        let tip = if self.is_hexagonal { hexagons::tip(side) } else { 0 };
-        let [left, bottom] = self.first_pixel(Point::new(area.left, area.bottom - 1));
-        let [right, top] = self.first_pixel(Point::new(area.right - 1, area.top));
-        [left, top - tip, right + side, bottom + side + tip]
+        let tip = if self.is_hexagonal {
+            hexagons::tip(self.zoom.pixels_a_block())
+        } else {
+            0
+        };
+        let [[left, _], [_, bottom]] = self.block_pixels(Point::new(area.left, area.bottom - 1));
+        let [[_, top], [right, _]] = self.block_pixels(Point::new(area.right - 1, area.top));
+        [left, top - tip, right, bottom + tip]
     }
 
     /// The box of the pixels that show `area`, in the viewport or not.
@@ -204,18 +207,22 @@ impl Camera {
 
     /// The four corners of `area` in pixels, clockwise from the top left. Among hexagons, its sides are slanted.
     pub fn outline_of(&self, area: Rect) -> [[i128; 2]; 4] {
-        let side = self.side_and_shift().0;
-        let slant = if self.is_hexagonal { side / 4 } else { 0 };
-        let corner = |x: i64, y: i64, [across, down]: [i128; 2]| {
-            let [left, top] = self.pixel_of(Point::new(x, y));
-            [left + across, top + down]
+        let slant = if self.is_hexagonal {
+            self.zoom.pixels_a_block() as i128 / 4
+        } else {
+            0
         };
-        [
-            corner(area.left, area.top, [slant, 0]),
-            corner(area.right - 1, area.top, [side + slant, 0]),
-            corner(area.right - 1, area.bottom - 1, [side - slant, side]),
-            corner(area.left, area.bottom - 1, [-slant, side]),
-        ]
+        [[0, 0], [1, 0], [1, 1], [0, 1]].map(|[across, down]| {
+            let cell = Point::new(
+                [area.left, area.right - 1][across],
+                [area.top, area.bottom - 1][down],
+            );
+            let pixels = self.block_pixels(cell);
+            [
+                pixels[across][0] + [slant, -slant][down] - self.corner()[0],
+                pixels[down][1] - self.corner()[1],
+            ]
+        })
     }
 
     /// The pixels of the viewport that show any of `area`.
@@ -226,22 +233,27 @@ impl Camera {
         (pixels[0] < pixels[2] && pixels[1] < pixels[3]).then_some(pixels)
     }
 
+    /// Whether all of `area` lies within some pixels.
+    pub fn shows_within(&self, area: Rect, pixels: PixelRect) -> bool {
+        let (span, pixels) = (self.span_of(area), pixels.map(i128::from));
+        (0..2).all(|axis| pixels[axis] <= span[axis] && span[axis + 2] <= pixels[axis + 2])
+    }
+
     /// The cells under some pixels. Among hexagons, those that the first and the last pixel span.
     pub fn cells_under(&self, [left, top, right, bottom]: PixelRect) -> Rect {
         let (first, last) = (self.cell_at([left, top]), self.cell_at([right - 1, bottom - 1]));
-        let after = self.cell_at([right, bottom]);
-        let end = |last: i64, after: i64| after.max(last.saturating_add(1));
+        let block = 1 << self.zoom.shift();
         Rect {
             left: first.x,
             top: first.y,
-            right: end(last.x, after.x),
-            bottom: end(last.y, after.y),
+            right: last.x.saturating_add(block),
+            bottom: last.y.saturating_add(block),
         }
     }
 
     /// Moves the view right and down.
     pub fn pan(&mut self, by: Pixel) {
-        self.move_to([0, 1].map(|axis| self.centre[axis] + i128::from(by[axis]) * self.units_a_pixel()));
+        self.move_to([0, 1].map(|axis| self.centre[axis] + i128::from(by[axis]) * self.zoom.units()));
     }
 
     fn move_to(&mut self, centre: [i128; 2]) {
@@ -251,42 +263,84 @@ impl Camera {
 
     /// Zooms in by `steps`, and keeps what is under `pixel` there.
     pub fn zoom_at(&mut self, pixel: Pixel, steps: i32) {
-        let before = self.units_a_pixel();
-        self.zoom = self
-            .zoom
-            .saturating_add(steps)
-            .clamp(FURTHEST_ZOOM, PIXELS_A_CELL.len() as i32 - 1);
-        let from_centre = |axis: usize| i128::from(pixel[axis]) - i128::from(self.viewport[axis] / 2);
-        self.move_to(
-            [0, 1].map(|axis| self.centre[axis] + from_centre(axis) * (before - self.units_a_pixel())),
-        );
+        self.zoom_to(self.zoom.stepped(steps), pixel);
     }
 
-    /// Centres `area`, as large as it fits with cells of at most `largest` pixels.
+    /// Keeps what is under `pixel` there.
+    pub fn zoom_to(&mut self, zoom: Zoom, pixel: Pixel) {
+        let shrinking = std::mem::replace(&mut self.zoom, zoom).units() - zoom.units();
+        let from_centre = |axis: usize| i128::from(pixel[axis]) - i128::from(self.viewport[axis] / 2);
+        self.move_to([0, 1].map(|axis| self.centre[axis] + from_centre(axis) * shrinking));
+    }
+
+    /// A `share` of the way to another camera's view. What both have at one pixel stays there. It is `goal` itself
+    /// once the difference could not be seen.
+    pub fn towards(&self, goal: &Self, share: f64) -> Self {
+        let [from, to] = [self, goal].map(|camera| camera.zoom.units() as f64);
+        let gap = [0, 1].map(|axis| (goal.centre[axis] - self.centre[axis]) as f64);
+        let is_near = (to / from).ln().abs() < 0.01 && gap[0].hypot(gap[1]) < 3.0 * to;
+        if is_near || (self.anchor, self.is_hexagonal) != (goal.anchor, goal.is_hexagonal) {
+            return *goal;
+        }
+        let zoom = Zoom::of(self.zoom.pixels_a_cell() * (from / to).powf(share));
+        let left = match (to / from).ln().abs() < 0.01 {
+            true => 1.0 - share,
+            false => (to - zoom.units() as f64) / (to - from),
+        };
+        Self {
+            centre: [0, 1].map(|axis| goal.centre[axis] - (gap[axis] * left) as i128),
+            zoom,
+            ..*goal
+        }
+    }
+
+    /// How many pixels its middle is from another camera's.
+    pub fn distance_from(&self, other: &Self) -> f64 {
+        let [across, down] = [0, 1].map(|axis| (self.centre[axis] - other.centre[axis]) as f64);
+        across.hypot(down) / self.zoom.units() as f64
+    }
+
+    /// Puts the middle of `area` in the middle of some pixels, and says whether it fits them.
+    pub fn centre_on(&mut self, area: Rect, pixels: PixelRect) -> bool {
+        // The pixels that the area touches are centred. Zoomed out, their middle is not exactly the area's.
+        let span = self.span_from_anchor(area);
+        self.centre = [0, 1].map(|axis| (span[axis] + span[axis + 2]) * self.zoom.units() / 2);
+        let room = [0, 1].map(|axis| (pixels[axis + 2] - pixels[axis]).max(1));
+        self.pan([0, 1].map(|axis| (self.viewport[axis] / 2) as i32 - pixels[axis] - room[axis] / 2));
+        (0..2).all(|axis| span[axis + 2] - span[axis] <= room[axis].into())
+    }
+
+    /// Centres `area` at the nearest of [`Zoom::steps`] that it fits at, with cells of at most `largest` pixels.
     pub fn fit(&mut self, area: Rect, largest: u32) {
-        self.zoom = PIXELS_A_CELL.partition_point(|&pixels| pixels <= largest).max(1) as i32;
-        while self.zoom > FURTHEST_ZOOM {
-            self.zoom -= 1;
-            // Centre the pixels that the area touches. Zoomed out, their middle is not exactly the area's.
-            let pixel = self.units_a_pixel();
-            let [left, top, right, bottom] = self.span_from_anchor(area);
-            let span = [(left, right), (top, bottom)];
-            self.centre = span.map(|(first, after)| (first + after) * pixel / 2);
-            if (0..2).all(|axis| span[axis].1 - span[axis].0 <= self.viewport[axis].into()) {
+        let [width, height] = self.viewport.map(|side| side as i32);
+        for zoom in Zoom::steps().filter(|zoom| zoom.pixels_a_cell() <= largest.max(1).into()) {
+            self.zoom = zoom;
+            if self.centre_on(area, [0, 0, width, height]) {
                 break;
             }
         }
     }
 
-    /// As [`Self::fit`], in part of the viewport.
-    pub fn fit_within(&mut self, area: Rect, largest: u32, [left, top, right, bottom]: PixelRect) {
-        let whole = self.viewport;
-        self.viewport = [right - left, bottom - top].map(|side| side.max(1) as u32);
-        self.fit(area, largest);
-        let off_centre =
-            |axis: usize, start: i32| (whole[axis] / 2) as i32 - start - (self.viewport[axis] / 2) as i32;
-        self.pan([off_centre(0, left), off_centre(1, top)]);
-        self.viewport = whole;
+    /// Makes `area` as large as it fits some pixels, with cells of at most `largest` pixels.
+    pub fn fill(&mut self, area: Rect, largest: u32, pixels: PixelRect) {
+        let [width, height] =
+            [area.right.abs_diff(area.left), area.bottom.abs_diff(area.top)].map(|side| side.max(1) as f64);
+        let width = width
+            + if self.is_hexagonal {
+                (height - 1.0) / 2.0
+            } else {
+                0.0
+            };
+        let room = |axis: usize| f64::from((pixels[axis + 2] - pixels[axis]).max(1));
+        let most = (room(0) / width).min(room(1) / height).min(largest.max(1).into());
+        // Whole pixels are crisper, which is worth a little of the room.
+        let step = Zoom::steps().map(Zoom::pixels_a_cell).find(|&step| step <= most);
+        let crisp = step.unwrap_or(most).max(most.floor());
+        self.zoom = Zoom::of(if crisp > 0.96 * most { crisp } else { most });
+        // Whole blocks and hexagons' tips take a little more room.
+        while !self.centre_on(area, pixels) && self.zoom < Zoom::FURTHEST && room(0).min(room(1)) > 8.0 {
+            self.zoom = Zoom::of(self.zoom.pixels_a_cell() * 0.997);
+        }
     }
 
     /// Shrinks the viewport to some of its pixels, or to the first `most` of them in each direction.

@@ -2,11 +2,17 @@
 
 mod camera;
 mod hexagons;
+mod look;
 mod numbers;
 mod palette;
 mod position;
+mod wall;
+mod zoom;
 
 pub use camera::{Camera, Pixel, PixelRect, Viewport};
+pub use look::{Look, LookPart};
 pub use numbers::rate_text;
 pub use palette::{Colour, Palette, Theme, legend};
-pub use position::{Position, Scale};
+pub use position::Position;
+pub use wall::WallLayout;
+pub use zoom::Zoom;

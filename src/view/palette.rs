@@ -23,6 +23,19 @@ struct ThemeColours {
     rotations: [Colour; 2],
     reflections: [Colour; 2],
     dying: [Colour; 2],
+    middling: Colour,
+    past: PastColours,
+}
+
+/// The colours of a [`Look`](super::Look). Each pair is on the way from one end of a run of shades to the other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PastColours {
+    /// Of cells that have lived a while, and for long.
+    pub ages: [Colour; 2],
+    /// Of an old trail and the envelope, and of a fresh trail.
+    pub trails: [Colour; 2],
+    /// Of what changed a while ago, and just now.
+    pub glows: [Colour; 2],
 }
 
 const DARK: ThemeColours = ThemeColours {
@@ -32,6 +45,12 @@ const DARK: ThemeColours = ThemeColours {
     rotations: [[0xf0, 0x32, 0x3c], [0xff, 0x96, 0x82]],
     reflections: [[0x28, 0x5a, 0xf0], [0x96, 0xdc, 0xff]],
     dying: [[0xff, 0xa0, 0x32], [0x5a, 0x1e, 0x50]],
+    middling: [0x1f, 0x7a, 0x96],
+    past: PastColours {
+        ages: [[0x5f, 0xe0, 0xc0], [0x2f, 0x7f, 0xe0]],
+        trails: [[0x2a, 0x1c, 0x4e], [0x8c, 0x32, 0x78]],
+        glows: [[0x96, 0x1e, 0x3c], [0xff, 0x96, 0x1e]],
+    },
 };
 
 const LIGHT: ThemeColours = ThemeColours {
@@ -41,12 +60,23 @@ const LIGHT: ThemeColours = ThemeColours {
     rotations: [[0xa8, 0x10, 0x1e], [0xf5, 0x6e, 0x5a]],
     reflections: [[0x10, 0x28, 0x96], [0x5a, 0xb4, 0xf0]],
     dying: [[0xd2, 0x50, 0x14], [0xf5, 0xd7, 0xaa]],
+    middling: [0x5f, 0xa5, 0xc3],
+    past: PastColours {
+        ages: [[0x0a, 0x6e, 0x78], [0x3c, 0x82, 0xdc]],
+        trails: [[0xfa, 0xe1, 0xbe], [0xf5, 0x9b, 0x78]],
+        glows: [[0xff, 0xb4, 0x50], [0xdc, 0x3c, 0x1e]],
+    },
 };
 
 const COLOUR_BLIND: ThemeColours = ThemeColours {
     rotations: [[0xd5, 0x5e, 0x00], [0xf0, 0xe4, 0x42]],
     reflections: [[0x00, 0x55, 0xb2], [0xd2, 0xee, 0xff]],
     dying: [[0xe6, 0x9f, 0x00], [0x00, 0x3c, 0x78]],
+    past: PastColours {
+        ages: [[0x96, 0xd2, 0xf5], [0x32, 0x8c, 0xdc]],
+        trails: [[0x3c, 0x26, 0x10], [0x8c, 0x50, 0x0a]],
+        glows: [[0x8c, 0x46, 0x00], [0xf0, 0xb4, 0x1e]],
+    },
     ..DARK
 };
 
@@ -68,7 +98,11 @@ pub struct Palette {
     pub states: Vec<Colour>,
     /// What a zoomed-out pixel mixes: the live states below [`Rule::second_hue`], and the rest.
     pub hues: [Colour; 2],
+    /// What a middling density looks like in the window, if that is not just a fainter live cell.
+    pub middling: Option<Colour>,
+    pub past: PastColours,
     pub grid_line: Colour,
+    pub tenth_line: Colour,
     /// Beyond the edges of a bounded grid.
     pub outside: Colour,
 }
@@ -108,7 +142,62 @@ fn shades(ends: [Colour; 2], count: u16) -> impl Iterator<Item = Colour> {
     (0..count).map(move |index| blend(ends, f32::from(index) / f32::from(count.max(2) - 1)))
 }
 
+/// Round the colour wheel from red, for a group that has only rotations.
+fn wheel(theme: Theme, count: u16) -> Vec<Colour> {
+    let stops: &[Colour] = match theme {
+        Theme::Dark => &[
+            [0xf0, 0x32, 0x3c],
+            [0xff, 0xd2, 0x32],
+            [0x3c, 0xd2, 0x50],
+            [0x32, 0xdc, 0xe6],
+            [0x46, 0x64, 0xff],
+            [0xe6, 0x5a, 0xf0],
+        ],
+        Theme::Light => &[
+            [0xc8, 0x14, 0x28],
+            [0xe6, 0xa0, 0x00],
+            [0x1e, 0x96, 0x28],
+            [0x00, 0xa0, 0xb4],
+            [0x1e, 0x32, 0xc8],
+            [0xb4, 0x28, 0xbe],
+        ],
+        // From orange to blue by way of white, so that no two differ only in red and green.
+        Theme::ColourBlind => &[
+            [0xa0, 0x3c, 0x00],
+            [0xe6, 0x9f, 0x00],
+            [0xff, 0xfa, 0xc8],
+            [0x56, 0xb4, 0xe9],
+            [0x14, 0x46, 0xb4],
+        ],
+    };
+    let last = stops.len() - 1;
+    let colour = |index: u16| {
+        // With only a few, the last stop would come too near the first.
+        let place = last as f32 * f32::from(index) / f32::from(if count < 6 { count } else { count - 1 });
+        let stop = (place as usize).min(last - 1);
+        blend([stops[stop], stops[stop + 1]], place - stop as f32)
+    };
+    (0..count).map(colour).collect()
+}
+
 impl Palette {
+    /// With every tenth grid line stronger.
+    pub fn for_window(rule: Rule, theme: Theme) -> Self {
+        let palette = Self::themed(rule, theme);
+        Self {
+            tenth_line: blend([palette.states[0], [0x80; 3]], 0.5),
+            ..palette
+        }
+    }
+
+    /// The states' colours, as a shader reads them.
+    pub fn rgba(&self) -> Vec<[u8; 4]> {
+        self.states
+            .iter()
+            .map(|&[red, green, blue]| [red, green, blue, 255])
+            .collect()
+    }
+
     pub fn for_rule(rule: Rule) -> Self {
         Self::themed(rule, Theme::default())
     }
@@ -137,7 +226,10 @@ impl Palette {
         Self {
             hues: [live[0], [0, 1, 2].map(|channel| mean(channel) as u8)],
             states: [dead].into_iter().chain(live).collect(),
+            middling: None,
+            past: if dead == theme.dead { theme.past } else { DARK.past },
             grid_line: blend([dead, [0x80; 3]], 0.22),
+            tenth_line: blend([dead, [0x80; 3]], 0.22),
             outside: theme.outside,
         }
     }
@@ -159,13 +251,25 @@ impl Palette {
             Colouring::ByState => return Self::by_state(rule, &colours),
             Colouring::InkOnPaper => (LIGHT.dead, [[LIGHT.alive; 2]; 2]),
         };
-        let live = shades(ends[0], first).chain(shades(ends[1], second));
+        let is_cyclic = rule.as_group().is_some() && second == 0 && first > 1;
+        let (live, ends) = match is_cyclic {
+            // Zoomed out, the hues of a whole wheel add up to none.
+            true => (wheel(theme, first), [[colours.alive; 2]; 2]),
+            false => (
+                shades(ends[0], first).chain(shades(ends[1], second)).collect(),
+                ends,
+            ),
+        };
         Self {
             states: [dead].into_iter().chain(live).collect(),
             // Where a hue is one state, it is that state's colour.
             hues: [(ends[0], first), (ends[1], second)]
                 .map(|(ends, count)| blend(ends, if count > 1 { 0.3 } else { 0.0 })),
+            middling: (rule.states() == 2 && rule.as_group().is_none() || is_cyclic)
+                .then_some(colours.middling),
+            past: colours.past,
             grid_line: blend([dead, [0x80; 3]], 0.22),
+            tenth_line: blend([dead, [0x80; 3]], 0.22),
             // Rings are black on white in every theme, so what lies around them is neither.
             outside: if rule.colouring() == Colouring::InkOnPaper {
                 blend([colours.outside, [0x78, 0x82, 0x9b]], 0.4)

@@ -1,7 +1,8 @@
 //! The keys, and the names of their commands.
 
-use super::command::{Command, Dialog, Family, Tool, Turn};
+use super::command::{Command, Dialog, Family, Tool, Tracking, Turn};
 use super::platform::Platform;
+use crate::view::LookPart;
 
 /// A command with a name and keys. Buttons, menus, the help overlay and docs/window.md all read these.
 pub struct Binding {
@@ -21,7 +22,7 @@ const fn bind(keys: &'static [&'static str], command: Command, label: &'static s
     Binding { keys, command, label }
 }
 
-pub static BINDINGS: [(&str, &[Binding]); 6] = [
+pub static BINDINGS: [(&str, &[Binding]); 7] = [
     (
         "Run",
         &[
@@ -43,6 +44,11 @@ pub static BINDINGS: [(&str, &[Binding]); 6] = [
             bind(&["2"], Command::Switch(Family::Group), "D3"),
             bind(&["3"], Command::Switch(Family::Xor), "XOR rings"),
             bind(&["4"], Command::Switch(Family::Elementary), "Elementary"),
+            bind(&["5"], Command::RandomRule, "Random rule"),
+            bind(&["6"], Command::MutateRule, "Mutate the rule"),
+            bind(&["0"], Command::PreviousRule, "Previous rule"),
+            bind(&["7"], Command::Show(Dialog::Letters), "Hensel's letters"),
+            bind(&["8"], Command::ToggleWall, "Wall of rules"),
             bind(&["J"], Command::SmallerRing, "Smaller ring"),
             bind(&["K"], Command::LargerRing, "Larger ring"),
             bind(&["G"], Command::KeepEarlierRings, "God mode: keep earlier rings"),
@@ -57,6 +63,7 @@ pub static BINDINGS: [(&str, &[Binding]); 6] = [
             bind(&["Ctrl+C"], Command::Copy, "Copy"),
             bind(&["Ctrl+X"], Command::Cut, "Cut"),
             bind(&["Ctrl+V"], Command::Paste, "Paste"),
+            bind(&["M"], Command::NextPasteMode, "Paste as OR, XOR or copy"),
             bind(&["Del", "Backspace"], Command::Erase, "Erase"),
             bind(&["Ctrl+F"], Command::FillSelection, "Fill at random"),
             bind(&["<"], Command::Turn(Turn::Left), "Rotate left"),
@@ -67,13 +74,29 @@ pub static BINDINGS: [(&str, &[Binding]); 6] = [
         ],
     ),
     (
+        "Selection",
+        &[
+            bind(&["A"], Command::Advance, "Advance it alone"),
+            bind(&["O"], Command::AdvanceOutside, "Advance the outside"),
+            bind(&["Ctrl+Backspace"], Command::EraseOutside, "Clear the outside"),
+            bind(&["T"], Command::ShrinkSelection, "Shrink to fit"),
+            bind(&["Shift+Left"], Command::Nudge([-1, 0]), "Nudge left"),
+            bind(&["Shift+Right"], Command::Nudge([1, 0]), "Nudge right"),
+            bind(&["Shift+Up"], Command::Nudge([0, -1]), "Nudge up"),
+            bind(&["Shift+Down"], Command::Nudge([0, 1]), "Nudge down"),
+        ],
+    ),
+    (
         "Tools",
         &[
             bind(&["D"], Command::SetTool(Tool::Draw), "Draw"),
+            bind(&["/"], Command::SetTool(Tool::Line), "Line"),
             bind(&["S"], Command::SetTool(Tool::Select), "Select"),
             bind(&["P"], Command::SetTool(Tool::Pan), "Pan"),
+            bind(&["Q"], Command::SetTool(Tool::Pick), "Pick a cell's state"),
             bind(&["W"], Command::PickNextState(-1), "Draw with the state before"),
             bind(&["E"], Command::PickNextState(1), "Draw with the next state"),
+            bind(&["9"], Command::Show(Dialog::Gallery), "Gallery"),
             bind(&["L"], Command::Show(Dialog::Library), "Library"),
             bind(&["I"], Command::Identify, "Identify"),
             bind(&["Ctrl+L"], Command::Show(Dialog::Catalogue), "Catalogue"),
@@ -83,12 +106,19 @@ pub static BINDINGS: [(&str, &[Binding]); 6] = [
         "View",
         &[
             bind(&["F"], Command::Fit, "Fit"),
+            bind(&["V"], Command::Track(Tracking::Follow), "Follow"),
+            bind(&["Z"], Command::Track(Tracking::Fit), "Keep fitting"),
             bind(&["]"], Command::Zoom(1), "Zoom in"),
             bind(&["["], Command::Zoom(-1), "Zoom out"),
             bind(&["Left"], Command::Pan([-1, 0]), "Pan left"),
             bind(&["Right"], Command::Pan([1, 0]), "Pan right"),
             bind(&["Up"], Command::Pan([0, -1]), "Pan up"),
             bind(&["Down"], Command::Pan([0, 1]), "Pan down"),
+            bind(&["F2"], Command::ToggleLook(LookPart::Age), "Age"),
+            bind(&["F3"], Command::ToggleLook(LookPart::Activity), "Activity"),
+            bind(&["F4"], Command::ToggleLook(LookPart::Trails), "Trails"),
+            bind(&["F5"], Command::ToggleLook(LookPart::Envelope), "Envelope"),
+            bind(&["F6"], Command::ToggleMinimap, "Minimap"),
             bind(&["U"], Command::ToggleControls, "Show or hide the controls"),
             bind(&["F11"], Command::ToggleFullScreen, "Full screen"),
             bind(&["H", "F1"], Command::Show(Dialog::Help), "Help"),
@@ -98,7 +128,9 @@ pub static BINDINGS: [(&str, &[Binding]); 6] = [
         "File",
         &[
             bind(&["Ctrl+O"], Command::Show(Dialog::Open), "Open…"),
-            bind(&["Ctrl+S"], Command::Show(Dialog::Save), "Save…"),
+            bind(&["Ctrl+S"], Command::SaveAgain, "Save"),
+            bind(&["Ctrl+Shift+S"], Command::Show(Dialog::Save), "Save as…"),
+            bind(&["Ctrl+I"], Command::Show(Dialog::Notes), "Name and comments…"),
             bind(&["Ctrl+E"], Command::Show(Dialog::Export), "Export PNG or GIF…"),
             bind(&["Ctrl+Shift+C"], Command::CopyCommandLine, "Copy as command"),
             bind(&["Ctrl+Q"], Command::Quit, "Quit"),
@@ -107,11 +139,13 @@ pub static BINDINGS: [(&str, &[Binding]); 6] = [
 ];
 
 /// What the pointer does, for the help overlay and the docs.
-pub const GESTURES: [(&str, &str); 4] = [
+pub const GESTURES: [(&str, &str); 6] = [
     ("Click, drag", "Toggle, cycle or paint"),
     ("Shift+drag", "Select"),
+    ("Drag a selection", "Move its cells"),
     ("Right or middle drag", "Pan"),
-    ("Wheel", "Zoom at the pointer"),
+    ("Two fingers", "Pan"),
+    ("Wheel, pinch", "Zoom at the pointer"),
 ];
 
 fn bindings() -> impl Iterator<Item = &'static Binding> {
@@ -140,6 +174,9 @@ impl Command {
                 | Slower
                 | Zoom(_)
                 | Pan(_)
+                | Nudge(_)
+                | Advance
+                | AdvanceOutside
                 | Undo
                 | Redo
                 | PickNextState(_)

@@ -38,6 +38,12 @@ pub fn completed_file_name(path: PathBuf, dialog: Dialog) -> PathBuf {
     }
 }
 
+/// A typed path, with a leading `~` as the home folder.
+pub(super) fn with_home_folder(path: &Path) -> PathBuf {
+    let in_home = path.strip_prefix("~").ok().zip(std::env::home_dir());
+    in_home.map_or_else(|| path.to_owned(), |(rest, home)| home.join(rest))
+}
+
 fn command_for(dialog: Dialog, path: PathBuf) -> Command {
     match dialog {
         Dialog::Save => Command::Save(path),
@@ -136,10 +142,7 @@ impl Chooser {
     }
 
     pub fn choose(&mut self, dialog: Dialog, name: String) {
-        let in_home = name
-            .strip_prefix("~/")
-            .and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-        let path = in_home.unwrap_or_else(|| self.folder.path.join(&name));
+        let path = self.folder.path.join(with_home_folder(Path::new(&name)));
         self.chosen = name;
         self.look_up(move || {
             if path.is_dir() {

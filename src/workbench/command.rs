@@ -4,66 +4,15 @@ use std::path::{Path, PathBuf};
 
 use num_bigint::BigUint;
 
+pub use super::command_values::{Collection, Dialog, Family, PasteMode, Tool, Tracking, Turn};
+use super::example::Example;
 use super::pacing::Speed;
 use super::view::Stage;
 use crate::catalogue::{Filter, Label};
-use crate::grid::{Cells, SoupSymmetry, Space};
+use crate::grid::{Cells, Point, SoupSymmetry, Space};
+use crate::pattern::Notes;
 use crate::rule::{RingRule, Rule};
-use crate::view::{Pixel, Theme};
-
-/// What keys 1 to 4 switch between.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Family {
-    Life,
-    Group,
-    Xor,
-    Elementary,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Tool {
-    #[default]
-    Draw,
-    Select,
-    Pan,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Turn {
-    Left,
-    Right,
-    FlipX,
-    FlipY,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Dialog {
-    Help,
-    Open,
-    Save,
-    Export,
-    Library,
-    Catalogue,
-    Identity,
-}
-
-impl Dialog {
-    pub fn is_for_files(self) -> bool {
-        matches!(self, Self::Open | Self::Save | Self::Export)
-    }
-
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Help => "Keys",
-            Self::Open => "Open a pattern",
-            Self::Save => "Save the pattern",
-            Self::Export => "Export a picture or a film",
-            Self::Library => "Library of patterns",
-            Self::Catalogue => "Catalogue of discoveries",
-            Self::Identity => "What it is",
-        }
-    }
-}
+use crate::view::{LookPart, Pixel, Theme};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
@@ -86,15 +35,32 @@ pub enum Command {
     SetRule(Rule),
     /// A rule that may name a table, which has to be read from a file, or end in Golly's suffix for edges.
     SetRuleText(String),
+    RandomRule,
+    /// One count more or less, or in a rule with Hensel's letters one letter.
+    MutateRule,
+    PreviousRule,
+    /// Opens the wall of neighbouring rules, or closes it.
+    ToggleWall,
+    /// Opens it with so many rules a side.
+    ShowWall(u32),
     SetSpace(Space),
+    ShowExample(Example),
 
     /// The window or its panels have changed shape.
     SetStage(Stage),
     Fit,
     /// Steps in, at the pointer.
     Zoom(i32),
+    ZoomBy(f64),
     /// Eighths of the view, right and down.
     Pan(Pixel),
+    PanPixels(Pixel),
+    /// Puts this cell in the middle.
+    LookAt(Point),
+    /// Begins to track the cells in this way, or stops if it does already.
+    Track(Tracking),
+    ToggleLook(LookPart),
+    ToggleMinimap,
     MovePointer(Option<Pixel>),
     /// The pointer goes down with this tool, or else the chosen one.
     Press(Option<Tool>),
@@ -117,9 +83,19 @@ pub enum Command {
     StampCells(Rule, Cells),
     /// Makes the pattern in hand a grid of its own.
     OpenHeld,
+    SetPasteMode(PasteMode),
+    NextPasteMode,
     Erase,
+    EraseOutside,
     FillSelection,
+    ShrinkSelection,
+    /// Moves the selected cells right and down.
+    Nudge([i64; 2]),
+    /// Steps only the pattern in hand, or else only the selection.
+    Advance,
+    AdvanceOutside,
     Turn(Turn),
+    SetNotes(Notes),
     Cancel,
 
     SmallerRing,
@@ -139,8 +115,11 @@ pub enum Command {
     ListFolder(PathBuf),
     /// The name that was typed or clicked in that dialog.
     ChooseFile(String),
+    ShowCollection(Collection),
     Open(PathBuf),
     Save(PathBuf),
+    /// Saves to the pattern's own file, or asks for one.
+    SaveAgain,
     /// The view as a PNG, or a GIF of what comes next.
     Export(PathBuf),
     CopyCommandLine,
@@ -168,8 +147,23 @@ impl Command {
     pub fn is_motion(&self) -> bool {
         matches!(
             self,
-            Self::MovePointer(_) | Self::Release | Self::Zoom(_) | Self::Pan(_) | Self::SetStage(_)
+            Self::MovePointer(_)
+                | Self::Release
+                | Self::Zoom(_)
+                | Self::ZoomBy(_)
+                | Self::Pan(_)
+                | Self::PanPixels(_)
+                | Self::LookAt(_)
+                | Self::SetStage(_)
         )
+    }
+
+    pub fn only_changes_the_view(&self) -> bool {
+        self.is_motion()
+            || matches!(
+                self,
+                Self::Fit | Self::Track(_) | Self::ToggleLook(_) | Self::ToggleMinimap | Self::ToggleControls
+            )
     }
 
     /// Whether it means the same whichever family is on screen.
@@ -191,12 +185,13 @@ impl Command {
         match self {
             Self::Switch(family) => Some(*family),
             Self::SetRule(rule) => Some(Family::of(*rule)),
+            Self::ShowExample(example) => Some(example.family()),
             _ => None,
         }
     }
 
     pub fn writes_a_file(&self) -> bool {
-        matches!(self, Self::Save(_) | Self::Export(_))
+        matches!(self, Self::Save(_) | Self::SaveAgain | Self::Export(_))
     }
 
     /// Whether it goes through all the cells, which takes seconds on a large grid.
@@ -210,43 +205,17 @@ impl Command {
         match self {
             Self::Open(path) => format!("Opening {}", name(path)),
             Self::Save(path) => format!("Saving {}", name(path)),
+            Self::ShowExample(_) => "Opening the example".to_owned(),
+            Self::SaveAgain => "Saving".to_owned(),
             Self::Export(path) => format!("Exporting {}", name(path)),
             Self::SetSpace(space) => format!("Moving the cells to the {space}"),
             Self::SetRule(rule) => format!("Changing to {rule}"),
             Self::SetRuleText(text) => format!("Changing to {text:.60}"),
-            Self::Switch(_) => "Starting the rule".to_owned(),
+            Self::Switch(_) | Self::RandomRule | Self::MutateRule | Self::PreviousRule => {
+                "Starting the rule".to_owned()
+            }
             Self::Undo | Self::Redo | Self::StepBack | Self::GoTo(_) | Self::Reboot => "Replaying".to_owned(),
             _ => "Working".to_owned(),
-        }
-    }
-}
-
-impl Family {
-    pub const ALL: [Self; 4] = [Self::Life, Self::Group, Self::Xor, Self::Elementary];
-
-    /// Life, the group rules and the rings each have a scene, with its own cells, view and undo.
-    pub const SCENES: usize = 3;
-
-    /// Every two-dimensional rule that has no group is under key 1.
-    pub fn of(rule: Rule) -> Self {
-        match (rule.as_ring(), rule.as_group()) {
-            (Some(RingRule::Xor(_)), _) => Self::Xor,
-            (Some(RingRule::Elementary(_)), _) => Self::Elementary,
-            (None, Some(_)) => Self::Group,
-            (None, None) => Self::Life,
-        }
-    }
-
-    pub fn is_rings(self) -> bool {
-        matches!(self, Self::Xor | Self::Elementary)
-    }
-
-    /// The index of its scene. Keys 3 and 4 show the same rings.
-    pub fn scene(self) -> usize {
-        match self {
-            Self::Life => 0,
-            Self::Group => 1,
-            Self::Xor | Self::Elementary => 2,
         }
     }
 }

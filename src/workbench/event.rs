@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::command::Dialog;
-use super::findings::{CataloguePage, Identified, PathFinding, Period};
+use super::findings::{CataloguePage, CollectedFile, FilePreview, Identified, PathFinding, Period};
 use super::request::PictureRequest;
 use super::status::Status;
 use super::task::Task;
@@ -41,6 +41,17 @@ pub enum Event {
     /// A server's entries are in the catalogue. The text says how many.
     Pulled(String),
 
+    /// `listing` is as the number of [`Self::Identified`].
+    CollectionListed {
+        listing: u64,
+        files: Result<Vec<CollectedFile>>,
+    },
+    FilePreviewed {
+        listing: u64,
+        index: usize,
+        preview: Option<FilePreview>,
+    },
+
     /// Whether the system has a file dialog of its own.
     SystemDialogProbed(bool),
     /// The system's file dialog has closed, with a path unless it was cancelled.
@@ -55,6 +66,7 @@ pub enum Event {
 pub struct DrawnPicture {
     pub request: PictureRequest,
     pub picture: Picture,
+    pub minimap: Option<Picture>,
     /// How long it took. On a card that is only the host's time.
     pub cost: Duration,
 }

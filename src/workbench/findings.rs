@@ -54,3 +54,18 @@ pub enum PathFinding {
     Folder(FolderListing),
     File { path: PathBuf, exists: bool },
 }
+
+/// A pattern file in one of the library's folders.
+pub struct CollectedFile {
+    pub path: PathBuf,
+    pub name: String,
+    /// Where it is within the collection.
+    pub folder: String,
+    pub preview: Option<FilePreview>,
+}
+
+/// A file's cells, shrunk to the size of a thumbnail.
+pub struct FilePreview {
+    pub rule: Rule,
+    pub cells: Cells,
+}

@@ -53,13 +53,19 @@ impl Pictures {
         latest.map(|latest| latest.cost)
     }
 
+    pub fn minimap(&self) -> Option<&Picture> {
+        self.latest.as_ref()?.minimap.as_ref()
+    }
+
     /// The latest picture, and the camera to show it through.
     ///
     /// While the worker keeps up, that is the picture's own camera, so it fills the view. While it does not, the
     /// old picture is moved and scaled to the `wanted` camera, so that panning and zooming still answer at once.
     pub fn to_show(&self, wanted: &PictureRequest) -> Option<(&Picture, Camera)> {
         let latest = self.latest.as_ref()?;
-        let is_behind = (self.was_late || self.asked.is_some()) && latest.request.view == wanted.view;
+        let subject = |request: &PictureRequest| (request.view, request.wall.is_some());
+        let is_behind =
+            (self.was_late || self.asked.is_some()) && subject(&latest.request) == subject(wanted);
         Some((
             &latest.picture,
             if is_behind {

@@ -6,7 +6,7 @@ use super::status::CellsVersion;
 use super::task::Task;
 use super::view::{ViewId, ViewState};
 use crate::error::Error;
-use crate::view::{Camera, Theme};
+use crate::view::{Camera, Look, Theme};
 
 pub enum Request {
     /// These are carried out one at a time, in order.
@@ -37,5 +37,10 @@ pub struct PictureRequest {
     pub view: ViewId,
     pub camera: Camera,
     pub theme: Theme,
+    pub look: Look,
     pub cells: CellsVersion,
+    pub is_moving: bool,
+    pub minimap: Option<Camera>,
+    /// The number and the generation of the wall of rules, if that is shown.
+    pub wall: Option<(u64, u64)>,
 }

@@ -8,6 +8,7 @@ use super::findings::Period;
 use super::platform::Platform;
 use super::status::{Status, WorldStatus};
 use crate::error::Error;
+use crate::view::Look;
 
 /// Work that is over sooner than this is not mentioned.
 const NOTICEABLE: Duration = Duration::from_millis(250);
@@ -21,6 +22,7 @@ pub struct Notice {
 pub struct ScreenState {
     pub dialog: Option<Dialog>,
     pub tool: Tool,
+    pub look: Look,
     pub platform: Platform,
     notice: Option<Notice>,
     period: Option<Period>,
@@ -43,10 +45,11 @@ pub enum FrameNeed {
 }
 
 impl ScreenState {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(look: Look) -> Self {
         Self {
             dialog: None,
             tool: Tool::default(),
+            look,
             platform: Platform::CURRENT,
             notice: None,
             period: None,

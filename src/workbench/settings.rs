@@ -9,7 +9,7 @@ use super::background::{Events, Queue};
 use crate::error::{Error, Result};
 use crate::pattern::replace_file;
 use crate::rule::data_folder;
-use crate::view::Theme;
+use crate::view::{Look, Theme};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Folders {
@@ -52,8 +52,16 @@ pub struct Settings {
     pub version: u32,
     pub theme: Theme,
     pub controls: bool,
+    /// As text, so that one from a later release does not spoil the file. Nothing until the user has chosen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub look: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub hides_minimap: bool,
     /// Where the last file was opened or saved.
     pub folder: Option<String>,
+    /// The folder of patterns that the library shows.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub library_folder: String,
     pub discoverer: String,
     pub server: String,
     #[serde(flatten)]
@@ -66,7 +74,10 @@ impl Default for Settings {
             version: 1,
             theme: Theme::default(),
             controls: true,
+            look: None,
+            hides_minimap: false,
             folder: None,
+            library_folder: String::new(),
             discoverer: String::new(),
             server: String::new(),
             unknown: serde_json::Map::new(),
@@ -107,7 +118,10 @@ impl Settings {
 pub enum SettingChange {
     Theme(Theme),
     Controls(bool),
+    Look(Look),
+    Minimap(bool),
     Folder(Option<String>),
+    LibraryFolder(String),
     Discoverer(String),
     Server(String),
 }
@@ -117,7 +131,10 @@ impl SettingChange {
         match self {
             Self::Theme(theme) => settings.theme = theme,
             Self::Controls(are_shown) => settings.controls = are_shown,
+            Self::Look(look) => settings.look = Some(look.to_string()),
+            Self::Minimap(is_shown) => settings.hides_minimap = !is_shown,
             Self::Folder(folder) => settings.folder = folder,
+            Self::LibraryFolder(folder) => settings.library_folder = folder,
             Self::Discoverer(name) => settings.discoverer = name,
             Self::Server(address) => settings.server = address,
         }

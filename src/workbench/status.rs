@@ -6,12 +6,14 @@ use std::time::SystemTime;
 
 use num_bigint::BigUint;
 
-use super::command::Family;
+use super::command::{Family, PasteMode};
 use super::pacing::Speed;
-use super::view::{Extent, Framing, ViewId};
+use super::view::{Extent, Framing, Stage, ViewId};
 use crate::grid::{Cells, Point, Rect, Size, SoupSymmetry, Space};
+use crate::pattern::{Header, Notes};
 use crate::rule::{RingRule, Rule};
 use crate::simulation::EngineName;
+use crate::view::{Camera, WallLayout};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Status {
@@ -28,9 +30,43 @@ pub struct Status {
     pub playback: PlaybackStatus,
     pub selection: Option<Rect>,
     pub held: Option<Arc<Held>>,
+    pub paste_mode: PasteMode,
+    /// What a drag will do when the button comes up.
+    pub pending: Option<Pending>,
+    /// Rings have none.
+    pub file: FileStatus,
+    /// While it is open, it is shown in the scene's place.
+    pub wall: Option<WallStatus>,
     pub inspected: Inspected,
     /// The drawings that earlier windows left unsaved, the newest last.
     pub left_over: Vec<LeftOver>,
+}
+
+impl Status {
+    /// Whether the cells that are on screen run.
+    pub fn is_moving(&self) -> bool {
+        self.wall
+            .as_ref()
+            .map_or(self.playback.is_moving(), |wall| wall.is_running)
+    }
+
+    /// The window's title.
+    pub fn title(&self) -> String {
+        let CellsStatus {
+            rule,
+            generation,
+            population,
+            ..
+        } = &self.cells;
+        let name = self.file.path.as_ref().and_then(|path| path.file_name());
+        let name = name.map(|name| name.to_string_lossy().replace(char::is_control, " "));
+        let file = match (name, self.file.is_unsaved) {
+            (None, false) => String::new(),
+            (Some(name), false) => format!(" · {name}"),
+            (name, true) => format!(" · {} (unsaved)", name.as_deref().unwrap_or("untitled")),
+        };
+        format!("{rule} · gen {generation} · pop {population} · dihedra{file}")
+    }
 }
 
 /// The grid, or the focused ring.
@@ -60,11 +96,37 @@ pub struct CellsVersion {
 /// A point of the population plot.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sample {
-    /// The same for all samples that grew from one soup, file or cleared grid.
-    pub run: u64,
-    pub generation: f64,
+    /// The stretches that led to it, the latest first. It lies at the end of that one.
+    pub history: Vec<Stretch>,
     /// The population; under a group rule, that of each live state instead.
     pub counts: Vec<u128>,
+}
+
+/// Generations that followed each other with no edit in between.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stretch {
+    /// Any other way through these generations has another number.
+    pub number: u64,
+    pub first: u64,
+    pub last: u64,
+}
+
+/// A pattern's file, and what it says besides the cells.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct FileStatus {
+    pub path: Option<PathBuf>,
+    /// Whether Save may write there without asking.
+    pub may_replace: bool,
+    pub is_unsaved: bool,
+    pub notes: Arc<Notes>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Pending {
+    /// A line from this cell to the pointer.
+    Line { from: Point, state: u8 },
+    /// The selected cells move as far as the pointer has from this cell.
+    Move { from: Point, cells: Arc<Cells> },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -111,6 +173,31 @@ pub struct ViewStatus {
     pub id: ViewId,
     pub framing: Framing,
     pub extent: Extent,
+    /// The box around the live cells, while the minimap or the camera needs it.
+    pub live: Option<Rect>,
+    /// The cells that the camera tracks.
+    pub tracked: Option<Rect>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct WallStatus {
+    /// In the order of the layout's tiles. The first is the scene's.
+    pub rules: Arc<[Rule]>,
+    pub layout: WallLayout,
+    /// Other rules or another soup get another number.
+    pub number: u64,
+    pub generation: u64,
+    pub is_running: bool,
+}
+
+impl WallStatus {
+    /// For the part of the stage that no panel covers.
+    pub fn camera(&self, stage: Stage) -> Camera {
+        let [width, height] = [0, 1].map(|axis| (stage.free[axis + 2] - stage.free[axis]).max(1));
+        let mut camera = Camera::new([width as u32, height as u32], Point::default());
+        camera.fill(self.layout.area(), u32::MAX, [2, 4, width, height]);
+        camera
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -137,11 +224,20 @@ pub struct Held {
     /// With the corner of their box at (0, 0).
     pub cells: Cells,
     pub size: Size,
-    /// The rule that it came with.
+    /// The rule and the notes that it came with.
     pub rule: Option<Rule>,
+    pub notes: Notes,
 }
 
 impl Held {
+    pub fn header(&self) -> Header {
+        Header {
+            rule: self.rule,
+            notes: self.notes.clone(),
+            ..Header::default()
+        }
+    }
+
     /// Where it lies with its middle on `at`.
     pub fn area_at(&self, at: Point) -> Rect {
         let corner = Point::new(
@@ -158,6 +254,8 @@ pub struct Inspected {
     pub fold: Option<Fold>,
     /// The focused ring's bits, while they stand still and are few enough to read.
     pub bits: Option<String>,
+    /// The selection's population, while the cells stand still and are few enough to read.
+    pub selected: Option<u64>,
 }
 
 /// How a group rule gets the next state of one cell.

@@ -1,8 +1,9 @@
 //! How the cells are looked at, as plain values that both threads use.
 
+use super::command_values::Tracking;
 use super::platform::Platform;
 use crate::grid::{Point, Rect, Space};
-use crate::view::{Camera, Pixel, PixelRect, Position, Theme, Viewport};
+use crate::view::{Camera, Look, Pixel, PixelRect, Position, Theme, Viewport};
 
 /// The window's shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,9 +36,14 @@ impl Stage {
 pub struct ViewState {
     pub stage: Stage,
     pub camera: Camera,
+    /// Whether the camera is as Fit left it.
+    pub is_fitted: bool,
     pub pointer: Option<Pixel>,
     pub theme: Theme,
+    pub look: Look,
+    pub tracking: Tracking,
     pub shows_controls: bool,
+    pub shows_minimap: bool,
     pub platform: Platform,
 }
 
@@ -47,9 +53,13 @@ impl ViewState {
         Self {
             stage,
             camera: Camera::new(stage.viewport, Point::default()),
+            is_fitted: false,
             pointer: None,
             theme: Theme::default(),
+            look: Look::PLAIN,
+            tracking: Tracking::Off,
             shows_controls: true,
+            shows_minimap: false,
             platform: Platform::CURRENT,
         }
     }
@@ -102,20 +112,62 @@ impl Extent {
 
     pub fn fitted_camera(self, stage: Stage) -> Camera {
         let mut camera = self.new_camera(stage);
+        let [left, top, right, bottom] = stage.free;
         match self.kind {
-            ExtentKind::BoundedGrid => camera.fit_within(self.area, stage.pixels(32.0), stage.free),
-            ExtentKind::LiveCells => camera.fit_within(self.area.grown(4), stage.pixels(12.0), stage.free),
+            ExtentKind::BoundedGrid => camera.fill(self.area, stage.pixels(32.0), stage.free),
+            ExtentKind::LiveCells => {
+                let margin = stage.pixels(8.0) as i32;
+                camera.fill(
+                    self.area.grown(4),
+                    stage.pixels(12.0),
+                    [left + margin, top + margin, right - margin, bottom - margin],
+                );
+            }
             ExtentKind::Rings => {
                 // The first row's labels need room above it.
-                let [left, top, right, bottom] = stage.free;
-                camera.fit_within(
+                let [labels, margin] = [22.0, 4.0].map(|points| stage.pixels(points) as i32);
+                camera.fill(
                     self.area,
-                    16,
-                    [left, top + stage.pixels(24.0) as i32, right, bottom],
+                    stage.pixels(32.0),
+                    [left + margin, top + labels, right - margin, bottom - margin],
                 );
             }
         }
         camera
+    }
+
+    /// Where the minimap lies on the stage and its camera, if it has room and `camera` does not show all there is.
+    pub fn minimap(self, live: Option<Rect>, camera: &Camera, stage: Stage) -> Option<(PixelRect, Camera)> {
+        let area = match self.kind {
+            ExtentKind::BoundedGrid => self.area,
+            ExtentKind::LiveCells => live?,
+            ExtentKind::Rings => return None,
+        };
+        let [left, top, right, bottom] = stage.free;
+        let [side, margin] = [128.0, 10.0].map(|points| stage.pixels(points) as i32);
+        if camera.shows_within(area, stage.free) || (right - left).min(bottom - top) < 2 * side {
+            return None;
+        }
+        let mut overview = Camera::new([side as u32; 2], self.anchor).with_hexagons(self.is_hexagonal);
+        let inset = if self.kind == ExtentKind::LiveCells {
+            side / 10
+        } else {
+            0
+        };
+        overview.fill(
+            area,
+            stage.pixels(3.0),
+            [inset, inset, side - inset, side - inset],
+        );
+        Some((
+            [
+                right - margin - side,
+                bottom - margin - side,
+                right - margin,
+                bottom - margin,
+            ],
+            overview,
+        ))
     }
 }
 

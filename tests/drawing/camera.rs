@@ -1,7 +1,7 @@
 //! The camera's maths, at any coordinate and zoom.
 
 use dihedra::internals::grid::{Point, Rect, Size};
-use dihedra::internals::view::{Camera, Pixel, Scale};
+use dihedra::internals::view::{Camera, Pixel, Zoom};
 use proptest::prelude::*;
 
 use crate::patterns::seeded;
@@ -29,19 +29,22 @@ fn camera() -> impl Strategy<Value = Camera> {
     })
 }
 
+fn any_camera() -> impl Strategy<Value = Camera> {
+    (camera(), 0.5..1.0, pixel()).prop_map(|(mut camera, factor, pixel)| {
+        camera.zoom_to(Zoom::of(camera.zoom().pixels_a_cell() * factor), pixel);
+        camera
+    })
+}
+
 fn cells_a_pixel(camera: &Camera) -> u64 {
-    if let Scale::CellsAPixel { shift } = camera.scale() {
-        1 << shift
-    } else {
-        1
-    }
+    1 << camera.zoom().shift()
 }
 
 proptest! {
     #![proptest_config(seeded(500))]
 
     #[test]
-    fn the_cell_under_a_pixel_is_drawn_on_that_pixel(camera in camera(), [x, y] in pixel()) {
+    fn the_cell_under_a_pixel_is_drawn_on_that_pixel(camera in prop_oneof![camera(), any_camera()], [x, y] in pixel()) {
         let cell = camera.cell_at([x, y]);
         let [left, top, right, bottom] = camera.pixels_of(Rect::cell(cell)).unwrap();
         prop_assert!((left..right).contains(&x) && (top..bottom).contains(&y));
@@ -51,12 +54,25 @@ proptest! {
     }
 
     #[test]
-    fn panning_moves_by_whole_pixels_and_can_be_undone(camera in camera(), [x, y] in pixel()) {
+    fn panning_moves_by_whole_pixels_and_can_be_undone(camera in any_camera(), [x, y] in pixel()) {
         let mut panned = camera;
         panned.pan([x, y]);
         prop_assert_eq!(panned.cell_at([0, 0]), camera.cell_at([x, y]));
         panned.pan([-x, -y]);
         prop_assert_eq!(panned, camera);
+    }
+
+    #[test]
+    fn any_view_is_read_back_from_its_text(camera in any_camera()) {
+        prop_assert_eq!(camera.position().to_string().parse().ok(), Some(camera.position()));
+    }
+
+    #[test]
+    fn the_blocks_behind_a_view_hold_every_cell_in_it(camera in any_camera(), is_hexagonal: bool, pixel in pixel()) {
+        let camera = camera.with_hexagons(is_hexagonal);
+        let blocks = camera.blocks_behind([0; 2], 8192);
+        prop_assert!(blocks.pixels_of(Rect::cell(camera.cell_at(pixel))).is_some());
+        prop_assert!(blocks.viewport[1] <= VIEWPORT[1] + 24);
     }
 
     #[test]
@@ -76,7 +92,7 @@ proptest! {
         prop_assert!(camera.cells_under([0, 0, VIEWPORT[0] as i32, VIEWPORT[1] as i32]).covers(area));
         let [left, top, right, bottom] = camera.pixels_of(area).unwrap();
         let fills = 2 * (right - left) >= VIEWPORT[0] as i32 || 2 * (bottom - top) >= VIEWPORT[1] as i32;
-        prop_assert!(fills || camera.scale() == Scale::PixelsACell(128));
+        prop_assert!(fills || camera.zoom() == Zoom::NEAREST);
     }
 }
 
@@ -99,7 +115,7 @@ proptest! {
         let hexagons = camera.with_hexagons(true);
         prop_assert_eq!(hexagons.position(), camera.position());
         let cell = hexagons.cell_at(pixel);
-        let half = hexagons.side_and_shift().0 / 2;
+        let half = hexagons.zoom().pixels_a_block() as i128 / 2;
         prop_assert_eq!(hexagons.cell_at(hexagons.pixel_of(cell).map(|first| (first + half) as i32)), cell);
         let [left, top, right, bottom] = hexagons.span_of(Rect::cell(cell));
         prop_assert!((left..right).contains(&pixel[0].into()) && (top..bottom).contains(&pixel[1].into()));

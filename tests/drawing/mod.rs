@@ -1,4 +1,5 @@
 //! The camera, and the render pass pixel by pixel.
 
 mod camera;
+mod looks;
 mod pictures;

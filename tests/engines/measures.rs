@@ -3,7 +3,7 @@
 use dihedra::internals::checks::compare_engine_picture;
 use dihedra::internals::engine::{BlockCounts, Census, anchor, copy_cells};
 use dihedra::internals::error::Error;
-use dihedra::internals::gpu::{Canvas, Renderer};
+use dihedra::internals::gpu::{Canvas, Drawing, Renderer};
 use dihedra::internals::view::{Camera, Palette};
 
 use super::*;
@@ -175,7 +175,12 @@ fn an_engine_with_too_many_cells_to_list_is_drawn_at_every_zoom() {
         let mut camera = Camera::new([64, 64], Point::default());
         camera.zoom_at([32, 32], zoom);
         renderer
-            .draw_engine(&mut HugeSquare, &camera, &palette, canvas.target())
+            .draw_any(
+                &mut Drawing::Engine(&mut HugeSquare),
+                &camera,
+                &palette,
+                canvas.target(),
+            )
             .unwrap();
         let pixels = canvas.pixels().unwrap();
         let colour = |x: usize, y: usize| &pixels[4 * (64 * y + x)..][..3];

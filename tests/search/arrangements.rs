@@ -32,7 +32,7 @@ fn counted_on_gpu(starts: &[&[(&str, i64, i64)]]) -> u64 {
 
 #[test]
 fn a_new_arrangement_of_known_pairs_needs_no_host() {
-    let (left, middle, right) = ((BLOCK, -4, 0), (BLINKER, 0, 0), (BLOCK, 3, 1));
+    let (left, middle, right) = ((BLOCK, -4, -3), (BLINKER, 0, 0), (BLOCK, 3, 3));
     assert_eq!(counted_on_gpu(&[&[left, middle], &[left, middle, right]]), 0);
     assert_eq!(
         counted_on_gpu(&[&[left, middle], &[middle, right], &[left, middle, right]]),

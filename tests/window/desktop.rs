@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
+use super::x11::OtherProgram;
 use crate::process::Process;
 
 /// Only a hang takes this long.
@@ -43,6 +44,8 @@ pub fn dihedra(home: &TempDir, arguments: &str) -> Command {
 
 pub struct Desktop {
     pub app: Option<Process>,
+    manager: Option<Process>,
+    pub other: OtherProgram,
     _server: Process,
     home: TempDir,
     display: String,
@@ -59,14 +62,32 @@ impl Desktop {
             .arg("-fbdir")
             .arg(home.path());
         let (_server, display) = Process::start(&mut server, |number| Some(format!(":{number}")));
+        let other = OtherProgram::on(&display);
+        other.set_scale(scale);
         Self {
             app: None,
+            manager: None,
+            other,
             _server,
             home,
             display,
             window: String::new(),
             scale,
         }
+    }
+
+    pub fn start_window_manager(&mut self) {
+        let mut command = Command::new("openbox");
+        command
+            .env("DISPLAY", &self.display)
+            .env("HOME", self.home.path())
+            .stderr(Stdio::null());
+        self.manager = Some(Process(command.spawn().expect("openbox must be installed")));
+        eventually(|| self.other.sees_a_window_manager(), |&sees| sees);
+    }
+
+    pub fn drop_file(&self, uri: &str) {
+        self.other.drop_on(self.window.parse().unwrap(), uri);
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -79,7 +100,7 @@ impl Desktop {
         let mut command = dihedra(&self.home, arguments);
         command
             .env("DISPLAY", &self.display)
-            .env("WINIT_X11_SCALE_FACTOR", self.scale.to_string());
+            .env_remove("WINIT_X11_SCALE_FACTOR");
         let app = self
             .app
             .insert(Process(command.stderr(Stdio::null()).spawn().unwrap()));

@@ -3,3 +3,4 @@
 mod desktop;
 mod visit;
 mod wayland;
+mod x11;

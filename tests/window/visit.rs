@@ -31,7 +31,10 @@ fn a_whole_visit() {
     desktop.launch(BLANK);
     desktop.expect_colour(desktop.pixel_of((1, 0)), dead);
     GLIDER.into_iter().for_each(|cell| desktop.click(cell));
-    assert_eq!(desktop.expect_title("pop 5"), "B3/S23 · gen 0 · pop 5 · dihedra");
+    assert_eq!(
+        desktop.expect_title("pop 5"),
+        "B3/S23 · gen 0 · pop 5 · dihedra · untitled (unsaved)"
+    );
 
     desktop.press("n n period n", "gen 4 · pop 5");
     desktop.expect_colour(desktop.pixel_of((3, 3)), alive);
@@ -127,6 +130,75 @@ fn the_window_is_drawn_again_after_resizing_and_hiding() {
     desktop.expect_colour((100, 200), [0; 3]);
     desktop.on_window("windowmap --sync", "");
     desktop.expect_colour((100, 200), alive);
+}
+
+#[test]
+fn a_name_typed_into_the_library_fires_no_hotkey() {
+    let mut desktop = Desktop::new(1);
+    desktop.launch(BLANK);
+    desktop.expect_colour(desktop.pixel_of((1, 0)), colour(Rule::LIFE, 0));
+    desktop.click((-30, 15));
+    desktop.expect_colour(desktop.pixel_of((-30, 15)), colour(Rule::LIFE, 1));
+    desktop.xdotool("key l c o p p e r h e a d");
+    // Only one card is left, so the dialog's middle has its own colour.
+    desktop.expect_colour((600, 300), [0x17, 0x1c, 0x26]);
+    desktop.xdotool("key Return");
+    desktop.expect_colour((600, 300), colour(Rule::LIFE, 0));
+    desktop.click((0, 0));
+    desktop.expect_title("gen 0 · pop 29 ");
+}
+
+#[test]
+fn a_dropped_file_is_opened() {
+    let mut desktop = Desktop::new(1);
+    desktop.launch(BLANK);
+    std::fs::write(desktop.path("a row.rle"), "x = 7, y = 1\n7o!").unwrap();
+    desktop.drop_file(&format!("file://{}", desktop.path("a%20row.rle").display()));
+    desktop.expect_title("pop 7 · dihedra · a row.rle");
+}
+
+#[test]
+fn the_window_fills_the_screen_and_runs_on_while_minimised() {
+    let mut desktop = Desktop::new(1);
+    desktop.start_window_manager();
+    desktop.launch("--rule B3/S012345678 --size 200 --density 1 --paused --at 0,0,7.5");
+    let (alive, low) = (colour(Rule::LIFE, 1), (300, 600));
+    let has_cells = |desktop: &Desktop, pixel, is_expected: bool| {
+        eventually(
+            || (0..8).any(|right| desktop.colour_at((right + low.0, pixel)) == alive),
+            |&has| has == is_expected,
+        );
+    };
+    desktop.on_window("windowsize", "600 400");
+    has_cells(&desktop, low.1, false);
+    desktop.xdotool("key F11");
+    has_cells(&desktop, low.1, true);
+    desktop.xdotool("key F11");
+    has_cells(&desktop, low.1, false);
+
+    desktop.xdotool("key space");
+    has_cells(&desktop, 200, true);
+    desktop.on_window("windowminimize", "");
+    has_cells(&desktop, 200, false);
+    let title = desktop.expect_title("gen");
+    eventually(|| desktop.expect_title("gen"), |later| *later != title);
+    desktop.on_window("windowactivate", "");
+    has_cells(&desktop, 200, true);
+}
+
+#[test]
+fn clicks_still_land_after_a_change_of_scale() {
+    let mut desktop = Desktop::new(2);
+    desktop.launch(BLANK);
+    desktop.expect_colour(desktop.pixel_of((0, 0)), colour(Rule::LIFE, 0));
+    desktop.other.set_scale(1);
+    // The window is now half as large, and has the origin in its middle.
+    let pixel = (640 - 16 * 20 + 8, 360 - 16 * 19 + 8);
+    desktop.expect_colour(pixel, colour(Rule::LIFE, 0));
+    desktop.xdotool(&format!("mousemove {} {} click 1", pixel.0, pixel.1));
+    desktop.expect_colour(pixel, colour(Rule::LIFE, 1));
+    desktop.xdotool("key ctrl+a ctrl+c");
+    eventually(|| desktop.clipboard(), |text| text.contains("Pos=-20,-19"));
 }
 
 #[test]

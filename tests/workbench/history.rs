@@ -17,8 +17,14 @@ fn undo_and_redo_revisit_every_state_of_a_random_visit() {
             let space = one_of(&mut random, &[Space::Infinite, Space::Dead(Size::new(30, 50))]);
             match random.random_range(0..11) {
                 0 => desk.drag(Tool::Draw, from, to),
-                1 => desk.drag(Tool::Select, from, to).does([FillSelection]),
-                2 => desk.drag(Tool::Select, (-5, -5), (5, 5)).does([Turn(Way::Left)]),
+                1 => desk
+                    .does([Cancel])
+                    .drag(Tool::Select, from, to)
+                    .does([FillSelection]),
+                2 => desk
+                    .does([Cancel])
+                    .drag(Tool::Select, (-5, -5), (5, 5))
+                    .does([Turn(Way::Left)]),
                 3 => desk.does([Stamp("acorn")]).click((1, 1)),
                 4 => desk.does([Step]),
                 5 => desk.does([BigStep]),

@@ -1,10 +1,12 @@
 //! The window's commands and panels, with no window.
 
 mod background;
+mod building;
 mod copies;
 #[cfg(feature = "server")]
 mod discoveries;
 mod editing;
+mod exploring;
 mod files;
 mod history;
 mod keyboards;
@@ -18,6 +20,7 @@ mod rules;
 mod sharing;
 mod shells;
 mod trees;
+mod watching;
 
 use std::path::PathBuf;
 use std::rc::Rc;

@@ -13,14 +13,18 @@ struct Window(Harness<'static, Desk>);
 
 impl Window {
     fn open(arguments: &str) -> Self {
+        Self::of_size(arguments, VIEWPORT)
+    }
+
+    fn of_size(arguments: &str, viewport: [u32; 2]) -> Self {
         let mut panels = Panels::default();
         let frame = move |ui: &mut egui::Ui, desk: &mut Desk| {
-            for command in panels.show(ui, &desk.bench, VIEWPORT) {
+            for command in panels.show(ui, &desk.bench, viewport) {
                 desk.attempt(command);
             }
         };
         let builder = Harness::builder()
-            .with_size([1280.0, 720.0])
+            .with_size(viewport.map(|side| side as f32))
             .with_accessibility_check(false);
         let mut window = Self(builder.build_ui_state(frame, Desk::open(arguments)));
         window.0.run_steps(3);
@@ -85,7 +89,7 @@ fn the_rule_is_set_by_box_preset_and_text() {
         window.click("Birth 6").click("Survival 2").desk().state().rule,
         rule("B36/S3")
     );
-    window.0.get_by_role(Role::ComboBox).click();
+    window.0.get_by_role_and_label(Role::ComboBox, "Preset").click();
     window.0.run_steps(3);
     assert_eq!(window.click("Seeds").desk().state().rule, rule("B2/S"));
     assert_eq!(
@@ -166,7 +170,7 @@ fn on_a_mac_the_menus_tooltips_help_and_messages_say_cmd() {
     window.0.get_by_label("Reboot").hover();
     window.0.run_steps(8);
     assert!(window.shows("(B or Cmd+R)"));
-    assert!(window.click("File").shows("Save… Cmd+S") && !window.shows("Ctrl"));
+    assert!(window.click("File").shows("Save Cmd+S") && !window.shows("Ctrl"));
     assert!(window.click("File").click("Help").shows("Cmd+Shift+Z  Cmd+Y") && !window.shows("Ctrl"));
     window.desk().refuses(FillSelection, "press Cmd+A");
 }
@@ -185,12 +189,12 @@ fn menus_and_dialogs_stamp_save_and_open() {
     let path = window.desk().path("hive.rle").display().to_string();
     window
         .click("File")
-        .click("Save… Ctrl+S")
+        .click("Save as… Ctrl+Shift+S")
         .enter("File name", &path)
         .click("Clear");
     window
         .click("File")
-        .click("Save… Ctrl+S")
+        .click("Save as… Ctrl+Shift+S")
         .enter("File name", &path);
     assert!(window.shows("That file exists"));
     window
@@ -256,4 +260,150 @@ fn the_side_panel_picks_states_tables_and_edges() {
         .click("Tube: top joins bottom")
         .enter("Across", "25");
     assert_eq!(window.desk().state().space.suffix(), ":T0,25");
+}
+
+#[test]
+fn the_seed_is_above_the_fold_under_every_kind_of_rule() {
+    for rule in ["Life", "D3", "Z16", "WireWorld", "XOR-1L"] {
+        let window = Window::of_size(&format!("--rule {rule} --size 20 --paused"), [1280, 800]);
+        let seed = window.0.get_by_role_and_label(Role::TextInput, "Seed").rect();
+        assert!(
+            seed.bottom() < window.0.state().bench.views().stage().free[3] as f32,
+            "{rule}: {seed:?}"
+        );
+    }
+}
+
+#[test]
+fn what_is_typed_as_the_library_opens_is_searched_for() {
+    let mut window = Window::open(BLANK);
+    window.desk().does([Show(Dialog::Library)]);
+    for letters in ["c", "opp", "er"] {
+        window.0.event(egui::Event::Text(letters.into()));
+        window.0.step();
+    }
+    window.0.run_steps(2);
+    assert!(window.shows("copperhead") && !window.shows("beehive"));
+    window.0.key_press(egui::Key::Enter);
+    window.0.run_steps(2);
+    assert_eq!(
+        window.desk().status().held.as_ref().unwrap().cells.population(),
+        28
+    );
+}
+
+#[test]
+fn letters_the_legend_and_the_cayley_table_are_clicked() {
+    let mut window = Window::open(BLANK);
+    window
+        .click("Letters")
+        .click("A live cell survives")
+        .click("Survival 2i");
+    assert_eq!(window.desk().state().rule, rule("B3/S2-i3"));
+
+    let mut window = Window::open(&format!("{BLANK} --rule D3"));
+    assert_eq!(
+        window.click("Draw with state 4").desk().status().picked_state,
+        Some(4)
+    );
+    assert_eq!(window.click("1 · 1 = 2").desk().status().picked_state, Some(2));
+}
+
+#[test]
+fn notes_are_edited_and_the_selection_is_described() {
+    let mut window = Window::open(BLANK);
+    window.desk().click((1, 1)).drag(Tool::Select, (-2, 0), (4, 2));
+    window
+        .click("File")
+        .click("Name and comments… Ctrl+I")
+        .enter("Author", "Ada");
+    assert_eq!(window.desk().status().file.notes.author.as_deref(), Some("Ada"));
+    assert!(window.shows("7x3 at -2, 0 · 1 live"));
+}
+
+#[test]
+fn a_click_on_the_wall_adopts_a_rule_and_one_on_the_minimap_moves_the_view() {
+    let mut window = Window::open("--size 400 --soup 1 --paused --at 150,150,16");
+    let at = window
+        .click("Minimap of all the cells")
+        .desk()
+        .bench
+        .views()
+        .camera()
+        .cell_at([500, 350]);
+    assert!(at.x.abs() < 8 && at.y.abs() < 8, "{at:?}");
+    let other = window
+        .click("Wall")
+        .click("16")
+        .desk()
+        .status()
+        .wall
+        .as_ref()
+        .unwrap()
+        .rules[5];
+    assert_eq!(window.click(&format!("Adopt {other}")).desk().state().rule, other);
+}
+
+#[test]
+fn the_gallery_is_one_click_away_and_terms_explain_themselves() {
+    let mut window = Window::open(BLANK);
+    assert!(
+        window
+            .click("Gallery")
+            .click("The XOR multiverse")
+            .desk()
+            .status()
+            .family
+            .is_rings()
+    );
+    window.0.get_by_label("God mode").hover();
+    window.0.run_steps(8);
+    assert!(window.shows("Keeps the earlier sizes"));
+}
+
+#[test]
+fn a_long_apgcode_does_not_stretch_the_dialog() {
+    let blocks = "2ob".repeat(150);
+    let mut window = Window::open(&format!("--rle {blocks}${blocks}! --edges infinite --paused"));
+    window.desk().does([SelectAll, Identify]);
+    window.0.run_steps(4);
+    let dialog = window.0.get_by_role_and_label(Role::Window, "What it is").rect();
+    assert!(
+        window.shows("xs600_") && dialog.width() < 420.0 && dialog.height() < 600.0,
+        "{dialog:?}"
+    );
+}
+
+#[test]
+fn no_label_of_god_mode_touches_another() {
+    let mut window = Window::open("--rule XOR-1L --size 40 --paused");
+    window.desk().does([KeepEarlierRings]).does(vec![SmallerRing; 24]);
+    for steps in [0, -1, -1, 4] {
+        window.desk().does([Zoom(steps)]);
+        window.0.run_steps(3);
+        let free = window.desk().bench.views().stage().free;
+        let places = window
+            .0
+            .output()
+            .shapes
+            .iter()
+            .filter_map(|shape| match &shape.shape {
+                egui::Shape::Text(text) => Some(text.galley.rect.translate(text.pos.to_vec2())),
+                _ => None,
+            });
+        let labels: Vec<_> = places
+            .filter(|place| {
+                place.top() > free[1] as f32
+                    && place.bottom() < free[3] as f32 - 60.0
+                    && place.right() < free[2] as f32
+            })
+            .collect();
+        assert!(labels.len() >= 4, "{labels:?}");
+        for (index, label) in labels.iter().enumerate() {
+            assert!(
+                labels[..index].iter().all(|other| !other.intersects(*label)),
+                "{label:?}"
+            );
+        }
+    }
 }

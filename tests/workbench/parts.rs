@@ -52,7 +52,10 @@ impl Setting {
         self.context.view.pointer = Some([640 + x, 360 + y]);
         let pressed = editor.press(tool, &mut self.scene, &self.context).unwrap();
         editor.move_to(to, &mut self.scene).unwrap();
-        editor.release().or(pressed)
+        editor
+            .release(&mut self.scene, &self.context)
+            .unwrap()
+            .or(pressed)
     }
 
     fn cancel(&mut self) {
@@ -102,7 +105,9 @@ fn the_editor_draws_selects_copies_and_puts_down() {
     assert!(matches!(setting.events.try_recv(), Ok(Event::Copied(text)) if text.contains("2o!")));
     editor.erase(&mut setting.scene, &setting.context).unwrap();
 
-    editor.hold(points(&[(7, 7), (8, 7), (9, 7)]), None).unwrap();
+    editor
+        .hold(points(&[(7, 7), (8, 7), (9, 7)]), Default::default())
+        .unwrap();
     let turned = editor.turn(Way::Left, &mut setting.scene, &setting.context);
     assert_eq!(turned.unwrap(), None, "the grid has not changed");
     setting.drag(&mut editor, Tool::Draw, (5, 5), Point::new(5, 5));
@@ -223,13 +228,13 @@ fn the_undo_stack_skips_repeats_and_forgets_the_oldest() {
 fn a_view_follows_the_window_only_until_the_user_moves_it() {
     let status = Setting::new(SOUP).scene.view_status();
     let mut views = Views::new(status, Stage::bare([1280, 720]));
-    let large = views.camera().scale();
+    let large = views.camera().zoom();
     views.set_stage(Stage::bare([200, 200]));
-    let small = views.camera().scale();
+    let small = views.camera().zoom();
     assert_ne!(small, large);
     views.pan([5, 0]);
     views.set_stage(Stage::bare([1280, 720]));
-    assert_eq!(views.camera().scale(), small);
+    assert_eq!(views.camera().zoom(), small);
     views.fit();
-    assert_eq!(views.camera().scale(), large);
+    assert_eq!(views.camera().zoom(), large);
 }

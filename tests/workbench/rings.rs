@@ -178,3 +178,22 @@ fn a_change_of_size_is_announced_and_pages_keep_their_rate() {
     assert_eq!(desk.status().speed.per_second(), 30.0 * 3.0);
     assert_eq!(desk.does([Undo]).status().speed.per_second(), 30.0 * 16.0);
 }
+
+#[test]
+fn paused_rings_show_their_first_page() {
+    let mut desk = Desk::open(BLANK);
+    let rows = |desk: &mut Desk| {
+        let World::Rings(rings) = desk.world() else {
+            panic!("the rings are shown")
+        };
+        rings
+            .layers()
+            .iter()
+            .map(|layer| layer.shown.size().height)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(rows(desk.does([Switch(Family::Xor)])), [249; 4]);
+    assert_eq!(rows(desk.does([LargerRing])), [250; 4]);
+    assert_eq!(desk.state().generation, "0");
+    assert_eq!(rows(desk.does([Step])), [2; 4]);
+}

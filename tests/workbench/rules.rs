@@ -85,7 +85,7 @@ fn the_plot_counts_each_state_of_a_group() {
             .sum()
     };
     assert_eq!(
-        desk.bench.views().samples().back().unwrap().counts,
+        desk.bench.views().plot().points().last().unwrap().1,
         (1..6).map(count).collect::<Vec<u128>>()
     );
 }

@@ -3,7 +3,7 @@
 use egui::{Align2, ProgressBar, Rect, RichText, Ui, vec2};
 
 use super::widgets::{Controls, grouped, prose};
-use crate::workbench::{Command, Held, LeftOver, Task};
+use crate::workbench::{Command, Held, LeftOver, PasteMode, Task};
 
 fn banner(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     egui::Frame::popup(ui.style())
@@ -13,9 +13,14 @@ fn banner(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 
 fn held_banner(ui: &mut Ui, controls: &mut Controls, held: &Held) {
     ui.label(format!(
-        "Click to put down the {} pattern.  < > rotate, X Y flip.",
+        "Click to put down the {} pattern.  < > rotate, X Y flip, A advances.",
         held.size
     ));
+    for mode in PasteMode::ALL {
+        let (name, meaning) = mode.name_and_meaning();
+        let choice = ui.selectable_label(controls.bench.status().paste_mode == mode, name);
+        controls.on_click(choice.on_hover_text(meaning), Command::SetPasteMode(mode));
+    }
     if let Some(rule) = held
         .rule
         .filter(|&rule| rule != controls.bench.status().cells.rule)

@@ -2,19 +2,37 @@
 
 use egui::{Align, Layout, RichText, Ui};
 
+use super::terms::explained;
 use super::widgets::{Controls, grouped};
 use crate::simulation::EngineName;
-use crate::view::{Scale, Theme, rate_text};
+use crate::view::{Theme, rate_text};
 use crate::workbench::{BINDINGS, Command, Dialog, Family, Speed, Tool, Workbench};
 
-fn menu(ui: &mut Ui, controls: &mut Controls, name: &str) {
+/// The menus, each with its groups of [`BINDINGS`].
+const MENUS: [&[&str]; 5] = [
+    &["File"],
+    &["Edit", "Selection"],
+    &["Rules"],
+    &["Tools"],
+    &["View"],
+];
+
+fn menu(ui: &mut Ui, controls: &mut Controls, groups: &[&str]) {
+    let name = groups[0];
     ui.menu_button(name, |ui| {
-        let bindings = BINDINGS
-            .iter()
-            .filter(|(group, _)| *group == name)
-            .flat_map(|(_, bindings)| bindings.iter());
-        for binding in bindings.filter(|binding| !matches!(binding.command, Command::Pan(_))) {
-            controls.menu_entry(ui, binding.command.clone());
+        for (group, bindings) in BINDINGS.iter().filter(|(group, _)| groups.contains(group)) {
+            let mut entries = |ui: &mut Ui| {
+                for binding in bindings
+                    .iter()
+                    .filter(|binding| !matches!(binding.command, Command::Pan(_)))
+                {
+                    controls.menu_entry(ui, binding.command.clone());
+                }
+            };
+            match *group == name {
+                true => entries(ui),
+                false => drop(ui.menu_button(*group, entries)),
+            }
         }
         if name == "View" {
             ui.separator();
@@ -31,10 +49,11 @@ pub fn tool_bar(ui: &mut Ui, controls: &mut Controls) {
     ui.add_space(2.0);
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
+        ui.spacing_mut().button_padding.x = 5.0;
         // With the row's height known from the start, all its buttons share one line.
         ui.set_row_height(ui.spacing().interact_size.y + 2.0);
-        for name in ["File", "Edit", "View"] {
-            menu(ui, controls, name);
+        for groups in MENUS {
+            menu(ui, controls, groups);
         }
         ui.separator();
         for family in Family::ALL {
@@ -42,7 +61,7 @@ pub fn tool_bar(ui: &mut Ui, controls: &mut Controls) {
         }
         ui.separator();
         controls.named_button(ui, "Back", Command::StepBack);
-        let is_moving = bench.status().playback.is_moving();
+        let is_moving = bench.status().is_moving();
         let play =
             egui::Button::new(if is_moving { "Pause" } else { "Play" }).min_size(egui::vec2(56.0, 0.0));
         controls.on_click(ui.add(play.selected(!is_moving)), Command::PlayOrPause);
@@ -52,15 +71,15 @@ pub fn tool_bar(ui: &mut Ui, controls: &mut Controls) {
             controls.button(ui, command);
         }
         ui.separator();
-        for tool in [Tool::Draw, Tool::Select, Tool::Pan] {
+        for tool in [Tool::Draw, Tool::Line, Tool::Select, Tool::Pan] {
             controls.choice(ui, bench.screen().tool == tool, Command::SetTool(tool));
         }
         controls.button(ui, Command::Fit);
         ui.separator();
         for command in [
+            Command::Show(Dialog::Gallery),
             Command::Show(Dialog::Library),
             Command::Identify,
-            Command::Show(Dialog::Catalogue),
             Command::Show(Dialog::Help),
         ] {
             controls.button(ui, command);
@@ -70,7 +89,7 @@ pub fn tool_bar(ui: &mut Ui, controls: &mut Controls) {
 }
 
 fn figure(ui: &mut Ui, name: &str, value: impl Into<String>) {
-    ui.label(RichText::new(name).weak());
+    explained(ui.label(RichText::new(name).weak()), name);
     ui.label(RichText::new(value).monospace());
     ui.add_space(8.0);
 }
@@ -105,10 +124,7 @@ pub fn status_bar(ui: &mut Ui, bench: &Workbench, frames_a_second: f64) {
             ui.label("working…");
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let zoom = match view.camera.scale() {
-                Scale::PixelsACell(pixels) => format!("{pixels}:1"),
-                Scale::CellsAPixel { shift } => format!("1:{}", grouped(1_u64 << shift)),
-            };
+            let zoom = view.camera.zoom();
             let pointer = view
                 .pointer
                 .filter(|_| !status.family.is_rings())
@@ -116,8 +132,8 @@ pub fn status_bar(ui: &mut Ui, bench: &Workbench, frames_a_second: f64) {
             let place = pointer
                 .map(|at| format!("{}, {}   ", at.x, at.y))
                 .unwrap_or_default();
-            let label =
-                egui::Label::new(RichText::new(format!("{place}zoom {zoom}")).monospace().weak()).truncate();
+            let label = egui::Label::new(RichText::new(format!("{place}zoom {zoom:.3}")).monospace().weak())
+                .truncate();
             ui.add(label).on_hover_text(&bench.gpu().info().name);
         });
     });

@@ -2,6 +2,7 @@
 
 use egui::{Label, ScrollArea, Sense, TextStyle, Ui, vec2};
 
+use super::terms::explained;
 use super::widgets::{grouped, heading, note, thumbnail};
 use crate::view::{Palette, Theme};
 use crate::workbench::Identified;
@@ -44,8 +45,9 @@ pub fn show(ui: &mut Ui, found: &Identified, theme: Theme) {
                 Some(_) => found.identity.to_string(),
                 None => shortened(&found.headline, MOST_HEADLINE_LETTERS),
             };
-            for line in [&headline].into_iter().chain(&found.activity) {
-                ui.add(Label::new(line).wrap().selectable(true));
+            explained(ui.add(Label::new(headline).wrap().selectable(true)), "apgcode");
+            if let Some(activity) = &found.activity {
+                explained(ui.add(Label::new(activity).wrap().selectable(true)), "heat");
             }
             note(ui, format!("under {}", found.rule));
             if ui.small_button("Copy the answer").clicked() {

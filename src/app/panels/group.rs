@@ -2,19 +2,24 @@
 
 use egui::{RichText, Ui, Vec2};
 
-use super::widgets::{heading, note, swatch};
+use super::states::{mark_if_picked, pick_on_click};
+use super::widgets::{Controls, heading, note, swatch};
 use crate::rule::GroupRule;
 use crate::view::Palette;
-use crate::workbench::{Fold, Workbench};
+use crate::workbench::Fold;
 
-fn table(ui: &mut Ui, palette: &Palette, rule: GroupRule, side: f32) {
+fn table(ui: &mut Ui, controls: &mut Controls, palette: &Palette, rule: GroupRule, side: f32) {
     ui.spacing_mut().item_spacing = Vec2::splat(1.0);
     ui.spacing_mut().interact_size = Vec2::splat(side);
     // The identity's row and column are the table's own headings.
     for (a, products) in rule.group.cayley_table().iter().enumerate() {
         ui.horizontal(|ui| {
             for (b, &product) in products.iter().enumerate() {
-                swatch(ui, palette, product, side).on_hover_text(format!("{a} · {b} = {product}"));
+                let response = swatch(ui, palette, product, side);
+                if a == 0 {
+                    mark_if_picked(ui, controls.bench, &response, product);
+                }
+                pick_on_click(controls, response, product, &format!("{a} · {b} = {product}"));
             }
         });
     }
@@ -51,21 +56,25 @@ fn explanation(fold: &Fold) -> String {
     format!("fold {factors} = {product}\n{live} live: it {verdict}")
 }
 
-pub fn show(ui: &mut Ui, bench: &Workbench, rule: GroupRule) {
+pub fn show(ui: &mut Ui, controls: &mut Controls, rule: GroupRule) {
+    let bench = controls.bench;
     let palette = bench.palette();
     let order = f32::from(rule.group.order());
     let fold = bench.status().inspected.fold.as_ref();
     heading(ui, "Cayley table");
     let is_small = order <= 8.0;
-    let side = (if is_small { 120.0 } else { ui.available_width() } / order - 1.0)
+    let side = (if is_small { 120.0 } else { 210.0 } / order - 1.0)
         .floor()
         .min(21.0);
     let pointed = |ui: &mut Ui| match fold {
         Some(fold) => neighbourhood(ui, &palette, fold),
-        None => note(ui, "Point at a cell to see the fold that gives its next state."),
+        None => note(
+            ui,
+            "Click a state to draw with it. Point at a cell to see the fold that gives its next state.",
+        ),
     };
     ui.horizontal_top(|ui| {
-        ui.vertical(|ui| table(ui, &palette, rule, side));
+        ui.vertical(|ui| table(ui, controls, &palette, rule, side));
         if is_small {
             ui.add_space(8.0);
             ui.vertical(pointed);

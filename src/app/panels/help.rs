@@ -6,9 +6,14 @@ use super::widgets::heading;
 use crate::workbench::{BINDINGS, GESTURES, Platform};
 
 /// Which groups stand in which column.
-const COLUMNS: [&[&str]; 3] = [&["Run", "Rules"], &["Edit", "File"], &["View", "Tools"]];
+const COLUMNS: [&[&str]; 4] = [
+    &["Run", "File"],
+    &["Edit", "Selection"],
+    &["Rules", "Tools"],
+    &["View"],
+];
 
-const WIDTH: f32 = 900.0;
+const WIDTH: f32 = 1180.0;
 
 fn list(ui: &mut Ui, name: &str, rows: impl Iterator<Item = (String, &'static str)>) {
     heading(ui, name);
@@ -44,7 +49,7 @@ pub fn show(ui: &mut Ui, platform: Platform, room: Vec2) {
                                     .map(|binding| (binding.key_labels(platform).join("  "), binding.label)),
                             );
                         }
-                        if index == 0 {
+                        if index + 1 == COLUMNS.len() {
                             list(
                                 ui,
                                 "Pointer",

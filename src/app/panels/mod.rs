@@ -6,17 +6,24 @@ mod catalogue;
 mod edges;
 mod files;
 mod findings;
+mod gallery;
 mod group;
 mod help;
+mod letters;
 mod library;
+mod minimap;
+mod notes;
 mod overlay;
 mod plot;
 mod population;
+mod ring_labels;
 mod rings;
 mod rule;
 mod side;
 mod states;
 mod style;
+mod terms;
+mod wall;
 mod widgets;
 
 use std::time::Instant;
@@ -41,6 +48,8 @@ pub struct Panels {
     library: library::Library,
     forms: catalogue::Forms,
     label: Label,
+    gallery: gallery::Gallery,
+    notes: notes::NotesForm,
 }
 
 impl Panels {
@@ -81,7 +90,11 @@ impl Panels {
         if stage != bench.views().stage() {
             controls.commands.insert(0, Command::SetStage(stage));
         }
-        overlay::show(ui, bench, free);
+        match &bench.status().wall {
+            Some(status) => wall::show(ui, &mut controls, status, free),
+            None => overlay::show(ui, bench, free),
+        }
+        minimap::show(ui, &mut controls);
         banners::show(ui, &mut controls, free);
         self.dialog(ui.ctx(), &mut controls, free);
         controls.commands
@@ -98,25 +111,43 @@ impl Panels {
             };
             self.forms.server.clone_from(&controls.bench.settings().server);
             self.file_dialog = files::FileDialog::new(dialog);
+            self.library.start_afresh(controls.bench);
+            self.notes = notes::NotesForm::new(&controls.bench.status().file.notes);
         }
         let mut stays = true;
-        let offset = free.center() - context.content_rect().center();
+        let whole = context.content_rect();
+        // The help needs all the room. The letters keep to a corner, so that their effect can be seen.
+        let free = if dialog == Dialog::Help { whole } else { free };
+        let (anchor, offset) = match dialog {
+            Dialog::Letters => (
+                egui::Align2::RIGHT_TOP,
+                free.right_top() - whole.right_top() + egui::vec2(-8.0, 8.0),
+            ),
+            _ => (egui::Align2::CENTER_CENTER, free.center() - whole.center()),
+        };
         let window = egui::Window::new(dialog.title())
             .collapsible(false)
             .resizable(false)
-            .anchor(egui::Align2::CENTER_CENTER, offset);
-        window.open(&mut stays).show(context, |ui| {
-            let room = (free.size() - egui::vec2(48.0, 110.0)).max(egui::Vec2::splat(160.0));
-            match dialog {
-                Dialog::Help => help::show(ui, controls.bench.screen().platform, room),
-                Dialog::Open | Dialog::Save | Dialog::Export => {
-                    self.file_dialog.show(ui, controls, dialog, room)
+            .anchor(anchor, offset);
+        // It lies above the minimap and the wall, even after a click on those.
+        window
+            .order(egui::Order::Foreground)
+            .open(&mut stays)
+            .show(context, |ui| {
+                let room = (free.size() - egui::vec2(48.0, 110.0)).max(egui::Vec2::splat(160.0));
+                match dialog {
+                    Dialog::Help => help::show(ui, controls.bench.screen().platform, room),
+                    Dialog::Open | Dialog::Save | Dialog::Export => {
+                        self.file_dialog.show(ui, controls, dialog, room)
+                    }
+                    Dialog::Library => self.library.show(ui, controls, room),
+                    Dialog::Catalogue => self.forms.browse(ui, controls, room),
+                    Dialog::Identity => self.forms.identity(ui, controls, &mut self.label),
+                    Dialog::Notes => self.notes.show(ui, controls, room),
+                    Dialog::Gallery => self.gallery.show(ui, controls, room),
+                    Dialog::Letters => letters::show(ui, controls),
                 }
-                Dialog::Library => self.library.show(ui, controls, room),
-                Dialog::Catalogue => self.forms.browse(ui, controls, room),
-                Dialog::Identity => self.forms.identity(ui, controls, &mut self.label),
-            }
-        });
+            });
         if !stays {
             controls.send(Command::Show(dialog));
         }

@@ -1,21 +1,22 @@
 //! What is drawn over the cells: the rings' labels, the selection and the pattern in hand.
 
 use egui::epaint::PathStroke;
-use egui::{Align2, Color32, Painter, Rect, Shape, Stroke, StrokeKind, Ui, pos2, vec2};
+use egui::{Color32, Painter, Rect, Sense, Shape, Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2};
 
+use super::ring_labels;
 use super::style::colour;
-use crate::grid::{self, Point};
-use crate::rule::Rule;
-use crate::workbench::{Held, RingsStatus, Workbench, WorldStatus};
+use super::widgets::grouped;
+use crate::grid::{self, Cells, Point};
+use crate::workbench::{Pending, RingsStatus, Workbench, WorldStatus};
 
-const ACCENT: Color32 = Color32::from_rgb(0xff, 0xb0, 0x20);
+pub const ACCENT: Color32 = Color32::from_rgb(0xff, 0xb0, 0x20);
 
 /// A pattern in hand with more runs than this shows only its first ones, inside its box.
 const MOST_PREVIEWED_RUNS: usize = 20_000;
 
 /// Where some cells are on screen, in points; anything far outside is pulled in to near the edge.
 fn on_screen(bench: &Workbench, area: grid::Rect) -> Rect {
-    let span = bench.views().camera().span_of(area);
+    let span = bench.views().shown_camera().span_of(area);
     let [left, top, right, bottom] =
         span.map(|pixel| pixel.clamp(-1000, 100_000) as f32 / bench.views().stage().scale);
     Rect::from_min_max(pos2(left, top), pos2(right, bottom))
@@ -23,7 +24,7 @@ fn on_screen(bench: &Workbench, area: grid::Rect) -> Rect {
 
 /// Fills and outlines some cells. Among hexagons they make a slanted box.
 fn frame(painter: &Painter, bench: &Workbench, area: grid::Rect, fill: Color32, width: f32) {
-    let camera = bench.views().camera();
+    let camera = bench.views().shown_camera();
     let [right, bottom] = camera.viewport.map(|side| side as i32);
     // Far corners would lose their precision, so the area is cut off a little outside the view.
     let Some(near) = area.intersection(camera.cells_under([-300, -300, right + 300, bottom + 300])) else {
@@ -40,30 +41,18 @@ fn frame(painter: &Painter, bench: &Workbench, area: grid::Rect, fill: Color32, 
     ));
 }
 
-fn ring_labels(painter: &Painter, bench: &Workbench, rings: &RingsStatus, ink: Color32) {
-    for ring in &rings.rings {
-        let frame = on_screen(bench, ring.frame);
-        let name = Rule::Ring(ring.rule).to_string();
-        let mut text = match frame.width() {
-            90.0.. => format!("{name} · {}", ring.size),
-            _ => format!("{} {}", name.trim_start_matches("XOR-"), ring.size),
-        };
-        if ring.has_started_over {
-            text += " · started over";
-        }
-        let outline = Stroke::new(1.0, ink.gamma_multiply(0.25));
-        painter.rect_stroke(frame, 0.0, outline, StrokeKind::Outside);
-        let font = egui::FontId::proportional(if frame.width() < 90.0 { 10.5 } else { 13.0 });
-        painter.text(
-            frame.left_top() - vec2(0.0, 2.0),
-            Align2::LEFT_BOTTOM,
-            text,
-            font,
-            if ring.is_focused {
-                ink
-            } else {
-                ink.gamma_multiply(0.7)
-            },
+fn rings(painter: &Painter, bench: &Workbench, rings: &RingsStatus, ink: Color32) {
+    let frames: Vec<Rect> = rings
+        .rings
+        .iter()
+        .map(|ring| on_screen(bench, ring.frame))
+        .collect();
+    for (ring, &frame) in rings.rings.iter().zip(&frames) {
+        painter.rect_stroke(
+            frame,
+            0.0,
+            Stroke::new(1.0, ink.gamma_multiply(0.25)),
+            StrokeKind::Outside,
         );
         if rings.is_tiled {
             painter.rect_stroke(
@@ -74,24 +63,18 @@ fn ring_labels(painter: &Painter, bench: &Workbench, rings: &RingsStatus, ink: C
             );
         }
     }
+    ring_labels::paint(painter, &rings.rings, &frames, ink);
 }
 
-fn preview(painter: &Painter, bench: &Workbench, held: &Held) {
-    let area = held.area_at(bench.view().focus_cell());
+/// Cells that are not on the grid yet, moved by `offset`.
+fn preview(painter: &Painter, bench: &Workbench, cells: &Cells, offset: Point) {
     let palette = bench.palette();
-    frame(
-        painter,
-        bench,
-        area,
-        colour(palette.states[0]).gamma_multiply(0.75),
-        1.0,
-    );
     // A hexagon is previewed as the square between its tips.
-    let cell = on_screen(bench, grid::Rect::cell(area.corner())).size();
+    let cell = on_screen(bench, grid::Rect::cell(bench.view().focus_cell())).size();
     let tips = (cell.y - cell.x).max(0.0) / 2.0;
-    for run in held.cells.runs().iter().take(MOST_PREVIEWED_RUNS) {
+    for run in cells.runs().iter().take(MOST_PREVIEWED_RUNS) {
         let cells = grid::Rect::at(
-            Point::new(area.left + run.x, area.top + run.y),
+            Point::new(offset.x + run.x, offset.y + run.y),
             grid::Size::new(run.len.into(), 1),
         );
         let own = palette
@@ -106,16 +89,87 @@ fn preview(painter: &Painter, bench: &Workbench, held: &Held) {
     }
 }
 
+/// As [`preview`], in a box that dims what lies under it.
+fn boxed_preview(painter: &Painter, bench: &Workbench, cells: &Cells, offset: Point, area: grid::Rect) {
+    frame(
+        painter,
+        bench,
+        area,
+        colour(bench.palette().states[0]).gamma_multiply(0.75),
+        1.0,
+    );
+    preview(painter, bench, cells, offset);
+}
+
+/// A line of text on the top edge of `area`, or as near to that as the view allows.
+fn tag(ui: &Ui, bench: &Workbench, area: grid::Rect, text: String, free: Rect) {
+    let place = on_screen(bench, area);
+    if !place.expand(1.0).intersects(free) {
+        return;
+    }
+    let galley = ui
+        .painter()
+        .layout_no_wrap(text.clone(), egui::FontId::proportional(12.0), Color32::BLACK);
+    let size = galley.size() + vec2(8.0, 3.0);
+    let corner = (place.left_top() - vec2(1.5, size.y + 1.5))
+        .min(free.max - size)
+        .max(free.min);
+    let rect = Rect::from_min_size(corner.round(), size);
+    ui.painter().rect_filled(rect, 2.0, ACCENT);
+    ui.painter()
+        .galley(rect.min + vec2(4.0, 1.0), galley, Color32::BLACK);
+    ui.interact(rect, ui.make_persistent_id("tag"), Sense::hover())
+        .widget_info(|| WidgetInfo::labeled(egui::accesskit::Role::Label, true, &text));
+}
+
+fn size_and_place(area: grid::Rect) -> String {
+    format!("{} at {}, {}", area.size(), area.left, area.top)
+}
+
 pub fn show(ui: &mut Ui, bench: &Workbench, free: Rect) {
     let painter = ui.painter_at(free);
     let status = bench.status();
-    if let WorldStatus::Rings(rings) = &status.world {
-        ring_labels(&painter, bench, rings, ui.visuals().strong_text_color());
+    let pointer = bench.view().focus_cell();
+    if let WorldStatus::Rings(status) = &status.world {
+        rings(&painter, bench, status, ui.visuals().strong_text_color());
     }
     if let Some(selection) = status.selection {
         frame(&painter, bench, selection, ACCENT.gamma_multiply(0.12), 1.5);
     }
-    if let Some(held) = &status.held {
-        preview(&painter, bench, held);
-    }
+    let (area, text) = match (&status.held, &status.pending, status.selection) {
+        (Some(held), ..) => {
+            let area = held.area_at(pointer);
+            return boxed_preview(&painter, bench, &held.cells, area.corner(), area);
+        }
+        (_, &Some(Pending::Line { from, state }), _) => {
+            let cells = from
+                .line_to(pointer)
+                .take(MOST_PREVIEWED_RUNS)
+                .map(|at| (at, state.max(1)));
+            preview(&painter, bench, &cells.collect(), Point::default());
+            let area = grid::Rect::cell(from).union(grid::Rect::cell(pointer));
+            (area, area.size().to_string())
+        }
+        (_, Some(Pending::Move { from, cells }), Some(selection)) => {
+            let by = Point::new(pointer.x - from.x, pointer.y - from.y);
+            let area = grid::Rect::at(
+                Point::new(selection.left + by.x, selection.top + by.y),
+                selection.size(),
+            );
+            boxed_preview(&painter, bench, cells, by, area);
+            (
+                area,
+                format!("{} · moved by {}, {}", size_and_place(area), by.x, by.y),
+            )
+        }
+        (.., Some(selection)) => {
+            let live = status
+                .inspected
+                .selected
+                .map(|count| format!(" · {} live", grouped(count)));
+            (selection, size_and_place(selection) + &live.unwrap_or_default())
+        }
+        (.., None) => return,
+    };
+    tag(ui, bench, area, text, free);
 }

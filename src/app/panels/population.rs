@@ -3,18 +3,19 @@
 use egui::Ui;
 
 use super::plot;
+use super::states::{mark_if_picked, pick_on_click};
 use super::style::colour;
-use super::widgets::{grouped, heading, swatch};
+use super::widgets::{Controls, grouped, heading, swatch};
 use crate::view::{legend, rate_text};
-use crate::workbench::Workbench;
 
-pub fn show(ui: &mut Ui, bench: &Workbench) {
-    let samples = bench.views().samples();
+pub fn show(ui: &mut Ui, controls: &mut Controls) {
+    let bench = controls.bench;
+    let samples = bench.views().plot().points();
     let rule = bench.status().cells.rule;
     let palette = bench.palette();
     let is_group = rule.as_group().is_some();
     let title = heading(ui, if is_group { "Populations" } else { "Population" });
-    let counts = || samples.iter().flat_map(|sample| sample.counts.iter().copied());
+    let counts = || samples.iter().flat_map(|(_, counts)| counts.iter().copied());
     if let (Some(least), Some(most)) = (counts().min(), counts().max()) {
         let text = |count: u128| {
             if most < 1_000_000 {
@@ -36,11 +37,11 @@ pub fn show(ui: &mut Ui, bench: &Workbench) {
         );
     }
     let text = ui.visuals().text_color();
-    let series_count = samples.back().map_or(0, |sample| sample.counts.len());
+    let series_count = samples.last().map_or(0, |(_, counts)| counts.len());
     let lines = (0..series_count).map(|series| plot::Line {
         points: samples
             .iter()
-            .map(|sample| [sample.generation, sample.counts[series] as f64])
+            .map(|&(generation, counts)| [generation as f64, counts[series] as f64])
             .collect(),
         colour: if is_group {
             colour(palette.states[(series + 1).min(palette.states.len() - 1)])
@@ -52,9 +53,11 @@ pub fn show(ui: &mut Ui, bench: &Workbench) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = egui::vec2(2.0, 0.0);
         for (name, states) in legend(rule) {
-            states
-                .into_iter()
-                .for_each(|state| drop(swatch(ui, &palette, state, 10.0)));
+            for state in states {
+                let response = swatch(ui, &palette, state, 11.0);
+                mark_if_picked(ui, bench, &response, state);
+                pick_on_click(controls, response, state, &format!("Draw with state {state}"));
+            }
             ui.add(egui::Label::new(egui::RichText::new(format!("{name} ")).small()).extend());
         }
     });

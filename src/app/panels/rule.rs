@@ -2,23 +2,10 @@
 
 use egui::{Button, Ui, vec2};
 
-use super::widgets::{Controls, field_with, heading, note, row};
+use super::widgets::{Controls, field_with, heading, row};
 use crate::pattern::parse_suffix;
-use crate::rule::{Neighbourhoods, PRESETS, Rule};
-use crate::workbench::Command;
-
-/// The arrangements with one count, all put in or all taken out.
-fn toggled(set: Neighbourhoods, count: u32, on: bool) -> Neighbourhoods {
-    (0..=255_u8)
-        .filter(|&around| {
-            if around.count_ones() == count {
-                on
-            } else {
-                set.contains(around)
-            }
-        })
-        .collect()
-}
+use crate::rule::{PRESETS, Rule};
+use crate::workbench::{Command, Dialog};
 
 /// Nine boxes, each marked if all its arrangements are in the set, and underlined if only some are.
 fn counts(ui: &mut Ui, controls: &mut Controls, rule: Rule, which: usize) {
@@ -30,7 +17,9 @@ fn counts(ui: &mut Ui, controls: &mut Controls, rule: Rule, which: usize) {
         ui.spacing_mut().item_spacing.x = 1.0;
         ui.spacing_mut().button_padding.x = 0.0;
         for count in 0..=8 {
-            let [all, none] = [true, false].map(|on| toggled(sets[which], count, on) == sets[which]);
+            let arrangements = || (0..=u8::MAX).filter(|around| around.count_ones() == count);
+            let [all, none] =
+                [true, false].map(|on| arrangements().all(|around| sets[which].contains(around) == on));
             let text = egui::RichText::new(count.to_string()).monospace();
             let button = Button::new(if all || none { text } else { text.underline() })
                 .selected(!none)
@@ -45,7 +34,7 @@ fn counts(ui: &mut Ui, controls: &mut Controls, rule: Rule, which: usize) {
                 )
             });
             if response.clicked() {
-                sets[which] = toggled(sets[which], count, !all);
+                sets[which] = sets[which].with_count_toggled(count);
                 controls.send(Command::SetRule(rule.with_birth_and_survival(sets)));
             }
         }
@@ -103,10 +92,17 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, rule: Rule) {
     }
     counts(ui, controls, rule, 0);
     counts(ui, controls, rule, 1);
-    if rule.as_life().and(rule.birth_and_survival()).is_some() {
-        note(
-            ui,
-            "With these numbers of live neighbours, a dead cell is born and a live one survives.",
-        );
-    }
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.spacing_mut().button_padding.x = 5.0;
+        for (name, command) in [
+            ("Any", Command::RandomRule),
+            ("Mutate", Command::MutateRule),
+            ("Last", Command::PreviousRule),
+            ("Letters", Command::Show(Dialog::Letters)),
+            ("Wall", Command::ToggleWall),
+        ] {
+            controls.named_button(ui, name, command);
+        }
+    });
 }

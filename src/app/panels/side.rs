@@ -3,30 +3,54 @@
 use egui::{Slider, Ui};
 
 use super::widgets::{Controls, field, field_with, heading, row, whole_number};
-use super::{edges, group, population, rings, rule, states};
+use super::{edges, group, population, rings, rule, states, wall};
 use crate::grid::SoupSymmetry;
-use crate::workbench::{Command, Speed, WorldStatus, parse_generation};
+use crate::view::LookPart;
+use crate::workbench::{Command, Speed, Tracking, WorldStatus, parse_generation};
 
 pub fn show(ui: &mut Ui, controls: &mut Controls) {
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let status = controls.bench.status();
+        if let Some(status) = &status.wall {
+            wall::controls(ui, controls, status);
+            return look(ui, controls);
+        }
         match &status.world {
             WorldStatus::Grid(_) => rule::show(ui, controls, status.cells.rule),
             WorldStatus::Rings(rings) => rings::show(ui, controls, rings),
         }
         if let Some(rule) = status.cells.rule.as_group() {
-            group::show(ui, controls.bench, rule);
-        }
-        if status.cells.rule.states() > 2 {
+            group::show(ui, controls, rule);
+        } else if status.cells.rule.states() > 2 {
             states::show(ui, controls, status.cells.rule);
         }
-        population::show(ui, controls.bench);
+        population::show(ui, controls);
+        soup(ui, controls);
+        if !status.family.is_rings() {
+            look(ui, controls);
+        }
         run(ui, controls);
         if let WorldStatus::Grid(grid) = status.world {
             edges::show(ui, controls, grid);
         }
-        soup(ui, controls);
         ui.add_space(6.0);
+    });
+}
+
+fn look(ui: &mut Ui, controls: &mut Controls) {
+    let bench = controls.bench;
+    heading(ui, "Watch");
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = egui::Vec2::splat(3.0);
+        for (_, part) in LookPart::ALL {
+            controls.switch(ui, bench.screen().look.has(part), Command::ToggleLook(part));
+        }
+        if bench.status().wall.is_none() {
+            for tracking in [Tracking::Follow, Tracking::Fit] {
+                controls.switch(ui, bench.views().tracking() == tracking, Command::Track(tracking));
+            }
+            controls.switch(ui, !bench.settings().hides_minimap, Command::ToggleMinimap);
+        }
     });
 }
 

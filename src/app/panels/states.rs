@@ -1,10 +1,10 @@
 //! The state picker, for a rule with more than two states.
 
-use egui::{Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo};
+use egui::{Response, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo};
 
 use super::widgets::{Controls, heading, note, swatch};
 use crate::rule::Rule;
-use crate::workbench::Command;
+use crate::workbench::{Command, Workbench};
 
 fn name_of(rule: Rule, state: u8) -> String {
     match rule.state_name(state) {
@@ -13,23 +13,34 @@ fn name_of(rule: Rule, state: u8) -> String {
     }
 }
 
-fn swatches(ui: &mut Ui, controls: &mut Controls, rule: Rule, picked: Option<u8>) {
+/// Makes a state's swatch pick that state to draw with, or drop it if it is picked. `name` is for screen readers.
+pub fn pick_on_click(controls: &mut Controls, swatch: Response, state: u8, name: &str) {
+    let is_picked = controls.bench.status().picked_state == Some(state);
+    let response = swatch
+        .interact(Sense::click())
+        .on_hover_cursor(egui::CursorIcon::PointingHand);
+    response.widget_info(|| WidgetInfo::selected(egui::accesskit::Role::RadioButton, true, is_picked, name));
+    if response.on_hover_text(name).clicked() {
+        controls.send(Command::PickState((!is_picked).then_some(state)));
+    }
+}
+
+/// Puts a ring around a state's swatch if that state is picked.
+pub fn mark_if_picked(ui: &Ui, bench: &Workbench, swatch: &Response, state: u8) {
+    if bench.status().picked_state == Some(state) {
+        let ring = Stroke::new(2.0, ui.visuals().strong_text_color());
+        ui.painter()
+            .rect_stroke(swatch.rect, 2.0, ring, StrokeKind::Middle);
+    }
+}
+
+fn swatches(ui: &mut Ui, controls: &mut Controls, rule: Rule) {
     let palette = controls.bench.palette();
     ui.spacing_mut().item_spacing = Vec2::splat(2.0);
     for state in (0..rule.states()).map(|state| state as u8) {
-        let is_picked = picked == Some(state);
-        let name = name_of(rule, state);
-        let response = swatch(ui, &palette, state, 21.0).interact(Sense::click());
-        response
-            .widget_info(|| WidgetInfo::selected(egui::accesskit::Role::RadioButton, true, is_picked, &name));
-        if is_picked {
-            let ring = Stroke::new(2.0, ui.visuals().strong_text_color());
-            ui.painter()
-                .rect_stroke(response.rect, 2.0, ring, StrokeKind::Middle);
-        }
-        if response.on_hover_text(name).clicked() {
-            controls.send(Command::PickState((!is_picked).then_some(state)));
-        }
+        let response = swatch(ui, &palette, state, 21.0);
+        mark_if_picked(ui, controls.bench, &response, state);
+        pick_on_click(controls, response, state, &name_of(rule, state));
     }
 }
 
@@ -40,7 +51,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, rule: Rule) {
         .id_salt("states")
         .max_height(104.0)
         .show(ui, |ui| {
-            ui.horizontal_wrapped(|ui| swatches(ui, controls, rule, picked));
+            ui.horizontal_wrapped(|ui| swatches(ui, controls, rule));
         });
     match picked {
         Some(state) => note(ui, name_of(rule, state)),

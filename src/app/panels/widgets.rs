@@ -6,6 +6,7 @@ use std::str::FromStr;
 use egui::{Button, Painter, Rect, Response, RichText, Sense, Ui, Vec2, vec2};
 
 use super::style::{colour, ink_on};
+use super::terms::explained;
 use crate::grid::Cells;
 use crate::view::Palette;
 use crate::workbench::{Command, Workbench};
@@ -58,8 +59,17 @@ impl<'a> Controls<'a> {
         self.on_click(ui.selectable_label(is_chosen, label_of(&command)), command);
     }
 
+    /// A button that stays lit while it is on.
+    pub fn switch(&mut self, ui: &mut Ui, is_on: bool, command: Command) {
+        let name = label_of(&command);
+        self.on_click(
+            explained(ui.add(Button::new(name).selected(is_on)), name),
+            command,
+        );
+    }
+
     pub fn checkbox(&mut self, ui: &mut Ui, mut is_on: bool, name: &str, command: Command) {
-        self.on_click(ui.checkbox(&mut is_on, name), command);
+        self.on_click(explained(ui.checkbox(&mut is_on, name), name), command);
     }
 
     pub fn menu_entry(&mut self, ui: &mut Ui, command: Command) {
@@ -76,13 +86,11 @@ impl<'a> Controls<'a> {
 
 pub fn heading(ui: &mut Ui, text: &str) -> Rect {
     ui.add_space(5.0);
-    ui.label(
-        RichText::new(text.to_uppercase())
-            .small()
-            .weak()
-            .extra_letter_spacing(1.0),
-    )
-    .rect
+    let capitals = RichText::new(text.to_uppercase())
+        .small()
+        .weak()
+        .extra_letter_spacing(1.0);
+    explained(ui.label(capitals), text).rect
 }
 
 pub fn note(ui: &mut Ui, text: impl Into<String>) {
@@ -108,7 +116,7 @@ pub fn prose(message: &str) -> String {
 pub fn row<T>(ui: &mut Ui, name: &str, control: impl FnOnce(&mut Ui, egui::Id) -> T) -> T {
     let row = ui.horizontal(|ui| {
         let left = ui.cursor().left();
-        let label = ui.label(name);
+        let label = explained(ui.label(name), name);
         ui.add_space((left + 66.0 - ui.cursor().left()).max(0.0));
         control(ui, label.id)
     });

@@ -1,14 +1,15 @@
-//! A drawn view that stays on the GPU, so that one thread can draw it and another can show it.
-
-use crate::gpu::Gpu;
-use crate::gpu::resources::{extent, view_of};
-use crate::view::Camera;
+//! A picture with one texel for each cell or block.
+//!
+//! It stays on the GPU, so one thread can draw it and another can show it at any zoom.
 
 use super::target::Target;
+use crate::gpu::Gpu;
+use crate::gpu::resources::{extent, view_of};
+use crate::view::{Camera, Viewport};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
-/// Clones share the pixels.
+/// Clones share the texels.
 #[derive(Clone)]
 pub struct Picture {
     gpu: Gpu,
@@ -17,14 +18,33 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// One to be drawn through `camera`. It takes over the texture of the `old` one if that has the same size.
+    /// One to be drawn through `camera`, which has a pixel for each block. It takes over the texture of the `old`
+    /// one if that has the same size.
     pub fn new(gpu: &Gpu, camera: Camera, old: Option<Self>) -> Self {
+        Self::in_format(gpu, camera, old, FORMAT)
+    }
+
+    /// One for all that `camera` sees, with sides of at least `least`.
+    pub fn behind(gpu: &Gpu, camera: &Camera, least: Viewport, old: Option<Self>) -> Self {
+        Self::new(
+            gpu,
+            camera.blocks_behind(least, gpu.device.limits().max_texture_dimension_2d),
+            old,
+        )
+    }
+
+    pub(super) fn in_format(
+        gpu: &Gpu,
+        camera: Camera,
+        old: Option<Self>,
+        format: wgpu::TextureFormat,
+    ) -> Self {
         if let Some(old) = old.filter(|old| old.camera.viewport == camera.viewport) {
             return Self { camera, ..old };
         }
         let [width, height] = camera.viewport;
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
-        let texture = gpu.texture("picture", FORMAT, extent(width, height), usage);
+        let texture = gpu.texture("picture", format, extent(width, height), usage);
         Self {
             gpu: gpu.clone(),
             view: view_of("picture", &texture),
@@ -32,10 +52,10 @@ impl Picture {
         }
     }
 
-    pub fn target(&self) -> Target<'_> {
+    pub(super) fn target(&self) -> Target<'_> {
         Target {
             view: &self.view,
-            format: FORMAT,
+            format: self.view.texture().format(),
         }
     }
 

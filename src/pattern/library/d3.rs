@@ -118,7 +118,11 @@ pub const FINDS: &[Entry] = &[
     found("xp2_21_0_3146", period(2), "DE$E2.D$2.2D!"),
     found("xp2_2_2_4413", period(2), "2.2D$C2.D$2D!"),
     found("xp2_01_01_c83", period(2), ".CD$2.D$D$2D!"),
-    found("xp2_042g8_c0110czw11", period(2), "2.2B$2.A$BA3.B$B3.AB$3.A$2.2B!"),
+    found(
+        "xp2_042g8_c0110czw11",
+        period(2),
+        "2.2B$2.A$BA3.B$B3.AB$3.A$2.2B!",
+    ),
     found("xp2_104_0_39c", period(2), "ED$D$2.E$.2D!"),
     found("xp2_21_0_39c", period(2), "DE$E$2.D$.2D!"),
     found("xp2_413_w3_c9", period(2), ".EC$2.C$E$2D!"),

@@ -57,6 +57,18 @@ pub fn cells_in(simulation: &mut Simulation, area: Rect) -> Result<Cells> {
     Ok(Cells::from_unordered(runs))
 }
 
+/// Nothing if the area has too many live parts to read.
+pub fn population_in(simulation: &mut Simulation, area: Rect) -> Result<Option<u64>> {
+    if area.covers(simulation.space().area()) {
+        return Ok(simulation.census().population.try_into().ok());
+    }
+    match live_parts(simulation, area) {
+        Ok(parts) => Ok(Some(simulation.read(&parts)?.iter().map(Patch::population).sum())),
+        Err(error) if error.kind() == ErrorKind::Input => Ok(None),
+        Err(error) => Err(error),
+    }
+}
+
 pub fn rle_of(header: &Header, cells: &mut Cells) -> Result<String> {
     let mut text = Vec::new();
     pattern::write(

@@ -178,13 +178,13 @@ impl Autosave {
         }
         let document = world.grid()?;
         let is_restored = self.unsaved.get(&drawing) == Some(&true);
-        if !is_restored && document.edits().next().is_none() {
+        if !is_restored && document.edits().next().is_none() && !document.file().has_unsaved_notes() {
             return Ok(None);
         }
         let cells = quick_copy_of_cells(&mut document.simulation)?;
         let cells = cells
             .unwrap_or_else(|| KeptCells::Patches(flattened(document.edits(), document.rule().planes())));
-        Ok(Some((document.simulation.header(&document.notes), cells)))
+        Ok(Some((document.header(), cells)))
     }
 
     fn keep(&mut self, drawing: Drawing, world: &mut World) -> Result<()> {

@@ -5,11 +5,12 @@ use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 use super::inbox::Inbox;
-use super::painter::Painter;
+use super::painter::{Painter, Subject};
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::gpu::Drawing;
+use crate::gpu::{Drawing, LookPass, RuleWall};
 use crate::pattern::Notice;
+use crate::rule::Rule;
 use crate::simulation::Simulation;
 use crate::workbench::background::{Events, Jobs};
 use crate::workbench::event::Event;
@@ -35,8 +36,15 @@ pub struct Context {
     pub jobs: Jobs,
     pub(super) inbox: Inbox,
     painter: Painter,
-    /// What the window was last told. Its requests for pictures are about that.
-    published: Option<(ViewId, CellsVersion)>,
+    published: Option<Published>,
+}
+
+/// What the window was last told. Its requests for pictures are about that.
+#[derive(Clone, Copy)]
+struct Published {
+    view: ViewId,
+    cells: CellsVersion,
+    wall: Option<(u64, u64)>,
 }
 
 impl Context {
@@ -80,20 +88,46 @@ impl Context {
     }
 
     pub(super) fn publish(&mut self, status: &Status) {
-        self.published = Some((status.view.id, status.cells.version));
+        self.published = Some(Published {
+            view: status.view.id,
+            cells: status.cells.version,
+            wall: status.wall.as_ref().map(|wall| (wall.number, wall.generation)),
+        });
         self.events.send(Event::Status(Box::new(status.clone())));
     }
 
     /// Answers the window's request for a picture, if there is one. With nothing to draw, the answer has no picture.
     pub(super) fn paint(&mut self, drawing: &mut Drawing) -> Result<()> {
+        self.answer(drawing.rule(), Subject::Scene(drawing))
+    }
+
+    pub(super) fn paint_wall(&mut self, rule: Rule, wall: &mut RuleWall) -> Result<()> {
+        self.answer(Some(rule), Subject::Wall(wall))
+    }
+
+    pub(super) fn pass_for_export(&mut self) -> LookPass {
+        self.painter.pass_for_export()
+    }
+
+    fn answer(&mut self, rule: Option<Rule>, subject: Subject) -> Result<()> {
         self.inbox.receive(Some(Instant::now()));
         let Some(request) = self.inbox.picture.take() else {
             return Ok(());
         };
-        let drawn = match (self.published, drawing.rule()) {
-            (Some((view, cells)), Some(rule)) if view == request.view => {
-                self.painter
-                    .draw(PictureRequest { cells, ..*request }, rule, drawing)
+        let is_wall = matches!(subject, Subject::Wall(_));
+        let drawn = match (self.published, rule) {
+            (Some(Published { view, cells, wall }), Some(rule))
+                if view == request.view && request.wall.is_some() == is_wall =>
+            {
+                self.painter.draw(
+                    PictureRequest {
+                        cells,
+                        wall: wall.filter(|_| is_wall),
+                        ..*request
+                    },
+                    rule,
+                    subject,
+                )
             }
             _ => Ok(None),
         };

@@ -1,6 +1,6 @@
 //! The owner of the worker's parts. It hands each command to the parts that it concerns.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use num_bigint::BigUint;
 
@@ -8,22 +8,20 @@ use super::autosave::Autosave;
 use super::clipboard::{Pasted, read_pasted};
 use super::context::Context;
 use super::editor::{Edited, Editor};
-use super::export::export;
+use super::other_rules::{mutated, random_like};
 use super::playback::Playback;
 use super::ring_commands;
 use super::rings::Rings;
-use super::save::save;
 use super::scenes::Scenes;
 use super::share::copy_command_line;
 use super::undo::Direction;
-use crate::engine::{PIECE, check_fit};
-use crate::error::Result;
-use crate::grid::{Cells, Space};
-use crate::pattern::{
-    Header, Opened, Pattern, ReadOptions, choices_in, file_holding, library, rule_and_space,
-};
+use super::wall::Wall;
+use crate::engine::check_fit;
+use crate::error::{Error, Result};
+use crate::grid::{Cells, Point, Space};
+use crate::pattern::{Header, ReadOptions, library, rule_and_space};
 use crate::rule::Rule;
-use crate::simulation::{Request, Source, fresh_seed};
+use crate::simulation::{Source, fresh_seed};
 use crate::workbench::command::{Command, Family, Tool};
 use crate::workbench::event::Event;
 use crate::workbench::view::Framing;
@@ -33,12 +31,18 @@ pub struct Parts {
     pub playback: Playback,
     pub editor: Editor,
     pub autosave: Autosave,
+    pub wall: Option<Wall>,
+    /// Whether the scene was playing when the wall was opened.
+    pub plays_after_wall: bool,
     /// Where "Copy as command" saves the cells that do not fit in the line.
     pub views_folder: PathBuf,
 }
 
 impl Parts {
     pub fn carry_out(&mut self, command: Command, context: &mut Context) -> Result<()> {
+        if self.offer_to_wall(&command, context)? {
+            return Ok(());
+        }
         let Self {
             scenes,
             playback,
@@ -90,6 +94,21 @@ impl Parts {
                 let (rule, space) = rule_and_space(&text, &ReadOptions::default())?;
                 self.set_rule(rule, space, context)?;
             }
+            Command::RandomRule => {
+                let rule = random_like(scene.world.grid()?.rule(), &mut rand::rng());
+                self.set_rule(rule, None, context)?;
+            }
+            Command::MutateRule => {
+                let rule = mutated(scene.world.grid()?.rule(), &mut rand::rng())?;
+                self.set_rule(rule, None, context)?;
+            }
+            Command::PreviousRule => {
+                self.jump(|scenes| scenes.return_to_previous_rule(context))?;
+                self.autosave.refresh(self.scenes.shown_mut())?;
+            }
+            Command::ToggleWall => self.show_wall(None, context)?,
+            Command::ShowWall(columns) => self.show_wall(Some(columns), context)?,
+            Command::ShowExample(example) => self.show_example(example, context)?,
             Command::SetSpace(space) => {
                 let rule = scene.world.grid()?.rule();
                 self.set_rule(rule, Some(space), context)?;
@@ -97,22 +116,23 @@ impl Parts {
             Command::PickState(state) => scene.pick_state(state),
             Command::PickNextState(by) => scene.pick_next_state(by),
 
-            Command::Fit | Command::SetStage(_) => scene.measure(context.view.stage)?,
+            Command::Fit => scene.measure(context.view.stage)?,
+            Command::SetStage(stage) if context.view.is_fitted => scene.measure(stage)?,
             // After a zoom, the stroke's last cell can be far from the pointer.
-            Command::Zoom(_) if editor.is_painting_grid() => self.end_drag()?,
+            Command::Zoom(_) | Command::ZoomBy(_) if editor.is_drawing_on_grid() => self.release(context)?,
             Command::MovePointer(Some(_)) => {
                 if editor.move_to(context.view.focus_cell(), scene)? {
                     playback.note_edit();
                 }
             }
             Command::Press(tool) => {
-                self.end_drag()?;
+                self.release(context)?;
                 let edited =
                     self.editor
                         .press(tool.unwrap_or(Tool::Draw), self.scenes.shown_mut(), context)?;
                 self.keep(edited)?;
             }
-            Command::Release => self.end_drag()?,
+            Command::Release => self.release(context)?,
 
             Command::SelectAll => editor.select_all(scene)?,
             Command::Copy if !scene.world.is_rings() => editor.copy(scene, context)?,
@@ -125,6 +145,29 @@ impl Parts {
                 editor.erase(scene, context)?;
                 autosave.note_edit(Edited::Grid, scene)?;
             }
+            Command::EraseOutside => {
+                editor.erase_outside(scene, context)?;
+                autosave.note_edit(Edited::Grid, scene)?;
+            }
+            Command::ShrinkSelection => editor.shrink_selection(scene, context)?,
+            Command::Nudge([right, down]) => {
+                editor.move_selected(Point::new(right, down), scene, context)?;
+                autosave.note_edit(Edited::Grid, scene)?;
+            }
+            Command::Advance => {
+                let edited = editor.advance(scene, context)?;
+                self.keep(edited)?;
+            }
+            Command::AdvanceOutside => {
+                editor.advance_outside(scene, context)?;
+                autosave.note_edit(Edited::Grid, scene)?;
+            }
+            Command::SetNotes(notes) => {
+                scene.world.grid()?.file_mut().notes = notes.into();
+                autosave.note_edit(Edited::Grid, scene)?;
+            }
+            Command::SetPasteMode(mode) => editor.paste_mode = mode,
+            Command::NextPasteMode => editor.next_paste_mode(context),
             Command::FillSelection => {
                 editor.fill(scene, context)?;
                 autosave.note_edit(Edited::Grid, scene)?;
@@ -136,7 +179,7 @@ impl Parts {
             Command::PasteText(text) => match read_pasted(&text, scene.world.is_rings())? {
                 Pasted::Bits => self.set_bits(&text, context)?,
                 Pasted::Pattern(pattern) => {
-                    self.hold(pattern.cells, pattern.header.rule, context)?;
+                    self.hold(pattern.cells, pattern.header, context)?;
                     context.say_notices(&pattern.notices);
                 }
                 Pasted::Whole => {
@@ -146,11 +189,18 @@ impl Parts {
             },
             Command::Stamp(name) => {
                 let pattern = library::find(name)?;
-                self.hold(pattern.cells, pattern.header.rule, context)?;
+                self.hold(pattern.cells, pattern.header, context)?;
             }
-            Command::StampCells(rule, cells) => self.hold(cells, Some(rule), context)?,
+            Command::StampCells(rule, cells) => {
+                let header = Header {
+                    rule: Some(rule),
+                    ..Header::default()
+                };
+                self.hold(cells, header, context)?;
+            }
             Command::OpenHeld => self.open_held(context)?,
             Command::Cancel if editor.drop_held() => {}
+            Command::Cancel if editor.pending().is_some() => _ = editor.end_drag(),
             Command::Cancel if playback.destination(&scene.world).is_some() => playback.pause(&scene.world),
             Command::Cancel => editor.select(scene, None),
             Command::Identify if !scene.world.is_rings() => {
@@ -182,22 +232,31 @@ impl Parts {
             }
 
             Command::Open(path) => self.open_file(&path, context)?,
-            Command::Save(path) => {
-                save(&mut scene.world, &std::path::absolute(&path)?, context)?;
-                autosave.note_saved(scene);
-                context.say(format!("Saved {}.", path.display()));
-                note_file_used(&path, context)?;
+            Command::Save(path) => self.save(&path, context)?,
+            Command::SaveAgain => {
+                let file = scene.world.file_status();
+                let path = file.path.filter(|_| file.may_replace);
+                self.save(
+                    &path.ok_or_else(|| Error::input("this pattern has no file yet; use Save as"))?,
+                    context,
+                )?;
             }
-            Command::Export(path) => {
-                export(scene, &path, context)?;
-                note_file_used(&path, context)?;
-            }
+            Command::Export(path) => self.export(&path, context)?,
             Command::CopyCommandLine => copy_command_line(scene, &self.views_folder, context)?,
             Command::Restore(path) => self.restore(&path, context)?,
             Command::Discard(path) => autosave.discard(&path),
 
             // These come only to bring the context's view up to date.
-            Command::Zoom(_) | Command::Pan(_) | Command::MovePointer(None) | Command::ToggleControls => {}
+            Command::SetStage(_)
+            | Command::Zoom(_)
+            | Command::ZoomBy(_)
+            | Command::Pan(_)
+            | Command::PanPixels(_)
+            | Command::LookAt(_)
+            | Command::Track(_)
+            | Command::MovePointer(None)
+            | Command::ToggleMinimap
+            | Command::ToggleControls => {}
             // The window's thread carries these out.
             Command::SetTool(_)
             | Command::Paste
@@ -205,11 +264,13 @@ impl Parts {
             | Command::Show(_)
             | Command::ListFolder(_)
             | Command::ChooseFile(_)
+            | Command::ShowCollection(_)
             | Command::Record(_)
             | Command::Submit(..)
             | Command::Pull(_)
             | Command::Browse(..)
             | Command::SetTheme(_)
+            | Command::ToggleLook(_)
             | Command::ToggleFullScreen
             | Command::Quit => {}
         }
@@ -222,14 +283,18 @@ impl Parts {
         })
     }
 
-    fn end_drag(&mut self) -> Result<()> {
-        let edited = self.editor.release();
+    fn release(&mut self, context: &Context) -> Result<()> {
+        let edited = self.editor.release(self.scenes.shown_mut(), context)?;
+        if edited.is_some() {
+            self.playback.note_edit();
+        }
         self.keep(edited)
     }
 
     /// For a change that puts other cells on screen. No drag and no goal outlasts it.
-    fn jump<T>(&mut self, change: impl FnOnce(&mut Scenes) -> Result<T>) -> Result<T> {
-        self.end_drag()?;
+    pub(super) fn jump<T>(&mut self, change: impl FnOnce(&mut Scenes) -> Result<T>) -> Result<T> {
+        let edited = self.editor.end_drag();
+        self.keep(edited)?;
         let before = (self.scenes.family(), self.scenes.shown().world.state());
         let result = change(&mut self.scenes);
         let world = &self.scenes.shown().world;
@@ -257,7 +322,7 @@ impl Parts {
     }
 
     /// A grid keeps its space unless one is given.
-    fn set_rule(&mut self, rule: Rule, space: Option<Space>, context: &mut Context) -> Result<()> {
+    pub(super) fn set_rule(&mut self, rule: Rule, space: Option<Space>, context: &mut Context) -> Result<()> {
         space.map_or(Ok(()), |space| check_fit(rule, space))?;
         self.jump(|scenes| scenes.set_rule(rule, space, context))?;
         if rule.is_ring() {
@@ -290,73 +355,13 @@ impl Parts {
     }
 
     /// A pattern cannot go on a ring, so its rule's grid is shown first.
-    fn hold(&mut self, cells: Cells, rule: Option<Rule>, context: &mut Context) -> Result<()> {
-        self.editor.hold(cells, rule)?;
+    fn hold(&mut self, cells: Cells, header: Header, context: &mut Context) -> Result<()> {
+        let rule = header.rule;
+        self.editor.hold(cells, header)?;
         if self.scenes.family().is_rings() {
             self.jump(|scenes| scenes.switch(Family::of(rule.unwrap_or(Rule::LIFE)), context))?;
         }
         Ok(())
-    }
-
-    /// What is opened is paused, with nothing selected.
-    fn open<T>(&mut self, open: impl FnOnce(&mut Scenes) -> Result<T>) -> Result<T> {
-        let opened = self.jump(open)?;
-        self.playback.pause(&self.scenes.shown().world);
-        self.editor.select(self.scenes.shown(), None);
-        Ok(opened)
-    }
-
-    /// A rule's file becomes the rule. Of a zip archive with several patterns, the user is offered the list.
-    fn open_file(&mut self, path: &Path, context: &mut Context) -> Result<()> {
-        let absolute = std::path::absolute(path)?;
-        if let Some(rule) = Rule::from_file(&absolute).transpose()? {
-            self.set_rule(rule, None, context)?;
-            context.say(format!("The rule is now {rule}."));
-            return note_file_used(path, context);
-        }
-        if let Some(names) = choices_in(&absolute) {
-            context.say(format!(
-                "{} holds {} patterns. Choose one.",
-                path.display(),
-                names.len()
-            ));
-            context.events.send(Event::ArchiveListed(absolute, names));
-            return Ok(());
-        }
-        let notices = self.open(|scenes| scenes.open(Source::File(absolute), true, context))?;
-        context.say(format!("Opened {}.", path.display()));
-        context.say_notices(&notices);
-        note_file_used(file_holding(path), context)
-    }
-
-    fn open_held(&mut self, context: &mut Context) -> Result<()> {
-        let Some(held) = self.editor.held() else {
-            return Ok(());
-        };
-        let header = Header {
-            rule: held.rule.or(Some(self.scenes.shown().world.rule())),
-            ..Header::default()
-        };
-        let pattern = Pattern {
-            header,
-            cells: held.cells.clone(),
-            ..Pattern::default()
-        };
-        let read = |_: &_| Request::default().opened(Opened::Pattern(pattern), PIECE);
-        self.open(|scenes| scenes.open_start(read, None, context))?;
-        self.editor.drop_held();
-        Ok(())
-    }
-
-    fn restore(&mut self, path: &Path, context: &mut Context) -> Result<()> {
-        self.open(|scenes| scenes.open(Source::File(path.to_owned()), false, context))?;
-        let scene = self.scenes.shown_mut();
-        self.autosave.note_restored(path, scene)?;
-        context.say(format!(
-            "Restored a drawing under {}. It is still unsaved.",
-            scene.world.rule()
-        ));
-        scene.frame_live_cells()
     }
 
     fn change_rings<T>(&mut self, change: impl FnOnce(&mut Rings) -> Result<T>) -> Result<T> {
@@ -375,9 +380,4 @@ impl Parts {
         let ring = self.scenes.shown_mut().world.rings()?.focused_index();
         self.keep(Some(Edited::Ring(ring)))
     }
-}
-
-fn note_file_used(path: &Path, context: &Context) -> Result<()> {
-    context.events.send(Event::FileUsed(std::path::absolute(path)?));
-    Ok(())
 }

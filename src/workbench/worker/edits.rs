@@ -2,25 +2,18 @@
 
 use super::area::{MOST_PIECES, live_parts, too_large};
 use super::document::Document;
-use crate::engine::{Engine, PIECE};
+use crate::engine::{self, Engine, PIECE};
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Patch, Point, Rect, Soup, Space};
+use crate::rule::Rule;
 use crate::simulation::Backend;
 
 /// A line is read and written in stretches of this many cells.
 const STRETCH: usize = 64;
 
-/// The cells from `from` to `to`, each touching the one before.
-fn line(from: Point, to: Point) -> impl Iterator<Item = Point> {
-    let (across, down) = (to.x - from.x, to.y - from.y);
-    let steps = across.abs().max(down.abs());
-    let along = move |distance: i64, step: i64| (2 * distance * step + steps).div_euclid(2 * steps.max(1));
-    (0..=steps).map(move |step| Point::new(from.x + along(across, step), from.y + along(down, step)))
-}
-
 pub fn draw_line(document: &mut Document, from: Point, to: Point, state: u8) -> Result<()> {
     let grid = document.space().area();
-    let cells: Vec<Point> = line(from, to).filter(|&at| grid.contains(at)).collect();
+    let cells: Vec<Point> = from.line_to(to).filter(|&at| grid.contains(at)).collect();
     let around = |stretch: &[Point]| Rect::cell(stretch[0]).union(Rect::cell(stretch[stretch.len() - 1]));
     let areas: Vec<Rect> = cells.chunks(STRETCH).map(around).collect();
     document.edit(&areas, |patches| {
@@ -37,6 +30,44 @@ pub fn erase(document: &mut Document, area: Rect) -> Result<()> {
             .iter_mut()
             .for_each(|patch| *patch = Patch::new(patch.area(), patch.planes()))
     })
+}
+
+pub fn erase_outside(document: &mut Document, area: Rect) -> Result<()> {
+    let grid = document.space().area();
+    let parts = live_parts(&mut document.simulation, grid)?;
+    document.edit(&parts, |patches| {
+        for patch in patches {
+            let mut kept = Patch::new(patch.area(), patch.planes());
+            kept.copy_within(patch, area);
+            *patch = kept;
+        }
+    })
+}
+
+/// What some cells become in one generation if they are alone in `space`.
+pub fn advanced(cells: &Cells, rule: Rule, space: Space, backend: &Backend) -> Result<Cells> {
+    if rule.is_born_from_nothing() || rule.is_relative() {
+        return Err(Error::input(format!(
+            "under {rule} the empty cells change too, so no part can be advanced alone"
+        )));
+    }
+    let Some(live) = cells.bounds() else {
+        return Ok(Cells::default());
+    };
+    // A second grid of the full size is only needed for its edges.
+    let reach = live.grown(rule.range().unwrap_or(1).into());
+    let space = if space.area().covers(reach) {
+        Space::Infinite
+    } else {
+        space
+    };
+    let mut scratch = backend.create(rule, space)?;
+    engine::load(
+        &mut scratch,
+        cells.patches(space.area(), PIECE, rule.planes()).map(Ok),
+    )?;
+    scratch.step(1)?;
+    engine::cells(&mut scratch)
 }
 
 /// The soup is made on a scratch engine of `backend`'s.
@@ -59,6 +90,17 @@ pub fn fill_at_random(document: &mut Document, area: Rect, soup: Soup, backend: 
     })
 }
 
+pub fn check_states(cells: &Cells, rule: Rule) -> Result<()> {
+    let highest = cells.highest_state();
+    let last = rule.states() - 1;
+    if u16::from(highest) > last {
+        return Err(Error::input(format!(
+            "the pattern has state {highest}, where {rule} has 0 to {last}; use its own rule"
+        )));
+    }
+    Ok(())
+}
+
 /// The cells as patches for [`overlay`], or the reason why they cannot go on this grid.
 pub fn fitting_patches(document: &Document, cells: &Cells) -> Result<Vec<Patch>> {
     let rule = document.rule();
@@ -74,13 +116,7 @@ pub fn fitting_patches(document: &Document, cells: &Cells) -> Result<Vec<Patch>>
             "on the {space}, the {size} pattern {way_out}"
         )));
     }
-    let highest = cells.highest_state();
-    if u16::from(highest) >= rule.states() {
-        let last = rule.states() - 1;
-        return Err(Error::input(format!(
-            "the pattern has state {highest}, where {rule} has 0 to {last}; use its own rule"
-        )));
-    }
+    check_states(cells, rule)?;
     let patches = cells
         .patches(space.area(), PIECE, rule.planes())
         .take(MOST_PIECES + 1);
@@ -100,5 +136,19 @@ pub fn overlay(document: &mut Document, cells: &[Patch]) -> Result<()> {
             .iter_mut()
             .zip(cells)
             .for_each(|(patch, cells)| patch.overlay(cells))
+    })
+}
+
+/// As [`overlay`], but a cell that meets its own state clears it.
+pub fn toggle(document: &mut Document, cells: &[Patch]) -> Result<()> {
+    let areas: Vec<Rect> = cells.iter().map(Patch::area).collect();
+    document.edit(&areas, |patches| {
+        for (patch, cells) in patches.iter_mut().zip(cells) {
+            cells.for_each_run(|run| {
+                for at in (run.x..run.end()).map(|x| Point::new(x, run.y)) {
+                    patch.set(at, if patch.get(at) == run.state { 0 } else { run.state });
+                }
+            });
+        }
     })
 }

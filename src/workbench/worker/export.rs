@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::context::Context;
-use super::document::{Document, LoadedGrid, Opening};
+use super::document::{Document, LoadedGrid, Opening, PatternFile};
 use super::reporting::Reporting;
 use super::rings::Rings;
 use super::scene::Scene;
@@ -13,7 +13,7 @@ use crate::engine::{Contents, Engine, copy_cells};
 use crate::error::{Error, Result};
 use crate::export::{FRAMES_A_SECOND, Film, PictureMaker, Shown};
 use crate::gpu::Canvas;
-use crate::pattern::{Notes, replace_file};
+use crate::pattern::replace_file;
 use crate::view::Palette;
 use crate::workbench::event::Event;
 use crate::workbench::pacing::Speed;
@@ -36,12 +36,13 @@ pub fn export(scene: &mut Scene, path: &Path, context: &mut Context) -> Result<(
             Error::input("end the name in .png for a picture, or .gif for a film").at(path.display()),
         );
     }
-    let palette = Palette::themed(scene.world.rule(), context.view.theme);
+    let palette = Palette::for_window(scene.world.rule(), context.view.theme);
     let maker = PictureMaker::new(
         &context.factory.gpu,
         context.view.free_camera(Canvas::MAX_SIDE),
         palette,
-    )?;
+    )?
+    .with_look(context.pass_for_export(), context.view.look);
     match extension == "png" {
         true => export_picture(&mut scene.world, maker, path, context),
         false => start_film(scene, maker, path.to_owned(), context),
@@ -84,7 +85,7 @@ fn duplicate(world: &mut World, context: &mut Context) -> Result<World> {
             let mut copy = Document::new(LoadedGrid {
                 simulation,
                 opening: Opening::Unkept,
-                notes: Notes::default(),
+                file: PatternFile::default(),
             });
             copy.take_no_copies();
             Ok(World::Grid(Box::new(copy)))

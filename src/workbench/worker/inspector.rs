@@ -1,5 +1,6 @@
 //! Reads the few cells whose states the side panel spells out.
 
+use super::area::population_in;
 use super::document::Document;
 use super::world::World;
 use crate::engine::Engine;
@@ -19,6 +20,7 @@ struct Question {
     cells: CellsVersion,
     rule: Rule,
     pointer: Option<Point>,
+    selection: Option<Rect>,
     is_still: bool,
 }
 
@@ -34,22 +36,39 @@ impl Inspector {
     }
 
     /// `is_still` if the world is paused and has caught up.
-    pub fn update(&mut self, world: &mut World, view: &ViewState, is_still: bool) -> Result<()> {
+    pub fn update(
+        &mut self,
+        world: &mut World,
+        view: &ViewState,
+        selection: Option<Rect>,
+        is_still: bool,
+    ) -> Result<()> {
         let pointer = view
             .pointer
             .filter(|_| !world.is_rings())
             .map(|_| view.focus_cell());
+        let selection = selection.filter(|_| is_still);
         let question = Some(Question {
             cells: world.version(),
             rule: world.rule(),
             pointer,
+            selection,
             is_still,
         });
         if !view.shows_controls || question == self.asked {
             return Ok(());
         }
+        let about_selection =
+            |asked: &Option<Question>| asked.as_ref().map(|asked| (asked.cells, asked.selection));
+        let is_counted = about_selection(&self.asked) == about_selection(&question);
         self.asked = question;
-        self.answer = Inspected::default();
+        self.answer = Inspected {
+            selected: self.answer.selected.filter(|_| is_counted),
+            ..Inspected::default()
+        };
+        if let (World::Grid(document), Some(area), false) = (&mut *world, selection, is_counted) {
+            self.answer.selected = population_in(&mut document.simulation, area)?;
+        }
         match (world, pointer) {
             (World::Grid(document), Some(at)) if !document.simulation.is_filling() => {
                 self.answer.fold = fold_at(document, at)?

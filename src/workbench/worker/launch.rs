@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::pattern::file_holding;
 use crate::rule::{RingRule, Rule};
 use crate::simulation::{Request, Source, Start};
-use crate::view::{Position, Theme};
+use crate::view::{Look, Position, Theme};
 use crate::workbench::command::Family;
 use crate::workbench::pacing::Speed;
 use crate::workbench::view::Framing;
@@ -40,6 +40,7 @@ pub struct Launch {
     pub position: Option<Position>,
     pub speed: Option<Speed>,
     pub theme: Option<Theme>,
+    pub look: Option<Look>,
     pub rings: RingFlags,
 }
 
@@ -69,8 +70,18 @@ impl Launch {
             position: None,
             speed: None,
             theme: None,
+            look: None,
             rings: RingFlags::default(),
         })
+    }
+
+    /// The look for a user who has never chosen one.
+    pub fn first_look(&self) -> Look {
+        if self.is_default_grid {
+            Look::LIVELY
+        } else {
+            Look::PLAIN
+        }
     }
 
     fn rings(&mut self, rule: RingRule, context: &Context) -> Result<Rings> {

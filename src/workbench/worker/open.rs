@@ -1,7 +1,7 @@
 //! Loads what is to be opened. It touches no scene, so it can run on any thread.
 
 use super::area::copy_of_cells;
-use super::document::{Basis, Limits, LoadedGrid, Opening};
+use super::document::{Basis, Limits, LoadedGrid, Opening, PatternFile};
 use super::reading::{LOADED, load_start, modified};
 use super::rings::RingEdit;
 use crate::engine::Engine;
@@ -53,14 +53,15 @@ pub fn load_grid(
         Some(soup) => Some(Basis::Soup(soup)),
         None => copy_of_cells(&mut simulation, limits.timeline_bytes / 2, &report)?.map(Basis::Cells),
     };
-    let basis = basis.or_else(|| match &source {
-        Some(Source::File(path)) => modified(path).map(|time| Basis::File(path.clone(), time)),
+    let path = match &source {
+        Some(Source::File(path)) => Some(path.clone()),
         _ => None,
-    });
+    };
+    let basis = basis.or_else(|| Some(Basis::File(path.clone()?, modified(path.as_ref()?)?)));
     let opening = basis.map_or(Opening::Unkept, |basis| Opening::Fresh(basis, source));
     Ok(LoadedGrid {
         simulation,
         opening,
-        notes: start.notes,
+        file: PatternFile::opened(start.notes, path, start.notices.is_empty()),
     })
 }

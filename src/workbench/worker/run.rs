@@ -11,14 +11,17 @@ use super::inspector::Inspector;
 use super::launch::{Launch, first_scene};
 use super::playback::Playback;
 use super::scenes::Scenes;
+use super::tracker::Tracker;
+use super::wall::Wall;
 use super::world::World;
 use crate::error::{Error, ErrorKind, Result};
 use crate::gpu::Drawing;
+use crate::grid::Rect;
 use crate::workbench::command::{Command, Family};
 use crate::workbench::event::Event;
 use crate::workbench::factory::EngineFactory;
 use crate::workbench::request::{Work, WorkKind};
-use crate::workbench::status::Status;
+use crate::workbench::status::{Status, ViewStatus};
 use crate::workbench::task::Task;
 
 /// The longest that stepping keeps commands and pictures waiting, and that commands keep stepping waiting.
@@ -27,9 +30,12 @@ const TURN: Duration = Duration::from_millis(4);
 /// While the cells only run, the window is told this often, and before each picture.
 const BETWEEN_STATUSES: Duration = Duration::from_millis(12);
 
+const QUICKLY_COUNTED: u128 = 1 << 20;
+
 pub struct Worker {
     parts: Parts,
     inspector: Inspector,
+    tracker: Tracker,
     context: Context,
     published: Option<(Status, Instant)>,
     /// From the loss of the device until another comes. Nothing is stepped or drawn meanwhile.
@@ -58,6 +64,8 @@ impl Worker {
             scenes: Scenes::new(family, scene),
             editor: Editor::default(),
             autosave: Autosave::new(data.join("unsaved"), &context.events),
+            wall: None,
+            plays_after_wall: false,
             views_folder: data.join("views"),
         };
         match generation {
@@ -68,6 +76,7 @@ impl Worker {
         Ok(Self {
             parts,
             inspector: Inspector::default(),
+            tracker: Tracker::default(),
             context,
             published: None,
             is_device_lost: false,
@@ -84,14 +93,21 @@ impl Worker {
             playback,
             editor,
             autosave,
+            wall,
             ..
         } = &self.parts;
         let scene = scenes.shown();
+        let view = scene.view_status();
+        let (live, tracked) = self.tracker.areas(view.id);
         Status {
             family: scenes.family(),
             cells: scene.world.cells_status(),
             world: scene.world.status(),
-            view: scene.view_status(),
+            view: ViewStatus {
+                live,
+                tracked,
+                ..view
+            },
             speed: scene.speed,
             density: scene.density,
             soup_symmetry: scene.soup_symmetry,
@@ -99,6 +115,10 @@ impl Worker {
             playback: playback.status(&scene.world),
             selection: editor.selection(scene),
             held: editor.held().cloned(),
+            paste_mode: editor.paste_mode,
+            pending: editor.pending(),
+            file: scene.world.file_status(),
+            wall: wall.as_ref().map(|wall| wall.status().clone()),
             inspected: self.inspector.answer().clone(),
             left_over: autosave.left_over().to_vec(),
         }
@@ -133,9 +153,11 @@ impl Worker {
         } else if is_preparing {
             Some(Instant::now())
         } else {
-            self.parts
+            let scene = self
+                .parts
                 .playback
-                .next_work(self.parts.scenes.shown().played_speed())
+                .next_work(self.parts.scenes.shown().played_speed());
+            scene.or(self.parts.wall.as_ref().and_then(Wall::next_work))
         }
     }
 
@@ -187,7 +209,8 @@ impl Worker {
     fn replace_device(&mut self, factory: EngineFactory, why: &Error) -> Result<()> {
         self.context.replace_factory(factory);
         self.is_device_lost = false;
-        self.parts.editor.release();
+        self.parts.editor.end_drag();
+        self.parts.close_wall();
         let moved = self.parts.scenes.move_to_new_device(&mut self.context);
         let world = &self.parts.scenes.shown().world;
         self.parts.playback.restart(world);
@@ -220,6 +243,8 @@ impl Worker {
             self.report(Err(Error::failed(notice)));
         }
         self.report(stepped);
+        let stepped = self.parts.wall.as_mut().map_or(Ok(()), Wall::advance);
+        self.report(stepped);
 
         self.context.inbox.receive(Some(Instant::now()));
         let wants_picture =
@@ -231,18 +256,30 @@ impl Worker {
         if wants_picture || is_due || !is_running {
             self.publish()?;
         }
-        if wants_picture && !self.is_device_lost {
-            self.context
-                .paint(&mut self.parts.scenes.shown_mut().world.drawing())?;
+        match &mut self.parts.wall {
+            _ if !wants_picture || self.is_device_lost => Ok(()),
+            Some(wall) => self.context.paint_wall(wall.status().rules[0], &mut wall.cells),
+            None => self
+                .context
+                .paint(&mut self.parts.scenes.shown_mut().world.drawing()),
         }
-        Ok(())
     }
 
     /// Tells the window the status, if it has changed.
     fn publish(&mut self) -> Result<()> {
         let is_still = self.parts.playback.is_still();
+        let Parts { scenes, editor, .. } = &mut self.parts;
+        let tracked = self
+            .tracker
+            .update(scenes.shown_mut(), editor, &self.context.view, is_still);
+        let editor = &self.parts.editor;
+        // Counting a large area at every move of the pointer would hold up the drag.
+        let is_quick = |area: &Rect| !editor.is_selecting() || area.size().cells() <= QUICKLY_COUNTED;
+        let selection = editor.selection(self.parts.scenes.shown()).filter(is_quick);
         let world = &mut self.parts.scenes.shown_mut().world;
-        let inspected = self.inspector.update(world, &self.context.view, is_still);
+        let inspected = self
+            .inspector
+            .update(world, &self.context.view, selection, is_still);
         let status = self.status();
         if self
             .published
@@ -252,7 +289,7 @@ impl Worker {
             self.context.publish(&status);
             self.published = Some((status, Instant::now()));
         }
-        inspected
+        inspected.and(tracked)
     }
 
     /// A lost device makes all that follows fail too, so it is reported once.

@@ -6,6 +6,7 @@ use super::world::{World, WorldState};
 use crate::engine::{Engine, anchor};
 use crate::error::{Error, Result};
 use crate::grid::{Soup, SoupSymmetry};
+use crate::rule::Rule;
 use crate::simulation::EngineName;
 use crate::workbench::command::Family;
 use crate::workbench::pacing::Speed;
@@ -20,6 +21,8 @@ const MOST_GRID_UNDOS: usize = 10_000;
 /// Each state of the rings lists all their edits, so fewer are kept.
 const MOST_RING_UNDOS: usize = 1000;
 
+const MOST_EARLIER_RULES: usize = 1000;
+
 pub struct Scene {
     pub world: World,
     pub speed: Speed,
@@ -28,6 +31,8 @@ pub struct Scene {
     /// The state that the pointer draws, as it was picked. The rule may have changed since.
     picked_state: Option<u8>,
     undo: UndoStack<WorldState>,
+    /// The rules that it had before, the latest last.
+    earlier_rules: Vec<Rule>,
     view_id: ViewId,
     framing: Framing,
     /// What Fit showed of a grid when it was last measured.
@@ -64,6 +69,7 @@ impl Scene {
             density: density.unwrap_or(world.rule().default_density()),
             picked_state: None,
             undo: UndoStack::new(most_undos),
+            earlier_rules: Vec::new(),
             view_id: ViewId {
                 scene: Family::of(world.rule()).scene(),
                 framings: 0,
@@ -106,6 +112,29 @@ impl Scene {
         let states = i32::from(self.world.rule().states());
         let next = (self.picked_state().map_or(states, i32::from) + by).rem_euclid(states + 1);
         self.picked_state = (next < states).then_some(next as u8);
+    }
+
+    /// For after a change of rule. If that went back to the previous rule, the one before it is the previous now.
+    pub fn note_rule_left(&mut self, left: Rule, went_back: bool) {
+        let present = self.world.rule();
+        if went_back {
+            let place = self.earlier_rules.iter().rposition(|&rule| rule == present);
+            self.earlier_rules.truncate(place.unwrap_or(0));
+        } else if left != present {
+            self.earlier_rules.push(left);
+            self.earlier_rules
+                .drain(..self.earlier_rules.len().saturating_sub(MOST_EARLIER_RULES));
+        }
+    }
+
+    pub fn previous_rule(&self) -> Result<Rule> {
+        let previous = self
+            .earlier_rules
+            .iter()
+            .rfind(|&&rule| rule != self.world.rule());
+        previous
+            .copied()
+            .ok_or_else(|| Error::input("there was no rule before this one"))
     }
 
     /// Makes the present the next state to undo to.
@@ -222,6 +251,8 @@ impl Scene {
             id: self.view_id,
             framing: self.framing,
             extent,
+            live: None,
+            tracked: None,
         }
     }
 

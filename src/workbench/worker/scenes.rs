@@ -74,31 +74,83 @@ impl Scenes {
                 return Scene::new(World::Rings(Box::new(rings)));
             }
         };
-        let grid = context.while_drawing(self.shown_mut().world.drawing(), |factory, task| {
-            let start = Request {
-                rule: Some(rule),
-                ..Request::default()
-            }
-            .resolve(size)?;
-            load_grid(start, None, Limits::default(), factory, task)
-        })?;
-        let mut scene = Scene::new(World::Grid(Box::new(Document::new(grid))))?;
+        let request = Request {
+            rule: Some(rule),
+            size: Some(size),
+            ..Request::default()
+        };
+        let mut scene = self.soup_scene(&request, context)?;
         scene.frame(Framing::Close)?;
         Ok(scene)
     }
 
-    /// Turns to the rule's family first. A grid keeps its cells.
-    pub fn set_rule(&mut self, rule: Rule, space: Option<Space>, context: &mut Context) -> Result<()> {
-        if Family::of(rule) != self.family {
-            self.switch(Family::of(rule), context)?;
+    fn soup_scene(&mut self, request: &Request, context: &mut Context) -> Result<Scene> {
+        let grid = context.while_drawing(self.shown_mut().world.drawing(), |factory, task| {
+            load_grid(
+                request.resolve(DEFAULT_SIZE)?,
+                None,
+                Limits::default(),
+                factory,
+                task,
+            )
+        })?;
+        Scene::new(World::Grid(Box::new(Document::new(grid))))
+    }
+
+    /// The first soup of a rule's family. If the grid on screen grew from a soup, it has that one's seed and size.
+    fn soup_for(&self, rule: Rule, space: Option<Space>) -> Request {
+        let (seed, size, shown_space) = match &self.shown().world {
+            World::Grid(grid) if grid.seed().is_some() => (
+                grid.seed(),
+                grid.last_soup().map(|soup| soup.area.size()),
+                Some(grid.space()),
+            ),
+            _ => (None, rule.as_group().map(|_| DEFAULT_GROUP_SIZE), None),
+        };
+        Request {
+            rule: Some(rule),
+            seed,
+            size: space.map_or(size, |space| Some(space.size_or(size.unwrap_or(DEFAULT_SIZE)))),
+            space: space.or(shown_space),
+            ..Request::default()
         }
-        self.shown_mut().change(|world| match rule.as_ring() {
+    }
+
+    /// Turns to the rule's family first. A grid that is there keeps its cells.
+    pub fn set_rule(&mut self, rule: Rule, space: Option<Space>, context: &mut Context) -> Result<()> {
+        let family = Family::of(rule);
+        if self.scenes[family.scene()].is_none() && !family.is_rings() {
+            self.scenes[family.scene()] = Some(self.soup_scene(&self.soup_for(rule, space), context)?);
+        }
+        if family != self.family {
+            self.switch(family, context)?;
+        }
+        self.change_rule(rule, space, false, context)
+    }
+
+    pub fn return_to_previous_rule(&mut self, context: &mut Context) -> Result<()> {
+        self.shown_mut().world.grid()?;
+        self.change_rule(self.shown().previous_rule()?, None, true, context)
+    }
+
+    fn change_rule(
+        &mut self,
+        rule: Rule,
+        space: Option<Space>,
+        goes_back: bool,
+        context: &mut Context,
+    ) -> Result<()> {
+        let scene = self.shown_mut();
+        let left = scene.world.rule();
+        scene.change(|world| match rule.as_ring() {
             Some(rule) => ring_commands::set_rule(world.rings()?, rule, context),
             None => {
                 let document = world.grid()?;
                 document.convert(rule, space.unwrap_or(document.space()), context)
             }
-        })
+        })?;
+        scene.note_rule_left(left, goes_back);
+        Ok(())
     }
 
     /// Opens a file or a text under its rule's family. The history may read it again if `is_lasting`.

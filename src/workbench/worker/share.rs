@@ -16,7 +16,7 @@ use crate::grid::{SoupSymmetry, Space};
 use crate::pattern::{self, Notes};
 use crate::rule::{Rule, RuleTable};
 use crate::simulation::Source;
-use crate::view::Theme;
+use crate::view::{Look, Theme};
 use crate::workbench::platform::Platform;
 
 /// Up to this many live cells go in the line itself; more go in a file that it names.
@@ -88,7 +88,7 @@ fn grid_words(document: &mut Document, folder: &Path, context: &mut Context) -> 
     std::fs::create_dir_all(folder)?;
     let table = document.rule().carried_table().map_or("", RuleTable::text);
     let setting = crc32fast::hash(format!("{} {space}{table}", document.rule()).as_bytes());
-    let header = document.simulation.header(&document.notes);
+    let header = document.header();
     let cells = &mut Reporting::new(&mut document.simulation, context);
     let sum = match cells.tree(u64::MAX)? {
         Some(tree) => pattern::tree_checksum(&tree, cells.rule().planes())?,
@@ -142,6 +142,7 @@ pub fn copy_command_line(scene: &mut Scene, folder: &Path, context: &mut Context
     if view.theme != Theme::default() {
         words.push(flag("theme", view.theme.name()));
     }
+    words.extend((view.look != Look::PLAIN).then(|| flag("look", view.look)));
     let words: Vec<String> = words.iter().map(|word| quoted(word, view.platform)).collect();
     let line = format!("dihedra {}", words.join(" "));
     context.say(

@@ -17,7 +17,10 @@ use crate::pattern::Header;
 use crate::rule::Rule;
 use crate::simulation::{EngineName, Simulation};
 use crate::workbench::pacing::Speed;
-use crate::workbench::status::{CellsStatus, CellsVersion, GridStatus, Sample, WorldStatus};
+use crate::workbench::plot::PLOTTED_SAMPLES;
+use crate::workbench::status::{
+    CellsStatus, CellsVersion, FileStatus, GridStatus, Sample, Stretch, WorldStatus,
+};
 
 /// A grid takes whole passes of its kernel, which are far cheaper than single generations, once there are this
 /// many a second. Fewer would not look smooth.
@@ -65,7 +68,7 @@ impl World {
     pub fn cells(&mut self) -> Result<(&mut Simulation, Header)> {
         match self {
             Self::Grid(document) => {
-                let header = document.simulation.header(&document.notes);
+                let header = document.header();
                 Ok((&mut document.simulation, header))
             }
             Self::Rings(rings) => {
@@ -248,6 +251,13 @@ impl World {
         }
     }
 
+    pub fn file_status(&self) -> FileStatus {
+        match self {
+            Self::Grid(document) => document.file_status(),
+            Self::Rings(_) => FileStatus::default(),
+        }
+    }
+
     pub fn cells_status(&self) -> CellsStatus {
         match self {
             Self::Grid(document) => {
@@ -259,8 +269,10 @@ impl World {
                     generation: census.generation.into(),
                     population: census.population,
                     sample: Sample {
-                        run: document.root(),
-                        generation: census.generation as f64,
+                        history: document
+                            .history(census.generation)
+                            .take(PLOTTED_SAMPLES)
+                            .collect(),
                         counts: if by_state.is_empty() {
                             vec![census.population]
                         } else {
@@ -280,8 +292,11 @@ impl World {
                     generation: rings.generation(),
                     population,
                     sample: Sample {
-                        run: 0,
-                        generation: rings.position() as f64,
+                        history: vec![Stretch {
+                            number: rings.changes(),
+                            first: 0,
+                            last: rings.position(),
+                        }],
                         counts: vec![population],
                     },
                     seed: rings

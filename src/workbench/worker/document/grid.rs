@@ -1,17 +1,20 @@
 //! A grid's cells, and the changes to them that its history records.
 
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use super::convert::convert;
 use super::copies::{Copies, Limits, Place};
+use super::file::PatternFile;
 use super::replay::Replay;
 use super::timeline::{Basis, Moment, Opening, Timeline};
 use crate::engine::Engine;
 use crate::error::{Error, ErrorKind, Result};
 use crate::grid::{Patch, Rect, Size, Soup, Space};
-use crate::pattern::Notes;
+use crate::pattern::Header;
 use crate::rule::Rule;
 use crate::simulation::Simulation;
+use crate::workbench::status::{FileStatus, Stretch};
 use crate::workbench::worker::area::copy_of_cells;
 use crate::workbench::worker::context::Context;
 
@@ -22,12 +25,13 @@ const REPLAY_SLICE: Duration = Duration::from_millis(10);
 pub struct LoadedGrid {
     pub simulation: Simulation,
     pub opening: Opening,
-    pub notes: Notes,
+    pub file: PatternFile,
 }
 
 pub struct Document {
     pub simulation: Simulation,
-    pub notes: Notes,
+    /// By [`Self::root`], so that undo brings back the file with the cells.
+    files: BTreeMap<u64, PatternFile>,
     /// The last soup. On the plane, the next one has its size.
     last_soup: Option<Soup>,
     timeline: Timeline,
@@ -45,23 +49,24 @@ impl Document {
         let LoadedGrid {
             simulation,
             opening,
-            notes,
+            file,
         } = grid;
+        let last_soup = match opening {
+            Opening::Fresh(Basis::Soup(soup), _) => Some(soup),
+            _ => None,
+        };
         let mut timeline = Timeline::default();
+        let chapter = timeline.open(
+            simulation.rule(),
+            simulation.space(),
+            simulation.generation(),
+            opening,
+        );
         Self {
-            last_soup: if let Opening::Fresh(Basis::Soup(soup), _) = opening {
-                Some(soup)
-            } else {
-                None
-            },
-            chapter: timeline.open(
-                simulation.rule(),
-                simulation.space(),
-                simulation.generation(),
-                opening,
-            ),
+            last_soup,
+            chapter,
             simulation,
-            notes,
+            files: [(chapter.chapter, file.beginning(chapter.chapter))].into(),
             timeline,
             copies: Copies::new(),
             spare: None,
@@ -72,8 +77,37 @@ impl Document {
     /// Replaces the cells. The earlier ones stay in the history.
     pub fn open(&mut self, grid: LoadedGrid) {
         self.simulation = grid.simulation;
-        self.notes = grid.notes;
         self.begin(grid.opening);
+        *self.file_mut() = grid.file.beginning(self.chapter.chapter);
+    }
+
+    pub fn file(&self) -> PatternFile {
+        self.files.get(&self.root()).cloned().unwrap_or_default()
+    }
+
+    pub fn file_mut(&mut self) -> &mut PatternFile {
+        self.files.entry(self.root()).or_default()
+    }
+
+    pub fn file_status(&self) -> FileStatus {
+        self.file()
+            .status(self.chapter.chapter, || self.timeline.has_edits(self.chapter))
+    }
+
+    /// What the cells are saved under.
+    pub fn header(&self) -> Header {
+        self.simulation.header(&self.file().notes)
+    }
+
+    /// The stretches that led to `generation` of the present chapter, the latest first.
+    pub fn history(&self, generation: u64) -> impl Iterator<Item = Stretch> {
+        self.timeline
+            .lineage(self.chapter.at(generation))
+            .map(|moment| Stretch {
+                number: moment.chapter,
+                first: self.timeline.chapter(moment).first,
+                last: moment.generation,
+            })
     }
 
     pub fn rule(&self) -> Rule {
@@ -106,12 +140,20 @@ impl Document {
         self.timeline.root(self.chapter).chapter
     }
 
-    /// The soup that the present cells grew from.
+    /// The soup that the present cells grew from, if its seed would give the same soup again here.
     pub fn seed(&self) -> Option<u64> {
-        match self.timeline.chapter(self.timeline.root(self.chapter)).opening {
-            Opening::Fresh(Basis::Soup(soup), _) => Some(soup.seed),
-            _ => None,
-        }
+        let first = self.timeline.chapter(self.timeline.root(self.chapter));
+        let Opening::Fresh(Basis::Soup(soup), _) = first.opening else {
+            return None;
+        };
+        let size = soup.area.size();
+        let mut chapters = self
+            .timeline
+            .lineage(self.chapter)
+            .map(|moment| self.timeline.chapter(moment));
+        chapters
+            .all(|chapter| chapter.rule.has_the_soups_of(first.rule) && chapter.space.size_or(size) == size)
+            .then_some(soup.seed)
     }
 
     /// Everything that was drawn or pasted since the cells were last replaced, oldest first.
@@ -136,6 +178,13 @@ impl Document {
             .open(self.rule(), self.space(), self.generation(), opening);
     }
 
+    /// Starts a history with the cells as they are now. They are still those of the same file.
+    fn begin_afresh(&mut self, opening: Opening) {
+        let file = self.file();
+        self.begin(opening);
+        *self.file_mut() = file;
+    }
+
     /// Generation 0, with this soup over the whole area, or with no cells.
     pub fn reset(&mut self, soup: Option<Soup>) -> Result<()> {
         let endless = self
@@ -146,7 +195,6 @@ impl Document {
         self.simulation.reset(soup.as_ref())?;
         self.simulation.set_generation(0);
         self.last_soup = soup.or(self.last_soup);
-        self.notes = Notes::default();
         self.begin(soup.map_or_else(Opening::empty, |soup| Opening::Fresh(Basis::Soup(soup), None)));
         Ok(())
     }
@@ -219,7 +267,7 @@ impl Document {
             }
             Some(chapter) => self.chapter = chapter,
             // The cells are no moment's now, so they start a history of their own.
-            None => self.begin(Opening::Unkept),
+            None => self.begin_afresh(Opening::Unkept),
         }
         result
     }
@@ -350,13 +398,19 @@ impl Document {
         self.spare = None;
         self.timeline.retain(wanted.chain([self.chapter]));
         self.copies.retain(&self.timeline);
+        self.files.retain(|&chapter, _| {
+            self.timeline.has(Moment {
+                chapter,
+                generation: 0,
+            })
+        });
     }
 
     /// Forgets how the present cells came about, and keeps a copy of them instead.
     pub fn restart_history(&mut self) -> Result<()> {
         let largest = self.limits().timeline_bytes / 2;
         let cells = copy_of_cells(&mut self.simulation, largest, &|_| Ok(()))?;
-        self.begin(cells.map_or(Opening::Unkept, |cells| Opening::Fresh(Basis::Cells(cells), None)));
+        self.begin_afresh(cells.map_or(Opening::Unkept, |cells| Opening::Fresh(Basis::Cells(cells), None)));
         self.retain(std::iter::empty());
         Ok(())
     }

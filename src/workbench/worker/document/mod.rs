@@ -5,10 +5,12 @@
 
 mod convert;
 mod copies;
+mod file;
 mod grid;
 mod replay;
 mod timeline;
 
 pub use copies::Limits;
+pub use file::PatternFile;
 pub use grid::{Document, LoadedGrid};
 pub use timeline::{Basis, Moment, Opening, Patches};

@@ -147,6 +147,11 @@ impl Timeline {
         root.at(self.chapter(root).first)
     }
 
+    pub fn has_edits(&self, moment: Moment) -> bool {
+        self.lineage(moment)
+            .any(|moment| matches!(self.chapter(moment).opening, Opening::Edit { .. }))
+    }
+
     /// The first generation of `moment`'s history, or of its first edit if it began with no cells.
     pub fn first_populated(&self, moment: Moment) -> u64 {
         let has_cells = |chapter: &&Chapter| match &chapter.opening {

@@ -25,11 +25,16 @@ const BATCH_TIME: Duration = Duration::from_millis(12);
 /// A picture waits this long for a batch to end, so that it shows all rings at one generation.
 const LONGEST_WAIT_FOR_BATCH: Duration = Duration::from_millis(60);
 
+/// Larger first pages would take too long to make for nothing.
+const MOST_PREVIEWED_CELLS: u64 = 1 << 26;
+
 pub struct Rings {
     /// With the generation at which it was loaded.
     setup: RingSetup,
     look: RingLook,
     rings: Vec<Ring>,
+    /// At generation 0 a page has only one row. So each ring has a copy that has run to the page's end, to be shown.
+    previews: Vec<Ring>,
     /// The generations since the setup's, up to the end of the present batch.
     steps: u64,
     /// When the batch began, until all rings have finished it.
@@ -38,12 +43,20 @@ pub struct Rings {
     changes: u64,
 }
 
+fn run_first_page(preview: &mut Ring, setup: &mut RingSetup) -> Result<()> {
+    preview.start_at(setup.first_row(preview.rule, preview.size, false)?, false)?;
+    preview
+        .advance(setup, &(page_rows(setup.size()) - 1).into(), None)
+        .map(drop)
+}
+
 impl Rings {
     pub fn new(setup: RingSetup, look: RingLook, context: &Context) -> Result<Self> {
         let mut rings = Self {
             setup: setup.clone(),
             look,
             rings: Vec::new(),
+            previews: Vec::new(),
             steps: 0,
             batch: None,
             longest_batch: 256,
@@ -161,7 +174,33 @@ impl Rings {
         self.steps = 0;
         self.note_change();
         self.lay_out(context.view.stage);
-        loaded
+        loaded.and_then(|()| self.preview_first_page(context))
+    }
+
+    fn preview_first_page(&mut self, context: &Context) -> Result<()> {
+        let mut spare = std::mem::take(&mut self.previews);
+        let cells: u64 = self.rings.iter().map(|ring| ring.size * ring.rows()).sum();
+        if self.generation() != BigUint::ZERO || cells > MOST_PREVIEWED_CELLS {
+            return Ok(());
+        }
+        let mut previews = Vec::new();
+        for &Ring { rule, size, .. } in &self.rings {
+            let mut preview = match spare
+                .iter()
+                .position(|ring| (ring.rule, ring.size) == (rule, size))
+            {
+                Some(index) => spare.swap_remove(index),
+                None => Ring::new(
+                    rule,
+                    size,
+                    context.factory.create(Rule::Ring(rule), ring_space(size))?,
+                ),
+            };
+            run_first_page(&mut preview, &mut self.setup)?;
+            previews.push(preview);
+        }
+        self.previews = previews;
+        Ok(())
     }
 
     fn note_change(&mut self) {
@@ -191,7 +230,9 @@ impl Rings {
         self.look.focus_on(edit.rule);
         self.setup.edit(edit);
         self.note_change();
-        Ok(())
+        self.previews
+            .get_mut(index)
+            .map_or(Ok(()), |preview| run_first_page(preview, &mut self.setup))
     }
 
     pub fn move_to_new_device(&mut self, context: &Context) -> Result<()> {
@@ -230,6 +271,7 @@ impl Rings {
                 .saturating_sub(self.longest_batch.max(rows))
                 .next_multiple_of(rows);
             self.steps = goal - left;
+            self.previews.clear();
             self.batch = Some(Instant::now());
         }
         if let Some(began) = self.batch {
@@ -277,9 +319,10 @@ impl Rings {
 
     pub fn layers(&self) -> Vec<Layer<'_>> {
         let mut layers = Vec::new();
-        for ring in &self.rings {
+        for (index, ring) in self.rings.iter().enumerate() {
+            let shown = self.previews.get(index).unwrap_or(ring);
             for copy in self.frame(ring).pieces(ring.page.size()) {
-                layers.extend(ring.layers(copy.corner(), self.look.scrolls));
+                layers.extend(shown.layers(copy.corner(), self.look.scrolls));
             }
         }
         layers

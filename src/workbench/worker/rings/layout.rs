@@ -60,7 +60,7 @@ pub fn lay_out(rings: &mut [Ring], sizes: usize, is_tiled: bool, stage: Stage) {
     };
     let mut zoom_with = |columns: usize| {
         arrange(rings, columns, is_tiled);
-        extent(rings, is_tiled).fitted_camera(stage).units_a_pixel()
+        extent(rings, is_tiled).fitted_camera(stage).zoom()
     };
     // Among equal zooms, prefer a row for each size, then the fewest rows, then rows of even length.
     let mixes_sizes = |columns| (2..count).contains(&of_one_size) && columns != of_one_size;

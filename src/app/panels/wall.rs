@@ -1,0 +1,77 @@
+//! The names on the wall of rules, and the clicks that adopt one. The screen draws its cells.
+
+use egui::{Align2, FontId, Rect, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2};
+
+use super::overlay::ACCENT;
+use super::widgets::Controls;
+use crate::workbench::{Command, WallStatus};
+
+/// The side panel's part, in the place of the rule's.
+pub fn controls(ui: &mut Ui, controls: &mut Controls, wall: &WallStatus) {
+    super::widgets::heading(ui, "Wall of rules");
+    super::widgets::note(
+        ui,
+        format!(
+            "{} and its neighbours, all from one soup. Click one to adopt it.",
+            wall.rules[0]
+        ),
+    );
+    ui.horizontal(|ui| {
+        for columns in 4..=8 {
+            let choice = ui.selectable_label(columns == wall.layout.columns, (columns * columns).to_string());
+            controls.on_click(choice, Command::ShowWall(columns));
+        }
+    });
+    ui.horizontal_wrapped(|ui| {
+        controls.named_button(ui, "New soup", Command::Random);
+        controls.named_button(ui, "Other rules", Command::MutateRule);
+        controls.named_button(ui, "Close", Command::ToggleWall);
+    });
+}
+
+pub fn show(ui: &mut Ui, controls: &mut Controls, wall: &WallStatus, free: Rect) {
+    let stage = controls.bench.views().stage();
+    let camera = wall.camera(stage);
+    // It lies over all the view, so that no click reaches the cells behind the wall.
+    let area = egui::Area::new(ui.make_persistent_id("wall"))
+        .fixed_pos(free.min)
+        .constrain(false);
+    area.show(ui.ctx(), |ui| {
+        ui.set_min_size(free.size());
+        for (index, (&rule, tile)) in wall.rules.iter().zip(wall.layout.tiles()).enumerate() {
+            let [left, top, right, bottom] = camera.span_of(tile).map(|pixel| pixel as f32 / stage.scale);
+            let frame =
+                Rect::from_min_max(pos2(left, top), pos2(right, bottom)).translate(free.min.to_vec2());
+            let name = rule.to_string();
+            let response = ui.interact(frame, ui.make_persistent_id(index), Sense::click());
+            response.widget_info(|| {
+                WidgetInfo::labeled(egui::accesskit::Role::Button, true, format!("Adopt {name}"))
+            });
+            let ink = if index == 0 {
+                ui.visuals().strong_text_color()
+            } else {
+                ui.visuals().text_color()
+            };
+            if index == 0 || response.hovered() {
+                let outline = if response.hovered() {
+                    Stroke::new(2.0, ACCENT)
+                } else {
+                    Stroke::new(1.0, ink)
+                };
+                ui.painter().rect_stroke(frame, 0.0, outline, StrokeKind::Outside);
+            }
+            let painter = ui.painter_at(Rect::from_min_size(
+                frame.left_bottom(),
+                vec2(frame.width(), 18.0),
+            ));
+            painter.text(
+                frame.left_bottom() + vec2(1.0, 1.0),
+                Align2::LEFT_TOP,
+                &name,
+                FontId::proportional(11.0),
+                ink,
+            );
+            controls.on_click(response.on_hover_text(name), Command::SetRule(rule));
+        }
+    });
+}

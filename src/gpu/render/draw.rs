@@ -1,0 +1,81 @@
+//! Draws cells in their plain colours, at any zoom.
+
+use super::blocks::{BlockPass, Drawing, Layer};
+use super::picture::Picture;
+use super::renderer::Renderer;
+use super::target::Target;
+use crate::error::Result;
+use crate::gpu::Board;
+use crate::view::{Camera, Palette};
+
+/// The blocks behind a view of hexagons can be half as wide again. For a part of this size, they fit any adapter.
+const LONGEST_PART: usize = 4096;
+
+impl Renderer {
+    /// Submits one frame of one board, and does not wait for it.
+    pub fn draw(&mut self, board: &Board, camera: &Camera, palette: &Palette, target: Target) -> Result<()> {
+        self.draw_any(
+            &mut Drawing::Layers(vec![Layer::whole(board)]),
+            camera,
+            palette,
+            target,
+        )
+    }
+
+    /// Submits one frame, and does not wait for it.
+    pub fn draw_any(
+        &mut self,
+        drawing: &mut Drawing,
+        camera: &Camera,
+        palette: &Palette,
+        target: Target,
+    ) -> Result<()> {
+        if camera.has_a_pixel_for_each_block() {
+            return self.draw_blocks(
+                drawing,
+                BlockPass {
+                    camera,
+                    palette,
+                    target,
+                    outside_alpha: 1.0,
+                },
+            );
+        }
+        let [width, height] = camera.viewport.map(|side| side as i32);
+        let end = |start: i32, side: i32| side.min(start + LONGEST_PART as i32);
+        for top in (0..height).step_by(LONGEST_PART) {
+            for left in (0..width).step_by(LONGEST_PART) {
+                let pixels = [left, top, end(left, width), end(top, height)];
+                let mut part = *camera;
+                part.crop_to_pixels(pixels, u32::MAX);
+                let blocks = Picture::behind(&self.gpu, &part, [0; 2], self.blocks.take());
+                self.draw_picture(drawing, &blocks, palette)?;
+                self.show_picture(
+                    Some((&blocks, part)),
+                    pixels,
+                    camera.viewport,
+                    palette,
+                    None,
+                    target,
+                )?;
+                self.blocks = Some(blocks);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn draw_picture(
+        &mut self,
+        drawing: &mut Drawing,
+        picture: &Picture,
+        palette: &Palette,
+    ) -> Result<()> {
+        let pass = BlockPass {
+            camera: &picture.camera,
+            palette,
+            target: picture.target(),
+            outside_alpha: 0.0,
+        };
+        self.draw_blocks(drawing, pass)
+    }
+}

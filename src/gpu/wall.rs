@@ -1,0 +1,141 @@
+//! Many small tori side by side, each under its own rule, all stepped by one dispatch.
+
+use super::Gpu;
+use super::recorder::Recorder;
+use super::render::UNCOLOURED;
+use super::resources::{extent, view_of};
+use super::shader::Shader;
+use crate::error::{Error, Result};
+use crate::grid::{Patch, Point};
+use crate::rule::Rule;
+use crate::view::{Palette, WallLayout};
+
+pub struct RuleWall {
+    gpu: Gpu,
+    layout: WallLayout,
+    states: u32,
+    pipeline: wgpu::ComputePipeline,
+    rules: wgpu::Buffer,
+    products: Option<wgpu::Buffer>,
+    /// The present generation is in the first.
+    textures: [wgpu::Texture; 2],
+    palette: Palette,
+}
+
+impl RuleWall {
+    pub fn check_rule(rule: Rule) -> Result<()> {
+        let is_plain = rule.as_life().is_some() || rule.as_group().is_some();
+        match rule.birth_and_survival() {
+            Some([birth, _]) if is_plain && !birth.contains(0) => Ok(()),
+            _ => Err(Error::input(format!(
+                "a wall takes Life-like, Generations and group rules on the eight neighbours, without B0; {rule} is not one"
+            ))),
+        }
+    }
+
+    /// `rules` has one for each torus, and they differ only in births and survivals. Every torus starts with the
+    /// cells of `start`, which has its corner at the origin.
+    pub fn new(gpu: &Gpu, rules: &[Rule], layout: WallLayout, start: &Patch) -> Result<Self> {
+        rules.iter().try_for_each(|&rule| Self::check_rule(rule))?;
+        let sets = rules
+            .iter()
+            .filter_map(|rule| rule.birth_and_survival())
+            .flatten();
+        let words = sets.flat_map(|set| {
+            (0..8).map(move |word: u8| {
+                (0..32).fold(0, |bits, bit| {
+                    bits | u32::from(set.contains(32 * word + bit)) << bit
+                })
+            })
+        });
+        let products = rules[0].as_group().map(|rule| {
+            let table: Vec<u32> = rule
+                .group
+                .cayley_table()
+                .concat()
+                .into_iter()
+                .map(u32::from)
+                .collect();
+            gpu.upload("wall's products", &table)
+        });
+        let size = layout.area().size();
+        let size = extent(size.width as u32, size.height as u32);
+        let mut wall = Self {
+            gpu: gpu.clone(),
+            layout,
+            states: rules[0].states().into(),
+            pipeline: gpu.pipeline(Shader::new("wall/step.wgsl").with("GROUP", products.is_some())),
+            rules: gpu.upload("wall's rules", &words.collect::<Vec<u32>>()),
+            products,
+            textures: [(); 2].map(|()| gpu.storage_texture("wall", UNCOLOURED, size)),
+            palette: Palette::for_rule(rules[0]),
+        };
+        let mut texels = vec![[0_u32; 2]; (size.width * size.height) as usize];
+        for tile in layout.tiles() {
+            for at in tile.points() {
+                let state = start.get(Point::new(at.x - tile.left, at.y - tile.top));
+                texels[(at.y * i64::from(size.width) + at.x) as usize][0] = state.into();
+            }
+        }
+        let rows = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(8 * size.width),
+            ..Default::default()
+        };
+        gpu.queue.write_texture(
+            wall.textures[0].as_image_copy(),
+            bytemuck::cast_slice(&texels),
+            rows,
+            size,
+        );
+        wall.run(false).map(|()| wall)
+    }
+
+    fn run(&mut self, advances: bool) -> Result<()> {
+        let WallLayout { tile, columns, .. } = self.layout;
+        let pitch = self.layout.pitch();
+        let sizes = [tile.width, tile.height, pitch.width, pitch.height].map(|side| side as u32);
+        let parameters = self
+            .gpu
+            .upload("wall", &[sizes, [columns, self.states, advances.into(), 0]]);
+        let palette = self.gpu.upload("palette", &self.palette.rgba());
+        let views = self.textures.each_ref().map(|texture| view_of("wall", texture));
+        let mut resources = [&parameters, &self.rules, &palette]
+            .map(wgpu::Buffer::as_entire_binding)
+            .to_vec();
+        resources.extend(views.iter().map(wgpu::BindingResource::TextureView));
+        resources.extend(self.products.as_ref().map(wgpu::Buffer::as_entire_binding));
+        let bindings = self.gpu.bind("step a wall", &self.pipeline, &resources);
+        let groups = [self.textures[0].width(), self.textures[0].height()].map(|side| side.div_ceil(8));
+        let mut recorder = Recorder::new(&self.gpu, "step a wall");
+        recorder.dispatch(&self.pipeline, &bindings, groups);
+        let submission = recorder.submit();
+        self.textures.swap(0, 1);
+        // Waiting keeps a slow adapter from being given generations faster than it makes them.
+        self.gpu.wait(Some(&submission), None).map(drop)
+    }
+
+    pub fn step(&mut self) -> Result<()> {
+        self.run(true)
+    }
+
+    /// The cells in these colours, as the look's pass reads them.
+    pub(super) fn blocks(&mut self, palette: &Palette) -> Result<wgpu::TextureView> {
+        if self.palette != *palette {
+            self.palette = palette.clone();
+            self.run(false)?;
+        }
+        Ok(view_of("wall", &self.textures[0]))
+    }
+
+    pub fn layout(&self) -> WallLayout {
+        self.layout
+    }
+
+    /// Every texel's state, row by row.
+    pub fn read(&self) -> Result<Vec<u8>> {
+        let bytes = self
+            .gpu
+            .read_texture(self.textures[0].as_image_copy(), self.textures[0].size())?;
+        Ok(bytes.into_iter().step_by(8).collect())
+    }
+}
