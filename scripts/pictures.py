@@ -20,12 +20,12 @@ CARDS = ROOT / "src/app/panels/gallery"
 
 # Each example's card: where it is in the gallery, how long it runs first, and the part of the screen that it shows.
 EXAMPLES = {
-    "d3": ((260, 250), 8, "360:216:330:250"),
-    "rings": ((514, 250), 3, "600:360:200:40"),
-    "huge-grid": ((768, 250), 60, "480:288:270:200"),
-    "wireworld": ((260, 450), 25, "1000:600:14:60"),
+    "d3": ((260, 250), 20, "360:216:330:250"),
+    "rings": ((514, 250), 15, "1000:600:14:60"),
+    "huge-grid": ((768, 250), 40, "240:144:390:300"),
+    "wireworld": ((260, 450), 25, "500:300:40:60"),
     "bosco": ((514, 450), 12, "720:432:100:100"),
-    "far-jump": ((768, 450), 10, "1000:600:14:60"),
+    "far-jump": ((768, 450), 10, "500:300:260:90"),
 }
 
 # Few colours keep the files small.
@@ -79,7 +79,7 @@ def film(dihedra: Path) -> None:
     """It is taken a generation at a time, so it is as smooth on any adapter."""
     scenes = [
         "--size 512 --soup 1 --at 0,0,6 --look age,trails --from 150",
-        "--rule D3 --size 512 --soup 1 --density 0.04 --at 0,0,6 --look trails --from 40",
+        "--rule D3 --size 512 --soup 1 --density 0.11 --at 0,0,6 --look trails --from 40",
     ]
     with tempfile.TemporaryDirectory() as folder:
         for scene, flags in enumerate(scenes):

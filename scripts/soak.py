@@ -50,7 +50,7 @@ def soak(desktop: Desktop, arguments: argparse.Namespace) -> bool:
     window = desktop.process
     chance, began, actions = random.Random(arguments.seed), time.monotonic(), 0
     for minute in range(1, arguments.minutes + 1):
-        megabytes = []
+        megabytes, titles = [], []
         while time.monotonic() < began + 60 * minute:
             desktop.xdotool(random_action(chance))
             actions += 1
@@ -59,8 +59,10 @@ def soak(desktop: Desktop, arguments: argparse.Namespace) -> bool:
                 print(f"The window exited with {window.returncode} after {actions} actions.")
                 return False
             megabytes.append(resident_megabytes(window))
+            titles.append(desktop.title())
         print(f"minute {minute}: {actions} actions, {min(megabytes)} to {max(megabytes)} MB", flush=True)
         if max(megabytes) > arguments.megabytes:
+            print(f"At its most, the title was: {titles[megabytes.index(max(megabytes))]}")
             return False
     return True
 

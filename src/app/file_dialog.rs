@@ -7,7 +7,9 @@ use std::process::{Command, Stdio};
 use rfd::{AsyncFileDialog, FileHandle};
 use winit::window::Window;
 
-use crate::workbench::{Dialog, Event, Events, Platform, completed_file_name, suggested_file_name};
+use crate::workbench::{
+    Dialog, Event, Events, Platform, Workbench, completed_file_name, suggested_file_name,
+};
 
 /// Finds out, on another thread, whether the system has a file dialog.
 pub fn probe(events: &Events) {
@@ -43,7 +45,8 @@ fn has_portal() -> bool {
 }
 
 /// Returns at once, and sends an event when the dialog closes. macOS needs this call on the window's thread.
-pub fn show(dialog: Dialog, folder: Option<PathBuf>, window: &Window, events: &Events) {
+pub fn show(dialog: Dialog, folder: Option<PathBuf>, window: &Window, bench: &Workbench) {
+    let events = bench.events();
     let mut builder = AsyncFileDialog::new()
         .set_title(dialog.title())
         .set_parent(window);
@@ -54,7 +57,9 @@ pub fn show(dialog: Dialog, folder: Option<PathBuf>, window: &Window, events: &E
         Dialog::Open => answer_when_closed(dialog, builder.pick_file(), events.clone()),
         _ => answer_when_closed(
             dialog,
-            builder.set_file_name(suggested_file_name(dialog)).save_file(),
+            builder
+                .set_file_name(suggested_file_name(dialog, &bench.status().file.notes))
+                .save_file(),
             events.clone(),
         ),
     }

@@ -247,7 +247,7 @@ impl Open {
                     display.egui.clipboard_text().unwrap_or_default(),
                 )),
                 Effect::ShowSystemDialog { dialog, folder } => {
-                    file_dialog::show(dialog, folder, &self.window, self.bench.events())
+                    file_dialog::show(dialog, folder, &self.window, &self.bench)
                 }
                 Effect::ToggleFullScreen => {
                     self.window.set_fullscreen(

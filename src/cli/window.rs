@@ -13,6 +13,9 @@ use crate::simulation::Backend;
 use crate::view::{Look, Position, Theme};
 use crate::workbench::{EngineFactory, Launch, RingEdit, RingFlags, Speed, parse_generation};
 
+/// A window can be open for days, and each rule that is tried has kernels of its own.
+const KEPT_PIPELINES: usize = 48;
+
 #[derive(Args)]
 pub struct Window {
     /// Start paused
@@ -87,11 +90,12 @@ impl Window {
             ));
         }
         app::open(launch, &|instance, surface| {
-            let gpu = self.place.set_up(Gpu::open_for(
+            let mut gpu = self.place.set_up(Gpu::open_for(
                 instance,
                 self.place.adapter.as_deref(),
                 Some(surface),
             )?);
+            gpu.kept_pipelines = KEPT_PIPELINES;
             Ok(EngineFactory {
                 backend: Backend::beside(&gpu, self.place.engine, self.tune.choice()),
                 gpu,

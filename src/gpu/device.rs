@@ -11,9 +11,6 @@ use super::shader::Shader;
 use super::step::KernelCache;
 use crate::error::{Error, ErrorKind, Hint, Result};
 
-/// The most compiled kernels that are kept for reuse.
-const KEPT_PIPELINES: usize = 512;
-
 /// An open adapter. Clones share it.
 #[derive(Clone)]
 pub struct Gpu {
@@ -21,6 +18,8 @@ pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub capacity: Capacity,
+    /// The most compiled kernels that are kept for reuse. One can take megabytes.
+    pub kept_pipelines: usize,
     info: Arc<wgpu::AdapterInfo>,
     faults: Arc<Faults>,
     pub(super) shared: Arc<Shared>,
@@ -29,7 +28,8 @@ pub struct Gpu {
 /// The state that all clones of a [`Gpu`] share.
 #[derive(Default)]
 pub(super) struct Shared {
-    pipelines: Mutex<HashMap<Shader, wgpu::ComputePipeline>>,
+    /// Each with when it was last asked for.
+    pipelines: Mutex<HashMap<Shader, (wgpu::ComputePipeline, Instant)>>,
     pub pass_counter: OnceLock<PassCounter>,
     /// The host's count of passes. Its lock is held while submitting, so the GPU sees them in the same order.
     pub submitted_passes: Mutex<u32>,
@@ -145,6 +145,7 @@ impl Gpu {
             device: device.clone(),
             queue: queue.clone(),
             capacity: Capacity::of(adapter, device),
+            kept_pipelines: 512,
             info: Arc::new(info),
             faults: Arc::default(),
             shared: Arc::default(),
@@ -266,7 +267,8 @@ impl Gpu {
                 .lock()
                 .unwrap_or_else(std::sync::PoisonError::into_inner)
         };
-        if let Some(pipeline) = kept().get(&shader) {
+        if let Some((pipeline, used)) = kept().get_mut(&shader) {
+            *used = Instant::now();
             return pipeline.clone();
         }
         let pipeline = self
@@ -280,10 +282,11 @@ impl Gpu {
                 cache: None,
             });
         let mut kept = kept();
-        if kept.len() >= KEPT_PIPELINES {
-            kept.clear();
+        if kept.len() >= self.kept_pipelines {
+            let oldest = kept.values().map(|&(_, used)| used).min();
+            kept.retain(|_, &mut (_, used)| Some(used) != oldest);
         }
-        kept.insert(shader, pipeline.clone());
+        kept.insert(shader, (pipeline.clone(), Instant::now()));
         pipeline
     }
 

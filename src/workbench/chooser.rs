@@ -6,7 +6,7 @@ use super::background::{Events, Jobs};
 use super::command::{Command, Dialog};
 use super::event::{Effect, Event};
 use super::findings::{FolderEntry, FolderListing, PathFinding};
-use crate::pattern::canonical_path;
+use crate::pattern::{Notes, canonical_path};
 
 pub struct Chooser {
     jobs: Jobs,
@@ -21,8 +21,7 @@ pub struct Chooser {
     lookups: u64,
 }
 
-/// The name that a dialog starts with.
-pub fn suggested_file_name(dialog: Dialog) -> &'static str {
+fn usual_file_name(dialog: Dialog) -> &'static str {
     match dialog {
         Dialog::Save => "pattern.rle",
         Dialog::Export => "view.png",
@@ -30,9 +29,23 @@ pub fn suggested_file_name(dialog: Dialog) -> &'static str {
     }
 }
 
+/// The name that a dialog starts with. A pattern is saved under its own, if that is a plain one.
+pub fn suggested_file_name(dialog: Dialog, notes: &Notes) -> String {
+    let is_plain = |name: &&String| {
+        name.len() <= 60
+            && name
+                .chars()
+                .all(|letter| letter.is_alphanumeric() || " -_".contains(letter))
+    };
+    match notes.name.as_ref().filter(is_plain) {
+        Some(name) if dialog == Dialog::Save => format!("{name}.rle"),
+        _ => usual_file_name(dialog).to_owned(),
+    }
+}
+
 /// The path with the dialog's extension, if it has none.
 pub fn completed_file_name(path: PathBuf, dialog: Dialog) -> PathBuf {
-    match Path::new(suggested_file_name(dialog)).extension() {
+    match Path::new(usual_file_name(dialog)).extension() {
         Some(extension) if path.extension().is_none() => path.with_extension(extension),
         _ => path,
     }

@@ -41,7 +41,7 @@ impl PasteMode {
             Self::Or => ("OR", "Its live cells are added."),
             Self::Xor => (
                 "XOR",
-                "Its live cells are added, but one that meets its own state clears that.",
+                "Its live cells are added, and where both have the same state the cell is cleared.",
             ),
             Self::Copy => ("copy", "All that lies in its box is replaced."),
         }

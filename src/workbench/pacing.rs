@@ -171,7 +171,8 @@ pub struct FrameClock {
 
 impl FrameClock {
     const LONGEST_TO_ANSWER: Duration = Duration::from_millis(50);
-    const LONGEST: Duration = Duration::from_millis(160);
+    const LONGEST: Duration = Duration::from_millis(500);
+    const DEAREST_COUNTED: Duration = Duration::from_millis(100);
 
     pub fn new() -> Self {
         Self {
@@ -198,7 +199,7 @@ impl FrameClock {
 
     pub fn drew(&mut self, began: Instant, cost: Duration) {
         // One slow frame, such as one that compiles a shader, should not hold up the next ones.
-        self.cost = (self.cost * 3 + cost.min(Self::LONGEST_TO_ANSWER)) / 4;
+        self.cost = (self.cost * 3 + cost.min(Self::DEAREST_COUNTED)) / 4;
         self.last = Some(began);
     }
 }

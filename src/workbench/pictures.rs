@@ -53,6 +53,14 @@ impl Pictures {
         latest.map(|latest| latest.cost)
     }
 
+    /// Whether the cells lie elsewhere now than in the picture that is shown.
+    pub fn is_of_other_layout(&self, wanted: &PictureRequest) -> bool {
+        let layout = |request: &PictureRequest| (request.view, request.cells.area);
+        self.latest
+            .as_ref()
+            .is_some_and(|latest| layout(&latest.request) != layout(wanted))
+    }
+
     pub fn minimap(&self) -> Option<&Picture> {
         self.latest.as_ref()?.minimap.as_ref()
     }

@@ -161,20 +161,20 @@ fn a_dropped_file_is_opened() {
 fn the_window_fills_the_screen_and_runs_on_while_minimised() {
     let mut desktop = Desktop::new(1);
     desktop.start_window_manager();
-    desktop.launch("--rule B3/S012345678 --size 200 --density 1 --paused --at 0,0,7.5");
-    let (alive, low) = (colour(Rule::LIFE, 1), (300, 600));
-    let has_cells = |desktop: &Desktop, pixel, is_expected: bool| {
+    desktop.launch("--rule B3/S012345678 --size 200 --density 1 --paused --at 0,0,4");
+    let has_cells = |desktop: &Desktop, y, is_expected: bool| {
         eventually(
-            || (0..8).any(|right| desktop.colour_at((right + low.0, pixel)) == alive),
+            || desktop.colour_at((300, y)) == colour(Rule::LIFE, 1),
             |&has| has == is_expected,
         );
     };
+    has_cells(&desktop, 600, true);
     desktop.on_window("windowsize", "600 400");
-    has_cells(&desktop, low.1, false);
+    has_cells(&desktop, 600, false);
     desktop.xdotool("key F11");
-    has_cells(&desktop, low.1, true);
+    has_cells(&desktop, 600, true);
     desktop.xdotool("key F11");
-    has_cells(&desktop, low.1, false);
+    has_cells(&desktop, 600, false);
 
     desktop.xdotool("key space");
     has_cells(&desktop, 200, true);

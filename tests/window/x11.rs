@@ -20,7 +20,14 @@ impl OtherProgram {
     pub fn on(display: &str) -> Self {
         let (server, screen) = RustConnection::connect(Some(display)).unwrap();
         let root = server.setup().roots[screen].root;
-        Self { server, root }
+        let program = Self { server, root };
+        // winit hears of a new scale only from the window that owns the desktop's settings.
+        let owning =
+            program
+                .server
+                .set_selection_owner(root, program.atom("_XSETTINGS_S0"), x11rb::CURRENT_TIME);
+        owning.unwrap().check().unwrap();
+        program
     }
 
     fn atom(&self, name: &str) -> u32 {

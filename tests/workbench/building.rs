@@ -86,6 +86,13 @@ fn the_selection_the_outside_or_the_hand_advances_alone() {
 }
 
 #[test]
+fn a_crowd_advances_as_the_whole_plane_does() {
+    let mut desk = Desk::open("--size 250 --soup 1 --edges infinite --paused");
+    let before = desk.does([SelectAll, Nudge([1, 0])]).state();
+    assert_eq!(desk.does([Advance]).cells(), before.after(1));
+}
+
+#[test]
 fn a_selection_shrinks_to_fit_and_the_outside_is_cleared() {
     let mut desk = two_blinkers();
     assert_eq!(desk.does([ShrinkSelection]).status().selection, area(-1, 0, 3, 1));

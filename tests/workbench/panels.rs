@@ -277,6 +277,17 @@ fn the_seed_is_above_the_fold_under_every_kind_of_rule() {
 #[test]
 fn what_is_typed_as_the_library_opens_is_searched_for() {
     let mut window = Window::open(BLANK);
+    let [first, below] = ["block", "long-boat"].map(|name| {
+        window.desk().does([Cancel, Show(Dialog::Library)]);
+        window.0.run_steps(3);
+        window.0.get_by_label(name).rect()
+    });
+    assert!(
+        (100.0..120.0).contains(&(below.top() - first.top())),
+        "the rows follow each other"
+    );
+    window.desk().does([Cancel]);
+    window.0.run_steps(2);
     window.desk().does([Show(Dialog::Library)]);
     for letters in ["c", "opp", "er"] {
         window.0.event(egui::Event::Text(letters.into()));
@@ -319,6 +330,19 @@ fn notes_are_edited_and_the_selection_is_described() {
         .enter("Author", "Ada");
     assert_eq!(window.desk().status().file.notes.author.as_deref(), Some("Ada"));
     assert!(window.shows("7x3 at -2, 0 · 1 live"));
+    window
+        .click("File")
+        .click("Name and comments… Ctrl+I")
+        .enter("Name", "Dot");
+    window.click("File").click("Save Ctrl+S");
+    assert_eq!(
+        window
+            .0
+            .get_by_role_and_label(Role::TextInput, "File name")
+            .value()
+            .as_deref(),
+        Some("Dot.rle")
+    );
 }
 
 #[test]

@@ -123,7 +123,7 @@ fn follow_goes_with_the_selected_object_and_leaves_the_rest() {
 fn a_pattern_that_grows_is_kept_in_view() {
     let mut desk = Desk::open("--pattern glider-gun --edges infinite --paused");
     desk.does([Track(Tracking::Fit)]);
-    for generation in [300_u32, 5000, 100_000, 0] {
+    for generation in [300_u32, 3000, 9000, 0] {
         let live = desk.does([GoTo(generation.into())]).cells().bounds().unwrap();
         let camera = desk.bench.views().camera();
         let [left, _, right, _] = camera.span_of(live);

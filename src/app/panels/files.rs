@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use egui::{RichText, TextEdit, Ui, Vec2};
 
 use super::widgets::{Controls, is_entered, note, row, select_all};
+use crate::pattern::Notes;
 use crate::workbench::{Command, Dialog, FolderListing, suggested_file_name};
 
 #[derive(Default)]
@@ -18,9 +19,9 @@ pub struct FileDialog {
 }
 
 impl FileDialog {
-    pub fn new(dialog: Dialog) -> Self {
+    pub fn new(dialog: Dialog, notes: &Notes) -> Self {
         Self {
-            name: suggested_file_name(dialog).to_owned(),
+            name: suggested_file_name(dialog, notes),
             wants_focus: true,
             ..Self::default()
         }

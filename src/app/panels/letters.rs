@@ -61,7 +61,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
     let Some(mut sets) = rule.birth_and_survival().filter(|_| rule.as_group().is_none()) else {
         return note(
             ui,
-            "Only a rule like Life, with births and survivals on the eight neighbours, has these letters.",
+            "Only Life-like and Generations rules on the eight neighbours have these letters.",
         );
     };
     let id = ui.make_persistent_id("half");

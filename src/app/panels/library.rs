@@ -30,14 +30,14 @@ struct Card<'a> {
     command: Command,
 }
 
-/// Cards in rows, in a list that scrolls.
+/// Cards in rows, in a list that scrolls. It keeps its height, so a search field stays where it is.
 pub fn card_list(ui: &mut Ui, room: Vec2, cards: impl FnOnce(&mut Ui)) {
     ui.set_width(list_width(room));
     let height = room.y.min(440.0);
     egui::ScrollArea::vertical()
         .max_height(height)
         .min_scrolled_height(height)
-        .auto_shrink([false, true])
+        .auto_shrink(false)
         .show(ui, |ui| ui.horizontal_wrapped(cards));
 }
 
@@ -195,8 +195,6 @@ impl Library {
         }
         let room = room - vec2(0.0, 70.0);
         card_list(ui, room, |ui| {
-            // The dialog keeps its height, so the field stays where it is while it is typed in.
-            ui.set_min_height(room.y.min(440.0));
             if cards.is_empty() {
                 ui.label(RichText::new(if all == 0 { &if_none } else { "Nothing matches." }).weak());
             }

@@ -110,7 +110,7 @@ impl Panels {
                 ..Label::default()
             };
             self.forms.server.clone_from(&controls.bench.settings().server);
-            self.file_dialog = files::FileDialog::new(dialog);
+            self.file_dialog = files::FileDialog::new(dialog, &controls.bench.status().file.notes);
             self.library.start_afresh(controls.bench);
             self.notes = notes::NotesForm::new(&controls.bench.status().file.notes);
         }

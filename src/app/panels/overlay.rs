@@ -9,7 +9,7 @@ use super::widgets::grouped;
 use crate::grid::{self, Cells, Point};
 use crate::workbench::{Pending, RingsStatus, Workbench, WorldStatus};
 
-pub const ACCENT: Color32 = Color32::from_rgb(0xff, 0xb0, 0x20);
+pub const ACCENT: Color32 = Color32::from_rgb(0xf5, 0x91, 0x0a);
 
 /// A pattern in hand with more runs than this shows only its first ones, inside its box.
 const MOST_PREVIEWED_RUNS: usize = 20_000;
@@ -130,7 +130,9 @@ pub fn show(ui: &mut Ui, bench: &Workbench, free: Rect) {
     let painter = ui.painter_at(free);
     let status = bench.status();
     let pointer = bench.view().focus_cell();
-    if let WorldStatus::Rings(status) = &status.world {
+    if let WorldStatus::Rings(status) = &status.world
+        && !bench.pictures().is_of_other_layout(&bench.wanted_picture())
+    {
         rings(&painter, bench, status, ui.visuals().strong_text_color());
     }
     if let Some(selection) = status.selection {

@@ -43,13 +43,13 @@ fn look(ui: &mut Ui, controls: &mut Controls) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = egui::Vec2::splat(3.0);
         for (_, part) in LookPart::ALL {
-            controls.switch(ui, bench.screen().look.has(part), Command::ToggleLook(part));
+            controls.switch(ui, Command::ToggleLook(part));
         }
         if bench.status().wall.is_none() {
             for tracking in [Tracking::Follow, Tracking::Fit] {
-                controls.switch(ui, bench.views().tracking() == tracking, Command::Track(tracking));
+                controls.switch(ui, Command::Track(tracking));
             }
-            controls.switch(ui, !bench.settings().hides_minimap, Command::ToggleMinimap);
+            controls.switch(ui, Command::ToggleMinimap);
         }
     });
 }

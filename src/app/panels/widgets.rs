@@ -59,8 +59,21 @@ impl<'a> Controls<'a> {
         self.on_click(ui.selectable_label(is_chosen, label_of(&command)), command);
     }
 
+    /// Whether the command is for something that is turned on now.
+    fn is_on(&self, command: &Command) -> bool {
+        let bench = self.bench;
+        match *command {
+            Command::ToggleLook(part) => bench.screen().look.has(part),
+            Command::Track(tracking) => bench.views().tracking() == tracking,
+            Command::ToggleMinimap => !bench.settings().hides_minimap,
+            Command::SetTool(tool) => bench.screen().tool == tool,
+            _ => false,
+        }
+    }
+
     /// A button that stays lit while it is on.
-    pub fn switch(&mut self, ui: &mut Ui, is_on: bool, command: Command) {
+    pub fn switch(&mut self, ui: &mut Ui, command: Command) {
+        let is_on = self.is_on(&command);
         let name = label_of(&command);
         self.on_click(
             explained(ui.add(Button::new(name).selected(is_on)), name),
@@ -76,7 +89,11 @@ impl<'a> Controls<'a> {
         let key = command.binding().map_or("", |binding| binding.keys[0]);
         let key = self.bench.screen().platform.key_label(key);
         if ui
-            .add(Button::new(label_of(&command)).shortcut_text(key))
+            .add(
+                Button::new(label_of(&command))
+                    .shortcut_text(key)
+                    .selected(self.is_on(&command)),
+            )
             .clicked()
         {
             self.send(command);

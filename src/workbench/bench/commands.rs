@@ -84,7 +84,12 @@ impl Workbench {
     /// Carries out a command that has nothing to do with the cells, and says whether it was one.
     fn dispatch_own(&mut self, command: &Command) -> Result<bool> {
         match command {
-            Command::SetTool(tool) => self.screen.tool = *tool,
+            Command::SetTool(tool) => {
+                self.screen.tool = *tool;
+                if *tool == Tool::Pick {
+                    self.screen.say("Click a cell to draw with its state.");
+                }
+            }
             Command::Paste => self.screen.add_effect(Effect::GetClipboard),
             Command::CopyPeriod => self.screen.copy_period(&self.status),
             Command::Show(dialog) => self.show(*dialog),

@@ -11,6 +11,9 @@ use crate::simulation::Backend;
 /// A line is read and written in stretches of this many cells.
 const STRETCH: usize = 64;
 
+const SMALLEST_CROWD: u64 = 20_000;
+const LARGEST_SCRATCH_GRID: u128 = 1 << 28;
+
 pub fn draw_line(document: &mut Document, from: Point, to: Point, state: u8) -> Result<()> {
     let grid = document.space().area();
     let cells: Vec<Point> = from.line_to(to).filter(|&at| grid.contains(at)).collect();
@@ -54,20 +57,35 @@ pub fn advanced(cells: &Cells, rule: Rule, space: Space, backend: &Backend) -> R
     let Some(live) = cells.bounds() else {
         return Ok(Cells::default());
     };
-    // A second grid of the full size is only needed for its edges.
+    // A grid of the full size is only needed for its edges. On the plane, a crowd could go to HashLife and fill
+    // the memory for one generation.
     let reach = live.grown(rule.range().unwrap_or(1).into());
-    let space = if space.area().covers(reach) {
-        Space::Infinite
-    } else {
-        space
+    let is_crowd = cells.population() > SMALLEST_CROWD && reach.size().cells() <= LARGEST_SCRATCH_GRID;
+    let (space, offset) = match (space.area().covers(reach), is_crowd) {
+        (false, _) => (space, Point::default()),
+        (true, false) => (Space::Infinite, Point::default()),
+        (true, true) => {
+            let area = reach.size().centred();
+            (
+                Space::Dead(reach.size()),
+                Point::new(area.left - reach.left, area.top - reach.top),
+            )
+        }
     };
     let mut scratch = backend.create(rule, space)?;
-    engine::load(
-        &mut scratch,
-        cells.patches(space.area(), PIECE, rule.planes()).map(Ok),
-    )?;
+    let grid = Rect::at(
+        Point::new(space.area().left - offset.x, space.area().top - offset.y),
+        space.area().size(),
+    );
+    let moved = |patch: Patch| {
+        let corner = patch.area().corner();
+        Ok(patch.moved_to(Point::new(corner.x + offset.x, corner.y + offset.y)))
+    };
+    engine::load(&mut scratch, cells.patches(grid, PIECE, rule.planes()).map(moved))?;
     scratch.step(1)?;
-    engine::cells(&mut scratch)
+    let mut next = engine::cells(&mut scratch)?;
+    next.translate(Point::new(-offset.x, -offset.y));
+    Ok(next)
 }
 
 /// The soup is made on a scratch engine of `backend`'s.

@@ -84,7 +84,7 @@ impl Parts {
                 self.playback.pause(&self.scenes.shown().world);
                 return self.carry_out(Command::PlayOrPause, context);
             }
-            Example::D3 => (|| soup("D3", 1024, 0.06), Framing::Close, Speed::of(30.0)),
+            Example::D3 => (|| soup("D3", 1024, 0.11), Framing::Close, Speed::of(30.0)),
             Example::HugeGrid => (
                 || soup("B35678/S5678", 16384, 0.475),
                 Framing::Fit,
