@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Retakes the manual's pictures of the window, the README's film and the gallery's cards. It needs ffmpeg.
 
-The cards are part of the program, so build it again and run this again to get them into the gallery's picture.
+The cards are part of the program, so the gallery's own picture needs another build and another run.
 """
 
 import argparse
@@ -18,13 +18,13 @@ from programs import ROOT, Argument, built_dihedra
 IMAGES = ROOT / "docs/images"
 CARDS = ROOT / "src/app/panels/gallery"
 
-# Each example's card: where it is in the gallery, how long it runs first, and the part of the screen that it shows.
+# For each card: its place in the gallery, the seconds to wait, and the part of the screen that it shows.
 EXAMPLES = {
-    "d3": ((260, 250), 20, "360:216:330:250"),
-    "rings": ((514, 250), 15, "1000:600:14:60"),
+    "d3": ((260, 250), 7, "360:216:330:250"),
+    "rings": ((514, 250), 15, "600:360:214:40"),
     "huge-grid": ((768, 250), 40, "240:144:390:300"),
     "wireworld": ((260, 450), 25, "500:300:40:60"),
-    "bosco": ((514, 450), 12, "720:432:100:100"),
+    "bosco": ((514, 450), 6, "720:432:100:100"),
     "far-jump": ((768, 450), 10, "500:300:260:90"),
 }
 
@@ -58,15 +58,17 @@ def window(dihedra: Path, flags: str, *actions: str | int) -> Iterator[Desktop]:
 
 def cards(dihedra: Path) -> None:
     for name, ((x, y), seconds, part) in EXAMPLES.items():
-        with window(dihedra, "--size 9", "key 9", 3, f"mousemove {x} {y} click 1", 1, AWAY, seconds) as desktop:
+        with window(
+            dihedra, "--size 9", "key 9", 3, f"mousemove {x} {y} click 1", 1, AWAY, seconds
+        ) as desktop:
             shoot(desktop, CARDS / f"{name}.png", f"crop={part},scale=240:144:flags=area")
 
 
 def manual(dihedra: Path) -> None:
     pictures: dict[str, tuple[str, list[str | int]]] = {
-        "d3": ("--rule D3 --size 1024 --soup 1 --at 0,0,4 --look trails", [6, "mousemove 500 400", 1]),
+        "d3": ("--rule D3 --size 1024 --soup 1 --density 0.11 --at 0,0,4", [3, "mousemove 500 400", 1]),
         "rings": ("--rule W60 --show XOR-1L,XOR-1R,XOR-2L,XOR-2R,W60 --paused", []),
-        "activity": ("--size 2048 --soup 1 --look activity --speed 400", [20]),
+        "activity": ("--size 2048 --soup 1 --look activity --speed 400", [6]),
         "wall": ("--size 256 --soup 1 --look age,trails", ["key 8", AWAY, 4]),
         "gallery": ("--soup 1", [4, "key 9", AWAY, 2]),
     }
@@ -84,11 +86,11 @@ def film(dihedra: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         for scene, flags in enumerate(scenes):
             with window(dihedra, flags, *["key n sleep 0.3"] * 20) as desktop:
-                for frame in range(3 * FILM_RATE):
+                for frame in range(2 * FILM_RATE):
                     desktop.xdotool("key n sleep 0.3")
                     shoot(desktop, Path(folder, f"{scene}-{frame:03}.png"))
         frames = ["-framerate", str(FILM_RATE), "-pattern_type", "glob", "-i", f"{folder}/*.png"]
-        ffmpeg(*frames, "-vf", WITH_PALETTE.format(96), IMAGES / "window.gif")
+        ffmpeg(*frames, "-vf", WITH_PALETTE.format(64), IMAGES / "window.gif")
 
 
 def main() -> None:

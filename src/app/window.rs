@@ -42,6 +42,8 @@ struct Open {
     window: Arc<Window>,
     input: Input,
     is_hidden: bool,
+    /// As the system last announced it.
+    scale_factor: f64,
     awaits_redraw: bool,
     title: String,
     title_set: Instant,
@@ -165,6 +167,7 @@ impl Open {
         Ok(Self {
             bench,
             display: Some(display),
+            scale_factor: window.scale_factor(),
             window,
             input: Input::default(),
             is_hidden: false,
@@ -206,6 +209,11 @@ impl Open {
             view: &view,
             format: display.surface.format(),
         };
+        // On X11, the window goes on giving its old scale until it has been moved.
+        display
+            .screen
+            .context
+            .set_zoom_factor((self.scale_factor / self.window.scale_factor()) as f32);
         let input = display.egui.take_egui_input(&self.window);
         let output = display
             .screen
@@ -222,6 +230,7 @@ impl Open {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
             WindowEvent::RedrawRequested => return self.draw(),
+            WindowEvent::ScaleFactorChanged { scale_factor, .. } => self.scale_factor = *scale_factor,
             WindowEvent::Occluded(is_hidden) => self.is_hidden = *is_hidden,
             _ => {}
         }
