@@ -94,7 +94,7 @@ fn a_flag_with_nothing_to_draw_is_refused() {
         ("--fps 0 --out a.gif", "from 0.01"),
         ("--fps 60 --out a.gif", "at most 50"),
         ("--at 0,0,1 --out a.rle", "--at is for"),
-        ("--at 0,0,5 --out a.png", "X,Y,ZOOM"),
+        ("--at 0,0,500 --out a.png", "X,Y,ZOOM"),
         ("--theme light", "--theme is for"),
         ("--out a.mp4 --checkpoint a.dihedra", "cannot be resumed"),
     ] {
