@@ -15,10 +15,10 @@ from pathlib import Path
 from desktop import Desktop, opened_window
 from programs import built_dihedra, print_table
 
-# A pixel that the help covers, and the side panel's fields.
+# A pixel that the help covers, and the fields of the side panel when it is scrolled to its end.
 UNDER_HELP = (515, 372)
-SIZE_FIELD = "1200 474"
-GO_TO_FIELDS = {"B3/S23": "1200 399", "D3": "1200 617"}
+SIZE_FIELD = "1200 643"
+GO_TO_FIELDS = {"B3/S23": "1200 569", "D3": "1200 596"}
 
 
 def seconds_until(is_there: Callable[[], bool], began: float) -> float:
@@ -34,6 +34,7 @@ def title_number(desktop: Desktop, name: str) -> int:
 
 
 def type_into(desktop: Desktop, field: str, text: object) -> None:
+    desktop.xdotool("mousemove 1060 690 click --repeat 15 --delay 30 5 sleep 1")
     desktop.xdotool(f"mousemove {field} click 1 sleep 0.5 key ctrl+a type {text}")
     desktop.xdotool("key Return mousemove 5 100")
 
