@@ -26,9 +26,8 @@ pub fn compare_envelope(gpu: &Gpu, twins: &mut Twins) -> Result<()> {
             twins.both(|engine| engine.step(1))?;
             drawn = maker.render_drawing(twins.subject.drawing())?;
             for run in cells(&mut twins.reference)?.runs() {
-                let is_seen = |_: &i64| palette.states[usize::from(run.state)] != palette.states[0];
-                lived
-                    .extend((run.x..run.end()).map(|x| (camera.pixel_of(Point::new(x, run.y)), is_seen(&x))));
+                let is_seen = palette.states[usize::from(run.state)] != palette.states[0];
+                lived.extend((run.x..run.end()).map(|x| (camera.pixel_of(Point::new(x, run.y)), is_seen)));
             }
         }
         let any_lived = |pixel: [i128; 2]| lived.contains(&(pixel, true)) || lived.contains(&(pixel, false));

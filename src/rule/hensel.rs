@@ -100,11 +100,12 @@ impl Neighbourhoods {
     }
 
     pub fn with_count_toggled(self, count: u32) -> Self {
-        self.toggled(with_count(count))
+        self.toggled(arrangements_of(count))
     }
 }
 
-fn with_count(count: u32) -> impl Iterator<Item = u8> {
+/// The arrangements of so many live neighbours.
+pub fn arrangements_of(count: u32) -> impl Iterator<Item = u8> {
     (0..=u8::MAX).filter(move |arrangement| arrangement.count_ones() == count)
 }
 
@@ -134,7 +135,7 @@ pub(super) fn parse(mut text: &str) -> Result<Neighbourhoods> {
                 .arrangements()
                 .for_each(|turned| named.insert(turned));
         }
-        with_count(count)
+        arrangements_of(count)
             .filter(|&a| named.contains(a) != excluded)
             .for_each(|a| set.insert(a));
         text = next;
@@ -157,7 +158,7 @@ fn no_shape(count: u32, letter: char) -> Error {
 /// The shortest text of a set that is the same in every orientation.
 impl fmt::Display for Neighbourhoods {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for count in (0..=8).filter(|&count| with_count(count).any(|a| self.contains(a))) {
+        for count in (0..=8).filter(|&count| arrangements_of(count).any(|a| self.contains(a))) {
             let letters = |held| -> String {
                 shapes(count)
                     .filter(|&(_, shape)| self.contains(shape) == held)

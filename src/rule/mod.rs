@@ -22,7 +22,7 @@ mod text;
 mod wide;
 
 pub use group::{Group, GroupRule};
-pub use hensel::HenselShape;
+pub use hensel::{HenselShape, arrangements_of};
 use interned::Interned;
 #[cfg(any(feature = "server", feature = "internals"))]
 pub use interned::with_table_limit;

@@ -161,13 +161,14 @@ fn wheel(theme: Theme, count: u16) -> Vec<Colour> {
             [0x1e, 0x32, 0xc8],
             [0xb4, 0x28, 0xbe],
         ],
-        // From orange to blue by way of white, so that no two differ only in red and green.
+        // From orange to blue by way of white, and on to grey, so that no two differ only in red and green.
         Theme::ColourBlind => &[
             [0xa0, 0x3c, 0x00],
             [0xe6, 0x9f, 0x00],
             [0xff, 0xfa, 0xc8],
             [0x56, 0xb4, 0xe9],
             [0x14, 0x46, 0xb4],
+            [0x8c, 0x8c, 0x8c],
         ],
     };
     let last = stops.len() - 1;

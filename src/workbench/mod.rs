@@ -21,6 +21,7 @@ mod pictures;
 mod platform;
 mod plot;
 mod request;
+mod requirements;
 mod screen_state;
 mod settings;
 mod status;

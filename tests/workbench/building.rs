@@ -257,3 +257,37 @@ fn the_plot_shows_only_the_history_that_led_to_the_cells() {
     assert_eq!(plotted(&desk), true_history(2));
     assert_eq!(plotted(desk.does([Step, Step])), true_history(4));
 }
+
+#[test]
+fn a_menu_entry_is_greyed_out_just_when_it_would_be_refused() {
+    use dihedra::internals::workbench::BINDINGS;
+    let entries = || BINDINGS.iter().flat_map(|(_, bindings)| bindings.iter());
+    let mut greyed = Vec::new();
+    for arguments in ["--size 40 --pattern glider --paused", "--rule W30 --paused"] {
+        let mut desk = Desk::open(arguments);
+        for command in entries().map(|binding| binding.command.clone()) {
+            if command.lack(desk.status()).is_some() {
+                assert!(desk.attempt(command.clone()).is_some(), "{command:?}");
+                greyed.push(command);
+            }
+        }
+    }
+    assert!(greyed.contains(&Cut) && greyed.contains(&LargerRing) && greyed.contains(&MutateRule));
+    let mut desk = Desk::open("--size 40 --pattern glider --paused");
+    for command in [Copy, Nudge([1, 0]), Advance, AdvanceOutside, EraseOutside, Cut] {
+        assert_eq!(command.lack(desk.does([SelectAll]).status()), None);
+        desk.does([command]);
+    }
+}
+
+#[test]
+fn nudges_that_pile_up_all_count() {
+    let mut desk = Desk::open("--size 40 --pattern glider --paused");
+    let mut expected = desk.does([SelectAll, ShrinkSelection]).cells();
+    for by in [[1, 0], [1, 0], [0, 1], [-1, 0], [1, 0], [0, 1], [1, 0]] {
+        desk.bench.apply(Nudge(by));
+    }
+    desk.settle();
+    expected.translate(Point::new(3, 2));
+    assert_eq!(desk.cells(), expected);
+}

@@ -118,7 +118,8 @@ impl Forms {
                 let response = card(
                     ui,
                     cells,
-                    &Palette::themed(entry.rule, bench.settings().theme),
+                    entry.rule,
+                    bench.settings().theme,
                     entry.title(),
                     &detail,
                 );

@@ -9,7 +9,6 @@ use crate::grid::Cells;
 use crate::pattern::Pattern;
 use crate::pattern::library::{Entry, entries, find};
 use crate::rule::Rule;
-use crate::view::Palette;
 use crate::workbench::{CollectedFile, Collection, Command, Family, MOST_COLLECTED_FILES, Workbench};
 
 #[derive(Default)]
@@ -199,11 +198,11 @@ impl Library {
                 ui.label(RichText::new(if all == 0 { &if_none } else { "Nothing matches." }).weak());
             }
             for each in &cards {
-                let palette = Palette::themed(each.rule, bench.settings().theme);
                 let response = card(
                     ui,
                     each.cells.unwrap_or(&Cells::default()),
-                    &palette,
+                    each.rule,
+                    bench.settings().theme,
                     each.title,
                     &each.detail,
                 );

@@ -1,9 +1,9 @@
 //! The minimap's frame and the view's place in it. The screen draws its cells.
 
-use egui::{Rect, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2};
+use egui::{Rect, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 
 use super::overlay::ACCENT;
-use super::widgets::Controls;
+use super::widgets::{Controls, in_points};
 use crate::workbench::Command;
 
 /// The view's mark is never smaller than this.
@@ -15,13 +15,9 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
         return;
     };
     let stage = bench.views().stage();
-    let [left, top, right, bottom] = pixels.map(|pixel| pixel as f32 / stage.scale);
-    let frame = Rect::from_min_max(pos2(left, top), pos2(right, bottom));
+    let frame = in_points(pixels, stage);
     let seen = bench.views().shown_camera().cells_under(stage.free);
-    let [left, top, right, bottom] = camera
-        .span_of(seen)
-        .map(|pixel| pixel.clamp(-10_000, 10_000) as f32 / stage.scale);
-    let mark = Rect::from_min_max(pos2(left, top), pos2(right, bottom)).translate(frame.min.to_vec2());
+    let mark = in_points(camera.span_of(seen), stage).translate(frame.min.to_vec2());
     // A view that has left the cells behind is marked on the edge that is nearest to it.
     let [first, last] = [mark.min, mark.max].map(|corner| frame.clamp(corner));
     let mark = Rect::from_center_size(

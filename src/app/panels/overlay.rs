@@ -5,7 +5,7 @@ use egui::{Color32, Painter, Rect, Sense, Shape, Stroke, StrokeKind, Ui, WidgetI
 
 use super::ring_labels;
 use super::style::colour;
-use super::widgets::grouped;
+use super::widgets::{grouped, in_points};
 use crate::grid::{self, Cells, Point};
 use crate::workbench::{Pending, RingsStatus, Workbench, WorldStatus};
 
@@ -14,12 +14,9 @@ pub const ACCENT: Color32 = Color32::from_rgb(0xf5, 0x91, 0x0a);
 /// A pattern in hand with more runs than this shows only its first ones, inside its box.
 const MOST_PREVIEWED_RUNS: usize = 20_000;
 
-/// Where some cells are on screen, in points; anything far outside is pulled in to near the edge.
+/// Where some cells are on screen.
 fn on_screen(bench: &Workbench, area: grid::Rect) -> Rect {
-    let span = bench.views().shown_camera().span_of(area);
-    let [left, top, right, bottom] =
-        span.map(|pixel| pixel.clamp(-1000, 100_000) as f32 / bench.views().stage().scale);
-    Rect::from_min_max(pos2(left, top), pos2(right, bottom))
+    in_points(bench.views().shown_camera().span_of(area), bench.views().stage())
 }
 
 /// Fills and outlines some cells. Among hexagons they make a slanted box.

@@ -2,6 +2,7 @@
 
 use egui::{Align2, Color32, FontId, Painter, Rect, vec2};
 
+use super::rings::short_name;
 use crate::rule::Rule;
 use crate::workbench::RingStatus;
 
@@ -11,7 +12,7 @@ const GAP: f32 = 6.0;
 /// What a ring's label may say and in what size of type, the fullest first.
 fn wordings(ring: &RingStatus) -> [(String, f32); 4] {
     let name = Rule::Ring(ring.rule).to_string();
-    let short = name.trim_start_matches("XOR-");
+    let short = short_name(ring.rule);
     let restart = if ring.has_started_over {
         " · started over"
     } else {

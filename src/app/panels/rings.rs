@@ -7,7 +7,7 @@ use crate::rule::{RingRule, Rule};
 use crate::workbench::{Command, RingsStatus};
 
 /// `1L` for `XOR-1L`.
-fn short_name(rule: RingRule) -> String {
+pub fn short_name(rule: RingRule) -> String {
     Rule::Ring(rule).to_string().trim_start_matches("XOR-").to_owned()
 }
 

@@ -4,7 +4,7 @@ use egui::{Button, Ui, vec2};
 
 use super::widgets::{Controls, field_with, heading, row};
 use crate::pattern::parse_suffix;
-use crate::rule::{PRESETS, Rule};
+use crate::rule::{PRESETS, Rule, arrangements_of};
 use crate::workbench::{Command, Dialog};
 
 /// Nine boxes, each marked if all its arrangements are in the set, and underlined if only some are.
@@ -17,9 +17,8 @@ fn counts(ui: &mut Ui, controls: &mut Controls, rule: Rule, which: usize) {
         ui.spacing_mut().item_spacing.x = 1.0;
         ui.spacing_mut().button_padding.x = 0.0;
         for count in 0..=8 {
-            let arrangements = || (0..=u8::MAX).filter(|around| around.count_ones() == count);
-            let [all, none] =
-                [true, false].map(|on| arrangements().all(|around| sets[which].contains(around) == on));
+            let [all, none] = [true, false]
+                .map(|on| arrangements_of(count).all(|around| sets[which].contains(around) == on));
             let text = egui::RichText::new(count.to_string()).monospace();
             let button = Button::new(if all || none { text } else { text.underline() })
                 .selected(!none)

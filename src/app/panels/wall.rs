@@ -1,9 +1,9 @@
 //! The names on the wall of rules, and the clicks that adopt one. The screen draws its cells.
 
-use egui::{Align2, FontId, Rect, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2};
+use egui::{Align2, FontId, Rect, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 
 use super::overlay::ACCENT;
-use super::widgets::Controls;
+use super::widgets::{Controls, in_points};
 use crate::workbench::{Command, WallStatus};
 
 /// The side panel's part, in the place of the rule's.
@@ -39,9 +39,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, wall: &WallStatus, free: Rect)
     area.show(ui.ctx(), |ui| {
         ui.set_min_size(free.size());
         for (index, (&rule, tile)) in wall.rules.iter().zip(wall.layout.tiles()).enumerate() {
-            let [left, top, right, bottom] = camera.span_of(tile).map(|pixel| pixel as f32 / stage.scale);
-            let frame =
-                Rect::from_min_max(pos2(left, top), pos2(right, bottom)).translate(free.min.to_vec2());
+            let frame = in_points(camera.span_of(tile), stage).translate(free.min.to_vec2());
             let name = rule.to_string();
             let response = ui.interact(frame, ui.make_persistent_id(index), Sense::click());
             response.widget_info(|| {

@@ -3,13 +3,14 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use egui::{Button, Painter, Rect, Response, RichText, Sense, Ui, Vec2, vec2};
+use egui::{Button, Painter, Rect, Response, RichText, Sense, Ui, Vec2, pos2, vec2};
 
 use super::style::{colour, ink_on};
 use super::terms::explained;
 use crate::grid::Cells;
-use crate::view::Palette;
-use crate::workbench::{Command, Workbench};
+use crate::rule::Rule;
+use crate::view::{Palette, Theme};
+use crate::workbench::{Command, Stage, Workbench};
 
 /// The workbench to read, and the commands for it so far.
 pub struct Controls<'a> {
@@ -88,12 +89,13 @@ impl<'a> Controls<'a> {
     pub fn menu_entry(&mut self, ui: &mut Ui, command: Command) {
         let key = command.binding().map_or("", |binding| binding.keys[0]);
         let key = self.bench.screen().platform.key_label(key);
-        if ui
-            .add(
-                Button::new(label_of(&command))
-                    .shortcut_text(key)
-                    .selected(self.is_on(&command)),
-            )
+        let entry = Button::new(label_of(&command))
+            .shortcut_text(key)
+            .selected(self.is_on(&command));
+        let lack = command.lack(self.bench.status());
+        let response = ui.add_enabled(lack.is_none(), entry);
+        if response
+            .on_disabled_hover_text(lack.unwrap_or_default())
             .clicked()
         {
             self.send(command);
@@ -253,33 +255,49 @@ pub fn thumbnail(painter: &Painter, rect: Rect, cells: &Cells, palette: &Palette
 }
 
 /// A thumbnail with two lines under it, as a button.
-pub fn card(ui: &mut Ui, cells: &Cells, palette: &Palette, title: &str, detail: &str) -> Response {
-    let (rect, response) = ui.allocate_exact_size(vec2(116.0, 104.0), Sense::click());
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, title));
+pub fn card(ui: &mut Ui, cells: &Cells, rule: Rule, theme: Theme, title: &str, detail: &str) -> Response {
+    let picture = |painter: &Painter, rect| thumbnail(painter, rect, cells, &Palette::themed(rule, theme));
+    picture_card(ui, vec2(110.0, 66.0), [(title, 12.5), (detail, 10.5)], picture)
+}
+
+/// The size of a [`picture_card`] with a picture of this size.
+pub fn card_size(picture: Vec2) -> Vec2 {
+    picture + vec2(6.0, 38.0)
+}
+
+/// A button with a picture, and under it a title and a detail, each with its size of type. The picture is painted only
+/// if it is in view.
+pub fn picture_card(
+    ui: &mut Ui,
+    picture: Vec2,
+    [title, detail]: [(&str, f32); 2],
+    paint: impl FnOnce(&Painter, Rect),
+) -> Response {
+    let (rect, response) = ui.allocate_exact_size(card_size(picture), Sense::click());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, title.0));
     if ui.is_rect_visible(rect) {
         let painter = ui.painter_at(rect);
         let visuals = ui.style().interact(&response);
         painter.rect_filled(rect, 4.0, visuals.weak_bg_fill);
-        thumbnail(
-            &painter,
-            Rect::from_min_size(rect.min + vec2(3.0, 3.0), vec2(110.0, 66.0)),
-            cells,
-            palette,
-        );
-        for (text, size, top, ink) in [
-            (title, 12.5, 71.0, visuals.text_color()),
-            (detail, 10.5, 88.0, ui.visuals().weak_text_color()),
+        let picture = Rect::from_min_size(rect.min + vec2(3.0, 3.0), picture);
+        paint(&painter, picture);
+        for ((text, size), down, ink) in [
+            (title, 2.0, visuals.text_color()),
+            (detail, 19.0, ui.visuals().weak_text_color()),
         ] {
-            painter.text(
-                rect.min + vec2(5.0, top),
-                egui::Align2::LEFT_TOP,
-                text,
-                egui::FontId::proportional(size),
-                ink,
-            );
+            let corner = picture.left_bottom() + vec2(2.0, down);
+            let font = egui::FontId::proportional(size);
+            painter.text(corner, egui::Align2::LEFT_TOP, text, font, ink);
         }
     }
     response
+}
+
+/// A rectangle of pixels, in egui's points. Anything far outside the window is pulled in to near its edge.
+pub fn in_points(pixels: [impl Into<i128>; 4], stage: Stage) -> Rect {
+    let [left, top, right, bottom] =
+        pixels.map(|pixel| pixel.into().clamp(-1000, 100_000) as f32 / stage.scale);
+    Rect::from_min_max(pos2(left, top), pos2(right, bottom))
 }
 
 /// With commas, as counts are easiest to read.

@@ -159,10 +159,11 @@ impl Workbench {
     /// Where the minimap lies and its camera, while it is shown.
     pub fn minimap(&self) -> Option<(PixelRect, Camera)> {
         let view = self.status.view;
-        let is_wanted = self.view().shows_minimap && self.status.wall.is_none();
+        if !self.view().shows_minimap || self.status.wall.is_some() {
+            return None;
+        }
         view.extent
             .minimap(view.live, &self.views.camera(), self.views.stage())
-            .filter(|_| is_wanted)
     }
 
     pub fn title(&self) -> String {

@@ -146,27 +146,28 @@ pub fn fitting_patches(document: &Document, cells: &Cells) -> Result<Vec<Patch>>
     }
 }
 
-/// Lays live cells over the grid's.
-pub fn overlay(document: &mut Document, cells: &[Patch]) -> Result<()> {
+/// Changes the grid under each of `cells`.
+fn combine(document: &mut Document, cells: &[Patch], change: impl Fn(&mut Patch, &Patch)) -> Result<()> {
     let areas: Vec<Rect> = cells.iter().map(Patch::area).collect();
     document.edit(&areas, |patches| {
-        patches
-            .iter_mut()
-            .zip(cells)
-            .for_each(|(patch, cells)| patch.overlay(cells))
+        for (patch, cells) in patches.iter_mut().zip(cells) {
+            change(patch, cells);
+        }
     })
+}
+
+/// Lays live cells over the grid's.
+pub fn overlay(document: &mut Document, cells: &[Patch]) -> Result<()> {
+    combine(document, cells, Patch::overlay)
 }
 
 /// As [`overlay`], but a cell that meets its own state clears it.
 pub fn toggle(document: &mut Document, cells: &[Patch]) -> Result<()> {
-    let areas: Vec<Rect> = cells.iter().map(Patch::area).collect();
-    document.edit(&areas, |patches| {
-        for (patch, cells) in patches.iter_mut().zip(cells) {
-            cells.for_each_run(|run| {
-                for at in (run.x..run.end()).map(|x| Point::new(x, run.y)) {
-                    patch.set(at, if patch.get(at) == run.state { 0 } else { run.state });
-                }
-            });
-        }
+    combine(document, cells, |patch, cells| {
+        cells.for_each_run(|run| {
+            for at in (run.x..run.end()).map(|x| Point::new(x, run.y)) {
+                patch.set(at, if patch.get(at) == run.state { 0 } else { run.state });
+            }
+        })
     })
 }

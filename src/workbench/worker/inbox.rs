@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use crate::workbench::request::{PictureRequest, Request, Work};
+use crate::workbench::command::Command;
+use crate::workbench::request::{PictureRequest, Request, Work, WorkKind};
 
 pub struct Inbox {
     receiver: Receiver<Request>,
@@ -42,11 +43,25 @@ impl Inbox {
 
     fn take_in(&mut self, request: Request) {
         match request {
-            Request::Work(work) => self.work.push_back(work),
+            Request::Work(work) => self.add_work(work),
             Request::Picture(picture) => self.picture = Some(picture),
             Request::PictureShown => self.is_picture_shown = true,
             Request::Stop => self.is_stopping = true,
         }
+    }
+
+    /// Nudges that pile up behind a slow one become one, so that a large selection stops when the key is let go.
+    fn add_work(&mut self, mut work: Box<Work>) {
+        if let WorkKind::Command(Command::Nudge(by)) = &mut work.kind
+            && let Some(last) = self.work.back()
+            && let WorkKind::Command(Command::Nudge(earlier)) = last.kind
+            && !last.task.is_cancelled()
+        {
+            *by = [0, 1].map(|axis| by[axis] + earlier[axis]);
+            last.task.finish();
+            self.work.pop_back();
+        }
+        self.work.push_back(work);
     }
 
     /// Waits until the window has drawn its frame, or `deadline`.

@@ -1,8 +1,8 @@
 //! A few examples, each one click away. `scripts/pictures.py` takes their pictures.
 
-use egui::{Align2, FontId, Rect, Sense, TextureHandle, Ui, Vec2, WidgetInfo, vec2};
+use egui::{Color32, Painter, Pos2, Rect, TextureHandle, Ui, Vec2, pos2, vec2};
 
-use super::widgets::{Controls, note};
+use super::widgets::{Controls, card_size, note, picture_card};
 use crate::workbench::{Command, Example};
 
 const PICTURE: Vec2 = vec2(240.0, 144.0);
@@ -43,7 +43,7 @@ impl Gallery {
             };
             self.0 = Example::ALL.map(load).into();
         }
-        let size = PICTURE + vec2(8.0, 48.0);
+        let size = card_size(PICTURE);
         ui.set_width((room.x / (size.x + 6.0)).floor().clamp(1.0, 3.0) * (size.x + 6.0));
         let area = egui::ScrollArea::vertical()
             .max_height(room.y)
@@ -52,20 +52,11 @@ impl Gallery {
             ui.horizontal_wrapped(|ui| {
                 for (example, texture) in Example::ALL.into_iter().zip(&self.0) {
                     let (title, summary) = example.title_and_summary();
-                    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
-                    response.widget_info(|| WidgetInfo::labeled(egui::accesskit::Role::Button, true, title));
-                    let visuals = *ui.style().interact(&response);
-                    ui.painter().rect_filled(rect, 4.0, visuals.weak_bg_fill);
-                    let picture = Rect::from_min_size(rect.min + Vec2::splat(4.0), PICTURE);
-                    egui::Image::new(texture).paint_at(ui, picture);
-                    for (text, size, down, ink) in [
-                        (title, 14.0, 5.0, visuals.text_color()),
-                        (summary, 11.5, 24.0, ui.visuals().weak_text_color()),
-                    ] {
-                        let corner = picture.left_bottom() + vec2(3.0, down);
-                        ui.painter()
-                            .text(corner, Align2::LEFT_TOP, text, FontId::proportional(size), ink);
-                    }
+                    let paint = |painter: &Painter, rect| {
+                        let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+                        painter.image(texture.id(), rect, whole, Color32::WHITE);
+                    };
+                    let response = picture_card(ui, PICTURE, [(title, 14.0), (summary, 11.5)], paint);
                     controls.on_click(response, Command::ShowExample(example));
                 }
             })

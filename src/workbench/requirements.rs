@@ -1,0 +1,33 @@
+//! What a command needs before it can do anything. The menus grey out the entries that lack it.
+
+use super::command::Command;
+use super::status::Status;
+
+impl Command {
+    /// What is missing for this command, in words for a tooltip.
+    pub fn lack(&self, status: &Status) -> Option<&'static str> {
+        let is_grid = !status.family.is_rings();
+        let has_selection = is_grid && status.selection.is_some();
+        let (is_met, need) = match self {
+            Self::SmallerRing | Self::LargerRing | Self::KeepEarlierRings => (!is_grid, "Only for rings."),
+            Self::RandomRule | Self::MutateRule | Self::ToggleWall | Self::SelectAll => {
+                (is_grid, "Not for rings.")
+            }
+            Self::Copy if !is_grid => return None,
+            Self::Copy
+            | Self::Cut
+            | Self::Erase
+            | Self::EraseOutside
+            | Self::FillSelection
+            | Self::ShrinkSelection
+            | Self::Nudge(_)
+            | Self::AdvanceOutside => (has_selection, "Select some cells of a grid first."),
+            Self::Turn(_) | Self::Advance => (
+                has_selection || status.held.is_some(),
+                "Select some cells of a grid, or take a pattern in hand.",
+            ),
+            _ => return None,
+        };
+        (!is_met).then_some(need)
+    }
+}
