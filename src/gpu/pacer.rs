@@ -44,6 +44,8 @@ pub struct Pacer<T> {
     /// The label of each submission.
     label: &'static str,
     pub pace: Pace,
+    /// How long the caller has said that it can do without an answer.
+    pub turn: Duration,
     /// Units of work a second.
     rate: f64,
     pending: VecDeque<Pending<T>>,
@@ -64,6 +66,7 @@ impl<T> Pacer<T> {
             gpu: gpu.clone(),
             label,
             pace: Pace::default(),
+            turn: Duration::ZERO,
             rate,
             pending: VecDeque::new(),
         }
@@ -73,7 +76,8 @@ impl<T> Pacer<T> {
         Duration::from_millis(match (self.pace, self.gpu.is_software()) {
             (Pace::Watched, false) => 6,
             // A software adapter's threads stand idle for longer between submissions.
-            (Pace::Watched | Pace::Batch, true) => 12,
+            (Pace::Watched, true) => self.turn.as_millis().clamp(12, 40) as u64,
+            (Pace::Batch, true) => 12,
             (Pace::Batch | Pace::Attended, false) => 30,
             (Pace::Attended, true) => 100,
         })

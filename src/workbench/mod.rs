@@ -54,6 +54,6 @@ pub use view::Stage;
 pub use worker::{Launch, RingEdit, RingFlags, parse_generation};
 #[cfg(feature = "internals")]
 pub use {
-    background::Jobs, command::Turn, discoveries::Discoveries, pacing::GenerationClock, status::Status,
-    view::ViewState, views::Views, worker::parts,
+    background::Jobs, command::Turn, discoveries::Discoveries, pacing::GenerationClock, pacing::TurnClock,
+    status::Status, view::ViewState, views::Views, worker::parts,
 };

@@ -171,7 +171,6 @@ pub struct FrameClock {
 
 impl FrameClock {
     const LONGEST_TO_ANSWER: Duration = Duration::from_millis(50);
-    const LONGEST: Duration = Duration::from_millis(500);
     const DEAREST_COUNTED: Duration = Duration::from_millis(100);
 
     pub fn new() -> Self {
@@ -184,17 +183,13 @@ impl FrameClock {
 
     /// `is_answer` if the frame shows what the user did, and not only that the run went on.
     pub fn next_frame(&self, short_of_time: bool, is_answer: bool) -> Instant {
-        let longest = if is_answer {
-            Self::LONGEST_TO_ANSWER
-        } else {
-            Self::LONGEST
+        let interval = match (short_of_time, is_answer) {
+            (false, _) => Duration::ZERO,
+            (true, false) => self.cost * 7,
+            (true, true) => (self.cost * 7).min(Self::LONGEST_TO_ANSWER),
         };
-        let interval = if short_of_time {
-            (self.cost * 7).min(longest).max(self.refresh)
-        } else {
-            self.refresh
-        };
-        self.last.map_or_else(Instant::now, |last| last + interval)
+        self.last
+            .map_or_else(Instant::now, |last| last + interval.max(self.refresh))
     }
 
     pub fn drew(&mut self, began: Instant, cost: Duration) {
@@ -207,6 +202,31 @@ impl FrameClock {
 impl Default for FrameClock {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+/// How long the worker steps before it looks for requests. Short turns answer quickly, and long ones waste less, so
+/// they follow the window: an eighth of the time between its requests.
+#[derive(Default)]
+pub struct TurnClock {
+    last_request: Option<Instant>,
+    between_requests: Duration,
+}
+
+impl TurnClock {
+    pub const SHORTEST: Duration = Duration::from_millis(4);
+    const LONGEST: Duration = Duration::from_millis(40);
+
+    pub fn note_request(&mut self, now: Instant) {
+        self.between_requests = self
+            .last_request
+            .replace(now)
+            .map_or(Duration::ZERO, |last| now - last);
+    }
+
+    pub fn turn(&self, now: Instant) -> Duration {
+        let since_request = self.last_request.map_or(Duration::ZERO, |last| now - last);
+        (self.between_requests.max(since_request) / 8).clamp(Self::SHORTEST, Self::LONGEST)
     }
 }
 

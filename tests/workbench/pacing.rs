@@ -2,7 +2,7 @@
 
 use dihedra::internals::app::Screen;
 use dihedra::internals::gpu::Canvas;
-use dihedra::internals::workbench::{FrameClock, GenerationClock, Speed};
+use dihedra::internals::workbench::{FrameClock, GenerationClock, Speed, TurnClock};
 
 use super::*;
 
@@ -35,6 +35,19 @@ fn dear_frames_leave_the_run_its_time_and_still_answer_keys() {
         [wait(true, false), wait(true, true), wait(false, false)],
         [174, 50, 16]
     );
+}
+
+#[test]
+fn the_worker_takes_long_turns_only_while_the_window_asks_seldom() {
+    let (mut clock, began) = (TurnClock::default(), Instant::now());
+    let at = |milliseconds| began + Duration::from_millis(milliseconds);
+    let turns = [0, 16, 176, 776, 792].map(|request| {
+        clock.note_request(at(request));
+        clock.turn(at(request)).as_millis()
+    });
+    assert_eq!(turns, [4, 4, 20, 40, 4]);
+    // A minimised window asks for nothing.
+    assert_eq!(clock.turn(at(2000)).as_millis(), 40);
 }
 
 #[test]

@@ -7,7 +7,6 @@ use super::library::card_list;
 use super::widgets::{Controls, card, grouped, heading, is_entered, note, row};
 use crate::analysis::{Identity, Kind};
 use crate::catalogue::{Filter, Label};
-use crate::view::Palette;
 use crate::workbench::{CATALOGUE_PAGE, Command};
 
 #[derive(Default)]

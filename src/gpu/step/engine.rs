@@ -372,6 +372,8 @@ impl Engine for GridEngine {
     }
 
     fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
+        let turn = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        self.pacer.turn = turn.unwrap_or_default();
         let mut has_submitted = false;
         loop {
             // What is done already is read first, so that the next round is planned from the latest counts.

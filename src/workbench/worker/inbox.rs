@@ -5,6 +5,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use crate::workbench::command::Command;
+use crate::workbench::pacing::TurnClock;
 use crate::workbench::request::{PictureRequest, Request, Work, WorkKind};
 
 pub struct Inbox {
@@ -12,6 +13,7 @@ pub struct Inbox {
     pub work: VecDeque<Box<Work>>,
     pub picture: Option<Box<PictureRequest>>,
     pub is_stopping: bool,
+    pub turns: TurnClock,
     is_picture_shown: bool,
 }
 
@@ -22,6 +24,7 @@ impl Inbox {
             work: VecDeque::new(),
             picture: None,
             is_stopping: false,
+            turns: TurnClock::default(),
             is_picture_shown: false,
         }
     }
@@ -42,6 +45,9 @@ impl Inbox {
     }
 
     fn take_in(&mut self, request: Request) {
+        if matches!(request, Request::Work(_) | Request::Picture(_)) {
+            self.turns.note_request(Instant::now());
+        }
         match request {
             Request::Work(work) => self.add_work(work),
             Request::Picture(picture) => self.picture = Some(picture),

@@ -20,12 +20,10 @@ use crate::grid::Rect;
 use crate::workbench::command::{Command, Family};
 use crate::workbench::event::Event;
 use crate::workbench::factory::EngineFactory;
+use crate::workbench::pacing::TurnClock;
 use crate::workbench::request::{Work, WorkKind};
 use crate::workbench::status::{Status, ViewStatus};
 use crate::workbench::task::Task;
-
-/// The longest that stepping keeps commands and pictures waiting, and that commands keep stepping waiting.
-const TURN: Duration = Duration::from_millis(4);
 
 /// While the cells only run, the window is told this often, and before each picture.
 const BETWEEN_STATUSES: Duration = Duration::from_millis(12);
@@ -162,7 +160,7 @@ impl Worker {
     }
 
     fn carry_out_waiting_work(&mut self) {
-        let end_of_turn = Instant::now() + TURN;
+        let end_of_turn = Instant::now() + TurnClock::SHORTEST;
         while Instant::now() < end_of_turn {
             let is_stepping = self.parts.playback.is_stepping() && !self.is_device_lost;
             let is_ready = |work: &mut Box<Work>| !(is_stepping && waits_for_steps(work));
@@ -225,7 +223,8 @@ impl Worker {
         if self.is_device_lost {
             return self.context.paint(&mut Drawing::Layers(Vec::new()));
         }
-        let deadline = Instant::now() + TURN;
+        let now = Instant::now();
+        let deadline = now + self.context.inbox.turns.turn(now);
         let scene = self.parts.scenes.shown_mut();
         let playback = &mut self.parts.playback;
         let speed = scene.played_speed();
@@ -234,7 +233,7 @@ impl Worker {
             && playback.is_still()
             && document.needs_preparing()
         {
-            document.prepare_step_back(deadline, &mut self.context);
+            document.prepare_step_back(now + TurnClock::SHORTEST, &mut self.context);
         }
         let is_running = playback
             .next_work(speed)
