@@ -57,11 +57,16 @@ def run(*arguments: Argument) -> Finished:
         )
 
 
+def built(target: str, *command: str) -> Path:
+    """Runs a command of cargo's, and gives the executable that it made for `target`."""
+    build = ["cargo", *command, "--locked", "--message-format=json-render-diagnostics"]
+    lines = subprocess.run(build, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()
+    made = (message for message in map(json.loads, lines) if message.get("executable"))
+    return next(Path(message["executable"]) for message in made if message["target"]["name"] == target)
+
+
 def built_dihedra() -> Path:
-    build = ["cargo", "build", "--locked", "--release", "--message-format=json-render-diagnostics"]
-    messages = subprocess.run(build, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout
-    executables = (json.loads(line).get("executable") for line in messages.splitlines())
-    return next(Path(executable) for executable in executables if executable)
+    return built("dihedra", "build", "--release")
 
 
 def require_bgolly() -> None:

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::escape::is_command;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What sort of failure an error is.
@@ -119,7 +121,7 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // Messages quote users' files, whose control characters must not reach a terminal.
         self.message.chars().try_for_each(|c| match c {
-            c if c.is_control() && c != '\n' => write!(f, "{}", c.escape_default()),
+            c if is_command(c) && c != '\n' => write!(f, "{}", c.escape_default()),
             c => write!(f, "{c}"),
         })
     }

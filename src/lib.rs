@@ -35,6 +35,7 @@ mod checks;
 mod cli;
 mod engine;
 mod error;
+mod escape;
 mod export;
 mod gpu;
 mod grid;
@@ -64,6 +65,7 @@ open_to_tests!(
     checks,
     engine,
     error,
+    escape,
     export,
     gpu,
     grid,

@@ -6,6 +6,7 @@ mod commands;
 mod drawing;
 mod engines;
 mod flags_in_messages;
+mod fuzz;
 mod layers;
 mod library;
 mod patterns;

@@ -1,4 +1,4 @@
-//! Standard output, standard error and the progress bar.
+//! Standard output, standard error and the progress bar. All text is escaped here, whoever it came from.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -8,11 +8,12 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::hints::advice;
 use crate::error::{Error, Result};
+use crate::escape::for_terminal;
 use crate::pattern::Notice;
 
 /// Writes a result and a newline. If the reader has closed the pipe, as `head` does, the program ends quietly.
 pub fn print(result: impl Display) -> Result<()> {
-    match writeln!(io::stdout(), "{result}") {
+    match writeln!(io::stdout(), "{}", for_terminal(&result.to_string())) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => std::process::exit(0),
         written => written.map_err(|error| Error::from(error).at("standard output")),
     }
@@ -20,7 +21,7 @@ pub fn print(result: impl Display) -> Result<()> {
 
 /// Writes a message to standard error. A failure is ignored, because there is nowhere to report it.
 pub fn say(message: impl Display) {
-    let _ = writeln!(io::stderr(), "{message}");
+    let _ = writeln!(io::stderr(), "{}", for_terminal(&message.to_string()));
 }
 
 /// Tells what a file's reader had to say.

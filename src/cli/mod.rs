@@ -112,7 +112,16 @@ pub fn main() -> ExitCode {
             report_panic(panic);
         }
     }));
-    let Err(error) = dispatch(Arguments::parse()) else {
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        // clap would print a wrong argument as it was typed.
+        Err(wrong) if wrong.use_stderr() => {
+            console::say(wrong.render().to_string().trim_end());
+            return ExitCode::from(2);
+        }
+        Err(help) => help.exit(),
+    };
+    let Err(error) = dispatch(arguments) else {
         return ExitCode::SUCCESS;
     };
     console::say(format_args!("error: {}", hints::explained(&error)));

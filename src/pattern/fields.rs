@@ -10,9 +10,10 @@ use super::model::{Header, Notes, Pattern, ReadOptions};
 use super::named_rule::named_rule;
 use super::notice::Notice;
 use super::prose::undecorated;
-use super::text::Line;
+use super::text::{DROPPED, Line};
 use super::viewer_script::ViewerScript;
 use crate::error::{Error, Result};
+use crate::escape::is_command;
 use crate::grid::tree::Quadtree;
 use crate::grid::{Cells, Point, Size};
 use crate::rule::Rule;
@@ -284,14 +285,14 @@ const NOTE_LINE: usize = 4000;
 
 /// Splits a note into short lines without control characters, so that none is read back as cells.
 fn safe_lines(note: &str) -> Vec<String> {
-    let note = note.replace("\r\n", "\n");
+    let note = note.replace(DROPPED, "").replace("\r\n", "\n");
     let mut lines = Vec::new();
     for mut line in note.split(['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}']) {
         loop {
             let (start, rest) = line.split_at(line.floor_char_boundary(NOTE_LINE));
             lines.push(
                 start
-                    .replace(|c: char| c.is_control() && c != '\t', " ")
+                    .replace(|c: char| is_command(c) && c != '\t', " ")
                     .trim_end()
                     .to_owned(),
             );
@@ -302,6 +303,20 @@ fn safe_lines(note: &str) -> Vec<String> {
         }
     }
     lines
+}
+
+/// Comments as the readers will take them back: within their limit, and with none mistaken for a mark of the rule.
+pub fn readable_comments(comments: impl Iterator<Item = String>) -> Result<Vec<String>> {
+    let mut fields = Fields::default();
+    // Room for the rule's own marks.
+    fields.count_note_bytes(256)?;
+    for mut comment in comments {
+        if [KEEPS_MARKS, IS_RELATIVE].contains(&comment.trim_end()) {
+            comment.insert(0, ' ');
+        }
+        fields.add_comment(&comment)?;
+    }
+    Ok(fields.notes.comments)
 }
 
 /// Writes the name and the author after their marks, and each line of comment as `comment` spells it.
@@ -321,7 +336,8 @@ pub fn write_notes(
             )?;
         }
     }
-    for line in notes.comments.iter().flat_map(|comment| safe_lines(comment)) {
+    let lines = notes.comments.iter().flat_map(|comment| safe_lines(comment));
+    for line in readable_comments(lines)? {
         writeln!(out, "{}", comment(&line).trim_end())?;
     }
     Ok(())

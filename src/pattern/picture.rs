@@ -230,6 +230,13 @@ impl Pixels {
             )));
         }
         let mut reader = decoder.read_info().map_err(damaged)?;
+        // The png crate panics on such a palette.
+        let palette_bytes = reader.info().palette.as_ref().map_or(0, |palette| palette.len());
+        if !palette_bytes.is_multiple_of(3) || palette_bytes > 3 * 256 {
+            return Err(Error::input(format!(
+                "the PNG's palette has {palette_bytes} bytes, and needs three for each of up to 256 colours"
+            )));
+        }
         let mut bytes = vec![0; reader.output_buffer_size().unwrap_or(0)];
         let frame = reader.next_frame(&mut bytes).map_err(damaged)?;
         bytes.truncate(frame.buffer_size());

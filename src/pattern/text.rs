@@ -9,6 +9,9 @@ use crate::error::{Error, Result};
 
 const CHUNK: u64 = 64 << 10;
 
+/// Invisible marks and Ctrl+Z, which are left out of the text.
+pub const DROPPED: [char; 5] = ['\u{feff}', '\u{200b}', '\u{2060}', '\u{ad}', '\u{1a}'];
+
 /// A line without its end, or a part of one.
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
@@ -82,7 +85,7 @@ impl Text {
                 '\r' => self.decoded.push('\n'),
                 // What web pages and old editors leave behind: hard spaces, invisible marks, Ctrl+Z.
                 '\u{a0}' | '\u{202f}' => self.decoded.push(' '),
-                '\u{feff}' | '\u{200b}' | '\u{2060}' | '\u{ad}' | '\u{1a}' => {}
+                c if DROPPED.contains(&c) => {}
                 c => self.decoded.push(c),
             }
             self.carriage_returns = if c == '\r' {

@@ -9,6 +9,7 @@ use num_bigint::BigUint;
 use super::command::{Family, PasteMode};
 use super::pacing::Speed;
 use super::view::{Extent, Framing, Stage, ViewId};
+use crate::escape::is_command;
 use crate::grid::{Cells, Point, Rect, Size, SoupSymmetry, Space};
 use crate::pattern::{Header, Notes};
 use crate::rule::{RingRule, Rule};
@@ -59,7 +60,7 @@ impl Status {
             ..
         } = &self.cells;
         let name = self.file.path.as_ref().and_then(|path| path.file_name());
-        let name = name.map(|name| name.to_string_lossy().replace(char::is_control, " "));
+        let name = name.map(|name| name.to_string_lossy().replace(is_command, " "));
         let file = match (name, self.file.is_unsaved) {
             (None, false) => String::new(),
             (Some(name), false) => format!(" · {name}"),

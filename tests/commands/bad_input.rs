@@ -134,3 +134,51 @@ fn with_no_adapter_only_auto_falls_back_and_it_says_so() {
         .stdout("");
     }
 }
+
+#[test]
+fn no_text_acts_on_the_terminal() {
+    let folder = Folder::new();
+    let odd = "a\u{202e}b\u{9b}c\u{7f}d\u{2066}";
+    let quoted = r#""a\u202eb\u009bc\u007fd\u2066""#;
+    folder.write(
+        "odd.json",
+        format!(r#"{{"name": {quoted}, {quoted}: 1, "cells": [[1, 1], [1, 1]]}}"#),
+    );
+    folder.write(&format!("{odd}.rle"), format!("{GLIDER}{GLIDER}"));
+    let convert = "--gens 0 --engine reference";
+    for (arguments, status) in [
+        (format!("run odd.json {convert} --out -"), 0),
+        (format!("run {odd}.rle {convert} --out {odd}.json"), 0),
+        (format!("identify {odd}.rle --json"), 0),
+        (format!("run --gens 1 --rule {odd}"), 2),
+        (format!("run --gens {odd}"), 2),
+        (format!("run --{odd}"), 2),
+        (format!("run --gens 1 --pattern {odd}"), 2),
+        (odd.to_owned(), 2),
+    ] {
+        let finished = folder.command(&arguments).assert().code(status);
+        let printed = output_of(&finished) + &errors_of(&finished);
+        let is_safe = |c: char| c == '\n' || !c.is_control() && !"\u{202e}\u{2066}".contains(c);
+        assert!(printed.chars().all(is_safe), "{arguments:?}: {printed:?}");
+    }
+    folder.output(&format!("run odd.json {convert} --out again.json"));
+    assert!(folder.text("again.json").contains(quoted));
+    folder.output(&format!("run again.json {convert}"));
+}
+
+#[test]
+fn a_png_with_a_broken_palette_is_refused() {
+    let folder = Folder::new();
+    for bytes in [4, 5, 767] {
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, 1, 1);
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_palette(vec![0; bytes]);
+        encoder.write_header().unwrap().write_image_data(&[0]).unwrap();
+        folder.write("a.png", file);
+        folder.refuses(
+            "run a.png --gens 0",
+            &["a.png", &format!("palette has {bytes} bytes")],
+        );
+    }
+}

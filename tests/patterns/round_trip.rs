@@ -145,6 +145,89 @@ proptest! {
     }
 }
 
+/// Any characters at all, among the words that mean something to a reader.
+fn any_text() -> impl Strategy<Value = String> {
+    let traps = vec![
+        "[Dihedra: the marks are kept]",
+        "[Dihedra: the cells are relative to the background]",
+        "Rule: D3",
+        "rule = D3",
+        "#CXRLE Pos=1,1 Gen=5",
+        "@RULE Other",
+        "import golly",
+        "x = 1, y = 1",
+        "[[ RULE D3 ]]",
+        "[M2]",
+        "#Life 1.05",
+        "3o!",
+        "```",
+        "\"",
+        "\\",
+        "\n",
+        "\0\0\0",
+        "\u{7f}\u{7f}\u{7f}",
+        "\u{200b}",
+        "\u{a0}",
+        "\u{202e}",
+    ];
+    let piece = prop_oneof![
+        2 => select(traps).prop_map(String::from),
+        1 => any::<char>().prop_map(String::from),
+    ];
+    prop::collection::vec(piece, 0..4).prop_map(|pieces| pieces.concat())
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn any_notes_read_back_and_change_nothing_else(
+        name in any_text(),
+        author in any_text(),
+        comments in prop::collection::vec(any_text(), 0..3),
+        rule in select(vec!["Life", "Life", "B03/S", "LifeHistory"]),
+        rows in select(vec!["bo$2bo$3o!", "o!", "!"]),
+    ) {
+        let mut cells = read(format!("x = 0, y = 0\n{rows}")).unwrap().cells;
+        let notes = Notes { name: Some(name), author: Some(author), comments };
+        let header = Header { rule: rule.parse().ok(), notes, ..Header::default() };
+        for format in FORMATS {
+            let target = Target { format, gzip: false };
+            if target.check(&header).is_err() {
+                continue;
+            }
+            let mut file = Vec::new();
+            pattern::write(&target, &header, &mut cells, &mut file).unwrap();
+            let back = read(file).map_err(|error| TestCaseError::fail(format!("{format:?}: {error}")))?;
+            let found = (back.header.rule.or(Some(Rule::LIFE)), back.header.generation, &back.cells);
+            prop_assert_eq!(found, (header.rule, 0, &cells), "{:?}", format);
+            // Only JSON holds every character. The lines of the others hold every one that can be seen.
+            let seen = |notes: &Notes| -> String {
+                let all = notes.name.iter().chain(&notes.author).chain(&notes.comments);
+                all.flat_map(|text| text.chars()).filter(|c| c.is_ascii_graphic() || c.is_alphanumeric()).collect()
+            };
+            prop_assert_eq!(seen(&back.header.notes), seen(&header.notes), "{:?}", format);
+            if format == Format::Json {
+                prop_assert_eq!(&back.header.notes.name, &header.notes.name);
+            }
+        }
+    }
+}
+
+#[test]
+fn comments_that_could_not_be_read_back_are_not_written() {
+    let mut header = Header::default();
+    header.notes.comments = vec!["a\n".repeat(700_000)];
+    let target = Target {
+        format: Format::Rle,
+        gzip: false,
+    };
+    assert_refused(
+        pattern::write(&target, &header, &mut Cells::default(), &mut Vec::new()),
+        "limit of 16 MiB",
+    );
+}
+
 #[test]
 fn opposite_corners_of_the_plane_fit_the_sparse_formats() {
     let (low, high) = (-COORDINATE_LIMIT, COORDINATE_LIMIT - 1);

@@ -5,7 +5,9 @@ use std::io::Write;
 use serde_json::json;
 
 use crate::error::{Error, Result};
+use crate::escape::escaped;
 use crate::grid::{Size, Space};
+use crate::pattern::fields::readable_comments;
 use crate::pattern::golly_rule::KEEPS_MARKS;
 use crate::pattern::model::Header;
 use crate::pattern::source::{CellSource, dense_frame, for_each_row};
@@ -19,7 +21,7 @@ pub fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn Write) 
         .space
         .filter(|&space| space != Space::Infinite)
         .map(|space| space.size_or(Size::new(0, 0)));
-    let mut comments = notes.comments.clone();
+    let mut comments = readable_comments(notes.comments.iter().cloned())?;
     comments.extend(rule.as_marked().map(|_| KEEPS_MARKS.to_owned()));
     let members = [
         ("name", json!(notes.name)),
@@ -37,7 +39,9 @@ pub fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn Write) 
     ];
     writeln!(out, "{{")?;
     for (key, value) in members.iter().filter(|(_, value)| !value.is_null()) {
-        writeln!(out, "  \"{key}\": {value},")?;
+        // The reader drops or refuses some raw characters, but takes any that is escaped.
+        let is_odd = |c: char| !(c == ' ' || c.is_ascii_graphic() || c.is_alphanumeric());
+        writeln!(out, "  \"{key}\": {},", escaped(&value.to_string(), is_odd))?;
     }
     write!(out, "  \"cells\": [")?;
     let mut separator = "";

@@ -1,0 +1,124 @@
+//! What must hold of any input. Each check says whether the input was accepted.
+
+use dihedra::internals::analysis::decode;
+use dihedra::internals::error::{Error, ErrorKind, Result};
+use dihedra::internals::escape::for_terminal;
+use dihedra::internals::grid::Space;
+use dihedra::internals::pattern::{self, Format, ReadOptions, Target, rule_and_space};
+use dihedra::internals::rule::Rule;
+use dihedra::internals::search::Census;
+
+use crate::patterns::{read, read_with};
+
+/// Small, so that a file which unpacks to many cells is soon refused.
+const MEMORY: u64 = 1 << 20;
+
+/// A refusal blames the input, in words that are safe to print.
+fn accepted<T>(outcome: Result<T>) -> Option<T> {
+    let check = |error: &Error| {
+        let message = error.to_string();
+        assert_eq!(error.kind(), ErrorKind::Input, "{message}");
+        assert!(
+            !message.is_empty() && for_terminal(&message) == message,
+            "{message:?}"
+        );
+    };
+    outcome.inspect_err(check).ok()
+}
+
+pub fn pattern(file: &[u8]) -> bool {
+    let options = ReadOptions {
+        memory: MEMORY,
+        ..ReadOptions::default()
+    };
+    let as_tree = ReadOptions {
+        keeps_trees: true,
+        ..options
+    };
+    if let Some(mut kept) = accepted(read_with(file, &as_tree)) {
+        accepted(kept.place(kept.header.space.unwrap_or(Space::Infinite)));
+    }
+    let Some(mut first) = accepted(read_with(file, &options)) else {
+        return false;
+    };
+    let space = first.header.space.unwrap_or(Space::Infinite);
+    if accepted(first.place(space)).is_none() || first.cells.population() > 10_000 {
+        return true;
+    }
+    let formats = [Format::Rle, Format::Macrocell, Format::Snapshot, Format::Life106];
+    let target = Target {
+        format: formats[file.len() % formats.len()],
+        gzip: false,
+    };
+    let mut copy = Vec::new();
+    if accepted(pattern::write(
+        &target,
+        &first.header,
+        &mut first.cells,
+        &mut copy,
+    ))
+    .is_some()
+    {
+        let mut second = read(&copy).unwrap();
+        second.place(space).unwrap();
+        let facts = |header: &pattern::Header| {
+            let space = header.space.unwrap_or(Space::Infinite);
+            (header.rule.unwrap_or(Rule::LIFE), space, header.generation)
+        };
+        assert_eq!(facts(&second.header), facts(&first.header), "{target:?}");
+        assert_eq!(second.cells, first.cells, "{target:?}");
+    }
+    true
+}
+
+pub fn rule(text: &[u8]) -> bool {
+    let parsed = rule_and_space(&String::from_utf8_lossy(text), &ReadOptions::default());
+    accepted(parsed)
+        .inspect(|(rule, _)| assert_eq!(Rule::built_in(&rule.to_string()), Ok(*rule)))
+        .is_some()
+}
+
+pub fn table(text: &[u8]) -> bool {
+    let Some(rule) = accepted(Rule::from_table(&String::from_utf8_lossy(text), 1)) else {
+        return false;
+    };
+    let table = rule.as_table().unwrap();
+    assert_eq!(Rule::from_table(table.text(), 1), Ok(rule));
+    let last = (rule.states() - 1) as u8;
+    assert!(
+        [0, 1, last]
+            .iter()
+            .all(|&state| table.diagram.next_state([state; 9]) <= last)
+    );
+    true
+}
+
+pub fn census(file: &[u8]) -> bool {
+    let json = serde_json::from_slice(file).ok();
+    let Some(census) = json.and_then(|json| accepted(Census::from_json(json))) else {
+        return false;
+    };
+    let json = census.to_json();
+    let again = Census::from_json(json.clone()).unwrap();
+    assert_eq!(again.to_json(), json);
+    // The same counts for other soups, so that merging has to add them.
+    let mut later = json;
+    let moved = |index: &serde_json::Value| (index.as_u64().unwrap() + (1 << 30)).into();
+    for range in later["ranges"].as_array_mut().unwrap() {
+        *range = serde_json::Value::Array(vec![moved(&range[0]), moved(&range[1])]);
+    }
+    let other = accepted(Census::from_json(later)).unwrap_or(again);
+    if let Some(merged) = accepted(Census::merged(vec![("a".into(), census), ("b".into(), other)])) {
+        Census::from_json(merged.to_json()).unwrap();
+    }
+    true
+}
+
+pub fn apgcode(text: &[u8]) -> bool {
+    let rule = ["Life", "Z16", "345/2/4"][text.len() % 3]
+        .parse::<Rule>()
+        .unwrap();
+    accepted(decode(rule, &String::from_utf8_lossy(text)))
+        .inspect(|cells| assert!(u16::from(cells.highest_state()) < rule.states()))
+        .is_some()
+}

@@ -1,0 +1,104 @@
+//! Feeds the parsers damaged copies of sound files. None may panic, and what one accepts must be written and read
+//! back the same.
+//!
+//! An input depends only on its parser and its number. The suite tries the first few hundred, and `scripts/fuzz.py`
+//! as many as it is asked to, through these variables:
+//!
+//! - `DIHEDRA_FUZZ=FIRST..END`: the numbers of the inputs.
+//! - `DIHEDRA_FUZZ_INPUT=FILE`: each input is saved there before it is tried, so a hang or an abort leaves its cause.
+
+mod checks;
+mod mutate;
+mod samples;
+
+use std::ops::Range;
+use std::panic::catch_unwind;
+
+use rand::rngs::StdRng;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+
+use mutate::mutated;
+
+fn numbers() -> Range<u64> {
+    let Ok(text) = std::env::var("DIHEDRA_FUZZ") else {
+        return 0..600;
+    };
+    let (first, end) = text.split_once("..").expect("DIHEDRA_FUZZ is FIRST..END");
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
+/// `seal` makes a file of a damaged sample, with checksums that are right, so that the damage reaches the parser.
+/// `check` says whether the file was accepted.
+fn fuzz(samples: &[Vec<u8>], seal: fn(Vec<u8>, &mut StdRng) -> Vec<u8>, check: fn(&[u8]) -> bool) {
+    let saved = std::env::var_os("DIHEDRA_FUZZ_INPUT");
+    let mut accepted = 0;
+    let mut failed = Vec::new();
+    for number in numbers() {
+        let random = &mut StdRng::seed_from_u64(number);
+        let mut bytes = samples.choose(random).unwrap().clone();
+        for _ in 0..1 << random.random_range(0..3) {
+            bytes = mutated(bytes, samples, random);
+        }
+        let file = seal(bytes, random);
+        if let Some(path) = &saved {
+            std::fs::write(path, &file).unwrap();
+        }
+        match catch_unwind(|| check(&file)) {
+            Ok(is_accepted) => accepted += u64::from(is_accepted),
+            Err(_) => {
+                eprintln!("input {number}: {}\n", file[..file.len().min(600)].escape_ascii());
+                failed.push(number);
+            }
+        }
+    }
+    assert!(failed.is_empty(), "these inputs failed: {failed:?}");
+    // If all were refused, or none, the damage would not be testing much.
+    let count = numbers().count() as u64;
+    let is_mixed = (count / 100..count * 99 / 100).contains(&accepted);
+    assert!(count < 600 || is_mixed, "{accepted} of {count} were accepted");
+}
+
+fn as_it_is(bytes: Vec<u8>, _: &mut StdRng) -> Vec<u8> {
+    bytes
+}
+
+#[test]
+fn patterns() {
+    fuzz(&samples::patterns(), samples::packed_at_times, checks::pattern);
+}
+
+#[test]
+fn pictures() {
+    fuzz(&samples::pictures(), samples::sealed_picture, checks::pattern);
+}
+
+#[test]
+fn snapshots() {
+    fuzz(&samples::snapshots(), samples::sealed_snapshot, checks::pattern);
+}
+
+#[test]
+fn arrays() {
+    fuzz(&samples::arrays(), as_it_is, checks::pattern);
+}
+
+#[test]
+fn rules() {
+    fuzz(&samples::rules(), as_it_is, checks::rule);
+}
+
+#[test]
+fn tables() {
+    fuzz(&samples::tables(), as_it_is, checks::table);
+}
+
+#[test]
+fn censuses() {
+    fuzz(&samples::censuses(), as_it_is, checks::census);
+}
+
+#[test]
+fn apgcodes() {
+    fuzz(&samples::apgcodes(), as_it_is, checks::apgcode);
+}
