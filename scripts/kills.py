@@ -134,9 +134,20 @@ class Server:
 
     def kill_once(self, chance: random.Random) -> None:
         catalogue = self.folder / "catalogue.sqlite"
-        command = [str(self.dihedra), "serve", "--port", "0", "--rate", "100000", "--catalogue", str(catalogue)]
+        command = [
+            str(self.dihedra),
+            "serve",
+            "--port",
+            "0",
+            "--rate",
+            "100000",
+            "--catalogue",
+            str(catalogue),
+        ]
         before, refusals = len(self.acknowledged), list[str]()
-        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
+        with subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        ) as process:
             assert process.stdout
             found = (re.search(r"http://127\.0\.0\.1:\d+", line) for line in process.stdout)
             address = next((match[0] for match in found if match), None)

@@ -10,6 +10,7 @@ import random
 import subprocess
 import sys
 import time
+from collections import deque
 from pathlib import Path
 
 from desktop import Desktop, opened_window
@@ -49,20 +50,23 @@ def resident_megabytes(process: subprocess.Popen[bytes]) -> int:
 def soak(desktop: Desktop, arguments: argparse.Namespace) -> bool:
     window = desktop.process
     chance, began, actions = random.Random(arguments.seed), time.monotonic(), 0
+    latest: deque[str] = deque(maxlen=20)
     for minute in range(1, arguments.minutes + 1):
-        megabytes, titles = [], []
+        megabytes, states = [], []
         while time.monotonic() < began + 60 * minute:
-            desktop.xdotool(random_action(chance))
+            latest.append(random_action(chance))
+            desktop.xdotool(latest[-1])
             actions += 1
             time.sleep(0.15)
             if window.poll() is not None:
                 print(f"The window exited with {window.returncode} after {actions} actions.")
                 return False
             megabytes.append(resident_megabytes(window))
-            titles.append(desktop.title())
+            states.append(f"{desktop.title()}, after: {'; '.join(latest)}")
         print(f"minute {minute}: {actions} actions, {min(megabytes)} to {max(megabytes)} MB", flush=True)
         if max(megabytes) > arguments.megabytes:
-            print(f"At its most, the title was: {titles[megabytes.index(max(megabytes))]}")
+            passed = next(index for index, size in enumerate(megabytes) if size > arguments.megabytes)
+            print(f"It passed the limit at: {states[passed]}")
             return False
     return True
 

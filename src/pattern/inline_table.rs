@@ -1,7 +1,7 @@
 //! A rule table inside a pattern's file: after the cells of RLE, where LifeViewer has it, above the pattern, or on
 //! `#T` lines.
 
-use std::io::Write;
+use std::io::{Cursor, Write};
 
 use super::find::announced;
 use super::message::at_line;
@@ -87,6 +87,14 @@ pub fn read_tables(text: &mut Text, name: &str) -> Result<Option<InlineTable>> {
 /// Whether the next line announces a pattern.
 pub fn is_at_pattern(text: &mut Text) -> Result<bool> {
     Ok(text.ahead(256)?.lines().next().and_then(announced).is_some())
+}
+
+/// Whether a table is read back whole from after the cells. There it cannot replace a rule such as `Life`, and some
+/// lines would end it early.
+pub fn can_follow_cells(table: &RuleTable) -> bool {
+    let read = || read_tables(&mut Text::new(Cursor::new(table.text().to_owned())), table.name());
+    Rule::may_name_a_table(table.name())
+        && read().is_ok_and(|read| read.is_some_and(|read| read.text.trim_end() == table.text().trim_end()))
 }
 
 pub fn write_as_comments(table: &RuleTable, out: &mut dyn Write) -> Result<()> {

@@ -227,11 +227,11 @@ pub fn write_head(header: &Header, frame: Rect, with_table: bool, out: &mut dyn 
 
 pub fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn Write) -> Result<()> {
     let frame = source.bounds()?.unwrap_or_default();
-    // LifeViewer looks for a table after the cells. There it could not replace a rule such as `Life`.
+    // LifeViewer looks for a table after the cells.
     let table_after = header
         .rule_or_life()
         .carried_table()
-        .filter(|table| Rule::may_name_a_table(table.name()));
+        .filter(|table| inline_table::can_follow_cells(table));
     write_head(header, frame, table_after.is_none(), out)?;
     let two_states = header.rule_or_life().states() == 2;
     let mut lines = Lines {

@@ -27,6 +27,8 @@ fn ring_prints_a_generation_a_row_on_any_engine() {
 
 /// On Linux, `drivers` does the same under the validation layer.
 #[cfg(not(target_os = "linux"))]
+/// On Linux, `drivers` checks the same under the validation layer.
+#[cfg(not(target_os = "linux"))]
 #[test]
 fn verify_passes_and_lists_its_checks() {
     assert_verified(&Folder::new().json("verify"));

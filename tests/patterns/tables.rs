@@ -218,3 +218,16 @@ fn a_table_that_would_grow_past_the_limit_is_refused() {
     );
     assert_refused(Rule::from_table(&text, 1), "line 10: with its bound variables");
 }
+
+#[test]
+fn a_table_is_saved_whole_whatever_its_words() {
+    for words in ["@RULE Sample\n", "```\n", "[/code]\n"] {
+        let text = table_text("Sample", 2).replace("@TABLE", &format!("{words}@TABLE"));
+        let header = Header {
+            rule: Some(Rule::from_table(&text, 1).unwrap()),
+            ..Header::default()
+        };
+        let file = written(Format::Rle, &header, &read("o!").unwrap().cells);
+        assert_eq!(read(file).unwrap().header.rule, header.rule, "{words}");
+    }
+}
