@@ -25,6 +25,11 @@ static NAMED: LazyLock<Vec<(Rule, String, &str)>> = LazyLock::new(|| {
     library::entries().filter(is_object).filter_map(named).collect()
 });
 
+/// Each named object's rule, apgcode and name.
+pub fn common_names() -> &'static [(Rule, String, &'static str)] {
+    &NAMED
+}
+
 pub fn common_name(rule: Rule, apgcode: &str) -> Option<&'static str> {
     NAMED
         .iter()

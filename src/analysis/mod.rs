@@ -13,11 +13,9 @@ pub mod ring;
 mod small_pattern;
 
 pub use apgcode::{decode, is_apgcode};
-pub use common_names::common_name;
-pub use fate::{Fate, Growth, growth_from, lifespan};
-#[cfg(feature = "internals")]
-pub use identify::Limit;
-pub use identify::{Identity, Kind, Limits, Object, at_even_generation, identify};
+pub use common_names::{common_name, common_names};
+pub use fate::{Fate, Growth, growth_from, lifespan, watch};
+pub use identify::{Identity, Kind, Limit, Limits, Object, at_even_generation, identify};
 pub use objects::{Cycle, Found, MAX_PERIOD, ObjectFinder, Sighting, are_independent, is_simple};
 pub use report::{Report, counted};
 pub use small_pattern::SmallPattern;

@@ -9,11 +9,11 @@ use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 
 use super::entry::{Added, Entry};
+use super::file::Catalogue;
 use super::filter::{Filter, Order};
 use super::json::{API_PAGE, API_PATH};
 use super::merge::Tally;
 use super::proxy::proxy_for;
-use super::store::Catalogue;
 use super::submission::Submission;
 use crate::error::{Error, ErrorKind, Result};
 
@@ -146,7 +146,7 @@ impl Client {
             progress(tally.total(), total);
             Ok(())
         })?;
-        Ok(tally)
+        catalogue.conclude(tally)
     }
 
     /// Oldest first, each page going on from the last id, so that none is missed while the server changes.

@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use rusqlite::types::Value;
 
+use super::text_search;
 use crate::analysis::Kind;
 use crate::error::{Error, Result};
 use crate::rule::RuleName;
@@ -14,7 +15,7 @@ pub struct Filter {
     pub rule: Option<RuleName>,
     pub kind: Option<Kind>,
     pub period: Option<u32>,
-    /// Part of the name, apgcode, discoverer or note. The case of ASCII letters does not matter.
+    /// Words, or any part, of the name, apgcode, discoverer or note.
     pub text: String,
     /// Only entries with a higher id.
     pub after: Option<i64>,
@@ -72,35 +73,22 @@ impl FromStr for Order {
 }
 
 impl Filter {
-    const MAX_TEXT: usize = 1000;
-
     /// A condition made of constants, and the values for its `?` marks.
     pub(super) fn sql(&self) -> Result<(String, Vec<Value>)> {
-        if self.text.chars().count() > Self::MAX_TEXT || self.text.contains('\0') {
-            return Err(Error::input(format!(
-                "a search is plain text of up to {} characters",
-                Self::MAX_TEXT
-            )));
-        }
-        let literal = self
-            .text
-            .replace('\\', r"\\")
-            .replace('%', r"\%")
-            .replace('_', r"\_");
-        let tests: [(&str, Option<Value>); 5] = [
+        let tests: [(&str, Option<Value>); 4] = [
             ("rule = ?", self.rule.as_ref().map(|rule| rule.to_string().into())),
             ("kind = ?", self.kind.map(|kind| kind.to_string().into())),
             ("period = ?", self.period.map(Value::from)),
             ("id > ?", self.after.map(Value::from)),
-            (
-                r"concat_ws(char(10), name, apgcode, discoverer, note) LIKE ? ESCAPE '\'",
-                (!literal.is_empty()).then(|| format!("%{literal}%").into()),
-            ),
         ];
-        let (tests, values): (Vec<_>, _) = tests
+        let (mut tests, mut values): (Vec<_>, Vec<_>) = tests
             .into_iter()
-            .filter_map(|(test, value)| Some((test, value?)))
+            .filter_map(|(test, value)| Some((test.to_owned(), value?)))
             .unzip();
+        if !self.text.is_empty() {
+            text_search::check(&self.text)?;
+            tests.push(text_search::condition(&self.text, &mut values));
+        }
         Ok((
             if tests.is_empty() {
                 String::new()
@@ -134,16 +122,18 @@ impl Filter {
     pub fn from_query(query: &str) -> Result<Self> {
         let mut filter = Self::default();
         for (key, value) in form_urlencoded::parse(query.as_bytes()) {
-            filter.set(&key, value.trim()).map_err(|error| error.at(&key))?;
+            filter.set(&key, &value).map_err(|error| error.at(&key))?;
         }
         Ok(filter)
     }
 
-    fn set(&mut self, key: &str, value: &str) -> Result<()> {
+    /// Takes one field of a query.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        let value = value.trim();
         let not_a_number = |_| Error::input("expected a whole number");
         match key {
             _ if value.is_empty() => {}
-            "q" => self.text = value.into(),
+            "q" => self.text = text_search::check(value).map(|()| value.into())?,
             "rule" => self.rule = Some(value.parse()?),
             "kind" => self.kind = Some(value.parse()?),
             "period" => self.period = Some(value.parse().map_err(not_a_number)?),

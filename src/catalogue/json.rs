@@ -4,12 +4,15 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::censuses::Sightings;
 use super::entry::{Added, Entry, check_claims, rle};
 use super::label::{Label, Recipe};
+use super::pasted::Pasted;
 use super::submission::Submission;
 use crate::analysis::Object;
 use crate::error::{Error, Result};
-use crate::pattern::Header;
+use crate::grid::SoupSymmetry;
+use crate::pattern::{Header, Notice};
 
 pub const API_PATH: &str = "/api/v1/entries";
 /// The most entries in one answer.
@@ -43,6 +46,9 @@ struct LabelFields {
     discoverer: Option<String>,
     note: Option<String>,
     soup: Option<SoupFields>,
+    /// Apart from `soup`, where a reader that knows no symmetry would take it for another soup.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    symmetric_soup: Option<SoupFields>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -52,6 +58,8 @@ struct SoupFields {
     seed: String,
     size: String,
     density: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    symmetry: Option<String>,
 }
 
 /// One object with both sets of fields. It is read as two, because `flatten` hides which field is wrong.
@@ -81,28 +89,41 @@ impl SoupFields {
             seed: self.seed.parse().map_err(not_a_seed)?,
             size: self.size.parse()?,
             density: self.density,
+            symmetry: self
+                .symmetry
+                .map_or(Ok(SoupSymmetry::NONE), |name| name.parse())?,
         })
     }
 }
 
 impl Label {
     fn to_json_with(&self, fields: impl Serialize) -> Value {
+        let soup = |is_symmetric: bool| {
+            let recipe = (self.recipe).filter(|recipe| recipe.symmetry_name().is_some() == is_symmetric)?;
+            Some(SoupFields {
+                seed: recipe.seed.to_string(),
+                size: recipe.size.to_string(),
+                density: recipe.density,
+                symmetry: recipe.symmetry_name(),
+            })
+        };
         let label = LabelFields {
             name: Some(self.name.clone()),
             discoverer: Some(self.discoverer.clone()),
             note: Some(self.note.clone()),
-            soup: self.recipe.map(|recipe| SoupFields {
-                seed: recipe.seed.to_string(),
-                size: recipe.size.to_string(),
-                density: recipe.density,
-            }),
+            soup: soup(false),
+            symmetric_soup: soup(true),
         };
         json!(Labelled { fields, label })
     }
 
     fn from_json(object: &Value) -> Result<Self> {
         let fields: LabelFields = read(object)?;
-        let recipe = fields.soup.map(SoupFields::recipe).transpose();
+        let recipe = fields
+            .soup
+            .or(fields.symmetric_soup)
+            .map(SoupFields::recipe)
+            .transpose();
         Self {
             name: fields.name.unwrap_or_default(),
             discoverer: fields.discoverer.unwrap_or_default(),
@@ -128,10 +149,11 @@ impl Entry {
         })
     }
 
-    /// As [`Self::to_json`], with the pattern as RLE.
-    pub fn to_full_json(&self) -> Result<Value> {
+    /// As [`Self::to_json`], with the pattern as RLE and its sightings.
+    pub fn to_full_json(&self, seen: Option<Sightings>) -> Result<Value> {
         let mut object = self.to_json();
         object["rle"] = self.rle()?.into();
+        object["seen"] = json!(seen);
         Ok(object)
     }
 
@@ -183,12 +205,15 @@ impl Submission {
     }
 
     /// Ignores any kind, period, apgcode or date in the body: the server works those out itself.
-    pub fn from_json(body: &[u8]) -> Result<Self> {
+    /// Also returns what the pattern's reader had to say.
+    pub fn from_json(body: &[u8]) -> Result<(Self, Vec<Notice>)> {
         let object: Value = serde_json::from_slice(body)
             .map_err(|error| Error::input(format!("the body is not JSON: {error}")))?;
         let fields: SubmissionFields = read(&object)?;
         let rule = fields.rule.filter(|rule| !rule.is_empty());
         let rule = rule.map(|rule| rule.parse()).transpose()?;
-        Self::from_text(&fields.pattern, rule, Label::from_json(&object)?)
+        let label = Label::from_json(&object)?;
+        let pasted = Pasted::read(&fields.pattern, rule)?;
+        Ok((pasted.submission(pasted.filled(label)), pasted.notices))
     }
 }

@@ -1,7 +1,7 @@
 //! An object's name, discoverer, note and soup. These cannot be verified, so they are cleaned and limited.
 
 use crate::error::{Error, Result};
-use crate::grid::Size;
+use crate::grid::{Size, SoupSymmetry};
 use crate::rule::Rule;
 
 /// An empty text is one that was not given.
@@ -13,12 +13,14 @@ pub struct Label {
     pub recipe: Option<Recipe>,
 }
 
-/// A soup on the infinite plane that gives the object. It holds only numbers, so its command is safe to paste.
+/// A soup on the infinite plane that gives the object. It holds no free text, so its command is safe to paste.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Recipe {
     pub seed: u64,
+    /// Of the whole soup.
     pub size: Size,
     pub density: f64,
+    pub symmetry: SoupSymmetry,
 }
 
 impl Label {
@@ -27,7 +29,7 @@ impl Label {
     pub const MAX_NOTE: usize = 2000;
 
     /// The label without control characters. Fails if a field is too long or the density is out of range.
-    pub(super) fn cleaned(&self) -> Result<Self> {
+    pub fn cleaned(&self) -> Result<Self> {
         let within = |field: &str, text: String, most: usize| match text.chars().count() {
             length if length > most => Err(Error::input(format!(
                 "the {field} has {length} characters, and the limit is {most}"
@@ -86,8 +88,21 @@ impl Label {
     }
 }
 
+/// Spaces, the code points that Unicode says to draw as nothing, and the blank of Braille.
+fn is_invisible(c: char) -> bool {
+    c.is_whitespace()
+        || matches!(u32::from(c),
+            0xad | 0x34f | 0x61c | 0x115f | 0x1160 | 0x17b4 | 0x17b5 | 0x180b..=0x180f | 0x200b..=0x200f
+            | 0x2060..=0x2065 | 0x206a..=0x206f | 0x2800 | 0x3164 | 0xfe00..=0xfe0f | 0xfeff | 0xffa0
+            | 0xfff0..=0xfffb | 0x1bca0..=0x1bca3 | 0x1d173..=0x1d17a | 0xe0000..=0xe0fff)
+}
+
 /// Keeps line breaks. Other controls, and the marks that reorder the text around them, become U+FFFD.
+/// A text with nothing to see is empty.
 fn plain(text: &str) -> String {
+    if text.chars().all(is_invisible) {
+        return String::new();
+    }
     let harmless = |c: char| match c {
         '\n' | '\r' | '\u{2028}' | '\u{2029}' => '\n',
         '\t' => ' ',
@@ -101,7 +116,19 @@ fn plain(text: &str) -> String {
 impl Recipe {
     /// The line that opens this soup.
     pub fn command(self, rule: Rule) -> String {
-        let Self { seed, size, density } = self;
-        format!("dihedra --rule {rule} --edges infinite --size {size} --soup {seed} --density {density}")
+        let Self {
+            seed, size, density, ..
+        } = self;
+        let rule = rule.to_string();
+        let rule = shlex::try_quote(&rule).unwrap_or_default();
+        let symmetry = self.symmetry_name().map(|name| format!(" --symmetry {name}"));
+        format!(
+            "dihedra --rule {rule} --edges infinite --size {size} --soup {seed} --density {density}{}",
+            symmetry.unwrap_or_default()
+        )
+    }
+
+    pub(super) fn symmetry_name(self) -> Option<String> {
+        (self.symmetry != SoupSymmetry::NONE).then(|| self.symmetry.to_string())
     }
 }

@@ -3,13 +3,11 @@
 use std::fmt;
 use std::path::Path;
 
-use rusqlite::config::DbConfig;
-use rusqlite::{Connection, OpenFlags};
-
+use super::censuses::insert_census;
 use super::entry::{Added, Entry};
+use super::file::Catalogue;
 use super::filter::{Filter, Order};
-use super::schema;
-use super::store::{Catalogue, insert, update};
+use super::store::{insert, update};
 use super::submission::{LOCAL_LIMITS, Verified};
 use crate::error::{Error, Result};
 
@@ -30,6 +28,10 @@ pub struct Tally {
 impl Tally {
     pub fn total(&self) -> u64 {
         self.new + self.known + self.refused.len() as u64
+    }
+
+    fn is_all_refused(&self) -> bool {
+        !self.refused.is_empty() && self.new + self.known == 0
     }
 
     pub fn count(&mut self, added: &Added) {
@@ -56,14 +58,10 @@ impl fmt::Display for Tally {
 }
 
 impl Catalogue {
-    /// Takes in every entry of the catalogue at `path`, which is only read. `progress` gets (done, total).
+    /// Takes in the entries and the censuses of the catalogue at `path`, which is only read.
+    /// `progress` gets (done, total).
     pub fn merge(&mut self, path: &Path, mut progress: impl FnMut(u64, u64)) -> Result<Tally> {
-        // A copy can be migrated, and no one else changes it while it is read.
-        let folder = tempfile::tempdir()?;
-        let copy = folder.path().join("copy.sqlite");
-        copy_database(path, &copy).map_err(|error| error.at(path.display()))?;
-        let other = Self::open(&copy)?;
-
+        let other = Self::copy_of(path)?;
         let everything = Filter {
             order: Order::Oldest,
             ..Filter::default()
@@ -73,6 +71,28 @@ impl Catalogue {
         for start in (0..total).step_by(BATCH as usize) {
             self.absorb(other.rows(&everything, start..start + BATCH)?, &mut tally)?;
             progress(tally.total(), total);
+        }
+        let mut censuses = Vec::new();
+        for census in other.censuses()? {
+            match census {
+                Ok(counts) => censuses.push(counts),
+                Err(why) => tally.refused.push(why),
+            }
+        }
+        if !censuses.is_empty() && !tally.is_all_refused() {
+            self.write(|database| {
+                censuses
+                    .iter()
+                    .try_for_each(|counts| insert_census(database, counts))
+            })?;
+        }
+        self.conclude(tally)
+    }
+
+    /// A merge or a pull that found nothing to take has still worked, and leaves a catalogue.
+    pub(super) fn conclude(&mut self, tally: Tally) -> Result<Tally> {
+        if tally.refused.is_empty() {
+            self.make()?;
         }
         Ok(tally)
     }
@@ -85,6 +105,9 @@ impl Catalogue {
                 Ok(pair) => checked.push(pair),
                 Err(why) => tally.refused.push(why),
             }
+        }
+        if checked.is_empty() {
+            return Ok(());
         }
         self.write(|database| {
             for (verified, date) in checked {
@@ -115,21 +138,8 @@ impl Catalogue {
             }),
             None => (entry
                 .submission()
-                .and_then(|submission| submission.verify(LOCAL_LIMITS)))
+                .and_then(|submission| Ok(submission.verify(LOCAL_LIMITS)?)))
             .map_err(|error| error.at(format_args!("entry {}", entry.id))),
         }
     }
-}
-
-fn copy_database(from: &Path, to: &Path) -> Result<()> {
-    if !from.is_file() {
-        return Err(Error::input("there is no such file"));
-    }
-    // A read-only connection cannot undo a killed writer's half-made commit, and so cannot read past it.
-    // SQLite still opens a write-protected file.
-    let source = Connection::open_with_flags(std::path::absolute(from)?, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-    source.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
-    schema::version(&source)?;
-    source.execute("VACUUM INTO ?", [to.to_string_lossy()])?;
-    Ok(())
 }

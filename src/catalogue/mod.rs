@@ -9,26 +9,35 @@
     allow(unused, reason = "the server's half of the API is here too")
 )]
 
+mod censuses;
 mod client;
+mod connection;
 mod entry;
+mod file;
 mod filter;
 mod json;
 mod label;
 mod merge;
+mod pasted;
 mod proxy;
+mod rejection;
 mod schema;
 mod store;
 mod submission;
+mod text_search;
 
+pub use censuses::{Counts, Sightings};
 pub use client::{Client, check_token};
+#[cfg(feature = "internals")]
+pub use connection::prepare;
 pub use entry::{Added, Entry};
+pub use file::Catalogue;
 pub use filter::{Filter, Order};
 pub use json::{API_PAGE, API_PATH};
 pub use label::{Label, Recipe};
 pub use merge::Tally;
+pub use pasted::Pasted;
 #[cfg(feature = "internals")]
 pub use proxy::bypasses_proxy;
-#[cfg(feature = "internals")]
-pub use schema::prepare;
-pub use store::Catalogue;
-pub use submission::{LOCAL_LIMITS, Submission};
+pub use rejection::{Offer, Rejection};
+pub use submission::{LOCAL_LIMITS, Submission, Verified};

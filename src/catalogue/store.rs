@@ -1,60 +1,36 @@
-//! A catalogue's file, read and written.
+//! A catalogue's entries, read and written.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
 
-use rusqlite::{Connection, OptionalExtension, Params, Row, TransactionBehavior, params, params_from_iter};
+use rusqlite::{Connection, OptionalExtension, Params, Row, params, params_from_iter};
 
+use super::censuses::{Counts, insert_census};
 use super::entry::{Added, Entry, check_claims};
+use super::file::Catalogue;
 use super::filter::Filter;
 use super::label::{Label, Recipe};
-use super::schema;
 use super::submission::{LOCAL_LIMITS, Submission, Verified};
 use crate::analysis::Object;
 use crate::error::{Error, Result};
-use crate::rule::{Rule, data_folder};
-
-/// Any number of these, in any number of processes, can have one file open.
-pub struct Catalogue {
-    pub(super) database: Connection,
-}
+use crate::grid::SoupSymmetry;
+use crate::rule::Rule;
 
 impl Catalogue {
-    pub const FILE_NAME: &str = "catalogue.sqlite";
-
-    pub fn default_path() -> Result<PathBuf> {
-        Ok(data_folder()?.join(Self::FILE_NAME))
-    }
-
-    /// Makes the file and its folder if they are missing, and migrates an older file.
-    pub fn open(path: &Path) -> Result<Self> {
-        let open = || {
-            // An absolute path is never one of SQLite's special names, such as `:memory:`.
-            let path = std::path::absolute(path)?;
-            if path.is_dir() {
-                return Err(Error::input("it is a folder, not a catalogue"));
-            }
-            path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-            let mut database = Connection::open(path)?;
-            schema::prepare(&mut database)?;
-            Ok(Self { database })
-        };
-        open().map_err(|error: Error| error.at(path.display()))
-    }
-
     /// Adds an object of the user's own. A known one keeps its credit, and gains any name, note or soup it lacks.
     pub fn add(&mut self, submission: &Submission) -> Result<Added> {
-        Ok(self.add_all(&[submission.verify(LOCAL_LIMITS)?])?.remove(0))
+        let verified = submission.verify(LOCAL_LIMITS)?;
+        self.write(|database| insert_or_fill(database, &verified))
     }
 
-    /// As [`Self::add`], all or none.
-    pub fn add_all(&mut self, objects: &[Verified]) -> Result<Vec<Added>> {
-        let add = |database: &Connection, verified: &Verified| {
-            let mut added = insert(database, verified, None)?;
-            added.entry.label.fill_from(&verified.label);
-            update(database, &added.entry).map(|()| added)
-        };
-        self.write(|database| objects.iter().map(|object| add(database, object)).collect())
+    /// [Adds](Self::add) a search's objects and keeps its counts, all or none.
+    pub fn add_census(&mut self, objects: &[Verified], counts: &Counts) -> Result<Vec<Added>> {
+        self.write(|database| {
+            insert_census(database, counts)?;
+            objects
+                .iter()
+                .map(|object| insert_or_fill(database, object))
+                .collect()
+        })
     }
 
     /// Changes an entry's label, and returns the changed entry.
@@ -83,15 +59,6 @@ impl Catalogue {
         self.write(|database| one(database, "DELETE FROM entries WHERE id = ? RETURNING *", [id]))
     }
 
-    pub(super) fn write<T>(&mut self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
-        let transaction = self
-            .database
-            .transaction_with_behavior(TransactionBehavior::Immediate)?;
-        let result = work(&transaction)?;
-        transaction.commit()?;
-        Ok(result)
-    }
-
     pub fn get(&self, id: i64) -> Result<Option<Entry>> {
         one(&self.database, "SELECT * FROM entries WHERE id = ?", [id])
     }
@@ -107,6 +74,18 @@ impl Catalogue {
             .prepare(sql)?
             .query_and_then([name], entry)?
             .collect()
+    }
+
+    /// The canonical texts of the rules that have entries, in order, up to `most` of them.
+    pub fn rules(&self, most: u32) -> Result<Vec<String>> {
+        // This hops from rule to rule in the index, where DISTINCT would read all of it.
+        let sql = "WITH RECURSIVE held (rule) AS (SELECT min(rule) FROM entries UNION ALL \
+                       SELECT (SELECT min(rule) FROM entries WHERE rule > held.rule) FROM held \
+                       WHERE held.rule IS NOT NULL LIMIT ?) \
+                   SELECT rule FROM held WHERE rule IS NOT NULL";
+        let mut statement = self.database.prepare_cached(sql)?;
+        let rules = statement.query_map([most], |row| row.get(0))?;
+        Ok(rules.collect::<rusqlite::Result<_>>()?)
     }
 
     /// These `places` of the list that the filter gives; `0..u64::MAX` is all of it.
@@ -153,14 +132,25 @@ pub(super) fn find(database: &Connection, rule: Rule, apgcode: &str) -> Result<O
     )
 }
 
-fn soup_columns(label: &Label) -> (Option<String>, Option<String>, Option<f64>) {
+fn soup_columns(label: &Label) -> (Option<String>, Option<String>, Option<f64>, Option<String>) {
     // A seed is stored as text, because SQLite's integers stop at 2^63.
     let recipe = label.recipe;
     (
         recipe.map(|r| r.seed.to_string()),
         recipe.map(|r| r.size.to_string()),
         recipe.map(|r| r.density),
+        recipe.and_then(Recipe::symmetry_name),
     )
+}
+
+fn insert_or_fill(database: &Connection, verified: &Verified) -> Result<Added> {
+    let mut added = insert(database, verified, None)?;
+    let before = added.entry.label.clone();
+    added.entry.label.fill_from(&verified.label);
+    if added.entry.label != before {
+        update(database, &added.entry)?;
+    }
+    Ok(added)
 }
 
 /// Call this inside [`Catalogue::write`], so that no one else adds the object between the lookup and the
@@ -171,10 +161,10 @@ pub(super) fn insert(database: &Connection, verified: &Verified, date: Option<&s
         return Ok(Added { entry, is_new: false });
     }
     let sql = "INSERT INTO entries (rule, apgcode, kind, period, dx, dy, population, name, discoverer, note, \
-                                    soup_seed, soup_size, soup_density, date) \
-               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, coalesce(?, strftime('%Y-%m-%dT%H:%M:%fZ'))) \
+                                    soup_seed, soup_size, soup_density, soup_symmetry, date) \
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, coalesce(?, strftime('%Y-%m-%dT%H:%M:%fZ'))) \
                RETURNING *";
-    let (seed, size, density) = soup_columns(label);
+    let (seed, size, density, symmetry) = soup_columns(label);
     let values = params![
         rule.to_string(),
         object.apgcode,
@@ -189,6 +179,7 @@ pub(super) fn insert(database: &Connection, verified: &Verified, date: Option<&s
         seed,
         size,
         density,
+        symmetry,
         date,
     ];
     let entry = database
@@ -200,8 +191,8 @@ pub(super) fn insert(database: &Connection, verified: &Verified, date: Option<&s
 /// Writes the label and the date.
 pub(super) fn update(database: &Connection, Entry { id, label, date, .. }: &Entry) -> Result<()> {
     let sql = "UPDATE entries SET name = ?, discoverer = ?, note = ?, soup_seed = ?, soup_size = ?, \
-               soup_density = ?, date = ? WHERE id = ?";
-    let (seed, size, density) = soup_columns(label);
+               soup_density = ?, soup_symmetry = ?, date = ? WHERE id = ?";
+    let (seed, size, density, symmetry) = soup_columns(label);
     let values = params![
         label.name,
         label.discoverer,
@@ -209,6 +200,7 @@ pub(super) fn update(database: &Connection, Entry { id, label, date, .. }: &Entr
         seed,
         size,
         density,
+        symmetry,
         date,
         id
     ];
@@ -230,6 +222,8 @@ fn entry(row: &Row) -> Result<Entry> {
                     .map_err(|_| Error::input("its soup's seed is not a number"))?,
                 size: text("soup_size")?.parse()?,
                 density: row.get("soup_density")?,
+                symmetry: (row.get::<_, Option<String>>("soup_symmetry")?)
+                    .map_or(Ok(SoupSymmetry::NONE), |name| name.parse())?,
             }),
         };
         let label = Label {

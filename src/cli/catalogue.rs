@@ -113,7 +113,7 @@ struct FilterFlags {
     /// Only those of this period
     #[arg(long, value_name = "N", value_parser = count(0..=u32::MAX))]
     period: Option<u32>,
-    /// Part of the name, apgcode, discoverer or note
+    /// Words, or any part, of the name, apgcode, discoverer or note
     #[arg(long, value_name = "TEXT")]
     search: Option<String>,
 }
@@ -183,23 +183,23 @@ impl CatalogueCommand {
         let Self { action, store } = self;
         match action {
             Action::Add(add) => add.execute(&store),
-            Action::List(list) => list.execute(&store.open_existing()?),
-            Action::Show(show) => show.execute(&store.open_existing()?),
-            Action::Edit(edit) => edit.execute(&mut store.open_existing()?),
+            Action::List(list) => list.execute(&store.to_read()?),
+            Action::Show(show) => show.execute(&store.to_read()?),
+            Action::Edit(edit) => edit.execute(&mut Catalogue::to_change(&store.existing_path()?)?),
             Action::Remove(which) => {
-                let mut catalogue = store.open_existing()?;
+                let mut catalogue = Catalogue::to_change(&store.existing_path()?)?;
                 let entry = which.find(&catalogue)?;
                 catalogue.remove(entry.id)?;
                 print(format_args!("removed {}", summary(&entry)))
             }
-            Action::Merge { file } => report(store.open()?.merge(&file, progress())?),
+            Action::Merge { file } => report(store.to_change()?.merge(&file, progress())?),
             Action::Push { remote, token } => {
                 let client = Client::new(&remote.server, token.read()?.as_deref())?;
-                report(client.push(&store.open_existing()?, &remote.filter.into_filter(), progress())?)
+                report(client.push(&store.to_read()?, &remote.filter.into_filter(), progress())?)
             }
             Action::Pull(remote) => {
                 let client = Client::new(&remote.server, None)?;
-                report(client.pull(&mut store.open()?, &remote.filter.into_filter(), progress())?)
+                report(client.pull(&mut store.to_change()?, &remote.filter.into_filter(), progress())?)
             }
         }
     }
@@ -210,15 +210,19 @@ impl Store {
         self.catalogue.clone().map_or_else(Catalogue::default_path, Ok)
     }
 
-    pub fn open(&self) -> Result<Catalogue> {
-        Catalogue::open(&self.path()?)
+    pub fn to_change(&self) -> Result<Catalogue> {
+        Catalogue::to_change(&self.path()?)
+    }
+
+    fn to_read(&self) -> Result<Catalogue> {
+        Catalogue::to_read(&self.existing_path()?)
     }
 
     /// Refuses a missing file, so that a mistyped name does not look like an empty catalogue.
-    fn open_existing(&self) -> Result<Catalogue> {
+    fn existing_path(&self) -> Result<PathBuf> {
         match &self.catalogue {
             Some(path) if !path.exists() => Err(Error::input("there is no such file").at(path.display())),
-            _ => self.open(),
+            _ => self.path(),
         }
     }
 }
@@ -263,7 +267,7 @@ impl Add {
             recipe: None,
         };
         let submission = Submission { rule, cells, label };
-        let added = store.open()?.add(&submission)?;
+        let added = store.to_change()?.add(&submission)?;
         let id = added.entry.id;
         let passed_over = submission.label.not_kept_in(&added.entry.label);
         if !passed_over.is_empty() {
@@ -379,12 +383,16 @@ impl Show {
         if let Some(path) = self.out {
             return pattern::save(&path, &entry.header(), &mut entry.cells()?);
         }
+        let seen = catalogue.sightings(&entry)?;
         if self.json {
-            return print(entry.to_full_json()?);
+            return print(entry.to_full_json(seen)?);
         }
         print(summary(&entry))?;
         if let Some(recipe) = entry.label.recipe {
             print(format_args!("soup: {}", recipe.command(entry.rule)))?;
+        }
+        if let Some(seen) = seen {
+            print(format_args!("seen: {seen}"))?;
         }
         print(format_args!("\n{}", entry.rle()?.trim_end()))
     }

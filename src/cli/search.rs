@@ -60,7 +60,7 @@ pub struct Search {
     /// Save the finished census
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Put every kind of object that was found in the catalogue, with its soup
+    /// Put every kind of object that was found in the catalogue, with its soup and its count
     #[arg(long)]
     add: bool,
     /// The discoverer, for --add
@@ -105,7 +105,7 @@ impl Search {
             check_writable(path)?;
         }
         self.check_files_differ()?;
-        let catalogue = self.add.then(|| self.store.open()).transpose()?;
+        let catalogue = self.add.then(|| self.store.to_change()).transpose()?;
         let (census, timing) = if self.merge.is_empty() {
             let (mut census, soups) = self.starting_census()?;
             let timing = self.search(&mut census, soups)?;

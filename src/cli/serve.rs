@@ -50,6 +50,11 @@ impl Serve {
         })?;
         let stop = catch_interruption()?;
         say(serving);
+        if let Some(cause) = server.read_only_cause() {
+            say(format_args!(
+                "note: submissions fail until the file can be written: {cause}"
+            ));
+        }
         print(format_args!("http://{}", server.address()?))?;
         server.run(&stop)
     }

@@ -4,12 +4,12 @@ use rayon::prelude::*;
 
 use super::{Census, Recipe, Sample, Source, Tally};
 use crate::analysis::decode;
-use crate::catalogue::{self, Catalogue, LOCAL_LIMITS, Label, Submission};
-use crate::error::Result;
-use crate::grid::SoupSymmetry;
+use crate::catalogue::{self, Catalogue, Counts, LOCAL_LIMITS, Label, Submission};
+use crate::error::{Error, Result};
 
 impl Census {
-    /// Adds each kind of object, after running it again as the catalogue requires. Returns how many were new or refused.
+    /// Adds each kind of object, after running it again as the catalogue requires, and the counts.
+    /// Returns how many were new or refused.
     pub fn add_to(&self, catalogue: &mut Catalogue, discoverer: &str) -> Result<catalogue::Tally> {
         let rule = self.recipe.rule;
         let verified = |&(apgcode, Tally { sample, .. }): &(&str, Tally)| {
@@ -26,23 +26,23 @@ impl Census {
                 ..
             } = self.recipe;
             let seed = self.recipe.seed_of(index);
-            // The catalogue's recipe is for a plain seeded soup. Any other is named in the note.
-            let plain_seed = seed.filter(|_| symmetry == SoupSymmetry::NONE);
-            let soup = match (&self.recipe.source, seed) {
-                _ if plain_seed.is_some() => "Its soup".to_owned(),
-                (_, Some(seed)) => format!(
-                    "The {} {symmetry} soup {seed} of density {density}",
-                    symmetry.extent(size)
-                ),
-                (Source::Apgsearch(seed), _) => {
+            // The catalogue's recipe is for a seeded soup. Any other is named in the note.
+            let soup = match &self.recipe.source {
+                Source::Seeded => "Its soup".to_owned(),
+                Source::Apgsearch(seed) => {
                     format!("apgsearch's {symmetry} soup {}{index}", seed.escape_debug())
                 }
-                _ => format!("Start {index} of a file"),
+                Source::Given(_) => format!("Start {index} of a file"),
             };
             let label = Label {
                 discoverer: discoverer.to_owned(),
                 note: format!("{soup} has it at ({x}, {y}) in generation {generation}."),
-                recipe: plain_seed.map(|seed| catalogue::Recipe { seed, size, density }),
+                recipe: seed.map(|seed| catalogue::Recipe {
+                    seed,
+                    size: symmetry.extent(size),
+                    density,
+                    symmetry,
+                }),
                 ..Label::default()
             };
             let submission = Submission {
@@ -50,7 +50,9 @@ impl Census {
                 cells: decode(rule, apgcode)?,
                 label,
             };
-            submission.verify(LOCAL_LIMITS).map_err(|why| why.at(apgcode))
+            submission
+                .verify(LOCAL_LIMITS)
+                .map_err(|why| Error::from(why).at(apgcode))
         };
         let mut objects = Vec::new();
         let mut tally = catalogue::Tally::default();
@@ -60,10 +62,42 @@ impl Census {
                 Err(why) => tally.refused.push(why),
             }
         }
+        if objects.is_empty() && !tally.refused.is_empty() {
+            return Ok(tally);
+        }
         catalogue
-            .add_all(&objects)?
+            .add_census(&objects, &self.counts())?
             .iter()
             .for_each(|added| tally.count(added));
         Ok(tally)
+    }
+
+    fn counts(&self) -> Counts {
+        let Recipe {
+            rule,
+            seed,
+            size,
+            symmetry,
+            density,
+            ..
+        } = self.recipe;
+        // Catalogues keep this text, so it never changes. It has no limits in it, because they make no other soups.
+        let source = match &self.recipe.source {
+            Source::Seeded => format!("seed {seed} {size} {density} {symmetry}"),
+            Source::Apgsearch(seed) => format!("apgsearch {symmetry} {seed}"),
+            Source::Given(given) => format!("file {}", given.digest),
+        };
+        let stored = |number: u64| i64::try_from(number).unwrap_or(i64::MAX);
+        let soups = self
+            .soups
+            .iter()
+            .map(|soups| stored(soups.start)..stored(soups.end));
+        let objects = (self.objects.iter()).map(|(apgcode, tally)| (apgcode.clone(), stored(tally.count)));
+        Counts {
+            rule: rule.to_string(),
+            source,
+            soups: soups.collect(),
+            objects: objects.collect(),
+        }
     }
 }

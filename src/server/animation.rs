@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use gif::{Encoder, Frame, Repeat};
+use sha2::{Digest, Sha256};
 
-use crate::analysis::SmallPattern;
+use crate::analysis::{Object, SmallPattern};
 use crate::catalogue::Entry;
 use crate::error::{Error, Result};
 use crate::view::Palette;
@@ -15,9 +16,15 @@ const SIDE: usize = 360;
 /// In pixels a cell: the largest, and the smallest that has grid lines.
 const MAX_SCALE: f64 = 40.0;
 const MIN_LINED_SCALE: f64 = 6.0;
+/// Cells of fewer pixels than this are drawn larger, up to the largest dot, until they light enough pixels to be seen.
+const MIN_VISIBLE_SCALE: f64 = 4.0;
+const MAX_DOT: f64 = 10.0;
+const MIN_LIT: usize = SIDE * SIDE / 50;
 /// The animation stops early at either of these limits.
 const MAX_FRAMES: u64 = 120;
 const MAX_CELLS_DRAWN: u64 = 500_000;
+/// One that stops early rests on its last frame, so that it is not taken for a whole period.
+const REST_CENTISECONDS: u16 = 150;
 /// A spaceship's period has at least this many frames, so that the grid is seen to slide under it.
 const MIN_SPACESHIP_FRAMES: u64 = 4;
 
@@ -33,12 +40,14 @@ struct Axis {
     /// The pixel where cell 0 starts.
     origin: f64,
     scale: f64,
+    /// The pixels that a cell is drawn across, about its middle.
+    dot: f64,
 }
 
 impl Axis {
     fn pixels(self, cell: i64) -> Range<usize> {
-        let start = (self.origin + cell as f64 * self.scale).floor();
-        start.clamp(0.0, SIDE as f64) as usize..(start + self.scale.max(1.0)).clamp(0.0, SIDE as f64) as usize
+        let start = (self.origin + cell as f64 * self.scale + (self.scale - self.dot) / 2.0).floor();
+        start.clamp(0.0, SIDE as f64) as usize..(start + self.dot).clamp(0.0, SIDE as f64) as usize
     }
 
     fn lines(self) -> impl Iterator<Item = usize> {
@@ -52,6 +61,22 @@ impl Axis {
     }
 }
 
+/// It changes with the object, so a browser never shows the picture that another catalogue had under the same id.
+pub fn address(entry: &Entry) -> String {
+    format!("/entries/{}/picture.gif?of={}", entry.id, digest(entry))
+}
+
+pub fn digest(entry: &Entry) -> String {
+    let digest = Sha256::digest(format!("{} {}", entry.rule, entry.object.apgcode));
+    digest[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// How many generations the animation has, if that is not the whole period.
+pub fn stops_after(object: &Object) -> Option<u64> {
+    let most = (MAX_CELLS_DRAWN / object.population.max(1)).clamp(1, MAX_FRAMES);
+    (object.period > most).then_some(most)
+}
+
 fn scenes(entry: &Entry, is_animated: bool) -> Result<(Vec<Scene>, u16)> {
     let object = &entry.object;
     let mut phase = SmallPattern::new(entry.rule, &entry.cells()?)?;
@@ -63,9 +88,8 @@ fn scenes(entry: &Entry, is_animated: bool) -> Result<(Vec<Scene>, u16)> {
         MIN_SPACESHIP_FRAMES.div_ceil(period)
     };
     let mut scenes = Vec::new();
-    let mut drawn = 0;
     for frame in 0..if is_animated {
-        (period * each).min(MAX_FRAMES)
+        stops_after(object).unwrap_or(period) * each
     } else {
         1
     } {
@@ -77,10 +101,6 @@ fn scenes(entry: &Entry, is_animated: bool) -> Result<(Vec<Scene>, u16)> {
             phase: phase.clone(),
             camera,
         });
-        drawn += phase.population();
-        if drawn > MAX_CELLS_DRAWN {
-            break;
-        }
     }
     let centiseconds = (200 / period).clamp(8, 40) / each;
     Ok((scenes, centiseconds as u16))
@@ -123,11 +143,36 @@ fn draw(phase: &SmallPattern, [across, down]: [Axis; 2], line_colour: Option<u8>
     pixels
 }
 
+/// The least dot with which the first frame lights enough pixels.
+fn dot(first: &SmallPattern, axes: impl Fn(f64) -> [Axis; 2], scale: f64) -> f64 {
+    let mut dot = scale.max(1.0);
+    let lit = |dot| {
+        draw(first, axes(dot), None)
+            .iter()
+            .filter(|&&state| state != 0)
+            .count()
+    };
+    while scale < MIN_VISIBLE_SCALE && dot < MAX_DOT && lit(dot) < MIN_LIT {
+        dot += 1.0;
+    }
+    dot
+}
+
 pub fn gif(entry: &Entry, is_animated: bool) -> Result<Vec<u8>> {
     let (scenes, delay) = scenes(entry, is_animated)?;
     let (middle, side) = framing(&scenes);
     let scale = (SIDE as f64 / (side * 1.1 + 2.0)).min(MAX_SCALE);
     let scale = if scale >= 1.0 { scale.floor() } else { scale };
+
+    let axes = |camera: [f64; 2], dot| {
+        [0, 1].map(|axis| Axis {
+            origin: SIDE as f64 / 2.0 - (middle[axis] + camera[axis]) * scale,
+            scale,
+            dot,
+        })
+    };
+    let dot = dot(&scenes[0].phase, |dot| axes(scenes[0].camera, dot), scale);
+    let rests_at = stops_after(&entry.object).map(|_| scenes.len() - 1);
 
     let palette = Palette::for_rule(entry.rule);
     // A rule of 256 states leaves no colour for the lines.
@@ -145,12 +190,13 @@ pub fn gif(entry: &Entry, is_animated: bool) -> Result<Vec<u8>> {
     let encode = || {
         let mut encoder = Encoder::new(Vec::new(), SIDE as u16, SIDE as u16, &colours)?;
         encoder.set_repeat(Repeat::Infinite)?;
-        for Scene { phase, camera } in &scenes {
-            let axis = |axis: usize| Axis {
-                origin: SIDE as f64 / 2.0 - (middle[axis] + camera[axis]) * scale,
-                scale,
+        for (number, Scene { phase, camera }) in scenes.iter().enumerate() {
+            let buffer = Cow::Owned(draw(phase, axes(*camera, dot), line_colour));
+            let delay = if rests_at == Some(number) {
+                REST_CENTISECONDS
+            } else {
+                delay
             };
-            let buffer = Cow::Owned(draw(phase, [0, 1].map(axis), line_colour));
             encoder.write_frame(&Frame {
                 width: SIDE as u16,
                 height: SIDE as u16,

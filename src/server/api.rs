@@ -9,9 +9,11 @@ use axum::http::{HeaderMap, StatusCode, header::CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
-use super::gate::header;
+use super::body::{BODY_LIMIT, Received, receive, too_long};
+use super::fields::Fields;
+use super::gate::bearer_token;
 use super::refusal::Refusal;
-use super::site::{BODY_LIMIT, LIMITS, Site, blocking, number_field};
+use super::site::{LIMITS, Site};
 use crate::catalogue::{API_PAGE, Entry, Filter, Label, Submission};
 
 pub struct Json(Value);
@@ -39,8 +41,9 @@ impl IntoResponse for JsonRefusal {
 pub async fn list(State(site): State<Arc<Site>>, RawQuery(query): RawQuery) -> Result<Json, JsonRefusal> {
     let query = query.unwrap_or_default();
     let filter = Filter::from_query(&query)?;
-    let offset = number_field(&query, "offset", 0, 0..=u32::MAX.into())?;
-    let places = offset..offset + number_field(&query, "limit", 100, 0..=API_PAGE)?;
+    let fields = Fields::parse(query.as_bytes());
+    let offset = fields.number("offset", 0, 0..=u32::MAX.into())?;
+    let places = offset..offset + fields.number("limit", 100, 0..=API_PAGE)?;
     let read = site.read(move |catalogue| {
         let entries: Value = catalogue
             .list(&filter, places)?
@@ -53,8 +56,9 @@ pub async fn list(State(site): State<Arc<Site>>, RawQuery(query): RawQuery) -> R
 }
 
 pub async fn entry(State(site): State<Arc<Site>>, Path(id): Path<String>) -> Result<Json, JsonRefusal> {
-    let entry = site.entry(&id).await?;
-    Ok(Json(blocking(move || entry.to_full_json()).await?))
+    let entry = Arc::clone(&site).entry(&id).await?;
+    let read = site.read(move |catalogue| entry.to_full_json(catalogue.sightings(&entry)?));
+    Ok(Json(read.await?))
 }
 
 pub async fn submit(
@@ -63,18 +67,26 @@ pub async fn submit(
     headers: HeaderMap,
     body: Body,
 ) -> Result<(StatusCode, Json), JsonRefusal> {
-    let body = Site::receive(body).await?;
-    let token = header(&headers, "authorization").and_then(|value| value.strip_prefix("Bearer "));
-    site.admit(client, &headers, token.unwrap_or_default())?;
-    let added = site.submit(move || Submission::from_json(&body)).await?;
-    Ok((
-        if added.is_new {
+    let body = match receive(body).await? {
+        Received::Whole(body) if body.len() <= BODY_LIMIT => body,
+        _ => return Err(too_long().into()),
+    };
+    site.admit(client, &headers, bearer_token(&headers))?;
+    let submit = site.run(move |site| {
+        let (submission, notices) = Submission::from_json(&body)?;
+        let added = site.record(submission.verify(LIMITS)?, None)?;
+        let mut answer = added.to_json();
+        if !notices.is_empty() {
+            answer["notices"] = notices.iter().map(ToString::to_string).collect();
+        }
+        let status = if added.is_new {
             StatusCode::CREATED
         } else {
             StatusCode::OK
-        },
-        Json(added.to_json()),
-    ))
+        };
+        Ok((status, Json(answer)))
+    });
+    Ok(submit.await?)
 }
 
 pub async fn limits(State(site): State<Arc<Site>>) -> Json {

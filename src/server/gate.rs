@@ -46,8 +46,16 @@ impl Allowance {
     }
 }
 
-pub fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
+fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
     headers.get(name)?.to_str().ok()
+}
+
+/// The token in an `Authorization` header, whose scheme has no case. Empty if there is none.
+pub fn bearer_token(headers: &HeaderMap) -> &str {
+    match header(headers, "authorization").and_then(|value| value.split_once(' ')) {
+        Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => token.trim(),
+        _ => "",
+    }
 }
 
 /// Any page that the operator visits could otherwise post to a server on their own loopback.

@@ -2,8 +2,14 @@
 
 mod animation;
 mod api;
+mod body;
+mod browse;
+mod entry;
+mod fields;
+mod form;
 mod gate;
 mod options;
+mod outcome;
 mod pages;
 mod refusal;
 mod site;
@@ -39,11 +45,17 @@ pub struct Server {
 impl Server {
     pub fn bind(options: Options) -> Result<Self> {
         let address = options.address;
-        let site = Site::open(options)?;
         let listener = TcpListener::bind(address)
             .map_err(|error| Error::failed(format!("cannot listen on {address}: {error}")))?;
         listener.set_nonblocking(true)?;
+        // Last, so that a server that cannot start makes no catalogue.
+        let site = Site::open(options)?;
         Ok(Self { listener, site })
+    }
+
+    /// Why submissions cannot be stored, if that was so at the start.
+    pub fn read_only_cause(&self) -> Option<&Error> {
+        self.site.read_only_cause.as_ref()
     }
 
     /// With the port that was chosen, if 0 was asked for.
@@ -51,7 +63,7 @@ impl Server {
         Ok(self.listener.local_addr()?)
     }
 
-    /// Answers until `stop` is set, and then closes the catalogue, which folds its log into the one file.
+    /// Answers until `stop` is set.
     /// The process can also end at any moment: what was acknowledged is on the disk.
     pub fn run(self, stop: &AtomicBool) -> Result<()> {
         // Runs are held to one a core, so the threads beyond those are always free for pages.
@@ -70,11 +82,11 @@ impl Server {
 
 fn routes(site: Site) -> Router {
     Router::new()
-        .route("/", get(pages::browse))
-        .route("/submit", get(pages::form).post(pages::submit))
-        .route("/entries/{id}", get(pages::entry))
-        .route("/entries/{id}/pattern.rle", get(pages::download))
-        .route("/entries/{id}/picture.gif", get(pages::picture))
+        .route("/", get(browse::page))
+        .route("/submit", get(form::page).post(form::submit))
+        .route("/entries/{id}", get(entry::page))
+        .route("/entries/{id}/pattern.rle", get(entry::download))
+        .route("/entries/{id}/picture.gif", get(entry::picture))
         .route("/style.css", get(pages::style))
         .route("/icon.svg", get(pages::icon))
         .route(API_PATH, get(api::list).post(api::submit))

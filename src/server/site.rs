@@ -1,19 +1,20 @@
 //! What the pages and the API share: reading the catalogue, and admitting and storing submissions.
 
+use std::collections::VecDeque;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use axum::body::{Body, Bytes, to_bytes};
 use axum::http::{HeaderMap, StatusCode};
+use sha2::{Digest, Sha256};
 use tokio::sync::{RwLock, Semaphore};
 
 use super::gate::{Allowance, check_origin, check_token};
 use super::options::Options;
 use super::refusal::Refusal;
 use crate::analysis::Limits;
-use crate::catalogue::{self, Added, Catalogue, Entry, Submission};
+use crate::catalogue::{self, Added, Catalogue, Entry, Verified};
 use crate::error::{Error, Result};
 use crate::rule::with_table_limit;
 
@@ -24,18 +25,30 @@ pub const LIMITS: Limits = Limits {
     side: 1024,
     work: 1_000_000,
 };
-/// The bytes of a submission.
-pub const BODY_LIMIT: usize = 256 << 10;
 
 /// The memory that the tables of strangers' rules may take, which is never freed. It holds two million of them.
 const TABLE_LIMIT: usize = 64 << 20;
-const BODY_TIME: Duration = Duration::from_secs(20);
 /// Submissions that may be running or waiting to.
 const QUEUE: usize = 256;
+/// How many of the latest new entries are remembered with the form that brought them.
+const TICKETS: usize = 1024;
+
+/// Stands for one showing of the form.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Ticket([u8; 32]);
+
+impl Ticket {
+    pub fn of(text: &str) -> Self {
+        Self(Sha256::digest(text).into())
+    }
+}
 
 pub struct Site {
     path: PathBuf,
-    writer: Mutex<Catalogue>,
+    /// `None` while the file cannot be opened for writing.
+    writer: Mutex<Option<Catalogue>>,
+    pub read_only_cause: Option<Error>,
+    tickets: Mutex<VecDeque<(Ticket, i64)>>,
     idle_readers: Mutex<Vec<Catalogue>>,
     /// Readers and the writer exclude each other. SQLite waits by polling, so a stream of submissions would
     /// starve the pages; this lock is fair.
@@ -74,8 +87,15 @@ impl Site {
         }: Options,
     ) -> Result<Self> {
         token.as_deref().map_or(Ok(()), catalogue::check_token)?;
+        let (writer, read_only_cause) = match Catalogue::open(&path) {
+            Ok(writer) => (Some(writer), None),
+            Err(cause) if path.exists() => Catalogue::to_read(&path).map(|_| (None, Some(cause)))?,
+            Err(error) => return Err(error),
+        };
         Ok(Self {
-            writer: Mutex::new(Catalogue::open(&path)?),
+            writer: Mutex::new(writer),
+            read_only_cause,
+            tickets: Mutex::default(),
             path,
             idle_readers: Mutex::default(),
             file_lock: RwLock::default(),
@@ -97,8 +117,10 @@ impl Site {
     ) -> Result<T, Refusal> {
         blocking(move || {
             let _reading = self.file_lock.blocking_read();
-            let idle = lock(&self.idle_readers).pop();
-            let open = || Catalogue::open(&self.path).map_err(|error| Error::failed(error.to_string()));
+            let idle = lock(&self.idle_readers)
+                .pop()
+                .filter(|reader| !reader.is_outdated());
+            let open = || Catalogue::to_read(&self.path).map_err(operators_fault);
             let reader = idle.map_or_else(open, Ok)?;
             let result = read(&reader);
             lock(&self.idle_readers).push(reader);
@@ -114,21 +136,6 @@ impl Site {
             .read(move |catalogue| id.map_or(Ok(None), |id| catalogue.get(id)))
             .await?;
         entry.ok_or_else(|| Refusal::new(StatusCode::NOT_FOUND, "there is no such entry"))
-    }
-
-    /// Reads a submission's bytes. Call it before any other check: closing a connection with unread bytes
-    /// resets it, and the client would not see the refusal.
-    pub async fn receive(body: Body) -> Result<Bytes, Refusal> {
-        let too_long = format!("a submission can be at most {} KiB", BODY_LIMIT >> 10);
-        let bytes =
-            (tokio::time::timeout(BODY_TIME, to_bytes(body, 8 * BODY_LIMIT)).await).map_err(|_| {
-                Refusal::new(
-                    StatusCode::REQUEST_TIMEOUT,
-                    "the submission took too long to arrive",
-                )
-            })?;
-        let bytes = bytes.ok().filter(|bytes| bytes.len() <= BODY_LIMIT);
-        bytes.ok_or_else(|| Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, too_long))
     }
 
     /// Whether this client may submit now. A wrong token spends the allowance too, which slows guessing.
@@ -150,11 +157,11 @@ impl Site {
         check_token(self.token.as_deref(), token)
     }
 
-    /// Reads, runs and stores a submission, and returns only when it is on the disk.
-    pub async fn submit(
+    /// Waits for a core, and has `work` read, run and [record](Self::record) a submission.
+    pub async fn run<T: Send + 'static>(
         self: Arc<Self>,
-        read: impl FnOnce() -> Result<Submission> + Send + 'static,
-    ) -> Result<Added, Refusal> {
+        work: impl FnOnce(&Self) -> Result<T> + Send + 'static,
+    ) -> Result<T, Refusal> {
         let busy = || Refusal {
             retry_after: Some(2),
             ..Refusal::new(
@@ -171,40 +178,35 @@ impl Site {
         blocking(move || {
             // Held here, because the run goes on even if the client hangs up.
             let _core = core;
-            let verified = with_table_limit(TABLE_LIMIT, read)?.verify(LIMITS)?;
-            let _writing = site.file_lock.blocking_write();
-            Ok(lock(&site.writer).record(&[verified])?.remove(0))
+            with_table_limit(TABLE_LIMIT, || work(&site))
         })
         .await
     }
+
+    /// Returns when the entry is on the disk. It is still new to a form that is sent twice, as by a double click.
+    pub fn record(&self, verified: Verified, ticket: Option<Ticket>) -> Result<Added> {
+        let _writing = self.file_lock.blocking_write();
+        let mut slot = lock(&self.writer);
+        let writer = match &mut *slot {
+            Some(writer) => writer,
+            None => slot.insert(Catalogue::open(&self.path).map_err(operators_fault)?),
+        };
+        let given = verified.label().clone();
+        let mut added = writer.record(&[verified])?.remove(0);
+        if let Some(pair) = ticket.map(|ticket| (ticket, added.entry.id)) {
+            let mut tickets = lock(&self.tickets);
+            if added.is_new {
+                tickets.push_front(pair);
+                tickets.truncate(TICKETS);
+            }
+            // After the Back button the same form can come with another label, which is not saved.
+            added.is_new |= tickets.contains(&pair) && added.entry.label == given;
+        }
+        Ok(added)
+    }
 }
 
-/// One field of a query or a form; empty if it is not there.
-pub fn field(fields: &[u8], key: &str) -> String {
-    form_urlencoded::parse(fields)
-        .find(|(name, _)| name == key)
-        .map(|(_, value)| value.into())
-        .unwrap_or_default()
-}
-
-pub fn number_field(
-    query: &str,
-    key: &str,
-    default: u64,
-    range: std::ops::RangeInclusive<u64>,
-) -> Result<u64> {
-    let text = field(query.as_bytes(), key);
-    let number = if text.is_empty() {
-        Some(default)
-    } else {
-        text.parse().ok()
-    };
-    let wrong = || {
-        Error::input(format!(
-            "{key}: expected a number from {} to {}",
-            range.start(),
-            range.end()
-        ))
-    };
-    number.filter(|number| range.contains(number)).ok_or_else(wrong)
+/// An error of the kind `Input` would be shown to the visitor, with the file's name.
+fn operators_fault(error: Error) -> Error {
+    Error::failed(error.to_string())
 }

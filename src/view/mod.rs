@@ -11,7 +11,7 @@ mod zoom;
 
 pub use camera::{Camera, Pixel, PixelRect, Viewport};
 pub use look::{Look, LookPart};
-pub use numbers::rate_text;
+pub use numbers::{grouped, rate_text};
 pub use palette::{Colour, Palette, Theme, legend};
 pub use position::Position;
 pub use wall::WallLayout;

@@ -134,7 +134,7 @@ impl Discoveries {
         let path = self.catalogue.clone();
         self.jobs.start(move || {
             Ok(added_notice(
-                &Catalogue::open(&path)?.add(&submission)?,
+                &Catalogue::to_change(&path)?.add(&submission)?,
                 "your catalogue",
             ))
         });
@@ -153,12 +153,12 @@ impl Discoveries {
         self.jobs.start(move || {
             // The user's own catalogue may know a soup that gives it.
             let own = |apgcode: String| {
-                Catalogue::open(&path)
+                Catalogue::to_read(&path)
                     .ok()?
                     .find(submission.rule, &apgcode)
                     .ok()?
             };
-            let own = apgcode.filter(|_| path.exists()).and_then(own);
+            let own = apgcode.and_then(own);
             submission.label.recipe = own.and_then(|entry| entry.label.recipe);
             Ok(added_notice(&client.submit(&submission)?, &server))
         });
@@ -170,7 +170,7 @@ impl Discoveries {
         let client = Client::new(&server, None)?;
         let path = self.catalogue.clone();
         self.jobs.start(move || {
-            let tally = client.pull(&mut Catalogue::open(&path)?, &Filter::default(), |_, _| {})?;
+            let tally = client.pull(&mut Catalogue::to_change(&path)?, &Filter::default(), |_, _| {})?;
             Ok(Event::Pulled(format!(
                 "From {server}: {} new, {} already known, {} refused.",
                 tally.new,
@@ -187,7 +187,7 @@ impl Discoveries {
         self.page.number = number;
         let path = self.catalogue.clone();
         self.jobs.start(move || {
-            let catalogue = Catalogue::open(&path)?;
+            let catalogue = Catalogue::to_read(&path)?;
             let listed = catalogue.list(&filter, number * CATALOGUE_PAGE..(number + 1) * CATALOGUE_PAGE)?;
             let entries = listed
                 .into_iter()

@@ -202,6 +202,51 @@ fn the_flag_names_another_catalogue_and_merge_takes_it_in() {
 }
 
 #[test]
+fn a_command_that_fails_or_only_reads_makes_no_catalogue() {
+    let liar = Home::new();
+    liar.run(&["catalogue", "add", "xs4_33"]);
+    liar.sql("UPDATE entries SET apgcode = 'xs1_1'");
+    let lies = liar.file();
+    let home = with_glider();
+    // This is a server that hangs up on everyone.
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap();
+    let (url, port) = (format!("http://{address}"), address.port().to_string());
+    std::thread::spawn(move || listener.incoming().for_each(drop));
+    for (arguments, status, why) in [
+        (&["catalogue", "list"][..], 0, "no entries"),
+        (&["catalogue", "show", "1"], 2, "no entry"),
+        (&["catalogue", "edit", "1", "--name", "x"], 2, "no entry"),
+        (&["catalogue", "remove", "1"], 2, "no entry"),
+        (&["catalogue", "add", "--pattern", "diehard"], 2, "dies"),
+        (&["catalogue", "merge", "glider.rle"], 2, "not a Dihedra"),
+        (&["catalogue", "merge", lies.to_str().unwrap()], 1, "left out"),
+        (&["catalogue", "push", &url], 1, "no answer"),
+        (&["catalogue", "pull", &url], 1, "no answer"),
+        (
+            &["catalogue", "pull", &url, "--catalogue", "deep/new.sqlite"],
+            1,
+            "no answer",
+        ),
+        (&["search", "--add", "--merge", "missing.json"], 2, "missing.json"),
+        (
+            &["search", "--add", "--catalogue", "glider.rle/new.sqlite"],
+            1,
+            "no file can be made",
+        ),
+        #[cfg(feature = "server")]
+        (&["serve", "--port", &port], 1, "cannot listen"),
+    ] {
+        home.fails(arguments, status, why);
+        assert_eq!(std::fs::read_dir(&home.0).unwrap().count(), 1, "{arguments:?}");
+    }
+    // Taking in nothing is no failure.
+    liar.run(&["catalogue", "remove", "1"]);
+    home.run(&["catalogue", "merge", lies.to_str().unwrap()]);
+    assert!(home.file().exists());
+}
+
+#[test]
 fn no_control_character_reaches_the_terminal() {
     let home = with_glider();
     let mut printed = home.run(&[

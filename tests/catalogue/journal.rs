@@ -5,14 +5,14 @@ use std::fs;
 use dihedra::internals::catalogue::prepare;
 use rusqlite::Connection;
 
-use super::{Home, by, classic};
+use super::{Home, VERSION_1, by, classic};
 
 fn beside(home: &Home, ending: &str) -> std::path::PathBuf {
     home.file().with_extension(format!("sqlite{ending}"))
 }
 
 /// The files as a kill at this moment would leave them.
-fn killed(home: &Home, ending: &str) -> Home {
+pub fn killed(home: &Home, ending: &str) -> Home {
     let copy = Home::new();
     for ending in ["", ending] {
         fs::copy(beside(home, ending), beside(&copy, ending)).unwrap();
@@ -32,9 +32,8 @@ fn notes(home: &Home) -> Vec<String> {
 }
 
 /// A version 1 file, and a writer whose change to its three notes is only in the write-ahead log.
-fn with_open_log() -> (Home, Connection) {
-    let home = Home::new();
-    fs::write(home.file(), include_bytes!("../fixtures/catalogue-1.sqlite")).unwrap();
+pub fn with_open_log() -> (Home, Connection) {
+    let home = Home::with(VERSION_1);
     let writer = Connection::open(home.file()).unwrap();
     writer
         .execute_batch("PRAGMA journal_mode = WAL; UPDATE entries SET note = 'logged'")
@@ -46,8 +45,8 @@ fn with_open_log() -> (Home, Connection) {
 fn new_and_reopened_files_sync_fully_and_share_no_memory() {
     let home = Home::new();
     for _ in 0..2 {
-        let mut database = Connection::open(home.file()).unwrap();
-        prepare(&mut database).unwrap();
+        let database = Connection::open(home.file()).unwrap();
+        prepare(&database).unwrap();
         let setting = |name| {
             database
                 .pragma_query_value(None, name, |row| row.get::<_, i64>(0))

@@ -1,8 +1,12 @@
 //! The catalogue: its file, its commands, and its server. Each test has a data folder of its own.
 
+mod censuses;
 mod commands;
+#[cfg(target_os = "linux")]
+mod confined;
 mod journal;
 mod merging;
+mod searching;
 mod store;
 #[cfg(feature = "server")]
 pub mod web;
@@ -21,11 +25,20 @@ use tempfile::TempDir;
 /// Markup, SQL, terminal escapes, RLE and a right-to-left override, all of which must stay text.
 const AWKWARD: &str = "<b id=\"x\">&'; DROP TABLE entries;--\u{1b}[2J\u{202e}\nx = 1, y = 1\ro!";
 
+const VERSION_1: &[u8] = include_bytes!("../fixtures/catalogue-1.sqlite");
+const VERSION_2: &[u8] = include_bytes!("../fixtures/catalogue-2.sqlite");
+
 pub struct Home(TempDir);
 
 impl Home {
     pub fn new() -> Self {
         Self(TempDir::new().unwrap())
+    }
+
+    fn with(catalogue: &[u8]) -> Self {
+        let home = Self::new();
+        std::fs::write(home.file(), catalogue).unwrap();
+        home
     }
 
     fn file(&self) -> PathBuf {
@@ -83,6 +96,11 @@ impl Home {
         let message = String::from_utf8_lossy(&done.get_output().stderr);
         assert!(message.contains(why), "{arguments:?}: {message}");
     }
+}
+
+fn is_root() -> bool {
+    let output = Command::new("id").arg("-u").output();
+    output.is_ok_and(|output| output.stdout.trim_ascii() == b"0")
 }
 
 pub fn by(discoverer: &str) -> Label {

@@ -1,10 +1,10 @@
 use dihedra::internals::analysis::{Kind, SmallPattern};
 use dihedra::internals::catalogue::{Catalogue, Filter, LOCAL_LIMITS, Label, Order, Recipe, Submission};
 use dihedra::internals::error::ErrorKind;
-use dihedra::internals::grid::{Point, Size};
+use dihedra::internals::grid::{Point, Size, SoupSymmetry};
 use dihedra::internals::rule::Rule;
 
-use super::{AWKWARD, Home, by, classic, numbered};
+use super::{AWKWARD, Home, VERSION_1, VERSION_2, by, classic, numbered};
 
 #[test]
 fn another_phase_or_orientation_is_the_same_entry_and_keeps_its_credit() {
@@ -203,8 +203,7 @@ fn writers_that_open_a_new_file_at_once_lose_and_double_nothing() {
 
 #[test]
 fn a_version_1_file_always_opens() {
-    let home = Home::new();
-    std::fs::write(home.file(), include_bytes!("../fixtures/catalogue-1.sqlite")).unwrap();
+    let home = Home::with(VERSION_1);
     let entries = home.entries();
     let described = entries
         .iter()
@@ -221,6 +220,7 @@ fn a_version_1_file_always_opens() {
         seed: u64::MAX,
         size: Size::new(16, 16),
         density: 0.5,
+        symmetry: SoupSymmetry::NONE,
     });
     let label = Label {
         name: "glider".into(),
@@ -238,6 +238,65 @@ fn a_version_1_file_always_opens() {
         assert!(!home.open().add(&entry.submission().unwrap()).unwrap().is_new);
     }
     assert!(home.open().add(&classic("tub", by(""))).unwrap().is_new);
+}
+
+#[test]
+fn a_version_2_file_always_opens() {
+    let home = Home::with(VERSION_2);
+    let entries = home.entries();
+    assert_eq!(entries[1..3], Home::with(VERSION_1).entries()[1..]);
+    let found = home.json(&["catalogue", "list", "--search", "creme eclair"]);
+    assert_eq!(found[0]["name"], "Éclair à la crème");
+    let shown = home.run(&["catalogue", "show", "block"]);
+    assert!(
+        shown.contains(" --symmetry D2_+1\nseen: 8 times in 20 soups, from 1 search\n"),
+        "{shown}"
+    );
+    assert!(home.open().add(&classic("lwss", by(""))).unwrap().is_new);
+}
+
+#[test]
+fn a_text_with_nothing_to_see_is_no_text() {
+    let home = Home::new();
+    let blank = "\u{200b} \u{2060}\u{3164}\u{feff}\u{2800}";
+    let label = Label {
+        name: blank.into(),
+        note: blank.into(),
+        ..by(blank)
+    };
+    let entry = home.open().add(&numbered(0, label)).unwrap().entry;
+    assert_eq!((entry.title(), &entry.label), (&*entry.object.apgcode, &by("")));
+    // One that was stored earlier is read so too.
+    home.sql("UPDATE entries SET name = char(8203, 8203)");
+    assert_eq!(home.entries(), [entry]);
+    let joined = "👩\u{200d}🔬";
+    assert_eq!(
+        home.open()
+            .add(&numbered(1, by(joined)))
+            .unwrap()
+            .entry
+            .label
+            .credit(),
+        joined
+    );
+}
+
+#[test]
+fn a_soups_command_gives_a_shell_its_rule_as_one_word() {
+    let recipe = Recipe {
+        seed: 1,
+        size: Size::new(16, 16),
+        density: 0.5,
+        symmetry: SoupSymmetry::NONE,
+    };
+    let rule: Rule = "R2,C2,S2-3,B3,N#".parse().unwrap();
+    assert_eq!(shlex::split(&recipe.command(rule)).unwrap()[2], rule.to_string());
+    assert!(recipe.command(rule).starts_with("dihedra --rule '"));
+    assert!(
+        recipe
+            .command(Rule::LIFE)
+            .starts_with("dihedra --rule B3/S23 --edges")
+    );
 }
 
 #[test]

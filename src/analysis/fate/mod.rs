@@ -17,5 +17,5 @@ mod watch;
 pub(super) use course::Course;
 pub use growth::{Growth, growth_from};
 pub use lifespan::lifespan;
-pub use watch::{Census, Fate};
-pub(super) use watch::{census_of_cycle, watch};
+pub(super) use watch::census_of_cycle;
+pub use watch::{Census, Fate, watch};

@@ -9,6 +9,7 @@ use super::style::{colour, ink_on};
 use super::terms::explained;
 use crate::grid::Cells;
 use crate::rule::Rule;
+pub use crate::view::grouped;
 use crate::view::{Palette, Theme};
 use crate::workbench::{Command, Stage, Workbench};
 
@@ -298,24 +299,4 @@ pub fn in_points(pixels: [impl Into<i128>; 4], stage: Stage) -> Rect {
     let [left, top, right, bottom] =
         pixels.map(|pixel| pixel.into().clamp(-1000, 100_000) as f32 / stage.scale);
     Rect::from_min_max(pos2(left, top), pos2(right, bottom))
-}
-
-/// With commas, as counts are easiest to read.
-pub fn grouped(number: impl Display) -> String {
-    let digits = number.to_string();
-    if digits.len() > 21 {
-        return format!("{}.{}e{}", &digits[..1], &digits[1..4], digits.len() - 1);
-    }
-    let comma = |index: usize| {
-        if index > 0 && (digits.len() - index).is_multiple_of(3) {
-            ","
-        } else {
-            ""
-        }
-    };
-    digits
-        .chars()
-        .enumerate()
-        .map(|(index, digit)| format!("{}{digit}", comma(index)))
-        .collect()
 }

@@ -79,7 +79,7 @@ fn no_refusal_names_a_flag_or_a_command() {
         ("3o!", "B3/S23:T8,8", "T8,8"),
         ("3o!", "W30", "W30"),
         ("3o!", "B0/S/C3", "B0"),
-        ("b2o$2o$bo!", "", "not periodic"),
+        ("b2o$2o$bo!", "", "settles at generation 1103"),
         ("o2000bo!", "", "1024 a side"),
     ] {
         let fields = [("pattern", pattern), ("rule", rule)];
@@ -125,7 +125,10 @@ fn past_a_limit_the_refusal_names_it() {
             pattern(&format!("{}!", "1000o$".repeat(11))),
             "the limit is 10000",
         ),
-        (pattern("b2o$2o$bo!"), "not periodic within"),
+        (
+            json!({ "pattern": "56o$56o!", "rule": "B36/S125" }).to_string(),
+            "too large to check",
+        ),
         (
             json!({ "pattern": "2o$o!", "rule": "B1/S1" }).to_string(),
             "when it passed the limit",
@@ -187,6 +190,17 @@ fn a_token_guards_writing_and_not_reading() {
         server.post(&blinker, &[("Authorization", "Bearer test-token")]).0,
         201
     );
+    for (header, status) in [
+        ("bearer test-token", 200),
+        ("BEARER  test-token", 200),
+        ("Basic test-token", 401),
+    ] {
+        assert_eq!(
+            server.post(&blinker, &[("Authorization", header)]).0,
+            status,
+            "{header}"
+        );
+    }
     // An empty token must not quietly mean an open server.
     home.fails(&["serve", "--port", "0", "--token", ""], 2, "a token is");
 }
@@ -268,6 +282,19 @@ fn a_patterns_own_name_and_author_fill_the_blanks() {
     assert_eq!(
         [&added["entry"]["name"], &added["entry"]["discoverer"]],
         ["brick", "finder"]
+    );
+}
+
+#[test]
+fn an_answer_tells_of_a_second_pattern() {
+    let home = Home::new();
+    let (_, added) = Served::new(&home, &[]).post(
+        json!({ "pattern": "x = 3, y = 1\n3o!\nx = 2, y = 2\n2o$2o!" }),
+        &[],
+    );
+    assert_eq!(
+        added["notices"],
+        json!(["the pattern: a second pattern, from line 3, was not read"])
     );
 }
 

@@ -92,7 +92,7 @@ fn what_was_acknowledged_survives_a_kill() {
     for entry in acknowledged {
         assert_eq!(
             server.get(&format!("/api/v1/entries/{}", entry.id)),
-            (200, entry.to_full_json().unwrap())
+            (200, entry.to_full_json(None).unwrap())
         );
     }
 }
@@ -106,6 +106,7 @@ fn push_and_pull_carry_entries_between_people() {
         seed: u64::MAX,
         size: Size::new(16, 8),
         density: 0.3,
+        symmetry: "D2_+2".parse().unwrap(),
     });
     let label = Label {
         name: "snail".into(),
@@ -141,6 +142,12 @@ fn push_and_pull_carry_entries_between_people() {
         "1 new, 1 already known\n"
     );
     assert_eq!(reader.entries()[1].label, label);
+    // A reader that knows no symmetry must not take it for a plain soup.
+    let listed = server.get("/api/v1/entries/1").1;
+    assert_eq!(
+        json!([listed["soup"], listed["symmetric_soup"]["symmetry"]]),
+        json!([null, "D2_+2"])
+    );
 
     // What is too big for the server is reported, and the rest still goes.
     finder

@@ -138,25 +138,12 @@ fn no_proxy_lists_domains_addresses_and_ranges() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_server_is_trusted_if_and_only_if_the_system_has_its_root() {
-    use assert_cmd::assert::OutputAssertExt;
     use rustls::pki_types::pem::PemObject;
     use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 
     let folder = tempfile::tempdir().unwrap();
     let file = |name: &str| folder.path().join(name).display().to_string();
-    let signed = "-CA office.pem -CAkey office.key -addext subjectAltName=IP:127.0.0.1 \
-                  -addext basicConstraints=CA:FALSE";
-    for (name, more) in [("office", ""), ("other", ""), ("server", signed)] {
-        let arguments = format!(
-            "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc -subj /CN={name} \
-             -keyout {name}.key -out {name}.pem {more}"
-        );
-        std::process::Command::new("openssl")
-            .args(arguments.split_whitespace())
-            .current_dir(&folder)
-            .assert()
-            .success();
-    }
+    super::make_certificates(folder.path());
     let chain = vec![CertificateDer::from_pem_file(file("server.pem")).unwrap()];
     let key = PrivateKeyDer::from_pem_file(file("server.key")).unwrap();
     let provider = rustls::crypto::aws_lc_rs::default_provider();

@@ -10,24 +10,18 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
 
+use super::super::is_root;
 use super::Process;
+use super::browser::Browser;
 
-pub struct Browser {
+pub struct Chromium {
     client: Client,
     runtime: Runtime,
     _driver: Process,
     _profile: TempDir,
 }
 
-/// Chromium's sandbox does not start for root, which is who a container often has.
-fn is_root() -> bool {
-    Command::new("id")
-        .arg("-u")
-        .output()
-        .is_ok_and(|output| output.stdout.trim_ascii() == b"0")
-}
-
-impl Browser {
+impl Chromium {
     pub fn new() -> Self {
         let port = |line: &str| {
             line.split_once("successfully on port ")?
@@ -53,6 +47,7 @@ impl Browser {
         ]);
         flags.extend(["--disable-sync", "--disable-quic", "--no-proxy-server"]);
         flags.push("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
+        // Chromium's sandbox does not start for root, which is who a container often has.
         flags.extend(is_root().then_some("--no-sandbox"));
         let mut builder = ClientBuilder::new(HttpConnector::new());
         builder.capabilities(serde_json::Map::from_iter([
@@ -74,58 +69,42 @@ impl Browser {
         self.runtime.block_on(command).unwrap()
     }
 
-    pub fn go(&self, url: &str) {
-        self.wait(self.client.goto(url));
-    }
-
-    /// Waits for an element to be there.
     fn find(&self, selector: &str) -> Element {
         self.wait(self.client.find(Locator::Css(selector)))
     }
+}
 
-    /// Clicks something that leads to another page, and waits for that page.
-    pub fn follow(&self, selector: &str) {
-        self.evaluate("document.body.dataset.left = 1");
+impl Browser for Chromium {
+    fn go(&self, url: &str) {
+        self.wait(self.client.goto(url));
+    }
+
+    fn wait_for(&self, selector: &str) {
+        self.find(selector);
+    }
+
+    fn click(&self, selector: &str) {
         self.wait(self.find(selector).click());
-        self.find("body:not([data-left]) footer");
     }
 
-    pub fn fill(&self, field: &str, text: &str) {
-        let element = self.find(&format!("[name={field}]"));
-        self.wait(element.clear());
-        self.wait(element.send_keys(text));
+    fn clear(&self, selector: &str) {
+        self.wait(self.find(selector).clear());
     }
 
-    pub fn choose(&self, field: &str, option: &str) {
-        self.wait(self.find(&format!("[name={field}]")).send_keys(option));
+    fn press(&self, selector: &str, keys: &str) {
+        self.wait(self.find(selector).send_keys(keys));
     }
 
-    pub fn evaluate(&self, expression: &str) -> Value {
+    fn evaluate(&self, expression: &str) -> Value {
         self.wait(self.client.execute(&format!("return {expression}"), Vec::new()))
     }
 
-    /// One property of each element that matches.
-    pub fn all(&self, selector: &str, property: &str) -> Value {
-        self.evaluate(&format!(
-            "[...document.querySelectorAll({})].map(element => element.{property})",
-            json!(selector)
-        ))
-    }
-
-    pub fn text(&self, selector: &str) -> String {
-        self.all(selector, "textContent")[0]
-            .as_str()
-            .unwrap_or_else(|| panic!("no {selector}"))
-            .trim()
-            .into()
-    }
-
-    pub fn resize(&self, width: u32) {
+    fn resize(&self, width: u32) {
         self.wait(self.client.set_window_size(width, 900));
     }
 }
 
-impl Drop for Browser {
+impl Drop for Chromium {
     fn drop(&mut self) {
         // Chromium would outlive its driver.
         let _ = self.runtime.block_on(self.client.clone().close());

@@ -1,0 +1,163 @@
+//! Says why a pattern is no entry, and which objects it leaves that could be.
+
+use crate::analysis::{Fate, Identity, Limit, Limits, Object, common_name, counted, identify, watch};
+use crate::error::Error;
+use crate::grid::Cells;
+use crate::rule::Rule;
+use crate::view::grouped;
+
+/// How far a pattern that did not repeat is followed, to see whether it settles or grows.
+const FATE_GENERATIONS: u64 = 1 << 13;
+
+const NO_OBJECT: &str = "the pattern is not a still life, an oscillator or a spaceship";
+const TOO_LARGE: &str = "too large to check";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rejection {
+    pub error: Error,
+    /// The commonest first.
+    pub offers: Vec<Offer>,
+}
+
+/// An object that a pattern settles into.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Offer {
+    pub apgcode: String,
+    pub name: Option<&'static str>,
+}
+
+impl From<Error> for Rejection {
+    fn from(error: Error) -> Self {
+        Self {
+            error,
+            offers: Vec::new(),
+        }
+    }
+}
+
+impl From<Rejection> for Error {
+    fn from(rejection: Rejection) -> Self {
+        rejection.error
+    }
+}
+
+/// The object that the cells are from generation 0.
+pub fn sole_object(rule: Rule, cells: &Cells, limits: Limits) -> Result<Object, Rejection> {
+    let identity = identify(rule, cells, limits).map_err(|error| {
+        // A rule that has no objects refuses even no cells.
+        match identify(rule, &Cells::default(), limits) {
+            Ok(_) if u16::from(cells.highest_state()) < rule.states() => error.at(TOO_LARGE),
+            _ => error,
+        }
+    })?;
+    let fate = || {
+        let generations = FATE_GENERATIONS;
+        watch(
+            rule,
+            cells,
+            Limits {
+                generations,
+                ..limits
+            },
+        )
+    };
+    let (why, apgcodes) = match identity {
+        Identity::Periodic { object, transient: 0 } => return Ok(object),
+        Identity::Dies { .. } => (format!("{NO_OBJECT}: it {identity}"), Vec::new()),
+        Identity::Periodic { ref object, .. } => match fate() {
+            Fate::Settles {
+                lifespan,
+                census: Some(census),
+                ..
+            } if total(&census) > 1 => settles(lifespan, census),
+            _ => (
+                format!("{NO_OBJECT}: it {identity}"),
+                vec![object.apgcode.clone()],
+            ),
+        },
+        Identity::NotPeriodic { generations, limit } => of_fate(fate(), unfinished(generations, limit)),
+    };
+    let offer = |apgcode: String| Offer {
+        name: common_name(rule, &apgcode),
+        apgcode,
+    };
+    Err(Rejection {
+        error: Error::input(why),
+        offers: apgcodes.into_iter().map(offer).collect(),
+    })
+}
+
+/// For a pattern whose run ended at a limit, which `unfinished` tells of.
+fn of_fate(fate: Fate, unfinished: String) -> (String, Vec<String>) {
+    match fate {
+        Fate::Grows(growth) => {
+            let (cells, time) = (
+                counted(growth.cells, "cell"),
+                counted(growth.period, "generation"),
+            );
+            (
+                format!("{NO_OBJECT}: it grows for ever, by {cells} every {time}"),
+                Vec::new(),
+            )
+        }
+        // These may all come back together, later than the limits let it be seen.
+        Fate::Settles {
+            lifespan: 0,
+            census: Some(census),
+            has_ships,
+        } if total(&census) > 1 => {
+            let start = if has_ships {
+                "the pattern".into()
+            } else {
+                format!("{TOO_LARGE}: the pattern")
+            };
+            let why = format!(
+                "{start} is {} separate objects, and as a whole it {unfinished}",
+                total(&census)
+            );
+            (why, apgcodes(census))
+        }
+        Fate::Settles { lifespan: 0, .. } | Fate::Unknown { .. } => {
+            (format!("{TOO_LARGE}: the pattern {unfinished}"), Vec::new())
+        }
+        Fate::Settles {
+            lifespan,
+            census: Some(census),
+            ..
+        } => settles(lifespan, census),
+        Fate::Settles { lifespan, .. } => (
+            format!("{NO_OBJECT}: it settles at generation {lifespan}"),
+            Vec::new(),
+        ),
+    }
+}
+
+fn settles(lifespan: u64, census: Vec<(String, u64)>) -> (String, Vec<String>) {
+    let why = match total(&census) {
+        0 => format!("dies at generation {lifespan}"),
+        count => format!(
+            "settles at generation {lifespan} into {}",
+            counted(count, "object")
+        ),
+    };
+    (format!("{NO_OBJECT}: it {why}"), apgcodes(census))
+}
+
+fn total(census: &[(String, u64)]) -> u64 {
+    census.iter().map(|(_, count)| count).sum()
+}
+
+fn apgcodes(census: Vec<(String, u64)>) -> Vec<String> {
+    census.into_iter().map(|(apgcode, _)| apgcode).collect()
+}
+
+fn unfinished(generations: u64, limit: Limit) -> String {
+    let passed = |most: u64, what: &str| format!("when it passed the limit of {} {what}", grouped(most));
+    let cause = match limit {
+        Limit::Generations => "which is the limit".into(),
+        Limit::Population(most) => passed(most, "live cells"),
+        Limit::Side(most) => passed(most, "cells a side"),
+        Limit::Work(most) => passed(most, "live cells, added up over its generations"),
+    };
+    format!("had not repeated by generation {}, {cause}", grouped(generations))
+}

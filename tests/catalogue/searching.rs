@@ -1,0 +1,122 @@
+//! Finding entries by their text.
+
+use dihedra::internals::catalogue::{Catalogue, Entry, Filter, Label, Order};
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
+
+use super::{AWKWARD, Home, VERSION_1, by, classic, numbered};
+
+fn found(catalogue: &Catalogue, text: &str) -> Vec<i64> {
+    let filter = Filter {
+        text: text.into(),
+        order: Order::Oldest,
+        ..Filter::default()
+    };
+    let entries = catalogue.list(&filter, 0..u64::MAX).unwrap();
+    assert_eq!(catalogue.count(&filter).unwrap(), entries.len() as u64);
+    entries.iter().map(|entry| entry.id).collect()
+}
+
+fn filled() -> (Home, Catalogue) {
+    let home = Home::new();
+    let mut catalogue = home.open();
+    for (pattern, name, discoverer, note) in [
+        ("tub", "Éclair à la crème", "Zoë", "Жук, and 100% NOT a \"bun\""),
+        ("long-boat", "", "", ""),
+        ("glider", "walker", "first-finder", "小さな宇宙船"),
+        ("boat", "", "", AWKWARD),
+        ("blinker", "wiper", "", "after xp24_ comes a_b"),
+    ] {
+        let label = Label {
+            name: name.into(),
+            note: note.into(),
+            ..by(discoverer)
+        };
+        catalogue.add(&classic(pattern, label)).unwrap();
+    }
+    (home, catalogue)
+}
+
+#[test]
+fn words_are_found_in_any_order_case_and_accents() {
+    let (_home, catalogue) = filled();
+    for (text, ids) in [
+        ("éclair", &[1][..]),
+        ("eclair", &[1]),
+        ("E\u{301}CLAIR", &[1]),
+        ("creme ecl", &[1]),
+        ("zoe & жук", &[1]),
+        ("long boat", &[2]),
+        ("boat", &[2, 4]),
+        ("boat-long", &[]),
+        ("glider", &[3]),
+        ("GLID first", &[3]),
+        ("glider zoe", &[]),
+        ("宇宙", &[3]),
+        ("xp2_", &[5]),
+        ("xp_", &[]),
+        // None of these is an operator.
+        ("tub OR walker", &[]),
+        ("NOT bun", &[1]),
+        ("name:walker", &[]),
+        ("\"walker", &[3]),
+        ("*", &[]),
+        ("NEAR(a b)", &[]),
+    ] {
+        assert_eq!(found(&catalogue, text), ids, "{text}");
+    }
+    assert_eq!(found(&catalogue, &"a ".repeat(500)), [0; 0]);
+}
+
+#[test]
+fn any_part_of_an_entrys_text_still_finds_it() {
+    let (home, catalogue) = filled();
+    let mut random = StdRng::seed_from_u64(1);
+    for Entry {
+        id, object, label, ..
+    } in home.entries()
+    {
+        let whole = [label.name, object.apgcode, label.discoverer, label.note].join("\n");
+        let whole: Vec<char> = whole.chars().collect();
+        for _ in 0..60 {
+            let start = random.random_range(0..whole.len());
+            let part: String = whole[start..].iter().take(random.random_range(1..12)).collect();
+            assert!(
+                found(&catalogue, &part.to_ascii_uppercase()).contains(&id),
+                "{part:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_index_follows_every_change() {
+    let (home, mut catalogue) = filled();
+    catalogue
+        .relabel(1, |label| label.name = "Brûlée".into())
+        .unwrap();
+    catalogue.remove(3).unwrap();
+    home.sql("UPDATE entries SET note = 'Naïve' WHERE id = 2");
+    let other = Home::new();
+    other.open().add(&numbered(0, by("Chloé"))).unwrap();
+    catalogue.merge(&other.file(), |_, _| {}).unwrap();
+    assert_eq!(
+        ["eclair", "brulee", "finder first", "naive", "chloe"].map(|text| found(&catalogue, text)),
+        [vec![], vec![1], vec![], vec![2], vec![6]]
+    );
+    home.sql("INSERT INTO entry_words (entry_words, rank) VALUES ('integrity-check', 1)");
+}
+
+#[test]
+fn a_version_1_file_is_searched_before_and_after_its_migration() {
+    let home = Home::with(VERSION_1);
+    let read = Catalogue::to_read(&home.file()).unwrap();
+    let before = read.list(&Filter::default(), 0..9).unwrap();
+    assert_eq!(found(&read, "block red"), [2]);
+    assert!(!read.is_outdated() && std::fs::read(home.file()).unwrap() == VERSION_1);
+
+    let migrated = home.open();
+    assert_eq!(found(&migrated, "block red"), [2]);
+    assert_eq!(migrated.list(&Filter::default(), 0..9).unwrap(), before);
+    assert!(read.is_outdated() && !migrated.is_outdated());
+}
