@@ -1,5 +1,7 @@
 //! The SQL that finds entries by their text.
 
+use std::collections::BTreeSet;
+
 use rusqlite::types::Value;
 use serde_json::json;
 
@@ -27,6 +29,7 @@ pub fn condition(text: &str, values: &mut Vec<Value>) -> String {
         .collect();
     let by_words = match words.len() {
         1..=MAX_WORDS => {
+            let words = BTreeSet::from_iter(words);
             let tests: Vec<_> = words.iter().map(|word| word_condition(word, values)).collect();
             tests.join(" AND ") + " OR "
         }
@@ -39,8 +42,8 @@ pub fn condition(text: &str, values: &mut Vec<Value>) -> String {
 
 /// Common names are not in the file's index, because the built-in library can gain more of them.
 fn word_condition(word: &str, values: &mut Vec<Value>) -> &'static str {
-    // A mark ends a word, so that `xp2_` does not find `xp24_`.
-    let is_whole = word.ends_with(|c: char| c.is_ascii_punctuation());
+    // A mark ends a word, so that `xp2_` does not find `xp24_`. One letter would start most words.
+    let is_whole = word.ends_with(|c: char| c.is_ascii_punctuation()) || word.chars().count() == 1;
     // In quotes, nothing is an operator, and `long-boat` is two words in a row.
     let phrase = format!(
         "\"{}\"{}",

@@ -49,6 +49,8 @@ fn words_are_found_in_any_order_case_and_accents() {
         ("long boat", &[2]),
         ("boat", &[2, 4]),
         ("boat-long", &[]),
+        ("creme a", &[1]),
+        ("creme e", &[]),
         ("glider", &[3]),
         ("GLID first", &[3]),
         ("glider zoe", &[]),
