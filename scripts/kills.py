@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Kills runs, searches and the server with SIGKILL at random moments, and checks that nothing is lost.
 
-After each kill, the checkpoint must open and be no older than before. A job that is resumed until it ends must give
-the same files as one that was left alone. The server must still have every entry that it acknowledged.
+After each kill, the checkpoint must open and be no older than before. A job that is resumed until it ends
+must give the same files as one that was left alone. The server must keep every entry that it acknowledged.
 """
 
 import argparse
@@ -47,7 +47,6 @@ class Job:
     tally: Tally = field(default_factory=Tally)
     reached: int = 0
     expected: list[bytes] = field(default_factory=list)
-    seconds: float = 0
 
     def command(self) -> list[str]:
         words = f"{self.words} --checkpoint @/{self.checkpoint} {OFTEN}".split()
@@ -66,20 +65,28 @@ class Job:
             return 0
         if path.suffix == ".json":
             return int(run(self.dihedra, "search", "--merge", path, "--json").json()["soups"])
-        flags = ["--gens", "0", "--engine", "hashlife", "--json"]
-        return int(run(self.dihedra, "run", path, *flags).json()["generation"])
+        return int(run(self.dihedra, "run", path, "--gens", 0, "--json").json()["generation"])
+
+    def wait_for_a_moment(self, process: subprocess.Popen[bytes], chance: random.Random) -> None:
+        """Saving is a small part of a job's time, so most kills are aimed at it."""
+        checkpoint = self.folder / self.checkpoint
+        before, drafts = written_at(checkpoint), set(self.folder.glob("*.part"))
+        moments: list[tuple[Callable[[], object], float]] = [
+            (lambda: True, 0.4),
+            (lambda: written_at(checkpoint) != before, 0.25),
+            (lambda: set(self.folder.glob("*.part")) - drafts, 0.003),
+        ]
+        is_there, longest_delay = chance.choice(moments)
+        while process.poll() is None and not is_there():
+            time.sleep(0.0005)
+        time.sleep(chance.uniform(0, longest_delay))
 
     def kill_once(self, chance: random.Random) -> None:
         if not self.expected:
-            self.seconds = run(*self.command()).checked().seconds
+            run(*self.command()).checked()
             self.expected = self.take_results()
-        checkpoint = self.folder / self.checkpoint
         with subprocess.Popen(self.command(), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
-            # Starting takes much of a short job, so most kills wait for the first new checkpoint.
-            before, is_late = written_at(checkpoint), chance.random() < 0.75
-            while is_late and process.poll() is None and written_at(checkpoint) == before:
-                time.sleep(0.002)
-            time.sleep(chance.uniform(0, self.seconds / (8 if is_late else 3)))
+            self.wait_for_a_moment(process, chance)
             process.kill()
             errors = process.communicate()[1].decode()
         if process.returncode == 0:
@@ -178,10 +185,10 @@ def subjects(dihedra: Path, new_folder: Callable[[], Path]) -> dict[str, Job | S
     def job(words: str, checkpoint: str, *results: str) -> Job:
         return Job(dihedra, new_folder(), words, checkpoint, list(results))
 
-    soup = "run --size 256 --soup 1 --gens 6000 --engine gpu --out @/end.rle"
-    tree = "run --size 96 --edges infinite --soup 2 --gens 1000000 --engine hashlife --out @/end.rle"
+    soup = "run --size 1024 --soup 1 --gens 20000 --engine gpu --out @/end.rle"
+    tree = "run --size 400 --edges infinite --soup 2 --gens 1000000 --engine hashlife --out @/end.rle"
     series = "run --pattern acorn --gens 5000 --engine hashlife --series @/series.csv --every 2"
-    search = "search --soups 400 --seed 3 --batch 32 --engine reference --out @/census.json"
+    search = "search --soups 3000 --seed 3 --batch 128 --out @/census.json"
     return {
         "a run on the GPU": job(soup, "saved.dihedra", "end.rle"),
         "a run on HashLife": job(tree, "saved.dihedra", "end.rle"),
