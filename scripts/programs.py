@@ -28,6 +28,7 @@ class Finished:
     errors: str
     seconds: float
     peak_bytes: int
+    cpu_seconds: float
 
     def checked(self) -> "Finished":
         if self.status != 0:
@@ -54,6 +55,7 @@ def run(*arguments: Argument) -> Finished:
             errors.read().decode(errors="replace"),
             seconds,
             usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024),
+            usage.ru_utime + usage.ru_stime,
         )
 
 

@@ -40,6 +40,7 @@ mod export;
 mod gpu;
 mod grid;
 mod hashlife;
+mod memory;
 mod pattern;
 mod reference;
 mod rule;
@@ -70,6 +71,7 @@ open_to_tests!(
     gpu,
     grid,
     hashlife,
+    memory,
     pattern,
     reference,
     rule,

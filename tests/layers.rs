@@ -11,6 +11,7 @@ use imports::cycles;
 const LAYERS: &[&[&str]] = &[
     &["escape"],
     &["error"],
+    &["memory"],
     &["grid", "rule"],
     &["pattern"],
     &["engine", "reference"],

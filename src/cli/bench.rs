@@ -68,6 +68,7 @@ impl Bench {
     }
 
     pub fn execute(self) -> Result<()> {
+        self.place.limit_memory();
         if self.sweep {
             return sweep(
                 &self.place.gpu()?,

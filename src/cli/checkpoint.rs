@@ -11,6 +11,7 @@ use super::console::say;
 use super::output::check_writable;
 use crate::error::{Error, Result};
 use crate::grid::{Size, Soup, SoupSymmetry};
+use crate::memory;
 use crate::pattern::{
     self, Format, Notes, Opened, ReadOptions, Target, file_holding, replace_file, tree_checksum,
     unpacked_tree,
@@ -164,7 +165,12 @@ impl Checkpoint {
     }
 
     fn read(path: &Path, default_size: Size) -> Result<(Start, String)> {
-        let opened @ Opened::Snapshot(_) = pattern::open(path, &ReadOptions::default())? else {
+        // What a run could save, it can resume, whatever limit the user gave.
+        let options = ReadOptions {
+            memory: memory::available(),
+            ..ReadOptions::default()
+        };
+        let opened @ Opened::Snapshot(_) = pattern::open(path, &options)? else {
             return Err(
                 Error::input("that is a pattern and not a checkpoint; name another file").at(path.display()),
             );

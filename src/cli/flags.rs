@@ -15,6 +15,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::gpu::{Canvas, GateSet, Gpu, Tuning, Variant};
 use crate::grid::{Edges, Size, SoupSymmetry, Space};
 use crate::hashlife::check_hashlife_fit;
+use crate::memory;
 use crate::rule::Rule;
 use crate::simulation::{Backend, EngineChoice, Kernel, KernelChoice, LazyGpu, Request, Source};
 use crate::view::Viewport;
@@ -163,7 +164,7 @@ pub struct Where {
     /// A number, or part of a name, from `dihedra adapters`
     #[arg(long, value_name = "N|NAME")]
     pub adapter: Option<String>,
-    /// The most that the grid or HashLife's nodes may take, like 500M or 8G [default: what is free]
+    /// The most that a file's cells, the grid or HashLife's nodes may take, like 500M or 8G [default: what is free]
     #[arg(long, value_name = "BYTES", value_parser = bytes)]
     pub memory: Option<u64>,
 }
@@ -252,6 +253,16 @@ pub fn with_records(gpu: Gpu) -> Gpu {
 }
 
 impl Where {
+    /// Call this before any file or rule table is read.
+    pub fn limit_memory(&self) {
+        self.memory.into_iter().for_each(memory::set_limit);
+    }
+
+    /// Whether the user asked for an engine or an adapter.
+    pub fn is_chosen(&self) -> bool {
+        self.engine != EngineChoice::Auto || self.adapter.is_some()
+    }
+
     pub fn gpu(&self) -> Result<Gpu> {
         Gpu::open(self.adapter.as_deref()).map(|gpu| self.set_up(gpu))
     }

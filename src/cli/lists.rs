@@ -6,8 +6,9 @@ use serde_json::{Value, json};
 use super::console::{print, say, table};
 use super::flags::with_records;
 use crate::error::Result;
-use crate::gpu::{Gpu, Tuning, bytes_text};
+use crate::gpu::{Gpu, Tuning};
 use crate::grid::Space;
+use crate::memory::bytes_text;
 use crate::pattern::library::entries;
 use crate::rule::{FAMILIES, PRESETS, Rule};
 

@@ -5,6 +5,7 @@ mod catalogue;
 mod checkpoint;
 mod completions;
 mod console;
+mod convert;
 mod flags;
 mod frames;
 mod hints;

@@ -8,7 +8,8 @@ use super::console::Progress;
 use super::series::SeriesOutput;
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::grid::Soup;
+use crate::grid::{Size, Soup, Space};
+use crate::rule::Rule;
 use crate::simulation::{Backend, EngineName, Simulation, Stretch};
 use crate::view::rate_text;
 
@@ -75,6 +76,16 @@ pub struct Outcome {
     pub text: String,
 }
 
+/// Where a run has got to.
+#[derive(Clone, Copy)]
+pub struct Reached {
+    pub rule: Rule,
+    pub space: Space,
+    pub size: Size,
+    pub generation: u64,
+    pub population: u128,
+}
+
 fn stretch_json(stretch: &Stretch) -> Value {
     json!({
         "engine": stretch.engine.text(),
@@ -85,6 +96,47 @@ fn stretch_json(stretch: &Stretch) -> Value {
 }
 
 impl Outcome {
+    /// For cells that were on no engine.
+    pub fn of_no_run(reached: Reached) -> Self {
+        Self::before_stepping(reached, None)
+    }
+
+    fn before_stepping(reached: Reached, soup: Option<Soup>) -> Self {
+        let Reached {
+            rule,
+            space,
+            size,
+            generation,
+            population,
+        } = reached;
+        let seed = soup
+            .map(|soup| format!(", soup {}", soup.seed))
+            .unwrap_or_default();
+        let mut outcome = Self {
+            fields: Map::new(),
+            population,
+            text: format!("{rule}, {space}{seed}: generation {generation}, population {population}"),
+        };
+        outcome.add(json!({
+            "rule": rule.to_string(),
+            "edges": space.edges().to_string(),
+            "width": size.width,
+            "height": size.height,
+            "generation": generation,
+            "population": null,
+            "seed": soup.map(|soup| soup.seed),
+            "density": soup.map(|soup| soup.density),
+            "symmetry": soup.map(|soup| soup.symmetry.to_string()),
+            "engine": "none",
+            "engines": [],
+            "adapter": null,
+            "software_adapter": null,
+            "seconds": 0.0,
+            "cells_per_second": 0.0,
+        }));
+        outcome
+    }
+
     pub fn new(
         simulation: &mut Simulation,
         backend: &Backend,
@@ -117,10 +169,16 @@ impl Outcome {
             .gpu()
             .filter(|_| stretches.iter().any(|stretch| stretch.engine == EngineName::Gpu));
         let adapter = gpu.map(|gpu| gpu.info().name.as_str());
-        let seed = soup
-            .map(|soup| format!(", soup {}", soup.seed))
-            .unwrap_or_default();
-        let mut text = format!("{rule}, {space}{seed}: generation {generation}, population {population}");
+        let mut outcome = Self::before_stepping(
+            Reached {
+                rule,
+                space,
+                size,
+                generation,
+                population,
+            },
+            soup,
+        );
         if generations > 0 {
             // On the plane most of the bounding box is never stepped, so a rate of cells would be too high.
             let rate = space
@@ -139,23 +197,9 @@ impl Outcome {
                 }
             };
             let places: Vec<String> = stretches.iter().map(place).collect();
-            text += &format!("\n{seconds:.3} s{rate}, on {}", places.join(", then on "));
+            outcome.text += &format!("\n{seconds:.3} s{rate}, on {}", places.join(", then on "));
         }
-        let mut outcome = Self {
-            fields: Map::new(),
-            population,
-            text,
-        };
         outcome.add(json!({
-            "rule": rule.to_string(),
-            "edges": space.edges().to_string(),
-            "width": size.width,
-            "height": size.height,
-            "generation": generation,
-            "population": null,
-            "seed": soup.map(|soup| soup.seed),
-            "density": soup.map(|soup| soup.density),
-            "symmetry": soup.map(|soup| soup.symmetry.to_string()),
             "engine": engine.text(),
             "engines": stretches.iter().map(stretch_json).collect::<Vec<_>>(),
             "adapter": adapter,

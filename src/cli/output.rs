@@ -9,6 +9,7 @@ use crate::engine::{Engine, KeptCells};
 use crate::error::{Error, ErrorKind, Result};
 use crate::export::{FRAMES_A_SECOND, Film, Framing, MOST_GIF_FRAMES_A_SECOND, Mp4, PictureMaker, Shown};
 use crate::gpu::{Drawing, Gpu};
+use crate::memory;
 use crate::pattern::{self, CellSource, Format, Header, Notes, Target, replace_file};
 use crate::simulation::{Backend, Simulation};
 use crate::view::Viewport;
@@ -150,7 +151,7 @@ impl Output {
     pub fn save(&self, simulation: &mut Simulation, notes: &Notes, has_run: bool) -> Result<()> {
         let header = &simulation.header(notes);
         match &self.kind {
-            Kind::Pattern => match simulation.tree(u64::MAX)? {
+            Kind::Pattern => match simulation.tree(memory::available())? {
                 Some(mut tree) => match self.check_size(header, &mut tree) {
                     Ok(()) => pattern::save(&self.path, header, &mut tree),
                     Err(refusal) if has_run => Err(self.save_instead(refusal, header, &mut tree)),

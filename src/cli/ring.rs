@@ -15,9 +15,9 @@ use super::output::check_writable;
 use crate::analysis::ring::{Period, jump, jump_elementary, parse_generation, period};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
-use crate::export::{PictureMaker, Shown};
-use crate::gpu::{Board, Canvas, page_rows};
-use crate::grid::{Patch, Point, Size, Space};
+use crate::export::{PagePicture, Shown};
+use crate::gpu::page_rows;
+use crate::grid::{Patch, Size};
 use crate::pattern::{Notes, replace_file};
 use crate::rule::{RingRule, Rule};
 use crate::simulation::{Backend, KernelChoice, Request, Simulation, Source};
@@ -119,6 +119,7 @@ fn for_each_row(
 
 impl Ring {
     pub fn execute(self) -> Result<()> {
+        self.place.limit_memory();
         let Some(ring_rule) = self.rule.as_ring() else {
             let rule = self.rule;
             return Err(Error::input(format!(
@@ -212,21 +213,12 @@ impl Ring {
     ) -> Result<()> {
         let gpu = self.place.gpu_for_drawing(backend)?;
         let page = Size::new(simulation.space().area().size().width, rows);
-        let mut board = Board::new(&gpu, self.rule, Space::Dead(page))?;
-        let area = page.centred();
-        let mut waiting = Vec::new();
+        let mut picture = PagePicture::new(&gpu, self.rule, page)?;
         for_each_row(simulation, rows, |row, ring| {
             progress.show(row);
-            waiting.push(ring.moved_to(Point::new(area.left, area.top + row as i64)));
-            if waiting.len() == 256 || row + 1 == rows {
-                board.write(&std::mem::take(&mut waiting))?;
-            }
-            Ok(())
+            picture.add_row(row, ring)
         })?;
-        board.count()?;
-        let largest = page.width.max(page.height).clamp(1024, Canvas::MAX_SIDE.into()) as u32;
-        let mut maker = PictureMaker::framing(&gpu, &board, area, [largest; 2])?;
-        let pixels = maker.render(&board)?;
+        let (maker, pixels) = picture.finish()?;
         let header = &simulation.header(&Notes::default());
         maker.save(
             path,

@@ -8,10 +8,11 @@ use clap::Args;
 
 use super::checkpoint::{Checkpoint, take_origin};
 use super::console::{print, say, say_notices};
+use super::convert::{convert, is_conversion};
 use super::flags::{Tune, What, Where, count, generation_count};
 use super::hints::explained;
 use super::look::Look;
-use super::outcome::Stepper;
+use super::outcome::{Outcome, Stepper};
 use super::output::Output;
 use super::series::SeriesOutput;
 use crate::engine::{Engine, Stops, generation_after};
@@ -19,7 +20,7 @@ use crate::error::{Error, Result};
 use crate::gpu::Pace;
 use crate::grid::Size;
 use crate::pattern::{Header, Notes};
-use crate::simulation::Simulation;
+use crate::simulation::{KernelChoice, Simulation};
 
 const DEFAULT_SIZE: Size = Size::new(1024, 1024);
 
@@ -127,9 +128,21 @@ impl Run {
         }
     }
 
+    fn is_to_stdout(&self) -> bool {
+        self.out.as_deref() == Some(Path::new("-"))
+    }
+
+    fn report(&self, outcome: Outcome) -> Result<()> {
+        match self.is_to_stdout() {
+            true => say(outcome.text),
+            false => print(outcome.printed(self.json))?,
+        }
+        Ok(())
+    }
+
     pub fn execute(self) -> Result<()> {
-        let to_stdout = self.out.as_deref() == Some(Path::new("-"));
-        if to_stdout && self.json {
+        self.place.limit_memory();
+        if self.is_to_stdout() && self.json {
             return Err(Error::input(
                 "--json and --out - would share standard output; write the pattern to a file",
             ));
@@ -158,6 +171,20 @@ impl Run {
                 "Seed {0}: repeat this soup with --soup {0}",
                 soup.seed
             ));
+        }
+
+        let needs_engine = target > start.generation
+            || checkpoint.is_some()
+            || self.series.is_some()
+            || self.place.is_chosen()
+            || self.tune.choice() != KernelChoice::default();
+        if let Some(out) = self
+            .out
+            .as_deref()
+            .filter(|out| !needs_engine && is_conversion(&start, out))
+        {
+            self.check_flags(None, None)?;
+            return self.report(convert(start, out)?);
         }
 
         let backend = self
@@ -232,10 +259,7 @@ impl Run {
             output.save(&mut simulation, &notes, target > first)
         })?;
         checkpoint_saved.and(series_saved)?;
-        match to_stdout {
-            true => say(outcome.text),
-            false => print(outcome.printed(self.json))?,
-        }
+        self.report(outcome)?;
         let Some(error) = stopped else { return Ok(()) };
         let saved = match self.out.or(self.checkpoint) {
             Some(path) => format!("it is saved in {}", path.display()),

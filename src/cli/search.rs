@@ -93,6 +93,7 @@ fn batch_size(text: &str) -> Result<u64> {
 
 impl Search {
     pub fn execute(self) -> Result<()> {
+        self.place.limit_memory();
         if let Some(index) = self.show_soup {
             return report::print_soup(&self.soups.recipe(None)?.0, index);
         }

@@ -80,6 +80,7 @@ impl Window {
     }
 
     pub fn execute(self) -> Result<()> {
+        self.place.limit_memory();
         self.place.check_kernel(self.tune.choice())?;
         let launch = self.launch()?;
         say_notices(&launch.start.notices);

@@ -7,6 +7,7 @@ use super::{BATCH, Engine, PIECE};
 use crate::error::Result;
 use crate::grid::tree::Quadtree;
 use crate::grid::{Cells, Patch, Point, Rect, Run};
+use crate::memory;
 use crate::pattern::CellSource;
 
 /// Writes a stream of patches.
@@ -105,10 +106,7 @@ impl CellSource for Contents<'_> {
             let last_top = rest[BATCH.min(rest.len()) - 1].top;
             let (batch, later) = rest.split_at(rest.partition_point(|area| area.top <= last_top));
             for band in self.0.read(batch)?.chunk_by(|a, b| a.area().top == b.area().top) {
-                for y in band[0].area().top..band[0].area().bottom {
-                    band.iter()
-                        .try_for_each(|patch| patch.runs_in_row(y, &mut *take))?;
-                }
+                Patch::runs_across(band.iter(), &mut *take)?;
             }
             rest = later;
         }
@@ -123,7 +121,7 @@ impl CellSource for Contents<'_> {
     }
 
     fn tree(&mut self) -> Result<Option<Arc<Quadtree>>> {
-        self.0.tree(u64::MAX)
+        self.0.tree(memory::available())
     }
 }
 

@@ -94,24 +94,41 @@ impl BlockCounts {
 
     /// Counts the part of a run that lies in these blocks.
     pub fn add_run(&mut self, run: Run) {
-        let row = Rect::at(Point::new(run.x, run.y), Size::new(run.len.into(), 1));
-        let Some(inside) = row.intersection(self.cells).filter(|_| run.state != 0) else {
+        if run.state != 0 {
+            self.add_row(run, |from, to| (to - from) as u64);
+        }
+    }
+
+    /// Adds cells that lie within `row` and have its state. `count` says how many there are between two columns.
+    fn add_row(&mut self, row: Run, count: impl Fn(i64, i64) -> u64) {
+        let area = Rect::at(Point::new(row.x, row.y), Size::new(row.len.into(), 1));
+        let Some(inside) = area.intersection(self.cells) else {
             return;
         };
-        let hue = usize::from(u16::from(run.state) >= self.second_hue);
-        let block_row = ((run.y - self.anchor.y) >> self.shift) - self.blocks.top;
+        let hue = usize::from(u16::from(row.state) >= self.second_hue);
+        let block_row = ((row.y - self.anchor.y) >> self.shift) - self.blocks.top;
         let row_start = block_row * (self.blocks.right - self.blocks.left);
-        let mut x = inside.left - self.anchor.x;
-        let end = inside.right - self.anchor.x;
-        while x < end {
-            let block = x >> self.shift;
-            let next = ((block + 1) << self.shift).min(end);
-            self.counts[(row_start + block - self.blocks.left) as usize][hue] += (next - x) as u64;
+        let mut x = inside.left;
+        while x < inside.right {
+            let block = (x - self.anchor.x) >> self.shift;
+            let next = self.anchor.x + ((block + 1) << self.shift).min(inside.right - self.anchor.x);
+            self.counts[(row_start + block - self.blocks.left) as usize][hue] += count(x, next);
             x = next;
         }
     }
 
     pub fn add_patch(&mut self, patch: &Patch) {
-        patch.for_each_run(|run| self.add_run(run));
+        if patch.planes() > 1 {
+            return patch.for_each_run(|run| self.add_run(run));
+        }
+        for (at, live) in patch.live_words() {
+            let word = Run {
+                len: u128::BITS,
+                ..Run::cell(at, 1)
+            };
+            self.add_row(word, |from, to| {
+                (live >> (from - at.x) << (128 - (to - from))).count_ones().into()
+            });
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod contents;
 mod counts;
+mod cropped;
 mod kept;
 mod pieces;
 mod series;
@@ -15,6 +16,7 @@ pub use contents::{
     Contents, Difference, cells, checksum, copy_cells, first_difference, load, read_states, write_states,
 };
 pub use counts::BlockCounts;
+pub use cropped::CroppedPatches;
 pub use kept::KeptCells;
 use pieces::BATCH;
 pub use pieces::{NARROWEST_PIECE, PIECE, anchor};

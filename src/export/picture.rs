@@ -54,6 +54,7 @@ impl PictureMaker {
     }
 
     /// All of a bounded board, or `live` and a margin on the plane, in at most `largest` pixels.
+    #[cfg(feature = "internals")]
     pub fn framing(gpu: &Gpu, board: &Board, live: Rect, largest: Viewport) -> Result<Self> {
         Self::framing_space(
             gpu,
@@ -81,7 +82,7 @@ impl PictureMaker {
         Self::framing_space(gpu, simulation.rule(), space, anchor, framing, largest, theme)
     }
 
-    fn framing_space(
+    pub(super) fn framing_space(
         gpu: &Gpu,
         rule: Rule,
         space: Space,

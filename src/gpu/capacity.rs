@@ -1,6 +1,7 @@
 //! How much an adapter holds: in one texture, and in all.
 
 use super::tile::TILE;
+use crate::memory::SystemMemory;
 
 /// What a card keeps free beside a grid: for read-backs, pictures, the window and the rest of the desktop.
 pub(super) const CARD_HEADROOM: u64 = 512 << 20;
@@ -42,32 +43,7 @@ impl Capacity {
     }
 }
 
-/// The system's memory in bytes. `free` respects a container's limit.
-#[derive(Clone, Copy, Debug)]
-pub struct SystemMemory {
-    pub total: u64,
-    pub free: u64,
-}
-
 impl SystemMemory {
-    pub(super) fn now() -> Self {
-        let mut system = sysinfo::System::new();
-        system.refresh_memory();
-        let container = system
-            .cgroup_limits()
-            .map(|limits| limits.total_memory.saturating_sub(limits.rss));
-        Self {
-            total: system.total_memory(),
-            free: system.available_memory().min(container.unwrap_or(u64::MAX)),
-        }
-    }
-
-    /// The free memory less a margin. Running out would make the system swap or kill the process, not fail an
-    /// allocation.
-    pub fn spare(self) -> u64 {
-        self.free - (self.free / 10).max((self.free / 4).min(CARD_HEADROOM))
-    }
-
     /// The bytes that an adapter of this kind may take, if its memory is the system's.
     pub fn for_adapter(self, kind: wgpu::DeviceType) -> Option<u64> {
         match kind {
@@ -79,16 +55,5 @@ impl SystemMemory {
                     .min((self.total / 2).saturating_sub(CARD_HEADROOM).max(self.total / 4)),
             ),
         }
-    }
-}
-
-pub fn spare_system_memory() -> u64 {
-    SystemMemory::now().spare()
-}
-
-pub fn bytes_text(bytes: u128) -> String {
-    match u64::try_from(bytes) {
-        Ok(bytes) => bytesize::ByteSize(bytes).display().si().to_string(),
-        Err(_) => format!("over {}", bytes_text(u64::MAX.into())),
     }
 }

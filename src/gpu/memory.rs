@@ -1,9 +1,10 @@
 //! Finds out how much memory an adapter has free, and allocates within that.
 
 use super::Gpu;
-use super::capacity::{CARD_HEADROOM, SystemMemory};
+use super::capacity::CARD_HEADROOM;
 use super::tile::{TILE, tile_bytes};
 use crate::grid::Size;
+use crate::memory::{self, SystemMemory};
 
 /// Free memory is measured by allocating buffers of this size.
 const CHUNK: u64 = 128 << 20;
@@ -11,9 +12,11 @@ const CHUNK: u64 = 128 << 20;
 impl Gpu {
     /// The bytes that a grid may take, if that can be known without trying.
     pub(super) fn known_memory(&self) -> Option<u64> {
-        self.capacity
-            .memory
-            .or_else(|| SystemMemory::now().for_adapter(self.info().device_type))
+        match (self.capacity.memory, self.info().device_type) {
+            (given, wgpu::DeviceType::DiscreteGpu) => given,
+            (None, kind) => SystemMemory::now().for_adapter(kind),
+            (given, _) => Some(memory::within(given)),
+        }
     }
 
     /// The bytes that a grid may take. wgpu cannot report a card's memory, so this allocates until that

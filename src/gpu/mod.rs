@@ -37,9 +37,7 @@ mod wall;
 #[cfg(feature = "internals")]
 pub use adapters::{Candidate, choose_adapter};
 pub use board::{Board, CellsOnGpu, new_version};
-#[cfg(feature = "internals")]
-pub use capacity::SystemMemory;
-pub use capacity::{Capacity, bytes_text, spare_system_memory};
+pub use capacity::Capacity;
 pub use device::{Gpu, is_handled_poll_panic};
 pub use naive::NaiveEngine;
 pub use pacer::Pace;

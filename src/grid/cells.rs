@@ -23,6 +23,12 @@ impl Cells {
         }
     }
 
+    /// Takes live runs in reading order, none of which continues the one before.
+    pub fn from_ordered(runs: Vec<Run>) -> Self {
+        debug_assert!(runs.is_sorted_by(|last, run| (last.y, last.end()) <= (run.y, run.x)));
+        Self { runs }
+    }
+
     /// Takes runs in any order. Where they overlap, the one that starts further left wins.
     pub fn from_unordered(mut runs: Vec<Run>) -> Self {
         runs.retain(|run| run.state != 0 && run.len != 0);
@@ -109,6 +115,32 @@ impl Cells {
         for run in &mut self.runs {
             (run.x, run.y) = (run.x + by.x, run.y + by.y);
         }
+    }
+
+    /// How many pieces hold live cells, where one has its corner at `anchor`. A piece's sides are powers of two.
+    pub fn count_pieces(&self, anchor: Point, piece: Size) -> u128 {
+        let (across, down) = (piece.width.ilog2(), piece.height.ilog2());
+        let mut count = 0;
+        let mut columns: Vec<(i64, i64)> = Vec::new();
+        for band in (self.runs).chunk_by(|a, b| (a.y - anchor.y) >> down == (b.y - anchor.y) >> down) {
+            for run in band {
+                let (start, end) = (
+                    (run.x - anchor.x) >> across,
+                    ((run.end() - 1 - anchor.x) >> across) + 1,
+                );
+                match columns.last_mut() {
+                    Some(last) if (last.0..=last.1).contains(&start) => last.1 = last.1.max(end),
+                    _ => columns.push((start, end)),
+                }
+            }
+            columns.sort_unstable();
+            let mut done = i64::MIN;
+            for (start, end) in columns.drain(..) {
+                count += (end - start.max(done)).max(0) as u128;
+                done = done.max(end);
+            }
+        }
+        count
     }
 
     /// The pieces of `within` that hold live cells, in reading order. Pieces are `piece` in size and

@@ -234,7 +234,8 @@ impl Patch {
         (0..self.planes).fold(0, |live, plane| live | self.words[self.index(plane, y, word)])
     }
 
-    fn live_words(&self) -> impl Iterator<Item = (Point, u128)> + '_ {
+    /// Each word with live cells, and the place of its lowest bit.
+    pub fn live_words(&self) -> impl Iterator<Item = (Point, u128)> + '_ {
         (self.area.top..self.area.bottom).flat_map(move |y| {
             (0..self.stride() as i64)
                 .map(move |word| {
@@ -262,6 +263,25 @@ impl Patch {
             bottom: at.y + 1,
         };
         self.live_words().map(around).reduce(Rect::union)
+    }
+
+    /// Hands over the live runs of patches that lie side by side, in reading order.
+    pub fn runs_across<'a, E>(
+        band: impl Iterator<Item = &'a Self> + Clone,
+        mut take: impl FnMut(Run) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let whole = band
+            .clone()
+            .map(Self::area)
+            .reduce(Rect::union)
+            .unwrap_or_default();
+        for y in whole.top..whole.bottom {
+            let mut crossed = band
+                .clone()
+                .filter(|patch| patch.area.top <= y && y < patch.area.bottom);
+            crossed.try_for_each(|patch| patch.runs_in_row(y, &mut take))?;
+        }
+        Ok(())
     }
 
     /// Hands over the live runs of row `y`, left to right. A run that crosses words comes in parts.

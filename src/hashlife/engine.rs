@@ -10,7 +10,7 @@ use super::plane::{Jumped, Plane};
 use crate::engine::{BlockCounts, Census, Engine, PIECE, Sample, check_fit};
 use crate::error::{Error, Hint, Result};
 use crate::grid::tree::{self, EMPTY, Nodes, Populations, Quadtree, QuadtreeBuilder, Root, StateCounts};
-use crate::grid::{Patch, Point, Rect, Soup, Space};
+use crate::grid::{Cells, Patch, Point, Rect, Soup, Space};
 use crate::reference::soup_cell;
 use crate::rule::Rule;
 
@@ -109,6 +109,14 @@ impl HashLife {
     /// How many squares of 2^`level` cells a side have live cells.
     pub fn live_squares(&self, level: u32) -> u128 {
         tree::count_squares(&self.plane.store, self.plane.root, level, Space::Infinite.area())
+    }
+
+    /// Replaces every cell, in a time that follows the number of runs.
+    pub fn load_runs(&mut self, cells: &Cells) -> Result<()> {
+        self.reset(None)?;
+        let root = self.plane.with_room(|store, _| tree::from_runs(cells, store))?;
+        self.replace_cells(root);
+        Ok(())
     }
 
     fn count_cells(&mut self) -> u128 {

@@ -8,6 +8,7 @@ use super::node::{Header, UNIT_WORDS, branch_hash, leaf_hash, leaf_units, unpack
 use super::table::{Reserved, Slots, Table};
 use crate::error::{Error, ErrorKind, Result};
 use crate::grid::tree::{Leaf, LeafShape, NodeId, NodeSink, Nodes};
+use crate::memory::{address_space_left, bytes_text};
 
 /// What a unit costs: 24 bytes, its share of the index, and its share of a collection's marks.
 const UNIT_BYTES: u64 = 30;
@@ -70,7 +71,7 @@ impl Store {
     }
 
     fn refusal(units: usize) -> Error {
-        let bytes = bytesize::ByteSize(units as u64 * UNIT_BYTES).display().si();
+        let bytes = bytes_text(units as u128 * u128::from(UNIT_BYTES));
         Error::new(
             ErrorKind::OutOfMemory,
             format!("the pattern's tree needs more than the {bytes} of memory there is for it"),
@@ -200,8 +201,12 @@ impl Store {
         if capacity * UNIT_WORDS > self.words.words().len() {
             // While they are copied, the old words and the new both count. So the old are never over half the limit.
             let ahead = Some(32 * capacity).filter(|&ahead| ahead <= self.most / 2);
-            let mut words =
-                Pages::new(bytes(ahead.unwrap_or(self.most))).or_else(|| Pages::new(bytes(capacity)))?;
+            // Untouched pages count against the address space, and the rest of the program needs some of that.
+            let spare = address_space_left().map_or(usize::MAX, |left| (left / 4) as usize);
+            let ahead = bytes(ahead.unwrap_or(self.most))
+                .min(spare - spare % bytes(1))
+                .max(bytes(capacity));
+            let mut words = Pages::new(ahead).or_else(|| Pages::new(bytes(capacity)))?;
             let kept = ..used * UNIT_WORDS;
             words.as_mut()[kept].copy_from_slice(&self.words.words()[kept]);
             self.words = words;

@@ -98,15 +98,24 @@ impl<'a> Table<'a> {
             self.release(std::mem::take(reserved));
             let capacity = self.words.len() / UNIT_WORDS;
             let length = (capacity / 256).clamp(16, 1024);
-            let start = self.used.fetch_add(length, Relaxed);
+            let start = self.used.fetch_add(length, AcqRel);
             *reserved = start.min(capacity)..(start + length).min(capacity);
         }
         (reserved.len() >= units).then_some(())
     }
 
-    /// Marks units as free. They may hold what an earlier node left.
+    /// Gives units back if they were the last to be reserved, so that short jumps do not fill the store with gaps.
+    /// Otherwise marks them as free, because they may hold what an earlier node left.
     #[cold]
     pub fn release(self, reserved: Reserved) {
+        if reserved.is_empty()
+            || (self
+                .used
+                .compare_exchange(reserved.end, reserved.start, AcqRel, Relaxed))
+            .is_ok()
+        {
+            return;
+        }
         reserved.for_each(|unit| self.header(unit as NodeId).store(0, Relaxed));
     }
 

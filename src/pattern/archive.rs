@@ -1,15 +1,19 @@
-//! A zip archive's members, unpacked into memory one at a time and never to disk.
+//! A zip archive's members, unpacked as they are read and never to disk.
 
 use std::cell::RefCell;
 use std::fmt;
-use std::io::{Cursor, Read, Seek};
+use std::io::{self, Cursor, Read, Seek};
+use std::rc::Rc;
 
-use zip::ZipArchive;
+use flate2::read::DeflateDecoder;
 use zip::result::ZipError;
+use zip::{CompressionMethod, ZipArchive};
 
 use super::limits;
+use super::message::unreadable;
 use super::unpack::unpacked;
 use crate::error::{Error, Result};
+use crate::rule::RuleTable;
 
 pub trait Seekable: Read + Seek {}
 
@@ -67,14 +71,31 @@ fn too_big() -> Error {
     ))
 }
 
+fn too_many_members() -> Error {
+    Error::input(format!(
+        "the zip archive has more members than the limit of {}",
+        limits::ZIP_MEMBERS
+    ))
+}
+
+/// All of `input`, which is still packed.
+fn held(input: impl Read, memory: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = input
+        .take(limits::UNPACKED.min(memory) + 1)
+        .read_to_end(&mut bytes);
+    match read.map_err(unreadable)? as u64 {
+        length if length > limits::UNPACKED => Err(too_big()),
+        length if length > memory => Err(limits::too_big("the zip archive's own bytes need", memory)),
+        _ => Ok(bytes),
+    }
+}
+
 impl Archive {
     pub fn new(input: impl Read + Seek + 'static) -> Result<Self> {
         let zip = ZipArchive::new(Box::new(input) as Box<dyn Seekable>).map_err(refusal)?;
         if zip.len() > limits::ZIP_MEMBERS {
-            return Err(Error::input(format!(
-                "the zip archive has more members than the limit of {}",
-                limits::ZIP_MEMBERS
-            )));
+            return Err(too_many_members());
         }
         let mut members = Vec::new();
         for (index, name) in zip.file_names().enumerate() {
@@ -96,11 +117,17 @@ impl Archive {
     }
 
     /// A pipe cannot seek, and an archive's list is at its end.
-    pub fn from_stream(input: impl Read) -> Result<Self> {
-        let mut bytes = Vec::new();
-        let read = input.take(limits::UNPACKED + 1).read_to_end(&mut bytes);
-        if read.map_err(|error| Error::input(error.to_string()))? as u64 > limits::UNPACKED {
-            return Err(too_big());
+    pub fn from_stream(input: impl Read, memory: u64) -> Result<Self> {
+        let bytes = held(input, memory)?;
+        // The zip crate would first list them all, in ten times their bytes.
+        let is_entry = |start: &&[u8]| matches!(start, [b'P', b'K', 1, 2]);
+        if bytes
+            .windows(4)
+            .filter(is_entry)
+            .nth(2 * limits::ZIP_MEMBERS)
+            .is_some()
+        {
+            return Err(too_many_members());
         }
         Self::new(Cursor::new(bytes))
     }
@@ -119,33 +146,48 @@ impl Archive {
         Ok(bytes)
     }
 
-    /// A whole member, with any gzip taken off, so that one limit covers both packings.
-    pub fn bytes_of(&self, member: &Member) -> Result<Vec<u8>> {
-        let stated = self
-            .zip
-            .borrow_mut()
-            .by_index(member.index)
-            .map_err(refusal)?
-            .size();
+    /// A member that has been checked, with any gzip taken off, so that one limit covers both packings. Only its
+    /// packed bytes are held.
+    pub fn open(&self, member: &Member, memory: u64) -> Result<Box<dyn Read>> {
+        let length_of =
+            |input: &mut dyn Read, most: u64| io::copy(&mut input.take(most + 1), &mut io::sink());
+        let mut zip = self.zip.borrow_mut();
+        let mut file = zip.by_index(member.index).map_err(refusal)?;
+        let (stated, is_stored) = (file.size(), file.compression() == CompressionMethod::Stored);
         if stated > limits::UNPACKED {
             return Err(too_big());
         }
-        let bytes = self.start_of(member, stated + 1)?;
-        if bytes.len() as u64 != stated {
+        if length_of(&mut file, stated).map_err(damaged)? != stated {
             return Err(damaged("a member is not of its stated size"));
         }
-        if !bytes.starts_with(&[0x1f, 0x8b]) {
-            return Ok(bytes);
-        }
-        let mut plain = Vec::new();
-        let read = unpacked(Cursor::new(bytes))?
-            .1
-            .take(limits::UNPACKED + 1)
-            .read_to_end(&mut plain);
-        if read.map_err(|error| Error::input(error.to_string()))? as u64 > limits::UNPACKED {
+        drop(file);
+        let packed = SharedBytes(held(zip.by_index_raw(member.index).map_err(refusal)?, memory)?.into());
+        let unzipped = || -> Box<dyn Read> {
+            let packed = Cursor::new(packed.clone());
+            if is_stored {
+                Box::new(packed)
+            } else {
+                Box::new(DeflateDecoder::new(packed))
+            }
+        };
+        let mut start = Vec::new();
+        unzipped().take(2).read_to_end(&mut start).map_err(damaged)?;
+        if start == [0x1f, 0x8b]
+            && length_of(&mut unpacked(unzipped())?.1, limits::UNPACKED).map_err(unreadable)?
+                > limits::UNPACKED
+        {
             return Err(too_big());
         }
-        Ok(plain)
+        Ok(unpacked(unzipped())?.1)
+    }
+}
+
+#[derive(Clone)]
+struct SharedBytes(Rc<Vec<u8>>);
+
+impl AsRef<[u8]> for SharedBytes {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
     }
 }
 
@@ -180,7 +222,12 @@ impl<'a> Companions<'a> {
         let Some(member) = named.max_by_key(nearness) else {
             return Ok(None);
         };
-        let bytes = archive.bytes_of(member).map_err(|error| error.at(&member.path))?;
+        // That is enough for a table's reader to find one too long.
+        let longest = RuleTable::LONGEST as u64 + 1;
+        let mut bytes = Vec::new();
+        (archive.open(member, limits::UNPACKED))
+            .and_then(|input| input.take(longest).read_to_end(&mut bytes).map_err(unreadable))
+            .map_err(|error| error.at(&member.path))?;
         Ok(Some((member.path.clone(), bytes)))
     }
 }

@@ -8,6 +8,7 @@ use super::fields::{Fields, parse_point, write_hash_notes};
 use super::message::at_line;
 use super::model::{Header, Pattern, ReadOptions};
 use super::prose::{is_prose, undecorated};
+use super::run_list::RunList;
 use super::source::CellSource;
 use super::text::Text;
 use super::{golly_rule, limits, unused};
@@ -50,8 +51,8 @@ fn lines_before_hash_rows(ahead: &str) -> Option<u64> {
     is_drawn.then(first_row).flatten().map(|lines| lines as u64)
 }
 
-/// Hands over the live cells of a row that starts at `start`.
-fn read_row(row: &str, start: Point, mut take: impl FnMut(Run)) -> Result<()> {
+/// Adds the live cells of a row that starts at `start`.
+fn read_row(row: &str, start: Point, runs: &mut RunList) -> Result<()> {
     for (column, symbol) in (0..).zip(row.chars()) {
         let cell = Cell::of_symbol(symbol).filter(|cell| !cell.mark.has_any(Marks::NUMBERS));
         if cell.ok_or_else(|| not_a_cell(&symbol.to_string()))?.state != 0 {
@@ -59,7 +60,7 @@ fn read_row(row: &str, start: Point, mut take: impl FnMut(Run)) -> Result<()> {
                 limits::coordinate(start.x + column)?,
                 limits::coordinate(start.y)?,
             );
-            take(Run::cell(at, 1));
+            runs.push(Run::cell(at, 1))?;
         }
     }
     Ok(())
@@ -69,7 +70,7 @@ fn read_row(row: &str, start: Point, mut take: impl FnMut(Run)) -> Result<()> {
 pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result<Pattern> {
     let hash_rows_from =
         lines_before_hash_rows(text.ahead(limits::PROSE)?).map(|lines| text.line_number() + lines);
-    let mut runs: Vec<Run> = Vec::new();
+    let mut runs = RunList::new(options.memory);
     let mut row_start = Point::default();
     let mut positioned = false;
     let mut words_from = None;
@@ -78,11 +79,6 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
             break;
         }
         let content = undecorated(line.text);
-        let mut add = |run| {
-            if !runs.last_mut().is_some_and(|last| last.absorb(run)) {
-                runs.push(run);
-            }
-        };
         if let Some(corner) = block_corner(content) {
             row_start = corner.map_err(line.locate())?;
             positioned = true;
@@ -101,20 +97,21 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
             }
             (_, Some(words)) => return Err(at_line(words)(Error::input("there are words among the cells"))),
             _ if is_point(content) => {
-                add(Run::cell(parse_point(content).map_err(line.locate())?, 1));
+                parse_point(content)
+                    .and_then(|at| runs.push(Run::cell(at, 1)))
+                    .map_err(line.locate())?;
                 positioned = true;
             }
             _ => {
-                read_row(content, row_start, add).map_err(line.locate())?;
+                read_row(content, row_start, &mut runs).map_err(line.locate())?;
                 row_start.y = row_start.y.saturating_add(1);
             }
         }
-        limits::check_memory(runs.len() as u64, options.memory).map_err(line.locate())?;
     }
     text.skip_to_end()?;
     fields.position = positioned.then_some(Point::default());
     let rule = fields.file_rule(options)?;
-    Ok(fields.into_pattern(rule, Cells::from_unordered(runs)))
+    Ok(fields.into_pattern(rule, Cells::from_unordered(runs.into_runs())))
 }
 
 pub fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn Write) -> Result<()> {

@@ -1,8 +1,11 @@
 //! How much a file may ask for. docs/formats.md lists these.
 
+use std::fmt::Display;
+
 use super::message::quoted;
 use crate::error::{Error, Result};
-use crate::grid::{COORDINATE_LIMIT, Run, Size};
+use crate::grid::{COORDINATE_LIMIT, Size};
+use crate::memory::bytes_text;
 
 /// The bytes of one line. RLE cells and JSON are read in pieces, and have no such limit.
 pub const LINE: usize = 16 << 20;
@@ -20,8 +23,10 @@ pub const ZIP_MEMBERS: usize = 100_000;
 
 pub const JSON_DEPTH: usize = 64;
 pub const MACROCELL_LEVEL: u32 = 120;
+/// The nodes of a tree that repeat earlier ones. Neither Golly nor Dihedra writes any.
+pub const REPEATED_NODES: usize = 1 << 22;
 
-/// The most live cells that are written from a tree in a format that lists them.
+/// The most live cells that are written in a format that lists them one by one, or from a tree as RLE.
 pub const LISTED_CELLS: u128 = 1 << 30;
 
 /// The largest area in a format that stores a character or a pixel for every dead cell.
@@ -40,15 +45,13 @@ pub fn is_array_size(size: Size) -> bool {
     size.cells() <= ARRAY_CELLS && size.width.max(size.height) <= ARRAY_SIDE
 }
 
-/// Refuses `runs` runs of live cells if they take more than `memory` bytes.
-pub fn check_memory(runs: u64, memory: u64) -> Result<()> {
-    if runs > memory / size_of::<Run>() as u64 {
-        let mebibytes = memory.div_ceil(1 << 20);
-        return Err(Error::input(format!(
-            "the pattern is too big: its live cells need more than the {mebibytes} MiB of memory there is for them"
-        )));
-    }
-    Ok(())
+/// `what` ends in its verb, as in "its first 100 runs need".
+#[cold]
+pub fn too_big(what: impl Display, memory: u64) -> Error {
+    let memory = bytes_text(memory.into());
+    Error::input(format!(
+        "the pattern is too big: {what} more than the {memory} of memory there is"
+    ))
 }
 
 pub fn coordinate(value: impl Into<i128>) -> Result<i64> {

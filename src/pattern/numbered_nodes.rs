@@ -20,6 +20,7 @@ pub struct NumberedNodes {
     builder: QuadtreeBuilder,
     /// Each one's level and its node, from number 1 on.
     listed: Vec<(u32, NodeId)>,
+    highest_id: NodeId,
     memory: u64,
 }
 
@@ -28,6 +29,7 @@ impl NumberedNodes {
         Self {
             builder: QuadtreeBuilder::new(file_shape(planes), memory),
             listed: Vec::new(),
+            highest_id: EMPTY,
             memory,
         }
     }
@@ -38,7 +40,20 @@ impl NumberedNodes {
 
     fn push(&mut self, level: u32, id: NodeId) -> Result<()> {
         self.listed.push((level, id));
-        limits::check_memory(self.listed.len() as u64, self.memory)
+        self.highest_id = self.highest_id.max(id);
+        // One leaf can stand for a node of each level up to its own.
+        let distinct = self.highest_id as usize * LeafShape::SMALLEST_LEVEL as usize;
+        if self.listed.len() > distinct + limits::REPEATED_NODES {
+            return Err(Error::input(format!(
+                "more nodes repeat earlier ones than the limit of {}",
+                limits::REPEATED_NODES
+            )));
+        }
+        if (self.listed.capacity() * size_of::<(u32, NodeId)>()) as u64 > self.memory {
+            let what = format!("its first {} nodes need", self.listed.len());
+            return Err(limits::too_big(what, self.memory));
+        }
+        Ok(())
     }
 
     pub fn add_leaf(&mut self, level: u32, leaf: &Leaf) -> Result<()> {
@@ -109,7 +124,7 @@ impl NumberedNodes {
             root = root.grown(&mut self.builder)?;
         }
         let mut moved = QuadtreeBuilder::new(self.shape(), self.memory);
-        let root = copy_moved(&self.builder, root, by, &mut moved)?;
+        let root = copy_moved(&self.builder.into_nodes(), root, by, &mut moved)?;
         moved.finish(root)
     }
 }

@@ -1,7 +1,7 @@
 //! Opens a file or a member of a zip archive, and tells the binary formats from text.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read, Seek};
+use std::io::{self, Read, Seek};
 use std::path::Path;
 
 use super::archive::{Archive, Companions, Member, is_zip};
@@ -77,7 +77,7 @@ pub fn choices_in(path: &Path) -> Option<Vec<String>> {
 /// `name` stands for the input in messages.
 pub fn read(input: impl Read + 'static, name: &str, options: &ReadOptions) -> Result<Opened> {
     let opened = unpacked(input).and_then(|(start, input)| match is_zip(&start) {
-        true => read_only_pattern(&Archive::from_stream(input)?, name, options),
+        true => read_only_pattern(&Archive::from_stream(input, options.memory)?, name, options),
         false => read_unpacked(&start, input, name, options),
     });
     placed(opened, name)
@@ -115,7 +115,7 @@ fn read_member(archive: &Archive, member: &Member, name: &str, options: &ReadOpt
         companions: Companions::of(archive, member),
         ..*options
     };
-    let (start, input) = unpacked(Cursor::new(archive.bytes_of(member)?))?;
+    let (start, input) = unpacked(archive.open(member, options.memory)?)?;
     let mut opened = read_unpacked(&start, input, name, &options)?;
     if let Opened::Pattern(pattern) = &mut opened {
         pattern.notices.extend(archived_patterns::script_notice(archive));

@@ -8,18 +8,20 @@ use std::io::{Cursor, Read, Write};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use png::chunk::ChunkType;
-use png::{BitDepth, ColorType, Transformations};
+use png::{BitDepth, ColorType};
 use rustc_hash::FxHashMap;
 
 use super::golly_rule::FileRule;
 use super::message::unreadable;
 use super::model::{Header, Pattern, ReadOptions};
+use super::pixels::{self, Colour};
+use super::run_list::RunList;
 use super::source::{CellSource, dense_frame, for_each_row};
 use super::text::Text;
 use super::unpack::unpacked;
 use super::{limits, rle, sniff};
 use crate::error::{Error, Result};
-use crate::grid::{Cells, Point, Rect, Run, Size};
+use crate::grid::{Cells, Point, Rect, Run};
 use crate::rule::{Colouring, Rule};
 
 /// The whole pattern as gzipped RLE. The pixels are only a view of it.
@@ -102,8 +104,6 @@ pub(super) fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn 
     let frame = dense_frame(header, source)?;
     // A picture cannot be empty.
     let frame = frame.union(Rect::cell(frame.corner()));
-    let mut pixels = Vec::new();
-    for_each_row(source, frame, |row| Ok(pixels.write_all(row)?))?;
     let head = gzipped(|out| rle::write(header, &mut Cells::from_iter([(frame.corner(), 1)]), out))?;
 
     let mut encoder = png::Encoder::new(out, frame.size().width as u32, frame.size().height as u32);
@@ -114,7 +114,9 @@ pub(super) fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn 
     encoder.set_deflate_compression(png::DeflateCompression::Level(3));
     let mut writer = encoder.write_header().map_err(unwritable)?;
     writer.write_chunk(HEADER, &head).map_err(unwritable)?;
-    writer.write_image_data(&pixels).map_err(unwritable)?;
+    let mut rows = writer.stream_writer_with_size(64 << 10).map_err(unwritable)?;
+    for_each_row(source, frame, |row| Ok(rows.write_all(row)?))?;
+    rows.finish().map_err(unwritable)?;
     writer.finish().map_err(unwritable)
 }
 
@@ -151,7 +153,9 @@ pub(super) fn read(input: impl Read, options: &ReadOptions) -> Result<Pattern> {
         .take(options.memory.saturating_add(1))
         .read_to_end(&mut file)
         .map_err(unreadable)?;
-    limits::check_memory((file.len() / size_of::<Run>()) as u64 + 1, options.memory)?;
+    if file.len() as u64 > options.memory {
+        return Err(limits::too_big("the PNG's own bytes need", options.memory));
+    }
     let read_rle = |body: &[u8], options: &ReadOptions| {
         sniff::read(Text::new(unpacked(Cursor::new(body.to_vec()))?.1), options)
     };
@@ -176,31 +180,45 @@ pub(super) fn read(input: impl Read, options: &ReadOptions) -> Result<Pattern> {
         }
         None => (Pattern::default(), None),
     };
-    let pixels = Pixels::decode(&file)?;
     let drawn_in = pattern.header.rule.or(options.rule).unwrap_or(Rule::LIFE);
     let states: FxHashMap<_, _> = palette(drawn_in).into_iter().zip(0..=u8::MAX).collect();
-    let exact = |pixel: Option<[u8; 3]>| states.get(&pixel?).copied();
-    pattern.cells = if pixels.all().all(|pixel| exact(pixel).is_some()) {
-        pixels.cells(corner.unwrap_or_default(), options.memory, |pixel| {
-            exact(pixel).unwrap_or(0)
-        })?
-    } else if corner.is_some() {
+    let exact = |colour: Colour| states.get(&colour?).copied();
+    // The pixels are decoded twice: first to learn what their colours stand for.
+    let mut is_exact = true;
+    let mut tones = Tones::default();
+    let size = pixels::for_each_run(&file, options.memory, |_, len, colour| {
+        is_exact = is_exact && exact(colour).is_some();
+        tones.add(colour, len);
+        Ok(())
+    })?;
+    if !is_exact && corner.is_some() {
         return Err(Error::input(format!(
             "the picture has colours that are no states of {drawn_in}"
         )));
-    } else {
-        let is_dark_alive = pixels.is_dark_alive();
-        pixels.cells(Point::default(), options.memory, |pixel| {
-            u8::from(pixel.map(is_dark) == Some(is_dark_alive))
-        })?
-    };
+    }
+    let frame = Rect::at(corner.unwrap_or_default(), size);
+    limits::coordinate(frame.right.max(frame.bottom) - 1)?;
+    let is_dark_alive = tones.is_dark_alive();
+    let mut runs = RunList::new(options.memory);
+    pixels::for_each_run(&file, options.memory, |at, len, colour| {
+        let state = match is_exact {
+            true => exact(colour).unwrap_or(0),
+            false => u8::from(colour.map(is_dark) == Some(is_dark_alive)),
+        };
+        let start = Point::new(frame.left + at.x, frame.top + at.y);
+        runs.push(Run {
+            len,
+            ..Run::cell(start, state)
+        })
+    })?;
+    pattern.cells = runs.into_cells();
     pattern.header.rule = options.rule.or(pattern.header.rule);
     let rule = FileRule {
         rule: pattern.header.rule,
         ..Default::default()
     };
     rule.state(pattern.cells.highest_state().into())?;
-    pattern.extent = Some(pixels.size);
+    pattern.extent = Some(size);
     Ok(pattern)
 }
 
@@ -208,72 +226,29 @@ fn is_dark([red, green, blue]: [u8; 3]) -> bool {
     2 * u32::from(red) + 7 * u32::from(green) + u32::from(blue) < 1280
 }
 
-struct Pixels {
-    size: Size,
-    channels: usize,
-    bytes: Vec<u8>,
+/// How many pixels there are of each tone.
+#[derive(Default)]
+struct Tones {
+    dark: u32,
+    light: u32,
+    transparent: u32,
 }
 
-impl Pixels {
-    fn decode(file: &[u8]) -> Result<Self> {
-        let damaged = |error| Error::input(format!("the PNG cannot be read: {error}"));
-        let mut decoder = png::Decoder::new(Cursor::new(file));
-        decoder.set_transformations(Transformations::normalize_to_color8());
-        decoder.set_ignore_text_chunk(true);
-        let (width, height) = decoder.read_header_info().map_err(damaged)?.size();
-        let size = Size::new(width.into(), height.into());
-        if !limits::is_dense_size(size) {
-            return Err(Error::input(format!(
-                "the {size} picture is past the limit of {} pixels and {} a side",
-                limits::DENSE_CELLS,
-                limits::DENSE_SIDE
-            )));
+impl Tones {
+    fn add(&mut self, colour: Colour, pixels: u32) {
+        match colour.map(is_dark) {
+            Some(true) => self.dark += pixels,
+            Some(false) => self.light += pixels,
+            None => self.transparent += pixels,
         }
-        let mut reader = decoder.read_info().map_err(damaged)?;
-        // The png crate panics on such a palette.
-        let palette_bytes = reader.info().palette.as_ref().map_or(0, |palette| palette.len());
-        if !palette_bytes.is_multiple_of(3) || palette_bytes > 3 * 256 {
-            return Err(Error::input(format!(
-                "the PNG's palette has {palette_bytes} bytes, and needs three for each of up to 256 colours"
-            )));
-        }
-        let mut bytes = vec![0; reader.output_buffer_size().unwrap_or(0)];
-        let frame = reader.next_frame(&mut bytes).map_err(damaged)?;
-        bytes.truncate(frame.buffer_size());
-        Ok(Self {
-            size: Size::new(frame.width.into(), frame.height.into()),
-            channels: frame.color_type.samples(),
-            bytes,
-        })
-    }
-
-    /// Each pixel's colour, or `None` where it is mostly transparent.
-    fn all(&self) -> impl Iterator<Item = Option<[u8; 3]>> {
-        self.bytes.chunks_exact(self.channels).map(|pixel| match *pixel {
-            [grey] | [grey, 128..=255] => Some([grey; 3]),
-            [red, green, blue] | [red, green, blue, 128..=255] => Some([red, green, blue]),
-            _ => None,
-        })
     }
 
     /// For a picture from another program, whether the dark pixels are the live cells. Live cells are the
     /// rarer tone, or the only tone on a transparent background.
     fn is_dark_alive(&self) -> bool {
-        let count = |tone| self.all().filter(|pixel| pixel.map(is_dark) == tone).count();
-        match (count(Some(true)), count(Some(false)), count(None)) {
+        match (self.dark, self.light, self.transparent) {
             (dark, 0, 1..) | (dark @ 0, _, 1..) => dark > 0,
             (dark, light, _) => dark <= light,
         }
-    }
-
-    fn cells(&self, corner: Point, memory: u64, state: impl Fn(Option<[u8; 3]>) -> u8) -> Result<Cells> {
-        let frame = Rect::at(corner, self.size);
-        limits::coordinate(frame.right.max(frame.bottom) - 1)?;
-        let mut cells = Cells::default();
-        for (at, pixel) in frame.points().zip(self.all()) {
-            cells.push(Run::cell(at, state(pixel)));
-            limits::check_memory(cells.runs().len() as u64, memory)?;
-        }
-        Ok(cells)
     }
 }

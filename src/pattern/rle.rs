@@ -98,7 +98,7 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
         if at_line_start && runs.rows() >= stated_rows && is_prose(cells.split('!').next().unwrap_or(cells)) {
             words_from.get_or_insert(piece.number);
         }
-        let runs_before = runs.runs().len();
+        let states_before = runs.states().len();
         match words_from {
             None => closed = runs.feed(cells).map_err(piece.locate())?,
             Some(line) if cells.contains('$') || is_last_row(cells) => {
@@ -106,8 +106,8 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
             }
             Some(_) => fields.viewer_script.see(cells, piece.number),
         }
-        for run in runs.runs()[runs_before..].iter().take_while(|_| may_end_in_table) {
-            state_lines[usize::from(run.state)].get_or_insert(piece.number);
+        for &state in &runs.states()[states_before..] {
+            state_lines[usize::from(state)] = Some(piece.number);
         }
         if closed {
             rest = [cells.split_once('!').map_or("", |(_, after)| after), line_end].concat();

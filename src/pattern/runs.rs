@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::golly_rule::FileRule;
 use super::limits;
+use super::run_list::RunList;
 use crate::error::{Error, Result};
 use crate::grid::{COORDINATE_LIMIT, Cells, Point, Run, Size};
 
@@ -76,12 +77,14 @@ pub struct RunReader {
     /// The size that the file states. Unusual letters are live cells only inside it, so that words after
     /// the pattern are not read as cells.
     stated: Option<Size>,
-    memory: u64,
     at: Point,
     /// The count being read, or 0.
     count: u64,
     prefix: Option<u8>,
-    cells: Cells,
+    runs: RunList,
+    /// The live states so far, in the order that they first came.
+    states: Vec<u8>,
+    has_state: [bool; 256],
 }
 
 impl RunReader {
@@ -107,16 +110,26 @@ impl RunReader {
             rule,
             corner,
             stated,
-            memory,
             at: corner,
             count: 0,
             prefix: None,
-            cells: Cells::default(),
+            runs: RunList::new(memory),
+            states: Vec::new(),
+            has_state: [false; 256],
         }
     }
 
-    pub fn runs(&self) -> &[Run] {
-        self.cells.runs()
+    pub fn states(&self) -> &[u8] {
+        &self.states
+    }
+
+    #[inline]
+    fn push(&mut self, run: Run) -> Result<()> {
+        if !self.has_state[usize::from(run.state)] {
+            self.has_state[usize::from(run.state)] = true;
+            self.states.push(run.state);
+        }
+        self.runs.push(run)
     }
 
     /// How many rows have been started.
@@ -129,25 +142,24 @@ impl RunReader {
         let mut index = 0;
         let mut closed = false;
         while index < text.len() && !closed {
-            index += self.take_plain(&text.as_bytes()[index..]);
+            index += self.take_plain(&text.as_bytes()[index..])?;
             if let Some(c) = text[index..].chars().next() {
                 closed = self.step(c)?;
                 index += c.len_utf8();
             }
         }
-        limits::check_memory(self.cells.runs().len() as u64, self.memory)?;
         Ok(closed)
     }
 
     /// The fast path: reads short counts and one-letter cells, and returns how many bytes it took. It does
     /// not branch on the kind of byte, which in a soup cannot be predicted.
-    fn take_plain(&mut self, bytes: &[u8]) -> usize {
+    fn take_plain(&mut self, bytes: &[u8]) -> Result<usize> {
         let room = COORDINATE_LIMIT - (STRETCH as u64 * SHORT_COUNT) as i64;
         let starts_plain = bytes
             .first()
             .is_some_and(|&byte| self.symbols[usize::from(byte)].is_plain);
         if !starts_plain || self.prefix.is_some() || self.at.x.max(self.at.y) > room {
-            return 0;
+            return Ok(0);
         }
         let mut found = [(0_u32, 0_u32, 0_u8); STRETCH];
         let mut taken = 0;
@@ -167,16 +179,16 @@ impl RunReader {
             taken += 1;
         }
         for &(offset, len, state) in &found[..live] {
-            self.cells.push(Run {
+            self.push(Run {
                 x: self.at.x + i64::from(offset),
                 y: self.at.y,
                 len,
                 state,
-            });
+            })?;
         }
         self.at.x += i64::from(offset);
         self.count = count;
-        taken
+        Ok(taken)
     }
 
     /// Takes any one character, and says whether it was the closing `!`.
@@ -240,7 +252,7 @@ impl RunReader {
             if self.at.x > COORDINATE_LIMIT || y >= COORDINATE_LIMIT {
                 return Err(limits::too_far());
             }
-            self.cells.push(Run { x, y, len, state });
+            self.push(Run { x, y, len, state })?;
         }
         Ok(())
     }
@@ -283,7 +295,7 @@ impl RunReader {
             count @ 1.. if !closed => Err(Error::input(format!(
                 "the file is cut short after the count {count}"
             ))),
-            _ => Ok(self.cells),
+            _ => Ok(self.runs.into_cells()),
         }
     }
 }

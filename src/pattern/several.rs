@@ -2,28 +2,42 @@
 
 use std::io::Cursor;
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
+use super::limits;
 use super::model::{Pattern, ReadOptions};
 use super::open::{Opened, read};
 use super::unpack::unpacked;
 use crate::error::{Error, Result};
+use crate::memory;
 
 /// All the patterns are held at once, in some ten times their text.
 const MOST_BYTES: u64 = 256 << 20;
 
+/// What a pattern takes besides its runs: its text, its name, and its place in two lists.
+const PATTERN_BYTES: u64 = 256 + 2 * size_of::<Result<(String, Pattern)>>() as u64;
+
 /// Each comes with its name for messages, which has the line that it starts on.
 pub fn open_several(path: &Path, options: &ReadOptions) -> Result<Vec<(String, Pattern)>> {
     let file = path.display().to_string();
-    let bytes = whole_file(path).map_err(|error| error.at(&file))?;
+    let budget = memory::for_reading();
+    let bytes = whole_file(path, budget).map_err(|error| error.at(&file))?;
     let text = encoding_rs::UTF_8.decode(&bytes).0;
-    let texts = split(&text).map_err(|error| error.at(&file))?;
+    let texts = split(&text, budget).map_err(|error| error.at(&file))?;
     if texts.is_empty() {
         return Err(Error::input("it has no pattern in RLE").at(file));
     }
-    let (rule, memory) = (options.rule, options.memory);
+    let (rule, memory) = (options.rule, options.memory.min(budget));
+    let taken = AtomicU64::new(texts.len() as u64 * PATTERN_BYTES);
+    let count = texts.len();
+    let take = |bytes: usize| match taken.fetch_add(bytes as u64, Ordering::Relaxed) + bytes as u64 > budget {
+        true => Err(limits::too_big(format!("the {count} patterns together need"), budget).at(&file)),
+        false => Ok(()),
+    };
     let read_one = |(number, (line, text)): (usize, (usize, String))| {
+        take(0)?;
         let name = format!("{file}, pattern {} (from line {line})", number + 1);
         let options = ReadOptions {
             rule,
@@ -31,7 +45,7 @@ pub fn open_several(path: &Path, options: &ReadOptions) -> Result<Vec<(String, P
             ..ReadOptions::default()
         };
         match read(Cursor::new(text), &name, &options)? {
-            Opened::Pattern(pattern) => Ok((name, pattern)),
+            Opened::Pattern(pattern) => take(size_of_val(pattern.cells.runs())).map(|()| (name, pattern)),
             Opened::Snapshot(_) => Err(Error::input("it is a snapshot").at(name)),
         }
     };
@@ -40,7 +54,7 @@ pub fn open_several(path: &Path, options: &ReadOptions) -> Result<Vec<(String, P
     patterns.into_iter().collect()
 }
 
-fn whole_file(path: &Path) -> Result<Vec<u8>> {
+fn whole_file(path: &Path, memory: u64) -> Result<Vec<u8>> {
     use std::io::Read;
     let input: Box<dyn Read> = match path == Path::new("-") {
         true => Box::new(std::io::stdin()),
@@ -49,13 +63,18 @@ fn whole_file(path: &Path) -> Result<Vec<u8>> {
         ),
     };
     let mut bytes = Vec::new();
-    (unpacked(input)?.1.take(MOST_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|cause| Error::input(format!("cannot read it: {cause}")))?;
+    (unpacked(input)?
+        .1
+        .take(MOST_BYTES.min(memory / 2) + 1)
+        .read_to_end(&mut bytes))
+    .map_err(|cause| Error::input(format!("cannot read it: {cause}")))?;
     match bytes.len() as u64 > MOST_BYTES {
         true => Err(Error::input(format!(
             "it is larger than the limit of {} MiB",
             MOST_BYTES >> 20
         ))),
+        // It is held once whole, and once in parts.
+        false if bytes.len() as u64 > memory / 2 => Err(limits::too_big("the file's text needs", memory)),
         false => Ok(bytes),
     }
 }
@@ -82,7 +101,7 @@ fn starts_cells(words: &str) -> bool {
 }
 
 /// Each pattern's first line and its text. A pattern ends at its `!`, or at the next one's header.
-fn split(text: &str) -> Result<Vec<(usize, String)>> {
+fn split(text: &str, memory: u64) -> Result<Vec<(usize, String)>> {
     if text.contains('\0') {
         return Err(Error::input("it is not text; it must be one RLE after another"));
     }
@@ -110,6 +129,12 @@ fn split(text: &str) -> Result<Vec<(usize, String)>> {
             has_begun = (has_begun || !is_comment) && end.is_none();
             texts.extend(open.take_if(|_| end.is_some()));
             rest = after.trim_start();
+            if texts.len() as u64 * PATTERN_BYTES > memory {
+                return Err(limits::too_big(
+                    format!("the first {} patterns need", texts.len()),
+                    memory,
+                ));
+            }
         }
     }
     texts.extend(open.filter(|_| has_begun));

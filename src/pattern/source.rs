@@ -4,12 +4,17 @@ use std::sync::Arc;
 
 use super::limits;
 use super::model::Header;
+use super::numbered_nodes::file_shape;
+use super::run_list::RunList;
 use crate::error::{Error, Result};
-use crate::grid::tree::{self, Nodes, Quadtree};
+use crate::grid::tree::{self, Nodes, Quadtree, QuadtreeBuilder};
 use crate::grid::{Cells, Patch, Rect, Run, Size, Space, planes_for};
 
 /// The widest and highest that a source's patch can be.
 pub const LARGEST_PATCH: Size = Size::new(128, 256);
+
+/// The most rows of pieces that are held while a tree's cells are listed.
+const HELD_ROWS: usize = 1 << 20;
 
 /// Cells that can be handed over a few at a time, so that a huge grid is never copied whole.
 pub trait CellSource {
@@ -26,6 +31,11 @@ pub trait CellSource {
     fn tree(&mut self) -> Result<Option<Arc<Quadtree>>> {
         Ok(None)
     }
+
+    /// The number of live cells, if that is known without going through them one by one.
+    fn known_population(&mut self) -> Option<u128> {
+        None
+    }
 }
 
 impl CellSource for Arc<Quadtree> {
@@ -38,15 +48,18 @@ impl CellSource for Arc<Quadtree> {
         // Low pieces keep a band small.
         let pieces = tree::pieces(&**self, self.root(), Size::new(128, 128), Space::Infinite.area())?;
         for band in pieces.chunk_by(|a, b| a.top == b.top) {
-            let patches: Vec<Patch> = band
-                .iter()
-                .filter_map(|&piece| self.patch(piece, planes).cropped())
-                .collect();
-            for y in band[0].top..band[0].bottom {
-                let mut crossed = patches
+            // A very long band is taken a few rows at a time.
+            let rows = (HELD_ROWS / band.len()).clamp(1, 128);
+            let (top, end) = (band[0].top, band[0].bottom);
+            for top in (top..end).step_by(rows) {
+                let bottom = end.min(top + rows as i64);
+                let mut patches = band
                     .iter()
-                    .filter(|patch| (patch.area().top..patch.area().bottom).contains(&y));
-                crossed.try_for_each(|patch| patch.runs_in_row(y, &mut *take))?;
+                    .filter_map(|&piece| self.patch(Rect { top, bottom, ..piece }, planes).cropped());
+                match rows {
+                    1 => patches.try_for_each(|patch| patch.runs_in_row(top, &mut *take))?,
+                    _ => Patch::runs_across(patches.collect::<Vec<_>>().iter(), &mut *take)?,
+                }
             }
         }
         Ok(())
@@ -65,6 +78,10 @@ impl CellSource for Arc<Quadtree> {
 }
 
 impl CellSource for Cells {
+    fn known_population(&mut self) -> Option<u128> {
+        Some(self.population().into())
+    }
+
     fn bounds(&mut self) -> Result<Option<Rect>> {
         Ok(Cells::bounds(self))
     }
@@ -85,16 +102,26 @@ impl CellSource for Cells {
 
 /// A tree's cells, if they take at most `memory` bytes.
 pub fn unpacked_tree(mut tree: Arc<Quadtree>, memory: u64) -> Result<Cells> {
-    // A run has at most 128 cells as it is handed over.
-    limits::check_memory((tree.population() / 128).try_into().unwrap_or(u64::MAX), memory)?;
-    let mut cells = Cells::default();
-    let mut runs = 0;
-    tree.for_each_run(&mut |run| {
-        cells.push(run);
-        runs += 1;
-        limits::check_memory(runs, memory)
-    })?;
-    Ok(cells)
+    // Runs are handed over in parts, one or more for each square with live cells, of at most 128 cells each.
+    let population = tree.population();
+    let squares = tree::count_squares(&*tree, tree.root(), 7, Space::Infinite.area());
+    let runs = tree.least_runs().max(squares).max(population / 128);
+    if runs > u128::from(memory) / size_of::<Run>() as u128 {
+        return Err(limits::too_big(
+            format!("to be listed, its {population} live cells need"),
+            memory,
+        ));
+    }
+    let mut runs = RunList::new(memory);
+    tree.for_each_run(&mut |run| runs.push(run))?;
+    Ok(runs.into_cells())
+}
+
+/// The cells as a tree, if that takes at most `memory` bytes.
+pub fn tree_of(cells: &Cells, planes: u8, memory: u64) -> Result<Arc<Quadtree>> {
+    let mut builder = QuadtreeBuilder::new(file_shape(planes), memory);
+    let root = tree::from_runs(cells, &mut builder)?;
+    builder.finish(root).map(Arc::new)
 }
 
 pub fn for_each_merged_run(

@@ -2,6 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
+use std::sync::Arc;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -11,7 +12,7 @@ use super::replace::replace_file;
 use super::source::{CellSource, dense_frame};
 use super::{json, life, limits, macrocell, npy, picture, plaintext, rle, snapshot};
 use crate::error::{Error, Result};
-use crate::grid::tree::{MOST_LISTED_SQUARES, count_squares};
+use crate::grid::tree::{MOST_LISTED_SQUARES, Quadtree, count_squares};
 use crate::grid::{Cells, Space};
 use crate::rule::Rule;
 
@@ -85,7 +86,7 @@ impl Target {
         )))
     }
 
-    /// Refuses a tree's cells if they are more than this format can list.
+    /// Refuses cells if they are more than this format can list.
     pub fn check_size(&self, header: &Header, source: &mut dyn CellSource) -> Result<()> {
         let tree = match self.format {
             Format::Macrocell | Format::Snapshot => return Ok(()),
@@ -93,14 +94,19 @@ impl Target {
             Format::Npy => return npy::frame(header, source).map(drop),
             Format::Rle | Format::Life106 => source.tree()?,
         };
-        let Some(tree) = tree else { return Ok(()) };
-        let population = tree.population();
+        let population = match &tree {
+            Some(tree) => tree.population(),
+            // A run is a few bytes of RLE, however long it is.
+            None if self.format == Format::Rle => return Ok(()),
+            None => source.known_population().unwrap_or(0),
+        };
+        let squares = |tree: Arc<Quadtree>| count_squares(&*tree, tree.root(), 7, Space::Infinite.area());
         let problem = if population > limits::LISTED_CELLS {
             format!(
                 "has {population} live cells, and this format stops at {}",
                 limits::LISTED_CELLS
             )
-        } else if count_squares(&*tree, tree.root(), 7, Space::Infinite.area()) > MOST_LISTED_SQUARES {
+        } else if tree.map_or(0, squares) > MOST_LISTED_SQUARES {
             format!(
                 "lies in more than the {MOST_LISTED_SQUARES} squares of 128x128 that this format stops at"
             )

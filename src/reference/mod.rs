@@ -41,6 +41,11 @@ impl Reference {
             world: World::empty(space)?,
         })
     }
+
+    /// Refuses so many live cells, if it could not step them.
+    pub fn check_room(&self, population: u128) -> Result<()> {
+        self.world.check_room_for_cells(self.rule, population)
+    }
 }
 
 impl Engine for Reference {
@@ -83,6 +88,7 @@ impl Engine for Reference {
         self.world = World::empty(self.space)?;
         let Some(soup) = soup else { return Ok(()) };
         self.world.check_room(soup.area.size())?;
+        self.check_room((soup.area.size().cells() as f64 * soup.density) as u128)?;
         for at in soup
             .area
             .intersection(self.space.area())
@@ -96,10 +102,12 @@ impl Engine for Reference {
 
     fn write(&mut self, patches: &[Patch]) -> Result<()> {
         for patch in patches {
-            patch
-                .area()
-                .points()
-                .for_each(|at| self.world.set(at, patch.get(at)));
+            for at in self.world.live_cells_in(patch.area()) {
+                self.world.set(at, 0);
+            }
+            patch.for_each_run(|run| {
+                (run.x..run.end()).for_each(|x| self.world.set(Point::new(x, run.y), run.state));
+            });
         }
         Ok(())
     }
@@ -107,11 +115,9 @@ impl Engine for Reference {
     fn read(&mut self, areas: &[Rect]) -> Result<Vec<Patch>> {
         let read = |&area: &Rect| {
             let mut patch = Patch::new(area, self.rule.planes());
-            let inside = area.intersection(self.space.area()).unwrap_or_default();
-            let cells = inside.points().map(|at| (at, self.world.get(at)));
-            cells
-                .filter(|&(_, state)| state != 0)
-                .for_each(|(at, state)| patch.set(at, state));
+            for at in self.world.live_cells_in(area) {
+                patch.set(at, self.world.get(at));
+            }
             patch
         };
         Ok(areas.iter().map(read).collect())

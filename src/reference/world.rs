@@ -1,16 +1,32 @@
 //! Where the reference keeps its cells, and how it finds their neighbours.
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{marks, rules, table, wide};
 use crate::error::{Error, Hint, Result};
 use crate::grid::{Point, Rect, Size, Space};
+use crate::memory::{self, bytes_text};
 use crate::rule::{NEIGHBOURS, Rule};
 
 /// A larger run would take days, and more memory than most machines have.
 const MAX_BOUNDED_CELLS: u128 = 1 << 32;
 const MAX_SOUP_ON_PLANE: u128 = 1 << 26;
+
+/// What a step takes. A grid is there three times, and a live cell on the plane has its neighbours in a set.
+const BYTES_A_BOUNDED_CELL: u128 = 3;
+const BYTES_A_LIVE_CELL: u128 = 256;
+/// Under a wide rule, each live cell notes both ends of each run of its neighbourhood.
+const BYTES_A_NEIGHBOURING_RUN: u128 = 64;
+
+/// The live cells by row and column, so that those of one row lie together.
+type Live = BTreeMap<(i64, i64), u8>;
+
+fn listed(live: &Live) -> impl Iterator<Item = (Point, u8)> {
+    live.iter().map(|(&(y, x), &state)| (Point::new(x, y), state))
+}
 
 pub enum World {
     Bounded {
@@ -18,7 +34,7 @@ pub enum World {
         space: Space,
         rows: Vec<Vec<u8>>,
     },
-    Unbounded(Space, FxHashMap<Point, u8>),
+    Unbounded(Space, Live),
 }
 
 fn check_cells(size: Size, most: u128) -> Result<()> {
@@ -32,10 +48,26 @@ fn check_cells(size: Size, most: u128) -> Result<()> {
     .with_hint(Hint::GpuEngine))
 }
 
+fn check_memory(what: &str, bytes: u128) -> Result<()> {
+    // Asking the system takes longer than making a small world.
+    if bytes < 1 << 20 {
+        return Ok(());
+    }
+    match u128::from(memory::budget()) {
+        budget if bytes <= budget => Ok(()),
+        budget => Err(Error::input(format!(
+            "{what} needs {}, and the reference has {} for it",
+            bytes_text(bytes),
+            bytes_text(budget)
+        ))
+        .with_hint(Hint::GpuEngine)),
+    }
+}
+
 impl World {
     pub fn empty(space: Space) -> Result<Self> {
         let Some(size) = space.size() else {
-            return Ok(Self::Unbounded(space, FxHashMap::default()));
+            return Ok(Self::Unbounded(space, Live::new()));
         };
         // A row costs as much as 64 cells, however short it is.
         check_cells(
@@ -45,6 +77,7 @@ impl World {
             },
             MAX_BOUNDED_CELLS,
         )?;
+        check_memory(&format!("a {space}"), size.cells() * BYTES_A_BOUNDED_CELL)?;
         let rows = vec![vec![0; size.width as usize]; size.height as usize];
         Ok(Self::Bounded {
             area: space.area(),
@@ -64,13 +97,26 @@ impl World {
         )
     }
 
+    pub fn check_room_for_cells(&self, rule: Rule, population: u128) -> Result<()> {
+        let runs = rule
+            .as_wide()
+            .map_or(0, |rule| rule.definition.runs.len() as u128);
+        match self {
+            Self::Bounded { .. } => Ok(()),
+            Self::Unbounded(..) => check_memory(
+                &format!("a pattern of {population} live cells"),
+                population.saturating_mul(BYTES_A_LIVE_CELL + runs * BYTES_A_NEIGHBOURING_RUN),
+            ),
+        }
+    }
+
     pub fn get(&self, at: Point) -> u8 {
         match self {
             Self::Bounded { area, rows, .. } if area.contains(at) => {
                 rows[(at.y - area.top) as usize][(at.x - area.left) as usize]
             }
             Self::Bounded { .. } => 0,
-            Self::Unbounded(_, live) => live.get(&at).copied().unwrap_or(0),
+            Self::Unbounded(_, live) => live.get(&(at.y, at.x)).copied().unwrap_or(0),
         }
     }
 
@@ -81,16 +127,30 @@ impl World {
             }
             Self::Bounded { .. } => {}
             Self::Unbounded(space, live) if state == 0 || !space.area().contains(at) => {
-                live.remove(&at);
+                live.remove(&(at.y, at.x));
             }
-            Self::Unbounded(_, live) => drop(live.insert(at, state)),
+            Self::Unbounded(_, live) => drop(live.insert((at.y, at.x), state)),
         }
     }
 
     pub fn live_cells(&self) -> Box<dyn Iterator<Item = Point> + '_> {
         match self {
             Self::Bounded { area, .. } => Box::new(area.points().filter(|&at| self.get(at) != 0)),
-            Self::Unbounded(_, live) => Box::new(live.keys().copied()),
+            Self::Unbounded(_, live) => Box::new(listed(live).map(|(at, _)| at)),
+        }
+    }
+
+    /// On the plane, this takes no time for the dead cells of `area`.
+    pub fn live_cells_in(&self, area: Rect) -> Vec<Point> {
+        match self {
+            Self::Bounded { area: whole, .. } => {
+                let inside = area.intersection(*whole).unwrap_or_default();
+                inside.points().filter(|&at| self.get(at) != 0).collect()
+            }
+            Self::Unbounded(_, live) => (area.top..area.bottom)
+                .flat_map(|y| live.range((y, area.left)..(y, area.right)))
+                .map(|(&(y, x), _)| Point::new(x, y))
+                .collect(),
         }
     }
 
@@ -108,8 +168,7 @@ impl World {
                 *rows = wide::step_bounded(rule, backgrounds, &bordered);
             }
             (Rule::Wide(rule), Self::Unbounded(_, live)) => {
-                let cells = live.iter().map(|(&at, &state)| (at, state));
-                *live = within_limits(wide::step_unbounded(rule, backgrounds, cells).collect())?;
+                *live = within_limits(wide::step_unbounded(rule, backgrounds, listed(live)))?;
             }
             (Rule::Ring(rule), Self::Bounded { rows, .. }) => rules::ring(rule, &mut rows[0]),
             (Rule::Ring(_), Self::Unbounded(..)) => unreachable!("check_fit keeps rings off the plane"),
@@ -120,7 +179,9 @@ impl World {
     fn step_cells(&mut self, next: impl Fn(u8, [u8; 8]) -> u8 + Sync) -> Result<()> {
         match self {
             Self::Bounded { space, rows, .. } => *rows = step_bounded(&with_border(*space, rows, 1), next),
-            Self::Unbounded(space, live) => *live = within_limits(step_unbounded(*space, live, next))?,
+            Self::Unbounded(space, live) => {
+                *live = within_limits(step_unbounded(*space, &listed(live).collect(), next).into_iter())?;
+            }
         }
         Ok(())
     }
@@ -169,7 +230,7 @@ fn step_unbounded(
     space: Space,
     live: &FxHashMap<Point, u8>,
     next: impl Fn(u8, [u8; 8]) -> u8,
-) -> FxHashMap<Point, u8> {
+) -> Vec<(Point, u8)> {
     // A cell past the limit of the coordinates is stepped too, so that its birth is noticed.
     let plane = Space::Infinite.area();
     let seen = |place: Point| match space == Space::Infinite || !plane.contains(place) {
@@ -188,10 +249,11 @@ fn step_unbounded(
     stepped.filter(|&(_, state)| state != 0).collect()
 }
 
-fn within_limits(live: FxHashMap<Point, u8>) -> Result<FxHashMap<Point, u8>> {
+fn within_limits(cells: impl Iterator<Item = (Point, u8)>) -> Result<Live> {
     let plane = Space::Infinite.area();
-    match live.keys().all(|&at| plane.contains(at)) {
-        true => Ok(live),
+    let keyed = |(at, state): (Point, u8)| match plane.contains(at) {
+        true => Ok(((at.y, at.x), state)),
         false => Err(Error::at_coordinate_limit()),
-    }
+    };
+    cells.map(keyed).collect()
 }

@@ -7,9 +7,10 @@ use super::auto::AutoEngine;
 use super::lazy_gpu::LazyGpu;
 use crate::engine::Engine;
 use crate::error::{Error, ErrorKind, Result};
-use crate::gpu::{Gpu, GridEngine, Kernel, KernelChoice, NaiveEngine, RingEngine, spare_system_memory};
+use crate::gpu::{Gpu, GridEngine, Kernel, KernelChoice, NaiveEngine, RingEngine};
 use crate::grid::Space;
 use crate::hashlife::{HashLife, check_hashlife_fit};
+use crate::memory;
 use crate::reference::Reference;
 use crate::rule::Rule;
 
@@ -92,7 +93,7 @@ impl Backend {
                 Self::create_on(gpu.get()?, KernelChoice::default(), rule, space)
             }
             Self::HashLife { gpu, memory, moves } => {
-                let memory = memory.unwrap_or_else(spare_system_memory);
+                let memory = memory::within(*memory);
                 Ok(match moves {
                     true => Simulation::new(AutoEngine::new(rule, gpu.clone(), memory)?),
                     false => Simulation::new(HashLife::new(rule, space, memory)?),

@@ -3,12 +3,13 @@
 use std::any::Any;
 use std::time::Duration;
 
+use super::demand::Demand;
 use crate::engine::{Engine, Sample, Stops};
 use crate::error::{Error, Result};
 use crate::gpu::{
     Board, CellsOnGpu, GridEngine, KernelChoice, NaiveEngine, Pace, PassFigures, RingEngine, Tuning,
 };
-use crate::grid::{Size, Soup, Space};
+use crate::grid::{Cells, Size, Soup, Space};
 use crate::hashlife::HashLife;
 use crate::reference::Reference;
 use crate::rule::Rule;
@@ -50,6 +51,16 @@ pub(super) trait SimulationEngine: Engine + Any {
     }
 
     fn kernel_name(&self) -> String;
+
+    /// Refuses cells that are certain not to fit, before any is written.
+    fn check_room(&self, _: Demand) -> Result<()> {
+        Ok(())
+    }
+
+    /// Takes the cells all at once, if that is quicker than patch by patch, and says whether it did.
+    fn load_runs(&mut self, _: &Cells, _: Demand) -> Result<bool> {
+        Ok(false)
+    }
 
     /// Says whether it can be drawn with no copy of its cells: from a board of its own, or from its counts.
     fn prepare_drawing(&mut self) -> Result<bool> {
@@ -143,6 +154,10 @@ impl SimulationEngine for Reference {
     fn kernel_name(&self) -> String {
         "reference".into()
     }
+
+    fn check_room(&self, demand: Demand) -> Result<()> {
+        self.check_room(demand.population)
+    }
 }
 
 impl SimulationEngine for HashLife {
@@ -152,6 +167,13 @@ impl SimulationEngine for HashLife {
 
     fn kernel_name(&self) -> String {
         "hashlife".into()
+    }
+
+    fn load_runs(&mut self, cells: &Cells, demand: Demand) -> Result<bool> {
+        match demand.suits_runs(cells) {
+            true => self.load_runs(cells).map(|()| true),
+            false => Ok(false),
+        }
     }
 
     fn prepare_drawing(&mut self) -> Result<bool> {
@@ -240,6 +262,10 @@ impl SimulationEngine for GridEngine {
 
     fn kernel_name(&self) -> String {
         self.tuning().to_string()
+    }
+
+    fn check_room(&self, demand: Demand) -> Result<()> {
+        self.board().check_room(demand.pieces)
     }
 
     fn prepare_drawing(&mut self) -> Result<bool> {

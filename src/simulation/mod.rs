@@ -3,6 +3,7 @@
 mod auto;
 mod backend;
 mod board_copy;
+mod demand;
 mod engines;
 mod lazy_gpu;
 mod sampler;
@@ -19,7 +20,7 @@ use engines::SimulationEngine;
 pub use engines::{EngineName, Stretch};
 pub use lazy_gpu::LazyGpu;
 use sampler::Sampler;
-pub use start::{Content, DEFAULT_RING, Request, Source, Start, fresh_seed, ring_of_bits};
+pub use start::{Content, DEFAULT_RING, Request, Source, Start, check_inside, fresh_seed, ring_of_bits};
 
 use crate::engine::{BlockCounts, Census, Contents, Engine, Sample, Stops};
 use crate::error::Result;

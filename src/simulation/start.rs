@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::demand::Demand;
 use super::{Backend, Simulation};
 use crate::engine::{Engine, PIECE, check_fit, load};
-use crate::error::{Error, Hint, Result};
-use crate::gpu::spare_system_memory;
-use crate::grid::tree::Quadtree;
+use crate::error::{Error, ErrorKind, Hint, Result};
+use crate::grid::tree::{MOST_LISTED_SQUARES, Quadtree};
 use crate::grid::{Cells, Edges, Patch, Point, Rect, Run, Size, Soup, SoupSymmetry, Space};
+use crate::memory;
 use crate::pattern::{self, Header, Notes, Notice, Opened, Pattern, ReadOptions, SnapshotReader, library};
 use crate::rule::Rule;
 
@@ -117,11 +118,10 @@ impl Request {
     }
 
     pub fn read_options(&self) -> ReadOptions<'static> {
-        // The engine needs room for the cells too.
         ReadOptions {
             rule: self.rule,
             ignore_edges: self.edges.is_some() || self.space.is_some(),
-            memory: spare_system_memory() / 2,
+            memory: memory::for_reading(),
             keeps_trees: true,
             ..ReadOptions::default()
         }
@@ -314,6 +314,30 @@ fn placed(mut pattern: Pattern, rule: Rule, space: Space) -> Result<Content> {
     Ok(pattern.tree.map_or(Content::Cells(pattern.cells), Content::Tree))
 }
 
+/// A snapshot is not placed as a pattern is, so its `live` cells may lie outside a space that replaces its own.
+pub fn check_inside(space: Space, live: Option<Rect>) -> Result<()> {
+    match live {
+        Some(live) if !space.area().covers(live) => {
+            let Point { x, y } = live.corner();
+            Err(Error::input(format!(
+                "the snapshot's cells at ({x}, {y}) do not fit the {space}"
+            ))
+            .with_hint(Hint::LargerGrid))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn load_tree(simulation: &mut Simulation, tree: &Quadtree) -> Result<()> {
+    check_inside(simulation.space(), tree.bounds())?;
+    let demand = Demand::of_tree(tree);
+    // More than these are refused in any memory, with a message that says what holds them.
+    if demand.pieces <= MOST_LISTED_SQUARES {
+        simulation.engine.check_room(demand)?;
+    }
+    simulation.load_tree(tree)
+}
+
 impl Start {
     pub fn soup(&self) -> Option<Soup> {
         if let Content::Soup(soup) = self.content {
@@ -335,8 +359,11 @@ impl Start {
     /// Puts the cells on a new engine. A snapshot is streamed, so that can be done only once.
     pub fn load(&mut self, backend: &Backend) -> Result<Simulation> {
         let mut simulation = backend.create(self.rule, self.space)?;
-        self.load_onto(&mut simulation, |_| Ok(()))?;
-        Ok(simulation)
+        match self.load_onto(&mut simulation, |_| Ok(())) {
+            // Nothing has run, so it is the input that is too big.
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => Err(Error::input(error.to_string())),
+            loaded => loaded.map(|()| simulation),
+        }
     }
 
     /// As [`Self::load`], onto an empty engine with the same rule and space. `report` is told the area of each
@@ -347,31 +374,20 @@ impl Start {
         report: impl Fn(Rect) -> Result<()>,
     ) -> Result<()> {
         let space = self.space;
-        let check_inside = |live: Option<Rect>| match live {
-            Some(live) if !space.area().covers(live) => {
-                let Point { x, y } = live.corner();
-                Err(Error::input(format!(
-                    "the snapshot's cells at ({x}, {y}) do not fit the {space}"
-                ))
-                .with_hint(Hint::LargerGrid))
-            }
-            _ => Ok(()),
-        };
-        let fitting = |patch: Patch| check_inside(patch.bounds()).map(|()| patch);
+        let fitting = |patch: Patch| check_inside(space, patch.bounds()).map(|()| patch);
         let reported = |patch: Patch| report(patch.area()).map(|()| patch);
         match &mut self.content {
             Content::Soup(soup) => simulation.reset(Some(soup))?,
-            Content::Cells(cells) => load(
-                simulation,
-                cells
-                    .patches(space.area(), PIECE, self.rule.planes())
-                    .map(reported),
-            )?,
-            Content::Tree(tree) => simulation.load_tree(tree)?,
-            Content::Snapshot(reader) if let Some(tree) = reader.tree() => {
-                check_inside(tree.bounds())?;
-                simulation.load_tree(tree)?;
+            Content::Cells(cells) => {
+                let demand = Demand::of_cells(cells, space);
+                simulation.engine.check_room(demand)?;
+                if !simulation.engine.load_runs(cells, demand)? {
+                    let patches = cells.patches(space.area(), PIECE, self.rule.planes());
+                    load(simulation, patches.map(reported))?;
+                }
             }
+            Content::Tree(tree) => load_tree(simulation, tree)?,
+            Content::Snapshot(reader) if let Some(tree) = reader.tree() => load_tree(simulation, tree)?,
             Content::Snapshot(reader) => {
                 let patches = std::iter::from_fn(|| reader.next_patch().transpose());
                 load(

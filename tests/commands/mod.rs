@@ -10,6 +10,7 @@ mod films;
 mod help;
 mod kernel_cache;
 mod logging;
+mod memory;
 mod outputs;
 mod reading;
 #[cfg(unix)]

@@ -2,4 +2,5 @@
 
 mod camera;
 mod looks;
+mod pages;
 mod pictures;

@@ -1,7 +1,8 @@
 //! What is decided from an adapter's description alone, for the cards that are not at hand.
 
 use dihedra::internals::error::ErrorKind;
-use dihedra::internals::gpu::{Candidate, Compiler, SystemMemory, choose_adapter};
+use dihedra::internals::gpu::{Candidate, Compiler, choose_adapter};
+use dihedra::internals::memory::SystemMemory;
 use wgpu::Backend::{Dx12, Metal, Vulkan};
 use wgpu::DeviceType::{Cpu, DiscreteGpu, IntegratedGpu};
 

@@ -225,3 +225,19 @@ fn a_tree_is_drawn_as_its_cells_are_at_every_zoom() {
         compare_engine_picture(gpu(), &mut renderer, &mut plane, &live, &camera).unwrap();
     }
 }
+
+/// This is how `identify` follows a gun.
+#[test]
+fn a_gun_s_single_generations_cost_little_more_as_it_grows() {
+    let mut gun = HashLife::new(Rule::LIFE, Space::Infinite, 64 << 20).unwrap();
+    gun.set_threads(1);
+    stamp(&mut gun, &pattern_at("glider-gun", Point::default())).unwrap();
+    let mut work_by = |last: u64| {
+        (gun.generation()..last).for_each(|_| gun.step(1).unwrap());
+        gun.work()
+    };
+    let [early, late] = [800, 8000].map(&mut work_by);
+    // A generation costs a few branches for each level of the tree. By the cell, it would be 100 times as much.
+    assert!(late < 20 * early, "{early} branches, and then {late}");
+    assert_eq!(gun.collections(), 0, "short jumps leave gaps in the store");
+}

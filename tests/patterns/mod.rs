@@ -4,6 +4,7 @@ mod archives;
 mod diagrams;
 mod golly;
 mod library;
+mod memory;
 mod notices;
 mod pictures;
 mod reading;

@@ -8,9 +8,9 @@ use super::slab_kernel::Stage;
 use super::tables::{Counters, Record, Tables};
 use super::{Board, Key, Purpose, Work};
 use crate::error::{Error, ErrorKind, Result};
-use crate::gpu::capacity::bytes_text;
 use crate::gpu::recorder::{Readback, Recorder};
 use crate::gpu::tile::tile_bytes;
+use crate::memory::bytes_text;
 
 impl Board {
     /// Call this before a round, in which the GPU may claim tiles. It records a rebuild if one is wanted.

@@ -36,11 +36,11 @@ use tables::Tables;
 pub use tables::{Counters, Report, Stall};
 
 use super::Gpu;
-use super::capacity::bytes_text;
 use super::shader::Shader;
 use super::tile::{BAND_ROWS, tile_bytes};
 use crate::error::{Error, Result};
 use crate::grid::{Edges, Point, Space};
+use crate::memory::bytes_text;
 use crate::rule::Rule;
 
 pub struct Board {
@@ -178,6 +178,15 @@ impl Board {
     /// The cell that zoomed-out pixels are counted from.
     pub fn anchor(&self) -> Point {
         self.map.corner(Key { x: 0, y: 0 })
+    }
+
+    /// Refuses a pattern for the plane whose live cells lie in more tiles than can fit. A grid has its tiles already.
+    pub fn check_room(&self, tiles: u128) -> Result<()> {
+        let most = self.pool.most_tiles.min(Tables::most_tiles(&self.gpu, true));
+        match self.is_plane() && tiles > most.into() {
+            true => Err(too_large(&self.gpu, self.rule, "this pattern", tiles)),
+            false => Ok(()),
+        }
     }
 
     /// Changes whenever a picture of the board could.

@@ -8,7 +8,7 @@ use super::frame::{Frame, clear_colour};
 use super::renderer::{DrawCalls, Quad, Renderer};
 use super::target::{Target, UNCOLOURED};
 use super::visible::Places;
-use crate::engine::{Engine, anchor};
+use crate::engine::{BlockCounts, Engine, anchor};
 use crate::error::Result;
 use crate::gpu::Board;
 use crate::gpu::recorder::Recorder;
@@ -38,6 +38,8 @@ impl<'a> Layer<'a> {
 /// What a frame shows.
 pub enum Drawing<'a> {
     Layers(Vec<Layer<'a>>),
+    /// All of a space, counted at the camera's zoom.
+    Counted(Space, &'a BlockCounts),
     /// One that has no board. It is asked for one cell or one count for each pixel, however many cells it has.
     Engine(&'a mut dyn Engine),
 }
@@ -46,6 +48,7 @@ impl Drawing<'_> {
     pub fn rule(&self) -> Option<Rule> {
         match self {
             Self::Layers(layers) => layers.first().map(|layer| layer.board.rule()),
+            Self::Counted(..) => None,
             Self::Engine(engine) => Some(engine.rule()),
         }
     }
@@ -78,6 +81,11 @@ impl Renderer {
     pub(super) fn draw_blocks(&mut self, drawing: &mut Drawing, pass: BlockPass) -> Result<()> {
         match drawing {
             Drawing::Layers(layers) => self.draw_layers(layers, pass),
+            Drawing::Counted(space, counts) => {
+                let camera = &pass.camera.onto(Point::default(), anchor(*space));
+                let pixels = camera.pixels_of(space.area()).unwrap_or_default();
+                self.draw_counts(counts, pixels, BlockPass { camera, ..pass })
+            }
             Drawing::Engine(engine) => self.draw_without_board(*engine, pass),
         }
     }
@@ -132,17 +140,18 @@ impl Renderer {
                     pass,
                 )
             }
-            shift => {
-                let counts = Counts::uploaded(&self.gpu, &engine.counts(visible, shift)?);
-                let drawing = self.densities(&counts, pixels, pass);
-                self.submit(
-                    Recorder::new(&self.gpu, "draw an engine"),
-                    [drawing],
-                    pass.background(),
-                    &[pass.target],
-                )
-            }
+            shift => self.draw_counts(&engine.counts(visible, shift)?, pixels, pass),
         }
+    }
+
+    fn draw_counts(&mut self, counts: &BlockCounts, pixels: PixelRect, pass: BlockPass) -> Result<()> {
+        let drawing = self.densities(&Counts::uploaded(&self.gpu, counts), pixels, pass);
+        self.submit(
+            Recorder::new(&self.gpu, "draw an engine"),
+            [drawing],
+            pass.background(),
+            &[pass.target],
+        )
     }
 
     fn densities(&mut self, counts: &Counts, pixels: PixelRect, pass: BlockPass) -> DrawCalls {

@@ -16,13 +16,13 @@ pub use report::{Ending, Question, Report, SentCells, SoupRecord};
 use shapes::MOST_SHAPES;
 pub use shapes::{ShapeFacts, ShapeTable};
 
-use super::capacity::bytes_text;
 use super::recorder::{Readback, Recorder};
 use super::small_tiles::ROUND;
 use super::{GateSet, Gpu};
 use crate::engine::check_fit;
 use crate::error::{Error, ErrorKind, Result};
 use crate::grid::{Cells, Size, Soup, Space};
+use crate::memory::bytes_text;
 use crate::rule::Rule;
 
 /// A soup that asks the host waits for two submissions, so they are kept short.

@@ -7,6 +7,9 @@ use super::nodes::{EMPTY, NodeId, NodeSink, Nodes, Root};
 use crate::error::Result;
 use crate::grid::geometry::Point;
 
+/// What it takes to remember a window, in a map that may be half empty.
+const WINDOW_BYTES: u64 = 40;
+
 /// Moves the cells by less than 32 either way. The work and the memory follow the number of nodes, and not of cells.
 /// Planes that `to` lacks are dropped.
 pub fn copy_moved(from: &impl Nodes, root: Root, by: Point, to: &mut impl NodeSink) -> Result<Root> {
@@ -90,6 +93,8 @@ impl<F: Nodes, T: NodeSink> Copier<'_, F, T> {
             }
             self.to.add_branch(quarters)?
         };
+        // Moving can make far more windows than there are nodes, either before or after.
+        self.to.check_room(self.done.len() as u64 * WINDOW_BYTES)?;
         self.done.insert(four, id);
         Ok(id)
     }

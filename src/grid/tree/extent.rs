@@ -115,6 +115,33 @@ pub fn count_squares(nodes: &impl Nodes, root: Root, level: u32, within: Rect) -
         .sum()
 }
 
+/// How many pieces of 128x256 have live cells, if the pieces start at the origin.
+pub fn count_pieces(nodes: &impl Nodes, root: Root) -> u128 {
+    fn count(nodes: &impl Nodes, id: NodeId, level: u32, known: &mut FxHashMap<NodeId, u128>) -> u128 {
+        if id == EMPTY || level < 8 {
+            return (id != EMPTY).into();
+        }
+        let children @ [nw, ne, sw, se] = nodes.children(id);
+        if level == 8 {
+            return u128::from([nw, sw] != [EMPTY; 2]) + u128::from([ne, se] != [EMPTY; 2]);
+        }
+        if let Some(&count) = known.get(&id) {
+            return count;
+        }
+        let sum = children
+            .map(|child| count(nodes, child, level - 1, known))
+            .iter()
+            .sum();
+        known.insert(id, sum);
+        sum
+    }
+    let mut known = FxHashMap::default();
+    let quarters = nodes.children(root.id).into_iter();
+    quarters
+        .map(|id| count(nodes, id, root.level - 1, &mut known))
+        .sum()
+}
+
 /// The pieces that have live cells and touch `within`, in reading order. Pieces start at the origin, and their sides
 /// are powers of two, no smaller than a leaf's. Too many to list are refused at once.
 pub fn pieces(nodes: &impl Nodes, root: Root, piece: Size, within: Rect) -> Result<Vec<Rect>> {

@@ -5,6 +5,7 @@
 
 mod copy;
 mod extent;
+mod from_runs;
 mod leaf;
 mod nodes;
 mod patches;
@@ -13,7 +14,8 @@ mod quadtree;
 mod state_counts;
 
 pub use copy::copy_moved;
-pub use extent::{MOST_LISTED_SQUARES, bounds, count_squares, pieces};
+pub use extent::{MOST_LISTED_SQUARES, bounds, count_pieces, count_squares, pieces};
+pub use from_runs::from_runs;
 pub use leaf::{Leaf, LeafShape};
 pub use nodes::{EMPTY, NodeId, NodeSink, Nodes, Root, Square};
 pub use patches::{read_patch, write_patch};

@@ -24,6 +24,11 @@ pub trait NodeSink: Nodes {
     fn add_leaf(&mut self, leaf: &Leaf) -> Result<NodeId>;
 
     fn add_branch(&mut self, children: [NodeId; 4]) -> Result<NodeId>;
+
+    /// Fails if the nodes leave no room for so many bytes of the caller's own.
+    fn check_room(&self, _bytes: u64) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// A branch whose centre is the origin.

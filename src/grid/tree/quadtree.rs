@@ -10,6 +10,7 @@ use super::populations::Populations;
 use crate::error::{Error, Result};
 use crate::grid::geometry::Rect;
 use crate::grid::patch::Patch;
+use crate::memory::bytes_text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Node {
@@ -47,6 +48,27 @@ impl Quadtree {
 
     pub fn population(&self) -> u128 {
         Populations::new(1).total(self, self.root.id, self.root.level)
+    }
+
+    /// Its live cells make at least this many runs. Each change of state within a leaf's row is an end of one.
+    pub fn least_runs(&self) -> u128 {
+        let shape = self.shape;
+        let changes_in_row = |leaf: &Leaf, y: usize| {
+            let rows = (0..shape.planes).map(|plane| shape.row(leaf, plane, y));
+            let changes = rows.fold(0, |changes, row| changes | (row ^ row >> 1));
+            u128::from((changes & ((1 << (shape.side() - 1)) - 1)).count_ones())
+        };
+        let mut changes = vec![0_u128];
+        for (id, node) in (0..).zip(&self.nodes).skip(1) {
+            changes.push(match node {
+                // A node that the root does not reach can be larger than the plane.
+                Node::Branch(children) => {
+                    (children.iter()).fold(0, |sum, &child| changes[child as usize].saturating_add(sum))
+                }
+                Node::Leaf(_) => (0..shape.side()).map(|y| changes_in_row(&self.leaf(id), y)).sum(),
+            });
+        }
+        changes[self.root.id as usize] / 2
     }
 
     /// Which states its cells have.
@@ -161,16 +183,24 @@ impl QuadtreeBuilder {
         Ok(Quadtree { root, ..self.tree })
     }
 
+    /// The nodes so far, without what it takes to add more.
+    pub fn into_nodes(self) -> impl Nodes {
+        self.tree
+    }
+
     fn push(&mut self, node: Node) -> Result<NodeId> {
-        let id = NodeId::try_from(self.tree.nodes.len()).ok();
-        let id = id.filter(|_| self.tree.bytes() as u64 * Self::OVERHEAD <= self.memory);
+        self.check_room(0)?;
+        let id = NodeId::try_from(self.tree.nodes.len()).map_err(|_| self.refusal())?;
         self.tree.nodes.push(node);
-        id.ok_or_else(|| {
-            Error::input(format!(
-                "the pattern is too big: its tree needs more than the {} MiB of memory there is for it",
-                self.memory.div_ceil(1 << 20)
-            ))
-        })
+        Ok(id)
+    }
+
+    fn refusal(&self) -> Error {
+        Error::input(format!(
+            "the pattern is too big: the first {} nodes of its tree need more than the {} of memory there is",
+            self.tree.nodes.len(),
+            bytes_text(self.memory.into())
+        ))
     }
 }
 
@@ -189,6 +219,13 @@ impl Nodes for QuadtreeBuilder {
 }
 
 impl NodeSink for QuadtreeBuilder {
+    fn check_room(&self, bytes: u64) -> Result<()> {
+        match self.tree.bytes() as u64 * Self::OVERHEAD + bytes > self.memory {
+            true => Err(self.refusal()),
+            false => Ok(()),
+        }
+    }
+
     fn add_leaf(&mut self, leaf: &Leaf) -> Result<NodeId> {
         let words = &leaf[..self.tree.shape.words()];
         if let Some(&known) = self.leaves.get(words) {

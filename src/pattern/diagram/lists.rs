@@ -15,7 +15,6 @@ struct Reader {
     depth: usize,
     /// How many brackets are around a cell, once one has been seen.
     cell_depth: Option<usize>,
-    memory: u64,
 }
 
 impl Reader {
@@ -33,7 +32,7 @@ impl Reader {
                 Some(_) if self.depth == 0 => return Ok(Some(rest)),
                 Some(mark @ (b']' | b';')) => {
                     if self.states.is_in_row() {
-                        self.states.end_row(self.memory)?;
+                        self.states.end_row()?;
                     }
                     self.depth -= usize::from(mark == b']');
                     if self.cell_depth == Some(self.depth + 2) {
@@ -72,10 +71,9 @@ impl Reader {
 
 pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result<Pattern> {
     let mut reader = Reader {
-        states: States::at(fields.position),
+        states: States::new(fields.position, options.memory),
         depth: 0,
         cell_depth: None,
-        memory: options.memory,
     };
     let first = text.ahead(limits::PROSE)?.lines().next().unwrap_or_default();
     let before = indentation(first) + brackets::opening(undecorated(first)).unwrap_or(0);

@@ -94,7 +94,7 @@ impl Reader {
         Ok(())
     }
 
-    fn read_row(&mut self, line: Line, memory: u64) -> Result<()> {
+    fn read_row(&mut self, line: Line) -> Result<()> {
         self.check_spacing(line.text)?;
         let mut is_row_number = self.has_row_numbers;
         self.shape.layout.split(line.text, |word, cell: Option<Cell>| {
@@ -105,7 +105,7 @@ impl Reader {
                 .add(cell.ok_or_else(|| not_a_cell(word))?, line.number)
         })?;
         self.is_after_blank = false;
-        self.states.end_row(memory)
+        self.states.end_row()
     }
 
     /// Passes over blank lines, after the first of them. Says whether the diagram goes on.
@@ -140,7 +140,7 @@ impl Reader {
 pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions, shape: Shape) -> Result<Pattern> {
     let mut reader = Reader {
         shape,
-        states: States::at(fields.position),
+        states: States::new(fields.position, options.memory),
         indentation: None,
         has_row_numbers: false,
         is_double_spaced: false,
@@ -181,7 +181,7 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions, shape: Sh
         } else if reader.is_comment(line.text) {
             fields.comment(line)?;
         } else if reader.states.height() == 0 || !reader.is_words(line.text) {
-            reader.read_row(line, options.memory).map_err(line.locate())?;
+            reader.read_row(line).map_err(line.locate())?;
         } else {
             words = format!("{}{}", line.text, if line.ended { "\n" } else { "" });
             // Words that lead to another diagram are set apart, or end as a sentence or a heading does.

@@ -6,11 +6,11 @@ use crate::grid::{Cells, Point, Run, Size};
 use crate::pattern::fields::Fields;
 use crate::pattern::message::at_line;
 use crate::pattern::model::{Pattern, ReadOptions};
+use crate::pattern::run_list::RunList;
 use crate::pattern::{limits, unused};
 
-#[derive(Default)]
 pub struct States {
-    cells: Cells,
+    runs: RunList,
     /// The position that the file gave before its cells.
     position: Option<Point>,
     column: u64,
@@ -24,10 +24,16 @@ pub struct States {
 }
 
 impl States {
-    pub fn at(position: Option<Point>) -> Self {
+    pub fn new(position: Option<Point>, memory: u64) -> Self {
         Self {
             position,
-            ..Self::default()
+            runs: RunList::new(memory),
+            column: 0,
+            row: 0,
+            width: 0,
+            height: 0,
+            marks: Marks::default(),
+            highest: (0, 0),
         }
     }
 
@@ -51,13 +57,13 @@ impl States {
                 limits::coordinate(corner.x.saturating_add_unsigned(self.column))?,
                 limits::coordinate(corner.y.saturating_add_unsigned(self.row))?,
             );
-            self.cells.push(Run::cell(at, cell.state.min(255) as u8));
+            self.runs.push(Run::cell(at, cell.state.min(255) as u8))?;
         }
         self.column += 1;
         Ok(())
     }
 
-    pub fn end_row(&mut self, memory: u64) -> Result<()> {
+    pub fn end_row(&mut self) -> Result<()> {
         self.width = self.width.max(std::mem::take(&mut self.column));
         self.row += 1;
         self.height = self.row;
@@ -66,7 +72,7 @@ impl States {
                 "both `.` and the digit `0` stand for a dead cell; write a live one as the letter `O`",
             ));
         }
-        limits::check_memory(self.cells.runs().len() as u64, memory)
+        Ok(())
     }
 
     pub fn skip_rows(&mut self, rows: u64) {
@@ -74,11 +80,8 @@ impl States {
     }
 
     pub fn into_pattern(self, mut fields: Fields, options: &ReadOptions) -> Result<Pattern> {
-        let Self {
-            mut cells,
-            highest: (highest, line),
-            ..
-        } = self;
+        let (highest, line) = self.highest;
+        let mut cells = self.runs.into_cells();
         let area = self.width.saturating_mul(self.height);
         if self.marks.count() == 2
             && self.marks.is_within(Marks::LIVE_SYMBOLS)

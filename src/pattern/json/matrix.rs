@@ -2,14 +2,13 @@
 
 use super::events::{Event, Scalar};
 use crate::error::{Error, Result};
-use crate::grid::{Cells, Point, Run, Size};
+use crate::grid::{Point, Run, Size};
 use crate::pattern::diagram::row::Cell;
-use crate::pattern::limits;
 use crate::pattern::message::quoted;
+use crate::pattern::run_list::RunList;
 
-#[derive(Default)]
 pub struct Matrix {
-    pub cells: Cells,
+    pub runs: RunList,
     /// Where the next cell goes.
     next: Point,
     width: i64,
@@ -20,14 +19,24 @@ pub struct Matrix {
 }
 
 impl Matrix {
+    pub fn new(memory: u64) -> Self {
+        Self {
+            runs: RunList::new(memory),
+            next: Point::default(),
+            width: 0,
+            is_flat: false,
+            highest: (0, 0),
+        }
+    }
+
     /// `depth` is 0 for the matrix itself.
     #[inline]
-    pub fn take(&mut self, event: Event, depth: usize, line: u64, memory: u64) -> Result<()> {
+    pub fn take(&mut self, event: Event, depth: usize, line: u64) -> Result<()> {
         match (depth, event) {
-            (2, Event::Value(value)) => self.add_cell(value, line, memory)?,
+            (2, Event::Value(value)) => self.add_cell(value, line)?,
             (1, Event::Value(value)) if self.next.y == 0 => {
                 self.is_flat = true;
-                self.add_cell(value, line, memory)?;
+                self.add_cell(value, line)?;
             }
             (0, Event::ListStart | Event::ListEnd) => {}
             (1, Event::ListStart) if !self.is_flat => {}
@@ -42,7 +51,7 @@ impl Matrix {
     }
 
     #[inline]
-    fn add_cell(&mut self, value: Scalar, line: u64, memory: u64) -> Result<()> {
+    fn add_cell(&mut self, value: Scalar, line: u64) -> Result<()> {
         let state = match value {
             Scalar::Count(count @ ..=255) => count as u32,
             other => parse_state(&other.text())?,
@@ -50,9 +59,9 @@ impl Matrix {
         if state > self.highest.0 {
             self.highest = (state, line);
         }
-        self.cells.push(Run::cell(self.next, state as u8));
+        self.runs.push(Run::cell(self.next, state as u8))?;
         self.next.x += 1;
-        limits::check_memory(self.cells.runs().len() as u64, memory)
+        Ok(())
     }
 
     pub fn end_row(&mut self) {

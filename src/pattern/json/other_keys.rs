@@ -46,7 +46,7 @@ impl OtherKeys {
         match (&mut self.place, event) {
             (&mut Place::InFirst { depth: outer }, _) => {
                 if let Some(Ok(matrix)) = &mut self.first
-                    && let Err(error) = matrix.take(event, depth - outer, line, memory)
+                    && let Err(error) = matrix.take(event, depth - outer, line)
                 {
                     self.first = Some(Err(at_line(line)(error)));
                 }
@@ -62,7 +62,9 @@ impl OtherKeys {
             // Rows at the top may be empty.
             (Place::AfterKey { lists: lists @ 2, .. }, Event::ListEnd) => {
                 *lists = 1;
-                self.start_first().into_iter().for_each(|matrix| matrix.end_row());
+                self.start_first(memory)
+                    .into_iter()
+                    .for_each(|matrix| matrix.end_row());
             }
             (
                 &mut Place::AfterKey {
@@ -72,7 +74,7 @@ impl OtherKeys {
                 Event::Value(value),
             ) if parse_state(&value.text()).is_ok() || value.text().parse::<f64>().is_ok() => {
                 self.place = Place::Elsewhere;
-                if self.start_first().is_some() {
+                if self.start_first(memory).is_some() {
                     self.place = Place::InFirst { depth: outer };
                     self.take(event, depth, line, memory);
                 }
@@ -86,10 +88,10 @@ impl OtherKeys {
     }
 
     /// The matrix to fill, unless one has been found already.
-    fn start_first(&mut self) -> Option<&mut Matrix> {
+    fn start_first(&mut self, memory: u64) -> Option<&mut Matrix> {
         let is_first = self.found.is_empty();
         self.first
-            .get_or_insert_with(|| Ok(Matrix::default()))
+            .get_or_insert_with(|| Ok(Matrix::new(memory)))
             .as_mut()
             .ok()
             .filter(|_| is_first)

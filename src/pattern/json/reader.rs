@@ -13,7 +13,7 @@ use crate::pattern::prose::undecorated;
 use crate::pattern::text::Text;
 use crate::pattern::{limits, unused};
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Key {
     Cells,
     Rule,
@@ -25,7 +25,6 @@ enum Key {
     Name,
     Author,
     Comments,
-    #[default]
     Unknown,
 }
 
@@ -48,7 +47,6 @@ impl Key {
 }
 
 /// What has been read so far.
-#[derive(Default)]
 struct Document {
     fields: Fields,
     matrix: Matrix,
@@ -80,7 +78,7 @@ impl Document {
                 return Err(Error::input("only one matrix can be under \"cells\" or \"0\""));
             }
             (Key::Cells, 0, ListEnd) => self.has_matrix = true,
-            (Key::Cells, ..) => self.matrix.take(event, depth, line, memory)?,
+            (Key::Cells, ..) => self.matrix.take(event, depth, line)?,
             (Key::Unknown, ..) => self.others.take(event, depth, line, memory),
             (_, 0, Value(Scalar::Null)) => {}
             (Key::Rule, 0, Value(rule)) => fields.rule = Some((rule.text().into(), line)),
@@ -167,7 +165,13 @@ fn check_rest(text: &mut Text, fields: &mut Fields) -> Result<()> {
 pub fn read(mut text: Text, fields: Fields, options: &ReadOptions) -> Result<Pattern> {
     let mut document = Document {
         fields,
-        ..Document::default()
+        matrix: Matrix::new(options.memory),
+        has_matrix: false,
+        others: OtherKeys::default(),
+        edges: None,
+        size: None,
+        key: Key::Unknown,
+        numbers: Vec::new(),
     };
     let mut is_object = false;
     events::parse(&mut text, |event, depth, line| match (depth, event) {
@@ -176,7 +180,7 @@ pub fn read(mut text: Text, fields: Fields, options: &ReadOptions) -> Result<Pat
             Ok(())
         }
         _ if is_object => document.take(event, depth - 1, line, options.memory),
-        _ => document.matrix.take(event, depth, line, options.memory),
+        _ => document.matrix.take(event, depth, line),
     })?;
     let at_end = at_line(text.line_number());
     let others = std::mem::take(&mut document.others);
@@ -200,11 +204,8 @@ fn into_pattern(
     options: &ReadOptions,
 ) -> Result<Pattern> {
     let size = matrix.size();
-    let Matrix {
-        mut cells,
-        highest: (highest, line),
-        ..
-    } = matrix;
+    let (highest, line) = matrix.highest;
+    let mut cells = matrix.runs.into_cells();
     let mut rule = fields.file_rule(&ReadOptions {
         ignore_edges: options.ignore_edges || space.is_some(),
         ..*options

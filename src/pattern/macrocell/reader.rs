@@ -20,6 +20,13 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
     let mut begun: Option<(FileRule, NumberedNodes)> = None;
     let mut words_from = None;
     while let Some(line) = text.filled_line()? {
+        // Most lines are leaves, and are only looked at once.
+        if let (Some((_, nodes)), None) = (&mut begun, words_from)
+            && line.text.bytes().all(|byte| matches!(byte, b'.' | b'*' | b'$'))
+        {
+            add_picture(line.text, nodes).map_err(line.locate())?;
+            continue;
+        }
         if begun.is_some() && unused::starts_another(line, &mut fields) {
             break;
         }

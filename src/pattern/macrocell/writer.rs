@@ -10,6 +10,7 @@ use super::layout::{PICTURE_LEVEL, ROWS_LOWER, root_corner};
 use crate::error::Result;
 use crate::grid::tree::{EMPTY, Leaf, NodeId, Nodes, Quadtree, QuadtreeBuilder, copy_moved};
 use crate::grid::{Point, Rect};
+use crate::memory;
 use crate::pattern::fields::write_hash_notes;
 use crate::pattern::golly_rule;
 use crate::pattern::model::Header;
@@ -58,7 +59,7 @@ impl Lines<'_> {
     }
 
     fn write_tree(&mut self, tree: &Quadtree, planes: u8) -> Result<()> {
-        let mut nodes = QuadtreeBuilder::new(file_shape(planes), u64::MAX);
+        let mut nodes = QuadtreeBuilder::new(file_shape(planes), memory::available());
         let root = copy_moved(tree, tree.root(), Point::new(0, -ROWS_LOWER), &mut nodes)?;
         let root = root.shrunk_to(PICTURE_LEVEL + 1, &mut nodes)?;
         let mut written = FxHashMap::from_iter([(EMPTY, 0)]);

@@ -5,11 +5,13 @@ use std::io::Read;
 use super::header::ArrayHeader;
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Run};
+use crate::memory::bytes_text;
 use crate::pattern::golly_rule::FileRule;
 use crate::pattern::limits;
 use crate::pattern::message::unreadable;
 use crate::pattern::model::{Header, Pattern, ReadOptions};
 use crate::pattern::notice::Notice;
+use crate::pattern::run_list::RunList;
 
 /// The most elements that are read at once.
 const PIECE: u64 = 1 << 16;
@@ -80,14 +82,14 @@ impl<R: Read> Elements<R> {
 }
 
 /// Adds states that lie side by side, from column `x` of row `y`.
-fn add_states(cells: &mut Cells, y: u64, x: u64, states: &[u8], memory: u64) -> Result<()> {
+fn add_states(runs: &mut RunList, y: u64, x: u64, states: &[u8]) -> Result<()> {
     let (mut x, y) = (x as i64, y as i64);
     for alike in states.chunk_by(u8::eq) {
         let (len, state) = (alike.len() as u32, alike[0]);
-        cells.push(Run { x, y, len, state });
+        runs.push(Run { x, y, len, state })?;
         x += i64::from(len);
     }
-    limits::check_memory(cells.runs().len() as u64, memory)
+    Ok(())
 }
 
 /// Columns have to be held whole, a byte a cell, before the first row is known.
@@ -95,17 +97,15 @@ fn cells_of_columns(elements: &mut Elements<impl Read>, memory: u64) -> Result<C
     const ROWS_AT_ONCE: usize = 64;
     let (width, height) = elements.lines();
     let left = memory.checked_sub(width * height).ok_or_else(|| {
-        Error::input(format!(
-            "in Fortran's order, the array needs more than the {} MiB of memory there is for it",
-            memory.div_ceil(1 << 20)
-        ))
+        let bytes = bytes_text((width * height).into());
+        limits::too_big(format!("in Fortran's order, the array takes {bytes},"), memory)
     })?;
     let mut columns = Vec::new();
     elements.for_each_piece(|_, _, states| {
         columns.extend_from_slice(states);
         Ok(())
     })?;
-    let mut cells = Cells::default();
+    let mut runs = RunList::new(left);
     // Several rows are gathered together, so that each column is fetched from memory once for them all.
     let mut rows = vec![Vec::new(); ROWS_AT_ONCE];
     for top in (0..height).step_by(ROWS_AT_ONCE) {
@@ -116,11 +116,17 @@ fn cells_of_columns(elements: &mut Elements<impl Read>, memory: u64) -> Result<C
                 .for_each(|(row, &state)| row.push(state));
         }
         for (row, y) in rows.iter_mut().zip(top..) {
-            add_states(&mut cells, y, 0, row, left)?;
+            add_states(&mut runs, y, 0, row)?;
             row.clear();
         }
     }
-    Ok(cells)
+    Ok(runs.into_cells())
+}
+
+fn cells_of_rows(elements: &mut Elements<impl Read>, memory: u64) -> Result<Cells> {
+    let mut runs = RunList::new(memory);
+    elements.for_each_piece(|y, x, states| add_states(&mut runs, y, x, states))?;
+    Ok(runs.into_cells())
 }
 
 pub fn read(input: impl Read, options: &ReadOptions) -> Result<Pattern> {
@@ -136,13 +142,10 @@ pub fn read(input: impl Read, options: &ReadOptions) -> Result<Pattern> {
         },
         bytes: Vec::new(),
     };
-    let mut cells = Cells::default();
-    match is_fortran {
-        true => cells = cells_of_columns(&mut elements, options.memory)?,
-        false => {
-            elements.for_each_piece(|y, x, states| add_states(&mut cells, y, x, states, options.memory))?
-        }
-    }
+    let cells = match is_fortran {
+        true => cells_of_columns(&mut elements, options.memory)?,
+        false => cells_of_rows(&mut elements, options.memory)?,
+    };
     let has_more = elements.input.read(&mut [0]).map_err(unreadable)? > 0;
     let notice = has_more.then(|| Notice::new("more follows the first array, and was not read"));
     Ok(Pattern {

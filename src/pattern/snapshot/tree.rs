@@ -5,11 +5,12 @@ use rustc_hash::FxHashMap;
 use crate::error::{Error, Result};
 use crate::grid::Point;
 use crate::grid::tree::{EMPTY, Leaf, LeafShape, NodeId, Nodes, Quadtree, QuadtreeBuilder, copy_moved};
+use crate::memory;
 use crate::pattern::numbered_nodes::{NumberedNodes, file_shape};
 
 /// Hands over each record. Equal cells give equal records, whatever the tree's own leaves.
 pub fn encode(tree: &Quadtree, planes: u8, take: &mut dyn FnMut(&[u8]) -> Result<()>) -> Result<()> {
-    let mut nodes = QuadtreeBuilder::new(file_shape(planes), u64::MAX);
+    let mut nodes = QuadtreeBuilder::new(file_shape(planes), memory::available());
     let root = copy_moved(tree, tree.root(), Point::default(), &mut nodes)?;
     let mut encoder = Encoder {
         nodes: &nodes,

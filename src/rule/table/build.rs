@@ -9,10 +9,14 @@ use super::diagram::LevelBuilder;
 use super::transitions::{StateSet, Transition};
 use super::{Diagram, Transitions};
 use crate::error::{Error, Result};
+use crate::memory::{self, bytes_text};
 
 /// The most tails that are tested, and the most words that are kept. Either takes a few seconds to reach.
 const MOST_TESTS: usize = 1 << 29;
 const MOST_WORDS: usize = 1 << 25;
+
+/// So many words are allowed under any budget, as a part of the program's own memory.
+const FEW_WORDS: usize = 1 << 20;
 
 /// What a transition asks of one input and of all later ones.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -42,6 +46,7 @@ struct Builder {
     lists: usize,
     tests: usize,
     words: usize,
+    most_words: usize,
 }
 
 pub fn diagram_of(table: &Transitions) -> Result<Diagram> {
@@ -102,6 +107,7 @@ impl Builder {
             lists: 0,
             tests: 0,
             words: 0,
+            most_words: (memory::budget() / 4).clamp(FEW_WORDS as u64, MOST_WORDS as u64) as usize,
         };
         (builder, numbers)
     }
@@ -148,12 +154,12 @@ impl Builder {
                 continue;
             }
             self.tests += list.len() + 16;
-            if self.tests > MOST_TESTS || self.words > MOST_WORDS {
+            if self.tests > MOST_TESTS || self.words > self.most_words {
                 return Err(Error::input(format!(
                     "the table is too intricate: working out all its cases passes the limit of {} million steps \
-                     or {} MiB",
+                     or {}",
                     MOST_TESTS / 1_000_000,
-                    MOST_WORDS >> 18
+                    bytes_text(4 * self.most_words as u128)
                 )));
             }
             let tails = list.iter().map(|&tail| tails[tail as usize]);

@@ -9,9 +9,10 @@ use crate::engine::{BlockCounts, Census, Engine, Sample, Series, Stops};
 use crate::error::{ErrorKind, Result};
 use crate::gpu::{Board, Pace};
 use crate::grid::tree::Quadtree;
-use crate::grid::{Patch, Rect, Soup, Space};
+use crate::grid::{self, Patch, Rect, Soup, Space};
 use crate::hashlife::HashLife;
 use crate::rule::Rule;
+use crate::simulation::demand::Demand;
 use crate::simulation::engines::{EngineName, SimulationEngine, Stretch};
 use crate::simulation::lazy_gpu::LazyGpu;
 
@@ -373,6 +374,23 @@ impl SimulationEngine for AutoEngine {
 
     fn kernel_name(&self) -> String {
         self.present.engine().kernel_name()
+    }
+
+    fn load_runs(&mut self, cells: &grid::Cells, demand: Demand) -> Result<bool> {
+        match self.present.engine_mut().load_runs(cells, demand) {
+            Ok(true) => {
+                self.crowded_cells = None;
+                Ok(true)
+            }
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => {
+                let moved = self.move_across();
+                moved
+                    .and_then(|()| self.present.engine().check_room(demand))
+                    .map_err(|_| error)?;
+                Ok(false)
+            }
+            other => other,
+        }
     }
 
     fn prepare_drawing(&mut self) -> Result<bool> {

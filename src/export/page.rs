@@ -1,0 +1,71 @@
+//! Draws a ring's generations, one a row, as they come. The memory follows the pixels, and not the cells.
+
+use super::picture::{Framing, PictureMaker};
+use crate::engine::{BlockCounts, PIECE, anchor};
+use crate::error::Result;
+use crate::gpu::{Board, Canvas, Drawing, Gpu};
+use crate::grid::{Patch, Point, Size, Space};
+use crate::rule::Rule;
+use crate::view::Theme;
+
+enum Rows {
+    /// Each cell has a pixel or more. Rows wait, so that a tile is written once.
+    Cells(Box<Board>, Vec<Patch>),
+    Counts(BlockCounts),
+}
+
+pub struct PagePicture {
+    maker: PictureMaker,
+    page: Space,
+    rows: Rows,
+}
+
+impl PagePicture {
+    pub fn new(gpu: &Gpu, rule: Rule, size: Size) -> Result<Self> {
+        let page = Space::Dead(size);
+        let largest = size.width.max(size.height).clamp(1024, Canvas::MAX_SIDE.into()) as u32;
+        let framing = Framing::Around(page.area());
+        let maker = PictureMaker::framing_space(
+            gpu,
+            rule,
+            page,
+            anchor(page),
+            framing,
+            [largest; 2],
+            Theme::default(),
+        )?;
+        let rows = match maker.camera.zoom().shift() {
+            0 => Rows::Cells(Box::new(Board::new(gpu, rule, page)?), Vec::new()),
+            shift => Rows::Counts(BlockCounts::new(rule, page, page.area(), shift)),
+        };
+        Ok(Self { maker, page, rows })
+    }
+
+    pub fn add_row(&mut self, row: u64, ring: Patch) -> Result<()> {
+        let area = self.page.area();
+        let ring = ring.moved_to(Point::new(area.left, area.top + row as i64));
+        match &mut self.rows {
+            Rows::Counts(counts) => counts.add_patch(&ring),
+            Rows::Cells(board, waiting) => {
+                waiting.push(ring);
+                if waiting.len() as u64 == PIECE.height {
+                    board.write(&std::mem::take(waiting))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The pixels, and what saves them.
+    pub fn finish(mut self) -> Result<(PictureMaker, Vec<u8>)> {
+        let pixels = match &mut self.rows {
+            Rows::Counts(counts) => self.maker.render_drawing(Drawing::Counted(self.page, counts))?,
+            Rows::Cells(board, waiting) => {
+                board.write(waiting)?;
+                board.count()?;
+                self.maker.render(board)?
+            }
+        };
+        Ok((self.maker, pixels))
+    }
+}

@@ -1,0 +1,94 @@
+//! The one memory budget. The user's limit, the address-space limit and a container's limit all bound it.
+
+use std::sync::OnceLock;
+
+static GIVEN: OnceLock<u64> = OnceLock::new();
+
+/// Sets the user's limit for the whole process. Only the first call counts.
+pub fn set_limit(bytes: u64) {
+    GIVEN.get_or_init(|| bytes);
+}
+
+/// The bytes that one thing may take from now on, such as a grid or a tree.
+pub fn budget() -> u64 {
+    within(GIVEN.get().copied())
+}
+
+/// The bytes that a file's cells may take. The engine needs room for them too.
+pub fn for_reading() -> u64 {
+    (available() / 2).min(GIVEN.get().copied().unwrap_or(u64::MAX))
+}
+
+/// The budget under this limit. A user may ask for more than is free, but not for more than the process can get.
+pub fn within(given: Option<u64>) -> u64 {
+    given.map_or_else(available, |given| given.min(less_margin(obtainable(&system()))))
+}
+
+/// What the system can spare, whatever the user's limit. A run's result is saved within this.
+pub fn available() -> u64 {
+    SystemMemory::now().spare()
+}
+
+/// The system's memory in bytes. `free` respects the process's limits.
+#[derive(Clone, Copy, Debug)]
+pub struct SystemMemory {
+    pub total: u64,
+    pub free: u64,
+}
+
+impl SystemMemory {
+    pub fn now() -> Self {
+        let system = system();
+        Self {
+            total: system.total_memory(),
+            free: system.available_memory().min(obtainable(&system)),
+        }
+    }
+
+    pub fn spare(self) -> u64 {
+        less_margin(self.free)
+    }
+}
+
+/// Running out makes the system swap or kill the process, or aborts it in the middle of some small allocation.
+fn less_margin(free: u64) -> u64 {
+    free - (free / 10).max((free / 4).min(512 << 20))
+}
+
+fn system() -> sysinfo::System {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    system
+}
+
+/// What a container's limit and the address-space limit leave.
+fn obtainable(system: &sysinfo::System) -> u64 {
+    let container = system
+        .cgroup_limits()
+        .map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
+    container.min(address_space_left().unwrap_or(u64::MAX))
+}
+
+/// What `ulimit -v` leaves, if it is set. Pages count against it even if they are never touched.
+#[cfg(unix)]
+pub fn address_space_left() -> Option<u64> {
+    use sysinfo::{ProcessRefreshKind, ProcessesToUpdate};
+    let limit = rustix::process::getrlimit(rustix::process::Resource::As).current?;
+    let own = sysinfo::get_current_pid().ok()?;
+    let mut system = sysinfo::System::new();
+    let sizes = ProcessRefreshKind::nothing().with_memory().without_tasks();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, sizes);
+    Some(limit.saturating_sub(system.process(own).map_or(0, sysinfo::Process::virtual_memory)))
+}
+
+#[cfg(not(unix))]
+pub fn address_space_left() -> Option<u64> {
+    None
+}
+
+pub fn bytes_text(bytes: u128) -> String {
+    match u64::try_from(bytes) {
+        Ok(bytes) => bytesize::ByteSize(bytes).display().si().to_string(),
+        Err(_) => format!("over {}", bytes_text(u64::MAX.into())),
+    }
+}
