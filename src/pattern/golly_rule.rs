@@ -68,7 +68,7 @@ fn find_rule(name: &str, options: &ReadOptions) -> Result<Rule> {
 }
 
 /// An elementary rule runs on a ring only where the grid is one. Elsewhere Golly draws it down the grid.
-fn on_grid(rule: Rule, space: Space) -> Result<Rule> {
+pub fn on_grid(rule: Rule, space: Space) -> Result<Rule> {
     match space {
         Space::Torus(Size { height: 1, .. }) => Ok(rule),
         _ => rule.off_the_ring(),

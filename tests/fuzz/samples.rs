@@ -93,18 +93,25 @@ fn opened_picture(file: &[u8]) -> Vec<u8> {
     let mut rest = &file[8..];
     while let Some((length, after)) = rest.split_first_chunk() {
         let (chunk, after) = after.split_at(4 + u32::from_be_bytes(*length) as usize);
-        let (kind, body) = chunk.split_at(4);
-        let mut opened = kind.to_vec();
-        match kind {
-            b"IDAT" => std::io::copy(&mut flate2::read::ZlibDecoder::new(body), &mut opened),
-            b"dhHD" | b"dhPT" => std::io::copy(&mut flate2::read::GzDecoder::new(body), &mut opened),
+        chunks.push(chunk.split_at(4));
+        rest = &after[4..];
+    }
+    let opened = |same: &[(&[u8], &[u8])]| {
+        let body = same
+            .iter()
+            .flat_map(|(_, body)| body.to_vec())
+            .collect::<Vec<_>>();
+        let mut opened = same[0].0.to_vec();
+        match same[0].0 {
+            b"IDAT" => std::io::copy(&mut flate2::read::ZlibDecoder::new(&*body), &mut opened),
+            b"dhHD" | b"dhPT" => std::io::copy(&mut flate2::read::GzDecoder::new(&*body), &mut opened),
             _ => std::io::copy(&mut &*body, &mut opened),
         }
         .unwrap();
-        chunks.push(opened);
-        rest = &after[4..];
-    }
-    chunks.join(BREAK)
+        opened
+    };
+    let parts: Vec<_> = chunks.chunk_by(|a, b| a.0 == b.0).map(opened).collect();
+    parts.join(BREAK)
 }
 
 pub fn pictures() -> Vec<Vec<u8>> {

@@ -307,3 +307,11 @@ fn a_pattern_is_placed_by_its_position_or_its_stated_size() {
         "3x1 pattern does not fit the 8x8 torus: its top-left cell is at (2, 0)",
     );
 }
+
+#[test]
+fn an_elementary_rule_is_a_ring_only_on_one_whichever_way_the_edges_are_given() {
+    for (size, expected) in [("[9, 1]", "W30"), ("[9, 12]", "W30/plane")] {
+        let json = format!(r#"{{"rule": "W30", "size": {size}, "cells": [[1]]}}"#);
+        assert_eq!(read(json).unwrap().header.rule, expected.parse().ok());
+    }
+}

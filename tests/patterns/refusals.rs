@@ -292,3 +292,11 @@ proptest! {
         use_if_accepted(&[start.as_bytes(), &parts.concat()].concat());
     }
 }
+
+#[test]
+fn a_rule_that_is_named_among_the_nodes_must_have_their_states() {
+    assert_refused(
+        read("[M2]\n#R 345/2/4\n1 0 3 0 0\n#R B3/S23\n2 0 0 0 1\n"),
+        "line 4: state 3",
+    );
+}

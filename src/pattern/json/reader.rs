@@ -6,6 +6,7 @@ use super::other_keys::OtherKeys;
 use crate::error::{Error, Result};
 use crate::grid::{Edges, Point, Size, Space};
 use crate::pattern::fields::Fields;
+use crate::pattern::golly_rule::on_grid;
 use crate::pattern::inline_table::InlineTable;
 use crate::pattern::message::{at_line, quoted};
 use crate::pattern::model::{Pattern, ReadOptions};
@@ -211,6 +212,9 @@ fn into_pattern(
         ..*options
     })?;
     rule.space = space.or(rule.space);
+    if let (Some(own), Some(space), true) = (rule.rule, space, rule.is_own) {
+        rule.rule = Some(on_grid(own, space)?);
+    }
     rule.state(highest).map_err(|error| match size.width {
         2 => at_line(line)(error.at("read as rows of cells, and not as x and y")),
         _ => at_line(line)(error),

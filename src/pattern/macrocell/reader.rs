@@ -67,7 +67,11 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
     text.skip_to_end()?;
     fields.position = Some(Point::default());
     let rule = fields.file_rule(options)?;
-    let mut pattern = fields.into_tree_pattern(rule, nodes.finish(ROWS_LOWER)?)?;
+    let tree = nodes.finish(ROWS_LOWER)?;
+    // A line among the nodes may have named another rule.
+    rule.state(tree.highest_state().into())
+        .map_err(at_line(fields.rule.as_ref().map_or(1, |(_, line)| *line)))?;
+    let mut pattern = fields.into_tree_pattern(rule, tree)?;
     if let Some(tree) = pattern.tree.take_if(|_| !options.keeps_trees) {
         pattern.cells = unpacked_tree(tree, options.memory)?;
     }
