@@ -161,7 +161,7 @@ impl GenerationClock {
     }
 }
 
-/// Spaces the frames. While the simulation is short of time they take about a seventh of it, but never
+/// Spaces the frames. While the simulation is short of time they take about a tenth of it, but never
 /// come so seldom that keys feel slow, or that the run looks stuck.
 pub struct FrameClock {
     pub refresh: Duration,
@@ -185,8 +185,8 @@ impl FrameClock {
     pub fn next_frame(&self, short_of_time: bool, is_answer: bool) -> Instant {
         let interval = match (short_of_time, is_answer) {
             (false, _) => Duration::ZERO,
-            (true, false) => self.cost * 7,
-            (true, true) => (self.cost * 7).min(Self::LONGEST_TO_ANSWER),
+            (true, false) => self.cost * 10,
+            (true, true) => (self.cost * 10).min(Self::LONGEST_TO_ANSWER),
         };
         self.last
             .map_or_else(Instant::now, |last| last + interval.max(self.refresh))

@@ -33,7 +33,7 @@ fn dear_frames_leave_the_run_its_time_and_still_answer_keys() {
     let wait = |short_of_time, is_answer| (clock.next_frame(short_of_time, is_answer) - began).as_millis();
     assert_eq!(
         [wait(true, false), wait(true, true), wait(false, false)],
-        [174, 50, 16]
+        [249, 50, 16]
     );
 }
 
