@@ -69,21 +69,23 @@ fn obtainable(system: &sysinfo::System) -> u64 {
     container.min(address_space_left().unwrap_or(u64::MAX))
 }
 
-/// What `ulimit -v` leaves, if it is set. Pages count against it even if they are never touched.
-#[cfg(unix)]
+/// `ulimit -v`, if it is set.
+pub fn address_space_limit() -> Option<u64> {
+    #[cfg(unix)]
+    return rustix::process::getrlimit(rustix::process::Resource::As).current;
+    #[cfg(not(unix))]
+    None
+}
+
+/// What that leaves. Pages count against it even if they are never touched.
 pub fn address_space_left() -> Option<u64> {
     use sysinfo::{ProcessRefreshKind, ProcessesToUpdate};
-    let limit = rustix::process::getrlimit(rustix::process::Resource::As).current?;
+    let limit = address_space_limit()?;
     let own = sysinfo::get_current_pid().ok()?;
     let mut system = sysinfo::System::new();
     let sizes = ProcessRefreshKind::nothing().with_memory().without_tasks();
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, sizes);
     Some(limit.saturating_sub(system.process(own).map_or(0, sysinfo::Process::virtual_memory)))
-}
-
-#[cfg(not(unix))]
-pub fn address_space_left() -> Option<u64> {
-    None
 }
 
 pub fn bytes_text(bytes: u128) -> String {

@@ -70,15 +70,11 @@ pub enum Identity {
 /// The cells are taken as one object, however far apart they lie. Fails if they start beyond the limits, or
 /// if the rule has no objects (rings, and B0 with more than two states).
 pub fn identify(rule: Rule, cells: &Cells, limits: Limits) -> Result<Identity> {
-    // A cell costs time and memory for each run in its neighbourhood.
+    // A cell costs time for each run in its neighbourhood.
     let runs = rule.as_wide().map_or(0, |rule| rule.definition.runs.len() as u64);
     let limits = Limits {
         side: limits.side.min(SmallPattern::MAX_SIDE),
-        population: limits.population.min(
-            (1_u64 << 23)
-                .checked_div(runs)
-                .map_or(u64::MAX, |most| most.min(1 << 21)),
-        ),
+        population: limits.population.min(SmallPattern::most_to_step(rule)),
         work: limits.work / runs.max(1),
         ..limits
     };
@@ -118,6 +114,7 @@ pub fn at_even_generation(rule: Rule, cells: Cells, generation: u64) -> Result<C
         return Ok(cells);
     }
     let mut pattern = SmallPattern::new(rule, &cells)?.in_odd_generation();
+    check_size(&cells, SmallPattern::MAX_SIDE, SmallPattern::most_to_step(rule))?;
     pattern.step();
     Ok(pattern.cells())
 }

@@ -71,6 +71,18 @@ impl SmallPattern {
         })
     }
 
+    /// The most live cells that may be stepped. Under a wide rule, each takes memory for every run of its
+    /// neighbourhood.
+    pub(super) fn most_to_step(rule: Rule) -> u64 {
+        rule.as_wide().map_or(Self::MAX_POPULATION, |rule| {
+            (1 << 23) / rule.definition.runs.len().max(4) as u64
+        })
+    }
+
+    pub(super) fn can_step(&self) -> bool {
+        self.population() <= Self::most_to_step(self.rule)
+    }
+
     pub(super) fn in_odd_generation(self) -> Self {
         Self {
             generation: 1,

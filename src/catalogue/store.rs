@@ -10,7 +10,7 @@ use super::file::Catalogue;
 use super::filter::Filter;
 use super::label::{Label, Recipe};
 use super::submission::{LOCAL_LIMITS, Submission, Verified};
-use crate::analysis::Object;
+use crate::analysis::{Object, common_names};
 use crate::error::{Error, Result};
 use crate::grid::SoupSymmetry;
 use crate::rule::Rule;
@@ -67,12 +67,22 @@ impl Catalogue {
         find(&self.database, rule, apgcode)
     }
 
-    /// The entries whose apgcode or name is exactly `name`, under any rule.
+    /// The entries whose apgcode or name is exactly `name`, under any rule; or else those that the library calls so.
     pub fn named(&self, name: &str) -> Result<Vec<Entry>> {
         let sql = "SELECT * FROM entries WHERE apgcode = ?1 OR name = ?1 COLLATE NOCASE ORDER BY id";
-        self.database
+        let found = self
+            .database
             .prepare(sql)?
             .query_and_then([name], entry)?
+            .collect::<Result<Vec<_>>>()?;
+        if !found.is_empty() {
+            return Ok(found);
+        }
+        let known = common_names()
+            .iter()
+            .filter(|(.., known)| known.eq_ignore_ascii_case(name));
+        known
+            .filter_map(|(rule, apgcode, _)| self.find(*rule, apgcode).transpose())
             .collect()
     }
 

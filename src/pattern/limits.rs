@@ -50,7 +50,7 @@ pub fn is_array_size(size: Size) -> bool {
 pub fn too_big(what: impl Display, memory: u64) -> Error {
     let memory = bytes_text(memory.into());
     Error::input(format!(
-        "the pattern is too big: {what} more than the {memory} of memory there is"
+        "the pattern is too big: {what} more than the {memory} of memory that it may take"
     ))
 }
 

@@ -16,6 +16,9 @@ use crate::memory;
 /// All the patterns are held at once, in some ten times their text.
 const MOST_BYTES: u64 = 256 << 20;
 
+/// Far more than the largest soup takes.
+const MOST_BYTES_OF_ONE: usize = 16 << 20;
+
 /// What a pattern takes besides its runs: its text, its name, and its place in two lists.
 const PATTERN_BYTES: u64 = 256 + 2 * size_of::<Result<(String, Pattern)>>() as u64;
 
@@ -105,6 +108,11 @@ fn split(text: &str, memory: u64) -> Result<Vec<(usize, String)>> {
     if text.contains('\0') {
         return Err(Error::input("it is not text; it must be one RLE after another"));
     }
+    if text.starts_with("[M2]") {
+        return Err(Error::input(
+            "it is a macrocell; it must be one RLE after another",
+        ));
+    }
     let mut texts = Vec::new();
     // The pattern under way, and whether it has more than comments.
     let mut open: Option<(usize, String)> = None;
@@ -125,7 +133,15 @@ fn split(text: &str, memory: u64) -> Result<Vec<(usize, String)>> {
             }
             let end = rest.find('!').filter(|_| !is_comment);
             let (part, after) = rest.split_at(end.map_or(rest.len(), |end| end + 1));
-            open.get_or_insert((number, String::new())).1.extend([part, "\n"]);
+            let (first_line, so_far) = open.get_or_insert((number, String::new()));
+            if so_far.len() + part.len() > MOST_BYTES_OF_ONE {
+                let problem = format!(
+                    "the pattern is longer than the limit of {} MiB",
+                    MOST_BYTES_OF_ONE >> 20
+                );
+                return Err(Error::input(problem).at(format_args!("line {first_line}")));
+            }
+            so_far.extend([part, "\n"]);
             has_begun = (has_begun || !is_comment) && end.is_none();
             texts.extend(open.take_if(|_| end.is_some()));
             rest = after.trim_start();

@@ -20,7 +20,7 @@ pub use wide::step_unbounded as step_wide;
 use world::World;
 
 use crate::engine::{BlockCounts, Census, Engine, PIECE, check_fit};
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::grid::{Patch, Point, Rect, Run, Soup, Space};
 use crate::rule::Rule;
 
@@ -67,6 +67,10 @@ impl Engine for Reference {
 
     fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
         while self.generation < target {
+            if let World::Unbounded(_, live) = &self.world {
+                self.check_room(live.len() as u128)
+                    .map_err(|error| Error::new(ErrorKind::OutOfMemory, format!("out of memory: {error}")))?;
+            }
             self.world
                 .step(self.rule.within(self.space.edges()), self.generation)?;
             self.generation += 1;

@@ -201,3 +201,45 @@ fn a_long_ring_is_drawn_without_a_page_of_its_cells() {
     folder.output("ring --rule W30 --size 2^20 --rows 3 --memory 8M --out page.png");
     assert_eq!(folder.json("run page.png --gens 0")["population"], 3);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_wide_rule_that_explodes_at_once_is_given_up() {
+    let folder = Folder::new();
+    folder.write("one.rle", "x = 1, y = 1, rule = R500,C0,M1,S1..1,B1..1,NC\no!");
+    let identified = within_address_space(&folder, 600_000, "identify one.rle")
+        .assert()
+        .success();
+    assert!(output_of(&identified).contains("not periodic"));
+    let add = "catalogue add one.rle --catalogue new.sqlite";
+    assert_fails(
+        &mut within_address_space(&folder, 600_000, add),
+        2,
+        &["too large to check"],
+    );
+    let run = "run one.rle --gens 2 --engine reference";
+    assert_fails(
+        &mut within_address_space(&folder, 600_000, run),
+        1,
+        &["out of memory"],
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_driver_is_started_in_too_little_address_space() {
+    let folder = Folder::new();
+    let mut run = within_address_space(&folder, 600_000, "run --size 100 --soup 1 --gens 1 --engine gpu");
+    assert_fails(&mut run, 1, &["1.0 GB of address space", "614.4 MB"]);
+    within_address_space(&folder, 600_000, "run --size 100 --soup 1 --gens 1")
+        .assert()
+        .success();
+}
+
+#[test]
+fn a_search_that_cannot_fit_is_refused_with_its_figures() {
+    Folder::new().refuses(
+        "search --soups 10 --engine gpu --memory 1k",
+        &["needs", "has 1.0 kB"],
+    );
+}

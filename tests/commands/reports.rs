@@ -114,3 +114,14 @@ fn every_listed_rule_and_pattern_opens_by_its_name() {
         }
     }
 }
+
+#[test]
+fn an_entry_is_shown_by_the_name_that_it_is_known_as() {
+    let folder = Folder::new();
+    folder.output("catalogue add --pattern pulsar --name mine --catalogue a.sqlite");
+    assert!(
+        folder
+            .output("catalogue show Pulsar --catalogue a.sqlite")
+            .contains("mine")
+    );
+}

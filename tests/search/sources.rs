@@ -214,6 +214,12 @@ fn the_users_own_starts_are_searched_and_a_gun_among_them_is_reported() {
         ),
         (STARTS.to_owned(), " --soups 6", "it has 5 patterns"),
         ("#C nothing\n".to_owned(), "", "it has no pattern"),
+        ("[M2]\n*$\n4 1 0 0 0\n".to_owned(), "", "it is a macrocell"),
+        (
+            format!("o!\n{}!", "bo".repeat(9 << 20)),
+            "",
+            "line 2: the pattern is longer",
+        ),
     ] {
         fs::write(folder.join("starts.rle"), starts).unwrap();
         let output = dihedra(folder, &format!("{search}{flags}")).output().unwrap();

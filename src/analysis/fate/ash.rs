@@ -224,7 +224,7 @@ impl Ash {
         for generation in generations {
             let mut together = pattern_in(self.rule, &cells_in(generation), generation % 2 != 0)?;
             *allowance = allowance.checked_sub(together.population())?;
-            together.step();
+            together.can_step().then(|| together.step())?;
             if together.cells() != cells_in(generation + 1) {
                 return Some(Some(generation));
             }

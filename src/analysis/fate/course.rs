@@ -153,6 +153,10 @@ impl Course {
             let stride = self.stride().min((self.generation / 8).max(16));
             let jump = 1 << stride.min(target - self.generation).ilog2();
             let (cells, branches) = (self.population, self.branches());
+            // A list's cost is known beforehand, and one generation can be far past the allowance.
+            if !self.remembers() && cells * cost_of_a_cell(self.rule) > self.allowance {
+                return None;
+            }
             self.jump(jump)?;
             let cost = match self.stepper {
                 Stepper::Tree(_) if self.takes_whole_rows => 4 * (self.branches() - branches),
@@ -160,7 +164,7 @@ impl Course {
                 Stepper::List(_) => cells * cost_of_a_cell(self.rule),
             };
             self.allowance = self.allowance.checked_sub(cost)?;
-            if self.population > MOST_CELLS {
+            if self.population > MOST_CELLS.min(SmallPattern::most_to_step(self.rule)) {
                 return None;
             }
         }
@@ -182,7 +186,9 @@ impl Course {
                 tree.census().population.try_into().ok()?
             }
             Stepper::List(list) => {
-                (0..generations).for_each(|_| list.step());
+                for _ in 0..generations {
+                    list.can_step().then(|| list.step())?;
+                }
                 let size = list.bounds().size();
                 (size.width.max(size.height) <= SmallPattern::MAX_SIDE).then(|| list.population())?
             }

@@ -136,7 +136,7 @@ impl Orbits {
             work += now.population();
             self.allowance = self.allowance.saturating_sub(now.population());
             let is_in_bounds = (1..=most_cells).contains(&now.population()) && side(&now) <= longest_side;
-            if !is_in_bounds || work > MOST_KEPT_CELLS || self.allowance == 0 {
+            if !is_in_bounds || !now.can_step() || work > MOST_KEPT_CELLS || self.allowance == 0 {
                 break;
             }
             now.step();

@@ -112,7 +112,7 @@ fn first_return(first: &SmallPattern, max_period: u64) -> Option<(u64, Point)> {
     let mut now = first.clone();
     let mut work = 0;
     for period in 1..=max_period {
-        if work > MAX_WORK || !(1..=most_cells).contains(&now.population()) {
+        if work > MAX_WORK || !now.can_step() || !(1..=most_cells).contains(&now.population()) {
             break;
         }
         work += now.population();

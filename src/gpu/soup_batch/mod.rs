@@ -92,6 +92,10 @@ impl SoupBatch {
             if layout.soups == 0 {
                 layout.soups = 1;
                 let needed = bytes_text(layout.bytes().into());
+                if let Some(memory) = gpu.known_memory().filter(|&memory| memory < layout.bytes()) {
+                    let memory = bytes_text(memory.into());
+                    return Err(Error::input(format!("a search needs {needed}, and has {memory}")));
+                }
                 return Err(Error::new(
                     ErrorKind::OutOfMemory,
                     format!("out of memory: a search needs {needed}"),
