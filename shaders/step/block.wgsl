@@ -26,9 +26,14 @@ fn set_up_lane(group: u32, position: u32) -> Held {
     let first = assignment.first_row + (i32(assignment.lane) - i32(job.halo_lanes)) * $ROWS;
     let last_tile = (assignment.rows - 1) / TILE_ROWS;
     let tiles_down = clamp(first >> 8u, 0, last_tile);
-    set_up_strip(tiles_below(place_of(assignment.tile), u32(tiles_down)), assignment.span);
-
     let top = tiles_down * TILE_ROWS;
+    let place = tiles_below(place_of(assignment.tile), u32(tiles_down));
+#if ROWS_IN_ONE_TILE
+    let used = used_rows(place);
+    rows_lie = i32(first - top >= used.y) - i32(first - top < used.x);
+#end
+    set_up_strip(place, assignment.span);
+
     let end = assignment.first_row + assignment.rows - top;
     let stored = vec2(assignment.first_row - top, select(end, min(end, strip.rows.y), tiles_down == last_tile));
     let is_halo = position < job.halo_lanes || position >= $LANES - job.halo_lanes;

@@ -47,9 +47,9 @@ struct Lane {
 const UNFIT_SUBGROUPS = 4u;
 
 // Other lanes may read a phase's lines until the next barrier, so consecutive phases use different sets. The
-// last phase has the third.
-var<workgroup> tops: array<array<Packets, $MOST_SUBGROUPS>, 3>;
-var<workgroup> bottoms: array<array<Packets, $MOST_SUBGROUPS>, 3>;
+// last phase has the third. Entry n holds the lines on each side of the boundary above subgroup n.
+var<workgroup> tops: array<array<Packets, $MOST_SUBGROUPS + 1>, 3>;
+var<workgroup> bottoms: array<array<Packets, $MOST_SUBGROUPS + 1>, 3>;
 
 // Checks that every subgroup is full, which WGSL does not promise, and that there are few enough.
 fn can_exchange(lane: Lane) -> bool {
@@ -67,13 +67,15 @@ fn position_of(lane: Lane) -> u32 {
 fn exchange(lane: Lane, phase: u32, top_lines: Lines, bottom_lines: Lines) -> Outer {
     let used = select(phase % 2u, 2u, phase == $PHASES - 1);
     let last = lane.size - 1u;
+    // This changes nothing, but tells the compiler that the indices need no check.
+    let subgroup = lane.subgroup % $MOST_SUBGROUPS;
     let top = packets_of(top_lines);
     let bottom = packets_of(bottom_lines);
     if lane.index == 0u {
-        tops[used][lane.subgroup] = top;
+        tops[used][subgroup] = top;
     }
     if lane.index == last {
-        bottoms[used][lane.subgroup] = bottom;
+        bottoms[used][subgroup + 1u] = bottom;
     }
     workgroupBarrier();
     var above: Packets;
@@ -83,10 +85,10 @@ fn exchange(lane: Lane, phase: u32, top_lines: Lines, bottom_lines: Lines) -> Ou
     below[$part] = subgroupShuffle(top[$part], (lane.index + 1u) & last);
 #end
     if lane.index == 0u {
-        above = bottoms[used][max(lane.subgroup, 1u) - 1u];
+        above = bottoms[used][subgroup];
     }
     if lane.index == last {
-        below = tops[used][min(lane.subgroup + 1u, lane.subgroups - 1u)];
+        below = tops[used][subgroup + 1u];
     }
     return Outer(lines_of(above), lines_of(below));
 }

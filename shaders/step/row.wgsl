@@ -34,13 +34,23 @@ struct Strip {
 
 var<private> strip: Strip;
 
+#if ROWS_IN_ONE_TILE
+// Whether all of the lane's rows are in the tiles above the strip (-1), in its own (0), or below (1).
+var<private> rows_lie: i32;
+#end
+
 // The slots of the three tiles that lie `across` from this one. On the plane the middle one may be missing.
 fn slots_beside(place: Place, across: i32) -> vec3<u32> {
+#if ROWS_IN_ONE_TILE
+    // Only one of the three is read, so the compiler can drop all the choosing among them.
+    return vec3(slot_of(beside(place, vec2(across, rows_lie)).tile));
+#else
     return vec3(
         slot_of(beside(place, vec2(across, -1)).tile),
         slot_of(beside(place, vec2(across, 0)).tile),
         slot_of(beside(place, vec2(across, 1)).tile),
     );
+#end
 }
 
 fn set_up_strip(first: Place, span: u32) {

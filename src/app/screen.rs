@@ -154,9 +154,14 @@ impl Screen {
         }
         let picture_cost = picture_cost.unwrap_or_default();
         self.spent_drawing += picture_cost + drawing.elapsed();
+        // With a card, this thread's work takes nothing from the simulation.
+        let own_cost = if self.gpu.is_software() {
+            laid_out + drawing.elapsed()
+        } else {
+            Duration::ZERO
+        };
         // The picture was the frame's first part, so the time to the next frame counts from its start.
-        self.clock
-            .drew(began - picture_cost, picture_cost + laid_out + drawing.elapsed());
+        self.clock.drew(began - picture_cost, picture_cost + own_cost);
         Ok(output.platform_output)
     }
 

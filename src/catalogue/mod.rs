@@ -39,5 +39,5 @@ pub use merge::Tally;
 pub use pasted::Pasted;
 #[cfg(feature = "internals")]
 pub use proxy::bypasses_proxy;
-pub use rejection::{Offer, Rejection};
+pub use rejection::Offer;
 pub use submission::{LOCAL_LIMITS, Submission, Verified};

@@ -61,8 +61,16 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
         ..case
     };
     let mut cases = Vec::new();
-    let card_variant = Tuning::for_card(gpu, Rule::LIFE).variant;
-    for variant in [Variant::Strips, card_variant] {
+    let card_variant = |case: &Case| Tuning::for_card(gpu, case.rule).variant;
+    for is_for_cards in [false, true] {
+        let tuned_with = |from_table, case| {
+            let variant = if is_for_cards {
+                card_variant(&case)
+            } else {
+                Variant::Strips
+            };
+            with(Kernel::Tuned(variant), from_table, case)
+        };
         let tuned = [
             case("B3/S23", Torus, 256, 512)?,
             case("B3/S23", Torus, 259, 261)?,
@@ -92,8 +100,8 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
             case("LifeHistory", edges("tube-sides")?, 45, 60)?,
             case("D3", edges("klein+1")?, 262, 257)?,
         ];
-        cases.extend(tuned.map(|case| with(Kernel::Tuned(variant), false, case)));
-        cases.push(with(Kernel::Tuned(variant), true, case("D3", Torus, 128, 64)?));
+        cases.extend(tuned.map(|case| tuned_with(false, case)));
+        cases.push(tuned_with(true, case("D3", Torus, 128, 64)?));
     }
     // These use the same functions of a family, or the same kernel for seams, whichever the variant.
     let briefly = |case| Case {
@@ -110,18 +118,20 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
         briefly(case("R140,C0,M1,S30000..31000,B20000..30900,NC", Dead, 400, 300)?),
     ]);
     // The two kinds of block differ only in how their lanes exchange cells, so the other one needs few cases.
-    let other = if card_variant == Variant::Blocks {
-        Variant::Shuffle
-    } else {
-        Variant::Blocks
-    };
-    if other.runs_on(gpu) {
-        let few = [
-            case("B3/S23", Torus, 259, 261)?,
-            case("B2-a/S12", Infinite, 60, 60)?,
-            case("D3", Dead, 128, 100)?,
-        ];
-        cases.extend(few.map(|case| with(Kernel::Tuned(other), false, case)));
+    for case in [
+        case("B3/S23", Torus, 259, 261)?,
+        case("B2-a/S12", Infinite, 60, 60)?,
+        case("D3", Dead, 128, 100)?,
+    ] {
+        let other = match card_variant(&case) {
+            Variant::Blocks => Variant::Shuffle,
+            _ => Variant::Blocks,
+        };
+        cases.extend(
+            other
+                .runs_on(gpu)
+                .then(|| with(Kernel::Tuned(other), false, case)),
+        );
     }
     // Those grids are so small that they get the smallest blocks. These get the ones that a large grid does.
     let large = [
@@ -136,7 +146,7 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
         case("D3", Torus, 384, 290)?,
     ];
     for case in large {
-        let tuning = Tuning::for_variant(gpu, case.rule, card_variant);
+        let tuning = Tuning::for_variant(gpu, case.rule, card_variant(&case));
         cases.push(Case {
             kernel: KernelChoice::exactly(tuning),
             steps: vec![1, 49],

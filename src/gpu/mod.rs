@@ -47,7 +47,8 @@ pub use ring::{RingEngine, page_rows};
 #[cfg(feature = "internals")]
 pub use sabotage::Sabotage;
 pub use soup_batch::{
-    Ending, Question, SentCells, ShapeFacts, ShapeTable, SoupBatch, SoupLimits, SoupRecord, SoupStart,
+    Ending, Question, SentCells, ShapeFacts, ShapeTable, SharedShapes, SoupBatch, SoupLimits, SoupRecord,
+    SoupStart,
 };
 #[cfg(feature = "internals")]
 pub use step::Compiler;

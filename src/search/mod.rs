@@ -4,7 +4,7 @@
 //! Recipe ── starts ──▶ OnGpu (steps, recognises, counts) ── counts ──────────────▶ Census
 //!                       │  ▲ shapes (Teacher), answers                               ▲
 //!                       │  └──────────────── cells ──▶ Examiner (all cores) ── Outcome
-//!                       └── outgrown soups ──▶ OnPlanes ── cells ──┘
+//!                       └── Outgrown ────────▶ OnPlanes ── cells ──┘
 //! ```
 //!
 //! A soup's outcome depends only on its own cells and age, and a census only takes sums and minimums of
@@ -16,9 +16,11 @@ mod discoveries;
 mod examiner;
 mod file;
 mod history;
+mod lesson;
 mod on_gpu;
 mod on_planes;
 mod outcome;
+mod outgrown;
 mod ranges;
 mod recipe;
 mod records;

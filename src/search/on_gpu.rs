@@ -6,19 +6,49 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
+use rayon::prelude::*;
+
 use super::examiner::{Examined, Examiner};
+use super::lesson::Lesson;
 use super::outcome::{Finished, Outcome};
+use super::outgrown::Outgrown;
 use super::source::Source;
 use super::teacher::Teacher;
-use crate::analysis::MAX_PERIOD;
+use crate::analysis::{Cycle, MAX_PERIOD};
 use crate::error::Result;
 use crate::gpu::{Ending, GateSet, Gpu, Question, SentCells, SoupBatch, SoupLimits, SoupRecord, SoupStart};
-use crate::grid::Cells;
+use crate::grid::{Cells, Point};
 
 /// One runs while the host reads the other.
 const IN_FLIGHT: usize = 2;
 
-type Answer = (Option<Question>, std::thread::Result<Examined>);
+type Answer = (Option<Question>, std::thread::Result<(Option<Outcome>, Lesson)>);
+
+/// A soup that the GPU has sent to be examined.
+struct SentSoup {
+    index: u64,
+    generation: u64,
+    cells: SentCells,
+    /// The ships that the GPU had removed, and their corners.
+    ships: Vec<(Arc<Cycle>, Point)>,
+    question: Option<Question>,
+}
+
+impl SentSoup {
+    fn all_cells(&self) -> Cells {
+        let cells = self.cells.unpack();
+        if self.ships.is_empty() {
+            return cells;
+        }
+        let mut runs = cells.runs().to_vec();
+        for (ship, corner) in &self.ships {
+            let mut ship = ship.cells.clone();
+            ship.translate(*corner);
+            runs.extend(ship.runs());
+        }
+        Cells::from_unordered(runs)
+    }
+}
 
 /// How a search's soups were dealt with. The numbers depend on timing, and the census does not.
 #[derive(Clone, Copy, Debug, Default)]
@@ -87,7 +117,7 @@ impl OnGpu {
         &mut self,
         waiting: &mut dyn Iterator<Item = u64>,
         finished: &mut Finished,
-        outgrown: &mut VecDeque<u64>,
+        outgrown: &mut Outgrown,
     ) -> Result<()> {
         self.take_answers(finished);
         self.queue_soups(waiting);
@@ -101,6 +131,7 @@ impl OnGpu {
                 .counted
                 .extend(objects.map(|found| (found.apgcode.clone(), count)));
         }
+        let mut sent = Vec::new();
         for SoupRecord {
             index,
             generation,
@@ -122,23 +153,37 @@ impl OnGpu {
                         growth: None,
                     });
                 }
-                Ending::Sent(cells, question) => self.examine(index, generation, cells, question),
+                Ending::Sent(cells, question) => sent.push(SentSoup {
+                    index,
+                    generation,
+                    ships: (cells.ships.iter())
+                        .map(|&(shape, at)| (self.teacher.cycle_of(shape).clone(), at))
+                        .collect(),
+                    cells,
+                    question,
+                }),
                 Ending::Disturbed { kept_ships: false } => {
                     self.workload.restarted += 1;
                     self.disturbed.push_back(index);
                 }
                 Ending::Outgrown | Ending::Disturbed { kept_ships: true } => {
                     self.workload.outgrown += 1;
-                    outgrown.push_back(index);
+                    outgrown.add(index);
                 }
             }
         }
+        self.examine(sent);
         Ok(())
     }
 
-    pub fn learn_from(&mut self, Examined { outcome, sightings }: &Examined) {
-        outcome.iter().for_each(|outcome| self.teacher.note(outcome));
-        self.teacher.teach(&mut self.batch.table, sightings);
+    /// Takes the sightings out of a soup that was run elsewhere.
+    pub fn learn_from(&mut self, examined: &mut Examined) {
+        examined
+            .outcome
+            .iter()
+            .for_each(|outcome| self.teacher.note(outcome));
+        let lesson = Lesson::of(examined, self.examiner.recipe.rule, &self.batch.shapes);
+        self.teacher.teach(&self.batch.shapes, &[lesson]);
     }
 
     fn queue_soups(&mut self, waiting: &mut dyn Iterator<Item = u64>) {
@@ -157,48 +202,49 @@ impl OnGpu {
         }
     }
 
-    fn examine(&mut self, index: u64, generation: u64, sent: SentCells, question: Option<Question>) {
-        self.examining += 1;
-        self.workload.examined += 1;
-        let ships: Vec<_> = (sent.ships.iter())
-            .map(|&(shape, at)| (self.teacher.cycle_of(shape).clone(), at))
-            .collect();
-        let (examiner, answers) = (self.examiner.clone(), self.answers.0.clone());
-        let examine = move || {
-            let mut cells = sent.unpack();
-            if !ships.is_empty() {
-                let mut runs = cells.runs().to_vec();
-                for (ship, corner) in ships {
-                    let mut ship = ship.cells.clone();
-                    ship.translate(corner);
-                    runs.extend(ship.runs());
-                }
-                cells = Cells::from_unordered(runs);
-            }
-            examiner.examine(index, generation, &cells)
+    /// Hands all the soups over as one job, because waking a thread for each takes longer than the rest of the
+    /// work here.
+    fn examine(&mut self, soups: Vec<SentSoup>) {
+        self.examining += soups.len() as u64;
+        self.workload.examined += soups.len() as u64;
+        let (examiner, shapes, answers) = (
+            self.examiner.clone(),
+            self.batch.shapes.clone(),
+            self.answers.0.clone(),
+        );
+        let answer = move |soup: SentSoup| {
+            let examine = || {
+                let mut examined = examiner.examine(soup.index, soup.generation, &soup.all_cells());
+                let lesson = Lesson::of(&mut examined, examiner.recipe.rule, &shapes);
+                (examined.outcome, lesson)
+            };
+            // The search may have been dropped meanwhile, and then nobody wants the answer.
+            drop(answers.send((soup.question, catch_unwind(AssertUnwindSafe(examine)))));
         };
-        // The search may have been dropped meanwhile, and then nobody wants the answer.
-        rayon::spawn_fifo(move || drop(answers.send((question, catch_unwind(AssertUnwindSafe(examine))))));
+        rayon::spawn_fifo(move || soups.into_par_iter().for_each(answer));
     }
 
     /// Waits for answers only while the GPU has nothing else to do, or the host has fallen behind.
     fn take_answers(&mut self, finished: &mut Finished) {
         let mut must_wait = self.running == 0;
+        let mut lessons = Vec::new();
         while self.examining > 0 {
             let answer = match must_wait || self.examining > self.batch.soups() {
                 true => self.answers.1.recv().ok(),
                 false => self.answers.1.try_recv().ok(),
             };
             let Some((question, examined)) = answer else { break };
-            let examined = examined.unwrap_or_else(|panic| resume_unwind(panic));
+            let (outcome, lesson) = examined.unwrap_or_else(|panic| resume_unwind(panic));
             must_wait = false;
             self.examining -= 1;
             if let Some(question) = question {
-                self.batch.answer(question, examined.outcome.is_none());
-                self.running += u64::from(examined.outcome.is_none());
+                self.batch.answer(question, outcome.is_none());
+                self.running += u64::from(outcome.is_none());
             }
-            self.learn_from(&examined);
-            finished.outcomes.extend(examined.outcome);
+            outcome.iter().for_each(|outcome| self.teacher.note(outcome));
+            finished.outcomes.extend(outcome);
+            lessons.extend((!lesson.is_empty()).then_some(lesson));
         }
+        self.teacher.teach(&self.batch.shapes, &lessons);
     }
 }

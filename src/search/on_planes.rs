@@ -29,7 +29,7 @@ pub struct OnPlanes {
     backend: Backend,
     examiner: Arc<Examiner>,
     /// The most soups in a batch.
-    pub count: usize,
+    count: usize,
     /// There are up to two, so that the GPU steps one while the host checks the other. An empty one is dropped.
     batches: VecDeque<Batch>,
 }

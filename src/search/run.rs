@@ -1,6 +1,5 @@
 //! Runs a search: on the GPU alone as far as it can, and otherwise on planes that the host plans.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -8,6 +7,7 @@ use super::examiner::Examiner;
 use super::on_gpu::{OnGpu, Workload};
 use super::on_planes::OnPlanes;
 use super::outcome::Finished;
+use super::outgrown::Outgrown;
 use super::ranges::Ranges;
 use super::recipe::Recipe;
 use crate::error::Result;
@@ -16,9 +16,9 @@ use crate::simulation::Backend;
 
 pub struct Search {
     waiting: std::iter::Peekable<std::iter::Flatten<std::vec::IntoIter<Range<u64>>>>,
-    on_gpu: Option<OnGpu>,
-    /// The soups that the GPU gave up, which start again on planes.
-    outgrown: VecDeque<u64>,
+    /// With the soups that it gave up, which start again on planes.
+    on_gpu: Option<(OnGpu, Outgrown)>,
+    /// For a search that the GPU's batch cannot take.
     on_planes: OnPlanes,
 }
 
@@ -48,8 +48,7 @@ impl Search {
         let count = batch.unwrap_or(usual).min(soups.count().div_ceil(2)).max(1);
         Ok(Self {
             waiting: soups.iter().collect::<Vec<_>>().into_iter().flatten().peekable(),
-            on_gpu,
-            outgrown: VecDeque::new(),
+            on_gpu: on_gpu.map(|on_gpu| (on_gpu, Outgrown::new(backend, &examiner, count as usize))),
             on_planes: OnPlanes::new(backend, examiner, count as usize),
         })
     }
@@ -61,17 +60,18 @@ impl Search {
     }
 
     pub fn workload(&self) -> Option<Workload> {
-        self.on_gpu.as_ref().map(|on_gpu| on_gpu.workload)
+        self.on_gpu.as_ref().map(|(on_gpu, _)| on_gpu.workload)
     }
 
     /// Waits for one submission. None when all the soups are done.
     pub fn advance(&mut self) -> Result<Option<Finished>> {
-        let is_idle = self.on_planes.is_idle() && self.on_gpu.as_ref().is_none_or(OnGpu::is_idle);
-        if is_idle && self.outgrown.is_empty() && self.waiting.peek().is_none() {
+        let is_idle = |(on_gpu, outgrown): &(OnGpu, Outgrown)| on_gpu.is_idle() && outgrown.is_idle();
+        let has_all_begun = self.waiting.peek().is_none();
+        if has_all_begun && self.on_planes.is_idle() && self.on_gpu.as_ref().is_none_or(is_idle) {
             return Ok(None);
         }
         let mut finished = Finished::default();
-        let Some(on_gpu) = &mut self.on_gpu else {
+        let Some((on_gpu, outgrown)) = &mut self.on_gpu else {
             let done = self.on_planes.advance(&mut self.waiting)?;
             finished
                 .outcomes
@@ -79,15 +79,13 @@ impl Search {
             return Ok(Some(finished));
         };
         // The GPU rests while the planes have more than they can take.
-        if self.outgrown.len() < self.on_planes.count {
-            on_gpu.advance(&mut self.waiting, &mut finished, &mut self.outgrown)?;
+        let rests = outgrown.is_full() || has_all_begun && on_gpu.is_idle();
+        if !rests {
+            on_gpu.advance(&mut self.waiting, &mut finished, outgrown)?;
         }
         // A soup often outgrows its plane by a ship that the GPU does not know yet.
-        for examined in self
-            .on_planes
-            .advance(&mut std::iter::from_fn(|| self.outgrown.pop_front()))?
-        {
-            on_gpu.learn_from(&examined);
+        for mut examined in outgrown.take_done(rests)? {
+            on_gpu.learn_from(&mut examined);
             finished.outcomes.extend(examined.outcome);
         }
         Ok(Some(finished))

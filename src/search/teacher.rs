@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::lesson::Lesson;
 use super::outcome::Outcome;
-use crate::analysis::{Cycle, MAX_PERIOD, ObjectFinder, Sighting, SmallPattern, are_independent, is_simple};
-use crate::gpu::{PatternBatch, ShapeFacts, ShapeTable};
-use crate::grid::Point;
+use crate::analysis::{Cycle, MAX_PERIOD, ObjectFinder, Sighting, SmallPattern, is_simple};
+use crate::gpu::{PatternBatch, ShapeFacts, ShapeTable, SharedShapes};
 use crate::rule::Rule;
 
 /// A ship that takes more rounds than this to have the same shape again stays among the cells.
@@ -46,56 +46,32 @@ impl Teacher {
         }
     }
 
-    pub fn teach(&mut self, table: &mut ShapeTable, sightings: &[Sighting]) {
-        let mut simple = Vec::new();
-        for sighting in sightings {
-            let labels = table.spell_group(&sighting.cycle.cells);
-            let shape =
-                labels.and_then(|labels| table.find(&labels).or_else(|| self.add(table, labels, sighting)));
-            simple.extend(
-                shape
-                    .filter(|&shape| table.is_simple(shape))
-                    .map(|shape| (shape, sighting)),
-            );
-        }
-        // The GPU takes no soup with more groups, and their pairs would be slow to go through.
-        if simple.len() <= ShapeTable::MOST_GROUPS {
-            self.teach_pairs(table, &simple);
-        }
-    }
-
-    /// Each oscillator with each group that stays near it, if they do not affect each other.
-    fn teach_pairs(&self, table: &mut ShapeTable, groups: &[(u32, &Sighting)]) {
-        let course = |group: &Sighting| group.cycle.trajectory.moved(group.corner);
-        for &(first, one) in groups.iter().filter(|(_, one)| one.cycle.period > 1) {
-            for &(second, other) in groups {
-                if std::ptr::eq(one, other) || !course(one).ever_comes_near(&course(other)) {
-                    continue;
-                }
-                let offset = Point::new(other.corner.x - one.corner.x, other.corner.y - one.corner.y);
-                let labels = ShapeTable::spell_pair(first, second, offset);
-                if table.find(&labels).is_none()
-                    && are_independent(self.rule, &one.cycle, &other.cycle, offset)
-                {
-                    table.add_pair(labels);
+    pub fn teach(&mut self, shapes: &SharedShapes, lessons: &[Lesson]) {
+        let mut table = shapes.write();
+        for lesson in lessons {
+            // Another lesson may have brought the same.
+            for (labels, sighting) in &lesson.groups {
+                if table.find(labels).is_none() {
+                    self.add(&mut table, labels.clone(), sighting);
                 }
             }
+            lesson.pairs.iter().for_each(|&labels| table.add_pair(labels));
         }
     }
 
-    fn add(&mut self, table: &mut ShapeTable, labels: Vec<u32>, sighting: &Sighting) -> Option<u32> {
-        let first = table.next_number();
-        let facts = self.facts(&sighting.cycle)?;
+    fn add(&mut self, table: &mut ShapeTable, labels: Vec<u32>, sighting: &Sighting) {
+        let Some(facts) = self.facts(&sighting.cycle) else {
+            return;
+        };
         let is_ship = sighting.cycle.trajectory.is_moving();
         let course = is_ship.then(|| self.course(table, &sighting.cycle)).flatten();
         let (cycles, shapes): (Vec<_>, Vec<_>) = course
             .unwrap_or_else(|| vec![(sighting.cycle.clone(), (labels, facts))])
             .into_iter()
             .unzip();
-        table.add_all(&shapes).then(|| {
+        if table.add_all(&shapes) {
             self.cycles.extend(cycles);
-            first
-        })
+        }
     }
 
     /// None until each of its objects has a sample.

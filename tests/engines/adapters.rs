@@ -59,14 +59,7 @@ fn a_digit_is_a_number_and_a_model_number_is_part_of_a_name() {
 #[test]
 fn only_a_known_compiler_starts_on_a_large_kernel() {
     for (name, device_type, backend, vendor, has_subgroups, compiler) in [
-        (
-            "NVIDIA A40",
-            DiscreteGpu,
-            Vulkan,
-            0x10de,
-            true,
-            Compiler::LargeCard,
-        ),
+        ("NVIDIA A40", DiscreteGpu, Vulkan, 0x10de, true, Compiler::Nvidia),
         (
             "Radeon RX 6900 XT",
             DiscreteGpu,
@@ -123,11 +116,12 @@ fn only_a_known_compiler_starts_on_a_large_kernel() {
 
 #[test]
 fn a_mac_gets_the_subgroup_kernel_though_it_reports_subgroups_of_four() {
-    for (backend, vendor, sizes, has_subgroups, variant) in [
-        (Metal, 0, [4, 64], true, Variant::Shuffle),
-        (Vulkan, 0x10de, [32, 32], true, Variant::Shuffle),
-        (Dx12, 0x10de, [32, 32], false, Variant::Blocks),
-        (Vulkan, 0x1002, [32, 64], true, Variant::Blocks),
+    for (backend, vendor, sizes, has_subgroups, text, variant) in [
+        (Metal, 0, [4, 64], true, "Life", Variant::Shuffle),
+        (Vulkan, 0x10de, [32, 32], true, "Life", Variant::Blocks),
+        (Vulkan, 0x10de, [32, 32], true, "WireWorld", Variant::Shuffle),
+        (Dx12, 0x10de, [32, 32], false, "WireWorld", Variant::Blocks),
+        (Vulkan, 0x1002, [32, 64], true, "WireWorld", Variant::Blocks),
     ] {
         let [subgroup_min_size, subgroup_max_size] = sizes;
         let info = wgpu::AdapterInfo {
@@ -138,7 +132,7 @@ fn a_mac_gets_the_subgroup_kernel_though_it_reports_subgroups_of_four() {
             ..gpu().info().clone()
         };
         assert_eq!(
-            Variant::for_card(&info, has_subgroups),
+            Variant::for_card(&info, has_subgroups, rule(text)),
             variant,
             "{backend}, {vendor}"
         );

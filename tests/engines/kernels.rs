@@ -79,6 +79,8 @@ fn blocks_are_exact_at_random_sizes_and_across_slabs() {
         } else {
             u64::next_multiple_of(sides[0], 128)
         };
+        // A height of whole bands gets a kernel of its own.
+        let height = u64::next_multiple_of(sides[1], one_of(&mut random, &[1, 8]));
         check(&Case {
             kernel: blocks(Variant::Blocks, 2, 2, 18),
             seams: random.random(),
@@ -87,7 +89,7 @@ fn blocks_are_exact_at_random_sizes_and_across_slabs() {
             ..Case::new(
                 Rule::LIFE,
                 one_of(&mut random, &[Torus, Dead]),
-                Size::new(width, sides[1]),
+                Size::new(width, height),
             )
         });
     }
@@ -127,6 +129,24 @@ fn the_gates_for_every_kind_of_hardware_give_the_same_cells() {
                 ..Case::new(rule(text), Torus, Size::new(128, 40))
             });
         }
+    }
+}
+
+#[test]
+fn random_rules_are_exact_in_gates_of_any_three_inputs() {
+    let mut random = random(9);
+    for _ in 0..12 {
+        let mut counts = |least| -> String { (least..='8').filter(|_| random.random()).collect() };
+        let text = format!("B{}/S{}", counts('1'), counts('0'));
+        let kernel = KernelChoice {
+            gates: Some(GateSet::Nvidia),
+            ..shallow(1)
+        };
+        check(&Case {
+            kernel,
+            steps: vec![1, 2],
+            ..Case::new(rule(&text), Torus, Size::new(128, 128))
+        });
     }
 }
 

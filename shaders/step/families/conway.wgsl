@@ -5,14 +5,14 @@ fn lives_next(alive: u32, sums: RowSums) -> u32 {
     let second = sums.second;
     let third = sums.third;
 #if ANY_THREE_INPUTS
-    // Every line is one gate of three inputs: 5.5 a word.
-    let pair0 = (first.x & ~(first.y & second.y)) | ~(first.y | second.y);
-    let pair1 = ~((pair0 ^ second.x) | (pair0 ^ first.x));
-    let pair2 = ~(pair0 ^ first.y ^ second.y) | (first.y & second.y);
-    let gate0 = (pair1 & ~third.x) | (~pair1 & pair0);
-    let gate1 = (gate0 ^ pair2 ^ third.y) | (pair2 & third.y);
+    // Every line is one gate of three inputs: 5.5 a word. NVIDIA's compiler splits most other spellings of them.
+    let pair0 = (~second.y | (first.x & ~first.y)) & (first.x | ~first.y);
+    let pair1 = (pair0 ^ ~second.x) & (second.x ^ ~first.x);
+    let pair2 = (~pair0 | (first.y & second.y)) ^ (~first.y ^ ~second.y);
+    let gate0 = (pair1 & (~third.x ^ pair0)) ^ pair0;
+    let gate1 = gate0 ^ (third.y ^ (pair2 & (gate0 | ~third.y)));
     let odd = first.x ^ second.x ^ third.x;
-    return ~gate1 & (odd | alive);
+    return (odd | alive) & ~gate1;
 #else
 #if SOME_THREE_INPUTS
     // Every line is one of AMD's instructions: 9 a word.

@@ -1,7 +1,12 @@
 // Adds three bits in each of 32 places: the ones in x, the twos in y.
 fn add_three(first: u32, second: u32, third: u32) -> vec2<u32> {
     let odd = first ^ second;
+#if ANY_THREE_INPUTS
+    // NVIDIA's compiler makes one instruction of this, and two of the form below.
+    return vec2(odd ^ third, ((first ^ third) & (second ^ third)) ^ third);
+#else
     return vec2(odd ^ third, (first & second) | (odd & third));
+#end
 }
 
 // The live cells among a cell and its two sides.

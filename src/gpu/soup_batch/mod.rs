@@ -14,7 +14,7 @@ use kernels::{Buffers, Kernels};
 use layout::{INPUT_HEAD_WORDS, Layout, ORIGIN_CELL, OUTPUT_HEAD_WORDS, START_HEAD_WORDS};
 pub use report::{Ending, Question, Report, SentCells, SoupRecord};
 use shapes::MOST_SHAPES;
-pub use shapes::{ShapeFacts, ShapeTable};
+pub use shapes::{ShapeFacts, ShapeTable, SharedShapes};
 
 use super::recorder::{Readback, Recorder};
 use super::small_tiles::ROUND;
@@ -48,7 +48,7 @@ pub struct SoupBatch {
     source_width: u64,
     buffers: Buffers,
     kernels: Kernels,
-    pub table: ShapeTable,
+    pub shapes: SharedShapes,
     /// The `Input` of `soup_batch/input.wgsl`, up to its queue.
     input: Vec<u32>,
     /// The starts that are not uploaded yet.
@@ -132,7 +132,7 @@ impl SoupBatch {
             source_width: source.width,
             kernels: Kernels::new(gpu, rule, soup, is_given, limits.period, &layout, &buffers),
             buffers,
-            table: ShapeTable::new(rule.planes()),
+            shapes: SharedShapes::new(rule.planes()),
             input,
             new_starts: Vec::new(),
             queued: 0,
@@ -184,7 +184,7 @@ impl SoupBatch {
 
     /// Submits some cycles, and does not wait for them.
     pub fn submit(&mut self) {
-        self.table.upload_changes(&self.gpu, &self.buffers.table);
+        self.shapes.write().upload_changes(&self.gpu, &self.buffers.table);
         self.upload_input();
         let mut recorder = Recorder::new(&self.gpu, "soup batch");
         // All but the count of starts that were taken, and the records, which are overwritten.
@@ -228,8 +228,8 @@ impl SoupBatch {
             return Ok(Report::default());
         };
         self.gpu.wait(Some(&submission), None)?;
-        let report =
-            readback.read(|output| Report::read(output, self.layout.planes, self.table.next_number()))?;
+        let shapes = self.shapes.read().next_number();
+        let report = readback.read(|output| Report::read(output, self.layout.planes, shapes))?;
         self.taken = report.taken;
         Ok(report)
     }

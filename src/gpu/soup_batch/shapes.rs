@@ -3,6 +3,8 @@
 //! A shape is spelled as a list of words, and found in a trie of them. A group of cells is its height and then its
 //! rows; two that do not affect each other are their shapes and offset. So a match is exact.
 
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+
 use bytemuck::{Pod, Zeroable};
 
 use crate::gpu::Gpu;
@@ -57,6 +59,24 @@ pub struct ShapeTable {
     uploaded: (usize, usize),
 }
 
+/// A table that several threads can read. Clones share it.
+#[derive(Clone)]
+pub struct SharedShapes(Arc<RwLock<ShapeTable>>);
+
+impl SharedShapes {
+    pub(super) fn new(planes: u8) -> Self {
+        Self(Arc::new(RwLock::new(ShapeTable::new(planes))))
+    }
+
+    pub fn read(&self) -> RwLockReadGuard<'_, ShapeTable> {
+        self.0.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn write(&self) -> RwLockWriteGuard<'_, ShapeTable> {
+        self.0.write().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
 impl ShapeTable {
     /// The most groups of a soup that `soup_batch/state.wgsl` has room for.
     pub const MOST_GROUPS: usize = 256;
@@ -65,7 +85,7 @@ impl ShapeTable {
     const NODES_AT: usize = Self::SHAPES_AT + MOST_SHAPES * size_of::<ShapeFacts>();
     pub(super) const BYTES: u64 = (Self::NODES_AT + MOST_NODES * size_of::<Node>()) as u64;
 
-    pub(super) fn new(planes: u8) -> Self {
+    fn new(planes: u8) -> Self {
         Self {
             planes: planes.into(),
             buckets: vec![0; BUCKETS],
@@ -101,9 +121,13 @@ impl ShapeTable {
         ]
     }
 
+    pub fn has_room_for(&self, shapes: usize, labels: usize) -> bool {
+        self.shapes.len() + shapes <= MOST_SHAPES && self.nodes.len() + labels <= MOST_NODES
+    }
+
     /// It is left out if the table is full.
     pub fn add_pair(&mut self, labels: [u32; 2]) {
-        if self.nodes.len() + labels.len() <= MOST_NODES {
+        if self.has_room_for(0, labels.len()) {
             self.add_labels(&labels);
         }
     }
@@ -143,8 +167,7 @@ impl ShapeTable {
     /// Adds new shapes, in order: all of them, or none if any does not fit.
     pub fn add_all(&mut self, shapes: &[(Vec<u32>, ShapeFacts)]) -> bool {
         let labels: usize = shapes.iter().map(|(labels, _)| labels.len()).sum();
-        let fits = self.shapes.len() + shapes.len() <= MOST_SHAPES
-            && self.nodes.len() + labels <= MOST_NODES
+        let fits = self.has_room_for(shapes.len(), labels)
             && (shapes
                 .iter()
                 .flat_map(|(_, facts)| [facts.low, facts.high])

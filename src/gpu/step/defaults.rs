@@ -11,11 +11,15 @@ const NVIDIA: u32 = 0x10de;
 
 /// With fewer lanes than this, parts of a card have nothing to do.
 const LANES_TO_FILL_A_CARD: u64 = 16_384;
+/// The largest cards need this many. That is worth the little that blocks of two tiles waste over those of four.
+const LANES_TO_FILL_ANY_CARD: u64 = 65_536;
 
 /// The kind of shader compiler that an adapter has, which limits the size of a kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Compiler {
-    /// For a card with 256 registers a lane.
+    /// For NVIDIA's cards, on which the defaults have been timed.
+    Nvidia,
+    /// For another card with 256 registers a lane.
     LargeCard,
     /// For Apple's and Intel's, which have half as many.
     SmallCard,
@@ -32,7 +36,8 @@ impl Compiler {
             // DX12 has subgroups unless wgpu had to fall back on FXC.
             (_, wgpu::Backend::Dx12, _) if !has_subgroups => Self::Unknown,
             (_, wgpu::Backend::Metal, _) | (.., APPLE | INTEL) => Self::SmallCard,
-            (.., AMD | NVIDIA) => Self::LargeCard,
+            (.., NVIDIA) => Self::Nvidia,
+            (.., AMD) => Self::LargeCard,
             _ => Self::Unknown,
         }
     }
@@ -73,7 +78,7 @@ impl Tuning {
             if gpu.is_software() || rule.as_wide().is_some() {
                 Variant::Strips
             } else {
-                card_variant(gpu)
+                card_variant(gpu, rule)
             },
         )
     }
@@ -87,7 +92,7 @@ impl Tuning {
         Self::block(
             gpu,
             rule,
-            card_variant(gpu),
+            card_variant(gpu, rule),
             if is_discrete {
                 gpu.compiler()
             } else {
@@ -139,7 +144,10 @@ impl Tuning {
     /// The default block kernel. A larger block wastes less on its halo, and these are the largest that spill
     /// no register.
     fn block(gpu: &Gpu, rule: Rule, variant: Variant, compiler: Compiler) -> Self {
+        let is_nvidia = compiler == Compiler::Nvidia;
         let [span, unroll, depth] = match (rule, rule.planes()) {
+            (Rule::Group(_), 2 | 3) if is_nvidia => [2, 4, 12],
+            (Rule::Marked(_) | Rule::Table(_), 1..=3) if is_nvidia && has_few_gates(rule) => [2, 4, 12],
             (Rule::Life(life), 1) if life.is_totalistic() => [4, 4, 24],
             (Rule::Life(_), 1) => [4, 4, 16],
             (Rule::Life(_) | Rule::Group(_) | Rule::Ring(_), 1 | 2) => [4, 2, 16],
@@ -149,7 +157,10 @@ impl Tuning {
             (Rule::Marked(_) | Rule::Table(_), 1..=3) if has_few_gates(rule) => [1, 2, 8],
             (Rule::Marked(_) | Rule::Table(_) | Rule::Wide(_), _) => [1, 1, 2],
         };
-        let lanes = variant.most_lanes(gpu, rule).min(256);
+        // An NVIDIA multiprocessor holds only one workgroup of 256 such lanes, and would idle while that loads.
+        let lanes = variant
+            .most_lanes(gpu, rule)
+            .min(if is_nvidia { 128 } else { 256 });
         // Little shared memory means few lanes, and most of those must not be halo.
         let depth = if matches!(rule, Rule::Marked(_) | Rule::Table(_)) {
             depth.min(lanes / 4)
@@ -167,7 +178,7 @@ impl Tuning {
             from_table: false,
         };
         match compiler {
-            Compiler::LargeCard | Compiler::Lavapipe => large,
+            Compiler::Nvidia | Compiler::LargeCard | Compiler::Lavapipe => large,
             Compiler::SmallCard if span > 1 => Self {
                 span: span / 2,
                 ..large
@@ -184,19 +195,27 @@ impl Tuning {
 
     /// Shrinks the blocks until `rows` rows of 128 cells give a card enough lanes. The depth stays.
     pub(super) fn narrowed_for(mut self, rows: u64) -> Self {
-        while self.is_block() && rows < LANES_TO_FILL_A_CARD * u64::from(self.span * self.unroll) {
-            // Halve the rows first, down to two, because that wastes less than halving the width.
-            let narrower = match self.unroll > 2 || self.span == 1 {
+        while self.is_block() {
+            let wanted = if self.span > 2 {
+                LANES_TO_FILL_ANY_CARD
+            } else {
+                LANES_TO_FILL_A_CARD
+            };
+            // Halve the width first, because a lane with fewer rows exchanges more for each.
+            let narrower = match self.span > 1 {
                 true => Self {
-                    unroll: self.unroll.div_ceil(2),
-                    ..self
-                },
-                false => Self {
                     span: self.span / 2,
                     ..self
                 },
+                false => Self {
+                    unroll: self.unroll.div_ceil(2),
+                    ..self
+                },
             };
-            if narrower == self || 4 * narrower.halo_lanes(self.depth) > self.lanes {
+            let has_enough = rows >= wanted * u64::from(self.span * self.unroll);
+            let is_much_halo =
+                narrower.unroll < self.unroll && 8 * narrower.halo_lanes(self.depth) > self.lanes;
+            if has_enough || is_much_halo || narrower == self {
                 break;
             }
             self = narrower;
@@ -226,12 +245,20 @@ impl Tuning {
 }
 
 impl Variant {
-    /// A card's default variant. NVIDIA and Apple shuffle in one instruction. On AMD's subgroups of 64 a
-    /// shuffle takes seven, so shared memory is faster. Shared memory is also the safer choice for any other
-    /// card.
-    pub fn for_card(info: &wgpu::AdapterInfo, has_subgroups: bool) -> Self {
-        let shuffles_fast = matches!(info.vendor, NVIDIA | APPLE)
-            || info.backend == wgpu::Backend::Metal && info.vendor != AMD;
+    /// A card's default variant. Apple shuffles in one instruction. So does NVIDIA, but there that wins only for
+    /// rules whose lanes exchange whole cells. On AMD's subgroups of 64 a shuffle takes seven, so shared memory is
+    /// faster. Shared memory is also the safer choice for any other card.
+    pub fn for_card(info: &wgpu::AdapterInfo, has_subgroups: bool, rule: Rule) -> Self {
+        let exchanges_sums = match rule {
+            Rule::Life(life) => life.is_totalistic(),
+            Rule::Group(_) | Rule::Ring(_) | Rule::Wide(_) => true,
+            Rule::Marked(_) | Rule::Table(_) => false,
+        };
+        let shuffles_fast = match info.vendor {
+            NVIDIA => !exchanges_sums,
+            AMD => false,
+            vendor => vendor == APPLE || info.backend == wgpu::Backend::Metal,
+        };
         if shuffles_fast && Self::can_shuffle(has_subgroups, info) {
             Self::Shuffle
         } else {
@@ -250,6 +277,6 @@ fn has_few_gates(rule: Rule) -> bool {
             .is_some_and(is_small)
 }
 
-fn card_variant(gpu: &Gpu) -> Variant {
-    Variant::for_card(gpu.info(), gpu.has_subgroups())
+fn card_variant(gpu: &Gpu, rule: Rule) -> Variant {
+    Variant::for_card(gpu.info(), gpu.has_subgroups(), rule)
 }

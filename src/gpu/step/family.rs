@@ -35,6 +35,7 @@ impl Family {
     /// With `from_table`, Life and D3 get derived circuits in place of their ready-made ones.
     pub fn new(shader: Shader, rule: Rule, gate_set: GateSet, from_table: bool) -> Self {
         let shader = shader
+            .with("ANY_THREE_INPUTS", gate_set == GateSet::Nvidia)
             .with("STATES", rule.states())
             .with("RELATIVE", rule.is_relative())
             .with("STAYS_FULL", rule.is_relative() && !rule.alternates());
@@ -106,8 +107,7 @@ fn totalistic(
     if Rule::Life(LifeRule::totalistic(birth, survival)) == Rule::LIFE && !from_table {
         let shader = shader
             .with("CONWAY", true)
-            .with("SOME_THREE_INPUTS", gate_set == GateSet::Amd)
-            .with("ANY_THREE_INPUTS", gate_set == GateSet::Nvidia);
+            .with("SOME_THREE_INPUTS", gate_set == GateSet::Amd);
         return (shader, CONWAY_GATES);
     }
     // Each case of the truth table is these seven bits. The sums include the cell itself, which is in the
@@ -270,6 +270,13 @@ fn group(shader: Shader, rule: GroupRule, gate_set: GateSet, from_table: bool) -
 /// Adds the functions of `step/families/cayley.wgsl`. Also returns the number of gates in a product.
 fn with_algebra(shader: Shader, group: Group, table: &[Vec<u8>], gate_set: GateSet) -> (Shader, usize) {
     let planes = planes_for(group.order().into());
+    // Products are chained, and NVIDIA's compiler joins the gates of short ones best if they are plain.
+    let is_short = group.rotations() <= 4;
+    let gate_set = if gate_set == GateSet::Nvidia && is_short {
+        GateSet::Amd
+    } else {
+        gate_set
+    };
     // With the flip in a bit of its own, a product takes a third of the gates.
     let code = |state: u8| (state % group.rotations()) | ((state / group.rotations()) << (planes - 1));
     let state_of = |bits: u32| (0..group.order()).find(|&state| u32::from(code(state)) == bits);

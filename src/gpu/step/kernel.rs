@@ -6,7 +6,7 @@ use crate::gpu::board::{
     PlanHead, Purpose, Resource, SeamMethod, SlabKernel, TALLEST_STACK, Work, with_lattice,
 };
 use crate::gpu::shader::Shader;
-use crate::gpu::tile::BAND_ROWS;
+use crate::gpu::tile::{BAND_ROWS, TILE};
 use crate::gpu::{Board, Gpu};
 use crate::grid::{Edges, Join, Space};
 use crate::rule::Rule;
@@ -17,6 +17,8 @@ pub struct Layout {
     pub edges: Edges,
     /// Whether the tiles at the sides are only partly in use.
     pub is_ragged: bool,
+    /// Whether the grid's height is a whole number of bands.
+    pub has_whole_bands: bool,
     /// How many slabs the kernel can bind, or 0 if the board has only one.
     pub slabs: u32,
     pub seams: Option<SeamMethod>,
@@ -40,6 +42,11 @@ impl Layout {
             },
             seams: SeamMethod::of(board.space()),
             is_ragged: board.map.is_ragged(),
+            has_whole_bands: board
+                .space()
+                .size_or(TILE)
+                .height
+                .is_multiple_of(BAND_ROWS.into()),
             slabs: slabs.min(board.gpu.capacity.slabs),
         }
     }
@@ -72,6 +79,10 @@ impl StepKernel {
         let shader = match tuning.is_block() {
             true => Shader::new("step/block.wgsl")
                 .with("ROWS", tuning.unroll)
+                .with(
+                    "ROWS_IN_ONE_TILE",
+                    layout.has_whole_bands && BAND_ROWS.is_multiple_of(tuning.unroll),
+                )
                 .with("PHASES", tuning.span + 1)
                 .with("SHUFFLE", tuning.variant == Variant::Shuffle)
                 .with(

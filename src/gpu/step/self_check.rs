@@ -4,7 +4,7 @@ use super::kernel::{Layout, StepKernel};
 use crate::engine::{Engine, first_difference};
 use crate::error::{ErrorKind, Result};
 use crate::gpu::board::SeamMethod;
-use crate::gpu::tile::TILE;
+use crate::gpu::tile::{BAND_ROWS, TILE};
 use crate::gpu::{Capacity, Gpu};
 use crate::grid::{Edges, Join, Point, Rect, Size, Soup, Space};
 use crate::reference::Reference;
@@ -17,6 +17,7 @@ fn small_grid(rule: Rule, kernel: &StepKernel) -> (Space, Rect) {
     let Layout {
         edges,
         is_ragged,
+        has_whole_bands,
         seams,
         ..
     } = kernel.layout;
@@ -35,15 +36,22 @@ fn small_grid(rule: Rule, kernel: &StepKernel) -> (Space, Rect) {
     }
     // The kernel only fits a grid that holds its range, and that has its method for seams.
     let (least, most) = match seams {
-        Some(SeamMethod::Cells) => (0, SeamMethod::LEAST_SIDE_FOR_PATCHES - 1),
+        Some(SeamMethod::Cells) => (0, SeamMethod::LEAST_SIDE_FOR_PATCHES - u64::from(BAND_ROWS)),
         Some(SeamMethod::Patches { .. }) => (SeamMethod::LEAST_SIDE_FOR_PATCHES, u64::MAX),
         None => (2 * u64::from(rule.range().unwrap_or(1)), u64::MAX),
     };
-    let width = |full: u64| full + if is_ragged { 69 } else { TILE.width };
+    let in_bands = |side: u64| {
+        if has_whole_bands {
+            side.next_multiple_of(BAND_ROWS.into())
+        } else {
+            side
+        }
+    };
+    let width = |full: u64| full + if is_ragged { in_bands(69) } else { TILE.width };
     let wide = width(full.max(least.saturating_sub(width(0)).next_multiple_of(TILE.width)));
     let size = match (edges, if wide <= most { wide } else { width(0) }) {
         (Edges::Joined(Join::Sphere), side) => Size::new(side, side),
-        _ => Size::new(wide, rows.clamp(least, most)),
+        _ => Size::new(wide, in_bands(rows.clamp(least, most))),
     };
     (Space::new(edges, size), size.centred())
 }

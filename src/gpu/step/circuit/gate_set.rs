@@ -9,7 +9,7 @@ pub enum GateSet {
     Cpu,
     /// AND, OR and XOR; the last two also of three inputs; and `(a & b) | c`.
     Amd,
-    /// Any function of three inputs. Only Life has a circuit of its own for these, and other rules get AMD's.
+    /// Any function of three inputs.
     Nvidia,
 }
 

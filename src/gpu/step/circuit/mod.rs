@@ -1,6 +1,7 @@
 //! Derives a small circuit of bitwise gates from a truth table, so that any rule steps 32 cells a word.
 
 mod cases;
+mod formula;
 mod gate_set;
 mod network;
 mod shrink;

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::Cases;
+use super::formula::{ALL_PAIRS, OPERANDS, depends_on, formula};
 
 /// The number of a constant, an input or a gate.
 pub type Signal = usize;
@@ -31,6 +32,8 @@ pub enum Operation {
     AndOr,
     Or3,
     Xor3,
+    /// Any function, by its truth table. The first operand is the lowest bit of a row's number.
+    Table(u8),
 }
 
 /// An operation and its operands. Those that it does not use are [`ZERO`].
@@ -42,6 +45,21 @@ impl Gate {
         Self(operation, [a, b, ZERO])
     }
 
+    /// Leaves out the operands that the table ignores.
+    pub fn of_table(table: u8, operands: [Signal; 3]) -> Self {
+        let used = std::array::from_fn(|place| {
+            if depends_on(table, place) {
+                operands[place]
+            } else {
+                ZERO
+            }
+        });
+        match OPERANDS.iter().position(|&operand| operand == table) {
+            Some(place) => Self::of_two(Operation::Or, operands[place], ZERO),
+            None => Self(Operation::Table(table), used),
+        }
+    }
+
     pub fn cases(self, signals: &[Cases]) -> Cases {
         let [a, b, c] = self.1.map(|signal| signals[signal]);
         match self.0 {
@@ -49,6 +67,11 @@ impl Gate {
             Operation::Or | Operation::Or3 => a | b | c,
             Operation::Xor | Operation::Xor3 => a ^ b ^ c,
             Operation::AndNot => a & !b,
+            Operation::Table(table) => {
+                let of_a = |rows: u8| [Cases::NONE, !a, a, Cases::ALL][usize::from(rows & 3)];
+                let of_a_and_b = |rows: u8| of_a(rows) & !b | of_a(rows >> 2) & b;
+                of_a_and_b(table) & !c | of_a_and_b(table >> 4) & c
+            }
         }
     }
 }
@@ -105,19 +128,40 @@ impl<'a> Network<'a> {
         [gate(Operation::Xor, odd, c), gate(Operation::Or, both, carried)]
     }
 
-    /// The number of gates for a word in each of two rows, counting shared gates once.
+    /// Whether `first` and the operands of `second` are three signals at most, so that one instruction could take
+    /// them all.
+    fn fits_beside(&self, first: Signal, second: Signal) -> bool {
+        self.gate(second)
+            .is_some_and(|Gate(_, operands)| operands.contains(&first) || operands.contains(&ZERO))
+    }
+
+    /// A formula for a [`Operation::Table`] that compiles to one instruction, if there is one.
+    fn whole_formula(&self, table: u8, operands: [Signal; 3]) -> Option<&'static str> {
+        let stay_apart = |(a, b)| a != b && !self.fits_beside(a, b) && !self.fits_beside(b, a);
+        let [a, b, c] = operands;
+        match operands.contains(&ZERO) {
+            true => formula(table, ALL_PAIRS),
+            false => formula(table, [(b, c), (a, c), (a, b)].map(stay_apart)),
+        }
+    }
+
+    /// The number of instructions for a word in each of two rows, counting shared ones once.
     pub fn cost(&self) -> usize {
         let mut is_shared: Vec<bool> = [true; 2]
             .into_iter()
             .chain(self.inputs.iter().map(|input| input.is_shared))
             .collect();
-        for gate in &self.gates {
-            is_shared.push(gate.1.iter().all(|&operand| is_shared[operand]));
+        let mut cost = 0;
+        for &Gate(operation, operands) in &self.gates {
+            let is_for_both = operands.iter().all(|&operand| is_shared[operand]);
+            let instructions = match operation {
+                Operation::Table(table) if self.whole_formula(table, operands).is_none() => 2,
+                _ => 1,
+            };
+            cost += instructions * if is_for_both { 1 } else { 2 };
+            is_shared.push(is_for_both);
         }
-        is_shared[self.first_gate()..]
-            .iter()
-            .map(|&is_shared| if is_shared { 1 } else { 2 })
-            .sum()
+        cost
     }
 
     /// A function's body, which returns the outputs as the arguments of `constructor`.
@@ -139,6 +183,14 @@ impl<'a> Network<'a> {
                 Operation::AndOr => format!("({a} & {b}) | {c}"),
                 Operation::Or3 => format!("{a} | {b} | {c}"),
                 Operation::Xor3 => format!("{a} ^ {b} ^ {c}"),
+                Operation::Table(table) => {
+                    let formula = self.whole_formula(table, gate.1).or(formula(table, ALL_PAIRS));
+                    let spell = |letter: char| match letter.to_digit(3) {
+                        Some(place) => code(gate.1[place as usize]),
+                        None => letter.into(),
+                    };
+                    formula.expect("every table has one").chars().map(spell).collect()
+                }
             };
             writeln!(body, "let gate{index} = {expression};").expect("a string grows");
         }

@@ -18,6 +18,8 @@ use super::{Cases, GateSet};
 const SPARE_GATES: usize = 12;
 /// How many replacements a move compares.
 const COMPARED: usize = 4;
+/// How many pairs of signals a move tries to complete to a gate of any three inputs.
+const TRIED_PAIRS: usize = 40;
 /// The chance of accepting a move that adds 1 to [`Network::cost`].
 const CHANCE_TO_GROW: f64 = 0.5;
 
@@ -50,14 +52,7 @@ impl Walk<'_> {
         let target = self.random.random_range(network.first_gate()..signals);
         let (wanted, mut usable) = self.requirements_of(network, target);
         for _ in 0..SPARE_GATES {
-            let operations = if self.gate_set == GateSet::Cpu {
-                &[And, Or, Xor, AndNot][..]
-            } else {
-                &[And, Or, Xor]
-            };
-            let [a, b] = [(); 2].map(|()| *usable.choose(self.random).expect("the inputs are usable"));
-            let operation = *operations.choose(self.random).expect("there are operations");
-            usable.push(network.add(Gate::of_two(operation, a, b)));
+            usable.push(network.add(self.random_gate(&usable)));
         }
         let mut replacements = self.replacements(network, wanted, &usable);
         replacements.retain(|&gate| Some(gate) != network.gate(target));
@@ -78,6 +73,53 @@ impl Walk<'_> {
                 network.gates.truncate(signals - network.first_gate());
             }
         }
+    }
+
+    fn random_gate(&mut self, usable: &[Signal]) -> Gate {
+        let [a, b] = [(); 2].map(|()| self.random_signal(usable));
+        let operations = match self.gate_set {
+            GateSet::Cpu => &[And, Or, Xor, AndNot][..],
+            GateSet::Amd => &[And, Or, Xor],
+            GateSet::Nvidia => {
+                return Gate::of_table(self.random.random(), [a, b, self.random_signal(usable)]);
+            }
+        };
+        Gate::of_two(
+            *operations.choose(self.random).expect("there are operations"),
+            a,
+            b,
+        )
+    }
+
+    fn random_signal(&mut self, usable: &[Signal]) -> Signal {
+        *usable.choose(self.random).expect("the inputs are usable")
+    }
+
+    /// Some gates of any three `usable` signals that give the wanted values.
+    fn table_gates(&mut self, signals: &[Cases], wanted: Wanted, usable: &[Signal]) -> Vec<Gate> {
+        let mut found = Vec::new();
+        for _ in 0..TRIED_PAIRS {
+            let [a, b] = [(); 2].map(|()| self.random_signal(usable));
+            let [first, second] = [signals[a], signals[b]];
+            let quarters = [!first & !second, first & !second, !first & second, first & second]
+                .map(|cases| wanted.within(cases));
+            for &c in usable.iter().filter(|&&c| a != b && c != a && c != b) {
+                // Rows that never matter get random answers, which lets the walk wander.
+                let table = (0..8).try_fold(self.random.random::<u8>(), |table, row| {
+                    let half = if row % 2 == 1 { signals[c] } else { !signals[c] };
+                    let Wanted { ones, zeros } = quarters[row / 2].within(half);
+                    let bit = 1 << (row / 2 + row % 2 * 4);
+                    match (ones.is_empty(), zeros.is_empty()) {
+                        (true, true) => Some(table),
+                        (false, true) => Some(table | bit),
+                        (true, false) => Some(table & !bit),
+                        (false, false) => None,
+                    }
+                });
+                found.extend(table.map(|table| Gate::of_table(table, [a, b, c])));
+            }
+        }
+        found
     }
 
     /// The values that `target` must have for the outputs to stay right, and the signals that do not depend
@@ -104,7 +146,7 @@ impl Walk<'_> {
 
     /// Gates on the `usable` signals that give the wanted values. A signal that already gives them is
     /// returned as an OR with 0.
-    fn replacements(&self, network: &Network, wanted: Wanted, usable: &[Signal]) -> Vec<Gate> {
+    fn replacements(&mut self, network: &Network, wanted: Wanted, usable: &[Signal]) -> Vec<Gate> {
         let signals = &network.signals;
         let matter = wanted.matter();
         let each = || usable.iter().copied();
@@ -114,6 +156,10 @@ impl Walk<'_> {
             .filter(|&signal| signals[signal] & matter == wanted.ones);
         let mut found: Vec<Gate> = same.map(|signal| Gate::of_two(Or, signal, ZERO)).collect();
         if found.len() > 1 {
+            return found;
+        }
+        if self.gate_set == GateSet::Nvidia {
+            found.extend(self.table_gates(signals, wanted, usable));
             return found;
         }
         found.extend(

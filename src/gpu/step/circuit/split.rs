@@ -27,7 +27,7 @@ impl Wanted {
         self.ones | self.zeros
     }
 
-    fn within(self, cases: Cases) -> Self {
+    pub fn within(self, cases: Cases) -> Self {
         Self {
             ones: self.ones & cases,
             zeros: self.zeros & cases,
