@@ -2,17 +2,21 @@
 """Measures every reader and writer at a usual size and at ten times it, and the refusals of costly files.
 
 Times are CPU time and memory is the peak resident size, each of the whole process. It prints Markdown.
+A child's peak is never below this script's own, so the script holds no large file whole.
 A wrong result or a failed run makes the exit status 1.
 """
 
 import argparse
 import gzip
 import random
+import shutil
 import sys
 import tempfile
 import zipfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from programs import ROOT, Argument, Failure, Finished, built_dihedra, expect_equal, figure, print_table, run
@@ -24,8 +28,10 @@ COSTLY = ROOT / "tests/fixtures/costly"
 HEADINGS = ["seconds", "x10", "ratio", "MB", "x10"]
 
 
-def drawn_rows(cells: Path) -> list[str]:
-    return [line for line in cells.read_text().splitlines() if not line.startswith("!")]
+def drawn_rows(cells: Path, marks: str) -> Iterator[str]:
+    """Each row, spelled with a mark for dead and one for alive."""
+    with cells.open() as lines:
+        yield from (line.strip().translate(str.maketrans(".O", marks)) for line in lines if line[0] != "!")
 
 
 def write_lines(path: Path, head: str, lines: Iterable[str]) -> None:
@@ -36,13 +42,13 @@ def write_lines(path: Path, head: str, lines: Iterable[str]) -> None:
 
 def write_other_formats(folder: Path) -> list[str]:
     """Makes the soup in the formats that Dihedra only reads, and gives their extensions."""
-    rows = drawn_rows(folder / "soup.cells")
-    digits = [row.translate(str.maketrans(".O", "01")) for row in rows]
-    write_lines(folder / "soup.105", "#Life 1.05\n#P 0 0\n", (row.replace("O", "*") for row in rows))
-    write_lines(folder / "soup.mcl", "#MCell 4.20\n", (f"#L {row.replace('O', 'A')}$" for row in rows))
-    write_lines(folder / "soup.csv", "", (",".join(row) for row in digits))
-    write_lines(folder / "soup.print", "[", [*(f"[{' '.join(row)}]" for row in digits), "]"])
-    (folder / "soup.png").write_bytes(gzip.decompress((folder / "soup.png.gz").read_bytes()))
+    rows = partial(drawn_rows, folder / "soup.cells")
+    write_lines(folder / "soup.105", "#Life 1.05\n#P 0 0\n", rows(".*"))
+    write_lines(folder / "soup.mcl", "#MCell 4.20\n", (f"#L {row}$" for row in rows(".A")))
+    write_lines(folder / "soup.csv", "", (",".join(row) for row in rows("01")))
+    write_lines(folder / "soup.print", "[", chain((f"[{' '.join(row)}]" for row in rows("01")), "]"))
+    with gzip.open(folder / "soup.png.gz") as packed, (folder / "soup.png").open("wb") as picture:
+        shutil.copyfileobj(packed, picture)
     with zipfile.ZipFile(folder / "soup.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.write(folder / "soup.rle", "soup.rle")
     return ["105", "mcl", "csv", "print", "png", "zip"]
@@ -52,7 +58,7 @@ def write_blocks(path: Path, count: int) -> None:
     """Blocks in rows of 500, each alone in its tile."""
     gaps = random.Random(1)
     rows = ("".join(f"{gaps.randrange(300, 3000)}b2o" for _ in range(500)) for _ in range(count // 500))
-    write_lines(path, "x = 0, y = 0\n", [*(f"{row}${row}300$" for row in rows), "!"])
+    write_lines(path, "x = 0, y = 0\n", chain((f"{row}${row}300$" for row in rows), "!"))
 
 
 def write_table(path: Path, transitions: int) -> None:
@@ -103,10 +109,9 @@ class Benchmark:
                 "--soup",
                 1,
             ]
-            start = self.file(scale, "start.rle")
+            start = self.file(scale, "start.dihedra")
             made = run(self.dihedra, "run", *soup, "--gens", 0, "--engine", "gpu", "--out", start, "--json")
             populations[scale] = made.json()["population"]
-        self.conversion("", "start.rle", "start.dihedra")
         rows = [self.conversion(f"`.{kind}`", "start.dihedra", f"soup.{kind}") for kind in WRITTEN]
         rows.append(self.conversion("`.dihedra`, from a tree", "soup.mc", "soup.tree.dihedra"))
         print_table("Writing a soup, from a snapshot", ["format", *HEADINGS], rows)

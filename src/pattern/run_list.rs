@@ -44,6 +44,11 @@ impl RunList {
         }
     }
 
+    /// Whether it would refuse another run.
+    pub fn is_full(&self) -> bool {
+        self.packed_runs + self.latest.len() as u64 >= self.memory / size_of::<Run>() as u64
+    }
+
     pub fn is_empty(&self) -> bool {
         self.latest.is_empty()
     }

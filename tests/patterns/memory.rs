@@ -29,9 +29,9 @@ fn one_long_line_is_refused_at_the_run_that_passes_the_budget() {
         format!("#MCell 4.20\n#L {}", row("A.")).into_bytes(),
         format!("#Life 1.05\n#P 0 0\n{}", row("*.")).into_bytes(),
         format!("!Name: row\n{}", row("O.")).into_bytes(),
-        // The row never ends.
+        // These two never end.
         format!("[[{}", row("1 0 1 0\n")).into_bytes(),
-        format!("{{\"board\": [[{}1]]}}", row("1,0,")).into_bytes(),
+        format!("{{\"board\": [[{}", row("1,0,")).into_bytes(),
         written(Format::Life106, &header, &cells),
         written(Format::Npy, &header, &cells),
         written(Format::Png, &header, &cells),
@@ -49,6 +49,12 @@ fn one_long_line_is_refused_at_the_run_that_passes_the_budget() {
             );
         }
     }
+}
+
+#[test]
+fn a_matrix_that_comes_after_the_cells_may_be_of_any_size() {
+    let json = format!("{{\"cells\": [[1, 1]], \"mask\": [[{}1]]}}", "1,0,".repeat(5000));
+    assert_eq!(drawn(&within(json, 24_000).unwrap()), "OO");
 }
 
 #[test]

@@ -36,7 +36,8 @@ fn may_name_a_rule(key: &str) -> bool {
 }
 
 impl OtherKeys {
-    pub fn take(&mut self, event: Event, depth: usize, line: u64, memory: u64) {
+    /// Fails only if the first matrix outgrows `memory`, and is then done with it.
+    pub fn take(&mut self, event: Event, depth: usize, line: u64, memory: u64) -> Result<()> {
         if let Event::Key(key) = event
             && self.rule_key.is_none()
             && may_name_a_rule(key)
@@ -45,13 +46,17 @@ impl OtherKeys {
         }
         match (&mut self.place, event) {
             (&mut Place::InFirst { depth: outer }, _) => {
+                if depth == outer {
+                    self.place = Place::Elsewhere;
+                }
                 if let Some(Ok(matrix)) = &mut self.first
                     && let Err(error) = matrix.take(event, depth - outer, line)
                 {
-                    self.first = Some(Err(at_line(line)(error)));
-                }
-                if depth == outer {
-                    self.place = Place::Elsewhere;
+                    let is_full = matrix.runs.is_full();
+                    self.first = Some(Err(at_line(line)(error.clone())));
+                    if is_full {
+                        return Err(error);
+                    }
                 }
             }
             (_, Event::Key(key)) if self.found.len() < 2 => {
@@ -76,7 +81,7 @@ impl OtherKeys {
                 self.place = Place::Elsewhere;
                 if self.start_first(memory).is_some() {
                     self.place = Place::InFirst { depth: outer };
-                    self.take(event, depth, line, memory);
+                    self.take(event, depth, line, memory)?;
                 }
                 self.found.push((std::mem::take(&mut self.key), line));
             }
@@ -85,6 +90,7 @@ impl OtherKeys {
                 self.first.take_if(|_| self.found.is_empty());
             }
         }
+        Ok(())
     }
 
     /// The matrix to fill, unless one has been found already.

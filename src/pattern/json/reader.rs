@@ -70,7 +70,7 @@ impl Document {
             (_, 0, Event::Key(key)) => {
                 self.key = Key::of(key);
                 if self.key == Key::Unknown {
-                    self.others.take(event, depth, line, memory);
+                    self.others.take(event, depth, line, memory)?;
                 }
             }
             // Other programs put a count of cells there.
@@ -80,7 +80,10 @@ impl Document {
             }
             (Key::Cells, 0, ListEnd) => self.has_matrix = true,
             (Key::Cells, ..) => self.matrix.take(event, depth, line)?,
-            (Key::Unknown, ..) => self.others.take(event, depth, line, memory),
+            (Key::Unknown, ..) => match self.others.take(event, depth, line, memory) {
+                Err(too_big) if !self.has_matrix => return Err(too_big),
+                _ => {}
+            },
             (_, 0, Value(Scalar::Null)) => {}
             (Key::Rule, 0, Value(rule)) => fields.rule = Some((rule.text().into(), line)),
             (Key::Table, 0, Value(table)) => fields.table = InlineTable::starting_with(&table.text(), 1),

@@ -16,7 +16,11 @@ const MOST_TESTS: usize = 1 << 29;
 const MOST_WORDS: usize = 1 << 25;
 
 /// So many words are allowed under any budget, as a part of the program's own memory.
-const FEW_WORDS: usize = 1 << 20;
+const FEW_WORDS: u64 = 1 << 20;
+
+/// A transition is in two lists, and may have a tail in the map of the level that is being made.
+const WORDS_A_TRANSITION: usize = 20;
+const WORDS_A_TAIL: usize = 5;
 
 /// What a transition asks of one input and of all later ones.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -46,11 +50,13 @@ struct Builder {
     lists: usize,
     tests: usize,
     words: usize,
-    most_words: usize,
+    /// Both are in words. The transitions have taken the rest of the budget.
+    words_left: usize,
+    budget: usize,
 }
 
 pub fn diagram_of(table: &Transitions) -> Result<Diagram> {
-    let (mut builder, whole) = Builder::new(table);
+    let (mut builder, whole) = Builder::new(table)?;
     let whole = builder.shortened(0, whole);
     builder.node(0, whole)?;
     let levels = builder.levels.into_iter().take(table.inputs.len());
@@ -58,9 +64,20 @@ pub fn diagram_of(table: &Transitions) -> Result<Diagram> {
     Ok(Diagram::new(table.states, table.inputs.to_vec(), levels))
 }
 
+fn too_intricate(words: usize) -> Error {
+    Error::input(format!(
+        "the table is too intricate: working out all its cases passes the limit of {} million steps or {}",
+        MOST_TESTS / 1_000_000,
+        bytes_text(4 * words as u128)
+    ))
+}
+
 impl Builder {
     /// Also returns each transition as a tail of the first level.
-    fn new(table: &Transitions) -> (Self, Vec<u32>) {
+    fn new(table: &Transitions) -> Result<(Self, Vec<u32>)> {
+        let budget = (memory::budget() / 4).max(FEW_WORDS) as usize;
+        let less = |left: usize, words: usize| left.checked_sub(words).ok_or_else(|| too_intricate(budget));
+        let mut words_left = less(budget, table.list.len() * WORDS_A_TRANSITION)?;
         // A cell that nothing else matches keeps its state.
         let mut sets = table.sets.clone();
         let any_state = sets.len() as u16;
@@ -99,6 +116,7 @@ impl Builder {
                     tails.len() as u32 - 1
                 });
             }
+            words_left = less(words_left, tails.len() * WORDS_A_TAIL)?;
             levels.insert(0, Level::new(tails, &sets, table.states));
         }
         let builder = Self {
@@ -107,9 +125,10 @@ impl Builder {
             lists: 0,
             tests: 0,
             words: 0,
-            most_words: (memory::budget() / 4).clamp(FEW_WORDS as u64, MOST_WORDS as u64) as usize,
+            words_left,
+            budget,
         };
-        (builder, numbers)
+        Ok((builder, numbers))
     }
 
     /// The same choices as `list` makes, in a form that equal lists are likely to share.
@@ -154,13 +173,11 @@ impl Builder {
                 continue;
             }
             self.tests += list.len() + 16;
-            if self.tests > MOST_TESTS || self.words > self.most_words {
-                return Err(Error::input(format!(
-                    "the table is too intricate: working out all its cases passes the limit of {} million steps \
-                     or {}",
-                    MOST_TESTS / 1_000_000,
-                    bytes_text(4 * self.most_words as u128)
-                )));
+            if self.words > self.words_left {
+                return Err(too_intricate(self.budget));
+            }
+            if self.tests > MOST_TESTS || self.words > MOST_WORDS {
+                return Err(too_intricate(MOST_WORDS));
             }
             let tails = list.iter().map(|&tail| tails[tail as usize]);
             let matching = tails.filter(|tail| self.sets[usize::from(tail.set)][state]);
