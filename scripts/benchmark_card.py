@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Measures a graphics card, on runs that are large enough to fill one, and prints Markdown.
 
-`dihedra bench` checks each of its results against the reference. A wrong result or a failed run makes the exit status 1.
+`dihedra bench` checks each of its results against the reference.
+A wrong result or a failed run makes the exit status 1.
 """
 
 import argparse
@@ -69,7 +70,7 @@ class Card:
         print_table("Life's sizes and edges", ["grid", "trillion cells/s", "kernel"], rows)
 
     def runs(self) -> None:
-        """`run` plans its rounds and skips what has settled. Its first turn compiles, so the second counts."""
+        """`run` skips what has settled. Its first turn compiles kernels, so it takes two."""
 
         def fastest(generations: int, *flags: Argument) -> Any:
             turns = [self.soup("run", SIDE // 2, generations, *flags) for _ in range(2)]

@@ -51,8 +51,21 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, lane: Lane) {
     }
     let held = set_up_lane(group, position_of(lane));
 #for line in ROWS
-    var row$line = load_row(held.first + $line, $MANY_SLABS);
+    var row$line: Row;
 #end
+#if MANY_SLABS
+    // Choosing a slab for each texel keeps the loads from overlapping, so only lanes beside another slab do it.
+    if reads_other_slabs() {
+#for line in ROWS
+        row$line = load_row(held.first + $line, true);
+#end
+    } else
+#end
+    {
+#for line in ROWS
+        row$line = load_row(held.first + $line, false);
+#end
+    }
 #if DEAD
     let inside = inside_columns();
     var is_all_inside = ~0u;

@@ -83,6 +83,17 @@ fn set_up_strip(first: Place, span: u32) {
 #end
 }
 
+#if MANY_SLABS
+fn reads_other_slabs() -> bool {
+    let own = vec3(slab_of(slot_of(job.first_tile)));
+    var found = vec3(false);
+#for tile in READ_TILES
+    found |= (strip.slots[$tile] != vec3(NO_TILE)) & ((strip.slots[$tile] >> vec3(24u)) != own);
+#end
+    return any(found);
+}
+#end
+
 // Of a tile and those above and below it, the one that holds row `y`.
 fn slot_at_row(slots: vec3<u32>, y: i32) -> u32 {
     return select(select(slots.y, slots.z, y >= strip.rows.y), slots.x, y < strip.rows.x);

@@ -88,16 +88,6 @@ fn step_rows(rows: vec2<i32>, any_slab: bool) {
     }
 }
 
-#if MANY_SLABS
-fn reads_other_slabs() -> bool {
-    var found = vec3(false);
-#for tile in READ_TILES
-    found |= (strip.slots[$tile] != vec3(NO_TILE)) & ((strip.slots[$tile] >> vec3(24u)) != vec3(slab_of(strip.slots[1].y)));
-#end
-    return any(found);
-}
-#end
-
 @compute @workgroup_size($LANES)
 fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) index: u32) {
     let group = step_group(id);

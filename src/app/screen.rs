@@ -113,6 +113,7 @@ impl Screen {
         let began = Instant::now();
         self.last_frame = began;
         self.has_asked_for_picture = false;
+        let asked = bench.pictures().new_one_asked();
         let picture_cost = bench.note_frame();
         let mut commands = Vec::new();
         let mut output = self
@@ -154,14 +155,14 @@ impl Screen {
         }
         let picture_cost = picture_cost.unwrap_or_default();
         self.spent_drawing += picture_cost + drawing.elapsed();
-        // With a card, this thread's work takes nothing from the simulation.
-        let own_cost = if self.gpu.is_software() {
-            laid_out + drawing.elapsed()
-        } else {
-            Duration::ZERO
-        };
         // The picture was the frame's first part, so the time to the next frame counts from its start.
-        self.clock.drew(began - picture_cost, picture_cost + own_cost);
+        if self.gpu.is_software() {
+            self.clock
+                .drew(began - picture_cost, picture_cost + laid_out + drawing.elapsed());
+        } else {
+            // With a card, neither this thread's work nor its wait for the worker takes from the simulation.
+            self.clock.drew(asked.unwrap_or(began), picture_cost);
+        }
         Ok(output.platform_output)
     }
 

@@ -11,6 +11,8 @@ use crate::rule::Rule;
 pub struct Lesson {
     /// Each new group, with its labels.
     pub groups: Vec<(Vec<u32>, Sighting)>,
+    /// If there are any, the known groups that could pair with them, each with its shape.
+    pub partners: Vec<(u32, Sighting)>,
     /// The labels of each new pair of known shapes that do not affect each other.
     pub pairs: Vec<[u32; 2]>,
 }
@@ -31,22 +33,13 @@ impl Lesson {
                 _ => {}
             }
         }
-        // The GPU takes no soup with more groups, and their pairs would be slow to go through.
-        if simple.len() > ShapeTable::MOST_GROUPS || !table.has_room_for(0, 2) {
-            return lesson;
-        }
-        let unknown: Vec<_> = near_pairs(&simple)
-            .filter(|pair| table.find(&pair.labels).is_none())
-            .collect();
+        let unknown = unknown_pairs(&table, &simple);
         // Running the pairs takes a while, and the teacher may be waiting for the table.
         drop(table);
-        let is_independent =
-            |pair: &Pair| are_independent(rule, &pair.first.cycle, &pair.second.cycle, pair.offset);
-        lesson.pairs = unknown
-            .into_iter()
-            .filter(is_independent)
-            .map(|pair| pair.labels)
-            .collect();
+        lesson.pairs = independent(rule, unknown).collect();
+        if !lesson.groups.is_empty() {
+            lesson.partners = simple;
+        }
         lesson
     }
 
@@ -55,27 +48,44 @@ impl Lesson {
     }
 }
 
-struct Pair<'a> {
+pub struct Pair<'a> {
     first: &'a Sighting,
     second: &'a Sighting,
     offset: Point,
     labels: [u32; 2],
 }
 
-/// Each oscillator with each group that comes near it. A group comes with its shape's number.
-fn near_pairs(groups: &[(u32, Sighting)]) -> impl Iterator<Item = Pair<'_>> {
+/// Each oscillator with each group that comes near it, unless the table has that pair. A group comes with its shape.
+pub fn unknown_pairs<'a>(table: &ShapeTable, groups: &'a [(u32, Sighting)]) -> Vec<Pair<'a>> {
+    let mut pairs = Vec::new();
+    // The GPU takes no soup with more groups, and their pairs would be slow to go through.
+    if groups.len() > ShapeTable::MOST_GROUPS || !table.has_room_for(0, 2) {
+        return pairs;
+    }
     let course = |group: &Sighting| group.cycle.trajectory.moved(group.corner);
-    let oscillators = groups.iter().filter(|(_, group)| group.cycle.period > 1);
-    oscillators.flat_map(move |(first_shape, first)| {
-        groups.iter().filter_map(move |(second_shape, second)| {
-            let is_near = !std::ptr::eq(first, second) && course(first).ever_comes_near(&course(second));
+    for (first_shape, first) in groups.iter().filter(|(_, group)| group.cycle.period > 1) {
+        for (second_shape, second) in groups {
+            if std::ptr::eq(first, second) || !course(first).ever_comes_near(&course(second)) {
+                continue;
+            }
             let offset = Point::new(second.corner.x - first.corner.x, second.corner.y - first.corner.y);
-            is_near.then(|| Pair {
-                first,
-                second,
-                offset,
-                labels: ShapeTable::spell_pair(*first_shape, *second_shape, offset),
-            })
-        })
-    })
+            let labels = ShapeTable::spell_pair(*first_shape, *second_shape, offset);
+            if table.find(&labels).is_none() {
+                pairs.push(Pair {
+                    first,
+                    second,
+                    offset,
+                    labels,
+                });
+            }
+        }
+    }
+    pairs
+}
+
+/// The labels of the pairs whose groups do not affect each other.
+pub fn independent(rule: Rule, pairs: Vec<Pair<'_>>) -> impl Iterator<Item = [u32; 2]> {
+    let is_independent =
+        move |pair: &Pair| are_independent(rule, &pair.first.cycle, &pair.second.cycle, pair.offset);
+    pairs.into_iter().filter(is_independent).map(|pair| pair.labels)
 }

@@ -183,7 +183,7 @@ impl OnGpu {
             .iter()
             .for_each(|outcome| self.teacher.note(outcome));
         let lesson = Lesson::of(examined, self.examiner.recipe.rule, &self.batch.shapes);
-        self.teacher.teach(&self.batch.shapes, &[lesson]);
+        self.teacher.teach(&self.batch.shapes, vec![lesson]);
     }
 
     fn queue_soups(&mut self, waiting: &mut dyn Iterator<Item = u64>) {
@@ -245,6 +245,6 @@ impl OnGpu {
             finished.outcomes.extend(outcome);
             lessons.extend((!lesson.is_empty()).then_some(lesson));
         }
-        self.teacher.teach(&self.batch.shapes, &lessons);
+        self.teacher.teach(&self.batch.shapes, lessons);
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::lesson::Lesson;
+use super::lesson::{Lesson, independent, unknown_pairs};
 use super::outcome::Outcome;
 use crate::analysis::{Cycle, MAX_PERIOD, ObjectFinder, Sighting, SmallPattern, is_simple};
 use crate::gpu::{PatternBatch, ShapeFacts, ShapeTable, SharedShapes};
@@ -46,16 +46,27 @@ impl Teacher {
         }
     }
 
-    pub fn teach(&mut self, shapes: &SharedShapes, lessons: &[Lesson]) {
+    pub fn teach(&mut self, shapes: &SharedShapes, lessons: Vec<Lesson>) {
         let mut table = shapes.write();
-        for lesson in lessons {
-            // Another lesson may have brought the same.
-            for (labels, sighting) in &lesson.groups {
-                if table.find(labels).is_none() {
-                    self.add(&mut table, labels.clone(), sighting);
+        for Lesson {
+            groups,
+            mut partners,
+            mut pairs,
+        } in lessons
+        {
+            let known = partners.len();
+            for (labels, sighting) in groups {
+                // Another lesson may have brought the same.
+                if table.find(&labels).is_none() {
+                    self.add(&mut table, labels.clone(), &sighting);
                 }
+                let shape = table.find(&labels).filter(|&shape| table.is_simple(shape));
+                partners.extend(shape.map(|shape| (shape, sighting)));
             }
-            lesson.pairs.iter().for_each(|&labels| table.add_pair(labels));
+            if partners.len() > known {
+                pairs.extend(independent(self.rule, unknown_pairs(&table, &partners)));
+            }
+            pairs.into_iter().for_each(|labels| table.add_pair(labels));
         }
     }
 

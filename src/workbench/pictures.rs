@@ -12,6 +12,8 @@ pub struct Pictures {
     latest: Option<Box<DrawnPicture>>,
     /// When the request that has no answer yet was sent.
     asked: Option<Instant>,
+    /// When the latest picture was asked for.
+    latest_asked: Option<Instant>,
     /// Whether no frame has shown the latest picture yet.
     is_new: bool,
     /// Whether a frame was drawn while the latest request had no answer.
@@ -33,14 +35,20 @@ impl Pictures {
         self.asked
     }
 
+    /// When the picture that no frame has shown yet was asked for, if there is one.
+    pub fn new_one_asked(&self) -> Option<Instant> {
+        self.latest_asked.filter(|_| self.is_new)
+    }
+
     pub fn note_request(&mut self) {
         self.asked = Some(Instant::now());
         self.was_late = false;
     }
 
     pub fn receive(&mut self, picture: Option<Box<DrawnPicture>>) {
-        self.asked = None;
+        let asked = self.asked.take();
         if picture.is_some() {
+            self.latest_asked = asked;
             self.latest = picture;
             self.is_new = true;
         }

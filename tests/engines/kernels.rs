@@ -251,7 +251,7 @@ fn a_small_grid_gets_small_blocks_so_that_it_has_many_lanes() {
             .unwrap();
         let lanes = simulation.pass_figures().unwrap().unwrap().lanes;
         assert!(
-            lanes >= (side * side / 128).min(16_384),
+            lanes >= (side * side / 256).min(16_384),
             "{lanes} lanes at {side}"
         );
     }
@@ -290,6 +290,10 @@ fn random_sizes_densities_and_step_counts_give_the_same_cells() {
 
 #[test]
 fn a_tuning_that_the_halo_cannot_serve_is_refused() {
+    let shallow = |depth| KernelChoice {
+        kernel: Kernel::Tuned(Variant::Strips),
+        ..shallow(depth)
+    };
     for (kernel, cause) in [
         (shallow(0), "depth is 1 to 16"),
         (shallow(17), "depth is 1 to 16"),

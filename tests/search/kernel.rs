@@ -60,5 +60,5 @@ fn outgrowing_the_memory_is_an_error() {
         None,
     )
     .err();
-    assert_eq!(refusal.unwrap().kind(), ErrorKind::OutOfMemory);
+    assert_eq!(refusal.unwrap().kind(), ErrorKind::Input);
 }

@@ -16,7 +16,7 @@ use crate::simulation::sampler::Sampler;
 const SQUARE_LEVEL: u32 = 7;
 
 /// The most that a card and a software adapter are expected to step of Life, in cells a second.
-const CARD_CELLS: f64 = 2e12;
+const CARD_CELLS: f64 = 1e13;
 const SOFTWARE_CELLS: f64 = 4e10;
 
 /// The most generations a second that a GPU is expected to make of the smallest pattern.
