@@ -74,7 +74,7 @@ pub fn compare_wall(gpu: &Gpu, rule: Rule, seed: u64) -> Result<()> {
     (0..3).try_for_each(|_| wall.step())?;
     let found = wall.read()?;
     for (rule, tile) in rules.into_iter().zip(layout.tiles()) {
-        let mut reference = Reference::new(rule, Space::Torus(layout.tile))?;
+        let mut reference = Reference::for_checking(rule, Space::Torus(layout.tile))?;
         let area = reference.space().area();
         reference.write(&[start.clone().moved_to(area.corner())])?;
         reference.step(3)?;

@@ -56,7 +56,7 @@ fn read_across_edges(engine: &mut dyn Engine, area: Rect) -> Result<Patch> {
 
 /// Steps `cells`, which are of generation `from`, on a grid of their own.
 fn stepped(rule: Rule, space: Space, cells: Patch, from: u64, generations: u64) -> Result<Patch> {
-    let mut reference = Reference::new(rule, space)?;
+    let mut reference = Reference::for_checking(rule, space)?;
     reference.set_generation(from);
     let corner = cells.area().corner();
     reference.write(&[cells.moved_to(space.area().corner())])?;

@@ -20,7 +20,7 @@ impl Twins {
     pub fn new(backend: &Backend, rule: Rule, space: Space) -> Result<Self> {
         Ok(Self {
             subject: backend.create(rule, space)?,
-            reference: Reference::new(rule, space)?,
+            reference: Reference::for_checking(rule, space)?,
         })
     }
 

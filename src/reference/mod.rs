@@ -17,11 +17,12 @@ pub use soup::{cell as soup_cell, symmetric_cell};
 #[cfg(feature = "internals")]
 pub use table::next as next_in_table;
 pub use wide::step_unbounded as step_wide;
-use world::World;
+use world::{Budget, World};
 
 use crate::engine::{BlockCounts, Census, Engine, PIECE, check_fit};
 use crate::error::{Error, ErrorKind, Result};
 use crate::grid::{Patch, Point, Rect, Run, Soup, Space};
+use crate::memory;
 use crate::rule::Rule;
 
 pub struct Reference {
@@ -29,22 +30,34 @@ pub struct Reference {
     space: Space,
     generation: u64,
     world: World,
+    budget: Budget,
 }
 
 impl Reference {
     pub fn new(rule: Rule, space: Space) -> Result<Self> {
+        Self::within(rule, space, memory::budget)
+    }
+
+    /// For checking another engine. The user's limit on memory is for their own cells, and does not bind it.
+    pub fn for_checking(rule: Rule, space: Space) -> Result<Self> {
+        Self::within(rule, space, memory::available)
+    }
+
+    fn within(rule: Rule, space: Space, budget: Budget) -> Result<Self> {
         check_fit(rule, space)?;
         Ok(Self {
             rule,
             space,
             generation: 0,
-            world: World::empty(space)?,
+            world: World::empty(space, budget)?,
+            budget,
         })
     }
 
     /// Refuses so many live cells, if it could not step them.
     pub fn check_room(&self, population: u128) -> Result<()> {
-        self.world.check_room_for_cells(self.rule, population)
+        self.world
+            .check_room_for_cells(self.rule, population, self.budget)
     }
 }
 
@@ -89,7 +102,7 @@ impl Engine for Reference {
     }
 
     fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {
-        self.world = World::empty(self.space)?;
+        self.world = World::empty(self.space, self.budget)?;
         let Some(soup) = soup else { return Ok(()) };
         self.world.check_room(soup.area.size())?;
         self.check_room((soup.area.size().cells() as f64 * soup.density) as u128)?;

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{marks, rules, table, wide};
 use crate::error::{Error, Hint, Result};
 use crate::grid::{Point, Rect, Size, Space};
-use crate::memory::{self, bytes_text};
+use crate::memory::bytes_text;
 use crate::rule::{NEIGHBOURS, Rule};
 
 /// A larger run would take days, and more memory than most machines have.
@@ -48,12 +48,15 @@ fn check_cells(size: Size, most: u128) -> Result<()> {
     .with_hint(Hint::GpuEngine))
 }
 
-fn check_memory(what: &str, bytes: u128) -> Result<()> {
+/// Gives the bytes that the cells may take.
+pub type Budget = fn() -> u64;
+
+fn check_memory(what: &str, bytes: u128, budget: Budget) -> Result<()> {
     // Asking the system takes longer than making a small world.
     if bytes < 1 << 20 {
         return Ok(());
     }
-    match u128::from(memory::budget()) {
+    match u128::from(budget()) {
         budget if bytes <= budget => Ok(()),
         budget => Err(Error::input(format!(
             "{what} needs {}, and the reference has {} for it",
@@ -65,7 +68,7 @@ fn check_memory(what: &str, bytes: u128) -> Result<()> {
 }
 
 impl World {
-    pub fn empty(space: Space) -> Result<Self> {
+    pub fn empty(space: Space, budget: Budget) -> Result<Self> {
         let Some(size) = space.size() else {
             return Ok(Self::Unbounded(space, Live::new()));
         };
@@ -77,7 +80,7 @@ impl World {
             },
             MAX_BOUNDED_CELLS,
         )?;
-        check_memory(&format!("a {space}"), size.cells() * BYTES_A_BOUNDED_CELL)?;
+        check_memory(&format!("a {space}"), size.cells() * BYTES_A_BOUNDED_CELL, budget)?;
         let rows = vec![vec![0; size.width as usize]; size.height as usize];
         Ok(Self::Bounded {
             area: space.area(),
@@ -97,7 +100,7 @@ impl World {
         )
     }
 
-    pub fn check_room_for_cells(&self, rule: Rule, population: u128) -> Result<()> {
+    pub fn check_room_for_cells(&self, rule: Rule, population: u128, budget: Budget) -> Result<()> {
         let runs = rule
             .as_wide()
             .map_or(0, |rule| rule.definition.runs.len() as u128);
@@ -106,6 +109,7 @@ impl World {
             Self::Unbounded(..) => check_memory(
                 &format!("a pattern of {population} live cells"),
                 population.saturating_mul(BYTES_A_LIVE_CELL + runs * BYTES_A_NEIGHBOURING_RUN),
+                budget,
             ),
         }
     }

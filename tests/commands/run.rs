@@ -158,6 +158,17 @@ fn a_run_that_outgrows_memory_saves_its_last_whole_generation() {
 }
 
 #[test]
+fn a_kernels_check_is_not_held_to_the_users_memory() {
+    let folder = Folder::new();
+    let run = "run --pattern glider --gens 4 --engine gpu --kernel blocks --span 2 --unroll 1 --memory 500K";
+    folder
+        .command(run)
+        .env("DIHEDRA_CACHE_DIR", folder.path("cache"))
+        .assert()
+        .success();
+}
+
+#[test]
 fn a_count_may_be_a_power_or_have_an_exponent_or_underscores() {
     let folder = Folder::new();
     let outcome = folder.json("run --size 2^4x1e1 --soup 1 --until 1_0 --engine reference");

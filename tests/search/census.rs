@@ -38,7 +38,6 @@ fn the_gpu_counts_just_what_the_host_does() {
         density: 0.5,
         ..recipe("D3", 2)
     };
-    let mut restarted = 0;
     for (recipe, soups) in [(recipe("Life", 1), 1500), (symmetric, 200), (small_d3, 1000)] {
         let found = searched(&recipe, 0..soups, 64);
         assert_same(&found, &on_planes(&recipe, 0..soups));
@@ -53,9 +52,23 @@ fn the_gpu_counts_just_what_the_host_does() {
             "{recipe}: {:?}",
             found.workload
         );
-        restarted += found.workload.restarted;
     }
-    assert!(restarted > 0, "no soup came near a ship that it had lost");
+}
+
+/// Just when a ship is removed depends on timing, so there are many soups in which one is then disturbed.
+#[test]
+fn a_soup_that_comes_near_a_removed_ship_starts_again() {
+    let disturbed = [
+        1879, 4300, 7027, 7166, 8293, 8514, 9356, 9767, 11_058, 11_404, 11_977, 12_864,
+    ];
+    let soups: Ranges = std::iter::once(0..100)
+        .chain(disturbed.map(|index| index..index + 1))
+        .collect();
+    let recipe = recipe("Life", 1);
+    let search = || Search::new(&on_gpu(), &recipe, &soups, Some(16)).unwrap();
+    let found = finish(&recipe, search());
+    assert_same(&found, &finish(&recipe, search().on_planes_only()));
+    assert!(found.workload.restarted > 0, "{:?}", found.workload);
 }
 
 #[test]

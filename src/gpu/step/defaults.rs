@@ -146,7 +146,7 @@ impl Tuning {
     fn block(gpu: &Gpu, rule: Rule, variant: Variant, compiler: Compiler) -> Self {
         let is_nvidia = compiler == Compiler::Nvidia;
         let [span, unroll, depth] = match (rule, rule.planes()) {
-            (Rule::Group(_), 2 | 3) if is_nvidia => [2, 4, 12],
+            (Rule::Group(_), 1..=3) if is_nvidia => [2, 4, 12],
             (Rule::Marked(_) | Rule::Table(_), 1..=3) if is_nvidia && has_few_gates(rule) => [2, 4, 12],
             (Rule::Life(life), 1) if life.is_totalistic() => [4, 4, 24],
             (Rule::Life(_), 1) => [4, 4, 16],

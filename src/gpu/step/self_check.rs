@@ -109,7 +109,7 @@ impl SelfCheck {
             }
             ran => ran?,
         };
-        let mut reference = Reference::new(rule, engine.space())?;
+        let mut reference = Reference::for_checking(rule, engine.space())?;
         reference.reset(Some(&soup))?;
         reference.step(engine.generation())?;
         let difference = first_difference(&mut *engine, &mut reference)?;
