@@ -11,12 +11,16 @@ use crate::engine::{Engine, checksum};
 use crate::error::{Error, Result};
 use crate::gpu::{GateSet, Gpu, Tuning, Variant};
 use crate::grid::Size;
-use crate::simulation::{Backend, Kernel, KernelChoice, Request, Start};
+use crate::simulation::{Backend, Kernel, KernelChoice, Request, Simulation, Start};
 use crate::view::rate_text;
 
 /// No trial starts after this, so that the sweep ends within five minutes.
 const TIME_LIMIT: Duration = Duration::from_secs(240);
-const TRIAL_SECONDS: f64 = 0.4;
+
+/// A trial is timed in parts, and the fastest counts. A card takes tens of milliseconds to come up to speed.
+const PARTS: u64 = 4;
+const LEAST_PART_TIME: Duration = Duration::from_millis(60);
+const MOST_PART_GENERATIONS: u64 = 256 * GENERATIONS;
 
 /// Every depth that is tried divides this.
 const GENERATIONS: u64 = 96;
@@ -55,14 +59,16 @@ impl Sweep {
             &Backend::on(gpu, KernelChoice::exactly(tuning)),
             self.generations,
         )?;
-        let began = Instant::now();
-        simulation.step(self.generations)?;
-        let seconds = began.elapsed().as_secs_f64();
+        let part = self.generations / PARTS;
+        let mut fastest = Duration::MAX;
+        for _ in 0..PARTS {
+            fastest = fastest.min(time_to_step(&mut simulation, part)?);
+        }
         if checksum(&mut simulation)? != self.expected {
             return Err(Error::failed(format!("wrong result from --kernel {tuning}")));
         }
         let cells_per_second =
-            self.start.space.area().size().cells() as f64 * self.generations as f64 / seconds;
+            self.start.space.area().size().cells() as f64 * part as f64 / fastest.as_secs_f64();
         self.trials.push(Trial {
             tuning,
             cells_per_second,
@@ -113,6 +119,12 @@ impl Sweep {
     }
 }
 
+fn time_to_step(simulation: &mut Simulation, generations: u64) -> Result<Duration> {
+    let began = Instant::now();
+    simulation.step(generations)?;
+    Ok(began.elapsed())
+}
+
 pub fn sweep(gpu: &Gpu, request: &Request, base: KernelChoice, json: bool) -> Result<()> {
     let deadline = Instant::now() + TIME_LIMIT;
     let not_a_grid = || Error::input("a sweep times a soup of a 2-D rule on a bounded grid");
@@ -135,15 +147,18 @@ pub fn sweep(gpu: &Gpu, request: &Request, base: KernelChoice, json: bool) -> Re
     let verified = verify_all(gpu, |_, _, _| Ok(()))?;
     say(format_args!("All {verified} checks equal the reference."));
 
-    let began = Instant::now();
-    first.step(GENERATIONS)?;
-    let generations = GENERATIONS * (TRIAL_SECONDS / began.elapsed().as_secs_f64()).clamp(1.0, 1000.0) as u64;
-    run_checked(
-        &mut first,
-        generations - GENERATIONS,
-        false,
-        |simulation, target| simulation.advance(target, None).map(drop),
-    )?;
+    let began_at = first.generation();
+    let mut part = GENERATIONS;
+    // The first step may be slow for other reasons than its length.
+    first.step(part)?;
+    while time_to_step(&mut first, part)? < LEAST_PART_TIME && part < MOST_PART_GENERATIONS {
+        part *= 2;
+    }
+    let generations = PARTS * part;
+    let left = generations - (first.generation() - began_at);
+    run_checked(&mut first, left, false, |simulation, target| {
+        simulation.advance(target, None).map(drop)
+    })?;
     let expected = checksum(&mut first)?;
     drop(first);
 
