@@ -282,18 +282,24 @@ class Benchmark(EngineBenchmark):
         print_table(f"Panning a paused, fitted grid in {VIEW}, with trails", ["side", *headings], rows)
 
         soup = self.soup("B3/S23", 16_384)
+        looks: dict[str, list[Argument]] = {
+            "headless": [],
+            "drawn": ["--view", VIEW],
+            "drawn with trails": ["--view", VIEW, "--look", "trails"],
+        }
         turns = [
-            (self.bench(256, *soup.flags()), self.bench(256, *soup.flags(), "--view", VIEW))
-            for _ in range(self.rounds)
+            [self.bench(1024, *soup.flags(), *look) for look in looks.values()] for _ in range(self.rounds)
         ]
-        headless, drawn = (
-            min(side, key=lambda report: report["seconds"]) for side in zip(*turns, strict=True)
-        )
-        expect_equal("the drawn and headless runs' cells", drawn["checksum"], headless["checksum"])
-        rates = [report["cells_per_second"] / 1e9 for report in (headless, drawn)]
+        reports = [min(side, key=lambda report: report["seconds"]) for side in zip(*turns, strict=True)]
+        expect_equal("the drawn and headless runs' cells", len({report["checksum"] for report in reports}), 1)
         rows = [
-            ["headless", figure(rates[0]), "", "", "", ""],
-            ["drawn", figure(rates[1]), *frames(drawn), figure(rates[1] / rates[0])],
+            [
+                name,
+                figure(report["cells_per_second"] / 1e9),
+                *(frames(report) if looks[name] else [""] * 3),
+                figure(reports[0]["seconds"] / report["seconds"]),
+            ]
+            for name, report in zip(looks, reports, strict=True)
         ]
         print_table(f"Running {soup} in {VIEW}", ["run", "billion cells/s", *headings], rows)
 
