@@ -185,9 +185,9 @@ def subjects(dihedra: Path, new_folder: Callable[[], Path]) -> dict[str, Job | S
     def job(words: str, checkpoint: str, *results: str) -> Job:
         return Job(dihedra, new_folder(), words, checkpoint, list(results))
 
-    soup = "run --size 1024 --soup 1 --gens 20000 --engine gpu --out @/end.rle"
-    tree = "run --size 400 --edges infinite --soup 2 --gens 1000000 --engine hashlife --out @/end.rle"
-    series = "run --pattern acorn --gens 5000 --engine hashlife --series @/series.csv --every 2"
+    soup = "run --size 4096 --soup 1 --gens 20000 --engine gpu --out @/end.rle"
+    tree = "run --size 2048 --edges infinite --soup 2 --gens 1000000 --engine hashlife --out @/end.rle"
+    series = "run --pattern acorn --gens 50000 --engine hashlife --series @/series.csv --every 2"
     search = "search --soups 3000 --seed 3 --batch 128 --out @/census.json"
     return {
         "a run on the GPU": job(soup, "saved.dihedra", "end.rle"),

@@ -32,7 +32,10 @@ impl Cells {
     /// Takes runs in any order. Where they overlap, the one that starts further left wins.
     pub fn from_unordered(mut runs: Vec<Run>) -> Self {
         runs.retain(|run| run.state != 0 && run.len != 0);
-        runs.sort_by_key(|run| (run.y, run.x));
+        // Sorting sets memory aside even if there is nothing to do.
+        if !runs.is_sorted_by_key(|run| (run.y, run.x)) {
+            runs.sort_by_key(|run| (run.y, run.x));
+        }
         runs.dedup_by(|run, last| {
             if run.y == last.y && run.x < last.end() {
                 run.len = (run.end() - last.end()).max(0) as u32;
@@ -40,6 +43,7 @@ impl Cells {
             }
             run.len == 0 || last.absorb(*run)
         });
+        runs.shrink_to_fit();
         Self { runs }
     }
 

@@ -121,3 +121,10 @@ fn a_pull_brings_a_servers_entries_into_the_open_list() {
     desk.refuses(Pull(format!("{}/nothing-here", server.url)), "127.0.0.1");
     assert_eq!(desk.bench.discoveries().page().entries.len(), 2);
 }
+
+#[test]
+fn a_selection_too_crowded_to_be_an_object_is_not_identified() {
+    let mut desk = Desk::open("--size 512 --soup 1 --paused");
+    desk.refuses(Identify, "Select the object");
+    desk.does([SelectAll]).refuses(Identify, "at most 100000");
+}

@@ -2,7 +2,7 @@
 
 use super::area::{MOST_CELLS, too_large};
 use crate::error::Result;
-use crate::grid::{Cells, Point, Rect};
+use crate::grid::{Cells, Point, Rect, Run};
 use crate::workbench::command::Turn;
 
 fn turned_offset(x: i64, y: i64, turn: Turn, is_hexagonal: bool) -> Point {
@@ -26,11 +26,33 @@ pub fn turned(cells: &Cells, area: Rect, turn: Turn, is_hexagonal: bool) -> Resu
         return Err(too_large("the pattern"));
     }
     let place = |x: i64, y: i64| turned_offset(x - area.left, y - area.top, turn, is_hexagonal);
-    let each = cells
+    // A flip keeps each row a row, so its runs stay whole. A rotation takes them apart.
+    let longest_piece = if matches!(turn, Turn::FlipX | Turn::FlipY) {
+        u32::MAX
+    } else {
+        1
+    };
+    let count = cells
         .runs()
         .iter()
-        .flat_map(|run| (run.x..run.end()).map(|x| (place(x, run.y), run.state)));
-    let mut cells: Cells = each.collect();
+        .map(|run| run.len.div_ceil(longest_piece) as usize)
+        .sum();
+    let mut pieces = Vec::with_capacity(count);
+    for run in cells.runs() {
+        let len = run.len.min(longest_piece);
+        pieces.extend((run.x..run.end()).step_by(len as usize).map(|x| {
+            let [first, last] = [x, x + i64::from(len) - 1].map(|x| place(x, run.y));
+            Run {
+                x: first.x.min(last.x),
+                y: first.y,
+                len,
+                state: run.state,
+            }
+        }));
+    }
+    // No two overlap, so this sort will do, and it needs no second list.
+    pieces.sort_unstable_by_key(|run| (run.y, run.x));
+    let mut cells = Cells::from_unordered(pieces);
     let whole = Rect::cell(Point::default()).union(Rect::cell(place(area.right - 1, area.bottom - 1)));
     let to = if is_hexagonal {
         cells.bounds().unwrap_or(area)

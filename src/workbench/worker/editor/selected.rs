@@ -51,7 +51,8 @@ impl Editor {
     pub fn object(&self, scene: &mut Scene) -> Result<Cells> {
         let selection = self.selection(scene);
         let simulation = &mut scene.world.grid()?.simulation;
-        if selection.is_none() && simulation.census().population > Limits::default().population.into() {
+        let most = Limits::default().population;
+        if selection.is_none() && simulation.census().population > most.into() {
             return Err(Error::input(
                 "select the object to identify: drag around it with Shift held",
             ));
@@ -59,6 +60,13 @@ impl Editor {
         let cells = cells_in(simulation, selection.unwrap_or(simulation.space().area()))?;
         if cells.population() == 0 {
             return Err(Error::input("there are no live cells to identify"));
+        }
+        // An identification cannot be stopped, and several large ones at once would take gigabytes.
+        if cells.population() > most {
+            return Err(Error::input(format!(
+                "the selection has {} live cells, and an object to identify has at most {most}",
+                cells.population()
+            )));
         }
         match simulation.rule().within(simulation.space().edges()) {
             rule if rule.alternates() => at_even_generation(rule, cells, simulation.generation()),
