@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures each speed and memory figure beside its baseline, checks each result, and prints Markdown.
+"""Measures a software adapter beside its baselines, checks each result, and prints Markdown.
 
 A host's speed drifts, so the two sides of a ratio take turns, and the fastest run of each counts.
 A wrong result or a failed run makes the exit status 1.

@@ -19,6 +19,8 @@ const TIME_LIMIT: Duration = Duration::from_secs(240);
 
 /// A trial is timed in parts, and the fastest counts. A card takes tens of milliseconds to come up to speed.
 const PARTS: u64 = 4;
+/// A trial of a rule that is this slow has only one part.
+const LONG_PART_TIME: Duration = Duration::from_secs(2);
 const LEAST_PART_TIME: Duration = Duration::from_millis(60);
 const MOST_PART_GENERATIONS: u64 = 256 * GENERATIONS;
 
@@ -35,6 +37,7 @@ struct Sweep {
     gpu: Gpu,
     start: Start,
     generations: u64,
+    parts: u64,
     /// The checksum that every trial must end on. It is from a run that the reference has checked.
     expected: u32,
     trials: Vec<Trial>,
@@ -59,9 +62,9 @@ impl Sweep {
             &Backend::on(gpu, KernelChoice::exactly(tuning)),
             self.generations,
         )?;
-        let part = self.generations / PARTS;
+        let part = self.generations / self.parts;
         let mut fastest = Duration::MAX;
-        for _ in 0..PARTS {
+        for _ in 0..self.parts {
             fastest = fastest.min(time_to_step(&mut simulation, part)?);
         }
         if checksum(&mut simulation)? != self.expected {
@@ -149,12 +152,16 @@ pub fn sweep(gpu: &Gpu, request: &Request, base: KernelChoice, json: bool) -> Re
 
     let began_at = first.generation();
     let mut part = GENERATIONS;
-    // The first step may be slow for other reasons than its length.
-    first.step(part)?;
-    while time_to_step(&mut first, part)? < LEAST_PART_TIME && part < MOST_PART_GENERATIONS {
+    // The first step may be slow for other reasons than its length, so it does not set the length.
+    let mut first_time = Duration::ZERO;
+    run_checked(&mut first, part, false, |simulation, target| {
+        time_to_step(simulation, target - simulation.generation()).map(|time| first_time += time)
+    })?;
+    let parts = if first_time < LONG_PART_TIME { PARTS } else { 1 };
+    while parts > 1 && time_to_step(&mut first, part)? < LEAST_PART_TIME && part < MOST_PART_GENERATIONS {
         part *= 2;
     }
-    let generations = PARTS * part;
+    let generations = parts * part;
     let left = generations - (first.generation() - began_at);
     run_checked(&mut first, left, false, |simulation, target| {
         simulation.advance(target, None).map(drop)
@@ -174,6 +181,7 @@ pub fn sweep(gpu: &Gpu, request: &Request, base: KernelChoice, json: bool) -> Re
         gpu: gpu.clone(),
         start,
         generations,
+        parts,
         expected,
         trials: Vec::new(),
         deadline,
@@ -202,7 +210,7 @@ pub fn sweep(gpu: &Gpu, request: &Request, base: KernelChoice, json: bool) -> Re
 
     // With `--table` the winner is not stored, because plain runs should keep the ready-made circuits.
     let fastest = trials.first().map_or(default, |trial| trial.tuning);
-    let stored_in = (!base.from_table)
+    let stored_in = (!base.from_table && !trials.is_empty())
         .then(|| gpu.note_fastest(rule, space, fastest))
         .flatten();
     let adapter = &gpu.info().name;

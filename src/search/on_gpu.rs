@@ -245,6 +245,8 @@ impl OnGpu {
             finished.outcomes.extend(outcome);
             lessons.extend((!lesson.is_empty()).then_some(lesson));
         }
-        self.teacher.teach(&self.batch.shapes, lessons);
+        if !lessons.is_empty() {
+            self.teacher.teach(&self.batch.shapes, lessons);
+        }
     }
 }

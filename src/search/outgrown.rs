@@ -33,9 +33,13 @@ pub struct Outgrown {
 }
 
 impl Outgrown {
-    /// Two batches of `count` soups run at most, over all the threads.
+    /// Two batches of `count` soups run at most, over all the threads, which share the limit on memory too.
     pub fn new(backend: &Backend, examiner: &Arc<Examiner>, count: usize) -> Self {
         let threads = (rayon::current_num_threads() / CORES_PER_THREAD).clamp(1, MOST_THREADS.min(count));
+        let mut backend = backend.clone();
+        if let Backend::Gpu(gpu, _) = &mut backend {
+            gpu.capacity.memory = gpu.capacity.memory.map(|bytes| bytes / threads as u64);
+        }
         let (sender, done) = channel();
         let start = |_| {
             let (queue, soups) = channel();

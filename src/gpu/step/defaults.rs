@@ -11,8 +11,8 @@ const NVIDIA: u32 = 0x10de;
 
 /// With fewer lanes than this, parts of a card have nothing to do.
 const LANES_TO_FILL_A_CARD: u64 = 16_384;
-/// The largest cards need this many. That is worth the little that blocks of two tiles waste over those of four.
-const LANES_TO_FILL_ANY_CARD: u64 = 65_536;
+/// An H100 needs this many. That is worth the little that blocks of two tiles waste over those of four.
+const LANES_TO_FILL_A_LARGE_NVIDIA: u64 = 65_536;
 
 /// The kind of shader compiler that an adapter has, which limits the size of a kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -195,14 +195,16 @@ impl Tuning {
 
     /// Shrinks the blocks until `rows` rows of 128 cells give a card enough lanes. The depth stays.
     pub(super) fn narrowed_for(mut self, rows: u64) -> Self {
+        let is_for_nvidia = self.gates == GateSet::Nvidia;
         while self.is_block() {
-            let wanted = if self.span > 2 {
-                LANES_TO_FILL_ANY_CARD
+            let wanted = if is_for_nvidia && self.span > 2 {
+                LANES_TO_FILL_A_LARGE_NVIDIA
             } else {
                 LANES_TO_FILL_A_CARD
             };
-            // Halve the width first, because a lane with fewer rows exchanges more for each.
-            let narrower = match self.span > 1 {
+            // Going down to two rows wastes less on the halo than halving the width. But each row then exchanges more,
+            // which costs NVIDIA's cards more than that saves.
+            let narrower = match self.span > 1 && (is_for_nvidia || self.unroll <= 2) {
                 true => Self {
                     span: self.span / 2,
                     ..self
