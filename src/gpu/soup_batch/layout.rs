@@ -70,9 +70,10 @@ impl Layout {
         };
         let by_texture = u64::from(layout.slots_per_row) * u64::from(side) / SLOTS_PER_SOUP;
         let by_buffer = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) / (8 * TILES);
-        let by_memory = gpu.capacity.memory.map_or(u64::MAX, |bytes| {
-            bytes.saturating_sub(ShapeTable::BYTES) / layout.bytes_per_soup()
-        });
+        let by_memory = gpu
+            .capacity
+            .memory
+            .map_or(u64::MAX, |bytes| bytes / layout.bytes_per_soup());
         layout.soups = wanted.min(by_texture).min(by_buffer).min(by_memory);
         layout
     }
@@ -82,8 +83,9 @@ impl Layout {
         SLOTS_PER_SOUP * self.tile_bytes + STATE_BYTES + 16 * TILES
     }
 
+    /// Without the table of shapes, which has a fixed size and counts as the program's own memory.
     pub fn bytes(&self) -> u64 {
-        self.soups * self.bytes_per_soup() + ShapeTable::BYTES
+        self.soups * self.bytes_per_soup()
     }
 
     pub fn texture_rows(&self) -> u32 {
