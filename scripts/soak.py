@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Drives the real window under Xvfb with random keys and clicks, and reports its memory each minute.
 
-Fails if the window exits or panics, or if its memory passes the limit.
+Fails if the window exits or panics, if it keeps more memory than the limit for a whole minute, or if it ever
+takes twice that. Cutting or turning millions of cells takes a few hundred megabytes for a moment.
 """
 
 import argparse
@@ -64,9 +65,8 @@ def soak(desktop: Desktop, arguments: argparse.Namespace) -> bool:
             megabytes.append(resident_megabytes(window))
             states.append(f"{desktop.title()}, after: {'; '.join(latest)}")
         print(f"minute {minute}: {actions} actions, {min(megabytes)} to {max(megabytes)} MB", flush=True)
-        if max(megabytes) > arguments.megabytes:
-            passed = next(index for index, size in enumerate(megabytes) if size > arguments.megabytes)
-            print(f"It passed the limit at: {states[passed]}")
+        if min(megabytes) > arguments.megabytes or max(megabytes) > 2 * arguments.megabytes:
+            print(f"It passed the limit. Its peak was at: {states[megabytes.index(max(megabytes))]}")
             return False
     return True
 
