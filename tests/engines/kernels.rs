@@ -1,5 +1,6 @@
 //! Every parameter of the kernels gives the same cells, and the figures that `bench` reports are true.
 
+use dihedra::internals::checks::scrambled_tree;
 use dihedra::internals::error::ErrorKind;
 use dihedra::internals::gpu::GateSet;
 
@@ -250,8 +251,14 @@ fn a_small_grid_gets_small_blocks_so_that_it_has_many_lanes() {
             .create(Rule::LIFE, Space::Torus(Size::new(side, side)))
             .unwrap();
         let lanes = simulation.pass_figures().unwrap().unwrap().lanes;
+        // NVIDIA's smaller workgroups would be mostly halo with one row a lane.
+        let least_rows = if simulation.tuning().unwrap().gates == GateSet::Nvidia {
+            2
+        } else {
+            1
+        };
         assert!(
-            lanes >= (side * side / 256).min(16_384),
+            lanes >= (side * side / 128 / least_rows).min(16_384),
             "{lanes} lanes at {side}"
         );
     }
@@ -286,6 +293,26 @@ fn random_sizes_densities_and_step_counts_give_the_same_cells() {
             ..Case::new(rule, edges, size)
         });
     }
+}
+
+#[test]
+fn the_shuffle_kernel_counts_its_spare_entry_of_shared_memory() {
+    let limits = wgpu::Limits {
+        max_compute_workgroup_storage_size: 16_384,
+        ..gpu().adapter.limits()
+    };
+    let gpu = Gpu::on_adapter(&gpu().adapter, limits).unwrap();
+    // Seven planes with corners take 2,016 bytes an entry. Eight subgroups would just fit, but nine entries do not.
+    let rule = scrambled_tree(100, 8).unwrap();
+    let kernel = KernelChoice {
+        lanes: Some(64),
+        ..blocks(Variant::Shuffle, 1, 1, 1)
+    };
+    let refusal = Backend::on(&gpu, kernel)
+        .create(rule, Space::Torus(Size::new(128, 64)))
+        .err()
+        .unwrap();
+    assert!(refusal.to_string().contains("lanes is 1 to 32"), "{refusal}");
 }
 
 #[test]

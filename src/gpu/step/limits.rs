@@ -84,19 +84,17 @@ impl Variant {
     pub(super) fn most_lanes(self, gpu: &Gpu, rule: Rule) -> u32 {
         let limits = gpu.device.limits();
         // A lane shares its top and bottom line for four words of four bytes. The shuffle kernel keeps three
-        // copies, but only for each subgroup.
+        // copies, but only for each subgroup and for one more.
         let lines = 32 * most_line_words(rule);
-        let bytes_per_lane = match self {
-            Self::Strips => 1,
-            Self::Blocks => lines,
-            Self::Shuffle => 3 * lines / Self::SMALLEST_SUBGROUP,
+        let bytes = limits.max_compute_workgroup_storage_size;
+        let by_memory = match self {
+            Self::Strips => bytes,
+            Self::Blocks => bytes / lines,
+            Self::Shuffle => (bytes / (3 * lines)).saturating_sub(1) * Self::SMALLEST_SUBGROUP,
         };
         let by_adapter = limits
             .max_compute_invocations_per_workgroup
             .min(limits.max_compute_workgroup_size_x);
-        1 << (limits.max_compute_workgroup_storage_size / bytes_per_lane)
-            .min(by_adapter)
-            .clamp(1, Tuning::MAX_LANES)
-            .ilog2()
+        1 << by_memory.min(by_adapter).clamp(1, Tuning::MAX_LANES).ilog2()
     }
 }
