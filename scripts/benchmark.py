@@ -5,7 +5,6 @@ A host's speed drifts, so the two sides of a ratio take turns, and the fastest r
 A wrong result or a failed run makes the exit status 1.
 """
 
-import argparse
 import os
 import platform
 import re
@@ -23,6 +22,7 @@ from programs import (
     ROOT,
     Argument,
     Failure,
+    benchmark_parser,
     bgolly,
     built_dihedra,
     expect_equal,
@@ -375,17 +375,10 @@ SECTIONS = {
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "sections", nargs="*", metavar="SECTION", help=f"{', '.join(SECTIONS)} [default: all]"
-    )
-    parser.add_argument("--dihedra", type=Path, help="the binary [default: a release build of this tree]")
-    parser.add_argument("--adapter", help="part of a name from `dihedra adapters`")
+    parser = benchmark_parser(__doc__, SECTIONS)
     parser.add_argument("--rounds", type=int, default=3, help="turns that each side takes [default: 3]")
     parser.add_argument("--small", action="store_true", help="a sixteenth of each side, to try the script")
     arguments = parser.parse_args()
-    if unknown := [name for name in arguments.sections if name not in SECTIONS]:
-        parser.error(f"there is no section {unknown[0]}; there are: {', '.join(SECTIONS)}")
     if arguments.rounds < 1:
         parser.error("--rounds is at least 1")
     require_bgolly()

@@ -5,7 +5,6 @@
 A wrong result or a failed run makes the exit status 1.
 """
 
-import argparse
 import os
 import sys
 import tempfile
@@ -13,7 +12,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from programs import Argument, Failure, built_dihedra, expect_equal, figure, print_table, run
+from programs import (
+    Argument,
+    Failure,
+    benchmark_parser,
+    built_dihedra,
+    expect_equal,
+    figure,
+    print_table,
+    run,
+)
 
 SIDE = 32_768
 
@@ -115,16 +123,9 @@ SECTIONS = {one.__name__: one for one in (Card.rules, Card.sizes, Card.runs, Car
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "sections", nargs="*", metavar="SECTION", help=f"{', '.join(SECTIONS)} [default: all]"
-    )
-    parser.add_argument("--dihedra", type=Path, help="the binary [default: a release build of this tree]")
-    parser.add_argument("--adapter", help="part of a name from `dihedra adapters`")
+    parser = benchmark_parser(__doc__, SECTIONS)
     parser.add_argument("--small", action="store_true", help="far smaller runs, to try the script")
     arguments = parser.parse_args()
-    if unknown := [name for name in arguments.sections if name not in SECTIONS]:
-        parser.error(f"there is no section {unknown[0]}; there are: {', '.join(SECTIONS)}")
     adapter = ["--adapter", arguments.adapter] if arguments.adapter else []
     with tempfile.TemporaryDirectory() as folder:
         card = Card(arguments.dihedra or built_dihedra(), adapter, Path(folder), 64 if arguments.small else 1)

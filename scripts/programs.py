@@ -1,5 +1,6 @@
 """Runs the two programs that the scripts hold side by side: dihedra and bgolly."""
 
+import argparse
 import json
 import os
 import shutil
@@ -7,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -104,3 +106,19 @@ def print_table(title: str, headings: list[str], rows: list[list[str]]) -> None:
     print(f"\n### {title}\n")
     for row in [headings, ["---"] * len(headings), *rows]:
         print(f"| {' | '.join(row)} |", flush=True)
+
+
+def benchmark_parser(description: str | None, sections: Collection[str]) -> argparse.ArgumentParser:
+    """Takes the sections to run, the binary and the adapter."""
+
+    def section(name: str) -> str:
+        if name not in sections:
+            raise argparse.ArgumentTypeError(f"there is no section {name}; there are: {', '.join(sections)}")
+        return name
+
+    parser = argparse.ArgumentParser(description=description)
+    listed = f"{', '.join(sections)} [default: all]"
+    parser.add_argument("sections", nargs="*", type=section, metavar="SECTION", help=listed)
+    parser.add_argument("--dihedra", type=Path, help="the binary [default: a release build of this tree]")
+    parser.add_argument("--adapter", help="part of a name from `dihedra adapters`")
+    return parser

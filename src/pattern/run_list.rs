@@ -46,7 +46,11 @@ impl RunList {
 
     /// Whether it would refuse another run.
     pub fn is_full(&self) -> bool {
-        self.packed_runs + self.latest.len() as u64 >= self.memory / size_of::<Run>() as u64
+        self.runs_left() == 0
+    }
+
+    fn runs_left(&self) -> u64 {
+        (self.memory / size_of::<Run>() as u64).saturating_sub(self.packed_runs + self.latest.len() as u64)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -69,7 +73,7 @@ impl RunList {
     #[cold]
     fn make_room(&mut self) -> Result<()> {
         let runs = self.packed_runs + self.latest.len() as u64;
-        let left = (self.memory / size_of::<Run>() as u64).saturating_sub(runs);
+        let left = self.runs_left();
         if left == 0 {
             let what = format!("its first {} runs of live cells need", runs + 1);
             return Err(limits::too_big(what, self.memory));
