@@ -4,7 +4,6 @@
 The cards are part of the program, so the gallery's own picture needs another build and another run.
 """
 
-import argparse
 import subprocess
 import tempfile
 import time
@@ -12,8 +11,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from desktop import Desktop, opened_window
-from programs import ROOT, Argument, built_dihedra
+from common.desktop import Desktop, opened_window
+from common.programs import ROOT, Argument, chosen_dihedra, parser_for
 
 IMAGES = ROOT / "docs/images"
 CARDS = ROOT / "src/app/panels/gallery"
@@ -95,11 +94,10 @@ def film(dihedra: Path) -> None:
 
 def main() -> None:
     parts = {"cards": cards, "manual": manual, "film": film}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--dihedra", type=Path, help="the program (default: a release build of this tree)")
+    parser = parser_for(__doc__)
     parser.add_argument("--only", choices=parts, action="append", help="may be repeated")
     arguments = parser.parse_args()
-    dihedra = arguments.dihedra or built_dihedra()
+    dihedra = chosen_dihedra(arguments)
     for name in arguments.only or parts:
         parts[name](dihedra)
 

@@ -1,4 +1,4 @@
-//! Cells that never change. `scripts/check_pinned.py`, an independent model of docs/rules.md, reads the constants
+//! Cells that never change. `scripts/check.py pinned`, an independent model of docs/rules.md, reads the constants
 //! below and recomputes them, so they must stay plain literals.
 //!
 //! A grid is its rows joined by `/`, with one hexadecimal digit a cell.

@@ -1,7 +1,7 @@
 //! Feeds the parsers damaged copies of sound files. None may panic, and what one accepts must be written and read
 //! back the same.
 //!
-//! An input depends only on its parser and its number. The suite tries the first few hundred, and `scripts/fuzz.py`
+//! An input depends only on its parser and its number. The suite tries the first few hundred, and `scripts/check.py fuzz`
 //! as many as it is asked to, through these variables:
 //!
 //! - `DIHEDRA_FUZZ=FIRST..END`: the numbers of the inputs.

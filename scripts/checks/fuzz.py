@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Runs the suite's fuzz tests for as many inputs or minutes as asked.
 
 Fails at the first panic, hang or abort, and keeps the input that caused a hang or an abort.
@@ -14,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from programs import ROOT, built, print_table
+from common.programs import ROOT, built, print_table
 
 # Each parser's inputs in one turn. A process is given no more, because a rule's tables are never freed.
 TURN = {
@@ -86,7 +85,3 @@ def main() -> int:
     rows = [[parser, f"{count:,}"] for parser, count in tried.items()]
     print_table("No panic, hang or abort", ["parser", "inputs"], rows)
     return 0
-
-
-if __name__ == "__main__":
-    sys.exit(main())

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 GOLLY = Path("/usr/share/golly")
 
 Argument = str | int | Path
@@ -69,8 +69,21 @@ def built(target: str, *command: str) -> Path:
     return next(Path(message["executable"]) for message in made if message["target"]["name"] == target)
 
 
-def built_dihedra() -> Path:
-    return built("dihedra", "build", "--release")
+def parser_for(description: str | None) -> argparse.ArgumentParser:
+    """For a script that runs dihedra."""
+    parser = argparse.ArgumentParser(
+        description=description, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--dihedra", type=Path, help="the binary [default: a release build of this tree]")
+    return parser
+
+
+def chosen_dihedra(arguments: argparse.Namespace) -> Path:
+    given: Path | None = arguments.dihedra
+    if given is None:
+        return built("dihedra", "build", "--release")
+    # Some scripts run it from another folder.
+    return Path(shutil.which(given) or given).resolve()
 
 
 def require_bgolly() -> None:
@@ -116,9 +129,8 @@ def benchmark_parser(description: str | None, sections: Collection[str]) -> argp
             raise argparse.ArgumentTypeError(f"there is no section {name}; there are: {', '.join(sections)}")
         return name
 
-    parser = argparse.ArgumentParser(description=description)
+    parser = parser_for(description)
     listed = f"{', '.join(sections)} [default: all]"
     parser.add_argument("sections", nargs="*", type=section, metavar="SECTION", help=listed)
-    parser.add_argument("--dihedra", type=Path, help="the binary [default: a release build of this tree]")
     parser.add_argument("--adapter", help="part of a name from `dihedra adapters`")
     return parser

@@ -1,11 +1,9 @@
-#!/usr/bin/env python3
 """Kills runs, searches and the server with SIGKILL at random moments, and checks that nothing is lost.
 
 After each kill, the checkpoint must open and be no older than before. A job that is resumed until it ends
 must give the same files as one that was left alone. The server must keep every entry that it acknowledged.
 """
 
-import argparse
 import http.client
 import json
 import random
@@ -22,7 +20,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from programs import Failure, built_dihedra, expect_equal, print_table, run
+from common.programs import Failure, chosen_dihedra, expect_equal, parser_for, print_table, run
 
 OFTEN = "--checkpoint-every 0.01"
 
@@ -199,12 +197,11 @@ def subjects(dihedra: Path, new_folder: Callable[[], Path]) -> dict[str, Job | S
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--dihedra", type=Path, help="the binary [default: a release build of this tree]")
+    parser = parser_for(__doc__)
     parser.add_argument("--kills", type=int, default=1000, help="over all subjects [default: 1000]")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
-    dihedra = (arguments.dihedra or built_dihedra()).resolve()
+    dihedra = chosen_dihedra(arguments)
     chance, rows = random.Random(arguments.seed), []
     with tempfile.TemporaryDirectory() as home:
         chosen = subjects(dihedra, lambda: Path(tempfile.mkdtemp(dir=home)))
@@ -221,7 +218,3 @@ def main() -> int:
             rows.append([name, str(tally.kills), str(tally.after_progress), str(tally.finished)])
     print_table("Nothing lost", ["subject", "kills", "after new progress", "jobs or entries checked"], rows)
     return 0
-
-
-if __name__ == "__main__":
-    sys.exit(main())

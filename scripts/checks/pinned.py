@@ -1,9 +1,9 @@
-#!/usr/bin/env python3
 """Recomputes the cells in tests/engines/pinned.rs from the definitions in docs/rules.md.
 
 It shares no code with Dihedra, and needs no build. The exit status is 1 if any value differs.
 """
 
+import argparse
 import ast
 import re
 import sys
@@ -12,7 +12,7 @@ from functools import reduce
 from pathlib import Path
 from typing import Any
 
-PINNED = Path(__file__).resolve().parent.parent / "tests/engines/pinned.rs"
+PINNED = Path(__file__).resolve().parents[2] / "tests/engines/pinned.rs"
 
 # NW, N, NE, W, E, SW, S, SE
 NEIGHBOURS = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy]
@@ -111,13 +111,10 @@ def comparisons() -> Iterator[tuple[str, bool]]:
 
 
 def main() -> int:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     results = list(comparisons())
     wrong = [name for name, is_equal in results if not is_equal]
     for name in wrong:
         print(f"differs: {name}", file=sys.stderr)
     print(f"{len(results) - len(wrong)} of {len(results)} pinned values agree")
     return 1 if wrong else 0
-
-
-if __name__ == "__main__":
-    sys.exit(main())

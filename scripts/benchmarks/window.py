@@ -1,10 +1,8 @@
-#!/usr/bin/env python3
 """Times the real window under Xvfb: keys while a huge grid is saved, resized and opened, and steps back.
 
 Each time runs from before xdotool starts until the screen or the title has changed. It prints Markdown.
 """
 
-import argparse
 import re
 import statistics
 import sys
@@ -12,8 +10,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from desktop import Desktop, opened_window
-from programs import built_dihedra, print_table
+from common.desktop import Desktop, opened_window
+from common.programs import chosen_dihedra, parser_for, print_table
 
 # A pixel that the help covers, and the fields of the side panel when it is scrolled to its end.
 UNDER_HELP = (515, 372)
@@ -114,19 +112,14 @@ def steps_back(dihedra: Path, side: int, seconds: int, steps: int) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--dihedra", type=Path, help="the binary [default: a release build of this tree]")
+    parser = parser_for(__doc__)
     parser.add_argument("--only", choices=["keys", "back"])
     parser.add_argument("--side", type=int, default=32_768, help="steps back get half of it [default: 32768]")
     parser.add_argument("--seconds", type=int, default=60, help="the run before them [default: 60]")
     parser.add_argument("--steps", type=int, default=80, help="how many [default: 80]")
     arguments = parser.parse_args()
-    dihedra = arguments.dihedra or built_dihedra()
+    dihedra = chosen_dihedra(arguments)
     if arguments.only != "back":
         keys_during_slow_work(dihedra, arguments.side)
     if arguments.only != "keys":
         steps_back(dihedra, arguments.side // 2, arguments.seconds, arguments.steps)
-
-
-if __name__ == "__main__":
-    main()

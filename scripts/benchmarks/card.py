@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Measures a graphics card, on runs that are large enough to fill one, and prints Markdown.
 
 `dihedra bench` checks each of its results against the reference.
@@ -6,17 +5,15 @@ A wrong result or a failed run makes the exit status 1.
 """
 
 import os
-import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from programs import (
+from common.programs import (
     Argument,
-    Failure,
     benchmark_parser,
-    built_dihedra,
+    chosen_dihedra,
     expect_equal,
     figure,
     print_table,
@@ -122,24 +119,15 @@ class Card:
 SECTIONS = {one.__name__: one for one in (Card.rules, Card.sizes, Card.runs, Card.frames, Card.search)}
 
 
-def main() -> int:
+def main() -> None:
     parser = benchmark_parser(__doc__, SECTIONS)
     parser.add_argument("--small", action="store_true", help="far smaller runs, to try the script")
     arguments = parser.parse_args()
     adapter = ["--adapter", arguments.adapter] if arguments.adapter else []
     with tempfile.TemporaryDirectory() as folder:
-        card = Card(arguments.dihedra or built_dihedra(), adapter, Path(folder), 64 if arguments.small else 1)
-        try:
-            report = card.call("bench", "--size", 1, "--gens", 0)
-            kind = "software" if report["software_adapter"] else "hardware"
-            print(f"Adapter: {report['adapter']} ({kind}). Host: {os.cpu_count()} cores.")
-            for name in arguments.sections or SECTIONS:
-                SECTIONS[name](card)
-        except Failure as failure:
-            print(failure, file=sys.stderr)
-            return 1
-    return 0
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+        card = Card(chosen_dihedra(arguments), adapter, Path(folder), 64 if arguments.small else 1)
+        report = card.call("bench", "--size", 1, "--gens", 0)
+        kind = "software" if report["software_adapter"] else "hardware"
+        print(f"Adapter: {report['adapter']} ({kind}). Host: {os.cpu_count()} cores.")
+        for name in arguments.sections or SECTIONS:
+            SECTIONS[name](card)

@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Times `dihedra search` beside bgolly running the same soups for as many generations.
 
 bgolly gets the easier job: it only steps, and neither notices that a soup has settled nor names objects.
@@ -6,17 +5,15 @@ Soups of one lifespan share a file, far apart, and the time that bgolly takes to
 is taken off. Its final populations must equal the search's, so this is also an outside check.
 """
 
-import argparse
 import csv
-import json
 import math
-import subprocess
 import sys
 import tempfile
-import time
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
+
+from common.programs import chosen_dihedra, parser_for, run
 
 SIDE = 16
 WORD = 0xFFFFFFFF
@@ -55,17 +52,11 @@ def far_apart(soups: list[Soup], generations: int, rule: str, density: float) ->
     return f"x = 0, y = 0, rule = {rule}\n" + f"{gap + 1}$\n".join(bands) + "!\n"
 
 
-def timed(command: list[str]) -> tuple[float, str]:
-    start = time.perf_counter()
-    output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
-    return time.perf_counter() - start, output
-
-
 def bgolly(file: Path, generations: int) -> tuple[float, int]:
     """The seconds taken, and the population at the end."""
     span = ["-m", str(generations), "-i", str(max(generations, 1))]
-    seconds, output = timed(["bgolly", "-a", "QuickLife", *span, str(file)])
-    return seconds, int(output.split()[-1].replace(",", ""))
+    finished = run("bgolly", "-a", "QuickLife", *span, file).checked()
+    return finished.seconds, int(finished.output.split()[-1].replace(",", ""))
 
 
 def by_lifespan(log: Path) -> dict[int, list[Soup]]:
@@ -77,8 +68,7 @@ def by_lifespan(log: Path) -> dict[int, list[Soup]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--dihedra", default="target/release/dihedra", help="the program to time")
+    parser = parser_for(__doc__)
     parser.add_argument("--rule", default="B3/S23", help="a two-state Life-like rule")
     parser.add_argument("--soups", default="20000")
     parser.add_argument("--seed", default="1")
@@ -87,8 +77,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         log, file = Path(folder, "log.csv"), Path(folder, "soups.rle")
         flags = ["--rule", arguments.rule, "--soups", arguments.soups, "--seed", arguments.seed]
-        whole, output = timed([arguments.dihedra, "search", *flags, "--engine=gpu", "--json", f"--log={log}"])
-        census = json.loads(output)
+        searched = run(chosen_dihedra(arguments), "search", *flags, "--engine=gpu", "--json", f"--log={log}")
+        whole, census = searched.seconds, searched.json()
         running = starting = 0.0
         for generations, soups in sorted(by_lifespan(log).items()):
             file.write_text(far_apart(soups, generations, census["rule"], float(census["density"])))
@@ -111,10 +101,3 @@ def main() -> None:
         print(f"{name:37} {seconds:7.2f} s {count / seconds:8.0f} soups/s")
     print(f"without starting, the search is {stepping / census['seconds']:.2f} times as fast")
     print("all final populations agree")
-
-
-if __name__ == "__main__":
-    try:
-        main()
-    except (OSError, subprocess.CalledProcessError) as error:
-        sys.exit(f"error: {error}")

@@ -1,20 +1,17 @@
-#!/usr/bin/env python3
 """Runs every pattern of Golly's installed collection for 100 generations, in dihedra and in bgolly.
 
 Each must give the same cells in the same place, or be refused with the cause named. Prints the tally, and
 exits with 1 if any pattern does neither.
 """
 
-import argparse
 import gzip
 import re
-import sys
 import tempfile
 import zipfile
 from collections import Counter
 from pathlib import Path
 
-from programs import GOLLY, Failure, bgolly, built_dihedra, require_bgolly, rle_cells, run
+from common.programs import GOLLY, Failure, bgolly, chosen_dihedra, parser_for, require_bgolly, rle_cells, run
 
 GENERATIONS = 100
 EQUAL = "equal to bgolly"
@@ -135,14 +132,13 @@ def judge(dihedra: Path, pattern: Path, folder: Path, engine: str) -> tuple[str,
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_for(__doc__)
     parser.add_argument("places", nargs="*", type=Path, help="files or folders [default: the collection]")
-    parser.add_argument("--dihedra", type=Path, help="the binary [default: a release build of this tree]")
     parser.add_argument("--engine", default="gpu", help="for all but macrocells [default: gpu]")
     parser.add_argument("--verbose", action="store_true", help="a line for every pattern")
     arguments = parser.parse_args()
     require_bgolly()
-    dihedra = arguments.dihedra or built_dihedra()
+    dihedra = chosen_dihedra(arguments)
     places = arguments.places or [GOLLY / "Patterns"]
     patterns = [path for place in places for path in sorted([place, *place.rglob("*")]) if path.is_file()]
     if not patterns:
@@ -162,7 +158,3 @@ def main() -> int:
         print(f"{count:5}  {verdict}")
     print(f"{len(patterns):5}  in all")
     return 1 if tally[WRONG] else 0
-
-
-if __name__ == "__main__":
-    sys.exit(main())

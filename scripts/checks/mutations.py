@@ -1,9 +1,9 @@
-#!/usr/bin/env python3
 """Breaks the kernels in three ways, one at a time, and shows that the equivalence tests notice each.
 
 It works on a copy of the tree, with this tree's build folder.
 """
 
+import argparse
 import os
 import shutil
 import subprocess
@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from programs import ROOT
+from common.programs import ROOT
 
 # A name, a file, the right text, the wrong text, and the test that must tell them apart.
 MUTATIONS = [
@@ -50,6 +50,7 @@ def verdict(tree: Path, *tests: str) -> str:
 
 
 def main() -> int:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     with tempfile.TemporaryDirectory() as folder:
         tree = Path(folder, "dihedra")
         # Fresh dates, so that cargo builds the copy and not something left from the tree itself.
@@ -69,7 +70,3 @@ def main() -> int:
     # The build folder may now hold a broken build that looks newer than the tree.
     (ROOT / "src/lib.rs").touch()
     return 0 if is_right else 1
-
-
-if __name__ == "__main__":
-    sys.exit(main())

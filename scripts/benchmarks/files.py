@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Measures every reader and writer at a usual size and at ten times it, and the refusals of costly files.
 
 Times are CPU time and memory is the peak resident size, each of the whole process. It prints Markdown.
@@ -6,11 +5,9 @@ A child's peak is never below this script's own, so the script holds no large fi
 A wrong result or a failed run makes the exit status 1.
 """
 
-import argparse
 import gzip
 import random
 import shutil
-import sys
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
@@ -19,7 +16,17 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from programs import ROOT, Argument, Failure, Finished, built_dihedra, expect_equal, figure, print_table, run
+from common.programs import (
+    ROOT,
+    Argument,
+    Finished,
+    chosen_dihedra,
+    expect_equal,
+    figure,
+    parser_for,
+    print_table,
+    run,
+)
 
 WIDTH = 1024
 SCALES = (1, 10)
@@ -180,9 +187,8 @@ class Benchmark:
         print_table("Refusals", ["`run --gens 1`", "seconds", "MB"], rows)
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--dihedra", type=Path, help="the binary [default: a release build of this tree]")
+def main() -> None:
+    parser = parser_for(__doc__)
     parser.add_argument(
         "--rounds", type=int, default=3, help="runs of each, of which the least counts [default: 3]"
     )
@@ -191,18 +197,7 @@ def main() -> int:
     if min(arguments.rounds, arguments.height) < 1:
         parser.error("--rounds and --height are at least 1")
     with tempfile.TemporaryDirectory() as folder:
-        benchmark = Benchmark(
-            arguments.dihedra or built_dihedra(), Path(folder), arguments.rounds, arguments.height
-        )
-        try:
-            benchmark.refusals()
-            benchmark.formats()
-            benchmark.other_work()
-        except Failure as failure:
-            print(failure, file=sys.stderr)
-            return 1
-    return 0
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+        benchmark = Benchmark(chosen_dihedra(arguments), Path(folder), arguments.rounds, arguments.height)
+        benchmark.refusals()
+        benchmark.formats()
+        benchmark.other_work()

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from programs import GOLLY, Argument, Finished, bgolly, expect_equal, figure, print_table, run
+from common.programs import GOLLY, Argument, Finished, bgolly, expect_equal, figure, print_table, run
 
 # Each file of Golly's HashLife folder, and the power of two of its generation.
 FAR_RUNS = {

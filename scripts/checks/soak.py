@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Drives the real window under Xvfb with random keys and clicks, and reports its memory each minute.
 
 Fails if the window exits or panics, if it keeps more memory than the limit for a whole minute, or if it ever
@@ -9,13 +8,12 @@ import argparse
 import os
 import random
 import subprocess
-import sys
 import time
 from collections import deque
 from pathlib import Path
 
-from desktop import Desktop, opened_window
-from programs import built_dihedra
+from common.desktop import Desktop, opened_window
+from common.programs import chosen_dihedra, parser_for
 
 # Every key but those that quit, or that type into a dialog and so could write a file anywhere.
 KEYS = (
@@ -72,17 +70,12 @@ def soak(desktop: Desktop, arguments: argparse.Namespace) -> bool:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--dihedra", type=Path, help="the binary [default: a release build of this tree]")
+    parser = parser_for(__doc__)
     parser.add_argument("--minutes", type=int, default=20)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--megabytes", type=int, default=900, help="the limit [default: 900]")
     arguments = parser.parse_args()
-    with opened_window(arguments.dihedra or built_dihedra()) as desktop:
+    with opened_window(chosen_dihedra(arguments)) as desktop:
         survived = soak(desktop, arguments)
         print(desktop.errors(), end="")
         return 0 if survived and "panicked" not in desktop.errors() else 1
-
-
-if __name__ == "__main__":
-    sys.exit(main())

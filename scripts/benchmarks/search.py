@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Measures a search's speed and the host's CPU time for a soup, on Linux with llvmpipe, and prints Markdown.
 
 A card does the adapter's part some 200 times faster, so the host's part limits its speed. A run of a tenth
@@ -6,16 +5,14 @@ of the soups is taken off each figure, and start-up with it. Another build can b
 they take turns, the fastest run of each counts, and their censuses must agree.
 """
 
-import argparse
 import json
-import sys
 import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from host_time import samples_of
-from programs import Failure, built_dihedra, expect_equal, figure, print_table
+from benchmarks.host import samples_of
+from common.programs import Failure, chosen_dihedra, expect_equal, figure, parser_for, print_table
 
 SOUPS = {"B3/S23": 200_000, "D3": 20_000}
 
@@ -69,8 +66,7 @@ def compare(builds: list[Path], rule: str, soups: int, rounds: int) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--dihedra", type=Path, help="the program (default: a release build of this tree)")
+    parser = parser_for(__doc__)
     parser.add_argument("--beside", type=Path, action="append", default=[], help="another build")
     parser.add_argument("--rule", action="append", help="may be repeated (default: Life and D3)")
     parser.add_argument("--soups", type=int, help="default: 200,000 of Life, and 20,000 of other rules")
@@ -78,13 +74,6 @@ def main() -> None:
     arguments = parser.parse_args()
     if arguments.rounds < 1 or (arguments.soups is not None and arguments.soups < 1000):
         parser.error("it needs at least 1 round and 1000 soups")
-    builds = [arguments.dihedra or built_dihedra(), *arguments.beside]
+    builds = [chosen_dihedra(arguments), *arguments.beside]
     for rule in arguments.rule or SOUPS:
         compare(builds, rule, arguments.soups or SOUPS.get(rule, 20_000), arguments.rounds)
-
-
-if __name__ == "__main__":
-    try:
-        main()
-    except Failure as failure:
-        sys.exit(f"error: {failure}")

@@ -1,11 +1,9 @@
-#!/usr/bin/env python3
 """Measures the CPU time that Dihedra's own threads spend on a long run, on Linux with llvmpipe.
 
 A card does the adapter's part some 200 times faster, so the host's part limits its speed.
 Any other flags go to `dihedra run`.
 """
 
-import argparse
 import os
 import subprocess
 import sys
@@ -15,7 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from programs import built_dihedra
+from common.programs import chosen_dihedra, parser_for
 
 # Start-up varies by more than the rest takes, so this share of the adapter's time is left out.
 LEFT_OUT = 0.1
@@ -61,12 +59,11 @@ def samples_of(command: list[str]) -> list[Sample]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_for(__doc__)
     parser.add_argument("--side", type=int, default=16384)
     parser.add_argument("--gens", type=int, default=6000)
-    parser.add_argument("--dihedra", type=Path, help="the program (default: a release build of this tree)")
     arguments, flags = parser.parse_known_args()
-    run = [str(arguments.dihedra or built_dihedra()), "run", "--size", str(arguments.side), "--soup", "1"]
+    run = [str(chosen_dihedra(arguments)), "run", "--size", str(arguments.side), "--soup", "1"]
     samples = samples_of([*run, "--gens", str(arguments.gens), "--engine", "gpu", *flags])
     end = samples[-1]
     if end.stepping == 0:
@@ -76,7 +73,3 @@ def main() -> None:
     trillions = arguments.side**2 * arguments.gens * (1 - LEFT_OUT) / 1e12
     print(f"({end.own:.3f} s in all - {start.own:.3f} s at the start) / {trillions:.2f} trillion cells")
     print(f"= {(end.own - start.own) / trillions:.3f} CPU seconds a trillion cells")
-
-
-if __name__ == "__main__":
-    main()
