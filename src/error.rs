@@ -58,8 +58,6 @@ pub struct Error {
     kind: ErrorKind,
     message: String,
     hint: Option<Hint>,
-    /// Not a kind of its own, because programs already match it as `Failed`.
-    is_at_coordinate_limit: bool,
 }
 
 impl Error {
@@ -68,7 +66,6 @@ impl Error {
             kind,
             message: message.into(),
             hint: None,
-            is_at_coordinate_limit: false,
         }
     }
 
@@ -82,15 +79,7 @@ impl Error {
 
     /// The next generation would have a cell past the limit of the coordinates. The present one is whole.
     pub fn at_coordinate_limit() -> Self {
-        Self {
-            is_at_coordinate_limit: true,
-            ..Self::failed("the pattern has reached the limit of the plane's coordinates")
-        }
-    }
-
-    /// Whether a run that ended in this error still holds a whole generation, which is worth saving.
-    pub fn leaves_whole_generation(&self) -> bool {
-        self.kind == ErrorKind::OutOfMemory || self.is_at_coordinate_limit
+        Self::failed("the pattern has reached the limit of the plane's coordinates")
     }
 
     pub fn kind(&self) -> ErrorKind {

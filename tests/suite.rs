@@ -3,6 +3,8 @@
 mod analysis;
 mod catalogue;
 mod commands;
+#[cfg(target_os = "linux")]
+mod control_groups;
 mod drawing;
 mod engines;
 mod flags_in_messages;

@@ -33,7 +33,7 @@ pub fn compare_margins(gpu: &Gpu) -> Result<()> {
     };
     let mut renderer = Renderer::new(gpu);
     let mut camera = Camera::new([5, 4], Point::default());
-    let picture = Picture::new(gpu, camera, None);
+    let picture = Picture::new(gpu, camera, None)?;
     renderer.draw_picture(&mut Drawing::Layers(Vec::new()), &picture, &with_outside(inside))?;
     camera.pan([2, 0]);
     let canvas = Canvas::new(gpu, [9, 7])?;

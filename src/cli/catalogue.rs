@@ -6,6 +6,7 @@ use clap::{Args, Subcommand};
 use serde_json::Value;
 
 use super::console::{Progress, print, say, table};
+use super::files::{Files, Role};
 use super::flags::count;
 use super::identify::Subject;
 use crate::analysis::Kind;
@@ -184,7 +185,10 @@ impl CatalogueCommand {
         match action {
             Action::Add(add) => add.execute(&store),
             Action::List(list) => list.execute(&store.to_read()?),
-            Action::Show(show) => show.execute(&store.to_read()?),
+            Action::Show(show) => {
+                store.files().with(Role::Out, &show.out).check(&[])?;
+                show.execute(&store.to_read()?)
+            }
             Action::Edit(edit) => edit.execute(&mut Catalogue::to_change(&store.existing_path()?)?),
             Action::Remove(which) => {
                 let mut catalogue = Catalogue::to_change(&store.existing_path()?)?;
@@ -208,6 +212,10 @@ impl CatalogueCommand {
 impl Store {
     pub fn path(&self) -> Result<PathBuf> {
         self.catalogue.clone().map_or_else(Catalogue::default_path, Ok)
+    }
+
+    pub fn files(&self) -> Files {
+        Files::default().with(Role::Catalogue, self.path().ok())
     }
 
     pub fn to_change(&self) -> Result<Catalogue> {

@@ -3,17 +3,17 @@
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use super::console::say;
-use super::output::check_writable;
+use super::files::Files;
+use super::interruption::{PAUSE, Signals, exit_interrupted, on_interruption, say_below};
 use crate::error::{Error, Result};
 use crate::grid::{Size, Soup, SoupSymmetry};
 use crate::memory;
 use crate::pattern::{
-    self, Format, Notes, Opened, ReadOptions, Target, file_holding, replace_file, tree_checksum,
+    self, Claim, Format, Notes, Opened, ReadOptions, Target, file_holding, replace_file, tree_checksum,
     unpacked_tree,
 };
 use crate::simulation::{Content, Request, Source, Start};
@@ -21,13 +21,64 @@ use crate::simulation::{Content, Request, Source, Start};
 /// Starts the comment that names the run which a checkpoint belongs to.
 const ORIGIN_PREFIX: &str = "Checkpoint of ";
 
+/// A save after Ctrl+C is announced if it takes longer than this.
+const SLOW_SAVE: Duration = Duration::from_millis(600);
+
 pub struct Checkpoint {
     path: PathBuf,
     /// Describes how the run started, which identifies it.
     origin: String,
     every: Duration,
     due: Instant,
-    interrupted: Arc<AtomicBool>,
+    shared: Arc<Shared>,
+}
+
+/// What the thread that answers Ctrl+C needs too.
+struct Shared {
+    claim: Claim,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// The generation that the file holds, if it exists.
+    saved: Option<u64>,
+    /// Whether the run has made generations that the file lacks.
+    has_unsaved_work: bool,
+    is_interrupted: bool,
+}
+
+impl Shared {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Ends the process as soon as that loses no work. If there is some, the main thread saves it first.
+fn exit_once_saved(shared: &Weak<Shared>, signals: &Signals, path: &Path, files: &Files) {
+    let (began, mut has_explained) = (Instant::now(), false);
+    while let Some(shared) = shared.upgrade() {
+        let mut state = shared.state();
+        state.is_interrupted = true;
+        // One signal can arrive twice, through a process group. So only one that answers the message counts.
+        if signals.take_ctrl_c() && has_explained || !state.has_unsaved_work {
+            let message = match state.saved {
+                Some(generation) => format!(
+                    "interrupted at generation {generation}. Repeat the command to resume from {}",
+                    path.display()
+                ),
+                None => "interrupted before the first checkpoint".to_owned(),
+            };
+            exit_interrupted(message, files, &shared.claim);
+        }
+        if !has_explained && began.elapsed() > SLOW_SAVE {
+            say_below("Saving the checkpoint. Ctrl+C again gives that up, and keeps the one before.");
+            has_explained = true;
+        }
+        drop(state);
+        drop(shared);
+        std::thread::sleep(PAUSE);
+    }
 }
 
 /// Identifies a snapshot by its file's bytes, because its cells can be read only once.
@@ -92,21 +143,13 @@ pub fn take_origin(notes: &mut Notes) -> Option<String> {
     Some(notes.comments.remove(index)[ORIGIN_PREFIX.len()..].to_owned())
 }
 
-/// From now on, Ctrl+C and a request to terminate only raise this flag.
-pub fn catch_interruption() -> Result<Arc<AtomicBool>> {
-    let interrupted = Arc::new(AtomicBool::new(false));
-    let flag = interrupted.clone();
-    ctrlc::set_handler(move || flag.store(true, Ordering::Relaxed))
-        .map_err(|cause| Error::failed(format!("cannot catch Ctrl+C: {cause}")))?;
-    Ok(interrupted)
-}
-
 impl Checkpoint {
     /// If the file holds a later state of this same run, `start` becomes that. Also returns the soup that
     /// the run began with.
     pub fn open(
         path: &Path,
         every: Duration,
+        files: &Files,
         request: &Request,
         default_size: Size,
         start: &mut Start,
@@ -116,9 +159,9 @@ impl Checkpoint {
                 Error::input("a checkpoint is a snapshot; end its name in .dihedra").at(path.display()),
             );
         }
-        check_writable(path)?;
-        let is_source = matches!(&request.source, Some(Source::File(file)) if file.canonicalize().ok() == path.canonicalize().ok());
-        let saved = (path.is_file() && !is_source)
+        let claim = Claim::take(path)?;
+        let saved = path
+            .is_file()
             .then(|| Self::read(path, default_size))
             .transpose()?;
         // Without `--soup`, reuse the seed that the saved run chose.
@@ -137,6 +180,10 @@ impl Checkpoint {
         }
         let origin = origin_of(start, request)?;
         let soup = start.soup();
+        let state = State {
+            saved: saved.as_ref().map(|(saved, _)| saved.generation),
+            ..State::default()
+        };
         if let Some((saved, saved_origin)) = saved {
             if saved_origin != origin {
                 let problem = format!(
@@ -151,14 +198,19 @@ impl Checkpoint {
             ));
             *start = saved;
         }
-        let interrupted = catch_interruption()?;
+        let shared = Arc::new(Shared {
+            claim,
+            state: Mutex::new(state),
+        });
+        let (watched, name, files) = (Arc::downgrade(&shared), path.to_owned(), files.clone());
+        on_interruption(move |signals| exit_once_saved(&watched, &signals, &name, &files))?;
         Ok((
             Self {
                 path: path.to_owned(),
                 origin,
                 every,
                 due: Instant::now() + every,
-                interrupted,
+                shared,
             },
             soup,
         ))
@@ -184,12 +236,20 @@ impl Checkpoint {
         &self.path
     }
 
-    pub fn is_due(&self) -> bool {
-        Instant::now() >= self.due
+    /// Call this when the run has made new generations. Returns whether it is time to save them.
+    pub fn note_progress(&mut self) -> bool {
+        let mut state = self.shared.state();
+        state.has_unsaved_work = true;
+        state.is_interrupted || Instant::now() >= self.due
     }
 
     pub fn is_interrupted(&self) -> bool {
-        self.interrupted.load(Ordering::Relaxed)
+        self.shared.state().is_interrupted
+    }
+
+    /// Waits a whole interval for the next save, as after one that succeeded.
+    pub fn put_off(&mut self) {
+        self.due = Instant::now() + self.every;
     }
 
     pub fn save(&mut self, simulation: &mut crate::simulation::Simulation, notes: &Notes) -> Result<()> {
@@ -203,9 +263,18 @@ impl Checkpoint {
             gzip: false,
         };
         replace_file(&self.path, |out| {
-            pattern::write(&target, &header, &mut simulation.contents(), out)
+            pattern::write(&target, &header, &mut simulation.contents(), out)?;
+            self.shared.claim.confirm()
         })?;
-        self.due = Instant::now() + self.every;
+        self.put_off();
+        let mut state = self.shared.state();
+        (state.saved, state.has_unsaved_work) = (Some(header.generation), false);
+        // The other thread ends the process now. Any more work here would only make it save again.
+        while state.is_interrupted {
+            drop(state);
+            std::thread::sleep(PAUSE);
+            state = self.shared.state();
+        }
         Ok(())
     }
 }

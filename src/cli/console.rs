@@ -1,22 +1,46 @@
 //! Standard output, standard error and the progress bar. All text is escaped here, whoever it came from.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
+use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::hints::advice;
+use super::hints::{advice, explained};
 use crate::error::{Error, Result};
 use crate::escape::for_terminal;
 use crate::pattern::Notice;
 
+/// Work that ends sooner than this shows no progress.
+const QUIET_AT_FIRST: Duration = Duration::from_millis(500);
+
 /// Writes a result and a newline. If the reader has closed the pipe, as `head` does, the program ends quietly.
 pub fn print(result: impl Display) -> Result<()> {
-    match writeln!(io::stdout(), "{}", for_terminal(&result.to_string())) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => std::process::exit(0),
-        written => written.map_err(|error| Error::from(error).at("standard output")),
+    match print_if_read(result)? {
+        true => Ok(()),
+        false => std::process::exit(0),
     }
+}
+
+/// As [`print`], for a command that has more to do. Returns false if the reader has closed the pipe.
+pub fn print_if_read(result: impl Display) -> Result<bool> {
+    match writeln!(io::stdout(), "{}", for_terminal(&result.to_string())) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
+        written => written
+            .map(|()| true)
+            .map_err(|error| Error::from(error).at("standard output")),
+    }
+}
+
+/// One error that tells of all the failures. A command tries to write every result before it reports any.
+pub fn all_succeeded(results: impl IntoIterator<Item = Result<()>>) -> Result<()> {
+    let mut failures: Vec<Error> = results.into_iter().filter_map(Result::err).collect();
+    if failures.len() < 2 {
+        return failures.pop().map_or(Ok(()), Err);
+    }
+    let messages: Vec<String> = failures.iter().map(explained).collect();
+    Err(Error::failed(messages.join("\nAlso: ")))
 }
 
 /// Writes a message to standard error. A failure is ignored, because there is nowhere to report it.
@@ -29,6 +53,16 @@ pub fn say_notices(notices: &[Notice]) {
     notices
         .iter()
         .for_each(|notice| say(format_args!("note: {notice}{}", notice.hint().map_or("", advice))));
+}
+
+/// A space, a flag and its value, as a shell takes them.
+pub fn shell_flag(flag: &str, value: &str) -> String {
+    let joint = if value.starts_with('-') && value != "-" {
+        '='
+    } else {
+        ' '
+    };
+    format!(" {flag}{joint}{}", shlex::try_quote(value).unwrap_or_default())
 }
 
 /// Rows as columns that line up.
@@ -52,6 +86,28 @@ pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Str
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
+pub const COMPILING: &str = "Compiling the rule's kernels";
+
+/// Runs `work`, which has no progress to report. If that is long, a terminal shows `activity` meanwhile.
+pub fn with_spinner<T>(activity: &'static str, work: impl FnOnce() -> T) -> T {
+    if !io::stderr().is_terminal() {
+        return work();
+    }
+    let (done, finished) = channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            if finished.recv_timeout(QUIET_AT_FIRST) == Err(RecvTimeoutError::Timeout) {
+                let spinner = ProgressBar::new_spinner().with_message(activity);
+                spinner.enable_steady_tick(Duration::from_millis(100));
+                finished.recv().ok();
+                spinner.finish_and_clear();
+            }
+        });
+        let _done = done;
+        work()
+    })
+}
+
 /// A bar that shows only on a terminal, and only once the work has turned out to be long.
 pub struct Progress {
     bar: ProgressBar,
@@ -65,7 +121,7 @@ impl Progress {
         let bar = ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::hidden()).with_style(style);
         Self {
             bar,
-            hidden_until: Some(Instant::now() + Duration::from_millis(500)),
+            hidden_until: Some(Instant::now() + QUIET_AT_FIRST),
         }
     }
 

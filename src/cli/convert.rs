@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::outcome::{Outcome, Reached};
-use super::output::{check_writable, has_extension};
+use super::output::has_extension;
 use crate::engine::CroppedPatches;
 use crate::error::Result;
 use crate::grid::Rect;
@@ -39,7 +39,6 @@ pub fn convert(start: Start, out: &Path) -> Result<Outcome> {
         generation,
         notes,
     };
-    check_writable(out)?;
     let target = Target::for_path(out)?;
     target.check(&header).map_err(|error| error.at(out.display()))?;
     let takes_trees = matches!(target.format, Format::Macrocell | Format::Snapshot);

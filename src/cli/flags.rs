@@ -9,6 +9,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser, ValueParser, ValuePa
 use etcetera::BaseStrategy;
 
 use super::console::say;
+use super::files::{Files, Role};
 use super::hints::explained;
 use super::rule_flags::RuleFlags;
 use crate::error::{Error, ErrorKind, Result};
@@ -16,6 +17,7 @@ use crate::gpu::{Canvas, GateSet, Gpu, Tuning, Variant};
 use crate::grid::{Edges, Size, SoupSymmetry, Space};
 use crate::hashlife::check_hashlife_fit;
 use crate::memory;
+use crate::pattern::file_holding;
 use crate::rule::Rule;
 use crate::simulation::{Backend, EngineChoice, Kernel, KernelChoice, LazyGpu, Request, Source};
 use crate::view::Viewport;
@@ -130,6 +132,11 @@ pub struct What {
 }
 
 impl What {
+    /// The files that it reads.
+    pub fn files(&self) -> Files {
+        (self.rule.files()).with(Role::Pattern, self.file.as_deref().map(file_holding))
+    }
+
     pub fn request(&self) -> Result<Request> {
         let (rule, space) = self.rule.resolve(self.file.as_deref())?;
         let text = self

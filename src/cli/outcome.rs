@@ -4,10 +4,10 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Map, Value, json};
 
-use super::console::Progress;
+use super::console::{Progress, say};
 use super::series::SeriesOutput;
 use crate::engine::Engine;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::grid::{Size, Soup, Space};
 use crate::rule::Rule;
 use crate::simulation::{Backend, EngineName, Simulation, Stretch};
@@ -23,6 +23,8 @@ pub struct Stepper {
     pub spent: Duration,
     /// It gets the samples of each turn.
     pub series: Option<SeriesOutput>,
+    /// Why the series was given up, if it was.
+    series_failure: Option<Error>,
 }
 
 impl Stepper {
@@ -32,6 +34,7 @@ impl Stepper {
             progress: Progress::new(last - first, "generations"),
             spent: Duration::ZERO,
             series: None,
+            series_failure: None,
         }
     }
 
@@ -41,10 +44,23 @@ impl Stepper {
         let reached = simulation.advance(target, Some(start + TURN));
         self.spent += start.elapsed();
         self.progress.show(simulation.generation() - self.first);
-        if let Some(series) = &mut self.series {
-            series.add(&simulation.take_samples())?;
+        if let Some(series) = &mut self.series
+            && let Err(failure) = series.add(&simulation.take_samples())
+        {
+            self.note(format_args!("{failure}. The run goes on without its series"));
+            (self.series, self.series_failure) = (None, Some(failure));
+            simulation.end_series()?;
         }
         reached
+    }
+
+    /// Says something without spoiling the progress bar.
+    pub fn note(&self, message: impl std::fmt::Display) {
+        self.progress.aside(|| say(format_args!("note: {message}")));
+    }
+
+    pub fn take_series_failure(&mut self) -> Result<()> {
+        self.series_failure.take().map_or(Ok(()), Err)
     }
 
     pub fn save_series(&mut self, simulation: &mut Simulation) -> Result<()> {
@@ -156,7 +172,7 @@ impl Outcome {
             size.cells() as f64 * generations as f64 / seconds
         };
         let engine = simulation.engine_name();
-        let whole_run = [Stretch {
+        let whole_run = vec![Stretch {
             engine,
             from: generation - generations,
             to: generation,
@@ -164,7 +180,7 @@ impl Outcome {
         }];
         let stretches = Some(simulation.stretches())
             .filter(|stretches| stretches.len() > 1)
-            .unwrap_or(&whole_run);
+            .unwrap_or(whole_run);
         let gpu = backend
             .gpu()
             .filter(|_| stretches.iter().any(|stretch| stretch.engine == EngineName::Gpu));

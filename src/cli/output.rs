@@ -40,12 +40,6 @@ pub fn has_extension(path: &Path, wanted: &str) -> bool {
         .is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
-pub fn folder_of(path: &Path) -> &Path {
-    path.parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."))
-}
-
 /// The first generation, one in every so many after it, and the last.
 fn frames(first: u64, last: u64, every: u64) -> impl Iterator<Item = u64> {
     (first..last)
@@ -53,25 +47,8 @@ fn frames(first: u64, last: u64, every: u64) -> impl Iterator<Item = u64> {
         .chain([last])
 }
 
-/// Refuses a place where no file can be made, before a long run is wasted.
-pub fn check_writable(path: &Path) -> Result<()> {
-    let folder = folder_of(path);
-    let problem = match path.metadata() {
-        _ if path == Path::new("-") => return Ok(()),
-        Ok(file) if file.is_dir() => "that is a folder".to_owned(),
-        Ok(file) if !file.is_file() => return Ok(()),
-        _ => match tempfile::tempfile_in(folder) {
-            Ok(_) => return Ok(()),
-            Err(_) if !folder.is_dir() => format!("there is no folder {}", folder.display()),
-            Err(cause) => format!("no file can be made in {}: {}", folder.display(), cause.kind()),
-        },
-    };
-    Err(Error::input(problem).at(path.display()))
-}
-
 impl Output {
     pub fn new(path: &Path, header: &Header, look: Look, place: &Where, backend: &Backend) -> Result<Self> {
-        check_writable(path)?;
         let rate = look.fps.unwrap_or(FRAMES_A_SECOND);
         let kind = if has_extension(path, "gif") {
             if rate > MOST_GIF_FRAMES_A_SECOND {
@@ -81,7 +58,7 @@ impl Output {
             }
             Kind::Film(place.gpu_for_drawing(backend)?, FilmFormat::Gif)
         } else if has_extension(path, "mp4") {
-            Mp4::check_encoder(rate).map_err(|error| error.at(path.display()))?;
+            Mp4::check_encoder(path, rate).map_err(|error| error.at(path.display()))?;
             Kind::Film(place.gpu_for_drawing(backend)?, FilmFormat::Mp4)
         } else {
             let target = Target::for_path(path)?;
@@ -132,31 +109,40 @@ impl Output {
         }
     }
 
-    /// For a tree that has outgrown the format during the run. So that the run is not lost, it is saved as a macrocell
-    /// under a name that is free.
-    fn save_instead(&self, refusal: Error, header: &Header, tree: &mut dyn CellSource) -> Error {
-        let stem = if self.path == Path::new("-") {
-            Path::new("dihedra")
-        } else {
-            &self.path
+    /// For a run whose result could not be written, and has no checkpoint. So that it is not lost, it is saved under
+    /// a free name in a format that holds anything: beside the output if it can be, and else in the present folder.
+    pub fn save_elsewhere(&self, failure: Error, simulation: &mut Simulation, notes: &Notes) -> Error {
+        let header = &simulation.header(notes);
+        let is_file =
+            self.path != Path::new("-") && self.path.metadata().ok().is_none_or(|found| found.is_file());
+        let mut tree = simulation.tree(memory::available()).ok().flatten();
+        let extension = if tree.is_some() { "mc" } else { "dihedra" };
+        let stems = is_file
+            .then_some(self.path.as_path())
+            .into_iter()
+            .chain([Path::new("dihedra")]);
+        let mut save = |path: &PathBuf| match &mut tree {
+            Some(tree) => pattern::save(path, header, tree),
+            None => pattern::save(path, header, &mut simulation.contents()),
         };
-        let instead = stem.with_added_extension(format!("{}.mc", header.generation));
-        match !instead.exists() && pattern::save(&instead, header, tree).is_ok() {
-            true => Error::failed(format!("{refusal}. It is saved in {} instead", instead.display())),
-            false => refusal,
+        let saved = stems
+            .map(|stem| stem.with_added_extension(format!("{}.{extension}", header.generation)))
+            .find(|path| !path.exists() && save(path).is_ok());
+        match saved {
+            Some(path) => Error::failed(format!("{failure}. It is saved in {} instead", path.display())),
+            None => failure,
         }
     }
 
     /// Writes the present generation. A film is already written by then.
-    pub fn save(&self, simulation: &mut Simulation, notes: &Notes, has_run: bool) -> Result<()> {
+    pub fn save(&self, simulation: &mut Simulation, notes: &Notes) -> Result<()> {
         let header = &simulation.header(notes);
         match &self.kind {
             Kind::Pattern => match simulation.tree(memory::available())? {
-                Some(mut tree) => match self.check_size(header, &mut tree) {
-                    Ok(()) => pattern::save(&self.path, header, &mut tree),
-                    Err(refusal) if has_run => Err(self.save_instead(refusal, header, &mut tree)),
-                    Err(refusal) => Err(refusal),
-                },
+                Some(mut tree) => {
+                    self.check_size(header, &mut tree)?;
+                    pattern::save(&self.path, header, &mut tree)
+                }
                 None => pattern::save(&self.path, header, &mut simulation.contents()),
             },
             Kind::Picture(gpu) => {
@@ -219,7 +205,8 @@ impl Output {
         Ok(Framing::Around(live))
     }
 
-    /// Goes to `target` by calling `run_to`, and adds a frame to the film every so many generations.
+    /// Goes to `target` by calling `run_to`, and adds a frame to the film every so many generations. If the run stops
+    /// early, the film is saved as far as it got. The inner result is the run's, and the outer one the file's.
     pub fn film(
         &self,
         simulation: &mut Simulation,
@@ -227,17 +214,24 @@ impl Output {
         target: u64,
         every: u64,
         mut run_to: impl FnMut(&mut Simulation, u64) -> Result<()>,
-    ) -> Result<()> {
+    ) -> Result<Result<()>> {
         let Kind::Film(gpu, format) = &self.kind else {
-            return Ok(());
+            return Ok(Ok(()));
         };
         let maker = self.maker(gpu, simulation, framing, FILM)?;
         let rate = self.look.fps.unwrap_or(FRAMES_A_SECOND);
+        let mut ran = Ok(());
         let mut for_each_frame = |add: &mut dyn FnMut(Drawing) -> Result<()>| {
-            frames(simulation.generation(), target, every).try_for_each(|stop| {
-                run_to(simulation, stop)?;
-                add(simulation.drawing())
-            })
+            for stop in frames(simulation.generation(), target, every) {
+                ran = run_to(simulation, stop);
+                if ran.is_err() {
+                    // This fails if the device was lost, and the earlier frames are still worth keeping.
+                    add(simulation.drawing()).ok();
+                    break;
+                }
+                add(simulation.drawing())?;
+            }
+            Ok::<_, Error>(())
         };
         replace_file(&self.path, |out| match format {
             FilmFormat::Gif => {
@@ -246,10 +240,11 @@ impl Output {
                 film.finish().map(drop)
             }
             FilmFormat::Mp4 => {
-                let mut film = Mp4::new(maker, rate)?;
+                let mut film = Mp4::new(&self.path, maker, rate)?;
                 for_each_frame(&mut |drawing| film.add_frame(drawing))?;
                 film.finish(out)
             }
-        })
+        })?;
+        Ok(ran)
     }
 }

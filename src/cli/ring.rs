@@ -9,9 +9,10 @@ use num_traits::ToPrimitive;
 use serde_json::{Value, json};
 
 use super::console::{Progress, print, say};
+use super::files::{Files, Role};
 use super::flags::{Where, count, density, seed, size};
+use super::interruption::remove_drafts_on_interruption;
 use super::outcome::Stepper;
-use super::output::check_writable;
 use crate::analysis::ring::{Period, jump, jump_elementary, parse_generation, period};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
@@ -156,7 +157,9 @@ impl Ring {
                 print(found)
             };
         }
-        self.out.as_deref().map_or(Ok(()), check_writable)?;
+        let files = Files::default().with(Role::Out, &self.out);
+        files.check(&[])?;
+        remove_drafts_on_interruption(&files)?;
         let rows = self
             .rows
             .unwrap_or_else(|| page_rows(start.space.area().size().width));

@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::console::shell_flag;
+use super::files::{Files, Role};
 use crate::error::{Error, Result};
 use crate::grid::Space;
 use crate::pattern::{self, ReadOptions, file_holding};
@@ -20,7 +22,38 @@ pub struct RuleFlags {
     rules: Vec<PathBuf>,
 }
 
+/// The ways to read `--rule` as a file's path and a suffix. A path can have a colon of its own, so only the last
+/// one starts a suffix.
+fn as_files(text: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
+    [(text, None)]
+        .into_iter()
+        .chain(text.rsplit_once(':').map(|(path, suffix)| (path, Some(suffix))))
+}
+
 impl RuleFlags {
+    /// The table's file, if `--rule` names one.
+    pub fn files(&self) -> Files {
+        let paths = self
+            .rule
+            .iter()
+            .flat_map(|text| as_files(text))
+            .map(|(path, _)| Path::new(path));
+        Files::default().with(Role::RuleTable, paths.filter(|path| path.is_file()))
+    }
+
+    /// The flags that give another command the same `rule`, as a shell takes them.
+    pub fn repeated(&self, rule: Rule) -> String {
+        // A table's own name may find nothing, or another table, so it is asked for as the user did.
+        let text = match rule.as_table() {
+            Some(_) => self.rule.clone(),
+            None => Some(rule.to_string()),
+        };
+        let folders = self.rules.iter().filter(|_| rule.as_table().is_some());
+        (text.iter().map(|text| shell_flag("--rule", text)))
+            .chain(folders.map(|folder| shell_flag("--rules", &folder.to_string_lossy())))
+            .collect()
+    }
+
     /// The rule that was given, and the space of its suffix. Its table may also lie beside the `pattern` file.
     pub fn resolve(&self, pattern: Option<&Path>) -> Result<(Option<Rule>, Option<Space>)> {
         if let Some(missing) = self.rules.iter().find(|folder| !folder.is_dir()) {
@@ -32,12 +65,8 @@ impl RuleFlags {
         let Some(text) = &self.rule else {
             return Ok((None, None));
         };
-        // A path can have a colon of its own, so only the last one starts a suffix.
-        let mut as_files = [(text.as_str(), None)]
-            .into_iter()
-            .chain(text.rsplit_once(':').map(|(path, suffix)| (path, Some(suffix))));
         if let Some((rule, suffix)) =
-            as_files.find_map(|(path, suffix)| Some((Rule::from_file(Path::new(path))?, suffix)))
+            as_files(text).find_map(|(path, suffix)| Some((Rule::from_file(Path::new(path))?, suffix)))
         {
             return Ok((Some(rule?), suffix.map(pattern::parse_suffix).transpose()?));
         }

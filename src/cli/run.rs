@@ -7,10 +7,12 @@ use std::time::Duration;
 use clap::Args;
 
 use super::checkpoint::{Checkpoint, take_origin};
-use super::console::{print, say, say_notices};
+use super::console::{COMPILING, all_succeeded, print_if_read, say, say_notices, with_spinner};
 use super::convert::{convert, is_conversion};
+use super::files::Role;
 use super::flags::{Tune, What, Where, count, generation_count};
 use super::hints::explained;
+use super::interruption::remove_drafts_on_interruption;
 use super::look::Look;
 use super::outcome::{Outcome, Stepper};
 use super::output::Output;
@@ -88,10 +90,6 @@ impl Run {
         let is_film = output.is_some_and(Output::is_film);
         let is_drawn = output.is_some_and(Output::is_drawn);
         let is_curve = series.is_some_and(SeriesOutput::is_curve);
-        let whole = |path: &Option<PathBuf>| std::path::absolute(path.as_ref()?).ok();
-        let shares_a_file = [&self.out, &self.checkpoint]
-            .map(whole)
-            .contains(&whole(&self.series));
         let problems = [
             (
                 self.every.is_some() && !is_film && series.is_none(),
@@ -117,10 +115,6 @@ impl Run {
                 self.checkpoint.is_some() && is_curve,
                 "a curve cannot be resumed; leave out --checkpoint, or end --series in .csv",
             ),
-            (
-                series.is_some() && shares_a_file,
-                "--series needs a file of its own, apart from --out and --checkpoint",
-            ),
         ];
         match problems.into_iter().find(|&(applies, _)| applies) {
             Some((_, problem)) => Err(Error::input(problem)),
@@ -135,7 +129,7 @@ impl Run {
     fn report(&self, outcome: Outcome) -> Result<()> {
         match self.is_to_stdout() {
             true => say(outcome.text),
-            false => print(outcome.printed(self.json))?,
+            false => drop(print_if_read(outcome.printed(self.json))?),
         }
         Ok(())
     }
@@ -147,6 +141,14 @@ impl Run {
                 "--json and --out - would share standard output; write the pattern to a file",
             ));
         }
+        let files = (self.what.files())
+            .with(Role::Out, &self.out)
+            .with(Role::Series, &self.series)
+            .with(Role::Checkpoint, &self.checkpoint);
+        files.check(&[Role::Pattern])?;
+        if self.checkpoint.is_none() {
+            remove_drafts_on_interruption(&files)?;
+        }
         let request = self.what.request()?;
         let mut start = request.resolve(DEFAULT_SIZE)?;
         say_notices(&start.notices);
@@ -156,8 +158,15 @@ impl Run {
             .map_or_else(|| generation_after(start.generation, self.gens.unwrap_or(0)), Ok)?;
         let stops = Stops::new(start.generation, self.every.unwrap_or(1));
         let (mut checkpoint, soup) = match &self.checkpoint {
-            Some(path) => Checkpoint::open(path, self.checkpoint_every, &request, DEFAULT_SIZE, &mut start)
-                .map(|(checkpoint, soup)| (Some(checkpoint), soup))?,
+            Some(path) => Checkpoint::open(
+                path,
+                self.checkpoint_every,
+                &files,
+                &request,
+                DEFAULT_SIZE,
+                &mut start,
+            )
+            .map(|(checkpoint, soup)| (Some(checkpoint), soup))?,
             None => (None, start.soup()),
         };
         if target < start.generation {
@@ -226,53 +235,72 @@ impl Run {
         if let Some(series) = &series {
             series.begin(&mut simulation)?;
         }
-        simulation.warm_up(target - first)?;
+        with_spinner(COMPILING, || simulation.warm_up(target - first))?;
         if checkpoint.is_some() || std::io::stderr().is_terminal() {
             simulation.set_pace(Pace::Attended);
         }
 
         let mut stepper = Stepper::new(first, target);
         stepper.series = series;
-        let ran = match film.zip(framing) {
-            Some((film, framing)) => film.film(
-                &mut simulation,
-                framing,
-                target,
-                frames_every,
-                |simulation, stop| stepper.run_to(simulation, stop),
+        let (ran, filmed) = match film.zip(framing) {
+            Some((film, framing)) => {
+                let run_to = |simulation: &mut Simulation, stop| stepper.run_to(simulation, stop);
+                match film.film(&mut simulation, framing, target, frames_every, run_to) {
+                    Ok(ran) => (ran, Ok(())),
+                    // The run's other results are still wanted.
+                    Err(failure) if stepper.series.is_some() => {
+                        (stepper.run_to(&mut simulation, target), Err(failure))
+                    }
+                    Err(failure) => return Err(failure),
+                }
+            }
+            None => (
+                step(&mut simulation, &mut stepper, target, &mut checkpoint, &notes),
+                Ok(()),
             ),
-            None => step(&mut simulation, &mut stepper, target, &mut checkpoint, &notes),
         };
-        let stopped = match ran {
-            Err(error) if error.leaves_whole_generation() && film.is_none() => Some(error),
-            ran => ran
-                .map(|()| None)
-                .map_err(|error| with_resume_hint(error, checkpoint.as_ref()))?,
-        };
-        // Try to write every file before reporting an error, because one may fit on a nearly full disk.
-        let series_saved = stepper.save_series(&mut simulation);
-        let outcome = stepper.outcome(&mut simulation, &backend, soup)?;
-        let checkpoint_saved = checkpoint
-            .as_mut()
-            .map_or(Ok(()), |checkpoint| checkpoint.save(&mut simulation, &notes));
-        output.as_ref().map_or(Ok(()), |output| {
-            output.save(&mut simulation, &notes, target > first)
-        })?;
-        checkpoint_saved.and(series_saved)?;
-        self.report(outcome)?;
-        let Some(error) = stopped else { return Ok(()) };
-        let saved = match self.out.or(self.checkpoint) {
-            Some(path) => format!("it is saved in {}", path.display()),
-            None => "give --out or --checkpoint to keep it".to_owned(),
-        };
-        Err(Error::failed(format!(
-            "{}. The run stopped whole at generation {}; {saved}",
-            explained(&error),
-            simulation.generation()
-        )))
+        // Only a lost device leaves no whole generation to save.
+        let is_worth_saving = ran.is_ok() || simulation.step(0).is_ok() && simulation.generation() > first;
+        let series_saved = stepper
+            .take_series_failure()
+            .and(stepper.save_series(&mut simulation));
+        if let (Err(error), false) = (&ran, is_worth_saving) {
+            return Err(with_resume_hint(error.clone(), checkpoint.as_ref()));
+        }
+        let checkpoint_saved =
+            (checkpoint.as_mut()).map(|checkpoint| checkpoint.save(&mut simulation, &notes));
+        let is_in_checkpoint = matches!(checkpoint_saved, Some(Ok(())));
+        let out_saved =
+            output.map(
+                |output| match filmed.and_then(|()| output.save(&mut simulation, &notes)) {
+                    Err(failure) if target > first && !is_in_checkpoint => {
+                        Err(output.save_elsewhere(failure, &mut simulation, &notes))
+                    }
+                    saved => saved,
+                },
+            );
+        let reported =
+            (stepper.outcome(&mut simulation, &backend, soup)).and_then(|outcome| self.report(outcome));
+
+        let ran = ran.map_err(|error| {
+            let place = match (&out_saved, &self.out, &self.checkpoint) {
+                (Some(Ok(())), Some(path), _) => format!("; it is saved in {}", path.display()),
+                (_, _, Some(path)) if is_in_checkpoint => format!("; it is saved in {}", path.display()),
+                (_, None, None) => "; give --out or --checkpoint to keep it".to_owned(),
+                _ => String::new(),
+            };
+            let generation = simulation.generation();
+            Error::failed(format!(
+                "{}. The run stopped whole at generation {generation}{place}",
+                explained(&error)
+            ))
+        });
+        let saves = [out_saved, checkpoint_saved].into_iter().flatten();
+        all_succeeded([ran].into_iter().chain(saves).chain([series_saved, reported]))
     }
 }
 
+/// Goes to `target`, and saves the checkpoint on the way.
 fn step(
     simulation: &mut Simulation,
     stepper: &mut Stepper,
@@ -280,24 +308,36 @@ fn step(
     checkpoint: &mut Option<Checkpoint>,
     notes: &Notes,
 ) -> Result<()> {
-    let mut saved = simulation.generation();
-    while !stepper.turn(simulation, target)? {
-        let Some(checkpoint) = checkpoint else { continue };
-        let interrupted = checkpoint.is_interrupted();
-        let generation = simulation.generation();
+    let (mut saved, mut is_failing) = (simulation.generation(), false);
+    loop {
+        let is_there = stepper.turn(simulation, target)?;
         // Saving discards a half-made pass, so wait for a new generation first. Otherwise a slow run might
         // never advance.
-        if interrupted || (checkpoint.is_due() && generation > saved) {
-            // The series goes first, so that a kill between the two leaves it no gap.
-            stepper.save_series(simulation)?;
-            checkpoint.save(simulation, notes)?;
-            saved = generation;
+        let due = (checkpoint.as_mut())
+            .filter(|_| simulation.generation() > saved)
+            .and_then(|checkpoint| checkpoint.note_progress().then_some(checkpoint));
+        if is_there {
+            return Ok(());
         }
-        if interrupted {
-            return Err(Error::failed(format!("interrupted at generation {generation}")));
+        let Some(checkpoint) = due else { continue };
+        // The series goes first, so that a kill between the two leaves it no gap.
+        match stepper
+            .save_series(simulation)
+            .and_then(|()| checkpoint.save(simulation, notes))
+        {
+            Ok(()) => (saved, is_failing) = (simulation.generation(), false),
+            Err(_) if checkpoint.is_interrupted() => return Err(Error::failed("interrupted")),
+            // Stopping would lose the work for certain, and a full disk may have room later.
+            Err(failure) => {
+                checkpoint.put_off();
+                if !std::mem::replace(&mut is_failing, true) {
+                    stepper.note(format_args!(
+                        "{failure}. The run goes on, and will try to save again"
+                    ));
+                }
+            }
         }
     }
-    Ok(())
 }
 
 fn with_resume_hint(error: Error, checkpoint: Option<&Checkpoint>) -> Error {

@@ -1,28 +1,30 @@
 //! `dihedra search`
 
+mod checkpoint;
 mod log;
 mod report;
 mod soups;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use clap::Args;
 use report::Timing;
-use soups::{Soups, soup_flags};
+use soups::{Soups, source_flags};
 
+use self::checkpoint::{Checkpoint, SharedCensus};
 use self::log::Log;
 use super::catalogue::Store;
-use super::checkpoint::catch_interruption;
-use super::console::{Progress, print, say};
+use super::console::{COMPILING, Progress, all_succeeded, print_if_read, say, shell_flag, with_spinner};
+use super::files::{Files, Role};
 use super::flags::{Where, generation_count, one_of};
-use super::output::check_writable;
+use super::hints::explained;
+use super::interruption::remove_drafts_on_interruption;
 use super::run::seconds;
-use crate::error::{Error, ErrorKind, Result};
+use crate::catalogue::Catalogue;
+use crate::error::{Error, Result};
 use crate::gpu::GateSet;
-use crate::pattern::canonical_path;
 use crate::search::{self, Census, Shard};
 use crate::simulation::KernelChoice;
 
@@ -48,14 +50,14 @@ pub struct Search {
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds, requires = "checkpoint")]
     checkpoint_every: Duration,
     /// Add up saved censuses instead of searching. A soup that is in several counts once
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = [
+    #[arg(long, value_name = "FILE", num_args = 1.., group = "source", conflicts_with_all = [
         "rule", "soups", "seed", "size", "density", "max_gens", "max_population", "shard", "checkpoint", "log",
         "symmetry", "apgsearch", "soups_from",
     ])]
     merge: Vec<PathBuf>,
     /// Print a soup as RLE, by its name in the report or its number from 0, and search nothing
     #[arg(long, value_name = "N", value_parser = generation_count, requires = "source")]
-    #[arg(conflicts_with_all = ["merge", "out", "add", "log", "checkpoint", "json"])]
+    #[arg(conflicts_with_all = ["out", "add", "log", "checkpoint", "json"])]
     show_soup: Option<u64>,
     /// Save the finished census
     #[arg(long, value_name = "FILE")]
@@ -91,43 +93,55 @@ fn batch_size(text: &str) -> Result<u64> {
     count.ok_or_else(|| Error::input("a batch is from 1 to 65536 soups"))
 }
 
+/// What a search leaves, even one that has failed.
+struct Searched {
+    census: Census,
+    /// A merge has none.
+    timing: Option<Timing>,
+    /// How the search went, and how its checkpoint and its log were written.
+    results: Vec<Result<()>>,
+}
+
 impl Search {
     pub fn execute(self) -> Result<()> {
         self.place.limit_memory();
         if let Some(index) = self.show_soup {
-            return report::print_soup(&self.soups.recipe(None)?.0, index);
+            let recipe = match self.merge.first() {
+                Some(file) => Census::open(file)?.recipe,
+                None => self.soups.recipe(None)?.0,
+            };
+            return report::print_soup(&recipe, index);
         }
-        for path in [&self.out, &self.checkpoint, &self.log].into_iter().flatten() {
-            if path == Path::new("-") {
-                return Err(Error::input(
-                    "name a file; --json prints the census on standard output",
-                ));
-            }
-            check_writable(path)?;
+        let files = self.checked_files()?;
+        let checkpoint =
+            (self.checkpoint.as_deref()).map(|path| Checkpoint::claim(path, self.checkpoint_every));
+        let mut checkpoint = checkpoint.transpose()?;
+        if checkpoint.is_none() {
+            remove_drafts_on_interruption(&files)?;
         }
-        self.check_files_differ()?;
         let catalogue = self.add.then(|| self.store.to_change()).transpose()?;
-        let (census, timing) = if self.merge.is_empty() {
-            let (mut census, soups) = self.starting_census()?;
-            let timing = self.search(&mut census, soups)?;
-            (census, Some(timing))
-        } else {
-            let named = |path: &PathBuf| Ok((path.display().to_string(), Census::open(path)?));
-            (
-                Census::merged(self.merge.iter().map(named).collect::<Result<_>>()?)?,
-                None,
-            )
+        let Searched {
+            census,
+            timing,
+            mut results,
+        } = match self.merge.is_empty() {
+            true => self.search(checkpoint.as_mut(), &files)?,
+            false => self.merged()?,
         };
-        if let Some(path) = &self.out {
-            census.save(path)?;
-        }
-        // The census is shown even if the catalogue refuses it.
-        let added =
-            catalogue.map(|mut catalogue| census.add_to(&mut catalogue, self.by.as_deref().unwrap_or("")));
-        match self.json {
-            true => print(report::json(&census, timing.as_ref()))?,
-            false => print(report::text(&census, timing.as_ref()))?,
-        }
+        // Each result is written whatever becomes of the others.
+        results.extend(self.out.as_ref().map(|path| census.save(path)));
+        let report = match self.json {
+            true => report::json(&census, timing.as_ref()).to_string(),
+            false => {
+                let merged = self.merge.first().map(PathBuf::as_path);
+                report::text(
+                    &census,
+                    timing.as_ref(),
+                    &self.soups.how_to_draw(&census.recipe, merged),
+                )
+            }
+        };
+        results.push(print_if_read(report).map(drop));
         let missing = census.soups.missing_from(0..census.planned);
         if let (None, Some(first)) = (&timing, missing.iter().next()) {
             let count = missing.count();
@@ -137,46 +151,46 @@ impl Search {
                 first.start
             ));
         }
-        let Some(tally) = added.transpose()? else {
-            return Ok(());
-        };
-        tally.refused.iter().for_each(say);
-        say(format_args!("For the catalogue: {tally}."));
-        if tally.refused.is_empty() {
-            Ok(())
-        } else {
-            Err(Error::failed("some objects were left out"))
-        }
+        results.extend(catalogue.map(|catalogue| self.add_to(catalogue, &census)));
+        all_succeeded(results)
     }
 
-    /// Refuses one path for two kinds of file. One census may overwrite another.
-    fn check_files_differ(&self) -> Result<()> {
-        let censuses = self.out.iter().chain(&self.checkpoint).chain(&self.merge);
-        let catalogue = self.store.path().ok();
-        let files: Vec<_> = (censuses.map(|path| ("census", path)))
-            .chain(self.log.iter().map(|path| ("log", path)))
-            .chain(self.soups.soups_from.iter().map(|path| ("file of soups", path)))
-            .chain(catalogue.iter().map(|path| ("catalogue", path)))
-            .map(|(kind, path)| {
-                (
-                    kind,
-                    canonical_path(path)
-                        .or(std::path::absolute(path))
-                        .unwrap_or(path.clone()),
-                )
-            })
-            .collect();
-        for (kind, path) in &files {
-            if let Some((other, _)) = files
-                .iter()
-                .find(|(other, its_path)| other != kind && its_path == path)
-            {
-                return Err(
-                    Error::input(format!("it cannot be both a {kind} and a {other}")).at(path.display())
-                );
-            }
+    fn checked_files(&self) -> Result<Files> {
+        if [&self.out, &self.checkpoint, &self.log]
+            .into_iter()
+            .flatten()
+            .any(|path| path == Path::new("-"))
+        {
+            return Err(Error::input(
+                "name a file; --json prints the census on standard output",
+            ));
         }
-        Ok(())
+        let files = (self.soups.files().and(self.store.files()))
+            .with(Role::Merged, &self.merge)
+            .with(Role::Out, &self.out)
+            .with(Role::Checkpoint, &self.checkpoint)
+            .with(Role::Log, &self.log);
+        // The finished census holds all that those do.
+        files.check(&[Role::Checkpoint, Role::Merged]).map(|()| files)
+    }
+
+    fn merged(&self) -> Result<Searched> {
+        let named = |path: &PathBuf| Ok((path.display().to_string(), Census::open(path)?));
+        Ok(Searched {
+            census: Census::merged(self.merge.iter().map(named).collect::<Result<_>>()?)?,
+            timing: None,
+            results: Vec::new(),
+        })
+    }
+
+    fn add_to(&self, mut catalogue: Catalogue, census: &Census) -> Result<()> {
+        let tally = census.add_to(&mut catalogue, self.by.as_deref().unwrap_or(""))?;
+        tally.refused.iter().for_each(say);
+        say(format_args!("For the catalogue: {tally}."));
+        match tally.refused.is_empty() {
+            true => Ok(()),
+            false => Err(Error::failed("some objects were left out")),
+        }
     }
 
     /// An empty census, or the checkpoint's if it is of this search, and the soups of this shard.
@@ -200,8 +214,9 @@ impl Search {
         };
         let problem = if census.recipe != recipe {
             format!(
-                "that is a checkpoint of another search ({} --max-gens {} --max-population {})",
-                soup_flags(&census.recipe),
+                "that is a checkpoint of another search ({}{} --max-gens {} --max-population {})",
+                shell_flag("--rule", &census.recipe.rule.to_string()).trim_start(),
+                source_flags(&census.recipe, None),
                 census.recipe.max_generations,
                 census.recipe.max_population
             )
@@ -232,71 +247,81 @@ impl Search {
         .at(path))
     }
 
-    /// Adds the soups that the census lacks.
-    fn search(&self, census: &mut Census, soups: Range<u64>) -> Result<Timing> {
+    /// Runs the soups that the checkpoint lacks. It fails only if there is nothing to show.
+    fn search(&self, mut checkpoint: Option<&mut Checkpoint>, files: &Files) -> Result<Searched> {
+        let (census, soups) = self.starting_census()?;
         let recipe = census.recipe.clone();
+        let total = soups.end - soups.start;
+        let missing = census.soups.missing_from(soups);
+        let census = SharedCensus::new(census);
         let backend = self.place.backend(KernelChoice {
             gates: self.gates,
             ..KernelChoice::default()
         })?;
-        let total = soups.end - soups.start;
-        let missing = census.soups.missing_from(soups);
-        let interrupted = self
-            .checkpoint
-            .as_ref()
-            .map(|_| catch_interruption())
-            .transpose()?;
-        let save = |census: &Census| self.checkpoint.as_ref().map_or(Ok(()), |path| census.save(path));
+        if let Some(checkpoint) = &checkpoint {
+            checkpoint.save_on_interruption(&census, total, files)?;
+        }
+        let new_search = || search::Search::new(&backend, &recipe, &missing, self.batch);
+        let mut search = with_spinner(COMPILING, new_search)?;
         let mut log = self.log.as_deref().map(Log::create).transpose()?;
-        let mut search = search::Search::new(&backend, &recipe, &missing, self.batch)?;
 
         let started = Instant::now();
-        let mut saved_at = started;
         let mut progress = Progress::new(total, "soups");
-        let mut done = total - missing.count();
-        let verdict = loop {
-            let finished = match search.advance() {
-                Ok(Some(finished)) => finished,
-                Ok(None) => break Ok(()),
-                Err(error) if error.kind() == ErrorKind::OutOfMemory => {
-                    break Err(Error::new(
-                        error.kind(),
-                        format!("{error}; try a smaller --batch"),
-                    ));
-                }
-                Err(error) => break Err(error),
-            };
-            census.add(&finished);
-            let outcomes = finished.outcomes;
-            for outcome in &outcomes {
-                log.as_mut().map_or(Ok(()), |log| log.add(&recipe, outcome))?;
-            }
-            done += outcomes.len() as u64;
-            progress.show(done);
-            if interrupted
-                .as_ref()
-                .is_some_and(|flag| flag.load(Ordering::Relaxed))
+        let (done_before, mut done) = (total - missing.count(), 0);
+        let mut next = with_spinner(COMPILING, || search.advance());
+        while let Ok(Some(finished)) = &next {
+            let mut census = census.lock();
+            census.add(finished);
+            if let Some(checkpoint) = checkpoint.as_mut().filter(|_| !finished.outcomes.is_empty())
+                && let Err(failure) = checkpoint.save_if_due(&census)
             {
-                let problem =
-                    format!("stopped with {done} of {total} soups saved; repeat the command to go on");
-                break Err(Error::failed(problem));
+                progress.aside(|| {
+                    say(format_args!(
+                        "note: {failure}. The search goes on, and will try to save again"
+                    ))
+                });
             }
-            if !outcomes.is_empty() && saved_at.elapsed() >= self.checkpoint_every {
-                save(census)?;
-                saved_at = Instant::now();
+            drop(census);
+            if let Some(log) = &mut log {
+                finished
+                    .outcomes
+                    .iter()
+                    .for_each(|outcome| log.add(&recipe, outcome));
             }
+            done += finished.outcomes.len() as u64;
+            progress.show(done_before + done);
+            next = search.advance();
+        }
+        let ran = match next {
+            Ok(_) => Ok(()),
+            Err(error) if done == 0 => return Err(error),
+            Err(error) => Err(Error::failed(format!(
+                "{}. The census has the {} of {total} soups that were done",
+                explained(&error),
+                done_before + done
+            ))),
         };
-        if verdict.is_ok() {
-            census.find_lifespans();
+        // Finding the lifespans can take long, and Ctrl+C must not wait for the lock meanwhile.
+        let mut whole = census.lock().clone();
+        if ran.is_ok() {
+            whole.find_lifespans();
         }
         let timing = Timing {
-            soups: missing.count(),
+            soups: done,
             seconds: started.elapsed().as_secs_f64(),
             backend,
             workload: search.workload(),
         };
-        save(census)?;
-        log.map_or(Ok(()), Log::finish)?;
-        verdict.map(|()| timing)
+        let mut census = census.lock();
+        census.clone_from(&whole);
+        let written = [
+            checkpoint.map(|checkpoint| checkpoint.save(&census)),
+            log.map(Log::finish),
+        ];
+        Ok(Searched {
+            census: whole,
+            timing: Some(timing),
+            results: [ran].into_iter().chain(written.into_iter().flatten()).collect(),
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::output::{check_writable, has_extension};
+use super::output::has_extension;
 use super::series_csv::SeriesCsv;
 use crate::engine::{Engine, Sample, Stops};
 use crate::error::{Error, Result};
@@ -27,11 +27,9 @@ impl SeriesOutput {
     /// `stops` count from the run's first generation. If `start` is later, the run has been resumed.
     pub fn new(path: &Path, stops: Stops, start: &Start, theme: Theme) -> Result<Self> {
         let kind = if has_extension(path, "csv") {
-            check_writable(path)?;
             let table = SeriesCsv::new(path, start.rule, stops, start.generation);
             Kind::Table(table.map_err(|error| error.at(path.display()))?)
         } else if has_extension(path, "png") {
-            check_writable(path)?;
             let seed = start.soup().map(|soup| format!(", soup {}", soup.seed));
             let title = format!("{}, {}{}", start.rule, start.space, seed.unwrap_or_default());
             Kind::Curve(Curve::new(title, Palette::themed(start.rule, theme)))
@@ -65,14 +63,15 @@ impl SeriesOutput {
         Ok(())
     }
 
-    /// Writes the series up to the present generation.
+    /// Writes the series up to the present generation, or after a lost device as far as it has come back.
     pub fn save(&mut self, simulation: &mut Simulation) -> Result<()> {
-        simulation.step(0)?;
+        let counted = simulation.step(0);
         self.add(&simulation.take_samples())?;
         replace_file(&self.path, |out| match &mut self.kind {
             Kind::Table(table) => table.write(out),
             Kind::Curve(curve) => curve.write(out),
         })?;
+        counted?;
         match self.stops.next.filter(|&stop| stop < simulation.generation()) {
             Some(stop) => {
                 let problem =

@@ -5,10 +5,10 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 use std::path::Path;
 
 use super::console::say;
-use super::output::folder_of;
 use crate::engine::{Sample, Stops};
 use crate::error::{Error, Result};
 use crate::grid::Size;
+use crate::pattern::folder_of;
 use crate::rule::Rule;
 
 /// More than the longest row takes.

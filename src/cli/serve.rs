@@ -1,13 +1,15 @@
 //! `dihedra serve`
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::Args;
 
 use super::catalogue::{Store, Token};
-use super::checkpoint::catch_interruption;
 use super::console::{print, say};
 use super::flags::count;
+use super::interruption::on_interruption;
 use crate::error::Result;
 use crate::server::{Options, Server};
 
@@ -48,7 +50,9 @@ impl Serve {
             token,
             rate: self.rate,
         })?;
-        let stop = catch_interruption()?;
+        let stop = Arc::new(AtomicBool::new(false));
+        let raised = stop.clone();
+        on_interruption(move |_| raised.store(true, Ordering::Relaxed))?;
         say(serving);
         if let Some(cause) = server.read_only_cause() {
             say(format_args!(

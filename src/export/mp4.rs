@@ -1,29 +1,35 @@
 //! An MP4 film, which `ffmpeg` encodes from frames that are piped to it.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Read, Seek, Write};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
-use tempfile::TempDir;
+use tempfile::NamedTempFile;
 
 use super::picture::PictureMaker;
 use crate::error::{Error, Result};
 use crate::gpu::Drawing;
+use crate::pattern::{draft_beside, folder_of};
 use crate::view::{Colour, Viewport};
 
-const FILM: &str = "film.mp4";
-const COMPLAINTS: &str = "complaints.txt";
-
-/// A running `ffmpeg`. It writes into a folder of its own, because an MP4 cannot be written front to back.
+/// A running `ffmpeg`. It writes a draft of its own, because an MP4 cannot be written front to back.
 struct Encoder {
     process: Child,
-    folder: TempDir,
+    film: NamedTempFile,
+    complaints: File,
 }
 
 impl Encoder {
     /// The usual codecs need even sides, so an odd one gets a line of `border`.
-    fn start([width, height]: Viewport, frames_a_second: f64, [red, green, blue]: Colour) -> Result<Self> {
-        let folder = tempfile::tempdir().map_err(|error| Error::from(error).at("the temporary folder"))?;
+    fn start(
+        target: &Path,
+        [width, height]: Viewport,
+        frames_a_second: f64,
+        [red, green, blue]: Colour,
+    ) -> Result<Self> {
+        let film = draft_beside(target)?;
+        let complaints = tempfile::tempfile_in(folder_of(film.path()))?;
         let [even_width, even_height] = [width, height].map(|side| side.next_multiple_of(2));
         let input =
             format!("-f rawvideo -pix_fmt rgba -s {width}x{height} -framerate {frames_a_second} -i pipe:0");
@@ -32,17 +38,18 @@ impl Encoder {
         );
         // No codec is named, so that a build without x264 takes another. Each uses its own measure of quality.
         let output = "-pix_fmt yuv420p -colorspace bt709 -color_primaries bt709 -color_trc bt709 -crf 16 -q:v 2 \
-                      -movflags +faststart";
+                      -movflags +faststart -f mp4 -y";
         let process = Command::new("ffmpeg")
             .args(
                 ["-loglevel error", &input, &filters, output]
                     .into_iter()
                     .flat_map(str::split_whitespace),
             )
-            .arg(folder.path().join(FILM))
+            // The path is absolute, so ffmpeg takes no part of it for a flag or a protocol.
+            .arg(film.path())
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
-            .stderr(File::create(folder.path().join(COMPLAINTS))?)
+            .stderr(complaints.try_clone()?)
             .spawn()
             .map_err(|error| match error.kind() {
                 io::ErrorKind::NotFound => Error::failed(
@@ -50,7 +57,11 @@ impl Encoder {
                 ),
                 _ => Error::failed(format!("ffmpeg cannot be started: {error}")),
             })?;
-        Ok(Self { process, folder })
+        Ok(Self {
+            process,
+            film,
+            complaints,
+        })
     }
 
     fn add_frame(&mut self, pixels: &[u8]) -> Result<()> {
@@ -72,10 +83,14 @@ impl Encoder {
         // This closes the pipe first.
         let status = self.process.wait()?;
         if status.success() {
-            return File::open(self.folder.path().join(FILM))
-                .map_err(|error| Error::failed(format!("ffmpeg wrote no film: {error}")));
+            return match self.film.as_file().metadata()?.len() {
+                0 => Err(Error::failed("ffmpeg wrote no film")),
+                _ => Ok(self.film.reopen()?),
+            };
         }
-        let complaints = std::fs::read(self.folder.path().join(COMPLAINTS))?;
+        let mut complaints = Vec::new();
+        self.complaints.rewind()?;
+        self.complaints.read_to_end(&mut complaints)?;
         let complaints = String::from_utf8_lossy(&complaints);
         let first = complaints.lines().next().unwrap_or("it gave no reason");
         Err(Error::failed(format!("ffmpeg failed ({status}): {first}")))
@@ -97,14 +112,20 @@ pub struct Mp4 {
 
 impl Mp4 {
     /// Encodes one small frame, to find out before a long run whether films can be made.
-    pub fn check_encoder(frames_a_second: f64) -> Result<()> {
-        let mut encoder = Encoder::start([16, 16], frames_a_second, Colour::default())?;
+    pub fn check_encoder(target: &Path, frames_a_second: f64) -> Result<()> {
+        let mut encoder = Encoder::start(target, [16, 16], frames_a_second, Colour::default())?;
         encoder.add_frame(&[0; 4 * 16 * 16])?;
         encoder.finish().map(drop)
     }
 
-    pub fn new(maker: PictureMaker, frames_a_second: f64) -> Result<Self> {
-        let encoder = Encoder::start(maker.camera.viewport, frames_a_second, maker.palette.states[0])?;
+    /// A film that will be saved at `target`.
+    pub fn new(target: &Path, maker: PictureMaker, frames_a_second: f64) -> Result<Self> {
+        let encoder = Encoder::start(
+            target,
+            maker.camera.viewport,
+            frames_a_second,
+            maker.palette.states[0],
+        )?;
         Ok(Self { maker, encoder })
     }
 

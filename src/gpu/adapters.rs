@@ -4,10 +4,11 @@ use serde::Serialize;
 
 use super::device::{Gpu, no_adapter};
 use crate::error::{Error, ErrorKind, Hint, Result};
-use crate::memory::{address_space_limit, bytes_text};
+use crate::memory::{address_space_limit, bytes_text, data_limit};
 
 /// With less, a driver crashes when it cannot start a thread or compile a shader.
 const LEAST_ADDRESS_SPACE: u64 = 1_000_000_000;
+const LEAST_DATA: u64 = 250_000_000;
 
 /// The facts about an adapter that [`choose_adapter`] needs.
 pub struct Candidate {
@@ -96,11 +97,15 @@ impl Gpu {
 
     /// Every adapter, the likely fastest first. There is at least one.
     pub fn adapters(instance: &wgpu::Instance) -> Result<Vec<wgpu::Adapter>> {
-        if let Some(limit) = address_space_limit().filter(|&limit| limit < LEAST_ADDRESS_SPACE) {
-            let [needed, limit] = [LEAST_ADDRESS_SPACE, limit].map(|bytes| bytes_text(bytes.into()));
-            let problem =
-                format!("a graphics driver needs {needed} of address space, and the limit is {limit}");
-            return Err(Error::new(ErrorKind::NoAdapter, problem).with_hint(Hint::ReferenceEngine));
+        for (limit, least, what) in [
+            (address_space_limit(), LEAST_ADDRESS_SPACE, "address space"),
+            (data_limit(), LEAST_DATA, "data"),
+        ] {
+            if let Some(limit) = limit.filter(|&limit| limit < least) {
+                let [needed, limit] = [least, limit].map(|bytes| bytes_text(bytes.into()));
+                let problem = format!("a graphics driver needs {needed} of {what}, and the limit is {limit}");
+                return Err(Error::new(ErrorKind::NoAdapter, problem).with_hint(Hint::ReferenceEngine));
+            }
         }
         let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
         adapters.sort_by_key(|adapter| match adapter.get_info().device_type {

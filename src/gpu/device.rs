@@ -1,6 +1,7 @@
 //! Opening an adapter, and noticing when it stops working.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, PanicHookInfo, catch_unwind};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
@@ -10,6 +11,9 @@ use super::pass_counter::PassCounter;
 use super::shader::Shader;
 use super::step::KernelCache;
 use crate::error::{Error, ErrorKind, Hint, Result};
+
+/// wgpu packs small resources into blocks of these sizes, and what the host maps into blocks of half as much.
+pub(super) const BLOCK_SIZES: Range<u64> = 8 << 20..32 << 20;
 
 /// An open adapter. Clones share it.
 #[derive(Clone)]
@@ -33,6 +37,7 @@ pub(super) struct Shared {
     pub pass_counter: OnceLock<PassCounter>,
     /// The host's count of passes. Its lock is held while submitting, so the GPU sees them in the same order.
     pub submitted_passes: Mutex<u32>,
+    pub reserve: Mutex<Option<wgpu::Buffer>>,
     pub kernel_cache: Mutex<KernelCache>,
     pub notices: Mutex<Notices>,
     #[cfg(feature = "internals")]
@@ -101,7 +106,9 @@ impl Gpu {
             required_features: adapter.features()
                 & (wgpu::Features::SUBGROUP | wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES),
             required_limits: limits,
-            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            memory_hints: wgpu::MemoryHints::Manual {
+                suballocated_device_memory_block_size: BLOCK_SIZES,
+            },
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(|cause| {
@@ -182,7 +189,7 @@ impl Gpu {
     }
 
     /// As [`Self::lose`], for a device that still works but has rejected some commands.
-    pub(super) fn refuse(&self, cause: &str) -> Error {
+    pub(super) fn refuse(&self, cause: impl std::fmt::Display) -> Error {
         self.faults.refuse(cause)
     }
 
@@ -288,12 +295,5 @@ impl Gpu {
         }
         kept.insert(shader, (pipeline.clone(), Instant::now()));
         pipeline
-    }
-
-    /// Runs `allocate`, and returns `None` if the device had no memory for it.
-    pub(super) fn try_allocating<T>(&self, allocate: impl FnOnce() -> T) -> Option<T> {
-        let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
-        let allocated = allocate();
-        pollster::block_on(scope.pop()).is_none().then_some(allocated)
     }
 }

@@ -37,25 +37,33 @@ impl Gpu {
     /// Runs `allocate`, which takes about `bytes`. Returns `None` if that fails or leaves too little memory
     /// free.
     pub(super) fn allocate_with_headroom<T>(&self, bytes: u64, allocate: impl FnOnce() -> T) -> Option<T> {
-        // Small allocations may use the headroom, and so may a user who has set a limit.
+        // Small allocations may use a card's headroom, and so may a user who has set a limit.
         if bytes < CHUNK || self.capacity.memory.is_some() {
-            return self.try_allocating(allocate);
+            return self.allocate_within_budget(bytes, allocate);
         }
         self.allocate_if_spare(bytes, allocate)
     }
 
     /// As [`Self::allocate_with_headroom`], for what can be done without. It never uses the headroom.
     pub(super) fn allocate_if_spare<T>(&self, bytes: u64, allocate: impl FnOnce() -> T) -> Option<T> {
-        if self.known_memory().is_some_and(|spare| bytes > spare) {
-            return None;
-        }
         let wanted = if self.is_software() {
             0
         } else {
             (CARD_HEADROOM / CHUNK) as usize
         };
-        self.try_allocating(allocate)
+        self.allocate_within_budget(bytes, allocate)
             .filter(|_| self.chunks(wanted).len() == wanted)
+    }
+
+    /// Where the adapter's memory is the system's, too large an allocation succeeds, and the process is killed when
+    /// it uses it. So the budget is asked first.
+    pub(super) fn allocate_within_budget<T>(&self, bytes: u64, allocate: impl FnOnce() -> T) -> Option<T> {
+        if self.known_memory().is_some_and(|spare| bytes > spare) {
+            // The run may have to be saved now, and the driver's compiler needs the same memory for that.
+            self.free_reserve();
+            return None;
+        }
+        self.try_allocating(allocate)
     }
 
     /// The largest square grid of cells with this many bits that fits in `memory`.

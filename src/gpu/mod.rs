@@ -11,6 +11,7 @@
 //! ```
 
 mod adapters;
+mod allocation;
 mod board;
 mod capacity;
 mod chunked_dispatch;

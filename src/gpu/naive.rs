@@ -78,7 +78,7 @@ impl NaiveEngine {
                 extent(size.width as u32, size.height as u32),
             )
         };
-        let textures = gpu.try_allocating(|| [(); 2].map(texture));
+        let textures = gpu.allocate_within_budget(8 * size.cells() as u64, || [(); 2].map(texture));
         let textures =
             textures.ok_or_else(|| Error::input(format!("the naive kernel has no memory for a {space}")))?;
 
@@ -244,13 +244,8 @@ impl Engine for NaiveEngine {
             };
             let states: Vec<u32> = area.points().map(|at| patch.get(at).into()).collect();
             let (corner, size) = self.texels(area);
-            let layout = wgpu::TexelCopyBufferLayout {
-                bytes_per_row: Some(4 * size.width),
-                ..Default::default()
-            };
             self.gpu
-                .queue
-                .write_texture(corner, bytemuck::cast_slice(&states), layout, size);
+                .write_texture(corner, bytemuck::cast_slice(&states), size);
         }
         self.gpu.check()
     }

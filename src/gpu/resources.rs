@@ -24,11 +24,13 @@ impl Pipeline for wgpu::RenderPipeline {
 
 impl Gpu {
     pub(super) fn buffer(&self, label: &str, size: u64, usage: BufferUsages) -> wgpu::Buffer {
-        self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some(label),
-            size,
-            usage,
-            mapped_at_creation: false,
+        self.create(|| {
+            self.device.create_buffer(&wgpu::BufferDescriptor {
+                label: Some(label),
+                size,
+                usage,
+                mapped_at_creation: false,
+            })
         })
     }
 
@@ -45,8 +47,30 @@ impl Gpu {
     pub(super) fn upload<T: Pod>(&self, label: &str, items: &[T]) -> wgpu::Buffer {
         let usage = BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::VERTEX;
         let buffer = self.buffer(label, size_of_val(items) as u64, usage | BufferUsages::COPY_DST);
-        self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(items));
+        self.write_buffer(&buffer, 0, bytemuck::cast_slice(items));
         buffer
+    }
+
+    /// The write happens before the next submission.
+    pub(super) fn write_buffer(&self, buffer: &wgpu::Buffer, offset: u64, bytes: &[u8]) {
+        self.make_room_to_write(bytes);
+        self.queue.write_buffer(buffer, offset, bytes);
+    }
+
+    /// As [`Self::write_buffer`], for a rectangle of texels that `bytes` holds row by row, with no padding.
+    pub(super) fn write_texture(
+        &self,
+        corner: wgpu::TexelCopyTextureInfo,
+        bytes: &[u8],
+        size: wgpu::Extent3d,
+    ) {
+        self.make_room_to_write(bytes);
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(size.width * corner.texture.format().block_copy_size(None).unwrap_or(4)),
+            rows_per_image: None,
+        };
+        self.queue.write_texture(corner, bytes, layout, size);
     }
 
     /// Kernels write it as a storage texture, and read it as a sampled one.
@@ -72,15 +96,19 @@ impl Gpu {
         size: wgpu::Extent3d,
         usage: wgpu::TextureUsages,
     ) -> wgpu::Texture {
-        self.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some(label),
-            size,
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage,
-            view_formats: &[],
+        #[cfg(feature = "internals")]
+        let size = self.shared.sabotage.texture_size(size, &self.device.limits());
+        self.create(|| {
+            self.device.create_texture(&wgpu::TextureDescriptor {
+                label: Some(label),
+                size,
+                mip_level_count: 1,
+                sample_count: 1,
+                dimension: wgpu::TextureDimension::D2,
+                format,
+                usage,
+                view_formats: &[],
+            })
         })
     }
 

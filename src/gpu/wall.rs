@@ -77,14 +77,9 @@ impl RuleWall {
                 texels[(at.y * i64::from(size.width) + at.x) as usize][0] = state.into();
             }
         }
-        let rows = wgpu::TexelCopyBufferLayout {
-            bytes_per_row: Some(8 * size.width),
-            ..Default::default()
-        };
-        gpu.queue.write_texture(
+        gpu.write_texture(
             wall.textures[0].as_image_copy(),
             bytemuck::cast_slice(&texels),
-            rows,
             size,
         );
         wall.run(false).map(|()| wall)

@@ -8,7 +8,7 @@ use super::node::{Header, UNIT_WORDS, branch_hash, leaf_hash, leaf_units, unpack
 use super::table::{Reserved, Slots, Table};
 use crate::error::{Error, ErrorKind, Result};
 use crate::grid::tree::{Leaf, LeafShape, NodeId, NodeSink, Nodes};
-use crate::memory::{address_space_left, bytes_text};
+use crate::memory::{bytes_text, mappable};
 
 /// What a unit costs: 24 bytes, its share of the index, and its share of a collection's marks.
 const UNIT_BYTES: u64 = 30;
@@ -202,7 +202,7 @@ impl Store {
             // While they are copied, the old words and the new both count. So the old are never over half the limit.
             let ahead = Some(32 * capacity).filter(|&ahead| ahead <= self.most / 2);
             // Untouched pages count against the address space, and the rest of the program needs some of that.
-            let spare = address_space_left().map_or(usize::MAX, |left| (left / 4) as usize);
+            let spare = mappable().map_or(usize::MAX, |left| (left / 4) as usize);
             let ahead = bytes(ahead.unwrap_or(self.most))
                 .min(spare - spare % bytes(1))
                 .max(bytes(capacity));

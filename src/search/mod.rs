@@ -26,6 +26,7 @@ mod recipe;
 mod records;
 mod run;
 mod source;
+mod spawn;
 mod teacher;
 
 pub use census::{Census, Sample, Tally};
@@ -38,3 +39,5 @@ pub use recipe::Recipe;
 pub use records::Record;
 pub use run::Search;
 pub use source::{APGSEARCH_SIZE, GivenSoups, Source};
+#[cfg(feature = "internals")]
+pub use spawn::spawn_each;

@@ -6,13 +6,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use rayon::prelude::*;
-
 use super::examiner::{Examined, Examiner};
 use super::lesson::Lesson;
 use super::outcome::{Finished, Outcome};
 use super::outgrown::Outgrown;
 use super::source::Source;
+use super::spawn::spawn_each;
 use super::teacher::Teacher;
 use crate::analysis::{Cycle, MAX_PERIOD};
 use crate::error::Result;
@@ -202,8 +201,6 @@ impl OnGpu {
         }
     }
 
-    /// Hands all the soups over as one job, because waking a thread for each takes longer than the rest of the
-    /// work here.
     fn examine(&mut self, soups: Vec<SentSoup>) {
         self.examining += soups.len() as u64;
         self.workload.examined += soups.len() as u64;
@@ -221,7 +218,7 @@ impl OnGpu {
             // The search may have been dropped meanwhile, and then nobody wants the answer.
             drop(answers.send((soup.question, catch_unwind(AssertUnwindSafe(examine)))));
         };
-        rayon::spawn_fifo(move || soups.into_par_iter().for_each(answer));
+        spawn_each(soups, answer);
     }
 
     /// Waits for answers only while the GPU has nothing else to do, or the host has fallen behind.

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::batch_engine::BatchEngine;
 use super::examiner::{Examined, Examiner};
 use super::history::PopulationHistory;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::grid::Cells;
 use crate::simulation::Backend;
 
@@ -32,6 +32,8 @@ pub struct OnPlanes {
     count: usize,
     /// There are up to two, so that the GPU steps one while the host checks the other. An empty one is dropped.
     batches: VecDeque<Batch>,
+    /// The soups that come before any others. Most start again, because their batch ran out of memory.
+    queued: VecDeque<u64>,
 }
 
 impl OnPlanes {
@@ -41,19 +43,23 @@ impl OnPlanes {
             examiner,
             count,
             batches: VecDeque::new(),
+            queued: VecDeque::new(),
         }
     }
 
     pub fn is_idle(&self) -> bool {
-        self.batches.is_empty()
+        self.batches.is_empty() && self.queued.is_empty()
     }
 
     /// Runs one round of one batch. A soup that is done is replaced at once by the next from `waiting`.
     pub fn advance(&mut self, waiting: &mut dyn Iterator<Item = u64>) -> Result<Vec<Examined>> {
-        let mut waiting = waiting.peekable();
         let is_full = |batch: &Batch| batch.soups.iter().flatten().count() == self.count;
-        let needs_batch = self.batches.len() < 2 && self.batches.iter().all(is_full);
-        let mut batch = if needs_batch && waiting.peek().is_some() {
+        // A soup that runs alone gets all the memory.
+        let may_add_batch = self.batches.len() < self.count.min(2) && self.batches.iter().all(is_full);
+        if may_add_batch && self.queued.is_empty() {
+            self.queued.extend(waiting.next());
+        }
+        let mut batch = if may_add_batch && !self.queued.is_empty() {
             Batch {
                 engine: BatchEngine::new(&self.backend, self.examiner.recipe.rule)?,
                 soups: Vec::new(),
@@ -64,12 +70,40 @@ impl OnPlanes {
             return Ok(Vec::new());
         };
         let mut done = Vec::new();
-        let reading = self.check(&mut batch, &mut done)?;
+        match self.run_round(&mut batch, waiting, &mut done) {
+            Ok(()) if batch.soups.iter().any(Option::is_some) => self.batches.push_back(batch),
+            Err(error) if error.kind() == ErrorKind::OutOfMemory && self.count > 1 => self.halve(batch),
+            ran => ran?,
+        }
+        Ok(done)
+    }
+
+    /// Starts the running soups again, half as many at a time.
+    fn halve(&mut self, failed: Batch) {
+        self.count = (self.count / 2).min(failed.soups.len() / 2).max(1);
+        log::warn!("out of memory, so only {} soups will run in a batch", self.count);
+        let running = self
+            .batches
+            .drain(..)
+            .chain([failed])
+            .flat_map(|batch| batch.soups);
+        self.queued.extend(running.flatten().map(|soup| soup.index));
+    }
+
+    fn run_round(
+        &mut self,
+        batch: &mut Batch,
+        waiting: &mut dyn Iterator<Item = u64>,
+        done: &mut Vec<Examined>,
+    ) -> Result<()> {
+        let reading = self.check(batch, done)?;
         for slot in 0..self.count {
             if batch.soups.get(slot).is_some_and(Option::is_some) {
                 continue;
             }
-            let Some(index) = waiting.next() else { break };
+            let Some(index) = self.queued.pop_front().or_else(|| waiting.next()) else {
+                break;
+            };
             batch.soups.resize_with(batch.soups.len().max(slot + 1), || None);
             batch.soups[slot] = Some(RunningSoup {
                 index,
@@ -78,11 +112,10 @@ impl OnPlanes {
             });
             batch.engine.plant(slot, self.examiner.recipe.cells(index))?;
         }
-        if batch.soups.iter().any(Option::is_some) {
-            batch.engine.begin_round(&reading)?;
-            self.batches.push_back(batch);
+        match batch.soups.iter().any(Option::is_some) {
+            true => batch.engine.begin_round(&reading),
+            false => Ok(()),
         }
-        Ok(done)
     }
 
     /// Finishes the batch's round, and removes the soups that are done. Returns the slots to read in the next.

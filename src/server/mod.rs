@@ -76,6 +76,8 @@ impl Server {
         while !stop.load(Ordering::Relaxed) {
             std::thread::sleep(Duration::from_millis(100));
         }
+        // A submission that is still being run could take seconds more, and has not been acknowledged.
+        runtime.shutdown_timeout(Duration::from_millis(500));
         Ok(())
     }
 }

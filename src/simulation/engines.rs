@@ -46,8 +46,8 @@ pub struct Stretch {
 pub(super) trait SimulationEngine: Engine + Any {
     fn name(&self) -> EngineName;
 
-    fn stretches(&self) -> &[Stretch] {
-        &[]
+    fn stretches(&self) -> Vec<Stretch> {
+        Vec::new()
     }
 
     fn kernel_name(&self) -> String;

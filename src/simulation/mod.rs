@@ -86,7 +86,7 @@ impl Simulation {
     }
 
     /// Which engine made which generations, if the cells can move between engines.
-    pub fn stretches(&self) -> &[Stretch] {
+    pub fn stretches(&self) -> Vec<Stretch> {
         self.engine.stretches()
     }
 

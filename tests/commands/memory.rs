@@ -15,12 +15,14 @@ fn with_costly_files() -> Folder {
 
 #[cfg(target_os = "linux")]
 fn within_address_space(folder: &Folder, kilobytes: u64, arguments: &str) -> Command {
-    let mut command = Command::new("sh");
-    let script = format!("ulimit -v {kilobytes}; exec \"$0\" {arguments}");
-    command.current_dir(&folder.0).args(["-c", &script, DIHEDRA]);
+    within_limit(folder, &format!("-v {kilobytes}"), arguments)
+}
+
+#[cfg(target_os = "linux")]
+fn within_limit(folder: &Folder, limit: &str, arguments: &str) -> Command {
+    let mut command = folder.command_after(&format!("ulimit {limit}"), arguments);
     // Each thread takes address space, so the figures would depend on the number of cores.
     command.envs([("LP_NUM_THREADS", "1"), ("MALLOC_ARENA_MAX", "1")]);
-    command.env("DIHEDRA_CACHE_DIR", env!("CARGO_TARGET_TMPDIR"));
     command
 }
 
@@ -231,6 +233,12 @@ fn no_driver_is_started_in_too_little_address_space() {
     let folder = Folder::new();
     let mut run = within_address_space(&folder, 600_000, "run --size 100 --soup 1 --gens 1 --engine gpu");
     assert_fails(&mut run, 1, &["1.0 GB of address space", "614.4 MB"]);
+    let mut run = within_limit(
+        &folder,
+        "-d 120000",
+        "run --size 100 --soup 1 --gens 1 --engine gpu",
+    );
+    assert_fails(&mut run, 1, &["250.0 MB of data", "122.9 MB"]);
     within_address_space(&folder, 600_000, "run --size 100 --soup 1 --gens 1")
         .assert()
         .success();
@@ -260,4 +268,61 @@ fn a_rule_table_and_a_file_of_many_patterns_keep_to_the_budget() {
         "search --soups-from starts.rle --memory 1M",
         &["patterns need more than the 1.0 MB"],
     );
+}
+
+/// Cells so far apart that they have not met when the memory is full. Under B1/S1 each grows at the speed of light.
+fn scattered_cells(count: usize) -> String {
+    let cell = |index: usize| format!("{} {}\n", index % 60 * 4000, index / 60 * 4000);
+    format!("#Life 1.06\n{}", (0..count).map(cell).collect::<String>())
+}
+
+/// Asserts that the run stops for lack of memory, and that both of its files hold that generation.
+fn assert_saved_when_full(folder: &Folder, cells: usize, command: impl FnOnce(&str) -> Command) {
+    folder.write("cells.lif", scattered_cells(cells));
+    let run = "run cells.lif --rule B1/S1 --engine gpu --depth 2 --unroll 1 --json";
+    let mut limited = command(&format!(
+        "{run} --gens 1900 --out out.dihedra --checkpoint saved.dihedra"
+    ));
+    let stopped = assert_fails(&mut limited, 1, &["out of memory", "it is saved in out.dihedra"]);
+    let reached: Value = serde_json::from_str(&output_of(&stopped)).unwrap();
+    folder.write("cell.lif", scattered_cells(1));
+    let one = folder.json(&format!(
+        "run cell.lif --rule B1/S1 --gens {}",
+        reached["generation"]
+    ));
+    let population = one["population"].as_u64().unwrap() * cells as u64;
+    for file in ["out.dihedra", "saved.dihedra"] {
+        let expected = json!({ "generation": reached["generation"], "population": population });
+        assert_fields(&folder.json(&format!("run {file} --gens 0")), expected);
+    }
+}
+
+#[test]
+fn a_run_whose_texture_cannot_be_made_is_saved() {
+    let folder = Folder::new();
+    assert_saved_when_full(&folder, 4, |run| {
+        let mut command = folder.command(run);
+        command.env("DIHEDRA_TEST_MOST_TEXELS", (32 * 256).to_string());
+        command
+    });
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_run_that_reaches_the_limit_on_its_data_is_saved() {
+    let folder = Folder::new();
+    assert_saved_when_full(&folder, 2000, |run| within_limit(&folder, "-d 300000", run));
+}
+
+#[test]
+fn a_film_that_runs_out_of_memory_is_saved_as_far_as_it_got() {
+    let folder = Folder::new();
+    let run =
+        "run --pattern glider-gun --gens 1e5 --every 200 --engine gpu --memory 100K --at 0,0,1 --picture 32";
+    assert_fails(
+        &mut folder.command(&format!("{run} --out a.gif")),
+        1,
+        &["saved in a.gif"],
+    );
+    assert!(super::outputs::decoded_gif(folder.read("a.gif")).len() > 2);
 }

@@ -8,10 +8,14 @@ mod drivers;
 mod far_runs;
 mod films;
 mod help;
+#[cfg(target_os = "linux")]
+mod interruptions;
 mod kernel_cache;
 mod logging;
 mod memory;
 mod outputs;
+#[cfg(target_os = "linux")]
+mod paths;
 mod reading;
 #[cfg(unix)]
 mod recipes;
@@ -111,6 +115,26 @@ impl Folder {
 
     fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// Hidden ones too, in order.
+    fn names(&self) -> Vec<String> {
+        let entries = std::fs::read_dir(&self.0).unwrap();
+        let mut names: Vec<_> = entries
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
+        names.sort();
+        names
+    }
+
+    /// The program, started by a shell that runs `setup` first.
+    #[cfg(unix)]
+    fn command_after(&self, setup: &str, arguments: &str) -> Command {
+        let mut command = Command::new("sh");
+        let script = format!("{setup}; exec \"$0\" {arguments}");
+        command.current_dir(&self.0).args(["-c", &script, DIHEDRA]);
+        command.env("DIHEDRA_CACHE_DIR", env!("CARGO_TARGET_TMPDIR"));
+        command
     }
 
     fn command(&self, arguments: &str) -> Command {

@@ -130,3 +130,39 @@ fn a_rate_follows_the_latest_steps_and_falls_while_none_come() {
     rate.note(0, Duration::from_secs(10));
     assert!(rate.per_second() < 500.0);
 }
+
+#[test]
+fn two_full_engines_end_the_run_and_its_stretches_stop_where_it_does() {
+    let mut gpu = gpu().clone();
+    gpu.capacity.memory = Some(100_000);
+    let (seeds, size) = (rule("B2/S"), Size::new(20, 20));
+    let mut twins = Twins::new(
+        &Backend::beside(&gpu, EngineChoice::Auto, KernelChoice::default()),
+        seeds,
+        Space::Infinite,
+    )
+    .unwrap();
+    twins
+        .both(|engine| engine.reset(Some(&soup(seeds, size, 1))))
+        .unwrap();
+    // A caller with a progress bar comes back again and again, so what is known must outlast a call.
+    let turn = || Some(Instant::now() + Duration::from_millis(1));
+    let error = std::iter::repeat_with(|| twins.subject.advance(1_000_000, turn())).find_map(Result::err);
+    assert_eq!(error.unwrap().kind(), ErrorKind::OutOfMemory);
+    twins.subject.step(0).unwrap();
+    let (stretches, last) = (twins.subject.stretches(), twins.subject.generation());
+    assert!(
+        stretches
+            .iter()
+            .filter(|stretch| stretch.from > last - last / 16)
+            .count()
+            <= 2,
+        "{stretches:?}"
+    );
+    assert!(
+        stretches.windows(2).all(|pair| pair[0].to == pair[1].from),
+        "{stretches:?}"
+    );
+    assert_eq!((stretches[0].from, stretches[stretches.len() - 1].to), (0, last));
+    assert!(last > 100);
+}

@@ -3,6 +3,7 @@
 //! A shader can take a second to compile, so the tests vary sizes more than they vary kernels.
 
 mod adapters;
+pub mod allocations;
 mod auto;
 mod boundaries;
 mod edges;

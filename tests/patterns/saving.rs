@@ -68,23 +68,55 @@ fn a_failed_save_leaves_the_old_file_and_nothing_else() {
     );
     assert_refused(
         put(&folder.path().join("missing/a.rle"), ""),
-        "its folder does not exist",
+        "there is no folder",
     );
     assert_refused(put(folder.path(), ""), "it is a folder");
 }
 
+/// The name of the one draft in `folder`.
+fn draft_in(folder: &Path) -> String {
+    let mut names = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    names.find(|name| name.ends_with(".part")).unwrap()
+}
+
+/// None of these drafts is locked, which is how another node's looks where locks are local.
 #[test]
-fn a_dead_writers_draft_is_removed_and_a_live_ones_is_not() {
+fn only_a_draft_that_is_known_to_be_abandoned_is_removed() {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join(".dihedra-abc123.part"), "half").unwrap();
-    fs::write(folder.path().join("other.part"), "not ours").unwrap();
-    replace_file(&folder.path().join("outer"), |out| {
-        out.write_all(&[0; 100_000])?;
-        put(&folder.path().join("inner"), "meanwhile")
+    let mut own = String::new();
+    replace_file(&folder.path().join("first"), |_| {
+        own = draft_in(folder.path());
+        Ok(())
     })
     .unwrap();
-    assert!(!folder.path().join(".dihedra-abc123.part").exists());
-    assert_eq!(file_count(folder.path()), 3);
+    let mut ended = crate::process::program()
+        .arg("--version")
+        .stdout(std::process::Stdio::null())
+        .spawn()
+        .unwrap();
+    ended.wait().unwrap();
+    let of_ended = own.replacen(&std::process::id().to_string(), &ended.id().to_string(), 1);
+    let elsewhere = |name: &str| format!(".dihedra-{}@other-node-{name}.part", ended.id());
+    let drafts = [
+        (own, 0, true),
+        (of_ended, 0, false),
+        (elsewhere("recent"), 2, true),
+        (elsewhere("old"), 8, false),
+        (".dihedra-unnamed.part".to_owned(), 0, true),
+        ("other.part".to_owned(), 8, true),
+    ];
+    for (name, days, _) in &drafts {
+        let written = std::time::SystemTime::now() - std::time::Duration::from_secs(days * 86_400);
+        fs::write(folder.path().join(name), "half").unwrap();
+        let file = fs::File::options().write(true).open(folder.path().join(name));
+        file.unwrap().set_modified(written).unwrap();
+    }
+    put(&folder.path().join("second"), "whole").unwrap();
+    for (name, _, stays) in drafts {
+        assert_eq!(folder.path().join(&name).exists(), stays, "{name}");
+    }
 }
 
 #[cfg(unix)]

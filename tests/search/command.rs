@@ -63,7 +63,7 @@ fn a_killed_search_resumes_to_the_same_census() {
     assert_eq!(resumed, single);
 }
 
-/// scripts/check-slurm runs it under Slurm itself.
+/// scripts/checks/slurm runs it under Slurm itself.
 #[cfg(unix)]
 #[test]
 fn the_batch_script_makes_shards_that_merge_into_the_single_run() {
@@ -189,9 +189,13 @@ fn a_false_object_is_named_and_keeps_no_other_from_the_catalogue() {
 #[test]
 fn bgolly_ends_with_the_same_populations() {
     let mut script = Command::new("python3");
-    script
-        .arg(repository("scripts/search_vs_bgolly.py"))
-        .args(["--dihedra", DIHEDRA, "--soups", "60"]);
+    script.arg(repository("scripts/benchmark.py")).args([
+        "search_vs_bgolly",
+        "--dihedra",
+        DIHEDRA,
+        "--soups",
+        "60",
+    ]);
     assert!(String::from_utf8_lossy(&succeeded(&mut script).stdout).contains("all final populations agree"));
 }
 
@@ -230,14 +234,14 @@ fn wrong_calls_are_refused_and_spoil_no_file() {
         ("--soups-from missing.rle", "missing.rle: cannot open it"),
         (
             "--soups-from saved.json --out saved.json",
-            "both a census and a file of soups",
+            "both --soups-from and --out",
         ),
         ("--out nowhere/census.json", "there is no folder nowhere"),
         (
             "--out new.sqlite --add --catalogue ./new.sqlite",
-            "both a census and a catalogue",
+            "both the catalogue and --out",
         ),
-        ("--out saved.json --log saved.json", "both a census and a log"),
+        ("--out saved.json --log saved.json", "both --log and --out"),
         ("--merge saved.json --seed 1", "cannot be used with"),
         ("--merge missing.json", "missing.json: cannot open it"),
         ("--merge later.json", "has version 3"),

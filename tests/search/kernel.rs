@@ -5,8 +5,10 @@ use dihedra::internals::error::ErrorKind;
 use dihedra::internals::gpu::PatternBatch;
 use dihedra::internals::grid::{Point, Size, Soup};
 use dihedra::internals::pattern::library;
+use dihedra::internals::search::spawn_each;
 
 use super::*;
+use crate::engines::allocations::with_each_allocation_failing;
 
 #[test]
 fn every_family_steps_as_the_reference_does() {
@@ -61,4 +63,91 @@ fn outgrowing_the_memory_is_an_error() {
     )
     .err();
     assert_eq!(refusal.unwrap().kind(), ErrorKind::Input);
+}
+
+#[test]
+fn a_search_runs_fewer_soups_at_once_when_a_texture_cannot_be_made() {
+    let gpu = Gpu::open(None).unwrap();
+    let recipe = Recipe {
+        max_generations: 200,
+        ..recipe("Life", 1)
+    };
+    let begin = || search(&Backend::on(&gpu, KernelChoice::default()), &recipe, 0..64, 64);
+    let expected = finish(&recipe, begin());
+    gpu.sabotage().limit_textures(1 << 18);
+    let halved = finish(&recipe, begin());
+    assert!(halved.workload.at_once < expected.workload.at_once);
+    assert_eq!(halved.census, expected.census);
+
+    let on_planes = begin().on_planes_only();
+    // Two rows of slots, where 32 soups need more than four.
+    gpu.sabotage().limit_textures(2 * 128 * 8);
+    assert_eq!(finish(&recipe, on_planes).census, expected.census);
+}
+
+#[test]
+fn a_search_on_a_full_device_is_refused_or_counts_rightly() {
+    let gpu = Gpu::open(None).unwrap();
+    let recipe = Recipe {
+        max_generations: 16,
+        ..recipe("Life", 1)
+    };
+    let soups = std::iter::once(0..4).collect();
+    let expected = finish(&recipe, search(&Backend::Reference, &recipe, 0..4, 4)).census;
+    for on_planes in [false, true] {
+        with_each_allocation_failing(&gpu, || {
+            let search = Search::new(
+                &Backend::on(&gpu, KernelChoice::default()),
+                &recipe,
+                &soups,
+                Some(2),
+            )?;
+            let search = if on_planes {
+                search.on_planes_only()
+            } else {
+                search
+            };
+            assert_eq!(finish(&recipe, search).census, expected);
+            Ok(())
+        });
+    }
+}
+
+/// The GPU can send lists of soups much faster than the host examines them.
+#[test]
+fn a_long_queue_of_jobs_takes_no_more_stack_than_one() {
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(8)
+        .stack_size(256 << 20)
+        .build()
+        .unwrap();
+    let (sender, stacks) = std::sync::mpsc::channel();
+    let (lists, length) = (400, 8);
+    for _ in 0..lists {
+        let sender = sender.clone();
+        // Most soups are quick, and one in each list is slow.
+        let examine = move |soup: u64| {
+            std::thread::sleep(std::time::Duration::from_micros(if soup == length - 1 {
+                3000
+            } else {
+                50
+            }));
+            let local = 0_u8;
+            let address = std::ptr::from_ref(std::hint::black_box(&local)).addr();
+            sender.send((rayon::current_thread_index(), address)).unwrap();
+        };
+        pool.spawn_fifo(move || spawn_each((0..length).collect(), examine));
+    }
+    drop(sender);
+    let stacks: Vec<_> = stacks.iter().collect();
+    assert_eq!(stacks.len() as u64, lists * length);
+    for thread in 0..8 {
+        let addresses = || {
+            stacks
+                .iter()
+                .filter(|stack| stack.0 == Some(thread))
+                .map(|stack| stack.1)
+        };
+        assert_eq!(addresses().min(), addresses().max(), "thread {thread}");
+    }
 }

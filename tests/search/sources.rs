@@ -320,3 +320,46 @@ fn a_census_of_version_2_opens_and_is_found_again() {
     found.find_lifespans();
     assert_eq!(saved, Census { planned: 20, ..found });
 }
+
+#[cfg(unix)]
+#[test]
+fn the_command_that_draws_a_soup_finds_the_users_table_and_file() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    std::fs::create_dir(folder.join("my rules")).unwrap();
+    // Nothing ever changes, so each cell is a still life.
+    let table = "@RULE Still\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n2,2,2,2,2,1\n";
+    std::fs::write(folder.join("my rules/Still.rule"), table).unwrap();
+    std::fs::write(folder.join("my starts.rle"), "2A$2A!\n").unwrap();
+    let shell = |line: &str| {
+        let line = line.replace("dihedra ", "\"$0\" ");
+        let mut command = std::process::Command::new("sh");
+        command
+            .current_dir(folder)
+            .args(["-c", &line, crate::process::DIHEDRA]);
+        String::from_utf8(succeeded(&mut command).stdout).unwrap()
+    };
+    for flags in [
+        "--rule 'my rules/Still.rule' --seed 1 --size 4 --soups 1 --out census.json",
+        "--rule Still --rules 'my rules' --apgsearch a --soups 1",
+        "--rule Still --rules 'my rules' --soups-from 'my starts.rle'",
+        "--merge census.json",
+    ] {
+        let report = shell(&format!("dihedra search {flags} --engine reference"));
+        let command = report
+            .split_once("To draw one: ")
+            .expect(&report)
+            .1
+            .lines()
+            .next()
+            .unwrap();
+        let command = command
+            .replace("SOUP", "0")
+            .replace("GENS", "0")
+            .replace("found.png", "-");
+        assert!(
+            shell(&format!("{command} --engine reference")).contains("@RULE Still"),
+            "{command}"
+        );
+    }
+}

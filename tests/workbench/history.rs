@@ -221,3 +221,18 @@ fn a_replaced_device_keeps_every_scene_its_undo_and_its_picture() {
         .unwrap();
     assert!(picture.is_on(gpu()));
 }
+
+#[test]
+fn a_full_device_stops_the_run_and_keeps_the_window_working() {
+    let full = own_gpu();
+    let arguments = "--pattern glider-gun --paused".split(' ');
+    let mut desk = Desk::open_in(Rc::new(TempDir::new().unwrap()), &full, arguments);
+    let first = desk.state();
+    desk.wait_for_picture();
+    full.sabotage().limit_textures(16 * 256);
+    desk.refuses(GoTo(100_000_u32.into()), "Out of memory");
+    let reached = desk.state();
+    assert_eq!(reached.cells, first.after(reached.generation.parse().unwrap()));
+    assert_eq!(full.check(), Ok(()));
+    assert_eq!(desk.does([Reboot]).state(), first);
+}

@@ -10,20 +10,19 @@ use crate::search::{Outcome, Recipe};
 pub struct Log<'a> {
     path: &'a Path,
     out: BufWriter<File>,
+    /// The first failure ends the log, but not the search.
+    written: std::io::Result<()>,
 }
 
 impl<'a> Log<'a> {
     pub fn create(path: &'a Path) -> Result<Self> {
         let file = File::create(path).map_err(|cause| Error::from(cause).at(path.display()))?;
-        let mut log = Self {
-            path,
-            out: BufWriter::new(file),
-        };
-        log.write(|out| writeln!(out, "index,soup,settled,generation,population,objects"))
-            .map(|()| log)
+        let mut out = BufWriter::new(file);
+        let written = writeln!(out, "index,soup,settled,generation,population,objects");
+        Ok(Self { path, out, written })
     }
 
-    pub fn add(&mut self, recipe: &Recipe, outcome: &Outcome) -> Result<()> {
+    pub fn add(&mut self, recipe: &Recipe, outcome: &Outcome) {
         let Outcome {
             index,
             settled,
@@ -36,19 +35,16 @@ impl<'a> Log<'a> {
             .seed_of(*index)
             .map(|seed| seed.to_string())
             .unwrap_or_default();
-        self.write(|out| {
-            writeln!(
-                out,
+        if self.written.is_ok() {
+            self.written = writeln!(
+                self.out,
                 "{index},{soup},{settled},{generation},{population},{object_count}"
-            )
-        })
+            );
+        }
     }
 
     pub fn finish(mut self) -> Result<()> {
-        self.write(|out| out.flush())
-    }
-
-    fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> Result<()> {
-        write(&mut self.out).map_err(|cause| Error::from(cause).at(self.path.display()))
+        (self.written.and_then(|()| self.out.flush()))
+            .map_err(|cause| Error::from(cause).at(self.path.display()))
     }
 }

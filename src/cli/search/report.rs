@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::soups::{printable, soup_flags, symmetry_flag};
+use super::soups::{printable, symmetry_flag};
 use crate::analysis::{common_name, counted};
 use crate::cli::console::{print, table};
 use crate::error::{Error, Result};
@@ -48,23 +48,6 @@ pub fn json(census: &Census, timing: Option<&Timing>) -> Value {
 /// The soup's seed, or its number if it has none.
 fn soup_name(recipe: &Recipe, index: u64) -> String {
     recipe.seed_of(index).unwrap_or(index).to_string()
-}
-
-fn how_to_draw(recipe: &Recipe) -> String {
-    match recipe.source {
-        Source::Seeded => format!(
-            "To draw one: dihedra run --rule {} --size {} --density {}{} --edges infinite \
-             --soup SOUP --gens GENS --out found.png",
-            recipe.rule,
-            recipe.area().size(),
-            recipe.density,
-            symmetry_flag(recipe)
-        ),
-        Source::Apgsearch(_) | Source::Given(_) => format!(
-            "To draw one: dihedra search {} --show-soup SOUP | dihedra run - --gens GENS --out found.png",
-            soup_flags(recipe)
-        ),
-    }
 }
 
 /// The longest-lived soups beside those with the largest final populations.
@@ -124,6 +107,11 @@ pub fn print_soup(recipe: &Recipe, name: u64) -> Result<()> {
         name.min(name.wrapping_sub(first) % Recipe::MAX_SOUPS)
     });
     let count = match &recipe.source {
+        Source::Given(given) if given.cells.is_empty() => {
+            return Err(Error::input(
+                "a census does not hold the starts of a file; give that file to --soups-from",
+            ));
+        }
         Source::Given(given) => given.cells.len() as u64,
         Source::Seeded | Source::Apgsearch(_) => Recipe::MAX_SOUPS,
     };
@@ -146,7 +134,7 @@ pub fn print_soup(recipe: &Recipe, name: u64) -> Result<()> {
     print(String::from_utf8_lossy(&rle).trim_end())
 }
 
-pub fn text(census: &Census, timing: Option<&Timing>) -> String {
+pub fn text(census: &Census, timing: Option<&Timing>, how_to_draw: &str) -> String {
     let recipe = &census.recipe;
     let ranked = census.ranked();
     let total = ranked
@@ -170,7 +158,7 @@ pub fn text(census: &Census, timing: Option<&Timing>) -> String {
     lines.extend(growth(census));
     lines.extend(records(census));
     if !lines.is_empty() {
-        lines.push(how_to_draw(recipe));
+        lines.push(format!("To draw one: {how_to_draw}"));
     }
     let source = match &recipe.source {
         Source::Seeded => format!("seed {}", recipe.seed),

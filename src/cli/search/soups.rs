@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use crate::cli::console::say_notices;
+use crate::cli::console::{say_notices, shell_flag};
+use crate::cli::files::{Files, Role};
 use crate::cli::flags::{density, generation_count, seed, size};
 use crate::cli::rule_flags::RuleFlags;
 use crate::error::{Error, Result};
 use crate::grid::{Size, SoupSymmetry, Space};
-use crate::pattern::{ReadOptions, open_several};
+use crate::pattern::{ReadOptions, file_holding, open_several};
 use crate::rule::Rule;
 use crate::search::{APGSEARCH_SIZE, GivenSoups, Recipe, Source};
 use crate::simulation::fresh_seed;
@@ -35,7 +36,7 @@ pub struct Soups {
     apgsearch: Option<String>,
     /// Run your own starts: one RLE after another, or - for standard input
     #[arg(long, value_name = "FILE", group = "source", conflicts_with_all = ["size", "density", "symmetry"])]
-    pub soups_from: Option<PathBuf>,
+    soups_from: Option<PathBuf>,
     /// The extent of each soup's random part
     #[arg(long, value_name = "WxH|N", default_value_t = Recipe::DEFAULT_SIZE)]
     #[arg(value_parser = size, allow_hyphen_values = true)]
@@ -80,6 +81,35 @@ fn soup_count(text: &str) -> Result<u64> {
 }
 
 impl Soups {
+    /// The files that it reads.
+    pub fn files(&self) -> Files {
+        (self.rule.files()).with(Role::Soups, self.soups_from.as_deref().map(file_holding))
+    }
+
+    /// A command that draws any of the soups. `merged` is one of the files that the census came from, if it did.
+    pub fn how_to_draw(&self, recipe: &Recipe, merged: Option<&Path>) -> String {
+        let shown = |flags: String| {
+            format!("dihedra search{flags} --show-soup SOUP | dihedra run - --gens GENS --out found.png")
+        };
+        let rule = self.rule.repeated(recipe.rule);
+        match (&recipe.source, merged) {
+            // The census holds the table.
+            (Source::Seeded | Source::Apgsearch(_), Some(file)) if recipe.rule.as_table().is_some() => {
+                shown(shell_flag("--merge", &file.to_string_lossy()))
+            }
+            (Source::Seeded, _) => format!(
+                "dihedra run{rule} --size {} --density {}{} --edges infinite --soup SOUP --gens GENS --out found.png",
+                recipe.area().size(),
+                recipe.density,
+                symmetry_flag(recipe)
+            ),
+            _ => {
+                let file = self.soups_from.as_deref().filter(|&path| path != Path::new("-"));
+                shown(rule + &source_flags(recipe, file))
+            }
+        }
+    }
+
     /// Also returns how many soups there are over all shards. `saved_seed` is a checkpoint's.
     pub fn recipe(&self, saved_seed: Option<u64>) -> Result<(Recipe, u64)> {
         let rule = self.rule.on_the_plane(self.soups_from.as_deref())?;
@@ -160,23 +190,20 @@ fn given_soups(path: &Path, given_rule: Option<Rule>) -> Result<(Rule, GivenSoup
     Ok((rule, given, size))
 }
 
-/// The flags that make a recipe's soups.
-pub fn soup_flags(recipe: &Recipe) -> String {
+/// The flags that make a recipe's soups, apart from its rule. A census does not know the `file` of its starts.
+pub fn source_flags(recipe: &Recipe, file: Option<&Path>) -> String {
     let source = match &recipe.source {
         Source::Seeded => format!(
-            "--seed {} --size {} --density {}",
+            " --seed {} --size {} --density {}",
             recipe.seed, recipe.size, recipe.density
         ),
-        Source::Apgsearch(seed) => {
-            let joint = if seed.starts_with('-') { '=' } else { ' ' };
-            format!(
-                "--apgsearch{joint}{}",
-                shlex::try_quote(&printable(seed)).unwrap_or_default()
-            )
-        }
-        Source::Given(_) => "--soups-from FILE".to_owned(),
+        Source::Apgsearch(seed) => shell_flag("--apgsearch", &printable(seed)),
+        Source::Given(_) => shell_flag(
+            "--soups-from",
+            &file.unwrap_or(Path::new("FILE")).to_string_lossy(),
+        ),
     };
-    format!("--rule {} {source}{}", recipe.rule, symmetry_flag(recipe))
+    source + &symmetry_flag(recipe)
 }
 
 pub fn symmetry_flag(recipe: &Recipe) -> String {

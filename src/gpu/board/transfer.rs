@@ -8,7 +8,7 @@ use crate::gpu::recorder::{Readback, Recorder};
 use crate::gpu::tile::TILE;
 use crate::grid::{Patch, Rect};
 
-/// The most tiles in one dispatch. That is 32 MB with eight planes.
+/// The most planes of tiles in one dispatch. That is 4 MB, so that a full device's reserve can hold a transfer.
 const BATCH: usize = 1024;
 
 impl Board {
@@ -25,8 +25,9 @@ impl Board {
 
     fn batches<'a, T>(&self, tiles: &'a [(u32, T)]) -> Vec<(usize, &'a [(u32, T)])> {
         let slabs = self.pool.by_slab(tiles, |&(tile, _)| tile);
+        let most = BATCH / usize::from(self.rule.planes());
         slabs
-            .flat_map(|(slab, tiles)| tiles.chunks(BATCH).map(move |batch| (slab, batch)))
+            .flat_map(|(slab, tiles)| tiles.chunks(most).map(move |batch| (slab, batch)))
             .collect()
     }
 

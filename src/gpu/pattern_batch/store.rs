@@ -85,8 +85,9 @@ impl Store {
         let most = (self.gpu.capacity.memory.unwrap_or(u64::MAX) / row_bytes).min(by_adapter.into());
         let rows = (2 * needed).min(most);
         let allocate = || {
-            self.gpu
-                .try_allocating(|| Textures::new(&self.gpu, self.tile_bytes, rows as u32))
+            self.gpu.allocate_within_budget(rows * row_bytes, || {
+                Textures::new(&self.gpu, self.tile_bytes, rows as u32)
+            })
         };
         let Some(new) = (needed <= most).then(allocate).flatten() else {
             let held = bytes_text((u64::from(old.height()).max(most.min(needed)) * row_bytes).into());
@@ -147,15 +148,9 @@ impl Store {
         (!jobs.is_empty()).then(|| {
             let lanes = jobs.len().next_multiple_of(WORKGROUP);
             jobs.resize(lanes.next_multiple_of(SLOTS_PER_ROW as usize), Job::default());
-            let bytes_per_row = Some(SLOTS_PER_ROW * size_of::<Job>() as u32);
-            self.gpu.queue.write_texture(
+            self.gpu.write_texture(
                 self.textures.jobs.as_image_copy(),
                 bytemuck::cast_slice(jobs),
-                wgpu::TexelCopyBufferLayout {
-                    offset: 0,
-                    bytes_per_row,
-                    rows_per_image: None,
-                },
                 extent(self.textures.jobs.width(), jobs.len() as u32 / SLOTS_PER_ROW),
             );
             let reports = self

@@ -103,8 +103,14 @@ impl Renderer {
             drawings.push(match camera.zoom().shift() {
                 0 => self.cells(board, pixels, pass, &mut recorder),
                 shift => {
-                    let counts =
-                        Counts::refreshed(earlier_counts.next(), board, camera, pixels, shift, &mut recorder);
+                    let counts = Counts::refreshed(
+                        earlier_counts.next(),
+                        board,
+                        camera,
+                        pixels,
+                        shift,
+                        &mut recorder,
+                    )?;
                     let drawing = self.densities(&counts, pixels, pass);
                     self.counts.push(counts);
                     drawing
@@ -145,7 +151,7 @@ impl Renderer {
     }
 
     fn draw_counts(&mut self, counts: &BlockCounts, pixels: PixelRect, pass: BlockPass) -> Result<()> {
-        let drawing = self.densities(&Counts::uploaded(&self.gpu, counts), pixels, pass);
+        let drawing = self.densities(&Counts::uploaded(&self.gpu, counts)?, pixels, pass);
         self.submit(
             Recorder::new(&self.gpu, "draw an engine"),
             [drawing],

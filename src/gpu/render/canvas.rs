@@ -26,7 +26,7 @@ impl Canvas {
             )));
         }
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-        let texture = gpu.texture("canvas", FORMAT, extent(width, height), usage);
+        let texture = gpu.allocate_picture(|| gpu.texture("canvas", FORMAT, extent(width, height), usage))?;
         Ok(Self {
             gpu: gpu.clone(),
             view: view_of("canvas", &texture),

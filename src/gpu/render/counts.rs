@@ -48,6 +48,10 @@ fn excess_bits(shift: u32) -> u32 {
     2 * shift.saturating_sub(15)
 }
 
+fn new_buffer(gpu: &Gpu, bytes: u64) -> Result<wgpu::Buffer> {
+    gpu.allocate_picture(|| gpu.work_buffer("pixel counts", bytes))
+}
+
 impl Board {
     /// The counts that a zoomed-out frame of `area` is drawn from, read back. The board must be counted first.
     pub fn counts(&self, area: Rect, shift: u32) -> Result<BlockCounts> {
@@ -62,7 +66,7 @@ impl Board {
         } else {
             excess_bits(shift).min(TILE.cells().ilog2())
         };
-        let counts = Counts::of_blocks(self.gpu.work_buffer("pixel counts", bytes), &result, dropped_bits);
+        let counts = Counts::of_blocks(new_buffer(&self.gpu, bytes)?, &result, dropped_bits);
         let mut recorder = Recorder::new(&self.gpu, "count blocks");
         counts.record(self, result.cells(), &mut recorder);
         let readback = Readback::of(&counts.buffer, &mut recorder);
@@ -94,7 +98,7 @@ impl Counts {
     }
 
     /// Counts that an engine made, packed as the shader packs its own.
-    pub fn uploaded(gpu: &Gpu, counts: &BlockCounts) -> Self {
+    pub fn uploaded(gpu: &Gpu, counts: &BlockCounts) -> Result<Self> {
         let dropped_bits = excess_bits(counts.shift());
         let pixels = counts.counts().iter();
         let words: Vec<u32> = match counts.shift() >= WIDE_FROM {
@@ -106,7 +110,9 @@ impl Counts {
                 .map(|&[first, second]| (first | second << 16) as u32)
                 .collect(),
         };
-        Self::of_blocks(gpu.upload("pixel counts", &words), counts, dropped_bits)
+        let buffer = new_buffer(gpu, size_of_val(&*words) as u64)?;
+        gpu.write_buffer(&buffer, 0, bytemuck::cast_slice(&words));
+        Ok(Self::of_blocks(buffer, counts, dropped_bits))
     }
 
     /// Counts for `pixels`. The `last` counts are reused if they are up to date and cover that area.
@@ -117,7 +123,7 @@ impl Counts {
         pixels: PixelRect,
         shift: u32,
         recorder: &mut Recorder,
-    ) -> Self {
+    ) -> Result<Self> {
         let version = if shift >= DENSITIES_FROM {
             board.densities_version
         } else {
@@ -133,10 +139,10 @@ impl Counts {
             Some(last)
                 if (last.version, last.shift) == (version, shift) && covers(&last, 0) && covers(&last, 1) =>
             {
-                return last;
+                return Ok(last);
             }
             Some(last) if last.buffer.size() >= bytes => last.buffer,
-            _ => board.gpu.work_buffer("pixel counts", bytes),
+            _ => new_buffer(&board.gpu, bytes)?,
         };
         recorder.encoder().clear_buffer(&buffer, 0, Some(bytes));
         let counts = Self {
@@ -148,7 +154,7 @@ impl Counts {
             size,
         };
         counts.record(board, camera.cells_under(pixels), recorder);
-        counts
+        Ok(counts)
     }
 
     fn record(&self, board: &Board, cells: Rect, recorder: &mut Recorder) {

@@ -48,7 +48,7 @@ impl Renderer {
                 let pixels = [left, top, end(left, width), end(top, height)];
                 let mut part = *camera;
                 part.crop_to_pixels(pixels, u32::MAX);
-                let blocks = Picture::behind(&self.gpu, &part, [0; 2], self.blocks.take());
+                let blocks = Picture::behind(&self.gpu, &part, [0; 2], self.blocks.take())?;
                 self.draw_picture(drawing, &blocks, palette)?;
                 self.show_picture(
                     Some((&blocks, part)),

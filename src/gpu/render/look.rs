@@ -109,7 +109,7 @@ impl LookPass {
         } else {
             [0; 2]
         };
-        let picture = Picture::behind(&gpu, camera, least, old);
+        let picture = Picture::behind(&gpu, camera, least, old)?;
         // A ring's page is its past already.
         let is_grid = drawing.rule().is_some_and(|rule| !rule.is_ring());
         if !is_grid || look == Look::PLAIN && camera.zoom().shift() == 0 {
@@ -119,7 +119,7 @@ impl LookPass {
                 .draw_picture(drawing, &picture, palette)
                 .map(|()| picture);
         }
-        let uncoloured = Picture::in_format(&gpu, picture.camera, self.uncoloured.take(), UNCOLOURED);
+        let uncoloured = Picture::in_format(&gpu, picture.camera, self.uncoloured.take(), UNCOLOURED)?;
         self.renderer.draw_picture(drawing, &uncoloured, palette)?;
         self.colour(&uncoloured.view, &picture, palette, look, passage)?;
         self.uncoloured = Some(uncoloured);
@@ -134,7 +134,7 @@ impl LookPass {
         passage: Passage,
         old: Option<Picture>,
     ) -> Result<Picture> {
-        let picture = Picture::new(&self.renderer.gpu, wall.layout().camera(), old);
+        let picture = Picture::new(&self.renderer.gpu, wall.layout().camera(), old)?;
         self.colour(&wall.blocks(palette)?, &picture, palette, look, passage)
             .map(|()| picture)
     }
@@ -172,12 +172,13 @@ impl LookPass {
         let remembers = look != Look::PLAIN;
         let new_memory = |old| Picture::in_format(&gpu, camera, old, MEMORY);
         let has_past = self.memory.is_some() && passage != Passage::Replaced;
-        let memories = remembers.then(|| {
-            [
-                self.memory.take().unwrap_or_else(|| new_memory(None)),
-                new_memory(self.spare_memory.take()),
-            ]
-        });
+        let memories = match remembers {
+            true => Some([
+                self.memory.take().map_or_else(|| new_memory(None), Ok)?,
+                new_memory(self.spare_memory.take())?,
+            ]),
+            false => None,
+        };
         let place = memories
             .as_ref()
             .filter(|_| has_past)

@@ -3,6 +3,7 @@
 //! It stays on the GPU, so one thread can draw it and another can show it at any zoom.
 
 use super::target::Target;
+use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::gpu::resources::{extent, view_of};
 use crate::view::{Camera, Viewport};
@@ -20,12 +21,12 @@ pub struct Picture {
 impl Picture {
     /// One to be drawn through `camera`, which has a pixel for each block. It takes over the texture of the `old`
     /// one if that has the same size.
-    pub fn new(gpu: &Gpu, camera: Camera, old: Option<Self>) -> Self {
+    pub fn new(gpu: &Gpu, camera: Camera, old: Option<Self>) -> Result<Self> {
         Self::in_format(gpu, camera, old, FORMAT)
     }
 
     /// One for all that `camera` sees, with sides of at least `least`.
-    pub fn behind(gpu: &Gpu, camera: &Camera, least: Viewport, old: Option<Self>) -> Self {
+    pub fn behind(gpu: &Gpu, camera: &Camera, least: Viewport, old: Option<Self>) -> Result<Self> {
         Self::new(
             gpu,
             camera.blocks_behind(least, gpu.device.limits().max_texture_dimension_2d),
@@ -38,18 +39,19 @@ impl Picture {
         camera: Camera,
         old: Option<Self>,
         format: wgpu::TextureFormat,
-    ) -> Self {
+    ) -> Result<Self> {
         if let Some(old) = old.filter(|old| old.camera.viewport == camera.viewport) {
-            return Self { camera, ..old };
+            return Ok(Self { camera, ..old });
         }
         let [width, height] = camera.viewport;
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
-        let texture = gpu.texture("picture", format, extent(width, height), usage);
-        Self {
+        let texture =
+            gpu.allocate_picture(|| gpu.texture("picture", format, extent(width, height), usage))?;
+        Ok(Self {
             gpu: gpu.clone(),
             view: view_of("picture", &texture),
             camera,
-        }
+        })
     }
 
     pub(super) fn target(&self) -> Target<'_> {

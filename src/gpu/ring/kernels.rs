@@ -355,14 +355,9 @@ impl Kernels {
         let texture = &self.textures[self.front];
         let mut words = words.to_vec();
         words.resize((texture.width() * texture.height()) as usize, 0);
-        let layout = wgpu::TexelCopyBufferLayout {
-            bytes_per_row: Some(16 * texture.width()),
-            ..Default::default()
-        };
-        self.gpu.queue.write_texture(
+        self.gpu.write_texture(
             texture.as_image_copy(),
             bytemuck::cast_slice(&words),
-            layout,
             texture.size(),
         );
     }

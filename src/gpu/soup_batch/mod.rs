@@ -101,7 +101,7 @@ impl SoupBatch {
                     format!("out of memory: a search needs {needed}"),
                 ));
             }
-            match gpu.try_allocating(|| Buffers::new(gpu, rule, &layout)) {
+            match gpu.allocate_within_budget(layout.bytes(), || Buffers::new(gpu, rule, &layout)) {
                 Some(buffers) => break buffers,
                 None => layout.soups /= 2,
             }
@@ -204,11 +204,8 @@ impl SoupBatch {
         self.input[INPUT_HEAD_WORDS - 1] = self.queued;
         let write = |word: usize, words: &[u32]| {
             if !words.is_empty() {
-                self.gpu.queue.write_buffer(
-                    &self.buffers.input,
-                    4 * word as u64,
-                    bytemuck::cast_slice(words),
-                );
+                self.gpu
+                    .write_buffer(&self.buffers.input, 4 * word as u64, bytemuck::cast_slice(words));
             }
         };
         write(0, &self.input);

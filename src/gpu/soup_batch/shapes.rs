@@ -204,7 +204,7 @@ impl ShapeTable {
     pub(super) fn upload_changes(&mut self, gpu: &Gpu, buffer: &wgpu::Buffer) {
         let (shapes, nodes) = std::mem::replace(&mut self.uploaded, (self.shapes.len(), self.nodes.len()));
         if nodes < self.nodes.len() {
-            let write = |offset: usize, bytes| gpu.queue.write_buffer(buffer, offset as u64, bytes);
+            let write = |offset: usize, bytes| gpu.write_buffer(buffer, offset as u64, bytes);
             write(0, bytemuck::cast_slice(&self.buckets));
             write(
                 Self::SHAPES_AT + shapes * size_of::<ShapeFacts>(),

@@ -336,10 +336,13 @@ impl GridEngine {
         } else {
             Ok(())
         });
-        resumed.inspect_err(|_: &Error| {
-            self.generation = self.generation.saturating_sub(std::mem::take(&mut self.to_redo));
-            self.stalled_round = None;
-        })
+        resumed.inspect_err(|_| self.give_up_redoing())
+    }
+
+    /// After a failure, goes back to the last generation that was made, so that the cells can be read with no more steps.
+    fn give_up_redoing(&mut self) {
+        self.generation = self.generation.saturating_sub(std::mem::take(&mut self.to_redo));
+        self.stalled_round = None;
     }
 
     /// Ends the fill or the round that is under way, and waits for it.
@@ -394,7 +397,7 @@ impl Engine for GridEngine {
                 return Ok(false);
             }
             if has_work && self.pacer.has_room() {
-                self.submit(generations)?;
+                self.submit(generations).inspect_err(|_| self.give_up_redoing())?;
                 has_submitted = true;
             } else if !self.receive(deadline)? {
                 return Ok(false);

@@ -2,7 +2,7 @@
 
 use super::kernel::{Layout, StepKernel};
 use crate::engine::{Engine, first_difference};
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::gpu::board::SeamMethod;
 use crate::gpu::tile::{BAND_ROWS, TILE};
 use crate::gpu::{Capacity, Gpu};
@@ -89,8 +89,16 @@ impl SelfCheck {
             ..Capacity::of(&gpu.adapter, &gpu.device)
         };
         let soup = Soup::new(1, rule.default_density(), area);
-        let mut engine = (self.new_engine)(&gpu, rule, space, kernel)?;
-        engine.reset(Some(&soup))?;
+        let filled = (self.new_engine)(&gpu, rule, space, kernel)
+            .and_then(|mut engine| engine.reset(Some(&soup)).map(|()| engine));
+        // The grid that does not fit is the check's, and not one that the user asked for.
+        let mut engine = filled.map_err(|error| match error.kind() {
+            ErrorKind::Input => Error::new(
+                ErrorKind::OutOfMemory,
+                "out of memory: there is no room to check a kernel",
+            ),
+            _ => error,
+        })?;
         // A rule that steps odd generations differently needs one of each.
         engine.step(u64::from(kernel.tuning.depth) * if rule.alternates() { 2 } else { 1 })?;
         Ok((engine, soup))

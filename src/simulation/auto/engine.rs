@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::budget::Budget;
 use super::side::{Cells, Side, hoped_gpu_rate, seconds_to_move};
+use super::stretches::Stretches;
 use crate::engine::{BlockCounts, Census, Engine, Sample, Series, Stops};
 use crate::error::{ErrorKind, Result};
 use crate::gpu::{Board, Pace};
@@ -47,7 +48,7 @@ pub struct AutoEngine {
     gpu: Arc<LazyGpu>,
     memory: u64,
     pace: Pace,
-    stretches: Vec<Stretch>,
+    stretches: Stretches,
     /// The cells of the crowded patches that were written since the last reset, until the first step.
     crowded_cells: Option<u128>,
     /// A trial takes samples too, so that it is timed fairly and can take over from wherever it has got to.
@@ -64,7 +65,7 @@ impl AutoEngine {
             gpu,
             memory,
             pace: Pace::default(),
-            stretches: Vec::new(),
+            stretches: Stretches::default(),
             crowded_cells: Some(0),
             series: None,
         })
@@ -117,23 +118,11 @@ impl AutoEngine {
     }
 
     fn note_stretch(&mut self, from: u64, time: Duration) {
-        let engine = self.name();
-        let to = self.generation();
-        // The GPU takes back the generations that it had no memory for.
-        self.stretches.retain(|stretch| stretch.from <= to);
-        match self.stretches.last_mut() {
-            Some(last) if to < from => last.to = last.to.min(to),
-            Some(last) if last.engine == engine && last.to == from => {
-                last.to = to;
-                last.time += time;
-            }
-            _ => self.stretches.push(Stretch {
-                engine,
-                from: from.min(to),
-                to,
-                time,
-            }),
-        }
+        self.stretches.note(self.name(), from, self.generation(), time);
+    }
+
+    fn is_other_side_full(&self) -> bool {
+        self.stretches.is_other_full(self.name(), self.generation())
     }
 
     fn step_present(&mut self, target: u64, deadline: Instant) -> Result<bool> {
@@ -164,16 +153,11 @@ impl AutoEngine {
                 return Ok(false);
             }
         }
-        let (from, began) = (self.generation(), Instant::now());
-        let is_there = self.present.advance_unmeasured(target, deadline);
-        if self.generation() < from {
-            self.note_stretch(from, began.elapsed());
-        }
-        is_there
+        self.present.advance_unmeasured(target, deadline)
     }
 
     fn begin_trial_if_due(&mut self, target: u64) {
-        if !self.present.rate.is_known() {
+        if !self.present.rate.is_known() || self.is_other_side_full() {
             return;
         }
         let rate = self.present.rate.per_second();
@@ -271,20 +255,18 @@ impl Engine for AutoEngine {
 
     fn set_generation(&mut self, generation: u64) {
         self.trial = None;
-        self.stretches.clear();
+        self.stretches = Stretches::default();
         self.present.engine_mut().set_generation(generation);
     }
 
     fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
-        // The generation at which the other side last ran out of memory.
-        let mut moved_for_memory = None;
         loop {
             match self.advance_with_trials(target, deadline) {
-                Err(error)
-                    if error.kind() == ErrorKind::OutOfMemory
-                        && moved_for_memory.replace(self.generation()) != Some(self.generation()) =>
-                {
-                    self.move_across().map_err(|_| error)?;
+                Err(error) if error.kind() == ErrorKind::OutOfMemory => {
+                    self.stretches.note_out_of_memory(self.name(), self.generation());
+                    if self.is_other_side_full() || self.move_across().is_err() {
+                        return Err(error);
+                    }
                 }
                 is_there => return is_there,
             }
@@ -298,6 +280,7 @@ impl Engine for AutoEngine {
     fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {
         self.trial = None;
         self.budget = Budget::default();
+        self.stretches.forget_shortages();
         self.crowded_cells = soup.is_none().then_some(0);
         self.present.rate = Default::default();
         if soup.is_some_and(|soup| self.is_large_chaos(soup.area.size().cells()) == self.present.is_tree()) {
@@ -310,6 +293,7 @@ impl Engine for AutoEngine {
 
     fn write(&mut self, patches: &[Patch]) -> Result<()> {
         self.trial = None;
+        self.stretches.forget_shortages();
         if let Some(earlier) = self.crowded_cells.filter(|_| self.present.is_tree()) {
             let crowded = |patch: &Patch| {
                 Some(patch.area().size().cells()).filter(|&cells| u128::from(patch.population()) > cells / 10)
@@ -368,8 +352,8 @@ impl SimulationEngine for AutoEngine {
         self.present.engine().name()
     }
 
-    fn stretches(&self) -> &[Stretch] {
-        &self.stretches
+    fn stretches(&self) -> Vec<Stretch> {
+        self.stretches.up_to(self.generation())
     }
 
     fn kernel_name(&self) -> String {

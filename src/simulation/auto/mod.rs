@@ -7,6 +7,7 @@ mod budget;
 mod engine;
 mod rate;
 mod side;
+mod stretches;
 
 pub use engine::AutoEngine;
 #[cfg(feature = "internals")]

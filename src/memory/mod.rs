@@ -1,6 +1,12 @@
-//! The one memory budget. The user's limit, the address-space limit and a container's limit all bound it.
+//! The one memory budget. The user's limit and the limits that the system puts on the process all bound it.
+
+#[cfg(target_os = "linux")]
+mod control_group;
 
 use std::sync::OnceLock;
+
+#[cfg(all(target_os = "linux", feature = "internals"))]
+pub use control_group::ControlGroups;
 
 static GIVEN: OnceLock<u64> = OnceLock::new();
 
@@ -21,7 +27,7 @@ pub fn for_reading() -> u64 {
 
 /// The budget under this limit. A user may ask for more than is free, but not for more than the process can get.
 pub fn within(given: Option<u64>) -> u64 {
-    given.map_or_else(available, |given| given.min(less_margin(obtainable(&system()))))
+    given.map_or_else(available, |given| given.min(less_margin(obtainable())))
 }
 
 /// What the system can spare, whatever the user's limit. A run's result is saved within this.
@@ -38,10 +44,11 @@ pub struct SystemMemory {
 
 impl SystemMemory {
     pub fn now() -> Self {
-        let system = system();
+        let mut system = sysinfo::System::new();
+        system.refresh_memory();
         Self {
             total: system.total_memory(),
-            free: system.available_memory().min(obtainable(&system)),
+            free: system.available_memory().min(obtainable()),
         }
     }
 
@@ -55,18 +62,35 @@ fn less_margin(free: u64) -> u64 {
     free - (free / 10).max((free / 4).min(512 << 20))
 }
 
-fn system() -> sysinfo::System {
-    let mut system = sysinfo::System::new();
-    system.refresh_memory();
-    system
+/// What the limits of the process and of its control groups leave.
+fn obtainable() -> u64 {
+    let left = mappable().unwrap_or(u64::MAX);
+    #[cfg(target_os = "linux")]
+    let left = left.min(control_group::memory_left().unwrap_or(u64::MAX));
+    left
 }
 
-/// What a container's limit and the address-space limit leave.
-fn obtainable(system: &sysinfo::System) -> u64 {
-    let container = system
-        .cgroup_limits()
-        .map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
-    container.min(address_space_left().unwrap_or(u64::MAX))
+/// What `ulimit -v` and `ulimit -d` leave, if either is set. Pages count against them even if they are never touched.
+pub fn mappable() -> Option<u64> {
+    let left = address_space_left().into_iter();
+    #[cfg(target_os = "linux")]
+    let left = left.chain(data_left());
+    left.min()
+}
+
+/// `ulimit -d`, if it is set. Only Linux counts all of a process's private memory against it.
+pub fn data_limit() -> Option<u64> {
+    #[cfg(target_os = "linux")]
+    return rustix::process::getrlimit(rustix::process::Resource::Data).current;
+    #[cfg(not(target_os = "linux"))]
+    None
+}
+
+#[cfg(target_os = "linux")]
+fn data_left() -> Option<u64> {
+    let limit = data_limit()?;
+    let kibibytes = procfs::process::Process::myself().ok()?.status().ok()?.vmdata?;
+    Some(limit.saturating_sub(kibibytes << 10))
 }
 
 /// `ulimit -v`, if it is set.
@@ -77,8 +101,7 @@ pub fn address_space_limit() -> Option<u64> {
     None
 }
 
-/// What that leaves. Pages count against it even if they are never touched.
-pub fn address_space_left() -> Option<u64> {
+fn address_space_left() -> Option<u64> {
     use sysinfo::{ProcessRefreshKind, ProcessesToUpdate};
     let limit = address_space_limit()?;
     let own = sysinfo::get_current_pid().ok()?;

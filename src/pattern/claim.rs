@@ -1,0 +1,143 @@
+//! Keeps a second process from using a checkpoint that a first is still writing.
+//!
+//! The first holds a lock on a small file beside the checkpoint. On some clusters no other node sees that lock, so the
+//! file also names its owner and has a count, which the owner raises every second.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::time::{Duration, Instant};
+
+use same_file::Handle;
+
+use super::draft::{behind_links, cannot_create, folder_of};
+use super::owner::Owner;
+use crate::error::{Error, Result};
+
+const BETWEEN_COUNTS: Duration = Duration::from_secs(1);
+
+/// A claim whose count stands still for this long is taken over.
+const SILENCE: Duration = Duration::from_secs(10);
+
+pub struct Claim {
+    path: PathBuf,
+    /// The thread that counts, and holds the lock, ends when this is dropped.
+    _stop: Sender<()>,
+}
+
+fn owner_of(path: &Path) -> Option<Owner> {
+    Owner::parse(fs::read_to_string(path).ok()?.split(' ').next()?)
+}
+
+/// The owner, if it is not this process.
+fn rival(path: &Path) -> Option<Owner> {
+    owner_of(path).filter(|owner| *owner != Owner::this_process())
+}
+
+fn in_use(owner: Option<Owner>) -> Error {
+    let owner = owner.map(|Owner { process, machine }| format!(" (process {process} on {machine})"));
+    Error::input(format!(
+        "another run is using it{}; stop that one, or name another file",
+        owner.unwrap_or_default()
+    ))
+}
+
+/// The text never gets shorter, so a reader never sees the file empty.
+fn write_count(mut file: &File, count: u64) -> io::Result<()> {
+    file.rewind()?;
+    file.write_all(format!("{} {count}\n", Owner::this_process()).as_bytes())?;
+    // Other machines see only what has left this one's cache.
+    file.sync_data().ok();
+    Ok(())
+}
+
+/// Watches the file until it changes, or for as long as [`SILENCE`].
+fn is_counting(path: &Path) -> bool {
+    let (first, end) = (fs::read(path).ok(), Instant::now() + SILENCE);
+    while Instant::now() < end {
+        std::thread::sleep(BETWEEN_COUNTS / 10);
+        if fs::read(path).ok() != first {
+            return true;
+        }
+    }
+    false
+}
+
+/// Opens and locks the file, unless a live process has it.
+fn open_unclaimed(path: &Path) -> Result<File> {
+    loop {
+        let owner = owner_of(path);
+        let (file, is_new) = match File::create_new(path) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+                match File::options().write(true).open(path) {
+                    Err(error) if error.kind() == io::ErrorKind::NotFound && !path.is_symlink() => continue,
+                    file => (
+                        file.map_err(|error| Error::from(error).at(path.display()))?,
+                        false,
+                    ),
+                }
+            }
+            file => (file.map_err(|error| cannot_create(error, folder_of(path)))?, true),
+        };
+        let may_be_alive = !is_new && !owner.as_ref().is_some_and(Owner::is_known_to_have_ended);
+        let is_locked = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
+        if is_locked || may_be_alive && is_counting(path) && path.exists() {
+            return Err(in_use(owner_of(path).or(owner)));
+        }
+        // An owner that ended meanwhile has removed the file that was opened.
+        if Handle::from_path(path).ok() == Some(Handle::from_file(file.try_clone()?)?) {
+            return Ok(file);
+        }
+    }
+}
+
+impl Claim {
+    /// Claims `target` until this is dropped, or the process ends.
+    pub fn take(target: &Path) -> Result<Self> {
+        Self::beside(target).map_err(|error| error.at(target.display()))
+    }
+
+    fn beside(target: &Path) -> Result<Self> {
+        let target = behind_links(target)?;
+        let name = target.file_name().unwrap_or_default().display();
+        let path = target.with_file_name(format!(".{name}.lock"));
+        let file = open_unclaimed(&path)?;
+        let (stop, stopped) = channel();
+        file.set_len(0)?;
+        let claim = Self {
+            path: path.clone(),
+            _stop: stop,
+        };
+        write_count(&file, 0)?;
+        std::thread::Builder::new().spawn(move || {
+            for count in 1.. {
+                if stopped.recv_timeout(BETWEEN_COUNTS) != Err(RecvTimeoutError::Timeout)
+                    || rival(&path).is_some()
+                {
+                    break;
+                }
+                write_count(&file, count).ok();
+            }
+        })?;
+        Ok(claim)
+    }
+
+    /// Call this before each save. Another machine takes the claim over if this process is suspended for long.
+    pub fn confirm(&self) -> Result<()> {
+        rival(&self.path).map_or(Ok(()), |rival| Err(in_use(Some(rival))))
+    }
+
+    /// For a process that is about to end with no destructors run.
+    pub fn release(&self) {
+        if self.confirm().is_ok() {
+            fs::remove_file(&self.path).ok();
+        }
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        self.release();
+    }
+}
