@@ -1,18 +1,16 @@
-//! Talks to a `dihedra serve`.
+//! The requests to a `dihedra serve`.
 
 use std::time::Duration;
 
-use rustc_hash::FxHashSet;
 use serde_json::Value;
 use ureq::http::{Response, StatusCode, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 
+use super::censuses::{Counts, Listed};
 use super::entry::{Added, Entry};
-use super::file::Catalogue;
 use super::filter::{Filter, Order};
-use super::json::{API_PAGE, API_PATH};
-use super::merge::Tally;
+use super::json::{API_PAGE, CENSUS_LIMIT, CENSUSES_PATH, ENTRIES_PATH};
 use super::proxy::proxy_for;
 use super::submission::Submission;
 use crate::error::{Error, ErrorKind, Result};
@@ -20,7 +18,7 @@ use crate::error::{Error, ErrorKind, Result};
 const CONNECT_TIME: Duration = Duration::from_secs(10);
 const CALL_TIME: Duration = Duration::from_secs(60);
 const MAX_ANSWER: u64 = 64 << 20;
-/// How often a push sends one entry to a server that answers with `Retry-After`, and the longest wait.
+/// How often a push sends one request to a server that answers with `Retry-After`, and the longest wait.
 const ATTEMPTS: u32 = 10;
 const MAX_PAUSE: Duration = Duration::from_secs(60);
 
@@ -77,84 +75,71 @@ impl Client {
 
     /// An error of the kind `Input` means that the server ran or read the submission, and refused it.
     pub fn submit(&self, submission: &Submission) -> Result<Added> {
-        self.added(self.post(submission)?)
+        self.added(self.post(ENTRIES_PATH, &submission.to_json()?.to_string())?)
     }
 
-    /// Submits the entries that the server lacks, at the rate that it allows. `progress` gets (done, total).
-    pub fn push(
-        &self,
-        catalogue: &Catalogue,
-        filter: &Filter,
-        mut progress: impl FnMut(u64, u64),
-    ) -> Result<Tally> {
-        let mut theirs = FxHashSet::default();
-        // The server's label of an object can differ from ours, so the text must not narrow its list.
-        self.for_each_page(
-            &Filter {
-                text: String::new(),
-                after: None,
-                ..filter.clone()
-            },
-            |page, _| {
-                theirs.extend(
-                    page.into_iter()
-                        .flatten()
-                        .map(|entry| (entry.rule.to_string(), entry.object.apgcode)),
-                );
-                Ok(())
-            },
-        )?;
-        let ours = catalogue.list(
-            &Filter {
-                order: Order::Oldest,
-                ..filter.clone()
-            },
-            0..u64::MAX,
-        )?;
-        let mut tally = Tally::default();
-        for entry in &ours {
-            if theirs.contains(&(entry.rule.to_string(), entry.object.apgcode.clone())) {
-                tally.known += 1;
-                continue;
-            }
-            match entry
-                .submission()
-                .and_then(|submission| self.submit_with_retries(&submission))
-            {
-                Ok(added) => tally.count(&added),
-                Err(why) if why.kind() == ErrorKind::Input => {
-                    tally.refused.push(why.at(format_args!("entry {}", entry.id)));
-                }
-                Err(error) if tally.new == 0 => return Err(error),
-                Err(error) => return Err(error.at(format_args!("after {} new entries", tally.new))),
-            }
-            progress(tally.total(), ours.len() as u64);
+    /// As [`Self::submit`], but waits out the server's rate limit.
+    pub(super) fn submit_with_retries(&self, submission: &Submission) -> Result<Added> {
+        self.added(self.post_with_retries(ENTRIES_PATH, &submission.to_json()?.to_string())?)
+    }
+
+    /// Returns whether the server kept it. An error of the kind `Input` is a refusal of this census alone.
+    pub(super) fn submit_census(&self, counts: &Counts) -> Result<bool> {
+        let body = counts.to_json().to_string();
+        if body.len() > CENSUS_LIMIT {
+            return Err(Error::input(format!(
+                "it is past the {} MiB that a server takes; merge the file there instead",
+                CENSUS_LIMIT >> 20
+            )));
         }
-        Ok(tally)
+        let answer = self.accepted(self.post_with_retries(CENSUSES_PATH, &body)?)?;
+        answer["new"].as_bool().ok_or(self.not_a_catalogue())
     }
 
-    /// Merges the server's entries into `catalogue`, running each new one here.
-    pub fn pull(
-        &self,
-        catalogue: &mut Catalogue,
-        filter: &Filter,
-        mut progress: impl FnMut(u64, u64),
-    ) -> Result<Tally> {
-        let mut tally = Tally::default();
-        self.for_each_page(filter, |page, total| {
-            catalogue.absorb(page, &mut tally)?;
-            progress(tally.total(), total);
-            Ok(())
-        })?;
-        catalogue.conclude(tally)
-    }
-
-    /// Oldest first, each page going on from the last id, so that none is missed while the server changes.
-    fn for_each_page(
+    /// Gives `take` each page of entries, oldest first, and their total.
+    pub(super) fn for_each_page_of_entries(
         &self,
         filter: &Filter,
         mut take: impl FnMut(Vec<Result<Entry>>, u64) -> Result<()>,
     ) -> Result<()> {
+        let read = |entry: &Value| {
+            Entry::from_json(entry).map_err(|error| error.at(format_args!("entry {}", entry["id"])))
+        };
+        let exists = self.for_each_page(ENTRIES_PATH, "entries", filter, |page, total| {
+            take(page.iter().map(read).collect(), total)
+        })?;
+        exists
+            .then_some(())
+            .ok_or(self.not_a_catalogue().at(StatusCode::NOT_FOUND))
+    }
+
+    /// `None` if the server is too old to list them.
+    pub(super) fn list_censuses(&self, filter: &Filter) -> Result<Option<Vec<Listed>>> {
+        let mut listed = Vec::new();
+        let exists = self.for_each_page(CENSUSES_PATH, "censuses", filter, |page, _| {
+            for census in page {
+                listed.push(Listed::from_json(census).map_err(|_| self.not_a_catalogue())?);
+            }
+            Ok(())
+        })?;
+        Ok(exists.then_some(listed))
+    }
+
+    /// `None` if a longer census has replaced it since it was listed.
+    pub(super) fn census(&self, id: i64) -> Result<Option<Counts>> {
+        let body = self.get(&format!("{CENSUSES_PATH}/{id}"))?;
+        body.as_ref().map(Counts::from_json).transpose()
+    }
+
+    /// Reads the list at `path`, whose answers have it under `key`. Returns false if there is no such list.
+    /// Each page goes on from the last id, so that nothing is missed while the server changes.
+    fn for_each_page(
+        &self,
+        path: &str,
+        key: &str,
+        filter: &Filter,
+        mut take: impl FnMut(&[Value], u64) -> Result<()>,
+    ) -> Result<bool> {
         let mut filter = Filter {
             order: Order::Oldest,
             ..filter.clone()
@@ -162,49 +147,53 @@ impl Client {
         let mut done = 0;
         let mut first_total = None;
         while first_total.is_none_or(|total| done < total) {
-            let url = format!("{}{API_PATH}?{}&limit={API_PAGE}", self.server, filter.query());
-            let body = self.accepted(self.answer(self.agent.get(url).call())?)?;
-            let (total, entries) = body["total"]
+            let Some(body) = self.get(&format!("{path}?{}&limit={API_PAGE}", filter.query()))? else {
+                return Ok(false);
+            };
+            let (total, page) = body["total"]
                 .as_u64()
-                .zip(body["entries"].as_array())
+                .zip(body[key].as_array())
                 .ok_or(self.not_a_catalogue())?;
-            let Some(last) = entries.last() else { break };
+            let Some(last) = page.last() else { break };
             let last = last["id"]
                 .as_i64()
                 .filter(|&id| Some(id) > filter.after)
                 .ok_or(self.not_a_catalogue())?;
-            let read = |entry: &Value| {
-                Entry::from_json(entry).map_err(|error| error.at(format_args!("entry {}", entry["id"])))
-            };
-            take(
-                entries.iter().map(read).collect(),
-                *first_total.get_or_insert(total),
-            )?;
+            take(page, *first_total.get_or_insert(total))?;
             filter.after = Some(last);
-            done += entries.len() as u64;
+            done += page.len() as u64;
         }
-        Ok(())
+        Ok(true)
     }
 
-    fn submit_with_retries(&self, submission: &Submission) -> Result<Added> {
-        let mut answer = self.post(submission)?;
+    /// `None` if there is nothing at `path`.
+    fn get(&self, path: &str) -> Result<Option<Value>> {
+        let answer = self.answer(self.agent.get(format!("{}{path}", self.server)).call())?;
+        match answer.status {
+            StatusCode::NOT_FOUND => Ok(None),
+            _ => self.accepted(answer).map(Some),
+        }
+    }
+
+    fn post_with_retries(&self, path: &str, body: &str) -> Result<Answer> {
+        let mut answer = self.post(path, body)?;
         for _ in 1..ATTEMPTS {
             let Some(pause) = answer.retry_after else { break };
             std::thread::sleep(pause.min(MAX_PAUSE));
-            answer = self.post(submission)?;
+            answer = self.post(path, body)?;
         }
-        self.added(answer)
+        Ok(answer)
     }
 
-    fn post(&self, submission: &Submission) -> Result<Answer> {
+    fn post(&self, path: &str, body: &str) -> Result<Answer> {
         let mut request = self
             .agent
-            .post(format!("{}{API_PATH}", self.server))
+            .post(format!("{}{path}", self.server))
             .content_type("application/json");
         if let Some(token) = &self.token {
             request = request.header("Authorization", format!("Bearer {token}"));
         }
-        self.answer(request.send(submission.to_json()?.to_string()))
+        self.answer(request.send(body))
     }
 
     fn answer(&self, response: Result<Response<Body>, ureq::Error>) -> Result<Answer> {

@@ -14,10 +14,10 @@ use crate::error::{Error, ErrorKind, Result};
 /// How long a reader or a writer waits for another.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
 
-/// The endings of the files in which a commit can be waiting to be undone, or to be folded in.
+/// The endings of SQLite's side files: the rollback journal and the write-ahead log.
 const LOGS: [&str; 2] = ["-journal", "-wal"];
 
-/// Makes an empty file if there is none. `path` is absolute, so it is none of SQLite's special names.
+/// Makes an empty file if there is none. `path` is absolute, so SQLite cannot take it for `:memory:` or a URI.
 pub fn to_write(path: &Path) -> Result<Connection> {
     let database = Connection::open(path)?;
     prepare(&database).map(|()| database)
@@ -53,7 +53,7 @@ pub fn empty() -> Result<Connection> {
     schema::migrate(&database).map(|()| database)
 }
 
-/// The file itself if it can be read as it is, and else a [`copy_in_memory`].
+/// Opens the file itself if it is up to date and readable in place. Otherwise it makes a [`copy_in_memory`].
 pub fn to_read(path: &Path) -> Result<Connection> {
     let database = match in_place(path) {
         Ok(database) if schema::version(&database)? == schema::VERSION => database,
@@ -66,7 +66,7 @@ pub fn to_read(path: &Path) -> Result<Connection> {
     Ok(database)
 }
 
-/// Of the present version, whichever the file has.
+/// The copy is migrated to the present version.
 pub fn copy_in_memory(path: &Path) -> Result<Connection> {
     match in_place(path) {
         Ok(database) => migrated_copy(&database),
@@ -83,7 +83,8 @@ fn in_place(path: &Path) -> Result<Connection> {
     schema::version(&database).map(|_| database)
 }
 
-/// To read a file in WAL mode, or past a half-made commit, SQLite writes beside it. This is for where it cannot.
+/// Reads a file in a folder that cannot be written. SQLite would write there to read a file that is in WAL mode
+/// or has an unfinished commit.
 fn without_writing(path: &Path, error: Error) -> Result<Connection> {
     if error.kind() == ErrorKind::Input {
         return Err(error);

@@ -24,7 +24,7 @@ pub struct Entry {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Added {
     pub entry: Entry,
-    /// If not, the entry is the one that was there, with its own discoverer.
+    /// False if the object was known. `entry` is then the stored one, with its first discoverer.
     pub is_new: bool,
 }
 
@@ -55,7 +55,7 @@ impl Entry {
         })
     }
 
-    /// What a pattern file of it says besides its cells.
+    /// The rule, name, author and comments for the entry's pattern file.
     pub fn header(&self) -> Header {
         let given = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
         let comments = [

@@ -6,11 +6,11 @@ use std::time::SystemTime;
 
 use rusqlite::{Connection, TransactionBehavior};
 
-use super::{connection, schema};
+use super::{connection, schema, text_search};
 use crate::error::{Error, ErrorKind, Result};
 use crate::rule::data_folder;
 
-/// Any number of these, in any number of processes, can have one file open.
+/// An open catalogue. Any number of them, in any number of processes, can share one file.
 pub struct Catalogue {
     pub(super) database: Connection,
     path: PathBuf,
@@ -45,7 +45,7 @@ impl Catalogue {
         Ok(catalogue)
     }
 
-    /// Needs no room and no right to write. An older file stays as it is, and a missing one is an empty catalogue.
+    /// Works on a full disk and in a read-only folder. An older file stays as it is, and a missing one is an empty catalogue.
     pub fn to_read(path: &Path) -> Result<Self> {
         Self::connect(path, |path| match path.try_exists()? {
             true => connection::to_read(path),
@@ -53,7 +53,7 @@ impl Catalogue {
         })
     }
 
-    /// The file as it is now, in memory, where no one else changes it.
+    /// Copies the file into memory, so that no other process can change it during a merge.
     pub(super) fn copy_of(path: &Path) -> Result<Self> {
         Self::connect(path, |path| match path.is_file() {
             true => connection::copy_in_memory(path),
@@ -67,9 +67,12 @@ impl Catalogue {
             if path.is_dir() {
                 return Err(Error::input("it is a folder, not a catalogue"));
             }
+            let modified_when_opened = modified(&path);
+            let database = connect(&path)?;
+            text_search::register(&database)?;
             Ok(Self {
-                modified_when_opened: modified(&path),
-                database: connect(&path)?,
+                modified_when_opened,
+                database,
                 awaits_file: false,
                 path,
             })
@@ -116,6 +119,7 @@ impl Catalogue {
             fs::remove_file(&self.path).ok();
         }
         let (result, database) = written?;
+        text_search::register(&database)?;
         (self.database, self.awaits_file) = (database, false);
         Ok(result)
     }
@@ -133,7 +137,7 @@ fn modified(path: &Path) -> Option<SystemTime> {
     path.metadata().and_then(|file| file.modified()).ok()
 }
 
-/// So that a search of hours does not end by finding that it has nowhere to put its objects.
+/// Fails early, so that a long search does not find out at its end that it cannot store its objects.
 fn check_can_be_made(path: &Path) -> Result<()> {
     let folder = path.ancestors().find(|folder| folder.exists()).unwrap_or(path);
     let refusal = |cause: std::io::Error| {

@@ -1,5 +1,6 @@
 //! Which entries to list: as SQL, and as the query of a URL.
 
+use std::num::ParseIntError;
 use std::str::FromStr;
 
 use rusqlite::types::Value;
@@ -8,6 +9,7 @@ use super::text_search;
 use crate::analysis::Kind;
 use crate::error::{Error, Result};
 use crate::rule::RuleName;
+use crate::view::grouped;
 
 /// The default lets everything through, newest first.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -83,11 +85,12 @@ impl Filter {
         ];
         let (mut tests, mut values): (Vec<_>, Vec<_>) = tests
             .into_iter()
-            .filter_map(|(test, value)| Some((test.to_owned(), value?)))
+            .filter_map(|(test, value)| Some((test, value?)))
             .unzip();
         if !self.text.is_empty() {
             text_search::check(&self.text)?;
-            tests.push(text_search::condition(&self.text, &mut values));
+            tests.push(text_search::CONDITION);
+            values.push(self.text.clone().into());
         }
         Ok((
             if tests.is_empty() {
@@ -136,11 +139,19 @@ impl Filter {
             "q" => self.text = text_search::check(value).map(|()| value.into())?,
             "rule" => self.rule = Some(value.parse()?),
             "kind" => self.kind = Some(value.parse()?),
-            "period" => self.period = Some(value.parse().map_err(not_a_number)?),
+            "period" => self.period = Some(ungrouped(value).map_err(not_a_number)?),
             "after" => self.after = Some(value.parse().map_err(not_a_number)?),
             "order" => self.order = value.parse()?,
             _ => {}
         }
         Ok(())
+    }
+}
+
+/// A number in plain digits, or with the commas that the pages print, like `4,096`.
+fn ungrouped(text: &str) -> Result<u32, ParseIntError> {
+    match text.replace(',', "").parse() {
+        Ok(number) if grouped(number) == text => Ok(number),
+        _ => text.parse(),
     }
 }

@@ -1,10 +1,12 @@
-//! Entries and submissions as the API and `--json` spell them.
+//! Entries, submissions and censuses as the API and `--json` spell them.
+
+use std::collections::BTreeMap;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::censuses::Sightings;
+use super::censuses::{Counts, Listed, Sightings, Soups};
 use super::entry::{Added, Entry, check_claims, rle};
 use super::label::{Label, Recipe};
 use super::pasted::Pasted;
@@ -13,10 +15,14 @@ use crate::analysis::Object;
 use crate::error::{Error, Result};
 use crate::grid::SoupSymmetry;
 use crate::pattern::{Header, Notice};
+use crate::rule::RuleName;
 
-pub const API_PATH: &str = "/api/v1/entries";
-/// The most entries in one answer.
+pub const ENTRIES_PATH: &str = "/api/v1/entries";
+pub const CENSUSES_PATH: &str = "/api/v1/censuses";
+/// The most entries or censuses in one answer.
 pub const API_PAGE: u64 = 500;
+/// The most bytes of JSON in a census that is sent to a server.
+pub const CENSUS_LIMIT: usize = 8 << 20;
 
 #[derive(Serialize, Deserialize)]
 #[serde(expecting = "an object")]
@@ -46,7 +52,7 @@ struct LabelFields {
     discoverer: Option<String>,
     note: Option<String>,
     soup: Option<SoupFields>,
-    /// Apart from `soup`, where a reader that knows no symmetry would take it for another soup.
+    /// A symmetric soup has its own key. Under `soup`, a client that ignores `symmetry` would draw the wrong cells.
     #[serde(skip_serializing_if = "Option::is_none")]
     symmetric_soup: Option<SoupFields>,
 }
@@ -75,6 +81,30 @@ struct Labelled<T> {
 struct AddedFields {
     new: bool,
     entry: Value,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object")]
+struct SoupsFields {
+    rule: String,
+    source: String,
+    /// Each range's first number, and the one after its last.
+    soups: Vec<[i64; 2]>,
+}
+
+#[derive(Deserialize)]
+struct ListedFields {
+    id: i64,
+    anonymous: bool,
+}
+
+#[derive(Deserialize)]
+struct CountsFields {
+    objects: BTreeMap<String, i64>,
+}
+
+fn parse(body: &[u8]) -> Result<Value> {
+    serde_json::from_slice(body).map_err(|error| Error::input(format!("the body is not JSON: {error}")))
 }
 
 /// An error names the field that is wrong.
@@ -207,13 +237,85 @@ impl Submission {
     /// Ignores any kind, period, apgcode or date in the body: the server works those out itself.
     /// Also returns what the pattern's reader had to say.
     pub fn from_json(body: &[u8]) -> Result<(Self, Vec<Notice>)> {
-        let object: Value = serde_json::from_slice(body)
-            .map_err(|error| Error::input(format!("the body is not JSON: {error}")))?;
+        let object = parse(body)?;
         let fields: SubmissionFields = read(&object)?;
         let rule = fields.rule.filter(|rule| !rule.is_empty());
         let rule = rule.map(|rule| rule.parse()).transpose()?;
         let label = Label::from_json(&object)?;
         let pasted = Pasted::read(&fields.pattern, rule)?;
-        Ok((pasted.submission(pasted.filled(label)), pasted.notices))
+        let (label, notice) = label.or_from(&pasted.notes);
+        let submission = pasted.submission(label);
+        Ok((submission, pasted.notices.into_iter().chain(notice).collect()))
+    }
+}
+
+impl Soups {
+    fn to_json(&self) -> Value {
+        let ranges: Vec<_> = self
+            .numbers
+            .iter()
+            .map(|range| [range.start, range.end])
+            .collect();
+        json!({ "rule": self.rule, "source": self.source, "soups": ranges })
+    }
+
+    fn from_json(object: &Value) -> Result<Self> {
+        let SoupsFields { rule, source, soups } = read(object)?;
+        Ok(Self {
+            rule,
+            source,
+            numbers: soups.into_iter().map(|[start, stop]| start..stop).collect(),
+        })
+    }
+}
+
+impl Listed {
+    pub fn to_json(&self) -> Value {
+        let mut object = self.soups.to_json();
+        object["id"] = self.id.into();
+        object["anonymous"] = self.is_anonymous.into();
+        object
+    }
+
+    pub(super) fn from_json(object: &Value) -> Result<Self> {
+        let fields: ListedFields = read(object)?;
+        Ok(Self {
+            id: fields.id,
+            soups: Soups::from_json(object)?,
+            is_anonymous: fields.anonymous,
+        })
+    }
+}
+
+impl Counts {
+    /// In characters. Every pull lists every source, so a server keeps them short.
+    const MAX_SOURCE: usize = 1000;
+
+    pub fn to_json(&self) -> Value {
+        let mut object = self.soups.to_json();
+        object["objects"] = json!(self.objects);
+        object
+    }
+
+    pub(super) fn from_json(object: &Value) -> Result<Self> {
+        let counts = Self {
+            soups: Soups::from_json(object)?,
+            objects: read::<CountsFields>(object)?.objects,
+        };
+        counts.check().map(|()| counts)
+    }
+
+    /// Reads a census that was sent to a server.
+    pub fn from_body(body: &[u8]) -> Result<Self> {
+        let mut counts = Self::from_json(&parse(body)?)?;
+        let Soups { rule, source, .. } = &mut counts.soups;
+        *rule = rule.parse::<RuleName>()?.to_string();
+        match source.chars().count() > Self::MAX_SOURCE {
+            true => Err(Error::input(format!(
+                "its source is past the limit of {} characters",
+                Self::MAX_SOURCE
+            ))),
+            false => Ok(counts),
+        }
     }
 }

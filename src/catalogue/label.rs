@@ -1,8 +1,13 @@
 //! An object's name, discoverer, note and soup. These cannot be verified, so they are cleaned and limited.
 
+use crate::analysis::Kind;
 use crate::error::{Error, Result};
-use crate::grid::{Size, SoupSymmetry};
+use crate::grid::{Point, Size, SoupSymmetry};
+use crate::pattern::{Notes, Notice};
 use crate::rule::Rule;
+
+/// Marks a [`Label::position_note`]. Stored notes have it, so it never changes.
+const POSITION: &str = " has it at (";
 
 /// An empty text is one that was not given.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,7 +22,7 @@ pub struct Label {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Recipe {
     pub seed: u64,
-    /// Of the whole soup.
+    /// The size of the whole soup, after its symmetry has repeated it.
     pub size: Size,
     pub density: f64,
     pub symmetry: SoupSymmetry,
@@ -54,14 +59,51 @@ impl Label {
         })
     }
 
+    /// The note that says where a search found an object. `soup` names the soup, unless it is the label's recipe.
+    pub fn position_note(soup: Option<&str>, at: Point, generation: u64) -> String {
+        let soup = soup.unwrap_or("Its soup");
+        format!("{soup}{POSITION}{}, {}) in generation {generation}.", at.x, at.y)
+    }
+
     /// Fills empty fields from `other`, except the discoverer: an anonymous find stays anonymous.
+    /// A note that gives a position is true of one soup, so it is never put together with another.
     pub(super) fn fill_from(&mut self, other: &Self) {
-        for (own, offered) in [(&mut self.name, &other.name), (&mut self.note, &other.note)] {
-            if own.is_empty() {
-                own.clone_from(offered);
+        if self.name.is_empty() {
+            self.name.clone_from(&other.name);
+        }
+        if !self.note.contains(POSITION) || self.note == other.note {
+            self.recipe = self.recipe.or(other.recipe);
+        }
+        if self.note.is_empty() && (!other.note.contains(POSITION) || self.recipe == other.recipe) {
+            self.note.clone_from(&other.note);
+        }
+    }
+
+    /// Fills empty fields with a pattern file's name, author and comments.
+    /// Comments that are too long for a note are cut, and the notice says so.
+    pub fn or_from(mut self, notes: &Notes) -> (Self, Option<Notice>) {
+        for (own, named) in [
+            (&mut self.name, &notes.name),
+            (&mut self.discoverer, &notes.author),
+        ] {
+            if let Some(named) = named.as_ref().filter(|_| own.is_empty()) {
+                own.clone_from(named);
             }
         }
-        self.recipe = self.recipe.or(other.recipe);
+        if !self.note.is_empty() {
+            return (self, None);
+        }
+        let comments = notes.comments.iter().filter(|comment| !is_description(comment));
+        self.note = plain(&comments.map(String::as_str).collect::<Vec<_>>().join("\n"));
+        let Some((end, _)) = self.note.char_indices().nth(Self::MAX_NOTE) else {
+            return (self, None);
+        };
+        self.note.truncate(end);
+        let cut = format!(
+            "the note has only the first {} characters of the pattern's comments",
+            Self::MAX_NOTE
+        );
+        (self, Some(Notice::new(cut)))
     }
 
     /// The names of the fields that are set here and differ in `kept`.
@@ -86,6 +128,15 @@ impl Label {
             &self.discoverer
         }
     }
+}
+
+/// Whether a comment is the line that an entry's own file has above its note, like `still life: xs4_33`.
+fn is_description(comment: &str) -> bool {
+    comment.split_once(": ").is_some_and(|(object, apgcode)| {
+        apgcode.starts_with('x')
+            && !apgcode.contains(' ')
+            && Kind::ALL.iter().any(|kind| object.starts_with(kind.name()))
+    })
 }
 
 /// Spaces, the code points that Unicode says to draw as nothing, and the blank of Braille.

@@ -9,7 +9,7 @@ use super::file::Catalogue;
 use super::filter::{Filter, Order};
 use super::store::{insert, update};
 use super::submission::{LOCAL_LIMITS, Verified};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// Entries to a transaction: few enough that a server on the same file is not kept waiting.
 const BATCH: u64 = 500;
@@ -23,6 +23,10 @@ pub struct Tally {
     pub recredited: u64,
     /// Why each of the rest was left out.
     pub refused: Vec<Error>,
+    /// The censuses that were stored, whether new or in place of shorter ones.
+    pub censuses: u64,
+    /// Whether the server is of a version that exchanges no censuses.
+    pub is_server_too_old: bool,
 }
 
 impl Tally {
@@ -41,6 +45,32 @@ impl Tally {
             &mut self.known
         } += 1;
     }
+
+    /// Counts a census that was kept, or notes why it was refused. Any other failure is returned.
+    pub(super) fn count_census(&mut self, id: i64, is_kept: Result<bool>) -> Result<()> {
+        match is_kept {
+            Ok(is_kept) => self.censuses += u64::from(is_kept),
+            Err(why) if why.kind() == ErrorKind::Input => {
+                self.refused.push(why.at(format_args!("census {id}")))
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    /// The error that ended a push or a pull, with how far it had come.
+    pub(super) fn cut_short_by(&self, error: Error) -> Error {
+        match self.new {
+            0 => error,
+            new => error.at(format_args!("after {new} new entries")),
+        }
+    }
+
+    /// What the user should be told besides the counts.
+    pub fn notice(&self) -> Option<&'static str> {
+        self.is_server_too_old
+            .then_some("no sightings were carried, because the server runs an older Dihedra")
+    }
 }
 
 impl fmt::Display for Tally {
@@ -49,10 +79,13 @@ impl fmt::Display for Tally {
         if self.recredited > 0 {
             write!(f, " ({} now credited to an earlier find)", self.recredited)?;
         }
-        if self.refused.is_empty() {
-            Ok(())
-        } else {
-            write!(f, ", {} refused", self.refused.len())
+        if !self.refused.is_empty() {
+            write!(f, ", {} refused", self.refused.len())?;
+        }
+        match self.censuses {
+            0 => Ok(()),
+            1 => write!(f, ", and the sightings of 1 census"),
+            count => write!(f, ", and the sightings of {count} censuses"),
         }
     }
 }
@@ -73,23 +106,22 @@ impl Catalogue {
             progress(tally.total(), total);
         }
         let mut censuses = Vec::new();
-        for census in other.censuses()? {
-            match census {
-                Ok(counts) => censuses.push(counts),
+        for id in other.census_ids(&everything)? {
+            match other.census(id) {
+                Ok(counts) => censuses.extend(counts),
                 Err(why) => tally.refused.push(why),
             }
         }
         if !censuses.is_empty() && !tally.is_all_refused() {
-            self.write(|database| {
-                censuses
-                    .iter()
-                    .try_for_each(|counts| insert_census(database, counts))
+            tally.censuses = self.write(|database| {
+                let insert = |counts| insert_census(database, counts, false).map(u64::from);
+                censuses.iter().map(insert).sum()
             })?;
         }
         self.conclude(tally)
     }
 
-    /// A merge or a pull that found nothing to take has still worked, and leaves a catalogue.
+    /// Makes the file even if a merge or a pull found nothing to take, because it has still worked.
     pub(super) fn conclude(&mut self, tally: Tally) -> Result<Tally> {
         if tally.refused.is_empty() {
             self.make()?;

@@ -1,4 +1,4 @@
-//! Discoveries, in an SQLite file and on other people's servers. docs/catalogue.md is the manual.
+//! Keeps objects in an SQLite file, and exchanges them with servers. docs/catalogue.md is the manual.
 //!
 //! Nothing is stored unless it was run here: only a [`Verified`] can be written, whether it comes from the
 //! user, another file or a server. To add many at once, [`Submission::verify`] each and [`Catalogue::record`]
@@ -25,15 +25,16 @@ mod schema;
 mod store;
 mod submission;
 mod text_search;
+mod transfer;
 
-pub use censuses::{Counts, Sightings};
+pub use censuses::{Counts, Listed, Sightings, Soups};
 pub use client::{Client, check_token};
 #[cfg(feature = "internals")]
 pub use connection::prepare;
 pub use entry::{Added, Entry};
 pub use file::Catalogue;
 pub use filter::{Filter, Order};
-pub use json::{API_PAGE, API_PATH};
+pub use json::{API_PAGE, CENSUS_LIMIT, CENSUSES_PATH, ENTRIES_PATH};
 pub use label::{Label, Recipe};
 pub use merge::Tally;
 pub use pasted::Pasted;

@@ -6,18 +6,18 @@ use super::label::Label;
 use super::submission::Submission;
 use crate::analysis::{at_even_generation, decode, is_apgcode};
 use crate::error::{Error, Result};
-use crate::grid::Cells;
+use crate::grid::{Cells, Space};
 use crate::pattern::{self, Notes, Notice, Opened, ReadOptions};
 use crate::rule::Rule;
 
-/// The bytes that its cells may take.
+/// The most memory that a pasted pattern's cells may take, in bytes.
 const MEMORY: u64 = 4 << 20;
 
 pub struct Pasted {
     pub rule: Rule,
     cells: Cells,
-    notes: Notes,
-    /// Such as that a second pattern was not read.
+    pub notes: Notes,
+    /// What the text has that is not used, such as a second pattern or a torus.
     pub notices: Vec<Notice>,
 }
 
@@ -35,7 +35,6 @@ impl Pasted {
         }
         let options = ReadOptions {
             rule,
-            ignore_edges: true,
             memory: MEMORY,
             ..ReadOptions::default()
         };
@@ -44,23 +43,19 @@ impl Pasted {
             return Err(Error::input("the pattern is a snapshot; give it as RLE"));
         };
         let rule = rule.or(pattern.header.rule).unwrap_or(Rule::LIFE);
+        let edges = (pattern.header.space)
+            .filter(|&space| space != Space::Infinite)
+            .map(|space| format!("the pattern is for a {space}, but objects are run on the infinite plane"));
         Ok(Self {
             rule,
             cells: at_even_generation(rule, pattern.cells, pattern.header.generation)?,
             notes: pattern.header.notes,
-            notices: pattern.notices,
+            notices: pattern
+                .notices
+                .into_iter()
+                .chain(edges.map(Notice::new))
+                .collect(),
         })
-    }
-
-    /// The label, with the text's name and author in its blanks.
-    pub fn filled(&self, mut label: Label) -> Label {
-        let Notes { name, author, .. } = &self.notes;
-        for (own, named) in [(&mut label.name, name), (&mut label.discoverer, author)] {
-            if let Some(named) = named.as_ref().filter(|_| own.is_empty()) {
-                own.clone_from(named);
-            }
-        }
-        label
     }
 
     pub fn submission(&self, label: Label) -> Submission {
@@ -75,6 +70,6 @@ impl Pasted {
 #[cfg(feature = "internals")]
 impl Submission {
     pub fn from_text(text: &str, rule: Option<Rule>, label: Label) -> Result<Self> {
-        Pasted::read(text, rule).map(|pasted| pasted.submission(pasted.filled(label)))
+        Pasted::read(text, rule).map(|pasted| pasted.submission(label.or_from(&pasted.notes).0))
     }
 }

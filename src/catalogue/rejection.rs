@@ -3,14 +3,21 @@
 use crate::analysis::{Fate, Identity, Limit, Limits, Object, common_name, counted, identify, watch};
 use crate::error::Error;
 use crate::grid::Cells;
+use crate::pattern::Notice;
 use crate::rule::Rule;
 use crate::view::grouped;
 
-/// How far a pattern that did not repeat is followed, to see whether it settles or grows.
-const FATE_GENERATIONS: u64 = 1 << 13;
+/// How far a pattern that did not repeat is followed, to see whether it settles or grows. That is enough for the
+/// acorn and the puffer train. HashLife does this run, so it can go much further than the check did.
+const FATE_LIMITS: Limits = Limits {
+    generations: 1 << 15,
+    work: 10_000_000,
+    ..Limits::DEFAULT
+};
 
 const NO_OBJECT: &str = "the pattern is not a still life, an oscillator or a spaceship";
 const TOO_LARGE: &str = "too large to check";
+const UNDECIDED: &str = "the check ended with no answer";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rejection {
@@ -24,6 +31,16 @@ pub struct Rejection {
 pub struct Offer {
     pub apgcode: String,
     pub name: Option<&'static str>,
+}
+
+impl Rejection {
+    /// Adds what the pattern's reader said, which can be the cause: an oscillator on a torus may die on the plane.
+    pub fn with_notices(mut self, notices: &[Notice]) -> Self {
+        for notice in notices {
+            self.error = Error::new(self.error.kind(), format!("{}; {notice}", self.error));
+        }
+        self
+    }
 }
 
 impl From<Error> for Rejection {
@@ -41,26 +58,17 @@ impl From<Rejection> for Error {
     }
 }
 
-/// The object that the cells are from generation 0.
+/// The object, if the cells are periodic from generation 0.
 pub fn sole_object(rule: Rule, cells: &Cells, limits: Limits) -> Result<Object, Rejection> {
     let identity = identify(rule, cells, limits).map_err(|error| {
-        // A rule that has no objects refuses even no cells.
+        // If the rule accepts an empty pattern and the states are its own, the cause is the pattern's size.
         match identify(rule, &Cells::default(), limits) {
             Ok(_) if u16::from(cells.highest_state()) < rule.states() => error.at(TOO_LARGE),
             _ => error,
         }
     })?;
-    let fate = || {
-        let generations = FATE_GENERATIONS;
-        watch(
-            rule,
-            cells,
-            Limits {
-                generations,
-                ..limits
-            },
-        )
-    };
+    let work = limits.work.max(FATE_LIMITS.work);
+    let fate = || watch(rule, cells, Limits { work, ..FATE_LIMITS });
     let (why, apgcodes) = match identity {
         Identity::Periodic { object, transient: 0 } => return Ok(object),
         Identity::Dies { .. } => (format!("{NO_OBJECT}: it {identity}"), Vec::new()),
@@ -87,7 +95,7 @@ pub fn sole_object(rule: Rule, cells: &Cells, limits: Limits) -> Result<Object, 
     })
 }
 
-/// For a pattern whose run ended at a limit, which `unfinished` tells of.
+/// The message and the offers for a pattern whose run reached a limit. `unfinished` describes that limit.
 fn of_fate(fate: Fate, unfinished: String) -> (String, Vec<String>) {
     match fate {
         Fate::Grows(growth) => {
@@ -100,7 +108,7 @@ fn of_fate(fate: Fate, unfinished: String) -> (String, Vec<String>) {
                 Vec::new(),
             )
         }
-        // These may all come back together, later than the limits let it be seen.
+        // The parts may repeat together, with a period that is past the limits.
         Fate::Settles {
             lifespan: 0,
             census: Some(census),
@@ -109,7 +117,7 @@ fn of_fate(fate: Fate, unfinished: String) -> (String, Vec<String>) {
             let start = if has_ships {
                 "the pattern".into()
             } else {
-                format!("{TOO_LARGE}: the pattern")
+                format!("{UNDECIDED}: the pattern")
             };
             let why = format!(
                 "{start} is {} separate objects, and as a whole it {unfinished}",
@@ -118,7 +126,7 @@ fn of_fate(fate: Fate, unfinished: String) -> (String, Vec<String>) {
             (why, apgcodes(census))
         }
         Fate::Settles { lifespan: 0, .. } | Fate::Unknown { .. } => {
-            (format!("{TOO_LARGE}: the pattern {unfinished}"), Vec::new())
+            (format!("{UNDECIDED}: the pattern {unfinished}"), Vec::new())
         }
         Fate::Settles {
             lifespan,

@@ -6,7 +6,11 @@ use crate::error::{Error, Result};
 
 /// Step n takes a file from version n to version n + 1. A released step is never edited: add another, and
 /// a fixture of the new version beside `tests/fixtures/catalogue-1.sqlite`.
-const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("migrations/1.sql"),
+    include_str!("migrations/2.sql"),
+    include_str!("migrations/3.sql"),
+];
 
 pub const VERSION: usize = MIGRATIONS.len();
 
@@ -26,7 +30,7 @@ fn not_a_catalogue() -> Error {
     Error::input("it is not a Dihedra catalogue")
 }
 
-/// 0 for a file with nothing in it. Refuses a file that this program must not touch.
+/// The file's version, or 0 if it is empty. Refuses a newer catalogue, and another program's database.
 pub fn version(database: &Connection) -> Result<usize> {
     let query = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) \
                  FROM pragma_application_id, pragma_user_version";

@@ -25,7 +25,7 @@ impl Catalogue {
     /// [Adds](Self::add) a search's objects and keeps its counts, all or none.
     pub fn add_census(&mut self, objects: &[Verified], counts: &Counts) -> Result<Vec<Added>> {
         self.write(|database| {
-            insert_census(database, counts)?;
+            insert_census(database, counts, false)?;
             objects
                 .iter()
                 .map(|object| insert_or_fill(database, object))
@@ -67,7 +67,7 @@ impl Catalogue {
         find(&self.database, rule, apgcode)
     }
 
-    /// The entries whose apgcode or name is exactly `name`, under any rule; or else those that the library calls so.
+    /// The entries of any rule whose apgcode or name is `name`. If there are none, it tries the library's names.
     pub fn named(&self, name: &str) -> Result<Vec<Entry>> {
         let sql = "SELECT * FROM entries WHERE apgcode = ?1 OR name = ?1 COLLATE NOCASE ORDER BY id";
         let found = self
@@ -98,7 +98,7 @@ impl Catalogue {
         Ok(rules.collect::<rusqlite::Result<_>>()?)
     }
 
-    /// These `places` of the list that the filter gives; `0..u64::MAX` is all of it.
+    /// The entries that pass the filter, at these positions in its order. `0..u64::MAX` gives them all.
     pub fn list(&self, filter: &Filter, places: Range<u64>) -> Result<Vec<Entry>> {
         self.rows(filter, places)?.into_iter().collect()
     }

@@ -29,6 +29,14 @@ pub struct Verified {
 }
 
 impl Verified {
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    pub fn object(&self) -> &Object {
+        &self.object
+    }
+
     pub fn label(&self) -> &Label {
         &self.label
     }

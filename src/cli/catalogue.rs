@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 use serde_json::Value;
 
-use super::console::{Progress, print, say, table};
+use super::console::{Progress, print, say, say_notices, table};
 use super::files::{Files, Role};
 use super::flags::count;
 use super::identify::Subject;
@@ -48,13 +48,13 @@ enum Action {
     /// Remove one entry. A server on the same file stops showing it at once
     #[command(after_help = "Example:\n  dihedra catalogue remove 17 --catalogue shared.sqlite")]
     Remove(Which),
-    /// Take in the entries of another catalogue file
+    /// Take in the entries and sightings of another catalogue file
     #[command(after_help = "Example:\n  dihedra catalogue merge laptop.sqlite")]
     Merge {
         /// It is only read
         file: PathBuf,
     },
-    /// Submit the entries that a server lacks
+    /// Submit the entries and sightings that a server lacks
     #[command(after_help = "Example:\n  dihedra catalogue push http://localhost:7070 --rule D3")]
     Push {
         #[command(flatten)]
@@ -62,7 +62,7 @@ enum Action {
         #[command(flatten)]
         token: Token,
     },
-    /// Take in a server's entries
+    /// Take in a server's entries and sightings
     #[command(after_help = "Example:\n  dihedra catalogue pull http://localhost:7070 --kind spaceship")]
     Pull(Remote),
 }
@@ -94,7 +94,7 @@ struct Add {
     /// The discoverer [default: the file's author]
     #[arg(long, value_name = "NAME", visible_alias = "discoverer")]
     by: Option<String>,
-    /// Anything worth knowing about it
+    /// Anything worth knowing about it [default: the file's comments]
     #[arg(long, value_name = "TEXT")]
     note: Option<String>,
     /// Print JSON
@@ -267,11 +267,19 @@ impl FilterFlags {
 
 impl Add {
     fn execute(self, store: &Store) -> Result<()> {
-        let (rule, cells, notes) = self.subject.read()?;
+        let (rule, cells, mut notes) = self.subject.read()?;
+        if self.subject.is_built_in() {
+            // The library's description is not the user's note.
+            notes.comments.clear();
+        }
+        let (from_file, notice) = Label::default().or_from(&notes);
+        if self.note.is_none() {
+            say_notices(notice.as_slice());
+        }
         let label = Label {
-            name: self.name.or(notes.name).unwrap_or_default(),
-            discoverer: self.by.or(notes.author).unwrap_or_default(),
-            note: self.note.unwrap_or_default(),
+            name: self.name.unwrap_or(from_file.name),
+            discoverer: self.by.unwrap_or(from_file.discoverer),
+            note: self.note.unwrap_or(from_file.note),
             recipe: None,
         };
         let submission = Submission { rule, cells, label };
@@ -438,10 +446,13 @@ fn progress() -> impl FnMut(u64, u64) {
 
 fn report(tally: Tally) -> Result<()> {
     tally.refused.iter().for_each(say);
+    if let Some(notice) = tally.notice() {
+        say(format_args!("note: {notice}"));
+    }
     print(&tally)?;
     if tally.refused.is_empty() {
         Ok(())
     } else {
-        Err(Error::failed("some entries were left out"))
+        Err(Error::failed("some entries or sightings were left out"))
     }
 }

@@ -50,6 +50,10 @@ pub struct Subject {
 }
 
 impl Subject {
+    pub fn is_built_in(&self) -> bool {
+        self.file.is_none()
+    }
+
     pub fn read(&self) -> Result<(Rule, Cells, Notes)> {
         let given = self.rule.on_the_plane(self.file.as_deref())?;
         let Pattern {

@@ -11,7 +11,7 @@ use super::console::{print, say};
 use super::flags::count;
 use super::interruption::on_interruption;
 use crate::error::Result;
-use crate::server::{Options, Server};
+use crate::server::{Host, Hosts, Options, Server};
 
 /// Put a catalogue on the web, with pages and a JSON API
 #[derive(Args)]
@@ -24,6 +24,9 @@ pub struct Serve {
     /// 0 picks a free one
     #[arg(long, default_value_t = 7070)]
     port: u16,
+    /// Another name to answer to, such as a proxy's. It can be given several times
+    #[arg(long, value_name = "NAME")]
+    allow_host: Vec<Host>,
     /// Submissions a minute from one address
     #[arg(long, value_name = "N", default_value_t = 600, value_parser = count(1..=u32::MAX))]
     rate: u32,
@@ -47,6 +50,7 @@ impl Serve {
         let server = Server::bind(Options {
             catalogue,
             address,
+            hosts: Hosts::new(self.host, self.allow_host, "--allow-host"),
             token,
             rate: self.rate,
         })?;

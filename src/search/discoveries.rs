@@ -4,8 +4,9 @@ use rayon::prelude::*;
 
 use super::{Census, Recipe, Sample, Source, Tally};
 use crate::analysis::decode;
-use crate::catalogue::{self, Catalogue, Counts, LOCAL_LIMITS, Label, Submission};
+use crate::catalogue::{self, Catalogue, Counts, LOCAL_LIMITS, Label, Soups, Submission};
 use crate::error::{Error, Result};
+use crate::grid::Point;
 
 impl Census {
     /// Adds each kind of object, after running it again as the catalogue requires, and the counts.
@@ -28,15 +29,16 @@ impl Census {
             let seed = self.recipe.seed_of(index);
             // The catalogue's recipe is for a seeded soup. Any other is named in the note.
             let soup = match &self.recipe.source {
-                Source::Seeded => "Its soup".to_owned(),
-                Source::Apgsearch(seed) => {
-                    format!("apgsearch's {symmetry} soup {}{index}", seed.escape_debug())
-                }
-                Source::Given(_) => format!("Start {index} of a file"),
+                Source::Seeded => None,
+                Source::Apgsearch(seed) => Some(format!(
+                    "apgsearch's {symmetry} soup {}{index}",
+                    seed.escape_debug()
+                )),
+                Source::Given(_) => Some(format!("Start {index} of a file")),
             };
             let label = Label {
                 discoverer: discoverer.to_owned(),
-                note: format!("{soup} has it at ({x}, {y}) in generation {generation}."),
+                note: Label::position_note(soup.as_deref(), Point::new(x, y), generation),
                 recipe: seed.map(|seed| catalogue::Recipe {
                     seed,
                     size: symmetry.extent(size),
@@ -94,9 +96,11 @@ impl Census {
             .map(|soups| stored(soups.start)..stored(soups.end));
         let objects = (self.objects.iter()).map(|(apgcode, tally)| (apgcode.clone(), stored(tally.count)));
         Counts {
-            rule: rule.to_string(),
-            source,
-            soups: soups.collect(),
+            soups: Soups {
+                rule: rule.to_string(),
+                source,
+                numbers: soups.collect(),
+            },
             objects: objects.collect(),
         }
     }

@@ -13,17 +13,17 @@ use crate::view::Palette;
 
 /// The picture's side, in pixels.
 const SIDE: usize = 360;
-/// In pixels a cell: the largest, and the smallest that has grid lines.
+/// The most pixels for a cell, and the fewest at which grid lines are drawn.
 const MAX_SCALE: f64 = 40.0;
 const MIN_LINED_SCALE: f64 = 6.0;
-/// Cells of fewer pixels than this are drawn larger, up to the largest dot, until they light enough pixels to be seen.
+/// Smaller cells than this are drawn as dots. A dot grows, up to `MAX_DOT`, until `MIN_LIT` pixels are lit.
 const MIN_VISIBLE_SCALE: f64 = 4.0;
 const MAX_DOT: f64 = 10.0;
 const MIN_LIT: usize = SIDE * SIDE / 50;
 /// The animation stops early at either of these limits.
 const MAX_FRAMES: u64 = 120;
 const MAX_CELLS_DRAWN: u64 = 500_000;
-/// One that stops early rests on its last frame, so that it is not taken for a whole period.
+/// An animation that stops early pauses on its last frame, so that it is not taken for a whole period.
 const REST_CENTISECONDS: u16 = 150;
 /// A spaceship's period has at least this many frames, so that the grid is seen to slide under it.
 const MIN_SPACESHIP_FRAMES: u64 = 4;
@@ -40,7 +40,7 @@ struct Axis {
     /// The pixel where cell 0 starts.
     origin: f64,
     scale: f64,
-    /// The pixels that a cell is drawn across, about its middle.
+    /// The width in pixels that a cell is drawn with, centred on it.
     dot: f64,
 }
 
@@ -61,7 +61,7 @@ impl Axis {
     }
 }
 
-/// It changes with the object, so a browser never shows the picture that another catalogue had under the same id.
+/// The picture's URL. It includes the object's digest, so a browser never shows a cached picture of another object.
 pub fn address(entry: &Entry) -> String {
     format!("/entries/{}/picture.gif?of={}", entry.id, digest(entry))
 }
@@ -143,7 +143,7 @@ fn draw(phase: &SmallPattern, [across, down]: [Axis; 2], line_colour: Option<u8>
     pixels
 }
 
-/// The least dot with which the first frame lights enough pixels.
+/// The smallest width of a dot at which the first frame has `MIN_LIT` lit pixels.
 fn dot(first: &SmallPattern, axes: impl Fn(f64) -> [Axis; 2], scale: f64) -> f64 {
     let mut dot = scale.max(1.0);
     let lit = |dot| {

@@ -9,12 +9,12 @@ use axum::http::{HeaderMap, StatusCode, header::CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
-use super::body::{BODY_LIMIT, Received, receive, too_long};
+use super::body::{BODY_LIMIT, Received, discard, receive, receive_up_to, too_long};
 use super::fields::Fields;
 use super::gate::bearer_token;
 use super::refusal::Refusal;
 use super::site::{LIMITS, Site};
-use crate::catalogue::{API_PAGE, Entry, Filter, Label, Submission};
+use crate::catalogue::{API_PAGE, CENSUS_LIMIT, Counts, Entry, Filter, Label, Listed, Submission};
 
 pub struct Json(Value);
 
@@ -74,19 +74,66 @@ pub async fn submit(
     site.admit(client, &headers, bearer_token(&headers))?;
     let submit = site.run(move |site| {
         let (submission, notices) = Submission::from_json(&body)?;
-        let added = site.record(submission.verify(LIMITS)?, None)?;
+        let verified = submission.verify(LIMITS);
+        let added = site.record(verified.map_err(|why| why.with_notices(&notices))?, None)?;
         let mut answer = added.to_json();
         if !notices.is_empty() {
             answer["notices"] = notices.iter().map(ToString::to_string).collect();
         }
-        let status = if added.is_new {
-            StatusCode::CREATED
-        } else {
-            StatusCode::OK
-        };
-        Ok((status, Json(answer)))
+        Ok((status_of(added.is_new), Json(answer)))
     });
     Ok(submit.await?)
+}
+
+fn status_of(is_new: bool) -> StatusCode {
+    if is_new {
+        StatusCode::CREATED
+    } else {
+        StatusCode::OK
+    }
+}
+
+pub async fn list_censuses(
+    State(site): State<Arc<Site>>,
+    RawQuery(query): RawQuery,
+) -> Result<Json, JsonRefusal> {
+    let filter = Filter::from_query(query.as_deref().unwrap_or_default())?;
+    let most = Fields::of_query(query).number("limit", 100, 0..=API_PAGE)?;
+    let (total, page) = site
+        .read(move |catalogue| catalogue.census_page(&filter, most))
+        .await?;
+    let censuses: Value = page.iter().map(Listed::to_json).collect();
+    Ok(Json(json!({ "total": total, "censuses": censuses })))
+}
+
+pub async fn census(State(site): State<Arc<Site>>, Path(id): Path<String>) -> Result<Json, JsonRefusal> {
+    let read = site.read(move |catalogue| {
+        let counts = id.parse().map_or(Ok(None), |id| catalogue.census(id))?;
+        Ok(counts.as_ref().map(Counts::to_json))
+    });
+    let missing = || Refusal::new(StatusCode::NOT_FOUND, "there is no such census");
+    Ok(Json(read.await?.ok_or_else(missing)?))
+}
+
+pub async fn submit_census(
+    State(site): State<Arc<Site>>,
+    ConnectInfo(client): ConnectInfo<SocketAddr>,
+    headers: HeaderMap,
+    body: Body,
+) -> Result<(StatusCode, Json), JsonRefusal> {
+    // A census can be large, so only one from a client that may submit is held in memory.
+    if let Err(refusal) = site.admit(client, &headers, bearer_token(&headers)) {
+        discard(body).await;
+        return Err(refusal.into());
+    }
+    let Received::Whole(body) = receive_up_to(body, CENSUS_LIMIT).await? else {
+        let why = format!("a census can be at most {} MiB", CENSUS_LIMIT >> 20);
+        return Err(Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, why).into());
+    };
+    let is_new = site
+        .run(move |site| site.record_census(&Counts::from_body(&body)?))
+        .await?;
+    Ok((status_of(is_new), Json(json!({ "new": is_new }))))
 }
 
 pub async fn limits(State(site): State<Arc<Site>>) -> Json {
@@ -94,6 +141,7 @@ pub async fn limits(State(site): State<Arc<Site>>) -> Json {
         "token_required": site.wants_token(),
         "submissions_per_minute": site.rate,
         "body_bytes": BODY_LIMIT,
+        "census_bytes": CENSUS_LIMIT,
         "generations": LIMITS.generations,
         "population": LIMITS.population,
         "side": LIMITS.side,

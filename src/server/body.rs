@@ -9,7 +9,7 @@ use axum::http::StatusCode;
 
 use super::refusal::Refusal;
 
-/// The bytes of a submission's text.
+/// The most bytes of text in a submission.
 pub const BODY_LIMIT: usize = 256 << 10;
 
 /// More than the limit is kept, because a form escapes its text, and because a refused form is sent back filled.
@@ -29,21 +29,31 @@ pub fn too_long() -> Refusal {
     Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, why)
 }
 
-/// Call it before any other check: closing a connection with unread bytes resets it, and the client would not
-/// see the refusal.
+/// Reads a form or an entry's JSON. A body is always read before it is refused: closing a connection with unread
+/// bytes resets it, and the client would not see the refusal.
 pub async fn receive(body: Body) -> Result<Received, Refusal> {
+    receive_up_to(body, MOST_KEPT).await
+}
+
+/// Reads the body of a request that is about to be refused.
+pub async fn discard(body: Body) {
+    receive_up_to(body, END_KEPT).await.ok();
+}
+
+/// A body of more than `most` bytes is not kept whole.
+pub async fn receive_up_to(body: Body, most: usize) -> Result<Received, Refusal> {
     let too_slow = || {
         Refusal::new(
             StatusCode::REQUEST_TIMEOUT,
             "the submission took too long to arrive",
         )
     };
-    tokio::time::timeout(TIME, read(body))
+    tokio::time::timeout(TIME, read(body, most))
         .await
         .map_err(|_| too_slow())?
 }
 
-async fn read(mut body: Body) -> Result<Received, Refusal> {
+async fn read(mut body: Body, most: usize) -> Result<Received, Refusal> {
     let mut kept = Vec::new();
     let mut length = 0;
     while let Some(frame) = poll_fn(|context| Pin::new(&mut body).poll_frame(context)).await {
@@ -54,11 +64,11 @@ async fn read(mut body: Body) -> Result<Received, Refusal> {
             return Err(too_long());
         }
         kept.extend_from_slice(&bytes);
-        if kept.len() > MOST_KEPT {
+        if kept.len() > most {
             kept.drain(..kept.len() - END_KEPT);
         }
     }
-    Ok(match length > MOST_KEPT {
+    Ok(match length > most {
         true => Received::End(kept.split_off(kept.len().saturating_sub(END_KEPT))),
         false => Received::Whole(kept),
     })

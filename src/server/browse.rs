@@ -25,7 +25,7 @@ const RULES_LINKED: usize = 12;
 #[template(path = "browse.html")]
 struct Browse {
     fields: Fields,
-    /// Of the fields that could be read.
+    /// Made from the fields that had no error.
     filter: Filter,
     rules: Vec<String>,
     entries: Vec<Entry>,

@@ -40,7 +40,7 @@ struct Detail {
 struct Part {
     count: u64,
     title: String,
-    /// Its own entry.
+    /// The id of the part's own entry, if it has one.
     id: Option<i64>,
 }
 
@@ -71,7 +71,7 @@ pub async fn page(
             (CACHE_CONTROL, "no-store".into()),
         ]
     });
-    // The run comes first, so that no submission waits for it to free the file.
+    // The object is run before the file is locked, so that no submission has to wait for the run.
     let mut detail = blocking(move || {
         Ok(Detail {
             rle: entry.rle()?,
@@ -120,7 +120,7 @@ pub async fn picture(
 ) -> Result<Response, Refusal> {
     let entry = site.entry(&id).await?;
     let fields = Fields::of_query(query);
-    // Another catalogue at the same address has another object under this id.
+    // An id alone is not safe to cache: another catalogue at this address would have another object under it.
     let names_the_object = fields.value("of") == animation::digest(&entry);
     let caching = if names_the_object {
         "max-age=86400"

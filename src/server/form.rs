@@ -11,30 +11,30 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Redirect, Response};
 
 use super::body::{BODY_LIMIT, Received, receive, too_long};
+use super::draft::{Draft, FILLED};
 use super::fields::Fields;
 use super::outcome::Outcome;
-use super::pages::html;
+use super::pages::{html, rule_title};
 use super::refusal::Refusal;
 use super::site::{LIMITS, Site, Ticket};
-use crate::analysis::Limits;
-use crate::catalogue::{Label, Offer, Pasted, Verified};
-use crate::error::Error;
-use crate::rule::Rule;
+use super::token::is_pass;
+use crate::analysis::{Limits, common_name, counted};
+use crate::catalogue::{Added, Entry, Label, Offer, Verified};
+use crate::error::Result;
 use crate::view::grouped;
 
 const TYPED: [&str; 5] = ["pattern", "rule", "name", "discoverer", "note"];
-const MOST_OFFERS: usize = 12;
 
-/// Besides what is typed, it has these fields:
-/// - `ticket`, which is new each time that the form is shown, and so marks a double click.
-/// - `reviewed`, the checksum of a pattern whose author and notices the visitor has been shown.
-/// - `object`, the apgcode on an offer's button, which takes the pattern's place.
+/// Its hidden fields are those of a [`Draft`], and `ticket`. That is new each time the form is shown, so two
+/// requests with the same ticket are a double click.
 #[derive(Template)]
 #[template(path = "submit.html")]
 struct Form {
     fields: Fields,
-    /// The messages ask the visitor to look, and nothing is wrong.
-    is_review: bool,
+    /// The object that would be added, on the review page.
+    reviewed: Option<Verified>,
+    /// The entry that the object already has.
+    known: Option<Entry>,
     offers: Vec<Offer>,
     wants_token: bool,
     limits: Limits,
@@ -51,14 +51,19 @@ pub async fn submit(
     headers: HeaderMap,
     body: Body,
 ) -> Result<Response, Refusal> {
-    let (fields, is_whole) = match receive(body).await? {
+    let (mut fields, is_whole) = match receive(body).await? {
         Received::Whole(bytes) => (Fields::parse(&bytes), true),
         Received::End(bytes) => (Fields::parse(&bytes), false),
     };
     let length: usize = TYPED.iter().map(|key| fields.value(key).len()).sum();
     let ticket = (!fields.value("ticket").is_empty()).then(|| Ticket::of(fields.value("ticket")));
     let admitted = site.admit(client, &headers, fields.value("token").trim());
-    let mut form = Form::new(&site, fields);
+    if admitted.is_ok() {
+        fields.set("token", site.pass());
+    } else if !is_pass(fields.value("token")) {
+        fields.set("token", "");
+    }
+    let form = Form::new(&site, fields);
     if let Err(refusal) = admitted {
         return Ok(form.refused(refusal));
     }
@@ -70,15 +75,7 @@ pub async fn submit(
         return Ok(form.refused(refusal));
     }
     let unchanged = Form::new(&site, form.fields.clone());
-    let answer = site.run(move |site| {
-        let Some((verified, given)) = form.check() else {
-            return Ok(form.sent_back());
-        };
-        let added = site.record(verified, ticket)?;
-        let id = added.entry.id;
-        let cookie = [(SET_COOKIE, Outcome::of(&added, &given).cookie(id))];
-        Ok((cookie, Redirect::to(&format!("/entries/{id}"))).into_response())
-    });
+    let answer = site.run(move |site| form.answer(site, ticket));
     Ok(answer.await.unwrap_or_else(|refusal| unchanged.refused(refusal)))
 }
 
@@ -87,7 +84,8 @@ impl Form {
         fields.set("ticket", format!("{:032x}", rand::random::<u128>()));
         Self {
             fields,
-            is_review: false,
+            reviewed: None,
+            known: None,
             offers: Vec::new(),
             wants_token: site.wants_token(),
             limits: LIMITS,
@@ -95,21 +93,40 @@ impl Form {
         }
     }
 
-    /// The page may hold the token.
-    fn uncached(&self) -> impl IntoResponse + use<> {
-        ([(CACHE_CONTROL, "no-store")], html(self))
-    }
-
-    fn sent_back(&self) -> Response {
-        let status = if self.is_review {
-            StatusCode::UNPROCESSABLE_ENTITY
-        } else {
-            StatusCode::BAD_REQUEST
+    /// Stores the object and leads to its page, or else sends the form back.
+    fn answer(mut self, site: &Site, ticket: Option<Ticket>) -> Result<Response> {
+        let draft = match Draft::read(&mut self.fields) {
+            Ok(draft) => draft,
+            Err(offers) => {
+                self.offers = offers;
+                return Ok((StatusCode::BAD_REQUEST, self.page()).into_response());
+            }
         };
-        (status, self.uncached()).into_response()
+        let verified = draft.verified.clone();
+        let Added { entry, is_new } = if !draft.needs_review {
+            site.record(verified, ticket)?
+        } else if let Some(entry) = site.find(&verified)? {
+            Added { entry, is_new: false }
+        } else {
+            draft.show_for_review(&mut self.fields);
+            self.reviewed = Some(verified);
+            return Ok((StatusCode::UNPROCESSABLE_ENTITY, self.page()).into_response());
+        };
+        if !is_new && draft.show_unsaved(&entry, &mut self.fields) {
+            self.known = Some(entry);
+            return Ok((StatusCode::CONFLICT, self.page()).into_response());
+        }
+        let outcome = if is_new { Outcome::New } else { Outcome::Known };
+        let cookie = [(SET_COOKIE, outcome.cookie(entry.id))];
+        Ok((cookie, Redirect::to(&format!("/entries/{}", entry.id))).into_response())
     }
 
-    fn refused(mut self, refusal: Refusal) -> Response {
+    /// The browser must be allowed to keep it. Otherwise Back shows an error page, and the text is lost.
+    fn page(&self) -> impl IntoResponse + use<> {
+        ([(CACHE_CONTROL, "private")], html(self))
+    }
+
+    fn refused(mut self, mut refusal: Refusal) -> Response {
         let key = match refusal.status {
             StatusCode::UNAUTHORIZED => "token",
             StatusCode::PAYLOAD_TOO_LARGE => "pattern",
@@ -117,98 +134,10 @@ impl Form {
         };
         if key == "token" {
             self.fields.set("token", "");
+            // Chromium keeps no page that has the status 401.
+            refusal.status = StatusCode::FORBIDDEN;
         }
         self.fields.say(key, &refusal.message);
-        refusal.respond(self.uncached())
-    }
-
-    /// Says an error beside its field.
-    fn beside<T>(&mut self, key: &'static str, result: Result<T, Error>) -> Option<T> {
-        result.map_err(|error| self.fields.say(key, error)).ok()
-    }
-
-    /// The object and the label that it was given, or else the form has messages to go back with.
-    fn check(&mut self) -> Option<(Verified, Label)> {
-        let pasted = self.pasted();
-        let typed = self.label();
-        let (pasted, typed) = (pasted?, typed?);
-        let checksum = format!("{:08x}", crc32fast::hash(self.fields.value("pattern").as_bytes()));
-        let is_reviewed = self.fields.value("reviewed") == checksum;
-        let filled = if is_reviewed {
-            typed.clone()
-        } else {
-            pasted.filled(typed.clone())
-        };
-        // No one can change an entry from here, so a visitor sees whom it would credit, and what it would leave out.
-        let needs_review = !is_reviewed
-            && (filled.discoverer != typed.discoverer
-                || filled.cleaned().is_err()
-                || !pasted.notices.is_empty());
-        let label = if needs_review { &typed } else { &filled };
-        match pasted.submission(label.clone()).verify(LIMITS) {
-            Ok(verified) if !needs_review => return Some((verified, filled)),
-            Ok(_) => {
-                self.fields.set("reviewed", checksum);
-                self.review(&pasted, &typed, filled);
-            }
-            Err(rejection) => {
-                self.fields.say("pattern", rejection.error);
-                self.offers = rejection.offers;
-                // One that the library has no name for is the likelier discovery.
-                self.offers.sort_by_key(|offer| offer.name.is_some());
-                self.offers.truncate(MOST_OFFERS);
-            }
-        }
-        None
-    }
-
-    fn pasted(&mut self) -> Option<Pasted> {
-        let rule = Some(self.fields.value("rule").trim()).filter(|rule| !rule.is_empty());
-        let rule = self.beside("rule", rule.map(str::parse::<Rule>).transpose())?;
-        let pasted = Pasted::read(self.fields.value("pattern"), rule);
-        let pasted = pasted.and_then(|pasted| match self.fields.value("object") {
-            "" => Ok(pasted),
-            apgcode => Pasted::read(apgcode, Some(pasted.rule)),
-        });
-        self.beside("pattern", pasted)
-    }
-
-    fn label(&mut self) -> Option<Label> {
-        let mut label = Label::default();
-        let mut is_sound = true;
-        for key in ["name", "discoverer", "note"] {
-            let mut tried = label.clone();
-            *match key {
-                "name" => &mut tried.name,
-                "discoverer" => &mut tried.discoverer,
-                _ => &mut tried.note,
-            } = self.fields.value(key).into();
-            match self.beside(key, tried.cleaned()) {
-                Some(cleaned) => label = cleaned,
-                None => is_sound = false,
-            }
-        }
-        is_sound.then_some(label)
-    }
-
-    fn review(&mut self, pasted: &Pasted, typed: &Label, filled: Label) {
-        self.is_review = true;
-        if !pasted.notices.is_empty() {
-            let notices: Vec<_> = pasted.notices.iter().map(ToString::to_string).collect();
-            self.fields
-                .say("pattern", notices.join("; ").replace("the pattern: ", ""));
-        }
-        for (key, typed, filled) in [
-            ("name", &typed.name, filled.name),
-            ("discoverer", &typed.discoverer, filled.discoverer),
-        ] {
-            if filled != *typed {
-                self.fields.set(key, filled);
-                self.fields.say(
-                    key,
-                    "taken from the pattern's text; keep it, change it or clear it",
-                );
-            }
-        }
+        refusal.respond(self.page())
     }
 }

@@ -5,7 +5,6 @@ use std::net::{IpAddr, Ipv6Addr};
 use std::time::{Duration, Instant};
 
 use axum::http::{HeaderMap, StatusCode};
-use subtle::ConstantTimeEq;
 
 use super::refusal::Refusal;
 
@@ -58,7 +57,7 @@ pub fn bearer_token(headers: &HeaderMap) -> &str {
     }
 }
 
-/// Any page that the operator visits could otherwise post to a server on their own loopback.
+/// Refuses a post from another site's page. Otherwise any page that the operator visits could submit here.
 pub fn check_origin(headers: &HeaderMap) -> Result<(), Refusal> {
     let is_ours = match (header(headers, "sec-fetch-site"), header(headers, "origin")) {
         (Some(site), _) => site == "same-origin" || site == "none",
@@ -73,14 +72,4 @@ pub fn check_origin(headers: &HeaderMap) -> Result<(), Refusal> {
             "another site's page may not submit here",
         ))
     }
-}
-
-pub fn check_token(wanted: Option<&str>, shown: &str) -> Result<(), Refusal> {
-    let why = match wanted {
-        None => return Ok(()),
-        Some(wanted) if wanted.as_bytes().ct_eq(shown.as_bytes()).into() => return Ok(()),
-        Some(_) if shown.is_empty() => "this catalogue takes submissions only with a token; ask its operator",
-        Some(_) => "the token is wrong",
-    };
-    Err(Refusal::new(StatusCode::UNAUTHORIZED, why))
 }

@@ -4,15 +4,18 @@ mod animation;
 mod api;
 mod body;
 mod browse;
+mod draft;
 mod entry;
 mod fields;
 mod form;
 mod gate;
+mod hosts;
 mod options;
 mod outcome;
 mod pages;
 mod refusal;
 mod site;
+mod token;
 
 use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
@@ -21,19 +24,22 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::http::{HeaderValue, header};
-use axum::middleware::map_response;
+use axum::middleware::{from_fn_with_state, map_response};
 use axum::response::Response;
 use axum::routing::get;
 
 #[cfg(feature = "internals")]
 pub use gate::Allowance;
+pub use hosts::{Host, Hosts};
 pub use options::Options;
 use site::Site;
+#[cfg(feature = "internals")]
+pub use token::Token;
 
-use crate::catalogue::API_PATH;
+use crate::catalogue::{CENSUSES_PATH, ENTRIES_PATH};
 use crate::error::{Error, Result};
 
-/// The pages have no scripts, so none may run, whatever a name or a note manages to smuggle in.
+/// The pages have no scripts, so the browser is told to run none, even if one gets in through a name or a note.
 const POLICY: &str = "default-src 'none'; img-src 'self'; style-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'";
 
 /// Listening, but not yet answering.
@@ -83,19 +89,24 @@ impl Server {
 }
 
 fn routes(site: Site) -> Router {
+    let hosts = Arc::clone(&site.hosts);
     Router::new()
         .route("/", get(browse::page))
         .route("/submit", get(form::page).post(form::submit))
         .route("/entries/{id}", get(entry::page))
         .route("/entries/{id}/pattern.rle", get(entry::download))
         .route("/entries/{id}/picture.gif", get(entry::picture))
-        .route("/style.css", get(pages::style))
-        .route("/icon.svg", get(pages::icon))
-        .route(API_PATH, get(api::list).post(api::submit))
-        .route(&format!("{API_PATH}/{{id}}"), get(api::entry))
+        .route(ENTRIES_PATH, get(api::list).post(api::submit))
+        .route(&format!("{ENTRIES_PATH}/{{id}}"), get(api::entry))
+        .route(CENSUSES_PATH, get(api::list_censuses).post(api::submit_census))
+        .route(&format!("{CENSUSES_PATH}/{{id}}"), get(api::census))
         .route("/api/v1/limits", get(api::limits))
         .fallback(pages::missing)
         .method_not_allowed_fallback(pages::wrong_method)
+        .layer(from_fn_with_state(hosts, pages::refuse_other_hosts))
+        // These come after that check, because the page that refuses a host uses them.
+        .route("/style.css", get(pages::style).fallback(pages::wrong_method))
+        .route("/icon.svg", get(pages::icon).fallback(pages::wrong_method))
         .layer(map_response(with_policy))
         .with_state(Arc::new(site))
 }

@@ -3,9 +3,12 @@
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
+use super::hosts::Hosts;
+
 pub struct Options {
     pub catalogue: PathBuf,
     pub address: SocketAddr,
+    pub hosts: Hosts,
     /// What a client must show to write.
     pub token: Option<String>,
     /// Submissions a minute from one address.

@@ -1,11 +1,17 @@
-//! What the pages share, and the small ones. Askama escapes everything that they are given.
+//! Helpers for the pages, the static files and the error pages. Askama escapes all text in a page.
+
+use std::sync::Arc;
 
 use askama::Template;
+use axum::extract::{Request, State};
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::http::{StatusCode, Uri};
+use axum::middleware::Next;
 use axum::response::{Html, IntoResponse, Response};
 
 use super::api::JsonRefusal;
+use super::body::discard;
+use super::hosts::Hosts;
 use super::refusal::Refusal;
 use crate::analysis::Object;
 use crate::rule::PRESETS;
@@ -98,6 +104,18 @@ pub async fn wrong_method(uri: Uri) -> Response {
     )
 }
 
+pub async fn refuse_other_hosts(State(hosts): State<Arc<Hosts>>, request: Request, next: Next) -> Response {
+    match hosts.check(&request) {
+        Ok(()) => next.run(request).await,
+        Err(refusal) => {
+            let (head, body) = request.into_parts();
+            discard(body).await;
+            in_format_of(&head.uri, refusal)
+        }
+    }
+}
+
+/// JSON for the API, and a page for the rest.
 fn in_format_of(uri: &Uri, refusal: Refusal) -> Response {
     if uri.path().starts_with("/api/") {
         JsonRefusal(refusal).into_response()

@@ -10,11 +10,13 @@ use axum::http::{HeaderMap, StatusCode};
 use sha2::{Digest, Sha256};
 use tokio::sync::{RwLock, Semaphore};
 
-use super::gate::{Allowance, check_origin, check_token};
+use super::gate::{Allowance, check_origin};
+use super::hosts::Hosts;
 use super::options::Options;
 use super::refusal::Refusal;
+use super::token::Token;
 use crate::analysis::Limits;
-use crate::catalogue::{self, Added, Catalogue, Entry, Verified};
+use crate::catalogue::{self, Added, Catalogue, Counts, Entry, Verified};
 use crate::error::{Error, Result};
 use crate::rule::with_table_limit;
 
@@ -33,7 +35,7 @@ const QUEUE: usize = 256;
 /// How many of the latest new entries are remembered with the form that brought them.
 const TICKETS: usize = 1024;
 
-/// Stands for one showing of the form.
+/// Identifies one copy of the form, so that a double click can be recognised.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Ticket([u8; 32]);
 
@@ -53,7 +55,8 @@ pub struct Site {
     /// Readers and the writer exclude each other. SQLite waits by polling, so a stream of submissions would
     /// starve the pages; this lock is fair.
     file_lock: RwLock<()>,
-    token: Option<String>,
+    pub hosts: Arc<Hosts>,
+    token: Option<Token>,
     pub rate: u32,
     allowance: Mutex<Allowance>,
     queue: Semaphore,
@@ -64,7 +67,7 @@ pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// A panic rolls its transaction back, so what a poisoned lock guards is still sound.
+/// Ignores poisoning. A panic rolls its transaction back, so the guarded value is still sound.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -81,6 +84,7 @@ impl Site {
     pub fn open(
         Options {
             catalogue: path,
+            hosts,
             token,
             rate,
             ..
@@ -99,7 +103,8 @@ impl Site {
             path,
             idle_readers: Mutex::default(),
             file_lock: RwLock::default(),
-            token,
+            hosts: Arc::new(hosts),
+            token: token.map(Token::new),
             rate,
             allowance: Mutex::new(Allowance::per_minute(rate)),
             queue: Semaphore::new(QUEUE),
@@ -111,22 +116,37 @@ impl Site {
         self.token.is_some()
     }
 
+    /// What a form holds in place of the token, once the visitor has shown that.
+    pub fn pass(&self) -> String {
+        (self.token.as_ref()).map_or(String::new(), |token| token.pass(Instant::now()))
+    }
+
     pub async fn read<T: Send + 'static>(
         self: Arc<Self>,
         read: impl FnOnce(&Catalogue) -> Result<T> + Send + 'static,
     ) -> Result<T, Refusal> {
-        blocking(move || {
-            let _reading = self.file_lock.blocking_read();
-            let idle = lock(&self.idle_readers)
-                .pop()
-                .filter(|reader| !reader.is_outdated());
-            let open = || Catalogue::to_read(&self.path).map_err(operators_fault);
-            let reader = idle.map_or_else(open, Ok)?;
-            let result = read(&reader);
-            lock(&self.idle_readers).push(reader);
-            result
+        blocking(move || self.read_blocking(read)).await
+    }
+
+    fn read_blocking<T>(&self, read: impl FnOnce(&Catalogue) -> Result<T>) -> Result<T> {
+        let _reading = self.file_lock.blocking_read();
+        let idle = lock(&self.idle_readers)
+            .pop()
+            .filter(|reader| !reader.is_outdated());
+        let open = || Catalogue::to_read(&self.path).map_err(operators_fault);
+        let reader = idle.map_or_else(open, Ok)?;
+        let result = read(&reader);
+        lock(&self.idle_readers).push(reader);
+        result
+    }
+
+    fn write_blocking<T>(&self, write: impl FnOnce(&mut Catalogue) -> Result<T>) -> Result<T> {
+        let _writing = self.file_lock.blocking_write();
+        let mut slot = lock(&self.writer);
+        write(match &mut *slot {
+            Some(writer) => writer,
+            None => slot.insert(Catalogue::open(&self.path).map_err(operators_fault)?),
         })
-        .await
     }
 
     /// `id` is a piece of a URL.
@@ -154,7 +174,7 @@ impl Site {
                     ..Refusal::new(StatusCode::TOO_MANY_REQUESTS, why)
                 }
             })?;
-        check_token(self.token.as_deref(), token)
+        (self.token.as_ref()).map_or(Ok(()), |wanted| wanted.check(token, Instant::now()))
     }
 
     /// Waits for a core, and has `work` read, run and [record](Self::record) a submission.
@@ -183,30 +203,36 @@ impl Site {
         .await
     }
 
-    /// Returns when the entry is on the disk. It is still new to a form that is sent twice, as by a double click.
+    /// The entry that an object already has. It blocks, so call it inside [`Self::run`].
+    pub fn find(&self, verified: &Verified) -> Result<Option<Entry>> {
+        self.read_blocking(|catalogue| catalogue.find(verified.rule(), &verified.object().apgcode))
+    }
+
+    /// Returns when the entry is on the disk. A double click sends a form twice, and both are told that it is new.
     pub fn record(&self, verified: Verified, ticket: Option<Ticket>) -> Result<Added> {
-        let _writing = self.file_lock.blocking_write();
-        let mut slot = lock(&self.writer);
-        let writer = match &mut *slot {
-            Some(writer) => writer,
-            None => slot.insert(Catalogue::open(&self.path).map_err(operators_fault)?),
-        };
-        let given = verified.label().clone();
-        let mut added = writer.record(&[verified])?.remove(0);
-        if let Some(pair) = ticket.map(|ticket| (ticket, added.entry.id)) {
-            let mut tickets = lock(&self.tickets);
-            if added.is_new {
-                tickets.push_front(pair);
-                tickets.truncate(TICKETS);
+        self.write_blocking(|catalogue| {
+            let given = verified.label().clone();
+            let mut added = catalogue.record(&[verified])?.remove(0);
+            if let Some(pair) = ticket.map(|ticket| (ticket, added.entry.id)) {
+                let mut tickets = lock(&self.tickets);
+                if added.is_new {
+                    tickets.push_front(pair);
+                    tickets.truncate(TICKETS);
+                }
+                // After the Back button the same form can come with another label, which is not saved.
+                added.is_new |= tickets.contains(&pair) && added.entry.label == given;
             }
-            // After the Back button the same form can come with another label, which is not saved.
-            added.is_new |= tickets.contains(&pair) && added.entry.label == given;
-        }
-        Ok(added)
+            Ok(added)
+        })
+    }
+
+    /// Returns whether the census was kept.
+    pub fn record_census(&self, counts: &Counts) -> Result<bool> {
+        self.write_blocking(|catalogue| catalogue.record_census(counts, !self.wants_token()))
     }
 }
 
-/// An error of the kind `Input` would be shown to the visitor, with the file's name.
+/// Makes an error the server's own. One of the kind `Input` would show the visitor the file's name.
 fn operators_fault(error: Error) -> Error {
     Error::failed(error.to_string())
 }

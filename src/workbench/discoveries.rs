@@ -171,12 +171,11 @@ impl Discoveries {
         let path = self.catalogue.clone();
         self.jobs.start(move || {
             let tally = client.pull(&mut Catalogue::to_change(&path)?, &Filter::default(), |_, _| {})?;
-            Ok(Event::Pulled(format!(
-                "From {server}: {} new, {} already known, {} refused.",
-                tally.new,
-                tally.known,
-                tally.refused.len()
-            )))
+            let notice = tally
+                .notice()
+                .map(|notice| format!("; {notice}"))
+                .unwrap_or_default();
+            Ok(Event::Pulled(format!("From {server}: {tally}{notice}.")))
         });
         Ok(())
     }

@@ -2,25 +2,28 @@
 
 use std::ops::Range;
 
-use dihedra::internals::catalogue::{Counts, LOCAL_LIMITS};
+use dihedra::internals::catalogue::{Counts, LOCAL_LIMITS, Soups};
 use serde_json::{Value, json};
 
 use super::{Home, by, classic};
 
-fn seen(home: &Home, name: &str) -> Value {
+pub fn seen(home: &Home, name: &str) -> Value {
     home.json(&["catalogue", "show", name])["seen"].take()
 }
 
 /// Adds a census that saw two blocks in each soup, and gives the block's count, soups and searches.
-fn add(home: &Home, source: &str, soups: &[Range<i64>]) -> [u64; 3] {
+pub fn add(home: &Home, source: &str, soups: &[Range<i64>]) -> [u64; 3] {
     let counts = Counts {
-        rule: "B3/S23".into(),
-        source: source.into(),
-        soups: soups.to_vec(),
-        objects: vec![(
+        soups: Soups {
+            rule: "B3/S23".into(),
+            source: source.into(),
+            numbers: soups.to_vec(),
+        },
+        objects: [(
             "xs4_33".into(),
             soups.iter().map(|soups| 2 * (soups.end - soups.start)).sum(),
-        )],
+        )]
+        .into(),
     };
     let mut catalogue = home.open();
     let block = classic("block", by("")).verify(LOCAL_LIMITS).unwrap();

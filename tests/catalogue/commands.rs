@@ -172,6 +172,28 @@ fn add_says_what_it_passed_over_and_edit_changes_it() {
 }
 
 #[test]
+fn a_saved_entry_is_added_elsewhere_with_its_note() {
+    let [home, other] = [(); 2].map(|()| Home::new());
+    home.run(&[
+        "catalogue",
+        "add",
+        "xq4_153",
+        "--note",
+        "two\nlines",
+        "--by",
+        "me",
+    ]);
+    let file = home.0.path().join("saved.rle");
+    home.run(&["catalogue", "show", "1", "--out", file.to_str().unwrap()]);
+    other.run(&["catalogue", "add", file.to_str().unwrap()]);
+    assert_eq!(other.entries()[0].label, home.entries()[0].label);
+    assert_eq!(
+        home.json(&["catalogue", "add", "--pattern", "tub"])["entry"]["note"],
+        ""
+    );
+}
+
+#[test]
 fn the_flag_names_another_catalogue_and_merge_takes_it_in() {
     let home = with_glider();
     home.run(&[

@@ -8,7 +8,7 @@ use assert_cmd::assert::OutputAssertExt;
 use rusqlite::Connection;
 
 use super::journal::{killed, with_open_log};
-use super::{Home, VERSION_1, VERSION_2, is_root};
+use super::{Home, VERSION_1, VERSION_2, VERSION_3, is_root};
 
 /// The command, started by `wrapper`.
 fn wrapped(wrapper: &[&str], inner: &Command) -> Command {
@@ -70,6 +70,7 @@ fn closed_files() -> Vec<Home> {
         Home::with(VERSION_1),
         Home::with(VERSION_2),
         journalled_version_1(),
+        Home::with(VERSION_3),
     ]
 }
 

@@ -1,4 +1,5 @@
-use dihedra::internals::catalogue::{LOCAL_LIMITS, Label, Tally};
+use dihedra::internals::catalogue::{LOCAL_LIMITS, Label, Recipe, Tally};
+use dihedra::internals::grid::{Size, SoupSymmetry};
 
 use super::{Home, by, classic, numbered};
 
@@ -119,4 +120,42 @@ fn another_files_claims_are_not_believed() {
         ),
         ("xp2_7", 2, "\u{fffd}")
     );
+}
+
+#[test]
+fn one_soups_command_is_never_given_anothers_position() {
+    let label = |(seed, note): (Option<u64>, &str)| Label {
+        name: "tub".into(),
+        note: note.into(),
+        recipe: seed.map(|seed| Recipe {
+            seed,
+            size: Size::new(16, 16),
+            density: 0.5,
+            symmetry: SoupSymmetry::NONE,
+        }),
+        ..by("")
+    };
+    let seeded = "Its soup has it at (3, -4) in generation 50.";
+    let given = "Start 7 of a file has it at (0, 9) in generation 8.";
+    for (ours, theirs, expected) in [
+        ((Some(1), ""), (Some(2), seeded), (Some(1), "")),
+        ((Some(1), ""), (None, given), (Some(1), "")),
+        ((None, given), (Some(2), seeded), (None, given)),
+        ((Some(2), ""), (Some(2), seeded), (Some(2), seeded)),
+        ((None, seeded), (Some(2), seeded), (Some(2), seeded)),
+        ((None, ""), (Some(2), seeded), (Some(2), seeded)),
+        ((None, "mine"), (Some(2), seeded), (Some(2), "mine")),
+        ((Some(1), ""), (Some(2), "theirs"), (Some(1), "theirs")),
+    ] {
+        let [merged, added, other] = [ours, ours, theirs].map(|first| {
+            let home = Home::new();
+            home.open().add(&classic("tub", label(first))).unwrap();
+            home
+        });
+        merge(&merged, &other);
+        added.open().add(&classic("tub", label(theirs))).unwrap();
+        for home in [merged, added] {
+            assert_eq!(home.entries()[0].label, label(expected), "{ours:?} {theirs:?}");
+        }
+    }
 }

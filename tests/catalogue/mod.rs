@@ -1,6 +1,6 @@
 //! The catalogue: its file, its commands, and its server. Each test has a data folder of its own.
 
-mod censuses;
+pub mod censuses;
 mod commands;
 #[cfg(target_os = "linux")]
 mod confined;
@@ -27,6 +27,7 @@ const AWKWARD: &str = "<b id=\"x\">&'; DROP TABLE entries;--\u{1b}[2J\u{202e}\nx
 
 const VERSION_1: &[u8] = include_bytes!("../fixtures/catalogue-1.sqlite");
 const VERSION_2: &[u8] = include_bytes!("../fixtures/catalogue-2.sqlite");
+const VERSION_3: &[u8] = include_bytes!("../fixtures/catalogue-3.sqlite");
 
 pub struct Home(TempDir);
 

@@ -4,7 +4,7 @@ use dihedra::internals::catalogue::{Catalogue, Entry, Filter, Label, Order};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
-use super::{AWKWARD, Home, VERSION_1, by, classic, numbered};
+use super::{AWKWARD, Home, VERSION_1, VERSION_2, by, classic, numbered};
 
 fn found(catalogue: &Catalogue, text: &str) -> Vec<i64> {
     let filter = Filter {
@@ -55,6 +55,8 @@ fn words_are_found_in_any_order_case_and_accents() {
         ("GLID first", &[3]),
         ("glider zoe", &[]),
         ("宇宙", &[3]),
+        // This sounds the same.
+        ("雨宙", &[]),
         ("xp2_", &[5]),
         ("xp_", &[]),
         // None of these is an operator.
@@ -68,6 +70,39 @@ fn words_are_found_in_any_order_case_and_accents() {
         assert_eq!(found(&catalogue, text), ids, "{text}");
     }
     assert_eq!(found(&catalogue, &"a ".repeat(500)), [0; 0]);
+}
+
+#[test]
+fn letters_are_folded_in_every_alphabet_and_in_files_of_every_version() {
+    let names = [
+        ("Søren", "soren SØREN øre"),
+        ("Łukasz", "lukasz łuk"),
+        ("Straße", "strasse STRAẞE"),
+        ("Καλημέρα", "καλημερα ΚΑΛΗΜΕΡΑ λημε"),
+        ("ΟΔΟΣ", "οδός"),
+        ("Ærø Œuvre", "aero oeuvre"),
+        ("Đorđe", "dorde"),
+        ("Yıldız İz", "YILDIZ"),
+        ("Nguyễn", "nguyen"),
+        ("Ёлка", "елка"),
+        ("שָׁלוֹם", "שלום"),
+        ("ﬁｓｈ", "fish"),
+        ("Bjorn", "Bjørn"),
+    ];
+    for stored in [VERSION_1, VERSION_2, &[]] {
+        let home = Home::with(stored);
+        if stored.is_empty() {
+            home.open().add(&classic("tub", by(""))).unwrap();
+        }
+        for (name, texts) in names {
+            home.sql(&format!("UPDATE entries SET discoverer = '{name}' WHERE id = 1"));
+            let catalogue = Catalogue::to_read(&home.file()).unwrap();
+            for text in texts.split(' ').chain([name]) {
+                assert_eq!(found(&catalogue, text), [1], "{text}");
+            }
+        }
+        assert_eq!(found(&home.open(), "BJØRN"), [1]);
+    }
 }
 
 #[test]
@@ -92,7 +127,7 @@ fn any_part_of_an_entrys_text_still_finds_it() {
 }
 
 #[test]
-fn the_index_follows_every_change() {
+fn a_search_follows_every_change() {
     let (home, mut catalogue) = filled();
     catalogue
         .relabel(1, |label| label.name = "Brûlée".into())
@@ -106,7 +141,6 @@ fn the_index_follows_every_change() {
         ["eclair", "brulee", "finder first", "naive", "chloe"].map(|text| found(&catalogue, text)),
         [vec![], vec![1], vec![], vec![2], vec![6]]
     );
-    home.sql("INSERT INTO entry_words (entry_words, rank) VALUES ('integrity-check', 1)");
 }
 
 #[test]

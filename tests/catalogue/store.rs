@@ -4,7 +4,7 @@ use dihedra::internals::error::ErrorKind;
 use dihedra::internals::grid::{Point, Size, SoupSymmetry};
 use dihedra::internals::rule::Rule;
 
-use super::{AWKWARD, Home, VERSION_1, VERSION_2, by, classic, numbered};
+use super::{AWKWARD, Home, VERSION_1, VERSION_2, VERSION_3, by, classic, numbered};
 
 #[test]
 fn another_phase_or_orientation_is_the_same_entry_and_keeps_its_credit() {
@@ -116,6 +116,7 @@ fn filters_and_orders_pick_the_right_entries() {
         ("order=longest&rule=23/3", "glider pulsar toad block"),
         ("order=smallest&kind=oscillator", "toad pulsar"),
         ("order=largest&period=1", "moon block"),
+        ("period=4,096", ""),
         ("q=GLID", "glider"),
         ("q=xp2_", "toad"),
         ("q=%25", "block"),
@@ -252,6 +253,27 @@ fn a_version_2_file_always_opens() {
         shown.contains(" --symmetry D2_+1\nseen: 8 times in 20 soups, from 1 search\n"),
         "{shown}"
     );
+    assert!(home.open().add(&classic("lwss", by(""))).unwrap().is_new);
+}
+
+#[test]
+fn a_version_3_file_always_opens() {
+    let home = Home::with(VERSION_3);
+    let older = Home::with(VERSION_2).entries();
+    assert_eq!(home.entries()[..older.len()], older);
+    assert_eq!(
+        home.json(&["catalogue", "list", "--search", "soren"])[0]["discoverer"],
+        "Søren"
+    );
+    let (_, censuses) = home.open().census_page(&Filter::default(), 9).unwrap();
+    assert_eq!(
+        censuses
+            .iter()
+            .map(|census| census.is_anonymous)
+            .collect::<Vec<_>>(),
+        [false, true]
+    );
+    assert_eq!(home.json(&["catalogue", "show", "block"])["seen"]["soups"], 40);
     assert!(home.open().add(&classic("lwss", by(""))).unwrap().is_new);
 }
 

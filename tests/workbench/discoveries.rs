@@ -111,15 +111,19 @@ fn a_pull_brings_a_servers_entries_into_the_open_list() {
     for name in ["glider", "beehive"] {
         operator.open().add(&classic(name, by("a tester"))).unwrap();
     }
+    crate::catalogue::censuses::add(&operator, "a", &[0..5, 7..9]);
     let server = Served::new(&operator, &[]);
     let mut desk = Desk::open(BLANK);
     desk.does([Show(Dialog::Catalogue)]);
-    for tally in ["2 new, 0 already known", "0 new, 2 already known"] {
+    for tally in [
+        "3 new, 0 already known, and the sightings of 1 census.",
+        "0 new, 3 already known.",
+    ] {
         assert!(desk.does([Pull(server.url.clone())]).notice().contains(tally));
-        assert_eq!(desk.bench.discoveries().page().entries.len(), 2);
+        assert_eq!(desk.bench.discoveries().page().entries.len(), 3);
     }
     desk.refuses(Pull(format!("{}/nothing-here", server.url)), "127.0.0.1");
-    assert_eq!(desk.bench.discoveries().page().entries.len(), 2);
+    assert_eq!(desk.bench.discoveries().page().entries.len(), 3);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use std::time::{Duration, Instant};
 
-use dihedra::internals::server::Allowance;
+use dihedra::internals::server::{Allowance, Token};
 use serde_json::{Value, json};
 
 use super::{Home, Served, agent};
@@ -127,7 +127,7 @@ fn past_a_limit_the_refusal_names_it() {
         ),
         (
             json!({ "pattern": "56o$56o!", "rule": "B36/S125" }).to_string(),
-            "too large to check",
+            "had not repeated by generation 1,343",
         ),
         (
             json!({ "pattern": "2o$o!", "rule": "B1/S1" }).to_string(),
@@ -184,7 +184,7 @@ fn a_token_guards_writing_and_not_reading() {
         .post(server.at("/submit"))
         .send("pattern=3o!&token=other")
         .unwrap();
-    assert_eq!(form.status(), 401);
+    assert_eq!(form.status(), 403);
     assert_eq!(server.get("/api/v1/entries").1["total"], 0);
     assert_eq!(
         server.post(&blinker, &[("Authorization", "Bearer test-token")]).0,
@@ -203,6 +203,20 @@ fn a_token_guards_writing_and_not_reading() {
     }
     // An empty token must not quietly mean an open server.
     home.fails(&["serve", "--port", "0", "--token", ""], 2, "a token is");
+}
+
+#[test]
+fn a_pass_stands_for_the_token_for_an_hour_or_two_on_one_server() {
+    let [token, restarted] = [(); 2].map(|()| Token::new("test-token".into()));
+    let start = Instant::now();
+    let pass = token.pass(start);
+    let works = |minutes: u64| {
+        token
+            .check(&pass, start + Duration::from_secs(60 * minutes))
+            .is_ok()
+    };
+    assert_eq!([0, 61, 121].map(works), [true, true, false]);
+    assert!(restarted.check(&pass, start).is_err());
 }
 
 #[test]
@@ -273,15 +287,19 @@ fn a_port_in_use_is_a_clear_failure() {
 }
 
 #[test]
-fn a_patterns_own_name_and_author_fill_the_blanks() {
+fn a_patterns_own_name_author_and_comments_fill_the_blanks() {
     let home = Home::new();
     let (_, added) = Served::new(&home, &[]).post(
-        json!({ "pattern": "#N slab\n#O finder\n2o$2o!", "name": "brick" }),
+        json!({ "pattern": "#N slab\n#O finder\n#C two\n#C lines\n2o$2o!", "name": "brick" }),
         &[],
     );
     assert_eq!(
-        [&added["entry"]["name"], &added["entry"]["discoverer"]],
-        ["brick", "finder"]
+        [
+            &added["entry"]["name"],
+            &added["entry"]["discoverer"],
+            &added["entry"]["note"]
+        ],
+        ["brick", "finder", "two\nlines"]
     );
 }
 
@@ -295,6 +313,26 @@ fn an_answer_tells_of_a_second_pattern() {
     assert_eq!(
         added["notices"],
         json!(["the pattern: a second pattern, from line 3, was not read"])
+    );
+}
+
+#[test]
+fn an_answer_tells_of_a_torus_and_of_comments_that_were_cut() {
+    let home = Home::new();
+    let server = Served::new(&home, &[]);
+    let pattern = format!("#C {}\nx = 3, y = 1, rule = B3/S23:T8,8\n3o!", "é".repeat(2001));
+    let (_, added) = server.post(json!({ "pattern": pattern }), &[]);
+    assert_eq!(added["entry"]["note"], "é".repeat(2000));
+    let notices = added["notices"].to_string();
+    assert!(
+        notices.contains("torus") && notices.contains("first 2000 characters"),
+        "{notices}"
+    );
+    let dying = json!({ "pattern": "x = 2, y = 1, rule = B3/S23:T2,8\n2o!" });
+    assert_refused(
+        server.post(dying, &[]),
+        400,
+        "dies at generation 1; the pattern is for a",
     );
 }
 

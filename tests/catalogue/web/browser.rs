@@ -8,6 +8,7 @@ pub const ENTER: char = '\u{e007}';
 /// A call that takes a selector waits for its element to be there.
 pub trait Browser {
     fn go(&self, url: &str);
+    fn back(&self);
     fn wait_for(&self, selector: &str);
     fn click(&self, selector: &str);
     fn clear(&self, selector: &str);

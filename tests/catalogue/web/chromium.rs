@@ -79,6 +79,10 @@ impl Browser for Chromium {
         self.wait(self.client.goto(url));
     }
 
+    fn back(&self) {
+        self.wait(self.client.back());
+    }
+
     fn wait_for(&self, selector: &str) {
         self.find(selector);
     }

@@ -8,7 +8,7 @@ use dihedra::internals::error::Result;
 use dihedra::internals::grid::Size;
 use serde_json::json;
 
-use super::super::{by, classic, numbered};
+use super::super::{by, censuses, classic, numbered};
 use super::{Home, Served};
 
 fn fill(home: &Home, count: u64) {
@@ -205,8 +205,8 @@ fn a_push_waits_out_the_rate_limit() {
     assert_eq!(names(&operator), names(&finder));
 }
 
-/// Pulls from a mock that gives these answers, one to a request.
-fn pull_from_mock(home: &Home, answers: Vec<(&'static str, String)>) -> Result<Tally> {
+/// A client of a mock that gives these answers, one to a request.
+fn client_of_mock(answers: Vec<(&'static str, String)>) -> Client {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let client = Client::new(&format!("http://{}", listener.local_addr().unwrap()), None).unwrap();
     std::thread::spawn(move || {
@@ -224,7 +224,33 @@ fn pull_from_mock(home: &Home, answers: Vec<(&'static str, String)>) -> Result<T
             .unwrap();
         }
     });
-    client.pull(&mut home.open(), &Filter::default(), |_, _| {})
+    client
+}
+
+fn pull_from_mock(home: &Home, answers: Vec<(&'static str, String)>) -> Result<Tally> {
+    client_of_mock(answers).pull(&mut home.open(), &Filter::default(), |_, _| {})
+}
+
+#[test]
+fn a_server_that_has_no_route_for_censuses_still_exchanges_entries() {
+    let [finder, reader] = [(); 2].map(|()| Home::new());
+    censuses::add(&finder, "a", &[0..5, 7..9]);
+    let answers = vec![
+        (
+            "200 OK",
+            json!({ "total": 1, "entries": [finder.entries()[0].to_json()] }).to_string(),
+        ),
+        (
+            "404 Not Found",
+            json!({ "error": "there is nothing at this address" }).to_string(),
+        ),
+    ];
+    let pushed = client_of_mock(answers.clone()).push(&finder.open(), &Filter::default(), |_, _| {});
+    for tally in [pushed, pull_from_mock(&reader, answers)].map(Result::unwrap) {
+        assert!(tally.total() == 1 && tally.refused.is_empty());
+        assert!(tally.notice().unwrap().contains("no sightings were carried"));
+    }
+    assert_eq!(reader.entries(), finder.entries());
 }
 
 #[test]
@@ -237,8 +263,13 @@ fn a_server_is_not_believed_either() {
         })
     };
     let page = json!({ "total": 2, "entries": [entry(1, "xq9_1"), entry(2, "xq9_33")] }).to_string();
-    let tally = pull_from_mock(&home, vec![("200 OK", page)]).unwrap();
-    assert_eq!(tally.to_string(), "1 new, 0 already known, 1 refused");
+    let census = json!({
+        "id": 1, "rule": "B3/S23", "source": "a", "soups": [[0, 9]], "anonymous": false, "objects": { "xs4_33": -1 },
+    });
+    let censuses = json!({ "total": 1, "censuses": [census] }).to_string();
+    let answers = [page, censuses, census.to_string()].map(|body| ("200 OK", body));
+    let tally = pull_from_mock(&home, answers.into()).unwrap();
+    assert_eq!(tally.to_string(), "1 new, 0 already known, 2 refused");
     assert_eq!(
         (&*home.entries()[0].object.apgcode, home.entries()[0].title()),
         ("xs4_33", "\u{fffd}[2J")

@@ -110,6 +110,10 @@ impl Browser for Firefox {
         self.call("Navigate", json!({ "url": url }));
     }
 
+    fn back(&self) {
+        self.call("Back", json!({}));
+    }
+
     fn wait_for(&self, selector: &str) {
         self.find(selector);
     }

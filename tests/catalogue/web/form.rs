@@ -23,6 +23,33 @@ impl Answer {
         tags.filter_map(|tag| tag.split_once(" value=\"")?.1.split('"').next())
             .collect()
     }
+
+    fn text_area(&self, name: &str) -> &str {
+        let (_, rest) = self.page.split_once(&format!(" name=\"{name}\"")).unwrap();
+        rest.split_once(">\n")
+            .unwrap()
+            .1
+            .split("</textarea>")
+            .next()
+            .unwrap()
+    }
+
+    /// Sends this page's form, with these fields changed.
+    fn send_again(&self, server: &Served, changes: &[(&str, &str)]) -> Self {
+        let inputs = "rule name discoverer reviewed filled-rule filled-name filled-discoverer filled-note";
+        let inputs = inputs.split(' ').map(|key| (key, self.values(key)[0]));
+        let areas = ["pattern", "note"].map(|key| (key, self.text_area(key)));
+        // The first value of a field counts.
+        send(
+            server,
+            &changes
+                .iter()
+                .copied()
+                .chain(inputs)
+                .chain(areas)
+                .collect::<Vec<_>>(),
+        )
+    }
 }
 
 fn send(server: &Served, fields: &[(&str, &str)]) -> Answer {
@@ -39,7 +66,6 @@ fn send(server: &Served, fields: &[(&str, &str)]) -> Answer {
             .header("Cookie", format!("a=b; {cookie}"));
         response = request.call().unwrap();
     }
-    assert_eq!(response.headers()["cache-control"], "no-store");
     let page = response.body_mut().read_to_string().unwrap();
     Answer { status, page }
 }
@@ -56,7 +82,7 @@ fn a_form_that_is_sent_twice_at_once_is_new_both_times() {
     });
     assert!(pages.iter().all(|page| page.contains("has been added")));
     assert!(click("other", "").contains("keeps the credit.</p>"));
-    assert!(click("one", "wiper").contains("The name that you gave it was not saved."));
+    assert!(click("one", "wiper").contains("this name was not saved"));
     assert!(!server.page("/entries/1?submitted=new").contains("has been added"));
     let tickets = [(); 2].map(|()| server.page("/submit"));
     assert_ne!(tickets[0], tickets[1]);
@@ -80,7 +106,7 @@ fn a_refusal_stands_beside_its_field_and_keeps_every_value() {
         ),
         ("pattern", &large, 413, "256 KiB"),
         ("pattern", &vast, 413, "too long even to be sent back"),
-        ("token", "guess", 401, "the token is wrong"),
+        ("token", "guess", 403, "the token is wrong"),
     ] {
         let fields = [
             ("pattern", "3o!"),
@@ -98,9 +124,11 @@ fn a_refusal_stands_beside_its_field_and_keeps_every_value() {
             answer.message(field)
         );
         assert_eq!(answer.page.matches("role=\"alert\"").count(), 1);
+        assert!(!answer.page.contains("test-token"));
         for (key, value) in fields {
             let is_kept = match key {
                 "pattern" | "note" => answer.page.contains(&format!(">\n{value}</textarea>")),
+                "token" => answer.values(key)[0].starts_with("pass "),
                 _ => answer.values(key) == [value],
             };
             assert_eq!(
@@ -117,10 +145,9 @@ fn a_refusal_stands_beside_its_field_and_keeps_every_value() {
 fn the_limit_is_on_the_text_and_not_on_its_escapes() {
     let home = Home::new();
     let pattern = format!("{}3o!", format!("#C {}\n", "$".repeat(96)).repeat(2000));
-    assert_eq!(
-        send(&Served::new(&home, &[]), &[("pattern", &pattern)]).status,
-        303
-    );
+    let server = Served::new(&home, &[]);
+    let review = send(&server, &[("pattern", &pattern)]);
+    assert_eq!(review.send_again(&server, &[]).status, 303);
 }
 
 #[test]
@@ -140,13 +167,20 @@ fn a_pattern_that_is_no_object_is_told_what_it_is() {
         (
             "56o$56o!",
             "B36/S125",
-            "too large to check: the pattern had not repeated by generation 1,343",
+            "no answer: the pattern had not repeated by generation 1,343",
             &[][..],
         ),
         (
             &rle("glider-gun"),
             "",
             "it grows for ever, by 5 cells every 30 generations",
+            &[],
+        ),
+        // The puffer train.
+        (
+            "3bo$4bo$o3bo$b4o4$o$b2o$2bo$2bo$bo3$3bo$4bo$o3bo$b4o!",
+            "",
+            "it grows for ever, by 440 cells every 140 generations",
             &[],
         ),
         ("4o!", "", "settles at generation 2 as still life", &["xs6_696"]),
@@ -168,19 +202,147 @@ fn a_pattern_that_is_no_object_is_told_what_it_is() {
         let message = answer.message("pattern");
         assert!(message.contains(why), "{message}");
         assert_eq!(answer.values("object"), offers);
-        assert!(!(message.contains("too large") && message.contains("is not a")));
+        assert!(!message.contains("too large"));
     }
-    // The object is under the pattern's rule, and does not take the pattern's name or author.
-    let pattern = "#N row\n#O someone\nx = 4, y = 1, rule = B36/S23\n4o!";
-    assert_eq!(
-        send(&server, &[("pattern", pattern), ("object", "xs6_696")]).status,
-        303
+    let acorn = send(&server, &[("pattern", &rle("acorn"))]);
+    assert!(
+        acorn
+            .message("pattern")
+            .ends_with("settles at generation 5206 into 139 objects")
     );
+    assert!(acorn.values("object").contains(&"xs4_33"));
+}
+
+#[test]
+fn an_offered_object_is_reviewed_and_takes_only_the_patterns_rule() {
+    let home = Home::new();
+    let server = Served::new(&home, &[]);
+    let pattern = "#N row\n#O someone\n#C four cells\nx = 4, y = 1, rule = B36/S23\n4o!";
+    let refused = send(
+        &server,
+        &[("pattern", pattern), ("name", "my row"), ("discoverer", "me")],
+    );
+    let review = refused.send_again(&server, &[("object", "xs6_696")]);
+    assert!(review.status == 422 && home.entries().is_empty());
+    assert!(
+        review
+            .message("name")
+            .contains("“my row” named the whole pattern")
+    );
+    assert_eq!(
+        text_of(&review.page, "object").unwrap(),
+        "still life of 6 cells under B36/S23 (HighLife)"
+    );
+    assert_eq!(
+        review.send_again(&server, &[("pattern", "3o!")]).values("rule"),
+        [""]
+    );
+    assert_eq!(review.send_again(&server, &[]).status, 303);
     let entry = &home.entries()[0];
     assert_eq!(
         (&*entry.rule.to_string(), &*entry.object.apgcode, &entry.label),
-        ("B36/S23", "xs6_696", &by(""))
+        ("B36/S23", "xs6_696", &by("me"))
     );
+}
+
+#[test]
+fn another_pattern_on_the_review_page_keeps_only_what_was_typed() {
+    let home = Home::new();
+    let server = Served::new(&home, &[]);
+    let first = send(
+        &server,
+        &[("pattern", "#N wiper\n#O someone\n#C two\n#C lines\n3o!")],
+    );
+    let label = |page: &Answer| {
+        assert_eq!(page.status, 422);
+        [
+            page.values("name")[0],
+            page.values("discoverer")[0],
+            page.text_area("note"),
+        ]
+        .map(String::from)
+    };
+    assert_eq!(label(&first), ["wiper", "someone", "two\nlines"]);
+    for (changes, expected) in [
+        (
+            &[("pattern", "#N slab\n#O another\n2o$2o!")][..],
+            ["slab", "another", ""],
+        ),
+        (&[("pattern", "2o$2o!"), ("note", "two\r\nlines")], ["", "", ""]),
+        (&[("pattern", "2o$2o!"), ("discoverer", "me")], ["", "me", ""]),
+    ] {
+        assert_eq!(label(&first.send_again(&server, changes)), expected);
+    }
+    // A refusal in between changes nothing about that.
+    let refused = first.send_again(&server, &[("pattern", "o!")]);
+    assert_eq!(
+        label(&refused.send_again(&server, &[("pattern", "2o$2o!")])),
+        ["", "", ""]
+    );
+    let pasted_again = refused.send_again(&server, &[("pattern", first.text_area("pattern"))]);
+    assert_eq!(label(&pasted_again), label(&first));
+    assert_eq!(first.send_again(&server, &[]).status, 303);
+    assert_eq!(home.entries()[0].label.note, "two\nlines");
+}
+
+#[test]
+fn a_torus_and_comments_that_a_note_replaces_are_shown_first() {
+    let home = Home::new();
+    let server = Served::new(&home, &[]);
+    for (pattern, status, said) in [
+        (
+            "x = 3, y = 1, rule = B3/S23:T8,8\n3o!",
+            422,
+            "torus, but objects are run on the infinite plane",
+        ),
+        (
+            "x = 2, y = 1, rule = B3/S23:T2,8\n2o!",
+            400,
+            "torus, but objects are run on the infinite plane",
+        ),
+        ("x = 3, y = 1, rule = B3/S23:T8*,8\n3o!", 400, "are not supported"),
+        (
+            "#C theirs\n3o!",
+            422,
+            "your note takes the place of the pattern's comments",
+        ),
+    ] {
+        let answer = send(&server, &[("pattern", pattern), ("note", "mine")]);
+        assert!(
+            answer.status == status && answer.message("pattern").contains(said),
+            "{}",
+            answer.page
+        );
+    }
+}
+
+#[test]
+fn a_known_objects_form_comes_back_with_its_text() {
+    let home = Home::new();
+    home.run(&["catalogue", "add", "xp2_7"]);
+    let before = home.entries();
+    let server = Served::new(&home, &[]);
+    let answer = send(
+        &server,
+        &[("pattern", "3o!"), ("name", "wiper"), ("note", "a long story")],
+    );
+    assert_eq!(
+        (answer.status, answer.values("name"), answer.text_area("note")),
+        (409, vec!["wiper"], "a long story")
+    );
+    assert_eq!(text_of(&answer.page, "known").unwrap(), "blinker");
+    // It is not offered for review as if it could be added.
+    let pasted = send(&server, &[("pattern", "#O someone\n#C a story\n3o!")]);
+    assert_eq!(
+        pasted.message("note"),
+        "the note in the pattern's text was not saved"
+    );
+    assert!(
+        send(&server, &[("pattern", "#O someone\n3o!")])
+            .page
+            .contains("keeps the credit")
+    );
+    assert_eq!(home.entries(), before);
 }
 
 #[test]
@@ -210,7 +372,12 @@ fn an_author_or_a_second_pattern_is_shown_before_anything_is_added() {
     assert!(home.entries().is_empty());
 
     // A field that the visitor then clears stays clear.
-    assert_eq!(send(&server, &[("pattern", pattern), reviewed]).status, 303);
+    assert_eq!(
+        review
+            .send_again(&server, &[("name", ""), ("discoverer", "")])
+            .status,
+        303
+    );
     assert_eq!(
         send(
             &server,

@@ -7,11 +7,13 @@ mod clients;
 #[cfg(target_os = "linux")]
 mod firefox;
 mod form;
+mod hosts;
 mod network;
 mod pages;
 mod pictures;
 #[cfg(target_os = "linux")]
 mod reverse_proxy;
+mod sightings;
 mod speed;
 mod visits;
 

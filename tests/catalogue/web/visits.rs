@@ -41,8 +41,8 @@ fn submit_a_glider(browser: &impl Browser, url: &str, server: &Served) {
     browser.follow("#run");
     assert!(browser.text("#pattern-message").ends_with("dies at generation 1"));
     assert_eq!(
-        browser.all("[name=pattern], [name=name], [name=token]", "value"),
-        json!(["\n2o!", "walker", "test-token"])
+        browser.all("[name=pattern], [name=name]", "value"),
+        json!(["\n2o!", "walker"])
     );
 
     browser.fill("pattern", "#O first-finder\nx = 3, y = 3\nbo$2bo$3o!");
@@ -78,23 +78,35 @@ fn submit_it_again(browser: &impl Browser) {
     browser.fill("note", "mine");
     browser.fill("token", "test-token");
     browser.follow("#run");
-    let status = browser.text("[role=status]");
-    assert!(
-        status.contains("already here") && status.ends_with("Your note was not saved."),
-        "{status}"
-    );
+    assert!(browser.text("[role=status]").contains("already here"));
+    browser.follow("#known");
+    browser.back();
+    assert_eq!(browser.all("[name=note]", "value"), json!(["mine"]));
+    browser.follow("#known");
     assert_eq!(browser.text("#discoverer"), "first-finder");
 }
 
 fn take_an_offer(browser: &impl Browser) {
     browser.follow("#to-form");
     browser.fill("pattern", "4o!");
-    browser.fill("token", "test-token");
-    browser.follow("#run");
+    browser.fill("name", "row");
+    for token in ["a-guess", "test-token"] {
+        browser.fill("token", token);
+        browser.follow("#run");
+        // The refused form is still there after a look at the list.
+        browser.follow("header nav a");
+        browser.back();
+        assert_eq!(
+            browser.all("[name=pattern], [name=name]", "value"),
+            json!(["4o!", "row"])
+        );
+    }
     // Enter runs the pattern again, and takes no offer.
     browser.leave_by(|| browser.press("[name=discoverer]", &format!("third-finder{ENTER}")));
     assert_eq!(browser.text("[name=object]"), "beehive");
     browser.follow("[name=object]");
+    assert!(browser.text("#object").starts_with("beehive: still life"));
+    browser.follow("#run");
     assert_eq!(
         ["h1", "#discoverer"].map(|part| browser.text(part)),
         ["beehive", "third-finder"]
