@@ -230,7 +230,8 @@ fn a_full_device_stops_the_run_and_keeps_the_window_working() {
     let first = desk.state();
     desk.wait_for_picture();
     full.sabotage().limit_textures(16 * 256);
-    desk.refuses(GoTo(100_000_u32.into()), "Out of memory");
+    let error = desk.attempt(GoTo(100_000_u32.into())).unwrap();
+    assert!(error.contains("Out of memory"), "{error}");
     let reached = desk.state();
     assert_eq!(reached.cells, first.after(reached.generation.parse().unwrap()));
     assert_eq!(full.check(), Ok(()));
