@@ -163,7 +163,7 @@ impl SmallPattern {
                 &self.shape,
                 &mut self.spare,
                 |cell, [nw, n, ne, w, e, sw, s, se]| {
-                    table.diagram.next_state([nw, n, ne, w, cell, e, sw, s, se])
+                    table.lookup.next_state([nw, n, ne, w, cell, e, sw, s, se])
                 },
             ),
             Rule::Wide(rule) => {

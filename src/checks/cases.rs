@@ -34,6 +34,34 @@ pub fn scrambled_tree(states: u32, neighbours: u32) -> Result<Rule> {
     Rule::from_table(&text, 1)
 }
 
+/// A table whose diagram would be too large, so that it is run by its transitions. In each of its `lines` a cell takes
+/// the state of a neighbour, which a diagram would have to remember for every image of the line at once.
+pub fn intricate_table(states: u32, symmetries: &str, lines: usize) -> Result<Rule> {
+    let mut random = SmallRng::seed_from_u64(1);
+    let mut text =
+        format!("@RULE Intricate\n@TABLE\nn_states:{states}\nneighborhood:Moore\nsymmetries:{symmetries}\n");
+    let variable = |name: String, states: Vec<u32>| {
+        let states: Vec<String> = states.iter().map(u32::to_string).collect();
+        format!("var {name}={{{}}}\n", states.join(","))
+    };
+    for input in 0..9 {
+        text += &variable(format!("any{input}"), (0..states).collect());
+    }
+    for line in 0..lines {
+        let mut entries: Vec<String> = (0..9).map(|input| format!("any{input}")).collect();
+        let copied = random.random_range(1..9);
+        // The next neighbour must be in a few live states, so empty space stays empty.
+        let few = (0..states / 4).map(|_| random.random_range(1..states));
+        text += &variable(format!("few{line}"), few.collect());
+        entries[1 + copied % 8] = format!("few{line}");
+        if line % 2 == 1 {
+            entries[0] = random.random_range(0..3).to_string();
+        }
+        text += &format!("{},any{copied}\n", entries.join(","));
+    }
+    Rule::from_table(&text, 1)
+}
+
 /// Every family, every kind of edge, and every variant that the adapter runs.
 pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
     use Edges::{Dead, Infinite, Torus};
@@ -51,6 +79,11 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
             steps: vec![1, 9],
             ..case
         })
+    };
+    let intricate = intricate_table(40, "rotate4reflect", 2)?;
+    let by_transitions = |edges, width, height| Case {
+        steps: vec![1, 5],
+        ..Case::new(intricate, edges, Size::new(width, height))
     };
     let with = |kernel, from_table, case| Case {
         kernel: KernelChoice {
@@ -97,6 +130,7 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
             case("B013/S0124/relative", edges("strip")?, 70, 37)?,
             case("WireWorld", Torus, 131, 50)?,
             tree(11, 8, Torus, 70, 40)?,
+            by_transitions(Dead, 50, 40),
             case("LifeHistory", edges("tube-sides")?, 45, 60)?,
             case("D3", edges("klein+1")?, 262, 257)?,
         ];
@@ -170,6 +204,14 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
             ..case(rule, Infinite, 21, 18)?
         });
     }
+    cases.push(Case {
+        searches: true,
+        ..by_transitions(Infinite, 9, 8)
+    });
+    cases.push(Case {
+        hashlife_memory: Some(100_000_000),
+        ..by_transitions(Infinite, 30, 20)
+    });
     for rule in ["B3/S23", "D3"] {
         cases.push(Case {
             counts_objects: true,

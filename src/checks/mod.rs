@@ -12,7 +12,7 @@ mod twins;
 pub use case::Case;
 pub use cases::cases;
 #[cfg(feature = "internals")]
-pub use cases::scrambled_tree;
+pub use cases::{intricate_table, scrambled_tree};
 #[cfg(feature = "internals")]
 pub use look::compare_wall;
 pub use pattern_batch::compare_pattern_batch;

@@ -89,6 +89,7 @@ const FILES: &[(&str, &str)] = embedded![
     "step/families/marked.wgsl",
     "step/families/sums.wgsl",
     "step/families/table.wgsl",
+    "step/families/table_masks.wgsl",
     "step/families/totalistic.wgsl",
     "step/families/whole_cells.wgsl",
     "step/family.wgsl",

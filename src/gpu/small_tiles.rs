@@ -8,7 +8,7 @@ use wgpu::TextureFormat;
 use super::Gpu;
 use super::resources::extent;
 use super::shader::Shader;
-use super::step::{Family, GateSet};
+use super::step::{Family, GateSet, blocks_a_turn_in_search};
 use crate::grid::{Cells, Run};
 use crate::rule::Rule;
 
@@ -69,6 +69,7 @@ pub fn stepping(shader: Shader, rule: Rule, gate_set: GateSet) -> Family {
         _ => 1,
     };
     let shader = (family.shader.with("STAGES", stages))
+        .with("BLOCKS_A_TURN", blocks_a_turn_in_search(rule))
         .with("LOOPS", stages < ROUND)
         .with(
             "LOOPS_OVER_ROWS",

@@ -37,7 +37,7 @@ pub use ring::{RingRule, XorRule};
 #[cfg(feature = "internals")]
 pub use symmetry::Orientation;
 pub use symmetry::Symmetries;
-pub use table::{Definition, Diagram, RuleTable, Transitions, Tree};
+pub use table::{Definition, Diagram, Lookup, Masks, RuleTable, Transitions, Tree};
 pub use text::RuleName;
 pub use wide::{NeighbourRun, WideRule};
 

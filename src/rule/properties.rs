@@ -37,7 +37,7 @@ impl Rule {
             Self::Life(rule) => rule.states,
             Self::Group(rule) => rule.group.order().into(),
             Self::Marked(rule) => rule.marks.states().len() as u16,
-            Self::Table(table) => table.diagram.states as u16,
+            Self::Table(table) => table.lookup.states() as u16,
             Self::Wide(rule) => rule.definition.states,
             Self::Ring(_) => 2,
         }
@@ -134,7 +134,7 @@ impl Rule {
         match self {
             Self::Life(rule) => rule.birth.contains(0) && !rule.is_relative,
             Self::Group(rule) => rule.birth.contains(0),
-            Self::Table(table) => table.diagram.next_state([0; 9]) != 0,
+            Self::Table(table) => table.lookup.next_state([0; 9]) != 0,
             Self::Wide(rule) => rule.definition.is_born(0) && !rule.is_relative,
             Self::Marked(_) | Self::Ring(_) => false,
         }

@@ -255,13 +255,17 @@ fn a_search_that_cannot_fit_is_refused_with_its_figures() {
 #[test]
 fn a_rule_table_and_a_file_of_many_patterns_keep_to_the_budget() {
     let folder = Folder::new();
-    let head = "@RULE Many\n@TABLE\nn_states:9\nneighborhood:Moore\nsymmetries:permute\n";
+    let states: Vec<String> = (0..256).map(|state| state.to_string()).collect();
+    let head = "@RULE Many\n@TABLE\nn_states:256\nneighborhood:vonNeumann\nsymmetries:none\n";
     folder.write(
         "Many.rule",
-        format!("{head}1,1,2,3,4,5,6,7,8,2\n2,1,2,3,4,5,6,7,8,3\n"),
+        format!("{head}var a={{{}}}\nvar b={{a}}\n1,a,a,b,b,2\n", states.join(",")),
     );
     let run = "run --rle A! --rule Many.rule --gens 0 --engine reference";
-    folder.refuses(&format!("{run} --memory 5M"), &["too intricate", "5.0 MB"]);
+    folder.refuses(
+        &format!("{run} --memory 5M"),
+        &["the table is too large", "5.0 MB"],
+    );
     assert_eq!(folder.json(&format!("{run} --memory 100M"))["population"], 1);
     folder.write("starts.rle", "3o!\n".repeat(10_000));
     folder.refuses(

@@ -1,11 +1,11 @@
 //! Rule tables and trees: their reading against bgolly, and their kernels against the reference.
 
-use dihedra::internals::checks::{random_states, scrambled_tree};
+use dihedra::internals::checks::{compare_pattern_batch, intricate_table, random_states, scrambled_tree};
 use dihedra::internals::reference::next_in_table;
 
 use super::golly::{check_against_bgolly, check_with_tables, scattered};
 use super::*;
-use crate::patterns::GOLLY_TABLES;
+use crate::patterns::{GOLLY_TABLES, fixture};
 
 /// A few transitions with free and bound variables. They overlap, so their order matters.
 fn random_table(random: &mut StdRng, neighbourhood: &str, inputs: usize, symmetry: &str) -> String {
@@ -55,14 +55,14 @@ fn every_neighbourhood_and_symmetry_equals_bgolly() {
             let text = random_table(&mut random, neighbourhood, inputs, symmetry);
             std::fs::write(folder.path().join("Random.rule"), &text).unwrap();
             let rule = Rule::from_table(&text, 1).unwrap();
-            check_diagram(rule, 300);
+            check_lookup(rule, 300);
             check_with_tables(folder.path(), scattered(rule, Infinite, Size::new(20, 14)), 2);
         }
     }
 }
 
-/// The kernels are made from the diagram, and the reference reads the file's own list.
-fn check_diagram(rule: Rule, cases: u32) {
+/// The kernels are made from the lookup, and the reference reads the file's own list.
+fn check_lookup(rule: Rule, cases: u32) {
     let (table, mut random) = (rule.as_table().unwrap(), random(2));
     for _ in 0..cases {
         let few = [
@@ -73,7 +73,7 @@ fn check_diagram(rule: Rule, cases: u32) {
         ];
         let nine @ [nw, n, ne, w, cell, e, sw, s, se] = [(); 9].map(|()| one_of(&mut random, &few) as u8);
         let expected = next_in_table(table, cell, [nw, n, ne, w, e, sw, s, se]);
-        assert_eq!(table.diagram.next_state(nine), expected, "{rule} {nine:?}");
+        assert_eq!(table.lookup.next_state(nine), expected, "{rule} {nine:?}");
     }
 }
 
@@ -86,7 +86,8 @@ fn every_table_that_comes_with_golly_is_read() {
     {
         match Rule::from_file(&path) {
             Some(Ok(rule)) => {
-                check_diagram(rule, 200);
+                check_lookup(rule, 200);
+                assert!(!is_run_by_transitions(rule), "{rule} has lost its diagram");
                 read += 1;
             }
             Some(Err(error)) => assert!(
@@ -131,4 +132,58 @@ fn circuits_and_lookups_are_exact() {
             .map_err(|error| error.at(rule))
             .unwrap();
     }
+}
+
+fn is_run_by_transitions(rule: Rule) -> bool {
+    rule.as_table().unwrap().lookup.as_masks().is_some()
+}
+
+#[test]
+fn a_table_with_too_many_cases_for_a_diagram_equals_bgolly() {
+    let folder = tempfile::tempdir().unwrap();
+    let forty_states = Rule::from_file(&fixture("forty-states.rule")).unwrap();
+    for rule in [forty_states, intricate_table(40, "permute", 2)] {
+        let rule = rule.unwrap();
+        assert!(is_run_by_transitions(rule), "{rule}");
+        let text = rule.as_table().unwrap().text();
+        std::fs::write(folder.path().join(format!("{rule}.rule")), text).unwrap();
+        check_lookup(rule, 2000);
+        check_with_tables(folder.path(), scattered(rule, Infinite, Size::new(30, 20)), 3);
+    }
+}
+
+/// The first has so long a chain of blocks that lavapipe needs short strips, and the second sorts its neighbours.
+#[test]
+fn every_kernel_runs_a_table_by_its_transitions() {
+    for (rule, edges, kernel, size) in [
+        (
+            intricate_table(64, "rotate4reflect", 3),
+            Torus,
+            KernelChoice::default(),
+            Size::new(20, 64),
+        ),
+        (
+            intricate_table(40, "permute", 2),
+            Dead,
+            blocks(Variant::Blocks, 1, 1, 2),
+            Size::new(40, 20),
+        ),
+    ] {
+        let rule = rule.unwrap();
+        assert!(is_run_by_transitions(rule));
+        let mut twins = Twins::new(&Backend::on(gpu(), kernel), rule, Space::new(edges, size)).unwrap();
+        twins
+            .both(|engine| engine.write(&[random_states(rule, size.centred(), 1)]))
+            .unwrap();
+        twins.both(|engine| engine.step(3)).unwrap();
+        let soup = Soup::new(1, 0.3, Size::new(3, 3).centred());
+        compare_pattern_batch(gpu(), rule, &soup, 2).unwrap();
+    }
+}
+
+#[test]
+fn a_table_that_is_run_by_its_transitions_has_only_its_own_symmetries() {
+    let rule = intricate_table(40, "rotate4", 4).unwrap();
+    assert!(is_run_by_transitions(rule));
+    assert_eq!(rule.symmetries().orientations().count(), 4);
 }

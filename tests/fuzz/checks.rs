@@ -88,7 +88,7 @@ pub fn table(text: &[u8]) -> bool {
     assert!(
         [0, 1, last]
             .iter()
-            .all(|&state| table.diagram.next_state([state; 9]) <= last)
+            .all(|&state| table.lookup.next_state([state; 9]) <= last)
     );
     true
 }

@@ -13,7 +13,7 @@ pub fn table_text(name: &str, next: u8) -> String {
 fn next_of_one(rule: Rule) -> u8 {
     rule.as_table()
         .unwrap()
-        .diagram
+        .lookup
         .next_state([0, 0, 0, 0, 1, 0, 0, 0, 0])
 }
 

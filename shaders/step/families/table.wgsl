@@ -1,9 +1,12 @@
-// A rule table: as a circuit if that is small, and otherwise as a LOOKUP for each cell.
+// A rule table: as a circuit if that is small, and otherwise as a LOOKUP for each cell, in its diagram or its MASKS.
 #include step/families/whole_cells.wgsl
 
 #if LOOKUP
 #include step/rule_data.wgsl
 
+#if MASKS
+#include step/families/table_masks.wgsl
+#else
 // Walks down the rule's decision diagram, for the cell whose states are in one byte of each word.
 fn look_up(bytes: array<u32, 9>, shift: u32) -> u32 {
     var states: array<u32, 9>;
@@ -14,6 +17,15 @@ fn look_up(bytes: array<u32, 9>, shift: u32) -> u32 {
     $WALK
     return node;
 }
+
+fn look_up_four(bytes: array<u32, 9>) -> u32 {
+    var states = 0u;
+#for byte in 4
+    states |= look_up(bytes, 8 * $byte) << (8 * $byte);
+#end
+    return states;
+}
+#end
 
 // Each turn gathers the states of four cells, eight bits apart, into the bytes of a word.
 fn next_state(nine: Nine) -> Word {
@@ -26,10 +38,7 @@ fn next_state(nine: Nine) -> Word {
         bytes[$place] |= ((nine[$place][$plane] >> bit) & LOW_BITS) << $plane;
 #end
 #end
-        var states = 0u;
-#for byte in 4
-        states |= look_up(bytes, 8 * $byte) << (8 * $byte);
-#end
+        let states = look_up_four(bytes);
 #for plane in PLANES
         next[$plane] |= ((states >> $plane) & LOW_BITS) << bit;
 #end

@@ -13,6 +13,7 @@ use store::Store;
 use super::Gpu;
 use super::recorder::{Readback, Recorder};
 use super::small_tiles::{self, Place};
+use super::step::check_table;
 use crate::engine::check_fit;
 use crate::error::Result;
 use crate::grid::{Cells, Space};
@@ -48,6 +49,7 @@ impl PatternBatch {
     /// A batch with no patterns yet.
     pub fn new(gpu: &Gpu, rule: Rule) -> Result<Self> {
         check_fit(rule, Space::Infinite)?;
+        check_table(gpu, rule)?;
         let batch = Self {
             gpu: gpu.clone(),
             planes: rule.planes().into(),

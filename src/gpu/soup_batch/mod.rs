@@ -18,6 +18,7 @@ pub use shapes::{ShapeFacts, ShapeTable, SharedShapes};
 
 use super::recorder::{Readback, Recorder};
 use super::small_tiles::ROUND;
+use super::step::check_table;
 use super::{GateSet, Gpu};
 use crate::engine::check_fit;
 use crate::error::{Error, ErrorKind, Result};
@@ -85,6 +86,7 @@ impl SoupBatch {
         gate_set: GateSet,
     ) -> Result<Self> {
         check_fit(rule, Space::Infinite)?;
+        check_table(gpu, rule)?;
         let rule = rule.relative();
         let source = soup.symmetry.source_within(soup.area.size()).size();
         let mut layout = Layout::new(gpu, rule, is_given.then_some(source), count, gate_set);

@@ -1,5 +1,6 @@
 //! The kernel that an adapter starts with, before anything has been timed on it.
 
+use super::table_masks::most_words_stepped;
 use super::{GateSet, Tuning, Variant, table, wide};
 use crate::gpu::Gpu;
 use crate::rule::{Group, Marks, Rule};
@@ -121,6 +122,8 @@ impl Tuning {
             Rule::Group(_) | Rule::Marked(_) | Rule::Table(_) | Rule::Wide(_) | Rule::Ring(_) => [1, 1],
         };
         let is_lavapipe = gpu.is_lavapipe();
+        // A strip has five words a row, and a row of halo at each end.
+        let rows_within = |words: u32| 1 << (words / 5).saturating_sub(2).clamp(1, 32).ilog2();
         Self {
             variant: Variant::Strips,
             depth: if is_lavapipe { deep } else { shallow },
@@ -128,7 +131,8 @@ impl Tuning {
             strip_rows: rule
                 .as_wide()
                 .is_some_and(|rule| !wide::slides(rule))
-                .then_some(if gpu.is_software() { 4 } else { 1 }),
+                .then_some(if gpu.is_software() { 4 } else { 1 })
+                .or(most_words_stepped(gpu, rule).map(rows_within)),
             span: 1,
             // A software adapter gives each thread whole workgroups, so small ones share the work out best.
             lanes: if gpu.is_software() {
@@ -275,7 +279,7 @@ fn has_few_gates(rule: Rule) -> bool {
     rule.as_marked().is_some_and(|rule| rule.marks == Marks::History)
         || rule
             .as_table()
-            .and_then(|table| table::circuit(&table.diagram))
+            .and_then(|table| table::circuit(&table.lookup))
             .is_some_and(is_small)
 }
 

@@ -3,10 +3,10 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::circuit::{Cases, Circuit, GateSet, Input, Table};
-use super::{table, wide};
+use super::{table, table_masks, wide};
 use crate::gpu::shader::Shader;
 use crate::grid::planes_for;
-use crate::rule::{Counts, Diagram, Group, GroupRule, LifeRule, MarkedRule, Marks, Rule};
+use crate::rule::{Counts, Group, GroupRule, LifeRule, Lookup, MarkedRule, Marks, Rule};
 
 /// The gates that add each cell of a word to its left and right neighbours.
 const ROW_SUM_GATES: usize = 6;
@@ -43,7 +43,7 @@ impl Family {
             Rule::Life(life) => life_like(shader, life, gate_set, from_table),
             Rule::Group(rule) => group(shader, rule, gate_set, from_table),
             Rule::Marked(rule) => marked(shader, rule, gate_set),
-            Rule::Table(table) => rule_table(shader, &table.diagram),
+            Rule::Table(table) => rule_table(shader, &table.lookup),
             Rule::Wide(rule) => {
                 let (shader, gates, data) = wide::filled_in(shader, rule);
                 Self::of(shader, gates, 0).with_data(data)
@@ -81,7 +81,7 @@ pub fn most_line_words(rule: Rule) -> u32 {
     match rule {
         Rule::Life(life) if life.is_totalistic() => 2,
         Rule::Life(_) => 5,
-        Rule::Table(table) if !table::reads_corners(&table.diagram) => rule.planes().into(),
+        Rule::Table(table) if !table::reads_corners(&table.lookup) => rule.planes().into(),
         Rule::Table(_) | Rule::Marked(_) => 3 * u32::from(rule.planes()),
         Rule::Group(_) | Rule::Ring(_) => u32::from(rule.planes()) + 2,
         Rule::Wide(_) => 1,
@@ -229,24 +229,34 @@ fn marked(shader: Shader, rule: MarkedRule, gate_set: GateSet) -> Family {
     )
 }
 
-fn rule_table(shader: Shader, diagram: &Diagram) -> Family {
-    let planes = u32::from(planes_for(diagram.states as u16));
-    let reads_corners = table::reads_corners(diagram);
+fn rule_table(shader: Shader, lookup: &Lookup) -> Family {
+    let planes = u32::from(planes_for(lookup.states() as u16));
+    let reads_corners = table::reads_corners(lookup);
     let line_words = if reads_corners { 3 * planes } else { planes };
     let shader = shader
         .with("FAMILY", "step/families/table.wgsl")
         .with("WHOLE_CELLS", true)
         .with("CORNERS", reads_corners);
-    if let Some((wgsl, gates)) = table::circuit(diagram) {
+    if let Some((wgsl, gates)) = table::circuit(lookup) {
         return Family::of(
             shader.with("NEXT_STATE", wgsl),
             gates + 2 * planes as usize,
             line_words,
         );
     }
-    let lookups = table::lookups(diagram);
-    let shader = shader.with("LOOKUP", true).with("WALK", lookups.wgsl.join("\n"));
-    Family::of(shader, LOOKUP_GATES * (1 + lookups.wgsl.len()), line_words).with_data(lookups.entries)
+    let shader = shader.with("LOOKUP", true);
+    let (shader, reads, data) = match lookup {
+        Lookup::Diagram(diagram) => {
+            let table::Lookups { entries, wgsl } = table::lookups(diagram);
+            (shader.with("WALK", wgsl.join("\n")), wgsl.len(), entries)
+        }
+        Lookup::Masks(masks) => (
+            table_masks::filled_in(shader, masks),
+            masks.longest_chain * (masks.inputs.len() + 1),
+            masks.words.clone(),
+        ),
+    };
+    Family::of(shader, LOOKUP_GATES * (1 + reads), line_words).with_data(data)
 }
 
 fn group(shader: Shader, rule: GroupRule, gate_set: GateSet, from_table: bool) -> Family {

@@ -1,6 +1,7 @@
 //! The values that a step kernel's parameters can take on an adapter.
 
 use super::family::most_line_words;
+use super::table_masks::{check_table, most_words_stepped};
 use super::tuning::{DEPTH_PER_HALO_WORD, Tuning, Variant};
 use super::{table, wide};
 use crate::error::{Error, Hint, Result};
@@ -23,6 +24,7 @@ impl Tuning {
                     .with_hint(Hint::BlocksKernel),
             );
         }
+        check_table(gpu, rule)?;
         if rule.as_wide().is_some() && self.is_block() {
             return Err(Error::input("Larger than Life has only the strips kernel"));
         }
@@ -30,13 +32,20 @@ impl Tuning {
         let [depth, unroll, strip_rows] = match rule {
             Rule::Wide(rule) => [1, 1, if wide::slides(rule) { 256 } else { 8 }],
             _ if self.is_block() => [Self::MAX_DEPTH, Self::MAX_UNROLL, 256],
-            Rule::Table(table) if table::circuit(&table.diagram).is_none() => [4, 4, 256],
+            Rule::Table(table) if table::circuit(&table.lookup).is_none() => [4, 4, 256],
             _ => [DEPTH_PER_HALO_WORD, 4, 256],
         };
         within("depth", self.depth, depth)?;
         within("strip height", self.strip_rows.unwrap_or(1), strip_rows)?;
         within("unrolling", self.unroll, unroll)?;
         within("span", self.span, Self::MAX_SPAN)?;
+        if let Some(most) = most_words_stepped(gpu, rule) {
+            let turns = match self.is_block() {
+                true => self.depth,
+                false => (self.strip_rows.unwrap_or(256) + 2 * self.depth).div_ceil(self.unroll),
+            };
+            within("number of words to a lane", turns * self.words_per_turn(), most)?;
+        }
         within("number of lanes", self.lanes, self.variant.most_lanes(gpu, rule))?;
         let Self {
             depth,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::gates::{Gates, Signal};
 use crate::grid::planes_for;
-use crate::rule::Diagram;
+use crate::rule::{Diagram, Lookup};
 
 /// A larger circuit takes long to compile, and is no faster than looking the cells up.
 const MOST_GATES: usize = 1200;
@@ -12,14 +12,17 @@ const MOST_GATES: usize = 1200;
 /// Levels are merged into one lookup while its table has at most this many entries, so that it stays in a cache.
 const MOST_MERGED_ENTRIES: usize = 1 << 18;
 
-pub fn reads_corners(diagram: &Diagram) -> bool {
-    diagram.inputs.iter().any(|place| [0, 2, 6, 8].contains(place))
+pub fn reads_corners(lookup: &Lookup) -> bool {
+    lookup.inputs().iter().any(|place| [0, 2, 6, 8].contains(place))
 }
 
 /// The body of `next_state` and its number of gates, if those are few enough.
 ///
 /// Each node gets a signal that is 1 for the cells whose walk down the diagram passes through it.
-pub fn circuit(diagram: &Diagram) -> Option<(String, usize)> {
+pub fn circuit(lookup: &Lookup) -> Option<(String, usize)> {
+    let Lookup::Diagram(diagram) = lookup else {
+        return None;
+    };
     let planes = planes_for(diagram.states as u16);
     let mut gates = Gates::new();
     let mut reached = vec![Signal::ONE];

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::grid::tree::{Leaf, LeafShape};
 use crate::reference::next_with_marks;
-use crate::rule::{Diagram, LifeRule, MarkedRule, Rule};
+use crate::rule::{LifeRule, Lookup, MarkedRule, Rule};
 
 /// Whether the middle cell lives next, by a bit for each of the nine cells in reading order.
 type Arrangements = [bool; 512];
@@ -19,7 +19,7 @@ enum Family {
         products: Box<[[u8; 16]; 16]>,
     },
     Marked(MarkedRule),
-    Table(&'static Diagram),
+    Table(&'static Lookup),
 }
 
 pub struct CellStep {
@@ -70,7 +70,7 @@ impl CellStep {
                 )
             }
             Rule::Marked(rule) => (Family::Marked(rule), Some(rule.life)),
-            Rule::Table(table) => (Family::Table(&table.get().diagram), None),
+            Rule::Table(table) => (Family::Table(&table.get().lookup), None),
             Rule::Wide(_) | Rule::Ring(_) => return None,
         };
         let [even, odd] = rule.backgrounds();
@@ -118,7 +118,10 @@ impl CellStep {
                     _ => next_with_marks(rule, cell, [nw, n, ne, w, e, sw, s, se]),
                 },
             ),
-            Family::Table(diagram) => stepped.by(|_| false, |nine, _| diagram.next_state(nine)),
+            Family::Table(Lookup::Diagram(diagram)) => {
+                stepped.by(|_| false, |nine, _| diagram.next_state(nine))
+            }
+            Family::Table(Lookup::Masks(masks)) => stepped.by(|_| false, |nine, _| masks.next_state(nine)),
         }
     }
 }

@@ -8,15 +8,10 @@ use rustc_hash::FxHashMap;
 use super::diagram::LevelBuilder;
 use super::transitions::{StateSet, Transition};
 use super::{Diagram, Transitions};
-use crate::error::{Error, Result};
-use crate::memory::{self, bytes_text};
 
-/// The most tails that are tested, and the most words that are kept. Either takes a few seconds to reach.
+/// At full effort, the most tails that are tested, and the most words that are kept. Either takes a few seconds to reach.
 const MOST_TESTS: usize = 1 << 29;
-const MOST_WORDS: usize = 1 << 25;
-
-/// So many words are allowed under any budget, as a part of the program's own memory.
-const FEW_WORDS: u64 = 1 << 20;
+pub const MOST_WORDS: usize = 1 << 25;
 
 /// A transition is in two lists, and may have a tail in the map of the level that is being made.
 const WORDS_A_TRANSITION: usize = 20;
@@ -48,36 +43,24 @@ struct Builder {
     /// One for each input, and then one whose tails are just the next states.
     levels: Vec<Level>,
     lists: usize,
-    tests: usize,
-    words: usize,
-    /// Both are in words. The transitions have taken the rest of the budget.
+    tests_left: usize,
     words_left: usize,
-    budget: usize,
 }
 
-pub fn diagram_of(table: &Transitions) -> Result<Diagram> {
-    let (mut builder, whole) = Builder::new(table)?;
+/// Gives up past the share `effort` of the limits, or past `budget` words of memory.
+pub fn diagram_of(table: &Transitions, effort: f64, budget: usize) -> Option<Diagram> {
+    let (mut builder, whole) = Builder::new(table, effort, budget)?;
     let whole = builder.shortened(0, whole);
     builder.node(0, whole)?;
     let levels = builder.levels.into_iter().take(table.inputs.len());
     let levels = levels.map(|level| level.built.entries).collect();
-    Ok(Diagram::new(table.states, table.inputs.to_vec(), levels))
-}
-
-fn too_intricate(words: usize) -> Error {
-    Error::input(format!(
-        "the table is too intricate: working out all its cases passes the limit of {} million steps or {}",
-        MOST_TESTS / 1_000_000,
-        bytes_text(4 * words as u128)
-    ))
+    Some(Diagram::new(table.states, table.inputs.to_vec(), levels))
 }
 
 impl Builder {
     /// Also returns each transition as a tail of the first level.
-    fn new(table: &Transitions) -> Result<(Self, Vec<u32>)> {
-        let budget = (memory::budget() / 4).max(FEW_WORDS) as usize;
-        let less = |left: usize, words: usize| left.checked_sub(words).ok_or_else(|| too_intricate(budget));
-        let mut words_left = less(budget, table.list.len() * WORDS_A_TRANSITION)?;
+    fn new(table: &Transitions, effort: f64, budget: usize) -> Option<(Self, Vec<u32>)> {
+        let mut words_left = budget.checked_sub(table.list.len() * WORDS_A_TRANSITION)?;
         // A cell that nothing else matches keeps its state.
         let mut sets = table.sets.clone();
         let any_state = sets.len() as u16;
@@ -116,19 +99,18 @@ impl Builder {
                     tails.len() as u32 - 1
                 });
             }
-            words_left = less(words_left, tails.len() * WORDS_A_TAIL)?;
+            words_left = words_left.checked_sub(tails.len() * WORDS_A_TAIL)?;
             levels.insert(0, Level::new(tails, &sets, table.states));
         }
+        let share = |most: usize| (most as f64 * effort) as usize;
         let builder = Self {
             sets,
             levels,
             lists: 0,
-            tests: 0,
-            words: 0,
-            words_left,
-            budget,
+            tests_left: share(MOST_TESTS),
+            words_left: words_left.min(share(MOST_WORDS)),
         };
-        Ok((builder, numbers))
+        Some((builder, numbers))
     }
 
     /// The same choices as `list` makes, in a form that equal lists are likely to share.
@@ -154,15 +136,15 @@ impl Builder {
         list
     }
 
-    fn node(&mut self, level: usize, list: Vec<u32>) -> Result<u32> {
+    fn node(&mut self, level: usize, list: Vec<u32>) -> Option<u32> {
         if level == self.levels.len() - 1 {
-            return Ok(list[0]);
+            return Some(list[0]);
         }
         if let Some(&node) = self.levels[level].nodes.get(&list) {
-            return Ok(node);
+            return Some(node);
         }
         let states = self.levels[level].first_alike.len();
-        self.words += list.len() + 2 * states + 12;
+        self.words_left = self.words_left.checked_sub(list.len() + 2 * states + 12)?;
         let mut children = Vec::with_capacity(states);
         for state in 0..states {
             let Level {
@@ -172,22 +154,16 @@ impl Builder {
                 children.push(children[first_alike[state]]);
                 continue;
             }
-            self.tests += list.len() + 16;
-            if self.words > self.words_left {
-                return Err(too_intricate(self.budget));
-            }
-            if self.tests > MOST_TESTS || self.words > MOST_WORDS {
-                return Err(too_intricate(MOST_WORDS));
-            }
+            self.tests_left = self.tests_left.checked_sub(list.len() + 16)?;
             let tails = list.iter().map(|&tail| tails[tail as usize]);
             let matching = tails.filter(|tail| self.sets[usize::from(tail.set)][state]);
             let rest = matching.map(|tail| tail.rest).collect();
             let rest = self.shortened(level + 1, rest);
-            self.tests += 4 * rest.len();
+            self.tests_left = self.tests_left.saturating_sub(4 * rest.len());
             children.push(self.node(level + 1, rest)?);
         }
         let Level { nodes, built, .. } = &mut self.levels[level];
-        Ok(*nodes.entry(list).or_insert(built.add(&children)))
+        Some(*nodes.entry(list).or_insert(built.add(&children)))
     }
 }
 

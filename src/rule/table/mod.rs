@@ -3,17 +3,22 @@
 mod build;
 mod diagram;
 mod images;
+mod lookup;
+mod masks;
 mod places;
 mod sections;
 mod transitions;
 mod tree;
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 pub use diagram::Diagram;
+pub use lookup::Lookup;
+pub use masks::Masks;
 use sections::line;
 pub(super) use sections::section_text;
 pub use transitions::Transitions;
@@ -36,7 +41,7 @@ pub struct RuleTable {
     text: String,
     pub definition: Definition,
     /// The same rule, in the form that is fast to run.
-    pub diagram: Diagram,
+    pub lookup: Lookup,
     /// By state, where the file gives them.
     pub(super) colours: Vec<Option<[u8; 3]>>,
     pub(super) state_names: Vec<Option<String>>,
@@ -77,27 +82,26 @@ impl RuleTable {
             return Err(Error::input(cause).at(line(first_line)));
         }
         let section = |names: &[&str]| sections::find(&text, names, first_line);
-        let (definition, diagram) = match section(&["@TABLE", "@TREE"]) {
+        let (definition, lookup) = match section(&["@TABLE", "@TREE"]) {
             Some(section) if section.name.eq_ignore_ascii_case("@TABLE") => {
                 let transitions = Transitions::parse(&section)?;
-                let diagram =
-                    build::diagram_of(&transitions).map_err(|error| error.at(line(section.line)))?;
-                (Definition::Transitions(transitions), diagram)
+                let lookup = Lookup::of(&transitions).map_err(|error| error.at(line(section.line)))?;
+                (Definition::Transitions(transitions), lookup)
             }
             Some(section) => {
                 let tree = Tree::parse(&section)?;
-                let diagram = tree.diagram();
-                (Definition::Tree(tree), diagram)
+                let lookup = Lookup::Diagram(tree.diagram());
+                (Definition::Tree(tree), lookup)
             }
             None => return Err(Error::input("it has neither a @TABLE nor a @TREE")),
         };
         Ok(Self {
             name: name.into(),
-            colours: sections::colours(section(&["@COLORS", "@COLOURS"]), diagram.states),
-            state_names: sections::state_names(section(&["@NAMES"]), diagram.states),
+            colours: sections::colours(section(&["@COLORS", "@COLOURS"]), lookup.states()),
+            state_names: sections::state_names(section(&["@NAMES"]), lookup.states()),
             text,
             definition,
-            diagram,
+            lookup,
         })
     }
 
@@ -142,7 +146,7 @@ impl RuleTable {
     pub(super) fn is_hexagonal(&self) -> bool {
         let inputs = match &self.definition {
             Definition::Transitions(transitions) => transitions.inputs,
-            Definition::Tree(_) => &self.diagram.inputs,
+            Definition::Tree(_) => self.lookup.inputs(),
         };
         inputs.len() == 7 && !inputs.contains(&2) && !inputs.contains(&6)
     }
@@ -151,12 +155,18 @@ impl RuleTable {
     /// warn every program that has a `Rule` as a key.
     pub(super) fn symmetries(&'static self) -> Symmetries {
         static KNOWN: Mutex<BTreeMap<usize, Symmetries>> = Mutex::new(BTreeMap::new());
-        let has = |turn: Orientation| {
-            let is_declared = match &self.definition {
-                Definition::Transitions(transitions) => transitions.declares(turn),
-                Definition::Tree(_) => false,
-            };
-            is_declared || self.diagram.is_unchanged_by(turn)
+        let full_diagram = OnceCell::new();
+        let has = |turn: Orientation| match (&self.definition, &self.lookup) {
+            (Definition::Transitions(transitions), _) if transitions.declares(turn) => true,
+            (_, Lookup::Diagram(diagram)) => diagram.is_unchanged_by(turn),
+            // Only a diagram can prove a symmetry. Objects' names depend on that, so the memory budget has no say.
+            (Definition::Transitions(transitions), lookup) if !lookup.is_seen_to_break(turn, transitions) => {
+                let diagram = full_diagram.get_or_init(|| build::diagram_of(transitions, 1.0, usize::MAX));
+                diagram
+                    .as_ref()
+                    .is_some_and(|diagram| diagram.is_unchanged_by(turn))
+            }
+            _ => false,
         };
         let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
         *known

@@ -93,6 +93,19 @@ impl Transitions {
         Ok(reader.table)
     }
 
+    /// The states in a set, in rising order.
+    pub(super) fn members(&self, set: u16) -> Vec<u8> {
+        let states = (0..=u8::MAX).take(self.states);
+        states
+            .filter(|&state| self.sets[usize::from(set)][usize::from(state)])
+            .collect()
+    }
+
+    /// Whether each transition holds for its neighbours in every order.
+    pub(super) fn takes_every_order(&self) -> bool {
+        matches!(self.images, Images::EveryOrder)
+    }
+
     /// Whether the table's `symmetries:` include this one.
     pub(super) fn declares(&self, turn: Orientation) -> bool {
         let around = &self.inputs[1..];
