@@ -187,3 +187,22 @@ fn a_table_that_is_run_by_its_transitions_has_only_its_own_symmetries() {
     assert!(is_run_by_transitions(rule));
     assert_eq!(rule.symmetries().orientations().count(), 4);
 }
+
+#[test]
+fn slips_that_golly_passes_over_are_read_as_it_reads_them() {
+    let folder = tempfile::tempdir().unwrap();
+    for (states, lines) in [
+        ("3", "var a={1,2]\n0,a,0,0,0,a"),
+        ("3;", "var a={1,2)\nvar b={0;,+1}}\n0,a,b,0,0,a"),
+        (" 3 states", "0,1,0,0,0,2;\n0,2.,0),0,0,1//grows"),
+        ("3", "010002;\n020001:grows\n2100001"),
+        ("3", "var 2or1={1,2}\nvar a={1,2}\n00 a 0 0 0 2or1"),
+    ] {
+        let text = format!(
+            "@RULE Slip\n@TABLE\nn_states:{states}\nneighborhood:vonNeumann\nsymmetries:rotate4\n{lines}\n"
+        );
+        std::fs::write(folder.path().join("Slip.rule"), &text).unwrap();
+        let rule = Rule::from_table(&text, 1).unwrap_or_else(|error| panic!("{lines}: {error}"));
+        check_with_tables(folder.path(), scattered(rule, Infinite, Size::new(20, 14)), 3);
+    }
+}

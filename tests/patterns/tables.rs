@@ -182,6 +182,7 @@ fn a_broken_table_gives_its_line_and_cause() {
             "1,a,c,2",
             "line 8: `c` is neither a state nor a variable",
         ),
+        ("{0,1,2,3}", "[0,1,2,3]", "line 6: `[0` is neither a state"),
         ("1,a,b,2", "1,a,2", "line 8: a transition has 4 entries"),
         ("1,a,b,2", "1,a,0,b", "line 8: the next state `b` could be any"),
         ("@TABLE", "@TABLES", "neither a @TABLE nor a @TREE"),
@@ -190,7 +191,9 @@ fn a_broken_table_gives_its_line_and_cause() {
     }
     let tree =
         "@RULE Tree\n@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=5\n1 0 1\n2 0 0\n3 1 1\n4 2 2\n5 3 3";
-    assert_eq!(next_of_one(Rule::from_table(tree, 1).unwrap()), 1);
+    for text in [tree, &tree.replace("=2", " = 2;")] {
+        assert_eq!(next_of_one(Rule::from_table(text, 1).unwrap()), 1);
+    }
     for (from, to, cause) in [
         ("1 0 1", "1 0 2", "line 6: state 2"),
         ("3 1 1", "3 1 7", "line 8: node 7 is not an earlier node"),

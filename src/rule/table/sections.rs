@@ -23,6 +23,13 @@ pub fn line(number: i64) -> String {
     format!("line {}", number.max(1))
 }
 
+/// The number that `text` starts with. Golly passes over whatever follows the digits, so tables that run there have
+/// slips such as `var a={1,2]` and `n_states:3;`.
+pub fn leading_number(text: &str) -> Option<usize> {
+    let digits = text.strip_prefix('+').unwrap_or(text);
+    digits.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+}
+
 /// The text from its `@RULE` on, in a form that survives being carried in any pattern file. Also returns how many
 /// lines came before.
 pub fn tidied(text: &str) -> (String, i64) {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::images::{Images, Neighbourhood};
 use super::places::turned_place;
-use super::sections::{Section, line};
+use super::sections::{Section, leading_number, line};
 use crate::error::{Error, Result};
 use crate::rule::symmetry::Orientation;
 
@@ -64,7 +64,7 @@ fn read_setting<T>(section: &Section, keys: &[&str], read: impl Fn(&str) -> Resu
 impl Transitions {
     pub(super) fn parse(section: &Section) -> Result<Self> {
         let states = read_setting(section, STATES, |value| {
-            let states = value.parse().ok().filter(|states| (2..=256).contains(states));
+            let states = leading_number(value).filter(|states| (2..=256).contains(states));
             states.ok_or_else(|| Error::input(format!("n_states goes from 2 to 256, not `{value:.20}`")))
         })?;
         let neighbourhood = read_setting(section, NEIGHBOURHOOD, Neighbourhood::named)?;
@@ -147,13 +147,13 @@ impl<'a> Reader<'a> {
 
     fn state(&self, word: &str) -> Result<u8> {
         let states = self.table.states;
-        match word.parse::<u64>() {
-            Ok(state) if state < states as u64 => Ok(state as u8),
-            Ok(state) => Err(Error::input(format!(
+        match leading_number(word) {
+            Some(state) if state < states => Ok(state as u8),
+            Some(state) => Err(Error::input(format!(
                 "state {state}, where the table has 0 to {}",
                 states - 1
             ))),
-            Err(_) => Err(Error::input(format!(
+            None => Err(Error::input(format!(
                 "`{word:.40}` is neither a state nor a variable that is declared above"
             ))),
         }
@@ -189,8 +189,8 @@ impl<'a> Reader<'a> {
         if let [digits, ..] = entries[..]
             && self.table.states <= 10
             && !text.contains(',')
-            && digits.len() > 1
-            && digits.bytes().all(|byte| byte.is_ascii_digit())
+            && (digits.len() >= needed || entries.len() == 1)
+            && digits.bytes().take(needed).all(|byte| byte.is_ascii_digit())
         {
             entries = digits.split_inclusive(|_| true).collect();
         }
@@ -221,10 +221,14 @@ impl<'a> Reader<'a> {
         let mut sets = entries.iter().map(fixed).collect::<Result<Vec<u16>>>()?;
         let last = entries.len() - 1;
         if sets[last] > 255 && !bound.contains_key(entries[last]) {
-            return Err(Error::input(format!(
-                "the next state `{:.40}` could be any of several, since it is not among the inputs",
-                entries[last]
-            )));
+            let several = |_| {
+                Error::input(format!(
+                    "the next state `{:.40}` could be any of several, since it is not among the inputs",
+                    entries[last]
+                ))
+            };
+            // Golly then reads the variable's name as a number.
+            sets[last] = self.state(entries[last]).map_err(several)?.into();
         }
         let combinations: u64 = bound
             .values()

@@ -1,7 +1,7 @@
 //! Reads a `@TREE`.
 
 use super::Diagram;
-use super::sections::{Section, line};
+use super::sections::{Section, leading_number, line};
 use crate::error::{Error, Result};
 
 /// A decision tree as its file lists it. The last node is the root.
@@ -24,7 +24,7 @@ fn setting(section: &Section, key: &str, allowed: &str, is_allowed: fn(usize) ->
         (name.trim() == key).then(|| {
             (
                 number,
-                value.trim().parse().ok().filter(|&value| is_allowed(value)),
+                leading_number(value.trim()).filter(|&value| is_allowed(value)),
             )
         })
     };
