@@ -57,7 +57,14 @@ pub fn start_of(lines: &[&str]) -> Option<Start> {
     }
     let has_next_row = after.trim_start_matches([' ', ',', '\n']).starts_with('[');
     let lacks_commas = !row.contains(',') && (words(row).count() > 1 || after.trim_start().starts_with('['));
-    let is_printed = lacks_commas || row.contains(['\'', ';']) || is_flat && has_next_row;
+    // Such as Python's `True`, or NumPy's `1.`
+    let is_foreign_cell = |word: &str| {
+        Cell::of_word(word).is_some() && serde_json::from_str::<serde::de::IgnoredAny>(word).is_err()
+    };
+    let is_printed = lacks_commas
+        || row.contains(['\'', ';'])
+        || words(row).any(is_foreign_cell)
+        || is_flat && has_next_row;
     let is_json = before.is_empty() && lines[0].trim_start().starts_with('[') && !is_printed;
     if !is_one_row {
         return Some(Start {
@@ -85,6 +92,7 @@ fn starts_with_cell(row: &str) -> bool {
         let is_letter = first.len() == 1 && first.starts_with(char::is_alphabetic);
         let is_number = first.starts_with(|c: char| c.is_ascii_digit() || "+-".contains(c));
         let is_string = first.starts_with('"') && !row.starts_with("[[ ");
-        !is_letter && (Cell::of_word(first).is_some() || is_number || is_string)
+        let is_missing = ["null", "None", "NaN", "nan", "Infinity"].contains(&first);
+        !is_letter && (Cell::of_word(first).is_some() || is_missing || is_number || is_string)
     })
 }

@@ -114,6 +114,18 @@ impl Text {
         self.at += bytes;
     }
 
+    /// Takes one byte. No other method may be called until the rest of its character has been taken too.
+    #[inline]
+    pub fn next_byte(&mut self) -> Result<Option<u8>> {
+        while self.at == self.decoded.len() && !self.exhausted {
+            self.fill()?;
+        }
+        let byte = self.decoded.as_bytes().get(self.at).copied();
+        self.at += usize::from(byte.is_some());
+        self.line += u64::from(byte == Some(b'\n'));
+        Ok(byte)
+    }
+
     /// Passes over white space, line ends included.
     pub fn skip_space(&mut self) -> Result<()> {
         loop {

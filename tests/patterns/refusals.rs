@@ -98,6 +98,24 @@ fn a_mistake_is_named_with_its_line() {
         ),
         ("{\"cells\": [[1]], \"0\": [[1]]}", "only one matrix"),
         ("{\"name\": \"open", "line 1: the file is cut short"),
+        (
+            "{\"rule\": nonsense, \"cells\": [[1]]}",
+            "line 1, column 11: expected value, so it is not valid JSON",
+        ),
+        (
+            "{\"cells\": [[1]],\n\"edges\": none}",
+            "line 2, column 11: expected value",
+        ),
+        (
+            "{\"rule\": NaN, \"cells\": [[1]]}",
+            "line 1, column 10: expected value",
+        ),
+        ("{'cells': [[1]]}", "line 1, column 2: key must be a string"),
+        (
+            "{\"rule\": \"D3\", \"cells\": [[1]],\n\"Rule\": null}",
+            "line 2: the key `Rule` is given twice",
+        ),
+        ("[[null,1],[1,1]]", "line 1: `null` is not a state"),
         ("[[0,257]]", "state 257"),
         ("[[0,-1]]", "`-1` is not a state"),
         ("[[0,1],\n[1", "line 2: the file is cut short"),

@@ -1,13 +1,12 @@
-//! Has serde_json parse a document, and hands over its parts one at a time, so that a matrix is never held whole.
+//! Has a library parse a document, and hands over its parts one at a time, so that a matrix is never held whole.
 
 use std::borrow::Cow;
 use std::cell::Cell;
 use std::{fmt, io};
 
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
-use serde_json::error::Category;
+use serde_json_lenient::error::Category;
 
-use super::repair::Repaired;
 use crate::error::{Error, Result};
 use crate::pattern::limits;
 use crate::pattern::message::at_line;
@@ -45,9 +44,11 @@ impl<'a> Scalar<'a> {
 pub fn parse(text: &mut Text, mut take: impl FnMut(Event, usize, u64) -> Result<()>) -> Result<()> {
     let first_line = text.line_number();
     let line = Cell::new(first_line);
+    let held = Cell::new(0);
     // serde's errors are only text, so ours waits here while the parser unwinds.
     let mut refusal = None;
     let mut accept = |event: Event, depth: usize| {
+        held.set(0);
         let taken = check_depth(depth).and_then(|()| take(event, depth, line.get()));
         taken
             .map_err(|error| refusal = Some(at_line(line.get())(error)))
@@ -57,9 +58,38 @@ pub fn parse(text: &mut Text, mut take: impl FnMut(Event, usize, u64) -> Result<
         accept: &mut accept,
         depth: 0,
     };
-    let mut parser = serde_json::Deserializer::from_reader(Repaired::new(text, &line));
+    let mut parser = serde_json_lenient::Deserializer::from_reader(Bytes {
+        text,
+        line: &line,
+        held: &held,
+    });
     walk.deserialize(&mut parser)
         .map_err(|error| refusal.unwrap_or_else(|| explained(error, first_line, line.get())))
+}
+
+/// Gives the parser one byte at a time, so the words after the JSON stay in `text`.
+struct Bytes<'a> {
+    text: &'a mut Text,
+    /// Set to the line of the latest byte.
+    line: &'a Cell<u64>,
+    /// The bytes since the last event. The parser holds a string whole, so they are limited.
+    held: &'a Cell<usize>,
+}
+
+impl io::Read for Bytes<'_> {
+    #[inline]
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.held.replace(self.held.get() + 1) > limits::LINE {
+            let cause = format!("a string is longer than the limit of {} MiB", limits::LINE >> 20);
+            return Err(io::Error::other(Error::input(cause)));
+        }
+        self.line.set(self.text.line_number());
+        let Some(first) = buffer.first_mut() else {
+            return Ok(0);
+        };
+        let byte = self.text.next_byte().map_err(io::Error::other)?;
+        Ok(byte.map(|byte| *first = byte).map_or(0, |()| 1))
+    }
 }
 
 fn check_depth(depth: usize) -> Result<()> {
@@ -73,15 +103,18 @@ fn check_depth(depth: usize) -> Result<()> {
 }
 
 /// The parser counts lines from where the JSON starts, which need not be the top of the file.
-fn explained(error: serde_json::Error, first_line: u64, last_line: u64) -> Error {
+fn explained(error: serde_json_lenient::Error, first_line: u64, last_line: u64) -> Error {
     match error.classify() {
         Category::Io => at_line(last_line)(io::Error::from(error).downcast().unwrap_or_else(Error::from)),
         Category::Eof => at_line(last_line)(Error::input("the file is cut short inside the JSON")),
         Category::Syntax | Category::Data => {
             let message = error.to_string();
             let cause = message.split(" at line ").next().unwrap_or_default();
+            // The parser says this of any bare word that starts like `null`, `true` or `false`.
+            let cause = cause.replace("expected ident", "expected value");
             let line = first_line + error.line() as u64 - 1;
-            Error::input(cause).at(format_args!("line {line}, column {}", error.column()))
+            Error::input(format!("{cause}, so it is not valid JSON"))
+                .at(format_args!("line {line}, column {}", error.column()))
         }
     }
 }

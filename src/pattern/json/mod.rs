@@ -5,7 +5,6 @@ mod events;
 mod matrix;
 mod other_keys;
 mod reader;
-mod repair;
 mod writer;
 
 pub use reader::read;

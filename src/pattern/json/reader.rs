@@ -55,6 +55,8 @@ struct Document {
     others: OtherKeys,
     edges: Option<String>,
     size: Option<Point>,
+    /// The keys so far that say how the cells run. With two values for one, either could be meant.
+    settings_given: Vec<Key>,
     /// The key whose value is being read, and the numbers in that value.
     key: Key,
     numbers: Vec<i64>,
@@ -71,6 +73,11 @@ impl Document {
                 self.key = Key::of(key);
                 if self.key == Key::Unknown {
                     self.others.take(event, depth, line, memory)?;
+                } else if matches!(self.key, Key::Rule | Key::Table | Key::Edges) {
+                    if self.settings_given.contains(&self.key) {
+                        return Err(Error::input(format!("the key {} is given twice", quoted(key))));
+                    }
+                    self.settings_given.push(self.key);
                 }
             }
             // Other programs put a count of cells there.
@@ -174,6 +181,7 @@ pub fn read(mut text: Text, fields: Fields, options: &ReadOptions) -> Result<Pat
         others: OtherKeys::default(),
         edges: None,
         size: None,
+        settings_given: Vec::new(),
         key: Key::Unknown,
         numbers: Vec::new(),
     };
