@@ -252,3 +252,29 @@ fn two_carriage_returns_are_one_line_end_only_before_a_line_feed() {
     assert_reads(".O.\r\r\n..O\r\r\nOOO\r\r\n", GLIDER, &[]);
     assert_reads("OO\r\rOO\r\r\rOO\r", "OO/../OO/../../OO", &[]);
 }
+
+#[test]
+fn a_spreadsheets_empty_rows_and_columns_are_no_part_of_its_grid() {
+    let plain = read("0,1,0\n0,0,1\n1,1,1").unwrap();
+    for text in [
+        "My grid,,\n,,\n0,1,0\n0,0,1\n1,1,1",
+        "My grid;;;;\n;;;;\n;;;;\n0;1;0;;\n0;0;1;;\n1;1;1;;\n;;;;\n",
+        ",My grid,,\n,,,\n,0,1,0\n,0,0,1\n,1,1,1\n,,,\n,Made by hand,,\n",
+        "My grid\t\t\n\t\t\n0\t1\t0\n0\t0\t1\n1\t1\t1\n\t\t\n",
+        "\"\",\"\",\"\"\n.,O,.\n.,.,O\nO,O,O\n",
+    ] {
+        let pattern = assert_reads(text, GLIDER, &[]);
+        assert_eq!(
+            (&pattern.cells, pattern.extent),
+            (&plain.cells, plain.extent),
+            "{text:?}"
+        );
+    }
+    // Where dead cells are left empty, an empty row may be either.
+    let sparse = assert_reads(
+        "My grid,,\n,,\n,1,\n,,1\n1,1,1",
+        GLIDER,
+        &["line 2 was read as a row"],
+    );
+    assert_eq!(corner(&sparse), Point::new(0, 1));
+}

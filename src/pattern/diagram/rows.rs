@@ -146,7 +146,15 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions, shape: Sh
         is_double_spaced: false,
         is_after_blank: false,
     };
+    let first_line = text.line_number();
     let first = text.ahead(limits::PROSE)?.lines().next().unwrap_or_default();
+    let is_empty = |row: Shape| row.marks == Marks::default();
+    let has_only_live_cells = shape.marks.is_within(Marks::LIVE);
+    if first_line > 1 && has_only_live_cells && Shape::of(first).is_some_and(is_empty) {
+        fields.notices.push(Notice::new(format!(
+            "line {first_line} was read as a row of dead cells, though it may only set the grid apart"
+        )));
+    }
     if let Some(heading) = Heading::of(first, shape) {
         // Under a rule with more states, `0,1,2` may well be cells.
         let has_two_states = fields.rule.is_none() && options.rule.is_none_or(|rule| rule.states() == 2);

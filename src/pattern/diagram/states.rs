@@ -2,7 +2,7 @@
 
 use super::row::{Cell, Marks};
 use crate::error::{Error, Result};
-use crate::grid::{Cells, Point, Run, Size};
+use crate::grid::{Cells, Point, Rect, Run, Size};
 use crate::pattern::fields::Fields;
 use crate::pattern::message::at_line;
 use crate::pattern::model::{Pattern, ReadOptions};
@@ -19,6 +19,8 @@ pub struct States {
     width: u64,
     height: u64,
     marks: Marks,
+    /// The box around the cells that are written out, and not empty fields.
+    written: Option<Rect>,
     /// The highest state and its line, checked last because the rule may follow the cells.
     highest: (u32, u64),
 }
@@ -33,6 +35,7 @@ impl States {
             width: 0,
             height: 0,
             marks: Marks::default(),
+            written: None,
             highest: (0, 0),
         }
     }
@@ -48,6 +51,10 @@ impl States {
     #[inline]
     pub fn add(&mut self, cell: Cell, line: u64) -> Result<()> {
         self.marks = self.marks.with(cell.mark);
+        if cell.mark != Marks::default() {
+            let here = Rect::cell(Point::new(self.column as i64, self.row as i64));
+            self.written = Some(self.written.map_or(here, |written| written.union(here)));
+        }
         if cell.state > self.highest.0 {
             self.highest = (cell.state, line);
         }
@@ -82,6 +89,14 @@ impl States {
     pub fn into_pattern(self, mut fields: Fields, options: &ReadOptions) -> Result<Pattern> {
         let (highest, line) = self.highest;
         let mut cells = self.runs.into_cells();
+        let mut size = Size::new(self.width, self.height);
+        // Where dead cells are written out, the empty fields around them are a spreadsheet's margins.
+        let has_margins =
+            self.marks.has_any(Marks::DEAD_SYMBOLS.with(Marks::ZERO)) && self.position.is_none();
+        if let Some(written) = self.written.filter(|_| has_margins) {
+            cells.translate(Point::new(-written.left, -written.top));
+            size = written.size();
+        }
         let area = self.width.saturating_mul(self.height);
         if self.marks.count() == 2
             && self.marks.is_within(Marks::LIVE_SYMBOLS)
@@ -106,7 +121,6 @@ impl States {
             cells = Cells::from_unordered(cells.runs().iter().map(under_rule).collect::<Result<_>>()?);
         }
         fields.position = self.position;
-        let size = Size::new(self.width, self.height);
         if self.marks.has_any(Marks::NUMBERS) {
             unused::check_columns(size, &mut fields);
         }
