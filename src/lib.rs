@@ -33,6 +33,7 @@ mod app;
 mod catalogue;
 mod checks;
 mod cli;
+mod encoding;
 mod engine;
 mod error;
 mod escape;

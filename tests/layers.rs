@@ -9,7 +9,7 @@ use imports::cycles;
 
 /// A module may use its own row and the rows before it.
 const LAYERS: &[&[&str]] = &[
-    &["escape"],
+    &["encoding", "escape"],
     &["error"],
     &["memory"],
     &["grid", "rule"],

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::console::shell_flag;
+use super::console::{say_notices, shell_flag};
 use super::files::{Files, Role};
 use crate::error::{Error, Result};
 use crate::grid::Space;
@@ -56,6 +56,12 @@ impl RuleFlags {
 
     /// The rule that was given, and the space of its suffix. Its table may also lie beside the `pattern` file.
     pub fn resolve(&self, pattern: Option<&Path>) -> Result<(Option<Rule>, Option<Space>)> {
+        let (rule, space) = self.find(pattern)?;
+        say_notices(rule.and_then(pattern::table_notice).as_slice());
+        Ok((rule, space))
+    }
+
+    fn find(&self, pattern: Option<&Path>) -> Result<(Option<Rule>, Option<Space>)> {
         if let Some(missing) = self.rules.iter().find(|folder| !folder.is_dir()) {
             return Err(Error::input("there is no such folder of rule tables").at(missing.display()));
         }

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
+use crate::encoding::SAVE_AS_UTF_8;
 use crate::error::{Error, Hint};
+use crate::rule::Rule;
 
 /// Worded like an error, and shown as safely: in lower case, with no stop, and never naming a flag.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,6 +27,17 @@ impl Notice {
     pub fn at(self, place: impl fmt::Display) -> Self {
         Self(self.0.at(place))
     }
+}
+
+/// For a file with bytes that had to be replaced.
+pub(super) fn not_utf_8() -> Notice {
+    Notice::new(format!("bytes that are not UTF-8 were replaced; {SAVE_AS_UTF_8}"))
+}
+
+/// Says so if bytes of the rule's own file had to be replaced.
+pub fn table_notice(rule: Rule) -> Option<Notice> {
+    let has_replaced = rule.as_table()?.text().contains(char::REPLACEMENT_CHARACTER);
+    has_replaced.then(|| not_utf_8().at(format_args!("the table {rule}")))
 }
 
 impl fmt::Display for Notice {

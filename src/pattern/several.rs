@@ -1,6 +1,6 @@
 //! Reads a file that holds one RLE after another.
 
-use std::io::Cursor;
+use std::io::{Cursor, Read};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -8,8 +8,11 @@ use rayon::prelude::*;
 
 use super::limits;
 use super::model::{Pattern, ReadOptions};
+use super::notice::not_utf_8;
 use super::open::{Opened, read};
+use super::text::Text;
 use super::unpack::unpacked;
+use crate::encoding::SAVE_AS_UTF_8;
 use crate::error::{Error, Result};
 use crate::memory;
 
@@ -26,9 +29,9 @@ const PATTERN_BYTES: u64 = 256 + 2 * size_of::<Result<(String, Pattern)>>() as u
 pub fn open_several(path: &Path, options: &ReadOptions) -> Result<Vec<(String, Pattern)>> {
     let file = path.display().to_string();
     let budget = memory::for_reading();
-    let bytes = whole_file(path, budget).map_err(|error| error.at(&file))?;
-    let text = encoding_rs::UTF_8.decode(&bytes).0;
-    let texts = split(&text, budget).map_err(|error| error.at(&file))?;
+    let mut text = text_of(path).map_err(|error| error.at(&file))?;
+    let texts = whole(&mut text, budget).and_then(|whole| split(whole, budget));
+    let texts = texts.map_err(|error| error.at(&file))?;
     if texts.is_empty() {
         return Err(Error::input("it has no pattern in RLE").at(file));
     }
@@ -54,31 +57,32 @@ pub fn open_several(path: &Path, options: &ReadOptions) -> Result<Vec<(String, P
     };
     // Collected first, so that the error is the first in the file.
     let patterns: Vec<Result<_>> = texts.into_par_iter().enumerate().map(read_one).collect();
-    patterns.into_iter().collect()
+    let mut patterns = patterns.into_iter().collect::<Result<Vec<_>>>()?;
+    let replaced = text.has_replaced().get().then(|| not_utf_8().at(&file));
+    patterns[0].1.notices.extend(replaced);
+    Ok(patterns)
 }
 
-fn whole_file(path: &Path, memory: u64) -> Result<Vec<u8>> {
-    use std::io::Read;
+fn text_of(path: &Path) -> Result<Text> {
     let input: Box<dyn Read> = match path == Path::new("-") {
         true => Box::new(std::io::stdin()),
         false => Box::new(
             std::fs::File::open(path).map_err(|cause| Error::input(format!("cannot open it: {cause}")))?,
         ),
     };
-    let mut bytes = Vec::new();
-    (unpacked(input)?
-        .1
-        .take(MOST_BYTES.min(memory / 2) + 1)
-        .read_to_end(&mut bytes))
-    .map_err(|cause| Error::input(format!("cannot read it: {cause}")))?;
-    match bytes.len() as u64 > MOST_BYTES {
+    Ok(Text::new(unpacked(input)?.1))
+}
+
+fn whole(text: &mut Text, memory: u64) -> Result<&str> {
+    let whole = text.ahead(MOST_BYTES.min(memory / 2) as usize + 1)?;
+    match whole.len() as u64 > MOST_BYTES {
         true => Err(Error::input(format!(
             "it is larger than the limit of {} MiB",
             MOST_BYTES >> 20
         ))),
         // It is held once whole, and once in parts.
-        false if bytes.len() as u64 > memory / 2 => Err(limits::too_big("the file's text needs", memory)),
-        false => Ok(bytes),
+        false if whole.len() as u64 > memory / 2 => Err(limits::too_big("the file's text needs", memory)),
+        false => Ok(whole.trim_end_matches('\0')),
     }
 }
 
@@ -106,7 +110,7 @@ fn starts_cells(words: &str) -> bool {
 /// Each pattern's first line and its text. A pattern ends at its `!`, or at the next one's header.
 fn split(text: &str, memory: u64) -> Result<Vec<(usize, String)>> {
     if text.contains('\0') {
-        return Err(Error::input("it is not text; it must be one RLE after another"));
+        return Err(Error::input(format!("it is not text, or is in an unknown encoding; {SAVE_AS_UTF_8}")));
     }
     if text.starts_with("[M2]") {
         return Err(Error::input(
@@ -117,8 +121,7 @@ fn split(text: &str, memory: u64) -> Result<Vec<(usize, String)>> {
     // The pattern under way, and whether it has more than comments.
     let mut open: Option<(usize, String)> = None;
     let mut has_begun = false;
-    let lines = text.lines().flat_map(|line| line.split('\r'));
-    for (line, number) in lines.zip(1..) {
+    for (line, number) in text.lines().zip(1..) {
         let mut rest = line.trim();
         if rest.starts_with('!') && !has_begun {
             let problem = "a `!` ends no pattern here; the file must be one RLE after another";

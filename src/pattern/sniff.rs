@@ -7,16 +7,31 @@ use super::fields::Fields;
 use super::find::{Found, Kind, announced, find, is_blank_or_comment};
 use super::message::{at_line, quoted};
 use super::model::{Pattern, ReadOptions};
-use super::notice::Notice;
+use super::notice::{Notice, not_utf_8, table_notice};
 use super::text::Text;
 use super::{inline_table, json, life, limits, macrocell, mcell, rle, unused};
+use crate::encoding::SAVE_AS_UTF_8;
 use crate::error::{Error, Result};
 use crate::grid::Cells;
 
 pub fn read(mut text: Text, options: &ReadOptions) -> Result<Pattern> {
     if is_binary(text.ahead(4096)?) {
-        return Err(unknown_format());
+        return Err(Error::input(format!("{}; if it is text, {SAVE_AS_UTF_8}", unknown_format())));
     }
+    let has_replaced = text.has_replaced();
+    let mut pattern = read_any_format(text, options).map_err(|error| {
+        match error.to_string().contains(char::REPLACEMENT_CHARACTER) && has_replaced.get() {
+            true => Error::input(format!("{error}; {SAVE_AS_UTF_8}")),
+            false => error,
+        }
+    })?;
+    let own_rule = pattern.header.rule.filter(|_| options.rule.is_none());
+    let replaced = has_replaced.get().then(not_utf_8);
+    pattern.notices.extend(replaced.or_else(|| table_notice(own_rule?)));
+    Ok(pattern)
+}
+
+fn read_any_format(mut text: Text, options: &ReadOptions) -> Result<Pattern> {
     let mut fields = Fields::default();
     let Some(found) = find_after_comments(&mut text, &mut fields)? else {
         if fields.table.is_some() && fields.rule.is_none() {

@@ -1,10 +1,12 @@
 //! Text as it was saved, turned into UTF-8 with `\n` line ends while it streams in.
 
+use std::cell::Cell;
 use std::io::Read;
+use std::rc::Rc;
 
-use super::decode::Decoder;
 use super::limits;
 use super::message::at_line;
+use crate::encoding::Decoder;
 use crate::error::{Error, Result};
 
 const CHUNK: u64 = 64 << 10;
@@ -30,8 +32,8 @@ impl Line<'_> {
 
 pub struct Text {
     source: Box<dyn Read>,
-    decoder: Option<Decoder>,
-    undecoded: Vec<u8>,
+    decoder: Decoder,
+    has_replaced: Rc<Cell<bool>>,
     decoded: String,
     /// Where the unread part of `decoded` starts.
     at: usize,
@@ -46,8 +48,8 @@ impl Text {
     pub fn new(source: impl Read + 'static) -> Self {
         Self {
             source: Box::new(source),
-            decoder: None,
-            undecoded: Vec::new(),
+            decoder: Decoder::default(),
+            has_replaced: Rc::default(),
             decoded: String::new(),
             at: 0,
             line: 1,
@@ -61,14 +63,18 @@ impl Text {
         self.line
     }
 
+    /// Becomes true once bytes that are no character have been replaced. It outlasts the text, which a reader uses up.
+    pub fn has_replaced(&self) -> Rc<Cell<bool>> {
+        self.has_replaced.clone()
+    }
+
     fn fill(&mut self) -> Result<()> {
         self.decoded.drain(..std::mem::take(&mut self.at));
-        let count = (&mut self.source).take(CHUNK).read_to_end(&mut self.undecoded);
+        let mut bytes = Vec::with_capacity(CHUNK as usize);
+        let count = (&mut self.source).take(CHUNK).read_to_end(&mut bytes);
         self.exhausted = count.map_err(|error| Error::input(error.to_string()))? < CHUNK as usize;
-        let decoder = self
-            .decoder
-            .get_or_insert_with(|| Decoder::for_start(&self.undecoded));
-        let text = decoder.decode(&mut self.undecoded, self.exhausted);
+        let (text, has_replaced) = self.decoder.decode(&bytes, self.exhausted);
+        self.has_replaced.update(|earlier| earlier || has_replaced);
 
         // Most text needs no cleaning. `&` rather than `&&` lets the compiler vectorise the check.
         let is_plain = |plain, byte| plain & (byte < 0x80) & (byte != b'\r') & (byte != 0x1a);

@@ -10,6 +10,7 @@ use etcetera::BaseStrategy;
 use super::table::section_text;
 use super::text::parse_spelling;
 use super::{PRESETS, Rule, RuleTable, interned};
+use crate::encoding::Decoder;
 use crate::error::{Error, Result};
 
 /// Given a file's name, returns how messages call that file, and its bytes.
@@ -94,7 +95,7 @@ fn text_in(sources: &[OwnFiles], name: &str) -> Result<Option<(String, String)>>
     if bytes.len() > RuleTable::LONGEST {
         return Err(RuleTable::too_long().at(place));
     }
-    Ok(Some((place, encoding_rs::UTF_8.decode(&bytes).0.into_owned())))
+    Ok(Some((place, Decoder::default().decode(&bytes, true).0)))
 }
 
 fn in_folders(folders: &[PathBuf], name: &str) -> Result<Option<(String, Vec<u8>)>> {

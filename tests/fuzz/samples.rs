@@ -79,7 +79,7 @@ pub fn packed_at_times(bytes: Vec<u8>, random: &mut StdRng) -> Vec<u8> {
     match random.random_range(0..40) {
         0 => gzipped(&bytes),
         1 => zipped(&[("folder/a.rle", &bytes)]),
-        2 => (String::from_utf8_lossy(&bytes)
+        2 => (format!("\u{feff}{}", String::from_utf8_lossy(&bytes))
             .encode_utf16()
             .flat_map(u16::to_le_bytes))
         .collect(),

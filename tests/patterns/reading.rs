@@ -80,20 +80,19 @@ fn the_kinds_of_file_combine() {
             format!("Both of these, 2 déjà vu:\n\n{text}\nboth found by accident, 3 moons ago!\n")
         }),
     ];
-    let encodings: [(&str, Encoding); 6] = [
+    let encodings: [(&str, Encoding); 4] = [
         ("marked UTF-8", |text| format!("\u{feff}{text}").into_bytes()),
-        ("Latin-1", |text| text.chars().map(|c| c as u8).collect()),
         ("UTF-16", |text| {
             format!("\u{feff}{text}")
                 .encode_utf16()
                 .flat_map(u16::to_le_bytes)
                 .collect()
         }),
-        ("unmarked UTF-16", |text| {
-            text.encode_utf16().flat_map(u16::to_be_bytes).collect()
-        }),
-        ("UTF-32", |text| {
-            text.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect()
+        ("big-endian UTF-16", |text| {
+            format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_be_bytes)
+                .collect()
         }),
         ("gzipped twice", |text| gzipped(&gzipped(text.as_bytes()))),
     ];
@@ -216,7 +215,10 @@ fn nothing_is_lost_where_buffers_meet() {
             format!("{}{head}256\n{}", " ".repeat(padding), body.replace('\n', "")).replace('\n', "\r\n");
         for bytes in [
             text.clone().into_bytes(),
-            text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect(),
         ] {
             let opened = pattern::read(Trickle(Cursor::new(bytes)), "pipe", &ReadOptions::default());
             let pattern = whole(opened.unwrap()).unwrap();
@@ -239,10 +241,50 @@ fn json_loses_nothing_where_buffers_meet() {
 }
 
 #[test]
-fn bytes_that_are_not_utf_8_are_windows_1252() {
-    let pattern = read(b"#N \x93caf\xe9\x94 \x80 caf\xc3\xa9\no!\n#C \xe9").unwrap();
-    assert_eq!(pattern.header.notes.name.unwrap(), "“café” € café");
-    assert_eq!(pattern.header.notes.comments, ["é"]);
+fn no_encoding_is_guessed() {
+    let latin = b"#N caf\xe9 caf\xc3\xa9\no!\n";
+    let pattern = read(latin).unwrap();
+    assert_notices(&pattern, &["save the file as UTF-8"], "Latin-1");
+    assert_eq!(pattern.header.notes.name.unwrap(), "caf\u{fffd} café");
+    let text = "x = 3, y = 3\nbo$2bo$3o!";
+    let unmarked: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let marked_utf_32 = format!("\u{feff}{text}")
+        .chars()
+        .flat_map(|c| u32::from(c).to_le_bytes())
+        .collect();
+    let folder = tempfile::tempdir().unwrap();
+    let several = |bytes: &[u8]| {
+        std::fs::write(folder.path().join("starts"), bytes).unwrap();
+        pattern::open_several(&folder.path().join("starts"), &ReadOptions::default())
+    };
+    for bytes in [
+        unmarked.clone(),
+        marked_utf_32,
+        b"x = 3, y = 3\nbo$2bo$\xa03o!".to_vec(),
+    ] {
+        assert_refused(read(&bytes), "save the file as UTF-8");
+        assert!(several(&bytes).is_err());
+    }
+    assert_notices(
+        &several(latin).unwrap()[0].1,
+        &["save the file as UTF-8"],
+        "several",
+    );
+    let marked = [&[0xff, 0xfe], &unmarked[..]].concat();
+    assert_eq!(drawn(&several(&marked).unwrap()[0].1), GLIDER);
+
+    let table = [tables::table_text("Latin", 2).as_bytes(), b"# caf\xe9"].concat();
+    std::fs::write(folder.path().join("Latin.rule"), table).unwrap();
+    let options = ReadOptions {
+        folder: Some(folder.path()),
+        ..ReadOptions::default()
+    };
+    let pattern = read_with("x = 1, y = 1, rule = Latin\nA!", &options).unwrap();
+    assert_notices(
+        &pattern,
+        &["the table Latin: bytes that are not UTF-8"],
+        "a table",
+    );
 }
 
 #[test]

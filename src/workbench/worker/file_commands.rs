@@ -10,7 +10,7 @@ use super::scenes::Scenes;
 use super::world::World;
 use crate::engine::PIECE;
 use crate::error::Result;
-use crate::pattern::{Header, Opened, Pattern, choices_in, file_holding};
+use crate::pattern::{Header, Opened, Pattern, choices_in, file_holding, table_notice};
 use crate::rule::Rule;
 use crate::simulation::{Request, Source};
 use crate::workbench::event::Event;
@@ -30,6 +30,7 @@ impl Parts {
         if let Some(rule) = Rule::from_file(&absolute).transpose()? {
             self.set_rule(rule, None, context)?;
             context.say(format!("The rule is now {rule}."));
+            context.say_notices(table_notice(rule).as_slice());
             return note_file_used(path, context);
         }
         if let Some(names) = choices_in(&absolute) {
