@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use super::{Identity, Limits, identify, is_apgcode};
+use super::{Identity, Limits, identify};
+use crate::pattern::apgcode::is_apgcode;
 use crate::pattern::library::{self, Claim};
 use crate::rule::Rule;
 

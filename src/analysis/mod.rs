@@ -12,7 +12,6 @@ mod report;
 pub mod ring;
 mod small_pattern;
 
-pub use apgcode::{decode, is_apgcode};
 pub use common_names::{common_name, common_names};
 pub use fate::{Fate, Growth, growth_from, lifespan, watch};
 pub use identify::{Identity, Kind, Limit, Limits, Object, at_even_generation, identify};

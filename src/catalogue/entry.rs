@@ -2,9 +2,10 @@
 
 use super::label::Label;
 use super::submission::Submission;
-use crate::analysis::{Object, decode};
+use crate::analysis::Object;
 use crate::error::{Error, Result};
 use crate::grid::Cells;
+use crate::pattern::apgcode::decode;
 use crate::pattern::{self, Format, Header, Notes, Target};
 use crate::rule::Rule;
 

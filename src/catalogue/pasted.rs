@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use super::label::Label;
 use super::submission::Submission;
-use crate::analysis::{at_even_generation, decode, is_apgcode};
+use crate::analysis::at_even_generation;
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Space};
 use crate::pattern::{self, Notes, Notice, Opened, ReadOptions};
@@ -24,15 +24,6 @@ pub struct Pasted {
 impl Pasted {
     /// Reads an apgcode, or a pattern in any text format. `rule` overrides the text's; the default is Life.
     pub fn read(text: &str, rule: Option<Rule>) -> Result<Self> {
-        if is_apgcode(text.trim()) {
-            let rule = rule.unwrap_or(Rule::LIFE);
-            return Ok(Self {
-                rule,
-                cells: decode(rule, text.trim())?,
-                notes: Notes::default(),
-                notices: Vec::new(),
-            });
-        }
         let options = ReadOptions {
             rule,
             memory: MEMORY,

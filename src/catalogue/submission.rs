@@ -2,9 +2,10 @@
 
 use super::label::Label;
 use super::rejection::{Rejection, sole_object};
-use crate::analysis::{Kind, Limits, Object, common_name, decode};
+use crate::analysis::{Kind, Limits, Object, common_name};
 use crate::error::{Error, Result};
 use crate::grid::Cells;
+use crate::pattern::apgcode::decode;
 use crate::rule::Rule;
 
 /// How far the user's own patterns are run. The server has lower limits.

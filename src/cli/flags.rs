@@ -95,16 +95,21 @@ fn bytes(text: &str) -> Result<u64> {
     }
 }
 
+/// The value of `--rle`.
+pub fn pattern_text(text: &str) -> Result<String> {
+    Ok(text.replace("\\n", "\n"))
+}
+
 #[derive(Args)]
 #[command(next_help_heading = "What to simulate")]
 pub struct What {
-    /// A pattern, or - for standard input. Its rule, edges, position and generation hold unless overridden
+    /// A pattern file, an apgcode, or - for standard input. Its rule, edges, position and generation hold unless overridden
     file: Option<PathBuf>,
     /// A pattern from `dihedra patterns`
     #[arg(long, value_name = "NAME", conflicts_with = "file")]
     pattern: Option<String>,
     /// A pattern's text, like 'bo$2bo$3o!'; \n in it starts a new line
-    #[arg(long, value_name = "TEXT", conflicts_with_all = ["file", "pattern", "bits"])]
+    #[arg(long, value_name = "TEXT", value_parser = pattern_text, conflicts_with_all = ["file", "pattern", "bits"])]
     rle: Option<String>,
     /// A ring's cells, like 0110
     #[arg(long, conflicts_with_all = ["file", "pattern"])]
@@ -139,10 +144,7 @@ impl What {
 
     pub fn request(&self) -> Result<Request> {
         let (rule, space) = self.rule.resolve(self.file.as_deref())?;
-        let text = self
-            .rle
-            .as_ref()
-            .map(|text| Source::Text(text.replace("\\n", "\n")));
+        let text = self.rle.clone().map(Source::Text);
         let source = self.file.clone().map(Source::File).or(text);
         let source = source
             .or(self.pattern.clone().map(Source::Library))

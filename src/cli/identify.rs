@@ -1,14 +1,15 @@
 //! `dihedra identify`
 
-use std::path::{Path, PathBuf};
+use std::io::Cursor;
+use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::{Map, Value, json};
 
 use super::console::{print, say, say_notices};
-use super::flags::generation_count;
+use super::flags::{generation_count, pattern_text};
 use super::rule_flags::RuleFlags;
-use crate::analysis::{Fate, Identity, Report, at_even_generation, decode, is_apgcode};
+use crate::analysis::{Fate, Identity, Report, at_even_generation};
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Space};
 use crate::pattern::{self, Notes, Opened, Pattern, ReadOptions, library};
@@ -40,11 +41,14 @@ pub struct Identify {
 #[derive(Args)]
 pub struct Subject {
     /// A pattern file, - for standard input, or an apgcode
-    #[arg(required_unless_present = "pattern")]
+    #[arg(required_unless_present_any = ["pattern", "rle"])]
     file: Option<PathBuf>,
     /// A pattern from `dihedra patterns`
     #[arg(long, value_name = "NAME", conflicts_with = "file")]
     pattern: Option<String>,
+    /// A pattern's text, like 'bo$2bo$3o!'; \n in it starts a new line
+    #[arg(long, value_name = "TEXT", value_parser = pattern_text, conflicts_with_all = ["file", "pattern"])]
+    rle: Option<String>,
     #[command(flatten)]
     rule: RuleFlags,
 }
@@ -61,10 +65,7 @@ impl Subject {
             cells,
             notices,
             ..
-        } = match &self.file {
-            Some(path) => open(path, given)?,
-            None => library::find(self.pattern.as_deref().unwrap_or_default())?,
-        };
+        } = self.open(given)?;
         say_notices(&notices);
         if let Some(space) = header.space.filter(|&space| space != Space::Infinite) {
             say(format_args!(
@@ -78,26 +79,25 @@ impl Subject {
             header.notes,
         ))
     }
-}
 
-fn open(path: &Path, rule: Option<Rule>) -> Result<Pattern> {
-    if let Some(name) = path.to_str().filter(|name| is_apgcode(name) && !path.exists()) {
-        return Ok(Pattern {
-            cells: decode(rule.unwrap_or(Rule::LIFE), name)?,
-            ..Pattern::default()
-        });
-    }
-    let options = ReadOptions {
-        rule,
-        memory: MEMORY,
-        ..ReadOptions::default()
-    };
-    match pattern::open(path, &options)? {
-        Opened::Pattern(pattern) => Ok(pattern),
-        Opened::Snapshot(_) => Err(Error::input(
-            "it is a snapshot of a whole grid; convert it with `dihedra run FILE --gens 0 --out object.rle`",
-        )
-        .at(path.display())),
+    fn open(&self, rule: Option<Rule>) -> Result<Pattern> {
+        let options = ReadOptions {
+            rule,
+            memory: MEMORY,
+            ..ReadOptions::default()
+        };
+        let opened = match (&self.file, &self.rle) {
+            (Some(path), _) => pattern::open(path, &options)?,
+            (None, Some(text)) => pattern::read(Cursor::new(text.clone()), "the text", &options)?,
+            (None, None) => return library::find(self.pattern.as_deref().unwrap_or_default()),
+        };
+        match opened {
+            Opened::Pattern(pattern) => Ok(pattern),
+            Opened::Snapshot(_) => Err(Error::input(
+                "it is a snapshot of a whole grid; convert it with `dihedra run FILE --gens 0 --out object.rle`",
+            )
+            .at(self.file.clone().unwrap_or_default().display())),
+        }
     }
 }
 

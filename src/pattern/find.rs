@@ -1,5 +1,6 @@
 //! Tells the text formats apart by content, and finds a pattern in the words that it was pasted with.
 
+use super::apgcode::is_apgcode;
 use super::brackets;
 use super::diagram::locate::{Diagram, locate};
 use super::diagram::row::Marks;
@@ -13,6 +14,7 @@ pub enum Kind {
     MCell,
     Rle,
     Json,
+    Apgcode,
     /// Rows in brackets that are not JSON.
     Lists,
     Rows(Diagram),
@@ -89,7 +91,16 @@ pub fn find_unannounced(lines: &[&str]) -> Option<Found> {
             kind: Kind::Rows(diagram),
             is_certain: diagram.is_certain,
         });
-    other.into_iter().chain(rows).min_by_key(order)
+    let drawn = other.into_iter().chain(rows).min_by_key(order);
+    // Beside cells, an apgcode is only their name.
+    let apgcode = || {
+        Some(Found {
+            lines_before: lines.iter().position(|line| is_apgcode(undecorated(line)))?,
+            kind: Kind::Apgcode,
+            is_certain: true,
+        })
+    };
+    drawn.filter(|found| found.is_certain).or_else(apgcode).or(drawn)
 }
 
 /// RLE that has lost its size line.

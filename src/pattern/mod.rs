@@ -4,6 +4,8 @@
 //! and `find` (find the format), then the format's own module, and `unused` (what was left). Writing starts at
 //! `target`, and pulls cells from a [`CellSource`].
 
+pub mod apgcode;
+mod apgcode_line;
 mod archive;
 mod archived_patterns;
 mod brackets;

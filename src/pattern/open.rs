@@ -10,7 +10,7 @@ use super::model::{Pattern, ReadOptions};
 use super::snapshot::SnapshotReader;
 use super::text::Text;
 use super::unpack::unpacked;
-use super::{archived_patterns, npy, picture, snapshot, sniff};
+use super::{apgcode, archived_patterns, npy, picture, snapshot, sniff};
 use crate::error::{Error, Result};
 
 pub enum Opened {
@@ -20,10 +20,13 @@ pub enum Opened {
 }
 
 /// Reads a file of any format, whatever its name. `-` is standard input, and `all.zip/gun.rle` is a member of
-/// an archive.
+/// an archive. An apgcode stands for its own cells.
 pub fn open(path: &Path, options: &ReadOptions) -> Result<Opened> {
     if path == Path::new("-") {
         return read(io::stdin(), "standard input", options);
+    }
+    if let Some(code) = apgcode::given_as(path) {
+        return read(io::Cursor::new(code.to_owned()), "the apgcode", options);
     }
     let name = path.display().to_string();
     if path.is_dir() {

@@ -1,4 +1,4 @@
-//! Reads a file that holds one RLE after another.
+//! Reads a file that holds one RLE or apgcode after another.
 
 use std::io::{Cursor, Read};
 use std::path::Path;
@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
+use super::apgcode::{self, is_apgcode};
 use super::limits;
 use super::model::{Pattern, ReadOptions};
 use super::notice::not_utf_8;
@@ -33,7 +34,7 @@ pub fn open_several(path: &Path, options: &ReadOptions) -> Result<Vec<(String, P
     let texts = whole(&mut text, budget).and_then(|whole| split(whole, budget));
     let texts = texts.map_err(|error| error.at(&file))?;
     if texts.is_empty() {
-        return Err(Error::input("it has no pattern in RLE").at(file));
+        return Err(Error::input("it has no pattern in RLE, and no apgcode").at(file));
     }
     let (rule, memory) = (options.rule, options.memory.min(budget));
     let taken = AtomicU64::new(texts.len() as u64 * PATTERN_BYTES);
@@ -64,6 +65,9 @@ pub fn open_several(path: &Path, options: &ReadOptions) -> Result<Vec<(String, P
 }
 
 fn text_of(path: &Path) -> Result<Text> {
+    if let Some(code) = apgcode::given_as(path) {
+        return Ok(Text::new(Cursor::new(code.to_owned())));
+    }
     let input: Box<dyn Read> = match path == Path::new("-") {
         true => Box::new(std::io::stdin()),
         false => Box::new(
@@ -107,10 +111,12 @@ fn starts_cells(words: &str) -> bool {
             && (has_end || first.contains(|c: char| c.is_ascii_digit())))
 }
 
-/// Each pattern's first line and its text. A pattern ends at its `!`, or at the next one's header.
+/// Each pattern's first line and its text. RLE ends at its `!`, or where the next pattern starts.
 fn split(text: &str, memory: u64) -> Result<Vec<(usize, String)>> {
     if text.contains('\0') {
-        return Err(Error::input(format!("it is not text, or is in an unknown encoding; {SAVE_AS_UTF_8}")));
+        return Err(Error::input(format!(
+            "it is not text, or is in an unknown encoding; {SAVE_AS_UTF_8}"
+        )));
     }
     if text.starts_with("[M2]") {
         return Err(Error::input(
@@ -129,13 +135,20 @@ fn split(text: &str, memory: u64) -> Result<Vec<(usize, String)>> {
         }
         while !rest.is_empty() {
             let is_comment = rest.starts_with('#');
-            if has_begun && is_header(rest) {
+            let code = rest
+                .split([' ', '\t', ',', ';'])
+                .next()
+                .filter(|word| is_apgcode(word));
+            let is_start = is_header(rest) || code.is_some();
+            if has_begun && is_start {
                 texts.extend(open.take());
-            } else if !(has_begun || is_comment || is_header(rest) || starts_cells(rest)) {
+            } else if !(has_begun || is_comment || is_start || starts_cells(rest)) {
                 break;
             }
-            let end = rest.find('!').filter(|_| !is_comment);
-            let (part, after) = rest.split_at(end.map_or(rest.len(), |end| end + 1));
+            let end = code
+                .map(str::len)
+                .or_else(|| Some(rest.find('!').filter(|_| !is_comment)? + 1));
+            let (part, after) = rest.split_at(end.unwrap_or(rest.len()));
             let (first_line, so_far) = open.get_or_insert((number, String::new()));
             if so_far.len() + part.len() > MOST_BYTES_OF_ONE {
                 let problem = format!(
@@ -147,7 +160,8 @@ fn split(text: &str, memory: u64) -> Result<Vec<(usize, String)>> {
             so_far.extend([part, "\n"]);
             has_begun = (has_begun || !is_comment) && end.is_none();
             texts.extend(open.take_if(|_| end.is_some()));
-            rest = after.trim_start();
+            rest =
+                after.trim_start_matches(|c: char| c.is_whitespace() || code.is_some() && ",;".contains(c));
             if texts.len() as u64 * PATTERN_BYTES > memory {
                 return Err(limits::too_big(
                     format!("the first {} patterns need", texts.len()),

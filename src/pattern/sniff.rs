@@ -9,14 +9,17 @@ use super::message::{at_line, quoted};
 use super::model::{Pattern, ReadOptions};
 use super::notice::{Notice, not_utf_8, table_notice};
 use super::text::Text;
-use super::{inline_table, json, life, limits, macrocell, mcell, rle, unused};
+use super::{apgcode_line, inline_table, json, life, limits, macrocell, mcell, rle, unused};
 use crate::encoding::SAVE_AS_UTF_8;
 use crate::error::{Error, Result};
 use crate::grid::Cells;
 
 pub fn read(mut text: Text, options: &ReadOptions) -> Result<Pattern> {
     if is_binary(text.ahead(4096)?) {
-        return Err(Error::input(format!("{}; if it is text, {SAVE_AS_UTF_8}", unknown_format())));
+        return Err(Error::input(format!(
+            "{}; if it is text, {SAVE_AS_UTF_8}",
+            unknown_format()
+        )));
     }
     let has_replaced = text.has_replaced();
     let mut pattern = read_any_format(text, options).map_err(|error| {
@@ -27,7 +30,9 @@ pub fn read(mut text: Text, options: &ReadOptions) -> Result<Pattern> {
     })?;
     let own_rule = pattern.header.rule.filter(|_| options.rule.is_none());
     let replaced = has_replaced.get().then(not_utf_8);
-    pattern.notices.extend(replaced.or_else(|| table_notice(own_rule?)));
+    pattern
+        .notices
+        .extend(replaced.or_else(|| table_notice(own_rule?)));
     Ok(pattern)
 }
 
@@ -51,6 +56,7 @@ fn read_any_format(mut text: Text, options: &ReadOptions) -> Result<Pattern> {
         Kind::MCell => mcell::read(text, fields, options),
         Kind::Rle => rle::read(text, fields, options),
         Kind::Json => json::read(text, fields, options),
+        Kind::Apgcode => apgcode_line::read(text, fields, options),
         Kind::Lists => lists::read(text, fields, options),
         Kind::Rows(diagram) => rows::read(text, fields, options, diagram.shape),
     }
@@ -206,7 +212,7 @@ fn script() -> Error {
 fn unknown_format() -> Error {
     Error::input(
         "it is in no known format; Dihedra reads RLE, plaintext, Life 1.05 and 1.06, macrocell, MCell, \
-         JSON, grids of symbols or numbers, NumPy arrays, PNG and its own snapshots, as they are, gzipped or zipped",
+         apgcodes, JSON, grids of symbols or numbers, NumPy arrays, PNG and its own snapshots, as they are, gzipped or zipped",
     )
 }
 

@@ -3,10 +3,10 @@
 use rayon::prelude::*;
 
 use super::{Census, Recipe, Sample, Source, Tally};
-use crate::analysis::decode;
 use crate::catalogue::{self, Catalogue, Counts, LOCAL_LIMITS, Label, Soups, Submission};
 use crate::error::{Error, Result};
 use crate::grid::Point;
+use crate::pattern::apgcode::decode;
 
 impl Census {
     /// Adds each kind of object, after running it again as the catalogue requires, and the counts.

@@ -10,9 +10,9 @@ use serde_json::{Map, Value, json};
 
 use super::records::{CANDIDATES, Growing, Record, Records, SHOWN};
 use super::{Census, GivenSoups, Ranges, Recipe, Sample, Source, Tally};
-use crate::analysis::decode;
 use crate::error::{Error, Hint, Result};
 use crate::grid::SoupSymmetry;
+use crate::pattern::apgcode::decode;
 use crate::pattern::replace_file;
 use crate::rule::Rule;
 

@@ -1,8 +1,9 @@
 use dihedra::internals::analysis::{
-    Identity, Kind, Limit, Limits, Object, SmallPattern, common_name, decode, identify,
+    Identity, Kind, Limit, Limits, Object, SmallPattern, common_name, identify,
 };
 use dihedra::internals::engine::{self, Engine};
 use dihedra::internals::grid::{Cells, Point, Size, Soup, Space};
+use dihedra::internals::pattern::apgcode::decode;
 use dihedra::internals::pattern::library::{self, Claim};
 use dihedra::internals::reference::Reference;
 use dihedra::internals::rule::Rule;

@@ -1,8 +1,9 @@
 use std::collections::BTreeSet;
 
-use dihedra::internals::analysis::{Identity, Limits, SmallPattern, decode, identify};
+use dihedra::internals::analysis::{Identity, Limits, SmallPattern, identify};
 use dihedra::internals::engine::{self, Engine};
 use dihedra::internals::grid::{Cells, Point};
+use dihedra::internals::pattern::apgcode::decode;
 use dihedra::internals::rule::{Orientation, Rule};
 
 use super::identify::{object, soup};

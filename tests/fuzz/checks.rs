@@ -1,9 +1,9 @@
 //! What must hold of any input. Each check says whether the input was accepted.
 
-use dihedra::internals::analysis::decode;
 use dihedra::internals::error::{Error, ErrorKind, Result};
 use dihedra::internals::escape::for_terminal;
 use dihedra::internals::grid::Space;
+use dihedra::internals::pattern::apgcode::decode;
 use dihedra::internals::pattern::{self, Format, ReadOptions, Target, rule_and_space};
 use dihedra::internals::rule::Rule;
 use dihedra::internals::search::Census;

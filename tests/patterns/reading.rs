@@ -357,3 +357,45 @@ fn an_elementary_rule_is_a_ring_only_on_one_whichever_way_the_edges_are_given() 
         assert_eq!(read(json).unwrap().header.rule, expected.parse().ok());
     }
 }
+
+#[test]
+fn an_apgcode_is_read_wherever_a_pattern_is() {
+    const SHIP: &str = "OOO/..O/.O.";
+    for text in [
+        "xq4_153",
+        "#N Glider\n  xq4_153\r\n",
+        "Try this one:\n`xq4_153`\nIt flies.",
+    ] {
+        assert_reads(text, SHIP, &[]);
+    }
+    assert_reads("xq4_153\nxs4_33", SHIP, &["a second pattern, from line 2"]);
+    assert_reads("xq4_153\n.O\n..O\nOOO", GLIDER, &[]);
+    assert_reads("Rule: D3\nxs4_31_02", "11/12", &[]);
+    assert_refused(
+        read("#C two states\nxs4_31_02"),
+        "line 2: `xs4_31_02` is not an apgcode of B3/S23",
+    );
+    let small = ReadOptions {
+        memory: 1000,
+        ..ReadOptions::default()
+    };
+    assert_refused(read_with(format!("xs1_{}", "l0".repeat(99)), &small), "too big");
+
+    let by_name = pattern::open(Path::new("xq4_153"), &ReadOptions::default());
+    assert_eq!(drawn(&by_name.and_then(whole).unwrap()), SHIP);
+    let several = |path: &Path| {
+        let patterns = pattern::open_several(path, &ReadOptions::default()).unwrap();
+        patterns
+            .iter()
+            .map(|(_, pattern)| drawn(pattern))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(several(Path::new("xq4_153")), [SHIP]);
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(
+        &file,
+        "xq4_153, xs4_33 a block\n#C xp2_7\nx = 1, y = 1\no\nxp2_7\nbo$2bo$3o!",
+    )
+    .unwrap();
+    assert_eq!(several(file.path()), [SHIP, "OO/OO", "O", "O/O/O", GLIDER]);
+}

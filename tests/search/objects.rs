@@ -1,7 +1,8 @@
 //! Which cells have settled, and how they part into objects.
 
-use dihedra::internals::analysis::{Found, Identity, Limits, ObjectFinder, SmallPattern, decode, identify};
+use dihedra::internals::analysis::{Found, Identity, Limits, ObjectFinder, SmallPattern, identify};
 use dihedra::internals::grid::{Cells, Point};
+use dihedra::internals::pattern::apgcode::decode;
 use dihedra::internals::pattern::library::{self, Claim, entries};
 
 use super::*;

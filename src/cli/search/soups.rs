@@ -34,7 +34,7 @@ pub struct Soups {
     #[arg(long, value_name = "SEED", group = "source", conflicts_with_all = ["size", "density"])]
     #[arg(value_parser = apgsearch_seed)]
     apgsearch: Option<String>,
-    /// Run your own starts: one RLE after another, or - for standard input
+    /// Run your own starts: one RLE or apgcode after another, or - for standard input
     #[arg(long, value_name = "FILE", group = "source", conflicts_with_all = ["size", "density", "symmetry"])]
     soups_from: Option<PathBuf>,
     /// The extent of each soup's random part

@@ -3,6 +3,7 @@
 use std::io::Cursor;
 
 use crate::error::{Error, Result};
+use crate::pattern::apgcode::is_apgcode;
 use crate::pattern::{self, Opened, Pattern, ReadOptions};
 use crate::rule::Rule;
 use crate::simulation::Request;
@@ -16,16 +17,19 @@ pub enum Pasted {
     Whole,
 }
 
-pub fn read_pasted(text: &str, is_for_rings: bool) -> Result<Pasted> {
+/// `shown` is the rule that is on the screen.
+pub fn read_pasted(text: &str, shown: Rule) -> Result<Pasted> {
     if text.trim().is_empty() {
         return Err(Error::input("the clipboard holds no text"));
     }
-    if is_for_rings && text.chars().all(|c| c.is_whitespace() || c == '0' || c == '1') {
+    if shown.is_ring() && text.chars().all(|c| c.is_whitespace() || c == '0' || c == '1') {
         return Ok(Pasted::Bits);
     }
     // The cells land on the grid that is there, whatever edges they came from.
     let options = ReadOptions {
         ignore_edges: true,
+        // An apgcode names no rule, and its states are those of the grid that it is pasted on.
+        rule: (is_apgcode(text.trim()) && !shown.is_ring()).then_some(shown),
         ..Request::default().read_options()
     };
     Ok(

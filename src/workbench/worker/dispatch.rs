@@ -176,7 +176,7 @@ impl Parts {
                 let edited = editor.turn(turn, scene, context)?;
                 self.keep(edited)?;
             }
-            Command::PasteText(text) => match read_pasted(&text, scene.world.is_rings())? {
+            Command::PasteText(text) => match read_pasted(&text, scene.world.rule())? {
                 Pasted::Bits => self.set_bits(&text, context)?,
                 Pasted::Pattern(pattern) => {
                     self.hold(pattern.cells, pattern.header, context)?;
