@@ -15,6 +15,7 @@ mod diagram;
 mod draft;
 mod fields;
 mod find;
+mod foreign_picture;
 mod golly_rule;
 mod inline_table;
 mod json;

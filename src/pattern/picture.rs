@@ -1,7 +1,7 @@
 //! PNG: a pixel a cell, or any drawing with its pattern embedded.
 //!
 //! A private chunk says which. Its name marks it as unsafe to copy, so an editor that changes the pixels
-//! drops it, and the pixels are then read as they stand.
+//! drops it, and the picture is then read as another program's.
 
 use std::io::{Cursor, Read, Write};
 
@@ -9,17 +9,16 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use png::chunk::ChunkType;
 use png::{BitDepth, ColorType};
-use rustc_hash::FxHashMap;
 
+use super::foreign_picture::{self, OwnStates};
 use super::golly_rule::FileRule;
 use super::message::unreadable;
 use super::model::{Header, Pattern, ReadOptions};
-use super::pixels::{self, Colour};
 use super::run_list::RunList;
 use super::source::{CellSource, dense_frame, for_each_row};
 use super::text::Text;
 use super::unpack::unpacked;
-use super::{limits, rle, sniff};
+use super::{limits, pixels, rle, sniff};
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Point, Rect, Run};
 use crate::rule::{Colouring, Rule};
@@ -159,7 +158,7 @@ pub(super) fn read(input: impl Read, options: &ReadOptions) -> Result<Pattern> {
     let read_rle = |body: &[u8], options: &ReadOptions| {
         sniff::read(Text::new(unpacked(Cursor::new(body.to_vec()))?.1), options)
     };
-    let (mut pattern, corner) = match own_chunk(&file)? {
+    let mut pattern = match own_chunk(&file)? {
         Some((PATTERN, body)) => return read_rle(body, options),
         Some((HEADER, body)) => {
             // The colours are those of the file's own rule, whichever rule replaces it.
@@ -170,85 +169,55 @@ pub(super) fn read(input: impl Read, options: &ReadOptions) -> Result<Pattern> {
                     ..*options
                 },
             )?;
-            let corner = own.cells.bounds().unwrap_or_default().corner();
-            (own, Some(corner))
+            with_own_pixels(own, &file, options)?
         }
         Some(_) => {
             let cause =
                 "this picture is only a view, too small to hold its cells; save them as .rle or .dihedra";
             return Err(Error::input(cause));
         }
-        None => (Pattern::default(), None),
+        None => foreign_picture::read(
+            &file,
+            &own_states(options.rule.unwrap_or(Rule::LIFE)),
+            options.memory,
+        )?,
     };
-    let drawn_in = pattern.header.rule.or(options.rule).unwrap_or(Rule::LIFE);
-    let states: FxHashMap<_, _> = palette(drawn_in).into_iter().zip(0..=u8::MAX).collect();
-    let exact = |colour: Colour| states.get(&colour?).copied();
-    // The pixels are decoded twice: first to learn what their colours stand for.
-    let mut is_exact = true;
-    let mut tones = Tones::default();
-    let size = pixels::for_each_run(&file, options.memory, |_, len, colour| {
-        is_exact = is_exact && exact(colour).is_some();
-        tones.add(colour, len);
-        Ok(())
-    })?;
-    if !is_exact && corner.is_some() {
-        return Err(Error::input(format!(
-            "the picture has colours that are no states of {drawn_in}"
-        )));
-    }
-    let frame = Rect::at(corner.unwrap_or_default(), size);
-    limits::coordinate(frame.right.max(frame.bottom) - 1)?;
-    let is_dark_alive = tones.is_dark_alive();
-    let mut runs = RunList::new(options.memory);
-    pixels::for_each_run(&file, options.memory, |at, len, colour| {
-        let state = match is_exact {
-            true => exact(colour).unwrap_or(0),
-            false => u8::from(colour.map(is_dark) == Some(is_dark_alive)),
-        };
-        let start = Point::new(frame.left + at.x, frame.top + at.y);
-        runs.push(Run {
-            len,
-            ..Run::cell(start, state)
-        })
-    })?;
-    pattern.cells = runs.into_cells();
     pattern.header.rule = options.rule.or(pattern.header.rule);
     let rule = FileRule {
         rule: pattern.header.rule,
         ..Default::default()
     };
     rule.state(pattern.cells.highest_state().into())?;
-    pattern.extent = Some(size);
     Ok(pattern)
 }
 
-fn is_dark([red, green, blue]: [u8; 3]) -> bool {
-    2 * u32::from(red) + 7 * u32::from(green) + u32::from(blue) < 1280
+fn own_states(rule: Rule) -> OwnStates {
+    palette(rule).into_iter().zip(0..=u8::MAX).collect()
 }
 
-/// How many pixels there are of each tone.
-#[derive(Default)]
-struct Tones {
-    dark: u32,
-    light: u32,
-    transparent: u32,
-}
-
-impl Tones {
-    fn add(&mut self, colour: Colour, pixels: u32) {
-        match colour.map(is_dark) {
-            Some(true) => self.dark += pixels,
-            Some(false) => self.light += pixels,
-            None => self.transparent += pixels,
-        }
-    }
-
-    /// For a picture from another program, whether the dark pixels are the live cells. Live cells are the
-    /// rarer tone, or the only tone on a transparent background.
-    fn is_dark_alive(&self) -> bool {
-        match (self.dark, self.light, self.transparent) {
-            (dark, 0, 1..) | (dark @ 0, _, 1..) => dark > 0,
-            (dark, light, _) => dark <= light,
-        }
-    }
+/// Replaces the one cell of a [`HEADER`] chunk by the picture's pixels.
+fn with_own_pixels(header: Pattern, file: &[u8], options: &ReadOptions) -> Result<Pattern> {
+    let corner = header.cells.bounds().unwrap_or_default().corner();
+    let drawn_in = header.header.rule.or(options.rule).unwrap_or(Rule::LIFE);
+    let states = own_states(drawn_in);
+    let mut runs = RunList::new(options.memory);
+    let size = pixels::for_each_run(file, options.memory, |at, len, colour| {
+        let state = colour.and_then(|colour| states.get(&colour)).ok_or_else(|| {
+            Error::input(format!(
+                "the picture has colours that are no states of {drawn_in}"
+            ))
+        })?;
+        let start = Point::new(corner.x + at.x, corner.y + at.y);
+        runs.push(Run {
+            len,
+            ..Run::cell(start, *state)
+        })
+    })?;
+    let frame = Rect::at(corner, size);
+    limits::coordinate(frame.right.max(frame.bottom) - 1)?;
+    Ok(Pattern {
+        cells: runs.into_cells(),
+        extent: Some(size),
+        ..header
+    })
 }

@@ -66,3 +66,46 @@ fn an_archive_lists_its_patterns_and_a_path_names_one() {
         json!({"population": 5}),
     );
 }
+
+#[test]
+fn an_apgcode_stands_for_a_file() {
+    let folder = Folder::new();
+    assert!(
+        folder
+            .output("run xp2_7 --gens 1 --engine reference --out -")
+            .contains("\n3o!")
+    );
+    for subject in ["xq4_153", "--rle xq4_153", "--rle bo$2bo$3o!"] {
+        assert_eq!(folder.json(&format!("identify {subject}"))["apgcode"], "xq4_153");
+    }
+    folder.write("xq4_153", "2o$2o!");
+    assert_eq!(folder.json("identify xq4_153")["apgcode"], "xs4_33");
+}
+
+#[test]
+fn our_picture_gives_its_cells_after_an_editor_has_dropped_its_chunk() {
+    let folder = Folder::new();
+    let cells_of = |file: &str| {
+        let rle = folder.output(&format!("run {file} --gens 0 --out -"));
+        rle.split_once("x = ").unwrap().1.to_owned()
+    };
+    let expected = cells_of("--pattern acorn");
+    for look in [
+        "",
+        "--theme light --picture 50",
+        "--at 3,1,10.5 --picture 200x150",
+    ] {
+        folder.output(&format!("run --pattern acorn --gens 0 --out own.png {look}"));
+        let mut own = png::Decoder::new(std::io::Cursor::new(folder.read("own.png")))
+            .read_info()
+            .unwrap();
+        let mut pixels = vec![0; own.output_buffer_size().unwrap()];
+        let frame = own.next_frame(&mut pixels).unwrap();
+        let mut edited = Vec::new();
+        let mut encoder = png::Encoder::new(&mut edited, frame.width, frame.height);
+        encoder.set_color(frame.color_type);
+        encoder.write_header().unwrap().write_image_data(&pixels).unwrap();
+        folder.write("edited.png", edited);
+        assert_eq!(cells_of("edited.png"), expected, "{look}");
+    }
+}

@@ -116,6 +116,14 @@ fn a_pattern_is_put_down_as_or_xor_or_copy() {
 }
 
 #[test]
+fn a_pasted_apgcode_has_the_states_of_the_grid() {
+    let mut desk = Desk::open(&format!("{BLANK} --rule D3"));
+    desk.does([PasteText("xs1_0_0_1\n".into())]);
+    let expected: Cells = [(Point::new(0, 0), 4)].into_iter().collect();
+    assert_eq!(desk.click((0, 0)).cells(), expected);
+}
+
+#[test]
 fn a_cell_gives_its_state_to_draw_with() {
     let mut desk = Desk::open(&format!("{BLANK} --rule D3"));
     desk.does([PickState(Some(4))])
