@@ -28,7 +28,7 @@ pub enum ErrorKind {
 pub enum Hint {
     ListRules,
     TableFolder,
-    KeepMarks,
+    DropBoundaries,
     ReadAsRelative,
     ListPatterns,
     NameTheRule,

@@ -1,9 +1,23 @@
 //! A name stands for one rule, and no other text stands for it.
 
-use dihedra::internals::rule::{PRESETS, Rule, aliases};
+use dihedra::internals::rule::{PRESETS, Rule, RuleName, aliases};
+
+use crate::patterns::{assert_refused, read};
 
 fn rule(text: &str) -> Rule {
     text.parse().unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// The built-in rule, or why there is none.
+fn outcome(text: &str) -> Result<Rule, String> {
+    Rule::built_in(text).map_err(|error| {
+        error
+            .to_string()
+            .split_once("is not supported")
+            .unwrap()
+            .1
+            .to_owned()
+    })
 }
 
 fn names() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -12,12 +26,77 @@ fn names() -> impl Iterator<Item = (&'static str, &'static str)> {
 
 #[test]
 fn every_name_gives_its_own_rule() {
-    assert!(aliases().count() > 300);
+    let mut run = 0;
     for (name, text) in names() {
-        for spelling in [name.to_owned(), name.to_uppercase(), name.replace(' ', "_")] {
-            assert_eq!(rule(&spelling), rule(text), "{spelling}");
+        let has_twin = names().any(|(other, _)| other != name && other.eq_ignore_ascii_case(name));
+        let other_case = if has_twin {
+            name.to_owned()
+        } else {
+            name.to_uppercase()
+        };
+        let underscored = [" / ", " - ", " ("]
+            .iter()
+            .all(|sign| !name.contains(sign))
+            .then(|| name.replace(' ', "_"));
+        for spelling in [name.to_owned(), other_case].into_iter().chain(underscored) {
+            assert_eq!(outcome(&spelling), outcome(text), "{spelling}");
+        }
+        match outcome(text) {
+            Ok(_) => run += 1,
+            Err(cause) => assert!(
+                ["Margolus", "partitioned", "triangular", "weighted", "alternating"]
+                    .iter()
+                    .any(|family| cause.contains(family)),
+                "{name}: {cause}"
+            ),
         }
     }
+    assert!(run > 500, "{run}");
+}
+
+/// The rules are those of LifeViewer's list.
+#[test]
+fn similar_names_keep_their_own_rules() {
+    for (name, text) in [
+        ("HexLife", "B3o/S234-o6H"),
+        ("hexlife", "B3o/S234-o6H"),
+        ("Hex Life", "B2o3m56/S2-p4oH"),
+        ("hex-life", "B2o3m56/S2-p4oH"),
+        ("Hexagonal Life", "B2/S34H"),
+        ("BoatLife", "B3-knqy/S2-n3-ey4akwy5aik6kn"),
+        ("boatLife", "B3ainqy4aeq5ejn8/S2-in3-aek4aciq5ae6-c7c8"),
+        ("SimpleInverseFire", "B2-ak4568/S156ak78"),
+        ("ylife (BokaBB)", "B34y5y/S234y5y"),
+        ("9:43 at Knight", "237/34578/4"),
+        ("Bosco's Rule", "R5,C2,M1,S34..58,B34..45,NM"),
+    ] {
+        assert_eq!(rule(name), rule(text), "{name}");
+        for file in [
+            format!("x = 1, y = 1, rule = {name}\no!"),
+            format!("!Rule: {name}\nO.\n.O"),
+        ] {
+            assert_eq!(read(&file).unwrap().header.rule, Some(rule(text)), "{file}");
+        }
+    }
+    assert_refused(
+        "boatlife".parse::<Rule>(),
+        "`BoatLife` and `boatLife` are different rules",
+    );
+    assert_refused("Simple Inverse Fire".parse::<Rule>(), "weighted");
+    assert_refused("Rule 1246".parse::<Rule>(), "triangular");
+}
+
+#[test]
+fn a_rule_may_have_its_name_after_it_in_brackets() {
+    for preset in PRESETS {
+        let title = format!("{} ({})", preset.rule, preset.name);
+        assert_eq!(rule(&title), rule(preset.rule), "{title}");
+        assert_eq!(title.parse::<RuleName>().unwrap().to_string(), preset.rule);
+    }
+    let file = read("x = 1, y = 1, rule = B36/S23 (HighLife):T8,8\no!").unwrap();
+    assert_eq!(file.header.rule, Some(rule("B36/S23")));
+    assert_refused("B3/S23 (HighLife)".parse::<Rule>(), "two different rules");
+    assert_refused("B3/S23 (mine)".parse::<Rule>(), "no known name or spelling");
 }
 
 #[test]

@@ -4,7 +4,6 @@ Each must give the same cells in the same place, or be refused with the cause na
 exits with 1 if any pattern does neither.
 """
 
-import gzip
 import re
 import tempfile
 import zipfile
@@ -51,8 +50,8 @@ class Quadtrees:
         half = side // 2
         return self.join(*(self.leaf(rows, x + dx, y + dy, half) for dy in (0, half) for dx in (0, half)))
 
-    def read(self, path: Path, history: bool = False) -> int:
-        """The smallest square around the origin that holds every cell. In `history`, odd states are alive."""
+    def read(self, path: Path) -> int:
+        """The smallest square around the origin that holds every cell."""
         squares, level = [0], 0
         for line in path.read_text(errors="replace").splitlines():
             if line.startswith((".", "*", "$")):
@@ -60,8 +59,7 @@ class Quadtrees:
                 squares.append(self.leaf(line.split("$"), 0, 0, 8))
             elif line[:1].isdigit():
                 level, *parts = map(int, line.split())
-                states = [part % 2 for part in parts] if history else parts
-                squares.append(self.join(*(states if level == 1 else [squares[part] for part in parts])))
+                squares.append(self.join(*(parts if level == 1 else [squares[part] for part in parts])))
         root = squares[-1]
         for _ in range(level - 1):
             corners = [self.quarters[quarter] for quarter in self.quarters[root]]
@@ -70,12 +68,6 @@ class Quadtrees:
                 break
             root = self.join(*middle)
         return root
-
-
-def is_history(pattern: Path) -> bool:
-    contents = pattern.read_bytes()
-    text = gzip.decompress(contents) if contents.startswith(b"\x1f\x8b") else contents
-    return re.search(rb"(rule *=|#R) *LifeHistory", text) is not None
 
 
 def unzipped(archive: Path, folder: Path) -> Path:
@@ -110,9 +102,9 @@ def judge(dihedra: Path, pattern: Path, folder: Path, engine: str) -> tuple[str,
     if pattern.suffix == ".zip":
         pattern = unzipped(pattern, folder)
     report = finished.json()
-    rule, generation, history = report["rule"], report["generation"], is_history(pattern)
+    rule, generation = report["rule"], report["generation"]
 
-    algorithm = "RuleLoader" if history else algorithm_for(rule)
+    algorithm = algorithm_for(rule)
     if pattern.parent.name == "Larger-than-Life":
         # We name a rule of range 1 as the Life-like one that it is.
         algorithm = "Larger than Life"
@@ -127,7 +119,7 @@ def judge(dihedra: Path, pattern: Path, folder: Path, engine: str) -> tuple[str,
     else:
         bgolly(pattern, algorithm, generation, "-q", "-q", "-o", theirs, rules=rules)
         trees = Quadtrees()
-        equal = trees.read(ours) == trees.read(theirs, history and rule != "LifeHistory")
+        equal = trees.read(ours) == trees.read(theirs)
     return EQUAL if equal else WRONG, f"{rule}, {report['edges']}, population {report['population']}"
 
 

@@ -11,6 +11,7 @@ mod outgrow;
 mod report;
 pub mod ring;
 mod small_pattern;
+mod subject;
 
 pub use common_names::{common_name, common_names};
 pub use fate::{Fate, Growth, growth_from, lifespan, watch};
@@ -18,3 +19,4 @@ pub use identify::{Identity, Kind, Limit, Limits, Object, at_even_generation, id
 pub use objects::{Cycle, Found, MAX_PERIOD, ObjectFinder, Sighting, are_independent, is_simple};
 pub use report::{Report, counted};
 pub use small_pattern::SmallPattern;
+pub use subject::as_named;

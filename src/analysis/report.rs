@@ -8,7 +8,7 @@ use super::outgrow::outgrow;
 use super::small_pattern::SmallPattern;
 use crate::error::Result;
 use crate::grid::Cells;
-use crate::rule::{MarkedRule, Rule};
+use crate::rule::Rule;
 
 /// How far a pattern's fate is followed, unless the user says.
 const FATE_GENERATIONS: u64 = 1 << 17;
@@ -18,8 +18,6 @@ pub struct Report {
     /// What the cells are, taken as one object.
     pub identity: Identity,
     pub name: Option<&'static str>,
-    /// Under a History or Super rule, what the live cells alone are. The fields below are then about those.
-    pub without_marks: Option<Identity>,
     pub fate: Fate,
     pub activity: Option<Activity>,
     /// The rule that the fate is under.
@@ -41,19 +39,15 @@ impl Report {
             ..limits
         };
         let early = unless_it_swells(rule, cells, limits)?;
-        let plain = without_marks(rule, cells).map(|(rule, cells)| Self::of(rule, &cells, generations));
-        let plain = plain.transpose()?;
-        let fate = match (&plain, &early) {
-            (Some(plain), _) => Some(plain.fate.clone()),
-            (None, None | Some(Identity::NotPeriodic { .. })) => Some(watch(rule, cells, fate_limits)),
-            (None, Some(_)) => None,
+        let fate = match early {
+            None | Some(Identity::NotPeriodic { .. }) => Some(watch(rule, cells, fate_limits)),
+            Some(_) => None,
         };
         let quickly = || {
             let course = Course::new(rule, cells, u64::MAX)?;
             let is_quicker = match fate.as_ref()? {
                 Fate::Grows(_) => true,
-                // They leave trails.
-                Fate::Settles { has_ships, .. } => *has_ships && plain.is_some(),
+                Fate::Settles { .. } => false,
                 Fate::Unknown { .. } => course.takes_whole_rows,
             };
             is_quicker.then(|| outgrow(course, limits))?
@@ -63,14 +57,6 @@ impl Report {
             None => identify(rule, cells, limits)?,
         };
         let name = object_of(&identity).and_then(|object| common_name(rule, &object.apgcode));
-        if let Some(plain) = plain {
-            return Ok(Self {
-                identity,
-                name,
-                without_marks: Some(plain.identity.clone()),
-                ..plain
-            });
-        }
         let (fate, activity) = match identity {
             Identity::Periodic {
                 ref object,
@@ -84,14 +70,13 @@ impl Report {
         Ok(Self {
             identity,
             name,
-            without_marks: None,
             fate,
             activity,
             rule,
         })
     }
 
-    /// The object that the cells become, marks and all.
+    /// The object that the cells become.
     pub fn object(&self) -> Option<&Object> {
         object_of(&self.identity)
     }
@@ -105,17 +90,26 @@ impl Report {
 
     /// The answer in one line.
     pub fn headline(&self) -> String {
-        let identity = match (&self.identity, &self.without_marks) {
-            (Identity::NotPeriodic { .. }, Some(plain)) => plain,
-            (identity, _) => identity,
-        };
-        let is_plain = self.without_marks.is_some() && identity != &self.identity;
+        let identity = &self.identity;
         let told = match (identity, &self.fate) {
             (Identity::NotPeriodic { .. }, Fate::Grows(growth)) => format!(
                 "grows for ever: period {}, gains {} in each",
                 growth.period,
                 counted(growth.cells, "cell")
             ),
+            // Ash that stays in place repeats as a whole too, but it is no one object.
+            (Identity::Periodic { transient: 1.., .. }, Fate::Settles { lifespan, .. })
+                if let Some(count @ 2..) = self.object_count() =>
+            {
+                format!("settles at generation {lifespan} into {count} objects")
+            }
+            (Identity::Periodic { object, .. }, _) if let Some(count @ 2..) = self.object_count() => {
+                format!(
+                    "{count} objects, which together are {}: {}",
+                    with_article(object),
+                    object.apgcode
+                )
+            }
             (Identity::NotPeriodic { .. }, Fate::Settles { lifespan, .. }) => match self.object_count() {
                 Some(0) => format!("dies at generation {lifespan}"),
                 Some(count) => format!(
@@ -134,15 +128,8 @@ impl Report {
             }
             _ => identity.to_string(),
         };
-        let name = match is_plain {
-            true => object_of(identity).and_then(|object| common_name(self.rule, &object.apgcode)),
-            false => self.name,
-        };
-        let name = name.map(|name| format!(" ({name})")).unwrap_or_default();
-        format!(
-            "{}{told}{name}",
-            if is_plain { "without its marks, " } else { "" }
-        )
+        let name = self.name.map(|name| format!(" ({name})")).unwrap_or_default();
+        told + &name
     }
 
     /// The heat, and an oscillator's volatility and rotor.
@@ -158,10 +145,7 @@ impl Report {
 
     /// Each kind's count, and its apgcode with any common name, unless the headline names the only object.
     pub fn census_rows(&self) -> Vec<(u64, String)> {
-        let is_named = self
-            .object()
-            .or(self.without_marks.as_ref().and_then(object_of))
-            .is_some();
+        let is_named = self.object().is_some();
         let census = self
             .census()
             .filter(|_| !is_named || self.object_count() != Some(1));
@@ -180,6 +164,17 @@ impl Report {
 /// A number and its noun, like "1 cell" or "5 cells".
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn with_article(object: &Object) -> String {
+    format!(
+        "{} {object}",
+        if object.kind == Kind::Oscillator {
+            "an"
+        } else {
+            "a"
+        }
+    )
 }
 
 fn object_of(identity: &Identity) -> Option<&Object> {
@@ -209,13 +204,6 @@ fn unless_it_swells(rule: Rule, cells: &Cells, limits: Limits) -> Result<Option<
         } if passed == population && population < limits.population => None,
         identity => Some(identity),
     })
-}
-
-/// The plain rule and the live cells, if the marks have no effect on those.
-fn without_marks(rule: Rule, cells: &Cells) -> Option<(Rule, Cells)> {
-    let plain = rule.as_marked()?.plain();
-    let has_boundary = cells.states()[usize::from(MarkedRule::BOUNDARY)];
-    (!has_boundary).then(|| (Rule::Life(plain), cells.with_states(|state| state & 1)))
 }
 
 /// The fate and the activity of cells that are `object` from generation `transient` on.

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use super::label::Label;
 use super::submission::Submission;
-use crate::analysis::at_even_generation;
+use crate::analysis::{Limits, as_named, at_even_generation};
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Space};
 use crate::pattern::{self, Notes, Notice, Opened, ReadOptions};
@@ -12,6 +12,12 @@ use crate::rule::Rule;
 
 /// The most memory that a pasted pattern's cells may take, in bytes.
 const MEMORY: u64 = 4 << 20;
+
+/// How far it is run to see whether its boundary cells do anything.
+const BOUNDARY_LIMITS: Limits = Limits {
+    work: 2_000_000,
+    ..Limits::DEFAULT
+};
 
 pub struct Pasted {
     pub rule: Rule,
@@ -37,9 +43,10 @@ impl Pasted {
         let edges = (pattern.header.space)
             .filter(|&space| space != Space::Infinite)
             .map(|space| format!("the pattern is for a {space}, but objects are run on the infinite plane"));
+        let (rule, cells) = as_named(rule, pattern.cells, BOUNDARY_LIMITS);
         Ok(Self {
             rule,
-            cells: at_even_generation(rule, pattern.cells, pattern.header.generation)?,
+            cells: at_even_generation(rule, cells, pattern.header.generation)?,
             notes: pattern.header.notes,
             notices: pattern
                 .notices

@@ -14,7 +14,7 @@ pub fn advice(hint: Hint) -> &'static str {
         Hint::TableFolder => {
             " (`dihedra rules` lists the families, and --rules DIR names a folder of tables)"
         }
-        Hint::KeepMarks => "; name that rule with --rule to keep them",
+        Hint::DropBoundaries => "; to leave them out, give the plain rule with --rule",
         Hint::ReadAsRelative => "; for Golly's reading, give the rule with --rule and add /relative",
         Hint::ListPatterns => " (`dihedra patterns` lists them)",
         Hint::NameTheRule => ", so give one with --rule",

@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use super::console::{print, say, say_notices};
 use super::flags::{generation_count, pattern_text};
 use super::rule_flags::RuleFlags;
-use crate::analysis::{Fate, Identity, Report, at_even_generation};
+use crate::analysis::{Fate, Identity, Limits, Report, as_named, at_even_generation};
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Space};
 use crate::pattern::{self, Notes, Opened, Pattern, ReadOptions, library};
@@ -55,10 +55,17 @@ pub struct Subject {
 
 impl Subject {
     pub fn is_built_in(&self) -> bool {
-        self.file.is_none()
+        self.file.is_none() && self.rle.is_none()
     }
 
+    /// The rule and the cells are those by which it is named.
     pub fn read(&self) -> Result<(Rule, Cells, Notes)> {
+        let (rule, cells, notes) = self.read_with_marks()?;
+        let (rule, cells) = as_named(rule, cells, Limits::DEFAULT);
+        Ok((rule, cells, notes))
+    }
+
+    fn read_with_marks(&self) -> Result<(Rule, Cells, Notes)> {
         let given = self.rule.on_the_plane(self.file.as_deref())?;
         let Pattern {
             header,
@@ -110,10 +117,11 @@ fn generations(text: &str) -> Result<u64> {
 
 impl Identify {
     pub fn execute(self) -> Result<()> {
-        let (rule, cells, _) = self.subject.read()?;
+        let (own_rule, cells, _) = self.subject.read_with_marks()?;
+        let (rule, cells) = as_named(own_rule, cells, Limits::DEFAULT);
         let report = Report::of(rule, &cells, self.gens)?;
         match self.json {
-            true => print(to_json(rule, &report)),
+            true => print(to_json(rule, &report, own_rule.loses_marks_under(rule))),
             false => print(to_text(&report)),
         }
     }
@@ -134,7 +142,7 @@ fn to_text(report: &Report) -> String {
 }
 
 /// Every key is always there, and is null where it does not apply.
-fn to_json(rule: Rule, report: &Report) -> Value {
+fn to_json(rule: Rule, report: &Report, has_lost_marks: bool) -> Value {
     let (kind, object, transient, generation) = match &report.identity {
         Identity::Periodic { object, transient } => (object.kind.name(), Some(object), Some(transient), None),
         Identity::Dies { generation } => ("dies", None, None, Some(generation)),
@@ -173,6 +181,6 @@ fn to_json(rule: Rule, report: &Report) -> Value {
         "heat": report.activity.map(|activity| activity.heat),
         "volatility": rotor.map(|rotor| rotor.volatility),
         "rotor": rotor.map(|rotor| rotor.cells),
-        "without_marks": report.without_marks.as_ref().map(Identity::to_string),
+        "without_marks": has_lost_marks.then(|| report.identity.to_string()),
     })
 }

@@ -212,7 +212,12 @@ impl Search {
                 soups,
             ));
         };
-        let problem = if census.recipe != recipe {
+        let problem = if census.recipe.has_outdated_soups() {
+            format!(
+                "that is a checkpoint of another search ({}); start a new one",
+                census.recipe
+            )
+        } else if census.recipe != recipe {
             format!(
                 "that is a checkpoint of another search ({}{} --max-gens {} --max-population {})",
                 shell_flag("--rule", &census.recipe.rule.to_string()).trim_start(),

@@ -30,6 +30,7 @@ pub struct SoupSymmetry {
 
 impl SoupSymmetry {
     pub const NONE: Self = Self::ALL[0];
+    pub const C2_2: Self = Self::ALL[2];
 
     pub const ALL: [Self; 16] = {
         use Arrangement::*;

@@ -2,7 +2,8 @@
 
 use std::io::Write;
 
-use super::golly_rule::{self, FileRule, IS_RELATIVE, KEEPS_MARKS};
+use super::background::{self, HAS_TRUE_STATES, IS_RELATIVE, Reading};
+use super::golly_rule::{self, FileRule, States, lost_boundary_notice};
 use super::inline_table::{self, InlineTable};
 use super::limits;
 use super::message::{at_line, quoted};
@@ -16,7 +17,10 @@ use crate::error::{Error, Result};
 use crate::escape::is_command;
 use crate::grid::tree::Quadtree;
 use crate::grid::{Cells, Point, Size};
-use crate::rule::Rule;
+use crate::rule::MarkedRule;
+
+/// History and Super files from earlier releases have this comment, which is none of the user's.
+const KEEPS_MARKS: &str = "[Dihedra: the marks are kept]";
 
 #[derive(Default)]
 pub struct Fields {
@@ -29,8 +33,9 @@ pub struct Fields {
     pub notices: Vec<Notice>,
     pub viewer_script: ViewerScript,
     pub table: Option<InlineTable>,
-    keeps_marks: bool,
-    is_relative: bool,
+    /// How the cells of a B0 rule are read, unless a comment says.
+    pub usual_reading: Reading,
+    stated_reading: Option<Reading>,
     note_bytes: usize,
 }
 
@@ -154,8 +159,9 @@ impl Fields {
     pub fn add_comment(&mut self, comment: &str) -> Result<()> {
         self.count_note_bytes(comment.len() + size_of::<String>())?;
         match comment.trim_end() {
-            KEEPS_MARKS => self.keeps_marks = true,
-            IS_RELATIVE => self.is_relative = true,
+            KEEPS_MARKS => {}
+            IS_RELATIVE => self.stated_reading = Some(Reading::Relative),
+            HAS_TRUE_STATES => self.stated_reading = Some(Reading::TrueStates),
             comment => self.notes.comments.push(comment.into()),
         }
         Ok(())
@@ -191,17 +197,14 @@ impl Fields {
             .as_ref()
             .filter(|table| options.rule.is_none() && table.is_named(self.rule_name()));
         let table = table.map(InlineTable::rule).transpose()?;
-        let mut found = FileRule::parse(text, table, self.keeps_marks, options).map_err(at_line(*line))?;
-        if self.is_relative && found.is_own {
-            found.rule = found.rule.map(Rule::relative);
-        }
-        Ok(found)
+        FileRule::parse(text, table, options).map_err(at_line(*line))
     }
 
-    pub fn into_pattern(mut self, mut rule: FileRule, mut cells: Cells) -> Pattern {
+    pub fn into_pattern(mut self, rule: FileRule, mut cells: Cells) -> Pattern {
         self.notices.extend(self.viewer_script.notice());
-        if rule.has_unsettled_marks() && rule.settle_marks(cells.states(), &mut self.notices) {
-            cells = cells.with_states(|state| state & 1);
+        if rule.states == States::LosingMarks {
+            self.notices.extend(lost_boundary_notice(cells.states()));
+            cells = cells.with_states(MarkedRule::live_state);
         }
         Pattern {
             cells,
@@ -209,10 +212,11 @@ impl Fields {
         }
     }
 
-    pub fn into_tree_pattern(mut self, mut rule: FileRule, mut tree: Quadtree) -> Result<Pattern> {
+    pub fn into_tree_pattern(mut self, rule: FileRule, mut tree: Quadtree) -> Result<Pattern> {
         self.notices.extend(self.viewer_script.notice());
-        if rule.has_unsettled_marks() && rule.settle_marks(tree.states(), &mut self.notices) {
-            tree = tree.with_states(|state| state & 1)?;
+        if rule.states == States::LosingMarks {
+            self.notices.extend(lost_boundary_notice(tree.states()));
+            tree = tree.with_states(MarkedRule::live_state)?;
         }
         Ok(Pattern {
             tree: Some(tree.into()),
@@ -220,8 +224,9 @@ impl Fields {
         })
     }
 
-    fn into_empty_pattern(mut self, rule: FileRule) -> Pattern {
-        self.notices.extend(rule.b0_notice(self.rule_name()));
+    fn into_empty_pattern(mut self, mut rule: FileRule) -> Pattern {
+        let reading = self.stated_reading.unwrap_or(self.usual_reading);
+        self.notices.extend(reading.apply(&mut rule));
         let unused = self
             .table
             .as_ref()
@@ -311,7 +316,7 @@ pub fn readable_comments(comments: impl Iterator<Item = String>) -> Result<Vec<S
     // Room for the rule's own marks.
     fields.count_note_bytes(256)?;
     for mut comment in comments {
-        if [KEEPS_MARKS, IS_RELATIVE].contains(&comment.trim_end()) {
+        if [KEEPS_MARKS, IS_RELATIVE, HAS_TRUE_STATES].contains(&comment.trim_end()) {
             comment.insert(0, ' ');
         }
         fields.add_comment(&comment)?;
@@ -356,10 +361,9 @@ pub fn write_hash_notes(
         |line| format!("{comment_mark} {line}"),
         out,
     )?;
-    let rule = header.rule_or_life();
-    if let Some(comment) = golly_rule::comment(rule) {
+    if let Some(comment) = background::comment(header) {
         writeln!(out, "{comment_mark} {comment}")?;
     }
-    let table = rule.carried_table().filter(|_| with_table);
+    let table = header.rule_or_life().carried_table().filter(|_| with_table);
     table.map_or(Ok(()), |table| inline_table::write_as_comments(table, out))
 }

@@ -5,11 +5,7 @@ use super::model::{Header, ReadOptions};
 use super::notice::Notice;
 use crate::error::{Error, Hint, Result};
 use crate::grid::{Size, Space};
-use crate::rule::{Colouring, MarkedRule, Rule, file_in};
-
-/// Comments that say what Golly's spelling of a rule cannot. Files hold them, so they never change.
-pub const KEEPS_MARKS: &str = "[Dihedra: the marks are kept]";
-pub const IS_RELATIVE: &str = "[Dihedra: the cells are relative to the background]";
+use crate::rule::{MarkedRule, Rule, file_in};
 
 #[derive(Clone, Copy, Default)]
 pub struct FileRule {
@@ -27,17 +23,29 @@ pub enum States {
     AsTheyAre,
     /// They are checked later, because the rule's table may follow the cells.
     Unchecked,
-    /// They are marks on a rule of two states, of which only the odd ones are kept as live cells. If there is a
-    /// boundary cell among them, they are all kept, under this rule.
-    Marks { with_boundary: Option<Rule> },
+    /// They are a History or Super rule's, and the rule that replaces it has no marks. Only the live cells are kept.
+    LosingMarks,
 }
 
 /// The rule's name or spelling, and what follows its colon.
 pub fn split(text: &str) -> (&str, Option<&str>) {
-    let (name, suffix) = text
-        .split_once(':')
-        .map_or((text, None), |(name, suffix)| (name, Some(suffix)));
-    (name.trim(), suffix)
+    // The colon in the name `9:43 at Knight` is before a digit, and a grid starts with a letter.
+    let is_in_name = |at: usize| {
+        let after = text[at + 1..].split(':').next().unwrap_or_default();
+        after.starts_with(|c: char| c.is_ascii_digit())
+            && Rule::built_in(&text[..at + 1 + after.len()]).is_ok()
+    };
+    let mut colons = text.match_indices(':').map(|(at, _)| at);
+    match colons.next().and_then(|first| {
+        if is_in_name(first) {
+            colons.next()
+        } else {
+            Some(first)
+        }
+    }) {
+        Some(at) => (text[..at].trim(), Some(&text[at + 1..])),
+        None => (text.trim(), None),
+    }
 }
 
 /// A rule with any suffix for its edges, as a user gives it. `options` says where else its table may be.
@@ -54,7 +62,7 @@ pub fn is_known(text: &str) -> bool {
         ignore_edges: true,
         ..ReadOptions::default()
     };
-    FileRule::parse(text, None, false, &options).is_ok()
+    FileRule::parse(text, None, &options).is_ok()
 }
 
 fn find_rule(name: &str, options: &ReadOptions) -> Result<Rule> {
@@ -76,36 +84,24 @@ pub fn on_grid(rule: Rule, space: Space) -> Result<Rule> {
 }
 
 impl FileRule {
-    /// `table` is one that the file holds. With `keeps_marks`, a History or Super rule is taken as it is.
-    pub fn parse(text: &str, table: Option<Rule>, keeps_marks: bool, options: &ReadOptions) -> Result<Self> {
+    /// `table` is one that the file holds.
+    pub fn parse(text: &str, table: Option<Rule>, options: &ReadOptions) -> Result<Self> {
         let (name, suffix) = split(text);
         let space = match suffix.map(parse_suffix).transpose() {
             Err(_) if options.ignore_edges => suffix.and_then(plain_torus),
             space => space?,
         };
-        let unmarked = Rule::under_marks(name)
-            .filter(|_| table.is_none())
-            .map(|(rule, _)| rule);
-        let (rule, states) = match (options.rule, unmarked) {
-            (Some(given), Some(_)) if given.colouring() != Colouring::ByState => {
-                (Some(given), States::Marks { with_boundary: None })
-            }
-            (Some(given), _) => (Some(given), States::AsTheyAre),
-            (None, Some(plain)) if !keeps_marks => (
-                Some(plain),
-                States::Marks {
-                    with_boundary: name.parse().ok(),
-                },
-            ),
-            (None, _) if name.is_empty() => (None, States::AsTheyAre),
-            (None, _) => {
+        let rule = match options.rule {
+            None if !name.is_empty() => {
                 let rule = table.map_or_else(|| find_rule(name, options), Ok)?;
                 let own_space = space.or((!options.ignore_edges).then_some(Space::Infinite));
-                (
-                    Some(own_space.map_or(Ok(rule), |space| on_grid(rule, space))?),
-                    States::AsTheyAre,
-                )
+                Some(own_space.map_or(Ok(rule), |space| on_grid(rule, space))?)
             }
+            given => given,
+        };
+        let states = match options.rule {
+            Some(given) if !given.can_hold_marks() && Rule::has_marks(name) => States::LosingMarks,
+            _ => States::AsTheyAre,
         };
         Ok(Self {
             rule,
@@ -118,7 +114,7 @@ impl FileRule {
     /// Whether the file's cells can only be dead or alive.
     pub fn has_two_states(&self) -> bool {
         match (self.states, self.rule) {
-            (States::Marks { .. }, _) | (States::Unchecked, None) => false,
+            (States::LosingMarks, _) | (States::Unchecked, None) => false,
             (_, rule) => rule.is_none_or(|rule| rule.states() == 2),
         }
     }
@@ -127,7 +123,7 @@ impl FileRule {
     pub fn state(&self, state: u32) -> Result<u8> {
         let rule = self.rule.unwrap_or(Rule::LIFE);
         match self.states {
-            States::Marks { .. } | States::Unchecked if state <= u8::MAX.into() => Ok(state as u8),
+            States::LosingMarks | States::Unchecked if state <= u8::MAX.into() => Ok(state as u8),
             _ if state < rule.states().into() => Ok(state as u8),
             States::Unchecked => Err(Error::input(format!(
                 "state {state}, where no rule has more than 0 to 255"
@@ -141,49 +137,13 @@ impl FileRule {
             }
         }
     }
+}
 
-    /// Whether [`Self::settle_marks`] has anything to decide.
-    pub fn has_unsettled_marks(&self) -> bool {
-        matches!(self.states, States::Marks { .. })
-    }
-
-    /// Keeps a History or Super pattern's marks, or else returns true: then only the lowest bit of each state is
-    /// to be kept. `is_used` says which states the cells have. The user is told where it makes a difference.
-    pub fn settle_marks(&mut self, is_used: [bool; 256], notices: &mut Vec<Notice>) -> bool {
-        let States::Marks { with_boundary } = std::mem::take(&mut self.states) else {
-            return false;
-        };
-        let has_boundary = is_used[usize::from(MarkedRule::BOUNDARY)];
-        if has_boundary && with_boundary.is_some() {
-            // A History file with states that only Super has is refused when it is put on a grid.
-            self.rule = with_boundary;
-            return false;
-        }
-        if !is_used[2..].contains(&true) {
-            return false;
-        }
-        notices.extend(match with_boundary {
-            Some(marked) => {
-                Some(Notice::new(format!("the marks of {marked} were left out")).with_hint(Hint::KeepMarks))
-            }
-            None => has_boundary
-                .then(|| Notice::new("the boundary cells were left out, which changes how it runs")),
-        });
-        true
-    }
-
-    /// Within edges, Golly takes a B0 rule's cells as relative to the background, and Dihedra as true states.
-    /// `spelling` is the file's: in the notations of Larger than Life, which have commas, the two agree.
-    pub fn b0_notice(&self, spelling: &str) -> Option<Notice> {
-        let rule = self
-            .rule
-            .filter(|&rule| self.is_own && rule.relative() != rule && !spelling.contains(','))?;
-        self.space?.size()?;
-        let text = format!(
-            "the cells of {rule} are read as true states, where Golly reads them against a background that changes"
-        );
-        Some(Notice::new(text).with_hint(Hint::ReadAsRelative))
-    }
+/// The notice for a History or Super pattern that is about to lose its marks, if that changes how it runs.
+/// `is_used` says which states its cells have.
+pub fn lost_boundary_notice(is_used: [bool; 256]) -> Option<Notice> {
+    is_used[usize::from(MarkedRule::BOUNDARY)]
+        .then(|| Notice::new("the boundary cells were left out, which changes how it runs"))
 }
 
 /// The torus with the sides of a surface that cannot be, such as `T30+7,20+1`.
@@ -215,11 +175,4 @@ pub fn text(header: &Header) -> String {
         rule.golly_text()
     };
     spelling + &space.suffix()
-}
-
-/// The comment that has to go with [`text`], if any.
-pub fn comment(rule: Rule) -> Option<&'static str> {
-    rule.as_marked()
-        .map(|_| KEEPS_MARKS)
-        .or(rule.is_relative().then_some(IS_RELATIVE))
 }

@@ -27,6 +27,10 @@ fn rule_after(before: &str, after: &str, is_rule: &impl Fn(&str) -> bool) -> Opt
         }
         None => return None,
     };
+    // A few names, such as `Snowflakes (MCell)`, go on where a phrase would end.
+    if (value.contains(" (") || value.contains(" - ")) && is_rule(value.trim()) {
+        return Some(value.trim().to_owned());
+    }
     let phrase = [", ", "; ", ". ", " (", " - "]
         .iter()
         .fold(value.trim(), |phrase, end| {

@@ -11,7 +11,7 @@ use png::chunk::ChunkType;
 use png::{BitDepth, ColorType};
 
 use super::foreign_picture::{self, OwnStates};
-use super::golly_rule::FileRule;
+use super::golly_rule::{FileRule, lost_boundary_notice};
 use super::message::unreadable;
 use super::model::{Header, Pattern, ReadOptions};
 use super::run_list::RunList;
@@ -21,7 +21,7 @@ use super::unpack::unpacked;
 use super::{limits, pixels, rle, sniff};
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Point, Rect, Run};
-use crate::rule::{Colouring, Rule};
+use crate::rule::{Colouring, MarkedRule, Rule};
 
 /// The whole pattern as gzipped RLE. The pixels are only a view of it.
 const PATTERN: ChunkType = ChunkType(*b"dhPT");
@@ -182,6 +182,16 @@ pub(super) fn read(input: impl Read, options: &ReadOptions) -> Result<Pattern> {
             options.memory,
         )?,
     };
+    let drawn_in = pattern.header.rule.or(options.rule).unwrap_or(Rule::LIFE);
+    if options
+        .rule
+        .is_some_and(|given| drawn_in.loses_marks_under(given))
+    {
+        pattern
+            .notices
+            .extend(lost_boundary_notice(pattern.cells.states()));
+        pattern.cells = pattern.cells.with_states(MarkedRule::live_state);
+    }
     pattern.header.rule = options.rule.or(pattern.header.rule);
     let rule = FileRule {
         rule: pattern.header.rule,

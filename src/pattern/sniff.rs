@@ -1,5 +1,6 @@
 //! Reads text of any format: takes the comments and words above the pattern, and hands the rest to its reader.
 
+use super::background::Reading;
 use super::diagram::locate::Diagram;
 use super::diagram::row::{Marks, Shape, not_a_cell};
 use super::diagram::{lists, rows};
@@ -37,6 +38,7 @@ pub fn read(mut text: Text, options: &ReadOptions) -> Result<Pattern> {
 }
 
 fn read_any_format(mut text: Text, options: &ReadOptions) -> Result<Pattern> {
+    let reading = Reading::by_first_line(text.ahead(256)?.lines().next().unwrap_or_default());
     let mut fields = Fields::default();
     let Some(found) = find_after_comments(&mut text, &mut fields)? else {
         if fields.table.is_some() && fields.rule.is_none() {
@@ -50,6 +52,9 @@ fn read_any_format(mut text: Text, options: &ReadOptions) -> Result<Pattern> {
         return Ok(fields.into_pattern(rule, Cells::default()));
     };
     take_comments(found.lines_before, &mut text, &mut fields)?;
+    if matches!(found.kind, Kind::Macrocell | Kind::Life | Kind::MCell | Kind::Rle) {
+        fields.usual_reading = reading;
+    }
     match found.kind {
         Kind::Macrocell => macrocell::read(text, fields, options),
         Kind::Life => life::read(text, fields, options),

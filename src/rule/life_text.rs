@@ -16,6 +16,15 @@ pub(super) struct LifeTables {
     pub is_relative: bool,
 }
 
+/// How a hexagonal MAP with no number of states lists its rows. Golly's algorithms differ in this.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum MapOrder {
+    /// From the bottom up, as for a plain rule of two states.
+    OfLife,
+    /// From the top down, as under History and Super.
+    Reading,
+}
+
 impl From<LifeRule> for LifeTables {
     fn from(rule: LifeRule) -> Self {
         Self {
@@ -79,18 +88,36 @@ impl LifeTables {
         Some((0..8).map(bit).sum()).filter(|&number| number != 0 && Self::wolfram(number) == Ok(self))
     }
 
-    /// Reads what follows `MAP`.
-    pub fn from_map(text: &str) -> Result<Self> {
+    /// Reads what follows `MAP`. A number of states, even 2, makes it a Generations rule, which is in reading order.
+    pub fn from_map(text: &str, order: MapOrder) -> Result<Self> {
         let (neighbours, sets, rest) = map::parse(text)?;
         let states = rest
             .strip_prefix('/')
             .unwrap_or("2")
             .trim_start_matches(['c', 'C']);
-        Ok(Self::new(neighbours, sets, parse_states(states)?).mirrored_for_map())
+        let tables = Self::new(neighbours, sets, parse_states(states)?);
+        Ok(match order {
+            MapOrder::OfLife if rest.is_empty() => tables.mirrored_for_map(),
+            MapOrder::OfLife | MapOrder::Reading => tables,
+        })
     }
 
-    /// Golly reads a hexagonal MAP of two states from the bottom row up, but not under History or Super. This turns
-    /// one reading into the other, and leaves any other rule as it is.
+    /// If empty space fills and stays full, the rule that the cells which differ from that background follow.
+    /// Otherwise this rule.
+    pub fn against_a_full_background(self) -> Self {
+        if !self.birth.contains(0) || !self.survival.contains(u8::MAX) {
+            return self;
+        }
+        let [birth, survival] = [self.survival, self.birth]
+            .map(|set| (0..=u8::MAX).filter(|&around| !set.contains(!around)).collect());
+        Self {
+            birth,
+            survival,
+            ..self
+        }
+    }
+
+    /// Turns a hexagonal rule of two states from one [`MapOrder`] to the other, and leaves any other rule as it is.
     pub fn mirrored_for_map(self) -> Self {
         if self.neighbours != Neighbours::Hexagonal || self.states != 2 {
             return self;
@@ -184,9 +211,6 @@ fn parse_states(text: &str) -> Result<u16> {
 
 /// Takes off the neighbourhood's letter, which ends the rule or comes just before its number of states.
 fn split_neighbours(text: &str) -> Result<(String, Neighbours)> {
-    if text.contains('l') {
-        return Err(Error::input("it is a rule of the triangular grid"));
-    }
     let Some(at) = text.rfind(['h', 'v']) else {
         return Ok((text.into(), Neighbours::Moore));
     };

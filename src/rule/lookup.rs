@@ -8,7 +8,7 @@ use std::sync::{PoisonError, RwLock};
 use etcetera::BaseStrategy;
 
 use super::table::section_text;
-use super::text::parse_spelling;
+use super::text::is_spelling;
 use super::{PRESETS, Rule, RuleTable, interned};
 use crate::encoding::Decoder;
 use crate::error::{Error, Result};
@@ -148,10 +148,7 @@ impl Rule {
         let is_preset = PRESETS
             .iter()
             .any(|preset| preset.name.eq_ignore_ascii_case(text) && preset.rule != preset.name);
-        RuleTable::is_name(text)
-            && !is_preset
-            && parse_spelling(text).is_err()
-            && Self::under_marks(text).is_none()
+        RuleTable::is_name(text) && !is_preset && !is_spelling(text) && !Self::has_marks(text)
     }
 
     /// The rule that a spelling or a name stands for. A table among a pattern's `own` files or in the user's

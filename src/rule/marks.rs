@@ -51,9 +51,16 @@ impl MarkedRule {
 
     pub(super) fn new(life: LifeRule, marks: Marks) -> Result<Self> {
         match life.birth.contains(0) {
-            true => Err(Error::input("a rule with B0 takes no marks")),
+            true => Err(Error::input(
+                "a rule whose background flashes (B0) takes no marks",
+            )),
             false => Ok(Self { life, marks }),
         }
+    }
+
+    /// What is left of a state without its mark: 1 if it is alive, and otherwise 0.
+    pub fn live_state(state: u8) -> u8 {
+        state & 1
     }
 
     /// The rule that the live cells follow, away from any boundary.

@@ -13,6 +13,7 @@ mod lookup;
 mod map;
 mod marks;
 mod names;
+mod other_families;
 mod presets;
 mod properties;
 mod ring;

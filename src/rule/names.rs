@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::presets::PRESETS;
+use crate::error::{Error, Result};
 
 /// Every name besides the presets', with its rule.
 pub fn aliases() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -14,17 +15,43 @@ pub fn aliases() -> impl Iterator<Item = (&'static str, &'static str)> {
         .flat_map(|(rule, names)| names.split('|').map(move |name| (name.trim(), rule)))
 }
 
-pub(super) fn rule_named(name: &str) -> Option<&'static str> {
-    static RULES: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
+/// Fails if the text could be the name of several rules, and is none of them exactly.
+pub(super) fn rule_named(text: &str) -> Result<Option<&'static str>> {
+    static NAMES: LazyLock<HashMap<String, Vec<(&str, &str)>>> = LazyLock::new(|| {
         let presets = PRESETS.iter().map(|preset| (preset.name, preset.rule));
-        let names = aliases().chain(presets);
-        names.map(|(name, rule)| (key(name), rule)).collect()
+        let mut names: HashMap<_, Vec<_>> = HashMap::new();
+        for (name, rule) in aliases().chain(presets) {
+            names.entry(key(name)).or_default().push((name, rule));
+        }
+        names
     });
     // Most texts are like `B3/S23`, and no name is. Making the list would take a tenth of a short run.
-    if name.starts_with('B') && name.contains("/S") {
-        return None;
+    if text.starts_with('B') && text.contains("/S") {
+        return Ok(None);
     }
-    RULES.get(&key(unquoted(name))).copied()
+    let text = unquoted(text);
+    let Some(similar) = NAMES.get(&key(text)) else {
+        return Ok(None);
+    };
+    // Spacing tells `HexLife` from `Hex Life`, and only case tells `BoatLife` from `boatLife`.
+    let words = |name: &str| name.to_lowercase().replace(['_', '-'], " ");
+    let tests: [&dyn Fn(&str) -> bool; 3] = [&|_| true, &|name| words(name) == words(text), &|name| {
+        name == text
+    }];
+    let only_rule = tests.into_iter().find_map(|fits| {
+        let mut rules = similar
+            .iter()
+            .filter(|(name, _)| fits(name))
+            .map(|&(_, rule)| rule);
+        rules.next().filter(|&first| rules.all(|rule| rule == first))
+    });
+    only_rule.map(Some).ok_or_else(|| {
+        let names: Vec<_> = similar.iter().map(|(name, _)| format!("`{name}`")).collect();
+        Error::input(format!(
+            "{} are different rules; write one exactly",
+            names.join(" and ")
+        ))
+    })
 }
 
 /// A name without the quotes around it, or the stop that a sentence put after it.

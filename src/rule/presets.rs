@@ -142,7 +142,7 @@ pub const PRESETS: &[Preset] = &[
     preset("Frogs", "B34/S12/C3", "small hopping spaceships"),
     preset("Fireworks", "B13/S2/C21", "bursts with long trails"),
     preset("Lava", "B45678/S12345/C8", "a molten, spreading texture"),
-    preset("HexLife", "B2o/S2m34H", "Callahan's Life on hexagons"),
+    preset("CallahanHex", "B2o/S2m34H", "Callahan's Life on hexagons"),
     preset(
         "Bosco",
         "R5,C0,M1,S34..58,B34..45,NM",

@@ -156,6 +156,36 @@ impl Rule {
         }
     }
 
+    /// Undoes [`Self::relative`].
+    pub fn with_true_states(self) -> Self {
+        match self {
+            Self::Life(rule) => Self::Life(LifeRule {
+                is_relative: false,
+                ..rule
+            }),
+            Self::Wide(rule) => Self::Wide(WideRule {
+                is_relative: false,
+                ..rule
+            }),
+            Self::Group(_) | Self::Marked(_) | Self::Table(_) | Self::Ring(_) => self,
+        }
+    }
+
+    /// The rule under a History or Super rule's marks. Any other rule is itself.
+    pub fn without_marks(self) -> Self {
+        self.as_marked().map_or(self, |rule| Self::Life(rule.plain()))
+    }
+
+    /// Whether a History or Super pattern keeps its states under this rule. If not, only its live cells are left.
+    pub fn can_hold_marks(self) -> bool {
+        self.colouring() == Colouring::ByState
+    }
+
+    /// Whether cells that were made for this rule lose marks under the rule `to`.
+    pub fn loses_marks_under(self, to: Self) -> bool {
+        self.as_marked().is_some() && !to.can_hold_marks()
+    }
+
     /// The rule as it runs within these edges. In an unbounded space, the cells can only be relative.
     pub fn within(self, edges: Edges) -> Self {
         if edges.is_bounded() { self } else { self.relative() }
@@ -284,11 +314,11 @@ impl Rule {
         let is_kept = u16::from(state) < to.states();
         match self {
             Self::Marked(_) if to.as_marked().is_some() && !is_kept => Marks::as_history(state),
-            Self::Marked(_) if to.colouring() != Colouring::ByState => state & 1,
+            Self::Marked(_) if !to.can_hold_marks() => MarkedRule::live_state(state),
             _ if is_kept => state,
             // A dying cell dies.
             Self::Life(_) | Self::Wide(_) | Self::Ring(_) => 0,
-            Self::Marked(_) => state & 1,
+            Self::Marked(_) => MarkedRule::live_state(state),
             // Every state but 0 is alive, and stays so.
             Self::Group(_) | Self::Table(_) => 1,
         }

@@ -117,6 +117,11 @@ impl Symmetries {
         }
     }
 
+    /// Whether no turn or mirror of the square grid changes how a pattern runs.
+    pub fn has_all_of_the_square(self) -> bool {
+        self.orientations().eq(Orientation::ALL)
+    }
+
     pub fn orientations(self) -> impl Iterator<Item = Orientation> {
         let numbered = self.candidates.iter().enumerate();
         numbered.filter_map(move |(bit, &turn)| (self.held >> bit & 1 == 1).then_some(turn))

@@ -3,10 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::life_text::LifeTables;
+use super::life_text::{LifeTables, MapOrder};
 use super::wide::{self, WideDefinition, WideRule};
 use super::{
-    Group, GroupRule, LifeRule, MarkedRule, Marks, RingRule, Rule, RuleTable, XorRule, interned, names, table,
+    Group, GroupRule, LifeRule, MarkedRule, Marks, RingRule, Rule, RuleTable, XorRule, interned, names,
+    other_families, table,
 };
 use crate::error::{Error, Hint, Result};
 
@@ -50,12 +51,9 @@ impl Rule {
         RuleTable::kept(text, first_line).map(Self::Table)
     }
 
-    /// The rule under the marks of a History or Super rule, and those marks, if `text` is one.
-    pub fn under_marks(text: &str) -> Option<(Self, Marks)> {
-        match parse(text.trim()) {
-            Ok(Parsed::Marked(tables, marks)) => Some((Self::Life(tables.plain().interned().ok()?), marks)),
-            _ => None,
-        }
+    /// Whether `text` is a History or Super rule, even one that is not supported.
+    pub fn has_marks(text: &str) -> bool {
+        matches!(parse(text.trim()), Ok(Parsed::Marked(..)))
     }
 
     /// The spelling that Golly reads. Whether the cells are relative is left out.
@@ -63,7 +61,7 @@ impl Rule {
         match self {
             Self::Life(rule) => LifeTables::from(rule).golly_text(),
             Self::Marked(rule) => marked_text(rule.life.into(), rule.marks, LifeTables::golly_text),
-            Self::Wide(rule) => rule.definition.to_string(),
+            Self::Wide(rule) => rule.definition.golly_text(),
             Self::Group(_) | Self::Table(_) | Self::Ring(_) => self.to_string(),
         }
     }
@@ -82,21 +80,25 @@ impl Rule {
     }
 }
 
+impl Parsed {
+    fn canonical_text(&self) -> String {
+        match self {
+            Self::Life(tables) => tables.plain().to_string(),
+            Self::Marked(tables, marks) => marked_text(*tables, *marks, |tables| tables.to_string()),
+            Self::Wide {
+                definition,
+                is_relative,
+            } => wide_text(definition, *is_relative),
+            Self::Ready(rule) => rule.to_string(),
+        }
+    }
+}
+
 impl FromStr for RuleName {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        read(text, |parsed| {
-            Ok(Self(match parsed {
-                Parsed::Life(tables) => tables.plain().to_string(),
-                Parsed::Marked(tables, marks) => marked_text(tables, marks, |tables| tables.to_string()),
-                Parsed::Wide {
-                    definition,
-                    is_relative,
-                } => wide_text(&definition, is_relative),
-                Parsed::Ready(rule) => rule.to_string(),
-            }))
-        })
+        read(text, |parsed| Ok(Self(parsed.canonical_text())))
     }
 }
 
@@ -123,11 +125,31 @@ pub(super) fn without_ending<'a>(text: &'a str, ending: &str) -> Option<&'a str>
     end.eq_ignore_ascii_case(ending).then_some(start)
 }
 
+/// Reads a rule, which may be followed by another text for it in brackets, as in `B3/S23 (Life)`.
 fn parse(text: &str) -> Result<Parsed> {
-    if let Some(base) = without_ending(text, "/relative") {
-        return relative(parse_unmarked(base)?);
+    let whole = parse_with_endings(text);
+    let halves = text.strip_suffix(')').and_then(|text| text.split_once(" ("));
+    let Some((first, second)) = halves.filter(|_| whole.is_err()) else {
+        return whole;
+    };
+    let Ok(other) = parse_with_endings(second) else {
+        return whole;
+    };
+    let rule = parse_with_endings(first.trim_end())?;
+    match [&rule, &other].map(Parsed::canonical_text) {
+        [first, second] if first != second => Err(Error::input(format!(
+            "it gives two different rules, {first} and {second}"
+        ))),
+        _ => Ok(rule),
     }
-    let unmarked = parse_unmarked(text);
+}
+
+/// Reads a name or a spelling, with any `/relative`, `History` or `Super` after it.
+fn parse_with_endings(text: &str) -> Result<Parsed> {
+    if let Some(base) = without_ending(text, "/relative") {
+        return relative(parse_unmarked(base, MapOrder::OfLife)?);
+    }
+    let unmarked = parse_unmarked(text, MapOrder::OfLife);
     let base = |marks: Marks| {
         Some((
             without_ending(text, marks.name()).filter(|base| !base.is_empty())?,
@@ -139,9 +161,9 @@ fn parse(text: &str) -> Result<Parsed> {
         .find_map(base)
         .filter(|_| unmarked.is_err())
     {
-        Some((base, marks)) => match parse_unmarked(base)? {
+        Some((base, marks)) => match parse_unmarked(base, MapOrder::Reading)? {
             Parsed::Life(tables) if tables.states == 2 => {
-                Ok(Parsed::Marked(tables.mirrored_for_map(), marks))
+                Ok(Parsed::Marked(tables.against_a_full_background(), marks))
             }
             Parsed::Life(_) | Parsed::Marked(..) | Parsed::Wide { .. } | Parsed::Ready(_) => {
                 Err(Error::input(format!(
@@ -177,16 +199,20 @@ fn relative(parsed: Parsed) -> Result<Parsed> {
     }
 }
 
-fn parse_unmarked(text: &str) -> Result<Parsed> {
-    let text = names::rule_named(text).unwrap_or(text);
+fn parse_unmarked(text: &str, order: MapOrder) -> Result<Parsed> {
+    let text = names::rule_named(text)?.unwrap_or(text);
     table::built_in(text).map_or_else(
-        || parse_spelling(text),
+        || parse_spelling(text, order),
         |table| Ok(Parsed::Ready(Rule::Table(table))),
     )
 }
 
-/// Reads a rule that is written out, and no name.
-pub(super) fn parse_spelling(written: &str) -> Result<Parsed> {
+/// Whether `text` writes a rule out, and is no name.
+pub(super) fn is_spelling(text: &str) -> bool {
+    parse_spelling(text, MapOrder::OfLife).is_ok()
+}
+
+fn parse_spelling(written: &str, order: MapOrder) -> Result<Parsed> {
     let joined: String = written.split_whitespace().collect();
     let text = joined.to_ascii_lowercase();
     if text.is_empty() {
@@ -195,11 +221,12 @@ pub(super) fn parse_spelling(written: &str) -> Result<Parsed> {
     if text.contains(':') {
         return Err(Error::input("a suffix after `:` names a grid").with_hint(Hint::GridApartFromRule));
     }
+    other_families::check(&text)?;
     if joined.starts_with("MAP") || text.starts_with("map") && text.len() >= 25 {
-        return LifeTables::from_map(&joined[3..]).map(Parsed::Life);
+        return LifeTables::from_map(&joined[3..], order).map(Parsed::Life);
     }
-    if wide::is_spelling(&text) {
-        let definition = wide::parse(&text)?;
+    if let Some(definition) = wide::parse(&text) {
+        let definition = definition?;
         return Ok(match definition.as_range_one() {
             Some(tables) => Parsed::Life(tables),
             None => Parsed::Wide {
@@ -251,30 +278,19 @@ fn elementary(text: &str) -> Option<Result<Parsed>> {
     })
 }
 
-/// Refuses what is no list of counts, and names the family if it is one that other programs run.
+/// Refuses what is no list of counts. It may be a table's name, or a notation of some other program's.
 fn check_is_counts(text: &str) -> Result<()> {
     let after_letter = text.strip_prefix(['b', 's', 'g']).unwrap_or(text);
     // This tells names such as `BBM-Margolus` from counts such as `BS`.
     let is_word = text.chars().take_while(char::is_ascii_alphabetic).count() > 2;
-    let family = match text.as_bytes() {
-        _ if text.contains('|') => "it is an alternating rule",
-        _ if after_letter.starts_with(|c: char| c.is_ascii_digit() || "/_sb".contains(c)) && !is_word => {
-            return Ok(());
-        }
-        b"jvn29" | b"nobili32" | b"hutton32" => {
-            let cause = "it is one of the von Neumann rules that are built into Golly, and has no table here";
-            return Err(Error::input(cause).with_hint(Hint::TableFolder));
-        }
-        [b'm', b'0'..=b'9', ..] | [b'm', b's', b',', b'd', ..] if text.contains(',') => {
-            "it is a Margolus rule"
-        }
-        _ if text.starts_with("2pca4") => "it is a partitioned rule",
-        _ => {
-            let cause = "it is no known name or spelling, and no table of that name was found";
-            return Err(Error::input(cause).with_hint(Hint::TableFolder));
-        }
-    };
-    Err(Error::input(family))
+    let starts_as_counts = after_letter.starts_with(|c: char| c.is_ascii_digit() || "/_sb".contains(c));
+    // The marks of the parts, the neighbourhoods, Hensel's letters and Callahan's.
+    let is_known = |c: char| c.is_ascii_digit() || "/_-bsghvaceijknqrtwyzomp".contains(c);
+    if starts_as_counts && !is_word && text.chars().all(is_known) {
+        return Ok(());
+    }
+    let cause = "it is no known name or spelling, and no table of that name was found";
+    Err(Error::input(cause).with_hint(Hint::TableFolder))
 }
 
 fn xor_ring(name: &str) -> Result<Rule> {

@@ -30,10 +30,17 @@ impl Census {
             // The catalogue's recipe is for a seeded soup. Any other is named in the note.
             let soup = match &self.recipe.source {
                 Source::Seeded => None,
-                Source::Apgsearch(seed) => Some(format!(
-                    "apgsearch's {symmetry} soup {}{index}",
-                    seed.escape_debug()
-                )),
+                Source::Apgsearch(soups) => {
+                    let maker = if self.recipe.has_outdated_soups() {
+                        "An earlier release"
+                    } else {
+                        "apgsearch"
+                    };
+                    Some(format!(
+                        "{maker}'s {symmetry} soup {}{index}",
+                        soups.seed.escape_debug()
+                    ))
+                }
                 Source::Given(_) => Some(format!("Start {index} of a file")),
             };
             let label = Label {
@@ -86,7 +93,10 @@ impl Census {
         // Catalogues keep this text, so it never changes. It has no limits in it, because they make no other soups.
         let source = match &self.recipe.source {
             Source::Seeded => format!("seed {seed} {size} {density} {symmetry}"),
-            Source::Apgsearch(seed) => format!("apgsearch {symmetry} {seed}"),
+            Source::Apgsearch(soups) if soups.has_exceptions() => {
+                format!("hashsoup {symmetry} {}", soups.seed)
+            }
+            Source::Apgsearch(soups) => format!("apgsearch {symmetry} {}", soups.seed),
             Source::Given(given) => format!("file {}", given.digest),
         };
         let stored = |number: u64| i64::try_from(number).unwrap_or(i64::MAX);

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::records::{CANDIDATES, Growing, Record, Records, SHOWN};
-use super::{Census, GivenSoups, Ranges, Recipe, Sample, Source, Tally};
+use super::{ApgsearchSoups, Census, GivenSoups, Ranges, Recipe, Sample, Source, Tally};
 use crate::error::{Error, Hint, Result};
 use crate::grid::SoupSymmetry;
 use crate::pattern::apgcode::decode;
@@ -19,11 +19,13 @@ use crate::rule::Rule;
 const FORMAT: &str = "dihedra census";
 
 /// Counts add up only if they were made the same way, so the version goes up when the method changes. Version 2
-/// is for soups that a reader of version 1 would take for plain seeded ones.
-const VERSIONS: [u64; 2] = [1, 2];
+/// is for soups that a reader of version 1 would take for plain seeded ones, and version 3 for those of apgsearch's
+/// that version 2 made otherwise.
+const VERSIONS: [u64; 3] = [1, 2, 3];
 
 #[derive(Deserialize)]
 struct Saved {
+    version: u64,
     rule: String,
     /// Only for a table that is not built in.
     rule_table: Option<String>,
@@ -129,9 +131,14 @@ impl Census {
         };
         let growth = |(&(period, cells), &Growing { count, first }): (&(u64, u64), &Growing)| json!({ "period": period, "cells": cells, "count": count, "index": first, "soup": seed_of(first) });
         let is_plain = recipe.source == Source::Seeded && recipe.symmetry == SoupSymmetry::NONE;
+        let version = match &recipe.source {
+            Source::Apgsearch(soups) if soups.has_exceptions() => 3,
+            _ if is_plain => 1,
+            _ => 2,
+        };
         let mut census = json!({
             "format": FORMAT,
-            "version": VERSIONS[usize::from(!is_plain)],
+            "version": version,
             "rule": recipe.rule.to_string(),
             "seed": recipe.seed.to_string(),
             "size": recipe.size.to_string(),
@@ -159,7 +166,7 @@ impl Census {
         }
         match &recipe.source {
             Source::Seeded => {}
-            Source::Apgsearch(seed) => census["apgsearch"] = (**seed).into(),
+            Source::Apgsearch(soups) => census["apgsearch"] = (*soups.seed).into(),
             Source::Given(given) => census["soups_from"] = given.digest.clone().into(),
         }
         if let Some(table) = recipe.rule.carried_table() {
@@ -175,13 +182,27 @@ impl Census {
         if !VERSIONS.iter().any(|&known| json["version"] == known) {
             let version = &json["version"];
             return Err(Error::input(format!(
-                "the census has version {version}, and this Dihedra reads versions 1 and 2"
+                "the census has version {version}, and this Dihedra reads versions 1 to 3"
             )));
         }
         let saved: Saved = serde_json::from_value(json).map_err(damaged)?;
+        let symmetry = saved
+            .symmetry
+            .as_deref()
+            .unwrap_or("C1")
+            .parse()
+            .map_err(damaged)?;
+        let rule = saved
+            .rule_table
+            .map_or_else(
+                || Rule::built_in(&saved.rule),
+                |table| Rule::from_table(&table, 1),
+            )
+            .map_err(damaged)?;
         let source = match (saved.apgsearch, saved.soups_from) {
             (None, None) => Source::Seeded,
-            (Some(seed), None) => Source::Apgsearch(seed.into()),
+            (Some(seed), None) if saved.version < 3 => Source::Apgsearch(ApgsearchSoups::of_version_2(&seed)),
+            (Some(seed), None) => Source::Apgsearch(ApgsearchSoups::new(&seed, rule, symmetry)),
             (None, Some(digest)) => Source::Given(GivenSoups {
                 digest,
                 cells: [].into(),
@@ -190,19 +211,8 @@ impl Census {
         };
         let recipe = Recipe {
             source,
-            symmetry: saved
-                .symmetry
-                .as_deref()
-                .unwrap_or("C1")
-                .parse()
-                .map_err(damaged)?,
-            rule: saved
-                .rule_table
-                .map_or_else(
-                    || Rule::built_in(&saved.rule),
-                    |table| Rule::from_table(&table, 1),
-                )
-                .map_err(damaged)?,
+            symmetry,
+            rule,
             seed: saved
                 .seed
                 .parse()

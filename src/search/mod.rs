@@ -10,6 +10,7 @@
 //! A soup's outcome depends only on its own cells and age, and a census only takes sums and minimums of
 //! outcomes. So no engine, batch, order or interruption can change a result.
 
+mod apgsearch;
 mod batch_engine;
 mod census;
 mod discoveries;
@@ -29,6 +30,7 @@ mod source;
 mod spawn;
 mod teacher;
 
+pub use apgsearch::ApgsearchSoups;
 pub use census::{Census, Sample, Tally};
 pub use on_gpu::Workload;
 #[cfg(feature = "internals")]
@@ -38,6 +40,6 @@ pub use ranges::{Ranges, Shard};
 pub use recipe::Recipe;
 pub use records::Record;
 pub use run::Search;
-pub use source::{APGSEARCH_SIZE, GivenSoups, Source};
+pub use source::{GivenSoups, Source};
 #[cfg(feature = "internals")]
 pub use spawn::spawn_each;

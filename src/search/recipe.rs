@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::source::{Source, apgsearch_cells};
+use super::{ApgsearchSoups, Source};
 use crate::analysis::SmallPattern;
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Point, Rect, Run, Size, Soup, SoupSymmetry};
@@ -52,11 +52,10 @@ impl Recipe {
 
     pub fn check(&self) -> Result<()> {
         SmallPattern::new(self.rule, &Cells::default())?;
-        if let Some(marked) = self.rule.as_marked() {
-            let plain = Rule::Life(marked.life);
+        if self.rule.as_marked().is_some() {
+            let (marked, plain) = (self.rule, self.rule.without_marks());
             return Err(Error::input(format!(
-                "{} leaves trails, so its objects never stand apart; search {plain}",
-                self.rule
+                "{marked} leaves trails, so its objects never stand apart; search {plain}"
             )));
         }
         let within = |what: &str, value: u64, most: u64| match (1..=most).contains(&value) {
@@ -98,9 +97,24 @@ impl Recipe {
         }
     }
 
+    /// Whether it is an old census's, and the same flags now make other soups.
+    pub fn has_outdated_soups(&self) -> bool {
+        matches!(&self.source, Source::Apgsearch(soups)
+            if *soups != ApgsearchSoups::new(&soups.seed, self.rule, self.symmetry))
+    }
+
+    /// The size of what a soup is made from, and the symmetry that makes the soup of that.
+    fn source_layout(&self) -> (Size, SoupSymmetry) {
+        match &self.source {
+            Source::Apgsearch(soups) => soups.source_layout(self.symmetry),
+            Source::Seeded | Source::Given(_) => (self.size, self.symmetry),
+        }
+    }
+
     /// Where every soup starts.
     pub fn area(&self) -> Rect {
-        self.symmetry.extent(self.size).centred()
+        let (size, symmetry) = self.source_layout();
+        symmetry.extent(size).centred()
     }
 
     /// Soup number `index`, if the source is seeded. The search's seed is scrambled (SplitMix64), so that seeds 1 and 2 share no soups.
@@ -114,7 +128,7 @@ impl Recipe {
             seed,
             density: self.density,
             area: self.area(),
-            symmetry: self.symmetry,
+            symmetry: self.source_layout().1,
         }
     }
 
@@ -127,7 +141,7 @@ impl Recipe {
     pub fn source_cells(&self, index: u64) -> Option<Cells> {
         match &self.source {
             Source::Seeded => None,
-            Source::Apgsearch(seed) => Some(apgsearch_cells(seed, index)),
+            Source::Apgsearch(soups) => Some(soups.source_cells(index, self.symmetry)),
             Source::Given(given) => {
                 let mut cells = given.cells.get(index as usize).cloned().unwrap_or_default();
                 let corner = self.size.centred().corner();
@@ -145,7 +159,7 @@ impl Recipe {
         let source = self.source_cells(index);
         let state = |at| match &source {
             None => soup_cell(self.rule, &soup, at),
-            Some(source) => symmetric_cell(self.symmetry, soup.area, at, |x, y| {
+            Some(source) => symmetric_cell(soup.symmetry, soup.area, at, |x, y| {
                 let holds = |run: &&Run| run.y == i64::from(y) && (run.x..run.end()).contains(&x.into());
                 source.runs().iter().find(holds).map_or(0, |run| run.state)
             }),
@@ -167,7 +181,14 @@ impl fmt::Display for Recipe {
                 "seed {}, {} soups of density {}",
                 self.seed, self.size, self.density
             ),
-            Source::Apgsearch(seed) => write!(f, "apgsearch's seed {seed:?}"),
+            Source::Apgsearch(soups) if self.has_outdated_soups() => {
+                write!(
+                    f,
+                    "an earlier release's soups of the seed {:?}, which are not apgsearch's",
+                    soups.seed
+                )
+            }
+            Source::Apgsearch(soups) => write!(f, "apgsearch's seed {:?}", soups.seed),
             Source::Given(given) => write!(f, "a file's soups, of digest {}", given.digest.escape_debug()),
         }?;
         if self.symmetry != SoupSymmetry::NONE {

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
-use crate::grid::{Cells, Point, Run, Size};
+use super::ApgsearchSoups;
+use crate::grid::{Cells, Point, Size};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Source {
     /// Dihedra's own random fill, from the recipe's seed and density.
     Seeded,
-    /// apgsearch's soups of this seed.
-    Apgsearch(Arc<str>),
+    Apgsearch(ApgsearchSoups),
     Given(GivenSoups),
 }
 
@@ -66,28 +66,4 @@ impl GivenSoups {
             size,
         )
     }
-}
-
-/// The size of [`apgsearch_cells`].
-pub const APGSEARCH_SIZE: Size = Size::new(16, 16);
-
-/// The SHA-256 of the seed and the number, as two bytes a row with the high bit on the left, from (0, 0).
-pub fn apgsearch_cells(seed: &str, index: u64) -> Cells {
-    let digest = Sha256::digest(format!("{seed}{index}"));
-    let mut cells = Cells::default();
-    for (y, &bytes) in (0..).zip(digest.as_chunks().0) {
-        let mut row = u32::from(u16::from_be_bytes(bytes)) << 16;
-        while row != 0 {
-            let x = row.leading_zeros();
-            let len = (row << x).leading_ones();
-            cells.push(Run {
-                x: x.into(),
-                y,
-                len,
-                state: 1,
-            });
-            row &= u32::MAX >> (x + len);
-        }
-    }
-    cells
 }

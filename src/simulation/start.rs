@@ -241,6 +241,7 @@ impl Request {
             notes,
         } = header;
         let rule = self.rule_or(rule)?;
+        let has_relative_cells = self.rule.is_none() && own_space.is_some_and(|space| space.size().is_none());
         let own_space = self.space.or(own_space);
         let size = self.size_for(rule).or(own_space.and_then(Space::size));
         let is_ring = rule.is_ring();
@@ -269,6 +270,12 @@ impl Request {
         let band = own_space.filter(|_| !edges.is_bounded());
         let default_size = band.map_or(default_size, |band| band.size_or(default_size));
         let space = Space::new(edges, size.unwrap_or(default_size));
+        // Under B0, cells from an endless grid keep their meaning within edges.
+        let rule = if has_relative_cells && edges.is_bounded() {
+            rule.relative()
+        } else {
+            rule
+        };
         check_fit(rule, space)?;
         let (notices, content) = match opened {
             Opened::Pattern(pattern) => (pattern.notices.clone(), placed(pattern, rule, space)?),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::background::{Events, Jobs};
 use super::event::Event;
 use super::findings::{CataloguePage, Identified};
-use crate::analysis::{Identity, Report};
+use crate::analysis::{Identity, Limits, Report, as_named};
 use crate::catalogue::{Added, Catalogue, Client, Filter, Label, Submission};
 use crate::error::{Error, Result};
 use crate::grid::Cells;
@@ -88,6 +88,7 @@ impl Discoveries {
         self.questions += 1;
         let number = self.questions;
         self.jobs.start(move || {
+            let (rule, cells) = as_named(rule, cells, Limits::DEFAULT);
             let found = Report::of(rule, &cells, None).map(|report| {
                 Box::new(Identified {
                     rule,

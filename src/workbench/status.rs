@@ -10,7 +10,7 @@ use super::command::{Family, PasteMode};
 use super::pacing::Speed;
 use super::view::{Extent, Framing, Stage, ViewId};
 use crate::escape::is_command;
-use crate::grid::{Cells, Point, Rect, Size, SoupSymmetry, Space};
+use crate::grid::{Cells, Point, Rect, Run, Size, SoupSymmetry, Space};
 use crate::pattern::{Header, Notes};
 use crate::rule::{RingRule, Rule};
 use crate::simulation::EngineName;
@@ -237,6 +237,17 @@ impl Held {
             notes: self.notes.clone(),
             ..Header::default()
         }
+    }
+
+    /// The cells of the first `runs` runs, as they go onto a grid of this rule. Marks that it cannot hold are left out.
+    pub fn cells_under(&self, rule: Rule, runs: usize) -> Cells {
+        let marked = self.rule.filter(|own| own.as_marked().is_some());
+        let mut cells = Cells::default();
+        for &run in self.cells.runs().iter().take(runs) {
+            let state = marked.map_or(run.state, |own| own.convert_state(run.state, rule));
+            cells.push(Run { state, ..run });
+        }
+        cells
     }
 
     /// Where it lies with its middle on `at`.

@@ -215,15 +215,16 @@ fn a_growing_pattern_passes_the_same_limit_by_either_way() {
 }
 
 #[test]
-fn marks_are_set_aside() {
-    let found = report(rule("LifeHistory"), &named("glider"), 50);
+fn a_headline_counts_the_objects_that_repeat_together() {
+    let headline = |cells: &Cells| report(Rule::LIFE, cells, 1000).headline();
     assert_eq!(
-        found.headline(),
-        "without its marks, spaceship, period 4, moves (1, 1): xq4_153 (glider)"
+        headline(&named("pi-heptomino")),
+        "settles at generation 173 into 13 objects"
     );
-    assert_eq!((found.object(), lifespan_in(&found)), (None, Some(0)));
-    let bounded = placed(&[(&named("glider"), 0, 0), (&drawn("6"), 5, 5)]);
-    assert_eq!(report(rule("LifeHistory"), &bounded, 50).without_marks, None);
+    assert_eq!(
+        headline(&placed(&[(&named("block"), 0, 0), (&named("block"), 5, 0)])),
+        "2 objects, which together are a still life: xs8_33x33"
+    );
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod commands;
 #[cfg(target_os = "linux")]
 mod confined;
 mod journal;
+mod marks;
 mod merging;
 mod searching;
 mod store;

@@ -175,7 +175,7 @@ fn larger_than_life_equals_bgolly() {
     for text in [
         "R5,C0,M1,S10..40,B12..30,NM",
         "R3,C4,M0,S2..9,B3..5,NN",
-        "R2,C0,M1,S0..0,B3..7,NM",
+        "R2,C0,M1,S1..1,B3..7,NM",
         "R2,C0,M1,S2..9,B25..25,NM",
         "R7,C0,M1,S35..90,B46..66,NC",
     ] {

@@ -29,10 +29,9 @@ fn check_against_bgolly(path: &Path, mut ours: Pattern) {
     let file = std::fs::read(path).unwrap();
     let rule = ours.header.rule.unwrap_or(Rule::LIFE);
     let (algorithm, extension) = match () {
-        () if String::from_utf8_lossy(&file).contains("rule = LifeHistory") => ("RuleLoader", "mc"),
         // At range 1 we take it as the Life-like rule that it is.
         () if name.contains("Larger-than-Life") => ("Larger than Life", "rle"),
-        () if rule.is_born_from_nothing() || rule.as_wide().is_some() => (algorithm_for(rule), "rle"),
+        () if rule.relative().is_relative() || rule.as_wide().is_some() => (algorithm_for(rule), "rle"),
         () if name.ends_with(".mc") || name.ends_with(".mc.gz") => (algorithm_for(rule), "rle"),
         () => (algorithm_for(rule), "mc"),
     };
@@ -70,12 +69,9 @@ fn the_collection_reads_as_in_bgolly_or_is_refused_by_name() {
         };
         match pattern::open(&path, &options).and_then(whole) {
             Ok(pattern) => {
-                let notice = match pattern.notices.first().map(ToString::to_string) {
-                    _ if path.ends_with("line-puffer-unstable.rle") => Some("a second pattern"),
-                    Some(text) if text.contains("LifeHistory") => Some("marks"),
-                    Some(text) if text.contains("B0") => Some("true states"),
-                    _ => None,
-                };
+                let notice = path
+                    .ends_with("line-puffer-unstable.rle")
+                    .then_some("a second pattern");
                 assert_notices(&pattern, notice.as_slice(), &path.to_string_lossy());
                 check_against_bgolly(&path, pattern);
                 loaded += 1;
@@ -107,6 +103,10 @@ fn golly_opens_what_we_write_in_the_same_place_with_the_same_rule() {
             "#CXRLE Pos=-9,3 Gen=5\nABC$.A!",
         ),
         ("B2-a/S/C256", None, "#CXRLE Pos=16,17\nApA$yO!"),
+        ("B2o/S2m34H", None, "#CXRLE Pos=-3,2\n2o$obo!"),
+        ("LifeHistory", None, "#CXRLE Pos=-3,2\nABC$DEF!"),
+        ("WireWorld", None, "#CXRLE Pos=-3,2\nABC!"),
+        ("Banks-I", None, "#CXRLE Pos=-3,2\n2o$obo9$20bo!"),
     ] {
         let Pattern {
             mut header, cells, ..
@@ -139,6 +139,34 @@ fn golly_opens_what_we_write_in_the_same_place_with_the_same_rule() {
                 assert_eq!(theirs.header.generation, header.generation);
             }
         }
+    }
+}
+
+#[test]
+fn golly_opens_a_tree_under_a_table_of_two_states() {
+    let Pattern { header, cells, .. } =
+        read_with("#CXRLE Pos=-3,2\n2o$obo9$20bo!", &under("Banks-I")).unwrap();
+    let target = Target {
+        format: Format::Macrocell,
+        gzip: false,
+    };
+    let (mut tree, mut file) = (pattern::tree_of(&cells, 1, 1 << 20).unwrap(), Vec::new());
+    pattern::write(&target, &header, &mut tree, &mut file).unwrap();
+    assert_eq!(read(bgolly(&file, "RuleLoader", 0, "mc")).unwrap().cells, cells);
+}
+
+/// Golly 5 runs each of these spellings as the rule, and refuses or miscounts the canonical text.
+#[test]
+fn larger_than_life_is_written_as_golly_5_runs_it() {
+    for (text, spelling) in [
+        ("R2,C2,S,B3-4", "R2,C2,S,B3-4"),
+        ("R2,C5,S,B,NN", "R2,C5,S,B,NN"),
+        ("R2,C0,M1,S4..10,B0..4,NM", "R2,C0,M0,S3..9,B0..4,NM"),
+    ] {
+        let Pattern { header, cells, .. } = read_with("o!", &under(text)).unwrap();
+        let file = String::from_utf8(written(Format::Rle, &header, &cells)).unwrap();
+        assert!(file.contains(&format!("rule = {spelling}\n")), "{file}");
+        assert_eq!(read(file).unwrap().header.rule, header.rule);
     }
 }
 

@@ -1,9 +1,11 @@
 //! Pattern files, and the helpers that their tests share.
 
 mod archives;
+mod backgrounds;
 mod diagrams;
 mod golly;
 mod library;
+mod marks;
 mod memory;
 mod notices;
 mod pictures;

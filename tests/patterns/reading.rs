@@ -133,7 +133,6 @@ fn other_habits_give_the_same_glider() {
         "x = 3, y = 3\nba$2bw$3k\n",
         "x = 30, y = 30\nbo$2bo$3o\n",
         "x = 3, y = 3\nbo$2bo$3o!\nx = 1, y = 1\no!",
-        "x = 3, y = 3, rule = B3/S23History\nDC$2BA$ECA!",
         "`bo$2bo$3o!`",
         "bo$2bo$3o",
         ".x\n..x\nxxx\u{1a}",

@@ -42,28 +42,3 @@ fn every_sample_runs_as_in_golly() {
         }
     }
 }
-
-#[test]
-fn marks_are_kept_only_for_a_boundary_or_when_asked_for() {
-    let marked = "x = 3, y = 1, rule = LifeHistory\nABC!";
-    assert_eq!(
-        assert_reads(marked, "O.O", &["marks"]).header.rule,
-        Some(Rule::LIFE)
-    );
-    assert_eq!(drawn(&read_with(marked, &under("LifeHistory")).unwrap()), "123");
-    let bounded = assert_reads("x = 3, y = 1, rule = B36/S23History\nABF!", "126", &[]);
-    assert_eq!(bounded.header.rule.unwrap().to_string(), "B36/S23History");
-}
-
-#[test]
-fn a_bounded_b0_file_keeps_its_true_states_and_offers_golly_s_reading() {
-    let file = "x = 2, y = 1, rule = B03/S23:T8,8\n2o!";
-    assert!(
-        !assert_reads(file, "OO", &["true states"])
-            .header
-            .rule
-            .unwrap()
-            .is_relative()
-    );
-    assert_notices(&read_with(file, &under("B03/S23/relative")).unwrap(), &[], file);
-}

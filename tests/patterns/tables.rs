@@ -67,13 +67,6 @@ fn a_table_may_stand_above_its_pattern_or_between_two() {
 }
 
 #[test]
-fn larger_than_life_with_b0_has_no_notice_because_golly_agrees() {
-    for rule in ["R2,C0,M1,S3..9,B0..4,NM", "R1,C0,M1,S3..4,B0..3,NM"] {
-        assert_reads(&format!("x = 3, y = 1, rule = {rule}:T20,20\n3o!"), "OOO", &[]);
-    }
-}
-
-#[test]
 fn a_name_is_never_a_path() {
     let folder = tempfile::tempdir().unwrap();
     let inner = folder.path().join("inner");

@@ -211,7 +211,7 @@ fn wrong_calls_are_refused_and_spoil_no_file() {
     let files = [
         ("saved.json", saved.clone()),
         ("cut.json", saved[..200].to_owned()),
-        ("later.json", changed("version", json!(3))),
+        ("later.json", changed("version", json!(4))),
         ("miscounted.json", changed("soups", json!(7))),
         ("misnamed.json", changed("objects", json!({ "xs4_\u{1b}[2J": 1 }))),
     ];
@@ -221,7 +221,6 @@ fn wrong_calls_are_refused_and_spoil_no_file() {
     for (flags, message) in [
         ("--rule XOR-1L", "has no objects"),
         ("--rule B03/S23/C3", "has B0"),
-        ("--rule LifeHistory", "search B3/S23"),
         ("--rule R17,C2,S9,B9", "16"),
         ("--soups 0", "--soups"),
         ("--size 5000", "side is 1 to 1024"),
@@ -244,7 +243,7 @@ fn wrong_calls_are_refused_and_spoil_no_file() {
         ("--out saved.json --log saved.json", "both --log and --out"),
         ("--merge saved.json --seed 1", "cannot be used with"),
         ("--merge missing.json", "missing.json: cannot open it"),
-        ("--merge later.json", "has version 3"),
+        ("--merge later.json", "has version 4"),
         ("--merge miscounted.json", "do not match"),
         ("--merge misnamed.json", "is not an apgcode"),
         ("--checkpoint cut.json", "not a census"),

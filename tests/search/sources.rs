@@ -7,7 +7,7 @@ use std::path::Path;
 
 use dihedra::internals::engine::{Engine, cells};
 use dihedra::internals::grid::{Cells, Point, Size, Soup, Space};
-use dihedra::internals::search::Source;
+use dihedra::internals::search::{ApgsearchSoups, Source};
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
@@ -15,10 +15,15 @@ use super::command::{dihedra, json_of, repository, succeeded};
 use super::*;
 
 fn apgsearch(seed: &str, symmetry: SoupSymmetry) -> Recipe {
+    apgsearch_under("Life", seed, symmetry)
+}
+
+fn apgsearch_under(rule: &str, seed: &str, symmetry: SoupSymmetry) -> Recipe {
+    let usual = recipe(rule, 0);
     Recipe {
-        source: Source::Apgsearch(seed.into()),
+        source: Source::Apgsearch(ApgsearchSoups::new(seed, usual.rule, symmetry)),
         symmetry,
-        ..recipe("Life", 0)
+        ..usual
     }
 }
 
@@ -102,6 +107,122 @@ fn apgsearchs_soups_are_its_hash_under_each_symmetry() {
         let found = apgsearch("ab", name.parse().unwrap()).cells(12);
         assert_eq!(from_corner(found), from_corner(expected), "{name}");
     }
+}
+
+/// Each checksum is of the cells that lifelib 2.5.6's `hashsoup` gives for the seed followed by 7.
+#[test]
+fn apgsearchs_soups_are_lifelibs_as_far_as_the_rule_can_tell() {
+    let checksum = |cells: Cells| {
+        let text: String = points(&from_corner(cells))
+            .map(|(x, y)| format!("{x},{y};"))
+            .collect();
+        crc32fast::hash(text.as_bytes())
+    };
+    for (seed, name, expected) in [
+        ("k_abc", "C1", 0x569cddbe),
+        ("k_abc", "C2_1", 0x8ebb6038),
+        ("k_abc", "C2_2", 0x8fdb257d),
+        ("k_abc", "C2_4", 0xfd18b29b),
+        ("k_abc", "C4_1", 0xf1f04923),
+        ("k_abc", "C4_4", 0xf76c0d93),
+        ("k_abc", "D2_+1", 0x7d528796),
+        ("k_abc", "D2_+2", 0x747d4ca4),
+        ("k_abc", "D2_x", 0xda31fd2b),
+        ("k_abc", "D4_+1", 0xb728a685),
+        ("k_abc", "D4_+2", 0x812e0bc2),
+        ("k_abc", "D4_+4", 0x9e896fc7),
+        ("k_abc", "D4_x1", 0x9085d437),
+        ("k_abc", "D4_x4", 0xfc4107c5),
+        ("k_abc", "D8_1", 0x63dae34b),
+        ("k_abc", "D8_4", 0x4857a6bb),
+        ("l_abc", "C2_2", 0x50f3c892),
+        ("l_abc", "C2_4", 0x53ba5cdf),
+        ("@l_abc", "C2_2", 0x50f3c892),
+        ("@k_abc", "C1", 0x569cddbe),
+    ] {
+        let soup = |rule| apgsearch_under(rule, seed, name.parse().unwrap()).cells(7);
+        assert_eq!(checksum(soup("B2/S34H")), expected, "{seed}, {name}");
+        let facing_lifelibs_way = |(x, y): (i64, i64)| match name {
+            "C2_2" => (Point::new(-y, x), 1),
+            _ => (Point::new(-x, y), 1),
+        };
+        let turned = points(&soup("Life")).map(facing_lifelibs_way).collect();
+        assert_eq!(checksum(turned), expected, "{seed}, {name}");
+    }
+}
+
+#[test]
+fn the_gpu_runs_turned_soups_as_the_reference_does() {
+    let recipe = Recipe {
+        max_generations: 8,
+        ..apgsearch_under("B2/S34H", "l_abc", SoupSymmetry::C2_2)
+    };
+    assert_same(
+        &searched(&recipe, 0..3, 3),
+        &finish(&recipe, search(&Backend::Reference, &recipe, 0..3, 3)),
+    );
+}
+
+#[test]
+fn a_census_keeps_the_soups_that_it_counted_and_mixes_with_no_others() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    let [old, new] = ["census-2-transposed.json", "census-3.json"].map(|name| {
+        fs::copy(repository(&format!("tests/fixtures/{name}")), folder.join(name)).unwrap();
+        let saved = Census::open(&folder.join(name)).unwrap();
+        let mut found = finish(&saved.recipe, search(&Backend::Reference, &saved.recipe, 0..2, 2)).census;
+        found.find_lifespans();
+        assert_eq!(saved, Census { planned: 2, ..found });
+        assert_eq!(Census::from_json(saved.to_json()).unwrap(), saved);
+        name
+    });
+    let search = "search --apgsearch l_abc --symmetry C2_2 --soups 2 --max-gens 2000 --engine reference";
+    succeeded(&mut dihedra(folder, &format!("{search} --checkpoint {new}")));
+    for command in [
+        format!("{search} --checkpoint {old}"),
+        format!("search --merge {old} {new}"),
+    ] {
+        let output = dihedra(folder, &command).output().unwrap();
+        let errors = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            !output.status.success() && errors.contains("an earlier release's soups"),
+            "{errors}"
+        );
+    }
+}
+
+#[test]
+fn a_search_goes_by_the_live_cells() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    let search = |flags: &str| {
+        let census = json_of(folder, &format!("search --engine reference --json {flags}"));
+        json!([census["rule"], census["objects"]])
+    };
+    let eater = fs::read_to_string(repository("tests/fixtures/runs/marks.rle")).unwrap();
+    let starts =
+        format!("{eater}x = 2, y = 2, rule = Life\n2o$2o!\nx = 5, y = 2, rule = LifeSuper\n2I2.F$2A!");
+    fs::write(folder.join("starts.rle"), starts).unwrap();
+    for rule in ["", " --rule LifeSuper", " --rule B3/S23"] {
+        assert_eq!(
+            search(&format!("--soups-from starts.rle{rule}")),
+            json!(["B3/S23", {"xs4_33": 2, "xs7_178c": 1}])
+        );
+    }
+    let seeded = "--soups 2 --seed 1 --size 6";
+    assert_eq!(search(&format!("{seeded} --rule LifeHistory")), search(seeded));
+
+    fs::write(
+        folder.join("walled.rle"),
+        "x = 3, y = 2, rule = LifeHistory\n2AF$2A!",
+    )
+    .unwrap();
+    let output = dihedra(folder, "search --soups-from walled.rle")
+        .output()
+        .unwrap();
+    assert!(
+        output.status.code() == Some(2) && String::from_utf8_lossy(&output.stderr).contains("boundary cells")
+    );
 }
 
 #[test]

@@ -49,11 +49,7 @@ fn an_answer_has_the_lifespan_the_heat_and_the_objects() {
         panic!("another event came")
     };
     let found = found.unwrap();
-    assert!(
-        found
-            .headline
-            .starts_with("settles at generation 173 as oscillator")
-    );
+    assert_eq!(found.headline, "settles at generation 173 into 13 objects");
     assert!(found.activity.unwrap().starts_with("heat 20,"));
     assert_eq!(found.census[1], (5, "xp2_7 (blinker)".to_string()));
 }
@@ -131,4 +127,22 @@ fn a_selection_too_crowded_to_be_an_object_is_not_identified() {
     let mut desk = Desk::open("--size 512 --soup 1 --paused");
     desk.refuses(Identify, "Select the object");
     desk.does([SelectAll]).refuses(Identify, "at most 100000");
+}
+
+#[test]
+fn a_marked_object_is_identified_and_recorded_by_its_live_cells() {
+    let home = TempDir::new().unwrap();
+    let (mut discoveries, events) = part(&home);
+    let eater = crate::patterns::read(include_str!("../fixtures/runs/marks.rle")).unwrap();
+    discoveries.expect_cells();
+    discoveries.identify(eater.header.rule.unwrap(), eater.cells);
+    let Event::Identified { number, found } = events.recv().unwrap() else {
+        panic!("another event came")
+    };
+    let found = discoveries.receive_identity(number, found).unwrap().unwrap();
+    assert_eq!(found.headline, "still life: xs7_178c (eater)");
+    discoveries.record(by("me")).unwrap();
+    events.recv().unwrap();
+    let catalogue = Catalogue::to_read(&home.path().join(Catalogue::FILE_NAME)).unwrap();
+    assert!(catalogue.find(Rule::LIFE, "xs7_178c").unwrap().is_some());
 }

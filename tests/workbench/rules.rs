@@ -133,7 +133,7 @@ fn a_rule_comes_from_its_file_or_from_text_with_edges() {
 #[test]
 fn hexagons_are_clicked_where_they_are_drawn_and_turn_by_sixths() {
     let mut desk = Desk::open(BLANK);
-    desk.does([SetRule(rule("HexLife"))]);
+    desk.does([SetRule(rule("CallahanHex"))]);
     for at in [(0, 0), (1, 0), (2, 2), (0, 3)] {
         let [x, y] = desk.bench.views().camera().pixel_of(Point::new(at.0, at.1));
         desk.does([
@@ -158,4 +158,20 @@ fn hexagons_are_clicked_where_they_are_drawn_and_turn_by_sixths() {
             assert_eq!(turned.after(3).population(), first.after(3).population());
         }
     }
+}
+
+#[test]
+fn a_pasted_pattern_keeps_the_marks_that_the_grid_can_hold() {
+    let mut desk = Desk::open("--size 64 --density 0");
+    for (grid, expected) in [
+        ("LifeSuper", &[1, 2, 3, 4, 5, 6, 7][..]),
+        ("LifeHistory", &[1, 2, 3, 4, 5, 6, 3]),
+        ("B3/S23", &[1, 1, 1, 1]),
+    ] {
+        let pasted = PasteText("x = 7, y = 1, rule = LifeSuper\nABCDEFG!".into());
+        desk.does([Clear, SetRule(rule(grid)), pasted]).click((0, 0));
+        let states: Vec<u8> = desk.cells().runs().iter().map(|run| run.state).collect();
+        assert_eq!(states, expected, "{grid}");
+    }
+    assert!(desk.notice().contains("boundary cells were left out"));
 }

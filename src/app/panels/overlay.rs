@@ -138,7 +138,8 @@ pub fn show(ui: &mut Ui, bench: &Workbench, free: Rect) {
     let (area, text) = match (&status.held, &status.pending, status.selection) {
         (Some(held), ..) => {
             let area = held.area_at(pointer);
-            return boxed_preview(&painter, bench, &held.cells, area.corner(), area);
+            let cells = held.cells_under(status.cells.rule, MOST_PREVIEWED_RUNS);
+            return boxed_preview(&painter, bench, &cells, area.corner(), area);
         }
         (_, &Some(Pending::Line { from, state }), _) => {
             let cells = from

@@ -3,7 +3,7 @@
 use egui::{Button, Ui, vec2};
 
 use super::widgets::{Controls, field_with, heading, row};
-use crate::pattern::parse_suffix;
+use crate::pattern::{parse_suffix, split_suffix};
 use crate::rule::{PRESETS, Rule, arrangements_of};
 use crate::workbench::{Command, Dialog};
 
@@ -70,10 +70,8 @@ pub fn presets(ui: &mut Ui, controls: &mut Controls, rule: Rule) {
 
 /// Tables are in files, so a name that may be a table's is left for the worker to look up.
 fn command_for(text: &str) -> Result<Command, String> {
-    let (name, suffix) = text
-        .split_once(':')
-        .map_or((text, None), |(name, suffix)| (name, Some(suffix)));
-    let rule = (!Rule::may_name_a_table(name.trim()))
+    let (name, suffix) = split_suffix(text);
+    let rule = (!Rule::may_name_a_table(name))
         .then(|| Rule::built_in(name))
         .transpose();
     match rule.and_then(|rule| Ok((rule, suffix.map(parse_suffix).transpose()?))) {

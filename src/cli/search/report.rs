@@ -157,12 +157,16 @@ pub fn text(census: &Census, timing: Option<&Timing>, how_to_draw: &str) -> Stri
     }
     lines.extend(growth(census));
     lines.extend(records(census));
-    if !lines.is_empty() {
+    if recipe.has_outdated_soups() {
+        lines.push(
+            "An earlier release made these soups, and --apgsearch now makes others of their seed.".to_owned(),
+        );
+    } else if !lines.is_empty() {
         lines.push(format!("To draw one: {how_to_draw}"));
     }
     let source = match &recipe.source {
         Source::Seeded => format!("seed {}", recipe.seed),
-        Source::Apgsearch(seed) => format!("apgsearch's seed {}", printable(seed)),
+        Source::Apgsearch(soups) => format!("apgsearch's seed {}", printable(&soups.seed)),
         Source::Given(_) => "from a file".to_owned(),
     };
     let symmetry = symmetry_flag(recipe).replace(" --", ", ");

@@ -4,15 +4,16 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use crate::analysis::{Limits, as_named};
 use crate::cli::console::{say_notices, shell_flag};
 use crate::cli::files::{Files, Role};
 use crate::cli::flags::{density, generation_count, seed, size};
 use crate::cli::rule_flags::RuleFlags;
-use crate::error::{Error, Result};
+use crate::error::{Error, Hint, Result};
 use crate::grid::{Size, SoupSymmetry, Space};
-use crate::pattern::{ReadOptions, file_holding, open_several};
+use crate::pattern::{Pattern, ReadOptions, file_holding, open_several};
 use crate::rule::Rule;
-use crate::search::{APGSEARCH_SIZE, GivenSoups, Recipe, Source};
+use crate::search::{ApgsearchSoups, GivenSoups, Recipe, Source};
 use crate::simulation::fresh_seed;
 
 const USUAL_COUNT: u64 = 10_000;
@@ -115,7 +116,13 @@ impl Soups {
         let rule = self.rule.on_the_plane(self.soups_from.as_deref())?;
         let mut count = self.soups.unwrap_or(USUAL_COUNT);
         let usual = |rule: Option<Rule>, seed, size| {
-            Recipe::new(rule.unwrap_or(Rule::LIFE), seed, size, self.symmetry)
+            // A soup has no boundary cells, so marks would change nothing but the names.
+            Recipe::new(
+                rule.unwrap_or(Rule::LIFE).without_marks(),
+                seed,
+                size,
+                self.symmetry,
+            )
         };
         let usual = if let Some(path) = &self.soups_from {
             let (rule, given, size) = given_soups(path, rule)?;
@@ -130,11 +137,11 @@ impl Soups {
                 ..usual(Some(rule), 0, size)
             }
         } else if let Some(seed) = &self.apgsearch {
-            let source = Source::Apgsearch(seed.as_str().into());
+            let usual = usual(rule, 0, ApgsearchSoups::SIZE);
             Recipe {
-                source,
+                source: Source::Apgsearch(ApgsearchSoups::new(seed, usual.rule, usual.symmetry)),
                 density: 0.5,
-                ..usual(rule, 0, APGSEARCH_SIZE)
+                ..usual
             }
         } else {
             usual(
@@ -160,9 +167,12 @@ fn given_soups(path: &Path, given_rule: Option<Rule>) -> Result<(Rule, GivenSoup
         memory: MEMORY,
         ..ReadOptions::default()
     };
-    let patterns = open_several(path, &options)?;
+    let mut patterns = open_several(path, &options)?;
+    for (name, pattern) in &mut patterns {
+        remove_marks(pattern).map_err(|error| error.at(name))?;
+    }
     let own_rule = patterns.iter().find_map(|(_, pattern)| pattern.header.rule);
-    let rule = given_rule.or(own_rule).unwrap_or(Rule::LIFE);
+    let rule = given_rule.or(own_rule).unwrap_or(Rule::LIFE).without_marks();
     let mut starts = Vec::with_capacity(patterns.len());
     for (name, pattern) in patterns {
         say_notices(&pattern.notices);
@@ -190,6 +200,20 @@ fn given_soups(path: &Path, given_rule: Option<Rule>) -> Result<(Rule, GivenSoup
     Ok((rule, given, size))
 }
 
+/// Leaves a History or Super pattern its live cells, under the plain rule.
+fn remove_marks(pattern: &mut Pattern) -> Result<()> {
+    let Some(marked) = pattern.header.rule.filter(|rule| rule.as_marked().is_some()) else {
+        return Ok(());
+    };
+    let (rule, cells) = as_named(marked, std::mem::take(&mut pattern.cells), Limits::DEFAULT);
+    if rule == marked {
+        let cause = "its boundary cells may change how it runs, and a search has none";
+        return Err(Error::input(cause).with_hint(Hint::DropBoundaries));
+    }
+    (pattern.header.rule, pattern.cells) = (Some(rule), cells);
+    Ok(())
+}
+
 /// The flags that make a recipe's soups, apart from its rule. A census does not know the `file` of its starts.
 pub fn source_flags(recipe: &Recipe, file: Option<&Path>) -> String {
     let source = match &recipe.source {
@@ -197,7 +221,7 @@ pub fn source_flags(recipe: &Recipe, file: Option<&Path>) -> String {
             " --seed {} --size {} --density {}",
             recipe.seed, recipe.size, recipe.density
         ),
-        Source::Apgsearch(seed) => shell_flag("--apgsearch", &printable(seed)),
+        Source::Apgsearch(ApgsearchSoups { seed, .. }) => shell_flag("--apgsearch", &printable(seed)),
         Source::Given(_) => shell_flag(
             "--soups-from",
             &file.unwrap_or(Path::new("FILE")).to_string_lossy(),

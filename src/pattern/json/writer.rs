@@ -8,7 +8,6 @@ use crate::error::{Error, Result};
 use crate::escape::escaped;
 use crate::grid::{Size, Space};
 use crate::pattern::fields::readable_comments;
-use crate::pattern::golly_rule::KEEPS_MARKS;
 use crate::pattern::model::Header;
 use crate::pattern::source::{CellSource, dense_frame, for_each_row};
 use crate::rule::RuleTable;
@@ -21,8 +20,7 @@ pub fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn Write) 
         .space
         .filter(|&space| space != Space::Infinite)
         .map(|space| space.size_or(Size::new(0, 0)));
-    let mut comments = readable_comments(notes.comments.iter().cloned())?;
-    comments.extend(rule.as_marked().map(|_| KEEPS_MARKS.to_owned()));
+    let comments = readable_comments(notes.comments.iter().cloned())?;
     let members = [
         ("name", json!(notes.name)),
         ("author", json!(notes.author)),

@@ -34,6 +34,8 @@ struct Band<T> {
 struct Lines<'a> {
     out: &'a mut dyn Write,
     numbers: FxHashMap<Node, u64>,
+    /// Whether the smallest nodes are pictures of 8x8 cells, and not four states.
+    has_pictures: bool,
 }
 
 impl Lines<'_> {
@@ -83,7 +85,7 @@ impl Lines<'_> {
                 *number = self.number_of_node(nodes, child, level - 1, written)?;
             }
             self.number(Node::Branch(level, numbers))?
-        } else if nodes.shape().planes == 1 {
+        } else if self.has_pictures {
             self.number(Node::Picture(nodes.leaf(id)[0].to_le_bytes()))?
         } else {
             self.number_of_part(&nodes.leaf(id), level, [0, 0])?
@@ -92,7 +94,7 @@ impl Lines<'_> {
         Ok(number)
     }
 
-    /// For the square of a leaf of many states that has its corner at (`x`, `y`).
+    /// For the square of a leaf that has its corner at (`x`, `y`).
     fn number_of_part(&mut self, leaf: &Leaf, level: u32, [x, y]: [usize; 2]) -> Result<u64> {
         if level == 0 {
             return Ok(file_shape(8).state(leaf, x, y).into());
@@ -173,19 +175,22 @@ pub fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn Write) 
         writeln!(out, "#G {}", header.generation)?;
     }
     write_hash_notes(header, "#C", true, out)?;
+    // Golly reads pictures only under Life's relatives. It runs a group as a table, even with two states.
+    let rule = header.rule_or_life();
+    let has_pictures = rule.states() == 2 && rule.as_table().is_none() && rule.as_group().is_none();
     let mut lines = Lines {
         out,
+        has_pictures,
         numbers: FxHashMap::default(),
     };
     if let Some(tree) = source.tree()? {
-        return lines.write_tree(&tree, header.rule_or_life().planes());
+        return lines.write_tree(&tree, rule.planes());
     }
     let Some(live) = source.bounds()? else {
         return Ok(());
     };
     let root = root_level(live);
     let (left, top) = root_corner(root);
-    let two_states = header.rule_or_life().states() == 2;
     let branches = (0..root + 2).map(|_| Band::default()).collect();
     let mut tree = Tree {
         lines,
@@ -198,7 +203,7 @@ pub fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn Write) 
             (i128::from(run.y) - top) as u64,
         );
         (start..start + u64::from(run.len)).try_for_each(|x| {
-            if two_states {
+            if has_pictures {
                 tree.draw(x, y)
             } else {
                 tree.add(0, x, y, run.state.into())

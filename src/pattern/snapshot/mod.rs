@@ -18,6 +18,7 @@ use super::{limits, rle, sniff};
 use crate::error::{Error, Result};
 use crate::grid::tree::{Quadtree, pieces};
 use crate::grid::{Patch, Rect, Space};
+use crate::rule::MarkedRule;
 
 pub const MAGIC: &[u8] = b"\x89DIHEDRA";
 /// Version 1 holds patches, and version 2 a tree. Each is written where the cells are kept so.
@@ -161,6 +162,8 @@ impl Blocks {
 pub struct SnapshotReader {
     name: String,
     header: Header,
+    /// The file's own header, if its rule has marks and the rule that replaces it has none.
+    marked_header: Option<Box<Header>>,
     blocks: Blocks,
     tree: Option<Arc<Quadtree>>,
     /// The tree's pieces that have not been handed over, once any has been asked for.
@@ -191,15 +194,28 @@ impl SnapshotReader {
             body: Vec::new(),
         };
         blocks.advance()?;
-        let text = Text::new(Cursor::new(std::mem::take(&mut blocks.body)));
-        let mut header = sniff::read(text, options)?.header;
-        header.space.get_or_insert(Space::Infinite);
+        let head = std::mem::take(&mut blocks.body);
+        let read_header = |rule| {
+            let text = Text::new(Cursor::new(head.clone()));
+            let mut header = sniff::read(text, &ReadOptions { rule, ..*options })?.header;
+            header.space.get_or_insert(Space::Infinite);
+            Ok::<_, Error>(header)
+        };
+        let header = read_header(options.rule)?;
+        let marked_header = options.rule.and_then(|given| {
+            let own = read_header(None).ok()?;
+            own.rule_or_life().loses_marks_under(given).then(|| Box::new(own))
+        });
         let has_tree = version == TREE_VERSION;
-        let tree = has_tree
-            .then(|| blocks.read_tree(&header, options.memory))
+        let mut tree = has_tree
+            .then(|| blocks.read_tree(marked_header.as_deref().unwrap_or(&header), options.memory))
             .transpose()?;
+        if let (Some(tree), Some(_)) = (&mut tree, &marked_header) {
+            *tree = tree.with_states(MarkedRule::live_state)?;
+        }
         Ok(Self {
             tree: tree.map(Arc::new),
+            marked_header,
             name: name.into(),
             header,
             blocks,
@@ -250,7 +266,13 @@ impl SnapshotReader {
             }
         }
         let mut rest = &self.blocks.body[self.taken..];
-        let patch = record::decode(&mut rest, &self.header);
+        let planes = self.header.rule_or_life().planes();
+        let patch = match &self.marked_header {
+            Some(own) => {
+                record::decode(&mut rest, own).map(|patch| patch.with_states(planes, MarkedRule::live_state))
+            }
+            None => record::decode(&mut rest, &self.header),
+        };
         self.taken = self.blocks.body.len() - rest.len();
         patch
             .map(Some)

@@ -1,11 +1,12 @@
 //! Larger than Life: birth and survival by the number of live cells in a wide neighbourhood.
 
+mod catagolue;
 mod shape;
 mod text;
 
 pub use shape::NeighbourRun;
 use shape::Shape;
-pub(super) use text::{is_spelling, parse};
+pub(super) use text::parse;
 
 use super::interned::{Interned, Interner};
 use super::life_text::LifeTables;

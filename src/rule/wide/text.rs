@@ -3,8 +3,8 @@
 
 use std::fmt;
 
-use super::WideDefinition;
 use super::shape::{Shape, cells_in};
+use super::{WideDefinition, catagolue};
 use crate::error::{Error, Result};
 
 const LONGEST_RANGE: u32 = 500;
@@ -12,8 +12,16 @@ const LONGEST_RANGE: u32 = 500;
 /// The most separate stretches of counts, for birth and for survival. Each adds to the kernel.
 const MOST_STRETCHES: usize = 256;
 
-/// Whether text in lower case is meant as such a rule.
-pub fn is_spelling(text: &str) -> bool {
+/// Reads text in lower case and without spaces, if it is meant as such a rule.
+pub fn parse(text: &str) -> Option<Result<WideDefinition>> {
+    if has_commas(text) {
+        return Some(parse_parts(text));
+    }
+    Some(catagolue::with_commas(text)?.and_then(|text| parse_parts(&text)))
+}
+
+/// Whether text is in one of the three notations.
+fn has_commas(text: &str) -> bool {
     let digits = text.strip_prefix('r').unwrap_or(text);
     let is_numbers =
         || text.split(',').count() == 5 && text.bytes().all(|byte| b",0123456789".contains(&byte));
@@ -47,6 +55,13 @@ fn fields(text: &str) -> Result<[Option<String>; 6]> {
                 fields[index] = Some(item[1..].to_owned());
             }
             None if item.is_empty() => {}
+            // Other families add parts of their own, and their counts mean something else.
+            None if current != 5 && item.starts_with(char::is_alphabetic) => {
+                return Err(Error::input(format!(
+                    "it has the part `{:.20}`, and Larger than Life has only R, C, M, S, B and N",
+                    item.to_uppercase()
+                )));
+            }
             None => fields[current].get_or_insert_default().extend([",", item]),
         }
     }
@@ -54,6 +69,11 @@ fn fields(text: &str) -> Result<[Option<String>; 6]> {
 }
 
 fn number(text: &str, least: u32, most: u32, what: &str) -> Result<u32> {
+    if !text.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Err(Error::input(format!(
+            "it has `{text:.20}` where Larger than Life has a number"
+        )));
+    }
     let number = text.parse().ok().filter(|number| (least..=most).contains(number));
     number.ok_or_else(|| Error::input(format!("{what} goes from {least} to {most}, not `{text:.20}`")))
 }
@@ -90,8 +110,7 @@ fn counts(text: &str, most: u32, less: u32) -> Result<Vec<(u32, u32)>> {
     }
 }
 
-/// Reads text in lower case and without spaces.
-pub fn parse(text: &str) -> Result<WideDefinition> {
+fn parse_parts(text: &str) -> Result<WideDefinition> {
     let [range, states, middle, survival, birth, shape] = fields(text)?;
     let (Some(range), Some(survival), Some(birth)) = (range, survival, birth) else {
         return Err(Error::input(
@@ -122,30 +141,28 @@ pub fn parse(text: &str) -> Result<WideDefinition> {
     })
 }
 
-/// MCell's notation where it can say the rule, since Golly 3 reads no other. Otherwise HROT's.
-impl fmt::Display for WideDefinition {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            range, states, shape, ..
-        } = self;
-        // MCell has no empty list, so it gets a count that no cell can have.
-        let birth = match self.birth[..] {
-            [] => Some((self.neighbours + 1, self.neighbours + 1)),
-            [counts] => Some(counts),
-            _ => None,
+impl WideDefinition {
+    /// MCell's notation, if it can say the rule. A cell counts itself if `middle` is 1.
+    fn mcell_text(&self, middle: u32) -> Option<String> {
+        // MCell has no empty list, so that gets a count which no cell can have.
+        let (born_from, born_to) = match self.birth[..] {
+            [] if middle == 1 => (self.neighbours + 1, self.neighbours + 1),
+            [counts] => counts,
+            _ => return None,
         };
-        let survival = match self.survival[..] {
-            [] => Some((0, 0)),
-            [(from, to)] => Some((from + 1, to + 1)),
-            _ => None,
+        let (from, to) = match self.survival[..] {
+            [] if middle == 1 => (0, 0),
+            [(from, to)] => (from + middle, to + middle),
+            _ => return None,
         };
-        if let (Some((born_from, born_to)), Some((from, to))) = (birth, survival) {
-            let states = if *states == 2 { 0 } else { *states };
-            return write!(
-                f,
-                "R{range},C{states},M1,S{from}..{to},B{born_from}..{born_to},N{shape}"
-            );
-        }
+        let Self { range, shape, .. } = self;
+        let states = if self.states == 2 { 0 } else { self.states };
+        Some(format!(
+            "R{range},C{states},M{middle},S{from}..{to},B{born_from}..{born_to},N{shape}"
+        ))
+    }
+
+    fn hrot_text(&self) -> String {
         let list = |counts: &[(u32, u32)]| {
             let item = |&(first, last): &(u32, u32)| match first == last {
                 true => first.to_string(),
@@ -153,15 +170,28 @@ impl fmt::Display for WideDefinition {
             };
             counts.iter().map(item).collect::<Vec<_>>().join(",")
         };
-        write!(
-            f,
+        let Self { range, states, .. } = self;
+        let text = format!(
             "R{range},C{states},S{},B{}",
             list(&self.survival),
             list(&self.birth)
-        )?;
-        match *shape == Shape::Moore {
-            true => Ok(()),
-            false => write!(f, ",N{shape}"),
+        );
+        match self.shape == Shape::Moore {
+            true => text,
+            false => format!("{text},N{}", self.shape),
         }
+    }
+
+    /// The spelling that Golly 5 runs as this rule. It refuses `M1,S0..0`, and miscounts B0 under `M1`.
+    pub fn golly_text(&self) -> String {
+        let middle = u32::from(!self.survival.is_empty() && !self.is_born(0));
+        self.mcell_text(middle).unwrap_or_else(|| self.hrot_text())
+    }
+}
+
+/// MCell's notation where it can say the rule, and otherwise HROT's. Catalogues keep this text, so it never changes.
+impl fmt::Display for WideDefinition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.mcell_text(1).unwrap_or_else(|| self.hrot_text()))
     }
 }

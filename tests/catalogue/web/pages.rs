@@ -17,24 +17,20 @@ fn an_entry_shows_what_identify_knows() {
             home.open().add(&submission).unwrap().entry.id
         ))
     };
-    let facts = |page: &str| {
-        json!(["cells", "heat", "rotor", "volatility", "parts", "without-marks"].map(|id| text_of(page, id)))
-    };
+    let facts =
+        |page: &str| json!(["cells", "heat", "rotor", "volatility", "parts"].map(|id| text_of(page, id)));
     assert_eq!(
         facts(&page("3o!", "Life")),
-        json!(["3, in a box of 1 × 3", "4", "4 cells", "0.8", null, null])
+        json!(["3, in a box of 1 × 3", "4", "4 cells", "0.8", null])
     );
     assert_eq!(
         facts(&page("xq4_153", "Life")),
-        json!(["5, in a box of 3 × 3", "4", null, null, null, null])
+        json!(["5, in a box of 3 × 3", "4", null, null, null])
     );
     let several = page("3o4b3o4b2o$14b2o!", "Life");
     assert_eq!(text_of(&several, "parts").unwrap(), "2 × blinker, 1 × block");
     assert!(several.contains("<a href=\"/entries/1\">blinker</a>"));
-    assert_eq!(
-        text_of(&page("2A$2A!", "LifeHistory"), "without-marks").unwrap(),
-        "still life: xs4_33"
-    );
+    assert!(page("2CD$2C!", "LifeHistory").contains("xs4_33"));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Editor;
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Point, Size};
-use crate::pattern::Header;
+use crate::pattern::{Header, lost_boundary_notice};
 use crate::workbench::command::PasteMode;
 use crate::workbench::status::Held;
 use crate::workbench::worker::area::too_large;
@@ -50,7 +50,8 @@ impl Editor {
     /// A pattern that does not fit stays in hand.
     pub(super) fn put_down(&mut self, held: &Held, scene: &mut Scene, context: &Context) -> Result<()> {
         let area = held.area_at(context.view.focus_cell());
-        let mut cells = held.cells.clone();
+        let present = scene.world.rule();
+        let mut cells = held.cells_under(present, usize::MAX);
         cells.translate(area.corner());
         let patches = fitting_patches(scene.world.grid()?, &cells)?;
         scene.change(|world| {
@@ -62,10 +63,13 @@ impl Editor {
             }
         })?;
         self.held = None;
-        let present = scene.world.rule();
         if let Some(own) = held.rule.filter(|&own| own != present) {
+            let lost = lost_boundary_notice(held.cells.states()).filter(|_| own.loses_marks_under(present));
+            let lost = lost
+                .map(|notice| format!("\nNote: {notice}."))
+                .unwrap_or_default();
             context.say(format!(
-                "That pattern was made for {own}, and now runs under {present}."
+                "That pattern was made for {own}, and now runs under {present}.{lost}"
             ));
         }
         Ok(())

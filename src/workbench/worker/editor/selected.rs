@@ -150,12 +150,16 @@ impl Editor {
                 Ok((next, area))
             });
         };
-        check_states(&held.cells, rule)?;
-        let next = advanced(&held.cells, rule, Space::Infinite, backend)?;
+        let cells = held.cells_under(rule, usize::MAX);
+        check_states(&cells, rule)?;
+        let next = advanced(&cells, rule, Space::Infinite, backend)?;
         if next.population() == 0 {
             return Err(Error::input("the pattern in hand would die out"));
         }
-        self.hold(next, held.header()).map(|()| None)
+        let mut header = held.header();
+        // Its states are now this rule's, and must not be taken for marks again.
+        header.rule = header.rule.map(|own| own.as_marked().map_or(own, |_| rule));
+        self.hold(next, header).map(|()| None)
     }
 
     /// Steps all but the selected cells, as if those were not there.

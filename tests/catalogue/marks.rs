@@ -1,0 +1,69 @@
+//! History and Super patterns are identified and catalogued by their live cells.
+
+use super::*;
+
+const EATER: &str = include_str!("../fixtures/runs/marks.rle");
+
+fn home_with(pattern: &str) -> Home {
+    let home = Home::new();
+    std::fs::write(home.0.path().join("p.rle"), pattern).unwrap();
+    home
+}
+
+#[test]
+fn the_marked_eater_is_the_eater() {
+    let home = home_with(EATER);
+    for command in [&["identify", "p.rle"][..], &["catalogue", "add", "p.rle"]] {
+        let answer = home.json(command).to_string();
+        assert!(
+            answer.contains(r#""apgcode":"xs7_178c""#) && answer.contains(r#""rule":"B3/S23""#),
+            "{answer}"
+        );
+    }
+    assert_eq!(
+        home.json(&["identify", "p.rle"])["without_marks"],
+        "still life: xs7_178c"
+    );
+    let pasted = Submission::from_text(EATER, None, by("me")).unwrap();
+    assert!(!home.open().add(&pasted).unwrap().is_new);
+}
+
+#[test]
+fn boundary_cells_count_only_if_they_may_change_how_the_live_cells_run() {
+    for (cells, rule, summary) in [
+        ("2A.F$2A!", "B3/S23", "still life: xs4_33"),
+        // The one cell that touches it dies then anyway.
+        ("3A2$2.F!", "B3/S23", "oscillator, period 2: xp2_7"),
+        ("3A$.F!", "LifeHistory", "settles at generation"),
+        ("2AF$2A!", "LifeHistory", "settles at generation"),
+        // The glider is bound to hit it.
+        (".A$2.A$3A8$10.F!", "LifeHistory", "settles at generation"),
+    ] {
+        let found =
+            home_with(&format!("x = 0, y = 0, rule = LifeHistory\n{cells}")).json(&["identify", "p.rle"]);
+        assert_eq!(found["rule"], rule, "{cells}");
+        assert!(found["summary"].as_str().unwrap().starts_with(summary), "{found}");
+    }
+}
+
+#[test]
+fn a_bounded_b0_file_is_named_under_the_rule_of_the_plane() {
+    let home = home_with("x = 3, y = 1, rule = B0123478/S01234678:T20,20\n3o!");
+    let found = home.json(&["identify", "p.rle"]);
+    assert_eq!(
+        [&found["rule"], &found["apgcode"]],
+        ["B0123478/S01234678", "xp2_7"]
+    );
+}
+
+#[test]
+fn entries_that_were_stored_with_their_marks_open_and_merge_as_they_are() {
+    let old = Home::with(include_bytes!("../fixtures/catalogue-2-marked.sqlite"));
+    let new = Home::new();
+    new.run(&["catalogue", "merge", old.file().to_str().unwrap()]);
+    for home in [old, new] {
+        let named = |entry: Entry| format!("{} {}", entry.rule, entry.object.apgcode);
+        let names: Vec<_> = home.entries().into_iter().map(named).collect();
+        assert_eq!(names, ["LifeHistory xs4_33_33", "LifeHistory xs4_33"]);
+    }
+}
