@@ -93,9 +93,10 @@ impl Report {
         let identity = &self.identity;
         let told = match (identity, &self.fate) {
             (Identity::NotPeriodic { .. }, Fate::Grows(growth)) => format!(
-                "grows for ever: period {}, gains {} in each",
+                "grows for ever: period {}, gains {} in each{}",
                 growth.period,
-                counted(growth.cells, "cell")
+                counted(growth.cells, "cell"),
+                about_trails(self.rule)
             ),
             // Ash that stays in place repeats as a whole too, but it is no one object.
             (Identity::Periodic { transient: 1.., .. }, Fate::Settles { lifespan, .. })
@@ -164,6 +165,14 @@ impl Report {
 /// A number and its noun, like "1 cell" or "5 cells".
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// What to add where a pattern is said to grow. Under a History or Super rule, even a glider does.
+pub fn about_trails(rule: Rule) -> &'static str {
+    match rule.as_marked() {
+        Some(_) => ", if trails count; they do, because it has boundary cells",
+        None => "",
+    }
 }
 
 fn with_article(object: &Object) -> String {

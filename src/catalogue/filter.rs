@@ -11,6 +11,8 @@ use crate::error::{Error, Result};
 use crate::rule::RuleName;
 use crate::view::grouped;
 
+const RELATIVE: &str = "/relative";
+
 /// The default lets everything through, newest first.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Filter {
@@ -77,8 +79,7 @@ impl FromStr for Order {
 impl Filter {
     /// A condition made of constants, and the values for its `?` marks.
     pub(super) fn sql(&self) -> Result<(String, Vec<Value>)> {
-        let tests: [(&str, Option<Value>); 4] = [
-            ("rule = ?", self.rule.as_ref().map(|rule| rule.to_string().into())),
+        let tests: [(&str, Option<Value>); 3] = [
             ("kind = ?", self.kind.map(|kind| kind.to_string().into())),
             ("period = ?", self.period.map(Value::from)),
             ("id > ?", self.after.map(Value::from)),
@@ -87,6 +88,13 @@ impl Filter {
             .into_iter()
             .filter_map(|(test, value)| Some((test, value?)))
             .unzip();
+        if let Some(rule) = &self.rule {
+            // On the plane these are one rule, and some stored entries have the longer name.
+            let rule = rule.to_string();
+            let plain = rule.trim_end_matches(RELATIVE);
+            tests.push("rule IN (?, ?)");
+            values.extend([plain.to_owned(), format!("{plain}{RELATIVE}")].map(Value::from));
+        }
         if !self.text.is_empty() {
             text_search::check(&self.text)?;
             tests.push(text_search::CONDITION);

@@ -25,8 +25,8 @@ pub struct Tally {
     pub refused: Vec<Error>,
     /// The censuses that were stored, whether new or in place of shorter ones.
     pub censuses: u64,
-    /// Whether the server is of a version that exchanges no censuses.
-    pub is_server_too_old: bool,
+    /// What the user should be told besides the counts.
+    pub notices: Vec<String>,
 }
 
 impl Tally {
@@ -64,12 +64,6 @@ impl Tally {
             0 => error,
             new => error.at(format_args!("after {new} new entries")),
         }
-    }
-
-    /// What the user should be told besides the counts.
-    pub fn notice(&self) -> Option<&'static str> {
-        self.is_server_too_old
-            .then_some("no sightings were carried, because the server runs an older Dihedra")
     }
 }
 

@@ -1,6 +1,8 @@
 //! Says why a pattern is no entry, and which objects it leaves that could be.
 
-use crate::analysis::{Fate, Identity, Limit, Limits, Object, common_name, counted, identify, watch};
+use crate::analysis::{
+    Fate, Identity, Limit, Limits, Object, about_trails, common_name, counted, identify, watch,
+};
 use crate::error::Error;
 use crate::grid::Cells;
 use crate::pattern::Notice;
@@ -83,7 +85,7 @@ pub fn sole_object(rule: Rule, cells: &Cells, limits: Limits) -> Result<Object, 
                 vec![object.apgcode.clone()],
             ),
         },
-        Identity::NotPeriodic { generations, limit } => of_fate(fate(), unfinished(generations, limit)),
+        Identity::NotPeriodic { generations, limit } => of_fate(rule, fate(), unfinished(generations, limit)),
     };
     let offer = |apgcode: String| Offer {
         name: common_name(rule, &apgcode),
@@ -96,7 +98,7 @@ pub fn sole_object(rule: Rule, cells: &Cells, limits: Limits) -> Result<Object, 
 }
 
 /// The message and the offers for a pattern whose run reached a limit. `unfinished` describes that limit.
-fn of_fate(fate: Fate, unfinished: String) -> (String, Vec<String>) {
+fn of_fate(rule: Rule, fate: Fate, unfinished: String) -> (String, Vec<String>) {
     match fate {
         Fate::Grows(growth) => {
             let (cells, time) = (
@@ -104,7 +106,10 @@ fn of_fate(fate: Fate, unfinished: String) -> (String, Vec<String>) {
                 counted(growth.period, "generation"),
             );
             (
-                format!("{NO_OBJECT}: it grows for ever, by {cells} every {time}"),
+                format!(
+                    "{NO_OBJECT}: it grows for ever, by {cells} every {time}{}",
+                    about_trails(rule)
+                ),
                 Vec::new(),
             )
         }

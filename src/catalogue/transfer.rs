@@ -3,10 +3,15 @@
 use rustc_hash::FxHashSet;
 
 use super::client::Client;
+use super::entry::Entry;
 use super::file::Catalogue;
 use super::filter::{Filter, Order};
 use super::merge::Tally;
 use crate::error::{ErrorKind, Result};
+use crate::grid::Cells;
+use crate::rule::MarkedRule;
+
+const SERVER_IS_TOO_OLD: &str = "no sightings were carried, because the server runs an older Dihedra";
 
 impl Client {
     /// Submits what the server lacks, at the rate that it allows. `progress` gets the entries (done, total).
@@ -39,11 +44,33 @@ impl Client {
                 tally.known += 1;
                 continue;
             }
+            if has_only_marks(entry) {
+                tally.notices.push(format!(
+                    "entry {} has marks and no live cells, so it was not sent",
+                    entry.id
+                ));
+                continue;
+            }
             match entry
                 .submission()
                 .and_then(|submission| self.submit_with_retries(&submission))
             {
-                Ok(added) => tally.count(&added),
+                Ok(added) if added.entry.rule == entry.rule => tally.count(&added),
+                // A catalogue may hold entries with marks, which a server names by their live cells.
+                Ok(added) => {
+                    tally.count(&added);
+                    let Entry { rule, object, .. } = &added.entry;
+                    let texts = if added.is_new {
+                        ""
+                    } else {
+                        ", and keeps its own texts there"
+                    };
+                    let id = entry.id;
+                    tally.notices.push(format!(
+                        "entry {id} is {} of {rule} on the server{texts}",
+                        object.apgcode
+                    ));
+                }
                 Err(why) if why.kind() == ErrorKind::Input => {
                     tally.refused.push(why.at(format_args!("entry {}", entry.id)));
                 }
@@ -70,7 +97,7 @@ impl Client {
             return Ok(());
         }
         let Some(theirs) = self.list_censuses(&only_the_rule(filter))? else {
-            tally.is_server_too_old = true;
+            tally.notices.push(SERVER_IS_TOO_OLD.to_owned());
             return Ok(());
         };
         for id in ids {
@@ -118,7 +145,9 @@ impl Client {
         tally: &mut Tally,
     ) -> Result<()> {
         let theirs = self.list_censuses(&only_the_rule(filter))?;
-        tally.is_server_too_old = theirs.is_none();
+        tally
+            .notices
+            .extend(theirs.is_none().then(|| SERVER_IS_TOO_OLD.to_owned()));
         for listed in theirs.into_iter().flatten() {
             if rules.contains(&listed.soups.rule) && catalogue.needs_census(&listed.soups)? {
                 let is_kept = self.census(listed.id).and_then(|counts| match counts {
@@ -130,6 +159,11 @@ impl Client {
         }
         Ok(())
     }
+}
+
+fn has_only_marks(entry: &Entry) -> bool {
+    let has_no_live_cell = |cells: Cells| cells.with_states(MarkedRule::live_state).population() == 0;
+    entry.rule.as_marked().is_some() && entry.cells().is_ok_and(has_no_live_cell)
 }
 
 /// A census has every kind of object, so the rest of a filter does not apply to it.

@@ -372,11 +372,17 @@ impl List {
 
 impl Which {
     fn find(&self, catalogue: &Catalogue) -> Result<Entry> {
-        let mut found = match self.entry.parse() {
+        let mut found: Vec<Entry> = match self.entry.parse() {
             Ok(id) => catalogue.get(id)?.into_iter().collect(),
             Err(_) => catalogue.named(&self.entry)?,
         };
-        found.retain(|entry: &Entry| self.rule.is_none_or(|rule| rule == entry.rule));
+        // A pattern that was added under a History rule, say, was entered under the plain one.
+        let is_under = |rule: Rule| found.iter().any(|entry: &Entry| entry.rule == rule);
+        let plain = |rule: Rule| rule.without_marks().with_true_states();
+        let rule = self
+            .rule
+            .map(|rule| if is_under(rule) { rule } else { plain(rule) });
+        found.retain(|entry| rule.is_none_or(|rule| rule == entry.rule));
         let problem = match found.len() {
             0 => "no entry has this id, apgcode or name; `dihedra catalogue list` shows them".into(),
             1 => return Ok(found.remove(0)),
@@ -446,7 +452,7 @@ fn progress() -> impl FnMut(u64, u64) {
 
 fn report(tally: Tally) -> Result<()> {
     tally.refused.iter().for_each(say);
-    if let Some(notice) = tally.notice() {
+    for notice in &tally.notices {
         say(format_args!("note: {notice}"));
     }
     print(&tally)?;

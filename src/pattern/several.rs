@@ -7,8 +7,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use rayon::prelude::*;
 
 use super::apgcode::{self, is_apgcode};
+use super::golly_rule::is_known;
 use super::limits;
 use super::model::{Pattern, ReadOptions};
+use super::named_rule::named_rule;
 use super::notice::not_utf_8;
 use super::open::{Opened, read};
 use super::text::Text;
@@ -134,7 +136,9 @@ fn split(text: &str, memory: u64) -> Result<Vec<(usize, String)>> {
             return Err(Error::input(problem).at(format_args!("line {number}")));
         }
         while !rest.is_empty() {
-            let is_comment = rest.starts_with('#');
+            // Words that name a rule are kept, like a comment, for the pattern after them.
+            let names_rule = || !has_begun && !is_header(rest) && named_rule(rest, is_known).is_some();
+            let is_comment = rest.starts_with('#') || !starts_cells(rest) && names_rule();
             let code = rest
                 .split([' ', '\t', ',', ';'])
                 .next()

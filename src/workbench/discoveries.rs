@@ -172,10 +172,7 @@ impl Discoveries {
         let path = self.catalogue.clone();
         self.jobs.start(move || {
             let tally = client.pull(&mut Catalogue::to_change(&path)?, &Filter::default(), |_, _| {})?;
-            let notice = tally
-                .notice()
-                .map(|notice| format!("; {notice}"))
-                .unwrap_or_default();
+            let notice: String = tally.notices.iter().map(|notice| format!("; {notice}")).collect();
             Ok(Event::Pulled(format!("From {server}: {tally}{notice}.")))
         });
         Ok(())

@@ -67,3 +67,57 @@ fn entries_that_were_stored_with_their_marks_open_and_merge_as_they_are() {
         assert_eq!(names, ["LifeHistory xs4_33_33", "LifeHistory xs4_33"]);
     }
 }
+
+#[test]
+fn an_entry_is_found_by_the_rule_that_it_was_added_under() {
+    let home = home_with(EATER);
+    home.run(&["catalogue", "add", "p.rle"]);
+    assert_eq!(
+        home.json(&["catalogue", "show", "xs7_178c", "--rule", "LifeHistory"])["rule"],
+        "B3/S23"
+    );
+
+    let relative = "B0123478/S01234678/relative";
+    home.run(&["catalogue", "add", "xs4_33", "--rule", relative]);
+    home.run(&[
+        "search",
+        "--rule",
+        relative,
+        "--soups",
+        "2",
+        "--seed",
+        "1",
+        "--engine",
+        "reference",
+        "--add",
+    ]);
+    let blocks = home.json(&["catalogue", "list", "--rule", relative, "--search", "xs4_33"]);
+    assert_eq!(blocks.as_array().unwrap().len(), 1, "{blocks}");
+    assert_eq!(
+        home.json(&["catalogue", "show", "xs4_33", "--rule", relative])["seen"]["soups"],
+        2
+    );
+}
+
+#[test]
+fn a_growing_trail_is_called_one() {
+    let home = home_with("x = 0, y = 0, rule = LifeHistory\n.A$2.A$3A5$20.F!");
+    let said = home.command(&["identify", "p.rle"]).output().unwrap().stdout;
+    assert!(String::from_utf8(said).unwrap().contains("if trails count"));
+}
+
+#[cfg(feature = "server")]
+#[test]
+fn a_push_names_the_marked_entries_that_the_server_takes_by_their_live_cells() {
+    let (old, server) = (
+        Home::with(include_bytes!("../fixtures/catalogue-2-marked.sqlite")),
+        Home::new(),
+    );
+    let served = super::web::Served::new(&server, &[]);
+    let pushed = old.command(&["catalogue", "push", &served.url]).output().unwrap();
+    let said = String::from_utf8(pushed.stderr).unwrap();
+    assert!(
+        pushed.status.success() && said.contains("entry 2 is xs4_33 of B3/S23 on the server, and keeps"),
+        "{said}"
+    );
+}

@@ -147,6 +147,51 @@ fn a_magnified_picture_is_read_at_its_true_scale() {
 }
 
 #[test]
+fn small_objects_are_read_at_any_whole_scale_and_margin() {
+    let objects = [
+        "OOO",
+        "O/O/O",
+        "OO../OO../..OO/..OO",
+        "OOO....OOO",
+        ".OO./O..O/.OO.",
+        ".OOO/OOO.",
+        GLIDER,
+    ];
+    for (rows, margin) in objects
+        .into_iter()
+        .flat_map(|rows| [2, 3].map(|margin| (rows, margin)))
+    {
+        let side = ".".repeat(margin);
+        let empty = vec![".".repeat(rows.split('/').next().unwrap().len() + 2 * margin); margin].join("/");
+        let framed = format!(
+            "{empty}/{side}{}{side}/{empty}",
+            rows.replace('/', &format!("{side}/{side}"))
+        );
+        for (side, line) in [
+            (1, 0),
+            (2, 0),
+            (3, 0),
+            (4, 0),
+            (8, 0),
+            (10, 0),
+            (4, 1),
+            (5, 1),
+            (8, 2),
+        ] {
+            let drawing = Drawing {
+                lines: (line, 200),
+                ..Drawing::at(side.into())
+            };
+            let found = drawn(&read(drawing.of(&framed)).unwrap());
+            assert_eq!(
+                found, rows,
+                "{side} pixels, lines of {line}, a margin of {margin}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_picture_that_fits_several_scales_says_so() {
     const BLOCK: &str = "OO/OO";
     for rows in ["..../.OO./.OO./....", "....../....../..OO../..OO../....../......"] {

@@ -484,3 +484,23 @@ fn the_command_that_draws_a_soup_finds_the_users_table_and_file() {
         );
     }
 }
+
+#[test]
+fn a_rule_in_the_words_before_the_starts_is_theirs() {
+    let folder = tempdir().unwrap();
+    for text in [
+        "rule = B36/S23\nxp2_7\nxs4_33\n",
+        "Some starts.\nRule: HighLife\n3o!\n2o$2o!\n",
+    ] {
+        std::fs::write(folder.path().join("starts.txt"), text).unwrap();
+        let census = json_of(
+            folder.path(),
+            "search --soups-from starts.txt --engine reference --json",
+        );
+        assert_eq!(
+            (&census["rule"], &census["soups"]),
+            (&"B36/S23".into(), &2.into()),
+            "{text}"
+        );
+    }
+}

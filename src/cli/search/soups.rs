@@ -116,9 +116,9 @@ impl Soups {
         let rule = self.rule.on_the_plane(self.soups_from.as_deref())?;
         let mut count = self.soups.unwrap_or(USUAL_COUNT);
         let usual = |rule: Option<Rule>, seed, size| {
-            // A soup has no boundary cells, so marks would change nothing but the names.
+            // A soup has no boundary cells, so marks would change nothing but the names. Nor would `/relative`.
             Recipe::new(
-                rule.unwrap_or(Rule::LIFE).without_marks(),
+                rule.unwrap_or(Rule::LIFE).without_marks().with_true_states(),
                 seed,
                 size,
                 self.symmetry,

@@ -53,13 +53,14 @@ pub fn read(file: &[u8], own_states: &OwnStates, memory: u64) -> Result<Pattern>
     Ok(pattern)
 }
 
-/// Whether no live cell touches another, even at a corner.
+/// Whether each live cell is alone, or touches one other at a corner. So do the blocks of a beacon.
 fn are_all_alone(cells: &Cells) -> bool {
     let runs = cells.runs();
     let starts_at = |x: i64, y: i64| runs.binary_search_by_key(&(y, x), |run| (run.y, run.x)).is_ok();
     let is_alone = |run: &Run| {
-        let mut later = [(1, 0), (-1, 1), (0, 1), (1, 1)].into_iter();
-        run.len == 1 && !later.any(|(dx, dy)| starts_at(run.x + dx, run.y + dy))
+        let corners = [(-1, -1), (1, -1), (-1, 1), (1, 1)].into_iter();
+        let touching = corners.filter(|(dx, dy)| starts_at(run.x + dx, run.y + dy));
+        run.len == 1 && !starts_at(run.x, run.y + 1) && touching.count() <= 1
     };
     runs.iter().all(is_alone)
 }

@@ -121,8 +121,13 @@ impl Edges {
         let common = self.gaps.iter().fold(0, |side, gap| side.gcd(gap));
         let least = self.gaps.first().copied().unwrap_or(0);
         // A grid line makes a narrow gap, and the inside of a cell a much wider one.
+        let least_inside = if self.is_ruled {
+            3 * least
+        } else {
+            LEAST_INEXACT_SIDE.max(3 * least)
+        };
         let with_lines = (self.gaps.iter())
-            .find(|&&gap| gap >= LEAST_INEXACT_SIDE.max(3 * least))
+            .find(|&&gap| gap >= least_inside)
             .filter(|_| self.is_ruled || common < LEAST_INEXACT_SIDE)
             .and_then(|&inside| self.best_fit(inside, least));
         // A picture that was resized by no whole factor has edges that are up to a pixel out.
@@ -145,8 +150,9 @@ impl Edges {
     /// Tries the sides near `gap`, in steps that move the picture's far end by a quarter of a pixel.
     fn best_fit(&self, gap: u32, line_width: u32) -> Option<Scale> {
         let steps_a_pixel = u64::from(4 * self.lengths[0].max(self.lengths[1]) / gap);
-        let [low, high] =
-            [gap - line_width - 1, gap + line_width + 1].map(|side| u64::from(side) * steps_a_pixel);
+        // A grid line is at most a quarter of a cell.
+        let [low, high] = [(gap - line_width - 1).max(4 * line_width), gap + line_width + 1]
+            .map(|side| u64::from(side) * steps_a_pixel);
         let fits = (low..=high).filter_map(|step| self.fit(step as f64 / steps_a_pixel as f64, line_width));
         // Of sides that fit about equally well, a whole number is the likelier.
         let badness =

@@ -248,7 +248,7 @@ fn a_server_that_has_no_route_for_censuses_still_exchanges_entries() {
     let pushed = client_of_mock(answers.clone()).push(&finder.open(), &Filter::default(), |_, _| {});
     for tally in [pushed, pull_from_mock(&reader, answers)].map(Result::unwrap) {
         assert!(tally.total() == 1 && tally.refused.is_empty());
-        assert!(tally.notice().unwrap().contains("no sightings were carried"));
+        assert!(tally.notices[0].contains("no sightings were carried"));
     }
     assert_eq!(reader.entries(), finder.entries());
 }
