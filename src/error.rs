@@ -46,6 +46,7 @@ pub enum Hint {
     GpuEngine,
     AnyEngine,
     ReferenceEngine,
+    StripsKernel,
     BlocksKernel,
     BlocksOrShuffleKernel,
     ReportWithVerify,

@@ -87,7 +87,7 @@ impl Twins {
             )));
         }
         self.subject.population()?;
-        match (self.subject.census(), self.reference.census()) {
+        match (self.subject.last_count(), self.reference.last_count()) {
             (found, expected) if found == expected => Ok(()),
             (found, expected) => Err(Error::failed(format!(
                 "the count is {found:?} where the reference has {expected:?}"

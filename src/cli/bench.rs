@@ -6,7 +6,8 @@ use serde_json::json;
 use super::console::{print, say_notices};
 use super::flags::{Tune, What, Where, count, generation_count, viewport};
 use super::frames::Frames;
-use super::outcome::{Outcome, Stepper};
+use super::stepper::Stepper;
+use super::summary::Summary;
 use super::sweep::sweep;
 use super::timed_run::{load_for_timing, run_checked};
 use crate::engine::{checksum, generation_after};
@@ -109,9 +110,9 @@ impl Bench {
             }
             stepper.spent = stepper.spent.min(again.spent);
         }
-        let mut outcome = stepper.outcome(&mut simulation, &backend, start.soup())?;
-        outcome.add(json!({ "checksum": format!("{checksum:08x}"), "repeats": self.repeat }));
-        self.report(outcome, &mut simulation, checked)
+        let mut summary = stepper.summary(&mut simulation, &backend, start.soup())?;
+        summary.add(json!({ "checksum": format!("{checksum:08x}"), "repeats": self.repeat }));
+        self.report(summary, &mut simulation, checked)
     }
 
     fn time_frames(&self, backend: Backend, viewport: Viewport) -> Result<()> {
@@ -134,27 +135,27 @@ impl Bench {
         };
         let (fields, text) = frames.figures()?;
         let spent = frames.spent;
-        let mut outcome = Outcome::new(frames.as_mut(), &backend, soup, self.gens, spent)?;
-        outcome.text += &format!("\n{text}");
-        outcome.add(fields);
-        outcome.add(json!({ "checksum": format!("{:08x}", checksum(frames.as_mut())?) }));
-        self.report(outcome, frames.as_mut(), checked)
+        let mut summary = Summary::new(frames.as_mut(), &backend, soup, self.gens, spent)?;
+        summary.text += &format!("\n{text}");
+        summary.add(fields);
+        summary.add(json!({ "checksum": format!("{:08x}", checksum(frames.as_mut())?) }));
+        self.report(summary, frames.as_mut(), checked)
     }
 
     fn report(
         &self,
-        mut outcome: Outcome,
+        mut summary: Summary,
         simulation: &mut Simulation,
         (cells, generations): (u64, u64),
     ) -> Result<()> {
         let kernel = simulation.kernel_name();
-        outcome.text += &format!("\nKernel: {kernel}.");
+        summary.text += &format!("\nKernel: {kernel}.");
         if generations > 0 {
-            outcome.text +=
+            summary.text +=
                 &format!(" The reference agrees on {cells} cells over the last {generations} generations.");
         }
         let figures = simulation.pass_figures()?;
-        outcome.add(json!({
+        summary.add(json!({
             "kernel": kernel,
             "words_per_turn": simulation.tuning().map(Tuning::words_per_turn),
             "kept_share": figures.map(|figures| figures.kept_share),
@@ -164,6 +165,6 @@ impl Bench {
             "checked_cells": cells,
             "checked_generations": generations,
         }));
-        print(outcome.printed(self.json))
+        print(summary.printed(self.json))
     }
 }

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::outcome::{Outcome, Reached};
 use super::output::has_extension;
+use super::summary::{Reached, Summary};
 use crate::engine::CroppedPatches;
 use crate::error::Result;
 use crate::grid::Rect;
@@ -24,7 +24,7 @@ pub fn is_conversion(start: &Start, out: &Path) -> bool {
             .any(|drawn| has_extension(out, drawn))
 }
 
-pub fn convert(start: Start, out: &Path) -> Result<Outcome> {
+pub fn convert(start: Start, out: &Path) -> Result<Summary> {
     let Start {
         rule,
         space,
@@ -68,7 +68,7 @@ pub fn convert(start: Start, out: &Path) -> Result<Outcome> {
         Some(_) => space.area(),
         None => live.map_or_else(Rect::default, |live| space.between_edges(live)),
     };
-    Ok(Outcome::of_no_run(Reached {
+    Ok(Summary::of_no_run(Reached {
         rule,
         space,
         size: extent.size(),

@@ -32,6 +32,7 @@ pub fn advice(hint: Hint) -> &'static str {
         Hint::GpuEngine => "; use --engine gpu",
         Hint::AnyEngine => "; leave out --engine, or choose the plane with --edges infinite",
         Hint::ReferenceEngine => "; headless commands also run with --engine reference",
+        Hint::StripsKernel => "; use --kernel strips, or leave out --strip",
         Hint::BlocksKernel => "; use --kernel blocks",
         Hint::BlocksOrShuffleKernel => "; use --kernel blocks or shuffle",
         Hint::ReportWithVerify => ", with the output of `dihedra verify --json`",

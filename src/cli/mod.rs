@@ -14,7 +14,6 @@ mod identify;
 mod interruption;
 mod lists;
 mod look;
-mod outcome;
 mod output;
 mod ring;
 mod rule_flags;
@@ -24,6 +23,8 @@ mod series;
 mod series_csv;
 #[cfg(feature = "server")]
 mod serve;
+mod stepper;
+mod summary;
 mod sweep;
 mod timed_run;
 mod verify;

@@ -12,7 +12,7 @@ use super::console::{Progress, print, say};
 use super::files::{Files, Role};
 use super::flags::{Where, count, density, seed, size};
 use super::interruption::remove_drafts_on_interruption;
-use super::outcome::Stepper;
+use super::stepper::Stepper;
 use crate::analysis::ring::{Period, jump, jump_elementary, parse_generation, period};
 use crate::engine::Engine;
 use crate::error::{Error, Result};

@@ -14,9 +14,10 @@ use super::flags::{Tune, What, Where, count, generation_count};
 use super::hints::explained;
 use super::interruption::remove_drafts_on_interruption;
 use super::look::Look;
-use super::outcome::{Outcome, Stepper};
 use super::output::Output;
 use super::series::SeriesOutput;
+use super::stepper::Stepper;
+use super::summary::Summary;
 use crate::engine::{Engine, Stops, generation_after};
 use crate::error::{Error, Result};
 use crate::gpu::Pace;
@@ -126,10 +127,10 @@ impl Run {
         self.out.as_deref() == Some(Path::new("-"))
     }
 
-    fn report(&self, outcome: Outcome) -> Result<()> {
+    fn report(&self, summary: Summary) -> Result<()> {
         match self.is_to_stdout() {
-            true => say(outcome.text),
-            false => drop(print_if_read(outcome.printed(self.json))?),
+            true => say(summary.text),
+            false => drop(print_if_read(summary.printed(self.json))?),
         }
         Ok(())
     }
@@ -280,7 +281,7 @@ impl Run {
                 },
             );
         let reported =
-            (stepper.outcome(&mut simulation, &backend, soup)).and_then(|outcome| self.report(outcome));
+            (stepper.summary(&mut simulation, &backend, soup)).and_then(|summary| self.report(summary));
 
         let ran = ran.map_err(|error| {
             let place = match (&out_saved, &self.out, &self.checkpoint) {

@@ -131,7 +131,7 @@ fn time_to_step(simulation: &mut Simulation, generations: u64) -> Result<Duratio
 pub fn sweep(gpu: &Gpu, request: &Request, base: KernelChoice, json: bool) -> Result<()> {
     let deadline = Instant::now() + TIME_LIMIT;
     let not_a_grid = || Error::input("a sweep times a soup of a 2-D rule on a bounded grid");
-    let side = if gpu.is_software() { 4096 } else { 32_768 };
+    let side = gpu.profile.sweep_side;
     let mut start = request.resolve(Size::new(side, side))?;
     let rule = start.rule;
     let space = start.space;

@@ -32,7 +32,7 @@ pub const MAX_RING: u64 = 1 << 24;
 
 /// How many cells were alive in one generation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Census {
+pub struct PopulationAt {
     pub generation: u64,
     pub population: u128,
 }
@@ -58,7 +58,7 @@ pub trait Engine: Send {
     fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool>;
 
     /// The latest count. It costs nothing, and can lag until [`Self::advance`] returns true.
-    fn census(&self) -> Census;
+    fn last_count(&self) -> PopulationAt;
 
     /// Replaces every cell with the soup, or with nothing.
     fn reset(&mut self, soup: Option<&Soup>) -> Result<()>;
@@ -114,7 +114,7 @@ pub trait Engine: Send {
 
     fn exact_population(&mut self) -> Result<u128> {
         self.step(0)?;
-        Ok(self.census().population)
+        Ok(self.last_count().population)
     }
 
     /// Fails if it is 2^64 or more, which only a tree's can be.

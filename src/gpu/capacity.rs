@@ -1,5 +1,6 @@
 //! How much an adapter holds: in one texture, and in all.
 
+use super::profile::Profile;
 use super::tile::TILE;
 use crate::memory::SystemMemory;
 
@@ -23,13 +24,10 @@ pub struct Capacity {
 }
 
 impl Capacity {
-    pub(super) fn of(adapter: &wgpu::Adapter, device: &wgpu::Device) -> Self {
+    pub(super) fn of(profile: &Profile, device: &wgpu::Device) -> Self {
         let limits = device.limits();
-        let is_software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
         Self {
-            // One column for each lane of a subgroup. A wider layer would put a strip's next row further away
-            // in memory.
-            columns: if is_software { 8 } else { 32 },
+            columns: profile.layer_columns,
             rows: 1
                 << (limits.max_texture_dimension_2d / TILE.height as u32)
                     .clamp(1, 64)

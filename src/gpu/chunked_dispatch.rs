@@ -104,7 +104,7 @@ impl<T> ChunkedDispatch<T> {
                 &bindings,
                 [count.div_ceil(self.items_per_group), 1],
             );
-            recorder.spent += recorder.gpu.dispatch_cost() + f64::from(count) * batch.cost_each;
+            recorder.spent += recorder.gpu.profile.dispatch_cost + f64::from(count) * batch.cost_each;
             if count == left {
                 self.batch += 1;
                 self.item = 0;

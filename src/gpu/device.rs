@@ -8,6 +8,7 @@ use std::time::Instant;
 
 use super::Capacity;
 use super::pass_counter::PassCounter;
+use super::profile::Profile;
 use super::shader::Shader;
 use super::step::KernelCache;
 use crate::error::{Error, ErrorKind, Hint, Result};
@@ -24,6 +25,7 @@ pub struct Gpu {
     pub capacity: Capacity,
     /// The most compiled kernels that are kept for reuse. One can take megabytes.
     pub kept_pipelines: usize,
+    pub profile: Arc<Profile>,
     info: Arc<wgpu::AdapterInfo>,
     faults: Arc<Faults>,
     pub(super) shared: Arc<Shared>,
@@ -147,11 +149,13 @@ impl Gpu {
             info.driver_info
         );
         log::debug!("{:?}, {:?}", device.features(), device.limits());
+        let profile = Profile::of(&info, device.features().contains(wgpu::Features::SUBGROUP));
         Self {
             adapter: adapter.clone(),
             device: device.clone(),
             queue: queue.clone(),
-            capacity: Capacity::of(adapter, device),
+            capacity: Capacity::of(&profile, device),
+            profile: Arc::new(profile),
             kept_pipelines: 512,
             info: Arc::new(info),
             faults: Arc::default(),
@@ -170,7 +174,7 @@ impl Gpu {
 
     /// Whether the adapter is software that runs on the CPU, such as lavapipe.
     pub fn is_software(&self) -> bool {
-        self.info.device_type == wgpu::DeviceType::Cpu
+        self.profile.is_software
     }
 
     /// Whether the adapter has the optional feature that lets one kernel both read and write a texture of

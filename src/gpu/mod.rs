@@ -21,6 +21,7 @@ mod naive;
 mod pacer;
 mod pass_counter;
 mod pattern_batch;
+mod profile;
 mod recorder;
 mod render;
 mod resources;
@@ -43,6 +44,9 @@ pub use device::{Gpu, is_handled_poll_panic};
 pub use naive::NaiveEngine;
 pub use pacer::Pace;
 pub use pattern_batch::PatternBatch;
+#[cfg(feature = "internals")]
+pub use profile::Compiler;
+pub use profile::Profile;
 pub use render::{Canvas, Drawing, Layer, LookPass, Passage, Picture, Renderer, Target};
 pub use ring::{RingEngine, page_rows};
 #[cfg(feature = "internals")]
@@ -51,7 +55,5 @@ pub use soup_batch::{
     Ending, Question, SentCells, ShapeFacts, ShapeTable, SharedShapes, SoupBatch, SoupLimits, SoupRecord,
     SoupStart,
 };
-#[cfg(feature = "internals")]
-pub use step::Compiler;
 pub use step::{GateSet, GridEngine, Kernel, KernelChoice, PassFigures, Tuning, Variant};
 pub use wall::RuleWall;

@@ -10,7 +10,7 @@ use super::recorder::Readback;
 use super::resources::{extent, texels_at, view_of};
 use super::shader::Shader;
 use super::soup::{for_soup, soup_buffer};
-use crate::engine::{BlockCounts, Census, Engine, PIECE};
+use crate::engine::{BlockCounts, Engine, PIECE, PopulationAt};
 use crate::error::{Error, Result};
 use crate::grid::{Patch, Rect, Soup, Space};
 use crate::rule::Rule;
@@ -26,7 +26,7 @@ pub struct NaiveEngine {
     front: usize,
     pacer: Pacer<Readback>,
     generation: u64,
-    census: Census,
+    last_count: PopulationAt,
 }
 
 /// The `tables` of `step/naive.wgsl`.
@@ -84,7 +84,7 @@ impl NaiveEngine {
 
         let is_dead = !space.edges().wraps();
         let shader = Shader::new("step/naive.wgsl")
-            .with("READS_STORAGE", gpu.is_lavapipe())
+            .with("READS_STORAGE", gpu.profile.reads_storage_faster)
             .with("STATES", rule.states())
             .with("GROUP", rule.as_group().is_some())
             .with("DEAD", is_dead);
@@ -109,7 +109,7 @@ impl NaiveEngine {
             front: 0,
             pacer: Pacer::new(gpu, "naive steps"),
             generation: 0,
-            census: Census::default(),
+            last_count: PopulationAt::default(),
         })
     }
 
@@ -142,7 +142,7 @@ impl NaiveEngine {
         let mut recorder = self.pacer.recorder();
         while self.generation < target && !recorder.is_full() {
             recorder.dispatch(&self.pipeline, &self.bindings[self.front], self.groups());
-            recorder.spent += self.gpu.dispatch_cost() + 2.0 * self.space.area().size().cells() as f64;
+            recorder.spent += self.gpu.profile.dispatch_cost + 2.0 * self.space.area().size().cells() as f64;
             self.front ^= 1;
             self.generation += 1;
         }
@@ -181,7 +181,7 @@ impl Engine for NaiveEngine {
                 .iter()
                 .map(|piece| u128::from(piece.population()))
                 .sum();
-            self.census = Census {
+            self.last_count = PopulationAt {
                 generation: self.generation,
                 population,
             };
@@ -205,8 +205,8 @@ impl Engine for NaiveEngine {
         }
     }
 
-    fn census(&self) -> Census {
-        self.census
+    fn last_count(&self) -> PopulationAt {
+        self.last_count
     }
 
     fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {

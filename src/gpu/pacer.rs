@@ -51,17 +51,10 @@ pub struct Pacer<T> {
     pending: VecDeque<Pending<T>>,
 }
 
-impl Gpu {
-    /// The overhead of one dispatch, in the pacer's units.
-    pub(super) fn dispatch_cost(&self) -> f64 {
-        if self.is_software() { 5_000.0 } else { 200_000.0 }
-    }
-}
-
 impl<T> Pacer<T> {
     pub fn new(gpu: &Gpu, label: &'static str) -> Self {
         // Start with a rate that even a slow adapter reaches. The first timings raise it.
-        let rate = 2_000.0 * gpu.dispatch_cost();
+        let rate = 2_000.0 * gpu.profile.dispatch_cost;
         Self {
             gpu: gpu.clone(),
             label,
@@ -73,19 +66,19 @@ impl<T> Pacer<T> {
     }
 
     fn submission_time(&self) -> Duration {
-        Duration::from_millis(match (self.pace, self.gpu.is_software()) {
-            (Pace::Watched, false) => 6,
-            // A software adapter's threads stand idle for longer between submissions.
-            (Pace::Watched, true) => self.turn.as_millis().clamp(12, 40) as u64,
-            (Pace::Batch, true) => 12,
-            (Pace::Batch | Pace::Attended, false) => 30,
-            (Pace::Attended, true) => 100,
+        let times = &self.gpu.profile.submission_times;
+        Duration::from_millis(match self.pace {
+            Pace::Batch => times.batch,
+            Pace::Attended => times.attended,
+            Pace::Watched => {
+                (self.turn.as_millis() as u64).clamp(*times.watched.start(), *times.watched.end())
+            }
         })
     }
 
     /// The work that fits one submission.
     fn allowance(&self) -> f64 {
-        (self.rate * self.submission_time().as_secs_f64()).max(20.0 * self.gpu.dispatch_cost())
+        (self.rate * self.submission_time().as_secs_f64()).max(20.0 * self.gpu.profile.dispatch_cost)
     }
 
     pub fn has_room(&self) -> bool {
@@ -99,7 +92,7 @@ impl<T> Pacer<T> {
     pub fn recorder(&self) -> Recorder {
         let mut recorder = Recorder::new(&self.gpu, self.label);
         recorder.allowance = self.allowance();
-        recorder.cuts_rounds = self.pace != Pace::Batch || !self.gpu.is_software();
+        recorder.cuts_rounds = self.pace != Pace::Batch || self.gpu.profile.has_watchdog;
         recorder
     }
 

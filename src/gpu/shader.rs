@@ -11,116 +11,9 @@
 //!
 //! `$NAME` anywhere is replaced by its value.
 
-macro_rules! embedded {
-    ($($path:literal),* $(,)?) => {
-        &[$(($path, include_str!(concat!("../../shaders/", $path)))),*]
-    };
-}
+use include_dir::{Dir, include_dir};
 
-const FILES: &[(&str, &str)] = embedded![
-    "board/fill.wgsl",
-    "board/job.wgsl",
-    "board/lattice.wgsl",
-    "board/mark_all.wgsl",
-    "board/mark_edits.wgsl",
-    "board/marks.wgsl",
-    "board/sample.wgsl",
-    "board/survey.wgsl",
-    "board/transfer.wgsl",
-    "common/count_pass.wgsl",
-    "common/count_state.wgsl",
-    "common/hues.wgsl",
-    "common/interleave.wgsl",
-    "common/read.wgsl",
-    "common/soup.wgsl",
-    "common/tile.wgsl",
-    "common/write.wgsl",
-    "pattern_batch/step.wgsl",
-    "pattern_batch/tiles.wgsl",
-    "pattern_batch/transfer.wgsl",
-    "pattern_batch/window.wgsl",
-    "plan/gather.wgsl",
-    "plan/launch.wgsl",
-    "plan/list.wgsl",
-    "plan/plan.wgsl",
-    "plan/reach.wgsl",
-    "plan/spread.wgsl",
-    "plan/stages.wgsl",
-    "plane/claim.wgsl",
-    "plane/find.wgsl",
-    "plane/rebuild.wgsl",
-    "plane/table.wgsl",
-    "render/cells.wgsl",
-    "render/contrast.wgsl",
-    "render/count.wgsl",
-    "render/density.wgsl",
-    "render/frame.wgsl",
-    "render/look.wgsl",
-    "render/past.wgsl",
-    "render/picture.wgsl",
-    "render/range.wgsl",
-    "render/slots.wgsl",
-    "render/visible.wgsl",
-    "soup_batch/choose.wgsl",
-    "soup_batch/history.wgsl",
-    "soup_batch/input.wgsl",
-    "soup_batch/jobs.wgsl",
-    "soup_batch/judge.wgsl",
-    "soup_batch/listing.wgsl",
-    "soup_batch/look_up.wgsl",
-    "soup_batch/near_groups.wgsl",
-    "soup_batch/output.wgsl",
-    "soup_batch/plan.wgsl",
-    "soup_batch/settled.wgsl",
-    "soup_batch/shapes.wgsl",
-    "soup_batch/ships.wgsl",
-    "soup_batch/state.wgsl",
-    "soup_batch/step.wgsl",
-    "soup_batch/steps.wgsl",
-    "soup_batch/tidy.wgsl",
-    "step/block.wgsl",
-    "step/exchange.wgsl",
-    "step/families/ageing.wgsl",
-    "step/families/cayley.wgsl",
-    "step/families/conway.wgsl",
-    "step/families/d3.wgsl",
-    "step/families/group.wgsl",
-    "step/families/life_like.wgsl",
-    "step/families/marked.wgsl",
-    "step/families/sums.wgsl",
-    "step/families/table.wgsl",
-    "step/families/table_masks.wgsl",
-    "step/families/totalistic.wgsl",
-    "step/families/whole_cells.wgsl",
-    "step/family.wgsl",
-    "step/naive.wgsl",
-    "step/naive_fill.wgsl",
-    "step/read_tile.wgsl",
-    "step/ring/count.wgsl",
-    "step/ring/fill.wgsl",
-    "step/ring/keep.wgsl",
-    "step/ring/layout.wgsl",
-    "step/ring/long.wgsl",
-    "step/ring/page.wgsl",
-    "step/ring/parities.wgsl",
-    "step/ring/rules.wgsl",
-    "step/ring/sample.wgsl",
-    "step/ring/scan.wgsl",
-    "step/ring/short.wgsl",
-    "step/row.wgsl",
-    "step/rule_data.wgsl",
-    "step/seams/cells.wgsl",
-    "step/seams/layout.wgsl",
-    "step/seams/merge.wgsl",
-    "step/seams/patches.wgsl",
-    "step/seams/words.wgsl",
-    "step/strip.wgsl",
-    "step/tally.wgsl",
-    "step/wide/counts.wgsl",
-    "step/wide/rows.wgsl",
-    "step/wide/step.wgsl",
-    "wall/step.wgsl",
-];
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
 
 /// A template and the values to fill it with. Together they identify a compiled kernel.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -174,10 +67,8 @@ impl Shader {
 }
 
 fn lines_of(path: &str) -> Vec<&'static str> {
-    let (_, text) = FILES
-        .iter()
-        .find(|(name, _)| *name == path)
-        .unwrap_or_else(|| panic!("no shader {path}"));
+    let text = FILES.get_file(path).and_then(|file| file.contents_utf8());
+    let text = text.unwrap_or_else(|| panic!("no shader {path}"));
     text.lines()
         .filter(|line| !line.trim_start().starts_with("//"))
         .collect()

@@ -7,7 +7,7 @@ use super::base::BaseStep;
 use super::counts::add_square;
 use super::lengths::{Effort, Lengths};
 use super::plane::{Jumped, Plane};
-use crate::engine::{BlockCounts, Census, Engine, PIECE, Sample, check_fit};
+use crate::engine::{BlockCounts, Engine, PIECE, PopulationAt, Sample, check_fit};
 use crate::error::{Error, Hint, Result};
 use crate::grid::tree::{self, EMPTY, Nodes, Populations, Quadtree, QuadtreeBuilder, Root, StateCounts};
 use crate::grid::{Cells, Patch, Point, Rect, Soup, Space};
@@ -25,7 +25,7 @@ pub struct HashLife {
     lengths: Lengths,
     /// The power of two of a jump that is under way.
     paused: Option<(u32, Effort)>,
-    census: Census,
+    last_count: PopulationAt,
     by_state: Vec<u128>,
     /// It is split as a picture's hues are.
     populations: Populations,
@@ -66,7 +66,7 @@ impl HashLife {
             generation: 0,
             lengths: Lengths::new(PATIENCE),
             paused: None,
-            census: Census::default(),
+            last_count: PopulationAt::default(),
             by_state: Vec::new(),
             populations: Populations::new(rule.second_hue()),
             state_counts: StateCounts::default(),
@@ -157,7 +157,7 @@ impl HashLife {
             true => self.count_cells_and_states(),
             false => (self.count_cells(), Vec::new()),
         };
-        self.census = Census {
+        self.last_count = PopulationAt {
             generation: self.generation,
             population,
         };
@@ -233,7 +233,7 @@ impl Engine for HashLife {
 
     fn set_generation(&mut self, generation: u64) {
         self.generation = generation;
-        self.census.generation = generation;
+        self.last_count.generation = generation;
         self.paused = None;
     }
 
@@ -255,8 +255,8 @@ impl Engine for HashLife {
         Ok(is_there)
     }
 
-    fn census(&self) -> Census {
-        self.census
+    fn last_count(&self) -> PopulationAt {
+        self.last_count
     }
 
     fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {

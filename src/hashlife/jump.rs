@@ -35,7 +35,7 @@ pub struct Jump<'a> {
 }
 
 #[derive(Default)]
-pub struct Outcome {
+pub struct JumpResult {
     /// The root's middle after the jump, if it got there.
     pub result: Option<NodeId>,
     pub is_full: bool,
@@ -46,7 +46,7 @@ pub struct Outcome {
     pub upper_work: u64,
 }
 
-impl Outcome {
+impl JumpResult {
     fn add(&mut self, other: Self) {
         self.result = self.result.or(other.result);
         self.is_full |= other.is_full;
@@ -57,7 +57,7 @@ impl Outcome {
 }
 
 impl Jump<'_> {
-    pub fn run(&self) -> Outcome {
+    pub fn run(&self) -> JumpResult {
         let stop = AtomicBool::new(false);
         let alone = if self.threads > 1 { WORK_ALONE } else { u64::MAX };
         let mut outcome = self.run_thread(None, alone, &stop);
@@ -85,7 +85,7 @@ impl Jump<'_> {
         outcome
     }
 
-    fn run_thread(&self, number: Option<usize>, most_work: u64, stop: &AtomicBool) -> Outcome {
+    fn run_thread(&self, number: Option<usize>, most_work: u64, stop: &AtomicBool) -> JumpResult {
         let mut worker = Worker {
             jump: self,
             table: self.table,
@@ -93,7 +93,7 @@ impl Jump<'_> {
             most_work,
             stop,
             reserved: 0..0,
-            outcome: Outcome::default(),
+            outcome: JumpResult::default(),
             is_interrupted: false,
         };
         let result = worker.results([self.root.id], self.root.level);
@@ -102,7 +102,7 @@ impl Jump<'_> {
         if !worker.is_interrupted {
             stop.store(true, Relaxed);
         }
-        Outcome {
+        JumpResult {
             result: result.map(|[result]| result),
             is_full,
             ..worker.outcome
@@ -119,7 +119,7 @@ struct Worker<'a> {
     most_work: u64,
     stop: &'a AtomicBool,
     reserved: Reserved,
-    outcome: Outcome,
+    outcome: JumpResult,
     /// Whether it stopped for another reason than a full store.
     is_interrupted: bool,
 }

@@ -19,7 +19,7 @@ pub use table::next as next_in_table;
 pub use wide::step_unbounded as step_wide;
 use world::{Budget, World};
 
-use crate::engine::{BlockCounts, Census, Engine, PIECE, check_fit};
+use crate::engine::{BlockCounts, Engine, PIECE, PopulationAt, check_fit};
 use crate::error::{Error, ErrorKind, Result};
 use crate::grid::{Patch, Point, Rect, Run, Soup, Space};
 use crate::memory;
@@ -94,8 +94,8 @@ impl Engine for Reference {
         Ok(self.generation >= target)
     }
 
-    fn census(&self) -> Census {
-        Census {
+    fn last_count(&self) -> PopulationAt {
+        PopulationAt {
             generation: self.generation,
             population: self.world.live_cells().count() as u128,
         }

@@ -52,7 +52,7 @@ impl BatchEngine {
     pub fn population(&self, slot: usize) -> u64 {
         match self {
             Self::Gpu(batch) => batch.population(slot),
-            Self::Reference { planes, .. } => planes[slot].census().population as u64,
+            Self::Reference { planes, .. } => planes[slot].last_count().population as u64,
         }
     }
 

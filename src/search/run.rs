@@ -32,7 +32,7 @@ impl Search {
         let on_gpu = match backend {
             Backend::Gpu(gpu, kernel) if fits && soups.count() > 0 => {
                 let count = batch.unwrap_or(SoupBatch::usual_count(gpu, recipe.rule));
-                let gate_set = kernel.gates.unwrap_or(gpu.gate_set());
+                let gate_set = kernel.gates.unwrap_or(gpu.profile.gate_set);
                 Some(OnGpu::new(
                     gpu,
                     examiner.clone(),

@@ -10,8 +10,8 @@ use axum::response::{IntoResponse, Response};
 
 use super::animation;
 use super::fields::Fields;
-use super::outcome::Outcome;
 use super::pages::{html, rule_link, rule_title, speed};
+use super::receipt::Receipt;
 use super::refusal::Refusal;
 use super::site::{Site, blocking};
 use crate::analysis::{Kind, Limits, Report, common_name, counted};
@@ -34,7 +34,7 @@ struct Detail {
     /// Empty unless it is several objects.
     parts: Vec<Part>,
     seen: Option<Sightings>,
-    outcome: Option<Outcome>,
+    receipt: Option<Receipt>,
 }
 
 struct Part {
@@ -64,10 +64,10 @@ pub async fn page(
     headers: HeaderMap,
 ) -> Result<Response, Refusal> {
     let entry = Arc::clone(&site).entry(&id).await?;
-    let outcome = Outcome::from_cookies(&headers);
-    let clearing = outcome.is_some().then(|| {
+    let receipt = Receipt::from_cookies(&headers);
+    let clearing = receipt.is_some().then(|| {
         [
-            (SET_COOKIE, Outcome::clearing_cookie(entry.id)),
+            (SET_COOKIE, Receipt::clearing_cookie(entry.id)),
             (CACHE_CONTROL, "no-store".into()),
         ]
     });
@@ -81,7 +81,7 @@ pub async fn page(
             parts: Vec::new(),
             seen: None,
             entry,
-            outcome,
+            receipt,
         })
     })
     .await?;

@@ -13,8 +13,8 @@ use axum::response::{IntoResponse, Redirect, Response};
 use super::body::{BODY_LIMIT, Received, receive, too_long};
 use super::draft::{Draft, FILLED};
 use super::fields::Fields;
-use super::outcome::Outcome;
 use super::pages::{html, rule_title};
+use super::receipt::Receipt;
 use super::refusal::Refusal;
 use super::site::{LIMITS, Site, Ticket};
 use super::token::is_pass;
@@ -116,8 +116,8 @@ impl Form {
             self.known = Some(entry);
             return Ok((StatusCode::CONFLICT, self.page()).into_response());
         }
-        let outcome = if is_new { Outcome::New } else { Outcome::Known };
-        let cookie = [(SET_COOKIE, outcome.cookie(entry.id))];
+        let receipt = if is_new { Receipt::New } else { Receipt::Known };
+        let cookie = [(SET_COOKIE, receipt.cookie(entry.id))];
         Ok((cookie, Redirect::to(&format!("/entries/{}", entry.id))).into_response())
     }
 

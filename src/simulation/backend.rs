@@ -114,9 +114,9 @@ impl Backend {
     /// Changes the rule in place if the engine can, and says whether it did.
     pub fn change_rule(&self, simulation: &mut Simulation, rule: Rule) -> Result<bool> {
         match self {
-            Self::Gpu(_, choice) => simulation.engine.change_rule(rule, *choice),
+            Self::Gpu(_, choice) => simulation.change_rule(rule, *choice),
             Self::HashLife { .. } if check_hashlife_fit(rule, simulation.space()).is_err() => {
-                simulation.engine.change_rule(rule, KernelChoice::default())
+                simulation.change_rule(rule, KernelChoice::default())
             }
             Self::HashLife { .. } | Self::Reference => Ok(false),
         }

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use crate::engine::{Census, Engine};
+use crate::engine::{Engine, PopulationAt};
 use crate::error::Result;
 use crate::gpu::{Board, Gpu, page_rows};
 use crate::grid::{Patch, Point, Size, Space};
@@ -16,7 +16,7 @@ pub struct BoardCopy {
     /// Whether the cells were edited since the board was last written.
     is_stale: bool,
     /// The count of the cells that the board shows.
-    census: Census,
+    last_count: PopulationAt,
 }
 
 impl BoardCopy {
@@ -29,7 +29,7 @@ impl BoardCopy {
             page: page.map(|size| Patch::new(size.centred(), 1)),
             scrolls: false,
             is_stale: true,
-            census: Census::default(),
+            last_count: PopulationAt::default(),
         })
     }
 
@@ -37,8 +37,8 @@ impl BoardCopy {
         &self.board
     }
 
-    pub fn census(&self) -> Census {
-        self.census
+    pub fn last_count(&self) -> PopulationAt {
+        self.last_count
     }
 
     pub fn note_edit(&mut self) {
@@ -102,7 +102,7 @@ impl BoardCopy {
             }
         };
         self.board.write(&patches)?;
-        self.census = Census {
+        self.last_count = PopulationAt {
             generation: engine.generation(),
             population: engine.exact_population()?,
         };

@@ -5,14 +5,11 @@ use std::time::Duration;
 
 use super::demand::Demand;
 use crate::engine::{Engine, Sample, Stops};
-use crate::error::{Error, Result};
-use crate::gpu::{
-    Board, CellsOnGpu, GridEngine, KernelChoice, NaiveEngine, Pace, PassFigures, RingEngine, Tuning,
-};
+use crate::error::Result;
+use crate::gpu::{Board, GridEngine, NaiveEngine, Pace, RingEngine};
 use crate::grid::{Cells, Size, Soup, Space};
 use crate::hashlife::HashLife;
 use crate::reference::Reference;
-use crate::rule::Rule;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EngineName {
@@ -42,7 +39,7 @@ pub struct Stretch {
 }
 
 /// An engine that a [`Simulation`](super::Simulation) can hold, which documents these methods. The defaults suit
-/// an engine that runs on the CPU.
+/// an engine that runs on the CPU. What only one kind of engine can do is not here, and is asked of that kind.
 pub(super) trait SimulationEngine: Engine + Any {
     fn name(&self) -> EngineName;
 
@@ -91,48 +88,17 @@ pub(super) trait SimulationEngine: Engine + Any {
 
     fn set_pace(&mut self, _: Pace) {}
 
-    fn set_scrolling(&mut self, _: bool) {}
-
-    fn is_filling(&self) -> bool {
-        false
-    }
-
-    fn stride(&self) -> u64 {
-        1
-    }
-
-    fn change_rule(&mut self, _: Rule, _: KernelChoice) -> Result<bool> {
-        Ok(false)
+    /// The engine for grids on the GPU, if that has the cells now.
+    fn present_grid(&self) -> Option<&GridEngine> {
+        None
     }
 
     fn warm_up(&mut self, _generations: u64) -> Result<()> {
         Ok(())
     }
 
-    fn skip_nothing(&mut self) {}
-
-    fn tuning(&self) -> Option<Tuning> {
-        None
-    }
-
-    fn pass_figures(&mut self) -> Result<Option<PassFigures>> {
-        Ok(None)
-    }
-
     fn texture_bytes(&self) -> Option<u64> {
         None
-    }
-
-    fn bytes_of_copy_on_gpu(&self) -> Option<u64> {
-        None
-    }
-
-    fn copy_on_gpu(&mut self) -> Result<Option<CellsOnGpu>> {
-        Ok(None)
-    }
-
-    fn restore_from_gpu(&mut self, _: &CellsOnGpu) -> Result<()> {
-        Err(Error::failed("this engine keeps no cells on the GPU"))
     }
 }
 
@@ -242,10 +208,6 @@ impl SimulationEngine for RingEngine {
         self.set_pace(pace);
     }
 
-    fn set_scrolling(&mut self, scrolls: bool) {
-        self.scrolls = scrolls;
-    }
-
     fn warm_up(&mut self, _: u64) -> Result<()> {
         step_a_soup(self.empty_copy()?)
     }
@@ -289,47 +251,15 @@ impl SimulationEngine for GridEngine {
         self.set_pace(pace);
     }
 
-    fn is_filling(&self) -> bool {
-        self.is_filling()
-    }
-
-    fn stride(&self) -> u64 {
-        self.depth().into()
-    }
-
-    fn change_rule(&mut self, rule: Rule, choice: KernelChoice) -> Result<bool> {
-        self.change_rule(rule, choice)
+    fn present_grid(&self) -> Option<&GridEngine> {
+        Some(self)
     }
 
     fn warm_up(&mut self, generations: u64) -> Result<()> {
         self.warm_up(generations)
     }
 
-    fn skip_nothing(&mut self) {
-        self.skip_nothing();
-    }
-
-    fn tuning(&self) -> Option<Tuning> {
-        Some(self.tuning())
-    }
-
-    fn pass_figures(&mut self) -> Result<Option<PassFigures>> {
-        self.pass_figures()
-    }
-
     fn texture_bytes(&self) -> Option<u64> {
         Some(self.board().texture_bytes())
-    }
-
-    fn bytes_of_copy_on_gpu(&self) -> Option<u64> {
-        self.board().bytes_of_copy()
-    }
-
-    fn copy_on_gpu(&mut self) -> Result<Option<CellsOnGpu>> {
-        self.copy_on_gpu()
-    }
-
-    fn restore_from_gpu(&mut self, cells: &CellsOnGpu) -> Result<()> {
-        self.restore_from_gpu(cells)
     }
 }

@@ -22,9 +22,11 @@ pub use lazy_gpu::LazyGpu;
 use sampler::Sampler;
 pub use start::{Content, DEFAULT_RING, Request, Source, Start, check_inside, fresh_seed, ring_of_bits};
 
-use crate::engine::{BlockCounts, Census, Contents, Engine, Sample, Stops};
-use crate::error::Result;
-use crate::gpu::{Board, CellsOnGpu, Drawing, Gpu, Layer, Pace, PassFigures, Tuning, new_version};
+use crate::engine::{BlockCounts, Contents, Engine, PopulationAt, Sample, Stops};
+use crate::error::{Error, Result};
+use crate::gpu::{
+    Board, CellsOnGpu, Drawing, Gpu, GridEngine, Layer, Pace, PassFigures, RingEngine, Tuning, new_version,
+};
 pub use crate::gpu::{Kernel, KernelChoice};
 use crate::grid::tree::Quadtree;
 use crate::grid::{Patch, Rect, Soup, Space};
@@ -130,7 +132,9 @@ impl Simulation {
 
     /// A ring's page wraps round to its first row without being cleared, so that it can be drawn scrolling.
     pub fn set_scrolling(&mut self, scrolls: bool) {
-        self.engine.set_scrolling(scrolls);
+        if let Some(ring) = self.engine_as::<RingEngine>() {
+            ring.scrolls = scrolls;
+        }
         if let Some(copy) = &mut self.copy {
             copy.scrolls = scrolls;
         }
@@ -138,12 +142,12 @@ impl Simulation {
 
     /// Whether a soup is still being made, so that reading a cell would have to wait for it.
     pub fn is_filling(&self) -> bool {
-        self.engine.is_filling()
+        self.engine.present_grid().is_some_and(GridEngine::is_filling)
     }
 
     /// Generations come cheapest in multiples of this.
     pub fn stride(&self) -> u64 {
-        self.engine.stride()
+        self.engine.present_grid().map_or(1, |grid| grid.depth().into())
     }
 
     /// Has the driver compile the kernels for the next `generations`, so that no timing includes that.
@@ -156,7 +160,9 @@ impl Simulation {
 
     /// For a benchmark: from now on, every cell of a bounded grid is stepped, even where nothing changes.
     pub fn skip_nothing(&mut self) {
-        self.engine.skip_nothing();
+        if let Some(grid) = self.engine_as::<GridEngine>() {
+            grid.skip_nothing();
+        }
     }
 
     /// What steps the cells, as a benchmark reports it.
@@ -166,12 +172,12 @@ impl Simulation {
 
     /// The kernel's parameters, if it has any.
     pub fn tuning(&self) -> Option<Tuning> {
-        self.engine.tuning()
+        self.engine.present_grid().map(GridEngine::tuning)
     }
 
     /// For the end of a benchmark: from then on, the engine skips nothing.
     pub fn pass_figures(&mut self) -> Result<Option<PassFigures>> {
-        self.engine.pass_figures()
+        self.engine_as().map_or(Ok(None), GridEngine::pass_figures)
     }
 
     /// The bytes of the engine's two textures.
@@ -181,17 +187,24 @@ impl Simulation {
 
     /// What a [`Self::copy_on_gpu`] takes, if the engine can make one.
     pub fn bytes_of_copy_on_gpu(&self) -> Option<u64> {
-        self.engine.bytes_of_copy_on_gpu()
+        self.engine.present_grid()?.board().bytes_of_copy()
     }
 
     /// A copy of the cells that stays on the GPU. Nothing if the engine cannot make one, or has no memory for it.
     pub fn copy_on_gpu(&mut self) -> Result<Option<CellsOnGpu>> {
-        self.engine.copy_on_gpu()
+        self.engine_as().map_or(Ok(None), GridEngine::copy_on_gpu)
     }
 
     /// Goes back to a copy of a simulation with the same rule and space. The generation stays as it is.
     pub fn restore_from_gpu(&mut self, cells: &CellsOnGpu) -> Result<()> {
-        self.engine.restore_from_gpu(cells)
+        let grid = self.engine_as::<GridEngine>();
+        grid.ok_or_else(|| Error::failed("this engine keeps no cells on the GPU"))?
+            .restore_from_gpu(cells)
+    }
+
+    /// Goes on with the same cells under another rule, and says whether it could without copying them.
+    fn change_rule(&mut self, rule: Rule, choice: KernelChoice) -> Result<bool> {
+        (self.engine_as::<GridEngine>()).map_or(Ok(false), |grid| grid.change_rule(rule, choice))
     }
 
     pub fn header(&self, notes: &Notes) -> Header {
@@ -217,8 +230,7 @@ impl Simulation {
         }
     }
 
-    /// The engine itself, for the tests of one kind of engine.
-    #[cfg(feature = "internals")]
+    /// The engine itself, if it is of this kind.
     pub fn engine_as<E: Engine + 'static>(&mut self) -> Option<&mut E> {
         (&mut *self.engine as &mut dyn std::any::Any).downcast_mut()
     }
@@ -257,10 +269,10 @@ impl Engine for Simulation {
             .advance(&mut *self.engine, target, deadline, advance_to)
     }
 
-    fn census(&self) -> Census {
+    fn last_count(&self) -> PopulationAt {
         self.copy
             .as_ref()
-            .map_or_else(|| self.engine.census(), BoardCopy::census)
+            .map_or_else(|| self.engine.last_count(), BoardCopy::last_count)
     }
 
     fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {

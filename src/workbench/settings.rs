@@ -45,7 +45,7 @@ impl Folders {
     }
 }
 
-/// Missing fields take their defaults, and unknown ones are kept, so any release reads any other's file.
+/// Missing fields take their defaults, so an earlier release's file opens.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
@@ -64,8 +64,6 @@ pub struct Settings {
     pub library_folder: String,
     pub discoverer: String,
     pub server: String,
-    #[serde(flatten)]
-    unknown: serde_json::Map<String, serde_json::Value>,
 }
 
 impl Default for Settings {
@@ -80,7 +78,6 @@ impl Default for Settings {
             library_folder: String::new(),
             discoverer: String::new(),
             server: String::new(),
-            unknown: serde_json::Map::new(),
         }
     }
 }

@@ -25,8 +25,6 @@ fn ring_prints_a_generation_a_row_on_any_engine() {
     assert_eq!(folder.read("page.txt"), page.as_bytes());
 }
 
-/// On Linux, `drivers` does the same under the validation layer.
-#[cfg(not(target_os = "linux"))]
 /// On Linux, `drivers` checks the same under the validation layer.
 #[cfg(not(target_os = "linux"))]
 #[test]

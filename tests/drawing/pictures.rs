@@ -3,10 +3,10 @@
 use dihedra::internals::checks::{Twins, compare_picture};
 use dihedra::internals::engine::{Engine, cells};
 use dihedra::internals::export::PictureMaker;
-use dihedra::internals::gpu::{Board, Canvas, Gpu, Pace, Renderer, Target};
+use dihedra::internals::gpu::{Board, Canvas, Gpu, Pace, Renderer, Target, Variant};
 use dihedra::internals::grid::{COORDINATE_LIMIT, Point, Rect, Size, Space};
 use dihedra::internals::rule::Rule;
-use dihedra::internals::simulation::{Backend, KernelChoice, Simulation};
+use dihedra::internals::simulation::{Backend, Kernel, KernelChoice, Simulation};
 use dihedra::internals::view::{Camera, Palette};
 
 use crate::engines::{gpu, gpu_with_seams, nudge, pattern_at, rule, shallow, soup, stamp, tuned};
@@ -266,6 +266,7 @@ fn an_srgb_target_shows_the_same_colours() {
 fn no_frame_shows_a_half_finished_generation() {
     // Strips of one row are so wasteful that a pass takes several submissions.
     let kernel = KernelChoice {
+        kernel: Kernel::Tuned(Variant::Strips),
         strip_rows: Some(1),
         depth: Some(16),
         ..KernelChoice::default()

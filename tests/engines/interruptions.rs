@@ -48,6 +48,7 @@ fn interrupt_at_random(backend: &Backend, space: Space, soup_size: Size, seed: u
 fn edits_resets_and_lower_targets_follow_an_interruption_exactly() {
     // Strips of one row are so wasteful that even a small grid's pass takes several submissions.
     let wasteful = KernelChoice {
+        kernel: Kernel::Tuned(Variant::Strips),
         strip_rows: Some(1),
         ..KernelChoice::default()
     };

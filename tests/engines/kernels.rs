@@ -333,6 +333,13 @@ fn a_tuning_that_the_halo_cannot_serve_is_refused() {
         ),
         (
             KernelChoice {
+                strip_rows: Some(8),
+                ..blocks(Variant::Blocks, 1, 1, 3)
+            },
+            "has no strips",
+        ),
+        (
+            KernelChoice {
                 unroll: Some(5),
                 ..shallow(1)
             },

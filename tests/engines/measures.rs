@@ -1,7 +1,7 @@
 //! What an engine says about its cells without listing them, and what lies beyond its edges.
 
 use dihedra::internals::checks::compare_engine_picture;
-use dihedra::internals::engine::{BlockCounts, Census, anchor, copy_cells};
+use dihedra::internals::engine::{BlockCounts, PopulationAt, anchor, copy_cells};
 use dihedra::internals::error::Error;
 use dihedra::internals::gpu::{Canvas, Drawing, Renderer};
 use dihedra::internals::view::{Camera, Palette};
@@ -133,8 +133,8 @@ impl Engine for HugeSquare {
         Ok(Some(SQUARE))
     }
 
-    fn census(&self) -> Census {
-        Census {
+    fn last_count(&self) -> PopulationAt {
+        PopulationAt {
             generation: 0,
             population: 1 << 50,
         }

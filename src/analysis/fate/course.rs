@@ -183,7 +183,7 @@ impl Course {
         self.population = match &mut self.stepper {
             Stepper::Tree(tree) => {
                 tree.step(generations).ok()?;
-                tree.census().population.try_into().ok()?
+                tree.last_count().population.try_into().ok()?
             }
             Stepper::List(list) => {
                 for _ in 0..generations {

@@ -117,7 +117,7 @@ impl Board {
             Stage::Survey { compares, by_state } => {
                 let shader = self
                     .cell_shader("board/survey.wgsl")
-                    .with("READS_STORAGE", self.gpu.is_lavapipe())
+                    .with("READS_STORAGE", self.gpu.profile.reads_storage_faster)
                     .with("COMPARE", compares)
                     .with("BY_STATE", by_state);
                 let always = [
@@ -261,7 +261,7 @@ impl Board {
                     [own.tiles.div_ceil(64), BLOCKS as u32],
                 ),
             }
-            recorder.spent += self.gpu.dispatch_cost();
+            recorder.spent += self.gpu.profile.dispatch_cost;
         }
     }
 

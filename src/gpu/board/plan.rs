@@ -140,7 +140,7 @@ impl Board {
     /// A software adapter wakes its threads for each dispatch, which takes longer than planning a small board.
     fn plans_in_one_dispatch(&self, work: Work) -> bool {
         let is_small = self.pool.slabs.len() == 1 && self.pool.capacity() <= MOST_FUSED_TILES;
-        self.gpu.is_software() && is_small && !work.joins_tiles()
+        self.gpu.profile.plans_in_one_dispatch && is_small && !work.joins_tiles()
     }
 
     /// Plans the bands that are already marked as wanted.

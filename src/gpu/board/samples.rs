@@ -39,7 +39,7 @@ impl Board {
         let shader = self
             .shader("board/sample.wgsl")
             .with("PLANES", self.rule.planes())
-            .with("READS_STORAGE", self.gpu.is_lavapipe())
+            .with("READS_STORAGE", self.gpu.profile.reads_storage_faster)
             .with("LOW_WORDS", low_words)
             .with("COUNTS", 1 + self.sampled_states())
             .with("STATE_PAIRS", self.summary_pairs())

@@ -94,8 +94,7 @@ impl Board {
         let states = if self.counts_states { self.state_pairs() } else { 0 };
         let cost_per_row =
             f64::from(self.rule.planes()) * if compares { 1.0 } else { 0.5 } + 0.5 * f64::from(1 + states);
-        // On a card, fetching a row costs as much as several generations of it.
-        (bands * u64::from(BAND_ROWS)) as f64 * cost_per_row * if self.gpu.is_software() { 2.0 } else { 6.0 }
+        (bands * u64::from(BAND_ROWS)) as f64 * cost_per_row * self.gpu.profile.survey_cost
     }
 
     /// From now on a group rule's states are counted one by one, which makes a survey slower.

@@ -58,7 +58,7 @@ impl Store {
         let shader = |file| tile_shader(gpu, file, rule, SLOTS_PER_ROW);
         let Family {
             shader: step, data, ..
-        } = stepping(shader("pattern_batch/step.wgsl"), rule, gpu.gate_set());
+        } = stepping(shader("pattern_batch/step.wgsl"), rule, gpu.profile.gate_set);
         let transfer =
             |upload: bool| gpu.pipeline(shader("pattern_batch/transfer.wgsl").with("UPLOAD", upload));
         let tile_bytes = tile_bytes(rule);

@@ -111,7 +111,7 @@ impl Kernels {
     }
 
     pub fn cost_per_generation(&self) -> f64 {
-        self.stages.len() as f64 * self.gpu.dispatch_cost() + 16.0 * f64::from(self.ring.texels)
+        self.stages.len() as f64 * self.gpu.profile.dispatch_cost + 16.0 * f64::from(self.ring.texels)
     }
 
     /// The most samples in one submission. A short ring takes many in a dispatch, and a long one only one.

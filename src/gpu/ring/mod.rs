@@ -14,7 +14,7 @@ use samples::{RequestedSamples, SampleBatch};
 use super::pacer::{Pacer, is_past};
 use super::recorder::{Readback, Recorder};
 use super::{Board, Gpu, Pace};
-use crate::engine::{BlockCounts, Census, Engine, PIECE, Sample, Stops, check_fit};
+use crate::engine::{BlockCounts, Engine, PIECE, PopulationAt, Sample, Stops, check_fit};
 use crate::error::Result;
 use crate::grid::{Patch, Rect, Soup, Space};
 use crate::rule::{RingRule, Rule};
@@ -29,7 +29,7 @@ pub struct RingEngine {
     /// Each submission counts the generation that it ends in.
     pacer: Pacer<(u64, Readback, Option<RequestedSamples>)>,
     generation: u64,
-    census: Census,
+    last_count: PopulationAt,
     /// Whether the present cells were written rather than stepped, and so are not yet counted or on the page.
     edited: bool,
     /// The stops of a series that no submission has been given yet, and the samples that have come back.
@@ -48,7 +48,7 @@ impl RingEngine {
             scrolls: false,
             pacer: Pacer::new(gpu, "ring steps"),
             generation: 0,
-            census: Census::default(),
+            last_count: PopulationAt::default(),
             edited: true,
             stops: None,
             samples: Vec::new(),
@@ -191,7 +191,7 @@ impl Engine for RingEngine {
                 if let Some(samples) = samples {
                     self.samples.extend(samples.read(self.space.area())?);
                 }
-                self.census = Census {
+                self.last_count = PopulationAt {
                     generation,
                     population: count.read(|count: &[u32]| count[0].into())?,
                 };
@@ -201,8 +201,8 @@ impl Engine for RingEngine {
         }
     }
 
-    fn census(&self) -> Census {
-        self.census
+    fn last_count(&self) -> PopulationAt {
+        self.last_count
     }
 
     fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {

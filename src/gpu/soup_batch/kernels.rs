@@ -73,7 +73,7 @@ impl Buffers {
                 (4 * layout.input_words() as u64).next_multiple_of(8),
             ),
             output: gpu.work_buffer("soups' output", 4 * layout.output_words() as u64),
-            state_texels: (gpu.is_software()
+            state_texels: (gpu.profile.reads_textures_faster
                 && layout.gate_set == GateSet::Cpu
                 && gpu.can_rewrite(TextureFormat::Rgba32Uint))
             .then(state_texels),

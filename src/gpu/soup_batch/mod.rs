@@ -66,13 +66,8 @@ impl SoupBatch {
 
     /// Enough soups that each pass has work for every lane of the adapter.
     pub fn usual_count(gpu: &Gpu, rule: Rule) -> u64 {
-        let for_one_plane = match gpu.info().device_type {
-            wgpu::DeviceType::Cpu => 1024,
-            wgpu::DeviceType::DiscreteGpu => 16_384,
-            _ => 4096,
-        };
         // A table can cost a hundred times Life's gates, and a long submission would look like a hang.
-        for_one_plane / u64::from(rule.planes()) / if rule.as_table().is_some() { 4 } else { 1 }
+        gpu.profile.soups_at_once / u64::from(rule.planes()) / if rule.as_table().is_some() { 4 } else { 1 }
     }
 
     /// Room for up to `count` soups like `soup`, whose seed is not used. They start from cells if `is_given`.

@@ -53,10 +53,9 @@ impl Activity {
         }
     }
 
-    /// Whether skipping no longer pays. It costs a survey every hundred generations or so. A card gives up
-    /// sooner, because its surveys wait for memory and its wider strips skip less.
+    /// Whether skipping no longer pays. It costs a survey every hundred generations or so.
     fn counts_as_busy(board: &Board, changed_bands: u64, of: u64) -> bool {
-        changed_bands as f64 >= of as f64 * if board.gpu.is_software() { 0.4 } else { 0.15 }
+        changed_bands as f64 >= of as f64 * board.gpu.profile.busy_share
     }
 
     fn expect(&mut self, board: &Board, tiles: u64, bands: u64) {

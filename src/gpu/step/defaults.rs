@@ -3,73 +3,13 @@
 use super::table_masks::most_words_stepped;
 use super::{GateSet, Tuning, Variant, table, wide};
 use crate::gpu::Gpu;
+use crate::gpu::profile::{AMD, APPLE, Compiler, NVIDIA};
 use crate::rule::{Group, Marks, Rule};
-
-const AMD: u32 = 0x1002;
-const APPLE: u32 = 0x106b;
-const INTEL: u32 = 0x8086;
-const NVIDIA: u32 = 0x10de;
 
 /// With fewer lanes than this, parts of a card have nothing to do.
 const LANES_TO_FILL_A_CARD: u64 = 16_384;
 /// An H100 needs this many. That is worth the little that blocks of two tiles waste over those of four.
 const LANES_TO_FILL_A_LARGE_NVIDIA: u64 = 65_536;
-
-/// The kind of shader compiler that an adapter has, which limits the size of a kernel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Compiler {
-    /// For NVIDIA's cards, on which the defaults have been timed.
-    Nvidia,
-    /// For another card with 256 registers a lane.
-    LargeCard,
-    /// For Apple's and Intel's, which have half as many.
-    SmallCard,
-    Lavapipe,
-    /// It may take minutes over a long shader, as SwiftShader and FXC do.
-    Unknown,
-}
-
-impl Compiler {
-    pub fn of(info: &wgpu::AdapterInfo, has_subgroups: bool) -> Self {
-        match (info.device_type, info.backend, info.vendor) {
-            (wgpu::DeviceType::Cpu, ..) if info.name.starts_with("llvmpipe") => Self::Lavapipe,
-            (wgpu::DeviceType::Cpu, ..) => Self::Unknown,
-            // DX12 has subgroups unless wgpu had to fall back on FXC.
-            (_, wgpu::Backend::Dx12, _) if !has_subgroups => Self::Unknown,
-            (_, wgpu::Backend::Metal, _) | (.., APPLE | INTEL) => Self::SmallCard,
-            (.., NVIDIA) => Self::Nvidia,
-            (.., AMD) => Self::LargeCard,
-            _ => Self::Unknown,
-        }
-    }
-}
-
-impl Gpu {
-    pub(super) fn compiler(&self) -> Compiler {
-        Compiler::of(self.info(), self.has_subgroups())
-    }
-
-    pub(in crate::gpu) fn is_lavapipe(&self) -> bool {
-        self.compiler() == Compiler::Lavapipe
-    }
-
-    /// The gate set that suits this adapter.
-    pub(crate) fn gate_set(&self) -> GateSet {
-        if self.is_software() {
-            GateSet::Cpu
-        } else {
-            self.card_gate_set()
-        }
-    }
-
-    fn card_gate_set(&self) -> GateSet {
-        match (self.info().vendor, self.info().backend) {
-            (NVIDIA, _) => GateSet::Nvidia,
-            (APPLE, _) | (_, wgpu::Backend::Metal) => GateSet::Cpu,
-            _ => GateSet::Amd,
-        }
-    }
-}
 
 impl Tuning {
     pub fn for_adapter(gpu: &Gpu, rule: Rule) -> Self {
@@ -95,7 +35,7 @@ impl Tuning {
             rule,
             card_variant(gpu, rule),
             if is_discrete {
-                gpu.compiler()
+                gpu.profile.compiler
             } else {
                 Compiler::LargeCard
             },
@@ -105,7 +45,7 @@ impl Tuning {
     pub fn for_variant(gpu: &Gpu, rule: Rule, variant: Variant) -> Self {
         match variant {
             Variant::Strips => Self::strips(gpu, rule),
-            _ => Self::block(gpu, rule, variant, gpu.compiler()),
+            _ => Self::block(gpu, rule, variant, gpu.profile.compiler),
         }
     }
 
@@ -121,7 +61,7 @@ impl Tuning {
             Rule::Marked(_) | Rule::Table(_) if has_few_gates(rule) => [4, 2],
             Rule::Group(_) | Rule::Marked(_) | Rule::Table(_) | Rule::Wide(_) | Rule::Ring(_) => [1, 1],
         };
-        let is_lavapipe = gpu.is_lavapipe();
+        let is_lavapipe = gpu.profile.compiler == Compiler::Lavapipe;
         // A strip has five words a row, and a row of halo at each end.
         let rows_within = |words: u32| 1 << (words / 5).saturating_sub(2).clamp(1, 32).ilog2();
         Self {
@@ -140,7 +80,7 @@ impl Tuning {
             } else {
                 64
             },
-            gates: gpu.gate_set(),
+            gates: gpu.profile.gate_set,
             from_table: false,
         }
     }
@@ -178,7 +118,7 @@ impl Tuning {
             strip_rows: None,
             span,
             lanes,
-            gates: gpu.card_gate_set(),
+            gates: gpu.profile.card_gate_set,
             from_table: false,
         };
         match compiler {

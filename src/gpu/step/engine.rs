@@ -15,7 +15,7 @@ use super::schedule::{Schedule, Task};
 use super::self_check::SelfCheck;
 use super::tuner::Tuner;
 use super::{KernelChoice, Tuning};
-use crate::engine::{BlockCounts, Census, Engine, Sample, Stops, check_fit};
+use crate::engine::{BlockCounts, Engine, PopulationAt, Sample, Stops, check_fit};
 use crate::error::{Error, Hint, Result};
 use crate::gpu::board::{Counters, Fill, Report, Stall};
 use crate::gpu::pacer::{Pacer, is_past};
@@ -55,7 +55,7 @@ pub struct GridEngine {
     to_redo: u64,
     /// Goes up at each `set_generation`, so that the generation numbers of earlier submissions are ignored.
     numbering: u64,
-    census: Census,
+    last_count: PopulationAt,
     /// The plane's latest counters, from which the pool of tiles is grown between two rounds.
     tile_counters: Option<(Counters, u64)>,
     /// The round at which the plane last stalled.
@@ -91,7 +91,7 @@ impl GridEngine {
             generation: 0,
             to_redo: 0,
             numbering: 0,
-            census: Census::default(),
+            last_count: PopulationAt::default(),
             tile_counters: None,
             stalled_round: None,
             sampling: None,
@@ -305,7 +305,7 @@ impl GridEngine {
             .then_some((report.counters, submitted.rebuilds));
         if let Some(generation) = submitted.counted {
             if submitted.numbering == self.numbering {
-                self.census = Census {
+                self.last_count = PopulationAt {
                     generation,
                     population: report.population.into(),
                 };
@@ -370,7 +370,7 @@ impl Engine for GridEngine {
             self.schedule.activity.note_new_rule();
         }
         self.generation = generation;
-        self.census.generation = generation;
+        self.last_count.generation = generation;
         self.numbering += 1;
     }
 
@@ -387,7 +387,7 @@ impl Engine for GridEngine {
                 || !self.board.is_counted
                 || self.schedule.generations_to_sample() == 0;
             if !has_work && self.pacer.is_idle() {
-                self.census = Census {
+                self.last_count = PopulationAt {
                     generation: self.generation,
                     population: self.board.report.population.into(),
                 };
@@ -405,8 +405,8 @@ impl Engine for GridEngine {
         }
     }
 
-    fn census(&self) -> Census {
-        self.census
+    fn last_count(&self) -> PopulationAt {
+        self.last_count
     }
 
     fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {

@@ -109,7 +109,7 @@ impl StepKernel {
             // storage and as sampled.
             .with(
                 "READS_STORAGE",
-                gpu.is_lavapipe() && !tuning.is_block() && layout.slabs == 0,
+                gpu.profile.reads_storage_faster && !tuning.is_block() && layout.slabs == 0,
             )
             .with("SPAN", tuning.span)
             .with("READ_TILES", tuning.span + 2)
@@ -207,7 +207,7 @@ impl StepKernel {
             span: tuning.span,
             stack,
             lane_rows,
-            wanted_lanes: if gpu.is_software() { 16 } else { 32_768 },
+            wanted_lanes: gpu.profile.wanted_lanes,
             halo_lanes: tuning.halo_lanes(depth),
             group_lanes: tuning.lanes,
             ..Work::new(Purpose::Stepping)

@@ -55,6 +55,10 @@ impl Tuning {
             ..
         } = self;
         let subgroup = gpu.info().subgroup_min_size;
+        if self.strip_rows.is_some() && self.is_block() {
+            return Err(Error::input(format!("the {} kernel has no strips", self.variant))
+                .with_hint(Hint::StripsKernel));
+        }
         if span > 1 && !self.is_block() {
             return Err(Error::input("the strips kernel has no span").with_hint(Hint::BlocksOrShuffleKernel));
         }

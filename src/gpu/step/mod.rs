@@ -24,8 +24,6 @@ mod wide;
 
 pub use choice::{Kernel, KernelChoice};
 pub use circuit::GateSet;
-#[cfg(feature = "internals")]
-pub use defaults::Compiler;
 pub use engine::GridEngine;
 pub(super) use family::{Family, RULE_DATA};
 pub use kernel::PassFigures;

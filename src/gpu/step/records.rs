@@ -45,14 +45,9 @@ impl Gpu {
         notices.latest = Some(notice);
     }
 
-    /// The base-2 logarithm of the side of a grid that is large enough to keep the adapter busy.
-    pub(super) fn large_side_bits(&self) -> u32 {
-        if self.is_software() { 12 } else { 13 }
-    }
-
     /// The cache's key. Grids of about the same size share one, and so do all large grids.
     fn tuning_key(&self, rule: Rule, space: Space) -> String {
-        let filling = self.large_side_bits();
+        let filling = self.profile.large_side_bits;
         match space.size().map_or(filling, |size| size.cells().ilog2() / 2) {
             bits if bits >= filling => format!("{rule} from {}", 1 << filling),
             bits => format!("{rule} at {}", 1 << bits),

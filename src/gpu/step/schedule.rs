@@ -123,7 +123,7 @@ impl Schedule {
     /// The most cells that a change can travel in a round that skips. More means more rows to step around each change, and fewer
     /// means more plans and surveys.
     fn reach(&self, board: &Board) -> u32 {
-        if !board.gpu.is_software() {
+        if !board.gpu.profile.prefers_short_rounds {
             return board.map.reach();
         }
         match (self.activity.extent().is_scattered, self.activity.tiles) {
@@ -137,7 +137,7 @@ impl Schedule {
     /// with large grids, so its pattern must be large.
     pub fn suits_tuning(&self, board: &Board) -> bool {
         let cells = self.activity.bands * TILE.width * u64::from(BAND_ROWS);
-        let is_large = !board.is_plane() || cells >= 1 << (2 * board.gpu.large_side_bits());
+        let is_large = !board.is_plane() || cells >= 1 << (2 * board.gpu.profile.large_side_bits);
         is_large && !self.is_watched && (self.activity.is_busy || !self.skips_settled)
     }
 
@@ -175,7 +175,7 @@ impl Schedule {
             .all_bands()
             .filter(|_| is_whole)
             .unwrap_or(self.activity.bands);
-        let pass_cost = bands as f64 * kernel.band_cost(depth) + board.gpu.dispatch_cost();
+        let pass_cost = bands as f64 * kernel.band_cost(depth) + board.gpu.profile.dispatch_cost;
         let affordable = (recorder.allowance / pass_cost) as u64;
         let rule = board.stepped_rule();
         let range = rule.range().unwrap_or(1);

@@ -86,7 +86,7 @@ impl SelfCheck {
         gpu.capacity = Capacity {
             slab_tiles: slab_tiles.max(1) * u32::from(rule.planes()),
             slabs,
-            ..Capacity::of(&gpu.adapter, &gpu.device)
+            ..Capacity::of(&gpu.profile, &gpu.device)
         };
         let soup = Soup::new(1, rule.default_density(), area);
         let filled = (self.new_engine)(&gpu, rule, space, kernel)

@@ -24,7 +24,7 @@ fn masks_of(rule: Rule) -> Option<&'static Masks> {
 /// Fails if this adapter has no kernel for the rule's table.
 pub fn check_table(gpu: &Gpu, rule: Rule) -> Result<()> {
     match masks_of(rule) {
-        Some(masks) if gpu.is_lavapipe() && masks.longest_chain > LONGEST_CHAIN => {
+        Some(masks) if gpu.profile.limits_loop_turns && masks.longest_chain > LONGEST_CHAIN => {
             Err(Error::input(format!(
                 "{rule} has too many transitions for {}; it runs on a graphics card, in HashLife and on the reference engine",
                 gpu.info().name
@@ -36,7 +36,7 @@ pub fn check_table(gpu: &Gpu, rule: Rule) -> Result<()> {
 
 /// The most words that a lane can step in one pass, if there is a limit.
 pub fn most_words_stepped(gpu: &Gpu, rule: Rule) -> Option<u32> {
-    let masks = masks_of(rule).filter(|_| gpu.is_lavapipe())?;
+    let masks = masks_of(rule).filter(|_| gpu.profile.limits_loop_turns)?;
     // A word is eight groups of four cells.
     Some((LANE_TURNS / (8 * (masks.longest_chain + 3))) as u32)
 }

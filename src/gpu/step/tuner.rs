@@ -7,10 +7,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use super::defaults::Compiler;
 use super::kernel::{Layout, StepKernel};
 use super::self_check::SelfCheck;
 use super::{Tuning, Variant};
+use crate::gpu::profile::Compiler;
 use crate::gpu::{Board, Gpu};
 use crate::rule::Rule;
 
@@ -111,7 +111,7 @@ impl Tuning {
     pub fn is_worth_trying(self, gpu: &Gpu, rule: Rule) -> bool {
         let default = Self::for_variant(gpu, rule, self.variant).words_per_turn();
         let is_small_enough = self.words_per_turn()
-            <= match (gpu.compiler(), self.is_block()) {
+            <= match (gpu.profile.compiler, self.is_block()) {
                 (Compiler::Unknown, _) | (Compiler::SmallCard, true) => 2 * default + 4,
                 (_, true) => default * 3 / 2,
                 (_, false) => 4 * default,
@@ -123,9 +123,8 @@ impl Tuning {
 }
 
 impl Tuner {
-    /// A software adapter waits longer, because it compiles the candidates on the cores that step the cells.
     pub fn new(gpu: &Gpu, check: SelfCheck) -> Self {
-        Self::after(Duration::from_secs(if gpu.is_software() { 60 } else { 3 }), check)
+        Self::after(gpu.profile.tuning_delay, check)
     }
 
     pub fn after(work: Duration, check: SelfCheck) -> Self {

@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use super::budget::Budget;
 use super::side::{Cells, Side, hoped_gpu_rate, seconds_to_move};
 use super::stretches::Stretches;
-use crate::engine::{BlockCounts, Census, Engine, Sample, Series, Stops};
+use crate::engine::{BlockCounts, Engine, PopulationAt, Sample, Series, Stops};
 use crate::error::{ErrorKind, Result};
-use crate::gpu::{Board, Pace};
+use crate::gpu::{Board, GridEngine, Pace};
 use crate::grid::tree::Quadtree;
 use crate::grid::{self, Patch, Rect, Soup, Space};
 use crate::hashlife::HashLife;
@@ -273,8 +273,8 @@ impl Engine for AutoEngine {
         }
     }
 
-    fn census(&self) -> Census {
-        self.present.engine().census()
+    fn last_count(&self) -> PopulationAt {
+        self.present.engine().last_count()
     }
 
     fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {
@@ -406,12 +406,8 @@ impl SimulationEngine for AutoEngine {
         self.present.engine_mut().set_pace(pace);
     }
 
-    fn is_filling(&self) -> bool {
-        self.present.engine().is_filling()
-    }
-
-    fn stride(&self) -> u64 {
-        self.present.engine().stride()
+    fn present_grid(&self) -> Option<&GridEngine> {
+        self.present.engine().present_grid()
     }
 
     fn warm_up(&mut self, generations: u64) -> Result<()> {

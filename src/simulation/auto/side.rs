@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::rate::Rate;
 use crate::engine::{Sample, Stops, copy_cells};
 use crate::error::Result;
-use crate::gpu::{Gpu, GridEngine, KernelChoice, Pace};
+use crate::gpu::{Gpu, GridEngine, KernelChoice, Pace, Profile};
 use crate::grid::Space;
 use crate::hashlife::HashLife;
 use crate::rule::Rule;
@@ -14,10 +14,6 @@ use crate::simulation::sampler::Sampler;
 
 /// The GPU's tiles are counted as squares of this level.
 const SQUARE_LEVEL: u32 = 7;
-
-/// The most that a card and a software adapter are expected to step of Life, in cells a second.
-const CARD_CELLS: f64 = 1e13;
-const SOFTWARE_CELLS: f64 = 4e10;
 
 /// The most generations a second that a GPU is expected to make of the smallest pattern.
 const MOST_GENERATIONS: f64 = 3e5;
@@ -134,11 +130,9 @@ pub fn seconds_to_move(squares: f64) -> f64 {
 
 /// The generations a second that a GPU could hope to make of so many squares. One that is not open may be a card.
 pub fn hoped_gpu_rate(rule: Rule, squares: f64, gpu: Option<&Gpu>) -> f64 {
-    let cells = if gpu.is_some_and(Gpu::is_software) {
-        SOFTWARE_CELLS
-    } else {
-        CARD_CELLS
-    };
+    let cells = gpu.map_or(Profile::CARD_CELLS_PER_SECOND, |gpu| {
+        gpu.profile.hoped_cells_per_second
+    });
     let cost = squares * f64::from(1 << (2 * SQUARE_LEVEL)) * f64::from(rule.planes());
     (cells / cost).min(MOST_GENERATIONS)
 }

@@ -60,7 +60,7 @@ pub fn cells_in(simulation: &mut Simulation, area: Rect) -> Result<Cells> {
 /// Nothing if the area has too many live parts to read.
 pub fn population_in(simulation: &mut Simulation, area: Rect) -> Result<Option<u64>> {
     if area.covers(simulation.space().area()) {
-        return Ok(simulation.census().population.try_into().ok());
+        return Ok(simulation.last_count().population.try_into().ok());
     }
     match live_parts(simulation, area) {
         Ok(parts) => Ok(Some(simulation.read(&parts)?.iter().map(Patch::population).sum())),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::context::Context;
-use crate::engine::{BlockCounts, Census, Engine};
+use crate::engine::{BlockCounts, Engine, PopulationAt};
 use crate::error::Result;
 use crate::grid::tree::Quadtree;
 use crate::grid::{Patch, Rect, Soup, Space};
@@ -69,8 +69,8 @@ impl Engine for Reporting<'_> {
         self.simulation.advance(target, deadline)
     }
 
-    fn census(&self) -> Census {
-        self.simulation.census()
+    fn last_count(&self) -> PopulationAt {
+        self.simulation.last_count()
     }
 
     fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {

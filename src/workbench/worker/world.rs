@@ -261,7 +261,7 @@ impl World {
     pub fn cells_status(&self) -> CellsStatus {
         match self {
             Self::Grid(document) => {
-                let census = document.simulation.census();
+                let census = document.simulation.last_count();
                 let by_state = document.simulation.population_by_state();
                 CellsStatus {
                     rule: self.rule(),
@@ -285,7 +285,7 @@ impl World {
                 }
             }
             Self::Rings(rings) => {
-                let population = rings.focused().simulation.census().population;
+                let population = rings.focused().simulation.last_count().population;
                 CellsStatus {
                     rule: self.rule(),
                     engine: self.engine_name(),

@@ -52,7 +52,7 @@ impl Editor {
         let selection = self.selection(scene);
         let simulation = &mut scene.world.grid()?.simulation;
         let most = Limits::default().population;
-        if selection.is_none() && simulation.census().population > most.into() {
+        if selection.is_none() && simulation.last_count().population > most.into() {
             return Err(Error::input(
                 "select the object to identify: drag around it with Shift held",
             ));

@@ -1,91 +1,17 @@
-//! Stepping with a progress bar, and the figures that `run` and `bench` report.
+//! The figures that `run` and `bench` report.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 
-use super::console::{Progress, say};
-use super::series::SeriesOutput;
 use crate::engine::Engine;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::grid::{Size, Soup, Space};
 use crate::rule::Rule;
 use crate::simulation::{Backend, EngineName, Simulation, Stretch};
 use crate::view::rate_text;
 
-/// How long the engine works before the progress bar, the clock and Ctrl+C are checked.
-const TURN: Duration = Duration::from_millis(200);
-
-pub struct Stepper {
-    first: u64,
-    progress: Progress,
-    /// The time spent in stepping, including the wait for the GPU.
-    pub spent: Duration,
-    /// It gets the samples of each turn.
-    pub series: Option<SeriesOutput>,
-    /// Why the series was given up, if it was.
-    series_failure: Option<Error>,
-}
-
-impl Stepper {
-    pub fn new(first: u64, last: u64) -> Self {
-        Self {
-            first,
-            progress: Progress::new(last - first, "generations"),
-            spent: Duration::ZERO,
-            series: None,
-            series_failure: None,
-        }
-    }
-
-    /// Steps for at most about [`TURN`], and says whether `target` is reached.
-    pub fn turn(&mut self, simulation: &mut Simulation, target: u64) -> Result<bool> {
-        let start = Instant::now();
-        let reached = simulation.advance(target, Some(start + TURN));
-        self.spent += start.elapsed();
-        self.progress.show(simulation.generation() - self.first);
-        if let Some(series) = &mut self.series
-            && let Err(failure) = series.add(&simulation.take_samples())
-        {
-            self.note(format_args!("{failure}. The run goes on without its series"));
-            (self.series, self.series_failure) = (None, Some(failure));
-            simulation.end_series()?;
-        }
-        reached
-    }
-
-    /// Says something without spoiling the progress bar.
-    pub fn note(&self, message: impl std::fmt::Display) {
-        self.progress.aside(|| say(format_args!("note: {message}")));
-    }
-
-    pub fn take_series_failure(&mut self) -> Result<()> {
-        self.series_failure.take().map_or(Ok(()), Err)
-    }
-
-    pub fn save_series(&mut self, simulation: &mut Simulation) -> Result<()> {
-        self.series
-            .as_mut()
-            .map_or(Ok(()), |series| series.save(simulation))
-    }
-
-    pub fn run_to(&mut self, simulation: &mut Simulation, target: u64) -> Result<()> {
-        while !self.turn(simulation, target)? {}
-        Ok(())
-    }
-
-    pub fn outcome(
-        self,
-        simulation: &mut Simulation,
-        backend: &Backend,
-        soup: Option<Soup>,
-    ) -> Result<Outcome> {
-        let generations = simulation.generation() - self.first;
-        Outcome::new(simulation, backend, soup, generations, self.spent)
-    }
-}
-
-pub struct Outcome {
+pub struct Summary {
     fields: Map<String, Value>,
     /// It is apart from the other fields, because a `Value` holds only 64 bits.
     population: u128,
@@ -111,7 +37,7 @@ fn stretch_json(stretch: &Stretch) -> Value {
     })
 }
 
-impl Outcome {
+impl Summary {
     /// For cells that were on no engine.
     pub fn of_no_run(reached: Reached) -> Self {
         Self::before_stepping(reached, None)
@@ -128,12 +54,12 @@ impl Outcome {
         let seed = soup
             .map(|soup| format!(", soup {}", soup.seed))
             .unwrap_or_default();
-        let mut outcome = Self {
+        let mut summary = Self {
             fields: Map::new(),
             population,
             text: format!("{rule}, {space}{seed}: generation {generation}, population {population}"),
         };
-        outcome.add(json!({
+        summary.add(json!({
             "rule": rule.to_string(),
             "edges": space.edges().to_string(),
             "width": size.width,
@@ -150,7 +76,7 @@ impl Outcome {
             "seconds": 0.0,
             "cells_per_second": 0.0,
         }));
-        outcome
+        summary
     }
 
     pub fn new(
@@ -185,7 +111,7 @@ impl Outcome {
             .gpu()
             .filter(|_| stretches.iter().any(|stretch| stretch.engine == EngineName::Gpu));
         let adapter = gpu.map(|gpu| gpu.info().name.as_str());
-        let mut outcome = Self::before_stepping(
+        let mut summary = Self::before_stepping(
             Reached {
                 rule,
                 space,
@@ -213,9 +139,9 @@ impl Outcome {
                 }
             };
             let places: Vec<String> = stretches.iter().map(place).collect();
-            outcome.text += &format!("\n{seconds:.3} s{rate}, on {}", places.join(", then on "));
+            summary.text += &format!("\n{seconds:.3} s{rate}, on {}", places.join(", then on "));
         }
-        outcome.add(json!({
+        summary.add(json!({
             "engine": engine.text(),
             "engines": stretches.iter().map(stretch_json).collect::<Vec<_>>(),
             "adapter": adapter,
@@ -223,7 +149,7 @@ impl Outcome {
             "seconds": seconds,
             "cells_per_second": cells_per_second,
         }));
-        Ok(outcome)
+        Ok(summary)
     }
 
     /// Takes in the fields of a JSON object.

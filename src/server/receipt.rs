@@ -8,12 +8,12 @@ use axum::http::header::COOKIE;
 const NAME: &str = "dihedra-submitted";
 
 #[derive(Clone, Copy)]
-pub enum Outcome {
+pub enum Receipt {
     New,
     Known,
 }
 
-impl Outcome {
+impl Receipt {
     fn value(self) -> &'static str {
         match self {
             Self::New => "new",
@@ -38,7 +38,7 @@ impl Outcome {
             .find_map(|cookie| cookie.trim().strip_prefix(NAME)?.strip_prefix('='))?;
         [Self::New, Self::Known]
             .into_iter()
-            .find(|outcome| outcome.value() == value)
+            .find(|receipt| receipt.value() == value)
     }
 
     pub fn message(self) -> &'static str {
