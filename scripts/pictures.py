@@ -15,7 +15,7 @@ from common.desktop import Desktop, opened_window
 from common.programs import ROOT, Argument, chosen_dihedra, parser_for
 
 IMAGES = ROOT / "docs/images"
-CARDS = ROOT / "src/app/panels/gallery"
+CARDS = ROOT / "crates/window/src/app/panels/gallery"
 
 # For each card: its place in the gallery, the seconds to wait, and the part of the screen that it shows.
 EXAMPLES = {

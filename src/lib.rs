@@ -11,74 +11,24 @@
 //! assert_eq!(grid.population()?, 116);
 //! # Ok::<(), dihedra::Error>(())
 //! ```
-//!
-//! The default feature `server` adds the `dihedra serve` command, which a user of the library can leave out.
 
 #![forbid(unsafe_code)]
 
-/// Opens the private modules to the test suite behind the `internals` feature.
-macro_rules! open_to_tests {
-    ($($(#[$only:meta])* $name:ident),* $(,)?) => {
-        #[cfg(feature = "internals")]
-        #[doc(hidden)]
-        pub mod internals {
-            $($(#[$only])* pub mod $name { pub use crate::$name::*; })*
-        }
-    };
-}
-
-mod analysis;
 mod api;
-mod app;
-mod catalogue;
-mod checks;
-mod cli;
-mod encoding;
-mod engine;
-mod error;
-mod escape;
-mod export;
-mod gpu;
-mod grid;
-mod hashlife;
-mod memory;
-mod pattern;
-mod reference;
-mod rule;
-mod search;
-#[cfg(feature = "server")]
-mod server;
-mod simulation;
-mod view;
-mod workbench;
+
+// The window and the command line are built on these. They are no stable interface.
+#[doc(hidden)]
+pub mod checks;
+#[doc(hidden)]
+pub mod export;
+#[doc(hidden)]
+pub mod gpu;
+#[doc(hidden)]
+pub mod search;
+#[doc(hidden)]
+pub mod simulation;
 
 pub use api::{Cell, Engine, Error, Gpu, Grid, OtherSpace, Rect, Renderer, Result, Rule, Space, View};
-pub use cli::main;
-pub use error::ErrorKind;
+pub use dihedra_core::error::ErrorKind;
 /// The release of wgpu whose types [`Gpu`] and [`Renderer`] take.
 pub use wgpu;
-
-open_to_tests!(
-    analysis,
-    app,
-    cli,
-    workbench,
-    catalogue,
-    checks,
-    engine,
-    error,
-    escape,
-    export,
-    gpu,
-    grid,
-    hashlife,
-    memory,
-    pattern,
-    reference,
-    rule,
-    search,
-    #[cfg(feature = "server")]
-    server,
-    simulation,
-    view
-);

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use dihedra::internals::memory::ControlGroups;
+use dihedra_core::memory::ControlGroups;
 
 /// What is left for a process with this `/proc/PID/cgroup`. Each mount has its type, its options and the group that is
 /// its root, and is named by its number in `files`.

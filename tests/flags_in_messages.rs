@@ -1,11 +1,9 @@
 //! The library and the web pages show errors too, so only the command line may name its flags and commands.
 
-use std::path::Path;
+use crate::repository::files_under;
 
-use crate::layers::files_under;
-
-/// These folders start the program or write commands for it, and neither the library nor the server uses them.
-const PROGRAM: [&str; 3] = ["cli", "app", "workbench"];
+/// The command line and the window start the program or write commands for it, and none of these uses them.
+const SHARED: [&str; 3] = ["src", "crates/core", "crates/catalogue"];
 
 /// These items write a command for the user to copy. Each is passed over as far as the next blank line.
 const COMMAND_WRITERS: [&str; 3] = [
@@ -31,19 +29,16 @@ fn offending_lines(source: &str) -> Vec<&str> {
 
 #[test]
 fn no_message_outside_the_command_line_names_a_flag() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    for path in files_under(&root) {
-        let is_text = path
-            .extension()
-            .is_some_and(|kind| kind == "rs" || kind == "html");
-        if is_text && !PROGRAM.iter().any(|folder| path.starts_with(root.join(folder))) {
-            let source = std::fs::read_to_string(&path).unwrap().replace('\r', "");
-            let found = offending_lines(&source);
-            assert!(
-                found.is_empty(),
-                "{path:?} should give an error::Hint instead of {found:#?}"
-            );
-        }
+    for path in ["rs", "html"]
+        .into_iter()
+        .flat_map(|kind| files_under(&SHARED, kind))
+    {
+        let source = std::fs::read_to_string(&path).unwrap().replace('\r', "");
+        let found = offending_lines(&source);
+        assert!(
+            found.is_empty(),
+            "{path:?} should give an error::Hint instead of {found:#?}"
+        );
     }
 }
 

@@ -1,6 +1,6 @@
 //! A name stands for one rule, and no other text stands for it.
 
-use dihedra::internals::rule::{PRESETS, Rule, RuleName, aliases};
+use dihedra_core::rule::{PRESETS, Rule, RuleName, aliases};
 
 use crate::patterns::{assert_refused, read};
 

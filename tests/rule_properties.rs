@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use dihedra::internals::engine::Engine;
-use dihedra::internals::grid::{Point, Size, Space};
-use dihedra::internals::reference::Reference;
-use dihedra::internals::rule::{Neighbourhoods, Orientation, Rule, RuleName, with_table_limit};
+use dihedra_core::engine::Engine;
+use dihedra_core::grid::{Point, Size, Space};
+use dihedra_core::reference::Reference;
+use dihedra_core::rule::{Neighbourhoods, Orientation, Rule, RuleName, with_table_limit};
 
 use crate::engines::{rule, soup};
 

@@ -1,8 +1,8 @@
 //! Every spelling of a rule, and the one that is written back.
 
-use dihedra::internals::grid::{Cells, Point};
-use dihedra::internals::pattern::{Format, Header};
-use dihedra::internals::rule::{NEIGHBOURS, PRESETS, Rule};
+use dihedra_core::grid::{Cells, Point};
+use dihedra_core::pattern::{Format, Header};
+use dihedra_core::rule::{NEIGHBOURS, PRESETS, Rule};
 use proptest::prelude::*;
 
 use crate::patterns::{bgolly, read, seeded, written};

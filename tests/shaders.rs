@@ -1,16 +1,14 @@
 //! Every shader is valid, and can be translated for the platforms that are not at hand.
 
-use std::path::Path;
-
-use dihedra::internals::checks::{Case, cases};
-use dihedra::internals::gpu::{Compiler, Gpu, Variant};
-use dihedra::internals::simulation::Kernel;
+use dihedra::checks::{Case, cases};
+use dihedra::gpu::{Compiler, Gpu, Variant};
+use dihedra::simulation::Kernel;
 use naga::back::{hlsl, msl, spv};
 use naga::front::wgsl;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use crate::engines::{gpu, own_gpu};
-use crate::layers::files_under;
+use crate::repository::files_under;
 
 fn translate(source: &str) -> Result<(), Box<dyn std::error::Error>> {
     let module = wgsl::parse_str(source)?;
@@ -74,7 +72,7 @@ fn verify_covers_every_shader_within_wgpus_default_limits_and_each_one_translate
     let gpu = Gpu::on_device(adapter, &device, &queue);
     verify_and_translate(&gpu, &cases(&gpu).unwrap());
     let compiled = gpu.compiled_shaders();
-    for path in files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders")) {
+    for path in files_under(&["shaders"], "wgsl") {
         let text = std::fs::read_to_string(&path).unwrap();
         if text.contains("@compute") || text.contains("@fragment") {
             assert!(

@@ -68,5 +68,6 @@ def main() -> int:
             print(f"{name}: {broken}", flush=True)
             is_right &= broken.startswith("FAILED")
     # The build folder may now hold a broken build that looks newer than the tree.
-    (ROOT / "src/lib.rs").touch()
+    for root in [ROOT / "src/lib.rs", *ROOT.glob("crates/*/src/lib.rs"), ROOT / "build.rs"]:
+        root.touch()
     return 0 if is_right else 1

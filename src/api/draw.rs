@@ -2,12 +2,13 @@
 
 use std::fmt;
 
+use dihedra_core::engine::{Engine, anchor};
+use dihedra_core::error::Error;
+use dihedra_core::grid::Point;
+use dihedra_core::view::{Camera, Palette, Position};
+
 use super::{Gpu, Grid, Result};
-use crate::engine::{Engine, anchor};
-use crate::error::Error;
 use crate::gpu::{self, Board, Target};
-use crate::grid::Point;
-use crate::view::{Camera, Palette, Position};
 
 const LARGEST_FITTED_CELL: u32 = 32;
 

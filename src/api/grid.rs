@@ -3,11 +3,12 @@
 use std::fmt;
 use std::path::Path;
 
+use dihedra_core::engine::{self, Engine as _, PIECE, check_fit};
+use dihedra_core::error::Error;
+use dihedra_core::grid::{self, Point, Size, Soup};
+use dihedra_core::pattern::{self, Notes};
+
 use super::{Engine, Gpu, Result, Rule, Space};
-use crate::engine::{self, Engine as _, PIECE, check_fit};
-use crate::error::Error;
-use crate::grid::{self, Point, Size, Soup};
-use crate::pattern::{self, Notes};
 use crate::simulation::{Request, Simulation, Source};
 
 /// One live cell.
@@ -100,7 +101,7 @@ impl Grid {
         &self.notices
     }
 
-    fn empty(gpu: &Gpu, engine: Engine, rule: crate::rule::Rule, space: grid::Space) -> Result<Self> {
+    fn empty(gpu: &Gpu, engine: Engine, rule: dihedra_core::rule::Rule, space: grid::Space) -> Result<Self> {
         let simulation = engine.backend(gpu).create(rule, space)?.drawable(&gpu.0)?;
         Ok(Self {
             simulation,

@@ -10,13 +10,14 @@ mod space;
 use std::fmt;
 use std::str::FromStr;
 
+use dihedra_core::error::{self, ErrorKind};
+use dihedra_core::rule;
 pub use draw::{Renderer, View};
 pub use engine::Engine;
 pub use grid::{Cell, Grid, Rect};
 pub use space::{OtherSpace, Space};
 
-use crate::error::{self, ErrorKind};
-use crate::{gpu, rule};
+use crate::gpu;
 
 /// What this crate's functions return.
 pub type Result<T> = std::result::Result<T, Error>;

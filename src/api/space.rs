@@ -3,8 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
+use dihedra_core::grid::{self, Size};
+
 use super::{Error, Result};
-use crate::grid::{self, Size};
 
 /// Where cells can be. x grows to the right and y downward, and a bounded grid's top-left cell is at
 /// (-⌊width / 2⌋, -⌊height / 2⌋), as in Golly.
@@ -58,7 +59,7 @@ impl FromStr for Space {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Ok(Self::of(crate::pattern::parse_suffix(
+        Ok(Self::of(dihedra_core::pattern::parse_suffix(
             text.strip_prefix(':').unwrap_or(text),
         )?))
     }

@@ -2,19 +2,20 @@
 
 use std::fmt;
 
+use dihedra_core::engine::{Engine, cells};
+use dihedra_core::error::Result;
+use dihedra_core::grid::{Edges, Rect, Size, Soup, Space};
+use dihedra_core::memory::bytes_text;
+use dihedra_core::rule::Rule;
+use dihedra_core::view::Camera;
+
 use super::look::{compare_envelope, compare_wall};
 use super::picture::compare_margins;
 use super::search::compare_search;
 use super::twins::{Twins, random_states};
 use super::{compare_engine_picture, compare_pattern_batch, compare_picture};
-use crate::engine::{Engine, cells};
-use crate::error::Result;
 use crate::gpu::{Capacity, Gpu, Renderer};
-use crate::grid::{Edges, Rect, Size, Soup, Space};
-use crate::memory::bytes_text;
-use crate::rule::Rule;
 use crate::simulation::{Backend, EngineChoice, Kernel, KernelChoice, Simulation};
-use crate::view::Camera;
 
 /// Limits so small that a few tiles already span layers and slabs.
 pub const SEAMS_EVERYWHERE: Capacity = Capacity {

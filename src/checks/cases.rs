@@ -1,13 +1,13 @@
 //! The cases that `dihedra verify` runs: every shader, in every form that an adapter compiles it.
 
+use dihedra_core::error::{Error, Result};
+use dihedra_core::grid::{Edges, Size};
+use dihedra_core::rule::Rule;
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
 use super::case::Case;
-use crate::error::{Error, Result};
 use crate::gpu::{Gpu, Tuning, Variant};
-use crate::grid::{Edges, Size};
-use crate::rule::Rule;
 use crate::simulation::{Kernel, KernelChoice};
 
 /// A tree of random answers is too large for a circuit, so its kernel looks each cell up.

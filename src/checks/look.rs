@@ -1,22 +1,22 @@
 //! What the window's colours and the wall of rules must show, by the reference.
 
+use dihedra_core::engine::{Engine, cells};
+use dihedra_core::error::{Error, Result};
+use dihedra_core::grid::{Point, Rect, Size, Space};
+use dihedra_core::reference::Reference;
+use dihedra_core::rule::Rule;
+use dihedra_core::view::{Camera, Look, LookPart, Palette, WallLayout};
 use rustc_hash::FxHashSet;
 
 use super::twins::{Twins, random_states};
-use crate::engine::{Engine, cells};
-use crate::error::{Error, Result};
 use crate::export::PictureMaker;
 use crate::gpu::{Gpu, LookPass, RuleWall};
-use crate::grid::{Point, Rect, Size, Space};
-use crate::reference::Reference;
-use crate::rule::Rule;
-use crate::view::{Camera, Look, LookPart, Palette, WallLayout};
 
 /// Draws the envelope of two generations. It must have every cell that lived, and nothing that is far from them all.
 pub fn compare_envelope(gpu: &Gpu, twins: &mut Twins) -> Result<()> {
     let (palette, space) = (Palette::for_rule(twins.subject.rule()), twins.subject.space());
     for steps in [0, -2] {
-        let mut camera = Camera::new([96, 64], crate::engine::anchor(space));
+        let mut camera = Camera::new([96, 64], dihedra_core::engine::anchor(space));
         camera.zoom_at([48, 32], steps);
         let look = Look::PLAIN.toggled(LookPart::Envelope);
         let mut maker = PictureMaker::new(gpu, camera, palette.clone())?.with_look(LookPass::new(gpu), look);

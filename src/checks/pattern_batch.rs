@@ -1,11 +1,12 @@
 //! Compares the search's kernels with the reference.
 
-use crate::engine::{Engine, cells};
-use crate::error::{Error, Result};
+use dihedra_core::engine::{Engine, cells};
+use dihedra_core::error::{Error, Result};
+use dihedra_core::grid::{Point, Soup, Space};
+use dihedra_core::reference::Reference;
+use dihedra_core::rule::Rule;
+
 use crate::gpu::{Gpu, PatternBatch};
-use crate::grid::{Point, Soup, Space};
-use crate::reference::Reference;
-use crate::rule::Rule;
 
 const PATTERNS: usize = 4;
 

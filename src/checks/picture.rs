@@ -1,14 +1,14 @@
 //! What the render pass should draw, worked out cell by cell on the CPU.
 
+use dihedra_core::engine::Engine;
+use dihedra_core::error::{Error, Result};
+use dihedra_core::grid::{Cells, Point, Rect, Size, Space};
+use dihedra_core::rule::Rule;
+use dihedra_core::view::{Camera, Colour, Palette};
 use rustc_hash::FxHashMap;
 
-use crate::engine::Engine;
-use crate::error::{Error, Result};
 use crate::export::PictureMaker;
 use crate::gpu::{Board, Canvas, Drawing, Gpu, Picture, Renderer};
-use crate::grid::{Cells, Point, Rect, Size, Space};
-use crate::rule::Rule;
-use crate::view::{Camera, Colour, Palette};
 
 fn zoomed_out_colour(palette: &Palette, [first, second]: [u64; 2], shift: u32) -> Colour {
     let live = (first + second) as f64;

@@ -1,9 +1,10 @@
 //! Compares a whole search on the GPU with the same on the reference.
 
-use crate::error::{Error, Result};
+use dihedra_core::error::{Error, Result};
+use dihedra_core::grid::{Size, SoupSymmetry};
+use dihedra_core::rule::Rule;
+
 use crate::gpu::Gpu;
-use crate::grid::{Size, SoupSymmetry};
-use crate::rule::Rule;
 use crate::search::{Census, Ranges, Recipe, Search};
 use crate::simulation::{Backend, KernelChoice};
 

@@ -5,11 +5,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::engine::{Difference, Engine};
-use crate::error::{Error, Result};
-use crate::grid::{Patch, Point, Rect, Size, Space};
-use crate::reference::Reference;
-use crate::rule::Rule;
+use dihedra_core::engine::{Difference, Engine};
+use dihedra_core::error::{Error, Result};
+use dihedra_core::grid::{Patch, Point, Rect, Size, Space};
+use dihedra_core::reference::Reference;
+use dihedra_core::rule::Rule;
 
 /// Wide enough to cross the seams between tiles in both directions.
 const SPOT: Size = Size::new(288, 288);

@@ -1,13 +1,13 @@
 //! A simulation beside the reference.
 
+use dihedra_core::engine::{Engine, Sample, Stops, first_difference};
+use dihedra_core::error::{Error, Result};
+use dihedra_core::grid::{Patch, Rect, Space};
+use dihedra_core::reference::Reference;
+use dihedra_core::rule::Rule;
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
-use crate::engine::{Engine, Sample, Stops, first_difference};
-use crate::error::{Error, Result};
-use crate::grid::{Patch, Rect, Space};
-use crate::reference::Reference;
-use crate::rule::Rule;
 use crate::simulation::{Backend, Simulation};
 
 /// A simulation and the reference, which get the same calls.

@@ -2,13 +2,12 @@
 
 use std::io::Write;
 
+use dihedra_core::engine::Sample;
+use dihedra_core::error::{Error, Result};
+use dihedra_core::pattern::picture::write_picture;
+use dihedra_core::view::{Colour, Palette};
 use indicatif::HumanCount;
 use plotters::prelude::*;
-
-use crate::engine::Sample;
-use crate::error::{Error, Result};
-use crate::pattern::picture::write_picture;
-use crate::view::{Colour, Palette};
 
 const WIDTH: u32 = 1280;
 const HEIGHT: u32 = 720;

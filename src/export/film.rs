@@ -2,8 +2,9 @@
 
 use std::io::Write;
 
+use dihedra_core::error::{Error, Result};
+
 use super::picture::PictureMaker;
-use crate::error::{Error, Result};
 use crate::gpu::Drawing;
 
 /// A film's rate, unless another is asked for.

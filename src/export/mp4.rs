@@ -5,13 +5,13 @@ use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
+use dihedra_core::error::{Error, Result};
+use dihedra_core::pattern::{draft_beside, folder_of};
+use dihedra_core::view::{Colour, Viewport};
 use tempfile::NamedTempFile;
 
 use super::picture::PictureMaker;
-use crate::error::{Error, Result};
 use crate::gpu::Drawing;
-use crate::pattern::{draft_beside, folder_of};
-use crate::view::{Colour, Viewport};
 
 /// A running `ffmpeg`. It writes a draft of its own, because an MP4 cannot be written front to back.
 struct Encoder {

@@ -1,12 +1,13 @@
 //! Draws a ring's generations, one a row, as they come. The memory follows the pixels, and not the cells.
 
+use dihedra_core::engine::{BlockCounts, PIECE, anchor};
+use dihedra_core::error::Result;
+use dihedra_core::grid::{Patch, Point, Size, Space};
+use dihedra_core::rule::Rule;
+use dihedra_core::view::Theme;
+
 use super::picture::{Framing, PictureMaker};
-use crate::engine::{BlockCounts, PIECE, anchor};
-use crate::error::Result;
 use crate::gpu::{Board, Canvas, Drawing, Gpu};
-use crate::grid::{Patch, Point, Size, Space};
-use crate::rule::Rule;
-use crate::view::Theme;
 
 enum Rows {
     /// Each cell has a pixel or more. Rows wait, so that a tile is written once.

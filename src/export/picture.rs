@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
-use crate::engine::{Engine, anchor};
-use crate::error::Result;
+use dihedra_core::engine::{Engine, anchor};
+use dihedra_core::error::Result;
+use dihedra_core::grid::{Point, Rect, Space};
+use dihedra_core::pattern::{CellSource, Header, picture, replace_file};
+use dihedra_core::rule::Rule;
+use dihedra_core::view::{Camera, Look, Palette, Position, Theme, Viewport};
+
 use crate::gpu::{Board, Canvas, Drawing, Gpu, LookPass, Passage, Picture, Renderer};
-use crate::grid::{Point, Rect, Space};
-use crate::pattern::{CellSource, Header, picture, replace_file};
-use crate::rule::Rule;
 use crate::simulation::Simulation;
-use crate::view::{Camera, Look, Palette, Position, Theme, Viewport};
 
 const LARGEST_CELL: u32 = 16;
 

@@ -1,10 +1,10 @@
 //! Finds the adapters, and chooses one.
 
+use dihedra_core::error::{Error, ErrorKind, Hint, Result};
+use dihedra_core::memory::{address_space_limit, bytes_text, data_limit};
 use serde::Serialize;
 
 use super::device::{Gpu, no_adapter};
-use crate::error::{Error, ErrorKind, Hint, Result};
-use crate::memory::{address_space_limit, bytes_text, data_limit};
 
 /// With less, a driver crashes when it cannot start a thread or compile a shader.
 const LEAST_ADDRESS_SPACE: u64 = 1_000_000_000;

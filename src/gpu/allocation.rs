@@ -6,11 +6,11 @@
 
 use std::sync::{MutexGuard, PoisonError};
 
+use dihedra_core::error::{Error, ErrorKind, Result};
 use wgpu::{BufferUsages, ErrorFilter};
 
 use super::Gpu;
 use super::device::BLOCK_SIZES;
-use crate::error::{Error, ErrorKind, Result};
 
 /// Room for one more block of each kind.
 const RESERVE: u64 = BLOCK_SIZES.end * 3 / 2;

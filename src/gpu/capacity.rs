@@ -1,8 +1,9 @@
 //! How much an adapter holds: in one texture, and in all.
 
+use dihedra_core::memory::SystemMemory;
+
 use super::profile::Profile;
 use super::tile::TILE;
-use crate::memory::SystemMemory;
 
 /// What a card keeps free beside a grid: for read-backs, pictures, the window and the rest of the desktop.
 pub(super) const CARD_HEADROOM: u64 = 512 << 20;
@@ -41,17 +42,18 @@ impl Capacity {
     }
 }
 
-impl SystemMemory {
-    /// The bytes that an adapter of this kind may take, if its memory is the system's.
-    pub fn for_adapter(self, kind: wgpu::DeviceType) -> Option<u64> {
-        match kind {
-            wgpu::DeviceType::DiscreteGpu => None,
-            wgpu::DeviceType::Cpu => Some(self.spare()),
-            // Windows and Linux let an integrated GPU map half of the memory, and the desktop shares that.
-            _ => Some(
-                self.spare()
-                    .min((self.total / 2).saturating_sub(CARD_HEADROOM).max(self.total / 4)),
+/// The bytes that an adapter of this kind may take, if its memory is the system's.
+pub fn memory_for_adapter(system: SystemMemory, kind: wgpu::DeviceType) -> Option<u64> {
+    match kind {
+        wgpu::DeviceType::DiscreteGpu => None,
+        wgpu::DeviceType::Cpu => Some(system.spare()),
+        // Windows and Linux let an integrated GPU map half of the memory, and the desktop shares that.
+        _ => Some(
+            system.spare().min(
+                (system.total / 2)
+                    .saturating_sub(CARD_HEADROOM)
+                    .max(system.total / 4),
             ),
-        }
+        ),
     }
 }

@@ -6,12 +6,13 @@ use std::panic::{AssertUnwindSafe, PanicHookInfo, catch_unwind};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
+use dihedra_core::error::{Error, ErrorKind, Hint, Result};
+
 use super::Capacity;
 use super::pass_counter::PassCounter;
 use super::profile::Profile;
 use super::shader::Shader;
 use super::step::KernelCache;
-use crate::error::{Error, ErrorKind, Hint, Result};
 
 /// wgpu packs small resources into blocks of these sizes, and what the host maps into blocks of half as much.
 pub(super) const BLOCK_SIZES: Range<u64> = 8 << 20..32 << 20;

@@ -1,10 +1,11 @@
 //! Finds out how much memory an adapter has free, and allocates within that.
 
+use dihedra_core::grid::Size;
+use dihedra_core::memory::{self, SystemMemory};
+
 use super::Gpu;
-use super::capacity::CARD_HEADROOM;
+use super::capacity::{CARD_HEADROOM, memory_for_adapter};
 use super::tile::{TILE, tile_bytes};
-use crate::grid::Size;
-use crate::memory::{self, SystemMemory};
 
 /// Free memory is measured by allocating buffers of this size.
 const CHUNK: u64 = 128 << 20;
@@ -14,7 +15,7 @@ impl Gpu {
     pub(super) fn known_memory(&self) -> Option<u64> {
         match (self.capacity.memory, self.info().device_type) {
             (given, wgpu::DeviceType::DiscreteGpu) => given,
-            (None, kind) => SystemMemory::now().for_adapter(kind),
+            (None, kind) => memory_for_adapter(SystemMemory::now(), kind),
             (given, _) => Some(memory::within(given)),
         }
     }

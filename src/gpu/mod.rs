@@ -40,6 +40,8 @@ mod wall;
 pub use adapters::{Candidate, choose_adapter};
 pub use board::{Board, CellsOnGpu, new_version};
 pub use capacity::Capacity;
+#[cfg(feature = "internals")]
+pub use capacity::memory_for_adapter;
 pub use device::{Gpu, is_handled_poll_panic};
 pub use naive::NaiveEngine;
 pub use pacer::Pace;

@@ -2,6 +2,10 @@
 
 use std::time::Instant;
 
+use dihedra_core::engine::{BlockCounts, Engine, PIECE, PopulationAt};
+use dihedra_core::error::{Error, Result};
+use dihedra_core::grid::{Patch, Rect, Soup, Space};
+use dihedra_core::rule::Rule;
 use wgpu::BindingResource::TextureView;
 
 use super::Gpu;
@@ -10,10 +14,6 @@ use super::recorder::Readback;
 use super::resources::{extent, texels_at, view_of};
 use super::shader::Shader;
 use super::soup::{for_soup, soup_buffer};
-use crate::engine::{BlockCounts, Engine, PIECE, PopulationAt};
-use crate::error::{Error, Result};
-use crate::grid::{Patch, Rect, Soup, Space};
-use crate::rule::Rule;
 
 pub struct NaiveEngine {
     gpu: Gpu,

@@ -8,9 +8,10 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
+use dihedra_core::error::Result;
+
 use super::Gpu;
 use super::recorder::Recorder;
-use crate::error::Result;
 
 const MOST_PENDING: usize = 2;
 

@@ -3,12 +3,12 @@
 use std::sync::{Arc, OnceLock, PoisonError};
 
 use bytemuck::Pod;
+use dihedra_core::error::{Error, Result};
 use wgpu::{BindingResource, BufferUsages};
 
 use super::Gpu;
 use super::pass_counter::PassCounter;
 use super::shader::Shader;
-use crate::error::{Error, Result};
 
 impl Gpu {
     fn pass_counter(&self) -> &PassCounter {

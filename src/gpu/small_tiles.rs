@@ -3,14 +3,14 @@
 
 use std::collections::BTreeMap;
 
+use dihedra_core::grid::{Cells, Run};
+use dihedra_core::rule::Rule;
 use wgpu::TextureFormat;
 
 use super::Gpu;
 use super::resources::extent;
 use super::shader::Shader;
 use super::step::{Family, GateSet, blocks_a_turn_in_search};
-use crate::grid::{Cells, Run};
-use crate::rule::Rule;
 
 pub const SIDE: usize = 16;
 

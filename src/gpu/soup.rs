@@ -1,9 +1,10 @@
 //! What the kernels that make a soup are told of it.
 
+use dihedra_core::grid::{Arrangement, Soup, SoupSymmetry};
+use dihedra_core::rule::{Rule, SoupStates};
+
 use super::Gpu;
 use super::shader::Shader;
-use crate::grid::{Arrangement, Soup, SoupSymmetry};
-use crate::rule::{Rule, SoupStates};
 
 /// Sets the flag that a shader with `common/soup.wgsl` needs for this soup.
 pub fn for_soup(shader: Shader, soup: Option<&Soup>) -> Shader {

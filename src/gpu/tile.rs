@@ -1,7 +1,7 @@
 //! The dimensions of a tile, the unit in which a board stores cells. `common/tile.wgsl` has the same numbers.
 
-use crate::engine::PIECE;
-use crate::grid::Size;
+use dihedra_core::engine::PIECE;
+use dihedra_core::grid::Size;
 
 pub const TILE: Size = PIECE;
 

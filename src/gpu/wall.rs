@@ -1,14 +1,15 @@
 //! Many small tori side by side, each under its own rule, all stepped by one dispatch.
 
+use dihedra_core::error::{Error, Result};
+use dihedra_core::grid::{Patch, Point};
+use dihedra_core::rule::Rule;
+use dihedra_core::view::{Palette, WallLayout};
+
 use super::Gpu;
 use super::recorder::Recorder;
 use super::render::UNCOLOURED;
 use super::resources::{extent, view_of};
 use super::shader::Shader;
-use crate::error::{Error, Result};
-use crate::grid::{Patch, Point};
-use crate::rule::Rule;
-use crate::view::{Palette, WallLayout};
 
 pub struct RuleWall {
     gpu: Gpu,

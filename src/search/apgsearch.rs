@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
+use dihedra_core::grid::{Cells, Point, Rect, Run, Size, SoupSymmetry};
+use dihedra_core::reference::symmetric_cell;
+use dihedra_core::rule::Rule;
 use sha2::{Digest, Sha256};
-
-use crate::grid::{Cells, Point, Rect, Run, Size, SoupSymmetry};
-use crate::reference::symmetric_cell;
-use crate::rule::Rule;
 
 /// The soups of one seed. Each is a square of the hash's bits, repeated by a symmetry.
 #[derive(Clone, Debug, PartialEq, Eq)]

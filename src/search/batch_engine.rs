@@ -1,14 +1,14 @@
 //! Where a batch of soups is stepped: on the GPU, or each on a reference of its own. The GPU's small tiles are
 //! only for rules of range 1.
 
+use dihedra_core::engine::{Engine, PIECE, cells, load};
+use dihedra_core::error::Result;
+use dihedra_core::grid::{Cells, Space};
+use dihedra_core::reference::Reference;
+use dihedra_core::rule::Rule;
 use rayon::prelude::*;
 
-use crate::engine::{Engine, PIECE, cells, load};
-use crate::error::Result;
 use crate::gpu::PatternBatch;
-use crate::grid::{Cells, Space};
-use crate::reference::Reference;
-use crate::rule::Rule;
 use crate::simulation::Backend;
 
 /// The methods are those of [`PatternBatch`].

@@ -3,14 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use dihedra_core::analysis::lifespan;
+use dihedra_core::error::{Error, Hint, Result};
 use rayon::prelude::*;
 
 use super::outcome::{Finished, Outcome};
 use super::ranges::Ranges;
 use super::recipe::Recipe;
 use super::records::Records;
-use crate::analysis::lifespan;
-use crate::error::{Error, Hint, Result};
 
 /// Where an object was found: in soup number `index` at `generation`, with the corner of its box at (`x`, `y`).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

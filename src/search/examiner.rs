@@ -2,11 +2,12 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use dihedra_core::analysis::{MAX_PERIOD, ObjectFinder, Sighting, growth_from};
+use dihedra_core::grid::Cells;
+
 use super::history::CheckReason;
 use super::outcome::Outcome;
 use super::recipe::Recipe;
-use crate::analysis::{MAX_PERIOD, ObjectFinder, Sighting, growth_from};
-use crate::grid::Cells;
 
 pub struct Examiner {
     pub recipe: Recipe,

@@ -5,15 +5,15 @@ use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
 
+use dihedra_core::error::{Error, Hint, Result};
+use dihedra_core::pattern::apgcode::decode;
+use dihedra_core::pattern::replace_file;
+use dihedra_core::rule::Rule;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::records::{CANDIDATES, Growing, Record, Records, SHOWN};
 use super::{ApgsearchSoups, Census, GivenSoups, Ranges, Recipe, Sample, Source, Tally};
-use crate::error::{Error, Hint, Result};
-use crate::pattern::apgcode::decode;
-use crate::pattern::replace_file;
-use crate::rule::Rule;
 
 const FORMAT: &str = "dihedra census";
 

@@ -4,8 +4,9 @@
 //! Only that check can call a soup settled, so a wrong guess here costs time but never gives a wrong count. A
 //! census records the generation of each check, so a change to the guesses needs a new version of its format.
 
+use dihedra_core::analysis::MAX_PERIOD;
+
 use super::recipe::Recipe;
-use crate::analysis::MAX_PERIOD;
 use crate::gpu::PatternBatch;
 
 /// The longest period of the population that is noticed, in rounds.

@@ -1,11 +1,12 @@
 //! Picks out what the GPU does not know yet among a soup's groups. Most of them it does know, so the threads that
 //! examine soups do this, and the one that teaches gets only the rest.
 
+use dihedra_core::analysis::{Sighting, are_independent};
+use dihedra_core::grid::Point;
+use dihedra_core::rule::Rule;
+
 use super::examiner::Examined;
-use crate::analysis::{Sighting, are_independent};
 use crate::gpu::{ShapeTable, SharedShapes};
-use crate::grid::Point;
-use crate::rule::Rule;
 
 #[derive(Default)]
 pub struct Lesson {

@@ -13,7 +13,6 @@
 mod apgsearch;
 mod batch_engine;
 mod census;
-mod discoveries;
 mod examiner;
 mod file;
 mod history;

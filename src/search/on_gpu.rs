@@ -6,6 +6,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
+use dihedra_core::analysis::{Cycle, MAX_PERIOD};
+use dihedra_core::error::Result;
+use dihedra_core::grid::{Cells, Point};
+
 use super::examiner::{Examined, Examiner};
 use super::lesson::Lesson;
 use super::outcome::{Finished, Outcome};
@@ -13,10 +17,7 @@ use super::outgrown::Outgrown;
 use super::source::Source;
 use super::spawn::spawn_each;
 use super::teacher::Teacher;
-use crate::analysis::{Cycle, MAX_PERIOD};
-use crate::error::Result;
 use crate::gpu::{Ending, GateSet, Gpu, Question, SentCells, SoupBatch, SoupLimits, SoupRecord, SoupStart};
-use crate::grid::{Cells, Point};
 
 /// One runs while the host reads the other.
 const IN_FLIGHT: usize = 2;

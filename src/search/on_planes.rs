@@ -4,13 +4,13 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use dihedra_core::error::{ErrorKind, Result};
+use dihedra_core::grid::Cells;
 use rayon::prelude::*;
 
 use super::batch_engine::BatchEngine;
 use super::examiner::{Examined, Examiner};
 use super::history::PopulationHistory;
-use crate::error::{ErrorKind, Result};
-use crate::grid::Cells;
 use crate::simulation::Backend;
 
 struct RunningSoup {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::analysis::{Found, Growth};
+use dihedra_core::analysis::{Found, Growth};
 
 /// What became of one soup.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -8,9 +8,10 @@ use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
+use dihedra_core::error::Result;
+
 use super::examiner::{Examined, Examiner};
 use super::on_planes::OnPlanes;
-use crate::error::Result;
 use crate::simulation::Backend;
 
 /// The other cores examine soups.

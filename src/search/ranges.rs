@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::str::FromStr;
 
-use crate::error::{Error, Result};
+use dihedra_core::error::{Error, Result};
 
 /// A map from each range's start to its end. Touching ranges are merged, so equal sets are equal values.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

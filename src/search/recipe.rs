@@ -2,12 +2,13 @@
 
 use std::fmt;
 
+use dihedra_core::analysis::SmallPattern;
+use dihedra_core::error::{Error, Result};
+use dihedra_core::grid::{Cells, Point, Rect, Run, Size, Soup, SoupSymmetry};
+use dihedra_core::reference::{soup_cell, symmetric_cell};
+use dihedra_core::rule::Rule;
+
 use super::{ApgsearchSoups, Source};
-use crate::analysis::SmallPattern;
-use crate::error::{Error, Result};
-use crate::grid::{Cells, Point, Rect, Run, Size, Soup, SoupSymmetry};
-use crate::reference::{soup_cell, symmetric_cell};
-use crate::rule::Rule;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Recipe {

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use dihedra_core::error::Result;
+
 use super::examiner::Examiner;
 use super::on_gpu::{OnGpu, Workload};
 use super::on_planes::OnPlanes;
@@ -10,7 +12,6 @@ use super::outcome::Finished;
 use super::outgrown::Outgrown;
 use super::ranges::Ranges;
 use super::recipe::Recipe;
-use crate::error::Result;
 use crate::gpu::SoupBatch;
 use crate::simulation::Backend;
 

@@ -3,10 +3,10 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
+use dihedra_core::grid::{Cells, Point, Size};
 use sha2::{Digest, Sha256};
 
 use super::ApgsearchSoups;
-use crate::grid::{Cells, Point, Size};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Source {

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
+use dihedra_core::analysis::{Cycle, MAX_PERIOD, ObjectFinder, Sighting, SmallPattern, is_simple};
+use dihedra_core::rule::Rule;
 use rustc_hash::FxHashMap;
 
 use super::lesson::{Lesson, independent, unknown_pairs};
 use super::outcome::Outcome;
-use crate::analysis::{Cycle, MAX_PERIOD, ObjectFinder, Sighting, SmallPattern, is_simple};
 use crate::gpu::{PatternBatch, ShapeFacts, ShapeTable, SharedShapes};
-use crate::rule::Rule;
 
 /// A ship that takes more rounds than this to have the same shape again stays among the cells.
 const MOST_ROUNDS: usize = 32;

@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
+use dihedra_core::engine::Engine;
+use dihedra_core::error::{Error, ErrorKind, Result};
+use dihedra_core::grid::Space;
+use dihedra_core::hashlife::{HashLife, check_hashlife_fit};
+use dihedra_core::memory;
+use dihedra_core::reference::Reference;
+use dihedra_core::rule::Rule;
+
 use super::Simulation;
 use super::auto::AutoEngine;
 use super::lazy_gpu::LazyGpu;
-use crate::engine::Engine;
-use crate::error::{Error, ErrorKind, Result};
 use crate::gpu::{Gpu, GridEngine, Kernel, KernelChoice, NaiveEngine, RingEngine};
-use crate::grid::Space;
-use crate::hashlife::{HashLife, check_hashlife_fit};
-use crate::memory;
-use crate::reference::Reference;
-use crate::rule::Rule;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum EngineChoice {

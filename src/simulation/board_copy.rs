@@ -2,10 +2,11 @@
 
 use std::time::Instant;
 
-use crate::engine::{Engine, PopulationAt};
-use crate::error::Result;
+use dihedra_core::engine::{Engine, PopulationAt};
+use dihedra_core::error::Result;
+use dihedra_core::grid::{Patch, Point, Size, Space};
+
 use crate::gpu::{Board, Gpu, page_rows};
-use crate::grid::{Patch, Point, Size, Space};
 
 pub struct BoardCopy {
     board: Board,

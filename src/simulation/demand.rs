@@ -1,8 +1,8 @@
 //! What some cells will ask of an engine, worked out before any is loaded.
 
-use crate::engine::{PIECE, anchor};
-use crate::grid::tree::{Quadtree, count_pieces};
-use crate::grid::{Cells, Space};
+use dihedra_core::engine::{PIECE, anchor};
+use dihedra_core::grid::tree::{Quadtree, count_pieces};
+use dihedra_core::grid::{Cells, Space};
 
 /// Up to this many pieces are soon written one by one.
 const FEW_PIECES: u128 = 4096;

@@ -3,13 +3,14 @@
 use std::any::Any;
 use std::time::Duration;
 
+use dihedra_core::engine::{Engine, Sample, Stops};
+use dihedra_core::error::Result;
+use dihedra_core::grid::{Cells, Size, Soup, Space};
+use dihedra_core::hashlife::HashLife;
+use dihedra_core::reference::Reference;
+
 use super::demand::Demand;
-use crate::engine::{Engine, Sample, Stops};
-use crate::error::Result;
 use crate::gpu::{Board, GridEngine, NaiveEngine, Pace, RingEngine};
-use crate::grid::{Cells, Size, Soup, Space};
-use crate::hashlife::HashLife;
-use crate::reference::Reference;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EngineName {

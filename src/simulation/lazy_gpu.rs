@@ -2,7 +2,8 @@
 
 use std::sync::OnceLock;
 
-use crate::error::Result;
+use dihedra_core::error::Result;
+
 use crate::gpu::Gpu;
 
 pub struct LazyGpu {

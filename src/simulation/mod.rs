@@ -16,22 +16,22 @@ use std::time::Instant;
 pub use auto::{AutoEngine, Budget, Rate};
 pub use backend::{Backend, EngineChoice};
 use board_copy::BoardCopy;
+use dihedra_core::engine::{BlockCounts, Contents, Engine, PopulationAt, Sample, Stops};
+use dihedra_core::error::{Error, Result};
+use dihedra_core::grid::tree::Quadtree;
+use dihedra_core::grid::{Patch, Rect, Soup, Space};
+use dihedra_core::pattern::{Header, Notes};
+use dihedra_core::rule::Rule;
 use engines::SimulationEngine;
 pub use engines::{EngineName, Stretch};
 pub use lazy_gpu::LazyGpu;
 use sampler::Sampler;
 pub use start::{Content, DEFAULT_RING, Request, Source, Start, check_inside, fresh_seed, ring_of_bits};
 
-use crate::engine::{BlockCounts, Contents, Engine, PopulationAt, Sample, Stops};
-use crate::error::{Error, Result};
 use crate::gpu::{
     Board, CellsOnGpu, Drawing, Gpu, GridEngine, Layer, Pace, PassFigures, RingEngine, Tuning, new_version,
 };
 pub use crate::gpu::{Kernel, KernelChoice};
-use crate::grid::tree::Quadtree;
-use crate::grid::{Patch, Rect, Soup, Space};
-use crate::pattern::{Header, Notes};
-use crate::rule::Rule;
 
 /// Cells on whichever engine a [`Backend`] chose. It is stepped, read and written as an [`Engine`].
 pub struct Simulation {

@@ -2,9 +2,10 @@
 
 use std::time::Instant;
 
+use dihedra_core::engine::{Sample, Series, Stops};
+use dihedra_core::error::Result;
+
 use super::engines::SimulationEngine;
-use crate::engine::{Sample, Series, Stops};
-use crate::error::Result;
 
 #[derive(Default)]
 pub(super) struct Sampler {

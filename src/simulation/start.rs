@@ -3,15 +3,18 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use dihedra_core::engine::{Engine, PIECE, check_fit, load};
+use dihedra_core::error::{Error, ErrorKind, Hint, Result};
+use dihedra_core::grid::tree::{MOST_LISTED_SQUARES, Quadtree};
+use dihedra_core::grid::{Cells, Edges, Patch, Point, Rect, Run, Size, Soup, SoupSymmetry, Space};
+use dihedra_core::memory;
+use dihedra_core::pattern::{
+    self, Header, Notes, Notice, Opened, Pattern, ReadOptions, SnapshotReader, library,
+};
+use dihedra_core::rule::Rule;
+
 use super::demand::Demand;
 use super::{Backend, Simulation};
-use crate::engine::{Engine, PIECE, check_fit, load};
-use crate::error::{Error, ErrorKind, Hint, Result};
-use crate::grid::tree::{MOST_LISTED_SQUARES, Quadtree};
-use crate::grid::{Cells, Edges, Patch, Point, Rect, Run, Size, Soup, SoupSymmetry, Space};
-use crate::memory;
-use crate::pattern::{self, Header, Notes, Notice, Opened, Pattern, ReadOptions, SnapshotReader, library};
-use crate::rule::Rule;
 
 pub const DEFAULT_RING: u64 = 249;
 

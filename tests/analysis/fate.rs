@@ -1,13 +1,13 @@
 //! Lifespans, censuses, growth and heat.
 
-use dihedra::internals::analysis::{
+use dihedra_core::analysis::{
     Fate, Growth, Limits, ObjectFinder, Report, SmallPattern, growth_from, identify, lifespan,
 };
-use dihedra::internals::engine::{self, Engine, PIECE};
-use dihedra::internals::grid::{Cells, Point, Space};
-use dihedra::internals::hashlife::HashLife;
-use dihedra::internals::pattern::library::{self, Claim};
-use dihedra::internals::rule::Rule;
+use dihedra_core::engine::{self, Engine, PIECE};
+use dihedra_core::grid::{Cells, Point, Space};
+use dihedra_core::hashlife::HashLife;
+use dihedra_core::pattern::library::{self, Claim};
+use dihedra_core::rule::Rule;
 
 use super::identify::{drawn, soup};
 

@@ -1,12 +1,10 @@
-use dihedra::internals::analysis::{
-    Identity, Kind, Limit, Limits, Object, SmallPattern, common_name, identify,
-};
-use dihedra::internals::engine::{self, Engine};
-use dihedra::internals::grid::{Cells, Point, Size, Soup, Space};
-use dihedra::internals::pattern::apgcode::decode;
-use dihedra::internals::pattern::library::{self, Claim};
-use dihedra::internals::reference::Reference;
-use dihedra::internals::rule::Rule;
+use dihedra_core::analysis::{Identity, Kind, Limit, Limits, Object, SmallPattern, common_name, identify};
+use dihedra_core::engine::{self, Engine};
+use dihedra_core::grid::{Cells, Point, Size, Soup, Space};
+use dihedra_core::pattern::apgcode::decode;
+use dihedra_core::pattern::library::{self, Claim};
+use dihedra_core::reference::Reference;
+use dihedra_core::rule::Rule;
 
 /// Rows split by `/`, with a digit for each state and `.` for 0.
 pub fn drawn(rows: &str) -> Cells {

@@ -1,11 +1,11 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use dihedra::internals::analysis::ring::{Period, jump, jump_elementary, parse_generation, period};
-use dihedra::internals::engine::Engine;
-use dihedra::internals::grid::{Patch, Size, Space};
-use dihedra::internals::reference::Reference;
-use dihedra::internals::rule::{RingRule, Rule, XorRule};
+use dihedra_core::analysis::ring::{Period, jump, jump_elementary, parse_generation, period};
+use dihedra_core::engine::Engine;
+use dihedra_core::grid::{Patch, Size, Space};
+use dihedra_core::reference::Reference;
+use dihedra_core::rule::{RingRule, Rule, XorRule};
 use num_bigint::{BigInt, BigUint};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};

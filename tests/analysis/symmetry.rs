@@ -1,10 +1,10 @@
 use std::collections::BTreeSet;
 
-use dihedra::internals::analysis::{Identity, Limits, SmallPattern, identify};
-use dihedra::internals::engine::{self, Engine};
-use dihedra::internals::grid::{Cells, Point};
-use dihedra::internals::pattern::apgcode::decode;
-use dihedra::internals::rule::{Orientation, Rule};
+use dihedra_core::analysis::{Identity, Limits, SmallPattern, identify};
+use dihedra_core::engine::{self, Engine};
+use dihedra_core::grid::{Cells, Point};
+use dihedra_core::pattern::apgcode::decode;
+use dihedra_core::rule::{Orientation, Rule};
 
 use super::identify::{object, soup};
 

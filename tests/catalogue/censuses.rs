@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use dihedra::internals::catalogue::{Counts, LOCAL_LIMITS, Soups};
+use dihedra_catalogue::{Counts, LOCAL_LIMITS, Soups};
 use serde_json::{Value, json};
 
 use super::{Home, by, classic};

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use dihedra::internals::catalogue::prepare;
+use dihedra_catalogue::prepare;
 use rusqlite::Connection;
 
 use super::{Home, VERSION_1, by, classic};

@@ -1,5 +1,5 @@
-use dihedra::internals::catalogue::{LOCAL_LIMITS, Label, Recipe, Tally};
-use dihedra::internals::grid::{Size, SoupSymmetry};
+use dihedra_catalogue::{LOCAL_LIMITS, Label, Recipe, Tally};
+use dihedra_core::grid::{Size, SoupSymmetry};
 
 use super::{Home, by, classic, numbered};
 

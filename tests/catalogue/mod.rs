@@ -16,10 +16,10 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use assert_cmd::assert::OutputAssertExt;
-use dihedra::internals::catalogue::{Catalogue, Entry, Filter, Label, Order, Submission};
-use dihedra::internals::grid::{Cells, Point};
-use dihedra::internals::pattern::library;
-use dihedra::internals::rule::Rule;
+use dihedra_catalogue::{Catalogue, Entry, Filter, Label, Order, Submission};
+use dihedra_core::grid::{Cells, Point};
+use dihedra_core::pattern::library;
+use dihedra_core::rule::Rule;
 use serde_json::Value;
 use tempfile::TempDir;
 

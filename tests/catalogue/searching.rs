@@ -1,6 +1,6 @@
 //! Finding entries by their text.
 
-use dihedra::internals::catalogue::{Catalogue, Entry, Filter, Label, Order};
+use dihedra_catalogue::{Catalogue, Entry, Filter, Label, Order};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 

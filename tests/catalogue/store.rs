@@ -1,8 +1,8 @@
-use dihedra::internals::analysis::{Kind, SmallPattern};
-use dihedra::internals::catalogue::{Catalogue, Filter, LOCAL_LIMITS, Label, Order, Recipe, Submission};
-use dihedra::internals::error::ErrorKind;
-use dihedra::internals::grid::{Point, Size, SoupSymmetry};
-use dihedra::internals::rule::Rule;
+use dihedra_catalogue::{Catalogue, Filter, LOCAL_LIMITS, Label, Order, Recipe, Submission};
+use dihedra_core::analysis::{Kind, SmallPattern};
+use dihedra_core::error::ErrorKind;
+use dihedra_core::grid::{Point, Size, SoupSymmetry};
+use dihedra_core::rule::Rule;
 
 use super::{AWKWARD, Home, VERSION_1, VERSION_2, VERSION_3, by, classic, numbered};
 

@@ -1,7 +1,7 @@
 //! MP4 films, and the rate, the view and the colours of films and pictures.
 
-use dihedra::internals::rule::Rule;
-use dihedra::internals::view::{Palette, Theme};
+use dihedra_core::rule::Rule;
+use dihedra_core::view::{Palette, Theme};
 
 use super::outputs::{decoded_gif, decoded_png};
 use super::*;

@@ -1,12 +1,11 @@
 //! Small files that ask for much: the budget's refusals, and work that must fit a small one.
 
-use std::path::Path;
-
 use super::*;
+use crate::repository::repository;
 
 fn with_costly_files() -> Folder {
     let folder = Folder::new();
-    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/costly");
+    let fixtures = repository("tests/fixtures/costly");
     for file in std::fs::read_dir(fixtures).unwrap().map(Result::unwrap) {
         std::fs::copy(file.path(), folder.0.path().join(file.file_name())).unwrap();
     }
@@ -217,7 +216,7 @@ fn a_wide_rule_that_explodes_at_once_is_given_up() {
     assert_fails(
         &mut within_address_space(&folder, 600_000, add),
         2,
-        &["too large to check"],
+        &["no answer", "limit of 8,380 live cells"],
     );
     let run = "run one.rle --gens 2 --engine reference";
     assert_fails(

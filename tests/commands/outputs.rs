@@ -3,8 +3,8 @@
 use std::io::Cursor;
 use std::process::Stdio;
 
-use dihedra::internals::rule::Rule;
-use dihedra::internals::view::Palette;
+use dihedra_core::rule::Rule;
+use dihedra_core::view::Palette;
 
 use super::*;
 

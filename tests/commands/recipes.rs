@@ -14,6 +14,7 @@ use std::os::unix::fs::symlink;
 use std::path::Path;
 
 use super::*;
+use crate::repository::repository;
 
 const PAGE: &str = include_str!("../../docs/recipes.md");
 
@@ -38,7 +39,7 @@ fn words(line: &str) -> Vec<&str> {
 fn run(mut interpreter: Command, code: &str, folder: &Folder, title: &str) -> String {
     let inherited = std::env::var_os("PATH").unwrap_or_default();
     let own = Path::new(DIHEDRA).parent().unwrap().to_owned();
-    let stand_ins = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/commands/stand-ins");
+    let stand_ins = repository("tests/commands/stand-ins");
     let path = std::env::join_paths(
         [own, stand_ins]
             .into_iter()
@@ -67,11 +68,7 @@ fn run(mut interpreter: Command, code: &str, folder: &Folder, title: &str) -> St
 fn follow(recipe: &str) {
     let title = recipe.lines().next().unwrap();
     let folder = Folder::new();
-    symlink(
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts"),
-        folder.path("scripts"),
-    )
-    .unwrap();
+    symlink(repository("scripts"), folder.path("scripts")).unwrap();
     let mut printed = Vec::new();
     for (first_line, code) in blocks(recipe) {
         match words(first_line)[..] {

@@ -1,7 +1,7 @@
 //! The camera's maths, at any coordinate and zoom.
 
-use dihedra::internals::grid::{Point, Rect, Size};
-use dihedra::internals::view::{Camera, Pixel, Zoom};
+use dihedra_core::grid::{Point, Rect, Size};
+use dihedra_core::view::{Camera, Pixel, Zoom};
 use proptest::prelude::*;
 
 use crate::patterns::seeded;

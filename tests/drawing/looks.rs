@@ -1,12 +1,12 @@
 //! The window's colours: contrast, trails, age, activity and the envelope, and zooms between the whole ones.
 
-use dihedra::internals::checks::compare_wall;
-use dihedra::internals::engine::{Engine, anchor};
-use dihedra::internals::gpu::{Canvas, LookPass, Passage};
-use dihedra::internals::grid::{Point, Rect, Size, Soup, Space};
-use dihedra::internals::rule::Rule;
-use dihedra::internals::simulation::Simulation;
-use dihedra::internals::view::{Camera, Colour, Look, Palette, Theme};
+use dihedra::checks::compare_wall;
+use dihedra::gpu::{Canvas, LookPass, Passage};
+use dihedra::simulation::Simulation;
+use dihedra_core::engine::{Engine, anchor};
+use dihedra_core::grid::{Point, Rect, Size, Soup, Space};
+use dihedra_core::rule::Rule;
+use dihedra_core::view::{Camera, Colour, Look, Palette, Theme};
 
 use crate::engines::{gpu, pattern_at, rule, stamp, tuned};
 

@@ -1,8 +1,8 @@
 //! A ring's generations, drawn as they come.
 
-use dihedra::internals::export::{PagePicture, PictureMaker};
-use dihedra::internals::gpu::Board;
-use dihedra::internals::grid::{Patch, Point, Rect, Size, Space};
+use dihedra::export::{PagePicture, PictureMaker};
+use dihedra::gpu::Board;
+use dihedra_core::grid::{Patch, Point, Rect, Size, Space};
 use rand::RngExt;
 
 use crate::engines::{gpu, random, rule};

@@ -1,13 +1,13 @@
 //! What the render pass draws.
 
-use dihedra::internals::checks::{Twins, compare_picture};
-use dihedra::internals::engine::{Engine, cells};
-use dihedra::internals::export::PictureMaker;
-use dihedra::internals::gpu::{Board, Canvas, Gpu, Pace, Renderer, Target, Variant};
-use dihedra::internals::grid::{COORDINATE_LIMIT, Point, Rect, Size, Space};
-use dihedra::internals::rule::Rule;
-use dihedra::internals::simulation::{Backend, Kernel, KernelChoice, Simulation};
-use dihedra::internals::view::{Camera, Palette};
+use dihedra::checks::{Twins, compare_picture};
+use dihedra::export::PictureMaker;
+use dihedra::gpu::{Board, Canvas, Gpu, Pace, Renderer, Target, Variant};
+use dihedra::simulation::{Backend, Kernel, KernelChoice, Simulation};
+use dihedra_core::engine::{Engine, cells};
+use dihedra_core::grid::{COORDINATE_LIMIT, Point, Rect, Size, Space};
+use dihedra_core::rule::Rule;
+use dihedra_core::view::{Camera, Palette};
 
 use crate::engines::{gpu, gpu_with_seams, nudge, pattern_at, rule, shallow, soup, stamp, tuned};
 

@@ -1,8 +1,8 @@
 //! What is decided from an adapter's description alone, for the cards that are not at hand.
 
-use dihedra::internals::error::ErrorKind;
-use dihedra::internals::gpu::{Candidate, Compiler, choose_adapter};
-use dihedra::internals::memory::SystemMemory;
+use dihedra::gpu::{Candidate, Compiler, choose_adapter, memory_for_adapter};
+use dihedra_core::error::ErrorKind;
+use dihedra_core::memory::SystemMemory;
 use wgpu::Backend::{Dx12, Metal, Vulkan};
 use wgpu::DeviceType::{Cpu, DiscreteGpu, IntegratedGpu};
 
@@ -147,11 +147,14 @@ fn an_adapter_that_uses_the_systems_memory_leaves_some() {
         free: free * MIB,
     };
     assert_eq!(
-        laptop(15_000).for_adapter(IntegratedGpu),
+        memory_for_adapter(laptop(15_000), IntegratedGpu),
         Some((8192 - 512) * MIB)
     );
-    assert_eq!(laptop(4000).for_adapter(IntegratedGpu), Some((4000 - 512) * MIB));
-    assert_eq!(laptop(15_000).for_adapter(Cpu), Some(13_500 * MIB));
-    assert_eq!(laptop(400).for_adapter(Cpu), Some(300 * MIB));
-    assert_eq!(laptop(15_000).for_adapter(DiscreteGpu), None);
+    assert_eq!(
+        memory_for_adapter(laptop(4000), IntegratedGpu),
+        Some((4000 - 512) * MIB)
+    );
+    assert_eq!(memory_for_adapter(laptop(15_000), Cpu), Some(13_500 * MIB));
+    assert_eq!(memory_for_adapter(laptop(400), Cpu), Some(300 * MIB));
+    assert_eq!(memory_for_adapter(laptop(15_000), DiscreteGpu), None);
 }

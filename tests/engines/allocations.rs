@@ -1,9 +1,9 @@
 //! A device whose memory fills up at any one allocation goes on working, and loses no generation.
 
-use dihedra::internals::engine::Stops;
-use dihedra::internals::error::{Error, ErrorKind};
-use dihedra::internals::export::{Framing, PictureMaker};
-use dihedra::internals::view::Theme;
+use dihedra::export::{Framing, PictureMaker};
+use dihedra_core::engine::Stops;
+use dihedra_core::error::{Error, ErrorKind};
+use dihedra_core::view::Theme;
 
 use super::*;
 

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use dihedra::internals::checks::random_states;
-use dihedra::internals::error::{Error, ErrorKind};
-use dihedra::internals::simulation::{AutoEngine, Budget, EngineChoice, EngineName, LazyGpu, Rate};
+use dihedra::checks::random_states;
+use dihedra::simulation::{AutoEngine, Budget, EngineChoice, EngineName, LazyGpu, Rate};
+use dihedra_core::error::{Error, ErrorKind};
 
 use super::*;
 

@@ -1,8 +1,8 @@
 //! Too little memory, and a device that stops working.
 
-use dihedra::internals::error::ErrorKind;
-use dihedra::internals::export::PictureMaker;
-use dihedra::internals::pattern::{self, Format, Notes, Target};
+use dihedra::export::PictureMaker;
+use dihedra_core::error::ErrorKind;
+use dihedra_core::pattern::{self, Format, Notes, Target};
 
 use super::*;
 

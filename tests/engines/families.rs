@@ -1,6 +1,6 @@
 //! Every family of rules, on every kind of edge that it allows.
 
-use dihedra::internals::rule::{Counts, Group, GroupRule, LifeRule, Neighbourhoods};
+use dihedra_core::rule::{Counts, Group, GroupRule, LifeRule, Neighbourhoods};
 
 use super::*;
 

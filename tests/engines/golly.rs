@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use dihedra::internals::checks::random_states;
-use dihedra::internals::pattern::{Format, Notes, ReadOptions};
+use dihedra::checks::random_states;
+use dihedra_core::pattern::{Format, Notes, ReadOptions};
 
 use super::*;
 use crate::patterns::{GOLLY_TABLES, algorithm_for, at_origin, bgolly_with_tables, read_with, written};

@@ -1,6 +1,6 @@
 //! Rules that Golly 3.3 lacks. Each checksum is that of the cells which Golly 5 gives from the same start.
 
-use dihedra::internals::engine::checksum;
+use dihedra_core::engine::checksum;
 
 use super::*;
 

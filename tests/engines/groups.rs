@@ -1,7 +1,7 @@
 //! The Cayley tables are groups, and the ones that they are named for.
 
-use dihedra::internals::reference::product;
-use dihedra::internals::rule::Group;
+use dihedra_core::reference::product;
+use dihedra_core::rule::Group;
 
 use super::*;
 

@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use dihedra::internals::checks::{compare_engine_picture, random_states, scrambled_tree};
-use dihedra::internals::engine::first_difference;
-use dihedra::internals::error::ErrorKind;
-use dihedra::internals::gpu::Renderer;
-use dihedra::internals::grid::COORDINATE_LIMIT;
-use dihedra::internals::hashlife::HashLife;
-use dihedra::internals::simulation::{EngineChoice, Request, Source};
-use dihedra::internals::view::Camera;
+use dihedra::checks::{compare_engine_picture, random_states, scrambled_tree};
+use dihedra::gpu::Renderer;
+use dihedra::simulation::{EngineChoice, Request, Source};
+use dihedra_core::engine::first_difference;
+use dihedra_core::error::ErrorKind;
+use dihedra_core::grid::COORDINATE_LIMIT;
+use dihedra_core::hashlife::HashLife;
+use dihedra_core::view::Camera;
 
 use super::*;
 use crate::patterns::assert_refused;

@@ -2,8 +2,8 @@
 //! asked for.
 #![cfg(target_os = "linux")]
 
-use dihedra::internals::gpu::{Canvas, Renderer};
-use dihedra::internals::view::{Camera, Palette};
+use dihedra::gpu::{Canvas, Renderer};
+use dihedra_core::view::{Camera, Palette};
 
 use super::*;
 

@@ -1,6 +1,6 @@
 //! A round that is put down at a deadline leaves a whole generation, whatever comes next.
 
-use dihedra::internals::gpu::Pace;
+use dihedra::gpu::Pace;
 
 use super::settled::object_near_a_seam;
 use super::*;

@@ -1,8 +1,8 @@
 //! Every parameter of the kernels gives the same cells, and the figures that `bench` reports are true.
 
-use dihedra::internals::checks::scrambled_tree;
-use dihedra::internals::error::ErrorKind;
-use dihedra::internals::gpu::GateSet;
+use dihedra::checks::scrambled_tree;
+use dihedra::gpu::GateSet;
+use dihedra_core::error::ErrorKind;
 
 use super::*;
 

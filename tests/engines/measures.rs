@@ -1,10 +1,10 @@
 //! What an engine says about its cells without listing them, and what lies beyond its edges.
 
-use dihedra::internals::checks::compare_engine_picture;
-use dihedra::internals::engine::{BlockCounts, PopulationAt, anchor, copy_cells};
-use dihedra::internals::error::Error;
-use dihedra::internals::gpu::{Canvas, Drawing, Renderer};
-use dihedra::internals::view::{Camera, Palette};
+use dihedra::checks::compare_engine_picture;
+use dihedra::gpu::{Canvas, Drawing, Renderer};
+use dihedra_core::engine::{BlockCounts, PopulationAt, anchor, copy_cells};
+use dihedra_core::error::Error;
+use dihedra_core::view::{Camera, Palette};
 
 use super::*;
 

@@ -30,15 +30,15 @@ mod wide;
 use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
-use dihedra::internals::checks::{Case, SEAMS_EVERYWHERE, Twins};
-use dihedra::internals::engine::{Engine, cells};
-use dihedra::internals::error::Result;
-use dihedra::internals::gpu::{Gpu, GridEngine, Variant};
-use dihedra::internals::grid::Edges::{self, Dead, Infinite, Torus};
-use dihedra::internals::grid::{Cells, Patch, Point, Rect, Size, Soup, Space};
-use dihedra::internals::pattern::library;
-use dihedra::internals::rule::Rule;
-use dihedra::internals::simulation::{Backend, Kernel, KernelChoice, Simulation};
+use dihedra::checks::{Case, SEAMS_EVERYWHERE, Twins};
+use dihedra::gpu::{Gpu, GridEngine, Variant};
+use dihedra::simulation::{Backend, Kernel, KernelChoice, Simulation};
+use dihedra_core::engine::{Engine, cells};
+use dihedra_core::error::Result;
+use dihedra_core::grid::Edges::{self, Dead, Infinite, Torus};
+use dihedra_core::grid::{Cells, Patch, Point, Rect, Size, Soup, Space};
+use dihedra_core::pattern::library;
+use dihedra_core::rule::Rule;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 

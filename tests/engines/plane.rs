@@ -1,7 +1,7 @@
 //! The infinite plane: nothing is clipped, and the cost follows the live cells.
 
-use dihedra::internals::engine::{PIECE, load};
-use dihedra::internals::grid::COORDINATE_LIMIT;
+use dihedra_core::engine::{PIECE, load};
+use dihedra_core::grid::COORDINATE_LIMIT;
 
 use super::*;
 

@@ -1,7 +1,7 @@
 //! The XOR sweeps and the elementary automata.
 
-use dihedra::internals::engine::{Difference, MAX_RING};
-use dihedra::internals::error::ErrorKind;
+use dihedra_core::engine::{Difference, MAX_RING};
+use dihedra_core::error::ErrorKind;
 
 use super::*;
 

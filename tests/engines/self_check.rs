@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use dihedra::internals::error::Hint;
-use dihedra::internals::gpu::Tuning;
+use dihedra::gpu::Tuning;
+use dihedra_core::error::Hint;
 
 use super::*;
 

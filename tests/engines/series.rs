@@ -1,7 +1,7 @@
 //! The samples that each engine takes as it runs, against those of the reference's cells.
 
-use dihedra::internals::engine::{Sample, Stops};
-use dihedra::internals::simulation::{AutoEngine, EngineChoice};
+use dihedra::simulation::{AutoEngine, EngineChoice};
+use dihedra_core::engine::{Sample, Stops};
 
 use super::*;
 

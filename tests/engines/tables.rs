@@ -1,7 +1,7 @@
 //! Rule tables and trees: their reading against bgolly, and their kernels against the reference.
 
-use dihedra::internals::checks::{compare_pattern_batch, intricate_table, random_states, scrambled_tree};
-use dihedra::internals::reference::next_in_table;
+use dihedra::checks::{compare_pattern_batch, intricate_table, random_states, scrambled_tree};
+use dihedra_core::reference::next_in_table;
 
 use super::golly::{check_against_bgolly, check_with_tables, scattered};
 use super::*;

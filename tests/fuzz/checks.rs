@@ -1,12 +1,12 @@
 //! What must hold of any input. Each check says whether the input was accepted.
 
-use dihedra::internals::error::{Error, ErrorKind, Result};
-use dihedra::internals::escape::for_terminal;
-use dihedra::internals::grid::Space;
-use dihedra::internals::pattern::apgcode::decode;
-use dihedra::internals::pattern::{self, Format, ReadOptions, Target, rule_and_space};
-use dihedra::internals::rule::Rule;
-use dihedra::internals::search::Census;
+use dihedra::search::Census;
+use dihedra_core::error::{Error, ErrorKind, Result};
+use dihedra_core::escape::for_terminal;
+use dihedra_core::grid::Space;
+use dihedra_core::pattern::apgcode::decode;
+use dihedra_core::pattern::{self, Format, ReadOptions, Target, rule_and_space};
+use dihedra_core::rule::Rule;
 
 use crate::patterns::{read, read_with};
 

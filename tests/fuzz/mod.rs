@@ -14,11 +14,10 @@ mod samples;
 use std::ops::Range;
 use std::panic::catch_unwind;
 
+use mutate::mutated;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
-
-use mutate::mutated;
 
 fn numbers() -> Range<u64> {
     let Ok(text) = std::env::var("DIHEDRA_FUZZ") else {

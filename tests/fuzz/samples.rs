@@ -2,15 +2,14 @@
 
 use std::io::Write;
 
-use dihedra::internals::grid::{Size, Space};
-use dihedra::internals::pattern::picture::write_picture;
-use dihedra::internals::pattern::{Format, Header};
-use dihedra::internals::rule::PRESETS;
+use dihedra_core::grid::{Size, Space};
+use dihedra_core::pattern::picture::write_picture;
+use dihedra_core::pattern::{Format, Header};
+use dihedra_core::rule::PRESETS;
 use png::{BitDepth, ColorType};
 use rand::RngExt;
 use rand::rngs::StdRng;
 
-use crate::layers::files_under;
 use crate::patterns::tables::table_text;
 use crate::patterns::{fixture, gzipped, read, written, zipped};
 
@@ -63,7 +62,8 @@ fn written_as(formats: &[Format]) -> Vec<Vec<u8>> {
 
 pub fn patterns() -> Vec<Vec<u8>> {
     use Format::*;
-    let mut paths = files_under(&fixture("patterns"));
+    let entries = std::fs::read_dir(fixture("patterns")).unwrap();
+    let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
     paths.sort();
     let mut files = bytes_of(paths.iter().map(|path| std::fs::read(path).unwrap()));
     files.retain(|file| file.len() < 1000);

@@ -1,6 +1,6 @@
 //! Zip archives, and their members.
 
-use dihedra::internals::pattern::{Archive, Companions, choices_in};
+use dihedra_core::pattern::{Archive, Companions, choices_in};
 
 use super::*;
 

@@ -1,8 +1,8 @@
 //! Whether the cells of a B0 file are true states, or relative to the background.
 
-use dihedra::internals::engine::PIECE;
-use dihedra::internals::grid::{Edges, Size, Space};
-use dihedra::internals::simulation::{Request, Source};
+use dihedra::simulation::{Request, Source};
+use dihedra_core::engine::PIECE;
+use dihedra_core::grid::{Edges, Size, Space};
 
 use super::*;
 

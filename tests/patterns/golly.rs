@@ -1,6 +1,6 @@
 //! Golly's installed collection and bgolly, as an outside opinion.
 
-use dihedra::internals::grid::{Size, Space};
+use dihedra_core::grid::{Size, Space};
 
 use super::*;
 

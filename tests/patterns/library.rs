@@ -1,9 +1,9 @@
 //! Each built-in pattern does what it claims, on the reference engine.
 
-use dihedra::internals::engine::Engine;
-use dihedra::internals::grid::{Run, Space};
-use dihedra::internals::pattern::library::{self, Claim, Entry, entries};
-use dihedra::internals::reference::Reference;
+use dihedra_core::engine::Engine;
+use dihedra_core::grid::{Run, Space};
+use dihedra_core::pattern::library::{self, Claim, Entry, entries};
+use dihedra_core::reference::Reference;
 
 use super::*;
 

@@ -1,6 +1,6 @@
 //! History and Super files keep their marks, unless a plain rule is given for them.
 
-use dihedra::internals::pattern::tree_of;
+use dihedra_core::pattern::tree_of;
 
 use super::*;
 

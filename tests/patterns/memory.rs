@@ -1,9 +1,9 @@
 //! What reading and converting hold in memory.
 
-use dihedra::internals::engine::CroppedPatches;
-use dihedra::internals::grid::tree::count_pieces;
-use dihedra::internals::grid::{COORDINATE_LIMIT, Patch, Rect, Run, Size, Space};
-use dihedra::internals::pattern::{CellSource, tree_of, unpacked_tree};
+use dihedra_core::engine::CroppedPatches;
+use dihedra_core::grid::tree::count_pieces;
+use dihedra_core::grid::{COORDINATE_LIMIT, Patch, Rect, Run, Size, Space};
+use dihedra_core::pattern::{CellSource, tree_of, unpacked_tree};
 use rand::RngExt;
 
 use super::*;

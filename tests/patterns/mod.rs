@@ -22,11 +22,13 @@ use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use dihedra::internals::error::Result;
-use dihedra::internals::grid::{Cells, Point};
-use dihedra::internals::pattern::{self, Format, Header, Opened, Pattern, ReadOptions, Target};
-use dihedra::internals::rule::Rule;
+use dihedra_core::error::Result;
+use dihedra_core::grid::{Cells, Point};
+use dihedra_core::pattern::{self, Format, Header, Opened, Pattern, ReadOptions, Target};
+use dihedra_core::rule::Rule;
 use proptest::test_runner::{Config, RngSeed};
+
+use crate::repository::repository;
 
 const GLIDER: &str = ".O./..O/OOO";
 
@@ -52,9 +54,7 @@ pub fn seeded(cases: u32) -> Config {
 }
 
 pub fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("tests/fixtures")
-        .join(name)
+    repository("tests/fixtures").join(name)
 }
 
 /// Reads a snapshot to its end, so that every format gives a pattern.

@@ -1,6 +1,6 @@
 //! PNG: foreign pictures, and drawings with their pattern embedded.
 
-use dihedra::internals::pattern::picture::write_picture;
+use dihedra_core::pattern::picture::write_picture;
 use png::ColorType;
 
 use super::*;

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use dihedra::internals::grid::{Size, Space};
+use dihedra_core::grid::{Size, Space};
 use serde_json::{Map, Value, json};
 
 use super::*;

@@ -1,7 +1,7 @@
 //! Bad files are refused with the place and the cause, and none can panic a reader.
 
-use dihedra::internals::error::ErrorKind;
-use dihedra::internals::grid::Space;
+use dihedra_core::error::ErrorKind;
+use dihedra_core::grid::Space;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 

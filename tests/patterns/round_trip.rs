@@ -1,7 +1,7 @@
 //! Writing and then reading is the identity, in every format that accepts the pattern.
 
-use dihedra::internals::grid::{COORDINATE_LIMIT, Run, Size, Space};
-use dihedra::internals::pattern::Notes;
+use dihedra_core::grid::{COORDINATE_LIMIT, Run, Size, Space};
+use dihedra_core::pattern::Notes;
 use proptest::prelude::*;
 use proptest::sample::select;
 

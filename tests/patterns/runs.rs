@@ -1,8 +1,8 @@
 //! Files in Golly's rules and edges run as they do there.
 
-use dihedra::internals::engine::{Engine, PIECE, cells};
-use dihedra::internals::grid::Run;
-use dihedra::internals::simulation::{Backend, Request, Source};
+use dihedra::simulation::{Backend, Request, Source};
+use dihedra_core::engine::{Engine, PIECE, cells};
+use dihedra_core::grid::Run;
 use serde_json::{Map, Value};
 
 use super::*;

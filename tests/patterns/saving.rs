@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use dihedra::internals::error::Error;
-use dihedra::internals::pattern::replace_file;
+use dihedra_core::error::Error;
+use dihedra_core::pattern::replace_file;
 
 use super::*;
 

@@ -1,6 +1,6 @@
 //! The snapshot format: it is compact, and any damage is reported.
 
-use dihedra::internals::grid::{Size, Space};
+use dihedra_core::grid::{Size, Space};
 
 use super::*;
 

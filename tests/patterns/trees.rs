@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use dihedra::internals::checks::random_states;
-use dihedra::internals::engine::{Engine, cells};
-use dihedra::internals::grid::tree::Quadtree;
-use dihedra::internals::grid::{COORDINATE_LIMIT, Rect, Size, Space};
-use dihedra::internals::hashlife::HashLife;
-use dihedra::internals::pattern::tree_checksum;
+use dihedra::checks::random_states;
+use dihedra_core::engine::{Engine, cells};
+use dihedra_core::grid::tree::Quadtree;
+use dihedra_core::grid::{COORDINATE_LIMIT, Rect, Size, Space};
+use dihedra_core::hashlife::HashLife;
+use dihedra_core::pattern::tree_checksum;
 use rand::RngExt;
 
 use super::*;

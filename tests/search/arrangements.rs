@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use dihedra::internals::grid::{Cells, Point};
-use dihedra::internals::search::{GivenSoups, Source};
+use dihedra::search::{GivenSoups, Source};
+use dihedra_core::grid::{Cells, Point};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 

@@ -1,18 +1,18 @@
 //! Whole searches: what they count, and that only the recipe decides it.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
-use dihedra::internals::analysis::{ObjectFinder, SmallPattern};
-use dihedra::internals::engine::{Engine, cells};
-use dihedra::internals::gpu::GateSet;
-use dihedra::internals::grid::{Point, Size, Space};
-use dihedra::internals::reference::Reference;
-use dihedra::internals::search::{Finished, Ranges, Record, Shard};
+use dihedra::gpu::GateSet;
+use dihedra::search::{Finished, Ranges, Record, Shard};
+use dihedra_core::analysis::{ObjectFinder, SmallPattern};
+use dihedra_core::engine::{Engine, cells};
+use dihedra_core::grid::{Point, Size, Space};
+use dihedra_core::reference::Reference;
 use proptest::prelude::*;
 
 use super::*;
 use crate::patterns::seeded;
+use crate::repository::repository;
 
 /// Soups that are soon over, one way or another.
 fn brief(rule: &str) -> Recipe {
@@ -248,8 +248,7 @@ fn parts_merge_into_the_whole_and_a_repeated_one_counts_once() {
 /// If this fails, the method has changed, and old counts must no longer be added to new ones.
 #[test]
 fn a_census_of_version_1_opens_and_is_found_again() {
-    let saved =
-        Census::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/census-1.json")).unwrap();
+    let saved = Census::open(&repository("tests/fixtures/census-1.json")).unwrap();
     let found = searched(&saved.recipe, 100..200, 8).census;
     assert_eq!(
         saved,

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use tempfile::tempdir;
 
 use crate::process::{DIHEDRA, program};
+use crate::repository::repository;
 
 pub fn dihedra(folder: &Path, arguments: &str) -> Command {
     let mut command = program();
@@ -28,10 +29,6 @@ pub fn succeeded(command: &mut Command) -> Output {
 
 pub fn json_of(folder: &Path, arguments: &str) -> Value {
     serde_json::from_slice(&succeeded(&mut dihedra(folder, arguments)).stdout).unwrap()
-}
-
-pub fn repository(path: &str) -> std::path::PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
 #[test]

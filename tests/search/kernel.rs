@@ -1,11 +1,11 @@
 //! The search's kernels against the reference.
 
-use dihedra::internals::checks::compare_pattern_batch;
-use dihedra::internals::error::ErrorKind;
-use dihedra::internals::gpu::PatternBatch;
-use dihedra::internals::grid::{Point, Size, Soup};
-use dihedra::internals::pattern::library;
-use dihedra::internals::search::spawn_each;
+use dihedra::checks::compare_pattern_batch;
+use dihedra::gpu::PatternBatch;
+use dihedra::search::spawn_each;
+use dihedra_core::error::ErrorKind;
+use dihedra_core::grid::{Point, Size, Soup};
+use dihedra_core::pattern::library;
 
 use super::*;
 use crate::engines::allocations::with_each_allocation_failing;

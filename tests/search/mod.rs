@@ -10,11 +10,11 @@ mod sources;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use dihedra::internals::gpu::Gpu;
-use dihedra::internals::grid::SoupSymmetry;
-use dihedra::internals::rule::Rule;
-use dihedra::internals::search::{Census, Outcome, Recipe, Search, Workload};
-use dihedra::internals::simulation::{Backend, KernelChoice};
+use dihedra::gpu::Gpu;
+use dihedra::search::{Census, Outcome, Recipe, Search, Workload};
+use dihedra::simulation::{Backend, KernelChoice};
+use dihedra_core::grid::SoupSymmetry;
+use dihedra_core::rule::Rule;
 
 static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open(None).unwrap());
 

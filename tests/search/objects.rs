@@ -1,9 +1,9 @@
 //! Which cells have settled, and how they part into objects.
 
-use dihedra::internals::analysis::{Found, Identity, Limits, ObjectFinder, SmallPattern, identify};
-use dihedra::internals::grid::{Cells, Point};
-use dihedra::internals::pattern::apgcode::decode;
-use dihedra::internals::pattern::library::{self, Claim, entries};
+use dihedra_core::analysis::{Found, Identity, Limits, ObjectFinder, SmallPattern, identify};
+use dihedra_core::grid::{Cells, Point};
+use dihedra_core::pattern::apgcode::decode;
+use dihedra_core::pattern::library::{self, Claim, entries};
 
 use super::*;
 

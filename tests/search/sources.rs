@@ -5,14 +5,15 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
-use dihedra::internals::engine::{Engine, cells};
-use dihedra::internals::grid::{Cells, Point, Size, Soup, Space};
-use dihedra::internals::search::{ApgsearchSoups, Source};
+use dihedra::search::{ApgsearchSoups, Source};
+use dihedra_core::engine::{Engine, cells};
+use dihedra_core::grid::{Cells, Point, Size, Soup, Space};
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
-use super::command::{dihedra, json_of, repository, succeeded};
+use super::command::{dihedra, json_of, succeeded};
 use super::*;
+use crate::repository::repository;
 
 fn apgsearch(seed: &str, symmetry: SoupSymmetry) -> Recipe {
     apgsearch_under("Life", seed, symmetry)

@@ -1,8 +1,8 @@
 //! Real key presses and clicks, under Xvfb.
 
 use assert_cmd::assert::OutputAssertExt;
-use dihedra::internals::rule::Rule;
-use dihedra::internals::view::Palette;
+use dihedra_core::rule::Rule;
+use dihedra_core::view::Palette;
 
 use super::desktop::{Desktop, dihedra, eventually};
 

@@ -1,6 +1,6 @@
 //! Slow work leaves the window free, and can be cancelled.
 
-use dihedra::internals::workbench::{Event, Events, Jobs};
+use dihedra_window::workbench::{Event, Events, Jobs};
 
 use super::*;
 

@@ -1,8 +1,8 @@
 //! Moving, advancing and pasting, and a pattern's file and notes.
 
-use dihedra::internals::grid::Rect;
-use dihedra::internals::pattern::Notes;
-use dihedra::internals::workbench::{Collection, PasteMode};
+use dihedra_core::grid::Rect;
+use dihedra_core::pattern::Notes;
+use dihedra_window::workbench::{Collection, PasteMode};
 
 use super::*;
 
@@ -268,7 +268,7 @@ fn the_plot_shows_only_the_history_that_led_to_the_cells() {
 
 #[test]
 fn a_menu_entry_is_greyed_out_just_when_it_would_be_refused() {
-    use dihedra::internals::workbench::BINDINGS;
+    use dihedra_window::workbench::BINDINGS;
     let entries = || BINDINGS.iter().flat_map(|(_, bindings)| bindings.iter());
     let mut greyed = Vec::new();
     for arguments in ["--size 40 --pattern glider --paused", "--rule W30 --paused"] {

@@ -1,6 +1,6 @@
 //! The copies that keep a step back short. They are taken every 8 generations here, so that a small grid has many.
 
-use dihedra::internals::workbench::parts::{Document, Limits};
+use dihedra_window::workbench::parts::{Document, Limits};
 
 use super::*;
 use crate::engines::own_gpu;

@@ -2,8 +2,8 @@
 
 use std::sync::mpsc::Receiver;
 
-use dihedra::internals::catalogue::Catalogue;
-use dihedra::internals::workbench::{Discoveries, Event, Events};
+use dihedra_catalogue::Catalogue;
+use dihedra_window::workbench::{Discoveries, Event, Events};
 
 use super::*;
 use crate::catalogue::web::Served;

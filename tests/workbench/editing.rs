@@ -1,7 +1,7 @@
 //! Drawing, selecting and the clipboard.
 
-use dihedra::internals::grid::Rect;
-use dihedra::internals::workbench::Turn as Way;
+use dihedra_core::grid::Rect;
+use dihedra_window::workbench::Turn as Way;
 
 use super::*;
 

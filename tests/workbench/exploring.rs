@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use dihedra::internals::workbench::Example;
-use dihedra::internals::workbench::parts::{mutated, neighbours, random_like};
+use dihedra_window::workbench::Example;
+use dihedra_window::workbench::parts::{mutated, neighbours, random_like};
 
 use super::*;
 use crate::engines::random;

@@ -1,9 +1,8 @@
 //! What outlives the window: files, settings, unsaved drawings and discoveries.
 
-use dihedra::internals::catalogue::Label;
-use dihedra::internals::view::Theme;
-
-use dihedra::internals::workbench::Event;
+use dihedra_catalogue::Label;
+use dihedra_core::view::Theme;
+use dihedra_window::workbench::Event;
 
 use super::*;
 

@@ -1,7 +1,7 @@
 //! Undo, stepping back, and carrying on after a lost device.
 
-use dihedra::internals::workbench::Turn as Way;
-use dihedra::internals::workbench::parts::Limits;
+use dihedra_window::workbench::Turn as Way;
+use dihedra_window::workbench::parts::Limits;
 use rand::RngExt;
 
 use super::*;

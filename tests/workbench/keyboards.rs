@@ -1,7 +1,7 @@
 //! Key presses as winit reports them on each platform and layout.
 
-use dihedra::internals::app::KeyPress;
-use dihedra::internals::workbench::Platform::{Linux, MacOs, Windows};
+use dihedra_window::app::KeyPress;
+use dihedra_window::workbench::Platform::{Linux, MacOs, Windows};
 use winit::keyboard::{Key, KeyCode, ModifiersState as Held, NamedKey};
 
 use super::*;

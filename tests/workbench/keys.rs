@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use dihedra::internals::workbench::{BINDINGS, GESTURES};
+use dihedra_window::workbench::{BINDINGS, GESTURES};
 
 use super::*;
 use crate::engines::{one_of, random};

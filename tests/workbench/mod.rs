@@ -26,15 +26,15 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use dihedra::internals::cli::launch_for;
-use dihedra::internals::engine::{Engine, PIECE, cells, load};
-use dihedra::internals::gpu::Gpu;
-use dihedra::internals::grid::{Cells, Point, Size, Space};
-use dihedra::internals::reference::Reference;
-use dihedra::internals::rule::Rule;
-use dihedra::internals::simulation::Backend;
-use dihedra::internals::workbench::Command::{self, *};
-use dihedra::internals::workbench::{
+use dihedra::gpu::Gpu;
+use dihedra::simulation::Backend;
+use dihedra_cli::launch_for;
+use dihedra_core::engine::{Engine, PIECE, cells, load};
+use dihedra_core::grid::{Cells, Point, Size, Space};
+use dihedra_core::reference::Reference;
+use dihedra_core::rule::Rule;
+use dihedra_window::workbench::Command::{self, *};
+use dihedra_window::workbench::{
     Dialog, Effect, EngineFactory, Family, Folders, Platform, Stage, Status, Tool, Workbench, parts::World,
 };
 use tempfile::TempDir;

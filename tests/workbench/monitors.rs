@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use dihedra::internals::app::RefreshRate;
-use dihedra::internals::workbench::FrameClock;
+use dihedra_window::app::RefreshRate;
+use dihedra_window::workbench::FrameClock;
 
 #[test]
 fn frames_follow_the_monitor_that_the_window_is_on() {

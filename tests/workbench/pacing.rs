@@ -1,8 +1,8 @@
 //! When generations and frames come. The clocks are made up.
 
-use dihedra::internals::app::Screen;
-use dihedra::internals::gpu::Canvas;
-use dihedra::internals::workbench::{FrameClock, GenerationClock, Speed, TurnClock};
+use dihedra::gpu::Canvas;
+use dihedra_window::app::Screen;
+use dihedra_window::workbench::{FrameClock, GenerationClock, Speed, TurnClock};
 
 use super::*;
 

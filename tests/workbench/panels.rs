@@ -1,8 +1,8 @@
 //! The controls, found by their labels and used as a person would.
 
-use dihedra::internals::app::Panels;
-use dihedra::internals::view::Theme;
-use dihedra::internals::workbench::{BINDINGS, Speed};
+use dihedra_core::view::Theme;
+use dihedra_window::app::Panels;
+use dihedra_window::workbench::{BINDINGS, Speed};
 use egui::accesskit::Role;
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;

@@ -2,12 +2,12 @@
 
 use std::sync::mpsc::{Receiver, channel};
 
-use dihedra::internals::grid::{Rect, Soup};
-use dihedra::internals::rule::{RingRule, XorRule};
-use dihedra::internals::workbench::parts::{
+use dihedra_core::grid::{Rect, Soup};
+use dihedra_core::rule::{RingRule, XorRule};
+use dihedra_window::workbench::parts::{
     Autosave, Context, Direction, Edited, Editor, Playback, Scene, UndoStack, first_scene, save,
 };
-use dihedra::internals::workbench::{Event, Events, Speed, Task, Turn as Way, ViewState, Views};
+use dihedra_window::workbench::{Event, Events, Speed, Task, Turn as Way, ViewState, Views};
 
 use super::*;
 

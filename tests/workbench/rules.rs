@@ -1,6 +1,6 @@
 //! Changing the rule and the family.
 
-use dihedra::internals::workbench::Turn;
+use dihedra_window::workbench::Turn;
 
 use super::*;
 

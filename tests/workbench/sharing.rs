@@ -1,6 +1,6 @@
 //! "Copy as command".
 
-use dihedra::internals::view::Theme;
+use dihedra_core::view::Theme;
 
 use super::*;
 

@@ -1,6 +1,6 @@
 //! The arguments that `dihedra` gets when a line is typed into a platform's shell.
 
-use dihedra::internals::workbench::{Platform, parts::quoted};
+use dihedra_window::workbench::{Platform, parts::quoted};
 
 pub fn arguments(line: &str, platform: Platform) -> Vec<String> {
     if platform == Platform::Windows {

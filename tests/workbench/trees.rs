@@ -1,7 +1,7 @@
 //! The window on HashLife's tree.
 
-use dihedra::internals::simulation::{EngineChoice, EngineName, KernelChoice};
-use dihedra::internals::workbench::{Speed, parse_generation};
+use dihedra::simulation::{EngineChoice, EngineName, KernelChoice};
+use dihedra_window::workbench::{Speed, parse_generation};
 
 use super::*;
 use crate::engines::hashlife::lattice_of_blocks;

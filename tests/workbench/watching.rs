@@ -1,9 +1,9 @@
 //! The camera that zooms, fits and follows, the minimap, and the look.
 
-use dihedra::internals::app::Gestures;
-use dihedra::internals::grid::Rect;
-use dihedra::internals::view::{Look, LookPart};
-use dihedra::internals::workbench::{Tracking, Views};
+use dihedra_core::grid::Rect;
+use dihedra_core::view::{Look, LookPart};
+use dihedra_window::app::Gestures;
+use dihedra_window::workbench::{Tracking, Views};
 use winit::event::{MouseScrollDelta, TouchPhase};
 
 use super::*;

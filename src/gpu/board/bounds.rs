@@ -1,8 +1,9 @@
 //! Finds the rectangle around a board's live cells.
 
+use dihedra_core::error::Result;
+use dihedra_core::grid::{Patch, Rect};
+
 use super::Board;
-use crate::error::Result;
-use crate::grid::{Patch, Rect};
 
 /// How many tiles are read at once.
 const BATCH: usize = 1024;

@@ -4,13 +4,14 @@
 //! empty, and refills that list. When the counters show the list running low, the host asks for a rebuild or
 //! enlarges the pool. The host fetches its copy of the map only when it has to read or write cells.
 
+use dihedra_core::error::{Error, ErrorKind, Result};
+use dihedra_core::memory::bytes_text;
+
 use super::slab_kernel::Stage;
 use super::tables::{Counters, Record, Tables};
 use super::{Board, Key, Purpose, Work};
-use crate::error::{Error, ErrorKind, Result};
 use crate::gpu::recorder::{Readback, Recorder};
 use crate::gpu::tile::tile_bytes;
-use crate::memory::bytes_text;
 
 impl Board {
     /// Call this before a round, in which the GPU may claim tiles. It records a rebuild if one is wanted.

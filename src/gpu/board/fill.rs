@@ -1,16 +1,16 @@
 //! Replaces all of a board's cells with a soup, or with nothing.
 
 use bytemuck::{Pod, Zeroable};
+use dihedra_core::error::Result;
+use dihedra_core::grid::Soup;
 
 use super::kernels::halves;
 use super::plan::Edit;
 use super::{Board, too_large};
-use crate::error::Result;
 use crate::gpu::chunked_dispatch::{Batch, ChunkedDispatch};
 use crate::gpu::recorder::Recorder;
 use crate::gpu::soup::{for_soup, soup_buffer};
 use crate::gpu::tile::TILE;
-use crate::grid::Soup;
 
 /// The `Fill` of `board/fill.wgsl`.
 #[repr(C)]

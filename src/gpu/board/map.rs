@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
+use dihedra_core::engine::{NARROWEST_PIECE, anchor};
+use dihedra_core::grid::{Point, Rect, Space};
 use rustc_hash::FxHashMap;
 
-use crate::engine::{NARROWEST_PIECE, anchor};
 use crate::gpu::tile::TILE;
-use crate::grid::{Point, Rect, Space};
 
 const WIDTH: i64 = TILE.width as i64;
 const HEIGHT: i64 = TILE.height as i64;
@@ -167,7 +167,7 @@ impl TileMap {
         let shared = self
             .frame(key)
             .intersection(area)
-            .unwrap_or(Rect::at(corner, crate::grid::Size::new(0, 0)));
+            .unwrap_or(Rect::at(corner, dihedra_core::grid::Size::new(0, 0)));
         UsedPart {
             columns: (shared.left - corner.x) as i32..(shared.right - corner.x) as i32,
             rows: (shared.top - corner.y) as i32..(shared.bottom - corner.y) as i32,

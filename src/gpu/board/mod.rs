@@ -22,6 +22,10 @@ mod transfer;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use copy::CellsOnGpu;
+use dihedra_core::error::{Error, Result};
+use dihedra_core::grid::{Edges, Point, Space};
+use dihedra_core::memory::bytes_text;
+use dihedra_core::rule::Rule;
 pub use fill::Fill;
 pub use job::{PlanHead, Purpose, TALLEST_STACK, Work};
 pub use map::{Key, TileMap, UsedPart};
@@ -38,10 +42,6 @@ pub use tables::{Counters, Report, Stall};
 use super::Gpu;
 use super::shader::Shader;
 use super::tile::{BAND_ROWS, tile_bytes};
-use crate::error::{Error, Result};
-use crate::grid::{Edges, Point, Space};
-use crate::memory::bytes_text;
-use crate::rule::Rule;
 
 pub struct Board {
     pub(super) gpu: Gpu,

@@ -7,10 +7,10 @@
 //! ```
 
 use bytemuck::{Pod, Zeroable};
+use dihedra_core::error::Result;
 
 use super::slab_kernel::{Resource, SlabKernel, Stage};
 use super::{Board, PlanHead, Purpose, UsedPart, Work};
-use crate::error::Result;
 use crate::gpu::recorder::{Readback, Recorder};
 use crate::gpu::tile::BAND_ROWS;
 

@@ -1,12 +1,13 @@
 //! Takes a series' samples into a buffer, which is read back once for each submission.
 
+use dihedra_core::engine::Sample;
+use dihedra_core::error::{Error, ErrorKind, Result};
+use dihedra_core::grid::Rect;
+
 use super::slab_kernel::{Resource, SlabKernel, Stage};
 use super::{Board, Purpose, Work};
-use crate::engine::Sample;
-use crate::error::{Error, ErrorKind, Result};
 use crate::gpu::recorder::{Readback, Recorder};
 use crate::gpu::tile::{BAND_ROWS, BLOCKS};
-use crate::grid::Rect;
 
 /// The most samples in one submission. Each place in the buffer has cached bindings of its own.
 pub const MOST_SAMPLES: usize = 256;

@@ -4,10 +4,10 @@
 //! Places here are counted from the grid's corner.
 
 use bytemuck::{Pod, Zeroable};
+use dihedra_core::grid::{Join, Pair, Point, Rect, Space};
 
 use super::TileMap;
 use crate::gpu::Gpu;
-use crate::grid::{Join, Pair, Point, Rect, Space};
 
 /// A patch is `SQUARES` squares of this side.
 const SIDE: i64 = 32;

@@ -1,12 +1,13 @@
 //! Counts the blocks that were written or stepped, refreshes their densities, and marks what changed.
 
+use dihedra_core::error::Result;
+use dihedra_core::grid::Rect;
+
 use super::slab_kernel::Stage;
 use super::tables::Marks;
 use super::{Board, Purpose, Report, Work, new_version};
-use crate::error::Result;
 use crate::gpu::recorder::{Readback, Recorder};
 use crate::gpu::tile::BAND_ROWS;
-use crate::grid::Rect;
 
 /// A survey under way. The board must not change until it is all recorded.
 pub struct Survey {

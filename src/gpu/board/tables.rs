@@ -1,8 +1,8 @@
 //! The buffers that describe all of a board's tiles, and the counters that the host reads from them.
 
 use bytemuck::{Pod, Zeroable};
+use dihedra_core::error::Result;
 
-use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::gpu::recorder::{Readback, Recorder};
 

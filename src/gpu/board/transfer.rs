@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use dihedra_core::error::Result;
+use dihedra_core::grid::{Patch, Rect};
+
 use super::Board;
-use crate::error::Result;
 use crate::gpu::recorder::{Readback, Recorder};
 use crate::gpu::tile::TILE;
-use crate::grid::{Patch, Rect};
 
 /// The most planes of tiles in one dispatch. That is 4 MB, so that a full device's reserve can hold a transfer.
 const BATCH: usize = 1024;

@@ -9,10 +9,10 @@
 
 use std::hint::select_unpredictable;
 
+use dihedra_core::rule::NEIGHBOURS;
 use rustc_hash::FxHashMap;
 
 use crate::gpu::small_tiles::Place;
-use crate::rule::NEIGHBOURS;
 
 /// The slot that every empty tile shares.
 const EMPTY: u32 = 0;

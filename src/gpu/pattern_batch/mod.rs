@@ -7,6 +7,10 @@
 mod lattice;
 mod store;
 
+use dihedra_core::engine::check_fit;
+use dihedra_core::error::Result;
+use dihedra_core::grid::{Cells, Space};
+use dihedra_core::rule::Rule;
 use lattice::{Job, Lattice, Slots};
 use store::Store;
 
@@ -14,10 +18,6 @@ use super::Gpu;
 use super::recorder::{Readback, Recorder};
 use super::small_tiles::{self, Place};
 use super::step::check_table;
-use crate::engine::check_fit;
-use crate::error::Result;
-use crate::grid::{Cells, Space};
-use crate::rule::Rule;
 
 /// A round that has been submitted.
 struct Round {

@@ -1,16 +1,16 @@
 //! The texture of slots that holds small tiles, and the kernels that write, read and step them.
 
+use dihedra_core::error::{Error, ErrorKind, Result};
+use dihedra_core::memory::bytes_text;
+use dihedra_core::rule::Rule;
 use wgpu::{BindingResource, TextureFormat};
 
 use super::lattice::Job;
-use crate::error::{Error, ErrorKind, Result};
 use crate::gpu::Gpu;
 use crate::gpu::recorder::{Readback, Recorder};
 use crate::gpu::resources::{extent, view_of};
 use crate::gpu::small_tiles::{stepping, tile_bytes, tile_shader, tile_texture};
 use crate::gpu::step::{Family, RULE_DATA};
-use crate::memory::bytes_text;
-use crate::rule::Rule;
 
 const WORKGROUP: usize = 64;
 

@@ -3,19 +3,20 @@
 //! A cell is read from the board's front texture, and a block from a picture of counts. Either way the cost
 //! follows the pixels, and nothing is read back.
 
+use dihedra_core::engine::{BlockCounts, Engine, anchor};
+use dihedra_core::error::Result;
+use dihedra_core::grid::{Point, Rect, Space};
+use dihedra_core::rule::Rule;
+use dihedra_core::view::{Camera, Palette, PixelRect};
+
 use super::counts::Counts;
 use super::frame::{Frame, clear_colour};
 use super::renderer::{DrawCalls, Quad, Renderer};
 use super::target::{Target, UNCOLOURED};
 use super::visible::Places;
-use crate::engine::{BlockCounts, Engine, anchor};
-use crate::error::Result;
 use crate::gpu::Board;
 use crate::gpu::recorder::Recorder;
 use crate::gpu::shader::Shader;
-use crate::grid::{Point, Rect, Space};
-use crate::rule::Rule;
-use crate::view::{Camera, Palette, PixelRect};
 
 /// The `shown` part of a board, to be drawn moved by `offset`.
 #[derive(Clone, Copy)]

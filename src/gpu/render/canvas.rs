@@ -1,10 +1,11 @@
 //! A texture to draw on where there is no window.
 
+use dihedra_core::error::{Error, Result};
+use dihedra_core::view::Viewport;
+
 use super::Target;
-use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::gpu::resources::{extent, view_of};
-use crate::view::Viewport;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 

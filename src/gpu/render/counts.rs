@@ -2,16 +2,16 @@
 //! side.
 
 use bytemuck::{Pod, Zeroable};
+use dihedra_core::engine::BlockCounts;
+use dihedra_core::error::Result;
+use dihedra_core::grid::Rect;
+use dihedra_core::view::{Camera, PixelRect};
 
 use super::visible::{Places, SLOTS, VIEW};
-use crate::engine::BlockCounts;
-use crate::error::Result;
 use crate::gpu::board::{Purpose, Resource, SlabKernel, Work};
 use crate::gpu::recorder::{Readback, Recorder};
 use crate::gpu::tile::TILE;
 use crate::gpu::{Board, Gpu};
-use crate::grid::Rect;
-use crate::view::{Camera, PixelRect};
 
 /// The bindings of `render/count.wgsl`.
 const PICTURE: u32 = 16;

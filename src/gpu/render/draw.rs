@@ -1,12 +1,13 @@
 //! Draws cells in their plain colours, at any zoom.
 
+use dihedra_core::error::Result;
+use dihedra_core::view::{Camera, Palette};
+
 use super::blocks::{BlockPass, Drawing, Layer};
 use super::picture::Picture;
 use super::renderer::Renderer;
 use super::target::Target;
-use crate::error::Result;
 use crate::gpu::Board;
-use crate::view::{Camera, Palette};
 
 /// The blocks behind a view of hexagons can be half as wide again. For a part of this size, they fit any adapter.
 const LONGEST_PART: usize = 4096;

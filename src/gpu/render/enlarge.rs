@@ -1,15 +1,15 @@
 //! Enlarges a picture to any zoom, as squares or hexagons, and draws the grid lines.
 
 use bytemuck::{Pod, Zeroable};
+use dihedra_core::error::Result;
+use dihedra_core::view::{Camera, Colour, Palette, PixelRect, Viewport};
 
 use super::frame::{Frame, clear_colour, floats};
 use super::picture::Picture;
 use super::renderer::{DrawCalls, Renderer};
 use super::target::Target;
-use crate::error::Result;
 use crate::gpu::recorder::Recorder;
 use crate::gpu::shader::Shader;
-use crate::view::{Camera, Colour, Palette, PixelRect, Viewport};
 
 /// Between these pixels a cell, the lines between cells fade in.
 const GRID_LINES: [f64; 2] = [6.0, 8.0];

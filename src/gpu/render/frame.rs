@@ -1,8 +1,7 @@
 //! What every render shader is told: the viewport and the main colours.
 
 use bytemuck::{Pod, Zeroable};
-
-use crate::view::{Colour, Palette, Viewport};
+use dihedra_core::view::{Colour, Palette, Viewport};
 
 /// The `Frame` of `render/frame.wgsl`.
 #[repr(C)]

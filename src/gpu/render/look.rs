@@ -3,17 +3,17 @@
 //! All of it works on pictures. It costs by the pixel, and cannot change a cell.
 
 use bytemuck::{Pod, Zeroable};
+use dihedra_core::error::Result;
+use dihedra_core::view::{Camera, Look, LookPart, Palette};
 
 use super::blocks::Drawing;
 use super::frame::{Frame, floats};
 use super::picture::Picture;
 use super::renderer::{DrawCalls, Renderer};
 use super::target::{MEMORY, UNCOLOURED};
-use crate::error::Result;
 use crate::gpu::recorder::Recorder;
 use crate::gpu::shader::Shader;
 use crate::gpu::{Gpu, RuleWall};
-use crate::view::{Camera, Look, LookPart, Palette};
 
 /// The age of what has not changed for as long as is known.
 const OLDEST: u32 = 255;

@@ -2,11 +2,12 @@
 //!
 //! It stays on the GPU, so one thread can draw it and another can show it at any zoom.
 
+use dihedra_core::error::Result;
+use dihedra_core::view::{Camera, Viewport};
+
 use super::target::Target;
-use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::gpu::resources::{extent, view_of};
-use crate::view::{Camera, Viewport};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 

@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 
 use bytemuck::{Pod, Zeroable};
+use dihedra_core::error::Result;
+use dihedra_core::view::PixelRect;
 
 use super::counts::Counts;
 use super::picture::Picture;
 use super::target::{MEMORY, Target, UNCOLOURED};
-use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::gpu::recorder::Recorder;
 use crate::gpu::shader::Shader;
-use crate::view::PixelRect;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
+use dihedra_core::grid::Rect;
 
 use crate::gpu::Board;
 use crate::gpu::board::{Purpose, Resource, SlabKernel, Work};
 use crate::gpu::recorder::Recorder;
-use crate::grid::Rect;
 
 /// The bindings of `render/visible.wgsl` and `render/slots.wgsl`.
 pub const VIEW: u32 = 8;

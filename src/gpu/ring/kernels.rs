@@ -3,18 +3,18 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
+use dihedra_core::error::Result;
+use dihedra_core::grid::Soup;
+use dihedra_core::rule::{RingRule, Rule, XorRule};
 use wgpu::BindingResource::{self, TextureView};
 
 use super::page::Page;
 use super::samples::{SAMPLE_BYTES, SampleBatch};
-use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::gpu::recorder::{Readback, Recorder};
 use crate::gpu::resources::{extent, view_of};
 use crate::gpu::shader::Shader;
 use crate::gpu::soup::soup_buffer;
-use crate::grid::Soup;
-use crate::rule::{RingRule, Rule, XorRule};
 
 /// A ring is stored in rows of this many texels.
 const FOLD: u32 = 1024;

@@ -6,6 +6,10 @@ mod samples;
 
 use std::time::Instant;
 
+use dihedra_core::engine::{BlockCounts, Engine, PIECE, PopulationAt, Sample, Stops, check_fit};
+use dihedra_core::error::Result;
+use dihedra_core::grid::{Patch, Rect, Soup, Space};
+use dihedra_core::rule::{RingRule, Rule};
 use kernels::Kernels;
 use page::Page;
 pub use page::page_rows;
@@ -14,10 +18,6 @@ use samples::{RequestedSamples, SampleBatch};
 use super::pacer::{Pacer, is_past};
 use super::recorder::{Readback, Recorder};
 use super::{Board, Gpu, Pace};
-use crate::engine::{BlockCounts, Engine, PIECE, PopulationAt, Sample, Stops, check_fit};
-use crate::error::Result;
-use crate::grid::{Patch, Rect, Soup, Space};
-use crate::rule::{RingRule, Rule};
 
 pub struct RingEngine {
     rule: RingRule,

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::error::Result;
+use dihedra_core::error::Result;
+use dihedra_core::grid::{Point, Size, Space};
+use dihedra_core::rule::Rule;
+
 use crate::gpu::board::{Fill, TileMap, UsedPart};
 use crate::gpu::recorder::Recorder;
 use crate::gpu::tile::TILE;
 use crate::gpu::{Board, Gpu};
-use crate::grid::{Point, Size, Space};
-use crate::rule::Rule;
 
 /// A page is square, until that would take more than 64 million cells.
 pub fn page_rows(cells: u64) -> u64 {

@@ -1,10 +1,11 @@
 //! Keeps track of a ring's samples, which its kernels put in a buffer for each submission.
 
-use crate::engine::{Sample, Stops};
-use crate::error::Result;
+use dihedra_core::engine::{Sample, Stops};
+use dihedra_core::error::Result;
+use dihedra_core::grid::Rect;
+
 use crate::gpu::Gpu;
 use crate::gpu::recorder::{Readback, Recorder};
-use crate::grid::Rect;
 
 /// The bytes of the `Sample` of `step/ring/sample.wgsl`.
 pub const SAMPLE_BYTES: u64 = 12;

@@ -1,5 +1,7 @@
 //! A batch's texture and buffers, and the order in which its kernels run on them.
 
+use dihedra_core::grid::Soup;
+use dihedra_core::rule::Rule;
 use wgpu::{BindingResource, BufferUsages, TextureFormat};
 
 use super::layout::{
@@ -12,8 +14,6 @@ use crate::gpu::resources::{extent, view_of};
 use crate::gpu::small_tiles::{stepping, tile_bytes, tile_shader, tile_texture};
 use crate::gpu::soup::{for_soup, soup_buffer};
 use crate::gpu::step::{Family, GateSet, RULE_DATA};
-use crate::grid::Soup;
-use crate::rule::Rule;
 
 /// The passes of stepping between two looks at the soups' objects. It is even, so that the two launches of
 /// the passes take turns.

@@ -1,10 +1,11 @@
 //! The sizes of a batch's texture and buffers.
 
+use dihedra_core::grid::Size;
+use dihedra_core::rule::Rule;
+
 use super::shapes::{MOST_SHAPES, ShapeTable};
 use crate::gpu::small_tiles::{self, SIDE, texel_bytes, tile_bytes};
 use crate::gpu::{GateSet, Gpu};
-use crate::grid::Size;
-use crate::rule::Rule;
 
 pub const TILES_ACROSS: u32 = 32;
 pub const TILES: u64 = (TILES_ACROSS * TILES_ACROSS) as u64;

@@ -10,6 +10,11 @@ mod shapes;
 
 use std::collections::VecDeque;
 
+use dihedra_core::engine::check_fit;
+use dihedra_core::error::{Error, ErrorKind, Result};
+use dihedra_core::grid::{Cells, Size, Soup, Space};
+use dihedra_core::memory::bytes_text;
+use dihedra_core::rule::Rule;
 use kernels::{Buffers, Kernels};
 use layout::{INPUT_HEAD_WORDS, Layout, ORIGIN_CELL, OUTPUT_HEAD_WORDS, START_HEAD_WORDS};
 pub use report::{Ending, Question, Report, SentCells, SoupRecord};
@@ -20,11 +25,6 @@ use super::recorder::{Readback, Recorder};
 use super::small_tiles::ROUND;
 use super::step::check_table;
 use super::{GateSet, Gpu};
-use crate::engine::check_fit;
-use crate::error::{Error, ErrorKind, Result};
-use crate::grid::{Cells, Size, Soup, Space};
-use crate::memory::bytes_text;
-use crate::rule::Rule;
 
 /// A soup that asks the host waits for two submissions, so they are kept short.
 const CYCLES_PER_SUBMISSION: usize = 4;

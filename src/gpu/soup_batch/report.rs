@@ -1,9 +1,10 @@
 //! Reads what a submission wrote to the `Output` of `soup_batch/output.wgsl`.
 
+use dihedra_core::grid::{Cells, Point};
+
 use super::layout::{HEADER_WORDS, ORIGIN_CELL, ORIGIN_TILE, OUTPUT_HEAD_WORDS, TILES_ACROSS, tile_words};
 use super::shapes::MOST_SHAPES;
 use crate::gpu::small_tiles::{self, ROUND};
-use crate::grid::{Cells, Point};
 
 /// Names a soup that waits to hear whether it has settled.
 #[derive(Clone, Copy, Debug)]

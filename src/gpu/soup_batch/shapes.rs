@@ -6,9 +6,9 @@
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use bytemuck::{Pod, Zeroable};
+use dihedra_core::grid::{Cells, Point};
 
 use crate::gpu::Gpu;
-use crate::grid::{Cells, Point};
 
 pub(super) const MOST_SHAPES: usize = 1 << 15;
 const MOST_NODES: usize = 1 << 19;

@@ -1,8 +1,9 @@
 //! The user's kernel flags. A parameter that a flag sets is never tuned or reduced.
 
+use dihedra_core::rule::Rule;
+
 use super::{GateSet, Tuning, Variant};
 use crate::gpu::Gpu;
-use crate::rule::Rule;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Kernel {

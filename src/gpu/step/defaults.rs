@@ -1,10 +1,11 @@
 //! The kernel that an adapter starts with, before anything has been timed on it.
 
+use dihedra_core::rule::{Group, Marks, Rule};
+
 use super::table_masks::most_words_stepped;
 use super::{GateSet, Tuning, Variant, table, wide};
 use crate::gpu::Gpu;
 use crate::gpu::profile::{AMD, APPLE, Compiler, NVIDIA};
-use crate::rule::{Group, Marks, Rule};
 
 /// With fewer lanes than this, parts of a card have nothing to do.
 const LANES_TO_FILL_A_CARD: u64 = 16_384;

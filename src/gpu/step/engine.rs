@@ -7,6 +7,11 @@ mod measures;
 
 use std::time::{Duration, Instant};
 
+use dihedra_core::engine::{BlockCounts, Engine, PopulationAt, Sample, Stops, check_fit};
+use dihedra_core::error::{Error, Hint, Result};
+use dihedra_core::grid::{Patch, Rect, Soup, Space};
+use dihedra_core::rule::Rule;
+
 use super::activity::RoundTag;
 use super::kernel::StepKernel;
 use super::kernels::Kernels;
@@ -15,15 +20,11 @@ use super::schedule::{Schedule, Task};
 use super::self_check::SelfCheck;
 use super::tuner::Tuner;
 use super::{KernelChoice, Tuning};
-use crate::engine::{BlockCounts, Engine, PopulationAt, Sample, Stops, check_fit};
-use crate::error::{Error, Hint, Result};
 use crate::gpu::board::{Counters, Fill, Report, Stall};
 use crate::gpu::pacer::{Pacer, is_past};
 use crate::gpu::recorder::Readback;
 use crate::gpu::tile::{BAND_ROWS, TILE};
 use crate::gpu::{Board, CellsOnGpu, Gpu, Pace};
-use crate::grid::{Patch, Rect, Soup, Space};
-use crate::rule::Rule;
 
 const SELF_CHECK: SelfCheck = SelfCheck {
     new_engine: |gpu, rule, space, kernel| Ok(Box::new(GridEngine::with_kernel(gpu, rule, space, kernel)?)),

@@ -2,11 +2,12 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use dihedra_core::grid::planes_for;
+use dihedra_core::rule::{Counts, Group, GroupRule, LifeRule, Lookup, MarkedRule, Marks, Rule};
+
 use super::circuit::{Cases, Circuit, GateSet, Input, Table};
 use super::{table, table_masks, wide};
 use crate::gpu::shader::Shader;
-use crate::grid::planes_for;
-use crate::rule::{Counts, Group, GroupRule, LifeRule, Lookup, MarkedRule, Marks, Rule};
 
 /// The gates that add each cell of a word to its left and right neighbours.
 const ROW_SUM_GATES: usize = 6;

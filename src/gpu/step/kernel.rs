@@ -1,5 +1,8 @@
 //! One step kernel: its shader, the job that plans for it, and what a pass of it costs.
 
+use dihedra_core::grid::{Edges, Join, Space};
+use dihedra_core::rule::Rule;
+
 use super::family::{Family, LIFE_GATES, RULE_DATA};
 use super::{Tuning, Variant};
 use crate::gpu::board::{
@@ -8,8 +11,6 @@ use crate::gpu::board::{
 use crate::gpu::shader::Shader;
 use crate::gpu::tile::{BAND_ROWS, TILE};
 use crate::gpu::{Board, Gpu};
-use crate::grid::{Edges, Join, Space};
-use crate::rule::Rule;
 
 /// What a kernel's shader has to know of the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

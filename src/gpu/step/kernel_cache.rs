@@ -6,11 +6,11 @@ use std::collections::{BTreeMap, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
+use dihedra_core::pattern::replace_file;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Tuning;
-use crate::pattern::replace_file;
 
 /// The most passed self-checks that are remembered.
 const KEPT_CHECKS: usize = 1024;

@@ -1,16 +1,16 @@
 //! Chooses the kernel for each round, and replaces one that fails its self-check.
 
+use dihedra_core::error::{Error, Hint, Result};
+use dihedra_core::grid::Space;
+use dihedra_core::rule::Rule;
 use rustc_hash::FxHashMap;
 
 use super::kernel::{Layout, StepKernel};
 use super::self_check::SelfCheck;
 use super::{Kernel, KernelChoice, Tuning};
-use crate::error::{Error, Hint, Result};
 use crate::gpu::board::SeamMethod;
 use crate::gpu::tile::BAND_ROWS;
 use crate::gpu::{Board, Gpu};
-use crate::grid::Space;
-use crate::rule::Rule;
 
 /// How much a round has to step, where that is not the whole grid.
 #[derive(Clone, Copy)]

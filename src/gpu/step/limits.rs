@@ -1,12 +1,13 @@
 //! The values that a step kernel's parameters can take on an adapter.
 
+use dihedra_core::error::{Error, Hint, Result};
+use dihedra_core::rule::Rule;
+
 use super::family::most_line_words;
 use super::table_masks::{check_table, most_words_stepped};
 use super::tuning::{DEPTH_PER_HALO_WORD, Tuning, Variant};
 use super::{table, wide};
-use crate::error::{Error, Hint, Result};
 use crate::gpu::Gpu;
-use crate::rule::Rule;
 
 impl Tuning {
     /// Fails, naming the cause, if this adapter cannot run the kernel.

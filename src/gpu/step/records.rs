@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::{MutexGuard, PoisonError};
 
+use dihedra_core::grid::Space;
+use dihedra_core::rule::Rule;
 use serde_json::json;
 
 use super::Tuning;
 use super::kernel_cache::KernelCache;
 use crate::gpu::Gpu;
 use crate::gpu::device::Notices;
-use crate::grid::Space;
-use crate::rule::Rule;
 
 impl Gpu {
     pub(super) fn kernel_cache(&self) -> MutexGuard<'_, KernelCache> {

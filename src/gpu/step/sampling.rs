@@ -1,8 +1,9 @@
 //! Keeps track of a series' samples, from the submission that takes them until they are collected.
 
+use dihedra_core::engine::{Sample, Series, Stops};
+use dihedra_core::error::Result;
+
 use super::schedule::Countdown;
-use crate::engine::{Sample, Series, Stops};
-use crate::error::Result;
 use crate::gpu::Board;
 use crate::gpu::recorder::{Readback, Recorder};
 

@@ -2,13 +2,14 @@
 
 use std::collections::VecDeque;
 
+use dihedra_core::error::Result;
+
 use super::Tuning;
 use super::activity::{Activity, RoundTag};
 use super::kernel::StepKernel;
 use super::kernels::Kernels;
 use super::round::{BUSY_ROUND, Round, parts_for};
 use super::tuner::Tuner;
-use crate::error::Result;
 use crate::gpu::Board;
 use crate::gpu::board::{Fill, MOST_SAMPLES, Purpose, Survey, Work};
 use crate::gpu::recorder::Recorder;

@@ -1,14 +1,15 @@
 //! Compares a kernel with the reference on a small soup, before it is trusted with a user's cells.
 
+use dihedra_core::engine::{Engine, first_difference};
+use dihedra_core::error::{Error, ErrorKind, Result};
+use dihedra_core::grid::{Edges, Join, Point, Rect, Size, Soup, Space};
+use dihedra_core::reference::Reference;
+use dihedra_core::rule::Rule;
+
 use super::kernel::{Layout, StepKernel};
-use crate::engine::{Engine, first_difference};
-use crate::error::{Error, ErrorKind, Result};
 use crate::gpu::board::SeamMethod;
 use crate::gpu::tile::{BAND_ROWS, TILE};
 use crate::gpu::{Capacity, Gpu};
-use crate::grid::{Edges, Join, Point, Rect, Size, Soup, Space};
-use crate::reference::Reference;
-use crate::rule::Rule;
 
 /// The grid and the soup's area for a check. It has one full-width strip and a narrow one, so that more than
 /// one workgroup runs.

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use dihedra_core::grid::planes_for;
+use dihedra_core::rule::{Diagram, Lookup};
+
 use super::gates::{Gates, Signal};
-use crate::grid::planes_for;
-use crate::rule::{Diagram, Lookup};
 
 /// A larger circuit takes long to compile, and is no faster than looking the cells up.
 const MOST_GATES: usize = 1200;

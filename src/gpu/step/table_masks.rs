@@ -3,10 +3,11 @@
 //! That kernel loops through each cell's chain of blocks, and lavapipe silently ends a lane's loops after 65,535 turns
 //! in all. So there, the longer the chain, the fewer words a lane may step.
 
-use crate::error::{Error, Result};
+use dihedra_core::error::{Error, Result};
+use dihedra_core::rule::{Masks, Rule};
+
 use crate::gpu::Gpu;
 use crate::gpu::shader::Shader;
-use crate::rule::{Masks, Rule};
 
 /// The turns that a lane may spend on its words. The rest are for the kernel's own loops.
 const LANE_TURNS: usize = 60_000;

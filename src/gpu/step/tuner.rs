@@ -7,12 +7,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
+use dihedra_core::rule::Rule;
+
 use super::kernel::{Layout, StepKernel};
 use super::self_check::SelfCheck;
 use super::{Tuning, Variant};
 use crate::gpu::profile::Compiler;
 use crate::gpu::{Board, Gpu};
-use crate::rule::Rule;
 
 /// The submissions that each kernel is timed on. The best counts, because noise only ever slows one down.
 const TIMINGS: u32 = 3;

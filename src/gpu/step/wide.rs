@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use dihedra_core::engine::NARROWEST_PIECE;
+use dihedra_core::rule::{NeighbourRun, Rule, WideRule};
+
 use super::gates::Gates;
-use crate::engine::NARROWEST_PIECE;
 use crate::gpu::shader::Shader;
 use crate::gpu::tile::TILE;
-use crate::rule::{NeighbourRun, Rule, WideRule};
 
 /// Each sliding run is written into the kernel, so there can be only a few.
 const MOST_SLIDING_RUNS: usize = 8;

@@ -3,16 +3,17 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use dihedra_core::engine::{BlockCounts, Engine, PopulationAt, Sample, Series, Stops};
+use dihedra_core::error::{ErrorKind, Result};
+use dihedra_core::grid::tree::Quadtree;
+use dihedra_core::grid::{self, Patch, Rect, Soup, Space};
+use dihedra_core::hashlife::HashLife;
+use dihedra_core::rule::Rule;
+
 use super::budget::Budget;
 use super::side::{Cells, Side, hoped_gpu_rate, seconds_to_move};
 use super::stretches::Stretches;
-use crate::engine::{BlockCounts, Engine, PopulationAt, Sample, Series, Stops};
-use crate::error::{ErrorKind, Result};
 use crate::gpu::{Board, GridEngine, Pace};
-use crate::grid::tree::Quadtree;
-use crate::grid::{self, Patch, Rect, Soup, Space};
-use crate::hashlife::HashLife;
-use crate::rule::Rule;
 use crate::simulation::demand::Demand;
 use crate::simulation::engines::{EngineName, SimulationEngine, Stretch};
 use crate::simulation::lazy_gpu::LazyGpu;

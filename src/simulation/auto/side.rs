@@ -2,13 +2,14 @@
 
 use std::time::{Duration, Instant};
 
+use dihedra_core::engine::{Sample, Stops, copy_cells};
+use dihedra_core::error::Result;
+use dihedra_core::grid::Space;
+use dihedra_core::hashlife::HashLife;
+use dihedra_core::rule::Rule;
+
 use super::rate::Rate;
-use crate::engine::{Sample, Stops, copy_cells};
-use crate::error::Result;
 use crate::gpu::{Gpu, GridEngine, KernelChoice, Pace, Profile};
-use crate::grid::Space;
-use crate::hashlife::HashLife;
-use crate::rule::Rule;
 use crate::simulation::engines::SimulationEngine;
 use crate::simulation::sampler::Sampler;
 

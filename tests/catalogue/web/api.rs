@@ -1,6 +1,6 @@
 use std::time::{Duration, Instant};
 
-use dihedra::internals::server::{Allowance, Token};
+use dihedra_catalogue::server::{Allowance, Token};
 use serde_json::{Value, json};
 
 use super::{Home, Served, agent};

@@ -3,9 +3,9 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::sync::{Barrier, mpsc};
 
-use dihedra::internals::catalogue::{Added, Client, Filter, LOCAL_LIMITS, Label, Recipe, Submission, Tally};
-use dihedra::internals::error::Result;
-use dihedra::internals::grid::Size;
+use dihedra_catalogue::{Added, Client, Filter, LOCAL_LIMITS, Label, Recipe, Submission, Tally};
+use dihedra_core::error::Result;
+use dihedra_core::grid::Size;
 use serde_json::json;
 
 use super::super::{by, censuses, classic, numbered};

@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 use std::net::TcpStream;
 
-use dihedra::internals::server::Hosts;
+use dihedra_catalogue::server::Hosts;
 use serde_json::json;
 
 use super::{Home, Served};

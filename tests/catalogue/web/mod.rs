@@ -22,7 +22,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use assert_cmd::assert::OutputAssertExt;
-use dihedra::internals::catalogue::Client;
+use dihedra_catalogue::Client;
 use serde_json::Value;
 use ureq::http::Response;
 use ureq::{Agent, Body};

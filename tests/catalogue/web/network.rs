@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::mpsc::{self, Receiver};
 
-use dihedra::internals::catalogue::bypasses_proxy;
+use dihedra_catalogue::bypasses_proxy;
 
 use super::{Home, Served};
 

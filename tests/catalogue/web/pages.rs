@@ -1,6 +1,6 @@
 //! What the list and an entry's page say.
 
-use dihedra::internals::catalogue::Submission;
+use dihedra_catalogue::Submission;
 use serde_json::json;
 
 use super::super::{VERSION_2, by, classic};

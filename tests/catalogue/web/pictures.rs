@@ -1,6 +1,6 @@
-use dihedra::internals::analysis::SmallPattern;
-use dihedra::internals::catalogue::Submission;
-use dihedra::internals::view::Palette;
+use dihedra_catalogue::Submission;
+use dihedra_core::analysis::SmallPattern;
+use dihedra_core::view::Palette;
 
 use super::super::{by, classic};
 use super::{Home, Served, agent, text_of};

@@ -2,7 +2,7 @@
 
 #![allow(clippy::single_range_in_vec_init, reason = "a census has a list of ranges")]
 
-use dihedra::internals::catalogue::{Counts, Filter, Soups};
+use dihedra_catalogue::{Counts, Filter, Soups};
 use serde_json::{Value, json};
 
 use super::super::censuses::{add, seen};

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use dihedra::internals::catalogue::{LOCAL_LIMITS, Label};
+use dihedra_catalogue::{LOCAL_LIMITS, Label};
 
 use super::super::{by, classic, numbered};
 use super::{Home, Served};

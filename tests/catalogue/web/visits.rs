@@ -1,6 +1,6 @@
 //! What a visitor does, in a real browser.
 
-use dihedra::internals::catalogue::{Label, Submission};
+use dihedra_catalogue::{Label, Submission};
 use serde_json::json;
 
 use super::super::{AWKWARD, by, classic, numbered};

@@ -1,11 +1,7 @@
 //! What benchmarks and tests ask of the engine about its own work.
 
-use super::GridEngine;
-use crate::engine::Engine;
-use crate::error::Result;
-use crate::gpu::recorder::Recorder;
-use crate::gpu::step::kernel::PassFigures;
-use crate::gpu::step::schedule::Task;
+use dihedra_core::engine::Engine;
+use dihedra_core::error::Result;
 #[cfg(feature = "internals")]
 use {
     super::SELF_CHECK,
@@ -14,6 +10,11 @@ use {
     crate::gpu::tile::BAND_ROWS,
     std::time::Duration,
 };
+
+use super::GridEngine;
+use crate::gpu::recorder::Recorder;
+use crate::gpu::step::kernel::PassFigures;
+use crate::gpu::step::schedule::Task;
 
 impl GridEngine {
     /// What a pass over all of a bounded grid does. From then on the engine skips nothing.

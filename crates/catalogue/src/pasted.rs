@@ -1,0 +1,74 @@
+//! Reads the text that a stranger gives as a pattern.
+
+use std::io::Cursor;
+
+use dihedra_core::analysis::{Limits, as_named, at_even_generation};
+use dihedra_core::error::{Error, Result};
+use dihedra_core::grid::{Cells, Space};
+use dihedra_core::pattern::{self, Notes, Notice, Opened, ReadOptions};
+use dihedra_core::rule::Rule;
+
+use super::label::Label;
+use super::submission::Submission;
+
+/// The most memory that a pasted pattern's cells may take, in bytes.
+const MEMORY: u64 = 4 << 20;
+
+/// How far it is run to see whether its boundary cells do anything.
+const BOUNDARY_LIMITS: Limits = Limits {
+    work: 2_000_000,
+    ..Limits::DEFAULT
+};
+
+pub struct Pasted {
+    pub rule: Rule,
+    cells: Cells,
+    pub notes: Notes,
+    /// What the text has that is not used, such as a second pattern or a torus.
+    pub notices: Vec<Notice>,
+}
+
+impl Pasted {
+    /// Reads an apgcode, or a pattern in any text format. `rule` overrides the text's; the default is Life.
+    pub fn read(text: &str, rule: Option<Rule>) -> Result<Self> {
+        let options = ReadOptions {
+            rule,
+            memory: MEMORY,
+            ..ReadOptions::default()
+        };
+        let Opened::Pattern(pattern) = pattern::read(Cursor::new(text.to_owned()), "the pattern", &options)?
+        else {
+            return Err(Error::input("the pattern is a snapshot; give it as RLE"));
+        };
+        let rule = rule.or(pattern.header.rule).unwrap_or(Rule::LIFE);
+        let edges = (pattern.header.space)
+            .filter(|&space| space != Space::Infinite)
+            .map(|space| format!("the pattern is for a {space}, but objects are run on the infinite plane"));
+        let (rule, cells) = as_named(rule, pattern.cells, BOUNDARY_LIMITS);
+        Ok(Self {
+            rule,
+            cells: at_even_generation(rule, cells, pattern.header.generation)?,
+            notes: pattern.header.notes,
+            notices: pattern
+                .notices
+                .into_iter()
+                .chain(edges.map(Notice::new))
+                .collect(),
+        })
+    }
+
+    pub fn submission(&self, label: Label) -> Submission {
+        Submission {
+            rule: self.rule,
+            cells: self.cells.clone(),
+            label,
+        }
+    }
+}
+
+#[cfg(feature = "internals")]
+impl Submission {
+    pub fn from_text(text: &str, rule: Option<Rule>, label: Label) -> Result<Self> {
+        Pasted::read(text, rule).map(|pasted| pasted.submission(label.or_from(&pasted.notes).0))
+    }
+}

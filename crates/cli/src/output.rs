@@ -1,0 +1,251 @@
+//! Where `--out` goes: a pattern file, a picture or a film.
+
+use std::path::{Path, PathBuf};
+
+use dihedra::export::{FRAMES_A_SECOND, Film, Framing, MOST_GIF_FRAMES_A_SECOND, Mp4, PictureMaker, Shown};
+use dihedra::gpu::{Drawing, Gpu};
+use dihedra::simulation::{Backend, Simulation};
+use dihedra_core::engine::{Engine, KeptCells};
+use dihedra_core::error::{Error, ErrorKind, Result};
+use dihedra_core::memory;
+use dihedra_core::pattern::{self, CellSource, Format, Header, Notes, Target, replace_file};
+use dihedra_core::view::Viewport;
+
+use super::console::say;
+use super::flags::Where;
+use super::look::Look;
+
+const PICTURE: Viewport = [2048; 2];
+const FILM: Viewport = [640; 2];
+
+#[derive(Clone, Copy)]
+enum FilmFormat {
+    Gif,
+    Mp4,
+}
+
+enum Kind {
+    Pattern,
+    Picture(Gpu),
+    Film(Gpu, FilmFormat),
+}
+
+pub struct Output {
+    path: PathBuf,
+    kind: Kind,
+    look: Look,
+}
+
+pub fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+/// The first generation, one in every so many after it, and the last.
+fn frames(first: u64, last: u64, every: u64) -> impl Iterator<Item = u64> {
+    (first..last)
+        .step_by(usize::try_from(every).unwrap_or(usize::MAX))
+        .chain([last])
+}
+
+impl Output {
+    pub fn new(path: &Path, header: &Header, look: Look, place: &Where, backend: &Backend) -> Result<Self> {
+        let rate = look.fps.unwrap_or(FRAMES_A_SECOND);
+        let kind = if has_extension(path, "gif") {
+            if rate > MOST_GIF_FRAMES_A_SECOND {
+                return Err(Error::input(format!(
+                    "a GIF plays at most {MOST_GIF_FRAMES_A_SECOND} frames a second; lower --fps, or write an .mp4"
+                )));
+            }
+            Kind::Film(place.gpu_for_drawing(backend)?, FilmFormat::Gif)
+        } else if has_extension(path, "mp4") {
+            Mp4::check_encoder(path, rate).map_err(|error| error.at(path.display()))?;
+            Kind::Film(place.gpu_for_drawing(backend)?, FilmFormat::Mp4)
+        } else {
+            let target = Target::for_path(path)?;
+            target.check(header).map_err(|error| error.at(path.display()))?;
+            match (target.format == Format::Png && !target.gzip).then(|| place.gpu_for_drawing(backend)) {
+                Some(Err(error))
+                    if error.kind() == ErrorKind::NoAdapter && look.at.is_none() && look.theme.is_none() =>
+                {
+                    say("note: with no adapter to draw on, the picture has one pixel a cell");
+                    Kind::Pattern
+                }
+                Some(gpu) => Kind::Picture(gpu?),
+                None => Kind::Pattern,
+            }
+        };
+        Ok(Self {
+            path: path.to_owned(),
+            kind,
+            look,
+        })
+    }
+
+    pub fn is_drawn(&self) -> bool {
+        !matches!(self.kind, Kind::Pattern)
+    }
+
+    pub fn is_film(&self) -> bool {
+        matches!(self.kind, Kind::Film(..))
+    }
+
+    /// A picture of a ring shows its latest generations, so they must be kept from the start.
+    pub fn prepare(&self, simulation: Simulation) -> Result<Simulation> {
+        match &self.kind {
+            Kind::Picture(gpu) | Kind::Film(gpu, _) if simulation.rule().is_ring() => {
+                simulation.drawable(gpu)
+            }
+            _ => Ok(simulation),
+        }
+    }
+
+    /// Refuses cells that are too many for the format.
+    pub fn check_size(&self, header: &Header, cells: &mut dyn CellSource) -> Result<()> {
+        match self.kind {
+            Kind::Pattern => Target::for_path(&self.path)?
+                .check_size(header, cells)
+                .map_err(|error| error.at(self.path.display())),
+            Kind::Picture(_) | Kind::Film(..) => Ok(()),
+        }
+    }
+
+    /// For a run whose result could not be written, and has no checkpoint. So that it is not lost, it is saved under
+    /// a free name in a format that holds anything: beside the output if it can be, and else in the present folder.
+    pub fn save_elsewhere(&self, failure: Error, simulation: &mut Simulation, notes: &Notes) -> Error {
+        let header = &simulation.header(notes);
+        let is_file =
+            self.path != Path::new("-") && self.path.metadata().ok().is_none_or(|found| found.is_file());
+        let mut tree = simulation.tree(memory::available()).ok().flatten();
+        let extension = if tree.is_some() { "mc" } else { "dihedra" };
+        let stems = is_file
+            .then_some(self.path.as_path())
+            .into_iter()
+            .chain([Path::new("dihedra")]);
+        let mut save = |path: &PathBuf| match &mut tree {
+            Some(tree) => pattern::save(path, header, tree),
+            None => pattern::save(path, header, &mut simulation.contents()),
+        };
+        let saved = stems
+            .map(|stem| stem.with_added_extension(format!("{}.{extension}", header.generation)))
+            .find(|path| !path.exists() && save(path).is_ok());
+        match saved {
+            Some(path) => Error::failed(format!("{failure}. It is saved in {} instead", path.display())),
+            None => failure,
+        }
+    }
+
+    /// Writes the present generation. A film is already written by then.
+    pub fn save(&self, simulation: &mut Simulation, notes: &Notes) -> Result<()> {
+        let header = &simulation.header(notes);
+        match &self.kind {
+            Kind::Pattern => match simulation.tree(memory::available())? {
+                Some(mut tree) => {
+                    self.check_size(header, &mut tree)?;
+                    pattern::save(&self.path, header, &mut tree)
+                }
+                None => pattern::save(&self.path, header, &mut simulation.contents()),
+            },
+            Kind::Picture(gpu) => {
+                let population = simulation.exact_population()?;
+                let framing = match self.look.at {
+                    Some(position) => Framing::At(position),
+                    None => Framing::Around(simulation.extent()?),
+                };
+                let mut maker = self.maker(gpu, simulation, framing, PICTURE)?;
+                let pixels = maker.render_drawing(simulation.drawing())?;
+                maker.save(
+                    &self.path,
+                    &pixels,
+                    Shown {
+                        header,
+                        cells: &mut simulation.contents(),
+                        population,
+                    },
+                )
+            }
+            Kind::Film(..) => Ok(()),
+        }
+    }
+
+    fn maker(
+        &self,
+        gpu: &Gpu,
+        simulation: &Simulation,
+        framing: Framing,
+        default: Viewport,
+    ) -> Result<PictureMaker> {
+        let Look { picture, theme, .. } = self.look;
+        PictureMaker::framing_simulation(
+            gpu,
+            simulation,
+            framing,
+            picture.unwrap_or(default),
+            theme.unwrap_or_default(),
+        )
+    }
+
+    /// What a film to `target` shows. On the plane that has to hold the whole run, which is made once to find out.
+    pub fn frame_film(&self, simulation: &mut Simulation, target: u64, every: u64) -> Result<Framing> {
+        if let Some(position) = self.look.at {
+            return Ok(Framing::At(position));
+        }
+        let first = simulation.generation();
+        let mut live = simulation.extent()?;
+        if simulation.space().size().is_none() {
+            let start = KeptCells::of(simulation)?;
+            for stop in frames(first, target, every) {
+                simulation.advance(stop, None)?;
+                live = Some(simulation.extent()?)
+                    .filter(|now| now.size().cells() > 0)
+                    .map_or(live, |now| now.union(live));
+            }
+            start.put_on(simulation)?;
+            simulation.set_generation(first);
+        }
+        Ok(Framing::Around(live))
+    }
+
+    /// Goes to `target` by calling `run_to`, and adds a frame to the film every so many generations. If the run stops
+    /// early, the film is saved as far as it got. The inner result is the run's, and the outer one the file's.
+    pub fn film(
+        &self,
+        simulation: &mut Simulation,
+        framing: Framing,
+        target: u64,
+        every: u64,
+        mut run_to: impl FnMut(&mut Simulation, u64) -> Result<()>,
+    ) -> Result<Result<()>> {
+        let Kind::Film(gpu, format) = &self.kind else {
+            return Ok(Ok(()));
+        };
+        let maker = self.maker(gpu, simulation, framing, FILM)?;
+        let rate = self.look.fps.unwrap_or(FRAMES_A_SECOND);
+        let mut ran = Ok(());
+        let mut for_each_frame = |add: &mut dyn FnMut(Drawing) -> Result<()>| {
+            for stop in frames(simulation.generation(), target, every) {
+                ran = run_to(simulation, stop);
+                if ran.is_err() {
+                    // This fails if the device was lost, and the earlier frames are still worth keeping.
+                    add(simulation.drawing()).ok();
+                    break;
+                }
+                add(simulation.drawing())?;
+            }
+            Ok::<_, Error>(())
+        };
+        replace_file(&self.path, |out| match format {
+            FilmFormat::Gif => {
+                let mut film = Film::new(maker, rate, out)?;
+                for_each_frame(&mut |drawing| film.add_frame(drawing))?;
+                film.finish().map(drop)
+            }
+            FilmFormat::Mp4 => {
+                let mut film = Mp4::new(&self.path, maker, rate)?;
+                for_each_frame(&mut |drawing| film.add_frame(drawing))?;
+                film.finish(out)
+            }
+        })?;
+        Ok(ran)
+    }
+}

@@ -1,0 +1,333 @@
+//! `dihedra search`
+
+mod checkpoint;
+mod discoveries;
+mod log;
+mod report;
+mod soups;
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use dihedra::gpu::GateSet;
+use dihedra::search::{self, Census, Shard};
+use dihedra::simulation::KernelChoice;
+use dihedra_catalogue::Catalogue;
+use dihedra_core::error::{Error, Result};
+use report::Timing;
+use soups::{Soups, source_flags};
+
+use self::checkpoint::{Checkpoint, SharedCensus};
+use self::log::Log;
+use super::catalogue::Store;
+use super::console::{COMPILING, Progress, all_succeeded, print_if_read, say, shell_flag, with_spinner};
+use super::files::{Files, Role};
+use super::flags::{Where, generation_count, one_of};
+use super::hints::explained;
+use super::interruption::remove_drafts_on_interruption;
+use super::run::seconds;
+
+/// Run random soups until they settle, and count the objects that they leave
+#[derive(Args)]
+#[command(after_help = "Examples:\n  dihedra search --soups 20000 --seed 1\n  \
+                        dihedra search --rule D3 --soups 1000000 --seed 7 --shard 3/8 --checkpoint 3.json\n  \
+                        dihedra search --merge shards/*.json --out whole.json --add")]
+#[command(
+    mut_arg("rule", |flag| flag.help("B3/S23, HighLife, D3, WireWorld, FILE.rule...; see `dihedra rules` [default: that of --soups-from, else Life]")),
+    mut_arg("engine", |flag| flag.help("gpu, or reference for the CPU. auto takes the GPU if there is one").hide_possible_values(true))
+)]
+pub struct Search {
+    #[command(flatten)]
+    soups: Soups,
+    /// Run only part I of N equal parts, to be put together with --merge. It needs --seed, --apgsearch or --soups-from
+    #[arg(long, value_name = "I/N", requires = "source", allow_hyphen_values = true)]
+    shard: Option<Shard>,
+    /// Save the census at intervals, on Ctrl+C and at the end. Repeat the command to resume from it
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// Seconds between checkpoints
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds, requires = "checkpoint")]
+    checkpoint_every: Duration,
+    /// Add up saved censuses instead of searching. A soup that is in several counts once
+    #[arg(long, value_name = "FILE", num_args = 1.., group = "source", conflicts_with_all = [
+        "rule", "soups", "seed", "size", "density", "max_gens", "max_population", "shard", "checkpoint", "log",
+        "symmetry", "apgsearch", "soups_from",
+    ])]
+    merge: Vec<PathBuf>,
+    /// Print a soup as RLE, by its name in the report or its number from 0, and search nothing
+    #[arg(long, value_name = "N", value_parser = generation_count, requires = "source")]
+    #[arg(conflicts_with_all = ["out", "add", "log", "checkpoint", "json"])]
+    show_soup: Option<u64>,
+    /// Save the finished census
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Put every kind of object that was found in the catalogue, with its soup and its count
+    #[arg(long)]
+    add: bool,
+    /// The discoverer, for --add
+    #[arg(long, value_name = "NAME", visible_alias = "discoverer", requires = "add")]
+    by: Option<String>,
+    #[command(flatten)]
+    store: Store,
+    /// Write a line of CSV for each soup as it finishes. It cannot be resumed
+    #[arg(long, value_name = "FILE", conflicts_with = "checkpoint")]
+    log: Option<PathBuf>,
+    /// Soups to a dispatch. It changes the speed and the memory, never the census [default: enough to fill the adapter]
+    #[arg(long, value_name = "N", value_parser = batch_size)]
+    batch: Option<u64>,
+    /// Whose instructions the shaders are made for. It never changes the census [default: the adapter's]
+    #[arg(long, value_name = "NAME", value_parser = one_of(&GateSet::NAMES))]
+    gates: Option<GateSet>,
+    /// Print one JSON object, which is also a census that --merge takes
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    place: Where,
+}
+
+fn batch_size(text: &str) -> Result<u64> {
+    let count = generation_count(text)
+        .ok()
+        .filter(|count| (1..=65_536).contains(count));
+    count.ok_or_else(|| Error::input("a batch is from 1 to 65536 soups"))
+}
+
+/// What a search leaves, even one that has failed.
+struct Searched {
+    census: Census,
+    /// A merge has none.
+    timing: Option<Timing>,
+    /// How the search went, and how its checkpoint and its log were written.
+    results: Vec<Result<()>>,
+}
+
+impl Search {
+    pub fn execute(self) -> Result<()> {
+        self.place.limit_memory();
+        if let Some(index) = self.show_soup {
+            let recipe = match self.merge.first() {
+                Some(file) => Census::open(file)?.recipe,
+                None => self.soups.recipe(None)?.0,
+            };
+            return report::print_soup(&recipe, index);
+        }
+        let files = self.checked_files()?;
+        let checkpoint =
+            (self.checkpoint.as_deref()).map(|path| Checkpoint::claim(path, self.checkpoint_every));
+        let mut checkpoint = checkpoint.transpose()?;
+        if checkpoint.is_none() {
+            remove_drafts_on_interruption(&files)?;
+        }
+        let catalogue = self.add.then(|| self.store.to_change()).transpose()?;
+        let Searched {
+            census,
+            timing,
+            mut results,
+        } = match self.merge.is_empty() {
+            true => self.search(checkpoint.as_mut(), &files)?,
+            false => self.merged()?,
+        };
+        // Each result is written whatever becomes of the others.
+        results.extend(self.out.as_ref().map(|path| census.save(path)));
+        let report = match self.json {
+            true => report::json(&census, timing.as_ref()).to_string(),
+            false => {
+                let merged = self.merge.first().map(PathBuf::as_path);
+                report::text(
+                    &census,
+                    timing.as_ref(),
+                    &self.soups.how_to_draw(&census.recipe, merged),
+                )
+            }
+        };
+        results.push(print_if_read(report).map(drop));
+        let missing = census.soups.missing_from(0..census.planned);
+        if let (None, Some(first)) = (&timing, missing.iter().next()) {
+            let count = missing.count();
+            let planned = census.planned;
+            say(format_args!(
+                "{count} of the {planned} soups are in none of the files, from soup {} on.",
+                first.start
+            ));
+        }
+        results.extend(catalogue.map(|catalogue| self.add_to(catalogue, &census)));
+        all_succeeded(results)
+    }
+
+    fn checked_files(&self) -> Result<Files> {
+        if [&self.out, &self.checkpoint, &self.log]
+            .into_iter()
+            .flatten()
+            .any(|path| path == Path::new("-"))
+        {
+            return Err(Error::input(
+                "name a file; --json prints the census on standard output",
+            ));
+        }
+        let files = (self.soups.files().and(self.store.files()))
+            .with(Role::Merged, &self.merge)
+            .with(Role::Out, &self.out)
+            .with(Role::Checkpoint, &self.checkpoint)
+            .with(Role::Log, &self.log);
+        // The finished census holds all that those do.
+        files.check(&[Role::Checkpoint, Role::Merged]).map(|()| files)
+    }
+
+    fn merged(&self) -> Result<Searched> {
+        let named = |path: &PathBuf| Ok((path.display().to_string(), Census::open(path)?));
+        Ok(Searched {
+            census: Census::merged(self.merge.iter().map(named).collect::<Result<_>>()?)?,
+            timing: None,
+            results: Vec::new(),
+        })
+    }
+
+    fn add_to(&self, mut catalogue: Catalogue, census: &Census) -> Result<()> {
+        let tally = discoveries::add(census, &mut catalogue, self.by.as_deref().unwrap_or(""))?;
+        tally.refused.iter().for_each(say);
+        say(format_args!("For the catalogue: {tally}."));
+        match tally.refused.is_empty() {
+            true => Ok(()),
+            false => Err(Error::failed("some objects were left out")),
+        }
+    }
+
+    /// An empty census, or the checkpoint's if it is of this search, and the soups of this shard.
+    fn starting_census(&self) -> Result<(Census, Range<u64>)> {
+        let saved = self.checkpoint.as_ref().filter(|path| path.is_file());
+        let saved = saved
+            .map(|path| Census::open(path).map(|census| (path.display(), census)))
+            .transpose()?;
+        let (recipe, planned) = self
+            .soups
+            .recipe(saved.as_ref().map(|(_, census)| census.recipe.seed))?;
+        let soups = self.shard.unwrap_or(Shard::WHOLE).of(planned);
+        let Some((path, census)) = saved else {
+            return Ok((
+                Census {
+                    planned,
+                    ..Census::new(recipe)
+                },
+                soups,
+            ));
+        };
+        let problem = if census.recipe.has_outdated_soups() {
+            format!(
+                "that is a checkpoint of another search ({}); start a new one",
+                census.recipe
+            )
+        } else if census.recipe != recipe {
+            format!(
+                "that is a checkpoint of another search ({}{} --max-gens {} --max-population {})",
+                shell_flag("--rule", &census.recipe.rule.to_string()).trim_start(),
+                source_flags(&census.recipe, None),
+                census.recipe.max_generations,
+                census.recipe.max_population
+            )
+        } else if census
+            .soups
+            .iter()
+            .any(|done| done.start < soups.start || done.end > soups.end)
+        {
+            "that checkpoint holds soups which this --soups and --shard leave out".to_owned()
+        } else {
+            say(format_args!(
+                "Resuming from {path} with {} soups done.",
+                census.soups.count()
+            ));
+            // This recipe has the cells of a file's soups, which the saved one lacks.
+            return Ok((
+                Census {
+                    recipe,
+                    planned,
+                    ..census
+                },
+                soups,
+            ));
+        };
+        Err(Error::input(format!(
+            "{problem}; repeat that search's flags, or name another file"
+        ))
+        .at(path))
+    }
+
+    /// Runs the soups that the checkpoint lacks. It fails only if there is nothing to show.
+    fn search(&self, mut checkpoint: Option<&mut Checkpoint>, files: &Files) -> Result<Searched> {
+        let (census, soups) = self.starting_census()?;
+        let recipe = census.recipe.clone();
+        let total = soups.end - soups.start;
+        let missing = census.soups.missing_from(soups);
+        let census = SharedCensus::new(census);
+        let backend = self.place.backend(KernelChoice {
+            gates: self.gates,
+            ..KernelChoice::default()
+        })?;
+        if let Some(checkpoint) = &checkpoint {
+            checkpoint.save_on_interruption(&census, total, files)?;
+        }
+        let new_search = || search::Search::new(&backend, &recipe, &missing, self.batch);
+        let mut search = with_spinner(COMPILING, new_search)?;
+        let mut log = self.log.as_deref().map(Log::create).transpose()?;
+
+        let started = Instant::now();
+        let mut progress = Progress::new(total, "soups");
+        let (done_before, mut done) = (total - missing.count(), 0);
+        let mut next = with_spinner(COMPILING, || search.advance());
+        while let Ok(Some(finished)) = &next {
+            let mut census = census.lock();
+            census.add(finished);
+            if let Some(checkpoint) = checkpoint.as_mut().filter(|_| !finished.outcomes.is_empty())
+                && let Err(failure) = checkpoint.save_if_due(&census)
+            {
+                progress.aside(|| {
+                    say(format_args!(
+                        "note: {failure}. The search goes on, and will try to save again"
+                    ))
+                });
+            }
+            drop(census);
+            if let Some(log) = &mut log {
+                finished
+                    .outcomes
+                    .iter()
+                    .for_each(|outcome| log.add(&recipe, outcome));
+            }
+            done += finished.outcomes.len() as u64;
+            progress.show(done_before + done);
+            next = search.advance();
+        }
+        let ran = match next {
+            Ok(_) => Ok(()),
+            Err(error) if done == 0 => return Err(error),
+            Err(error) => Err(Error::failed(format!(
+                "{}. The census has the {} of {total} soups that were done",
+                explained(&error),
+                done_before + done
+            ))),
+        };
+        // Finding the lifespans can take long, and Ctrl+C must not wait for the lock meanwhile.
+        let mut whole = census.lock().clone();
+        if ran.is_ok() {
+            whole.find_lifespans();
+        }
+        let timing = Timing {
+            soups: done,
+            seconds: started.elapsed().as_secs_f64(),
+            backend,
+            workload: search.workload(),
+        };
+        let mut census = census.lock();
+        census.clone_from(&whole);
+        let written = [
+            checkpoint.map(|checkpoint| checkpoint.save(&census)),
+            log.map(Log::finish),
+        ];
+        Ok(Searched {
+            census: whole,
+            timing: Some(timing),
+            results: [ran].into_iter().chain(written.into_iter().flatten()).collect(),
+        })
+    }
+}

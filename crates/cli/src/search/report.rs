@@ -1,0 +1,202 @@
+//! A census, for people and for scripts.
+
+use dihedra::gpu::PatternBatch;
+use dihedra::search::{Census, Recipe, Record, Source, Tally, Workload};
+use dihedra::simulation::Backend;
+use dihedra_core::analysis::{common_name, counted};
+use dihedra_core::error::{Error, Result};
+use dihedra_core::pattern::{self, Format, Header, Target};
+use serde_json::{Value, json};
+
+use super::soups::{printable, symmetry_flag};
+use crate::console::{print, table};
+
+/// How fast this run was. It is not saved with the census.
+pub struct Timing {
+    pub soups: u64,
+    pub seconds: f64,
+    pub backend: Backend,
+    pub workload: Option<Workload>,
+}
+
+impl Timing {
+    fn soups_per_second(&self) -> f64 {
+        self.soups as f64 / self.seconds.max(1e-9)
+    }
+}
+
+pub fn json(census: &Census, timing: Option<&Timing>) -> Value {
+    let mut json = census.to_json();
+    if let Some(timing) = timing {
+        let gpu = timing.backend.gpu();
+        json["engine"] = if gpu.is_some() { "gpu" } else { "reference" }.into();
+        json["adapter"] = gpu.map(|gpu| gpu.info().name.as_str()).into();
+        json["software_adapter"] = gpu.map(|gpu| gpu.is_software()).into();
+        json["seconds"] = timing.seconds.into();
+        json["soups_per_second"] = timing.soups_per_second().into();
+        json["workload"] = json!(timing.workload.map(|workload| json!({
+            "soups_at_once": workload.at_once,
+            "counted_on_gpu": workload.counted_on_gpu,
+            "host_checks": workload.examined,
+            "restarted": workload.restarted,
+            "outgrown": workload.outgrown,
+        })));
+    }
+    json
+}
+
+/// The soup's seed, or its number if it has none.
+fn soup_name(recipe: &Recipe, index: u64) -> String {
+    recipe.seed_of(index).unwrap_or(index).to_string()
+}
+
+/// The longest-lived soups beside those with the largest final populations.
+fn records(census: &Census) -> Option<String> {
+    let records = &census.records;
+    let mut longest = records.longest.clone();
+    let age = |record: &Record| record.lifespan.unwrap_or(record.generation);
+    longest.sort_by_key(|record| std::cmp::Reverse(age(record)));
+    let row = |(long, large): (&Record, &Record)| {
+        [
+            format!(
+                "{}{}",
+                if long.lifespan.is_some() { "" } else { "up to " },
+                age(long)
+            ),
+            soup_name(&census.recipe, long.index),
+            large.population.to_string(),
+            soup_name(&census.recipe, large.index),
+        ]
+    };
+    let heading = ["longest lifespans", "soup", "largest final populations", "soup"].map(String::from);
+    let mut text = table(
+        [heading]
+            .into_iter()
+            .chain(longest.iter().zip(&records.largest).map(row)),
+    ) + "\n";
+    if records.soups < census.soups.count() {
+        text += &format!(
+            "These are of {} soups; the rest were saved without such records.\n",
+            records.soups
+        );
+    }
+    (!longest.is_empty()).then_some(text)
+}
+
+/// Guns, puffers and the like, the commonest first.
+fn growth(census: &Census) -> Option<String> {
+    let mut kinds: Vec<_> = census.records.growing.iter().collect();
+    kinds.sort_by_key(|(_, growing)| std::cmp::Reverse(growing.count));
+    let rows = kinds.iter().map(|((period, cells), growing)| {
+        [
+            growing.count.to_string(),
+            period.to_string(),
+            cells.to_string(),
+            soup_name(&census.recipe, growing.first),
+        ]
+    });
+    let heading = ["soups that grow for ever", "period", "cells a period", "soup"].map(String::from);
+    (!kinds.is_empty()).then(|| table([heading].into_iter().chain(rows)) + "\n")
+}
+
+/// `name` is the soup's number, or its seed as the report shows it.
+pub fn print_soup(recipe: &Recipe, name: u64) -> Result<()> {
+    // Seeds are consecutive from a random place, so the wrong reading of the two is a huge number.
+    let first_seed = recipe.seed_of(0).filter(|_| name < Recipe::MAX_SOUPS);
+    let index = first_seed.map_or(name, |first| {
+        name.min(name.wrapping_sub(first) % Recipe::MAX_SOUPS)
+    });
+    let count = match &recipe.source {
+        Source::Given(given) if given.cells.is_empty() => {
+            return Err(Error::input(
+                "a census does not hold the starts of a file; give that file to --soups-from",
+            ));
+        }
+        Source::Given(given) => given.cells.len() as u64,
+        Source::Seeded | Source::Apgsearch(_) => Recipe::MAX_SOUPS,
+    };
+    if index >= count {
+        return Err(Error::input(format!(
+            "the soups are numbered from 0 to {}, not {index}",
+            count - 1
+        )));
+    }
+    let header = Header {
+        rule: Some(recipe.rule),
+        ..Header::default()
+    };
+    let target = Target {
+        format: Format::Rle,
+        gzip: false,
+    };
+    let mut rle = Vec::new();
+    pattern::write(&target, &header, &mut recipe.cells(index), &mut rle)?;
+    print(String::from_utf8_lossy(&rle).trim_end())
+}
+
+pub fn text(census: &Census, timing: Option<&Timing>, how_to_draw: &str) -> String {
+    let recipe = &census.recipe;
+    let ranked = census.ranked();
+    let total = ranked
+        .iter()
+        .fold(0_u64, |total, (_, tally)| total.saturating_add(tally.count));
+    let mut lines = Vec::new();
+    if !ranked.is_empty() {
+        let row = |&(apgcode, Tally { count, sample }): &(&str, Tally)| {
+            [
+                count.to_string(),
+                format!("{:.2}%", 100.0 * count as f64 / total as f64),
+                soup_name(recipe, sample.index),
+                sample.generation.to_string(),
+                common_name(recipe.rule, apgcode).unwrap_or("").to_owned(),
+                apgcode.to_owned(),
+            ]
+        };
+        let heading = ["count", "share", "soup", "gens", "name", "apgcode"].map(String::from);
+        lines.push(table([heading].into_iter().chain(ranked.iter().map(row))) + "\n");
+    }
+    lines.extend(growth(census));
+    lines.extend(records(census));
+    if recipe.has_outdated_soups() {
+        lines.push(
+            "An earlier release made these soups, and --apgsearch now makes others of their seed.".to_owned(),
+        );
+    } else if !lines.is_empty() {
+        lines.push(format!("To draw one: {how_to_draw}"));
+    }
+    let source = match &recipe.source {
+        Source::Seeded => format!("seed {}", recipe.seed),
+        Source::Apgsearch(soups) => format!("apgsearch's seed {}", printable(&soups.seed)),
+        Source::Given(_) => "from a file".to_owned(),
+    };
+    let symmetry = symmetry_flag(recipe).replace(" --", ", ");
+    lines.push(format!(
+        "{} of {}, {source}{symmetry}: {} of {}.",
+        counted(census.soups.count(), "soup"),
+        recipe.rule,
+        counted(total, "object"),
+        counted(ranked.len() as u64, "kind")
+    ));
+    if let Some(first) = census.first_unsettled {
+        lines.push(format!(
+            "{} did not settle within {} generations and {} cells, the first being soup {}; they threw off {} of \
+             the objects.",
+            census.unsettled,
+            recipe.max_generations.next_multiple_of(PatternBatch::ROUND),
+            recipe.max_population,
+            soup_name(recipe, first),
+            census.thrown_off
+        ));
+    }
+    if let Some(timing) = timing.filter(|timing| timing.soups > 0) {
+        let place = match timing.backend.gpu() {
+            Some(gpu) if gpu.is_software() => format!("{}, a software adapter", gpu.info().name),
+            Some(gpu) => gpu.info().name.clone(),
+            None => "the CPU reference".to_owned(),
+        };
+        let rate = timing.soups_per_second();
+        let decimals = if rate < 10.0 { 2 } else { 0 };
+        lines.push(format!("{rate:.decimals$} soups a second on {place}."));
+    }
+    lines.join("\n")
+}

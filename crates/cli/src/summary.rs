@@ -1,0 +1,175 @@
+//! The figures that `run` and `bench` report.
+
+use std::time::Duration;
+
+use dihedra::simulation::{Backend, EngineName, Simulation, Stretch};
+use dihedra_core::engine::Engine;
+use dihedra_core::error::Result;
+use dihedra_core::grid::{Size, Soup, Space};
+use dihedra_core::rule::Rule;
+use dihedra_core::view::rate_text;
+use serde_json::{Map, Value, json};
+
+pub struct Summary {
+    fields: Map<String, Value>,
+    /// It is apart from the other fields, because a `Value` holds only 64 bits.
+    population: u128,
+    pub text: String,
+}
+
+/// Where a run has got to.
+#[derive(Clone, Copy)]
+pub struct Reached {
+    pub rule: Rule,
+    pub space: Space,
+    pub size: Size,
+    pub generation: u64,
+    pub population: u128,
+}
+
+fn stretch_json(stretch: &Stretch) -> Value {
+    json!({
+        "engine": stretch.engine.text(),
+        "from": stretch.from,
+        "to": stretch.to,
+        "seconds": stretch.time.as_secs_f64(),
+    })
+}
+
+impl Summary {
+    /// For cells that were on no engine.
+    pub fn of_no_run(reached: Reached) -> Self {
+        Self::before_stepping(reached, None)
+    }
+
+    fn before_stepping(reached: Reached, soup: Option<Soup>) -> Self {
+        let Reached {
+            rule,
+            space,
+            size,
+            generation,
+            population,
+        } = reached;
+        let seed = soup
+            .map(|soup| format!(", soup {}", soup.seed))
+            .unwrap_or_default();
+        let mut summary = Self {
+            fields: Map::new(),
+            population,
+            text: format!("{rule}, {space}{seed}: generation {generation}, population {population}"),
+        };
+        summary.add(json!({
+            "rule": rule.to_string(),
+            "edges": space.edges().to_string(),
+            "width": size.width,
+            "height": size.height,
+            "generation": generation,
+            "population": null,
+            "seed": soup.map(|soup| soup.seed),
+            "density": soup.map(|soup| soup.density),
+            "symmetry": soup.map(|soup| soup.symmetry.to_string()),
+            "engine": "none",
+            "engines": [],
+            "adapter": null,
+            "software_adapter": null,
+            "seconds": 0.0,
+            "cells_per_second": 0.0,
+        }));
+        summary
+    }
+
+    pub fn new(
+        simulation: &mut Simulation,
+        backend: &Backend,
+        soup: Option<Soup>,
+        generations: u64,
+        spent: Duration,
+    ) -> Result<Self> {
+        let rule = simulation.rule();
+        let space = simulation.space();
+        let size = simulation.extent()?.size();
+        let generation = simulation.generation();
+        let population = simulation.exact_population()?;
+        let seconds = spent.as_secs_f64();
+        let cells_per_second = if generations == 0 {
+            0.0
+        } else {
+            size.cells() as f64 * generations as f64 / seconds
+        };
+        let engine = simulation.engine_name();
+        let whole_run = vec![Stretch {
+            engine,
+            from: generation - generations,
+            to: generation,
+            time: spent,
+        }];
+        let stretches = Some(simulation.stretches())
+            .filter(|stretches| stretches.len() > 1)
+            .unwrap_or(whole_run);
+        let gpu = backend
+            .gpu()
+            .filter(|_| stretches.iter().any(|stretch| stretch.engine == EngineName::Gpu));
+        let adapter = gpu.map(|gpu| gpu.info().name.as_str());
+        let mut summary = Self::before_stepping(
+            Reached {
+                rule,
+                space,
+                size,
+                generation,
+                population,
+            },
+            soup,
+        );
+        if generations > 0 {
+            // On the plane most of the bounding box is never stepped, so a rate of cells would be too high.
+            let rate = space
+                .size()
+                .map(|_| format!(", {} cells/s", rate_text(cells_per_second)))
+                .unwrap_or_default();
+            let place = |stretch: &Stretch| {
+                let name = match stretch.engine {
+                    EngineName::Gpu => adapter.unwrap_or_default(),
+                    EngineName::HashLife => "HashLife",
+                    EngineName::Reference => "the CPU reference",
+                };
+                match stretch.to {
+                    to if to == generation => name.to_owned(),
+                    to => format!("{name} to generation {to}"),
+                }
+            };
+            let places: Vec<String> = stretches.iter().map(place).collect();
+            summary.text += &format!("\n{seconds:.3} s{rate}, on {}", places.join(", then on "));
+        }
+        summary.add(json!({
+            "engine": engine.text(),
+            "engines": stretches.iter().map(stretch_json).collect::<Vec<_>>(),
+            "adapter": adapter,
+            "software_adapter": gpu.map(|gpu| gpu.is_software()),
+            "seconds": seconds,
+            "cells_per_second": cells_per_second,
+        }));
+        Ok(summary)
+    }
+
+    /// Takes in the fields of a JSON object.
+    pub fn add(&mut self, object: Value) {
+        if let Value::Object(fields) = object {
+            self.fields.extend(fields);
+        }
+    }
+
+    pub fn printed(self, json: bool) -> String {
+        if json {
+            let field = |(name, value): (String, Value)| match name.as_str() {
+                "population" => format!("\"population\":{}", self.population),
+                _ => format!("{}:{value}", Value::String(name)),
+            };
+            format!(
+                "{{{}}}",
+                self.fields.into_iter().map(field).collect::<Vec<_>>().join(",")
+            )
+        } else {
+            self.text
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! `dihedra` with no command: the window.
+
+use clap::Args;
+use dihedra::gpu::Gpu;
+use dihedra::simulation::Backend;
+use dihedra_core::error::Result;
+use dihedra_core::rule::Rule;
+use dihedra_core::view::{Look, Position, Theme};
+use dihedra_window::app;
+use dihedra_window::workbench::{EngineFactory, Launch, RingEdit, RingFlags, Speed, parse_generation};
+use num_bigint::BigUint;
+
+use super::console::{say, say_notices};
+use super::flags::{Tune, What, Where, count, one_of, plain_rule};
+
+/// A window can be open for days, and each rule that is tried has kernels of its own.
+const KEPT_PIPELINES: usize = 48;
+
+#[derive(Args)]
+pub struct Window {
+    /// Start paused
+    #[arg(long)]
+    paused: bool,
+    /// Go to this generation, and pause there
+    #[arg(long, value_name = "G", value_parser = parse_generation)]
+    from: Option<BigUint>,
+    /// Generations a second; max; or generations a frame, like 'step 2^30' [default: 30; for rings, 30 pages]
+    #[arg(long)]
+    speed: Option<Speed>,
+    /// The cell in the middle and the zoom: 4 is four pixels a cell, 1/8 eight cells a pixel
+    #[arg(long, value_name = "X,Y,ZOOM", allow_hyphen_values = true)]
+    at: Option<Position>,
+    /// [default: the one last chosen]
+    #[arg(long, value_parser = one_of(&Theme::ALL))]
+    theme: Option<Theme>,
+    /// plain, or a list of age, activity, trails and envelope [default: the one last chosen]
+    #[arg(long)]
+    look: Option<Look>,
+    #[command(flatten)]
+    what: What,
+    /// The universes to show, like XOR-1L,XOR-2R,W30
+    #[arg(long, value_name = "RULES", value_delimiter = ',', help_heading = "Rings", value_parser = plain_rule)]
+    show: Vec<Rule>,
+    /// More sizes to keep on screen (god mode)
+    #[arg(long, value_name = "SIZES", value_delimiter = ',', help_heading = "Rings")]
+    #[arg(value_parser = count(1..=u64::MAX))]
+    earlier: Vec<u64>,
+    /// One universe's bits at some generation; may be repeated
+    #[arg(long, value_name = "RULE=BITS@G", help_heading = "Rings")]
+    ring: Vec<RingEdit>,
+    /// Scroll the rows instead of turning pages
+    #[arg(long, help_heading = "Rings")]
+    scroll: bool,
+    /// Show each page among copies of itself
+    #[arg(long, help_heading = "Rings")]
+    tiled: bool,
+    #[command(flatten)]
+    place: Where,
+    #[command(flatten)]
+    tune: Tune,
+}
+
+impl Window {
+    pub fn launch(&self) -> Result<Launch> {
+        let mut launch = Launch::new(&self.what.request()?)?;
+        launch.paused = self.paused;
+        launch.generation = self.from.clone();
+        launch.speed = self.speed;
+        launch.position = self.at;
+        launch.theme = self.theme;
+        launch.look = self.look;
+        launch.rings = RingFlags {
+            earlier: self.earlier.clone(),
+            shown: self.show.clone(),
+            edits: self.ring.clone(),
+            scrolls: self.scroll,
+            tiled: self.tiled,
+        };
+        Ok(launch)
+    }
+
+    pub fn execute(self) -> Result<()> {
+        self.place.limit_memory();
+        self.place.check_kernel(self.tune.choice())?;
+        let launch = self.launch()?;
+        say_notices(&launch.start.notices);
+        if let Some(soup) = launch.start.soup() {
+            say(format_args!(
+                "Seed {0}: repeat this soup with --soup {0}",
+                soup.seed
+            ));
+        }
+        app::open(launch, &|instance, surface| {
+            let mut gpu = self.place.set_up(Gpu::open_for(
+                instance,
+                self.place.adapter.as_deref(),
+                Some(surface),
+            )?);
+            gpu.kept_pipelines = KEPT_PIPELINES;
+            Ok(EngineFactory {
+                backend: Backend::beside(&gpu, self.place.engine, self.tune.choice()),
+                gpu,
+            })
+        })
+    }
+}

@@ -1,0 +1,63 @@
+//! What a rule is: text in, a canonical rule out.
+
+// A new family must not fall into an arm that was written for the others.
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
+mod group;
+mod hensel;
+mod hexagonal;
+mod interned;
+mod life;
+mod life_text;
+mod lookup;
+mod map;
+mod marks;
+mod names;
+mod other_families;
+mod presets;
+mod properties;
+mod ring;
+mod symmetry;
+mod table;
+mod text;
+mod wide;
+
+pub use group::{Group, GroupRule};
+pub use hensel::{HenselShape, arrangements_of};
+use interned::Interned;
+pub use interned::with_table_limit;
+pub use life::{Counts, LifeRule, NEIGHBOURS, Neighbourhoods, Neighbours};
+pub use lookup::{data_folder, file_in, golly_folders, set_table_folders};
+pub use marks::{MarkedRule, Marks};
+#[cfg(feature = "internals")]
+pub use names::aliases;
+pub use presets::{FAMILIES, PRESETS};
+pub use properties::{Colouring, SoupStates};
+pub use ring::{RingRule, XorRule};
+#[cfg(feature = "internals")]
+pub use symmetry::Orientation;
+pub use symmetry::Symmetries;
+pub use table::{Definition, Diagram, Lookup, Masks, RuleTable, Transitions, Tree};
+pub use text::RuleName;
+pub use wide::{NeighbourRun, WideRule};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Rule {
+    Life(LifeRule),
+    Group(GroupRule),
+    Marked(MarkedRule),
+    Table(Interned<RuleTable>),
+    Wide(WideRule),
+    Ring(RingRule),
+}
+
+impl Rule {
+    pub const LIFE: Self = Self::Life(LifeRule {
+        birth: Interned::constant(&Neighbourhoods::with(Counts::of(&[3]))),
+        survival: Interned::constant(&Neighbourhoods::with(Counts::of(&[2, 3]))),
+        states: 2,
+        neighbours: Neighbours::Moore,
+        is_relative: false,
+    });
+    pub const D3: Self = Self::Group(GroupRule::standard(Group::Dihedral(3)));
+}

@@ -1,0 +1,155 @@
+//! The controls. They read the workbench and hand back commands, and need neither a window nor a GPU.
+
+mod banners;
+mod bars;
+mod catalogue;
+mod edges;
+mod files;
+mod findings;
+mod gallery;
+mod group;
+mod help;
+mod letters;
+mod library;
+mod minimap;
+mod notes;
+mod overlay;
+mod plot;
+mod population;
+mod ring_labels;
+mod rings;
+mod rule;
+mod side;
+mod states;
+mod style;
+mod terms;
+mod wall;
+mod widgets;
+
+use std::time::Instant;
+
+use dihedra_catalogue::Label;
+use dihedra_core::view::{Theme, Viewport};
+use egui::{Panel, Ui};
+use widgets::Controls;
+
+use crate::workbench::{Command, Dialog, Meter, Stage, Workbench};
+
+const SIDE_WIDTH: f32 = 252.0;
+
+#[derive(Default)]
+pub struct Panels {
+    theme: Option<Theme>,
+    frames: u64,
+    frame_rate: Meter,
+    /// The dialog of the last frame, so that one that has just opened can start afresh.
+    dialog: Option<Dialog>,
+    file_dialog: files::FileDialog,
+    library: library::Library,
+    forms: catalogue::Forms,
+    label: Label,
+    gallery: gallery::Gallery,
+    notes: notes::NotesForm,
+}
+
+impl Panels {
+    /// Lays out one frame. Returns what the user asked for, and the room that is left for the cells if that is new.
+    pub fn show(&mut self, ui: &mut Ui, bench: &Workbench, viewport: Viewport) -> Vec<Command> {
+        if self.theme.replace(bench.settings().theme) != Some(bench.settings().theme) {
+            style::apply(ui.ctx(), bench.settings().theme);
+            ui.reset_style();
+        }
+        self.frames += 1;
+        self.frame_rate.note(Instant::now(), self.frames);
+
+        let mut controls = Controls::new(bench);
+        if bench.settings().controls {
+            // The screen paints their background: egui's shader is slow on a software adapter.
+            let frame = egui::Frame::side_top_panel(ui.style()).fill(egui::Color32::TRANSPARENT);
+            Panel::top("tools")
+                .frame(frame)
+                .show(ui, |ui| bars::tool_bar(ui, &mut controls));
+            Panel::bottom("status").frame(frame).show(ui, |ui| {
+                bars::status_bar(ui, controls.bench, self.frame_rate.per_second())
+            });
+            Panel::right("side")
+                .frame(frame)
+                .resizable(false)
+                .exact_size(SIDE_WIDTH)
+                .show(ui, |ui| side::show(ui, &mut controls));
+        }
+        let free = ui.available_rect_before_wrap();
+        let scale = ui.pixels_per_point();
+        let pixels = [free.left(), free.top(), free.right(), free.bottom()]
+            .map(|points| (points * scale).round() as i32);
+        let stage = Stage {
+            viewport,
+            free: pixels,
+            scale,
+        };
+        if stage != bench.views().stage() {
+            controls.commands.insert(0, Command::SetStage(stage));
+        }
+        match &bench.status().wall {
+            Some(status) => wall::show(ui, &mut controls, status, free),
+            None => overlay::show(ui, bench, free),
+        }
+        minimap::show(ui, &mut controls);
+        banners::show(ui, &mut controls, free);
+        self.dialog(ui.ctx(), &mut controls, free);
+        controls.commands
+    }
+
+    fn dialog(&mut self, context: &egui::Context, controls: &mut Controls, free: egui::Rect) {
+        let is_new = std::mem::replace(&mut self.dialog, controls.bench.screen().dialog)
+            != controls.bench.screen().dialog;
+        let Some(dialog) = self.dialog else { return };
+        if is_new {
+            self.label = Label {
+                discoverer: controls.bench.settings().discoverer.clone(),
+                ..Label::default()
+            };
+            self.forms.server.clone_from(&controls.bench.settings().server);
+            self.file_dialog = files::FileDialog::new(dialog, &controls.bench.status().file.notes);
+            self.library.start_afresh(controls.bench);
+            self.notes = notes::NotesForm::new(&controls.bench.status().file.notes);
+        }
+        let mut stays = true;
+        let whole = context.content_rect();
+        // The help needs all the room. The letters keep to a corner, so that their effect can be seen.
+        let free = if dialog == Dialog::Help { whole } else { free };
+        let (anchor, offset) = match dialog {
+            Dialog::Letters => (
+                egui::Align2::RIGHT_TOP,
+                free.right_top() - whole.right_top() + egui::vec2(-8.0, 8.0),
+            ),
+            _ => (egui::Align2::CENTER_CENTER, free.center() - whole.center()),
+        };
+        let window = egui::Window::new(dialog.title())
+            .collapsible(false)
+            .resizable(false)
+            .anchor(anchor, offset);
+        // It lies above the minimap and the wall, even after a click on those.
+        window
+            .order(egui::Order::Foreground)
+            .open(&mut stays)
+            .show(context, |ui| {
+                let room = (free.size() - egui::vec2(48.0, 110.0)).max(egui::Vec2::splat(160.0));
+                match dialog {
+                    Dialog::Help => help::show(ui, controls.bench.screen().platform, room),
+                    Dialog::Open | Dialog::Save | Dialog::Export => {
+                        self.file_dialog.show(ui, controls, dialog, room)
+                    }
+                    Dialog::Library => self.library.show(ui, controls, room),
+                    Dialog::Catalogue => self.forms.browse(ui, controls, room),
+                    Dialog::Identity => self.forms.identity(ui, controls, &mut self.label),
+                    Dialog::Notes => self.notes.show(ui, controls, room),
+                    Dialog::Gallery => self.gallery.show(ui, controls, room),
+                    Dialog::Letters => letters::show(ui, controls),
+                }
+            });
+        if !stays {
+            controls.send(Command::Show(dialog));
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! The window's swap chain.
+
+use std::sync::Arc;
+
+use dihedra::gpu::Gpu;
+use dihedra_core::error::{Error, Result};
+use dihedra_core::view::Viewport;
+use winit::window::Window;
+
+pub struct Surface {
+    instance: wgpu::Instance,
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    is_configured: bool,
+}
+
+pub fn create_surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
+    instance.create_surface(window.clone()).map_err(|cause| {
+        // With no driver at all, that is the better thing to be told.
+        Gpu::adapters(instance)
+            .err()
+            .unwrap_or(Error::failed(format!("cannot draw on the window: {cause}")))
+    })
+}
+
+impl Surface {
+    pub fn new(instance: wgpu::Instance, gpu: &Gpu, surface: wgpu::Surface<'static>) -> Result<Self> {
+        let config = surface.get_default_config(&gpu.adapter, 1, 1);
+        let mut config =
+            config.ok_or_else(|| Error::failed(format!("{} cannot draw on this window", gpu.info().name)))?;
+        let capabilities = surface.get_capabilities(&gpu.adapter);
+        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+        config.format = plain
+            .into_iter()
+            .find(|format| capabilities.formats.contains(format))
+            .unwrap_or(config.format);
+        // Frames are paced by the clock, so waiting for the display would only take time from the simulation.
+        let mailbox = capabilities.present_modes.contains(&wgpu::PresentMode::Mailbox);
+        config.present_mode = if mailbox {
+            wgpu::PresentMode::Mailbox
+        } else {
+            wgpu::PresentMode::Fifo
+        };
+        Ok(Self {
+            instance,
+            surface,
+            config,
+            is_configured: false,
+        })
+    }
+
+    pub fn format(&self) -> wgpu::TextureFormat {
+        self.config.format
+    }
+
+    /// The texture to draw the next frame on, or nothing if the surface cannot give one now.
+    pub fn acquire(
+        &mut self,
+        gpu: &Gpu,
+        window: &Arc<Window>,
+        viewport: Viewport,
+    ) -> Result<Option<wgpu::SurfaceTexture>> {
+        use wgpu::CurrentSurfaceTexture as Current;
+        if !std::mem::replace(&mut self.is_configured, true)
+            || [self.config.width, self.config.height] != viewport
+        {
+            [self.config.width, self.config.height] = viewport;
+            gpu.without_submissions(|| self.surface.configure(&gpu.device, &self.config));
+        }
+        gpu.check()?;
+        match self.surface.get_current_texture() {
+            Current::Success(texture) => return Ok(Some(texture)),
+            Current::Suboptimal(texture) => {
+                self.is_configured = false;
+                return Ok(Some(texture));
+            }
+            Current::Timeout | Current::Occluded => {}
+            Current::Outdated | Current::Validation => self.is_configured = false,
+            Current::Lost => {
+                self.surface = create_surface(&self.instance, window)?;
+                self.is_configured = false;
+            }
+        }
+        gpu.check().map(|()| None)
+    }
+}

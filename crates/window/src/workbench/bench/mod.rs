@@ -1,0 +1,263 @@
+//! The owner of the parts that live on the window's thread.
+
+mod commands;
+mod events;
+
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+
+use dihedra::gpu::Gpu;
+use dihedra_catalogue::Catalogue;
+use dihedra_core::error::{Error, Result};
+use dihedra_core::view::{Camera, Palette, Pixel, PixelRect};
+
+use super::background::Events;
+use super::chooser::Chooser;
+use super::collections::Collections;
+use super::command::Command;
+use super::discoveries::Discoveries;
+use super::event::{Effect, Event};
+use super::factory::EngineFactory;
+use super::pictures::Pictures;
+use super::request::{PictureRequest, Request, WorkKind};
+use super::screen_state::ScreenState;
+use super::settings::{Folders, Settings, SettingsStore};
+use super::status::Status;
+use super::view::{Stage, ViewState};
+use super::views::Views;
+use super::worker::{Context, Launch, Worker};
+use super::worker_thread::WorkerThread;
+
+const HIDDEN_CONTROLS: &str = "Press U to show the controls.";
+
+/// No method waits for the GPU, a file or the network, except `new` and `worker`.
+pub struct Workbench {
+    worker: WorkerThread,
+    /// The worker's latest word on the scene.
+    status: Box<Status>,
+    views: Views,
+    pictures: Pictures,
+    screen: ScreenState,
+    chooser: Chooser,
+    collections: Collections,
+    discoveries: Discoveries,
+    settings: SettingsStore,
+    /// Commands for the family that the worker is still turning to.
+    deferred: Vec<Command>,
+    events: Events,
+    received: Receiver<Event>,
+    gpu: Gpu,
+}
+
+impl Workbench {
+    /// Waits until the first cells are loaded. `wake` is called from other threads when [`Self::update`] has
+    /// something to do.
+    pub fn new(
+        factory: EngineFactory,
+        launch: Launch,
+        folders: Folders,
+        stage: Stage,
+        wake: impl Fn() + Send + Sync + 'static,
+    ) -> Result<Self> {
+        let (events, received) = Events::channel(wake);
+        let stored = Settings::load(&folders.settings());
+        let mut settings = stored.clone().unwrap_or_default();
+        settings.theme = launch.theme.unwrap_or(settings.theme);
+        let chosen_look = launch.look.or_else(|| settings.look.as_ref()?.parse().ok());
+        let mut screen = ScreenState::new(chosen_look.unwrap_or(launch.first_look()));
+        if !settings.controls {
+            screen.say(HIDDEN_CONTROLS);
+        }
+        if let Err(error) = &stored {
+            screen.show_error(error);
+        }
+
+        let gpu = factory.gpu.clone();
+        let (requests, inbox) = channel();
+        let context = Context::new(factory, ViewState::initial(stage), &events, inbox);
+        let worker = Worker::new(launch, folders.data.clone(), context)?;
+        let status = Box::new(worker.status());
+        Ok(Self {
+            worker: WorkerThread::new(worker, requests, &events),
+            views: Views::new(status.view, stage),
+            status,
+            pictures: Pictures::default(),
+            screen,
+            chooser: Chooser::new(&events),
+            collections: Collections::new(&events),
+            discoveries: Discoveries::new(folders.data.join(Catalogue::FILE_NAME), &events),
+            settings: SettingsStore::new(settings, folders.settings(), &events),
+            deferred: Vec::new(),
+            events,
+            received,
+            gpu,
+        })
+    }
+
+    pub fn status(&self) -> &Status {
+        &self.status
+    }
+
+    pub fn views(&self) -> &Views {
+        &self.views
+    }
+
+    pub fn pictures(&self) -> &Pictures {
+        &self.pictures
+    }
+
+    pub fn screen(&self) -> &ScreenState {
+        &self.screen
+    }
+
+    pub fn chooser(&self) -> &Chooser {
+        &self.chooser
+    }
+
+    pub fn collections(&self) -> &Collections {
+        &self.collections
+    }
+
+    pub fn discoveries(&self) -> &Discoveries {
+        &self.discoveries
+    }
+
+    pub fn settings(&self) -> &Settings {
+        self.settings.get()
+    }
+
+    pub fn work(&self) -> &WorkerThread {
+        &self.worker
+    }
+
+    pub fn events(&self) -> &Events {
+        &self.events
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    pub fn view(&self) -> ViewState {
+        ViewState {
+            stage: self.views.stage(),
+            camera: self.views.camera(),
+            is_fitted: self.views.is_fitted(),
+            pointer: self.views.pointer(),
+            theme: self.settings().theme,
+            look: self.screen.look,
+            tracking: self.views.tracking(),
+            shows_controls: self.settings().controls,
+            shows_minimap: self.settings().controls && !self.settings().hides_minimap,
+            platform: self.screen.platform,
+        }
+    }
+
+    pub fn palette(&self) -> Palette {
+        Palette::for_window(self.status.cells.rule, self.settings().theme)
+    }
+
+    /// Where the minimap lies and its camera, while it is shown.
+    pub fn minimap(&self) -> Option<(PixelRect, Camera)> {
+        let view = self.status.view;
+        if !self.view().shows_minimap || self.status.wall.is_some() {
+            return None;
+        }
+        view.extent
+            .minimap(view.live, &self.views.camera(), self.views.stage())
+    }
+
+    pub fn title(&self) -> String {
+        self.status.title()
+    }
+
+    /// Whether a command or a background job is unfinished.
+    pub fn is_busy(&self) -> bool {
+        self.worker.has_unfinished_work() || self.events.has_unfinished_work()
+    }
+
+    pub fn take_effects(&mut self) -> Vec<Effect> {
+        self.screen.take_effects()
+    }
+
+    /// Carries on from the last kept states, after the device was lost for the reason `why`.
+    pub fn replace_device(&mut self, factory: EngineFactory, why: Error) {
+        self.gpu = factory.gpu.clone();
+        self.pictures = Pictures::default();
+        self.worker
+            .send_work(WorkKind::ReplaceDevice(factory, why), self.view(), false);
+    }
+
+    /// The picture that a frame should show now.
+    pub fn wanted_picture(&self) -> PictureRequest {
+        let view = ViewState {
+            camera: self.views.shown_camera(),
+            ..self.view()
+        };
+        let wall = self.status.wall.as_ref();
+        PictureRequest {
+            view: self.status.view.id,
+            camera: wall.map_or(view.free_camera(u32::MAX), |wall| wall.camera(view.stage)),
+            theme: view.theme,
+            look: view.look,
+            cells: self.status.cells.version,
+            is_moving: self.status.is_moving(),
+            minimap: self.minimap().map(|(_, camera)| camera),
+            wall: wall.map(|wall| (wall.number, wall.generation)),
+        }
+    }
+
+    /// The worker draws it once the commands so far have had their turn.
+    pub fn ask_for_picture(&mut self) {
+        self.pictures.note_request();
+        self.worker
+            .send(Request::Picture(Box::new(self.wanted_picture())));
+    }
+
+    /// Returns what the frame's picture cost, if it was a new one.
+    pub fn note_frame(&mut self) -> Option<Duration> {
+        self.screen.note_frame();
+        self.pictures.note_frame()
+    }
+
+    /// For after each frame: moves a view that is gliding.
+    pub fn ease_view(&mut self) {
+        self.views.ease(Instant::now());
+    }
+
+    pub fn note_picture_shown(&mut self) {
+        self.worker.send(Request::PictureShown);
+    }
+
+    /// For the benchmark of frames, which moves the view by less than any key does.
+    pub fn pan_pixels(&mut self, pixels: Pixel) {
+        self.views.pan(pixels);
+    }
+
+    /// For benchmarks and tests: waits for the commands so far, and lends the worker until the next one.
+    pub fn worker(&mut self) -> &mut Worker {
+        self.worker.suspend()
+    }
+
+    /// For benchmarks and tests: waits until all work is done, and a paused grid has caught up.
+    pub fn settle(&mut self) -> Result<()> {
+        self.worker.resume();
+        loop {
+            let was_busy = self.is_busy();
+            self.update()?;
+            let playback = self.status.playback;
+            let is_still = playback.is_playing || playback.is_caught_up && !playback.is_preparing;
+            if !was_busy && !self.is_busy() && is_still {
+                self.views.end_easing();
+                return Ok(());
+            }
+            std::thread::sleep(Duration::from_micros(200));
+        }
+    }
+
+    /// Follows another platform's conventions.
+    #[cfg(feature = "internals")]
+    pub fn set_platform(&mut self, platform: super::platform::Platform) {
+        self.screen.platform = platform;
+    }
+}

@@ -1,0 +1,291 @@
+//! What the worker tells the window about the scene on screen. It is plain data, so reading it never waits.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use dihedra::simulation::EngineName;
+use dihedra_core::escape::is_command;
+use dihedra_core::grid::{Cells, Point, Rect, Run, Size, SoupSymmetry, Space};
+use dihedra_core::pattern::{Header, Notes};
+use dihedra_core::rule::{RingRule, Rule};
+use dihedra_core::view::{Camera, WallLayout};
+use num_bigint::BigUint;
+
+use super::command::{Family, PasteMode};
+use super::pacing::Speed;
+use super::view::{Extent, Framing, Stage, ViewId};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Status {
+    pub family: Family,
+    pub cells: CellsStatus,
+    pub world: WorldStatus,
+    pub view: ViewStatus,
+    pub speed: Speed,
+    /// That of the next random fill.
+    pub density: f64,
+    pub soup_symmetry: SoupSymmetry,
+    /// The state that the pointer draws.
+    pub picked_state: Option<u8>,
+    pub playback: PlaybackStatus,
+    pub selection: Option<Rect>,
+    pub held: Option<Arc<Held>>,
+    pub paste_mode: PasteMode,
+    /// What a drag will do when the button comes up.
+    pub pending: Option<Pending>,
+    /// Rings have none.
+    pub file: FileStatus,
+    /// While it is open, it is shown in the scene's place.
+    pub wall: Option<WallStatus>,
+    pub inspected: Inspected,
+    /// The drawings that earlier windows left unsaved, the newest last.
+    pub left_over: Vec<LeftOver>,
+}
+
+impl Status {
+    /// Whether the cells that are on screen run.
+    pub fn is_moving(&self) -> bool {
+        self.wall
+            .as_ref()
+            .map_or(self.playback.is_moving(), |wall| wall.is_running)
+    }
+
+    /// The window's title.
+    pub fn title(&self) -> String {
+        let CellsStatus {
+            rule,
+            generation,
+            population,
+            ..
+        } = &self.cells;
+        let name = self.file.path.as_ref().and_then(|path| path.file_name());
+        let name = name.map(|name| name.to_string_lossy().replace(is_command, " "));
+        let file = match (name, self.file.is_unsaved) {
+            (None, false) => String::new(),
+            (Some(name), false) => format!(" · {name}"),
+            (name, true) => format!(" · {} (unsaved)", name.as_deref().unwrap_or("untitled")),
+        };
+        format!("{rule} · gen {generation} · pop {population} · dihedra{file}")
+    }
+}
+
+/// The grid, or the focused ring.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CellsStatus {
+    pub rule: Rule,
+    pub engine: EngineName,
+    /// The latest generation that has been counted.
+    pub generation: BigUint,
+    pub population: u128,
+    pub sample: Sample,
+    /// The soup that the cells grew from.
+    pub seed: Option<u64>,
+    /// The cells that one generation steps. The plane has no such number.
+    pub stepped: Option<f64>,
+    pub version: CellsVersion,
+}
+
+/// Changes whenever a picture of the cells could.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CellsVersion {
+    pub boards: u64,
+    pub position: u64,
+    pub area: Rect,
+}
+
+/// A point of the population plot.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sample {
+    /// The stretches that led to it, the latest first. It lies at the end of that one.
+    pub history: Vec<Stretch>,
+    /// The population; under a group rule, that of each live state instead.
+    pub counts: Vec<u128>,
+}
+
+/// Generations that followed each other with no edit in between.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stretch {
+    /// Any other way through these generations has another number.
+    pub number: u64,
+    pub first: u64,
+    pub last: u64,
+}
+
+/// A pattern's file, and what it says besides the cells.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct FileStatus {
+    pub path: Option<PathBuf>,
+    /// Whether Save may write there without asking.
+    pub may_replace: bool,
+    pub is_unsaved: bool,
+    pub notes: Arc<Notes>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Pending {
+    /// A line from this cell to the pointer.
+    Line { from: Point, state: u8 },
+    /// The selected cells move as far as the pointer has from this cell.
+    Move { from: Point, cells: Arc<Cells> },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum WorldStatus {
+    Grid(GridStatus),
+    Rings(RingsStatus),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GridStatus {
+    pub space: Space,
+    pub last_soup: Option<Size>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RingsStatus {
+    pub rings: Vec<RingStatus>,
+    /// The five rules, each with whether it is shown.
+    pub rules: [(RingRule, bool); 5],
+    pub elementary: u8,
+    pub size: u64,
+    pub scrolls: bool,
+    pub is_tiled: bool,
+    pub keeps_earlier: bool,
+    /// Counts the changes other than running, each of which makes a period that was found out of date.
+    pub changes: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RingStatus {
+    pub rule: RingRule,
+    pub size: u64,
+    /// Where its page lies in the view.
+    pub page: Rect,
+    /// The page and, when tiled, its copies.
+    pub frame: Rect,
+    pub is_focused: bool,
+    /// Whether its bits come from a fresh start, because the generation was too far to reach.
+    pub has_started_over: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ViewStatus {
+    pub id: ViewId,
+    pub framing: Framing,
+    pub extent: Extent,
+    /// The box around the live cells, while the minimap or the camera needs it.
+    pub live: Option<Rect>,
+    /// The cells that the camera tracks.
+    pub tracked: Option<Rect>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct WallStatus {
+    /// In the order of the layout's tiles. The first is the scene's.
+    pub rules: Arc<[Rule]>,
+    pub layout: WallLayout,
+    /// Other rules or another soup get another number.
+    pub number: u64,
+    pub generation: u64,
+    pub is_running: bool,
+}
+
+impl WallStatus {
+    /// For the part of the stage that no panel covers.
+    pub fn camera(&self, stage: Stage) -> Camera {
+        let [width, height] = [0, 1].map(|axis| (stage.free[axis + 2] - stage.free[axis]).max(1));
+        let mut camera = Camera::new([width as u32, height as u32], Point::default());
+        camera.fill(self.layout.area(), u32::MAX, [2, 4, width, height]);
+        camera
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PlaybackStatus {
+    pub is_playing: bool,
+    /// The generation that a paused grid is on its way to.
+    pub destination: Option<u64>,
+    /// Whether every generation that is due has been made and counted.
+    pub is_caught_up: bool,
+    /// Whether earlier generations are being replayed out of sight, to keep a step back quick.
+    pub is_preparing: bool,
+    pub generations_a_second: f64,
+}
+
+impl PlaybackStatus {
+    pub fn is_moving(self) -> bool {
+        self.is_playing || self.destination.is_some()
+    }
+}
+
+/// A pattern that follows the pointer until a click puts it down.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Held {
+    /// With the corner of their box at (0, 0).
+    pub cells: Cells,
+    pub size: Size,
+    /// The rule and the notes that it came with.
+    pub rule: Option<Rule>,
+    pub notes: Notes,
+}
+
+impl Held {
+    pub fn header(&self) -> Header {
+        Header {
+            rule: self.rule,
+            notes: self.notes.clone(),
+            ..Header::default()
+        }
+    }
+
+    /// The cells of the first `runs` runs, as they go onto a grid of this rule. Marks that it cannot hold are left out.
+    pub fn cells_under(&self, rule: Rule, runs: usize) -> Cells {
+        let marked = self.rule.filter(|own| own.as_marked().is_some());
+        let mut cells = Cells::default();
+        for &run in self.cells.runs().iter().take(runs) {
+            let state = marked.map_or(run.state, |own| own.convert_state(run.state, rule));
+            cells.push(Run { state, ..run });
+        }
+        cells
+    }
+
+    /// Where it lies with its middle on `at`.
+    pub fn area_at(&self, at: Point) -> Rect {
+        let corner = Point::new(
+            at.x - (self.size.width / 2) as i64,
+            at.y - (self.size.height / 2) as i64,
+        );
+        Rect::at(corner, self.size)
+    }
+}
+
+/// The few cells whose states the side panel spells out.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Inspected {
+    pub fold: Option<Fold>,
+    /// The focused ring's bits, while they stand still and are few enough to read.
+    pub bits: Option<String>,
+    /// The selection's population, while the cells stand still and are few enough to read.
+    pub selected: Option<u64>,
+}
+
+/// How a group rule gets the next state of one cell.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fold {
+    pub at: Point,
+    pub cell: u8,
+    pub neighbours: [u8; 8],
+    pub live: u32,
+    /// The product of the neighbours, left to right.
+    pub fold: u8,
+    pub survives: bool,
+    pub next: u8,
+}
+
+/// A drawing that an earlier window left unsaved.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct LeftOver {
+    pub written: Option<SystemTime>,
+    pub path: PathBuf,
+}

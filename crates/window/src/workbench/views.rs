@@ -1,0 +1,340 @@
+//! Each scene's camera and population plot, and the pointer over them.
+
+use std::time::{Duration, Instant};
+
+use dihedra_core::grid::{Point, Rect};
+use dihedra_core::view::{Camera, Pixel, Zoom};
+
+use super::command::{Command, Family, Tool, Tracking};
+use super::plot::Plot;
+use super::status::{Sample, ViewStatus};
+use super::view::{Extent, ExtentKind, Framing, Stage, focus_pixel};
+
+/// In this time, the view that is shown gets half of the way to the camera: after a key or the wheel, and behind
+/// a pattern that is tracked.
+const QUICK_EASING: Duration = Duration::from_millis(35);
+const SLOW_EASING: Duration = Duration::from_millis(200);
+
+struct SceneView {
+    camera: Camera,
+    /// Whether the camera follows the window's shape, as it does until the user moves it.
+    is_fitted: bool,
+    tracking: Tracking,
+    status: ViewStatus,
+    plot: Plot,
+}
+
+impl SceneView {
+    fn new(status: ViewStatus, stage: Stage) -> Self {
+        let mut camera = status.extent.new_camera(stage);
+        match status.framing {
+            Framing::Fit => camera = status.extent.fitted_camera(stage),
+            Framing::Close => camera.fit(Rect::cell(Point::default()), stage.pixels(3.0)),
+            Framing::Around(area) => camera = around(area, status, stage),
+            Framing::At(position) => camera.place(position),
+        }
+        Self {
+            camera,
+            is_fitted: status.framing == Framing::Fit,
+            tracking: Tracking::Off,
+            status,
+            plot: Plot::default(),
+        }
+    }
+
+    fn fit_again(&mut self, stage: Stage) {
+        self.camera.viewport = stage.viewport;
+        self.camera = self.camera.with_hexagons(self.status.extent.is_hexagonal);
+        if self.is_fitted {
+            self.camera = self.status.extent.fitted_camera(stage);
+        }
+    }
+
+    fn track(&mut self, area: Rect, stage: Stage) {
+        match self.tracking {
+            Tracking::Off => return,
+            Tracking::Follow => _ = self.camera.centre_on(area, stage.free),
+            Tracking::Fit => {
+                // The margin lets it grow for a while before the camera has to move again.
+                let margin = area.size().width.min(area.size().height) / 8;
+                let fitted = around(area.grown(margin as i64), self.status, stage);
+                let is_small = fitted.zoom().pixels_a_cell() > 1.5 * self.camera.zoom().pixels_a_cell();
+                if is_small || !self.camera.shows_within(area, stage.free) {
+                    self.camera = fitted;
+                }
+            }
+        }
+        self.is_fitted = false;
+    }
+}
+
+fn around(area: Rect, status: ViewStatus, stage: Stage) -> Camera {
+    Extent {
+        area,
+        kind: ExtentKind::LiveCells,
+        ..status.extent
+    }
+    .fitted_camera(stage)
+}
+
+/// A view that is on its way to the camera's.
+#[derive(Clone, Copy)]
+struct Easing {
+    shown: Camera,
+    at: Instant,
+    half_time: Duration,
+}
+
+pub struct Views {
+    stage: Stage,
+    scenes: [Option<SceneView>; Family::SCENES],
+    shown: usize,
+    easing: Option<Easing>,
+    /// Nothing while it is over a panel or outside the window, unless a button is down.
+    pointer: Option<Pixel>,
+    button: Option<Button>,
+}
+
+/// What a pointer button that is down does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Button {
+    Pans,
+    Edits,
+}
+
+impl Views {
+    pub fn new(status: ViewStatus, stage: Stage) -> Self {
+        let mut views = Self {
+            stage,
+            scenes: Default::default(),
+            shown: 0,
+            easing: None,
+            pointer: None,
+            button: None,
+        };
+        views.follow(status);
+        views
+    }
+
+    fn scene(&self) -> &SceneView {
+        self.scenes[self.shown]
+            .as_ref()
+            .expect("the shown scene has a view")
+    }
+
+    fn scene_mut(&mut self) -> &mut SceneView {
+        self.scenes[self.shown]
+            .as_mut()
+            .expect("the shown scene has a view")
+    }
+
+    pub fn stage(&self) -> Stage {
+        self.stage
+    }
+
+    /// Commands go by this one, which moves at once.
+    pub fn camera(&self) -> Camera {
+        self.scene().camera
+    }
+
+    /// Frames go by this one, which glides after [`Self::camera`].
+    pub fn shown_camera(&self) -> Camera {
+        self.easing.map_or(self.camera(), |easing| easing.shown)
+    }
+
+    pub fn is_fitted(&self) -> bool {
+        self.scene().is_fitted
+    }
+
+    pub fn tracking(&self) -> Tracking {
+        self.scene().tracking
+    }
+
+    pub fn pointer(&self) -> Option<Pixel> {
+        self.pointer
+    }
+
+    pub fn is_dragging(&self) -> bool {
+        self.button.is_some()
+    }
+
+    pub fn plot(&self) -> &Plot {
+        &self.scene().plot
+    }
+
+    /// Shows the scene that the worker does. The camera moves if that has a new framing, a new extent to fit, or
+    /// a tracked pattern that has moved.
+    pub fn follow(&mut self, status: ViewStatus) {
+        if std::mem::replace(&mut self.shown, status.id.scene) != status.id.scene {
+            self.easing = None;
+        }
+        let stage = self.stage;
+        match &mut self.scenes[self.shown] {
+            Some(view) if view.status.id == status.id => {
+                let before = std::mem::replace(&mut view.status, status);
+                if before.extent != status.extent {
+                    self.glide(QUICK_EASING, |scene| scene.fit_again(stage));
+                }
+                if let Some(area) = status
+                    .tracked
+                    .filter(|_| status.tracked != before.tracked && !self.is_dragging())
+                {
+                    self.glide(SLOW_EASING, |scene| scene.track(area, stage));
+                }
+            }
+            view => {
+                let (plot, tracking) = view
+                    .take()
+                    .map(|old| (old.plot, old.tracking))
+                    .unwrap_or_default();
+                *view = Some(SceneView {
+                    plot,
+                    tracking,
+                    ..SceneView::new(
+                        ViewStatus {
+                            tracked: None,
+                            ..status
+                        },
+                        stage,
+                    )
+                });
+                self.easing = None;
+            }
+        }
+    }
+
+    /// Moves the camera, and lets the view that is shown glide there.
+    fn glide(&mut self, half_time: Duration, change: impl FnOnce(&mut SceneView)) {
+        let (before, shown) = (self.camera(), self.shown_camera());
+        change(self.scene_mut());
+        if self.camera() != before {
+            // The first frame has gone some of the way already.
+            let now = Instant::now();
+            let at = self.easing.map_or(now - QUICK_EASING / 2, |easing| easing.at);
+            self.easing = Some(Easing { shown, at, half_time });
+            self.ease(now);
+        }
+    }
+
+    /// Moves the view that is shown as far as it has got by `now`.
+    pub fn ease(&mut self, now: Instant) {
+        let Some(easing) = self.easing else { return };
+        let goal = self.camera();
+        // A pattern that has got far ahead is caught up with quickly.
+        let is_far = easing.shown.distance_from(&goal) > f64::from(goal.viewport[1]) / 4.0;
+        let half_time = if is_far { QUICK_EASING } else { easing.half_time };
+        let halvings = now
+            .saturating_duration_since(easing.at)
+            .div_duration_f64(half_time);
+        let shown = easing.shown.towards(&goal, 1.0 - 0.5_f64.powf(halvings));
+        self.easing = (shown != goal).then_some(Easing {
+            shown,
+            at: now,
+            ..easing
+        });
+    }
+
+    pub fn end_easing(&mut self) {
+        self.easing = None;
+    }
+
+    pub fn add_sample(&mut self, sample: &Sample) {
+        self.scene_mut().plot.add(sample);
+    }
+
+    pub fn set_stage(&mut self, stage: Stage) {
+        self.stage = stage;
+        self.easing = None;
+        self.scene_mut().fit_again(stage);
+    }
+
+    pub fn fit(&mut self) {
+        let stage = self.stage;
+        self.glide(QUICK_EASING, |scene| {
+            scene.is_fitted = true;
+            scene.tracking = Tracking::Off;
+            scene.fit_again(stage);
+        });
+    }
+
+    pub fn set_tracking(&mut self, tracking: Tracking) {
+        let stage = self.stage;
+        self.glide(QUICK_EASING, |scene| {
+            scene.tracking = tracking;
+            scene.status.tracked.inspect(|&area| scene.track(area, stage));
+        });
+    }
+
+    /// A pattern that is followed stays in the middle. Anything else stays under the pointer.
+    fn zoom_to(&mut self, zoom: Zoom) {
+        let is_following = self.tracking() == Tracking::Follow;
+        let pixel = focus_pixel(self.stage, self.pointer.filter(|_| !is_following));
+        self.glide(QUICK_EASING, |scene| {
+            scene.camera.zoom_to(zoom, pixel);
+            scene.is_fitted = false;
+            scene.tracking = if is_following {
+                Tracking::Follow
+            } else {
+                Tracking::Off
+            };
+        });
+    }
+
+    pub fn zoom(&mut self, steps: i32) {
+        self.zoom_to(self.camera().zoom().stepped(steps));
+    }
+
+    fn move_freely(&mut self, change: impl FnOnce(&mut Camera)) {
+        self.glide(QUICK_EASING, |scene| {
+            change(&mut scene.camera);
+            scene.is_fitted = false;
+            scene.tracking = Tracking::Off;
+        });
+    }
+
+    /// The cells keep to the hand that drags them, so nothing glides.
+    pub fn pan(&mut self, pixels: Pixel) {
+        self.move_freely(|camera| camera.pan(pixels));
+        self.end_easing();
+    }
+
+    fn move_pointer(&mut self, pixel: Option<Pixel>) {
+        if let (Some(Button::Pans), Some(before), Some(now)) = (self.button, self.pointer, pixel) {
+            self.pan([before[0] - now[0], before[1] - now[1]]);
+        }
+        // A drag goes on outside the view.
+        self.pointer = pixel.or(self.pointer.filter(|_| self.is_dragging()));
+    }
+
+    /// Does what a command does to the view, if anything.
+    pub fn apply(&mut self, command: &Command) {
+        let stage = self.stage;
+        match *command {
+            Command::SetStage(stage) => self.set_stage(stage),
+            Command::Fit => self.fit(),
+            Command::Zoom(steps) => self.zoom(steps),
+            Command::ZoomBy(factor) => self.zoom_to(Zoom::of(self.camera().zoom().pixels_a_cell() * factor)),
+            Command::Pan(eighths) => {
+                let eighth = (stage.viewport[0].min(stage.viewport[1]) / 8) as i32;
+                self.move_freely(|camera| camera.pan(eighths.map(|count| count * eighth)));
+            }
+            Command::PanPixels(pixels) => self.pan(pixels),
+            Command::LookAt(cell) => {
+                self.move_freely(|camera| _ = camera.centre_on(Rect::cell(cell), stage.free))
+            }
+            Command::Track(tracking) if tracking == self.tracking() => self.set_tracking(Tracking::Off),
+            Command::Track(tracking) => self.set_tracking(tracking),
+            Command::MovePointer(pixel) => self.move_pointer(pixel),
+            Command::Press(tool) => {
+                self.end_easing();
+                self.button = Some(if tool == Some(Tool::Pan) {
+                    Button::Pans
+                } else {
+                    Button::Edits
+                });
+            }
+            Command::Release => self.button = None,
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! What any part may use while it carries out a command: new engines, and the ways to reach the window.
+
+use std::panic::resume_unwind;
+use std::sync::mpsc::Receiver;
+use std::time::{Duration, Instant};
+
+use dihedra::gpu::{Drawing, LookPass, RuleWall};
+use dihedra::simulation::Simulation;
+use dihedra_core::engine::Engine;
+use dihedra_core::error::Result;
+use dihedra_core::pattern::Notice;
+use dihedra_core::rule::Rule;
+
+use super::inbox::Inbox;
+use super::painter::{Painter, Subject};
+use crate::workbench::background::{Events, Jobs};
+use crate::workbench::event::Event;
+use crate::workbench::factory::EngineFactory;
+use crate::workbench::request::{PictureRequest, Request};
+use crate::workbench::status::{CellsVersion, Status};
+use crate::workbench::task::Task;
+use crate::workbench::view::{ViewId, ViewState};
+
+/// A command's first moments are not drawn, so a quick replay does not flash its earlier generations.
+const UNDRAWN_START: Duration = Duration::from_millis(80);
+
+/// The longest that a software adapter is left to the window for its frame.
+const FRAME_ALLOWANCE: Duration = Duration::from_millis(50);
+
+pub struct Context {
+    pub factory: EngineFactory,
+    /// As it was when the latest command was given.
+    pub view: ViewState,
+    /// The command that is being carried out. Long work reports to it, and stops when that fails.
+    pub task: Task,
+    pub events: Events,
+    pub jobs: Jobs,
+    pub(super) inbox: Inbox,
+    painter: Painter,
+    published: Option<Published>,
+}
+
+/// What the window was last told. Its requests for pictures are about that.
+#[derive(Clone, Copy)]
+struct Published {
+    view: ViewId,
+    cells: CellsVersion,
+    wall: Option<(u64, u64)>,
+}
+
+impl Context {
+    pub fn new(
+        factory: EngineFactory,
+        view: ViewState,
+        events: &Events,
+        requests: Receiver<Request>,
+    ) -> Self {
+        Self {
+            painter: Painter::new(&factory.gpu),
+            factory,
+            view,
+            task: Task::new(""),
+            events: events.clone(),
+            jobs: Jobs::new(events),
+            inbox: Inbox::new(requests),
+            published: None,
+        }
+    }
+
+    pub fn say(&self, text: impl Into<String>) {
+        self.events.send(Event::Notice(text.into()));
+    }
+
+    /// Shows what a file's reader had to say, if anything, in place of the last notice.
+    pub fn say_notices(&self, notices: &[Notice]) {
+        if !notices.is_empty() {
+            let lines: Vec<_> = notices.iter().map(|notice| format!("Note: {notice}.")).collect();
+            self.say(lines.join("\n"));
+        }
+    }
+
+    pub fn copy_to_clipboard(&self, text: String) {
+        self.events.send(Event::Copied(text));
+    }
+
+    pub(super) fn replace_factory(&mut self, factory: EngineFactory) {
+        self.painter = Painter::new(&factory.gpu);
+        self.factory = factory;
+    }
+
+    pub(super) fn publish(&mut self, status: &Status) {
+        self.published = Some(Published {
+            view: status.view.id,
+            cells: status.cells.version,
+            wall: status.wall.as_ref().map(|wall| (wall.number, wall.generation)),
+        });
+        self.events.send(Event::Status(Box::new(status.clone())));
+    }
+
+    /// Answers the window's request for a picture, if there is one. With nothing to draw, the answer has no picture.
+    pub(super) fn paint(&mut self, drawing: &mut Drawing) -> Result<()> {
+        self.answer(drawing.rule(), Subject::Scene(drawing))
+    }
+
+    pub(super) fn paint_wall(&mut self, rule: Rule, wall: &mut RuleWall) -> Result<()> {
+        self.answer(Some(rule), Subject::Wall(wall))
+    }
+
+    pub(super) fn pass_for_export(&mut self) -> LookPass {
+        self.painter.pass_for_export()
+    }
+
+    fn answer(&mut self, rule: Option<Rule>, subject: Subject) -> Result<()> {
+        self.inbox.receive(Some(Instant::now()));
+        let Some(request) = self.inbox.picture.take() else {
+            return Ok(());
+        };
+        let is_wall = matches!(subject, Subject::Wall(_));
+        let drawn = match (self.published, rule) {
+            (Some(Published { view, cells, wall }), Some(rule))
+                if view == request.view && request.wall.is_some() == is_wall =>
+            {
+                self.painter.draw(
+                    PictureRequest {
+                        cells,
+                        wall: wall.filter(|_| is_wall),
+                        ..*request
+                    },
+                    rule,
+                    subject,
+                )
+            }
+            _ => Ok(None),
+        };
+        let (picture, result) = match drawn {
+            Ok(picture) => (picture.map(Box::new), Ok(())),
+            Err(error) => (None, Err(error)),
+        };
+        let has_picture = picture.is_some();
+        self.events.send(Event::Picture(picture));
+        // The window's frame needs the same cores, and would otherwise wait behind more stepping.
+        if has_picture && self.factory.gpu.is_software() {
+            self.inbox.wait_until_shown(Instant::now() + FRAME_ALLOWANCE);
+        }
+        result
+    }
+
+    /// For between two parts of long work on `simulation`: reports the `share` that is done, and keeps the view
+    /// of a grid drawn. Fails if the user has cancelled.
+    pub fn report(&mut self, share: f64, simulation: &mut Simulation) -> Result<()> {
+        self.task.report(share)?;
+        if simulation.rule().is_ring() || self.task.age() <= UNDRAWN_START {
+            return Ok(());
+        }
+        self.paint(&mut simulation.drawing())
+    }
+
+    /// Does `work` on another thread, and keeps `shown` drawn meanwhile. It is for work that has no parts.
+    pub fn while_drawing<T: Send>(
+        &mut self,
+        mut shown: Drawing,
+        work: impl FnOnce(&EngineFactory, &Task) -> Result<T> + Send,
+    ) -> Result<T> {
+        let factory = self.factory.clone();
+        let task = self.task.clone();
+        std::thread::scope(|scope| {
+            let thread = scope.spawn(|| work(&factory, &task));
+            while !thread.is_finished() {
+                std::thread::sleep(Duration::from_millis(1));
+                self.paint(&mut shown)?;
+            }
+            let done = thread.join().unwrap_or_else(|panic| resume_unwind(panic))?;
+            task.report(0.0).map(|()| done)
+        })
+    }
+}

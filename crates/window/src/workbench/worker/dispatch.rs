@@ -1,0 +1,383 @@
+//! The owner of the worker's parts. It hands each command to the parts that it concerns.
+
+use std::path::PathBuf;
+
+use dihedra::simulation::{Source, fresh_seed};
+use dihedra_core::engine::check_fit;
+use dihedra_core::error::{Error, Result};
+use dihedra_core::grid::{Cells, Point, Space};
+use dihedra_core::pattern::{Header, ReadOptions, library, rule_and_space};
+use dihedra_core::rule::Rule;
+use num_bigint::BigUint;
+
+use super::autosave::Autosave;
+use super::clipboard::{Pasted, read_pasted};
+use super::context::Context;
+use super::editor::{Edited, Editor};
+use super::other_rules::{mutated, random_like};
+use super::playback::Playback;
+use super::ring_commands;
+use super::rings::Rings;
+use super::scenes::Scenes;
+use super::share::copy_command_line;
+use super::undo::Direction;
+use super::wall::Wall;
+use crate::workbench::command::{Command, Family, Tool};
+use crate::workbench::event::Event;
+use crate::workbench::view::Framing;
+
+pub struct Parts {
+    pub scenes: Scenes,
+    pub playback: Playback,
+    pub editor: Editor,
+    pub autosave: Autosave,
+    pub wall: Option<Wall>,
+    /// Whether the scene was playing when the wall was opened.
+    pub plays_after_wall: bool,
+    /// Where "Copy as command" saves the cells that do not fit in the line.
+    pub views_folder: PathBuf,
+}
+
+impl Parts {
+    pub fn carry_out(&mut self, command: Command, context: &mut Context) -> Result<()> {
+        if self.offer_to_wall(&command, context)? {
+            return Ok(());
+        }
+        let Self {
+            scenes,
+            playback,
+            editor,
+            autosave,
+            ..
+        } = self;
+        let scene = scenes.shown_mut();
+        match command {
+            Command::PlayOrPause if playback.status(&scene.world).is_moving() => playback.pause(&scene.world),
+            Command::PlayOrPause => {
+                scene.mark();
+                playback.play(&scene.world);
+            }
+            Command::Step => {
+                scene.mark();
+                playback.step(&scene.world, 1);
+            }
+            Command::BigStep => {
+                scene.mark();
+                playback.big_step(&scene.world);
+            }
+            Command::StepBack => {
+                playback.pause(&scene.world);
+                self.jump(|scenes| scenes.shown_mut().change(|world| world.step_back(context)))?;
+            }
+            Command::GoTo(generation) => self.go_to(generation, context)?,
+            Command::Faster => scene.speed = scene.speed.faster(scene.world.can_jump()),
+            Command::Slower => scene.speed = scene.speed.slower(),
+            Command::SetSpeed(speed) => scene.speed = speed,
+            Command::Random => self.refill(Some(fresh_seed()), context)?,
+            Command::RandomFrom(seed) => self.refill(Some(seed), context)?,
+            Command::SetDensity(density) => scene.density = density.clamp(0.0, 1.0),
+            Command::SetSoupSymmetry(symmetry) => scene.soup_symmetry = symmetry,
+            Command::Clear => {
+                // An empty grid is there to be drawn on.
+                playback.pause(&scene.world);
+                self.refill(None, context)?;
+            }
+            Command::Reboot => {
+                self.jump(|scenes| scenes.shown_mut().change(|world| world.reboot(context)))?
+            }
+            Command::Undo => self.undo(Direction::Undo, context)?,
+            Command::Redo => self.undo(Direction::Redo, context)?,
+
+            Command::Switch(family) => self.jump(|scenes| scenes.switch(family, context))?,
+            Command::SetRule(rule) => self.set_rule(rule, None, context)?,
+            Command::SetRuleText(text) => {
+                let (rule, space) = rule_and_space(&text, &ReadOptions::default())?;
+                self.set_rule(rule, space, context)?;
+            }
+            Command::RandomRule => {
+                let rule = random_like(scene.world.grid()?.rule(), &mut rand::rng());
+                self.set_rule(rule, None, context)?;
+            }
+            Command::MutateRule => {
+                let rule = mutated(scene.world.grid()?.rule(), &mut rand::rng())?;
+                self.set_rule(rule, None, context)?;
+            }
+            Command::PreviousRule => {
+                self.jump(|scenes| scenes.return_to_previous_rule(context))?;
+                self.autosave.refresh(self.scenes.shown_mut())?;
+            }
+            Command::ToggleWall => self.show_wall(None, context)?,
+            Command::ShowWall(columns) => self.show_wall(Some(columns), context)?,
+            Command::ShowExample(example) => self.show_example(example, context)?,
+            Command::SetSpace(space) => {
+                let rule = scene.world.grid()?.rule();
+                self.set_rule(rule, Some(space), context)?;
+            }
+            Command::PickState(state) => scene.pick_state(state),
+            Command::PickNextState(by) => scene.pick_next_state(by),
+
+            Command::Fit => scene.measure(context.view.stage)?,
+            Command::SetStage(stage) if context.view.is_fitted => scene.measure(stage)?,
+            // After a zoom, the stroke's last cell can be far from the pointer.
+            Command::Zoom(_) | Command::ZoomBy(_) if editor.is_drawing_on_grid() => self.release(context)?,
+            Command::MovePointer(Some(_)) => {
+                if editor.move_to(context.view.focus_cell(), scene)? {
+                    playback.note_edit();
+                }
+            }
+            Command::Press(tool) => {
+                self.release(context)?;
+                let edited =
+                    self.editor
+                        .press(tool.unwrap_or(Tool::Draw), self.scenes.shown_mut(), context)?;
+                self.keep(edited)?;
+            }
+            Command::Release => self.release(context)?,
+
+            Command::SelectAll => editor.select_all(scene)?,
+            Command::Copy if !scene.world.is_rings() => editor.copy(scene, context)?,
+            Command::Cut => {
+                editor.copy(scene, context)?;
+                editor.erase(scene, context)?;
+                autosave.note_edit(Edited::Grid, scene)?;
+            }
+            Command::Erase => {
+                editor.erase(scene, context)?;
+                autosave.note_edit(Edited::Grid, scene)?;
+            }
+            Command::EraseOutside => {
+                editor.erase_outside(scene, context)?;
+                autosave.note_edit(Edited::Grid, scene)?;
+            }
+            Command::ShrinkSelection => editor.shrink_selection(scene, context)?,
+            Command::Nudge([right, down]) => {
+                editor.move_selected(Point::new(right, down), scene, context)?;
+                autosave.note_edit(Edited::Grid, scene)?;
+            }
+            Command::Advance => {
+                let edited = editor.advance(scene, context)?;
+                self.keep(edited)?;
+            }
+            Command::AdvanceOutside => {
+                editor.advance_outside(scene, context)?;
+                autosave.note_edit(Edited::Grid, scene)?;
+            }
+            Command::SetNotes(notes) => {
+                scene.world.grid()?.file_mut().notes = notes.into();
+                autosave.note_edit(Edited::Grid, scene)?;
+            }
+            Command::SetPasteMode(mode) => editor.paste_mode = mode,
+            Command::NextPasteMode => editor.next_paste_mode(context),
+            Command::FillSelection => {
+                editor.fill(scene, context)?;
+                autosave.note_edit(Edited::Grid, scene)?;
+            }
+            Command::Turn(turn) => {
+                let edited = editor.turn(turn, scene, context)?;
+                self.keep(edited)?;
+            }
+            Command::PasteText(text) => match read_pasted(&text, scene.world.rule())? {
+                Pasted::Bits => self.set_bits(&text, context)?,
+                Pasted::Pattern(pattern) => {
+                    self.hold(pattern.cells, pattern.header, context)?;
+                    context.say_notices(&pattern.notices);
+                }
+                Pasted::Whole => {
+                    let notices = self.open(|scenes| scenes.open(Source::Text(text), true, context))?;
+                    context.say_notices(&notices);
+                }
+            },
+            Command::Stamp(name) => {
+                let pattern = library::find(name)?;
+                self.hold(pattern.cells, pattern.header, context)?;
+            }
+            Command::StampCells(rule, cells) => {
+                let header = Header {
+                    rule: Some(rule),
+                    ..Header::default()
+                };
+                self.hold(cells, header, context)?;
+            }
+            Command::OpenHeld => self.open_held(context)?,
+            Command::Cancel if editor.drop_held() => {}
+            Command::Cancel if editor.pending().is_some() => _ = editor.end_drag(),
+            Command::Cancel if playback.destination(&scene.world).is_some() => playback.pause(&scene.world),
+            Command::Cancel => editor.select(scene, None),
+            Command::Identify if !scene.world.is_rings() => {
+                context
+                    .events
+                    .send(Event::ObjectRead(scene.world.rule(), editor.object(scene)?));
+            }
+
+            Command::SmallerRing => self.resize_rings(|size| size - 1, context)?,
+            Command::LargerRing => self.resize_rings(|size| size + 1, context)?,
+            Command::SetRingSize(size) => self.resize_rings(|_| size, context)?,
+            Command::KeepEarlierRings => {
+                self.change_rings(|rings| ring_commands::toggle_god_mode(rings, context))?
+            }
+            Command::ShowUniverse(rule, is_shown) => {
+                self.change_rings(|rings| rings.change(context, |_, look| look.set_shown(rule, is_shown)))?;
+                self.scenes.shown_mut().frame(Framing::Fit)?;
+            }
+            Command::ToggleScrolling => {
+                self.change_rings(|rings| rings.change(context, |_, look| look.scrolls ^= true))?
+            }
+            Command::ToggleTiling => {
+                self.change_rings(|rings| rings.change(context, |_, look| look.is_tiled ^= true))?
+            }
+            Command::SetBits(bits) => self.set_bits(&bits, context)?,
+            Command::Copy | Command::CopyBits => ring_commands::copy_bits(scene.world.rings()?, context)?,
+            Command::Identify | Command::FindPeriod => {
+                ring_commands::find_period(scene.world.rings()?, context)?
+            }
+
+            Command::Open(path) => self.open_file(&path, context)?,
+            Command::Save(path) => self.save(&path, context)?,
+            Command::SaveAgain => {
+                let file = scene.world.file_status();
+                let path = file.path.filter(|_| file.may_replace);
+                self.save(
+                    &path.ok_or_else(|| Error::input("this pattern has no file yet; use Save as"))?,
+                    context,
+                )?;
+            }
+            Command::Export(path) => self.export(&path, context)?,
+            Command::CopyCommandLine => copy_command_line(scene, &self.views_folder, context)?,
+            Command::Restore(path) => self.restore(&path, context)?,
+            Command::Discard(path) => autosave.discard(&path),
+
+            // These come only to bring the context's view up to date.
+            Command::SetStage(_)
+            | Command::Zoom(_)
+            | Command::ZoomBy(_)
+            | Command::Pan(_)
+            | Command::PanPixels(_)
+            | Command::LookAt(_)
+            | Command::Track(_)
+            | Command::MovePointer(None)
+            | Command::ToggleMinimap
+            | Command::ToggleControls => {}
+            // The window's thread carries these out.
+            Command::SetTool(_)
+            | Command::Paste
+            | Command::CopyPeriod
+            | Command::Show(_)
+            | Command::ListFolder(_)
+            | Command::ChooseFile(_)
+            | Command::ShowCollection(_)
+            | Command::Record(_)
+            | Command::Submit(..)
+            | Command::Pull(_)
+            | Command::Browse(..)
+            | Command::SetTheme(_)
+            | Command::ToggleLook(_)
+            | Command::ToggleFullScreen
+            | Command::Quit => {}
+        }
+        Ok(())
+    }
+
+    fn keep(&mut self, edited: Option<Edited>) -> Result<()> {
+        edited.map_or(Ok(()), |edited| {
+            self.autosave.note_edit(edited, self.scenes.shown_mut())
+        })
+    }
+
+    fn release(&mut self, context: &Context) -> Result<()> {
+        let edited = self.editor.release(self.scenes.shown_mut(), context)?;
+        if edited.is_some() {
+            self.playback.note_edit();
+        }
+        self.keep(edited)
+    }
+
+    /// For a change that puts other cells on screen. No drag and no goal outlasts it.
+    pub(super) fn jump<T>(&mut self, change: impl FnOnce(&mut Scenes) -> Result<T>) -> Result<T> {
+        let edited = self.editor.end_drag();
+        self.keep(edited)?;
+        let before = (self.scenes.family(), self.scenes.shown().world.state());
+        let result = change(&mut self.scenes);
+        let world = &self.scenes.shown().world;
+        if result.is_ok() || before != (self.scenes.family(), world.state()) {
+            self.playback.restart(world);
+        }
+        if world.is_rings() {
+            self.editor.drop_held();
+        }
+        result
+    }
+
+    pub fn go_to(&mut self, generation: BigUint, context: &mut Context) -> Result<()> {
+        self.playback.pause(&self.scenes.shown().world);
+        let later = self.jump(|scenes| {
+            scenes
+                .shown_mut()
+                .change(|world| world.jump_to(generation, context))
+        })?;
+        if let Some(generation) = later {
+            self.scenes.shown_mut().mark();
+            self.playback.run_to(&self.scenes.shown().world, generation);
+        }
+        Ok(())
+    }
+
+    /// A grid keeps its space unless one is given.
+    pub(super) fn set_rule(&mut self, rule: Rule, space: Option<Space>, context: &mut Context) -> Result<()> {
+        space.map_or(Ok(()), |space| check_fit(rule, space))?;
+        self.jump(|scenes| scenes.set_rule(rule, space, context))?;
+        if rule.is_ring() {
+            let size = space.and_then(Space::size);
+            return size.map_or(Ok(()), |size| self.resize_rings(|_| size.width, context));
+        }
+        if space.is_some() {
+            self.editor.select(self.scenes.shown(), None);
+            self.scenes.shown_mut().frame(Framing::Fit)?;
+        }
+        self.autosave.refresh(self.scenes.shown_mut())
+    }
+
+    fn refill(&mut self, seed: Option<u64>, context: &Context) -> Result<()> {
+        let soup = seed.map(|seed| self.scenes.shown().soup(seed));
+        self.jump(|scenes| scenes.shown_mut().change(|world| world.refill(soup, context)))
+    }
+
+    fn undo(&mut self, direction: Direction, context: &mut Context) -> Result<()> {
+        self.playback.pause(&self.scenes.shown().world);
+        let space = |scenes: &mut Scenes| scenes.shown_mut().world.grid().ok().map(|grid| grid.space());
+        let before = space(&mut self.scenes);
+        self.jump(|scenes| scenes.shown_mut().undo(direction, context))?;
+        // At the other grid's zoom, this one could be a speck.
+        if space(&mut self.scenes) != before {
+            self.scenes.shown_mut().frame(Framing::Fit)?;
+        }
+        self.editor.recall_selection(self.scenes.shown());
+        self.autosave.refresh(self.scenes.shown_mut())
+    }
+
+    /// A pattern cannot go on a ring, so its rule's grid is shown first.
+    fn hold(&mut self, cells: Cells, header: Header, context: &mut Context) -> Result<()> {
+        let rule = header.rule;
+        self.editor.hold(cells, header)?;
+        if self.scenes.family().is_rings() {
+            self.jump(|scenes| scenes.switch(Family::of(rule.unwrap_or(Rule::LIFE)), context))?;
+        }
+        Ok(())
+    }
+
+    fn change_rings<T>(&mut self, change: impl FnOnce(&mut Rings) -> Result<T>) -> Result<T> {
+        self.jump(|scenes| scenes.shown_mut().change(|world| change(world.rings()?)))
+    }
+
+    fn resize_rings(&mut self, size: impl FnOnce(u64) -> u64, context: &Context) -> Result<()> {
+        self.change_rings(|rings| ring_commands::set_size(rings, size(rings.size()), context))?;
+        self.scenes.shown_mut().frame(Framing::Fit)
+    }
+
+    fn set_bits(&mut self, text: &str, context: &Context) -> Result<()> {
+        if self.change_rings(|rings| ring_commands::set_bits(rings, text, context))? {
+            self.scenes.shown_mut().frame(Framing::Fit)?;
+        }
+        let ring = self.scenes.shown_mut().world.rings()?.focused_index();
+        self.keep(Some(Edited::Ring(ring)))
+    }
+}

@@ -1,0 +1,66 @@
+//! A pattern's file and notes, and whether the file has all that was done to it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use dihedra_core::pattern::{Format, Notes, Target};
+
+use crate::workbench::status::FileStatus;
+
+#[derive(Clone, Default)]
+pub struct PatternFile {
+    pub notes: Arc<Notes>,
+    path: Option<PathBuf>,
+    may_replace: bool,
+    /// The chapter and the notes that were last opened or saved.
+    saved_chapter: u64,
+    saved_notes: Arc<Notes>,
+}
+
+impl PatternFile {
+    /// `is_whole` if the reader used all of the file. Save only replaces a file that cannot lose by it.
+    pub fn opened(notes: Notes, path: Option<PathBuf>, is_whole: bool) -> Self {
+        let holds_only_a_pattern =
+            |target: Target| matches!(target.format, Format::Rle | Format::Macrocell | Format::Snapshot);
+        let is_plain =
+            |path: &PathBuf| path.is_file() && Target::for_path(path).is_ok_and(holds_only_a_pattern);
+        let notes = Arc::new(notes);
+        Self {
+            may_replace: is_whole && path.as_ref().is_some_and(is_plain),
+            path,
+            saved_chapter: 0,
+            saved_notes: notes.clone(),
+            notes,
+        }
+    }
+
+    /// With the chapter that its cells begin.
+    pub fn beginning(self, chapter: u64) -> Self {
+        Self {
+            saved_chapter: chapter,
+            ..self
+        }
+    }
+
+    pub fn note_saved(&mut self, path: PathBuf, chapter: u64) {
+        self.path = Some(path);
+        self.may_replace = true;
+        self.saved_chapter = chapter;
+        self.saved_notes = self.notes.clone();
+    }
+
+    pub fn has_unsaved_notes(&self) -> bool {
+        self.notes != self.saved_notes
+    }
+
+    /// Running is no change, since it can be repeated. With no file, nor is another rule or grid.
+    pub fn status(&self, chapter: u64, is_edited: impl FnOnce() -> bool) -> FileStatus {
+        let has_other_cells = chapter != self.saved_chapter && (self.path.is_some() || is_edited());
+        FileStatus {
+            path: self.path.clone(),
+            may_replace: self.may_replace,
+            is_unsaved: has_other_cells || self.has_unsaved_notes(),
+            notes: self.notes.clone(),
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Reads the few cells whose states the side panel spells out.
+
+use dihedra_core::engine::Engine;
+use dihedra_core::error::Result;
+use dihedra_core::grid::{Point, Rect};
+use dihedra_core::reference::{next_in_group, product};
+use dihedra_core::rule::{NEIGHBOURS, Rule};
+
+use super::area::population_in;
+use super::document::Document;
+use super::world::World;
+use crate::workbench::status::{CellsVersion, Fold, Inspected};
+use crate::workbench::view::ViewState;
+
+/// The longest ring whose bits are shown as text.
+const LONGEST_SHOWN_RING: u64 = 4096;
+
+/// All that the answer depends on. Reading waits for the GPU, so it is done only when this changes.
+#[derive(PartialEq)]
+struct Question {
+    cells: CellsVersion,
+    rule: Rule,
+    pointer: Option<Point>,
+    selection: Option<Rect>,
+    is_still: bool,
+}
+
+#[derive(Default)]
+pub struct Inspector {
+    asked: Option<Question>,
+    answer: Inspected,
+}
+
+impl Inspector {
+    pub fn answer(&self) -> &Inspected {
+        &self.answer
+    }
+
+    /// `is_still` if the world is paused and has caught up.
+    pub fn update(
+        &mut self,
+        world: &mut World,
+        view: &ViewState,
+        selection: Option<Rect>,
+        is_still: bool,
+    ) -> Result<()> {
+        let pointer = view
+            .pointer
+            .filter(|_| !world.is_rings())
+            .map(|_| view.focus_cell());
+        let selection = selection.filter(|_| is_still);
+        let question = Some(Question {
+            cells: world.version(),
+            rule: world.rule(),
+            pointer,
+            selection,
+            is_still,
+        });
+        if !view.shows_controls || question == self.asked {
+            return Ok(());
+        }
+        let about_selection =
+            |asked: &Option<Question>| asked.as_ref().map(|asked| (asked.cells, asked.selection));
+        let is_counted = about_selection(&self.asked) == about_selection(&question);
+        self.asked = question;
+        self.answer = Inspected {
+            selected: self.answer.selected.filter(|_| is_counted),
+            ..Inspected::default()
+        };
+        if let (World::Grid(document), Some(area), false) = (&mut *world, selection, is_counted) {
+            self.answer.selected = population_in(&mut document.simulation, area)?;
+        }
+        match (world, pointer) {
+            (World::Grid(document), Some(at)) if !document.simulation.is_filling() => {
+                self.answer.fold = fold_at(document, at)?
+            }
+            (World::Rings(rings), _) if is_still && rings.size() <= LONGEST_SHOWN_RING => {
+                self.answer.bits = Some(rings.focused_caught_up()?.bits()?.digits());
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+fn fold_at(document: &mut Document, at: Point) -> Result<Option<Fold>> {
+    let space = document.space();
+    let Some(rule) = document.rule().as_group().filter(|_| space.area().contains(at)) else {
+        return Ok(None);
+    };
+    // A place beyond a dead edge reads as 0.
+    let beside = |(dx, dy): (i64, i64)| {
+        let place = Point::new(at.x + dx, at.y + dy);
+        space.cell_at(place).unwrap_or(place)
+    };
+    let areas: Vec<Rect> = NEIGHBOURS
+        .into_iter()
+        .map(beside)
+        .chain([at])
+        .map(Rect::cell)
+        .collect();
+    let patches = document.simulation.read(&areas)?;
+    let state = |index: usize| patches[index].get(patches[index].area().corner());
+    let neighbours: [u8; 8] = std::array::from_fn(state);
+    let cell = state(8);
+    let live = neighbours.iter().filter(|&&state| state != 0).count() as u32;
+    Ok(Some(Fold {
+        at,
+        cell,
+        neighbours,
+        live,
+        fold: neighbours
+            .into_iter()
+            .fold(0, |fold, next| product(rule.group, fold, next)),
+        survives: cell != 0 && rule.survival.contains(live),
+        next: next_in_group(&rule, cell, neighbours),
+    }))
+}

@@ -1,0 +1,159 @@
+//! The first scene, as the command line asks for it.
+
+use dihedra::simulation::{Request, Source, Start};
+use dihedra_core::error::{Error, Result};
+use dihedra_core::pattern::file_holding;
+use dihedra_core::rule::{RingRule, Rule};
+use dihedra_core::view::{Look, Position, Theme};
+use num_bigint::BigUint;
+
+use super::context::Context;
+use super::document::{Document, Limits};
+use super::open::load_grid;
+use super::rings::{RingEdit, RingLook, RingSetup, Rings};
+use super::scene::Scene;
+use super::scenes::DEFAULT_SIZE;
+use super::world::World;
+use crate::workbench::command::Family;
+use crate::workbench::pacing::Speed;
+use crate::workbench::view::Framing;
+
+/// The flags that only rings have.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct RingFlags {
+    /// Sizes that god mode has kept.
+    pub earlier: Vec<u64>,
+    pub shown: Vec<Rule>,
+    pub edits: Vec<RingEdit>,
+    pub scrolls: bool,
+    pub tiled: bool,
+}
+
+pub struct Launch {
+    pub start: Start,
+    source: Option<Source>,
+    /// A default soup is looked at closely; anything that the user asked for is fitted.
+    is_default_grid: bool,
+    has_pattern: bool,
+    pub paused: bool,
+    pub generation: Option<BigUint>,
+    pub position: Option<Position>,
+    pub speed: Option<Speed>,
+    pub theme: Option<Theme>,
+    pub look: Option<Look>,
+    pub rings: RingFlags,
+}
+
+/// Digits, or a power such as `10^100`.
+pub fn parse_generation(text: &str) -> Result<BigUint> {
+    let generation = dihedra_core::analysis::ring::parse_generation(text)?.to_biguint();
+    generation.ok_or_else(|| Error::input("the window's generations start at 0"))
+}
+
+impl Launch {
+    /// Reads the pattern, so that bad input is refused before any window opens.
+    pub fn new(request: &Request) -> Result<Self> {
+        let source = match &request.source {
+            Some(Source::File(path)) if file_holding(path).is_file() => {
+                Some(Source::File(std::path::absolute(path)?))
+            }
+            Some(Source::File(_)) => None,
+            source => source.clone(),
+        };
+        Ok(Self {
+            start: request.resolve(DEFAULT_SIZE)?,
+            source,
+            is_default_grid: request.source.is_none() && request.size.is_none(),
+            has_pattern: request.source.is_some(),
+            paused: false,
+            generation: None,
+            position: None,
+            speed: None,
+            theme: None,
+            look: None,
+            rings: RingFlags::default(),
+        })
+    }
+
+    /// The look for a user who has never chosen one.
+    pub fn first_look(&self) -> Look {
+        if self.is_default_grid {
+            Look::LIVELY
+        } else {
+            Look::PLAIN
+        }
+    }
+
+    fn rings(&mut self, rule: RingRule, context: &Context) -> Result<Rings> {
+        let shown = self
+            .rings
+            .shown
+            .iter()
+            .map(|&rule| RingEdit::ring_rule(rule))
+            .collect::<Result<Vec<_>>>()?;
+        let mut setup = RingSetup::new(self.start.space.area().size().width);
+        for &earlier in self.rings.earlier.iter().rev() {
+            if !setup.sizes.contains(&earlier) {
+                setup.sizes.insert(0, earlier);
+            }
+        }
+        for named in shown.iter().chain([&rule]) {
+            if let &RingRule::Elementary(number) = named {
+                setup.elementary = number;
+            }
+        }
+        setup.soup = self.start.soup().map(|soup| (soup.seed, soup.density));
+        setup.generation = self.generation.clone().unwrap_or(self.start.generation.into());
+        // Given bits start every ring, so that the rules can be compared.
+        if let Some(given) = RingEdit::given_by(&mut self.start)?.filter(|_| self.has_pattern) {
+            for rule in setup.rules() {
+                setup.edit(RingEdit {
+                    rule,
+                    ..given.clone()
+                });
+            }
+        }
+        self.rings.edits.drain(..).for_each(|edit| setup.edit(edit));
+
+        let mut look = RingLook::new(Family::of(self.start.rule));
+        for each in setup.rules().into_iter().filter(|_| !shown.is_empty()) {
+            look.set_shown(each, shown.contains(&each));
+        }
+        look.focus_on(rule);
+        look.scrolls = self.rings.scrolls;
+        look.is_tiled = self.rings.tiled;
+        look.keeps_earlier = setup.sizes.len() > 1;
+        Rings::new(setup, look, context)
+    }
+}
+
+/// Rings start at the launch's generation. A grid is at its first, and has yet to run to that.
+pub fn first_scene(mut launch: Launch, context: &Context) -> Result<Scene> {
+    context.say_notices(&launch.start.notices);
+    let world = match launch.start.rule.as_ring() {
+        Some(rule) => World::Rings(Box::new(launch.rings(rule, context)?)),
+        None if launch.rings != RingFlags::default() => {
+            return Err(Error::input(
+                "those flags are for rings; add a rule such as --rule XOR-1L",
+            ));
+        }
+        None => {
+            let grid = load_grid(
+                launch.start,
+                launch.source,
+                Limits::default(),
+                &context.factory,
+                &context.task,
+            )?;
+            World::Grid(Box::new(Document::new(grid)))
+        }
+    };
+    let mut scene = Scene::new(world)?;
+    scene.speed = launch.speed.unwrap_or(scene.speed);
+    if let Some(position) = launch.position {
+        scene.frame(Framing::At(position))?;
+    } else if launch.is_default_grid && !scene.world.is_rings() {
+        scene.frame(Framing::Close)?;
+    }
+    Ok(scene)
+}

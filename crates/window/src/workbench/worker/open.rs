@@ -1,0 +1,68 @@
+//! Loads what is to be opened. It touches no scene, so it can run on any thread.
+
+use dihedra::simulation::{Source, Start};
+use dihedra_core::engine::Engine;
+use dihedra_core::error::Result;
+use dihedra_core::rule::Rule;
+
+use super::area::copy_of_cells;
+use super::document::{Basis, Limits, LoadedGrid, Opening, PatternFile};
+use super::reading::{LOADED, load_start, modified};
+use super::rings::RingEdit;
+use crate::workbench::factory::EngineFactory;
+use crate::workbench::task::Task;
+
+pub enum Loaded {
+    Grid(Box<LoadedGrid>),
+    Ring(RingEdit),
+}
+
+impl Loaded {
+    pub fn rule(&self) -> Rule {
+        match self {
+            Self::Grid(grid) => grid.simulation.rule(),
+            Self::Ring(ring) => Rule::Ring(ring.rule),
+        }
+    }
+}
+
+/// `source` is where the cells can be found again, if anywhere. The history keeps a copy of them if that fits
+/// half of `limits`.
+pub fn load(
+    mut start: Start,
+    source: Option<Source>,
+    limits: Limits,
+    factory: &EngineFactory,
+    task: &Task,
+) -> Result<Loaded> {
+    match RingEdit::given_by(&mut start)? {
+        Some(ring) => Ok(Loaded::Ring(ring)),
+        None => load_grid(start, source, limits, factory, task).map(|grid| Loaded::Grid(Box::new(grid))),
+    }
+}
+
+pub fn load_grid(
+    mut start: Start,
+    source: Option<Source>,
+    limits: Limits,
+    factory: &EngineFactory,
+    task: &Task,
+) -> Result<LoadedGrid> {
+    let mut simulation = load_start(&mut start, factory, task)?;
+    let report = |share: f64| task.report(LOADED + (1.0 - LOADED) * share);
+    let basis = match start.soup() {
+        Some(soup) => Some(Basis::Soup(soup)),
+        None => copy_of_cells(&mut simulation, limits.timeline_bytes / 2, &report)?.map(Basis::Cells),
+    };
+    let path = match &source {
+        Some(Source::File(path)) => Some(path.clone()),
+        _ => None,
+    };
+    let basis = basis.or_else(|| Some(Basis::File(path.clone()?, modified(path.as_ref()?)?)));
+    let opening = basis.map_or(Opening::Unkept, |basis| Opening::Fresh(basis, source));
+    Ok(LoadedGrid {
+        simulation,
+        opening,
+        file: PatternFile::opened(start.notes, path, start.notices.is_empty()),
+    })
+}

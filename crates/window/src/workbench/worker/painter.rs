@@ -1,0 +1,159 @@
+//! Draws the cells into pictures for the window to show.
+
+use std::time::{Duration, Instant};
+
+use dihedra::gpu::{Drawing, Gpu, LookPass, Passage, Picture, RuleWall};
+use dihedra_core::error::Result;
+use dihedra_core::rule::Rule;
+use dihedra_core::view::{Look, Palette};
+
+use crate::workbench::event::DrawnPicture;
+use crate::workbench::request::PictureRequest;
+
+/// During a run, the minimap is drawn this often.
+const BETWEEN_MINIMAPS: Duration = Duration::from_millis(500);
+
+pub enum Subject<'a, 'b> {
+    Scene(&'a mut Drawing<'b>),
+    Wall(&'a mut RuleWall),
+}
+
+/// The last two pictures of one thing. The window shows the later, so the next is drawn over the earlier.
+struct Series {
+    pass: LookPass,
+    pictures: [Option<Picture>; 2],
+}
+
+impl Series {
+    fn new(gpu: &Gpu) -> Self {
+        Self {
+            pass: LookPass::new(gpu),
+            pictures: [None, None],
+        }
+    }
+
+    fn add(
+        &mut self,
+        draw: impl FnOnce(&mut LookPass, Option<Picture>) -> Result<Picture>,
+    ) -> Result<Picture> {
+        let picture = draw(&mut self.pass, self.pictures[1].take())?;
+        self.pictures = [Some(picture.clone()), self.pictures[0].take()];
+        Ok(picture)
+    }
+}
+
+pub struct Painter {
+    gpu: Gpu,
+    views: Series,
+    minimaps: Series,
+    last: Option<(PictureRequest, Rule)>,
+    last_minimap: Option<(PictureRequest, Instant)>,
+}
+
+/// What happened to the cells between two requests.
+fn passage(last: &PictureRequest, now: &PictureRequest) -> Passage {
+    let generation = |request: &PictureRequest| {
+        request
+            .wall
+            .map_or(request.cells.position, |(_, generation)| generation)
+    };
+    let subject = |request: &PictureRequest| (request.view, request.wall.map(|(number, _)| number));
+    let has_changed = last.cells != now.cells;
+    if subject(last) != subject(now)
+        || generation(now) < generation(last)
+        || generation(now) == 0 && has_changed
+    {
+        Passage::Replaced
+    } else if generation(now) > generation(last) || has_changed && last.is_moving {
+        Passage::Ran
+    } else {
+        Passage::Stood
+    }
+}
+
+impl Painter {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            gpu: gpu.clone(),
+            views: Series::new(gpu),
+            minimaps: Series::new(gpu),
+            last: None,
+            last_minimap: None,
+        }
+    }
+
+    /// One that starts with the trails that are on screen.
+    pub fn pass_for_export(&mut self) -> LookPass {
+        self.views.pass.branch()
+    }
+
+    fn minimap(
+        &mut self,
+        request: &PictureRequest,
+        drawing: &mut Drawing,
+        palette: &Palette,
+    ) -> Result<Option<Picture>> {
+        let Some(camera) = request.minimap else {
+            return Ok(None);
+        };
+        let is_good_enough = |(last, at): (PictureRequest, Instant)| {
+            let is_recent =
+                last.cells == request.cells || request.is_moving && at.elapsed() < BETWEEN_MINIMAPS;
+            is_recent
+                && (last.view, last.minimap, last.theme) == (request.view, request.minimap, request.theme)
+        };
+        if !self.last_minimap.is_some_and(is_good_enough) {
+            self.minimaps
+                .add(|pass, old| pass.draw(drawing, &camera, palette, Look::PLAIN, Passage::Stood, old))?;
+            self.last_minimap = Some((*request, Instant::now()));
+        }
+        Ok(self.minimaps.pictures[0].clone())
+    }
+
+    /// Nothing if the last picture was of the same request.
+    pub fn draw(
+        &mut self,
+        request: PictureRequest,
+        rule: Rule,
+        subject: Subject,
+    ) -> Result<Option<DrawnPicture>> {
+        if self.last == Some((request, rule)) {
+            return Ok(None);
+        }
+        // On a software adapter, drawing takes its time from the stepping. So it is timed with the queue empty.
+        let finish = |gpu: &Gpu| {
+            if gpu.is_software() {
+                gpu.wait(None, None).map(drop)
+            } else {
+                Ok(())
+            }
+        };
+        finish(&self.gpu)?;
+        let began = Instant::now();
+        let palette = &Palette::themed(rule, request.theme);
+        let passage = self
+            .last
+            .map_or(Passage::Replaced, |(last, _)| passage(&last, &request));
+        let PictureRequest { camera, look, .. } = request;
+        let (picture, minimap) = match subject {
+            Subject::Scene(drawing) => (
+                self.views
+                    .add(|pass, old| pass.draw(drawing, &camera, palette, look, passage, old))?,
+                self.minimap(&request, drawing, palette)?,
+            ),
+            Subject::Wall(wall) => (
+                self.views
+                    .add(|pass, old| pass.draw_wall(wall, palette, look, passage, old))?,
+                None,
+            ),
+        };
+        finish(&self.gpu)?;
+        self.last = Some((request, rule));
+        Ok(Some(DrawnPicture {
+            request,
+            picture,
+            minimap,
+            cost: began.elapsed(),
+        }))
+    }
+}
