@@ -196,7 +196,7 @@ fn a_write_that_fails_leaves_the_earlier_file_whole() {
         folder.output(&format!("{run} 1"));
         let earlier = folder.read(name);
         // A limit on the size of files fails a write midway, as a full disk does.
-        let mut limited = folder.command_after("trap '' XFSZ; ulimit -f 4", &format!("{run} 2"));
+        let mut limited = folder.command_after("ulimit -f 4", &format!("{run} 2"));
         assert_fails(&mut limited, 1, &[name, "too large"]);
         assert_eq!(folder.read(name), earlier);
         assert_eq!(

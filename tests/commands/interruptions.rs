@@ -166,6 +166,11 @@ fn a_second_process_on_one_checkpoint_is_refused() {
                 &["another run is using it", &format!("process {}", first.0.id())],
             );
         }
+        std::os::unix::fs::symlink("saved", folder.path("out.dihedra")).unwrap();
+        folder.refuses(
+            "run --pattern glider --gens 1 --out out.dihedra",
+            &["another run is using it"],
+        );
         // A kill leaves the claim's file, which must not hold up the next run.
         drop(first);
         let mut next = start(folder.command(arguments));
@@ -199,8 +204,22 @@ fn a_run_whose_claim_was_taken_over_writes_that_checkpoint_no_more() {
     let folder = Folder::new();
     let mut first = start(folder.command(&format!("{} --out kept.rle", ENDLESS[0])));
     wait_for_a_save(&folder, &mut first);
-    folder.write("theirs", "77@other-node 0\n");
-    std::fs::rename(folder.path("theirs"), folder.path(".saved.lock")).unwrap();
+    // As another machine would while this one is suspended: it takes over, ends, and removes the file.
+    send("STOP", &first);
+    let is_stopped = || {
+        procfs::process::Process::new(first.0.id() as i32)
+            .unwrap()
+            .stat()
+            .unwrap()
+            .state
+            == 'T'
+    };
+    while !is_stopped() {
+        sleep(Duration::from_millis(5));
+    }
+    folder.write(".saved.lock", "77@other-node 0\n");
+    std::fs::remove_file(folder.path(".saved.lock")).unwrap();
+    send("CONT", &first);
     let mut said = std::io::BufRead::lines(std::io::BufReader::new(first.0.stderr.as_mut().unwrap()));
     assert!(said.next().unwrap().unwrap().contains("process 77 on other-node"));
     folder.write("saved", "their work");
@@ -210,5 +229,38 @@ fn a_run_whose_claim_was_taken_over_writes_that_checkpoint_no_more() {
         "{errors}"
     );
     assert_eq!(folder.text("saved"), "their work");
-    assert_eq!(folder.names(), [".saved.lock", "kept.rle", "saved"]);
+    assert_eq!(folder.names(), ["kept.rle", "saved"]);
+}
+
+#[test]
+fn a_series_and_its_checkpoint_outlast_a_disk_that_is_full_for_a_while() {
+    use rustix::process::{Pid, Resource, Rlimit, prlimit};
+    let folder = Folder::new();
+    let run = "run --pattern glider --series s.csv";
+    let mut endless = start(folder.command(&format!(
+        "{run} --gens 1e15 --checkpoint saved --checkpoint-every 0"
+    )));
+    wait_for_a_save(&folder, &mut endless);
+    let process = Pid::from_child(&endless.0);
+    let limit_files = |current| {
+        prlimit(
+            Some(process),
+            Resource::Fsize,
+            Rlimit {
+                current,
+                maximum: None,
+            },
+        )
+        .unwrap()
+    };
+    limit_files(Some(16));
+    let mut said = std::io::BufRead::lines(std::io::BufReader::new(endless.0.stderr.as_mut().unwrap()));
+    assert!(said.next().unwrap().unwrap().contains("will try to save again"));
+    sleep(Duration::from_millis(500));
+    limit_files(None);
+    wait_for_a_save(&folder, &mut endless);
+    stop("INT", endless);
+    let last = folder.json("run saved --gens 0")["generation"].as_u64().unwrap() + 1;
+    folder.output(&format!("{run} --until {last} --checkpoint saved"));
+    assert_eq!(folder.text("s.csv").lines().count() as u64, last + 2);
 }

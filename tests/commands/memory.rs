@@ -319,13 +319,15 @@ fn a_run_that_reaches_the_limit_on_its_data_is_saved() {
 
 #[test]
 fn a_film_that_runs_out_of_memory_is_saved_as_far_as_it_got() {
-    let folder = Folder::new();
     let run =
-        "run --pattern glider-gun --gens 1e5 --every 200 --engine gpu --memory 100K --at 0,0,1 --picture 32";
-    assert_fails(
-        &mut folder.command(&format!("{run} --out a.gif")),
-        1,
-        &["saved in a.gif"],
-    );
-    assert!(super::outputs::decoded_gif(folder.read("a.gif")).len() > 2);
+        "run --pattern glider-gun --gens 1e5 --every 200 --engine gpu --memory 100K --picture 32 --out a.gif";
+    for view in ["", "--at 0,0,1"] {
+        let folder = Folder::new();
+        assert_fails(
+            &mut folder.command(&format!("{run} {view}")),
+            1,
+            &["saved in a.gif"],
+        );
+        assert!(super::outputs::decoded_gif(folder.read("a.gif")).len() > 2);
+    }
 }

@@ -114,7 +114,7 @@ fn with_full_files(names: &[&str]) -> Folder {
 
 #[test]
 fn a_run_writes_every_result_that_it_can() {
-    let folder = with_full_files(&["full.csv", "full.rle"]);
+    let folder = with_full_files(&["full.csv", "full.rle", "full.gif"]);
     let summary = folder.output(&format!("{RUN} --out expected.rle --series expected.csv"));
     let fails = |flags: &str, causes: &[&str]| {
         let failed = assert_fails(&mut folder.command(&format!("{RUN} {flags}")), 1, causes);
@@ -131,6 +131,8 @@ fn a_run_writes_every_result_that_it_can() {
         folder.output("run dihedra.4.dihedra --gens 0 --out -"),
         folder.text("expected.rle")
     );
+    let mut film = folder.command("run --size 256 --soup 1 --gens 300 --engine reference --out full.gif");
+    assert_fails(&mut film, 1, &["full.gif: ", "instead"]);
     fails(
         "--series full.csv --out full.rle --checkpoint c.dihedra",
         &["full.rle", "full.csv"],
@@ -142,7 +144,7 @@ fn a_run_writes_every_result_that_it_can() {
 fn a_series_that_fills_its_disk_on_the_way_does_not_stop_the_run() {
     let folder = Folder::new();
     let run = "run --pattern glider --gens 20000 --series a.csv --out a.rle";
-    let mut limited = folder.command_after("trap '' XFSZ; ulimit -f 8", run);
+    let mut limited = folder.command_after("ulimit -f 8", run);
     assert_fails(&mut limited, 1, &["a.csv", "too large"]);
     assert_eq!(folder.json("run a.rle --gens 0")["generation"], 20_000);
 }

@@ -68,7 +68,7 @@ fn exit_once_saved(shared: &Weak<Shared>, signals: &Signals, path: &Path, files:
                     "interrupted at generation {generation}. Repeat the command to resume from {}",
                     path.display()
                 ),
-                None => "interrupted before the first checkpoint".to_owned(),
+                None => "interrupted before anything new was saved".to_owned(),
             };
             exit_interrupted(message, files, &shared.claim);
         }
@@ -160,7 +160,12 @@ impl Checkpoint {
                 Error::input("a checkpoint is a snapshot; end its name in .dihedra").at(path.display()),
             );
         }
-        let claim = Claim::take(path)?;
+        let shared = Arc::new(Shared {
+            claim: Claim::take(path)?,
+            state: Mutex::default(),
+        });
+        let (watched, name, files) = (Arc::downgrade(&shared), path.to_owned(), files.clone());
+        on_interruption(move |signals| exit_once_saved(&watched, &signals, &name, &files))?;
         let saved = path
             .is_file()
             .then(|| Self::read(path, default_size))
@@ -181,10 +186,7 @@ impl Checkpoint {
         }
         let origin = origin_of(start, request)?;
         let soup = start.soup();
-        let state = State {
-            saved: saved.as_ref().map(|(saved, _)| saved.generation),
-            ..State::default()
-        };
+        shared.state().saved = saved.as_ref().map(|(saved, _)| saved.generation);
         if let Some((saved, saved_origin)) = saved {
             if saved_origin != origin {
                 let problem = format!(
@@ -199,12 +201,6 @@ impl Checkpoint {
             ));
             *start = saved;
         }
-        let shared = Arc::new(Shared {
-            claim,
-            state: Mutex::new(state),
-        });
-        let (watched, name, files) = (Arc::downgrade(&shared), path.to_owned(), files.clone());
-        on_interruption(move |signals| exit_once_saved(&watched, &signals, &name, &files))?;
         Ok((
             Self {
                 path: path.to_owned(),

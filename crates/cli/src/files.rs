@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use dihedra_core::error::{Error, Result};
-use dihedra_core::pattern::{behind_links, check_replaceable, folder_of, remove_own_drafts};
+use dihedra_core::pattern::{Claim, behind_links, check_replaceable, folder_of, remove_own_drafts};
 use same_file::Handle;
 
 /// What a file is to a command.
@@ -112,6 +112,7 @@ impl Files {
     /// that have one of the roles in `replaceable`.
     pub fn check(&self, replaceable: &[Role]) -> Result<()> {
         self.outputs().try_for_each(check_replaceable)?;
+        self.outputs().try_for_each(Claim::check_free)?;
         for (index, (role, path)) in self
             .0
             .iter()

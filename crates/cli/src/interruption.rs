@@ -85,6 +85,16 @@ pub fn remove_drafts_on_interruption(files: &Files) -> Result<()> {
     })
 }
 
+/// Makes a write past `ulimit -f` fail as one to a full disk does, where it would end the process.
+pub fn survive_file_size_limit() {
+    #[cfg(unix)]
+    signal_hook::flag::register(
+        signal_hook::consts::SIGXFSZ,
+        Arc::new(std::sync::atomic::AtomicBool::new(false)),
+    )
+    .ok();
+}
+
 /// Says something on a line of its own, below the progress bar and the terminal's `^C`.
 pub fn say_below(message: impl Display) {
     let line_break = if std::io::stderr().is_terminal() { "\n" } else { "" };

@@ -111,6 +111,7 @@ fn dispatch(arguments: Arguments) -> Result<()> {
 pub fn main() -> ExitCode {
     // This fails only if a program that calls us has a logger already, and then that one gets the messages.
     let _ = env_logger::try_init_from_env(env_logger::Env::new().default_filter_or("off"));
+    interruption::survive_file_size_limit();
     let report_panic = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         if !is_handled_poll_panic(panic) && !is_reported_missing_library(panic) {

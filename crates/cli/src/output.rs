@@ -195,7 +195,10 @@ impl Output {
         if simulation.space().size().is_none() {
             let start = KeptCells::of(simulation)?;
             for stop in frames(first, target, every) {
-                simulation.advance(stop, None)?;
+                // The real run will fail there too, and then saves what it has.
+                if simulation.advance(stop, None).is_err() {
+                    break;
+                }
                 live = Some(simulation.extent()?)
                     .filter(|now| now.size().cells() > 0)
                     .map_or(live, |now| now.union(live));

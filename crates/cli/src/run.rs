@@ -252,7 +252,7 @@ impl Run {
                     Err(failure) if stepper.series.is_some() => {
                         (stepper.run_to(&mut simulation, target), Err(failure))
                     }
-                    Err(failure) => return Err(failure),
+                    Err(failure) => (Ok(()), Err(failure)),
                 }
             }
             None => (
@@ -274,7 +274,7 @@ impl Run {
         let out_saved =
             output.map(
                 |output| match filmed.and_then(|()| output.save(&mut simulation, &notes)) {
-                    Err(failure) if target > first && !is_in_checkpoint => {
+                    Err(failure) if simulation.generation() > first && !is_in_checkpoint => {
                         Err(output.save_elsewhere(failure, &mut simulation, &notes))
                     }
                     saved => saved,

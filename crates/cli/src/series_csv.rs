@@ -1,7 +1,7 @@
 //! A series as CSV. The rows wait in a file with no name, so that they take no memory and the real one is always whole.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use dihedra_core::engine::{Sample, Stops};
@@ -15,8 +15,19 @@ use super::console::say;
 /// More than the longest row takes.
 const MOST_LINE_BYTES: u64 = 1 << 14;
 
+const BUFFER_BYTES: usize = 64 << 10;
+
+/// While the disk is full, rows wait in memory, up to this much.
+const MOST_WAITING_BYTES: usize = 64 << 20;
+
 pub struct SeriesCsv {
-    rows: BufWriter<File>,
+    file: File,
+    /// The bytes of whole rows in the file. A failed write may have left more.
+    stored: u64,
+    /// The rows that come after those.
+    rows: Vec<u8>,
+    /// The length of `rows` at which to store them.
+    next_store: usize,
 }
 
 fn heading(rule: Rule) -> String {
@@ -38,7 +49,10 @@ impl SeriesCsv {
     pub fn new(path: &Path, rule: Rule, stops: Stops, generation: u64) -> Result<Self> {
         let file = tempfile::tempfile_in(folder_of(path)).or_else(|_| tempfile::tempfile())?;
         let mut table = Self {
-            rows: BufWriter::with_capacity(64 << 10, file),
+            file,
+            stored: 0,
+            rows: Vec::new(),
+            next_store: BUFFER_BYTES,
         };
         let heading = heading(rule);
         writeln!(table.rows, "{heading}")?;
@@ -79,12 +93,19 @@ impl SeriesCsv {
             let Some(stop) = expected.pass().filter(|&stop| stop < generation) else {
                 break;
             };
+            if row.is_empty() {
+                return Err(Error::input(format!(
+                    "it ends before generation {stop}, and the run resumes from {generation}; give the same --every as \
+                     before, or rename the file, and a new table will start there"
+                )));
+            }
             if found != Some(stop) || row.matches(',').count() != commas {
                 return Err(of_another_run(format!(
                     "line {number} is not a row for generation {stop}"
                 )));
             }
             writeln!(self.rows, "{row}")?;
+            self.store_if_due()?;
         }
         Ok(())
     }
@@ -105,13 +126,27 @@ impl SeriesCsv {
         for cells in &sample.by_state {
             write!(self.rows, ",{cells}")?;
         }
-        Ok(writeln!(self.rows)?)
+        writeln!(self.rows)?;
+        self.store_if_due()
+    }
+
+    fn store_if_due(&mut self) -> Result<()> {
+        if self.rows.len() < self.next_store {
+            return Ok(());
+        }
+        match (self.file.seek(SeekFrom::Start(self.stored))).and_then(|_| self.file.write_all(&self.rows)) {
+            Ok(()) => self.stored += std::mem::take(&mut self.rows).len() as u64,
+            Err(error) if self.rows.len() >= MOST_WAITING_BYTES => return Err(error.into()),
+            Err(_) => {}
+        }
+        self.next_store = (2 * self.rows.len()).max(BUFFER_BYTES);
+        Ok(())
     }
 
     /// Writes all the rows so far. More can be added afterwards.
     pub fn write(&mut self, out: &mut dyn Write) -> Result<()> {
-        self.rows.rewind()?;
-        io::copy(self.rows.get_mut(), out)?;
-        Ok(())
+        self.file.rewind()?;
+        io::copy(&mut (&self.file).take(self.stored), out)?;
+        Ok(out.write_all(&self.rows)?)
     }
 }

@@ -18,6 +18,8 @@ use crate::rule::Rule;
 const PATIENCE: Duration = Duration::from_secs(2);
 const WATCHED_PATIENCE: Duration = Duration::from_millis(60);
 
+const SPARE_COUNTS: usize = 1 << 14;
+
 pub struct HashLife {
     rule: Rule,
     plane: Plane,
@@ -32,6 +34,9 @@ pub struct HashLife {
     state_counts: StateCounts,
     /// The store's number of collections when those two were last used.
     counted_after: u64,
+    /// A series counts every generation, and the counts of all their branches would take more memory than the nodes.
+    /// So they are forgotten at about twice what one generation needs.
+    most_remembered: usize,
     is_watched: bool,
     work: u64,
 }
@@ -71,6 +76,7 @@ impl HashLife {
             populations: Populations::new(rule.second_hue()),
             state_counts: StateCounts::default(),
             counted_after: 0,
+            most_remembered: SPARE_COUNTS,
             is_watched: false,
             work: 0,
         })
@@ -121,13 +127,20 @@ impl HashLife {
 
     fn count_cells(&mut self) -> u128 {
         let store = &self.plane.store;
-        if self.counted_after != store.collections {
+        let starts_afresh =
+            self.counted_after != store.collections || self.populations.remembered() > self.most_remembered;
+        if starts_afresh {
             self.counted_after = store.collections;
             self.populations.forget();
             self.state_counts = StateCounts::default();
         }
-        self.populations
-            .total(store, self.plane.root.id, self.plane.root.level)
+        let population = self
+            .populations
+            .total(store, self.plane.root.id, self.plane.root.level);
+        if starts_afresh {
+            self.most_remembered = 2 * self.populations.remembered() + SPARE_COUNTS;
+        }
+        population
     }
 
     /// The population, and the cells of each live state if there are several.
@@ -151,7 +164,7 @@ impl HashLife {
         }
     }
 
-    fn take_census(&mut self) {
+    fn count_for_caller(&mut self) {
         let population;
         (population, self.by_state) = match self.is_watched && self.rule.as_group().is_some() {
             true => self.count_cells_and_states(),
@@ -250,7 +263,7 @@ impl Engine for HashLife {
         }
         let is_there = self.generation >= target;
         if is_there || self.is_watched {
-            self.take_census();
+            self.count_for_caller();
         }
         Ok(is_there)
     }

@@ -4,9 +4,10 @@
 //! file also names its owner and has a count, which the owner raises every second.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Seek, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use same_file::Handle;
@@ -21,18 +22,42 @@ const BETWEEN_COUNTS: Duration = Duration::from_secs(1);
 const SILENCE: Duration = Duration::from_secs(10);
 
 pub struct Claim {
-    path: PathBuf,
-    /// The thread that counts, and holds the lock, ends when this is dropped.
+    file: Arc<ClaimFile>,
+    /// The thread that counts ends when this is dropped.
     _stop: Sender<()>,
 }
 
-fn owner_of(path: &Path) -> Option<Owner> {
-    Owner::parse(fs::read_to_string(path).ok()?.split(' ').next()?)
+struct ClaimFile {
+    path: PathBuf,
+    open: Mutex<File>,
 }
 
-/// The owner, if it is not this process.
-fn rival(path: &Path) -> Option<Owner> {
-    owner_of(path).filter(|owner| *owner != Owner::this_process())
+fn path_beside(target: &Path) -> Result<PathBuf> {
+    let target = behind_links(target)?;
+    let name = target.file_name().unwrap_or_default().display();
+    Ok(target.with_file_name(format!(".{name}.lock")))
+}
+
+fn owner_in(text: &str) -> Option<Owner> {
+    Owner::parse(text.split(' ').next()?)
+}
+
+fn owner_of(path: &Path) -> Option<Owner> {
+    owner_in(&fs::read_to_string(path).ok()?)
+}
+
+impl ClaimFile {
+    fn open(&self) -> MutexGuard<'_, File> {
+        self.open.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Whoever has taken the claim over. If they have ended and removed the file, the open one still names them.
+    fn rival(&self) -> Option<Owner> {
+        let (mut open, mut text) = (self.open(), String::new());
+        open.rewind().and_then(|()| open.read_to_string(&mut text)).ok();
+        let mut owners = [owner_in(&text), owner_of(&self.path)].into_iter().flatten();
+        owners.find(|owner| *owner != Owner::this_process())
+    }
 }
 
 fn in_use(owner: Option<Owner>) -> Error {
@@ -70,7 +95,7 @@ fn open_unclaimed(path: &Path) -> Result<File> {
         let owner = owner_of(path);
         let (file, is_new) = match File::create_new(path) {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-                match File::options().write(true).open(path) {
+                match File::options().read(true).write(true).open(path) {
                     Err(error) if error.kind() == io::ErrorKind::NotFound && !path.is_symlink() => continue,
                     file => (
                         file.map_err(|error| Error::from(error).at(path.display()))?,
@@ -99,39 +124,47 @@ impl Claim {
     }
 
     fn beside(target: &Path) -> Result<Self> {
-        let target = behind_links(target)?;
-        let name = target.file_name().unwrap_or_default().display();
-        let path = target.with_file_name(format!(".{name}.lock"));
-        let file = open_unclaimed(&path)?;
+        let path = path_beside(target)?;
+        let open = Mutex::new(open_unclaimed(&path)?);
+        let file = Arc::new(ClaimFile { path, open });
+        file.open().set_len(0)?;
         let (stop, stopped) = channel();
-        file.set_len(0)?;
         let claim = Self {
-            path: path.clone(),
+            file: file.clone(),
             _stop: stop,
         };
-        write_count(&file, 0)?;
+        write_count(&file.open(), 0)?;
         std::thread::Builder::new().spawn(move || {
             for count in 1.. {
                 if stopped.recv_timeout(BETWEEN_COUNTS) != Err(RecvTimeoutError::Timeout)
-                    || rival(&path).is_some()
+                    || file.rival().is_some()
                 {
                     break;
                 }
-                write_count(&file, count).ok();
+                write_count(&file.open(), count).ok();
             }
         })?;
         Ok(claim)
     }
 
+    /// Refuses a file that is being used as a checkpoint, as far as a lock shows that. It does not wait.
+    pub fn check_free(target: &Path) -> Result<()> {
+        let path = path_beside(target)?;
+        match File::open(&path).map(|file| file.try_lock_shared()) {
+            Ok(Err(TryLockError::WouldBlock)) => Err(in_use(owner_of(&path)).at(target.display())),
+            _ => Ok(()),
+        }
+    }
+
     /// Call this before each save. Another machine takes the claim over if this process is suspended for long.
     pub fn confirm(&self) -> Result<()> {
-        rival(&self.path).map_or(Ok(()), |rival| Err(in_use(Some(rival))))
+        self.file.rival().map_or(Ok(()), |rival| Err(in_use(Some(rival))))
     }
 
     /// For a process that is about to end with no destructors run.
     pub fn release(&self) {
         if self.confirm().is_ok() {
-            fs::remove_file(&self.path).ok();
+            fs::remove_file(&self.file.path).ok();
         }
     }
 }

@@ -25,6 +25,11 @@ impl Populations {
         self.known = FxHashMap::default();
     }
 
+    /// How many branches' counts it holds.
+    pub fn remembered(&self) -> usize {
+        self.known.len()
+    }
+
     pub fn total(&mut self, nodes: &impl Nodes, id: NodeId, level: u32) -> u128 {
         self.of(nodes, id, level).iter().sum()
     }
