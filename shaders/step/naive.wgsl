@@ -1,4 +1,5 @@
 // One cell a texel and one generation a dispatch: the baseline that the strip kernel is measured against.
+#include common/lookup.wgsl
 
 // As in `common/tile.wgsl`, so that the baseline has no handicap on lavapipe.
 #if READS_STORAGE
@@ -9,8 +10,6 @@ alias Source = texture_2d<u32>;
 
 @group(0) @binding(0) var cells: Source;
 @group(0) @binding(1) var written: texture_storage_2d<r32uint, write>;
-// Whether a cell is alive next, for the 256 arrangements of a dead cell's neighbours and the 256 of a live
-// one's. Then the Cayley table, row by row.
 @group(0) @binding(2) var<storage> tables: array<u32>;
 
 fn state_at(at: vec2<i32>) -> u32 {
@@ -39,25 +38,9 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         return;
     }
     const OFFSETS = array(vec2(-1, -1), vec2(0, -1), vec2(1, -1), vec2(-1, 0), vec2(1, 0), vec2(-1, 1), vec2(0, 1), vec2(1, 1));
-    let cell = state_at(at);
-    var arrangement = 0u;
-    var product = cell;
+    var around: array<u32, 8>;
 #for index in 8
-    {
-        let state = neighbour(at + OFFSETS[$index], size);
-#if GROUP
-        arrangement |= u32(state != 0u) << $index;
-        product = tables[512u + product * $STATES + state];
-#else
-        arrangement |= u32(state == 1u) << $index;
+    around[$index] = neighbour(at + OFFSETS[$index], size);
 #end
-    }
-#end
-    let lives_next = tables[min(cell, 1u) * 256u + arrangement];
-#if GROUP
-    let next = lives_next * select(product, 1u, cell == 0u);
-#else
-    let next = select((cell + 1u) % $STATES, lives_next, cell == 0u || (cell == 1u && lives_next == 1u));
-#end
-    textureStore(written, at, vec4(next));
+    textureStore(written, at, vec4(looked_up(state_at(at), around, $STATES, 0u)));
 }

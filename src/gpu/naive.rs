@@ -9,6 +9,7 @@ use dihedra_core::rule::Rule;
 use wgpu::BindingResource::TextureView;
 
 use super::Gpu;
+use super::lookup::lookup_tables;
 use super::pacer::{Pacer, is_past};
 use super::recorder::Readback;
 use super::resources::{extent, texels_at, view_of};
@@ -27,32 +28,6 @@ pub struct NaiveEngine {
     pacer: Pacer<Readback>,
     generation: u64,
     last_count: PopulationAt,
-}
-
-/// The `tables` of `step/naive.wgsl`.
-fn tables(rule: Rule) -> Vec<u32> {
-    let both = |born: &dyn Fn(u8) -> bool, survives: &dyn Fn(u8) -> bool| -> Vec<u32> {
-        (0..=255)
-            .map(born)
-            .chain((0..=255).map(survives))
-            .map(u32::from)
-            .collect()
-    };
-    match rule {
-        Rule::Life(rule) => both(&|around| rule.birth.contains(around), &|around| {
-            rule.survival.contains(around)
-        }),
-        Rule::Group(rule) => {
-            let mut tables = both(&|around| rule.birth.contains(around.count_ones()), &|around| {
-                rule.survival.contains(around.count_ones())
-            });
-            tables.extend(rule.group.cayley_table().concat().into_iter().map(u32::from));
-            tables
-        }
-        Rule::Marked(_) | Rule::Table(_) | Rule::Wide(_) | Rule::Ring(_) => {
-            unreachable!("the naive engine refuses these")
-        }
-    }
 }
 
 impl NaiveEngine {
@@ -89,7 +64,7 @@ impl NaiveEngine {
             .with("GROUP", rule.as_group().is_some())
             .with("DEAD", is_dead);
         let pipeline = gpu.pipeline(shader);
-        let tables = gpu.upload("naive rule tables", &tables(rule));
+        let tables = gpu.upload("naive rule tables", &lookup_tables(&[rule]));
         let views = textures.each_ref().map(|texture| view_of("naive cells", texture));
         let bindings = [0, 1].map(|read| {
             let resources = [

@@ -6,6 +6,7 @@ use dihedra_core::rule::Rule;
 use dihedra_core::view::{Palette, WallLayout};
 
 use super::Gpu;
+use super::lookup::lookup_tables;
 use super::recorder::Recorder;
 use super::render::UNCOLOURED;
 use super::resources::{extent, view_of};
@@ -16,8 +17,7 @@ pub struct RuleWall {
     layout: WallLayout,
     states: u32,
     pipeline: wgpu::ComputePipeline,
-    rules: wgpu::Buffer,
-    products: Option<wgpu::Buffer>,
+    tables: wgpu::Buffer,
     /// The present generation is in the first.
     textures: [wgpu::Texture; 2],
     palette: Palette,
@@ -38,36 +38,15 @@ impl RuleWall {
     /// cells of `start`, which has its corner at the origin.
     pub fn new(gpu: &Gpu, rules: &[Rule], layout: WallLayout, start: &Patch) -> Result<Self> {
         rules.iter().try_for_each(|&rule| Self::check_rule(rule))?;
-        let sets = rules
-            .iter()
-            .filter_map(|rule| rule.birth_and_survival())
-            .flatten();
-        let words = sets.flat_map(|set| {
-            (0..8).map(move |word: u8| {
-                (0..32).fold(0, |bits, bit| {
-                    bits | u32::from(set.contains(32 * word + bit)) << bit
-                })
-            })
-        });
-        let products = rules[0].as_group().map(|rule| {
-            let table: Vec<u32> = rule
-                .group
-                .cayley_table()
-                .concat()
-                .into_iter()
-                .map(u32::from)
-                .collect();
-            gpu.upload("wall's products", &table)
-        });
         let size = layout.area().size();
         let size = extent(size.width as u32, size.height as u32);
         let mut wall = Self {
             gpu: gpu.clone(),
             layout,
             states: rules[0].states().into(),
-            pipeline: gpu.pipeline(Shader::new("wall/step.wgsl").with("GROUP", products.is_some())),
-            rules: gpu.upload("wall's rules", &words.collect::<Vec<u32>>()),
-            products,
+            pipeline: gpu
+                .pipeline(Shader::new("wall/step.wgsl").with("GROUP", rules[0].as_group().is_some())),
+            tables: gpu.upload("wall's rules", &lookup_tables(rules)),
             textures: [(); 2].map(|()| gpu.storage_texture("wall", UNCOLOURED, size)),
             palette: Palette::for_rule(rules[0]),
         };
@@ -95,11 +74,10 @@ impl RuleWall {
             .upload("wall", &[sizes, [columns, self.states, advances.into(), 0]]);
         let palette = self.gpu.upload("palette", &self.palette.rgba());
         let views = self.textures.each_ref().map(|texture| view_of("wall", texture));
-        let mut resources = [&parameters, &self.rules, &palette]
+        let mut resources = [&parameters, &self.tables, &palette]
             .map(wgpu::Buffer::as_entire_binding)
             .to_vec();
         resources.extend(views.iter().map(wgpu::BindingResource::TextureView));
-        resources.extend(self.products.as_ref().map(wgpu::Buffer::as_entire_binding));
         let bindings = self.gpu.bind("step a wall", &self.pipeline, &resources);
         let groups = [self.textures[0].width(), self.textures[0].height()].map(|side| side.div_ceil(8));
         let mut recorder = Recorder::new(&self.gpu, "step a wall");

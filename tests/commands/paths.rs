@@ -114,7 +114,7 @@ fn with_full_files(names: &[&str]) -> Folder {
 
 #[test]
 fn a_run_writes_every_result_that_it_can() {
-    let folder = with_full_files(&["full.csv", "full.rle", "full.gif"]);
+    let folder = with_full_files(&["full.csv", "full.rle"]);
     let summary = folder.output(&format!("{RUN} --out expected.rle --series expected.csv"));
     let fails = |flags: &str, causes: &[&str]| {
         let failed = assert_fails(&mut folder.command(&format!("{RUN} {flags}")), 1, causes);
@@ -131,8 +131,12 @@ fn a_run_writes_every_result_that_it_can() {
         folder.output("run dihedra.4.dihedra --gens 0 --out -"),
         folder.text("expected.rle")
     );
-    let mut film = folder.command("run --size 256 --soup 1 --gens 300 --engine reference --out full.gif");
-    assert_fails(&mut film, 1, &["full.gif: ", "instead"]);
+    let film = "run --size 256 --soup 1 --gens 300 --engine reference --out a.gif";
+    assert_fails(
+        &mut folder.command_after("ulimit -f 400", film),
+        1,
+        &["a.gif: ", "instead"],
+    );
     fails(
         "--series full.csv --out full.rle --checkpoint c.dihedra",
         &["full.rle", "full.csv"],

@@ -16,4 +16,5 @@ pub mod memory;
 pub mod pattern;
 pub mod reference;
 pub mod rule;
+mod scalar_step;
 pub mod view;

@@ -313,7 +313,8 @@ impl Grid {
         let mut copies = Vec::new();
         for (own, patch) in patches.iter().enumerate() {
             for place in patch.area.points().filter(|&at| !patch.inside.contains(at)) {
-                // A cell in both patches stays right for long enough only in the other one.
+                // Both patches may hold this cell. This patch's copy goes wrong before the pass ends, so the
+                // other patch's is preferred.
                 let cell = self.cell_at(place);
                 let find = |index: usize| Some(index as u32 * BITS + patches[index].find(cell)?);
                 let source = find(1 - own)

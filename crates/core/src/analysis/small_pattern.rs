@@ -3,8 +3,9 @@
 use crate::engine::check_fit;
 use crate::error::{Error, Hint, Result};
 use crate::grid::{Cells, Point, Rect, Run, Size, Space};
-use crate::reference::{backgrounds, next_with_marks, product, step_wide};
+use crate::reference::{backgrounds, step_wide};
 use crate::rule::Rule;
+use crate::scalar_step::{Walk, walk_with};
 
 /// A live cell. The order of the fields is reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -90,6 +91,13 @@ impl SmallPattern {
         }
     }
 
+    pub(super) fn at_origin(self) -> Self {
+        Self {
+            corner: Point::new(0, 0),
+            ..self
+        }
+    }
+
     pub(super) fn shape(&self) -> &[Cell] {
         &self.shape
     }
@@ -126,59 +134,22 @@ impl SmallPattern {
     /// One generation. The caller stops before a side reaches 2^31.
     pub fn step(&mut self) {
         self.spare.clear();
-        let backgrounds @ [now, next] = backgrounds(self.rule, self.generation);
+        let backgrounds = backgrounds(self.rule, self.generation);
         self.generation += 1;
-        match self.rule {
-            Rule::Life(rule) if rule.is_relative => {
-                step_rows(&self.shape, &mut self.spare, |cell, around| {
-                    let arrangement = around.iter().rfold(0, |bits, &state| bits << 1 | state ^ now);
-                    u8::from(rule.lives_next(cell != now, arrangement)) ^ next
-                })
-            }
-            Rule::Life(rule) => step_rows(&self.shape, &mut self.spare, |cell, around| {
-                let arrangement = around
-                    .iter()
-                    .rfold(0, |bits, &state| bits << 1 | u8::from(state == 1));
-                match cell {
-                    0 => u8::from(rule.birth.contains(arrangement)),
-                    1 if rule.survival.contains(arrangement) => 1,
-                    _ if u16::from(cell) + 1 == rule.states => 0,
-                    _ => cell + 1,
-                }
-            }),
-            Rule::Group(rule) => step_rows(&self.shape, &mut self.spare, |cell, around| {
-                let live = around.iter().map(|&state| u32::from(state != 0)).sum();
-                match cell {
-                    0 => u8::from(rule.birth.contains(live)),
-                    _ if rule.survival.contains(live) => around
-                        .iter()
-                        .fold(cell, |so_far, &next| product(rule.group, so_far, next)),
-                    _ => 0,
-                }
-            }),
-            Rule::Marked(rule) => step_rows(&self.shape, &mut self.spare, |cell, around| {
-                next_with_marks(&rule, cell, around)
-            }),
-            Rule::Table(table) => step_rows(
-                &self.shape,
-                &mut self.spare,
-                |cell, [nw, n, ne, w, e, sw, s, se]| {
-                    table.lookup.next_state([nw, n, ne, w, cell, e, sw, s, se])
-                },
-            ),
-            Rule::Wide(rule) => {
-                let live = self
-                    .shape
-                    .iter()
-                    .map(|cell| (Point::new(cell.x.into(), cell.y.into()), cell.state));
-                let stepped = step_wide(rule, backgrounds, live).take(Self::MOST_WIDE_CELLS);
-                self.spare.extend(stepped.map(|(at, state)| Cell {
-                    y: at.y as i32,
-                    x: at.x as i32,
-                    state,
-                }));
-            }
-            Rule::Ring(_) => unreachable!("`new` refuses rings"),
+        if let Some(rule) = self.rule.as_wide() {
+            let live = self
+                .shape
+                .iter()
+                .map(|cell| (Point::new(cell.x.into(), cell.y.into()), cell.state));
+            let stepped = step_wide(rule, backgrounds, live).take(Self::MOST_WIDE_CELLS);
+            self.spare.extend(stepped.map(|(at, state)| Cell {
+                y: at.y as i32,
+                x: at.x as i32,
+                state,
+            }));
+        } else {
+            let (old, new) = (&self.shape, &mut self.spare);
+            walk_with(&self.rule, backgrounds, Generation { old, new }).expect("`new` refuses rings");
         }
         std::mem::swap(&mut self.shape, &mut self.spare);
         self.move_corner();
@@ -214,6 +185,36 @@ pub(super) fn check_size(cells: &Cells, side: u64, population: u64) -> Result<()
             "the pattern has {count} live cells, and the limit is {population}"
         ))),
         _ => Ok(()),
+    }
+}
+
+/// Adds to `new` the live cells that follow from `old`.
+struct Generation<'a> {
+    old: &'a [Cell],
+    new: &'a mut Vec<Cell>,
+}
+
+impl Walk for Generation<'_> {
+    type Output = ();
+
+    fn by(
+        self,
+        is_live: impl Fn(u8) -> bool,
+        lives: impl Fn(bool, u8) -> bool,
+        next: impl Fn([u8; 9], bool) -> u8,
+    ) {
+        step_rows(self.old, self.new, |cell, [nw, n, ne, w, e, sw, s, se]| {
+            let bit = |state: u8, place: u8| u8::from(is_live(state)) << place;
+            let around = bit(nw, 0)
+                | bit(n, 1)
+                | bit(ne, 2)
+                | bit(w, 3)
+                | bit(e, 4)
+                | bit(sw, 5)
+                | bit(s, 6)
+                | bit(se, 7);
+            next([nw, n, ne, w, cell, e, sw, s, se], lives(is_live(cell), around))
+        });
     }
 }
 

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use super::course::pattern_in;
 use super::orbit::{Orbit, Orbits};
 use crate::analysis::objects::{MAX_PERIOD, Sets, clusters, objects_within_limit, range_of};
+use crate::analysis::recurrence::Trajectory;
 use crate::grid::{Cells, Rect};
 use crate::rule::Rule;
 
@@ -87,7 +88,9 @@ impl Ash {
         let mut allowance = MEETING_ALLOWANCE;
         loop {
             find_orbits(rule, waiting, &mut repeating, &mut finder, effort)?;
-            let key = |orbit: &Orbit| [orbit.speed[0], orbit.speed[1], orbit.low[0]];
+            let key = |Orbit { trajectory, .. }: &Orbit| {
+                [trajectory.speed[0], trajectory.speed[1], trajectory.low[0]]
+            };
             repeating.sort_by(|a, b| {
                 key(&a.1)
                     .partial_cmp(&key(&b.1))
@@ -116,7 +119,7 @@ impl Ash {
 
     /// Whether anything in it moves.
     pub fn has_ships(&self) -> bool {
-        self.orbits.iter().any(|orbit| orbit.speed != [0.0; 2])
+        self.orbits.iter().any(|orbit| orbit.trajectory.is_moving())
     }
 
     /// What there would be in a generation if no group had ever met another.
@@ -171,8 +174,10 @@ impl Ash {
         let mut pairs = Vec::new();
         for (a, one) in self.orbits.iter().enumerate() {
             let later = self.orbits.iter().enumerate().skip(a + 1);
-            let in_reach =
-                later.take_while(|(_, other)| other.speed == one.speed && other.low[0] <= one.high[0]);
+            let in_reach = later.take_while(|(_, Orbit { trajectory, .. })| {
+                trajectory.has_same_speed(&one.trajectory)
+                    && trajectory.low[0] <= one.trajectory.high[0] + Trajectory::CLEARANCE
+            });
             let near = in_reach.filter(|(_, other)| {
                 one.nearness(other, &FUTURE).is_some() && !(one.is_still() && other.is_still())
             });
@@ -184,7 +189,9 @@ impl Ash {
     /// The pairs whose speeds differ.
     fn passing(&self) -> impl Iterator<Item = [usize; 2]> {
         self.orbits.iter().enumerate().flat_map(|(a, one)| {
-            let faster = self.orbits.partition_point(|other| other.speed <= one.speed);
+            let faster = self
+                .orbits
+                .partition_point(|other| other.trajectory.speed <= one.trajectory.speed);
             (faster..self.orbits.len()).map(move |b| [a, b])
         })
     }

@@ -8,8 +8,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::clusters::clusters;
-use super::cycle::{Cycle, MAX_PERIOD, Trajectory};
+use super::cycle::{Cycle, MAX_PERIOD};
 use super::split::{Found, Names, range_of};
+use crate::analysis::recurrence::Trajectory;
 use crate::grid::{Cells, Point, Rect};
 use crate::rule::Rule;
 

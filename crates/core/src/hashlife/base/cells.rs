@@ -4,27 +4,15 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::grid::tree::{Leaf, LeafShape};
-use crate::reference::next_with_marks;
-use crate::rule::{LifeRule, Lookup, MarkedRule, Rule};
+use crate::rule::Rule;
+use crate::scalar_step::{Walk, walk_with};
 
 /// Whether the middle cell lives next, by a bit for each of the nine cells in reading order.
 type Arrangements = [bool; 512];
 
-enum Family {
-    /// Two states, or Generations.
-    Life {
-        states: u16,
-    },
-    Group {
-        products: Box<[[u8; 16]; 16]>,
-    },
-    Marked(MarkedRule),
-    Table(&'static Lookup),
-}
-
 pub struct CellStep {
     pub shape: LeafShape,
-    family: Family,
+    rule: Rule,
     /// For even and odd generations.
     lives: [Arrangements; 2],
 }
@@ -37,11 +25,20 @@ struct Block {
     live: [u32; 16],
 }
 
-fn arrangements(life: LifeRule, [now, next]: [u8; 2]) -> Arrangements {
-    std::array::from_fn(|nine| {
-        let nine = if now == 1 { !nine } else { nine };
-        life.lives_next(nine >> 4 & 1 == 1, (nine & 0xf | nine >> 5 << 4) as u8) != (next == 1)
-    })
+/// Asks about every arrangement once, since a table is quicker to look up than a rule.
+struct EveryArrangement;
+
+impl Walk for EveryArrangement {
+    type Output = Arrangements;
+
+    fn by(
+        self,
+        _is_live: impl Fn(u8) -> bool,
+        lives: impl Fn(bool, u8) -> bool,
+        _next: impl Fn([u8; 9], bool) -> u8,
+    ) -> Arrangements {
+        std::array::from_fn(|nine| lives(nine >> 4 & 1 == 1, (nine & 0xf | nine >> 5 << 4) as u8))
+    }
 }
 
 /// Each bit as the lowest of a byte.
@@ -57,31 +54,17 @@ fn gathered(bytes: u64) -> u64 {
 
 impl CellStep {
     pub fn new(rule: Rule) -> Option<Self> {
-        let (family, life) = match rule {
-            Rule::Life(life) => (Family::Life { states: life.states }, Some(life)),
-            Rule::Group(rule) => {
-                let mut products = Box::new([[0; 16]; 16]);
-                for (row, table_row) in products.iter_mut().zip(rule.group.cayley_table()) {
-                    row[..table_row.len()].copy_from_slice(&table_row);
-                }
-                (
-                    Family::Group { products },
-                    Some(LifeRule::totalistic(rule.birth, rule.survival)),
-                )
-            }
-            Rule::Marked(rule) => (Family::Marked(rule), Some(rule.life)),
-            Rule::Table(table) => (Family::Table(&table.get().lookup), None),
-            Rule::Wide(_) | Rule::Ring(_) => return None,
-        };
         let [even, odd] = rule.backgrounds();
         Some(Self {
             shape: LeafShape {
                 level: LeafShape::SMALLEST_LEVEL,
                 planes: rule.planes(),
             },
-            family,
-            lives: [[even, odd], [odd, even]]
-                .map(|both| life.map_or([false; 512], |life| arrangements(life, both))),
+            rule,
+            lives: [
+                walk_with(&rule, [even, odd], EveryArrangement)?,
+                walk_with(&rule, [odd, even], EveryArrangement)?,
+            ],
         })
     }
 
@@ -91,38 +74,8 @@ impl CellStep {
             generations,
             lives: [is_odd, !is_odd].map(|is_odd| &self.lives[usize::from(is_odd)]),
         };
-        match &self.family {
-            &Family::Life { states } => stepped.by(
-                |state| state == 1,
-                |nine, lives| match nine[4] {
-                    0 | 1 if lives => 1,
-                    state if state == 0 || u16::from(state) + 1 == states => 0,
-                    state => state + 1,
-                },
-            ),
-            Family::Group { products } => stepped.by(
-                |state| state != 0,
-                |[nw, n, ne, w, cell, e, sw, s, se], lives| {
-                    let times = |a: u8, b: u8| products[usize::from(a & 15)][usize::from(b & 15)];
-                    let around = times(
-                        times(times(nw, n), times(ne, w)),
-                        times(times(e, sw), times(s, se)),
-                    );
-                    u8::from(lives) * if cell == 0 { 1 } else { times(cell, around) }
-                },
-            ),
-            Family::Marked(rule) => stepped.by(
-                |state| state % 2 == 1,
-                |[nw, n, ne, w, cell, e, sw, s, se], lives| match cell {
-                    0 | 2 | 4 if !lives => cell,
-                    _ => next_with_marks(rule, cell, [nw, n, ne, w, e, sw, s, se]),
-                },
-            ),
-            Family::Table(Lookup::Diagram(diagram)) => {
-                stepped.by(|_| false, |nine, _| diagram.next_state(nine))
-            }
-            Family::Table(Lookup::Masks(masks)) => stepped.by(|_| false, |nine, _| masks.next_state(nine)),
-        }
+        // The tables already allow for the backgrounds.
+        walk_with(&self.rule, [0, 0], stepped).expect("`new` refuses the other rules")
     }
 }
 
@@ -132,10 +85,16 @@ struct Stepped<'a> {
     lives: [&'a Arrangements; 2],
 }
 
-impl Stepped<'_> {
-    /// `next` gets the nine states, and whether the live ones among them make the middle one live.
+impl Walk for Stepped<'_> {
+    type Output = Leaf;
+
     #[inline(always)]
-    fn by(self, is_live: impl Fn(u8) -> bool, next: impl Fn([u8; 9], bool) -> u8) -> Leaf {
+    fn by(
+        self,
+        is_live: impl Fn(u8) -> bool,
+        _lives: impl Fn(bool, u8) -> bool,
+        next: impl Fn([u8; 9], bool) -> u8,
+    ) -> Leaf {
         let mut now = Block::default();
         for (quarter, leaf) in self.leaves.into_iter().enumerate() {
             let mut rows = [0; 8];

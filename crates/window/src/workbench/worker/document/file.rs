@@ -53,7 +53,8 @@ impl PatternFile {
         self.notes != self.saved_notes
     }
 
-    /// Running is no change, since it can be repeated. With no file, nor is another rule or grid.
+    /// Running does not make the document unsaved, because a run can be repeated. If the document has no file,
+    /// choosing another rule or grid does not either: only an edit to the cells or the notes does.
     pub fn status(&self, chapter: u64, is_edited: impl FnOnce() -> bool) -> FileStatus {
         let has_other_cells = chapter != self.saved_chapter && (self.path.is_some() || is_edited());
         FileStatus {

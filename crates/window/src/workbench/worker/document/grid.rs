@@ -267,7 +267,7 @@ impl Document {
                 self.simulation.set_generation(end.generation);
             }
             Some(chapter) => self.chapter = chapter,
-            // The cells are no moment's now, so they start a history of their own.
+            // The replay stopped between two known states, so the cells start a new history.
             None => self.begin_afresh(Opening::Unkept),
         }
         result
