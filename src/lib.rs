@@ -28,7 +28,10 @@ pub mod search;
 #[doc(hidden)]
 pub mod simulation;
 
-pub use api::{Cell, Engine, Error, Gpu, Grid, OtherSpace, Rect, Renderer, Result, Rule, Space, View};
+pub use api::{
+    Cell, Engine, Error, Gpu, Grid, Growth, Identification, OtherSpace, Rect, Renderer, Result, Rule, Sample,
+    Space, View, identify,
+};
 pub use dihedra_core::error::ErrorKind;
 /// The release of wgpu whose types [`Gpu`] and [`Renderer`] take.
 pub use wgpu;

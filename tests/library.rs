@@ -323,3 +323,64 @@ fn a_grid_says_what_its_text_held_besides() {
         ["the text: a second pattern, from line 2, was not read"]
     );
 }
+
+#[test]
+fn a_series_equals_stepping_and_counting_on_every_engine() {
+    let gpu = Gpu::open().unwrap();
+    let soup = |engine| {
+        let mut grid = Grid::new(&gpu, Rule::D3, Space::Infinite).unwrap();
+        grid.fill(24, 24, 5, 0.5).unwrap();
+        grid.step(3).unwrap();
+        grid.set_engine(engine).unwrap();
+        grid
+    };
+    for engine in [Engine::Gpu, Engine::HashLife, Engine::Auto] {
+        let (mut sampled, mut stepped) = (soup(engine), soup(Engine::Gpu));
+        let series = sampled.series(30, 7).unwrap();
+        assert_eq!((series.len(), sampled.generation()), (5, 33));
+        for sample in series {
+            let states: Vec<u8> = stepped.live_cells().unwrap().map(|cell| cell.state).collect();
+            let count = |state| states.iter().filter(|&&found| found == state).count() as u128;
+            assert_eq!(sample.generation, stepped.generation());
+            assert_eq!(sample.population, states.len() as u128);
+            assert_eq!(sample.bounds, stepped.bounds().unwrap());
+            assert_eq!(sample.by_state, [1, 2, 3, 4, 5].map(count));
+            stepped.step(7).unwrap();
+        }
+        sampled.set_cell(500, 500, 1).unwrap();
+        assert_eq!(sampled.series(0, 1).unwrap()[0].bounds, sampled.bounds().unwrap());
+    }
+}
+
+#[test]
+fn an_impossible_series_is_refused_before_a_step() {
+    let mut grid = Grid::from_text(&Gpu::open().unwrap(), "3o!").unwrap();
+    for (generations, every, cause) in [(5, 0, "at least 1"), (1 << 50, 1, "no memory for")] {
+        let message = grid.series(generations, every).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+    assert_eq!(grid.generation(), 0);
+}
+
+#[test]
+fn texts_and_grids_are_identified_alike() {
+    let gpu = Gpu::open().unwrap();
+    let marked_block = "x = 3, y = 2, rule = LifeHistory\n2AB$2A!";
+    for (text, kind, apgcode) in [
+        ("3o!", "oscillator", Some("xp2_7")),
+        ("bo$2bo$3o!", "spaceship", Some("xq4_153")),
+        ("2o!", "dies", None),
+        (marked_block, "still life", Some("xs4_33")),
+    ] {
+        let found = dihedra::identify(text).unwrap();
+        assert_eq!((found.kind, found.apgcode.as_deref()), (kind, apgcode));
+        assert_eq!(found.rule, "B3/S23");
+        assert_eq!(Grid::from_text(&gpu, text).unwrap().identify().unwrap(), found);
+    }
+    let traffic_light = dihedra::identify("3o$bo!").unwrap();
+    assert_eq!(traffic_light.census, Some(vec![("xp2_7".to_owned(), 4)]));
+
+    let mut huge = Grid::new(&gpu, Rule::LIFE, Space::Infinite).unwrap();
+    huge.fill(4096, 4096, 1, 0.5).unwrap();
+    assert!(huge.identify().unwrap_err().to_string().contains("too many"));
+}

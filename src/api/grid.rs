@@ -41,6 +41,10 @@ impl Rect {
     pub const fn new(x: i64, y: i64, width: u64, height: u64) -> Self {
         Self { x, y, width, height }
     }
+
+    pub(super) fn of(area: grid::Rect) -> Self {
+        Self::new(area.left, area.top, area.size().width, area.size().height)
+    }
 }
 
 /// The most cells that are read or written in one call: a gigabyte of states.
@@ -236,8 +240,7 @@ impl Grid {
 
     /// The smallest rectangle around the cells that are not 0, if there are any.
     pub fn bounds(&mut self) -> Result<Option<Rect>> {
-        let public = |area: grid::Rect| Rect::new(area.left, area.top, area.size().width, area.size().height);
-        Ok(self.simulation.bounds()?.map(public))
+        Ok(self.simulation.bounds()?.map(Rect::of))
     }
 
     fn area(&self, Rect { x, y, width, height }: Rect) -> Result<grid::Rect> {

@@ -5,6 +5,8 @@
 mod draw;
 mod engine;
 mod grid;
+mod identify;
+mod series;
 mod space;
 
 use std::fmt;
@@ -15,6 +17,8 @@ use dihedra_core::rule;
 pub use draw::{Renderer, View};
 pub use engine::Engine;
 pub use grid::{Cell, Grid, Rect};
+pub use identify::{Growth, Identification, identify};
+pub use series::Sample;
 pub use space::{OtherSpace, Space};
 
 use crate::gpu;

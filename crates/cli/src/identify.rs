@@ -4,19 +4,17 @@ use std::io::Cursor;
 use std::path::PathBuf;
 
 use clap::Args;
-use dihedra_core::analysis::{Fate, Identity, Limits, Report, as_named, at_even_generation};
+use dihedra::Identification;
+use dihedra_core::analysis::{Limits, Report, as_named, at_even_generation};
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::{Cells, Space};
 use dihedra_core::pattern::{self, Notes, Opened, Pattern, ReadOptions, library};
 use dihedra_core::rule::Rule;
-use serde_json::{Map, Value, json};
+use serde_json::json;
 
 use super::console::{print, say, say_notices};
 use super::flags::{generation_count, pattern_text};
 use super::rule_flags::RuleFlags;
-
-/// The memory for reading a file: far more than any pattern within the limits needs.
-const MEMORY: u64 = 64 << 20;
 
 const MOST_GENERATIONS: u64 = 10_000_000;
 
@@ -90,7 +88,7 @@ impl Subject {
     fn open(&self, rule: Option<Rule>) -> Result<Pattern> {
         let options = ReadOptions {
             rule,
-            memory: MEMORY,
+            memory: Limits::READING_MEMORY,
             ..ReadOptions::default()
         };
         let opened = match (&self.file, &self.rle) {
@@ -121,7 +119,7 @@ impl Identify {
         let (rule, cells) = as_named(own_rule, cells, Limits::DEFAULT);
         let report = Report::of(rule, &cells, self.gens)?;
         match self.json {
-            true => print(to_json(rule, &report, own_rule.loses_marks_under(rule))),
+            true => print(json!(Identification::of_report(own_rule, rule, &report))),
             false => print(to_text(&report)),
         }
     }
@@ -139,48 +137,4 @@ fn to_text(report: &Report) -> String {
             .map(|(count, name)| format!("{count:>6}  {name}")),
     );
     lines.join("\n")
-}
-
-/// Every key is always there, and is null where it does not apply.
-fn to_json(rule: Rule, report: &Report, has_lost_marks: bool) -> Value {
-    let (kind, object, transient, generation) = match &report.identity {
-        Identity::Periodic { object, transient } => (object.kind.name(), Some(object), Some(transient), None),
-        Identity::Dies { generation } => ("dies", None, None, Some(generation)),
-        Identity::NotPeriodic { generations, .. } => ("not periodic", None, None, Some(generations)),
-    };
-    let (lifespan, growth) = match report.fate {
-        Fate::Settles { lifespan, .. } => (Some(lifespan), None),
-        Fate::Grows(growth) => (
-            None,
-            Some(json!({"period": growth.period, "cells": growth.cells})),
-        ),
-        Fate::Unknown { .. } => (None, None),
-    };
-    let census = report.census().map(|census| {
-        let counts = census
-            .iter()
-            .map(|(apgcode, count)| (apgcode.clone(), json!(count)));
-        counts.collect::<Map<_, _>>()
-    });
-    let rotor = report.activity.and_then(|activity| activity.rotor);
-    json!({
-        "rule": rule.to_string(),
-        "kind": kind,
-        "period": object.map(|object| object.period),
-        "dx": object.map(|object| object.dx),
-        "dy": object.map(|object| object.dy),
-        "apgcode": object.map(|object| &object.apgcode),
-        "name": report.name,
-        "population": object.map(|object| object.population),
-        "transient": transient,
-        "generation": generation,
-        "summary": report.identity.to_string(),
-        "lifespan": lifespan,
-        "census": census,
-        "growth": growth,
-        "heat": report.activity.map(|activity| activity.heat),
-        "volatility": rotor.map(|rotor| rotor.volatility),
-        "rotor": rotor.map(|rotor| rotor.cells),
-        "without_marks": has_lost_marks.then(|| report.identity.to_string()),
-    })
 }

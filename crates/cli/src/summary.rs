@@ -8,13 +8,39 @@ use dihedra_core::error::Result;
 use dihedra_core::grid::{Size, Soup, Space};
 use dihedra_core::rule::Rule;
 use dihedra_core::view::rate_text;
-use serde_json::{Map, Value, json};
+use serde::Serialize;
+use serde_json::{Map, Value};
 
+#[derive(Default, Serialize)]
 pub struct Summary {
-    fields: Map<String, Value>,
-    /// It is apart from the other fields, because a `Value` holds only 64 bits.
+    rule: String,
+    edges: String,
+    width: u64,
+    height: u64,
+    generation: u64,
     population: u128,
+    seed: Option<u64>,
+    density: Option<f64>,
+    symmetry: Option<String>,
+    engine: &'static str,
+    engines: Vec<EngineRun>,
+    adapter: Option<String>,
+    software_adapter: Option<bool>,
+    seconds: f64,
+    cells_per_second: f64,
+    /// What `bench` adds.
+    #[serde(flatten)]
+    more: Map<String, Value>,
+    #[serde(skip)]
     pub text: String,
+}
+
+#[derive(Serialize)]
+struct EngineRun {
+    engine: &'static str,
+    from: u64,
+    to: u64,
+    seconds: f64,
 }
 
 /// Where a run has got to.
@@ -25,15 +51,6 @@ pub struct Reached {
     pub size: Size,
     pub generation: u64,
     pub population: u128,
-}
-
-fn stretch_json(stretch: &Stretch) -> Value {
-    json!({
-        "engine": stretch.engine.text(),
-        "from": stretch.from,
-        "to": stretch.to,
-        "seconds": stretch.time.as_secs_f64(),
-    })
 }
 
 impl Summary {
@@ -53,29 +70,20 @@ impl Summary {
         let seed = soup
             .map(|soup| format!(", soup {}", soup.seed))
             .unwrap_or_default();
-        let mut summary = Self {
-            fields: Map::new(),
+        Self {
+            rule: rule.to_string(),
+            edges: space.edges().to_string(),
+            width: size.width,
+            height: size.height,
+            generation,
             population,
+            seed: soup.map(|soup| soup.seed),
+            density: soup.map(|soup| soup.density),
+            symmetry: soup.map(|soup| soup.symmetry.to_string()),
+            engine: "none",
             text: format!("{rule}, {space}{seed}: generation {generation}, population {population}"),
-        };
-        summary.add(json!({
-            "rule": rule.to_string(),
-            "edges": space.edges().to_string(),
-            "width": size.width,
-            "height": size.height,
-            "generation": generation,
-            "population": null,
-            "seed": soup.map(|soup| soup.seed),
-            "density": soup.map(|soup| soup.density),
-            "symmetry": soup.map(|soup| soup.symmetry.to_string()),
-            "engine": "none",
-            "engines": [],
-            "adapter": null,
-            "software_adapter": null,
-            "seconds": 0.0,
-            "cells_per_second": 0.0,
-        }));
-        summary
+            ..Self::default()
+        }
     }
 
     pub fn new(
@@ -140,36 +148,34 @@ impl Summary {
             let places: Vec<String> = stretches.iter().map(place).collect();
             summary.text += &format!("\n{seconds:.3} s{rate}, on {}", places.join(", then on "));
         }
-        summary.add(json!({
-            "engine": engine.text(),
-            "engines": stretches.iter().map(stretch_json).collect::<Vec<_>>(),
-            "adapter": adapter,
-            "software_adapter": gpu.map(|gpu| gpu.is_software()),
-            "seconds": seconds,
-            "cells_per_second": cells_per_second,
-        }));
-        Ok(summary)
+        let engine_run = |stretch: &Stretch| EngineRun {
+            engine: stretch.engine.text(),
+            from: stretch.from,
+            to: stretch.to,
+            seconds: stretch.time.as_secs_f64(),
+        };
+        Ok(Self {
+            engine: engine.text(),
+            engines: stretches.iter().map(engine_run).collect(),
+            adapter: adapter.map(str::to_owned),
+            software_adapter: gpu.map(|gpu| gpu.is_software()),
+            seconds,
+            cells_per_second,
+            ..summary
+        })
     }
 
     /// Takes in the fields of a JSON object.
     pub fn add(&mut self, object: Value) {
         if let Value::Object(fields) = object {
-            self.fields.extend(fields);
+            self.more.extend(fields);
         }
     }
 
     pub fn printed(self, json: bool) -> String {
-        if json {
-            let field = |(name, value): (String, Value)| match name.as_str() {
-                "population" => format!("\"population\":{}", self.population),
-                _ => format!("{}:{value}", Value::String(name)),
-            };
-            format!(
-                "{{{}}}",
-                self.fields.into_iter().map(field).collect::<Vec<_>>().join(",")
-            )
-        } else {
-            self.text
+        match json {
+            true => serde_json::to_string(&self).expect("every key is text"),
+            false => self.text,
         }
     }
 }

@@ -168,6 +168,9 @@ impl Limits {
         work: 50_000_000,
     };
 
+    /// The bytes for reading a pattern: far more than any within the limits needs.
+    pub const READING_MEMORY: u64 = 64 << 20;
+
     pub(super) fn passed(self, generation: u64, population: u64, side: u64, work: u64) -> Option<Limit> {
         if generation >= self.generations {
             Some(Limit::Generations)
