@@ -1,17 +1,21 @@
 // One cell's step by table, for the naive kernel and the wall of rules. The shader that includes this binds
-// `tables`, which `gpu/lookup.rs` fills.
+// `tables`, which `gpu/lookup.rs` fills, and defines `neighbour`, which knows the edges.
 
-// `around` is in reading order, and `rule` counts the rules in `tables`.
-fn looked_up(cell: u32, around: array<u32, 8>, states: u32, rule: u32) -> u32 {
+// `rule` is the rule's place among those in `tables`.
+fn looked_up(cell: u32, at: vec2<i32>, states: u32, rule: u32) -> u32 {
+    const OFFSETS = array(vec2(-1, -1), vec2(0, -1), vec2(1, -1), vec2(-1, 0), vec2(1, 0), vec2(-1, 1), vec2(0, 1), vec2(1, 1));
     var arrangement = 0u;
     var product = cell;
 #for index in 8
+    {
+        let state = neighbour(at, OFFSETS[$index]);
 #if GROUP
-    arrangement |= u32(around[$index] != 0u) << $index;
-    product = tables[product * states + around[$index]];
+        arrangement |= u32(state != 0u) << $index;
+        product = tables[product * states + state];
 #else
-    arrangement |= u32(around[$index] == 1u) << $index;
+        arrangement |= u32(state == 1u) << $index;
 #end
+    }
 #end
     let lives = tables[256u + 512u * rule + 256u * min(cell, 1u) + arrangement];
 #if GROUP

@@ -20,7 +20,9 @@ fn state_at(at: vec2<i32>) -> u32 {
 #end
 }
 
-fn neighbour(at: vec2<i32>, size: vec2<i32>) -> u32 {
+fn neighbour(middle: vec2<i32>, offset: vec2<i32>) -> u32 {
+    let at = middle + offset;
+    let size = vec2<i32>(textureDimensions(cells));
     let wrapped = at + select(vec2(0), size, at < vec2(0)) - select(vec2(0), size, at >= size);
     let state = state_at(wrapped);
 #if DEAD
@@ -33,14 +35,7 @@ fn neighbour(at: vec2<i32>, size: vec2<i32>) -> u32 {
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let at = vec2<i32>(id.xy);
-    let size = vec2<i32>(textureDimensions(cells));
-    if any(at >= size) {
-        return;
+    if all(id.xy < textureDimensions(cells)) {
+        textureStore(written, at, vec4(looked_up(state_at(at), at, $STATES, 0u)));
     }
-    const OFFSETS = array(vec2(-1, -1), vec2(0, -1), vec2(1, -1), vec2(-1, 0), vec2(1, 0), vec2(-1, 1), vec2(0, 1), vec2(1, 1));
-    var around: array<u32, 8>;
-#for index in 8
-    around[$index] = neighbour(at + OFFSETS[$index], size);
-#end
-    textureStore(written, at, vec4(looked_up(state_at(at), around, $STATES, 0u)));
 }

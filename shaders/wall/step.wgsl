@@ -18,26 +18,21 @@ struct Wall {
 @group(0) @binding(3) var cells: texture_2d<u32>;
 @group(0) @binding(4) var next: texture_storage_2d<rg32uint, write>;
 
+fn neighbour(middle: vec2<i32>, offset: vec2<i32>) -> u32 {
+    let tile = vec2<i32>(wall.tile);
+    let place = vec2<i32>(vec2<u32>(middle) % wall.pitch) + offset;
+    let wrap = select(vec2(0), tile, place < vec2(0)) - select(vec2(0), tile, place >= tile);
+    return textureLoad(cells, middle + offset + wrap, 0).x;
+}
+
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let torus = id.xy / wall.pitch;
-    let corner = torus * wall.pitch;
-    let place = id.xy - corner;
-    if any(place >= wall.tile) || any(id.xy >= textureDimensions(cells)) {
+    if any(id.xy % wall.pitch >= wall.tile) || any(id.xy >= textureDimensions(cells)) {
         return;
     }
-    let before = select(place - 1u, wall.tile - 1u, place == vec2(0u));
-    let after = select(place + 1u, vec2(0u), place + 1u == wall.tile);
-    let lines = array(corner + before, id.xy, corner + after);
-    var around: array<u32, 8>;
-#for neighbour in 8
-    {
-        const AT = $neighbour + $neighbour / 4;
-        around[$neighbour] = textureLoad(cells, vec2(lines[AT % 3].x, lines[AT / 3].y), 0).x;
-    }
-#end
     let cell = textureLoad(cells, id.xy, 0).x;
-    let stepped = looked_up(cell, around, wall.states, torus.y * wall.columns + torus.x);
+    let stepped = looked_up(cell, vec2<i32>(id.xy), wall.states, torus.y * wall.columns + torus.x);
     let state = select(cell, stepped, wall.advances == 1u);
     textureStore(next, id.xy, vec4(state, palette[state], 0u, 0u));
 }
