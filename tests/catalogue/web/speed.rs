@@ -1,4 +1,4 @@
-//! The page times in docs/catalogue.md. This measures, so it runs only when asked for.
+//! The page times in docs/performance.md. This measures, so it runs only when asked for.
 
 use std::time::Instant;
 

@@ -2,7 +2,7 @@
 
 use super::activity::Activity;
 use super::common_names::common_name;
-use super::fate::{Census, Course, Fate, census_of_cycle, watch};
+use super::fate::{Course, Fate, ObjectCounts, census_of_cycle, watch};
 use super::identify::{Identity, Kind, Limit, Limits, Object, identify};
 use super::outgrow::outgrow;
 use super::small_pattern::SmallPattern;
@@ -62,7 +62,7 @@ impl Report {
                 ref object,
                 transient,
             } => of_cycle(rule, cells, object, transient)?,
-            Identity::Dies { generation } => (settles(generation, Some(Census::new()), false), None),
+            Identity::Dies { generation } => (settles(generation, Some(ObjectCounts::new()), false), None),
             Identity::NotPeriodic { generations, .. } => {
                 (fate.unwrap_or(Fate::Unknown { generations }), None)
             }
@@ -81,7 +81,7 @@ impl Report {
         object_of(&self.identity)
     }
 
-    pub fn census(&self) -> Option<&Census> {
+    pub fn census(&self) -> Option<&ObjectCounts> {
         match &self.fate {
             Fate::Settles { census, .. } => census.as_ref(),
             _ => None,
@@ -193,7 +193,7 @@ fn object_of(identity: &Identity) -> Option<&Object> {
     }
 }
 
-fn settles(lifespan: u64, census: Option<Census>, has_ships: bool) -> Fate {
+fn settles(lifespan: u64, census: Option<ObjectCounts>, has_ships: bool) -> Fate {
     Fate::Settles {
         lifespan,
         census,

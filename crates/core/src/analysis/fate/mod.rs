@@ -18,4 +18,4 @@ pub(super) use course::Course;
 pub use growth::{Growth, growth_from};
 pub use lifespan::lifespan;
 pub(super) use watch::census_of_cycle;
-pub use watch::{Census, Fate, watch};
+pub use watch::{Fate, ObjectCounts, watch};

@@ -18,7 +18,7 @@ const LONGEST_SERIES: u64 = 1 << 15;
 const MOST_GAINED_BY_A_BLOB: u64 = 8192;
 
 /// Apgcodes and counts, the commonest first.
-pub type Census = Vec<(String, u64)>;
+pub type ObjectCounts = Vec<(String, u64)>;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fate {
@@ -26,7 +26,7 @@ pub enum Fate {
         /// The generation from which only periodic objects that never meet remain.
         lifespan: u64,
         /// None if they lie too thick to be told apart.
-        census: Option<Census>,
+        census: Option<ObjectCounts>,
         has_ships: bool,
     },
     Grows(Growth),
@@ -95,7 +95,7 @@ fn settled(course: &mut Course, first: &Moment, effort: Effort) -> Option<Fate> 
 }
 
 /// The objects among cells of an even generation that come back as a whole after `period`.
-pub fn census_of_cycle(rule: Rule, cells: &Cells, period: u64) -> Option<Census> {
+pub fn census_of_cycle(rule: Rule, cells: &Cells, period: u64) -> Option<ObjectCounts> {
     Ash::of(
         rule,
         cells,

@@ -24,7 +24,7 @@ use crate::workbench::status::LeftOver;
 /// The cells to keep in a file, or none to remove it.
 type Contents = Option<(Header, KeptCells)>;
 
-/// What has a file of its own, so that no work ever replaces other work.
+/// Each of these is saved in a file of its own, so that saving one never replaces another.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Drawing {
     /// All that grew from one soup, file or cleared grid, in one scene.
@@ -165,7 +165,8 @@ impl Autosave {
         self.folder.join(format!("{}-{which}.dihedra", self.prefix))
     }
 
-    /// Nothing if every edit was undone. Of a grid too large to copy in a moment, only what was drawn on it.
+    /// The cells to save, or `None` if every edit was undone. If the grid is too large to copy quickly, only the
+    /// edits are saved.
     fn contents(&self, drawing: Drawing, world: &mut World) -> Result<Contents> {
         if let Drawing::Ring { rule, size } = drawing {
             let setup = world.rings()?.setup();
@@ -209,7 +210,7 @@ impl Autosave {
         self.keep(drawing, &mut scene.world)
     }
 
-    /// For after undo, redo or a change of rule or space: writes the scene's unsaved drawings again.
+    /// Writes the scene's unsaved drawings again. Call it after undo, redo or a change of rule or space.
     pub fn refresh(&mut self, scene: &mut Scene) -> Result<()> {
         let shown = Drawing::shown_in(scene);
         let is_of_scene = |drawing: &Drawing| {

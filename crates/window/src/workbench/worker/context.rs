@@ -29,7 +29,7 @@ const FRAME_ALLOWANCE: Duration = Duration::from_millis(50);
 
 pub struct Context {
     pub factory: EngineFactory,
-    /// As it was when the latest command was given.
+    /// The view as it was when the latest command was given.
     pub view: ViewState,
     /// The command that is being carried out. Long work reports to it, and stops when that fails.
     pub task: Task,
@@ -40,7 +40,7 @@ pub struct Context {
     published: Option<Published>,
 }
 
-/// What the window was last told. Its requests for pictures are about that.
+/// The state that the window was last sent. Its requests for pictures refer to that state.
 #[derive(Clone, Copy)]
 struct Published {
     view: ViewId,
@@ -155,7 +155,7 @@ impl Context {
         self.paint(&mut simulation.drawing())
     }
 
-    /// Does `work` on another thread, and keeps `shown` drawn meanwhile. It is for work that has no parts.
+    /// Does `work` on another thread, and keeps `shown` drawn meanwhile. Use it for work that cannot stop to report.
     pub fn while_drawing<T: Send>(
         &mut self,
         mut shown: Drawing,

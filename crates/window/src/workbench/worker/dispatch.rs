@@ -78,7 +78,7 @@ impl Parts {
             Command::SetDensity(density) => scene.density = density.clamp(0.0, 1.0),
             Command::SetSoupSymmetry(symmetry) => scene.soup_symmetry = symmetry,
             Command::Clear => {
-                // An empty grid is there to be drawn on.
+                // The user will want to draw on the empty grid, so it is paused.
                 playback.pause(&scene.world);
                 self.refill(None, context)?;
             }
@@ -291,7 +291,7 @@ impl Parts {
         self.keep(edited)
     }
 
-    /// For a change that puts other cells on screen. No drag and no goal outlasts it.
+    /// Makes a change that puts other cells on screen. It ends any drag, and any run towards a generation.
     pub(super) fn jump<T>(&mut self, change: impl FnOnce(&mut Scenes) -> Result<T>) -> Result<T> {
         let edited = self.editor.end_drag();
         self.keep(edited)?;

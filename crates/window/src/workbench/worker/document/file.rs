@@ -18,7 +18,8 @@ pub struct PatternFile {
 }
 
 impl PatternFile {
-    /// `is_whole` if the reader used all of the file. Save only replaces a file that cannot lose by it.
+    /// `is_whole` says that the reader used all of the file. Otherwise Save does not replace it, because the unused
+    /// part would be lost.
     pub fn opened(notes: Notes, path: Option<PathBuf>, is_whole: bool) -> Self {
         let holds_only_a_pattern =
             |target: Target| matches!(target.format, Format::Rle | Format::Macrocell | Format::Snapshot);
@@ -34,7 +35,7 @@ impl PatternFile {
         }
     }
 
-    /// With the chapter that its cells begin.
+    /// Records `chapter` as the one in which the cells equal the file's.
     pub fn beginning(self, chapter: u64) -> Self {
         Self {
             saved_chapter: chapter,

@@ -31,7 +31,7 @@ pub struct LoadedGrid {
 
 pub struct Document {
     pub simulation: Simulation,
-    /// By [`Self::root`], so that undo brings back the file with the cells.
+    /// The file of each history, keyed by [`Self::root`], so that undo brings back the file with the cells.
     files: BTreeMap<u64, PatternFile>,
     /// The last soup. On the plane, the next one has its size.
     last_soup: Option<Soup>,
@@ -41,7 +41,7 @@ pub struct Document {
     chapter: Moment,
     /// A second engine that replays earlier generations for their copies, while the first stands still.
     spare: Option<Box<(Simulation, Replay)>>,
-    /// The last moment from which stepping back was looked into.
+    /// The last moment for which [`Self::prepare_step_back`] has run.
     prepared: Option<Moment>,
 }
 
@@ -374,7 +374,7 @@ impl Document {
             }
             Ok(())
         };
-        // Nobody asked for this work, so its failure is no news. A step back just takes longer.
+        // The user did not ask for this work, so a failure is not shown. A step back just takes longer.
         if let Err(error) = prepare() {
             log::info!("no copies are made for stepping back: {error}");
         }

@@ -54,7 +54,8 @@ fn undoing_edits(timeline: &Timeline, mut from: Moment, to: Moment) -> Option<Ve
 }
 
 impl Replay {
-    /// What makes `to`, out of the cells of `from` if that helps. Nothing if it needs cells that were not kept.
+    /// Plans the steps that lead to `to`, starting from the cells of `from` if that is shorter. Gives `None` if
+    /// that needs cells that were not kept.
     pub fn plan(timeline: &Timeline, copies: &Copies, from: Option<Moment>, to: Moment) -> Option<Self> {
         let mut replay = Self {
             steps: VecDeque::new(),

@@ -23,7 +23,7 @@ pub struct Moment {
     pub generation: u64,
 }
 
-/// Cells that need no earlier ones.
+/// Cells that a replay can start from, because they do not depend on earlier ones.
 #[derive(Clone)]
 pub enum Basis {
     Soup(Soup),

@@ -158,7 +158,7 @@ impl Editor {
         }
     }
 
-    /// Ends the drag, if there is one. What is pending is not done.
+    /// Ends the drag, if there is one. A line or a move that waits for the release is dropped.
     pub fn end_drag(&mut self) -> Option<Edited> {
         match self.drag.take()? {
             Drag::Paint { .. } => Some(Edited::Grid),
