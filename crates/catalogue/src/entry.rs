@@ -4,7 +4,7 @@ use dihedra_core::analysis::Object;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::Cells;
 use dihedra_core::pattern::apgcode::decode;
-use dihedra_core::pattern::{self, Format, Header, Notes, Target};
+use dihedra_core::pattern::{Header, Notes, rle_text};
 use dihedra_core::rule::Rule;
 
 use super::label::Label;
@@ -77,22 +77,8 @@ impl Entry {
     }
 
     pub fn rle(&self) -> Result<String> {
-        rle(&self.header(), self.cells()?)
+        rle_text(&self.header(), &mut self.cells()?)
     }
-}
-
-pub(super) fn rle(header: &Header, mut cells: Cells) -> Result<String> {
-    let mut text = Vec::new();
-    pattern::write(
-        &Target {
-            format: Format::Rle,
-            gzip: false,
-        },
-        header,
-        &mut cells,
-        &mut text,
-    )?;
-    String::from_utf8(text).map_err(|error| Error::failed(error.to_string()))
 }
 
 /// Checks that an apgcode and a date from another catalogue are well formed.

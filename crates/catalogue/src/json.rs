@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use dihedra_core::analysis::Object;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::SoupSymmetry;
-use dihedra_core::pattern::{Header, Notice};
+use dihedra_core::pattern::{Header, Notice, rle_text};
 use dihedra_core::rule::RuleName;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::censuses::{Counts, Listed, Sightings, Soups};
-use super::entry::{Added, Entry, check_claims, rle};
+use super::entry::{Added, Entry, check_claims};
 use super::label::{Label, Recipe};
 use super::pasted::Pasted;
 use super::submission::Submission;
@@ -230,7 +230,7 @@ impl Submission {
         };
         Ok(self.label.to_json_with(SubmissionFields {
             rule: Some(self.rule.to_string()),
-            pattern: rle(&header, self.cells.clone())?,
+            pattern: rle_text(&header, &mut self.cells.clone())?,
         }))
     }
 

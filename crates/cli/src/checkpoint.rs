@@ -18,6 +18,7 @@ use dihedra_core::pattern::{
 use super::console::say;
 use super::files::Files;
 use super::interruption::{PAUSE, Signals, exit_interrupted, on_interruption, say_below};
+use super::save_timer::SaveTimer;
 
 /// Starts the comment that names the run which a checkpoint belongs to.
 const ORIGIN_PREFIX: &str = "Checkpoint of ";
@@ -29,8 +30,7 @@ pub struct Checkpoint {
     path: PathBuf,
     /// Describes how the run started, which identifies it.
     origin: String,
-    every: Duration,
-    due: Instant,
+    pub timer: SaveTimer,
     shared: Arc<Shared>,
 }
 
@@ -205,8 +205,7 @@ impl Checkpoint {
             Self {
                 path: path.to_owned(),
                 origin,
-                every,
-                due: Instant::now() + every,
+                timer: SaveTimer::new(every),
                 shared,
             },
             soup,
@@ -237,16 +236,11 @@ impl Checkpoint {
     pub fn note_progress(&mut self) -> bool {
         let mut state = self.shared.state();
         state.has_unsaved_work = true;
-        state.is_interrupted || Instant::now() >= self.due
+        state.is_interrupted || self.timer.is_due()
     }
 
     pub fn is_interrupted(&self) -> bool {
         self.shared.state().is_interrupted
-    }
-
-    /// Waits a whole interval for the next save, as after one that succeeded.
-    pub fn put_off(&mut self) {
-        self.due = Instant::now() + self.every;
     }
 
     pub fn save(&mut self, simulation: &mut dihedra::simulation::Simulation, notes: &Notes) -> Result<()> {
@@ -263,7 +257,7 @@ impl Checkpoint {
             pattern::write(&target, &header, &mut simulation.contents(), out)?;
             self.shared.claim.confirm()
         })?;
-        self.put_off();
+        self.timer.note_success();
         let mut state = self.shared.state();
         (state.saved, state.has_unsaved_work) = (Some(header.generation), false);
         // The other thread ends the process now. Any more work here would only make it save again.

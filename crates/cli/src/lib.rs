@@ -20,6 +20,7 @@ mod output;
 mod ring;
 mod rule_flags;
 mod run;
+mod save_timer;
 mod search;
 mod series;
 mod series_csv;

@@ -309,7 +309,7 @@ fn step(
     checkpoint: &mut Option<Checkpoint>,
     notes: &Notes,
 ) -> Result<()> {
-    let (mut saved, mut is_failing) = (simulation.generation(), false);
+    let mut saved = simulation.generation();
     loop {
         let is_there = stepper.turn(simulation, target)?;
         // Saving discards a half-made pass, so wait for a new generation first. Otherwise a slow run might
@@ -326,12 +326,11 @@ fn step(
             .save_series(simulation)
             .and_then(|()| checkpoint.save(simulation, notes))
         {
-            Ok(()) => (saved, is_failing) = (simulation.generation(), false),
+            Ok(()) => saved = simulation.generation(),
             Err(_) if checkpoint.is_interrupted() => return Err(Error::failed("interrupted")),
             // Stopping would lose the work for certain, and a full disk may have room later.
             Err(failure) => {
-                checkpoint.put_off();
-                if !std::mem::replace(&mut is_failing, true) {
+                if checkpoint.timer.note_failure() {
                     stepper.note(format_args!(
                         "{failure}. The run goes on, and will try to save again"
                     ));

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use dihedra::search::Census;
 use dihedra_core::error::Result;
@@ -10,6 +10,7 @@ use dihedra_core::pattern::Claim;
 
 use crate::files::Files;
 use crate::interruption::{exit_interrupted, on_interruption};
+use crate::save_timer::SaveTimer;
 
 /// The census of a running search. The thread that answers Ctrl+C saves it, so no slow soup can hold that up.
 #[derive(Clone)]
@@ -41,9 +42,7 @@ impl ClaimedFile {
 
 pub struct Checkpoint {
     file: Arc<ClaimedFile>,
-    every: Duration,
-    due: Instant,
-    is_failing: bool,
+    timer: SaveTimer,
 }
 
 impl Checkpoint {
@@ -53,9 +52,7 @@ impl Checkpoint {
                 path: path.to_owned(),
                 claim: Claim::take(path)?,
             }),
-            every,
-            due: Instant::now() + every,
-            is_failing: false,
+            timer: SaveTimer::new(every),
         })
     }
 
@@ -80,12 +77,14 @@ impl Checkpoint {
 
     /// Returns only the first of a row of failures. The search should go on, because a full disk may have room later.
     pub fn save_if_due(&mut self, census: &Census) -> Result<()> {
-        if Instant::now() < self.due {
+        if !self.timer.is_due() {
             return Ok(());
         }
-        let saved = self.save(census);
-        self.due = Instant::now() + self.every;
-        let was_failing = std::mem::replace(&mut self.is_failing, saved.is_err());
-        if was_failing { Ok(()) } else { saved }
+        match self.save(census) {
+            Ok(()) => self.timer.note_success(),
+            Err(failure) if self.timer.note_failure() => return Err(failure),
+            Err(_) => {}
+        }
+        Ok(())
     }
 }

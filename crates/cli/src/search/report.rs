@@ -5,7 +5,7 @@ use dihedra::search::{Census, Recipe, Record, Source, Tally, Workload};
 use dihedra::simulation::Backend;
 use dihedra_core::analysis::{common_name, counted};
 use dihedra_core::error::{Error, Result};
-use dihedra_core::pattern::{self, Format, Header, Target};
+use dihedra_core::pattern::{Header, rle_text};
 use serde_json::{Value, json};
 
 use super::soups::{printable, symmetry_flag};
@@ -125,13 +125,7 @@ pub fn print_soup(recipe: &Recipe, name: u64) -> Result<()> {
         rule: Some(recipe.rule),
         ..Header::default()
     };
-    let target = Target {
-        format: Format::Rle,
-        gzip: false,
-    };
-    let mut rle = Vec::new();
-    pattern::write(&target, &header, &mut recipe.cells(index), &mut rle)?;
-    print(String::from_utf8_lossy(&rle).trim_end())
+    print(rle_text(&header, &mut recipe.cells(index))?.trim_end())
 }
 
 pub fn text(census: &Census, timing: Option<&Timing>, how_to_draw: &str) -> String {

@@ -71,4 +71,4 @@ pub use snapshot::{SnapshotReader, tree_checksum};
 pub use source::{CellSource, tree_of, unpacked_tree};
 #[cfg(feature = "internals")]
 pub use sync::sync_with;
-pub use target::{Format, Target, save, write};
+pub use target::{Format, Target, rle_text, save, write};

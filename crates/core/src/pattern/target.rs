@@ -187,3 +187,14 @@ impl<W: Write> Write for Pipe<W> {
             .inspect_err(|error| self.closed |= error.kind() == io::ErrorKind::BrokenPipe)
     }
 }
+
+/// The pattern as RLE, for a clipboard, a page or a terminal.
+pub fn rle_text(header: &Header, source: &mut dyn CellSource) -> Result<String> {
+    let target = Target {
+        format: Format::Rle,
+        gzip: false,
+    };
+    let mut text = Vec::new();
+    write(&target, header, source, &mut text)?;
+    Ok(String::from_utf8_lossy(&text).into_owned())
+}

@@ -5,7 +5,6 @@ use dihedra_core::engine::{Engine, KeptCells, PIECE};
 use dihedra_core::error::{Error, ErrorKind, Result};
 use dihedra_core::grid::tree::QuadtreeBuilder;
 use dihedra_core::grid::{Cells, Patch, Rect, Run};
-use dihedra_core::pattern::{self, Format, Header, Target};
 
 /// The most pieces of the grid that one edit changes. It and its undo then fit the history's budget.
 pub const MOST_PIECES: usize = 4096;
@@ -67,20 +66,6 @@ pub fn population_in(simulation: &mut Simulation, area: Rect) -> Result<Option<u
         Err(error) if error.kind() == ErrorKind::Input => Ok(None),
         Err(error) => Err(error),
     }
-}
-
-pub fn rle_of(header: &Header, cells: &mut Cells) -> Result<String> {
-    let mut text = Vec::new();
-    pattern::write(
-        &Target {
-            format: Format::Rle,
-            gzip: false,
-        },
-        header,
-        cells,
-        &mut text,
-    )?;
-    Ok(String::from_utf8_lossy(&text).into_owned())
 }
 
 fn most_pieces(simulation: &Simulation, bytes: usize) -> usize {

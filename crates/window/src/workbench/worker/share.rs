@@ -6,11 +6,11 @@ use dihedra::simulation::Source;
 use dihedra_core::engine::{Contents, Engine, PIECE, checksum};
 use dihedra_core::error::Result;
 use dihedra_core::grid::{SoupSymmetry, Space};
-use dihedra_core::pattern::{self, Notes};
+use dihedra_core::pattern::{self, Notes, rle_text};
 use dihedra_core::rule::{Rule, RuleTable};
 use dihedra_core::view::{Look, Theme};
 
-use super::area::{cells_in, rle_of};
+use super::area::cells_in;
 use super::context::Context;
 use super::document::{Basis, Document, Opening};
 use super::quoting::quoted;
@@ -81,7 +81,7 @@ fn grid_words(document: &mut Document, folder: &Path, context: &mut Context) -> 
     }
     if is_rule_known && document.simulation.exact_population()? <= MOST_INLINE {
         let header = document.simulation.header(&Notes::default());
-        let text = rle_of(&header, &mut cells_in(&mut document.simulation, space.area())?)?;
+        let text = rle_text(&header, &mut cells_in(&mut document.simulation, space.area())?)?;
         if let Some(text) = inline_rle(&text, context.view.platform) {
             return Ok(vec![flag("rle", text), "--paused".to_owned()]);
         }

@@ -5,11 +5,11 @@ use dihedra_core::analysis::{Limits, at_even_generation};
 use dihedra_core::engine::Engine;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::{Cells, Point, Rect, Space};
-use dihedra_core::pattern::Header;
+use dihedra_core::pattern::{Header, rle_text};
 
 use super::{Edited, Editor, Moved};
 use crate::workbench::command::Turn;
-use crate::workbench::worker::area::{cells_in, rle_of};
+use crate::workbench::worker::area::cells_in;
 use crate::workbench::worker::context::Context;
 use crate::workbench::worker::edits::{
     advanced, check_states, erase, erase_outside, fill_at_random, fitting_patches, overlay,
@@ -43,7 +43,7 @@ impl Editor {
         if u128::from(cells.population()) == document.simulation.exact_population()? {
             header.notes = document.header().notes;
         }
-        context.copy_to_clipboard(rle_of(&header, &mut cells)?);
+        context.copy_to_clipboard(rle_text(&header, &mut cells)?);
         context.say(format!("Copied {} live cells as RLE.", cells.population()));
         Ok(())
     }
