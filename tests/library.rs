@@ -174,8 +174,8 @@ fn a_new_rule_keeps_the_cells_and_the_generation() {
         let mut grid = Grid::new(&gpu, from.parse().unwrap(), Space::Torus(16, 1)).unwrap();
         grid.step(3).unwrap();
         grid.set_cells(row, &before).unwrap();
-        let rule = to.parse().unwrap();
-        grid.set_rule(rule).unwrap();
+        let rule: Rule = to.parse().unwrap();
+        grid.set_rule(rule.clone()).unwrap();
         assert_eq!((grid.rule(), grid.generation()), (rule, 3));
         assert_eq!(grid.cells(row).unwrap(), after, "{from} to {to}");
     }
@@ -189,14 +189,14 @@ fn a_new_rule_keeps_the_cells_and_the_generation() {
 }
 
 #[test]
-fn a_rule_is_copied_and_its_constants_are_patterns() {
-    let name = |rule: Rule| match rule {
+fn a_rules_constants_are_patterns() {
+    let name = |rule: &Rule| match *rule {
         Rule::LIFE => "Life",
         Rule::D3 => "D3",
         _ => "other",
     };
     let rules: [Rule; 3] = ["23/3", "Triangle", "tlife"].map(|text| text.parse().unwrap());
-    assert_eq!(rules.map(name), ["Life", "D3", "other"]);
+    assert_eq!(rules.each_ref().map(name), ["Life", "D3", "other"]);
     assert_eq!(rules[0], Rule::LIFE);
 }
 

@@ -1,6 +1,6 @@
 //! A name stands for one rule, and no other text stands for it.
 
-use dihedra_core::rule::{PRESETS, Rule, RuleName, aliases};
+use dihedra_core::rule::{PRESETS, Rule, aliases};
 
 use crate::patterns::{assert_refused, read};
 
@@ -91,7 +91,6 @@ fn a_rule_may_have_its_name_after_it_in_brackets() {
     for preset in PRESETS {
         let title = format!("{} ({})", preset.rule, preset.name);
         assert_eq!(rule(&title), rule(preset.rule), "{title}");
-        assert_eq!(title.parse::<RuleName>().unwrap().to_string(), preset.rule);
     }
     let file = read("x = 1, y = 1, rule = B36/S23 (HighLife):T8,8\no!").unwrap();
     assert_eq!(file.header.rule, Some(rule("B36/S23")));

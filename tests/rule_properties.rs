@@ -5,8 +5,12 @@ use std::collections::HashSet;
 use dihedra_core::engine::Engine;
 use dihedra_core::grid::{Point, Size, Space};
 use dihedra_core::reference::Reference;
-use dihedra_core::rule::{Neighbourhoods, Orientation, Rule, RuleName, with_table_limit};
+use std::sync::Arc;
 
+use dihedra_core::Context;
+use dihedra_core::rule::{Neighbourhoods, Orientation, Rule};
+
+use crate::defaults::CONTEXT;
 use crate::engines::{rule, soup};
 
 #[test]
@@ -17,8 +21,8 @@ fn a_change_spreads_exactly_as_far_as_the_rules_range() {
         let rule = rule(text);
         let size = Size::new(15, if rule.is_ring() { 1 } else { 15 });
         let stepped = |flipped: Option<Point>| {
-            let mut reference = Reference::new(rule, Space::Torus(size)).unwrap();
-            reference.reset(Some(&soup(rule, size, 1))).unwrap();
+            let mut reference = Reference::new(&rule, Space::Torus(size)).unwrap();
+            reference.reset(Some(&soup(&rule, size, 1))).unwrap();
             if let Some(at) = flipped {
                 let state = reference.cell(at).unwrap();
                 reference.set_cell(at, u8::from(state == 0)).unwrap();
@@ -79,9 +83,7 @@ fn a_click_toggles_a_cell_or_steps_through_a_group() {
 }
 
 #[test]
-fn equal_rules_share_their_tables_and_equal_the_constants() {
-    let births = ["B2-a/S12", "b2ceikn/s/c5"].map(|text| rule(text).as_life().unwrap().birth);
-    assert!(std::ptr::eq(&*births[0], &*births[1]));
+fn equal_rules_are_equal_however_they_were_made() {
     let distinct = HashSet::from([
         Rule::LIFE,
         rule("23/3"),
@@ -90,20 +92,31 @@ fn equal_rules_share_their_tables_and_equal_the_constants() {
         rule("tlife"),
     ]);
     assert_eq!(distinct.len(), 3);
-    assert!(size_of::<Rule>() <= 32);
 }
 
 #[test]
-fn at_the_limit_only_a_rule_that_needs_a_new_table_is_refused() {
-    // No other test reads this rule.
-    let new = "B2ik3cy4tz5ry6cn/S";
-    let known = rule("B2-a/S12");
-    with_table_limit(0, || {
-        assert_eq!(new.parse::<RuleName>().unwrap().to_string(), new);
-        let refusal = new.parse::<Rule>().unwrap_err().to_string();
-        assert!(refusal.contains(new) && refusal.contains("no room"), "{refusal}");
-        assert_eq!(rule("JustFriends"), known);
-        assert_eq!(rule("B1468/S0578").to_string(), "B1468/S0578");
-    });
-    assert_eq!(RuleName::from(rule(new)), new.parse().unwrap());
+fn a_table_is_read_once_while_it_is_in_use_and_is_then_freed() {
+    let text = "@RULE Freed\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n0,1,0,0,0,1\n";
+    let context = Context::default();
+    let table = |context| match Rule::from_table(text, 1, context).unwrap() {
+        Rule::Table(table) => table,
+        other => panic!("{other} is no table"),
+    };
+    let first = table(&context);
+    assert!(Arc::ptr_eq(&first, &table(&context)));
+    assert_eq!(first, table(&CONTEXT));
+    let watched = Arc::downgrade(&first);
+    drop(first);
+    assert!(watched.upgrade().is_none());
+}
+
+#[test]
+fn each_context_has_its_own_folders_of_tables() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = "@RULE Local\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n0,1,0,0,0,2\n";
+    std::fs::write(folder.path().join("Local.rule"), text).unwrap();
+    let context = Context::default().with_table_folder(folder.path());
+    assert_eq!(Rule::named("Local", &context).unwrap().states(), 3);
+    assert!(Rule::named("Local", &CONTEXT).is_err());
+    assert!(Rule::named("Local", &context.without_tables()).is_err());
 }

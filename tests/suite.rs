@@ -5,6 +5,7 @@ mod catalogue;
 mod commands;
 #[cfg(target_os = "linux")]
 mod control_groups;
+mod defaults;
 mod drawing;
 mod engines;
 mod flags_in_messages;

@@ -69,7 +69,7 @@ impl Renderer {
         grid.step(0)?;
         let is_on_plane = view == View::FITTED && grid.simulation.space().size().is_none();
         let live = is_on_plane.then(|| grid.simulation.extent()).transpose()?;
-        let rule = grid.simulation.rule();
+        let rule = &grid.simulation.rule().clone();
         // A ring's board is its page of generations.
         let space = grid
             .simulation

@@ -70,8 +70,8 @@ impl Grid {
     /// An empty grid at generation 0. One that cannot fit in memory is refused.
     pub fn new(gpu: &Gpu, rule: Rule, space: Space) -> Result<Self> {
         let space = space.checked()?;
-        check_fit(rule.0, space)?;
-        Self::empty(gpu, Engine::Gpu, rule.0, space)
+        check_fit(&rule.0, space)?;
+        Self::empty(gpu, Engine::Gpu, &rule.0, space)
     }
 
     /// Opens a pattern file of any supported format, with its rule, edges, position and generation. Where it
@@ -105,7 +105,7 @@ impl Grid {
         &self.notices
     }
 
-    fn empty(gpu: &Gpu, engine: Engine, rule: dihedra_core::rule::Rule, space: grid::Space) -> Result<Self> {
+    fn empty(gpu: &Gpu, engine: Engine, rule: &dihedra_core::rule::Rule, space: grid::Space) -> Result<Self> {
         let simulation = engine.backend(gpu).create(rule, space)?.drawable(&gpu.0)?;
         Ok(Self {
             simulation,
@@ -122,7 +122,7 @@ impl Grid {
             ..Request::default()
         }
         .resolve(PIECE)?;
-        let mut grid = Self::empty(gpu, engine, start.rule, start.space)?;
+        let mut grid = Self::empty(gpu, engine, &start.rule, start.space)?;
         start.load_onto(&mut grid.simulation, |_| Ok(()))?;
         Ok(Self {
             notes: start.notes,
@@ -164,7 +164,7 @@ impl Grid {
 
     /// The rule that it runs.
     pub fn rule(&self) -> Rule {
-        Rule(self.simulation.rule())
+        Rule(self.simulation.rule().clone())
     }
 
     /// Goes on from the present cells and generation under another rule.
@@ -174,12 +174,12 @@ impl Grid {
     /// rule and its cells.
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
         let space = self.simulation.space();
-        check_fit(rule.0, space)?;
+        check_fit(&rule.0, space)?;
         if rule == self.rule()
             || self
                 .engine
                 .backend(&self.gpu)
-                .change_rule(&mut self.simulation, rule.0)?
+                .change_rule(&mut self.simulation, &rule.0)?
         {
             return Ok(());
         }
@@ -187,7 +187,7 @@ impl Grid {
     }
 
     fn move_cells(&mut self, engine: Engine, rule: Rule) -> Result<()> {
-        let mut changed = Self::empty(&self.gpu, engine, rule.0, self.simulation.space())?.simulation;
+        let mut changed = Self::empty(&self.gpu, engine, &rule.0, self.simulation.space())?.simulation;
         engine::copy_cells(&mut self.simulation, &mut changed, &mut |_| Ok(()))?;
         self.simulation = changed;
         self.engine = engine;

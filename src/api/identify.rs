@@ -89,9 +89,10 @@ fn as_map<S: Serializer>(
 /// # Ok::<(), dihedra::Error>(())
 /// ```
 pub fn identify(text: &str) -> Result<Identification> {
+    let context = dihedra_core::Context::default();
     let options = ReadOptions {
         memory: Limits::READING_MEMORY,
-        ..ReadOptions::default()
+        ..ReadOptions::new(&context)
     };
     let Opened::Pattern(pattern) = pattern::read(Cursor::new(text.to_owned()), "the text", &options)? else {
         return Err(Error::input("a snapshot is no object; open it as a `Grid`").into());
@@ -115,15 +116,19 @@ impl Grid {
             .into());
         }
         let cells = engine::cells(&mut self.simulation)?;
-        Identification::of_cells(self.simulation.rule(), cells, self.generation())
+        Identification::of_cells(self.simulation.rule().clone(), cells, self.generation())
     }
 }
 
 impl Identification {
     fn of_cells(own_rule: Rule, cells: Cells, generation: u64) -> Result<Self> {
-        let cells = at_even_generation(own_rule, cells, generation)?;
-        let (rule, cells) = as_named(own_rule, cells, Limits::DEFAULT);
-        Ok(Self::of_report(own_rule, rule, &Report::of(rule, &cells, None)?))
+        let cells = at_even_generation(&own_rule, cells, generation)?;
+        let (rule, cells) = as_named(&own_rule, cells, Limits::DEFAULT);
+        Ok(Self::of_report(
+            own_rule,
+            rule.clone(),
+            &Report::of(&rule, &cells, None)?,
+        ))
     }
 
     /// The pattern came with `own_rule`, and was run under `rule`.
@@ -166,7 +171,7 @@ impl Identification {
             volatility: rotor.map(|rotor| rotor.volatility),
             rotor: rotor.map(|rotor| rotor.cells),
             without_marks: own_rule
-                .loses_marks_under(rule)
+                .loses_marks_under(&rule)
                 .then(|| report.identity.to_string()),
             notices: Vec::new(),
         }

@@ -59,7 +59,7 @@ impl From<error::Error> for Error {
 /// assert_eq!((rule.to_string().as_str(), rule.states()), ("B36/S23", 2));
 /// # Ok::<(), dihedra::Error>(())
 /// ```
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Rule(rule::Rule);
 
 impl Rule {
@@ -69,7 +69,7 @@ impl Rule {
     pub const D3: Self = Self(rule::Rule::D3);
 
     /// How many states a cell has, from 2 to 256. State 0 is dead.
-    pub fn states(self) -> u16 {
+    pub fn states(&self) -> u16 {
         self.0.states()
     }
 }

@@ -43,7 +43,7 @@ impl Grid {
         let count = u128::from(generations / every) + 1;
         // A growing list can take twice its length, and each sample is held twice while it is converted.
         let bytes =
-            3 * size_of::<Sample>() + size_of::<u128>() * engine::Sample::counted_states(self.rule().0);
+            3 * size_of::<Sample>() + size_of::<u128>() * engine::Sample::counted_states(&self.rule().0);
         if count * bytes as u128 > memory::available().into() {
             return Err(Error::input(format!(
                 "there is no memory for {count} samples; leave more generations between them"

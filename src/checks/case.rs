@@ -79,9 +79,9 @@ impl fmt::Display for Case {
 }
 
 impl Case {
-    pub fn new(rule: Rule, edges: Edges, size: Size) -> Self {
+    pub fn new(rule: &Rule, edges: Edges, size: Size) -> Self {
         Self {
-            rule,
+            rule: rule.clone(),
             edges,
             size,
             kernel: KernelChoice::default(),
@@ -100,10 +100,10 @@ impl Case {
     pub fn run(&self, gpu: &Gpu) -> Result<()> {
         let soup = Soup::new(self.seed, self.density, self.size.centred());
         if self.counts_objects {
-            return compare_search(gpu, self.rule, self.seed);
+            return compare_search(gpu, &self.rule, self.seed);
         }
         if self.searches {
-            return compare_pattern_batch(gpu, self.rule, &soup, 8);
+            return compare_pattern_batch(gpu, &self.rule, &soup, 8);
         }
         let mut gpu = gpu.clone();
         if self.seams {
@@ -117,7 +117,7 @@ impl Case {
             None => Backend::on(&gpu, self.kernel),
         };
         let space = Space::new(self.edges, self.size);
-        let mut twins = Twins::new(&backend, self.rule, space)?;
+        let mut twins = Twins::new(&backend, &self.rule, space)?;
         if self.draws {
             twins.subject = twins.subject.drawable(&gpu)?;
         }
@@ -129,7 +129,7 @@ impl Case {
             twins.compare_counts(soup.area.grown(64))?;
             self.check_pictures(&gpu, &twins.subject, &soup)?;
             compare_margins(&gpu)?;
-            compare_wall(&gpu, self.rule, self.seed)?;
+            compare_wall(&gpu, &self.rule, self.seed)?;
             if !self.rule.is_ring() {
                 compare_envelope(&gpu, &mut twins)?;
             }
@@ -142,7 +142,7 @@ impl Case {
         }
         if self.rule.as_marked().is_some() {
             // A soup has no marks.
-            twins.both(|engine| engine.write(&[random_states(self.rule, soup.area, self.seed)]))?;
+            twins.both(|engine| engine.write(&[random_states(&self.rule, soup.area, self.seed)]))?;
             twins.both(|engine| engine.step(5))?;
         }
         let corner = soup.area.corner();
@@ -152,8 +152,8 @@ impl Case {
 
     /// Draws at every kind of zoom. The cells to expect come from the reference, and for a ring from its page.
     fn check_pictures(&self, gpu: &Gpu, subject: &Simulation, soup: &Soup) -> Result<()> {
-        let mut expected = Backend::Reference
-            .create(self.rule, subject.space())?
+        let mut expected = Backend::REFERENCE
+            .create(&self.rule, subject.space())?
             .drawable(gpu)?;
         expected.reset(Some(soup))?;
         expected.step(subject.generation())?;

@@ -1,5 +1,6 @@
 //! The cases that `dihedra verify` runs: every shader, in every form that an adapter compiles it.
 
+use dihedra_core::Context;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::{Edges, Size};
 use dihedra_core::rule::Rule;
@@ -31,7 +32,7 @@ pub fn scrambled_tree(states: u32, neighbours: u32) -> Result<Rule> {
         let branches: Vec<String> = (0..states).map(|state| branch(state).to_string()).collect();
         text += &format!("{} {}\n", level + 1, branches.join(" "));
     }
-    Rule::from_table(&text, 1)
+    Rule::from_table(&text, 1, &Context::default())
 }
 
 /// A table whose diagram would be too large, so that it is run by its transitions. In each of its `lines` a cell takes
@@ -59,19 +60,19 @@ pub fn intricate_table(states: u32, symmetries: &str, lines: usize) -> Result<Ru
         }
         text += &format!("{},any{copied}\n", entries.join(","));
     }
-    Rule::from_table(&text, 1)
+    Rule::from_table(&text, 1, &Context::default())
 }
 
 /// Every family, every kind of edge, and every variant that the adapter runs.
 pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
     use Edges::{Dead, Infinite, Torus};
     let case = |rule: &str, edges, width, height| {
-        Ok::<_, Error>(Case::new(Rule::built_in(rule)?, edges, Size::new(width, height)))
+        Ok::<_, Error>(Case::new(&Rule::built_in(rule)?, edges, Size::new(width, height)))
     };
     let edges = |name: &str| name.parse::<Edges>();
     let tree = |states, neighbours, edges, width, height| {
         let case = Case::new(
-            scrambled_tree(states, neighbours)?,
+            &scrambled_tree(states, neighbours)?,
             edges,
             Size::new(width, height),
         );
@@ -83,7 +84,7 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
     let intricate = intricate_table(40, "rotate4reflect", 2)?;
     let by_transitions = |edges, width, height| Case {
         steps: vec![1, 5],
-        ..Case::new(intricate, edges, Size::new(width, height))
+        ..Case::new(&intricate, edges, Size::new(width, height))
     };
     let with = |kernel, from_table, case| Case {
         kernel: KernelChoice {
@@ -94,7 +95,7 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
         ..case
     };
     let mut cases = Vec::new();
-    let card_variant = |case: &Case| Tuning::for_card(gpu, case.rule).variant;
+    let card_variant = |case: &Case| Tuning::for_card(gpu, &case.rule).variant;
     for is_for_cards in [false, true] {
         let tuned_with = |from_table, case| {
             let variant = if is_for_cards {
@@ -180,7 +181,7 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
         case("D3", Torus, 384, 290)?,
     ];
     for case in large {
-        let tuning = Tuning::for_variant(gpu, case.rule, card_variant(&case));
+        let tuning = Tuning::for_variant(gpu, &case.rule, card_variant(&case));
         cases.push(Case {
             kernel: KernelChoice::exactly(tuning),
             steps: vec![1, 49],

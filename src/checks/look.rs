@@ -51,7 +51,7 @@ pub fn compare_envelope(gpu: &Gpu, twins: &mut Twins) -> Result<()> {
 }
 
 /// Steps a wall of `rule` and three rules near it.
-pub fn compare_wall(gpu: &Gpu, rule: Rule, seed: u64) -> Result<()> {
+pub fn compare_wall(gpu: &Gpu, rule: &Rule, seed: u64) -> Result<()> {
     let Some([birth, survival]) = rule
         .birth_and_survival()
         .filter(|_| RuleWall::check_rule(rule).is_ok())
@@ -74,7 +74,7 @@ pub fn compare_wall(gpu: &Gpu, rule: Rule, seed: u64) -> Result<()> {
     (0..3).try_for_each(|_| wall.step())?;
     let found = wall.read()?;
     for (rule, tile) in rules.into_iter().zip(layout.tiles()) {
-        let mut reference = Reference::for_checking(rule, Space::Torus(layout.tile))?;
+        let mut reference = Reference::new(&rule, Space::Torus(layout.tile))?;
         let area = reference.space().area();
         reference.write(&[start.clone().moved_to(area.corner())])?;
         reference.step(3)?;

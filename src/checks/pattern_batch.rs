@@ -11,10 +11,10 @@ use crate::gpu::{Gpu, PatternBatch};
 const PATTERNS: usize = 4;
 
 /// Steps a few soups like `soup` side by side. They take turns to be read, and one is replaced half way.
-pub fn compare_pattern_batch(gpu: &Gpu, rule: Rule, soup: &Soup, rounds: u64) -> Result<()> {
+pub fn compare_pattern_batch(gpu: &Gpu, rule: &Rule, soup: &Soup, rounds: u64) -> Result<()> {
     let mut batch = PatternBatch::new(gpu, rule)?;
     let plant = |batch: &mut PatternBatch, pattern: usize, number: u64| {
-        let mut reference = Reference::for_checking(rule, Space::Infinite)?;
+        let mut reference = Reference::new(rule, Space::Infinite)?;
         reference.reset(Some(&Soup {
             seed: soup.seed.wrapping_add(number),
             ..*soup

@@ -29,7 +29,7 @@ pub fn compare_margins(gpu: &Gpu) -> Result<()> {
     let [inside, beyond, around] = [[0xfe, 0x13, 0x80], [0x80, 0xfe, 0x13], [0x13, 0x80, 0xfe]];
     let with_outside = |outside| Palette {
         outside,
-        ..Palette::for_rule(Rule::LIFE)
+        ..Palette::for_rule(&Rule::LIFE)
     };
     let mut renderer = Renderer::new(gpu);
     let mut camera = Camera::new([5, 4], Point::default());
@@ -81,7 +81,7 @@ pub fn compare_engine_picture(
     compare_pixels(&canvas.pixels()?, engine.rule(), engine.space(), cells, camera)
 }
 
-fn compare_pixels(drawn: &[u8], rule: Rule, space: Space, cells: &Cells, camera: &Camera) -> Result<()> {
+fn compare_pixels(drawn: &[u8], rule: &Rule, space: Space, cells: &Cells, camera: &Camera) -> Result<()> {
     let palette = Palette::for_rule(rule);
     let live = cells
         .runs()

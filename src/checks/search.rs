@@ -13,7 +13,7 @@ const SOUPS: u64 = 96;
 /// Few at once, so that the later soups meet shapes that the earlier ones have taught.
 const BATCH: u64 = 8;
 
-pub fn compare_search(gpu: &Gpu, rule: Rule, seed: u64) -> Result<()> {
+pub fn compare_search(gpu: &Gpu, rule: &Rule, seed: u64) -> Result<()> {
     let recipe = Recipe {
         density: 0.5,
         max_generations: 200,
@@ -30,7 +30,7 @@ pub fn compare_search(gpu: &Gpu, rule: Rule, seed: u64) -> Result<()> {
         Ok::<_, Error>(census.to_json())
     };
     let found = census(&Backend::on(gpu, KernelChoice::default()))?;
-    let expected = census(&Backend::Reference)?;
+    let expected = census(&Backend::REFERENCE)?;
     let mut fields = expected.as_object().into_iter().flatten();
     match fields.find(|&(name, value)| found[name] != *value) {
         None => Ok(()),

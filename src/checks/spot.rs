@@ -55,8 +55,8 @@ fn read_across_edges(engine: &mut dyn Engine, area: Rect) -> Result<Patch> {
 }
 
 /// Steps `cells`, which are of generation `from`, on a grid of their own.
-fn stepped(rule: Rule, space: Space, cells: Patch, from: u64, generations: u64) -> Result<Patch> {
-    let mut reference = Reference::for_checking(rule, space)?;
+fn stepped(rule: &Rule, space: Space, cells: Patch, from: u64, generations: u64) -> Result<Patch> {
+    let mut reference = Reference::new(rule, space)?;
     reference.set_generation(from);
     let corner = cells.area().corner();
     reference.write(&[cells.moved_to(space.area().corner())])?;
@@ -172,7 +172,7 @@ impl SpotCheck {
                     (left.min(TRIM_EVERY), Space::Dead(cells.area().size()))
                 };
                 let wider = stepped(
-                    rule,
+                    &rule,
                     grid,
                     cells,
                     self.first_generation + self.generations - left,

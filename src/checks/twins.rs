@@ -17,10 +17,10 @@ pub struct Twins {
 }
 
 impl Twins {
-    pub fn new(backend: &Backend, rule: Rule, space: Space) -> Result<Self> {
+    pub fn new(backend: &Backend, rule: &Rule, space: Space) -> Result<Self> {
         Ok(Self {
             subject: backend.create(rule, space)?,
-            reference: Reference::for_checking(rule, space)?,
+            reference: Reference::new(rule, space)?,
         })
     }
 
@@ -97,7 +97,7 @@ impl Twins {
 }
 
 /// Half of the cells are 0, and the rest have any of the rule's states.
-pub fn random_states(rule: Rule, area: Rect, seed: u64) -> Patch {
+pub fn random_states(rule: &Rule, area: Rect, seed: u64) -> Patch {
     let mut random = SmallRng::seed_from_u64(seed);
     let mut patch = Patch::new(area, rule.planes());
     for at in area.points() {

@@ -22,7 +22,7 @@ pub struct PagePicture {
 }
 
 impl PagePicture {
-    pub fn new(gpu: &Gpu, rule: Rule, size: Size) -> Result<Self> {
+    pub fn new(gpu: &Gpu, rule: &Rule, size: Size) -> Result<Self> {
         let page = Space::Dead(size);
         let largest = size.width.max(size.height).clamp(1024, Canvas::MAX_SIDE.into()) as u32;
         let framing = Framing::Around(page.area());

@@ -85,7 +85,7 @@ impl PictureMaker {
 
     pub(super) fn framing_space(
         gpu: &Gpu,
-        rule: Rule,
+        rule: &Rule,
         space: Space,
         anchor: Point,
         framing: Framing,

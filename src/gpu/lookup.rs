@@ -11,7 +11,7 @@ pub fn lookup_tables(rules: &[Rule]) -> Vec<u32> {
     let mut products = (rules[0].as_group()).map_or_else(Vec::new, |rule| rule.group.cayley_table().concat());
     products.resize(PRODUCTS, 0);
     let sets = |rule: &Rule| match rule.as_life() {
-        Some(life) => [*life.birth, *life.survival],
+        Some(life) => [life.birth, life.survival],
         None => rule
             .birth_and_survival()
             .expect("the engines take only Life-like and group rules"),

@@ -1,7 +1,7 @@
 //! Finds out how much memory an adapter has free, and allocates within that.
 
 use dihedra_core::grid::Size;
-use dihedra_core::memory::{self, SystemMemory};
+use dihedra_core::memory::{MemoryLimit, SystemMemory};
 
 use super::Gpu;
 use super::capacity::{CARD_HEADROOM, memory_for_adapter};
@@ -16,7 +16,7 @@ impl Gpu {
         match (self.capacity.memory, self.info().device_type) {
             (given, wgpu::DeviceType::DiscreteGpu) => given,
             (None, kind) => memory_for_adapter(SystemMemory::now(), kind),
-            (given, _) => Some(memory::within(given)),
+            (given, _) => Some(MemoryLimit(given).budget()),
         }
     }
 

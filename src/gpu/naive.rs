@@ -31,7 +31,7 @@ pub struct NaiveEngine {
 }
 
 impl NaiveEngine {
-    pub fn new(gpu: &Gpu, rule: Rule, space: Space) -> Result<Self> {
+    pub fn new(gpu: &Gpu, rule: &Rule, space: Space) -> Result<Self> {
         let longest = u64::from(gpu.device.limits().max_texture_dimension_2d.min(16_384));
         let size = space
             .size()
@@ -64,7 +64,7 @@ impl NaiveEngine {
             .with("GROUP", rule.as_group().is_some())
             .with("DEAD", is_dead);
         let pipeline = gpu.pipeline(shader);
-        let tables = gpu.upload("naive rule tables", &lookup_tables(&[rule]));
+        let tables = gpu.upload("naive rule tables", &lookup_tables(std::slice::from_ref(rule)));
         let views = textures.each_ref().map(|texture| view_of("naive cells", texture));
         let bindings = [0, 1].map(|read| {
             let resources = [
@@ -76,7 +76,7 @@ impl NaiveEngine {
         });
         Ok(Self {
             gpu: gpu.clone(),
-            rule,
+            rule: rule.clone(),
             space,
             textures,
             pipeline,
@@ -131,8 +131,8 @@ impl NaiveEngine {
 }
 
 impl Engine for NaiveEngine {
-    fn rule(&self) -> Rule {
-        self.rule
+    fn rule(&self) -> &Rule {
+        &self.rule
     }
 
     fn space(&self) -> Space {
@@ -195,7 +195,7 @@ impl Engine for NaiveEngine {
         ];
         let area = self.gpu.upload("soup area", &area.map(|side| side as i32));
         let shader = for_soup(Shader::new("step/naive_fill.wgsl"), soup);
-        let soup = soup_buffer(&self.gpu, self.rule, soup);
+        let soup = soup_buffer(&self.gpu, &self.rule, soup);
         let pipeline = self.gpu.pipeline(shader.with("PLANES", 1));
         let view = view_of("naive cells", &self.textures[self.front]);
         let resources = [

@@ -27,7 +27,7 @@ const MANY_GATES: usize = 200;
 /// A tile's column and row.
 pub type Place = (i32, i32);
 
-pub fn tile_bytes(rule: Rule) -> u32 {
+pub fn tile_bytes(rule: &Rule) -> u32 {
     u32::from(rule.planes()) * (SIDE * SIDE / 8) as u32
 }
 
@@ -53,7 +53,7 @@ pub fn tile_texture(gpu: &Gpu, tile_bytes: u32, slots_per_row: u32, rows: u32) -
 }
 
 /// For a file that includes `pattern_batch/tiles.wgsl`.
-pub fn tile_shader(gpu: &Gpu, file: &'static str, rule: Rule, slots_per_row: u32) -> Shader {
+pub fn tile_shader(gpu: &Gpu, file: &'static str, rule: &Rule, slots_per_row: u32) -> Shader {
     Shader::new(file)
         .with("PLANES", rule.planes())
         .with("SLOTS_PER_ROW", slots_per_row)
@@ -61,7 +61,7 @@ pub fn tile_shader(gpu: &Gpu, file: &'static str, rule: Rule, slots_per_row: u32
 }
 
 /// For a file that also includes `pattern_batch/window.wgsl`.
-pub fn stepping(shader: Shader, rule: Rule, gate_set: GateSet) -> Family {
+pub fn stepping(shader: Shader, rule: &Rule, gate_set: GateSet) -> Family {
     let family = Family::new(shader, rule, gate_set, false);
     let stages = match family.gates {
         gates if gates <= FEW_GATES => ROUND,

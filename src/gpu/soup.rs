@@ -15,7 +15,7 @@ pub fn for_soup(shader: Shader, soup: Option<&Soup>) -> Shader {
 }
 
 /// The `Soup` of `common/soup.wgsl`. With no soup, it draws no cell.
-pub fn soup_buffer(gpu: &Gpu, rule: Rule, soup: Option<&Soup>) -> wgpu::Buffer {
+pub fn soup_buffer(gpu: &Gpu, rule: &Rule, soup: Option<&Soup>) -> wgpu::Buffer {
     let empty = Soup::new(0, 0.0, Default::default());
     let soup = soup.unwrap_or(&empty);
     let choices = match rule.soup_states() {

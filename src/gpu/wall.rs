@@ -24,7 +24,7 @@ pub struct RuleWall {
 }
 
 impl RuleWall {
-    pub fn check_rule(rule: Rule) -> Result<()> {
+    pub fn check_rule(rule: &Rule) -> Result<()> {
         let is_plain = rule.as_life().is_some() || rule.as_group().is_some();
         match rule.birth_and_survival() {
             Some([birth, _]) if is_plain && !birth.contains(0) => Ok(()),
@@ -37,7 +37,7 @@ impl RuleWall {
     /// `rules` has one for each torus, and they differ only in births and survivals. Every torus starts with the
     /// cells of `start`, which has its corner at the origin.
     pub fn new(gpu: &Gpu, rules: &[Rule], layout: WallLayout, start: &Patch) -> Result<Self> {
-        rules.iter().try_for_each(|&rule| Self::check_rule(rule))?;
+        rules.iter().try_for_each(Self::check_rule)?;
         let size = layout.area().size();
         let size = extent(size.width as u32, size.height as u32);
         let mut wall = Self {
@@ -48,7 +48,7 @@ impl RuleWall {
                 .pipeline(Shader::new("wall/step.wgsl").with("GROUP", rules[0].as_group().is_some())),
             tables: gpu.upload("wall's rules", &lookup_tables(rules)),
             textures: [(); 2].map(|()| gpu.storage_texture("wall", UNCOLOURED, size)),
-            palette: Palette::for_rule(rules[0]),
+            palette: Palette::for_rule(&rules[0]),
         };
         let mut texels = vec![[0_u32; 2]; (size.width * size.height) as usize];
         for tile in layout.tiles() {

@@ -30,7 +30,7 @@ impl ApgsearchSoups {
     /// The size of the square.
     pub const SIZE: Size = Size::new(16, 16);
 
-    pub fn new(seed: &str, rule: Rule, symmetry: SoupSymmetry) -> Self {
+    pub fn new(seed: &str, rule: &Rule, symmetry: SoupSymmetry) -> Self {
         let hashed = seed.strip_prefix('@').unwrap_or(seed);
         Self {
             seed: seed.into(),

@@ -22,11 +22,11 @@ pub enum BatchEngine {
 }
 
 impl BatchEngine {
-    pub fn new(backend: &Backend, rule: Rule) -> Result<Self> {
+    pub fn new(backend: &Backend, rule: &Rule) -> Result<Self> {
         Ok(match backend.gpu().filter(|_| rule.as_wide().is_none()) {
             Some(gpu) => Self::Gpu(Box::new(PatternBatch::new(gpu, rule)?)),
             None => Self::Reference {
-                rule,
+                rule: rule.clone(),
                 planes: Vec::new(),
                 read: Vec::new(),
             },
@@ -38,7 +38,7 @@ impl BatchEngine {
             Self::Gpu(batch) => batch.plant(slot, cells),
             Self::Reference { rule, planes, .. } => {
                 while planes.len() <= slot {
-                    planes.push(Reference::new(*rule, Space::Infinite)?);
+                    planes.push(Reference::new(rule, Space::Infinite)?);
                 }
                 let plane = &mut planes[slot];
                 plane.reset(None)?;

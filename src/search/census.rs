@@ -122,7 +122,7 @@ impl Census {
             .par_iter_mut()
             .filter(|record| record.lifespan.is_none());
         unknown.for_each(|record| {
-            record.lifespan = lifespan(recipe.rule, &recipe.cells(record.index), record.generation)
+            record.lifespan = lifespan(&recipe.rule, &recipe.cells(record.index), record.generation)
         });
     }
 

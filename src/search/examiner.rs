@@ -34,7 +34,7 @@ impl Examiner {
         let finders = || self.finders.lock().unwrap_or_else(PoisonError::into_inner);
         let mut finder = finders()
             .pop()
-            .unwrap_or_else(|| ObjectFinder::new(self.recipe.rule));
+            .unwrap_or_else(|| ObjectFinder::new(&self.recipe.rule));
         let population = cells.population();
         let reason = CheckReason::of(generation, population, &self.recipe);
         let all = match reason {
@@ -54,7 +54,9 @@ impl Examiner {
             population,
             object_count: objects.len() as u64,
             objects,
-            growth: (!settled).then(|| growth_from(self.recipe.rule, cells)).flatten(),
+            growth: (!settled)
+                .then(|| growth_from(&self.recipe.rule, cells))
+                .flatten(),
         });
         Examined { outcome, sightings }
     }

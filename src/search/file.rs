@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
 
+use dihedra_core::Context;
 use dihedra_core::error::{Error, Hint, Result};
 use dihedra_core::pattern::apgcode::decode;
 use dihedra_core::pattern::replace_file;
@@ -201,13 +202,13 @@ impl Saved {
     fn recipe(&self) -> Result<Recipe> {
         let symmetry = self.symmetry.as_deref().unwrap_or("C1").parse()?;
         let rule = match &self.rule_table {
-            Some(table) => Rule::from_table(table, 1)?,
+            Some(table) => Rule::from_table(table, 1, &Context::default())?,
             None => Rule::built_in(&self.rule)?.with_true_states(),
         };
         let source = match (&self.apgsearch, &self.soups_from) {
             (None, None) => Source::Seeded,
             (Some(seed), None) if self.version < 3 => Source::Apgsearch(ApgsearchSoups::of_version_2(seed)),
-            (Some(seed), None) => Source::Apgsearch(ApgsearchSoups::new(seed, rule, symmetry)),
+            (Some(seed), None) => Source::Apgsearch(ApgsearchSoups::new(seed, &rule, symmetry)),
             (None, Some(digest)) => Source::Given(GivenSoups {
                 digest: digest.clone(),
                 cells: [].into(),
@@ -265,7 +266,7 @@ impl Saved {
         }
         let mut samples: BTreeMap<_, _> = self.samples.0.into_iter().collect();
         let tally = |(apgcode, count): (String, u64)| {
-            decode(recipe.rule, &apgcode)?;
+            decode(&recipe.rule, &apgcode)?;
             let SavedSample {
                 soup,
                 generation,

@@ -20,7 +20,7 @@ pub struct Lesson {
 
 impl Lesson {
     /// Takes the sightings out of `examined`.
-    pub fn of(examined: &mut Examined, rule: Rule, shapes: &SharedShapes) -> Self {
+    pub fn of(examined: &mut Examined, rule: &Rule, shapes: &SharedShapes) -> Self {
         let mut lesson = Self::default();
         let mut simple = Vec::new();
         let table = shapes.read();
@@ -85,7 +85,7 @@ pub fn unknown_pairs<'a>(table: &ShapeTable, groups: &'a [(u32, Sighting)]) -> V
 }
 
 /// The labels of the pairs whose groups do not affect each other.
-pub fn independent(rule: Rule, pairs: Vec<Pair<'_>>) -> impl Iterator<Item = [u32; 2]> {
+pub fn independent(rule: &Rule, pairs: Vec<Pair<'_>>) -> impl Iterator<Item = [u32; 2]> {
     let is_independent =
         move |pair: &Pair| are_independent(rule, &pair.first.cycle, &pair.second.cycle, pair.offset);
     pairs.into_iter().filter(is_independent).map(|pair| pair.labels)

@@ -86,7 +86,7 @@ impl OnGpu {
         let is_given = recipe.source != Source::Seeded;
         let batch = SoupBatch::new(
             gpu,
-            recipe.rule,
+            &recipe.rule,
             &recipe.soup(0),
             is_given,
             limits,
@@ -99,7 +99,7 @@ impl OnGpu {
                 ..Workload::default()
             },
             batch,
-            teacher: Teacher::new(recipe.rule),
+            teacher: Teacher::new(&recipe.rule),
             examiner,
             disturbed: VecDeque::new(),
             running: 0,
@@ -182,7 +182,7 @@ impl OnGpu {
             .outcome
             .iter()
             .for_each(|outcome| self.teacher.note(outcome));
-        let lesson = Lesson::of(examined, self.examiner.recipe.rule, &self.batch.shapes);
+        let lesson = Lesson::of(examined, &self.examiner.recipe.rule, &self.batch.shapes);
         self.teacher.teach(&self.batch.shapes, vec![lesson]);
     }
 
@@ -213,7 +213,7 @@ impl OnGpu {
         let answer = move |soup: SentSoup| {
             let examine = || {
                 let mut examined = examiner.examine(soup.index, soup.generation, &soup.all_cells());
-                let lesson = Lesson::of(&mut examined, examiner.recipe.rule, &shapes);
+                let lesson = Lesson::of(&mut examined, &examiner.recipe.rule, &shapes);
                 (examined.outcome, lesson)
             };
             // The search may have been dropped meanwhile, and then nobody wants the answer.

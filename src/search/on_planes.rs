@@ -61,7 +61,7 @@ impl OnPlanes {
         }
         let mut batch = if may_add_batch && !self.queued.is_empty() {
             Batch {
-                engine: BatchEngine::new(&self.backend, self.examiner.recipe.rule)?,
+                engine: BatchEngine::new(&self.backend, &self.examiner.recipe.rule)?,
                 soups: Vec::new(),
             }
         } else if let Some(batch) = self.batches.pop_front() {

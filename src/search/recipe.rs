@@ -34,13 +34,13 @@ impl Recipe {
     const MAX_POPULATION: u64 = 1 << 22;
 
     /// With the usual density and limits.
-    pub fn new(rule: Rule, seed: u64, size: Size, symmetry: SoupSymmetry) -> Self {
+    pub fn new(rule: &Rule, seed: u64, size: Size, symmetry: SoupSymmetry) -> Self {
         let max_population = symmetry
             .extent(size)
             .cells()
             .clamp(4096, Self::MAX_POPULATION.into()) as u64;
         Self {
-            rule,
+            rule: rule.clone(),
             source: Source::Seeded,
             seed,
             size,
@@ -52,9 +52,9 @@ impl Recipe {
     }
 
     pub fn check(&self) -> Result<()> {
-        SmallPattern::new(self.rule, &Cells::default())?;
+        SmallPattern::new(&self.rule, &Cells::default())?;
         if self.rule.as_marked().is_some() {
-            let (marked, plain) = (self.rule, self.rule.without_marks());
+            let (marked, plain) = (self.rule.clone(), self.rule.without_marks());
             return Err(Error::input(format!(
                 "{marked} leaves trails, so its objects never stand apart; search {plain}"
             )));
@@ -101,7 +101,7 @@ impl Recipe {
     /// Whether it is an old census's, and the same flags now make other soups.
     pub fn has_outdated_soups(&self) -> bool {
         matches!(&self.source, Source::Apgsearch(soups)
-            if *soups != ApgsearchSoups::new(&soups.seed, self.rule, self.symmetry))
+            if *soups != ApgsearchSoups::new(&soups.seed, &self.rule, self.symmetry))
     }
 
     /// The size of what a soup is made from, and the symmetry that makes the soup of that.
@@ -159,7 +159,7 @@ impl Recipe {
         let soup = self.soup(index);
         let source = self.source_cells(index);
         let state = |at| match &source {
-            None => soup_cell(self.rule, &soup, at),
+            None => soup_cell(&self.rule, &soup, at),
             Some(source) => symmetric_cell(soup.symmetry, soup.area, at, |x, y| {
                 let holds = |run: &&Run| run.y == i64::from(y) && (run.x..run.end()).contains(&x.into());
                 source.runs().iter().find(holds).map_or(0, |run| run.state)

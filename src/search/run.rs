@@ -32,7 +32,7 @@ impl Search {
         let fits = recipe.rule.as_wide().is_none() && size.width.max(size.height) <= SoupBatch::MAX_SIDE;
         let on_gpu = match backend {
             Backend::Gpu(gpu, kernel) if fits && soups.count() > 0 => {
-                let count = batch.unwrap_or(SoupBatch::usual_count(gpu, recipe.rule));
+                let count = batch.unwrap_or(SoupBatch::usual_count(gpu, &recipe.rule));
                 let gate_set = kernel.gates.unwrap_or(gpu.profile.gate_set);
                 Some(OnGpu::new(
                     gpu,

@@ -23,9 +23,9 @@ pub struct Teacher {
 }
 
 impl Teacher {
-    pub fn new(rule: Rule) -> Self {
+    pub fn new(rule: &Rule) -> Self {
         Self {
-            rule,
+            rule: rule.clone(),
             finder: ObjectFinder::new(rule),
             cycles: Vec::new(),
             first_soups: FxHashMap::default(),
@@ -64,7 +64,7 @@ impl Teacher {
                 partners.extend(shape.map(|shape| (shape, sighting)));
             }
             if partners.len() > known {
-                pairs.extend(independent(self.rule, unknown_pairs(&table, &partners)));
+                pairs.extend(independent(&self.rule, unknown_pairs(&table, &partners)));
             }
             pairs.into_iter().for_each(|labels| table.add_pair(labels));
         }
@@ -102,7 +102,7 @@ impl Teacher {
             objects: cycle.objects.len() as u32,
             population: cycle.cells.population() as u32,
             later: 0,
-            is_simple: is_simple(self.rule, cycle).into(),
+            is_simple: is_simple(&self.rule, cycle).into(),
             padding: 0,
         })
     }
@@ -112,7 +112,7 @@ impl Teacher {
         let mut course = Vec::new();
         let mut cycle = first.clone();
         while course.len() < MOST_ROUNDS {
-            let mut pattern = SmallPattern::new(self.rule, &cycle.cells).ok()?;
+            let mut pattern = SmallPattern::new(&self.rule, &cycle.cells).ok()?;
             (0..PatternBatch::ROUND).for_each(|_| pattern.step());
             self.finder.settled(&pattern.cells(), MAX_PERIOD)?;
             let [later] = <[Sighting; 1]>::try_from(self.finder.take_sightings()).ok()?;

@@ -6,7 +6,7 @@ use dihedra_core::engine::Engine;
 use dihedra_core::error::{Error, ErrorKind, Result};
 use dihedra_core::grid::Space;
 use dihedra_core::hashlife::{HashLife, check_hashlife_fit};
-use dihedra_core::memory;
+use dihedra_core::memory::MemoryLimit;
 use dihedra_core::reference::Reference;
 use dihedra_core::rule::Rule;
 
@@ -31,15 +31,17 @@ pub enum Backend {
     /// What HashLife does not run goes to the GPU.
     HashLife {
         gpu: Arc<LazyGpu>,
-        /// The most bytes that HashLife may take, where the user gave a number.
-        memory: Option<u64>,
+        memory: MemoryLimit,
         /// Whether the cells move to the GPU and back, to whichever is faster.
         moves: bool,
     },
-    Reference,
+    Reference(MemoryLimit),
 }
 
 impl Backend {
+    /// The reference, with all the memory that is free.
+    pub const REFERENCE: Self = Self::Reference(MemoryLimit::NONE);
+
     pub fn on(gpu: &Gpu, kernel: KernelChoice) -> Self {
         Self::Gpu(Box::new(gpu.clone()), kernel)
     }
@@ -47,11 +49,11 @@ impl Backend {
     /// For a GPU that is open anyway. A kernel that is asked for keeps the cells on it.
     pub fn beside(gpu: &Gpu, choice: EngineChoice, kernel: KernelChoice) -> Self {
         match choice {
-            EngineChoice::Reference => Self::Reference,
+            EngineChoice::Reference => Self::Reference(MemoryLimit(gpu.capacity.memory)),
             EngineChoice::Auto | EngineChoice::HashLife if kernel == KernelChoice::default() => {
                 Self::HashLife {
                     gpu: Arc::new(LazyGpu::opened(gpu)),
-                    memory: gpu.capacity.memory,
+                    memory: MemoryLimit(gpu.capacity.memory),
                     moves: choice == EngineChoice::Auto,
                 }
             }
@@ -63,15 +65,16 @@ impl Backend {
     pub fn choose(
         choice: EngineChoice,
         kernel: KernelChoice,
+        memory: MemoryLimit,
         open: impl FnOnce() -> Result<Gpu>,
     ) -> Result<(Self, Option<Error>)> {
         if choice == EngineChoice::Reference {
-            return Ok((Self::Reference, None));
+            return Ok((Self::Reference(memory), None));
         }
         match open() {
             Ok(gpu) => Ok((Self::on(&gpu, kernel), None)),
             Err(why) if choice == EngineChoice::Auto && why.kind() == ErrorKind::NoAdapter => {
-                Ok((Self::Reference, Some(why)))
+                Ok((Self::Reference(memory), Some(why)))
             }
             Err(error) => Err(error),
         }
@@ -82,29 +85,29 @@ impl Backend {
         match self {
             Self::Gpu(gpu, _) => Some(gpu),
             Self::HashLife { gpu, .. } => gpu.if_open(),
-            Self::Reference => None,
+            Self::Reference(_) => None,
         }
     }
 
     /// An empty simulation at generation 0.
-    pub fn create(&self, rule: Rule, space: Space) -> Result<Simulation> {
+    pub fn create(&self, rule: &Rule, space: Space) -> Result<Simulation> {
         match self {
             Self::Gpu(gpu, choice) => Self::create_on(gpu, *choice, rule, space),
             Self::HashLife { gpu, .. } if check_hashlife_fit(rule, space).is_err() => {
                 Self::create_on(gpu.get()?, KernelChoice::default(), rule, space)
             }
             Self::HashLife { gpu, memory, moves } => {
-                let memory = memory::within(*memory);
+                let memory = memory.budget();
                 Ok(match moves {
                     true => Simulation::new(AutoEngine::new(rule, gpu.clone(), memory)?),
                     false => Simulation::new(HashLife::new(rule, space, memory)?),
                 })
             }
-            Self::Reference => Ok(Simulation::new(Reference::new(rule, space)?)),
+            Self::Reference(memory) => Ok(Simulation::new(Reference::within(rule, space, *memory)?)),
         }
     }
 
-    fn create_on(gpu: &Gpu, choice: KernelChoice, rule: Rule, space: Space) -> Result<Simulation> {
+    fn create_on(gpu: &Gpu, choice: KernelChoice, rule: &Rule, space: Space) -> Result<Simulation> {
         Ok(match rule.as_ring() {
             _ if choice.kernel == Kernel::Naive => Simulation::new(NaiveEngine::new(gpu, rule, space)?),
             Some(rule) => Simulation::new(RingEngine::new(gpu, rule, space)?),
@@ -113,13 +116,13 @@ impl Backend {
     }
 
     /// Changes the rule in place if the engine can, and says whether it did.
-    pub fn change_rule(&self, simulation: &mut Simulation, rule: Rule) -> Result<bool> {
+    pub fn change_rule(&self, simulation: &mut Simulation, rule: &Rule) -> Result<bool> {
         match self {
             Self::Gpu(_, choice) => simulation.change_rule(rule, *choice),
             Self::HashLife { .. } if check_hashlife_fit(rule, simulation.space()).is_err() => {
                 simulation.change_rule(rule, KernelChoice::default())
             }
-            Self::HashLife { .. } | Self::Reference => Ok(false),
+            Self::HashLife { .. } | Self::Reference(_) => Ok(false),
         }
     }
 }

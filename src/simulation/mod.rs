@@ -203,13 +203,13 @@ impl Simulation {
     }
 
     /// Goes on with the same cells under another rule, and says whether it could without copying them.
-    fn change_rule(&mut self, rule: Rule, choice: KernelChoice) -> Result<bool> {
+    fn change_rule(&mut self, rule: &Rule, choice: KernelChoice) -> Result<bool> {
         (self.engine_as::<GridEngine>()).map_or(Ok(false), |grid| grid.change_rule(rule, choice))
     }
 
     pub fn header(&self, notes: &Notes) -> Header {
         Header {
-            rule: Some(self.rule()),
+            rule: Some(self.rule().clone()),
             space: Some(self.space()),
             generation: self.generation(),
             notes: notes.clone(),
@@ -243,7 +243,7 @@ impl AsMut<Self> for Simulation {
 }
 
 impl Engine for Simulation {
-    fn rule(&self) -> Rule {
+    fn rule(&self) -> &Rule {
         self.engine.rule()
     }
 

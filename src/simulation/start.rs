@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use dihedra_core::Context;
 use dihedra_core::engine::{Engine, PIECE, check_fit, load};
 use dihedra_core::error::{Error, ErrorKind, Hint, Result};
 use dihedra_core::grid::tree::{MOST_LISTED_SQUARES, Quadtree};
 use dihedra_core::grid::{Cells, Edges, Patch, Point, Rect, Run, Size, Soup, SoupSymmetry, Space};
-use dihedra_core::memory;
 use dihedra_core::pattern::{
     self, Header, Notes, Notice, Opened, Pattern, ReadOptions, SnapshotReader, library,
 };
@@ -29,8 +29,9 @@ pub enum Source {
     Bits(String),
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Request {
+    pub context: Context,
     pub source: Option<Source>,
     pub rule: Option<Rule>,
     /// Takes the place of the pattern's own space. The size and the edges below override both.
@@ -120,18 +121,18 @@ impl Request {
         }
     }
 
-    pub fn read_options(&self) -> ReadOptions<'static> {
+    pub fn read_options(&self) -> ReadOptions<'_> {
         ReadOptions {
-            rule: self.rule,
+            rule: self.rule.as_ref(),
             ignore_edges: self.edges.is_some() || self.space.is_some(),
-            memory: memory::for_reading(),
+            memory: self.context.memory().for_reading(),
             keeps_trees: true,
-            ..ReadOptions::default()
+            ..ReadOptions::new(&self.context)
         }
     }
 
     /// One number is a square, but for a ring it is the length.
-    fn size_for(&self, rule: Rule) -> Option<Size> {
+    fn size_for(&self, rule: &Rule) -> Option<Size> {
         self.size.map(|size| {
             if rule.is_ring() && size.width == size.height {
                 Size::new(size.width, 1)
@@ -143,7 +144,7 @@ impl Request {
 
     /// The rule to run. No ring is endless, so on such edges an elementary rule is drawn down the plane.
     fn rule_or(&self, own: Option<Rule>) -> Result<Rule> {
-        let rule = self.rule.or(own).unwrap_or(Rule::LIFE);
+        let rule = self.rule.clone().or(own).unwrap_or(Rule::LIFE);
         match self.edges.or(self.space.map(Space::edges)) {
             Some(edges) if !edges.is_bounded() => rule.off_the_ring(),
             _ => Ok(rule),
@@ -160,7 +161,7 @@ impl Request {
         let own_size = self
             .space
             .map_or(default_size, |space| space.size_or(default_size));
-        let size = self.size_for(rule).unwrap_or(own_size);
+        let size = self.size_for(&rule).unwrap_or(own_size);
         let space = Space::new(
             self.edges
                 .or(self.space.map(Space::edges))
@@ -168,7 +169,7 @@ impl Request {
             size,
         );
         let area = size.centred();
-        check_fit(rule, space)?;
+        check_fit(&rule, space)?;
         let symmetry = self.symmetry.unwrap_or_default();
         if rule.is_ring() && symmetry != SoupSymmetry::NONE {
             return Err(Error::input(format!(
@@ -201,12 +202,12 @@ impl Request {
     }
 
     fn ring_from_bits(&self, bits: &str) -> Result<Start> {
-        let Some(rule) = self.rule.filter(|rule| rule.is_ring()) else {
+        let Some(rule) = self.rule.clone().filter(|rule| rule.is_ring()) else {
             return Err(Error::input("only a ring has bits").with_hint(Hint::NameARingRule));
         };
         let (size, cells) = ring_of_bits(bits)?;
         if let Some(other) = self
-            .size_for(rule)
+            .size_for(&rule)
             .or(self.space.and_then(Space::size))
             .filter(|&other| other != size)
         {
@@ -217,7 +218,7 @@ impl Request {
             .with_hint(Hint::NoSize));
         }
         let space = Space::new(self.edges.unwrap_or(Edges::Torus), size);
-        check_fit(rule, space)?;
+        check_fit(&rule, space)?;
         Ok(Start {
             rule,
             space,
@@ -246,7 +247,7 @@ impl Request {
         let rule = self.rule_or(rule)?;
         let has_relative_cells = self.rule.is_none() && own_space.is_some_and(|space| space.size().is_none());
         let own_space = self.space.or(own_space);
-        let size = self.size_for(rule).or(own_space.and_then(Space::size));
+        let size = self.size_for(&rule).or(own_space.and_then(Space::size));
         let is_ring = rule.is_ring();
         let edges = self.edges.or(own_space
             .map(Space::edges)
@@ -279,9 +280,9 @@ impl Request {
         } else {
             rule
         };
-        check_fit(rule, space)?;
+        check_fit(&rule, space)?;
         let (notices, content) = match opened {
-            Opened::Pattern(pattern) => (pattern.notices.clone(), placed(pattern, rule, space)?),
+            Opened::Pattern(pattern) => (pattern.notices.clone(), placed(pattern, &rule, space)?),
             Opened::Snapshot(snapshot) => (Vec::new(), Content::Snapshot(Box::new(snapshot))),
         };
         Ok(Start {
@@ -311,7 +312,7 @@ fn size_to_hold(live: Rect, least: Size) -> Size {
     )
 }
 
-fn placed(mut pattern: Pattern, rule: Rule, space: Space) -> Result<Content> {
+fn placed(mut pattern: Pattern, rule: &Rule, space: Space) -> Result<Content> {
     let highest = pattern.highest_state();
     let states = rule.states();
     if u16::from(highest) >= states {
@@ -368,7 +369,7 @@ impl Start {
 
     /// Puts the cells on a new engine. A snapshot is streamed, so that can be done only once.
     pub fn load(&mut self, backend: &Backend) -> Result<Simulation> {
-        let mut simulation = backend.create(self.rule, self.space)?;
+        let mut simulation = backend.create(&self.rule, self.space)?;
         match self.load_onto(&mut simulation, |_| Ok(())) {
             // Nothing has run, so it is the input that is too big.
             Err(error) if error.kind() == ErrorKind::OutOfMemory => Err(Error::input(error.to_string())),

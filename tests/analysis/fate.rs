@@ -31,7 +31,7 @@ fn placed(parts: &[(&Cells, i64, i64)]) -> Cells {
     Cells::from_unordered(parts.iter().flat_map(moved).collect())
 }
 
-fn after(rule: Rule, cells: &Cells, generations: u64) -> Cells {
+fn after(rule: &Rule, cells: &Cells, generations: u64) -> Cells {
     let mut engine = HashLife::new(rule, Space::Infinite, 1 << 26).unwrap();
     let patches = cells.patches(cells.bounds().unwrap(), PIECE, rule.planes());
     engine::load(&mut engine, patches.map(Ok)).unwrap();
@@ -39,7 +39,7 @@ fn after(rule: Rule, cells: &Cells, generations: u64) -> Cells {
     engine::cells(&mut engine).unwrap()
 }
 
-fn report(rule: Rule, cells: &Cells, generations: u64) -> Report {
+fn report(rule: &Rule, cells: &Cells, generations: u64) -> Report {
     Report::of(rule, cells, Some(generations)).unwrap()
 }
 
@@ -57,18 +57,18 @@ fn methuselahs_have_their_published_lifespans() {
             lifespan: published, ..
         } = entry.claim
         {
-            let found = lifespan(rule(entry.rule), &named(entry.name), published);
+            let found = lifespan(&rule(entry.rule), &named(entry.name), published);
             assert_eq!(found, Some(published), "{}", entry.name);
         }
     }
-    assert_eq!(lifespan(Rule::LIFE, &named("r-pentomino"), 40_001), Some(1103));
-    assert_eq!(lifespan(Rule::LIFE, &named("r-pentomino"), 1102), None);
-    assert_eq!(lifespan(Rule::LIFE, &Cells::default(), 10), Some(0));
+    assert_eq!(lifespan(&Rule::LIFE, &named("r-pentomino"), 40_001), Some(1103));
+    assert_eq!(lifespan(&Rule::LIFE, &named("r-pentomino"), 1102), None);
+    assert_eq!(lifespan(&Rule::LIFE, &Cells::default(), 10), Some(0));
 }
 
 #[test]
 fn the_r_pentomino_leaves_six_gliders_among_25_objects() {
-    let found = report(Rule::LIFE, &named("r-pentomino"), 1103);
+    let found = report(&Rule::LIFE, &named("r-pentomino"), 1103);
     assert_eq!(found.headline(), "settles at generation 1103 into 25 objects");
     assert_eq!(found.census().unwrap()[1], ("xq4_153".to_string(), 6));
 }
@@ -77,8 +77,8 @@ fn the_r_pentomino_leaves_six_gliders_among_25_objects() {
 fn a_shuttle_has_settled_in_every_phase() {
     let mut cells = placed(&[(&named("queen-bee-shuttle"), 0, 0), (&named("glider"), 60, 40)]);
     for phase in 0..30 {
-        assert_eq!(lifespan(Rule::LIFE, &cells, 0), Some(0), "{phase}");
-        cells = after(Rule::LIFE, &cells, 1);
+        assert_eq!(lifespan(&Rule::LIFE, &cells, 0), Some(0), "{phase}");
+        cells = after(&Rule::LIFE, &cells, 1);
     }
 }
 
@@ -89,10 +89,10 @@ fn a_near_miss_is_no_meeting_but_a_distant_collision_is() {
     for lane in -8..=9 {
         let cells = placed(&[(&glider, 0, 0), (&block, 20 + lane, 20)]);
         let apart = placed(&[(&glider, 50, 50), (&block, 20 + lane, 20)]);
-        let late = after(Rule::LIFE, &cells, 200);
+        let late = after(&Rule::LIFE, &cells, 200);
         let is_miss = late.population() > 0 && placed(&[(&late, 0, 0)]) == placed(&[(&apart, 0, 0)]);
         assert_eq!(
-            lifespan(Rule::LIFE, &cells, 2000).unwrap() == 0,
+            lifespan(&Rule::LIFE, &cells, 2000).unwrap() == 0,
             is_miss,
             "{lane}"
         );
@@ -101,13 +101,13 @@ fn a_near_miss_is_no_meeting_but_a_distant_collision_is() {
     assert_eq!((hits, misses), (12, 6));
     let far = placed(&[(&glider, 0, 0), (&block, 5000, 5000)]);
     assert_eq!(
-        report(Rule::LIFE, &far, 200).fate,
+        report(&Rule::LIFE, &far, 200).fate,
         Fate::Unknown { generations: 200 }
     );
     let near = placed(&[(&glider, 0, 0), (&block, 20, 20)]);
     assert_eq!(
-        lifespan(Rule::LIFE, &far, 21_000).unwrap(),
-        lifespan(Rule::LIFE, &near, 1000).unwrap() + 4 * 4980
+        lifespan(&Rule::LIFE, &far, 21_000).unwrap(),
+        lifespan(&Rule::LIFE, &near, 1000).unwrap() + 4 * 4980
     );
 }
 
@@ -127,9 +127,9 @@ fn soups_of_every_family_settle_when_the_search_says_that_they_have() {
         .into_iter()
         .flat_map(|text| (0..4).map(move |seed| (rule(text), seed)))
     {
-        let start = engine::cells(&mut soup(rule, seed, 4)).unwrap();
-        let mut finder = ObjectFinder::new(rule);
-        let mut now = SmallPattern::new(rule, &start).unwrap();
+        let start = engine::cells(&mut soup(&rule, seed, 4)).unwrap();
+        let mut finder = ObjectFinder::new(&rule);
+        let mut now = SmallPattern::new(&rule, &start).unwrap();
         let mut first = None;
         for generation in 0..=40 {
             if first.is_none() && (now.is_in_step() || now.population() == 0) {
@@ -142,8 +142,8 @@ fn soups_of_every_family_settle_when_the_search_says_that_they_have() {
         let Some((generation, objects)) = first else {
             continue;
         };
-        assert_eq!(lifespan(rule, &start, 100), Some(generation), "{rule} {seed}");
-        let found = report(rule, &start, 100);
+        assert_eq!(lifespan(&rule, &start, 100), Some(generation), "{rule} {seed}");
+        let found = report(&rule, &start, 100);
         assert_eq!(lifespan_in(&found), Some(generation), "{rule} {seed}");
         let counted: u64 = found.census().unwrap().iter().map(|(_, count)| count).sum();
         assert_eq!(counted, objects as u64, "{rule} {seed}");
@@ -154,7 +154,8 @@ fn soups_of_every_family_settle_when_the_search_says_that_they_have() {
 
 #[test]
 fn growth_has_the_period_of_its_mechanism() {
-    let growth = |cells: &Cells, generations| growth_from(Rule::LIFE, &after(Rule::LIFE, cells, generations));
+    let growth =
+        |cells: &Cells, generations| growth_from(&Rule::LIFE, &after(&Rule::LIFE, cells, generations));
     let of = |period, cells| Some(Growth { period, cells });
     // Its population repeats twice in a period.
     assert_eq!(growth(&drawn(TEN_CELLS), 8192), of(288, 32));
@@ -167,7 +168,7 @@ fn growth_has_the_period_of_its_mechanism() {
     ]);
     assert_eq!(growth(&beside, 1024), of(30, 5));
     // Each gun is the other half a period later.
-    let later = after(Rule::LIFE, &gun, 15);
+    let later = after(&Rule::LIFE, &gun, 15);
     assert_eq!(
         growth(&placed(&[(&gun, 0, 0), (&later, 0, 30)]), 1024),
         of(30, 10)
@@ -177,18 +178,18 @@ fn growth_has_the_period_of_its_mechanism() {
 #[test]
 fn what_only_looks_linear_for_a_while_is_not_growth() {
     let gun = named("glider-gun");
-    let stream = after(Rule::LIFE, &gun, 2000).bounds().unwrap();
+    let stream = after(&Rule::LIFE, &gun, 2000).bounds().unwrap();
     let mut wall = placed(&[(&named("block"), stream.right + 4, stream.bottom + 4)])
         .runs()
         .to_vec();
     wall.extend(gun.runs());
     let blocked = Cells::from_unordered(wall);
-    assert!(!matches!(report(Rule::LIFE, &blocked, 256).fate, Fate::Grows(_)));
+    assert!(!matches!(report(&Rule::LIFE, &blocked, 256).fate, Fate::Grows(_)));
     for text in ["B2/S", "B1/S012345678", "B34/S34"] {
-        let blob = engine::cells(&mut soup(rule(text), 1, 64)).unwrap();
-        assert_eq!(growth_from(rule(text), &blob), None, "{text}");
+        let blob = engine::cells(&mut soup(&rule(text), 1, 64)).unwrap();
+        assert_eq!(growth_from(&rule(text), &blob), None, "{text}");
     }
-    let square = report(rule("B12345678/S012345678"), &drawn("1"), 128);
+    let square = report(&rule("B12345678/S012345678"), &drawn("1"), 128);
     assert!(matches!(square.fate, Fate::Unknown { .. }));
 }
 
@@ -207,8 +208,8 @@ fn a_growing_pattern_passes_the_same_limit_by_either_way() {
             ..Limits::DEFAULT
         };
         assert_eq!(
-            report(rule, &cells, generations).identity,
-            identify(rule, &cells, limits).unwrap(),
+            report(&rule, &cells, generations).identity,
+            identify(&rule, &cells, limits).unwrap(),
             "{rule}"
         );
     }
@@ -216,7 +217,7 @@ fn a_growing_pattern_passes_the_same_limit_by_either_way() {
 
 #[test]
 fn a_headline_counts_the_objects_that_repeat_together() {
-    let headline = |cells: &Cells| report(Rule::LIFE, cells, 1000).headline();
+    let headline = |cells: &Cells| report(&Rule::LIFE, cells, 1000).headline();
     assert_eq!(
         headline(&named("pi-heptomino")),
         "settles at generation 173 into 13 objects"
@@ -237,7 +238,7 @@ fn heat_and_rotors_are_the_published_ones() {
         ("block", None),
     ] {
         assert_eq!(
-            report(Rule::LIFE, &named(name), 10).activity_line().as_deref(),
+            report(&Rule::LIFE, &named(name), 10).activity_line().as_deref(),
             line,
             "{name}"
         );

@@ -19,18 +19,18 @@ fn rule(text: &str) -> Rule {
     text.parse().unwrap()
 }
 
-fn identity(rule: Rule, cells: &Cells) -> Identity {
+fn identity(rule: &Rule, cells: &Cells) -> Identity {
     identify(rule, cells, Limits::default()).unwrap()
 }
 
-pub fn object(rule: Rule, cells: &Cells) -> Object {
+pub fn object(rule: &Rule, cells: &Cells) -> Object {
     match identity(rule, cells) {
         Identity::Periodic { object, transient: 0 } => object,
         other => panic!("{rule} {cells:?}: {other}"),
     }
 }
 
-pub fn soup(rule: Rule, seed: u64, side: u64) -> Reference {
+pub fn soup(rule: &Rule, seed: u64, side: u64) -> Reference {
     let mut engine = Reference::new(rule, Space::Infinite).unwrap();
     engine
         .reset(Some(&Soup::new(seed, 0.5, Size::new(side, side).centred())))
@@ -60,10 +60,10 @@ fn the_stepper_matches_the_reference() {
     for (rule, seed) in rules
         .map(rule)
         .into_iter()
-        .flat_map(|rule| (0..4).map(move |seed| (rule, seed)))
+        .flat_map(|rule| (0..4).map(move |seed| (rule.clone(), seed)))
     {
-        let mut reference = soup(rule, seed, 12);
-        let mut pattern = SmallPattern::new(rule, &engine::cells(&mut reference).unwrap()).unwrap();
+        let mut reference = soup(&rule, seed, 12);
+        let mut pattern = SmallPattern::new(&rule, &engine::cells(&mut reference).unwrap()).unwrap();
         for generation in 1..=24 {
             reference.step(1).unwrap();
             pattern.step();
@@ -100,12 +100,12 @@ fn life_objects_have_catagolues_names() {
     ];
     for (name, apgcode) in known {
         assert_eq!(
-            object(Rule::LIFE, &library::find(name).unwrap().cells).apgcode,
+            object(&Rule::LIFE, &library::find(name).unwrap().cells).apgcode,
             apgcode
         );
-        assert_eq!(common_name(Rule::LIFE, apgcode), Some(name));
+        assert_eq!(common_name(&Rule::LIFE, apgcode), Some(name));
     }
-    assert_eq!(common_name(rule("B3/S238"), "xs4_33"), None);
+    assert_eq!(common_name(&rule("B3/S238"), "xs4_33"), None);
 }
 
 #[test]
@@ -127,12 +127,12 @@ fn names_with_gaps_and_many_states_never_change() {
     ];
     for (text, rows, apgcode) in pinned {
         assert_eq!(
-            object(rule(text), &drawn(&rows)).apgcode,
+            object(&rule(text), &drawn(&rows)).apgcode,
             apgcode,
             "{text} {rows}"
         );
         assert_eq!(
-            object(rule(text), &decode(rule(text), apgcode).unwrap()).apgcode,
+            object(&rule(text), &decode(&rule(text), apgcode).unwrap()).apgcode,
             apgcode
         );
     }
@@ -147,7 +147,7 @@ fn the_library_is_what_it_claims() {
             Claim::Spaceship { period, dx, dy } => (Kind::Spaceship, period, dx, dy),
             _ => continue,
         };
-        let found = object(rule(entry.rule), &library::find(entry.name).unwrap().cells);
+        let found = object(&rule(entry.rule), &library::find(entry.name).unwrap().cells);
         assert_eq!(
             (found.kind, found.period, found.dx, found.dy),
             expected,
@@ -155,7 +155,7 @@ fn the_library_is_what_it_claims() {
             entry.name
         );
         assert_eq!(
-            common_name(rule(entry.rule), &found.apgcode).unwrap_or(&found.apgcode),
+            common_name(&rule(entry.rule), &found.apgcode).unwrap_or(&found.apgcode),
             entry.name
         );
     }
@@ -173,8 +173,8 @@ fn what_soups_settle_into_repeats_on_the_reference_and_decodes() {
     );
     for rule in ["Life", "tlife", "B2/S345/C4", "D2", "D3", "D5", "Z5"].map(rule) {
         for seed in 0..120 {
-            let mut reference = soup(rule, seed, 4);
-            let found = identify(rule, &engine::cells(&mut reference).unwrap(), limits).unwrap();
+            let mut reference = soup(&rule, seed, 4);
+            let found = identify(&rule, &engine::cells(&mut reference).unwrap(), limits).unwrap();
             let Identity::Periodic {
                 object: found,
                 transient,
@@ -184,7 +184,7 @@ fn what_soups_settle_into_repeats_on_the_reference_and_decodes() {
             };
             reference.step(transient).unwrap();
             let mut first = engine::cells(&mut reference).unwrap();
-            assert_eq!(object(rule, &first), found);
+            assert_eq!(object(&rule, &first), found);
             reference.step(found.period).unwrap();
             first.translate(Point::new(found.dx, found.dy));
             assert_eq!(
@@ -193,9 +193,9 @@ fn what_soups_settle_into_repeats_on_the_reference_and_decodes() {
                 "{rule} seed {seed}"
             );
 
-            let decoded = decode(rule, &found.apgcode).unwrap();
+            let decoded = decode(&rule, &found.apgcode).unwrap();
             assert_eq!(decoded.population(), found.population);
-            assert_eq!(object(rule, &decoded).apgcode, found.apgcode);
+            assert_eq!(object(&rule, &decoded).apgcode, found.apgcode);
             settled += 1;
         }
     }
@@ -206,17 +206,17 @@ fn what_soups_settle_into_repeats_on_the_reference_and_decodes() {
 fn other_fates_are_told_apart() {
     let named = |name: &str| library::find(name).unwrap().cells;
     assert_eq!(
-        identity(Rule::LIFE, &named("diehard")).to_string(),
+        identity(&Rule::LIFE, &named("diehard")).to_string(),
         "dies at generation 130"
     );
     assert_eq!(
-        identity(Rule::LIFE, &Cells::default()),
+        identity(&Rule::LIFE, &Cells::default()),
         Identity::Dies { generation: 0 }
     );
-    let late = identity(Rule::LIFE, &drawn("1111"));
+    let late = identity(&Rule::LIFE, &drawn("1111"));
     assert_eq!(late.to_string(), "settles at generation 2 as still life: xs6_696");
 
-    let within = |name: &str, limits: Limits| identify(Rule::LIFE, &named(name), limits).unwrap();
+    let within = |name: &str, limits: Limits| identify(&Rule::LIFE, &named(name), limits).unwrap();
     let generations = |generations| Limits {
         generations,
         ..Limits::default()
@@ -269,7 +269,7 @@ fn what_cannot_be_identified_or_decoded_is_refused() {
         ("Life", drawn("2"), "no state 2"),
         ("Life", far_apart, "a side"),
     ] {
-        let error = identify(rule(text), &cells, Limits::default()).unwrap_err();
+        let error = identify(&rule(text), &cells, Limits::default()).unwrap_err();
         assert!(error.to_string().contains(why), "{error}");
     }
     let many_planes = format!("xs1{}", "_1".repeat(9));
@@ -284,6 +284,6 @@ fn what_cannot_be_identified_or_decoded_is_refused() {
         "xs4_33_1",
         &many_planes,
     ] {
-        assert!(decode(Rule::LIFE, name).is_err(), "{name}");
+        assert!(decode(&Rule::LIFE, name).is_err(), "{name}");
     }
 }

@@ -27,7 +27,7 @@ fn ones(n: u64) -> Patch {
 }
 
 fn stepped(rule: RingRule, bits: &Patch, generations: u64) -> Patch {
-    let mut engine = Reference::new(Rule::Ring(rule), Space::Torus(bits.area().size())).unwrap();
+    let mut engine = Reference::new(&Rule::Ring(rule), Space::Torus(bits.area().size())).unwrap();
     engine.write(std::slice::from_ref(bits)).unwrap();
     engine.step(generations).unwrap();
     engine.read(&[bits.area()]).unwrap().remove(0)

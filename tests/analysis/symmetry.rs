@@ -8,7 +8,7 @@ use dihedra_core::rule::{Orientation, Rule};
 
 use super::identify::{object, soup};
 
-fn changed(rule: Rule, cells: &Cells, orientation: Orientation, states: &[u8]) -> Cells {
+fn changed(rule: &Rule, cells: &Cells, orientation: Orientation, states: &[u8]) -> Cells {
     let change = |(at, state): (Point, u8)| {
         let (x, y) = orientation.apply((at.x as i32, at.y as i32));
         (Point::new(x.into(), y.into()), states[usize::from(state)])
@@ -21,7 +21,7 @@ fn changed(rule: Rule, cells: &Cells, orientation: Orientation, states: &[u8]) -
 }
 
 /// Each symmetry that names use: an orientation's number, and what each state becomes.
-fn claimed(rule: Rule) -> BTreeSet<(usize, Vec<u8>)> {
+fn claimed(rule: &Rule) -> BTreeSet<(usize, Vec<u8>)> {
     let symmetries = rule.symmetries();
     let states = |recolouring| {
         (0..rule.states())
@@ -34,7 +34,7 @@ fn claimed(rule: Rule) -> BTreeSet<(usize, Vec<u8>)> {
 }
 
 /// Whether changing a soup and stepping it commute. The soup is large enough to show every failure.
-fn symmetry_test(rule: Rule) -> impl Fn(&(usize, Vec<u8>)) -> bool {
+fn symmetry_test(rule: &Rule) -> impl Fn(&(usize, Vec<u8>)) -> bool {
     let mut reference = soup(rule, 7, 28);
     // A generation in, so that a Generations soup has dying cells.
     reference
@@ -79,8 +79,8 @@ fn small_rules_have_exactly_the_symmetries_that_names_use() {
         let with = |states: Vec<u8>| (0..8).map(move |turn| (turn, states.clone()));
         let candidates = renumberings(rule.states() as u8).into_iter().flat_map(with);
         assert_eq!(
-            candidates.filter(symmetry_test(rule)).collect::<BTreeSet<_>>(),
-            claimed(rule),
+            candidates.filter(symmetry_test(&rule)).collect::<BTreeSet<_>>(),
+            claimed(&rule),
             "{text}"
         );
     }
@@ -93,7 +93,7 @@ fn every_group_has_the_symmetries_that_names_use_and_no_other_orientation() {
         .chain((2..=16).map(|n| format!("Z{n}")))
     {
         let rule: Rule = text.parse().unwrap();
-        let (claimed, holds) = (claimed(rule), symmetry_test(rule));
+        let (claimed, holds) = (claimed(&rule), symmetry_test(&rule));
         for candidate in claimed
             .iter()
             .flat_map(|(_, states)| (0..8).map(|turn| (turn, states.clone())))
@@ -119,15 +119,15 @@ fn every_phase_and_symmetric_copy_has_one_name() {
     );
     for rule in ["Life", "B2/S/C3", "D2", "D3", "D4", "Z3"].map(|text| text.parse::<Rule>().unwrap()) {
         for seed in 0..150 {
-            let found = identify(rule, &engine::cells(&mut soup(rule, seed, 3)).unwrap(), limits).unwrap();
+            let found = identify(&rule, &engine::cells(&mut soup(&rule, seed, 3)).unwrap(), limits).unwrap();
             let Identity::Periodic { object: found, .. } = found else {
                 continue;
             };
-            let mut phase = SmallPattern::new(rule, &decode(rule, &found.apgcode).unwrap()).unwrap();
-            for (turn, states) in claimed(rule) {
+            let mut phase = SmallPattern::new(&rule, &decode(&rule, &found.apgcode).unwrap()).unwrap();
+            for (turn, states) in claimed(&rule) {
                 phase.step();
-                let copy = changed(rule, &phase.cells(), Orientation::ALL[turn], &states);
-                assert_eq!(object(rule, &copy).apgcode, found.apgcode, "{rule} seed {seed}");
+                let copy = changed(&rule, &phase.cells(), Orientation::ALL[turn], &states);
+                assert_eq!(object(&rule, &copy).apgcode, found.apgcode, "{rule} seed {seed}");
             }
             named.insert(found.apgcode);
         }

@@ -12,7 +12,7 @@ fn another_phase_or_orientation_is_the_same_entry_and_keeps_its_credit() {
     let first = home.open().add(&classic("lwss", by("first-finder"))).unwrap();
     assert!(first.is_new);
 
-    let mut phase = SmallPattern::new(Rule::LIFE, &first.entry.cells().unwrap()).unwrap();
+    let mut phase = SmallPattern::new(&Rule::LIFE, &first.entry.cells().unwrap()).unwrap();
     phase.step();
     let cells = phase
         .live()
@@ -59,7 +59,7 @@ fn a_stored_spaceship_moves_as_its_entry_says() {
     for name in ["glider", "loafer", "copperhead", "brain-ship"] {
         let entry = catalogue.add(&classic(name, by(""))).unwrap().entry;
         let mut expected = entry.cells().unwrap();
-        let mut flown = SmallPattern::new(entry.rule, &expected).unwrap();
+        let mut flown = SmallPattern::new(&entry.rule, &expected).unwrap();
         (0..entry.object.period).for_each(|_| flown.step());
         expected.translate(Point::new(entry.object.dx, entry.object.dy));
         assert_eq!(flown.cells(), expected, "{name}");
@@ -312,11 +312,11 @@ fn a_soups_command_gives_a_shell_its_rule_as_one_word() {
         symmetry: SoupSymmetry::NONE,
     };
     let rule: Rule = "R2,C2,S2-3,B3,N#".parse().unwrap();
-    assert_eq!(shlex::split(&recipe.command(rule)).unwrap()[2], rule.to_string());
-    assert!(recipe.command(rule).starts_with("dihedra --rule '"));
+    assert_eq!(shlex::split(&recipe.command(&rule)).unwrap()[2], rule.to_string());
+    assert!(recipe.command(&rule).starts_with("dihedra --rule '"));
     assert!(
         recipe
-            .command(Rule::LIFE)
+            .command(&Rule::LIFE)
             .starts_with("dihedra --rule B3/S23 --edges")
     );
 }

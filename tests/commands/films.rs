@@ -73,7 +73,7 @@ fn a_chosen_view_and_theme_hold_for_pictures_and_films() {
     let run = "run glider.rle --gens 4 --at -99,52,1 --picture 6x4 --theme light";
     folder.output(&format!("{run} --out last.png"));
     folder.output(&format!("{run} --every 4 --out run.gif"));
-    let states = Palette::themed(Rule::LIFE, Theme::Light).states;
+    let states = Palette::themed(&Rule::LIFE, Theme::Light).states;
     let pixels = |rows: [&str; 4]| -> Vec<_> {
         rows.concat()
             .bytes()

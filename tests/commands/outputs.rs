@@ -60,7 +60,7 @@ fn every_format_converts_back_with_its_place_and_notes() {
 fn a_picture_shows_each_state_in_its_colour_on_any_engine() {
     let folder = Folder::new();
     folder.write("states.rle", "x = 3, y = 2, rule = D3:T3,2\n.AB$CDE!");
-    let states = Palette::for_rule(Rule::D3).states;
+    let states = Palette::for_rule(&Rule::D3).states;
     for engine in ["gpu", "reference"] {
         folder.output(&format!(
             "run states.rle --gens 0 --engine {engine} --picture 6x100 --out states.png"
@@ -130,7 +130,7 @@ fn a_film_on_the_plane_keeps_the_whole_flight_in_view() {
     let folder = Folder::new();
     let outcome = folder.json("run --pattern glider --gens 400 --every 100 --picture 120 --out flight.gif");
     assert_fields(&outcome, json!({ "generation": 400, "population": 5 }));
-    let alive = Palette::for_rule(Rule::LIFE).states[1];
+    let alive = Palette::for_rule(&Rule::LIFE).states[1];
     let lit = |frame: &Vec<[u8; 3]>| frame.iter().filter(|&&pixel| pixel == alive).count();
     assert_eq!(
         decoded_gif(folder.read("flight.gif"))

@@ -22,7 +22,7 @@ struct Watcher {
 }
 
 impl Watcher {
-    fn new(rule: Rule, space: Space, zoom: &str, look: &str) -> Self {
+    fn new(rule: &Rule, space: Space, zoom: &str, look: &str) -> Self {
         let mut camera = Camera::new(VIEWPORT, anchor(space));
         camera.place(format!("0,0,{zoom}").parse().unwrap());
         Self {
@@ -37,7 +37,7 @@ impl Watcher {
 
     /// A glider, a block at (-20, -20) and a blinker at (20, -20), after `generations` that were all drawn.
     fn of_three_objects(look: &str, generations: u64) -> Self {
-        let mut watcher = Self::new(Rule::LIFE, Space::Infinite, "1", look);
+        let mut watcher = Self::new(&Rule::LIFE, Space::Infinite, "1", look);
         for (name, x, y) in [("glider", 0, 0), ("block", -20, -20), ("blinker", 19, -20)] {
             stamp(&mut watcher.grid, &pattern_at(name, Point::new(x, y))).unwrap();
         }
@@ -150,7 +150,7 @@ fn a_glider_glows_while_a_block_and_a_blinker_fade() {
 fn a_large_soup_is_not_flat() {
     for (rule, channel) in [(Rule::LIFE, 1), (Rule::D3, 0), (Rule::D3, 2)] {
         let size = Size::new(4096, 3072);
-        let mut watcher = Watcher::new(rule, Space::Torus(size), "1/32", "plain");
+        let mut watcher = Watcher::new(&rule, Space::Torus(size), "1/32", "plain");
         watcher
             .grid
             .reset(Some(&Soup::new(1, 0.4, size.centred())))
@@ -169,7 +169,7 @@ fn a_large_soup_is_not_flat() {
 #[test]
 fn a_lone_cell_is_bright_at_any_zoom_and_beside_a_crowd() {
     for zoom in ["0.9", "1/2", "1/3", "1/24", "1/100", "1/70000", "1/1e15"] {
-        let mut watcher = Watcher::new(Rule::LIFE, Space::Infinite, zoom, "plain");
+        let mut watcher = Watcher::new(&Rule::LIFE, Space::Infinite, zoom, "plain");
         let cells_a_pixel = (1.0 / watcher.camera.zoom().pixels_a_cell()) as i64;
         let crowd = Rect::at(Point::default(), Size::new(900, 900));
         watcher.grid.reset(Some(&Soup::new(1, 0.5, crowd))).unwrap();
@@ -217,7 +217,7 @@ fn between_the_whole_zooms_cells_keep_their_light_and_panning_changes_no_pixel()
 
 #[test]
 fn every_tenth_grid_line_is_stronger() {
-    let mut watcher = Watcher::new(Rule::LIFE, Space::Infinite, "8", "plain");
+    let mut watcher = Watcher::new(&Rule::LIFE, Space::Infinite, "8", "plain");
     watcher.camera.place("-999996,0,8".parse().unwrap());
     let lines = watcher.draw(Passage::Stood)[128 * 4..][..128].to_vec();
     for (pixel, colour) in (0..).zip(lines).step_by(8) {
@@ -238,7 +238,7 @@ fn every_tenth_grid_line_is_stronger() {
 fn a_cyclic_group_has_a_distinct_colour_for_each_state() {
     for (name, theme) in Theme::ALL {
         for order in [3, 4, 7, 16] {
-            let states = Palette::themed(rule(&format!("Z{order}")), theme).states;
+            let states = Palette::themed(&rule(&format!("Z{order}")), theme).states;
             for (index, one) in states.iter().enumerate() {
                 let distance = |other: &Colour| {
                     (0..3)
@@ -263,6 +263,6 @@ fn a_wall_steps_each_kind_of_rule_as_the_reference_does() {
         .into_iter()
         .chain([lopsided])
     {
-        compare_wall(gpu(), rule, 3).unwrap();
+        compare_wall(gpu(), &rule, 3).unwrap();
     }
 }

@@ -12,7 +12,7 @@ fn a_page_that_is_counted_row_by_row_looks_as_it_does_on_a_board() {
     let mut random = random(1);
     for size in [Size::new(4100, 9), Size::new(70_001, 70)] {
         let area = size.centred();
-        let mut picture = PagePicture::new(gpu(), rule("W30"), size).unwrap();
+        let mut picture = PagePicture::new(gpu(), &rule("W30"), size).unwrap();
         let mut whole = Patch::new(area, 1);
         for row in 0..size.height {
             let place = Rect::at(
@@ -24,7 +24,7 @@ fn a_page_that_is_counted_row_by_row_looks_as_it_does_on_a_board() {
             whole.copy_from(&ring);
             picture.add_row(row, ring).unwrap();
         }
-        let mut board = Board::new(gpu(), rule("W30"), Space::Dead(size)).unwrap();
+        let mut board = Board::new(gpu(), &rule("W30"), Space::Dead(size)).unwrap();
         board.write(&[whole]).unwrap();
         board.count().unwrap();
         let mut maker = PictureMaker::framing(gpu(), &board, area, [4096; 2]).unwrap();

@@ -13,7 +13,7 @@ use crate::engines::{gpu, gpu_with_seams, nudge, pattern_at, rule, shallow, soup
 
 const VIEWPORT: [u32; 2] = [128, 75];
 
-fn souped(backend: &Backend, rule: Rule, space: Space, size: Size, generations: u64) -> Twins {
+fn souped(backend: &Backend, rule: &Rule, space: Space, size: Size, generations: u64) -> Twins {
     let mut twins = Twins::new(backend, rule, space).unwrap();
     twins
         .both(|engine| {
@@ -52,7 +52,7 @@ fn every_pixel_is_right_at_every_zoom() {
         ("D3", Space::Dead(size)),
         ("B2/S/C5", Space::Torus(size)),
     ] {
-        let mut twins = souped(&backend, rule(text), space, size, 3);
+        let mut twins = souped(&backend, &rule(text), space, size, 3);
         let (live, board) = (cells(&mut twins.reference).unwrap(), board(&twins.subject));
         // A corner of the grid, and a place where four tiles meet.
         let places = [
@@ -76,7 +76,7 @@ fn every_tile_of_a_grid_with_several_layers_is_drawn_from_its_own_planes() {
     ] {
         let mut gpu = gpu().clone();
         (gpu.capacity.columns, gpu.capacity.rows) = (4, 2);
-        let mut twins = souped(&Backend::on(&gpu, shallow(1)), rule(text), space, size, 1);
+        let mut twins = souped(&Backend::on(&gpu, shallow(1)), &rule(text), space, size, 1);
         let (live, board) = (cells(&mut twins.reference).unwrap(), board(&twins.subject));
         for zoom in [0, -2, -5] {
             let mut camera = Camera::new([704, 1032], board.anchor());
@@ -98,7 +98,7 @@ fn cells_are_crisp_and_a_lone_glider_shows_at_any_coordinate() {
     ] {
         let (corner, mut plane) = (
             Point::new(at, -at),
-            tuned().create(Rule::LIFE, Space::Infinite).unwrap(),
+            tuned().create(&Rule::LIFE, Space::Infinite).unwrap(),
         );
         let glider = pattern_at("glider", corner);
         stamp(&mut plane, &glider).unwrap();
@@ -112,7 +112,7 @@ fn cells_are_crisp_and_a_lone_glider_shows_at_any_coordinate() {
             )
             .unwrap();
         }
-        let (mut renderer, palette) = (Renderer::new(gpu()), Palette::for_rule(Rule::LIFE));
+        let (mut renderer, palette) = (Renderer::new(gpu()), Palette::for_rule(&Rule::LIFE));
         for zoom in [-8, -15, -16, -23, -31, -32, -33, -47, -60] {
             let pixels = picture(
                 &mut renderer,
@@ -136,7 +136,7 @@ fn panning_moves_the_picture_and_changes_no_pixel() {
     let size = Size::new(700, 600);
     let twins = souped(
         &Backend::on(gpu(), shallow(1)),
-        Rule::D3,
+        &Rule::D3,
         Space::Dead(size),
         size,
         1,
@@ -163,7 +163,7 @@ fn panning_moves_the_picture_and_changes_no_pixel() {
 #[test]
 fn a_renderer_that_is_kept_follows_steps_edits_and_other_boards() {
     let size = Size::new(200, 200);
-    let mut grids = [3, 9].map(|age| souped(&tuned(), Rule::LIFE, Space::Torus(size), size, age).subject);
+    let mut grids = [3, 9].map(|age| souped(&tuned(), &Rule::LIFE, Space::Torus(size), size, age).subject);
     let mut kept = Renderer::new(gpu());
     for zoom in [-2, -5] {
         for (turn, which) in [0, 0, 0, 1, 0].into_iter().enumerate() {
@@ -176,7 +176,7 @@ fn a_renderer_that_is_kept_follows_steps_edits_and_other_boards() {
                 _ => {}
             }
             let (board, camera) = (board(grid), looking_at(board(grid), Point::default(), zoom));
-            let mut fresh = PictureMaker::new(gpu(), camera, Palette::for_rule(Rule::LIFE)).unwrap();
+            let mut fresh = PictureMaker::new(gpu(), camera, Palette::for_rule(&Rule::LIFE)).unwrap();
             assert!(
                 picture(&mut kept, board, &camera) == fresh.render(board).unwrap(),
                 "zoom {zoom}, turn {turn}"
@@ -243,7 +243,7 @@ fn an_srgb_target_shows_the_same_colours() {
     let size = Size::new(100, 100);
     let twins = souped(
         &Backend::on(gpu(), shallow(1)),
-        Rule::D3,
+        &Rule::D3,
         Space::Dead(size),
         size,
         1,
@@ -272,7 +272,7 @@ fn no_frame_shows_a_half_finished_generation() {
         ..KernelChoice::default()
     };
     let (backend, size) = (Backend::on(&gpu_with_seams(), kernel), Size::new(500, 290));
-    let mut twins = souped(&backend, Rule::LIFE, Space::Torus(size), size, 0);
+    let mut twins = souped(&backend, &Rule::LIFE, Space::Torus(size), size, 0);
     twins.subject.set_pace(Pace::Watched);
     let mut whole = vec![cells(&mut twins.reference).unwrap()];
     for frame in 0..12 {
@@ -297,7 +297,7 @@ fn no_frame_shows_a_half_finished_generation() {
 
 #[test]
 fn d3_has_two_reds_and_three_blues() {
-    let states = Palette::for_rule(Rule::D3).states;
+    let states = Palette::for_rule(&Rule::D3).states;
     assert!(
         states[1..3]
             .iter()

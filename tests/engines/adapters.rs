@@ -132,7 +132,7 @@ fn a_mac_gets_the_subgroup_kernel_though_it_reports_subgroups_of_four() {
             ..gpu().info().clone()
         };
         assert_eq!(
-            Variant::for_card(&info, has_subgroups, rule(text)),
+            Variant::for_card(&info, has_subgroups, &rule(text)),
             variant,
             "{backend}, {vendor}"
         );

@@ -57,7 +57,7 @@ fn a_growing_plane_stops_on_a_whole_generation() {
     let start: Cells = pairs.map(|(x, y)| (Point::new(x, y), 1)).collect();
     for has_series in [false, true] {
         with_each_allocation_failing(&gpu, || {
-            let mut twins = Twins::new(&Backend::on(&gpu, shallow(2)), seeds, Space::Infinite)?;
+            let mut twins = Twins::new(&Backend::on(&gpu, shallow(2)), &seeds, Space::Infinite)?;
             twins.both(|engine| stamp(engine, &start))?;
             if has_series {
                 twins.subject.begin_series(Stops::new(0, 8))?;
@@ -81,8 +81,8 @@ fn a_grid_is_refused_or_runs_to_the_end() {
         ),
     ] {
         with_each_allocation_failing(&gpu, || {
-            let mut twins = Twins::new(&Backend::on(&gpu, kernel), rule(text), Space::new(edges, size))?;
-            twins.both(|engine| engine.reset(Some(&soup(rule(text), size, 1))))?;
+            let mut twins = Twins::new(&Backend::on(&gpu, kernel), &rule(text), Space::new(edges, size))?;
+            twins.both(|engine| engine.reset(Some(&soup(&rule(text), size, 1))))?;
             step_and_compare(&mut twins, 2)
         });
     }
@@ -93,9 +93,9 @@ fn a_picture_is_refused_or_right_and_leaves_the_cells_readable() {
     let gpu = own_gpu();
     for (text, size) in [("B3/S23", Size::new(140, 40)), ("XOR-1L", Size::new(100, 1))] {
         let draw = || {
-            let mut twins = Twins::new(&Backend::on(&gpu, shallow(1)), rule(text), Space::Torus(size))?;
+            let mut twins = Twins::new(&Backend::on(&gpu, shallow(1)), &rule(text), Space::Torus(size))?;
             twins.subject = twins.subject.drawable(&gpu)?;
-            twins.both(|engine| engine.reset(Some(&soup(rule(text), size, 1))))?;
+            twins.both(|engine| engine.reset(Some(&soup(&rule(text), size, 1))))?;
             step_and_compare(&mut twins, 1)?;
             let framing = Framing::Around(size.centred());
             let pixels =
@@ -118,11 +118,11 @@ fn a_texture_that_the_driver_cannot_make_leaves_the_device_working() {
     let backend = Backend::on(&gpu, shallow(2));
     assert_is_about_memory(
         &backend
-            .create(Rule::LIFE, Space::Torus(Size::new(2000, 2000)))
+            .create(&Rule::LIFE, Space::Torus(Size::new(2000, 2000)))
             .err()
             .unwrap(),
     );
-    let mut twins = Twins::new(&backend, Rule::LIFE, Space::Infinite).unwrap();
+    let mut twins = Twins::new(&backend, &Rule::LIFE, Space::Infinite).unwrap();
     twins
         .both(|engine| stamp(engine, &pattern_at("glider-gun", Point::default())))
         .unwrap();

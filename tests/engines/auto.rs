@@ -1,5 +1,6 @@
 //! The engine that moves its cells between the GPU and HashLife.
 
+use dihedra_core::memory::MemoryLimit;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -17,10 +18,10 @@ fn auto() -> Backend {
 fn moving_across_changes_no_cell() {
     let mut random = random(1);
     for text in ["B3/S23", "D3", "B03/S23", "LifeHistory"] {
-        let mut twins = Twins::new(&auto(), rule(text), Space::Infinite).unwrap();
+        let mut twins = Twins::new(&auto(), &rule(text), Space::Infinite).unwrap();
         let area = Rect::at(Point::new(100, -30), Size::new(50, 40));
         twins
-            .both(|engine| engine.write(&[random_states(rule(text), area, 1)]))
+            .both(|engine| engine.write(&[random_states(&rule(text), area, 1)]))
             .unwrap();
         for _ in 0..4 {
             let before = twins.subject.engine_name();
@@ -48,9 +49,9 @@ fn large_chaos_starts_on_the_gpu_and_all_else_on_hashlife() {
         (Rule::D3, 200, EngineName::Gpu),
     ] {
         let size = Size::new(side, side);
-        let [mut filled, mut written] = [(); 2].map(|()| auto().create(rule, Space::Infinite).unwrap());
-        filled.reset(Some(&soup(rule, size, 1))).unwrap();
-        written.write(&[random_states(rule, size.centred(), 1)]).unwrap();
+        let [mut filled, mut written] = [(); 2].map(|()| auto().create(&rule, Space::Infinite).unwrap());
+        filled.reset(Some(&soup(&rule, size, 1))).unwrap();
+        written.write(&[random_states(&rule, size.centred(), 1)]).unwrap();
         assert_eq!(
             [filled.engine_name(), written.engine_name()],
             [expected; 2],
@@ -61,7 +62,7 @@ fn large_chaos_starts_on_the_gpu_and_all_else_on_hashlife() {
 
 #[test]
 fn cells_on_the_gpu_move_to_hashlife_for_a_far_generation() {
-    let mut plane = auto().create(Rule::LIFE, Space::Infinite).unwrap();
+    let mut plane = auto().create(&Rule::LIFE, Space::Infinite).unwrap();
     stamp(&mut plane, &pattern_at("r-pentomino", Point::default())).unwrap();
     plane.engine_as::<AutoEngine>().unwrap().move_across().unwrap();
     plane.step(1 << 50).unwrap();
@@ -79,12 +80,12 @@ fn a_tree_that_outgrows_its_memory_goes_on_on_the_gpu_if_there_is_one() {
     let twins_with = |gpu: LazyGpu| {
         let backend = Backend::HashLife {
             gpu: Arc::new(gpu),
-            memory: Some(1),
+            memory: MemoryLimit(Some(1)),
             moves: true,
         };
-        let mut twins = Twins::new(&backend, seeds, Space::Infinite).unwrap();
+        let mut twins = Twins::new(&backend, &seeds, Space::Infinite).unwrap();
         twins
-            .both(|engine| engine.reset(Some(&soup(seeds, Size::new(250, 250), 1))))
+            .both(|engine| engine.reset(Some(&soup(&seeds, Size::new(250, 250), 1))))
             .unwrap();
         twins
     };
@@ -138,12 +139,12 @@ fn two_full_engines_end_the_run_and_its_stretches_stop_where_it_does() {
     let (seeds, size) = (rule("B2/S"), Size::new(20, 20));
     let mut twins = Twins::new(
         &Backend::beside(&gpu, EngineChoice::Auto, KernelChoice::default()),
-        seeds,
+        &seeds,
         Space::Infinite,
     )
     .unwrap();
     twins
-        .both(|engine| engine.reset(Some(&soup(seeds, size, 1))))
+        .both(|engine| engine.reset(Some(&soup(&seeds, size, 1))))
         .unwrap();
     // A caller with a progress bar comes back again and again, so what is known must outlast a call.
     let turn = || Some(Instant::now() + Duration::from_millis(1));

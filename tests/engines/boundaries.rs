@@ -14,7 +14,7 @@ const HEIGHTS: [u64; 32] = [
     319, 320, 321, 511, 512, 513,
 ];
 
-fn check_sizes(rule: Rule, edges: Edges, kernel: KernelChoice) {
+fn check_sizes(rule: &Rule, edges: Edges, kernel: KernelChoice) {
     let mut random = random(1);
     let widths = WIDTHS.map(|width| Size::new(width, one_of(&mut random, &[16, 19, 40])));
     let heights = HEIGHTS.map(|height| Size::new(one_of(&mut random, &[16, 37, 128, 130]), height));
@@ -32,18 +32,18 @@ fn check_sizes(rule: Rule, edges: Edges, kernel: KernelChoice) {
 
 #[test]
 fn life_is_exact_on_a_torus_of_any_size() {
-    variants().for_each(|variant| check_sizes(Rule::LIFE, Torus, choice(Kernel::Tuned(variant))));
+    variants().for_each(|variant| check_sizes(&Rule::LIFE, Torus, choice(Kernel::Tuned(variant))));
 }
 
 #[test]
 fn life_is_exact_within_dead_edges_of_any_size() {
-    variants().for_each(|variant| check_sizes(Rule::LIFE, Dead, choice(Kernel::Tuned(variant))));
+    variants().for_each(|variant| check_sizes(&Rule::LIFE, Dead, choice(Kernel::Tuned(variant))));
 }
 
 #[test]
 fn d3_is_exact_at_any_size() {
-    check_sizes(Rule::D3, Torus, KernelChoice::default());
-    check_sizes(Rule::D3, Dead, shallow(2));
+    check_sizes(&Rule::D3, Torus, KernelChoice::default());
+    check_sizes(&Rule::D3, Dead, shallow(2));
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn the_naive_kernel_is_exact_around_its_workgroups() {
             (33, 31),
             (129, 257),
         ] {
-            let case = Case::new(rule, edges, Size::new(width, height));
+            let case = Case::new(&rule, edges, Size::new(width, height));
             check(&Case {
                 kernel: choice(Kernel::Naive),
                 steps: vec![1, 6],
@@ -78,7 +78,7 @@ fn the_naive_kernel_is_exact_around_its_workgroups() {
 fn every_tiny_grid_counts_a_repeated_neighbour_each_time() {
     for (rule, edges) in [(Rule::LIFE, Torus), (Rule::LIFE, Dead), (Rule::D3, Torus)] {
         for (seed, corner) in (0..).zip(Rect::at(Point::new(1, 1), Size::new(4, 4)).points()) {
-            let case = Case::new(rule, edges, Size::new(corner.x as u64, corner.y as u64));
+            let case = Case::new(&rule, edges, Size::new(corner.x as u64, corner.y as u64));
             check(&Case {
                 seed,
                 density: 0.45,
@@ -99,7 +99,7 @@ fn seams_between_layers_and_slabs_do_not_show() {
                 seams: true,
                 seed,
                 steps,
-                ..Case::new(rule, edges, Size::new(width, height))
+                ..Case::new(&rule, edges, Size::new(width, height))
             });
         }
     }
@@ -113,7 +113,7 @@ fn a_grid_may_be_longer_than_any_texture_under_default_limits() {
         (Rule::LIFE, 3, 270_001),
         (Rule::D3, 4225, 257),
     ] {
-        let case = Case::new(rule, Torus, Size::new(width, height));
+        let case = Case::new(&rule, Torus, Size::new(width, height));
         Case {
             kernel: shallow(2),
             steps: vec![5],
@@ -122,7 +122,7 @@ fn a_grid_may_be_longer_than_any_texture_under_default_limits() {
         .run(&gpu)
         .unwrap();
     }
-    let ring = Case::new(rule("XOR-1L"), Torus, Size::new(1_100_000, 1));
+    let ring = Case::new(&rule("XOR-1L"), Torus, Size::new(1_100_000, 1));
     Case {
         steps: vec![2],
         ..ring
@@ -136,7 +136,7 @@ fn both_textures_take_two_bits_a_cell_for_life_and_six_for_d3() {
     for (rule, bits) in [(Rule::LIFE, 2), (Rule::D3, 6)] {
         let bytes = |size| {
             tuned()
-                .create(rule, Space::Torus(size))
+                .create(&rule, Space::Torus(size))
                 .unwrap()
                 .texture_bytes()
                 .unwrap()

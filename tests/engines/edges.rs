@@ -17,7 +17,7 @@ pub const OTHER_EDGES: [&str; 12] = [
     "sphere",
 ];
 
-fn check_size(rule: Rule, name: &str, kernel: KernelChoice, (width, height): (u64, u64), steps: &[u64]) {
+fn check_size(rule: &Rule, name: &str, kernel: KernelChoice, (width, height): (u64, u64), steps: &[u64]) {
     let size = Size::new(width, if name == "sphere" { width } else { height });
     check(&Case {
         kernel,
@@ -33,7 +33,7 @@ fn check_size(rule: Rule, name: &str, kernel: KernelChoice, (width, height): (u6
 fn d3_is_exact_on_a_small_grid_with_any_edges() {
     for name in OTHER_EDGES {
         for size in [(1, 1), (2, 3), (5, 2), (34, 37), (130, 20)] {
-            check_size(Rule::D3, name, shallow(1), size, &[1, 8]);
+            check_size(&Rule::D3, name, shallow(1), size, &[1, 8]);
         }
     }
 }
@@ -42,12 +42,12 @@ fn d3_is_exact_on_a_small_grid_with_any_edges() {
 fn the_seams_of_a_large_grid_stay_exact_through_deep_passes() {
     for name in OTHER_EDGES.into_iter().filter(|name| edges(name).is_bounded()) {
         for size in [(258, 300), (391, 256)] {
-            check_size(rule("B2-a/S12"), name, shallow(4), size, &[13]);
+            check_size(&rule("B2-a/S12"), name, shallow(4), size, &[13]);
         }
     }
     for name in ["sphere", "cross-surface"] {
         check_size(
-            Rule::D3,
+            &Rule::D3,
             name,
             blocks(Variant::Blocks, 1, 2, 15),
             (300, 270),
@@ -55,7 +55,7 @@ fn the_seams_of_a_large_grid_stay_exact_through_deep_passes() {
         );
     }
     for shift in ["torus+129", "torus-299", "torus-sides+200"] {
-        check_size(Rule::LIFE, shift, KernelChoice::default(), (300, 270), &[33]);
+        check_size(&Rule::LIFE, shift, KernelChoice::default(), (300, 270), &[33]);
     }
 }
 
@@ -66,7 +66,7 @@ fn seams_and_tubes_cross_slabs() {
             kernel: shallow(2),
             seams: true,
             steps: vec![7],
-            ..Case::new(Rule::LIFE, edges(name), Size::new(390, 530))
+            ..Case::new(&Rule::LIFE, edges(name), Size::new(390, 530))
         });
     }
 }
@@ -80,7 +80,7 @@ fn a_glider_goes_round_and_along_a_tube_or_hits_a_strip_s_edge() {
         ("strip-sides", 300),
     ] {
         let space = Space::new(edges(name), Size::new(across, across));
-        let mut twins = Twins::new(&Backend::on(gpu(), shallow(4)), Rule::LIFE, space).unwrap();
+        let mut twins = Twins::new(&Backend::on(gpu(), shallow(4)), &Rule::LIFE, space).unwrap();
         twins
             .both(|engine| stamp(engine, &pattern_at("glider", Point::default())))
             .unwrap();
@@ -100,6 +100,6 @@ fn relative_b0_keeps_its_parity_across_calls_and_edges() {
         ("B013/S012", "klein", shallow(2)),
     ] {
         let side = if name == "klein" { 260 } else { 30 };
-        check_size(rule(text).relative(), name, kernel, (side, side), &[1, 2, 5, 20]);
+        check_size(&rule(text).relative(), name, kernel, (side, side), &[1, 2, 5, 20]);
     }
 }

@@ -14,7 +14,7 @@ fn within(mut gpu: Gpu, memory: u64) -> Backend {
 #[test]
 fn a_pattern_that_outgrows_memory_stops_on_a_whole_generation() {
     for gpu in [gpu().clone(), gpu_with_seams()] {
-        let mut twins = Twins::new(&within(gpu, 100_000), Rule::LIFE, Space::Infinite).unwrap();
+        let mut twins = Twins::new(&within(gpu, 100_000), &Rule::LIFE, Space::Infinite).unwrap();
         twins
             .both(|engine| stamp(engine, &pattern_at("glider-gun", Point::default())))
             .unwrap();
@@ -53,7 +53,7 @@ fn a_grid_that_cannot_fit_is_refused_with_the_largest_that_can() {
     for rule in [Rule::LIFE, Rule::D3] {
         for side in [8192, Size::MAX_SIDE] {
             let error = backend
-                .create(rule, Space::Torus(Size::new(side, side)))
+                .create(&rule, Space::Torus(Size::new(side, side)))
                 .err()
                 .unwrap();
             let message = error.to_string();
@@ -63,20 +63,20 @@ fn a_grid_that_cannot_fit_is_refused_with_the_largest_that_can() {
             );
             let largest: Size = message.rsplit(' ').next().unwrap().parse().unwrap();
             assert!(largest.width >= 2048, "{message}");
-            backend.create(rule, Space::Torus(largest)).unwrap();
+            backend.create(&rule, Space::Torus(largest)).unwrap();
         }
     }
 }
 
 #[test]
 fn a_soup_that_cannot_fit_leaves_the_plane_as_it_was() {
-    let mut twins = Twins::new(&within(gpu().clone(), 1_000_000), Rule::LIFE, Space::Infinite).unwrap();
+    let mut twins = Twins::new(&within(gpu().clone(), 1_000_000), &Rule::LIFE, Space::Infinite).unwrap();
     twins
         .both(|engine| stamp(engine, &pattern_at("acorn", Point::default())))
         .unwrap();
     let error = twins
         .subject
-        .reset(Some(&soup(Rule::LIFE, Size::new(9000, 9000), 1)))
+        .reset(Some(&soup(&Rule::LIFE, Size::new(9000, 9000), 1)))
         .unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Input);
     twins.both(|engine| engine.step(50)).unwrap();
@@ -113,9 +113,9 @@ fn a_lost_device_is_reported_by_whatever_touches_it_first() {
         for (name, action) in actions {
             let lost = Gpu::on_adapter(&gpu().adapter, gpu().adapter.limits()).unwrap();
             let mut simulation = Backend::on(&lost, kernel)
-                .create(rule(text), Space::new(edges, size))
+                .create(&rule(text), Space::new(edges, size))
                 .unwrap();
-            simulation.reset(Some(&soup(rule(text), size, 1))).unwrap();
+            simulation.reset(Some(&soup(&rule(text), size, 1))).unwrap();
             simulation.step(0).unwrap();
             lost.device.destroy();
             let error = action(&lost, &mut simulation).expect_err(name);
@@ -147,7 +147,7 @@ fn whichever_submission_is_dropped_no_wrong_result_comes_back() {
             let case = Case {
                 kernel,
                 steps: vec![4],
-                ..Case::new(rule(text), edges, size)
+                ..Case::new(&rule(text), edges, size)
             };
             let outcome = case.run(&gpu);
             if !gpu.sabotage().has_dropped() {

@@ -4,7 +4,7 @@ use dihedra_core::rule::{Counts, Group, GroupRule, LifeRule, Neighbourhoods};
 
 use super::*;
 
-fn random_case(random: &mut StdRng, rule: Rule, edges: Edges, kernel: KernelChoice) -> Case {
+fn random_case(random: &mut StdRng, rule: &Rule, edges: Edges, kernel: KernelChoice) -> Case {
     // The reference is slow on the plane, where many rules grow at the speed of light.
     let sides = if edges == Infinite { 20..40 } else { 20..280 };
     let size = Size::new(random.random_range(sides.clone()), random.random_range(sides));
@@ -22,14 +22,14 @@ fn random_case(random: &mut StdRng, rule: Rule, edges: Edges, kernel: KernelChoi
 fn check_in_turn(seed: u64, depth: u32, rules: impl IntoIterator<Item = Rule>) {
     let (mut random, variants) = (random(seed), variants().collect::<Vec<_>>());
     for (turn, rule) in rules.into_iter().enumerate() {
-        let edges = edges_for(rule)[turn / variants.len() % edges_for(rule).len()];
+        let edges = edges_for(&rule)[turn / variants.len() % edges_for(&rule).len()];
         let kernel = KernelChoice {
             kernel: Kernel::Tuned(variants[turn % variants.len()]),
             ..shallow(depth)
         };
-        check(&random_case(&mut random, rule, edges, kernel));
+        check(&random_case(&mut random, &rule, edges, kernel));
         if edges != Infinite {
-            check(&random_case(&mut random, rule, edges, choice(Kernel::Naive)));
+            check(&random_case(&mut random, &rule, edges, choice(Kernel::Naive)));
         }
     }
 }
@@ -64,8 +64,8 @@ fn each_family_is_exact_on_every_edge() {
     ]
     .map(rule)
     {
-        for &edges in edges_for(rule) {
-            check(&random_case(&mut random, rule, edges, shallow(2)));
+        for &edges in edges_for(&rule) {
+            check(&random_case(&mut random, &rule, edges, shallow(2)));
         }
     }
 }
@@ -106,7 +106,7 @@ fn random_isotropic_rules_are_exact() {
 #[test]
 fn generations_age_and_die_on_both_sides_of_each_plane() {
     for states in [3, 4, 5, 8, 9, 17, 129, 256] {
-        let case = Case::new(rule(&format!("B2/S34/C{states}")), Torus, Size::new(40, 24));
+        let case = Case::new(&rule(&format!("B2/S34/C{states}")), Torus, Size::new(40, 24));
         check(&Case {
             kernel: shallow(1),
             density: 0.3,

@@ -1,5 +1,6 @@
 //! The tuned kernels against bgolly, cell for cell.
 
+use crate::defaults::read_options;
 use std::path::Path;
 
 use dihedra::checks::random_states;
@@ -10,7 +11,7 @@ use crate::patterns::{GOLLY_TABLES, algorithm_for, at_origin, bgolly_with_tables
 
 /// Through a macrocell where the algorithm writes one, because bgolly's RLE has no position.
 pub fn check_with_tables(tables: &Path, mut simulation: Simulation, generations: u64) {
-    let (rule, space) = (simulation.rule(), simulation.space());
+    let (rule, space) = (&simulation.rule().clone(), simulation.space());
     let start = written(
         Format::Rle,
         &simulation.header(&Notes::default()),
@@ -27,7 +28,7 @@ pub fn check_with_tables(tables: &Path, mut simulation: Simulation, generations:
     );
     let options = ReadOptions {
         rule: Some(rule),
-        ..ReadOptions::default()
+        ..read_options()
     };
     let theirs = read_with(end, &options).unwrap();
     simulation.step(generations).unwrap();
@@ -47,8 +48,8 @@ pub fn check_against_bgolly(simulation: Simulation, generations: u64) {
 }
 
 /// The reference, with cells of every state in a box of `size`. Other tests hold the kernels to it.
-pub fn scattered(rule: Rule, edges: Edges, size: Size) -> Simulation {
-    let mut simulation = Backend::Reference.create(rule, Space::new(edges, size)).unwrap();
+pub fn scattered(rule: &Rule, edges: Edges, size: Size) -> Simulation {
+    let mut simulation = Backend::REFERENCE.create(rule, Space::new(edges, size)).unwrap();
     simulation
         .write(&[random_states(rule, size.centred(), 3)])
         .unwrap();
@@ -58,8 +59,8 @@ pub fn scattered(rule: Rule, edges: Edges, size: Size) -> Simulation {
 fn check_soups(text: &str, backend: &Backend) {
     let size = Size::new(141, 70);
     for edges in [Torus, Dead, Infinite] {
-        let mut simulation = backend.create(rule(text), Space::new(edges, size)).unwrap();
-        simulation.reset(Some(&soup(rule(text), size, 9))).unwrap();
+        let mut simulation = backend.create(&rule(text), Space::new(edges, size)).unwrap();
+        simulation.reset(Some(&soup(&rule(text), size, 9))).unwrap();
         check_against_bgolly(simulation, 101);
     }
 }
@@ -86,7 +87,7 @@ fn generations_rules_equal_bgolly_on_every_edge() {
 
 #[test]
 fn a_gun_equals_bgolly_after_a_hundred_thousand_generations() {
-    let mut plane = tuned().create(Rule::LIFE, Space::Infinite).unwrap();
+    let mut plane = tuned().create(&Rule::LIFE, Space::Infinite).unwrap();
     stamp(&mut plane, &pattern_at("glider-gun", Point::new(-18, -4))).unwrap();
     check_against_bgolly(plane, 100_000);
 }
@@ -98,7 +99,7 @@ fn every_way_to_join_the_edges_equals_bgolly() {
     for name in super::edges::OTHER_EDGES {
         for side in [21, 22] {
             let size = Size::new(side, if name == "sphere" { side } else { side + 4 });
-            check_against_bgolly(scattered(rule, edges(name), size), 30);
+            check_against_bgolly(scattered(&rule, edges(name), size), 30);
         }
     }
 }
@@ -116,13 +117,13 @@ fn hexagonal_map_and_wolfram_rules_equal_bgolly() {
         "MAPOLTmUuRNp/I3DZ4mDicTZQ/3",
         "MAPKWn9Ew",
     ] {
-        check_against_bgolly(scattered(rule(text), Torus, Size::new(31, 20)), 9);
+        check_against_bgolly(scattered(&rule(text), Torus, Size::new(31, 20)), 9);
     }
     for number in [30, 110] {
         let start = format!("x = 3, y = 1, rule = W{number}\nob2o!");
         let ours = crate::patterns::read(&start).unwrap();
-        let mut simulation = Backend::Reference
-            .create(ours.header.rule.unwrap(), Space::Infinite)
+        let mut simulation = Backend::REFERENCE
+            .create(&ours.header.rule.unwrap(), Space::Infinite)
             .unwrap();
         stamp(&mut simulation, &ours.cells).unwrap();
         simulation.step(20).unwrap();
@@ -144,11 +145,11 @@ fn a_hexagonal_map_is_read_in_golly_s_order_with_and_without_marks() {
             (text.clone(), text.clone())
         );
         let options = ReadOptions {
-            rule: Some(rule(&text)),
-            ..ReadOptions::default()
+            rule: Some(&rule(&text)),
+            ..read_options()
         };
         let cells_of = |rle: &str| read_with(rle, &options).unwrap().cells;
-        let mut simulation = Backend::Reference.create(rule(&text), Space::Infinite).unwrap();
+        let mut simulation = Backend::REFERENCE.create(&rule(&text), Space::Infinite).unwrap();
         stamp(&mut simulation, &cells_of("bo$2bo$3o!")).unwrap();
         simulation.step(1).unwrap();
         assert_eq!(
@@ -163,7 +164,7 @@ fn relative_b0_rules_equal_bgolly_in_even_and_odd_generations() {
     for text in ["B03/S23", "B0123478/S34678", "B02-a3/S2k34", "B02/S2H"] {
         for (edges, generations) in [(Infinite, 6), (Infinite, 7), (Dead, 7), (Torus, 8)] {
             check_against_bgolly(
-                scattered(rule(text).relative(), edges, Size::new(17, 12)),
+                scattered(&rule(text).relative(), edges, Size::new(17, 12)),
                 generations,
             );
         }
@@ -180,12 +181,12 @@ fn larger_than_life_equals_bgolly() {
         "R7,C0,M1,S35..90,B46..66,NC",
     ] {
         for edges in [Torus, Dead, Infinite] {
-            check_against_bgolly(scattered(rule(text), edges, Size::new(61, 50)), 9);
+            check_against_bgolly(scattered(&rule(text), edges, Size::new(61, 50)), 9);
         }
     }
 }
 
 #[test]
 fn life_history_equals_golly_s_table() {
-    check_against_bgolly(scattered(rule("LifeHistory"), Infinite, Size::new(60, 50)), 3);
+    check_against_bgolly(scattered(&rule("LifeHistory"), Infinite, Size::new(60, 50)), 3);
 }

@@ -6,7 +6,9 @@ use super::*;
 
 /// Runs cells that look random, and whose states come from numbers below 1009.
 fn checksum_after(text: &str, size: Size, generations: u64, state_of: impl Fn(i64) -> i64) -> String {
-    let mut simulation = Backend::Reference.create(rule(text), Space::Torus(size)).unwrap();
+    let mut simulation = Backend::REFERENCE
+        .create(&rule(text), Space::Torus(size))
+        .unwrap();
     let area = size.centred();
     for at in area.points() {
         let (x, y) = (at.x - area.left, at.y - area.top);

@@ -53,10 +53,12 @@ fn the_group_of_two_is_a_life_like_rule() {
     let size = Size::new(70, 50);
     let [group, life] = ["Z2/B3/S234", "B3/S24"].map(|text| {
         let mut simulation = Backend::on(gpu(), shallow(1))
-            .create(rule(text), Space::Torus(size))
+            .create(&rule(text), Space::Torus(size))
             .unwrap();
-        let mut start = Backend::Reference.create(Rule::LIFE, Space::Torus(size)).unwrap();
-        start.reset(Some(&soup(Rule::LIFE, size, 1))).unwrap();
+        let mut start = Backend::REFERENCE
+            .create(&Rule::LIFE, Space::Torus(size))
+            .unwrap();
+        start.reset(Some(&soup(&Rule::LIFE, size, 1))).unwrap();
         stamp(&mut simulation, &cells(&mut start).unwrap()).unwrap();
         simulation.step(9).unwrap();
         cells(&mut simulation).unwrap()

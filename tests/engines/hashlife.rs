@@ -76,7 +76,7 @@ fn every_family_equals_the_reference_through_steps_and_edits() {
     ];
     let trees = [scrambled_tree(256, 8).unwrap(), scrambled_tree(3, 4).unwrap()];
     for rule in texts.map(rule).into_iter().chain(trees) {
-        let mut twins = Twins::new(&hashlife_in(AMPLE), rule, Space::Infinite).unwrap();
+        let mut twins = Twins::new(&hashlife_in(AMPLE), &rule, Space::Infinite).unwrap();
         tree(&mut twins.subject).set_threads(random.random_range(1..5));
         for seed in 0..3 {
             let corner = Point::new(random.random_range(-70..30), random.random_range(-70..30));
@@ -85,10 +85,10 @@ fn every_family_equals_the_reference_through_steps_and_edits() {
                 Size::new(random.random_range(1..60), random.random_range(1..60)),
             );
             let generations = one_of(&mut random, &[1, 2, 7, 16, 32, 43]);
-            let edited = twins.both(|engine| engine.write(&[random_states(rule, area, seed)]));
+            let edited = twins.both(|engine| engine.write(&[random_states(&rule, area, seed)]));
             let stepped = edited.and_then(|()| twins.both(|engine| engine.step(generations)));
             let counted = stepped.and_then(|()| twins.compare_counts(area.grown(20)));
-            counted.map_err(|error| error.at(rule)).unwrap();
+            counted.map_err(|error| error.at(&rule)).unwrap();
         }
     }
 }
@@ -108,7 +108,7 @@ fn random_rules_that_count_neighbours_equal_the_reference() {
             hashlife_memory: Some(AMPLE),
             seed,
             steps: vec![3, 16, 9],
-            ..Case::new(rule, Infinite, Size::new(20, 35))
+            ..Case::new(&rule, Infinite, Size::new(20, 35))
         });
     }
 }
@@ -117,10 +117,10 @@ fn random_rules_that_count_neighbours_equal_the_reference() {
 fn a_tiny_memory_is_collected_and_changes_no_cell() {
     for (text, side, memory, generations) in [("B3/S23", 120, 40_000, 700), ("D3", 60, 60_000, 300)] {
         for threads in [1, 4] {
-            let mut twins = Twins::new(&hashlife_in(memory), rule(text), Space::Infinite).unwrap();
+            let mut twins = Twins::new(&hashlife_in(memory), &rule(text), Space::Infinite).unwrap();
             tree(&mut twins.subject).set_threads(threads);
             twins
-                .both(|engine| engine.reset(Some(&soup(rule(text), Size::new(side, side), 1))))
+                .both(|engine| engine.reset(Some(&soup(&rule(text), Size::new(side, side), 1))))
                 .unwrap();
             twins.both(|engine| engine.step(generations)).unwrap();
             assert!(tree(&mut twins.subject).collections() > 3, "{text}");
@@ -131,15 +131,15 @@ fn a_tiny_memory_is_collected_and_changes_no_cell() {
 #[test]
 fn a_pattern_that_outgrows_the_memory_stops_at_a_whole_generation() {
     let seeds = rule("B2/S");
-    let mut twins = Twins::new(&hashlife_in(1), seeds, Space::Infinite).unwrap();
+    let mut twins = Twins::new(&hashlife_in(1), &seeds, Space::Infinite).unwrap();
     twins
-        .both(|engine| engine.reset(Some(&soup(seeds, Size::new(100, 100), 1))))
+        .both(|engine| engine.reset(Some(&soup(&seeds, Size::new(100, 100), 1))))
         .unwrap();
     let error = twins.subject.step(1 << 20).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::OutOfMemory, "{error}");
     twins.reference.step(twins.subject.generation()).unwrap();
     twins.compare().unwrap();
-    let huge = soup(seeds, Size::new(1 << 30, 1 << 30), 1);
+    let huge = soup(&seeds, Size::new(1 << 30, 1 << 30), 1);
     assert_refused(twins.subject.reset(Some(&huge)), "memory");
 }
 
@@ -161,15 +161,15 @@ fn golly_s_patterns_have_bgolly_s_populations() {
     let mut galaxy = from_golly("metapixel-galaxy.mc.gz");
     galaxy.step(1 << 20).unwrap();
     assert_eq!(galaxy.population().unwrap(), 6_835_194);
-    let mut soup = hashlife_in(AMPLE).create(Rule::LIFE, Space::Infinite).unwrap();
-    soup.reset(Some(&super::soup(Rule::LIFE, Size::new(200, 200), 4)))
+    let mut soup = hashlife_in(AMPLE).create(&Rule::LIFE, Space::Infinite).unwrap();
+    soup.reset(Some(&super::soup(&Rule::LIFE, Size::new(200, 200), 4)))
         .unwrap();
     golly::check_against_bgolly(soup, 100_003);
 }
 
 #[test]
 fn a_glider_reaches_the_last_generation() {
-    let mut plane = hashlife_in(AMPLE).create(Rule::LIFE, Space::Infinite).unwrap();
+    let mut plane = hashlife_in(AMPLE).create(&Rule::LIFE, Space::Infinite).unwrap();
     let start = Point::new(-100, -100);
     stamp(&mut plane, &pattern_at("glider", start)).unwrap();
     let generations = u64::MAX / 4 * 4;
@@ -211,9 +211,9 @@ fn a_population_past_64_bits_is_exact_and_is_never_listed() {
 
 #[test]
 fn a_tree_is_drawn_as_its_cells_are_at_every_zoom() {
-    let mut plane = hashlife_in(AMPLE).create(Rule::D3, Space::Infinite).unwrap();
+    let mut plane = hashlife_in(AMPLE).create(&Rule::D3, Space::Infinite).unwrap();
     plane
-        .reset(Some(&soup(Rule::D3, Size::new(150, 100), 1)))
+        .reset(Some(&soup(&Rule::D3, Size::new(150, 100), 1)))
         .unwrap();
     plane.set_cell(Point::new(1 << 20, -5000), 4).unwrap();
     let live = cells(&mut plane).unwrap();
@@ -229,7 +229,7 @@ fn a_tree_is_drawn_as_its_cells_are_at_every_zoom() {
 /// This is how `identify` follows a gun.
 #[test]
 fn a_gun_s_single_generations_cost_little_more_as_it_grows() {
-    let mut gun = HashLife::new(Rule::LIFE, Space::Infinite, 64 << 20).unwrap();
+    let mut gun = HashLife::new(&Rule::LIFE, Space::Infinite, 64 << 20).unwrap();
     gun.set_threads(1);
     stamp(&mut gun, &pattern_at("glider-gun", Point::default())).unwrap();
     let mut work_by = |last: u64| {

@@ -33,9 +33,9 @@ fn host_times() {
         let (mut gpu, size) = (gpu().clone(), Size::new(side, side));
         gpu.capacity.slab_tiles = (size.cells() / (128 * 256)) as u32 / slabs;
         let mut simulation = Backend::on(&gpu, KernelChoice::default())
-            .create(Rule::LIFE, Space::Torus(size))
+            .create(&Rule::LIFE, Space::Torus(size))
             .unwrap();
-        simulation.reset(Some(&soup(Rule::LIFE, size, 1))).unwrap();
+        simulation.reset(Some(&soup(&Rule::LIFE, size, 1))).unwrap();
         simulation.step(32).unwrap();
         let busy = median_time(5, || simulation.step(32).unwrap());
 
@@ -54,7 +54,7 @@ fn host_times() {
                         .draw(
                             simulation.board().unwrap(),
                             &camera,
-                            &Palette::for_rule(Rule::LIFE),
+                            &Palette::for_rule(&Rule::LIFE),
                             canvas.target(),
                         )
                         .unwrap();

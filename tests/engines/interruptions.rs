@@ -6,10 +6,10 @@ use super::settled::object_near_a_seam;
 use super::*;
 
 fn interrupt_at_random(backend: &Backend, space: Space, soup_size: Size, seed: u64) {
-    let (mut random, mut twins) = (random(seed), Twins::new(backend, Rule::LIFE, space).unwrap());
+    let (mut random, mut twins) = (random(seed), Twins::new(backend, &Rule::LIFE, space).unwrap());
     twins.subject.set_pace(Pace::Watched);
     twins
-        .both(|engine| engine.reset(Some(&soup(Rule::LIFE, soup_size, seed))))
+        .both(|engine| engine.reset(Some(&soup(&Rule::LIFE, soup_size, seed))))
         .unwrap();
     let mut cut_short = 0;
     for turn in 0..20 {
@@ -29,7 +29,7 @@ fn interrupt_at_random(backend: &Backend, space: Space, soup_size: Size, seed: u
             1 => twins.both(|engine| engine.advance(start + far, None).map(drop)),
             2 => twins.both(|engine| engine.step(more)),
             3 if turn > 10 => twins.both(|engine| {
-                engine.reset(Some(&soup(Rule::LIFE, soup_size, turn)))?;
+                engine.reset(Some(&soup(&Rule::LIFE, soup_size, turn)))?;
                 stamp(engine, &object)?;
                 engine.step(more)
             }),
@@ -70,12 +70,12 @@ fn every_engine_reaches_its_target_a_submission_at_a_time() {
     ] {
         let mut twins = Twins::new(
             &Backend::on(gpu(), choice(kernel)),
-            rule(text),
+            &rule(text),
             Space::Torus(size),
         )
         .unwrap();
         twins
-            .both(|engine| engine.reset(Some(&soup(rule(text), size, 1))))
+            .both(|engine| engine.reset(Some(&soup(&rule(text), size, 1))))
             .unwrap();
         while !nudge(&mut twins.subject, 501) {}
         twins.reference.step(501).unwrap();

@@ -38,7 +38,7 @@ fn any_depth_and_unrolling_of_strips_gives_the_same_cells() {
         check(&Case {
             kernel,
             steps: steps_around(depth),
-            ..Case::new(Rule::LIFE, edges, size)
+            ..Case::new(&Rule::LIFE, edges, size)
         });
     }
 }
@@ -64,7 +64,7 @@ fn any_shape_of_block_gives_the_same_cells() {
             check(&Case {
                 kernel,
                 steps: steps_around(depth),
-                ..Case::new(Rule::LIFE, edges, size)
+                ..Case::new(&Rule::LIFE, edges, size)
             });
         }
     }
@@ -88,7 +88,7 @@ fn blocks_are_exact_at_random_sizes_and_across_slabs() {
             seed: random.random(),
             steps: [5, 50].map(|most| random.random_range(0..most)).to_vec(),
             ..Case::new(
-                Rule::LIFE,
+                &Rule::LIFE,
                 one_of(&mut random, &[Torus, Dead]),
                 Size::new(width, height),
             )
@@ -103,7 +103,7 @@ fn strips_that_go_down_many_tiles_are_exact() {
         check(&Case {
             kernel,
             steps: vec![19],
-            ..Case::new(Rule::LIFE, edges, Size::new(70, height))
+            ..Case::new(&Rule::LIFE, edges, Size::new(70, height))
         });
     }
 }
@@ -127,7 +127,7 @@ fn the_gates_for_every_kind_of_hardware_give_the_same_cells() {
             check(&Case {
                 kernel,
                 steps: vec![9],
-                ..Case::new(rule(text), Torus, Size::new(128, 40))
+                ..Case::new(&rule(text), Torus, Size::new(128, 40))
             });
         }
     }
@@ -146,7 +146,7 @@ fn random_rules_are_exact_in_gates_of_any_three_inputs() {
         check(&Case {
             kernel,
             steps: vec![1, 2],
-            ..Case::new(rule(&text), Torus, Size::new(128, 128))
+            ..Case::new(&rule(&text), Torus, Size::new(128, 128))
         });
     }
 }
@@ -161,7 +161,7 @@ fn any_strip_height_gives_the_same_cells() {
         check(&Case {
             kernel,
             steps: vec![17],
-            ..Case::new(Rule::LIFE, Torus, Size::new(130, 330))
+            ..Case::new(&Rule::LIFE, Torus, Size::new(130, 330))
         });
     }
 }
@@ -181,7 +181,7 @@ fn any_number_of_lanes_fills_its_workgroups() {
             check(&Case {
                 kernel,
                 steps: vec![2, 3],
-                ..Case::new(Rule::LIFE, Torus, Size::new(100, height))
+                ..Case::new(&Rule::LIFE, Torus, Size::new(100, height))
             });
         }
     }
@@ -200,7 +200,7 @@ fn the_reported_figures_are_those_of_what_is_dispatched() {
         (strips, 1024),
     ] {
         let mut simulation = Backend::on(gpu(), kernel)
-            .create(Rule::LIFE, Space::Torus(Size::new(side, side)))
+            .create(&Rule::LIFE, Space::Torus(Size::new(side, side)))
             .unwrap();
         let engine = simulation.engine_as::<GridEngine>().unwrap();
         let figures = engine.pass_figures().unwrap().unwrap();
@@ -225,7 +225,7 @@ fn words_per_turn_are_those_in_the_shaders_loop() {
     ] {
         let gpu = own_gpu();
         let mut simulation = Backend::on(&gpu, kernel)
-            .create(Rule::LIFE, Space::Torus(Size::new(256, 64)))
+            .create(&Rule::LIFE, Space::Torus(Size::new(256, 64)))
             .unwrap();
         gpu.sabotage().miscompile(
             "return next_state(started.cell,",
@@ -248,7 +248,7 @@ fn words_per_turn_are_those_in_the_shaders_loop() {
 fn a_small_grid_gets_small_blocks_so_that_it_has_many_lanes() {
     for side in [1024, 2048, 4096] {
         let mut simulation = Backend::on(gpu(), choice(Kernel::Gpu))
-            .create(Rule::LIFE, Space::Torus(Size::new(side, side)))
+            .create(&Rule::LIFE, Space::Torus(Size::new(side, side)))
             .unwrap();
         let lanes = simulation.pass_figures().unwrap().unwrap().lanes;
         // NVIDIA's smaller workgroups would be mostly halo with one row a lane.
@@ -273,7 +273,7 @@ fn circuits_derived_from_tables_equal_the_made_ones() {
         };
         check(&Case {
             kernel,
-            ..Case::new(rule, edges, Size::new(133, 70))
+            ..Case::new(&rule, edges, Size::new(133, 70))
         });
     }
 }
@@ -290,7 +290,7 @@ fn random_sizes_densities_and_step_counts_give_the_same_cells() {
             seed: random.random(),
             density: random.random(),
             steps: [5, 50].map(|most| random.random_range(0..most)).to_vec(),
-            ..Case::new(rule, edges, size)
+            ..Case::new(&rule, edges, size)
         });
     }
 }
@@ -309,7 +309,7 @@ fn the_shuffle_kernel_counts_its_spare_entry_of_shared_memory() {
         ..blocks(Variant::Shuffle, 1, 1, 1)
     };
     let refusal = Backend::on(&gpu, kernel)
-        .create(rule, Space::Torus(Size::new(128, 64)))
+        .create(&rule, Space::Torus(Size::new(128, 64)))
         .err()
         .unwrap();
     assert!(refusal.to_string().contains("lanes is 1 to 32"), "{refusal}");
@@ -364,7 +364,7 @@ fn a_tuning_that_the_halo_cannot_serve_is_refused() {
         (blocks(Variant::Blocks, 1, 1, 16), "all halo"),
     ] {
         let error = Backend::on(gpu(), kernel)
-            .create(Rule::LIFE, Space::Infinite)
+            .create(&Rule::LIFE, Space::Infinite)
             .err()
             .unwrap();
         assert!(

@@ -14,7 +14,7 @@ fn every_mark_is_exact_in_each_neighbourhood() {
         check(&Case {
             kernel,
             steps: vec![9],
-            ..Case::new(rule(text), edges, Size::new(140, 70))
+            ..Case::new(&rule(text), edges, Size::new(140, 70))
         });
     }
 }

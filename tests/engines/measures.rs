@@ -12,7 +12,7 @@ fn backends() -> [Backend; 3] {
     [
         tuned(),
         Backend::on(gpu(), choice(Kernel::Naive)),
-        Backend::Reference,
+        Backend::REFERENCE,
     ]
 }
 
@@ -25,7 +25,7 @@ fn every_engine_gives_the_bounds_and_counts_of_a_known_pattern() {
         .map(|(x, y, state)| (Point::new(x, y), state))
         .collect();
     for backend in backends() {
-        let mut simulation = backend.create(Rule::D3, Space::Dead(Size::new(16, 8))).unwrap();
+        let mut simulation = backend.create(&Rule::D3, Space::Dead(Size::new(16, 8))).unwrap();
         let grid = simulation.space().area();
         assert_eq!(simulation.bounds().unwrap(), None);
         stamp(&mut simulation, &live).unwrap();
@@ -50,8 +50,8 @@ fn every_engine_gives_the_bounds_and_counts_of_a_known_pattern() {
 #[test]
 fn the_whole_plane_is_measured_however_far_apart_its_cells_are() {
     let far = 1 << 61;
-    for backend in [tuned(), Backend::Reference] {
-        let mut plane = backend.create(Rule::LIFE, Space::Infinite).unwrap();
+    for backend in [tuned(), Backend::REFERENCE] {
+        let mut plane = backend.create(&Rule::LIFE, Space::Infinite).unwrap();
         stamp(&mut plane, &pattern_at("glider", Point::new(-far - 9, 5))).unwrap();
         stamp(&mut plane, &pattern_at("block", Point::new(far, -2))).unwrap();
         let bounds = Rect {
@@ -74,9 +74,9 @@ fn counts_agree_where_the_first_tile_is_narrow() {
     let space = Space::Torus(size);
     assert_eq!(anchor(space), Point::new(-129 - 64, -130 - 64));
     for backend in backends() {
-        let mut twins = Twins::new(&backend, Rule::D3, space).unwrap();
+        let mut twins = Twins::new(&backend, &Rule::D3, space).unwrap();
         twins
-            .both(|engine| engine.reset(Some(&soup(Rule::D3, size, 1))))
+            .both(|engine| engine.reset(Some(&soup(&Rule::D3, size, 1))))
             .unwrap();
         twins.compare_counts(space.area()).unwrap();
         twins
@@ -96,8 +96,8 @@ const SQUARE: Rect = Rect {
 };
 
 impl Engine for HugeSquare {
-    fn rule(&self) -> Rule {
-        Rule::LIFE
+    fn rule(&self) -> &Rule {
+        &Rule::LIFE
     }
 
     fn space(&self) -> Space {
@@ -168,7 +168,7 @@ impl Engine for HugeSquare {
 #[test]
 fn an_engine_with_too_many_cells_to_list_is_drawn_at_every_zoom() {
     let canvas = Canvas::new(gpu(), [64, 64]).unwrap();
-    let palette = Palette::for_rule(Rule::LIFE);
+    let palette = Palette::for_rule(&Rule::LIFE);
     let mut renderer = Renderer::new(gpu());
     for zoom in [3, 0, -1, -7, -8, -16, -24, -25] {
         // The square's corner is in the middle of the picture.
@@ -206,7 +206,7 @@ fn an_engine_is_drawn_far_from_the_origin_and_past_its_edges() {
         (Space::Infinite, far),
         (Space::Dead(Size::new(131, 7)), Point::new(63, 1)),
     ] {
-        let mut reference = Backend::Reference.create(Rule::LIFE, space).unwrap();
+        let mut reference = Backend::REFERENCE.create(&Rule::LIFE, space).unwrap();
         let glider = pattern_at("glider", corner);
         stamp(&mut reference, &glider).unwrap();
         for zoom in [0, -6, -7, -12, -70] {
@@ -225,13 +225,13 @@ fn a_copy_reports_the_cells_that_it_lost_and_can_be_stopped() {
         .into_iter()
         .map(|(x, y, state)| (Point::new(x, y), state))
         .collect();
-    let mut from = Backend::Reference
-        .create(rule("B2/S/C3"), Space::Infinite)
+    let mut from = Backend::REFERENCE
+        .create(&rule("B2/S/C3"), Space::Infinite)
         .unwrap();
     stamp(&mut from, &live).unwrap();
     from.set_generation(7);
-    let mut to = Backend::Reference
-        .create(Rule::LIFE, Space::Torus(Size::new(8, 8)))
+    let mut to = Backend::REFERENCE
+        .create(&Rule::LIFE, Space::Torus(Size::new(8, 8)))
         .unwrap();
 
     let stopped = copy_cells(&mut from, &mut to, &mut |_| Err(Error::failed("cancelled")));

@@ -89,8 +89,8 @@ pub fn random(seed: u64) -> StdRng {
     StdRng::seed_from_u64(seed)
 }
 
-pub fn one_of<T: Copy>(random: &mut StdRng, choices: &[T]) -> T {
-    choices[random.random_range(0..choices.len())]
+pub fn one_of<T: Clone>(random: &mut StdRng, choices: &[T]) -> T {
+    choices[random.random_range(0..choices.len())].clone()
 }
 
 fn variants() -> impl Iterator<Item = Variant> {
@@ -117,7 +117,7 @@ fn edges(name: &str) -> Edges {
     name.parse().unwrap()
 }
 
-fn edges_for(rule: Rule) -> &'static [Edges] {
+fn edges_for(rule: &Rule) -> &'static [Edges] {
     if rule.is_born_from_nothing() {
         &[Torus, Dead]
     } else {
@@ -139,7 +139,7 @@ fn check(case: &Case) {
     }
 }
 
-pub fn soup(rule: Rule, size: Size, seed: u64) -> Soup {
+pub fn soup(rule: &Rule, size: Size, seed: u64) -> Soup {
     Soup::new(seed, rule.default_density(), size.centred())
 }
 

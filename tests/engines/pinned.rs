@@ -151,16 +151,16 @@ fn cells_of_grid(grid: &str) -> Cells {
     size_of_grid(grid).centred().points().zip(states).collect()
 }
 
-fn on_every_engine(rule: Rule, size: Size) -> impl Iterator<Item = Simulation> {
+fn on_every_engine(rule: &Rule, size: Size) -> impl Iterator<Item = Simulation> {
     let naive = (!matches!(rule, Rule::Ring(_))).then(|| Backend::on(gpu(), choice(Kernel::Naive)));
-    let backends = [Backend::Reference, Backend::on(gpu(), shallow(1))]
+    let backends = [Backend::REFERENCE, Backend::on(gpu(), shallow(1))]
         .into_iter()
         .chain(naive);
     backends.map(move |backend| backend.create(rule, Space::Torus(size)).unwrap())
 }
 
 fn check_run(text: &str, generations: u64, before: &str, after: &str) {
-    for mut simulation in on_every_engine(rule(text), size_of_grid(before)) {
+    for mut simulation in on_every_engine(&rule(text), size_of_grid(before)) {
         stamp(&mut simulation, &cells_of_grid(before)).unwrap();
         simulation.step(generations).unwrap();
         assert_eq!(cells(&mut simulation).unwrap(), cells_of_grid(after), "{text}");
@@ -170,7 +170,7 @@ fn check_run(text: &str, generations: u64, before: &str, after: &str) {
 #[test]
 fn a_seed_gives_the_same_soup_for_ever() {
     for &(text, seed, density, grid) in SOUPS {
-        for mut simulation in on_every_engine(rule(text), size_of_grid(grid)) {
+        for mut simulation in on_every_engine(&rule(text), size_of_grid(grid)) {
             simulation
                 .reset(Some(&Soup::new(seed, density, size_of_grid(grid).centred())))
                 .unwrap();
@@ -183,8 +183,8 @@ fn a_seed_gives_the_same_soup_for_ever() {
     }
     let (width, height, population) = LARGE_SOUP;
     let size = Size::new(width, height);
-    for mut simulation in on_every_engine(Rule::LIFE, size) {
-        simulation.reset(Some(&soup(Rule::LIFE, size, 1))).unwrap();
+    for mut simulation in on_every_engine(&Rule::LIFE, size) {
+        simulation.reset(Some(&soup(&Rule::LIFE, size, 1))).unwrap();
         assert_eq!(simulation.population().unwrap(), population);
     }
 }

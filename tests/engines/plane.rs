@@ -6,7 +6,7 @@ use dihedra_core::grid::COORDINATE_LIMIT;
 use super::*;
 
 fn gliders_at(corners: &[Point]) -> Simulation {
-    let mut plane = tuned().create(Rule::LIFE, Space::Infinite).unwrap();
+    let mut plane = tuned().create(&Rule::LIFE, Space::Infinite).unwrap();
     corners
         .iter()
         .for_each(|&corner| stamp(&mut plane, &pattern_at("glider", corner)).unwrap());
@@ -21,7 +21,7 @@ fn methuselahs_settle_at_their_known_populations() {
         ("acorn", 5206, 633),
         ("rabbits", 17_331, 1744),
     ] {
-        let mut plane = tuned().create(Rule::LIFE, Space::Infinite).unwrap();
+        let mut plane = tuned().create(&Rule::LIFE, Space::Infinite).unwrap();
         stamp(&mut plane, &pattern_at(name, Point::default())).unwrap();
         plane.step(generation - 1).unwrap();
         assert_ne!(plane.population().unwrap(), population, "{name}");
@@ -58,7 +58,7 @@ fn a_sparse_file_needs_only_the_tiles_near_its_cells() {
     // Room for a little over three tiles a block, where all their neighbours would make nine.
     gpu.capacity.memory = Some(1_400_000);
     let mut plane = Backend::on(&gpu, KernelChoice::default())
-        .create(Rule::LIFE, Space::Infinite)
+        .create(&Rule::LIFE, Space::Infinite)
         .unwrap();
     load(
         &mut plane,
@@ -74,7 +74,7 @@ fn a_glider_reuses_the_tiles_that_it_leaves() {
     let mut gpu = gpu_with_seams();
     gpu.capacity.memory = Some(100_000);
     let mut plane = Backend::on(&gpu, KernelChoice::default())
-        .create(Rule::LIFE, Space::Infinite)
+        .create(&Rule::LIFE, Space::Infinite)
         .unwrap();
     stamp(&mut plane, &pattern_at("glider", Point::default())).unwrap();
     // Mixed steps and edits end rounds in every way, and none may strand a tile.
@@ -100,7 +100,7 @@ fn cells_are_exact_across_the_limits_of_smaller_integers() {
         4096 - COORDINATE_LIMIT,
         COORDINATE_LIMIT - 4096,
     ] {
-        let mut twins = Twins::new(&tuned(), Rule::LIFE, Space::Infinite).unwrap();
+        let mut twins = Twins::new(&tuned(), &Rule::LIFE, Space::Infinite).unwrap();
         twins
             .both(|engine| stamp(engine, &pattern_at("r-pentomino", Point::new(at - 1, -at - 1))))
             .unwrap();
@@ -111,7 +111,7 @@ fn cells_are_exact_across_the_limits_of_smaller_integers() {
 #[test]
 fn a_glider_stops_whole_at_the_last_coordinate() {
     let start = COORDINATE_LIMIT - 300;
-    let mut twins = Twins::new(&tuned(), Rule::LIFE, Space::Infinite).unwrap();
+    let mut twins = Twins::new(&tuned(), &Rule::LIFE, Space::Infinite).unwrap();
     twins
         .both(|engine| stamp(engine, &pattern_at("glider", Point::new(start, 0))))
         .unwrap();

@@ -22,10 +22,10 @@ fn miscompiling([right, wrong]: [&str; 2]) -> Gpu {
 fn stepped(gpu: &Gpu, kernel: Kernel, edges: Edges) -> Result<Simulation> {
     let mut twins = Twins::new(
         &Backend::on(gpu, choice(kernel)),
-        Rule::LIFE,
+        &Rule::LIFE,
         Space::new(edges, SIZE),
     )?;
-    twins.both(|engine| engine.reset(Some(&soup(Rule::LIFE, SIZE, 1))))?;
+    twins.both(|engine| engine.reset(Some(&soup(&Rule::LIFE, SIZE, 1))))?;
     twins.both(|engine| engine.step(50)).map(|()| twins.subject)
 }
 
@@ -39,9 +39,9 @@ fn a_kernel_that_fails_its_check_gives_way_to_a_plainer_one() {
         let shuffle = Tuning {
             span: 1,
             unroll: 2,
-            ..Tuning::for_variant(&gpu, Rule::LIFE, Variant::Shuffle)
+            ..Tuning::for_variant(&gpu, &Rule::LIFE, Variant::Shuffle)
         };
-        gpu.note_fastest(Rule::LIFE, Space::new(edges, SIZE), shuffle);
+        gpu.note_fastest(&Rule::LIFE, Space::new(edges, SIZE), shuffle);
         let simulation = stepped(&gpu, Kernel::Auto, edges).unwrap();
         assert_eq!(simulation.tuning().unwrap().variant, plainer);
         let notice = gpu.take_notice().unwrap();
@@ -75,9 +75,9 @@ fn a_long_run_tries_other_kernels_on_its_own_cells_and_remembers_the_fastest() {
     let (rule, space) = (rule("Z2/B2/S"), Space::Torus(size));
     gpu.keep_records(folder.path());
     let started = |kernel| {
-        let mut simulation = Backend::on(&gpu, kernel).create(rule, space).unwrap();
+        let mut simulation = Backend::on(&gpu, kernel).create(&rule, space).unwrap();
         simulation
-            .reset(Some(&soup(rule, size, 1)))
+            .reset(Some(&soup(&rule, size, 1)))
             .map(|()| simulation)
             .unwrap()
     };
@@ -85,12 +85,12 @@ fn a_long_run_tries_other_kernels_on_its_own_cells_and_remembers_the_fastest() {
     let engine = tuning.engine_as::<GridEngine>().unwrap();
     engine.tune_after(Duration::ZERO);
     let mut tried = std::collections::HashSet::new();
-    while gpu.fastest(rule, space).is_none() {
+    while gpu.fastest(&rule, space).is_none() {
         engine.step(480).unwrap();
         tried.insert(engine.tuning());
     }
     assert!(
-        tried.len() >= 3 && gpu.fastest(rule, space) == Some(engine.tuning()),
+        tried.len() >= 3 && gpu.fastest(&rule, space) == Some(engine.tuning()),
         "{tried:?}"
     );
     let mut untuned = started(shallow(4));
@@ -99,7 +99,7 @@ fn a_long_run_tries_other_kernels_on_its_own_cells_and_remembers_the_fastest() {
 
     let next_time = own_gpu();
     next_time.keep_records(folder.path());
-    assert_eq!(next_time.fastest(rule, space), tuning.tuning());
+    assert_eq!(next_time.fastest(&rule, space), tuning.tuning());
 }
 
 #[test]
@@ -107,12 +107,12 @@ fn a_small_pattern_on_the_plane_chooses_no_kernel_for_large_grids() {
     let size = Size::new(256, 256);
     for (space, waits) in [(Space::Infinite, true), (Space::Torus(size), false)] {
         let mut simulation = Backend::on(&own_gpu(), KernelChoice::default())
-            .create(Rule::LIFE, space)
+            .create(&Rule::LIFE, space)
             .unwrap();
         let engine = simulation.engine_as::<GridEngine>().unwrap();
         engine.tune_after(Duration::ZERO);
         engine
-            .reset(Some(&soup(Rule::LIFE, size, 1)))
+            .reset(Some(&soup(&Rule::LIFE, size, 1)))
             .and_then(|()| engine.step(32))
             .unwrap();
         assert_eq!(engine.is_waiting_to_tune(), waits, "{space}");

@@ -6,8 +6,8 @@ use dihedra_core::engine::{Sample, Stops};
 use super::*;
 
 fn twins_of_soup(backend: &Backend, text: &str, edges_name: &str, size: Size) -> Twins {
-    let mut twins = Twins::new(backend, rule(text), Space::new(edges(edges_name), size)).unwrap();
-    let soup = soup(rule(text), size, 1);
+    let mut twins = Twins::new(backend, &rule(text), Space::new(edges(edges_name), size)).unwrap();
+    let soup = soup(&rule(text), size, 1);
     twins.both(|engine| engine.reset(Some(&soup))).unwrap();
     twins
 }
@@ -15,7 +15,7 @@ fn twins_of_soup(backend: &Backend, text: &str, edges_name: &str, size: Size) ->
 /// Each pair is the generations of one series, and those between its samples.
 #[track_caller]
 fn assert_series(twins: &mut Twins, runs: &[(u64, u64)]) {
-    let (rule, space) = (twins.subject.rule(), twins.subject.space());
+    let (rule, space) = (twins.subject.rule().clone(), twins.subject.space());
     for &(generations, every) in runs {
         if let Err(error) = twins.compare_series(generations, every) {
             panic!("{rule}, {space}, every {every} of {generations}: {error}");
@@ -52,7 +52,7 @@ fn the_kernel_for_cards_ends_its_passes_on_the_samples() {
 #[test]
 fn blocks_that_settle_die_or_are_edited_are_counted_as_they_are_now() {
     let backend = Backend::on(gpu(), shallow(2));
-    let mut twins = Twins::new(&backend, Rule::LIFE, Space::Torus(Size::new(131, 261))).unwrap();
+    let mut twins = Twins::new(&backend, &Rule::LIFE, Space::Torus(Size::new(131, 261))).unwrap();
     for (name, x, y) in [("block", -60, -120), ("diehard", 0, 0), ("blinker", 50, 100)] {
         let cells = pattern_at(name, Point::new(x, y));
         twins.both(|engine| stamp(engine, &cells)).unwrap();
@@ -78,7 +78,7 @@ fn blocks_that_settle_die_or_are_edited_are_counted_as_they_are_now() {
 #[test]
 fn a_plane_that_runs_out_of_tiles_loses_no_sample_and_keeps_far_edges_exact() {
     let backend = Backend::on(&gpu_with_seams(), shallow(2));
-    let mut twins = Twins::new(&backend, Rule::LIFE, Space::Infinite).unwrap();
+    let mut twins = Twins::new(&backend, &Rule::LIFE, Space::Infinite).unwrap();
     // Each is about to cross a tile's corner, where the high words of its coordinates change too.
     for (x, y) in [(1, -3), (-5, 1), (2, 1 << 29), (-1 << 29, 7)] {
         let glider = pattern_at("glider", Point::new((x << 32) - 9, (y << 32) - 9));

@@ -39,7 +39,7 @@ pub fn object_near_a_seam(random: &mut StdRng, space: Space) -> Cells {
 }
 
 /// Edits of every kind, between steps of every length.
-fn play(backend: &Backend, rule: Rule, space: Space, seed: u64) {
+fn play(backend: &Backend, rule: &Rule, space: Space, seed: u64) {
     let (mut random, mut twins) = (random(seed), Twins::new(backend, rule, space).unwrap());
     for turn in 0..24 {
         let object = object_near_a_seam(&mut random, space);
@@ -65,59 +65,59 @@ fn play(backend: &Backend, rule: Rule, space: Space, seed: u64) {
 #[test]
 fn sparse_life_is_exact_through_edits_and_mixed_steps() {
     let seams = Backend::on(&gpu_with_seams(), KernelChoice::default());
-    play(&tuned(), Rule::LIFE, Space::Torus(Size::new(256, 256)), 1);
-    play(&tuned(), Rule::LIFE, Space::Torus(Size::new(40, 70)), 2);
-    play(&tuned(), Rule::LIFE, Space::Dead(Size::new(200, 270)), 3);
-    play(&seams, Rule::LIFE, Space::Torus(Size::new(390, 259)), 4);
+    play(&tuned(), &Rule::LIFE, Space::Torus(Size::new(256, 256)), 1);
+    play(&tuned(), &Rule::LIFE, Space::Torus(Size::new(40, 70)), 2);
+    play(&tuned(), &Rule::LIFE, Space::Dead(Size::new(200, 270)), 3);
+    play(&seams, &Rule::LIFE, Space::Torus(Size::new(390, 259)), 4);
     for seed in 5..8 {
-        play(&tuned(), Rule::LIFE, Space::Infinite, seed);
-        play(&seams, Rule::LIFE, Space::Infinite, seed + 3);
+        play(&tuned(), &Rule::LIFE, Space::Infinite, seed);
+        play(&seams, &Rule::LIFE, Space::Infinite, seed + 3);
     }
 }
 
 #[test]
 fn other_depths_and_rules_skip_as_exactly() {
-    play(&Backend::on(gpu(), shallow(3)), Rule::LIFE, Space::Infinite, 11);
+    play(&Backend::on(gpu(), shallow(3)), &Rule::LIFE, Space::Infinite, 11);
     play(
         &Backend::on(gpu(), shallow(15)),
-        Rule::LIFE,
+        &Rule::LIFE,
         Space::Torus(Size::new(141, 263)),
         12,
     );
     play(
         &Backend::on(gpu(), shallow(2)),
-        rule("B3/S23/C5"),
+        &rule("B3/S23/C5"),
         Space::Infinite,
         13,
     );
-    play(&tuned(), Rule::D3, Space::Torus(Size::new(133, 200)), 14);
+    play(&tuned(), &Rule::D3, Space::Torus(Size::new(133, 200)), 14);
 }
 
 #[test]
 fn blocks_skip_as_exactly() {
     let kernel = blocks(Variant::Blocks, 2, 2, 18);
-    play(&Backend::on(gpu(), kernel), Rule::LIFE, Space::Infinite, 15);
+    play(&Backend::on(gpu(), kernel), &Rule::LIFE, Space::Infinite, 15);
     play(
         &Backend::on(&gpu_with_seams(), kernel),
-        Rule::LIFE,
+        &Rule::LIFE,
         Space::Infinite,
         16,
     );
     play(
         &Backend::on(&gpu_with_seams(), kernel),
-        Rule::LIFE,
+        &Rule::LIFE,
         Space::Torus(Size::new(390, 523)),
         17,
     );
     play(
         &Backend::on(gpu(), kernel),
-        Rule::LIFE,
+        &Rule::LIFE,
         Space::Dead(Size::new(600, 270)),
         18,
     );
     play(
         &Backend::on(gpu(), choice(Kernel::Gpu)),
-        Rule::LIFE,
+        &Rule::LIFE,
         Space::Infinite,
         19,
     );
@@ -146,7 +146,7 @@ fn ships_at_the_speed_of_light_cross_every_seam_and_wrap() {
             Size::new(515, 20)
         };
         for space in [Space::Torus(size), Space::Infinite] {
-            let mut twins = Twins::new(&backend, seeds, space).unwrap();
+            let mut twins = Twins::new(&backend, &seeds, space).unwrap();
             twins.both(|engine| stamp(engine, &ship)).unwrap();
             for generations in [64, 301, 400] {
                 twins.both(|engine| engine.step(generations)).unwrap();
@@ -166,7 +166,7 @@ fn a_change_reaches_the_next_tile_from_every_column() {
         let ship =
             |number: i64| MOON.map(|(x, y)| (Point::new(sign * x + number, y + 160 * (number - 8)), 1));
         let fleet: Cells = (0..16).flat_map(ship).collect();
-        let mut twins = Twins::new(&Backend::on(gpu(), shallow(4)), rule("B2/S"), space).unwrap();
+        let mut twins = Twins::new(&Backend::on(gpu(), shallow(4)), &rule("B2/S"), space).unwrap();
         twins
             .both(|engine| stamp(engine, &fleet).and_then(|()| engine.step(256)))
             .unwrap();
@@ -180,7 +180,7 @@ fn a_glider_goes_round_a_torus_and_comes_home() {
     for side in [16, 129, 256, 515] {
         let glider = pattern_at("glider", Point::default());
         let mut simulation = backend
-            .create(Rule::LIFE, Space::Torus(Size::new(side, side)))
+            .create(&Rule::LIFE, Space::Torus(Size::new(side, side)))
             .unwrap();
         stamp(&mut simulation, &glider).unwrap();
         simulation.step(4 * side).unwrap();
@@ -190,7 +190,7 @@ fn a_glider_goes_round_a_torus_and_comes_home() {
 
 #[test]
 fn oscillators_that_a_pass_cannot_see_keep_their_phase() {
-    let mut twins = Twins::new(&tuned(), Rule::LIFE, Space::Infinite).unwrap();
+    let mut twins = Twins::new(&tuned(), &Rule::LIFE, Space::Infinite).unwrap();
     for (name, x) in [("blinker", -1), ("figure-eight", 125), ("galaxy", 300)] {
         twins
             .both(|engine| stamp(engine, &pattern_at(name, Point::new(x, -3))))
@@ -207,7 +207,7 @@ fn oscillators_that_a_pass_cannot_see_keep_their_phase() {
 
 #[test]
 fn a_soup_stays_exact_as_it_settles() {
-    let case = Case::new(Rule::LIFE, Torus, Size::new(130, 140));
+    let case = Case::new(&Rule::LIFE, Torus, Size::new(130, 140));
     check(&Case {
         steps: vec![400, 1000, 7, 1600],
         ..case
@@ -218,7 +218,7 @@ fn a_soup_stays_exact_as_it_settles() {
 fn a_bounded_grid_steps_only_what_moves_unless_told_to_skip_nothing() {
     let rows = |skips: bool| {
         let mut simulation = tuned()
-            .create(Rule::LIFE, Space::Torus(Size::new(2048, 2048)))
+            .create(&Rule::LIFE, Space::Torus(Size::new(2048, 2048)))
             .unwrap();
         if !skips {
             simulation.skip_nothing();

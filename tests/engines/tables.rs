@@ -5,6 +5,7 @@ use dihedra_core::reference::next_in_table;
 
 use super::golly::{check_against_bgolly, check_with_tables, scattered};
 use super::*;
+use crate::defaults::CONTEXT;
 use crate::patterns::{GOLLY_TABLES, fixture};
 
 /// A few transitions with free and bound variables. They overlap, so their order matters.
@@ -54,15 +55,15 @@ fn every_neighbourhood_and_symmetry_equals_bgolly() {
         for symmetry in symmetries.split(' ') {
             let text = random_table(&mut random, neighbourhood, inputs, symmetry);
             std::fs::write(folder.path().join("Random.rule"), &text).unwrap();
-            let rule = Rule::from_table(&text, 1).unwrap();
-            check_lookup(rule, 300);
-            check_with_tables(folder.path(), scattered(rule, Infinite, Size::new(20, 14)), 2);
+            let rule = Rule::from_table(&text, 1, &CONTEXT).unwrap();
+            check_lookup(&rule, 300);
+            check_with_tables(folder.path(), scattered(&rule, Infinite, Size::new(20, 14)), 2);
         }
     }
 }
 
 /// The kernels are made from the lookup, and the reference reads the file's own list.
-fn check_lookup(rule: Rule, cases: u32) {
+fn check_lookup(rule: &Rule, cases: u32) {
     let (table, mut random) = (rule.as_table().unwrap(), random(2));
     for _ in 0..cases {
         let few = [
@@ -84,10 +85,10 @@ fn every_table_that_comes_with_golly_is_read() {
         .unwrap()
         .map(|entry| entry.unwrap().path())
     {
-        match Rule::from_file(&path) {
+        match Rule::from_file(&path, &CONTEXT) {
             Some(Ok(rule)) => {
-                check_lookup(rule, 200);
-                assert!(!is_run_by_transitions(rule), "{rule} has lost its diagram");
+                check_lookup(&rule, 200);
+                assert!(!is_run_by_transitions(&rule), "{rule} has lost its diagram");
                 read += 1;
             }
             Some(Err(error)) => assert!(
@@ -102,13 +103,13 @@ fn every_table_that_comes_with_golly_is_read() {
 
 #[test]
 fn the_built_in_tables_equal_golly_s() {
-    check_against_bgolly(scattered(rule("WireWorld"), Infinite, Size::new(40, 30)), 20);
-    let mut ant = Backend::Reference
-        .create(rule("Langtons-Ant"), Space::Infinite)
+    check_against_bgolly(scattered(&rule("WireWorld"), Infinite, Size::new(40, 30)), 20);
+    let mut ant = Backend::REFERENCE
+        .create(&rule("Langtons-Ant"), Space::Infinite)
         .unwrap();
     ant.set_cell(Point::default(), 2).unwrap();
     check_against_bgolly(ant, 1500);
-    check_against_bgolly(scattered(rule("Langtons-Ant"), Infinite, Size::new(40, 30)), 5);
+    check_against_bgolly(scattered(&rule("Langtons-Ant"), Infinite, Size::new(40, 30)), 5);
 }
 
 #[test]
@@ -123,9 +124,9 @@ fn circuits_and_lookups_are_exact() {
         (scrambled_tree(256, 8).unwrap(), edges("klein"), shallow(1)),
     ] {
         let size = Size::new(133, 41);
-        let mut twins = Twins::new(&Backend::on(gpu(), kernel), rule, Space::new(edges, size)).unwrap();
+        let mut twins = Twins::new(&Backend::on(gpu(), kernel), &rule, Space::new(edges, size)).unwrap();
         twins
-            .both(|engine| engine.write(&[random_states(rule, size.centred(), 1)]))
+            .both(|engine| engine.write(&[random_states(&rule, size.centred(), 1)]))
             .unwrap();
         twins
             .both(|engine| engine.step(5))
@@ -134,21 +135,21 @@ fn circuits_and_lookups_are_exact() {
     }
 }
 
-fn is_run_by_transitions(rule: Rule) -> bool {
+fn is_run_by_transitions(rule: &Rule) -> bool {
     rule.as_table().unwrap().lookup.as_masks().is_some()
 }
 
 #[test]
 fn a_table_with_too_many_cases_for_a_diagram_equals_bgolly() {
     let folder = tempfile::tempdir().unwrap();
-    let forty_states = Rule::from_file(&fixture("forty-states.rule")).unwrap();
+    let forty_states = Rule::from_file(&fixture("forty-states.rule"), &CONTEXT).unwrap();
     for rule in [forty_states, intricate_table(40, "permute", 2)] {
         let rule = rule.unwrap();
-        assert!(is_run_by_transitions(rule), "{rule}");
+        assert!(is_run_by_transitions(&rule), "{rule}");
         let text = rule.as_table().unwrap().text();
         std::fs::write(folder.path().join(format!("{rule}.rule")), text).unwrap();
-        check_lookup(rule, 2000);
-        check_with_tables(folder.path(), scattered(rule, Infinite, Size::new(30, 20)), 3);
+        check_lookup(&rule, 2000);
+        check_with_tables(folder.path(), scattered(&rule, Infinite, Size::new(30, 20)), 3);
     }
 }
 
@@ -170,21 +171,21 @@ fn every_kernel_runs_a_table_by_its_transitions() {
         ),
     ] {
         let rule = rule.unwrap();
-        assert!(is_run_by_transitions(rule));
-        let mut twins = Twins::new(&Backend::on(gpu(), kernel), rule, Space::new(edges, size)).unwrap();
+        assert!(is_run_by_transitions(&rule));
+        let mut twins = Twins::new(&Backend::on(gpu(), kernel), &rule, Space::new(edges, size)).unwrap();
         twins
-            .both(|engine| engine.write(&[random_states(rule, size.centred(), 1)]))
+            .both(|engine| engine.write(&[random_states(&rule, size.centred(), 1)]))
             .unwrap();
         twins.both(|engine| engine.step(3)).unwrap();
         let soup = Soup::new(1, 0.3, Size::new(3, 3).centred());
-        compare_pattern_batch(gpu(), rule, &soup, 2).unwrap();
+        compare_pattern_batch(gpu(), &rule, &soup, 2).unwrap();
     }
 }
 
 #[test]
 fn a_table_that_is_run_by_its_transitions_has_only_its_own_symmetries() {
     let rule = intricate_table(40, "rotate4", 4).unwrap();
-    assert!(is_run_by_transitions(rule));
+    assert!(is_run_by_transitions(&rule));
     assert_eq!(rule.symmetries().orientations().count(), 4);
 }
 
@@ -202,7 +203,7 @@ fn slips_that_golly_passes_over_are_read_as_it_reads_them() {
             "@RULE Slip\n@TABLE\nn_states:{states}\nneighborhood:vonNeumann\nsymmetries:rotate4\n{lines}\n"
         );
         std::fs::write(folder.path().join("Slip.rule"), &text).unwrap();
-        let rule = Rule::from_table(&text, 1).unwrap_or_else(|error| panic!("{lines}: {error}"));
-        check_with_tables(folder.path(), scattered(rule, Infinite, Size::new(20, 14)), 3);
+        let rule = Rule::from_table(&text, 1, &CONTEXT).unwrap_or_else(|error| panic!("{lines}: {error}"));
+        check_with_tables(folder.path(), scattered(&rule, Infinite, Size::new(20, 14)), 3);
     }
 }

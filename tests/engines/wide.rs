@@ -13,7 +13,7 @@ fn sensitive(range: u32, shape: &str, states: u16) -> Rule {
     with(&odd.join(","))
 }
 
-fn check_rule(rule: Rule, edges: Edges, width: u64, height: u64, generations: u64) {
+fn check_rule(rule: &Rule, edges: Edges, width: u64, height: u64, generations: u64) {
     check(&Case {
         steps: vec![generations],
         ..Case::new(rule, edges, Size::new(width, height))
@@ -27,33 +27,33 @@ fn each_kind_of_neighbourhood_is_exact() {
         .enumerate()
     {
         let edges = [Torus, Dead, Infinite][turn % 3];
-        check_rule(sensitive(3, shape, 2 + turn as u16 % 2 * 3), edges, 131, 40, 4);
+        check_rule(&sensitive(3, shape, 2 + turn as u16 % 2 * 3), edges, 131, 40, 4);
     }
 }
 
 #[test]
 fn a_range_can_cross_several_tiles() {
-    check_rule(sensitive(16, "M", 2), Torus, 32, 33, 3);
-    check_rule(sensitive(130, "M", 2), Torus, 390, 530, 2);
-    check_rule(sensitive(500, "M", 2), Torus, 1000, 1030, 1);
-    check_rule(rule("R300,C0,M1,S1..900,B140..150,NM"), Infinite, 20, 15, 1);
-    check_rule(rule("R40,C3,M1,S1..900,B140..142,NM"), Infinite, 20, 15, 3);
+    check_rule(&sensitive(16, "M", 2), Torus, 32, 33, 3);
+    check_rule(&sensitive(130, "M", 2), Torus, 390, 530, 2);
+    check_rule(&sensitive(500, "M", 2), Torus, 1000, 1030, 1);
+    check_rule(&rule("R300,C0,M1,S1..900,B140..150,NM"), Infinite, 20, 15, 1);
+    check_rule(&rule("R40,C3,M1,S1..900,B140..142,NM"), Infinite, 20, 15, 3);
 }
 
 #[test]
 fn slabs_and_b0_are_exact() {
-    let case = Case::new(sensitive(9, "M", 2), Dead, Size::new(530, 600));
+    let case = Case::new(&sensitive(9, "M", 2), Dead, Size::new(530, 600));
     check(&Case {
         seams: true,
         steps: vec![2],
         ..case
     });
-    check_rule(rule("R2,C2,S5-9,B0-3"), Infinite, 30, 20, 5);
+    check_rule(&rule("R2,C2,S5-9,B0-3"), Infinite, 30, 20, 5);
 }
 
 #[test]
 fn a_bug_crawls_across_the_plane_s_tiles() {
-    let mut twins = Twins::new(&tuned(), rule("Bosco"), Space::Infinite).unwrap();
+    let mut twins = Twins::new(&tuned(), &rule("Bosco"), Space::Infinite).unwrap();
     let bugs = std::fs::read("/usr/share/golly/Patterns/Larger-than-Life/BugCollection.rle").unwrap();
     let bugs = crate::patterns::read(bugs).unwrap().cells;
     let first = bugs

@@ -8,6 +8,7 @@ use dihedra_core::pattern::apgcode::decode;
 use dihedra_core::pattern::{self, Format, ReadOptions, Target, rule_and_space};
 use dihedra_core::rule::Rule;
 
+use crate::defaults::{CONTEXT, read_options};
 use crate::patterns::{read, read_with};
 
 /// Small, so that a file which unpacks to many cells is soon refused.
@@ -29,7 +30,7 @@ fn accepted<T>(outcome: Result<T>) -> Option<T> {
 pub fn pattern(file: &[u8]) -> bool {
     let options = ReadOptions {
         memory: MEMORY,
-        ..ReadOptions::default()
+        ..read_options()
     };
     let as_tree = ReadOptions {
         keeps_trees: true,
@@ -63,7 +64,11 @@ pub fn pattern(file: &[u8]) -> bool {
         second.place(space).unwrap();
         let facts = |header: &pattern::Header| {
             let space = header.space.unwrap_or(Space::Infinite);
-            (header.rule.unwrap_or(Rule::LIFE), space, header.generation)
+            (
+                header.rule.clone().unwrap_or(Rule::LIFE),
+                space,
+                header.generation,
+            )
         };
         assert_eq!(facts(&second.header), facts(&first.header), "{target:?}");
         assert_eq!(second.cells, first.cells, "{target:?}");
@@ -72,18 +77,18 @@ pub fn pattern(file: &[u8]) -> bool {
 }
 
 pub fn rule(text: &[u8]) -> bool {
-    let parsed = rule_and_space(&String::from_utf8_lossy(text), &ReadOptions::default());
+    let parsed = rule_and_space(&String::from_utf8_lossy(text), &read_options());
     accepted(parsed)
-        .inspect(|(rule, _)| assert_eq!(Rule::built_in(&rule.to_string()), Ok(*rule)))
+        .inspect(|(rule, _)| assert_eq!(Rule::built_in(&rule.to_string()), Ok(rule.clone())))
         .is_some()
 }
 
 pub fn table(text: &[u8]) -> bool {
-    let Some(rule) = accepted(Rule::from_table(&String::from_utf8_lossy(text), 1)) else {
+    let Some(rule) = accepted(Rule::from_table(&String::from_utf8_lossy(text), 1, &CONTEXT)) else {
         return false;
     };
     let table = rule.as_table().unwrap();
-    assert_eq!(Rule::from_table(table.text(), 1), Ok(rule));
+    assert_eq!(Rule::from_table(table.text(), 1, &CONTEXT), Ok(rule.clone()));
     let last = (rule.states() - 1) as u8;
     assert!(
         [0, 1, last]
@@ -118,7 +123,7 @@ pub fn apgcode(text: &[u8]) -> bool {
     let rule = ["Life", "Z16", "345/2/4"][text.len() % 3]
         .parse::<Rule>()
         .unwrap();
-    accepted(decode(rule, &String::from_utf8_lossy(text)))
+    accepted(decode(&rule, &String::from_utf8_lossy(text)))
         .inspect(|cells| assert!(u16::from(cells.highest_state()) < rule.states()))
         .is_some()
 }

@@ -3,6 +3,7 @@
 use dihedra_core::pattern::{Archive, Companions, choices_in};
 
 use super::*;
+use crate::defaults::read_options;
 
 const RLE: &str = "x = 3, y = 3\nbo$2bo$3o!\n";
 const BLOCK: &str = "OO\nOO\n";
@@ -13,7 +14,7 @@ fn open_in(archive: &[u8], inner: &str) -> Result<Pattern> {
     let path = folder.path().join("all.zip");
     std::fs::write(&path, archive).unwrap();
     let path = if inner.is_empty() { path } else { path.join(inner) };
-    let outcome = pattern::open(&path, &ReadOptions::default()).and_then(whole);
+    let outcome = pattern::open(&path, &read_options()).and_then(whole);
     assert_eq!(
         folder.path().read_dir().unwrap().count(),
         1,

@@ -69,9 +69,9 @@ fn arrays_are_true_states() {
 fn what_we_write_says_which_it_is() {
     let cells = read("2o!").unwrap().cells;
     for rule in RULES.map(|rule| rule.parse::<Rule>().unwrap()) {
-        for rule in [rule, rule.relative()] {
+        for rule in [rule.clone(), rule.relative()] {
             let header = Header {
-                rule: Some(rule),
+                rule: Some(rule.clone()),
                 space: Some(Space::Torus(Size::new(20, 20))),
                 ..Header::default()
             };
@@ -98,5 +98,5 @@ fn a_file_for_the_plane_stays_relative_within_edges_unless_a_rule_is_given() {
     };
     assert_eq!(runs_under(None, None), rule);
     assert_eq!(runs_under(None, Some(Edges::Torus)), rule.relative());
-    assert_eq!(runs_under(Some(rule), Some(Edges::Torus)), rule);
+    assert_eq!(runs_under(Some(rule.clone()), Some(Edges::Torus)), rule);
 }

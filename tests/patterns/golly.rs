@@ -31,9 +31,9 @@ fn check_against_bgolly(path: &Path, mut ours: Pattern) {
     let (algorithm, extension) = match () {
         // At range 1 we take it as the Life-like rule that it is.
         () if name.contains("Larger-than-Life") => ("Larger than Life", "rle"),
-        () if rule.relative().is_relative() || rule.as_wide().is_some() => (algorithm_for(rule), "rle"),
-        () if name.ends_with(".mc") || name.ends_with(".mc.gz") => (algorithm_for(rule), "rle"),
-        () => (algorithm_for(rule), "mc"),
+        () if rule.relative().is_relative() || rule.as_wide().is_some() => (algorithm_for(&rule), "rle"),
+        () if name.ends_with(".mc") || name.ends_with(".mc.gz") => (algorithm_for(&rule), "rle"),
+        () => (algorithm_for(&rule), "mc"),
     };
     // bgolly writes no RLE of a pattern so wide.
     let extension = match ours.cells.bounds() {
@@ -57,7 +57,7 @@ fn check_against_bgolly(path: &Path, mut ours: Pattern) {
 fn the_collection_reads_as_in_bgolly_or_is_refused_by_name() {
     let options = ReadOptions {
         memory: 8 << 20,
-        ..ReadOptions::default()
+        ..read_options()
     };
     let mut loaded = 0;
     for path in files_under(Path::new(COLLECTION)) {
@@ -120,14 +120,14 @@ fn golly_opens_what_we_write_in_the_same_place_with_the_same_rule() {
             }
             let theirs = read(bgolly(
                 &written(format, &header, &cells),
-                algorithm_for(header.rule.unwrap()),
+                algorithm_for(header.rule.as_ref().unwrap()),
                 0,
                 "mc",
             ))
             .unwrap();
             assert_eq!(
                 (theirs.header.rule, theirs.header.space),
-                (header.rule, space),
+                (header.rule.clone(), space),
                 "{format:?}"
             );
             if format == Format::Plaintext {

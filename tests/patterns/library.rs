@@ -14,7 +14,7 @@ impl Trial {
         let pattern = library::find(entry.name).unwrap();
         let rule = pattern.header.rule.unwrap();
         assert_eq!(rule.to_string(), entry.rule);
-        let mut engine = Reference::new(rule, Space::Infinite).unwrap();
+        let mut engine = Reference::new(&rule, Space::Infinite).unwrap();
         for (at, state) in each_cell(&pattern.cells) {
             engine.set_cell(at, state).unwrap();
         }
@@ -68,7 +68,7 @@ fn populations_around(entry: &Entry, lifespan: u64) -> Vec<u64> {
     let start = library::find(entry.name).unwrap();
     let file = written(Format::Rle, &start.header, &start.cells);
     let late = read(bgolly(&file, "QuickLife", lifespan - 1, "rle")).unwrap();
-    let mut engine = Reference::new(entry.rule.parse().unwrap(), Space::Infinite).unwrap();
+    let mut engine = Reference::new(&entry.rule.parse().unwrap(), Space::Infinite).unwrap();
     each_cell(&late.cells).for_each(|(at, state)| engine.set_cell(at, state).unwrap());
     let step = |_| {
         let population = engine.population().unwrap();

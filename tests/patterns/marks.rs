@@ -46,7 +46,11 @@ fn every_format_keeps_the_marks_and_gives_a_plain_rule_the_live_cells() {
     files.push(snapshot_of_tree);
     for (number, file) in files.iter().enumerate() {
         let own = read(file).unwrap();
-        assert_eq!((own.header.rule, &own.cells), (header.rule, &cells), "{number}");
+        assert_eq!(
+            (own.header.rule, &own.cells),
+            (header.rule.clone(), &cells),
+            "{number}"
+        );
         assert_eq!(
             read_with(file, &under("LifeSuper")).unwrap().cells,
             cells,

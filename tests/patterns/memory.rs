@@ -7,6 +7,7 @@ use dihedra_core::pattern::{CellSource, tree_of, unpacked_tree};
 use rand::RngExt;
 
 use super::*;
+use crate::defaults::read_options;
 use crate::engines::{one_of, random};
 
 fn within(bytes: impl AsRef<[u8]>, memory: u64) -> Result<Pattern> {
@@ -14,7 +15,7 @@ fn within(bytes: impl AsRef<[u8]>, memory: u64) -> Result<Pattern> {
         bytes,
         &ReadOptions {
             memory,
-            ..ReadOptions::default()
+            ..read_options()
         },
     )
 }
@@ -120,7 +121,7 @@ fn only_an_interlaced_picture_is_held_whole() {
 #[test]
 fn a_macrocell_may_not_repeat_its_nodes_for_ever() {
     assert_refused(
-        pattern::open(&fixture("costly/mc-leaves.gz"), &ReadOptions::default()),
+        pattern::open(&fixture("costly/mc-leaves.gz"), &read_options()),
         "line 4194306: more nodes repeat",
     );
 }

@@ -28,6 +28,7 @@ use dihedra_core::pattern::{self, Format, Header, Opened, Pattern, ReadOptions, 
 use dihedra_core::rule::Rule;
 use proptest::test_runner::{Config, RngSeed};
 
+use crate::defaults::read_options;
 use crate::repository::repository;
 
 const GLIDER: &str = ".O./..O/OOO";
@@ -89,13 +90,13 @@ pub fn read_with(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Result<Patte
 }
 
 pub fn read(bytes: impl AsRef<[u8]>) -> Result<Pattern> {
-    read_with(bytes, &ReadOptions::default())
+    read_with(bytes, &read_options())
 }
 
 fn under(rule: &str) -> ReadOptions<'static> {
     ReadOptions {
-        rule: Some(rule.parse().unwrap()),
-        ..ReadOptions::default()
+        rule: Some(Box::leak(Box::new(rule.parse().unwrap()))),
+        ..read_options()
     }
 }
 
@@ -164,7 +165,7 @@ pub fn gzipped(bytes: &[u8]) -> Vec<u8> {
 /// The rows of the bounding box, joined by `/`: `.` dead, `O` alive with two states, else the state.
 fn drawn(pattern: &Pattern) -> String {
     let area = pattern.cells.bounds().unwrap_or_default();
-    let two_states = pattern.header.rule.is_none_or(|rule| rule.states() == 2);
+    let two_states = pattern.header.rule.clone().is_none_or(|rule| rule.states() == 2);
     let mut rows = vec![vec![b'.'; area.size().width as usize]; area.size().height as usize];
     for run in pattern.cells.runs() {
         let symbol = if two_states && run.state == 1 {
@@ -182,7 +183,7 @@ fn corner(pattern: &Pattern) -> Point {
 }
 
 /// The one of bgolly's algorithms that runs a rule.
-pub fn algorithm_for(rule: Rule) -> &'static str {
+pub fn algorithm_for(rule: &Rule) -> &'static str {
     match rule {
         Rule::Table(_) | Rule::Marked(_) => "RuleLoader",
         Rule::Wide(_) => "Larger than Life",

@@ -6,6 +6,7 @@ use dihedra_core::grid::{Size, Space};
 use serde_json::{Map, Value, json};
 
 use super::*;
+use crate::defaults::read_options;
 
 fn expectations() -> Map<String, Value> {
     serde_json::from_slice(&std::fs::read(fixture("patterns/expected.json")).unwrap()).unwrap()
@@ -33,7 +34,7 @@ fn check(name: &str, outcome: Result<Pattern>, expected: &Value) {
     let header = &pattern.header;
     let picture = drawn(&pattern);
     let found = json!({
-        "rule": header.rule.unwrap_or(Rule::LIFE).to_string(),
+        "rule": header.rule.clone().unwrap_or(Rule::LIFE).to_string(),
         "rows": picture.split_terminator('/').collect::<Vec<_>>(),
         "top_left": pattern.cells.bounds().map(|live| [live.left, live.top]),
         "generation": header.generation,
@@ -55,7 +56,7 @@ fn check(name: &str, outcome: Result<Pattern>, expected: &Value) {
 #[test]
 fn every_sample_reads_as_expected() {
     for (name, expected) in expectations() {
-        let opened = pattern::open(&fixture(&format!("patterns/{name}")), &ReadOptions::default());
+        let opened = pattern::open(&fixture(&format!("patterns/{name}")), &read_options());
         check(&name, opened.and_then(whole), &expected);
     }
 }
@@ -173,7 +174,11 @@ fn a_rule_is_found_wherever_it_is_named() {
             GLIDER,
         );
         assert_eq!(
-            (pattern.header.rule, pattern.header.space, &*drawn(&pattern)),
+            (
+                pattern.header.rule.clone(),
+                pattern.header.space,
+                &*drawn(&pattern)
+            ),
             expected,
             "{text}"
         );
@@ -219,7 +224,7 @@ fn nothing_is_lost_where_buffers_meet() {
                 .flat_map(u16::to_le_bytes)
                 .collect(),
         ] {
-            let opened = pattern::read(Trickle(Cursor::new(bytes)), "pipe", &ReadOptions::default());
+            let opened = pattern::read(Trickle(Cursor::new(bytes)), "pipe", &read_options());
             let pattern = whole(opened.unwrap()).unwrap();
             assert!(pattern.header == header && pattern.cells == cells);
         }
@@ -254,7 +259,7 @@ fn no_encoding_is_guessed() {
     let folder = tempfile::tempdir().unwrap();
     let several = |bytes: &[u8]| {
         std::fs::write(folder.path().join("starts"), bytes).unwrap();
-        pattern::open_several(&folder.path().join("starts"), &ReadOptions::default())
+        pattern::open_several(&folder.path().join("starts"), &read_options())
     };
     for bytes in [
         unmarked.clone(),
@@ -276,7 +281,7 @@ fn no_encoding_is_guessed() {
     std::fs::write(folder.path().join("Latin.rule"), table).unwrap();
     let options = ReadOptions {
         folder: Some(folder.path()),
-        ..ReadOptions::default()
+        ..read_options()
     };
     let pattern = read_with("x = 1, y = 1, rule = Latin\nA!", &options).unwrap();
     assert_notices(
@@ -315,7 +320,11 @@ fn options_replace_what_is_not_supported() {
     )
     .unwrap();
     assert_eq!(
-        (pattern.header.rule, pattern.header.space, &*drawn(&pattern)),
+        (
+            pattern.header.rule.clone(),
+            pattern.header.space,
+            &*drawn(&pattern)
+        ),
         (Some(Rule::D3), Some(Space::Torus(Size::new(8, 8))), "15")
     );
     assert_refused(
@@ -376,14 +385,14 @@ fn an_apgcode_is_read_wherever_a_pattern_is() {
     );
     let small = ReadOptions {
         memory: 1000,
-        ..ReadOptions::default()
+        ..read_options()
     };
     assert_refused(read_with(format!("xs1_{}", "l0".repeat(99)), &small), "too big");
 
-    let by_name = pattern::open(Path::new("xq4_153"), &ReadOptions::default());
+    let by_name = pattern::open(Path::new("xq4_153"), &read_options());
     assert_eq!(drawn(&by_name.and_then(whole).unwrap()), SHIP);
     let several = |path: &Path| {
-        let patterns = pattern::open_several(path, &ReadOptions::default()).unwrap();
+        let patterns = pattern::open_several(path, &read_options()).unwrap();
         patterns
             .iter()
             .map(|(_, pattern)| drawn(pattern))

@@ -6,6 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 use super::*;
+use crate::defaults::read_options;
 
 #[test]
 fn a_mistake_is_named_with_its_line() {
@@ -167,7 +168,7 @@ fn binary_data_and_a_programs_cut_file_are_never_taken_for_a_pattern() {
 
 #[test]
 fn what_cannot_be_opened_is_named() {
-    let open = |name| pattern::open(&fixture(name), &ReadOptions::default());
+    let open = |name| pattern::open(&fixture(name), &read_options());
     assert_refused(open("missing.rle"), "missing.rle: ");
     assert_refused(open("patterns"), "it is a folder");
 }
@@ -221,7 +222,7 @@ fn every_format_keeps_to_the_memory_it_is_given() {
                 &file,
                 &ReadOptions {
                     memory,
-                    ..ReadOptions::default()
+                    ..read_options()
                 },
             )
         };
@@ -260,11 +261,12 @@ fn use_if_accepted(bytes: &[u8]) {
         bytes,
         &ReadOptions {
             memory: 1 << 20,
-            ..ReadOptions::default()
+            ..read_options()
         },
     ) {
         assert!(
-            u16::from(pattern.cells.highest_state()) < pattern.header.rule.map_or(2, |rule| rule.states())
+            u16::from(pattern.cells.highest_state())
+                < pattern.header.rule.clone().map_or(2, |rule| rule.states())
         );
         if pattern
             .place(pattern.header.space.unwrap_or(Space::Infinite))

@@ -107,7 +107,7 @@ fn patterns() -> impl Strategy<Value = (Header, Cells)> {
             });
             (
                 Header {
-                    rule: Some(rule),
+                    rule: Some(rule.clone()),
                     space,
                     generation,
                     notes,
@@ -127,7 +127,7 @@ proptest! {
             let outcome = pattern::write(&Target { format, gzip }, &header, &mut cells, &mut file);
             let holds = match format {
                 Format::Plaintext => header.rule == Some(Rule::LIFE) && header.space.is_none(),
-                Format::Life106 => header.rule.unwrap().states() == 2,
+                Format::Life106 => header.rule.clone().unwrap().states() == 2,
                 _ => true,
             };
             if !holds {
@@ -200,7 +200,7 @@ proptest! {
             pattern::write(&target, &header, &mut cells, &mut file).unwrap();
             let back = read(file).map_err(|error| TestCaseError::fail(format!("{format:?}: {error}")))?;
             let found = (back.header.rule.or(Some(Rule::LIFE)), back.header.generation, &back.cells);
-            prop_assert_eq!(found, (header.rule, 0, &cells), "{:?}", format);
+            prop_assert_eq!(found, (header.rule.clone(), 0, &cells), "{:?}", format);
             // Only JSON holds every character. The lines of the others hold every one that can be seen.
             let seen = |notes: &Notes| -> String {
                 let all = notes.name.iter().chain(&notes.author).chain(&notes.comments);

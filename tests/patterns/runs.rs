@@ -20,7 +20,7 @@ fn every_sample_runs_as_in_golly() {
             assert_refused(request.resolve(PIECE), cause);
             continue;
         }
-        for backend in [Backend::Reference, Backend::on(gpu(), shallow(1))] {
+        for backend in [Backend::REFERENCE, Backend::on(gpu(), shallow(1))] {
             let mut simulation = request.resolve(PIECE).unwrap().load(&backend).unwrap();
             simulation.step(expected["after"].as_u64().unwrap()).unwrap();
             let mut pattern = Pattern {
@@ -28,7 +28,7 @@ fn every_sample_runs_as_in_golly() {
                 ..Pattern::default()
             };
             match expected.get("only") {
-                None => pattern.header.rule = Some(simulation.rule()),
+                None => pattern.header.rule = Some(simulation.rule().clone()),
                 Some(_) => {
                     let alive = pattern.cells.runs().iter().map(|&run| Run {
                         state: run.state % 2,

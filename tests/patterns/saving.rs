@@ -6,6 +6,7 @@ use dihedra_core::error::Error;
 use dihedra_core::pattern::replace_file;
 
 use super::*;
+use crate::defaults::read_options;
 
 fn put(path: &Path, text: &str) -> Result<()> {
     replace_file(path, |out| Ok(out.write_all(text.as_bytes())?))
@@ -29,7 +30,7 @@ fn the_extension_picks_the_format() {
             pattern::save(&path, &glider.header, &mut glider.cells).unwrap();
             assert_eq!(fs::read(&path).unwrap().starts_with(&[0x1f, 0x8b]), gzip);
             assert_eq!(
-                drawn(&whole(pattern::open(&path, &ReadOptions::default()).unwrap()).unwrap()),
+                drawn(&whole(pattern::open(&path, &read_options()).unwrap()).unwrap()),
                 GLIDER
             );
         }

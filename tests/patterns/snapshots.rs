@@ -3,6 +3,7 @@
 use dihedra_core::grid::{Size, Space};
 
 use super::*;
+use crate::defaults::read_options;
 
 /// What tests/fixtures/version-1.dihedra holds: one dense patch and one sparse.
 fn first_version() -> (Header, Cells) {
@@ -43,7 +44,7 @@ fn a_lost_block_is_reported_and_the_error_stays() {
     let file = std::fs::read(fixture("version-1.dihedra")).unwrap();
     let header_end = 12 + 9 + usize::from(file[13]);
     let without_cells = [&file[..header_end], &file[file.len() - 9..]].concat();
-    let opened = pattern::read(Cursor::new(without_cells), "sample", &ReadOptions::default());
+    let opened = pattern::read(Cursor::new(without_cells), "sample", &read_options());
     let Ok(Opened::Snapshot(mut snapshot)) = opened else {
         panic!("its header is whole")
     };

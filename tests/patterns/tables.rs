@@ -1,6 +1,7 @@
 //! Rule tables: what they say, where they are found, and what is refused.
 
 use super::*;
+use crate::defaults::{CONTEXT, read_options};
 
 /// A live cell becomes `next`, and nothing else changes.
 pub fn table_text(name: &str, next: u8) -> String {
@@ -10,7 +11,7 @@ pub fn table_text(name: &str, next: u8) -> String {
     )
 }
 
-fn next_of_one(rule: Rule) -> u8 {
+fn next_of_one(rule: &Rule) -> u8 {
     rule.as_table()
         .unwrap()
         .lookup
@@ -23,10 +24,10 @@ fn a_table_is_found_in_the_file_its_archive_or_beside_it() {
     let folder = tempfile::tempdir().unwrap();
     let opened = |name: &str, contents: &[u8]| {
         std::fs::write(folder.path().join(name), contents).unwrap();
-        let opened = pattern::open(&folder.path().join(name), &ReadOptions::default());
+        let opened = pattern::open(&folder.path().join(name), &read_options());
         opened
             .and_then(whole)
-            .map(|pattern| next_of_one(pattern.header.rule.unwrap()))
+            .map(|pattern| next_of_one(&pattern.header.rule.unwrap()))
     };
     assert_refused(opened("a.rle", pattern.as_bytes()), "no table of that name");
     std::fs::write(folder.path().join("SAMPLE.rule"), table_text("Sample", 0)).unwrap();
@@ -55,7 +56,7 @@ fn a_table_may_stand_above_its_pattern_or_between_two() {
         ),
     ] {
         let read = read(&text).unwrap();
-        assert_eq!(next_of_one(read.header.rule.unwrap()), 2);
+        assert_eq!(next_of_one(&read.header.rule.clone().unwrap()), 2);
         assert_notices(&read, notices, &text);
     }
     assert_reads(
@@ -84,7 +85,7 @@ fn a_name_is_never_a_path() {
     ] {
         std::fs::write(inner.join("a.rle"), format!("x = 1, y = 1, rule = {name}\nA!")).unwrap();
         assert_refused(
-            pattern::open(&inner.join("a.rle"), &ReadOptions::default()),
+            pattern::open(&inner.join("a.rle"), &read_options()),
             "not supported",
         );
     }
@@ -92,9 +93,9 @@ fn a_name_is_never_a_path() {
 
 #[test]
 fn every_format_that_takes_a_table_carries_it() {
-    let rule = Rule::from_table(&table_text("Carried", 3), 1).unwrap();
+    let rule = Rule::from_table(&table_text("Carried", 3), 1, &CONTEXT).unwrap();
     let header = Header {
-        rule: Some(rule),
+        rule: Some(rule.clone()),
         ..Header::default()
     };
     let cells = [(Point::new(1, 2), 3)].into_iter().collect();
@@ -108,7 +109,7 @@ fn every_format_that_takes_a_table_carries_it() {
         let back = read(written(format, &header, &cells)).unwrap();
         assert_eq!(
             (back.header.rule, &back.cells),
-            (Some(rule), &cells),
+            (Some(rule.clone()), &cells),
             "{format:?}"
         );
     }
@@ -117,7 +118,7 @@ fn every_format_that_takes_a_table_carries_it() {
 #[test]
 fn colours_and_names_come_from_the_file() {
     let sections = "@COLORS\n0 0 0 90 0 30\n2 1 2 3 a remark\n@NAMES\n1 the head\n9 no state\n@ICONS\nXPM";
-    let rule = Rule::from_table(&(table_text("Painted", 2) + sections), 1).unwrap();
+    let rule = Rule::from_table(&(table_text("Painted", 2) + sections), 1, &CONTEXT).unwrap();
     let colours = [0, 1, 2, 3].map(|state| rule.own_colour(state));
     assert_eq!(
         colours,
@@ -145,7 +146,10 @@ fn a_table_as_people_save_it_is_the_same_table() {
         wide,
     ] {
         std::fs::write(&path, bytes).unwrap();
-        assert_eq!(Rule::from_file(&path).unwrap(), Rule::from_table(&text, 1));
+        assert_eq!(
+            Rule::from_file(&path, &CONTEXT).unwrap(),
+            Rule::from_table(&text, 1, &CONTEXT)
+        );
     }
 }
 
@@ -180,12 +184,12 @@ fn a_broken_table_gives_its_line_and_cause() {
         ("1,a,b,2", "1,a,0,b", "line 8: the next state `b` could be any"),
         ("@TABLE", "@TABLES", "neither a @TABLE nor a @TREE"),
     ] {
-        assert_refused(Rule::from_table(&good.replace(from, to), 1), cause);
+        assert_refused(Rule::from_table(&good.replace(from, to), 1, &CONTEXT), cause);
     }
     let tree =
         "@RULE Tree\n@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=5\n1 0 1\n2 0 0\n3 1 1\n4 2 2\n5 3 3";
     for text in [tree, &tree.replace("=2", " = 2;")] {
-        assert_eq!(next_of_one(Rule::from_table(text, 1).unwrap()), 1);
+        assert_eq!(next_of_one(&Rule::from_table(text, 1, &CONTEXT).unwrap()), 1);
     }
     for (from, to, cause) in [
         ("1 0 1", "1 0 2", "line 6: state 2"),
@@ -193,7 +197,7 @@ fn a_broken_table_gives_its_line_and_cause() {
         ("\n5 3 3", "", "line 9: the tree ends after 4 nodes"),
         ("neighbors=4", "neighbors=6", "line 4: num_neighbors is 4 or 8"),
     ] {
-        assert_refused(Rule::from_table(&tree.replace(from, to), 1), cause);
+        assert_refused(Rule::from_table(&tree.replace(from, to), 1, &CONTEXT), cause);
     }
     let file = format!(
         "x = 1, y = 1, rule = Broken\nA!\n{}",
@@ -212,7 +216,10 @@ fn a_table_that_would_grow_past_the_limit_is_refused() {
         "@RULE Huge\n@TABLE\nn_states:256\nneighborhood:Moore\nsymmetries:permute\n{}1,a,a,b,b,c,c,d,d,2",
         variables.collect::<String>()
     );
-    assert_refused(Rule::from_table(&text, 1), "line 10: with its bound variables");
+    assert_refused(
+        Rule::from_table(&text, 1, &CONTEXT),
+        "line 10: with its bound variables",
+    );
 }
 
 #[test]
@@ -220,7 +227,7 @@ fn a_table_is_saved_whole_whatever_its_words() {
     for words in ["@RULE Sample\n", "```\n", "[/code]\n"] {
         let text = table_text("Sample", 2).replace("@TABLE", &format!("{words}@TABLE"));
         let header = Header {
-            rule: Some(Rule::from_table(&text, 1).unwrap()),
+            rule: Some(Rule::from_table(&text, 1, &CONTEXT).unwrap()),
             ..Header::default()
         };
         let file = written(Format::Rle, &header, &read("o!").unwrap().cells);

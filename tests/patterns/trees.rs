@@ -29,7 +29,7 @@ fn written_as_tree(format: Format, header: &Header, tree: &Arc<Quadtree>) -> Vec
 fn a_tree_s_cells_come_back_from_each_format_wherever_they_lie() {
     let mut random = random(1);
     for (seed, text) in (0..40).zip(["B3/S23", "B2-a/S12", "D3", "B3/S23/C256"].iter().cycle()) {
-        let mut plane = HashLife::new(rule(text), Space::Infinite, 1 << 30).unwrap();
+        let mut plane = HashLife::new(&rule(text), Space::Infinite, 1 << 30).unwrap();
         for _ in 0..3 {
             let reach = COORDINATE_LIMIT >> random.random_range(0..60);
             let mut place = || random.random_range(-reach..reach).min(COORDINATE_LIMIT - 40);
@@ -40,7 +40,7 @@ fn a_tree_s_cells_come_back_from_each_format_wherever_they_lie() {
             };
             plane
                 .write(&[random_states(
-                    rule(text),
+                    &rule(text),
                     Rect::at(corner, Size::new(37, 11)),
                     seed,
                 )])
@@ -65,7 +65,7 @@ fn a_tree_s_cells_come_back_from_each_format_wherever_they_lie() {
         }
         let options = ReadOptions {
             keeps_trees: true,
-            ..ReadOptions::default()
+            ..read_options()
         };
         let other = read_with(written(Format::Macrocell, &header, &expected), &options)
             .unwrap()
@@ -107,7 +107,7 @@ fn every_file_in_golly_s_hashlife_folder_opens() {
     let options = ReadOptions {
         keeps_trees: true,
         memory: 200 << 20,
-        ..ReadOptions::default()
+        ..read_options()
     };
     let files: Vec<_> = std::fs::read_dir("/usr/share/golly/Patterns/HashLife")
         .unwrap()

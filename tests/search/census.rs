@@ -152,7 +152,7 @@ fn the_engine_and_the_batch_change_nothing() {
             ..brief("D3")
         },
     ] {
-        let expected = finish(&recipe, search(&Backend::Reference, &recipe, 0..24, 4));
+        let expected = finish(&recipe, search(&Backend::REFERENCE, &recipe, 0..24, 4));
         let has = |settled| {
             expected
                 .outcomes
@@ -168,9 +168,9 @@ fn the_engine_and_the_batch_change_nothing() {
 
 #[test]
 fn a_settled_soup_has_the_same_objects_much_later() {
-    let (life, mut finder) = (recipe("Life", 2), ObjectFinder::new(Rule::LIFE));
+    let (life, mut finder) = (recipe("Life", 2), ObjectFinder::new(&Rule::LIFE));
     for outcome in on_planes(&life, 0..40).outcomes {
-        let mut soup = SmallPattern::new(Rule::LIFE, &life.cells(outcome.index)).unwrap();
+        let mut soup = SmallPattern::new(&Rule::LIFE, &life.cells(outcome.index)).unwrap();
         (0..outcome.generation + 501).for_each(|_| soup.step());
         let [now, later] = [outcome.objects, finder.settled(&soup.cells(), 64).unwrap()].map(|objects| {
             let mut names: Vec<_> = objects.into_iter().map(|found| found.apgcode).collect();
@@ -190,10 +190,10 @@ fn unsettled_soups_are_counted_and_so_is_what_they_throw_off() {
     let census = searched(&recipe, 0..60, 64).census;
     assert!(census.unsettled > 30 && census.thrown_off > 10, "{census:?}");
     for (apgcode, tally) in census.ranked() {
-        let mut reference = Reference::new(recipe.rule, Space::Infinite).unwrap();
+        let mut reference = Reference::new(&recipe.rule, Space::Infinite).unwrap();
         reference.reset(Some(&recipe.soup(tally.sample.index))).unwrap();
         reference.step(tally.sample.generation).unwrap();
-        let (cells, mut finder) = (cells(&mut reference).unwrap(), ObjectFinder::new(recipe.rule));
+        let (cells, mut finder) = (cells(&mut reference).unwrap(), ObjectFinder::new(&recipe.rule));
         let objects = finder
             .settled(&cells, 1024)
             .unwrap_or_else(|| finder.isolated(&cells));

@@ -25,7 +25,7 @@ fn every_family_steps_as_the_reference_does() {
         ("HPP", 9, 2),
     ] {
         let soup = Soup::new(5, 0.4, Size::new(side, side + 1).centred());
-        compare_pattern_batch(&GPU, rule.parse().unwrap(), &soup, rounds)
+        compare_pattern_batch(&GPU, &rule.parse().unwrap(), &soup, rounds)
             .map_err(|error| error.at(rule))
             .unwrap();
     }
@@ -34,7 +34,7 @@ fn every_family_steps_as_the_reference_does() {
 /// Far enough for the tiles that it leaves behind to be dropped, more than once.
 #[test]
 fn a_spaceship_arrives_whole_after_a_long_way() {
-    let (mut batch, rounds) = (PatternBatch::new(&GPU, "B2/S".parse().unwrap()).unwrap(), 1800);
+    let (mut batch, rounds) = (PatternBatch::new(&GPU, &"B2/S".parse().unwrap()).unwrap(), 1800);
     let mut moon = library::find("moon").unwrap().cells;
     moon.translate(Point::new(0, 6));
     batch.plant(0, moon.clone());
@@ -51,7 +51,7 @@ fn a_spaceship_arrives_whole_after_a_long_way() {
 fn outgrowing_the_memory_is_an_error() {
     let mut gpu = GPU.clone();
     gpu.capacity.memory = Some(2000);
-    let mut batch = PatternBatch::new(&gpu, Rule::LIFE).unwrap();
+    let mut batch = PatternBatch::new(&gpu, &Rule::LIFE).unwrap();
     (0..100).for_each(|pattern| batch.plant(pattern, recipe("Life", 1).cells(pattern as u64)));
     assert_eq!(batch.begin_round(&[]).unwrap_err().kind(), ErrorKind::OutOfMemory);
     let backend = Backend::on(&gpu, KernelChoice::default());
@@ -93,7 +93,7 @@ fn a_search_on_a_full_device_is_refused_or_counts_rightly() {
         ..recipe("Life", 1)
     };
     let soups = std::iter::once(0..4).collect();
-    let expected = finish(&recipe, search(&Backend::Reference, &recipe, 0..4, 4)).census;
+    let expected = finish(&recipe, search(&Backend::REFERENCE, &recipe, 0..4, 4)).census;
     for on_planes in [false, true] {
         with_each_allocation_failing(&gpu, || {
             let search = Search::new(

@@ -24,7 +24,7 @@ fn on_gpu() -> Backend {
 
 fn recipe(rule: &str, seed: u64) -> Recipe {
     Recipe::new(
-        rule.parse::<Rule>().unwrap(),
+        &rule.parse::<Rule>().unwrap(),
         seed,
         Recipe::DEFAULT_SIZE,
         SoupSymmetry::NONE,

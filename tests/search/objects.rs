@@ -14,7 +14,7 @@ const GLIDER: &str = "xq4_153";
 /// Library patterns or apgcodes, each with its corner.
 pub fn scene(parts: &[(&str, i64, i64)]) -> Cells {
     let runs = |&(name, x, y): &(&str, i64, i64)| {
-        let mut cells = decode(Rule::LIFE, name).unwrap_or_else(|_| library::find(name).unwrap().cells);
+        let mut cells = decode(&Rule::LIFE, name).unwrap_or_else(|_| library::find(name).unwrap().cells);
         cells.translate(Point::new(x, y));
         cells.runs().to_vec()
     };
@@ -28,7 +28,7 @@ fn names(found: Vec<Found>) -> Vec<String> {
 }
 
 fn settled(cells: &Cells) -> Option<Vec<String>> {
-    ObjectFinder::new(Rule::LIFE).settled(cells, 64).map(names)
+    ObjectFinder::new(&Rule::LIFE).settled(cells, 64).map(names)
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn each_library_object_is_one_object_whenever_it_is_seen_to_have_settled() {
             _ => continue,
         };
         let (rule, cells) = (
-            entry.rule.parse().unwrap(),
+            &entry.rule.parse().unwrap(),
             library::find(entry.name).unwrap().cells,
         );
         let Identity::Periodic { object, .. } = identify(rule, &cells, Limits::default()).unwrap() else {
@@ -145,14 +145,14 @@ fn chaos_hides_only_the_objects_near_it() {
     ]);
     assert_eq!(settled(&cells), None);
     assert_eq!(
-        names(ObjectFinder::new(Rule::LIFE).isolated(&cells)),
+        names(ObjectFinder::new(&Rule::LIFE).isolated(&cells)),
         [BLINKER, GLIDER]
     );
 }
 
 #[test]
 fn what_a_sorter_remembers_changes_no_answer() {
-    let (cells, mut finder) = (scene(&[("pentadecathlon", 0, 0)]), ObjectFinder::new(Rule::LIFE));
+    let (cells, mut finder) = (scene(&[("pentadecathlon", 0, 0)]), ObjectFinder::new(&Rule::LIFE));
     assert_eq!(
         [14, 15, 14].map(|max_period| finder.settled(&cells, max_period).is_some()),
         [false, true, false]
@@ -161,7 +161,7 @@ fn what_a_sorter_remembers_changes_no_answer() {
 
 #[test]
 fn the_r_pentomino_leaves_its_known_ash() {
-    let mut pattern = SmallPattern::new(Rule::LIFE, &scene(&[("r-pentomino", 0, 0)])).unwrap();
+    let mut pattern = SmallPattern::new(&Rule::LIFE, &scene(&[("r-pentomino", 0, 0)])).unwrap();
     (0..1102).for_each(|_| pattern.step());
     assert_eq!(settled(&pattern.cells()), None);
     pattern.step();

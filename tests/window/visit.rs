@@ -9,7 +9,7 @@ use super::desktop::{Desktop, dihedra, eventually};
 const BLANK: &str = "--size 200 --density 0 --paused --at 0,0,16";
 const GLIDER: [(i32, i32); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 
-fn colour(rule: Rule, state: usize) -> [u8; 3] {
+fn colour(rule: &Rule, state: usize) -> [u8; 3] {
     Palette::for_rule(rule).states[state]
 }
 
@@ -27,7 +27,7 @@ fn choose_file(desktop: &Desktop, keys: &str, name: &str, covered: (i32, i32)) {
 
 #[test]
 fn a_whole_visit() {
-    let (mut desktop, [dead, alive]) = (Desktop::new(1), [0, 1].map(|state| colour(Rule::LIFE, state)));
+    let (mut desktop, [dead, alive]) = (Desktop::new(1), [0, 1].map(|state| colour(&Rule::LIFE, state)));
     desktop.launch(BLANK);
     desktop.expect_colour(desktop.pixel_of((1, 0)), dead);
     GLIDER.into_iter().for_each(|cell| desktop.click(cell));
@@ -94,10 +94,10 @@ fn a_whole_visit() {
 fn clicks_land_at_twice_the_scale_and_outlive_a_crash() {
     let mut desktop = Desktop::new(2);
     desktop.launch(&format!("{BLANK} --rule D3"));
-    desktop.expect_colour(desktop.pixel_of((-30, 17)), colour(Rule::D3, 0));
+    desktop.expect_colour(desktop.pixel_of((-30, 17)), colour(&Rule::D3, 0));
     for state in 1..=4 {
         desktop.click((-30, 17));
-        desktop.expect_colour(desktop.pixel_of((-30, 17)), colour(Rule::D3, state));
+        desktop.expect_colour(desktop.pixel_of((-30, 17)), colour(&Rule::D3, state));
     }
     let kept = || {
         let files = desktop
@@ -121,7 +121,7 @@ fn clicks_land_at_twice_the_scale_and_outlive_a_crash() {
 fn the_window_is_drawn_again_after_resizing_and_hiding() {
     let mut desktop = Desktop::new(1);
     desktop.launch("--size 200 --density 1 --paused --at 0,0,4");
-    let alive = colour(Rule::LIFE, 1);
+    let alive = colour(&Rule::LIFE, 1);
     desktop.expect_colour((300, 400), alive);
     desktop.on_window("windowsize --sync", "1 1");
     desktop.on_window("windowsize --sync", "600 400");
@@ -136,14 +136,14 @@ fn the_window_is_drawn_again_after_resizing_and_hiding() {
 fn a_name_typed_into_the_library_fires_no_hotkey() {
     let mut desktop = Desktop::new(1);
     desktop.launch(BLANK);
-    desktop.expect_colour(desktop.pixel_of((1, 0)), colour(Rule::LIFE, 0));
+    desktop.expect_colour(desktop.pixel_of((1, 0)), colour(&Rule::LIFE, 0));
     desktop.click((-30, 15));
-    desktop.expect_colour(desktop.pixel_of((-30, 15)), colour(Rule::LIFE, 1));
+    desktop.expect_colour(desktop.pixel_of((-30, 15)), colour(&Rule::LIFE, 1));
     desktop.xdotool("key l c o p p e r h e a d");
     // Only one card is left, so the dialog's middle has its own colour.
     desktop.expect_colour((600, 300), [0x17, 0x1c, 0x26]);
     desktop.xdotool("key Return");
-    desktop.expect_colour((600, 300), colour(Rule::LIFE, 0));
+    desktop.expect_colour((600, 300), colour(&Rule::LIFE, 0));
     desktop.click((0, 0));
     desktop.expect_title("gen 0 · pop 29 ");
 }
@@ -164,7 +164,7 @@ fn the_window_fills_the_screen_and_runs_on_while_minimised() {
     desktop.launch("--rule B3/S012345678 --size 200 --density 1 --paused --at 0,0,4");
     let has_cells = |desktop: &Desktop, y, is_expected: bool| {
         eventually(
-            || desktop.colour_at((300, y)) == colour(Rule::LIFE, 1),
+            || desktop.colour_at((300, y)) == colour(&Rule::LIFE, 1),
             |&has| has == is_expected,
         );
     };
@@ -190,13 +190,13 @@ fn the_window_fills_the_screen_and_runs_on_while_minimised() {
 fn clicks_still_land_after_a_change_of_scale() {
     let mut desktop = Desktop::new(2);
     desktop.launch(BLANK);
-    desktop.expect_colour(desktop.pixel_of((0, 0)), colour(Rule::LIFE, 0));
+    desktop.expect_colour(desktop.pixel_of((0, 0)), colour(&Rule::LIFE, 0));
     desktop.other.set_scale(1);
     // The window is now half as large, and has the origin in its middle.
     let pixel = (640 - 16 * 20 + 8, 360 - 16 * 19 + 8);
-    desktop.expect_colour(pixel, colour(Rule::LIFE, 0));
+    desktop.expect_colour(pixel, colour(&Rule::LIFE, 0));
     desktop.xdotool(&format!("mousemove {} {} click 1", pixel.0, pixel.1));
-    desktop.expect_colour(pixel, colour(Rule::LIFE, 1));
+    desktop.expect_colour(pixel, colour(&Rule::LIFE, 1));
     desktop.xdotool("key ctrl+a ctrl+c");
     eventually(|| desktop.clipboard(), |text| text.contains("Pos=-20,-19"));
 }

@@ -22,11 +22,14 @@ fn only_the_latest_question_is_answered() {
     let home = TempDir::new().unwrap();
     let (mut discoveries, events) = part(&home);
     let cells = |name| pattern_at(name, Point::default());
-    assert!(!discoveries.identify(Rule::LIFE, cells("glider")), "nobody asked");
+    assert!(
+        !discoveries.identify(&Rule::LIFE, cells("glider")),
+        "nobody asked"
+    );
 
     let answers = ["glider", "block"].map(|name| {
         discoveries.expect_cells();
-        assert!(discoveries.identify(Rule::LIFE, cells(name)));
+        assert!(discoveries.identify(&Rule::LIFE, cells(name)));
         events.recv().unwrap()
     });
     let names = answers.map(|answer| {
@@ -44,7 +47,7 @@ fn an_answer_has_the_lifespan_the_heat_and_the_objects() {
     let home = TempDir::new().unwrap();
     let (mut discoveries, events) = part(&home);
     discoveries.expect_cells();
-    discoveries.identify(Rule::LIFE, pattern_at("pi-heptomino", Point::default()));
+    discoveries.identify(&Rule::LIFE, pattern_at("pi-heptomino", Point::default()));
     let Event::Identified { found, .. } = events.recv().unwrap() else {
         panic!("another event came")
     };
@@ -135,7 +138,7 @@ fn a_marked_object_is_identified_and_recorded_by_its_live_cells() {
     let (mut discoveries, events) = part(&home);
     let eater = crate::patterns::read(include_str!("../fixtures/runs/marks.rle")).unwrap();
     discoveries.expect_cells();
-    discoveries.identify(eater.header.rule.unwrap(), eater.cells);
+    discoveries.identify(&eater.header.rule.unwrap(), eater.cells);
     let Event::Identified { number, found } = events.recv().unwrap() else {
         panic!("another event came")
     };
@@ -144,5 +147,5 @@ fn a_marked_object_is_identified_and_recorded_by_its_live_cells() {
     discoveries.record(by("me")).unwrap();
     events.recv().unwrap();
     let catalogue = Catalogue::to_read(&home.path().join(Catalogue::FILE_NAME)).unwrap();
-    assert!(catalogue.find(Rule::LIFE, "xs7_178c").unwrap().is_some());
+    assert!(catalogue.find(&Rule::LIFE, "xs7_178c").unwrap().is_some());
 }

@@ -6,10 +6,11 @@ use dihedra_window::workbench::Example;
 use dihedra_window::workbench::parts::{mutated, neighbours, random_like};
 
 use super::*;
+use crate::defaults::CONTEXT;
 use crate::engines::random;
 
 /// How many arrangements of neighbours the rules treat differently, by their number of live ones.
-fn differences(one: Rule, other: Rule) -> HashSet<(usize, u32)> {
+fn differences(one: &Rule, other: &Rule) -> HashSet<(usize, u32)> {
     let [one, other] = [one, other].map(|rule| rule.birth_and_survival().unwrap());
     let all = (0..2).flat_map(|half| (0..=u8::MAX).map(move |around| (half, around)));
     all.filter(|&(half, around)| one[half].contains(around) != other[half].contains(around))
@@ -23,14 +24,14 @@ fn a_mutation_changes_one_count_and_a_random_rule_keeps_its_kind() {
     for start in ["B3/S23", "B3/S2-i34q", "345/2/4", "D3"].map(rule) {
         for _ in 0..40 {
             assert_eq!(
-                differences(start, mutated(start, &mut random).unwrap()).len(),
+                differences(&start, &mutated(&start, &mut random).unwrap()).len(),
                 1,
                 "{start}"
             );
-            let other = random_like(start, &mut random);
+            let other = random_like(&start, &mut random);
             assert_eq!(
-                (other.states(), Family::of(other)),
-                (start.states(), Family::of(start))
+                (other.states(), Family::of(&other)),
+                (start.states(), Family::of(&start))
             );
             assert_eq!(rule(&other.to_string()), other);
         }
@@ -67,15 +68,15 @@ fn a_typed_group_rule_gets_the_soup_that_its_seed_repeats() {
 fn a_wall_has_different_rules_and_the_nearest_first() {
     for start in ["B3/S23", "B3/S2-i34q", "345/2/4", "D3"].map(rule) {
         for count in [16, 64] {
-            let rules = neighbours(start, count, &mut random(2));
+            let rules = neighbours(&start, count, &mut random(2));
             assert_eq!(
                 (
-                    rules[0],
+                    rules[0].clone(),
                     rules.iter().map(Rule::to_string).collect::<HashSet<_>>().len()
                 ),
-                (start, count)
+                (start.clone(), count)
             );
-            let furthest = rules.iter().map(|&other| differences(start, other).len()).max();
+            let furthest = rules.iter().map(|other| differences(&start, other).len()).max();
             assert!(furthest <= Some(count / 16), "{start}");
         }
     }
@@ -98,9 +99,9 @@ fn the_scene_waits_behind_the_wall_until_a_rule_is_adopted() {
     assert_eq!(desk.state(), before);
 
     assert_eq!(
-        desk.does([SetRule(wall.rules[7])]).state(),
+        desk.does([SetRule(wall.rules[7].clone())]).state(),
         State {
-            rule: wall.rules[7],
+            rule: wall.rules[7].clone(),
             ..before
         }
     );
@@ -115,6 +116,7 @@ fn the_scene_waits_behind_the_wall_until_a_rule_is_adopted() {
 #[test]
 fn every_example_opens_and_undo_brings_the_drawing_back() {
     let factory = EngineFactory {
+        context: CONTEXT.clone(),
         backend: Backend::beside(gpu(), Default::default(), Default::default()),
         gpu: gpu().clone(),
     };

@@ -258,7 +258,7 @@ fn a_selection_is_identified_recorded_and_stamped_again() {
     };
     assert_eq!((&*entry.label.name, &*entry.object.apgcode), ("mine", "xq4_6frc"));
     assert_eq!(
-        desk.does([StampCells(entry.rule, cells.clone())])
+        desk.does([StampCells(entry.rule.clone(), cells.clone())])
             .click((0, 0))
             .cells()
             .population(),

@@ -39,6 +39,7 @@ use dihedra_window::workbench::{
 };
 use tempfile::TempDir;
 
+use crate::defaults::CONTEXT;
 use crate::engines::{gpu, pattern_at, rule, shallow};
 
 const VIEWPORT: [u32; 2] = [1280, 720];
@@ -63,6 +64,7 @@ struct State {
 
 fn factory(gpu: &Gpu) -> EngineFactory {
     EngineFactory {
+        context: CONTEXT.clone(),
         backend: Backend::on(gpu, shallow(2)),
         gpu: gpu.clone(),
     }
@@ -75,7 +77,7 @@ fn points(places: &[(i64, i64)]) -> Cells {
 impl State {
     /// By the reference.
     fn after(&self, generations: u64) -> Cells {
-        let mut reference = Reference::new(self.rule, self.space).unwrap();
+        let mut reference = Reference::new(&self.rule, self.space).unwrap();
         load(
             &mut reference,
             self.cells
@@ -230,7 +232,7 @@ impl Desk {
         let generation = self.status().cells.generation.to_string();
         let simulation = self.world().cells().unwrap().0;
         State {
-            rule: simulation.rule(),
+            rule: simulation.rule().clone(),
             space: simulation.space(),
             generation,
             cells,

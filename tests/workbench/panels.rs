@@ -364,7 +364,8 @@ fn a_click_on_the_wall_adopts_a_rule_and_one_on_the_minimap_moves_the_view() {
         .wall
         .as_ref()
         .unwrap()
-        .rules[5];
+        .rules[5]
+        .clone();
     assert_eq!(window.click(&format!("Adopt {other}")).desk().state().rule, other);
 }
 

@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, channel};
 use dihedra_core::grid::{Rect, Soup};
 use dihedra_core::rule::{RingRule, XorRule};
 use dihedra_window::workbench::parts::{
-    Autosave, Context, Direction, Edited, Editor, Playback, Scene, UndoStack, first_scene, save,
+    Autosave, Direction, Edited, Editor, Playback, Scene, UndoStack, WorkerContext, first_scene, save,
 };
 use dihedra_window::workbench::{Event, Events, Speed, Task, Turn as Way, ViewState, Views};
 
@@ -16,7 +16,7 @@ const SOUP: &str = "--size 40 --soup 1";
 /// What a part is given to work on.
 struct Setting {
     scene: Scene,
-    context: Context,
+    context: WorkerContext,
     events: Receiver<Event>,
 }
 
@@ -25,7 +25,7 @@ impl Setting {
         let launch = launch_for(&arguments.split(' ').map(String::from).collect::<Vec<_>>()).unwrap();
         let (sender, events) = Events::channel(|| {});
         let view = ViewState::initial(Stage::bare(VIEWPORT));
-        let context = Context::new(factory(gpu()), view, &sender, channel().1);
+        let context = WorkerContext::new(factory(gpu()), view, &sender, channel().1);
         Self {
             scene: first_scene(launch, &context).unwrap(),
             context,
@@ -160,7 +160,11 @@ fn a_cancelled_move_to_another_size_or_rule_changes_nothing() {
         ("/2/9", Space::Torus(Size::new(40, 40))),
     ] {
         let document = setting.scene.world.grid().unwrap();
-        assert!(document.convert(rule(name), space, &mut setting.context).is_err());
+        assert!(
+            document
+                .convert(&rule(name), space, &mut setting.context)
+                .is_err()
+        );
         assert_eq!((setting.scene.world.state(), setting.cells()), before);
     }
 }

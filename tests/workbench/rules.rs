@@ -19,7 +19,7 @@ fn a_new_rule_keeps_the_cells_and_steps_them_its_own_way() {
                 .collect::<Vec<_>>()
         };
         assert_eq!(
-            (after.rule, alive(&after.cells)),
+            (after.rule.clone(), alive(&after.cells)),
             (rule(text), alive(&before.cells))
         );
         assert_eq!(desk.does([Step, Step, Step]).cells(), after.after(3), "{text}");

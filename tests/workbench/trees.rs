@@ -4,10 +4,12 @@ use dihedra::simulation::{EngineChoice, EngineName, KernelChoice};
 use dihedra_window::workbench::{Speed, parse_generation};
 
 use super::*;
+use crate::defaults::CONTEXT;
 use crate::engines::hashlife::lattice_of_blocks;
 
 fn on_a_tree(home: Rc<TempDir>, arguments: &str) -> Desk {
     let factory = EngineFactory {
+        context: CONTEXT.clone(),
         backend: Backend::beside(gpu(), EngineChoice::HashLife, KernelChoice::default()),
         gpu: gpu().clone(),
     };

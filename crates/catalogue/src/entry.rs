@@ -32,7 +32,7 @@ pub struct Added {
 
 impl Entry {
     pub fn cells(&self) -> Result<Cells> {
-        decode(self.rule, &self.object.apgcode)
+        decode(&self.rule, &self.object.apgcode)
     }
 
     /// Its given name, or else its apgcode.
@@ -51,7 +51,7 @@ impl Entry {
     /// The entry in the form that another catalogue takes.
     pub fn submission(&self) -> Result<Submission> {
         Ok(Submission {
-            rule: self.rule,
+            rule: self.rule.clone(),
             cells: self.cells()?,
             label: self.label.clone(),
         })
@@ -70,7 +70,7 @@ impl Entry {
             comments: comments.into_iter().flatten().collect(),
         };
         Header {
-            rule: Some(self.rule),
+            rule: Some(self.rule.clone()),
             notes,
             ..Header::default()
         }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use dihedra_core::analysis::Kind;
 use dihedra_core::error::{Error, Result};
-use dihedra_core::rule::RuleName;
+use dihedra_core::rule::Rule;
 use dihedra_core::view::grouped;
 use rusqlite::types::Value;
 
@@ -16,7 +16,7 @@ const RELATIVE: &str = "/relative";
 /// The default lets everything through, newest first.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Filter {
-    pub rule: Option<RuleName>,
+    pub rule: Option<Rule>,
     pub kind: Option<Kind>,
     pub period: Option<u32>,
     /// Words, or any part, of the name, apgcode, discoverer or note.
@@ -145,7 +145,7 @@ impl Filter {
         match key {
             _ if value.is_empty() => {}
             "q" => self.text = text_search::check(value).map(|()| value.into())?,
-            "rule" => self.rule = Some(value.parse()?),
+            "rule" => self.rule = Some(Rule::built_in(value)?),
             "kind" => self.kind = Some(value.parse()?),
             "period" => self.period = Some(ungrouped(value).map_err(not_a_number)?),
             "after" => self.after = Some(value.parse().map_err(not_a_number)?),

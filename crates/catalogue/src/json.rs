@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use dihedra_core::Context;
 use dihedra_core::analysis::Object;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::SoupSymmetry;
 use dihedra_core::pattern::{Header, Notice, rle_text};
-use dihedra_core::rule::RuleName;
+use dihedra_core::rule::Rule;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -193,7 +194,7 @@ impl Entry {
         check_claims(&fields.apgcode, &fields.date)?;
         Ok(Self {
             id: fields.id,
-            rule: fields.rule.parse()?,
+            rule: Rule::built_in(&fields.rule)?,
             object: Object {
                 kind: fields.kind.parse()?,
                 period: fields.period,
@@ -225,7 +226,7 @@ impl Added {
 impl Submission {
     pub(super) fn to_json(&self) -> Result<Value> {
         let header = Header {
-            rule: Some(self.rule),
+            rule: Some(self.rule.clone()),
             ..Header::default()
         };
         Ok(self.label.to_json_with(SubmissionFields {
@@ -240,9 +241,9 @@ impl Submission {
         let object = parse(body)?;
         let fields: SubmissionFields = read(&object)?;
         let rule = fields.rule.filter(|rule| !rule.is_empty());
-        let rule = rule.map(|rule| rule.parse()).transpose()?;
+        let rule = rule.map(|rule| Rule::built_in(&rule)).transpose()?;
         let label = Label::from_json(&object)?;
-        let pasted = Pasted::read(&fields.pattern, rule)?;
+        let pasted = Pasted::read(&fields.pattern, rule, &Context::default().without_tables())?;
         let (label, notice) = label.or_from(&pasted.notes);
         let submission = pasted.submission(label);
         Ok((submission, pasted.notices.into_iter().chain(notice).collect()))
@@ -309,7 +310,7 @@ impl Counts {
     pub fn from_body(body: &[u8]) -> Result<Self> {
         let mut counts = Self::from_json(&parse(body)?)?;
         let Soups { rule, source, .. } = &mut counts.soups;
-        *rule = rule.parse::<RuleName>()?.to_string();
+        *rule = Rule::built_in(rule)?.to_string();
         match source.chars().count() > Self::MAX_SOURCE {
             true => Err(Error::input(format!(
                 "its source is past the limit of {} characters",

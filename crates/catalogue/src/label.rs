@@ -166,7 +166,7 @@ fn plain(text: &str) -> String {
 
 impl Recipe {
     /// The line that opens this soup.
-    pub fn command(self, rule: Rule) -> String {
+    pub fn command(self, rule: &Rule) -> String {
         let Self {
             seed, size, density, ..
         } = self;

@@ -157,7 +157,7 @@ impl Catalogue {
 
     /// Verifies an entry, unless this catalogue already has that object.
     fn check(&self, entry: &Entry) -> Result<Verified> {
-        match self.find(entry.rule, &entry.object.apgcode)? {
+        match self.find(&entry.rule, &entry.object.apgcode)? {
             Some(known) => Ok(Verified {
                 rule: known.rule,
                 object: known.object,

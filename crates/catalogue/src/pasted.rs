@@ -2,6 +2,7 @@
 
 use std::io::Cursor;
 
+use dihedra_core::Context;
 use dihedra_core::analysis::{Limits, as_named, at_even_generation};
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::{Cells, Space};
@@ -30,11 +31,11 @@ pub struct Pasted {
 
 impl Pasted {
     /// Reads an apgcode, or a pattern in any text format. `rule` overrides the text's; the default is Life.
-    pub fn read(text: &str, rule: Option<Rule>) -> Result<Self> {
+    pub fn read(text: &str, rule: Option<Rule>, context: &Context) -> Result<Self> {
         let options = ReadOptions {
-            rule,
+            rule: rule.as_ref(),
             memory: MEMORY,
-            ..ReadOptions::default()
+            ..ReadOptions::new(context)
         };
         let Opened::Pattern(pattern) = pattern::read(Cursor::new(text.to_owned()), "the pattern", &options)?
         else {
@@ -44,10 +45,10 @@ impl Pasted {
         let edges = (pattern.header.space)
             .filter(|&space| space != Space::Infinite)
             .map(|space| format!("the pattern is for a {space}, but objects are run on the infinite plane"));
-        let (rule, cells) = as_named(rule, pattern.cells, BOUNDARY_LIMITS);
+        let (rule, cells) = as_named(&rule, pattern.cells, BOUNDARY_LIMITS);
         Ok(Self {
-            rule,
-            cells: at_even_generation(rule, cells, pattern.header.generation)?,
+            rule: rule.clone(),
+            cells: at_even_generation(&rule, cells, pattern.header.generation)?,
             notes: pattern.header.notes,
             notices: pattern
                 .notices
@@ -59,7 +60,7 @@ impl Pasted {
 
     pub fn submission(&self, label: Label) -> Submission {
         Submission {
-            rule: self.rule,
+            rule: self.rule.clone(),
             cells: self.cells.clone(),
             label,
         }
@@ -69,6 +70,7 @@ impl Pasted {
 #[cfg(feature = "internals")]
 impl Submission {
     pub fn from_text(text: &str, rule: Option<Rule>, label: Label) -> Result<Self> {
-        Pasted::read(text, rule).map(|pasted| pasted.submission(label.or_from(&pasted.notes).0))
+        Pasted::read(text, rule, &Context::default())
+            .map(|pasted| pasted.submission(label.or_from(&pasted.notes).0))
     }
 }

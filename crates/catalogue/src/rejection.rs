@@ -61,7 +61,7 @@ impl From<Rejection> for Error {
 }
 
 /// The object, if the cells are periodic from generation 0.
-pub fn sole_object(rule: Rule, cells: &Cells, limits: Limits) -> Result<Object, Rejection> {
+pub fn sole_object(rule: &Rule, cells: &Cells, limits: Limits) -> Result<Object, Rejection> {
     let identity = identify(rule, cells, limits).map_err(|error| {
         // If the rule accepts an empty pattern and the states are its own, the cause is the pattern's size.
         match identify(rule, &Cells::default(), limits) {
@@ -98,7 +98,7 @@ pub fn sole_object(rule: Rule, cells: &Cells, limits: Limits) -> Result<Object, 
 }
 
 /// The message and the offers for a pattern whose run reached a limit. `unfinished` describes that limit.
-fn of_fate(rule: Rule, fate: Fate, unfinished: String) -> (String, Vec<String>) {
+fn of_fate(rule: &Rule, fate: Fate, unfinished: String) -> (String, Vec<String>) {
     match fate {
         Fate::Grows(growth) => {
             let (cells, time) = (

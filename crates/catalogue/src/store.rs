@@ -63,7 +63,7 @@ impl Catalogue {
         one(&self.database, "SELECT * FROM entries WHERE id = ?", [id])
     }
 
-    pub fn find(&self, rule: Rule, apgcode: &str) -> Result<Option<Entry>> {
+    pub fn find(&self, rule: &Rule, apgcode: &str) -> Result<Option<Entry>> {
         find(&self.database, rule, apgcode)
     }
 
@@ -82,7 +82,7 @@ impl Catalogue {
             .iter()
             .filter(|(.., known)| known.eq_ignore_ascii_case(name));
         known
-            .filter_map(|(rule, apgcode, _)| self.find(*rule, apgcode).transpose())
+            .filter_map(|(rule, apgcode, _)| self.find(rule, apgcode).transpose())
             .collect()
     }
 
@@ -134,7 +134,7 @@ fn one(database: &Connection, sql: &str, values: impl Params) -> Result<Option<E
         .transpose()
 }
 
-pub(super) fn find(database: &Connection, rule: Rule, apgcode: &str) -> Result<Option<Entry>> {
+pub(super) fn find(database: &Connection, rule: &Rule, apgcode: &str) -> Result<Option<Entry>> {
     one(
         database,
         "SELECT * FROM entries WHERE rule = ? AND apgcode = ?",
@@ -167,7 +167,7 @@ fn insert_or_fill(database: &Connection, verified: &Verified) -> Result<Added> {
 /// insert. `date` defaults to now.
 pub(super) fn insert(database: &Connection, verified: &Verified, date: Option<&str>) -> Result<Added> {
     let Verified { rule, object, label } = verified;
-    if let Some(entry) = find(database, *rule, &object.apgcode)? {
+    if let Some(entry) = find(database, rule, &object.apgcode)? {
         return Ok(Added { entry, is_new: false });
     }
     let sql = "INSERT INTO entries (rule, apgcode, kind, period, dx, dy, population, name, discoverer, note, \
@@ -254,7 +254,7 @@ fn entry(row: &Row) -> Result<Entry> {
         check_claims(&object.apgcode, &date)?;
         Ok(Entry {
             id,
-            rule: text("rule")?.parse()?,
+            rule: Rule::built_in(&text("rule")?)?,
             object,
             label: label.cleaned()?,
             date,

@@ -31,8 +31,8 @@ pub struct Verified {
 }
 
 impl Verified {
-    pub fn rule(&self) -> Rule {
-        self.rule
+    pub fn rule(&self) -> &Rule {
+        &self.rule
     }
 
     pub fn object(&self) -> &Object {
@@ -47,7 +47,7 @@ impl Verified {
 impl Submission {
     /// Runs the cells on the infinite plane, and accepts them if they are periodic from the start.
     pub fn verify(&self, limits: Limits) -> Result<Verified, Rejection> {
-        let rule = self.rule;
+        let rule = self.rule.clone();
         if rule.carried_table().is_some() {
             return Err(Error::input(format!(
                 "a catalogue keeps only a rule's name, which does not say what the table {rule} is"
@@ -55,17 +55,17 @@ impl Submission {
             .into());
         }
         let mut label = self.label.cleaned()?;
-        let mut object = sole_object(rule, &self.cells, limits)?;
+        let mut object = sole_object(&rule, &self.cells, limits)?;
         if object.kind == Kind::Spaceship {
             // The canonical orientation may move in another direction than the submitted one.
             let limits = Limits {
                 work: u64::MAX,
                 ..limits
             };
-            object = sole_object(rule, &decode(rule, &object.apgcode)?, limits)?;
+            object = sole_object(&rule, &decode(&rule, &object.apgcode)?, limits)?;
         }
         if label.name.is_empty() {
-            label.name = common_name(rule, &object.apgcode).unwrap_or_default().into();
+            label.name = common_name(&rule, &object.apgcode).unwrap_or_default().into();
         }
         Ok(Verified { rule, object, label })
     }

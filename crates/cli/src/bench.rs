@@ -61,7 +61,7 @@ pub struct Bench {
 
 impl Bench {
     fn request(&self) -> Result<Request> {
-        let request = self.what.request()?;
+        let request = self.what.request(&self.place)?;
         Ok(Request {
             seed: request.seed.or(request.source.is_none().then_some(1)),
             ..request
@@ -69,7 +69,6 @@ impl Bench {
     }
 
     pub fn execute(self) -> Result<()> {
-        self.place.limit_memory();
         if self.sweep {
             return sweep(
                 &self.place.gpu()?,
@@ -124,6 +123,7 @@ impl Bench {
             return Err(Error::input("--view times grids, not rings"));
         }
         let factory = EngineFactory {
+            context: launch.context.clone(),
             gpu: self.place.gpu_for_drawing(&backend)?,
             backend: backend.clone(),
         };

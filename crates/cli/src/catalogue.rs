@@ -256,7 +256,7 @@ impl FilterFlags {
             search,
         } = self;
         Filter {
-            rule: rule.map(Into::into),
+            rule,
             kind,
             period,
             text: search.unwrap_or_default(),
@@ -377,12 +377,13 @@ impl Which {
             Err(_) => catalogue.named(&self.entry)?,
         };
         // A pattern that was added under a History rule, say, was entered under the plain one.
-        let is_under = |rule: Rule| found.iter().any(|entry: &Entry| entry.rule == rule);
+        let is_under = |rule: &Rule| found.iter().any(|entry: &Entry| entry.rule == *rule);
         let plain = |rule: Rule| rule.without_marks().with_true_states();
         let rule = self
             .rule
-            .map(|rule| if is_under(rule) { rule } else { plain(rule) });
-        found.retain(|entry| rule.is_none_or(|rule| rule == entry.rule));
+            .clone()
+            .map(|rule| if is_under(&rule) { rule } else { plain(rule) });
+        found.retain(|entry| rule.as_ref().is_none_or(|rule| *rule == entry.rule));
         let problem = match found.len() {
             0 => "no entry has this id, apgcode or name; `dihedra catalogue list` shows them".into(),
             1 => return Ok(found.remove(0)),
@@ -411,7 +412,7 @@ impl Show {
         }
         print(summary(&entry))?;
         if let Some(recipe) = entry.label.recipe {
-            print(format_args!("soup: {}", recipe.command(entry.rule)))?;
+            print(format_args!("soup: {}", recipe.command(&entry.rule)))?;
         }
         if let Some(seen) = seen {
             print(format_args!("seen: {seen}"))?;

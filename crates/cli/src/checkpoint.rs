@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use dihedra::simulation::{Content, Request, Source, Start};
+use dihedra_core::Context;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::{Size, Soup, SoupSymmetry};
 use dihedra_core::memory;
@@ -214,9 +215,10 @@ impl Checkpoint {
 
     fn read(path: &Path, default_size: Size) -> Result<(Start, String)> {
         // What a run could save, it can resume, whatever limit the user gave.
+        let context = Context::default();
         let options = ReadOptions {
             memory: memory::available(),
-            ..ReadOptions::default()
+            ..ReadOptions::new(&context)
         };
         let opened @ Opened::Snapshot(_) = pattern::open(path, &options)? else {
             return Err(

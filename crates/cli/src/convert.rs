@@ -8,7 +8,7 @@ use dihedra_core::engine::CroppedPatches;
 use dihedra_core::error::Result;
 use dihedra_core::grid::Rect;
 use dihedra_core::grid::tree::Quadtree;
-use dihedra_core::memory;
+use dihedra_core::memory::MemoryLimit;
 use dihedra_core::pattern::{self, CellSource, Format, Header, Target, tree_of};
 
 use super::output::has_extension;
@@ -25,7 +25,7 @@ pub fn is_conversion(start: &Start, out: &Path) -> bool {
             .any(|drawn| has_extension(out, drawn))
 }
 
-pub fn convert(start: Start, out: &Path) -> Result<Summary> {
+pub fn convert(start: Start, out: &Path, limit: MemoryLimit) -> Result<Summary> {
     let Start {
         rule,
         space,
@@ -35,7 +35,7 @@ pub fn convert(start: Start, out: &Path) -> Result<Summary> {
         ..
     } = start;
     let header = Header {
-        rule: Some(rule),
+        rule: Some(rule.clone()),
         space: Some(space),
         generation,
         notes,
@@ -48,13 +48,13 @@ pub fn convert(start: Start, out: &Path) -> Result<Summary> {
     let (population, mut cells) = match content {
         Content::Soup(_) => unreachable!("a soup is made by an engine"),
         Content::Cells(cells) if takes_trees && cells.population() > LONG_RUN * cells.runs().len() as u64 => {
-            of_tree(tree_of(&cells, rule.planes(), memory::budget())?)
+            of_tree(tree_of(&cells, rule.planes(), limit.budget())?)
         }
         Content::Cells(cells) => (cells.population().into(), Box::new(cells) as _),
         Content::Tree(tree) => of_tree(tree),
         Content::Snapshot(ref reader) if let Some(tree) = reader.tree() => of_tree(tree.clone()),
         Content::Snapshot(mut reader) => {
-            let mut patches = CroppedPatches::new(space, memory::budget());
+            let mut patches = CroppedPatches::new(space, limit.budget());
             while let Some(patch) = reader.next_patch()? {
                 patches.write(&patch)?;
             }

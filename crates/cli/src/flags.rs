@@ -11,7 +11,7 @@ use dihedra::simulation::{Backend, EngineChoice, Kernel, KernelChoice, LazyGpu, 
 use dihedra_core::error::{Error, ErrorKind, Result};
 use dihedra_core::grid::{Edges, Size, SoupSymmetry, Space};
 use dihedra_core::hashlife::check_hashlife_fit;
-use dihedra_core::memory;
+use dihedra_core::memory::MemoryLimit;
 use dihedra_core::pattern::file_holding;
 use dihedra_core::rule::Rule;
 use dihedra_core::view::Viewport;
@@ -138,14 +138,16 @@ impl What {
         (self.rule.files()).with(Role::Pattern, self.file.as_deref().map(file_holding))
     }
 
-    pub fn request(&self) -> Result<Request> {
-        let (rule, space) = self.rule.resolve(self.file.as_deref())?;
+    pub fn request(&self, place: &Where) -> Result<Request> {
+        let context = self.rule.context(place.memory);
+        let (rule, space) = self.rule.resolve(self.file.as_deref(), &context)?;
         let text = self.rle.clone().map(Source::Text);
         let source = self.file.clone().map(Source::File).or(text);
         let source = source
             .or(self.pattern.clone().map(Source::Library))
             .or(self.bits.clone().map(Source::Bits));
         Ok(Request {
+            context,
             source,
             rule,
             space,
@@ -258,11 +260,6 @@ pub fn with_records(gpu: Gpu) -> Gpu {
 }
 
 impl Where {
-    /// Call this before any file or rule table is read.
-    pub fn limit_memory(&self) {
-        self.memory.into_iter().for_each(memory::set_limit);
-    }
-
     /// Whether the user asked for an engine or an adapter.
     pub fn is_chosen(&self) -> bool {
         self.engine != EngineChoice::Auto || self.adapter.is_some()
@@ -287,7 +284,7 @@ impl Where {
     }
 
     /// As [`Self::backend`], but with HashLife where it runs. The GPU is then opened only if it is needed or named.
-    pub fn backend_for(&self, rule: Rule, space: Space, kernel: KernelChoice) -> Result<Backend> {
+    pub fn backend_for(&self, rule: &Rule, space: Space, kernel: KernelChoice) -> Result<Backend> {
         self.check_kernel(kernel)?;
         match (self.engine, check_hashlife_fit(rule, space)) {
             (EngineChoice::HashLife, fit) => fit?,
@@ -304,7 +301,7 @@ impl Where {
         }
         Ok(Backend::HashLife {
             gpu: Arc::new(gpu),
-            memory: self.memory,
+            memory: MemoryLimit(self.memory),
             moves: self.engine == EngineChoice::Auto,
         })
     }
@@ -321,7 +318,8 @@ impl Where {
                 "the reference has no kernels; leave out --engine reference or the kernel's flags",
             ));
         }
-        let (backend, fell_back) = Backend::choose(self.engine, kernel, || self.gpu())?;
+        let (backend, fell_back) =
+            Backend::choose(self.engine, kernel, MemoryLimit(self.memory), || self.gpu())?;
         if let Some(why) = fell_back {
             say(format_args!(
                 "note: using the CPU reference, which is far slower, because {}",
@@ -336,7 +334,7 @@ impl Where {
         match backend {
             Backend::Gpu(gpu, _) => Ok(Gpu::clone(gpu)),
             Backend::HashLife { gpu, .. } => gpu.get().cloned(),
-            Backend::Reference => self.gpu(),
+            Backend::Reference(_) => self.gpu(),
         }
     }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use dihedra::Identification;
+use dihedra_core::Context;
 use dihedra_core::analysis::{Limits, Report, as_named, at_even_generation};
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::{Cells, Space};
@@ -59,18 +60,19 @@ impl Subject {
     /// The rule and the cells are those by which it is named.
     pub fn read(&self) -> Result<(Rule, Cells, Notes)> {
         let (rule, cells, notes) = self.read_with_marks()?;
-        let (rule, cells) = as_named(rule, cells, Limits::DEFAULT);
+        let (rule, cells) = as_named(&rule, cells, Limits::DEFAULT);
         Ok((rule, cells, notes))
     }
 
     fn read_with_marks(&self) -> Result<(Rule, Cells, Notes)> {
-        let given = self.rule.on_the_plane(self.file.as_deref())?;
+        let context = self.rule.context(None);
+        let given = self.rule.on_the_plane(self.file.as_deref(), &context)?;
         let Pattern {
             header,
             cells,
             notices,
             ..
-        } = self.open(given)?;
+        } = self.open(given.as_ref(), &context)?;
         say_notices(&notices);
         if let Some(space) = header.space.filter(|&space| space != Space::Infinite) {
             say(format_args!(
@@ -79,17 +81,17 @@ impl Subject {
         }
         let rule = given.or(header.rule).unwrap_or(Rule::LIFE);
         Ok((
-            rule,
-            at_even_generation(rule, cells, header.generation)?,
+            rule.clone(),
+            at_even_generation(&rule, cells, header.generation)?,
             header.notes,
         ))
     }
 
-    fn open(&self, rule: Option<Rule>) -> Result<Pattern> {
+    fn open(&self, rule: Option<&Rule>, context: &Context) -> Result<Pattern> {
         let options = ReadOptions {
             rule,
             memory: Limits::READING_MEMORY,
-            ..ReadOptions::default()
+            ..ReadOptions::new(context)
         };
         let opened = match (&self.file, &self.rle) {
             (Some(path), _) => pattern::open(path, &options)?,
@@ -116,8 +118,8 @@ fn generations(text: &str) -> Result<u64> {
 impl Identify {
     pub fn execute(self) -> Result<()> {
         let (own_rule, cells, _) = self.subject.read_with_marks()?;
-        let (rule, cells) = as_named(own_rule, cells, Limits::DEFAULT);
-        let report = Report::of(rule, &cells, self.gens)?;
+        let (rule, cells) = as_named(&own_rule, cells, Limits::DEFAULT);
+        let report = Report::of(&rule, &cells, self.gens)?;
         match self.json {
             true => print(json!(Identification::of_report(own_rule, rule, &report))),
             false => print(to_text(&report)),

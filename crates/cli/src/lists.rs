@@ -55,8 +55,8 @@ impl Adapters {
             let [life, d3] = [Rule::LIFE, Rule::D3].map(|rule| Gpu::largest_square(memory, rule.planes()));
             let kind = if gpu.is_software() { "software" } else { "hardware" };
             let kernel = gpu
-                .fastest(Rule::LIFE, Space::Infinite)
-                .unwrap_or_else(|| Tuning::for_adapter(&gpu, Rule::LIFE));
+                .fastest(&Rule::LIFE, Space::Infinite)
+                .unwrap_or_else(|| Tuning::for_adapter(&gpu, &Rule::LIFE));
             listed.push(json!({
                 "number": number,
                 "name": info.name,

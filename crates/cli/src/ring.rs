@@ -7,6 +7,7 @@ use clap::Args;
 use dihedra::export::{PagePicture, Shown};
 use dihedra::gpu::page_rows;
 use dihedra::simulation::{Backend, KernelChoice, Request, Simulation, Source};
+use dihedra_core::Context;
 use dihedra_core::analysis::ring::{Period, jump, jump_elementary, parse_generation, period};
 use dihedra_core::engine::Engine;
 use dihedra_core::error::{Error, Result};
@@ -84,7 +85,7 @@ fn bits_of(simulation: &mut Simulation) -> Result<Patch> {
 }
 
 /// Numbers are strings, because they can have hundreds of digits. What is not known is null.
-fn period_json(rule: Rule, size: u64, found: &Period) -> Value {
+fn period_json(rule: &Rule, size: u64, found: &Period) -> Value {
     let mut object = json!({ "rule": rule.to_string(), "size": size, "transient": null, "period": null });
     object["exact"] = matches!(found, Period::Exact { .. }).into();
     match found {
@@ -120,7 +121,6 @@ fn for_each_row(
 
 impl Ring {
     pub fn execute(self) -> Result<()> {
-        self.place.limit_memory();
         let Some(ring_rule) = self.rule.as_ring() else {
             let rule = self.rule;
             return Err(Error::input(format!(
@@ -128,8 +128,9 @@ impl Ring {
             )));
         };
         let request = Request {
+            context: (self.place.memory.into_iter()).fold(Context::default(), Context::with_memory),
             source: self.bits.clone().map(Source::Bits),
-            rule: Some(self.rule),
+            rule: Some(self.rule.clone()),
             size: self.size,
             edges: None,
             space: None,
@@ -145,14 +146,14 @@ impl Ring {
             ));
         }
         if self.period {
-            let bits = bits_of(&mut start.load(&Backend::Reference)?)?;
+            let bits = bits_of(&mut start.load(&Backend::REFERENCE)?)?;
             let size = bits.area().size().width;
             let found = period(ring_rule, &bits, self.budget);
             if !matches!(found, Period::Exact { .. }) {
                 say("note: a longer --budget may tell more");
             }
             return if self.json {
-                print(period_json(self.rule, size, &found))
+                print(period_json(&self.rule, size, &found))
             } else {
                 print(found)
             };
@@ -216,7 +217,7 @@ impl Ring {
     ) -> Result<()> {
         let gpu = self.place.gpu_for_drawing(backend)?;
         let page = Size::new(simulation.space().area().size().width, rows);
-        let mut picture = PagePicture::new(&gpu, self.rule, page)?;
+        let mut picture = PagePicture::new(&gpu, &self.rule, page)?;
         for_each_row(simulation, rows, |row, ring| {
             progress.show(row);
             picture.add_row(row, ring)

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use dihedra_core::Context;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::Space;
 use dihedra_core::pattern::{self, ReadOptions, file_holding};
-use dihedra_core::rule::{Rule, set_table_folders};
+use dihedra_core::rule::Rule;
 
 use super::console::{say_notices, shell_flag};
 use super::files::{Files, Role};
@@ -42,7 +43,7 @@ impl RuleFlags {
     }
 
     /// The flags that give another command the same `rule`, as a shell takes them.
-    pub fn repeated(&self, rule: Rule) -> String {
+    pub fn repeated(&self, rule: &Rule) -> String {
         // A table's own name may find nothing, or another table, so it is asked for as the user did.
         let text = match rule.as_table() {
             Some(_) => self.rule.clone(),
@@ -54,39 +55,46 @@ impl RuleFlags {
             .collect()
     }
 
+    /// Has these folders of tables, and this limit on memory.
+    pub fn context(&self, memory: Option<u64>) -> Context {
+        let context = (self.rules.iter()).fold(Context::default(), Context::with_table_folder);
+        memory.into_iter().fold(context, Context::with_memory)
+    }
+
     /// The rule that was given, and the space of its suffix. Its table may also lie beside the `pattern` file.
-    pub fn resolve(&self, pattern: Option<&Path>) -> Result<(Option<Rule>, Option<Space>)> {
-        let (rule, space) = self.find(pattern)?;
-        say_notices(rule.and_then(pattern::table_notice).as_slice());
+    pub fn resolve(
+        &self,
+        pattern: Option<&Path>,
+        context: &Context,
+    ) -> Result<(Option<Rule>, Option<Space>)> {
+        let (rule, space) = self.find(pattern, context)?;
+        say_notices(rule.as_ref().and_then(pattern::table_notice).as_slice());
         Ok((rule, space))
     }
 
-    fn find(&self, pattern: Option<&Path>) -> Result<(Option<Rule>, Option<Space>)> {
+    fn find(&self, pattern: Option<&Path>, context: &Context) -> Result<(Option<Rule>, Option<Space>)> {
         if let Some(missing) = self.rules.iter().find(|folder| !folder.is_dir()) {
             return Err(Error::input("there is no such folder of rule tables").at(missing.display()));
-        }
-        if !self.rules.is_empty() {
-            set_table_folders(self.rules.clone());
         }
         let Some(text) = &self.rule else {
             return Ok((None, None));
         };
-        if let Some((rule, suffix)) =
-            as_files(text).find_map(|(path, suffix)| Some((Rule::from_file(Path::new(path))?, suffix)))
+        if let Some((rule, suffix)) = as_files(text)
+            .find_map(|(path, suffix)| Some((Rule::from_file(Path::new(path), context)?, suffix)))
         {
             return Ok((Some(rule?), suffix.map(pattern::parse_suffix).transpose()?));
         }
         let folder = pattern.map(|path| file_holding(path).with_file_name("."));
         let options = ReadOptions {
             folder: folder.as_deref(),
-            ..ReadOptions::default()
+            ..ReadOptions::new(context)
         };
         pattern::rule_and_space(text, &options).map(|(rule, space)| (Some(rule), space))
     }
 
     /// As [`Self::resolve`], for objects, which are always run on the plane.
-    pub fn on_the_plane(&self, pattern: Option<&Path>) -> Result<Option<Rule>> {
-        match self.resolve(pattern)? {
+    pub fn on_the_plane(&self, pattern: Option<&Path>, context: &Context) -> Result<Option<Rule>> {
+        match self.resolve(pattern, context)? {
             (rule, None | Some(Space::Infinite)) => Ok(rule),
             (_, Some(space)) => Err(Error::input(format!(
                 "objects are run on the infinite plane, not on a {space}"

@@ -136,7 +136,6 @@ impl Run {
     }
 
     pub fn execute(self) -> Result<()> {
-        self.place.limit_memory();
         if self.is_to_stdout() && self.json {
             return Err(Error::input(
                 "--json and --out - would share standard output; write the pattern to a file",
@@ -150,7 +149,7 @@ impl Run {
         if self.checkpoint.is_none() {
             remove_drafts_on_interruption(&files)?;
         }
-        let request = self.what.request()?;
+        let request = self.what.request(&self.place)?;
         let mut start = request.resolve(DEFAULT_SIZE)?;
         say_notices(&start.notices);
         take_origin(&mut start.notes);
@@ -194,14 +193,14 @@ impl Run {
             .filter(|out| !needs_engine && is_conversion(&start, out))
         {
             self.check_flags(None, None)?;
-            return self.report(convert(start, out)?);
+            return self.report(convert(start, out, request.context.memory())?);
         }
 
         let backend = self
             .place
-            .backend_for(start.rule, start.space, self.tune.choice())?;
+            .backend_for(&start.rule, start.space, self.tune.choice())?;
         let header = Header {
-            rule: Some(start.rule),
+            rule: Some(start.rule.clone()),
             space: Some(start.space),
             generation: target,
             notes: Notes::default(),

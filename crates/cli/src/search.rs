@@ -105,11 +105,10 @@ struct Searched {
 
 impl Search {
     pub fn execute(self) -> Result<()> {
-        self.place.limit_memory();
         if let Some(index) = self.show_soup {
             let recipe = match self.merge.first() {
                 Some(file) => Census::open(file)?.recipe,
-                None => self.soups.recipe(None)?.0,
+                None => self.soups.recipe(None, &self.place)?.0,
             };
             return report::print_soup(&recipe, index);
         }
@@ -202,7 +201,7 @@ impl Search {
             .transpose()?;
         let (recipe, planned) = self
             .soups
-            .recipe(saved.as_ref().map(|(_, census)| census.recipe.seed))?;
+            .recipe(saved.as_ref().map(|(_, census)| census.recipe.seed), &self.place)?;
         let soups = self.shard.unwrap_or(Shard::WHOLE).of(planned);
         let Some((path, census)) = saved else {
             return Ok((

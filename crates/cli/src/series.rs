@@ -28,12 +28,12 @@ impl SeriesOutput {
     /// `stops` count from the run's first generation. If `start` is later, the run has been resumed.
     pub fn new(path: &Path, stops: Stops, start: &Start, theme: Theme) -> Result<Self> {
         let kind = if has_extension(path, "csv") {
-            let table = SeriesCsv::new(path, start.rule, stops, start.generation);
+            let table = SeriesCsv::new(path, &start.rule, stops, start.generation);
             Kind::Table(table.map_err(|error| error.at(path.display()))?)
         } else if has_extension(path, "png") {
             let seed = start.soup().map(|soup| format!(", soup {}", soup.seed));
             let title = format!("{}, {}{}", start.rule, start.space, seed.unwrap_or_default());
-            Kind::Curve(Curve::new(title, Palette::themed(start.rule, theme)))
+            Kind::Curve(Curve::new(title, Palette::themed(&start.rule, theme)))
         } else {
             let problem = "a series ends in .csv for a table, or .png for a curve";
             return Err(Error::input(problem).at(path.display()));

@@ -30,7 +30,7 @@ pub struct SeriesCsv {
     next_store: usize,
 }
 
-fn heading(rule: Rule) -> String {
+fn heading(rule: &Rule) -> String {
     let states = (1..=Sample::counted_states(rule)).map(|state| format!(",state_{state}"));
     format!(
         "generation,population,left,top,width,height{}",
@@ -46,7 +46,7 @@ fn of_another_run(why: String) -> Error {
 
 impl SeriesCsv {
     /// For a run that is at `generation`. If some of `stops` lie before that, their rows are kept from `path`.
-    pub fn new(path: &Path, rule: Rule, stops: Stops, generation: u64) -> Result<Self> {
+    pub fn new(path: &Path, rule: &Rule, stops: Stops, generation: u64) -> Result<Self> {
         let file = tempfile::tempfile_in(folder_of(path)).or_else(|_| tempfile::tempfile())?;
         let mut table = Self {
             file,

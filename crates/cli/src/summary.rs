@@ -44,7 +44,7 @@ struct EngineRun {
 }
 
 /// Where a run has got to.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Reached {
     pub rule: Rule,
     pub space: Space,
@@ -93,7 +93,7 @@ impl Summary {
         generations: u64,
         spent: Duration,
     ) -> Result<Self> {
-        let rule = simulation.rule();
+        let rule = &simulation.rule().clone();
         let space = simulation.space();
         let size = simulation.extent()?.size();
         let generation = simulation.generation();
@@ -120,7 +120,7 @@ impl Summary {
         let adapter = gpu.map(|gpu| gpu.info().name.as_str());
         let mut summary = Self::before_stepping(
             Reached {
-                rule,
+                rule: rule.clone(),
                 space,
                 size,
                 generation,

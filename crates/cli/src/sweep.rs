@@ -49,8 +49,8 @@ struct Sweep {
 impl Sweep {
     fn time_kernel(&mut self, tuning: Tuning) -> Result<()> {
         let gpu = &self.gpu;
-        let rule = self.start.rule;
-        if !tuning.is_worth_trying(gpu, rule) || self.trials.iter().any(|trial| trial.tuning == tuning) {
+        let rule = self.start.rule.clone();
+        if !tuning.is_worth_trying(gpu, &rule) || self.trials.iter().any(|trial| trial.tuning == tuning) {
             return Ok(());
         }
         if Instant::now() >= self.deadline {
@@ -133,14 +133,14 @@ pub fn sweep(gpu: &Gpu, request: &Request, base: KernelChoice, json: bool) -> Re
     let not_a_grid = || Error::input("a sweep times a soup of a 2-D rule on a bounded grid");
     let side = gpu.profile.sweep_side;
     let mut start = request.resolve(Size::new(side, side))?;
-    let rule = start.rule;
+    let rule = start.rule.clone();
     let space = start.space;
     if rule.is_ring() {
         return Err(not_a_grid());
     }
     // Naming a variant gives the true default, and not the winner of an earlier sweep.
     let base = KernelChoice {
-        kernel: Kernel::Tuned(Tuning::for_adapter(gpu, rule).variant),
+        kernel: Kernel::Tuned(Tuning::for_adapter(gpu, &rule).variant),
         ..base
     };
     let mut first = load_for_timing(&mut start, &Backend::on(gpu, base), GENERATIONS)?;
@@ -193,7 +193,7 @@ pub fn sweep(gpu: &Gpu, request: &Request, base: KernelChoice, json: bool) -> Re
         let initial = if variant == default.variant {
             default
         } else {
-            Tuning::for_variant(gpu, rule, variant)
+            Tuning::for_variant(gpu, &rule, variant)
         };
         sweep.explore(Tuning {
             from_table: base.from_table,
@@ -211,7 +211,7 @@ pub fn sweep(gpu: &Gpu, request: &Request, base: KernelChoice, json: bool) -> Re
     // With `--table` the winner is not stored, because plain runs should keep the ready-made circuits.
     let fastest = trials.first().map_or(default, |trial| trial.tuning);
     let stored_in = (!base.from_table && !trials.is_empty())
-        .then(|| gpu.note_fastest(rule, space, fastest))
+        .then(|| gpu.note_fastest(&rule, space, fastest))
         .flatten();
     let adapter = &gpu.info().name;
     if json {

@@ -62,7 +62,7 @@ pub struct Window {
 
 impl Window {
     pub fn launch(&self) -> Result<Launch> {
-        let mut launch = Launch::new(&self.what.request()?)?;
+        let mut launch = Launch::new(&self.what.request(&self.place)?)?;
         launch.paused = self.paused;
         launch.generation = self.from.clone();
         launch.speed = self.speed;
@@ -80,9 +80,9 @@ impl Window {
     }
 
     pub fn execute(self) -> Result<()> {
-        self.place.limit_memory();
         self.place.check_kernel(self.tune.choice())?;
         let launch = self.launch()?;
+        let context = launch.context.clone();
         say_notices(&launch.start.notices);
         if let Some(soup) = launch.start.soup() {
             say(format_args!(
@@ -98,6 +98,7 @@ impl Window {
             )?);
             gpu.kept_pipelines = KEPT_PIPELINES;
             Ok(EngineFactory {
+                context: context.clone(),
                 backend: Backend::beside(&gpu, self.place.engine, self.tune.choice()),
                 gpu,
             })

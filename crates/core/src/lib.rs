@@ -6,6 +6,7 @@
 #![forbid(unsafe_code)]
 
 pub mod analysis;
+mod context;
 mod encoding;
 pub mod engine;
 pub mod error;
@@ -18,3 +19,5 @@ pub mod reference;
 pub mod rule;
 mod scalar_step;
 pub mod view;
+
+pub use context::Context;

@@ -36,13 +36,13 @@ impl Fill {
     pub fn new(board: &mut Board, soup: Option<&Soup>) -> Result<Self> {
         let area = soup.map(|soup| soup.area).unwrap_or_default();
         if board.is_plane() {
-            let mut fresh = Board::new(&board.gpu, board.rule, board.space())?;
+            let mut fresh = Board::new(&board.gpu, &board.rule, board.space())?;
             let tiles = fresh.map.places_touching(area);
             if fresh.reserve(tiles).is_err() {
                 drop(fresh);
                 return Err(too_large(
                     &board.gpu,
-                    board.rule,
+                    &board.rule,
                     &format!("a {} soup", area.size()),
                     tiles,
                 ));
@@ -85,7 +85,7 @@ impl Fill {
         let claimed = tiles.iter().filter(|_| board.is_plane());
         Ok(Self {
             dispatch: ChunkedDispatch::new(pipeline, 8, batches),
-            soup: soup_buffer(&board.gpu, board.rule, soup),
+            soup: soup_buffer(&board.gpu, &board.rule, soup),
             claimed: claimed
                 .map(|&tile| board.edit_of(tile, map.part(map.key(tile), inside)))
                 .collect(),

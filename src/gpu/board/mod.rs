@@ -86,7 +86,7 @@ pub fn new_version() -> u64 {
 
 /// The words that a block needs for its counts of each live state, at two counts a word. Only group rules
 /// have such counts.
-fn state_pairs(rule: Rule) -> u32 {
+fn state_pairs(rule: &Rule) -> u32 {
     if rule.as_group().is_some() {
         u32::from(rule.states()) / 2
     } else {
@@ -95,11 +95,11 @@ fn state_pairs(rule: Rule) -> u32 {
 }
 
 impl Board {
-    pub fn new(gpu: &Gpu, rule: Rule, space: Space) -> Result<Self> {
+    pub fn new(gpu: &Gpu, rule: &Rule, space: Space) -> Result<Self> {
         Self::with_map(gpu, rule, TileMap::new(space))
     }
 
-    pub(super) fn with_map(gpu: &Gpu, rule: Rule, map: TileMap) -> Result<Self> {
+    pub(super) fn with_map(gpu: &Gpu, rule: &Rule, map: TileMap) -> Result<Self> {
         let needed = map.fixed_tiles().unwrap_or(1);
         let is_plane = map.fixed_tiles().is_none();
         let allocate = || {
@@ -132,7 +132,7 @@ impl Board {
         );
         Ok(Self {
             gpu: gpu.clone(),
-            rule,
+            rule: rule.clone(),
             map,
             pool,
             tables,
@@ -148,8 +148,8 @@ impl Board {
         })
     }
 
-    pub fn rule(&self) -> Rule {
-        self.rule
+    pub fn rule(&self) -> &Rule {
+        &self.rule
     }
 
     pub fn space(&self) -> Space {
@@ -172,7 +172,7 @@ impl Board {
     }
 
     fn state_pairs(&self) -> u32 {
-        state_pairs(self.rule)
+        state_pairs(&self.rule)
     }
 
     /// The cell that zoomed-out pixels are counted from.
@@ -184,7 +184,7 @@ impl Board {
     pub fn check_room(&self, tiles: u128) -> Result<()> {
         let most = self.pool.most_tiles.min(Tables::most_tiles(&self.gpu, true));
         match self.is_plane() && tiles > most.into() {
-            true => Err(too_large(&self.gpu, self.rule, "this pattern", tiles)),
+            true => Err(too_large(&self.gpu, &self.rule, "this pattern", tiles)),
             false => Ok(()),
         }
     }
@@ -210,13 +210,13 @@ impl Board {
     }
 
     /// Whether the cells of another rule are stored and counted in the same way.
-    pub(super) fn can_change_to(&self, rule: Rule) -> bool {
-        let storage = |rule: Rule| (rule.states(), rule.second_hue(), std::mem::discriminant(&rule));
-        storage(rule) == storage(self.rule)
+    pub(super) fn can_change_to(&self, rule: &Rule) -> bool {
+        let storage = |rule: &Rule| (rule.states(), rule.second_hue(), std::mem::discriminant(&rule));
+        storage(rule) == storage(&self.rule)
     }
 
-    pub(super) fn set_rule(&mut self, rule: Rule) {
-        self.rule = rule;
+    pub(super) fn set_rule(&mut self, rule: &Rule) {
+        self.rule = rule.clone();
     }
 
     /// The number of bands in all tiles, if the grid is bounded.
@@ -264,7 +264,7 @@ pub fn with_lattice(shader: Shader, edges: Edges) -> Shader {
 }
 
 /// The error for `what`, whose `tiles` do not fit in memory.
-fn too_large(gpu: &Gpu, rule: Rule, what: &str, tiles: u128) -> Error {
+fn too_large(gpu: &Gpu, rule: &Rule, what: &str, tiles: u128) -> Error {
     let most_tiles = Pool::new(gpu, rule.planes(), 0, None)
         .most_tiles
         .min(Tables::most_tiles(gpu, false));

@@ -20,7 +20,7 @@ const HEAD_WORDS: usize = 9;
 
 impl Board {
     fn sampled_states(&self) -> usize {
-        Sample::counted_states(self.rule)
+        Sample::counted_states(&self.rule)
     }
 
     /// The words of a block's summary that hold counts of states.

@@ -47,13 +47,13 @@ impl PatternBatch {
     pub const ROUND: u64 = small_tiles::ROUND;
 
     /// A batch with no patterns yet.
-    pub fn new(gpu: &Gpu, rule: Rule) -> Result<Self> {
+    pub fn new(gpu: &Gpu, rule: &Rule) -> Result<Self> {
         check_fit(rule, Space::Infinite)?;
         check_table(gpu, rule)?;
         let batch = Self {
             gpu: gpu.clone(),
             planes: rule.planes().into(),
-            store: Store::new(gpu, rule.relative()),
+            store: Store::new(gpu, &rule.relative()),
             slots: Slots::default(),
             lattices: Vec::new(),
             replacements: Vec::new(),

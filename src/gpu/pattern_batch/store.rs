@@ -54,7 +54,7 @@ pub struct Store {
 }
 
 impl Store {
-    pub fn new(gpu: &Gpu, rule: Rule) -> Self {
+    pub fn new(gpu: &Gpu, rule: &Rule) -> Self {
         let shader = |file| tile_shader(gpu, file, rule, SLOTS_PER_ROW);
         let Family {
             shader: step, data, ..

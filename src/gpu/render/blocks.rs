@@ -48,9 +48,9 @@ pub enum Drawing<'a> {
 impl Drawing<'_> {
     pub fn rule(&self) -> Option<Rule> {
         match self {
-            Self::Layers(layers) => layers.first().map(|layer| layer.board.rule()),
+            Self::Layers(layers) => layers.first().map(|layer| layer.board.rule()).cloned(),
             Self::Counted(..) => None,
-            Self::Engine(engine) => Some(engine.rule()),
+            Self::Engine(engine) => Some(engine.rule().clone()),
         }
     }
 }

@@ -54,7 +54,7 @@ struct Stage {
 
 pub struct Kernels {
     gpu: Gpu,
-    rule: RingRule,
+    pub rule: RingRule,
     ring: Ring,
     parameters: wgpu::Buffer,
     textures: [wgpu::Texture; 2],
@@ -326,7 +326,7 @@ impl Kernels {
 
     /// Clears the ring, and fills the cells of `span` from the soup.
     pub fn fill(&self, soup: Option<&Soup>, span: Range<i32>) {
-        let soup = soup_buffer(&self.gpu, Rule::Ring(self.rule), soup);
+        let soup = soup_buffer(&self.gpu, &Rule::Ring(self.rule), soup);
         let span = self.gpu.upload("soup span", &[span.start, span.end, 0, 0]);
         let resources = [
             self.parameters.as_entire_binding(),

@@ -20,7 +20,7 @@ use super::recorder::{Readback, Recorder};
 use super::{Board, Gpu, Pace};
 
 pub struct RingEngine {
-    rule: RingRule,
+    rule: Rule,
     space: Space,
     kernels: Kernels,
     page: Option<Page>,
@@ -39,9 +39,9 @@ pub struct RingEngine {
 
 impl RingEngine {
     pub fn new(gpu: &Gpu, rule: RingRule, space: Space) -> Result<Self> {
-        check_fit(Rule::Ring(rule), space)?;
+        check_fit(&Rule::Ring(rule), space)?;
         Ok(Self {
-            rule,
+            rule: Rule::Ring(rule),
             space,
             kernels: Kernels::new(gpu, rule, space.area().size().width as u32),
             page: None,
@@ -57,7 +57,7 @@ impl RingEngine {
 
     /// An empty ring of the same rule and length.
     pub fn empty_copy(&self) -> Result<Self> {
-        Self::new(self.kernels.gpu(), self.rule, self.space)
+        Self::new(self.kernels.gpu(), self.kernels.rule, self.space)
     }
 
     pub fn set_pace(&mut self, pace: Pace) {
@@ -144,8 +144,8 @@ impl RingEngine {
 }
 
 impl Engine for RingEngine {
-    fn rule(&self) -> Rule {
-        Rule::Ring(self.rule)
+    fn rule(&self) -> &Rule {
+        &self.rule
     }
 
     fn space(&self) -> Space {

@@ -27,7 +27,7 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn new(gpu: &Gpu, rule: Rule, cells: u64) -> Result<Self> {
+    pub fn new(gpu: &Gpu, rule: &Rule, cells: u64) -> Result<Self> {
         let size = Size::new(cells, page_rows(cells));
         // The tiles start at the page's corner, so that each texel of the ring is one row of one tile.
         let board = Board::with_map(gpu, rule, TileMap::shifted(Space::Dead(size), Point::default()))?;

@@ -46,7 +46,7 @@ pub struct Buffers {
 }
 
 impl Buffers {
-    pub fn new(gpu: &Gpu, rule: Rule, layout: &Layout) -> Self {
+    pub fn new(gpu: &Gpu, rule: &Rule, layout: &Layout) -> Self {
         let tiles = tile_texture(gpu, tile_bytes(rule), layout.slots_per_row, layout.texture_rows());
         let view = |label, format, width, rows: u64| {
             view_of(
@@ -100,7 +100,7 @@ pub struct Kernels {
 impl Kernels {
     pub fn new(
         gpu: &Gpu,
-        rule: Rule,
+        rule: &Rule,
         soup: &Soup,
         is_given: bool,
         max_period: u64,

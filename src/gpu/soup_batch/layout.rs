@@ -56,7 +56,7 @@ pub struct Layout {
 impl Layout {
     /// As many soups as are wanted and fit the adapter's limits. `given` is the size of the cells that each
     /// start brings, if it brings cells and not a seed.
-    pub fn new(gpu: &Gpu, rule: Rule, given: Option<Size>, wanted: u64, gate_set: GateSet) -> Self {
+    pub fn new(gpu: &Gpu, rule: &Rule, given: Option<Size>, wanted: u64, gate_set: GateSet) -> Self {
         let limits = gpu.device.limits();
         let side = limits.max_texture_dimension_2d.min(1 << 14);
         let planes = usize::from(rule.planes());

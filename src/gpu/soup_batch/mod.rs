@@ -65,7 +65,7 @@ impl SoupBatch {
     pub const MAX_SIDE: u64 = 256;
 
     /// Enough soups that each pass has work for every lane of the adapter.
-    pub fn usual_count(gpu: &Gpu, rule: Rule) -> u64 {
+    pub fn usual_count(gpu: &Gpu, rule: &Rule) -> u64 {
         // A table can cost a hundred times Life's gates, and a long submission would look like a hang.
         gpu.profile.soups_at_once / u64::from(rule.planes()) / if rule.as_table().is_some() { 4 } else { 1 }
     }
@@ -73,7 +73,7 @@ impl SoupBatch {
     /// Room for up to `count` soups like `soup`, whose seed is not used. They start from cells if `is_given`.
     pub fn new(
         gpu: &Gpu,
-        rule: Rule,
+        rule: &Rule,
         soup: &Soup,
         is_given: bool,
         limits: SoupLimits,
@@ -84,7 +84,7 @@ impl SoupBatch {
         check_table(gpu, rule)?;
         let rule = rule.relative();
         let source = soup.symmetry.source_within(soup.area.size()).size();
-        let mut layout = Layout::new(gpu, rule, is_given.then_some(source), count, gate_set);
+        let mut layout = Layout::new(gpu, &rule, is_given.then_some(source), count, gate_set);
         let buffers = loop {
             if layout.soups == 0 {
                 layout.soups = 1;
@@ -98,7 +98,7 @@ impl SoupBatch {
                     format!("out of memory: a search needs {needed}"),
                 ));
             }
-            match gpu.allocate_within_budget(layout.bytes(), || Buffers::new(gpu, rule, &layout)) {
+            match gpu.allocate_within_budget(layout.bytes(), || Buffers::new(gpu, &rule, &layout)) {
                 Some(buffers) => break buffers,
                 None => layout.soups /= 2,
             }
@@ -127,7 +127,7 @@ impl SoupBatch {
             gpu: gpu.clone(),
             layout,
             source_width: source.width,
-            kernels: Kernels::new(gpu, rule, soup, is_given, limits.period, &layout, &buffers),
+            kernels: Kernels::new(gpu, &rule, soup, is_given, limits.period, &layout, &buffers),
             buffers,
             shapes: SharedShapes::new(rule.planes()),
             input,

@@ -59,7 +59,7 @@ impl KernelChoice {
     }
 
     /// The kernel before it is narrowed for a small grid.
-    pub(super) fn first_tuning(self, gpu: &Gpu, rule: Rule) -> Tuning {
+    pub(super) fn first_tuning(self, gpu: &Gpu, rule: &Rule) -> Tuning {
         self.applied_to(match self.kernel {
             Kernel::Tuned(variant) => Tuning::for_variant(gpu, rule, variant),
             Kernel::Gpu => Tuning::for_card(gpu, rule),

@@ -13,7 +13,7 @@ const LANES_TO_FILL_A_CARD: u64 = 16_384;
 const LANES_TO_FILL_A_LARGE_NVIDIA: u64 = 65_536;
 
 impl Tuning {
-    pub fn for_adapter(gpu: &Gpu, rule: Rule) -> Self {
+    pub fn for_adapter(gpu: &Gpu, rule: &Rule) -> Self {
         Self::for_variant(
             gpu,
             rule,
@@ -26,7 +26,7 @@ impl Tuning {
     }
 
     /// What a discrete card with this adapter's features starts with.
-    pub fn for_card(gpu: &Gpu, rule: Rule) -> Self {
+    pub fn for_card(gpu: &Gpu, rule: &Rule) -> Self {
         if rule.as_wide().is_some() {
             return Self::strips(gpu, rule);
         }
@@ -43,7 +43,7 @@ impl Tuning {
         )
     }
 
-    pub fn for_variant(gpu: &Gpu, rule: Rule, variant: Variant) -> Self {
+    pub fn for_variant(gpu: &Gpu, rule: &Rule, variant: Variant) -> Self {
         match variant {
             Variant::Strips => Self::strips(gpu, rule),
             _ => Self::block(gpu, rule, variant, gpu.profile.compiler),
@@ -52,7 +52,7 @@ impl Tuning {
 
     /// The default strip kernel. Even depths let blinkers count as settled. Costlier rules get less depth,
     /// because they gain less from it and run out of registers sooner.
-    fn strips(gpu: &Gpu, rule: Rule) -> Self {
+    fn strips(gpu: &Gpu, rule: &Rule) -> Self {
         let [deep, shallow] = match rule {
             Rule::Life(life) if !life.is_totalistic() => [8, 2],
             Rule::Life(_) if rule.planes() == 1 => [16, 4],
@@ -88,7 +88,7 @@ impl Tuning {
 
     /// The default block kernel. A larger block wastes less on its halo, and these are the largest that spill
     /// no register.
-    fn block(gpu: &Gpu, rule: Rule, variant: Variant, compiler: Compiler) -> Self {
+    fn block(gpu: &Gpu, rule: &Rule, variant: Variant, compiler: Compiler) -> Self {
         let is_nvidia = compiler == Compiler::Nvidia;
         let [span, unroll, depth] = match (rule, rule.planes()) {
             (Rule::Group(_), 1..=3) if is_nvidia => [2, 4, 12],
@@ -171,7 +171,7 @@ impl Tuning {
     }
 
     /// The kernel to try if this one fails its self-check. It uses fewer of the driver's features.
-    pub(super) fn plainer(self, gpu: &Gpu, rule: Rule) -> Option<Self> {
+    pub(super) fn plainer(self, gpu: &Gpu, rule: &Rule) -> Option<Self> {
         let strips = Self::strips(gpu, rule);
         let plainer = match self.variant {
             Variant::Shuffle => Self::for_variant(gpu, rule, Variant::Blocks),
@@ -195,7 +195,7 @@ impl Variant {
     /// A card's default variant. Apple shuffles in one instruction. So does NVIDIA, but there that wins only for
     /// rules whose lanes exchange whole cells. On AMD's subgroups of 64 a shuffle takes seven, so shared memory is
     /// faster. Shared memory is also the safer choice for any other card.
-    pub fn for_card(info: &wgpu::AdapterInfo, has_subgroups: bool, rule: Rule) -> Self {
+    pub fn for_card(info: &wgpu::AdapterInfo, has_subgroups: bool, rule: &Rule) -> Self {
         let exchanges_sums = match rule {
             Rule::Life(life) => life.is_totalistic(),
             Rule::Group(_) | Rule::Ring(_) | Rule::Wide(_) => true,
@@ -215,7 +215,7 @@ impl Variant {
 }
 
 /// Whether a History rule or a table is cheap enough that loading and storing its cells would be much of the cost.
-fn has_few_gates(rule: Rule) -> bool {
+fn has_few_gates(rule: &Rule) -> bool {
     let is_small = |(_, gates)| gates <= 250;
     rule.as_marked().is_some_and(|rule| rule.marks == Marks::History)
         || rule
@@ -224,6 +224,6 @@ fn has_few_gates(rule: Rule) -> bool {
             .is_some_and(is_small)
 }
 
-fn card_variant(gpu: &Gpu, rule: Rule) -> Variant {
+fn card_variant(gpu: &Gpu, rule: &Rule) -> Variant {
     Variant::for_card(gpu.info(), gpu.has_subgroups(), rule)
 }

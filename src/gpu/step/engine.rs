@@ -27,7 +27,7 @@ use crate::gpu::tile::{BAND_ROWS, TILE};
 use crate::gpu::{Board, CellsOnGpu, Gpu, Pace};
 
 const SELF_CHECK: SelfCheck = SelfCheck {
-    new_engine: |gpu, rule, space, kernel| Ok(Box::new(GridEngine::with_kernel(gpu, rule, space, kernel)?)),
+    new_engine: |gpu, rule, space, kernel| Ok(Box::new(GridEngine::with_kernel(gpu, &rule, space, kernel)?)),
 };
 
 /// What the host needs to make sense of a submission's counters.
@@ -65,7 +65,7 @@ pub struct GridEngine {
 }
 
 impl GridEngine {
-    pub fn new(gpu: &Gpu, rule: Rule, space: Space, choice: KernelChoice) -> Result<Self> {
+    pub fn new(gpu: &Gpu, rule: &Rule, space: Space, choice: KernelChoice) -> Result<Self> {
         check_fit(rule, space)?;
         let board = Board::new(gpu, rule, space)?;
         let kernels = Kernels::new(&board, rule, choice, SELF_CHECK)?;
@@ -75,7 +75,7 @@ impl GridEngine {
     }
 
     /// An engine that runs `kernel` unchecked.
-    fn with_kernel(gpu: &Gpu, rule: Rule, space: Space, kernel: &StepKernel) -> Result<Self> {
+    fn with_kernel(gpu: &Gpu, rule: &Rule, space: Space, kernel: &StepKernel) -> Result<Self> {
         let board = Board::new(gpu, rule, space)?;
         let kernels = Kernels::only(&board, kernel);
         Ok(Self::on_board(board, kernels))
@@ -101,7 +101,7 @@ impl GridEngine {
 
     fn tuner_for(&self, choice: KernelChoice) -> Option<Tuner> {
         let gpu = &self.board.gpu;
-        (choice.is_default() && gpu.fastest(self.board.stepped_rule(), self.space()).is_none())
+        (choice.is_default() && gpu.fastest(&self.board.stepped_rule(), self.space()).is_none())
             .then(|| Tuner::new(gpu, SELF_CHECK))
     }
 
@@ -140,7 +140,7 @@ impl GridEngine {
     }
 
     /// Goes on with the same cells under another rule, and says whether it could without copying them.
-    pub fn change_rule(&mut self, rule: Rule, choice: KernelChoice) -> Result<bool> {
+    pub fn change_rule(&mut self, rule: &Rule, choice: KernelChoice) -> Result<bool> {
         check_fit(rule, self.space())?;
         if !self.board.can_change_to(rule) {
             return Ok(false);
@@ -197,7 +197,7 @@ impl GridEngine {
             .filter(|&left| left > 0)
         {
             let kernel = self.schedule.kernel(&self.board, left)?;
-            SELF_CHECK.small_run(&self.board.gpu, self.board.stepped_rule(), &kernel)?;
+            SELF_CHECK.small_run(&self.board.gpu, &self.board.stepped_rule(), &kernel)?;
         }
         Ok(())
     }
@@ -354,7 +354,7 @@ impl GridEngine {
 }
 
 impl Engine for GridEngine {
-    fn rule(&self) -> Rule {
+    fn rule(&self) -> &Rule {
         self.board.rule()
     }
 

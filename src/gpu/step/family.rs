@@ -34,16 +34,16 @@ pub struct Family {
 
 impl Family {
     /// With `from_table`, Life and D3 get derived circuits in place of their ready-made ones.
-    pub fn new(shader: Shader, rule: Rule, gate_set: GateSet, from_table: bool) -> Self {
+    pub fn new(shader: Shader, rule: &Rule, gate_set: GateSet, from_table: bool) -> Self {
         let shader = shader
             .with("ANY_THREE_INPUTS", gate_set == GateSet::Nvidia)
             .with("STATES", rule.states())
             .with("RELATIVE", rule.is_relative())
             .with("STAYS_FULL", rule.is_relative() && !rule.alternates());
         let family = match rule {
-            Rule::Life(life) => life_like(shader, life, gate_set, from_table),
-            Rule::Group(rule) => group(shader, rule, gate_set, from_table),
-            Rule::Marked(rule) => marked(shader, rule, gate_set),
+            Rule::Life(life) => life_like(shader, *life, gate_set, from_table),
+            Rule::Group(rule) => group(shader, *rule, gate_set, from_table),
+            Rule::Marked(rule) => marked(shader, *rule, gate_set),
             Rule::Table(table) => rule_table(shader, &table.lookup),
             Rule::Wide(rule) => {
                 let (shader, gates, data) = wide::filled_in(shader, rule);
@@ -78,7 +78,7 @@ impl Family {
 }
 
 /// The most `line_words` that the rule's family has. It is known without deriving a circuit.
-pub fn most_line_words(rule: Rule) -> u32 {
+pub fn most_line_words(rule: &Rule) -> u32 {
     match rule {
         Rule::Life(life) if life.is_totalistic() => 2,
         Rule::Life(_) => 5,
@@ -226,7 +226,7 @@ fn marked(shader: Shader, rule: MarkedRule, gate_set: GateSet) -> Family {
     Family::of(
         shader,
         circuit.size + mark_gates,
-        most_line_words(Rule::Marked(rule)),
+        most_line_words(&Rule::Marked(rule)),
     )
 }
 

@@ -76,7 +76,7 @@ pub struct PassFigures {
 }
 
 impl StepKernel {
-    pub fn new(gpu: &Gpu, rule: Rule, layout: Layout, tuning: Tuning) -> Self {
+    pub fn new(gpu: &Gpu, rule: &Rule, layout: Layout, tuning: Tuning) -> Self {
         let shader = match tuning.is_block() {
             true => Shader::new("step/block.wgsl")
                 .with("ROWS", tuning.unroll)

@@ -50,16 +50,16 @@ fn depth_dividing(generations: u64, deepest: u32) -> u32 {
 }
 
 impl Kernels {
-    pub fn new(board: &Board, rule: Rule, choice: KernelChoice, check: SelfCheck) -> Result<Self> {
+    pub fn new(board: &Board, rule: &Rule, choice: KernelChoice, check: SelfCheck) -> Result<Self> {
         let gpu = board.gpu.clone();
         let space = board.space();
         let rule = rule.within(space.edges());
-        let tuning = choice.first_tuning(&gpu, rule);
-        tuning.check(&gpu, rule)?;
-        let fastest = gpu.fastest(rule, space).filter(|_| choice.is_default());
+        let tuning = choice.first_tuning(&gpu, &rule);
+        tuning.check(&gpu, &rule)?;
+        let fastest = gpu.fastest(&rule, space).filter(|_| choice.is_default());
         let mut kernels = Self {
             gpu,
-            rule,
+            rule: rule.clone(),
             space,
             choice,
             tuning,
@@ -121,7 +121,7 @@ impl Kernels {
             ..KernelChoice::default()
         };
         let narrowed = shape.applied_to(start.narrowed_for(bands * u64::from(BAND_ROWS)));
-        if narrowed.check(&self.gpu, self.rule).is_ok() {
+        if narrowed.check(&self.gpu, &self.rule).is_ok() {
             narrowed
         } else {
             self.tuning
@@ -179,8 +179,8 @@ impl Kernels {
             if let Some(kernel) = self.checked.get(&key) {
                 return Ok(kernel.clone());
             }
-            let kernel = StepKernel::new(&self.gpu, self.rule, key.0, tuning);
-            match check.find_fault(&self.gpu, self.rule, &kernel)? {
+            let kernel = StepKernel::new(&self.gpu, &self.rule, key.0, tuning);
+            match check.find_fault(&self.gpu, &self.rule, &kernel)? {
                 None => drop(self.checked.insert(key, kernel)),
                 Some(fault) => self.fall_back(board, tuning, &fault)?,
             }
@@ -193,7 +193,7 @@ impl Kernels {
         let problem = format!("{} {failure}", failed.as_flags());
         log::warn!("{problem}");
         let plainer = failed
-            .plainer(&self.gpu, self.rule)
+            .plainer(&self.gpu, &self.rule)
             .filter(|_| !matches!(self.choice.kernel, Kernel::Tuned(_)));
         let Some(plainer) = plainer else {
             let message = format!("the {} kernel {failure}. Please report it", failed.variant);

@@ -11,7 +11,7 @@ use crate::gpu::Gpu;
 
 impl Tuning {
     /// Fails, naming the cause, if this adapter cannot run the kernel.
-    pub fn check(self, gpu: &Gpu, rule: Rule) -> Result<()> {
+    pub fn check(self, gpu: &Gpu, rule: &Rule) -> Result<()> {
         let within = |name: &str, value: u32, most: u32| match (1..=most).contains(&value) {
             true => Ok(()),
             false => Err(Error::input(format!(
@@ -95,7 +95,7 @@ impl Variant {
     pub(super) const SMALLEST_SUBGROUP: u32 = 8;
 
     /// The largest workgroup that the adapter and its shared memory allow.
-    pub(super) fn most_lanes(self, gpu: &Gpu, rule: Rule) -> u32 {
+    pub(super) fn most_lanes(self, gpu: &Gpu, rule: &Rule) -> u32 {
         let limits = gpu.device.limits();
         // A lane shares its top and bottom line for four words of four bytes. The shuffle kernel keeps three
         // copies, but only for each subgroup and for one more.

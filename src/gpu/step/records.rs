@@ -46,7 +46,7 @@ impl Gpu {
     }
 
     /// The cache's key. Grids of about the same size share one, and so do all large grids.
-    fn tuning_key(&self, rule: Rule, space: Space) -> String {
+    fn tuning_key(&self, rule: &Rule, space: Space) -> String {
         let filling = self.profile.large_side_bits;
         match space.size().map_or(filling, |size| size.cells().ilog2() / 2) {
             bits if bits >= filling => format!("{rule} from {}", 1 << filling),
@@ -55,13 +55,13 @@ impl Gpu {
     }
 
     /// The fastest kernel that a long run or a sweep has found for such a grid.
-    pub fn fastest(&self, rule: Rule, space: Space) -> Option<Tuning> {
+    pub fn fastest(&self, rule: &Rule, space: Space) -> Option<Tuning> {
         let found = self.kernel_cache().fastest(&self.tuning_key(rule, space));
         found.filter(|tuning| tuning.check(self, rule).is_ok())
     }
 
     /// Remembers the fastest kernel for such a grid. Returns the file that it was saved to, if any.
-    pub fn note_fastest(&self, rule: Rule, space: Space, tuning: Tuning) -> Option<PathBuf> {
+    pub fn note_fastest(&self, rule: &Rule, space: Space, tuning: Tuning) -> Option<PathBuf> {
         let key = self.tuning_key(rule, space);
         log::info!("the fastest kernel for {key} is {tuning}");
         self.kernel_cache().note_fastest(key, tuning)

@@ -152,7 +152,7 @@ impl Schedule {
         if is_winner {
             board
                 .gpu
-                .note_fastest(board.stepped_rule(), board.space(), tuning);
+                .note_fastest(&board.stepped_rule(), board.space(), tuning);
             self.tuner = None;
         }
     }

@@ -13,7 +13,7 @@ use crate::gpu::{Capacity, Gpu};
 
 /// The grid and the soup's area for a check. It has one full-width strip and a narrow one, so that more than
 /// one workgroup runs.
-fn small_grid(rule: Rule, kernel: &StepKernel) -> (Space, Rect) {
+fn small_grid(rule: &Rule, kernel: &StepKernel) -> (Space, Rect) {
     let tuning = kernel.tuning;
     let Layout {
         edges,
@@ -68,7 +68,7 @@ pub struct SelfCheck {
 
 impl SelfCheck {
     /// Runs one pass. Returns the engine that made it, and the soup that it started from.
-    pub fn small_run(self, gpu: &Gpu, rule: Rule, kernel: &StepKernel) -> Result<(Box<dyn Engine>, Soup)> {
+    pub fn small_run(self, gpu: &Gpu, rule: &Rule, kernel: &StepKernel) -> Result<(Box<dyn Engine>, Soup)> {
         let (space, area) = small_grid(rule, kernel);
         let mut gpu = gpu.clone();
         // Ignore the user's memory limit here. A kernel for several slabs gets slabs so small that this grid
@@ -90,7 +90,7 @@ impl SelfCheck {
             ..Capacity::of(&gpu.profile, &gpu.device)
         };
         let soup = Soup::new(1, rule.default_density(), area);
-        let filled = (self.new_engine)(&gpu, rule, space, kernel)
+        let filled = (self.new_engine)(&gpu, rule.clone(), space, kernel)
             .and_then(|mut engine| engine.reset(Some(&soup)).map(|()| engine));
         // The grid that does not fit is the check's, and not one that the user asked for.
         let mut engine = filled.map_err(|error| match error.kind() {
@@ -107,7 +107,7 @@ impl SelfCheck {
 
     /// Returns what is wrong with the kernel, if anything. A kernel that has passed on this adapter and
     /// driver is not run again.
-    pub fn find_fault(self, gpu: &Gpu, rule: Rule, kernel: &StepKernel) -> Result<Option<String>> {
+    pub fn find_fault(self, gpu: &Gpu, rule: &Rule, kernel: &StepKernel) -> Result<Option<String>> {
         let wgsl = kernel.source();
         if gpu.kernel_cache().has_passed(&wgsl) {
             return Ok(None);
@@ -118,7 +118,7 @@ impl SelfCheck {
             }
             ran => ran?,
         };
-        let mut reference = Reference::for_checking(rule, engine.space())?;
+        let mut reference = Reference::new(rule, engine.space())?;
         reference.reset(Some(&soup))?;
         reference.step(engine.generation())?;
         let difference = first_difference(&mut *engine, &mut reference)?;

@@ -18,12 +18,12 @@ const SEARCH_TURNS: usize = 24;
 /// With longer chains, the search's kernel would be unrolled too far to compile, and a strip could have no row.
 const LONGEST_CHAIN: usize = 384;
 
-fn masks_of(rule: Rule) -> Option<&'static Masks> {
+fn masks_of(rule: &Rule) -> Option<&Masks> {
     rule.as_table()?.lookup.as_masks()
 }
 
 /// Fails if this adapter has no kernel for the rule's table.
-pub fn check_table(gpu: &Gpu, rule: Rule) -> Result<()> {
+pub fn check_table(gpu: &Gpu, rule: &Rule) -> Result<()> {
     match masks_of(rule) {
         Some(masks) if gpu.profile.limits_loop_turns && masks.longest_chain > LONGEST_CHAIN => {
             Err(Error::input(format!(
@@ -36,14 +36,14 @@ pub fn check_table(gpu: &Gpu, rule: Rule) -> Result<()> {
 }
 
 /// The most words that a lane can step in one pass, if there is a limit.
-pub fn most_words_stepped(gpu: &Gpu, rule: Rule) -> Option<u32> {
+pub fn most_words_stepped(gpu: &Gpu, rule: &Rule) -> Option<u32> {
     let masks = masks_of(rule).filter(|_| gpu.profile.limits_loop_turns)?;
     // A word is eight groups of four cells.
     Some((LANE_TURNS / (8 * (masks.longest_chain + 3))) as u32)
 }
 
 /// How far the search's kernel unrolls the loop through a chain.
-pub fn blocks_a_turn_in_search(rule: Rule) -> usize {
+pub fn blocks_a_turn_in_search(rule: &Rule) -> usize {
     masks_of(rule).map_or(1, |masks| {
         masks.longest_chain.clamp(1, LONGEST_CHAIN).div_ceil(SEARCH_TURNS)
     })

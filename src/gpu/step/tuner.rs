@@ -60,7 +60,7 @@ pub struct Tuner {
 
 impl Tuning {
     /// This kernel, and those that differ from it in one parameter and are worth trying.
-    fn neighbours(self, gpu: &Gpu, rule: Rule) -> Vec<Self> {
+    fn neighbours(self, gpu: &Gpu, rule: &Rule) -> Vec<Self> {
         let Self {
             depth,
             unroll,
@@ -109,7 +109,7 @@ impl Tuning {
 
     /// Whether the kernel is valid and small enough. One far larger than the default spills registers, and an
     /// unknown compiler may never finish it.
-    pub fn is_worth_trying(self, gpu: &Gpu, rule: Rule) -> bool {
+    pub fn is_worth_trying(self, gpu: &Gpu, rule: &Rule) -> bool {
         let default = Self::for_variant(gpu, rule, self.variant).words_per_turn();
         let is_small_enough = self.words_per_turn()
             <= match (gpu.profile.compiler, self.is_block()) {
@@ -197,12 +197,12 @@ fn prepare(board: &Board, present: Tuning, check: SelfCheck) -> Preparation {
     let is_stopped = is_cancelled.clone();
     let thread = std::thread::spawn(move || {
         let is_ready = |&tuning: &Tuning| {
-            let kernel = StepKernel::new(&gpu, rule, layout, tuning);
+            let kernel = StepKernel::new(&gpu, &rule, layout, tuning);
             // Some drivers compile a kernel only when it first runs.
-            matches!(check.find_fault(&gpu, rule, &kernel), Ok(None))
-                && check.small_run(&gpu, rule, &kernel).is_ok()
+            matches!(check.find_fault(&gpu, &rule, &kernel), Ok(None))
+                && check.small_run(&gpu, &rule, &kernel).is_ok()
         };
-        let tunings = present.neighbours(&gpu, rule).into_iter();
+        let tunings = present.neighbours(&gpu, &rule).into_iter();
         tunings
             .take_while(|_| !is_stopped.load(Ordering::Relaxed))
             .filter(is_ready)

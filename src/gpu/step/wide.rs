@@ -13,7 +13,7 @@ use crate::gpu::tile::TILE;
 const MOST_SLIDING_RUNS: usize = 8;
 
 /// What turns a cell's neighbourhood into that of the cell below: runs to add, and (`true`) to take away.
-fn sliding_runs(rule: WideRule) -> Option<Vec<(NeighbourRun, bool)>> {
+fn sliding_runs(rule: &WideRule) -> Option<Vec<(NeighbourRun, bool)>> {
     let runs = &rule.definition.runs;
     let own: BTreeSet<_> = runs.iter().copied().collect();
     let above: BTreeSet<_> = runs
@@ -31,12 +31,12 @@ fn sliding_runs(rule: WideRule) -> Option<Vec<(NeighbourRun, bool)>> {
 }
 
 /// Whether a row costs less after the one above it. If not, a lane gains nothing from walking down many.
-pub fn slides(rule: WideRule) -> bool {
+pub fn slides(rule: &WideRule) -> bool {
     sliding_runs(rule).is_some()
 }
 
 /// The body of `lives_next`, and its number of gates.
-fn circuit(rule: WideRule, count_bits: u32) -> (String, usize) {
+fn circuit(rule: &WideRule, count_bits: u32) -> (String, usize) {
     let definition = &rule.definition;
     let neighbours = definition.neighbours as usize;
     let [born, survives] = [&definition.birth, &definition.survival].map(|stretches| {
@@ -49,7 +49,7 @@ fn circuit(rule: WideRule, count_bits: u32) -> (String, usize) {
     let mut gates = Gates::new();
     let count = gates.inputs("count", count_bits);
     let [alive, odd] = ["alive", "odd"].map(|name| gates.input(name));
-    let [even_background, odd_background] = Rule::Wide(rule).backgrounds().map(|state| state == 1);
+    let [even_background, odd_background] = Rule::Wide(rule.clone()).backgrounds().map(|state| state == 1);
     let mut generation = |is_inverted: bool, is_next_inverted: bool| {
         let [if_one, if_zero] = [true, false].map(|is_one| {
             let lives = if is_one != is_inverted { &survives } else { &born };
@@ -68,7 +68,7 @@ fn circuit(rule: WideRule, count_bits: u32) -> (String, usize) {
 }
 
 /// `shader` has the board's layout already. Also returns the gates that a word takes, and the shader's `rule_data`.
-pub fn filled_in(shader: Shader, rule: WideRule) -> (Shader, usize, Vec<u32>) {
+pub fn filled_in(shader: Shader, rule: &WideRule) -> (Shader, usize, Vec<u32>) {
     let definition = &rule.definition;
     let runs = &definition.runs;
     // A run's change from cell to cell reads one cell beyond its left end.
@@ -111,7 +111,8 @@ pub fn filled_in(shader: Shader, rule: WideRule) -> (Shader, usize, Vec<u32>) {
     } else {
         sliding.len() + 1
     };
-    let run_gates = 60 + 20 * (2 * tiles_beside as usize + 1) * usize::from(Rule::Wide(rule).planes());
+    let run_gates =
+        60 + 20 * (2 * tiles_beside as usize + 1) * usize::from(Rule::Wide(rule.clone()).planes());
     let gates = runs_per_row * run_gates + 15 * count_bits as usize + rule_gates;
     let data = runs
         .iter()

@@ -58,7 +58,7 @@ pub struct AutoEngine {
 
 impl AutoEngine {
     /// `memory` is HashLife's limit.
-    pub fn new(rule: Rule, gpu: Arc<LazyGpu>, memory: u64) -> Result<Self> {
+    pub fn new(rule: &Rule, gpu: Arc<LazyGpu>, memory: u64) -> Result<Self> {
         Ok(Self {
             present: Side::tree(rule, memory, Pace::default())?,
             trial: None,
@@ -242,7 +242,7 @@ impl AutoEngine {
 }
 
 impl Engine for AutoEngine {
-    fn rule(&self) -> Rule {
+    fn rule(&self) -> &Rule {
         self.present.engine().rule()
     }
 

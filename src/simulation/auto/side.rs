@@ -43,14 +43,14 @@ pub struct Side {
 }
 
 impl Side {
-    pub fn tree(rule: Rule, memory: u64, pace: Pace) -> Result<Self> {
+    pub fn tree(rule: &Rule, memory: u64, pace: Pace) -> Result<Self> {
         Ok(Self::of(
             Cells::Tree(Box::new(HashLife::new(rule, Space::Infinite, memory)?)),
             pace,
         ))
     }
 
-    pub fn gpu(rule: Rule, gpu: &Gpu, pace: Pace) -> Result<Self> {
+    pub fn gpu(rule: &Rule, gpu: &Gpu, pace: Pace) -> Result<Self> {
         let engine = GridEngine::new(gpu, rule, Space::Infinite, KernelChoice::default())?;
         Ok(Self::of(Cells::Gpu(Box::new(engine)), pace))
     }
@@ -130,7 +130,7 @@ pub fn seconds_to_move(squares: f64) -> f64 {
 }
 
 /// The generations a second that a GPU could hope to make of so many squares. One that is not open may be a card.
-pub fn hoped_gpu_rate(rule: Rule, squares: f64, gpu: Option<&Gpu>) -> f64 {
+pub fn hoped_gpu_rate(rule: &Rule, squares: f64, gpu: Option<&Gpu>) -> f64 {
     let cells = gpu.map_or(Profile::CARD_CELLS_PER_SECOND, |gpu| {
         gpu.profile.hoped_cells_per_second
     });

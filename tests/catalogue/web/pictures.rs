@@ -44,8 +44,8 @@ fn a_picture_shows_every_cell_of_every_phase_in_its_colour() {
     for (submission, count) in classics.iter().chain([&red_block]).zip([3, 10, 4, 4, 1]) {
         let entry = home.open().add(submission).unwrap().entry;
         let path = format!("/entries/{}/picture.gif", entry.id);
-        let palette = Palette::for_rule(entry.rule);
-        let mut phase = SmallPattern::new(entry.rule, &entry.cells().unwrap()).unwrap();
+        let palette = Palette::for_rule(&entry.rule);
+        let mut phase = SmallPattern::new(&entry.rule, &entry.cells().unwrap()).unwrap();
         let animated = frames(&server.bytes(&path), &palette);
         assert_eq!(animated.len(), count, "{}", entry.title());
         assert_eq!(
@@ -75,7 +75,7 @@ fn objects_wider_than_the_picture_and_rules_of_256_states_are_drawn() {
             .unwrap()
             .entry;
         let gif = server.bytes(&format!("/entries/{}/picture.gif", entry.id));
-        assert_eq!(frames(&gif, &Palette::for_rule(entry.rule)), [vec![1; patches]]);
+        assert_eq!(frames(&gif, &Palette::for_rule(&entry.rule)), [vec![1; patches]]);
     }
 }
 

@@ -79,7 +79,7 @@ pub fn stops_after(object: &Object) -> Option<u64> {
 
 fn scenes(entry: &Entry, is_animated: bool) -> Result<(Vec<Scene>, u16)> {
     let object = &entry.object;
-    let mut phase = SmallPattern::new(entry.rule, &entry.cells()?)?;
+    let mut phase = SmallPattern::new(&entry.rule, &entry.cells()?)?;
     let period = object.period.max(1);
     let velocity = [object.dx, object.dy];
     let each = if velocity == [0, 0] {
@@ -174,7 +174,7 @@ pub fn gif(entry: &Entry, is_animated: bool) -> Result<Vec<u8>> {
     let dot = dot(&scenes[0].phase, |dot| axes(scenes[0].camera, dot), scale);
     let rests_at = stops_after(&entry.object).map(|_| scenes.len() - 1);
 
-    let palette = Palette::for_rule(entry.rule);
+    let palette = Palette::for_rule(&entry.rule);
     // A rule of 256 states leaves no colour for the lines.
     let line_colour = u8::try_from(palette.states.len())
         .ok()

@@ -7,6 +7,7 @@
 //! - `filled-name` and the like repeat what the review page put in a field. While a field still has that text, it
 //!   belongs to the reviewed pattern, and is cleared when another is pasted.
 
+use dihedra_core::Context;
 use dihedra_core::error::Error;
 use dihedra_core::rule::Rule;
 
@@ -187,9 +188,13 @@ fn beside<T>(fields: &mut Fields, key: &'static str, result: Result<T, Error>) -
 
 fn pasted(fields: &mut Fields) -> Option<Pasted> {
     let rule = Some(fields.value("rule").trim()).filter(|rule| !rule.is_empty());
-    let rule = rule.map(str::parse::<Rule>).transpose();
+    let rule = rule.map(Rule::built_in).transpose();
     let rule = beside(fields, "rule", rule)?;
-    let pasted = Pasted::read(fields.value("pattern"), rule);
+    let pasted = Pasted::read(
+        fields.value("pattern"),
+        rule,
+        &Context::default().without_tables(),
+    );
     beside(fields, "pattern", pasted)
 }
 

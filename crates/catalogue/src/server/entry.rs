@@ -50,7 +50,7 @@ fn report(entry: &Entry) -> Result<Option<Report>> {
         return Ok(None);
     }
     let generations = object.period.max(Limits::DEFAULT.generations);
-    Report::of(entry.rule, &entry.cells()?, Some(generations)).map(Some)
+    Report::of(&entry.rule, &entry.cells()?, Some(generations)).map(Some)
 }
 
 /// To two decimal places, as `identify` prints it.
@@ -76,7 +76,8 @@ pub async fn page(
         Ok(Detail {
             rle: entry.rle()?,
             size: entry.cells()?.bounds().unwrap_or_default().size(),
-            common_name: common_name(entry.rule, &entry.object.apgcode).filter(|&name| name != entry.title()),
+            common_name: common_name(&entry.rule, &entry.object.apgcode)
+                .filter(|&name| name != entry.title()),
             report: report(&entry)?,
             parts: Vec::new(),
             seen: None,
@@ -86,7 +87,7 @@ pub async fn page(
     })
     .await?;
     let detail = site.read(move |catalogue| {
-        let rule = detail.entry.rule;
+        let rule = &detail.entry.rule;
         let census = (detail.report.as_ref().and_then(Report::census))
             .filter(|census| census.iter().map(|(_, count)| count).sum::<u64>() > 1);
         for (apgcode, count) in census.into_iter().flatten() {

@@ -9,7 +9,6 @@ use std::time::Instant;
 use axum::http::{HeaderMap, StatusCode};
 use dihedra_core::analysis::Limits;
 use dihedra_core::error::{Error, Result};
-use dihedra_core::rule::with_table_limit;
 use sha2::{Digest, Sha256};
 use tokio::sync::{RwLock, Semaphore};
 
@@ -28,8 +27,6 @@ pub const LIMITS: Limits = Limits {
     work: 1_000_000,
 };
 
-/// The memory that the tables of strangers' rules may take, which is never freed. It holds two million of them.
-const TABLE_LIMIT: usize = 64 << 20;
 /// Submissions that may be running or waiting to.
 const QUEUE: usize = 256;
 /// How many of the latest new entries are remembered with the form that brought them.
@@ -198,7 +195,7 @@ impl Site {
         blocking(move || {
             // Held here, because the run goes on even if the client hangs up.
             let _core = core;
-            with_table_limit(TABLE_LIMIT, || work(&site))
+            work(&site)
         })
         .await
     }

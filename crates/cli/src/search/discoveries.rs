@@ -10,7 +10,7 @@ use rayon::prelude::*;
 /// Adds each kind of object, after running it again as the catalogue requires, and the counts.
 /// Returns how many were new or refused.
 pub fn add(census: &Census, catalogue: &mut Catalogue, discoverer: &str) -> Result<dihedra_catalogue::Tally> {
-    let rule = census.recipe.rule;
+    let rule = &census.recipe.rule;
     let verified = |&(apgcode, Tally { sample, .. }): &(&str, Tally)| {
         let Sample {
             index,
@@ -53,7 +53,7 @@ pub fn add(census: &Census, catalogue: &mut Catalogue, discoverer: &str) -> Resu
             ..Label::default()
         };
         let submission = Submission {
-            rule,
+            rule: rule.clone(),
             cells: decode(rule, apgcode)?,
             label,
         };
@@ -92,7 +92,7 @@ fn counts(census: &Census) -> Counts {
         symmetry,
         density,
         ..
-    } = census.recipe;
+    } = &census.recipe;
     // Catalogues keep this text, so it never changes. It has no limits in it, because they make no other soups.
     let source = match &census.recipe.source {
         Source::Seeded => format!("seed {seed} {size} {density} {symmetry}"),

@@ -122,7 +122,7 @@ pub fn print_soup(recipe: &Recipe, name: u64) -> Result<()> {
         )));
     }
     let header = Header {
-        rule: Some(recipe.rule),
+        rule: Some(recipe.rule.clone()),
         ..Header::default()
     };
     print(rle_text(&header, &mut recipe.cells(index))?.trim_end())
@@ -142,7 +142,7 @@ pub fn text(census: &Census, timing: Option<&Timing>, how_to_draw: &str) -> Stri
                 format!("{:.2}%", 100.0 * count as f64 / total as f64),
                 soup_name(recipe, sample.index),
                 sample.generation.to_string(),
-                common_name(recipe.rule, apgcode).unwrap_or("").to_owned(),
+                common_name(&recipe.rule, apgcode).unwrap_or("").to_owned(),
                 apgcode.to_owned(),
             ]
         };

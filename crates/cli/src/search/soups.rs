@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use dihedra::search::{ApgsearchSoups, GivenSoups, Recipe, Source};
 use dihedra::simulation::fresh_seed;
+use dihedra_core::Context;
 use dihedra_core::analysis::{Limits, as_named};
 use dihedra_core::error::{Error, Hint, Result};
 use dihedra_core::grid::{Size, SoupSymmetry, Space};
@@ -13,7 +14,7 @@ use dihedra_core::rule::Rule;
 
 use crate::console::{say_notices, shell_flag};
 use crate::files::{Files, Role};
-use crate::flags::{density, generation_count, seed, size};
+use crate::flags::{Where, density, generation_count, seed, size};
 use crate::rule_flags::RuleFlags;
 
 const USUAL_COUNT: u64 = 10_000;
@@ -92,7 +93,7 @@ impl Soups {
         let shown = |flags: String| {
             format!("dihedra search{flags} --show-soup SOUP | dihedra run - --gens GENS --out found.png")
         };
-        let rule = self.rule.repeated(recipe.rule);
+        let rule = self.rule.repeated(&recipe.rule);
         match (&recipe.source, merged) {
             // The census holds the table.
             (Source::Seeded | Source::Apgsearch(_), Some(file)) if recipe.rule.as_table().is_some() => {
@@ -112,20 +113,21 @@ impl Soups {
     }
 
     /// Also returns how many soups there are over all shards. `saved_seed` is a checkpoint's.
-    pub fn recipe(&self, saved_seed: Option<u64>) -> Result<(Recipe, u64)> {
-        let rule = self.rule.on_the_plane(self.soups_from.as_deref())?;
+    pub fn recipe(&self, saved_seed: Option<u64>, place: &Where) -> Result<(Recipe, u64)> {
+        let context = self.rule.context(place.memory);
+        let rule = self.rule.on_the_plane(self.soups_from.as_deref(), &context)?;
         let mut count = self.soups.unwrap_or(USUAL_COUNT);
         let usual = |rule: Option<Rule>, seed, size| {
             // A soup has no boundary cells, so marks would change nothing but the names. Nor would `/relative`.
             Recipe::new(
-                rule.unwrap_or(Rule::LIFE).without_marks().with_true_states(),
+                &rule.unwrap_or(Rule::LIFE).without_marks().with_true_states(),
                 seed,
                 size,
                 self.symmetry,
             )
         };
         let usual = if let Some(path) = &self.soups_from {
-            let (rule, given, size) = given_soups(path, rule)?;
+            let (rule, given, size) = given_soups(path, rule, &context)?;
             let available = given.cells.len() as u64;
             count = self.soups.unwrap_or(available);
             if count > available {
@@ -139,7 +141,7 @@ impl Soups {
         } else if let Some(seed) = &self.apgsearch {
             let usual = usual(rule, 0, ApgsearchSoups::SIZE);
             Recipe {
-                source: Source::Apgsearch(ApgsearchSoups::new(seed, usual.rule, usual.symmetry)),
+                source: Source::Apgsearch(ApgsearchSoups::new(seed, &usual.rule, usual.symmetry)),
                 density: 0.5,
                 ..usual
             }
@@ -161,18 +163,24 @@ impl Soups {
 }
 
 /// With no rule given, the patterns that name one must agree.
-fn given_soups(path: &Path, given_rule: Option<Rule>) -> Result<(Rule, GivenSoups, Size)> {
+fn given_soups(path: &Path, given_rule: Option<Rule>, context: &Context) -> Result<(Rule, GivenSoups, Size)> {
     let options = ReadOptions {
-        rule: given_rule,
+        rule: given_rule.as_ref(),
         memory: MEMORY,
-        ..ReadOptions::default()
+        ..ReadOptions::new(context)
     };
     let mut patterns = open_several(path, &options)?;
     for (name, pattern) in &mut patterns {
         remove_marks(pattern).map_err(|error| error.at(name))?;
     }
-    let own_rule = patterns.iter().find_map(|(_, pattern)| pattern.header.rule);
-    let rule = given_rule.or(own_rule).unwrap_or(Rule::LIFE).without_marks();
+    let own_rule = patterns
+        .iter()
+        .find_map(|(_, pattern)| pattern.header.rule.clone());
+    let rule = given_rule
+        .clone()
+        .or(own_rule)
+        .unwrap_or(Rule::LIFE)
+        .without_marks();
     let mut starts = Vec::with_capacity(patterns.len());
     for (name, pattern) in patterns {
         say_notices(&pattern.notices);
@@ -202,10 +210,15 @@ fn given_soups(path: &Path, given_rule: Option<Rule>) -> Result<(Rule, GivenSoup
 
 /// Leaves a History or Super pattern its live cells, under the plain rule.
 fn remove_marks(pattern: &mut Pattern) -> Result<()> {
-    let Some(marked) = pattern.header.rule.filter(|rule| rule.as_marked().is_some()) else {
+    let Some(marked) = pattern
+        .header
+        .rule
+        .clone()
+        .filter(|rule| rule.as_marked().is_some())
+    else {
         return Ok(());
     };
-    let (rule, cells) = as_named(marked, std::mem::take(&mut pattern.cells), Limits::DEFAULT);
+    let (rule, cells) = as_named(&marked, std::mem::take(&mut pattern.cells), Limits::DEFAULT);
     if rule == marked {
         let cause = "its boundary cells may change how it runs, and a search has none";
         return Err(Error::input(cause).with_hint(Hint::DropBoundaries));

@@ -21,7 +21,7 @@ pub(super) struct LeastShape {
 }
 
 impl LeastShape {
-    pub fn new(rule: Rule) -> Self {
+    pub fn new(rule: &Rule) -> Self {
         Self {
             symmetries: rule.symmetries(),
             least: String::new(),

@@ -18,7 +18,7 @@ static NAMED: LazyLock<Vec<(Rule, String, &str)>> = LazyLock::new(|| {
     let named = |entry: &library::Entry| {
         let rule = entry.rule.parse().ok()?;
         let cells = library::find(entry.name).ok()?.cells;
-        let Identity::Periodic { object, .. } = identify(rule, &cells, Limits::default()).ok()? else {
+        let Identity::Periodic { object, .. } = identify(&rule, &cells, Limits::default()).ok()? else {
             return None;
         };
         Some((rule, object.apgcode, entry.name))
@@ -31,9 +31,9 @@ pub fn common_names() -> &'static [(Rule, String, &'static str)] {
     &NAMED
 }
 
-pub fn common_name(rule: Rule, apgcode: &str) -> Option<&'static str> {
+pub fn common_name(rule: &Rule, apgcode: &str) -> Option<&'static str> {
     NAMED
         .iter()
-        .find(|(its_rule, its_code, _)| its_code == apgcode && *its_rule == rule)
+        .find(|(its_rule, its_code, _)| its_code == apgcode && its_rule == rule)
         .map(|named| named.2)
 }

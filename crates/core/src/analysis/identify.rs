@@ -69,7 +69,7 @@ pub enum Identity {
 
 /// The cells are taken as one object, however far apart they lie. Fails if they start beyond the limits, or
 /// if the rule has no objects (rings, and B0 with more than two states).
-pub fn identify(rule: Rule, cells: &Cells, limits: Limits) -> Result<Identity> {
+pub fn identify(rule: &Rule, cells: &Cells, limits: Limits) -> Result<Identity> {
     // A cell costs time for each run in its neighbourhood.
     let runs = rule.as_wide().map_or(0, |rule| rule.definition.runs.len() as u64);
     let limits = Limits {
@@ -109,7 +109,7 @@ pub fn identify(rule: Rule, cells: &Cells, limits: Limits) -> Result<Identity> {
 }
 
 /// `cells` as [`identify`] takes them. Under a rule that alternates, those of an odd generation are stepped once.
-pub fn at_even_generation(rule: Rule, cells: Cells, generation: u64) -> Result<Cells> {
+pub fn at_even_generation(rule: &Rule, cells: Cells, generation: u64) -> Result<Cells> {
     if generation.is_multiple_of(2) || !rule.relative().alternates() {
         return Ok(cells);
     }
@@ -128,7 +128,7 @@ fn fingerprint(pattern: &SmallPattern) -> u64 {
 }
 
 /// Names `phase` if its shape is back after `period` generations.
-fn object(rule: Rule, mut phase: SmallPattern, period: u64) -> Option<Object> {
+fn object(rule: &Rule, mut phase: SmallPattern, period: u64) -> Option<Object> {
     let first = phase.clone();
     let mut least = LeastShape::new(rule);
     for _ in 0..period {

@@ -71,7 +71,7 @@ impl Recurrence {
     /// None unless these very cells come back, here or elsewhere, within `max_period`. Before each step, `may_step`
     /// is asked whether to go on.
     pub fn of(
-        rule: Rule,
+        rule: &Rule,
         first: SmallPattern,
         max_period: u64,
         may_step: impl FnMut(&SmallPattern) -> bool,

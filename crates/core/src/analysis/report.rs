@@ -26,7 +26,7 @@ pub struct Report {
 
 impl Report {
     /// With no `generations`, the fate is followed further than the shape is. Fails as [`identify`] does.
-    pub fn of(rule: Rule, cells: &Cells, generations: Option<u64>) -> Result<Self> {
+    pub fn of(rule: &Rule, cells: &Cells, generations: Option<u64>) -> Result<Self> {
         let usual = Limits::DEFAULT;
         let asked = generations.unwrap_or(usual.generations);
         let limits = Limits {
@@ -72,7 +72,7 @@ impl Report {
             name,
             fate,
             activity,
-            rule,
+            rule: rule.clone(),
         })
     }
 
@@ -96,7 +96,7 @@ impl Report {
                 "grows for ever: period {}, gains {} in each{}",
                 growth.period,
                 counted(growth.cells, "cell"),
-                about_trails(self.rule)
+                about_trails(&self.rule)
             ),
             // Ash that stays in place repeats as a whole too, but it is no one object.
             (Identity::Periodic { transient: 1.., .. }, Fate::Settles { lifespan, .. })
@@ -150,7 +150,7 @@ impl Report {
         let census = self
             .census()
             .filter(|_| !is_named || self.object_count() != Some(1));
-        let row = |(apgcode, count): &(String, u64)| match common_name(self.rule, apgcode) {
+        let row = |(apgcode, count): &(String, u64)| match common_name(&self.rule, apgcode) {
             Some(name) => (*count, format!("{apgcode} ({name})")),
             None => (*count, apgcode.clone()),
         };
@@ -168,7 +168,7 @@ pub fn counted(count: u64, noun: &str) -> String {
 }
 
 /// What to add where a pattern is said to grow. Under a History or Super rule, even a glider does.
-pub fn about_trails(rule: Rule) -> &'static str {
+pub fn about_trails(rule: &Rule) -> &'static str {
     match rule.as_marked() {
         Some(_) => ", if trails count; they do, because it has boundary cells",
         None => "",
@@ -202,7 +202,7 @@ fn settles(lifespan: u64, census: Option<ObjectCounts>, has_ships: bool) -> Fate
 }
 
 /// What [`identify`] says, unless the population doubles first. There is a quicker way for those.
-fn unless_it_swells(rule: Rule, cells: &Cells, limits: Limits) -> Result<Option<Identity>> {
+fn unless_it_swells(rule: &Rule, cells: &Cells, limits: Limits) -> Result<Option<Identity>> {
     let population = limits
         .population
         .min(cells.population().saturating_mul(2).saturating_add(400));
@@ -216,7 +216,7 @@ fn unless_it_swells(rule: Rule, cells: &Cells, limits: Limits) -> Result<Option<
 }
 
 /// The fate and the activity of cells that are `object` from generation `transient` on.
-fn of_cycle(rule: Rule, cells: &Cells, object: &Object, transient: u64) -> Result<(Fate, Option<Activity>)> {
+fn of_cycle(rule: &Rule, cells: &Cells, object: &Object, transient: u64) -> Result<(Fate, Option<Activity>)> {
     let mut phase = SmallPattern::new(rule, cells)?;
     (0..transient).for_each(|_| phase.step());
     let moves = object.kind == Kind::Spaceship;

@@ -36,7 +36,7 @@ impl SmallPattern {
     const MOST_WIDE_CELLS: usize = 1 << 22;
 
     /// The cells are those of an even generation, which matters only to a rule that alternates.
-    pub fn new(rule: Rule, cells: &Cells) -> Result<Self> {
+    pub fn new(rule: &Rule, cells: &Cells) -> Result<Self> {
         if rule.is_ring() {
             return Err(
                 Error::input(format!("{rule} runs on a ring, which has no objects"))
@@ -74,14 +74,14 @@ impl SmallPattern {
 
     /// The most live cells that may be stepped. Under a wide rule, each takes memory for every run of its
     /// neighbourhood.
-    pub(super) fn most_to_step(rule: Rule) -> u64 {
+    pub(super) fn most_to_step(rule: &Rule) -> u64 {
         rule.as_wide().map_or(Self::MAX_POPULATION, |rule| {
             (1 << 23) / rule.definition.runs.len().max(4) as u64
         })
     }
 
     pub(super) fn can_step(&self) -> bool {
-        self.population() <= Self::most_to_step(self.rule)
+        self.population() <= Self::most_to_step(&self.rule)
     }
 
     pub(super) fn in_odd_generation(self) -> Self {
@@ -134,7 +134,7 @@ impl SmallPattern {
     /// One generation. The caller stops before a side reaches 2^31.
     pub fn step(&mut self) {
         self.spare.clear();
-        let backgrounds = backgrounds(self.rule, self.generation);
+        let backgrounds = backgrounds(&self.rule, self.generation);
         self.generation += 1;
         if let Some(rule) = self.rule.as_wide() {
             let live = self

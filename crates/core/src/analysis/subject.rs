@@ -10,7 +10,7 @@ use crate::rule::{MarkedRule, Rule};
 /// A History or Super pattern goes by its live cells under the plain rule. It keeps its marks only if it has boundary
 /// cells that may change how those run, as far as can be told within `limits`. On the plane a B0 rule's cells are
 /// always relative, so its name does not say so.
-pub fn as_named(rule: Rule, cells: Cells, limits: Limits) -> (Rule, Cells) {
+pub fn as_named(rule: &Rule, cells: Cells, limits: Limits) -> (Rule, Cells) {
     if rule.as_marked().is_none() {
         return (rule.with_true_states(), cells);
     }
@@ -18,15 +18,15 @@ pub fn as_named(rule: Rule, cells: Cells, limits: Limits) -> (Rule, Cells) {
     let has_boundary = cells.states()[usize::from(MarkedRule::BOUNDARY)];
     match !has_boundary || runs_the_same(rule, &cells, &live, limits) {
         true => (rule.without_marks(), live),
-        false => (rule, cells),
+        false => (rule.clone(), cells),
     }
 }
 
 /// Whether the live cells of `marked` are for ever those that `live` has alone. That is known only if they stay in
 /// one place and repeat, or die.
-fn runs_the_same(rule: Rule, marked: &Cells, live: &Cells, limits: Limits) -> bool {
+fn runs_the_same(rule: &Rule, marked: &Cells, live: &Cells, limits: Limits) -> bool {
     let plain = rule.without_marks();
-    let generations = match identify(plain, live, limits) {
+    let generations = match identify(&plain, live, limits) {
         Ok(Identity::Periodic { object, transient }) if object.kind != Kind::Spaceship => {
             transient + object.period
         }
@@ -37,7 +37,7 @@ fn runs_the_same(rule: Rule, marked: &Cells, live: &Cells, limits: Limits) -> bo
     if generations.saturating_mul(marked.population()) > limits.work {
         return false;
     }
-    let (Ok(mut marked), Ok(mut live)) = (SmallPattern::new(rule, marked), SmallPattern::new(plain, live))
+    let (Ok(mut marked), Ok(mut live)) = (SmallPattern::new(rule, marked), SmallPattern::new(&plain, live))
     else {
         return false;
     };

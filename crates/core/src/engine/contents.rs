@@ -63,8 +63,8 @@ pub fn copy_cells(
     to: &mut dyn Engine,
     progress: &mut dyn FnMut(f64) -> Result<()>,
 ) -> Result<u128> {
-    let old_rule = from.rule();
-    let new_rule = to.rule();
+    let old_rule = &from.rule().clone();
+    let new_rule = &to.rule().clone();
     // Planes that the cells lack read as 0, so a rule with more states can take them as they are.
     let changes_states =
         old_rule != new_rule && (old_rule.states() > new_rule.states() || old_rule.as_marked().is_some());

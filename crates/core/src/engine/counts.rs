@@ -24,7 +24,7 @@ pub struct BlockCounts {
 
 impl BlockCounts {
     /// Zeros for every block of the space that `area` touches. `shift` is 1 to 60, as a camera's is.
-    pub fn new(rule: Rule, space: Space, area: Rect, shift: u32) -> Self {
+    pub fn new(rule: &Rule, space: Space, area: Rect, shift: u32) -> Self {
         let anchor = anchor(space);
         let blocks = area
             .intersection(space.area())

@@ -43,7 +43,7 @@ pub struct PopulationAt {
 /// The population, the bounds and a picture's counts are the engine's own answers, so an engine can hold far more
 /// cells than could ever be listed.
 pub trait Engine: Send {
-    fn rule(&self) -> Rule;
+    fn rule(&self) -> &Rule;
 
     fn space(&self) -> Space;
 
@@ -149,7 +149,7 @@ const LONGEST_JOINED_SIDE: u64 = 1 << 19;
 const WIDEST_BAND: u64 = 1 << 31;
 
 /// Refuses the pairs of rule and space that have no meaning, or that no engine runs.
-pub fn check_fit(rule: Rule, space: Space) -> Result<()> {
+pub fn check_fit(rule: &Rule, space: Space) -> Result<()> {
     let range = rule.as_wide().map_or(1, |rule| u64::from(rule.definition.range));
     let refuse = |problem: String| Err(Error::input(problem));
     match space {

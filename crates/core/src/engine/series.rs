@@ -17,7 +17,7 @@ pub struct Sample {
 
 impl Sample {
     /// The length of [`Self::by_state`] under this rule.
-    pub fn counted_states(rule: Rule) -> usize {
+    pub fn counted_states(rule: &Rule) -> usize {
         match rule.states() {
             ..=2 => 0,
             states => usize::from(states) - 1,

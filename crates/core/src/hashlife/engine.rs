@@ -42,7 +42,7 @@ pub struct HashLife {
 }
 
 /// Refuses what HashLife does not run.
-pub fn check_hashlife_fit(rule: Rule, space: Space) -> Result<()> {
+pub fn check_hashlife_fit(rule: &Rule, space: Space) -> Result<()> {
     check_fit(rule, space)?;
     let (problem, hint) = if rule.as_wide().is_some() {
         (
@@ -62,11 +62,11 @@ pub fn check_hashlife_fit(rule: Rule, space: Space) -> Result<()> {
 
 impl HashLife {
     /// Its nodes take at most `memory` bytes.
-    pub fn new(rule: Rule, space: Space, memory: u64) -> Result<Self> {
+    pub fn new(rule: &Rule, space: Space, memory: u64) -> Result<Self> {
         check_hashlife_fit(rule, space)?;
-        let base = BaseStep::new(rule.relative()).expect("the rule fits");
+        let base = BaseStep::new(&rule.relative()).expect("the rule fits");
         Ok(Self {
-            rule,
+            rule: rule.clone(),
             plane: Plane::new(base, memory)?,
             generation: 0,
             lengths: Lengths::new(PATIENCE),
@@ -103,7 +103,7 @@ impl HashLife {
     }
 
     /// About how many times as long a cell of chaos takes under this rule as under Life.
-    pub fn cost_of_a_cell(rule: Rule) -> u128 {
+    pub fn cost_of_a_cell(rule: &Rule) -> u128 {
         if BaseStep::takes_whole_rows(rule) { 1 } else { 512 }
     }
 
@@ -146,7 +146,7 @@ impl HashLife {
     /// The population, and the cells of each live state if there are several.
     fn count_cells_and_states(&mut self) -> (u128, Vec<u128>) {
         let population = self.count_cells();
-        let mut by_state = vec![0; Sample::counted_states(self.rule)];
+        let mut by_state = vec![0; Sample::counted_states(&self.rule)];
         if !by_state.is_empty() {
             let Root { id, level } = self.plane.root;
             self.state_counts.add(&self.plane.store, id, level, &mut by_state);
@@ -232,8 +232,8 @@ impl HashLife {
 }
 
 impl Engine for HashLife {
-    fn rule(&self) -> Rule {
-        self.rule
+    fn rule(&self) -> &Rule {
+        &self.rule
     }
 
     fn space(&self) -> Space {
@@ -282,7 +282,7 @@ impl Engine for HashLife {
             let mut patch = Patch::new(piece, self.rule.planes());
             piece
                 .points()
-                .for_each(|at| patch.set(at, soup_cell(self.rule, soup, at)));
+                .for_each(|at| patch.set(at, soup_cell(&self.rule, soup, at)));
             self.write(&[patch])?;
         }
         Ok(())
@@ -309,7 +309,7 @@ impl Engine for HashLife {
     }
 
     fn counts(&mut self, area: Rect, shift: u32) -> Result<BlockCounts> {
-        let mut counts = BlockCounts::new(self.rule, Space::Infinite, area, shift);
+        let mut counts = BlockCounts::new(&self.rule, Space::Infinite, area, shift);
         if self.count_cells() > u64::MAX.into() {
             counts.coarsen();
         }

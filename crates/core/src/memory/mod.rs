@@ -3,31 +3,26 @@
 #[cfg(target_os = "linux")]
 mod control_group;
 
-use std::sync::OnceLock;
-
 #[cfg(all(target_os = "linux", feature = "internals"))]
 pub use control_group::ControlGroups;
 
-static GIVEN: OnceLock<u64> = OnceLock::new();
+/// The user's limit in bytes, if they gave one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct MemoryLimit(pub Option<u64>);
 
-/// Sets the user's limit for the whole process. Only the first call counts.
-pub fn set_limit(bytes: u64) {
-    GIVEN.get_or_init(|| bytes);
-}
+impl MemoryLimit {
+    pub const NONE: Self = Self(None);
 
-/// The bytes that one thing may take from now on, such as a grid or a tree.
-pub fn budget() -> u64 {
-    within(GIVEN.get().copied())
-}
+    /// The bytes that one thing may take from now on, such as a grid or a tree. A user may ask for more than is free,
+    /// but not for more than the process can get.
+    pub fn budget(self) -> u64 {
+        (self.0).map_or_else(available, |given| given.min(less_margin(obtainable())))
+    }
 
-/// The bytes that a file's cells may take. The engine needs room for them too.
-pub fn for_reading() -> u64 {
-    (available() / 2).min(GIVEN.get().copied().unwrap_or(u64::MAX))
-}
-
-/// The budget under this limit. A user may ask for more than is free, but not for more than the process can get.
-pub fn within(given: Option<u64>) -> u64 {
-    given.map_or_else(available, |given| given.min(less_margin(obtainable())))
+    /// The bytes that a file's cells may take. The engine needs room for them too.
+    pub fn for_reading(self) -> u64 {
+        (available() / 2).min(self.0.unwrap_or(u64::MAX))
+    }
 }
 
 /// What the system can spare, whatever the user's limit. A run's result is saved within this.

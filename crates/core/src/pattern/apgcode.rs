@@ -41,7 +41,7 @@ pub fn is_apgcode(text: &str) -> bool {
 }
 
 /// The cells that a name spells, from (0, 0). Whether they do what its prefix says is not checked.
-pub fn decode(rule: Rule, name: &str) -> Result<Cells> {
+pub fn decode(rule: &Rule, name: &str) -> Result<Cells> {
     let wrong = |why: &str| {
         let start: String = name.chars().take(40).collect();
         Error::input(format!(

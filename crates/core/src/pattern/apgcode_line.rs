@@ -18,7 +18,7 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
     if live_bits(name) * size_of::<Run>() as u64 > options.memory {
         return Err(limits::too_big("the apgcode's cells need", options.memory));
     }
-    let cells = decode(rule.rule.unwrap_or(Rule::LIFE), name).map_err(at_its_line)?;
+    let cells = decode(rule.rule.as_ref().unwrap_or(&Rule::LIFE), name).map_err(at_its_line)?;
     // An apgcode has no position, whatever the comments above it say.
     fields.position = None;
     unused::pass_rest("", &mut text, &mut fields)?;

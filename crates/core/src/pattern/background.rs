@@ -39,7 +39,10 @@ impl Reading {
     /// Makes the file's own rule say how its cells are read. Returns a notice if Golly reads them otherwise, and
     /// the file may be Golly's.
     pub fn apply(self, file: &mut FileRule) -> Option<Notice> {
-        let rule = file.rule.filter(|&rule| file.is_own && rule.relative() != rule)?;
+        let rule = file
+            .rule
+            .clone()
+            .filter(|rule| file.is_own && rule.relative() != *rule)?;
         match (self, file.space.and_then(Space::size)) {
             (Self::Relative, _) | (Self::AsInGolly, Some(_)) => file.rule = Some(rule.relative()),
             // The plane is named, so that the cells stay relative if they are given other edges.
@@ -61,6 +64,6 @@ impl Reading {
 /// The comment that says what a file's cells are, where they could be either.
 pub fn comment(header: &Header) -> Option<&'static str> {
     let rule = header.rule_or_life();
-    let could_be_relative = rule.relative() != rule && header.space.and_then(Space::size).is_some();
+    let could_be_relative = rule.relative() != *rule && header.space.and_then(Space::size).is_some();
     (rule.is_relative().then_some(IS_RELATIVE)).or(could_be_relative.then_some(HAS_TRUE_STATES))
 }

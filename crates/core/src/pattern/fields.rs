@@ -13,6 +13,7 @@ use super::notice::Notice;
 use super::prose::undecorated;
 use super::text::{DROPPED, Line};
 use super::viewer_script::ViewerScript;
+use crate::Context;
 use crate::error::{Error, Result};
 use crate::escape::is_command;
 use crate::grid::tree::Quadtree;
@@ -24,6 +25,7 @@ const KEEPS_MARKS: &str = "[Dihedra: the marks are kept]";
 
 #[derive(Default)]
 pub struct Fields {
+    context: Context,
     pub notes: Notes,
     /// The text of the rule, and the line that it is on.
     pub rule: Option<(String, u64)>,
@@ -40,6 +42,18 @@ pub struct Fields {
 }
 
 impl Fields {
+    pub fn new(context: &Context) -> Self {
+        Self {
+            context: context.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// Whether a file could give this text as its rule.
+    pub fn is_known_rule(&self, text: &str) -> bool {
+        golly_rule::is_known(text, &self.context)
+    }
+
     /// Reads a line that starts with `#` or `!`. Any other line is only searched for a rule.
     pub fn comment(&mut self, line: Line) -> Result<()> {
         if self.take_table_line(line)? {
@@ -106,7 +120,7 @@ impl Fields {
 
     /// Says whether the words name a rule.
     fn take_named_rule(&mut self, words: &str, number: u64) -> bool {
-        let rule = named_rule(words, golly_rule::is_known);
+        let rule = named_rule(words, |text| self.is_known_rule(text));
         rule.map(|rule| self.rule = Some((rule, number))).is_some()
     }
 
@@ -188,7 +202,7 @@ impl Fields {
     pub fn file_rule(&self, options: &ReadOptions) -> Result<FileRule> {
         let Some((text, line)) = &self.rule else {
             return Ok(FileRule {
-                rule: options.rule,
+                rule: options.rule.cloned(),
                 ..FileRule::default()
             });
         };
@@ -196,7 +210,7 @@ impl Fields {
             .table
             .as_ref()
             .filter(|table| options.rule.is_none() && table.is_named(self.rule_name()));
-        let table = table.map(InlineTable::rule).transpose()?;
+        let table = table.map(|table| table.rule(options.context)).transpose()?;
         FileRule::parse(text, table, options).map_err(at_line(*line))
     }
 

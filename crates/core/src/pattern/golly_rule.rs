@@ -3,11 +3,12 @@
 use super::message::quoted;
 use super::model::{Header, ReadOptions};
 use super::notice::Notice;
+use crate::Context;
 use crate::error::{Error, Hint, Result};
 use crate::grid::{Size, Space};
 use crate::rule::{MarkedRule, Rule, file_in};
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct FileRule {
     pub rule: Option<Rule>,
     pub space: Option<Space>,
@@ -53,14 +54,17 @@ pub fn rule_and_space(text: &str, options: &ReadOptions) -> Result<(Rule, Option
     let (name, suffix) = split(text);
     let rule = find_rule(name, options)?;
     let space = suffix.map(parse_suffix).transpose()?;
-    Ok((space.map_or(Ok(rule), |space| on_grid(rule, space))?, space))
+    Ok((
+        space.map_or(Ok(rule.clone()), |space| on_grid(&rule, space))?,
+        space,
+    ))
 }
 
 /// Whether a file could give this text as its rule, whatever edges it names.
-pub fn is_known(text: &str) -> bool {
+pub fn is_known(text: &str, context: &Context) -> bool {
     let options = ReadOptions {
         ignore_edges: true,
-        ..ReadOptions::default()
+        ..ReadOptions::new(context)
     };
     FileRule::parse(text, None, &options).is_ok()
 }
@@ -72,13 +76,14 @@ fn find_rule(name: &str, options: &ReadOptions) -> Result<Rule> {
             (None, Some(folder)) => file_in(folder, file),
             (found, _) => Ok(found),
         },
+        options.context,
     )
 }
 
 /// An elementary rule runs on a ring only where the grid is one. Elsewhere Golly draws it down the grid.
-pub fn on_grid(rule: Rule, space: Space) -> Result<Rule> {
+pub fn on_grid(rule: &Rule, space: Space) -> Result<Rule> {
     match space {
-        Space::Torus(Size { height: 1, .. }) => Ok(rule),
+        Space::Torus(Size { height: 1, .. }) => Ok(rule.clone()),
         _ => rule.off_the_ring(),
     }
 }
@@ -95,9 +100,9 @@ impl FileRule {
             None if !name.is_empty() => {
                 let rule = table.map_or_else(|| find_rule(name, options), Ok)?;
                 let own_space = space.or((!options.ignore_edges).then_some(Space::Infinite));
-                Some(own_space.map_or(Ok(rule), |space| on_grid(rule, space))?)
+                Some(own_space.map_or(Ok(rule.clone()), |space| on_grid(&rule, space))?)
             }
-            given => given,
+            given => given.cloned(),
         };
         let states = match options.rule {
             Some(given) if !given.can_hold_marks() && Rule::has_marks(name) => States::LosingMarks,
@@ -113,7 +118,7 @@ impl FileRule {
 
     /// Whether the file's cells can only be dead or alive.
     pub fn has_two_states(&self) -> bool {
-        match (self.states, self.rule) {
+        match (self.states, self.rule.as_ref()) {
             (States::LosingMarks, _) | (States::Unchecked, None) => false,
             (_, rule) => rule.is_none_or(|rule| rule.states() == 2),
         }
@@ -121,7 +126,7 @@ impl FileRule {
 
     /// Checks that a cell can have this state.
     pub fn state(&self, state: u32) -> Result<u8> {
-        let rule = self.rule.unwrap_or(Rule::LIFE);
+        let rule = self.rule.as_ref().unwrap_or(&Rule::LIFE);
         match self.states {
             States::LosingMarks | States::Unchecked if state <= u8::MAX.into() => Ok(state as u8),
             _ if state < rule.states().into() => Ok(state as u8),

@@ -7,6 +7,7 @@ use super::find::announced;
 use super::message::at_line;
 use super::notice::Notice;
 use super::text::Text;
+use crate::Context;
 use crate::error::Result;
 use crate::rule::{Rule, RuleTable};
 
@@ -49,8 +50,8 @@ impl InlineTable {
         ))
     }
 
-    pub fn rule(&self) -> Result<Rule> {
-        Rule::from_table(&self.text, self.first_line as i64)
+    pub fn rule(&self, context: &Context) -> Result<Rule> {
+        Rule::from_table(&self.text, self.first_line as i64, context)
     }
 }
 

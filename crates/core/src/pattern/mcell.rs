@@ -53,8 +53,13 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
                     Some(started) => started,
                     None => {
                         let rule = settings.file_rule(&fields, options)?;
-                        let runs =
-                            RunReader::new(Dialect::MCell, rule, Point::default(), None, options.memory);
+                        let runs = RunReader::new(
+                            Dialect::MCell,
+                            rule.clone(),
+                            Point::default(),
+                            None,
+                            options.memory,
+                        );
                         started.insert((rule, runs))
                     }
                 };

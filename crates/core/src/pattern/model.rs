@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::archive::Companions;
 use super::notice::Notice;
+use crate::Context;
 use crate::error::{Error, Hint, Result};
 use crate::grid::tree::Quadtree;
 use crate::grid::{Cells, Point, Rect, Size, Space};
@@ -27,8 +28,8 @@ pub struct Header {
 }
 
 impl Header {
-    pub(super) fn rule_or_life(&self) -> Rule {
-        self.rule.unwrap_or(Rule::LIFE)
+    pub(super) fn rule_or_life(&self) -> &Rule {
+        self.rule.as_ref().unwrap_or(&Rule::LIFE)
     }
 }
 
@@ -50,8 +51,9 @@ pub struct Pattern {
 
 #[derive(Clone, Copy, Debug)]
 pub struct ReadOptions<'a> {
+    pub context: &'a Context,
     /// Replaces the file's rule, even an unsupported one. States are checked against it.
-    pub rule: Option<Rule>,
+    pub rule: Option<&'a Rule>,
     /// The caller chooses the edges, so unsupported ones in the file are no error.
     pub ignore_edges: bool,
     /// The bytes that the cells may take.
@@ -64,9 +66,10 @@ pub struct ReadOptions<'a> {
     pub folder: Option<&'a Path>,
 }
 
-impl Default for ReadOptions<'_> {
-    fn default() -> Self {
+impl<'a> ReadOptions<'a> {
+    pub fn new(context: &'a Context) -> Self {
         Self {
+            context,
             rule: None,
             ignore_edges: false,
             memory: 4 << 30,

@@ -35,7 +35,7 @@ pub(super) fn not_utf_8() -> Notice {
 }
 
 /// Says so if bytes of the rule's own file had to be replaced.
-pub fn table_notice(rule: Rule) -> Option<Notice> {
+pub fn table_notice(rule: &Rule) -> Option<Notice> {
     let has_replaced = rule.as_table()?.text().contains(char::REPLACEMENT_CHARACTER);
     has_replaced.then(|| not_utf_8().at(format_args!("the table {rule}")))
 }

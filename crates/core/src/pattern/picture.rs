@@ -34,7 +34,7 @@ const BACKGROUND: [u8; 3] = [0x0b, 0x0e, 0x14];
 const ALIVE: [u8; 3] = [0xe8, 0xf1, 0xd4];
 
 /// A different colour for each state of the rule.
-fn palette(rule: Rule) -> Vec<[u8; 3]> {
+fn palette(rule: &Rule) -> Vec<[u8; 3]> {
     let blend = |from: [u8; 3], to: [u8; 3], step: u16, steps: u16| -> [u8; 3] {
         let step = i32::from(step);
         let last = i32::from(steps.max(2) - 1);
@@ -178,11 +178,16 @@ pub(super) fn read(input: impl Read, options: &ReadOptions) -> Result<Pattern> {
         }
         None => foreign_picture::read(
             &file,
-            &own_states(options.rule.unwrap_or(Rule::LIFE)),
+            &own_states(options.rule.unwrap_or(&Rule::LIFE)),
             options.memory,
         )?,
     };
-    let drawn_in = pattern.header.rule.or(options.rule).unwrap_or(Rule::LIFE);
+    let drawn_in = pattern
+        .header
+        .rule
+        .as_ref()
+        .or(options.rule)
+        .unwrap_or(&Rule::LIFE);
     if options
         .rule
         .is_some_and(|given| drawn_in.loses_marks_under(given))
@@ -192,23 +197,28 @@ pub(super) fn read(input: impl Read, options: &ReadOptions) -> Result<Pattern> {
             .extend(lost_boundary_notice(pattern.cells.states()));
         pattern.cells = pattern.cells.with_states(MarkedRule::live_state);
     }
-    pattern.header.rule = options.rule.or(pattern.header.rule);
+    pattern.header.rule = options.rule.or(pattern.header.rule.as_ref()).cloned();
     let rule = FileRule {
-        rule: pattern.header.rule,
+        rule: pattern.header.rule.clone(),
         ..Default::default()
     };
     rule.state(pattern.cells.highest_state().into())?;
     Ok(pattern)
 }
 
-fn own_states(rule: Rule) -> OwnStates {
+fn own_states(rule: &Rule) -> OwnStates {
     palette(rule).into_iter().zip(0..=u8::MAX).collect()
 }
 
 /// Replaces the one cell of a [`HEADER`] chunk by the picture's pixels.
 fn with_own_pixels(header: Pattern, file: &[u8], options: &ReadOptions) -> Result<Pattern> {
     let corner = header.cells.bounds().unwrap_or_default().corner();
-    let drawn_in = header.header.rule.or(options.rule).unwrap_or(Rule::LIFE);
+    let drawn_in = header
+        .header
+        .rule
+        .as_ref()
+        .or(options.rule)
+        .unwrap_or(&Rule::LIFE);
     let states = own_states(drawn_in);
     let mut runs = RunList::new(options.memory);
     let size = pixels::for_each_run(file, options.memory, |at, len, colour| {

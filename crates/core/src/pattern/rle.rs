@@ -60,7 +60,7 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
     };
     let position = fields.position;
     let corner = position.unwrap_or_default();
-    let mut runs = RunReader::new(dialect, rule, corner, fields.extent, options.memory);
+    let mut runs = RunReader::new(dialect, rule.clone(), corner, fields.extent, options.memory);
     let stated_rows = fields.extent.map_or(0, |size| size.height);
 
     let mut closed = false;

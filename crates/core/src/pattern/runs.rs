@@ -281,7 +281,7 @@ impl RunReader {
         let is_inside = self
             .stated
             .is_some_and(|size| self.at.x.abs_diff(self.corner.x) < size.width && self.rows() <= size.height);
-        let two_states = self.rule.rule.is_none_or(|rule| rule.states() == 2);
+        let two_states = self.rule.rule.as_ref().is_none_or(|rule| rule.states() == 2);
         if self.dialect == Dialect::Rle && two_states && (is_inside || letter >= b'x') {
             return self.put(1);
         }

@@ -15,9 +15,9 @@ use super::notice::not_utf_8;
 use super::open::{Opened, read};
 use super::text::Text;
 use super::unpack::unpacked;
+use crate::Context;
 use crate::encoding::SAVE_AS_UTF_8;
 use crate::error::{Error, Result};
-use crate::memory;
 
 /// All the patterns are held at once, in some ten times their text.
 const MOST_BYTES: u64 = 256 << 20;
@@ -31,14 +31,14 @@ const PATTERN_BYTES: u64 = 256 + 2 * size_of::<Result<(String, Pattern)>>() as u
 /// Each comes with its name for messages, which has the line that it starts on.
 pub fn open_several(path: &Path, options: &ReadOptions) -> Result<Vec<(String, Pattern)>> {
     let file = path.display().to_string();
-    let budget = memory::for_reading();
+    let budget = options.context.memory().for_reading();
     let mut text = text_of(path).map_err(|error| error.at(&file))?;
-    let texts = whole(&mut text, budget).and_then(|whole| split(whole, budget));
+    let texts = whole(&mut text, budget).and_then(|whole| split(whole, budget, options.context));
     let texts = texts.map_err(|error| error.at(&file))?;
     if texts.is_empty() {
         return Err(Error::input("it has no pattern in RLE, and no apgcode").at(file));
     }
-    let (rule, memory) = (options.rule, options.memory.min(budget));
+    let (context, rule, memory) = (options.context, options.rule, options.memory.min(budget));
     let taken = AtomicU64::new(texts.len() as u64 * PATTERN_BYTES);
     let count = texts.len();
     let take = |bytes: usize| match taken.fetch_add(bytes as u64, Ordering::Relaxed) + bytes as u64 > budget {
@@ -51,7 +51,7 @@ pub fn open_several(path: &Path, options: &ReadOptions) -> Result<Vec<(String, P
         let options = ReadOptions {
             rule,
             memory,
-            ..ReadOptions::default()
+            ..ReadOptions::new(context)
         };
         match read(Cursor::new(text), &name, &options)? {
             Opened::Pattern(pattern) => take(size_of_val(pattern.cells.runs())).map(|()| (name, pattern)),
@@ -114,7 +114,7 @@ fn starts_cells(words: &str) -> bool {
 }
 
 /// Each pattern's first line and its text. RLE ends at its `!`, or where the next pattern starts.
-fn split(text: &str, memory: u64) -> Result<Vec<(usize, String)>> {
+fn split(text: &str, memory: u64, context: &Context) -> Result<Vec<(usize, String)>> {
     if text.contains('\0') {
         return Err(Error::input(format!(
             "it is not text, or is in an unknown encoding; {SAVE_AS_UTF_8}"
@@ -137,7 +137,9 @@ fn split(text: &str, memory: u64) -> Result<Vec<(usize, String)>> {
         }
         while !rest.is_empty() {
             // Words that name a rule are kept, like a comment, for the pattern after them.
-            let names_rule = || !has_begun && !is_header(rest) && named_rule(rest, is_known).is_some();
+            let names_rule = || {
+                !has_begun && !is_header(rest) && named_rule(rest, |text| is_known(text, context)).is_some()
+            };
             let is_comment = rest.starts_with('#') || !starts_cells(rest) && names_rule();
             let code = rest
                 .split([' ', '\t', ',', ';'])

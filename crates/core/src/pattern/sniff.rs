@@ -29,17 +29,17 @@ pub fn read(mut text: Text, options: &ReadOptions) -> Result<Pattern> {
             false => error,
         }
     })?;
-    let own_rule = pattern.header.rule.filter(|_| options.rule.is_none());
+    let own_rule = pattern.header.rule.clone().filter(|_| options.rule.is_none());
     let replaced = has_replaced.get().then(not_utf_8);
     pattern
         .notices
-        .extend(replaced.or_else(|| table_notice(own_rule?)));
+        .extend(replaced.or_else(|| table_notice(&own_rule?)));
     Ok(pattern)
 }
 
 fn read_any_format(mut text: Text, options: &ReadOptions) -> Result<Pattern> {
     let reading = Reading::by_first_line(text.ahead(256)?.lines().next().unwrap_or_default());
-    let mut fields = Fields::default();
+    let mut fields = Fields::new(options.context);
     let Some(found) = find_after_comments(&mut text, &mut fields)? else {
         if fields.table.is_some() && fields.rule.is_none() {
             return Err(only_a_table());

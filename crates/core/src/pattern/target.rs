@@ -70,7 +70,7 @@ impl Target {
     pub fn check(&self, header: &Header) -> Result<()> {
         let rule = header.rule_or_life();
         let lost = match (self.format, header.space) {
-            (Format::Plaintext, _) if rule != Rule::LIFE => format!("plaintext cannot hold the rule {rule}"),
+            (Format::Plaintext, _) if *rule != Rule::LIFE => format!("plaintext cannot hold the rule {rule}"),
             (Format::Plaintext, Some(space)) if space != Space::Infinite => {
                 format!("plaintext cannot hold the edges of a {space}")
             }

@@ -2,7 +2,6 @@
 
 use super::fields::Fields;
 use super::find::{announced, find, find_unannounced};
-use super::golly_rule::is_known;
 use super::limits;
 use super::message::quoted;
 use super::named_rule::named_rule;
@@ -75,6 +74,7 @@ pub fn check_rest(taken: &str, text: &mut Text, fields: &mut Fields) -> Result<O
             break;
         }
         fields.viewer_script.see(line, number);
+        let is_known = |text: &str| fields.is_known_rule(text);
         if wants_rule && let Some(rule) = named_rule(line, is_known).filter(|rule| is_known(rule)) {
             wants_rule = false;
             fields.notices.push(Notice::new(format!(

@@ -17,12 +17,12 @@ pub use soup::{cell as soup_cell, symmetric_cell};
 #[cfg(feature = "internals")]
 pub use table::next as next_in_table;
 pub use wide::step_unbounded as step_wide;
-use world::{Budget, World};
+use world::World;
 
 use crate::engine::{BlockCounts, Engine, PIECE, PopulationAt, check_fit};
 use crate::error::{Error, ErrorKind, Result};
 use crate::grid::{Patch, Point, Rect, Run, Soup, Space};
-use crate::memory;
+use crate::memory::MemoryLimit;
 use crate::rule::Rule;
 
 pub struct Reference {
@@ -30,40 +30,37 @@ pub struct Reference {
     space: Space,
     generation: u64,
     world: World,
-    budget: Budget,
+    limit: MemoryLimit,
 }
 
 impl Reference {
-    pub fn new(rule: Rule, space: Space) -> Result<Self> {
-        Self::within(rule, space, memory::budget)
+    /// It may take all the memory that is free. Checks of another engine use this, because a user's limit is meant
+    /// for their own cells.
+    pub fn new(rule: &Rule, space: Space) -> Result<Self> {
+        Self::within(rule, space, MemoryLimit::NONE)
     }
 
-    /// For checking another engine. The user's limit on memory is for their own cells, and does not bind it.
-    pub fn for_checking(rule: Rule, space: Space) -> Result<Self> {
-        Self::within(rule, space, memory::available)
-    }
-
-    fn within(rule: Rule, space: Space, budget: Budget) -> Result<Self> {
+    pub fn within(rule: &Rule, space: Space, limit: MemoryLimit) -> Result<Self> {
         check_fit(rule, space)?;
         Ok(Self {
-            rule,
+            rule: rule.clone(),
             space,
             generation: 0,
-            world: World::empty(space, budget)?,
-            budget,
+            world: World::empty(space, limit)?,
+            limit,
         })
     }
 
     /// Refuses so many live cells, if it could not step them.
     pub fn check_room(&self, population: u128) -> Result<()> {
         self.world
-            .check_room_for_cells(self.rule, population, self.budget)
+            .check_room_for_cells(&self.rule, population, self.limit)
     }
 }
 
 impl Engine for Reference {
-    fn rule(&self) -> Rule {
-        self.rule
+    fn rule(&self) -> &Rule {
+        &self.rule
     }
 
     fn space(&self) -> Space {
@@ -85,7 +82,7 @@ impl Engine for Reference {
                     .map_err(|error| Error::new(ErrorKind::OutOfMemory, format!("out of memory: {error}")))?;
             }
             self.world
-                .step(self.rule.within(self.space.edges()), self.generation)?;
+                .step(&self.rule.within(self.space.edges()), self.generation)?;
             self.generation += 1;
             if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 break;
@@ -102,7 +99,7 @@ impl Engine for Reference {
     }
 
     fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {
-        self.world = World::empty(self.space, self.budget)?;
+        self.world = World::empty(self.space, self.limit)?;
         let Some(soup) = soup else { return Ok(()) };
         self.world.check_room(soup.area.size())?;
         self.check_room((soup.area.size().cells() as f64 * soup.density) as u128)?;
@@ -112,7 +109,7 @@ impl Engine for Reference {
             .unwrap_or_default()
             .points()
         {
-            self.world.set(at, soup::cell(self.rule, soup, at));
+            self.world.set(at, soup::cell(&self.rule, soup, at));
         }
         Ok(())
     }

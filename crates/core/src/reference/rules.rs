@@ -21,7 +21,7 @@ pub fn aged(cell: u8, states: u16, lives: bool) -> u8 {
 }
 
 /// What a stored 0 stands for in this generation, and in the next. Both are 0 unless the cells are relative.
-pub fn backgrounds(rule: Rule, generation: u64) -> [u8; 2] {
+pub fn backgrounds(rule: &Rule, generation: u64) -> [u8; 2] {
     let [even, odd] = rule.backgrounds();
     if generation.is_multiple_of(2) {
         [even, odd]

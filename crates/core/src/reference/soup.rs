@@ -9,7 +9,7 @@ fn mix(mut value: u32) -> u32 {
     value ^ value >> 16
 }
 
-pub fn cell(rule: Rule, soup: &Soup, at: Point) -> u8 {
+pub fn cell(rule: &Rule, soup: &Soup, at: Point) -> u8 {
     symmetric_cell(soup.symmetry, soup.area, at, |x, y| drawn_cell(rule, soup, x, y))
 }
 
@@ -42,7 +42,7 @@ pub fn symmetric_cell(symmetry: SoupSymmetry, area: Rect, at: Point, source: imp
     }
 }
 
-fn drawn_cell(rule: Rule, soup: &Soup, x: u32, y: u32) -> u8 {
+fn drawn_cell(rule: &Rule, soup: &Soup, x: u32, y: u32) -> u8 {
     let (low, high) = (soup.seed as u32, (soup.seed >> 32) as u32);
     let first = mix(mix(low ^ 0x9e37_79b9).wrapping_add(y));
     let second = mix(mix(first ^ high).wrapping_add(low));

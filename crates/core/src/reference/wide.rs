@@ -7,7 +7,7 @@ use crate::grid::Point;
 use crate::rule::WideRule;
 
 /// `ones` is how many cells of the neighbourhood, the middle one included, are stored as 1.
-fn next(rule: WideRule, [background, next_background]: [u8; 2], cell: u8, ones: u32) -> u8 {
+fn next(rule: &WideRule, [background, next_background]: [u8; 2], cell: u8, ones: u32) -> u8 {
     let rule = &rule.definition;
     let ones = ones - u32::from(cell == 1);
     let live = if background == 0 {
@@ -25,7 +25,7 @@ fn next(rule: WideRule, [background, next_background]: [u8; 2], cell: u8, ones: 
 }
 
 /// The next generation of the cells inside a border that is as wide as the rule's range.
-pub fn step_bounded(rule: WideRule, backgrounds: [u8; 2], old: &[Vec<u8>]) -> Vec<Vec<u8>> {
+pub fn step_bounded(rule: &WideRule, backgrounds: [u8; 2], old: &[Vec<u8>]) -> Vec<Vec<u8>> {
     let range = rule.definition.range as usize;
     // How many ones each row has before each column.
     let count_along = |row: &Vec<u8>| {
@@ -56,7 +56,7 @@ pub fn step_bounded(rule: WideRule, backgrounds: [u8; 2], old: &[Vec<u8>]) -> Ve
 
 /// The next generation of some live cells on the plane, in reading order.
 pub fn step_unbounded(
-    rule: WideRule,
+    rule: &WideRule,
     backgrounds: [u8; 2],
     live: impl Iterator<Item = (Point, u8)>,
 ) -> impl Iterator<Item = (Point, u8)> {

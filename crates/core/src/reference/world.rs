@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{marks, rules, table, wide};
 use crate::error::{Error, Hint, Result};
 use crate::grid::{Point, Rect, Size, Space};
-use crate::memory::bytes_text;
+use crate::memory::{MemoryLimit, bytes_text};
 use crate::rule::{NEIGHBOURS, Rule};
 
 /// A larger run would take days, and more memory than most machines have.
@@ -48,15 +48,12 @@ fn check_cells(size: Size, most: u128) -> Result<()> {
     .with_hint(Hint::GpuEngine))
 }
 
-/// Gives the bytes that the cells may take.
-pub type Budget = fn() -> u64;
-
-fn check_memory(what: &str, bytes: u128, budget: Budget) -> Result<()> {
+fn check_memory(what: &str, bytes: u128, limit: MemoryLimit) -> Result<()> {
     // Asking the system takes longer than making a small world.
     if bytes < 1 << 20 {
         return Ok(());
     }
-    match u128::from(budget()) {
+    match u128::from(limit.budget()) {
         budget if bytes <= budget => Ok(()),
         budget => Err(Error::input(format!(
             "{what} needs {}, and the reference has {} for it",
@@ -68,7 +65,7 @@ fn check_memory(what: &str, bytes: u128, budget: Budget) -> Result<()> {
 }
 
 impl World {
-    pub fn empty(space: Space, budget: Budget) -> Result<Self> {
+    pub fn empty(space: Space, limit: MemoryLimit) -> Result<Self> {
         let Some(size) = space.size() else {
             return Ok(Self::Unbounded(space, Live::new()));
         };
@@ -80,7 +77,7 @@ impl World {
             },
             MAX_BOUNDED_CELLS,
         )?;
-        check_memory(&format!("a {space}"), size.cells() * BYTES_A_BOUNDED_CELL, budget)?;
+        check_memory(&format!("a {space}"), size.cells() * BYTES_A_BOUNDED_CELL, limit)?;
         let rows = vec![vec![0; size.width as usize]; size.height as usize];
         Ok(Self::Bounded {
             area: space.area(),
@@ -100,7 +97,7 @@ impl World {
         )
     }
 
-    pub fn check_room_for_cells(&self, rule: Rule, population: u128, budget: Budget) -> Result<()> {
+    pub fn check_room_for_cells(&self, rule: &Rule, population: u128, limit: MemoryLimit) -> Result<()> {
         let runs = rule
             .as_wide()
             .map_or(0, |rule| rule.definition.runs.len() as u128);
@@ -109,7 +106,7 @@ impl World {
             Self::Unbounded(..) => check_memory(
                 &format!("a pattern of {population} live cells"),
                 population.saturating_mul(BYTES_A_LIVE_CELL + runs * BYTES_A_NEIGHBOURING_RUN),
-                budget,
+                limit,
             ),
         }
     }
@@ -158,15 +155,15 @@ impl World {
         }
     }
 
-    pub fn step(&mut self, rule: Rule, generation: u64) -> Result<()> {
+    pub fn step(&mut self, rule: &Rule, generation: u64) -> Result<()> {
         let backgrounds @ [now, next] = rules::backgrounds(rule, generation);
         match (rule, &mut *self) {
             (Rule::Life(rule), _) => self.step_cells(|cell, around| {
-                rules::life(&rule, cell ^ now, around.map(|state| state ^ now)) ^ next
+                rules::life(rule, cell ^ now, around.map(|state| state ^ now)) ^ next
             })?,
-            (Rule::Group(rule), _) => self.step_cells(|cell, around| rules::group(&rule, cell, around))?,
-            (Rule::Marked(rule), _) => self.step_cells(|cell, around| marks::next(&rule, cell, around))?,
-            (Rule::Table(rule), _) => self.step_cells(|cell, around| table::next(&rule, cell, around))?,
+            (Rule::Group(rule), _) => self.step_cells(|cell, around| rules::group(rule, cell, around))?,
+            (Rule::Marked(rule), _) => self.step_cells(|cell, around| marks::next(rule, cell, around))?,
+            (Rule::Table(rule), _) => self.step_cells(|cell, around| table::next(rule, cell, around))?,
             (Rule::Wide(rule), Self::Bounded { space, rows, .. }) => {
                 let bordered = with_border(*space, rows, rule.definition.range.into());
                 *rows = wide::step_bounded(rule, backgrounds, &bordered);
@@ -174,7 +171,7 @@ impl World {
             (Rule::Wide(rule), Self::Unbounded(_, live)) => {
                 *live = within_limits(wide::step_unbounded(rule, backgrounds, listed(live)))?;
             }
-            (Rule::Ring(rule), Self::Bounded { rows, .. }) => rules::ring(rule, &mut rows[0]),
+            (Rule::Ring(rule), Self::Bounded { rows, .. }) => rules::ring(*rule, &mut rows[0]),
             (Rule::Ring(_), Self::Unbounded(..)) => unreachable!("check_fit keeps rings off the plane"),
         }
         Ok(())

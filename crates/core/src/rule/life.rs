@@ -1,8 +1,5 @@
 //! Rules on the eight neighbours, and the sets that they are made of.
 
-use super::interned::{Interned, Interner};
-use crate::error::Result;
-
 /// The eight neighbours as (dx, dy), in the order that the rules name them: NW, N, NE, W, E, SW, S, SE.
 pub const NEIGHBOURS: [(i64, i64); 8] = [
     (-1, -1),
@@ -18,8 +15,8 @@ pub const NEIGHBOURS: [(i64, i64); 8] = [
 /// Life and its relatives: any births and survivals among the eight neighbours, with two states or as Generations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LifeRule {
-    pub birth: Interned<Neighbourhoods>,
-    pub survival: Interned<Neighbourhoods>,
+    pub birth: Neighbourhoods,
+    pub survival: Neighbourhoods,
     /// 2 to 256. A cell that fails to survive ages through the states above 1, and then dies.
     pub states: u16,
     pub neighbours: Neighbours,
@@ -57,18 +54,16 @@ pub struct Counts(u16);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Neighbourhoods([u64; 4]);
 
-static NEIGHBOURHOODS: Interner<Neighbourhoods> = Interner::new();
-
 impl LifeRule {
     /// Whether only the number of live neighbours matters, and not their arrangement.
     pub fn is_totalistic(&self) -> bool {
         self.birth.as_counts().and(self.survival.as_counts()).is_some()
     }
 
-    pub fn totalistic(birth: Counts, survival: Counts) -> Self {
+    pub const fn totalistic(birth: Counts, survival: Counts) -> Self {
         Self {
-            birth: Neighbourhoods::with(birth).interned(),
-            survival: Neighbourhoods::with(survival).interned(),
+            birth: Neighbourhoods::with(birth),
+            survival: Neighbourhoods::with(survival),
             states: 2,
             neighbours: Neighbours::Moore,
             is_relative: false,
@@ -77,7 +72,7 @@ impl LifeRule {
 
     /// Whether a dead cell is born, or a live one survives, among this arrangement of live neighbours.
     pub fn lives_next(&self, is_alive: bool, arrangement: u8) -> bool {
-        if is_alive { self.survival } else { self.birth }.contains(arrangement)
+        if is_alive { &self.survival } else { &self.birth }.contains(arrangement)
     }
 }
 
@@ -112,18 +107,6 @@ impl Neighbourhoods {
             arrangement += 1;
         }
         set
-    }
-
-    pub(super) fn interned(self) -> Interned<Self> {
-        NEIGHBOURHOODS.intern(self)
-    }
-
-    /// Only 512 sets depend on nothing but the count, so those are never refused.
-    pub(super) fn interned_within_limit(self) -> Result<Interned<Self>> {
-        match self.as_counts() {
-            Some(_) => Ok(self.interned()),
-            None => NEIGHBOURHOODS.intern_within_limit(self, 0),
-        }
     }
 
     pub const fn insert(&mut self, arrangement: u8) {

@@ -6,16 +6,6 @@ use super::symmetry::Orientation;
 use super::{Counts, LifeRule, Neighbourhoods, Neighbours, hensel, hexagonal, map};
 use crate::error::{Error, Result};
 
-/// A [`LifeRule`] before its tables are interned.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct LifeTables {
-    pub birth: Neighbourhoods,
-    pub survival: Neighbourhoods,
-    pub states: u16,
-    pub neighbours: Neighbours,
-    pub is_relative: bool,
-}
-
 /// How a hexagonal MAP with no number of states lists its rows. Golly's algorithms differ in this.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum MapOrder {
@@ -25,17 +15,8 @@ pub(super) enum MapOrder {
     Reading,
 }
 
-impl From<LifeRule> for LifeTables {
-    fn from(rule: LifeRule) -> Self {
-        Self {
-            is_relative: rule.is_relative,
-            ..Self::new(rule.neighbours, [*rule.birth, *rule.survival], rule.states)
-        }
-    }
-}
-
-impl LifeTables {
-    pub fn new(neighbours: Neighbours, [birth, survival]: [Neighbourhoods; 2], states: u16) -> Self {
+impl LifeRule {
+    pub(super) fn new(neighbours: Neighbours, [birth, survival]: [Neighbourhoods; 2], states: u16) -> Self {
         Self {
             birth,
             survival,
@@ -45,18 +26,8 @@ impl LifeTables {
         }
     }
 
-    pub fn interned(self) -> Result<LifeRule> {
-        Ok(LifeRule {
-            birth: self.birth.interned_within_limit()?,
-            survival: self.survival.interned_within_limit()?,
-            states: self.states,
-            neighbours: self.neighbours,
-            is_relative: self.is_relative,
-        })
-    }
-
     /// The form in which a rule without marks is kept.
-    pub fn plain(self) -> Self {
+    pub(super) fn plain(self) -> Self {
         match self.neighbours {
             Neighbours::VonNeumann => Self {
                 neighbours: Neighbours::Moore,
@@ -67,7 +38,7 @@ impl LifeTables {
     }
 
     /// An elementary rule as Golly runs it: a live cell stays, and a dead one follows the three above it.
-    pub fn wolfram(number: u8) -> Result<Self> {
+    pub(super) fn wolfram(number: u8) -> Result<Self> {
         if number % 2 == 1 {
             return Err(Error::input(
                 "an odd elementary rule fills empty space, so it runs only on a ring",
@@ -82,14 +53,14 @@ impl LifeTables {
         ))
     }
 
-    pub fn as_wolfram(self) -> Option<u8> {
+    pub(super) fn as_wolfram(self) -> Option<u8> {
         let bit = |case: u8| u8::from(self.birth.contains((case << 5).reverse_bits())) << case;
         // W0 is also B/S012345678, which is its canonical text.
         Some((0..8).map(bit).sum()).filter(|&number| number != 0 && Self::wolfram(number) == Ok(self))
     }
 
     /// Reads what follows `MAP`. A number of states, even 2, makes it a Generations rule, which is in reading order.
-    pub fn from_map(text: &str, order: MapOrder) -> Result<Self> {
+    pub(super) fn from_map(text: &str, order: MapOrder) -> Result<Self> {
         let (neighbours, sets, rest) = map::parse(text)?;
         let states = rest
             .strip_prefix('/')
@@ -104,7 +75,7 @@ impl LifeTables {
 
     /// If empty space fills and stays full, the rule that the cells which differ from that background follow.
     /// Otherwise this rule.
-    pub fn against_a_full_background(self) -> Self {
+    pub(super) fn against_a_full_background(self) -> Self {
         if !self.birth.contains(0) || !self.survival.contains(u8::MAX) {
             return self;
         }
@@ -118,7 +89,7 @@ impl LifeTables {
     }
 
     /// Turns a hexagonal rule of two states from one [`MapOrder`] to the other, and leaves any other rule as it is.
-    pub fn mirrored_for_map(self) -> Self {
+    pub(super) fn mirrored_for_map(self) -> Self {
         if self.neighbours != Neighbours::Hexagonal || self.states != 2 {
             return self;
         }
@@ -137,7 +108,7 @@ impl LifeTables {
     }
 
     /// Reads birth and survival counts, in lower case and without spaces.
-    pub fn from_counts(text: &str) -> Result<Self> {
+    pub(super) fn from_counts(text: &str) -> Result<Self> {
         let (text, neighbours) = split_neighbours(text)?;
         let (halves, states) = split_states(&text);
         let states = parse_states(states)?;
@@ -160,7 +131,7 @@ impl LifeTables {
         Some(([half(self.birth)?, half(self.survival)?], letter))
     }
 
-    pub fn map_text(self) -> String {
+    pub(super) fn map_text(self) -> String {
         let Self { birth, survival, .. } = self.mirrored_for_map();
         let map = map::text(self.neighbours, [birth, survival]);
         match self.states {
@@ -170,7 +141,7 @@ impl LifeTables {
     }
 
     /// The spelling that every Golly from 3 on reads. It cannot say whether the cells are relative.
-    pub fn golly_text(self) -> String {
+    pub(super) fn golly_text(self) -> String {
         let has_letters = |halves: &[String; 2]| halves.concat().contains(char::is_alphabetic);
         let counts = self
             .counts()
@@ -183,7 +154,7 @@ impl LifeTables {
     }
 }
 
-impl fmt::Display for LifeTables {
+impl fmt::Display for LifeRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.counts(), self.states) {
             (Some(([birth, survival], letter)), 2) => write!(f, "B{birth}/S{survival}{letter}")?,

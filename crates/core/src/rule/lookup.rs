@@ -3,25 +3,18 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
-use std::sync::{PoisonError, RwLock};
 
 use etcetera::BaseStrategy;
 
 use super::table::section_text;
 use super::text::is_spelling;
-use super::{PRESETS, Rule, RuleTable, interned};
+use super::{PRESETS, Rule, RuleTable};
+use crate::Context;
 use crate::encoding::Decoder;
 use crate::error::{Error, Result};
 
 /// Given a file's name, returns how messages call that file, and its bytes.
 pub type OwnFiles<'a> = &'a dyn Fn(&str) -> Result<Option<(String, Vec<u8>)>>;
-
-static GIVEN_FOLDERS: RwLock<Vec<PathBuf>> = RwLock::new(Vec::new());
-
-/// From now on, these are the first folders in which a table is looked for.
-pub fn set_table_folders(folders: Vec<PathBuf>) {
-    *GIVEN_FOLDERS.write().unwrap_or_else(PoisonError::into_inner) = folders;
-}
 
 /// Where the user's catalogue, autosaves and tables are kept.
 pub fn data_folder() -> Result<PathBuf> {
@@ -33,11 +26,8 @@ pub fn data_folder() -> Result<PathBuf> {
     }
 }
 
-fn user_folders() -> Vec<PathBuf> {
-    let mut folders = GIVEN_FOLDERS
-        .read()
-        .unwrap_or_else(PoisonError::into_inner)
-        .clone();
+fn user_folders(context: &Context) -> Vec<PathBuf> {
+    let mut folders = context.table_folders.clone();
     folders.extend(data_folder().map(|folder| folder.join("rules")));
     folders
 }
@@ -106,7 +96,14 @@ fn in_folders(folders: &[PathBuf], name: &str) -> Result<Option<(String, Vec<u8>
 }
 
 /// Reads one table's file. Golly's older `.table` and `.tree` files are one section without its heading.
-fn table_from(name: &str, extension: &str, place: &str, text: &str, sources: &[OwnFiles]) -> Result<Rule> {
+fn table_from(
+    name: &str,
+    extension: &str,
+    place: &str,
+    text: &str,
+    sources: &[OwnFiles],
+    context: &Context,
+) -> Result<Rule> {
     let (mut text, mut first_line) = (text.to_owned(), 1);
     if extension != "rule" {
         text = format!("@RULE {name}\n@{}\n{text}", extension.to_uppercase());
@@ -121,12 +118,12 @@ fn table_from(name: &str, extension: &str, place: &str, text: &str, sources: &[O
     {
         text = format!("{text}\n{}", section_text(&shared, "@COLORS").unwrap_or_default());
     }
-    Rule::from_table(&text, first_line).map_err(|error| error.at(place))
+    Rule::from_table(&text, first_line, context).map_err(|error| error.at(place))
 }
 
 const EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
 
-fn table_named(name: &str, sources: &[OwnFiles]) -> Result<Option<Rule>> {
+fn table_named(name: &str, sources: &[OwnFiles], context: &Context) -> Result<Option<Rule>> {
     for (source, extension) in sources
         .iter()
         .flat_map(|source| EXTENSIONS.map(|extension| (*source, extension)))
@@ -136,7 +133,7 @@ fn table_named(name: &str, sources: &[OwnFiles]) -> Result<Option<Rule>> {
         };
         // Golly's users keep files that only colour a rule that is built in.
         if extension != "rule" || RuleTable::has_transitions(&text) || Rule::built_in(name).is_err() {
-            return table_from(name, extension, &place, &text, sources).map(Some);
+            return table_from(name, extension, &place, &text, sources, context).map(Some);
         }
     }
     Ok(None)
@@ -153,21 +150,43 @@ impl Rule {
 
     /// The rule that a spelling or a name stands for. A table among a pattern's `own` files or in the user's
     /// folders comes before a built-in name, and Golly's come last.
-    pub fn find(text: &str, own: OwnFiles) -> Result<Self> {
+    pub fn find(text: &str, own: OwnFiles, context: &Context) -> Result<Self> {
         let text = text.trim();
-        if !Self::may_name_a_table(text) || interned::is_limited() {
+        if !Self::may_name_a_table(text) || context.refuses_tables {
             return Self::built_in(text);
         }
-        if let Some(rule) = table_named(text, &[own, &|name| in_folders(&user_folders(), name)])? {
+        if let Some(rule) = table_named(
+            text,
+            &[own, &|name| in_folders(&user_folders(context), name)],
+            context,
+        )? {
             return Ok(rule);
         }
         Self::built_in(text).or_else(|unknown| {
-            table_named(text, &[&|name| in_folders(&golly_folders("Rules"), name)])?.ok_or(unknown)
+            table_named(
+                text,
+                &[&|name| in_folders(&golly_folders("Rules"), name)],
+                context,
+            )?
+            .ok_or(unknown)
         })
     }
 
+    /// As [`Self::find`], for a name that came with no files.
+    pub fn named(text: &str, context: &Context) -> Result<Self> {
+        Self::find(text, &|_| Ok(None), context)
+    }
+
+    /// Reads the text of a `.rule` file. Errors count its lines from `first_line`.
+    pub fn from_table(text: &str, first_line: i64, context: &Context) -> Result<Self> {
+        if context.refuses_tables {
+            return Err(Error::input("rule tables are not accepted here"));
+        }
+        (context.tables.table(text, first_line, context.memory)).map(Self::Table)
+    }
+
     /// The table in a file that the user has named, if the path has a table's extension.
-    pub fn from_file(path: &Path) -> Option<Result<Self>> {
+    pub fn from_file(path: &Path, context: &Context) -> Option<Result<Self>> {
         let extension = EXTENSIONS.into_iter().find(|known| {
             path.extension()
                 .is_some_and(|own| own.eq_ignore_ascii_case(known))
@@ -176,7 +195,7 @@ impl Rule {
         let beside = |name: &str| file_in(&path.with_file_name("."), name);
         Some(text_in(&[&|_| read_file(path).map(Some)], "").and_then(|found| {
             let (place, text) = found.unwrap_or_default();
-            table_from(&name, extension, &place, &text, &[&beside])
+            table_from(&name, extension, &place, &text, &[&beside], context)
         }))
     }
 }
@@ -185,6 +204,6 @@ impl FromStr for Rule {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Self::find(text, &|_| Ok(None))
+        Self::named(text, &Context::default())
     }
 }

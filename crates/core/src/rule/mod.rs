@@ -6,7 +6,6 @@
 mod group;
 mod hensel;
 mod hexagonal;
-mod interned;
 mod life;
 mod life_text;
 mod lookup;
@@ -22,12 +21,12 @@ mod table;
 mod text;
 mod wide;
 
+use std::sync::Arc;
+
 pub use group::{Group, GroupRule};
 pub use hensel::{HenselShape, arrangements_of};
-use interned::Interned;
-pub use interned::with_table_limit;
 pub use life::{Counts, LifeRule, NEIGHBOURS, Neighbourhoods, Neighbours};
-pub use lookup::{data_folder, file_in, golly_folders, set_table_folders};
+pub use lookup::{data_folder, file_in, golly_folders};
 pub use marks::{MarkedRule, Marks};
 #[cfg(feature = "internals")]
 pub use names::aliases;
@@ -37,27 +36,22 @@ pub use ring::{RingRule, XorRule};
 #[cfg(feature = "internals")]
 pub use symmetry::Orientation;
 pub use symmetry::Symmetries;
+pub(crate) use table::TableStore;
 pub use table::{Definition, Diagram, Lookup, Masks, RuleTable, Transitions, Tree};
-pub use text::RuleName;
 pub use wide::{NeighbourRun, WideRule};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// A clone is cheap, and shares any large table. The table is freed with the last rule that has it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Rule {
     Life(LifeRule),
     Group(GroupRule),
     Marked(MarkedRule),
-    Table(Interned<RuleTable>),
+    Table(Arc<RuleTable>),
     Wide(WideRule),
     Ring(RingRule),
 }
 
 impl Rule {
-    pub const LIFE: Self = Self::Life(LifeRule {
-        birth: Interned::constant(&Neighbourhoods::with(Counts::of(&[3]))),
-        survival: Interned::constant(&Neighbourhoods::with(Counts::of(&[2, 3]))),
-        states: 2,
-        neighbours: Neighbours::Moore,
-        is_relative: false,
-    });
+    pub const LIFE: Self = Self::Life(LifeRule::totalistic(Counts::of(&[3]), Counts::of(&[2, 3])));
     pub const D3: Self = Self::Group(GroupRule::standard(Group::Dihedral(3)));
 }

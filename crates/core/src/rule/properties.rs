@@ -32,7 +32,7 @@ pub enum SoupStates {
 }
 
 impl Rule {
-    pub fn states(self) -> u16 {
+    pub fn states(&self) -> u16 {
         match self {
             Self::Life(rule) => rule.states,
             Self::Group(rule) => rule.group.order().into(),
@@ -44,12 +44,12 @@ impl Rule {
     }
 
     /// How many bits a cell takes.
-    pub fn planes(self) -> u8 {
+    pub fn planes(&self) -> u8 {
         crate::grid::planes_for(self.states())
     }
 
     /// How many cells away a cell can have an effect in one generation. `None` means any distance.
-    pub fn range(self) -> Option<u32> {
+    pub fn range(&self) -> Option<u32> {
         match self {
             Self::Life(_) | Self::Group(_) | Self::Marked(_) | Self::Table(_) => Some(1),
             Self::Wide(rule) => Some(rule.definition.range),
@@ -62,50 +62,50 @@ impl Rule {
     }
 
     /// The one-dimensional rule, if it is one.
-    pub fn as_ring(self) -> Option<RingRule> {
-        match self {
+    pub fn as_ring(&self) -> Option<RingRule> {
+        match *self {
             Self::Ring(rule) => Some(rule),
             Self::Life(_) | Self::Group(_) | Self::Marked(_) | Self::Table(_) | Self::Wide(_) => None,
         }
     }
 
-    pub fn is_ring(self) -> bool {
+    pub fn is_ring(&self) -> bool {
         self.as_ring().is_some()
     }
 
     /// The group rule, if it is one.
-    pub fn as_group(self) -> Option<GroupRule> {
-        match self {
+    pub fn as_group(&self) -> Option<GroupRule> {
+        match *self {
             Self::Group(rule) => Some(rule),
             Self::Life(_) | Self::Marked(_) | Self::Table(_) | Self::Wide(_) | Self::Ring(_) => None,
         }
     }
 
     /// The Life-like or Generations rule, if it is one.
-    pub fn as_life(self) -> Option<LifeRule> {
-        match self {
+    pub fn as_life(&self) -> Option<LifeRule> {
+        match *self {
             Self::Life(rule) => Some(rule),
             Self::Group(_) | Self::Marked(_) | Self::Table(_) | Self::Wide(_) | Self::Ring(_) => None,
         }
     }
 
     /// The History or Super rule, if it is one.
-    pub fn as_marked(self) -> Option<MarkedRule> {
-        match self {
+    pub fn as_marked(&self) -> Option<MarkedRule> {
+        match *self {
             Self::Marked(rule) => Some(rule),
             Self::Life(_) | Self::Group(_) | Self::Table(_) | Self::Wide(_) | Self::Ring(_) => None,
         }
     }
 
-    pub fn as_table(self) -> Option<&'static RuleTable> {
+    pub fn as_table(&self) -> Option<&RuleTable> {
         match self {
-            Self::Table(table) => Some(table.get()),
+            Self::Table(table) => Some(table),
             Self::Life(_) | Self::Group(_) | Self::Marked(_) | Self::Wide(_) | Self::Ring(_) => None,
         }
     }
 
     /// The Larger than Life rule, if it is one.
-    pub fn as_wide(self) -> Option<WideRule> {
+    pub fn as_wide(&self) -> Option<&WideRule> {
         match self {
             Self::Wide(rule) => Some(rule),
             Self::Life(_) | Self::Group(_) | Self::Marked(_) | Self::Table(_) | Self::Ring(_) => None,
@@ -113,12 +113,12 @@ impl Rule {
     }
 
     /// The table that a file has to carry, because the rule's text alone does not say it.
-    pub fn carried_table(self) -> Option<&'static RuleTable> {
+    pub fn carried_table(&self) -> Option<&RuleTable> {
         self.as_table().filter(|table| !table.is_built_in())
     }
 
     /// Whether its cells are hexagons. Each row then lies half a cell to the left of the one above.
-    pub fn is_hexagonal(self) -> bool {
+    pub fn is_hexagonal(&self) -> bool {
         match self {
             Self::Life(life) | Self::Marked(MarkedRule { life, .. }) => {
                 life.neighbours == Neighbours::Hexagonal
@@ -130,7 +130,7 @@ impl Rule {
     }
 
     /// Whether a cell of state 0 among others of state 0 gets another state (B0), which no infinite plane can hold.
-    pub fn is_born_from_nothing(self) -> bool {
+    pub fn is_born_from_nothing(&self) -> bool {
         match self {
             Self::Life(rule) => rule.birth.contains(0) && !rule.is_relative,
             Self::Group(rule) => rule.birth.contains(0),
@@ -141,58 +141,63 @@ impl Rule {
     }
 
     /// The same rule with its cells relative to the background, if it has B0 and two states. Otherwise itself.
-    pub fn relative(self) -> Self {
+    pub fn relative(&self) -> Self {
         match self {
-            _ if self.states() > 2 || !self.is_born_from_nothing() => self,
+            _ if self.states() > 2 || !self.is_born_from_nothing() => self.clone(),
             Self::Life(rule) => Self::Life(LifeRule {
                 is_relative: true,
-                ..rule
+                ..*rule
             }),
             Self::Wide(rule) => Self::Wide(WideRule {
                 is_relative: true,
-                ..rule
+                ..rule.clone()
             }),
-            Self::Group(_) | Self::Marked(_) | Self::Table(_) | Self::Ring(_) => self,
+            Self::Group(_) | Self::Marked(_) | Self::Table(_) | Self::Ring(_) => self.clone(),
         }
     }
 
     /// Undoes [`Self::relative`].
-    pub fn with_true_states(self) -> Self {
+    pub fn with_true_states(&self) -> Self {
         match self {
             Self::Life(rule) => Self::Life(LifeRule {
                 is_relative: false,
-                ..rule
+                ..*rule
             }),
             Self::Wide(rule) => Self::Wide(WideRule {
                 is_relative: false,
-                ..rule
+                ..rule.clone()
             }),
-            Self::Group(_) | Self::Marked(_) | Self::Table(_) | Self::Ring(_) => self,
+            Self::Group(_) | Self::Marked(_) | Self::Table(_) | Self::Ring(_) => self.clone(),
         }
     }
 
     /// The rule under a History or Super rule's marks. Any other rule is itself.
-    pub fn without_marks(self) -> Self {
-        self.as_marked().map_or(self, |rule| Self::Life(rule.plain()))
+    pub fn without_marks(&self) -> Self {
+        self.as_marked()
+            .map_or_else(|| self.clone(), |rule| Self::Life(rule.plain()))
     }
 
     /// Whether a History or Super pattern keeps its states under this rule. If not, only its live cells are left.
-    pub fn can_hold_marks(self) -> bool {
+    pub fn can_hold_marks(&self) -> bool {
         self.colouring() == Colouring::ByState
     }
 
     /// Whether cells that were made for this rule lose marks under the rule `to`.
-    pub fn loses_marks_under(self, to: Self) -> bool {
+    pub fn loses_marks_under(&self, to: &Self) -> bool {
         self.as_marked().is_some() && !to.can_hold_marks()
     }
 
     /// The rule as it runs within these edges. In an unbounded space, the cells can only be relative.
-    pub fn within(self, edges: Edges) -> Self {
-        if edges.is_bounded() { self } else { self.relative() }
+    pub fn within(&self, edges: Edges) -> Self {
+        if edges.is_bounded() {
+            self.clone()
+        } else {
+            self.relative()
+        }
     }
 
     /// The true state of a cell that is stored as 0, in even generations and in odd ones.
-    pub fn backgrounds(self) -> [u8; 2] {
+    pub fn backgrounds(&self) -> [u8; 2] {
         let stays_full = match self {
             Self::Life(rule) if rule.is_relative => rule.survival.contains(u8::MAX),
             Self::Wide(rule) if rule.is_relative => rule.definition.survives(rule.definition.neighbours),
@@ -208,29 +213,29 @@ impl Rule {
         [stays_full.into(), 1]
     }
 
-    pub fn is_relative(self) -> bool {
+    pub fn is_relative(&self) -> bool {
         self.backgrounds() != [0, 0]
     }
 
     /// Whether even and odd generations are stepped differently.
-    pub fn alternates(self) -> bool {
+    pub fn alternates(&self) -> bool {
         self.backgrounds() == [0, 1]
     }
 
     /// The turns, flips and exchanges of states that commute with a generation.
-    pub fn symmetries(self) -> Symmetries {
+    pub fn symmetries(&self) -> Symmetries {
         match self {
-            Self::Life(rule) => Symmetries::of_life(rule),
-            Self::Group(rule) => Symmetries::of_group(rule),
+            Self::Life(rule) => Symmetries::of_life(*rule),
+            Self::Group(rule) => Symmetries::of_group(*rule),
             Self::Marked(rule) => Symmetries::of_life(rule.life),
-            Self::Table(table) => table.get().symmetries(),
+            Self::Table(table) => table.symmetries(),
             Self::Wide(rule) => rule.definition.symmetries(),
             // Rings have no objects to name, so none is claimed.
             Self::Ring(_) => Symmetries::NONE,
         }
     }
 
-    pub fn colouring(self) -> Colouring {
+    pub fn colouring(&self) -> Colouring {
         match self {
             Self::Life(_) | Self::Wide(_) => Colouring::AliveAndDying,
             Self::Marked(_) | Self::Table(_) => Colouring::ByState,
@@ -242,7 +247,7 @@ impl Rule {
     }
 
     /// The colour that the rule itself gives a state, if any.
-    pub fn own_colour(self, state: u8) -> Option<[u8; 3]> {
+    pub fn own_colour(&self, state: u8) -> Option<[u8; 3]> {
         match self {
             Self::Marked(rule) => Some(rule.marks.states().get(usize::from(state))?.1),
             Self::Table(table) => *table.colours.get(usize::from(state))?,
@@ -252,7 +257,7 @@ impl Rule {
 
     /// The rule's own colour for a state, or else one whose hue is far from those of the states next to it. Saved
     /// pictures are read back by these colours, so they never change.
-    pub fn state_colour(self, state: u8) -> [u8; 3] {
+    pub fn state_colour(&self, state: u8) -> [u8; 3] {
         let channel = |offset: u32| {
             let hue = (u32::from(state) * 586 + offset) % 1536;
             (hue.abs_diff(768).clamp(256, 512) - 256) * 3 / 4 + 63
@@ -262,16 +267,16 @@ impl Rule {
     }
 
     /// The name that the rule itself gives a state, if any.
-    pub fn state_name(self, state: u8) -> Option<&'static str> {
+    pub fn state_name(&self, state: u8) -> Option<&str> {
         match self {
             Self::Marked(rule) => Some(rule.marks.states().get(usize::from(state))?.0),
-            Self::Table(table) => table.get().state_names.get(usize::from(state))?.as_deref(),
+            Self::Table(table) => table.state_names.get(usize::from(state))?.as_deref(),
             Self::Life(_) | Self::Group(_) | Self::Wide(_) | Self::Ring(_) => None,
         }
     }
 
     /// A zoomed-out pixel mixes two hues. This is the first state that has the second.
-    pub fn second_hue(self) -> u16 {
+    pub fn second_hue(&self) -> u16 {
         match self.colouring() {
             Colouring::AliveAndDying | Colouring::InkOnPaper | Colouring::ByState => 2,
             Colouring::RotationsAndReflections { rotations } => rotations.into(),
@@ -279,14 +284,14 @@ impl Rule {
     }
 
     /// The share of cells that a soup fills, unless the user gives one.
-    pub fn default_density(self) -> f64 {
+    pub fn default_density(&self) -> f64 {
         match self {
             Self::Life(_) | Self::Marked(_) | Self::Table(_) | Self::Wide(_) | Self::Ring(_) => 0.5,
             Self::Group(_) => 0.2,
         }
     }
 
-    pub fn soup_states(self) -> SoupStates {
+    pub fn soup_states(&self) -> SoupStates {
         match self {
             Self::Life(_) | Self::Marked(_) | Self::Wide(_) | Self::Ring(_) => SoupStates::One,
             Self::Group(_) | Self::Table(_) => SoupStates::Any,
@@ -294,13 +299,13 @@ impl Rule {
     }
 
     /// Whether a seed gives the same cells under both rules.
-    pub fn has_the_soups_of(self, other: Self) -> bool {
+    pub fn has_the_soups_of(&self, other: &Self) -> bool {
         self.soup_states() == other.soup_states()
             && (self.soup_states() == SoupStates::One || self.states() == other.states())
     }
 
     /// What a click turns a cell into.
-    pub fn state_after_click(self, state: u8) -> u8 {
+    pub fn state_after_click(&self, state: u8) -> u8 {
         match self {
             Self::Life(_) | Self::Wide(_) | Self::Ring(_) => u8::from(state != 1),
             Self::Marked(_) => u8::from(state.is_multiple_of(2)),
@@ -310,7 +315,7 @@ impl Rule {
 
     /// What one of this rule's states becomes when the rule changes to `to`. But for a mark, it is kept if `to`
     /// has it.
-    pub fn convert_state(self, state: u8, to: Self) -> u8 {
+    pub fn convert_state(&self, state: u8, to: &Self) -> u8 {
         let is_kept = u16::from(state) < to.states();
         match self {
             Self::Marked(_) if to.as_marked().is_some() && !is_kept => Marks::as_history(state),
@@ -325,10 +330,10 @@ impl Rule {
     }
 
     /// The two sets, for a rule that is nothing more than those on all eight neighbours.
-    pub fn birth_and_survival(self) -> Option<[Neighbourhoods; 2]> {
+    pub fn birth_and_survival(&self) -> Option<[Neighbourhoods; 2]> {
         match self {
             Self::Life(life) | Self::Marked(MarkedRule { life, .. }) => {
-                (life.neighbours == Neighbours::Moore).then_some([*life.birth, *life.survival])
+                (life.neighbours == Neighbours::Moore).then_some([life.birth, life.survival])
             }
             Self::Group(rule) => Some([rule.birth, rule.survival].map(Neighbourhoods::with)),
             Self::Table(_) | Self::Wide(_) | Self::Ring(_) => None,
@@ -336,26 +341,28 @@ impl Rule {
     }
 
     /// Sets that the rule's family cannot take leave it unchanged.
-    pub fn with_birth_and_survival(self, [birth, survival]: [Neighbourhoods; 2]) -> Self {
+    pub fn with_birth_and_survival(&self, [birth, survival]: [Neighbourhoods; 2]) -> Self {
         let changed = |life: LifeRule| LifeRule {
-            birth: birth.interned(),
-            survival: survival.interned(),
+            birth,
+            survival,
             is_relative: life.is_relative && birth.contains(0),
             ..life
         };
         match self {
-            _ if self.birth_and_survival().is_none() => self,
-            Self::Life(rule) => Self::Life(changed(rule)),
-            Self::Marked(rule) => MarkedRule::new(changed(rule.life), rule.marks).map_or(self, Self::Marked),
+            _ if self.birth_and_survival().is_none() => self.clone(),
+            Self::Life(rule) => Self::Life(changed(*rule)),
+            Self::Marked(rule) => {
+                MarkedRule::new(changed(rule.life), rule.marks).map_or_else(|_| self.clone(), Self::Marked)
+            }
             Self::Group(rule) => match birth.as_counts().zip(survival.as_counts()) {
                 Some((birth, survival)) => Self::Group(GroupRule {
                     birth,
                     survival,
-                    ..rule
+                    ..*rule
                 }),
-                None => self,
+                None => self.clone(),
             },
-            Self::Table(_) | Self::Wide(_) | Self::Ring(_) => self,
+            Self::Table(_) | Self::Wide(_) | Self::Ring(_) => self.clone(),
         }
     }
 }

@@ -98,7 +98,7 @@ impl Symmetries {
         let is_totalistic = rule.is_totalistic() && rule.neighbours == Neighbours::Moore;
         Self::passing(rule.neighbours == Neighbours::Hexagonal, |turn| {
             is_totalistic
-                || [*rule.birth, *rule.survival]
+                || [rule.birth, rule.survival]
                     .iter()
                     .all(|&set| turn.preserves(set, rule.neighbours))
         })

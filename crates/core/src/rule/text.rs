@@ -1,54 +1,31 @@
 //! Rule text: every spelling in, one canonical spelling out. Nothing here reads a file.
 
 use std::fmt;
-use std::str::FromStr;
 
-use super::life_text::{LifeTables, MapOrder};
-use super::wide::{self, WideDefinition, WideRule};
+use super::life_text::MapOrder;
+use super::wide::{self, WideRule};
 use super::{
-    Group, GroupRule, LifeRule, MarkedRule, Marks, RingRule, Rule, RuleTable, XorRule, interned, names,
-    other_families, table,
+    Group, GroupRule, LifeRule, MarkedRule, Marks, RingRule, Rule, XorRule, names, other_families, table,
 };
 use crate::error::{Error, Hint, Result};
 
-/// A rule's canonical text. Reading one interns no table, so it suits text that is only compared or shown.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct RuleName(String);
-
-/// A rule as it was read, before its tables are interned.
-pub(super) enum Parsed {
-    Life(LifeTables),
-    Marked(LifeTables, Marks),
-    Wide {
-        definition: WideDefinition,
-        is_relative: bool,
-    },
-    Ready(Rule),
+/// A rule as it was read. A History or Super rule is recognised as one even if it cannot be run.
+enum Parsed {
+    Marked(LifeRule, Marks),
+    Unmarked(Rule),
 }
 
 impl Rule {
     /// The rule with this spelling or built-in name. A name that may be a table's fails with
     /// [`Hint::TableFolder`].
     pub fn built_in(text: &str) -> Result<Self> {
-        read(text, |parsed| {
-            Ok(match parsed {
-                Parsed::Life(tables) => Self::Life(tables.plain().interned()?),
-                Parsed::Marked(tables, marks) => Self::Marked(MarkedRule::new(tables.interned()?, marks)?),
-                Parsed::Wide {
-                    definition,
-                    is_relative,
-                } => Self::Wide(WideRule::new(definition, is_relative)?),
-                Parsed::Ready(rule) => rule,
-            })
+        let text = text.trim();
+        parse(text).and_then(Parsed::into_rule).map_err(|cause| {
+            let shown: String = text.chars().take(60).collect();
+            let cut = if shown.len() < text.len() { "..." } else { "" };
+            Error::input(format!("the rule `{shown}{cut}` is not supported: {cause}"))
+                .with_hint(cause.hint().unwrap_or(Hint::ListRules))
         })
-    }
-
-    /// Reads the text of a `.rule` file. Errors count its lines from `first_line`.
-    pub fn from_table(text: &str, first_line: i64) -> Result<Self> {
-        if interned::is_limited() {
-            return Err(Error::input("rule tables are not accepted here"));
-        }
-        RuleTable::kept(text, first_line).map(Self::Table)
     }
 
     /// Whether `text` is a History or Super rule, even one that is not supported.
@@ -57,66 +34,37 @@ impl Rule {
     }
 
     /// The spelling that Golly reads. Whether the cells are relative is left out.
-    pub fn golly_text(self) -> String {
+    pub fn golly_text(&self) -> String {
         match self {
-            Self::Life(rule) => LifeTables::from(rule).golly_text(),
-            Self::Marked(rule) => marked_text(rule.life.into(), rule.marks, LifeTables::golly_text),
+            Self::Life(rule) => rule.golly_text(),
+            Self::Marked(rule) => marked_text(rule.life, rule.marks, LifeRule::golly_text),
             Self::Wide(rule) => rule.definition.golly_text(),
             Self::Group(_) | Self::Table(_) | Self::Ring(_) => self.to_string(),
         }
     }
 
     /// The elementary rule that this one draws down the plane, if it is such a rule.
-    pub fn as_wolfram_on_plane(self) -> Option<u8> {
-        LifeTables::from(self.as_life()?).as_wolfram()
+    pub fn as_wolfram_on_plane(&self) -> Option<u8> {
+        self.as_life()?.as_wolfram()
     }
 
     /// An elementary rule becomes Golly's, which draws each generation below the last. Any other is unchanged.
-    pub fn off_the_ring(self) -> Result<Self> {
+    pub fn off_the_ring(&self) -> Result<Self> {
         match self.as_ring() {
             Some(RingRule::Elementary(number)) => Self::built_in(&format!("W{number}/plane")),
-            Some(RingRule::Xor(_)) | None => Ok(self),
+            Some(RingRule::Xor(_)) | None => Ok(self.clone()),
         }
     }
 }
 
 impl Parsed {
-    fn canonical_text(&self) -> String {
-        match self {
-            Self::Life(tables) => tables.plain().to_string(),
-            Self::Marked(tables, marks) => marked_text(*tables, *marks, |tables| tables.to_string()),
-            Self::Wide {
-                definition,
-                is_relative,
-            } => wide_text(definition, *is_relative),
-            Self::Ready(rule) => rule.to_string(),
-        }
+    fn into_rule(self) -> Result<Rule> {
+        Ok(match self {
+            Self::Marked(life, marks) => Rule::Marked(MarkedRule::new(life, marks)?),
+            Self::Unmarked(Rule::Life(life)) => Rule::Life(life.plain()),
+            Self::Unmarked(rule) => rule,
+        })
     }
-}
-
-impl FromStr for RuleName {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        read(text, |parsed| Ok(Self(parsed.canonical_text())))
-    }
-}
-
-impl From<Rule> for RuleName {
-    fn from(rule: Rule) -> Self {
-        Self(rule.to_string())
-    }
-}
-
-/// Parses a name or a spelling, and hands it to `finish`. Any error quotes the text.
-fn read<T>(text: &str, finish: impl FnOnce(Parsed) -> Result<T>) -> Result<T> {
-    let text = text.trim();
-    parse(text).and_then(finish).map_err(|cause| {
-        let shown: String = text.chars().take(60).collect();
-        let cut = if shown.len() < text.len() { "..." } else { "" };
-        Error::input(format!("the rule `{shown}{cut}` is not supported: {cause}"))
-            .with_hint(cause.hint().unwrap_or(Hint::ListRules))
-    })
 }
 
 /// `text` without `ending`, in any case.
@@ -136,18 +84,18 @@ fn parse(text: &str) -> Result<Parsed> {
         return whole;
     };
     let rule = parse_with_endings(first.trim_end())?;
-    match [&rule, &other].map(Parsed::canonical_text) {
+    match [rule.into_rule()?, other.into_rule()?] {
         [first, second] if first != second => Err(Error::input(format!(
             "it gives two different rules, {first} and {second}"
         ))),
-        _ => Ok(rule),
+        _ => parse_with_endings(first.trim_end()),
     }
 }
 
 /// Reads a name or a spelling, with any `/relative`, `History` or `Super` after it.
 fn parse_with_endings(text: &str) -> Result<Parsed> {
     if let Some(base) = without_ending(text, "/relative") {
-        return relative(parse_unmarked(base, MapOrder::OfLife)?);
+        return relative(&parse_unmarked(base, MapOrder::OfLife)?).map(Parsed::Unmarked);
     }
     let unmarked = parse_unmarked(text, MapOrder::OfLife);
     let base = |marks: Marks| {
@@ -161,50 +109,29 @@ fn parse_with_endings(text: &str) -> Result<Parsed> {
         .find_map(base)
         .filter(|_| unmarked.is_err())
     {
-        Some((base, marks)) => match parse_unmarked(base, MapOrder::Reading)? {
-            Parsed::Life(tables) if tables.states == 2 => {
-                Ok(Parsed::Marked(tables.against_a_full_background(), marks))
-            }
-            Parsed::Life(_) | Parsed::Marked(..) | Parsed::Wide { .. } | Parsed::Ready(_) => {
-                Err(Error::input(format!(
-                    "{} goes after a rule of two states on the eight neighbours",
-                    marks.name()
-                )))
-            }
+        Some((base, marks)) => match parse_unmarked(base, MapOrder::Reading)?.as_life() {
+            Some(life) if life.states == 2 => Ok(Parsed::Marked(life.against_a_full_background(), marks)),
+            _ => Err(Error::input(format!(
+                "{} goes after a rule of two states on the eight neighbours",
+                marks.name()
+            ))),
         },
         None if without_ending(text, "Investigator").is_some() => {
             Err(Error::input("it is one of Golly's Investigator rules"))
         }
-        None => unmarked,
+        None => unmarked.map(Parsed::Unmarked),
     }
 }
 
-fn relative(parsed: Parsed) -> Result<Parsed> {
-    match parsed {
-        Parsed::Life(tables) if tables.states == 2 && tables.birth.contains(0) => {
-            Ok(Parsed::Life(LifeTables {
-                is_relative: true,
-                ..tables
-            }))
-        }
-        Parsed::Wide { definition, .. } if definition.states == 2 && definition.is_born(0) => {
-            Ok(Parsed::Wide {
-                definition,
-                is_relative: true,
-            })
-        }
-        Parsed::Life(_) | Parsed::Marked(..) | Parsed::Wide { .. } | Parsed::Ready(_) => Err(Error::input(
-            "`/relative` goes after a rule with B0 and two states",
-        )),
-    }
+fn relative(rule: &Rule) -> Result<Rule> {
+    Some(rule.relative())
+        .filter(Rule::is_relative)
+        .ok_or_else(|| Error::input("`/relative` goes after a rule with B0 and two states"))
 }
 
-fn parse_unmarked(text: &str, order: MapOrder) -> Result<Parsed> {
+fn parse_unmarked(text: &str, order: MapOrder) -> Result<Rule> {
     let text = names::rule_named(text)?.unwrap_or(text);
-    table::built_in(text).map_or_else(
-        || parse_spelling(text, order),
-        |table| Ok(Parsed::Ready(Rule::Table(table))),
-    )
+    table::built_in(text).map_or_else(|| parse_spelling(text, order), |table| Ok(Rule::Table(table)))
 }
 
 /// Whether `text` writes a rule out, and is no name.
@@ -212,7 +139,7 @@ pub(super) fn is_spelling(text: &str) -> bool {
     parse_spelling(text, MapOrder::OfLife).is_ok()
 }
 
-fn parse_spelling(written: &str, order: MapOrder) -> Result<Parsed> {
+fn parse_spelling(written: &str, order: MapOrder) -> Result<Rule> {
     let joined: String = written.split_whitespace().collect();
     let text = joined.to_ascii_lowercase();
     if text.is_empty() {
@@ -223,20 +150,17 @@ fn parse_spelling(written: &str, order: MapOrder) -> Result<Parsed> {
     }
     other_families::check(&text)?;
     if joined.starts_with("MAP") || text.starts_with("map") && text.len() >= 25 {
-        return LifeTables::from_map(&joined[3..], order).map(Parsed::Life);
+        return LifeRule::from_map(&joined[3..], order).map(Rule::Life);
     }
     if let Some(definition) = wide::parse(&text) {
         let definition = definition?;
         return Ok(match definition.as_range_one() {
-            Some(tables) => Parsed::Life(tables),
-            None => Parsed::Wide {
-                definition,
-                is_relative: false,
-            },
+            Some(life) => Rule::Life(life),
+            None => Rule::Wide(WideRule::new(definition)),
         });
     }
     if let Some(xor) = text.strip_prefix("xor") {
-        return xor_ring(xor.trim_start_matches(['-', '_'])).map(Parsed::Ready);
+        return xor_ring(xor.trim_start_matches(['-', '_']));
     }
     if let Some(parsed) = elementary(&text) {
         return parsed;
@@ -245,7 +169,7 @@ fn parse_spelling(written: &str, order: MapOrder) -> Result<Parsed> {
         .split_once(['/', '_'])
         .map_or((&*text, None), |(head, rest)| (head, Some(rest)));
     if let Some(rotations) = head.strip_prefix(['d', 'z']).filter(|n| is_number(n)) {
-        return group_rule(head.starts_with('d'), rotations, counts).map(Parsed::Ready);
+        return group_rule(head.starts_with('d'), rotations, counts);
     }
     check_is_counts(&text)?;
     // In `B2/S23C4` the C could be Hensel's letter or the number of states.
@@ -257,14 +181,14 @@ fn parse_spelling(written: &str, order: MapOrder) -> Result<Parsed> {
             "write `/C{after}` for a number of states, or a small `c` for Hensel's letter"
         )));
     }
-    LifeTables::from_counts(&text).map(Parsed::Life)
+    LifeRule::from_counts(&text).map(Rule::Life)
 }
 
 fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-fn elementary(text: &str) -> Option<Result<Parsed>> {
+fn elementary(text: &str) -> Option<Result<Rule>> {
     let on_plane = text.strip_suffix("/plane");
     let text = on_plane.unwrap_or(text);
     let number = text
@@ -272,8 +196,8 @@ fn elementary(text: &str) -> Option<Result<Parsed>> {
         .or(text.strip_prefix("rule"))
         .filter(|n| is_number(n))?;
     Some(match number.parse() {
-        Ok(number) if on_plane.is_some() => LifeTables::wolfram(number).map(Parsed::Life),
-        Ok(number) => Ok(Parsed::Ready(Rule::Ring(RingRule::Elementary(number)))),
+        Ok(number) if on_plane.is_some() => LifeRule::wolfram(number).map(Rule::Life),
+        Ok(number) => Ok(Rule::Ring(RingRule::Elementary(number))),
         Err(_) => Err(Error::input("elementary rules go from W0 to W255")),
     })
 }
@@ -310,7 +234,7 @@ fn group_rule(dihedral: bool, rotations: &str, counts: Option<&str>) -> Result<R
     let Some(counts) = counts else {
         return Ok(Rule::Group(GroupRule::standard(group)));
     };
-    let rule = LifeTables::from_counts(counts)?;
+    let rule = LifeRule::from_counts(counts)?;
     match (rule.birth.as_counts(), rule.survival.as_counts(), rule.states) {
         (Some(birth), Some(survival), 2) => Ok(Rule::Group(GroupRule {
             group,
@@ -334,8 +258,8 @@ impl XorRule {
     }
 }
 
-fn marked_text(tables: LifeTables, marks: Marks, spelling: fn(LifeTables) -> String) -> String {
-    let base = spelling(tables.mirrored_for_map());
+fn marked_text(life: LifeRule, marks: Marks, spelling: fn(LifeRule) -> String) -> String {
+    let base = spelling(life.mirrored_for_map());
     format!(
         "{}{}",
         if base == "B3/S23" { "Life" } else { &base },
@@ -343,30 +267,24 @@ fn marked_text(tables: LifeTables, marks: Marks, spelling: fn(LifeTables) -> Str
     )
 }
 
-fn wide_text(definition: &WideDefinition, is_relative: bool) -> String {
-    format!("{definition}{}", if is_relative { "/relative" } else { "" })
-}
-
-impl fmt::Display for RuleName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.0)
-    }
-}
-
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text = match *self {
-            Self::Life(rule) => LifeTables::from(rule).to_string(),
-            Self::Marked(rule) => marked_text(rule.life.into(), rule.marks, |tables| tables.to_string()),
+        let text = match self {
+            Self::Life(rule) => rule.to_string(),
+            Self::Marked(rule) => marked_text(rule.life, rule.marks, |life| life.to_string()),
             Self::Table(table) => table.name().to_owned(),
-            Self::Wide(rule) => wide_text(&rule.definition, rule.is_relative),
-            Self::Group(rule) if rule == GroupRule::standard(rule.group) => rule.group.to_string(),
+            Self::Wide(rule) => format!(
+                "{}{}",
+                rule.definition,
+                if rule.is_relative { "/relative" } else { "" }
+            ),
+            Self::Group(rule) if *rule == GroupRule::standard(rule.group) => rule.group.to_string(),
             Self::Group(GroupRule {
                 group,
                 birth,
                 survival,
             }) => {
-                format!("{group}/{}", Self::Life(LifeRule::totalistic(birth, survival)))
+                format!("{group}/{}", Self::Life(LifeRule::totalistic(*birth, *survival)))
             }
             Self::Ring(RingRule::Xor(xor)) => format!("XOR-{}", xor.name()),
             Self::Ring(RingRule::Elementary(number)) => format!("W{number}"),

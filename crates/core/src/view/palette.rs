@@ -108,7 +108,7 @@ pub struct Palette {
 }
 
 /// The states of each colour, by name; at most 15 of each.
-pub fn legend(rule: Rule) -> Vec<(&'static str, Vec<u8>)> {
+pub fn legend(rule: &Rule) -> Vec<(&'static str, Vec<u8>)> {
     let split = rule.second_hue();
     let states = rule.states();
     let between = |first: u16, after: u16| {
@@ -183,7 +183,7 @@ fn wheel(theme: Theme, count: u16) -> Vec<Colour> {
 
 impl Palette {
     /// With every tenth grid line stronger.
-    pub fn for_window(rule: Rule, theme: Theme) -> Self {
+    pub fn for_window(rule: &Rule, theme: Theme) -> Self {
         let palette = Self::themed(rule, theme);
         Self {
             tenth_line: blend([palette.states[0], [0x80; 3]], 0.5),
@@ -199,11 +199,11 @@ impl Palette {
             .collect()
     }
 
-    pub fn for_rule(rule: Rule) -> Self {
+    pub fn for_rule(rule: &Rule) -> Self {
         Self::themed(rule, Theme::default())
     }
 
-    fn by_state(rule: Rule, theme: &ThemeColours) -> Self {
+    fn by_state(rule: &Rule, theme: &ThemeColours) -> Self {
         let live_states = || (1..rule.states()).map(|state| state as u8);
         // A rule's own colours are chosen for a dark background, unless it gives another.
         let has_own_colours = live_states().any(|state| rule.own_colour(state).is_some());
@@ -235,7 +235,7 @@ impl Palette {
         }
     }
 
-    pub fn themed(rule: Rule, theme: Theme) -> Self {
+    pub fn themed(rule: &Rule, theme: Theme) -> Self {
         let colours = match theme {
             Theme::Dark => DARK,
             Theme::Light => LIGHT,

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use dihedra_core::Context;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::{Cells, Point};
 use dihedra_core::pattern::{self, Opened, ReadOptions};
@@ -30,6 +31,7 @@ const PREVIEW_SIZE: [u64; 2] = [102, 58];
 const EXTENSIONS: [&str; 8] = ["rle", "cells", "lif", "life", "mc", "mcl", "zip", "dihedra"];
 
 pub struct Collections {
+    context: Context,
     shown: Collection,
     /// Nothing until the folder has been listed.
     files: Option<Result<Vec<CollectedFile>>>,
@@ -104,10 +106,10 @@ fn shrunk(cells: &Cells) -> Cells {
     (0..).map(place).zip(blocks).collect()
 }
 
-fn preview_of(path: &Path) -> Option<FilePreview> {
+fn preview_of(path: &Path, context: &Context) -> Option<FilePreview> {
     let options = ReadOptions {
         memory: PREVIEW_MEMORY,
-        ..ReadOptions::default()
+        ..ReadOptions::new(context)
     };
     path.metadata()
         .ok()
@@ -122,9 +124,10 @@ fn preview_of(path: &Path) -> Option<FilePreview> {
 }
 
 impl Collections {
-    pub fn new(events: &Events) -> Self {
+    pub fn new(events: &Events, context: &Context) -> Self {
         Self {
             shown: Collection::default(),
+            context: context.clone(),
             files: None,
             listings: 0,
             task: Task::new(""),
@@ -147,6 +150,7 @@ impl Collections {
         self.files = None;
         self.listings += 1;
         let (listing, task, events) = (self.listings, self.task.clone(), self.events.clone());
+        let context = self.context.clone();
         self.jobs.start(move || {
             let files = match collection {
                 Collection::BuiltIn => Ok(Vec::new()),
@@ -164,7 +168,7 @@ impl Collections {
                 event = Event::FilePreviewed {
                     listing,
                     index,
-                    preview: preview_of(path),
+                    preview: preview_of(path, &context),
                 };
             }
             Ok(event)

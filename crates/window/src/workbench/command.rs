@@ -184,7 +184,7 @@ impl Command {
     pub fn family(&self) -> Option<Family> {
         match self {
             Self::Switch(family) => Some(*family),
-            Self::SetRule(rule) => Some(Family::of(*rule)),
+            Self::SetRule(rule) => Some(Family::of(rule)),
             Self::ShowExample(example) => Some(example.family()),
             _ => None,
         }

@@ -128,7 +128,7 @@ impl Family {
     pub const SCENES: usize = 3;
 
     /// Every two-dimensional rule that has no group is under key 1.
-    pub fn of(rule: Rule) -> Self {
+    pub fn of(rule: &Rule) -> Self {
         match (rule.as_ring(), rule.as_group()) {
             (Some(RingRule::Xor(_)), _) => Self::Xor,
             (Some(RingRule::Elementary(_)), _) => Self::Elementary,

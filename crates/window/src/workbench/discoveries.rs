@@ -81,16 +81,17 @@ impl Discoveries {
     }
 
     /// Says whether the answer is still wanted, and so is being worked out.
-    pub fn identify(&mut self, rule: Rule, cells: Cells) -> bool {
+    pub fn identify(&mut self, rule: &Rule, cells: Cells) -> bool {
         if self.question == Question::None {
             return false;
         }
         self.question = Question::AwaitsAnswer;
         self.questions += 1;
         let number = self.questions;
+        let rule = rule.clone();
         self.jobs.start(move || {
-            let (rule, cells) = as_named(rule, cells, Limits::DEFAULT);
-            let found = Report::of(rule, &cells, None).map(|report| {
+            let (rule, cells) = as_named(&rule, cells, Limits::DEFAULT);
+            let found = Report::of(&rule, &cells, None).map(|report| {
                 Box::new(Identified {
                     rule,
                     cells,
@@ -124,7 +125,7 @@ impl Discoveries {
             .identified()
             .ok_or_else(|| Error::input("identify an object first"))?;
         Ok(Submission {
-            rule: found.rule,
+            rule: found.rule.clone(),
             cells: found.cells.clone(),
             label,
         })
@@ -157,7 +158,7 @@ impl Discoveries {
             let own = |apgcode: String| {
                 Catalogue::to_read(&path)
                     .ok()?
-                    .find(submission.rule, &apgcode)
+                    .find(&submission.rule, &apgcode)
                     .ok()?
             };
             let own = apgcode.and_then(own);

@@ -233,18 +233,20 @@ pub struct Held {
 impl Held {
     pub fn header(&self) -> Header {
         Header {
-            rule: self.rule,
+            rule: self.rule.clone(),
             notes: self.notes.clone(),
             ..Header::default()
         }
     }
 
     /// The cells of the first `runs` runs, as they go onto a grid of this rule. Marks that it cannot hold are left out.
-    pub fn cells_under(&self, rule: Rule, runs: usize) -> Cells {
-        let marked = self.rule.filter(|own| own.as_marked().is_some());
+    pub fn cells_under(&self, rule: &Rule, runs: usize) -> Cells {
+        let marked = self.rule.clone().filter(|own| own.as_marked().is_some());
         let mut cells = Cells::default();
         for &run in self.cells.runs().iter().take(runs) {
-            let state = marked.map_or(run.state, |own| own.convert_state(run.state, rule));
+            let state = marked
+                .clone()
+                .map_or(run.state, |own| own.convert_state(run.state, rule));
             cells.push(Run { state, ..run });
         }
         cells

@@ -58,7 +58,7 @@ struct Group {
 }
 
 impl Group {
-    fn of(rule: Rule, cells: Cells) -> Self {
+    fn of(rule: &Rule, cells: Cells) -> Self {
         Self {
             bounds: cells.bounds().unwrap_or_default(),
             cells,
@@ -66,7 +66,7 @@ impl Group {
         }
     }
 
-    fn joined(rule: Rule, parts: &[Self]) -> Self {
+    fn joined(rule: &Rule, parts: &[Self]) -> Self {
         let runs = parts.iter().flat_map(|part| part.cells.runs()).copied();
         Self::of(rule, Cells::from_unordered(runs.collect()))
     }
@@ -80,7 +80,7 @@ pub struct Ash {
 }
 
 impl Ash {
-    pub fn of(rule: Rule, cells: &Cells, effort: Effort) -> Option<Self> {
+    pub fn of(rule: &Rule, cells: &Cells, effort: Effort) -> Option<Self> {
         let mut finder = Orbits::new(rule, effort.max_period, effort.allowance);
         let touching = clusters(cells, 2 * range_of(rule));
         let mut waiting: Vec<Group> = touching.into_iter().map(|cells| Group::of(rule, cells)).collect();
@@ -97,7 +97,10 @@ impl Ash {
                     .unwrap_or(std::cmp::Ordering::Equal)
             });
             let orbits = repeating.iter().map(|(_, orbit)| orbit.clone()).collect();
-            let ash = Self { rule, orbits };
+            let ash = Self {
+                rule: rule.clone(),
+                orbits,
+            };
             let mut pairs = ash.neighbours();
             if pairs.is_empty() {
                 match ash.a_meeting(&mut allowance)? {
@@ -148,7 +151,7 @@ impl Ash {
         }
         let mut counts = FxHashMap::<String, u64>::default();
         for (cycle, copies) in cycles.into_values() {
-            for object in objects_within_limit(self.rule, &cycle.phases)? {
+            for object in objects_within_limit(&self.rule, &cycle.phases)? {
                 *counts.entry(object.apgcode.to_string()).or_default() += copies;
             }
         }
@@ -229,7 +232,7 @@ impl Ash {
                 .collect()
         };
         for generation in generations {
-            let mut together = pattern_in(self.rule, &cells_in(generation), generation % 2 != 0)?;
+            let mut together = pattern_in(&self.rule, &cells_in(generation), generation % 2 != 0)?;
             *allowance = allowance.checked_sub(together.population())?;
             together.can_step().then(|| together.step())?;
             if together.cells() != cells_in(generation + 1) {
@@ -242,7 +245,7 @@ impl Ash {
 
 /// Moves every group to `repeating`. One that does not repeat may be part of an object, so it takes in what is near.
 fn find_orbits(
-    rule: Rule,
+    rule: &Rule,
     mut waiting: Vec<Group>,
     repeating: &mut Vec<(Group, Orbit)>,
     finder: &mut Orbits,
@@ -284,7 +287,7 @@ fn find_orbits(
 }
 
 /// Takes the groups that `pairs` names out of `repeating`, and joins those that a chain of pairs links.
-fn take_joined(rule: Rule, repeating: &mut Vec<(Group, Orbit)>, pairs: &[[usize; 2]]) -> Vec<Group> {
+fn take_joined(rule: &Rule, repeating: &mut Vec<(Group, Orbit)>, pairs: &[[usize; 2]]) -> Vec<Group> {
     let mut sets = Sets::new(repeating.len());
     pairs.iter().for_each(|&[a, b]| sets.join(a, b));
     let (numbers, count) = sets.numbered();

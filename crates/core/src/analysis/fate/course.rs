@@ -39,13 +39,13 @@ pub struct Course {
 }
 
 /// What a cell costs a [`SmallPattern`], where one on the eight neighbours costs 1.
-pub fn cost_of_a_cell(rule: Rule) -> u64 {
+pub fn cost_of_a_cell(rule: &Rule) -> u64 {
     rule.as_wide()
         .map_or(1, |rule| rule.definition.runs.len().max(1) as u64)
 }
 
 /// `cells` as they are stepped in an even or an odd generation.
-pub fn pattern_in(rule: Rule, cells: &Cells, is_odd: bool) -> Option<SmallPattern> {
+pub fn pattern_in(rule: &Rule, cells: &Cells, is_odd: bool) -> Option<SmallPattern> {
     let pattern = SmallPattern::new(rule, cells).ok()?;
     Some(if is_odd {
         pattern.in_odd_generation()
@@ -56,13 +56,13 @@ pub fn pattern_in(rule: Rule, cells: &Cells, is_odd: bool) -> Option<SmallPatter
 
 impl Course {
     /// Generation 0 is `cells`, moved to the origin so that they are far from the end of the plane.
-    pub fn new(rule: Rule, cells: &Cells, allowance: u64) -> Option<Self> {
+    pub fn new(rule: &Rule, cells: &Cells, allowance: u64) -> Option<Self> {
         let list = SmallPattern::new(rule, cells).ok()?;
         let corner = list.bounds().corner();
         let stepper = match rule.as_wide() {
             Some(_) => Stepper::List(list),
             None => {
-                let mut tree = HashLife::new(rule.relative(), Space::Infinite, MEMORY).ok()?;
+                let mut tree = HashLife::new(&rule.relative(), Space::Infinite, MEMORY).ok()?;
                 // These jumps are too short to pay for starting threads.
                 tree.set_threads(1);
                 // So the clock shortens no jump, and the work is the same in every run.
@@ -71,12 +71,12 @@ impl Course {
             }
         };
         let mut course = Self {
-            rule,
+            rule: rule.clone(),
             stepper,
             generation: 0,
             population: 0,
             allowance,
-            takes_whole_rows: HashLife::cost_of_a_cell(rule.relative()) == 1,
+            takes_whole_rows: HashLife::cost_of_a_cell(&rule.relative()) == 1,
         };
         let mut cells = cells.clone();
         cells.translate(Point::new(-corner.x, -corner.y));
@@ -84,8 +84,8 @@ impl Course {
         Some(course)
     }
 
-    pub fn rule(&self) -> Rule {
-        self.rule
+    pub fn rule(&self) -> &Rule {
+        &self.rule
     }
 
     pub fn generation(&self) -> u64 {
@@ -140,7 +140,7 @@ impl Course {
                 engine::load(&mut **tree, patches.map(Ok)).ok()?;
                 tree.set_generation(*generation);
             }
-            Stepper::List(list) => *list = pattern_in(self.rule, cells, generation % 2 == 1)?,
+            Stepper::List(list) => *list = pattern_in(&self.rule, cells, generation % 2 == 1)?,
         }
         (self.generation, self.population) = (*generation, cells.population());
         Some(())
@@ -154,17 +154,17 @@ impl Course {
             let jump = 1 << stride.min(target - self.generation).ilog2();
             let (cells, branches) = (self.population, self.branches());
             // A list's cost is known beforehand, and one generation can be far past the allowance.
-            if !self.remembers() && cells * cost_of_a_cell(self.rule) > self.allowance {
+            if !self.remembers() && cells * cost_of_a_cell(&self.rule) > self.allowance {
                 return None;
             }
             self.jump(jump)?;
             let cost = match self.stepper {
                 Stepper::Tree(_) if self.takes_whole_rows => 4 * (self.branches() - branches),
                 Stepper::Tree(_) => 32 * (self.branches() - branches),
-                Stepper::List(_) => cells * cost_of_a_cell(self.rule),
+                Stepper::List(_) => cells * cost_of_a_cell(&self.rule),
             };
             self.allowance = self.allowance.checked_sub(cost)?;
-            if self.population > MOST_CELLS.min(SmallPattern::most_to_step(self.rule)) {
+            if self.population > MOST_CELLS.min(SmallPattern::most_to_step(&self.rule)) {
                 return None;
             }
         }

@@ -31,7 +31,7 @@ pub struct Growth {
 
 /// Whether the cells of an even generation, which have been growing for long, go on linearly and periodically.
 /// A blob is turned down without a step.
-pub fn growth_from(rule: Rule, late: &Cells) -> Option<Growth> {
+pub fn growth_from(rule: &Rule, late: &Cells) -> Option<Growth> {
     if !is_drawn_out(rule, late) {
         return None;
     }

@@ -11,7 +11,7 @@ const DELAYS: [u64; 4] = [0, 14, 254, 4094];
 
 /// The exact lifespan of a start that is known to have settled by generation `settled_by`, into periods of at most
 /// [`MAX_PERIOD`]. None if it has not.
-pub fn lifespan(rule: Rule, start: &Cells, settled_by: u64) -> Option<u64> {
+pub fn lifespan(rule: &Rule, start: &Cells, settled_by: u64) -> Option<u64> {
     let mut course = Course::new(rule, start, u64::MAX)?;
     let first = course.moment()?;
     for delay in DELAYS {

@@ -24,7 +24,7 @@ const MOST_OBJECT_CELLS: u64 = 512;
 
 /// `first` is of an even generation, from which the population has `population_period`.
 pub fn period_of_mechanism(course: &mut Course, first: &Moment, population_period: u64) -> Option<u64> {
-    let rule = course.rule();
+    let rule = &course.rule().clone();
     for span in MULTIPLES.map(|multiple| multiple * population_period) {
         course.go_back(first)?;
         course.advance(first.generation + span)?;
@@ -65,7 +65,7 @@ fn points(cells: &Cells) -> impl Iterator<Item = Point> {
 }
 
 /// The cells of `first`, but for the objects that repeat alone and are still on their way in `last`.
-fn working_cells(rule: Rule, first: &Cells, last: &Cells, span: u64) -> Vec<Point> {
+fn working_cells(rule: &Rule, first: &Cells, last: &Cells, span: u64) -> Vec<Point> {
     let mut orbits = Orbits::new(rule, MAX_PERIOD, 1 << 24);
     let mut done_with = FxHashSet::default();
     for group in REACHES

@@ -70,9 +70,9 @@ pub struct Orbits {
 }
 
 impl Orbits {
-    pub fn new(rule: Rule, max_period: u64, allowance: u64) -> Self {
+    pub fn new(rule: &Rule, max_period: u64, allowance: u64) -> Self {
         Self {
-            rule,
+            rule: rule.clone(),
             max_period,
             allowance: allowance / cost_of_a_cell(rule),
             known: FxHashMap::default(),
@@ -81,7 +81,7 @@ impl Orbits {
 
     /// None unless these very cells come back, here or elsewhere. They are of an even generation.
     pub fn of(&mut self, cells: &Cells) -> Option<Orbit> {
-        let first = SmallPattern::new(self.rule, cells).ok()?;
+        let first = SmallPattern::new(&self.rule, cells).ok()?;
         let corner = first.bounds().corner();
         let cycle = match self.known.get(first.shape()) {
             Some(known) => known.clone(),
@@ -103,9 +103,9 @@ impl Orbits {
         let side = |pattern: &SmallPattern| pattern.bounds().size().width.max(pattern.bounds().size().height);
         // Most groups that fail explode, send out a ship, or become something else that repeats.
         let most_cells = 8 * first.population() + 256;
-        let longest_side = 4 * side(&first) + 128 * range_of(self.rule) as u64;
+        let longest_side = 4 * side(&first) + 128 * range_of(&self.rule) as u64;
         let mut work = 0;
-        Recurrence::of(self.rule, first, self.max_period, |now| {
+        Recurrence::of(&self.rule, first, self.max_period, |now| {
             work += now.population();
             self.allowance = self.allowance.saturating_sub(now.population());
             let is_in_bounds = now.population() <= most_cells && side(now) <= longest_side;

@@ -11,7 +11,7 @@ const TILE_LEVEL: u32 = 4;
 ///
 /// The tiles with live cells are counted against the square of their spread. The outermost tenth on each side is
 /// left out of that, so that a few escaping ships do not make a blob look long.
-pub fn is_drawn_out(rule: Rule, cells: &Cells) -> bool {
+pub fn is_drawn_out(rule: &Rule, cells: &Cells) -> bool {
     let level = TILE_LEVEL + range_of(rule).ilog2();
     let (mut columns, mut rows) = (Vec::with_capacity(512), Vec::with_capacity(512));
     // The last tile seen in each column. Columns share places, which at worst counts a tile twice.

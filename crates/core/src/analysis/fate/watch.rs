@@ -37,7 +37,7 @@ pub enum Fate {
 }
 
 /// The limit on the side does not apply, because escaping ships cost nothing here.
-pub fn watch(rule: Rule, cells: &Cells, limits: Limits) -> Fate {
+pub fn watch(rule: &Rule, cells: &Cells, limits: Limits) -> Fate {
     let mut generations = 0;
     let fate = Course::new(rule, cells, limits.work)
         .and_then(|mut course| look(&mut course, limits, &mut generations));
@@ -58,7 +58,7 @@ fn look(course: &mut Course, limits: Limits, reached: &mut u64) -> Option<Fate> 
         }
         let is_exploding = !course.takes_whole_rows
             && course.population() > 2 * first.cells.population() + MOST_GAINED_BY_A_BLOB
-            && !is_drawn_out(course.rule(), &course.moment()?.cells);
+            && !is_drawn_out(&course.rule().clone(), &course.moment()?.cells);
         if is_exploding || course.population() > limits.population {
             break;
         }
@@ -95,7 +95,7 @@ fn settled(course: &mut Course, first: &Moment, effort: Effort) -> Option<Fate> 
 }
 
 /// The objects among cells of an even generation that come back as a whole after `period`.
-pub fn census_of_cycle(rule: Rule, cells: &Cells, period: u64) -> Option<ObjectCounts> {
+pub fn census_of_cycle(rule: &Rule, cells: &Cells, period: u64) -> Option<ObjectCounts> {
     Ash::of(
         rule,
         cells,

@@ -107,9 +107,9 @@ pub struct ObjectFinder {
 }
 
 impl ObjectFinder {
-    pub fn new(rule: Rule) -> Self {
+    pub fn new(rule: &Rule) -> Self {
         Self {
-            rule,
+            rule: rule.clone(),
             known: FxHashMap::default(),
             names: Names::default(),
             remembered: 0,
@@ -127,7 +127,7 @@ impl ObjectFinder {
     /// `soup_batch/settled.wgsl` takes the same steps.
     pub fn settled(&mut self, cells: &Cells, max_period: u64) -> Option<Vec<Found>> {
         self.sightings.clear();
-        let mut waiting: Vec<Group> = clusters(cells, TOUCHING * range_of(self.rule))
+        let mut waiting: Vec<Group> = clusters(cells, TOUCHING * range_of(&self.rule))
             .into_iter()
             .map(Group::new)
             .collect();
@@ -158,7 +158,7 @@ impl ObjectFinder {
             while near.is_empty() {
                 let around = group
                     .bounds
-                    .grown(WIDENINGS.get(group.widenings)? * range_of(self.rule));
+                    .grown(WIDENINGS.get(group.widenings)? * range_of(&self.rule));
                 let is_near = |other: &Group| other.bounds.intersection(around).is_some();
                 near.extend(waiting.extract_if(.., |other| is_near(other)));
                 near.extend(
@@ -179,7 +179,7 @@ impl ObjectFinder {
 
     /// The objects that stand clear of everything else just now, whatever may reach them later.
     pub fn isolated(&mut self, cells: &Cells) -> Vec<Found> {
-        let range = range_of(self.rule);
+        let range = range_of(&self.rule);
         let groups = clusters(cells, ISOLATION * range);
         let small = groups
             .iter()
@@ -203,7 +203,7 @@ impl ObjectFinder {
         }
         let mut cells = group.cells.clone();
         cells.translate(Point::new(-x, -y));
-        let cycle = Cycle::of(self.rule, &cells, max_period, &mut self.names).map(Arc::new);
+        let cycle = Cycle::of(&self.rule, &cells, max_period, &mut self.names).map(Arc::new);
         self.remembered += self.shape.len();
         if self.remembered > MOST_REMEMBERED {
             self.known.clear();

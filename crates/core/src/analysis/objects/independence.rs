@@ -16,7 +16,7 @@ const MOST_CELLS: u64 = 80;
 const MOST_GROWTH: u64 = 3;
 
 /// Generations 0 to `last`.
-fn phases(rule: Rule, cells: &Cells, last: u64) -> Option<Vec<Phase>> {
+fn phases(rule: &Rule, cells: &Cells, last: u64) -> Option<Vec<Phase>> {
     let mut pattern = SmallPattern::new(rule, cells).ok()?;
     let mut phases = vec![pattern.live().collect()];
     for _ in 0..last {
@@ -27,7 +27,7 @@ fn phases(rule: Rule, cells: &Cells, last: u64) -> Option<Vec<Phase>> {
 }
 
 /// Whether it is small, stays in place, and has no piece that needs another.
-pub fn is_simple(rule: Rule, cycle: &Cycle) -> bool {
+pub fn is_simple(rule: &Rule, cycle: &Cycle) -> bool {
     let population = cycle.cells.population();
     !cycle.trajectory.is_moving()
         && cycle.period <= LONGEST_PERIOD
@@ -41,7 +41,7 @@ pub fn is_simple(rule: Rule, cycle: &Cycle) -> bool {
 }
 
 /// For two simple groups. `offset` is from the corner of the one to that of the other.
-pub fn are_independent(rule: Rule, one: &Cycle, other: &Cycle, offset: Point) -> bool {
+pub fn are_independent(rule: &Rule, one: &Cycle, other: &Cycle, offset: Point) -> bool {
     let period = one.period.max(other.period);
     let mut moved = other.cells.clone();
     moved.translate(offset);

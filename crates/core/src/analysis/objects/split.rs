@@ -45,22 +45,22 @@ struct Pieces<'a> {
 }
 
 /// Distances in the search are multiples of this.
-pub fn range_of(rule: Rule) -> i64 {
+pub fn range_of(rule: &Rule) -> i64 {
     rule.range().map_or(1, i64::from)
 }
 
 /// `phases` is one whole period and then the first phase again, which may have moved.
-pub fn objects_in(rule: Rule, phases: &[Phase], names: &mut Names) -> Option<Vec<Found>> {
+pub fn objects_in(rule: &Rule, phases: &[Phase], names: &mut Names) -> Option<Vec<Found>> {
     objects_of(&Pieces::new(rule, phases), names)
 }
 
 /// For phases as in [`objects_in`]. A piece is cells that touch, or that give rise to each other.
-pub fn count_pieces(rule: Rule, phases: &[Phase]) -> usize {
+pub fn count_pieces(rule: &Rule, phases: &[Phase]) -> usize {
     Pieces::new(rule, phases).count
 }
 
 /// As [`objects_in`], or None if that would take more than seconds.
-pub fn objects_within_limit(rule: Rule, phases: &[Phase]) -> Option<Vec<Found>> {
+pub fn objects_within_limit(rule: &Rule, phases: &[Phase]) -> Option<Vec<Found>> {
     let cells: u64 = phases.iter().map(|phase| phase.len() as u64).sum();
     let is_within = |work_a_cell: u64| cells.saturating_mul(work_a_cell) <= MOST_WORK;
     let neighbourhood = (2 * range_of(rule) as u64 + 1).pow(2);
@@ -99,7 +99,7 @@ fn objects_of(pieces: &Pieces, names: &mut Names) -> Option<Vec<Found>> {
             .map(|(at, state)| (at.x - corner.x, at.y - corner.y, state));
         let apgcode = match names.entry(shape.collect()) {
             Entry::Occupied(known) => known.get().clone(),
-            Entry::Vacant(new) => match identify(pieces.rule, &cells, limits).ok()? {
+            Entry::Vacant(new) => match identify(&pieces.rule, &cells, limits).ok()? {
                 Identity::Periodic { object, .. } => new.insert(object.apgcode.into()).clone(),
                 _ => return None,
             },
@@ -110,7 +110,7 @@ fn objects_of(pieces: &Pieces, names: &mut Names) -> Option<Vec<Found>> {
 }
 
 impl<'a> Pieces<'a> {
-    fn new(rule: Rule, phases: &'a [Phase]) -> Self {
+    fn new(rule: &Rule, phases: &'a [Phase]) -> Self {
         let mut starts = Vec::new();
         let mut total = 0;
         for phase in &phases[..phases.len() - 1] {
@@ -145,7 +145,7 @@ impl<'a> Pieces<'a> {
         }
         let (piece_of, count) = sets.numbered();
         Self {
-            rule,
+            rule: rule.clone(),
             phases,
             starts,
             piece_of,
@@ -165,7 +165,7 @@ impl<'a> Pieces<'a> {
 
     /// The first phase in which some pieces differ when run alone, and the cells that they then have.
     fn first_difference(&self, part: &[usize]) -> Option<(usize, Phase)> {
-        let Ok(mut alone) = SmallPattern::new(self.rule, &self.cells(part, 0).collect()) else {
+        let Ok(mut alone) = SmallPattern::new(&self.rule, &self.cells(part, 0).collect()) else {
             return Some((1, Phase::new()));
         };
         (1..self.phases.len()).find_map(|phase| {
@@ -184,7 +184,7 @@ impl<'a> Pieces<'a> {
         let key = |(at, state): (Point, u8)| (at.x, at.y, state);
         let alone: FxHashSet<_> = alone.into_iter().map(key).collect();
         let together: FxHashSet<_> = self.cells(part, phase).map(key).collect();
-        let range = range_of(self.rule);
+        let range = range_of(&self.rule);
         let around = |&(x, y, _): &(i64, i64, u8)| {
             (x - range..=x + range).flat_map(move |x| (y - range..=y + range).map(move |y| (x, y)))
         };

@@ -53,17 +53,17 @@ fn gathered(bytes: u64) -> u64 {
 }
 
 impl CellStep {
-    pub fn new(rule: Rule) -> Option<Self> {
+    pub fn new(rule: &Rule) -> Option<Self> {
         let [even, odd] = rule.backgrounds();
         Some(Self {
             shape: LeafShape {
                 level: LeafShape::SMALLEST_LEVEL,
                 planes: rule.planes(),
             },
-            rule,
+            rule: rule.clone(),
             lives: [
-                walk_with(&rule, [even, odd], EveryArrangement)?,
-                walk_with(&rule, [odd, even], EveryArrangement)?,
+                walk_with(rule, [even, odd], EveryArrangement)?,
+                walk_with(rule, [odd, even], EveryArrangement)?,
             ],
         })
     }

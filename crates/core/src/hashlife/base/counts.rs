@@ -27,12 +27,12 @@ struct Rows([u64; ROWS]);
 impl CountStep {
     pub const SHAPE: LeafShape = LeafShape { level: 5, planes: 1 };
 
-    pub fn runs(rule: Rule) -> bool {
+    pub fn runs(rule: &Rule) -> bool {
         rule.as_life()
             .is_some_and(|life| life.states == 2 && life.is_totalistic())
     }
 
-    pub fn new(rule: Rule) -> Option<Self> {
+    pub fn new(rule: &Rule) -> Option<Self> {
         let life = rule.as_life().filter(|_| Self::runs(rule))?;
         let masks = |parity: usize| {
             let [now, next] = [parity, 1 - parity].map(|parity| rule.backgrounds()[parity] == 1);
@@ -46,7 +46,7 @@ impl CountStep {
             })
         };
         Some(Self {
-            masks: (rule != Rule::LIFE).then(|| Box::new([0, 1].map(masks))),
+            masks: (*rule != Rule::LIFE).then(|| Box::new([0, 1].map(masks))),
             vectors: Level::new(),
         })
     }

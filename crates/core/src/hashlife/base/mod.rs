@@ -20,11 +20,11 @@ pub enum BaseStep {
 
 impl BaseStep {
     /// Nothing for a rule that reaches further than the eight neighbours, or that is not on a plane.
-    pub fn new(rule: Rule) -> Option<Self> {
+    pub fn new(rule: &Rule) -> Option<Self> {
         (CountStep::new(rule).map(Self::Counts)).or_else(|| Some(Self::Cells(Box::new(CellStep::new(rule)?))))
     }
 
-    pub fn takes_whole_rows(rule: Rule) -> bool {
+    pub fn takes_whole_rows(rule: &Rule) -> bool {
         CountStep::runs(rule)
     }
 

@@ -12,6 +12,7 @@ use super::message::quoted;
 use super::model::{Notes, Pattern, ReadOptions};
 use super::sniff;
 use super::text::Text;
+use crate::Context;
 use crate::error::{Error, Hint, Result};
 
 pub fn entries() -> impl Iterator<Item = &'static Entry> {
@@ -42,7 +43,10 @@ pub fn find(name: &str) -> Result<Pattern> {
         );
     };
     let file = format!("x = 0, y = 0, rule = {}\n{}", entry.rule, entry.rle);
-    let mut pattern = sniff::read(Text::new(Cursor::new(file)), &ReadOptions::default())?;
+    let mut pattern = sniff::read(
+        Text::new(Cursor::new(file)),
+        &ReadOptions::new(&Context::default()),
+    )?;
     pattern.header.notes = Notes {
         name: Some(entry.name.into()),
         author: None,

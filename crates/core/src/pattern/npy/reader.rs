@@ -47,7 +47,7 @@ impl<R: Read> Elements<R> {
                 self.header.size.cells()
             )));
         }
-        let state_count = self.rule.rule.map_or(2, |rule| rule.states());
+        let state_count = self.rule.rule.as_ref().map_or(2, |rule| rule.states());
         for (bytes, along) in self.bytes.chunks_exact(element.bytes).zip(first..) {
             let state = match element.state(bytes) {
                 Ok(state) if u16::from(state) < state_count => Ok(state),
@@ -137,7 +137,7 @@ pub fn read(input: impl Read, options: &ReadOptions) -> Result<Pattern> {
         input,
         header,
         rule: FileRule {
-            rule: options.rule,
+            rule: options.rule.cloned(),
             ..FileRule::default()
         },
         bytes: Vec::new(),
@@ -150,7 +150,7 @@ pub fn read(input: impl Read, options: &ReadOptions) -> Result<Pattern> {
     let notice = has_more.then(|| Notice::new("more follows the first array, and was not read"));
     Ok(Pattern {
         header: Header {
-            rule: options.rule,
+            rule: options.rule.cloned(),
             ..Header::default()
         },
         cells,

@@ -9,7 +9,7 @@ use super::masks::{Blocks, Masks};
 use super::places::turned_place;
 use super::{Diagram, Transitions};
 use crate::error::{Error, Result};
-use crate::memory::{self, bytes_text};
+use crate::memory::{MemoryLimit, bytes_text};
 use crate::rule::symmetry::Orientation;
 
 /// So many words are allowed under any budget, as a part of the program's own memory.
@@ -30,8 +30,8 @@ pub enum Lookup {
 }
 
 impl Lookup {
-    pub(super) fn of(table: &Transitions) -> Result<Self> {
-        let budget = (memory::budget() / 4).max(FEW_WORDS) as usize;
+    pub(super) fn of(table: &Transitions, limit: MemoryLimit) -> Result<Self> {
+        let budget = (limit.budget() / 4).max(FEW_WORDS) as usize;
         let blocks = Blocks::of(table);
         let most_words = budget.min(MOST_WORDS);
         let masks_fit = blocks.words() <= most_words;

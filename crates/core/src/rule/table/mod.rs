@@ -7,27 +7,28 @@ mod lookup;
 mod masks;
 mod places;
 mod sections;
+mod store;
 mod transitions;
 mod tree;
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 pub use diagram::Diagram;
 pub use lookup::Lookup;
 pub use masks::Masks;
 use sections::line;
 pub(super) use sections::section_text;
+pub use store::TableStore;
 pub use transitions::Transitions;
 pub use tree::Tree;
 
 use super::Symmetries;
-use super::interned::Interned;
 use super::symmetry::Orientation;
 use crate::error::{Error, Result};
+use crate::memory::MemoryLimit;
 
 /// The rule as its file gives it.
 pub enum Definition {
@@ -35,7 +36,7 @@ pub enum Definition {
     Tree(Tree),
 }
 
-/// There is only ever one for each text, so tables are equal only if they are the same one.
+/// Tables are equal if their texts are.
 pub struct RuleTable {
     name: String,
     text: String,
@@ -45,26 +46,13 @@ pub struct RuleTable {
     /// By state, where the file gives them.
     pub(super) colours: Vec<Option<[u8; 3]>>,
     pub(super) state_names: Vec<Option<String>>,
+    /// They are slow to work out, and most runs never need them.
+    symmetries: OnceLock<Symmetries>,
 }
 
 impl RuleTable {
     /// The longest file, in bytes.
     pub const LONGEST: usize = 12 << 20;
-
-    /// The one table that has this text. Errors count its lines from `first_line`.
-    pub(super) fn kept(text: &str, first_line: i64) -> Result<Interned<Self>> {
-        static KEPT: Mutex<BTreeMap<&str, &RuleTable>> = Mutex::new(BTreeMap::new());
-        let kept = || KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-        if text.len() > Self::LONGEST {
-            return Err(Self::too_long());
-        }
-        let (text, skipped_lines) = sections::tidied(text);
-        if let Some(table) = kept().get(&*text) {
-            return Ok(Interned::constant(table));
-        }
-        let table = &*Box::leak(Box::new(Self::parse(text, first_line + skipped_lines)?));
-        Ok(Interned::constant(kept().entry(&table.text).or_insert(table)))
-    }
 
     pub fn too_long() -> Error {
         Error::input(format!(
@@ -73,7 +61,7 @@ impl RuleTable {
         ))
     }
 
-    fn parse(text: String, first_line: i64) -> Result<Self> {
+    fn parse(text: String, first_line: i64, limit: MemoryLimit) -> Result<Self> {
         let name = Self::name_in(&text).ok_or_else(|| {
             Error::input("a rule's file starts with @RULE and its name").at(line(first_line))
         })?;
@@ -85,7 +73,7 @@ impl RuleTable {
         let (definition, lookup) = match section(&["@TABLE", "@TREE"]) {
             Some(section) if section.name.eq_ignore_ascii_case("@TABLE") => {
                 let transitions = Transitions::parse(&section)?;
-                let lookup = Lookup::of(&transitions).map_err(|error| error.at(line(section.line)))?;
+                let lookup = Lookup::of(&transitions, limit).map_err(|error| error.at(line(section.line)))?;
                 (Definition::Transitions(transitions), lookup)
             }
             Some(section) => {
@@ -102,6 +90,7 @@ impl RuleTable {
             text,
             definition,
             lookup,
+            symmetries: OnceLock::new(),
         })
     }
 
@@ -151,10 +140,7 @@ impl RuleTable {
         inputs.len() == 7 && !inputs.contains(&2) && !inputs.contains(&6)
     }
 
-    /// They are slow to work out, so they are kept by the table's address. Inside the table, they would make Clippy
-    /// warn every program that has a `Rule` as a key.
-    pub(super) fn symmetries(&'static self) -> Symmetries {
-        static KNOWN: Mutex<BTreeMap<usize, Symmetries>> = Mutex::new(BTreeMap::new());
+    pub(super) fn symmetries(&self) -> Symmetries {
         let full_diagram = OnceCell::new();
         let has = |turn: Orientation| match (&self.definition, &self.lookup) {
             (Definition::Transitions(transitions), _) if transitions.declares(turn) => true,
@@ -168,29 +154,26 @@ impl RuleTable {
             }
             _ => false,
         };
-        let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-        *known
-            .entry(std::ptr::from_ref(self).addr())
-            .or_insert_with(|| Symmetries::passing(self.is_hexagonal(), has))
+        *(self.symmetries).get_or_init(|| Symmetries::passing(self.is_hexagonal(), has))
     }
 }
 
-pub(super) fn built_in(name: &str) -> Option<Interned<RuleTable>> {
-    fn table(text: &str) -> Interned<RuleTable> {
-        RuleTable::kept(text, 1).expect("a built-in table is valid")
+pub(super) fn built_in(name: &str) -> Option<Arc<RuleTable>> {
+    fn table(text: &str) -> Arc<RuleTable> {
+        (TableStore::default().table(text, 1, MemoryLimit::NONE)).expect("a built-in table is valid")
     }
-    static WIREWORLD: LazyLock<Interned<RuleTable>> = LazyLock::new(|| table(include_str!("WireWorld.rule")));
-    static ANT: LazyLock<Interned<RuleTable>> = LazyLock::new(|| table(include_str!("Langtons-Ant.rule")));
+    static WIREWORLD: LazyLock<Arc<RuleTable>> = LazyLock::new(|| table(include_str!("WireWorld.rule")));
+    static ANT: LazyLock<Arc<RuleTable>> = LazyLock::new(|| table(include_str!("Langtons-Ant.rule")));
     match name {
-        "WireWorld" => Some(*WIREWORLD),
-        "Langtons-Ant" => Some(*ANT),
+        "WireWorld" => Some(WIREWORLD.clone()),
+        "Langtons-Ant" => Some(ANT.clone()),
         _ => None,
     }
 }
 
 impl PartialEq for RuleTable {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other)
+        std::ptr::eq(self, other) || self.text == other.text
     }
 }
 

@@ -4,24 +4,23 @@ mod catagolue;
 mod shape;
 mod text;
 
+use std::sync::Arc;
+
 pub use shape::NeighbourRun;
 use shape::Shape;
 pub(super) use text::parse;
 
-use super::interned::{Interned, Interner};
-use super::life_text::LifeTables;
-use super::{NEIGHBOURS, Neighbours, Symmetries};
-use crate::error::Result;
+use super::{LifeRule, NEIGHBOURS, Neighbours, Symmetries};
 
-/// Its range is at least 2. A rule of range 1 is a [`LifeRule`](super::LifeRule).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// Its range is at least 2. A rule of range 1 is a [`LifeRule`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct WideRule {
-    pub definition: Interned<WideDefinition>,
-    /// As a [`LifeRule`](super::LifeRule)'s.
+    pub definition: Arc<WideDefinition>,
+    /// As a [`LifeRule`]'s.
     pub is_relative: bool,
 }
 
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub struct WideDefinition {
     pub range: u32,
     /// As in Generations.
@@ -37,18 +36,12 @@ pub struct WideDefinition {
     pub neighbours: u32,
 }
 
-static DEFINITIONS: Interner<WideDefinition> = Interner::new();
-
 impl WideRule {
-    pub(super) fn new(definition: WideDefinition, is_relative: bool) -> Result<Self> {
-        let heap_bytes = size_of_val(&*definition.birth)
-            + size_of_val(&*definition.survival)
-            + size_of_val(&*definition.runs)
-            + definition.shape.heap_bytes();
-        Ok(Self {
-            definition: DEFINITIONS.intern_within_limit(definition, heap_bytes)?,
-            is_relative,
-        })
+    pub(super) fn new(definition: WideDefinition) -> Self {
+        Self {
+            definition: Arc::new(definition),
+            is_relative: false,
+        }
     }
 }
 
@@ -75,7 +68,7 @@ impl WideDefinition {
         self.shape.symmetries(self.range)
     }
 
-    pub(super) fn as_range_one(&self) -> Option<LifeTables> {
+    pub(super) fn as_range_one(&self) -> Option<LifeRule> {
         let is_counted = |&(dx, dy): &(i64, i64)| self.shape.contains(1, (dx as i32, dy as i32));
         (self.range == 1).then(|| {
             let mask = NEIGHBOURS
@@ -90,7 +83,7 @@ impl WideDefinition {
                 true => Neighbours::Hexagonal,
                 false => Neighbours::Moore,
             };
-            LifeTables::new(neighbours, [set(&self.birth), set(&self.survival)], self.states)
+            LifeRule::new(neighbours, [set(&self.birth), set(&self.survival)], self.states)
         })
     }
 }

@@ -151,14 +151,6 @@ impl Shape {
         )
     }
 
-    pub fn heap_bytes(&self) -> usize {
-        if let Self::Custom { digits, .. } = self {
-            digits.len()
-        } else {
-            0
-        }
-    }
-
     pub fn symmetries(&self, range: u32) -> Symmetries {
         // A named shape has the same symmetries at every range.
         let range = if matches!(self, Self::Custom { .. }) {

@@ -23,7 +23,8 @@ fn held_banner(ui: &mut Ui, controls: &mut Controls, held: &Held) {
     }
     if let Some(rule) = held
         .rule
-        .filter(|&rule| rule != controls.bench.status().cells.rule)
+        .clone()
+        .filter(|rule| *rule != controls.bench.status().cells.rule)
     {
         controls.named_button(ui, &format!("Use its rule, {rule}"), Command::SetRule(rule));
     }

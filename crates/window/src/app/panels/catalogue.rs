@@ -77,7 +77,7 @@ impl Forms {
 
     fn filter(ui: &mut Ui, controls: &mut Controls) {
         let listed = controls.bench.discoveries().page();
-        let rule = controls.bench.status().cells.rule;
+        let rule = controls.bench.status().cells.rule.clone();
         let mut filter: Filter = listed.filter.clone();
         ui.horizontal_wrapped(|ui| {
             let label = ui.label("Find").id;
@@ -95,11 +95,11 @@ impl Forms {
             if ui
                 .checkbox(
                     &mut only,
-                    format!("only {}", filter.rule.clone().unwrap_or(rule.into())),
+                    format!("only {}", filter.rule.as_ref().unwrap_or(&rule)),
                 )
                 .changed()
             {
-                filter.rule = only.then(|| rule.into());
+                filter.rule = only.then_some(rule);
             }
         });
         if filter != listed.filter {
@@ -117,7 +117,7 @@ impl Forms {
                 let response = card(
                     ui,
                     cells,
-                    entry.rule,
+                    &entry.rule,
                     bench.settings().theme,
                     entry.title(),
                     &detail,
@@ -131,7 +131,7 @@ impl Forms {
                     entry.label.note
                 );
                 if response.on_hover_text(about.trim_end()).clicked() {
-                    controls.send(Command::StampCells(entry.rule, cells.clone()));
+                    controls.send(Command::StampCells(entry.rule.clone(), cells.clone()));
                 }
             }
             if listed.entries.is_empty() && !bench.is_busy() {

@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, found: &Identified, theme: Theme) {
             ui.painter(),
             rect,
             &found.cells,
-            &Palette::themed(found.rule, theme),
+            &Palette::themed(&found.rule, theme),
         );
         ui.vertical(|ui| {
             if let Some(name) = found.common_name {

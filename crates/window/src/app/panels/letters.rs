@@ -57,7 +57,7 @@ fn shapes(ui: &mut Ui, set: Neighbourhoods, half: &str) -> Option<Neighbourhoods
 
 pub fn show(ui: &mut Ui, controls: &mut Controls) {
     ui.set_width(350.0);
-    let rule = controls.bench.status().cells.rule;
+    let rule = controls.bench.status().cells.rule.clone();
     let Some(mut sets) = rule.birth_and_survival().filter(|_| rule.as_group().is_none()) else {
         return note(
             ui,

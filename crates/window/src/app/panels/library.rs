@@ -48,10 +48,10 @@ fn list_width(room: Vec2) -> f32 {
 fn built_in_cards<'a>(patterns: &'a [(&'static Entry, Pattern)], bench: &Workbench) -> Vec<Card<'a>> {
     let status = bench.status();
     let card = |(entry, pattern): &'a (&'static Entry, Pattern)| {
-        let rule = pattern.header.rule.unwrap_or(Rule::LIFE);
+        let rule = pattern.header.rule.clone().unwrap_or(Rule::LIFE);
         let claim = entry.claim.to_string();
         let kind = claim.split(',').next().unwrap_or_default();
-        let has_familiar_rule = [Rule::LIFE, status.cells.rule].contains(&rule);
+        let has_familiar_rule = rule == Rule::LIFE || rule == status.cells.rule;
         Card {
             cells: Some(&pattern.cells),
             rule,
@@ -65,7 +65,7 @@ fn built_in_cards<'a>(patterns: &'a [(&'static Entry, Pattern)], bench: &Workben
     cards.sort_by_key(|card| {
         (
             card.rule != status.cells.rule,
-            Family::of(card.rule) != status.family,
+            Family::of(&card.rule) != status.family,
         )
     });
     cards
@@ -76,7 +76,7 @@ fn file_card(file: &CollectedFile) -> Card<'_> {
     let rule = preview.map(|preview| format!("\n{}", preview.rule));
     Card {
         cells: preview.map(|preview| &preview.cells),
-        rule: preview.map_or(Rule::LIFE, |preview| preview.rule),
+        rule: preview.map_or(Rule::LIFE, |preview| preview.rule.clone()),
         title: &file.name,
         detail: file.folder.clone(),
         about: format!("{}\n{}{}", file.name, file.folder, rule.unwrap_or_default()),
@@ -201,7 +201,7 @@ impl Library {
                 let response = card(
                     ui,
                     each.cells.unwrap_or(&Cells::default()),
-                    each.rule,
+                    &each.rule,
                     bench.settings().theme,
                     each.title,
                     &each.detail,

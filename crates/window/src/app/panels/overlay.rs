@@ -138,7 +138,7 @@ pub fn show(ui: &mut Ui, bench: &Workbench, free: Rect) {
     let (area, text) = match (&status.held, &status.pending, status.selection) {
         (Some(held), ..) => {
             let area = held.area_at(pointer);
-            let cells = held.cells_under(status.cells.rule, MOST_PREVIEWED_RUNS);
+            let cells = held.cells_under(&status.cells.rule, MOST_PREVIEWED_RUNS);
             return boxed_preview(&painter, bench, &cells, area.corner(), area);
         }
         (_, &Some(Pending::Line { from, state }), _) => {

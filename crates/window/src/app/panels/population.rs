@@ -11,7 +11,7 @@ use super::widgets::{Controls, grouped, heading, swatch};
 pub fn show(ui: &mut Ui, controls: &mut Controls) {
     let bench = controls.bench;
     let samples = bench.views().plot().points();
-    let rule = bench.status().cells.rule;
+    let rule = bench.status().cells.rule.clone();
     let palette = bench.palette();
     let is_group = rule.as_group().is_some();
     let title = heading(ui, if is_group { "Populations" } else { "Population" });
@@ -52,7 +52,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
     plot::show(ui, 64.0, &lines.collect::<Vec<_>>());
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = egui::vec2(2.0, 0.0);
-        for (name, states) in legend(rule) {
+        for (name, states) in legend(&rule) {
             for state in states {
                 let response = swatch(ui, &palette, state, 11.0);
                 mark_if_picked(ui, bench, &response, state);

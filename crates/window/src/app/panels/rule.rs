@@ -8,7 +8,7 @@ use super::widgets::{Controls, field_with, heading, row};
 use crate::workbench::{Command, Dialog};
 
 /// Nine boxes, each marked if all its arrangements are in the set, and underlined if only some are.
-fn counts(ui: &mut Ui, controls: &mut Controls, rule: Rule, which: usize) {
+fn counts(ui: &mut Ui, controls: &mut Controls, rule: &Rule, which: usize) {
     let name = ["Birth", "Survival"][which];
     let Some(mut sets) = rule.birth_and_survival() else {
         return;
@@ -40,7 +40,7 @@ fn counts(ui: &mut Ui, controls: &mut Controls, rule: Rule, which: usize) {
     });
 }
 
-pub fn presets(ui: &mut Ui, controls: &mut Controls, rule: Rule) {
+pub fn presets(ui: &mut Ui, controls: &mut Controls, rule: &Rule) {
     let text = rule.to_string();
     let name = PRESETS
         .iter()
@@ -81,7 +81,7 @@ fn command_for(text: &str) -> Result<Command, String> {
     }
 }
 
-pub fn show(ui: &mut Ui, controls: &mut Controls, rule: Rule) {
+pub fn show(ui: &mut Ui, controls: &mut Controls, rule: &Rule) {
     heading(ui, "Rule");
     presets(ui, controls, rule);
     if let Some(command) = field_with(ui, "Text", rule, command_for) {

@@ -16,13 +16,13 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
             return look(ui, controls);
         }
         match &status.world {
-            WorldStatus::Grid(_) => rule::show(ui, controls, status.cells.rule),
+            WorldStatus::Grid(_) => rule::show(ui, controls, &status.cells.rule),
             WorldStatus::Rings(rings) => rings::show(ui, controls, rings),
         }
         if let Some(rule) = status.cells.rule.as_group() {
             group::show(ui, controls, rule);
         } else if status.cells.rule.states() > 2 {
-            states::show(ui, controls, status.cells.rule);
+            states::show(ui, controls, &status.cells.rule);
         }
         population::show(ui, controls);
         soup(ui, controls);

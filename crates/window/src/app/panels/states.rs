@@ -6,7 +6,7 @@ use egui::{Response, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo};
 use super::widgets::{Controls, heading, note, swatch};
 use crate::workbench::{Command, Workbench};
 
-fn name_of(rule: Rule, state: u8) -> String {
+fn name_of(rule: &Rule, state: u8) -> String {
     match rule.state_name(state) {
         Some(name) => format!("State {state}: {name}"),
         None => format!("State {state}"),
@@ -34,7 +34,7 @@ pub fn mark_if_picked(ui: &Ui, bench: &Workbench, swatch: &Response, state: u8) 
     }
 }
 
-fn swatches(ui: &mut Ui, controls: &mut Controls, rule: Rule) {
+fn swatches(ui: &mut Ui, controls: &mut Controls, rule: &Rule) {
     let palette = controls.bench.palette();
     ui.spacing_mut().item_spacing = Vec2::splat(2.0);
     for state in (0..rule.states()).map(|state| state as u8) {
@@ -44,7 +44,7 @@ fn swatches(ui: &mut Ui, controls: &mut Controls, rule: Rule) {
     }
 }
 
-pub fn show(ui: &mut Ui, controls: &mut Controls, rule: Rule) {
+pub fn show(ui: &mut Ui, controls: &mut Controls, rule: &Rule) {
     let picked = controls.bench.status().picked_state;
     heading(ui, "Draw with");
     egui::ScrollArea::vertical()

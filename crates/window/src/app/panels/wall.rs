@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, wall: &WallStatus, free: Rect)
         .constrain(false);
     area.show(ui.ctx(), |ui| {
         ui.set_min_size(free.size());
-        for (index, (&rule, tile)) in wall.rules.iter().zip(wall.layout.tiles()).enumerate() {
+        for (index, (rule, tile)) in wall.rules.iter().zip(wall.layout.tiles()).enumerate() {
             let frame = in_points(camera.span_of(tile), stage).translate(free.min.to_vec2());
             let name = rule.to_string();
             let response = ui.interact(frame, ui.make_persistent_id(index), Sense::click());
@@ -69,7 +69,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, wall: &WallStatus, free: Rect)
                 FontId::proportional(11.0),
                 ink,
             );
-            controls.on_click(response.on_hover_text(name), Command::SetRule(rule));
+            controls.on_click(response.on_hover_text(name), Command::SetRule(rule.clone()));
         }
     });
 }

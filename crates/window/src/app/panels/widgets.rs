@@ -256,7 +256,7 @@ pub fn thumbnail(painter: &Painter, rect: Rect, cells: &Cells, palette: &Palette
 }
 
 /// A thumbnail with two lines under it, as a button.
-pub fn card(ui: &mut Ui, cells: &Cells, rule: Rule, theme: Theme, title: &str, detail: &str) -> Response {
+pub fn card(ui: &mut Ui, cells: &Cells, rule: &Rule, theme: Theme, title: &str, detail: &str) -> Response {
     let picture = |painter: &Painter, rect| thumbnail(painter, rect, cells, &Palette::themed(rule, theme));
     picture_card(ui, vec2(110.0, 66.0), [(title, 12.5), (detail, 10.5)], picture)
 }

@@ -66,7 +66,7 @@ impl Workbench {
             }
             Event::FilmBegan(film) => self.worker.add_film(film),
             Event::ObjectRead(rule, cells) => {
-                if self.discoveries.identify(rule, cells) {
+                if self.discoveries.identify(&rule, cells) {
                     self.screen.say("Identifying… Esc cancels.");
                 }
             }

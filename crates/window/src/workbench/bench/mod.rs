@@ -25,7 +25,7 @@ use super::settings::{Folders, Settings, SettingsStore};
 use super::status::Status;
 use super::view::{Stage, ViewState};
 use super::views::Views;
-use super::worker::{Context, Launch, Worker};
+use super::worker::{Launch, Worker, WorkerContext};
 use super::worker_thread::WorkerThread;
 
 const HIDDEN_CONTROLS: &str = "Press U to show the controls.";
@@ -73,8 +73,9 @@ impl Workbench {
         }
 
         let gpu = factory.gpu.clone();
+        let collections = Collections::new(&events, &factory.context);
         let (requests, inbox) = channel();
-        let context = Context::new(factory, ViewState::initial(stage), &events, inbox);
+        let context = WorkerContext::new(factory, ViewState::initial(stage), &events, inbox);
         let worker = Worker::new(launch, folders.data.clone(), context)?;
         let status = Box::new(worker.status());
         Ok(Self {
@@ -84,7 +85,7 @@ impl Workbench {
             pictures: Pictures::default(),
             screen,
             chooser: Chooser::new(&events),
-            collections: Collections::new(&events),
+            collections,
             discoveries: Discoveries::new(folders.data.join(Catalogue::FILE_NAME), &events),
             settings: SettingsStore::new(settings, folders.settings(), &events),
             deferred: Vec::new(),
@@ -154,7 +155,7 @@ impl Workbench {
     }
 
     pub fn palette(&self) -> Palette {
-        Palette::for_window(self.status.cells.rule, self.settings().theme)
+        Palette::for_window(&self.status.cells.rule, self.settings().theme)
     }
 
     /// Where the minimap lies and its camera, while it is shown.

@@ -27,7 +27,7 @@ const UNDRAWN_START: Duration = Duration::from_millis(80);
 /// The longest that a software adapter is left to the window for its frame.
 const FRAME_ALLOWANCE: Duration = Duration::from_millis(50);
 
-pub struct Context {
+pub struct WorkerContext {
     pub factory: EngineFactory,
     /// The view as it was when the latest command was given.
     pub view: ViewState,
@@ -48,7 +48,7 @@ struct Published {
     wall: Option<(u64, u64)>,
 }
 
-impl Context {
+impl WorkerContext {
     pub fn new(
         factory: EngineFactory,
         view: ViewState,
@@ -102,8 +102,8 @@ impl Context {
         self.answer(drawing.rule(), Subject::Scene(drawing))
     }
 
-    pub(super) fn paint_wall(&mut self, rule: Rule, wall: &mut RuleWall) -> Result<()> {
-        self.answer(Some(rule), Subject::Wall(wall))
+    pub(super) fn paint_wall(&mut self, rule: &Rule, wall: &mut RuleWall) -> Result<()> {
+        self.answer(Some(rule.clone()), Subject::Wall(wall))
     }
 
     pub(super) fn pass_for_export(&mut self) -> LookPass {
@@ -126,7 +126,7 @@ impl Context {
                         wall: wall.filter(|_| is_wall),
                         ..*request
                     },
-                    rule,
+                    &rule,
                     subject,
                 )
             }

@@ -12,7 +12,7 @@ use num_bigint::BigUint;
 
 use super::autosave::Autosave;
 use super::clipboard::{Pasted, read_pasted};
-use super::context::Context;
+use super::context::WorkerContext;
 use super::editor::{Edited, Editor};
 use super::other_rules::{mutated, random_like};
 use super::playback::Playback;
@@ -39,7 +39,7 @@ pub struct Parts {
 }
 
 impl Parts {
-    pub fn carry_out(&mut self, command: Command, context: &mut Context) -> Result<()> {
+    pub fn carry_out(&mut self, command: Command, context: &mut WorkerContext) -> Result<()> {
         if self.offer_to_wall(&command, context)? {
             return Ok(());
         }
@@ -89,18 +89,18 @@ impl Parts {
             Command::Redo => self.undo(Direction::Redo, context)?,
 
             Command::Switch(family) => self.jump(|scenes| scenes.switch(family, context))?,
-            Command::SetRule(rule) => self.set_rule(rule, None, context)?,
+            Command::SetRule(rule) => self.set_rule(&rule, None, context)?,
             Command::SetRuleText(text) => {
-                let (rule, space) = rule_and_space(&text, &ReadOptions::default())?;
-                self.set_rule(rule, space, context)?;
+                let (rule, space) = rule_and_space(&text, &ReadOptions::new(&context.factory.context))?;
+                self.set_rule(&rule, space, context)?;
             }
             Command::RandomRule => {
                 let rule = random_like(scene.world.grid()?.rule(), &mut rand::rng());
-                self.set_rule(rule, None, context)?;
+                self.set_rule(&rule, None, context)?;
             }
             Command::MutateRule => {
                 let rule = mutated(scene.world.grid()?.rule(), &mut rand::rng())?;
-                self.set_rule(rule, None, context)?;
+                self.set_rule(&rule, None, context)?;
             }
             Command::PreviousRule => {
                 self.jump(|scenes| scenes.return_to_previous_rule(context))?;
@@ -110,7 +110,7 @@ impl Parts {
             Command::ShowWall(columns) => self.show_wall(Some(columns), context)?,
             Command::ShowExample(example) => self.show_example(example, context)?,
             Command::SetSpace(space) => {
-                let rule = scene.world.grid()?.rule();
+                let rule = &scene.world.grid()?.rule().clone();
                 self.set_rule(rule, Some(space), context)?;
             }
             Command::PickState(state) => scene.pick_state(state),
@@ -176,7 +176,7 @@ impl Parts {
                 let edited = editor.turn(turn, scene, context)?;
                 self.keep(edited)?;
             }
-            Command::PasteText(text) => match read_pasted(&text, scene.world.rule())? {
+            Command::PasteText(text) => match read_pasted(&text, &scene.world.rule(), &context.factory)? {
                 Pasted::Bits => self.set_bits(&text, context)?,
                 Pasted::Pattern(pattern) => {
                     self.hold(pattern.cells, pattern.header, context)?;
@@ -283,7 +283,7 @@ impl Parts {
         })
     }
 
-    fn release(&mut self, context: &Context) -> Result<()> {
+    fn release(&mut self, context: &WorkerContext) -> Result<()> {
         let edited = self.editor.release(self.scenes.shown_mut(), context)?;
         if edited.is_some() {
             self.playback.note_edit();
@@ -307,7 +307,7 @@ impl Parts {
         result
     }
 
-    pub fn go_to(&mut self, generation: BigUint, context: &mut Context) -> Result<()> {
+    pub fn go_to(&mut self, generation: BigUint, context: &mut WorkerContext) -> Result<()> {
         self.playback.pause(&self.scenes.shown().world);
         let later = self.jump(|scenes| {
             scenes
@@ -322,7 +322,12 @@ impl Parts {
     }
 
     /// A grid keeps its space unless one is given.
-    pub(super) fn set_rule(&mut self, rule: Rule, space: Option<Space>, context: &mut Context) -> Result<()> {
+    pub(super) fn set_rule(
+        &mut self,
+        rule: &Rule,
+        space: Option<Space>,
+        context: &mut WorkerContext,
+    ) -> Result<()> {
         space.map_or(Ok(()), |space| check_fit(rule, space))?;
         self.jump(|scenes| scenes.set_rule(rule, space, context))?;
         if rule.is_ring() {
@@ -336,12 +341,12 @@ impl Parts {
         self.autosave.refresh(self.scenes.shown_mut())
     }
 
-    fn refill(&mut self, seed: Option<u64>, context: &Context) -> Result<()> {
+    fn refill(&mut self, seed: Option<u64>, context: &WorkerContext) -> Result<()> {
         let soup = seed.map(|seed| self.scenes.shown().soup(seed));
         self.jump(|scenes| scenes.shown_mut().change(|world| world.refill(soup, context)))
     }
 
-    fn undo(&mut self, direction: Direction, context: &mut Context) -> Result<()> {
+    fn undo(&mut self, direction: Direction, context: &mut WorkerContext) -> Result<()> {
         self.playback.pause(&self.scenes.shown().world);
         let space = |scenes: &mut Scenes| scenes.shown_mut().world.grid().ok().map(|grid| grid.space());
         let before = space(&mut self.scenes);
@@ -355,11 +360,11 @@ impl Parts {
     }
 
     /// A pattern cannot go on a ring, so its rule's grid is shown first.
-    fn hold(&mut self, cells: Cells, header: Header, context: &mut Context) -> Result<()> {
-        let rule = header.rule;
+    fn hold(&mut self, cells: Cells, header: Header, context: &mut WorkerContext) -> Result<()> {
+        let rule = header.rule.clone();
         self.editor.hold(cells, header)?;
         if self.scenes.family().is_rings() {
-            self.jump(|scenes| scenes.switch(Family::of(rule.unwrap_or(Rule::LIFE)), context))?;
+            self.jump(|scenes| scenes.switch(Family::of(&rule.unwrap_or(Rule::LIFE)), context))?;
         }
         Ok(())
     }
@@ -368,12 +373,12 @@ impl Parts {
         self.jump(|scenes| scenes.shown_mut().change(|world| change(world.rings()?)))
     }
 
-    fn resize_rings(&mut self, size: impl FnOnce(u64) -> u64, context: &Context) -> Result<()> {
+    fn resize_rings(&mut self, size: impl FnOnce(u64) -> u64, context: &WorkerContext) -> Result<()> {
         self.change_rings(|rings| ring_commands::set_size(rings, size(rings.size()), context))?;
         self.scenes.shown_mut().frame(Framing::Fit)
     }
 
-    fn set_bits(&mut self, text: &str, context: &Context) -> Result<()> {
+    fn set_bits(&mut self, text: &str, context: &WorkerContext) -> Result<()> {
         if self.change_rings(|rings| ring_commands::set_bits(rings, text, context))? {
             self.scenes.shown_mut().frame(Framing::Fit)?;
         }

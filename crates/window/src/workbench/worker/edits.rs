@@ -49,7 +49,7 @@ pub fn erase_outside(document: &mut Document, area: Rect) -> Result<()> {
 }
 
 /// What some cells become in one generation if they are alone in `space`.
-pub fn advanced(cells: &Cells, rule: Rule, space: Space, backend: &Backend) -> Result<Cells> {
+pub fn advanced(cells: &Cells, rule: &Rule, space: Space, backend: &Backend) -> Result<Cells> {
     if rule.is_born_from_nothing() || rule.is_relative() {
         return Err(Error::input(format!(
             "under {rule} the empty cells change too, so no part can be advanced alone"
@@ -109,7 +109,7 @@ pub fn fill_at_random(document: &mut Document, area: Rect, soup: Soup, backend: 
     })
 }
 
-pub fn check_states(cells: &Cells, rule: Rule) -> Result<()> {
+pub fn check_states(cells: &Cells, rule: &Rule) -> Result<()> {
     let highest = cells.highest_state();
     let last = rule.states() - 1;
     if u16::from(highest) > last {

@@ -6,7 +6,7 @@ use dihedra_core::grid::{Cells, Point, Size, Space};
 use dihedra_core::pattern::{Header, Opened, Pattern};
 use dihedra_core::rule::Rule;
 
-use super::context::Context;
+use super::context::WorkerContext;
 use super::dispatch::Parts;
 use super::scenes::DEFAULT_SIZE;
 use crate::workbench::command::Command;
@@ -78,7 +78,7 @@ fn on_the_plane(rule: &str, cells: Cells) -> Result<Start> {
 
 impl Parts {
     /// It is opened as a file is, so undo brings back the cells that were there.
-    pub(super) fn show_example(&mut self, example: Example, context: &mut Context) -> Result<()> {
+    pub(super) fn show_example(&mut self, example: Example, context: &mut WorkerContext) -> Result<()> {
         let (start, framing, speed): (fn() -> Result<Start>, _, _) = match example {
             Example::Rings => {
                 self.jump(|scenes| scenes.switch(example.family(), context))?;

@@ -10,7 +10,7 @@ use dihedra_core::error::{Error, Result};
 use dihedra_core::pattern::replace_file;
 use dihedra_core::view::Palette;
 
-use super::context::Context;
+use super::context::WorkerContext;
 use super::document::{Document, LoadedGrid, Opening, PatternFile};
 use super::reporting::Reporting;
 use super::rings::Rings;
@@ -27,7 +27,7 @@ const FILM_FRAMES: u64 = 100;
 const FASTEST_FILM: f64 = 20_000.0;
 
 /// Exports the part of the view that no panel covers. The extension picks a picture or a film.
-pub fn export(scene: &mut Scene, path: &Path, context: &mut Context) -> Result<()> {
+pub fn export(scene: &mut Scene, path: &Path, context: &mut WorkerContext) -> Result<()> {
     let extension = path
         .extension()
         .map(|extension| extension.to_ascii_lowercase())
@@ -37,7 +37,7 @@ pub fn export(scene: &mut Scene, path: &Path, context: &mut Context) -> Result<(
             Error::input("end the name in .png for a picture, or .gif for a film").at(path.display()),
         );
     }
-    let palette = Palette::for_window(scene.world.rule(), context.view.theme);
+    let palette = Palette::for_window(&scene.world.rule(), context.view.theme);
     let maker = PictureMaker::new(
         &context.factory.gpu,
         context.view.free_camera(Canvas::MAX_SIDE),
@@ -54,7 +54,7 @@ fn export_picture(
     world: &mut World,
     mut maker: PictureMaker,
     path: &Path,
-    context: &mut Context,
+    context: &mut WorkerContext,
 ) -> Result<()> {
     let population = world.cells()?.0.exact_population()?;
     let pixels = maker.render_drawing(world.drawing())?;
@@ -74,7 +74,7 @@ fn export_picture(
 }
 
 /// A second world with the same cells and no history, which can run on while the first is used.
-fn duplicate(world: &mut World, context: &mut Context) -> Result<World> {
+fn duplicate(world: &mut World, context: &mut WorkerContext) -> Result<World> {
     match world {
         World::Grid(document) => {
             let mut simulation = context.factory.create(document.rule(), document.space())?;
@@ -99,7 +99,12 @@ fn duplicate(world: &mut World, context: &mut Context) -> Result<World> {
     }
 }
 
-fn start_film(scene: &mut Scene, maker: PictureMaker, path: PathBuf, context: &mut Context) -> Result<()> {
+fn start_film(
+    scene: &mut Scene,
+    maker: PictureMaker,
+    path: PathBuf,
+    context: &mut WorkerContext,
+) -> Result<()> {
     let world = duplicate(&mut scene.world, context)?;
     let speed = scene.speed;
     let task = Task::new(format!(

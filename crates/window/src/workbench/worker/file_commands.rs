@@ -8,7 +8,7 @@ use dihedra_core::error::Result;
 use dihedra_core::pattern::{Header, Opened, Pattern, choices_in, file_holding, table_notice};
 use dihedra_core::rule::Rule;
 
-use super::context::Context;
+use super::context::WorkerContext;
 use super::dispatch::Parts;
 use super::export::export;
 use super::save::save;
@@ -26,12 +26,12 @@ impl Parts {
     }
 
     /// A rule's file becomes the rule. Of a zip archive with several patterns, the user is offered the list.
-    pub(super) fn open_file(&mut self, path: &Path, context: &mut Context) -> Result<()> {
+    pub(super) fn open_file(&mut self, path: &Path, context: &mut WorkerContext) -> Result<()> {
         let absolute = std::path::absolute(path)?;
-        if let Some(rule) = Rule::from_file(&absolute).transpose()? {
-            self.set_rule(rule, None, context)?;
+        if let Some(rule) = Rule::from_file(&absolute, &context.factory.context).transpose()? {
+            self.set_rule(&rule, None, context)?;
             context.say(format!("The rule is now {rule}."));
-            context.say_notices(table_notice(rule).as_slice());
+            context.say_notices(table_notice(&rule).as_slice());
             return note_file_used(path, context);
         }
         if let Some(names) = choices_in(&absolute) {
@@ -49,12 +49,12 @@ impl Parts {
         note_file_used(file_holding(path), context)
     }
 
-    pub(super) fn open_held(&mut self, context: &mut Context) -> Result<()> {
+    pub(super) fn open_held(&mut self, context: &mut WorkerContext) -> Result<()> {
         let Some(held) = self.editor.held() else {
             return Ok(());
         };
         let header = Header {
-            rule: held.rule.or(Some(self.scenes.shown().world.rule())),
+            rule: held.rule.clone().or(Some(self.scenes.shown().world.rule())),
             ..held.header()
         };
         let pattern = Pattern {
@@ -68,7 +68,7 @@ impl Parts {
         Ok(())
     }
 
-    pub(super) fn restore(&mut self, path: &Path, context: &mut Context) -> Result<()> {
+    pub(super) fn restore(&mut self, path: &Path, context: &mut WorkerContext) -> Result<()> {
         self.open(|scenes| scenes.open(Source::File(path.to_owned()), false, context))?;
         let scene = self.scenes.shown_mut();
         self.autosave.note_restored(path, scene)?;
@@ -79,7 +79,7 @@ impl Parts {
         scene.frame_live_cells()
     }
 
-    pub(super) fn save(&mut self, path: &Path, context: &mut Context) -> Result<()> {
+    pub(super) fn save(&mut self, path: &Path, context: &mut WorkerContext) -> Result<()> {
         let scene = self.scenes.shown_mut();
         let absolute = std::path::absolute(path)?;
         save(&mut scene.world, &absolute, context)?;
@@ -92,13 +92,13 @@ impl Parts {
         note_file_used(path, context)
     }
 
-    pub(super) fn export(&mut self, path: &Path, context: &mut Context) -> Result<()> {
+    pub(super) fn export(&mut self, path: &Path, context: &mut WorkerContext) -> Result<()> {
         export(self.scenes.shown_mut(), path, context)?;
         note_file_used(path, context)
     }
 }
 
-fn note_file_used(path: &Path, context: &Context) -> Result<()> {
+fn note_file_used(path: &Path, context: &WorkerContext) -> Result<()> {
     context.events.send(Event::FileUsed(std::path::absolute(path)?));
     Ok(())
 }

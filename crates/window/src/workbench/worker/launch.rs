@@ -1,13 +1,14 @@
 //! The first scene, as the command line asks for it.
 
 use dihedra::simulation::{Request, Source, Start};
+use dihedra_core::Context;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::pattern::file_holding;
 use dihedra_core::rule::{RingRule, Rule};
 use dihedra_core::view::{Look, Position, Theme};
 use num_bigint::BigUint;
 
-use super::context::Context;
+use super::context::WorkerContext;
 use super::document::{Document, Limits};
 use super::open::load_grid;
 use super::rings::{RingEdit, RingLook, RingSetup, Rings};
@@ -30,6 +31,7 @@ pub struct RingFlags {
 }
 
 pub struct Launch {
+    pub context: Context,
     pub start: Start,
     source: Option<Source>,
     /// A default soup is looked at closely; anything that the user asked for is fitted.
@@ -61,6 +63,7 @@ impl Launch {
             source => source.clone(),
         };
         Ok(Self {
+            context: request.context.clone(),
             start: request.resolve(DEFAULT_SIZE)?,
             source,
             is_default_grid: request.source.is_none() && request.size.is_none(),
@@ -84,12 +87,12 @@ impl Launch {
         }
     }
 
-    fn rings(&mut self, rule: RingRule, context: &Context) -> Result<Rings> {
+    fn rings(&mut self, rule: RingRule, context: &WorkerContext) -> Result<Rings> {
         let shown = self
             .rings
             .shown
             .iter()
-            .map(|&rule| RingEdit::ring_rule(rule))
+            .map(RingEdit::ring_rule)
             .collect::<Result<Vec<_>>>()?;
         let mut setup = RingSetup::new(self.start.space.area().size().width);
         for &earlier in self.rings.earlier.iter().rev() {
@@ -115,7 +118,7 @@ impl Launch {
         }
         self.rings.edits.drain(..).for_each(|edit| setup.edit(edit));
 
-        let mut look = RingLook::new(Family::of(self.start.rule));
+        let mut look = RingLook::new(Family::of(&self.start.rule));
         for each in setup.rules().into_iter().filter(|_| !shown.is_empty()) {
             look.set_shown(each, shown.contains(&each));
         }
@@ -128,7 +131,7 @@ impl Launch {
 }
 
 /// Rings start at the launch's generation. A grid is at its first, and has yet to run to that.
-pub fn first_scene(mut launch: Launch, context: &Context) -> Result<Scene> {
+pub fn first_scene(mut launch: Launch, context: &WorkerContext) -> Result<Scene> {
     context.say_notices(&launch.start.notices);
     let world = match launch.start.rule.as_ring() {
         Some(rule) => World::Rings(Box::new(launch.rings(rule, context)?)),

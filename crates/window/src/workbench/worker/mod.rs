@@ -1,7 +1,7 @@
 //! All that touches cells. It runs on one thread, which carries out commands in order and steps in between.
 //!
 //! [`Worker`] owns the parts, and none of them knows of it. Each gets what it needs as arguments: usually the
-//! `Scene` on screen, and a [`Context`] to reach the window.
+//! `Scene` on screen, and a [`WorkerContext`] to reach the window.
 
 mod area;
 mod autosave;
@@ -38,7 +38,7 @@ mod wall;
 mod wall_commands;
 mod world;
 
-pub use context::Context;
+pub use context::WorkerContext;
 pub use launch::{Launch, RingFlags, parse_generation};
 pub use rings::RingEdit;
 pub use run::Worker;
@@ -47,7 +47,7 @@ pub use run::Worker;
 #[cfg(feature = "internals")]
 pub mod parts {
     pub use super::autosave::Autosave;
-    pub use super::context::Context;
+    pub use super::context::WorkerContext;
     pub use super::document::{Document, Limits};
     pub use super::editor::{Edited, Editor};
     pub use super::launch::first_scene;

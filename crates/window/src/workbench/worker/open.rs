@@ -20,7 +20,7 @@ pub enum Loaded {
 impl Loaded {
     pub fn rule(&self) -> Rule {
         match self {
-            Self::Grid(grid) => grid.simulation.rule(),
+            Self::Grid(grid) => grid.simulation.rule().clone(),
             Self::Ring(ring) => Rule::Ring(ring.rule),
         }
     }

@@ -23,7 +23,7 @@ fn mutate(sets: &mut [Neighbourhoods; 2], by_letter: bool, random: &mut impl Rng
     };
 }
 
-pub fn mutated(rule: Rule, random: &mut impl Rng) -> Result<Rule> {
+pub fn mutated(rule: &Rule, random: &mut impl Rng) -> Result<Rule> {
     let mut sets = rule.birth_and_survival().ok_or_else(|| {
         Error::input(format!(
             "only births and survivals on the eight neighbours can be mutated, and {rule} is more than those"
@@ -35,10 +35,10 @@ pub fn mutated(rule: Rule, random: &mut impl Rng) -> Result<Rule> {
 }
 
 /// It has the states or the group of `rule`, and letters if that has any. Any other kind gives a Life-like one.
-pub fn random_like(rule: Rule, random: &mut impl Rng) -> Rule {
+pub fn random_like(rule: &Rule, random: &mut impl Rng) -> Rule {
     let (rule, has_letters) = match rule.birth_and_survival() {
         Some(sets) => (rule, !is_totalistic(sets)),
-        None => (Rule::LIFE, false),
+        None => (&Rule::LIFE, false),
     };
     // Nothing can grow without births on 2 or 3. With two states, births on 2 nearly always explode.
     let least = if rule.as_life().is_some_and(|life| life.states > 2) {
@@ -58,10 +58,10 @@ pub fn random_like(rule: Rule, random: &mut impl Rng) -> Rule {
 }
 
 /// So many different rules: `rule` itself, and then those that the fewest mutations lead to.
-pub fn neighbours(rule: Rule, count: usize, random: &mut impl Rng) -> Vec<Rule> {
+pub fn neighbours(rule: &Rule, count: usize, random: &mut impl Rng) -> Vec<Rule> {
     /// After this many repeats, the rules at one distance are taken to be used up.
     const PATIENCE: usize = 100;
-    let mut rules = vec![rule];
+    let mut rules = vec![rule.clone()];
     let Some(sets) = rule.birth_and_survival() else {
         return rules;
     };

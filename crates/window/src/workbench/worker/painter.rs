@@ -114,10 +114,10 @@ impl Painter {
     pub fn draw(
         &mut self,
         request: PictureRequest,
-        rule: Rule,
+        rule: &Rule,
         subject: Subject,
     ) -> Result<Option<DrawnPicture>> {
-        if self.last == Some((request, rule)) {
+        if self.last == Some((request, rule.clone())) {
             return Ok(None);
         }
         // On a software adapter, drawing takes its time from the stepping. So it is timed with the queue empty.
@@ -133,6 +133,7 @@ impl Painter {
         let palette = &Palette::themed(rule, request.theme);
         let passage = self
             .last
+            .clone()
             .map_or(Passage::Replaced, |(last, _)| passage(&last, &request));
         let PictureRequest { camera, look, .. } = request;
         let (picture, minimap) = match subject {
@@ -148,7 +149,7 @@ impl Painter {
             ),
         };
         finish(&self.gpu)?;
-        self.last = Some((request, rule));
+        self.last = Some((request, rule.clone()));
         Ok(Some(DrawnPicture {
             request,
             picture,

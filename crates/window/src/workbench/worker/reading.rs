@@ -68,7 +68,7 @@ pub fn read_start(request: &Request, default_size: Size, task: &Task) -> Result<
 }
 
 pub fn load_start(start: &mut Start, factory: &EngineFactory, task: &Task) -> Result<Simulation> {
-    let mut simulation = factory.create(start.rule, start.space)?;
+    let mut simulation = factory.create(&start.rule, start.space)?;
     // Cells come from the top down. A snapshot is still being read, and that reports.
     let live = if let Content::Cells(cells) = &start.content {
         cells.bounds()

@@ -10,18 +10,18 @@ use dihedra_core::grid::tree::Quadtree;
 use dihedra_core::grid::{Patch, Rect, Soup, Space};
 use dihedra_core::rule::Rule;
 
-use super::context::Context;
+use super::context::WorkerContext;
 
 /// The simulation, except that each read first reports how many of the occupied areas have been read.
 pub struct Reporting<'a> {
     simulation: &'a mut Simulation,
-    context: &'a mut Context,
+    context: &'a mut WorkerContext,
     occupied: usize,
     read: usize,
 }
 
 impl<'a> Reporting<'a> {
-    pub fn new(simulation: &'a mut Simulation, context: &'a mut Context) -> Self {
+    pub fn new(simulation: &'a mut Simulation, context: &'a mut WorkerContext) -> Self {
         Self {
             simulation,
             context,
@@ -50,7 +50,7 @@ impl Engine for Reporting<'_> {
         self.simulation.tree(memory)
     }
 
-    fn rule(&self) -> Rule {
+    fn rule(&self) -> &Rule {
         self.simulation.rule()
     }
 

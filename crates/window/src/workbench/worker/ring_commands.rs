@@ -6,7 +6,7 @@ use dihedra_core::analysis::ring::period;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::rule::{RingRule, Rule};
 
-use super::context::Context;
+use super::context::WorkerContext;
 use super::rings::{RingEdit, RingLook, RingSetup, Rings, ring_patch};
 use crate::workbench::event::Event;
 use crate::workbench::findings::Period;
@@ -24,12 +24,12 @@ fn choose_rule(setup: &mut RingSetup, look: &mut RingLook, rule: RingRule) {
     look.focus_on(rule);
 }
 
-pub fn set_rule(rings: &mut Rings, rule: RingRule, context: &Context) -> Result<()> {
+pub fn set_rule(rings: &mut Rings, rule: RingRule, context: &WorkerContext) -> Result<()> {
     rings.change(context, |setup, look| choose_rule(setup, look, rule))
 }
 
 /// Opens a ring that came from a file.
-pub fn open(rings: &mut Rings, ring: RingEdit, context: &Context) -> Result<()> {
+pub fn open(rings: &mut Rings, ring: RingEdit, context: &WorkerContext) -> Result<()> {
     rings.change(context, |setup, look| {
         choose_rule(setup, look, ring.rule);
         setup.sizes = vec![ring.size()];
@@ -39,7 +39,7 @@ pub fn open(rings: &mut Rings, ring: RingEdit, context: &Context) -> Result<()> 
 }
 
 /// A new size starts at generation 0, and in god mode joins the ones that are there.
-pub fn set_size(rings: &mut Rings, size: u64, context: &Context) -> Result<()> {
+pub fn set_size(rings: &mut Rings, size: u64, context: &WorkerContext) -> Result<()> {
     if size == 0 {
         return Err(Error::input("a ring needs at least one cell"));
     }
@@ -52,7 +52,7 @@ pub fn set_size(rings: &mut Rings, size: u64, context: &Context) -> Result<()> {
     })
 }
 
-pub fn toggle_god_mode(rings: &mut Rings, context: &Context) -> Result<()> {
+pub fn toggle_god_mode(rings: &mut Rings, context: &WorkerContext) -> Result<()> {
     rings.change(context, |setup, look| {
         look.keeps_earlier ^= true;
         if !look.keeps_earlier {
@@ -67,7 +67,7 @@ pub fn toggle_god_mode(rings: &mut Rings, context: &Context) -> Result<()> {
 }
 
 /// Replaces the focused ring's bits. Says whether their length changed the size.
-pub fn set_bits(rings: &mut Rings, text: &str, context: &Context) -> Result<bool> {
+pub fn set_bits(rings: &mut Rings, text: &str, context: &WorkerContext) -> Result<bool> {
     let bits = ring_patch(text)?;
     let size = bits.area().size().width;
     let resizes = size != rings.size();
@@ -81,7 +81,7 @@ pub fn set_bits(rings: &mut Rings, text: &str, context: &Context) -> Result<bool
     Ok(resizes)
 }
 
-pub fn copy_bits(rings: &mut Rings, context: &Context) -> Result<()> {
+pub fn copy_bits(rings: &mut Rings, context: &WorkerContext) -> Result<()> {
     let ring = rings.focused_caught_up()?;
     let bits = ring.bits()?.digits();
     context.say(format!(
@@ -94,7 +94,7 @@ pub fn copy_bits(rings: &mut Rings, context: &Context) -> Result<()> {
 }
 
 /// The answer comes as an event, from a job of its own.
-pub fn find_period(rings: &mut Rings, context: &mut Context) -> Result<()> {
+pub fn find_period(rings: &mut Rings, context: &mut WorkerContext) -> Result<()> {
     let ring_changes = rings.changes();
     let ring = rings.focused_caught_up()?;
     let bits = ring.bits()?;

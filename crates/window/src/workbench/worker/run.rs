@@ -8,7 +8,7 @@ use dihedra_core::error::{Error, ErrorKind, Result};
 use dihedra_core::grid::Rect;
 
 use super::autosave::Autosave;
-use super::context::Context;
+use super::context::WorkerContext;
 use super::dispatch::Parts;
 use super::editor::Editor;
 use super::inspector::Inspector;
@@ -35,7 +35,7 @@ pub struct Worker {
     parts: Parts,
     inspector: Inspector,
     tracker: Tracker,
-    context: Context,
+    context: WorkerContext,
     published: Option<(Status, Instant)>,
     /// From the loss of the device until another comes. Nothing is stepped or drawn meanwhile.
     is_device_lost: bool,
@@ -53,8 +53,8 @@ fn waits_for_steps(work: &Work) -> bool {
 
 impl Worker {
     /// Waits until the first cells are loaded. `data` is the user's data folder.
-    pub fn new(launch: Launch, data: PathBuf, mut context: Context) -> Result<Self> {
-        let family = Family::of(launch.start.rule);
+    pub fn new(launch: Launch, data: PathBuf, mut context: WorkerContext) -> Result<Self> {
+        let family = Family::of(&launch.start.rule);
         let generation = launch.generation.clone();
         let is_paused = launch.paused;
         let scene = first_scene(launch, &context)?;
@@ -258,7 +258,9 @@ impl Worker {
         }
         match &mut self.parts.wall {
             _ if !wants_picture || self.is_device_lost => Ok(()),
-            Some(wall) => self.context.paint_wall(wall.status().rules[0], &mut wall.cells),
+            Some(wall) => self
+                .context
+                .paint_wall(&wall.status().rules[0].clone(), &mut wall.cells),
             None => self
                 .context
                 .paint(&mut self.parts.scenes.shown_mut().world.drawing()),

@@ -6,7 +6,7 @@ use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::{Soup, SoupSymmetry};
 use dihedra_core::rule::Rule;
 
-use super::context::Context;
+use super::context::WorkerContext;
 use super::undo::{Direction, UndoStack};
 use super::world::{World, WorldState};
 use crate::workbench::command::Family;
@@ -72,7 +72,7 @@ impl Scene {
             undo: UndoStack::new(most_undos),
             earlier_rules: Vec::new(),
             view_id: ViewId {
-                scene: Family::of(world.rule()).scene(),
+                scene: Family::of(&world.rule()).scene(),
                 framings: 0,
             },
             framing: Framing::Fit,
@@ -116,13 +116,13 @@ impl Scene {
     }
 
     /// For after a change of rule. If that went back to the previous rule, the one before it is the previous now.
-    pub fn note_rule_left(&mut self, left: Rule, went_back: bool) {
+    pub fn note_rule_left(&mut self, left: &Rule, went_back: bool) {
         let present = self.world.rule();
         if went_back {
-            let place = self.earlier_rules.iter().rposition(|&rule| rule == present);
+            let place = self.earlier_rules.iter().rposition(|rule| *rule == present);
             self.earlier_rules.truncate(place.unwrap_or(0));
-        } else if left != present {
-            self.earlier_rules.push(left);
+        } else if *left != present {
+            self.earlier_rules.push(left.clone());
             self.earlier_rules
                 .drain(..self.earlier_rules.len().saturating_sub(MOST_EARLIER_RULES));
         }
@@ -132,9 +132,9 @@ impl Scene {
         let previous = self
             .earlier_rules
             .iter()
-            .rfind(|&&rule| rule != self.world.rule());
+            .rfind(|&rule| *rule != self.world.rule());
         previous
-            .copied()
+            .cloned()
             .ok_or_else(|| Error::input("there was no rule before this one"))
     }
 
@@ -153,7 +153,7 @@ impl Scene {
         result
     }
 
-    pub fn undo(&mut self, direction: Direction, context: &mut Context) -> Result<()> {
+    pub fn undo(&mut self, direction: Direction, context: &mut WorkerContext) -> Result<()> {
         let present = self.world.state();
         let Some(next) = self.undo.next(direction, &present) else {
             return Err(Error::input(match direction {

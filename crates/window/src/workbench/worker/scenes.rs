@@ -6,7 +6,7 @@ use dihedra_core::grid::{Size, Space};
 use dihedra_core::pattern::Notice;
 use dihedra_core::rule::Rule;
 
-use super::context::Context;
+use super::context::WorkerContext;
 use super::document::{Document, Limits};
 use super::open::{Loaded, load, load_grid};
 use super::reading::read_start;
@@ -53,7 +53,7 @@ impl Scenes {
             .expect("the family on screen has a scene")
     }
 
-    pub fn switch(&mut self, family: Family, context: &mut Context) -> Result<()> {
+    pub fn switch(&mut self, family: Family, context: &mut WorkerContext) -> Result<()> {
         match &mut self.scenes[family.scene()] {
             Some(Scene {
                 world: World::Rings(rings),
@@ -66,7 +66,7 @@ impl Scenes {
         Ok(())
     }
 
-    fn first_scene(&mut self, family: Family, context: &mut Context) -> Result<Scene> {
+    fn first_scene(&mut self, family: Family, context: &mut WorkerContext) -> Result<Scene> {
         let (rule, size) = match family {
             Family::Life => (Rule::LIFE, DEFAULT_SIZE),
             Family::Group => (Rule::D3, DEFAULT_GROUP_SIZE),
@@ -85,7 +85,7 @@ impl Scenes {
         Ok(scene)
     }
 
-    fn soup_scene(&mut self, request: &Request, context: &mut Context) -> Result<Scene> {
+    fn soup_scene(&mut self, request: &Request, context: &mut WorkerContext) -> Result<Scene> {
         let grid = context.while_drawing(self.shown_mut().world.drawing(), |factory, task| {
             load_grid(
                 request.resolve(DEFAULT_SIZE)?,
@@ -99,7 +99,7 @@ impl Scenes {
     }
 
     /// The first soup of a rule's family. If the grid on screen grew from a soup, it has that one's seed and size.
-    fn soup_for(&self, rule: Rule, space: Option<Space>) -> Request {
+    fn soup_for(&self, rule: &Rule, space: Option<Space>) -> Request {
         let (seed, size, shown_space) = match &self.shown().world {
             World::Grid(grid) if grid.seed().is_some() => (
                 grid.seed(),
@@ -109,7 +109,7 @@ impl Scenes {
             _ => (None, rule.as_group().map(|_| DEFAULT_GROUP_SIZE), None),
         };
         Request {
-            rule: Some(rule),
+            rule: Some(rule.clone()),
             seed,
             size: space.map_or(size, |space| Some(space.size_or(size.unwrap_or(DEFAULT_SIZE)))),
             space: space.or(shown_space),
@@ -118,7 +118,7 @@ impl Scenes {
     }
 
     /// Turns to the rule's family first. A grid that is there keeps its cells.
-    pub fn set_rule(&mut self, rule: Rule, space: Option<Space>, context: &mut Context) -> Result<()> {
+    pub fn set_rule(&mut self, rule: &Rule, space: Option<Space>, context: &mut WorkerContext) -> Result<()> {
         let family = Family::of(rule);
         if self.scenes[family.scene()].is_none() && !family.is_rings() {
             self.scenes[family.scene()] = Some(self.soup_scene(&self.soup_for(rule, space), context)?);
@@ -129,17 +129,17 @@ impl Scenes {
         self.change_rule(rule, space, false, context)
     }
 
-    pub fn return_to_previous_rule(&mut self, context: &mut Context) -> Result<()> {
+    pub fn return_to_previous_rule(&mut self, context: &mut WorkerContext) -> Result<()> {
         self.shown_mut().world.grid()?;
-        self.change_rule(self.shown().previous_rule()?, None, true, context)
+        self.change_rule(&self.shown().previous_rule()?, None, true, context)
     }
 
     fn change_rule(
         &mut self,
-        rule: Rule,
+        rule: &Rule,
         space: Option<Space>,
         goes_back: bool,
-        context: &mut Context,
+        context: &mut WorkerContext,
     ) -> Result<()> {
         let scene = self.shown_mut();
         let left = scene.world.rule();
@@ -150,15 +150,20 @@ impl Scenes {
                 document.convert(rule, space.unwrap_or(document.space()), context)
             }
         })?;
-        scene.note_rule_left(left, goes_back);
+        scene.note_rule_left(&left, goes_back);
         Ok(())
     }
 
     /// Opens a file or a text under its rule's family. The history may read it again if `is_lasting`.
-    pub fn open(&mut self, source: Source, is_lasting: bool, context: &mut Context) -> Result<Vec<Notice>> {
+    pub fn open(
+        &mut self,
+        source: Source,
+        is_lasting: bool,
+        context: &mut WorkerContext,
+    ) -> Result<Vec<Notice>> {
         let request = Request {
             source: Some(source),
-            ..Request::default()
+            ..context.factory.request()
         };
         let lasting = request.source.clone().filter(|_| is_lasting);
         self.open_start(|task| read_start(&request, DEFAULT_SIZE, task), lasting, context)
@@ -170,7 +175,7 @@ impl Scenes {
         &mut self,
         read: impl FnOnce(&Task) -> Result<Start> + Send,
         source: Option<Source>,
-        context: &mut Context,
+        context: &mut WorkerContext,
     ) -> Result<Vec<Notice>> {
         let limits = match &self.shown().world {
             World::Grid(document) => document.limits(),
@@ -181,7 +186,7 @@ impl Scenes {
             let start = read(task)?;
             Ok((start.notices.clone(), load(start, source, limits, factory, task)?))
         })?;
-        let family = Family::of(loaded.rule());
+        let family = Family::of(&loaded.rule());
         match (loaded, &mut self.scenes[family.scene()]) {
             (Loaded::Ring(ring), _) => {
                 self.switch(family, context)?;
@@ -201,7 +206,7 @@ impl Scenes {
     }
 
     /// Moves every scene, even if one fails, and the one on screen last.
-    pub fn move_to_new_device(&mut self, context: &mut Context) -> Result<()> {
+    pub fn move_to_new_device(&mut self, context: &mut WorkerContext) -> Result<()> {
         let mut scenes: Vec<&mut Scene> = self.scenes.iter_mut().flatten().collect();
         scenes.sort_by_key(|scene| scene.index() == self.family.scene());
         let results: Vec<_> = scenes

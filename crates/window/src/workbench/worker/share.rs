@@ -11,7 +11,7 @@ use dihedra_core::rule::{Rule, RuleTable};
 use dihedra_core::view::{Look, Theme};
 
 use super::area::cells_in;
-use super::context::Context;
+use super::context::WorkerContext;
 use super::document::{Basis, Document, Opening};
 use super::quoting::quoted;
 use super::reporting::Reporting;
@@ -50,7 +50,7 @@ fn inline_rle(text: &str, platform: Platform) -> Option<String> {
 }
 
 /// Names where the cells came from while they are unedited, and otherwise gives the cells themselves.
-fn grid_words(document: &mut Document, folder: &Path, context: &mut Context) -> Result<Vec<String>> {
+fn grid_words(document: &mut Document, folder: &Path, context: &mut WorkerContext) -> Result<Vec<String>> {
     let space = document.space();
     let generation = document.generation();
     let (origin, size) = match document.present_opening() {
@@ -133,7 +133,7 @@ fn ring_words(rings: &Rings) -> Vec<String> {
 }
 
 /// Puts the line on the clipboard. Cells that do not fit in it are saved in `folder`.
-pub fn copy_command_line(scene: &mut Scene, folder: &Path, context: &mut Context) -> Result<()> {
+pub fn copy_command_line(scene: &mut Scene, folder: &Path, context: &mut WorkerContext) -> Result<()> {
     let mut words = match &mut scene.world {
         World::Grid(document) => grid_words(document, folder, context)?,
         World::Rings(rings) => ring_words(rings),

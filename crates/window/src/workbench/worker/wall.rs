@@ -12,7 +12,7 @@ use dihedra_core::reference::Reference;
 use dihedra_core::rule::Rule;
 use dihedra_core::view::WallLayout;
 
-use super::context::Context;
+use super::context::WorkerContext;
 use super::other_rules::neighbours;
 use crate::workbench::status::WallStatus;
 
@@ -30,7 +30,7 @@ pub struct Wall {
 
 impl Wall {
     /// With `columns` squared rules, of which `rule` is the first.
-    pub fn around(rule: Rule, columns: u32, context: &Context) -> Result<Self> {
+    pub fn around(rule: &Rule, columns: u32, context: &WorkerContext) -> Result<Self> {
         RuleWall::check_rule(rule)?;
         let stage = context.view.stage;
         let cell = stage.scale
@@ -44,11 +44,11 @@ impl Wall {
         Self::new(rules.into(), WallLayout::filling(room, columns), context)
     }
 
-    fn new(rules: Arc<[Rule]>, layout: WallLayout, context: &Context) -> Result<Self> {
+    fn new(rules: Arc<[Rule]>, layout: WallLayout, context: &WorkerContext) -> Result<Self> {
         // The empty room around the soup shows whether a rule grows, or sends out ships.
         let side = layout.tile.width.min(layout.tile.height) * 2 / 3;
         let seed = fresh_seed();
-        let mut soup = Reference::new(rules[0], Space::Torus(layout.tile))?;
+        let mut soup = Reference::new(&rules[0], Space::Torus(layout.tile))?;
         soup.reset(Some(&Soup::new(
             seed,
             rules[0].default_density(),
@@ -71,7 +71,7 @@ impl Wall {
         })
     }
 
-    pub fn with_another_soup(&self, context: &Context) -> Result<Self> {
+    pub fn with_another_soup(&self, context: &WorkerContext) -> Result<Self> {
         Self::new(self.status.rules.clone(), self.status.layout, context)
     }
 

@@ -2,7 +2,7 @@
 
 use dihedra_core::error::Result;
 
-use super::context::Context;
+use super::context::WorkerContext;
 use super::dispatch::Parts;
 use super::wall::Wall;
 use crate::workbench::command::Command;
@@ -11,10 +11,10 @@ const FIRST_COLUMNS: u32 = 5;
 
 impl Parts {
     /// The scene waits behind it.
-    pub(super) fn show_wall(&mut self, columns: Option<u32>, context: &Context) -> Result<()> {
+    pub(super) fn show_wall(&mut self, columns: Option<u32>, context: &WorkerContext) -> Result<()> {
         let world = &self.scenes.shown().world;
         let wall = Wall::around(
-            world.rule(),
+            &world.rule(),
             columns.unwrap_or(FIRST_COLUMNS).clamp(4, 8),
             context,
         )?;
@@ -33,7 +33,7 @@ impl Parts {
     }
 
     /// Says whether the wall has used the command up. One that is for the scene closes the wall.
-    pub(super) fn offer_to_wall(&mut self, command: &Command, context: &Context) -> Result<bool> {
+    pub(super) fn offer_to_wall(&mut self, command: &Command, context: &WorkerContext) -> Result<bool> {
         let Some(wall) = &mut self.wall else {
             return Ok(false);
         };

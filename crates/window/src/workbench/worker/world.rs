@@ -13,7 +13,7 @@ use dihedra_core::rule::Rule;
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use super::context::Context;
+use super::context::WorkerContext;
 use super::document::{Document, Moment};
 use super::rings::{RingSetup, Rings, ring_header};
 use crate::workbench::pacing::Speed;
@@ -59,7 +59,7 @@ impl World {
 
     pub fn rule(&self) -> Rule {
         match self {
-            Self::Grid(document) => document.rule(),
+            Self::Grid(document) => document.rule().clone(),
             Self::Rings(rings) => Rule::Ring(rings.focused().rule),
         }
     }
@@ -160,7 +160,7 @@ impl World {
         }
     }
 
-    pub fn restore(&mut self, state: WorldState, context: &mut Context) -> Result<()> {
+    pub fn restore(&mut self, state: WorldState, context: &mut WorkerContext) -> Result<()> {
         match state {
             WorldState::Grid(moment) => self.grid()?.go_to(moment, context),
             WorldState::Rings(setup) => self.rings()?.load(setup, context),
@@ -169,7 +169,7 @@ impl World {
 
     /// Rings jump to any generation, and a grid goes back to an earlier one. A grid has to run to a later one, so
     /// that is returned and nothing is done.
-    pub fn jump_to(&mut self, generation: BigUint, context: &mut Context) -> Result<Option<u64>> {
+    pub fn jump_to(&mut self, generation: BigUint, context: &mut WorkerContext) -> Result<Option<u64>> {
         match self {
             Self::Grid(document) => {
                 let generation = generation.to_u64().ok_or_else(|| {
@@ -185,14 +185,14 @@ impl World {
         Ok(None)
     }
 
-    pub fn step_back(&mut self, context: &mut Context) -> Result<()> {
+    pub fn step_back(&mut self, context: &mut WorkerContext) -> Result<()> {
         if self.generation().is_zero() {
             return Err(Error::input("this is generation 0"));
         }
         self.jump_to(self.generation() - 1_u8, context).map(drop)
     }
 
-    pub fn reboot(&mut self, context: &mut Context) -> Result<()> {
+    pub fn reboot(&mut self, context: &mut WorkerContext) -> Result<()> {
         match self {
             Self::Grid(document) => document.reboot(context),
             Self::Rings(rings) => rings.change(context, |setup, _| setup.reboot()),
@@ -200,7 +200,7 @@ impl World {
     }
 
     /// Generation 0, with this soup over the whole area, or with no cells.
-    pub fn refill(&mut self, soup: Option<Soup>, context: &Context) -> Result<()> {
+    pub fn refill(&mut self, soup: Option<Soup>, context: &WorkerContext) -> Result<()> {
         match self {
             Self::Grid(document) => document.reset(soup),
             Self::Rings(rings) => rings.change(context, |setup, _| {
@@ -212,7 +212,7 @@ impl World {
         }
     }
 
-    pub fn move_to_new_device(&mut self, context: &mut Context) -> Result<()> {
+    pub fn move_to_new_device(&mut self, context: &mut WorkerContext) -> Result<()> {
         match self {
             Self::Grid(document) => document.move_to_new_device(context),
             Self::Rings(rings) => rings.move_to_new_device(context),

@@ -6,11 +6,16 @@ use dihedra_core::error::Result;
 use dihedra_core::grid::Space;
 use dihedra_core::rule::Rule;
 
-use crate::workbench::worker::context::Context;
+use crate::workbench::worker::context::WorkerContext;
 use crate::workbench::worker::reporting::Reporting;
 
 /// Returns how many live cells had no place. If it fails or is cancelled, the simulation is as it was.
-pub fn convert(simulation: &mut Simulation, rule: Rule, space: Space, context: &mut Context) -> Result<u128> {
+pub fn convert(
+    simulation: &mut Simulation,
+    rule: &Rule,
+    space: Space,
+    context: &mut WorkerContext,
+) -> Result<u128> {
     check_fit(rule, space)?;
     if space == simulation.space() && context.factory.backend.change_rule(simulation, rule)? {
         return Ok(0);

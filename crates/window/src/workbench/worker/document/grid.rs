@@ -17,7 +17,7 @@ use super::replay::Replay;
 use super::timeline::{Basis, Moment, Opening, Timeline};
 use crate::workbench::status::{FileStatus, Stretch};
 use crate::workbench::worker::area::copy_of_cells;
-use crate::workbench::worker::context::Context;
+use crate::workbench::worker::context::WorkerContext;
 
 /// A replay reports its progress this often.
 const REPLAY_SLICE: Duration = Duration::from_millis(10);
@@ -111,7 +111,7 @@ impl Document {
             })
     }
 
-    pub fn rule(&self) -> Rule {
+    pub fn rule(&self) -> &Rule {
         self.simulation.rule()
     }
 
@@ -153,7 +153,7 @@ impl Document {
             .lineage(self.chapter)
             .map(|moment| self.timeline.chapter(moment));
         chapters
-            .all(|chapter| chapter.rule.has_the_soups_of(first.rule) && chapter.space.size_or(size) == size)
+            .all(|chapter| chapter.rule.has_the_soups_of(&first.rule) && chapter.space.size_or(size) == size)
             .then_some(soup.seed)
     }
 
@@ -174,9 +174,10 @@ impl Document {
 
     /// Starts a chapter with the cells as they are now.
     fn begin(&mut self, opening: Opening) {
+        let rule = self.rule().clone();
         self.chapter = self
             .timeline
-            .open(self.rule(), self.space(), self.generation(), opening);
+            .open(&rule, self.space(), self.generation(), opening);
     }
 
     /// Starts a history with the cells as they are now. They are still those of the same file.
@@ -218,7 +219,7 @@ impl Document {
     }
 
     /// The same cells under another rule or in another space. Says so if some have no place there.
-    pub fn convert(&mut self, rule: Rule, space: Space, context: &mut Context) -> Result<()> {
+    pub fn convert(&mut self, rule: &Rule, space: Space, context: &mut WorkerContext) -> Result<()> {
         if rule == self.rule() && space == self.space() {
             return Ok(());
         }
@@ -234,7 +235,7 @@ impl Document {
     }
 
     /// Replays to `moment`. If that is cancelled, the cells stay in the moment that it had reached.
-    pub fn go_to(&mut self, moment: Moment, context: &mut Context) -> Result<()> {
+    pub fn go_to(&mut self, moment: Moment, context: &mut WorkerContext) -> Result<()> {
         let replay = Replay::plan(&self.timeline, &self.copies, Some(self.present()), moment);
         self.replay(
             replay.ok_or_else(|| Error::failed("that state was too large to keep"))?,
@@ -242,7 +243,7 @@ impl Document {
         )
     }
 
-    fn replay(&mut self, mut replay: Replay, context: &mut Context) -> Result<()> {
+    fn replay(&mut self, mut replay: Replay, context: &mut WorkerContext) -> Result<()> {
         let end = replay.end;
         let mut run = || {
             let slice = || Instant::now() + REPLAY_SLICE;
@@ -273,7 +274,7 @@ impl Document {
         result
     }
 
-    pub fn go_back_to(&mut self, generation: u64, context: &mut Context) -> Result<()> {
+    pub fn go_back_to(&mut self, generation: u64, context: &mut WorkerContext) -> Result<()> {
         let first = self.timeline.root(self.chapter).generation;
         let unknown = || Error::input(format!("nothing is known from before generation {first}"));
         self.go_to(
@@ -285,14 +286,14 @@ impl Document {
     }
 
     /// Back to the first generation that had cells, but under the present rule and edges.
-    pub fn reboot(&mut self, context: &mut Context) -> Result<()> {
+    pub fn reboot(&mut self, context: &mut WorkerContext) -> Result<()> {
         let present = self.present();
         let first = self.timeline.first_populated(present);
         let mut moment = self.timeline.earlier(present, first).unwrap_or(present);
         let then = self.timeline.chapter(moment);
-        if then.rule != self.rule() || then.space != self.space() {
+        if then.rule != *self.rule() || then.space != self.space() {
             moment = self.timeline.open(
-                self.rule(),
+                &self.rule().clone(),
                 self.space(),
                 first,
                 Opening::Conversion { earlier: moment },
@@ -302,7 +303,7 @@ impl Document {
     }
 
     /// Carries on from the last state that the host has kept, on the context's new device.
-    pub fn move_to_new_device(&mut self, context: &mut Context) -> Result<()> {
+    pub fn move_to_new_device(&mut self, context: &mut WorkerContext) -> Result<()> {
         self.spare = None;
         self.copies.forget_those_on_gpu();
         let moment = self.copies.last_kept(&self.timeline, self.present());
@@ -349,7 +350,7 @@ impl Document {
 
     /// For time that is not needed otherwise: does the long replay behind the present on a second engine, until
     /// `deadline`. It leaves copies, so the steps back that would have needed it are quick.
-    pub fn prepare_step_back(&mut self, deadline: Instant, context: &mut Context) {
+    pub fn prepare_step_back(&mut self, deadline: Instant, context: &mut WorkerContext) {
         let present = self.present();
         let mut prepare = || -> Result<()> {
             let mut spare = match self.spare.take() {

@@ -10,7 +10,7 @@ use dihedra_core::error::{Error, Result};
 use super::convert::convert;
 use super::copies::{Copies, Place};
 use super::timeline::{Basis, Chapter, Moment, Opening, Patches, Timeline};
-use crate::workbench::worker::context::Context;
+use crate::workbench::worker::context::WorkerContext;
 use crate::workbench::worker::reading::{load_start, modified, read_start};
 
 /// A replay of more generations than this takes a copy [`COPY_BEFORE_END`] before its end. The next steps back
@@ -121,7 +121,7 @@ impl Replay {
         history: (&Timeline, &mut Copies),
         focus: Moment,
         deadline: Instant,
-        context: &mut Context,
+        context: &mut WorkerContext,
     ) -> Result<bool> {
         let (timeline, copies) = history;
         while let Some(&Step(ref action, moment)) = self.steps.front() {
@@ -137,7 +137,7 @@ impl Replay {
                 }
                 Action::Run => {}
                 Action::TakeCopy => drop(copies.take(simulation, place)?),
-                Action::Convert => drop(convert(simulation, chapter.rule, chapter.space, context)?),
+                Action::Convert => drop(convert(simulation, &chapter.rule, chapter.space, context)?),
                 Action::Write(cells) => simulation.write(cells).inspect_err(|_| self.chapter = None)?,
                 Action::Load(basis) => {
                     if let Some(new) = new_simulation_for(basis, chapter, simulation, context)? {
@@ -160,9 +160,9 @@ fn new_simulation_for(
     basis: &Basis,
     chapter: &Chapter,
     old: &Simulation,
-    context: &mut Context,
+    context: &mut WorkerContext,
 ) -> Result<Option<Simulation>> {
-    let Chapter { rule, space, .. } = *chapter;
+    let (rule, space) = (&chapter.rule, chapter.space);
     let Basis::File(path, time) = basis else {
         let fits = old.rule() == rule && old.space() == space;
         return (!fits).then(|| context.factory.create(rule, space)).transpose();
@@ -172,10 +172,10 @@ fn new_simulation_for(
     }
     let request = Request {
         source: Some(Source::File(path.clone())),
-        rule: Some(rule),
+        rule: Some(rule.clone()),
         size: space.size(),
         edges: Some(space.edges()),
-        ..Request::default()
+        ..context.factory.request()
     };
     let mut start = read_start(&request, PIECE, &context.task)?;
     load_start(&mut start, &context.factory, &context.task).map(Some)

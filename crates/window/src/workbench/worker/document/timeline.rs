@@ -120,9 +120,9 @@ impl Timeline {
     }
 
     /// Adds a chapter, and returns its first moment.
-    pub fn open(&mut self, rule: Rule, space: Space, first: u64, opening: Opening) -> Moment {
+    pub fn open(&mut self, rule: &Rule, space: Space, first: u64, opening: Opening) -> Moment {
         let chapter = Chapter {
-            rule,
+            rule: rule.clone(),
             space,
             first,
             opening,

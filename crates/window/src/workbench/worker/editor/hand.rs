@@ -10,7 +10,7 @@ use super::Editor;
 use crate::workbench::command::PasteMode;
 use crate::workbench::status::Held;
 use crate::workbench::worker::area::too_large;
-use crate::workbench::worker::context::Context;
+use crate::workbench::worker::context::WorkerContext;
 use crate::workbench::worker::edits::{erase, fitting_patches, overlay, toggle};
 use crate::workbench::worker::scene::Scene;
 
@@ -42,16 +42,16 @@ impl Editor {
         self.held.take().is_some()
     }
 
-    pub fn next_paste_mode(&mut self, context: &Context) {
+    pub fn next_paste_mode(&mut self, context: &WorkerContext) {
         self.paste_mode = PasteMode::ALL[(self.paste_mode as usize + 1) % PasteMode::ALL.len()];
         let (name, meaning) = self.paste_mode.name_and_meaning();
         context.say(format!("A pattern is put down as {name}. {meaning}"));
     }
 
     /// A pattern that does not fit stays in hand.
-    pub(super) fn put_down(&mut self, held: &Held, scene: &mut Scene, context: &Context) -> Result<()> {
+    pub(super) fn put_down(&mut self, held: &Held, scene: &mut Scene, context: &WorkerContext) -> Result<()> {
         let area = held.area_at(context.view.focus_cell());
-        let present = scene.world.rule();
+        let present = &scene.world.rule();
         let mut cells = held.cells_under(present, usize::MAX);
         cells.translate(area.corner());
         let patches = fitting_patches(scene.world.grid()?, &cells)?;
@@ -64,7 +64,7 @@ impl Editor {
             }
         })?;
         self.held = None;
-        if let Some(own) = held.rule.filter(|&own| own != present) {
+        if let Some(own) = held.rule.as_ref().filter(|&own| own != present) {
             let lost = lost_boundary_notice(held.cells.states()).filter(|_| own.loses_marks_under(present));
             let lost = lost
                 .map(|notice| format!("\nNote: {notice}."))

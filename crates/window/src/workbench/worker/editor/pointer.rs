@@ -9,13 +9,13 @@ use dihedra_core::grid::{Point, Rect};
 use super::{Drag, Edited, Editor};
 use crate::workbench::command::Tool;
 use crate::workbench::status::Pending;
-use crate::workbench::worker::context::Context;
+use crate::workbench::worker::context::WorkerContext;
 use crate::workbench::worker::edits::draw_line;
 use crate::workbench::worker::scene::Scene;
 use crate::workbench::worker::world::World;
 
 /// The state of the cell under the pointer, if the user can see that cell.
-fn pointed_state(scene: &mut Scene, context: &Context) -> Result<u8> {
+fn pointed_state(scene: &mut Scene, context: &WorkerContext) -> Result<u8> {
     if context.view.camera.zoom().shift() > 0 {
         return Err(Error::input(
             "zoom in to draw: at this zoom a cell is smaller than a pixel",
@@ -25,7 +25,7 @@ fn pointed_state(scene: &mut Scene, context: &Context) -> Result<u8> {
 }
 
 /// The state that a stroke from the pointer draws.
-fn stroke_state(scene: &mut Scene, context: &Context) -> Result<u8> {
+fn stroke_state(scene: &mut Scene, context: &WorkerContext) -> Result<u8> {
     let present = pointed_state(scene, context)?;
     Ok(match scene.picked_state() {
         Some(picked) if picked == present => 0,
@@ -36,7 +36,12 @@ fn stroke_state(scene: &mut Scene, context: &Context) -> Result<u8> {
 
 impl Editor {
     /// The pointer goes down. That finishes an edit only if it puts down the pattern in hand.
-    pub fn press(&mut self, tool: Tool, scene: &mut Scene, context: &Context) -> Result<Option<Edited>> {
+    pub fn press(
+        &mut self,
+        tool: Tool,
+        scene: &mut Scene,
+        context: &WorkerContext,
+    ) -> Result<Option<Edited>> {
         let at = context.view.focus_cell();
         match (tool, self.held.clone()) {
             (Tool::Pan, _) => {}
@@ -68,7 +73,7 @@ impl Editor {
     }
 
     /// Inside the selection, a drag moves its cells. If there are none, or they have nowhere to go, it selects anew.
-    fn begin_selecting(&mut self, at: Point, scene: &mut Scene, context: &Context) -> Drag {
+    fn begin_selecting(&mut self, at: Point, scene: &mut Scene, context: &WorkerContext) -> Drag {
         let grid = scene.world.grid().map(|document| document.space().area()).ok();
         let area = self.selected_area(scene, context).ok();
         let movable = area
@@ -168,7 +173,7 @@ impl Editor {
     }
 
     /// The button comes up, which draws a line or moves the selection.
-    pub fn release(&mut self, scene: &mut Scene, context: &Context) -> Result<Option<Edited>> {
+    pub fn release(&mut self, scene: &mut Scene, context: &WorkerContext) -> Result<Option<Edited>> {
         let done = match self.drag {
             Some(Drag::Line { state, from, last }) => {
                 scene.change(|world| draw_line(world.grid()?, from, last, state))

@@ -10,7 +10,7 @@ use dihedra_core::pattern::{Header, rle_text};
 use super::{Edited, Editor, Moved};
 use crate::workbench::command::Turn;
 use crate::workbench::worker::area::cells_in;
-use crate::workbench::worker::context::Context;
+use crate::workbench::worker::context::WorkerContext;
 use crate::workbench::worker::edits::{
     advanced, check_states, erase, erase_outside, fill_at_random, fitting_patches, overlay,
 };
@@ -19,7 +19,7 @@ use crate::workbench::worker::turns::turned;
 
 impl Editor {
     /// The part of the selection that is on the grid.
-    pub(super) fn selected_area(&self, scene: &mut Scene, context: &Context) -> Result<Rect> {
+    pub(super) fn selected_area(&self, scene: &mut Scene, context: &WorkerContext) -> Result<Rect> {
         let grid = scene.world.grid()?.space().area();
         self.selection(scene)
             .and_then(|area| area.intersection(grid))
@@ -32,12 +32,12 @@ impl Editor {
     }
 
     /// A selection that has all the live cells is copied with the pattern's name and comments.
-    pub fn copy(&self, scene: &mut Scene, context: &Context) -> Result<()> {
+    pub fn copy(&self, scene: &mut Scene, context: &WorkerContext) -> Result<()> {
         let area = self.selected_area(scene, context)?;
         let document = scene.world.grid()?;
         let mut cells = cells_in(&mut document.simulation, area)?;
         let mut header = Header {
-            rule: Some(document.rule()),
+            rule: Some(document.rule().clone()),
             ..Header::default()
         };
         if u128::from(cells.population()) == document.simulation.exact_population()? {
@@ -70,17 +70,17 @@ impl Editor {
             )));
         }
         match simulation.rule().within(simulation.space().edges()) {
-            rule if rule.alternates() => at_even_generation(rule, cells, simulation.generation()),
+            rule if rule.alternates() => at_even_generation(&rule, cells, simulation.generation()),
             _ => Ok(cells),
         }
     }
 
-    pub fn erase(&self, scene: &mut Scene, context: &Context) -> Result<()> {
+    pub fn erase(&self, scene: &mut Scene, context: &WorkerContext) -> Result<()> {
         let area = self.selected_area(scene, context)?;
         scene.change(|world| erase(world.grid()?, area))
     }
 
-    pub fn fill(&self, scene: &mut Scene, context: &Context) -> Result<()> {
+    pub fn fill(&self, scene: &mut Scene, context: &WorkerContext) -> Result<()> {
         let area = self.selected_area(scene, context)?;
         let seed = fresh_seed();
         let soup = scene.soup(seed);
@@ -89,12 +89,12 @@ impl Editor {
         Ok(())
     }
 
-    pub fn erase_outside(&self, scene: &mut Scene, context: &Context) -> Result<()> {
+    pub fn erase_outside(&self, scene: &mut Scene, context: &WorkerContext) -> Result<()> {
         let area = self.selected_area(scene, context)?;
         scene.change(|world| erase_outside(world.grid()?, area))
     }
 
-    pub fn shrink_selection(&mut self, scene: &mut Scene, context: &Context) -> Result<()> {
+    pub fn shrink_selection(&mut self, scene: &mut Scene, context: &WorkerContext) -> Result<()> {
         let area = self.selected_area(scene, context)?;
         let live = cells_in(&mut scene.world.grid()?.simulation, area)?.bounds();
         let live = live.ok_or_else(|| Error::input("the selection has no live cells"))?;
@@ -106,7 +106,7 @@ impl Editor {
     fn replace_selected(
         &mut self,
         scene: &mut Scene,
-        context: &Context,
+        context: &WorkerContext,
         change: impl FnOnce(Cells, Rect) -> Result<(Cells, Rect)>,
     ) -> Result<Option<Edited>> {
         let from = self.selected_area(scene, context)?;
@@ -123,7 +123,7 @@ impl Editor {
     }
 
     /// Turns the pattern in hand, or else the selection about its middle.
-    pub fn turn(&mut self, turn: Turn, scene: &mut Scene, context: &Context) -> Result<Option<Edited>> {
+    pub fn turn(&mut self, turn: Turn, scene: &mut Scene, context: &WorkerContext) -> Result<Option<Edited>> {
         let is_hexagonal = scene.world.rule().is_hexagonal();
         let Some(held) = self.held.clone() else {
             return self.replace_selected(scene, context, |cells, area| {
@@ -140,9 +140,9 @@ impl Editor {
     }
 
     /// Steps the pattern in hand, or else the selected cells, as if they were alone. The selection grows to hold them.
-    pub fn advance(&mut self, scene: &mut Scene, context: &Context) -> Result<Option<Edited>> {
+    pub fn advance(&mut self, scene: &mut Scene, context: &WorkerContext) -> Result<Option<Edited>> {
         let document = scene.world.grid()?;
-        let (rule, space) = (document.rule(), document.space());
+        let (rule, space) = (&document.rule().clone(), document.space());
         let backend = &context.factory.backend;
         let Some(held) = self.held.clone() else {
             return self.replace_selected(scene, context, |cells, area| {
@@ -159,12 +159,14 @@ impl Editor {
         }
         let mut header = held.header();
         // Its states are now this rule's, and must not be taken for marks again.
-        header.rule = header.rule.map(|own| own.as_marked().map_or(own, |_| rule));
+        header.rule = header
+            .rule
+            .map(|own| own.as_marked().map_or(own, |_| rule.clone()));
         self.hold(next, header).map(|()| None)
     }
 
     /// Steps all but the selected cells, as if those were not there.
-    pub fn advance_outside(&self, scene: &mut Scene, context: &Context) -> Result<()> {
+    pub fn advance_outside(&self, scene: &mut Scene, context: &WorkerContext) -> Result<()> {
         let area = self.selected_area(scene, context)?;
         scene.change(|world| {
             let document = world.grid()?;
@@ -190,7 +192,7 @@ impl Editor {
         }
     }
 
-    pub fn move_selected(&mut self, by: Point, scene: &mut Scene, context: &Context) -> Result<()> {
+    pub fn move_selected(&mut self, by: Point, scene: &mut Scene, context: &WorkerContext) -> Result<()> {
         let from = self.selected_area(scene, context)?;
         let before = scene.world.state();
         let (mut cells, uncovered) = self.cells_to_move(scene, from)?;

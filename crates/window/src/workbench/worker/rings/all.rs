@@ -17,7 +17,7 @@ use super::ring::Ring;
 use super::setup::RingSetup;
 use crate::workbench::status::{RingStatus, RingsStatus};
 use crate::workbench::view::{Extent, Stage};
-use crate::workbench::worker::context::Context;
+use crate::workbench::worker::context::WorkerContext;
 
 /// Generations are begun in batches that take about this long, and all rings finish one before the next begins.
 const BATCH_TIME: Duration = Duration::from_millis(12);
@@ -51,7 +51,7 @@ fn run_first_page(preview: &mut Ring, setup: &mut RingSetup) -> Result<()> {
 }
 
 impl Rings {
-    pub fn new(setup: RingSetup, look: RingLook, context: &Context) -> Result<Self> {
+    pub fn new(setup: RingSetup, look: RingLook, context: &WorkerContext) -> Result<Self> {
         let mut rings = Self {
             setup: setup.clone(),
             look,
@@ -130,7 +130,7 @@ impl Rings {
     }
 
     /// Makes the rings what `setup` says. If that is refused or cancelled, they are as they were.
-    pub fn load(&mut self, mut setup: RingSetup, context: &Context) -> Result<()> {
+    pub fn load(&mut self, mut setup: RingSetup, context: &WorkerContext) -> Result<()> {
         let rules: Vec<_> = setup
             .rules()
             .into_iter()
@@ -142,7 +142,7 @@ impl Rings {
         for size in setup.sizes.clone() {
             for &rule in &rules {
                 context.task.report(starts.len() as f64 / count as f64)?;
-                check_fit(Rule::Ring(rule), ring_space(size))?;
+                check_fit(&Rule::Ring(rule), ring_space(size))?;
                 starts.push((rule, size, setup.first_row(rule, size, self.look.scrolls)?));
                 if !self
                     .rings
@@ -152,7 +152,7 @@ impl Rings {
                     made.push(Ring::new(
                         rule,
                         size,
-                        context.factory.create(Rule::Ring(rule), ring_space(size))?,
+                        context.factory.create(&Rule::Ring(rule), ring_space(size))?,
                     ));
                 }
             }
@@ -177,7 +177,7 @@ impl Rings {
         loaded.and_then(|()| self.preview_first_page(context))
     }
 
-    fn preview_first_page(&mut self, context: &Context) -> Result<()> {
+    fn preview_first_page(&mut self, context: &WorkerContext) -> Result<()> {
         let mut spare = std::mem::take(&mut self.previews);
         let cells: u64 = self.rings.iter().map(|ring| ring.size * ring.rows()).sum();
         if self.generation() != BigUint::ZERO || cells > MOST_PREVIEWED_CELLS {
@@ -193,7 +193,7 @@ impl Rings {
                 None => Ring::new(
                     rule,
                     size,
-                    context.factory.create(Rule::Ring(rule), ring_space(size))?,
+                    context.factory.create(&Rule::Ring(rule), ring_space(size))?,
                 ),
             };
             run_first_page(&mut preview, &mut self.setup)?;
@@ -211,7 +211,7 @@ impl Rings {
     /// Changes the setup, the look or both. If that is refused, nothing changes.
     pub fn change(
         &mut self,
-        context: &Context,
+        context: &WorkerContext,
         change: impl FnOnce(&mut RingSetup, &mut RingLook),
     ) -> Result<()> {
         let mut setup = self.setup();
@@ -235,7 +235,7 @@ impl Rings {
             .map_or(Ok(()), |preview| run_first_page(preview, &mut self.setup))
     }
 
-    pub fn move_to_new_device(&mut self, context: &Context) -> Result<()> {
+    pub fn move_to_new_device(&mut self, context: &WorkerContext) -> Result<()> {
         let moved = Self::new(self.setup(), self.look.clone(), context)?;
         *self = Self {
             changes: self.changes,

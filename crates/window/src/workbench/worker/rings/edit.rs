@@ -66,7 +66,7 @@ impl RingEdit {
             return Ok(None);
         };
         let bits = start
-            .load(&Backend::Reference)?
+            .load(&Backend::REFERENCE)?
             .read(&[start.space.area()])?
             .remove(0);
         Ok(Some(Self {
@@ -78,7 +78,7 @@ impl RingEdit {
     }
 
     /// Refuses a two-dimensional rule.
-    pub fn ring_rule(rule: Rule) -> Result<RingRule> {
+    pub fn ring_rule(rule: &Rule) -> Result<RingRule> {
         rule.as_ring()
             .ok_or_else(|| Error::input(format!("{rule} is not a ring's rule")))
     }
@@ -113,7 +113,7 @@ impl FromStr for RingEdit {
         let (rule, rest) = text.split_once('=').ok_or_else(malformed)?;
         let (bits, generation) = rest.split_once('@').unwrap_or((rest, "0"));
         Ok(Self {
-            rule: Self::ring_rule(rule.parse()?)?,
+            rule: Self::ring_rule(&rule.parse()?)?,
             generation: generation.parse().map_err(|_| malformed())?,
             bits: ring_patch(bits)?,
             cause: Cause::Given,

@@ -94,7 +94,7 @@ impl RingSetup {
     fn first_bits(&self, rule: RingRule, size: u64) -> Result<Patch> {
         let area = ring_space(size).area();
         if let Some((seed, density)) = self.soup {
-            let mut ring = Reference::new(Rule::Ring(rule), ring_space(size))?;
+            let mut ring = Reference::new(&Rule::Ring(rule), ring_space(size))?;
             ring.reset(Some(&Soup::new(seed, density, area)))?;
             return Ok(ring.read(&[area])?.remove(0));
         }
