@@ -3,6 +3,8 @@
 //
 // A place on the plane takes two words, and an atomic only one. So there, a second dispatch with LOW_WORDS finds
 // the low words among the blocks that have the outermost high ones.
+//
+// Under a rule of more than 16 states, every live block is read for each sample.
 #include board/job.wgsl
 #include board/lattice.wgsl
 #include board/marks.wgsl

@@ -2,6 +2,15 @@
 //
 // A texel's cells are interleaved: cell 4i + j is bit i of word j. So a cell's neighbour is nearly always the
 // same bit of the next word, and takes no shift.
+//
+//       the grid                     one tile                      one row of it
+//  ┌─────┬─────┬─────┐          ◀─ 128 cells ─▶
+//  │     │     │     │         ┌───────────────┐ ─┐ a band:     word 0: cells 0, 4, 8 .. 124
+//  │  0  │  1  │  2  │       ▲ ├───────────────┤ ─┘ 8 rows      word 1: cells 1, 5, 9 .. 125
+//  ├─────┼─────┼─────┤       │ │               │                word 2: cells 2, 6, 10 .. 126
+//  │     │     │     │     256 ├───────────────┤ ─┐ a block:    word 3: cells 3, 7, 11 .. 127
+//  │  3  │  4  │  5  │    rows │               │  │ 32 rows
+//  └─────┴─────┴─────┘       ▼ └───────────────┘ ─┘
 
 const TILE_COLUMNS = 128;
 const TILE_ROWS = 256;

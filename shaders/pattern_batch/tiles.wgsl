@@ -2,6 +2,8 @@
 //
 // The slots are in a texture because the software driver reads one several times faster than a buffer. A
 // texel is a whole half (WIDE), or one word on an adapter where one kernel cannot read and write more.
+//
+// The texture is bound as read-write, which gets a barrier on DX12. A write-only and then a read-only use would not.
 
 #if WIDE
 @group(0) @binding(0) var tiles: texture_storage_2d<rgba32uint, read_write>;

@@ -1,5 +1,7 @@
 // One stage of a plan, chosen by a flag. With FUSED it runs all stages in a single workgroup, which loops
 // over the tiles.
+//
+// A software adapter plans a small board that way, because waking its threads takes longer than the plan.
 #include board/job.wgsl
 #include board/lattice.wgsl
 #include board/marks.wgsl

@@ -4,6 +4,21 @@
 // one generation. For that, a lane needs only the `Line`s of the row above and the row below its own. The
 // rows at each end of a strip and of a workgroup are halo: one more of them goes wrong in each generation,
 // and none is stored.
+//
+// The more a lane holds, the less of it is halo, until the registers run out. This is Life on a large card:
+//
+//                 ◀──────── 4 tiles: 16 words ────────▶ halo: 2 words
+//               ┌──────────────────────────────────────┬────┐
+//  lanes 0-5    │ halo: 24 rows, for a depth of 24     │    │
+//               ├──────────────────────────────────────┼────┤
+//  lane 6       │ 4 rows                               │    │     In each generation a lane
+//               ├───────────────── ▲▼ ─────────────────┼────┤     1. adds up each cell and its two sides,
+//  lane 7       │ 4 rows                               │    │     2. sends its top row's sums up and its
+//               ├───────────────── ▲▼ ─────────────────┼────┤        bottom row's down (▲▼), and
+//  ..           │                                      │    │     3. finds each next state from the sums
+//               ├──────────────────────────────────────┼────┤        of three rows.
+//  lanes 250-255│ halo: 24 rows                        │    │
+//               └──────────────────────────────────────┴────┘
 #include board/job.wgsl
 #include board/lattice.wgsl
 #include plan/plan.wgsl

@@ -2,6 +2,15 @@
 //
 // The generations form a pipeline in registers. Each stage takes in a row, remembers what it needs of the
 // last two, and passes on the row above, one generation later. Lanes never communicate, which suits a CPU.
+//
+// A lane starts DEPTH rows above its own, and ends DEPTH rows below them. This is one turn of the loop at depth 3, when
+// row 9 is loaded:
+//
+//                     stage 1                stage 2                stage 3
+//                  ┌───────────┐          ┌───────────┐          ┌───────────┐
+//  load   row 9    │ remembers │  row 8   │ remembers │  row 7   │ remembers │  row 6    store
+//  ───────────────▶│ rows 7, 8 │─────────▶│ rows 6, 7 │─────────▶│ rows 5, 6 │───────────────▶
+//  generation t    └───────────┘  t + 1   └───────────┘  t + 2   └───────────┘  t + 3
 #include board/job.wgsl
 #include board/lattice.wgsl
 #include plan/plan.wgsl

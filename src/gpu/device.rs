@@ -35,7 +35,8 @@ pub struct Gpu {
 /// The state that all clones of a [`Gpu`] share.
 #[derive(Default)]
 pub(super) struct Shared {
-    /// Each with when it was last asked for.
+    /// Each with when it was last asked for. None is kept on disk: wgpu's pipeline cache is `unsafe`, because a
+    /// damaged file reaches the driver unchecked. The drivers have caches of their own.
     pipelines: Mutex<HashMap<Shader, (wgpu::ComputePipeline, Instant)>>,
     pub pass_counter: OnceLock<PassCounter>,
     /// The host's count of passes. Its lock is held while submitting, so the GPU sees them in the same order.

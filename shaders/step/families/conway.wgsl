@@ -1,5 +1,7 @@
 // Whether a cell is alive next under B3/S23. A long search found each of these circuits, as the smallest for one
 // kind of hardware, so their signals have no simple meaning. The `pair` gates are computed once for two rows.
+//
+// The spelling matters to NVIDIA's compiler, as `sums.wgsl` explains.
 fn lives_next(alive: u32, sums: RowSums) -> u32 {
     let first = sums.first;
     let second = sums.second;

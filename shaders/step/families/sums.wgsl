@@ -1,4 +1,7 @@
 // Adds three bits in each of 32 places: the ones in x, the twos in y.
+//
+// Time any change to the spelling here or in `conway.wgsl` on an NVIDIA card. WGSL cannot name that card's gate of
+// three inputs, and the driver takes up to 40% more instructions for the same circuit spelled another way.
 fn add_three(first: u32, second: u32, third: u32) -> vec2<u32> {
     let odd = first ^ second;
 #if ANY_THREE_INPUTS

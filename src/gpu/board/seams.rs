@@ -2,6 +2,9 @@
 //! of it comes from [`Space::cell_at`].
 //!
 //! Places here are counted from the grid's corner.
+//!
+//! If both sides have 256 cells or more, the seams are stepped in shared memory, for up to 15 generations a pass.
+//! Otherwise they are stepped cell by cell, and a pass is one generation.
 
 use bytemuck::{Pod, Zeroable};
 use dihedra_core::grid::{Join, Pair, Point, Rect, Space};

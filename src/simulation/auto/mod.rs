@@ -2,6 +2,9 @@
 //!
 //! It starts on the likelier one. Now and then the other gets a copy of the cells, and is stepped out of sight for a
 //! trial. If it proves much faster, it takes over. The `budget` keeps trials to a small share of the run.
+//!
+//! The GPU is tried only if a fast card could be three times as fast as HashLife is. So a short run of a small pattern,
+//! or any run of a regular one, does not pay for opening it.
 
 mod budget;
 mod engine;

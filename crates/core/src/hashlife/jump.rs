@@ -2,6 +2,9 @@
 //!
 //! Every thread starts at the root. It claims the parts that no other thread is working on. When only claimed parts
 //! are left, it goes into one of those, and finds unclaimed parts further down. So no thread ever waits.
+//!
+//! The result of a branch of 2^k cells a side is its middle, up to 2^(k-2) generations later. A deadline or a full
+//! store unwinds the recursion, which lists its unfinished nodes. Those are kept, so the same jump finds its way back.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};

@@ -1,4 +1,7 @@
 //! One half of a hexagonal rule: counts from 0 to 6, where 2, 3 and 4 may be narrowed by Callahan's letters.
+//!
+//! Two neighbours are `o` side by side, `m` one apart and `p` opposite. Three are `o` in a row, `m` as two together and
+//! one apart, and `p` as every other one. Four have the letter of the two dead ones.
 
 use super::Neighbourhoods;
 use crate::error::{Error, Result};

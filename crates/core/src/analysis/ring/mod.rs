@@ -3,6 +3,9 @@
 //! Read the bits of an XOR ring, turned one place, as a polynomial over GF(2) modulo x^n + x + 1. A sweep
 //! of type 2 multiplies it by 1 + x, and a sweep of type 1 divides it. Most elementary rules have
 //! no such algebra, so they are stepped until a state repeats.
+//!
+//! Under the `R` rules the ring is mirrored first. A jump costs a squaring for each binary digit of its length, and one
+//! product.
 
 mod additive;
 mod curve;

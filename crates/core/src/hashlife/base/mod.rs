@@ -1,4 +1,7 @@
 //! The bottom of the recursion: four leaves are stepped directly, for up to half a leaf's side of generations.
+//!
+//! Leaves are 32x32 under rules of two states that count neighbours, because vectors step 64x64 cells in less time than
+//! the lookups of smaller nodes take. Under all other rules a cell costs more, and leaves are 8x8.
 
 mod cells;
 mod counts;

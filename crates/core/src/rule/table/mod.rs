@@ -1,4 +1,8 @@
 //! Golly's `.rule` files: a table of transitions or a decision tree, with the states' names and colours.
+//!
+//! A table is run as a decision diagram. Where that would be huge, as when cells copy one of many states from a
+//! neighbour, each cell is matched against the transitions instead, 32 at a time. Matching is slower, so the more
+//! transitions there are, the longer a diagram is tried for.
 
 mod build;
 mod diagram;
