@@ -211,7 +211,7 @@ impl Board {
 
     /// Whether the cells of another rule are stored and counted in the same way.
     pub(super) fn can_change_to(&self, rule: &Rule) -> bool {
-        let storage = |rule: &Rule| (rule.states(), rule.second_hue(), std::mem::discriminant(&rule));
+        let storage = |rule: &Rule| (rule.states(), rule.second_hue(), std::mem::discriminant(rule));
         storage(rule) == storage(&self.rule)
     }
 
