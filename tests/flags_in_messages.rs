@@ -3,7 +3,7 @@
 use crate::repository::files_under;
 
 /// The command line and the window start the program or write commands for it, and none of these uses them.
-const SHARED: [&str; 3] = ["src", "crates/core", "crates/catalogue"];
+const SHARED: [&str; 3] = ["src", "crates/core/src", "crates/catalogue/src"];
 
 /// These items write a command for the user to copy. Each is passed over as far as the next blank line.
 const COMMAND_WRITERS: [&str; 3] = [

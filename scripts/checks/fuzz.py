@@ -15,7 +15,7 @@ from pathlib import Path
 
 from common.programs import ROOT, built, print_table
 
-# Each parser's inputs in one turn. A process is given no more, because a rule's tables are never freed.
+# Each parser's inputs in one turn.
 TURN = {
     "patterns": 8000,
     "rules": 3000,
@@ -65,19 +65,19 @@ def main() -> int:
     options.add_argument("--inputs", type=int, help="[default: 1000000, unless --minutes is given]")
     options.add_argument("--minutes", type=float, default=float("inf"))
     options.add_argument("--first", type=int, default=0, help="the number of each parser's first input")
-    options.add_argument("--suite", type=Path, help="the tests' binary [default: a build of this tree]")
     arguments = options.parse_args()
     if unknown := set(arguments.parsers) - set(TURN):
         options.error(f"there is no parser called {unknown.pop()}")
     inputs = arguments.inputs or (1_000_000 if arguments.minutes == float("inf") else float("inf"))
-    suite = arguments.suite or built("suite", "test", "--no-run")
     tried = dict.fromkeys(arguments.parsers or TURN, 0)
+    targets = {parser: "suite" if parser == "censuses" else "core_suite" for parser in tried}
+    suites = {target: built(target, "test", "--no-run", "--test", target) for target in set(targets.values())}
     end = time.monotonic() + 60 * arguments.minutes
     with tempfile.TemporaryDirectory() as folder:
         while sum(tried.values()) < inputs and time.monotonic() < end:
             for parser, count in tried.items():
                 numbers = range(arguments.first + count, arguments.first + count + TURN[parser])
-                if what := failure(suite, parser, numbers, Path(folder, "input")):
+                if what := failure(suites[targets[parser]], parser, numbers, Path(folder, "input")):
                     print(f"{parser}, among inputs {numbers.start}..{numbers.stop}: {what}")
                     return 1
                 tried[parser] += len(numbers)

@@ -2,7 +2,6 @@
 
 use std::fs;
 
-use dihedra_catalogue::prepare;
 use rusqlite::Connection;
 
 use super::{Home, VERSION_1, by, classic};
@@ -39,23 +38,6 @@ pub fn with_open_log() -> (Home, Connection) {
         .execute_batch("PRAGMA journal_mode = WAL; UPDATE entries SET note = 'logged'")
         .unwrap();
     (home, writer)
-}
-
-#[test]
-fn new_and_reopened_files_sync_fully_and_share_no_memory() {
-    let home = Home::new();
-    for _ in 0..2 {
-        let database = Connection::open(home.file()).unwrap();
-        prepare(&database).unwrap();
-        let setting = |name| {
-            database
-                .pragma_query_value(None, name, |row| row.get::<_, i64>(0))
-                .unwrap()
-        };
-        // 3 is EXTRA.
-        assert_eq!((setting("fullfsync"), setting("synchronous")), (1, 3));
-        assert_eq!(journal_mode(&home), "delete");
-    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! History and Super patterns are identified and catalogued by their live cells.
 
 use super::*;
+use crate::catalogue::pasted;
 
 const EATER: &str = include_str!("../fixtures/runs/marks.rle");
 
@@ -24,7 +25,7 @@ fn the_marked_eater_is_the_eater() {
         home.json(&["identify", "p.rle"])["without_marks"],
         "still life: xs7_178c"
     );
-    let pasted = Submission::from_text(EATER, None, by("me")).unwrap();
+    let pasted = pasted(EATER, None, by("me")).unwrap();
     assert!(!home.open().add(&pasted).unwrap().is_new);
 }
 

@@ -16,7 +16,8 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use assert_cmd::assert::OutputAssertExt;
-use dihedra_catalogue::{Catalogue, Entry, Filter, Label, Order, Submission};
+use dihedra_catalogue::{Catalogue, Entry, Filter, Label, Order, Pasted, Submission};
+use dihedra_core::error::Result;
 use dihedra_core::grid::{Cells, Point};
 use dihedra_core::pattern::library;
 use dihedra_core::rule::Rule;
@@ -119,6 +120,11 @@ pub fn classic(name: &str, label: Label) -> Submission {
         cells: pattern.cells,
         label,
     }
+}
+
+fn pasted(text: &str, rule: Option<Rule>, label: Label) -> Result<Submission> {
+    let pasted = Pasted::read(text, rule, &crate::defaults::CONTEXT)?;
+    Ok(pasted.submission(label.or_from(&pasted.notes).0))
 }
 
 /// A different still life for each number: blocks that spell it in binary, after a lopsided marker.

@@ -5,6 +5,7 @@ use dihedra_core::grid::{Point, Size, SoupSymmetry};
 use dihedra_core::rule::Rule;
 
 use super::{AWKWARD, Home, VERSION_1, VERSION_2, VERSION_3, by, classic, numbered};
+use crate::catalogue::pasted;
 
 #[test]
 fn another_phase_or_orientation_is_the_same_entry_and_keeps_its_credit() {
@@ -73,7 +74,7 @@ fn only_objects_with_labels_within_the_limits_are_taken() {
         name: "é".repeat(length),
         ..by("")
     };
-    let row_of_four = Submission::from_text("4o!", None, by("")).unwrap();
+    let row_of_four = pasted("4o!", None, by("")).unwrap();
     for (submission, why) in [
         (classic("diehard", by("")), "dies at generation 130"),
         (row_of_four, "settles at generation 2 as still life: xs6_696"),
@@ -168,7 +169,7 @@ fn text_stays_text_in_the_file_and_in_rle() {
         [&entry.label.name, &entry.label.discoverer],
         [&kept.replace('\n', " "); 2]
     );
-    let read_back = Submission::from_text(&entry.rle().unwrap(), None, by("")).unwrap();
+    let read_back = pasted(&entry.rle().unwrap(), None, by("")).unwrap();
     assert_eq!(read_back.cells, entry.cells().unwrap());
 }
 

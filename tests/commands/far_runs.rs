@@ -1,7 +1,7 @@
 //! `run` with HashLife, and the files that hold a tree.
 
 use super::*;
-use crate::engines::hashlife::lattice_of_blocks;
+use crate::patterns::lattice_of_blocks;
 
 #[test]
 fn a_small_pattern_goes_far_and_opens_no_gpu() {

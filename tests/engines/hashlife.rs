@@ -12,7 +12,7 @@ use dihedra_core::hashlife::HashLife;
 use dihedra_core::view::Camera;
 
 use super::*;
-use crate::patterns::assert_refused;
+use crate::patterns::{assert_refused, lattice_of_blocks};
 
 const AMPLE: u64 = 1 << 30;
 
@@ -39,15 +39,6 @@ fn from_golly(name: &str) -> Simulation {
     loaded(Source::File(
         format!("/usr/share/golly/Patterns/HashLife/{name}").into(),
     ))
-}
-
-/// Blocks at every eighth cell, in a square of 2^`level` cells a side.
-pub fn lattice_of_blocks(level: u32) -> String {
-    let branch = |level: u32| format!("{level} {0} {0} {0} {0}\n", level - 3);
-    format!(
-        "[M2]\n#R B3/S23\n$.**$.**$\n{}",
-        (4..=level).map(branch).collect::<String>()
-    )
 }
 
 #[test]

@@ -37,10 +37,10 @@ use dihedra_core::engine::{Engine, cells};
 use dihedra_core::error::Result;
 use dihedra_core::grid::Edges::{self, Dead, Infinite, Torus};
 use dihedra_core::grid::{Cells, Patch, Point, Rect, Size, Soup, Space};
-use dihedra_core::pattern::library;
 use dihedra_core::rule::Rule;
+pub use dihedra_test_support::{one_of, pattern_at, random, rule, soup};
+use rand::RngExt;
 use rand::rngs::StdRng;
-use rand::{RngExt, SeedableRng};
 
 pub fn own_gpu() -> Gpu {
     Gpu::open(None).expect("these tests need an adapter; scripts/test installs a software one")
@@ -79,18 +79,6 @@ fn blocks(variant: Variant, span: u32, rows: u32, depth: u32) -> KernelChoice {
         lanes,
         ..choice(Kernel::Tuned(variant))
     }
-}
-
-pub fn rule(text: &str) -> Rule {
-    text.parse().unwrap()
-}
-
-pub fn random(seed: u64) -> StdRng {
-    StdRng::seed_from_u64(seed)
-}
-
-pub fn one_of<T: Clone>(random: &mut StdRng, choices: &[T]) -> T {
-    choices[random.random_range(0..choices.len())].clone()
 }
 
 fn variants() -> impl Iterator<Item = Variant> {
@@ -137,17 +125,6 @@ fn check(case: &Case) {
         } = case;
         panic!("{case} ({kernel:?}, seed {seed}, density {density}, steps {steps:?}): {error}");
     }
-}
-
-pub fn soup(rule: &Rule, size: Size, seed: u64) -> Soup {
-    Soup::new(seed, rule.default_density(), size.centred())
-}
-
-/// A built-in pattern with its corner at `corner`.
-pub fn pattern_at(name: &str, corner: Point) -> Cells {
-    let mut cells = library::find(name).unwrap().cells;
-    cells.translate(corner);
-    cells
 }
 
 /// Replaces the cells in the box around `cells`.

@@ -1,7 +1,7 @@
 //! Rule tables and trees: their reading against bgolly, and their kernels against the reference.
 
 use dihedra::checks::{compare_pattern_batch, intricate_table, random_states, scrambled_tree};
-use dihedra_core::reference::next_in_table;
+use dihedra_core::reference::Reference;
 
 use super::golly::{check_against_bgolly, check_with_tables, scattered};
 use super::*;
@@ -65,6 +65,8 @@ fn every_neighbourhood_and_symmetry_equals_bgolly() {
 /// The kernels are made from the lookup, and the reference reads the file's own list.
 fn check_lookup(rule: &Rule, cases: u32) {
     let (table, mut random) = (rule.as_table().unwrap(), random(2));
+    let space = Space::Torus(Size::new(3, 3));
+    let (mut reference, area) = (Reference::new(rule, space).unwrap(), space.area());
     for _ in 0..cases {
         let few = [
             0,
@@ -72,8 +74,14 @@ fn check_lookup(rule: &Rule, cases: u32) {
             random.random_range(0..rule.states()),
             random.random_range(0..rule.states()),
         ];
-        let nine @ [nw, n, ne, w, cell, e, sw, s, se] = [(); 9].map(|()| one_of(&mut random, &few) as u8);
-        let expected = next_in_table(table, cell, [nw, n, ne, w, e, sw, s, se]);
+        let nine = [(); 9].map(|()| one_of(&mut random, &few) as u8);
+        let mut patch = Patch::new(area, rule.planes());
+        area.points()
+            .zip(nine)
+            .for_each(|(at, state)| patch.set(at, state));
+        reference.write(&[patch]).unwrap();
+        reference.step(1).unwrap();
+        let expected = reference.read(&[area]).unwrap()[0].get(Point::default());
         assert_eq!(table.lookup.next_state(nine), expected, "{rule} {nine:?}");
     }
 }

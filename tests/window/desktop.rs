@@ -30,7 +30,7 @@ pub fn eventually<T: Debug>(mut look: impl FnMut() -> T, is_right: impl Fn(&T) -
 /// The program, with nothing of the user's own desktop or folders.
 pub fn dihedra(home: &TempDir, arguments: &str) -> Command {
     let mut command = crate::process::program();
-    command.args(arguments.split_whitespace()).current_dir(home);
+    command.args(shlex::split(arguments).unwrap()).current_dir(home);
     command
         .env("DIHEDRA_DATA_DIR", home.path().join("data"))
         .env("DIHEDRA_CONFIG_DIR", home.path().join("config"));

@@ -90,6 +90,37 @@ fn a_whole_visit() {
     );
 }
 
+/// Between them, these lines have every flag that "Copy as command" writes.
+#[test]
+fn a_copied_command_opens_a_window_that_copies_the_same() {
+    let mut desktop = Desktop::new(1);
+    for (arguments, title) in [
+        (
+            "--size 41x30 --soup 8 --symmetry D2_+1 --from 12 --theme light --look age",
+            "gen 12 ",
+        ),
+        ("--pattern glider --from 8 --at=-3,2,4 --speed max", "gen 8 "),
+        ("--rle 3o! --size 40 --paused", "pop 3"),
+        (
+            "--rule XOR-1R --size 5 --earlier 3,4 --ring XOR-1R=01100@2 --from 7 --scroll --tiled",
+            "gen 7 ",
+        ),
+    ] {
+        let mut copied_from = |arguments: &str| {
+            desktop.launch(arguments);
+            let title = desktop.expect_title(title);
+            let _earlier = desktop.copy("nothing yet");
+            desktop.xdotool("key ctrl+shift+c");
+            (
+                title,
+                eventually(|| desktop.clipboard(), |text| text.starts_with("dihedra ")),
+            )
+        };
+        let first = copied_from(arguments);
+        assert_eq!(copied_from(&first.1["dihedra ".len()..]), first);
+    }
+}
+
 #[test]
 fn clicks_land_at_twice_the_scale_and_outlive_a_crash() {
     let mut desktop = Desktop::new(2);

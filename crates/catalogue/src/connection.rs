@@ -132,3 +132,26 @@ fn migrated_copy(source: &Connection) -> Result<Connection> {
     copy.pragma_update(None, "temp_store", "MEMORY")?;
     schema::migrate(&copy).map(|()| copy)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn new_and_reopened_files_sync_fully_and_share_no_memory() {
+        let folder = tempfile::tempdir().unwrap();
+        for _ in 0..2 {
+            let database = Connection::open(folder.path().join("catalogue.sqlite")).unwrap();
+            prepare(&database).unwrap();
+            let setting = |name| {
+                database
+                    .pragma_query_value(None, name, |row| row.get::<_, i64>(0))
+                    .unwrap()
+            };
+            // 3 is EXTRA.
+            assert_eq!((setting("fullfsync"), setting("synchronous")), (1, 3));
+            let mode = database.pragma_query_value(None, "journal_mode", |row| row.get::<_, String>(0));
+            assert_eq!(mode.unwrap(), "delete");
+        }
+    }
+}

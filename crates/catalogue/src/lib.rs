@@ -32,8 +32,6 @@ mod transfer;
 
 pub use censuses::{Counts, Listed, Sightings, Soups};
 pub use client::{Client, check_token};
-#[cfg(feature = "internals")]
-pub use connection::prepare;
 pub use entry::{Added, Entry};
 pub use file::Catalogue;
 pub use filter::{Filter, Order};
@@ -41,7 +39,5 @@ pub use json::{API_PAGE, CENSUS_LIMIT, CENSUSES_PATH, ENTRIES_PATH};
 pub use label::{Label, Recipe};
 pub use merge::Tally;
 pub use pasted::Pasted;
-#[cfg(feature = "internals")]
-pub use proxy::bypasses_proxy;
 pub use rejection::Offer;
 pub use submission::{LOCAL_LIMITS, Submission, Verified};

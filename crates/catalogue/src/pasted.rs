@@ -66,11 +66,3 @@ impl Pasted {
         }
     }
 }
-
-#[cfg(feature = "internals")]
-impl Submission {
-    pub fn from_text(text: &str, rule: Option<Rule>, label: Label) -> Result<Self> {
-        Pasted::read(text, rule, &Context::default())
-            .map(|pasted| pasted.submission(label.or_from(&pasted.notes).0))
-    }
-}

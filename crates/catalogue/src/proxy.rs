@@ -35,3 +35,34 @@ pub fn bypasses_proxy(host: &str, no_proxy: &str) -> bool {
         }),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::bypasses_proxy;
+
+    #[test]
+    fn no_proxy_lists_domains_addresses_and_ranges() {
+        let list = "Office.example, .lab.example,192.0.2.0/25 ,2001:db8::7,";
+        for host in ["localhost", "app.localhost", "127.0.0.2", "[::1]", "0.0.0.0"] {
+            assert!(bypasses_proxy(host, ""), "{host}");
+        }
+        for host in [
+            "office.example",
+            "LIFE.office.example",
+            "life.lab.example",
+            "192.0.2.9",
+            "[2001:db8::7]",
+        ] {
+            assert!(bypasses_proxy(host, list) && !bypasses_proxy(host, ""), "{host}");
+        }
+        for host in [
+            "backoffice.example",
+            "localhost.example",
+            "example",
+            "192.0.2.200",
+            "[2001:db8::8]",
+        ] {
+            assert!(!bypasses_proxy(host, list), "{host}");
+        }
+    }
+}

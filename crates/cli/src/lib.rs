@@ -76,16 +76,6 @@ enum Command {
     Completions(completions::Completions),
 }
 
-/// What the window would open with, for these arguments.
-#[cfg(feature = "internals")]
-pub fn launch_for(words: &[String]) -> Result<dihedra_window::workbench::Launch> {
-    let words = ["dihedra"].into_iter().chain(words.iter().map(String::as_str));
-    Arguments::try_parse_from(words)
-        .map_err(|why| dihedra_core::error::Error::input(why.to_string()))?
-        .window
-        .launch()
-}
-
 fn dispatch(arguments: Arguments) -> Result<()> {
     match arguments.command {
         None => arguments.window.execute(),

@@ -1,6 +1,3 @@
-use std::time::{Duration, Instant};
-
-use dihedra_catalogue::server::{Allowance, Token};
 use serde_json::{Value, json};
 
 use super::{Home, Served, agent};
@@ -206,20 +203,6 @@ fn a_token_guards_writing_and_not_reading() {
 }
 
 #[test]
-fn a_pass_stands_for_the_token_for_an_hour_or_two_on_one_server() {
-    let [token, restarted] = [(); 2].map(|()| Token::new("test-token".into()));
-    let start = Instant::now();
-    let pass = token.pass(start);
-    let works = |minutes: u64| {
-        token
-            .check(&pass, start + Duration::from_secs(60 * minutes))
-            .is_ok()
-    };
-    assert_eq!([0, 61, 121].map(works), [true, true, false]);
-    assert!(restarted.check(&pass, start).is_err());
-}
-
-#[test]
 fn other_sites_pages_cannot_submit() {
     let home = Home::new();
     let server = Served::new(&home, &[]);
@@ -245,34 +228,6 @@ fn past_the_rate_a_client_is_told_when_to_come_back() {
         "a minute; try again in",
     );
     assert_eq!(server.get("/api/v1/entries").1["total"], 1);
-}
-
-#[test]
-fn an_allowance_refills_and_belongs_to_one_subscriber() {
-    let mut allowance = Allowance::per_minute(2);
-    let start = Instant::now();
-    let mut spend = |address: &str, second| {
-        allowance
-            .spend(address.parse().unwrap(), start + Duration::from_secs(second))
-            .map_err(|wait| wait.as_secs())
-    };
-    assert_eq!(
-        [0, 0, 10].map(|second| spend("192.0.2.1", second)),
-        [Ok(()), Ok(()), Err(20)]
-    );
-    assert_eq!(
-        [spend("::ffff:192.0.2.1", 10), spend("192.0.2.2", 10)],
-        [Err(20), Ok(())]
-    );
-    assert_eq!(
-        [30, 30].map(|second| spend("192.0.2.1", second)),
-        [Ok(()), Err(30)]
-    );
-    let neighbours = ["2001:db8::1", "2001:db8::2", "2001:db8::3", "2001:db8:0:1::1"];
-    assert_eq!(
-        neighbours.map(|address| spend(address, 30)),
-        [Ok(()), Ok(()), Err(30), Ok(())]
-    );
 }
 
 #[test]

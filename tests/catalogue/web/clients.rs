@@ -3,13 +3,14 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::sync::{Barrier, mpsc};
 
-use dihedra_catalogue::{Added, Client, Filter, LOCAL_LIMITS, Label, Recipe, Submission, Tally};
+use dihedra_catalogue::{Added, Client, Filter, LOCAL_LIMITS, Label, Recipe, Tally};
 use dihedra_core::error::Result;
 use dihedra_core::grid::Size;
 use serde_json::json;
 
 use super::super::{by, censuses, classic, numbered};
 use super::{Home, Served};
+use crate::catalogue::pasted;
 
 fn fill(home: &Home, count: u64) {
     let object = |number| numbered(number, by("first-finder")).verify(LOCAL_LIMITS).unwrap();
@@ -152,7 +153,7 @@ fn push_and_pull_carry_entries_between_people() {
     // What is too big for the server is reported, and the rest still goes.
     finder
         .open()
-        .add(&Submission::from_text("2o2000b2o$2o2000b2o!", None, by("")).unwrap())
+        .add(&pasted("2o2000b2o$2o2000b2o!", None, by("")).unwrap())
         .unwrap();
     finder.open().add(&classic("tub", by(""))).unwrap();
     finder.fails(&push, 1, "entry 3: ");

@@ -4,8 +4,6 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::mpsc::{self, Receiver};
 
-use dihedra_catalogue::bypasses_proxy;
-
 use super::{Home, Served};
 
 const NOTHING_PULLED: &str = "0 new, 0 already known\n";
@@ -106,32 +104,6 @@ fn a_socks_proxy_is_spoken_to_in_socks() {
         Ok(5),
         "{said}"
     );
-}
-
-#[test]
-fn no_proxy_lists_domains_addresses_and_ranges() {
-    let list = "Office.example, .lab.example,192.0.2.0/25 ,2001:db8::7,";
-    for host in ["localhost", "app.localhost", "127.0.0.2", "[::1]", "0.0.0.0"] {
-        assert!(bypasses_proxy(host, ""), "{host}");
-    }
-    for host in [
-        "office.example",
-        "LIFE.office.example",
-        "life.lab.example",
-        "192.0.2.9",
-        "[2001:db8::7]",
-    ] {
-        assert!(bypasses_proxy(host, list) && !bypasses_proxy(host, ""), "{host}");
-    }
-    for host in [
-        "backoffice.example",
-        "localhost.example",
-        "example",
-        "192.0.2.200",
-        "[2001:db8::8]",
-    ] {
-        assert!(!bypasses_proxy(host, list), "{host}");
-    }
 }
 
 /// Only here can the environment stand in for the system's store of roots.

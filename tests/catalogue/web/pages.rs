@@ -1,17 +1,17 @@
 //! What the list and an entry's page say.
 
-use dihedra_catalogue::Submission;
 use serde_json::json;
 
 use super::super::{VERSION_2, by, classic};
 use super::{Home, Served, agent, text_of};
+use crate::catalogue::pasted;
 
 #[test]
 fn an_entry_shows_what_identify_knows() {
     let home = Home::new();
     let server = Served::new(&home, &[]);
     let page = |text: &str, rule: &str| {
-        let submission = Submission::from_text(text, rule.parse().ok(), by("")).unwrap();
+        let submission = pasted(text, rule.parse().ok(), by("")).unwrap();
         server.page(&format!(
             "/entries/{}",
             home.open().add(&submission).unwrap().entry.id
@@ -82,7 +82,7 @@ fn a_wrong_filter_is_said_beside_its_field_with_the_rules_that_are_held() {
 #[test]
 fn a_rule_with_a_mark_in_its_name_links_to_its_entries() {
     let home = Home::new();
-    let lone = Submission::from_text("o!", "R2,C2,S0,B8,N+".parse().ok(), by("")).unwrap();
+    let lone = pasted("o!", "R2,C2,S0,B8,N+".parse().ok(), by("")).unwrap();
     assert!(
         home.open()
             .add(&lone)

@@ -1,9 +1,9 @@
-use dihedra_catalogue::Submission;
 use dihedra_core::analysis::SmallPattern;
 use dihedra_core::view::Palette;
 
 use super::super::{by, classic};
 use super::{Home, Served, agent, text_of};
+use crate::catalogue::pasted;
 
 /// For each frame, the state of each patch of live pixels, in reading order. Grid lines keep cells apart.
 fn frames(gif: &[u8], palette: &Palette) -> Vec<Vec<u8>> {
@@ -39,7 +39,7 @@ fn frames(gif: &[u8], palette: &Palette) -> Vec<Vec<u8>> {
 fn a_picture_shows_every_cell_of_every_phase_in_its_colour() {
     let home = Home::new();
     let server = Served::new(&home, &[]);
-    let red_block = Submission::from_text("xs4_0_33", "D3".parse().ok(), by("")).unwrap();
+    let red_block = pasted("xs4_0_33", "D3".parse().ok(), by("")).unwrap();
     let classics = ["pulsar", "copperhead", "glider", "star-wars-ship"].map(|name| classic(name, by("")));
     for (submission, count) in classics.iter().chain([&red_block]).zip([3, 10, 4, 4, 1]) {
         let entry = home.open().add(submission).unwrap().entry;
@@ -71,7 +71,7 @@ fn objects_wider_than_the_picture_and_rules_of_256_states_are_drawn() {
     for (text, rule, patches) in [("2o2000b2o$2o2000b2o!", "Life", 2), ("2A$2A!", "B3/S23/C256", 1)] {
         let entry = home
             .open()
-            .add(&Submission::from_text(text, rule.parse().ok(), by("")).unwrap())
+            .add(&pasted(text, rule.parse().ok(), by("")).unwrap())
             .unwrap()
             .entry;
         let gif = server.bytes(&format!("/entries/{}/picture.gif", entry.id));
@@ -89,7 +89,7 @@ fn a_sparse_object_lights_enough_pixels_to_be_seen_on_its_card() {
     let home = Home::new();
     let server = Served::new(&home, &[]);
     for gap in [100, 300, 1000, 20_000] {
-        let blocks = Submission::from_text(&format!("2o{gap}b2o$2o{gap}b2o!"), None, by("")).unwrap();
+        let blocks = pasted(&format!("2o{gap}b2o$2o{gap}b2o!"), None, by("")).unwrap();
         let id = home.open().add(&blocks).unwrap().entry.id;
         let frame = &decoded(&server.bytes(&format!("/entries/{id}/picture.gif")))[0];
         let lit = frame.buffer.iter().filter(|&&state| state == 1).count();
@@ -104,7 +104,7 @@ fn a_film_that_stops_early_says_so_and_rests() {
     // Under 2x2 these bars have the periods 126 and 62.
     for bar in ["24o$24o!", "20o$20o!"] {
         home.open()
-            .add(&Submission::from_text(bar, "B36/S125".parse().ok(), by("")).unwrap())
+            .add(&pasted(bar, "B36/S125".parse().ok(), by("")).unwrap())
             .unwrap();
     }
     let delays = |id: u8| -> Vec<u16> {

@@ -1,12 +1,13 @@
 //! What a visitor does, in a real browser.
 
-use dihedra_catalogue::{Label, Submission};
+use dihedra_catalogue::Label;
 use serde_json::json;
 
 use super::super::{AWKWARD, by, classic, numbered};
 use super::browser::{Browser, ENTER};
 use super::chromium::Chromium;
 use super::{Home, Served, agent};
+use crate::catalogue::pasted;
 
 #[test]
 fn a_visitor_submits_browses_filters_and_downloads() {
@@ -22,7 +23,7 @@ pub fn visit(browser: &impl Browser, url: &str, server: &Served, home: &Home) {
     submit_a_glider(browser, url, server);
     submit_it_again(browser);
     let download = server.bytes(browser.all("#download", "pathname")[0].as_str().unwrap());
-    let saved = Submission::from_text(str::from_utf8(&download).unwrap(), None, by("")).unwrap();
+    let saved = pasted(str::from_utf8(&download).unwrap(), None, by("")).unwrap();
     assert_eq!(saved.cells, home.entries()[0].cells().unwrap());
     browse(browser, url, home);
     take_an_offer(browser);

@@ -73,3 +73,36 @@ pub fn check_origin(headers: &HeaderMap) -> Result<(), Refusal> {
         ))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_allowance_refills_and_belongs_to_one_subscriber() {
+        let mut allowance = Allowance::per_minute(2);
+        let start = Instant::now();
+        let mut spend = |address: &str, second| {
+            allowance
+                .spend(address.parse().unwrap(), start + Duration::from_secs(second))
+                .map_err(|wait| wait.as_secs())
+        };
+        assert_eq!(
+            [0, 0, 10].map(|second| spend("192.0.2.1", second)),
+            [Ok(()), Ok(()), Err(20)]
+        );
+        assert_eq!(
+            [spend("::ffff:192.0.2.1", 10), spend("192.0.2.2", 10)],
+            [Err(20), Ok(())]
+        );
+        assert_eq!(
+            [30, 30].map(|second| spend("192.0.2.1", second)),
+            [Ok(()), Err(30)]
+        );
+        let neighbours = ["2001:db8::1", "2001:db8::2", "2001:db8::3", "2001:db8:0:1::1"];
+        assert_eq!(
+            neighbours.map(|address| spend(address, 30)),
+            [Ok(()), Ok(()), Err(30), Ok(())]
+        );
+    }
+}

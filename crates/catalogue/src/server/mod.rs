@@ -28,13 +28,9 @@ use axum::middleware::{from_fn_with_state, map_response};
 use axum::response::Response;
 use axum::routing::get;
 use dihedra_core::error::{Error, Result};
-#[cfg(feature = "internals")]
-pub use gate::Allowance;
 pub use hosts::{Host, Hosts};
 pub use options::Options;
 use site::Site;
-#[cfg(feature = "internals")]
-pub use token::Token;
 
 use crate::{CENSUSES_PATH, ENTRIES_PATH};
 

@@ -67,3 +67,22 @@ impl Token {
         format!("{PASS_START}{}", BASE64_URL_SAFE_NO_PAD.encode(&digest[..16]))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pass_stands_for_the_token_for_an_hour_or_two_on_one_server() {
+        let [token, restarted] = [(); 2].map(|()| Token::new("test-token".into()));
+        let start = Instant::now();
+        let pass = token.pass(start);
+        let works = |minutes: u64| {
+            token
+                .check(&pass, start + Duration::from_secs(60 * minutes))
+                .is_ok()
+        };
+        assert_eq!([0, 61, 121].map(works), [true, true, false]);
+        assert!(restarted.check(&pass, start).is_err());
+    }
+}

@@ -10,8 +10,6 @@ mod series;
 use std::sync::Arc;
 use std::time::Instant;
 
-#[cfg(feature = "internals")]
-pub use contents::patches;
 pub use contents::{
     Contents, Difference, cells, checksum, copy_cells, first_difference, load, read_states, write_states,
 };

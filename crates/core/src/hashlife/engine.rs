@@ -224,8 +224,8 @@ impl HashLife {
     }
 }
 
-#[cfg(feature = "internals")]
 impl HashLife {
+    /// How often unused nodes have been freed.
     pub fn collections(&self) -> u64 {
         self.plane.store.collections
     }

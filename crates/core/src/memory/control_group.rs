@@ -90,3 +90,6 @@ impl Version {
         Some(limit.saturating_sub(number(self.usage).unwrap_or(0).saturating_sub(cached)))
     }
 }
+
+#[cfg(test)]
+mod tests;

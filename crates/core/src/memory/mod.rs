@@ -3,9 +3,6 @@
 #[cfg(target_os = "linux")]
 mod control_group;
 
-#[cfg(all(target_os = "linux", feature = "internals"))]
-pub use control_group::ControlGroups;
-
 /// The user's limit in bytes, if they gave one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct MemoryLimit(pub Option<u64>);

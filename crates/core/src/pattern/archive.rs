@@ -239,3 +239,32 @@ impl fmt::Debug for Companions<'_> {
             .finish()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Cursor;
+
+    use dihedra_test_support::patterns::zipped;
+
+    use super::{Archive, Companions};
+
+    #[test]
+    fn a_pattern_finds_the_nearest_companion_of_a_name() {
+        let members = [
+            ("a/b/p.rle", "o!"),
+            ("Drift.rule", "top"),
+            ("a/Drift.rule", "near"),
+            ("c/Drift.rule", "far"),
+        ];
+        let archive = Archive::new(Cursor::new(zipped(&members))).unwrap();
+        let companions = Companions::of(&archive, &archive.members()[0]);
+        for name in ["Drift.rule", "drift.rule"] {
+            assert_eq!(
+                companions.find(name),
+                Ok(Some(("a/Drift.rule".into(), b"near".to_vec())))
+            );
+        }
+        assert_eq!(companions.find("../Drift.rule"), Ok(None));
+        assert_eq!(Companions::default().find("Drift.rule"), Ok(None));
+    }
+}

@@ -9,7 +9,7 @@ pub fn canonical_path(path: &Path) -> io::Result<PathBuf> {
 }
 
 /// A long path needs no prefix either: the standard library adds it again for each call.
-pub fn without_verbatim_prefix(path: PathBuf) -> PathBuf {
+fn without_verbatim_prefix(path: PathBuf) -> PathBuf {
     let Some(rest) = path.to_str().and_then(|text| text.strip_prefix(r"\\?\")) else {
         return path;
     };
@@ -20,5 +20,26 @@ pub fn without_verbatim_prefix(path: PathBuf) -> PathBuf {
         None if rest.get(1..3) == Some(r":\") => rest.into(),
         // A volume with no drive letter has no other name.
         None => path,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::without_verbatim_prefix;
+
+    #[test]
+    fn windows_paths_lose_their_verbatim_prefix_unless_they_need_it() {
+        let plain = |path: &str| without_verbatim_prefix(path.into()).display().to_string();
+        assert_eq!(plain(r"\\?\C:\Users\me\gun.rle"), r"C:\Users\me\gun.rle");
+        assert_eq!(plain(r"\\?\C:\"), r"C:\");
+        assert_eq!(plain(r"\\?\UNC\server\share\gun.rle"), r"\\server\share\gun.rle");
+        for kept in [
+            r"\\?\Volume{0}\gun.rle",
+            r"\\?\C:\dotted.\gun.rle",
+            r"C:\gun.rle",
+            "/home/me/gun.rle",
+        ] {
+            assert_eq!(plain(kept), kept);
+        }
     }
 }

@@ -53,11 +53,7 @@ mod unpack;
 mod unused;
 mod viewer_script;
 
-#[cfg(feature = "internals")]
-pub use archive::{Archive, Companions};
 pub use canonical::canonical_path;
-#[cfg(feature = "internals")]
-pub use canonical::without_verbatim_prefix;
 pub use claim::Claim;
 pub use draft::{behind_links, draft_beside, folder_of, remove_own_drafts};
 pub use golly_rule::{lost_boundary_notice, parse_suffix, rule_and_space, split as split_suffix};
@@ -69,6 +65,4 @@ pub use replace::{check_replaceable, replace_file};
 pub use several::open_several;
 pub use snapshot::{SnapshotReader, tree_checksum};
 pub use source::{CellSource, tree_of, unpacked_tree};
-#[cfg(feature = "internals")]
-pub use sync::sync_with;
 pub use target::{Format, Target, rle_text, save, write};

@@ -14,8 +14,6 @@ use std::time::Instant;
 pub use marks::next as next_with_marks;
 pub use rules::{backgrounds, group as next_in_group, product};
 pub use soup::{cell as soup_cell, symmetric_cell};
-#[cfg(feature = "internals")]
-pub use table::next as next_in_table;
 pub use wide::step_unbounded as step_wide;
 use world::World;
 

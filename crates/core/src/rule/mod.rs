@@ -28,14 +28,10 @@ pub use hensel::{HenselShape, arrangements_of};
 pub use life::{Counts, LifeRule, NEIGHBOURS, Neighbourhoods, Neighbours};
 pub use lookup::{data_folder, file_in, golly_folders};
 pub use marks::{MarkedRule, Marks};
-#[cfg(feature = "internals")]
-pub use names::aliases;
 pub use presets::{FAMILIES, PRESETS};
 pub use properties::{Colouring, SoupStates};
 pub use ring::{RingRule, XorRule};
-#[cfg(feature = "internals")]
-pub use symmetry::Orientation;
-pub use symmetry::Symmetries;
+pub use symmetry::{Orientation, Symmetries};
 pub(crate) use table::TableStore;
 pub use table::{Definition, Diagram, Lookup, Masks, RuleTable, Transitions, Tree};
 pub use wide::{NeighbourRun, WideRule};

@@ -7,7 +7,7 @@ use super::presets::PRESETS;
 use crate::error::{Error, Result};
 
 /// Every name besides the presets', with its rule.
-pub fn aliases() -> impl Iterator<Item = (&'static str, &'static str)> {
+fn aliases() -> impl Iterator<Item = (&'static str, &'static str)> {
     include_str!("aliases.txt")
         .lines()
         .filter(|line| !line.starts_with('#'))
@@ -96,4 +96,70 @@ fn key(name: &str) -> String {
     }
     key.extend(gap.split_whitespace());
     key
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{PRESETS, aliases};
+    use crate::rule::Rule;
+
+    /// The built-in rule, or why there is none.
+    fn outcome(text: &str) -> Result<Rule, String> {
+        Rule::built_in(text).map_err(|error| {
+            error
+                .to_string()
+                .split_once("is not supported")
+                .unwrap()
+                .1
+                .to_owned()
+        })
+    }
+
+    fn names() -> impl Iterator<Item = (&'static str, &'static str)> {
+        aliases().chain(PRESETS.iter().map(|preset| (preset.name, preset.rule)))
+    }
+
+    #[test]
+    fn every_name_gives_its_own_rule() {
+        let mut run = 0;
+        for (name, text) in names() {
+            let has_twin = names().any(|(other, _)| other != name && other.eq_ignore_ascii_case(name));
+            let other_case = if has_twin {
+                name.to_owned()
+            } else {
+                name.to_uppercase()
+            };
+            let underscored = [" / ", " - ", " ("]
+                .iter()
+                .all(|sign| !name.contains(sign))
+                .then(|| name.replace(' ', "_"));
+            for spelling in [name.to_owned(), other_case].into_iter().chain(underscored) {
+                assert_eq!(outcome(&spelling), outcome(text), "{spelling}");
+            }
+            match outcome(text) {
+                Ok(_) => run += 1,
+                Err(cause) => assert!(
+                    ["Margolus", "partitioned", "triangular", "weighted", "alternating"]
+                        .iter()
+                        .any(|family| cause.contains(family)),
+                    "{name}: {cause}"
+                ),
+            }
+        }
+        assert!(run > 500, "{run}");
+    }
+
+    #[test]
+    fn a_name_with_another_sign_is_unknown() {
+        for (name, _) in names() {
+            for text in [
+                format!("{name}+++"),
+                format!("{name}*"),
+                format!("-{name}"),
+                format!("{name}'"),
+            ] {
+                assert!(text.parse::<Rule>().is_err(), "{text}");
+            }
+        }
+    }
 }

@@ -8,15 +8,9 @@ mod monitor;
 mod panels;
 mod screen;
 mod surface;
+#[cfg(test)]
+mod tests;
 mod window;
 
-#[cfg(feature = "internals")]
-pub use gestures::Gestures;
-#[cfg(feature = "internals")]
-pub use keys::KeyPress;
-#[cfg(feature = "internals")]
-pub use monitor::RefreshRate;
-#[cfg(feature = "internals")]
-pub use panels::Panels;
 pub use screen::Screen;
 pub use window::{is_reported_missing_library, open};

@@ -26,34 +26,38 @@ mod screen_state;
 mod settings;
 mod status;
 mod task;
+#[cfg(test)]
+pub(crate) mod tests;
 mod view;
 mod views;
 mod worker;
 mod worker_thread;
 
-pub use background::Events;
+pub(crate) use background::Events;
 pub use bench::Workbench;
-pub use bindings::{BINDINGS, GESTURES};
-pub use chooser::{completed_file_name, suggested_file_name};
-pub use collections::MOST_COLLECTED_FILES;
-pub use command::{Collection, Command, Dialog, Family, PasteMode, Tool, Tracking};
-pub use discoveries::CATALOGUE_PAGE;
-pub use event::{Effect, Event};
-pub use example::Example;
+pub(crate) use bindings::{BINDINGS, GESTURES};
+pub(crate) use chooser::{completed_file_name, suggested_file_name};
+pub(crate) use collections::MOST_COLLECTED_FILES;
+pub use command::Command;
+pub(crate) use command::{Collection, Dialog, Family, PasteMode, Tool, Tracking};
+pub(crate) use discoveries::CATALOGUE_PAGE;
+pub(crate) use event::{Effect, Event};
+pub(crate) use example::Example;
 pub use factory::EngineFactory;
-pub use findings::{CollectedFile, FolderListing, Identified};
-pub use pacing::{FrameClock, Meter, Speed};
-pub use platform::Platform;
-pub use screen_state::FrameNeed;
+pub(crate) use findings::{CollectedFile, FolderListing, Identified};
+pub use pacing::Speed;
+pub(crate) use pacing::{FrameClock, Meter};
+pub(crate) use platform::Platform;
+pub(crate) use screen_state::FrameNeed;
 pub use settings::Folders;
-pub use status::{
+pub(crate) use status::{
     Fold, GridStatus, Held, LeftOver, Pending, RingStatus, RingsStatus, WallStatus, WorldStatus,
 };
-pub use task::Task;
+pub(crate) use task::Task;
 pub use view::Stage;
 pub use worker::{Launch, RingEdit, RingFlags, parse_generation};
-#[cfg(feature = "internals")]
-pub use {
-    background::Jobs, command::Turn, discoveries::Discoveries, pacing::GenerationClock, pacing::TurnClock,
-    status::Status, view::ViewState, views::Views, worker::parts,
+#[cfg(test)]
+pub(crate) use {
+    pacing::{GenerationClock, TurnClock},
+    views::Views,
 };

@@ -257,7 +257,7 @@ impl Workbench {
     }
 
     /// Follows another platform's conventions.
-    #[cfg(feature = "internals")]
+    #[cfg(test)]
     pub fn set_platform(&mut self, platform: super::platform::Platform) {
         self.screen.platform = platform;
     }

@@ -31,6 +31,8 @@ mod save;
 mod scene;
 mod scenes;
 mod share;
+#[cfg(test)]
+mod tests;
 mod tracker;
 mod turns;
 mod undo;
@@ -42,21 +44,5 @@ pub use context::WorkerContext;
 pub use launch::{Launch, RingFlags, parse_generation};
 pub use rings::RingEdit;
 pub use run::Worker;
-
-/// The parts by themselves, for their tests.
-#[cfg(feature = "internals")]
-pub mod parts {
-    pub use super::autosave::Autosave;
-    pub use super::context::WorkerContext;
-    pub use super::document::{Document, Limits};
-    pub use super::editor::{Edited, Editor};
-    pub use super::launch::first_scene;
-    pub use super::other_rules::{mutated, neighbours, random_like};
-    pub use super::playback::Playback;
-    pub use super::quoting::quoted;
-    pub use super::rings::{RingLook, RingSetup, Rings};
-    pub use super::save::save;
-    pub use super::scene::Scene;
-    pub use super::undo::{Direction, UndoStack};
-    pub use super::world::World;
-}
+#[cfg(test)]
+pub use world::World;

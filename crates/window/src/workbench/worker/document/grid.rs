@@ -418,7 +418,7 @@ impl Document {
     }
 }
 
-#[cfg(feature = "internals")]
+#[cfg(test)]
 impl Document {
     pub fn set_limits(&mut self, limits: Limits) {
         self.copies.limits = limits;

@@ -1,0 +1,5 @@
+//! Rules: their names, their text and what is known of them.
+
+mod names;
+mod properties;
+mod text;

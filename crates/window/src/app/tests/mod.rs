@@ -1,0 +1,7 @@
+//! Keys, gestures, panels and frames, with no window.
+
+mod keyboards;
+mod monitors;
+mod pacing;
+mod panels;
+mod watching;
