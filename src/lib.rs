@@ -11,27 +11,41 @@
 //! assert_eq!(grid.population()?, 116);
 //! # Ok::<(), dihedra::Error>(())
 //! ```
+//!
+//! A [`Backend`] makes grids on any [`Engine`], with or without a GPU, and within the limits of a [`Context`].
+//! [`identify`] names an object, and a [`Ring`] goes to any generation without stepping there. Long calls have
+//! a twin that ends in `_with`, which reports to a [`Progress`] and can be cancelled.
+//!
+//! # Stability
+//!
+//! The items at the root are stable, apart from methods that are marked as being for viewers and tools. Those
+//! methods and the modules are the rest of what Dihedra's own window and command line are built on. They may change
+//! between releases.
 
 #![forbid(unsafe_code)]
+#![warn(missing_docs)]
 
 mod api;
-
-// The window and the command line are built on these. They are no stable interface.
-#[doc(hidden)]
 pub mod checks;
-#[doc(hidden)]
 pub mod export;
-#[doc(hidden)]
-pub mod gpu;
-#[doc(hidden)]
+mod gpu;
+pub mod kernels;
+pub mod render;
+pub mod run;
+#[allow(missing_docs)]
 pub mod search;
-#[doc(hidden)]
 pub mod simulation;
 
 pub use api::{
-    Cell, Engine, Error, Gpu, Grid, Growth, Identification, OtherSpace, Rect, Renderer, Result, Rule, Sample,
-    Space, View, identify,
+    Cell, Grid, Growth, Identification, OtherSpace, Rect, Ring, Rule, Sample, Space, View, identify,
 };
-pub use dihedra_core::error::ErrorKind;
+pub use dihedra_core::Context;
+pub use dihedra_core::analysis::ring::Period;
+pub use dihedra_core::error::{Error, ErrorKind, Result};
+pub use gpu::{Gpu, Renderer};
+/// The release of num-bigint whose types [`Ring`] and [`Period`] use.
+pub use num_bigint;
+pub use simulation::backend::{Backend, Engine};
+pub use simulation::progress::Progress;
 /// The release of wgpu whose types [`Gpu`] and [`Renderer`] take.
 pub use wgpu;

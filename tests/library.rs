@@ -1,6 +1,16 @@
 //! The public library, which is all that this file imports.
 
-use dihedra::{Engine, ErrorKind, Gpu, Grid, Rect, Renderer, Rule, Space, View, wgpu};
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use dihedra::num_bigint::BigInt;
+use dihedra::run::{Checkpoint, Event, Run};
+use dihedra::simulation::Request;
+use dihedra::{
+    Backend, Context, Engine, Error, ErrorKind, Gpu, Grid, Period, Progress, Rect, Renderer, Ring, Rule,
+    Space, View, wgpu,
+};
 
 fn own_device() -> (Gpu, wgpu::Device, wgpu::Queue) {
     let adapter = pollster::block_on(wgpu::Instance::default().request_adapter(&Default::default())).unwrap();
@@ -378,9 +388,250 @@ fn texts_and_grids_are_identified_alike() {
         assert_eq!(Grid::from_text(&gpu, text).unwrap().identify().unwrap(), found);
     }
     let traffic_light = dihedra::identify("3o$bo!").unwrap();
+    assert!(
+        traffic_light
+            .to_string()
+            .ends_with("into 4 objects\n     4  xp2_7 (blinker)"),
+        "{traffic_light}"
+    );
     assert_eq!(traffic_light.census, Some(vec![("xp2_7".to_owned(), 4)]));
 
     let mut huge = Grid::new(&gpu, Rule::LIFE, Space::Infinite).unwrap();
     huge.fill(4096, 4096, 1, 0.5).unwrap();
     assert!(huge.identify().unwrap_err().to_string().contains("too many"));
+}
+
+fn backend(engine: Engine) -> Backend {
+    Backend::new(engine, &Context::default())
+}
+
+#[test]
+fn hashlife_and_the_reference_open_no_gpu() {
+    for engine in [Engine::HashLife, Engine::Reference] {
+        let backend = backend(engine);
+        let mut grid = backend.open_text("b2o$2o$bo!").unwrap();
+        grid.step(1103).unwrap();
+        assert_eq!((grid.engine(), grid.population().unwrap()), (engine, 116));
+        assert!(backend.gpu().is_none());
+
+        grid.set_engine(Engine::Gpu).unwrap();
+        assert_eq!((grid.engine(), grid.population().unwrap()), (Engine::Gpu, 116));
+        assert!(backend.gpu().is_some());
+    }
+}
+
+#[test]
+fn with_no_adapter_the_cpu_steps_unless_the_gpu_is_asked_for() {
+    let without_adapter = |engine| {
+        let none = || Err(Error::new(ErrorKind::NoAdapter, "no adapter"));
+        Backend::opening(engine, &Context::default(), none)
+    };
+    let after_a_while = |backend: Backend| {
+        let mut grid = backend.grid(Rule::D3, Space::Torus(40, 30))?;
+        grid.fill(40, 30, 3, 0.3)?;
+        grid.step(20).map(|()| (grid.engine(), live(&mut grid)))
+    };
+    let (_, expected) = after_a_while(backend(Engine::Gpu)).unwrap();
+    for engine in [Engine::Auto, Engine::HashLife] {
+        let found = after_a_while(without_adapter(engine)).unwrap();
+        assert_eq!(found, (Engine::Reference, expected.clone()));
+    }
+    let refusal = after_a_while(without_adapter(Engine::Gpu)).unwrap_err();
+    assert_eq!(refusal.kind(), ErrorKind::NoAdapter);
+}
+
+#[test]
+fn a_context_names_the_folders_of_tables() {
+    let folder = tempfile::tempdir().unwrap();
+    let table = "@RULE Ageing\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2\n";
+    std::fs::write(folder.path().join("Ageing.rule"), table).unwrap();
+    let context = Context::default().with_table_folder(folder.path());
+    let text = "x = 1, y = 1, rule = Ageing\nA!";
+    assert!("Ageing".parse::<Rule>().is_err() && backend(Engine::Reference).open_text(text).is_err());
+
+    let mut grid = Backend::new(Engine::Reference, &context).open_text(text).unwrap();
+    grid.step(1).unwrap();
+    assert_eq!(live(&mut grid), [(0, 0, 2)]);
+    assert_eq!(grid.rule(), Rule::named("Ageing", &context).unwrap());
+}
+
+#[test]
+fn a_context_limits_the_memory_of_grids_and_files() {
+    let (gpu, context) = (Gpu::open().unwrap(), Context::default().with_memory(100_000));
+    let limited = |engine| Backend::new(engine, &context);
+    for backend in [
+        limited(Engine::Gpu),
+        limited(Engine::Gpu).with_gpu(&gpu),
+        limited(Engine::Reference),
+    ] {
+        let refusal = backend.grid(Rule::LIFE, Space::Torus(4096, 4096)).unwrap_err();
+        assert_eq!(refusal.kind(), ErrorKind::Input, "{refusal}");
+    }
+    assert!(Grid::new(&gpu, Rule::LIFE, Space::Torus(4096, 4096)).is_ok());
+
+    let dots = "ob".repeat(50_000) + "!";
+    let refusal = limited(Engine::HashLife).open_text(&dots).unwrap_err();
+    assert!(refusal.to_string().contains("memory"), "{refusal}");
+    assert_eq!(
+        backend(Engine::HashLife)
+            .open_text(&dots)
+            .unwrap()
+            .population()
+            .unwrap(),
+        50_000
+    );
+}
+
+#[test]
+fn a_ring_jumps_to_where_stepping_leads() {
+    let budget = Duration::from_secs(600);
+    for rule in ["XOR-1L", "XOR-2R", "W90", "W30"] {
+        let rule: Rule = rule.parse().unwrap();
+        let ring = Ring::new(&rule, "0110 1000 101").unwrap();
+        let mut grid = backend(Engine::Reference)
+            .grid(rule, Space::Torus(11, 1))
+            .unwrap();
+        let states = ring
+            .to_string()
+            .bytes()
+            .map(|digit| digit - b'0')
+            .collect::<Vec<_>>();
+        grid.set_cells(Rect::new(-5, 0, 11, 1), &states).unwrap();
+        let rows: Vec<Ring> = (0..5000)
+            .map(|_| grid.ring().and_then(|row| grid.step(1).map(|()| row)).unwrap())
+            .collect();
+        assert_eq!(ring.after(777, budget).unwrap(), rows[777]);
+
+        let last = &rows[4999];
+        let period = 1 + rows.iter().rev().skip(1).position(|row| row == last).unwrap();
+        let transient = (0..).find(|&row| rows[row] == rows[row + period]).unwrap();
+        let expected = Period::Exact {
+            transient: transient as u64,
+            period: period.into(),
+        };
+        assert_eq!(ring.period(budget), expected);
+        let far = BigInt::from(10).pow(100) * period + 4999;
+        assert_eq!(ring.after(far, budget).unwrap(), *last);
+    }
+}
+
+#[test]
+fn only_an_xor_ring_goes_back_and_only_a_ring_is_one() {
+    let budget = Duration::from_secs(600);
+    let ring = |rule: &str, bits| Ring::new(&rule.parse().unwrap(), bits);
+    let xor = ring("XOR-1L", "10110").unwrap();
+    assert_eq!(xor.after(-9, budget).unwrap().after(9, budget).unwrap(), xor);
+    for (result, cause) in [
+        (ring("W30", "10110").unwrap().after(-1, budget), "cannot go back"),
+        (ring("Life", "10110"), "not a ring's rule"),
+        (ring("W30", "102"), "bit 3"),
+        (
+            backend(Engine::HashLife).open_text("o!").unwrap().ring(),
+            "not a ring's rule",
+        ),
+    ] {
+        let error = result.unwrap_err();
+        assert!(
+            error.kind() == ErrorKind::Input && error.to_string().contains(cause),
+            "{error}"
+        );
+    }
+}
+
+#[test]
+fn long_calls_report_and_can_be_cancelled() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("soup.rle");
+    let cancelling = Progress::new(|_| ControlFlow::Break(()));
+    let shares = Arc::new(Mutex::new(Vec::new()));
+    let heard = shares.clone();
+    let following = Progress::new(move |share| {
+        heard.lock().unwrap().push(share);
+        ControlFlow::Continue(())
+    });
+    let assert_reported = || {
+        let shares = std::mem::take(&mut *shares.lock().unwrap());
+        assert!(
+            !shares.is_empty()
+                && shares.is_sorted()
+                && shares.iter().all(|share| (0.0..=1.0).contains(share))
+        );
+    };
+    for engine in [Engine::Gpu, Engine::HashLife] {
+        let backend = backend(engine);
+        let mut grid = backend.grid(Rule::LIFE, Space::Infinite).unwrap();
+        grid.fill(300, 600, 1, 0.5).unwrap();
+        std::fs::write(&path, "o!").unwrap();
+        assert_eq!(
+            grid.save_with(&path, &cancelling).unwrap_err().kind(),
+            ErrorKind::Cancelled
+        );
+        assert_eq!(std::fs::read(&path).unwrap(), b"o!");
+        grid.save_with(&path, &following).unwrap();
+        assert_reported();
+
+        assert_eq!(
+            backend.open_with(&path, &cancelling).unwrap_err().kind(),
+            ErrorKind::Cancelled
+        );
+        let missing = backend.open_with(folder.path().join("none.rle"), &cancelling);
+        assert_eq!(missing.unwrap_err().kind(), ErrorKind::Input);
+        assert!(live(&mut backend.open_with(&path, &following).unwrap()) == live(&mut grid));
+        assert_reported();
+    }
+}
+
+#[test]
+fn a_cancelled_step_leaves_a_whole_generation() {
+    let mut grid = backend(Engine::Gpu).open_text("bo$2bo$3o!").unwrap();
+    let cancelling = Progress::new(|_| ControlFlow::Break(()));
+    let stepped = grid.step_with(1 << 50, &cancelling);
+    let sampled = grid.series_with(1 << 50, 1 << 45, &cancelling).map(drop);
+    assert_eq!(
+        [stepped, sampled].map(|result| result.unwrap_err().kind()),
+        [ErrorKind::Cancelled; 2]
+    );
+    grid.step_with(4 - grid.generation() % 4, &Progress::default())
+        .unwrap();
+    let moved = grid.generation() as i64 / 4;
+    assert_eq!(grid.bounds().unwrap(), Some(Rect::new(moved, moved, 3, 3)));
+    assert_eq!(grid.population().unwrap(), 5);
+}
+
+#[test]
+fn a_run_is_resumed_from_its_checkpoint_and_from_no_other() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.dihedra");
+    let begin = |seed| {
+        let request = Request {
+            seed,
+            ..Request::default()
+        };
+        let mut start = request.resolve("32".parse()?)?;
+        let (checkpoint, resumed) =
+            Checkpoint::open(&path, Duration::ZERO, &request, &mut start, |_| Ok(()))?;
+        let grid = backend(Engine::Reference).load(&mut resumed.unwrap_or(start))?;
+        Run::new(grid, None, Some(checkpoint))
+    };
+    let mut run = begin(Some(7)).unwrap();
+    run.go_to(30, drop).unwrap();
+    run.save_checkpoint().unwrap();
+    drop(run);
+    let refusal = begin(Some(8)).map(drop).unwrap_err();
+    assert!(refusal.to_string().contains("another run"), "{refusal}");
+
+    let (mut resumed, mut done) = (begin(None).unwrap(), 0);
+    let note = |event| {
+        if let Event::Stepped(generations) = event {
+            done = generations
+        }
+    };
+    resumed.go_to(50, note).unwrap();
+    assert_eq!((resumed.generations(), done), (20, 20));
+    let mut whole = backend(Engine::Reference)
+        .grid(Rule::LIFE, Space::Torus(32, 32))
+        .unwrap();
+    whole.fill(32, 32, 7, 0.5).unwrap();
+    whole.step(50).unwrap();
+    assert_eq!(live(&mut resumed.grid), live(&mut whole));
 }

@@ -1,6 +1,7 @@
 //! From a file to a running simulation.
 
-use dihedra::simulation::{Backend, Request, Source};
+use dihedra::Backend;
+use dihedra::simulation::{Request, Source};
 use dihedra_core::engine::{Engine, PIECE, cells};
 use dihedra_core::grid::{Cells, Edges, Run};
 use dihedra_core::pattern::Pattern;
@@ -22,11 +23,12 @@ fn every_sample_runs_as_in_golly() {
             assert_refused(request.resolve(PIECE), cause);
             continue;
         }
-        for backend in [Backend::REFERENCE, Backend::on(gpu(), shallow(1))] {
-            let mut simulation = request.resolve(PIECE).unwrap().load(&backend).unwrap();
+        for backend in [Backend::reference(), Backend::on(gpu(), shallow(1))] {
+            let mut grid = backend.load(&mut request.resolve(PIECE).unwrap()).unwrap();
+            let simulation = grid.simulation_mut();
             simulation.step(expected["after"].as_u64().unwrap()).unwrap();
             let mut pattern = Pattern {
-                cells: cells(&mut simulation).unwrap(),
+                cells: cells(simulation).unwrap(),
                 ..Pattern::default()
             };
             match expected.get("only") {

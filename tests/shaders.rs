@@ -69,7 +69,7 @@ fn the_shaders_that_use_optional_features_translate() {
 fn verify_covers_every_shader_within_wgpus_default_limits_and_each_one_translates() {
     let adapter = &gpu().adapter;
     let (device, queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
-    let gpu = Gpu::on_device(adapter, &device, &queue);
+    let gpu = Gpu::from_wgpu(adapter, &device, &queue);
     verify_and_translate(&gpu, &cases(&gpu).unwrap());
     let compiled = gpu.compiled_shaders();
     for path in files_under(&["shaders"], "wgsl") {

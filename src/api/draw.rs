@@ -3,12 +3,11 @@
 use std::fmt;
 
 use dihedra_core::engine::{Engine, anchor};
-use dihedra_core::error::Error;
 use dihedra_core::grid::Point;
 use dihedra_core::view::{Camera, Palette, Position};
 
-use super::{Gpu, Grid, Result};
-use crate::gpu::{self, Board, Target};
+use crate::gpu::{Board, Target};
+use crate::{Error, Grid, Renderer, Result};
 
 const LARGEST_FITTED_CELL: u32 = 32;
 
@@ -27,12 +26,6 @@ impl View {
     }
 }
 
-/// The window's render pass, for any texture. Keep one from frame to frame: it holds the compiled shaders.
-pub struct Renderer {
-    gpu: Gpu,
-    renderer: gpu::Renderer,
-}
-
 fn check_target(texture: &wgpu::Texture) -> Result<()> {
     use wgpu::TextureFormat::{Bgra8Unorm, Rgba8Unorm};
     let problem = if !texture.usage().contains(wgpu::TextureUsages::RENDER_ATTACHMENT) {
@@ -44,26 +37,20 @@ fn check_target(texture: &wgpu::Texture) -> Result<()> {
     } else {
         return Ok(());
     };
-    Err(Error::input(format!("cannot draw into the texture: {problem}")).into())
+    Err(Error::input(format!("cannot draw into the texture: {problem}")))
 }
 
 impl Renderer {
-    /// A renderer for the grids and textures on this device.
-    pub fn new(gpu: &Gpu) -> Self {
-        Self {
-            gpu: gpu.clone(),
-            renderer: gpu::Renderer::new(&gpu.0),
-        }
-    }
-
     /// Submits a pass that covers the texture's first layer and level, and does not wait for it. A ring is
-    /// drawn one generation a row.
+    /// drawn one generation a row, if its grid was given a [`Gpu`](crate::Gpu) from the start.
     ///
     /// The texture is on the same device, 2-D, 8-bit RGBA or BGRA (sRGB or not), and a render attachment.
     pub fn draw(&mut self, grid: &mut Grid, view: View, texture: &wgpu::Texture) -> Result<()> {
         check_target(texture)?;
-        if !grid.gpu.0.is_same_as(&self.gpu.0) {
-            return Err(Error::input("the grid and the renderer were made from different Gpu values").into());
+        if grid.backend.gpu().is_some_and(|own| !own.is_same_as(&self.gpu)) {
+            return Err(Error::input(
+                "the grid and the renderer were made from different Gpu values",
+            ));
         }
         // Edits and soups can still be on their way.
         grid.step(0)?;
@@ -95,12 +82,12 @@ impl Renderer {
             view: &view,
             format: texture.format(),
         };
-        Ok(self.renderer.draw_any(
+        self.draw_any(
             &mut grid.simulation.drawing(),
             &camera,
             &Palette::for_rule(rule),
             target,
-        )?)
+        )
     }
 }
 

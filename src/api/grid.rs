@@ -1,15 +1,15 @@
-//! Cells on the GPU, for users of the library.
+//! Cells under one rule: stepping, reading, writing and saving them.
 
 use std::fmt;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
-use dihedra_core::engine::{self, Engine as _, PIECE, check_fit};
-use dihedra_core::error::Error;
+use dihedra_core::engine::{self, Engine as _, check_fit, generation_after};
 use dihedra_core::grid::{self, Point, Size, Soup};
-use dihedra_core::pattern::{self, Notes};
+use dihedra_core::pattern::{Header, Notes};
 
-use super::{Engine, Gpu, Result, Rule, Space};
-use crate::simulation::{Request, Simulation, Source};
+use crate::simulation::{EngineName, Pace, Reporting, Simulation};
+use crate::{Backend, Engine, Error, Progress, Result, Rule, Space};
 
 /// One live cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,100 +56,48 @@ const MOST_CELLS: u128 = 1 << 30;
 /// complete generation.
 pub struct Grid {
     pub(super) simulation: Simulation,
-    pub(super) gpu: Gpu,
-    engine: Engine,
-    notes: Notes,
-    notices: Vec<String>,
-}
-
-fn size_of_sides(width: u64, height: u64) -> Result<Size> {
-    Ok(Size::new(width, height).checked()?)
+    pub(super) backend: Backend,
+    pub(super) notes: Notes,
+    pub(super) notices: Vec<String>,
 }
 
 impl Grid {
-    /// An empty grid at generation 0. One that cannot fit in memory is refused.
-    pub fn new(gpu: &Gpu, rule: Rule, space: Space) -> Result<Self> {
-        let space = space.checked()?;
-        check_fit(&rule.0, space)?;
-        Self::empty(gpu, Engine::Gpu, &rule.0, space)
-    }
-
-    /// Opens a pattern file of any supported format, with its rule, edges, position and generation. Where it
-    /// names none, they are Life and the infinite plane. `all.zip/gun.rle` names a member of a zip archive.
-    pub fn open(gpu: &Gpu, path: impl AsRef<Path>) -> Result<Self> {
-        Self::open_on(gpu, Engine::Gpu, path)
-    }
-
-    /// As [`Self::open`], straight onto an engine. A macrocell can hold far more cells than any GPU.
-    pub fn open_on(gpu: &Gpu, engine: Engine, path: impl AsRef<Path>) -> Result<Self> {
-        // The readers take `-` for standard input, but here it names a file.
-        let path = path.as_ref();
-        Self::load(
-            gpu,
-            engine,
-            Source::File(if path == "-" {
-                Path::new(".").join(path)
-            } else {
-                path.to_owned()
-            }),
-        )
-    }
-
-    /// As [`Self::open`], from a pattern's text.
-    pub fn from_text(gpu: &Gpu, text: &str) -> Result<Self> {
-        Self::load(gpu, Engine::Gpu, Source::Text(text.to_owned()))
-    }
+    /// How long a run steps before it reports its progress.
+    pub(crate) const TURN: Duration = Duration::from_millis(200);
 
     /// What its file or text held that was not used, such as a second pattern. Each is a message for a person.
     pub fn notices(&self) -> &[String] {
         &self.notices
     }
 
-    fn empty(gpu: &Gpu, engine: Engine, rule: &dihedra_core::rule::Rule, space: grid::Space) -> Result<Self> {
-        let simulation = engine.backend(gpu).create(rule, space)?.drawable(&gpu.0)?;
-        Ok(Self {
-            simulation,
-            gpu: gpu.clone(),
-            engine,
-            notes: Notes::default(),
-            notices: Vec::new(),
-        })
-    }
-
-    fn load(gpu: &Gpu, engine: Engine, source: Source) -> Result<Self> {
-        let mut start = Request {
-            source: Some(source),
-            ..Request::default()
-        }
-        .resolve(PIECE)?;
-        let mut grid = Self::empty(gpu, engine, &start.rule, start.space)?;
-        start.load_onto(&mut grid.simulation, |_| Ok(()))?;
-        Ok(Self {
-            notes: start.notes,
-            notices: start.notices.iter().map(ToString::to_string).collect(),
-            ..grid
-        })
-    }
-
     /// Replaces the file atomically. The extension picks the format: `.rle`, `.cells`, `.lif`, `.mc`,
-    /// `.json`, `.png` or `.dihedra`.
+    /// `.json`, `.npy`, `.png` or `.dihedra`.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        let path = std::path::absolute(path).map_err(Error::from)?;
-        let header = self.simulation.header(&self.notes);
-        Ok(pattern::save(&path, &header, &mut self.simulation.contents())?)
+        self.save_with(path, &Progress::default())
+    }
+
+    /// As [`Self::save`]. If it is cancelled, a file that was there is as it was.
+    pub fn save_with(&mut self, path: impl AsRef<Path>, progress: &Progress) -> Result<()> {
+        // The writers take `-` for standard output, but here it names a file.
+        let path = std::path::absolute(path)?;
+        let header = self.header();
+        (self.simulation).save(&path, &header, |share, _| progress.report(share))
     }
 
     /// Starts again at generation 0, with a soup of this size around the origin and no other cells.
     ///
     /// `density` is from 0 to 1. The cells are those of `dihedra run --soup`, in every release.
     pub fn fill(&mut self, width: u64, height: u64, seed: u64, density: f64) -> Result<()> {
-        let area = size_of_sides(width, height)?.centred();
+        let area = Size::new(width, height).checked()?.centred();
         let space = self.simulation.space();
         if !(0.0..=1.0).contains(&density) {
-            return Err(Error::input(format!("a density is from 0 to 1, not {density}")).into());
+            return Err(Error::input(format!("a density is from 0 to 1, not {density}")));
         }
         if !space.area().covers(area) {
-            return Err(Error::input(format!("a {} soup does not fit the {space}", area.size())).into());
+            return Err(Error::input(format!(
+                "a {} soup does not fit the {space}",
+                area.size()
+            )));
         }
         self.simulation.reset(Some(&Soup::new(seed, density, area)))?;
         self.simulation.set_generation(0);
@@ -159,12 +107,33 @@ impl Grid {
 
     /// Runs this many generations, and waits for them. One large step is far faster than many small ones.
     pub fn step(&mut self, generations: u64) -> Result<()> {
-        Ok(self.simulation.step(generations)?)
+        self.simulation.step(generations)
+    }
+
+    /// As [`Self::step`], and reports about five times a second. If it is cancelled, the grid stays at the generation
+    /// that it has reached.
+    pub fn step_with(&mut self, generations: u64, progress: &Progress) -> Result<()> {
+        let first = self.generation();
+        let target = generation_after(first, generations)?;
+        let simulation = &mut self.simulation;
+        simulation.set_pace(Pace::Attended);
+        let mut step = || {
+            while !simulation.advance(target, Some(Instant::now() + Self::TURN))? {
+                let share = (simulation.generation() - first) as f64 / generations.max(1) as f64;
+                if let Err(cancelled) = progress.report(share) {
+                    return simulation.step(0).and(Err(cancelled));
+                }
+            }
+            Ok(())
+        };
+        let stepped = step();
+        self.simulation.set_pace(self.backend.pace());
+        stepped
     }
 
     /// The rule that it runs.
     pub fn rule(&self) -> Rule {
-        Rule(self.simulation.rule().clone())
+        self.simulation.rule().clone().into()
     }
 
     /// Goes on from the present cells and generation under another rule.
@@ -173,24 +142,16 @@ impl Grid {
     /// of a group rule becomes 1. A rule that cannot run in this space is refused. After an error the grid keeps its
     /// rule and its cells.
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        let space = self.simulation.space();
-        check_fit(&rule.0, space)?;
-        if rule == self.rule()
-            || self
-                .engine
-                .backend(&self.gpu)
-                .change_rule(&mut self.simulation, &rule.0)?
-        {
-            return Ok(());
+        match self.set_rule_in_place(&rule.0)? {
+            true => Ok(()),
+            false => self.move_cells(&self.backend.clone(), rule),
         }
-        self.move_cells(self.engine, rule)
     }
 
-    fn move_cells(&mut self, engine: Engine, rule: Rule) -> Result<()> {
-        let mut changed = Self::empty(&self.gpu, engine, &rule.0, self.simulation.space())?.simulation;
-        engine::copy_cells(&mut self.simulation, &mut changed, &mut |_| Ok(()))?;
-        self.simulation = changed;
-        self.engine = engine;
+    fn move_cells(&mut self, backend: &Backend, rule: Rule) -> Result<()> {
+        let mut moved = backend.grid(rule, self.space())?;
+        self.copy_to(&mut moved, |_, _| Ok(()))?;
+        *self = moved;
         Ok(())
     }
 
@@ -206,21 +167,25 @@ impl Grid {
     /// # Ok::<(), dihedra::Error>(())
     /// ```
     pub fn set_engine(&mut self, engine: Engine) -> Result<()> {
-        if engine == self.engine {
+        if engine == self.backend.engine() {
             Ok(())
         } else {
-            self.move_cells(engine, self.rule())
+            self.move_cells(&self.backend.clone().with_engine(engine), self.rule())
         }
     }
 
     /// The engine that has the cells now, which is never [`Engine::Auto`].
     pub fn engine(&self) -> Engine {
-        Engine::named(self.simulation.engine_name())
+        match self.simulation.engine_name() {
+            EngineName::Gpu => Engine::Gpu,
+            EngineName::HashLife => Engine::HashLife,
+            EngineName::Reference => Engine::Reference,
+        }
     }
 
     /// Its size and edges.
     pub fn space(&self) -> Space {
-        Space::of(self.simulation.space())
+        Space::from(self.simulation.space())
     }
 
     /// The number of the present generation.
@@ -230,12 +195,12 @@ impl Grid {
 
     /// As [`Self::population`], at any size.
     pub fn exact_population(&mut self) -> Result<u128> {
-        Ok(self.simulation.exact_population()?)
+        self.simulation.exact_population()
     }
 
     /// How many cells are not 0. Fails if that is 2<sup>64</sup> or more, which only HashLife can hold.
     pub fn population(&mut self) -> Result<u64> {
-        Ok(self.simulation.population()?)
+        self.simulation.population()
     }
 
     /// The smallest rectangle around the cells that are not 0, if there are any.
@@ -256,7 +221,9 @@ impl Grid {
         } else {
             return Ok(area);
         };
-        Err(Error::input(format!("the {size} rectangle at ({x}, {y}) {problem}")).into())
+        Err(Error::input(format!(
+            "the {size} rectangle at ({x}, {y}) {problem}"
+        )))
     }
 
     /// The state of every cell in a rectangle, row by row.
@@ -264,7 +231,7 @@ impl Grid {
     /// The rectangle must lie inside the grid, and have at most 2<sup>30</sup> cells.
     pub fn cells(&mut self, rect: Rect) -> Result<Vec<u8>> {
         let area = self.area(rect)?;
-        Ok(engine::read_states(&mut self.simulation, area)?)
+        engine::read_states(&mut self.simulation, area)
     }
 
     /// Replaces every cell in a rectangle. `states` is as [`Self::cells`] returns it, and the same limits hold.
@@ -291,7 +258,7 @@ impl Grid {
                 rect.height,
                 states.len()
             );
-            return Err(Error::input(problem).into());
+            return Err(Error::input(problem));
         }
         let limit = self.rule().states();
         if let Some(index) = states.iter().position(|&state| u16::from(state) >= limit) {
@@ -301,10 +268,9 @@ impl Grid {
             );
             return Err(self
                 .no_such_state(states[index])
-                .at(format_args!("cell ({x}, {y})"))
-                .into());
+                .at(format_args!("cell ({x}, {y})")));
         }
-        Ok(engine::write_states(&mut self.simulation, area, states)?)
+        engine::write_states(&mut self.simulation, area, states)
     }
 
     fn no_such_state(&self, state: u8) -> Error {
@@ -320,23 +286,23 @@ impl Grid {
         let space = self.simulation.space();
         match space.area().contains(at) {
             true => Ok(at),
-            false => Err(Error::input(format!("({x}, {y}) is outside the {space}")).into()),
+            false => Err(Error::input(format!("({x}, {y}) is outside the {space}"))),
         }
     }
 
     /// One cell's state. Each call waits for the GPU; for many cells, use [`Self::cells`].
     pub fn cell(&mut self, x: i64, y: i64) -> Result<u8> {
         let at = self.place(x, y)?;
-        Ok(self.simulation.cell(at)?)
+        self.simulation.cell(at)
     }
 
     /// Changes one cell. For many, use [`Self::set_cells`].
     pub fn set_cell(&mut self, x: i64, y: i64, state: u8) -> Result<()> {
         let at = self.place(x, y)?;
         if u16::from(state) >= self.rule().states() {
-            return Err(self.no_such_state(state).into());
+            return Err(self.no_such_state(state));
         }
-        Ok(self.simulation.set_cell(at, state)?)
+        self.simulation.set_cell(at, state)
     }
 
     /// A copy of every live cell, row by row.
@@ -349,6 +315,48 @@ impl Grid {
                 state: run.state,
             })
         }))
+    }
+}
+
+/// For viewers and tools. These may change between releases.
+impl Grid {
+    /// The engine that has the cells.
+    pub fn simulation(&self) -> &Simulation {
+        &self.simulation
+    }
+
+    /// The engine that has the cells, to step it to a deadline, draw it, or read and write it in patches.
+    pub fn simulation_mut(&mut self) -> &mut Simulation {
+        &mut self.simulation
+    }
+
+    /// What it was made by.
+    pub fn backend(&self) -> &Backend {
+        &self.backend
+    }
+
+    /// What a file says besides the cells.
+    pub fn header(&self) -> Header {
+        self.simulation.header(&self.notes)
+    }
+
+    /// The first half of [`Self::set_rule`]. Changes the rule if that needs no new engine, and returns whether it did.
+    pub fn set_rule_in_place(&mut self, rule: &dihedra_core::rule::Rule) -> Result<bool> {
+        check_fit(rule, self.simulation.space())?;
+        Ok(rule == self.simulation.rule() || self.backend.change_rule(&mut self.simulation, rule)?)
+    }
+
+    /// The second half. Copies the cells, the generation and the notes to an empty grid, which may have another rule,
+    /// space or engine. Returns how many live cells have no place or no state there. `report` is as for [`Reporting`].
+    pub fn copy_to(
+        &mut self,
+        empty: &mut Self,
+        report: impl FnMut(f64, &mut Simulation) -> Result<()> + Send,
+    ) -> Result<u128> {
+        empty.notes = self.notes.clone();
+        empty.notices = self.notices.clone();
+        let from = &mut Reporting::new(&mut self.simulation, report);
+        engine::copy_cells(from, &mut empty.simulation, &mut |_| Ok(()))
     }
 }
 

@@ -1,19 +1,16 @@
 //! What a pattern is, for users of the library and for `dihedra identify --json`.
 
-use std::io::Cursor;
+use std::fmt;
 
-use dihedra_core::analysis::{Fate, Identity, Limits, Report, as_named, at_even_generation};
+use dihedra_core::analysis::{Fate, Identity, Limits, Report};
 use dihedra_core::engine::{self, Engine as _};
-use dihedra_core::error::Error;
-use dihedra_core::grid::Cells;
-use dihedra_core::pattern::{self, Opened, ReadOptions};
-use dihedra_core::rule::Rule;
 use serde::{Serialize, Serializer};
 
-use super::{Grid, Result};
+use crate::simulation::{Source, Subject};
+use crate::{Context, Error, Grid, Result};
 
-/// What a pattern does when it runs alone on the infinite plane. It serializes as `dihedra identify --json` prints
-/// it, and a field is `None` where it does not apply.
+/// What a pattern does when it runs alone on the infinite plane. It displays and serializes as `dihedra identify`
+/// prints it. A field is `None` where it does not apply.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Identification {
@@ -57,6 +54,8 @@ pub struct Identification {
     /// What the text held that was not used, such as a second pattern. Each is a message for a person.
     #[serde(skip)]
     pub notices: Vec<String>,
+    #[serde(skip)]
+    text: String,
 }
 
 /// Steady growth, such as a gun's.
@@ -89,19 +88,8 @@ fn as_map<S: Serializer>(
 /// # Ok::<(), dihedra::Error>(())
 /// ```
 pub fn identify(text: &str) -> Result<Identification> {
-    let context = dihedra_core::Context::default();
-    let options = ReadOptions {
-        memory: Limits::READING_MEMORY,
-        ..ReadOptions::new(&context)
-    };
-    let Opened::Pattern(pattern) = pattern::read(Cursor::new(text.to_owned()), "the text", &options)? else {
-        return Err(Error::input("a snapshot is no object; open it as a `Grid`").into());
-    };
-    let rule = pattern.header.rule.unwrap_or(Rule::LIFE);
-    Ok(Identification {
-        notices: pattern.notices.iter().map(ToString::to_string).collect(),
-        ..Identification::of_cells(rule, pattern.cells, pattern.header.generation)?
-    })
+    let source = Source::Text(text.to_owned());
+    Identification::of(&Subject::read(&source, None, &Context::default())?, None)
 }
 
 impl Grid {
@@ -112,28 +100,35 @@ impl Grid {
         if population > limit.into() {
             return Err(Error::input(format!(
                 "the grid has {population} live cells, which is too many to identify"
-            ))
-            .into());
+            )));
         }
         let cells = engine::cells(&mut self.simulation)?;
-        Identification::of_cells(self.simulation.rule().clone(), cells, self.generation())
+        let subject = Subject::new(self.simulation.rule(), cells, self.generation())?;
+        Identification::of(&subject, None)
     }
 }
 
-impl Identification {
-    fn of_cells(own_rule: Rule, cells: Cells, generation: u64) -> Result<Self> {
-        let cells = at_even_generation(&own_rule, cells, generation)?;
-        let (rule, cells) = as_named(&own_rule, cells, Limits::DEFAULT);
-        Ok(Self::of_report(
-            own_rule,
-            rule.clone(),
-            &Report::of(&rule, &cells, None)?,
-        ))
-    }
+fn text_of(report: &Report) -> String {
+    let mut lines = vec![report.headline()];
+    // A spaceship's answer is one line, as a still life's is.
+    let oscillates = report.activity.is_some_and(|activity| activity.rotor.is_some());
+    lines.extend(report.activity_line().filter(|_| oscillates));
+    let row = |(count, name)| format!("{count:>6}  {name}");
+    lines.extend(report.census_rows().into_iter().map(row));
+    lines.join("\n")
+}
 
-    /// The pattern came with `own_rule`, and was run under `rule`.
-    #[doc(hidden)]
-    pub fn of_report(own_rule: Rule, rule: Rule, report: &Report) -> Self {
+impl fmt::Display for Identification {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+/// For viewers and tools. This may change between releases.
+impl Identification {
+    /// Runs the subject for at most `generations`, or else for as long as [`identify`] does.
+    pub fn of(subject: &Subject, generations: Option<u64>) -> Result<Self> {
+        let report = Report::of(&subject.rule, &subject.cells, generations)?;
         let (kind, transient, generation) = match report.identity {
             Identity::Periodic {
                 ref object,
@@ -149,8 +144,8 @@ impl Identification {
         };
         let object = report.object();
         let rotor = report.activity.and_then(|activity| activity.rotor);
-        Self {
-            rule: rule.to_string(),
+        Ok(Self {
+            rule: subject.rule.to_string(),
             kind,
             period: object.map(|object| object.period),
             dx: object.map(|object| object.dx),
@@ -170,10 +165,9 @@ impl Identification {
             heat: report.activity.map(|activity| activity.heat),
             volatility: rotor.map(|rotor| rotor.volatility),
             rotor: rotor.map(|rotor| rotor.cells),
-            without_marks: own_rule
-                .loses_marks_under(&rule)
-                .then(|| report.identity.to_string()),
-            notices: Vec::new(),
-        }
+            without_marks: subject.has_lost_marks.then(|| report.identity.to_string()),
+            notices: subject.notices.iter().map(ToString::to_string).collect(),
+            text: text_of(&report),
+        })
     }
 }

@@ -1,10 +1,9 @@
 //! A run's populations and bounds, for users of the library.
 
 use dihedra_core::engine::{self, Stops, generation_after};
-use dihedra_core::error::Error;
 use dihedra_core::memory;
 
-use super::{Grid, Rect, Result};
+use crate::{Error, Grid, Progress, Rect, Result};
 
 /// One generation of a [series](Grid::series).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,11 +34,27 @@ impl Grid {
     /// # Ok::<(), dihedra::Error>(())
     /// ```
     pub fn series(&mut self, generations: u64, every: u64) -> Result<Vec<Sample>> {
+        self.sampled(generations, every, |grid| grid.step(generations))
+    }
+
+    /// As [`Self::series`], with the progress of [`Self::step_with`].
+    pub fn series_with(&mut self, generations: u64, every: u64, progress: &Progress) -> Result<Vec<Sample>> {
+        self.sampled(generations, every, |grid| grid.step_with(generations, progress))
+    }
+
+    fn sampled(
+        &mut self,
+        generations: u64,
+        every: u64,
+        step: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<Vec<Sample>> {
         if every == 0 {
-            return Err(Error::input("a series needs at least 1 generation between samples").into());
+            return Err(Error::input(
+                "a series needs at least 1 generation between samples",
+            ));
         }
         let first = self.generation();
-        generation_after(first, generations)?;
+        let last = generation_after(first, generations)?;
         let count = u128::from(generations / every) + 1;
         // A growing list can take twice its length, and each sample is held twice while it is converted.
         let bytes =
@@ -47,22 +62,15 @@ impl Grid {
         if count * bytes as u128 > memory::available().into() {
             return Err(Error::input(format!(
                 "there is no memory for {count} samples; leave more generations between them"
-            ))
-            .into());
+            )));
         }
-        let stepped = (self
-            .simulation
-            .begin_series(Stops::new(first, every))
-            .map_err(Into::into))
-        .and_then(|()| self.step(generations));
+        let begun = self.simulation.begin_series(Stops::new(first, every));
+        let stepped = begun.and_then(|()| step(self));
         // The series ends even after a failure, since the cells cannot be edited until it has.
         let samples = self.simulation.end_series();
         stepped?;
         let samples = samples?;
-        if (samples.len() as u128) < count {
-            let missing = first + samples.len() as u64 * every;
-            return Err(Error::failed(format!("there was no memory to count generation {missing}")).into());
-        }
+        self.simulation.check_sampled(..=last)?;
         let public = |sample: engine::Sample| Sample {
             generation: sample.generation,
             population: sample.population,

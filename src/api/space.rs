@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use dihedra_core::grid::{self, Size};
 
-use super::{Error, Result};
+use crate::{Error, Result};
 
 /// Where cells can be. x grows to the right and y downward, and a bounded grid's top-left cell is at
 /// (-⌊width / 2⌋, -⌊height / 2⌋), as in Golly.
@@ -59,14 +59,14 @@ impl FromStr for Space {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Ok(Self::of(dihedra_core::pattern::parse_suffix(
+        Ok(Self::from(dihedra_core::pattern::parse_suffix(
             text.strip_prefix(':').unwrap_or(text),
         )?))
     }
 }
 
-impl Space {
-    pub(super) fn of(space: grid::Space) -> Self {
+impl From<grid::Space> for Space {
+    fn from(space: grid::Space) -> Self {
         match space {
             grid::Space::Torus(size) => Self::Torus(size.width, size.height),
             grid::Space::Dead(size) => Self::Dead(size.width, size.height),
@@ -74,7 +74,9 @@ impl Space {
             grid::Space::Band { .. } | grid::Space::Joined(..) => Self::Other(OtherSpace(space)),
         }
     }
+}
 
+impl Space {
     pub(super) fn checked(self) -> Result<grid::Space> {
         Ok(match self {
             Self::Torus(width, height) => grid::Space::Torus(Size::new(width, height).checked()?),

@@ -14,8 +14,9 @@ use super::picture::compare_margins;
 use super::search::compare_search;
 use super::twins::{Twins, random_states};
 use super::{compare_engine_picture, compare_pattern_batch, compare_picture};
-use crate::gpu::{Capacity, Gpu, Renderer};
-use crate::simulation::{Backend, EngineChoice, Kernel, KernelChoice, Simulation};
+use crate::Backend;
+use crate::gpu::{Capacity, Gpu, Kernel, KernelChoice, Renderer};
+use crate::simulation::Simulation;
 
 /// Limits so small that a few tiles already span layers and slabs.
 pub const SEAMS_EVERYWHERE: Capacity = Capacity {
@@ -27,27 +28,28 @@ pub const SEAMS_EVERYWHERE: Capacity = Capacity {
     memory: None,
 };
 
+/// One comparison of a shader with the reference. It displays as its name.
 #[derive(Clone, Debug)]
 pub struct Case {
-    pub rule: Rule,
-    pub edges: Edges,
+    pub(crate) rule: Rule,
+    pub(crate) edges: Edges,
     /// The grid, or on the plane the soup.
-    pub size: Size,
-    pub kernel: KernelChoice,
-    pub seams: bool,
-    pub draws: bool,
+    pub(crate) size: Size,
+    pub(crate) kernel: KernelChoice,
+    pub(crate) seams: bool,
+    pub(crate) draws: bool,
     /// Also takes a series.
-    pub samples: bool,
+    pub(crate) samples: bool,
     /// Steps the soup with the search's kernels.
-    pub searches: bool,
+    pub(crate) searches: bool,
     /// A whole search is compared, and not only its stepping.
-    pub counts_objects: bool,
+    pub(crate) counts_objects: bool,
     /// Steps the soup with HashLife, in this many bytes.
-    pub hashlife_memory: Option<u64>,
-    pub seed: u64,
-    pub density: f64,
+    pub(crate) hashlife_memory: Option<u64>,
+    pub(crate) seed: u64,
+    pub(crate) density: f64,
     /// Generations between comparisons.
-    pub steps: Vec<u64>,
+    pub(crate) steps: Vec<u64>,
 }
 
 impl fmt::Display for Case {
@@ -79,7 +81,7 @@ impl fmt::Display for Case {
 }
 
 impl Case {
-    pub fn new(rule: &Rule, edges: Edges, size: Size) -> Self {
+    pub(crate) fn new(rule: &Rule, edges: Edges, size: Size) -> Self {
         Self {
             rule: rule.clone(),
             edges,
@@ -97,6 +99,7 @@ impl Case {
         }
     }
 
+    /// Fails at the first cell, count or pixel that differs.
     pub fn run(&self, gpu: &Gpu) -> Result<()> {
         let soup = Soup::new(self.seed, self.density, self.size.centred());
         if self.counts_objects {
@@ -112,7 +115,7 @@ impl Case {
         let backend = match self.hashlife_memory {
             Some(_) => {
                 gpu.capacity.memory = self.hashlife_memory;
-                Backend::beside(&gpu, EngineChoice::HashLife, self.kernel)
+                Backend::on(&gpu, self.kernel).with_engine(crate::Engine::HashLife)
             }
             None => Backend::on(&gpu, self.kernel),
         };
@@ -152,7 +155,7 @@ impl Case {
 
     /// Draws at every kind of zoom. The cells to expect come from the reference, and for a ring from its page.
     fn check_pictures(&self, gpu: &Gpu, subject: &Simulation, soup: &Soup) -> Result<()> {
-        let mut expected = Backend::REFERENCE
+        let mut expected = Backend::reference()
             .create(&self.rule, subject.space())?
             .drawable(gpu)?;
         expected.reset(Some(soup))?;

@@ -9,7 +9,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::case::Case;
 use crate::gpu::{Gpu, Tuning, Variant};
-use crate::simulation::{Kernel, KernelChoice};
+use crate::gpu::{Kernel, KernelChoice};
 
 /// A tree of random answers is too large for a circuit, so its kernel looks each cell up.
 pub fn scrambled_tree(states: u32, neighbours: u32) -> Result<Rule> {

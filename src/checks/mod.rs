@@ -1,4 +1,6 @@
 //! Compares the shaders with the reference: everywhere in `verify`, and at a few spots in a benchmark.
+//!
+//! This module may change between releases.
 
 mod case;
 mod cases;
@@ -7,6 +9,8 @@ mod pattern_batch;
 mod picture;
 mod search;
 mod spot;
+pub(crate) mod sweep;
+mod timed_run;
 mod twins;
 
 pub use case::Case;
@@ -16,8 +20,8 @@ pub use cases::{intricate_table, scrambled_tree};
 #[cfg(feature = "internals")]
 pub use look::compare_wall;
 pub use pattern_batch::compare_pattern_batch;
-pub use picture::{compare_engine_picture, compare_picture};
-pub use spot::SpotCheck;
+pub(crate) use picture::{compare_engine_picture, compare_picture};
+pub use timed_run::{Checked, run_checked};
 #[cfg(feature = "internals")]
 pub use {
     case::SEAMS_EVERYWHERE,

@@ -4,9 +4,9 @@ use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::{Size, SoupSymmetry};
 use dihedra_core::rule::Rule;
 
-use crate::gpu::Gpu;
+use crate::Backend;
+use crate::gpu::{Gpu, KernelChoice};
 use crate::search::{Census, Ranges, Recipe, Search};
-use crate::simulation::{Backend, KernelChoice};
 
 const SOUPS: u64 = 96;
 
@@ -30,7 +30,7 @@ pub fn compare_search(gpu: &Gpu, rule: &Rule, seed: u64) -> Result<()> {
         Ok::<_, Error>(census.to_json())
     };
     let found = census(&Backend::on(gpu, KernelChoice::default()))?;
-    let expected = census(&Backend::REFERENCE)?;
+    let expected = census(&Backend::reference())?;
     let mut fields = expected.as_object().into_iter().flatten();
     match fields.find(|&(name, value)| found[name] != *value) {
         None => Ok(()),

@@ -8,7 +8,8 @@ use dihedra_core::rule::Rule;
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
-use crate::simulation::{Backend, Simulation};
+use crate::Backend;
+use crate::simulation::Simulation;
 
 /// A simulation and the reference, which get the same calls.
 pub struct Twins {

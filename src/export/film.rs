@@ -16,6 +16,7 @@ pub const MOST_GIF_FRAMES_A_SECOND: f64 = 50.0;
 /// How many pixels the quantiser skips over for each one that it samples. The gif crate advises 10.
 const QUANTISER_SPEED: i32 = 10;
 
+/// A GIF that is being written.
 pub struct Film<W: Write> {
     maker: PictureMaker,
     encoder: gif::Encoder<W>,
@@ -28,6 +29,7 @@ fn unwritable(cause: gif::EncodingError) -> Error {
 }
 
 impl<W: Write> Film<W> {
+    /// Writes its start to `out`.
     pub fn new(maker: PictureMaker, frames_a_second: f64, out: W) -> Result<Self> {
         let [width, height] = maker.camera.viewport.map(|side| side as u16);
         let mut encoder = gif::Encoder::new(out, width, height, &[]).map_err(unwritable)?;
@@ -40,6 +42,7 @@ impl<W: Write> Film<W> {
         })
     }
 
+    /// Takes a picture, and writes it as the next frame.
     pub fn add_frame(&mut self, drawing: Drawing) -> Result<()> {
         let mut pixels = self.maker.render_drawing(drawing)?;
         let [width, height] = self.maker.camera.viewport.map(|side| side as u16);
@@ -57,6 +60,7 @@ impl<W: Write> Film<W> {
             .map_err(unwritable)
     }
 
+    /// Writes its end, and returns the writer.
     pub fn finish(self) -> Result<W> {
         self.encoder.into_inner().map_err(unwritable)
     }

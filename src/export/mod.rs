@@ -1,4 +1,6 @@
-//! Pictures and films, drawn by the same render pass as the window, and the curve of a series.
+//! Pictures and films, drawn by the same render pass as the window.
+//!
+//! This module may change between releases.
 
 mod curve;
 mod film;
@@ -6,8 +8,16 @@ mod mp4;
 mod page;
 mod picture;
 
-pub use curve::Curve;
+use std::path::Path;
+
+pub(crate) use curve::Curve;
 pub use film::{FRAMES_A_SECOND, Film, MOST_GIF_FRAMES_A_SECOND};
 pub use mp4::Mp4;
 pub use page::PagePicture;
-pub use picture::{Framing, PictureMaker, Shown};
+pub use picture::{Framing, PictureMaker};
+
+/// Whether the path ends in this extension, in any case.
+pub fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}

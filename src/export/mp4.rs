@@ -105,6 +105,7 @@ impl Drop for Encoder {
     }
 }
 
+/// An MP4 that `ffmpeg` is encoding.
 pub struct Mp4 {
     maker: PictureMaker,
     encoder: Encoder,
@@ -129,10 +130,12 @@ impl Mp4 {
         Ok(Self { maker, encoder })
     }
 
+    /// Takes a picture as the next frame.
     pub fn add_frame(&mut self, drawing: Drawing) -> Result<()> {
         self.encoder.add_frame(&self.maker.render_drawing(drawing)?)
     }
 
+    /// Waits for `ffmpeg`, and copies the film to `out`.
     pub fn finish(mut self, out: &mut dyn Write) -> Result<()> {
         io::copy(&mut self.encoder.finish()?, out)?;
         Ok(())

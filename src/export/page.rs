@@ -15,6 +15,7 @@ enum Rows {
     Counts(BlockCounts),
 }
 
+/// A picture of a ring's generations, one a row.
 pub struct PagePicture {
     maker: PictureMaker,
     page: Space,
@@ -22,6 +23,7 @@ pub struct PagePicture {
 }
 
 impl PagePicture {
+    /// For a page of `size` cells.
     pub fn new(gpu: &Gpu, rule: &Rule, size: Size) -> Result<Self> {
         let page = Space::Dead(size);
         let largest = size.width.max(size.height).clamp(1024, Canvas::MAX_SIDE.into()) as u32;
@@ -42,6 +44,7 @@ impl PagePicture {
         Ok(Self { maker, page, rows })
     }
 
+    /// Puts the ring's cells in this row, counted from 0.
     pub fn add_row(&mut self, row: u64, ring: Patch) -> Result<()> {
         let area = self.page.area();
         let ring = ring.moved_to(Point::new(area.left, area.top + row as i64));

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use dihedra_core::engine::{Engine, anchor};
+use dihedra_core::engine::{Contents, Engine, anchor};
 use dihedra_core::error::Result;
 use dihedra_core::grid::{Point, Rect, Space};
 use dihedra_core::pattern::{CellSource, Header, picture, replace_file};
@@ -22,10 +22,11 @@ const MOST_EMBEDDED: u128 = 16 << 20;
 pub enum Framing {
     /// All of a bounded grid, or these cells and a margin on the plane. The picture is cropped to that.
     Around(Rect),
+    /// What a camera at this position sees.
     At(Position),
 }
 
-/// Takes pictures of boards from one place.
+/// Takes pictures from one place.
 pub struct PictureMaker {
     renderer: Renderer,
     canvas: Canvas,
@@ -36,6 +37,7 @@ pub struct PictureMaker {
 }
 
 impl PictureMaker {
+    /// For all that `camera` sees.
     pub fn new(gpu: &Gpu, camera: Camera, palette: Palette) -> Result<Self> {
         Ok(Self {
             renderer: Renderer::new(gpu),
@@ -56,7 +58,7 @@ impl PictureMaker {
 
     /// All of a bounded board, or `live` and a margin on the plane, in at most `largest` pixels.
     #[cfg(feature = "internals")]
-    pub fn framing(gpu: &Gpu, board: &Board, live: Rect, largest: Viewport) -> Result<Self> {
+    pub(crate) fn framing(gpu: &Gpu, board: &Board, live: Rect, largest: Viewport) -> Result<Self> {
         Self::framing_space(
             gpu,
             board.rule(),
@@ -68,7 +70,7 @@ impl PictureMaker {
         )
     }
 
-    /// For a simulation, which need not have a board.
+    /// For a simulation, in at most `largest` pixels.
     pub fn framing_simulation(
         gpu: &Gpu,
         simulation: &Simulation,
@@ -104,13 +106,13 @@ impl PictureMaker {
         Self::new(gpu, camera, Palette::themed(rule, theme))
     }
 
-    /// RGBA, row by row.
-    pub fn render(&mut self, board: &Board) -> Result<Vec<u8>> {
+    pub(crate) fn render(&mut self, board: &Board) -> Result<Vec<u8>> {
         self.renderer
-            .draw(board, &self.camera, &self.palette, self.canvas.target())?;
+            .draw_board(board, &self.camera, &self.palette, self.canvas.target())?;
         self.canvas.pixels()
     }
 
+    /// Waits for the picture, and returns it as RGBA, row by row.
     pub fn render_drawing(&mut self, mut drawing: Drawing) -> Result<Vec<u8>> {
         let Self {
             renderer,
@@ -143,19 +145,13 @@ impl PictureMaker {
         canvas.pixels()
     }
 
-    /// Saves what [`Self::render`] gave as a PNG, along with the pattern that it shows.
-    pub fn save(&self, path: &Path, pixels: &[u8], shown: Shown) -> Result<()> {
+    /// Saves what [`Self::render_drawing`] gave as a PNG, along with the pattern that it shows.
+    pub fn save(&self, path: &Path, pixels: &[u8], header: &Header, cells: &mut dyn Engine) -> Result<()> {
         let [width, height] = self.camera.viewport;
-        let embedded = (shown.population <= MOST_EMBEDDED).then_some((shown.header, shown.cells));
+        let is_embedded = cells.exact_population()? <= MOST_EMBEDDED;
+        let cells: &mut dyn CellSource = &mut Contents(cells);
         replace_file(path, |out| {
-            picture::write_picture(out, width, height, pixels, embedded)
+            picture::write_picture(out, width, height, pixels, is_embedded.then_some((header, cells)))
         })
     }
-}
-
-/// The pattern in a picture.
-pub struct Shown<'a> {
-    pub header: &'a Header,
-    pub cells: &'a mut dyn CellSource,
-    pub population: u128,
 }

@@ -80,6 +80,7 @@ pub struct AdapterReport {
 }
 
 impl Gpu {
+    /// A wgpu instance with the settings that Dihedra opens adapters under.
     pub fn instance() -> wgpu::Instance {
         let descriptor = wgpu::InstanceDescriptor {
             // `with_env` lets `WGPU_DEBUG=1` turn on the flag that passes labels to a Vulkan driver.
@@ -121,12 +122,17 @@ impl Gpu {
         }
     }
 
+    /// Opens the adapter that is likely to be the fastest.
+    pub fn open() -> Result<Self> {
+        Self::open_named(None)
+    }
+
     /// The best adapter, or the one that `wanted` gives by its number or by part of its name.
-    pub fn open(wanted: Option<&str>) -> Result<Self> {
+    pub fn open_named(wanted: Option<&str>) -> Result<Self> {
         Self::open_for(&Self::instance(), wanted, None)
     }
 
-    /// As [`Self::open`], among the adapters that can draw on `surface`.
+    /// As [`Self::open_named`], among the adapters that can draw on `surface`.
     pub fn open_for(
         instance: &wgpu::Instance,
         wanted: Option<&str>,
@@ -150,10 +156,11 @@ impl Gpu {
         Self::on_adapter(adapter, adapter.limits())
     }
 
-    pub fn has_subgroups(&self) -> bool {
+    pub(crate) fn has_subgroups(&self) -> bool {
         self.device.features().contains(wgpu::Features::SUBGROUP)
     }
 
+    /// What identifies the adapter and its driver.
     pub fn report(&self) -> AdapterReport {
         let info = self.info().clone();
         let limits = self.device.limits();

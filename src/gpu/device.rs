@@ -17,16 +17,22 @@ use super::step::KernelCache;
 /// wgpu packs small resources into blocks of these sizes, and what the host maps into blocks of half as much.
 pub(super) const BLOCK_SIZES: Range<u64> = 8 << 20..32 << 20;
 
-/// An open adapter. Clones share it.
+/// A graphics device, with the kernels that have been compiled for it. Clones share both.
+///
+/// [`Self::open`], [`Self::from_wgpu`] and [`Self::name`] are stable. The rest is for viewers and tools, and may change
+/// between releases.
 #[derive(Clone)]
 pub struct Gpu {
+    /// The adapter that it was opened on.
     pub adapter: wgpu::Adapter,
+    /// The device, for drawing of your own.
     pub device: wgpu::Device,
+    /// The device's queue.
     pub queue: wgpu::Queue,
-    pub capacity: Capacity,
+    pub(crate) capacity: Capacity,
     /// The most compiled kernels that are kept for reuse. One can take megabytes.
     pub kept_pipelines: usize,
-    pub profile: Arc<Profile>,
+    pub(crate) profile: Arc<Profile>,
     info: Arc<wgpu::AdapterInfo>,
     faults: Arc<Faults>,
     pub(super) shared: Arc<Shared>,
@@ -103,7 +109,14 @@ pub fn is_handled_poll_panic(panic: &PanicHookInfo<'_>) -> bool {
     })
 }
 
+impl std::fmt::Debug for Gpu {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Gpu({})", self.name())
+    }
+}
+
 impl Gpu {
+    /// Opens a device with these limits on the adapter.
     pub fn on_adapter(adapter: &wgpu::Adapter, limits: wgpu::Limits) -> Result<Self> {
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("dihedra"),
@@ -122,7 +135,7 @@ impl Gpu {
             ))
         })?;
 
-        let gpu = Self::on_device(adapter, &device, &queue);
+        let gpu = Self::from_wgpu(adapter, &device, &queue);
         let on_loss = gpu.faults.clone();
         let on_error = gpu.faults.clone();
         device.set_device_lost_callback(move |reason, message| {
@@ -139,8 +152,11 @@ impl Gpu {
         Ok(gpu)
     }
 
-    /// Wraps a device that the caller opened. The caller's error callbacks are left in place.
-    pub fn on_device(adapter: &wgpu::Adapter, device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+    /// Works on a device of yours, which [`Renderer`](crate::Renderer) needs in order to draw into your textures.
+    ///
+    /// wgpu's default limits and features are enough; with [`wgpu::Features::SUBGROUP`] a GPU gets another
+    /// kernel. The device's errors and its loss still go to your own callbacks.
+    pub fn from_wgpu(adapter: &wgpu::Adapter, device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         let info = adapter.get_info();
         log::info!(
             "using {} ({:?}, {}), driver {} {}",
@@ -165,12 +181,18 @@ impl Gpu {
         }
     }
 
+    /// The adapter's name.
+    pub fn name(&self) -> &str {
+        &self.info.name
+    }
+
+    /// What wgpu says of the adapter.
     pub fn info(&self) -> &wgpu::AdapterInfo {
         &self.info
     }
 
     /// Whether one is a clone of the other.
-    pub fn is_same_as(&self, other: &Self) -> bool {
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.faults, &other.faults)
     }
 

@@ -37,6 +37,7 @@ mod step;
 mod tile;
 mod wall;
 
+pub use adapters::AdapterReport;
 #[cfg(feature = "internals")]
 pub use adapters::{Candidate, choose_adapter};
 pub use board::{Board, CellsOnGpu, new_version};
@@ -58,5 +59,5 @@ pub use soup_batch::{
     Ending, Question, SentCells, ShapeFacts, ShapeTable, SharedShapes, SoupBatch, SoupLimits, SoupRecord,
     SoupStart,
 };
-pub use step::{GateSet, GridEngine, Kernel, KernelChoice, PassFigures, Tuning, Variant};
+pub use step::{GateSet, GridEngine, Kernel, KernelChoice, PassFigures, Trial, Trials, Tuning, Variant};
 pub use wall::RuleWall;

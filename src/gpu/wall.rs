@@ -12,6 +12,7 @@ use super::render::UNCOLOURED;
 use super::resources::{extent, view_of};
 use super::shader::Shader;
 
+/// Small tori side by side, each under its own rule.
 pub struct RuleWall {
     gpu: Gpu,
     layout: WallLayout,
@@ -24,6 +25,7 @@ pub struct RuleWall {
 }
 
 impl RuleWall {
+    /// Refuses a rule that a wall cannot run.
     pub fn check_rule(rule: &Rule) -> Result<()> {
         let is_plain = rule.as_life().is_some() || rule.as_group().is_some();
         match rule.birth_and_survival() {
@@ -88,6 +90,7 @@ impl RuleWall {
         self.gpu.wait(Some(&submission), None).map(drop)
     }
 
+    /// Makes one generation, and waits for it.
     pub fn step(&mut self) -> Result<()> {
         self.run(true)
     }
@@ -101,12 +104,12 @@ impl RuleWall {
         Ok(view_of("wall", &self.textures[0]))
     }
 
-    pub fn layout(&self) -> WallLayout {
+    pub(crate) fn layout(&self) -> WallLayout {
         self.layout
     }
 
     /// Every texel's state, row by row.
-    pub fn read(&self) -> Result<Vec<u8>> {
+    pub(crate) fn read(&self) -> Result<Vec<u8>> {
         let bytes = self
             .gpu
             .read_texture(self.textures[0].as_image_copy(), self.textures[0].size())?;

@@ -8,8 +8,8 @@ use dihedra_core::reference::Reference;
 use dihedra_core::rule::Rule;
 use rayon::prelude::*;
 
+use crate::Backend;
 use crate::gpu::PatternBatch;
-use crate::simulation::Backend;
 
 /// The methods are those of [`PatternBatch`].
 pub enum BatchEngine {

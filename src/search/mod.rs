@@ -42,3 +42,5 @@ pub use run::Search;
 pub use source::{GivenSoups, Source};
 #[cfg(feature = "internals")]
 pub use spawn::spawn_each;
+
+pub use crate::gpu::PatternBatch;

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::batch_engine::BatchEngine;
 use super::examiner::{Examined, Examiner};
 use super::history::PopulationHistory;
-use crate::simulation::Backend;
+use crate::Backend;
 
 struct RunningSoup {
     index: u64,

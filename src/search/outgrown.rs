@@ -12,7 +12,7 @@ use dihedra_core::error::Result;
 
 use super::examiner::{Examined, Examiner};
 use super::on_planes::OnPlanes;
-use crate::simulation::Backend;
+use crate::Backend;
 
 /// The other cores examine soups.
 const CORES_PER_THREAD: usize = 3;
@@ -38,8 +38,9 @@ impl Outgrown {
     pub fn new(backend: &Backend, examiner: &Arc<Examiner>, count: usize) -> Self {
         let threads = (rayon::current_num_threads() / CORES_PER_THREAD).clamp(1, MOST_THREADS.min(count));
         let mut backend = backend.clone();
-        if let Backend::Gpu(gpu, _) = &mut backend {
+        if let Some(mut gpu) = backend.gpu().cloned() {
             gpu.capacity.memory = gpu.capacity.memory.map(|bytes| bytes / threads as u64);
+            backend = backend.with_gpu(&gpu);
         }
         let (sender, done) = channel();
         let start = |_| {

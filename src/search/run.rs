@@ -12,8 +12,8 @@ use super::outcome::Finished;
 use super::outgrown::Outgrown;
 use super::ranges::Ranges;
 use super::recipe::Recipe;
+use crate::Backend;
 use crate::gpu::SoupBatch;
-use crate::simulation::Backend;
 
 pub struct Search {
     waiting: std::iter::Peekable<std::iter::Flatten<std::vec::IntoIter<Range<u64>>>>,
@@ -30,10 +30,10 @@ impl Search {
         let examiner = Arc::new(Examiner::new(recipe.clone()));
         let size = recipe.area().size();
         let fits = recipe.rule.as_wide().is_none() && size.width.max(size.height) <= SoupBatch::MAX_SIDE;
-        let on_gpu = match backend {
-            Backend::Gpu(gpu, kernel) if fits && soups.count() > 0 => {
+        let on_gpu = match backend.stepping_gpu()? {
+            Some(gpu) if fits && soups.count() > 0 => {
                 let count = batch.unwrap_or(SoupBatch::usual_count(gpu, &recipe.rule));
-                let gate_set = kernel.gates.unwrap_or(gpu.profile.gate_set);
+                let gate_set = backend.kernel().gates.unwrap_or(gpu.profile.gate_set);
                 Some(OnGpu::new(
                     gpu,
                     examiner.clone(),

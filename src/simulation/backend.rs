@@ -1,9 +1,11 @@
-//! Which engine and which kernel do the work.
+//! Which engine and which kernel do the work, and on which device.
 
+use std::fmt;
 use std::sync::Arc;
 
-use dihedra_core::engine::Engine;
-use dihedra_core::error::{Error, ErrorKind, Result};
+use dihedra_core::Context;
+use dihedra_core::engine::Engine as _;
+use dihedra_core::error::{ErrorKind, Result};
 use dihedra_core::grid::Space;
 use dihedra_core::hashlife::{HashLife, check_hashlife_fit};
 use dihedra_core::memory::MemoryLimit;
@@ -13,97 +15,190 @@ use dihedra_core::rule::Rule;
 use super::Simulation;
 use super::auto::AutoEngine;
 use super::lazy_gpu::LazyGpu;
-use crate::gpu::{Gpu, GridEngine, Kernel, KernelChoice, NaiveEngine, RingEngine};
+use crate::gpu::{Gpu, GridEngine, Kernel, KernelChoice, NaiveEngine, Pace, RingEngine};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum EngineChoice {
-    /// Where HashLife runs, the faster of it and the GPU. Elsewhere the GPU, or the reference if there is no adapter.
+/// What steps a [`Grid`](crate::Grid)'s cells. The choice changes the speed, and never a cell.
+///
+/// HashLife runs every rule of range 1 on the infinite plane. Under `HashLife` and `Auto` any other grid is on the GPU,
+/// or on the reference if there is no adapter.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Engine {
+    /// The GPU, which is best on chaos.
     #[default]
-    Auto,
     Gpu,
+    /// HashLife on all the CPU's cores, which takes a regular pattern trillions of generations on.
     HashLife,
+    /// Measures both, and moves the cells to the faster.
+    Auto,
+    /// The plain statement of the rules on the CPU, which the others are checked against. It is far slower.
     Reference,
 }
 
+/// How a backend's grids are looked at. Being ready to be drawn costs some engines time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Viewing {
+    /// A picture of a ring shows only its present generation.
+    None,
+    /// A ring keeps its latest generations.
+    Pictures,
+    /// Every engine keeps its cells on the GPU too, and steps at [`Pace::Watched`].
+    Window,
+}
+
+/// Makes [`Grid`](crate::Grid)s. It opens a GPU only when one of them needs it. Clones share that GPU.
+///
+/// ```
+/// use dihedra::{Backend, Context, Engine};
+///
+/// let backend = Backend::new(Engine::HashLife, &Context::default().with_memory(100_000_000));
+/// let mut grid = backend.open_text("b2o$2o$bo!")?;
+/// grid.step(1 << 40)?;
+/// assert_eq!(grid.population()?, 116);
+/// assert!(backend.gpu().is_none());
+/// # Ok::<(), dihedra::Error>(())
+/// ```
 #[derive(Clone)]
-pub enum Backend {
-    Gpu(Box<Gpu>, KernelChoice),
-    /// What HashLife does not run goes to the GPU.
-    HashLife {
-        gpu: Arc<LazyGpu>,
-        memory: MemoryLimit,
-        /// Whether the cells move to the GPU and back, to whichever is faster.
-        moves: bool,
-    },
-    Reference(MemoryLimit),
+pub struct Backend {
+    engine: Engine,
+    context: Context,
+    gpu: Arc<LazyGpu>,
+    kernel: KernelChoice,
+    viewing: Viewing,
+}
+
+fn limited(mut gpu: Gpu, memory: MemoryLimit) -> Gpu {
+    gpu.capacity.memory = gpu.capacity.memory.or(memory.0);
+    gpu
 }
 
 impl Backend {
-    /// The reference, with all the memory that is free.
-    pub const REFERENCE: Self = Self::Reference(MemoryLimit::NONE);
-
-    pub fn on(gpu: &Gpu, kernel: KernelChoice) -> Self {
-        Self::Gpu(Box::new(gpu.clone()), kernel)
+    /// Its files and grids keep within the memory of `context`, and find their rule tables in its folders.
+    pub fn new(engine: Engine, context: &Context) -> Self {
+        Self::opening(engine, context, Gpu::open)
     }
 
-    /// For a GPU that is open anyway. A kernel that is asked for keeps the cells on it.
-    pub fn beside(gpu: &Gpu, choice: EngineChoice, kernel: KernelChoice) -> Self {
-        match choice {
-            EngineChoice::Reference => Self::Reference(MemoryLimit(gpu.capacity.memory)),
-            EngineChoice::Auto | EngineChoice::HashLife if kernel == KernelChoice::default() => {
-                Self::HashLife {
-                    gpu: Arc::new(LazyGpu::opened(gpu)),
-                    memory: MemoryLimit(gpu.capacity.memory),
-                    moves: choice == EngineChoice::Auto,
-                }
-            }
-            _ => Self::on(gpu, kernel),
+    /// The same on a GPU that is open already.
+    pub fn with_gpu(self, gpu: &Gpu) -> Self {
+        Self {
+            gpu: Arc::new(LazyGpu::opened(&limited(gpu.clone(), self.context.memory()))),
+            viewing: Viewing::Pictures,
+            ..self
         }
     }
 
-    /// The GPU or the reference. Also returns why `Auto` fell back on the reference, if it did.
-    pub fn choose(
-        choice: EngineChoice,
-        kernel: KernelChoice,
-        memory: MemoryLimit,
-        open: impl FnOnce() -> Result<Gpu>,
-    ) -> Result<(Self, Option<Error>)> {
-        if choice == EngineChoice::Reference {
-            return Ok((Self::Reference(memory), None));
-        }
-        match open() {
-            Ok(gpu) => Ok((Self::on(&gpu, kernel), None)),
-            Err(why) if choice == EngineChoice::Auto && why.kind() == ErrorKind::NoAdapter => {
-                Ok((Self::Reference(memory), Some(why)))
-            }
-            Err(error) => Err(error),
-        }
+    /// The same for another engine.
+    pub fn with_engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
     }
 
-    /// The GPU, if it has been opened.
+    /// The engine that was asked for.
+    pub fn engine(&self) -> Engine {
+        self.engine
+    }
+
+    /// Its limit on memory, and its folders of rule tables.
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    /// Its GPU, if that has been opened.
     pub fn gpu(&self) -> Option<&Gpu> {
-        match self {
-            Self::Gpu(gpu, _) => Some(gpu),
-            Self::HashLife { gpu, .. } => gpu.if_open(),
-            Self::Reference(_) => None,
+        self.gpu.if_open()
+    }
+
+    /// Its GPU, which is opened now if need be. If that has failed once, every call gives the same error.
+    pub fn open_gpu(&self) -> Result<&Gpu> {
+        self.gpu.get()
+    }
+}
+
+/// For viewers and tools. These may change between releases.
+impl Backend {
+    /// As [`Self::new`], with the GPU that `open` gives.
+    pub fn opening(
+        engine: Engine,
+        context: &Context,
+        open: impl Fn() -> Result<Gpu> + Send + Sync + 'static,
+    ) -> Self {
+        let memory = context.memory();
+        Self {
+            engine,
+            context: context.clone(),
+            gpu: Arc::new(LazyGpu::new(move || open().map(|gpu| limited(gpu, memory)))),
+            kernel: KernelChoice::default(),
+            viewing: Viewing::None,
         }
     }
 
-    /// An empty simulation at generation 0.
+    /// This GPU and this kernel, with the default context.
+    pub fn on(gpu: &Gpu, kernel: KernelChoice) -> Self {
+        let backend = Self::new(Engine::Gpu, &Context::default()).with_gpu(gpu);
+        backend.with_kernel(kernel).with_viewing(Viewing::None)
+    }
+
+    /// The reference, with the default context.
+    pub fn reference() -> Self {
+        Self::new(Engine::Reference, &Context::default())
+    }
+
+    /// The same with this kernel. Any but the default keeps the cells away from HashLife.
+    pub fn with_kernel(self, kernel: KernelChoice) -> Self {
+        Self { kernel, ..self }
+    }
+
+    /// The same for grids that are looked at in this way.
+    pub fn with_viewing(self, viewing: Viewing) -> Self {
+        Self { viewing, ..self }
+    }
+
+    /// Whether such a grid would be given to HashLife, alone or beside the GPU.
+    pub fn uses_hashlife(&self, rule: &Rule, space: Space) -> bool {
+        matches!(self.engine, Engine::Auto | Engine::HashLife)
+            && self.kernel == KernelChoice::default()
+            && check_hashlife_fit(rule, space).is_ok()
+    }
+
+    /// An empty simulation at generation 0, for work that needs no [`Grid`](crate::Grid) around it.
     pub fn create(&self, rule: &Rule, space: Space) -> Result<Simulation> {
-        match self {
-            Self::Gpu(gpu, choice) => Self::create_on(gpu, *choice, rule, space),
-            Self::HashLife { gpu, .. } if check_hashlife_fit(rule, space).is_err() => {
-                Self::create_on(gpu.get()?, KernelChoice::default(), rule, space)
+        let on_gpu = self.gpu().and_then(|gpu| gpu.capacity.memory);
+        let memory = MemoryLimit(on_gpu.or(self.context.memory().0));
+        let mut simulation = if self.uses_hashlife(rule, space) {
+            match self.engine {
+                Engine::Auto => Simulation::new(AutoEngine::new(rule, self.gpu.clone(), memory.budget())?),
+                _ => Simulation::new(HashLife::new(rule, space, memory.budget())?),
             }
-            Self::HashLife { gpu, memory, moves } => {
-                let memory = memory.budget();
-                Ok(match moves {
-                    true => Simulation::new(AutoEngine::new(rule, gpu.clone(), memory)?),
-                    false => Simulation::new(HashLife::new(rule, space, memory)?),
-                })
-            }
-            Self::Reference(memory) => Ok(Simulation::new(Reference::within(rule, space, *memory)?)),
+        } else if let Some(gpu) = self.stepping_gpu()? {
+            Self::create_on(gpu, self.kernel, rule, space)?
+        } else {
+            Simulation::new(Reference::within(rule, space, memory)?)
+        };
+        if self.viewing == Viewing::Window || self.viewing == Viewing::Pictures && rule.is_ring() {
+            simulation = simulation.drawable(self.open_gpu()?)?;
+            simulation.set_pace(self.pace());
+        }
+        Ok(simulation)
+    }
+
+    /// The GPU that steps what HashLife does not, or `None` if the reference does that.
+    pub(crate) fn stepping_gpu(&self) -> Result<Option<&Gpu>> {
+        if self.engine == Engine::Reference {
+            return Ok(None);
+        }
+        match self.open_gpu() {
+            Err(why) if why.kind() == ErrorKind::NoAdapter && self.engine != Engine::Gpu => Ok(None),
+            gpu => gpu.map(Some),
+        }
+    }
+
+    pub(crate) fn kernel(&self) -> KernelChoice {
+        self.kernel
+    }
+
+    pub(crate) fn pace(&self) -> Pace {
+        match self.viewing {
+            Viewing::None | Viewing::Pictures => Pace::Batch,
+            Viewing::Window => Pace::Watched,
         }
     }
 
@@ -116,13 +211,13 @@ impl Backend {
     }
 
     /// Changes the rule in place if the engine can, and says whether it did.
-    pub fn change_rule(&self, simulation: &mut Simulation, rule: &Rule) -> Result<bool> {
-        match self {
-            Self::Gpu(_, choice) => simulation.change_rule(rule, *choice),
-            Self::HashLife { .. } if check_hashlife_fit(rule, simulation.space()).is_err() => {
-                simulation.change_rule(rule, KernelChoice::default())
-            }
-            Self::HashLife { .. } | Self::Reference(_) => Ok(false),
-        }
+    pub(crate) fn change_rule(&self, simulation: &mut Simulation, rule: &Rule) -> Result<bool> {
+        Ok(!self.uses_hashlife(rule, simulation.space()) && simulation.change_rule(rule, self.kernel)?)
+    }
+}
+
+impl fmt::Debug for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Backend({:?}, {:?})", self.engine, self.gpu())
     }
 }

@@ -12,10 +12,14 @@ use dihedra_core::reference::Reference;
 use super::demand::Demand;
 use crate::gpu::{Board, GridEngine, NaiveEngine, Pace, RingEngine};
 
+/// An engine that can have the cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EngineName {
+    /// Any kernel on the GPU.
     Gpu,
+    /// HashLife, on the CPU.
     HashLife,
+    /// The plain statement of the rules, on the CPU.
     Reference,
 }
 
@@ -33,9 +37,13 @@ impl EngineName {
 /// Generations that one engine made in a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stretch {
+    /// The engine.
     pub engine: EngineName,
+    /// The generation that it started from.
     pub from: u64,
+    /// The generation that it reached.
     pub to: u64,
+    /// The time that it stepped for.
     pub time: Duration,
 }
 

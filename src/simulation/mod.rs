@@ -1,21 +1,34 @@
-//! From what a user asks for to cells on an engine.
+//! From what a user asks for to cells on an engine, and all that a viewer or a tool asks of that engine.
+//!
+//! A [`Request`] resolves to a [`Start`], which a [`Backend`](crate::Backend) loads into a [`Grid`](crate::Grid). The
+//! grid's [`Simulation`] steps to deadlines, reads and writes patches, and gives a renderer what it draws.
+//!
+//! This module may change between releases, and so may [`dihedra_core`], whose types it uses.
 
 mod auto;
-mod backend;
+pub(crate) mod backend;
 mod board_copy;
+mod convert;
 mod demand;
 mod engines;
 mod lazy_gpu;
+pub(crate) mod progress;
+mod reporting;
 mod sampler;
+mod source;
 mod start;
+mod subject;
 
+use std::ops::RangeBounds;
 use std::sync::Arc;
 use std::time::Instant;
 
 #[cfg(feature = "internals")]
 pub use auto::{AutoEngine, Budget, Rate};
-pub use backend::{Backend, EngineChoice};
+pub use backend::Viewing;
 use board_copy::BoardCopy;
+pub use convert::Converted;
+pub use dihedra_core;
 use dihedra_core::engine::{BlockCounts, Contents, Engine, PopulationAt, Sample, Stops};
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::tree::Quadtree;
@@ -24,16 +37,19 @@ use dihedra_core::pattern::{Header, Notes};
 use dihedra_core::rule::Rule;
 use engines::SimulationEngine;
 pub use engines::{EngineName, Stretch};
-pub use lazy_gpu::LazyGpu;
+pub use reporting::Reporting;
 use sampler::Sampler;
-pub use start::{Content, DEFAULT_RING, Request, Source, Start, check_inside, fresh_seed, ring_of_bits};
+pub use source::{Source, ring_bits};
+pub(crate) use start::Content;
+pub use start::{DEFAULT_RING, Request, Start, fresh_seed};
+pub use subject::Subject;
 
 use crate::gpu::{
-    Board, CellsOnGpu, Drawing, Gpu, GridEngine, Layer, Pace, PassFigures, RingEngine, Tuning, new_version,
+    Board, Drawing, Gpu, GridEngine, KernelChoice, Layer, PassFigures, RingEngine, Tuning, new_version,
 };
-pub use crate::gpu::{Kernel, KernelChoice};
+pub use crate::gpu::{CellsOnGpu, Pace};
 
-/// Cells on whichever engine a [`Backend`] chose. It is stepped, read and written as an [`Engine`].
+/// Cells on whichever engine a [`Backend`](crate::Backend) chose. It is stepped, read and written as an [`Engine`].
 pub struct Simulation {
     engine: Box<dyn SimulationEngine>,
     /// Present when the simulation is drawn and its engine has no board.
@@ -41,6 +57,8 @@ pub struct Simulation {
     /// Changes with each edit.
     version: u64,
     sampler: Sampler,
+    /// The stops of the latest series whose samples have not been taken.
+    unsampled: Option<Stops>,
 }
 
 impl Simulation {
@@ -50,11 +68,12 @@ impl Simulation {
             copy: None,
             version: new_version(),
             sampler: Sampler::default(),
+            unsampled: None,
         }
     }
 
     /// The same simulation, made ready to be drawn often.
-    pub fn drawable(mut self, gpu: &Gpu) -> Result<Self> {
+    pub(crate) fn drawable(mut self, gpu: &Gpu) -> Result<Self> {
         if self.board().is_none() && !self.engine.prepare_drawing()? {
             self.copy = Some(BoardCopy::new(gpu, &*self.engine)?);
         }
@@ -62,22 +81,32 @@ impl Simulation {
     }
 
     /// The cells on the GPU, or a ring's page of generations. A tree has none.
-    pub fn board(&self) -> Option<&Board> {
+    pub(crate) fn board(&self) -> Option<&Board> {
         self.engine
             .own_board()
             .or(self.copy.as_ref().map(BoardCopy::board))
     }
 
-    /// A simulation with no board is drawn from its engine's answers, at a cost by the pixel. A ring then shows only
-    /// its present generation.
+    /// All its cells on the GPU, or a ring's page of generations, as one layer of a drawing. HashLife has none.
+    pub fn layer(&self) -> Option<Layer<'_>> {
+        self.board().map(Layer::whole)
+    }
+
+    /// How many of the GPU's tiles had live cells at the last count, if the cells are there.
+    pub fn live_tiles(&self) -> Option<usize> {
+        self.board().map(Board::live_tiles)
+    }
+
+    /// What a renderer draws. A simulation with no board is drawn from its engine's answers, at a cost by the
+    /// pixel. A ring then shows only its present generation.
     pub fn drawing(&mut self) -> Drawing<'_> {
         match self.board().is_some() {
-            true => Drawing::Layers(self.board().map(Layer::whole).into_iter().collect()),
+            true => Drawing::Layers(self.layer().into_iter().collect()),
             false => Drawing::Engine(&mut *self.engine),
         }
     }
 
-    /// With the generation, it changes whenever a picture could.
+    /// A picture stays the same until this number or the generation changes.
     pub fn version(&self) -> u64 {
         self.board().map_or(self.version, Board::version)
     }
@@ -106,26 +135,42 @@ impl Simulation {
 
     /// From now on, stepping takes a sample at each of the stops that have not passed. Until [`Self::end_series`],
     /// the cells and the generation must change only by stepping.
-    pub fn begin_series(&mut self, stops: Stops) -> Result<()> {
+    pub(crate) fn begin_series(&mut self, stops: Stops) -> Result<()> {
         self.step(0)?;
         let stops = stops.not_before(self.generation());
         self.sampler = Sampler::new(&mut *self.engine, Some(stops));
+        self.unsampled = Some(stops);
         self.step(0)
     }
 
     /// The samples since the last call, in order. Some may be under way until [`Engine::advance`] returns true.
-    pub fn take_samples(&mut self) -> Vec<Sample> {
-        self.sampler.take(&mut *self.engine)
+    pub(crate) fn take_samples(&mut self) -> Vec<Sample> {
+        let samples = self.sampler.take(&mut *self.engine);
+        if let Some(stops) = &mut self.unsampled {
+            samples.iter().for_each(|_| _ = stops.pass());
+        }
+        samples
+    }
+
+    /// Fails if the samples taken so far lack a stop within `generations`. A series ends where a count finds no memory.
+    pub(crate) fn check_sampled(&self, generations: impl RangeBounds<u64>) -> Result<()> {
+        match self.unsampled.and_then(|stops| stops.next) {
+            Some(stop) if generations.contains(&stop) => Err(Error::failed(format!(
+                "there was no memory to count generation {stop}, so the series ends before it"
+            ))),
+            _ => Ok(()),
+        }
     }
 
     /// Returns the samples that were left.
-    pub fn end_series(&mut self) -> Result<Vec<Sample>> {
+    pub(crate) fn end_series(&mut self) -> Result<Vec<Sample>> {
         self.step(0)?;
         let samples = self.take_samples();
         self.sampler = Sampler::new(&mut *self.engine, None);
         Ok(samples)
     }
 
+    /// Sizes the submissions for whoever waits on the run.
     pub fn set_pace(&mut self, pace: Pace) {
         self.engine.set_pace(pace);
     }
@@ -158,8 +203,15 @@ impl Simulation {
         }
     }
 
-    /// For a benchmark: from now on, every cell of a bounded grid is stepped, even where nothing changes.
-    pub fn skip_nothing(&mut self) {
+    /// Prepares for timing the next `generations`. From now on every cell of a bounded grid is stepped, even where
+    /// nothing changes.
+    pub fn prepare_for_timing(&mut self, generations: u64) -> Result<()> {
+        self.skip_nothing();
+        self.step(0)?;
+        self.warm_up(generations)
+    }
+
+    pub(crate) fn skip_nothing(&mut self) {
         if let Some(grid) = self.engine_as::<GridEngine>() {
             grid.skip_nothing();
         }
@@ -175,7 +227,7 @@ impl Simulation {
         self.engine.present_grid().map(GridEngine::tuning)
     }
 
-    /// For the end of a benchmark: from then on, the engine skips nothing.
+    /// What one pass of the kernel does. Call it at the end of a benchmark, because the engine then skips nothing.
     pub fn pass_figures(&mut self) -> Result<Option<PassFigures>> {
         self.engine_as().map_or(Ok(None), GridEngine::pass_figures)
     }
@@ -207,6 +259,7 @@ impl Simulation {
         (self.engine_as::<GridEngine>()).map_or(Ok(false), |grid| grid.change_rule(rule, choice))
     }
 
+    /// What a file says besides the cells.
     pub fn header(&self, notes: &Notes) -> Header {
         Header {
             rule: Some(self.rule().clone()),
@@ -216,7 +269,7 @@ impl Simulation {
         }
     }
 
-    pub fn contents(&mut self) -> Contents<'_> {
+    pub(crate) fn contents(&mut self) -> Contents<'_> {
         Contents(self)
     }
 
@@ -231,7 +284,7 @@ impl Simulation {
     }
 
     /// The engine itself, if it is of this kind.
-    pub fn engine_as<E: Engine + 'static>(&mut self) -> Option<&mut E> {
+    pub(crate) fn engine_as<E: Engine + 'static>(&mut self) -> Option<&mut E> {
         (&mut *self.engine as &mut dyn std::any::Any).downcast_mut()
     }
 }

@@ -1,6 +1,5 @@
 //! Decides what to simulate, from a pattern and the choices that override it.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use dihedra_core::Context;
@@ -8,42 +7,44 @@ use dihedra_core::engine::{Engine, PIECE, check_fit, load};
 use dihedra_core::error::{Error, ErrorKind, Hint, Result};
 use dihedra_core::grid::tree::{MOST_LISTED_SQUARES, Quadtree};
 use dihedra_core::grid::{Cells, Edges, Patch, Point, Rect, Run, Size, Soup, SoupSymmetry, Space};
-use dihedra_core::pattern::{
-    self, Header, Notes, Notice, Opened, Pattern, ReadOptions, SnapshotReader, library,
-};
+use dihedra_core::pattern::{Header, Notes, Notice, Opened, Pattern, ReadOptions, SnapshotReader};
 use dihedra_core::rule::Rule;
 
 use super::demand::Demand;
-use super::{Backend, Simulation};
+use super::reporting::share_above;
+use super::source::{READING, ring_cells};
+use super::{Simulation, Source};
+use crate::{Backend, Progress};
 
+/// The length of a ring that is given none.
 pub const DEFAULT_RING: u64 = 249;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Source {
-    File(PathBuf),
-    /// A name from the built-in library.
-    Library(String),
-    /// A pattern's own text.
-    Text(String),
-    /// A ring's cells, as `0` and `1`.
-    Bits(String),
-}
-
+/// What a user asks to simulate. Whatever is given overrides what the pattern says.
 #[derive(Clone, Debug, Default)]
 pub struct Request {
+    /// The limit on memory, and the folders of rule tables.
     pub context: Context,
+    /// With none, the cells are a soup.
     pub source: Option<Source>,
+    /// With none, it is the pattern's own, or else Life.
     pub rule: Option<Rule>,
     /// Takes the place of the pattern's own space. The size and the edges below override both.
     pub space: Option<Space>,
+    /// The grid; on the plane, the soup; for a ring, its length.
     pub size: Option<Size>,
+    /// With none, they are the pattern's own. Failing that, a size or a soup makes a torus.
     pub edges: Option<Edges>,
+    /// The soup's. With none, it is a [fresh one](fresh_seed).
     pub seed: Option<u64>,
+    /// The share of cells that the soup fills.
     pub density: Option<f64>,
+    /// The soup's symmetry.
     pub symmetry: Option<SoupSymmetry>,
+    /// Is told how far the pattern has been read, and then loaded.
+    pub progress: Progress,
 }
 
-pub enum Content {
+pub(crate) enum Content {
     Soup(Soup),
     Cells(Cells),
     Tree(Arc<Quadtree>),
@@ -52,12 +53,18 @@ pub enum Content {
 
 /// A first generation, not yet on any engine.
 pub struct Start {
+    /// The rule to run.
     pub rule: Rule,
+    /// The size and the edges.
     pub space: Space,
+    /// The number of this generation.
     pub generation: u64,
+    /// The pattern's name, author and comments.
     pub notes: Notes,
+    /// What the pattern's reader had to say.
     pub notices: Vec<Notice>,
-    pub content: Content,
+    pub(crate) content: Content,
+    progress: Progress,
 }
 
 /// A random seed that is short enough to read off a screen and type again.
@@ -65,30 +72,8 @@ pub fn fresh_seed() -> u64 {
     rand::random_range(0..1_000_000_000)
 }
 
-/// A ring's cells from a row of `0` and `1`, which may have spaces in it.
-pub fn ring_of_bits(bits: &str) -> Result<(Size, Cells)> {
-    let digits = || bits.chars().filter(|c| !c.is_whitespace());
-    if let Some((index, stray)) = digits().enumerate().find(|(_, c)| !matches!(c, '0' | '1')) {
-        return Err(Error::input(format!(
-            "bit {} is {stray:?}, where a ring has only 0 and 1",
-            index + 1
-        )));
-    }
-    let size = Size::new(digits().count() as u64, 1);
-    if size.width == 0 {
-        return Err(Error::input("a ring needs at least one bit"));
-    }
-    Ok((
-        size,
-        size.centred()
-            .points()
-            .zip(digits().map(|c| u8::from(c == '1')))
-            .collect(),
-    ))
-}
-
 impl Request {
-    /// `default_size` is for a grid or a soup whose size nothing else gives.
+    /// Reads the pattern, or plans the soup. `default_size` is for a grid or a soup whose size nothing else gives.
     pub fn resolve(&self, default_size: Size) -> Result<Start> {
         if self.source.is_some() && (self.seed.is_some() || self.density.is_some() || self.symmetry.is_some())
         {
@@ -97,30 +82,19 @@ impl Request {
                     .with_hint(Hint::NoSoup),
             );
         }
-        match &self.source {
-            None => self.generated(default_size),
-            Some(Source::Library(name)) => {
-                let pattern = library::find(name)?;
-                self.opened(Opened::Pattern(pattern), default_size)
-                    .map_err(|error| error.at(name))
-            }
-            Some(Source::Text(text)) => {
-                let opened = pattern::read(
-                    std::io::Cursor::new(text.clone()),
-                    "the text",
-                    &self.read_options(),
-                )?;
-                self.opened(opened, default_size)
-            }
-            Some(Source::Bits(bits)) => self.ring_from_bits(bits),
-            Some(Source::File(path)) => {
-                let opened = pattern::open(path, &self.read_options())?;
-                self.opened(opened, default_size)
-                    .map_err(|error| error.at(path.display()))
-            }
+        let Some(source) = &self.source else {
+            return self.generated(default_size);
+        };
+        if let (Source::Bits(bits), Some(rule)) = (source, &self.rule)
+            && rule.is_ring()
+        {
+            return self.ring_from_bits(rule.clone(), bits);
         }
+        let opened = source.open(&self.read_options(), &self.progress)?;
+        (self.opened(opened, default_size)).map_err(|error| source.name_in(error))
     }
 
+    /// How its pattern is read.
     pub fn read_options(&self) -> ReadOptions<'_> {
         ReadOptions {
             rule: self.rule.as_ref(),
@@ -148,6 +122,18 @@ impl Request {
         match self.edges.or(self.space.map(Space::edges)) {
             Some(edges) if !edges.is_bounded() => rule.off_the_ring(),
             _ => Ok(rule),
+        }
+    }
+
+    fn fresh(&self, rule: Rule, space: Space, content: Content) -> Start {
+        Start {
+            rule,
+            space,
+            generation: 0,
+            notes: Notes::default(),
+            notices: Vec::new(),
+            content,
+            progress: self.progress.clone(),
         }
     }
 
@@ -191,21 +177,11 @@ impl Request {
                 symmetry,
             }),
         };
-        Ok(Start {
-            rule,
-            space,
-            generation: 0,
-            notes: Notes::default(),
-            notices: Vec::new(),
-            content,
-        })
+        Ok(self.fresh(rule, space, content))
     }
 
-    fn ring_from_bits(&self, bits: &str) -> Result<Start> {
-        let Some(rule) = self.rule.clone().filter(|rule| rule.is_ring()) else {
-            return Err(Error::input("only a ring has bits").with_hint(Hint::NameARingRule));
-        };
-        let (size, cells) = ring_of_bits(bits)?;
+    fn ring_from_bits(&self, rule: Rule, bits: &str) -> Result<Start> {
+        let (size, cells) = ring_cells(bits)?;
         if let Some(other) = self
             .size_for(&rule)
             .or(self.space.and_then(Space::size))
@@ -219,16 +195,10 @@ impl Request {
         }
         let space = Space::new(self.edges.unwrap_or(Edges::Torus), size);
         check_fit(&rule, space)?;
-        Ok(Start {
-            rule,
-            space,
-            generation: 0,
-            notes: Notes::default(),
-            notices: Vec::new(),
-            content: Content::Cells(cells),
-        })
+        Ok(self.fresh(rule, space, Content::Cells(cells)))
     }
 
+    /// As [`Self::resolve`], for a pattern that has been read already.
     pub fn opened(&self, opened: Opened, default_size: Size) -> Result<Start> {
         let (header, live, grid) = match &opened {
             Opened::Pattern(pattern) => (
@@ -286,12 +256,10 @@ impl Request {
             Opened::Snapshot(snapshot) => (Vec::new(), Content::Snapshot(Box::new(snapshot))),
         };
         Ok(Start {
-            rule,
-            space,
             generation,
             notes,
             notices,
-            content,
+            ..self.fresh(rule, space, content)
         })
     }
 }
@@ -326,7 +294,7 @@ fn placed(mut pattern: Pattern, rule: &Rule, space: Space) -> Result<Content> {
 }
 
 /// A snapshot is not placed as a pattern is, so its `live` cells may lie outside a space that replaces its own.
-pub fn check_inside(space: Space, live: Option<Rect>) -> Result<()> {
+pub(super) fn check_inside(space: Space, live: Option<Rect>) -> Result<()> {
     match live {
         Some(live) if !space.area().covers(live) => {
             let Point { x, y } = live.corner();
@@ -350,6 +318,7 @@ fn load_tree(simulation: &mut Simulation, tree: &Quadtree) -> Result<()> {
 }
 
 impl Start {
+    /// The soup that makes the cells, if one does.
     pub fn soup(&self) -> Option<Soup> {
         if let Content::Soup(soup) = self.content {
             Some(soup)
@@ -367,26 +336,34 @@ impl Start {
         }
     }
 
-    /// Puts the cells on a new engine. A snapshot is streamed, so that can be done only once.
-    pub fn load(&mut self, backend: &Backend) -> Result<Simulation> {
+    /// Whether the cells are read from their file as they are loaded, as a snapshot's are.
+    pub fn is_streamed(&self) -> bool {
+        matches!(self.content, Content::Snapshot(_))
+    }
+
+    /// What a file says besides the cells.
+    pub fn header(&self) -> Header {
+        Header {
+            rule: Some(self.rule.clone()),
+            space: Some(self.space),
+            generation: self.generation,
+            notes: self.notes.clone(),
+        }
+    }
+
+    /// Puts the cells on a new engine.
+    pub(crate) fn load(&mut self, backend: &Backend) -> Result<Simulation> {
         let mut simulation = backend.create(&self.rule, self.space)?;
-        match self.load_onto(&mut simulation, |_| Ok(())) {
+        match self.load_onto(&mut simulation) {
             // Nothing has run, so it is the input that is too big.
             Err(error) if error.kind() == ErrorKind::OutOfMemory => Err(Error::input(error.to_string())),
             loaded => loaded.map(|()| simulation),
         }
     }
 
-    /// As [`Self::load`], onto an empty engine with the same rule and space. `report` is told the area of each
-    /// patch before it is written, and stops the work by returning an error.
-    pub fn load_onto(
-        &mut self,
-        simulation: &mut Simulation,
-        report: impl Fn(Rect) -> Result<()>,
-    ) -> Result<()> {
+    fn load_onto(&mut self, simulation: &mut Simulation) -> Result<()> {
         let space = self.space;
         let fitting = |patch: Patch| check_inside(space, patch.bounds()).map(|()| patch);
-        let reported = |patch: Patch| report(patch.area()).map(|()| patch);
         match &mut self.content {
             Content::Soup(soup) => simulation.reset(Some(soup))?,
             Content::Cells(cells) => {
@@ -394,6 +371,12 @@ impl Start {
                 simulation.engine.check_room(demand)?;
                 if !simulation.engine.load_runs(cells, demand)? {
                     let patches = cells.patches(space.area(), PIECE, self.rule.planes());
+                    // Patches come from the top down.
+                    let live = cells.bounds().unwrap_or_default();
+                    let reported = |patch: Patch| {
+                        let share = READING + (1.0 - READING) * share_above(patch.area().top, live);
+                        self.progress.report(share).map(|()| patch)
+                    };
                     load(simulation, patches.map(reported))?;
                 }
             }
@@ -401,10 +384,7 @@ impl Start {
             Content::Snapshot(reader) if let Some(tree) = reader.tree() => load_tree(simulation, tree)?,
             Content::Snapshot(reader) => {
                 let patches = std::iter::from_fn(|| reader.next_patch().transpose());
-                load(
-                    simulation,
-                    patches.map(|patch| patch.and_then(fitting).and_then(reported)),
-                )?;
+                load(simulation, patches.map(|patch| patch.and_then(fitting)))?;
             }
         }
         simulation.set_generation(self.generation);

@@ -2,6 +2,7 @@
 //!
 //! Debian's `chromium` brings SwiftShader and a recent build of the layer.
 
+use super::kernel_cache::{SWEEP, assert_swept};
 use super::*;
 
 const CHROMIUM: &str = "/usr/lib/chromium";
@@ -71,8 +72,9 @@ fn the_optimised_kernels_equal_the_reference_with_subgroups_of_8_and_16() {
 fn swiftshader_passes_verify_and_starts_on_a_small_kernel() {
     let (folder, manifest) = (Folder::new(), format!("{CHROMIUM}/vk_swiftshader_icd.json"));
     let report = json_from(&mut on_driver(&folder, "verify", &manifest));
+    assert_verified(&report);
     assert!(
-        report["ok"] == true && report["adapter"].as_str().unwrap().contains("SwiftShader"),
+        report["adapter"].as_str().unwrap().contains("SwiftShader"),
         "{report}"
     );
     let bench = "bench --size 201x300 --edges dead --gens 16 --check-all";
@@ -82,8 +84,9 @@ fn swiftshader_passes_verify_and_starts_on_a_small_kernel() {
     );
 }
 
+/// A sweep starts with all the checks of `verify`, so this one run covers both.
 #[test]
-fn the_validation_layer_has_nothing_to_say_about_verify() {
+fn the_validation_layer_has_nothing_to_say_about_verify_and_a_sweep() {
     let folder = Folder::new();
     let layer = json!({
         "name": "VK_LAYER_KHRONOS_validation", "type": "GLOBAL", "api_version": "1.3.0", "implementation_version": "1",
@@ -108,14 +111,14 @@ fn the_validation_layer_has_nothing_to_say_about_verify() {
             .map(|setting| format!("khronos_validation.{setting}\n"))
             .concat(),
     );
-    let mut verify = on_lavapipe(&folder, "verify");
-    verify
+    let mut sweep = on_lavapipe(&folder, SWEEP);
+    sweep
         .env("VK_LAYER_PATH", folder.0.path())
         .env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");
     // Some builds of the layer print a line of their own.
-    let output = output_of(&verify.assert().success());
+    let output = output_of(&sweep.assert().success());
     let report = output.lines().find(|line| line.starts_with('{')).unwrap();
-    assert_verified(&serde_json::from_str(report).unwrap());
+    assert_swept(&folder, &serde_json::from_str(report).unwrap());
     let log = String::from_utf8(folder.read("layer.log")).unwrap();
     // The layer's greeting is the one message, and shows that it ran.
     assert!(

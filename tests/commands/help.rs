@@ -36,6 +36,23 @@ fn every_command_has_help_with_an_example() {
 }
 
 #[test]
+fn hashlife_is_offered_only_by_the_commands_that_take_it() {
+    let folder = Folder::new();
+    for (command, takes_it) in [
+        ("", true),
+        ("run", true),
+        ("ring", false),
+        ("bench", false),
+        ("search", false),
+    ] {
+        let help = folder.output(&format!("{command} --help"));
+        assert!(help.contains("--engine"), "{help}");
+        assert_eq!(help.contains("hashlife"), takes_it, "{help}");
+    }
+    folder.refuses("ring --rule W30 --engine hashlife", &["only `dihedra run`"]);
+}
+
+#[test]
 fn bash_completes_commands_and_flags() {
     let folder = Folder::new();
     folder.write("completions", folder.output("completions bash"));

@@ -78,12 +78,19 @@ fn a_cache_that_cannot_be_written_stops_nothing() {
     assert_eq!(folder.cached(BENCH)["checksum"], folder.json(BENCH)["checksum"]);
 }
 
+pub const SWEEP: &str = "bench --sweep --size 256";
+
+/// On Linux, `drivers` checks the same under the validation layer.
+#[cfg(not(target_os = "linux"))]
 #[test]
 fn a_sweep_reports_on_the_adapter_and_stores_its_winner() {
     let folder = Folder::new();
-    let report = folder.cached("bench --sweep --size 256");
+    assert_swept(&folder, &folder.cached(SWEEP));
+}
+
+pub fn assert_swept(folder: &Folder, report: &Value) {
     assert_fields(
-        &report,
+        report,
         json!({ "stored": true, "fastest": report["kernels"][0]["kernel"] }),
     );
     assert!(

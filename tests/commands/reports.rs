@@ -25,7 +25,7 @@ fn ring_prints_a_generation_a_row_on_any_engine() {
     assert_eq!(folder.read("page.txt"), page.as_bytes());
 }
 
-/// On Linux, `drivers` checks the same under the validation layer.
+/// On Linux, `drivers` checks the same on SwiftShader.
 #[cfg(not(target_os = "linux"))]
 #[test]
 fn verify_passes_and_lists_its_checks() {

@@ -49,7 +49,9 @@ pub fn check_against_bgolly(simulation: Simulation, generations: u64) {
 
 /// The reference, with cells of every state in a box of `size`. Other tests hold the kernels to it.
 pub fn scattered(rule: &Rule, edges: Edges, size: Size) -> Simulation {
-    let mut simulation = Backend::REFERENCE.create(rule, Space::new(edges, size)).unwrap();
+    let mut simulation = Backend::reference()
+        .create(rule, Space::new(edges, size))
+        .unwrap();
     simulation
         .write(&[random_states(rule, size.centred(), 3)])
         .unwrap();
@@ -122,7 +124,7 @@ fn hexagonal_map_and_wolfram_rules_equal_bgolly() {
     for number in [30, 110] {
         let start = format!("x = 3, y = 1, rule = W{number}\nob2o!");
         let ours = crate::patterns::read(&start).unwrap();
-        let mut simulation = Backend::REFERENCE
+        let mut simulation = Backend::reference()
             .create(&ours.header.rule.unwrap(), Space::Infinite)
             .unwrap();
         stamp(&mut simulation, &ours.cells).unwrap();
@@ -149,7 +151,9 @@ fn a_hexagonal_map_is_read_in_golly_s_order_with_and_without_marks() {
             ..read_options()
         };
         let cells_of = |rle: &str| read_with(rle, &options).unwrap().cells;
-        let mut simulation = Backend::REFERENCE.create(&rule(&text), Space::Infinite).unwrap();
+        let mut simulation = Backend::reference()
+            .create(&rule(&text), Space::Infinite)
+            .unwrap();
         stamp(&mut simulation, &cells_of("bo$2bo$3o!")).unwrap();
         simulation.step(1).unwrap();
         assert_eq!(

@@ -6,7 +6,7 @@ use super::*;
 
 /// Runs cells that look random, and whose states come from numbers below 1009.
 fn checksum_after(text: &str, size: Size, generations: u64, state_of: impl Fn(i64) -> i64) -> String {
-    let mut simulation = Backend::REFERENCE
+    let mut simulation = Backend::reference()
         .create(&rule(text), Space::Torus(size))
         .unwrap();
     let area = size.centred();

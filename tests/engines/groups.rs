@@ -55,7 +55,7 @@ fn the_group_of_two_is_a_life_like_rule() {
         let mut simulation = Backend::on(gpu(), shallow(1))
             .create(&rule(text), Space::Torus(size))
             .unwrap();
-        let mut start = Backend::REFERENCE
+        let mut start = Backend::reference()
             .create(&Rule::LIFE, Space::Torus(size))
             .unwrap();
         start.reset(Some(&soup(&Rule::LIFE, size, 1))).unwrap();

@@ -12,7 +12,7 @@ fn backends() -> [Backend; 3] {
     [
         tuned(),
         Backend::on(gpu(), choice(Kernel::Naive)),
-        Backend::REFERENCE,
+        Backend::reference(),
     ]
 }
 
@@ -50,7 +50,7 @@ fn every_engine_gives_the_bounds_and_counts_of_a_known_pattern() {
 #[test]
 fn the_whole_plane_is_measured_however_far_apart_its_cells_are() {
     let far = 1 << 61;
-    for backend in [tuned(), Backend::REFERENCE] {
+    for backend in [tuned(), Backend::reference()] {
         let mut plane = backend.create(&Rule::LIFE, Space::Infinite).unwrap();
         stamp(&mut plane, &pattern_at("glider", Point::new(-far - 9, 5))).unwrap();
         stamp(&mut plane, &pattern_at("block", Point::new(far, -2))).unwrap();
@@ -206,7 +206,7 @@ fn an_engine_is_drawn_far_from_the_origin_and_past_its_edges() {
         (Space::Infinite, far),
         (Space::Dead(Size::new(131, 7)), Point::new(63, 1)),
     ] {
-        let mut reference = Backend::REFERENCE.create(&Rule::LIFE, space).unwrap();
+        let mut reference = Backend::reference().create(&Rule::LIFE, space).unwrap();
         let glider = pattern_at("glider", corner);
         stamp(&mut reference, &glider).unwrap();
         for zoom in [0, -6, -7, -12, -70] {
@@ -225,12 +225,12 @@ fn a_copy_reports_the_cells_that_it_lost_and_can_be_stopped() {
         .into_iter()
         .map(|(x, y, state)| (Point::new(x, y), state))
         .collect();
-    let mut from = Backend::REFERENCE
+    let mut from = Backend::reference()
         .create(&rule("B2/S/C3"), Space::Infinite)
         .unwrap();
     stamp(&mut from, &live).unwrap();
     from.set_generation(7);
-    let mut to = Backend::REFERENCE
+    let mut to = Backend::reference()
         .create(&Rule::LIFE, Space::Torus(Size::new(8, 8)))
         .unwrap();
 

@@ -43,7 +43,7 @@ use rand::RngExt;
 use rand::rngs::StdRng;
 
 pub fn own_gpu() -> Gpu {
-    Gpu::open(None).expect("these tests need an adapter; scripts/test installs a software one")
+    Gpu::open().expect("these tests need an adapter; scripts/test installs a software one")
 }
 
 /// Tests share devices, and so the kernels that those have compiled. There are two, because lavapipe compiles on one

@@ -153,7 +153,7 @@ fn cells_of_grid(grid: &str) -> Cells {
 
 fn on_every_engine(rule: &Rule, size: Size) -> impl Iterator<Item = Simulation> {
     let naive = (!matches!(rule, Rule::Ring(_))).then(|| Backend::on(gpu(), choice(Kernel::Naive)));
-    let backends = [Backend::REFERENCE, Backend::on(gpu(), shallow(1))]
+    let backends = [Backend::reference(), Backend::on(gpu(), shallow(1))]
         .into_iter()
         .chain(naive);
     backends.map(move |backend| backend.create(rule, Space::Torus(size)).unwrap())

@@ -20,7 +20,7 @@ fn row(ring: &mut Simulation) -> Patch {
 }
 
 fn check_ring(text: &str, length: u64, steps: &[u64]) {
-    let [mut found, mut expected] = [tuned(), Backend::REFERENCE].map(|on| random_ring(&on, text, length));
+    let [mut found, mut expected] = [tuned(), Backend::reference()].map(|on| random_ring(&on, text, length));
     for &generations in steps {
         found.step(generations).unwrap();
         expected.step(generations).unwrap();
@@ -99,7 +99,7 @@ fn a_page_holds_the_generations_since_it_was_turned() {
     ] {
         let backend = Backend::on(&on, KernelChoice::default());
         let mut ring = random_ring(&backend, text, length).drawable(&on).unwrap();
-        let mut reference = random_ring(&Backend::REFERENCE, text, length);
+        let mut reference = random_ring(&Backend::reference(), text, length);
         let page = ring.board().unwrap().space().area();
         let mut expected = Patch::new(page, 1);
         expected.copy_from(&row(&mut reference).moved_to(page.corner()));
@@ -133,7 +133,7 @@ fn a_ring_needs_one_row_that_wraps_and_is_not_too_long() {
         Space::Torus(Size::new(9, 2)),
         Space::Torus(Size::new(MAX_RING + 1, 1)),
     ];
-    for backend in [tuned(), Backend::REFERENCE] {
+    for backend in [tuned(), Backend::reference()] {
         for space in spaces {
             assert_eq!(
                 backend.create(&rule("XOR-1L"), space).err().unwrap().kind(),

@@ -112,7 +112,7 @@ fn every_table_that_comes_with_golly_is_read() {
 #[test]
 fn the_built_in_tables_equal_golly_s() {
     check_against_bgolly(scattered(&rule("WireWorld"), Infinite, Size::new(40, 30)), 20);
-    let mut ant = Backend::REFERENCE
+    let mut ant = Backend::reference()
         .create(&rule("Langtons-Ant"), Space::Infinite)
         .unwrap();
     ant.set_cell(Point::default(), 2).unwrap();

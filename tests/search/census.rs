@@ -152,7 +152,7 @@ fn the_engine_and_the_batch_change_nothing() {
             ..brief("D3")
         },
     ] {
-        let expected = finish(&recipe, search(&Backend::REFERENCE, &recipe, 0..24, 4));
+        let expected = finish(&recipe, search(&Backend::reference(), &recipe, 0..24, 4));
         let has = |settled| {
             expected
                 .outcomes

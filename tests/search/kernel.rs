@@ -67,7 +67,7 @@ fn outgrowing_the_memory_is_an_error() {
 
 #[test]
 fn a_search_runs_fewer_soups_at_once_when_a_texture_cannot_be_made() {
-    let gpu = Gpu::open(None).unwrap();
+    let gpu = Gpu::open().unwrap();
     let recipe = Recipe {
         max_generations: 200,
         ..recipe("Life", 1)
@@ -87,13 +87,13 @@ fn a_search_runs_fewer_soups_at_once_when_a_texture_cannot_be_made() {
 
 #[test]
 fn a_search_on_a_full_device_is_refused_or_counts_rightly() {
-    let gpu = Gpu::open(None).unwrap();
+    let gpu = Gpu::open().unwrap();
     let recipe = Recipe {
         max_generations: 16,
         ..recipe("Life", 1)
     };
     let soups = std::iter::once(0..4).collect();
-    let expected = finish(&recipe, search(&Backend::REFERENCE, &recipe, 0..4, 4)).census;
+    let expected = finish(&recipe, search(&Backend::reference(), &recipe, 0..4, 4)).census;
     for on_planes in [false, true] {
         with_each_allocation_failing(&gpu, || {
             let search = Search::new(

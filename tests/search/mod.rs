@@ -16,7 +16,7 @@ use dihedra::simulation::{Backend, KernelChoice};
 use dihedra_core::grid::SoupSymmetry;
 use dihedra_core::rule::Rule;
 
-static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open(None).unwrap());
+static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open().unwrap());
 
 fn on_gpu() -> Backend {
     Backend::on(&GPU, KernelChoice::default())

@@ -160,7 +160,7 @@ fn the_gpu_runs_turned_soups_as_the_reference_does() {
     };
     assert_same(
         &searched(&recipe, 0..3, 3),
-        &finish(&recipe, search(&Backend::REFERENCE, &recipe, 0..3, 3)),
+        &finish(&recipe, search(&Backend::reference(), &recipe, 0..3, 3)),
     );
 }
 
@@ -171,7 +171,11 @@ fn a_census_keeps_the_soups_that_it_counted_and_mixes_with_no_others() {
     let [old, new] = ["census-2-transposed.json", "census-3.json"].map(|name| {
         fs::copy(repository(&format!("tests/fixtures/{name}")), folder.join(name)).unwrap();
         let saved = Census::open(&folder.join(name)).unwrap();
-        let mut found = finish(&saved.recipe, search(&Backend::REFERENCE, &saved.recipe, 0..2, 2)).census;
+        let mut found = finish(
+            &saved.recipe,
+            search(&Backend::reference(), &saved.recipe, 0..2, 2),
+        )
+        .census;
         found.find_lifespans();
         assert_eq!(saved, Census { planned: 2, ..found });
         assert_eq!(Census::from_json(saved.to_json()).unwrap(), saved);
@@ -231,7 +235,7 @@ fn every_engine_makes_the_same_symmetric_soups() {
     let rule: Rule = "D3".parse().unwrap();
     let size = Size::new(150, 37);
     let mut engines =
-        [on_gpu(), Backend::REFERENCE].map(|backend| backend.create(&rule, Space::Dead(size)).unwrap());
+        [on_gpu(), Backend::reference()].map(|backend| backend.create(&rule, Space::Dead(size)).unwrap());
     for symmetry in SoupSymmetry::ALL {
         let soup = Soup {
             symmetry,
@@ -255,7 +259,7 @@ fn every_engine_makes_the_same_symmetric_soups() {
             };
             assert_same(
                 &searched(&recipe, 0..3, 3),
-                &finish(&recipe, search(&Backend::REFERENCE, &recipe, 0..3, 3)),
+                &finish(&recipe, search(&Backend::reference(), &recipe, 0..3, 3)),
             );
         }
     }

@@ -5,10 +5,13 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
+use dihedra::run::Event;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::escape::for_terminal;
+use dihedra_core::grid::Soup;
 use dihedra_core::pattern::Notice;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use serde::Serialize;
 
 use super::hints::{advice, explained};
 
@@ -33,6 +36,11 @@ pub fn print_if_read(result: impl Display) -> Result<bool> {
     }
 }
 
+/// A report as one line of JSON.
+pub fn json_text(report: &impl Serialize) -> String {
+    serde_json::to_string(report).expect("every key is text")
+}
+
 /// One error that tells of all the failures. A command tries to write every result before it reports any.
 pub fn all_succeeded(results: impl IntoIterator<Item = Result<()>>) -> Result<()> {
     let mut failures: Vec<Error> = results.into_iter().filter_map(Result::err).collect();
@@ -53,6 +61,14 @@ pub fn say_notices(notices: &[Notice]) {
     notices
         .iter()
         .for_each(|notice| say(format_args!("note: {notice}{}", notice.hint().map_or("", advice))));
+}
+
+/// Tells how to get a soup again whose seed was left to chance.
+pub fn say_seed(soup: Soup) {
+    say(format_args!(
+        "Seed {0}: repeat this soup with --soup {0}",
+        soup.seed
+    ));
 }
 
 /// A space, a flag and its value, as a shell takes them.
@@ -139,6 +155,21 @@ impl Progress {
     /// Takes the bar off the screen while something else is written.
     pub fn aside<T>(&self, write: impl FnOnce() -> T) -> T {
         self.bar.suspend(write)
+    }
+}
+
+/// A bar that starts once its total is known. It is told what is done, and the total.
+pub fn late_progress(unit: &str) -> impl FnMut(u64, u64) {
+    let mut bar = None;
+    move |done, total| bar.get_or_insert_with(|| Progress::new(total, unit)).show(done)
+}
+
+/// Shows the events of a run of so many generations.
+pub fn run_progress(generations: u64) -> impl FnMut(Event) {
+    let mut progress = Progress::new(generations, "generations");
+    move |event| match event {
+        Event::Stepped(done) => progress.show(done),
+        Event::Notice(notice) => progress.aside(|| say(format_args!("note: {notice}"))),
     }
 }
 

@@ -40,7 +40,7 @@ impl Role {
     }
 }
 
-/// The same for all the paths that lead to one file.
+/// Identifies a file, whichever path leads to it.
 #[derive(PartialEq, Eq)]
 enum Identity {
     Existing(Handle),
@@ -48,7 +48,7 @@ enum Identity {
 }
 
 impl Identity {
-    /// A device or a pipe has none, because it holds nothing that could be overwritten.
+    /// A device or a pipe gives `None`, because it holds nothing that could be overwritten.
     fn of(role: Role, path: &Path) -> Option<Self> {
         if path == Path::new("-") {
             let stream = if role.is_output() {
@@ -138,7 +138,7 @@ impl Files {
         Ok(())
     }
 
-    /// For a process that is about to end in the middle of its work.
+    /// Removes half-written outputs. Call it when the process is about to end in the middle of its work.
     pub fn remove_drafts(&self) {
         self.outputs().for_each(remove_own_drafts);
     }

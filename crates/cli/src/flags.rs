@@ -2,16 +2,16 @@
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use dihedra::gpu::{Canvas, GateSet, Gpu, Tuning, Variant};
-use dihedra::simulation::{Backend, EngineChoice, Kernel, KernelChoice, LazyGpu, Request, Source};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Arg, Args};
+use dihedra::kernels::{GateSet, Kernel, KernelChoice, Tuning, Variant};
+use dihedra::render::Canvas;
+use dihedra::simulation::{Request, Source};
+use dihedra::{Backend, Context, Engine, Gpu};
 use dihedra_core::error::{Error, ErrorKind, Result};
 use dihedra_core::grid::{Edges, Size, SoupSymmetry, Space};
 use dihedra_core::hashlife::check_hashlife_fit;
-use dihedra_core::memory::MemoryLimit;
 use dihedra_core::pattern::file_holding;
 use dihedra_core::rule::Rule;
 use dihedra_core::view::Viewport;
@@ -22,7 +22,7 @@ use super::files::{Files, Role};
 use super::hints::explained;
 use super::rule_flags::RuleFlags;
 
-/// A `--rule` that takes no suffix and no folder is read with this, so that a refusal comes with its hint.
+/// Reads a `--rule` that takes no suffix and no folder of tables. A refusal includes its hint.
 pub fn plain_rule(text: &str) -> Result<Rule, String> {
     text.parse().map_err(|error| explained(&error))
 }
@@ -30,14 +30,12 @@ pub fn plain_rule(text: &str) -> Result<Rule, String> {
 pub fn one_of<T: Copy + Send + Sync + 'static>(
     choices: &'static [(&'static str, T)],
 ) -> impl TypedValueParser<Value = T> {
-    let value = move |name: String| {
-        choices
-            .iter()
-            .find(|(known, _)| *known == name)
-            .expect("a listed name")
-            .1
-    };
-    PossibleValuesParser::new(choices.iter().map(|(name, _)| *name)).map(value)
+    PossibleValuesParser::new(choices.iter().map(|(name, _)| *name)).map(|name| chosen(choices, &name))
+}
+
+fn chosen<T: Copy>(choices: &[(&str, T)], name: &str) -> T {
+    let choice = choices.iter().find(|(known, _)| *known == name);
+    choice.expect("a listed name").1
 }
 
 pub fn density(text: &str) -> Result<f64> {
@@ -156,18 +154,32 @@ impl What {
             seed: self.soup,
             density: self.density,
             symmetry: self.symmetry,
+            ..Request::default()
         })
     }
 }
 
-#[derive(Args, Clone, Default)]
+const ENGINES: [(&str, Engine); 4] = [
+    ("auto", Engine::Auto),
+    ("gpu", Engine::Gpu),
+    ("hashlife", Engine::HashLife),
+    ("reference", Engine::Reference),
+];
+
+/// `--engine` for a command that never uses HashLife. That name is still read, so that its refusal can say why.
+pub fn without_hashlife(flag: Arg) -> Arg {
+    let offered = ENGINES.map(|(name, engine)| PossibleValue::new(name).hide(engine == Engine::HashLife));
+    flag.help("auto is gpu, or the reference on the CPU when there is no adapter")
+        .value_parser(PossibleValuesParser::new(offered).map(|name| chosen(&ENGINES, &name)))
+}
+
+#[derive(Args)]
 #[command(next_help_heading = "Where to run it")]
 pub struct Where {
     /// On the infinite plane, auto moves the cells to whichever of gpu and hashlife is faster. Elsewhere it is gpu,
     /// or the reference when there is no adapter
-    #[arg(long, default_value = "auto")]
-    #[arg(value_parser = one_of(&[("auto", EngineChoice::Auto), ("gpu", EngineChoice::Gpu), ("hashlife", EngineChoice::HashLife), ("reference", EngineChoice::Reference)]))]
-    pub engine: EngineChoice,
+    #[arg(long, default_value = "auto", value_parser = one_of(&ENGINES))]
+    pub engine: Engine,
     /// A number, or part of a name, from `dihedra adapters`
     #[arg(long, value_name = "N|NAME")]
     pub adapter: Option<String>,
@@ -262,21 +274,26 @@ pub fn with_records(gpu: Gpu) -> Gpu {
 impl Where {
     /// Whether the user asked for an engine or an adapter.
     pub fn is_chosen(&self) -> bool {
-        self.engine != EngineChoice::Auto || self.adapter.is_some()
+        self.engine != Engine::Auto || self.adapter.is_some()
     }
 
-    pub fn gpu(&self) -> Result<Gpu> {
-        Gpu::open(self.adapter.as_deref()).map(|gpu| self.set_up(gpu))
+    /// A context with the limit of `--memory`.
+    pub fn context(&self) -> Context {
+        self.memory
+            .into_iter()
+            .fold(Context::default(), Context::with_memory)
     }
 
-    pub fn set_up(&self, mut gpu: Gpu) -> Gpu {
-        gpu.capacity.memory = self.memory;
-        with_records(gpu)
+    /// The backend that the flags ask for, unchecked and with no GPU opened yet.
+    pub fn unopened(&self, kernel: KernelChoice) -> Backend {
+        let adapter = self.adapter.clone();
+        let open = move || Gpu::open_named(adapter.as_deref()).map(with_records);
+        Backend::opening(self.engine, &self.context(), open).with_kernel(kernel)
     }
 
     pub fn check_kernel(&self, kernel: KernelChoice) -> Result<()> {
         match self.engine {
-            EngineChoice::HashLife if kernel != KernelChoice::default() => Err(Error::input(
+            Engine::HashLife if kernel != KernelChoice::default() => Err(Error::input(
                 "HashLife has no kernels; leave out --engine hashlife or the kernel's flags",
             )),
             _ => Ok(()),
@@ -286,55 +303,44 @@ impl Where {
     /// As [`Self::backend`], but with HashLife where it runs. The GPU is then opened only if it is needed or named.
     pub fn backend_for(&self, rule: &Rule, space: Space, kernel: KernelChoice) -> Result<Backend> {
         self.check_kernel(kernel)?;
-        match (self.engine, check_hashlife_fit(rule, space)) {
-            (EngineChoice::HashLife, fit) => fit?,
-            (EngineChoice::Auto, Ok(())) if kernel == KernelChoice::default() => {}
-            _ => return self.backend(kernel),
+        if self.engine == Engine::HashLife {
+            check_hashlife_fit(rule, space)?;
         }
-        let place = self.clone();
-        let gpu = LazyGpu::new(move || place.gpu());
+        let backend = self.unopened(kernel);
+        if !backend.uses_hashlife(rule, space) {
+            return self.backend(kernel);
+        }
         if self.adapter.is_some()
-            && let Err(error) = gpu.get()
+            && let Err(error) = backend.open_gpu()
             && error.kind() != ErrorKind::NoAdapter
         {
             return Err(error);
         }
-        Ok(Backend::HashLife {
-            gpu: Arc::new(gpu),
-            memory: MemoryLimit(self.memory),
-            moves: self.engine == EngineChoice::Auto,
-        })
-    }
-
-    /// The GPU or the reference.
-    pub fn backend(&self, kernel: KernelChoice) -> Result<Backend> {
-        if self.engine == EngineChoice::HashLife {
-            return Err(Error::input(
-                "only `dihedra run` and the window use HashLife; leave out --engine",
-            ));
-        }
-        if self.engine == EngineChoice::Reference && kernel != KernelChoice::default() {
-            return Err(Error::input(
-                "the reference has no kernels; leave out --engine reference or the kernel's flags",
-            ));
-        }
-        let (backend, fell_back) =
-            Backend::choose(self.engine, kernel, MemoryLimit(self.memory), || self.gpu())?;
-        if let Some(why) = fell_back {
-            say(format_args!(
-                "note: using the CPU reference, which is far slower, because {}",
-                explained(&why)
-            ));
-        }
         Ok(backend)
     }
 
-    /// Something to draw with, even when the reference does the stepping.
-    pub fn gpu_for_drawing(&self, backend: &Backend) -> Result<Gpu> {
-        match backend {
-            Backend::Gpu(gpu, _) => Ok(Gpu::clone(gpu)),
-            Backend::HashLife { gpu, .. } => gpu.get().cloned(),
-            Backend::Reference(_) => self.gpu(),
+    /// The GPU, which is then open, or the reference.
+    pub fn backend(&self, kernel: KernelChoice) -> Result<Backend> {
+        let backend = self.unopened(kernel);
+        match self.engine {
+            Engine::HashLife => Err(Error::input(
+                "only `dihedra run` and the window use HashLife; leave out --engine",
+            )),
+            Engine::Reference if kernel != KernelChoice::default() => Err(Error::input(
+                "the reference has no kernels; leave out --engine reference or the kernel's flags",
+            )),
+            Engine::Reference => Ok(backend),
+            engine => match backend.open_gpu() {
+                Ok(_) => Ok(backend.with_engine(Engine::Gpu)),
+                Err(why) if engine == Engine::Auto && why.kind() == ErrorKind::NoAdapter => {
+                    say(format_args!(
+                        "note: using the CPU reference, which is far slower, because {}",
+                        explained(&why)
+                    ));
+                    Ok(backend.with_engine(Engine::Reference))
+                }
+                Err(error) => Err(error),
+            },
         }
     }
 }

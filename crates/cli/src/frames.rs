@@ -1,16 +1,17 @@
 //! `dihedra bench --view`: the window's own frame loop, panels and all, drawn to a texture.
 
+use std::fmt;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
-use dihedra::gpu::Canvas;
+use dihedra::Grid;
+use dihedra::render::Canvas;
 use dihedra::simulation::Simulation;
-use dihedra_core::engine::Engine;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::view::Viewport;
 use dihedra_window::app::Screen;
 use dihedra_window::workbench::{Command, EngineFactory, Folders, Launch, Stage, Workbench};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 /// How many frames are timed when no generations are.
 const PAUSED_FRAMES: usize = 200;
@@ -28,19 +29,37 @@ pub struct Frames {
     _home: tempfile::TempDir,
 }
 
+#[derive(Serialize)]
+pub struct FrameFigures {
+    frames: usize,
+    frames_per_second: f64,
+    frame_ms_p50: f64,
+    frame_ms_p99: f64,
+    drawing_seconds: Option<f64>,
+}
+
+impl fmt::Display for FrameFigures {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{} frames, {:.1} a second; a frame takes {:.2} ms at the median and {:.2} ms at the 99th percentile.",
+            self.frames, self.frames_per_second, self.frame_ms_p50, self.frame_ms_p99
+        )
+    }
+}
+
 impl AsMut<Simulation> for Frames {
     fn as_mut(&mut self) -> &mut Simulation {
-        &mut self
-            .bench
-            .worker()
-            .world()
-            .grid()
-            .expect("rings are refused before this")
-            .simulation
+        self.grid().simulation_mut()
     }
 }
 
 impl Frames {
+    pub fn grid(&mut self) -> &mut Grid {
+        let document = self.bench.worker().world().grid();
+        &mut document.expect("rings are refused before this").grid
+    }
+
     pub fn new(factory: EngineFactory, mut launch: Launch, viewport: Viewport) -> Result<Self> {
         let home = tempfile::tempdir()?;
         let canvas = Canvas::new(&factory.gpu, viewport)?;
@@ -64,8 +83,7 @@ impl Frames {
             spent: Duration::ZERO,
             _home: home,
         };
-        frames.as_mut().skip_nothing();
-        frames.as_mut().step(0)?;
+        frames.as_mut().prepare_for_timing(0)?;
         frames.bench.apply(Command::Fit);
         // The first frames lay out the panels and compile the shaders.
         for _ in 0..8 {
@@ -77,7 +95,7 @@ impl Frames {
         Ok(frames)
     }
 
-    /// A notice of failure fails the benchmark.
+    /// Fails if the window would show an error.
     fn update(&mut self) -> Result<()> {
         self.bench.update()?;
         let failure = self.bench.screen().notice().filter(|notice| notice.is_error);
@@ -113,7 +131,7 @@ impl Frames {
             time_it,
         )?;
         self.drawn += 1;
-        // During a run, waiting would slow the frames, which the window's are not.
+        // During a run the window does not wait for its frames, so neither does this.
         let is_running = !self.bench.status().playback.is_caught_up;
         gpu.wait(None, is_running.then_some(began)).map(drop)
     }
@@ -152,8 +170,7 @@ impl Frames {
         Ok(())
     }
 
-    /// As JSON fields, and as a line of text.
-    pub fn figures(&mut self) -> Result<(Value, String)> {
+    pub fn figures(&mut self) -> Result<FrameFigures> {
         if self.drawn == 0 {
             self.frame()?;
         }
@@ -165,13 +182,12 @@ impl Frames {
             .is_software()
             .then_some(self.screen.spent_drawing.as_secs_f64());
         let [p50, p99] = [50, 99].map(|percent| times[(times.len() - 1) * percent / 100].as_secs_f64() * 1e3);
-        let frames = times.len();
-        let rate = frames as f64 / self.spent.as_secs_f64();
-        Ok((
-            json!({ "frames": frames, "frames_per_second": rate, "frame_ms_p50": p50, "frame_ms_p99": p99, "drawing_seconds": drawing }),
-            format!(
-                "{frames} frames, {rate:.1} a second; a frame takes {p50:.2} ms at the median and {p99:.2} ms at the 99th percentile."
-            ),
-        ))
+        Ok(FrameFigures {
+            frames: times.len(),
+            frames_per_second: times.len() as f64 / self.spent.as_secs_f64(),
+            frame_ms_p50: p50,
+            frame_ms_p99: p99,
+            drawing_seconds: drawing,
+        })
     }
 }

@@ -7,7 +7,7 @@ pub fn explained(error: &Error) -> String {
     format!("{error}{}", error.hint().map_or("", advice))
 }
 
-/// Each continues the error's sentence.
+/// The words for a hint, which continue the error's sentence.
 pub fn advice(hint: Hint) -> &'static str {
     match hint {
         Hint::ListRules => " (`dihedra rules` lists the families)",
@@ -38,5 +38,10 @@ pub fn advice(hint: Hint) -> &'static str {
         Hint::ReportWithVerify => ", with the output of `dihedra verify --json`",
         Hint::WriteACensus => "; `dihedra search --out FILE` writes one",
         Hint::MatchingShards => "; merge shards that were cut with the same --soups and N",
+        Hint::ConvertSnapshot => "; convert it with `dihedra run FILE --gens 0 --out object.rle`",
+        Hint::SameSeriesOrOtherFile => "; give the same --every as before, or name another file",
+        Hint::SameSeriesOrNewTable => {
+            "; give the same --every as before, or rename the file, and a new table will start there"
+        }
     }
 }

@@ -1,19 +1,13 @@
 //! `dihedra identify`
 
-use std::io::Cursor;
 use std::path::PathBuf;
 
 use clap::Args;
-use dihedra::Identification;
-use dihedra_core::Context;
-use dihedra_core::analysis::{Limits, Report, as_named, at_even_generation};
-use dihedra_core::error::{Error, Result};
-use dihedra_core::grid::{Cells, Space};
-use dihedra_core::pattern::{self, Notes, Opened, Pattern, ReadOptions, library};
-use dihedra_core::rule::Rule;
-use serde_json::json;
+use dihedra::simulation::{Source, Subject};
+use dihedra::{Error, Identification, Result};
+use dihedra_core::grid::Space;
 
-use super::console::{print, say, say_notices};
+use super::console::{json_text, print, say, say_notices};
 use super::flags::{generation_count, pattern_text};
 use super::rule_flags::RuleFlags;
 
@@ -27,7 +21,7 @@ const MOST_GENERATIONS: u64 = 10_000_000;
 )]
 pub struct Identify {
     #[command(flatten)]
-    subject: Subject,
+    subject: SubjectFlags,
     /// How long to run it, like 5000 or 1e6 [default: 10000 to repeat, 131072 to settle or grow]
     #[arg(long, value_name = "N", value_parser = generations)]
     gens: Option<u64>,
@@ -38,7 +32,7 @@ pub struct Identify {
 
 /// One object, which is run alone on the infinite plane.
 #[derive(Args)]
-pub struct Subject {
+pub struct SubjectFlags {
     /// A pattern file, - for standard input, or an apgcode
     #[arg(required_unless_present_any = ["pattern", "rle"])]
     file: Option<PathBuf>,
@@ -52,59 +46,25 @@ pub struct Subject {
     rule: RuleFlags,
 }
 
-impl Subject {
+impl SubjectFlags {
     pub fn is_built_in(&self) -> bool {
         self.file.is_none() && self.rle.is_none()
     }
 
-    /// The rule and the cells are those by which it is named.
-    pub fn read(&self) -> Result<(Rule, Cells, Notes)> {
-        let (rule, cells, notes) = self.read_with_marks()?;
-        let (rule, cells) = as_named(&rule, cells, Limits::DEFAULT);
-        Ok((rule, cells, notes))
-    }
-
-    fn read_with_marks(&self) -> Result<(Rule, Cells, Notes)> {
+    pub fn read(&self) -> Result<Subject> {
         let context = self.rule.context(None);
-        let given = self.rule.on_the_plane(self.file.as_deref(), &context)?;
-        let Pattern {
-            header,
-            cells,
-            notices,
-            ..
-        } = self.open(given.as_ref(), &context)?;
-        say_notices(&notices);
-        if let Some(space) = header.space.filter(|&space| space != Space::Infinite) {
+        let rule = self.rule.on_the_plane(self.file.as_deref(), &context)?;
+        let source = (self.file.clone().map(Source::File))
+            .or(self.rle.clone().map(Source::Text))
+            .unwrap_or_else(|| Source::Library(self.pattern.clone().unwrap_or_default()));
+        let subject = Subject::read(&source, rule.as_ref(), &context)?;
+        say_notices(&subject.notices);
+        if let Some(space) = subject.own_space.filter(|&space| space != Space::Infinite) {
             say(format_args!(
                 "note: the file is for a {space}, but objects are run on the infinite plane"
             ));
         }
-        let rule = given.or(header.rule).unwrap_or(Rule::LIFE);
-        Ok((
-            rule.clone(),
-            at_even_generation(&rule, cells, header.generation)?,
-            header.notes,
-        ))
-    }
-
-    fn open(&self, rule: Option<&Rule>, context: &Context) -> Result<Pattern> {
-        let options = ReadOptions {
-            rule,
-            memory: Limits::READING_MEMORY,
-            ..ReadOptions::new(context)
-        };
-        let opened = match (&self.file, &self.rle) {
-            (Some(path), _) => pattern::open(path, &options)?,
-            (None, Some(text)) => pattern::read(Cursor::new(text.clone()), "the text", &options)?,
-            (None, None) => return library::find(self.pattern.as_deref().unwrap_or_default()),
-        };
-        match opened {
-            Opened::Pattern(pattern) => Ok(pattern),
-            Opened::Snapshot(_) => Err(Error::input(
-                "it is a snapshot of a whole grid; convert it with `dihedra run FILE --gens 0 --out object.rle`",
-            )
-            .at(self.file.clone().unwrap_or_default().display())),
-        }
+        Ok(subject)
     }
 }
 
@@ -117,26 +77,10 @@ fn generations(text: &str) -> Result<u64> {
 
 impl Identify {
     pub fn execute(self) -> Result<()> {
-        let (own_rule, cells, _) = self.subject.read_with_marks()?;
-        let (rule, cells) = as_named(&own_rule, cells, Limits::DEFAULT);
-        let report = Report::of(&rule, &cells, self.gens)?;
+        let found = Identification::of(&self.subject.read()?, self.gens)?;
         match self.json {
-            true => print(json!(Identification::of_report(own_rule, rule, &report))),
-            false => print(to_text(&report)),
+            true => print(json_text(&found)),
+            false => print(found),
         }
     }
-}
-
-fn to_text(report: &Report) -> String {
-    let mut lines = vec![report.headline()];
-    // A spaceship's answer is one line, as a still life's is.
-    let oscillates = report.activity.is_some_and(|activity| activity.rotor.is_some());
-    lines.extend(report.activity_line().filter(|_| oscillates));
-    lines.extend(
-        report
-            .census_rows()
-            .iter()
-            .map(|(count, name)| format!("{count:>6}  {name}")),
-    );
-    lines.join("\n")
 }

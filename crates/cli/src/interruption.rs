@@ -34,7 +34,7 @@ impl Signals {
     }
 }
 
-/// The signals that end a process, less those that its parent has it ignore, as `nohup` does.
+/// The signals that end a process, except those that it was started to ignore, as under `nohup`.
 #[cfg(target_os = "linux")]
 fn heeded_signals() -> Vec<c_int> {
     let status = procfs::process::Process::myself().and_then(|process| process.status());
@@ -85,7 +85,7 @@ pub fn remove_drafts_on_interruption(files: &Files) -> Result<()> {
     })
 }
 
-/// Makes a write past `ulimit -f` fail as one to a full disk does, where it would end the process.
+/// Makes a write past `ulimit -f` fail like one to a full disk, instead of ending the process.
 pub fn survive_file_size_limit() {
     #[cfg(unix)]
     signal_hook::flag::register(

@@ -7,7 +7,6 @@ mod catalogue;
 mod checkpoint;
 mod completions;
 mod console;
-mod convert;
 mod files;
 mod flags;
 mod frames;
@@ -20,23 +19,18 @@ mod output;
 mod ring;
 mod rule_flags;
 mod run;
-mod save_timer;
 mod search;
-mod series;
-mod series_csv;
 #[cfg(feature = "server")]
 mod serve;
-mod stepper;
 mod summary;
 mod sweep;
-mod timed_run;
 mod verify;
 mod window;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use dihedra::gpu::is_handled_poll_panic;
+use dihedra::render::is_handled_poll_panic;
 use dihedra_core::error::{ErrorKind, Result};
 use dihedra_window::app::is_reported_missing_library;
 

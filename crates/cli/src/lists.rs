@@ -1,15 +1,16 @@
 //! `dihedra adapters`, `dihedra rules` and `dihedra patterns`
 
 use clap::Args;
-use dihedra::gpu::{Gpu, Tuning};
+use dihedra::Gpu;
+use dihedra::kernels::{AdapterReport, Tuning};
 use dihedra_core::error::Result;
-use dihedra_core::grid::Space;
+use dihedra_core::grid::{Size, Space};
 use dihedra_core::memory::bytes_text;
 use dihedra_core::pattern::library::entries;
 use dihedra_core::rule::{FAMILIES, PRESETS, Rule};
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::console::{print, say, table};
+use super::console::{json_text, print, say, table};
 use super::flags::with_records;
 
 /// List each adapter, and the largest grid that it can hold
@@ -39,96 +40,155 @@ pub struct Patterns {
     json: bool,
 }
 
+#[derive(Serialize)]
+struct ListedAdapter {
+    number: usize,
+    name: String,
+    backend: String,
+    driver: String,
+    adapter_report: AdapterReport,
+    software: bool,
+    memory: u64,
+    largest_life_side: u64,
+    largest_d3_side: u64,
+    kernel: String,
+}
+
+impl ListedAdapter {
+    fn new(number: usize, gpu: &Gpu) -> Self {
+        let info = gpu.info();
+        let memory = gpu.memory();
+        let largest_side = |rule: Rule| Gpu::largest_square(memory, rule.planes()).width;
+        let fastest = gpu.fastest(&Rule::LIFE, Space::Infinite);
+        Self {
+            number,
+            name: info.name.clone(),
+            backend: info.backend.to_string(),
+            driver: info.driver_info.clone(),
+            adapter_report: gpu.report(),
+            software: gpu.is_software(),
+            memory,
+            largest_life_side: largest_side(Rule::LIFE),
+            largest_d3_side: largest_side(Rule::D3),
+            kernel: (fastest.unwrap_or_else(|| Tuning::for_adapter(gpu, &Rule::LIFE))).to_string(),
+        }
+    }
+
+    fn text(&self) -> String {
+        let kind = if self.software { "software" } else { "hardware" };
+        let [life, d3] = [self.largest_life_side, self.largest_d3_side].map(|side| Size::new(side, side));
+        format!(
+            "{}: {} ({kind}, {}, {})\n  {} to use: up to {life} for Life, {d3} for D3\n  Life's kernel: {}",
+            self.number,
+            self.name,
+            self.backend,
+            self.driver,
+            bytes_text(self.memory.into()),
+            self.kernel
+        )
+    }
+}
+
 impl Adapters {
     pub fn execute(self) -> Result<()> {
-        let instance = Gpu::instance();
         let mut listed = Vec::new();
-        for (number, adapter) in Gpu::adapters(&instance)?.iter().enumerate() {
-            let Ok(gpu) = Gpu::on_adapter(adapter, adapter.limits())
-                .map(with_records)
-                .inspect_err(|error| say(error))
-            else {
-                continue;
-            };
-            let info = gpu.info();
-            let memory = gpu.memory();
-            let [life, d3] = [Rule::LIFE, Rule::D3].map(|rule| Gpu::largest_square(memory, rule.planes()));
-            let kind = if gpu.is_software() { "software" } else { "hardware" };
-            let kernel = gpu
-                .fastest(&Rule::LIFE, Space::Infinite)
-                .unwrap_or_else(|| Tuning::for_adapter(&gpu, &Rule::LIFE));
-            listed.push(json!({
-                "number": number,
-                "name": info.name,
-                "backend": info.backend.to_string(),
-                "driver": info.driver_info,
-                "adapter_report": gpu.report(),
-                "software": gpu.is_software(),
-                "memory": memory,
-                "largest_life_side": life.width,
-                "largest_d3_side": d3.width,
-                "kernel": kernel.to_string(),
-            }));
-            if !self.json {
-                print(format_args!(
-                    "{number}: {} ({kind}, {}, {})",
-                    info.name, info.backend, info.driver_info
-                ))?;
-                print(format_args!(
-                    "  {} to use: up to {life} for Life, {d3} for D3",
-                    bytes_text(memory.into())
-                ))?;
-                print(format_args!("  Life's kernel: {kernel}"))?;
+        for (number, adapter) in Gpu::adapters(&Gpu::instance())?.iter().enumerate() {
+            match Gpu::on_adapter(adapter, adapter.limits()) {
+                Ok(gpu) => listed.push(ListedAdapter::new(number, &with_records(gpu))),
+                Err(error) => say(error),
             }
         }
-        if self.json {
-            print(Value::Array(listed))
-        } else {
-            Ok(())
+        match self.json {
+            true => print(json_text(&listed)),
+            false => listed.iter().try_for_each(|adapter| print(adapter.text())),
         }
     }
 }
 
-/// Rows under their headings, which in JSON are the keys.
-struct Listing<const N: usize>([&'static str; N], Vec<[String; N]>);
+#[derive(Serialize)]
+struct ListedRules {
+    families: Vec<ListedFamily>,
+    presets: Vec<ListedPreset>,
+}
 
-impl<const N: usize> Listing<N> {
-    fn json(&self) -> Value {
-        let object = |row: &[String; N]| self.0.into_iter().zip(row.clone()).collect::<Value>();
-        self.1.iter().map(object).collect()
-    }
+#[derive(Serialize)]
+struct ListedFamily {
+    family: &'static str,
+    written: &'static str,
+    about: &'static str,
+}
 
-    fn text(self) -> String {
-        table([self.0.map(str::to_uppercase)].into_iter().chain(self.1))
-    }
+#[derive(Serialize)]
+struct ListedPreset {
+    name: &'static str,
+    rule: &'static str,
+    about: &'static str,
+}
+
+#[derive(Serialize)]
+struct ListedPattern {
+    name: &'static str,
+    rule: &'static str,
+    kind: String,
+    about: &'static str,
+}
+
+fn headed_table<'a, const N: usize>(
+    headings: [&'a str; N],
+    rows: impl Iterator<Item = [&'a str; N]>,
+) -> String {
+    table(
+        [headings]
+            .into_iter()
+            .chain(rows)
+            .map(|row| row.map(String::from)),
+    )
 }
 
 impl Rules {
     pub fn execute(self) -> Result<()> {
         let families = FAMILIES
             .iter()
-            .map(|family| [family.name, family.written, family.about].map(String::from));
+            .map(|family| [family.name, family.written, family.about]);
         let presets = PRESETS
             .iter()
-            .map(|preset| [preset.name, preset.rule, preset.about].map(String::from));
-        let families = Listing(["family", "written", "about"], families.collect());
-        let presets = Listing(["name", "rule", "about"], presets.collect());
-        match self.json {
-            true => print(json!({ "families": families.json(), "presets": presets.json() })),
-            false => print(format_args!("{}\n\n{}", families.text(), presets.text())),
+            .map(|preset| [preset.name, preset.rule, preset.about]);
+        if self.json {
+            let family = |[family, written, about]: [_; 3]| ListedFamily {
+                family,
+                written,
+                about,
+            };
+            let preset = |[name, rule, about]: [_; 3]| ListedPreset { name, rule, about };
+            return print(json_text(&ListedRules {
+                families: families.map(family).collect(),
+                presets: presets.map(preset).collect(),
+            }));
         }
+        print(format_args!(
+            "{}\n\n{}",
+            headed_table(["FAMILY", "WRITTEN", "ABOUT"], families),
+            headed_table(["NAME", "RULE", "ABOUT"], presets)
+        ))
     }
 }
 
 impl Patterns {
     pub fn execute(self) -> Result<()> {
-        let rows = entries()
-            .map(|entry| [entry.name, entry.rule, &entry.claim.to_string(), entry.about].map(String::from));
-        let listing = Listing(["name", "rule", "kind", "about"], rows.collect());
+        let listed: Vec<_> = entries()
+            .map(|entry| ListedPattern {
+                name: entry.name,
+                rule: entry.rule,
+                kind: entry.claim.to_string(),
+                about: entry.about,
+            })
+            .collect();
         if self.json {
-            print(listing.json())
-        } else {
-            print(listing.text())
+            return print(json_text(&listed));
         }
+        let rows = listed
+            .iter()
+            .map(|pattern| [pattern.name, pattern.rule, &pattern.kind, pattern.about]);
+        print(headed_table(["NAME", "RULE", "KIND", "ABOUT"], rows))
     }
 }

@@ -2,17 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use dihedra::export::{FRAMES_A_SECOND, Film, Framing, MOST_GIF_FRAMES_A_SECOND, Mp4, PictureMaker, Shown};
-use dihedra::gpu::{Drawing, Gpu};
-use dihedra::simulation::{Backend, Simulation};
+use dihedra::export::{
+    FRAMES_A_SECOND, Film, Framing, MOST_GIF_FRAMES_A_SECOND, Mp4, PictureMaker, has_extension,
+};
+use dihedra::render::Drawing;
+use dihedra::run::{Event, Run};
+use dihedra::simulation::Simulation;
+use dihedra::{Backend, Gpu, Grid};
 use dihedra_core::engine::{Engine, KeptCells};
 use dihedra_core::error::{Error, ErrorKind, Result};
 use dihedra_core::memory;
-use dihedra_core::pattern::{self, CellSource, Format, Header, Notes, Target, replace_file};
+use dihedra_core::pattern::{self, CellSource, Format, Header, Target, replace_file};
 use dihedra_core::view::Viewport;
 
 use super::console::say;
-use super::flags::Where;
 use super::look::Look;
 
 const PICTURE: Viewport = [2048; 2];
@@ -36,9 +39,11 @@ pub struct Output {
     look: Look,
 }
 
-pub fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+/// Whether the file's name asks for a picture or a film.
+pub fn is_drawn_format(path: &Path) -> bool {
+    ["png", "gif", "mp4"]
+        .iter()
+        .any(|drawn| has_extension(path, drawn))
 }
 
 /// The first generation, one in every so many after it, and the last.
@@ -49,7 +54,7 @@ fn frames(first: u64, last: u64, every: u64) -> impl Iterator<Item = u64> {
 }
 
 impl Output {
-    pub fn new(path: &Path, header: &Header, look: Look, place: &Where, backend: &Backend) -> Result<Self> {
+    pub fn new(path: &Path, header: &Header, look: Look, backend: &Backend) -> Result<Self> {
         let rate = look.fps.unwrap_or(FRAMES_A_SECOND);
         let kind = if has_extension(path, "gif") {
             if rate > MOST_GIF_FRAMES_A_SECOND {
@@ -57,14 +62,14 @@ impl Output {
                     "a GIF plays at most {MOST_GIF_FRAMES_A_SECOND} frames a second; lower --fps, or write an .mp4"
                 )));
             }
-            Kind::Film(place.gpu_for_drawing(backend)?, FilmFormat::Gif)
+            Kind::Film(backend.open_gpu().cloned()?, FilmFormat::Gif)
         } else if has_extension(path, "mp4") {
             Mp4::check_encoder(path, rate).map_err(|error| error.at(path.display()))?;
-            Kind::Film(place.gpu_for_drawing(backend)?, FilmFormat::Mp4)
+            Kind::Film(backend.open_gpu().cloned()?, FilmFormat::Mp4)
         } else {
             let target = Target::for_path(path)?;
             target.check(header).map_err(|error| error.at(path.display()))?;
-            match (target.format == Format::Png && !target.gzip).then(|| place.gpu_for_drawing(backend)) {
+            match (target.format == Format::Png && !target.gzip).then(|| backend.open_gpu().cloned()) {
                 Some(Err(error))
                     if error.kind() == ErrorKind::NoAdapter && look.at.is_none() && look.theme.is_none() =>
                 {
@@ -90,16 +95,6 @@ impl Output {
         matches!(self.kind, Kind::Film(..))
     }
 
-    /// A picture of a ring shows its latest generations, so they must be kept from the start.
-    pub fn prepare(&self, simulation: Simulation) -> Result<Simulation> {
-        match &self.kind {
-            Kind::Picture(gpu) | Kind::Film(gpu, _) if simulation.rule().is_ring() => {
-                simulation.drawable(gpu)
-            }
-            _ => Ok(simulation),
-        }
-    }
-
     /// Refuses cells that are too many for the format.
     pub fn check_size(&self, header: &Header, cells: &mut dyn CellSource) -> Result<()> {
         match self.kind {
@@ -110,13 +105,13 @@ impl Output {
         }
     }
 
-    /// For a run whose result could not be written, and has no checkpoint. So that it is not lost, it is saved under
-    /// a free name in a format that holds anything: beside the output if it can be, and else in the present folder.
-    pub fn save_elsewhere(&self, failure: Error, simulation: &mut Simulation, notes: &Notes) -> Error {
-        let header = &simulation.header(notes);
+    /// Saves a result that could not be written to the output, so that it is not lost. It gets a free name and a format
+    /// that holds anything, beside the output or else in the present folder. Adds that name to the `failure`.
+    pub fn save_elsewhere(&self, failure: Error, grid: &mut Grid) -> Error {
+        let header = &grid.header();
         let is_file =
             self.path != Path::new("-") && self.path.metadata().ok().is_none_or(|found| found.is_file());
-        let mut tree = simulation.tree(memory::available()).ok().flatten();
+        let mut tree = grid.simulation_mut().tree(memory::available()).ok().flatten();
         let extension = if tree.is_some() { "mc" } else { "dihedra" };
         let stems = is_file
             .then_some(self.path.as_path())
@@ -124,7 +119,7 @@ impl Output {
             .chain([Path::new("dihedra")]);
         let mut save = |path: &PathBuf| match &mut tree {
             Some(tree) => pattern::save(path, header, tree),
-            None => pattern::save(path, header, &mut simulation.contents()),
+            None => grid.save(path),
         };
         let saved = stems
             .map(|stem| stem.with_added_extension(format!("{}.{extension}", header.generation)))
@@ -136,33 +131,20 @@ impl Output {
     }
 
     /// Writes the present generation. A film is already written by then.
-    pub fn save(&self, simulation: &mut Simulation, notes: &Notes) -> Result<()> {
-        let header = &simulation.header(notes);
+    pub fn save(&self, grid: &mut Grid) -> Result<()> {
+        let header = &grid.header();
+        let simulation = grid.simulation_mut();
         match &self.kind {
-            Kind::Pattern => match simulation.tree(memory::available())? {
-                Some(mut tree) => {
-                    self.check_size(header, &mut tree)?;
-                    pattern::save(&self.path, header, &mut tree)
-                }
-                None => pattern::save(&self.path, header, &mut simulation.contents()),
-            },
+            Kind::Pattern => simulation.save(&self.path, header, |_, _| Ok(())),
             Kind::Picture(gpu) => {
-                let population = simulation.exact_population()?;
+                simulation.step(0)?;
                 let framing = match self.look.at {
                     Some(position) => Framing::At(position),
                     None => Framing::Around(simulation.extent()?),
                 };
                 let mut maker = self.maker(gpu, simulation, framing, PICTURE)?;
                 let pixels = maker.render_drawing(simulation.drawing())?;
-                maker.save(
-                    &self.path,
-                    &pixels,
-                    Shown {
-                        header,
-                        cells: &mut simulation.contents(),
-                        population,
-                    },
-                )
+                maker.save(&self.path, &pixels, header, simulation)
             }
             Kind::Film(..) => Ok(()),
         }
@@ -185,7 +167,7 @@ impl Output {
         )
     }
 
-    /// What a film to `target` shows. On the plane that has to hold the whole run, which is made once to find out.
+    /// What a film to `target` shows. On the plane it must hold every frame, so the whole run is made once to measure it.
     pub fn frame_film(&self, simulation: &mut Simulation, target: u64, every: u64) -> Result<Framing> {
         if let Some(position) = self.look.at {
             return Ok(Framing::At(position));
@@ -209,31 +191,31 @@ impl Output {
         Ok(Framing::Around(live))
     }
 
-    /// Goes to `target` by calling `run_to`, and adds a frame to the film every so many generations. If the run stops
+    /// Goes to `target`, and adds a frame to the film every so many generations. If the run stops
     /// early, the film is saved as far as it got. The inner result is the run's, and the outer one the file's.
     pub fn film(
         &self,
-        simulation: &mut Simulation,
+        run: &mut Run,
         framing: Framing,
         target: u64,
         every: u64,
-        mut run_to: impl FnMut(&mut Simulation, u64) -> Result<()>,
+        mut tell: impl FnMut(Event),
     ) -> Result<Result<()>> {
         let Kind::Film(gpu, format) = &self.kind else {
             return Ok(Ok(()));
         };
-        let maker = self.maker(gpu, simulation, framing, FILM)?;
+        let maker = self.maker(gpu, run.grid.simulation(), framing, FILM)?;
         let rate = self.look.fps.unwrap_or(FRAMES_A_SECOND);
         let mut ran = Ok(());
         let mut for_each_frame = |add: &mut dyn FnMut(Drawing) -> Result<()>| {
-            for stop in frames(simulation.generation(), target, every) {
-                ran = run_to(simulation, stop);
+            for stop in frames(run.grid.generation(), target, every) {
+                ran = run.go_to(stop, &mut tell);
                 if ran.is_err() {
                     // This fails if the device was lost, and the earlier frames are still worth keeping.
-                    add(simulation.drawing()).ok();
+                    add(run.grid.simulation_mut().drawing()).ok();
                     break;
                 }
-                add(simulation.drawing())?;
+                add(run.grid.simulation_mut().drawing())?;
             }
             Ok::<_, Error>(())
         };

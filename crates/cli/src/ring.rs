@@ -4,25 +4,25 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use dihedra::export::{PagePicture, Shown};
-use dihedra::gpu::page_rows;
-use dihedra::simulation::{Backend, KernelChoice, Request, Simulation, Source};
-use dihedra_core::Context;
-use dihedra_core::analysis::ring::{Period, jump, jump_elementary, parse_generation, period};
+use dihedra::export::PagePicture;
+use dihedra::kernels::KernelChoice;
+use dihedra::render::page_rows;
+use dihedra::run::Run;
+use dihedra::simulation::{Request, Source, Start};
+use dihedra::{Backend, Error, Grid, Period, Result};
+use dihedra_core::analysis::ring::parse_generation;
 use dihedra_core::engine::Engine;
-use dihedra_core::error::{Error, Result};
-use dihedra_core::grid::{Patch, Size};
-use dihedra_core::pattern::{Notes, replace_file};
+use dihedra_core::grid::Size;
+use dihedra_core::pattern::replace_file;
 use dihedra_core::rule::{RingRule, Rule};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::console::{Progress, print, say};
+use super::console::{Progress, json_text, print, run_progress, say, say_seed};
 use super::files::{Files, Role};
-use super::flags::{Where, count, density, plain_rule, seed, size};
+use super::flags::{Where, count, density, plain_rule, seed, size, without_hashlife};
 use super::interruption::remove_drafts_on_interruption;
-use super::stepper::Stepper;
 
 /// Up to here an elementary rule is stepped by the engine, which is the faster way on a long ring.
 const MAX_STEPPED: u64 = 1_000_000;
@@ -33,6 +33,7 @@ const MAX_STEPPED: u64 = 1_000_000;
                         dihedra ring --rule XOR-1L --from 10^100 --rows 1\n  \
                         dihedra ring --rule XOR-1L --period\n  \
                         dihedra ring --rule W30 --size 501 --out page.png")]
+#[command(mut_arg("engine", without_hashlife))]
 pub struct Ring {
     /// XOR-1L, XOR-1R, XOR-2L, XOR-2R, or W0 to W255
     #[arg(long, value_parser = plain_rule)]
@@ -79,43 +80,71 @@ fn seconds(text: &str) -> Result<Duration> {
     time.ok_or_else(|| Error::input("a time is a number of seconds, like 0.5 or 600"))
 }
 
-fn bits_of(simulation: &mut Simulation) -> Result<Patch> {
-    let area = simulation.space().area();
-    Ok(simulation.read(&[area])?.remove(0))
+/// Numbers are strings, because they can have hundreds of digits. What is not known is null.
+#[derive(Serialize)]
+struct PeriodReport {
+    rule: String,
+    size: u64,
+    transient: Option<String>,
+    period: Option<String>,
+    exact: bool,
+    #[serde(flatten)]
+    bounds: Option<PeriodBounds>,
 }
 
-/// Numbers are strings, because they can have hundreds of digits. What is not known is null.
-fn period_json(rule: &Rule, size: u64, found: &Period) -> Value {
-    let mut object = json!({ "rule": rule.to_string(), "size": size, "transient": null, "period": null });
-    object["exact"] = matches!(found, Period::Exact { .. }).into();
-    match found {
-        Period::Exact { transient, period } => {
-            object["transient"] = transient.to_string().into();
-            object["period"] = period.to_string().into();
+/// What is known of a period that was not found.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum PeriodBounds {
+    Factors {
+        multiple_of: String,
+        divides: Option<String>,
+    },
+    Least {
+        no_repeat_within: String,
+    },
+}
+
+impl PeriodReport {
+    fn new(start: &Start, found: &Period) -> Self {
+        let (transient, period, bounds) = match found {
+            Period::Exact { transient, period } => (Some(transient), Some(period), None),
+            Period::Partial {
+                transient,
+                multiple_of,
+                divides,
+            } => {
+                let factors = PeriodBounds::Factors {
+                    multiple_of: multiple_of.to_string(),
+                    divides: divides.as_ref().map(ToString::to_string),
+                };
+                (Some(transient), None, Some(factors))
+            }
+            Period::NoRepeat { generations } => {
+                let no_repeat_within = generations.to_string();
+                (None, None, Some(PeriodBounds::Least { no_repeat_within }))
+            }
+        };
+        Self {
+            rule: start.rule.to_string(),
+            size: start.space.area().size().width,
+            transient: transient.map(ToString::to_string),
+            period: period.map(ToString::to_string),
+            exact: period.is_some(),
+            bounds,
         }
-        Period::Partial {
-            transient,
-            multiple_of,
-            divides,
-        } => {
-            object["transient"] = transient.to_string().into();
-            object["multiple_of"] = multiple_of.to_string().into();
-            object["divides"] = divides.as_ref().map(ToString::to_string).into();
-        }
-        Period::NoRepeat { generations } => object["no_repeat_within"] = generations.to_string().into(),
     }
-    object
 }
 
 /// Hands over `rows` generations from the present one on, and stops on the last.
 fn for_each_row(
-    simulation: &mut Simulation,
+    grid: &mut Grid,
     rows: u64,
-    mut take: impl FnMut(u64, Patch) -> Result<()>,
+    mut take: impl FnMut(u64, dihedra::Ring) -> Result<()>,
 ) -> Result<()> {
     (0..rows).try_for_each(|row| {
-        simulation.step(u64::from(row > 0))?;
-        take(row, bits_of(simulation)?)
+        grid.step(u64::from(row > 0))?;
+        take(row, grid.ring()?)
     })
 }
 
@@ -128,110 +157,84 @@ impl Ring {
             )));
         };
         let request = Request {
-            context: (self.place.memory.into_iter()).fold(Context::default(), Context::with_memory),
+            context: self.place.context(),
             source: self.bits.clone().map(Source::Bits),
             rule: Some(self.rule.clone()),
             size: self.size,
-            edges: None,
-            space: None,
             seed: self.soup,
             density: self.density,
-            symmetry: None,
+            ..Request::default()
         };
         let mut start = request.resolve(Size::new(1, 1))?;
         if let (Some(soup), None) = (start.soup(), self.soup) {
-            say(format_args!(
-                "Seed {0}: repeat this soup with --soup {0}",
-                soup.seed
-            ));
+            say_seed(soup);
         }
         if self.period {
-            let bits = bits_of(&mut start.load(&Backend::REFERENCE)?)?;
-            let size = bits.area().size().width;
-            let found = period(ring_rule, &bits, self.budget);
-            if !matches!(found, Period::Exact { .. }) {
-                say("note: a longer --budget may tell more");
-            }
-            return if self.json {
-                print(period_json(&self.rule, size, &found))
-            } else {
-                print(found)
-            };
+            return self.print_period(&mut start);
         }
         let files = Files::default().with(Role::Out, &self.out);
         files.check(&[])?;
         remove_drafts_on_interruption(&files)?;
-        let rows = self
-            .rows
-            .unwrap_or_else(|| page_rows(start.space.area().size().width));
-        let backend = self.place.backend(KernelChoice::default())?;
-        let mut simulation = start.load(&backend)?;
-        self.go_to_first_row(ring_rule, &mut simulation, rows)?;
+        let width = start.space.area().size().width;
+        let page = Size::new(width, self.rows.unwrap_or_else(|| page_rows(width)));
+        let grid = self.place.backend(KernelChoice::default())?.load(&mut start)?;
+        let grid = &mut self.at_first_row(ring_rule, grid, page.height)?;
 
         let Some(path) = self.out.as_deref().filter(|&path| path != Path::new("-")) else {
-            return for_each_row(&mut simulation, rows, |_, ring| print(ring.digits()));
+            return for_each_row(grid, page.height, |_, ring| print(ring));
         };
-        let mut progress = Progress::new(rows, "rows");
+        let mut progress = Progress::new(page.height, "rows");
         match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-            Some(png) if png == "png" => self.draw(&mut simulation, &backend, rows, path, &mut progress),
+            Some(png) if png == "png" => self.draw(grid, page, path, &mut progress),
             Some(other) if other != "txt" => {
                 Err(Error::input("a ring's rows go to a .png or a .txt").at(path.display()))
             }
             _ => replace_file(path, |out| {
-                for_each_row(&mut simulation, rows, |row, ring| {
+                for_each_row(grid, page.height, |row, ring| {
                     progress.show(row);
-                    Ok(writeln!(out, "{}", ring.digits())?)
+                    Ok(writeln!(out, "{ring}")?)
                 })
             }),
         }
     }
 
-    fn go_to_first_row(&self, rule: RingRule, simulation: &mut Simulation, rows: u64) -> Result<()> {
-        let bits = match (rule, self.from.to_u64()) {
-            (RingRule::Elementary(_), Some(from @ ..=MAX_STEPPED)) => {
-                return Stepper::new(0, from).run_to(simulation, from);
-            }
-            (RingRule::Elementary(number), _) => {
-                jump_elementary(number, &bits_of(simulation)?, &self.from, self.budget)?
-            }
-            (RingRule::Xor(xor), _) => jump(xor, &bits_of(simulation)?, &self.from, None)?,
-        };
-        simulation.write(&[bits])?;
-        // An engine counts in 64 bits, so beyond them it numbers the rows from 0.
-        simulation.set_generation(
-            self.from
-                .to_u64()
-                .filter(|from| from.checked_add(rows).is_some())
-                .unwrap_or(0),
-        );
-        Ok(())
+    fn print_period(&self, start: &mut Start) -> Result<()> {
+        let found = Backend::reference().load(start)?.ring()?.period(self.budget);
+        if !matches!(found, Period::Exact { .. }) {
+            say("note: a longer --budget may tell more");
+        }
+        match self.json {
+            true => print(json_text(&PeriodReport::new(start, &found))),
+            false => print(found),
+        }
     }
 
-    fn draw(
-        &self,
-        simulation: &mut Simulation,
-        backend: &Backend,
-        rows: u64,
-        path: &Path,
-        progress: &mut Progress,
-    ) -> Result<()> {
-        let gpu = self.place.gpu_for_drawing(backend)?;
-        let page = Size::new(simulation.space().area().size().width, rows);
-        let mut picture = PagePicture::new(&gpu, &self.rule, page)?;
-        for_each_row(simulation, rows, |row, ring| {
+    fn at_first_row(&self, rule: RingRule, mut grid: Grid, rows: u64) -> Result<Grid> {
+        let budget = match (rule, self.from.to_u64()) {
+            (RingRule::Elementary(_), Some(from @ ..=MAX_STEPPED)) => {
+                let mut run = Run::new(grid, None, None)?;
+                return run.go_to(from, run_progress(from)).map(|()| run.grid);
+            }
+            (RingRule::Elementary(_), _) => self.budget,
+            // An XOR jump that would take too long is refused before it starts.
+            (RingRule::Xor(_), _) => Duration::MAX,
+        };
+        let ring = grid.ring()?.after(self.from.clone(), budget)?;
+        let simulation = grid.simulation_mut();
+        simulation.write(&[ring.into_patch()])?;
+        // An engine counts in 64 bits, so beyond them it numbers the rows from 0.
+        let from = self.from.to_u64().filter(|from| from.checked_add(rows).is_some());
+        simulation.set_generation(from.unwrap_or(0));
+        Ok(grid)
+    }
+
+    fn draw(&self, grid: &mut Grid, page: Size, path: &Path, progress: &mut Progress) -> Result<()> {
+        let mut picture = PagePicture::new(grid.backend().open_gpu()?, &self.rule, page)?;
+        for_each_row(grid, page.height, |row, ring| {
             progress.show(row);
-            picture.add_row(row, ring)
+            picture.add_row(row, ring.into_patch())
         })?;
         let (maker, pixels) = picture.finish()?;
-        let header = &simulation.header(&Notes::default());
-        maker.save(
-            path,
-            &pixels,
-            Shown {
-                header,
-                population: simulation.exact_population()?,
-                cells: &mut simulation.contents(),
-            },
-        )
+        maker.save(path, &pixels, &grid.header(), grid.simulation_mut())
     }
 }

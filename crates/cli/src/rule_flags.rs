@@ -44,7 +44,7 @@ impl RuleFlags {
 
     /// The flags that give another command the same `rule`, as a shell takes them.
     pub fn repeated(&self, rule: &Rule) -> String {
-        // A table's own name may find nothing, or another table, so it is asked for as the user did.
+        // A table's name alone may find no table or the wrong one, so repeat the user's own text.
         let text = match rule.as_table() {
             Some(_) => self.rule.clone(),
             None => Some(rule.to_string()),
@@ -55,7 +55,7 @@ impl RuleFlags {
             .collect()
     }
 
-    /// Has these folders of tables, and this limit on memory.
+    /// A context with the folders of `--rules`, and this limit on memory.
     pub fn context(&self, memory: Option<u64>) -> Context {
         let context = (self.rules.iter()).fold(Context::default(), Context::with_table_folder);
         memory.into_iter().fold(context, Context::with_memory)

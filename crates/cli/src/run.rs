@@ -5,25 +5,27 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use dihedra::gpu::Pace;
-use dihedra::simulation::{KernelChoice, Simulation};
-use dihedra_core::engine::{Engine, Stops, generation_after};
-use dihedra_core::error::{Error, Result};
-use dihedra_core::grid::Size;
+use dihedra::export::Framing;
+use dihedra::kernels::KernelChoice;
+use dihedra::run::{self, Checkpoint, SeriesFile};
+use dihedra::simulation::{Pace, Request, Start, Viewing};
+use dihedra::{Backend, Error, Result};
+use dihedra_core::engine::{Stops, generation_after};
+use dihedra_core::grid::{Size, Soup};
 use dihedra_core::pattern::{Header, Notes};
 
-use super::checkpoint::{Checkpoint, take_origin};
-use super::console::{COMPILING, all_succeeded, print_if_read, say, say_notices, with_spinner};
-use super::convert::{convert, is_conversion};
-use super::files::Role;
+use super::checkpoint::{exit_once_saved, wait_if_exiting};
+use super::console::{
+    COMPILING, all_succeeded, json_text, print_if_read, run_progress, say, say_notices, say_seed,
+    with_spinner,
+};
+use super::files::{Files, Role};
 use super::flags::{Tune, What, Where, count, generation_count};
 use super::hints::explained;
 use super::interruption::remove_drafts_on_interruption;
 use super::look::Look;
-use super::output::Output;
-use super::series::SeriesOutput;
-use super::stepper::Stepper;
-use super::summary::Summary;
+use super::output::{Output, is_drawn_format};
+use super::summary::{Reached, Summary};
 
 const DEFAULT_SIZE: Size = Size::new(1024, 1024);
 
@@ -85,12 +87,30 @@ pub fn seconds(text: &str) -> Result<Duration> {
         .ok_or_else(|| Error::input("a time is a number of seconds, like 60 or 0.5"))
 }
 
+/// A run before any engine has its cells.
+struct Plan {
+    /// The pattern, the soup, or the checkpoint that is resumed.
+    start: Start,
+    target: u64,
+    /// The series' generations, counted from the run's very first.
+    stops: Stops,
+    /// The soup that the run began with, even if it is resumed.
+    soup: Option<Soup>,
+    checkpoint: Option<Checkpoint>,
+}
+
+/// How the stepping went, and the film that was written meanwhile.
+struct Stepped {
+    ran: Result<()>,
+    filmed: Result<()>,
+}
+
 impl Run {
     /// Refuses a flag that would do nothing, and outputs that cannot go together.
-    fn check_flags(&self, output: Option<&Output>, series: Option<&SeriesOutput>) -> Result<()> {
+    fn check_flags(&self, output: Option<&Output>, series: Option<&SeriesFile>) -> Result<()> {
         let is_film = output.is_some_and(Output::is_film);
         let is_drawn = output.is_some_and(Output::is_drawn);
-        let is_curve = series.is_some_and(SeriesOutput::is_curve);
+        let is_curve = series.is_some_and(SeriesFile::is_curve);
         let problems = [
             (
                 self.every.is_some() && !is_film && series.is_none(),
@@ -128,14 +148,51 @@ impl Run {
     }
 
     fn report(&self, summary: Summary) -> Result<()> {
-        match self.is_to_stdout() {
-            true => say(summary.text),
-            false => drop(print_if_read(summary.printed(self.json))?),
+        if self.is_to_stdout() {
+            say(summary.text);
+            return Ok(());
         }
-        Ok(())
+        print_if_read(if self.json {
+            json_text(&summary)
+        } else {
+            summary.text
+        })
+        .map(drop)
     }
 
     pub fn execute(self) -> Result<()> {
+        let files = self.checked_files()?;
+        let request = self.what.request(&self.place)?;
+        let mut plan = self.plan(&request, &files)?;
+        if let Some(out) = self.out.as_deref().filter(|out| self.is_conversion(&plan, out)) {
+            return self.convert(plan.start, out, &request);
+        }
+        let mut backend = (self.place).backend_for(&plan.start.rule, plan.start.space, self.tune.choice())?;
+        let output = self.output(&plan, &backend)?;
+        let series = self.series_file(&plan)?;
+        self.check_flags(output.as_ref(), series.as_ref())?;
+        if output.as_ref().is_some_and(Output::is_drawn) {
+            backend = backend.with_viewing(Viewing::Pictures);
+        }
+        let mut grid = backend.load(&mut plan.start)?;
+        drop(plan.start);
+        grid.step(0)?;
+
+        let generations = plan.target - grid.generation();
+        let every = self.every.unwrap_or(generations.div_ceil(FRAMES).max(1));
+        let film = output.as_ref().filter(|output| output.is_film());
+        let framing = film.map(|film| film.frame_film(grid.simulation_mut(), plan.target, every));
+        let film = film.zip(framing.transpose()?);
+        let mut run = run::Run::new(grid, series, plan.checkpoint)?;
+        with_spinner(COMPILING, || run.as_mut().warm_up(generations))?;
+        if std::io::stderr().is_terminal() {
+            run.as_mut().set_pace(Pace::Attended);
+        }
+        let stepped = self.step(&mut run, plan.target, film, every);
+        self.finish(run, stepped, output, plan.soup)
+    }
+
+    fn checked_files(&self) -> Result<Files> {
         if self.is_to_stdout() && self.json {
             return Err(Error::input(
                 "--json and --out - would share standard output; write the pattern to a file",
@@ -149,26 +206,30 @@ impl Run {
         if self.checkpoint.is_none() {
             remove_drafts_on_interruption(&files)?;
         }
-        let request = self.what.request(&self.place)?;
+        Ok(files)
+    }
+
+    fn plan(&self, request: &Request, files: &Files) -> Result<Plan> {
         let mut start = request.resolve(DEFAULT_SIZE)?;
         say_notices(&start.notices);
-        take_origin(&mut start.notes);
-        let target = self
-            .until
-            .map_or_else(|| generation_after(start.generation, self.gens.unwrap_or(0)), Ok)?;
+        start.take_origin();
+        let target =
+            (self.until).map_or_else(|| generation_after(start.generation, self.gens.unwrap_or(0)), Ok)?;
         let stops = Stops::new(start.generation, self.every.unwrap_or(1));
-        let (mut checkpoint, soup) = match &self.checkpoint {
-            Some(path) => Checkpoint::open(
-                path,
-                self.checkpoint_every,
-                &files,
-                &request,
-                DEFAULT_SIZE,
-                &mut start,
-            )
-            .map(|(checkpoint, soup)| (Some(checkpoint), soup))?,
-            None => (None, start.soup()),
+        let open = |path: &Path| {
+            let once_claimed = |run| exit_once_saved(run, path, files);
+            Checkpoint::open(path, self.checkpoint_every, request, &mut start, once_claimed)
         };
+        let (checkpoint, resumed) = self.checkpoint.as_deref().map(open).transpose()?.unzip();
+        let soup = start.soup();
+        if let (Some(path), Some(resumed)) = (&self.checkpoint, resumed.flatten()) {
+            start = resumed;
+            say(format_args!(
+                "Resuming from {} at generation {}.",
+                path.display(),
+                start.generation
+            ));
+        }
         if target < start.generation {
             return Err(Error::input(format!(
                 "the cells are at generation {}, which is past {target}",
@@ -176,166 +237,130 @@ impl Run {
             )));
         }
         if let (Some(soup), None) = (soup, request.seed) {
-            say(format_args!(
-                "Seed {0}: repeat this soup with --soup {0}",
-                soup.seed
-            ));
+            say_seed(soup);
         }
+        Ok(Plan {
+            start,
+            target,
+            stops,
+            soup,
+            checkpoint,
+        })
+    }
 
-        let needs_engine = target > start.generation
-            || checkpoint.is_some()
+    /// Whether `out` can be written with no engine.
+    fn is_conversion(&self, plan: &Plan, out: &Path) -> bool {
+        let needs_engine = plan.target > plan.start.generation
+            || plan.start.soup().is_some()
+            || is_drawn_format(out)
+            || self.checkpoint.is_some()
             || self.series.is_some()
             || self.place.is_chosen()
             || self.tune.choice() != KernelChoice::default();
-        if let Some(out) = self
-            .out
-            .as_deref()
-            .filter(|out| !needs_engine && is_conversion(&start, out))
-        {
-            self.check_flags(None, None)?;
-            return self.report(convert(start, out, request.context.memory())?);
-        }
+        !needs_engine
+    }
 
-        let backend = self
-            .place
-            .backend_for(&start.rule, start.space, self.tune.choice())?;
-        let header = Header {
-            rule: Some(start.rule.clone()),
-            space: Some(start.space),
-            generation: target,
-            notes: Notes::default(),
+    fn convert(&self, start: Start, out: &Path, request: &Request) -> Result<()> {
+        self.check_flags(None, None)?;
+        let (rule, space, generation) = (start.rule.clone(), start.space, start.generation);
+        let converted = start.convert(out, request.context.memory())?;
+        let reached = Reached {
+            rule,
+            space,
+            size: converted.size,
+            generation,
+            population: converted.population,
         };
-        let output = self
-            .out
-            .as_deref()
-            .map(|path| Output::new(path, &header, self.look, &self.place, &backend));
-        let output = output.transpose()?;
-        if let (Some(output), Some(tree)) = (&output, start.tree()) {
+        self.report(Summary::of_no_run(reached, None))
+    }
+
+    fn output(&self, plan: &Plan, backend: &Backend) -> Result<Option<Output>> {
+        let Some(path) = &self.out else { return Ok(None) };
+        let header = Header {
+            generation: plan.target,
+            notes: Notes::default(),
+            ..plan.start.header()
+        };
+        let output = Output::new(path, &header, self.look, backend)?;
+        if let Some(tree) = plan.start.tree() {
             output.check_size(&header, &mut tree.clone())?;
         }
-        let film = output.as_ref().filter(|output| output.is_film());
-        let theme = self.look.theme.unwrap_or_default();
-        let series = self
-            .series
-            .as_deref()
-            .map(|path| SeriesOutput::new(path, stops, &start, theme));
-        let series = series.transpose()?;
-        self.check_flags(output.as_ref(), series.as_ref())?;
-        let mut simulation = start.load(&backend)?;
-        let first = start.generation;
-        let notes = std::mem::take(&mut start.notes);
-        drop(start);
-        if let Some(output) = &output {
-            simulation = output.prepare(simulation)?;
-        }
-        simulation.step(0)?;
-        let frames_every = self.every.unwrap_or((target - first).div_ceil(FRAMES).max(1));
-        let framing = film.map(|film| film.frame_film(&mut simulation, target, frames_every));
-        let framing = framing.transpose()?;
-        if let Some(series) = &series {
-            series.begin(&mut simulation)?;
-        }
-        with_spinner(COMPILING, || simulation.warm_up(target - first))?;
-        if checkpoint.is_some() || std::io::stderr().is_terminal() {
-            simulation.set_pace(Pace::Attended);
-        }
-
-        let mut stepper = Stepper::new(first, target);
-        stepper.series = series;
-        let (ran, filmed) = match film.zip(framing) {
-            Some((film, framing)) => {
-                let run_to = |simulation: &mut Simulation, stop| stepper.run_to(simulation, stop);
-                match film.film(&mut simulation, framing, target, frames_every, run_to) {
-                    Ok(ran) => (ran, Ok(())),
-                    // The run's other results are still wanted.
-                    Err(failure) if stepper.series.is_some() => {
-                        (stepper.run_to(&mut simulation, target), Err(failure))
-                    }
-                    Err(failure) => (Ok(()), Err(failure)),
-                }
-            }
-            None => (
-                step(&mut simulation, &mut stepper, target, &mut checkpoint, &notes),
-                Ok(()),
-            ),
-        };
-        // Only a lost device leaves no whole generation to save.
-        let is_worth_saving = ran.is_ok() || simulation.step(0).is_ok() && simulation.generation() > first;
-        let series_saved = stepper
-            .take_series_failure()
-            .and(stepper.save_series(&mut simulation));
-        if let (Err(error), false) = (&ran, is_worth_saving) {
-            return Err(with_resume_hint(error.clone(), checkpoint.as_ref()));
-        }
-        let checkpoint_saved =
-            (checkpoint.as_mut()).map(|checkpoint| checkpoint.save(&mut simulation, &notes));
-        let is_in_checkpoint = matches!(checkpoint_saved, Some(Ok(())));
-        let out_saved =
-            output.map(
-                |output| match filmed.and_then(|()| output.save(&mut simulation, &notes)) {
-                    Err(failure) if simulation.generation() > first && !is_in_checkpoint => {
-                        Err(output.save_elsewhere(failure, &mut simulation, &notes))
-                    }
-                    saved => saved,
-                },
-            );
-        let reported =
-            (stepper.summary(&mut simulation, &backend, soup)).and_then(|summary| self.report(summary));
-
-        let ran = ran.map_err(|error| {
-            let place = match (&out_saved, &self.out, &self.checkpoint) {
-                (Some(Ok(())), Some(path), _) => format!("; it is saved in {}", path.display()),
-                (_, _, Some(path)) if is_in_checkpoint => format!("; it is saved in {}", path.display()),
-                (_, None, None) => "; give --out or --checkpoint to keep it".to_owned(),
-                _ => String::new(),
-            };
-            let generation = simulation.generation();
-            Error::failed(format!(
-                "{}. The run stopped whole at generation {generation}{place}",
-                explained(&error)
-            ))
-        });
-        let saves = [out_saved, checkpoint_saved].into_iter().flatten();
-        all_succeeded([ran].into_iter().chain(saves).chain([series_saved, reported]))
+        Ok(Some(output))
     }
-}
 
-/// Goes to `target`, and saves the checkpoint on the way.
-fn step(
-    simulation: &mut Simulation,
-    stepper: &mut Stepper,
-    target: u64,
-    checkpoint: &mut Option<Checkpoint>,
-    notes: &Notes,
-) -> Result<()> {
-    let mut saved = simulation.generation();
-    loop {
-        let is_there = stepper.turn(simulation, target)?;
-        // Saving discards a half-made pass, so wait for a new generation first. Otherwise a slow run might
-        // never advance.
-        let due = (checkpoint.as_mut())
-            .filter(|_| simulation.generation() > saved)
-            .and_then(|checkpoint| checkpoint.note_progress().then_some(checkpoint));
-        if is_there {
-            return Ok(());
+    fn series_file(&self, plan: &Plan) -> Result<Option<SeriesFile>> {
+        let Some(path) = &self.series else { return Ok(None) };
+        let series = SeriesFile::new(path, plan.stops, &plan.start, self.look.theme.unwrap_or_default())?;
+        if series.lacks_earlier_rows() {
+            say(format_args!(
+                "note: {} will lack the generations before {}, from which the run is resumed",
+                path.display(),
+                plan.start.generation
+            ));
         }
-        let Some(checkpoint) = due else { continue };
-        // The series goes first, so that a kill between the two leaves it no gap.
-        match stepper
-            .save_series(simulation)
-            .and_then(|()| checkpoint.save(simulation, notes))
-        {
-            Ok(()) => saved = simulation.generation(),
-            Err(_) if checkpoint.is_interrupted() => return Err(Error::failed("interrupted")),
-            // Stopping would lose the work for certain, and a full disk may have room later.
-            Err(failure) => {
-                if checkpoint.timer.note_failure() {
-                    stepper.note(format_args!(
-                        "{failure}. The run goes on, and will try to save again"
-                    ));
+        Ok(Some(series))
+    }
+
+    /// A film gets a frame `every` so many generations.
+    fn step(&self, run: &mut run::Run, target: u64, film: Option<(&Output, Framing)>, every: u64) -> Stepped {
+        let mut progress = run_progress(target - run.grid.generation());
+        let filmed = film.map(|(film, framing)| film.film(run, framing, target, every, &mut progress));
+        let (ran, filmed) = match filmed {
+            None => (run.go_to(target, progress), Ok(())),
+            Some(Ok(ran)) => (ran, Ok(())),
+            // The series is still wanted.
+            Some(Err(failure)) if self.series.is_some() => (run.go_to(target, progress), Err(failure)),
+            Some(Err(failure)) => (Ok(()), Err(failure)),
+        };
+        wait_if_exiting(run);
+        Stepped { ran, filmed }
+    }
+
+    /// Writes each result, whatever becomes of the others.
+    fn finish(
+        &self,
+        mut run: run::Run,
+        stepped: Stepped,
+        output: Option<Output>,
+        soup: Option<Soup>,
+    ) -> Result<()> {
+        let Stepped { ran, filmed } = stepped;
+        // Only a lost device leaves no whole generation to save.
+        let is_worth_saving = ran.is_ok() || run.grid.step(0).is_ok() && run.generations() > 0;
+        let series_saved = run.save_series();
+        if let (Err(error), false) = (&ran, is_worth_saving) {
+            return Err(with_resume_hint(error.clone(), run.checkpoint()));
+        }
+        let checkpoint_saved = run.save_checkpoint();
+        wait_if_exiting(&run);
+        let checkpoint = self.checkpoint.as_ref().filter(|_| checkpoint_saved.is_ok());
+        let out_saved = output.map_or(Ok(()), |output| {
+            match filmed.and_then(|()| output.save(&mut run.grid)) {
+                Err(failure) if run.generations() > 0 && checkpoint.is_none() => {
+                    Err(output.save_elsewhere(failure, &mut run.grid))
                 }
+                saved => saved,
             }
-        }
+        });
+        let (generations, spent) = (run.generations(), run.spent());
+        let reported =
+            Summary::new(&mut run.grid, soup, generations, spent).and_then(|summary| self.report(summary));
+
+        let saved_in = self.out.as_ref().filter(|_| out_saved.is_ok()).or(checkpoint);
+        let ran = ran.map_err(|error| self.stopped_early(&error, run.grid.generation(), saved_in));
+        all_succeeded([ran, out_saved, checkpoint_saved, series_saved, reported])
+    }
+
+    fn stopped_early(&self, error: &Error, generation: u64, saved_in: Option<&PathBuf>) -> Error {
+        let place = match (saved_in, &self.out, &self.checkpoint) {
+            (Some(path), ..) => format!("; it is saved in {}", path.display()),
+            (None, None, None) => "; give --out or --checkpoint to keep it".to_owned(),
+            _ => String::new(),
+        };
+        Error::failed(format!(
+            "{}. The run stopped whole at generation {generation}{place}",
+            explained(error)
+        ))
     }
 }
 

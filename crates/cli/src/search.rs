@@ -11,9 +11,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use dihedra::gpu::GateSet;
+use dihedra::kernels::{GateSet, KernelChoice};
 use dihedra::search::{self, Census, Shard};
-use dihedra::simulation::KernelChoice;
 use dihedra_catalogue::Catalogue;
 use dihedra_core::error::{Error, Result};
 use report::Timing;
@@ -24,7 +23,7 @@ use self::log::Log;
 use super::catalogue::Store;
 use super::console::{COMPILING, Progress, all_succeeded, print_if_read, say, shell_flag, with_spinner};
 use super::files::{Files, Role};
-use super::flags::{Where, generation_count, one_of};
+use super::flags::{Where, generation_count, one_of, without_hashlife};
 use super::hints::explained;
 use super::interruption::remove_drafts_on_interruption;
 use super::run::seconds;
@@ -36,7 +35,7 @@ use super::run::seconds;
                         dihedra search --merge shards/*.json --out whole.json --add")]
 #[command(
     mut_arg("rule", |flag| flag.help("B3/S23, HighLife, D3, WireWorld, FILE.rule...; see `dihedra rules` [default: that of --soups-from, else Life]")),
-    mut_arg("engine", |flag| flag.help("gpu, or reference for the CPU. auto takes the GPU if there is one").hide_possible_values(true))
+    mut_arg("engine", without_hashlife)
 )]
 pub struct Search {
     #[command(flatten)]

@@ -2,14 +2,13 @@
 
 use std::time::Duration;
 
-use dihedra::simulation::{Backend, EngineName, Simulation, Stretch};
+use dihedra::simulation::{EngineName, Stretch};
+use dihedra::{Gpu, Grid, Result};
 use dihedra_core::engine::Engine;
-use dihedra_core::error::Result;
 use dihedra_core::grid::{Size, Soup, Space};
 use dihedra_core::rule::Rule;
 use dihedra_core::view::rate_text;
 use serde::Serialize;
-use serde_json::{Map, Value};
 
 #[derive(Default, Serialize)]
 pub struct Summary {
@@ -28,9 +27,6 @@ pub struct Summary {
     software_adapter: Option<bool>,
     seconds: f64,
     cells_per_second: f64,
-    /// What `bench` adds.
-    #[serde(flatten)]
-    more: Map<String, Value>,
     #[serde(skip)]
     pub text: String,
 }
@@ -44,7 +40,6 @@ struct EngineRun {
 }
 
 /// Where a run has got to.
-#[derive(Clone)]
 pub struct Reached {
     pub rule: Rule,
     pub space: Space,
@@ -54,12 +49,8 @@ pub struct Reached {
 }
 
 impl Summary {
-    /// For cells that were on no engine.
-    pub fn of_no_run(reached: Reached) -> Self {
-        Self::before_stepping(reached, None)
-    }
-
-    fn before_stepping(reached: Reached, soup: Option<Soup>) -> Self {
+    /// For cells that no engine has stepped.
+    pub fn of_no_run(reached: Reached, soup: Option<Soup>) -> Self {
         let Reached {
             rule,
             space,
@@ -86,14 +77,9 @@ impl Summary {
         }
     }
 
-    pub fn new(
-        simulation: &mut Simulation,
-        backend: &Backend,
-        soup: Option<Soup>,
-        generations: u64,
-        spent: Duration,
-    ) -> Result<Self> {
-        let rule = &simulation.rule().clone();
+    pub fn new(grid: &mut Grid, soup: Option<Soup>, generations: u64, spent: Duration) -> Result<Self> {
+        let simulation = grid.simulation_mut();
+        let rule = simulation.rule().clone();
         let space = simulation.space();
         let size = simulation.extent()?.size();
         let generation = simulation.generation();
@@ -114,13 +100,14 @@ impl Summary {
         let stretches = Some(simulation.stretches())
             .filter(|stretches| stretches.len() > 1)
             .unwrap_or(whole_run);
-        let gpu = backend
+        let gpu = grid
+            .backend()
             .gpu()
             .filter(|_| stretches.iter().any(|stretch| stretch.engine == EngineName::Gpu));
-        let adapter = gpu.map(|gpu| gpu.info().name.as_str());
-        let mut summary = Self::before_stepping(
+        let adapter = gpu.map(Gpu::name);
+        let mut summary = Self::of_no_run(
             Reached {
-                rule: rule.clone(),
+                rule,
                 space,
                 size,
                 generation,
@@ -158,24 +145,10 @@ impl Summary {
             engine: engine.text(),
             engines: stretches.iter().map(engine_run).collect(),
             adapter: adapter.map(str::to_owned),
-            software_adapter: gpu.map(|gpu| gpu.is_software()),
+            software_adapter: gpu.map(Gpu::is_software),
             seconds,
             cells_per_second,
             ..summary
         })
-    }
-
-    /// Takes in the fields of a JSON object.
-    pub fn add(&mut self, object: Value) {
-        if let Value::Object(fields) = object {
-            self.more.extend(fields);
-        }
-    }
-
-    pub fn printed(self, json: bool) -> String {
-        match json {
-            true => serde_json::to_string(&self).expect("every key is text"),
-            false => self.text,
-        }
     }
 }

@@ -3,12 +3,13 @@
 use std::time::{Duration, Instant};
 
 use clap::Args;
+use dihedra::Gpu;
 use dihedra::checks::{Case, cases};
-use dihedra::gpu::Gpu;
+use dihedra::kernels::AdapterReport;
 use dihedra_core::error::{Error, Result};
-use serde_json::json;
+use serde::Serialize;
 
-use super::console::{Progress, print};
+use super::console::{Progress, json_text, print};
 
 /// Check every shader against the CPU reference on this machine's adapter
 #[derive(Args)]
@@ -20,6 +21,22 @@ pub struct Verify {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    adapter: &'a str,
+    adapter_report: AdapterReport,
+    ok: bool,
+    checks: Vec<Check>,
+}
+
+#[derive(Serialize)]
+struct Check {
+    name: String,
+    ok: bool,
+    difference: Option<String>,
+    seconds: f64,
 }
 
 /// Runs every case, and tells `each` of its result and its time. Returns how many there were, if all passed.
@@ -49,21 +66,29 @@ pub fn verify_all(
 
 impl Verify {
     pub fn execute(self) -> Result<()> {
-        let gpu = Gpu::open(self.adapter.as_deref())?;
+        let gpu = Gpu::open_named(self.adapter.as_deref())?;
         let mut checks = Vec::new();
         let verdict = verify_all(&gpu, |case, result, time| {
             let difference = result.as_ref().err().map(Error::to_string);
-            checks.push(json!({ "name": case.to_string(), "ok": result.is_ok(), "difference": difference, "seconds": time.as_secs_f64() }));
+            checks.push(Check {
+                name: case.to_string(),
+                ok: result.is_ok(),
+                difference: difference.clone(),
+                seconds: time.as_secs_f64(),
+            });
             match difference {
                 _ if self.json => Ok(()),
                 Some(difference) => print(format_args!("WRONG  {case}: {difference}")),
                 None => print(format_args!("ok     {case}")),
             }
         });
-        let adapter = &gpu.info().name;
+        let adapter = gpu.name();
         match &verdict {
-            _ if self.json => print(json!({
-                "adapter": adapter, "adapter_report": gpu.report(), "ok": verdict.is_ok(), "checks": checks,
+            _ if self.json => print(json_text(&Report {
+                adapter,
+                adapter_report: gpu.report(),
+                ok: verdict.is_ok(),
+                checks,
             }))?,
             Ok(count) => print(format_args!(
                 "All {count} checks equal the reference on {adapter}."

@@ -1,8 +1,7 @@
 //! `dihedra` with no command: the window.
 
 use clap::Args;
-use dihedra::gpu::Gpu;
-use dihedra::simulation::Backend;
+use dihedra::{Backend, Gpu};
 use dihedra_core::error::Result;
 use dihedra_core::rule::Rule;
 use dihedra_core::view::{Look, Position, Theme};
@@ -10,8 +9,8 @@ use dihedra_window::app;
 use dihedra_window::workbench::{EngineFactory, Launch, RingEdit, RingFlags, Speed, parse_generation};
 use num_bigint::BigUint;
 
-use super::console::{say, say_notices};
-use super::flags::{Tune, What, Where, count, one_of, plain_rule};
+use super::console::{say_notices, say_seed};
+use super::flags::{Tune, What, Where, count, one_of, plain_rule, with_records};
 
 /// A window can be open for days, and each rule that is tried has kernels of its own.
 const KEPT_PIPELINES: usize = 48;
@@ -61,7 +60,7 @@ pub struct Window {
 }
 
 impl Window {
-    pub fn launch(&self) -> Result<Launch> {
+    fn launch(&self) -> Result<Launch> {
         let mut launch = Launch::new(&self.what.request(&self.place)?)?;
         launch.paused = self.paused;
         launch.generation = self.from.clone();
@@ -85,23 +84,17 @@ impl Window {
         let context = launch.context.clone();
         say_notices(&launch.start.notices);
         if let Some(soup) = launch.start.soup() {
-            say(format_args!(
-                "Seed {0}: repeat this soup with --soup {0}",
-                soup.seed
-            ));
+            say_seed(soup);
         }
         app::open(launch, &|instance, surface| {
-            let mut gpu = self.place.set_up(Gpu::open_for(
+            let mut gpu = with_records(Gpu::open_for(
                 instance,
                 self.place.adapter.as_deref(),
                 Some(surface),
             )?);
             gpu.kept_pipelines = KEPT_PIPELINES;
-            Ok(EngineFactory {
-                context: context.clone(),
-                backend: Backend::beside(&gpu, self.place.engine, self.tune.choice()),
-                gpu,
-            })
+            let backend = Backend::new(self.place.engine, &context).with_gpu(&gpu);
+            EngineFactory::new(backend.with_kernel(self.tune.choice()))
         })
     }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::escape::is_command;
 
+/// What fallible functions return.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What sort of failure an error is.
@@ -18,6 +19,8 @@ pub enum ErrorKind {
     OutOfMemory,
     /// The graphics device stopped working, and the cells on it are gone.
     DeviceLost,
+    /// The caller stopped the work. A grid still holds one complete generation.
+    Cancelled,
     /// The work failed for another reason.
     Failed,
 }
@@ -52,8 +55,12 @@ pub enum Hint {
     ReportWithVerify,
     WriteACensus,
     MatchingShards,
+    ConvertSnapshot,
+    SameSeriesOrOtherFile,
+    SameSeriesOrNewTable,
 }
 
+/// A failure. Its text is for a person, and names the cause and the place.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
@@ -62,6 +69,7 @@ pub struct Error {
 }
 
 impl Error {
+    /// An error of any kind.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self {
             kind,
@@ -70,10 +78,12 @@ impl Error {
         }
     }
 
+    /// An error of the kind [`ErrorKind::Input`].
     pub fn input(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Input, message)
     }
 
+    /// An error of the kind [`ErrorKind::Failed`].
     pub fn failed(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Failed, message)
     }
@@ -87,14 +97,17 @@ impl Error {
         Self::input("it is not a Dihedra catalogue")
     }
 
+    /// What sort of failure it is.
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
 
+    /// The way out, for a program that puts it into its own words.
     pub fn hint(&self) -> Option<Hint> {
         self.hint
     }
 
+    /// The same error, with a way out.
     pub fn with_hint(self, hint: Hint) -> Self {
         Self {
             hint: Some(hint),

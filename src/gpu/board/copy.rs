@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Board;
 use crate::gpu::recorder::Recorder;
 
-/// The front texture of each slab. Clones share them.
+/// A copy of a grid's cells that stays on the GPU: the front texture of each slab. Clones share them.
 #[derive(Clone)]
 pub struct CellsOnGpu {
     textures: Arc<[wgpu::Texture]>,
@@ -13,6 +13,7 @@ pub struct CellsOnGpu {
 }
 
 impl CellsOnGpu {
+    /// The memory that it takes on the GPU.
     pub fn bytes(&self) -> u64 {
         self.bytes
     }

@@ -21,13 +21,29 @@ use crate::gpu::shader::Shader;
 /// The `shown` part of a board, to be drawn moved by `offset`.
 #[derive(Clone, Copy)]
 pub struct Layer<'a> {
-    pub board: &'a Board,
+    pub(crate) board: &'a Board,
+    /// The cells that are drawn.
     pub shown: Rect,
+    /// How far they are moved.
     pub offset: Point,
 }
 
 impl<'a> Layer<'a> {
-    pub fn whole(board: &'a Board) -> Self {
+    /// A picture of it stays the same until this number changes. Any change gives the highest number yet.
+    pub fn version(&self) -> u64 {
+        self.board.version()
+    }
+
+    /// The part `shown` of the same board, moved by `offset`.
+    pub fn part(self, shown: Rect, offset: Point) -> Self {
+        Self {
+            shown,
+            offset,
+            ..self
+        }
+    }
+
+    pub(crate) fn whole(board: &'a Board) -> Self {
         Self {
             board,
             shown: board.space().area(),
@@ -38,6 +54,7 @@ impl<'a> Layer<'a> {
 
 /// What a frame shows.
 pub enum Drawing<'a> {
+    /// Parts of boards, the last on top.
     Layers(Vec<Layer<'a>>),
     /// All of a space, counted at the camera's zoom.
     Counted(Space, &'a BlockCounts),
@@ -46,6 +63,7 @@ pub enum Drawing<'a> {
 }
 
 impl Drawing<'_> {
+    /// The rule of the cells, if it has any cells to draw.
     pub fn rule(&self) -> Option<Rule> {
         match self {
             Self::Layers(layers) => layers.first().map(|layer| layer.board.rule()).cloned(),

@@ -9,6 +9,7 @@ use crate::gpu::resources::{extent, view_of};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
+/// A texture to draw on where there is no window.
 pub struct Canvas {
     gpu: Gpu,
     texture: wgpu::Texture,
@@ -19,6 +20,7 @@ impl Canvas {
     /// The longest side. At 8 bytes a pixel, a square picture of counts then fits any adapter's binding.
     pub const MAX_SIDE: u32 = 4096;
 
+    /// One of this many pixels.
     pub fn new(gpu: &Gpu, [width, height]: Viewport) -> Result<Self> {
         let side = Self::MAX_SIDE;
         if width.max(height) > side {
@@ -35,6 +37,7 @@ impl Canvas {
         })
     }
 
+    /// It as the target of a frame.
     pub fn target(&self) -> Target<'_> {
         Target {
             view: &self.view,

@@ -14,7 +14,13 @@ const LONGEST_PART: usize = 4096;
 
 impl Renderer {
     /// Submits one frame of one board, and does not wait for it.
-    pub fn draw(&mut self, board: &Board, camera: &Camera, palette: &Palette, target: Target) -> Result<()> {
+    pub(crate) fn draw_board(
+        &mut self,
+        board: &Board,
+        camera: &Camera,
+        palette: &Palette,
+        target: Target,
+    ) -> Result<()> {
         self.draw_any(
             &mut Drawing::Layers(vec![Layer::whole(board)]),
             camera,
@@ -24,7 +30,7 @@ impl Renderer {
     }
 
     /// Submits one frame, and does not wait for it.
-    pub fn draw_any(
+    pub(crate) fn draw_any(
         &mut self,
         drawing: &mut Drawing,
         camera: &Camera,
@@ -65,7 +71,7 @@ impl Renderer {
         Ok(())
     }
 
-    pub fn draw_picture(
+    pub(crate) fn draw_picture(
         &mut self,
         drawing: &mut Drawing,
         picture: &Picture,

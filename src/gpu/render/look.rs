@@ -26,6 +26,7 @@ const SAMPLES: u32 = 64;
 pub enum Passage {
     /// Nothing, or only edits.
     Stood,
+    /// They have been stepped.
     Ran,
     /// They are other cells, or an earlier generation.
     Replaced,
@@ -48,8 +49,9 @@ struct Parameters {
     padding: u32,
 }
 
+/// Draws pictures in the window's looks. It remembers each texel's past, for trails, age and activity.
 pub struct LookPass {
-    pub renderer: Renderer,
+    pub(crate) renderer: Renderer,
     uncoloured: Option<Picture>,
     range: wgpu::Buffer,
     memory: Option<Picture>,
@@ -67,6 +69,7 @@ fn place_in_memory(camera: &Camera, memory: &Camera) -> Option<([i32; 2], i32)> 
 }
 
 impl LookPass {
+    /// One that remembers nothing yet.
     pub fn new(gpu: &Gpu) -> Self {
         Self {
             renderer: Renderer::new(gpu),
@@ -126,6 +129,7 @@ impl LookPass {
         Ok(picture)
     }
 
+    /// As [`Self::draw`], for a whole wall of rules.
     pub fn draw_wall(
         &mut self,
         wall: &mut RuleWall,

@@ -11,7 +11,7 @@ use crate::gpu::resources::{extent, view_of};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
-/// Clones share the texels.
+/// A picture on the GPU, with one texel for each cell or block. Clones share the texels.
 #[derive(Clone)]
 pub struct Picture {
     gpu: Gpu,
@@ -22,12 +22,12 @@ pub struct Picture {
 impl Picture {
     /// One to be drawn through `camera`, which has a pixel for each block. It takes over the texture of the `old`
     /// one if that has the same size.
-    pub fn new(gpu: &Gpu, camera: Camera, old: Option<Self>) -> Result<Self> {
+    pub(crate) fn new(gpu: &Gpu, camera: Camera, old: Option<Self>) -> Result<Self> {
         Self::in_format(gpu, camera, old, FORMAT)
     }
 
     /// One for all that `camera` sees, with sides of at least `least`.
-    pub fn behind(gpu: &Gpu, camera: &Camera, least: Viewport, old: Option<Self>) -> Result<Self> {
+    pub(crate) fn behind(gpu: &Gpu, camera: &Camera, least: Viewport, old: Option<Self>) -> Result<Self> {
         Self::new(
             gpu,
             camera.blocks_behind(least, gpu.device.limits().max_texture_dimension_2d),
@@ -62,6 +62,7 @@ impl Picture {
         }
     }
 
+    /// Whether it was drawn on this device.
     pub fn is_on(&self, gpu: &Gpu) -> bool {
         self.gpu.is_same_as(gpu)
     }

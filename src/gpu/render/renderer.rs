@@ -48,8 +48,9 @@ impl DrawCalls {
     }
 }
 
+/// The window's render pass, for any texture. Keep one from frame to frame: it holds the compiled shaders.
 pub struct Renderer {
-    pub(super) gpu: Gpu,
+    pub(crate) gpu: Gpu,
     pipelines: HashMap<(Shader, wgpu::TextureFormat), wgpu::RenderPipeline>,
     pub(super) blending: wgpu::Sampler,
     /// One for each layer of the last frame.
@@ -59,6 +60,7 @@ pub struct Renderer {
 }
 
 impl Renderer {
+    /// A renderer for the grids and textures on this device.
     pub fn new(gpu: &Gpu) -> Self {
         Self {
             gpu: gpu.clone(),

@@ -9,11 +9,14 @@ pub(super) const MEMORY: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Uint;
 /// The texture view to draw into. It must be as large as the camera's viewport.
 #[derive(Clone, Copy)]
 pub struct Target<'a> {
+    /// The view.
     pub view: &'a wgpu::TextureView,
+    /// Its format.
     pub format: wgpu::TextureFormat,
 }
 
 impl Target<'_> {
+    /// Begins a render pass into all the targets.
     pub fn begin_pass(
         targets: &[Self],
         encoder: &mut wgpu::CommandEncoder,

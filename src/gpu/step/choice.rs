@@ -5,31 +5,43 @@ use dihedra_core::rule::Rule;
 use super::{GateSet, Tuning, Variant};
 use crate::gpu::Gpu;
 
+/// The kind of kernel that is asked for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Kernel {
+    /// The fastest on record, or else the default for the adapter.
     #[default]
     Auto,
+    /// The baseline, with one cell in a texel.
     Naive,
     /// What a discrete card with this adapter's features starts with.
     Gpu,
+    /// This variant, with its default parameters.
     Tuned(Variant),
 }
 
 /// Overrides for the adapter's default [`Tuning`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct KernelChoice {
+    /// The kind of kernel.
     pub kernel: Kernel,
+    /// See [`Tuning::depth`].
     pub depth: Option<u32>,
+    /// See [`Tuning::strip_rows`].
     pub strip_rows: Option<u32>,
+    /// See [`Tuning::unroll`].
     pub unroll: Option<u32>,
+    /// See [`Tuning::span`].
     pub span: Option<u32>,
+    /// See [`Tuning::lanes`].
     pub lanes: Option<u32>,
+    /// See [`Tuning::gates`].
     pub gates: Option<GateSet>,
+    /// See [`Tuning::from_table`].
     pub from_table: bool,
 }
 
 impl KernelChoice {
-    pub fn exactly(tuning: Tuning) -> Self {
+    pub(crate) fn exactly(tuning: Tuning) -> Self {
         let Tuning {
             variant,
             depth,

@@ -13,6 +13,7 @@ const LANES_TO_FILL_A_CARD: u64 = 16_384;
 const LANES_TO_FILL_A_LARGE_NVIDIA: u64 = 65_536;
 
 impl Tuning {
+    /// The kernel that the adapter starts with, before anything has been timed.
     pub fn for_adapter(gpu: &Gpu, rule: &Rule) -> Self {
         Self::for_variant(
             gpu,
@@ -26,7 +27,7 @@ impl Tuning {
     }
 
     /// What a discrete card with this adapter's features starts with.
-    pub fn for_card(gpu: &Gpu, rule: &Rule) -> Self {
+    pub(crate) fn for_card(gpu: &Gpu, rule: &Rule) -> Self {
         if rule.as_wide().is_some() {
             return Self::strips(gpu, rule);
         }
@@ -43,7 +44,7 @@ impl Tuning {
         )
     }
 
-    pub fn for_variant(gpu: &Gpu, rule: &Rule, variant: Variant) -> Self {
+    pub(crate) fn for_variant(gpu: &Gpu, rule: &Rule, variant: Variant) -> Self {
         match variant {
             Variant::Strips => Self::strips(gpu, rule),
             _ => Self::block(gpu, rule, variant, gpu.profile.compiler),
@@ -195,7 +196,7 @@ impl Variant {
     /// A card's default variant. Apple shuffles in one instruction. So does NVIDIA, but there that wins only for
     /// rules whose lanes exchange whole cells. On AMD's subgroups of 64 a shuffle takes seven, so shared memory is
     /// faster. Shared memory is also the safer choice for any other card.
-    pub fn for_card(info: &wgpu::AdapterInfo, has_subgroups: bool, rule: &Rule) -> Self {
+    pub(crate) fn for_card(info: &wgpu::AdapterInfo, has_subgroups: bool, rule: &Rule) -> Self {
         let exchanges_sums = match rule {
             Rule::Life(life) => life.is_totalistic(),
             Rule::Group(_) | Rule::Ring(_) | Rule::Wide(_) => true,

@@ -68,6 +68,7 @@ pub struct StepKernel {
 /// What a pass over a whole grid does, from the plan that the GPU made for it.
 #[derive(Clone, Copy, Debug)]
 pub struct PassFigures {
+    /// The lanes that it starts.
     pub lanes: u64,
     /// Of all the words that are computed, the share that ends in the grid.
     pub kept_share: f64,

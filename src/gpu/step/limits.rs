@@ -11,7 +11,7 @@ use crate::gpu::Gpu;
 
 impl Tuning {
     /// Fails, naming the cause, if this adapter cannot run the kernel.
-    pub fn check(self, gpu: &Gpu, rule: &Rule) -> Result<()> {
+    pub(crate) fn check(self, gpu: &Gpu, rule: &Rule) -> Result<()> {
         let within = |name: &str, value: u32, most: u32| match (1..=most).contains(&value) {
             true => Ok(()),
             false => Err(Error::input(format!(
@@ -84,7 +84,7 @@ impl Tuning {
 impl Variant {
     /// Only `Shuffle` needs a feature. The adapter's smallest subgroup size is not checked, because Metal
     /// reports 4 but uses 32. The kernel checks the size that it really gets.
-    pub fn runs_on(self, gpu: &Gpu) -> bool {
+    pub(crate) fn runs_on(self, gpu: &Gpu) -> bool {
         self != Self::Shuffle || Self::can_shuffle(gpu.has_subgroups(), gpu.info())
     }
 

@@ -1,6 +1,7 @@
 //! The kernels for two-dimensional rules, the choice among them, and the engine that runs them.
 
 mod activity;
+mod candidates;
 mod choice;
 mod circuit;
 mod defaults;
@@ -18,6 +19,7 @@ mod schedule;
 mod self_check;
 mod table;
 mod table_masks;
+mod trials;
 mod tuner;
 mod tuning;
 mod wide;
@@ -29,4 +31,5 @@ pub(super) use family::{Family, RULE_DATA};
 pub use kernel::PassFigures;
 pub(super) use kernel_cache::KernelCache;
 pub(super) use table_masks::{blocks_a_turn_in_search, check_table};
+pub use trials::{Trial, Trials};
 pub use tuning::{Tuning, Variant};

@@ -61,7 +61,7 @@ impl Gpu {
     }
 
     /// Remembers the fastest kernel for such a grid. Returns the file that it was saved to, if any.
-    pub fn note_fastest(&self, rule: &Rule, space: Space, tuning: Tuning) -> Option<PathBuf> {
+    pub(crate) fn note_fastest(&self, rule: &Rule, space: Space, tuning: Tuning) -> Option<PathBuf> {
         let key = self.tuning_key(rule, space);
         log::info!("the fastest kernel for {key} is {tuning}");
         self.kernel_cache().note_fastest(key, tuning)

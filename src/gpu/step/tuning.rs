@@ -9,6 +9,7 @@ use super::GateSet;
 /// One word of halo holds 16 cells from each side, which is enough for 16 generations.
 pub(super) const DEPTH_PER_HALO_WORD: u32 = 16;
 
+/// How a kernel shares the cells out among its lanes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Variant {
     /// `step/strip.wgsl`: each lane walks down a strip alone. It suits a CPU.
@@ -20,8 +21,10 @@ pub enum Variant {
     Shuffle,
 }
 
+/// The parameters of a step kernel. None of them changes a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Tuning {
+    /// How the cells are shared out.
     pub variant: Variant,
     /// The generations in one pass.
     pub depth: u32,
@@ -33,6 +36,7 @@ pub struct Tuning {
     pub span: u32,
     /// The lanes of a workgroup.
     pub lanes: u32,
+    /// Whose instructions the rule's circuit is made for.
     pub gates: GateSet,
     /// Derive the gates from the rule's table, even where there is a ready-made circuit.
     pub from_table: bool,
@@ -44,9 +48,13 @@ impl Tuning {
         format!("--kernel {self}")
     }
 
+    /// The most generations in a pass.
     pub const MAX_DEPTH: u32 = 2 * DEPTH_PER_HALO_WORD;
+    /// The most rows in a turn.
     pub const MAX_UNROLL: u32 = 8;
+    /// The most tiles across a lane's rows.
     pub const MAX_SPAN: u32 = 8;
+    /// The most lanes in a workgroup.
     pub const MAX_LANES: u32 = 1024;
 
     pub(super) fn is_block(self) -> bool {
@@ -79,7 +87,7 @@ impl Tuning {
 
 impl Variant {
     /// The plainest first.
-    pub const ALL: [Self; 3] = [Self::Strips, Self::Blocks, Self::Shuffle];
+    pub(crate) const ALL: [Self; 3] = [Self::Strips, Self::Blocks, Self::Shuffle];
 }
 
 impl fmt::Display for Variant {

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use dihedra::run::SaveTimer;
 use dihedra::search::Census;
 use dihedra_core::error::Result;
 use dihedra_core::pattern::Claim;
 
 use crate::files::Files;
 use crate::interruption::{exit_interrupted, on_interruption};
-use crate::save_timer::SaveTimer;
 
 /// The census of a running search. The thread that answers Ctrl+C saves it, so no slow soup can hold that up.
 #[derive(Clone)]

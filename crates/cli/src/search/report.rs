@@ -1,8 +1,7 @@
 //! A census, for people and for scripts.
 
-use dihedra::gpu::PatternBatch;
-use dihedra::search::{Census, Recipe, Record, Source, Tally, Workload};
-use dihedra::simulation::Backend;
+use dihedra::Backend;
+use dihedra::search::{Census, PatternBatch, Recipe, Record, Source, Tally, Workload};
 use dihedra_core::analysis::{common_name, counted};
 use dihedra_core::error::{Error, Result};
 use dihedra_core::pattern::{Header, rle_text};

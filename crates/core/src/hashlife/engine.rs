@@ -166,7 +166,7 @@ impl HashLife {
 
     fn count_for_caller(&mut self) {
         let population;
-        (population, self.by_state) = match self.is_watched && self.rule.as_group().is_some() {
+        (population, self.by_state) = match self.is_watched && self.rule.plots_each_state() {
             true => self.count_cells_and_states(),
             false => (self.count_cells(), Vec::new()),
         };

@@ -340,6 +340,27 @@ impl Rule {
         }
     }
 
+    /// Whether its births and survivals can depend on how the neighbours are arranged, as Hensel's letters say.
+    pub fn takes_letters(&self) -> bool {
+        match self {
+            Self::Life(_) | Self::Marked(_) => self.birth_and_survival().is_some(),
+            Self::Group(_) | Self::Table(_) | Self::Wide(_) | Self::Ring(_) => false,
+        }
+    }
+
+    /// Whether a cell that does not survive fades through further states, as under a Generations rule.
+    pub fn has_dying_states(&self) -> bool {
+        self.colouring() == Colouring::AliveAndDying && self.states() > 2
+    }
+
+    /// Whether a window plots each live state's population, and not only their sum.
+    pub fn plots_each_state(&self) -> bool {
+        match self {
+            Self::Group(_) => true,
+            Self::Life(_) | Self::Marked(_) | Self::Table(_) | Self::Wide(_) | Self::Ring(_) => false,
+        }
+    }
+
     /// Sets that the rule's family cannot take leave it unchanged.
     pub fn with_birth_and_survival(&self, [birth, survival]: [Neighbourhoods; 2]) -> Self {
         let changed = |life: LifeRule| LifeRule {

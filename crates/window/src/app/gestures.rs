@@ -62,7 +62,7 @@ impl Gestures {
         ))
     }
 
-    /// The cells keep to the fingers on a screen. Only those that begin `is_over_cells` count.
+    /// On a touch screen, the cells follow the fingers. A touch counts only if `is_over_cells` when it begins.
     pub fn touch(
         &mut self,
         finger: u64,

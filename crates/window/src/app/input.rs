@@ -86,7 +86,7 @@ impl Input {
                 }
                 self.follow_pointer(bench, context);
                 match button {
-                    // The keys belong to the dialog, so an edit could not even be undone.
+                    // Ignore edits while a dialog has the keys, because the user could not undo them.
                     MouseButton::Left if bench.screen().dialog.is_some_and(Dialog::takes_text) => {}
                     MouseButton::Left => {
                         bench.apply(Command::Press(self.modifiers.shift_key().then_some(Tool::Select)))

@@ -61,7 +61,7 @@ impl KeyPress {
             (Key::Character(text), ..) if text.is_ascii() => Some(text.to_uppercase()),
             // A Latin key that AltGr made into another letter: a Polish ć is not C.
             (Key::Character(_), Key::Character(unmodified), _) if unmodified.is_ascii() => None,
-            // On a layout with other letters, the key's place stands in.
+            // On a layout without Latin letters, go by the key's place on the keyboard.
             (Key::Character(_), _, PhysicalKey::Code(code)) => Some(
                 format!("{code:?}")
                     .trim_start_matches("Key")

@@ -4,7 +4,8 @@
 
 use std::time::{Duration, Instant};
 
-use dihedra::gpu::{Gpu, Renderer, Target};
+use dihedra::render::Target;
+use dihedra::{Gpu, Renderer};
 use dihedra_core::error::Result;
 use dihedra_core::view::Viewport;
 
@@ -58,7 +59,7 @@ impl Screen {
         self.repaint_at = Some(Instant::now());
     }
 
-    /// Whether the next frame shows something that the user did.
+    /// Whether the user is waiting for the next frame to show what they did.
     fn is_answer(&self, bench: &Workbench) -> bool {
         bench.screen().frame_need() == FrameNeed::Answer
             || self.repaint_at.is_some_and(|time| time <= Instant::now())
@@ -161,7 +162,7 @@ impl Screen {
             self.clock
                 .drew(began - picture_cost, picture_cost + laid_out + drawing.elapsed());
         } else {
-            // With a card, neither this thread's work nor its wait for the worker takes from the simulation.
+            // With a card, only the worker's time for the picture slows the simulation.
             self.clock.drew(asked.unwrap_or(began), picture_cost);
         }
         Ok(output.platform_output)

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dihedra::gpu::Gpu;
+use dihedra::Gpu;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::view::Viewport;
 use winit::window::Window;
@@ -16,7 +16,7 @@ pub struct Surface {
 
 pub fn create_surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
     instance.create_surface(window.clone()).map_err(|cause| {
-        // With no driver at all, that is the better thing to be told.
+        // If there is no driver at all, say that instead.
         Gpu::adapters(instance)
             .err()
             .unwrap_or(Error::failed(format!("cannot draw on the window: {cause}")))

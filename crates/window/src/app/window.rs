@@ -4,7 +4,8 @@ use std::panic::{AssertUnwindSafe, PanicHookInfo, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use dihedra::gpu::{Gpu, Target};
+use dihedra::Gpu;
+use dihedra::render::Target;
 use dihedra_core::error::{Error, ErrorKind, Result};
 use dihedra_core::view::Viewport;
 use winit::application::ApplicationHandler;

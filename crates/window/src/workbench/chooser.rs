@@ -30,7 +30,7 @@ fn usual_file_name(dialog: Dialog) -> &'static str {
     }
 }
 
-/// The name that a dialog starts with. A pattern is saved under its own, if that is a plain one.
+/// The name that a dialog starts with. A pattern's own name is used if it is a plain file name.
 pub fn suggested_file_name(dialog: Dialog, notes: &Notes) -> String {
     let is_plain = |name: &&String| {
         name.len() <= 60
@@ -115,7 +115,7 @@ impl Chooser {
         self.has_system_dialog
     }
 
-    /// Nothing if the system's dialog is open already.
+    /// `None` if the system's dialog is open already.
     pub fn open_system_dialog(&mut self, dialog: Dialog, folder: Option<PathBuf>) -> Option<Effect> {
         let was_open = std::mem::replace(&mut self.is_system_dialog_open, true);
         (!was_open).then_some(Effect::ShowSystemDialog { dialog, folder })
@@ -127,7 +127,7 @@ impl Chooser {
         path.map(|path| command_for(dialog, path))
     }
 
-    /// Starts the window's own dialog in the `last` folder, or else the working one.
+    /// Starts the window's own dialog in the `last` folder, or else in the working directory.
     pub fn open(&mut self, last: Option<PathBuf>) {
         self.warned = None;
         let folder = last.unwrap_or_else(|| ".".into());

@@ -20,7 +20,7 @@ use super::task::Task;
 pub const MOST_COLLECTED_FILES: usize = 2000;
 const MOST_NAMES: usize = 50_000;
 
-/// A file gets a picture if it has at most this many bytes, and its cells take at most this many.
+/// The most bytes that a file, and then its cells, may take for it to get a picture.
 const LARGEST_PREVIEWED_FILE: u64 = 4 << 20;
 const PREVIEW_MEMORY: u64 = 64 << 20;
 
@@ -35,7 +35,7 @@ pub struct Collections {
     shown: Collection,
     /// Nothing until the folder has been listed.
     files: Option<Result<Vec<CollectedFile>>>,
-    /// Counts the listings, so that the news of an earlier one can be told apart.
+    /// Counts the listings, so that late events from an earlier one can be ignored.
     listings: u64,
     task: Task,
     events: Events,
@@ -161,7 +161,7 @@ impl Collections {
                 Collection::Folder(folder) => files_in(&with_home_folder(&folder)),
             };
             let paths: Vec<_> = files.iter().flatten().map(|file| file.path.clone()).collect();
-            // A job ends with an event, so each one is held back until there is a next.
+            // A job must return its last event, so each event is sent only once the next one exists.
             let mut event = Event::CollectionListed { listing, files };
             for (index, path) in paths.iter().enumerate().take_while(|_| !task.is_cancelled()) {
                 events.send(event);
@@ -188,7 +188,7 @@ impl Collections {
     }
 }
 
-/// Quitting waits for the jobs, and nobody needs this one's pictures then.
+/// Quitting waits for the jobs, so this one is told to stop making pictures.
 impl Drop for Collections {
     fn drop(&mut self) {
         self.task.cancel();

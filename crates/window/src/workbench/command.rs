@@ -36,7 +36,7 @@ pub enum Command {
     /// A rule that may name a table, which has to be read from a file, or end in Golly's suffix for edges.
     SetRuleText(String),
     RandomRule,
-    /// One count more or less, or in a rule with Hensel's letters one letter.
+    /// Adds or removes one count, or one letter in a rule with Hensel's letters.
     MutateRule,
     PreviousRule,
     /// Opens the wall of neighbouring rules, or closes it.
@@ -49,15 +49,15 @@ pub enum Command {
     /// The window or its panels have changed shape.
     SetStage(Stage),
     Fit,
-    /// Steps in, at the pointer.
+    /// Zooms in by so many steps, at the pointer.
     Zoom(i32),
     ZoomBy(f64),
-    /// Eighths of the view, right and down.
+    /// Moves the view right and down, by eighths of its size.
     Pan(Pixel),
     PanPixels(Pixel),
     /// Puts this cell in the middle.
     LookAt(Point),
-    /// Begins to track the cells in this way, or stops if it does already.
+    /// Begins to track the cells in this way, or stops if they are tracked so already.
     Track(Tracking),
     ToggleLook(LookPart),
     ToggleMinimap,
@@ -66,7 +66,7 @@ pub enum Command {
     Press(Option<Tool>),
     Release,
     SetTool(Tool),
-    /// The state to draw with, or none for the rule's own click.
+    /// The state to draw with, or `None` to let the rule decide what a click does.
     PickState(Option<u8>),
     PickNextState(i32),
 
@@ -180,7 +180,7 @@ impl Command {
         )
     }
 
-    /// The family that it turns to, if that is known before it is carried out.
+    /// The family that it switches to, if that is known before it is carried out.
     pub fn family(&self) -> Option<Family> {
         match self {
             Self::Switch(family) => Some(*family),

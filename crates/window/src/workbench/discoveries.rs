@@ -23,7 +23,7 @@ pub struct Discoveries {
     page: CataloguePage,
 }
 
-/// How far the identification that is still wanted has come.
+/// The stage of the identification that the user is waiting for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Question {
     None,
@@ -68,7 +68,7 @@ impl Discoveries {
         self.question = Question::AwaitsCells;
     }
 
-    /// The worker has nothing more to send, so if the cells have not come they never will.
+    /// Call this when the worker is idle. If it has not sent the cells by then, it has failed to read them.
     pub fn stop_expecting_cells(&mut self) {
         if self.question == Question::AwaitsCells {
             self.question = Question::None;
@@ -80,7 +80,7 @@ impl Discoveries {
         std::mem::replace(&mut self.question, Question::None) != Question::None
     }
 
-    /// Says whether the answer is still wanted, and so is being worked out.
+    /// Returns whether it starts to identify them, which it does unless the user has cancelled.
     pub fn identify(&mut self, rule: &Rule, cells: Cells) -> bool {
         if self.question == Question::None {
             return false;
@@ -154,7 +154,7 @@ impl Discoveries {
             .map(String::from);
         let path = self.catalogue.clone();
         self.jobs.start(move || {
-            // The user's own catalogue may know a soup that gives it.
+            // The user's own catalogue may record a soup that produces the object.
             let own = |apgcode: String| {
                 Catalogue::to_read(&path)
                     .ok()?
@@ -180,7 +180,7 @@ impl Discoveries {
         Ok(())
     }
 
-    /// The entries of the page before stay until the new ones come.
+    /// The previous page stays on screen until the new one arrives.
     pub fn browse(&mut self, filter: Filter, number: u64) {
         self.page.filter = filter.clone();
         self.page.number = number;

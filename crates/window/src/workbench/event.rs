@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use dihedra::gpu::Picture;
+use dihedra::render::Picture;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::Cells;
 use dihedra_core::rule::Rule;
@@ -19,7 +19,8 @@ pub enum Event {
     Failed(Error),
 
     Status(Box<Status>),
-    /// The answer to a request for a picture. There is none if the last one is still right, or the camera is not.
+    /// The answer to a request for a picture. It has no picture if the last one is still right, or if the request was
+    /// for an earlier view.
     Picture(Option<Box<DrawnPicture>>),
     /// Text for the clipboard.
     Copied(String),
@@ -28,7 +29,7 @@ pub enum Event {
     /// The zip archive that was to be opened holds these patterns.
     ArchiveListed(PathBuf, Vec<String>),
     FilmBegan(Task),
-    /// The cells that Identify is about.
+    /// The cells to identify.
     ObjectRead(Rule, Cells),
     WorkerPanicked,
 
@@ -42,7 +43,7 @@ pub enum Event {
     /// A server's entries are in the catalogue. The text says how many.
     Pulled(String),
 
-    /// `listing` is as the number of [`Self::Identified`].
+    /// `listing` counts the listings, so that a late event can be ignored.
     CollectionListed {
         listing: u64,
         files: Result<Vec<CollectedFile>>,
@@ -57,7 +58,7 @@ pub enum Event {
     SystemDialogProbed(bool),
     /// The system's file dialog has closed, with a path unless it was cancelled.
     SystemDialogClosed(Dialog, Option<PathBuf>),
-    /// `number` is as for [`Self::Identified`].
+    /// `number` counts the look-ups, so that a late answer can be ignored.
     PathLookedUp {
         number: u64,
         finding: PathFinding,

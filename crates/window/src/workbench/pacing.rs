@@ -20,7 +20,8 @@ pub enum Speed {
 impl Speed {
     pub const FASTEST: f64 = 1e6;
 
-    /// HashLife could pass the last generation between two frames, so it takes an unlimited speed as these jumps.
+    /// With no limit, HashLife could reach generation 2^64 between two frames. So an unlimited speed means jumps of
+    /// this size there.
     pub const UNLIMITED_JUMPS: u32 = 20;
 
     /// Anything above [`Self::FASTEST`] is unlimited.
@@ -110,7 +111,7 @@ const BETWEEN_JUMPS: Duration = Duration::from_micros(16_667);
 /// Turns the passing of time into generations that are due.
 pub struct GenerationClock {
     last: Instant,
-    /// The position that is due, and the part of a generation beyond it.
+    /// The position that is due, and the fraction of a generation that has built up since.
     due: u64,
     fraction: f64,
 }
@@ -205,8 +206,8 @@ impl Default for FrameClock {
     }
 }
 
-/// How long the worker steps before it looks for requests. Short turns answer quickly, and long ones waste less, so
-/// they follow the window: an eighth of the time between its requests.
+/// How long the worker steps before it looks for requests. Short turns answer quickly, and long ones waste less. A turn
+/// is an eighth of the time between the window's requests.
 #[derive(Default)]
 pub struct TurnClock {
     last_request: Option<Instant>,

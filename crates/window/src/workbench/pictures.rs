@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use dihedra::gpu::Picture;
+use dihedra::render::Picture;
 use dihedra_core::view::Camera;
 
 use super::event::DrawnPicture;
@@ -62,7 +62,7 @@ impl Pictures {
         latest.map(|latest| latest.cost)
     }
 
-    /// Whether the cells lie elsewhere now than in the picture that is shown.
+    /// Whether the scene, its framing or its area has changed since the latest picture.
     pub fn is_of_other_layout(&self, wanted: &PictureRequest) -> bool {
         let layout = |request: &PictureRequest| (request.view, request.cells.area);
         self.latest

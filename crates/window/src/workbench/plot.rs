@@ -9,7 +9,7 @@ const KEPT_SAMPLES: usize = 10 * PLOTTED_SAMPLES;
 
 #[derive(Default)]
 pub struct Plot {
-    /// By their stretch's number and their generation.
+    /// Keyed by the stretch's number and the generation.
     counts: BTreeMap<(u64, u64), Vec<u128>>,
     /// The keys of `counts`, the oldest first.
     order: VecDeque<(u64, u64)>,
@@ -20,7 +20,8 @@ impl Plot {
     pub fn add(&mut self, sample: &Sample) {
         self.history.clone_from(&sample.history);
         let key = (sample.history[0].number, sample.history[0].last);
-        // A new grid counts 0 until its first census, and no cells come from none.
+        // A new grid reports a population of 0 until it is first counted. An empty grid stays empty, so a 0 before a
+        // live count is such a report.
         let first = (key.0, sample.history[0].first);
         let is_empty = |counts: &Vec<u128>| counts.iter().all(|&count| count == 0);
         if !is_empty(&sample.counts) && self.counts.get(&first).is_some_and(is_empty) {
@@ -46,7 +47,7 @@ impl Plot {
         let mut points: Vec<(u64, &[u128])> = Vec::new();
         for (&(_, generation), counts) in latest_first {
             match points.last() {
-                // Under another rule, other states were counted.
+                // Counts from an earlier rule may be of other states, so they are left out.
                 Some((_, later)) if later.len() != counts.len() || points.len() == PLOTTED_SAMPLES => break,
                 // An edit gives its generation a second count.
                 Some(&(later, _)) if later == generation => {}

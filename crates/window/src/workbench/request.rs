@@ -12,7 +12,7 @@ use super::view::{ViewId, ViewState};
 pub enum Request {
     /// These are carried out one at a time, in order.
     Work(Box<Work>),
-    /// This is answered at the next chance, even in the middle of some work.
+    /// It is answered at the next chance, even in the middle of some work.
     Picture(Box<PictureRequest>),
     /// The window has drawn a frame with the last picture.
     PictureShown,

@@ -28,7 +28,7 @@ pub struct ScreenState {
     notice: Option<Notice>,
     period: Option<Period>,
     effects: Vec<Effect>,
-    /// Whether the file dialog that is open has given its command. One that was opened since then has not.
+    /// Whether a file has been chosen in the dialog that is open now.
     has_dialog_chosen: bool,
     need: FrameNeed,
     last_command: Instant,
@@ -105,7 +105,7 @@ impl ScreenState {
         }
     }
 
-    /// Shows the window's own dialog for opening, which has still to give its file.
+    /// Shows the window's own dialog for opening, with no file chosen yet.
     pub(super) fn keep_open_dialog(&mut self) {
         self.dialog = Some(Dialog::Open);
         self.has_dialog_chosen = false;

@@ -18,7 +18,7 @@ pub struct Folders {
 }
 
 impl Folders {
-    /// The platform's, unless `DIHEDRA_CONFIG_DIR` or `DIHEDRA_DATA_DIR` names another.
+    /// The platform's usual folders, unless `DIHEDRA_CONFIG_DIR` or `DIHEDRA_DATA_DIR` names another.
     pub fn of_user() -> Result<Self> {
         let platform = || {
             Some(
@@ -52,7 +52,8 @@ pub struct Settings {
     pub version: u32,
     pub theme: Theme,
     pub controls: bool,
-    /// As text, so that one from a later release does not spoil the file. Nothing until the user has chosen.
+    /// Kept as text, so that a look from a later release does not make the file unreadable. `None` until the user has
+    /// chosen.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub look: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]

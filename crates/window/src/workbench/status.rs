@@ -23,7 +23,7 @@ pub struct Status {
     pub world: WorldStatus,
     pub view: ViewStatus,
     pub speed: Speed,
-    /// That of the next random fill.
+    /// The density of the next random fill.
     pub density: f64,
     pub soup_symmetry: SoupSymmetry,
     /// The state that the pointer draws.
@@ -34,9 +34,9 @@ pub struct Status {
     pub paste_mode: PasteMode,
     /// What a drag will do when the button comes up.
     pub pending: Option<Pending>,
-    /// Rings have none.
+    /// The grid's file. Rings have none.
     pub file: FileStatus,
-    /// While it is open, it is shown in the scene's place.
+    /// The wall of rules, which is shown instead of the scene while it is open.
     pub wall: Option<WallStatus>,
     pub inspected: Inspected,
     /// The drawings that earlier windows left unsaved, the newest last.
@@ -44,7 +44,7 @@ pub struct Status {
 }
 
 impl Status {
-    /// Whether the cells that are on screen run.
+    /// Whether the cells on screen are being stepped.
     pub fn is_moving(&self) -> bool {
         self.wall
             .as_ref()
@@ -81,7 +81,7 @@ pub struct CellsStatus {
     pub sample: Sample,
     /// The soup that the cells grew from.
     pub seed: Option<u64>,
-    /// The cells that one generation steps. The plane has no such number.
+    /// How many cells one generation steps. `None` on the plane.
     pub stepped: Option<f64>,
     pub version: CellsVersion,
 }
@@ -97,7 +97,7 @@ pub struct CellsVersion {
 /// A point of the population plot.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sample {
-    /// The stretches that led to it, the latest first. It lies at the end of that one.
+    /// The stretches that led to it, the latest first. The point is the last generation of the latest.
     pub history: Vec<Stretch>,
     /// The population; under a group rule, that of each live state instead.
     pub counts: Vec<u128>,
@@ -106,7 +106,7 @@ pub struct Sample {
 /// Generations that followed each other with no edit in between.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stretch {
-    /// Any other way through these generations has another number.
+    /// Identifies it. After an undo and another edit, the same generations get another number.
     pub number: u64,
     pub first: u64,
     pub last: u64,
@@ -185,14 +185,14 @@ pub struct WallStatus {
     /// In the order of the layout's tiles. The first is the scene's.
     pub rules: Arc<[Rule]>,
     pub layout: WallLayout,
-    /// Other rules or another soup get another number.
+    /// Identifies this wall. It changes with the rules or the soup.
     pub number: u64,
     pub generation: u64,
     pub is_running: bool,
 }
 
 impl WallStatus {
-    /// For the part of the stage that no panel covers.
+    /// The wall's camera, for the part of the stage that no panel covers.
     pub fn camera(&self, stage: Stage) -> Camera {
         let [width, height] = [0, 1].map(|axis| (stage.free[axis + 2] - stage.free[axis]).max(1));
         let mut camera = Camera::new([width as u32, height as u32], Point::default());
@@ -222,7 +222,7 @@ impl PlaybackStatus {
 /// A pattern that follows the pointer until a click puts it down.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Held {
-    /// With the corner of their box at (0, 0).
+    /// Its cells, with the corner of their box at (0, 0).
     pub cells: Cells,
     pub size: Size,
     /// The rule and the notes that it came with.

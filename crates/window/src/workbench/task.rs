@@ -1,10 +1,11 @@
 //! Work that another thread is doing: how far it is, and a way to stop it.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
-use dihedra_core::error::{Error, Result};
+use dihedra::{Error, Progress, Result};
 
 /// Clones are the same task. The window keeps one, and the thread that does the work another.
 #[derive(Clone)]
@@ -53,6 +54,15 @@ impl Task {
         } else {
             Ok(())
         }
+    }
+
+    /// For a call of the library that makes up the first `share` of the task.
+    pub fn progress(&self, share: f64) -> Progress {
+        let task = self.clone();
+        Progress::new(move |done| match task.report(share * done) {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(_) => ControlFlow::Break(()),
+        })
     }
 
     pub fn cancel(&self) {

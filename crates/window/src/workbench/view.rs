@@ -137,7 +137,8 @@ impl Extent {
         camera
     }
 
-    /// Where the minimap lies on the stage and its camera, if it has room and `camera` does not show all there is.
+    /// The minimap's place on the stage, and its camera. `None` if there is no room for it, or if `camera` shows
+    /// everything.
     pub fn minimap(self, live: Option<Rect>, camera: &Camera, stage: Stage) -> Option<(PixelRect, Camera)> {
         let area = match self.kind {
             ExtentKind::BoundedGrid => self.area,
@@ -183,7 +184,7 @@ pub enum Framing {
     At(Position),
 }
 
-/// Names a scene and the latest [`Framing`] that it was given. A camera is only right for one of these.
+/// Identifies a scene and the latest [`Framing`] that it was given. A camera is valid for one such id only.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ViewId {
     pub scene: usize,

@@ -10,8 +10,8 @@ use super::plot::Plot;
 use super::status::{Sample, ViewStatus};
 use super::view::{Extent, ExtentKind, Framing, Stage, focus_pixel};
 
-/// In this time, the view that is shown gets half of the way to the camera: after a key or the wheel, and behind
-/// a pattern that is tracked.
+/// The time in which the shown view glides half of the way to the camera: after a key or the wheel, and while a pattern
+/// is tracked.
 const QUICK_EASING: Duration = Duration::from_millis(35);
 const SLOW_EASING: Duration = Duration::from_millis(200);
 
@@ -55,7 +55,7 @@ impl SceneView {
             Tracking::Off => return,
             Tracking::Follow => _ = self.camera.centre_on(area, stage.free),
             Tracking::Fit => {
-                // The margin lets it grow for a while before the camera has to move again.
+                // The margin lets the pattern grow for a while before the camera has to move again.
                 let margin = area.size().width.min(area.size().height) / 8;
                 let fitted = around(area.grown(margin as i64), self.status, stage);
                 let is_small = fitted.zoom().pixels_a_cell() > 1.5 * self.camera.zoom().pixels_a_cell();
@@ -77,7 +77,7 @@ fn around(area: Rect, status: ViewStatus, stage: Stage) -> Camera {
     .fitted_camera(stage)
 }
 
-/// A view that is on its way to the camera's.
+/// The shown view, while it glides towards the camera.
 #[derive(Clone, Copy)]
 struct Easing {
     shown: Camera,
@@ -132,12 +132,12 @@ impl Views {
         self.stage
     }
 
-    /// Commands go by this one, which moves at once.
+    /// The camera that commands use. It moves at once.
     pub fn camera(&self) -> Camera {
         self.scene().camera
     }
 
-    /// Frames go by this one, which glides after [`Self::camera`].
+    /// The camera that frames are drawn with. It glides after [`Self::camera`].
     pub fn shown_camera(&self) -> Camera {
         self.easing.map_or(self.camera(), |easing| easing.shown)
     }
@@ -162,7 +162,7 @@ impl Views {
         &self.scene().plot
     }
 
-    /// Shows the scene that the worker does. The camera moves if that has a new framing, a new extent to fit, or
+    /// Follows the worker's scene. The camera moves if the scene has a new framing, a new extent to fit, or
     /// a tracked pattern that has moved.
     pub fn follow(&mut self, status: ViewStatus) {
         if std::mem::replace(&mut self.shown, status.id.scene) != status.id.scene {
@@ -208,7 +208,7 @@ impl Views {
         let (before, shown) = (self.camera(), self.shown_camera());
         change(self.scene_mut());
         if self.camera() != before {
-            // The first frame has gone some of the way already.
+            // Start the glide a little in the past, so that its first frame already moves.
             let now = Instant::now();
             let at = self.easing.map_or(now - QUICK_EASING / 2, |easing| easing.at);
             self.easing = Some(Easing { shown, at, half_time });
@@ -292,7 +292,7 @@ impl Views {
         });
     }
 
-    /// The cells keep to the hand that drags them, so nothing glides.
+    /// Dragged cells must stay under the pointer, so the view does not glide.
     pub fn pan(&mut self, pixels: Pixel) {
         self.move_freely(|camera| camera.pan(pixels));
         self.end_easing();

@@ -22,7 +22,7 @@ const SLOW_WITH_OTHERS_WAITING: Duration = Duration::from_millis(50);
 pub struct WorkerThread {
     requests: Sender<Request>,
     events: Events,
-    /// Nothing while the thread runs and has it.
+    /// `None` while the thread is running, because the thread owns the worker then.
     worker: Option<Box<Worker>>,
     thread: Option<JoinHandle<Box<Worker>>>,
     /// In the order that the worker takes them.
@@ -110,7 +110,7 @@ impl WorkerThread {
         self.send(Request::Work(Box::new(Work { kind, view, task })));
     }
 
-    /// Says whether it forgot any that was shown or counted. Their events are in the channel by now.
+    /// Forgets the finished commands, whose events are in the channel by now. Returns whether the screen mentioned any.
     pub fn forget_finished(&mut self) -> bool {
         let films = self.films.len();
         self.films.retain(|film| !film.is_finished());
@@ -129,7 +129,7 @@ impl WorkerThread {
         self.unfinished.iter().any(|sent| sent.changes_family)
     }
 
-    /// The unfinished commands, but for motions, which are too small and too many to mention.
+    /// The unfinished commands. Motions of the pointer and the view are left out, because they are small and many.
     fn commands(&self) -> impl Iterator<Item = &Sent> {
         self.unfinished.iter().filter(|sent| !sent.is_motion)
     }

@@ -14,9 +14,10 @@ pub enum GateSet {
 }
 
 impl GateSet {
+    /// Each with its name.
     pub const NAMES: [(&str, Self); 3] = [("cpu", Self::Cpu), ("amd", Self::Amd), ("nvidia", Self::Nvidia)];
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         Self::NAMES[self as usize].0
     }
 }

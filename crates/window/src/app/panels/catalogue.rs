@@ -12,7 +12,7 @@ use crate::workbench::{CATALOGUE_PAGE, Command};
 #[derive(Default)]
 pub struct Forms {
     pub server: String,
-    /// Never stored.
+    /// The token is never saved in the settings.
     token: String,
 }
 

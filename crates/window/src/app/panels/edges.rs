@@ -13,7 +13,7 @@ const fn klein(twisted: Pair) -> Edges {
     })
 }
 
-/// Those that have no button of their own.
+/// The kinds of edges that have no button of their own.
 const OTHER_EDGES: [(&str, Edges); 10] = [
     ("Tube: top joins bottom", Edges::Tube(Pair::TopAndBottom)),
     ("Tube: the sides join", Edges::Tube(Pair::Sides)),

@@ -13,7 +13,7 @@ pub struct FileDialog {
     name: String,
     /// The folder that the last frame showed.
     folder: PathBuf,
-    /// Whether the name was sent off, and has not been changed since.
+    /// Whether the name was submitted, and has not been changed since.
     is_name_sent: bool,
     wants_focus: bool,
 }
@@ -63,7 +63,7 @@ impl FileDialog {
     pub fn show(&mut self, ui: &mut Ui, controls: &mut Controls, dialog: Dialog, room: Vec2) {
         let chooser = controls.bench.chooser();
         let folder = chooser.folder();
-        // A name that led to another folder has been used up.
+        // Clear a name that led into another folder.
         if std::mem::replace(&mut self.folder, folder.path.clone()) != folder.path
             && std::mem::take(&mut self.is_name_sent)
         {

@@ -40,7 +40,7 @@ pub fn show(ui: &mut Ui, found: &Identified, theme: Theme) {
             if let Some(name) = found.common_name {
                 ui.heading(name);
             }
-            // The heading has the name.
+            // The name is left out here, because the heading shows it.
             let headline = match found.common_name {
                 Some(_) => found.identity.to_string(),
                 None => shortened(&found.headline, MOST_HEADLINE_LETTERS),

@@ -58,7 +58,7 @@ fn shapes(ui: &mut Ui, set: Neighbourhoods, half: &str) -> Option<Neighbourhoods
 pub fn show(ui: &mut Ui, controls: &mut Controls) {
     ui.set_width(350.0);
     let rule = controls.bench.status().cells.rule.clone();
-    let Some(mut sets) = rule.birth_and_survival().filter(|_| rule.as_group().is_none()) else {
+    let Some(mut sets) = rule.birth_and_survival().filter(|_| rule.takes_letters()) else {
         return note(
             ui,
             "Only Life-like and Generations rules on the eight neighbours have these letters.",

@@ -84,7 +84,7 @@ fn file_card(file: &CollectedFile) -> Card<'_> {
     }
 }
 
-/// Those that have every word of `search` somewhere. A title that is all of it comes first, then titles that have it.
+/// The patterns that contain every word of `search`. An exact title comes first, then the titles that contain it.
 fn matching<'a>(mut cards: Vec<Card<'a>>, search: &str) -> Vec<Card<'a>> {
     let plain = |text: &str| text.trim().to_lowercase().replace(['-', '_'], " ");
     let search = plain(search);

@@ -116,7 +116,8 @@ impl Panels {
         }
         let mut stays = true;
         let whole = context.content_rect();
-        // The help needs all the room. The letters keep to a corner, so that their effect can be seen.
+        // The help needs all the room. The dialog of Hensel's letters stays in a corner, so that their effect can be
+        // seen.
         let free = if dialog == Dialog::Help { whole } else { free };
         let (anchor, offset) = match dialog {
             Dialog::Letters => (

@@ -13,8 +13,8 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
     let samples = bench.views().plot().points();
     let rule = bench.status().cells.rule.clone();
     let palette = bench.palette();
-    let is_group = rule.as_group().is_some();
-    let title = heading(ui, if is_group { "Populations" } else { "Population" });
+    let is_by_state = rule.plots_each_state();
+    let title = heading(ui, if is_by_state { "Populations" } else { "Population" });
     let counts = || samples.iter().flat_map(|(_, counts)| counts.iter().copied());
     if let (Some(least), Some(most)) = (counts().min(), counts().max()) {
         let text = |count: u128| {
@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
             .iter()
             .map(|&(generation, counts)| [generation as f64, counts[series] as f64])
             .collect(),
-        colour: if is_group {
+        colour: if is_by_state {
             colour(palette.states[(series + 1).min(palette.states.len() - 1)])
         } else {
             text

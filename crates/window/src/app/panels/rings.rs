@@ -54,7 +54,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, rings: &RingsStatus) {
         }
     });
     let only_bits = |text: &str| {
-        dihedra::simulation::ring_of_bits(text)
+        dihedra::simulation::ring_bits(text)
             .map(|_| text.to_owned())
             .map_err(|why| why.to_string())
     };

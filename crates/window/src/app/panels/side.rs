@@ -57,7 +57,7 @@ fn look(ui: &mut Ui, controls: &mut Controls) {
 fn run(ui: &mut Ui, controls: &mut Controls) {
     let status = controls.bench.status();
     heading(ui, "Run");
-    // The slider's last stretch, past the fastest number, stands for no limit.
+    // The end of the slider, past the fastest number, means no limit.
     let end = 2.0 * Speed::FASTEST;
     let mut speed = status.speed.per_second().min(end);
     let slider = row(ui, "Speed", |ui, label| {

@@ -6,7 +6,7 @@ use super::overlay::ACCENT;
 use super::widgets::{Controls, in_points};
 use crate::workbench::{Command, WallStatus};
 
-/// The side panel's part, in the place of the rule's.
+/// The wall's controls in the side panel, where they replace the rule's.
 pub fn controls(ui: &mut Ui, controls: &mut Controls, wall: &WallStatus) {
     super::widgets::heading(ui, "Wall of rules");
     super::widgets::note(

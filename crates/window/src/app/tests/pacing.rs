@@ -2,7 +2,7 @@
 
 use crate::app::Screen;
 use crate::workbench::{FrameClock, GenerationClock, Speed, TurnClock};
-use dihedra::gpu::Canvas;
+use dihedra::render::Canvas;
 
 use crate::workbench::tests::*;
 

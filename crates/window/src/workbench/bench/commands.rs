@@ -22,14 +22,14 @@ impl Workbench {
         }
     }
 
-    /// Does the window's part of a command, and sends it to the worker if that has one.
+    /// Does the window's part of a command, and sends it to the worker if the worker has a part too.
     fn dispatch(&mut self, mut command: Command) -> Result<()> {
         if let Command::Press(tool) = &mut command
             && *tool.get_or_insert(self.screen.tool) == Tool::Pick
         {
             self.screen.tool = Tool::Draw;
         }
-        // The scene's camera stays where it is behind the wall.
+        // While the wall of rules is open, the scene's camera does not move.
         let moves_camera = command.only_changes_the_view()
             && !matches!(
                 command,
@@ -82,7 +82,7 @@ impl Workbench {
         Ok(())
     }
 
-    /// Carries out a command that has nothing to do with the cells, and says whether it was one.
+    /// Carries out a command that has nothing to do with the cells, and returns whether it was such a command.
     fn dispatch_own(&mut self, command: &Command) -> Result<bool> {
         match command {
             Command::SetTool(tool) => {
@@ -172,8 +172,8 @@ impl Workbench {
         }
     }
 
-    /// Esc ends one thing at a time. Says whether that was one of the window's; the worker has the pattern in
-    /// hand, the way to a far generation and the selection.
+    /// Esc ends one thing at a time. Returns whether it ended something on this thread. If not, the worker drops the
+    /// pattern in hand, a run to a far generation, or the selection.
     fn cancel(&mut self) -> bool {
         if self.screen.dialog.take().is_some() {
             return true;

@@ -10,7 +10,7 @@ impl Workbench {
     /// Takes in what the other threads have sent. It fails if the device is lost, and then needs
     /// [`Self::replace_device`].
     pub fn update(&mut self) -> Result<()> {
-        // Finished work is found before the channel is read, so none is forgotten with its events still to come.
+        // Look for finished work before reading the channel, so that all the events of that work are read now.
         if self.worker.forget_finished() {
             self.screen.note_answer();
         }
@@ -18,7 +18,7 @@ impl Workbench {
         while let Ok(event) = self.received.try_recv() {
             match self.handle(event) {
                 Ok(()) => {}
-                // The news of a loss can come after the device was replaced.
+                // A report of a lost device can arrive after that device was replaced.
                 Err(error) if error.kind() == ErrorKind::DeviceLost => self.gpu.check()?,
                 Err(error) => self.screen.show_error(&error),
             }
@@ -50,7 +50,7 @@ impl Workbench {
                 self.views.add_sample(&status.cells.sample);
                 self.status = status;
             }
-            // One from a device that has been replaced could not be shown.
+            // A picture from a device that has been replaced cannot be shown.
             Event::Picture(drawn) => self
                 .pictures
                 .receive(drawn.filter(|drawn| drawn.picture.is_on(&self.gpu))),

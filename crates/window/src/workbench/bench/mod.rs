@@ -6,7 +6,7 @@ mod events;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-use dihedra::gpu::Gpu;
+use dihedra::Gpu;
 use dihedra_catalogue::Catalogue;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::view::{Camera, Palette, Pixel, PixelRect};
@@ -33,7 +33,7 @@ const HIDDEN_CONTROLS: &str = "Press U to show the controls.";
 /// No method waits for the GPU, a file or the network, except `new` and `worker`.
 pub struct Workbench {
     worker: WorkerThread,
-    /// The worker's latest word on the scene.
+    /// The latest status that the worker has sent.
     status: Box<Status>,
     views: Views,
     pictures: Pictures,
@@ -42,7 +42,7 @@ pub struct Workbench {
     collections: Collections,
     discoveries: Discoveries,
     settings: SettingsStore,
-    /// Commands for the family that the worker is still turning to.
+    /// Commands that wait until the worker has switched to their family.
     deferred: Vec<Command>,
     events: Events,
     received: Receiver<Event>,
@@ -73,7 +73,7 @@ impl Workbench {
         }
 
         let gpu = factory.gpu.clone();
-        let collections = Collections::new(&events, &factory.context);
+        let collections = Collections::new(&events, factory.backend.context());
         let (requests, inbox) = channel();
         let context = WorkerContext::new(factory, ViewState::initial(stage), &events, inbox);
         let worker = Worker::new(launch, folders.data.clone(), context)?;

@@ -20,9 +20,9 @@ use super::worker::World;
 pub use crate::workbench::Command::{self, *};
 pub(crate) use crate::workbench::Platform;
 pub(crate) use crate::workbench::{Dialog, Effect, EngineFactory, Family, Folders, Stage, Tool, Workbench};
-pub use dihedra::gpu::Gpu;
-pub use dihedra::simulation::Backend;
-use dihedra::simulation::KernelChoice;
+pub use dihedra::Gpu;
+use dihedra::kernels::KernelChoice;
+use dihedra::{Backend, Context};
 pub use dihedra_core::engine::{Engine, PIECE, cells, load};
 pub use dihedra_core::grid::{Cells, Point, Size, Space};
 pub use dihedra_core::reference::Reference;
@@ -55,7 +55,7 @@ pub struct State {
 }
 
 pub fn own_gpu() -> Gpu {
-    Gpu::open(None).expect("these tests need an adapter; scripts/test installs a software one")
+    Gpu::open().expect("these tests need an adapter; scripts/test installs a software one")
 }
 
 /// The tests share a device, and so the kernels that it has compiled.
@@ -64,18 +64,23 @@ pub fn gpu() -> &'static Gpu {
     &GPU
 }
 
+pub fn factory_for(engine: dihedra::Engine) -> EngineFactory {
+    EngineFactory::new(Backend::new(engine, &CONTEXT).with_gpu(gpu())).unwrap()
+}
+
 pub fn factory(gpu: &Gpu) -> EngineFactory {
+    factory_within(gpu, &CONTEXT)
+}
+
+pub fn factory_within(gpu: &Gpu, context: &Context) -> EngineFactory {
     // A shallow kernel compiles quickly.
     let kernel = KernelChoice {
         depth: Some(2),
         unroll: Some(1),
         ..KernelChoice::default()
     };
-    EngineFactory {
-        context: CONTEXT.clone(),
-        backend: Backend::on(gpu, kernel),
-        gpu: gpu.clone(),
-    }
+    let backend = Backend::new(dihedra::Engine::Gpu, context).with_gpu(gpu);
+    EngineFactory::new(backend.with_kernel(kernel)).unwrap()
 }
 
 pub fn points(places: &[(i64, i64)]) -> Cells {

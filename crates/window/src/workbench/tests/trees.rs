@@ -1,18 +1,13 @@
 //! The window on HashLife's tree.
 
 use crate::workbench::{Speed, parse_generation};
-use dihedra::simulation::{EngineChoice, EngineName, KernelChoice};
+use dihedra::simulation::EngineName;
 
 use super::*;
-use dihedra_test_support::defaults::CONTEXT;
 use dihedra_test_support::patterns::lattice_of_blocks;
 
 fn on_a_tree(home: Rc<TempDir>, arguments: &str) -> Desk {
-    let factory = EngineFactory {
-        context: CONTEXT.clone(),
-        backend: Backend::beside(gpu(), EngineChoice::HashLife, KernelChoice::default()),
-        gpu: gpu().clone(),
-    };
+    let factory = factory_for(dihedra::Engine::HashLife);
     Desk::open_with(home, factory, arguments.split_whitespace())
 }
 

@@ -106,8 +106,8 @@ pub fn copy_of_cells(
 pub fn quick_copy_of_cells(simulation: &mut Simulation) -> Result<Option<KeptCells>> {
     // On a huge grid, even listing the pieces would take too long. The last count of them is free.
     if simulation
-        .board()
-        .is_some_and(|board| board.live_tiles() > most_pieces(simulation, QUICK_COPY))
+        .live_tiles()
+        .is_some_and(|tiles| tiles > most_pieces(simulation, QUICK_COPY))
     {
         return Ok(None);
     }

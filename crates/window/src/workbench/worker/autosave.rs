@@ -14,7 +14,7 @@ use dihedra_core::rule::{RingRule, Rule};
 use super::area::quick_copy_of_cells;
 use super::document::Patches;
 use super::editor::Edited;
-use super::reading::modified;
+use super::open::modified;
 use super::rings::ring_header;
 use super::scene::Scene;
 use super::world::World;
@@ -44,7 +44,7 @@ pub struct Autosave {
     prefix: String,
     /// The newest last.
     left_over: Vec<LeftOver>,
-    /// This window's drawings, each with whether it was restored, and so is unsaved even with no edit.
+    /// This window's drawings, each with whether it was restored. A restored one is unsaved even with no edit.
     unsaved: HashMap<Drawing, bool>,
     writer: Queue<(PathBuf, Contents)>,
 }
@@ -183,7 +183,7 @@ impl Autosave {
         if !is_restored && document.edits().next().is_none() && !document.file().has_unsaved_notes() {
             return Ok(None);
         }
-        let cells = quick_copy_of_cells(&mut document.simulation)?;
+        let cells = quick_copy_of_cells(document.grid.simulation_mut())?;
         let cells = cells
             .unwrap_or_else(|| KeptCells::Patches(flattened(document.edits(), document.rule().planes())));
         Ok(Some((document.header(), cells)))

@@ -26,7 +26,7 @@ pub fn read_pasted(text: &str, shown: &Rule, factory: &EngineFactory) -> Result<
     if shown.is_ring() && text.chars().all(|c| c.is_whitespace() || c == '0' || c == '1') {
         return Ok(Pasted::Bits);
     }
-    let request = factory.request();
+    let request = factory.backend.request();
     // The cells land on the grid that is there, whatever edges they came from.
     let options = ReadOptions {
         ignore_edges: true,

@@ -4,7 +4,7 @@ use std::panic::resume_unwind;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
-use dihedra::gpu::{Drawing, LookPass, RuleWall};
+use dihedra::render::{Drawing, LookPass, RuleWall};
 use dihedra::simulation::Simulation;
 use dihedra_core::engine::Engine;
 use dihedra_core::error::Result;
@@ -24,7 +24,7 @@ use crate::workbench::view::{ViewId, ViewState};
 /// A command's first moments are not drawn, so a quick replay does not flash its earlier generations.
 const UNDRAWN_START: Duration = Duration::from_millis(80);
 
-/// The longest that a software adapter is left to the window for its frame.
+/// On a software adapter, the longest that stepping waits for the window to draw its frame.
 const FRAME_ALLOWANCE: Duration = Duration::from_millis(50);
 
 pub struct WorkerContext {
@@ -145,7 +145,7 @@ impl WorkerContext {
         result
     }
 
-    /// For between two parts of long work on `simulation`: reports the `share` that is done, and keeps the view
+    /// Call this now and then during long work on `simulation`. It reports the `share` that is done, and keeps the view
     /// of a grid drawn. Fails if the user has cancelled.
     pub fn report(&mut self, share: f64, simulation: &mut Simulation) -> Result<()> {
         self.task.report(share)?;
@@ -153,6 +153,11 @@ impl WorkerContext {
             return Ok(());
         }
         self.paint(&mut simulation.drawing())
+    }
+
+    /// [`Self::report`] as a callback.
+    pub fn reporter(&mut self) -> impl FnMut(f64, &mut Simulation) -> Result<()> + Send {
+        |share, simulation| self.report(share, simulation)
     }
 
     /// Does `work` on another thread, and keeps `shown` drawn meanwhile. Use it for work that cannot stop to report.

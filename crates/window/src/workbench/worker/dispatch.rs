@@ -91,7 +91,8 @@ impl Parts {
             Command::Switch(family) => self.jump(|scenes| scenes.switch(family, context))?,
             Command::SetRule(rule) => self.set_rule(&rule, None, context)?,
             Command::SetRuleText(text) => {
-                let (rule, space) = rule_and_space(&text, &ReadOptions::new(&context.factory.context))?;
+                let (rule, space) =
+                    rule_and_space(&text, &ReadOptions::new(context.factory.backend.context()))?;
                 self.set_rule(&rule, space, context)?;
             }
             Command::RandomRule => {
@@ -351,7 +352,7 @@ impl Parts {
         let space = |scenes: &mut Scenes| scenes.shown_mut().world.grid().ok().map(|grid| grid.space());
         let before = space(&mut self.scenes);
         self.jump(|scenes| scenes.shown_mut().undo(direction, context))?;
-        // At the other grid's zoom, this one could be a speck.
+        // The grid's size has changed, so the old zoom could show it as a speck.
         if space(&mut self.scenes) != before {
             self.scenes.shown_mut().frame(Framing::Fit)?;
         }

@@ -1,6 +1,6 @@
 //! The changes that can be made to a part of a grid.
 
-use dihedra::simulation::Backend;
+use dihedra::Backend;
 use dihedra_core::engine::{self, Engine, PIECE};
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::{Cells, Patch, Point, Rect, Soup, Space};
@@ -28,7 +28,7 @@ pub fn draw_line(document: &mut Document, from: Point, to: Point, state: u8) -> 
 }
 
 pub fn erase(document: &mut Document, area: Rect) -> Result<()> {
-    let parts = live_parts(&mut document.simulation, area)?;
+    let parts = live_parts(document.grid.simulation_mut(), area)?;
     document.edit(&parts, |patches| {
         patches
             .iter_mut()
@@ -38,7 +38,7 @@ pub fn erase(document: &mut Document, area: Rect) -> Result<()> {
 
 pub fn erase_outside(document: &mut Document, area: Rect) -> Result<()> {
     let grid = document.space().area();
-    let parts = live_parts(&mut document.simulation, grid)?;
+    let parts = live_parts(document.grid.simulation_mut(), grid)?;
     document.edit(&parts, |patches| {
         for patch in patches {
             let mut kept = Patch::new(patch.area(), patch.planes());
@@ -58,8 +58,8 @@ pub fn advanced(cells: &Cells, rule: &Rule, space: Space, backend: &Backend) -> 
     let Some(live) = cells.bounds() else {
         return Ok(Cells::default());
     };
-    // A grid of the full size is only needed for its edges. On the plane, a crowd could go to HashLife and fill
-    // the memory for one generation.
+    // The real space is needed only if the cells reach its edges. Many cells get a small bounded grid, because on the
+    // plane they could go to HashLife, which would fill the memory for one generation.
     let reach = live.grown(rule.range().unwrap_or(1).into());
     let is_crowd = cells.population() > SMALLEST_CROWD && reach.size().cells() <= LARGEST_SCRATCH_GRID;
     let (space, offset) = match (space.area().covers(reach), is_crowd) {

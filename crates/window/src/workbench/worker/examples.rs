@@ -103,7 +103,7 @@ impl Parts {
                 Speed::Jumps(32),
             ),
         };
-        self.open(|scenes| scenes.open_start(|_| start(), None, context))?;
+        self.open(|scenes| scenes.open_start(start, None, context))?;
         let scene = self.scenes.shown_mut();
         scene.speed = speed;
         scene.frame(framing)?;

@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use dihedra::export::{FRAMES_A_SECOND, Film, PictureMaker, Shown};
-use dihedra::gpu::Canvas;
-use dihedra_core::engine::{Contents, Engine, copy_cells};
+use dihedra::export::{FRAMES_A_SECOND, Film, PictureMaker};
+use dihedra::render::Canvas;
+use dihedra::simulation::Reporting;
+use dihedra_core::engine::Engine;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::pattern::replace_file;
 use dihedra_core::view::Palette;
 
 use super::context::WorkerContext;
 use super::document::{Document, LoadedGrid, Opening, PatternFile};
-use super::reporting::Reporting;
 use super::rings::Rings;
 use super::scene::Scene;
 use super::world::World;
@@ -56,18 +56,14 @@ fn export_picture(
     path: &Path,
     context: &mut WorkerContext,
 ) -> Result<()> {
-    let population = world.cells()?.0.exact_population()?;
+    world.cells()?.0.step(0)?;
     let pixels = maker.render_drawing(world.drawing())?;
     let (simulation, header) = world.cells()?;
-    let cells = &mut Contents(&mut Reporting::new(simulation, context));
     maker.save(
         path,
         &pixels,
-        Shown {
-            header: &header,
-            cells,
-            population,
-        },
+        &header,
+        &mut Reporting::new(simulation, context.reporter()),
     )?;
     context.say(format!("Exported {}.", path.display()));
     Ok(())
@@ -77,14 +73,10 @@ fn export_picture(
 fn duplicate(world: &mut World, context: &mut WorkerContext) -> Result<World> {
     match world {
         World::Grid(document) => {
-            let mut simulation = context.factory.create(document.rule(), document.space())?;
-            copy_cells(
-                &mut Reporting::new(&mut document.simulation, context),
-                &mut simulation,
-                &mut |_| Ok(()),
-            )?;
+            let mut grid = context.factory.create(document.rule(), document.space())?;
+            document.grid.copy_to(&mut grid, context.reporter())?;
             let mut copy = Document::new(LoadedGrid {
-                simulation,
+                grid,
                 opening: Opening::Unkept,
                 file: PatternFile::default(),
             });

@@ -11,7 +11,6 @@ use dihedra_core::rule::Rule;
 use super::context::WorkerContext;
 use super::dispatch::Parts;
 use super::export::export;
-use super::save::save;
 use super::scenes::Scenes;
 use super::world::World;
 use crate::workbench::event::Event;
@@ -28,7 +27,7 @@ impl Parts {
     /// A rule's file becomes the rule. Of a zip archive with several patterns, the user is offered the list.
     pub(super) fn open_file(&mut self, path: &Path, context: &mut WorkerContext) -> Result<()> {
         let absolute = std::path::absolute(path)?;
-        if let Some(rule) = Rule::from_file(&absolute, &context.factory.context).transpose()? {
+        if let Some(rule) = Rule::from_file(&absolute, context.factory.backend.context()).transpose()? {
             self.set_rule(&rule, None, context)?;
             context.say(format!("The rule is now {rule}."));
             context.say_notices(table_notice(&rule).as_slice());
@@ -62,7 +61,7 @@ impl Parts {
             cells: held.cells.clone(),
             ..Pattern::default()
         };
-        let read = |_: &_| Request::default().opened(Opened::Pattern(pattern), PIECE);
+        let read = || Request::default().opened(Opened::Pattern(pattern), PIECE);
         self.open(|scenes| scenes.open_start(read, None, context))?;
         self.editor.drop_held();
         Ok(())
@@ -82,7 +81,7 @@ impl Parts {
     pub(super) fn save(&mut self, path: &Path, context: &mut WorkerContext) -> Result<()> {
         let scene = self.scenes.shown_mut();
         let absolute = std::path::absolute(path)?;
-        save(&mut scene.world, &absolute, context)?;
+        scene.world.save(&absolute, context)?;
         if let World::Grid(document) = &mut scene.world {
             let chapter = document.present().chapter;
             document.file_mut().note_saved(absolute, chapter);

@@ -15,7 +15,7 @@ use crate::workbench::view::ViewState;
 /// The longest ring whose bits are shown as text.
 const LONGEST_SHOWN_RING: u64 = 4096;
 
-/// All that the answer depends on. Reading waits for the GPU, so it is done only when this changes.
+/// Everything that the panel's figures depend on. Reading waits for the GPU, so it is done only when this changes.
 #[derive(PartialEq)]
 struct Question {
     cells: CellsVersion,
@@ -68,10 +68,10 @@ impl Inspector {
             ..Inspected::default()
         };
         if let (World::Grid(document), Some(area), false) = (&mut *world, selection, is_counted) {
-            self.answer.selected = population_in(&mut document.simulation, area)?;
+            self.answer.selected = population_in(document.grid.simulation_mut(), area)?;
         }
         match (world, pointer) {
-            (World::Grid(document), Some(at)) if !document.simulation.is_filling() => {
+            (World::Grid(document), Some(at)) if !document.grid.simulation().is_filling() => {
                 self.answer.fold = fold_at(document, at)?
             }
             (World::Rings(rings), _) if is_still && rings.size() <= LONGEST_SHOWN_RING => {
@@ -99,7 +99,7 @@ fn fold_at(document: &mut Document, at: Point) -> Result<Option<Fold>> {
         .chain([at])
         .map(Rect::cell)
         .collect();
-    let patches = document.simulation.read(&areas)?;
+    let patches = document.grid.simulation_mut().read(&areas)?;
     let state = |index: usize| patches[index].get(patches[index].area().corner());
     let neighbours: [u8; 8] = std::array::from_fn(state);
     let cell = state(8);

@@ -130,7 +130,8 @@ impl Launch {
     }
 }
 
-/// Rings start at the launch's generation. A grid is at its first, and has yet to run to that.
+/// Rings start at the launch's generation. A grid starts at its own first generation, and the caller runs it on from
+/// there.
 pub fn first_scene(mut launch: Launch, context: &WorkerContext) -> Result<Scene> {
     context.say_notices(&launch.start.notices);
     let world = match launch.start.rule.as_ring() {

@@ -1,16 +1,22 @@
 //! Loads what is to be opened. It touches no scene, so it can run on any thread.
 
+use std::path::Path;
+use std::time::SystemTime;
+
 use dihedra::simulation::{Source, Start};
 use dihedra_core::engine::Engine;
 use dihedra_core::error::Result;
+use dihedra_core::pattern::file_holding;
 use dihedra_core::rule::Rule;
 
 use super::area::copy_of_cells;
 use super::document::{Basis, Limits, LoadedGrid, Opening, PatternFile};
-use super::reading::{LOADED, load_start, modified};
 use super::rings::RingEdit;
 use crate::workbench::factory::EngineFactory;
 use crate::workbench::task::Task;
+
+/// The share of opening that is done once the cells are on their engine. The rest is copying them for the history.
+pub const LOADED: f64 = 0.8;
 
 pub enum Loaded {
     Grid(Box<LoadedGrid>),
@@ -20,10 +26,16 @@ pub enum Loaded {
 impl Loaded {
     pub fn rule(&self) -> Rule {
         match self {
-            Self::Grid(grid) => grid.simulation.rule().clone(),
+            Self::Grid(loaded) => loaded.grid.simulation().rule().clone(),
             Self::Ring(ring) => Rule::Ring(ring.rule),
         }
     }
+}
+
+/// When a plain file was last written, or the zip archive that it is in.
+pub fn modified(path: &Path) -> Option<SystemTime> {
+    let metadata = file_holding(path).metadata().ok();
+    metadata.filter(std::fs::Metadata::is_file)?.modified().ok()
 }
 
 /// `source` is where the cells can be found again, if anywhere. The history keeps a copy of them if that fits
@@ -48,11 +60,11 @@ pub fn load_grid(
     factory: &EngineFactory,
     task: &Task,
 ) -> Result<LoadedGrid> {
-    let mut simulation = load_start(&mut start, factory, task)?;
+    let mut grid = factory.load(&mut start)?;
     let report = |share: f64| task.report(LOADED + (1.0 - LOADED) * share);
     let basis = match start.soup() {
         Some(soup) => Some(Basis::Soup(soup)),
-        None => copy_of_cells(&mut simulation, limits.timeline_bytes / 2, &report)?.map(Basis::Cells),
+        None => copy_of_cells(grid.simulation_mut(), limits.timeline_bytes / 2, &report)?.map(Basis::Cells),
     };
     let path = match &source {
         Some(Source::File(path)) => Some(path.clone()),
@@ -61,7 +73,7 @@ pub fn load_grid(
     let basis = basis.or_else(|| Some(Basis::File(path.clone()?, modified(path.as_ref()?)?)));
     let opening = basis.map_or(Opening::Unkept, |basis| Opening::Fresh(basis, source));
     Ok(LoadedGrid {
-        simulation,
+        grid,
         opening,
         file: PatternFile::opened(start.notes, path, start.notices.is_empty()),
     })

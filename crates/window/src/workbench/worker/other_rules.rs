@@ -41,7 +41,7 @@ pub fn random_like(rule: &Rule, random: &mut impl Rng) -> Rule {
         None => (&Rule::LIFE, false),
     };
     // Nothing can grow without births on 2 or 3. With two states, births on 2 nearly always explode.
-    let least = if rule.as_life().is_some_and(|life| life.states > 2) {
+    let least = if rule.has_dying_states() {
         random.random_range(2..=3)
     } else {
         3

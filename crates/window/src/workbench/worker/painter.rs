@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use dihedra::gpu::{Drawing, Gpu, LookPass, Passage, Picture, RuleWall};
+use dihedra::Gpu;
+use dihedra::render::{Drawing, LookPass, Passage, Picture, RuleWall};
 use dihedra_core::error::Result;
 use dihedra_core::rule::Rule;
 use dihedra_core::view::{Look, Palette};
@@ -18,7 +19,8 @@ pub enum Subject<'a, 'b> {
     Wall(&'a mut RuleWall),
 }
 
-/// The last two pictures of one thing. The window shows the later, so the next is drawn over the earlier.
+/// The last two pictures of one thing. The window is showing the later one, so the next reuses the texture of the
+/// earlier.
 struct Series {
     pass: LookPass,
     pictures: [Option<Picture>; 2],
@@ -82,7 +84,7 @@ impl Painter {
         }
     }
 
-    /// One that starts with the trails that are on screen.
+    /// A pass that starts with the trails that are on screen.
     pub fn pass_for_export(&mut self) -> LookPass {
         self.views.pass.branch()
     }

@@ -8,7 +8,7 @@ use super::world::World;
 use crate::workbench::pacing::{GenerationClock, Meter, Speed};
 use crate::workbench::status::PlaybackStatus;
 
-/// On a grid. For rings a big step fills a page.
+/// The generations of a big step on a grid. For rings it is a page.
 const BIG_STEP: u64 = 64;
 
 pub struct Playback {
@@ -88,7 +88,7 @@ impl Playback {
     }
 
     pub fn step(&mut self, world: &World, generations: u64) {
-        // Presses that come faster than generations all count.
+        // Add to the goal, so that no key press is lost while a slow step is under way.
         let from = if self.is_playing() {
             world.position()
         } else {

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use dihedra_core::analysis::ring::period;
+use dihedra::simulation::ring_bits;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::rule::{RingRule, Rule};
 
 use super::context::WorkerContext;
-use super::rings::{RingEdit, RingLook, RingSetup, Rings, ring_patch};
+use super::rings::{RingEdit, RingLook, RingSetup, Rings};
 use crate::workbench::event::Event;
 use crate::workbench::findings::Period;
 
@@ -68,7 +68,7 @@ pub fn toggle_god_mode(rings: &mut Rings, context: &WorkerContext) -> Result<()>
 
 /// Replaces the focused ring's bits. Says whether their length changed the size.
 pub fn set_bits(rings: &mut Rings, text: &str, context: &WorkerContext) -> Result<bool> {
-    let bits = ring_patch(text)?;
+    let bits = ring_bits(text)?;
     let size = bits.area().size().width;
     let resizes = size != rings.size();
     if resizes {
@@ -97,11 +97,11 @@ pub fn copy_bits(rings: &mut Rings, context: &WorkerContext) -> Result<()> {
 pub fn find_period(rings: &mut Rings, context: &mut WorkerContext) -> Result<()> {
     let ring_changes = rings.changes();
     let ring = rings.focused_caught_up()?;
-    let bits = ring.bits()?;
+    let bits = ring.grid.ring()?;
     let rule = ring.rule;
     let size = ring.size;
     context.jobs.start(move || {
-        let found = period(rule, &bits, PERIOD_BUDGET);
+        let found = bits.period(PERIOD_BUDGET);
         let text = format!("{} of size {size}, from these bits: {found}", Rule::Ring(rule));
         Ok(Event::Period(Period { ring_changes, text }))
     });

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use dihedra::gpu::Drawing;
+use dihedra::render::Drawing;
 use dihedra_core::error::{Error, ErrorKind, Result};
 use dihedra_core::grid::Rect;
 
@@ -41,8 +41,8 @@ pub struct Worker {
     is_device_lost: bool,
 }
 
-/// Whether a command waits for the steps before it to be made. The others add to those steps or stop them, or
-/// have nothing to do with them.
+/// Whether a command waits for the steps before it to be made. Commands that add steps, stop them or only move the view
+/// do not.
 fn waits_for_steps(work: &Work) -> bool {
     match &work.kind {
         WorkKind::Command(Command::Step | Command::BigStep | Command::PlayOrPause | Command::Cancel) => false,
@@ -191,7 +191,7 @@ impl Worker {
 
     fn carry_out(&mut self, command: Command) -> Result<()> {
         if self.context.task.is_cancelled() {
-            // Of a command and those that waited behind it, only the first is worth a notice.
+            // Esc also cancels the commands that waited behind a slow one. Only the slow ones get a notice.
             return if command.moves_all_cells() {
                 self.context.task.report(0.0)
             } else {

@@ -115,7 +115,8 @@ impl Scene {
         self.picked_state = (next < states).then_some(next as u8);
     }
 
-    /// For after a change of rule. If that went back to the previous rule, the one before it is the previous now.
+    /// For after a change of rule. Going back to the previous rule takes it off the list, so that going back again goes
+    /// further.
     pub fn note_rule_left(&mut self, left: &Rule, went_back: bool) {
         let present = self.world.rule();
         if went_back {
@@ -168,7 +169,8 @@ impl Scene {
         result
     }
 
-    /// For after each command: keeps a grid's history within its budget, and the rings' pages at their rate.
+    /// For after each command: keeps a grid's history within its budget, and scales the rings' speed so that as many
+    /// pages turn a second.
     pub fn tidy(&mut self) -> Result<()> {
         let document = match &mut self.world {
             World::Grid(document) => document,
@@ -215,7 +217,9 @@ impl Scene {
                 ExtentKind::BoundedGrid
             };
             self.measured = Some(Extent {
-                area: document.space().between_edges(document.simulation.extent()?),
+                area: document
+                    .space()
+                    .between_edges(document.grid.simulation_mut().extent()?),
                 is_hexagonal: false,
                 anchor: anchor(document.space()),
                 kind,
@@ -260,7 +264,7 @@ impl Scene {
     /// Frames a grid's live cells, which a fitted view of all the grid could show as a speck.
     pub fn frame_live_cells(&mut self) -> Result<()> {
         let live = match &mut self.world {
-            World::Grid(document) => document.simulation.bounds()?,
+            World::Grid(document) => document.grid.simulation_mut().bounds()?,
             World::Rings(_) => None,
         };
         live.map_or(Ok(()), |live| self.frame(Framing::Around(live)))

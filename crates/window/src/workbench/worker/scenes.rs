@@ -8,14 +8,12 @@ use dihedra_core::rule::Rule;
 
 use super::context::WorkerContext;
 use super::document::{Document, Limits};
-use super::open::{Loaded, load, load_grid};
-use super::reading::read_start;
+use super::open::{LOADED, Loaded, load, load_grid};
 use super::ring_commands;
 use super::rings::{RingLook, RingSetup, Rings};
 use super::scene::Scene;
 use super::world::World;
 use crate::workbench::command::Family;
-use crate::workbench::task::Task;
 use crate::workbench::view::Framing;
 
 /// The grid that Life starts with, and that a pattern gets if it needs one and names none.
@@ -106,7 +104,11 @@ impl Scenes {
                 grid.last_soup().map(|soup| soup.area.size()),
                 Some(grid.space()),
             ),
-            _ => (None, rule.as_group().map(|_| DEFAULT_GROUP_SIZE), None),
+            _ => (
+                None,
+                (Family::of(rule) == Family::Group).then_some(DEFAULT_GROUP_SIZE),
+                None,
+            ),
         };
         Request {
             rule: Some(rule.clone()),
@@ -117,7 +119,7 @@ impl Scenes {
         }
     }
 
-    /// Turns to the rule's family first. A grid that is there keeps its cells.
+    /// Switches to the rule's family first. If that family has a grid already, the grid keeps its cells.
     pub fn set_rule(&mut self, rule: &Rule, space: Option<Space>, context: &mut WorkerContext) -> Result<()> {
         let family = Family::of(rule);
         if self.scenes[family.scene()].is_none() && !family.is_rings() {
@@ -163,17 +165,18 @@ impl Scenes {
     ) -> Result<Vec<Notice>> {
         let request = Request {
             source: Some(source),
-            ..context.factory.request()
+            progress: context.task.progress(LOADED),
+            ..context.factory.backend.request()
         };
         let lasting = request.source.clone().filter(|_| is_lasting);
-        self.open_start(|task| read_start(&request, DEFAULT_SIZE, task), lasting, context)
+        self.open_start(|| request.resolve(DEFAULT_SIZE), lasting, context)
     }
 
     /// Opens what `read` gives. The scene on screen stays as it is until all is loaded. Returns what
     /// the reader had to say.
     pub fn open_start(
         &mut self,
-        read: impl FnOnce(&Task) -> Result<Start> + Send,
+        read: impl FnOnce() -> Result<Start> + Send,
         source: Option<Source>,
         context: &mut WorkerContext,
     ) -> Result<Vec<Notice>> {
@@ -183,7 +186,7 @@ impl Scenes {
         };
         let shown = self.shown_mut().world.drawing();
         let (notices, loaded) = context.while_drawing(shown, |factory, task| {
-            let start = read(task)?;
+            let start = read()?;
             Ok((start.notices.clone(), load(start, source, limits, factory, task)?))
         })?;
         let family = Family::of(&loaded.rule());

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use dihedra::simulation::Source;
-use dihedra_core::engine::{Contents, Engine, PIECE, checksum};
+use dihedra::simulation::{Reporting, Source};
+use dihedra_core::engine::{Engine, PIECE, checksum};
 use dihedra_core::error::Result;
 use dihedra_core::grid::{SoupSymmetry, Space};
 use dihedra_core::pattern::{self, Notes, rle_text};
@@ -14,7 +14,6 @@ use super::area::cells_in;
 use super::context::WorkerContext;
 use super::document::{Basis, Document, Opening};
 use super::quoting::quoted;
-use super::reporting::Reporting;
 use super::rings::Rings;
 use super::scene::Scene;
 use super::world::World;
@@ -65,7 +64,7 @@ fn grid_words(document: &mut Document, folder: &Path, context: &mut WorkerContex
         ),
         _ => (Vec::new(), None),
     };
-    // Only a file can bring a table along.
+    // A rule table that is not built in can only be passed on inside a file.
     let is_rule_known = document.rule().carried_table().is_none();
     if is_rule_known && !origin.is_empty() {
         let grid = [
@@ -79,9 +78,12 @@ fn grid_words(document: &mut Document, folder: &Path, context: &mut WorkerContex
             .chain(size.map(|size| flag("size", size)))
             .collect());
     }
-    if is_rule_known && document.simulation.exact_population()? <= MOST_INLINE {
-        let header = document.simulation.header(&Notes::default());
-        let text = rle_text(&header, &mut cells_in(&mut document.simulation, space.area())?)?;
+    if is_rule_known && document.grid.exact_population()? <= MOST_INLINE {
+        let header = document.grid.simulation().header(&Notes::default());
+        let text = rle_text(
+            &header,
+            &mut cells_in(document.grid.simulation_mut(), space.area())?,
+        )?;
         if let Some(text) = inline_rle(&text, context.view.platform) {
             return Ok(vec![flag("rle", text), "--paused".to_owned()]);
         }
@@ -90,13 +92,13 @@ fn grid_words(document: &mut Document, folder: &Path, context: &mut WorkerContex
     let table = document.rule().carried_table().map_or("", RuleTable::text);
     let setting = crc32fast::hash(format!("{} {space}{table}", document.rule()).as_bytes());
     let header = document.header();
-    let cells = &mut Reporting::new(&mut document.simulation, context);
-    let sum = match cells.tree(u64::MAX)? {
-        Some(tree) => pattern::tree_checksum(&tree, cells.rule().planes())?,
-        None => checksum(cells)?,
+    let simulation = document.grid.simulation_mut();
+    let sum = match simulation.tree(u64::MAX)? {
+        Some(tree) => pattern::tree_checksum(&tree, simulation.rule().planes())?,
+        None => checksum(&mut Reporting::new(simulation, context.reporter()))?,
     };
     let path = folder.join(format!("{setting:08x}-{generation}-{sum:08x}.dihedra"));
-    pattern::save(&path, &header, &mut Contents(cells))?;
+    simulation.save(&path, &header, context.reporter())?;
     Ok(vec![path.display().to_string(), "--paused".to_owned()])
 }
 

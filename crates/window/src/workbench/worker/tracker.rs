@@ -26,7 +26,7 @@ const FURTHEST_SOUGHT: u64 = 2048;
 pub struct Tracker {
     measured: Option<(ViewId, Tracking, CellsVersion)>,
     rest_ends: Option<Instant>,
-    /// Both are about the scene and the framing that were measured.
+    /// This and `tracked` are valid only for the view in `measured`.
     live: Option<Rect>,
     tracked: Option<Rect>,
 }
@@ -64,13 +64,15 @@ impl Tracker {
             .filter(|&(old_id, tracking, _)| (old_id, tracking) == (id, view.tracking));
         let earlier = earlier.map(|(.., cells)| cells);
         let is_resting = !is_still && self.rest_ends.is_some_and(|end| Instant::now() < end);
-        if earlier.is_some_and(|earlier| earlier == cells || is_resting) || document.simulation.is_filling() {
+        if earlier.is_some_and(|earlier| earlier == cells || is_resting)
+            || document.grid.simulation().is_filling()
+        {
             return Ok(());
         }
 
         let began = Instant::now();
         self.measured = Some((id, view.tracking, cells));
-        self.live = document.simulation.bounds()?;
+        self.live = document.grid.simulation_mut().bounds()?;
         let generations = earlier.map(|earlier| earlier.position.abs_diff(cells.position));
         // An edit must not move the view from under the pointer.
         if generations != Some(0) {
@@ -80,7 +82,8 @@ impl Tracker {
                 .saturating_mul(range)
                 .min(FURTHEST_SOUGHT) as i64;
             let sought = selection.and_then(|area| area.grown(reach).intersection(document.space().area()));
-            let object = sought.and_then(|area| cells_in(&mut document.simulation, area).ok()?.bounds());
+            let object =
+                sought.and_then(|area| cells_in(document.grid.simulation_mut(), area).ok()?.bounds());
             self.tracked = object.or(self.live).filter(|_| view.tracking != Tracking::Off);
             if selection.is_some() {
                 editor.select(scene, object);

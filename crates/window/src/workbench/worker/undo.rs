@@ -39,7 +39,8 @@ impl<State: PartialEq> UndoStack<State> {
         states.iter().rfind(|&state| state != present)
     }
 
-    /// Notes a step away from `left`. One that has not arrived at [`Self::next`] keeps that for another try.
+    /// Notes a step away from `left`. If it stopped short of [`Self::next`], that state stays on the stack for another
+    /// try.
     pub fn step(&mut self, direction: Direction, left: State, has_arrived: bool) {
         let (ahead, behind) = match direction {
             Direction::Undo => (&mut self.past, &mut self.future),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use dihedra::gpu::{RuleWall, new_version};
+use dihedra::render::RuleWall;
 use dihedra::simulation::fresh_seed;
 use dihedra_core::engine::Engine;
 use dihedra_core::error::Result;
@@ -63,7 +63,7 @@ impl Wall {
             status: WallStatus {
                 rules,
                 layout,
-                number: new_version(),
+                number: rand::random(),
                 generation: 0,
                 is_running: true,
             },

@@ -10,7 +10,7 @@ use crate::workbench::command::Command;
 const FIRST_COLUMNS: u32 = 5;
 
 impl Parts {
-    /// The scene waits behind it.
+    /// Opens the wall, and pauses the scene until it closes.
     pub(super) fn show_wall(&mut self, columns: Option<u32>, context: &WorkerContext) -> Result<()> {
         let world = &self.scenes.shown().world;
         let wall = Wall::around(
@@ -32,7 +32,7 @@ impl Parts {
         }
     }
 
-    /// Says whether the wall has used the command up. One that is for the scene closes the wall.
+    /// Returns whether the wall has handled the command. A command for the scene closes the wall.
     pub(super) fn offer_to_wall(&mut self, command: &Command, context: &WorkerContext) -> Result<bool> {
         let Some(wall) = &mut self.wall else {
             return Ok(false);

@@ -1,8 +1,9 @@
 //! A grid or the rings, behind the operations that both have.
 
+use std::path::Path;
 use std::time::Instant;
 
-use dihedra::gpu::Drawing;
+use dihedra::render::{Drawing, Layer};
 use dihedra::simulation::{EngineName, Simulation};
 use dihedra_core::engine::Engine;
 use dihedra_core::error::{Error, Result};
@@ -69,19 +70,25 @@ impl World {
         match self {
             Self::Grid(document) => {
                 let header = document.header();
-                Ok((&mut document.simulation, header))
+                Ok((document.grid.simulation_mut(), header))
             }
             Self::Rings(rings) => {
                 let ring = rings.focused_caught_up()?;
                 let header = ring_header(ring.rule, ring.size, &ring.generation());
-                Ok((&mut ring.simulation, header))
+                Ok((ring.grid.simulation_mut(), header))
             }
         }
     }
 
+    /// If it fails or is cancelled, a file that was there is as it was.
+    pub fn save(&mut self, path: &Path, context: &mut WorkerContext) -> Result<()> {
+        let (simulation, header) = self.cells()?;
+        simulation.save(path, &header, context.reporter())
+    }
+
     pub fn drawing(&mut self) -> Drawing<'_> {
         match self {
-            Self::Grid(document) => document.simulation.drawing(),
+            Self::Grid(document) => document.grid.simulation_mut().drawing(),
             Self::Rings(rings) => Drawing::Layers(rings.layers()),
         }
     }
@@ -93,8 +100,8 @@ impl World {
 
     pub fn engine_name(&self) -> EngineName {
         match self {
-            Self::Grid(document) => document.simulation.engine_name(),
-            Self::Rings(rings) => rings.focused().simulation.engine_name(),
+            Self::Grid(document) => document.grid.simulation().engine_name(),
+            Self::Rings(rings) => rings.focused().grid.simulation().engine_name(),
         }
     }
 
@@ -124,7 +131,7 @@ impl World {
     pub fn stride(&self, speed: Speed) -> u64 {
         match self {
             Self::Grid(document) => {
-                let pass = document.simulation.stride();
+                let pass = document.grid.simulation().stride();
                 if matches!(speed, Speed::Jumps(_)) {
                     1
                 } else if speed.per_second() >= SMOOTH_PASSES_A_SECOND * pass as f64 {
@@ -221,14 +228,9 @@ impl World {
 
     pub fn version(&self) -> CellsVersion {
         let boards = match self {
-            Self::Grid(document) => document.simulation.version(),
+            Self::Grid(document) => document.grid.simulation().version(),
             // Boards draw their versions from one counter, so a change to any of them raises the highest.
-            Self::Rings(rings) => rings
-                .layers()
-                .iter()
-                .map(|layer| layer.board.version())
-                .max()
-                .unwrap_or(0),
+            Self::Rings(rings) => rings.layers().iter().map(Layer::version).max().unwrap_or(0),
         };
         let area = match self {
             Self::Grid(document) => document.space().area(),
@@ -261,8 +263,8 @@ impl World {
     pub fn cells_status(&self) -> CellsStatus {
         match self {
             Self::Grid(document) => {
-                let census = document.simulation.last_count();
-                let by_state = document.simulation.population_by_state();
+                let census = document.grid.simulation().last_count();
+                let by_state = document.grid.simulation().population_by_state();
                 CellsStatus {
                     rule: self.rule(),
                     engine: self.engine_name(),
@@ -285,7 +287,7 @@ impl World {
                 }
             }
             Self::Rings(rings) => {
-                let population = rings.focused().simulation.last_count().population;
+                let population = rings.focused().grid.simulation().last_count().population;
                 CellsStatus {
                     rule: self.rule(),
                     engine: self.engine_name(),

@@ -1,33 +1,20 @@
 //! Keeps the cells while the rule or the space changes under them.
 
-use dihedra::simulation::Simulation;
-use dihedra_core::engine::{Engine, check_fit, copy_cells};
-use dihedra_core::error::Result;
+use dihedra::{Grid, Result};
 use dihedra_core::grid::Space;
 use dihedra_core::rule::Rule;
 
 use crate::workbench::worker::context::WorkerContext;
-use crate::workbench::worker::reporting::Reporting;
 
-/// Returns how many live cells had no place. If it fails or is cancelled, the simulation is as it was.
-pub fn convert(
-    simulation: &mut Simulation,
-    rule: &Rule,
-    space: Space,
-    context: &mut WorkerContext,
-) -> Result<u128> {
-    check_fit(rule, space)?;
-    if space == simulation.space() && context.factory.backend.change_rule(simulation, rule)? {
+/// As `Grid::set_rule`, and keeps the view drawn. Returns how many live cells had no place. If it fails or is
+/// cancelled, the grid is as it was.
+pub fn convert(grid: &mut Grid, rule: &Rule, space: Space, context: &mut WorkerContext) -> Result<u128> {
+    if grid.space() == space.into() && grid.set_rule_in_place(rule)? {
         return Ok(0);
     }
-    let mut converted =
-        context.while_drawing(simulation.drawing(), |factory, _| factory.create(rule, space))?;
-    let task = context.task.clone();
-    let dropped = copy_cells(
-        &mut Reporting::new(simulation, context),
-        &mut converted,
-        &mut |share| task.report(share),
-    )?;
-    *simulation = converted;
+    let shown = grid.simulation_mut().drawing();
+    let mut converted = context.while_drawing(shown, |factory, _| factory.create(rule, space))?;
+    let dropped = grid.copy_to(&mut converted, context.reporter())?;
+    *grid = converted;
     Ok(dropped)
 }

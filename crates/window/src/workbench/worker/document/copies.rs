@@ -1,7 +1,7 @@
 //! Copies of a grid's cells, taken as it runs, so that a step back never has far to replay.
 //!
-//! A copy is taken after each half second of stepping. When they fill their budget, those go that are missed
-//! least, so they lie close together just behind the present and further apart long before it.
+//! A copy is taken after each half second of stepping. When the copies fill their budget, the least useful are dropped.
+//! That leaves many recent copies and few old ones.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
@@ -58,7 +58,7 @@ pub struct Copies {
     /// The time and the generations that have been stepped since the last copy.
     stepping: Duration,
     stepped: u64,
-    /// The time of stepping that the last copy's cost calls for.
+    /// The least time to step before the next copy. It grows with the cost of the last one.
     least_stepping: Duration,
     next_host_copy: Instant,
     spacing: Option<u64>,
@@ -70,7 +70,7 @@ pub struct Place<'a> {
     pub timeline: &'a Timeline,
     /// Any moment of the chapter that is being stepped.
     pub chapter: Moment,
-    /// The moment that copies should lie close behind, if that is not the one being stepped.
+    /// The moment that the user may step back from, if it is not the one being stepped.
     pub focus: Option<Moment>,
 }
 
@@ -109,7 +109,7 @@ impl Copies {
         latest.map(|copy| (copy.moment, &copy.cells))
     }
 
-    /// That copy's moment, or else the chapter's first.
+    /// The moment of [`Self::latest`], or else the chapter's first moment.
     pub fn last_kept(&self, timeline: &Timeline, moment: Moment) -> Moment {
         self.latest(moment)
             .map_or(moment.at(timeline.chapter(moment).first), |(kept, _)| kept)
@@ -204,7 +204,7 @@ impl Copies {
         }
     }
 
-    /// The oldest copy that a step back from `focus` cannot use. Failing that, the one whose loss leaves the
+    /// The copy to drop: the oldest that a step back from `focus` cannot use, or else the one whose loss leaves the
     /// smallest gap for its distance from `focus`.
     fn least_missed(&self, timeline: &Timeline, focus: Moment) -> Option<usize> {
         let ends: HashMap<u64, u64> = timeline

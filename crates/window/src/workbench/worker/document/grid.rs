@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use dihedra::simulation::Simulation;
+use dihedra::Grid;
 use dihedra_core::engine::Engine;
 use dihedra_core::error::{Error, ErrorKind, Result};
 use dihedra_core::grid::{Patch, Rect, Size, Soup, Space};
@@ -24,34 +24,31 @@ const REPLAY_SLICE: Duration = Duration::from_millis(10);
 
 /// Cells that are on an engine, and not yet in any history.
 pub struct LoadedGrid {
-    pub simulation: Simulation,
+    pub grid: Grid,
     pub opening: Opening,
     pub file: PatternFile,
 }
 
 pub struct Document {
-    pub simulation: Simulation,
+    pub grid: Grid,
     /// The file of each history, keyed by [`Self::root`], so that undo brings back the file with the cells.
     files: BTreeMap<u64, PatternFile>,
     /// The last soup. On the plane, the next one has its size.
     last_soup: Option<Soup>,
     timeline: Timeline,
     copies: Copies,
-    /// A moment of the present chapter. The simulation knows the generation.
+    /// A moment of the present chapter. The grid knows the generation.
     chapter: Moment,
     /// A second engine that replays earlier generations for their copies, while the first stands still.
-    spare: Option<Box<(Simulation, Replay)>>,
+    spare: Option<Box<(Grid, Replay)>>,
     /// The last moment for which [`Self::prepare_step_back`] has run.
     prepared: Option<Moment>,
 }
 
 impl Document {
-    pub fn new(grid: LoadedGrid) -> Self {
-        let LoadedGrid {
-            simulation,
-            opening,
-            file,
-        } = grid;
+    pub fn new(loaded: LoadedGrid) -> Self {
+        let LoadedGrid { grid, opening, file } = loaded;
+        let simulation = grid.simulation();
         let last_soup = match opening {
             Opening::Fresh(Basis::Soup(soup), _) => Some(soup),
             _ => None,
@@ -66,7 +63,7 @@ impl Document {
         Self {
             last_soup,
             chapter,
-            simulation,
+            grid,
             files: [(chapter.chapter, file.beginning(chapter.chapter))].into(),
             timeline,
             copies: Copies::new(),
@@ -76,10 +73,10 @@ impl Document {
     }
 
     /// Replaces the cells. The earlier ones stay in the history.
-    pub fn open(&mut self, grid: LoadedGrid) {
-        self.simulation = grid.simulation;
-        self.begin(grid.opening);
-        *self.file_mut() = grid.file.beginning(self.chapter.chapter);
+    pub fn open(&mut self, loaded: LoadedGrid) {
+        self.grid = loaded.grid;
+        self.begin(loaded.opening);
+        *self.file_mut() = loaded.file.beginning(self.chapter.chapter);
     }
 
     pub fn file(&self) -> PatternFile {
@@ -95,9 +92,9 @@ impl Document {
             .status(self.chapter.chapter, || self.timeline.has_edits(self.chapter))
     }
 
-    /// What the cells are saved under.
+    /// The header that the cells are saved with.
     pub fn header(&self) -> Header {
-        self.simulation.header(&self.file().notes)
+        self.grid.simulation().header(&self.file().notes)
     }
 
     /// The stretches that led to `generation` of the present chapter, the latest first.
@@ -112,15 +109,15 @@ impl Document {
     }
 
     pub fn rule(&self) -> &Rule {
-        self.simulation.rule()
+        self.grid.simulation().rule()
     }
 
     pub fn space(&self) -> Space {
-        self.simulation.space()
+        self.grid.simulation().space()
     }
 
     pub fn generation(&self) -> u64 {
-        self.simulation.generation()
+        self.grid.generation()
     }
 
     pub fn present(&self) -> Moment {
@@ -136,7 +133,7 @@ impl Document {
         &self.timeline.chapter(self.chapter).opening
     }
 
-    /// The same number for all that grew from one soup, file or cleared grid.
+    /// Identifies the soup, file or cleared grid that the present cells came from.
     pub fn root(&self) -> u64 {
         self.timeline.root(self.chapter).chapter
     }
@@ -180,7 +177,7 @@ impl Document {
             .open(&rule, self.space(), self.generation(), opening);
     }
 
-    /// Starts a history with the cells as they are now. They are still those of the same file.
+    /// Starts a new history with the cells as they are now, and keeps their file.
     fn begin_afresh(&mut self, opening: Opening) {
         let file = self.file();
         self.begin(opening);
@@ -194,8 +191,8 @@ impl Document {
             .map_or(Size::new(256, 256), |soup| soup.area.size());
         let area = self.space().size_or(endless).centred();
         let soup = soup.map(|soup| Soup { area, ..soup });
-        self.simulation.reset(soup.as_ref())?;
-        self.simulation.set_generation(0);
+        self.grid.simulation_mut().reset(soup.as_ref())?;
+        self.grid.simulation_mut().set_generation(0);
         self.last_soup = soup.or(self.last_soup);
         self.begin(soup.map_or_else(Opening::empty, |soup| Opening::Fresh(Basis::Soup(soup), None)));
         Ok(())
@@ -203,12 +200,12 @@ impl Document {
 
     /// Reads `areas`, lets `change` alter them, and writes them back.
     pub fn edit(&mut self, areas: &[Rect], change: impl FnOnce(&mut [Patch])) -> Result<()> {
-        let before = self.simulation.read(areas)?;
+        let before = self.grid.simulation_mut().read(areas)?;
         let mut after = before.clone();
         change(&mut after);
         if after != before {
             let earlier = self.present();
-            self.simulation.write(&after)?;
+            self.grid.simulation_mut().write(&after)?;
             self.begin(Opening::Edit {
                 earlier,
                 before: before.into(),
@@ -224,7 +221,7 @@ impl Document {
             return Ok(());
         }
         let earlier = self.present();
-        let dropped = convert(&mut self.simulation, rule, space, context)?;
+        let dropped = convert(&mut self.grid, rule, space, context)?;
         self.begin(Opening::Conversion { earlier });
         if dropped > 0 {
             context.say(format!(
@@ -248,13 +245,16 @@ impl Document {
         let mut run = || {
             let slice = || Instant::now() + REPLAY_SLICE;
             while !replay.advance(
-                &mut self.simulation,
+                &mut self.grid,
                 (&self.timeline, &mut self.copies),
                 end,
                 slice(),
                 context,
             )? {
-                context.report(replay.share_done(&self.simulation), &mut self.simulation)?;
+                context.report(
+                    replay.share_done(self.grid.generation()),
+                    self.grid.simulation_mut(),
+                )?;
             }
             Ok(())
         };
@@ -265,7 +265,7 @@ impl Document {
                 .is_err_and(|error| error.kind() == ErrorKind::DeviceLost) =>
             {
                 self.chapter = end;
-                self.simulation.set_generation(end.generation);
+                self.grid.simulation_mut().set_generation(end.generation);
             }
             Some(chapter) => self.chapter = chapter,
             // The replay stopped between two known states, so the cells start a new history.
@@ -307,7 +307,7 @@ impl Document {
         self.spare = None;
         self.copies.forget_those_on_gpu();
         let moment = self.copies.last_kept(&self.timeline, self.present());
-        self.simulation = context.factory.create(self.rule(), self.space())?;
+        self.grid = context.factory.create(self.rule(), self.space())?;
         match Replay::plan(&self.timeline, &self.copies, None, moment) {
             Some(replay) => self.replay(replay, context)?,
             None => self.begin(Opening::empty()),
@@ -325,7 +325,8 @@ impl Document {
             chapter: self.chapter,
             focus: None,
         };
-        self.copies.advance(&mut self.simulation, place, goal, deadline)
+        self.copies
+            .advance(self.grid.simulation_mut(), place, goal, deadline)
     }
 
     /// The replay that the next steps back would need, if it is long because its copies have been dropped.
@@ -348,8 +349,8 @@ impl Document {
         self.spare.is_some() || self.prepared != Some(self.present()) && self.long_replay_behind().is_some()
     }
 
-    /// For time that is not needed otherwise: does the long replay behind the present on a second engine, until
-    /// `deadline`. It leaves copies, so the steps back that would have needed it are quick.
+    /// Uses idle time, until `deadline`, to replay the recent past on a second engine. That takes copies, which make
+    /// the next steps back quick.
     pub fn prepare_step_back(&mut self, deadline: Instant, context: &mut WorkerContext) {
         let present = self.present();
         let mut prepare = || -> Result<()> {
@@ -363,9 +364,9 @@ impl Document {
                     Box::new((context.factory.create(self.rule(), self.space())?, replay))
                 }
             };
-            let (simulation, replay) = &mut *spare;
+            let (grid, replay) = &mut *spare;
             if !replay.advance(
-                simulation,
+                grid,
                 (&self.timeline, &mut self.copies),
                 present,
                 deadline,
@@ -411,7 +412,7 @@ impl Document {
     /// Forgets how the present cells came about, and keeps a copy of them instead.
     pub fn restart_history(&mut self) -> Result<()> {
         let largest = self.limits().timeline_bytes / 2;
-        let cells = copy_of_cells(&mut self.simulation, largest, &|_| Ok(()))?;
+        let cells = copy_of_cells(self.grid.simulation_mut(), largest, &|_| Ok(()))?;
         self.begin_afresh(cells.map_or(Opening::Unkept, |cells| Opening::Fresh(Basis::Cells(cells), None)));
         self.retain(std::iter::empty());
         Ok(())

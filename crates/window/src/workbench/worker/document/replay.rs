@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Instant;
 
+use dihedra::Grid;
 use dihedra::simulation::{Request, Simulation, Source};
 use dihedra_core::engine::{Engine, PIECE};
 use dihedra_core::error::{Error, Result};
@@ -11,7 +12,7 @@ use super::convert::convert;
 use super::copies::{Copies, Place};
 use super::timeline::{Basis, Chapter, Moment, Opening, Patches, Timeline};
 use crate::workbench::worker::context::WorkerContext;
-use crate::workbench::worker::reading::{load_start, modified, read_start};
+use crate::workbench::worker::open::{LOADED, modified};
 
 /// A replay of more generations than this takes a copy [`COPY_BEFORE_END`] before its end. The next steps back
 /// then have little to replay.
@@ -31,13 +32,13 @@ struct Step(Action, Moment);
 
 pub struct Replay {
     steps: VecDeque<Step>,
-    /// The chapter that the cells are in. Nothing before the first step, or if one failed half way.
+    /// The chapter that the cells are in. `None` before the first step, or if a step failed half way.
     chapter: Option<Moment>,
     first_generation: u64,
     pub end: Moment,
 }
 
-/// If only edits lie between, the steps that put back what they covered.
+/// The steps that undo the edits between `to` and `from`. `None` if anything else lies between.
 fn undoing_edits(timeline: &Timeline, mut from: Moment, to: Moment) -> Option<VecDeque<Step>> {
     let mut steps = VecDeque::new();
     while from != to {
@@ -105,9 +106,8 @@ impl Replay {
         self.end.generation - self.first_generation
     }
 
-    pub fn share_done(&self, simulation: &Simulation) -> f64 {
-        simulation.generation().saturating_sub(self.first_generation) as f64
-            / self.generations().max(1) as f64
+    pub fn share_done(&self, generation: u64) -> f64 {
+        generation.saturating_sub(self.first_generation) as f64 / self.generations().max(1) as f64
     }
 
     pub fn chapter(&self) -> Option<Moment> {
@@ -117,7 +117,7 @@ impl Replay {
     /// Goes on until `deadline`, and says whether it is over. New copies are kept close behind `focus`.
     pub fn advance(
         &mut self,
-        simulation: &mut Simulation,
+        grid: &mut Grid,
         history: (&Timeline, &mut Copies),
         focus: Moment,
         deadline: Instant,
@@ -131,20 +131,21 @@ impl Replay {
                 chapter: moment,
                 focus: Some(focus),
             };
+            let simulation = grid.simulation_mut();
             match action {
                 Action::Run if !copies.advance(simulation, place, moment.generation, deadline)? => {
                     return Ok(false);
                 }
                 Action::Run => {}
                 Action::TakeCopy => drop(copies.take(simulation, place)?),
-                Action::Convert => drop(convert(simulation, &chapter.rule, chapter.space, context)?),
+                Action::Convert => drop(convert(grid, &chapter.rule, chapter.space, context)?),
                 Action::Write(cells) => simulation.write(cells).inspect_err(|_| self.chapter = None)?,
                 Action::Load(basis) => {
-                    if let Some(new) = new_simulation_for(basis, chapter, simulation, context)? {
-                        *simulation = new;
+                    if let Some(new) = new_grid_for(basis, chapter, simulation, context)? {
+                        *grid = new;
                     }
-                    fill(simulation, basis).inspect_err(|_| self.chapter = None)?;
-                    simulation.set_generation(moment.generation);
+                    fill(grid.simulation_mut(), basis).inspect_err(|_| self.chapter = None)?;
+                    grid.simulation_mut().set_generation(moment.generation);
                 }
             }
             self.chapter = Some(moment);
@@ -154,14 +155,14 @@ impl Replay {
     }
 }
 
-/// Another simulation, where the `old` one will not do. A file's comes with its cells, so that the old cells
-/// are still there if reading it fails or is cancelled.
-fn new_simulation_for(
+/// A new grid, if the `old` one has another rule or space. A file is always read into a new one, so that the old
+/// cells are still there if that fails or is cancelled.
+fn new_grid_for(
     basis: &Basis,
     chapter: &Chapter,
     old: &Simulation,
-    context: &mut WorkerContext,
-) -> Result<Option<Simulation>> {
+    context: &WorkerContext,
+) -> Result<Option<Grid>> {
     let (rule, space) = (&chapter.rule, chapter.space);
     let Basis::File(path, time) = basis else {
         let fits = old.rule() == rule && old.space() == space;
@@ -175,10 +176,10 @@ fn new_simulation_for(
         rule: Some(rule.clone()),
         size: space.size(),
         edges: Some(space.edges()),
-        ..context.factory.request()
+        progress: context.task.progress(LOADED),
+        ..context.factory.backend.request()
     };
-    let mut start = read_start(&request, PIECE, &context.task)?;
-    load_start(&mut start, &context.factory, &context.task).map(Some)
+    context.factory.load(&mut request.resolve(PIECE)?).map(Some)
 }
 
 fn fill(simulation: &mut Simulation, basis: &Basis) -> Result<()> {

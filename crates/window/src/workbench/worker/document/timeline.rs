@@ -9,8 +9,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use dihedra::gpu::CellsOnGpu;
-use dihedra::simulation::Source;
+use dihedra::simulation::{CellsOnGpu, Source};
 use dihedra_core::engine::KeptCells;
 use dihedra_core::grid::{Patch, Soup, Space};
 use dihedra_core::rule::Rule;

@@ -50,7 +50,7 @@ enum Drag {
     },
 }
 
-/// The last move of the selection. If the next follows it at once, the cells that were passed over come back.
+/// The last move of the selection. If another move follows at once, the cells that this one covered come back.
 struct Moved {
     state: WorldState,
     area: Rect,
@@ -61,7 +61,7 @@ struct Moved {
 #[derive(Default)]
 struct Selection {
     area: Option<Rect>,
-    /// The area on both sides of each turn or move, so that undo takes it back with the cells.
+    /// The area before and after each turn or move, so that undo restores it with the cells.
     earlier: VecDeque<(WorldState, Rect)>,
     moved: Option<Moved>,
 }
@@ -85,7 +85,7 @@ impl Editor {
     }
 
     pub fn select_all(&mut self, scene: &mut Scene) -> Result<()> {
-        let all = scene.world.grid()?.simulation.extent()?;
+        let all = scene.world.grid()?.grid.simulation_mut().extent()?;
         self.select(scene, Some(all).filter(|all| all.size().cells() > 0));
         Ok(())
     }

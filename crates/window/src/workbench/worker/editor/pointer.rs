@@ -21,7 +21,12 @@ fn pointed_state(scene: &mut Scene, context: &WorkerContext) -> Result<u8> {
             "zoom in to draw: at this zoom a cell is smaller than a pixel",
         ));
     }
-    scene.world.grid()?.simulation.cell(context.view.focus_cell())
+    scene
+        .world
+        .grid()?
+        .grid
+        .simulation_mut()
+        .cell(context.view.focus_cell())
 }
 
 /// The state that a stroke from the pointer draws.
@@ -53,7 +58,7 @@ impl Editor {
                 scene.pick_state(Some(state));
             }
             (Tool::Line, None) => {
-                // A line that starts on the end of another goes on in the same state.
+                // The first cell does not choose the state, or a line that starts on another would erase.
                 pointed_state(scene, context)?;
                 let state = scene.picked_state().unwrap_or(1);
                 self.drag = Some(Drag::Line {
@@ -72,7 +77,8 @@ impl Editor {
         Ok(None)
     }
 
-    /// Inside the selection, a drag moves its cells. If there are none, or they have nowhere to go, it selects anew.
+    /// Inside the selection, a drag moves its cells. If it has no live cells or covers the whole grid, the drag starts
+    /// a new selection.
     fn begin_selecting(&mut self, at: Point, scene: &mut Scene, context: &WorkerContext) -> Drag {
         let grid = scene.world.grid().map(|document| document.space().area()).ok();
         let area = self.selected_area(scene, context).ok();

@@ -35,12 +35,12 @@ impl Editor {
     pub fn copy(&self, scene: &mut Scene, context: &WorkerContext) -> Result<()> {
         let area = self.selected_area(scene, context)?;
         let document = scene.world.grid()?;
-        let mut cells = cells_in(&mut document.simulation, area)?;
+        let mut cells = cells_in(document.grid.simulation_mut(), area)?;
         let mut header = Header {
             rule: Some(document.rule().clone()),
             ..Header::default()
         };
-        if u128::from(cells.population()) == document.simulation.exact_population()? {
+        if u128::from(cells.population()) == document.grid.simulation_mut().exact_population()? {
             header.notes = document.header().notes;
         }
         context.copy_to_clipboard(rle_text(&header, &mut cells)?);
@@ -51,7 +51,7 @@ impl Editor {
     /// The cells to identify: the selection's, or with none the whole grid's.
     pub fn object(&self, scene: &mut Scene) -> Result<Cells> {
         let selection = self.selection(scene);
-        let simulation = &mut scene.world.grid()?.simulation;
+        let simulation = scene.world.grid()?.grid.simulation_mut();
         let most = Limits::default().population;
         if selection.is_none() && simulation.last_count().population > most.into() {
             return Err(Error::input(
@@ -96,7 +96,7 @@ impl Editor {
 
     pub fn shrink_selection(&mut self, scene: &mut Scene, context: &WorkerContext) -> Result<()> {
         let area = self.selected_area(scene, context)?;
-        let live = cells_in(&mut scene.world.grid()?.simulation, area)?.bounds();
+        let live = cells_in(scene.world.grid()?.grid.simulation_mut(), area)?.bounds();
         let live = live.ok_or_else(|| Error::input("the selection has no live cells"))?;
         self.select(scene, Some(live));
         Ok(())
@@ -113,7 +113,7 @@ impl Editor {
         let before = scene.world.state();
         let to = scene.change(|world| {
             let document = world.grid()?;
-            let (cells, to) = change(cells_in(&mut document.simulation, from)?, from)?;
+            let (cells, to) = change(cells_in(document.grid.simulation_mut(), from)?, from)?;
             let patches = fitting_patches(document, &cells)?;
             erase(document, from)?;
             overlay(document, &patches).map(|()| to)
@@ -171,7 +171,7 @@ impl Editor {
         scene.change(|world| {
             let document = world.grid()?;
             let space = document.space();
-            let around = cells_in(&mut document.simulation, space.area())?.outside(area);
+            let around = cells_in(document.grid.simulation_mut(), space.area())?.outside(area);
             let next = advanced(&around, document.rule(), space, &context.factory.backend)?;
             let patches = fitting_patches(document, &next.outside(area))?;
             erase_outside(document, area)?;
@@ -179,14 +179,14 @@ impl Editor {
         })
     }
 
-    /// The selected cells and the cells under them. Only a move that has just ended leaves any of the latter.
+    /// The selected cells, and those that they cover. Cells are covered only right after a move.
     pub(super) fn cells_to_move(&self, scene: &mut Scene, area: Rect) -> Result<(Cells, Cells)> {
         match &self.selections[scene.index()].moved {
             Some(moved) if moved.area == area && moved.state == scene.world.state() => {
                 Ok((moved.cells.clone(), moved.covered.clone()))
             }
             _ => Ok((
-                cells_in(&mut scene.world.grid()?.simulation, area)?,
+                cells_in(scene.world.grid()?.grid.simulation_mut(), area)?,
                 Cells::default(),
             )),
         }
@@ -207,8 +207,8 @@ impl Editor {
             let document = world.grid()?;
             erase(document, from)?;
             overlay(document, &uncovered)?;
-            let covered = cells_in(&mut document.simulation, area);
-            // Even if those are too many to keep, the moved cells are not lost.
+            let covered = cells_in(document.grid.simulation_mut(), area);
+            // If the covered cells are too many to keep, the move still goes ahead.
             overlay(document, &patches).map(|()| covered.ok())
         })?;
         self.follow_cells(scene, before, area);

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use dihedra::gpu::{Layer, page_rows};
+use dihedra::render::{Layer, page_rows};
 use dihedra_core::engine::check_fit;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::{Patch, Point, Rect};
@@ -25,11 +25,11 @@ const BATCH_TIME: Duration = Duration::from_millis(12);
 /// A picture waits this long for a batch to end, so that it shows all rings at one generation.
 const LONGEST_WAIT_FOR_BATCH: Duration = Duration::from_millis(60);
 
-/// Larger first pages would take too long to make for nothing.
+/// A larger first page would take too long to preview.
 const MOST_PREVIEWED_CELLS: u64 = 1 << 26;
 
 pub struct Rings {
-    /// With the generation at which it was loaded.
+    /// Its generation is the one at which it was loaded, not the present one.
     setup: RingSetup,
     look: RingLook,
     rings: Vec<Ring>,
@@ -265,7 +265,8 @@ impl Rings {
     /// Works towards position `goal` until `deadline`, and says whether there is nothing left to do.
     pub fn advance(&mut self, goal: u64, deadline: Instant) -> Result<bool> {
         if self.batch.is_none() && goal > self.steps {
-            // Whole pages are left for later. So if the goal ends a page, every batch does.
+            // What remains after this batch is a whole number of pages. So if the goal ends a page, every batch ends
+            // one.
             let rows = page_rows(self.size());
             let left = (goal - self.steps)
                 .saturating_sub(self.longest_batch.max(rows))

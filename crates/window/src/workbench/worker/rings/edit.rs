@@ -3,8 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use dihedra::simulation::{Backend, Start, ring_of_bits};
-use dihedra_core::engine::Engine;
+use dihedra::Backend;
+use dihedra::simulation::{Start, ring_bits};
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::{Patch, Size, Space};
 use dihedra_core::pattern::Header;
@@ -35,13 +35,6 @@ pub fn ring_space(size: u64) -> Space {
     Space::Torus(Size::new(size, 1))
 }
 
-pub fn ring_patch(text: &str) -> Result<Patch> {
-    let (size, cells) = ring_of_bits(text)?;
-    let mut bits = Patch::new(size.centred(), 1);
-    cells.runs().iter().for_each(|&run| bits.add_run(run));
-    Ok(bits)
-}
-
 /// A generation that no format can hold goes in a comment.
 pub fn ring_header(rule: RingRule, size: u64, generation: &BigUint) -> Header {
     let mut header = Header {
@@ -65,10 +58,7 @@ impl RingEdit {
         let Some(rule) = start.rule.as_ring() else {
             return Ok(None);
         };
-        let bits = start
-            .load(&Backend::REFERENCE)?
-            .read(&[start.space.area()])?
-            .remove(0);
+        let bits = Backend::reference().load(start)?.ring()?.into_patch();
         Ok(Some(Self {
             rule,
             generation: start.generation.into(),
@@ -115,7 +105,7 @@ impl FromStr for RingEdit {
         Ok(Self {
             rule: Self::ring_rule(&rule.parse()?)?,
             generation: generation.parse().map_err(|_| malformed())?,
-            bits: ring_patch(bits)?,
+            bits: ring_bits(bits)?,
             cause: Cause::Given,
         })
     }

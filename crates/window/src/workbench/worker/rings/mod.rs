@@ -8,6 +8,6 @@ mod ring;
 mod setup;
 
 pub use all::Rings;
-pub use edit::{RingEdit, ring_header, ring_patch};
+pub use edit::{RingEdit, ring_header};
 pub use look::RingLook;
 pub use setup::RingSetup;

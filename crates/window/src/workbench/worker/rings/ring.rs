@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
-use dihedra::gpu::{Layer, page_rows};
-use dihedra::simulation::Simulation;
+use dihedra::Grid;
+use dihedra::render::{Layer, page_rows};
 use dihedra_core::engine::Engine;
 use dihedra_core::error::Result;
 use dihedra_core::grid::{Patch, Point, Rect};
@@ -11,15 +11,15 @@ use dihedra_core::rule::RingRule;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::edit::{Cause, RingEdit, ring_space};
+use super::edit::{Cause, RingEdit};
 use super::setup::{FirstRow, RingSetup};
 
-/// A generation can be far past 2^64. So the engine counts from the top of some page, which is all that it needs
-/// to find a row.
+/// A generation can be far past 2^64. So the engine counts from the first row of a recent page, which is enough for it
+/// to place each row.
 pub struct Ring {
     pub rule: RingRule,
     pub size: u64,
-    pub simulation: Simulation,
+    pub grid: Grid,
     /// Where its page lies in the view.
     pub page: Rect,
     /// The generation at which the engine's count was 0.
@@ -32,11 +32,11 @@ pub struct Ring {
 
 impl Ring {
     /// It has no bits until [`Self::start_at`].
-    pub fn new(rule: RingRule, size: u64, simulation: Simulation) -> Self {
+    pub fn new(rule: RingRule, size: u64, grid: Grid) -> Self {
         Self {
             rule,
             size,
-            simulation,
+            grid,
             page: Rect::default(),
             count_origin: BigUint::default(),
             first_drawn: 0,
@@ -48,12 +48,12 @@ impl Ring {
         let row = (&first.generation % self.rows())
             .to_u64()
             .expect("less than a page");
-        self.simulation.set_scrolling(scrolls);
-        self.simulation.set_generation(row);
+        self.grid.simulation_mut().set_scrolling(scrolls);
+        self.grid.simulation_mut().set_generation(row);
         self.count_origin = &first.generation - row;
         self.first_drawn = row;
         self.edited_to = first.generation;
-        self.simulation.write(&[first.bits])
+        self.grid.simulation_mut().write(&[first.bits])
     }
 
     pub fn rows(&self) -> u64 {
@@ -61,10 +61,11 @@ impl Ring {
     }
 
     pub fn generation(&self) -> BigUint {
-        &self.count_origin + self.simulation.generation()
+        &self.count_origin + self.grid.generation()
     }
 
-    /// Runs to the ring's share of the setup's `generation`, through the edits on the way, and says whether it got
+    /// Runs to the ring's own generation that goes with the setup's `generation`, through the edits on the way, and
+    /// says whether it got
     /// there by `deadline`.
     pub fn advance(
         &mut self,
@@ -79,26 +80,28 @@ impl Ring {
                 continue;
             }
             let count = count_at(&edit.generation);
-            if !self.simulation.advance(count, deadline)? {
+            if !self.grid.simulation_mut().advance(count, deadline)? {
                 return Ok(false);
             }
-            self.simulation.write(std::slice::from_ref(&edit.bits))?;
+            self.grid
+                .simulation_mut()
+                .write(std::slice::from_ref(&edit.bits))?;
             // This copies the edited bits to their row of the page.
-            self.simulation.advance(count, None)?;
+            self.grid.simulation_mut().advance(count, None)?;
             self.edited_to = edit.generation.clone();
         }
-        self.simulation.advance(target, deadline)
+        self.grid.simulation_mut().advance(target, deadline)
     }
 
     pub fn bits(&mut self) -> Result<Patch> {
-        Ok(self.simulation.read(&[ring_space(self.size).area()])?.remove(0))
+        self.grid.ring().map(dihedra::Ring::into_patch)
     }
 
     /// Changes the present bits, and keeps the page.
     pub fn edit(&mut self, change: impl FnOnce(&mut Patch)) -> Result<RingEdit> {
         let mut bits = self.bits()?;
         change(&mut bits);
-        self.simulation.write(std::slice::from_ref(&bits))?;
+        self.grid.simulation_mut().write(std::slice::from_ref(&bits))?;
         self.edited_to = self.generation();
         Ok(RingEdit {
             rule: self.rule,
@@ -111,19 +114,16 @@ impl Ring {
     /// The rows that the page has so far, drawn from `corner`. A scrolling page has two parts, because the engine
     /// writes its rows round and round, and the newest has to be at the bottom.
     pub fn layers(&self, corner: Point, scrolls: bool) -> impl Iterator<Item = Layer<'_>> {
-        let board = self
-            .simulation
-            .board()
-            .expect("the factory makes drawable simulations");
-        let area = board.space().area();
+        let page = (self.grid.simulation().layer()).expect("the factory's grids can be drawn");
+        let area = page.shown;
         let rows = self.rows();
         let rows_between = |top: u64, bottom: u64| Rect {
             top: area.top + top as i64,
             bottom: area.top + bottom as i64,
             ..area
         };
-        let written = self.simulation.generation() % rows + 1;
-        let count_at_top = self.simulation.generation() + 1 - written;
+        let written = self.grid.generation() % rows + 1;
+        let count_at_top = self.grid.generation() + 1 - written;
         let newest = rows_between(self.first_drawn.saturating_sub(count_at_top), written);
         let is_full = scrolls && self.generation() >= rows.into();
         let oldest = match count_at_top.checked_sub(rows).filter(|_| is_full) {
@@ -135,10 +135,11 @@ impl Ring {
         [older, newer]
             .into_iter()
             .filter(|(shown, _)| shown.top < shown.bottom)
-            .map(move |(shown, down)| Layer {
-                board,
-                shown,
-                offset: Point::new(corner.x - area.left, corner.y - area.top + down),
+            .map(move |(shown, down)| {
+                page.part(
+                    shown,
+                    Point::new(corner.x - area.left, corner.y - area.top + down),
+                )
             })
     }
 }

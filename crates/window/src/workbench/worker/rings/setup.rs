@@ -1,16 +1,16 @@
 //! All that it takes to work out every ring at any generation. Undo keeps one of these for each step.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use dihedra::gpu::page_rows;
-use dihedra_core::analysis::ring::{jump, jump_elementary};
+use dihedra::Ring;
+use dihedra::render::page_rows;
 use dihedra_core::engine::Engine;
 use dihedra_core::error::{Error, ErrorKind, Result};
 use dihedra_core::grid::{Patch, Run, Soup};
 use dihedra_core::reference::Reference;
 use dihedra_core::rule::{RingRule, Rule, XorRule};
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 
 use super::edit::{Cause, RingEdit, ring_space};
 
@@ -20,7 +20,7 @@ const ELEMENTARY_JUMP: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct RingSetup {
-    /// The newest last. The generation below is counted in the newest size's.
+    /// The newest last. `generation` counts the generations of the rings of the newest size.
     pub sizes: Vec<u64>,
     pub elementary: u8,
     /// The seed and the density that all rings start from, if not from their rule's own first bits.
@@ -125,7 +125,8 @@ impl RingSetup {
         };
         let top = &present - rows_above;
 
-        // What was drawn within the page is put in later, as the rows go by. Other edits have no rows before them.
+        // The page starts from the last edit above it. Bits that were drawn within the page are written later, when
+        // their row is reached. Any other edit has no earlier rows, so the page starts from it wherever it lies.
         let is_origin = |edit: &&RingEdit| {
             edit.generation
                 <= *if edit.cause == Cause::Drawn {
@@ -139,11 +140,11 @@ impl RingSetup {
             None => (BigUint::default(), self.first_bits(rule, size)?),
         };
         let generation = top.max(since.clone());
-        let distance = BigInt::from(&generation - since);
-        let jumped = match rule {
-            RingRule::Xor(xor) => jump(xor, &bits, &distance, Some(Instant::now() + XOR_JUMP)),
-            RingRule::Elementary(number) => jump_elementary(number, &bits, &distance, ELEMENTARY_JUMP),
+        let budget = match rule {
+            RingRule::Xor(_) => XOR_JUMP,
+            RingRule::Elementary(_) => ELEMENTARY_JUMP,
         };
+        let jumped = Ring::of_patch(rule, bits.clone()).after(&generation - since, budget);
         match jumped {
             Err(why) if matches!(rule, RingRule::Elementary(_)) && why.kind() == ErrorKind::Failed => {
                 self.edit(RingEdit {
@@ -160,7 +161,7 @@ impl RingSetup {
             }
             jumped => Ok(FirstRow {
                 generation,
-                bits: jumped?,
+                bits: jumped?.into_patch(),
                 failure: None,
             }),
         }

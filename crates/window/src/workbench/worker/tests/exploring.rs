@@ -6,7 +6,6 @@ use crate::workbench::Example;
 use crate::workbench::worker::other_rules::{mutated, neighbours, random_like};
 
 use crate::workbench::tests::*;
-use dihedra_test_support::defaults::CONTEXT;
 use dihedra_test_support::random;
 
 /// How many arrangements of neighbours the rules treat differently, by their number of live ones.
@@ -115,11 +114,7 @@ fn the_scene_waits_behind_the_wall_until_a_rule_is_adopted() {
 
 #[test]
 fn every_example_opens_and_undo_brings_the_drawing_back() {
-    let factory = EngineFactory {
-        context: CONTEXT.clone(),
-        backend: Backend::beside(gpu(), Default::default(), Default::default()),
-        gpu: gpu().clone(),
-    };
+    let factory = factory_for(dihedra::Engine::Auto);
     let mut desk = Desk::open_with(Rc::new(TempDir::new().unwrap()), factory, BLANK.split(' '));
     let drawn = desk.click((0, 0)).state();
     for (example, name) in

@@ -224,10 +224,10 @@ fn a_replaced_device_keeps_every_scene_its_undo_and_its_picture() {
 
 #[test]
 fn a_full_device_stops_the_run_and_keeps_the_window_working() {
-    let mut full = own_gpu();
-    full.capacity.memory = Some(1 << 20);
+    let full = own_gpu();
+    let factory = factory_within(&full, &dihedra::Context::default().with_memory(1 << 20));
     let arguments = "--pattern glider-gun --paused".split(' ');
-    let mut desk = Desk::open_in(Rc::new(TempDir::new().unwrap()), &full, arguments);
+    let mut desk = Desk::open_with(Rc::new(TempDir::new().unwrap()), factory, arguments);
     let first = desk.state();
     desk.wait_for_picture();
     let error = desk.attempt(GoTo(100_000_u32.into())).unwrap();

@@ -9,7 +9,6 @@ use crate::workbench::worker::context::WorkerContext;
 use crate::workbench::worker::editor::{Edited, Editor};
 use crate::workbench::worker::launch::first_scene;
 use crate::workbench::worker::playback::Playback;
-use crate::workbench::worker::save::save;
 use crate::workbench::worker::scene::Scene;
 use crate::workbench::worker::undo::{Direction, UndoStack};
 use crate::workbench::{Event, Events, Speed, Task, Views};
@@ -154,7 +153,7 @@ fn a_cancelled_save_leaves_the_old_file_and_no_other() {
         let folder = TempDir::new().unwrap();
         let path = folder.path().join(name);
         std::fs::write(&path, "old").unwrap();
-        let error = save(&mut setting.scene.world, &path, &mut setting.context).unwrap_err();
+        let error = setting.scene.world.save(&path, &mut setting.context).unwrap_err();
         assert!(error.to_string().contains("cancelled"), "{error}");
         assert_eq!(std::fs::read(path).unwrap(), b"old");
         assert_eq!(folder.path().read_dir().unwrap().count(), 1);

@@ -5,12 +5,10 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use dihedra_core::engine::{Sample, Stops};
-use dihedra_core::error::{Error, Result};
+use dihedra_core::error::{Error, Hint, Result};
 use dihedra_core::grid::Size;
 use dihedra_core::pattern::folder_of;
 use dihedra_core::rule::Rule;
-
-use super::console::say;
 
 /// More than the longest row takes.
 const MOST_LINE_BYTES: u64 = 1 << 14;
@@ -28,6 +26,7 @@ pub struct SeriesCsv {
     rows: Vec<u8>,
     /// The length of `rows` at which to store them.
     next_store: usize,
+    pub lacks_earlier_rows: bool,
 }
 
 fn heading(rule: &Rule) -> String {
@@ -40,8 +39,9 @@ fn heading(rule: &Rule) -> String {
 
 fn of_another_run(why: String) -> Error {
     Error::input(format!(
-        "that is not the series of the run that is resumed: {why}; give the same --every as before, or name another file"
+        "that is not the series of the run that is resumed: {why}"
     ))
+    .with_hint(Hint::SameSeriesOrOtherFile)
 }
 
 impl SeriesCsv {
@@ -53,16 +53,14 @@ impl SeriesCsv {
             stored: 0,
             rows: Vec::new(),
             next_store: BUFFER_BYTES,
+            lacks_earlier_rows: false,
         };
         let heading = heading(rule);
         writeln!(table.rows, "{heading}")?;
         match (stops.not_before(generation) == stops, path.is_file()) {
             (true, _) => {}
             (false, true) => table.keep_earlier_rows(File::open(path)?, &heading, stops, generation)?,
-            (false, false) => say(format_args!(
-                "note: {} will lack the generations before {generation}, from which the run is resumed",
-                path.display()
-            )),
+            (false, false) => table.lacks_earlier_rows = true,
         }
         Ok(table)
     }
@@ -95,9 +93,9 @@ impl SeriesCsv {
             };
             if row.is_empty() {
                 return Err(Error::input(format!(
-                    "it ends before generation {stop}, and the run resumes from {generation}; give the same --every as \
-                     before, or rename the file, and a new table will start there"
-                )));
+                    "it ends before generation {stop}, and the run resumes from {generation}"
+                ))
+                .with_hint(Hint::SameSeriesOrNewTable));
             }
             if found != Some(stop) || row.matches(',').count() != commas {
                 return Err(of_another_run(format!(

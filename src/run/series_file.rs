@@ -1,30 +1,30 @@
-//! Where `--series` goes: a table of every sample, or a drawing of the curve.
+//! Where a run's series goes: a table of every sample, or a drawing of the curve.
 
 use std::path::{Path, PathBuf};
 
-use dihedra::export::Curve;
-use dihedra::simulation::{Simulation, Start};
-use dihedra_core::engine::{Engine, Sample, Stops};
+use dihedra_core::engine::{Engine, Stops};
 use dihedra_core::error::{Error, Result};
 use dihedra_core::pattern::replace_file;
 use dihedra_core::view::{Palette, Theme};
 
-use super::output::has_extension;
 use super::series_csv::SeriesCsv;
+use crate::export::{Curve, has_extension};
+use crate::simulation::{Simulation, Start};
 
 enum Kind {
     Table(SeriesCsv),
     Curve(Curve),
 }
 
-pub struct SeriesOutput {
+/// A `.csv` of a [`Run`](super::Run)'s samples, or a `.png` of their curve.
+pub struct SeriesFile {
     path: PathBuf,
     kind: Kind,
-    /// Those that have no sample yet.
-    stops: Stops,
+    /// Those from the start on.
+    pub(super) stops: Stops,
 }
 
-impl SeriesOutput {
+impl SeriesFile {
     /// `stops` count from the run's first generation. If `start` is later, the run has been resumed.
     pub fn new(path: &Path, stops: Stops, start: &Start, theme: Theme) -> Result<Self> {
         let kind = if has_extension(path, "csv") {
@@ -45,17 +45,18 @@ impl SeriesOutput {
         })
     }
 
+    /// Whether it is a drawing, which cannot be resumed.
     pub fn is_curve(&self) -> bool {
         matches!(self.kind, Kind::Curve(_))
     }
 
-    pub fn begin(&self, simulation: &mut Simulation) -> Result<()> {
-        simulation.begin_series(self.stops)
+    /// Whether it lacks the generations before the run was resumed, because their table is gone.
+    pub fn lacks_earlier_rows(&self) -> bool {
+        matches!(&self.kind, Kind::Table(table) if table.lacks_earlier_rows)
     }
 
-    pub fn add(&mut self, samples: &[Sample]) -> Result<()> {
-        for sample in samples {
-            self.stops.pass();
+    pub(super) fn take_samples(&mut self, simulation: &mut Simulation) -> Result<()> {
+        for sample in &simulation.take_samples() {
             match &mut self.kind {
                 Kind::Table(table) => table.add(sample).map_err(|error| error.at(self.path.display()))?,
                 Kind::Curve(curve) => curve.add(sample),
@@ -65,21 +66,14 @@ impl SeriesOutput {
     }
 
     /// Writes the series up to the present generation, or after a lost device as far as it has come back.
-    pub fn save(&mut self, simulation: &mut Simulation) -> Result<()> {
+    pub(super) fn save(&mut self, simulation: &mut Simulation) -> Result<()> {
         let counted = simulation.step(0);
-        self.add(&simulation.take_samples())?;
+        self.take_samples(simulation)?;
         replace_file(&self.path, |out| match &mut self.kind {
             Kind::Table(table) => table.write(out),
             Kind::Curve(curve) => curve.write(out),
         })?;
         counted?;
-        match self.stops.next.filter(|&stop| stop < simulation.generation()) {
-            Some(stop) => {
-                let problem =
-                    format!("there was no memory to count generation {stop}, so the series ends before it");
-                Err(Error::failed(problem).at(self.path.display()))
-            }
-            None => Ok(()),
-        }
+        (simulation.check_sampled(..simulation.generation())).map_err(|error| error.at(self.path.display()))
     }
 }

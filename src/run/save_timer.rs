@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+/// Says when a checkpoint is due, and which failures to save it are worth a message.
 pub struct SaveTimer {
     every: Duration,
     due: Instant,
@@ -9,6 +10,7 @@ pub struct SaveTimer {
 }
 
 impl SaveTimer {
+    /// The first save is due after one interval.
     pub fn new(every: Duration) -> Self {
         Self {
             every,
@@ -17,10 +19,12 @@ impl SaveTimer {
         }
     }
 
+    /// Whether it is time to save.
     pub fn is_due(&self) -> bool {
         Instant::now() >= self.due
     }
 
+    /// Starts the next interval.
     pub fn note_success(&mut self) {
         *self = Self::new(self.every);
     }

@@ -1,0 +1,62 @@
+//! Reads the cells that are to be identified or catalogued.
+
+use dihedra_core::Context;
+use dihedra_core::analysis::{Limits, as_named, at_even_generation};
+use dihedra_core::error::{Error, Hint, Result};
+use dihedra_core::grid::{Cells, Space};
+use dihedra_core::pattern::{Notes, Notice, Opened, ReadOptions};
+use dihedra_core::rule::Rule;
+
+use super::Source;
+use crate::Progress;
+
+/// A pattern that is to be run alone on the infinite plane.
+pub struct Subject {
+    /// The rule that it is named under. A History or Super pattern usually goes by the plain rule.
+    pub rule: Rule,
+    /// Its cells under that rule.
+    pub cells: Cells,
+    /// Its name, author and comments.
+    pub notes: Notes,
+    /// What its reader had to say.
+    pub notices: Vec<Notice>,
+    /// The space that its file names, which is not used.
+    pub own_space: Option<Space>,
+    pub(crate) has_lost_marks: bool,
+}
+
+impl Subject {
+    pub(crate) fn new(own_rule: &Rule, cells: Cells, generation: u64) -> Result<Self> {
+        let cells = at_even_generation(own_rule, cells, generation)?;
+        let (rule, cells) = as_named(own_rule, cells, Limits::DEFAULT);
+        Ok(Self {
+            has_lost_marks: own_rule.loses_marks_under(&rule),
+            rule,
+            cells,
+            notes: Notes::default(),
+            notices: Vec::new(),
+            own_space: None,
+        })
+    }
+
+    /// Its rule is the one given, or else its own, or else Life.
+    pub fn read(source: &Source, rule: Option<&Rule>, context: &Context) -> Result<Self> {
+        let options = ReadOptions {
+            rule,
+            memory: Limits::READING_MEMORY,
+            ..ReadOptions::new(context)
+        };
+        let Opened::Pattern(pattern) = source.open(&options, &Progress::default())? else {
+            let refusal = Error::input("it is a snapshot of a whole grid").with_hint(Hint::ConvertSnapshot);
+            return Err(source.name_in(refusal));
+        };
+        let header = pattern.header;
+        let rule = rule.cloned().or(header.rule).unwrap_or(Rule::LIFE);
+        Ok(Self {
+            notes: header.notes,
+            notices: pattern.notices,
+            own_space: header.space,
+            ..Self::new(&rule, pattern.cells, header.generation)?
+        })
+    }
+}
