@@ -8,9 +8,8 @@ use super::inline_table::{self, InlineTable};
 use super::limits;
 use super::message::{at_line, quoted};
 use super::model::{Header, Notes, Pattern, ReadOptions};
-use super::named_rule::named_rule;
 use super::notice::Notice;
-use super::prose::undecorated;
+use super::prose::{named_rule, undecorated};
 use super::text::{DROPPED, Line};
 use super::viewer_script::ViewerScript;
 use crate::Context;
@@ -102,7 +101,7 @@ impl Fields {
         let numbers = || rest.split([' ', '\t', ',']).filter(|part| !part.is_empty());
         let is_point = numbers().count() == 2 && numbers().all(is_integer);
         if self.rule.is_none() && starts_with_rule(text.trim_start()) {
-            self.take_named_rule(text, number);
+            self.take_named_rule(text.trim_start(), number);
         }
         match tag {
             "CXRLE" => return self.extended(rest),

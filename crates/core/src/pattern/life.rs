@@ -2,8 +2,7 @@
 
 use std::io::Write;
 
-use super::diagram::locate::locate;
-use super::diagram::row::{Cell, Marks, Shape, not_a_cell};
+use super::diagram::row::{Cell, Row, not_a_cell};
 use super::fields::{Fields, parse_point, write_hash_notes};
 use super::message::at_line;
 use super::model::{Header, Pattern, ReadOptions};
@@ -38,24 +37,17 @@ fn is_point(line: &str) -> bool {
     line.starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '+')
 }
 
-/// If the cells are drawn with `#`: how many lines come before one that starts so is a row, and no comment.
-fn lines_before_hash_rows(ahead: &str) -> Option<u64> {
-    let lines = unused::lines_to_search(ahead);
-    let first_block = lines.iter().position(|line| block_corner(line).is_some());
-    let shapes = lines.iter().filter_map(|line| Shape::of(line));
-    let marks = shapes.fold(Marks::default(), |marks, shape| marks.with(shape.marks));
-    let is_drawn = marks.among(Marks::LIVE) == Marks::HASH
-        && (first_block.is_some() || marks.has_any(Marks::DOT))
-        && !lines.iter().any(|line| is_point(undecorated(line)));
-    let first_row = || first_block.or_else(|| Some(locate(&lines)?.start));
-    is_drawn.then(first_row).flatten().map(|lines| lines as u64)
+/// Whether the blocks have no live symbol but `#`. Otherwise a line of only those is a comment.
+fn is_drawn_with_hashes(ahead: &str) -> bool {
+    let rows = unused::lines_to_search(ahead).into_iter().filter_map(Row::of);
+    rows.filter_map(|row| row.live).all(|live| live == '#')
 }
 
 /// Adds the live cells of a row that starts at `start`.
 fn read_row(row: &str, start: Point, runs: &mut RunList) -> Result<()> {
-    for (column, symbol) in (0..).zip(row.chars()) {
-        let cell = Cell::of_symbol(symbol).filter(|cell| !cell.mark.has_any(Marks::NUMBERS));
-        if cell.ok_or_else(|| not_a_cell(&symbol.to_string()))?.state != 0 {
+    for (column, symbol) in (0..).zip(row.split_inclusive(|_| true)) {
+        let cell = Cell::of(symbol).filter(|cell| !cell.is_number());
+        if cell.ok_or_else(|| not_a_cell(symbol))?.state != 0 {
             let at = Point::new(
                 limits::coordinate(start.x + column)?,
                 limits::coordinate(start.y)?,
@@ -68,11 +60,11 @@ fn read_row(row: &str, start: Point, runs: &mut RunList) -> Result<()> {
 
 /// Reads both versions, since files often claim the wrong one.
 pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result<Pattern> {
-    let hash_rows_from =
-        lines_before_hash_rows(text.ahead(limits::PROSE)?).map(|lines| text.line_number() + lines);
+    let is_drawn_with_hashes = is_drawn_with_hashes(text.ahead(limits::PROSE)?);
     let mut runs = RunList::new(options.memory);
     let mut row_start = Point::default();
     let mut positioned = false;
+    let mut is_in_block = false;
     let mut words_from = None;
     while let Some(line) = text.filled_line()? {
         if !runs.is_empty() && unused::starts_another(line, &mut fields) {
@@ -81,13 +73,11 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
         let content = undecorated(line.text);
         if let Some(corner) = block_corner(content) {
             row_start = corner.map_err(line.locate())?;
-            positioned = true;
+            (positioned, is_in_block) = (true, true);
             continue;
         }
-        let is_hash_row = || {
-            hash_rows_from.is_some_and(|from| line.number >= from)
-                && (content.starts_with("#.") || Shape::of(content).is_some())
-        };
+        let is_row = |row: Row| !row.may_be_comment || is_drawn_with_hashes && is_in_block;
+        let is_hash_row = || Row::of(content).is_some_and(is_row);
         match (content.bytes().next(), words_from) {
             (None, _) => {}
             (Some(b'#'), _) if content.to_ascii_lowercase().starts_with("#life 1.0") => {}
@@ -101,6 +91,10 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
                     .and_then(|at| runs.push(Run::cell(at, 1)))
                     .map_err(line.locate())?;
                 positioned = true;
+            }
+            _ if !is_in_block && content.contains('#') => {
+                let cause = "rows that are drawn with `#` need a line such as `#P 0 0` above them, to tell them from comments";
+                return Err(line.locate()(Error::input(cause)));
             }
             _ => {
                 read_row(content, row_start, &mut runs).map_err(line.locate())?;

@@ -1,4 +1,4 @@
-//! Writes plaintext: `!` comments, then a row of `.` and `O` on each line. `diagram` reads it.
+//! Writes plaintext: `!` comments, then a row of `.` and `O` on each line. `diagram::rows` reads it.
 
 use std::io::Write;
 

@@ -21,7 +21,15 @@ pub fn undecorated(line: &str) -> &str {
     line
 }
 
-/// Whether a line is words for people, and not cells with a mistake in them.
+pub fn indentation(line: &str) -> usize {
+    line.find(undecorated(line)).unwrap_or(0)
+}
+
+pub fn is_blank_or_comment(line: &str) -> bool {
+    matches!(undecorated(line).bytes().next(), None | Some(b'#' | b'!'))
+}
+
+/// Whether a line in RLE, Life 1.0x or a macrocell is words, and not cells with a mistake in them.
 pub fn is_prose(line: &str) -> bool {
     let line = undecorated(line);
     let never_cells = |c: char| matches!(c, 'a' | 'c'..='n') || c.is_alphabetic() && !c.is_ascii();
@@ -31,4 +39,40 @@ pub fn is_prose(line: &str) -> bool {
     let starts_with_row =
         first.len() > 1 && first.contains(['O', '*']) && first.chars().all(|c| ".O*".contains(c));
     has_letters && !is_one_token && !starts_with_row && !line.contains('$')
+}
+
+/// The text after `rule =` or `Rule:`. It need not be a known rule: an unknown one has to be refused, or the pattern
+/// would run as Life.
+pub fn named_rule(words: &str, is_rule: impl Fn(&str) -> bool) -> Option<String> {
+    const MOST_MENTIONS: usize = 8;
+    let lower = words.to_ascii_lowercase();
+    lower
+        .match_indices("rule")
+        .take(MOST_MENTIONS)
+        .find_map(|(at, key)| {
+            let singular = &words[at + key.len()..];
+            let after = singular.strip_prefix(['s', 'S']).unwrap_or(singular);
+            let (sign, value) = after.trim_start_matches(' ').split_at_checked(1)?;
+            // A spreadsheet has the key in one field and the rule in the next.
+            if !("=:".contains(sign) || at == 0 && ",;\t".contains(sign)) {
+                return None;
+            }
+            let value = value.trim_matches([' ', '\t', ',', ';', '.', '"', '`']);
+            let phrase = [", ", "; ", ". ", " (", " - "]
+                .iter()
+                .fold(value, |phrase, end| phrase.split(end).next().unwrap_or(phrase));
+            // Words may follow a spelling, but `Life on Mars` is not Life.
+            let phrase = phrase
+                .split(' ')
+                .next()
+                .filter(|word| word.contains('/'))
+                .unwrap_or(phrase);
+            let is_meant = sign == "=" || sign == ":" && after == singular;
+            let known = [value, phrase]
+                .into_iter()
+                .find(|text| !text.is_empty() && is_rule(text));
+            known
+                .or((is_meant && !phrase.is_empty()).then_some(phrase))
+                .map(String::from)
+        })
 }

@@ -89,9 +89,8 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
         } else {
             piece.text
         };
-        let line_end = if piece.ended { "\n" } else { "" };
         if at_line_start && length > 0 && runs.rows() >= stated_rows && announced(cells).is_some() {
-            rest = [cells, line_end].concat();
+            rest = piece.with_its_end(cells);
             break;
         }
         // With no `!`, words after the last row end the pattern.
@@ -110,7 +109,7 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
             state_lines[usize::from(state)] = Some(piece.number);
         }
         if closed {
-            rest = [cells.split_once('!').map_or("", |(_, after)| after), line_end].concat();
+            rest = piece.with_its_end(cells.split_once('!').map_or("", |(_, after)| after));
         }
         at_line_start = piece.ended;
         last_line = piece.number;

@@ -11,17 +11,16 @@ pub struct SizeLine<'a> {
     pub cells: &'a str,
 }
 
-/// The text after `key =`.
+/// The text after `key =`. A rule may also follow a colon or a space.
 fn after_key<'a>(text: &'a str, key: &str) -> Option<&'a str> {
     let (start, rest) = text
         .trim_start_matches([' ', '\t', ',', ';'])
         .split_at_checked(key.len())?;
-    Some(
-        rest.trim_start()
-            .strip_prefix('=')
-            .filter(|_| start.eq_ignore_ascii_case(key))?
-            .trim_start(),
-    )
+    let value = match key.eq_ignore_ascii_case("rule") {
+        true => Some(rest.trim_start_matches([' ', '\t', '=', ':'])).filter(|value| value.len() < rest.len()),
+        false => rest.trim_start().strip_prefix('=').map(str::trim_start),
+    };
+    value.filter(|_| start.eq_ignore_ascii_case(key))
 }
 
 pub fn size_line(line: &str) -> Option<SizeLine<'_>> {
@@ -68,30 +67,20 @@ pub fn is_size_line(line: &str) -> bool {
     size_line(line).is_some_and(|line| !is_prose(line.cells.split(['#', '!']).next().unwrap_or_default()))
 }
 
-/// Whether these lines start with RLE cells that have lost their size line.
-pub fn is_cells<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
-    let cells = lines
-        .map(undecorated)
-        .take_while(|line| !is_prose(line) || line.contains('!'));
-    let bytes = cells
-        .filter(|line| !line.starts_with(['#', '!']))
-        .flat_map(str::bytes);
-    let mut has_cell = false;
-    let mut has_rle_mark = false;
-    let mut previous = b' ';
-    for byte in bytes {
-        match byte {
-            b'!' => return has_cell,
-            b'$' | b'b' => has_rle_mark = true,
-            b'o' if previous.is_ascii_digit() => {
-                has_cell = true;
-                has_rle_mark = true;
-            }
-            b'o' | b'A'..=b'X' => has_cell = true,
-            b'0'..=b'9' | b'p'..=b'z' | b'.' | b' ' | b'\t' => {}
-            _ => return false,
-        }
-        previous = byte;
+/// Whether more than three quarters of a line, up to any `!`, are RLE's counts and letters. It may have a mistake,
+/// which the reader then names.
+pub fn looks_like_rle(line: &str) -> bool {
+    let line = undecorated(line);
+    let cells = line.split_inclusive('!').next().unwrap_or_default();
+    let (mut right, mut all) = (0, 0);
+    for (at, c) in cells.char_indices().filter(|&(_, c)| c != ' ') {
+        let is_prefix = matches!(c, 'p'..='y') && cells[at + 1..].starts_with(char::is_uppercase);
+        right += usize::from(is_prefix || matches!(c, '0'..='9' | 'b' | 'o' | '.' | 'A'..='X' | '$' | '!'));
+        all += 1;
     }
-    has_cell && has_rle_mark
+    let has_cell = cells.contains(|c| matches!(c, 'b' | 'o' | 'A'..='X'));
+    // A short word in capitals is not enough.
+    let is_capitals =
+        cells.chars().all(|c| matches!(c, 'A'..='Z' | ' ' | '.')) && (all < 40 || cells.contains(' '));
+    4 * right > 3 * all && has_cell && !is_capitals && !line.starts_with('#')
 }

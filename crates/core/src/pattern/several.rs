@@ -10,9 +10,10 @@ use super::apgcode::{self, is_apgcode};
 use super::golly_rule::is_known;
 use super::limits;
 use super::model::{Pattern, ReadOptions};
-use super::named_rule::named_rule;
 use super::notice::not_utf_8;
 use super::open::{Opened, read};
+use super::prose::named_rule;
+use super::rle_marks::looks_like_rle;
 use super::text::Text;
 use super::unpack::unpacked;
 use crate::Context;
@@ -101,16 +102,10 @@ fn is_header(words: &str) -> bool {
 /// Whether the rest of a line between two patterns starts the next one, and is not a remark such as Golly allows
 /// there. What may be a mistyped pattern is taken for one, so that it is refused and not left out.
 fn starts_cells(words: &str) -> bool {
-    let (first, has_end) = words
-        .split_once('!')
-        .map_or((words, false), |(first, _)| (first, true));
-    let has_only = |tags: fn(char) -> bool| first.chars().all(|c| tags(c) || c.is_ascii_digit() || c == ' ');
+    let first = words.split_inclusive('!').next().unwrap_or_default();
     first.contains('$')
-        || (has_end && !first.is_empty() && !first.contains(' '))
-        || (has_only(|c| matches!(c, 'b' | 'o')) && first.contains(['b', 'o']))
-        || (has_only(|c| matches!(c, '.' | 'A'..='X' | 'p'..='y'))
-            && first.contains(char::is_uppercase)
-            && (has_end || first.contains(|c: char| c.is_ascii_digit())))
+        || first.len() > 1 && first.ends_with('!') && !first.contains(' ')
+        || looks_like_rle(first)
 }
 
 /// Each pattern's first line and its text. RLE ends at its `!`, or where the next pattern starts.

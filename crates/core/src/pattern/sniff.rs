@@ -1,14 +1,13 @@
 //! Reads text of any format: takes the comments and words above the pattern, and hands the rest to its reader.
 
 use super::background::Reading;
-use super::diagram::locate::Diagram;
-use super::diagram::row::{Marks, Shape, not_a_cell};
+use super::diagram::row::Row;
 use super::diagram::{lists, rows};
 use super::fields::Fields;
-use super::find::{Found, Kind, announced, find, is_blank_or_comment};
-use super::message::{at_line, quoted};
+use super::find::{Kind, announced, find, find_certain};
 use super::model::{Pattern, ReadOptions};
-use super::notice::{Notice, not_utf_8, table_notice};
+use super::notice::{not_utf_8, table_notice};
+use super::prose::is_blank_or_comment;
 use super::text::Text;
 use super::{apgcode_line, inline_table, json, life, limits, macrocell, mcell, rle, unused};
 use crate::encoding::SAVE_AS_UTF_8;
@@ -40,7 +39,7 @@ pub fn read(mut text: Text, options: &ReadOptions) -> Result<Pattern> {
 fn read_any_format(mut text: Text, options: &ReadOptions) -> Result<Pattern> {
     let reading = Reading::by_first_line(text.ahead(256)?.lines().next().unwrap_or_default());
     let mut fields = Fields::new(options.context);
-    let Some(found) = find_after_comments(&mut text, &mut fields)? else {
+    let Some(kind) = take_words_above(&mut text, &mut fields)? else {
         if fields.table.is_some() && fields.rule.is_none() {
             return Err(only_a_table());
         }
@@ -51,11 +50,10 @@ fn read_any_format(mut text: Text, options: &ReadOptions) -> Result<Pattern> {
         let rule = fields.file_rule(options)?;
         return Ok(fields.into_pattern(rule, Cells::default()));
     };
-    take_comments(found.lines_before, &mut text, &mut fields)?;
-    if matches!(found.kind, Kind::Macrocell | Kind::Life | Kind::MCell | Kind::Rle) {
+    if matches!(kind, Kind::Macrocell | Kind::Life | Kind::MCell | Kind::Rle) {
         fields.usual_reading = reading;
     }
-    match found.kind {
+    match kind {
         Kind::Macrocell => macrocell::read(text, fields, options),
         Kind::Life => life::read(text, fields, options),
         Kind::MCell => mcell::read(text, fields, options),
@@ -63,7 +61,7 @@ fn read_any_format(mut text: Text, options: &ReadOptions) -> Result<Pattern> {
         Kind::Json => json::read(text, fields, options),
         Kind::Apgcode => apgcode_line::read(text, fields, options),
         Kind::Lists => lists::read(text, fields, options),
-        Kind::Rows(diagram) => rows::read(text, fields, options, diagram.shape),
+        Kind::Rows => rows::read(text, fields, options),
     }
 }
 
@@ -71,115 +69,49 @@ fn read_any_format(mut text: Text, options: &ReadOptions) -> Result<Pattern> {
 pub fn holds_pattern(mut text: Text) -> bool {
     text.ahead(limits::PROSE).is_ok_and(|start| {
         let lines = unused::lines_to_search(start);
-        !is_binary(start)
-            && !lines.iter().any(|line| starts_script(line))
-            && find(&lines).is_some_and(|found| found.is_certain)
+        !is_binary(start) && !lines.iter().any(|line| starts_script(line)) && find_certain(&lines).is_some()
     })
 }
 
-/// How many of the first lines to take as comments before the search, so that they do not count towards
-/// `limits::PROSE`. `lines` fill that limit.
-fn long_comments(lines: &[&str]) -> usize {
-    // The last line may be cut, and then what it is cannot be told.
-    let whole = &lines[..lines.len().saturating_sub(1)];
-    let is_comment = |line: &&&str| {
-        is_blank_or_comment(line)
-            && announced(line).is_none()
-            && life::block_corner(line).is_none()
-            && Shape::of(line).is_none_or(|shape| shape.marks == Marks::HASH)
-    };
-    let comments = &whole[..whole.iter().take_while(is_comment).count()];
-    // A row of `#` at their end may be the first of a diagram.
-    let count = comments
-        .iter()
-        .rposition(|line| Shape::of(line).is_none())
-        .map_or(0, |last| last + 1);
-    let bytes: usize = comments[..count].iter().map(|line| line.len() + 1).sum();
-    if bytes > limits::PROSE / 8 { count } else { 0 }
+/// Whether a line is blank or a comment, and cannot be a part of the pattern.
+fn is_only_comment(line: &str) -> bool {
+    is_blank_or_comment(line)
+        && announced(line).is_none()
+        && life::block_corner(line).is_none()
+        && Row::of(line).is_none()
 }
 
-/// Finds nothing if there are only comments, which are then taken.
-fn find_after_comments(text: &mut Text, fields: &mut Fields) -> Result<Option<Found>> {
+/// Reads up to the pattern, and returns its format, or `None` if the file has only comments.
+fn take_words_above(text: &mut Text, fields: &mut Fields) -> Result<Option<Kind>> {
     loop {
+        // The comments at the top do not count towards `limits::PROSE`.
+        while text.ahead(4096)?.lines().next().is_some_and(is_only_comment) {
+            take_comments(1, text, fields)?;
+        }
         let first_line = text.line_number();
         let ahead = text.ahead(limits::PROSE)?;
-        if ahead.is_empty() {
-            return Ok(None);
-        }
         let lines = unused::lines_to_search(ahead);
-        if ahead.len() >= limits::PROSE
-            && let count @ 1.. = long_comments(&lines)
-        {
-            take_comments(count, text, fields)?;
-            continue;
-        }
-        let found = find(&lines).map(|found| as_blocks(found, &lines));
-        let above = &lines[..found.map_or(lines.len(), |found| found.lines_before)];
+        let found = find(&lines);
+        let above = &lines[..found.map_or(lines.len(), |(at, _)| at)];
         if above.iter().any(|line| starts_script(line)) {
             return Err(script());
         }
-        let is_above_table = || ahead.lines().nth(lines.len()).is_some_and(unused::starts_table);
-        match found.map(|found| found.kind) {
-            None if fields.table.is_none() && is_above_table() => {
-                take_comments(lines.len(), text, fields)?;
-                fields.table = Some(inline_table::read_tables(text, "")?.ok_or_else(only_a_table)?);
-                continue;
+        let is_above_table =
+            found.is_none() && ahead.lines().nth(lines.len()).is_some_and(unused::starts_table);
+        let is_all_comments = above.iter().all(|line| is_blank_or_comment(line));
+        let is_at_end = ahead.is_empty();
+        unused::check_above(above, first_line, fields);
+        take_comments(above.len(), text, fields)?;
+        match found {
+            Some((_, kind)) => return Ok(Some(kind)),
+            None if is_at_end => return Ok(None),
+            None if is_above_table && fields.table.is_some() => return Err(only_a_table()),
+            None if is_above_table => {
+                fields.table = Some(inline_table::read_tables(text, "")?.ok_or_else(only_a_table)?)
             }
-            None if !lines.is_empty() && lines.iter().all(|line| is_blank_or_comment(line)) => {
-                take_comments(lines.len(), text, fields)?;
-                continue;
-            }
-            None => return Err(no_pattern(&lines, first_line)),
-            Some(Kind::Rows(Diagram {
-                doubtful: Some(at), ..
-            })) => fields.notices.push(Notice::new(format!(
-                "line {}, {}, is unlike the rows below it, and was not read as cells",
-                first_line + at as u64,
-                quoted(lines[at])
-            ))),
-            Some(kind)
-                if matches!(kind, Kind::Json | Kind::Lists) || announced(lines[above.len()]).is_some() =>
-            {
-                unused::check_above(above, first_line, fields)
-            }
-            Some(_) => {}
+            None if is_all_comments => {}
+            None => return Err(unknown_format()),
         }
-        return Ok(found);
-    }
-}
-
-/// Rows under a `#P x y` are Life 1.05 that has lost its first line.
-fn as_blocks(found: Found, lines: &[&str]) -> Found {
-    let above = (0..found.lines_before)
-        .rev()
-        .take_while(|&at| is_blank_or_comment(lines[at]));
-    match above.filter(|&at| life::block_corner(lines[at]).is_some()).last() {
-        Some(lines_before) if matches!(found.kind, Kind::Rows(_)) => Found {
-            lines_before,
-            kind: Kind::Life,
-            ..found
-        },
-        _ => found,
-    }
-}
-
-/// Names the cause if the text is nearly a diagram, or a rule table.
-fn no_pattern(lines: &[&str], first_line: u64) -> Error {
-    if lines.is_empty() {
-        return only_a_table();
-    }
-    let is_drawn = |line: &&str| {
-        let line = line.trim();
-        line.len() > 1 && line.matches('.').count() * 2 >= line.len() && !line.contains(' ')
-    };
-    let stray = |line: &str| line.trim().chars().find(|&c| Shape::of(&c.to_string()).is_none());
-    let drawn = lines
-        .windows(2)
-        .zip(first_line..)
-        .find_map(|(pair, number)| Some((stray(pair[0]).filter(|_| pair.iter().all(is_drawn))?, number)));
-    match drawn {
-        Some((symbol, line)) => at_line(line)(not_a_cell(&symbol.to_string())),
-        None => unknown_format(),
     }
 }
 
@@ -198,7 +130,7 @@ fn is_binary(start: &str) -> bool {
 
 /// A Golly script contains pieces of RLE, and loading the first would give the wrong pattern.
 fn starts_script(line: &str) -> bool {
-    line.contains("= golly()")
+    line.contains("= golly()") && !is_blank_or_comment(line)
         || ["import golly", "from golly ", "from glife"]
             .iter()
             .any(|start| line.starts_with(start))

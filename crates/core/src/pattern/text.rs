@@ -28,6 +28,11 @@ impl Line<'_> {
     pub fn locate(self) -> impl Fn(Error) -> Error + use<> {
         at_line(self.number)
     }
+
+    /// The last part of this line, with the line's end if it has one.
+    pub fn with_its_end(self, part: &str) -> String {
+        [part, if self.ended { "\n" } else { "" }].concat()
+    }
 }
 
 pub struct Text {

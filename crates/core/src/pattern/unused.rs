@@ -1,11 +1,12 @@
 //! Looks through the parts of a file that its pattern did not use, for what the user would miss.
 
+use super::apgcode::is_apgcode;
 use super::fields::Fields;
-use super::find::{announced, find, find_unannounced};
+use super::find::{announced, find_certain};
 use super::limits;
 use super::message::quoted;
-use super::named_rule::named_rule;
 use super::notice::Notice;
+use super::prose::{is_blank_or_comment, named_rule, undecorated};
 use super::text::{Line, Text};
 use crate::error::Result;
 use crate::grid::Size;
@@ -24,7 +25,7 @@ pub fn check_columns(size: Size, fields: &mut Fields) {
 }
 
 /// The lines at the start of `text`, as far as a pattern is looked for. A rule table ends them, because its
-/// transitions and icons look like diagrams.
+/// transitions and icons look like grids.
 pub fn lines_to_search(text: &str) -> Vec<&str> {
     let start = &text[..text.floor_char_boundary(limits::PROSE)];
     start.lines().take_while(|line| !starts_table(line)).collect()
@@ -34,25 +35,21 @@ pub fn starts_table(line: &str) -> bool {
     line.trim_start().starts_with("@RULE")
 }
 
-/// For the words above an array, or a pattern that announces its format. `first_line` is the number of the first.
+/// For the words above a pattern. `first_line` is the number of the first.
 pub fn check_above(lines: &[&str], first_line: u64, fields: &mut Fields) {
     // A drawing in `#` above other formats is a comment.
     let lines: Vec<_> = lines
         .iter()
-        .map(|&line| {
-            if line.trim_start().starts_with('#') {
-                "#C"
-            } else {
-                line
-            }
-        })
+        .map(|&line| if is_blank_or_comment(line) { "" } else { line })
         .collect();
-    if let Some(found) = find_unannounced(&lines).filter(|found| found.is_certain) {
-        let line = first_line + found.lines_before as u64;
-        fields.notices.push(Notice::new(format!(
-            "an earlier pattern, from line {line}, was not read"
-        )));
-    }
+    let earlier = find_certain(&lines).filter(|&at| !is_apgcode(undecorated(lines[at])));
+    let notice = |at| {
+        format!(
+            "an earlier pattern, from line {}, was not read",
+            first_line + at as u64
+        )
+    };
+    fields.notices.extend(earlier.map(notice).map(Notice::new));
 }
 
 /// For what follows a pattern: `taken`, which has just been read, and then `text`, which is left as it is.
@@ -62,14 +59,14 @@ pub fn check_rest(taken: &str, text: &mut Text, fields: &mut Fields) -> Result<O
     let ahead = text.ahead(limits::PROSE)?;
     let rest = [taken, &ahead[..ahead.floor_char_boundary(limits::PROSE)]].concat();
     let lines = lines_to_search(&rest);
-    let found = find(&lines).filter(|found| found.is_certain);
+    let found = find_certain(&lines);
     let mut second = None;
     let mut wants_rule = fields.rule.is_none();
     for (at, line) in lines.iter().enumerate() {
         let number = first_line + at as u64;
         // A script has pieces of RLE in it.
         let is_script = fields.viewer_script.is_open() && announced(line).is_none();
-        if found.is_some_and(|found| found.lines_before == at) && !is_script {
+        if found == Some(at) && !is_script {
             second = Some(number);
             break;
         }

@@ -40,38 +40,60 @@ fn every_print_gives_the_same_glider() {
 
 #[test]
 fn words_above_never_change_the_cells() {
-    let last_lines = [
-        "1970.",
-        "1970",
+    let words = [
         "(p4)",
-        "...",
-        "---",
         "=====",
-        "OK.",
         "so!",
         "Look:",
-        "x",
-        "*",
         "[1]",
         "[1] Gardner",
         "c/4",
+        "It costs $5",
+        "B3/S23",
+        "[[ X 10 ]]",
+        "see [[1970 in science]]",
+        "{glider} and others",
+        "2 gliders",
+        "GLIDER",
+        "1970.",
+        "2024-01-05",
+    ];
+    // Above some grids these could be rows, and are refused.
+    let lookalikes = [
+        "1970",
+        "---",
+        "OK.",
+        "too.",
+        "x",
+        "*",
         "3x3",
         "*** Glider ***",
-        "It costs $5",
-        "too.",
         "Oxo",
-        "B3/S23",
         "2, 3",
-        "[[ X 10 ]]",
         "o.O",
-        "see [[1970 in science]]",
+        "...",
     ];
     for print in PRINTS {
-        for last in last_lines {
-            for gap in ["", "\n"] {
-                let text = format!("A small ship, known since\n  {last}\n{gap}{print}");
-                let pattern = read(&text).unwrap_or_else(|error| panic!("{text:?}: {error}"));
-                assert_eq!(drawn(&pattern), GLIDER, "{text:?}");
+        for last in words.into_iter().chain(lookalikes) {
+            for gap in [
+                "", "
+",
+            ] {
+                let text = format!(
+                    "A small ship, known since
+  {last}
+{gap}{print}"
+                );
+                let is_number_above_digits = last.starts_with(char::is_numeric)
+                    && ["010", ".1."].contains(&&print[..print.floor_char_boundary(3)]);
+                match read(&text) {
+                    Ok(pattern) => assert_eq!(drawn(&pattern), GLIDER, "{text:?}"),
+                    Err(error) => assert!(
+                        (lookalikes.contains(&last) || is_number_above_digits)
+                            && error.to_string().contains("line "),
+                        "{text:?}: {error}"
+                    ),
+                }
             }
         }
     }
@@ -82,14 +104,17 @@ fn a_diagram_starts_at_its_first_row_and_ends_at_its_last() {
     for (text, rows) in [
         ("1970.\n.*.\n..*\n***\n", GLIDER),
         ("3 3\n.#.\n..#\n###\n", GLIDER),
-        ("O\n\n*\n", "O/./O"),
-        ("Two cells here\n.O\n\n.*\n", "O/./O"),
+        ("O\n\nO\n", "O/./O"),
+        ("Two cells here\n.O\n\n.O\n", "O/./O"),
         ("\t.O.\n\t..O\n\tOOO\n1-9 |\n", GLIDER),
-        ("#Life 1.05\n#D A glider\n#\n.#.\n..#\n###\n", GLIDER),
+        ("0,1,0\n\n0,0,1\n\n1,1,1\n", GLIDER),
+        ("Title\n-----\n\nSome words\n.O\n..O\nOOO\n", GLIDER),
+        ("Rule: Life\n\n00111\n", "OOO"),
     ] {
         assert_reads(text, rows, &[]);
     }
-    assert_eq!(read("#\n...\n...\n###########\n").unwrap().cells.population(), 0);
+    let lower = read("Some words\n...\n\n.O.\n").unwrap();
+    assert_eq!(corner(&lower), Point::new(1, 2));
 }
 
 #[test]
@@ -109,7 +134,6 @@ fn a_line_of_hashes_is_a_row_only_among_rows_drawn_so() {
         ("##\n##\n", "OO/OO"),
         ("#\n#\n#\n", "O/O/O"),
         ("#N Cup\n#.#\n###\n", "O.O/OOO"),
-        ("#####\n# Cup\n#####\n#.#\n###\n", "O.O/OOO"),
         ("###\n.O\n..O\nOOO\n", GLIDER),
         ("#\n#\nbo$2bo$3o!", GLIDER),
         ("#\n#\no!", "O"),
@@ -161,6 +185,39 @@ fn a_mistake_in_a_diagram_is_named_and_never_skipped() {
         (".#.\n#.?\n###\n", "line 2: `?` is not a cell"),
         ("#..A\n.##.\n.##.\n", "line 1: `A` is not a cell"),
         ("#.#\n#A#\n###\n", "line 2: `A` is not a cell"),
+        (
+            "#####\n# Cup\n#####\n#.#\n###\n",
+            "line 2: among rows that are drawn with `#`, this could be a comment",
+        ),
+        (
+            "#Life 1.05\n#D A glider\n#\n.#.\n..#\n###\n",
+            "line 4: rows that are drawn with `#` need a line such as `#P 0 0`",
+        ),
+        ("O\n\n*\n", "line 3: both `O` and `*` stand for a live cell"),
+        (
+            "Title\n---\n.O.\n",
+            "line 3: both `-` and `.` stand for a dead cell",
+        ),
+        (
+            "The block\n  **\n\n.*.\n..*\n***",
+            "line 4: this row is not indented like the first",
+        ),
+        (
+            "3 3\n0 1 0\n0 0 1\n1 1 1\n",
+            "line 2: this row has 3 cells, and the first has 2",
+        ),
+        (
+            "0,1,0\n0,0,1\n1,1",
+            "line 3: this row has 2 cells, and the first has 3",
+        ),
+        ("0,1,0\n0,,1\n1,1,1", "line 2: this row has 2 cells"),
+        (
+            "0,1,0\n0,0,1\n,,\n1,1,1",
+            "line 4: there is a blank line above this row",
+        ),
+        ("1,NA\n0,1\n", "line 1: `NA` is not a cell"),
+        ("0,nan,nan\n0,1,1\n", "line 1: `nan` is not a cell"),
+        ("O O\nO O\n", "line 1: a space cannot stand for a dead cell"),
         ("0,1,0\n#REF!,0,1\n1,1,1\n", "line 2: `#REF!` is not a cell"),
         ("#N/A,1,0\n0,0,1\n1,1,1\n", "line 1: `#N/A` is not a cell"),
         ("0,1,0\n0,?,1\n1,1,1\n", "line 2: `?` is not a cell"),
@@ -173,21 +230,21 @@ fn a_mistake_in_a_diagram_is_named_and_never_skipped() {
         ("0,1,0\n0,0,3\n1,1,1\n", "line 2: state 3"),
         (
             "0,1,0\n0,0,1\n\n1,1,1\n",
-            "line 3: there is a blank line among the rows",
+            "line 4: there is a blank line above this row",
         ),
         (
             "Some words\n.0.\n..O\nOOO\n",
-            "line 2: both `.` and the digit `0`",
+            "line 2: both `.` and a number stand for a dead cell",
         ),
         (
             "Some words\nOOO\n  O..\n  .O.\n",
             "line 3: this row is not indented like the first",
         ),
-        ("# ##\n####\n", "line 1: a space cannot stand for a dead cell"),
-        ("###\n# #\n###\n", "a space cannot stand for a dead cell"),
+        ("# ##\n####\n", "line 1: a space is not a cell"),
+        ("###\n# #\n###\n", "line 2: a space is not a cell"),
         ("[0 1]\n[1 1]]\n", "line 2: this `]` closes no `[`"),
-        (".0.\n..0\n000\n", "both `.` and the digit `0`"),
-        ("OXO\nOOX\nXXX\n", "two symbols that both stand for a live cell"),
+        (".0.\n..0\n000\n", "both `.` and a number"),
+        ("OXO\nOOX\nXXX\n", "both `O` and `X` stand for a live cell"),
         ("1 0\n2 1\n0 2\n", "x and y need `#Life 1.06`"),
         (".@.\n..@\n@@@\n", "line 1: `@` is not a cell"),
         ("[[0 1 ... 0]\n [0 0 ... 1]]\n", "NumPy left cells out"),
@@ -218,11 +275,6 @@ fn labels_and_sizes_are_no_cells_under_any_rule() {
             assert_notices(&pattern, &[], print);
         }
     }
-    assert_reads(
-        "3 3\n0 1 0\n0 0 1\n1 1 1\n",
-        GLIDER,
-        &["line 1 was taken for the grid's size"],
-    );
     let counting = read_with("0,1,2\n1,1,1\n", &under("WireWorld")).unwrap();
     assert_eq!(counting.cells.population(), 5);
     assert_notices(&counting, &["may be the columns' numbers"], "0,1,2");
@@ -270,11 +322,7 @@ fn a_spreadsheets_empty_rows_and_columns_are_no_part_of_its_grid() {
             "{text:?}"
         );
     }
-    // Where dead cells are left empty, an empty row may be either.
-    let sparse = assert_reads(
-        "My grid,,\n,,\n,1,\n,,1\n1,1,1",
-        GLIDER,
-        &["line 2 was read as a row"],
-    );
+    // Where dead cells are left empty, an empty row is a row of them.
+    let sparse = assert_reads("My grid,,\n,,\n,1,\n,,1\n1,1,1", GLIDER, &[]);
     assert_eq!(corner(&sparse), Point::new(0, 1));
 }

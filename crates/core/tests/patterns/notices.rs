@@ -61,10 +61,6 @@ fn a_second_pattern_is_found_wherever_it_is() {
             "{\"0\": [[0,1],[0,0,1],[1,1,1]],\n\"1\": [[1]]}",
             "a second matrix, under `1` on line 2,",
         ),
-        (
-            "The block\n  **\n\n.*.\n..*\n***",
-            "line 2, `**`, is unlike the rows below it",
-        ),
     ] {
         assert_reads(text, GLIDER, &[notice]);
     }

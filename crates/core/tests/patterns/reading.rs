@@ -159,6 +159,7 @@ fn a_rule_is_found_wherever_it_is_named() {
         "rule = B36/S23:T8,8\nbo$2bo$3o!",
         "y = 3, x = 3, rule = B36/S23:T8,8\nbo$2bo$3o!",
         "x = 3, y = 3, rule: HighLife:T8,8\nbo$2bo$3o!",
+        "x = 3, y = 3, rule B36/S23:T8,8\nbo$2bo$3o!",
         "x = 3, y = 3, rules = B36/S23:T8,8\nbo$2bo$3o!",
         "Not in rule = Life, but here:\nx = 3, y = 3, rule = B36/S23:T8,8\nbo$2bo$3o!",
         "!Rule: B36/S23:T8,8\n!Rules: be kind\n.O\n..O\nOOO",

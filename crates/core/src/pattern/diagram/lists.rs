@@ -1,14 +1,63 @@
-//! Reads a diagram whose rows are in brackets, as NumPy and Python print them. A row may span lines.
+//! Reads a grid whose rows are in brackets, as NumPy and Python print them. A row may span lines.
 
-use super::row::{Cell, indentation, not_a_cell};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::row::{Cell, not_a_cell, unquoted};
 use super::states::States;
 use crate::error::{Error, Result};
 use crate::pattern::fields::Fields;
 use crate::pattern::message::at_line;
 use crate::pattern::model::{Pattern, ReadOptions};
-use crate::pattern::prose::undecorated;
+use crate::pattern::prose::{indentation, undecorated};
 use crate::pattern::text::Text;
-use crate::pattern::{brackets, limits, unused};
+use crate::pattern::{limits, unused};
+
+/// Where a list opens in a line: at its start, or as `[[`, or after `array(` or `grid =`.
+fn opening(line: &str) -> Option<usize> {
+    let opens =
+        |&at: &usize| at == 0 || line[at..].starts_with("[[") || line[..at].trim_end().ends_with(['(', '=']);
+    line.match_indices('[').map(|(at, _)| at).find(opens)
+}
+
+/// Whether the list that opens in `line` has several rows. `None` if the brackets are those of words, as in
+/// `[1] Gardner`, `[[1970 in science]]` and LifeViewer's `[[ X 10 ]]`.
+pub fn has_rows(line: &str, next: &str) -> Option<bool> {
+    let at = opening(line).filter(|_| !line.starts_with(['#', '!']))?;
+    let (list, next) = (&line[at..], undecorated(next));
+    let is_nested = list[1..].trim_start().starts_with('[');
+    let inside = list.trim_start_matches(['[', ' ']);
+    let (row, after) = match inside {
+        "" => (next.trim_start_matches(['[', ' ']).split(']').next()?, ""),
+        _ => inside.split_once(']').unwrap_or((inside, "")),
+    };
+    let words = || {
+        row.split([' ', '\t', ',', ';'])
+            .map(unquoted)
+            .filter(|word| !word.is_empty())
+    };
+    // A wrong number counts, so that the reader can name it.
+    let is_cell = |word: &&str| {
+        Cell::of(word).is_some() || word.parse::<f64>().is_ok() || ["null", "None", "..."].contains(word)
+    };
+    let has_rows =
+        is_nested || row.contains(';') || after.trim_matches(',').is_empty() && next.starts_with('[');
+    let is_alone = at == 0 && !after.contains(char::is_alphabetic);
+    let is_script = list.starts_with("[[ ") && inside.starts_with(['X', 'x', '"']);
+    let is_cells = 2 * words().filter(is_cell).count() >= words().count();
+    (is_cells && !is_script && (has_rows || is_alone)).then_some(has_rows)
+}
+
+/// Whether the lines start with a list of lists that is valid JSON, as far as they go. Its reader takes longer lines.
+pub fn is_json(lines: &[&str]) -> bool {
+    let text = lines.join("\n");
+    let parsed = IgnoredAny::deserialize(&mut serde_json_lenient::Deserializer::from_str(&text));
+    let is_nested = text
+        .trim_start()
+        .strip_prefix('[')
+        .is_some_and(|inside| inside.trim_start().starts_with('['));
+    is_nested && parsed.err().is_none_or(|error| error.is_eof())
+}
 
 struct Reader {
     states: States,
@@ -32,7 +81,7 @@ impl Reader {
                 Some(_) if self.depth == 0 => return Ok(Some(rest)),
                 Some(mark @ (b']' | b';')) => {
                     if self.states.is_in_row() {
-                        self.states.end_row()?;
+                        self.states.end_row();
                     }
                     self.depth -= usize::from(mark == b']');
                     if self.cell_depth == Some(self.depth + 2) {
@@ -64,7 +113,7 @@ impl Reader {
             ));
         }
         self.states
-            .add(Cell::of_word(word).ok_or_else(|| not_a_cell(word))?, line)?;
+            .add(Cell::of(unquoted(word)).ok_or_else(|| not_a_cell(word))?, line)?;
         Ok(length)
     }
 }
@@ -76,7 +125,7 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
         cell_depth: None,
     };
     let first = text.ahead(limits::PROSE)?.lines().next().unwrap_or_default();
-    let before = indentation(first) + brackets::opening(undecorated(first)).unwrap_or(0);
+    let before = indentation(first) + opening(undecorated(first)).unwrap_or(0);
     text.advance(before);
     let mut last_line = text.line_number();
     let mut rest = None;
@@ -89,11 +138,7 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
             _ => reader.feed(content, line.number).map_err(line.locate())?,
         };
         if let Some(left) = left {
-            rest = Some(format!(
-                "{}{}",
-                left.trim_start_matches(','),
-                if line.ended { "\n" } else { "" }
-            ));
+            rest = Some(line.with_its_end(left.trim_start_matches(',')));
             break;
         }
     }

@@ -1,8 +1,6 @@
 //! A grid of cells as people print it: plaintext, rows of `#` or digits, CSV, and NumPy's prints.
 
-mod heading;
 pub mod lists;
-pub mod locate;
 pub mod row;
 pub mod rows;
 mod states;

@@ -1,8 +1,8 @@
-//! Collects a diagram's cells, row by row, and holds them to its rule.
+//! Collects a grid's cells, row by row, and holds them to its rule.
 
-use super::row::{Cell, Marks};
+use super::row::Cell;
 use crate::error::{Error, Result};
-use crate::grid::{Cells, Point, Rect, Run, Size};
+use crate::grid::{Point, Rect, Run, Size};
 use crate::pattern::fields::Fields;
 use crate::pattern::message::at_line;
 use crate::pattern::model::{Pattern, ReadOptions};
@@ -18,7 +18,9 @@ pub struct States {
     /// Without the blank rows at the end.
     width: u64,
     height: u64,
-    marks: Marks,
+    /// What its dead and its live cells are drawn with.
+    dead: Option<char>,
+    pub live: Option<char>,
     /// The box around the cells that are written out, and not empty fields.
     written: Option<Rect>,
     /// The highest state and its line, checked last because the rule may follow the cells.
@@ -34,7 +36,8 @@ impl States {
             row: 0,
             width: 0,
             height: 0,
-            marks: Marks::default(),
+            dead: None,
+            live: None,
             written: None,
             highest: (0, 0),
         }
@@ -44,14 +47,29 @@ impl States {
         self.height
     }
 
+    pub fn has_zeros(&self) -> bool {
+        self.dead == Some('0')
+    }
+
+    /// Whether it has several columns of live symbols, and no dead one.
+    pub fn has_no_dead_symbol(&self) -> bool {
+        self.width > 1 && self.dead.is_none() && self.live != Some('1')
+    }
+
     pub fn is_in_row(&self) -> bool {
         self.column > 0
     }
 
     #[inline]
     pub fn add(&mut self, cell: Cell, line: u64) -> Result<()> {
-        self.marks = self.marks.with(cell.mark);
-        if cell.mark != Marks::default() {
+        if let Some(mark) = cell.mark {
+            let (usual, kind) = match cell.state {
+                0 => (self.dead.get_or_insert(mark), "dead"),
+                _ => (self.live.get_or_insert(mark), "live"),
+            };
+            if *usual != mark {
+                return Err(two_marks([*usual, mark], kind));
+            }
             let here = Rect::cell(Point::new(self.column as i64, self.row as i64));
             self.written = Some(self.written.map_or(here, |written| written.union(here)));
         }
@@ -70,16 +88,10 @@ impl States {
         Ok(())
     }
 
-    pub fn end_row(&mut self) -> Result<()> {
+    pub fn end_row(&mut self) {
         self.width = self.width.max(std::mem::take(&mut self.column));
         self.row += 1;
         self.height = self.row;
-        if self.marks.has_any(Marks::ZERO) && self.marks.has_any(Marks::DOT) {
-            return Err(Error::input(
-                "both `.` and the digit `0` stand for a dead cell; write a live one as the letter `O`",
-            ));
-        }
-        Ok(())
     }
 
     pub fn skip_rows(&mut self, rows: u64) {
@@ -91,40 +103,32 @@ impl States {
         let mut cells = self.runs.into_cells();
         let mut size = Size::new(self.width, self.height);
         // Where dead cells are written out, the empty fields around them are a spreadsheet's margins.
-        let has_margins =
-            self.marks.has_any(Marks::DEAD_SYMBOLS.with(Marks::ZERO)) && self.position.is_none();
+        let has_margins = self.dead.is_some() && self.position.is_none();
         if let Some(written) = self.written.filter(|_| has_margins) {
             cells.translate(Point::new(-written.left, -written.top));
             size = written.size();
-        }
-        let area = self.width.saturating_mul(self.height);
-        if self.marks.count() == 2
-            && self.marks.is_within(Marks::LIVE_SYMBOLS)
-            && area > 4
-            && cells.population() == area
-        {
-            let cause = "the diagram is drawn with two symbols that both stand for a live cell; write dead cells as `.`";
-            return Err(at_line(line)(Error::input(cause)));
         }
         let rule = fields.file_rule(options)?;
         rule.state(highest).map_err(|error| match self.width {
             2 => at_line(line)(error.at("read as rows of cells, since x and y need `#Life 1.06` above them")),
             _ => at_line(line)(error),
         })?;
-        if highest > 1 {
-            let under_rule = |&run: &Run| {
-                Ok(Run {
-                    state: rule.state(run.state.into())?,
-                    ..run
-                })
-            };
-            cells = Cells::from_unordered(cells.runs().iter().map(under_rule).collect::<Result<_>>()?);
-        }
         fields.position = self.position;
-        if self.marks.has_any(Marks::NUMBERS) {
+        if self.live == Some('1') {
             unused::check_columns(size, &mut fields);
         }
         fields.extent = Some(size);
         Ok(fields.into_pattern(rule, cells))
     }
+}
+
+#[cold]
+fn two_marks(marks: [char; 2], kind: &str) -> Error {
+    let [first, second] = marks.map(|mark| match mark {
+        '0' | '1' => "a number".to_owned(),
+        symbol => format!("`{symbol}`"),
+    });
+    Error::input(format!(
+        "both {first} and {second} stand for a {kind} cell; write all of those alike, and put `!` before a line that is no row"
+    ))
 }

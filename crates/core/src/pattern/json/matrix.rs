@@ -74,9 +74,9 @@ impl Matrix {
     }
 }
 
-/// A whole number in any spelling, a boolean, or a diagram's symbol.
+/// A whole number in any spelling, a boolean, or a printed grid's symbol.
 pub fn parse_state(word: &str) -> Result<u32> {
-    match (word.parse::<f64>(), Cell::of_word(word)) {
+    match (word.parse::<f64>(), Cell::of(word.trim())) {
         (Ok(number @ 0.0..1e9), _) if number.fract() == 0.0 => Ok(number as u32),
         (_, Some(cell)) if !word.is_empty() => Ok(cell.state),
         _ => Err(Error::input(format!(
