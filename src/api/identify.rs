@@ -170,9 +170,7 @@ impl Identification {
             heat: report.activity.map(|activity| activity.heat),
             volatility: rotor.map(|rotor| rotor.volatility),
             rotor: rotor.map(|rotor| rotor.cells),
-            without_marks: own_rule
-                .loses_marks_under(&rule)
-                .then(|| report.identity.to_string()),
+            without_marks: own_rule.conversion_to(&rule).map(|_| report.identity.to_string()),
             notices: Vec::new(),
         }
     }

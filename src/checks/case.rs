@@ -140,8 +140,8 @@ impl Case {
         if self.samples {
             twins.compare_series(4, 1)?;
         }
-        if self.rule.as_marked().is_some() {
-            // A soup has no marks.
+        if self.rule.underlying().is_some() {
+            // A soup has only the underlying rule's states.
             twins.both(|engine| engine.write(&[random_states(&self.rule, soup.area, self.seed)]))?;
             twins.both(|engine| engine.step(5))?;
         }

@@ -93,13 +93,7 @@ impl SpotCheck {
     /// The most generations that the reference can check in about a second.
     pub fn affordable(engine: &dyn Engine) -> u64 {
         let rule = engine.rule();
-        let by_rule = match rule {
-            // The reference goes through a table's transitions one by one.
-            Rule::Table(_) => 8,
-            Rule::Marked(_) => 64,
-            Rule::Wide(wide) => (128 / u64::from(wide.definition.range)).max(1),
-            Rule::Life(_) | Rule::Group(_) | Rule::Ring(_) => 256,
-        };
+        let by_rule = rule.checkable_generations();
         match engine.space() {
             Space::Torus(size) if rule.is_ring() => ((1 << 27) / size.width).min(1 << 20),
             Space::Joined(size, _) if is_checked_whole(size) => {

@@ -53,10 +53,10 @@ impl Recipe {
 
     pub fn check(&self) -> Result<()> {
         SmallPattern::new(&self.rule, &Cells::default())?;
-        if self.rule.as_marked().is_some() {
-            let (marked, plain) = (self.rule.clone(), self.rule.without_marks());
+        if let Some(plain) = self.rule.underlying() {
+            let own = &self.rule;
             return Err(Error::input(format!(
-                "{marked} leaves trails, so its objects never stand apart; search {plain}"
+                "{own} leaves trails, so its objects never stand apart; search {plain}"
             )));
         }
         let within = |what: &str, value: u64, most: u64| match (1..=most).contains(&value) {

@@ -1,7 +1,6 @@
 //! History and Super patterns are identified and catalogued by their live cells.
 
 use super::*;
-use crate::catalogue::pasted;
 
 const EATER: &str = include_str!("../fixtures/runs/marks.rle");
 
@@ -77,6 +76,23 @@ fn an_entry_is_found_by_the_rule_that_it_was_added_under() {
         home.json(&["catalogue", "show", "xs7_178c", "--rule", "LifeHistory"])["rule"],
         "B3/S23"
     );
+    let listed = |home: &Home, rule| {
+        home.json(&["catalogue", "list", "--rule", rule])
+            .as_array()
+            .unwrap()
+            .len()
+    };
+    assert_eq!(
+        ["LifeHistory", "LifeSuper", "B36/S23History"].map(|rule| listed(&home, rule)),
+        [1, 1, 0]
+    );
+    let old = Home::with(include_bytes!("../fixtures/catalogue-2-marked.sqlite"));
+    old.open().add(&classic("block", by(""))).unwrap();
+    assert_eq!(["LifeHistory", "Life"].map(|rule| listed(&old, rule)), [3, 1]);
+    assert_eq!(
+        old.json(&["catalogue", "show", "xs4_33", "--rule", "LifeHistory"])["rule"],
+        "LifeHistory"
+    );
 
     let relative = "B0123478/S01234678/relative";
     home.run(&["catalogue", "add", "xs4_33", "--rule", relative]);
@@ -121,4 +137,15 @@ fn a_push_names_the_marked_entries_that_the_server_takes_by_their_live_cells() {
         pushed.status.success() && said.contains("entry 2 is xs4_33 of B3/S23 on the server, and keeps"),
         "{said}"
     );
+}
+
+#[cfg(feature = "server")]
+#[test]
+fn a_push_and_a_pull_under_a_history_rule_carry_the_plain_rules_entries_and_sightings() {
+    let (ours, server, theirs) = (Home::new(), Home::new(), Home::new());
+    super::censuses::add(&ours, "a", &[0..5, 7..9]);
+    let served = super::web::Served::new(&server, &[]);
+    ours.run(&["catalogue", "push", &served.url, "--rule", "LifeHistory"]);
+    theirs.run(&["catalogue", "pull", &served.url, "--rule", "LifeHistory"]);
+    assert_eq!(super::censuses::seen(&theirs, "block")["count"], 14);
 }

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::entry::Entry;
 use super::file::Catalogue;
-use super::filter::Filter;
+use super::filter::{Filter, filed_under};
 
 /// A page of the list of censuses ends once it has this many ranges of soups.
 const RANGES_IN_A_PAGE: usize = 100_000;
@@ -136,11 +136,11 @@ impl Catalogue {
 
     /// The ids of the censuses that pass the filter's `rule` and `after`, oldest first.
     pub(super) fn census_ids(&self, filter: &Filter) -> Result<Vec<i64>> {
-        let sql =
-            "SELECT id FROM censuses WHERE coalesce(rule = ?, true) AND coalesce(id > ?, true) ORDER BY id";
-        let rule = filter.rule.as_ref().map(ToString::to_string);
+        let sql = "SELECT id FROM censuses WHERE coalesce(rule IN (?, ?, ?), true) AND coalesce(id > ?, true) ORDER BY id";
+        let [a, b, c] =
+            (filter.rule.as_ref()).map_or_else(Default::default, |rule| filed_under(rule).map(Some));
         let mut statement = self.database.prepare_cached(sql)?;
-        let ids = statement.query_map(params![rule, filter.after], |row| row.get(0))?;
+        let ids = statement.query_map(params![a, b, c, filter.after], |row| row.get(0))?;
         Ok(ids.collect::<rusqlite::Result<_>>()?)
     }
 

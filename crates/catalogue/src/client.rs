@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use dihedra_core::error::{Error, ErrorKind, Result};
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use ureq::http::{Response, StatusCode, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
@@ -11,7 +12,7 @@ use ureq::{Agent, Body};
 use super::censuses::{Counts, Listed};
 use super::entry::{Added, Entry};
 use super::filter::{Filter, Order};
-use super::json::{API_PAGE, CENSUS_LIMIT, CENSUSES_PATH, ENTRIES_PATH};
+use super::json::{API_PAGE, CENSUS_LIMIT, CENSUSES_PATH, ENTRIES_PATH, Items, Kept, Page, Refused};
 use super::proxy::proxy_for;
 use super::submission::Submission;
 
@@ -93,7 +94,7 @@ impl Client {
             )));
         }
         let answer = self.accepted(self.post_with_retries(CENSUSES_PATH, &body)?)?;
-        answer["new"].as_bool().ok_or(self.not_a_catalogue())
+        self.read(answer).map(|Kept { new }| new)
     }
 
     /// Gives `take` each page of entries, oldest first, and their total.
@@ -105,7 +106,7 @@ impl Client {
         let read = |entry: &Value| {
             Entry::from_json(entry).map_err(|error| error.at(format_args!("entry {}", entry["id"])))
         };
-        let exists = self.for_each_page(ENTRIES_PATH, "entries", filter, |page, total| {
+        let exists = self.for_each_page(ENTRIES_PATH, filter, |page, total| {
             take(page.iter().map(read).collect(), total)
         })?;
         exists
@@ -116,7 +117,7 @@ impl Client {
     /// `None` if the server is too old to list them.
     pub(super) fn list_censuses(&self, filter: &Filter) -> Result<Option<Vec<Listed>>> {
         let mut listed = Vec::new();
-        let exists = self.for_each_page(CENSUSES_PATH, "censuses", filter, |page, _| {
+        let exists = self.for_each_page(CENSUSES_PATH, filter, |page, _| {
             for census in page {
                 listed.push(Listed::from_json(census).map_err(|_| self.not_a_catalogue())?);
             }
@@ -131,12 +132,11 @@ impl Client {
         body.as_ref().map(Counts::from_json).transpose()
     }
 
-    /// Reads the list at `path`, whose answers have it under `key`. Returns false if there is no such list.
+    /// Reads the list at `path`. Returns false if there is no such list.
     /// Each page goes on from the last id, so that nothing is missed while the server changes.
     fn for_each_page(
         &self,
         path: &str,
-        key: &str,
         filter: &Filter,
         mut take: impl FnMut(&[Value], u64) -> Result<()>,
     ) -> Result<bool> {
@@ -150,10 +150,8 @@ impl Client {
             let Some(body) = self.get(&format!("{path}?{}&limit={API_PAGE}", filter.query()))? else {
                 return Ok(false);
             };
-            let (total, page) = body["total"]
-                .as_u64()
-                .zip(body[key].as_array())
-                .ok_or(self.not_a_catalogue())?;
+            let Page { total, items } = self.read(body)?;
+            let (Items::Entries(page) | Items::Censuses(page)) = &items;
             let Some(last) = page.last() else { break };
             let last = last["id"]
                 .as_i64()
@@ -235,9 +233,7 @@ impl Client {
             StatusCode::BAD_REQUEST | StatusCode::PAYLOAD_TOO_LARGE => ErrorKind::Input,
             _ => ErrorKind::Failed,
         };
-        let Some(why) = body["error"].as_str() else {
-            return Err(self.not_a_catalogue().at(status));
-        };
+        let Refused { error: why } = self.read(body).map_err(|error| error.at(status))?;
         let why: String = why
             .chars()
             .take(1000)
@@ -248,6 +244,10 @@ impl Client {
 
     fn added(&self, answer: Answer) -> Result<Added> {
         Added::from_json(&self.accepted(answer)?).map_err(|_| self.not_a_catalogue())
+    }
+
+    fn read<T: DeserializeOwned>(&self, body: Value) -> Result<T> {
+        serde_json::from_value(body).map_err(|_| self.not_a_catalogue())
     }
 
     fn not_a_catalogue(&self) -> Error {

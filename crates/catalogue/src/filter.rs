@@ -11,11 +11,17 @@ use rusqlite::types::Value;
 
 use super::text_search;
 
-const RELATIVE: &str = "/relative";
+/// The texts of the rules that an object of `rule` may be stored under: its own, and the one that names its objects.
+/// Some stored entries have that one's name with `/relative`.
+pub(super) fn filed_under(rule: &Rule) -> [String; 3] {
+    let naming = rule.naming_rule();
+    [rule, &naming, &naming.relative()].map(Rule::to_string)
+}
 
 /// The default lets everything through, newest first.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Filter {
+    /// Also lets through the entries of the rule that names its objects, such as Life's for LifeHistory.
     pub rule: Option<Rule>,
     pub kind: Option<Kind>,
     pub period: Option<u32>,
@@ -89,11 +95,8 @@ impl Filter {
             .filter_map(|(test, value)| Some((test, value?)))
             .unzip();
         if let Some(rule) = &self.rule {
-            // On the plane these are one rule, and some stored entries have the longer name.
-            let rule = rule.to_string();
-            let plain = rule.trim_end_matches(RELATIVE);
-            tests.push("rule IN (?, ?)");
-            values.extend([plain.to_owned(), format!("{plain}{RELATIVE}")].map(Value::from));
+            tests.push("rule IN (?, ?, ?)");
+            values.extend(filed_under(rule).map(Value::from));
         }
         if !self.text.is_empty() {
             text_search::check(&self.text)?;

@@ -71,20 +71,32 @@ struct SoupFields {
 
 /// One object with both sets of fields. It is read as two, because `flatten` hides which field is wrong.
 #[derive(Serialize)]
-struct Labelled<T> {
+struct Joined<A, B> {
     #[serde(flatten)]
-    fields: T,
+    first: A,
     #[serde(flatten)]
-    label: LabelFields,
+    second: B,
 }
 
-#[derive(Deserialize)]
+fn joined(first: impl Serialize, second: impl Serialize) -> Value {
+    json!(Joined { first, second })
+}
+
+#[derive(Serialize)]
+struct DetailFields {
+    rle: String,
+    seen: Option<Sightings>,
+}
+
+#[derive(Serialize, Deserialize)]
 struct AddedFields {
     new: bool,
     entry: Value,
+    #[serde(skip_deserializing, skip_serializing_if = "Vec::is_empty")]
+    notices: Vec<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(expecting = "an object")]
 struct SoupsFields {
     rule: String,
@@ -93,15 +105,42 @@ struct SoupsFields {
     soups: Vec<[i64; 2]>,
 }
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 struct ListedFields {
     id: i64,
     anonymous: bool,
 }
 
-#[derive(Deserialize)]
-struct CountsFields {
-    objects: BTreeMap<String, i64>,
+#[derive(Serialize, Deserialize)]
+struct CountsFields<Objects = BTreeMap<String, i64>> {
+    objects: Objects,
+}
+
+/// A part of a server's list. Its items are read one by one, so that a bad one does not hide the others.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Page {
+    pub total: u64,
+    #[serde(flatten)]
+    pub items: Items,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Items {
+    Entries(Vec<Value>),
+    Censuses(Vec<Value>),
+}
+
+/// A server's answer to a census: whether it was kept.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Kept {
+    pub new: bool,
+}
+
+/// A server's answer to a request that it refuses.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Refused {
+    pub error: String,
 }
 
 fn parse(body: &[u8]) -> Result<Value> {
@@ -145,7 +184,7 @@ impl Label {
             soup: soup(false),
             symmetric_soup: soup(true),
         };
-        json!(Labelled { fields, label })
+        joined(fields, label)
     }
 
     fn from_json(object: &Value) -> Result<Self> {
@@ -182,10 +221,13 @@ impl Entry {
 
     /// As [`Self::to_json`], with the pattern as RLE and its sightings.
     pub fn to_full_json(&self, seen: Option<Sightings>) -> Result<Value> {
-        let mut object = self.to_json();
-        object["rle"] = self.rle()?.into();
-        object["seen"] = json!(seen);
-        Ok(object)
+        Ok(joined(
+            self.to_json(),
+            DetailFields {
+                rle: self.rle()?,
+                seen,
+            },
+        ))
     }
 
     /// What a server says of an entry. It is safe to show, but has not been verified.
@@ -211,7 +253,15 @@ impl Entry {
 
 impl Added {
     pub fn to_json(&self) -> Value {
-        json!({ "new": self.is_new, "entry": self.entry.to_json() })
+        self.to_json_with_notices(&[])
+    }
+
+    pub(super) fn to_json_with_notices(&self, notices: &[Notice]) -> Value {
+        json!(AddedFields {
+            new: self.is_new,
+            entry: self.entry.to_json(),
+            notices: notices.iter().map(Notice::to_string).collect()
+        })
     }
 
     pub(super) fn from_json(object: &Value) -> Result<Self> {
@@ -251,13 +301,16 @@ impl Submission {
 }
 
 impl Soups {
-    fn to_json(&self) -> Value {
-        let ranges: Vec<_> = self
-            .numbers
-            .iter()
-            .map(|range| [range.start, range.end])
-            .collect();
-        json!({ "rule": self.rule, "source": self.source, "soups": ranges })
+    fn fields(&self) -> SoupsFields {
+        SoupsFields {
+            rule: self.rule.clone(),
+            source: self.source.clone(),
+            soups: self
+                .numbers
+                .iter()
+                .map(|range| [range.start, range.end])
+                .collect(),
+        }
     }
 
     fn from_json(object: &Value) -> Result<Self> {
@@ -272,10 +325,13 @@ impl Soups {
 
 impl Listed {
     pub fn to_json(&self) -> Value {
-        let mut object = self.soups.to_json();
-        object["id"] = self.id.into();
-        object["anonymous"] = self.is_anonymous.into();
-        object
+        joined(
+            self.soups.fields(),
+            ListedFields {
+                id: self.id,
+                anonymous: self.is_anonymous,
+            },
+        )
     }
 
     pub(super) fn from_json(object: &Value) -> Result<Self> {
@@ -293,9 +349,12 @@ impl Counts {
     const MAX_SOURCE: usize = 1000;
 
     pub fn to_json(&self) -> Value {
-        let mut object = self.soups.to_json();
-        object["objects"] = json!(self.objects);
-        object
+        joined(
+            self.soups.fields(),
+            CountsFields {
+                objects: &self.objects,
+            },
+        )
     }
 
     pub(super) fn from_json(object: &Value) -> Result<Self> {

@@ -6,12 +6,13 @@ use dihedra_core::analysis::{Object, common_names};
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::SoupSymmetry;
 use dihedra_core::rule::Rule;
+use rusqlite::types::Value;
 use rusqlite::{Connection, OptionalExtension, Params, Row, params, params_from_iter};
 
 use super::censuses::{Counts, insert_census};
 use super::entry::{Added, Entry, check_claims};
 use super::file::Catalogue;
-use super::filter::Filter;
+use super::filter::{Filter, filed_under};
 use super::label::{Label, Recipe};
 use super::submission::{LOCAL_LIMITS, Submission, Verified};
 
@@ -67,8 +68,25 @@ impl Catalogue {
         find(&self.database, rule, apgcode)
     }
 
+    /// The entries that a user means by an id, an apgcode or a name. `rule` narrows them as a [`Filter`]'s does, and
+    /// those of exactly that rule win.
+    pub fn meant_by(&self, text: &str, rule: Option<&Rule>) -> Result<Vec<Entry>> {
+        let mut found = match text.parse() {
+            Ok(id) => self.get(id)?.into_iter().collect(),
+            Err(_) => self.named(text)?,
+        };
+        match rule {
+            Some(rule) if found.iter().any(|entry| entry.rule == *rule) => {
+                found.retain(|entry| entry.rule == *rule)
+            }
+            Some(rule) => found.retain(|entry| filed_under(rule).contains(&entry.rule.to_string())),
+            None => {}
+        }
+        Ok(found)
+    }
+
     /// The entries of any rule whose apgcode or name is `name`. If there are none, it tries the library's names.
-    pub fn named(&self, name: &str) -> Result<Vec<Entry>> {
+    fn named(&self, name: &str) -> Result<Vec<Entry>> {
         let sql = "SELECT * FROM entries WHERE apgcode = ?1 OR name = ?1 COLLATE NOCASE ORDER BY id";
         let found = self
             .database
@@ -142,15 +160,19 @@ pub(super) fn find(database: &Connection, rule: &Rule, apgcode: &str) -> Result<
     )
 }
 
-fn soup_columns(label: &Label) -> (Option<String>, Option<String>, Option<f64>, Option<String>) {
-    // A seed is stored as text, because SQLite's integers stop at 2^63.
+/// A label's columns: the name, the discoverer, the note, and the soup's seed, size, density and symmetry.
+fn label_columns(label: &Label) -> [Value; 7] {
     let recipe = label.recipe;
-    (
-        recipe.map(|r| r.seed.to_string()),
-        recipe.map(|r| r.size.to_string()),
-        recipe.map(|r| r.density),
-        recipe.and_then(Recipe::symmetry_name),
-    )
+    [
+        label.name.clone().into(),
+        label.discoverer.clone().into(),
+        label.note.clone().into(),
+        // A seed is stored as text, because SQLite's integers stop at 2^63.
+        recipe.map(|r| r.seed.to_string()).into(),
+        recipe.map(|r| r.size.to_string()).into(),
+        recipe.map(|r| r.density).into(),
+        recipe.and_then(Recipe::symmetry_name).into(),
+    ]
 }
 
 fn insert_or_fill(database: &Connection, verified: &Verified) -> Result<Added> {
@@ -174,27 +196,22 @@ pub(super) fn insert(database: &Connection, verified: &Verified, date: Option<&s
                                     soup_seed, soup_size, soup_density, soup_symmetry, date) \
                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, coalesce(?, strftime('%Y-%m-%dT%H:%M:%fZ'))) \
                RETURNING *";
-    let (seed, size, density, symmetry) = soup_columns(label);
-    let values = params![
-        rule.to_string(),
-        object.apgcode,
-        object.kind.name(),
-        object.period as i64,
-        object.dx,
-        object.dy,
-        object.population as i64,
-        label.name,
-        label.discoverer,
-        label.note,
-        seed,
-        size,
-        density,
-        symmetry,
-        date,
+    let object: [Value; 7] = [
+        rule.to_string().into(),
+        object.apgcode.clone().into(),
+        object.kind.name().to_owned().into(),
+        (object.period as i64).into(),
+        object.dx.into(),
+        object.dy.into(),
+        (object.population as i64).into(),
     ];
+    let values = object
+        .into_iter()
+        .chain(label_columns(label))
+        .chain([date.map(String::from).into()]);
     let entry = database
         .prepare_cached(sql)?
-        .query_row(values, |row| Ok(entry(row)))??;
+        .query_row(params_from_iter(values), |row| Ok(entry(row)))??;
     Ok(Added { entry, is_new: true })
 }
 
@@ -202,19 +219,10 @@ pub(super) fn insert(database: &Connection, verified: &Verified, date: Option<&s
 pub(super) fn update(database: &Connection, Entry { id, label, date, .. }: &Entry) -> Result<()> {
     let sql = "UPDATE entries SET name = ?, discoverer = ?, note = ?, soup_seed = ?, soup_size = ?, \
                soup_density = ?, soup_symmetry = ?, date = ? WHERE id = ?";
-    let (seed, size, density, symmetry) = soup_columns(label);
-    let values = params![
-        label.name,
-        label.discoverer,
-        label.note,
-        seed,
-        size,
-        density,
-        symmetry,
-        date,
-        id
-    ];
-    database.prepare_cached(sql)?.execute(values)?;
+    let values = label_columns(label)
+        .into_iter()
+        .chain([date.clone().into(), (*id).into()]);
+    database.prepare_cached(sql)?.execute(params_from_iter(values))?;
     Ok(())
 }
 

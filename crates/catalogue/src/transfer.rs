@@ -1,8 +1,6 @@
 //! Pushes a catalogue to a server, and pulls a server's into it: first the entries, then their rules' censuses.
 
 use dihedra_core::error::{ErrorKind, Result};
-use dihedra_core::grid::Cells;
-use dihedra_core::rule::MarkedRule;
 use rustc_hash::FxHashSet;
 
 use super::client::Client;
@@ -44,7 +42,7 @@ impl Client {
                 tally.known += 1;
                 continue;
             }
-            if has_only_marks(entry) {
+            if has_no_live_cell(entry) {
                 tally.notices.push(format!(
                     "entry {} has marks and no live cells, so it was not sent",
                     entry.id
@@ -56,7 +54,7 @@ impl Client {
                 .and_then(|submission| self.submit_with_retries(&submission))
             {
                 Ok(added) if added.entry.rule == entry.rule => tally.count(&added),
-                // A catalogue may hold entries with marks, which a server names by their live cells.
+                // A stored entry may be under another rule than its rule's `naming_rule`, which the server uses.
                 Ok(added) => {
                     tally.count(&added);
                     let Entry { rule, object, .. } = &added.entry;
@@ -161,9 +159,16 @@ impl Client {
     }
 }
 
-fn has_only_marks(entry: &Entry) -> bool {
-    let has_no_live_cell = |cells: Cells| cells.with_states(MarkedRule::live_state).population() == 0;
-    entry.rule.as_marked().is_some() && entry.cells().is_ok_and(has_no_live_cell)
+/// Whether nothing would be left of it under the rule that a server names it by.
+fn has_no_live_cell(entry: &Entry) -> bool {
+    entry
+        .rule
+        .conversion_to(&entry.rule.naming_rule())
+        .is_some_and(|conversion| {
+            entry
+                .cells()
+                .is_ok_and(|cells| cells.with_states(conversion.state).population() == 0)
+        })
 }
 
 /// A census has every kind of object, so the rest of a filter does not apply to it.

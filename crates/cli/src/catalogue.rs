@@ -372,18 +372,7 @@ impl List {
 
 impl Which {
     fn find(&self, catalogue: &Catalogue) -> Result<Entry> {
-        let mut found: Vec<Entry> = match self.entry.parse() {
-            Ok(id) => catalogue.get(id)?.into_iter().collect(),
-            Err(_) => catalogue.named(&self.entry)?,
-        };
-        // A pattern that was added under a History rule, say, was entered under the plain one.
-        let is_under = |rule: &Rule| found.iter().any(|entry: &Entry| entry.rule == *rule);
-        let plain = |rule: Rule| rule.without_marks().with_true_states();
-        let rule = self
-            .rule
-            .clone()
-            .map(|rule| if is_under(&rule) { rule } else { plain(rule) });
-        found.retain(|entry| rule.as_ref().is_none_or(|rule| *rule == entry.rule));
+        let mut found = catalogue.meant_by(&self.entry, self.rule.as_ref())?;
         let problem = match found.len() {
             0 => "no entry has this id, apgcode or name; `dihedra catalogue list` shows them".into(),
             1 => return Ok(found.remove(0)),

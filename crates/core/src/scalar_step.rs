@@ -3,7 +3,7 @@
 
 use std::sync::OnceLock;
 
-use crate::reference::next_with_marks;
+use crate::reference;
 use crate::rule::{Group, Lookup, Rule};
 
 /// A walk over cells. It is compiled once for each family, so its loop never asks which family it has.
@@ -58,12 +58,12 @@ pub fn walk_with<W: Walk>(rule: &Rule, backgrounds: [u8; 2], walk: W) -> Option<
                 },
             )
         }
-        Rule::Marked(rule) => walk.by(
+        Rule::Marked(marked) => walk.by(
             |state| state % 2 == 1,
-            |is_live, around| rule.life.lives_next(is_live, around),
+            |is_live, around| marked.life.lives_next(is_live, around),
             |[nw, n, ne, w, cell, e, sw, s, se], lives| match cell {
                 0 | 2 | 4 if !lives => cell,
-                _ => next_with_marks(rule, cell, [nw, n, ne, w, e, sw, s, se]),
+                _ => reference::next_state(rule, backgrounds, cell, [nw, n, ne, w, e, sw, s, se]),
             },
         ),
         Rule::Table(table) => match &table.lookup {

@@ -1,9 +1,9 @@
 //! The kernel that an adapter starts with, before anything has been timed on it.
 
-use dihedra_core::rule::{Group, Marks, Rule};
+use dihedra_core::rule::{Group, Rule};
 
 use super::table_masks::most_words_stepped;
-use super::{GateSet, Tuning, Variant, table, wide};
+use super::{GateSet, Tuning, Variant, family, wide};
 use crate::gpu::Gpu;
 use crate::gpu::profile::{AMD, APPLE, Compiler, NVIDIA};
 
@@ -59,8 +59,8 @@ impl Tuning {
             Rule::Life(_) if rule.planes() <= 3 => [8, 2],
             Rule::Life(_) => [2, 2],
             Rule::Group(rule) if rule.group.order() <= 4 || rule.group == Group::Dihedral(3) => [8, 2],
-            Rule::Marked(_) | Rule::Table(_) if has_few_gates(rule) => [4, 2],
-            Rule::Group(_) | Rule::Marked(_) | Rule::Table(_) | Rule::Wide(_) | Rule::Ring(_) => [1, 1],
+            _ if family::has_few_gates(rule) => [4, 2],
+            _ => [1, 1],
         };
         let is_lavapipe = gpu.profile.compiler == Compiler::Lavapipe;
         // A strip has five words a row, and a row of halo at each end.
@@ -92,22 +92,25 @@ impl Tuning {
         let is_nvidia = compiler == Compiler::Nvidia;
         let [span, unroll, depth] = match (rule, rule.planes()) {
             (Rule::Group(_), 1..=3) if is_nvidia => [2, 4, 12],
-            (Rule::Marked(_) | Rule::Table(_), 1..=3) if is_nvidia && has_few_gates(rule) => [2, 4, 12],
+            (_, 1..=3) if is_nvidia && family::has_few_gates(rule) => [2, 4, 12],
             (Rule::Life(life), 1) if life.is_totalistic() => [4, 4, 24],
             (Rule::Life(_), 1) => [4, 4, 16],
             (Rule::Life(_) | Rule::Group(_) | Rule::Ring(_), 1 | 2) => [4, 2, 16],
             (Rule::Life(_), 3..=5) => [2, 2, 16],
             (Rule::Life(_), _) => [1, 2, 16],
             (Rule::Group(_) | Rule::Ring(_), _) => [2, 2, 12],
-            (Rule::Marked(_) | Rule::Table(_), 1..=3) if has_few_gates(rule) => [1, 2, 8],
-            (Rule::Marked(_) | Rule::Table(_) | Rule::Wide(_), _) => [1, 1, 2],
+            (_, 1..=3) if family::has_few_gates(rule) => [1, 2, 8],
+            _ => [1, 1, 2],
         };
         // An NVIDIA multiprocessor holds only one workgroup of 256 such lanes, and would idle while that loads.
         let lanes = variant
             .most_lanes(gpu, rule)
             .min(if is_nvidia { 128 } else { 256 });
         // Little shared memory means few lanes, and most of those must not be halo.
-        let depth = if matches!(rule, Rule::Marked(_) | Rule::Table(_)) {
+        let depth = if !matches!(
+            rule,
+            Rule::Life(_) | Rule::Group(_) | Rule::Ring(_) | Rule::Wide(_)
+        ) {
             depth.min(lanes / 4)
         } else {
             depth
@@ -199,7 +202,7 @@ impl Variant {
         let exchanges_sums = match rule {
             Rule::Life(life) => life.is_totalistic(),
             Rule::Group(_) | Rule::Ring(_) | Rule::Wide(_) => true,
-            Rule::Marked(_) | Rule::Table(_) => false,
+            _ => false,
         };
         let shuffles_fast = match info.vendor {
             NVIDIA => !exchanges_sums,
@@ -212,16 +215,6 @@ impl Variant {
             Self::Blocks
         }
     }
-}
-
-/// Whether a History rule or a table is cheap enough that loading and storing its cells would be much of the cost.
-fn has_few_gates(rule: &Rule) -> bool {
-    let is_small = |(_, gates)| gates <= 250;
-    rule.as_marked().is_some_and(|rule| rule.marks == Marks::History)
-        || rule
-            .as_table()
-            .and_then(|table| table::circuit(&table.lookup))
-            .is_some_and(is_small)
 }
 
 fn card_variant(gpu: &Gpu, rule: &Rule) -> Variant {

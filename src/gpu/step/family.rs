@@ -89,6 +89,16 @@ pub fn most_line_words(rule: &Rule) -> u32 {
     }
 }
 
+/// Whether a History rule or a table is cheap enough that loading and storing its cells would be much of the cost.
+pub fn has_few_gates(rule: &Rule) -> bool {
+    let is_small = |(_, gates)| gates <= 250;
+    matches!(rule, Rule::Marked(rule) if rule.marks == Marks::History)
+        || rule
+            .as_table()
+            .and_then(|table| table::circuit(&table.lookup))
+            .is_some_and(is_small)
+}
+
 fn input(code: impl Into<String>, test: impl Fn(u32) -> bool) -> Input {
     Input {
         code: code.into(),

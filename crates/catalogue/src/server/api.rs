@@ -7,6 +7,7 @@ use axum::body::Body;
 use axum::extract::{ConnectInfo, Path, RawQuery, State};
 use axum::http::{HeaderMap, StatusCode, header::CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::body::{BODY_LIMIT, Received, discard, receive, receive_up_to, too_long};
@@ -14,9 +15,30 @@ use super::fields::Fields;
 use super::gate::bearer_token;
 use super::refusal::Refusal;
 use super::site::{LIMITS, Site};
+use crate::json::{Items, Kept, Page, Refused};
 use crate::{API_PAGE, CENSUS_LIMIT, Counts, Entry, Filter, Label, Listed, Submission};
 
 pub struct Json(Value);
+
+impl Json {
+    fn of(answer: impl Serialize) -> Self {
+        Self(json!(answer))
+    }
+}
+
+#[derive(Serialize)]
+struct LimitFields {
+    token_required: bool,
+    submissions_per_minute: u32,
+    body_bytes: usize,
+    census_bytes: usize,
+    generations: u64,
+    population: u64,
+    side: u64,
+    work: u64,
+    name_characters: usize,
+    note_characters: usize,
+}
 
 impl IntoResponse for Json {
     fn into_response(self) -> Response {
@@ -34,7 +56,9 @@ impl<E: Into<Refusal>> From<E> for JsonRefusal {
 
 impl IntoResponse for JsonRefusal {
     fn into_response(self) -> Response {
-        self.0.respond(Json(json!({ "error": self.0.message })))
+        self.0.respond(Json::of(Refused {
+            error: self.0.message.clone(),
+        }))
     }
 }
 
@@ -45,14 +69,17 @@ pub async fn list(State(site): State<Arc<Site>>, RawQuery(query): RawQuery) -> R
     let offset = fields.number("offset", 0, 0..=u32::MAX.into())?;
     let places = offset..offset + fields.number("limit", 100, 0..=API_PAGE)?;
     let read = site.read(move |catalogue| {
-        let entries: Value = catalogue
+        let entries = catalogue
             .list(&filter, places)?
             .iter()
             .map(Entry::to_json)
             .collect();
-        Ok(json!({ "total": catalogue.count(&filter)?, "entries": entries }))
+        Ok(Page {
+            total: catalogue.count(&filter)?,
+            items: Items::Entries(entries),
+        })
     });
-    Ok(Json(read.await?))
+    Ok(Json::of(read.await?))
 }
 
 pub async fn entry(State(site): State<Arc<Site>>, Path(id): Path<String>) -> Result<Json, JsonRefusal> {
@@ -76,11 +103,10 @@ pub async fn submit(
         let (submission, notices) = Submission::from_json(&body)?;
         let verified = submission.verify(LIMITS);
         let added = site.record(verified.map_err(|why| why.with_notices(&notices))?, None)?;
-        let mut answer = added.to_json();
-        if !notices.is_empty() {
-            answer["notices"] = notices.iter().map(ToString::to_string).collect();
-        }
-        Ok((status_of(added.is_new), Json(answer)))
+        Ok((
+            status_of(added.is_new),
+            Json(added.to_json_with_notices(&notices)),
+        ))
     });
     Ok(submit.await?)
 }
@@ -102,8 +128,8 @@ pub async fn list_censuses(
     let (total, page) = site
         .read(move |catalogue| catalogue.census_page(&filter, most))
         .await?;
-    let censuses: Value = page.iter().map(Listed::to_json).collect();
-    Ok(Json(json!({ "total": total, "censuses": censuses })))
+    let items = Items::Censuses(page.iter().map(Listed::to_json).collect());
+    Ok(Json::of(Page { total, items }))
 }
 
 pub async fn census(State(site): State<Arc<Site>>, Path(id): Path<String>) -> Result<Json, JsonRefusal> {
@@ -133,20 +159,20 @@ pub async fn submit_census(
     let is_new = site
         .run(move |site| site.record_census(&Counts::from_body(&body)?))
         .await?;
-    Ok((status_of(is_new), Json(json!({ "new": is_new }))))
+    Ok((status_of(is_new), Json::of(Kept { new: is_new })))
 }
 
 pub async fn limits(State(site): State<Arc<Site>>) -> Json {
-    Json(json!({
-        "token_required": site.wants_token(),
-        "submissions_per_minute": site.rate,
-        "body_bytes": BODY_LIMIT,
-        "census_bytes": CENSUS_LIMIT,
-        "generations": LIMITS.generations,
-        "population": LIMITS.population,
-        "side": LIMITS.side,
-        "work": LIMITS.work,
-        "name_characters": Label::MAX_NAME,
-        "note_characters": Label::MAX_NOTE,
-    }))
+    Json::of(LimitFields {
+        token_required: site.wants_token(),
+        submissions_per_minute: site.rate,
+        body_bytes: BODY_LIMIT,
+        census_bytes: CENSUS_LIMIT,
+        generations: LIMITS.generations,
+        population: LIMITS.population,
+        side: LIMITS.side,
+        work: LIMITS.work,
+        name_characters: Label::MAX_NAME,
+        note_characters: Label::MAX_NOTE,
+    })
 }

@@ -120,7 +120,7 @@ impl Soups {
         let usual = |rule: Option<Rule>, seed, size| {
             // A soup has no boundary cells, so marks would change nothing but the names. Nor would `/relative`.
             Recipe::new(
-                &rule.unwrap_or(Rule::LIFE).without_marks().with_true_states(),
+                &rule.unwrap_or(Rule::LIFE).naming_rule(),
                 seed,
                 size,
                 self.symmetry,
@@ -176,11 +176,8 @@ fn given_soups(path: &Path, given_rule: Option<Rule>, context: &Context) -> Resu
     let own_rule = patterns
         .iter()
         .find_map(|(_, pattern)| pattern.header.rule.clone());
-    let rule = given_rule
-        .clone()
-        .or(own_rule)
-        .unwrap_or(Rule::LIFE)
-        .without_marks();
+    let rule = given_rule.clone().or(own_rule).unwrap_or(Rule::LIFE);
+    let rule = rule.underlying().unwrap_or(rule);
     let mut starts = Vec::with_capacity(patterns.len());
     for (name, pattern) in patterns {
         say_notices(&pattern.notices);
@@ -214,7 +211,7 @@ fn remove_marks(pattern: &mut Pattern) -> Result<()> {
         .header
         .rule
         .clone()
-        .filter(|rule| rule.as_marked().is_some())
+        .filter(|rule| rule.underlying().is_some())
     else {
         return Ok(());
     };

@@ -167,9 +167,9 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// What to add where a pattern is said to grow. Under a History or Super rule, even a glider does.
+/// What to add where a pattern is said to grow. Under a rule that annotates another, even a glider leaves a trail.
 pub fn about_trails(rule: &Rule) -> &'static str {
-    match rule.as_marked() {
+    match rule.underlying() {
         Some(_) => ", if trails count; they do, because it has boundary cells",
         None => "",
     }

@@ -3,29 +3,27 @@
 use super::identify::{Identity, Kind, Limits, identify};
 use super::small_pattern::SmallPattern;
 use crate::grid::Cells;
-use crate::rule::{MarkedRule, Rule};
+use crate::rule::{Conversion, Rule};
 
 /// The rule and the cells by which a pattern is named.
 ///
-/// A History or Super pattern goes by its live cells under the plain rule. It keeps its marks only if it has boundary
-/// cells that may change how those run, as far as can be told within `limits`. On the plane a B0 rule's cells are
-/// always relative, so its name does not say so.
+/// That is the rule's [`Rule::naming_rule`], unless converting the cells for it may change how they run, as far as can
+/// be told within `limits`. The pattern then keeps its own rule and states.
 pub fn as_named(rule: &Rule, cells: Cells, limits: Limits) -> (Rule, Cells) {
-    if rule.as_marked().is_none() {
-        return (rule.with_true_states(), cells);
-    }
-    let live = cells.with_states(MarkedRule::live_state);
-    let has_boundary = cells.states()[usize::from(MarkedRule::BOUNDARY)];
-    match !has_boundary || runs_the_same(rule, &cells, &live, limits) {
-        true => (rule.without_marks(), live),
+    let plain = rule.naming_rule();
+    let Some(conversion) = rule.conversion_to(&plain) else {
+        return (plain, cells);
+    };
+    match conversion.loss(cells.states()).is_none() || runs_the_same(rule, &cells, conversion, limits) {
+        true => (plain, cells.with_states(conversion.state)),
         false => (rule.clone(), cells),
     }
 }
 
-/// Whether the live cells of `marked` are for ever those that `live` has alone. That is known only if they stay in
-/// one place and repeat, or die.
-fn runs_the_same(rule: &Rule, marked: &Cells, live: &Cells, limits: Limits) -> bool {
-    let plain = rule.without_marks();
+/// Whether converting the cells first and converting them in any later generation give the same. That is known only
+/// if the converted cells stay in one place and repeat, or die.
+fn runs_the_same(rule: &Rule, cells: &Cells, conversion: Conversion, limits: Limits) -> bool {
+    let (plain, live) = (rule.naming_rule(), &cells.with_states(conversion.state));
     let generations = match identify(&plain, live, limits) {
         Ok(Identity::Periodic { object, transient }) if object.kind != Kind::Spaceship => {
             transient + object.period
@@ -33,17 +31,17 @@ fn runs_the_same(rule: &Rule, marked: &Cells, live: &Cells, limits: Limits) -> b
         Ok(Identity::Dies { generation }) => generation,
         _ => return false,
     };
-    // Every mark is stepped too, and counts as work.
-    if generations.saturating_mul(marked.population()) > limits.work {
+    // The cells that the conversion drops are stepped too, and count as work.
+    if generations.saturating_mul(cells.population()) > limits.work {
         return false;
     }
-    let (Ok(mut marked), Ok(mut live)) = (SmallPattern::new(rule, marked), SmallPattern::new(&plain, live))
+    let (Ok(mut whole), Ok(mut live)) = (SmallPattern::new(rule, cells), SmallPattern::new(&plain, live))
     else {
         return false;
     };
     (0..generations).all(|_| {
-        marked.step();
+        whole.step();
         live.step();
-        marked.cells().with_states(MarkedRule::live_state) == live.cells()
+        whole.cells().with_states(conversion.state) == live.cells()
     })
 }

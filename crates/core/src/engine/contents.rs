@@ -66,8 +66,8 @@ pub fn copy_cells(
     let old_rule = &from.rule().clone();
     let new_rule = &to.rule().clone();
     // Planes that the cells lack read as 0, so a rule with more states can take them as they are.
-    let changes_states =
-        old_rule != new_rule && (old_rule.states() > new_rule.states() || old_rule.as_marked().is_some());
+    let changes_states = old_rule != new_rule
+        && (old_rule.states() > new_rule.states() || old_rule.conversion_to(new_rule).is_some());
     let converted = |state| old_rule.convert_state(state, new_rule);
     match from.tree(u64::MAX)? {
         Some(tree) if changes_states => to.load_tree(&tree.with_states(converted)?)?,

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::background::{self, HAS_TRUE_STATES, IS_RELATIVE, Reading};
-use super::golly_rule::{self, FileRule, States, lost_boundary_notice};
+use super::golly_rule::{self, FileRule, States};
 use super::inline_table::{self, InlineTable};
 use super::limits;
 use super::message::{at_line, quoted};
@@ -17,7 +17,6 @@ use crate::error::{Error, Result};
 use crate::escape::is_command;
 use crate::grid::tree::Quadtree;
 use crate::grid::{Cells, Point, Size};
-use crate::rule::MarkedRule;
 
 /// History and Super files from earlier releases have this comment, which is none of the user's.
 const KEEPS_MARKS: &str = "[Dihedra: the marks are kept]";
@@ -215,9 +214,10 @@ impl Fields {
 
     pub fn into_pattern(mut self, rule: FileRule, mut cells: Cells) -> Pattern {
         self.notices.extend(self.viewer_script.notice());
-        if rule.states == States::LosingMarks {
-            self.notices.extend(lost_boundary_notice(cells.states()));
-            cells = cells.with_states(MarkedRule::live_state);
+        if let States::Converted(conversion) = rule.states {
+            self.notices
+                .extend(conversion.loss(cells.states()).map(Notice::new));
+            cells = cells.with_states(conversion.state);
         }
         Pattern {
             cells,
@@ -227,9 +227,10 @@ impl Fields {
 
     pub fn into_tree_pattern(mut self, rule: FileRule, mut tree: Quadtree) -> Result<Pattern> {
         self.notices.extend(self.viewer_script.notice());
-        if rule.states == States::LosingMarks {
-            self.notices.extend(lost_boundary_notice(tree.states()));
-            tree = tree.with_states(MarkedRule::live_state)?;
+        if let States::Converted(conversion) = rule.states {
+            self.notices
+                .extend(conversion.loss(tree.states()).map(Notice::new));
+            tree = tree.with_states(conversion.state)?;
         }
         Ok(Pattern {
             tree: Some(tree.into()),

@@ -2,11 +2,10 @@
 
 use super::message::quoted;
 use super::model::{Header, ReadOptions};
-use super::notice::Notice;
 use crate::Context;
 use crate::error::{Error, Hint, Result};
 use crate::grid::{Size, Space};
-use crate::rule::{MarkedRule, Rule, file_in};
+use crate::rule::{Conversion, Rule, file_in};
 
 #[derive(Clone, Default)]
 pub struct FileRule {
@@ -18,14 +17,14 @@ pub struct FileRule {
 }
 
 /// How a file's states become the rule's.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default)]
 pub enum States {
     #[default]
     AsTheyAre,
     /// They are checked later, because the rule's table may follow the cells.
     Unchecked,
-    /// They are a History or Super rule's, and the rule that replaces it has no marks. Only the live cells are kept.
-    LosingMarks,
+    /// They mean nothing under the rule that replaces the file's, and are converted once all are read.
+    Converted(Conversion),
 }
 
 /// The rule's name or spelling, and what follows its colon.
@@ -54,10 +53,7 @@ pub fn rule_and_space(text: &str, options: &ReadOptions) -> Result<(Rule, Option
     let (name, suffix) = split(text);
     let rule = find_rule(name, options)?;
     let space = suffix.map(parse_suffix).transpose()?;
-    Ok((
-        space.map_or(Ok(rule.clone()), |space| on_grid(&rule, space))?,
-        space,
-    ))
+    Ok((on_grid(rule, space)?, space))
 }
 
 /// Whether a file could give this text as its rule, whatever edges it names.
@@ -81,9 +77,9 @@ fn find_rule(name: &str, options: &ReadOptions) -> Result<Rule> {
 }
 
 /// An elementary rule runs on a ring only where the grid is one. Elsewhere Golly draws it down the grid.
-pub fn on_grid(rule: &Rule, space: Space) -> Result<Rule> {
+pub fn on_grid(rule: Rule, space: Option<Space>) -> Result<Rule> {
     match space {
-        Space::Torus(Size { height: 1, .. }) => Ok(rule.clone()),
+        None | Some(Space::Torus(Size { height: 1, .. })) => Ok(rule),
         _ => rule.off_the_ring(),
     }
 }
@@ -100,18 +96,15 @@ impl FileRule {
             None if !name.is_empty() => {
                 let rule = table.map_or_else(|| find_rule(name, options), Ok)?;
                 let own_space = space.or((!options.ignore_edges).then_some(Space::Infinite));
-                Some(own_space.map_or(Ok(rule.clone()), |space| on_grid(&rule, space))?)
+                Some(on_grid(rule, own_space)?)
             }
             given => given.cloned(),
         };
-        let states = match options.rule {
-            Some(given) if !given.can_hold_marks() && Rule::has_marks(name) => States::LosingMarks,
-            _ => States::AsTheyAre,
-        };
+        let conversion = options.rule.and_then(|given| given.conversion_from(name));
         Ok(Self {
             rule,
             space,
-            states,
+            states: conversion.map_or(States::AsTheyAre, States::Converted),
             is_own: options.rule.is_none(),
         })
     }
@@ -119,7 +112,7 @@ impl FileRule {
     /// Whether the file's cells can only be dead or alive.
     pub fn has_two_states(&self) -> bool {
         match (self.states, self.rule.as_ref()) {
-            (States::LosingMarks, _) | (States::Unchecked, None) => false,
+            (States::Converted(_), _) | (States::Unchecked, None) => false,
             (_, rule) => rule.is_none_or(|rule| rule.states() == 2),
         }
     }
@@ -128,7 +121,7 @@ impl FileRule {
     pub fn state(&self, state: u32) -> Result<u8> {
         let rule = self.rule.as_ref().unwrap_or(&Rule::LIFE);
         match self.states {
-            States::LosingMarks | States::Unchecked if state <= u8::MAX.into() => Ok(state as u8),
+            States::Converted(_) | States::Unchecked if state <= u8::MAX.into() => Ok(state as u8),
             _ if state < rule.states().into() => Ok(state as u8),
             States::Unchecked => Err(Error::input(format!(
                 "state {state}, where no rule has more than 0 to 255"
@@ -142,13 +135,6 @@ impl FileRule {
             }
         }
     }
-}
-
-/// The notice for a History or Super pattern that is about to lose its marks, if that changes how it runs.
-/// `is_used` says which states its cells have.
-pub fn lost_boundary_notice(is_used: [bool; 256]) -> Option<Notice> {
-    is_used[usize::from(MarkedRule::BOUNDARY)]
-        .then(|| Notice::new("the boundary cells were left out, which changes how it runs"))
 }
 
 /// The torus with the sides of a surface that cannot be, such as `T30+7,20+1`.

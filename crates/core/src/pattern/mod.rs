@@ -54,7 +54,7 @@ mod viewer_script;
 pub use canonical::canonical_path;
 pub use claim::Claim;
 pub use draft::{behind_links, draft_beside, folder_of, remove_own_drafts};
-pub use golly_rule::{lost_boundary_notice, parse_suffix, rule_and_space, split as split_suffix};
+pub use golly_rule::{parse_suffix, rule_and_space, split as split_suffix};
 pub use limits::too_big;
 pub use model::{Header, Notes, Pattern, ReadOptions};
 pub use notice::{Notice, table_notice};

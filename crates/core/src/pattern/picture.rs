@@ -11,9 +11,10 @@ use png::chunk::ChunkType;
 use png::{BitDepth, ColorType};
 
 use super::foreign_picture::{self, OwnStates};
-use super::golly_rule::{FileRule, lost_boundary_notice};
+use super::golly_rule::FileRule;
 use super::message::unreadable;
 use super::model::{Header, Pattern, ReadOptions};
+use super::notice::Notice;
 use super::run_list::RunList;
 use super::source::{CellSource, dense_frame, for_each_row};
 use super::text::Text;
@@ -21,7 +22,7 @@ use super::unpack::unpacked;
 use super::{limits, pixels, rle, sniff};
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Point, Rect, Run};
-use crate::rule::{Colouring, MarkedRule, Rule};
+use crate::rule::{Colouring, Rule};
 
 /// The whole pattern as gzipped RLE. The pixels are only a view of it.
 const PATTERN: ChunkType = ChunkType(*b"dhPT");
@@ -188,14 +189,11 @@ pub(super) fn read(input: impl Read, options: &ReadOptions) -> Result<Pattern> {
         .as_ref()
         .or(options.rule)
         .unwrap_or(&Rule::LIFE);
-    if options
-        .rule
-        .is_some_and(|given| drawn_in.loses_marks_under(given))
-    {
+    if let Some(conversion) = options.rule.and_then(|given| drawn_in.conversion_to(given)) {
         pattern
             .notices
-            .extend(lost_boundary_notice(pattern.cells.states()));
-        pattern.cells = pattern.cells.with_states(MarkedRule::live_state);
+            .extend(conversion.loss(pattern.cells.states()).map(Notice::new));
+        pattern.cells = pattern.cells.with_states(conversion.state);
     }
     pattern.header.rule = options.rule.or(pattern.header.rule.as_ref()).cloned();
     let rule = FileRule {

@@ -11,7 +11,7 @@ mod world;
 
 use std::time::Instant;
 
-pub use marks::next as next_with_marks;
+pub(crate) use rules::next_state;
 pub use rules::{backgrounds, group as next_in_group, product};
 pub use soup::{cell as soup_cell, symmetric_cell};
 pub use wide::step_unbounded as step_wide;

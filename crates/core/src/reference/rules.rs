@@ -1,10 +1,23 @@
 //! What each rule does to one cell, or to one ring.
 
+use super::{marks, table};
 use crate::rule::{Group, GroupRule, LifeRule, RingRule, Rule, XorRule};
 
-/// `around` is in the order of [`NEIGHBOURS`](crate::rule::NEIGHBOURS).
+/// A cell's next state under a rule on the eight neighbours. `around` is in the order of
+/// [`NEIGHBOURS`](crate::rule::NEIGHBOURS), and `[now, next]` are the rule's [`backgrounds`].
 #[inline]
-pub fn life(rule: &LifeRule, cell: u8, around: [u8; 8]) -> u8 {
+pub fn next_state(rule: &Rule, [now, next]: [u8; 2], cell: u8, around: [u8; 8]) -> u8 {
+    match rule {
+        Rule::Life(rule) => life(rule, cell ^ now, around.map(|state| state ^ now)) ^ next,
+        Rule::Group(rule) => group(rule, cell, around),
+        Rule::Marked(rule) => marks::next(rule, cell, around),
+        Rule::Table(rule) => table::next(rule, cell, around),
+        Rule::Wide(_) | Rule::Ring(_) => unreachable!("these rules have other neighbours"),
+    }
+}
+
+#[inline]
+fn life(rule: &LifeRule, cell: u8, around: [u8; 8]) -> u8 {
     let arrangement = (0..8).map(|i| u8::from(around[i] == 1) << i).sum();
     aged(cell, rule.states, rule.lives_next(cell == 1, arrangement))
 }

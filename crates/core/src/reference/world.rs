@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{marks, rules, table, wide};
+use super::{rules, wide};
 use crate::error::{Error, Hint, Result};
 use crate::grid::{Point, Rect, Size, Space};
 use crate::memory::{MemoryLimit, bytes_text};
@@ -156,14 +156,8 @@ impl World {
     }
 
     pub fn step(&mut self, rule: &Rule, generation: u64) -> Result<()> {
-        let backgrounds @ [now, next] = rules::backgrounds(rule, generation);
+        let backgrounds = rules::backgrounds(rule, generation);
         match (rule, &mut *self) {
-            (Rule::Life(rule), _) => self.step_cells(|cell, around| {
-                rules::life(rule, cell ^ now, around.map(|state| state ^ now)) ^ next
-            })?,
-            (Rule::Group(rule), _) => self.step_cells(|cell, around| rules::group(rule, cell, around))?,
-            (Rule::Marked(rule), _) => self.step_cells(|cell, around| marks::next(rule, cell, around))?,
-            (Rule::Table(rule), _) => self.step_cells(|cell, around| table::next(rule, cell, around))?,
             (Rule::Wide(rule), Self::Bounded { space, rows, .. }) => {
                 let bordered = with_border(*space, rows, rule.definition.range.into());
                 *rows = wide::step_bounded(rule, backgrounds, &bordered);
@@ -173,6 +167,7 @@ impl World {
             }
             (Rule::Ring(rule), Self::Bounded { rows, .. }) => rules::ring(*rule, &mut rows[0]),
             (Rule::Ring(_), Self::Unbounded(..)) => unreachable!("check_fit keeps rings off the plane"),
+            _ => self.step_cells(|cell, around| rules::next_state(rule, backgrounds, cell, around))?,
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use etcetera::BaseStrategy;
 
 use super::table::section_text;
-use super::text::is_spelling;
+use super::text::defines_a_rule;
 use super::{PRESETS, Rule, RuleTable};
 use crate::Context;
 use crate::encoding::Decoder;
@@ -145,7 +145,7 @@ impl Rule {
         let is_preset = PRESETS
             .iter()
             .any(|preset| preset.name.eq_ignore_ascii_case(text) && preset.rule != preset.name);
-        RuleTable::is_name(text) && !is_preset && !is_spelling(text) && !Self::has_marks(text)
+        RuleTable::is_name(text) && !is_preset && !defines_a_rule(text)
     }
 
     /// The rule that a spelling or a name stands for. A table among a pattern's `own` files or in the user's

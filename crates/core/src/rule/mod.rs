@@ -29,7 +29,7 @@ pub use life::{Counts, LifeRule, NEIGHBOURS, Neighbourhoods, Neighbours};
 pub use lookup::{data_folder, file_in, golly_folders};
 pub use marks::{MarkedRule, Marks};
 pub use presets::{FAMILIES, PRESETS};
-pub use properties::{Colouring, SoupStates};
+pub use properties::{Colouring, Conversion, SoupStates};
 pub use ring::{RingRule, XorRule};
 pub use symmetry::{Orientation, Symmetries};
 pub(crate) use table::TableStore;

@@ -2,6 +2,8 @@
 //!
 //! Every match here names every family, so that the compiler makes a new one answer each question.
 
+use std::ops::Range;
+
 use super::symmetry::Symmetries;
 use super::{
     GroupRule, LifeRule, MarkedRule, Marks, Neighbourhoods, Neighbours, RingRule, Rule, RuleTable, WideRule,
@@ -29,6 +31,23 @@ pub enum SoupStates {
     One,
     /// Any of the rule's states with equal chance, including 0.
     Any,
+}
+
+/// What happens to a pattern's states when it is opened under a rule that gives them no meaning.
+#[derive(Clone, Copy)]
+pub struct Conversion {
+    /// What each state becomes.
+    pub state: fn(u8) -> u8,
+    /// A state without which the pattern runs differently, and what to tell the user if it is lost.
+    needed: (u8, &'static str),
+}
+
+impl Conversion {
+    /// What to tell the user if cells with these states will run differently. `is_used` is by state.
+    pub fn loss(self, is_used: [bool; 256]) -> Option<&'static str> {
+        let (state, message) = self.needed;
+        is_used[usize::from(state)].then_some(message)
+    }
 }
 
 impl Rule {
@@ -89,14 +108,6 @@ impl Rule {
         }
     }
 
-    /// The History or Super rule, if it is one.
-    pub fn as_marked(&self) -> Option<MarkedRule> {
-        match *self {
-            Self::Marked(rule) => Some(rule),
-            Self::Life(_) | Self::Group(_) | Self::Table(_) | Self::Wide(_) | Self::Ring(_) => None,
-        }
-    }
-
     pub fn as_table(&self) -> Option<&RuleTable> {
         match self {
             Self::Table(table) => Some(table),
@@ -142,49 +153,52 @@ impl Rule {
 
     /// The same rule with its cells relative to the background, if it has B0 and two states. Otherwise itself.
     pub fn relative(&self) -> Self {
-        match self {
-            _ if self.states() > 2 || !self.is_born_from_nothing() => self.clone(),
-            Self::Life(rule) => Self::Life(LifeRule {
-                is_relative: true,
-                ..*rule
-            }),
-            Self::Wide(rule) => Self::Wide(WideRule {
-                is_relative: true,
-                ..rule.clone()
-            }),
-            Self::Group(_) | Self::Marked(_) | Self::Table(_) | Self::Ring(_) => self.clone(),
-        }
+        self.with_relative_cells(self.is_relative() || self.states() == 2 && self.is_born_from_nothing())
     }
 
     /// Undoes [`Self::relative`].
     pub fn with_true_states(&self) -> Self {
+        self.with_relative_cells(false)
+    }
+
+    fn with_relative_cells(&self, is_relative: bool) -> Self {
+        let mut rule = self.clone();
+        match &mut rule {
+            Self::Life(rule) => rule.is_relative = is_relative,
+            Self::Wide(rule) => rule.is_relative = is_relative,
+            Self::Group(_) | Self::Marked(_) | Self::Table(_) | Self::Ring(_) => {}
+        }
+        rule
+    }
+
+    /// The simpler rule that the live cells follow, if this one's further states only annotate them.
+    pub fn underlying(&self) -> Option<Self> {
         match self {
-            Self::Life(rule) => Self::Life(LifeRule {
-                is_relative: false,
-                ..*rule
-            }),
-            Self::Wide(rule) => Self::Wide(WideRule {
-                is_relative: false,
-                ..rule.clone()
-            }),
-            Self::Group(_) | Self::Marked(_) | Self::Table(_) | Self::Ring(_) => self.clone(),
+            Self::Marked(rule) => Some(Self::Life(rule.plain())),
+            Self::Life(_) | Self::Group(_) | Self::Table(_) | Self::Wide(_) | Self::Ring(_) => None,
         }
     }
 
-    /// The rule under a History or Super rule's marks. Any other rule is itself.
-    pub fn without_marks(&self) -> Self {
-        self.as_marked()
-            .map_or_else(|| self.clone(), |rule| Self::Life(rule.plain()))
+    /// The rule under which this one's objects are named, searched for and catalogued. They are run on the plane,
+    /// where cells are always relative, so the name does not say so.
+    pub fn naming_rule(&self) -> Self {
+        self.underlying().as_ref().unwrap_or(self).with_true_states()
     }
 
-    /// Whether a History or Super pattern keeps its states under this rule. If not, only its live cells are left.
-    pub fn can_hold_marks(&self) -> bool {
-        self.colouring() == Colouring::ByState
-    }
-
-    /// Whether cells that were made for this rule lose marks under the rule `to`.
-    pub fn loses_marks_under(&self, to: &Self) -> bool {
-        self.as_marked().is_some() && !to.can_hold_marks()
+    /// How a pattern of this rule is converted when it is opened under `to`. With `None` its states are taken as they
+    /// are, and refused if `to` lacks one.
+    pub fn conversion_to(&self, to: &Self) -> Option<Conversion> {
+        match self {
+            // Where each state has a colour of its own, the marks can be kept.
+            Self::Marked(_) => (to.colouring() != Colouring::ByState).then_some(Conversion {
+                state: MarkedRule::live_state,
+                needed: (
+                    MarkedRule::BOUNDARY,
+                    "the boundary cells were left out, which changes how it runs",
+                ),
+            }),
+            Self::Life(_) | Self::Group(_) | Self::Table(_) | Self::Wide(_) | Self::Ring(_) => None,
+        }
     }
 
     /// The rule as it runs within these edges. In an unbounded space, the cells can only be relative.
@@ -283,6 +297,28 @@ impl Rule {
         }
     }
 
+    /// The states whose colours are averaged to make that hue, where each has a colour of its own.
+    pub fn states_in_second_hue(&self) -> Range<u16> {
+        match self {
+            // Nearly all marks are the trail.
+            Self::Marked(_) => 2..3,
+            Self::Life(_) | Self::Group(_) | Self::Table(_) | Self::Wide(_) | Self::Ring(_) => {
+                self.second_hue()..self.states()
+            }
+        }
+    }
+
+    /// How many generations of a spot check the reference steps in about a second.
+    pub fn checkable_generations(&self) -> u64 {
+        match self {
+            // It goes through a table's transitions one by one.
+            Self::Table(_) => 8,
+            Self::Marked(_) => 64,
+            Self::Wide(rule) => (128 / u64::from(rule.definition.range)).max(1),
+            Self::Life(_) | Self::Group(_) | Self::Ring(_) => 256,
+        }
+    }
+
     /// The share of cells that a soup fills, unless the user gives one.
     pub fn default_density(&self) -> f64 {
         match self {
@@ -313,14 +349,14 @@ impl Rule {
         }
     }
 
-    /// What one of this rule's states becomes when the rule changes to `to`. But for a mark, it is kept if `to`
-    /// has it.
+    /// What one of this rule's states becomes when a grid's rule changes to `to`. No state is refused.
     pub fn convert_state(&self, state: u8, to: &Self) -> u8 {
-        let is_kept = u16::from(state) < to.states();
+        if let Some(conversion) = self.conversion_to(to) {
+            return (conversion.state)(state);
+        }
         match self {
-            Self::Marked(_) if to.as_marked().is_some() && !is_kept => Marks::as_history(state),
-            Self::Marked(_) if !to.can_hold_marks() => MarkedRule::live_state(state),
-            _ if is_kept => state,
+            _ if u16::from(state) < to.states() => state,
+            Self::Marked(_) if matches!(to, Self::Marked(_)) => Marks::as_history(state),
             // A dying cell dies.
             Self::Life(_) | Self::Wide(_) | Self::Ring(_) => 0,
             Self::Marked(_) => MarkedRule::live_state(state),

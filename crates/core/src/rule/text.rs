@@ -5,7 +5,8 @@ use std::fmt;
 use super::life_text::MapOrder;
 use super::wide::{self, WideRule};
 use super::{
-    Group, GroupRule, LifeRule, MarkedRule, Marks, RingRule, Rule, XorRule, names, other_families, table,
+    Conversion, Group, GroupRule, LifeRule, MarkedRule, Marks, RingRule, Rule, XorRule, names,
+    other_families, table,
 };
 use crate::error::{Error, Hint, Result};
 
@@ -28,9 +29,12 @@ impl Rule {
         })
     }
 
-    /// Whether `text` is a History or Super rule, even one that is not supported.
-    pub fn has_marks(text: &str) -> bool {
-        matches!(parse(text.trim()), Ok(Parsed::Marked(..)))
+    /// As [`Self::conversion_to`] this rule, from the one with this text, even if that cannot be run.
+    pub fn conversion_from(&self, text: &str) -> Option<Conversion> {
+        match parse(text.trim()).ok()? {
+            Parsed::Marked(life, marks) => Self::Marked(MarkedRule { life, marks }).conversion_to(self),
+            Parsed::Unmarked(rule) => rule.conversion_to(self),
+        }
     }
 
     /// The spelling that Golly reads. Whether the cells are relative is left out.
@@ -65,6 +69,11 @@ impl Parsed {
             Self::Unmarked(rule) => rule,
         })
     }
+}
+
+/// Whether `text` says what the rule is, as `B3/S23` and `LifeHistory` do, so that no table can take it as a name.
+pub(super) fn defines_a_rule(text: &str) -> bool {
+    is_spelling(text) || matches!(parse(text.trim()), Ok(Parsed::Marked(..)))
 }
 
 /// `text` without `ending`, in any case.
@@ -135,7 +144,7 @@ fn parse_unmarked(text: &str, order: MapOrder) -> Result<Rule> {
 }
 
 /// Whether `text` writes a rule out, and is no name.
-pub(super) fn is_spelling(text: &str) -> bool {
+fn is_spelling(text: &str) -> bool {
     parse_spelling(text, MapOrder::OfLife).is_ok()
 }
 

@@ -211,12 +211,10 @@ impl Palette {
             .own_colour(0)
             .unwrap_or(if has_own_colours { DARK.dead } else { theme.dead });
         let live: Vec<Colour> = live_states().map(|state| rule.state_colour(state)).collect();
-        // Of a History pattern's marks, nearly all are the trail.
-        let others = if rule.as_marked().is_some() {
-            &live[1..2]
-        } else {
-            &live[1..]
-        };
+        let others: Vec<Colour> = (rule
+            .states_in_second_hue()
+            .map(|state| rule.state_colour(state as u8)))
+        .collect();
         let mean = |channel: usize| {
             others
                 .iter()

@@ -239,14 +239,12 @@ impl Held {
         }
     }
 
-    /// The cells of the first `runs` runs, as they go onto a grid of this rule. Marks that it cannot hold are left out.
+    /// The cells of the first `runs` runs, as they go onto a grid of this rule. Annotations that it cannot hold are left out.
     pub fn cells_under(&self, rule: &Rule, runs: usize) -> Cells {
-        let marked = self.rule.clone().filter(|own| own.as_marked().is_some());
+        let annotated = self.rule.as_ref().filter(|own| own.underlying().is_some());
         let mut cells = Cells::default();
         for &run in self.cells.runs().iter().take(runs) {
-            let state = marked
-                .clone()
-                .map_or(run.state, |own| own.convert_state(run.state, rule));
+            let state = annotated.map_or(run.state, |own| own.convert_state(run.state, rule));
             cells.push(Run { state, ..run });
         }
         cells

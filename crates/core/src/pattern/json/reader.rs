@@ -223,7 +223,7 @@ fn into_pattern(
         ..*options
     })?;
     rule.space = space.or(rule.space);
-    if let (Some(own), Some(space), true) = (&rule.rule, space, rule.is_own) {
+    if let Some(own) = rule.rule.take_if(|_| rule.is_own) {
         rule.rule = Some(on_grid(own, space)?);
     }
     rule.state(highest).map_err(|error| match size.width {

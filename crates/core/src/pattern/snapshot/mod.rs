@@ -18,7 +18,7 @@ use super::{limits, rle, sniff};
 use crate::error::{Error, Result};
 use crate::grid::tree::{Quadtree, pieces};
 use crate::grid::{Patch, Rect, Space};
-use crate::rule::MarkedRule;
+use crate::rule::Conversion;
 
 pub const MAGIC: &[u8] = b"\x89DIHEDRA";
 /// Version 1 holds patches, and version 2 a tree. Each is written where the cells are kept so.
@@ -162,8 +162,8 @@ impl Blocks {
 pub struct SnapshotReader {
     name: String,
     header: Header,
-    /// The file's own header, if its rule has marks and the rule that replaces it has none.
-    marked_header: Option<Box<Header>>,
+    /// The file's own header, if its states are converted for the rule that replaces its rule.
+    converted_from: Option<(Box<Header>, Conversion)>,
     blocks: Blocks,
     tree: Option<Arc<Quadtree>>,
     /// The tree's pieces that have not been handed over, once any has been asked for.
@@ -202,20 +202,22 @@ impl SnapshotReader {
             Ok::<_, Error>(header)
         };
         let header = read_header(options.rule)?;
-        let marked_header = options.rule.and_then(|given| {
+        let converted_from = options.rule.and_then(|given| {
             let own = read_header(None).ok()?;
-            own.rule_or_life().loses_marks_under(given).then(|| Box::new(own))
+            let conversion = own.rule_or_life().conversion_to(given)?;
+            Some((Box::new(own), conversion))
         });
+        let own_header = converted_from.as_ref().map_or(&header, |(own, _)| own);
         let has_tree = version == TREE_VERSION;
         let mut tree = has_tree
-            .then(|| blocks.read_tree(marked_header.as_deref().unwrap_or(&header), options.memory))
+            .then(|| blocks.read_tree(own_header, options.memory))
             .transpose()?;
-        if let (Some(tree), Some(_)) = (&mut tree, &marked_header) {
-            *tree = tree.with_states(MarkedRule::live_state)?;
+        if let (Some(tree), Some((_, conversion))) = (&mut tree, &converted_from) {
+            *tree = tree.with_states(conversion.state)?;
         }
         Ok(Self {
             tree: tree.map(Arc::new),
-            marked_header,
+            converted_from,
             name: name.into(),
             header,
             blocks,
@@ -267,9 +269,9 @@ impl SnapshotReader {
         }
         let mut rest = &self.blocks.body[self.taken..];
         let planes = self.header.rule_or_life().planes();
-        let patch = match &self.marked_header {
-            Some(own) => {
-                record::decode(&mut rest, own).map(|patch| patch.with_states(planes, MarkedRule::live_state))
+        let patch = match &self.converted_from {
+            Some((own, conversion)) => {
+                record::decode(&mut rest, own).map(|patch| patch.with_states(planes, conversion.state))
             }
             None => record::decode(&mut rest, &self.header),
         };

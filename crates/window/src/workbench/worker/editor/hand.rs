@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::{Cells, Point, Size};
-use dihedra_core::pattern::{Header, lost_boundary_notice};
+use dihedra_core::pattern::Header;
 
 use super::Editor;
 use crate::workbench::command::PasteMode;
@@ -65,7 +65,9 @@ impl Editor {
         })?;
         self.held = None;
         if let Some(own) = held.rule.as_ref().filter(|&own| own != present) {
-            let lost = lost_boundary_notice(held.cells.states()).filter(|_| own.loses_marks_under(present));
+            let lost = own
+                .conversion_to(present)
+                .and_then(|conversion| conversion.loss(held.cells.states()));
             let lost = lost
                 .map(|notice| format!("\nNote: {notice}."))
                 .unwrap_or_default();

@@ -158,10 +158,10 @@ impl Editor {
             return Err(Error::input("the pattern in hand would die out"));
         }
         let mut header = held.header();
-        // Its states are now this rule's, and must not be taken for marks again.
+        // Its states are now this rule's, and must not be converted again.
         header.rule = header
             .rule
-            .map(|own| own.as_marked().map_or(own, |_| rule.clone()));
+            .map(|own| own.underlying().map_or(own, |_| rule.clone()));
         self.hold(next, header).map(|()| None)
     }
 
