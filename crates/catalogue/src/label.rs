@@ -65,8 +65,8 @@ impl Label {
         format!("{soup}{POSITION}{}, {}) in generation {generation}.", at.x, at.y)
     }
 
-    /// Fills empty fields from `other`, except the discoverer: an anonymous find stays anonymous.
-    /// A note that gives a position is true of one soup, so it is never put together with another.
+    /// Fills empty fields from `other`, except the discoverer: an anonymous find stays anonymous. A note that gives a
+    /// position belongs to one soup, so it is never paired with another soup.
     pub(super) fn fill_from(&mut self, other: &Self) {
         if self.name.is_empty() {
             self.name.clone_from(&other.name);

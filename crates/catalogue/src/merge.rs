@@ -116,7 +116,7 @@ impl Catalogue {
         self.conclude(tally)
     }
 
-    /// Makes the file even if a merge or a pull found nothing to take, because it has still worked.
+    /// Ends a merge or a pull. A missing file is made even if there was nothing to take, because the command succeeded.
     pub(super) fn conclude(&mut self, tally: Tally) -> Result<Tally> {
         if tally.refused.is_empty() {
             self.make()?;

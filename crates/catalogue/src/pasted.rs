@@ -47,8 +47,8 @@ impl Pasted {
             .map(|space| format!("the pattern is for a {space}, but objects are run on the infinite plane"));
         let (rule, cells) = as_named(&rule, pattern.cells, BOUNDARY_LIMITS);
         Ok(Self {
-            rule: rule.clone(),
             cells: at_even_generation(&rule, cells, pattern.header.generation)?,
+            rule,
             notes: pattern.header.notes,
             notices: pattern
                 .notices

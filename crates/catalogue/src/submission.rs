@@ -47,7 +47,7 @@ impl Verified {
 impl Submission {
     /// Runs the cells on the infinite plane, and accepts them if they are periodic from the start.
     pub fn verify(&self, limits: Limits) -> Result<Verified, Rejection> {
-        let rule = self.rule.clone();
+        let rule = &self.rule;
         if rule.carried_table().is_some() {
             return Err(Error::input(format!(
                 "a catalogue keeps only a rule's name, which does not say what the table {rule} is"
@@ -55,18 +55,22 @@ impl Submission {
             .into());
         }
         let mut label = self.label.cleaned()?;
-        let mut object = sole_object(&rule, &self.cells, limits)?;
+        let mut object = sole_object(rule, &self.cells, limits)?;
         if object.kind == Kind::Spaceship {
             // The canonical orientation may move in another direction than the submitted one.
             let limits = Limits {
                 work: u64::MAX,
                 ..limits
             };
-            object = sole_object(&rule, &decode(&rule, &object.apgcode)?, limits)?;
+            object = sole_object(rule, &decode(rule, &object.apgcode)?, limits)?;
         }
         if label.name.is_empty() {
-            label.name = common_name(&rule, &object.apgcode).unwrap_or_default().into();
+            label.name = common_name(rule, &object.apgcode).unwrap_or_default().into();
         }
-        Ok(Verified { rule, object, label })
+        Ok(Verified {
+            rule: rule.clone(),
+            object,
+            label,
+        })
     }
 }

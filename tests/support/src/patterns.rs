@@ -147,7 +147,7 @@ pub fn gzipped(bytes: &[u8]) -> Vec<u8> {
 /// The rows of the bounding box, joined by `/`: `.` dead, `O` alive with two states, else the state.
 pub fn drawn(pattern: &Pattern) -> String {
     let area = pattern.cells.bounds().unwrap_or_default();
-    let two_states = pattern.header.rule.clone().is_none_or(|rule| rule.states() == 2);
+    let two_states = pattern.header.rule.as_ref().is_none_or(|rule| rule.states() == 2);
     let mut rows = vec![vec![b'.'; area.size().width as usize]; area.size().height as usize];
     for run in pattern.cells.runs() {
         let symbol = if two_states && run.state == 1 {

@@ -26,7 +26,7 @@ pub struct Draft {
     pub needs_review: bool,
     /// What the label's fields hold.
     typed: Label,
-    /// That, with its blanks filled from the pattern's text.
+    /// `typed`, with its blanks filled from the pattern's text.
     label: Label,
     /// What the review page says about the pattern.
     remarks: Vec<String>,
@@ -41,7 +41,8 @@ impl Draft {
         let mut remarks = Vec::new();
         if !is_reviewed && !fields.value("reviewed").is_empty() {
             clear_filled(fields);
-            // Even the first pattern needs a new review now, because its fields are gone.
+            // The filled fields have been cleared, so a new review is needed even if the visitor goes back to the first
+            // pattern.
             fields.set("reviewed", "changed");
             remarks.push("the pattern or its rule has changed, so look it over again".into());
         }
@@ -84,7 +85,7 @@ impl Draft {
             Err(rejection) => {
                 let mut rejection = rejection.with_notices(&pasted.notices);
                 fields.say("pattern", rejection.error);
-                // One that the library has no name for is the likelier discovery.
+                // Objects with no common name come first, because they are likelier to be discoveries.
                 rejection.offers.sort_by_key(|offer| offer.name.is_some());
                 rejection.offers.truncate(MOST_OFFERS);
                 Err(rejection.offers)
@@ -109,7 +110,8 @@ impl Draft {
         fields.set("reviewed", checksum(fields));
     }
 
-    /// Says in `fields` what the visitor gave that a known entry does not have. Returns false if it is only the credit.
+    /// Says in `fields` what the visitor gave that a known entry does not have. Returns whether there was any such
+    /// thing, apart from the discoverer.
     pub fn show_unsaved(self, entry: &Entry, fields: &mut Fields) -> bool {
         if self.has_unused_parts {
             fields.say("pattern", self.remarks.join("; "));

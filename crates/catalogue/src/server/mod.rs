@@ -49,7 +49,7 @@ impl Server {
         let listener = TcpListener::bind(address)
             .map_err(|error| Error::failed(format!("cannot listen on {address}: {error}")))?;
         listener.set_nonblocking(true)?;
-        // Last, so that a server that cannot start makes no catalogue.
+        // This comes last, so that a server that cannot start makes no catalogue.
         let site = Site::open(options)?;
         Ok(Self { listener, site })
     }

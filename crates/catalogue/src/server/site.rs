@@ -229,7 +229,7 @@ impl Site {
     }
 }
 
-/// Makes an error the server's own. One of the kind `Input` would show the visitor the file's name.
+/// Turns an error into a failure of the server. One of the kind `Input` would show the visitor the file's name.
 fn operators_fault(error: Error) -> Error {
     Error::failed(error.to_string())
 }

@@ -22,7 +22,7 @@ pub struct Rotor {
 }
 
 impl Activity {
-    /// `first` comes back after `period` generations, elsewhere if it `moves`.
+    /// Measures an object whose phase `first` comes back after `period` generations. `moves` is true for a spaceship.
     pub(super) fn of(first: &SmallPattern, period: u64, moves: bool) -> Self {
         let mut now = first.clone();
         let mut before: Vec<_> = now.live().collect();

@@ -11,7 +11,7 @@ const LONGEST_GAP: i32 = 39;
 /// A live cell as (strip, x, row within the strip, state), which sorts in the order it is written.
 type Placed = (i32, i32, u8, u8);
 
-/// The least text of the phases added so far: the shortest, then the first in ASCII order.
+/// The canonical spelling among the phases added so far: the shortest, and of those the first in ASCII order.
 pub(super) struct LeastShape {
     symmetries: Symmetries,
     least: String,

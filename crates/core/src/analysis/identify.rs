@@ -18,7 +18,7 @@ pub struct Limits {
     /// The most live cells, and the longest side, in any one generation.
     pub population: u64,
     pub side: u64,
-    /// The populations of all the generations, added up. The time taken follows this.
+    /// The populations of all the generations, added up. The time that a run takes is proportional to this.
     pub work: u64,
 }
 
@@ -127,7 +127,7 @@ fn fingerprint(pattern: &SmallPattern) -> u64 {
     })
 }
 
-/// Names `phase` if its shape is back after `period` generations.
+/// The object that `phase` is, if its shape comes back after `period` generations.
 fn object(rule: &Rule, mut phase: SmallPattern, period: u64) -> Option<Object> {
     let first = phase.clone();
     let mut least = LeastShape::new(rule);
@@ -213,7 +213,7 @@ impl FromStr for Kind {
     }
 }
 
-/// What it does, without its name.
+/// The kind, the period and any speed, without the apgcode.
 impl fmt::Display for Object {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { period, dx, dy, .. } = self;

@@ -3,10 +3,10 @@
 use super::fate::Course;
 use super::identify::{Identity, Limits};
 
-/// How long past the limit it waits for a record population.
+/// How many generations past the limit are stepped in search of a population higher than any before.
 const PATIENCE: u64 = 1 << 14;
 
-/// The limit that the course passes first. None if it may have repeated by then, or its rule is wide.
+/// The limit that the pattern passes first. `None` if it may have repeated by then, or HashLife cannot run its rule.
 pub(super) fn outgrow(mut course: Course, limits: Limits) -> Option<Identity> {
     if !course.remembers() {
         return None;
@@ -26,11 +26,12 @@ pub(super) fn outgrow(mut course: Course, limits: Limits) -> Option<Identity> {
             break limit;
         }
         course.jump(1)?;
-        // It is measured only when it could be over the limit.
+        // This is an upper bound. The side is measured only when the bound passes the limit.
         side += 2;
     };
     let generations = course.generation();
-    // Had a shape come back, every later population would be one of those so far.
+    // A pattern that had repeated could never pass its highest population so far, so a higher one proves that it had
+    // not.
     let mut jump = 1;
     while course.jump(jump)? <= record {
         if course.generation() > generations + PATIENCE {

@@ -68,8 +68,8 @@ pub struct Recurrence {
 }
 
 impl Recurrence {
-    /// None unless these very cells come back, here or elsewhere, within `max_period`. Before each step, `may_step`
-    /// is asked whether to go on.
+    /// `None` unless exactly these cells come back, in place or moved, within `max_period`. Before each step,
+    /// `may_step` is asked whether to go on.
     pub fn of(
         rule: &Rule,
         first: SmallPattern,

@@ -25,7 +25,7 @@ pub struct Report {
 }
 
 impl Report {
-    /// With no `generations`, the fate is followed further than the shape is. Fails as [`identify`] does.
+    /// Without `generations`, the fate is followed for longer than the search for a repeat. Fails as [`identify`] does.
     pub fn of(rule: &Rule, cells: &Cells, generations: Option<u64>) -> Result<Self> {
         let usual = Limits::DEFAULT;
         let asked = generations.unwrap_or(usual.generations);
@@ -201,7 +201,7 @@ fn settles(lifespan: u64, census: Option<ObjectCounts>, has_ships: bool) -> Fate
     }
 }
 
-/// What [`identify`] says, unless the population doubles first. There is a quicker way for those.
+/// What [`identify`] says, or `None` if the population doubles first. `outgrow` is quicker for such patterns.
 fn unless_it_swells(rule: &Rule, cells: &Cells, limits: Limits) -> Result<Option<Identity>> {
     let population = limits
         .population

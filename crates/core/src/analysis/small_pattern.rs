@@ -122,7 +122,8 @@ impl SmallPattern {
         self.shape.iter().map(move |cell| (place(cell), cell.state))
     }
 
-    /// Whether it would be stepped as its first generation was. Only such phases can be compared.
+    /// Whether this generation has the same background as the first. Under a rule that alternates, only such phases can
+    /// be compared.
     pub fn is_in_step(&self) -> bool {
         self.generation.is_multiple_of(2) || !self.rule.alternates()
     }

@@ -64,7 +64,7 @@ impl Cells {
         is_used
     }
 
-    /// The live cells with other states.
+    /// The same cells, with each live state mapped to another.
     pub fn with_states(&self, state: impl Fn(u8) -> u8) -> Self {
         let mut cells = Self::default();
         for &run in &self.runs {
@@ -76,7 +76,7 @@ impl Cells {
         cells
     }
 
-    /// Those that are not in `area`.
+    /// The cells that are not in `area`.
     pub fn outside(&self, area: Rect) -> Self {
         let mut kept = Self::default();
         for &run in self.runs() {

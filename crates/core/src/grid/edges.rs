@@ -18,9 +18,9 @@ pub enum Edges {
     Torus,
     Dead,
     Infinite,
-    /// These edges are joined, and there are no others.
+    /// These two edges are joined, and the grid is endless in the other direction.
     Tube(Pair),
-    /// These edges are dead, and there are no others.
+    /// These two edges are dead, and the grid is endless in the other direction.
     Strip(Pair),
     Joined(Join),
 }
@@ -72,7 +72,7 @@ impl Edges {
         }
     }
 
-    /// Whether the edges that there are lead somewhere.
+    /// Whether any edge is joined to another.
     pub fn wraps(self) -> bool {
         match self {
             Self::Torus | Self::Tube(_) | Self::Joined(_) => true,

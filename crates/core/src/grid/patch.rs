@@ -31,7 +31,7 @@ fn bit_range(from: i64, to: i64) -> u128 {
 }
 
 impl Patch {
-    /// All dead.
+    /// A patch of dead cells.
     pub fn new(area: Rect, planes: u8) -> Self {
         Self {
             area,
@@ -196,7 +196,7 @@ impl Patch {
         Some(cropped)
     }
 
-    /// The live cells with other states, in `planes` bits.
+    /// The same cells, with each live state mapped to another, in `planes` bits.
     pub fn with_states(&self, planes: u8, state: impl Fn(u8) -> u8) -> Self {
         let mut mapped = Self::new(self.area, planes);
         self.for_each_run(|run| {

@@ -3,7 +3,7 @@
 use super::{Edges, Join, Pair, Size, Space};
 use crate::error::{Error, Result};
 
-/// A width or a height, and what it says of the two edges that are so long.
+/// A width or a height, with any twist or shift of the two edges of that length.
 #[derive(Clone, Copy)]
 struct Side {
     length: u64,
@@ -93,7 +93,7 @@ impl Space {
         Ok(Self::new(edges, size))
     }
 
-    /// With its colon. The plane's is empty.
+    /// The suffix, with its colon. The plane has none.
     pub fn suffix(self) -> String {
         let Size { width, height } = self.size_or(Size::new(0, 0));
         let marked = |letter: char, pair: Pair, mark: String| match pair {

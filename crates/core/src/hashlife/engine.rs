@@ -25,14 +25,15 @@ pub struct HashLife {
     plane: Plane,
     generation: u64,
     lengths: Lengths,
-    /// The power of two of a jump that is under way.
+    /// The exponent of an unfinished jump, and the effort that it has taken so far.
     paused: Option<(u32, Effort)>,
     last_count: PopulationAt,
     by_state: Vec<u128>,
-    /// It is split as a picture's hues are.
+    /// The counts of live cells, split into the two hues of a zoomed-out picture.
     populations: Populations,
     state_counts: StateCounts,
-    /// The store's number of collections when those two were last used.
+    /// The store's number of collections at the last count. A collection renumbers the nodes, and so voids their
+    /// counts.
     counted_after: u64,
     /// A series counts every generation, and the counts of all their branches would take more memory than the nodes.
     /// So they are forgotten at about twice what one generation needs.

@@ -44,7 +44,8 @@ pub struct JumpResult {
     pub is_full: bool,
     /// The nodes that hold the work so far. If they are kept, the same jump goes on where it stopped.
     pub unfinished: Vec<NodeId>,
-    /// The branches that were computed, and those of them that are too large for the jump to use all their reach.
+    /// `work` counts the branches that were computed. `upper_work` counts those of them that could have been taken
+    /// further than this jump goes.
     pub work: u64,
     pub upper_work: u64,
 }
@@ -133,7 +134,8 @@ fn overlapping([nw, n, ne, w, c, e, sw, s, se]: [NodeId; 9]) -> [[NodeId; 4]; 4]
 }
 
 impl Worker<'_> {
-    /// The power of two of the generations that a node of this level is taken on, and what its header says for that.
+    /// A node of this level is taken 2^exponent generations on. Returns that exponent, and the key under which its
+    /// header keeps the result.
     #[inline]
     fn exponent_and_key(&self, level: u32) -> (u32, u32) {
         let exponent = self.jump.exponent.min(level - 2);
@@ -232,7 +234,7 @@ impl Worker<'_> {
     fn count_work(&mut self) -> Option<()> {
         self.outcome.work += 1;
         if self.outcome.work.is_multiple_of(WORK_BETWEEN_CHECKS) {
-            // The way down to where it last stopped is no progress, so it always gets further than that.
+            // A resumed jump first retraces its way down, so it may pause only after some new work.
             let may_pause = self.outcome.work >= WORK_ALONE;
             if may_pause
                 && self

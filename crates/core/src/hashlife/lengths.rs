@@ -38,7 +38,7 @@ impl Lengths {
         }
     }
 
-    /// The power of two of the next jump. The shortest parts of the way come first, while the pattern is smallest.
+    /// The exponent of the next jump. The shortest jumps come first, while the pattern is smallest.
     pub fn next(&self, generations_left: u64) -> u32 {
         generations_left.trailing_zeros().min(self.most)
     }
@@ -58,7 +58,7 @@ impl Lengths {
         self.most = exponent.saturating_sub(1);
     }
 
-    /// For other cells, of which nothing is known.
+    /// Goes back to short jumps, because the cells have been replaced.
     pub fn restart(&mut self) {
         self.most = Self::FIRST;
     }

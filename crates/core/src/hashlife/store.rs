@@ -97,7 +97,7 @@ impl Store {
         (*self.used.get_mut()).min(self.capacity)
     }
 
-    /// Refuses so many cells that do not repeat, if they cannot fit.
+    /// Fails if an area of this many cells could not fit, were none of its leaves equal.
     pub fn check_room_for_cells(&self, cells: u128) -> Result<()> {
         let leaves = cells >> (2 * self.shape.level);
         match leaves * leaf_units(self.shape) as u128 > self.most as u128 {

@@ -13,14 +13,15 @@ pub const HAS_TRUE_STATES: &str = "[Dihedra: the cells are true states]";
 /// What the cells of a bounded grid are. With endless edges they can only be relative.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Reading {
-    /// An array's, and those of a file that says so.
+    /// True states, as in an array or in a file that says so.
     #[default]
     TrueStates,
-    /// Those of a file that says so.
+    /// Relative, because the file says so.
     Relative,
     /// Relative, because the file is in one of Golly's formats and does not say.
     AsInGolly,
-    /// True states. The file does not say, and starts as those of Dihedra do, which used not to say either.
+    /// True states. The file does not say which, but starts as Dihedra's files do, and earlier releases wrote true
+    /// states.
     PresumedTrueStates,
 }
 
@@ -41,8 +42,8 @@ impl Reading {
     pub fn apply(self, file: &mut FileRule) -> Option<Notice> {
         let rule = file
             .rule
-            .clone()
-            .filter(|rule| file.is_own && rule.relative() != *rule)?;
+            .as_ref()
+            .filter(|&rule| file.is_own && rule.relative() != *rule)?;
         match (self, file.space.and_then(Space::size)) {
             (Self::Relative, _) | (Self::AsInGolly, Some(_)) => file.rule = Some(rule.relative()),
             // The plane is named, so that the cells stay relative if they are given other edges.

@@ -51,7 +51,8 @@ impl ClaimFile {
         self.open.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Whoever has taken the claim over. If they have ended and removed the file, the open one still names them.
+    /// The process that has taken the claim over, if any. If it has ended and removed the file, our open handle still
+    /// shows its name.
     fn rival(&self) -> Option<Owner> {
         let (mut open, mut text) = (self.open(), String::new());
         open.rewind().and_then(|()| open.read_to_string(&mut text)).ok();

@@ -18,7 +18,7 @@ use crate::escape::is_command;
 use crate::grid::tree::Quadtree;
 use crate::grid::{Cells, Point, Size};
 
-/// History and Super files from earlier releases have this comment, which is none of the user's.
+/// Earlier releases put this comment in History and Super files. It is dropped on reading.
 const KEEPS_MARKS: &str = "[Dihedra: the marks are kept]";
 
 #[derive(Default)]

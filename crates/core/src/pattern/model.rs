@@ -43,7 +43,7 @@ pub struct Pattern {
     pub positioned: bool,
     /// The size that the file gives for itself, dead margins included.
     pub extent: Option<Size>,
-    /// Whether that is also the size of a grid whose size nothing else gives.
+    /// Whether `extent` is also the grid's size, if nothing else gives one.
     pub is_whole_grid: bool,
     /// What the user should be told, such as that a part of the file was not used.
     pub notices: Vec<Notice>,

@@ -28,11 +28,11 @@ pub fn read(mut text: Text, options: &ReadOptions) -> Result<Pattern> {
             false => error,
         }
     })?;
-    let own_rule = pattern.header.rule.clone().filter(|_| options.rule.is_none());
+    let own_rule = pattern.header.rule.as_ref().filter(|_| options.rule.is_none());
     let replaced = has_replaced.get().then(not_utf_8);
     pattern
         .notices
-        .extend(replaced.or_else(|| table_notice(&own_rule?)));
+        .extend(replaced.or_else(|| table_notice(own_rule?)));
     Ok(pattern)
 }
 

@@ -68,7 +68,8 @@ impl Text {
         self.line
     }
 
-    /// Becomes true once bytes that are no character have been replaced. It outlasts the text, which a reader uses up.
+    /// Becomes true once invalid bytes have been replaced. It is shared, so it can be checked after a reader has
+    /// consumed the text.
     pub fn has_replaced(&self) -> Rc<Cell<bool>> {
         self.has_replaced.clone()
     }

@@ -32,7 +32,8 @@ pub fn next(rule: &MarkedRule, cell: u8, around: [u8; 8]) -> u8 {
     }
 }
 
-/// A cell takes its parents' state from 9 up, if they agree. Parents that are marked do not always have a say.
+/// The state of a newborn cell. It inherits a state from 9 up that all its parents share. For some of those states,
+/// parents in state 3 or 7 are ignored.
 fn newborn(parents: impl Iterator<Item = u8> + Clone) -> u8 {
     let agreed_apart_from = |mark: u8| {
         let mut others = parents.clone().filter(|&state| state != mark);

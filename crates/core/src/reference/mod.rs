@@ -49,7 +49,7 @@ impl Reference {
         })
     }
 
-    /// Refuses so many live cells, if it could not step them.
+    /// Fails if this many live cells are too many to step.
     pub fn check_room(&self, population: u128) -> Result<()> {
         self.world
             .check_room_for_cells(&self.rule, population, self.limit)

@@ -121,7 +121,8 @@ impl LifeRule {
         Ok(Self::new(neighbours, [half(birth)?, half(survival)?], states))
     }
 
-    /// The two halves and the letter that ends them, unless the rule differs from one orientation to another.
+    /// The texts for birth and for survival, and the neighbourhood's letter. `None` if the rule is not the same in
+    /// every orientation.
     fn counts(self) -> Option<([String; 2], &'static str)> {
         let (half, letter): (fn(Neighbourhoods) -> Option<String>, _) = match self.neighbours {
             Neighbours::Moore => (|set| is_isotropic(set).then(|| set.to_string()), ""),

@@ -140,7 +140,8 @@ fn table_named(name: &str, sources: &[OwnFiles], context: &Context) -> Result<Op
 }
 
 impl Rule {
-    /// Whether a file could decide what this text means. None can for a spelling, or for a preset that is no table.
+    /// Whether a table's file could define this name. It cannot redefine a spelling such as `B3/S23`, or a preset that
+    /// is no table.
     pub fn may_name_a_table(text: &str) -> bool {
         let is_preset = PRESETS
             .iter()

@@ -71,7 +71,7 @@ pub struct Symmetries {
 }
 
 impl Symmetries {
-    /// Only the change that changes nothing.
+    /// No symmetry but the identity.
     pub(super) const NONE: Self = Self {
         candidates: &Orientation::ALL,
         held: 1,

@@ -217,7 +217,7 @@ fn check_is_counts(text: &str) -> Result<()> {
     // This tells names such as `BBM-Margolus` from counts such as `BS`.
     let is_word = text.chars().take_while(char::is_ascii_alphabetic).count() > 2;
     let starts_as_counts = after_letter.starts_with(|c: char| c.is_ascii_digit() || "/_sb".contains(c));
-    // The marks of the parts, the neighbourhoods, Hensel's letters and Callahan's.
+    // The separators, the letters of a rule's parts and neighbourhoods, and Hensel's and Callahan's letters.
     let is_known = |c: char| c.is_ascii_digit() || "/_-bsghvaceijknqrtwyzomp".contains(c);
     if starts_as_counts && !is_word && text.chars().all(is_known) {
         return Ok(());

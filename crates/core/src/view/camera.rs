@@ -273,8 +273,8 @@ impl Camera {
         self.move_to([0, 1].map(|axis| self.centre[axis] + from_centre(axis) * shrinking));
     }
 
-    /// A `share` of the way to another camera's view. What both have at one pixel stays there. It is `goal` itself
-    /// once the difference could not be seen.
+    /// The camera a `share` of the way to `goal`. If both show one cell at the same pixel, it stays there. Once the
+    /// difference is too small to see, this is `goal`.
     pub fn towards(&self, goal: &Self, share: f64) -> Self {
         let [from, to] = [self, goal].map(|camera| camera.zoom.units() as f64);
         let gap = [0, 1].map(|axis| (goal.centre[axis] - self.centre[axis]) as f64);

@@ -33,7 +33,7 @@ pub struct Look([bool; LookPart::ALL.len()]);
 impl Look {
     pub const PLAIN: Self = Self([false; 4]);
 
-    /// That of the first soup.
+    /// The look of the soup that the window opens with.
     pub const LIVELY: Self = Self::PLAIN.toggled(LookPart::Age).toggled(LookPart::Trails);
 
     pub const fn has(self, part: LookPart) -> bool {

@@ -27,7 +27,7 @@ struct ThemeColours {
     past: PastColours,
 }
 
-/// The colours of a [`Look`](super::Look). Each pair is on the way from one end of a run of shades to the other.
+/// The colours of a [`Look`](super::Look). Each pair is two stops along a gradient.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PastColours {
     /// Of cells that have lived a while, and for long.

@@ -28,7 +28,7 @@ impl Zoom {
         Self(UNITS_A_CELL << shift)
     }
 
-    /// The nearest that there is.
+    /// The nearest zoom that can be represented.
     pub fn of(pixels_a_cell: f64) -> Self {
         let units =
             ((UNITS_A_CELL as f64 / pixels_a_cell).round() as i128).clamp(Self::NEAREST.0, Self::FURTHEST.0);
@@ -36,7 +36,7 @@ impl Zoom {
         Self((units + step / 2) / step * step)
     }
 
-    /// Those at which every cell or block is a whole number of pixels, the nearest first.
+    /// The zooms at which every cell or block is a whole number of pixels, from the closest outwards.
     pub fn steps() -> impl DoubleEndedIterator<Item = Self> {
         let near = PIXELS_A_CELL
             .into_iter()

@@ -15,13 +15,13 @@ use crate::analysis::recurrence::Trajectory;
 use crate::grid::{Cells, Rect};
 use crate::rule::Rule;
 
-/// Any generation that a meeting could come in.
+/// The generations in which two groups could still meet.
 const FUTURE: RangeInclusive<i64> = 0..=1 << 52;
 
 /// The most cells that are stepped to see whether groups meet.
 const MEETING_ALLOWANCE: u64 = 1 << 25;
 
-/// How hard to try.
+/// Limits on the work of deciding whether cells have settled.
 #[derive(Clone, Copy)]
 pub struct Effort {
     max_period: u64,
@@ -32,7 +32,7 @@ pub struct Effort {
 }
 
 impl Effort {
-    /// Enough for common objects, and soon over if the cells are still chaos.
+    /// A quick check. It finds common objects, and gives up soon if the cells are still chaotic.
     pub const GLANCE: Self = Self {
         max_period: MAX_PERIOD,
         allowance: 1 << 16,
@@ -53,7 +53,7 @@ impl Effort {
 struct Group {
     cells: Cells,
     bounds: Rect,
-    /// If it does not repeat, it is tried again with all that lies this near.
+    /// A group that does not repeat is joined with all the groups within this distance, and tried again.
     margin: i64,
 }
 
@@ -72,7 +72,7 @@ impl Group {
     }
 }
 
-/// Generations count from the one in which it was found, which is even.
+/// Settled cells. Generation 0 is the one in which they were found, which is an even one of the pattern's.
 pub struct Ash {
     rule: Rule,
     /// In order of speed, and then from left to right.
@@ -125,7 +125,7 @@ impl Ash {
         self.orbits.iter().any(|orbit| orbit.trajectory.is_moving())
     }
 
-    /// What there would be in a generation if no group had ever met another.
+    /// The cells in a past or future generation, if no group ever met another.
     pub fn cells_in(&self, generation: i64) -> Cells {
         self.orbits
             .iter()
@@ -160,7 +160,7 @@ impl Ash {
         Some(census)
     }
 
-    /// The first generation, no earlier than `earliest`, from which the groups could have come here without meeting.
+    /// The generation, no earlier than `earliest`, after the last in which two groups would have met if run backwards.
     pub fn undisturbed_since(&self, mut earliest: i64) -> Option<i64> {
         let mut allowance = MEETING_ALLOWANCE;
         for [a, b] in self.passing() {
@@ -172,7 +172,7 @@ impl Ash {
         Some(earliest)
     }
 
-    /// The pairs that stay so near each other that only their whole common period can tell if they meet.
+    /// The pairs that have the same speed and stay close. Only running them together shows whether they interact.
     fn neighbours(&self) -> Vec<[usize; 2]> {
         let mut pairs = Vec::new();
         for (a, one) in self.orbits.iter().enumerate() {
@@ -199,7 +199,7 @@ impl Ash {
         })
     }
 
-    /// Two groups that are going to meet, and when. The outer `None` is for a spent allowance.
+    /// A generation in which two groups will meet, and the pair. The outer `None` means that the allowance ran out.
     fn a_meeting(&self, allowance: &mut u64) -> Option<Option<(u64, [usize; 2])>> {
         for [a, b] in self.passing() {
             if let Some(near) = self.orbits[a].nearness(&self.orbits[b], &FUTURE)
@@ -211,7 +211,8 @@ impl Ash {
         Some(None)
     }
 
-    /// The first of `generations` in which the pair, with any groups beside it, does not step as each would alone.
+    /// The first of `generations` in which the pair and the groups near it interact. The outer `None` means that the
+    /// allowance ran out.
     fn meeting(
         &self,
         pair: [usize; 2],
@@ -243,7 +244,8 @@ impl Ash {
     }
 }
 
-/// Moves every group to `repeating`. One that does not repeat may be part of an object, so it takes in what is near.
+/// Moves every group to `repeating`. One that does not repeat may be a part of an object, so it is joined with its
+/// neighbours and tried again. `None` if that fails too.
 fn find_orbits(
     rule: &Rule,
     mut waiting: Vec<Group>,

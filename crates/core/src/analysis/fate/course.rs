@@ -10,7 +10,7 @@ use crate::rule::Rule;
 
 const MEMORY: u64 = 256 << 20;
 
-/// No caller lists more cells than this.
+/// The largest population that is followed.
 const MOST_CELLS: u64 = 1 << 21;
 
 enum Stepper {
@@ -18,27 +18,27 @@ enum Stepper {
     List(SmallPattern),
 }
 
-/// One generation, to go back to.
+/// A saved generation, which [`Course::go_back`] restores.
 #[derive(Clone)]
 pub struct Moment {
     pub generation: u64,
     pub cells: Cells,
 }
 
-/// Its methods give `None` once the cells are too many, or the allowance is spent.
+/// A pattern that is being stepped. Its methods give `None` once the cells are too many, or the allowance is spent.
 pub struct Course {
     rule: Rule,
     stepper: Stepper,
     generation: u64,
     population: u64,
-    /// How much more it may step, in the time that a [`SmallPattern`] takes for a cell. That is counted
-    /// and not read from a clock, so that no answer depends on the machine.
+    /// The work that it may still do. One unit is what a [`SmallPattern`] takes to step a cell. Work is counted and not
+    /// timed, so that no answer depends on the machine.
     pub allowance: u64,
-    /// Whether it steps chaos much faster than a [`SmallPattern`] does.
+    /// Whether HashLife steps this rule a row at a time, which is much faster than a [`SmallPattern`] even on chaos.
     pub takes_whole_rows: bool,
 }
 
-/// What a cell costs a [`SmallPattern`], where one on the eight neighbours costs 1.
+/// The work for a [`SmallPattern`] to step one cell. It is 1 under a rule on the eight neighbours.
 pub fn cost_of_a_cell(rule: &Rule) -> u64 {
     rule.as_wide()
         .map_or(1, |rule| rule.definition.runs.len().max(1) as u64)
@@ -65,7 +65,7 @@ impl Course {
                 let mut tree = HashLife::new(&rule.relative(), Space::Infinite, MEMORY).ok()?;
                 // These jumps are too short to pay for starting threads.
                 tree.set_threads(1);
-                // So the clock shortens no jump, and the work is the same in every run.
+                // With endless patience, no jump is shortened by the clock, so the work is the same in every run.
                 tree.set_patience(Duration::from_secs(1 << 24));
                 Stepper::Tree(Box::new(tree))
             }
@@ -96,7 +96,7 @@ impl Course {
         self.population
     }
 
-    /// Whether a regular pattern costs next to nothing, however large it is.
+    /// Whether HashLife steps it. A regular pattern is then cheap, however large it is.
     pub fn remembers(&self) -> bool {
         matches!(self.stepper, Stepper::Tree(_))
     }
@@ -146,7 +146,7 @@ impl Course {
         Some(())
     }
 
-    /// Goes on to `target`, and gives the population there.
+    /// Steps to the generation `target`, and returns the population there.
     pub fn advance(&mut self, target: u64) -> Option<u64> {
         while self.generation < target {
             // A young pattern can grow many times over in a whole stride.
@@ -178,7 +178,7 @@ impl Course {
         }
     }
 
-    /// At most a [`Self::stride`] on, at no charge. The caller answers for the cost.
+    /// Steps at most a [`Self::stride`], and takes nothing from the allowance. The caller must limit the work.
     pub fn jump(&mut self, generations: u64) -> Option<u64> {
         self.population = match &mut self.stepper {
             Stepper::Tree(tree) => {

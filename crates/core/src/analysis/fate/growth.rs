@@ -7,30 +7,31 @@ use super::trend::Trend;
 use crate::grid::Cells;
 use crate::rule::Rule;
 
-/// The generations at which a late soup's populations are looked at.
+/// The generations at which the populations so far are checked for a trend.
 const LOOKS: [u64; 5] = [128, 512, 1536, 4096, 12_288];
 
-/// What a late soup may cost, as a [`Course`] counts it. Rules that HashLife steps a cell at a time get less, because
-/// in some of them most soups are sparse enough to be stepped.
+/// The work allowed for a soup that has not settled, as a [`Course`] counts it. Rules that HashLife steps a cell at a
+/// time get less, because under some of them most soups get this far.
 const ALLOWANCE: u64 = 1 << 25;
 const ALLOWANCE_BY_CELLS: u64 = 1 << 23;
 
-/// A trend must hold for this many generations for each cell of the pattern's side, so that a stream has time to
-/// reach whatever lies in its way. The least and the most are in strides.
+/// A trend must hold for this many generations for each cell of the pattern's side, so that a stream of ships has time
+/// to hit whatever lies in its way. The next two numbers bound that time, in strides.
 const GENERATIONS_A_CELL: u64 = 16;
 const FEWEST_STRIDES: u64 = 64;
 const MOST_STRIDES: u64 = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Growth {
-    /// The least in which every gun and engine is back in the same phase, facing the same way.
+    /// The fewest generations after which every gun and engine is back in the same phase, facing the same way.
     pub period: u64,
-    /// The live cells gained in a period. If that varies, it is the mean in the leanest phase, rounded down.
+    /// The live cells gained in a period. If that varies by phase, it is the mean of the phase that gains least,
+    /// rounded down.
     pub cells: u64,
 }
 
-/// Whether the cells of an even generation, which have been growing for long, go on linearly and periodically.
-/// A blob is turned down without a step.
+/// The growth of cells that have been growing for long, if it goes on linearly and periodically. They are of an even
+/// generation. A compact blob cannot be growing so, and is not stepped.
 pub fn growth_from(rule: &Rule, late: &Cells) -> Option<Growth> {
     if !is_drawn_out(rule, late) {
         return None;
@@ -56,8 +57,8 @@ pub fn growth_from(rule: &Rule, late: &Cells) -> Option<Growth> {
     None
 }
 
-/// The growth, if the course keeps to the trend that it has shown up to now, an even generation. If it does not, it
-/// is back where it was. The outer `None` is for a course that cannot go on.
+/// The growth, if the population goes on following `trend`. Otherwise the course is put back to its present generation,
+/// which is even. The outer `None` means that the course passed a limit.
 pub(super) fn growth_along(course: &mut Course, trend: &Trend) -> Option<Option<Growth>> {
     if trend.least_gain() == 0 {
         return Some(None);

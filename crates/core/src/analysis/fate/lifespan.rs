@@ -6,7 +6,8 @@ use crate::analysis::objects::MAX_PERIOD;
 use crate::grid::Cells;
 use crate::rule::Rule;
 
-/// In an unlucky phase, an object cannot be told from the ships beside it. These are the later looks.
+/// In some phases, an object cannot be told from the ships beside it. So the check is repeated this many generations
+/// later.
 const DELAYS: [u64; 4] = [0, 14, 254, 4094];
 
 /// The exact lifespan of a start that is known to have settled by generation `settled_by`, into periods of at most
@@ -29,10 +30,10 @@ pub fn lifespan(rule: &Rule, start: &Cells, settled_by: u64) -> Option<u64> {
     None
 }
 
-/// `ash` is what the course holds now, and `earlier` is no later than the lifespan.
+/// The lifespan, given the `ash` that the course has reached and an `earlier` generation that is not past the lifespan.
 ///
-/// The ash is run backwards, as far as its groups would not have met. Within that time, cells that are once the
-/// same as it stay so, and bisection finds the first such generation.
+/// The ash is run backwards for as long as its groups would not have met. In that time, once the real cells equal the
+/// ash they stay equal, so bisection finds the first generation in which they do.
 pub(super) fn lifespan_of(course: &mut Course, mut earlier: Moment, ash: &Ash) -> Option<u64> {
     let found = course.generation() as i64;
     let mut low = (found + ash.undisturbed_since(earlier.generation as i64 - found)?) as u64;

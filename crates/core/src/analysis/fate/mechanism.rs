@@ -1,8 +1,8 @@
 //! The true period of what makes a pattern grow.
 //!
-//! The population's period will not do. A switch engine is its own mirror image after half its period, and an
-//! oscillator in the ash adds a period of its own. So the objects that are done with are set aside, and each of the
-//! other cells has to come back among the same surroundings, at a steady speed.
+//! It can differ from the population's period. A switch engine is its own mirror image after half its period, and an
+//! oscillator in the ash adds a period of its own. So finished objects are left out, and the period is the time in
+//! which each other cell comes back among the same surroundings, at a steady speed.
 
 use rustc_hash::FxHashSet;
 
@@ -22,7 +22,8 @@ const SURROUNDINGS: i64 = 3;
 const REACHES: [i64; 3] = [2, 6, 12];
 const MOST_OBJECT_CELLS: u64 = 512;
 
-/// `first` is of an even generation, from which the population has `population_period`.
+/// The period of the guns and engines in `first`. That is an even generation, from which the population's trend has
+/// `population_period`.
 pub fn period_of_mechanism(course: &mut Course, first: &Moment, population_period: u64) -> Option<u64> {
     let rule = &course.rule().clone();
     for span in MULTIPLES.map(|multiple| multiple * population_period) {
@@ -64,7 +65,7 @@ fn points(cells: &Cells) -> impl Iterator<Item = Point> {
     (cells.runs().iter()).flat_map(|run| (run.x..run.end()).map(|x| Point::new(x, run.y)))
 }
 
-/// The cells of `first`, but for the objects that repeat alone and are still on their way in `last`.
+/// The cells of `first`, without the finished objects: those that repeat alone, and are undisturbed in `last`.
 fn working_cells(rule: &Rule, first: &Cells, last: &Cells, span: u64) -> Vec<Point> {
     let mut orbits = Orbits::new(rule, MAX_PERIOD, 1 << 24);
     let mut done_with = FxHashSet::default();
@@ -93,7 +94,7 @@ struct Comparison<'a> {
     periods: i64,
     /// How far anything can move in a period.
     reach: i64,
-    /// How far the cells so far have moved in a period. There is one for each gun or engine.
+    /// The distances that the cells checked so far move in a period. Each gun or engine has its own.
     shifts: Vec<Point>,
 }
 

@@ -1,8 +1,8 @@
 //! What becomes of a pattern in the long run: it settles into objects, or it grows steadily.
 //!
-//! A `course` runs the cells, and `watch` looks at them at ever later generations. Settled cells are `ash`, whose
-//! groups each have an `orbit`; running those backwards gives the `lifespan`. `growth` is a `trend` in the
-//! population, which a `mechanism` gives its period to.
+//! `course` steps the cells, and `watch` checks them at ever later generations. Settled cells are `ash`: groups that
+//! each repeat along an `orbit`. Running the orbits backwards gives the `lifespan`. For `growth`, `trend` fits the
+//! population, and `mechanism` finds the period of the guns or engines behind it.
 
 mod ash;
 mod course;

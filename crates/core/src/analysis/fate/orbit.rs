@@ -15,7 +15,7 @@ use crate::rule::Rule;
 /// The most cells in all the phases of one group.
 const MOST_KEPT_CELLS: u64 = 1 << 22;
 
-/// A cycle at a place. Its generations count from the one in which it was found.
+/// A repeating group and its position. Generation 0 is the one in which it was found.
 #[derive(Clone)]
 pub struct Orbit {
     /// Its cells are counted from `corner`.
@@ -79,7 +79,7 @@ impl Orbits {
         }
     }
 
-    /// None unless these very cells come back, here or elsewhere. They are of an even generation.
+    /// The orbit of some cells of an even generation. `None` unless exactly those cells come back, in place or moved.
     pub fn of(&mut self, cells: &Cells) -> Option<Orbit> {
         let first = SmallPattern::new(&self.rule, cells).ok()?;
         let corner = first.bounds().corner();

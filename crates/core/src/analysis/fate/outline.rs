@@ -1,4 +1,4 @@
-//! Tells a blob from a line at a glance, without stepping.
+//! Tells a compact blob from cells that lie along lines, without stepping.
 
 use crate::analysis::objects::range_of;
 use crate::grid::Cells;
@@ -7,14 +7,14 @@ use crate::rule::Rule;
 /// A tile is 2^4 times the rule's range a side: ash fills most of them, and a ship takes one or two.
 const TILE_LEVEL: u32 = 4;
 
-/// Whether the cells lie mostly along a few lines, as all that has grown linearly for long does.
+/// Whether the cells lie mostly along a few lines. Any pattern that has grown linearly for long does.
 ///
 /// The tiles with live cells are counted against the square of their spread. The outermost tenth on each side is
 /// left out of that, so that a few escaping ships do not make a blob look long.
 pub fn is_drawn_out(rule: &Rule, cells: &Cells) -> bool {
     let level = TILE_LEVEL + range_of(rule).ilog2();
     let (mut columns, mut rows) = (Vec::with_capacity(512), Vec::with_capacity(512));
-    // The last tile seen in each column. Columns share places, which at worst counts a tile twice.
+    // The last tile seen in each column. Distant columns share an entry, which at worst counts a tile twice.
     let mut seen = [(i64::MIN, i64::MIN); 256];
     for run in cells.runs() {
         let row = run.y >> level;

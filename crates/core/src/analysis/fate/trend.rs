@@ -28,7 +28,7 @@ impl Trend {
         self.populations.len() as u64 / 2
     }
 
-    /// What a period adds. That can differ between phases, if what is made does not keep one population.
+    /// The fewest cells that a period adds. The gain differs between phases if the new objects' population oscillates.
     pub fn least_gain(&self) -> u64 {
         let (before, after) = self.populations.split_at(self.populations.len() / 2);
         let gains = before
@@ -43,7 +43,7 @@ impl Trend {
         before == after
     }
 
-    /// The population that a rising trend foretells for a later generation.
+    /// The population in a later generation, if a rising trend goes on.
     pub fn population_in(&self, generation: u64) -> u64 {
         let (periods, phase) = (
             (generation - self.start) / self.period(),

@@ -14,7 +14,8 @@ use crate::rule::Rule;
 /// The most populations that a trend is looked for in.
 const LONGEST_SERIES: u64 = 1 << 15;
 
-/// Where chaos is slow to step, a blob is given up once it has doubled and gained this many cells more.
+/// Under a rule that is slow to step, a compact pattern is given up once it has twice its first population and this
+/// many cells more.
 const MOST_GAINED_BY_A_BLOB: u64 = 8192;
 
 /// Apgcodes and counts, the commonest first.
@@ -25,12 +26,12 @@ pub enum Fate {
     Settles {
         /// The generation from which only periodic objects that never meet remain.
         lifespan: u64,
-        /// None if they lie too thick to be told apart.
+        /// `None` if the objects are too densely packed to be told apart.
         census: Option<ObjectCounts>,
         has_ships: bool,
     },
     Grows(Growth),
-    /// It was seen to do neither, up to this generation.
+    /// It had neither settled nor grown linearly by this generation.
     Unknown {
         generations: u64,
     },
@@ -44,14 +45,14 @@ pub fn watch(rule: &Rule, cells: &Cells, limits: Limits) -> Fate {
     fate.unwrap_or(Fate::Unknown { generations })
 }
 
-/// The looks are twice as late each time. `reached` is the last that found nothing.
+/// Checks the pattern at generations that double each time. `reached` is set to the last that showed nothing.
 fn look(course: &mut Course, limits: Limits, reached: &mut u64) -> Option<Fate> {
     let first = course.moment()?;
     let halvings = (limits.generations / SHORTEST_SERIES).max(1).ilog2();
     for halving in (0..=halvings).rev() {
         let end = (limits.generations >> halving).next_multiple_of(2);
         let length = (end / if halving == 0 { 2 } else { 4 }).clamp(SHORTEST_SERIES, LONGEST_SERIES);
-        // Jumping is cheaper than counting every generation, so it looks before it counts.
+        // Jumping is cheaper than counting every generation, so settling is checked before any trend.
         course.advance(end.saturating_sub(length) & !1)?;
         if let Some(fate) = settled(course, &first, Effort::GLANCE) {
             return Some(fate);

@@ -47,7 +47,7 @@ struct Span<'a> {
 
 /// The cells in groups, such that two cells at most `reach` apart in both x and y are in the same one.
 pub fn clusters(cells: &Cells, reach: i64) -> Vec<Cells> {
-    // Whatever is near a stretch of a row with no wider gap is near one of its cells.
+    // A row's runs that are within `reach` of each other are one span. Any cell near the span is near one of its runs.
     let spans: Vec<Span> = (cells.runs().chunk_by(|a, b| a.y == b.y && b.x < a.end() + reach))
         .map(|runs| Span {
             y: runs[0].y,

@@ -23,7 +23,7 @@ pub struct Cycle {
 }
 
 impl Cycle {
-    /// None unless these very cells come back, here or elsewhere, within `max_period`.
+    /// `None` unless exactly these cells come back, in place or moved, within `max_period`.
     pub fn of(rule: &Rule, cells: &Cells, max_period: u64, names: &mut Names) -> Option<Self> {
         let first = SmallPattern::new(rule, cells).ok()?;
         // Most groups that fail are chaos, which is slow to step and soon grows past this.

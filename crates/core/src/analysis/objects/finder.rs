@@ -21,7 +21,8 @@ const TOUCHING: i64 = 2;
 /// tried again with all that lies within each of these distances.
 const WIDENINGS: [i64; 2] = [4, 12];
 
-/// In a soup that has not settled, a group counts if no other cell is this near, and it is no larger than this.
+/// In a soup that has not settled, a group is counted as an object only if no other cell is within this distance, and
+/// it has at most `MOST_ISOLATED_CELLS`.
 const ISOLATION: i64 = 6;
 const MOST_ISOLATED_CELLS: u64 = 128;
 

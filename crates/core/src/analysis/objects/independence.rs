@@ -10,7 +10,7 @@ use crate::analysis::small_pattern::SmallPattern;
 use crate::grid::{Cells, Point};
 use crate::rule::Rule;
 
-/// Within these, 256 groups together stay within the limits of [`Cycle::of`].
+/// The limits for a simple group. With them, 256 groups together stay within the limits of [`Cycle::of`].
 const LONGEST_PERIOD: u64 = 16;
 const MOST_CELLS: u64 = 80;
 const MOST_GROWTH: u64 = 3;
@@ -40,7 +40,8 @@ pub fn is_simple(rule: &Rule, cycle: &Cycle) -> bool {
         })
 }
 
-/// For two simple groups. `offset` is from the corner of the one to that of the other.
+/// Whether two simple groups each do just what they do alone. `offset` is from the corner of the first to that of the
+/// second.
 pub fn are_independent(rule: &Rule, one: &Cycle, other: &Cycle, offset: Point) -> bool {
     let period = one.period.max(other.period);
     let mut moved = other.cells.clone();

@@ -31,7 +31,7 @@ pub type Names = FxHashMap<Vec<(i64, i64, u8)>, Arc<str>>;
 /// those that need each other are gathered.
 const FEW_PIECES: usize = 10;
 
-/// The cells of all phases, times the pieces or the cells of a neighbourhood.
+/// The most work for one split: the cells of all phases, times the number of pieces or the cells of a neighbourhood.
 const MOST_WORK: u64 = 1 << 27;
 
 /// A cycle whose cells are sorted into pieces: cells that touch, or that give rise to each other.
@@ -44,7 +44,7 @@ struct Pieces<'a> {
     count: usize,
 }
 
-/// Distances in the search are multiples of this.
+/// The rule's range. The distances at which cells are grouped are multiples of it.
 pub fn range_of(rule: &Rule) -> i64 {
     rule.range().map_or(1, i64::from)
 }
@@ -178,7 +178,8 @@ impl<'a> Pieces<'a> {
         self.first_difference(part).is_none()
     }
 
-    /// The pieces that lie beside the first cells that go wrong without them. None if `part` stands alone.
+    /// The other pieces that `part` depends on: those next to the first cells that differ when it runs alone. `None` if
+    /// none differ.
     fn needed_by(&self, part: &[usize]) -> Option<impl Iterator<Item = usize>> {
         let (phase, alone) = self.first_difference(part)?;
         let key = |(at, state): (Point, u8)| (at.x, at.y, state);

@@ -81,14 +81,16 @@ impl Ring {
                 kept_at = generation;
             }
             if generation & (between_checks - 1) == 0 && deadline.check().is_err() {
-                // A repeat by generation g would have shown within g steps of any state kept from g on.
+                // A cycle that had closed by generation g would be found within g steps of any state kept at g or
+                // later.
                 return Walk::OutOfTime((kept_at / 2).max(generation - kept_at));
             }
         }
         Walk::Arrived(state)
     }
 
-    /// The state after `count` generations, or how far no state repeats.
+    /// The state after `count` generations. If the time runs out, the error is the generation up to which no state
+    /// repeats.
     pub fn jump(&self, start: Words, count: &BigUint, deadline: Deadline) -> Result<Words, u64> {
         match self.walk(start, count.to_u64().unwrap_or(u64::MAX), deadline) {
             Walk::Arrived(state) => Ok(state),

@@ -91,7 +91,7 @@ impl Factors {
         Ok(has_changed)
     }
 
-    /// Drops each factor without which the product is still `enough`.
+    /// Drops each factor that is not needed: `enough` still accepts the product without it.
     pub fn drop_unneeded(
         &mut self,
         enough: impl Fn(&BigUint) -> Result<bool, OutOfTime>,

@@ -1,4 +1,4 @@
-//! Copies a tree to another keeper of nodes, which may have other leaves, and moves it on the way.
+//! Copies a tree to another store of nodes, whose leaves may have another shape, and moves its cells on the way.
 
 use rustc_hash::FxHashMap;
 

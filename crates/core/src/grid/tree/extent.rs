@@ -97,7 +97,7 @@ pub fn count_squares(nodes: &impl Nodes, root: Root, level: u32, within: Rect) -
         let mut sum = 0;
         for quarter in square.quarters(nodes) {
             sum += count(nodes, quarter, level, within, known);
-            // An edge of `within` can be too long to follow, and no caller tells such counts apart.
+            // Following a long edge of `within` could take for ever, and callers refuse any count above the limit.
             if !is_whole && sum > MOST_LISTED_SQUARES {
                 return sum;
             }

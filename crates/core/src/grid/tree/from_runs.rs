@@ -57,7 +57,7 @@ pub fn from_runs(cells: &Cells, nodes: &mut impl NodeSink) -> Result<Root> {
 }
 
 /// Cuts a band of 2^`bits` rows into squares, and adds their spans to `out`. `make` gets the parts that lie in one
-/// square, placed from its corner. It is called once for all the squares that no span starts or ends among.
+/// square, placed from its corner. Neighbouring squares in which no span starts or ends are equal, and share one call.
 fn group(
     band: &[Span],
     bits: u32,

@@ -20,7 +20,7 @@ impl Populations {
         }
     }
 
-    /// For when the nodes have been given other numbers.
+    /// Forgets the counts. Call this when the nodes have been renumbered.
     pub fn forget(&mut self) {
         self.known = FxHashMap::default();
     }
@@ -59,7 +59,7 @@ impl Populations {
         sums
     }
 
-    /// The cells of a leaf that each of the two counts is of.
+    /// A leaf's cells, split into those of the first count and those of the second.
     pub fn planes(&self, nodes: &impl Nodes, leaf: NodeId) -> [Leaf; 2] {
         let leaf = nodes.leaf(leaf);
         let [live, second] = [1, self.second_from].map(|least| nodes.shape().states_from(&leaf, least));

@@ -93,7 +93,7 @@ impl Quadtree {
         }
     }
 
-    /// The live cells with other states, none higher than their own.
+    /// The same cells, with each live state mapped to one that is no higher.
     pub fn with_states(&self, state: impl Fn(u8) -> u8) -> Result<Self> {
         let shape = self.shape;
         let mut builder = QuadtreeBuilder::new(shape, u64::MAX);

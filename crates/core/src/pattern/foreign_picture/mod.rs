@@ -53,7 +53,8 @@ pub fn read(file: &[u8], own_states: &OwnStates, memory: u64) -> Result<Pattern>
     Ok(pattern)
 }
 
-/// Whether each live cell is alone, or touches one other at a corner. So do the blocks of a beacon.
+/// Whether each live cell is alone, or touches just one other at a corner, as a beacon's two blocks would at twice the
+/// scale.
 fn are_all_alone(cells: &Cells) -> bool {
     let runs = cells.runs();
     let starts_at = |x: i64, y: i64| runs.binary_search_by_key(&(y, x), |run| (run.y, run.x)).is_ok();
@@ -70,7 +71,7 @@ impl Picture<'_> {
     fn magnified(&self, edges: &Edges, mut scale: Scale) -> Result<Option<Pattern>> {
         let read_at = |scale| self.pattern(scale, &self.colours(scale)?.0);
         let mut pattern = read_at(scale)?;
-        // Thin things with nothing between them are cells, and no grid lines.
+        // If no cell is left, what looked like grid lines were the cells themselves, so the scale is wrong.
         if pattern.cells.runs().is_empty() && !edges.is_ruled {
             return Ok(None);
         }

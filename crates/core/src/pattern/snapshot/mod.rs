@@ -21,7 +21,7 @@ use crate::grid::{Patch, Rect, Space};
 use crate::rule::Conversion;
 
 pub const MAGIC: &[u8] = b"\x89DIHEDRA";
-/// Version 1 holds patches, and version 2 a tree. Each is written where the cells are kept so.
+/// Version 1 holds patches, and version 2 a tree. Cells that are kept as a tree are written as version 2.
 const PATCHES_VERSION: u32 = 1;
 const TREE_VERSION: u32 = 2;
 

@@ -30,7 +30,7 @@ struct Tail {
 #[derive(Default)]
 struct Level {
     tails: Vec<Tail>,
-    /// For each state, the first one that no set of this level tells from it.
+    /// For each state, the lowest state that is in just the same sets of this level.
     first_alike: Vec<usize>,
     /// For each tail, the last list that it was put in.
     last_listed: Vec<usize>,
@@ -113,7 +113,7 @@ impl Builder {
         Some((builder, numbers))
     }
 
-    /// The same choices as `list` makes, in a form that equal lists are likely to share.
+    /// A list of tails that gives the same next states as `list`, in a normal form, so that equal nodes are found.
     fn shortened(&mut self, level: usize, mut list: Vec<u32>) -> Vec<u32> {
         self.lists += 1;
         let Level {

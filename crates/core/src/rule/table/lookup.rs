@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::memory::{MemoryLimit, bytes_text};
 use crate::rule::symmetry::Orientation;
 
-/// So many words are allowed under any budget, as a part of the program's own memory.
+/// A table may take this many words under any budget. They count as the program's own memory.
 const FEW_WORDS: u64 = 1 << 20;
 
 /// The share of the full effort that is spent on any table's diagram.
