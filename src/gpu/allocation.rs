@@ -4,13 +4,11 @@
 //! refusal. The small ones that stepping and saving need cannot be refused. For those the device holds a reserve,
 //! which the first failure frees. A try succeeds only if the reserve is held afterwards.
 
-use std::sync::{MutexGuard, PoisonError};
-
 use dihedra_core::error::{Error, ErrorKind, Result};
 use wgpu::{BufferUsages, ErrorFilter};
 
 use super::Gpu;
-use super::device::BLOCK_SIZES;
+use super::device::{BLOCK_SIZES, locked};
 
 /// Room for one more block of each kind.
 const RESERVE: u64 = BLOCK_SIZES.end * 3 / 2;
@@ -19,12 +17,10 @@ const RESERVE: u64 = BLOCK_SIZES.end * 3 / 2;
 const LARGE_WRITE: usize = 256 << 10;
 
 impl Gpu {
-    fn reserve(&self) -> MutexGuard<'_, Option<wgpu::Buffer>> {
-        self.shared.reserve.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
+    /// The pool of read-backs goes with it.
     pub(super) fn free_reserve(&self) {
-        *self.reserve() = None;
+        *locked(&self.shared.reserve) = None;
+        locked(&self.shared.readback_pool).clear();
     }
 
     /// Runs `allocate`, and returns `None` if the device had no memory for some part of it.
@@ -58,7 +54,7 @@ impl Gpu {
     /// Runs `allocate`, and returns `None` if the device had no memory for it. It must submit nothing.
     pub(super) fn try_allocating<T>(&self, allocate: impl FnOnce() -> T) -> Option<T> {
         let allocated = self.unless_out_of_memory(allocate)?;
-        let mut reserve = self.reserve();
+        let mut reserve = locked(&self.shared.reserve);
         if reserve.is_none() {
             *reserve = self.unless_out_of_memory(|| {
                 self.device.create_buffer(&wgpu::BufferDescriptor {

@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::panic::{AssertUnwindSafe, PanicHookInfo, catch_unwind};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Instant;
 
 use dihedra_core::error::{Error, ErrorKind, Hint, Result};
@@ -11,6 +10,7 @@ use dihedra_core::error::{Error, ErrorKind, Hint, Result};
 use super::Capacity;
 use super::pass_counter::PassCounter;
 use super::profile::Profile;
+use super::readback::ReadbackPool;
 use super::shader::Shader;
 use super::step::KernelCache;
 
@@ -28,7 +28,7 @@ pub struct Gpu {
     pub kept_pipelines: usize,
     pub profile: Arc<Profile>,
     info: Arc<wgpu::AdapterInfo>,
-    faults: Arc<Faults>,
+    pub(super) faults: Arc<Faults>,
     pub(super) shared: Arc<Shared>,
 }
 
@@ -42,6 +42,7 @@ pub(super) struct Shared {
     /// The host's count of passes. Its lock is held while submitting, so the GPU sees them in the same order.
     pub submitted_passes: Mutex<u32>,
     pub reserve: Mutex<Option<wgpu::Buffer>>,
+    pub readback_pool: Mutex<ReadbackPool>,
     pub kernel_cache: Mutex<KernelCache>,
     pub notices: Mutex<Notices>,
     #[cfg(feature = "internals")]
@@ -61,12 +62,27 @@ pub(super) struct Notices {
 /// The first error of each kind. wgpu reports errors through callbacks, so they are stored here until
 /// [`Gpu::check`] returns them.
 #[derive(Default)]
-struct Faults {
+pub(super) struct Faults {
     loss: OnceLock<Error>,
     refusal: OnceLock<Error>,
 }
 
 impl Faults {
+    pub fn loss(&self) -> Result<()> {
+        self.loss.get().cloned().map_or(Ok(()), Err)
+    }
+
+    /// A loss comes before the refusals that it causes.
+    pub fn first(&self) -> Result<()> {
+        self.loss()?;
+        self.refusal.get().cloned().map_or(Ok(()), Err)
+    }
+
+    /// Whether work has been refused, and no loss is known yet.
+    pub fn may_become_loss(&self) -> bool {
+        self.refusal.get().is_some() && self.loss.get().is_none()
+    }
+
     fn lose(&self, cause: impl std::fmt::Display) -> Error {
         let lost = || {
             let message = format!("the graphics device was lost ({cause})");
@@ -92,15 +108,9 @@ pub(super) fn no_adapter(problem: &str) -> Error {
     Error::new(ErrorKind::NoAdapter, format!("{problem}. {advice}")).with_hint(Hint::ReferenceEngine)
 }
 
-/// How wgpu 30 panics if a wait times out just as another thread finds all the work done.
-const OVERTAKEN_WAIT: &str = "If the queue is empty, the current submission index";
-
-/// wgpu's `poll` panics on a lost device, and on [`OVERTAKEN_WAIT`]. [`Gpu::wait`] catches both, so a panic
-/// hook should not print them.
-pub fn is_handled_poll_panic(panic: &PanicHookInfo<'_>) -> bool {
-    panic.payload_as_str().is_some_and(|message| {
-        message.starts_with("Error in Device::poll") || message.starts_with(OVERTAKEN_WAIT)
-    })
+/// No lock here guards anything that a panic could leave half changed.
+pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Gpu {
@@ -190,7 +200,7 @@ impl Gpu {
     }
 
     /// Marks the device as lost, so that every later call fails.
-    pub(super) fn lose(&self, cause: &str) -> Error {
+    pub(super) fn lose(&self, cause: impl std::fmt::Display) -> Error {
         self.faults.lose(cause)
     }
 
@@ -202,49 +212,6 @@ impl Gpu {
     #[cfg(feature = "internals")]
     pub fn sabotage(&self) -> &super::Sabotage {
         &self.shared.sabotage
-    }
-
-    /// Returns the device's first error, if it has had one.
-    pub fn check(&self) -> Result<()> {
-        let Faults { loss, refusal } = &*self.faults;
-        // A device that is being lost first rejects work, and reports the loss only once its queue is empty.
-        // Wait for that, so that the error names the real cause.
-        if refusal.get().is_some() && loss.get().is_none() {
-            self.poll(wgpu::PollType::wait_indefinitely())?;
-        }
-        loss.get().or(refusal.get()).cloned().map_or(Ok(()), Err)
-    }
-
-    /// Returns whether the work is done.
-    fn poll(&self, wait: wgpu::PollType) -> Result<bool> {
-        match catch_unwind(AssertUnwindSafe(|| self.device.poll(wait))) {
-            Ok(Ok(_)) => Ok(true),
-            Ok(Err(wgpu::PollError::Timeout)) => Ok(false),
-            Ok(Err(cause)) => Err(self.faults.lose(cause)),
-            Err(panic)
-                if panic
-                    .downcast_ref::<String>()
-                    .is_some_and(|message| message.starts_with(OVERTAKEN_WAIT)) =>
-            {
-                Ok(false)
-            }
-            Err(_) => Err(self.faults.lose("it stopped answering")),
-        }
-    }
-
-    /// Waits until `deadline` for one submission, or for all of them. Returns whether the work is done.
-    pub fn wait(
-        &self,
-        submission: Option<&wgpu::SubmissionIndex>,
-        deadline: Option<Instant>,
-    ) -> Result<bool> {
-        self.check()?;
-        let wait = wgpu::PollType::Wait {
-            submission_index: submission.cloned(),
-            timeout: deadline.map(|deadline| deadline.saturating_duration_since(Instant::now())),
-        };
-        let done = self.poll(wait)?;
-        self.check().map(|()| done)
     }
 
     /// The file and the WGSL of every shader that this device has been given.
@@ -274,12 +241,7 @@ impl Gpu {
     }
 
     pub(super) fn pipeline(&self, shader: Shader) -> wgpu::ComputePipeline {
-        let kept = || {
-            self.shared
-                .pipelines
-                .lock()
-                .unwrap_or_else(std::sync::PoisonError::into_inner)
-        };
+        let kept = || locked(&self.shared.pipelines);
         if let Some((pipeline, used)) = kept().get_mut(&shader) {
             *used = Instant::now();
             return pipeline.clone();

@@ -23,6 +23,7 @@ mod pacer;
 mod pass_counter;
 mod pattern_batch;
 mod profile;
+mod readback;
 mod recorder;
 mod render;
 mod resources;
@@ -35,6 +36,7 @@ mod soup;
 mod soup_batch;
 mod step;
 mod tile;
+mod waiting;
 mod wall;
 
 #[cfg(feature = "internals")]
@@ -43,7 +45,7 @@ pub use board::{Board, CellsOnGpu, new_version};
 pub use capacity::Capacity;
 #[cfg(feature = "internals")]
 pub use capacity::memory_for_adapter;
-pub use device::{Gpu, is_handled_poll_panic};
+pub use device::Gpu;
 pub use naive::NaiveEngine;
 pub use pacer::Pace;
 pub use pattern_batch::PatternBatch;
@@ -59,4 +61,5 @@ pub use soup_batch::{
     SoupStart,
 };
 pub use step::{GateSet, GridEngine, Kernel, KernelChoice, PassFigures, Tuning, Variant};
+pub use waiting::is_handled_poll_panic;
 pub use wall::RuleWall;

@@ -10,11 +10,12 @@ use wgpu::BindingResource::TextureView;
 
 use super::Gpu;
 use super::lookup::lookup_tables;
-use super::pacer::{Pacer, is_past};
-use super::recorder::Readback;
+use super::pacer::Pacer;
+use super::readback::Readback;
 use super::resources::{extent, texels_at, view_of};
 use super::shader::Shader;
 use super::soup::{for_soup, soup_buffer};
+use super::waiting::is_past;
 
 pub struct NaiveEngine {
     gpu: Gpu,

@@ -12,6 +12,7 @@ use dihedra_core::error::Result;
 
 use super::Gpu;
 use super::recorder::Recorder;
+use super::waiting::{Submission, is_past};
 
 const MOST_PENDING: usize = 2;
 
@@ -30,7 +31,7 @@ pub enum Pace {
 
 /// A submission whose result has not been read yet.
 struct Pending<T> {
-    submission: wgpu::SubmissionIndex,
+    submission: Submission,
     work: f64,
     /// The GPU began it between these two times.
     began: [Instant; 2],
@@ -158,8 +159,4 @@ impl<T> Pacer<T> {
         }
         self.rate = (work / longest.as_secs_f64().max(1e-6)).clamp(self.rate, self.rate * 4.0);
     }
-}
-
-pub fn is_past(deadline: Option<Instant>) -> bool {
-    deadline.is_some_and(|deadline| Instant::now() >= deadline)
 }

@@ -90,6 +90,9 @@ pub struct Profile {
     /// Whether a small board is planned faster by one workgroup than by several dispatches.
     pub plans_in_one_dispatch: bool,
 
+    /// Whether wgpu calls its callbacks only when the device is polled. A browser calls them by itself, between
+    /// tasks, and lets nothing block.
+    pub is_polled: bool,
     pub submission_times: SubmissionTimes,
     /// Whether the system resets the device if a submission takes too long.
     pub has_watchdog: bool,
@@ -108,13 +111,17 @@ impl Profile {
             (APPLE, _) | (_, wgpu::Backend::Metal) => GateSet::Cpu,
             _ => GateSet::Amd,
         };
-        match info.device_type {
+        let profile = match info.device_type {
             wgpu::DeviceType::Cpu => Self::software(compiler, card_gate_set),
             wgpu::DeviceType::DiscreteGpu => Self::card(compiler, card_gate_set),
             _ => Self {
                 soups_at_once: 4096,
                 ..Self::card(compiler, card_gate_set)
             },
+        };
+        Self {
+            is_polled: info.backend != wgpu::Backend::BrowserWebGpu,
+            ..profile
         }
     }
 
@@ -139,6 +146,7 @@ impl Profile {
             busy_share: 0.15,
             prefers_short_rounds: false,
             plans_in_one_dispatch: false,
+            is_polled: true,
             submission_times: SubmissionTimes {
                 batch: 30,
                 attended: 30,
@@ -170,6 +178,7 @@ impl Profile {
             busy_share: 0.4,
             prefers_short_rounds: true,
             plans_in_one_dispatch: true,
+            is_polled: true,
             // Its threads stand idle for longer between submissions.
             submission_times: SubmissionTimes {
                 batch: 12,

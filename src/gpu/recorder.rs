@@ -1,14 +1,14 @@
-//! Records commands, submits them, and reads their results back.
+//! Records commands, and submits them.
 
-use std::sync::{Arc, OnceLock, PoisonError};
-
-use bytemuck::Pod;
-use dihedra_core::error::{Error, Result};
-use wgpu::{BindingResource, BufferUsages};
+use dihedra_core::error::Result;
+use wgpu::BindingResource;
 
 use super::Gpu;
+use super::device::locked;
 use super::pass_counter::PassCounter;
+use super::readback::Mapping;
 use super::shader::Shader;
+use super::waiting::{Callbacks, Submission};
 
 impl Gpu {
     fn pass_counter(&self) -> &PassCounter {
@@ -26,11 +26,7 @@ impl Gpu {
 
     /// Submits commands that hold this many `passes`. Also returns how many were submitted before them.
     fn submit_counted(&self, commands: wgpu::CommandBuffer, passes: u32) -> (wgpu::SubmissionIndex, u32) {
-        let mut submitted = self
-            .shared
-            .submitted_passes
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut submitted = locked(&self.shared.submitted_passes);
         let before = *submitted;
         *submitted = before.wrapping_add(passes);
         #[cfg(feature = "internals")]
@@ -43,43 +39,8 @@ impl Gpu {
     /// Runs `work` while no other thread submits through a [`Recorder`]. wgpu refuses to configure a surface
     /// unless the queue stays empty.
     pub fn without_submissions<T>(&self, work: impl FnOnce() -> T) -> T {
-        let _submitted = self
-            .shared
-            .submitted_passes
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let _submitted = locked(&self.shared.submitted_passes);
         work()
-    }
-
-    /// Fetches a rectangle of texels, row by row with no padding.
-    pub(super) fn read_texture(
-        &self,
-        from: wgpu::TexelCopyTextureInfo,
-        size: wgpu::Extent3d,
-    ) -> Result<Vec<u8>> {
-        let row = size.width * from.texture.format().block_copy_size(None).unwrap_or(4);
-        let pitch = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let layout = wgpu::TexelCopyBufferLayout {
-            offset: 0,
-            bytes_per_row: Some(pitch),
-            rows_per_image: None,
-        };
-        let mut recorder = Recorder::new(self, "read a texture");
-        let readback = Readback::new(
-            u64::from(pitch) * u64::from(size.height),
-            &mut recorder,
-            |encoder, buffer| {
-                encoder.copy_texture_to_buffer(from, wgpu::TexelCopyBufferInfo { buffer, layout }, size);
-            },
-        );
-        self.wait(Some(&recorder.submit()), None)?;
-        readback.read(|bytes: &[u8]| {
-            bytes
-                .chunks(pitch as usize)
-                .map(|line| &line[..row as usize])
-                .collect::<Vec<_>>()
-                .concat()
-        })
     }
 }
 
@@ -101,10 +62,8 @@ pub struct Recorder {
     passes: u32,
     /// Whether any command was recorded after the last of those passes.
     has_uncounted_commands: bool,
-    /// The buffers to map once this is submitted.
-    readbacks: Vec<wgpu::Buffer>,
-    /// How many passes were submitted before this one. It is set on submission.
-    earlier_passes: Arc<OnceLock<u32>>,
+    /// The buffers to map once this is submitted, each with the `passes` that came before its copy.
+    readbacks: Vec<(Mapping, u32)>,
     /// The work that this submission may hold, and holds so far, in the units of the [pacer](super::pacer).
     pub allowance: f64,
     pub spent: f64,
@@ -127,7 +86,6 @@ impl Recorder {
             passes: 0,
             has_uncounted_commands: true,
             readbacks: Vec::new(),
-            earlier_passes: Arc::default(),
             allowance: f64::INFINITY,
             spent: 0.0,
             spent_on_cells: 0.0,
@@ -242,88 +200,32 @@ impl Recorder {
         self.dispatch(pipeline, &bindings, [groups, 1]);
     }
 
-    pub fn submit(mut self) -> wgpu::SubmissionIndex {
+    /// Records a `copy` into the mapping's buffer, and one of the pass counter into its last word. The buffer is
+    /// mapped once this is submitted.
+    pub(super) fn read_back(&mut self, mapping: Mapping, copy: impl FnOnce(&mut wgpu::CommandEncoder)) {
         self.count_commands();
-        let (submission, earlier_passes) = self.gpu.submit_counted(self.encoder.finish(), self.passes);
-        self.earlier_passes.get_or_init(|| earlier_passes);
-        // The callback ignores errors, because [`Readback::read`] fails on a buffer that is not mapped.
-        self.readbacks
-            .iter()
-            .for_each(|buffer| buffer.map_async(wgpu::MapMode::Read, .., drop));
-        submission
+        copy(&mut self.encoder);
+        let (counter, buffer) = (&self.gpu.pass_counter().buffer, &mapping.buffer);
+        self.encoder
+            .copy_buffer_to_buffer(counter, 0, buffer, buffer.size() - 4, 4);
+        self.readbacks.push((mapping, self.passes));
     }
-}
 
-/// A buffer that the host can read once the submission that requested it is done.
-pub struct Readback {
-    gpu: Gpu,
-    /// The data, followed by a copy of the GPU's pass counter.
-    buffer: wgpu::Buffer,
-    earlier_passes: Arc<OnceLock<u32>>,
-    own_passes: u32,
-}
-
-impl Readback {
-    fn new(
-        size: u64,
-        recorder: &mut Recorder,
-        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
-    ) -> Self {
-        let gpu = recorder.gpu.clone();
-        let buffer = gpu.buffer(
-            "read-back",
-            size + 4,
-            BufferUsages::MAP_READ | BufferUsages::COPY_DST,
-        );
-        recorder.count_commands();
-        copy(&mut recorder.encoder, &buffer);
-        recorder
-            .encoder
-            .copy_buffer_to_buffer(&gpu.pass_counter().buffer, 0, &buffer, size, 4);
-        recorder.readbacks.push(buffer.clone());
-        Self {
-            gpu,
-            buffer,
-            earlier_passes: recorder.earlier_passes.clone(),
-            own_passes: recorder.passes,
+    pub fn submit(mut self) -> Submission {
+        self.count_commands();
+        let (index, earlier_passes) = self.gpu.submit_counted(self.encoder.finish(), self.passes);
+        let mut readbacks = None;
+        for (mapping, own_passes) in self.readbacks {
+            let ticket = readbacks.get_or_insert_with(Callbacks::default).ticket();
+            mapping.begin(earlier_passes.wrapping_add(own_passes), ticket);
         }
+        Submission { index, readbacks }
     }
 
-    pub fn of(source: &wgpu::Buffer, recorder: &mut Recorder) -> Self {
-        Self::of_start(source, source.size(), recorder)
-    }
-
-    /// A read-back with no data. Reading it only checks that the earlier work has run.
-    pub fn of_nothing(recorder: &mut Recorder) -> Self {
-        Self::new(0, recorder, |_, _| {})
-    }
-
-    pub fn of_start(source: &wgpu::Buffer, size: u64, recorder: &mut Recorder) -> Self {
-        Self::new(size, recorder, |encoder, buffer| {
-            encoder.copy_buffer_to_buffer(source, 0, buffer, 0, size)
-        })
-    }
-
-    /// Reads back the first `size` bytes of `source`, and waits for them.
-    pub fn fetch(gpu: &Gpu, source: &wgpu::Buffer, size: u64) -> Result<Self> {
-        let mut recorder = Recorder::new(gpu, "read a buffer");
-        let readback = Self::of_start(source, size, &mut recorder);
-        gpu.wait(Some(&recorder.submit()), None).map(|_| readback)
-    }
-
-    /// Fails if any work that was submitted before it did not run.
-    pub fn read<T: Pod, R>(&self, with: impl FnOnce(&[T]) -> R) -> Result<R> {
-        let mapped = self.buffer.get_mapped_range(..);
-        let mapped =
-            mapped.map_err(|cause| Error::failed(format!("could not read from the GPU: {cause}")))?;
-        let (data, counted_passes) = mapped.split_at(mapped.len() - 4);
-        let expected = self
-            .earlier_passes
-            .get()
-            .map(|earlier| earlier.wrapping_add(self.own_passes));
-        if Some(bytemuck::pod_read_unaligned(counted_passes)) != expected {
-            return Err(self.gpu.lose("some of the work that it was given did not run"));
-        }
-        Ok(with(bytemuck::cast_slice(data)))
+    /// Submits the commands, and waits for them. Their read-backs can then be read.
+    pub async fn finish(self) -> Result<()> {
+        let gpu = self.gpu.clone();
+        let submission = self.submit();
+        gpu.wait_async(Some(&submission), None).await.map(drop)
     }
 }

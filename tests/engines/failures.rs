@@ -169,11 +169,8 @@ fn threads_that_share_a_device_do_not_take_each_others_waits_for_its_loss() {
     let gpu = super::own_gpu();
     let waiter = || {
         for _ in 0..3000 {
-            let submission = gpu.queue.submit([]);
-            while !gpu
-                .wait(Some(&submission), Some(std::time::Instant::now()))
-                .unwrap()
-            {}
+            gpu.queue.submit([]);
+            while !gpu.wait(None, Some(std::time::Instant::now())).unwrap() {}
         }
     };
     std::thread::scope(|scope| (0..6).for_each(|_| drop(scope.spawn(waiter))));

@@ -10,7 +10,8 @@ use dihedra_core::memory::bytes_text;
 use super::slab_kernel::Stage;
 use super::tables::{Counters, Record, Tables};
 use super::{Board, Key, Purpose, Work};
-use crate::gpu::recorder::{Readback, Recorder};
+use crate::gpu::readback::Readback;
+use crate::gpu::recorder::Recorder;
 use crate::gpu::tile::tile_bytes;
 
 impl Board {

@@ -11,7 +11,8 @@ use dihedra_core::error::Result;
 
 use super::slab_kernel::{Resource, SlabKernel, Stage};
 use super::{Board, PlanHead, Purpose, UsedPart, Work};
-use crate::gpu::recorder::{Readback, Recorder};
+use crate::gpu::readback::Readback;
+use crate::gpu::recorder::Recorder;
 use crate::gpu::tile::BAND_ROWS;
 
 /// The most tiles that are planned in a single workgroup. Its loops then stay far below lavapipe's limit of

@@ -6,7 +6,8 @@ use dihedra_core::grid::Rect;
 
 use super::slab_kernel::{Resource, SlabKernel, Stage};
 use super::{Board, Purpose, Work};
-use crate::gpu::recorder::{Readback, Recorder};
+use crate::gpu::readback::Readback;
+use crate::gpu::recorder::Recorder;
 use crate::gpu::tile::{BAND_ROWS, BLOCKS};
 
 /// The most samples in one submission. Each place in the buffer has cached bindings of its own.

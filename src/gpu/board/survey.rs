@@ -6,7 +6,8 @@ use dihedra_core::grid::Rect;
 use super::slab_kernel::Stage;
 use super::tables::Marks;
 use super::{Board, Purpose, Report, Work, new_version};
-use crate::gpu::recorder::{Readback, Recorder};
+use crate::gpu::readback::Readback;
+use crate::gpu::recorder::Recorder;
 use crate::gpu::tile::BAND_ROWS;
 
 /// A survey under way. The board must not change until it is all recorded.

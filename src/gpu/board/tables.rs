@@ -4,7 +4,8 @@ use bytemuck::{Pod, Zeroable};
 use dihedra_core::error::Result;
 
 use crate::gpu::Gpu;
-use crate::gpu::recorder::{Readback, Recorder};
+use crate::gpu::readback::Readback;
+use crate::gpu::recorder::Recorder;
 
 /// Each count is spread over this many words, so that none overflows.
 const BINS: usize = 256;

@@ -6,7 +6,8 @@ use dihedra_core::error::Result;
 use dihedra_core::grid::{Patch, Rect};
 
 use super::Board;
-use crate::gpu::recorder::{Readback, Recorder};
+use crate::gpu::readback::Readback;
+use crate::gpu::recorder::Recorder;
 use crate::gpu::tile::TILE;
 
 /// The most planes of tiles in one dispatch. That is 4 MB, so that a full device's reserve can hold a transfer.

@@ -15,13 +15,15 @@ use lattice::{Job, Lattice, Slots};
 use store::Store;
 
 use super::Gpu;
-use super::recorder::{Readback, Recorder};
+use super::readback::Readback;
+use super::recorder::Recorder;
 use super::small_tiles::{self, Place};
 use super::step::check_table;
+use super::waiting::Submission;
 
 /// A round that has been submitted.
 struct Round {
-    submission: wgpu::SubmissionIndex,
+    submission: Submission,
     /// The patterns that step, each with the number of its jobs.
     stepping: Vec<(usize, usize)>,
     reports: Option<Readback>,

@@ -7,7 +7,8 @@ use wgpu::{BindingResource, TextureFormat};
 
 use super::lattice::Job;
 use crate::gpu::Gpu;
-use crate::gpu::recorder::{Readback, Recorder};
+use crate::gpu::readback::Readback;
+use crate::gpu::recorder::Recorder;
 use crate::gpu::resources::{extent, view_of};
 use crate::gpu::small_tiles::{stepping, tile_bytes, tile_shader, tile_texture};
 use crate::gpu::step::{Family, RULE_DATA};

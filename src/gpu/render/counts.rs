@@ -9,7 +9,8 @@ use dihedra_core::view::{Camera, PixelRect};
 
 use super::visible::{Places, SLOTS, VIEW};
 use crate::gpu::board::{Purpose, Resource, SlabKernel, Work};
-use crate::gpu::recorder::{Readback, Recorder};
+use crate::gpu::readback::Readback;
+use crate::gpu::recorder::Recorder;
 use crate::gpu::tile::TILE;
 use crate::gpu::{Board, Gpu};
 

@@ -15,8 +15,10 @@ use page::Page;
 pub use page::page_rows;
 use samples::{RequestedSamples, SampleBatch};
 
-use super::pacer::{Pacer, is_past};
-use super::recorder::{Readback, Recorder};
+use super::pacer::Pacer;
+use super::readback::Readback;
+use super::recorder::Recorder;
+use super::waiting::is_past;
 use super::{Board, Gpu, Pace};
 
 pub struct RingEngine {

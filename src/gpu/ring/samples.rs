@@ -5,7 +5,8 @@ use dihedra_core::error::Result;
 use dihedra_core::grid::Rect;
 
 use crate::gpu::Gpu;
-use crate::gpu::recorder::{Readback, Recorder};
+use crate::gpu::readback::Readback;
+use crate::gpu::recorder::Recorder;
 
 /// The bytes of the `Sample` of `step/ring/sample.wgsl`.
 pub const SAMPLE_BYTES: u64 = 12;

@@ -21,9 +21,11 @@ pub use report::{Ending, Question, Report, SentCells, SoupRecord};
 use shapes::MOST_SHAPES;
 pub use shapes::{ShapeFacts, ShapeTable, SharedShapes};
 
-use super::recorder::{Readback, Recorder};
+use super::readback::Readback;
+use super::recorder::Recorder;
 use super::small_tiles::ROUND;
 use super::step::check_table;
+use super::waiting::Submission;
 use super::{GateSet, Gpu};
 
 /// A soup that asks the host waits for two submissions, so they are kept short.
@@ -57,7 +59,7 @@ pub struct SoupBatch {
     /// How many starts have ever been queued, and how many the GPU is known to have taken. Both wrap.
     queued: u32,
     taken: u32,
-    submitted: VecDeque<(wgpu::SubmissionIndex, Readback)>,
+    submitted: VecDeque<(Submission, Readback)>,
 }
 
 impl SoupBatch {

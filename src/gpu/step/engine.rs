@@ -21,9 +21,10 @@ use super::self_check::SelfCheck;
 use super::tuner::Tuner;
 use super::{KernelChoice, Tuning};
 use crate::gpu::board::{Counters, Fill, Report, Stall};
-use crate::gpu::pacer::{Pacer, is_past};
-use crate::gpu::recorder::Readback;
+use crate::gpu::pacer::Pacer;
+use crate::gpu::readback::Readback;
 use crate::gpu::tile::{BAND_ROWS, TILE};
+use crate::gpu::waiting::is_past;
 use crate::gpu::{Board, CellsOnGpu, Gpu, Pace};
 
 const SELF_CHECK: SelfCheck = SelfCheck {

@@ -1,7 +1,7 @@
 //! Gives access to a device's [`KernelCache`], and to its notices about kernels that failed their self-check.
 
 use std::path::{Path, PathBuf};
-use std::sync::{MutexGuard, PoisonError};
+use std::sync::MutexGuard;
 
 use dihedra_core::grid::Space;
 use dihedra_core::rule::Rule;
@@ -10,18 +10,15 @@ use serde_json::json;
 use super::Tuning;
 use super::kernel_cache::KernelCache;
 use crate::gpu::Gpu;
-use crate::gpu::device::Notices;
+use crate::gpu::device::{Notices, locked};
 
 impl Gpu {
     pub(super) fn kernel_cache(&self) -> MutexGuard<'_, KernelCache> {
-        self.shared
-            .kernel_cache
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
+        locked(&self.shared.kernel_cache)
     }
 
     fn notices(&self) -> MutexGuard<'_, Notices> {
-        self.shared.notices.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.shared.notices)
     }
 
     /// From now on, the kernel cache is loaded from and saved to a file in `folder`.

@@ -5,7 +5,8 @@ use dihedra_core::error::Result;
 
 use super::schedule::Countdown;
 use crate::gpu::Board;
-use crate::gpu::recorder::{Readback, Recorder};
+use crate::gpu::readback::Readback;
+use crate::gpu::recorder::Recorder;
 
 /// One submission's samples, on their way back.
 pub struct RequestedSamples {

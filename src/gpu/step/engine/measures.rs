@@ -5,7 +5,7 @@ use dihedra_core::error::Result;
 #[cfg(feature = "internals")]
 use {
     super::SELF_CHECK,
-    crate::gpu::recorder::Readback,
+    crate::gpu::readback::Readback,
     crate::gpu::step::{kernels::Kernels, tuner::Tuner},
     crate::gpu::tile::BAND_ROWS,
     std::time::Duration,
