@@ -2,21 +2,13 @@
 #include common/tile.wgsl
 #include common/write.wgsl
 #include common/soup.wgsl
+#declare board TileFill
 
-struct Fill {
-    // The tile's corner, counted from the soup's.
-    offset: vec2<u32>,
-    slot: u32,
-    // The range of columns and of rows that the soup covers, packed for `halves`. The rest is cleared.
-    columns: u32,
-    rows: u32,
-}
-
-@group(0) @binding(0) var<storage> fills: array<Fill>;
+@group(0) @binding(0) var<storage> fills: array<TileFill>;
 @group(0) @binding(1) var written: Destination;
 @group(0) @binding(2) var<storage> soup: Soup;
 
-@compute @workgroup_size(64)
+@compute @workgroup_size(WORKGROUP_LANES)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     if id.x / BLOCKS >= arrayLength(&fills) {
         return;

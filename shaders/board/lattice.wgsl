@@ -16,27 +16,18 @@ fn direction_of(neighbour: u32) -> vec2<i32> {
 }
 
 #if PLANE
-struct Record {
-    // The column's low and high word, then the row's.
-    key: vec4<u32>,
-    // Each neighbour's tile number plus one, or 0 if it has none. In a free tile, entry 4 is 0.
-#if RELINKS
-    links: array<atomic<u32>, 9>,
-#else
-    links: array<u32, 9>,
-#end
-    // A bit for each neighbour that this tile has just claimed.
-    claimed: u32,
-}
+#declare board Record
 
 #if RELINKS
-@group(0) @binding(1) var<storage, read_write> records: array<Record>;
+alias Link = atomic<u32>;
+@group(0) @binding(Resource_Records) var<storage, read_write> records: array<Record>;
 
 fn linked(tile: u32, neighbour: u32) -> u32 {
     return atomicLoad(&records[tile].links[neighbour]) - 1u;
 }
 #else
-@group(0) @binding(1) var<storage> records: array<Record>;
+alias Link = u32;
+@group(0) @binding(Resource_Records) var<storage> records: array<Record>;
 
 fn linked(tile: u32, neighbour: u32) -> u32 {
     return records[tile].links[neighbour] - 1u;

@@ -4,7 +4,7 @@
 #include board/lattice.wgsl
 #include board/marks.wgsl
 
-@compute @workgroup_size(64)
+@compute @workgroup_size(WORKGROUP_LANES)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let tile = job.first_tile + id.x;
     if id.x >= job.slab_tiles || !is_in_use(tile) {

@@ -2,17 +2,11 @@
 #include board/job.wgsl
 #include board/lattice.wgsl
 #include board/marks.wgsl
+#declare board Edit EDITS_BINDING
 
-struct Edit {
-    key: vec4<u32>,
-    tile: u32,
-    bands: u32,
-    columns: u32,
-}
+@group(0) @binding(EDITS_BINDING) var<storage> edits: array<Edit>;
 
-@group(0) @binding(8) var<storage> edits: array<Edit>;
-
-@compute @workgroup_size(64)
+@compute @workgroup_size(WORKGROUP_LANES)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     if id.x >= arrayLength(&edits) {
         return;

@@ -8,33 +8,14 @@
 #include board/job.wgsl
 #include board/lattice.wgsl
 #include board/marks.wgsl
+#declare board Summary Sample
 
-struct Summary {
-    population: u32,
-    // A byte each for the first live column and row in the tile, and the last. The top bit of the first is KNOWN.
-    extent: u32,
-#if FEW_STATES
-    // Two live states to a word. A half word that is left over is ignored.
-    states: array<u32, $STATE_PAIRS>,
-#end
-}
-
-// A new buffer's summaries lack this.
+// The bit of a summary's `extent` that a new buffer lacks.
 const KNOWN = 0x80u;
 
-struct Sample {
-    // It stays 0 if the plane has stalled, and the cells are those of another generation.
-    is_taken: u32,
-    // As in `Edges`.
-    high: array<atomic<u32>, 4>,
-    low: array<atomic<u32>, 4>,
-    // A low and a high word for the population, and then for each live state that is counted.
-    counts: array<atomic<u32>, 2 * $COUNTS>,
-}
-
-@group(0) @binding(18) var<storage, read_write> summaries: array<Summary>;
-// `job.part` says which one is taken. It starts as zeros.
-@group(0) @binding(19) var<storage, read_write> samples: array<Sample>;
+@group(0) @binding(Resource_Summaries) var<storage, read_write> summaries: array<Summary>;
+// `job.work.part` says which one is taken. It starts as zeros.
+@group(0) @binding(Resource_Samples) var<storage, read_write> samples: array<Sample>;
 
 // The first live column and row, and the last, from the lattice's origin plus 2^63. The first two are inverted,
 // so that the outermost of each is the largest.
@@ -56,18 +37,18 @@ fn edges_of(tile: u32, extent: u32) -> Edges {
 fn widen_low_words(edges: Edges) {
 #for side in 4
 #if PLANE
-    let is_outermost_$side = edges.high[$side] == atomicLoad(&samples[job.part].high[$side]);
+    let is_outermost_$side = edges.high[$side] == atomicLoad(&samples[job.work.part].high[$side]);
 #else
     let is_outermost_$side = true;
 #end
-    if is_outermost_$side && edges.low[$side] > atomicLoad(&samples[job.part].low[$side]) {
-        atomicMax(&samples[job.part].low[$side], edges.low[$side]);
+    if is_outermost_$side && edges.low[$side] > atomicLoad(&samples[job.work.part].low[$side]) {
+        atomicMax(&samples[job.work.part].low[$side], edges.low[$side]);
     }
 #end
 }
 
 #if LOW_WORDS
-@compute @workgroup_size(64)
+@compute @workgroup_size(WORKGROUP_LANES)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let index = id.x * BLOCKS + id.y;
     if id.x < job.slab_tiles && summaries[index].population != 0u {
@@ -78,7 +59,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
 #include common/read.wgsl
 #include common/count_state.wgsl
 
-@group(0) @binding(9) var cells: Source;
+@group(0) @binding(Resource_Front) var cells: Source;
 
 // The workgroup's share of the sample's counts, and a spare one for a half word that is left over.
 var<workgroup> tallies: array<atomic<u32>, $COUNTS + 1>;
@@ -173,8 +154,8 @@ fn add_block(tile: u32, summary: Summary) {
 #end
     let edges = edges_of(tile, summary.extent);
 #for side in 4
-    if edges.high[$side] > atomicLoad(&samples[job.part].high[$side]) {
-        atomicMax(&samples[job.part].high[$side], edges.high[$side]);
+    if edges.high[$side] > atomicLoad(&samples[job.work.part].high[$side]) {
+        atomicMax(&samples[job.work.part].high[$side], edges.high[$side]);
     }
 #end
 #if PLANE
@@ -184,7 +165,7 @@ fn add_block(tile: u32, summary: Summary) {
 #end
 }
 
-@compute @workgroup_size(64)
+@compute @workgroup_size(WORKGROUP_LANES)
 fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
     if id.x < job.slab_tiles && atomicLoad(&counters.stalled) == 0u {
         let summary = present_summary(job.first_tile + id.x, id.y);
@@ -192,16 +173,16 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(local_invocation_
             add_block(job.first_tile + id.x, summary);
         }
         if id.x + id.y == 0u {
-            samples[job.part].is_taken = 1u;
+            samples[job.work.part].is_taken = 1u;
         }
     }
     workgroupBarrier();
-    for (var count = lane; count < $COUNTS; count += 64u) {
+    for (var count = lane; count < $COUNTS; count += WORKGROUP_LANES) {
         let tally = atomicLoad(&tallies[count]);
         if tally != 0u {
-            let before = atomicAdd(&samples[job.part].counts[2u * count], tally);
+            let before = atomicAdd(&samples[job.work.part].counts[2u * count], tally);
             if before + tally < before {
-                atomicAdd(&samples[job.part].counts[2u * count + 1u], 1u);
+                atomicAdd(&samples[job.work.part].counts[2u * count + 1u], 1u);
             }
         }
     }

@@ -7,15 +7,15 @@
 #include common/interleave.wgsl
 #include common/hues.wgsl
 
-@group(0) @binding(9) var cells: Source;
-@group(0) @binding(10) var earlier: Source;
+@group(0) @binding(Resource_Front) var cells: Source;
+@group(0) @binding(Resource_Earlier) var earlier: Source;
 // The live cells of each 32x32 square, by hue: as last counted, and as they are drawn.
-@group(0) @binding(12) var<storage, read_write> densities: array<vec4<u32>>;
-@group(0) @binding(13) var<storage, read_write> drawn_densities: array<vec4<u32>>;
+@group(0) @binding(Resource_Densities) var<storage, read_write> densities: array<vec4<u32>>;
+@group(0) @binding(Resource_DrawnDensities) var<storage, read_write> drawn_densities: array<vec4<u32>>;
 
 #if BY_STATE
 // Each block's count of each live state, two states to a word. A half word that is left over is ignored.
-@group(0) @binding(14) var<storage, read_write> state_counts: array<array<u32, $STATE_PAIRS>>;
+@group(0) @binding(Resource_StateCounts) var<storage, read_write> state_counts: array<array<u32, $STATE_PAIRS>>;
 #include common/count_state.wgsl
 #end
 
@@ -48,10 +48,10 @@ fn note_liveness(tile: u32, block: u32, is_live: bool) {
     }
 }
 
-@compute @workgroup_size(64)
+@compute @workgroup_size(WORKGROUP_LANES)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
     let block = group.x;
-    let listed = (job.part * plan.survey_groups + group.y) * 64u + lane;
+    let listed = (job.work.part * plan.survey_groups + group.y) * WORKGROUP_LANES + lane;
     if listed >= plan.blocks[block] {
         return;
     }
@@ -89,7 +89,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
 
     let wanted = atomicAnd(&marks[tile].wanted, ~bands_of_block(block)) & bands_of_block(block);
     atomicAnd(&marks[tile].summarised_blocks, ~(1u << block));
-    if job.purpose == ASSUMING_CHANGE {
+    if job.work.purpose == Purpose_AssumingChange {
         changed = wanted;
         changed_columns = ~0u;
     }
@@ -105,7 +105,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     densities[index] = counts;
     // A survey in several parts is copied for drawing only when it is complete, so that no frame mixes two
     // generations.
-    if job.parts == 1u {
+    if job.work.parts == 1u {
         drawn_densities[index] = counts;
     }
     recount(tile, 0u, before, now);

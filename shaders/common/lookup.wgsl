@@ -1,5 +1,6 @@
 // One cell's step by table, for the naive kernel and the wall of rules. The shader that includes this binds
 // `tables`, which `gpu/lookup.rs` fills, and defines `neighbour`, which knows the edges.
+#declare common PRODUCTS
 
 // `rule` is the rule's place among those in `tables`.
 fn looked_up(cell: u32, at: vec2<i32>, states: u32, rule: u32) -> u32 {
@@ -17,7 +18,7 @@ fn looked_up(cell: u32, at: vec2<i32>, states: u32, rule: u32) -> u32 {
 #end
     }
 #end
-    let lives = tables[256u + 512u * rule + 256u * min(cell, 1u) + arrangement];
+    let lives = tables[PRODUCTS + 512u * rule + 256u * min(cell, 1u) + arrangement];
 #if GROUP
     return lives * select(product, 1u, cell == 0u);
 #else

@@ -1,29 +1,5 @@
 // The random fill. Users keep seeds, so this function never changes.
-
-struct Seeded {
-    seed: vec2<u32>,
-    // A cell is drawn when 24 random bits fall below this.
-    threshold: u32,
-    // A drawn cell gets a state below this; with 0, it gets state 1.
-    choices: u32,
-}
-
-// One copy of the source of a symmetric soup. It has at (x, y) the source's cell `origin + signs * (x, y)`.
-struct SourceCopy {
-    origin: vec2<i32>,
-    signs: vec2<i32>,
-    swaps_axes: u32,
-    // With 1 or -1, it has only the source's cells on one side of the diagonal.
-    half: i32,
-    padding: vec2<u32>,
-}
-
-struct Soup {
-    seeded: Seeded,
-    source_size: vec2<u32>,
-    copy_count: u32,
-    copies: array<SourceCopy>,
-}
+#declare common Seeded SourceCopy Soup
 
 fn mix_bits(value: u32) -> u32 {
     let once = (value ^ (value >> 16u)) * 0x7feb352du;

@@ -12,12 +12,8 @@
 //  │  3  │  4  │  5  │    rows │               │  │ 32 rows
 //  └─────┴─────┴─────┘       ▼ └───────────────┘ ─┘
 
-const TILE_COLUMNS = 128;
-const TILE_ROWS = 256;
-// A tile is counted in blocks of rows, and marked in bands of rows.
-const BLOCK_ROWS = 32;
-const BLOCKS = 8u;
-const BAND_ROWS = 8;
+#declare common TILE_COLUMNS TILE_ROWS BLOCKS BLOCK_ROWS BAND_ROWS SLOT_ROW SLOT_LAYER SLOT_SLAB WORKGROUP_LANES
+
 const NO_TILE = 0xffffffffu;
 
 #if READS_STORAGE
@@ -35,27 +31,29 @@ alias Destination = texture_storage_2d_array<rgba32uint, write>;
 // The same 128 cells in every plane.
 alias Texels = array<vec4<u32>, $PLANES>;
 
-// A slot packs a tile's place in the textures: its column (bits 0-5), row (6-11), first layer (12-23) and
-// slab (24-31). `shape` says how many bits of a tile's number give its column, its row, and its index in the
-// slab.
+// A tile's slot, which is its place in the textures. `shape` says how many bits of a tile's number give its column,
+// its row, and its index in the slab.
 fn slot_in(shape: vec3<u32>, tile: u32) -> u32 {
     let masks = (vec3(1u) << shape) - vec3(1u);
     let index = tile & masks.z;
     let layer = (index >> (shape.x + shape.y)) * $PLANES;
-    return (index & masks.x) | (((index >> shape.x) & masks.y) << 6u) | (layer << 12u) | ((tile >> shape.z) << 24u);
+    let row = (index >> shape.x) & masks.y;
+    return (index & masks.x) | (row << SLOT_ROW) | (layer << SLOT_LAYER) | ((tile >> shape.z) << SLOT_SLAB);
 }
 #end
 
+const SLOT_MASKS = (vec3(1u) << vec3(SLOT_ROW, SLOT_LAYER - SLOT_ROW, SLOT_SLAB - SLOT_LAYER)) - 1u;
+
 fn texel_of(slot: u32, row: i32) -> vec2<i32> {
-    return vec2(i32(slot & 63u), i32((slot >> 6u) & 63u) * TILE_ROWS + row);
+    return vec2(i32(slot & SLOT_MASKS.x), i32((slot >> SLOT_ROW) & SLOT_MASKS.y) * TILE_ROWS + row);
 }
 
 fn layer_of(slot: u32) -> i32 {
-    return i32((slot >> 12u) & 0xfffu);
+    return i32((slot >> SLOT_LAYER) & SLOT_MASKS.z);
 }
 
 fn slab_of(slot: u32) -> u32 {
-    return slot >> 24u;
+    return slot >> SLOT_SLAB;
 }
 
 // Words whose lowest `bits` bits are set. Counts below 0 and above 32 are clamped.

@@ -48,8 +48,8 @@ fn gather_active_tiles(lane: u32) {
     if lane == LANES - 1u {
         plan.tiles = listed;
         atomicStore(&plan.bands, 0u);
-        launches[0] = vec3((listed + LANES - 1u) / LANES, 1u, 1u);
-        if job.purpose == STEPPING && job.first_tile == 0u {
+        launches[Launch_Tiles] = vec3((listed + LANES - 1u) / LANES, 1u, 1u);
+        if job.work.purpose == Purpose_Stepping && job.first_tile == 0u {
             restart_totals(is_stalled);
         }
     }

@@ -15,7 +15,7 @@ fn add_strip(class_number: u32, strip: u32) {
 // Adds a strip for each stretch of wanted bands. A short gap is stepped too, which costs less than a new
 // strip's halo.
 fn add_stretches(tile: u32, run: Run) {
-    let longest_gap = max(4u, job.depth / 4u);
+    let longest_gap = max(4u, job.work.depth / 4u);
     var bands = run.bands;
     var start = firstTrailingBit(bands);
     while bands != 0u {
@@ -41,7 +41,7 @@ fn wanted_at(place: Place) -> u32 {
 // The strip that starts at this tile; it has no span if the tile belongs to one further left.
 fn run_from(start: Place) -> Run {
     var run = Run(0u, 0u);
-    if start.key.x % job.span != 0u && wanted_at(beside(start, vec2(-1, 0))) != 0u {
+    if start.key.x % job.work.span != 0u && wanted_at(beside(start, vec2(-1, 0))) != 0u {
         return run;
     }
     var place = start;
@@ -49,7 +49,7 @@ fn run_from(start: Place) -> Run {
         run = Run(run.span + 1u, run.bands | wanted);
         place = beside(place, vec2(1, 0));
         // A torus wraps to column 0, which always starts a new strip, so no strip crosses the edge.
-        if place.key.x % job.span == 0u {
+        if place.key.x % job.work.span == 0u {
             break;
         }
     }
@@ -65,11 +65,11 @@ fn add_strips(start: Place) {
     let run = run_from(start);
     var tall = 1u;
     if run.bands == bands_within(used_rows(start)) {
-        if start.key.y % job.stack != 0u && is_whole(beside(start, vec2(0, -1)), run.span) {
+        if start.key.y % job.work.stack != 0u && is_whole(beside(start, vec2(0, -1)), run.span) {
             return;
         }
         var below = beside(start, vec2(0, 1));
-        while below.key.y % job.stack != 0u && is_whole(below, run.span) {
+        while below.key.y % job.work.stack != 0u && is_whole(below, run.span) {
             below = beside(below, vec2(0, 1));
             tall++;
         }
@@ -89,7 +89,7 @@ fn list_work(tile: u32) {
         plan.lists[blocks_start($block) + atomicAdd(&plan.blocks[$block], 1u)] = tile;
     }
 #end
-    if job.purpose != STEPPING {
+    if job.work.purpose != Purpose_Stepping {
         return;
     }
     // Clear the marks. The survey after the round sets them again wherever cells have changed.

@@ -5,31 +5,13 @@ alias Length = atomic<u32>;
 #else
 alias Length = u32;
 #end
-
-struct Plan {
-    tiles: u32,
-    // The rows that a lane holds or walks down.
-    lane_rows: u32,
-    // The workgroups in one part of a pass, and in one part of a survey.
-    step_groups: u32,
-    survey_groups: u32,
-    bands: Length,
-    blocks: array<Length, BLOCKS>,
-    strips: array<Length, CLASSES>,
-    // Lanes are assigned class by class, longest strips first. This is each class's first lane, and then the
-    // total.
-    first_lanes: array<u32, CLASSES + 1u>,
-    // The active tiles; then for each of the 8 blocks, the tiles in which to count it; then the strips of
-    // each class.
-    lists: array<u32>,
-}
+#declare board Plan PLAN_BLOCKS Launch LAUNCH_COUNT
 
 #if PLANS
-@group(0) @binding(5) var<storage, read_write> plan: Plan;
-// The workgroups of three indirect dispatches: over the tiles, the strips and the blocks.
-@group(0) @binding(6) var<storage, read_write> launches: array<vec3<u32>, 3>;
+@group(0) @binding(Resource_Plan) var<storage, read_write> plan: Plan;
+@group(0) @binding(Resource_Launches) var<storage, read_write> launches: array<vec3<u32>, LAUNCH_COUNT>;
 #else
-@group(0) @binding(5) var<storage> plan: Plan;
+@group(0) @binding(Resource_Plan) var<storage> plan: Plan;
 #end
 
 // A dispatch may be only 65,535 workgroups wide, so a longer one is folded into rows of at most this many.
@@ -43,7 +25,7 @@ fn rows_of_groups(groups: u32) -> u32 {
 // A workgroup's number among all the parts of a pass, or NO_GROUP if the folding left it over.
 fn step_group(id: vec3<u32>) -> u32 {
     let group = id.x * rows_of_groups(plan.step_groups) + id.y;
-    return select(NO_GROUP, job.part * plan.step_groups + group, group < plan.step_groups);
+    return select(NO_GROUP, job.work.part * plan.step_groups + group, group < plan.step_groups);
 }
 
 fn blocks_start(block: u32) -> u32 {
@@ -56,7 +38,7 @@ fn class_rows(class_number: u32) -> u32 {
 }
 
 fn lanes_per_strip(class_number: u32, lane_rows: u32) -> u32 {
-    return (class_rows(class_number) + lane_rows - 1u) / lane_rows + 2u * job.halo_lanes;
+    return (class_rows(class_number) + lane_rows - 1u) / lane_rows + 2u * job.work.halo_lanes;
 }
 
 // A strip starts at a band of some tile of the slab, and is one or more tiles wide.

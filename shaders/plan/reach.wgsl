@@ -1,4 +1,4 @@
-// Finds the bands, in a tile and its neighbours, that are within `job.reach` cells of the tile's changes.
+// Finds the bands, in a tile and its neighbours, that are within `job.work.reach` cells of the tile's changes.
 
 // Each vector has a value for the column of tiles to the left, for the tile's own, and for the one to the
 // right.
@@ -15,7 +15,7 @@ struct Reach {
 // Three sets of changed bands: those within reach of the left side, all of them, and those within reach of
 // the right side.
 fn changes_by_side(place: Place) -> vec3<u32> {
-    let inner = used_columns(place) + vec2(1, -1) * i32(job.reach);
+    let inner = used_columns(place) + vec2(1, -1) * i32(job.work.reach);
     let ends = vec2<u32>(clamp(inner + vec2(15, 0), vec2(0), vec2(128))) / 16u;
     let near_side = vec2((1u << ends.x) - 1u, 0xffu & (0xffu << ends.y));
     let columns = vec2(atomicLoad(&marks[place.tile].changed_columns[0]), atomicLoad(&marks[place.tile].changed_columns[1]));
@@ -28,7 +28,7 @@ fn changes_by_side(place: Place) -> vec3<u32> {
 
 fn reach_of(place: Place) -> Reach {
     let changed = changes_by_side(place);
-    let reach = i32(job.reach);
+    let reach = i32(job.work.reach);
     var bands = changed;
     for (var spread = 0; spread < reach; spread += BAND_ROWS) {
         bands |= (bands << vec3(1u)) | (bands >> vec3(1u));

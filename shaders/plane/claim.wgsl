@@ -18,7 +18,7 @@ fn claim(tile: u32, neighbour: u32) -> bool {
     }
 #end
     if !is_within_limits(key) {
-        atomicOr(&counters.stalled, AT_LIMIT);
+        atomicOr(&counters.stalled, Stall_AtLimit);
         return false;
     }
     let outcome = add_entry(tile, neighbour);
@@ -27,7 +27,7 @@ fn claim(tile: u32, neighbour: u32) -> bool {
     }
     let taken = atomicAdd(&counters.taken_tiles, 1u);
     if outcome == TABLE_FULL || taken >= atomicLoad(&counters.free_tiles) {
-        atomicOr(&counters.stalled, NO_FREE_TILE);
+        atomicOr(&counters.stalled, Stall_NoFreeTile);
         return false;
     }
     let claimed = atomicLoad(&table[job.table_entries + taken]);

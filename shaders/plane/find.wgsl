@@ -5,7 +5,7 @@
 // tile.
 
 // The table, and after it the list of free tiles.
-@group(0) @binding(7) var<storage, read_write> table: array<atomic<u32>>;
+@group(0) @binding(Resource_Table) var<storage, read_write> table: array<atomic<u32>>;
 
 const NO_ENTRY = 0u;
 

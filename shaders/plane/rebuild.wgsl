@@ -7,7 +7,7 @@
 #include board/marks.wgsl
 #include plane/table.wgsl
 
-@compute @workgroup_size(64)
+@compute @workgroup_size(WORKGROUP_LANES)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     if id.x >= job.slab_tiles {
         return;

@@ -3,6 +3,7 @@
 // Small pixels are counted from the cells themselves. From 32 cells a side they are summed from the
 // survey's densities, so no pixel costs more than a few loads.
 #include render/visible.wgsl
+#declare render Picture PICTURE_BINDING COUNTS_BINDING
 
 struct Placement {
     // The pixel of the picture that the tile's corner falls in.
@@ -11,29 +12,20 @@ struct Placement {
     tile: u32,
 }
 
-struct Picture {
-    size: vec2<i32>,
-    // The pixel that the view's first place starts in.
-    first_corner: vec2<i32>,
-    shift: u32,
-    // With WIDE, the low bits that each tile's counts lose so that the sums fit.
-    dropped_bits: u32,
-}
-
-@group(0) @binding(16) var<storage> given_picture: Picture;
+@group(0) @binding(PICTURE_BINDING) var<storage> given_picture: Picture;
 var<private> picture: Picture;
 #if WIDE
 // Two words a pixel, one for each hue.
-@group(0) @binding(17) var<storage, read_write> counts: array<atomic<u32>>;
+@group(0) @binding(COUNTS_BINDING) var<storage, read_write> counts: array<atomic<u32>>;
 #else
-@group(0) @binding(17) var<storage, read_write> counts: array<u32>;
+@group(0) @binding(COUNTS_BINDING) var<storage, read_write> counts: array<u32>;
 #end
 #if DENSITIES
-@group(0) @binding(13) var<storage> densities: array<vec4<u32>>;
+@group(0) @binding(Resource_DrawnDensities) var<storage> densities: array<vec4<u32>>;
 #else
-@group(0) @binding(9) var cells: Source;
+@group(0) @binding(Resource_Front) var cells: Source;
 // From `render/slots.wgsl`.
-@group(0) @binding(15) var<storage> slots: array<u32>;
+@group(0) @binding(SLOTS_BINDING) var<storage> slots: array<u32>;
 #include common/read.wgsl
 #include common/interleave.wgsl
 #include common/hues.wgsl
@@ -128,7 +120,7 @@ fn count_line(placement: Placement, line: u32) {
 
 // One invocation counts one line of pixels in one tile. With DENSITIES the invocations go over the slab's
 // tiles, and otherwise over the places in view.
-@compute @workgroup_size(64)
+@compute @workgroup_size(WORKGROUP_LANES)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     picture = given_picture;
     let pixel_bits = vec2(7u, 8u) - min(vec2(picture.shift), vec2(7u, 8u));

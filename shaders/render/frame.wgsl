@@ -1,20 +1,5 @@
 // What the render shaders share: rectangles of whole pixels, and colours.
-
-struct Frame {
-    dead: vec4<f32>,
-    grid_line: vec4<f32>,
-    first_hue: vec4<f32>,
-    second_hue: vec4<f32>,
-    viewport: vec2<f32>,
-    // Zoomed out: the pixel that the picture of counts starts at, and its width.
-    counts_corner: vec2<i32>,
-    counts_width: u32,
-    // One count as a share of a full pixel.
-    share_per_count: f32,
-    // Zoomed in: the slab that is bound, and the one whose draw also shows the places with no tile.
-    slab: u32,
-    first_slab: u32,
-}
+#declare render Frame
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 

@@ -1,30 +1,7 @@
 // Colours each cell or block for the window. `blocks` has what `render/cells.wgsl` or `render/density.wgsl` write
 // with UNCOLOURED: an amount, which is 0 if nothing lives there, and a word that is 0 off the grid.
 #include render/frame.wgsl
-
-struct Look {
-    outside: vec4<f32>,
-    // Each is the two colours that a run of shades goes through.
-    ages: array<vec4<f32>, 2>,
-    trails: array<vec4<f32>, 2>,
-    glows: array<vec4<f32>, 2>,
-    // Zoomed out: the colour of a middling density. Its alpha is how much it counts against the cells' own.
-    middling: vec4<f32>,
-    // The first block's place in `memory`, and how many of that one's a block spans. 0 if nothing is remembered.
-    memory_corner: vec2<i32>,
-    memory_scale: i32,
-    // 1 if the cells have run since the last picture.
-    steps: u32,
-    unknown_age: u32,
-    counts_from_birth: u32,
-    // How strongly each part shows.
-    age: f32,
-    activity: f32,
-    trail: f32,
-    envelope: f32,
-    // 1 if the states have colours of their own, which a glow must not hide.
-    keeps_hues: f32,
-}
+#declare render Look
 
 @group(0) @binding(1) var<uniform> look: Look;
 @group(0) @binding(2) var blocks: texture_2d<u32>;

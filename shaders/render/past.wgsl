@@ -12,7 +12,7 @@ struct Past {
 }
 
 const ALIVE = 255u;
-const OLDEST = 255u;
+#declare render OLDEST
 
 @group(0) @binding(3) var memory: texture_2d<u32>;
 

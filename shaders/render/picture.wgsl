@@ -1,17 +1,7 @@
 // Enlarges a picture that has one texel for each cell or block. Its alpha is 0 where there is no grid.
 // Pixels beyond the picture get the frame's `dead` colour.
 #include render/frame.wgsl
-
-struct Placement {
-    tenth_line: vec4<f32>,
-    // Where the picture's top left lies among the target's pixels.
-    corner: vec2<f32>,
-    // The first cell's coordinates, modulo ten.
-    first_cell: vec2<f32>,
-    // The pixels across a block.
-    side: f32,
-    line_strength: f32,
-}
+#declare render Placement
 
 @group(0) @binding(1) var<uniform> placement: Placement;
 @group(0) @binding(2) var picture: texture_2d<f32>;

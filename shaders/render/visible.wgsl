@@ -2,19 +2,9 @@
 // words.
 #include board/job.wgsl
 #include board/lattice.wgsl
+#declare render View VIEW_BINDING SLOTS_BINDING
 
-struct View {
-    // The key of the first place in view: the column's low and high word, then the row's.
-    first_key: vec4<u32>,
-    // The tiles to look at.
-    first_tile: u32,
-    tiles: u32,
-    // The view's `size` is in units of 2^`key_shift` tiles.
-    key_shift: vec2<u32>,
-    size: vec2<u32>,
-}
-
-@group(0) @binding(8) var<storage> view: View;
+@group(0) @binding(VIEW_BINDING) var<storage> view: View;
 
 // The low and the high word of `words >> shift`.
 fn shifted_right(words: vec2<u32>, shift: u32) -> vec2<u32> {

@@ -1,4 +1,4 @@
-// Steps a block of cells by `job.depth` generations, entirely in registers. This is the kernel for cards.
+// Steps a block of cells by `job.work.depth` generations, entirely in registers. This is the kernel for cards.
 //
 // Each lane holds ROWS whole rows of a strip, and the next lane holds the rows below. One turn of the loop is
 // one generation. For that, a lane needs only the `Line`s of the row above and the row below its own. The
@@ -35,10 +35,10 @@ struct Held {
 }
 
 fn set_up_lane(group: u32, position: u32) -> Held {
-    let lane = group * ($LANES - 2u * job.halo_lanes) + position;
+    let lane = group * ($LANES - 2u * job.work.halo_lanes) + position;
     let lanes = plan.first_lanes[CLASSES];
     let assignment = assignment_of(min(lane, lanes - 1u), true);
-    let first = assignment.first_row + (i32(assignment.lane) - i32(job.halo_lanes)) * $ROWS;
+    let first = assignment.first_row + (i32(assignment.lane) - i32(job.work.halo_lanes)) * $ROWS;
     let last_tile = (assignment.rows - 1) / TILE_ROWS;
     let tiles_down = clamp(first >> 8u, 0, last_tile);
     let top = tiles_down * TILE_ROWS;
@@ -51,14 +51,14 @@ fn set_up_lane(group: u32, position: u32) -> Held {
 
     let end = assignment.first_row + assignment.rows - top;
     let stored = vec2(assignment.first_row - top, select(end, min(end, strip.rows.y), tiles_down == last_tile));
-    let is_halo = position < job.halo_lanes || position >= $LANES - job.halo_lanes;
+    let is_halo = position < job.work.halo_lanes || position >= $LANES - job.work.halo_lanes;
     return Held(first - top, select(stored, vec2(0), is_halo || lane >= lanes));
 }
 
 @compute @workgroup_size($LANES)
 fn main(@builtin(workgroup_id) id: vec3<u32>, lane: Lane) {
     let group = step_group(id);
-    if group == NO_GROUP || group * ($LANES - 2u * job.halo_lanes) + 2u * job.halo_lanes >= plan.first_lanes[CLASSES] {
+    if group == NO_GROUP || group * ($LANES - 2u * job.work.halo_lanes) + 2u * job.work.halo_lanes >= plan.first_lanes[CLASSES] {
         return;
     }
     if !can_exchange(lane) {
@@ -93,10 +93,10 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, lane: Lane) {
 #end
 #end
 
-    var generations = job.depth;
+    var generations = job.work.depth;
     loop {
 #if RELATIVE
-        set_generation(job.parity + job.depth - generations);
+        set_generation(job.work.parity + job.work.depth - generations);
 #end
 #for line in ROWS
         var next$line: Row;

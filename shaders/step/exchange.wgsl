@@ -42,9 +42,9 @@ struct Lane {
     @builtin(subgroup_size) size: u32,
 }
 
-// The first of the `Counters` of `board/marks.wgsl`.
-@group(0) @binding(4) var<storage, read_write> stalled: atomic<u32>;
-const UNFIT_SUBGROUPS = 4u;
+// The first of the board's `Counters`.
+@group(0) @binding(Resource_Counters) var<storage, read_write> stalled: atomic<u32>;
+#declare board Stall
 
 // Other lanes may read a phase's lines until the next barrier, so consecutive phases use different sets. The
 // last phase has the third. Entry n holds the lines on each side of the boundary above subgroup n.
@@ -55,7 +55,7 @@ var<workgroup> bottoms: array<array<Packets, $MOST_SUBGROUPS + 1>, 3>;
 fn can_exchange(lane: Lane) -> bool {
     let can = lane.subgroups * lane.size == $LANES && lane.subgroups <= $MOST_SUBGROUPS;
     if !can {
-        atomicOr(&stalled, UNFIT_SUBGROUPS);
+        atomicOr(&stalled, Stall_UnfitSubgroups);
     }
     return can;
 }

@@ -1,5 +1,6 @@
 // One cell a texel and one generation a dispatch: the baseline that the strip kernel is measured against.
 #include common/lookup.wgsl
+#declare step NAIVE_GROUP_SIDE
 
 // As in `common/tile.wgsl`, so that the baseline has no handicap on lavapipe.
 #if READS_STORAGE
@@ -32,7 +33,7 @@ fn neighbour(middle: vec2<i32>, offset: vec2<i32>) -> u32 {
 #end
 }
 
-@compute @workgroup_size(16, 16)
+@compute @workgroup_size(NAIVE_GROUP_SIDE, NAIVE_GROUP_SIDE)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let at = vec2<i32>(id.xy);
     if all(id.xy < textureDimensions(cells)) {

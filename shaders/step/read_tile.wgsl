@@ -1,11 +1,12 @@
 // Reads a row of any tile, and moves its cells sideways.
 #include common/interleave.wgsl
+#declare board ALL_FRONTS
 
-@group(0) @binding(9) var cells: Source;
+@group(0) @binding(Resource_Front) var cells: Source;
 #include common/read.wgsl
 
 #for slab in SLABS
-@group(0) @binding(20 + $slab) var slab$slab: Source;
+@group(0) @binding(ALL_FRONTS + $slab) var slab$slab: Source;
 #end
 
 // Reads a row of a tile, or dead cells for NO_TILE. Callers pass a constant `any_slab`, so that the compiler

@@ -13,7 +13,7 @@
 // the used part ends.
 #include step/read_tile.wgsl
 
-@group(0) @binding(11) var written: Destination;
+@group(0) @binding(Resource_Written) var written: Destination;
 #include common/write.wgsl
 
 // What is the same for every row of a strip. Each invocation sets it once, with `set_up_strip`.

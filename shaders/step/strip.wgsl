@@ -64,7 +64,7 @@ fn step_rows(rows: vec2<i32>, any_slab: bool) {
 #end
 #for stage in DEPTH
 #if RELATIVE
-        set_generation(job.parity + $stage);
+        set_generation(job.work.parity + $stage);
 #end
 #for line in UNROLL
 #if DEAD

@@ -1,6 +1,7 @@
 // With TALLIES, a kernel counts the work that it really does, for the test of the figures that `bench` reports.
 #if TALLIES
-@group(0) @binding(15) var<storage, read_write> tallies: array<atomic<u32>, 2>;
+#declare step TALLIES_BINDING
+@group(0) @binding(TALLIES_BINDING) var<storage, read_write> tallies: array<atomic<u32>, 2>;
 
 fn tally_turn() {
     atomicAdd(&tallies[0], 1u);

@@ -1,16 +1,7 @@
 // One generation of a wall of small tori, each under its own rule. The rules are tables, so that other ones
 // need no compiling. A texel is a cell as `render/look.wgsl` reads it: its state, and its colour.
 #include common/lookup.wgsl
-
-struct Wall {
-    // A torus, and the distance from one to the next.
-    tile: vec2<u32>,
-    pitch: vec2<u32>,
-    columns: u32,
-    states: u32,
-    // 0 only to colour the cells again.
-    advances: u32,
-}
+#declare step Wall WALL_GROUP_SIDE
 
 @group(0) @binding(0) var<storage> wall: Wall;
 @group(0) @binding(1) var<storage> tables: array<u32>;
@@ -25,7 +16,7 @@ fn neighbour(middle: vec2<i32>, offset: vec2<i32>) -> u32 {
     return textureLoad(cells, middle + offset + wrap, 0).x;
 }
 
-@compute @workgroup_size(8, 8)
+@compute @workgroup_size(WALL_GROUP_SIDE, WALL_GROUP_SIDE)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let torus = id.xy / wall.pitch;
     if any(id.xy % wall.pitch >= wall.tile) || any(id.xy >= textureDimensions(cells)) {

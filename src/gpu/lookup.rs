@@ -2,8 +2,7 @@
 
 use dihedra_core::rule::Rule;
 
-/// The largest group has 16 elements.
-const PRODUCTS: usize = 16 * 16;
+use super::layouts::common::PRODUCTS;
 
 /// First the group's Cayley table, row by row. Then for each rule, whether a cell is alive next: for the 256
 /// arrangements of a dead cell's neighbours, and the 256 of a live one's. The rules differ only in that.

@@ -16,6 +16,7 @@ mod board;
 mod capacity;
 mod chunked_dispatch;
 mod device;
+mod layouts;
 mod lookup;
 mod memory;
 mod naive;

@@ -9,6 +9,7 @@ use dihedra_core::rule::Rule;
 use wgpu::BindingResource::TextureView;
 
 use super::Gpu;
+use super::layouts::step::NAIVE_GROUP_SIDE;
 use super::lookup::lookup_tables;
 use super::pacer::Pacer;
 use super::readback::Readback;
@@ -98,7 +99,7 @@ impl NaiveEngine {
     }
 
     fn groups(&self) -> [u32; 2] {
-        [self.textures[0].width(), self.textures[0].height()].map(|side| side.div_ceil(16))
+        [self.textures[0].width(), self.textures[0].height()].map(|side| side.div_ceil(NAIVE_GROUP_SIDE))
     }
 
     /// The texels of an area inside the grid.

@@ -4,6 +4,7 @@ use bytemuck::Pod;
 use wgpu::{BindingResource, BufferUsages};
 
 use super::Gpu;
+use super::layouts::common::WORKGROUP_LANES;
 
 /// A compute or render pipeline. wgpu derives its layout from the shader, which uses only group 0.
 pub trait Pipeline {
@@ -145,6 +146,11 @@ pub fn view_of(label: &str, texture: &wgpu::Texture) -> wgpu::TextureView {
         label: Some(label),
         ..Default::default()
     })
+}
+
+/// The workgroups of a kernel that has one of these items for each lane.
+pub fn groups_for(items: u32) -> u32 {
+    items.div_ceil(WORKGROUP_LANES)
 }
 
 pub fn extent(width: u32, height: u32) -> wgpu::Extent3d {

@@ -6,12 +6,15 @@
 //! | line | does |
 //! | --- | --- |
 //! | `#include path` | pastes a file |
+//! | `#declare file Name NAME` | pastes items that a file of [`layouts`] defines |
 //! | `#if FLAG` .. `#else` .. `#end` | keeps one branch |
 //! | `#for name in COUNT` .. `#end` | repeats for `$name` = 0, 1, .. |
 //!
 //! `$NAME` anywhere is replaced by its value.
 
 use include_dir::{Dir, include_dir};
+
+use super::layouts;
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
 
@@ -60,15 +63,23 @@ impl Shader {
 
     /// Expands the template. Templates are part of the binary, so a mistake in one is a bug, and panics.
     pub fn source(&self) -> String {
+        self.expanded(text_of(self.file))
+    }
+
+    /// Any template, with this shader's values.
+    pub fn expanded(&self, template: &str) -> String {
         let mut source = String::new();
-        expand(&lines_of(self.file), &mut self.values.clone(), &mut source);
+        expand(&lines_of(template), &mut self.values.clone(), &mut source);
         source
     }
 }
 
-fn lines_of(path: &str) -> Vec<&'static str> {
+fn text_of(path: &str) -> &'static str {
     let text = FILES.get_file(path).and_then(|file| file.contents_utf8());
-    let text = text.unwrap_or_else(|| panic!("no shader {path}"));
+    text.unwrap_or_else(|| panic!("no shader {path}"))
+}
+
+fn lines_of(text: &str) -> Vec<&str> {
     text.lines()
         .filter(|line| !line.trim_start().starts_with("//"))
         .collect()
@@ -103,7 +114,7 @@ fn substituted(line: &str, values: &Values<'_>) -> String {
 
 /// Removes a block, up to its `#end`, from the start of `lines`. Returns the lines before its `#else`, and
 /// those after.
-fn take_block<'a>(lines: &mut &'a [&'static str]) -> (&'a [&'static str], &'a [&'static str]) {
+fn take_block<'a, 't>(lines: &mut &'a [&'t str]) -> (&'a [&'t str], &'a [&'t str]) {
     let mut depth = 0;
     let mut otherwise = None;
     for (index, line) in lines.iter().enumerate() {
@@ -122,10 +133,17 @@ fn take_block<'a>(lines: &mut &'a [&'static str]) -> (&'a [&'static str], &'a [&
     panic!("a shader's block has no #end")
 }
 
-fn expand(mut lines: &[&'static str], values: &mut Values<'static>, source: &mut String) {
+fn expand<'t>(mut lines: &[&'t str], values: &mut Values<'t>, source: &mut String) {
     while let Some(&line) = lines.split_off_first() {
         match line.split(' ').collect::<Vec<_>>()[..] {
-            ["#include", path] => expand(&lines_of(&substituted(path, values)), values, source),
+            ["#include", path] => expand(&lines_of(text_of(&substituted(path, values))), values, source),
+            ["#declare", file, ref names @ ..] => {
+                let declared = |name: &&str| {
+                    layouts::declaration(file, name).unwrap_or_else(|| panic!("no {name} in layouts::{file}"))
+                };
+                let template = names.iter().map(declared).collect::<Vec<_>>().join("\n");
+                expand(&lines_of(&template), &mut values.clone(), source);
+            }
             ["#if", flag] => {
                 let (then, otherwise) = take_block(&mut lines);
                 expand(

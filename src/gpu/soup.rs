@@ -4,6 +4,7 @@ use dihedra_core::grid::{Arrangement, Soup, SoupSymmetry};
 use dihedra_core::rule::{Rule, SoupStates};
 
 use super::Gpu;
+use super::layouts::common::{self, Seeded, SourceCopy};
 use super::shader::Shader;
 
 /// Sets the flag that a shader with `common/soup.wgsl` needs for this soup.
@@ -24,22 +25,23 @@ pub fn soup_buffer(gpu: &Gpu, rule: &Rule, soup: Option<&Soup>) -> wgpu::Buffer 
     };
     let source = soup.symmetry.source_within(soup.area.size()).size();
     let copies = copies(soup);
-    let mut words = vec![
-        soup.seed as u32,
-        (soup.seed >> 32) as u32,
-        (soup.density * 16_777_216.0).ceil() as u32,
-        choices.into(),
-        source.width as u32,
-        source.height as u32,
-        copies.len() as u32,
-        0,
-    ];
-    words.extend(copies.as_flattened().iter().map(|&number| number as u32));
-    gpu.upload("soup", &words)
+    let head = common::Soup {
+        seeded: Seeded {
+            seed: bytemuck::cast(soup.seed),
+            threshold: (soup.density * 16_777_216.0).ceil() as u32,
+            choices: choices.into(),
+        },
+        source_size: [source.width as u32, source.height as u32],
+        copy_count: copies.len() as u32,
+        padding: 0,
+    };
+    gpu.upload(
+        "soup",
+        &[bytemuck::bytes_of(&head), bytemuck::cast_slice(&copies)].concat(),
+    )
 }
 
-/// Each `SourceCopy` of `common/soup.wgsl`.
-fn copies(soup: &Soup) -> Vec<[i64; 8]> {
+fn copies(soup: &Soup) -> Vec<SourceCopy> {
     let corner = soup.symmetry.source_within(soup.area.size()).corner();
     let [gap_x, gap_y] = soup.symmetry.gaps.map(Option::unwrap_or_default);
     let copy = |number: u8| {
@@ -56,7 +58,13 @@ fn copies(soup: &Soup) -> Vec<[i64; 8]> {
         };
         let axis = |flips: bool, start: i64, gap: i64| if flips { (start - gap, -1) } else { (-start, 1) };
         let ((x, across), (y, down)) = (axis(flips_x, corner.x, gap_x), axis(flips_y, corner.y, gap_y));
-        is_used.then_some([x, y, across, down, swaps.into(), half, 0, 0])
+        is_used.then_some(SourceCopy {
+            origin: [x as i32, y as i32],
+            signs: [across, down],
+            swaps_axes: swaps.into(),
+            half,
+            padding: [0; 2],
+        })
     };
     (0..8).filter_map(copy).collect()
 }

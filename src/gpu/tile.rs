@@ -1,4 +1,4 @@
-//! The dimensions of a tile, the unit in which a board stores cells. `common/tile.wgsl` has the same numbers.
+//! The dimensions of a tile, the unit in which a board stores cells.
 
 use dihedra_core::engine::PIECE;
 use dihedra_core::grid::Size;

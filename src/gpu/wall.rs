@@ -1,11 +1,12 @@
 //! Many small tori side by side, each under its own rule, all stepped by one dispatch.
 
 use dihedra_core::error::{Error, Result};
-use dihedra_core::grid::{Patch, Point};
+use dihedra_core::grid::{Patch, Point, Size};
 use dihedra_core::rule::Rule;
 use dihedra_core::view::{Palette, WallLayout};
 
 use super::Gpu;
+use super::layouts::step::{WALL_GROUP_SIDE, Wall};
 use super::lookup::lookup_tables;
 use super::recorder::Recorder;
 use super::render::UNCOLOURED;
@@ -67,11 +68,16 @@ impl RuleWall {
 
     fn run(&mut self, advances: bool) -> Result<()> {
         let WallLayout { tile, columns, .. } = self.layout;
-        let pitch = self.layout.pitch();
-        let sizes = [tile.width, tile.height, pitch.width, pitch.height].map(|side| side as u32);
-        let parameters = self
-            .gpu
-            .upload("wall", &[sizes, [columns, self.states, advances.into(), 0]]);
+        let sides = |size: Size| [size.width as u32, size.height as u32];
+        let wall = Wall {
+            tile: sides(tile),
+            pitch: sides(self.layout.pitch()),
+            columns,
+            states: self.states,
+            advances: advances.into(),
+            padding: 0,
+        };
+        let parameters = self.gpu.upload("wall", &[wall]);
         let palette = self.gpu.upload("palette", &self.palette.rgba());
         let views = self.textures.each_ref().map(|texture| view_of("wall", texture));
         let mut resources = [&parameters, &self.tables, &palette]
@@ -79,7 +85,8 @@ impl RuleWall {
             .to_vec();
         resources.extend(views.iter().map(wgpu::BindingResource::TextureView));
         let bindings = self.gpu.bind("step a wall", &self.pipeline, &resources);
-        let groups = [self.textures[0].width(), self.textures[0].height()].map(|side| side.div_ceil(8));
+        let groups =
+            [self.textures[0].width(), self.textures[0].height()].map(|side| side.div_ceil(WALL_GROUP_SIDE));
         let mut recorder = Recorder::new(&self.gpu, "step a wall");
         recorder.dispatch(&self.pipeline, &bindings, groups);
         let submission = recorder.submit();

@@ -4,7 +4,7 @@
 
 @group(0) @binding(1) var cells: RingSource;
 
-@compute @workgroup_size(64)
+@compute @workgroup_size(WORKGROUP_LANES)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     ring = given_ring;
     var found = vec3(0u);

@@ -7,7 +7,7 @@
 // The cells that the soup starts and ends at.
 @group(0) @binding(3) var<storage> span: vec4<i32>;
 
-@compute @workgroup_size(64)
+@compute @workgroup_size(WORKGROUP_LANES)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     ring = given_ring;
     if id.x < ring.texels {

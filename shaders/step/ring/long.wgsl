@@ -6,14 +6,14 @@
 @group(0) @binding(2) var written: RingDestination;
 #if SCAN
 @group(0) @binding(3) var<storage> parities: array<u32>;
-#include step/ring/parities.wgsl
+#declare ring LEVEL_STARTS
 #end
 
 fn old_texel(index: u32) -> vec4<u32> {
     return textureLoad(cells, folded(index), 0);
 }
 
-@compute @workgroup_size(64)
+@compute @workgroup_size(WORKGROUP_LANES)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     ring = given_ring;
     if id.x >= ring.texels {

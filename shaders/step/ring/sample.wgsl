@@ -1,13 +1,8 @@
 // What is counted of a ring's generation.
-struct Sample {
-    ones: atomic<u32>,
-    // The first one's place, inverted so that it too only rises from 0, and the last one's.
-    first: atomic<u32>,
-    last: atomic<u32>,
-}
+#declare ring Sample SAMPLES_BINDING
 
 // They start as zeros.
-@group(0) @binding(4) var<storage, read_write> samples: array<Sample>;
+@group(0) @binding(SAMPLES_BINDING) var<storage, read_write> samples: array<Sample>;
 
 // Adds a texel to the three words of a sample.
 fn with_texel(so_far: vec3<u32>, index: u32, texel: vec4<u32>) -> vec3<u32> {

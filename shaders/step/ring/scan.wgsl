@@ -1,13 +1,13 @@
 // Builds one LEVEL of the tree of parities.
 #include step/ring/layout.wgsl
-#include step/ring/parities.wgsl
+#declare ring LEVEL_STARTS
 
 @group(0) @binding(1) var<storage, read_write> parities: array<u32>;
 #if LEAVES
 @group(0) @binding(2) var cells: RingSource;
 #end
 
-@compute @workgroup_size(64)
+@compute @workgroup_size(WORKGROUP_LANES)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     ring = given_ring;
     let children = ((ring.texels - 1u) >> (5u * $LEVEL)) + 1u;

@@ -3,7 +3,7 @@
 
 // The cell that is seen at each place just outside the grid: the row above it and the row below it, with their
 // corners, and then the columns to its left and to its right.
-@group(0) @binding(16) var<storage> seen: array<vec2<i32>>;
+@group(0) @binding(Resource_SeamPlan) var<storage> seen: array<vec2<i32>>;
 
 fn cell_at(place: vec2<i32>) -> Word {
     let size = grid_size();
@@ -17,7 +17,7 @@ fn cell_at(place: vec2<i32>) -> Word {
     return decode(read_in_tile(at));
 }
 
-@compute @workgroup_size(64)
+@compute @workgroup_size(SEAM_LANES)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let size = grid_size();
     let along = i32(id.x / 2u);
@@ -27,7 +27,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let edge = (size - 1) * i32(id.x % 2u);
     let at = select(vec2(edge.x, along - size.x), vec2(along, edge.y), along < size.x);
 #if RELATIVE
-    set_generation(job.parity);
+    set_generation(job.work.parity);
 #end
     var advanced: Advanced;
 #for row in 3

@@ -1,7 +1,7 @@
 // The step kernel's part in stepping seams.
 #include step/seams/layout.wgsl
 
-@group(0) @binding(17) var<storage> seam_texels: array<vec4<u32>>;
+@group(0) @binding(Resource_SeamCells) var<storage> seam_texels: array<vec4<u32>>;
 
 // What is the same for every row of a strip.
 struct StripSeams {

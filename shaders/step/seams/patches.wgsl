@@ -5,23 +5,9 @@
 // copied from the cell that is seen there. The patches' other sides go wrong by one cell in each generation, and
 // are not kept.
 #include step/seams/words.wgsl
+#declare step Square PatchPair SQUARES_PER_PATCH COPIES_PER_LANE
 
-struct Square {
-    corner: vec2<i32>,
-    // A bit for each column, and for each row: of the cells that are in the grid, and of those that are kept.
-    inside: vec2<u32>,
-    kept: vec2<u32>,
-}
-
-const COPIES_PER_LANE = 5u;
-
-struct Pair {
-    squares: array<Square, 8>,
-    // The outer cell's number in the low half, and in the high half that of the cell seen there.
-    copies: array<u32, 64u * COPIES_PER_LANE>,
-}
-
-@group(0) @binding(16) var<storage> pairs: array<Pair>;
+@group(0) @binding(Resource_SeamPlan) var<storage> pairs: array<PatchPair>;
 
 // Square after square, and row after row. So the word below is the next one, and in a patch that lies along a row,
 // the square to the right is 8 lanes further.
@@ -29,7 +15,7 @@ const WORDS = 256u;
 var<workgroup> words: array<array<atomic<u32>, WORDS>, $PLANES>;
 
 // For each lane, the first and the last cell of the six rows that it steps from. Row r has bits r and 31 - r.
-var<workgroup> row_ends: array<Word, 64>;
+var<workgroup> row_ends: array<Word, SEAM_LANES>;
 const FIRST_CELL = 1u;
 const LAST_CELL = 0x80000000u;
 
@@ -52,7 +38,7 @@ fn mask_of_row(masks: vec2<u32>, row: u32) -> u32 {
 }
 
 // A lane holds four rows of a square.
-@compute @workgroup_size(64)
+@compute @workgroup_size(SEAM_LANES)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
     let square = pairs[group.x].squares[lane / 8u];
     let first = 4u * lane;
@@ -66,10 +52,10 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     let copy$copy = vec2<u32>(halves(pairs[group.x].copies[COPIES_PER_LANE * lane + $copy]));
 #end
 
-    let depth = job.depth;
+    let depth = job.work.depth;
     for (var generation = 0u; generation < depth; generation++) {
 #if RELATIVE
-        set_generation(job.parity + generation);
+        set_generation(job.work.parity + generation);
 #end
 #for row in 4
 #for plane in PLANES
@@ -95,8 +81,8 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
 #end
         row_ends[lane] = ends;
         workgroupBarrier();
-        let left_ends = row_ends[(lane + 64u - 8u) % 64u];
-        let right_ends = row_ends[(lane + 8u) % 64u];
+        let left_ends = row_ends[(lane + SEAM_LANES - 8u) % SEAM_LANES];
+        let right_ends = row_ends[(lane + 8u) % SEAM_LANES];
         var advanced: Advanced;
         var next: array<Word, 6>;
 #for row in 6

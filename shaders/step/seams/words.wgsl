@@ -3,8 +3,9 @@
 #include step/family.wgsl
 #include step/read_tile.wgsl
 #include step/seams/layout.wgsl
+#declare step SEAM_LANES
 
-@group(0) @binding(17) var<storage, read_write> seam_words: array<atomic<u32>>;
+@group(0) @binding(Resource_SeamCells) var<storage, read_write> seam_words: array<atomic<u32>>;
 
 // Up to 32 cells from `at` on. Those past the end of its tile or of the grid are 0.
 fn read_in_tile(at: vec2<i32>) -> Word {

@@ -14,7 +14,7 @@
 #include step/wide/rows.wgsl
 #include step/wide/counts.wgsl
 
-@group(0) @binding(11) var written: Destination;
+@group(0) @binding(Resource_Written) var written: Destination;
 #include common/write.wgsl
 
 // 32 cells in every plane.
@@ -42,7 +42,7 @@ fn step_row(slot: u32, y: i32, tally: Tally, used: vec4<u32>) {
 #for word in 4
     {
         let cell = word_in(texels, $word);
-        let stepped = next_state(cell, lives_next(alive_in(cell), counts[$word], 0u - job.parity));
+        let stepped = next_state(cell, lives_next(alive_in(cell), counts[$word], 0u - job.work.parity));
 #for plane in PLANES
         next[$plane][$word] = stepped[$plane] & used[$word];
 #end

@@ -8,8 +8,9 @@ use dihedra_core::error::{Error, ErrorKind, Result};
 use dihedra_core::memory::bytes_text;
 
 use super::slab_kernel::Stage;
-use super::tables::{Counters, Record, Tables};
+use super::tables::Tables;
 use super::{Board, Key, Purpose, Work};
+use crate::gpu::layouts::board::{Counters, Record};
 use crate::gpu::readback::Readback;
 use crate::gpu::recorder::Recorder;
 use crate::gpu::tile::tile_bytes;
@@ -110,10 +111,8 @@ impl Board {
         if self.directory.is_map_stale {
             let readback = Readback::fetch(&self.gpu, &self.tables.records, self.tables.records.size())?;
             let key = |record: &Record| {
-                record.is_in_use().then_some(Key {
-                    x: record.key[0],
-                    y: record.key[1],
-                })
+                let [x, y] = bytemuck::cast(record.key);
+                record.is_in_use().then_some(Key { x, y })
             };
             self.map
                 .replace_keys(readback.read(|records: &[Record]| records.iter().map(key).collect())?);

@@ -1,27 +1,16 @@
 //! Replaces all of a board's cells with a soup, or with nothing.
 
-use bytemuck::{Pod, Zeroable};
 use dihedra_core::error::Result;
 use dihedra_core::grid::Soup;
 
 use super::kernels::halves;
-use super::plan::Edit;
 use super::{Board, too_large};
 use crate::gpu::chunked_dispatch::{Batch, ChunkedDispatch};
+use crate::gpu::layouts::board::{Edit, TileFill};
+use crate::gpu::layouts::common::WORKGROUP_LANES;
 use crate::gpu::recorder::Recorder;
 use crate::gpu::soup::{for_soup, soup_buffer};
-use crate::gpu::tile::TILE;
-
-/// The `Fill` of `board/fill.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct TileFill {
-    offset: [u32; 2],
-    slot: u32,
-    columns: u32,
-    rows: u32,
-    padding: u32,
-}
+use crate::gpu::tile::{BLOCKS, TILE};
 
 /// A fill under way. It is made in the back texture, so no frame shows half of it.
 pub struct Fill {
@@ -84,7 +73,7 @@ impl Fill {
             .pipeline(for_soup(board.cell_shader("board/fill.wgsl"), soup));
         let claimed = tiles.iter().filter(|_| board.is_plane());
         Ok(Self {
-            dispatch: ChunkedDispatch::new(pipeline, 8, batches),
+            dispatch: ChunkedDispatch::new(pipeline, WORKGROUP_LANES / BLOCKS as u32, batches),
             soup: soup_buffer(&board.gpu, &board.rule, soup),
             claimed: claimed
                 .map(|&tile| board.edit_of(tile, map.part(map.key(tile), inside)))

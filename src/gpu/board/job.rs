@@ -1,45 +1,15 @@
-//! The parameters of the board's kernels, and the layout of a plan. `board/job.wgsl` explains the fields.
+//! What the host works out from a job's work, and from a plan.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 
+use crate::gpu::layouts::board::{CLASSES, Plan, Purpose, SHORT_CLASSES, Work};
 use crate::gpu::tile::{BAND_ROWS, BLOCKS, TILE};
-
-/// A plan sorts strips into classes by length: 1 to 32 bands (the short ones), and then 2 to 16 whole tiles.
-const CLASSES: usize = 47;
-const SHORT_CLASSES: usize = 32;
 
 /// The height of the tallest strip, in tiles.
 pub const TALLEST_STACK: u32 = (CLASSES - SHORT_CLASSES) as u32 + 1;
 
-/// Why a kernel runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Purpose {
-    Stepping,
-    /// Counting cells that the host wrote. Their changes are marked already.
-    Counting,
-    /// Counting after a complete pass, and marking where the two textures differ.
-    Comparing,
-    /// Counting when the back texture cannot be compared, and marking all that was stepped as changed.
-    AssumingChange,
-}
-
-/// The part of a job that describes the work.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
-pub struct Work {
-    pub purpose: u32,
-    pub reach: u32,
-    pub depth: u32,
-    pub span: u32,
-    pub stack: u32,
-    pub lane_rows: u32,
-    pub wanted_lanes: u32,
-    pub halo_lanes: u32,
-    pub group_lanes: u32,
-    pub part: u32,
-    pub parts: u32,
-    pub parity: u32,
-}
+/// The distance between two `vec3` in an array.
+pub const LAUNCH_BYTES: u64 = 16;
 
 impl Work {
     /// Defaults for a kernel that steps nothing and runs in one part.
@@ -61,20 +31,6 @@ impl Work {
     }
 }
 
-/// The `Plan` of `plan/plan.wgsl`, without its lists.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct PlanHead {
-    tiles: u32,
-    lane_rows: u32,
-    step_groups: u32,
-    survey_groups: u32,
-    pub bands: u32,
-    blocks: [u32; BLOCKS],
-    strips: [u32; CLASSES],
-    first_lanes: [u32; CLASSES + 1],
-}
-
 /// The strips of one length: how many there are, the rows in each, and the lanes that they take in all.
 pub struct Class {
     pub strips: u32,
@@ -82,7 +38,7 @@ pub struct Class {
     pub lanes: u32,
 }
 
-impl PlanHead {
+impl Plan {
     /// The classes that have any strips, in the order of their lanes.
     pub fn classes(&self) -> impl Iterator<Item = Class> {
         let class = |(class, lanes): (usize, &[u32])| Class {
@@ -115,5 +71,5 @@ pub fn class_starts(tiles: u32) -> [u32; CLASSES + 1] {
 }
 
 pub fn plan_bytes(tiles: u32) -> u64 {
-    size_of::<PlanHead>() as u64 + 4 * u64::from(class_starts(tiles)[CLASSES])
+    size_of::<Plan>() as u64 + 4 * u64::from(class_starts(tiles)[CLASSES])
 }

@@ -1,34 +1,15 @@
 //! Runs a kernel on a board's slabs. Pipelines and bind groups are cached, so a round creates none.
 
-use bytemuck::{Pod, Zeroable};
-
-use super::job::class_starts;
-use super::slab_kernel::{Resource, SlabKernel, Stage, Workgroups};
-use super::{Board, Key, Work};
+use super::job::{LAUNCH_BYTES, class_starts};
+use super::slab_kernel::{SlabKernel, Stage, Workgroups};
+use super::{Board, Key, Resource, Work};
+use crate::gpu::layouts::board::{ALL_FRONTS, Job, Launch};
 use crate::gpu::recorder::Recorder;
+use crate::gpu::resources::groups_for;
 use crate::gpu::shader::Shader;
 use crate::gpu::tile::BLOCKS;
 
 const KEPT_BINDINGS: usize = 4096;
-
-/// The first of the bindings that hold every slab's front texture.
-const ALL_FRONTS: u32 = 20;
-
-/// The part of a job that describes the board.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct Layout {
-    shape: [u32; 3],
-    tiles: u32,
-    first_tile: u32,
-    slab_tiles: u32,
-    columns: u32,
-    rows: u32,
-    wraps: u32,
-    used_columns: u32,
-    used_rows: u32,
-    table_entries: u32,
-}
 
 /// Two numbers below 65,536 in one word, which `halves` in `common/tile.wgsl` unpacks.
 pub fn halves(low: i32, high: i32) -> u32 {
@@ -36,7 +17,7 @@ pub fn halves(low: i32, high: i32) -> u32 {
 }
 
 impl Board {
-    /// Uploads the `Job` of `board/job.wgsl` for this work on one slab.
+    /// Uploads the job for this work on one slab.
     pub(in crate::gpu) fn job(&self, slab: usize, work: Work) -> wgpu::Buffer {
         let [columns, rows] = self.map.tiles_between_edges().map(|tiles| tiles.unwrap_or(0));
         let first = self.map.used(Key { x: 0, y: 0 });
@@ -44,7 +25,7 @@ impl Board {
             x: columns - 1,
             y: rows - 1,
         });
-        let layout = Layout {
+        let job = Job {
             shape: self.pool.shape.bits(),
             tiles: self.pool.capacity(),
             first_tile: slab as u32 * self.pool.shape.slab_tiles(),
@@ -55,16 +36,10 @@ impl Board {
             used_columns: halves(first.columns.start, last.columns.end),
             used_rows: halves(first.rows.start, last.rows.end),
             table_entries: self.tables.table_entries,
+            work,
+            class_starts: class_starts(self.pool.slabs[slab].tiles),
         };
-        let starts = class_starts(layout.slab_tiles);
-        let mut bytes = [
-            bytemuck::bytes_of(&layout),
-            bytemuck::bytes_of(&work),
-            bytemuck::bytes_of(&starts),
-        ]
-        .concat();
-        bytes.resize(bytes.len().next_multiple_of(16), 0);
-        self.gpu.upload("job", &bytes)
+        self.gpu.upload("job", &[job])
     }
 
     fn compile(&self, stage: Stage) -> SlabKernel {
@@ -240,26 +215,29 @@ impl Board {
             }
             let bindings = &self.dispatch_cache.bindings[&key];
             let own = &self.pool.slabs[slab];
-            let mut planned = |launch: u64| {
-                recorder.dispatch_indirect(&kernel.pipeline, bindings, &own.launches, 16 * launch)
+            let mut planned = |launch: Launch| {
+                recorder.dispatch_indirect(
+                    &kernel.pipeline,
+                    bindings,
+                    &own.launches,
+                    LAUNCH_BYTES * launch as u64,
+                )
             };
             match workgroups {
-                Workgroups::ActiveTiles => planned(0),
-                Workgroups::Strips => planned(1),
-                Workgroups::Blocks => planned(2),
+                Workgroups::ActiveTiles => planned(Launch::Tiles),
+                Workgroups::Strips => planned(Launch::Strips),
+                Workgroups::Blocks => planned(Launch::Blocks),
                 Workgroups::OneGroup => recorder.dispatch(&kernel.pipeline, bindings, [1, 1]),
                 Workgroups::Seams => {
                     let groups = self.seams.as_ref().map_or(0, |seams| seams.workgroups);
                     recorder.dispatch(&kernel.pipeline, bindings, [groups, 1]);
                 }
                 Workgroups::EveryTile => {
-                    recorder.dispatch(&kernel.pipeline, bindings, [own.tiles.div_ceil(64), 1])
+                    recorder.dispatch(&kernel.pipeline, bindings, [groups_for(own.tiles), 1])
                 }
-                Workgroups::EveryBlock => recorder.dispatch(
-                    &kernel.pipeline,
-                    bindings,
-                    [own.tiles.div_ceil(64), BLOCKS as u32],
-                ),
+                Workgroups::EveryBlock => {
+                    recorder.dispatch(&kernel.pipeline, bindings, [groups_for(own.tiles), BLOCKS as u32])
+                }
             }
             recorder.spent += self.gpu.profile.dispatch_cost;
         }

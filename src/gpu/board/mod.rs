@@ -27,19 +27,20 @@ use dihedra_core::grid::{Edges, Point, Space};
 use dihedra_core::memory::bytes_text;
 use dihedra_core::rule::Rule;
 pub use fill::Fill;
-pub use job::{PlanHead, Purpose, TALLEST_STACK, Work};
+pub use job::TALLEST_STACK;
 pub use map::{Key, TileMap, UsedPart};
 pub use pool::Pool;
 pub use samples::MOST_SAMPLES;
 pub use seams::SeamMethod;
 use seams::Seams;
 use slab_kernel::DispatchCache;
-pub use slab_kernel::{Resource, SlabKernel, Workgroups};
+pub use slab_kernel::{SlabKernel, Workgroups};
 pub use survey::Survey;
+pub use tables::Report;
 use tables::Tables;
-pub use tables::{Counters, Report, Stall};
 
 use super::Gpu;
+pub use super::layouts::board::{Counters, Plan, Purpose, Resource, Stall, Work};
 use super::shader::Shader;
 use super::tile::{BAND_ROWS, tile_bytes};
 

@@ -6,29 +6,19 @@
 //!       └───────────────────────────────── survey ◀───────────────────────────────┴──────────┘
 //! ```
 
-use bytemuck::{Pod, Zeroable};
 use dihedra_core::error::Result;
 
-use super::slab_kernel::{Resource, SlabKernel, Stage};
-use super::{Board, PlanHead, Purpose, UsedPart, Work};
+use super::slab_kernel::{SlabKernel, Stage};
+use super::{Board, Plan, Purpose, Resource, UsedPart, Work};
+use crate::gpu::layouts::board::{EDITS_BINDING, Edit};
 use crate::gpu::readback::Readback;
 use crate::gpu::recorder::Recorder;
+use crate::gpu::resources::groups_for;
 use crate::gpu::tile::BAND_ROWS;
 
 /// The most tiles that are planned in a single workgroup. Its loops then stay far below lavapipe's limit of
 /// 65,535 turns.
 const MOST_FUSED_TILES: u32 = 4096;
-
-/// The `Edit` of `board/mark_edits.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Edit {
-    key: [i64; 2],
-    tile: u32,
-    pub bands: u32,
-    columns: u32,
-    padding: u32,
-}
 
 /// A bit for each group of `size` that the range touches.
 fn groups_of(range: std::ops::Range<i32>, size: u32) -> u32 {
@@ -45,7 +35,7 @@ impl Board {
     pub(in crate::gpu) fn edit_of(&self, tile: u32, part: UsedPart) -> Edit {
         let key = self.map.key(tile);
         Edit {
-            key: [key.x, key.y],
+            key: bytemuck::cast([key.x, key.y]),
             tile,
             bands: groups_of(part.rows, BAND_ROWS),
             columns: groups_of(part.columns, 16),
@@ -63,8 +53,8 @@ impl Board {
         for edits in edits.chunks(1 << 20) {
             let list = self.gpu.upload("edits", edits);
             // This kernel binds no job, so the buffer passed for one is ignored.
-            let bindings = self.bind(&kernel, 0, &list, &[(8, &list)]);
-            recorder.dispatch(&kernel.pipeline, &bindings, [edits.len().div_ceil(64) as u32, 1]);
+            let bindings = self.bind(&kernel, 0, &list, &[(EDITS_BINDING, &list)]);
+            recorder.dispatch(&kernel.pipeline, &bindings, [groups_for(edits.len() as u32), 1]);
         }
         self.note_writing();
     }
@@ -163,10 +153,9 @@ impl Board {
     }
 
     /// Waits for the latest plan of each slab.
-    pub(in crate::gpu) fn plans(&self) -> Result<Vec<PlanHead>> {
+    pub(in crate::gpu) fn plans(&self) -> Result<Vec<Plan>> {
         let head = |plan| {
-            Readback::fetch(&self.gpu, plan, size_of::<PlanHead>() as u64)?
-                .read(|heads: &[PlanHead]| heads[0])
+            Readback::fetch(&self.gpu, plan, size_of::<Plan>() as u64)?.read(|heads: &[Plan]| heads[0])
         };
         self.pool.slabs.iter().map(|slab| head(&slab.plan)).collect()
     }

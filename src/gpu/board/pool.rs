@@ -1,8 +1,10 @@
 //! The textures that hold tiles. A slab is a front and a back texture of up to 1 GiB each, and a pool has as
 //! many slabs as it needs.
 
-use super::job::plan_bytes;
+use super::job::{LAUNCH_BYTES, plan_bytes};
 use crate::gpu::Gpu;
+use crate::gpu::layouts::board::LAUNCH_COUNT;
+use crate::gpu::layouts::common::{SLOT_LAYER, SLOT_ROW};
 use crate::gpu::recorder::Recorder;
 use crate::gpu::tile::{BLOCKS, DENSITY_BYTES, TILE, tile_bytes};
 
@@ -57,7 +59,9 @@ impl Shape {
         let index = tile % self.slab_tiles();
         let column = index % (1 << self.column_bits);
         let row = index >> self.column_bits;
-        column | (row % (1 << self.row_bits)) << 6 | ((row >> self.row_bits) * self.planes) << 12
+        column
+            | (row % (1 << self.row_bits)) << SLOT_ROW
+            | ((row >> self.row_bits) * self.planes) << SLOT_LAYER
     }
 
     fn texture(self, gpu: &Gpu, tiles: u32) -> wgpu::Texture {
@@ -80,9 +84,9 @@ pub struct Slab {
     pub drawn_densities: wgpu::Buffer,
     /// Under a group rule, each block's cells of each state.
     pub state_counts: wgpu::Buffer,
-    /// Each block's `Summary` of `board/sample.wgsl`, once a series has asked for them.
+    /// Each block's `Summary`, once a series has asked for them.
     pub summaries: Option<wgpu::Buffer>,
-    /// The `Plan` and the `launches` of `plan/plan.wgsl`.
+    /// The `Plan`, and the workgroups of each `Launch`.
     pub plan: wgpu::Buffer,
     pub launches: wgpu::Buffer,
 }
@@ -162,7 +166,7 @@ impl Pool {
                 plan: gpu.work_buffer("plan", plan_bytes(tiles)),
                 launches: gpu.buffer(
                     "indirect dispatch sizes",
-                    48,
+                    LAUNCH_BYTES * LAUNCH_COUNT as u64,
                     wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::INDIRECT,
                 ),
             }

@@ -4,8 +4,9 @@ use dihedra_core::engine::Sample;
 use dihedra_core::error::{Error, ErrorKind, Result};
 use dihedra_core::grid::Rect;
 
-use super::slab_kernel::{Resource, SlabKernel, Stage};
-use super::{Board, Purpose, Work};
+use super::slab_kernel::{SlabKernel, Stage};
+use super::{Board, Purpose, Resource, Work};
+use crate::gpu::layouts;
 use crate::gpu::readback::Readback;
 use crate::gpu::recorder::Recorder;
 use crate::gpu::tile::{BAND_ROWS, BLOCKS};
@@ -16,8 +17,8 @@ pub const MOST_SAMPLES: usize = 256;
 /// Up to this many live states are counted side by side, and kept in each block's summary.
 const FEW_STATES: usize = 15;
 
-/// The words of a `Sample` of `board/sample.wgsl` that come before its counts.
-const HEAD_WORDS: usize = 9;
+/// The words of a sample that come before its counts.
+const HEAD_WORDS: usize = size_of::<layouts::board::Sample>() / 4;
 
 impl Board {
     fn sampled_states(&self) -> usize {
@@ -65,7 +66,7 @@ impl Board {
             (buffer.as_ref().map(drop)).ok_or_else(|| Error::new(ErrorKind::OutOfMemory, problem))
         };
         let sample_words = self.sample_words();
-        let tile_words = BLOCKS * (2 + self.summary_pairs());
+        let tile_words = BLOCKS * (size_of::<layouts::board::Summary>() / 4 + self.summary_pairs());
         make(&mut self.samples, "samples", MOST_SAMPLES * sample_words)?;
         self.pool.slabs.iter_mut().try_for_each(|slab| {
             make(
@@ -108,25 +109,22 @@ impl Board {
         generations: &[u64],
     ) -> Result<Vec<Sample>> {
         readback.read(|words: &[u32]| {
-            let taken = words
-                .chunks(self.sample_words())
-                .take_while(|words| words[0] != 0);
-            taken
-                .zip(generations)
-                .map(|(words, &generation)| self.decode_sample(words, generation))
+            (words.chunks(self.sample_words()).zip(generations))
+                .map_while(|(words, &generation)| self.decode_sample(words, generation))
                 .collect()
         })
     }
 
-    fn decode_sample(&self, words: &[u32], generation: u64) -> Sample {
+    fn decode_sample(&self, words: &[u32], generation: u64) -> Option<Sample> {
+        let head: layouts::board::Sample = bytemuck::cast_slice(&words[..HEAD_WORDS])[0];
         let joined = |low: u32, high: u32| u64::from(low) | u64::from(high) << 32;
         let mut counts = words[HEAD_WORDS..]
             .chunks(2)
             .map(|count| u128::from(joined(count[0], count[1])));
         let population = counts.next().unwrap_or(0);
-        let edge = |side: usize| (joined(words[5 + side], words[1 + side]) ^ 1 << 63) as i64;
+        let edge = |side: usize| (joined(head.low[side], head.high[side]) ^ 1 << 63) as i64;
         let origin = self.anchor();
-        Sample {
+        (head.is_taken != 0).then(|| Sample {
             generation,
             population,
             bounds: (population > 0).then(|| Rect {
@@ -136,6 +134,6 @@ impl Board {
                 bottom: origin.y + edge(3) + 1,
             }),
             by_state: counts.collect(),
-        }
+        })
     }
 }

@@ -6,21 +6,18 @@
 //! If both sides have 256 cells or more, the seams are stepped in shared memory, for up to 15 generations a pass.
 //! Otherwise they are stepped cell by cell, and a pass is one generation.
 
-use bytemuck::{Pod, Zeroable};
 use dihedra_core::grid::{Join, Pair, Point, Rect, Space};
 
 use super::TileMap;
 use crate::gpu::Gpu;
+use crate::gpu::layouts::step::{PatchPair, SEAM_LANES, SQUARES_PER_PATCH, Square};
 
-/// A patch is `SQUARES` squares of this side.
+/// A patch is a line of squares of this side.
 const SIDE: i64 = 32;
-const SQUARES: i64 = 4;
-const LENGTH: i64 = SQUARES * SIDE;
+const LENGTH: i64 = SQUARES_PER_PATCH as i64 * SIDE;
 
 /// A patch has 31 cells inside the edge. After this many generations, just over as many are still right.
 const PATCH_DEPTH: i64 = 15;
-
-const LANES: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SeamMethod {
@@ -99,7 +96,7 @@ impl Seams {
                     let outermost = 2 * (size.width + size.height) as usize;
                     (
                         gpu.upload("seam plan", &grid.seen_outside()),
-                        outermost.div_ceil(LANES),
+                        outermost.div_ceil(SEAM_LANES),
                     )
                 }
                 SeamMethod::Patches { only } => {
@@ -114,23 +111,6 @@ impl Seams {
             }
         })
     }
-}
-
-/// The `Square` of `step/seams/patches.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct Square {
-    corner: [i32; 2],
-    inside: [u32; 2],
-    kept: [u32; 2],
-}
-
-/// Its `Pair`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct PatchPair {
-    squares: [[Square; SQUARES as usize]; 2],
-    copies: [[u32; 5]; LANES],
 }
 
 /// One of the four edges.
@@ -327,12 +307,11 @@ impl Grid {
             }
         }
         // Making a copy twice does no harm, so the list is filled up with repeats.
-        let copy = |lane: usize| std::array::from_fn(|index| copies[(5 * lane + index) % copies.len()]);
         PatchPair {
-            squares: patches
-                .each_ref()
-                .map(|patch| std::array::from_fn(|index| patch.square(index))),
-            copies: std::array::from_fn(copy),
+            squares: std::array::from_fn(|index| {
+                patches[index / SQUARES_PER_PATCH].square(index % SQUARES_PER_PATCH)
+            }),
+            copies: std::array::from_fn(|index| copies[index % copies.len()]),
         }
     }
 

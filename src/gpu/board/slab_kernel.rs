@@ -2,34 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::job::Work;
+use super::{Resource, Work};
 use crate::gpu::Gpu;
 use crate::gpu::shader::Shader;
-
-/// What a kernel can bind. The numbers are the bindings in the shaders.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Resource {
-    Job = 0,
-    Records = 1,
-    Marks = 2,
-    ActiveTiles = 3,
-    Counters = 4,
-    Plan = 5,
-    Launches = 6,
-    Table = 7,
-    Front = 9,
-    /// The back texture, for reading.
-    Earlier = 10,
-    /// The back texture, for writing.
-    Written = 11,
-    Densities = 12,
-    DrawnDensities = 13,
-    StateCounts = 14,
-    SeamPlan = 16,
-    SeamCells = 17,
-    Summaries = 18,
-    Samples = 19,
-}
 
 #[derive(Clone)]
 pub struct SlabKernel {

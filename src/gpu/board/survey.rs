@@ -4,8 +4,8 @@ use dihedra_core::error::Result;
 use dihedra_core::grid::Rect;
 
 use super::slab_kernel::Stage;
-use super::tables::Marks;
 use super::{Board, Purpose, Report, Work, new_version};
+use crate::gpu::layouts::board::Marks;
 use crate::gpu::readback::Readback;
 use crate::gpu::recorder::Recorder;
 use crate::gpu::tile::BAND_ROWS;

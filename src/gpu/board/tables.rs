@@ -1,35 +1,11 @@
 //! The buffers that describe all of a board's tiles, and the counters that the host reads from them.
 
-use bytemuck::{Pod, Zeroable};
 use dihedra_core::error::Result;
 
 use crate::gpu::Gpu;
+use crate::gpu::layouts::board::{BINS, Counters, Marks, Record, Stall};
 use crate::gpu::readback::Readback;
 use crate::gpu::recorder::Recorder;
-
-/// Each count is spread over this many words, so that none overflows.
-const BINS: usize = 256;
-
-/// The `Marks` of `board/marks.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Marks {
-    changed: u32,
-    changed_columns: [u32; 2],
-    wanted: u32,
-    pub live_blocks: u32,
-    summarised_blocks: u32,
-}
-
-/// The `Record` of `board/lattice.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Record {
-    pub key: [i64; 2],
-    links: [u32; 9],
-    claimed: u32,
-    padding: [u32; 2],
-}
 
 impl Record {
     pub fn is_in_use(&self) -> bool {
@@ -37,41 +13,10 @@ impl Record {
     }
 }
 
-/// The `Counters` of `board/marks.wgsl`, without the bins.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-pub struct Counters {
-    stalled: u32,
-    pub rounds: u32,
-    pub free_tiles: u32,
-    pub taken_tiles: u32,
-    pub listed_tiles: u32,
-    pub listed_bands: u32,
-    pub changed_tiles: u32,
-    pub changed_bands: u32,
-    pub live_tiles: u32,
-}
-
-/// Why the GPU has stopped stepping.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stall {
-    NoFreeTile,
-    AtLimit,
-    /// The driver's subgroups do not suit the shuffle kernel, so a pass did not run.
-    UnfitSubgroups,
-}
-
 impl Counters {
     pub fn stall(&self) -> Option<Stall> {
-        let flags = [
-            (4, Stall::UnfitSubgroups),
-            (2, Stall::AtLimit),
-            (1, Stall::NoFreeTile),
-        ];
-        flags
-            .into_iter()
-            .find(|(flag, _)| self.stalled & flag != 0)
-            .map(|(_, stall)| stall)
+        let stalls = [Stall::UnfitSubgroups, Stall::AtLimit, Stall::NoFreeTile];
+        stalls.into_iter().find(|&stall| self.stalled & stall as u32 != 0)
     }
 }
 

@@ -1,37 +1,24 @@
 //! Counts the live cells of each hue under each pixel, for a zoomed-out frame. A pixel is 2^`shift` cells a
 //! side.
 
-use bytemuck::{Pod, Zeroable};
 use dihedra_core::engine::BlockCounts;
 use dihedra_core::error::Result;
 use dihedra_core::grid::Rect;
 use dihedra_core::view::{Camera, PixelRect};
 
-use super::visible::{Places, SLOTS, VIEW};
+use super::visible::Places;
 use crate::gpu::board::{Purpose, Resource, SlabKernel, Work};
+use crate::gpu::layouts::render::{COUNTS_BINDING, PICTURE_BINDING, Picture, SLOTS_BINDING, VIEW_BINDING};
 use crate::gpu::readback::Readback;
 use crate::gpu::recorder::Recorder;
+use crate::gpu::resources::groups_for;
 use crate::gpu::tile::TILE;
 use crate::gpu::{Board, Gpu};
-
-/// The bindings of `render/count.wgsl`.
-const PICTURE: u32 = 16;
-const COUNTS: u32 = 17;
 
 /// From this shift on, a pixel covers whole 32x32 squares, so it can be summed from the survey's densities.
 const DENSITIES_FROM: u32 = 5;
 /// From this shift on, a pixel covers whole tiles, and each of its two counts needs a full word.
 const WIDE_FROM: u32 = 8;
-
-/// The `Picture` of `render/count.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct Picture {
-    size: [i32; 2],
-    first_corner: [i32; 2],
-    shift: u32,
-    dropped_bits: u32,
-}
 
 pub struct Counts {
     buffer: wgpu::Buffer,
@@ -206,8 +193,12 @@ impl Counts {
                 (places.size[0], places.size[1])
             };
             let view = places.view(board, tiles);
-            let mut buffers = vec![(VIEW, &view), (PICTURE, &picture), (COUNTS, &self.buffer)];
-            buffers.extend(slots.as_ref().map(|slots| (SLOTS, slots)));
+            let mut buffers = vec![
+                (VIEW_BINDING, &view),
+                (PICTURE_BINDING, &picture),
+                (COUNTS_BINDING, &self.buffer),
+            ];
+            buffers.extend(slots.as_ref().map(|slots| (SLOTS_BINDING, slots)));
             let bindings = board.bind(
                 &kernel,
                 slab,
@@ -217,7 +208,7 @@ impl Counts {
             recorder.dispatch(
                 &kernel.pipeline,
                 &bindings,
-                [(across << pixel_bits[1]).div_ceil(64), down],
+                [groups_for(across << pixel_bits[1]), down],
             );
         }
     }

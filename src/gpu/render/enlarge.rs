@@ -1,6 +1,5 @@
 //! Enlarges a picture to any zoom, as squares or hexagons, and draws the grid lines.
 
-use bytemuck::{Pod, Zeroable};
 use dihedra_core::error::Result;
 use dihedra_core::view::{Camera, Colour, Palette, PixelRect, Viewport};
 
@@ -8,23 +7,12 @@ use super::frame::{Frame, clear_colour, floats};
 use super::picture::Picture;
 use super::renderer::{DrawCalls, Renderer};
 use super::target::Target;
+use crate::gpu::layouts::render::Placement;
 use crate::gpu::recorder::Recorder;
 use crate::gpu::shader::Shader;
 
 /// Between these pixels a cell, the lines between cells fade in.
 const GRID_LINES: [f64; 2] = [6.0, 8.0];
-
-/// The `Placement` of `render/picture.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct Placement {
-    tenth_line: [f32; 4],
-    corner: [f32; 2],
-    first_cell: [f32; 2],
-    side: f32,
-    line_strength: f32,
-    padding: [f32; 2],
-}
 
 impl Renderer {
     /// Fills `area` of the viewport with a picture, as seen through a camera of that size. The rest of the viewport

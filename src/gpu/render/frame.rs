@@ -1,29 +1,17 @@
 //! What every render shader is told: the viewport and the main colours.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 use dihedra_core::view::{Colour, Palette, Viewport};
 
-/// The `Frame` of `render/frame.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Frame {
-    pub dead: [f32; 4],
-    pub grid_line: [f32; 4],
-    pub hues: [[f32; 4]; 2],
-    pub viewport: [f32; 2],
-    pub counts_corner: [i32; 2],
-    pub counts_width: u32,
-    pub share_per_count: f32,
-    pub slab: u32,
-    pub first_slab: u32,
-}
+pub use crate::gpu::layouts::render::Frame;
 
 impl Frame {
     pub fn new(viewport: Viewport, palette: &Palette) -> Self {
         Self {
             dead: floats(palette.states[0]),
             grid_line: floats(palette.grid_line),
-            hues: palette.hues.map(floats),
+            first_hue: floats(palette.hues[0]),
+            second_hue: floats(palette.hues[1]),
             viewport: viewport.map(|side| side as f32),
             ..Self::zeroed()
         }

@@ -2,7 +2,6 @@
 //!
 //! All of it works on pictures. It costs by the pixel, and cannot change a cell.
 
-use bytemuck::{Pod, Zeroable};
 use dihedra_core::error::Result;
 use dihedra_core::view::{Camera, Look, LookPart, Palette};
 
@@ -11,15 +10,10 @@ use super::frame::{Frame, floats};
 use super::picture::Picture;
 use super::renderer::{DrawCalls, Renderer};
 use super::target::{MEMORY, UNCOLOURED};
+use crate::gpu::layouts::render::{self, LATTICE_SIDE, Lattice, OLDEST, Range};
 use crate::gpu::recorder::Recorder;
 use crate::gpu::shader::Shader;
 use crate::gpu::{Gpu, RuleWall};
-
-/// The age of what has not changed for as long as is known.
-const OLDEST: u32 = 255;
-
-/// The side of the lattice that `render/contrast.wgsl` samples.
-const SAMPLES: u32 = 64;
 
 /// What has happened to the cells since the last picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,23 +23,6 @@ pub enum Passage {
     Ran,
     /// They are other cells, or an earlier generation.
     Replaced,
-}
-
-/// The `Look` of `render/look.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct Parameters {
-    outside: [f32; 4],
-    shades: [[[f32; 4]; 2]; 3],
-    middling: [f32; 4],
-    memory_corner: [i32; 2],
-    memory_scale: i32,
-    steps: u32,
-    unknown_age: u32,
-    counts_from_birth: u32,
-    strengths: [f32; 4],
-    keeps_hues: f32,
-    padding: u32,
 }
 
 pub struct LookPass {
@@ -73,7 +50,7 @@ impl LookPass {
             uncoloured: None,
             range: gpu.buffer(
                 "range in view",
-                32,
+                size_of::<Range>().next_multiple_of(16) as u64,
                 wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::UNIFORM,
             ),
             memory: None,
@@ -141,10 +118,10 @@ impl LookPass {
 
     fn find_range(&self, blocks: &wgpu::TextureView, camera: &Camera, recorder: &mut Recorder) {
         let gpu = &self.renderer.gpu;
-        let step = camera.viewport.map(|side| side.div_ceil(SAMPLES));
+        let step = camera.viewport.map(|side| side.div_ceil(LATTICE_SIDE));
         // The samples keep to the same blocks as the view is panned, so the contrast does not flicker.
         let first = [0, 1].map(|axis| (-camera.corner()[axis]).rem_euclid(step[axis].into()) as u32);
-        let lattice = gpu.upload("samples", &[first, step]);
+        let lattice = gpu.upload("samples", &[Lattice { first, step }]);
         let resources = [
             lattice.as_entire_binding(),
             wgpu::BindingResource::TextureView(blocks),
@@ -186,9 +163,12 @@ impl LookPass {
         let (memory_corner, memory_scale) = place.unwrap_or_default();
         let keeps_hues = palette.states.len() > 2;
         let shades = palette.past;
-        let parameters = Parameters {
+        let strength = |part| f32::from(look.has(part));
+        let parameters = render::Look {
             outside: floats(palette.outside),
-            shades: [shades.ages, shades.trails, shades.glows].map(|pair| pair.map(floats)),
+            ages: shades.ages.map(floats),
+            trails: shades.trails.map(floats),
+            glows: shades.glows.map(floats),
             middling: palette.middling.map_or([0.0; 4], floats),
             memory_corner,
             memory_scale,
@@ -200,8 +180,10 @@ impl LookPass {
             },
             counts_from_birth: (!is_zoomed_out && !look.has(LookPart::Activity)).into(),
             // Where the states have colours of their own, age would hide those.
-            strengths: LookPart::ALL
-                .map(|(_, part)| f32::from(look.has(part) && !(keeps_hues && part == LookPart::Age))),
+            age: if keeps_hues { 0.0 } else { strength(LookPart::Age) },
+            activity: strength(LookPart::Activity),
+            trail: strength(LookPart::Trails),
+            envelope: strength(LookPart::Envelope),
             keeps_hues: keeps_hues.into(),
             padding: 0,
         };

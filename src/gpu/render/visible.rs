@@ -2,28 +2,14 @@
 
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
 use dihedra_core::grid::Rect;
 
 use crate::gpu::Board;
 use crate::gpu::board::{Purpose, Resource, SlabKernel, Work};
+use crate::gpu::layouts::common::WORKGROUP_LANES;
+use crate::gpu::layouts::render::{SLOTS_BINDING, VIEW_BINDING, View};
 use crate::gpu::recorder::Recorder;
-
-/// The bindings of `render/visible.wgsl` and `render/slots.wgsl`.
-pub const VIEW: u32 = 8;
-pub const SLOTS: u32 = 15;
-
-/// The `View` of `render/visible.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct View {
-    first_key: [i64; 2],
-    first_tile: u32,
-    tiles: u32,
-    key_shift: [u32; 2],
-    size: [u32; 2],
-    padding: [u32; 2],
-}
+use crate::gpu::resources::groups_for;
 
 /// A rectangle of places, each 2^`key_shift` tiles across and down.
 pub struct Places {
@@ -75,7 +61,7 @@ impl Places {
         let first_key = [0, 1].map(|axis| self.first[axis] << self.key_shift[axis]);
         let Self { key_shift, size, .. } = *self;
         let view = View {
-            first_key,
+            first_key: bytemuck::cast(first_key),
             first_tile: tiles.start,
             tiles: tiles.len() as u32,
             key_shift,
@@ -87,7 +73,7 @@ impl Places {
 
     /// A table of each place's slot plus one, row by row. It holds 0 where there is no tile.
     pub fn slots(&self, board: &Board, recorder: &mut Recorder) -> wgpu::Buffer {
-        const MOST_TILES: u32 = 65_535 * 64;
+        const MOST_TILES: u32 = 65_535 * WORKGROUP_LANES;
         let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::VERTEX;
         let slots = board.gpu.buffer(
             "visible slots",
@@ -108,13 +94,12 @@ impl Places {
                 &kernel,
                 0,
                 &job,
-                &[(VIEW, &self.view(board, tiles.clone())), (SLOTS, &slots)],
+                &[
+                    (VIEW_BINDING, &self.view(board, tiles.clone())),
+                    (SLOTS_BINDING, &slots),
+                ],
             );
-            recorder.dispatch(
-                &kernel.pipeline,
-                &bindings,
-                [(tiles.len() as u32).div_ceil(64), 1],
-            );
+            recorder.dispatch(&kernel.pipeline, &bindings, [groups_for(tiles.len() as u32), 1]);
         }
         slots
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 use dihedra_core::error::Result;
 use dihedra_core::grid::Soup;
 use dihedra_core::rule::{RingRule, Rule, XorRule};
@@ -11,40 +11,18 @@ use wgpu::BindingResource::{self, TextureView};
 use super::page::Page;
 use super::samples::{SAMPLE_BYTES, SampleBatch};
 use crate::gpu::Gpu;
+use crate::gpu::layouts::ring::{FOLD, LEVEL_STARTS, Ring, SAMPLES_BINDING};
 use crate::gpu::readback::Readback;
 use crate::gpu::recorder::Recorder;
-use crate::gpu::resources::{extent, view_of};
+use crate::gpu::resources::{extent, groups_for, view_of};
 use crate::gpu::shader::Shader;
 use crate::gpu::soup::soup_buffer;
-
-/// A ring is stored in rows of this many texels.
-const FOLD: u32 = 1024;
 
 /// Up to this many texels, one invocation runs many generations.
 const SHORT: u32 = 8;
 
 /// Mesa's software driver silently ends a loop after 65,535 turns.
 const MOST_GENERATIONS_PER_DISPATCH: u64 = 32_768;
-
-/// The size of the tree in `step/ring/parities.wgsl`.
-const PARITY_WORDS: u64 = 4229;
-
-/// The binding in `step/ring/sample.wgsl`.
-const SAMPLES: u32 = 4;
-
-/// The `Ring` of `step/ring/layout.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct Ring {
-    cells: u32,
-    texels: u32,
-    number: u32,
-    generations: u32,
-    row: u32,
-    shape: [u32; 3],
-    slab: u32,
-    sampling: [u32; 3],
-}
 
 /// One dispatch of a long ring's generation. `bindings` is indexed by the texture that is read.
 struct Stage {
@@ -140,7 +118,9 @@ impl Kernels {
     }
 
     fn long_stages(&self) -> Vec<Stage> {
-        let parities = self.gpu.work_buffer("ring parities", 4 * PARITY_WORDS);
+        let parities = self
+            .gpu
+            .work_buffer("ring parities", 4 * u64::from(LEVEL_STARTS[4]));
         let parameters = self.parameters.as_entire_binding();
         let parities = parities.as_entire_binding();
         let view = |side: usize| TextureView(&self.views[side]);
@@ -150,7 +130,7 @@ impl Kernels {
             Stage {
                 pipeline,
                 bindings,
-                groups: invocations.div_ceil(64),
+                groups: groups_for(invocations),
             }
         };
         let levels = if self.scans() {
@@ -191,12 +171,8 @@ impl Kernels {
             .with("TEXELS", ring.texels)
             .with("KEEP", page.is_some())
             .with("SAMPLES", self.samples.is_some());
-        let sampling = self
-            .samples
-            .as_ref()
-            .map(SampleBatch::parameters)
-            .unwrap_or_default();
-        let parameters = self.gpu.upload("ring parameters", &[Ring { sampling, ..ring }]);
+        let ring = self.samples.as_ref().map_or(ring, |batch| batch.parameters(ring));
+        let parameters = self.gpu.upload("ring parameters", &[ring]);
         let resources = [
             parameters.as_entire_binding(),
             self.front(),
@@ -205,7 +181,7 @@ impl Kernels {
         let samples = self
             .samples
             .iter()
-            .map(|batch| (SAMPLES, batch.buffer.as_entire_binding()));
+            .map(|batch| (SAMPLES_BINDING, batch.buffer.as_entire_binding()));
         let resources = (0..).zip(resources.into_iter().chain(page)).chain(samples);
         let pipeline = self.gpu.pipeline(shader);
         let bindings = self.gpu.bind_numbered("short ring", &pipeline, resources);
@@ -223,16 +199,10 @@ impl Kernels {
     /// Takes the sample that is due now that `generations`, 0 or 1, have been made.
     pub fn sample_after(&mut self, generations: u64, recorder: &mut Recorder) {
         let Some(batch) = &mut self.samples else { return };
-        let sampling = batch.parameters();
+        let ring = batch.parameters(self.ring);
         if batch.pass(generations) {
             let buffer = batch.buffer.clone();
-            let parameters = self.gpu.upload(
-                "ring parameters",
-                &[Ring {
-                    sampling,
-                    ..self.ring
-                }],
-            );
+            let parameters = self.gpu.upload("ring parameters", &[ring]);
             self.count_into(&buffer, &parameters, recorder);
         }
     }
@@ -286,7 +256,7 @@ impl Kernels {
             recorder.run(
                 &pipeline,
                 &[parameters.as_entire_binding(), self.front(), slab],
-                ring.texels.div_ceil(64),
+                groups_for(ring.texels),
             );
         }
     }
@@ -309,13 +279,17 @@ impl Kernels {
         let resources = [
             (0, parameters.as_entire_binding()),
             (1, self.front()),
-            (SAMPLES, samples.as_entire_binding()),
+            (SAMPLES_BINDING, samples.as_entire_binding()),
         ];
         let pipeline = self.gpu.pipeline(self.shader("step/ring/count.wgsl"));
         let bindings = self
             .gpu
             .bind_numbered("count a ring", &pipeline, resources.into_iter());
-        recorder.dispatch(&pipeline, &bindings, [self.ring.texels.div_ceil(32 * 64), 1]);
+        recorder.dispatch(
+            &pipeline,
+            &bindings,
+            [groups_for(self.ring.texels.div_ceil(32)), 1],
+        );
     }
 
     /// The first word is the population.
@@ -339,7 +313,7 @@ impl Kernels {
         recorder.run(
             &self.gpu.pipeline(self.shader("step/ring/fill.wgsl")),
             &resources,
-            self.ring.texels.div_ceil(64),
+            groups_for(self.ring.texels),
         );
         recorder.submit();
     }

@@ -5,11 +5,11 @@ use dihedra_core::error::Result;
 use dihedra_core::grid::Rect;
 
 use crate::gpu::Gpu;
+use crate::gpu::layouts::ring::{self, Ring};
 use crate::gpu::readback::Readback;
 use crate::gpu::recorder::Recorder;
 
-/// The bytes of the `Sample` of `step/ring/sample.wgsl`.
-pub const SAMPLE_BYTES: u64 = 12;
+pub const SAMPLE_BYTES: u64 = size_of::<ring::Sample>() as u64;
 
 /// The samples of the submission that is being recorded.
 pub struct SampleBatch {
@@ -33,12 +33,19 @@ impl SampleBatch {
         }
     }
 
-    /// Where the next sample goes, the generations until it, and those between two. No dispatch is long enough to
-    /// tell the last two from larger numbers.
-    pub fn parameters(&self) -> [u32; 3] {
-        let distance = self.stops.distance_from(self.generation).unwrap_or(u64::MAX);
-        [self.taken.len() as u64, distance, self.stops.every]
-            .map(|number| number.try_into().unwrap_or(u32::MAX))
+    /// `ring`, with where and when the next samples are taken.
+    pub fn parameters(&self, ring: Ring) -> Ring {
+        // No dispatch is long enough to tell the largest word from a larger number.
+        let clamped = |number: u64| number.try_into().unwrap_or(u32::MAX);
+        Ring {
+            first_sample: self.taken.len() as u32,
+            to_sample: self
+                .stops
+                .distance_from(self.generation)
+                .map_or(u32::MAX, clamped),
+            between_samples: clamped(self.stops.every),
+            ..ring
+        }
     }
 
     /// Goes on by `generations`, and says whether any sample is taken on the way or at the end.
@@ -70,7 +77,7 @@ pub struct RequestedSamples {
 impl RequestedSamples {
     /// `ring` is the area of all the cells.
     pub fn read(&self, ring: Rect) -> Result<Vec<Sample>> {
-        let sample = |(&[ones, first, last], &generation): (&[u32; 3], &u64)| Sample {
+        let sample = |(&ring::Sample { ones, first, last }, &generation): (&ring::Sample, &u64)| Sample {
             generation,
             population: ones.into(),
             bounds: (ones > 0).then(|| Rect {
@@ -81,6 +88,6 @@ impl RequestedSamples {
             by_state: Vec::new(),
         };
         self.readback
-            .read(|samples: &[[u32; 3]]| samples.iter().zip(&self.generations).map(sample).collect())
+            .read(|samples: &[ring::Sample]| samples.iter().zip(&self.generations).map(sample).collect())
     }
 }

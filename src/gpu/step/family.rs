@@ -19,16 +19,13 @@ const D3_PRODUCT_GATES: usize = 8;
 /// Looking 32 cells up in a table takes about as long as this many gates.
 const LOOKUP_GATES: usize = 800;
 
-/// The binding of `step/rule_data.wgsl`.
-pub const RULE_DATA: u32 = 18;
-
 pub struct Family {
     pub shader: Shader,
     /// About how many gates a word of cells takes in a generation.
     pub gates: usize,
     /// The length of a `Line`: the words that the rows above and below need for each word of a row.
     pub line_words: u32,
-    /// What the shader reads at [`RULE_DATA`], if anything.
+    /// What the shader reads at `RULE_DATA`, if anything.
     pub data: Option<Vec<u32>>,
 }
 

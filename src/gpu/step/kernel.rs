@@ -3,11 +3,9 @@
 use dihedra_core::grid::{Edges, Join, Space};
 use dihedra_core::rule::Rule;
 
-use super::family::{Family, LIFE_GATES, RULE_DATA};
-use super::{Tuning, Variant};
-use crate::gpu::board::{
-    PlanHead, Purpose, Resource, SeamMethod, SlabKernel, TALLEST_STACK, Work, with_lattice,
-};
+use super::family::{Family, LIFE_GATES};
+use super::{RULE_DATA, Tuning, Variant};
+use crate::gpu::board::{Plan, Purpose, Resource, SeamMethod, SlabKernel, TALLEST_STACK, Work, with_lattice};
 use crate::gpu::shader::Shader;
 use crate::gpu::tile::{BAND_ROWS, TILE};
 use crate::gpu::{Board, Gpu};
@@ -185,7 +183,7 @@ impl StepKernel {
                     .extra
                     .iter()
                     .cloned()
-                    .chain([(15, tallies.clone())])
+                    .chain([(crate::gpu::layouts::step::TALLIES_BINDING, tallies.clone())])
                     .collect(),
                 ..compiled
             },
@@ -228,7 +226,7 @@ impl StepKernel {
     }
 
     /// `plans` are those of a round at the kernel's full depth over all of `space`.
-    pub fn figures(&self, plans: &[PlanHead], depth: u32, space: Space) -> PassFigures {
+    pub fn figures(&self, plans: &[Plan], depth: u32, space: Space) -> PassFigures {
         let tuning = self.tuning;
         let [mut lanes, mut turns] = [0, 0];
         for plan in plans {
@@ -258,7 +256,7 @@ impl StepKernel {
 }
 
 /// The loop turns of all lanes. It shares a strip's rows out among them as `step/strip.wgsl` does.
-fn strip_turns(plan: &PlanHead, depth: u32, unroll: u32) -> u64 {
+fn strip_turns(plan: &Plan, depth: u32, unroll: u32) -> u64 {
     let turns_of = |rows: u32, lanes: u32| {
         let share = |lane: u32| (lane + 1) * rows / lanes - lane * rows / lanes;
         (0..lanes)

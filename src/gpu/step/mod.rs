@@ -22,10 +22,11 @@ mod tuner;
 mod tuning;
 mod wide;
 
+pub(super) use super::layouts::step::RULE_DATA;
 pub use choice::{Kernel, KernelChoice};
 pub use circuit::GateSet;
 pub use engine::GridEngine;
-pub(super) use family::{Family, RULE_DATA};
+pub(super) use family::Family;
 pub use kernel::PassFigures;
 pub(super) use kernel_cache::KernelCache;
 pub(super) use table_masks::{blocks_a_turn_in_search, check_table};
