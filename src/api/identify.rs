@@ -165,7 +165,7 @@ impl Identification {
             heat: report.activity.map(|activity| activity.heat),
             volatility: rotor.map(|rotor| rotor.volatility),
             rotor: rotor.map(|rotor| rotor.cells),
-            without_marks: subject.has_lost_marks.then(|| report.identity.to_string()),
+            without_marks: subject.is_converted.then(|| report.identity.to_string()),
             notices: subject.notices.iter().map(ToString::to_string).collect(),
             text: text_of(&report),
         })

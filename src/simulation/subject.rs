@@ -22,7 +22,8 @@ pub struct Subject {
     pub notices: Vec<Notice>,
     /// The space that its file names, which is not used.
     pub own_space: Option<Space>,
-    pub(crate) has_lost_marks: bool,
+    /// Whether some of its own states were left out to name it.
+    pub(crate) is_converted: bool,
 }
 
 impl Subject {
@@ -30,7 +31,7 @@ impl Subject {
         let cells = at_even_generation(own_rule, cells, generation)?;
         let (rule, cells) = as_named(own_rule, cells, Limits::DEFAULT);
         Ok(Self {
-            has_lost_marks: own_rule.loses_marks_under(&rule),
+            is_converted: own_rule.conversion_to(&rule).is_some(),
             rule,
             cells,
             notes: Notes::default(),

@@ -19,16 +19,13 @@ const D3_PRODUCT_GATES: usize = 8;
 /// Looking 32 cells up in a table takes about as long as this many gates.
 const LOOKUP_GATES: usize = 800;
 
-/// The binding of `step/rule_data.wgsl`.
-pub const RULE_DATA: u32 = 18;
-
 pub struct Family {
     pub shader: Shader,
     /// About how many gates a word of cells takes in a generation.
     pub gates: usize,
     /// The length of a `Line`: the words that the rows above and below need for each word of a row.
     pub line_words: u32,
-    /// What the shader reads at [`RULE_DATA`], if anything.
+    /// What the shader reads at `RULE_DATA`, if anything.
     pub data: Option<Vec<u32>>,
 }
 
@@ -87,6 +84,16 @@ pub fn most_line_words(rule: &Rule) -> u32 {
         Rule::Group(_) | Rule::Ring(_) => u32::from(rule.planes()) + 2,
         Rule::Wide(_) => 1,
     }
+}
+
+/// Whether a History rule or a table is cheap enough that loading and storing its cells would be much of the cost.
+pub fn has_few_gates(rule: &Rule) -> bool {
+    let is_small = |(_, gates)| gates <= 250;
+    matches!(rule, Rule::Marked(rule) if rule.marks == Marks::History)
+        || rule
+            .as_table()
+            .and_then(|table| table::circuit(&table.lookup))
+            .is_some_and(is_small)
 }
 
 fn input(code: impl Into<String>, test: impl Fn(u32) -> bool) -> Input {

@@ -25,7 +25,7 @@ pub struct Report {
 }
 
 impl Report {
-    /// With no `generations`, the fate is followed further than the shape is. Fails as [`identify`] does.
+    /// Without `generations`, the fate is followed for longer than the search for a repeat. Fails as [`identify`] does.
     pub fn of(rule: &Rule, cells: &Cells, generations: Option<u64>) -> Result<Self> {
         let usual = Limits::DEFAULT;
         let asked = generations.unwrap_or(usual.generations);
@@ -167,9 +167,9 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// What to add where a pattern is said to grow. Under a History or Super rule, even a glider does.
+/// What to add where a pattern is said to grow. Under a rule that annotates another, even a glider leaves a trail.
 pub fn about_trails(rule: &Rule) -> &'static str {
-    match rule.as_marked() {
+    match rule.underlying() {
         Some(_) => ", if trails count; they do, because it has boundary cells",
         None => "",
     }
@@ -201,7 +201,7 @@ fn settles(lifespan: u64, census: Option<ObjectCounts>, has_ships: bool) -> Fate
     }
 }
 
-/// What [`identify`] says, unless the population doubles first. There is a quicker way for those.
+/// What [`identify`] says, or `None` if the population doubles first. `outgrow` is quicker for such patterns.
 fn unless_it_swells(rule: &Rule, cells: &Cells, limits: Limits) -> Result<Option<Identity>> {
     let population = limits
         .population

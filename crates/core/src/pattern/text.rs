@@ -28,6 +28,11 @@ impl Line<'_> {
     pub fn locate(self) -> impl Fn(Error) -> Error + use<> {
         at_line(self.number)
     }
+
+    /// The last part of this line, with the line's end if it has one.
+    pub fn with_its_end(self, part: &str) -> String {
+        [part, if self.ended { "\n" } else { "" }].concat()
+    }
 }
 
 pub struct Text {
@@ -63,7 +68,8 @@ impl Text {
         self.line
     }
 
-    /// Becomes true once bytes that are no character have been replaced. It outlasts the text, which a reader uses up.
+    /// Becomes true once invalid bytes have been replaced. It is shared, so it can be checked after a reader has
+    /// consumed the text.
     pub fn has_replaced(&self) -> Rc<Cell<bool>> {
         self.has_replaced.clone()
     }

@@ -11,7 +11,7 @@ mod world;
 
 use std::time::Instant;
 
-pub use marks::next as next_with_marks;
+pub(crate) use rules::next_state;
 pub use rules::{backgrounds, group as next_in_group, product};
 pub use soup::{cell as soup_cell, symmetric_cell};
 pub use wide::step_unbounded as step_wide;
@@ -49,7 +49,7 @@ impl Reference {
         })
     }
 
-    /// Refuses so many live cells, if it could not step them.
+    /// Fails if this many live cells are too many to step.
     pub fn check_room(&self, population: u128) -> Result<()> {
         self.world
             .check_room_for_cells(&self.rule, population, self.limit)

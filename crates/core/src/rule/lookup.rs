@@ -7,7 +7,7 @@ use std::str::FromStr;
 use etcetera::BaseStrategy;
 
 use super::table::section_text;
-use super::text::is_spelling;
+use super::text::defines_a_rule;
 use super::{PRESETS, Rule, RuleTable};
 use crate::Context;
 use crate::encoding::Decoder;
@@ -140,12 +140,13 @@ fn table_named(name: &str, sources: &[OwnFiles], context: &Context) -> Result<Op
 }
 
 impl Rule {
-    /// Whether a file could decide what this text means. None can for a spelling, or for a preset that is no table.
+    /// Whether a table's file could define this name. It cannot redefine a spelling such as `B3/S23`, or a preset that
+    /// is no table.
     pub fn may_name_a_table(text: &str) -> bool {
         let is_preset = PRESETS
             .iter()
             .any(|preset| preset.name.eq_ignore_ascii_case(text) && preset.rule != preset.name);
-        RuleTable::is_name(text) && !is_preset && !is_spelling(text) && !Self::has_marks(text)
+        RuleTable::is_name(text) && !is_preset && !defines_a_rule(text)
     }
 
     /// The rule that a spelling or a name stands for. A table among a pattern's `own` files or in the user's
