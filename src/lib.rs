@@ -16,6 +16,27 @@
 //! [`identify`] names an object, and a [`Ring`] goes to any generation without stepping there. Long calls have
 //! a twin that ends in `_with`, which reports to a [`Progress`] and can be cancelled.
 //!
+//! # Without blocking
+//!
+//! A browser lets nothing block. So [`Gpu::request`] opens a device, and the calls that make, step, read, write and
+//! draw a grid have twins that end in `_async`. They start no thread for the GPU, need no runtime, and are `Send`. If one
+//! is dropped, the grid still holds a complete generation.
+//!
+//! ```
+//! use dihedra::{Gpu, Grid};
+//!
+//! async fn population() -> dihedra::Result<u64> {
+//!     let mut grid = Grid::from_text_async(&Gpu::request().await?, "b2o$2o$bo!").await?;
+//!     grid.step_async(1103).await?;
+//!     grid.population_async().await
+//! }
+//! # assert_eq!(pollster::block_on(population())?, 116);
+//! # Ok::<(), dihedra::Error>(())
+//! ```
+//!
+//! Outside a browser a device has to be polled, so a future that waits keeps its executor busy. The blocking calls
+//! sleep, and work inside any runtime. Work on the CPU, such as HashLife's, does not yield.
+//!
 //! # Stability
 //!
 //! The items at the root are stable, apart from methods that are marked as being for viewers and tools. Those

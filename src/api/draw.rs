@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use dihedra_core::blocking::block_on;
 use dihedra_core::engine::{Engine, anchor};
 use dihedra_core::grid::Point;
 use dihedra_core::view::{Camera, Palette, Position};
@@ -46,6 +47,14 @@ impl Renderer {
     ///
     /// The texture is on the same device, 2-D, 8-bit RGBA or BGRA (sRGB or not), and a render attachment.
     pub fn draw(&mut self, grid: &mut Grid, view: View, texture: &wgpu::Texture) -> Result<()> {
+        block_on(self.draw_async(grid, view, texture))
+    }
+
+    /// As [`Self::draw`], without blocking.
+    ///
+    /// A canvas's texture expires once its page waits for anything. This has nothing to wait for if the cells are on
+    /// the GPU, have been stepped since they were edited, and are not on the plane under [`View::FITTED`].
+    pub async fn draw_async(&mut self, grid: &mut Grid, view: View, texture: &wgpu::Texture) -> Result<()> {
         check_target(texture)?;
         if grid.backend.gpu().is_some_and(|own| !own.is_same_as(&self.gpu)) {
             return Err(Error::input(
@@ -53,9 +62,12 @@ impl Renderer {
             ));
         }
         // Edits and soups can still be on their way.
-        grid.step(0)?;
+        grid.step_async(0).await?;
         let is_on_plane = view == View::FITTED && grid.simulation.space().size().is_none();
-        let live = is_on_plane.then(|| grid.simulation.extent()).transpose()?;
+        let live = match is_on_plane {
+            true => grid.simulation.extent_async().await?,
+            false => Default::default(),
+        };
         let rule = &grid.simulation.rule().clone();
         // A ring's board is its page of generations.
         let space = grid
@@ -66,10 +78,7 @@ impl Renderer {
             .with_hexagons(rule.is_hexagonal());
         match view.0 {
             Some((centre, scale)) => camera.place(Position::near(centre, scale)?),
-            None => camera.fit(
-                space.between_edges(live.unwrap_or_default().grown(2)),
-                LARGEST_FITTED_CELL,
-            ),
+            None => camera.fit(space.between_edges(live.grown(2)), LARGEST_FITTED_CELL),
         }
         let view = texture.create_view(&wgpu::TextureViewDescriptor {
             label: Some("dihedra target"),
@@ -82,12 +91,13 @@ impl Renderer {
             view: &view,
             format: texture.format(),
         };
-        self.draw_any(
+        self.draw_any_async(
             &mut grid.simulation.drawing(),
             &camera,
             &Palette::for_rule(rule),
             target,
         )
+        .await
     }
 }
 

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use dihedra_core::blocking::block_on;
 use dihedra_core::engine::{self, Engine as _, check_fit, generation_after};
 use dihedra_core::grid::{self, Point, Size, Soup};
 use dihedra_core::pattern::{Header, Notes};
@@ -88,6 +89,11 @@ impl Grid {
     ///
     /// `density` is from 0 to 1. The cells are those of `dihedra run --soup`, in every release.
     pub fn fill(&mut self, width: u64, height: u64, seed: u64, density: f64) -> Result<()> {
+        block_on(self.fill_async(width, height, seed, density))
+    }
+
+    /// As [`Self::fill`], without blocking.
+    pub async fn fill_async(&mut self, width: u64, height: u64, seed: u64, density: f64) -> Result<()> {
         let area = Size::new(width, height).checked()?.centred();
         let space = self.simulation.space();
         if !(0.0..=1.0).contains(&density) {
@@ -99,7 +105,9 @@ impl Grid {
                 area.size()
             )));
         }
-        self.simulation.reset(Some(&Soup::new(seed, density, area)))?;
+        self.simulation
+            .reset_async(Some(&Soup::new(seed, density, area)))
+            .await?;
         self.simulation.set_generation(0);
         self.notes = Notes::default();
         Ok(())
@@ -107,7 +115,12 @@ impl Grid {
 
     /// Runs this many generations, and waits for them. One large step is far faster than many small ones.
     pub fn step(&mut self, generations: u64) -> Result<()> {
-        self.simulation.step(generations)
+        block_on(self.step_async(generations))
+    }
+
+    /// As [`Self::step`], without blocking.
+    pub async fn step_async(&mut self, generations: u64) -> Result<()> {
+        self.simulation.step_async(generations).await
     }
 
     /// As [`Self::step`], and reports about five times a second. If it is cancelled, the grid stays at the generation
@@ -142,15 +155,20 @@ impl Grid {
     /// of a group rule becomes 1. A rule that cannot run in this space is refused. After an error the grid keeps its
     /// rule and its cells.
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        match self.set_rule_in_place(&rule.0)? {
+        block_on(self.set_rule_async(rule))
+    }
+
+    /// As [`Self::set_rule`], without blocking.
+    pub async fn set_rule_async(&mut self, rule: Rule) -> Result<()> {
+        match self.set_rule_in_place_async(&rule.0).await? {
             true => Ok(()),
-            false => self.move_cells(&self.backend.clone(), rule),
+            false => self.move_cells(&self.backend.clone(), rule).await,
         }
     }
 
-    fn move_cells(&mut self, backend: &Backend, rule: Rule) -> Result<()> {
-        let mut moved = backend.grid(rule, self.space())?;
-        self.copy_to(&mut moved, |_, _| Ok(()))?;
+    async fn move_cells(&mut self, backend: &Backend, rule: Rule) -> Result<()> {
+        let mut moved = backend.grid_async(rule, self.space()).await?;
+        self.copy_to_async(&mut moved, |_, _| Ok(())).await?;
         *self = moved;
         Ok(())
     }
@@ -167,10 +185,16 @@ impl Grid {
     /// # Ok::<(), dihedra::Error>(())
     /// ```
     pub fn set_engine(&mut self, engine: Engine) -> Result<()> {
+        block_on(self.set_engine_async(engine))
+    }
+
+    /// As [`Self::set_engine`], without blocking.
+    pub async fn set_engine_async(&mut self, engine: Engine) -> Result<()> {
         if engine == self.backend.engine() {
             Ok(())
         } else {
             self.move_cells(&self.backend.clone().with_engine(engine), self.rule())
+                .await
         }
     }
 
@@ -195,17 +219,32 @@ impl Grid {
 
     /// As [`Self::population`], at any size.
     pub fn exact_population(&mut self) -> Result<u128> {
-        self.simulation.exact_population()
+        block_on(self.exact_population_async())
+    }
+
+    /// As [`Self::exact_population`], without blocking.
+    pub async fn exact_population_async(&mut self) -> Result<u128> {
+        self.simulation.exact_population_async().await
     }
 
     /// How many cells are not 0. Fails if that is 2<sup>64</sup> or more, which only HashLife can hold.
     pub fn population(&mut self) -> Result<u64> {
-        self.simulation.population()
+        block_on(self.population_async())
+    }
+
+    /// As [`Self::population`], without blocking.
+    pub async fn population_async(&mut self) -> Result<u64> {
+        self.simulation.population_async().await
     }
 
     /// The smallest rectangle around the cells that are not 0, if there are any.
     pub fn bounds(&mut self) -> Result<Option<Rect>> {
-        Ok(self.simulation.bounds()?.map(Rect::of))
+        block_on(self.bounds_async())
+    }
+
+    /// As [`Self::bounds`], without blocking.
+    pub async fn bounds_async(&mut self) -> Result<Option<Rect>> {
+        Ok(self.simulation.bounds_async().await?.map(Rect::of))
     }
 
     fn area(&self, Rect { x, y, width, height }: Rect) -> Result<grid::Rect> {
@@ -230,8 +269,13 @@ impl Grid {
     ///
     /// The rectangle must lie inside the grid, and have at most 2<sup>30</sup> cells.
     pub fn cells(&mut self, rect: Rect) -> Result<Vec<u8>> {
+        block_on(self.cells_async(rect))
+    }
+
+    /// As [`Self::cells`], without blocking.
+    pub async fn cells_async(&mut self, rect: Rect) -> Result<Vec<u8>> {
         let area = self.area(rect)?;
-        engine::read_states(&mut self.simulation, area)
+        engine::read_states(&mut self.simulation, area).await
     }
 
     /// Replaces every cell in a rectangle. `states` is as [`Self::cells`] returns it, and the same limits hold.
@@ -249,6 +293,11 @@ impl Grid {
     /// # Ok::<(), dihedra::Error>(())
     /// ```
     pub fn set_cells(&mut self, rect: Rect, states: &[u8]) -> Result<()> {
+        block_on(self.set_cells_async(rect, states))
+    }
+
+    /// As [`Self::set_cells`], without blocking.
+    pub async fn set_cells_async(&mut self, rect: Rect, states: &[u8]) -> Result<()> {
         let area = self.area(rect)?;
         let cells = area.size().cells();
         if states.len() as u128 != cells {
@@ -270,7 +319,7 @@ impl Grid {
                 .no_such_state(states[index])
                 .at(format_args!("cell ({x}, {y})")));
         }
-        engine::write_states(&mut self.simulation, area, states)
+        engine::write_states(&mut self.simulation, area, states).await
     }
 
     fn no_such_state(&self, state: u8) -> Error {
@@ -292,22 +341,37 @@ impl Grid {
 
     /// One cell's state. Each call waits for the GPU; for many cells, use [`Self::cells`].
     pub fn cell(&mut self, x: i64, y: i64) -> Result<u8> {
+        block_on(self.cell_async(x, y))
+    }
+
+    /// As [`Self::cell`], without blocking.
+    pub async fn cell_async(&mut self, x: i64, y: i64) -> Result<u8> {
         let at = self.place(x, y)?;
-        self.simulation.cell(at)
+        self.simulation.cell_async(at).await
     }
 
     /// Changes one cell. For many, use [`Self::set_cells`].
     pub fn set_cell(&mut self, x: i64, y: i64, state: u8) -> Result<()> {
+        block_on(self.set_cell_async(x, y, state))
+    }
+
+    /// As [`Self::set_cell`], without blocking.
+    pub async fn set_cell_async(&mut self, x: i64, y: i64, state: u8) -> Result<()> {
         let at = self.place(x, y)?;
         if u16::from(state) >= self.rule().states() {
             return Err(self.no_such_state(state));
         }
-        self.simulation.set_cell(at, state)
+        self.simulation.set_cell_async(at, state).await
     }
 
     /// A copy of every live cell, row by row.
     pub fn live_cells(&mut self) -> Result<impl Iterator<Item = Cell> + use<>> {
-        let runs = engine::cells(&mut self.simulation)?.runs().to_vec();
+        block_on(self.live_cells_async())
+    }
+
+    /// As [`Self::live_cells`], without blocking.
+    pub async fn live_cells_async(&mut self) -> Result<impl Iterator<Item = Cell> + use<>> {
+        let runs = engine::cells_async(&mut self.simulation).await?.runs().to_vec();
         Ok(runs.into_iter().flat_map(|run| {
             (run.x..run.end()).map(move |x| Cell {
                 x,
@@ -342,8 +406,13 @@ impl Grid {
 
     /// The first half of [`Self::set_rule`]. Changes the rule if that needs no new engine, and returns whether it did.
     pub fn set_rule_in_place(&mut self, rule: &dihedra_core::rule::Rule) -> Result<bool> {
+        block_on(self.set_rule_in_place_async(rule))
+    }
+
+    /// As [`Self::set_rule_in_place`], without blocking.
+    pub async fn set_rule_in_place_async(&mut self, rule: &dihedra_core::rule::Rule) -> Result<bool> {
         check_fit(rule, self.simulation.space())?;
-        Ok(rule == self.simulation.rule() || self.backend.change_rule(&mut self.simulation, rule)?)
+        Ok(rule == self.simulation.rule() || self.backend.change_rule(&mut self.simulation, rule).await?)
     }
 
     /// The second half. Copies the cells, the generation and the notes to an empty grid, which may have another rule,
@@ -353,10 +422,19 @@ impl Grid {
         empty: &mut Self,
         report: impl FnMut(f64, &mut Simulation) -> Result<()> + Send,
     ) -> Result<u128> {
+        block_on(self.copy_to_async(empty, report))
+    }
+
+    /// As [`Self::copy_to`], without blocking.
+    pub async fn copy_to_async(
+        &mut self,
+        empty: &mut Self,
+        report: impl FnMut(f64, &mut Simulation) -> Result<()> + Send,
+    ) -> Result<u128> {
         empty.notes = self.notes.clone();
         empty.notices = self.notices.clone();
         let from = &mut Reporting::new(&mut self.simulation, report);
-        engine::copy_cells(from, &mut empty.simulation, &mut |_| Ok(()))
+        engine::copy_cells_async(from, &mut empty.simulation, |_| Ok(())).await
     }
 }
 

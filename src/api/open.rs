@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use dihedra_core::blocking::block_on;
 use dihedra_core::engine::{PIECE, check_fit};
 use dihedra_core::pattern::Notes;
 
@@ -11,10 +12,15 @@ use crate::{Backend, Context, Engine, Gpu, Grid, Progress, Result, Rule, Space};
 impl Backend {
     /// An empty grid at generation 0. One that cannot fit in memory is refused.
     pub fn grid(&self, rule: Rule, space: Space) -> Result<Grid> {
+        block_on(self.grid_async(rule, space))
+    }
+
+    /// As [`Self::grid`], without blocking.
+    pub async fn grid_async(&self, rule: Rule, space: Space) -> Result<Grid> {
         let space = space.checked()?;
         check_fit(&rule.0, space)?;
         Ok(Grid {
-            simulation: self.create(&rule.0, space)?,
+            simulation: self.create_async(&rule.0, space).await?,
             backend: self.clone(),
             notes: Notes::default(),
             notices: Vec::new(),
@@ -34,21 +40,27 @@ impl Backend {
             path if path == "-" => Path::new(".").join(path),
             path => path.to_owned(),
         };
-        self.read(Source::File(path), progress)
-    }
-
-    /// As [`Self::open`], from a pattern's text.
-    pub fn open_text(&self, text: &str) -> Result<Grid> {
-        self.read(Source::Text(text.to_owned()), &Progress::default())
-    }
-
-    fn read(&self, source: Source, progress: &Progress) -> Result<Grid> {
         let request = Request {
-            source: Some(source),
+            source: Some(Source::File(path)),
             progress: progress.clone(),
             ..self.request()
         };
         progress.while_reading(|| self.load(&mut request.resolve(PIECE)?))
+    }
+
+    /// As [`Self::open`], from a pattern's text.
+    pub fn open_text(&self, text: &str) -> Result<Grid> {
+        block_on(self.open_text_async(text))
+    }
+
+    /// As [`Self::open_text`], without blocking.
+    pub async fn open_text_async(&self, text: &str) -> Result<Grid> {
+        let request = Request {
+            source: Some(Source::Text(text.to_owned())),
+            ..self.request()
+        };
+        let mut start = request.resolve(PIECE)?;
+        self.load_async(&mut start).await
     }
 }
 
@@ -64,8 +76,13 @@ impl Backend {
 
     /// A grid with the cells of `start`. If that [is streamed](Start::is_streamed), it can be loaded only once.
     pub fn load(&self, start: &mut Start) -> Result<Grid> {
+        block_on(self.load_async(start))
+    }
+
+    /// As [`Self::load`], without blocking.
+    pub async fn load_async(&self, start: &mut Start) -> Result<Grid> {
         Ok(Grid {
-            simulation: start.load(self)?,
+            simulation: start.load(self).await?,
             backend: self.clone(),
             notes: start.notes.clone(),
             notices: start.notices.iter().map(ToString::to_string).collect(),
@@ -80,7 +97,12 @@ fn backend(gpu: &Gpu, engine: Engine) -> Backend {
 impl Grid {
     /// As [`Backend::grid`], on this GPU.
     pub fn new(gpu: &Gpu, rule: Rule, space: Space) -> Result<Self> {
-        backend(gpu, Engine::Gpu).grid(rule, space)
+        block_on(Self::new_async(gpu, rule, space))
+    }
+
+    /// As [`Self::new`], without blocking.
+    pub async fn new_async(gpu: &Gpu, rule: Rule, space: Space) -> Result<Self> {
+        backend(gpu, Engine::Gpu).grid_async(rule, space).await
     }
 
     /// As [`Backend::open`], on this GPU.
@@ -95,6 +117,11 @@ impl Grid {
 
     /// As [`Self::open`], from a pattern's text.
     pub fn from_text(gpu: &Gpu, text: &str) -> Result<Self> {
-        backend(gpu, Engine::Gpu).open_text(text)
+        block_on(Self::from_text_async(gpu, text))
+    }
+
+    /// As [`Self::from_text`], without blocking.
+    pub async fn from_text_async(gpu: &Gpu, text: &str) -> Result<Self> {
+        backend(gpu, Engine::Gpu).open_text_async(text).await
     }
 }

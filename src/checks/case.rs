@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use dihedra_core::blocking::block_on;
 use dihedra_core::engine::{Engine, cells};
 use dihedra_core::error::Result;
 use dihedra_core::grid::{Edges, Rect, Size, Soup, Space};
@@ -165,7 +166,7 @@ impl Case {
         };
         let live = match self.rule.is_ring() {
             true => {
-                let page = page.read_as_mapped(&[page.space().area()])?.remove(0);
+                let page = block_on(page.read_as_mapped(&[page.space().area()]))?.remove(0);
                 page.area().points().map(|at| (at, page.get(at))).collect()
             }
             false => cells(&mut expected)?,

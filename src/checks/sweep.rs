@@ -5,6 +5,7 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use dihedra_core::blocking::block_on;
 use dihedra_core::engine::{Engine, checksum};
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::{Size, Space};
@@ -71,7 +72,7 @@ struct Course {
 }
 
 fn load(start: &mut Start, gpu: &Gpu, kernel: KernelChoice, generations: u64) -> Result<Simulation> {
-    let mut simulation = start.load(&Backend::on(gpu, kernel))?;
+    let mut simulation = block_on(start.load(&Backend::on(gpu, kernel)))?;
     simulation.prepare_for_timing(generations).map(|()| simulation)
 }
 

@@ -1,5 +1,6 @@
 //! A simulation beside the reference.
 
+use dihedra_core::blocking::block_on;
 use dihedra_core::engine::{Engine, Sample, Stops, first_difference};
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::{Patch, Rect, Space};
@@ -60,7 +61,7 @@ impl Twins {
         let mut samples = self.subject.end_series()?.into_iter();
         for stop in (0..=generations / every).map(|index| first + index * every) {
             self.reference.advance(stop, None)?;
-            let expected = Sample::of_cells(&mut self.reference)?;
+            let expected = block_on(Sample::of_cells(&mut self.reference))?;
             let found = samples.next();
             if found.as_ref() != Some(&expected) {
                 return Err(Error::failed(format!(

@@ -1,5 +1,6 @@
 //! Draws a ring's generations, one a row, as they come. The memory follows the pixels, and not the cells.
 
+use dihedra_core::blocking::block_on;
 use dihedra_core::engine::{BlockCounts, PIECE, anchor};
 use dihedra_core::error::Result;
 use dihedra_core::grid::{Patch, Point, Size, Space};
@@ -38,7 +39,7 @@ impl PagePicture {
             Theme::default(),
         )?;
         let rows = match maker.camera.zoom().shift() {
-            0 => Rows::Cells(Box::new(Board::new(gpu, rule, page)?), Vec::new()),
+            0 => Rows::Cells(Box::new(block_on(Board::new(gpu, rule, page))?), Vec::new()),
             shift => Rows::Counts(BlockCounts::new(rule, page, page.area(), shift)),
         };
         Ok(Self { maker, page, rows })
@@ -53,7 +54,7 @@ impl PagePicture {
             Rows::Cells(board, waiting) => {
                 waiting.push(ring);
                 if waiting.len() as u64 == PIECE.height {
-                    board.write(&std::mem::take(waiting))?;
+                    block_on(board.write(&std::mem::take(waiting)))?;
                 }
             }
         }
@@ -65,8 +66,8 @@ impl PagePicture {
         let pixels = match &mut self.rows {
             Rows::Counts(counts) => self.maker.render_drawing(Drawing::Counted(self.page, counts))?,
             Rows::Cells(board, waiting) => {
-                board.write(waiting)?;
-                board.count()?;
+                block_on(board.write(waiting))?;
+                block_on(board.count())?;
                 self.maker.render(board)?
             }
         };

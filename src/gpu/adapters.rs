@@ -1,5 +1,6 @@
 //! Finds the adapters, and chooses one.
 
+use dihedra_core::blocking::block_on;
 use dihedra_core::error::{Error, ErrorKind, Hint, Result};
 use dihedra_core::memory::{address_space_limit, bytes_text, data_limit};
 use serde::Serialize;
@@ -98,6 +99,11 @@ impl Gpu {
 
     /// Every adapter, the likely fastest first. There is at least one.
     pub fn adapters(instance: &wgpu::Instance) -> Result<Vec<wgpu::Adapter>> {
+        block_on(Self::adapters_async(instance))
+    }
+
+    /// As [`Self::adapters`], without blocking.
+    pub async fn adapters_async(instance: &wgpu::Instance) -> Result<Vec<wgpu::Adapter>> {
         for (limit, least, what) in [
             (address_space_limit(), LEAST_ADDRESS_SPACE, "address space"),
             (data_limit(), LEAST_DATA, "data"),
@@ -108,7 +114,7 @@ impl Gpu {
                 return Err(Error::new(ErrorKind::NoAdapter, problem).with_hint(Hint::ReferenceEngine));
             }
         }
-        let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
+        let mut adapters = instance.enumerate_adapters(wgpu::Backends::PRIMARY).await;
         adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
             wgpu::DeviceType::DiscreteGpu => 0,
             wgpu::DeviceType::IntegratedGpu => 1,
@@ -124,7 +130,12 @@ impl Gpu {
 
     /// Opens the adapter that is likely to be the fastest.
     pub fn open() -> Result<Self> {
-        Self::open_named(None)
+        block_on(Self::request())
+    }
+
+    /// As [`Self::open`], without blocking.
+    pub async fn request() -> Result<Self> {
+        Self::open_for_async(&Self::instance(), None, None).await
     }
 
     /// The best adapter, or the one that `wanted` gives by its number or by part of its name.
@@ -138,7 +149,16 @@ impl Gpu {
         wanted: Option<&str>,
         surface: Option<&wgpu::Surface<'_>>,
     ) -> Result<Self> {
-        let adapters = Self::adapters(instance)?;
+        block_on(Self::open_for_async(instance, wanted, surface))
+    }
+
+    /// As [`Self::open_for`], without blocking.
+    pub async fn open_for_async(
+        instance: &wgpu::Instance,
+        wanted: Option<&str>,
+        surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<Self> {
+        let adapters = Self::adapters_async(instance).await?;
         let candidate = |adapter: &wgpu::Adapter| {
             let wgpu::AdapterInfo { name, backend, .. } = adapter.get_info();
             Candidate {
@@ -153,7 +173,7 @@ impl Gpu {
             .unwrap_or(0);
         let adapter =
             &adapters[choose_adapter(&adapters.iter().map(candidate).collect::<Vec<_>>(), wanted, task)?];
-        Self::on_adapter(adapter, adapter.limits())
+        Self::on_adapter_async(adapter, adapter.limits()).await
     }
 
     pub(crate) fn has_subgroups(&self) -> bool {

@@ -4,6 +4,9 @@
 //! refusal. The small ones that stepping and saving need cannot be refused. For those the device holds a reserve,
 //! which the first failure frees. A try succeeds only if the reserve is held afterwards.
 
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
+
 use dihedra_core::error::{Error, ErrorKind, Result};
 use wgpu::{BufferUsages, ErrorFilter};
 
@@ -23,40 +26,64 @@ impl Gpu {
         locked(&self.shared.readback_pool).clear();
     }
 
-    /// Runs `allocate`, and returns `None` if the device had no memory for some part of it.
-    fn unless_out_of_memory<T>(&self, allocate: impl FnOnce() -> T) -> Option<T> {
+    /// Runs `allocate` now. The future gives `None` if the device had no memory for some part of it.
+    fn unless_out_of_memory<T>(&self, allocate: impl FnOnce() -> T) -> impl Future<Output = Option<T>> {
         // Any use of a resource that was not made, even a view of it, is a validation error too.
         let invalid = self.device.push_error_scope(ErrorFilter::Validation);
         let out_of_memory = self.device.push_error_scope(ErrorFilter::OutOfMemory);
         let allocated = allocate();
-        let out_of_memory = pollster::block_on(out_of_memory.pop());
-        if let (Some(mistake), None) = (pollster::block_on(invalid.pop()), &out_of_memory) {
-            self.refuse(mistake);
+        let (out_of_memory, invalid) = (out_of_memory.pop(), invalid.pop());
+        async move {
+            let out_of_memory = out_of_memory.await;
+            if let (Some(mistake), None) = (invalid.await, &out_of_memory) {
+                self.refuse(mistake);
+            }
+            #[cfg(feature = "internals")]
+            if self.shared.sabotage.is_memory_full() {
+                return None;
+            }
+            out_of_memory.is_none().then_some(allocated)
         }
-        #[cfg(feature = "internals")]
-        if self.shared.sabotage.is_memory_full() {
-            return None;
+    }
+
+    /// As [`Self::unless_out_of_memory`], for a caller that cannot wait. A browser would answer too late, so there a
+    /// failure is left to [`Self::try_allocating`], and outside of that it loses the device.
+    fn unless_known_to_fail<T>(&self, allocate: impl FnOnce() -> T) -> Option<T> {
+        if self.profile.is_in_browser {
+            return Some(allocate());
         }
-        out_of_memory.is_none().then_some(allocated)
+        match pin!(self.unless_out_of_memory(allocate)).poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(allocated) => allocated,
+            Poll::Pending => None,
+        }
     }
 
     /// Makes one resource with `create`. If that fails, frees what can be freed and calls it again. A second failure
     /// is left to [`Self::try_allocating`], and outside of that it loses the device.
     pub(super) fn create<T>(&self, create: impl Fn() -> T) -> T {
-        self.unless_out_of_memory(&create).unwrap_or_else(|| {
+        self.unless_known_to_fail(&create).unwrap_or_else(|| {
             self.free_reserve();
-            // Finished submissions give back their own buffers. A lost device is reported by the next call.
-            self.wait(None, None).ok();
+            // A lost device is reported by the next call.
+            self.collect_finished().ok();
             create()
         })
     }
 
     /// Runs `allocate`, and returns `None` if the device had no memory for it. It must submit nothing.
-    pub(super) fn try_allocating<T>(&self, allocate: impl FnOnce() -> T) -> Option<T> {
-        let allocated = self.unless_out_of_memory(allocate)?;
-        let mut reserve = locked(&self.shared.reserve);
-        if reserve.is_none() {
-            *reserve = self.unless_out_of_memory(|| {
+    pub(super) async fn try_allocating<T>(&self, allocate: impl Fn() -> T) -> Option<T> {
+        if let Some(allocated) = self.beside_reserve(&allocate).await {
+            return Some(allocated);
+        }
+        // The submissions under way hold buffers and textures that nothing else needs.
+        locked(&self.shared.readback_pool).clear();
+        self.wait_async(None, None).await.ok()?;
+        self.beside_reserve(&allocate).await
+    }
+
+    async fn beside_reserve<T>(&self, allocate: impl FnOnce() -> T) -> Option<T> {
+        let allocated = self.unless_out_of_memory(allocate).await?;
+        if locked(&self.shared.reserve).is_none() {
+            let reserve = self.unless_out_of_memory(|| {
                 self.device.create_buffer(&wgpu::BufferDescriptor {
                     label: Some("reserve"),
                     size: RESERVE,
@@ -64,14 +91,16 @@ impl Gpu {
                     mapped_at_creation: false,
                 })
             });
+            let reserve = reserve.await?;
+            *locked(&self.shared.reserve) = Some(reserve);
         }
-        reserve.is_some().then_some(allocated)
+        Some(allocated)
     }
 
     /// As [`Self::try_allocating`], for a picture or its counts. These may use the reserve, because a picture can be
-    /// how a run that has filled the memory is saved.
+    /// how a run that has filled the memory is saved. It does not wait, because a frame must not.
     pub(super) fn allocate_picture<T>(&self, allocate: impl FnOnce() -> T) -> Result<T> {
-        self.unless_out_of_memory(allocate).ok_or_else(|| {
+        self.unless_known_to_fail(allocate).ok_or_else(|| {
             let problem = format!("out of memory: {} has no room for the picture", self.info().name);
             Error::new(ErrorKind::OutOfMemory, problem)
         })

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Instant;
 
+use dihedra_core::blocking::block_on;
 use dihedra_core::error::{Error, ErrorKind, Hint, Result};
 
 use super::Capacity;
@@ -12,7 +13,7 @@ use super::pass_counter::PassCounter;
 use super::profile::Profile;
 use super::readback::ReadbackPool;
 use super::shader::Shader;
-use super::step::KernelCache;
+use super::step::{Circuits, KernelCache};
 
 /// wgpu packs small resources into blocks of these sizes, and what the host maps into blocks of half as much.
 pub(super) const BLOCK_SIZES: Range<u64> = 8 << 20..32 << 20;
@@ -50,6 +51,7 @@ pub(super) struct Shared {
     pub reserve: Mutex<Option<wgpu::Buffer>>,
     pub readback_pool: Mutex<ReadbackPool>,
     pub kernel_cache: Mutex<KernelCache>,
+    pub circuits: Mutex<Circuits>,
     pub notices: Mutex<Notices>,
     #[cfg(feature = "internals")]
     compiled: Mutex<std::collections::HashSet<Shader>>,
@@ -128,6 +130,11 @@ impl std::fmt::Debug for Gpu {
 impl Gpu {
     /// Opens a device with these limits on the adapter.
     pub fn on_adapter(adapter: &wgpu::Adapter, limits: wgpu::Limits) -> Result<Self> {
+        block_on(Self::on_adapter_async(adapter, limits))
+    }
+
+    /// As [`Self::on_adapter`], without blocking.
+    pub async fn on_adapter_async(adapter: &wgpu::Adapter, limits: wgpu::Limits) -> Result<Self> {
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("dihedra"),
             required_features: adapter.features()
@@ -138,7 +145,7 @@ impl Gpu {
             },
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(|cause| {
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(|cause| {
             no_adapter(&format!(
                 "{} could not be opened ({cause})",
                 adapter.get_info().name

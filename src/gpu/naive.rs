@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use dihedra_core::blocking::BoxFuture;
 use dihedra_core::engine::{BlockCounts, Engine, PIECE, PopulationAt};
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::{Patch, Rect, Soup, Space};
@@ -33,7 +34,7 @@ pub struct NaiveEngine {
 }
 
 impl NaiveEngine {
-    pub fn new(gpu: &Gpu, rule: &Rule, space: Space) -> Result<Self> {
+    pub async fn new(gpu: &Gpu, rule: &Rule, space: Space) -> Result<Self> {
         let longest = u64::from(gpu.device.limits().max_texture_dimension_2d.min(16_384));
         let size = space
             .size()
@@ -55,7 +56,9 @@ impl NaiveEngine {
                 extent(size.width as u32, size.height as u32),
             )
         };
-        let textures = gpu.allocate_within_budget(8 * size.cells() as u64, || [(); 2].map(texture));
+        let textures = gpu
+            .allocate_within_budget(8 * size.cells() as u64, || [(); 2].map(texture))
+            .await;
         let textures =
             textures.ok_or_else(|| Error::input(format!("the naive kernel has no memory for a {space}")))?;
 
@@ -127,8 +130,9 @@ impl NaiveEngine {
         self.pacer.submit(recorder, readback);
     }
 
-    fn pieces(&mut self) -> Result<Vec<Patch>> {
-        self.read(&self.space.area().pieces(PIECE).collect::<Vec<_>>())
+    async fn pieces(&mut self) -> Result<Vec<Patch>> {
+        self.read_async(&self.space.area().pieces(PIECE).collect::<Vec<_>>())
+            .await
     }
 }
 
@@ -151,119 +155,138 @@ impl Engine for NaiveEngine {
 
     /// Counting reads every cell back. So it is done only by a call that has nothing to step and no deadline, which
     /// keeps it out of timings.
-    fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
-        if self.generation >= target && deadline.is_none() {
-            let population = self
-                .pieces()?
-                .iter()
-                .map(|piece| u128::from(piece.population()))
-                .sum();
-            self.last_count = PopulationAt {
-                generation: self.generation,
-                population,
-            };
-        }
-        let mut has_submitted = false;
-        loop {
-            if self.generation >= target && self.pacer.is_idle() {
-                return Ok(true);
+    fn advance_async(&mut self, target: u64, deadline: Option<Instant>) -> BoxFuture<'_, Result<bool>> {
+        Box::pin(async move {
+            if self.generation >= target && deadline.is_none() {
+                let population = self
+                    .pieces()
+                    .await?
+                    .iter()
+                    .map(|piece| u128::from(piece.population()))
+                    .sum();
+                self.last_count = PopulationAt {
+                    generation: self.generation,
+                    population,
+                };
             }
-            if has_submitted && is_past(deadline) {
-                return Ok(false);
+            let mut has_submitted = false;
+            loop {
+                if self.generation >= target && self.pacer.is_idle() {
+                    return Ok(true);
+                }
+                if has_submitted && is_past(deadline) {
+                    return Ok(false);
+                }
+                if self.generation < target && self.pacer.has_room() {
+                    self.submit(target);
+                    has_submitted = true;
+                } else if let Some(readback) = self.pacer.wait(deadline).await? {
+                    readback.read(|_: &[u32]| ())?;
+                } else {
+                    return Ok(false);
+                }
             }
-            if self.generation < target && self.pacer.has_room() {
-                self.submit(target);
-                has_submitted = true;
-            } else if let Some(readback) = self.pacer.wait(deadline)? {
-                readback.read(|_: &[u32]| ())?;
-            } else {
-                return Ok(false);
-            }
-        }
+        })
     }
 
     fn last_count(&self) -> PopulationAt {
         self.last_count
     }
 
-    fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {
-        let whole = self.space.area();
-        let area = soup.map(|soup| soup.area).unwrap_or_default();
-        let area = [
-            area.left - whole.left,
-            area.top - whole.top,
-            area.right - whole.left,
-            area.bottom - whole.top,
-        ];
-        let area = self.gpu.upload("soup area", &area.map(|side| side as i32));
-        let shader = for_soup(Shader::new("step/naive_fill.wgsl"), soup);
-        let soup = soup_buffer(&self.gpu, &self.rule, soup);
-        let pipeline = self.gpu.pipeline(shader.with("PLANES", 1));
-        let view = view_of("naive cells", &self.textures[self.front]);
-        let resources = [
-            TextureView(&view),
-            soup.as_entire_binding(),
-            area.as_entire_binding(),
-        ];
-        let mut recorder = self.pacer.recorder();
-        recorder.dispatch(
-            &pipeline,
-            &self.gpu.bind("naive kernel", &pipeline, &resources),
-            self.groups(),
-        );
-        self.gpu.wait(Some(&recorder.submit()), None).map(drop)
+    fn reset_async<'a>(&'a mut self, soup: Option<&'a Soup>) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async move {
+            let whole = self.space.area();
+            let area = soup.map(|soup| soup.area).unwrap_or_default();
+            let area = [
+                area.left - whole.left,
+                area.top - whole.top,
+                area.right - whole.left,
+                area.bottom - whole.top,
+            ];
+            let area = self.gpu.upload("soup area", &area.map(|side| side as i32));
+            let shader = for_soup(Shader::new("step/naive_fill.wgsl"), soup);
+            let soup = soup_buffer(&self.gpu, &self.rule, soup);
+            let pipeline = self.gpu.pipeline(shader.with("PLANES", 1));
+            let view = view_of("naive cells", &self.textures[self.front]);
+            let resources = [
+                TextureView(&view),
+                soup.as_entire_binding(),
+                area.as_entire_binding(),
+            ];
+            let mut recorder = self.pacer.recorder();
+            recorder.dispatch(
+                &pipeline,
+                &self.gpu.bind("naive kernel", &pipeline, &resources),
+                self.groups(),
+            );
+            recorder.finish().await
+        })
     }
 
-    fn write(&mut self, patches: &[Patch]) -> Result<()> {
-        for patch in patches {
-            let Some(area) = patch.area().intersection(self.space.area()) else {
-                continue;
-            };
-            let states: Vec<u32> = area.points().map(|at| patch.get(at).into()).collect();
-            let (corner, size) = self.texels(area);
-            self.gpu
-                .write_texture(corner, bytemuck::cast_slice(&states), size);
-        }
-        self.gpu.check()
-    }
-
-    fn read(&mut self, areas: &[Rect]) -> Result<Vec<Patch>> {
-        let read = |&area: &Rect| {
-            let mut patch = Patch::new(area, self.rule.planes());
-            if let Some(area) = area.intersection(self.space.area()) {
+    fn write_async<'a>(&'a mut self, patches: &'a [Patch]) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async move {
+            for patch in patches {
+                let Some(area) = patch.area().intersection(self.space.area()) else {
+                    continue;
+                };
+                let states: Vec<u32> = area.points().map(|at| patch.get(at).into()).collect();
                 let (corner, size) = self.texels(area);
-                let texels = self.gpu.read_texture(corner, size)?;
-                area.points()
-                    .zip(texels.chunks(4))
-                    .for_each(|(at, texel)| patch.set(at, texel[0]));
+                self.gpu
+                    .write_texture(corner, bytemuck::cast_slice(&states), size);
             }
-            Ok(patch)
-        };
-        areas.iter().map(read).collect()
+            self.gpu.check_async().await
+        })
     }
 
-    fn bounds(&mut self) -> Result<Option<Rect>> {
-        Ok(self
-            .pieces()?
-            .iter()
-            .filter_map(Patch::bounds)
-            .reduce(Rect::union))
+    fn read_async<'a>(&'a mut self, areas: &'a [Rect]) -> BoxFuture<'a, Result<Vec<Patch>>> {
+        Box::pin(async move {
+            let mut patches: Vec<_> = areas
+                .iter()
+                .map(|&area| Patch::new(area, self.rule.planes()))
+                .collect();
+            for patch in &mut patches {
+                if let Some(area) = patch.area().intersection(self.space.area()) {
+                    let (corner, size) = self.texels(area);
+                    let texels = self.gpu.read_texture(corner, size).await?;
+                    area.points()
+                        .zip(texels.chunks(4))
+                        .for_each(|(at, texel)| patch.set(at, texel[0]));
+                }
+            }
+            Ok(patches)
+        })
     }
 
-    fn counts(&mut self, area: Rect, shift: u32) -> Result<BlockCounts> {
-        let mut counts = BlockCounts::new(self.rule(), self.space(), area, shift);
-        for piece in counts.cells().pieces(PIECE) {
-            counts.add_patch(&self.read(&[piece])?[0]);
-        }
-        Ok(counts)
+    fn bounds_async(&mut self) -> BoxFuture<'_, Result<Option<Rect>>> {
+        Box::pin(async move {
+            Ok(self
+                .pieces()
+                .await?
+                .iter()
+                .filter_map(Patch::bounds)
+                .reduce(Rect::union))
+        })
     }
 
-    fn occupied(&mut self) -> Result<Vec<Rect>> {
-        Ok(self
-            .pieces()?
-            .iter()
-            .filter(|patch| !patch.is_dead())
-            .map(Patch::area)
-            .collect())
+    fn counts_async(&mut self, area: Rect, shift: u32) -> BoxFuture<'_, Result<BlockCounts>> {
+        Box::pin(async move {
+            let mut counts = BlockCounts::new(self.rule(), self.space(), area, shift);
+            for piece in counts.cells().pieces(PIECE) {
+                counts.add_patch(&self.read_async(&[piece]).await?[0]);
+            }
+            Ok(counts)
+        })
+    }
+
+    fn occupied_async(&mut self) -> BoxFuture<'_, Result<Vec<Rect>>> {
+        Box::pin(async move {
+            Ok(self
+                .pieces()
+                .await?
+                .iter()
+                .filter(|patch| !patch.is_dead())
+                .map(Patch::area)
+                .collect())
+        })
     }
 }

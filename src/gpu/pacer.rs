@@ -111,26 +111,27 @@ impl<T> Pacer<T> {
     }
 
     /// Waits until `deadline` for the oldest submission, and gives its result if it is done.
-    pub fn wait(&mut self, deadline: Option<Instant>) -> Result<Option<T>> {
+    pub async fn wait(&mut self, deadline: Option<Instant>) -> Result<Option<T>> {
         Ok(self
-            .wait_and_measure(deadline, |result| Ok((result, 1.0)))?
+            .wait_and_measure(deadline, |result| Ok((result, 1.0)))
+            .await?
             .map(|(result, _)| result))
     }
 
     /// As [`Self::wait`], for work whose cost was only an estimate. `read` returns its result, and the real
     /// cost divided by the estimate. This returns that result, and an upper bound on the time that the
     /// submission took.
-    pub fn wait_and_measure<R>(
+    pub async fn wait_and_measure<R>(
         &mut self,
         deadline: Option<Instant>,
         read: impl FnOnce(T) -> Result<(R, f64)>,
     ) -> Result<Option<(R, Duration)>> {
         let Some(oldest) = self.pending.front_mut() else {
-            return self.gpu.check().map(|()| None);
+            return self.gpu.check_async().await.map(|()| None);
         };
         let deadline = deadline.filter(|_| self.pace != Pace::Batch || is_past(deadline));
         let asked = Instant::now();
-        let is_done = self.gpu.wait(Some(&oldest.submission), deadline)?;
+        let is_done = self.gpu.wait_async(Some(&oldest.submission), deadline).await?;
         let now = Instant::now();
         // A wait that returns at once says nothing of when the work ended.
         if !is_done || now - asked > Duration::from_micros(200) {

@@ -90,9 +90,9 @@ pub struct Profile {
     /// Whether a small board is planned faster by one workgroup than by several dispatches.
     pub plans_in_one_dispatch: bool,
 
-    /// Whether wgpu calls its callbacks only when the device is polled. A browser calls them by itself, between
-    /// tasks, and lets nothing block.
-    pub is_polled: bool,
+    /// A browser lets nothing block. It calls wgpu's callbacks by itself, between tasks, and answers an error scope
+    /// only then. Elsewhere the device has to be polled, and a scope is answered at once.
+    pub is_in_browser: bool,
     pub submission_times: SubmissionTimes,
     /// Whether the system resets the device if a submission takes too long.
     pub has_watchdog: bool,
@@ -120,7 +120,7 @@ impl Profile {
             },
         };
         Self {
-            is_polled: info.backend != wgpu::Backend::BrowserWebGpu,
+            is_in_browser: info.backend == wgpu::Backend::BrowserWebGpu,
             ..profile
         }
     }
@@ -146,7 +146,7 @@ impl Profile {
             busy_share: 0.15,
             prefers_short_rounds: false,
             plans_in_one_dispatch: false,
-            is_polled: true,
+            is_in_browser: false,
             submission_times: SubmissionTimes {
                 batch: 30,
                 attended: 30,
@@ -178,7 +178,7 @@ impl Profile {
             busy_share: 0.4,
             prefers_short_rounds: true,
             plans_in_one_dispatch: true,
-            is_polled: true,
+            is_in_browser: false,
             // Its threads stand idle for longer between submissions.
             submission_times: SubmissionTimes {
                 batch: 12,

@@ -112,10 +112,10 @@ impl Readback {
     }
 
     /// Reads back the first `size` bytes of `source`, and waits for them.
-    pub fn fetch(gpu: &Gpu, source: &wgpu::Buffer, size: u64) -> Result<Self> {
+    pub async fn fetch(gpu: &Gpu, source: &wgpu::Buffer, size: u64) -> Result<Self> {
         let mut recorder = Recorder::new(gpu, "read a buffer");
         let readback = Self::of_start(source, size, &mut recorder);
-        dihedra_core::blocking::block_on(recorder.finish()).map(|()| readback)
+        recorder.finish().await.map(|()| readback)
     }
 
     /// Fails if any work that was submitted before it did not run.
@@ -146,9 +146,9 @@ impl Drop for Readback {
 
 impl Gpu {
     /// Fetches a rectangle of texels, row by row with no padding.
-    pub(super) fn read_texture(
+    pub(super) async fn read_texture(
         &self,
-        from: wgpu::TexelCopyTextureInfo,
+        from: wgpu::TexelCopyTextureInfo<'_>,
         size: wgpu::Extent3d,
     ) -> Result<Vec<u8>> {
         let row = size.width * from.texture.format().block_copy_size(None).unwrap_or(4);
@@ -166,7 +166,7 @@ impl Gpu {
                 encoder.copy_texture_to_buffer(from, wgpu::TexelCopyBufferInfo { buffer, layout }, size);
             },
         );
-        self.wait(Some(&recorder.submit()), None)?;
+        recorder.finish().await?;
         readback.read(|bytes: &[u8]| {
             bytes
                 .chunks(pitch as usize)

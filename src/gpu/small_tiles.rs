@@ -61,8 +61,8 @@ pub fn tile_shader(gpu: &Gpu, file: &'static str, rule: &Rule, slots_per_row: u3
 }
 
 /// For a file that also includes `pattern_batch/window.wgsl`.
-pub fn stepping(shader: Shader, rule: &Rule, gate_set: GateSet) -> Family {
-    let family = Family::new(shader, rule, gate_set, false);
+pub fn stepping(gpu: &Gpu, shader: Shader, rule: &Rule, gate_set: GateSet) -> Family {
+    let family = Family::new(gpu, shader, rule, gate_set, false);
     let stages = match family.gates {
         gates if gates <= FEW_GATES => ROUND,
         gates if gates <= MANY_GATES => 2,

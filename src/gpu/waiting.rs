@@ -99,12 +99,18 @@ impl Gpu {
     }
 
     pub fn check(&self) -> Result<()> {
-        block_on(self.check_async())
+        block_on(self.check_async()).or_else(|_| self.faults.first())
     }
 
     async fn work_done(&self, submission: Option<&Submission>, deadline: Option<Instant>) -> Result<bool> {
         let readbacks = submission.and_then(|submission| submission.readbacks.clone());
-        if may_block().await && self.profile.is_polled {
+        let may_block = may_block().await;
+        #[cfg(test)]
+        assert!(
+            !(may_block && self.profile.is_in_browser),
+            "a test has blocked in a browser"
+        );
+        if may_block && !self.profile.is_in_browser {
             let is_done = self.poll(wgpu::PollType::Wait {
                 submission_index: submission.map(|submission| submission.index.clone()),
                 timeout: deadline.map(|deadline| deadline.saturating_duration_since(Instant::now())),
@@ -128,7 +134,7 @@ impl Gpu {
             if is_done || is_past(deadline) {
                 return Poll::Ready(Ok(is_done));
             }
-            if self.profile.is_polled {
+            if !self.profile.is_in_browser {
                 context.waker().wake_by_ref();
             }
             Poll::Pending
@@ -138,7 +144,7 @@ impl Gpu {
 
     /// Has wgpu call the callbacks of the finished submissions, and free their buffers. It does not wait.
     pub(super) fn collect_finished(&self) -> Result<()> {
-        if self.profile.is_polled {
+        if !self.profile.is_in_browser {
             self.poll(wgpu::PollType::Poll)?;
         }
         self.faults.loss()

@@ -1,5 +1,6 @@
 //! Many small tori side by side, each under its own rule, all stepped by one dispatch.
 
+use dihedra_core::blocking::block_on;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::{Patch, Point, Size};
 use dihedra_core::rule::Rule;
@@ -12,6 +13,7 @@ use super::recorder::Recorder;
 use super::render::UNCOLOURED;
 use super::resources::{extent, view_of};
 use super::shader::Shader;
+use super::waiting::Submission;
 
 /// Small tori side by side, each under its own rule.
 pub struct RuleWall {
@@ -65,10 +67,11 @@ impl RuleWall {
             bytemuck::cast_slice(&texels),
             size,
         );
-        wall.run(false).map(|()| wall)
+        wall.run(false);
+        Ok(wall)
     }
 
-    fn run(&mut self, advances: bool) -> Result<()> {
+    fn run(&mut self, advances: bool) -> Submission {
         let WallLayout { tile, columns, .. } = self.layout;
         let sides = |size: Size| [size.width as u32, size.height as u32];
         let wall = Wall {
@@ -91,24 +94,30 @@ impl RuleWall {
             [self.textures[0].width(), self.textures[0].height()].map(|side| side.div_ceil(WALL_GROUP_SIDE));
         let mut recorder = Recorder::new(&self.gpu, "step a wall");
         recorder.dispatch(&self.pipeline, &bindings, groups);
-        let submission = recorder.submit();
+
         self.textures.swap(0, 1);
-        // Waiting keeps a slow adapter from being given generations faster than it makes them.
-        self.gpu.wait(Some(&submission), None).map(drop)
+        recorder.submit()
     }
 
     /// Makes one generation, and waits for it.
     pub fn step(&mut self) -> Result<()> {
-        self.run(true)
+        block_on(self.step_async())
+    }
+
+    /// As [`Self::step`], without blocking.
+    pub async fn step_async(&mut self) -> Result<()> {
+        let submission = self.run(true);
+        // Waiting keeps a slow adapter from being given generations faster than it makes them.
+        self.gpu.wait_async(Some(&submission), None).await.map(drop)
     }
 
     /// The cells in these colours, as the look's pass reads them.
-    pub(super) fn blocks(&mut self, palette: &Palette) -> Result<wgpu::TextureView> {
+    pub(super) fn blocks(&mut self, palette: &Palette) -> wgpu::TextureView {
         if self.palette != *palette {
             self.palette = palette.clone();
-            self.run(false)?;
+            self.run(false);
         }
-        Ok(view_of("wall", &self.textures[0]))
+        view_of("wall", &self.textures[0])
     }
 
     pub(crate) fn layout(&self) -> WallLayout {
@@ -117,9 +126,15 @@ impl RuleWall {
 
     /// Every texel's state, row by row.
     pub(crate) fn read(&self) -> Result<Vec<u8>> {
+        block_on(self.read_async())
+    }
+
+    /// As [`Self::read`], without blocking.
+    pub(crate) async fn read_async(&self) -> Result<Vec<u8>> {
         let bytes = self
             .gpu
-            .read_texture(self.textures[0].as_image_copy(), self.textures[0].size())?;
+            .read_texture(self.textures[0].as_image_copy(), self.textures[0].size())
+            .await?;
         Ok(bytes.into_iter().step_by(8).collect())
     }
 }

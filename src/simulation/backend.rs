@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use dihedra_core::Context;
+use dihedra_core::blocking::block_on;
 use dihedra_core::engine::Engine as _;
 use dihedra_core::error::{ErrorKind, Result};
 use dihedra_core::grid::Space;
@@ -161,6 +162,11 @@ impl Backend {
 
     /// An empty simulation at generation 0, for work that needs no [`Grid`](crate::Grid) around it.
     pub fn create(&self, rule: &Rule, space: Space) -> Result<Simulation> {
+        block_on(self.create_async(rule, space))
+    }
+
+    /// As [`Self::create`], without blocking.
+    pub async fn create_async(&self, rule: &Rule, space: Space) -> Result<Simulation> {
         let on_gpu = self.gpu().and_then(|gpu| gpu.capacity.memory);
         let memory = MemoryLimit(on_gpu.or(self.context.memory().0));
         let mut simulation = if self.uses_hashlife(rule, space) {
@@ -169,12 +175,12 @@ impl Backend {
                 _ => Simulation::new(HashLife::new(rule, space, memory.budget())?),
             }
         } else if let Some(gpu) = self.stepping_gpu()? {
-            Self::create_on(gpu, self.kernel, rule, space)?
+            Self::create_on(gpu, self.kernel, rule, space).await?
         } else {
             Simulation::new(Reference::within(rule, space, memory)?)
         };
         if self.viewing == Viewing::Window || self.viewing == Viewing::Pictures && rule.is_ring() {
-            simulation = simulation.drawable(self.open_gpu()?)?;
+            simulation = simulation.drawable_async(self.open_gpu()?).await?;
             simulation.set_pace(self.pace());
         }
         Ok(simulation)
@@ -202,17 +208,20 @@ impl Backend {
         }
     }
 
-    fn create_on(gpu: &Gpu, choice: KernelChoice, rule: &Rule, space: Space) -> Result<Simulation> {
+    async fn create_on(gpu: &Gpu, choice: KernelChoice, rule: &Rule, space: Space) -> Result<Simulation> {
         Ok(match rule.as_ring() {
-            _ if choice.kernel == Kernel::Naive => Simulation::new(NaiveEngine::new(gpu, rule, space)?),
+            _ if choice.kernel == Kernel::Naive => Simulation::new(NaiveEngine::new(gpu, rule, space).await?),
             Some(rule) => Simulation::new(RingEngine::new(gpu, rule, space)?),
-            None => Simulation::new(GridEngine::new(gpu, rule, space, choice)?),
+            None => Simulation::new(GridEngine::new(gpu, rule, space, choice).await?),
         })
     }
 
     /// Changes the rule in place if the engine can, and says whether it did.
-    pub(crate) fn change_rule(&self, simulation: &mut Simulation, rule: &Rule) -> Result<bool> {
-        Ok(!self.uses_hashlife(rule, simulation.space()) && simulation.change_rule(rule, self.kernel)?)
+    pub(crate) async fn change_rule(&self, simulation: &mut Simulation, rule: &Rule) -> Result<bool> {
+        Ok(
+            !self.uses_hashlife(rule, simulation.space())
+                && simulation.change_rule(rule, self.kernel).await?,
+        )
     }
 }
 

@@ -5,6 +5,7 @@ use std::time::Instant;
 use dihedra_core::engine::{Engine, PopulationAt};
 use dihedra_core::error::Result;
 use dihedra_core::grid::{Patch, Point, Size, Space};
+use dihedra_core::rule::Rule;
 
 use crate::gpu::{Board, Gpu, page_rows};
 
@@ -14,19 +15,18 @@ pub struct BoardCopy {
     page: Option<Patch>,
     /// Whether a full page goes on in its first row without being cleared.
     pub scrolls: bool,
-    /// Whether the cells were edited since the board was last written.
+    /// Whether the cells may have changed since the board was last written.
     is_stale: bool,
     /// The count of the cells that the board shows.
     last_count: PopulationAt,
 }
 
 impl BoardCopy {
-    pub fn new(gpu: &Gpu, engine: &dyn Engine) -> Result<Self> {
-        let rule = engine.rule();
-        let width = engine.space().area().size().width;
+    pub async fn new(gpu: &Gpu, rule: &Rule, space: Space) -> Result<Self> {
+        let width = space.area().size().width;
         let page = rule.is_ring().then(|| Size::new(width, page_rows(width)));
         Ok(Self {
-            board: Board::new(gpu, rule, page.map_or(engine.space(), Space::Dead))?,
+            board: Board::new(gpu, rule, page.map_or(space, Space::Dead)).await?,
             page: page.map(|size| Patch::new(size.centred(), 1)),
             scrolls: false,
             is_stale: true,
@@ -53,25 +53,26 @@ impl BoardCopy {
     }
 
     /// As [`Engine::advance`], and then brings the board up to date.
-    pub fn advance(
+    pub async fn advance(
         &mut self,
         engine: &mut dyn Engine,
         target: u64,
         deadline: Option<Instant>,
     ) -> Result<bool> {
-        let before = engine.generation();
         if self.is_stale {
-            self.keep_row(engine)?;
+            self.keep_row(engine).await?;
         }
         while engine.generation() < target {
-            engine.step(1)?;
-            self.keep_row(engine)?;
+            self.is_stale = true;
+            engine.step_async(1).await?;
+            self.keep_row(engine).await?;
             if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 break;
             }
         }
-        if std::mem::take(&mut self.is_stale) || engine.generation() != before {
-            self.refresh(engine)?;
+        if self.is_stale {
+            self.refresh(engine).await?;
+            self.is_stale = false;
         }
         Ok(engine.generation() >= target)
     }
@@ -80,7 +81,7 @@ impl BoardCopy {
         self.page = self.page.take().map(|page| Patch::new(page.area(), 1));
     }
 
-    fn keep_row(&mut self, engine: &mut dyn Engine) -> Result<()> {
+    async fn keep_row(&mut self, engine: &mut dyn Engine) -> Result<()> {
         let Some(area) = self.page.as_ref().map(Patch::area) else {
             return Ok(());
         };
@@ -88,25 +89,25 @@ impl BoardCopy {
         if row == 0 && !self.scrolls {
             self.clear_page();
         }
-        let ring = engine.read(&[engine.space().area()])?.remove(0);
+        let ring = engine.read_async(&[engine.space().area()]).await?.remove(0);
         let ring = ring.moved_to(Point::new(area.left, area.top + row as i64));
         self.page.iter_mut().for_each(|page| page.copy_from(&ring));
         Ok(())
     }
 
-    fn refresh(&mut self, engine: &mut dyn Engine) -> Result<()> {
+    async fn refresh(&mut self, engine: &mut dyn Engine) -> Result<()> {
         let patches = match &self.page {
             Some(page) => vec![page.clone()],
             None => {
-                let areas = [self.board.live_areas()?, engine.occupied()?].concat();
-                engine.read(&areas)?
+                let areas = [self.board.live_areas().await?, engine.occupied_async().await?].concat();
+                engine.read_async(&areas).await?
             }
         };
-        self.board.write(&patches)?;
+        self.board.write(&patches).await?;
         self.last_count = PopulationAt {
             generation: engine.generation(),
-            population: engine.exact_population()?,
+            population: engine.exact_population_async().await?,
         };
-        self.board.count()
+        self.board.count().await
     }
 }

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::time::Duration;
 
+use dihedra_core::blocking::BoxFuture;
 use dihedra_core::engine::{Engine, Sample, Stops};
 use dihedra_core::error::Result;
 use dihedra_core::grid::{Cells, Size, Soup, Space};
@@ -59,18 +60,18 @@ pub(super) trait SimulationEngine: Engine + Any {
     fn kernel_name(&self) -> String;
 
     /// Refuses cells that are certain not to fit, before any is written.
-    fn check_room(&self, _: Demand) -> Result<()> {
-        Ok(())
+    fn check_room(&mut self, _: Demand) -> BoxFuture<'_, Result<()>> {
+        Box::pin(async move { Ok(()) })
     }
 
     /// Takes the cells all at once, if that is quicker than patch by patch, and says whether it did.
-    fn load_runs(&mut self, _: &Cells, _: Demand) -> Result<bool> {
-        Ok(false)
+    fn load_runs<'a>(&'a mut self, _: &'a Cells, _: Demand) -> BoxFuture<'a, Result<bool>> {
+        Box::pin(async move { Ok(false) })
     }
 
     /// Says whether it can be drawn with no copy of its cells: from a board of its own, or from its counts.
-    fn prepare_drawing(&mut self) -> Result<bool> {
-        Ok(false)
+    fn prepare_drawing(&mut self) -> BoxFuture<'_, Result<bool>> {
+        Box::pin(async move { Ok(false) })
     }
 
     fn own_board(&self) -> Option<&Board> {
@@ -91,8 +92,8 @@ pub(super) trait SimulationEngine: Engine + Any {
     }
 
     /// Of the present generation.
-    fn sample(&mut self) -> Result<Sample> {
-        Sample::of_cells(self)
+    fn sample(&mut self) -> BoxFuture<'_, Result<Sample>> {
+        Box::pin(async move { Sample::of_cells(self).await })
     }
 
     fn set_pace(&mut self, _: Pace) {}
@@ -102,8 +103,8 @@ pub(super) trait SimulationEngine: Engine + Any {
         None
     }
 
-    fn warm_up(&mut self, _generations: u64) -> Result<()> {
-        Ok(())
+    fn warm_up(&mut self, _generations: u64) -> BoxFuture<'_, Result<()>> {
+        Box::pin(async move { Ok(()) })
     }
 
     fn texture_bytes(&self) -> Option<u64> {
@@ -112,13 +113,15 @@ pub(super) trait SimulationEngine: Engine + Any {
 }
 
 /// Steps a soup once on a spare engine, which makes the driver compile its kernels.
-fn step_a_soup(mut engine: impl Engine) -> Result<()> {
-    engine.reset(Some(&Soup::new(
-        0,
-        engine.rule().default_density(),
-        engine.space().area(),
-    )))?;
-    engine.step(1)
+async fn step_a_soup(mut engine: impl Engine) -> Result<()> {
+    engine
+        .reset_async(Some(&Soup::new(
+            0,
+            engine.rule().default_density(),
+            engine.space().area(),
+        )))
+        .await?;
+    engine.step_async(1).await
 }
 
 impl SimulationEngine for Reference {
@@ -130,8 +133,8 @@ impl SimulationEngine for Reference {
         "reference".into()
     }
 
-    fn check_room(&self, demand: Demand) -> Result<()> {
-        self.check_room(demand.population)
+    fn check_room(&mut self, demand: Demand) -> BoxFuture<'_, Result<()>> {
+        Box::pin(async move { Self::check_room(self, demand.population) })
     }
 }
 
@@ -144,23 +147,25 @@ impl SimulationEngine for HashLife {
         "hashlife".into()
     }
 
-    fn load_runs(&mut self, cells: &Cells, demand: Demand) -> Result<bool> {
-        match demand.suits_runs(cells) {
-            true => self.load_runs(cells).map(|()| true),
-            false => Ok(false),
-        }
+    fn load_runs<'a>(&'a mut self, cells: &'a Cells, demand: Demand) -> BoxFuture<'a, Result<bool>> {
+        Box::pin(async move {
+            match demand.suits_runs(cells) {
+                true => self.load_runs(cells).map(|()| true),
+                false => Ok(false),
+            }
+        })
     }
 
-    fn prepare_drawing(&mut self) -> Result<bool> {
-        Ok(true)
+    fn prepare_drawing(&mut self) -> BoxFuture<'_, Result<bool>> {
+        Box::pin(async move { Ok(true) })
     }
 
     fn population_by_state(&self) -> Vec<u128> {
         HashLife::population_by_state(self).to_vec()
     }
 
-    fn sample(&mut self) -> Result<Sample> {
-        Ok(self.sample())
+    fn sample(&mut self) -> BoxFuture<'_, Result<Sample>> {
+        Box::pin(async move { Ok(self.sample()) })
     }
 
     fn set_pace(&mut self, pace: Pace) {
@@ -177,9 +182,11 @@ impl SimulationEngine for NaiveEngine {
         "naive".into()
     }
 
-    fn warm_up(&mut self, _: u64) -> Result<()> {
-        let small = Space::new(self.space().edges(), Size::new(32, 32));
-        step_a_soup(Self::new(self.gpu(), self.rule(), small)?)
+    fn warm_up(&mut self, _: u64) -> BoxFuture<'_, Result<()>> {
+        Box::pin(async move {
+            let small = Space::new(self.space().edges(), Size::new(32, 32));
+            step_a_soup(Self::new(self.gpu(), self.rule(), small).await?).await
+        })
     }
 
     fn texture_bytes(&self) -> Option<u64> {
@@ -196,8 +203,8 @@ impl SimulationEngine for RingEngine {
         "ring".into()
     }
 
-    fn prepare_drawing(&mut self) -> Result<bool> {
-        self.keep_page().map(|()| true)
+    fn prepare_drawing(&mut self) -> BoxFuture<'_, Result<bool>> {
+        Box::pin(async move { self.keep_page().await.map(|()| true) })
     }
 
     fn own_board(&self) -> Option<&Board> {
@@ -217,8 +224,8 @@ impl SimulationEngine for RingEngine {
         self.set_pace(pace);
     }
 
-    fn warm_up(&mut self, _: u64) -> Result<()> {
-        step_a_soup(self.empty_copy()?)
+    fn warm_up(&mut self, _: u64) -> BoxFuture<'_, Result<()>> {
+        Box::pin(async move { step_a_soup(self.empty_copy()?).await })
     }
 
     fn texture_bytes(&self) -> Option<u64> {
@@ -235,12 +242,12 @@ impl SimulationEngine for GridEngine {
         self.tuning().to_string()
     }
 
-    fn check_room(&self, demand: Demand) -> Result<()> {
-        self.board().check_room(demand.pieces)
+    fn check_room(&mut self, demand: Demand) -> BoxFuture<'_, Result<()>> {
+        Box::pin(async move { self.board().check_room(demand.pieces).await })
     }
 
-    fn prepare_drawing(&mut self) -> Result<bool> {
-        Ok(true)
+    fn prepare_drawing(&mut self) -> BoxFuture<'_, Result<bool>> {
+        Box::pin(async move { Ok(true) })
     }
 
     fn own_board(&self) -> Option<&Board> {
@@ -264,8 +271,8 @@ impl SimulationEngine for GridEngine {
         Some(self)
     }
 
-    fn warm_up(&mut self, generations: u64) -> Result<()> {
-        self.warm_up(generations)
+    fn warm_up(&mut self, generations: u64) -> BoxFuture<'_, Result<()>> {
+        Box::pin(async move { self.warm_up(generations).await })
     }
 
     fn texture_bytes(&self) -> Option<u64> {

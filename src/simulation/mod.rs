@@ -29,6 +29,7 @@ pub use backend::Viewing;
 use board_copy::BoardCopy;
 pub use convert::Converted;
 pub use dihedra_core;
+use dihedra_core::blocking::{BoxFuture, block_on};
 use dihedra_core::engine::{BlockCounts, Contents, Engine, PopulationAt, Sample, Stops};
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::tree::Quadtree;
@@ -73,9 +74,15 @@ impl Simulation {
     }
 
     /// The same simulation, made ready to be drawn often.
-    pub(crate) fn drawable(mut self, gpu: &Gpu) -> Result<Self> {
-        if self.board().is_none() && !self.engine.prepare_drawing()? {
-            self.copy = Some(BoardCopy::new(gpu, &*self.engine)?);
+    pub(crate) fn drawable(self, gpu: &Gpu) -> Result<Self> {
+        block_on(self.drawable_async(gpu))
+    }
+
+    /// As [`Self::drawable`], without blocking.
+    pub(crate) async fn drawable_async(mut self, gpu: &Gpu) -> Result<Self> {
+        if self.board().is_none() && !self.engine.prepare_drawing().await? {
+            let (rule, space) = (self.rule().clone(), self.space());
+            self.copy = Some(BoardCopy::new(gpu, &rule, space).await?);
         }
         Ok(self)
     }
@@ -199,7 +206,7 @@ impl Simulation {
     pub fn warm_up(&mut self, generations: u64) -> Result<()> {
         match generations {
             0 => Ok(()),
-            _ => self.engine.warm_up(generations),
+            _ => block_on(self.engine.warm_up(generations)),
         }
     }
 
@@ -229,7 +236,8 @@ impl Simulation {
 
     /// What one pass of the kernel does. Call it at the end of a benchmark, because the engine then skips nothing.
     pub fn pass_figures(&mut self) -> Result<Option<PassFigures>> {
-        self.engine_as().map_or(Ok(None), GridEngine::pass_figures)
+        self.engine_as()
+            .map_or(Ok(None), |grid| block_on(GridEngine::pass_figures(grid)))
     }
 
     /// The bytes of the engine's two textures.
@@ -244,19 +252,36 @@ impl Simulation {
 
     /// A copy of the cells that stays on the GPU. Nothing if the engine cannot make one, or has no memory for it.
     pub fn copy_on_gpu(&mut self) -> Result<Option<CellsOnGpu>> {
-        self.engine_as().map_or(Ok(None), GridEngine::copy_on_gpu)
+        block_on(self.copy_on_gpu_async())
+    }
+
+    /// As [`Self::copy_on_gpu`], without blocking.
+    pub async fn copy_on_gpu_async(&mut self) -> Result<Option<CellsOnGpu>> {
+        match self.engine_as::<GridEngine>() {
+            Some(grid) => grid.copy_on_gpu().await,
+            None => Ok(None),
+        }
     }
 
     /// Goes back to a copy of a simulation with the same rule and space. The generation stays as it is.
     pub fn restore_from_gpu(&mut self, cells: &CellsOnGpu) -> Result<()> {
+        block_on(self.restore_from_gpu_async(cells))
+    }
+
+    /// As [`Self::restore_from_gpu`], without blocking.
+    pub async fn restore_from_gpu_async(&mut self, cells: &CellsOnGpu) -> Result<()> {
         let grid = self.engine_as::<GridEngine>();
         grid.ok_or_else(|| Error::failed("this engine keeps no cells on the GPU"))?
             .restore_from_gpu(cells)
+            .await
     }
 
     /// Goes on with the same cells under another rule, and says whether it could without copying them.
-    fn change_rule(&mut self, rule: &Rule, choice: KernelChoice) -> Result<bool> {
-        (self.engine_as::<GridEngine>()).map_or(Ok(false), |grid| grid.change_rule(rule, choice))
+    async fn change_rule(&mut self, rule: &Rule, choice: KernelChoice) -> Result<bool> {
+        match self.engine_as::<GridEngine>() {
+            Some(grid) => grid.change_rule(rule, choice).await,
+            None => Ok(false),
+        }
     }
 
     /// What a file says besides the cells.
@@ -275,10 +300,16 @@ impl Simulation {
 
     /// The grid, or on the plane the box around the live cells, which may be empty.
     pub fn extent(&mut self) -> Result<Rect> {
+        block_on(self.extent_async())
+    }
+
+    /// As [`Self::extent`], without blocking.
+    pub async fn extent_async(&mut self) -> Result<Rect> {
         match self.space().size() {
             Some(_) => Ok(self.space().area()),
             None => Ok(self
-                .bounds()?
+                .bounds_async()
+                .await?
                 .map_or_else(Rect::default, |live| self.space().between_edges(live))),
         }
     }
@@ -313,13 +344,12 @@ impl Engine for Simulation {
         self.engine.set_generation(generation);
     }
 
-    fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
-        let advance_to = |engine: &mut dyn SimulationEngine, stop| match &mut self.copy {
-            Some(copy) => copy.advance(engine, stop, deadline),
-            None => engine.advance(stop, deadline),
-        };
-        self.sampler
-            .advance(&mut *self.engine, target, deadline, advance_to)
+    fn advance_async(&mut self, target: u64, deadline: Option<Instant>) -> BoxFuture<'_, Result<bool>> {
+        Box::pin(async move {
+            self.sampler
+                .advance(&mut *self.engine, target, deadline, self.copy.as_mut())
+                .await
+        })
     }
 
     fn last_count(&self) -> PopulationAt {
@@ -328,45 +358,51 @@ impl Engine for Simulation {
             .map_or_else(|| self.engine.last_count(), BoardCopy::last_count)
     }
 
-    fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {
-        self.copy.iter_mut().for_each(BoardCopy::note_restart);
-        self.version = new_version();
-        self.engine.reset(soup)
+    fn reset_async<'a>(&'a mut self, soup: Option<&'a Soup>) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async move {
+            self.copy.iter_mut().for_each(BoardCopy::note_restart);
+            self.version = new_version();
+            self.engine.reset_async(soup).await
+        })
     }
 
-    fn write(&mut self, patches: &[Patch]) -> Result<()> {
-        self.copy.iter_mut().for_each(BoardCopy::note_edit);
-        self.version = new_version();
-        self.engine.write(patches)
+    fn write_async<'a>(&'a mut self, patches: &'a [Patch]) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async move {
+            self.copy.iter_mut().for_each(BoardCopy::note_edit);
+            self.version = new_version();
+            self.engine.write_async(patches).await
+        })
     }
 
-    fn read(&mut self, areas: &[Rect]) -> Result<Vec<Patch>> {
-        self.engine.read(areas)
+    fn read_async<'a>(&'a mut self, areas: &'a [Rect]) -> BoxFuture<'a, Result<Vec<Patch>>> {
+        self.engine.read_async(areas)
     }
 
-    fn bounds(&mut self) -> Result<Option<Rect>> {
-        self.engine.bounds()
+    fn bounds_async(&mut self) -> BoxFuture<'_, Result<Option<Rect>>> {
+        self.engine.bounds_async()
     }
 
-    fn counts(&mut self, area: Rect, shift: u32) -> Result<BlockCounts> {
-        self.engine.counts(area, shift)
+    fn counts_async(&mut self, area: Rect, shift: u32) -> BoxFuture<'_, Result<BlockCounts>> {
+        self.engine.counts_async(area, shift)
     }
 
-    fn occupied(&mut self) -> Result<Vec<Rect>> {
-        self.engine.occupied()
+    fn occupied_async(&mut self) -> BoxFuture<'_, Result<Vec<Rect>>> {
+        self.engine.occupied_async()
     }
 
-    fn occupied_in(&mut self, area: Rect) -> Result<Vec<Rect>> {
-        self.engine.occupied_in(area)
+    fn occupied_in_async(&mut self, area: Rect) -> BoxFuture<'_, Result<Vec<Rect>>> {
+        self.engine.occupied_in_async(area)
     }
 
     fn tree(&mut self, memory: u64) -> Result<Option<Arc<Quadtree>>> {
         self.engine.tree(memory)
     }
 
-    fn load_tree(&mut self, cells: &Quadtree) -> Result<()> {
-        self.copy.iter_mut().for_each(BoardCopy::note_restart);
-        self.version = new_version();
-        self.engine.load_tree(cells)
+    fn load_tree_async<'a>(&'a mut self, cells: &'a Quadtree) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async move {
+            self.copy.iter_mut().for_each(BoardCopy::note_restart);
+            self.version = new_version();
+            self.engine.load_tree_async(cells).await
+        })
     }
 }

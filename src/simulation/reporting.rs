@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
+use dihedra_core::blocking::BoxFuture;
 use dihedra_core::engine::{BlockCounts, Contents, Engine, PopulationAt};
 use dihedra_core::error::Result;
 use dihedra_core::grid::tree::Quadtree;
@@ -99,20 +100,26 @@ impl<'a, F: FnMut(f64, &mut Simulation) -> Result<()> + Send> Reporting<'a, F> {
 }
 
 impl<F: FnMut(f64, &mut Simulation) -> Result<()> + Send> Engine for Reporting<'_, F> {
-    fn read(&mut self, areas: &[Rect]) -> Result<Vec<Patch>> {
-        (self.report)(self.read as f64 / self.occupied.max(1) as f64, self.simulation)?;
-        self.read += areas.len();
-        self.simulation.read(areas)
+    fn read_async<'a>(&'a mut self, areas: &'a [Rect]) -> BoxFuture<'a, Result<Vec<Patch>>> {
+        Box::pin(async move {
+            (self.report)(self.read as f64 / self.occupied.max(1) as f64, self.simulation)?;
+            self.read += areas.len();
+            self.simulation.read_async(areas).await
+        })
     }
 
-    fn occupied(&mut self) -> Result<Vec<Rect>> {
-        let areas = self.simulation.occupied()?;
-        Ok(self.about_to_read(areas))
+    fn occupied_async(&mut self) -> BoxFuture<'_, Result<Vec<Rect>>> {
+        Box::pin(async move {
+            let areas = self.simulation.occupied_async().await?;
+            Ok(self.about_to_read(areas))
+        })
     }
 
-    fn occupied_in(&mut self, area: Rect) -> Result<Vec<Rect>> {
-        let areas = self.simulation.occupied_in(area)?;
-        Ok(self.about_to_read(areas))
+    fn occupied_in_async(&mut self, area: Rect) -> BoxFuture<'_, Result<Vec<Rect>>> {
+        Box::pin(async move {
+            let areas = self.simulation.occupied_in_async(area).await?;
+            Ok(self.about_to_read(areas))
+        })
     }
 
     fn tree(&mut self, memory: u64) -> Result<Option<Arc<Quadtree>>> {
@@ -135,27 +142,27 @@ impl<F: FnMut(f64, &mut Simulation) -> Result<()> + Send> Engine for Reporting<'
         self.simulation.set_generation(generation);
     }
 
-    fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
-        self.simulation.advance(target, deadline)
+    fn advance_async(&mut self, target: u64, deadline: Option<Instant>) -> BoxFuture<'_, Result<bool>> {
+        self.simulation.advance_async(target, deadline)
     }
 
     fn last_count(&self) -> PopulationAt {
         self.simulation.last_count()
     }
 
-    fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {
-        self.simulation.reset(soup)
+    fn reset_async<'a>(&'a mut self, soup: Option<&'a Soup>) -> BoxFuture<'a, Result<()>> {
+        self.simulation.reset_async(soup)
     }
 
-    fn write(&mut self, patches: &[Patch]) -> Result<()> {
-        self.simulation.write(patches)
+    fn write_async<'a>(&'a mut self, patches: &'a [Patch]) -> BoxFuture<'a, Result<()>> {
+        self.simulation.write_async(patches)
     }
 
-    fn bounds(&mut self) -> Result<Option<Rect>> {
-        self.simulation.bounds()
+    fn bounds_async(&mut self) -> BoxFuture<'_, Result<Option<Rect>>> {
+        self.simulation.bounds_async()
     }
 
-    fn counts(&mut self, area: Rect, shift: u32) -> Result<BlockCounts> {
-        self.simulation.counts(area, shift)
+    fn counts_async(&mut self, area: Rect, shift: u32) -> BoxFuture<'_, Result<BlockCounts>> {
+        self.simulation.counts_async(area, shift)
     }
 }

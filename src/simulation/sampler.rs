@@ -5,12 +5,25 @@ use std::time::Instant;
 use dihedra_core::engine::{Sample, Series, Stops};
 use dihedra_core::error::Result;
 
+use super::board_copy::BoardCopy;
 use super::engines::SimulationEngine;
 
 #[derive(Default)]
 pub(super) struct Sampler {
     /// Present if a series is wanted, and the engine does not take it.
     series: Option<Series>,
+}
+
+async fn advance(
+    engine: &mut dyn SimulationEngine,
+    copy: Option<&mut BoardCopy>,
+    target: u64,
+    deadline: Option<Instant>,
+) -> Result<bool> {
+    match copy {
+        Some(copy) => copy.advance(engine, target, deadline).await,
+        None => engine.advance_async(target, deadline).await,
+    }
 }
 
 impl Sampler {
@@ -21,26 +34,26 @@ impl Sampler {
         }
     }
 
-    /// As `Engine::advance`. `advance_to` is that call, with the same deadline.
-    pub fn advance(
+    /// As `Engine::advance`. It keeps `copy` up to date, if there is one.
+    pub async fn advance(
         &mut self,
         engine: &mut dyn SimulationEngine,
         target: u64,
         deadline: Option<Instant>,
-        mut advance_to: impl FnMut(&mut dyn SimulationEngine, u64) -> Result<bool>,
+        mut copy: Option<&mut BoardCopy>,
     ) -> Result<bool> {
         if let Some(series) = &mut self.series {
             while let Some(stop) = series.stops().next.filter(|&stop| stop <= target) {
-                if !advance_to(engine, stop)? {
+                if !advance(engine, copy.as_deref_mut(), stop, deadline).await? {
                     return Ok(false);
                 }
-                series.add(engine.sample()?);
+                series.add(engine.sample().await?);
                 if stop == target || deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                     return Ok(stop == target);
                 }
             }
         }
-        advance_to(engine, target)
+        advance(engine, copy, target, deadline).await
     }
 
     pub fn take(&mut self, engine: &mut dyn SimulationEngine) -> Vec<Sample> {

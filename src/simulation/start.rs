@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use dihedra_core::Context;
-use dihedra_core::engine::{Engine, PIECE, check_fit, load};
+use dihedra_core::engine::{Engine, PIECE, check_fit, load_async};
 use dihedra_core::error::{Error, ErrorKind, Hint, Result};
 use dihedra_core::grid::tree::{MOST_LISTED_SQUARES, Quadtree};
 use dihedra_core::grid::{Cells, Edges, Patch, Point, Rect, Run, Size, Soup, SoupSymmetry, Space};
@@ -307,14 +307,14 @@ pub(super) fn check_inside(space: Space, live: Option<Rect>) -> Result<()> {
     }
 }
 
-fn load_tree(simulation: &mut Simulation, tree: &Quadtree) -> Result<()> {
+async fn load_tree(simulation: &mut Simulation, tree: &Quadtree) -> Result<()> {
     check_inside(simulation.space(), tree.bounds())?;
     let demand = Demand::of_tree(tree);
     // More than these are refused in any memory, with a message that says what holds them.
     if demand.pieces <= MOST_LISTED_SQUARES {
-        simulation.engine.check_room(demand)?;
+        simulation.engine.check_room(demand).await?;
     }
-    simulation.load_tree(tree)
+    simulation.load_tree_async(tree).await
 }
 
 impl Start {
@@ -352,24 +352,24 @@ impl Start {
     }
 
     /// Puts the cells on a new engine.
-    pub(crate) fn load(&mut self, backend: &Backend) -> Result<Simulation> {
-        let mut simulation = backend.create(&self.rule, self.space)?;
-        match self.load_onto(&mut simulation) {
+    pub(crate) async fn load(&mut self, backend: &Backend) -> Result<Simulation> {
+        let mut simulation = backend.create_async(&self.rule, self.space).await?;
+        match self.load_onto(&mut simulation).await {
             // Nothing has run, so it is the input that is too big.
             Err(error) if error.kind() == ErrorKind::OutOfMemory => Err(Error::input(error.to_string())),
             loaded => loaded.map(|()| simulation),
         }
     }
 
-    fn load_onto(&mut self, simulation: &mut Simulation) -> Result<()> {
+    async fn load_onto(&mut self, simulation: &mut Simulation) -> Result<()> {
         let space = self.space;
         let fitting = |patch: Patch| check_inside(space, patch.bounds()).map(|()| patch);
         match &mut self.content {
-            Content::Soup(soup) => simulation.reset(Some(soup))?,
+            Content::Soup(soup) => simulation.reset_async(Some(soup)).await?,
             Content::Cells(cells) => {
                 let demand = Demand::of_cells(cells, space);
-                simulation.engine.check_room(demand)?;
-                if !simulation.engine.load_runs(cells, demand)? {
+                simulation.engine.check_room(demand).await?;
+                if !simulation.engine.load_runs(cells, demand).await? {
                     let patches = cells.patches(space.area(), PIECE, self.rule.planes());
                     // Patches come from the top down.
                     let live = cells.bounds().unwrap_or_default();
@@ -377,14 +377,16 @@ impl Start {
                         let share = READING + (1.0 - READING) * share_above(patch.area().top, live);
                         self.progress.report(share).map(|()| patch)
                     };
-                    load(simulation, patches.map(reported))?;
+                    load_async(simulation, patches.map(reported)).await?;
                 }
             }
-            Content::Tree(tree) => load_tree(simulation, tree)?,
-            Content::Snapshot(reader) if let Some(tree) = reader.tree() => load_tree(simulation, tree)?,
+            Content::Tree(tree) => load_tree(simulation, tree).await?,
+            Content::Snapshot(reader) if let Some(tree) = reader.tree() => {
+                load_tree(simulation, tree).await?
+            }
             Content::Snapshot(reader) => {
                 let patches = std::iter::from_fn(|| reader.next_patch().transpose());
-                load(simulation, patches.map(|patch| patch.and_then(fitting)))?;
+                load_async(simulation, patches.map(|patch| patch.and_then(fitting))).await?;
             }
         }
         simulation.set_generation(self.generation);

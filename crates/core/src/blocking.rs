@@ -5,11 +5,14 @@
 //! sleeps in the driver, which is the quickest way to wait. Under any other executor it returns `Pending`.
 
 use std::future::poll_fn;
-use std::pin::pin;
+use std::pin::{Pin, pin};
 use std::sync::{Arc, LazyLock};
 use std::task::{Context, Poll, Wake, Waker};
 
 use crate::error::{Error, Result};
+
+/// What an `async fn` returns where it is a method of a trait object.
+pub type BoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
 
 struct NeverWoken;
 

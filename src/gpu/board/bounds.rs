@@ -11,8 +11,8 @@ const BATCH: usize = 1024;
 impl Board {
     /// The smallest rectangle around the live cells. The board must be counted first.
     /// Only the outermost tiles are read.
-    pub fn bounds(&mut self) -> Result<Option<Rect>> {
-        let mut tiles = self.live_areas()?;
+    pub async fn bounds(&mut self) -> Result<Option<Rect>> {
+        let mut tiles = self.live_areas().await?;
         let Some(outer) = tiles.iter().copied().reduce(Rect::union) else {
             return Ok(None);
         };
@@ -24,7 +24,7 @@ impl Board {
         });
         let mut found = Vec::new();
         for batch in tiles.chunks(BATCH) {
-            found.extend(self.read(batch)?.iter().filter_map(Patch::bounds));
+            found.extend(self.read(batch).await?.iter().filter_map(Patch::bounds));
         }
         Ok(found.into_iter().reduce(Rect::union))
     }

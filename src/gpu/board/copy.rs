@@ -32,7 +32,7 @@ impl Board {
     }
 
     /// The cells as the work submitted so far leaves them. Nothing if there is no memory to spare.
-    pub(in crate::gpu) fn copy_cells(&self) -> Option<CellsOnGpu> {
+    pub(in crate::gpu) async fn copy_cells(&self) -> Option<CellsOnGpu> {
         let bytes = self.bytes_of_copy()?;
         let fronts = || self.pool.slabs.iter().map(|slab| &slab.textures[self.pool.front]);
         let usage = wgpu::TextureUsages::COPY_SRC | wgpu::TextureUsages::COPY_DST;
@@ -42,7 +42,8 @@ impl Board {
         };
         let textures: Arc<[_]> = self
             .gpu
-            .allocate_if_spare(bytes, || fronts().map(like).collect())?;
+            .allocate_if_spare(bytes, || fronts().map(like).collect())
+            .await?;
         let mut recorder = Recorder::new(&self.gpu, "copy the tiles");
         fronts()
             .zip(&*textures)

@@ -35,35 +35,35 @@ impl Board {
     /// Enlarges the pool or asks for a rebuild if `counters` show few free tiles. `rebuilds` is how many had
     /// been recorded when the counters were requested, and older counters are ignored. Do not call this in
     /// the middle of a round.
-    pub(in crate::gpu) fn replenish_free_tiles(&mut self, counters: &Counters, rebuilds: u64) {
+    pub(in crate::gpu) async fn replenish_free_tiles(&mut self, counters: &Counters, rebuilds: u64) {
         if rebuilds != self.directory.rebuilds || self.directory.wants_rebuild {
             return;
         }
         let capacity = self.pool.capacity();
         if counters.free_tiles < capacity / 4 && !self.directory.is_exhausted {
             // A failure is no error yet, because the tiles that are left may be enough.
-            self.reserve(u128::from(capacity) + 1).ok();
+            self.reserve(u128::from(capacity) + 1).await.ok();
         } else if counters.taken_tiles > counters.free_tiles / 2 {
             self.directory.wants_rebuild = true;
         }
     }
 
     /// Clears a stall, and asks for the empty tiles to be freed. With `grows` it also enlarges the pool.
-    pub(in crate::gpu) fn resume(&mut self, grows: bool) -> Result<()> {
+    pub(in crate::gpu) async fn resume(&mut self, grows: bool) -> Result<()> {
         let mut recorder = Recorder::new(&self.gpu, "resume after a stall");
         recorder.encoder().clear_buffer(&self.tables.counters, 0, Some(4));
         recorder.submit();
         self.directory.wants_rebuild = true;
         self.is_counted = false;
         if grows {
-            self.reserve(u128::from(self.pool.capacity()) + 1)
+            self.reserve(u128::from(self.pool.capacity()) + 1).await
         } else {
             Ok(())
         }
     }
 
     /// Makes room for at least `tiles`, and for more if memory allows, so that growing stays rare.
-    pub(super) fn reserve(&mut self, tiles: u128) -> Result<()> {
+    pub(super) async fn reserve(&mut self, tiles: u128) -> Result<()> {
         let capacity = self.pool.capacity();
         if tiles <= capacity.into() {
             return Ok(());
@@ -79,20 +79,20 @@ impl Board {
             };
             let smaller = tiles.max(capacity + capacity / 8).min(generous);
             let state_pairs = self.state_pairs();
-            [generous, smaller]
-                .into_iter()
-                .map(|size| size.min(most))
-                .find_map(|size| {
-                    self.tables
-                        .grow_to(&self.gpu, size, state_pairs)
-                        .and_then(|()| self.pool.grow_to(size))
-                });
+            // These come first, because the future may be dropped when only some of the buffers are new.
+            self.dispatch_cache.clear_bindings();
+            self.directory.wants_rebuild = true;
+            for size in [generous.min(most), smaller.min(most)] {
+                if self.tables.grow_to(&self.gpu, size, state_pairs).await.is_some()
+                    && self.pool.grow_to(size).await.is_some()
+                {
+                    break;
+                }
+            }
             log::info!(
                 "the plane's pool has grown from {capacity} to {} tiles",
                 self.pool.capacity()
             );
-            self.dispatch_cache.clear_bindings();
-            self.directory.wants_rebuild = true;
         }
         self.directory.is_exhausted = tiles > self.pool.capacity().into();
         if !self.directory.is_exhausted {
@@ -107,9 +107,10 @@ impl Board {
     }
 
     /// Brings the host's map up to date.
-    pub(super) fn fetch_map(&mut self) -> Result<()> {
+    pub(super) async fn fetch_map(&mut self) -> Result<()> {
         if self.directory.is_map_stale {
-            let readback = Readback::fetch(&self.gpu, &self.tables.records, self.tables.records.size())?;
+            let readback =
+                Readback::fetch(&self.gpu, &self.tables.records, self.tables.records.size()).await?;
             let key = |record: &Record| {
                 let [x, y] = bytemuck::cast(record.key);
                 record.is_in_use().then_some(Key { x, y })
@@ -123,26 +124,21 @@ impl Board {
 
     /// Allocates a tile for `key`, which must not have one. The GPU finds out when an edit of that tile is
     /// marked.
-    pub(super) fn claim(&mut self, key: Key) -> Result<u32> {
+    pub(super) async fn claim(&mut self, key: Key) -> Result<u32> {
         if self.space().area().intersection(self.map.frame(key)).is_none() {
             return Err(Error::at_coordinate_limit());
         }
-        self.reserve(u128::from(self.map.next_tile()) + 1)?;
+        self.reserve(u128::from(self.map.next_tile()) + 1).await?;
         self.directory.wants_rebuild = true;
         Ok(self.map.insert(key))
     }
 
     /// Frees the empty tiles now, so that the host can claim them. The board must be counted.
-    pub(super) fn free_empty_tiles(&mut self) -> Result<()> {
+    pub(super) async fn free_empty_tiles(&mut self) -> Result<()> {
         let mut recorder = Recorder::new(&self.gpu, "free empty tiles");
         self.directory.wants_rebuild = true;
         self.prepare_directory(&mut recorder);
         recorder.submit();
-        self.fetch_map()
-    }
-
-    /// Has the map fetched again, which drops any tile that the host claimed but never wrote.
-    pub(super) fn forget_claims(&mut self) {
-        self.directory.is_map_stale = true;
+        self.fetch_map().await
     }
 }

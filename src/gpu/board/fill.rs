@@ -1,7 +1,7 @@
 //! Replaces all of a board's cells with a soup, or with nothing.
 
 use dihedra_core::error::Result;
-use dihedra_core::grid::Soup;
+use dihedra_core::grid::{Rect, Soup};
 
 use super::kernels::halves;
 use super::{Board, too_large};
@@ -20,29 +20,29 @@ pub struct Fill {
     claimed: Vec<Edit>,
 }
 
-impl Fill {
-    /// A soup that the plane cannot hold is refused, and leaves the board as it was.
-    pub fn new(board: &mut Board, soup: Option<&Soup>) -> Result<Self> {
-        let area = soup.map(|soup| soup.area).unwrap_or_default();
-        if board.is_plane() {
-            let mut fresh = Board::new(&board.gpu, &board.rule, board.space())?;
-            let tiles = fresh.map.places_touching(area);
-            if fresh.reserve(tiles).is_err() {
-                drop(fresh);
-                return Err(too_large(
-                    &board.gpu,
-                    &board.rule,
-                    &format!("a {} soup", area.size()),
-                    tiles,
-                ));
-            }
-            fresh
-                .map
-                .keys_touching(area)
-                .try_for_each(|key| fresh.claim(key).map(drop))?;
-            fresh.counts_states = board.counts_states;
-            *board = fresh;
+impl Board {
+    /// Replaces the plane with an empty one that has the tiles for `area`. If they do not fit, it stays as it was.
+    pub(in crate::gpu) async fn renew_plane(&mut self, area: Rect) -> Result<()> {
+        let mut fresh = Self::new(&self.gpu, &self.rule, self.space()).await?;
+        let tiles = fresh.map.places_touching(area);
+        if fresh.reserve(tiles).await.is_err() {
+            drop(fresh);
+            let what = format!("a {} soup", area.size());
+            return Err(too_large(&self.gpu, &self.rule, &what, tiles).await);
         }
+        for key in fresh.map.keys_touching(area) {
+            fresh.claim(key).await?;
+        }
+        fresh.counts_states = self.counts_states;
+        *self = fresh;
+        Ok(())
+    }
+}
+
+impl Fill {
+    /// A plane must have been [renewed](Board::renew_plane) for the soup.
+    pub fn new(board: &Board, soup: Option<&Soup>) -> Self {
+        let area = soup.map(|soup| soup.area).unwrap_or_default();
         let map = &board.map;
         let pool = &board.pool;
         let inside = area.intersection(board.space().area()).unwrap_or_default();
@@ -72,13 +72,13 @@ impl Fill {
             .gpu
             .pipeline(for_soup(board.cell_shader("board/fill.wgsl"), soup));
         let claimed = tiles.iter().filter(|_| board.is_plane());
-        Ok(Self {
+        Self {
             dispatch: ChunkedDispatch::new(pipeline, WORKGROUP_LANES / BLOCKS as u32, batches),
             soup: soup_buffer(&board.gpu, &board.rule, soup),
             claimed: claimed
                 .map(|&tile| board.edit_of(tile, map.part(map.key(tile), inside)))
                 .collect(),
-        })
+        }
     }
 
     /// Records as much as fits. Returns true once the whole fill is recorded and has become the front

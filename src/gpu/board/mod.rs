@@ -96,14 +96,14 @@ fn state_pairs(rule: &Rule) -> u32 {
 }
 
 impl Board {
-    pub fn new(gpu: &Gpu, rule: &Rule, space: Space) -> Result<Self> {
-        Self::with_map(gpu, rule, TileMap::new(space))
+    pub async fn new(gpu: &Gpu, rule: &Rule, space: Space) -> Result<Self> {
+        Self::with_map(gpu, rule, TileMap::new(space)).await
     }
 
-    pub(super) fn with_map(gpu: &Gpu, rule: &Rule, map: TileMap) -> Result<Self> {
+    pub(super) async fn with_map(gpu: &Gpu, rule: &Rule, map: TileMap) -> Result<Self> {
         let needed = map.fixed_tiles().unwrap_or(1);
         let is_plane = map.fixed_tiles().is_none();
-        let allocate = || {
+        let allocate = async {
             let tiles = u32::try_from(needed).ok()?;
             let mut pool = Pool::new(
                 gpu,
@@ -112,20 +112,22 @@ impl Board {
                 (!is_plane).then_some(tiles),
             );
             (tiles <= pool.most_tiles.min(Tables::most_tiles(gpu, is_plane))).then_some(())?;
-            let tables = Tables::new(gpu, tiles, is_plane, state_pairs(rule))?;
+            let tables = Tables::new(gpu, tiles, is_plane, state_pairs(rule)).await?;
             let seams = match SeamMethod::of(map.space()) {
-                Some(method) => Some(Seams::new(gpu, &map, method, rule.planes())?),
+                Some(method) => Some(Seams::new(gpu, &map, method, rule.planes()).await?),
                 None => None,
             };
-            pool.grow_to(tiles).map(|()| (pool, tables, seams))
+            pool.grow_to(tiles).await.map(|()| (pool, tables, seams))
         };
         let what = if map.space() == Space::Infinite {
             "a plane".to_owned()
         } else {
             format!("a {}", map.space())
         };
-        let (pool, tables, seams) = allocate().ok_or_else(|| too_large(gpu, rule, &what, needed))?;
-        gpu.check()?;
+        let Some((pool, tables, seams)) = allocate.await else {
+            return Err(too_large(gpu, rule, &what, needed).await);
+        };
+        gpu.check_async().await?;
         log::debug!(
             "made {what} of {rule}: {} tiles in {} slabs",
             pool.capacity(),
@@ -182,10 +184,10 @@ impl Board {
     }
 
     /// Refuses a pattern for the plane whose live cells lie in more tiles than can fit. A grid has its tiles already.
-    pub fn check_room(&self, tiles: u128) -> Result<()> {
+    pub async fn check_room(&self, tiles: u128) -> Result<()> {
         let most = self.pool.most_tiles.min(Tables::most_tiles(&self.gpu, true));
         match self.is_plane() && tiles > most.into() {
-            true => Err(too_large(&self.gpu, &self.rule, "this pattern", tiles)),
+            true => Err(too_large(&self.gpu, &self.rule, "this pattern", tiles).await),
             false => Ok(()),
         }
     }
@@ -265,12 +267,13 @@ pub fn with_lattice(shader: Shader, edges: Edges) -> Shader {
 }
 
 /// The error for `what`, whose `tiles` do not fit in memory.
-fn too_large(gpu: &Gpu, rule: &Rule, what: &str, tiles: u128) -> Error {
+async fn too_large(gpu: &Gpu, rule: &Rule, what: &str, tiles: u128) -> Error {
     let most_tiles = Pool::new(gpu, rule.planes(), 0, None)
         .most_tiles
         .min(Tables::most_tiles(gpu, false));
     let memory = gpu
-        .memory()
+        .memory_async()
+        .await
         .min((u64::from(most_tiles) + 1) * tile_bytes(rule.planes()) - 1);
     let needed = bytes_text(tiles * u128::from(tile_bytes(rule.planes())));
     let adapter = &gpu.info().name;

@@ -8,6 +8,7 @@
 
 use dihedra_core::error::Result;
 
+use super::pool::Slab;
 use super::slab_kernel::{SlabKernel, Stage};
 use super::{Board, Plan, Purpose, Resource, UsedPart, Work};
 use crate::gpu::layouts::board::{EDITS_BINDING, Edit};
@@ -153,10 +154,14 @@ impl Board {
     }
 
     /// Waits for the latest plan of each slab.
-    pub(in crate::gpu) fn plans(&self) -> Result<Vec<Plan>> {
-        let head = |plan| {
-            Readback::fetch(&self.gpu, plan, size_of::<Plan>() as u64)?.read(|heads: &[Plan]| heads[0])
-        };
-        self.pool.slabs.iter().map(|slab| head(&slab.plan)).collect()
+    pub(in crate::gpu) async fn plans(&self) -> Result<Vec<Plan>> {
+        let mut recorder = Recorder::new(&self.gpu, "read the plans");
+        let request = |slab: &Slab| Readback::of_start(&slab.plan, size_of::<Plan>() as u64, &mut recorder);
+        let readbacks: Vec<_> = self.pool.slabs.iter().map(request).collect();
+        recorder.finish().await?;
+        readbacks
+            .iter()
+            .map(|plan| plan.read(|plans: &[Plan]| plans[0]))
+            .collect()
     }
 }

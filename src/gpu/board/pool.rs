@@ -128,20 +128,20 @@ impl Pool {
 
     /// Grows the pool, keeping the cells and their counts but not the plans. If it fails, the pool may still
     /// have grown a little.
-    pub fn grow_to(&mut self, tiles: u32) -> Option<()> {
+    pub async fn grow_to(&mut self, tiles: u32) -> Option<()> {
         let slab_tiles = self.shape.slab_tiles();
         for index in 0..tiles.div_ceil(slab_tiles) {
             let wanted = (tiles - index * slab_tiles).min(slab_tiles);
             match self.slabs.get(index as usize) {
                 Some(old) if old.tiles >= wanted => {}
-                Some(old) => self.slabs[index as usize] = self.enlarged(old, wanted)?,
-                None => self.slabs.push(self.slab(wanted)?),
+                Some(old) => self.slabs[index as usize] = self.enlarged(old, wanted).await?,
+                None => self.slabs.push(self.slab(wanted).await?),
             }
         }
         Some(())
     }
 
-    fn slab(&self, tiles: u32) -> Option<Slab> {
+    async fn slab(&self, tiles: u32) -> Option<Slab> {
         let gpu = &self.gpu;
         let count = u64::from(tiles);
         gpu.allocate_with_headroom(count * tile_bytes(self.shape.planes as u8), || {
@@ -171,10 +171,11 @@ impl Pool {
                 ),
             }
         })
+        .await
     }
 
-    fn enlarged(&self, old: &Slab, tiles: u32) -> Option<Slab> {
-        let new = self.slab(tiles)?;
+    async fn enlarged(&self, old: &Slab, tiles: u32) -> Option<Slab> {
+        let new = self.slab(tiles).await?;
         let mut recorder = Recorder::new(&self.gpu, "enlarge a slab");
         for (from, to) in old.textures.iter().zip(&new.textures) {
             recorder

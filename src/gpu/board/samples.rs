@@ -6,10 +6,10 @@ use dihedra_core::grid::Rect;
 
 use super::slab_kernel::{SlabKernel, Stage};
 use super::{Board, Purpose, Resource, Work};
-use crate::gpu::layouts;
 use crate::gpu::readback::Readback;
 use crate::gpu::recorder::Recorder;
 use crate::gpu::tile::{BAND_ROWS, BLOCKS};
+use crate::gpu::{Gpu, layouts};
 
 /// The most samples in one submission. Each place in the buffer has cached bindings of its own.
 pub const MOST_SAMPLES: usize = 256;
@@ -19,6 +19,21 @@ const FEW_STATES: usize = 15;
 
 /// The words of a sample that come before its counts.
 const HEAD_WORDS: usize = size_of::<layouts::board::Sample>() / 4;
+
+async fn make_if_missing(
+    gpu: &Gpu,
+    buffer: &mut Option<wgpu::Buffer>,
+    label: &str,
+    words: usize,
+) -> Result<()> {
+    if buffer.is_none() {
+        *buffer = gpu
+            .try_allocating(|| gpu.work_buffer(label, 4 * words as u64))
+            .await;
+    }
+    let problem = "out of memory: there is no room to count a series";
+    (buffer.as_ref().map(drop)).ok_or_else(|| Error::new(ErrorKind::OutOfMemory, problem))
+}
 
 impl Board {
     fn sampled_states(&self) -> usize {
@@ -56,25 +71,15 @@ impl Board {
     }
 
     /// Makes the buffers that samples need. Call it again whenever the pool may have grown.
-    pub(in crate::gpu) fn prepare_samples(&mut self) -> Result<()> {
-        let gpu = self.gpu.clone();
-        let make = |buffer: &mut Option<wgpu::Buffer>, label, words: usize| {
-            if buffer.is_none() {
-                *buffer = gpu.try_allocating(|| gpu.work_buffer(label, 4 * words as u64));
-            }
-            let problem = "out of memory: there is no room to count a series";
-            (buffer.as_ref().map(drop)).ok_or_else(|| Error::new(ErrorKind::OutOfMemory, problem))
-        };
-        let sample_words = self.sample_words();
+    pub(in crate::gpu) async fn prepare_samples(&mut self) -> Result<()> {
+        let sample_words = MOST_SAMPLES * self.sample_words();
         let tile_words = BLOCKS * (size_of::<layouts::board::Summary>() / 4 + self.summary_pairs());
-        make(&mut self.samples, "samples", MOST_SAMPLES * sample_words)?;
-        self.pool.slabs.iter_mut().try_for_each(|slab| {
-            make(
-                &mut slab.summaries,
-                "block summaries",
-                slab.tiles as usize * tile_words,
-            )
-        })
+        make_if_missing(&self.gpu, &mut self.samples, "samples", sample_words).await?;
+        for slab in &mut self.pool.slabs {
+            let words = slab.tiles as usize * tile_words;
+            make_if_missing(&self.gpu, &mut slab.summaries, "block summaries", words).await?;
+        }
+        Ok(())
     }
 
     /// Records the submission's sample number `index`, of the front texture. About `bands` are changing.

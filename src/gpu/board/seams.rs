@@ -79,7 +79,7 @@ pub struct Seams {
 
 impl Seams {
     /// Nothing if the adapter has no room.
-    pub fn new(gpu: &Gpu, map: &TileMap, method: SeamMethod, planes: u8) -> Option<Self> {
+    pub async fn new(gpu: &Gpu, map: &TileMap, method: SeamMethod, planes: u8) -> Option<Self> {
         let size = map.space().size()?;
         let [columns, _] = map.fixed_size()?;
         let [margin_columns, margin_rows] = method.margins().map(u64::from);
@@ -110,6 +110,7 @@ impl Seams {
                 workgroups: workgroups as u32,
             }
         })
+        .await
     }
 }
 

@@ -120,19 +120,20 @@ impl Board {
     }
 
     /// Counts what was written, and waits for it.
-    pub fn count(&mut self) -> Result<()> {
+    pub async fn count(&mut self) -> Result<()> {
         let mut recorder = Recorder::new(&self.gpu, "count written cells");
         self.record_count(&mut recorder);
         let readback = self.request_report(&mut recorder);
-        self.gpu.wait(Some(&recorder.submit()), None)?;
+        recorder.finish().await?;
         self.report = self.read_report(&readback)?;
         Ok(())
     }
 
     /// The tiles that had live cells at the last survey, in no order.
-    pub fn live_areas(&mut self) -> Result<Vec<Rect>> {
-        self.fetch_map()?;
-        Readback::fetch(&self.gpu, &self.tables.marks, self.tables.marks.size())?.read(|marks: &[Marks]| {
+    pub async fn live_areas(&mut self) -> Result<Vec<Rect>> {
+        self.fetch_map().await?;
+        let marks = Readback::fetch(&self.gpu, &self.tables.marks, self.tables.marks.size()).await?;
+        marks.read(|marks: &[Marks]| {
             let live = self
                 .map
                 .tiles()

@@ -69,7 +69,7 @@ impl Tables {
             as u32
     }
 
-    pub fn new(gpu: &Gpu, tiles: u32, is_plane: bool, state_pairs: u32) -> Option<Self> {
+    pub async fn new(gpu: &Gpu, tiles: u32, is_plane: bool, state_pairs: u32) -> Option<Self> {
         let plane_tiles = if is_plane { tiles } else { 0 };
         let table_entries = (2 * plane_tiles).next_power_of_two();
         let array = |label, count: u32, bytes: usize| gpu.work_buffer(label, u64::from(count) * bytes as u64);
@@ -85,12 +85,13 @@ impl Tables {
             table: array("tile hash table", table_entries + plane_tiles, 4),
             table_entries,
         })
+        .await
     }
 
     /// Makes room for more of the plane's tiles. The hash table then has to be rebuilt.
-    pub fn grow_to(&mut self, gpu: &Gpu, tiles: u32, state_pairs: u32) -> Option<()> {
+    pub async fn grow_to(&mut self, gpu: &Gpu, tiles: u32, state_pairs: u32) -> Option<()> {
         if tiles > self.tiles {
-            let new = Self::new(gpu, tiles, true, state_pairs)?;
+            let new = Self::new(gpu, tiles, true, state_pairs).await?;
             let mut recorder = Recorder::new(gpu, "enlarge the tile tables");
             recorder.copy_whole(&self.marks, &new.marks);
             recorder.copy_whole(&self.active_tiles, &new.active_tiles);

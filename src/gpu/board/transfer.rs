@@ -54,7 +54,7 @@ impl Board {
         recorder
     }
 
-    fn download(&self, slab: usize, tiles: &[u32]) -> Result<Vec<Patch>> {
+    async fn download(&self, slab: usize, tiles: &[u32]) -> Result<Vec<Patch>> {
         if tiles.is_empty() {
             return Ok(Vec::new());
         }
@@ -65,7 +65,7 @@ impl Board {
             .work_buffer("downloaded tiles", (tiles.len() * bytes_per_tile) as u64);
         let mut recorder = self.transfer(slab, tiles, &rows, false);
         let readback = Readback::of(&rows, &mut recorder);
-        self.gpu.wait(Some(&recorder.submit()), None)?;
+        recorder.finish().await?;
         let patch = |(bytes, &tile): (&[u8], &u32)| {
             Patch::from_words(
                 self.map.frame(self.map.key(tile)),
@@ -76,20 +76,20 @@ impl Board {
         readback.read(|bytes: &[u8]| bytes.chunks(bytes_per_tile).zip(tiles).map(patch).collect())
     }
 
-    pub fn read(&mut self, areas: &[Rect]) -> Result<Vec<Patch>> {
-        self.fetch_map()?;
-        self.read_as_mapped(areas)
+    pub async fn read(&mut self, areas: &[Rect]) -> Result<Vec<Patch>> {
+        self.fetch_map().await?;
+        self.read_as_mapped(areas).await
     }
 
     /// As [`Self::read`], where the host's map is known to be right, as a bounded grid's always is.
-    pub fn read_as_mapped(&self, areas: &[Rect]) -> Result<Vec<Patch>> {
+    pub async fn read_as_mapped(&self, areas: &[Rect]) -> Result<Vec<Patch>> {
         let mut patches: Vec<Patch> = areas
             .iter()
             .map(|&area| Patch::new(area, self.rule.planes()))
             .collect();
         for (slab, batch) in self.batches(&self.touched(areas.iter().copied())) {
             let tiles: Vec<u32> = batch.iter().map(|&(tile, _)| tile).collect();
-            for (cells, (_, readers)) in self.download(slab, &tiles)?.iter().zip(batch) {
+            for (cells, (_, readers)) in self.download(slab, &tiles).await?.iter().zip(batch) {
                 readers
                     .iter()
                     .for_each(|&reader| patches[reader].copy_from(cells));
@@ -99,12 +99,14 @@ impl Board {
     }
 
     /// Gives the plane the tiles that the patches' live cells need, and returns the new ones.
-    fn claim_for(&mut self, patches: &[Patch]) -> Result<BTreeSet<u32>> {
+    async fn claim_for(&mut self, patches: &[Patch]) -> Result<BTreeSet<u32>> {
+        // Until they are written, a fetch of the map has to drop them.
+        self.directory.is_map_stale = true;
         let mut new_tiles = BTreeSet::new();
         for live in patches.iter().filter_map(Patch::bounds) {
             for key in self.map.keys_touching(live) {
                 if self.map.tile(key).is_none() {
-                    new_tiles.insert(self.claim(key).inspect_err(|_| self.forget_claims())?);
+                    new_tiles.insert(self.claim(key).await?);
                 }
             }
         }
@@ -113,12 +115,16 @@ impl Board {
 
     /// Writes the patches, and returns how many tiles and bands may have changed. The board must be counted
     /// first.
-    pub fn write(&mut self, patches: &[Patch]) -> Result<[u64; 2]> {
-        self.fetch_map()?;
+    pub async fn write(&mut self, patches: &[Patch]) -> Result<[u64; 2]> {
+        self.fetch_map().await?;
         let new_tiles = match self.is_plane() {
-            true => self
-                .claim_for(patches)
-                .or_else(|_| self.free_empty_tiles().and_then(|()| self.claim_for(patches)))?,
+            true => match self.claim_for(patches).await {
+                Ok(new_tiles) => new_tiles,
+                Err(_) => {
+                    self.free_empty_tiles().await?;
+                    self.claim_for(patches).await?
+                }
+            },
             false => BTreeSet::new(),
         };
         let [mut changed_tiles, mut changed_bands] = [0, 0];
@@ -134,8 +140,11 @@ impl Board {
                 .map(|&(tile, _)| tile)
                 .filter(|&tile| !is_new(tile));
             let kept: Vec<u32> = kept.collect();
-            let mut old: BTreeMap<u32, Patch> =
-                kept.iter().copied().zip(self.download(slab, &kept)?).collect();
+            let mut old: BTreeMap<u32, Patch> = kept
+                .iter()
+                .copied()
+                .zip(self.download(slab, &kept).await?)
+                .collect();
 
             let mut rows = Vec::new();
             let mut edits = Vec::new();
@@ -164,13 +173,14 @@ impl Board {
             let mut recorder = self.transfer(slab, &tiles, &self.gpu.upload("uploaded tiles", &rows), true);
             self.mark_edits(&edits, &mut recorder);
             // Waiting frees the staging memory, which a long load would otherwise pile up.
-            self.gpu.wait(Some(&recorder.submit()), None)?;
+            recorder.finish().await?;
             changed_tiles += edits.len() as u64;
             changed_bands += edits
                 .iter()
                 .map(|edit| u64::from(edit.bands.count_ones()))
                 .sum::<u64>();
         }
+        self.directory.is_map_stale = false;
         Ok([changed_tiles, changed_bands])
     }
 }

@@ -1,5 +1,6 @@
 //! The texture of slots that holds small tiles, and the kernels that write, read and step them.
 
+use dihedra_core::blocking::block_on;
 use dihedra_core::error::{Error, ErrorKind, Result};
 use dihedra_core::memory::bytes_text;
 use dihedra_core::rule::Rule;
@@ -59,7 +60,7 @@ impl Store {
         let shader = |file| tile_shader(gpu, file, rule, SLOTS_PER_ROW);
         let Family {
             shader: step, data, ..
-        } = stepping(shader("pattern_batch/step.wgsl"), rule, gpu.profile.gate_set);
+        } = stepping(gpu, shader("pattern_batch/step.wgsl"), rule, gpu.profile.gate_set);
         let transfer =
             |upload: bool| gpu.pipeline(shader("pattern_batch/transfer.wgsl").with("UPLOAD", upload));
         let tile_bytes = tile_bytes(rule);
@@ -86,9 +87,15 @@ impl Store {
         let most = (self.gpu.capacity.memory.unwrap_or(u64::MAX) / row_bytes).min(by_adapter.into());
         let rows = (2 * needed).min(most);
         let allocate = || {
-            self.gpu.allocate_within_budget(rows * row_bytes, || {
-                Textures::new(&self.gpu, self.tile_bytes, rows as u32)
+            block_on(async {
+                Ok(self
+                    .gpu
+                    .allocate_within_budget(rows * row_bytes, || {
+                        Textures::new(&self.gpu, self.tile_bytes, rows as u32)
+                    })
+                    .await)
             })
+            .ok()?
         };
         let Some(new) = (needed <= most).then(allocate).flatten() else {
             let held = bytes_text((u64::from(old.height()).max(most.min(needed)) * row_bytes).into());

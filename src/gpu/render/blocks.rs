@@ -97,7 +97,7 @@ impl BlockPass<'_> {
 }
 
 impl Renderer {
-    pub(super) fn draw_blocks(&mut self, drawing: &mut Drawing, pass: BlockPass) -> Result<()> {
+    pub(super) async fn draw_blocks(&mut self, drawing: &mut Drawing<'_>, pass: BlockPass<'_>) -> Result<()> {
         match drawing {
             Drawing::Layers(layers) => self.draw_layers(layers, pass),
             Drawing::Counted(space, counts) => {
@@ -105,8 +105,9 @@ impl Renderer {
                 let pixels = camera.pixels_of(space.area()).unwrap_or_default();
                 self.draw_counts(counts, pixels, BlockPass { camera, ..pass })
             }
-            Drawing::Engine(engine) => self.draw_without_board(*engine, pass),
-        }
+            Drawing::Engine(engine) => self.draw_without_board(*engine, pass).await,
+        }?;
+        self.gpu.check_async().await
     }
 
     fn draw_layers(&mut self, layers: &[Layer], pass: BlockPass) -> Result<()> {
@@ -136,10 +137,11 @@ impl Renderer {
                 }
             });
         }
-        self.submit(recorder, drawings, pass.background(), &[pass.target])
+        self.submit(recorder, drawings, pass.background(), &[pass.target]);
+        Ok(())
     }
 
-    fn draw_without_board(&mut self, engine: &mut dyn Engine, pass: BlockPass) -> Result<()> {
+    async fn draw_without_board(&mut self, engine: &mut dyn Engine, pass: BlockPass<'_>) -> Result<()> {
         let space = engine.space();
         let camera = &pass.camera.onto(Point::default(), anchor(space));
         let pass = BlockPass { camera, ..pass };
@@ -152,9 +154,10 @@ impl Renderer {
             .unwrap_or_default();
         match camera.zoom().shift() {
             0 => {
-                let mut board = Board::new(&self.gpu, engine.rule(), Space::Dead(visible.size()))?;
+                let mut board = Board::new(&self.gpu, engine.rule(), Space::Dead(visible.size())).await?;
                 let shown = board.space().area();
-                board.write(&[engine.read(&[visible])?.remove(0).moved_to(shown.corner())])?;
+                let cells = engine.read_async(&[visible]).await?.remove(0);
+                board.write(&[cells.moved_to(shown.corner())]).await?;
                 let offset = Point::new(visible.left - shown.left, visible.top - shown.top);
                 self.draw_layers(
                     &[Layer {
@@ -165,7 +168,7 @@ impl Renderer {
                     pass,
                 )
             }
-            shift => self.draw_counts(&engine.counts(visible, shift)?, pixels, pass),
+            shift => self.draw_counts(&engine.counts_async(visible, shift).await?, pixels, pass),
         }
     }
 
@@ -176,7 +179,8 @@ impl Renderer {
             [drawing],
             pass.background(),
             &[pass.target],
-        )
+        );
+        Ok(())
     }
 
     fn densities(&mut self, counts: &Counts, pixels: PixelRect, pass: BlockPass) -> DrawCalls {

@@ -1,5 +1,6 @@
 //! A texture to draw on where there is no window.
 
+use dihedra_core::blocking::block_on;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::view::Viewport;
 
@@ -47,7 +48,13 @@ impl Canvas {
 
     /// Waits for what was drawn, and returns it as RGBA, row by row.
     pub fn pixels(&self) -> Result<Vec<u8>> {
+        block_on(self.pixels_async())
+    }
+
+    /// As [`Self::pixels`], without blocking.
+    pub async fn pixels_async(&self) -> Result<Vec<u8>> {
         self.gpu
             .read_texture(self.texture.as_image_copy(), self.texture.size())
+            .await
     }
 }

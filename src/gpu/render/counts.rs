@@ -42,7 +42,7 @@ fn new_buffer(gpu: &Gpu, bytes: u64) -> Result<wgpu::Buffer> {
 
 impl Board {
     /// The counts that a zoomed-out frame of `area` is drawn from, read back. The board must be counted first.
-    pub fn counts(&self, area: Rect, shift: u32) -> Result<BlockCounts> {
+    pub async fn counts(&self, area: Rect, shift: u32) -> Result<BlockCounts> {
         let mut result = BlockCounts::new(self.rule(), self.space(), area, shift);
         let bytes = result.counts().len() as u64 * if shift >= WIDE_FROM { 8 } else { 4 };
         if bytes == 0 {
@@ -58,7 +58,7 @@ impl Board {
         let mut recorder = Recorder::new(&self.gpu, "count blocks");
         counts.record(self, result.cells(), &mut recorder);
         let readback = Readback::of(&counts.buffer, &mut recorder);
-        self.gpu.wait(Some(&recorder.submit()), None)?;
+        recorder.finish().await?;
         readback.read(|words: &[u32]| {
             for (index, count) in result.counts_mut().iter_mut().enumerate() {
                 let hues = match counts.is_wide() {

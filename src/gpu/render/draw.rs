@@ -1,5 +1,6 @@
 //! Draws cells in their plain colours, at any zoom.
 
+use dihedra_core::blocking::block_on;
 use dihedra_core::error::Result;
 use dihedra_core::view::{Camera, Palette};
 
@@ -32,21 +33,34 @@ impl Renderer {
     /// Submits one frame, and does not wait for it.
     pub(crate) fn draw_any(
         &mut self,
-        drawing: &mut Drawing,
+        drawing: &mut Drawing<'_>,
         camera: &Camera,
         palette: &Palette,
-        target: Target,
+        target: Target<'_>,
+    ) -> Result<()> {
+        block_on(self.draw_any_async(drawing, camera, palette, target))
+    }
+
+    /// As [`Self::draw_any`], without blocking.
+    pub(crate) async fn draw_any_async(
+        &mut self,
+        drawing: &mut Drawing<'_>,
+        camera: &Camera,
+        palette: &Palette,
+        target: Target<'_>,
     ) -> Result<()> {
         if camera.has_a_pixel_for_each_block() {
-            return self.draw_blocks(
-                drawing,
-                BlockPass {
-                    camera,
-                    palette,
-                    target,
-                    outside_alpha: 1.0,
-                },
-            );
+            return self
+                .draw_blocks(
+                    drawing,
+                    BlockPass {
+                        camera,
+                        palette,
+                        target,
+                        outside_alpha: 1.0,
+                    },
+                )
+                .await;
         }
         let [width, height] = camera.viewport.map(|side| side as i32);
         let end = |start: i32, side: i32| side.min(start + LONGEST_PART as i32);
@@ -56,15 +70,15 @@ impl Renderer {
                 let mut part = *camera;
                 part.crop_to_pixels(pixels, u32::MAX);
                 let blocks = Picture::behind(&self.gpu, &part, [0; 2], self.blocks.take())?;
-                self.draw_picture(drawing, &blocks, palette)?;
-                self.show_picture(
+                self.draw_picture_async(drawing, &blocks, palette).await?;
+                self.enlarge(
                     Some((&blocks, part)),
                     pixels,
                     camera.viewport,
                     palette,
                     None,
                     target,
-                )?;
+                );
                 self.blocks = Some(blocks);
             }
         }
@@ -73,7 +87,17 @@ impl Renderer {
 
     pub(crate) fn draw_picture(
         &mut self,
-        drawing: &mut Drawing,
+        drawing: &mut Drawing<'_>,
+        picture: &Picture,
+        palette: &Palette,
+    ) -> Result<()> {
+        block_on(self.draw_picture_async(drawing, picture, palette))
+    }
+
+    /// As [`Self::draw_picture`], without blocking.
+    pub(crate) async fn draw_picture_async(
+        &mut self,
+        drawing: &mut Drawing<'_>,
         picture: &Picture,
         palette: &Palette,
     ) -> Result<()> {
@@ -83,6 +107,6 @@ impl Renderer {
             target: picture.target(),
             outside_alpha: 0.0,
         };
-        self.draw_blocks(drawing, pass)
+        self.draw_blocks(drawing, pass).await
     }
 }

@@ -26,6 +26,19 @@ impl Renderer {
         around: Option<Colour>,
         target: Target,
     ) -> Result<()> {
+        self.enlarge(picture, area, viewport, palette, around, target);
+        self.gpu.check()
+    }
+
+    pub(super) fn enlarge(
+        &mut self,
+        picture: Option<(&Picture, Camera)>,
+        area: PixelRect,
+        viewport: Viewport,
+        palette: &Palette,
+        around: Option<Colour>,
+        target: Target,
+    ) {
         let drawing = picture.map(|(picture, camera)| {
             let (corner, side) = camera.place_of(&picture.camera);
             let first_cell = picture.camera.cell_at([0, 0]);
@@ -70,6 +83,6 @@ impl Renderer {
             drawing,
             load,
             &[target],
-        )
+        );
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! All of it works on pictures. It costs by the pixel, and cannot change a cell.
 
+use dihedra_core::blocking::block_on;
 use dihedra_core::error::Result;
 use dihedra_core::view::{Camera, Look, LookPart, Palette};
 
@@ -75,7 +76,20 @@ impl LookPass {
     /// A picture for all that `camera` sees. It may take the texture of the `old` one.
     pub fn draw(
         &mut self,
-        drawing: &mut Drawing,
+        drawing: &mut Drawing<'_>,
+        camera: &Camera,
+        palette: &Palette,
+        look: Look,
+        passage: Passage,
+        old: Option<Picture>,
+    ) -> Result<Picture> {
+        block_on(self.draw_async(drawing, camera, palette, look, passage, old))
+    }
+
+    /// As [`Self::draw`], without blocking.
+    pub async fn draw_async(
+        &mut self,
+        drawing: &mut Drawing<'_>,
         camera: &Camera,
         palette: &Palette,
         look: Look,
@@ -96,14 +110,17 @@ impl LookPass {
             self.memory = None;
             return self
                 .renderer
-                .draw_picture(drawing, &picture, palette)
+                .draw_picture_async(drawing, &picture, palette)
+                .await
                 .map(|()| picture);
         }
         let uncoloured = Picture::in_format(&gpu, picture.camera, self.uncoloured.take(), UNCOLOURED)?;
-        self.renderer.draw_picture(drawing, &uncoloured, palette)?;
+        self.renderer
+            .draw_picture_async(drawing, &uncoloured, palette)
+            .await?;
         self.colour(&uncoloured.view, &picture, palette, look, passage)?;
         self.uncoloured = Some(uncoloured);
-        Ok(picture)
+        gpu.check_async().await.map(|()| picture)
     }
 
     /// As [`Self::draw`], for a whole wall of rules.
@@ -116,8 +133,8 @@ impl LookPass {
         old: Option<Picture>,
     ) -> Result<Picture> {
         let picture = Picture::new(&self.renderer.gpu, wall.layout().camera(), old)?;
-        self.colour(&wall.blocks(palette)?, &picture, palette, look, passage)
-            .map(|()| picture)
+        self.colour(&wall.blocks(palette), &picture, palette, look, passage)?;
+        self.renderer.gpu.check().map(|()| picture)
     }
 
     fn find_range(&self, blocks: &wgpu::TextureView, camera: &Camera, recorder: &mut Recorder) {
@@ -220,7 +237,7 @@ impl LookPass {
             [drawing],
             wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT),
             &targets,
-        )?;
+        );
 
         let (old, new) = memories.map(|[old, new]| (old, new)).unzip();
         self.spare_memory = old.filter(|_| !self.is_memory_shared);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use bytemuck::{Pod, Zeroable};
-use dihedra_core::error::Result;
+
 use dihedra_core::view::PixelRect;
 
 use super::counts::Counts;
@@ -82,7 +82,7 @@ impl Renderer {
         drawings: impl IntoIterator<Item = DrawCalls>,
         load: wgpu::LoadOp<wgpu::Color>,
         targets: &[Target],
-    ) -> Result<()> {
+    ) {
         let mut pass = Target::begin_pass(targets, recorder.encoder(), load);
         for drawing in drawings {
             pass.set_pipeline(&drawing.pipeline);
@@ -97,7 +97,6 @@ impl Renderer {
         }
         drop(pass);
         recorder.submit();
-        self.gpu.check()
     }
 
     pub(super) fn pipeline(&mut self, shader: Shader, target: Target) -> wgpu::RenderPipeline {

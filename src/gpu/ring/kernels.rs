@@ -318,9 +318,12 @@ impl Kernels {
         recorder.submit();
     }
 
-    pub fn read(&self) -> Result<Vec<u128>> {
+    pub async fn read(&self) -> Result<Vec<u128>> {
         let texture = &self.textures[self.front];
-        let bytes = self.gpu.read_texture(texture.as_image_copy(), texture.size())?;
+        let bytes = self
+            .gpu
+            .read_texture(texture.as_image_copy(), texture.size())
+            .await?;
         Ok(bytemuck::pod_collect_to_vec(
             &bytes[..16 * self.ring.texels as usize],
         ))

@@ -6,6 +6,7 @@ mod samples;
 
 use std::time::Instant;
 
+use dihedra_core::blocking::BoxFuture;
 use dihedra_core::engine::{BlockCounts, Engine, PIECE, PopulationAt, Sample, Stops, check_fit};
 use dihedra_core::error::Result;
 use dihedra_core::grid::{Patch, Rect, Soup, Space};
@@ -76,12 +77,8 @@ impl RingEngine {
     }
 
     /// From now on, each generation is also kept as a row of a page.
-    pub fn keep_page(&mut self) -> Result<()> {
-        self.page = Some(Page::new(
-            self.kernels.gpu(),
-            self.rule(),
-            self.space.area().size().width,
-        )?);
+    pub async fn keep_page(&mut self) -> Result<()> {
+        self.page = Some(Page::new(self.kernels.gpu(), self.rule(), self.space.area().size().width).await?);
         self.edited = true;
         Ok(())
     }
@@ -94,7 +91,7 @@ impl RingEngine {
         self.kernels.texture_bytes()
     }
 
-    fn record(&mut self, target: u64, recorder: &mut Recorder) -> Result<()> {
+    fn record(&mut self, target: u64, recorder: &mut Recorder) {
         let affordable = (recorder.allowance / self.kernels.cost_per_generation()) as u64;
         let mut end = self.generation + target.saturating_sub(self.generation).min(affordable.max(1));
         if let Some(stops) = self.stops {
@@ -109,7 +106,7 @@ impl RingEngine {
         let Some(page) = &mut self.page else {
             self.kernels.step(end - self.generation, recorder);
             self.generation = end;
-            return Ok(());
+            return;
         };
         // When a submission steps more than a page, it ends on a last row, so that frames show full pages.
         if end < target && end - self.generation > page.rows() {
@@ -126,7 +123,7 @@ impl RingEngine {
             self.kernels.step(first - self.generation, recorder);
             self.generation = first;
         }
-        if page.turn_to(if self.scrolls { 0 } else { first }, recorder)? || edited || skips {
+        if page.turn_to(if self.scrolls { 0 } else { first }, recorder) || edited || skips {
             self.kernels.keep(page, (self.generation % rows) as u32, recorder);
         }
         while self.generation < end {
@@ -137,11 +134,14 @@ impl RingEngine {
             self.generation += generations;
         }
         page.survey(recorder);
-        Ok(())
     }
 
-    fn whole(&mut self) -> Result<Patch> {
-        Ok(Patch::from_words(self.space.area(), 1, self.kernels.read()?))
+    async fn whole(&mut self) -> Result<Patch> {
+        Ok(Patch::from_words(
+            self.space.area(),
+            1,
+            self.kernels.read().await?,
+        ))
     }
 }
 
@@ -164,95 +164,107 @@ impl Engine for RingEngine {
         self.page.iter_mut().for_each(Page::forget);
     }
 
-    fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
-        let mut has_submitted = false;
-        loop {
-            let is_at_stop = self
-                .stops
-                .is_some_and(|stops| stops.next == Some(self.generation));
-            let has_work = self.generation < target || self.edited || is_at_stop;
-            if !has_work && self.pacer.is_idle() {
-                return Ok(true);
-            }
-            if has_submitted && is_past(deadline) {
-                return Ok(false);
-            }
-            if has_work && self.pacer.has_room() {
-                let mut recorder = self.pacer.recorder();
-                let before = self.generation;
-                self.record(target, &mut recorder)?;
-                recorder.spent = (self.generation - before) as f64 * self.kernels.cost_per_generation();
-                let count = self.kernels.count(&mut recorder);
-                let samples;
-                (samples, self.stops) = (self.kernels.samples.take())
-                    .map(|batch| batch.request(&mut recorder))
-                    .unzip();
-                self.pacer.submit(recorder, (self.generation, count, samples));
-                has_submitted = true;
-            } else if let Some((generation, count, samples)) = self.pacer.wait(deadline)? {
-                if let Some(samples) = samples {
-                    self.samples.extend(samples.read(self.space.area())?);
+    fn advance_async(&mut self, target: u64, deadline: Option<Instant>) -> BoxFuture<'_, Result<bool>> {
+        Box::pin(async move {
+            let mut has_submitted = false;
+            loop {
+                let is_at_stop = self
+                    .stops
+                    .is_some_and(|stops| stops.next == Some(self.generation));
+                let has_work = self.generation < target || self.edited || is_at_stop;
+                if !has_work && self.pacer.is_idle() {
+                    return Ok(true);
                 }
-                self.last_count = PopulationAt {
-                    generation,
-                    population: count.read(|count: &[u32]| count[0].into())?,
-                };
-            } else {
-                return Ok(false);
+                if has_submitted && is_past(deadline) {
+                    return Ok(false);
+                }
+                if has_work && self.pacer.has_room() {
+                    let mut recorder = self.pacer.recorder();
+                    let before = self.generation;
+                    self.record(target, &mut recorder);
+                    recorder.spent = (self.generation - before) as f64 * self.kernels.cost_per_generation();
+                    let count = self.kernels.count(&mut recorder);
+                    let samples;
+                    (samples, self.stops) = (self.kernels.samples.take())
+                        .map(|batch| batch.request(&mut recorder))
+                        .unzip();
+                    self.pacer.submit(recorder, (self.generation, count, samples));
+                    has_submitted = true;
+                } else if let Some((generation, count, samples)) = self.pacer.wait(deadline).await? {
+                    if let Some(samples) = samples {
+                        self.samples.extend(samples.read(self.space.area())?);
+                    }
+                    self.last_count = PopulationAt {
+                        generation,
+                        population: count.read(|count: &[u32]| count[0].into())?,
+                    };
+                } else {
+                    return Ok(false);
+                }
             }
-        }
+        })
     }
 
     fn last_count(&self) -> PopulationAt {
         self.last_count
     }
 
-    fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {
-        let start = self.space.area().left;
-        let span = soup.map_or(0..0, |soup| {
-            (soup.area.left - start) as i32..(soup.area.right - start) as i32
-        });
-        self.kernels.fill(soup, span);
-        self.set_generation(self.generation);
-        self.kernels.gpu().check()
+    fn reset_async<'a>(&'a mut self, soup: Option<&'a Soup>) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async move {
+            let start = self.space.area().left;
+            let span = soup.map_or(0..0, |soup| {
+                (soup.area.left - start) as i32..(soup.area.right - start) as i32
+            });
+            self.kernels.fill(soup, span);
+            self.set_generation(self.generation);
+            self.kernels.gpu().check_async().await
+        })
     }
 
-    fn write(&mut self, patches: &[Patch]) -> Result<()> {
-        let mut ring = self.whole()?;
-        patches.iter().for_each(|patch| ring.copy_from(patch));
-        self.kernels.write(ring.words());
-        self.edited = true;
-        self.kernels.gpu().check()
+    fn write_async<'a>(&'a mut self, patches: &'a [Patch]) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async move {
+            let mut ring = self.whole().await?;
+            patches.iter().for_each(|patch| ring.copy_from(patch));
+            self.kernels.write(ring.words());
+            self.edited = true;
+            self.kernels.gpu().check_async().await
+        })
     }
 
-    fn read(&mut self, areas: &[Rect]) -> Result<Vec<Patch>> {
-        let ring = self.whole()?;
-        let part = |&area: &Rect| {
-            let mut patch = Patch::new(area, 1);
-            patch.copy_from(&ring);
-            patch
-        };
-        Ok(areas.iter().map(part).collect())
+    fn read_async<'a>(&'a mut self, areas: &'a [Rect]) -> BoxFuture<'a, Result<Vec<Patch>>> {
+        Box::pin(async move {
+            let ring = self.whole().await?;
+            let part = |&area: &Rect| {
+                let mut patch = Patch::new(area, 1);
+                patch.copy_from(&ring);
+                patch
+            };
+            Ok(areas.iter().map(part).collect())
+        })
     }
 
-    fn bounds(&mut self) -> Result<Option<Rect>> {
-        Ok(self.whole()?.bounds())
+    fn bounds_async(&mut self) -> BoxFuture<'_, Result<Option<Rect>>> {
+        Box::pin(async move { Ok(self.whole().await?.bounds()) })
     }
 
-    fn counts(&mut self, area: Rect, shift: u32) -> Result<BlockCounts> {
-        let mut counts = BlockCounts::new(self.rule(), self.space(), area, shift);
-        counts.add_patch(&self.whole()?);
-        Ok(counts)
+    fn counts_async(&mut self, area: Rect, shift: u32) -> BoxFuture<'_, Result<BlockCounts>> {
+        Box::pin(async move {
+            let mut counts = BlockCounts::new(self.rule(), self.space(), area, shift);
+            counts.add_patch(&self.whole().await?);
+            Ok(counts)
+        })
     }
 
-    fn occupied(&mut self) -> Result<Vec<Rect>> {
-        let ring = self.whole()?;
-        Ok(ring
-            .area()
-            .pieces(PIECE)
-            .zip(ring.words())
-            .filter(|&(_, &word)| word != 0)
-            .map(|(area, _)| area)
-            .collect())
+    fn occupied_async(&mut self) -> BoxFuture<'_, Result<Vec<Rect>>> {
+        Box::pin(async move {
+            let ring = self.whole().await?;
+            Ok(ring
+                .area()
+                .pieces(PIECE)
+                .zip(ring.words())
+                .filter(|&(_, &word)| word != 0)
+                .map(|(area, _)| area)
+                .collect())
+        })
     }
 }

@@ -27,10 +27,10 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn new(gpu: &Gpu, rule: &Rule, cells: u64) -> Result<Self> {
+    pub async fn new(gpu: &Gpu, rule: &Rule, cells: u64) -> Result<Self> {
         let size = Size::new(cells, page_rows(cells));
         // The tiles start at the page's corner, so that each texel of the ring is one row of one tile.
-        let board = Board::with_map(gpu, rule, TileMap::shifted(Space::Dead(size), Point::default()))?;
+        let board = Board::with_map(gpu, rule, TileMap::shifted(Space::Dead(size), Point::default())).await?;
         Ok(Self {
             board,
             size,
@@ -54,17 +54,17 @@ impl Page {
 
     /// Starts a blank page at generation `first`, unless the page already starts there. Returns whether it
     /// did.
-    pub fn turn_to(&mut self, first: u64, recorder: &mut Recorder) -> Result<bool> {
+    pub fn turn_to(&mut self, first: u64, recorder: &mut Recorder) -> bool {
         let turns = self.first.replace(first) != Some(first);
         if turns {
             recorder.allowance = f64::INFINITY;
-            Fill::new(&mut self.board, None)?.record(&mut self.board, recorder);
+            Fill::new(&self.board, None).record(&mut self.board, recorder);
             let pool = &self.board.pool;
             pool.slabs
                 .iter()
                 .for_each(|slab| recorder.order_writes(&slab.textures[pool.front]));
         }
-        Ok(turns)
+        turns
     }
 
     fn columns(&self) -> u32 {

@@ -121,7 +121,7 @@ impl Kernels {
         };
         let Family {
             shader: step, data, ..
-        } = stepping(shader("soup_batch/step.wgsl"), rule, layout.gate_set);
+        } = stepping(gpu, shader("soup_batch/step.wgsl"), rule, layout.gate_set);
         let rule_data = data.map(|data| gpu.upload("rule data", &data));
         let tidy = for_soup(shader("soup_batch/tidy.wgsl"), Some(soup)).with("GIVEN", is_given);
         let [plan, choose, look_up, judge] = [

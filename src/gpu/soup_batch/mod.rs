@@ -10,6 +10,7 @@ mod shapes;
 
 use std::collections::VecDeque;
 
+use dihedra_core::blocking::block_on;
 use dihedra_core::engine::check_fit;
 use dihedra_core::error::{Error, ErrorKind, Result};
 use dihedra_core::grid::{Cells, Size, Soup, Space};
@@ -100,7 +101,11 @@ impl SoupBatch {
                     format!("out of memory: a search needs {needed}"),
                 ));
             }
-            match gpu.allocate_within_budget(layout.bytes(), || Buffers::new(gpu, &rule, &layout)) {
+            match block_on(async {
+                Ok(gpu
+                    .allocate_within_budget(layout.bytes(), || Buffers::new(gpu, &rule, &layout))
+                    .await)
+            })? {
                 Some(buffers) => break buffers,
                 None => layout.soups /= 2,
             }

@@ -7,6 +7,7 @@ mod measures;
 
 use std::time::{Duration, Instant};
 
+use dihedra_core::blocking::BoxFuture;
 use dihedra_core::engine::{BlockCounts, Engine, PopulationAt, Sample, Stops, check_fit};
 use dihedra_core::error::{Error, Hint, Result};
 use dihedra_core::grid::{Patch, Rect, Soup, Space};
@@ -17,7 +18,7 @@ use super::kernel::StepKernel;
 use super::kernels::Kernels;
 use super::sampling::{RequestedSamples, Sampling};
 use super::schedule::{Schedule, Task};
-use super::self_check::SelfCheck;
+use super::self_check::small_run;
 use super::tuner::Tuner;
 use super::{KernelChoice, Tuning};
 use crate::gpu::board::{Counters, Fill, Report, Stall};
@@ -26,10 +27,6 @@ use crate::gpu::readback::Readback;
 use crate::gpu::tile::{BAND_ROWS, TILE};
 use crate::gpu::waiting::is_past;
 use crate::gpu::{Board, CellsOnGpu, Gpu, Pace};
-
-const SELF_CHECK: SelfCheck = SelfCheck {
-    new_engine: |gpu, rule, space, kernel| Ok(Box::new(GridEngine::with_kernel(gpu, &rule, space, kernel)?)),
-};
 
 /// What the host needs to make sense of a submission's counters.
 struct Submitted {
@@ -66,18 +63,23 @@ pub struct GridEngine {
 }
 
 impl GridEngine {
-    pub fn new(gpu: &Gpu, rule: &Rule, space: Space, choice: KernelChoice) -> Result<Self> {
+    pub async fn new(gpu: &Gpu, rule: &Rule, space: Space, choice: KernelChoice) -> Result<Self> {
         check_fit(rule, space)?;
-        let board = Board::new(gpu, rule, space)?;
-        let kernels = Kernels::new(&board, rule, choice, SELF_CHECK)?;
+        let board = Board::new(gpu, rule, space).await?;
+        let kernels = Kernels::new(&board, rule, choice)?;
         let mut engine = Self::on_board(board, kernels);
         engine.schedule.tuner = engine.tuner_for(choice);
         Ok(engine)
     }
 
     /// An engine that runs `kernel` unchecked.
-    fn with_kernel(gpu: &Gpu, rule: &Rule, space: Space, kernel: &StepKernel) -> Result<Self> {
-        let board = Board::new(gpu, rule, space)?;
+    pub(super) async fn with_kernel(
+        gpu: &Gpu,
+        rule: &Rule,
+        space: Space,
+        kernel: &StepKernel,
+    ) -> Result<Self> {
+        let board = Board::new(gpu, rule, space).await?;
         let kernels = Kernels::only(&board, kernel);
         Ok(Self::on_board(board, kernels))
     }
@@ -103,7 +105,7 @@ impl GridEngine {
     fn tuner_for(&self, choice: KernelChoice) -> Option<Tuner> {
         let gpu = &self.board.gpu;
         (choice.is_default() && gpu.fastest(&self.board.stepped_rule(), self.space()).is_none())
-            .then(|| Tuner::new(gpu, SELF_CHECK))
+            .then(|| Tuner::new(gpu))
     }
 
     pub fn board(&self) -> &Board {
@@ -141,13 +143,13 @@ impl GridEngine {
     }
 
     /// Goes on with the same cells under another rule, and says whether it could without copying them.
-    pub fn change_rule(&mut self, rule: &Rule, choice: KernelChoice) -> Result<bool> {
+    pub async fn change_rule(&mut self, rule: &Rule, choice: KernelChoice) -> Result<bool> {
         check_fit(rule, self.space())?;
         if !self.board.can_change_to(rule) {
             return Ok(false);
         }
-        self.finish_task()?;
-        self.schedule.kernels = Kernels::new(&self.board, rule, choice, SELF_CHECK)?;
+        self.finish_task().await?;
+        self.schedule.kernels = Kernels::new(&self.board, rule, choice)?;
         self.board.set_rule(rule);
         self.schedule.skips_settled = self.board.can_skip_settled();
         self.schedule.activity.note_new_rule();
@@ -156,16 +158,16 @@ impl GridEngine {
     }
 
     /// A copy of a bounded grid's cells that stays on the GPU, if there is memory to spare. It waits for no step.
-    pub fn copy_on_gpu(&mut self) -> Result<Option<CellsOnGpu>> {
+    pub async fn copy_on_gpu(&mut self) -> Result<Option<CellsOnGpu>> {
         if self.is_filling() {
-            self.finish_task()?;
+            self.finish_task().await?;
         }
-        Ok(self.board.copy_cells())
+        Ok(self.board.copy_cells().await)
     }
 
     /// Goes back to a copy of this grid, or of one with the same space and number of states.
-    pub fn restore_from_gpu(&mut self, cells: &CellsOnGpu) -> Result<()> {
-        self.finish_task()?;
+    pub async fn restore_from_gpu(&mut self, cells: &CellsOnGpu) -> Result<()> {
+        self.finish_task().await?;
         self.board.restore_cells(cells);
         // Nothing is known of where these cells change, so they count as a soup.
         self.schedule
@@ -186,21 +188,29 @@ impl GridEngine {
     }
 
     /// Compiles, checks and runs the kernels that the next `generations` need, so that no timing includes that.
-    pub fn warm_up(&mut self, generations: u64) -> Result<()> {
+    pub async fn warm_up(&mut self, generations: u64) -> Result<()> {
         let between_samples = self
             .schedule
             .kernels
             .sampled_every
             .unwrap_or(u64::MAX)
             .min(generations);
-        for left in [between_samples, between_samples % u64::from(self.depth())]
-            .into_iter()
-            .filter(|&left| left > 0)
-        {
-            let kernel = self.schedule.kernel(&self.board, left)?;
-            SELF_CHECK.small_run(&self.board.gpu, &self.board.stepped_rule(), &kernel)?;
+        let lengths = [between_samples, between_samples % u64::from(self.depth())];
+        for left in lengths.into_iter().filter(|&left| left > 0) {
+            let kernel = self.checked_kernel(left).await?;
+            small_run(&self.board.gpu, &self.board.stepped_rule(), &kernel).await?;
         }
         Ok(())
+    }
+
+    /// The kernel that a round towards `generations` would get now.
+    async fn checked_kernel(&mut self, generations: u64) -> Result<StepKernel> {
+        loop {
+            match self.schedule.kernel(&self.board, generations) {
+                Some(kernel) => return Ok(kernel),
+                None => self.schedule.kernels.check(&self.board).await?,
+            };
+        }
     }
 
     /// The generations still to be recorded for `target`. Those that a settled pattern can skip are taken first.
@@ -219,17 +229,26 @@ impl GridEngine {
         target.saturating_sub(self.generation) + self.to_redo
     }
 
-    fn submit(&mut self, generations: u64) -> Result<()> {
+    /// Makes one submission. Returns false if it was cut short for a kernel's check, which has then been made.
+    async fn submit(&mut self, generations: u64) -> Result<bool> {
         // A larger pool has new buffers, so the pool must not grow in the middle of a round.
         if let Some((counters, rebuilds)) = self.tile_counters.take_if(|_| self.schedule.task.is_none()) {
-            self.board.replenish_free_tiles(&counters, rebuilds);
+            self.board.replenish_free_tiles(&counters, rebuilds).await;
         }
         if let Some(sampling) = &mut self.sampling {
-            sampling.prepare(&mut self.board)?;
+            sampling.prepare(&mut self.board).await?;
         }
+        if self.schedule.suits_tuning(&self.board)
+            && let Some(tuner) = &mut self.schedule.tuner
+        {
+            tuner
+                .prepare_if_due(&self.board, self.schedule.kernels.tuning)
+                .await;
+        }
+        // Nothing waits from here to the submission, so a future that is dropped loses no recorded work.
         self.schedule.is_odd = (self.generation ^ self.to_redo) & 1 == 1;
         let mut recorder = self.pacer.recorder();
-        let (recorded, result) = self.schedule.record(
+        let recorded = self.schedule.record(
             &mut self.board,
             generations,
             self.tile_counters.is_none(),
@@ -264,11 +283,11 @@ impl GridEngine {
                 .filter(|_| has_one_kernel),
         };
         self.pacer.submit(recorder, submitted);
-        result
+        Ok(!self.schedule.kernels.check(&self.board).await?)
     }
 
     /// Waits until `deadline` for the oldest submission, and says whether it was done.
-    fn receive(&mut self, deadline: Option<Instant>) -> Result<bool> {
+    async fn receive(&mut self, deadline: Option<Instant>) -> Result<bool> {
         let board = &self.board;
         let read = |submitted: Submitted| {
             let report = board.read_report(&submitted.report)?;
@@ -276,14 +295,15 @@ impl GridEngine {
             let share = 1.0 + (found - 1.0) * submitted.share_on_cells;
             Ok(((submitted, report, found), share))
         };
-        let Some(((submitted, report, found), time)) = self.pacer.wait_and_measure(deadline, read)? else {
+        let Some(((submitted, report, found), time)) = self.pacer.wait_and_measure(deadline, read).await?
+        else {
             return Ok(false);
         };
         if let (Some(sampling), Some(samples)) = (&mut self.sampling, &submitted.samples) {
             sampling.receive(&self.board, samples)?;
         }
         match report.counters.stall() {
-            Some(stall) => self.recover(stall, report)?,
+            Some(stall) => self.recover(stall, report).await?,
             None => self.apply_report(&submitted, report, found, time),
         }
         Ok(true)
@@ -317,8 +337,8 @@ impl GridEngine {
     }
 
     /// The GPU has done nothing since it stalled. Goes back to that round, and lets it try again.
-    fn recover(&mut self, stall: Stall, report: Report) -> Result<()> {
-        while self.pacer.wait(None)?.is_some() {}
+    async fn recover(&mut self, stall: Stall, report: Report) -> Result<()> {
+        while self.pacer.wait(None).await?.is_some() {}
         if stall == Stall::UnfitSubgroups {
             return Err(self
                 .board
@@ -333,7 +353,7 @@ impl GridEngine {
         self.tile_counters = None;
         // Freeing the empty tiles may be enough, so the pool grows only at the second stall of a round.
         let grows = self.stalled_round.replace(rounds) == Some(rounds) && stall == Stall::NoFreeTile;
-        let resumed = self.board.resume(grows).and(if stall == Stall::AtLimit {
+        let resumed = self.board.resume(grows).await.and(if stall == Stall::AtLimit {
             Err(Error::at_coordinate_limit())
         } else {
             Ok(())
@@ -348,9 +368,13 @@ impl GridEngine {
     }
 
     /// Ends the fill or the round that is under way, and waits for it.
-    fn finish_task(&mut self) -> Result<()> {
+    async fn finish_task(&mut self) -> Result<()> {
         let is_at_rest = self.schedule.task.is_none() && self.pacer.is_idle() && self.to_redo == 0;
-        if is_at_rest { Ok(()) } else { self.step(0) }
+        if is_at_rest {
+            Ok(())
+        } else {
+            self.step_async(0).await
+        }
     }
 }
 
@@ -376,94 +400,112 @@ impl Engine for GridEngine {
         self.numbering += 1;
     }
 
-    fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
-        let turn = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
-        self.pacer.turn = turn.unwrap_or_default();
-        let mut has_submitted = false;
-        loop {
-            // What is done already is read first, so that the next round is planned from the latest counts.
-            while self.receive(Some(Instant::now()))? {}
-            let generations = self.generations_to(target);
-            let has_work = generations > 0
-                || self.schedule.task.is_some()
-                || !self.board.is_counted
-                || self.schedule.generations_to_sample() == 0;
-            if !has_work && self.pacer.is_idle() {
-                self.last_count = PopulationAt {
-                    generation: self.generation,
-                    population: self.board.report.population.into(),
-                };
-                return Ok(true);
+    fn advance_async(&mut self, target: u64, deadline: Option<Instant>) -> BoxFuture<'_, Result<bool>> {
+        Box::pin(async move {
+            let turn = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+            self.pacer.turn = turn.unwrap_or_default();
+            let mut has_submitted = false;
+            loop {
+                // What is done already is read first, so that the next round is planned from the latest counts.
+                while self.receive(Some(Instant::now())).await? {}
+                let generations = self.generations_to(target);
+                let has_work = generations > 0
+                    || self.schedule.task.is_some()
+                    || !self.board.is_counted
+                    || self.schedule.generations_to_sample() == 0;
+                if !has_work && self.pacer.is_idle() {
+                    self.last_count = PopulationAt {
+                        generation: self.generation,
+                        population: self.board.report.population.into(),
+                    };
+                    return Ok(true);
+                }
+                if has_submitted && is_past(deadline) {
+                    return Ok(false);
+                }
+                if has_work && self.pacer.has_room() {
+                    has_submitted |= self
+                        .submit(generations)
+                        .await
+                        .inspect_err(|_| self.give_up_redoing())?;
+                } else if !self.receive(deadline).await? {
+                    return Ok(false);
+                }
             }
-            if has_submitted && is_past(deadline) {
-                return Ok(false);
-            }
-            if has_work && self.pacer.has_room() {
-                self.submit(generations).inspect_err(|_| self.give_up_redoing())?;
-                has_submitted = true;
-            } else if !self.receive(deadline)? {
-                return Ok(false);
-            }
-        }
+        })
     }
 
     fn last_count(&self) -> PopulationAt {
         self.last_count
     }
 
-    fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {
-        // The plane gets a new board. If there is no memory for it, the old one must still hold a complete generation.
-        if self.board.is_plane() && !self.is_filling() {
-            self.finish_task()?;
-        }
-        let fill = Fill::new(&mut self.board, soup)?;
-        if self.board.is_plane() {
-            while self.pacer.wait(None)?.is_some() {}
-            self.schedule.restart_rounds();
-            self.tile_counters = None;
-            self.stalled_round = None;
-        }
-        let soup_cells = soup.map_or(0, |soup| soup.area.size().cells());
-        let soup_bands = soup_cells.div_ceil(u128::from(TILE.width) * u128::from(BAND_ROWS));
-        self.schedule
-            .activity
-            .note_fill(&self.board, soup_bands.min(u32::MAX.into()) as u64);
-        self.schedule.task = Some(Task::Fill(fill));
-        Ok(())
+    fn reset_async<'a>(&'a mut self, soup: Option<&'a Soup>) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async move {
+            // The plane gets a new board. If there is no memory for it, the old one must still hold a complete generation.
+            if self.board.is_plane() && !self.is_filling() {
+                self.finish_task().await?;
+            }
+            if self.board.is_plane() {
+                while self.pacer.wait(None).await?.is_some() {}
+                self.board
+                    .renew_plane(soup.map(|soup| soup.area).unwrap_or_default())
+                    .await?;
+                self.schedule.restart_rounds();
+                self.tile_counters = None;
+                self.stalled_round = None;
+            }
+            let soup_cells = soup.map_or(0, |soup| soup.area.size().cells());
+            let soup_bands = soup_cells.div_ceil(u128::from(TILE.width) * u128::from(BAND_ROWS));
+            self.schedule
+                .activity
+                .note_fill(&self.board, soup_bands.min(u32::MAX.into()) as u64);
+            self.schedule.task = Some(Task::Fill(Fill::new(&self.board, soup)));
+            Ok(())
+        })
     }
 
-    fn write(&mut self, patches: &[Patch]) -> Result<()> {
-        self.finish_task()?;
-        let written = self.board.write(patches);
-        self.schedule
-            .activity
-            .note_edits(&self.board, written.clone().unwrap_or_default());
-        written.map(drop)
+    fn write_async<'a>(&'a mut self, patches: &'a [Patch]) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async move {
+            self.finish_task().await?;
+            // A write that stops half way has changed cells too.
+            self.schedule.activity.note_edits(&self.board, [0, 0]);
+            let written = self.board.write(patches).await?;
+            self.schedule.activity.note_edits(&self.board, written);
+            Ok(())
+        })
     }
 
-    fn read(&mut self, areas: &[Rect]) -> Result<Vec<Patch>> {
-        // The plane may have stalled, and only the counters of the outstanding submissions show that.
-        while self.board.is_plane() && self.receive(None)? {}
-        if self.is_filling() || self.to_redo > 0 {
-            self.step(0)?;
-        }
-        self.board.read(areas)
+    fn read_async<'a>(&'a mut self, areas: &'a [Rect]) -> BoxFuture<'a, Result<Vec<Patch>>> {
+        Box::pin(async move {
+            // The plane may have stalled, and only the counters of the outstanding submissions show that.
+            while self.board.is_plane() && self.receive(None).await? {}
+            if self.is_filling() || self.to_redo > 0 {
+                self.step_async(0).await?;
+            }
+            self.board.read(areas).await
+        })
     }
 
-    fn bounds(&mut self) -> Result<Option<Rect>> {
-        self.step(0)?;
-        self.board.bounds()
+    fn bounds_async(&mut self) -> BoxFuture<'_, Result<Option<Rect>>> {
+        Box::pin(async move {
+            self.step_async(0).await?;
+            self.board.bounds().await
+        })
     }
 
-    fn counts(&mut self, area: Rect, shift: u32) -> Result<BlockCounts> {
-        self.step(0)?;
-        self.board.counts(area, shift)
+    fn counts_async(&mut self, area: Rect, shift: u32) -> BoxFuture<'_, Result<BlockCounts>> {
+        Box::pin(async move {
+            self.step_async(0).await?;
+            self.board.counts(area, shift).await
+        })
     }
 
-    fn occupied(&mut self) -> Result<Vec<Rect>> {
-        self.step(0)?;
-        let mut areas = self.board.live_areas()?;
-        areas.sort_unstable_by_key(|area| (area.top, area.left));
-        Ok(areas)
+    fn occupied_async(&mut self) -> BoxFuture<'_, Result<Vec<Rect>>> {
+        Box::pin(async move {
+            self.step_async(0).await?;
+            let mut areas = self.board.live_areas().await?;
+            areas.sort_unstable_by_key(|area| (area.top, area.left));
+            Ok(areas)
+        })
     }
 }

@@ -7,6 +7,7 @@ use dihedra_core::rule::{Counts, Group, GroupRule, LifeRule, Lookup, MarkedRule,
 
 use super::circuit::{Cases, Circuit, GateSet, Input, Table};
 use super::{table, table_masks, wide};
+use crate::gpu::Gpu;
 use crate::gpu::shader::Shader;
 
 /// The gates that add each cell of a word to its left and right neighbours.
@@ -31,16 +32,16 @@ pub struct Family {
 
 impl Family {
     /// With `from_table`, Life and D3 get derived circuits in place of their ready-made ones.
-    pub fn new(shader: Shader, rule: &Rule, gate_set: GateSet, from_table: bool) -> Self {
+    pub fn new(gpu: &Gpu, shader: Shader, rule: &Rule, gate_set: GateSet, from_table: bool) -> Self {
         let shader = shader
             .with("ANY_THREE_INPUTS", gate_set == GateSet::Nvidia)
             .with("STATES", rule.states())
             .with("RELATIVE", rule.is_relative())
             .with("STAYS_FULL", rule.is_relative() && !rule.alternates());
         let family = match rule {
-            Rule::Life(life) => life_like(shader, *life, gate_set, from_table),
-            Rule::Group(rule) => group(shader, *rule, gate_set, from_table),
-            Rule::Marked(rule) => marked(shader, *rule, gate_set),
+            Rule::Life(life) => life_like(gpu, shader, *life, gate_set, from_table),
+            Rule::Group(rule) => group(gpu, shader, *rule, gate_set, from_table),
+            Rule::Marked(rule) => marked(gpu, shader, *rule, gate_set),
             Rule::Table(table) => rule_table(shader, &table.lookup),
             Rule::Wide(rule) => {
                 let (shader, gates, data) = wide::filled_in(shader, rule);
@@ -106,6 +107,7 @@ fn input(code: impl Into<String>, test: impl Fn(u32) -> bool) -> Input {
 
 /// Adds the `lives_next` of `step/families/totalistic.wgsl`. Also returns its number of gates.
 fn totalistic(
+    gpu: &Gpu,
     shader: Shader,
     birth: Counts,
     survival: Counts,
@@ -147,12 +149,12 @@ fn totalistic(
         adds_rows: true,
         constructor: "u32",
     };
-    let circuit = table.circuit(gate_set);
+    let circuit = table.circuit(gpu, gate_set);
     (shader.with("LIVES_NEXT", circuit.wgsl), circuit.size)
 }
 
 /// The circuit of any rule on the eight neighbours, and whether it also reads the sum of the nine cells.
-fn by_arrangement(rule: LifeRule, gate_set: GateSet) -> (Circuit, bool) {
+fn by_arrangement(gpu: &Gpu, rule: LifeRule, gate_set: GateSet) -> (Circuit, bool) {
     // Each case of the truth table has a bit for each of the eight neighbours, and bit 8 for the cell itself.
     const ALIVE: u32 = 256;
     const ROWS: [(&str, [u32; 3]); 3] = [
@@ -181,7 +183,7 @@ fn by_arrangement(rule: LifeRule, gate_set: GateSet) -> (Circuit, bool) {
             adds_rows: false,
             constructor: "u32",
         }
-        .circuit(gate_set)
+        .circuit(gpu, gate_set)
     };
     let plain = derive(cells.clone().collect());
     let mut summed = derive(sums.chain(cells).collect());
@@ -194,16 +196,16 @@ fn by_arrangement(rule: LifeRule, gate_set: GateSet) -> (Circuit, bool) {
     }
 }
 
-fn life_like(shader: Shader, rule: LifeRule, gate_set: GateSet, from_table: bool) -> Family {
+fn life_like(gpu: &Gpu, shader: Shader, rule: LifeRule, gate_set: GateSet, from_table: bool) -> Family {
     let shader = shader
         .with("FAMILY", "step/families/life_like.wgsl")
         .with("GENERATIONS", rule.states > 2);
     let ageing_gates = 5 * usize::from(planes_for(rule.states) - 1);
     if let Some((birth, survival)) = rule.birth.as_counts().zip(rule.survival.as_counts()) {
-        let (shader, gates) = totalistic(shader, birth, survival, gate_set, from_table);
+        let (shader, gates) = totalistic(gpu, shader, birth, survival, gate_set, from_table);
         return Family::of(shader, ROW_SUM_GATES + gates + ageing_gates, 2);
     }
-    let (circuit, is_summed) = by_arrangement(rule, gate_set);
+    let (circuit, is_summed) = by_arrangement(gpu, rule, gate_set);
     let shader = shader
         .with("ARRANGEMENT", true)
         .with("SUMMED", is_summed)
@@ -211,8 +213,8 @@ fn life_like(shader: Shader, rule: LifeRule, gate_set: GateSet, from_table: bool
     Family::of(shader, circuit.size + ageing_gates, if is_summed { 5 } else { 3 })
 }
 
-fn marked(shader: Shader, rule: MarkedRule, gate_set: GateSet) -> Family {
-    let (circuit, is_summed) = by_arrangement(rule.life, gate_set);
+fn marked(gpu: &Gpu, shader: Shader, rule: MarkedRule, gate_set: GateSet) -> Family {
+    let (circuit, is_summed) = by_arrangement(gpu, rule.life, gate_set);
     // A bit for each of the nine places, of which the middle one is no neighbour.
     let neighbours = u32::from(rule.life.neighbours.mask());
     let shader = shader
@@ -267,18 +269,18 @@ fn rule_table(shader: Shader, lookup: &Lookup) -> Family {
     Family::of(shader, LOOKUP_GATES * (1 + reads), line_words).with_data(data)
 }
 
-fn group(shader: Shader, rule: GroupRule, gate_set: GateSet, from_table: bool) -> Family {
+fn group(gpu: &Gpu, shader: Shader, rule: GroupRule, gate_set: GateSet, from_table: bool) -> Family {
     let planes = planes_for(rule.group.order().into());
     let table = rule.group.cayley_table();
     let commutes = (0..table.len()).all(|a| (0..a).all(|b| table[a][b] == table[b][a]));
-    let (shader, survival_gates) = totalistic(shader, rule.birth, rule.survival, gate_set, from_table);
+    let (shader, survival_gates) = totalistic(gpu, shader, rule.birth, rule.survival, gate_set, from_table);
     let shader = shader
         .with("FAMILY", "step/families/group.wgsl")
         .with("ONE_PLANE", planes == 1)
         .with("COMMUTES", commutes);
     let (shader, product_gates) = match rule.group == Group::Dihedral(3) && !from_table {
         true => (shader.with("ALGEBRA", "step/families/d3.wgsl"), D3_PRODUCT_GATES),
-        false => with_algebra(shader, rule.group, &table, gate_set),
+        false => with_algebra(gpu, shader, rule.group, &table, gate_set),
     };
     let products = if commutes { 3 } else { 6 };
     let gates = products * product_gates + ROW_SUM_GATES + survival_gates + 4 * usize::from(planes);
@@ -286,7 +288,13 @@ fn group(shader: Shader, rule: GroupRule, gate_set: GateSet, from_table: bool) -
 }
 
 /// Adds the functions of `step/families/cayley.wgsl`. Also returns the number of gates in a product.
-fn with_algebra(shader: Shader, group: Group, table: &[Vec<u8>], gate_set: GateSet) -> (Shader, usize) {
+fn with_algebra(
+    gpu: &Gpu,
+    shader: Shader,
+    group: Group,
+    table: &[Vec<u8>],
+    gate_set: GateSet,
+) -> (Shader, usize) {
     let planes = planes_for(group.order().into());
     // Products are chained, and NVIDIA's compiler joins the gates of short ones best if they are plain.
     let is_short = group.rotations() <= 4;
@@ -319,7 +327,7 @@ fn with_algebra(shader: Shader, group: Group, table: &[Vec<u8>], gate_set: GateS
             adds_rows: false,
             constructor: "Word",
         }
-        .circuit(gate_set)
+        .circuit(gpu, gate_set)
     };
     let times = |a: u8, b: u8| code(table[usize::from(a)][usize::from(b)]);
     let product = derive(&["a", "b"], &|case| {

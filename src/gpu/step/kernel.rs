@@ -120,7 +120,7 @@ impl StepKernel {
             .with("LANES", tuning.lanes);
         let Family {
             shader, gates, data, ..
-        } = Family::new(shader, rule, tuning.gates, tuning.from_table);
+        } = Family::new(gpu, shader, rule, tuning.gates, tuning.from_table);
         let extra: Vec<_> = data
             .iter()
             .map(|data| (RULE_DATA, gpu.upload("rule data", data)))

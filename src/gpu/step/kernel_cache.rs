@@ -12,8 +12,8 @@ use serde_json::Value;
 
 use super::Tuning;
 
-/// The most passed self-checks that are remembered.
-const KEPT_CHECKS: usize = 1024;
+/// The most passed self-checks that are remembered, and the most fastest kernels.
+const KEPT_ENTRIES: usize = 1024;
 
 /// The contents of the file.
 #[derive(Default, Serialize, Deserialize)]
@@ -55,7 +55,7 @@ impl KernelCache {
     pub fn note_passed(&mut self, wgsl: &str) {
         self.change(|Entries { passed, .. }| {
             passed.push_back(hash_of(wgsl));
-            passed.drain(..passed.len().saturating_sub(KEPT_CHECKS));
+            passed.drain(..passed.len().saturating_sub(KEPT_ENTRIES));
         });
     }
 
@@ -66,6 +66,10 @@ impl KernelCache {
     /// Returns the file, if it was written.
     pub fn note_fastest(&mut self, key: String, tuning: Tuning) -> Option<PathBuf> {
         self.change(|entries| {
+            // The file does not say which is the oldest.
+            if entries.fastest.len() >= KEPT_ENTRIES {
+                entries.fastest.pop_first();
+            }
             entries.fastest.insert(key, tuning);
         })
     }

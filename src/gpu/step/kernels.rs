@@ -6,7 +6,7 @@ use dihedra_core::rule::Rule;
 use rustc_hash::FxHashMap;
 
 use super::kernel::{Layout, StepKernel};
-use super::self_check::SelfCheck;
+use super::self_check::find_fault;
 use super::{Kernel, KernelChoice, Tuning};
 use crate::gpu::board::SeamMethod;
 use crate::gpu::tile::BAND_ROWS;
@@ -30,15 +30,10 @@ pub struct Kernels {
     /// The generations between a series' samples, which passes should end on.
     pub sampled_every: Option<u64>,
     checked: FxHashMap<(Layout, Tuning), StepKernel>,
-    source: Source,
-}
-
-/// Where a round's kernel comes from.
-enum Source {
-    /// It is compiled when first needed, and must pass this check.
-    Checked(SelfCheck),
-    /// It is always this one, unchecked. The self-check's own engine works this way.
-    Only(Box<StepKernel>),
+    /// One that a round has asked for, and that has yet to pass its check.
+    unchecked: Option<StepKernel>,
+    /// If there is one, every round gets it, unchecked. The self-check's own engine works this way.
+    only: Option<StepKernel>,
 }
 
 /// A depth that divides `generations`, unless that would be much less than `deepest`. Passes of one depth can go on
@@ -50,7 +45,7 @@ fn depth_dividing(generations: u64, deepest: u32) -> u32 {
 }
 
 impl Kernels {
-    pub fn new(board: &Board, rule: &Rule, choice: KernelChoice, check: SelfCheck) -> Result<Self> {
+    pub fn new(board: &Board, rule: &Rule, choice: KernelChoice) -> Result<Self> {
         let gpu = board.gpu.clone();
         let space = board.space();
         let rule = rule.within(space.edges());
@@ -65,7 +60,8 @@ impl Kernels {
             tuning,
             sampled_every: None,
             checked: FxHashMap::default(),
-            source: Source::Checked(check),
+            unchecked: None,
+            only: None,
         };
         kernels.tuning = fastest.unwrap_or_else(|| kernels.fitted_to(board));
         let reason = match fastest {
@@ -92,7 +88,8 @@ impl Kernels {
             tuning,
             sampled_every: None,
             checked,
-            source: Source::Only(Box::new(kernel.clone())),
+            unchecked: None,
+            only: Some(kernel.clone()),
         }
     }
 
@@ -153,38 +150,42 @@ impl Kernels {
         }
     }
 
-    /// A checked kernel for the next pass, when `generations` are left. If a check fails, [`Self::depth`] may
-    /// change.
+    /// The kernel for the next pass, when `generations` are left. With `None`, call [`Self::check`] and ask again.
     pub fn for_round(
         &mut self,
         board: &Board,
         generations: u64,
         extent: Option<Extent>,
-    ) -> Result<StepKernel> {
-        let check = match &self.source {
-            Source::Checked(check) => *check,
-            Source::Only(kernel) => return Ok(StepKernel::clone(kernel)),
-        };
-        loop {
-            let tuning = extent.map_or(self.tuning, |extent| self.narrowed(extent));
-            let tuning = if tuning.is_block() {
-                tuning
-            } else {
-                Tuning {
-                    depth: self.depth(generations),
-                    ..tuning
-                }
-            };
-            let key = (Layout::of(board), tuning);
-            if let Some(kernel) = self.checked.get(&key) {
-                return Ok(kernel.clone());
-            }
+    ) -> Option<StepKernel> {
+        if self.only.is_some() {
+            return self.only.clone();
+        }
+        let mut tuning = extent.map_or(self.tuning, |extent| self.narrowed(extent));
+        if !tuning.is_block() {
+            tuning.depth = self.depth(generations);
+        }
+        let key = (Layout::of(board), tuning);
+        if !self.checked.contains_key(&key) {
             let kernel = StepKernel::new(&self.gpu, &self.rule, key.0, tuning);
-            match check.find_fault(&self.gpu, &self.rule, &kernel)? {
-                None => drop(self.checked.insert(key, kernel)),
-                Some(fault) => self.fall_back(board, tuning, &fault)?,
+            match self.gpu.kernel_cache().has_passed(&kernel.source()) {
+                true => drop(self.checked.insert(key, kernel)),
+                false => self.unchecked = Some(kernel),
             }
         }
+        self.checked.get(&key).cloned()
+    }
+
+    /// Checks the kernel that a round is waiting for, and says whether there was one. If it fails its check,
+    /// [`Self::depth`] may change.
+    pub async fn check(&mut self, board: &Board) -> Result<bool> {
+        let Some(kernel) = self.unchecked.take() else {
+            return Ok(false);
+        };
+        match find_fault(&self.gpu, &self.rule, &kernel).await? {
+            None => drop(self.checked.insert((kernel.layout, kernel.tuning), kernel)),
+            Some(fault) => self.fall_back(board, kernel.tuning, &fault)?,
+        }
+        Ok(true)
     }
 
     /// Switches to a plainer kernel, or fails if there is none or the user named this variant.

@@ -26,6 +26,7 @@ mod wide;
 
 pub(super) use super::layouts::step::RULE_DATA;
 pub use choice::{Kernel, KernelChoice};
+pub(super) use circuit::Circuits;
 pub use circuit::GateSet;
 pub use engine::GridEngine;
 pub(super) use family::Family;

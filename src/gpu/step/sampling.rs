@@ -29,10 +29,11 @@ impl Sampling {
     }
 
     /// Call this before each submission. A failure ends the series, so that the cells can still be counted and saved.
-    pub fn prepare(&mut self, board: &mut Board) -> Result<()> {
+    pub async fn prepare(&mut self, board: &mut Board) -> Result<()> {
         match self.unrecorded.next {
             Some(_) => board
                 .prepare_samples()
+                .await
                 .inspect_err(|_| self.unrecorded.next = None),
             None => Ok(()),
         }

@@ -2,8 +2,6 @@
 
 use std::collections::VecDeque;
 
-use dihedra_core::error::Result;
-
 use super::Tuning;
 use super::activity::{Activity, RoundTag};
 use super::kernel::StepKernel;
@@ -115,8 +113,8 @@ impl Schedule {
         !board.is_plane() && (!self.skips_settled || self.activity.is_busy)
     }
 
-    /// The kernel that a round towards `generations` would get now.
-    pub fn kernel(&mut self, board: &Board, generations: u64) -> Result<StepKernel> {
+    /// The kernel that a round towards `generations` would get now, unless it has to be checked first.
+    pub fn kernel(&mut self, board: &Board, generations: u64) -> Option<StepKernel> {
         let extent = (!self.is_whole(board)).then(|| self.activity.extent());
         self.kernels.for_round(board, generations, extent)
     }
@@ -147,7 +145,7 @@ impl Schedule {
         let Some(tuner) = self.tuner.as_mut().filter(|_| suits_tuning) else {
             return;
         };
-        let (tuning, is_winner) = tuner.next(board, self.kernels.tuning);
+        let (tuning, is_winner) = tuner.next(self.kernels.tuning);
         self.kernels.tuning = tuning;
         if is_winner {
             board
@@ -157,14 +155,15 @@ impl Schedule {
         }
     }
 
+    /// Gives `None` if the round's kernel has to be checked first.
     pub fn plan_round(
         &mut self,
         board: &mut Board,
         generations: u64,
         recorder: &mut Recorder,
-    ) -> Result<Round> {
+    ) -> Option<Round> {
         let is_whole = self.is_whole(board);
-        // A kernel that fails its check can change the depth, so the choice is made again once that is known.
+        // A kernel that fails its check can change the depth, so nothing is marked until one has passed.
         self.kernel(board, generations)?;
         if !is_whole && !self.activity.can_skip_at(self.kernels.depth(generations)) {
             board.mark_live_as_changed(recorder);
@@ -212,7 +211,7 @@ impl Schedule {
             generations: 0,
         });
         self.next_round = self.next_round.wrapping_add(1);
-        Ok(Round::plan(board, kernel, work, bands, passes, recorder))
+        Some(Round::plan(board, kernel, work, bands, passes, recorder))
     }
 
     pub fn generations_to_sample(&self) -> u64 {
@@ -267,15 +266,14 @@ impl Schedule {
     }
 
     /// Records one submission's share of the next `generations`. With `may_begin` false, no round is begun.
-    ///
-    /// The recorder must be submitted even if this fails.
+    /// It also stops at a round whose kernel has to be checked first.
     pub fn record(
         &mut self,
         board: &mut Board,
         generations: u64,
         may_begin: bool,
         recorder: &mut Recorder,
-    ) -> (Recorded, Result<()>) {
+    ) -> Recorded {
         let mut recorded = Recorded::default();
         let mut rounds = 0;
         while self.sample_if_due(board, &mut recorded, recorder) {
@@ -311,8 +309,8 @@ impl Schedule {
                     }
                     rounds += 1;
                     match self.plan_round(board, self.generations_of_round(left), recorder) {
-                        Ok(round) => Task::Step(Box::new(round)),
-                        Err(error) => return (recorded, Err(error)),
+                        Some(round) => Task::Step(Box::new(round)),
+                        None => break,
                     }
                 }
             };
@@ -320,7 +318,7 @@ impl Schedule {
                 break;
             }
         }
-        (recorded, Ok(()))
+        recorded
     }
 
     /// Records as much of `task` as fits, and leaves the rest in `self.task`. Returns whether there is room

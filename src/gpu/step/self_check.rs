@@ -1,11 +1,12 @@
 //! Compares a kernel with the reference on a small soup, before it is trusted with a user's cells.
 
-use dihedra_core::engine::{Engine, first_difference};
+use dihedra_core::engine::{Engine, first_difference_async};
 use dihedra_core::error::{Error, ErrorKind, Result};
 use dihedra_core::grid::{Edges, Join, Point, Rect, Size, Soup, Space};
 use dihedra_core::reference::Reference;
 use dihedra_core::rule::Rule;
 
+use super::GridEngine;
 use super::kernel::{Layout, StepKernel};
 use crate::gpu::board::SeamMethod;
 use crate::gpu::tile::{BAND_ROWS, TILE};
@@ -57,75 +58,68 @@ fn small_grid(rule: &Rule, kernel: &StepKernel) -> (Space, Rect) {
     (Space::new(edges, size), size.centred())
 }
 
-/// Makes an engine that runs the given kernel without checking it.
-pub type NewEngine = fn(&Gpu, Rule, Space, &StepKernel) -> Result<Box<dyn Engine>>;
-
-/// An engine checks its kernels by running them in a second, small engine, which `new_engine` makes.
-#[derive(Clone, Copy)]
-pub struct SelfCheck {
-    pub new_engine: NewEngine,
+/// Runs one pass in a small engine of its own. Returns that engine, and the soup that it started from.
+pub async fn small_run(gpu: &Gpu, rule: &Rule, kernel: &StepKernel) -> Result<(GridEngine, Soup)> {
+    let (space, area) = small_grid(rule, kernel);
+    let mut gpu = gpu.clone();
+    // Ignore the user's memory limit here. A kernel for several slabs gets slabs so small that this grid
+    // needs two or more.
+    let tiles = (area.size().width / TILE.width + 2) * (area.size().height / TILE.height + 2);
+    let slab_tiles = match (kernel.layout.slabs, space.size()) {
+        (0, _) => 1 << 18,
+        (_, None) if rule.as_wide().is_some() => 1 << 10,
+        (_, None) => tiles.next_power_of_two() as u32 / 2,
+        (_, Some(size)) => {
+            let tiles = size.width.div_ceil(TILE.width) * size.height.div_ceil(TILE.height);
+            tiles.next_power_of_two() as u32 / 2
+        }
+    };
+    let slabs = kernel.layout.slabs.max(1);
+    gpu.capacity = Capacity {
+        slab_tiles: slab_tiles.max(1) * u32::from(rule.planes()),
+        slabs,
+        ..Capacity::of(&gpu.profile, &gpu.device)
+    };
+    let soup = Soup::new(1, rule.default_density(), area);
+    let filled = async {
+        let mut engine = GridEngine::with_kernel(&gpu, rule, space, kernel).await?;
+        engine.reset_async(Some(&soup)).await.map(|()| engine)
+    };
+    // The grid that does not fit is the check's, and not one that the user asked for.
+    let mut engine = filled.await.map_err(|error| match error.kind() {
+        ErrorKind::Input => Error::new(
+            ErrorKind::OutOfMemory,
+            "out of memory: there is no room to check a kernel",
+        ),
+        _ => error,
+    })?;
+    // A rule that steps odd generations differently needs one of each.
+    engine
+        .step_async(u64::from(kernel.tuning.depth) * if rule.alternates() { 2 } else { 1 })
+        .await?;
+    Ok((engine, soup))
 }
 
-impl SelfCheck {
-    /// Runs one pass. Returns the engine that made it, and the soup that it started from.
-    pub fn small_run(self, gpu: &Gpu, rule: &Rule, kernel: &StepKernel) -> Result<(Box<dyn Engine>, Soup)> {
-        let (space, area) = small_grid(rule, kernel);
-        let mut gpu = gpu.clone();
-        // Ignore the user's memory limit here. A kernel for several slabs gets slabs so small that this grid
-        // needs two or more.
-        let tiles = (area.size().width / TILE.width + 2) * (area.size().height / TILE.height + 2);
-        let slab_tiles = match (kernel.layout.slabs, space.size()) {
-            (0, _) => 1 << 18,
-            (_, None) if rule.as_wide().is_some() => 1 << 10,
-            (_, None) => tiles.next_power_of_two() as u32 / 2,
-            (_, Some(size)) => {
-                let tiles = size.width.div_ceil(TILE.width) * size.height.div_ceil(TILE.height);
-                tiles.next_power_of_two() as u32 / 2
-            }
-        };
-        let slabs = kernel.layout.slabs.max(1);
-        gpu.capacity = Capacity {
-            slab_tiles: slab_tiles.max(1) * u32::from(rule.planes()),
-            slabs,
-            ..Capacity::of(&gpu.profile, &gpu.device)
-        };
-        let soup = Soup::new(1, rule.default_density(), area);
-        let filled = (self.new_engine)(&gpu, rule.clone(), space, kernel)
-            .and_then(|mut engine| engine.reset(Some(&soup)).map(|()| engine));
-        // The grid that does not fit is the check's, and not one that the user asked for.
-        let mut engine = filled.map_err(|error| match error.kind() {
-            ErrorKind::Input => Error::new(
-                ErrorKind::OutOfMemory,
-                "out of memory: there is no room to check a kernel",
-            ),
-            _ => error,
-        })?;
-        // A rule that steps odd generations differently needs one of each.
-        engine.step(u64::from(kernel.tuning.depth) * if rule.alternates() { 2 } else { 1 })?;
-        Ok((engine, soup))
+/// Returns what is wrong with the kernel, if anything. A kernel that has passed on this adapter and
+/// driver is not run again.
+pub async fn find_fault(gpu: &Gpu, rule: &Rule, kernel: &StepKernel) -> Result<Option<String>> {
+    let wgsl = kernel.source();
+    if gpu.kernel_cache().has_passed(&wgsl) {
+        return Ok(None);
     }
-
-    /// Returns what is wrong with the kernel, if anything. A kernel that has passed on this adapter and
-    /// driver is not run again.
-    pub fn find_fault(self, gpu: &Gpu, rule: &Rule, kernel: &StepKernel) -> Result<Option<String>> {
-        let wgsl = kernel.source();
-        if gpu.kernel_cache().has_passed(&wgsl) {
-            return Ok(None);
+    let (mut engine, soup) = match small_run(gpu, rule, kernel).await {
+        Err(error) if error.kind() == ErrorKind::Failed && gpu.faults.first().is_ok() => {
+            return Ok(Some(error.to_string()));
         }
-        let (mut engine, soup) = match self.small_run(gpu, rule, kernel) {
-            Err(error) if error.kind() == ErrorKind::Failed && gpu.check().is_ok() => {
-                return Ok(Some(error.to_string()));
-            }
-            ran => ran?,
-        };
-        let mut reference = Reference::new(rule, engine.space())?;
-        reference.reset(Some(&soup))?;
-        reference.step(engine.generation())?;
-        let difference = first_difference(&mut *engine, &mut reference)?;
-        if difference.is_none() {
-            log::info!("kernel {} passed its self-check for {rule}", kernel.tuning);
-            gpu.kernel_cache().note_passed(&wgsl);
-        }
-        Ok(difference.map(|difference| difference.to_string()))
+        ran => ran?,
+    };
+    let mut reference = Reference::new(rule, engine.space())?;
+    reference.reset_async(Some(&soup)).await?;
+    reference.step_async(engine.generation()).await?;
+    let difference = first_difference_async(&mut engine, &mut reference).await?;
+    if difference.is_none() {
+        log::info!("kernel {} passed its self-check for {rule}", kernel.tuning);
+        gpu.kernel_cache().note_passed(&wgsl);
     }
+    Ok(difference.map(|difference| difference.to_string()))
 }

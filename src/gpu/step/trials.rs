@@ -35,10 +35,6 @@ impl Trials {
         });
     }
 
-    pub fn retain(&mut self, mut is_kept: impl FnMut(Tuning) -> bool) {
-        self.0.retain(|trial| is_kept(trial.tuning));
-    }
-
     pub fn note_timing(&mut self, tuning: Tuning, work: f64, time: Duration) {
         for trial in self.0.iter_mut().filter(|trial| trial.tuning == tuning) {
             trial.rate = trial.rate.max(work / time.as_secs_f64());

@@ -7,9 +7,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
+use dihedra_core::blocking::{block_on, may_block};
+use dihedra_core::error::Result;
+use dihedra_core::rule::Rule;
+
 use super::kernel::{Layout, StepKernel};
-use super::self_check::SelfCheck;
-use super::{Trials, Tuning};
+use super::self_check::{find_fault, small_run};
+use super::{Trial, Trials, Tuning};
 use crate::gpu::{Board, Gpu};
 
 /// The submissions that each kernel is timed on.
@@ -42,18 +46,16 @@ enum Phase {
 
 pub struct Tuner {
     phase: Phase,
-    check: SelfCheck,
 }
 
 impl Tuner {
-    pub fn new(gpu: &Gpu, check: SelfCheck) -> Self {
-        Self::after(gpu.profile.tuning_delay, check)
+    pub fn new(gpu: &Gpu) -> Self {
+        Self::after(gpu.profile.tuning_delay)
     }
 
-    pub fn after(work: Duration, check: SelfCheck) -> Self {
+    pub fn after(work: Duration) -> Self {
         Self {
             phase: Phase::Waiting(work),
-            check,
         }
     }
 
@@ -73,12 +75,34 @@ impl Tuner {
         }
     }
 
+    /// Once the run is long enough, has the candidates compiled and checked. For a blocking caller a thread does that.
+    /// A future starts no thread, so its run waits.
+    pub async fn prepare_if_due(&mut self, board: &Board, present: Tuning) {
+        if !matches!(self.phase, Phase::Waiting(Duration::ZERO)) {
+            return;
+        }
+        let is_cancelled = Arc::new(AtomicBool::new(false));
+        let trials = checked_trials(
+            board.gpu.clone(),
+            board.stepped_rule(),
+            Layout::of(board),
+            present,
+            is_cancelled.clone(),
+        );
+        self.phase = if may_block().await {
+            let thread = std::thread::Builder::new().spawn(|| block_on(trials).unwrap_or_default());
+            Phase::Preparing(Preparation {
+                thread: thread.ok(),
+                is_cancelled,
+            })
+        } else {
+            Phase::Timing(trials.await.unwrap_or_default())
+        };
+    }
+
     /// Returns the kernel for the next round, and true if tuning is over and this is the fastest.
-    pub fn next(&mut self, board: &Board, present: Tuning) -> (Tuning, bool) {
+    pub fn next(&mut self, present: Tuning) -> (Tuning, bool) {
         match &mut self.phase {
-            Phase::Waiting(left) if left.is_zero() => {
-                self.phase = Phase::Preparing(prepare(board, present, self.check))
-            }
             Phase::Waiting(_) => {}
             Phase::Preparing(preparation) => {
                 if let Some(thread) = preparation.thread.take_if(|thread| thread.is_finished()) {
@@ -96,25 +120,26 @@ impl Tuner {
     }
 }
 
-fn prepare(board: &Board, present: Tuning, check: SelfCheck) -> Preparation {
-    let gpu = board.gpu.clone();
-    let rule = board.stepped_rule();
-    let layout = Layout::of(board);
-    let is_cancelled = Arc::new(AtomicBool::new(false));
-    let is_stopped = is_cancelled.clone();
-    let thread = std::thread::spawn(move || {
-        let is_ready = |tuning| {
-            let kernel = StepKernel::new(&gpu, &rule, layout, tuning);
-            // Some drivers compile a kernel only when it first runs.
-            matches!(check.find_fault(&gpu, &rule, &kernel), Ok(None))
-                && check.small_run(&gpu, &rule, &kernel).is_ok()
-        };
-        let mut trials = present.neighbours(&gpu, &rule);
-        trials.retain(|tuning| !is_stopped.load(Ordering::Relaxed) && is_ready(tuning));
-        trials
-    });
-    Preparation {
-        thread: Some(thread),
-        is_cancelled,
+/// `present` and its neighbours, less any that fails its check.
+async fn checked_trials(
+    gpu: Gpu,
+    rule: Rule,
+    layout: Layout,
+    present: Tuning,
+    is_cancelled: Arc<AtomicBool>,
+) -> Result<Trials> {
+    let mut trials = Trials::default();
+    for Trial { tuning, .. } in present.neighbours(&gpu, &rule).ranked() {
+        if is_cancelled.load(Ordering::Relaxed) {
+            break;
+        }
+        let kernel = StepKernel::new(&gpu, &rule, layout, tuning);
+        // Some drivers compile a kernel only when it first runs.
+        if matches!(find_fault(&gpu, &rule, &kernel).await, Ok(None))
+            && small_run(&gpu, &rule, &kernel).await.is_ok()
+        {
+            trials.add(tuning);
+        }
     }
+    Ok(trials)
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use dihedra_core::blocking::BoxFuture;
 use dihedra_core::engine::{BlockCounts, Engine, PopulationAt, Sample, Series, Stops};
 use dihedra_core::error::{ErrorKind, Result};
 use dihedra_core::grid::tree::Quadtree;
@@ -73,24 +74,25 @@ impl AutoEngine {
     }
 
     /// With no cells.
-    fn other_side(&self) -> Result<Side> {
+    async fn other_side(&mut self) -> Result<Side> {
         match self.present.is_tree() {
-            true => Side::gpu(self.rule(), self.gpu.get()?, self.pace),
+            true => Side::gpu(&self.rule().clone(), self.gpu.get()?, self.pace).await,
             false => Side::tree(self.rule(), self.memory, self.pace),
         }
     }
 
     /// Moves the cells to the other side. If that fails, they stay.
-    pub fn move_across(&mut self) -> Result<()> {
+    pub async fn move_across(&mut self) -> Result<()> {
         self.trial = None;
-        let mut other = self.other_side()?;
-        self.copy_to(&mut other)?;
+        let mut other = self.other_side().await?;
+        self.copy_to(&mut other).await?;
         self.take_over(other);
         Ok(())
     }
 
-    fn copy_to(&mut self, side: &mut Side) -> Result<()> {
+    async fn copy_to(&mut self, side: &mut Side) -> Result<()> {
         side.copy_from(&mut self.present, self.series.as_ref().map(Series::stops))
+            .await
     }
 
     fn collect_samples(&mut self) {
@@ -126,16 +128,16 @@ impl AutoEngine {
         self.stretches.is_other_full(self.name(), self.generation())
     }
 
-    fn step_present(&mut self, target: u64, deadline: Instant) -> Result<bool> {
+    async fn step_present(&mut self, target: u64, deadline: Instant) -> Result<bool> {
         let from = self.generation();
-        let (is_there, time) = self.present.advance(target, deadline);
+        let (is_there, time) = self.present.advance(target, deadline).await;
         self.budget.note_stepping(time.as_secs_f64());
         self.note_stretch(from, time);
         is_there
     }
 
     /// As `Engine::advance`, with trials, but it fails when the side that has the cells runs out of memory.
-    fn advance_with_trials(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
+    async fn advance_with_trials(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
         while self.generation() < target {
             self.crowded_cells = None;
             let slice_end = Instant::now() + SLICE;
@@ -144,20 +146,20 @@ impl AutoEngine {
                 .trial
                 .take_if(|trial| std::mem::replace(&mut trial.has_next_turn, true))
             {
-                self.step_trial(trial, target, slice_end);
-            } else if self.step_present(target, slice_end)? {
+                self.step_trial(trial, target, slice_end).await;
+            } else if self.step_present(target, slice_end).await? {
                 return Ok(true);
             } else if self.trial.is_none() && self.generation() < target {
-                self.begin_trial_if_due(target);
+                self.begin_trial_if_due(target).await;
             }
             if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 return Ok(false);
             }
         }
-        self.present.advance_unmeasured(target, deadline)
+        self.present.advance_unmeasured(target, deadline).await
     }
 
-    fn begin_trial_if_due(&mut self, target: u64) {
+    async fn begin_trial_if_due(&mut self, target: u64) {
         if !self.present.rate.is_known() || self.is_other_side_full() {
             return;
         }
@@ -183,12 +185,13 @@ impl AutoEngine {
         let allowance = self
             .budget
             .allowance(left, preparing + 2.0 * seconds_to_move(squares));
-        let trial = allowance.filter(|_| !is_hopeless).and_then(|allowance| {
-            let side = self
-                .prepare_trial(allowance)
-                .inspect_err(|why| log::info!("no trial: {why}"));
-            Some((side.ok()?, allowance))
-        });
+        let mut trial = None;
+        if let Some(allowance) = allowance.filter(|_| !is_hopeless) {
+            match self.prepare_trial(allowance).await {
+                Ok(side) => trial = Some((side, allowance)),
+                Err(why) => log::info!("no trial: {why}"),
+            }
+        }
         let setup = began.elapsed().as_secs_f64();
         self.budget.note_trial(setup);
         self.budget.wait();
@@ -200,21 +203,21 @@ impl AutoEngine {
         });
     }
 
-    fn prepare_trial(&mut self, seconds: f64) -> Result<Side> {
-        let mut side = self.other_side()?;
-        self.copy_to(&mut side)?;
+    async fn prepare_trial(&mut self, seconds: f64) -> Result<Side> {
+        let mut side = self.other_side().await?;
+        self.copy_to(&mut side).await?;
         match &mut side.cells {
             // Only jumps that end within the trial can be measured.
             Cells::Tree(tree) => tree.set_patience(Duration::from_secs_f64(seconds / 4.0)),
-            Cells::Gpu(engine) => engine.warm_up(u64::from(engine.depth()) << 10)?,
+            Cells::Gpu(engine) => engine.warm_up(u64::from(engine.depth()) << 10).await?,
         }
         Ok(side)
     }
 
     /// Steps the trial. It ends when it wins, fails or runs out of time.
-    fn step_trial(&mut self, mut trial: Trial, target: u64, deadline: Instant) {
+    async fn step_trial(&mut self, mut trial: Trial, target: u64, deadline: Instant) {
         let allowed = Instant::now() + Duration::from_secs_f64(trial.seconds_left);
-        let (is_there, time) = trial.side.advance(target, deadline.min(allowed));
+        let (is_there, time) = trial.side.advance(target, deadline.min(allowed)).await;
         self.budget.note_trial(time.as_secs_f64());
         trial.seconds_left -= time.as_secs_f64();
         trial.has_next_turn = false;
@@ -224,16 +227,16 @@ impl AutoEngine {
             trial.seconds_left
         );
         match is_there {
-            Ok(_) if rate > WORTH_MOVING * present_rate => self.adopt(trial.side, target),
+            Ok(_) if rate > WORTH_MOVING * present_rate => self.adopt(trial.side, target).await,
             Ok(_) if trial.seconds_left > 0.0 => self.trial = Some(trial),
             Ok(_) | Err(_) => self.budget.wait(),
         }
     }
 
-    fn adopt(&mut self, mut side: Side, target: u64) {
+    async fn adopt(&mut self, mut side: Side, target: u64) {
         let began = Instant::now();
         let from = self.generation();
-        if (from..=target).contains(&side.engine().generation()) || self.copy_to(&mut side).is_ok() {
+        if (from..=target).contains(&side.engine().generation()) || self.copy_to(&mut side).await.is_ok() {
             self.take_over(side);
             self.note_stretch(from, began.elapsed());
         }
@@ -260,91 +263,102 @@ impl Engine for AutoEngine {
         self.present.engine_mut().set_generation(generation);
     }
 
-    fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
-        loop {
-            match self.advance_with_trials(target, deadline) {
-                Err(error) if error.kind() == ErrorKind::OutOfMemory => {
-                    self.stretches.note_out_of_memory(self.name(), self.generation());
-                    if self.is_other_side_full() || self.move_across().is_err() {
-                        return Err(error);
+    fn advance_async(&mut self, target: u64, deadline: Option<Instant>) -> BoxFuture<'_, Result<bool>> {
+        Box::pin(async move {
+            loop {
+                match self.advance_with_trials(target, deadline).await {
+                    Err(error) if error.kind() == ErrorKind::OutOfMemory => {
+                        self.stretches.note_out_of_memory(self.name(), self.generation());
+                        if self.is_other_side_full() || self.move_across().await.is_err() {
+                            return Err(error);
+                        }
                     }
+                    is_there => return is_there,
                 }
-                is_there => return is_there,
             }
-        }
+        })
     }
 
     fn last_count(&self) -> PopulationAt {
         self.present.engine().last_count()
     }
 
-    fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {
-        self.trial = None;
-        self.budget = Budget::default();
-        self.stretches.forget_shortages();
-        self.crowded_cells = soup.is_none().then_some(0);
-        self.present.rate = Default::default();
-        if soup.is_some_and(|soup| self.is_large_chaos(soup.area.size().cells()) == self.present.is_tree()) {
-            self.present.engine_mut().reset(None)?;
-            // With no GPU, HashLife runs it.
-            self.move_across().ok();
-        }
-        self.present.engine_mut().reset(soup)
-    }
-
-    fn write(&mut self, patches: &[Patch]) -> Result<()> {
-        self.trial = None;
-        self.stretches.forget_shortages();
-        if let Some(earlier) = self.crowded_cells.filter(|_| self.present.is_tree()) {
-            let crowded = |patch: &Patch| {
-                Some(patch.area().size().cells()).filter(|&cells| u128::from(patch.population()) > cells / 10)
-            };
-            let cells = earlier + patches.iter().filter_map(crowded).sum::<u128>();
-            self.crowded_cells = Some(cells).filter(|&cells| !self.is_large_chaos(cells));
-            if self.crowded_cells.is_none() {
-                self.move_across().ok();
+    fn reset_async<'a>(&'a mut self, soup: Option<&'a Soup>) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async move {
+            self.trial = None;
+            self.budget = Budget::default();
+            self.stretches.forget_shortages();
+            self.crowded_cells = soup.is_none().then_some(0);
+            self.present.rate = Default::default();
+            if soup
+                .is_some_and(|soup| self.is_large_chaos(soup.area.size().cells()) == self.present.is_tree())
+            {
+                self.present.engine_mut().reset_async(None).await?;
+                // With no GPU, HashLife runs it.
+                self.move_across().await.ok();
             }
-        }
-        match self.present.engine_mut().write(patches) {
-            Err(error) if error.kind() == ErrorKind::OutOfMemory => {
-                self.move_across().map_err(|_| error)?;
-                self.present.engine_mut().write(patches)
+            self.present.engine_mut().reset_async(soup).await
+        })
+    }
+
+    fn write_async<'a>(&'a mut self, patches: &'a [Patch]) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async move {
+            self.trial = None;
+            self.stretches.forget_shortages();
+            if let Some(earlier) = self.crowded_cells.filter(|_| self.present.is_tree()) {
+                let crowded = |patch: &Patch| {
+                    Some(patch.area().size().cells())
+                        .filter(|&cells| u128::from(patch.population()) > cells / 10)
+                };
+                let cells = earlier + patches.iter().filter_map(crowded).sum::<u128>();
+                self.crowded_cells = Some(cells).filter(|&cells| !self.is_large_chaos(cells));
+                if self.crowded_cells.is_none() {
+                    self.move_across().await.ok();
+                }
             }
-            written => written,
-        }
+            match self.present.engine_mut().write_async(patches).await {
+                Err(error) if error.kind() == ErrorKind::OutOfMemory => {
+                    self.move_across().await.map_err(|_| error)?;
+                    self.present.engine_mut().write_async(patches).await
+                }
+                written => written,
+            }
+        })
     }
 
-    fn read(&mut self, areas: &[Rect]) -> Result<Vec<Patch>> {
-        self.present.engine_mut().read(areas)
+    fn read_async<'a>(&'a mut self, areas: &'a [Rect]) -> BoxFuture<'a, Result<Vec<Patch>>> {
+        self.present.engine_mut().read_async(areas)
     }
 
-    fn bounds(&mut self) -> Result<Option<Rect>> {
-        self.present.engine_mut().bounds()
+    fn bounds_async(&mut self) -> BoxFuture<'_, Result<Option<Rect>>> {
+        self.present.engine_mut().bounds_async()
     }
 
-    fn counts(&mut self, area: Rect, shift: u32) -> Result<BlockCounts> {
-        self.present.engine_mut().counts(area, shift)
+    fn counts_async(&mut self, area: Rect, shift: u32) -> BoxFuture<'_, Result<BlockCounts>> {
+        self.present.engine_mut().counts_async(area, shift)
     }
 
-    fn occupied(&mut self) -> Result<Vec<Rect>> {
-        self.present.engine_mut().occupied()
+    fn occupied_async(&mut self) -> BoxFuture<'_, Result<Vec<Rect>>> {
+        self.present.engine_mut().occupied_async()
     }
 
-    fn occupied_in(&mut self, area: Rect) -> Result<Vec<Rect>> {
-        self.present.engine_mut().occupied_in(area)
+    fn occupied_in_async(&mut self, area: Rect) -> BoxFuture<'_, Result<Vec<Rect>>> {
+        self.present.engine_mut().occupied_in_async(area)
     }
 
     fn tree(&mut self, memory: u64) -> Result<Option<Arc<Quadtree>>> {
         self.present.engine_mut().tree(memory)
     }
 
-    fn load_tree(&mut self, cells: &Quadtree) -> Result<()> {
-        self.reset(None)?;
-        self.crowded_cells = None;
-        if !self.present.is_tree() {
-            self.move_across()?;
-        }
-        self.present.engine_mut().load_tree(cells)
+    fn load_tree_async<'a>(&'a mut self, cells: &'a Quadtree) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async move {
+            self.reset_async(None).await?;
+            self.crowded_cells = None;
+            if !self.present.is_tree() {
+                self.move_across().await?;
+            }
+            self.present.engine_mut().load_tree_async(cells).await
+        })
     }
 }
 
@@ -361,25 +375,25 @@ impl SimulationEngine for AutoEngine {
         self.present.engine().kernel_name()
     }
 
-    fn load_runs(&mut self, cells: &grid::Cells, demand: Demand) -> Result<bool> {
-        match self.present.engine_mut().load_runs(cells, demand) {
-            Ok(true) => {
-                self.crowded_cells = None;
-                Ok(true)
+    fn load_runs<'a>(&'a mut self, cells: &'a grid::Cells, demand: Demand) -> BoxFuture<'a, Result<bool>> {
+        Box::pin(async move {
+            match self.present.engine_mut().load_runs(cells, demand).await {
+                Ok(true) => {
+                    self.crowded_cells = None;
+                    Ok(true)
+                }
+                Err(error) if error.kind() == ErrorKind::OutOfMemory => {
+                    let fits = self.move_across().await.is_ok()
+                        && self.present.engine_mut().check_room(demand).await.is_ok();
+                    if fits { Ok(false) } else { Err(error) }
+                }
+                other => other,
             }
-            Err(error) if error.kind() == ErrorKind::OutOfMemory => {
-                let moved = self.move_across();
-                moved
-                    .and_then(|()| self.present.engine().check_room(demand))
-                    .map_err(|_| error)?;
-                Ok(false)
-            }
-            other => other,
-        }
+        })
     }
 
-    fn prepare_drawing(&mut self) -> Result<bool> {
-        Ok(true)
+    fn prepare_drawing(&mut self) -> BoxFuture<'_, Result<bool>> {
+        Box::pin(async move { Ok(true) })
     }
 
     fn own_board(&self) -> Option<&Board> {
@@ -411,7 +425,7 @@ impl SimulationEngine for AutoEngine {
         self.present.engine().present_grid()
     }
 
-    fn warm_up(&mut self, generations: u64) -> Result<()> {
-        self.present.engine_mut().warm_up(generations)
+    fn warm_up(&mut self, generations: u64) -> BoxFuture<'_, Result<()>> {
+        Box::pin(async move { self.present.engine_mut().warm_up(generations).await })
     }
 }

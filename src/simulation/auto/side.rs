@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use dihedra_core::engine::{Sample, Stops, copy_cells};
+use dihedra_core::engine::{Sample, Stops, copy_cells_async};
 use dihedra_core::error::Result;
 use dihedra_core::grid::Space;
 use dihedra_core::hashlife::HashLife;
@@ -50,8 +50,8 @@ impl Side {
         ))
     }
 
-    pub fn gpu(rule: &Rule, gpu: &Gpu, pace: Pace) -> Result<Self> {
-        let engine = GridEngine::new(gpu, rule, Space::Infinite, KernelChoice::default())?;
+    pub async fn gpu(rule: &Rule, gpu: &Gpu, pace: Pace) -> Result<Self> {
+        let engine = GridEngine::new(gpu, rule, Space::Infinite, KernelChoice::default()).await?;
         Ok(Self::of(Cells::Gpu(Box::new(engine)), pace))
     }
 
@@ -89,18 +89,17 @@ impl Side {
     }
 
     /// As `Engine::advance`.
-    pub fn advance_unmeasured(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
+    pub async fn advance_unmeasured(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
         self.sampler
-            .advance(self.cells.engine_mut(), target, deadline, |engine, stop| {
-                engine.advance(stop, deadline)
-            })
+            .advance(self.cells.engine_mut(), target, deadline, None)
+            .await
     }
 
     /// As `Engine::advance`, and measures it. Also returns the time that it took.
-    pub fn advance(&mut self, target: u64, deadline: Instant) -> (Result<bool>, Duration) {
+    pub async fn advance(&mut self, target: u64, deadline: Instant) -> (Result<bool>, Duration) {
         let began = Instant::now();
         let first = self.engine().generation();
-        let is_there = self.advance_unmeasured(target, Some(deadline));
+        let is_there = self.advance_unmeasured(target, Some(deadline)).await;
         let time = began.elapsed();
         self.rate
             .note(self.engine().generation().saturating_sub(first), time);
@@ -108,10 +107,10 @@ impl Side {
     }
 
     /// Replaces its cells and its generation with the other's, and samples those of `stops` that have not passed.
-    pub fn copy_from(&mut self, other: &mut Self, stops: Option<Stops>) -> Result<()> {
+    pub async fn copy_from(&mut self, other: &mut Self, stops: Option<Stops>) -> Result<()> {
         self.set_stops(None);
-        self.engine_mut().reset(None)?;
-        copy_cells(other.engine_mut(), self.engine_mut(), &mut |_| Ok(()))?;
+        self.engine_mut().reset_async(None).await?;
+        copy_cells_async(other.engine_mut(), self.engine_mut(), |_| Ok(())).await?;
         self.set_stops(stops.map(|stops| stops.not_before(other.engine().generation())));
         Ok(())
     }

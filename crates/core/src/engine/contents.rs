@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{BATCH, Engine, PIECE};
+use crate::blocking::block_on;
 use crate::error::Result;
 use crate::grid::tree::Quadtree;
 use crate::grid::{Cells, Patch, Point, Rect, Run};
@@ -12,9 +13,16 @@ use crate::pattern::CellSource;
 
 /// Writes a stream of patches.
 pub fn load(engine: &mut dyn Engine, patches: impl Iterator<Item = Result<Patch>>) -> Result<()> {
+    block_on(load_async(engine, patches))
+}
+
+/// As [`load`], without blocking.
+pub async fn load_async(engine: &mut dyn Engine, patches: impl Iterator<Item = Result<Patch>>) -> Result<()> {
     let mut patches = patches.peekable();
     while patches.peek().is_some() {
-        engine.write(&patches.by_ref().take(BATCH).collect::<Result<Vec<_>>>()?)?;
+        engine
+            .write_async(&patches.by_ref().take(BATCH).collect::<Result<Vec<_>>>()?)
+            .await?;
     }
     Ok(())
 }
@@ -25,11 +33,14 @@ fn index_in(area: Rect, at: Point) -> usize {
 }
 
 /// The states of `area`, a byte each, row by row.
-pub fn read_states(engine: &mut dyn Engine, area: Rect) -> Result<Vec<u8>> {
+pub async fn read_states(engine: &mut dyn Engine, area: Rect) -> Result<Vec<u8>> {
     let mut states = vec![0; area.size().cells() as usize];
     let mut pieces = area.pieces(PIECE).peekable();
     while pieces.peek().is_some() {
-        for patch in engine.read(&pieces.by_ref().take(BATCH).collect::<Vec<_>>())? {
+        for patch in engine
+            .read_async(&pieces.by_ref().take(BATCH).collect::<Vec<_>>())
+            .await?
+        {
             patch.for_each_run(|run| {
                 states[index_in(area, Point::new(run.x, run.y))..][..run.len as usize].fill(run.state);
             });
@@ -39,7 +50,7 @@ pub fn read_states(engine: &mut dyn Engine, area: Rect) -> Result<Vec<u8>> {
 }
 
 /// Replaces the cells of `area` with `states`, which are as [`read_states`] gives them.
-pub fn write_states(engine: &mut dyn Engine, area: Rect, states: &[u8]) -> Result<()> {
+pub async fn write_states(engine: &mut dyn Engine, area: Rect, states: &[u8]) -> Result<()> {
     let planes = engine.rule().planes();
     let patch = |piece: Rect| {
         // A piece is one word wide, so each of its rows is one word of each plane.
@@ -51,7 +62,7 @@ pub fn write_states(engine: &mut dyn Engine, area: Rect, states: &[u8]) -> Resul
         let words = (0..planes).flat_map(|plane| (piece.top..piece.bottom).map(move |y| word(plane, y)));
         Ok(Patch::from_words(piece, planes, words.collect()))
     };
-    load(engine, area.pieces(PIECE).map(patch))
+    load_async(engine, area.pieces(PIECE).map(patch)).await
 }
 
 /// Copies the cells and the generation to an empty engine, which may have another rule or space. Returns how many
@@ -63,6 +74,15 @@ pub fn copy_cells(
     to: &mut dyn Engine,
     progress: &mut dyn FnMut(f64) -> Result<()>,
 ) -> Result<u128> {
+    block_on(copy_cells_async(from, to, progress))
+}
+
+/// As [`copy_cells`], without blocking.
+pub async fn copy_cells_async(
+    from: &mut dyn Engine,
+    to: &mut dyn Engine,
+    mut progress: impl FnMut(f64) -> Result<()>,
+) -> Result<u128> {
     let old_rule = &from.rule().clone();
     let new_rule = &to.rule().clone();
     // Planes that the cells lack read as 0, so a rule with more states can take them as they are.
@@ -70,24 +90,44 @@ pub fn copy_cells(
         && (old_rule.states() > new_rule.states() || old_rule.conversion_to(new_rule).is_some());
     let converted = |state| old_rule.convert_state(state, new_rule);
     match from.tree(u64::MAX)? {
-        Some(tree) if changes_states => to.load_tree(&tree.with_states(converted)?)?,
-        Some(tree) => to.load_tree(&tree)?,
+        Some(tree) if changes_states => to.load_tree_async(&tree.with_states(converted)?).await?,
+        Some(tree) => to.load_tree_async(&tree).await?,
         None => {
-            let areas = from.occupied_in(to.space().area())?;
+            let areas = from.occupied_in_async(to.space().area()).await?;
             for (index, batch) in areas.chunks(BATCH).enumerate() {
                 progress((index * BATCH) as f64 / areas.len() as f64)?;
-                let mut patches = from.read(batch)?;
+                let mut patches = from.read_async(batch).await?;
                 if changes_states {
                     patches
                         .iter_mut()
                         .for_each(|patch| *patch = patch.with_states(new_rule.planes(), converted));
                 }
-                to.write(&patches)?;
+                to.write_async(&patches).await?;
             }
         }
     }
     to.set_generation(from.generation());
-    Ok(from.exact_population()? - to.exact_population()?)
+    Ok(from.exact_population_async().await? - to.exact_population_async().await?)
+}
+
+/// Gives `take` the live cells in reading order.
+async fn for_each_run(engine: &mut dyn Engine, mut take: impl FnMut(Run) -> Result<()>) -> Result<()> {
+    let areas = engine.occupied_async().await?;
+    let mut rest = areas.as_slice();
+    while !rest.is_empty() {
+        // A batch ends where a band of rows does.
+        let last_top = rest[BATCH.min(rest.len()) - 1].top;
+        let (batch, later) = rest.split_at(rest.partition_point(|area| area.top <= last_top));
+        for band in engine
+            .read_async(batch)
+            .await?
+            .chunk_by(|a, b| a.area().top == b.area().top)
+        {
+            Patch::runs_across(band.iter(), &mut take)?;
+        }
+        rest = later;
+    }
+    Ok(())
 }
 
 /// An engine's cells, as the file writers take them.
@@ -99,18 +139,7 @@ impl CellSource for Contents<'_> {
     }
 
     fn for_each_run(&mut self, take: &mut dyn FnMut(Run) -> Result<()>) -> Result<()> {
-        let areas = self.0.occupied()?;
-        let mut rest = areas.as_slice();
-        while !rest.is_empty() {
-            // A batch ends where a band of rows does.
-            let last_top = rest[BATCH.min(rest.len()) - 1].top;
-            let (batch, later) = rest.split_at(rest.partition_point(|area| area.top <= last_top));
-            for band in self.0.read(batch)?.chunk_by(|a, b| a.area().top == b.area().top) {
-                Patch::runs_across(band.iter(), &mut *take)?;
-            }
-            rest = later;
-        }
-        Ok(())
+        block_on(for_each_run(self.0, take))
     }
 
     fn for_each_patch(&mut self, take: &mut dyn FnMut(&Patch) -> Result<()>) -> Result<()> {
@@ -133,11 +162,17 @@ pub fn patches(engine: &mut dyn Engine) -> Result<Vec<Patch>> {
 
 /// All the live cells at once; for grids of modest size.
 pub fn cells(engine: &mut dyn Engine) -> Result<Cells> {
+    block_on(cells_async(engine))
+}
+
+/// As [`cells`], without blocking.
+pub async fn cells_async(engine: &mut dyn Engine) -> Result<Cells> {
     let mut cells = Cells::default();
-    Contents(engine).for_each_run(&mut |run| {
+    let push = |run| {
         cells.push(run);
         Ok(())
-    })?;
+    };
+    for_each_run(engine, push).await?;
     Ok(cells)
 }
 
@@ -206,10 +241,22 @@ impl fmt::Display for Difference {
 
 /// The first cell in reading order where two engines on one space disagree.
 pub fn first_difference(found: &mut dyn Engine, expected: &mut dyn Engine) -> Result<Option<Difference>> {
-    let occupied = [found.occupied()?, expected.occupied()?].concat();
+    block_on(first_difference_async(found, expected))
+}
+
+/// As [`first_difference`], without blocking.
+pub async fn first_difference_async(
+    found: &mut dyn Engine,
+    expected: &mut dyn Engine,
+) -> Result<Option<Difference>> {
+    let occupied = [found.occupied_async().await?, expected.occupied_async().await?].concat();
     let mut differences = Vec::new();
     for batch in common_pieces(found.space().area(), occupied).chunks(BATCH) {
-        let pairs = found.read(batch)?.into_iter().zip(expected.read(batch)?);
+        let pairs = found
+            .read_async(batch)
+            .await?
+            .into_iter()
+            .zip(expected.read_async(batch).await?);
         differences.extend(pairs.filter_map(|(found, expected)| Difference::between(&found, &expected)));
     }
     Ok(differences

@@ -11,7 +11,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 pub use contents::{
-    Contents, Difference, cells, checksum, copy_cells, first_difference, load, read_states, write_states,
+    Contents, Difference, cells, cells_async, checksum, copy_cells, copy_cells_async, first_difference,
+    first_difference_async, load, load_async, read_states, write_states,
 };
 pub use counts::BlockCounts;
 pub use cropped::CroppedPatches;
@@ -20,6 +21,7 @@ use pieces::BATCH;
 pub use pieces::{NARROWEST_PIECE, PIECE, anchor};
 pub use series::{Sample, Series, Stops};
 
+use crate::blocking::{BoxFuture, block_on};
 use crate::error::{Error, Hint, Result};
 use crate::grid::tree::{self, Quadtree};
 use crate::grid::{Join, Patch, Point, Rect, Size, Soup, Space};
@@ -40,6 +42,9 @@ pub struct PopulationAt {
 ///
 /// The population, the bounds and a picture's counts are the engine's own answers, so an engine can hold far more
 /// cells than could ever be listed.
+///
+/// Whatever may have to wait for a GPU is a future, and has a blocking twin without the `_async`. A future that is
+/// dropped leaves a complete generation too.
 pub trait Engine: Send {
     fn rule(&self) -> &Rule;
 
@@ -53,39 +58,41 @@ pub trait Engine: Send {
 
     /// Steps towards generation `target` until about `deadline`. Returns true once it is there and the cells are
     /// counted, and otherwise has to be called again. A target in the past only finishes the work under way.
-    fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool>;
+    fn advance_async(&mut self, target: u64, deadline: Option<Instant>) -> BoxFuture<'_, Result<bool>>;
 
     /// The latest count. It costs nothing, and can lag until [`Self::advance`] returns true.
     fn last_count(&self) -> PopulationAt;
 
     /// Replaces every cell with the soup, or with nothing.
-    fn reset(&mut self, soup: Option<&Soup>) -> Result<()>;
+    fn reset_async<'a>(&'a mut self, soup: Option<&'a Soup>) -> BoxFuture<'a, Result<()>>;
 
     /// Replaces the cells under each patch. Parts beyond the edges are ignored.
-    fn write(&mut self, patches: &[Patch]) -> Result<()>;
+    fn write_async<'a>(&'a mut self, patches: &'a [Patch]) -> BoxFuture<'a, Result<()>>;
 
     /// One patch for each area. Cells beyond the edges read as 0.
-    fn read(&mut self, areas: &[Rect]) -> Result<Vec<Patch>>;
+    fn read_async<'a>(&'a mut self, areas: &'a [Rect]) -> BoxFuture<'a, Result<Vec<Patch>>>;
 
     /// The smallest rectangle around the live cells, if there are any.
-    fn bounds(&mut self) -> Result<Option<Rect>>;
+    fn bounds_async(&mut self) -> BoxFuture<'_, Result<Option<Rect>>>;
 
     /// The live cells in each block that `area` touches, where a block is 2^`shift` cells a side. The caller asks
     /// for no more blocks than a picture has pixels. The counts are exact, except that in a population of over
     /// 2^32 those of blocks above 2^15 cells a side may be rounded up.
-    fn counts(&mut self, area: Rect, shift: u32) -> Result<BlockCounts>;
+    fn counts_async(&mut self, area: Rect, shift: u32) -> BoxFuture<'_, Result<BlockCounts>>;
 
     /// Disjoint areas that hold all the live cells and at least one each, in reading order. Areas that
     /// share a row share all their rows.
     ///
     /// The list grows with the pattern, so this is only for work that has to visit every cell, such as saving.
-    fn occupied(&mut self) -> Result<Vec<Rect>>;
+    fn occupied_async(&mut self) -> BoxFuture<'_, Result<Vec<Rect>>>;
 
     /// Those of [`Self::occupied`] that touch `area`.
-    fn occupied_in(&mut self, area: Rect) -> Result<Vec<Rect>> {
-        let mut areas = self.occupied()?;
-        areas.retain(|occupied| occupied.intersection(area).is_some());
-        Ok(areas)
+    fn occupied_in_async(&mut self, area: Rect) -> BoxFuture<'_, Result<Vec<Rect>>> {
+        Box::pin(async move {
+            let mut areas = self.occupied_async().await?;
+            areas.retain(|occupied| occupied.intersection(area).is_some());
+            Ok(areas)
+        })
     }
 
     /// A copy of the cells, if the engine keeps them as a tree. It fails if making that takes over `memory` bytes.
@@ -94,42 +101,110 @@ pub trait Engine: Send {
     }
 
     /// Replaces every cell with the tree's. Parts beyond the edges are ignored.
-    fn load_tree(&mut self, cells: &Quadtree) -> Result<()> {
-        let pieces = tree::pieces(cells, cells.root(), PIECE, self.space().area())?;
-        self.reset(None)?;
-        let planes = self.rule().planes();
-        for batch in pieces.chunks(BATCH) {
-            let patches: Vec<Patch> = batch.iter().map(|&piece| cells.patch(piece, planes)).collect();
-            self.write(&patches)?;
-        }
-        Ok(())
+    fn load_tree_async<'a>(&'a mut self, cells: &'a Quadtree) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async move {
+            let pieces = tree::pieces(cells, cells.root(), PIECE, self.space().area())?;
+            self.reset_async(None).await?;
+            let planes = self.rule().planes();
+            for batch in pieces.chunks(BATCH) {
+                let patches: Vec<Patch> = batch.iter().map(|&piece| cells.patch(piece, planes)).collect();
+                self.write_async(&patches).await?;
+            }
+            Ok(())
+        })
     }
 
-    fn step(&mut self, generations: u64) -> Result<()> {
-        let target = generation_after(self.generation(), generations)?;
-        self.advance(target, None).map(drop)
+    fn step_async(&mut self, generations: u64) -> BoxFuture<'_, Result<()>> {
+        Box::pin(async move {
+            let target = generation_after(self.generation(), generations)?;
+            self.advance_async(target, None).await.map(drop)
+        })
     }
 
-    fn exact_population(&mut self) -> Result<u128> {
-        self.step(0)?;
-        Ok(self.last_count().population)
+    fn exact_population_async(&mut self) -> BoxFuture<'_, Result<u128>> {
+        Box::pin(async move {
+            self.step_async(0).await?;
+            Ok(self.last_count().population)
+        })
     }
 
     /// Fails if it is 2^64 or more, which only a tree's can be.
+    fn population_async(&mut self) -> BoxFuture<'_, Result<u64>> {
+        Box::pin(async move {
+            let population = self.exact_population_async().await?;
+            (population.try_into())
+                .map_err(|_| Error::failed(format!("the population of {population} does not fit 64 bits")))
+        })
+    }
+
+    fn cell_async(&mut self, at: Point) -> BoxFuture<'_, Result<u8>> {
+        Box::pin(async move { Ok(self.read_async(&[Rect::cell(at)]).await?[0].get(at)) })
+    }
+
+    fn set_cell_async(&mut self, at: Point, state: u8) -> BoxFuture<'_, Result<()>> {
+        Box::pin(async move {
+            let mut patch = Patch::new(Rect::cell(at), self.rule().planes());
+            patch.set(at, state);
+            self.write_async(&[patch]).await
+        })
+    }
+
+    // The blocking twins, which no engine overrides.
+
+    fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
+        block_on(self.advance_async(target, deadline))
+    }
+
+    fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {
+        block_on(self.reset_async(soup))
+    }
+
+    fn write(&mut self, patches: &[Patch]) -> Result<()> {
+        block_on(self.write_async(patches))
+    }
+
+    fn read(&mut self, areas: &[Rect]) -> Result<Vec<Patch>> {
+        block_on(self.read_async(areas))
+    }
+
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        block_on(self.bounds_async())
+    }
+
+    fn counts(&mut self, area: Rect, shift: u32) -> Result<BlockCounts> {
+        block_on(self.counts_async(area, shift))
+    }
+
+    fn occupied(&mut self) -> Result<Vec<Rect>> {
+        block_on(self.occupied_async())
+    }
+
+    fn occupied_in(&mut self, area: Rect) -> Result<Vec<Rect>> {
+        block_on(self.occupied_in_async(area))
+    }
+
+    fn load_tree(&mut self, cells: &Quadtree) -> Result<()> {
+        block_on(self.load_tree_async(cells))
+    }
+
+    fn step(&mut self, generations: u64) -> Result<()> {
+        block_on(self.step_async(generations))
+    }
+
+    fn exact_population(&mut self) -> Result<u128> {
+        block_on(self.exact_population_async())
+    }
+
     fn population(&mut self) -> Result<u64> {
-        let population = self.exact_population()?;
-        (population.try_into())
-            .map_err(|_| Error::failed(format!("the population of {population} does not fit 64 bits")))
+        block_on(self.population_async())
     }
 
     fn cell(&mut self, at: Point) -> Result<u8> {
-        Ok(self.read(&[Rect::cell(at)])?[0].get(at))
+        block_on(self.cell_async(at))
     }
 
     fn set_cell(&mut self, at: Point, state: u8) -> Result<()> {
-        let mut patch = Patch::new(Rect::cell(at), self.rule().planes());
-        patch.set(at, state);
-        self.write(&[patch])
+        block_on(self.set_cell_async(at, state))
     }
 }
 

@@ -25,14 +25,14 @@ impl Sample {
     }
 
     /// Reads every live cell of the present generation.
-    pub fn of_cells(engine: &mut (impl Engine + ?Sized)) -> Result<Self> {
+    pub async fn of_cells(engine: &mut (impl Engine + ?Sized)) -> Result<Self> {
         let mut sample = Self {
             generation: engine.generation(),
             by_state: vec![0; Self::counted_states(engine.rule())],
             ..Self::default()
         };
-        for batch in engine.occupied()?.chunks(BATCH) {
-            for patch in engine.read(batch)? {
+        for batch in engine.occupied_async().await?.chunks(BATCH) {
+            for patch in engine.read_async(batch).await? {
                 sample.population += u128::from(patch.population());
                 sample.bounds = sample
                     .bounds

@@ -7,6 +7,7 @@ use super::base::BaseStep;
 use super::counts::add_square;
 use super::lengths::{Effort, Lengths};
 use super::plane::{Jumped, Plane};
+use crate::blocking::BoxFuture;
 use crate::engine::{BlockCounts, Engine, PIECE, PopulationAt, Sample, check_fit};
 use crate::error::{Error, Hint, Result};
 use crate::grid::tree::{self, EMPTY, Nodes, Populations, Quadtree, QuadtreeBuilder, Root, StateCounts};
@@ -251,82 +252,92 @@ impl Engine for HashLife {
         self.paused = None;
     }
 
-    fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
-        while self.generation < target {
-            if self.plane.root.id == EMPTY {
-                self.generation = target;
-                break;
+    fn advance_async(&mut self, target: u64, deadline: Option<Instant>) -> BoxFuture<'_, Result<bool>> {
+        Box::pin(async move {
+            while self.generation < target {
+                if self.plane.root.id == EMPTY {
+                    self.generation = target;
+                    break;
+                }
+                self.jump_towards(target, deadline)?;
+                if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                    break;
+                }
             }
-            self.jump_towards(target, deadline)?;
-            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-                break;
+            let is_there = self.generation >= target;
+            if is_there || self.is_watched {
+                self.count_for_caller();
             }
-        }
-        let is_there = self.generation >= target;
-        if is_there || self.is_watched {
-            self.count_for_caller();
-        }
-        Ok(is_there)
+            Ok(is_there)
+        })
     }
 
     fn last_count(&self) -> PopulationAt {
         self.last_count
     }
 
-    fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {
-        self.replace_cells(Root::EMPTY);
-        self.lengths.restart();
-        let Some(soup) = soup else { return Ok(()) };
-        let area = soup.area.intersection(Space::Infinite.area()).unwrap_or_default();
-        self.plane.store.check_room_for_cells(area.size().cells())?;
-        for piece in area.pieces(PIECE) {
-            let mut patch = Patch::new(piece, self.rule.planes());
-            piece
-                .points()
-                .for_each(|at| patch.set(at, soup_cell(&self.rule, soup, at)));
-            self.write(&[patch])?;
-        }
-        Ok(())
+    fn reset_async<'a>(&'a mut self, soup: Option<&'a Soup>) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async move {
+            self.replace_cells(Root::EMPTY);
+            self.lengths.restart();
+            let Some(soup) = soup else { return Ok(()) };
+            let area = soup.area.intersection(Space::Infinite.area()).unwrap_or_default();
+            self.plane.store.check_room_for_cells(area.size().cells())?;
+            for piece in area.pieces(PIECE) {
+                let mut patch = Patch::new(piece, self.rule.planes());
+                piece
+                    .points()
+                    .for_each(|at| patch.set(at, soup_cell(&self.rule, soup, at)));
+                self.write(&[patch])?;
+            }
+            Ok(())
+        })
     }
 
-    fn write(&mut self, patches: &[Patch]) -> Result<()> {
-        for patch in patches {
-            let root = self
-                .plane
-                .with_room(|store, root| tree::write_patch(store, root, patch))?;
-            self.replace_cells(root);
-        }
-        Ok(())
+    fn write_async<'a>(&'a mut self, patches: &'a [Patch]) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async move {
+            for patch in patches {
+                let root = self
+                    .plane
+                    .with_room(|store, root| tree::write_patch(store, root, patch))?;
+                self.replace_cells(root);
+            }
+            Ok(())
+        })
     }
 
-    fn read(&mut self, areas: &[Rect]) -> Result<Vec<Patch>> {
-        let read =
-            |&area: &Rect| tree::read_patch(&self.plane.store, self.plane.root, area, self.rule.planes());
-        Ok(areas.iter().map(read).collect())
+    fn read_async<'a>(&'a mut self, areas: &'a [Rect]) -> BoxFuture<'a, Result<Vec<Patch>>> {
+        Box::pin(async move {
+            let read =
+                |&area: &Rect| tree::read_patch(&self.plane.store, self.plane.root, area, self.rule.planes());
+            Ok(areas.iter().map(read).collect())
+        })
     }
 
-    fn bounds(&mut self) -> Result<Option<Rect>> {
-        Ok(tree::bounds(&self.plane.store, self.plane.root))
+    fn bounds_async(&mut self) -> BoxFuture<'_, Result<Option<Rect>>> {
+        Box::pin(async move { Ok(tree::bounds(&self.plane.store, self.plane.root)) })
     }
 
-    fn counts(&mut self, area: Rect, shift: u32) -> Result<BlockCounts> {
-        let mut counts = BlockCounts::new(&self.rule, Space::Infinite, area, shift);
-        if self.count_cells() > u64::MAX.into() {
-            counts.coarsen();
-        }
-        // The root lies across four blocks however small it is.
-        for quarter in self.plane.root.square().quarters(&self.plane.store) {
-            add_square(&self.plane.store, quarter, &mut self.populations, &mut counts);
-        }
-        Ok(counts)
+    fn counts_async(&mut self, area: Rect, shift: u32) -> BoxFuture<'_, Result<BlockCounts>> {
+        Box::pin(async move {
+            let mut counts = BlockCounts::new(&self.rule, Space::Infinite, area, shift);
+            if self.count_cells() > u64::MAX.into() {
+                counts.coarsen();
+            }
+            // The root lies across four blocks however small it is.
+            for quarter in self.plane.root.square().quarters(&self.plane.store) {
+                add_square(&self.plane.store, quarter, &mut self.populations, &mut counts);
+            }
+            Ok(counts)
+        })
     }
 
-    fn occupied(&mut self) -> Result<Vec<Rect>> {
-        self.occupied_in(Space::Infinite.area())
+    fn occupied_async(&mut self) -> BoxFuture<'_, Result<Vec<Rect>>> {
+        Box::pin(async move { self.occupied_in(Space::Infinite.area()) })
     }
 
-    fn occupied_in(&mut self, area: Rect) -> Result<Vec<Rect>> {
-        tree::pieces(&self.plane.store, self.plane.root, PIECE, area)
+    fn occupied_in_async(&mut self, area: Rect) -> BoxFuture<'_, Result<Vec<Rect>>> {
+        Box::pin(async move { tree::pieces(&self.plane.store, self.plane.root, PIECE, area) })
     }
 
     fn tree(&mut self, memory: u64) -> Result<Option<Arc<Quadtree>>> {
@@ -336,12 +347,14 @@ impl Engine for HashLife {
         Ok(Some(Arc::new(builder.finish(root)?)))
     }
 
-    fn load_tree(&mut self, cells: &Quadtree) -> Result<()> {
-        self.reset(None)?;
-        let root = self
-            .plane
-            .with_room(|store, _| tree::copy_moved(cells, cells.root(), Point::default(), store))?;
-        self.replace_cells(root);
-        Ok(())
+    fn load_tree_async<'a>(&'a mut self, cells: &'a Quadtree) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async move {
+            self.reset(None)?;
+            let root = self
+                .plane
+                .with_room(|store, _| tree::copy_moved(cells, cells.root(), Point::default(), store))?;
+            self.replace_cells(root);
+            Ok(())
+        })
     }
 }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::fmt;
 use std::io::{self, Cursor, Read, Seek};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use flate2::read::DeflateDecoder;
 use zip::result::ZipError;
@@ -148,7 +148,7 @@ impl Archive {
 
     /// A member that has been checked, with any gzip taken off, so that one limit covers both packings. Only its
     /// packed bytes are held.
-    pub fn open(&self, member: &Member, memory: u64) -> Result<Box<dyn Read>> {
+    pub fn open(&self, member: &Member, memory: u64) -> Result<Box<dyn Read + Send>> {
         let length_of =
             |input: &mut dyn Read, most: u64| io::copy(&mut input.take(most + 1), &mut io::sink());
         let mut zip = self.zip.borrow_mut();
@@ -162,7 +162,7 @@ impl Archive {
         }
         drop(file);
         let packed = SharedBytes(held(zip.by_index_raw(member.index).map_err(refusal)?, memory)?.into());
-        let unzipped = || -> Box<dyn Read> {
+        let unzipped = || -> Box<dyn Read + Send> {
             let packed = Cursor::new(packed.clone());
             if is_stored {
                 Box::new(packed)
@@ -183,7 +183,7 @@ impl Archive {
 }
 
 #[derive(Clone)]
-struct SharedBytes(Rc<Vec<u8>>);
+struct SharedBytes(Arc<Vec<u8>>);
 
 impl AsRef<[u8]> for SharedBytes {
     fn as_ref(&self) -> &[u8] {

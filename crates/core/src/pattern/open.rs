@@ -78,7 +78,7 @@ pub fn choices_in(path: &Path) -> Option<Vec<String>> {
 }
 
 /// `name` stands for the input in messages.
-pub fn read(input: impl Read + 'static, name: &str, options: &ReadOptions) -> Result<Opened> {
+pub fn read(input: impl Read + Send + 'static, name: &str, options: &ReadOptions) -> Result<Opened> {
     let opened = unpacked(input).and_then(|(start, input)| match is_zip(&start) {
         true => read_only_pattern(&Archive::from_stream(input, options.memory)?, name, options),
         false => read_unpacked(&start, input, name, options),
@@ -126,7 +126,12 @@ fn read_member(archive: &Archive, member: &Member, name: &str, options: &ReadOpt
     Ok(opened)
 }
 
-fn read_unpacked(start: &[u8], input: Box<dyn Read>, name: &str, options: &ReadOptions) -> Result<Opened> {
+fn read_unpacked(
+    start: &[u8],
+    input: Box<dyn Read + Send>,
+    name: &str,
+    options: &ReadOptions,
+) -> Result<Opened> {
     let archive = |kind: &str| {
         Err(Error::input(format!(
             "it is {kind}; unpack it, and open the pattern inside"

@@ -71,7 +71,7 @@ fn text_of(path: &Path) -> Result<Text> {
     if let Some(code) = apgcode::given_as(path) {
         return Ok(Text::new(Cursor::new(code.to_owned())));
     }
-    let input: Box<dyn Read> = match path == Path::new("-") {
+    let input: Box<dyn Read + Send> = match path == Path::new("-") {
         true => Box::new(std::io::stdin()),
         false => Box::new(
             std::fs::File::open(path).map_err(|cause| Error::input(format!("cannot open it: {cause}")))?,

@@ -1,8 +1,8 @@
 //! Takes gzip off the input, and refuses a file that would unpack to an absurd size.
 
-use std::cell::Cell;
 use std::io::{self, Cursor, Read};
-use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use flate2::read::MultiGzDecoder;
 
@@ -14,11 +14,11 @@ use crate::error::{Error, Result};
 const SIGNATURE: u64 = 8;
 
 /// The input with any gzip taken off, and a copy of its first bytes.
-pub fn unpacked(input: impl Read + 'static) -> Result<(Vec<u8>, Box<dyn Read>)> {
-    let packed = Rc::new(Cell::new(0));
-    let mut input: Box<dyn Read> = Box::new(Counted {
+pub fn unpacked(input: impl Read + Send + 'static) -> Result<(Vec<u8>, Box<dyn Read + Send>)> {
+    let packed = Arc::new(AtomicU64::new(0));
+    let mut input: Box<dyn Read + Send> = Box::new(Counted {
         input,
-        count: Rc::clone(&packed),
+        count: Arc::clone(&packed),
     });
     for _ in 0..=limits::GZIP_LAYERS {
         let mut start = Vec::new();
@@ -41,7 +41,7 @@ pub fn unpacked(input: impl Read + 'static) -> Result<(Vec<u8>, Box<dyn Read>)> 
         input = Box::new(Cursor::new(start).chain(input));
         input = Box::new(Gunzip {
             input: MultiGzDecoder::new(input),
-            packed: Rc::clone(&packed),
+            packed: Arc::clone(&packed),
             unpacked: 0,
         });
     }
@@ -53,21 +53,21 @@ pub fn unpacked(input: impl Read + 'static) -> Result<(Vec<u8>, Box<dyn Read>)> 
 
 struct Counted<R> {
     input: R,
-    count: Rc<Cell<u64>>,
+    count: Arc<AtomicU64>,
 }
 
 impl<R: Read> Read for Counted<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.input.read(buffer)?;
-        self.count.update(|total| total + count as u64);
+        self.count.fetch_add(count as u64, Ordering::Relaxed);
         Ok(count)
     }
 }
 
 struct Gunzip {
-    input: MultiGzDecoder<Box<dyn Read>>,
+    input: MultiGzDecoder<Box<dyn Read + Send>>,
     /// The bytes read from the file itself, below every layer.
-    packed: Rc<Cell<u64>>,
+    packed: Arc<AtomicU64>,
     unpacked: u64,
 }
 
@@ -81,7 +81,8 @@ impl Read for Gunzip {
             _ => error,
         })?;
         self.unpacked += count as u64;
-        if self.unpacked > limits::UNPACKED.max(self.packed.get().saturating_mul(limits::UNPACKED_RATIO)) {
+        let packed = self.packed.load(Ordering::Relaxed);
+        if self.unpacked > limits::UNPACKED.max(packed.saturating_mul(limits::UNPACKED_RATIO)) {
             return Err(unpacks_too_far());
         }
         Ok(count)

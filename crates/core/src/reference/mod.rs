@@ -17,6 +17,7 @@ pub use soup::{cell as soup_cell, symmetric_cell};
 pub use wide::step_unbounded as step_wide;
 use world::World;
 
+use crate::blocking::BoxFuture;
 use crate::engine::{BlockCounts, Engine, PIECE, PopulationAt, check_fit};
 use crate::error::{Error, ErrorKind, Result};
 use crate::grid::{Patch, Point, Rect, Run, Soup, Space};
@@ -73,20 +74,23 @@ impl Engine for Reference {
         self.generation = generation;
     }
 
-    fn advance(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
-        while self.generation < target {
-            if let World::Unbounded(_, live) = &self.world {
-                self.check_room(live.len() as u128)
-                    .map_err(|error| Error::new(ErrorKind::OutOfMemory, format!("out of memory: {error}")))?;
+    fn advance_async(&mut self, target: u64, deadline: Option<Instant>) -> BoxFuture<'_, Result<bool>> {
+        Box::pin(async move {
+            while self.generation < target {
+                if let World::Unbounded(_, live) = &self.world {
+                    self.check_room(live.len() as u128).map_err(|error| {
+                        Error::new(ErrorKind::OutOfMemory, format!("out of memory: {error}"))
+                    })?;
+                }
+                self.world
+                    .step(&self.rule.within(self.space.edges()), self.generation)?;
+                self.generation += 1;
+                if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                    break;
+                }
             }
-            self.world
-                .step(&self.rule.within(self.space.edges()), self.generation)?;
-            self.generation += 1;
-            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-                break;
-            }
-        }
-        Ok(self.generation >= target)
+            Ok(self.generation >= target)
+        })
     }
 
     fn last_count(&self) -> PopulationAt {
@@ -96,68 +100,78 @@ impl Engine for Reference {
         }
     }
 
-    fn reset(&mut self, soup: Option<&Soup>) -> Result<()> {
-        self.world = World::empty(self.space, self.limit)?;
-        let Some(soup) = soup else { return Ok(()) };
-        self.world.check_room(soup.area.size())?;
-        self.check_room((soup.area.size().cells() as f64 * soup.density) as u128)?;
-        for at in soup
-            .area
-            .intersection(self.space.area())
-            .unwrap_or_default()
-            .points()
-        {
-            self.world.set(at, soup::cell(&self.rule, soup, at));
-        }
-        Ok(())
-    }
-
-    fn write(&mut self, patches: &[Patch]) -> Result<()> {
-        for patch in patches {
-            for at in self.world.live_cells_in(patch.area()) {
-                self.world.set(at, 0);
+    fn reset_async<'a>(&'a mut self, soup: Option<&'a Soup>) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async move {
+            self.world = World::empty(self.space, self.limit)?;
+            let Some(soup) = soup else { return Ok(()) };
+            self.world.check_room(soup.area.size())?;
+            self.check_room((soup.area.size().cells() as f64 * soup.density) as u128)?;
+            for at in soup
+                .area
+                .intersection(self.space.area())
+                .unwrap_or_default()
+                .points()
+            {
+                self.world.set(at, soup::cell(&self.rule, soup, at));
             }
-            patch.for_each_run(|run| {
-                (run.x..run.end()).for_each(|x| self.world.set(Point::new(x, run.y), run.state));
-            });
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
-    fn read(&mut self, areas: &[Rect]) -> Result<Vec<Patch>> {
-        let read = |&area: &Rect| {
-            let mut patch = Patch::new(area, self.rule.planes());
-            for at in self.world.live_cells_in(area) {
-                patch.set(at, self.world.get(at));
+    fn write_async<'a>(&'a mut self, patches: &'a [Patch]) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async move {
+            for patch in patches {
+                for at in self.world.live_cells_in(patch.area()) {
+                    self.world.set(at, 0);
+                }
+                patch.for_each_run(|run| {
+                    (run.x..run.end()).for_each(|x| self.world.set(Point::new(x, run.y), run.state));
+                });
             }
-            patch
-        };
-        Ok(areas.iter().map(read).collect())
+            Ok(())
+        })
     }
 
-    fn bounds(&mut self) -> Result<Option<Rect>> {
-        Ok(self.world.live_cells().map(Rect::cell).reduce(Rect::union))
+    fn read_async<'a>(&'a mut self, areas: &'a [Rect]) -> BoxFuture<'a, Result<Vec<Patch>>> {
+        Box::pin(async move {
+            let read = |&area: &Rect| {
+                let mut patch = Patch::new(area, self.rule.planes());
+                for at in self.world.live_cells_in(area) {
+                    patch.set(at, self.world.get(at));
+                }
+                patch
+            };
+            Ok(areas.iter().map(read).collect())
+        })
     }
 
-    fn counts(&mut self, area: Rect, shift: u32) -> Result<BlockCounts> {
-        let mut counts = BlockCounts::new(self.rule(), self.space(), area, shift);
-        for at in self.world.live_cells() {
-            counts.add_run(Run::cell(at, self.world.get(at)));
-        }
-        Ok(counts)
+    fn bounds_async(&mut self) -> BoxFuture<'_, Result<Option<Rect>>> {
+        Box::pin(async move { Ok(self.world.live_cells().map(Rect::cell).reduce(Rect::union)) })
     }
 
-    fn occupied(&mut self) -> Result<Vec<Rect>> {
-        let whole = self.space.area();
-        let corner = |at: Point| {
-            (
-                at.y - (at.y - whole.top) % PIECE.height as i64,
-                at.x - (at.x - whole.left) % PIECE.width as i64,
-            )
-        };
-        let mut corners = std::collections::BTreeSet::new();
-        corners.extend(self.world.live_cells().map(corner));
-        let piece = |(y, x)| Rect::at(Point::new(x, y), PIECE).intersection(whole);
-        Ok(corners.into_iter().filter_map(piece).collect())
+    fn counts_async(&mut self, area: Rect, shift: u32) -> BoxFuture<'_, Result<BlockCounts>> {
+        Box::pin(async move {
+            let mut counts = BlockCounts::new(self.rule(), self.space(), area, shift);
+            for at in self.world.live_cells() {
+                counts.add_run(Run::cell(at, self.world.get(at)));
+            }
+            Ok(counts)
+        })
+    }
+
+    fn occupied_async(&mut self) -> BoxFuture<'_, Result<Vec<Rect>>> {
+        Box::pin(async move {
+            let whole = self.space.area();
+            let corner = |at: Point| {
+                (
+                    at.y - (at.y - whole.top) % PIECE.height as i64,
+                    at.x - (at.x - whole.left) % PIECE.width as i64,
+                )
+            };
+            let mut corners = std::collections::BTreeSet::new();
+            corners.extend(self.world.live_cells().map(corner));
+            let piece = |(y, x)| Rect::at(Point::new(x, y), PIECE).intersection(whole);
+            Ok(corners.into_iter().filter_map(piece).collect())
+        })
     }
 }

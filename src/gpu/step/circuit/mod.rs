@@ -7,8 +7,6 @@ mod network;
 mod shrink;
 mod split;
 
-use std::sync::{LazyLock, Mutex, PoisonError};
-
 pub use cases::Cases;
 pub use gate_set::GateSet;
 pub use network::Input;
@@ -19,6 +17,9 @@ use rand::seq::SliceRandom;
 use rustc_hash::FxHashMap;
 use shrink::Walk;
 use split::Wanted;
+
+use crate::gpu::Gpu;
+use crate::gpu::device::locked;
 
 /// How many random orders of the inputs are tried for a first circuit, and how many moves then shrink the
 /// best one. Together they take about 50 ms.
@@ -47,12 +48,14 @@ pub struct Circuit {
     pub wgsl: String,
 }
 
+/// The circuits that have been derived for a device.
+pub type Circuits = FxHashMap<(Table, GateSet), Circuit>;
+
 impl Table {
-    /// Derives the circuit, with a fixed seed so that it is always the same. Results are cached, because a
-    /// rule has several kernels.
-    pub fn circuit(self, gate_set: GateSet) -> Circuit {
-        static KEPT: LazyLock<Mutex<FxHashMap<(Table, GateSet), Circuit>>> = LazyLock::new(Mutex::default);
-        let kept = || KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+    /// Derives the circuit, with a fixed seed so that it is always the same. The device keeps it, because a rule has
+    /// several kernels.
+    pub fn circuit(self, gpu: &Gpu, gate_set: GateSet) -> Circuit {
+        let kept = || locked(&gpu.shared.circuits);
         let key = (self, gate_set);
         if let Some(circuit) = kept().get(&key) {
             return circuit.clone();

@@ -4,7 +4,6 @@ use dihedra_core::engine::Engine;
 use dihedra_core::error::Result;
 #[cfg(feature = "internals")]
 use {
-    super::SELF_CHECK,
     crate::gpu::readback::Readback,
     crate::gpu::step::{kernels::Kernels, tuner::Tuner},
     crate::gpu::tile::BAND_ROWS,
@@ -18,22 +17,21 @@ use crate::gpu::step::schedule::Task;
 
 impl GridEngine {
     /// What a pass over all of a bounded grid does. From then on the engine skips nothing.
-    pub fn pass_figures(&mut self) -> Result<Option<PassFigures>> {
+    pub async fn pass_figures(&mut self) -> Result<Option<PassFigures>> {
         if self.board.is_plane() || self.rule().as_wide().is_some() {
             return Ok(None);
         }
         self.skip_nothing();
-        self.step(0)?;
+        self.step_async(0).await?;
+        self.checked_kernel(u64::MAX).await?;
         let mut recorder = Recorder::new(&self.board.gpu, "plan a measured pass");
-        let round = self
-            .schedule
-            .plan_round(&mut self.board, u64::MAX, &mut recorder)?;
+        let round = self.schedule.plan_round(&mut self.board, u64::MAX, &mut recorder);
+        let round = round.expect("its kernel has been checked");
         recorder.submit();
-        let figures = round
-            .kernel
-            .figures(&self.board.plans()?, round.work.depth, self.space());
+        let (kernel, depth) = (round.kernel.clone(), round.work.depth);
         self.schedule.task = Some(Task::Step(Box::new(round)));
-        self.step(0).map(|()| Some(figures))
+        let figures = kernel.figures(&self.board.plans().await?, depth, self.space());
+        self.step_async(0).await.map(|()| Some(figures))
     }
 
     /// How many rows of 128 cells the latest round stepped.
@@ -45,7 +43,7 @@ impl GridEngine {
     /// Lets the tuner start after this much work.
     #[cfg(feature = "internals")]
     pub fn tune_after(&mut self, work: Duration) {
-        self.schedule.tuner = self.schedule.tuner.take().map(|_| Tuner::after(work, SELF_CHECK));
+        self.schedule.tuner = self.schedule.tuner.take().map(|_| Tuner::after(work));
     }
 
     #[cfg(feature = "internals")]
@@ -55,17 +53,16 @@ impl GridEngine {
 
     /// Makes one pass over a bounded grid. Returns the turns that its lanes made, and the texels that they stored.
     #[cfg(feature = "internals")]
-    pub fn tally_a_pass(&mut self) -> Result<[u32; 2]> {
+    pub async fn tally_a_pass(&mut self) -> Result<[u32; 2]> {
         self.skip_nothing();
         let gpu = self.board.gpu.clone();
         let tallies = self.board.gpu.work_buffer("tallies", 8);
-        let tallying = self
-            .schedule
-            .kernel(&self.board, u64::MAX)?
-            .tallying(&gpu, &tallies);
+        let tallying = self.checked_kernel(u64::MAX).await?.tallying(&gpu, &tallies);
         let kernels = std::mem::replace(&mut self.schedule.kernels, Kernels::only(&self.board, &tallying));
-        self.step(self.depth().into())?;
+        self.step_async(self.depth().into()).await?;
         self.schedule.kernels = kernels;
-        Readback::fetch(&gpu, &tallies, 8)?.read(|tallies: &[u32]| [tallies[0], tallies[1]])
+        Readback::fetch(&gpu, &tallies, 8)
+            .await?
+            .read(|tallies: &[u32]| [tallies[0], tallies[1]])
     }
 }

@@ -90,7 +90,7 @@ pub fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn Write) 
 }
 
 struct Blocks {
-    input: Box<dyn Read>,
+    input: Box<dyn Read + Send>,
     /// The number of the next block, and the byte that it starts at.
     next: (u64, u64),
     body: Vec<u8>,
@@ -175,7 +175,7 @@ pub struct SnapshotReader {
 }
 
 impl SnapshotReader {
-    pub(super) fn new(mut input: Box<dyn Read>, name: &str, options: &ReadOptions) -> Result<Self> {
+    pub(super) fn new(mut input: Box<dyn Read + Send>, name: &str, options: &ReadOptions) -> Result<Self> {
         let mut start = [0; 12];
         input
             .read_exact(&mut start)
