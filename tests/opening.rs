@@ -1,14 +1,14 @@
 //! From a file to a running simulation.
 
-use dihedra::Backend;
+use dihedra::kernels::KernelChoice;
 use dihedra::simulation::{Request, Source};
+use dihedra::{Backend, Gpu};
 use dihedra_core::engine::{Engine, PIECE, cells};
 use dihedra_core::grid::{Cells, Edges, Run};
 use dihedra_core::pattern::Pattern;
 use dihedra_core::rule::Rule;
 use serde_json::{Map, Value};
 
-use crate::engines::{gpu, shallow};
 use crate::patterns::{assert_refused, drawn, fixture};
 
 #[test]
@@ -23,7 +23,14 @@ fn every_sample_runs_as_in_golly() {
             assert_refused(request.resolve(PIECE), cause);
             continue;
         }
-        for backend in [Backend::reference(), Backend::on(gpu(), shallow(1))] {
+        // A shallow kernel compiles quickly.
+        let shallow = KernelChoice {
+            depth: Some(1),
+            unroll: Some(1),
+            ..KernelChoice::default()
+        };
+        let on_gpu = Backend::on(&Gpu::open().unwrap(), shallow);
+        for backend in [Backend::reference(), on_gpu] {
             let mut grid = backend.load(&mut request.resolve(PIECE).unwrap()).unwrap();
             let simulation = grid.simulation_mut();
             simulation.step(expected["after"].as_u64().unwrap()).unwrap();

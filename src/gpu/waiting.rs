@@ -84,6 +84,7 @@ impl Gpu {
         self.check_async().await.map(|()| is_done)
     }
 
+    /// Blocks for [`Self::wait_async`].
     pub fn wait(&self, submission: Option<&Submission>, deadline: Option<Instant>) -> Result<bool> {
         block_on(self.wait_async(submission, deadline))
     }
@@ -98,6 +99,7 @@ impl Gpu {
         self.faults.first()
     }
 
+    /// Blocks for [`Self::check_async`].
     pub fn check(&self) -> Result<()> {
         block_on(self.check_async())
     }

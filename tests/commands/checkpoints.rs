@@ -8,7 +8,7 @@ use std::time::Duration;
 use rand::RngExt;
 
 use super::*;
-use crate::engines::random;
+use dihedra_test_support::random;
 
 /// D3 never settles, so a lost or repeated generation shows for ever.
 const SOUP: &str = "run --rule D3 --size 133x130 --depth 2 --unroll 1";

@@ -32,6 +32,7 @@ struct Round {
     read_tiles: Option<Readback>,
 }
 
+/// Steps the soups that have outgrown their batch.
 pub struct PatternBatch {
     gpu: Gpu,
     planes: usize,
