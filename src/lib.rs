@@ -56,6 +56,8 @@ pub mod run;
 #[allow(missing_docs)]
 pub mod search;
 pub mod simulation;
+#[cfg(test)]
+mod testing;
 
 pub use api::{
     Cell, Grid, Growth, Identification, OtherSpace, Rect, Ring, Rule, Sample, Space, View, identify,

@@ -2,8 +2,6 @@
 
 mod catalogue;
 mod commands;
-mod drawing;
-mod engines;
 mod flags_in_messages;
 mod fuzz;
 mod labels;
@@ -11,7 +9,6 @@ mod library;
 mod opening;
 mod process;
 mod search;
-mod shaders;
 #[cfg(target_os = "linux")]
 mod window;
 

@@ -40,11 +40,12 @@ MUTATIONS = [
 
 
 def verdict(tree: Path, *tests: str) -> str:
-    command = ["cargo", "test", "--locked", "--test", "suite", "--", *tests]
+    command = ["cargo", "test", "--locked", "--lib", "--", *tests]
     environment = os.environ | {"CARGO_TARGET_DIR": str(ROOT / "target")}
     finished = subprocess.run(command, cwd=tree, env=environment, capture_output=True, text=True, check=False)
     for line in finished.stdout.splitlines():
-        if line.startswith("test result: "):
+        # The other crates' tests are all filtered out.
+        if line.startswith("test result: ") and " 0 passed; 0 failed" not in line:
             return line.removeprefix("test result: ")
     sys.exit(f"error: the tests did not run:\n{finished.stderr}")
 

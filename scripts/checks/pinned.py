@@ -1,4 +1,4 @@
-"""Recomputes the cells in tests/engines/pinned.rs from the definitions in docs/rules.md.
+"""Recomputes the cells in src/simulation/tests/pinned.rs from the definitions in docs/rules.md.
 
 It shares no code with Dihedra, and needs no build. The exit status is 1 if any value differs.
 """
@@ -12,7 +12,7 @@ from functools import reduce
 from pathlib import Path
 from typing import Any
 
-PINNED = Path(__file__).resolve().parents[2] / "tests/engines/pinned.rs"
+PINNED = Path(__file__).resolve().parents[2] / "src/simulation/tests/pinned.rs"
 
 # NW, N, NE, W, E, SW, S, SE
 NEIGHBOURS = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy]

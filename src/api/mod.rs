@@ -7,6 +7,8 @@ mod open;
 mod ring;
 mod series;
 mod space;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 use std::str::FromStr;

@@ -15,15 +15,15 @@ mod twins;
 
 pub use case::Case;
 pub use cases::cases;
-#[cfg(feature = "internals")]
-pub use cases::{intricate_table, scrambled_tree};
-#[cfg(feature = "internals")]
-pub use look::compare_wall;
+#[cfg(test)]
+pub(crate) use cases::{intricate_table, scrambled_tree};
+#[cfg(test)]
+pub(crate) use look::compare_wall;
 pub use pattern_batch::compare_pattern_batch;
 pub(crate) use picture::{compare_engine_picture, compare_picture};
 pub use timed_run::{Checked, run_checked};
-#[cfg(feature = "internals")]
-pub use {
+#[cfg(test)]
+pub(crate) use {
     case::SEAMS_EVERYWHERE,
     twins::{Twins, random_states},
 };

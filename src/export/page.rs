@@ -74,3 +74,6 @@ impl PagePicture {
         Ok((self.maker, pixels))
     }
 }
+
+#[cfg(test)]
+mod tests;

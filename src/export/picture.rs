@@ -57,7 +57,7 @@ impl PictureMaker {
     }
 
     /// All of a bounded board, or `live` and a margin on the plane, in at most `largest` pixels.
-    #[cfg(feature = "internals")]
+    #[cfg(test)]
     pub(crate) fn framing(gpu: &Gpu, board: &Board, live: Rect, largest: Viewport) -> Result<Self> {
         Self::framing_space(
             gpu,

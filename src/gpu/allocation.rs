@@ -38,7 +38,7 @@ impl Gpu {
             if let (Some(mistake), None) = (invalid.await, &out_of_memory) {
                 self.refuse(mistake);
             }
-            #[cfg(feature = "internals")]
+            #[cfg(any(test, feature = "sabotage"))]
             if self.shared.sabotage.is_memory_full() {
                 return None;
             }

@@ -53,10 +53,10 @@ pub(super) struct Shared {
     pub kernel_cache: Mutex<KernelCache>,
     pub circuits: Mutex<Circuits>,
     pub notices: Mutex<Notices>,
-    #[cfg(feature = "internals")]
+    #[cfg(test)]
     compiled: Mutex<std::collections::HashSet<Shader>>,
-    #[cfg(feature = "internals")]
-    pub sabotage: super::Sabotage,
+    #[cfg(any(test, feature = "sabotage"))]
+    pub sabotage: super::sabotage::Sabotage,
 }
 
 /// Messages for the user about kernels that failed their self-check.
@@ -238,13 +238,14 @@ impl Gpu {
         self.faults.refuse(cause)
     }
 
-    #[cfg(feature = "internals")]
-    pub fn sabotage(&self) -> &super::Sabotage {
+    /// Makes the device misbehave, for a test.
+    #[cfg(any(test, feature = "sabotage"))]
+    pub fn sabotage(&self) -> &super::sabotage::Sabotage {
         &self.shared.sabotage
     }
 
     /// The file and the WGSL of every shader that this device has been given.
-    #[cfg(feature = "internals")]
+    #[cfg(test)]
     pub fn compiled_shaders(&self) -> Vec<(&'static str, String)> {
         self.shared
             .compiled
@@ -256,11 +257,11 @@ impl Gpu {
     }
 
     pub(super) fn module(&self, shader: &Shader) -> wgpu::ShaderModule {
-        #[cfg(feature = "internals")]
+        #[cfg(test)]
         self.shared.compiled.lock().unwrap().insert(shader.clone());
         log::debug!("compiling {}", shader.label());
         let wgsl = shader.source();
-        #[cfg(feature = "internals")]
+        #[cfg(any(test, feature = "sabotage"))]
         let wgsl = self.shared.sabotage.as_compiled(wgsl);
         let source = wgpu::ShaderSource::Wgsl(wgsl.into());
         self.device.create_shader_module(wgpu::ShaderModuleDescriptor {

@@ -29,35 +29,29 @@ mod recorder;
 mod render;
 mod resources;
 mod ring;
-#[cfg(feature = "internals")]
+#[cfg(any(test, feature = "sabotage"))]
 mod sabotage;
 mod shader;
 mod small_tiles;
 mod soup;
 mod soup_batch;
 mod step;
+#[cfg(test)]
+mod tests;
 mod tile;
 mod waiting;
 mod wall;
 
 pub use adapters::AdapterReport;
-#[cfg(feature = "internals")]
-pub use adapters::{Candidate, choose_adapter};
 pub use board::{Board, CellsOnGpu, new_version};
 pub use capacity::Capacity;
-#[cfg(feature = "internals")]
-pub use capacity::memory_for_adapter;
 pub use device::Gpu;
 pub use naive::NaiveEngine;
 pub use pacer::Pace;
 pub use pattern_batch::PatternBatch;
-#[cfg(feature = "internals")]
-pub use profile::Compiler;
 pub use profile::Profile;
 pub use render::{Canvas, Drawing, Layer, LookPass, Passage, Picture, Renderer, Target};
 pub use ring::{RingEngine, page_rows};
-#[cfg(feature = "internals")]
-pub use sabotage::Sabotage;
 pub use soup_batch::{
     Ending, Question, SentCells, ShapeFacts, ShapeTable, SharedShapes, SoupBatch, SoupLimits, SoupRecord,
     SoupStart,

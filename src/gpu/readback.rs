@@ -176,3 +176,64 @@ impl Gpu {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use dihedra_core::blocking::block_on;
+
+    use super::*;
+    use crate::testing::own_gpu;
+
+    fn fetched(gpu: &Gpu, words: &[u32]) -> Readback {
+        let source = gpu.work_buffer("words", size_of_val(words) as u64);
+        gpu.write_buffer(&source, 0, bytemuck::cast_slice(words));
+        block_on(Readback::fetch(gpu, &source, source.size())).unwrap()
+    }
+
+    fn pooled_bytes(gpu: &Gpu) -> Vec<u64> {
+        locked(&gpu.shared.readback_pool)
+            .0
+            .iter()
+            .map(wgpu::Buffer::size)
+            .collect()
+    }
+
+    #[test]
+    fn a_buffer_is_used_again_and_never_shows_its_old_data() {
+        let gpu = own_gpu();
+        let first = fetched(&gpu, &[1, 2, 3]).mapping.buffer.clone();
+        let second = fetched(&gpu, &[4, 5]);
+        assert!(second.mapping.buffer == first);
+        assert_eq!(second.read(<[u32]>::to_vec), Ok(vec![4, 5]));
+        drop(second);
+        gpu.sabotage().drop_submission(1);
+        let error = fetched(&gpu, &[6, 7]).read(<[u32]>::to_vec).unwrap_err();
+        assert!(error.to_string().contains("did not run"), "{error}");
+    }
+
+    #[test]
+    fn one_that_is_not_submitted_is_neither_read_nor_pooled() {
+        let gpu = own_gpu();
+        let mut recorder = Recorder::new(&gpu, "test");
+        assert!(Readback::of_nothing(&mut recorder).read(<[u32]>::len).is_err());
+        block_on(recorder.finish()).unwrap();
+        assert!(pooled_bytes(&gpu).is_empty());
+    }
+
+    #[test]
+    fn the_pool_is_bounded_and_is_emptied_when_memory_is_short() {
+        let gpu = own_gpu();
+        drop(
+            (0..2 * MOST_BUFFERS)
+                .map(|_| fetched(&gpu, &[1]))
+                .collect::<Vec<_>>(),
+        );
+        assert_eq!(pooled_bytes(&gpu).len(), MOST_BUFFERS);
+        let large = vec![0; MOST_BYTES as usize / 8];
+        drop([fetched(&gpu, &large), fetched(&gpu, &large)]);
+        assert!((MOST_BYTES / 2..=MOST_BYTES).contains(&pooled_bytes(&gpu).iter().sum()));
+        gpu.sabotage().fill_memory_after(0);
+        gpu.work_buffer("one too many", 4);
+        assert!(pooled_bytes(&gpu).is_empty());
+    }
+}

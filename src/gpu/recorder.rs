@@ -29,7 +29,7 @@ impl Gpu {
         let mut submitted = locked(&self.shared.submitted_passes);
         let before = *submitted;
         *submitted = before.wrapping_add(passes);
-        #[cfg(feature = "internals")]
+        #[cfg(any(test, feature = "sabotage"))]
         if self.shared.sabotage.drops_submission() {
             return (self.queue.submit([]), before);
         }

@@ -97,7 +97,7 @@ impl Gpu {
         size: wgpu::Extent3d,
         usage: wgpu::TextureUsages,
     ) -> wgpu::Texture {
-        #[cfg(feature = "internals")]
+        #[cfg(any(test, feature = "sabotage"))]
         let size = self.shared.sabotage.texture_size(size, &self.device.limits());
         self.create(|| {
             self.device.create_texture(&wgpu::TextureDescriptor {

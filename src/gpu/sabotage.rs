@@ -1,4 +1,4 @@
-//! Lets a test make the device misbehave as real drivers do. Only the test suite's build has this.
+//! Lets a test make the device misbehave as real drivers do. Only tests, and the feature `sabotage`, have this.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicI64, Ordering};

@@ -18,13 +18,15 @@ mod sampler;
 mod source;
 mod start;
 mod subject;
+#[cfg(test)]
+mod tests;
 
 use std::ops::RangeBounds;
 use std::sync::Arc;
 use std::time::Instant;
 
-#[cfg(feature = "internals")]
-pub use auto::{AutoEngine, Budget, Rate};
+#[cfg(test)]
+use auto::AutoEngine;
 pub use backend::Viewing;
 use board_copy::BoardCopy;
 pub use convert::Converted;

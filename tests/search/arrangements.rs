@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use dihedra::search::{GivenSoups, Source};
 use dihedra_core::grid::{Cells, Point};
+use dihedra_test_support::random;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::objects::{BLINKER, BLOCK, scene};
 use super::*;
-use crate::engines::random;
 
 fn starting_from(starts: Vec<Cells>) -> Recipe {
     let (given, size) = GivenSoups::new(starts);

@@ -13,6 +13,8 @@ mod look;
 mod picture;
 mod renderer;
 mod target;
+#[cfg(test)]
+mod tests;
 mod visible;
 
 pub use blocks::{Drawing, Layer};

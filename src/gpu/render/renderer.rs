@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use bytemuck::{Pod, Zeroable};
-
 use dihedra_core::view::PixelRect;
 
 use super::counts::Counts;

@@ -3,6 +3,8 @@
 mod kernels;
 mod page;
 mod samples;
+#[cfg(test)]
+mod tests;
 
 use std::time::Instant;
 

@@ -169,7 +169,7 @@ impl StepKernel {
     }
 
     /// The same kernel, which also counts its turns and its stores in `tallies`.
-    #[cfg(feature = "internals")]
+    #[cfg(test)]
     pub fn tallying(&self, gpu: &Gpu, tallies: &wgpu::Buffer) -> Self {
         let compiled = compile(
             gpu,

@@ -19,6 +19,8 @@ mod schedule;
 mod self_check;
 mod table;
 mod table_masks;
+#[cfg(test)]
+mod tests;
 mod trials;
 mod tuner;
 mod tuning;

@@ -59,7 +59,7 @@ impl Tuner {
         }
     }
 
-    #[cfg(feature = "internals")]
+    #[cfg(test)]
     pub fn is_waiting(&self) -> bool {
         matches!(self.phase, Phase::Waiting(_))
     }

@@ -11,7 +11,7 @@ mod engine;
 mod rate;
 mod side;
 mod stretches;
+#[cfg(test)]
+mod tests;
 
 pub use engine::AutoEngine;
-#[cfg(feature = "internals")]
-pub use {budget::Budget, rate::Rate};

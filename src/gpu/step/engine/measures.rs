@@ -2,7 +2,7 @@
 
 use dihedra_core::engine::Engine;
 use dihedra_core::error::Result;
-#[cfg(feature = "internals")]
+#[cfg(test)]
 use {
     crate::gpu::readback::Readback,
     crate::gpu::step::{kernels::Kernels, tuner::Tuner},
@@ -35,24 +35,24 @@ impl GridEngine {
     }
 
     /// How many rows of 128 cells the latest round stepped.
-    #[cfg(feature = "internals")]
+    #[cfg(test)]
     pub fn stepped_rows(&self) -> u64 {
         u64::from(self.board.report.counters.listed_bands * BAND_ROWS)
     }
 
     /// Lets the tuner start after this much work.
-    #[cfg(feature = "internals")]
+    #[cfg(test)]
     pub fn tune_after(&mut self, work: Duration) {
         self.schedule.tuner = self.schedule.tuner.take().map(|_| Tuner::after(work));
     }
 
-    #[cfg(feature = "internals")]
+    #[cfg(test)]
     pub fn is_waiting_to_tune(&self) -> bool {
         self.schedule.tuner.as_ref().is_some_and(Tuner::is_waiting)
     }
 
     /// Makes one pass over a bounded grid. Returns the turns that its lanes made, and the texels that they stored.
-    #[cfg(feature = "internals")]
+    #[cfg(test)]
     pub async fn tally_a_pass(&mut self) -> Result<[u32; 2]> {
         self.skip_nothing();
         let gpu = self.board.gpu.clone();

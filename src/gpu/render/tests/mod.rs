@@ -1,0 +1,4 @@
+//! The render pass, pixel by pixel.
+
+mod looks;
+mod pictures;
