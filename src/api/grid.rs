@@ -2,12 +2,13 @@
 
 use std::fmt;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use dihedra_core::blocking::block_on;
 use dihedra_core::engine::{self, Engine as _, check_fit, generation_after};
 use dihedra_core::grid::{self, Point, Size, Soup};
 use dihedra_core::pattern::{Header, Notes};
+use web_time::Instant;
 
 use crate::simulation::{EngineName, Pace, Reporting, Simulation};
 use crate::{Backend, Engine, Error, Progress, Result, Rule, Space};

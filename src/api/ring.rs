@@ -1,13 +1,14 @@
 //! A ring's far generations and its period, which need no engine.
 
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use dihedra_core::analysis::ring::{jump, jump_elementary, period};
 use dihedra_core::engine::{Engine, check_fit};
 use dihedra_core::grid::{Patch, Space};
 use dihedra_core::rule::{self, RingRule};
 use num_bigint::BigInt;
+use web_time::Instant;
 
 use crate::simulation::ring_bits;
 use crate::{Error, Grid, Period, Result, Rule};

@@ -3,13 +3,14 @@
 //! Unlike the tuner of a long run, it starts each kernel from the same cells, and checks where each one ends.
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use dihedra_core::blocking::block_on;
 use dihedra_core::engine::{Engine, checksum};
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::{Size, Space};
 use dihedra_core::rule::Rule;
+use web_time::Instant;
 
 use super::run_checked;
 use crate::Backend;

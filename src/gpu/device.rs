@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::Instant;
 
 use dihedra_core::blocking::block_on;
 use dihedra_core::error::{Error, ErrorKind, Hint, Result};
+use web_time::Instant;
 
 use super::Capacity;
 use super::pass_counter::PassCounter;

@@ -1,12 +1,11 @@
 //! One cell a texel, with groups multiplied by Cayley-table look-up: the benchmark's baseline.
 
-use std::time::Instant;
-
 use dihedra_core::blocking::BoxFuture;
 use dihedra_core::engine::{BlockCounts, Engine, PIECE, PopulationAt};
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::{Patch, Rect, Soup, Space};
 use dihedra_core::rule::Rule;
+use web_time::Instant;
 use wgpu::BindingResource::TextureView;
 
 use super::Gpu;

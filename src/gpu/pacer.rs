@@ -6,9 +6,10 @@
 //! pacer times the submissions to find how many units fit in one.
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use dihedra_core::error::Result;
+use web_time::Instant;
 
 use super::Gpu;
 use super::recorder::Recorder;

@@ -10,10 +10,10 @@ use std::future::poll_fn;
 use std::panic::{AssertUnwindSafe, PanicHookInfo, catch_unwind};
 use std::sync::{Arc, Mutex};
 use std::task::{Poll, Waker};
-use std::time::Instant;
 
 use dihedra_core::blocking::{block_on, may_block};
 use dihedra_core::error::Result;
+use web_time::Instant;
 
 use super::Gpu;
 use super::device::locked;

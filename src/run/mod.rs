@@ -7,12 +7,13 @@ mod save_timer;
 mod series_csv;
 mod series_file;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use checkpoint::{Checkpoint, CheckpointState, Interrupter};
 use dihedra_core::engine::Engine;
 pub use save_timer::SaveTimer;
 pub use series_file::SeriesFile;
+use web_time::Instant;
 
 use crate::simulation::{Pace, Simulation};
 use crate::{Error, Grid, Result};

@@ -1,6 +1,8 @@
 //! When a run's or a search's checkpoint is next saved.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 /// Says when a checkpoint is due, and which failures to save it are worth a message.
 pub struct SaveTimer {

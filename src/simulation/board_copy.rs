@@ -1,11 +1,10 @@
 //! A copy of an engine's cells on a board, for drawing an engine that has no board of its own.
 
-use std::time::Instant;
-
 use dihedra_core::engine::{Engine, PopulationAt};
 use dihedra_core::error::Result;
 use dihedra_core::grid::{Patch, Point, Size, Space};
 use dihedra_core::rule::Rule;
+use web_time::Instant;
 
 use crate::gpu::{Board, Gpu, page_rows};
 

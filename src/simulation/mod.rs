@@ -23,10 +23,7 @@ mod tests;
 
 use std::ops::RangeBounds;
 use std::sync::Arc;
-use std::time::Instant;
 
-#[cfg(test)]
-use auto::AutoEngine;
 pub use backend::Viewing;
 use board_copy::BoardCopy;
 pub use convert::Converted;
@@ -46,6 +43,7 @@ pub use source::{Source, ring_bits};
 pub(crate) use start::Content;
 pub use start::{DEFAULT_RING, Request, Start, fresh_seed};
 pub use subject::Subject;
+use web_time::Instant;
 
 use crate::gpu::{
     Board, Drawing, Gpu, GridEngine, KernelChoice, Layer, PassFigures, RingEngine, Tuning, new_version,

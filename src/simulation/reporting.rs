@@ -2,7 +2,6 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Instant;
 
 use dihedra_core::blocking::BoxFuture;
 use dihedra_core::engine::{BlockCounts, Contents, Engine, PopulationAt};
@@ -12,6 +11,7 @@ use dihedra_core::grid::{Patch, Rect, Run, Soup, Space};
 use dihedra_core::memory;
 use dihedra_core::pattern::{self, CellSource, Header, Target};
 use dihedra_core::rule::Rule;
+use web_time::Instant;
 
 use super::Simulation;
 

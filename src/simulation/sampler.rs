@@ -1,9 +1,8 @@
 //! Takes a series from any engine. One that cannot sample as it runs is stopped at each sample.
 
-use std::time::Instant;
-
 use dihedra_core::engine::{Sample, Series, Stops};
 use dihedra_core::error::Result;
+use web_time::Instant;
 
 use super::board_copy::BoardCopy;
 use super::engines::SimulationEngine;

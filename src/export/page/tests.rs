@@ -26,8 +26,8 @@ fn a_page_that_is_counted_row_by_row_looks_as_it_does_on_a_board() {
             picture.add_row(row, ring).unwrap();
         }
         let mut board = block_on(Board::new(gpu(), &rule("W30"), Space::Dead(size))).unwrap();
-        board.write(&[whole]).unwrap();
-        board.count().unwrap();
+        block_on(board.write(&[whole])).unwrap();
+        block_on(board.count()).unwrap();
         let mut maker = PictureMaker::framing(gpu(), &board, area, [4096; 2]).unwrap();
         assert!(
             picture.finish().unwrap().1 == maker.render(&board).unwrap(),

@@ -6,8 +6,6 @@ mod samples;
 #[cfg(test)]
 mod tests;
 
-use std::time::Instant;
-
 use dihedra_core::blocking::BoxFuture;
 use dihedra_core::engine::{BlockCounts, Engine, PIECE, PopulationAt, Sample, Stops, check_fit};
 use dihedra_core::error::Result;
@@ -17,6 +15,7 @@ use kernels::Kernels;
 use page::Page;
 pub use page::page_rows;
 use samples::{RequestedSamples, SampleBatch};
+use web_time::Instant;
 
 use super::pacer::Pacer;
 use super::readback::Readback;

@@ -5,13 +5,14 @@
 
 mod measures;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use dihedra_core::blocking::BoxFuture;
 use dihedra_core::engine::{BlockCounts, Engine, PopulationAt, Sample, Stops, check_fit};
 use dihedra_core::error::{Error, Hint, Result};
 use dihedra_core::grid::{Patch, Rect, Soup, Space};
 use dihedra_core::rule::Rule;
+use web_time::Instant;
 
 use super::activity::RoundTag;
 use super::kernel::StepKernel;

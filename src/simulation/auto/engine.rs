@@ -1,7 +1,7 @@
 //! Holds the cells on one side, and runs the other side's trials.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use dihedra_core::blocking::BoxFuture;
 use dihedra_core::engine::{BlockCounts, Engine, PopulationAt, Sample, Series, Stops};
@@ -10,6 +10,7 @@ use dihedra_core::grid::tree::Quadtree;
 use dihedra_core::grid::{self, Patch, Rect, Soup, Space};
 use dihedra_core::hashlife::HashLife;
 use dihedra_core::rule::Rule;
+use web_time::Instant;
 
 use super::budget::Budget;
 use super::side::{Cells, Side, hoped_gpu_rate, seconds_to_move};

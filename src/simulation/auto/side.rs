@@ -1,12 +1,13 @@
 //! One of the two engines, with its measured speed, and what is known of each before it is tried.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use dihedra_core::engine::{Sample, Stops, copy_cells_async};
 use dihedra_core::error::Result;
 use dihedra_core::grid::Space;
 use dihedra_core::hashlife::HashLife;
 use dihedra_core::rule::Rule;
+use web_time::Instant;
 
 use super::rate::Rate;
 use crate::gpu::{Gpu, GridEngine, KernelChoice, Pace, Profile};

@@ -2,7 +2,7 @@
 
 use dihedra_core::engine::{Sample, Stops};
 
-use crate::simulation::AutoEngine;
+use crate::simulation::auto::AutoEngine;
 use crate::testing::*;
 
 fn twins_of_soup(backend: &Backend, text: &str, edges_name: &str, size: Size) -> Twins {

@@ -8,7 +8,6 @@ mod pieces;
 mod series;
 
 use std::sync::Arc;
-use std::time::Instant;
 
 pub use contents::{
     Contents, Difference, cells, cells_async, checksum, copy_cells, copy_cells_async, first_difference,
@@ -20,6 +19,7 @@ pub use kept::KeptCells;
 use pieces::BATCH;
 pub use pieces::{NARROWEST_PIECE, PIECE, anchor};
 pub use series::{Sample, Series, Stops};
+use web_time::Instant;
 
 use crate::blocking::{BoxFuture, block_on};
 use crate::error::{Error, Hint, Result};

@@ -1,7 +1,9 @@
 //! HashLife as an [`Engine`].
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::base::BaseStep;
 use super::counts::add_square;

@@ -8,7 +8,8 @@
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::time::Instant;
+
+use web_time::Instant;
 
 use super::base::BaseStep;
 use super::node::Header;

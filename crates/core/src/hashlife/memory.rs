@@ -1,14 +1,18 @@
 //! Zeroed memory straight from the system, which threads can share as atomic words.
 
-use memmap2::MmapMut;
 use zerocopy::{FromBytes, IntoBytes, KnownLayout};
 
-/// Pages that are never touched take no memory, and all go back to the system when it is dropped.
-pub struct Pages(MmapMut);
+/// It all goes back to the system when it is dropped.
+#[cfg(not(target_family = "wasm"))]
+pub struct Pages(memmap2::MmapMut);
 
+#[cfg(not(target_family = "wasm"))]
 impl Pages {
+    /// Whether pages that are never touched take no memory.
+    pub const ARE_LAZY: bool = true;
+
     pub fn new(bytes: usize) -> Option<Self> {
-        let pages = MmapMut::map_anon(bytes.max(1).next_multiple_of(8)).ok()?;
+        let pages = memmap2::MmapMut::map_anon(bytes.max(1).next_multiple_of(8)).ok()?;
         // Lookups land all over the memory. With small pages, most would also miss the cache of addresses.
         #[cfg(target_os = "linux")]
         if bytes >= 8 << 20 {
@@ -20,12 +24,28 @@ impl Pages {
         }
         Some(Self(pages))
     }
+}
 
+/// WebAssembly maps no pages.
+#[cfg(target_family = "wasm")]
+pub struct Pages(Vec<u64>);
+
+#[cfg(target_family = "wasm")]
+impl Pages {
+    pub const ARE_LAZY: bool = false;
+
+    pub fn new(bytes: usize) -> Option<Self> {
+        bytemuck::try_zeroed_vec(bytes.max(1).div_ceil(8)).ok().map(Self)
+    }
+}
+
+impl Pages {
     pub fn words(&self) -> &[u64] {
         bytemuck::cast_slice(&self.0)
     }
 
     pub fn as_mut<T: FromBytes + IntoBytes + KnownLayout>(&mut self) -> &mut [T] {
-        <[T]>::mut_from_bytes(&mut self.0).expect("pages are aligned, and a whole number of words long")
+        <[T]>::mut_from_bytes(self.0.as_mut_bytes())
+            .expect("pages are aligned, and a whole number of words long")
     }
 }

@@ -1,6 +1,6 @@
 //! The present cells in a store, and taking them forward by one jump.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use super::base::BaseStep;
 use super::jump::Jump;

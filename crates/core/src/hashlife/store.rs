@@ -202,7 +202,10 @@ impl Store {
             // While they are copied, the old words and the new both count. So the old are never over half the limit.
             let ahead = Some(32 * capacity).filter(|&ahead| ahead <= self.most / 2);
             // Untouched pages count against the address space, and the rest of the program needs some of that.
-            let spare = mappable().map_or(usize::MAX, |left| (left / 4) as usize);
+            let spare = match Pages::ARE_LAZY {
+                true => mappable().map_or(usize::MAX, |left| (left / 4) as usize),
+                false => 0,
+            };
             let ahead = bytes(ahead.unwrap_or(self.most))
                 .min(spare - spare % bytes(1))
                 .max(bytes(capacity));

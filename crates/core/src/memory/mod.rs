@@ -36,6 +36,13 @@ pub struct SystemMemory {
 
 impl SystemMemory {
     pub fn now() -> Self {
+        // A browser does not tell.
+        if !sysinfo::IS_SUPPORTED_SYSTEM {
+            return Self {
+                total: obtainable(),
+                free: obtainable(),
+            };
+        }
         let mut system = sysinfo::System::new();
         system.refresh_memory();
         Self {
@@ -54,9 +61,9 @@ fn less_margin(free: u64) -> u64 {
     free - (free / 10).max((free / 4).min(512 << 20))
 }
 
-/// What the limits of the process and of its control groups leave.
+/// What the size of a pointer, and the limits of the process and of its control groups, leave.
 fn obtainable() -> u64 {
-    let left = mappable().unwrap_or(u64::MAX);
+    let left = mappable().unwrap_or(isize::MAX as u64);
     #[cfg(target_os = "linux")]
     let left = left.min(control_group::memory_left().unwrap_or(u64::MAX));
     left

@@ -8,9 +8,10 @@ use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use same_file::Handle;
+use web_time::Instant;
 
 use super::draft::{behind_links, cannot_create, folder_of};
 use super::owner::Owner;
@@ -79,6 +80,7 @@ fn write_count(mut file: &File, count: u64) -> io::Result<()> {
 }
 
 /// Watches the file until it changes, or for as long as [`SILENCE`].
+#[allow(clippy::disallowed_methods, reason = "a browser has no file to watch")]
 fn is_counting(path: &Path) -> bool {
     let (first, end) = (fs::read(path).ok(), Instant::now() + SILENCE);
     while Instant::now() < end {

@@ -15,7 +15,7 @@ impl Owner {
     pub fn this_process() -> Self {
         let name = System::host_name().unwrap_or_default();
         Self {
-            process: std::process::id(),
+            process: sysinfo::get_current_pid().map_or(0, Pid::as_u32),
             machine: name.replace(|c: char| !c.is_ascii_alphanumeric() && !"-.".contains(c), "_"),
         }
     }

@@ -9,11 +9,10 @@ mod table;
 mod wide;
 mod world;
 
-use std::time::Instant;
-
 pub(crate) use rules::next_state;
 pub use rules::{backgrounds, group as next_in_group, product};
 pub use soup::{cell as soup_cell, symmetric_cell};
+use web_time::Instant;
 pub use wide::step_unbounded as step_wide;
 use world::World;
 

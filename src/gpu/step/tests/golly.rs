@@ -1,12 +1,8 @@
 //! The tuned kernels against bgolly, cell for cell.
 
-use std::path::Path;
-
-use dihedra_core::pattern::{Format, Notes, ReadOptions};
+use dihedra_core::pattern::ReadOptions;
 use dihedra_test_support::defaults::read_options;
-use dihedra_test_support::patterns::{
-    GOLLY_TABLES, algorithm_for, at_origin, bgolly_with_tables, read_with, written,
-};
+use dihedra_test_support::patterns::{at_origin, read_with};
 
 use crate::checks::random_states;
 use crate::testing::*;

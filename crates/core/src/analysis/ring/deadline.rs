@@ -1,6 +1,8 @@
 //! Lets a long calculation stop when its time is spent.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 #[derive(Clone, Copy)]
 pub struct Deadline(pub Option<Instant>);

@@ -19,7 +19,7 @@ mod polynomial;
 mod trinomial;
 mod xor_period;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use additive::Additive;
 use deadline::{Deadline, OutOfTime};
@@ -29,6 +29,7 @@ use num_traits::ToPrimitive;
 pub use period::Period;
 use polynomial::Polynomial;
 use trinomial::{Direction, Trinomial};
+use web_time::Instant;
 
 use crate::error::{Error, Result};
 use crate::grid::Patch;
