@@ -99,7 +99,7 @@ impl Tuning {
             (Rule::Life(_), 3..=5) => [2, 2, 16],
             (Rule::Life(_), _) => [1, 2, 16],
             (Rule::Group(_) | Rule::Ring(_), _) => [2, 2, 12],
-            (_, 1..=3) if family::has_few_gates(rule) => [1, 2, 8],
+            (_, planes) if planes <= 3 && family::has_few_gates(rule) => [1, 2, 8],
             _ => [1, 1, 2],
         };
         // An NVIDIA multiprocessor holds only one workgroup of 256 such lanes, and would idle while that loads.

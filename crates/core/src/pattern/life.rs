@@ -92,7 +92,7 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
                     .map_err(line.locate())?;
                 positioned = true;
             }
-            _ if !is_in_block && content.contains('#') => {
+            _ if !is_in_block && Row::of(content).is_some_and(|row| row.live == Some('#')) => {
                 let cause = "rows that are drawn with `#` need a line such as `#P 0 0` above them, to tell them from comments";
                 return Err(line.locate()(Error::input(cause)));
             }

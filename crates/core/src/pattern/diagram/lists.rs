@@ -40,11 +40,12 @@ pub fn has_rows(line: &str, next: &str) -> Option<bool> {
     let is_cell = |word: &&str| {
         Cell::of(word).is_some() || word.parse::<f64>().is_ok() || ["null", "None", "..."].contains(word)
     };
-    let has_rows =
-        is_nested || row.contains(';') || after.trim_matches(',').is_empty() && next.starts_with('[');
+    let has_next_row = after.trim_matches(',').is_empty() && next.starts_with('[') && words().count() > 1;
+    let has_rows = is_nested || row.contains(';') || has_next_row;
     let is_alone = at == 0 && !after.contains(char::is_alphabetic);
     let is_script = list.starts_with("[[ ") && inside.starts_with(['X', 'x', '"']);
-    let is_cells = 2 * words().filter(is_cell).count() >= words().count();
+    let is_cells =
+        words().next().as_ref().is_none_or(is_cell) && 2 * words().filter(is_cell).count() >= words().count();
     (is_cells && !is_script && (has_rows || is_alone)).then_some(has_rows)
 }
 

@@ -1,6 +1,6 @@
 //! One row of a grid: how its cells are set apart, and what each stands for.
 
-use crate::error::{Error, Result};
+use crate::error::Error;
 use crate::pattern::message::quoted;
 use crate::pattern::prose::undecorated;
 

@@ -93,7 +93,7 @@ impl Reader {
         }
         match has_zeros && written != width {
             true => Err(Error::input(format!(
-                "this row has {written} cells, and the first has {width}; if that one is a title or a size, put `#` and a space before it"
+                "this row has {written} cells, and the first has {width}; write every cell, and put `!` before a title or a size"
             ))),
             false => Ok(()),
         }
