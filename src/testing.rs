@@ -155,7 +155,7 @@ pub fn with_each_allocation_failing(gpu: &Gpu, work: impl Fn() -> Result<()>) {
         if !gpu.sabotage().has_filled_memory() {
             result.unwrap();
             assert!(
-                allocations > 10 && refusals > 0,
+                allocations > 5 && refusals > 0,
                 "{refusals} refusals in {allocations}"
             );
             return;

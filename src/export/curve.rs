@@ -68,6 +68,17 @@ fn rgb([red, green, blue]: Colour) -> RGBColor {
     RGBColor(red, green, blue)
 }
 
+#[cfg(not(target_family = "wasm"))]
+fn register_font() -> Result<(), &'static str> {
+    plotters::style::register_font(FONT, FontStyle::Normal, epaint_default_fonts::HACK_REGULAR)
+        .map_err(|_| "its font is damaged")
+}
+
+#[cfg(target_family = "wasm")]
+fn register_font() -> Result<(), &'static str> {
+    Err("plotters cannot put text on a picture in a browser")
+}
+
 impl Curve {
     pub fn new(title: String, palette: Palette) -> Self {
         let state_lines =
@@ -119,8 +130,7 @@ impl Curve {
     }
 
     fn draw(&self, pixels: &mut [u8]) -> Result<(), Box<dyn std::error::Error>> {
-        plotters::style::register_font(FONT, FontStyle::Normal, epaint_default_fonts::HACK_REGULAR)
-            .map_err(|_| "its font is damaged")?;
+        register_font()?;
         let paper = rgb(self.palette.states[0]);
         let ink = if paper.1 < 0x80 {
             RGBColor(0xe0, 0xe4, 0xea)
