@@ -388,11 +388,10 @@ fn texts_and_grids_are_identified_alike() {
         assert_eq!(Grid::from_text(&gpu, text).unwrap().identify().unwrap(), found);
     }
     let traffic_light = dihedra::identify("3o$bo!").unwrap();
+    let text = traffic_light.to_string();
     assert!(
-        traffic_light
-            .to_string()
-            .ends_with("into 4 objects\n     4  xp2_7 (blinker)"),
-        "{traffic_light}"
+        text.starts_with("settles at generation 9") && text.ends_with("4  xp2_7 (blinker)"),
+        "{text}"
     );
     assert_eq!(traffic_light.census, Some(vec![("xp2_7".to_owned(), 4)]));
 

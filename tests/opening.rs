@@ -13,6 +13,13 @@ use crate::patterns::{assert_refused, drawn, fixture};
 
 #[test]
 fn every_sample_runs_as_in_golly() {
+    // A shallow kernel compiles quickly.
+    let shallow = KernelChoice {
+        depth: Some(1),
+        unroll: Some(1),
+        ..KernelChoice::default()
+    };
+    let on_gpu = Backend::on(&Gpu::open().unwrap(), shallow);
     let expected = std::fs::read(fixture("runs/expected.json")).unwrap();
     for (name, expected) in serde_json::from_slice::<Map<String, Value>>(&expected).unwrap() {
         let request = Request {
@@ -23,14 +30,7 @@ fn every_sample_runs_as_in_golly() {
             assert_refused(request.resolve(PIECE), cause);
             continue;
         }
-        // A shallow kernel compiles quickly.
-        let shallow = KernelChoice {
-            depth: Some(1),
-            unroll: Some(1),
-            ..KernelChoice::default()
-        };
-        let on_gpu = Backend::on(&Gpu::open().unwrap(), shallow);
-        for backend in [Backend::reference(), on_gpu] {
+        for backend in [Backend::reference(), on_gpu.clone()] {
             let mut grid = backend.load(&mut request.resolve(PIECE).unwrap()).unwrap();
             let simulation = grid.simulation_mut();
             simulation.step(expected["after"].as_u64().unwrap()).unwrap();

@@ -19,7 +19,7 @@ const RUNS_BETWEEN_REPORTS: u64 = 1 << 16;
 
 /// The share of the rows of `area` that lie above row `y`.
 pub(super) fn share_above(y: i64, area: Rect) -> f64 {
-    (y as f64 - area.top as f64) / area.size().height.max(1) as f64
+    (y as f64 - area.top as f64).max(0.0) / area.size().height.max(1) as f64
 }
 
 impl Simulation {

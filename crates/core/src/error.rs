@@ -93,6 +93,7 @@ impl Error {
         Self::failed("the pattern has reached the limit of the plane's coordinates")
     }
 
+    /// The file that was named as a catalogue is something else.
     pub fn not_a_catalogue() -> Self {
         Self::input("it is not a Dihedra catalogue")
     }

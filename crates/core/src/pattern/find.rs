@@ -138,6 +138,10 @@ fn start_at(lines: &[&str], at: usize, has_words: bool) -> Option<(Kind, Evidenc
             && (is_plain || is_one_word && (next.contains(['$', '!']) || line.len() > 40));
         let is_sure =
             cells.contains('$') || goes_on || is_plain && has_end && cells.contains(char::is_numeric);
+        // In a file with no words, even `o!` is cells.
+        if !is_sure && !has_words && is_plain && has_end && cells.contains('o') {
+            return Some((Kind::Rle, Evidence::Likely));
+        }
         if is_sure || has_end || is_plain || row.is_none() && !has_words {
             return Some((Kind::Rle, sure_if(is_sure)));
         }

@@ -5,18 +5,30 @@ use std::fmt;
 use num_bigint::BigUint;
 use num_traits::One;
 
+/// What is known of a ring's cycle.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Period {
     /// Generation `transient` is the first that comes back, and it does so after `period` more.
-    Exact { transient: u64, period: BigUint },
+    Exact {
+        /// The generations before the cycle.
+        transient: u64,
+        /// The length of the cycle.
+        period: BigUint,
+    },
     /// The time ran out while factoring: the ring's polynomial if `divides` is unknown, else a number.
     Partial {
+        /// The generations before the cycle.
         transient: u64,
+        /// The period is a multiple of this.
         multiple_of: BigUint,
+        /// The period divides this.
         divides: Option<BigUint>,
     },
     /// The time ran out while stepping. The transient and the period add up to more than `generations`.
-    NoRepeat { generations: u64 },
+    NoRepeat {
+        /// How many were stepped.
+        generations: u64,
+    },
 }
 
 impl Period {
