@@ -46,6 +46,7 @@ impl Outgrown {
         let start = |_| {
             let (queue, soups) = channel();
             let (backend, examiner, done) = (backend.clone(), examiner.clone(), sender.clone());
+            #[allow(clippy::disallowed_methods, reason = "the search needs threads")]
             let thread = std::thread::spawn(move || {
                 let planes = OnPlanes::new(&backend, examiner, count / threads);
                 match catch_unwind(AssertUnwindSafe(|| run(planes, &soups, &done))) {
