@@ -92,7 +92,7 @@ impl Tuning {
         let is_nvidia = compiler == Compiler::Nvidia;
         let [span, unroll, depth] = match (rule, rule.planes()) {
             (Rule::Group(_), 1..=3) if is_nvidia => [2, 4, 12],
-            (_, 1..=3) if is_nvidia && family::has_few_gates(rule) => [2, 4, 12],
+            (_, planes) if planes <= 3 && is_nvidia && family::has_few_gates(rule) => [2, 4, 12],
             (Rule::Life(life), 1) if life.is_totalistic() => [4, 4, 24],
             (Rule::Life(_), 1) => [4, 4, 16],
             (Rule::Life(_) | Rule::Group(_) | Rule::Ring(_), 1 | 2) => [4, 2, 16],

@@ -225,7 +225,7 @@ fn a_replaced_device_keeps_every_scene_its_undo_and_its_picture() {
 #[test]
 fn a_full_device_stops_the_run_and_keeps_the_window_working() {
     let mut full = own_gpu();
-    full.capacity.memory = Some(1 << 20);
+    full.capacity.memory = Some(192 << 10);
     let arguments = "--pattern glider-gun --paused".split(' ');
     let mut desk = Desk::open_in(Rc::new(TempDir::new().unwrap()), &full, arguments);
     let first = desk.state();
