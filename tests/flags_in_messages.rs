@@ -1,5 +1,7 @@
 //! The library and the web pages show errors too, so only the command line may name its flags and commands.
 
+use std::path::PathBuf;
+
 use crate::repository::files_under;
 
 /// The command line and the window start the program or write commands for it, and none of these uses them.
@@ -29,10 +31,12 @@ fn offending_lines(source: &str) -> Vec<&str> {
 
 #[test]
 fn no_message_outside_the_command_line_names_a_flag() {
-    for path in ["rs", "html"]
+    // Tests start other programs, which have flags of their own.
+    let is_test = |path: &PathBuf| path.ancestors().take(3).any(|folder| folder.ends_with("tests"));
+    let files = ["rs", "html"]
         .into_iter()
-        .flat_map(|kind| files_under(&SHARED, kind))
-    {
+        .flat_map(|kind| files_under(&SHARED, kind));
+    for path in files.filter(|path| !is_test(path)) {
         let source = std::fs::read_to_string(&path).unwrap().replace('\r', "");
         let found = offending_lines(&source);
         assert!(
