@@ -36,7 +36,7 @@ impl Gpu {
         (self.queue.submit([commands]), before)
     }
 
-    /// Runs `work` while no other thread submits through a [`Recorder`]. wgpu refuses to configure a surface
+    /// Runs `work` while no other thread submits through a `Recorder`. wgpu refuses to configure a surface
     /// unless the queue stays empty.
     pub fn without_submissions<T>(&self, work: impl FnOnce() -> T) -> T {
         let _submitted = locked(&self.shared.submitted_passes);

@@ -21,7 +21,7 @@ use super::device::locked;
 /// How wgpu 30 panics if a wait times out just as another thread finds all the work done.
 const OVERTAKEN_WAIT: &str = "If the queue is empty, the current submission index";
 
-/// wgpu's `poll` panics on a lost device, and on [`OVERTAKEN_WAIT`]. [`Gpu::wait`] catches both, so a panic
+/// wgpu's `poll` panics on a lost device, and on `OVERTAKEN_WAIT`. [`Gpu::wait`] catches both, so a panic
 /// hook should not print them.
 pub fn is_handled_poll_panic(panic: &PanicHookInfo<'_>) -> bool {
     panic.payload_as_str().is_some_and(|message| {
