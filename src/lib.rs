@@ -13,7 +13,7 @@
 //! ```
 //!
 //! A [`Backend`] makes grids on any [`Engine`], with or without a GPU, and within the limits of a [`Context`].
-//! [`identify`] names an object, and a [`Ring`] goes to any generation without stepping there. Long calls have
+//! [`identify`] names an object, [`Backend::search`] counts what soups leave, and a [`Ring`] goes to any generation without stepping there. Long calls have
 //! a twin that ends in `_with`, which reports to a [`Progress`] and can be cancelled.
 //!
 //! # Without blocking
@@ -53,7 +53,6 @@ mod gpu;
 pub mod kernels;
 pub mod render;
 pub mod run;
-#[allow(missing_docs)]
 pub mod search;
 pub mod simulation;
 #[cfg(test)]
@@ -68,6 +67,7 @@ pub use dihedra_core::error::{Error, ErrorKind, Result};
 pub use gpu::{Gpu, Renderer};
 /// The release of num-bigint whose types [`Ring`] and [`Period`] use.
 pub use num_bigint;
+pub use search::Census;
 pub use simulation::backend::{Backend, Engine};
 pub use simulation::progress::Progress;
 /// The release of wgpu whose types [`Gpu`] and [`Renderer`] take.

@@ -11,7 +11,7 @@ import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from common.programs import chosen_dihedra, parser_for
 
@@ -37,12 +37,12 @@ def sample_of(threads: dict[int, tuple[str, float]]) -> Sample:
     return Sample(sum(seconds[:first] + seconds[end:]), sum(seconds[stepping:end]))
 
 
-def samples_of(command: list[str]) -> list[Sample]:
+def samples_of(command: list[str], out: IO[bytes] | None = None) -> list[Sample]:
     threads: dict[int, tuple[str, float]] = {}
     samples = []
     with tempfile.TemporaryDirectory() as cache:
         environment = os.environ | {"DIHEDRA_CACHE_DIR": cache}
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment)
+        process = subprocess.Popen(command, stdout=out or subprocess.DEVNULL, env=environment)
         has_ended = False
         while not has_ended:
             # The ended process is left in place, so that its first thread's total can still be read.

@@ -13,7 +13,7 @@ import re
 import tempfile
 from pathlib import Path
 
-from benchmarks.radeon import Cost, bindings, built_compiler, cost_of
+from benchmarks.radeon import Cost, built_compiler, cost_of
 from common.programs import Failure, chosen_dihedra, parser_for, print_table, run
 
 RULES = ["B3/S23", "B36/S23", "B2-a/S12", "B3/S2-i34q", "345/2/4", "B2/S34/C20", "D3", "D4", "Z3", "Z7"]
@@ -37,15 +37,21 @@ WORKING = """
 of those that is *kept*. *With the rest* adds the instructions outside the loop, which run once a pass.
 *Lane swaps* and *bytes* of memory traffic are also for a kept word and generation."""
 
-SEARCH_RULES = ["B3/S23", "B36/S23", "B3/S2-i34q", "345/2/4", "D3"]
+# Each with the pairs of rows that `gpu/soup_batch/kernels.rs` gives a turn of its step.
+SEARCH_RULES = {"B3/S23": 2, "B36/S23": 2, "D3": 1}
 
 # In the order in which a search builds them.
-SEARCH_KERNELS = ["plan", "choose", "look_up", "judge", "step", "tidy"]
-FEWEST_BINDINGS = 4
+SEARCH_KERNELS = [
+    *["step", "grow", "watch", "sort", "grow, in the look", "spot", "lift", "survey", "launch_groups"],
+    *["look_up", "meet", "judge", "count", "sort, again", "send", "start", "fill", "clear", "learn"],
+]
 
-# A step keeps 16x16 cells of each of its generations.
-GENERATIONS = 8
-KEPT_WORDS = GENERATIONS * 16 * 16 // 32
+# A step walks down six bands of four pairs of rows, and keeps 48x32 cells of each of eight generations.
+BANDS, PAIRS = 6, 4
+KEPT_WORDS = 8 * 48 * 32 // 32
+
+# The soups whose steps are counted. The first few take more, because the GPU cannot lift their ships yet.
+COUNTED_SOUPS = 20_000
 
 
 def row_for(dihedra: Path, compiler: Path, rule: str, flags: list[str]) -> list[str]:
@@ -76,18 +82,25 @@ def search_costs(dihedra: Path, compiler: Path, rule: str) -> dict[str, Cost]:
         flags = ["--rule", rule, "--soups", "1", "--max-gens", "8", "--engine", "gpu", "--gates", "amd"]
         run(dihedra, "search", *flags).checked()
         shaders = sorted(Path(folder).glob("*.comp"), key=lambda path: path.stat().st_mtime_ns)
-        # The driver and wgpu have small shaders of their own.
-        shaders = [path for path in shaders if len(bindings(path.read_bytes())) >= FEWEST_BINDINGS]
-        if len(shaders) != len(SEARCH_KERNELS):
+        if len(shaders) < len(SEARCH_KERNELS):
             raise Failure(f"lavapipe dumped {len(shaders)} shaders of the search, not {len(SEARCH_KERNELS)}")
-        return {name: cost_of(compiler, path) for name, path in zip(SEARCH_KERNELS, shaders, strict=True)}
+        return {name: cost_of(compiler, path) for name, path in zip(SEARCH_KERNELS, shaders, strict=False)}
 
 
-def step_row(rule: str, step: Cost) -> list[str]:
-    # If the generations are not written out, they are shared equally among the loops.
-    turns = GENERATIONS // len(step.loops) if step.loops else 0
-    executed = step.instructions + (turns - 1) * sum(step.loops)
-    return [f"`{rule}`", f"{executed:,}", f"**{executed / KEPT_WORDS:.1f}**", *registers(step)]
+def steps_of_a_soup(dihedra: Path, rule: str) -> float:
+    os.environ.pop("MESA_SPIRV_DUMP_PATH", None)
+    soups = COUNTED_SOUPS if rule.startswith("B") else COUNTED_SOUPS // 10
+    report = run(dihedra, "search", "--rule", rule, "--soups", soups, "--seed", 1, "--json").json()
+    return int(report["workload"]["tile_steps"]) / soups
+
+
+def step_row(dihedra: Path, rule: str, step: Cost) -> list[str]:
+    turn, band = min(step.loops), max(step.loops)
+    turns = PAIRS // SEARCH_RULES[rule]
+    executed = step.instructions + (BANDS - 1) * band + BANDS * (turns - 1) * turn
+    steps = steps_of_a_soup(dihedra, rule)
+    figures = [f"{executed:,}", f"{executed / KEPT_WORDS:.1f}", f"{steps:.0f}"]
+    return [f"`{rule}`", *figures, f"**{executed * steps / 1e6:.1f}**", *registers(step)]
 
 
 def registers(cost: Cost) -> list[str]:
@@ -98,8 +111,8 @@ def print_search(dihedra: Path, compiler: Path, rules: list[str]) -> None:
     costs = {rule: search_costs(dihedra, compiler, rule) for rule in rules}
     print_table(
         "A step of a tile",
-        ["rule", "instructions run", "**a kept word**", "registers", "spilled"],
-        [step_row(rule, kernels["step"]) for rule, kernels in costs.items()],
+        ["rule", "at most", "a kept word", "steps a soup", "**million a soup**", "registers", "spilled"],
+        [step_row(dihedra, rule, kernels["step"]) for rule, kernels in costs.items()],
     )
     print_table(
         f"The kernels of `{rules[0]}`",
@@ -111,7 +124,9 @@ def print_search(dihedra: Path, compiler: Path, rules: list[str]) -> None:
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("lavapipe", type=Path, help="its lvp_icd JSON file")
-    parser.add_argument("--rule", action="append", help="may be repeated (default: some of each family)")
+    parser.add_argument(
+        "--rule", action="append", help="for a grid; may be repeated (default: some of each family)"
+    )
     parser.add_argument("--search", action="store_true", help="the search's kernels, and not a grid's")
     parser.add_argument("--size", default="4096")
     parser.add_argument("--kernel", default="gpu", choices=["gpu", "blocks", "shuffle"])
@@ -124,7 +139,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         compiler = built_compiler(Path(folder))
         if arguments.search:
-            print_search(dihedra, compiler, arguments.rule or SEARCH_RULES)
+            print_search(dihedra, compiler, list(SEARCH_RULES))
         else:
             rows = [row_for(dihedra, compiler, rule, flags) for rule in arguments.rule or RULES]
             print_table(f"`--kernel {arguments.kernel}`", HEADINGS, rows)

@@ -14,41 +14,59 @@ from pathlib import Path
 from benchmarks.host import samples_of
 from common.programs import Failure, chosen_dihedra, expect_equal, figure, parser_for, print_table
 
-SOUPS = {"B3/S23": 200_000, "D3": 20_000}
+# Each case's flags, and its soups.
+CASES = {
+    "Life": (["--rule", "B3/S23"], 200_000),
+    "D8_1": (["--symmetry", "D8_1"], 20_000),
+    "HighLife": (["--rule", "B36/S23"], 50_000),
+    "tlife": (["--rule", "B3/S2-i34q"], 100_000),
+    "Generations": (["--rule", "B3/S23/C8"], 100_000),
+    "D3": (["--rule", "D3"], 20_000),
+}
 
-# The fields that every release writes.
-CENSUS = ["objects", "samples", "generations", "unsettled", "first_unsettled", "thrown_off"]
+# The fields that are the same in every release.
+CENSUS = ["objects", "unsettled", "first_unsettled", "thrown_off"]
 
-HEADINGS = ["build", "whole command, soups/s", "without start-up", "this / last row", "host µs a soup"]
+HEADINGS = [
+    "build",
+    "whole command, soups/s",
+    "without start-up",
+    "this / last row",
+    "host µs a soup",
+    "% asked",
+]
 
 
 @dataclass(frozen=True)
 class Run:
     seconds: float
     host_seconds: float
+    host_checks: int
     census: list[object]
 
 
-def search(dihedra: Path, rule: str, soups: int) -> Run:
-    with tempfile.TemporaryDirectory() as folder:
-        out = Path(folder, "census.json")
-        flags = ["--rule", rule, "--soups", str(soups), "--seed", "1", "--engine", "gpu", "--out", str(out)]
+def search(dihedra: Path, case: str, soups: int) -> Run:
+    flags = [*CASES[case][0], "--soups", str(soups), "--seed", "1", "--engine", "gpu", "--json"]
+    with tempfile.TemporaryFile() as out:
         began = time.perf_counter()
-        samples = samples_of([str(dihedra), "search", *flags])
+        samples = samples_of([str(dihedra), "search", *flags], out)
         seconds = time.perf_counter() - began
-        census = json.loads(out.read_text())
+        out.seek(0)
+        census = json.load(out)
     if samples[-1].stepping == 0:
         raise Failure("this can only tell the threads of llvmpipe from Dihedra's")
-    return Run(seconds, samples[-1].own, [census[field] for field in CENSUS])
+    return Run(
+        seconds, samples[-1].own, census["workload"]["host_checks"], [census[field] for field in CENSUS]
+    )
 
 
-def compare(builds: list[Path], rule: str, soups: int, rounds: int) -> None:
+def compare(builds: list[Path], case: str, soups: int, rounds: int) -> None:
     few = soups // 10
     runs: dict[tuple[Path, int], list[Run]] = {}
     for _ in range(rounds):
         for count in (few, soups):
             for build in builds:
-                runs.setdefault((build, count), []).append(search(build, rule, count))
+                runs.setdefault((build, count), []).append(search(build, case, count))
                 expect_equal("the censuses", runs[build, count][-1].census, runs[builds[0], count][0].census)
 
     def seconds(build: Path, count: int) -> float:
@@ -61,19 +79,21 @@ def compare(builds: list[Path], rule: str, soups: int, rounds: int) -> None:
     for build in builds:
         short, long = (min(run.host_seconds for run in runs[build, count]) for count in (few, soups))
         whole, host = soups / seconds(build, soups), 1e6 * (long - short) / (soups - few)
-        rows.append([str(build), *map(figure, (whole, rate(build), rate(build) / rate(builds[-1]), host))])
-    print_table(f"{soups:,} soups of `{rule}`", HEADINGS, rows)
+        asked = 100 * (runs[build, soups][0].host_checks - runs[build, few][0].host_checks) / (soups - few)
+        figures = (whole, rate(build), rate(build) / rate(builds[-1]), host, asked)
+        rows.append([str(build), *map(figure, figures)])
+    print_table(f"{soups:,} soups of {case}", HEADINGS, rows)
 
 
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--beside", type=Path, action="append", default=[], help="another build")
-    parser.add_argument("--rule", action="append", help="may be repeated (default: Life and D3)")
-    parser.add_argument("--soups", type=int, help="default: 200,000 of Life, and 20,000 of other rules")
+    parser.add_argument("--case", action="append", choices=CASES, help="may be repeated (default: all)")
+    parser.add_argument("--soups", type=int, help="default: 20,000 to 200,000, by the case")
     parser.add_argument("--rounds", type=int, default=2, help="turns that each build takes (default: 2)")
     arguments = parser.parse_args()
     if arguments.rounds < 1 or (arguments.soups is not None and arguments.soups < 1000):
         parser.error("it needs at least 1 round and 1000 soups")
     builds = [chosen_dihedra(arguments), *arguments.beside]
-    for rule in arguments.rule or SOUPS:
-        compare(builds, rule, arguments.soups or SOUPS.get(rule, 20_000), arguments.rounds)
+    for case in arguments.case or CASES:
+        compare(builds, case, arguments.soups or CASES[case][1], arguments.rounds)

@@ -1,54 +1,27 @@
-// The shapes that the host has taught. They are found in a trie of words, so no two can be mistaken.
+// The shapes that the host has taught. A match is of the cells and not of their hash, so it is exact.
+#declare soups ShapeFacts
+
+// 16x16 cells in every plane, as two texels with their columns in order.
+alias Patch = array<array<vec4<u32>, 2>, $PLANES>;
 
 struct Shape {
-    // A box, from the corner of the shape, that moves with it and holds it in every generation.
-    low: vec2<f32>,
-    high: vec2<f32>,
-    // How far it moves in a period.
-    travel: vec2<i32>,
-    // How far its corner moves in a round.
-    shift: vec2<i32>,
-    // Soups before this one go to the host, which keeps the first sample of each object.
-    first_soup: vec2<u32>,
-    period: u32,
-    objects: u32,
-    population: u32,
-    // Its shape after a round, if it is a ship that can be removed.
-    later: u32,
-    // Whether it can be counted by itself when it is near another.
-    is_simple: u32,
+    facts: ShapeFacts,
+    // From the corner of their box.
+    cells: Patch,
 }
 
-struct Node {
-    parent: u32,
-    label: u32,
-    // The next node with the same hash.
-    next: u32,
-    shape: u32,
-}
+// Shape 0 stands for none.
+@group(0) @binding(6) var<storage, read_write> shapes: array<Shape>;
+// The first shape with each hash.
+@group(0) @binding(13) var<storage, read_write> chains: array<atomic<u32>>;
 
-// Node 0 and shape 0 stand for none.
-struct Table {
-    buckets: array<u32, $BUCKETS>,
-    shapes: array<Shape, $MOST_SHAPES>,
-    nodes: array<Node>,
-}
-
-@group(0) @binding(2) var<storage> table: Table;
-
-const ROOT = 0xffffffffu;
-// This marks the first label of two shapes that do not affect each other.
-const PAIR = 0x80000000u;
-
-fn child_of(parent: u32, label: u32) -> u32 {
-    let hash = (parent * 0x9e3779b1u + label) * 0x85ebca6bu;
-    var index = table.buckets[hash / (0xffffffffu / $BUCKETS + 1u)];
-    while index != 0u {
-        let node = table.nodes[index];
-        if node.parent == parent && node.label == label {
-            break;
-        }
-        index = node.next;
-    }
-    return index;
+fn hash_of(cells: Patch) -> u32 {
+    var mixed = vec4(0u);
+#for plane in PLANES
+#for half in 2
+    mixed = (mixed ^ (mixed >> vec4(15u)) ^ cells[$plane][$half]) * vec4(0x9e3779b1u, 0x85ebca6bu, 0xc2b2ae35u, 0x7feb352du);
+#end
+#end
+    let sum = dot(mixed ^ (mixed >> vec4(16u)), vec4(0x846ca68bu));
+    return (sum >> 8u) & (arrayLength(&chains) - 1u);
 }

@@ -31,7 +31,7 @@ use crate::{Context, Error, Result};
 /// # Ok::<(), dihedra::Error>(())
 /// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Rule(rule::Rule);
+pub struct Rule(pub(crate) rule::Rule);
 
 impl Rule {
     /// Conway's Life, `B3/S23`.

@@ -12,9 +12,9 @@ use dihedra_core::view::Camera;
 
 use super::look::{compare_envelope, compare_wall};
 use super::picture::compare_margins;
-use super::search::compare_search;
+use super::search::{compare_search, compare_search_cells};
 use super::twins::{Twins, random_states};
-use super::{compare_engine_picture, compare_pattern_batch, compare_picture};
+use super::{compare_engine_picture, compare_picture};
 use crate::Backend;
 use crate::gpu::{Capacity, Gpu, Kernel, KernelChoice, Renderer};
 use crate::simulation::Simulation;
@@ -107,7 +107,7 @@ impl Case {
             return compare_search(gpu, &self.rule, self.seed);
         }
         if self.searches {
-            return compare_pattern_batch(gpu, &self.rule, &soup, 8);
+            return compare_search_cells(gpu, &self.rule, &soup, 72);
         }
         let mut gpu = gpu.clone();
         if self.seams {

@@ -5,7 +5,6 @@
 mod case;
 mod cases;
 mod look;
-mod pattern_batch;
 mod picture;
 mod search;
 mod spot;
@@ -19,8 +18,9 @@ pub use cases::cases;
 pub(crate) use cases::{intricate_table, scrambled_tree};
 #[cfg(test)]
 pub(crate) use look::compare_wall;
-pub use pattern_batch::compare_pattern_batch;
 pub(crate) use picture::{compare_engine_picture, compare_picture};
+#[cfg(test)]
+pub(crate) use search::compare_search_cells;
 pub use timed_run::{Checked, run_checked};
 #[cfg(test)]
 pub(crate) use {

@@ -137,8 +137,7 @@ impl Gpu {
     pub async fn on_adapter_async(adapter: &wgpu::Adapter, limits: wgpu::Limits) -> Result<Self> {
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("dihedra"),
-            required_features: adapter.features()
-                & (wgpu::Features::SUBGROUP | wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES),
+            required_features: adapter.features() & wgpu::Features::SUBGROUP,
             required_limits: limits,
             memory_hints: wgpu::MemoryHints::Manual {
                 suballocated_device_memory_block_size: BLOCK_SIZES,
@@ -216,16 +215,6 @@ impl Gpu {
     /// Whether the adapter is software that runs on the CPU, such as lavapipe.
     pub fn is_software(&self) -> bool {
         self.profile.is_software
-    }
-
-    /// Whether the adapter has the optional feature that lets one kernel both read and write a texture of
-    /// this format.
-    pub(super) fn can_rewrite(&self, format: wgpu::TextureFormat) -> bool {
-        let flags = self.adapter.get_texture_format_features(format).flags;
-        self.device
-            .features()
-            .contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
-            && flags.contains(wgpu::TextureFormatFeatureFlags::STORAGE_READ_WRITE)
     }
 
     /// Marks the device as lost, so that every later call fails.

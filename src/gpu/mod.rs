@@ -5,7 +5,6 @@
 //! GridEngine ── runs rounds on ───────▶ Board (tiles in two textures) ◀── draws ── Renderer
 //! RingEngine ── keeps its rows on ────▶ Board
 //! SoupBatch: thousands of soups for the search, made, stepped and counted without the host
-//! PatternBatch: the soups that outgrow that, on planes that the host plans
 //! RuleWall: small tori side by side, each under its own rule
 //! NaiveEngine: the baseline, with textures of its own
 //! ```
@@ -22,7 +21,6 @@ mod memory;
 mod naive;
 mod pacer;
 mod pass_counter;
-mod pattern_batch;
 mod profile;
 mod readback;
 mod recorder;
@@ -32,9 +30,8 @@ mod ring;
 #[cfg(any(test, feature = "sabotage"))]
 mod sabotage;
 mod shader;
-mod small_tiles;
 mod soup;
-mod soup_batch;
+pub(crate) mod soup_batch;
 mod step;
 #[cfg(test)]
 mod tests;
@@ -48,14 +45,9 @@ pub use capacity::Capacity;
 pub use device::Gpu;
 pub use naive::NaiveEngine;
 pub use pacer::Pace;
-pub use pattern_batch::PatternBatch;
 pub use profile::Profile;
 pub use render::{Canvas, Drawing, Layer, LookPass, Passage, Picture, Renderer, Target};
 pub use ring::{RingEngine, page_rows};
-pub use soup_batch::{
-    Ending, Question, SentCells, ShapeFacts, ShapeTable, SharedShapes, SoupBatch, SoupLimits, SoupRecord,
-    SoupStart,
-};
 pub use step::{GateSet, GridEngine, Kernel, KernelChoice, PassFigures, Trial, Trials, Tuning, Variant};
 pub use waiting::is_handled_poll_panic;
 pub use wall::RuleWall;

@@ -60,8 +60,6 @@ pub struct Profile {
     pub card_gate_set: GateSet,
     /// Whether reading a storage texture is faster than reading a sampled one.
     pub reads_storage_faster: bool,
-    /// Whether reading a texture is faster than reading a buffer.
-    pub reads_textures_faster: bool,
     /// Whether a lane's loops end silently after 65,535 turns in all.
     pub limits_loop_turns: bool,
 
@@ -115,7 +113,7 @@ impl Profile {
             wgpu::DeviceType::Cpu => Self::software(compiler, card_gate_set),
             wgpu::DeviceType::DiscreteGpu => Self::card(compiler, card_gate_set),
             _ => Self {
-                soups_at_once: 4096,
+                soups_at_once: 16_384,
                 ..Self::card(compiler, card_gate_set)
             },
         };
@@ -132,13 +130,12 @@ impl Profile {
             gate_set,
             card_gate_set: gate_set,
             reads_storage_faster: false,
-            reads_textures_faster: false,
             limits_loop_turns: false,
             layer_columns: 32,
             wanted_lanes: 32_768,
             large_side_bits: 13,
             sweep_side: 32_768,
-            soups_at_once: 16_384,
+            soups_at_once: 65_536,
             hoped_cells_per_second: Self::CARD_CELLS_PER_SECOND,
             dispatch_cost: 200_000.0,
             survey_cost: 6.0,
@@ -165,13 +162,12 @@ impl Profile {
             gate_set: GateSet::Cpu,
             card_gate_set,
             reads_storage_faster: is_lavapipe,
-            reads_textures_faster: true,
             limits_loop_turns: is_lavapipe,
             layer_columns: 8,
             wanted_lanes: 16,
             large_side_bits: 12,
             sweep_side: 4096,
-            soups_at_once: 1024,
+            soups_at_once: 2048,
             hoped_cells_per_second: 4e10,
             dispatch_cost: 5_000.0,
             survey_cost: 2.0,

@@ -7,9 +7,12 @@ use dihedra_core::reference::symmetric_cell;
 use dihedra_core::rule::Rule;
 use sha2::{Digest, Sha256};
 
+use crate::gpu::soup_batch::SoupSource;
+
 /// The soups of one seed. Each is a square of the hash's bits, repeated by a symmetry.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ApgsearchSoups {
+    /// The text that is hashed with each number.
     pub seed: Arc<str>,
     exceptions: Exceptions,
 }
@@ -30,6 +33,7 @@ impl ApgsearchSoups {
     /// The size of the square.
     pub const SIZE: Size = Size::new(16, 16);
 
+    /// The rule and the symmetry decide which way the soups face.
     pub fn new(seed: &str, rule: &Rule, symmetry: SoupSymmetry) -> Self {
         let hashed = seed.strip_prefix('@').unwrap_or(seed);
         Self {
@@ -88,10 +92,23 @@ impl ApgsearchSoups {
         theirs.points().map(|at| (at, state(at))).collect()
     }
 
+    fn hashed_seed(&self) -> &str {
+        &self.seed[usize::from(self.exceptions.skips_at_sign)..]
+    }
+
+    /// None if the seed is so long that the host should hash it.
+    pub(super) fn on_gpu(&self, symmetry: SoupSymmetry) -> Option<SoupSource> {
+        (self.seed.len() <= 256).then(|| SoupSource::Hashed {
+            seed: self.hashed_seed().into(),
+            transposes_square: self.exceptions.transposes_square,
+            mirrors: self.exceptions.is_turned,
+            transposes: self.exceptions.is_turned && symmetry == SoupSymmetry::C2_2,
+        })
+    }
+
     /// The SHA-256 of the seed and the number, as two bytes a row with the high bit on the left.
     fn square(&self, index: u64) -> [u16; 16] {
-        let seed = &self.seed[usize::from(self.exceptions.skips_at_sign)..];
-        let digest = Sha256::digest(format!("{seed}{index}"));
+        let digest = Sha256::digest(format!("{}{index}", self.hashed_seed()));
         let rows: [u16; 16] = std::array::from_fn(|y| u16::from_be_bytes([digest[2 * y], digest[2 * y + 1]]));
         let column = |x: usize| {
             rows.iter()

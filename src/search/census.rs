@@ -7,35 +7,45 @@ use dihedra_core::analysis::lifespan;
 use dihedra_core::error::{Error, Hint, Result};
 use rayon::prelude::*;
 
-use super::outcome::{Finished, Outcome};
+use super::fate::Fate;
 use super::ranges::Ranges;
 use super::recipe::Recipe;
 use super::records::Records;
 
-/// Where an object was found: in soup number `index` at `generation`, with the corner of its box at (`x`, `y`).
+/// Where an object was found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Sample {
+    /// The soup's number.
     pub index: u64,
+    /// When the soup was examined.
     pub generation: u64,
+    /// The top row of the object's box.
     pub y: i64,
+    /// Its leftmost column.
     pub x: i64,
 }
 
+/// What a census knows of one kind of object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tally {
+    /// How many were found.
     pub count: u64,
     /// The first one, by the number of its soup.
     pub sample: Sample,
 }
 
+/// The objects that a search has counted, and the soups that they came from.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Census {
+    /// What was searched.
     pub recipe: Recipe,
+    /// The numbers of the soups that are counted.
     pub soups: Ranges,
     /// How many soups the whole search has, over all shards.
     pub planned: u64,
     /// The generations of all the soups, added up.
     pub generations: u64,
+    /// How many were given up at a limit.
     pub unsettled: u64,
     /// The lowest number of an unsettled soup.
     pub first_unsettled: Option<u64>,
@@ -43,10 +53,12 @@ pub struct Census {
     pub thrown_off: u64,
     /// By apgcode.
     pub objects: BTreeMap<String, Tally>,
+    /// The soups that stand out.
     pub records: Records,
 }
 
 impl Census {
+    /// A census of no soups.
     pub fn new(recipe: Recipe) -> Self {
         Self {
             recipe,
@@ -61,32 +73,26 @@ impl Census {
         }
     }
 
-    /// Counts soups that are not counted yet.
-    pub fn add(&mut self, finished: &Finished) {
-        finished
-            .outcomes
-            .iter()
-            .for_each(|outcome| self.add_outcome(outcome));
-        for (apgcode, count) in &finished.counted {
-            let tally = self
-                .objects
-                .get_mut(&**apgcode)
-                .expect("an earlier soup has listed it");
-            tally.count = tally.count.saturating_add(*count);
-        }
+    /// Adds to the count of an object that has a sample.
+    pub(super) fn add_more_of(&mut self, apgcode: &str, count: u64) {
+        let tally = self
+            .objects
+            .get_mut(apgcode)
+            .expect("an earlier soup has listed it");
+        tally.count = tally.count.saturating_add(count);
     }
 
-    fn add_outcome(&mut self, outcome: &Outcome) {
-        self.records.add(outcome);
-        let &Outcome {
+    /// The caller adds its number to `soups`.
+    pub(super) fn add_fate(&mut self, fate: &Fate) {
+        self.records.add(fate);
+        let &Fate {
             index, generation, ..
-        } = outcome;
-        self.soups.insert(index..index + 1);
+        } = fate;
         self.generations = self.generations.saturating_add(generation);
-        if !outcome.settled {
-            self.add_unsettled(1, Some(index), outcome.objects.len() as u64);
+        if !fate.settled {
+            self.add_unsettled(1, Some(index), fate.objects.len() as u64);
         }
-        for found in &outcome.objects {
+        for found in &fate.objects {
             let sample = Sample {
                 index,
                 generation,
@@ -114,7 +120,7 @@ impl Census {
     }
 
     /// Runs the longest-lived soups again, to find just when they settled.
-    pub fn find_lifespans(&mut self) {
+    pub(super) fn find_lifespans(&mut self) {
         let recipe = &self.recipe;
         let unknown = self
             .records
@@ -126,7 +132,12 @@ impl Census {
         });
     }
 
-    /// The commonest first.
+    /// How often the object with this apgcode was found.
+    pub fn count_of(&self, apgcode: &str) -> u64 {
+        self.objects.get(apgcode).map_or(0, |tally| tally.count)
+    }
+
+    /// Each object's apgcode and tally, the commonest first.
     pub fn ranked(&self) -> Vec<(&str, Tally)> {
         let mut ranked: Vec<_> = self
             .objects

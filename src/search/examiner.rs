@@ -1,24 +1,69 @@
-//! Examines a soup's cells on the host. Any number of threads can use one examiner.
+//! Examines and runs soups on the host. Any number of threads can use one examiner.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use dihedra_core::analysis::{MAX_PERIOD, ObjectFinder, Sighting, growth_from};
-use dihedra_core::grid::Cells;
+use dihedra_core::analysis::{MAX_PERIOD, ObjectFinder, Sighting, SmallPattern, Verdict, growth_from};
+use dihedra_core::engine::{self, Engine, PIECE};
+use dihedra_core::error::Result;
+use dihedra_core::grid::{Cells, Space};
+use dihedra_core::reference::Reference;
+use dihedra_core::rule::Rule;
 
-use super::history::CheckReason;
-use super::outcome::Outcome;
+use super::fate::Fate;
+use super::history::PopulationHistory;
 use super::recipe::Recipe;
+use crate::gpu::soup_batch::ROUND;
 
 pub struct Examiner {
     pub recipe: Recipe,
     /// The finders that no thread is using. Each remembers the shapes that it has met.
     finders: Mutex<Vec<ObjectFinder>>,
+    is_abandoned: AtomicBool,
 }
 
+#[derive(Default)]
 pub struct Examined {
     /// None if the soup is to run on.
-    pub outcome: Option<Outcome>,
+    pub fate: Option<Fate>,
     pub sightings: Vec<Sighting>,
+}
+
+/// One soup on the host.
+enum Plane {
+    Reference(Box<Reference>),
+    /// It is many times faster.
+    Sparse(SmallPattern),
+}
+
+impl Plane {
+    fn new(rule: &Rule, cells: &Cells, on_reference: bool) -> Result<Self> {
+        if !on_reference {
+            return SmallPattern::new(rule, cells).map(Self::Sparse);
+        }
+        let mut reference = Reference::new(rule, Space::Infinite)?;
+        let patches = cells.patches(cells.bounds().unwrap_or_default(), PIECE, rule.planes());
+        engine::load(&mut reference, patches.map(Ok))?;
+        Ok(Self::Reference(Box::new(reference)))
+    }
+
+    /// Returns the population.
+    fn run_round(&mut self) -> Result<u64> {
+        match self {
+            Self::Reference(reference) => reference.step(ROUND).and_then(|()| reference.population()),
+            Self::Sparse(pattern) => {
+                (0..ROUND).for_each(|_| pattern.step());
+                Ok(pattern.population())
+            }
+        }
+    }
+
+    fn cells(&mut self) -> Result<Cells> {
+        match self {
+            Self::Reference(reference) => engine::cells(&mut **reference),
+            Self::Sparse(pattern) => Ok(pattern.cells()),
+        }
+    }
 }
 
 impl Examiner {
@@ -26,38 +71,75 @@ impl Examiner {
         Self {
             recipe,
             finders: Mutex::default(),
+            is_abandoned: AtomicBool::new(false),
         }
     }
 
-    /// For a soup that is due for a check.
-    pub fn examine(&self, index: u64, generation: u64, cells: &Cells) -> Examined {
+    pub fn with_finder<T>(&self, work: impl FnOnce(&mut ObjectFinder) -> T) -> T {
         let finders = || self.finders.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut finder = finders()
-            .pop()
-            .unwrap_or_else(|| ObjectFinder::new(&self.recipe.rule));
-        let population = cells.population();
-        let reason = CheckReason::of(generation, population, &self.recipe);
-        let all = match reason {
-            CheckReason::LooksPeriodic { max_period } => finder.settled(cells, max_period),
-            CheckReason::TooOld => finder.settled(cells, MAX_PERIOD),
-            CheckReason::TooLarge => None,
-        };
-        let sightings = finder.take_sightings();
-        let settled = all.is_some();
-        let is_at_limit = !matches!(reason, CheckReason::LooksPeriodic { .. });
-        let objects = all.or_else(|| is_at_limit.then(|| finder.isolated(cells)));
+        let mut finder = (finders().pop()).unwrap_or_else(|| ObjectFinder::new(&self.recipe.rule));
+        let result = work(&mut finder);
         finders().push(finder);
-        let outcome = objects.map(|objects| Outcome {
-            index,
-            settled,
-            generation,
-            population,
-            object_count: objects.len() as u64,
-            objects,
-            growth: (!settled)
-                .then(|| growth_from(&self.recipe.rule, cells))
-                .flatten(),
-        });
-        Examined { outcome, sightings }
+        result
+    }
+
+    /// For a soup that is due for a check, or has reached a limit.
+    pub fn examine(&self, index: u64, generation: u64, cells: &Cells) -> Examined {
+        let population = cells.population();
+        let is_too_large = population > self.recipe.max_population;
+        let is_at_limit = is_too_large || generation >= self.recipe.max_generations;
+        self.with_finder(|finder| {
+            let (verdict, sightings) = match is_at_limit {
+                true => (Verdict::Unclear, Vec::new()),
+                false => finder.apart(cells),
+            };
+            let all = match verdict {
+                Verdict::Settled => Some(sightings.iter().flat_map(Sighting::objects).collect()),
+                Verdict::Unclear if !is_too_large => finder.settled(cells, MAX_PERIOD),
+                Verdict::Unclear | Verdict::Colliding => None,
+            };
+            let settled = all.is_some();
+            let objects = all.or_else(|| is_at_limit.then(|| finder.isolated(cells)));
+            let fate = objects.map(|objects| Fate {
+                index,
+                settled,
+                generation,
+                population,
+                object_count: objects.len() as u64,
+                objects,
+                growth: (!settled)
+                    .then(|| growth_from(&self.recipe.rule, cells))
+                    .flatten(),
+            });
+            Examined { fate, sightings }
+        })
+    }
+
+    /// Runs a soup to its end, unless the search is abandoned first.
+    pub fn run(&self, index: u64, on_reference: bool) -> Result<Examined> {
+        let recipe = &self.recipe;
+        let mut plane = Plane::new(&recipe.rule, &recipe.cells(index), on_reference)?;
+        let mut history = PopulationHistory::new();
+        while !self.is_abandoned() {
+            let population = plane.run_round()?;
+            let is_due = history.after_round(population);
+            if is_due || population > recipe.max_population || history.generation() >= recipe.max_generations
+            {
+                let examined = self.examine(index, history.generation(), &plane.cells()?);
+                if examined.fate.is_some() {
+                    return Ok(examined);
+                }
+            }
+        }
+        Ok(Examined::default())
+    }
+
+    /// Tells the threads that nobody wants their results.
+    pub fn abandon(&self) {
+        self.is_abandoned.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_abandoned(&self) -> bool {
+        self.is_abandoned.load(Ordering::Relaxed)
     }
 }

@@ -19,8 +19,9 @@ use super::{ApgsearchSoups, Census, GivenSoups, Ranges, Recipe, Sample, Source, 
 const FORMAT: &str = "dihedra census";
 
 /// Counts add up only if they were made the same way, so the version goes up when the method changes. Version 1 has only
-/// seeded soups with no symmetry. Version 2 makes some of apgsearch's soups otherwise than version 3 does.
-const VERSION: u64 = 3;
+/// seeded soups with no symmetry. Version 2 makes some of apgsearch's soups otherwise than later ones do.
+/// Version 4 notices at other generations that a soup has settled, which changes no count.
+const VERSION: u64 = 4;
 
 #[derive(Serialize, Deserialize)]
 struct Saved {
@@ -296,10 +297,12 @@ impl Saved {
 }
 
 impl Census {
+    /// The object that `dihedra search --out` writes.
     pub fn to_json(&self) -> Value {
         json!(Saved::of(self))
     }
 
+    /// Reads a census of any version.
     pub fn from_json(json: Value) -> Result<Self> {
         if json["format"] != FORMAT {
             return Err(Error::input("that is not a census").with_hint(Hint::WriteACensus));
@@ -317,6 +320,7 @@ impl Census {
         saved.into_census().map_err(damaged)
     }
 
+    /// As [`Self::from_json`], from a file.
     pub fn open(path: &Path) -> Result<Self> {
         let read = || {
             let file = File::open(path).map_err(|cause| Error::input(format!("cannot open it: {cause}")))?;
@@ -326,6 +330,7 @@ impl Census {
         read().map_err(|error| error.at(path.display()))
     }
 
+    /// Replaces the file atomically.
     pub fn save(&self, path: &Path) -> Result<()> {
         replace_file(path, |out| Ok(writeln!(out, "{:#}", self.to_json())?))
     }

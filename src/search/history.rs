@@ -1,70 +1,60 @@
-//! Decides from a soup's populations when to read its cells and check whether it has settled.
-//! `soup_batch/history.wgsl` decides the same on the GPU.
+//! Decides from a soup's populations when to check whether it has settled. `soup_batch/watch.wgsl` decides the same on
+//! the GPU.
 //!
 //! Only that check can call a soup settled, so a wrong guess here costs time but never gives a wrong count. A
 //! census records the generation of each check, so a change to the guesses needs a new version of its format.
 
-use dihedra_core::analysis::MAX_PERIOD;
+use std::collections::VecDeque;
 
-use super::recipe::Recipe;
-use crate::gpu::PatternBatch;
+use crate::gpu::soup_batch::{ROUND, ROUNDS_PER_CYCLE};
 
 /// The longest period of the population that is noticed, in rounds.
-const KEPT_ROUNDS: usize = 32;
+const LONGEST_PERIOD: usize = 32;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CheckReason {
-    /// Objects of up to this period are looked for. Young soups get a low one, which is quick to rule out.
-    LooksPeriodic {
-        max_period: u64,
-    },
-    /// The soup has reached the limit on generations.
-    TooOld,
-    TooLarge,
-}
+/// How many rounds must repeat earlier ones, if the population is steady and if it is not.
+const STEADY_ROUNDS: usize = 6;
+const REPEATED_ROUNDS: usize = 8;
 
-impl CheckReason {
-    /// For a soup that is due for a check.
-    pub fn of(generation: u64, population: u64, recipe: &Recipe) -> Self {
-        if population > recipe.max_population {
-            Self::TooLarge
-        } else if generation >= recipe.max_generations {
-            Self::TooOld
-        } else {
-            Self::LooksPeriodic {
-                max_period: (generation / 8).clamp(32, MAX_PERIOD),
-            }
-        }
-    }
-}
-
-#[derive(Clone, Debug, Default)]
 pub struct PopulationHistory {
-    pub generation: u64,
-    /// The latest first.
-    populations: [u32; KEPT_ROUNDS],
-    /// For each distance in rounds, how many populations in a row have equalled the one that far before.
-    repeats: [u32; KEPT_ROUNDS],
+    rounds: u64,
+    /// The lowest bytes of the populations, the latest first.
+    populations: VecDeque<u8>,
     next_check: u64,
 }
 
 impl PopulationHistory {
-    pub fn after_round(&mut self, population: u64, recipe: &Recipe) -> Option<CheckReason> {
-        self.generation += PatternBatch::ROUND;
-        let reason = CheckReason::of(self.generation, population, recipe);
-        if matches!(reason, CheckReason::TooLarge | CheckReason::TooOld) {
-            return Some(reason);
+    pub fn new() -> Self {
+        Self {
+            rounds: 0,
+            populations: vec![0; LONGEST_PERIOD + REPEATED_ROUNDS].into(),
+            next_check: 0,
         }
-        let mut is_regular = population == 0;
-        for (distance, (repeats, &earlier)) in (1..).zip(self.repeats.iter_mut().zip(&self.populations)) {
-            *repeats = (*repeats + 1) * u32::from(earlier == population as u32);
-            is_regular |= *repeats >= distance + 2;
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.rounds * ROUND
+    }
+
+    /// Returns whether the soup is due for a check.
+    pub fn after_round(&mut self, population: u64) -> bool {
+        self.rounds += 1;
+        self.populations.pop_back();
+        self.populations.push_front(population as u8);
+        if !self.rounds.is_multiple_of(ROUNDS_PER_CYCLE) || self.rounds < self.next_check {
+            return false;
         }
-        self.populations.copy_within(..KEPT_ROUNDS - 1, 1);
-        self.populations[0] = population as u32;
-        (is_regular && self.generation >= self.next_check).then(|| {
-            self.next_check = self.generation + (self.generation / 16).max(32);
-            reason
-        })
+        let repeats = |period: usize| {
+            let rounds = if period == 1 {
+                STEADY_ROUNDS
+            } else {
+                REPEATED_ROUNDS
+            };
+            (0..rounds).all(|ago| self.populations[ago] == self.populations[ago + period])
+        };
+        let is_due = population == 0 || (1..=LONGEST_PERIOD).any(repeats);
+        if is_due {
+            self.next_check = self.rounds + self.rounds / 16;
+        }
+        is_due
     }
 }

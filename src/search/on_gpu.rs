@@ -2,249 +2,260 @@
 //! the host's cores, while the GPU goes on.
 
 use std::collections::VecDeque;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::Duration;
 
-use dihedra_core::analysis::{Cycle, MAX_PERIOD};
+use dihedra_core::analysis::Cycle;
 use dihedra_core::error::Result;
 use dihedra_core::grid::{Cells, Point};
+use serde::Serialize;
 
-use super::examiner::{Examined, Examiner};
-use super::lesson::Lesson;
-use super::outcome::{Finished, Outcome};
-use super::outgrown::Outgrown;
-use super::source::Source;
-use super::spawn::spawn_each;
-use super::teacher::Teacher;
-use crate::gpu::{Ending, GateSet, Gpu, Question, SentCells, SoupBatch, SoupLimits, SoupRecord, SoupStart};
+use super::examiner::Examiner;
+use super::fate::Fate;
+use super::ledger::{Ledger, LiveCensus};
+use super::ranges::Ranges;
+use super::teacher::{Lesson, Syllabus, Teacher, ship_after};
+use super::workers::Workers;
+use crate::gpu::soup_batch::{Ending, Question, Report, SentCells, SoupBatch, SoupRecord};
 
-/// One runs while the host reads the other.
-const IN_FLIGHT: usize = 2;
-
-type Answer = (Option<Question>, std::thread::Result<(Option<Outcome>, Lesson)>);
-
-/// A soup that the GPU has sent to be examined.
-struct SentSoup {
-    index: u64,
-    generation: u64,
-    cells: SentCells,
-    /// The ships that the GPU had removed, and their corners.
-    ships: Vec<(Arc<Cycle>, Point)>,
-    question: Option<Question>,
-}
-
-impl SentSoup {
-    fn all_cells(&self) -> Cells {
-        let cells = self.cells.unpack();
-        if self.ships.is_empty() {
-            return cells;
-        }
-        let mut runs = cells.runs().to_vec();
-        for (ship, corner) in &self.ships {
-            let mut ship = ship.cells.clone();
-            ship.translate(*corner);
-            runs.extend(ship.runs());
-        }
-        Cells::from_unordered(runs)
-    }
-}
+/// At first the GPU knows no shape, and a few soups are enough to teach it the common ones.
+const FIRST_WINDOW: u64 = 32;
 
 /// How a search's soups were dealt with. The numbers depend on timing, and the census does not.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[non_exhaustive]
 pub struct Workload {
-    /// The soups that the GPU holds at once.
-    pub at_once: u64,
+    /// The most soups that the GPU holds at once.
+    pub soups_at_once: u64,
+    /// The soups that the host never saw.
     pub counted_on_gpu: u64,
-    /// Checks that the host made for the GPU.
-    pub examined: u64,
+    /// How often the host examined a soup for the GPU.
+    pub host_checks: u64,
+    /// How often a soup had to start again on the GPU.
     pub restarted: u64,
+    /// The soups that the host had to run, because the GPU had no room for them.
     pub outgrown: u64,
+    /// How often a tile of 48x32 cells was stepped by eight generations.
+    pub tile_steps: u64,
+}
+
+/// What the host has to do for a soup.
+enum Job {
+    Examine {
+        generation: u64,
+        cells: SentCells,
+        /// The ships that the GPU had lifted, each with its corner so many generations ago.
+        ships: Vec<(Arc<Cycle>, Point, u64)>,
+    },
+    Run,
+}
+
+type Answer = (Option<Question>, Result<(Option<Fate>, Vec<Lesson>)>);
+
+impl Job {
+    fn carry_out(
+        self,
+        index: u64,
+        examiner: &Examiner,
+        syllabus: &Syllabus,
+    ) -> Result<(Option<Fate>, Vec<Lesson>)> {
+        let examined = match self {
+            _ if examiner.is_abandoned() => return Ok((None, Vec::new())),
+            Self::Run => examiner.run(index, false)?,
+            Self::Examine {
+                generation,
+                cells,
+                ships,
+            } => {
+                let mut cells = cells.unpack();
+                if !ships.is_empty() {
+                    let mut runs = cells.runs().to_vec();
+                    for (ship, corner, age) in ships {
+                        runs.extend(ship_after(&examiner.recipe.rule, &ship, corner, age).runs());
+                    }
+                    cells = Cells::from_unordered(runs);
+                }
+                examiner.examine(index, generation, &cells)
+            }
+        };
+        Ok((
+            examined.fate,
+            syllabus.lessons(examiner, index, &examined.sightings),
+        ))
+    }
 }
 
 pub struct OnGpu {
     batch: SoupBatch,
     examiner: Arc<Examiner>,
     teacher: Teacher,
-    /// The soups that start again, and keep their ships for as long as they can.
-    disturbed: VecDeque<u64>,
-    /// How many soups the GPU has, without those that wait for an answer, and how many are being examined.
-    running: u64,
-    examining: u64,
-    answers: (Sender<Answer>, Receiver<Answer>),
+    workers: Workers<Answer>,
+    /// The soups that start again, each with its caution.
+    again: VecDeque<(u64, u32)>,
+    /// The most soups that the host may have at once. It grows while the host keeps up.
+    window: u64,
+    /// Whether the last submission had nothing to step.
+    is_waiting: bool,
+    reports_every_soup: bool,
     pub workload: Workload,
 }
 
 impl OnGpu {
-    pub fn new(gpu: &Gpu, examiner: Arc<Examiner>, count: u64, gate_set: GateSet) -> Result<Self> {
-        let recipe = &examiner.recipe;
-        let limits = SoupLimits {
-            generations: recipe.max_generations,
-            population: recipe.max_population,
-            period: MAX_PERIOD,
-        };
-        let is_given = recipe.source != Source::Seeded;
-        let batch = SoupBatch::new(
-            gpu,
-            &recipe.rule,
-            &recipe.soup(0),
-            is_given,
-            limits,
-            count,
-            gate_set,
-        )?;
-        Ok(Self {
+    pub fn new(batch: SoupBatch, examiner: Arc<Examiner>, reports_every_soup: bool) -> Self {
+        Self {
             workload: Workload {
-                at_once: batch.soups(),
+                soups_at_once: batch.soups(),
                 ..Workload::default()
             },
             batch,
-            teacher: Teacher::new(&recipe.rule),
+            teacher: Teacher::new(),
             examiner,
-            disturbed: VecDeque::new(),
-            running: 0,
-            examining: 0,
-            answers: channel(),
-        })
+            workers: Workers::new(),
+            again: VecDeque::new(),
+            window: FIRST_WINDOW,
+            is_waiting: false,
+            reports_every_soup,
+        }
     }
 
-    pub fn is_idle(&self) -> bool {
-        self.running == 0 && self.examining == 0 && self.disturbed.is_empty()
-    }
-
-    /// Takes soups from `waiting`, and adds those that need more room to `outgrown`.
+    /// Takes soups from `waiting`, and waits for one submission. Returns the fates that the host has seen.
     pub fn advance(
         &mut self,
-        waiting: &mut dyn Iterator<Item = u64>,
-        finished: &mut Finished,
-        outgrown: &mut Outgrown,
-    ) -> Result<()> {
-        self.take_answers(finished);
+        waiting: &mut Ranges,
+        census: &LiveCensus,
+        patience: Duration,
+    ) -> Result<Vec<Fate>> {
+        let mut fates = Vec::new();
+        for (question, answer) in self
+            .workers
+            .take(if self.is_waiting { patience } else { Duration::ZERO })
+        {
+            let (fate, lessons) = answer?;
+            let ledger = &mut *census.lock();
+            question.inspect(|&question| self.batch.answer(question, fate.is_none()));
+            fate.iter()
+                .for_each(|fate| ledger.add(fate, question.map(|question| question.slot)));
+            for lesson in lessons {
+                (self.teacher).teach(&mut self.batch.shapes, lesson, &ledger.census.objects);
+            }
+            fates.extend(fate);
+        }
         self.queue_soups(waiting);
-        while self.running > 0 && self.batch.submissions_in_flight() < IN_FLIGHT {
-            self.batch.submit();
+        if !self.reports_every_soup {
+            let (generation, population) = census.lock().census.records.least_notable();
+            self.batch.record_from(generation, population);
         }
-        let report = self.batch.next_report()?;
+        while self.batch.can_submit() {
+            self.batch
+                .submit(self.window.saturating_sub(self.workers.pending));
+        }
+        if let Some(report) = self.batch.next_report()? {
+            self.take_report(report, &mut census.lock(), &mut fates);
+        }
+        Ok(fates)
+    }
+
+    fn queue_soups(&mut self, waiting: &mut Ranges) {
+        while self.batch.queue_room() > 0 {
+            let again = self
+                .again
+                .pop_front()
+                .map(|(index, caution)| (index..index + 1, caution));
+            let Some((soups, caution)) =
+                again.or_else(|| Some((waiting.take_first(self.batch.queue_room())?, 0)))
+            else {
+                break;
+            };
+            self.batch.queue(soups, caution);
+        }
+    }
+
+    fn take_report(&mut self, report: Report, ledger: &mut Ledger, fates: &mut Vec<Fate>) {
+        self.is_waiting = report.steps == 0 && report.begun.is_empty();
+        self.workload.tile_steps += report.steps;
+        self.workload.counted_on_gpu += report.counted;
+        ledger.occupants = report.occupants;
+        report.begun.into_iter().for_each(|soups| ledger.begin(soups));
+        ledger.add_ordinary(report.counted, report.counted_generations);
         for (shape, count) in report.counts {
-            let objects = self.teacher.cycle_of(shape).objects.iter();
-            finished
-                .counted
-                .extend(objects.map(|found| (found.apgcode.clone(), count)));
+            for found in &self.teacher.cycle_of(shape).objects {
+                ledger.census.add_more_of(&found.apgcode, count.into());
+            }
         }
-        let mut sent = Vec::new();
-        for SoupRecord {
+        let jobs: Vec<_> = (report.records.into_iter())
+            .filter_map(|record| self.take_record(record, ledger, fates))
+            .collect();
+        if report.attempts_to_send > jobs.len() as u64 && self.workers.pending <= self.window / 4 {
+            self.window = (2 * self.window).min(self.batch.soups().max(FIRST_WINDOW));
+        }
+        let (examiner, syllabus) = (self.examiner.clone(), self.teacher.syllabus.clone());
+        let answer = move |(index, job, question): (u64, Job, _)| {
+            (question, job.carry_out(index, &examiner, &syllabus))
+        };
+        self.workers.start(jobs, answer);
+    }
+
+    fn take_record(
+        &mut self,
+        record: SoupRecord,
+        ledger: &mut Ledger,
+        fates: &mut Vec<Fate>,
+    ) -> Option<(u64, Job, Option<Question>)> {
+        let SoupRecord {
             index,
             generation,
             population,
             ending,
-        } in report.soups
-        {
-            self.running -= 1;
-            match ending {
-                Ending::Counted { objects } => {
-                    self.workload.counted_on_gpu += 1;
-                    finished.outcomes.push(Outcome {
-                        index,
-                        settled: true,
-                        generation,
-                        population,
-                        object_count: objects,
-                        objects: Vec::new(),
-                        growth: None,
-                    });
-                }
-                Ending::Sent(cells, question) => sent.push(SentSoup {
+        } = record;
+        if !matches!(ending, Ending::Counted { .. } | Ending::Sent(_, Some(_))) {
+            ledger.away.insert(index);
+        }
+        let caution = match ending {
+            Ending::Counted { objects } => {
+                self.workload.counted_on_gpu += 1;
+                let fate = Fate {
                     index,
+                    settled: true,
                     generation,
-                    ships: (cells.ships.iter())
-                        .map(|&(shape, at)| (self.teacher.cycle_of(shape).clone(), at))
-                        .collect(),
-                    cells,
+                    population,
+                    object_count: objects,
+                    objects: Vec::new(),
+                    growth: None,
+                };
+                ledger.add(&fate, None);
+                fates.push(fate);
+                return None;
+            }
+            Ending::Sent(cells, question) => {
+                self.workload.host_checks += 1;
+                let ships = (cells.ships.iter())
+                    .map(|ship| {
+                        (
+                            self.teacher.cycle_of(ship.shape).clone(),
+                            ship.corner,
+                            generation - ship.generation,
+                        )
+                    })
+                    .collect();
+                return Some((
+                    index,
+                    Job::Examine {
+                        generation,
+                        cells,
+                        ships,
+                    },
                     question,
-                }),
-                Ending::Disturbed { kept_ships: false } => {
-                    self.workload.restarted += 1;
-                    self.disturbed.push_back(index);
-                }
-                Ending::Outgrown | Ending::Disturbed { kept_ships: true } => {
-                    self.workload.outgrown += 1;
-                    outgrown.add(index);
-                }
+                ));
             }
-        }
-        self.examine(sent);
-        Ok(())
-    }
-
-    /// Takes the sightings out of a soup that was run elsewhere.
-    pub fn learn_from(&mut self, examined: &mut Examined) {
-        examined
-            .outcome
-            .iter()
-            .for_each(|outcome| self.teacher.note(outcome));
-        let lesson = Lesson::of(examined, &self.examiner.recipe.rule, &self.batch.shapes);
-        self.teacher.teach(&self.batch.shapes, vec![lesson]);
-    }
-
-    fn queue_soups(&mut self, waiting: &mut dyn Iterator<Item = u64>) {
-        let recipe = &self.examiner.recipe;
-        while self.batch.queue_has_room() {
-            let again = self.disturbed.pop_front();
-            let Some(index) = again.or_else(|| waiting.next()) else {
-                break;
-            };
-            let cells = recipe.source_cells(index);
-            let start = cells
-                .as_ref()
-                .map_or(SoupStart::Seed(recipe.soup(index).seed), SoupStart::Cells);
-            self.batch.queue(index, start, again.is_some());
-            self.running += 1;
-        }
-    }
-
-    fn examine(&mut self, soups: Vec<SentSoup>) {
-        self.examining += soups.len() as u64;
-        self.workload.examined += soups.len() as u64;
-        let (examiner, shapes, answers) = (
-            self.examiner.clone(),
-            self.batch.shapes.clone(),
-            self.answers.0.clone(),
-        );
-        let answer = move |soup: SentSoup| {
-            let examine = || {
-                let mut examined = examiner.examine(soup.index, soup.generation, &soup.all_cells());
-                let lesson = Lesson::of(&mut examined, &examiner.recipe.rule, &shapes);
-                (examined.outcome, lesson)
-            };
-            // The search may have been dropped meanwhile, and then nobody wants the answer.
-            drop(answers.send((soup.question, catch_unwind(AssertUnwindSafe(examine)))));
+            Ending::Approached { caution } => caution + 1,
+            Ending::CrowdedOut { caution } if !self.batch.runs_one_at_a_time() => caution,
+            Ending::CrowdedOut { .. } | Ending::Outgrown => {
+                self.workload.outgrown += 1;
+                return Some((index, Job::Run, None));
+            }
         };
-        spawn_each(soups, answer);
-    }
-
-    /// Waits for answers only while the GPU has nothing else to do, or the host has fallen behind.
-    fn take_answers(&mut self, finished: &mut Finished) {
-        let mut must_wait = self.running == 0;
-        let mut lessons = Vec::new();
-        while self.examining > 0 {
-            let answer = match must_wait || self.examining > self.batch.soups() {
-                true => self.answers.1.recv().ok(),
-                false => self.answers.1.try_recv().ok(),
-            };
-            let Some((question, examined)) = answer else { break };
-            let (outcome, lesson) = examined.unwrap_or_else(|panic| resume_unwind(panic));
-            must_wait = false;
-            self.examining -= 1;
-            if let Some(question) = question {
-                self.batch.answer(question, outcome.is_none());
-                self.running += u64::from(outcome.is_none());
-            }
-            outcome.iter().for_each(|outcome| self.teacher.note(outcome));
-            finished.outcomes.extend(outcome);
-            lessons.extend((!lesson.is_empty()).then_some(lesson));
-        }
-        if !lessons.is_empty() {
-            self.teacher.teach(&self.batch.shapes, lessons);
-        }
+        self.workload.restarted += 1;
+        self.again.push_back((index, caution));
+        None
     }
 }

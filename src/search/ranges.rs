@@ -11,14 +11,17 @@ use dihedra_core::error::{Error, Result};
 pub struct Ranges(BTreeMap<u64, u64>);
 
 impl Ranges {
+    /// Its ranges, in order.
     pub fn iter(&self) -> impl Iterator<Item = Range<u64>> + '_ {
         self.0.iter().map(|(&start, &end)| start..end)
     }
 
+    /// How many numbers it has.
     pub fn count(&self) -> u64 {
         self.iter().map(|range| range.end - range.start).sum()
     }
 
+    /// Adds these numbers.
     pub fn insert(&mut self, Range { mut start, mut end }: Range<u64>) {
         if start >= end {
             return;
@@ -31,10 +34,24 @@ impl Ranges {
         self.0.insert(start, end);
     }
 
+    /// Removes and returns the first numbers, up to `most` consecutive ones.
+    pub(super) fn take_first(&mut self, most: u64) -> Option<Range<u64>> {
+        let (start, end) = self.0.pop_first()?;
+        let taken = start..end.min(start + most);
+        self.insert(taken.end..end);
+        Some(taken)
+    }
+
     /// The numbers of `whole` that are not in this set.
     pub fn missing_from(&self, whole: Range<u64>) -> Self {
-        let starts = [0].into_iter().chain(self.0.values().copied());
-        let gaps = starts.zip(self.0.keys().copied().chain([u64::MAX]));
+        let first = self
+            .0
+            .range(..=whole.start)
+            .next_back()
+            .map_or(0, |(&start, _)| start);
+        let near = || self.0.range(first..whole.end.max(first));
+        let starts = [0].into_iter().chain(near().map(|(_, &end)| end));
+        let gaps = starts.zip(near().map(|(&start, _)| start).chain([u64::MAX]));
         gaps.map(|(start, end)| start.max(whole.start)..end.min(whole.end))
             .collect()
     }
@@ -56,8 +73,10 @@ pub struct Shard {
 }
 
 impl Shard {
+    /// All of a search.
     pub const WHOLE: Self = Self { before: 0, count: 1 };
 
+    /// Its part of so many soups.
     pub fn of(self, soups: u64) -> Range<u64> {
         let cut = |shards: u64| (u128::from(soups) * u128::from(shards) / u128::from(self.count)) as u64;
         cut(self.before)..cut(self.before + 1)

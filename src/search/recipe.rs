@@ -9,26 +9,36 @@ use dihedra_core::reference::{soup_cell, symmetric_cell};
 use dihedra_core::rule::Rule;
 
 use super::{ApgsearchSoups, Source};
+use crate::gpu::soup_batch::SoupSource;
 
+/// Everything that a search's results depend on.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Recipe {
+    /// It must have objects that can stand apart.
     pub rule: Rule,
+    /// Where the soups come from.
     pub source: Source,
+    /// For seeded soups.
     pub seed: u64,
     /// Of a soup's source, which its symmetry repeats.
     pub size: Size,
+    /// How the source is repeated.
     pub symmetry: SoupSymmetry,
+    /// The share of a seeded source's cells that are drawn.
     pub density: f64,
-    /// A soup that reaches this age, or passes this population, is given up as unsettled.
+    /// A soup that reaches this age is given up as unsettled.
     pub max_generations: u64,
+    /// A soup that passes this population is given up too.
     pub max_population: u64,
 }
 
 impl Recipe {
     /// Soups are numbered, and seeded, below this, so that every reader of JSON keeps the numbers exact.
     pub const MAX_SOUPS: u64 = 1 << 53;
+    /// The size of apgsearch's soups.
     pub const DEFAULT_SIZE: Size = Size::new(16, 16);
     const MAX_RANGE: u64 = 16;
+    /// The longest side of a soup's source.
     pub const MAX_SIDE: u64 = 1024;
     const MAX_GENERATIONS: u64 = 500_000;
     const MAX_POPULATION: u64 = 1 << 22;
@@ -51,6 +61,7 @@ impl Recipe {
         }
     }
 
+    /// Fails if it cannot be searched.
     pub fn check(&self) -> Result<()> {
         SmallPattern::new(&self.rule, &Cells::default())?;
         if let Some(plain) = self.rule.underlying() {
@@ -138,6 +149,32 @@ impl Recipe {
         (self.source == Source::Seeded).then(|| self.soup(index).seed)
     }
 
+    /// How the GPU makes the soups.
+    pub(super) fn source_on_gpu(&self) -> (SoupSource, Soup) {
+        if let Source::Apgsearch(soups) = &self.source
+            && let Some(source) = soups.on_gpu(self.symmetry)
+        {
+            let area = self.symmetry.extent(ApgsearchSoups::SIZE).centred();
+            let symmetry = self.symmetry;
+            return (
+                source,
+                Soup {
+                    area,
+                    symmetry,
+                    ..self.soup(0)
+                },
+            );
+        }
+        let recipe = self.clone();
+        let source = match self.source {
+            Source::Seeded => SoupSource::Seeded,
+            _ => SoupSource::Listed(Box::new(move |index| {
+                recipe.source_cells(index).unwrap_or_default()
+            })),
+        };
+        (source, self.soup(0))
+    }
+
     /// The cells that a soup with no seed is made from, from (0, 0).
     pub fn source_cells(&self, index: u64) -> Option<Cells> {
         match &self.source {
@@ -152,6 +189,7 @@ impl Recipe {
         }
     }
 
+    /// The first generation of soup number `index`.
     pub fn cells(&self, index: u64) -> Cells {
         if let Source::Given(given) = &self.source {
             return given.cells.get(index as usize).cloned().unwrap_or_default();

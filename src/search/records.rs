@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::outcome::Outcome;
+use super::fate::Fate;
 
 /// How many of each kind are shown.
 pub const SHOWN: usize = 10;
@@ -14,9 +14,11 @@ pub const CANDIDATES: usize = 2 * SHOWN;
 /// A soup that settled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Record {
+    /// Its number.
     pub index: u64,
-    /// When it was found settled, and its population then.
+    /// When it was found settled.
     pub generation: u64,
+    /// Its live cells then.
     pub population: u64,
     /// Exactly when it settled. It is worked out for the longest-lived, when a search ends.
     pub lifespan: Option<u64>,
@@ -25,16 +27,20 @@ pub struct Record {
 /// The soups that grow in one way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Growing {
+    /// How many do.
     pub count: u64,
+    /// The number of the first.
     pub first: u64,
 }
 
+/// The soups that a census singles out.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Records {
     /// How many soups they were chosen from. A census of an earlier release has soups that took no part.
     pub soups: u64,
-    /// The best first, and of equals the earliest soup.
+    /// The last to be found settled, the latest first, and of equals the earliest soup.
     pub longest: Vec<Record>,
+    /// The same by final population.
     pub largest: Vec<Record>,
     /// By the period, and the cells gained in it.
     pub growing: BTreeMap<(u64, u64), Growing>,
@@ -50,24 +56,24 @@ fn insert(list: &mut Vec<Record>, kept: usize, record: Record, score: fn(&Record
 }
 
 impl Records {
-    pub fn add(&mut self, outcome: &Outcome) {
+    pub(super) fn add(&mut self, fate: &Fate) {
         self.soups = self.soups.saturating_add(1);
-        if let Some(growth) = outcome.growth {
+        if let Some(growth) = fate.growth {
             self.add_growing(
                 (growth.period, growth.cells),
                 Growing {
                     count: 1,
-                    first: outcome.index,
+                    first: fate.index,
                 },
             );
         }
-        if outcome.settled {
-            let &Outcome {
+        if fate.settled {
+            let &Fate {
                 index,
                 generation,
                 population,
                 ..
-            } = outcome;
+            } = fate;
             let record = Record {
                 index,
                 generation,
@@ -78,8 +84,17 @@ impl Records {
         }
     }
 
+    /// The least generation, and the least population, with which a soup can still get into the lists.
+    pub(super) fn least_notable(&self) -> (u64, u64) {
+        let longest = self.longest.get(CANDIDATES - 1).map_or(0, |last| last.generation);
+        (
+            longest,
+            self.largest.get(SHOWN - 1).map_or(0, |last| last.population),
+        )
+    }
+
     /// Takes in those of other soups.
-    pub fn merge(&mut self, other: &Self) {
+    pub(super) fn merge(&mut self, other: &Self) {
         self.soups = self.soups.saturating_add(other.soups);
         self.offer(&other.longest, &other.largest);
         other

@@ -1,94 +1,257 @@
-//! Runs a search: on the GPU alone as far as it can, and otherwise on planes that the host plans.
+//! Runs a search: on the GPU where it can, and otherwise on the reference.
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::time::Duration;
 
-use dihedra_core::error::Result;
+use dihedra_core::error::{Error, Result};
+use dihedra_core::grid::SoupSymmetry;
 
-use super::examiner::Examiner;
+use super::census::Census;
+use super::checkpoint::Checkpoint;
+use super::examiner::{Examined, Examiner};
+use super::fate::Fate;
+use super::ledger::LiveCensus;
 use super::on_gpu::{OnGpu, Workload};
-use super::on_planes::OnPlanes;
-use super::outcome::Finished;
-use super::outgrown::Outgrown;
 use super::ranges::Ranges;
 use super::recipe::Recipe;
-use crate::Backend;
-use crate::gpu::SoupBatch;
+use super::workers::Workers;
+use crate::gpu::soup_batch::{SoupBatch, SoupPlan};
+use crate::{Backend, Progress};
 
+/// The longest that a turn waits for the host's threads.
+const PATIENCE: Duration = Duration::from_millis(100);
+
+/// Choices that change a search's speed and memory, and never its census.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// The soups that run at once. By default they fill the adapter.
+    pub batch: Option<u64>,
+    /// Whether every soup's [`Fate`] is wanted, and not only those that the host has seen anyway.
+    pub reports_every_soup: bool,
+}
+
+/// What a search tells its caller as it goes.
+pub enum Event<'a> {
+    /// It comes several times a second.
+    Counted {
+        /// How many soups this run has counted.
+        done: u64,
+        /// The new fates that the host has seen.
+        fates: &'a [Fate],
+    },
+    /// A message for a person about a failure that the search goes on after.
+    Notice(String),
+}
+
+enum Place {
+    Gpu(Box<OnGpu>),
+    Host {
+        workers: Workers<Result<Examined>>,
+        on_reference: bool,
+    },
+}
+
+/// A search that is under way.
 pub struct Search {
-    waiting: std::iter::Peekable<std::iter::Flatten<std::vec::IntoIter<Range<u64>>>>,
-    /// With the soups that it gave up, which start again on planes.
-    on_gpu: Option<(OnGpu, Outgrown)>,
-    /// For a search that the GPU's batch cannot take.
-    on_planes: OnPlanes,
+    examiner: Arc<Examiner>,
+    census: LiveCensus,
+    waiting: Ranges,
+    /// How many soups this run has to do.
+    total: u64,
+    place: Place,
 }
 
 impl Search {
-    /// A search of these soups, with up to `batch` of them in a dispatch.
-    pub fn new(backend: &Backend, recipe: &Recipe, soups: &Ranges, batch: Option<u64>) -> Result<Self> {
+    /// A search of those `soups` that `census` lacks.
+    pub fn new(
+        backend: &Backend,
+        census: impl Into<LiveCensus>,
+        soups: Range<u64>,
+        options: Options,
+    ) -> Result<Self> {
+        let census = census.into();
+        let Census {
+            recipe, soups: done, ..
+        } = &census.now();
         recipe.check()?;
         let examiner = Arc::new(Examiner::new(recipe.clone()));
-        let size = recipe.area().size();
-        let fits = recipe.rule.as_wide().is_none() && size.width.max(size.height) <= SoupBatch::MAX_SIDE;
-        let on_gpu = match backend.stepping_gpu()? {
-            Some(gpu) if fits && soups.count() > 0 => {
-                let count = batch.unwrap_or(SoupBatch::usual_count(gpu, &recipe.rule));
-                let gate_set = backend.kernel().gates.unwrap_or(gpu.profile.gate_set);
-                Some(OnGpu::new(
-                    gpu,
+        let waiting = done.missing_from(soups);
+        let total = waiting.count();
+        let gpu = backend.stepping_gpu()?;
+        let place = match gpu {
+            Some(gpu) if total > 0 && SoupBatch::can_run(gpu, &recipe.rule) => {
+                let (source, pattern) = recipe.source_on_gpu();
+                let plan = SoupPlan {
+                    source,
+                    pattern,
+                    area: recipe.area(),
+                    max_generations: recipe.max_generations,
+                    max_population: recipe.max_population,
+                    total,
+                    at_once: (options.batch.unwrap_or(SoupBatch::usual_count(
+                        gpu,
+                        &recipe.rule,
+                        recipe.area().size(),
+                    )))
+                    .clamp(1, total),
+                    gate_set: backend.kernel().gates.unwrap_or(gpu.profile.gate_set),
+                };
+                let batch = SoupBatch::new(gpu, &recipe.rule, plan)?;
+                Place::Gpu(Box::new(OnGpu::new(
+                    batch,
                     examiner.clone(),
-                    count.clamp(1, soups.count()),
-                    gate_set,
-                )?)
+                    options.reports_every_soup,
+                )))
             }
-            _ => None,
+            _ => Place::Host {
+                workers: Workers::new(),
+                // Only the reference keeps a wide rule within the memory.
+                on_reference: gpu.is_none() || recipe.rule.range() != Some(1),
+            },
         };
-        // Enough to fill a dispatch, and few enough to fit in memory if all grow to the limit.
-        let most = if backend.gpu().is_some() { 2048 } else { 8 };
-        let usual = ((1 << 23) / recipe.max_population.max(size.cells() as u64)).min(most);
-        let count = batch.unwrap_or(usual).min(soups.count().div_ceil(2)).max(1);
         Ok(Self {
-            waiting: soups.iter().collect::<Vec<_>>().into_iter().flatten().peekable(),
-            on_gpu: on_gpu.map(|on_gpu| (on_gpu, Outgrown::new(backend, &examiner, count as usize))),
-            on_planes: OnPlanes::new(backend, examiner, count as usize),
+            examiner,
+            census,
+            waiting,
+            total,
+            place,
         })
     }
 
-    /// Leaves every soup to the planes, which the tests compare the rest with.
-    #[cfg(feature = "internals")]
-    pub fn on_planes_only(self) -> Self {
-        Self { on_gpu: None, ..self }
+    /// The census of the soups that are done.
+    pub fn census(&self) -> &LiveCensus {
+        &self.census
     }
 
+    /// How many soups this run has counted.
+    pub fn done(&self) -> u64 {
+        self.census.lock().done
+    }
+
+    /// None unless it runs on a GPU.
     pub fn workload(&self) -> Option<Workload> {
-        self.on_gpu.as_ref().map(|(on_gpu, _)| on_gpu.workload)
+        match &self.place {
+            Place::Gpu(on_gpu) => Some(on_gpu.workload),
+            Place::Host { .. } => None,
+        }
     }
 
-    /// Waits for one submission. None when all the soups are done.
-    pub fn advance(&mut self) -> Result<Option<Finished>> {
-        let is_idle = |(on_gpu, outgrown): &(OnGpu, Outgrown)| on_gpu.is_idle() && outgrown.is_idle();
-        let has_all_begun = self.waiting.peek().is_none();
-        if has_all_begun && self.on_planes.is_idle() && self.on_gpu.as_ref().is_none_or(is_idle) {
+    /// Runs all the soups, with the checkpoint saved on the way, and then finds the longest lifespans. It stops if `tell`
+    /// fails. After any failure, the census has the soups that were done.
+    pub fn run(
+        &mut self,
+        mut checkpoint: Option<&mut Checkpoint>,
+        mut tell: impl FnMut(Event) -> Result<()>,
+    ) -> Result<()> {
+        let mut saved = 0;
+        while let Some(fates) = self.advance()? {
+            let done = self.done();
+            if let Some(checkpoint) = checkpoint
+                .as_mut()
+                .filter(|checkpoint| done > saved && checkpoint.is_due())
+            {
+                saved = done;
+                if let Err(failure) = checkpoint.save_on_the_way(&self.census) {
+                    tell(Event::Notice(format!(
+                        "{failure}. The search goes on, and will try to save again"
+                    )))?;
+                }
+            }
+            tell(Event::Counted { done, fates: &fates })?;
+        }
+        // This can take long, so it works on a copy, and an interruption need not wait for it.
+        let mut whole = self.census.now();
+        whole.find_lifespans();
+        self.census.lock().census.records = whole.records;
+        Ok(())
+    }
+
+    /// Works for a moment, and returns the fates that the host has seen. None when all the soups are done.
+    pub(super) fn advance(&mut self) -> Result<Option<Vec<Fate>>> {
+        if self.done() == self.total {
             return Ok(None);
         }
-        let mut finished = Finished::default();
-        let Some((on_gpu, outgrown)) = &mut self.on_gpu else {
-            let done = self.on_planes.advance(&mut self.waiting)?;
-            finished
-                .outcomes
-                .extend(done.into_iter().filter_map(|soup| soup.outcome));
-            return Ok(Some(finished));
+        let (workers, on_reference) = match &mut self.place {
+            Place::Gpu(on_gpu) => {
+                return on_gpu
+                    .advance(&mut self.waiting, &self.census, PATIENCE)
+                    .map(Some);
+            }
+            Place::Host {
+                workers,
+                on_reference,
+            } => (workers, *on_reference),
         };
-        // The GPU rests while the planes have more than they can take.
-        let rests = outgrown.is_full() || has_all_begun && on_gpu.is_idle();
-        if !rests {
-            on_gpu.advance(&mut self.waiting, &mut finished, outgrown)?;
+        let room = (4 * rayon::current_num_threads() as u64).saturating_sub(workers.pending);
+        let starting: Vec<u64> = (0..room)
+            .filter_map(|_| Some(self.waiting.take_first(1)?.start))
+            .collect();
+        let examiner = self.examiner.clone();
+        workers.start(starting, move |index| examiner.run(index, on_reference));
+        let mut fates = Vec::new();
+        for examined in workers.take(PATIENCE) {
+            if let Some(fate) = examined?.fate {
+                let mut ledger = self.census.lock();
+                ledger.begin(fate.index..fate.index + 1);
+                ledger.add(&fate, None);
+                fates.push(fate);
+            }
         }
-        // A soup often outgrows its plane by a ship that the GPU does not know yet.
-        for mut examined in outgrown.take_done(rests)? {
-            on_gpu.learn_from(&mut examined);
-            finished.outcomes.extend(examined.outcome);
+        Ok(Some(fates))
+    }
+}
+
+impl Backend {
+    /// Runs so many random soups of 16x16 cells until they settle, and counts the objects that they leave. The census is
+    /// that of `dihedra search`, on any engine.
+    ///
+    /// ```
+    /// use dihedra::{Backend, Context, Engine, Rule};
+    ///
+    /// let census = Backend::new(Engine::Auto, &Context::default()).search(&Rule::LIFE, 100, 1)?;
+    /// let (commonest, tally) = census.ranked()[0];
+    /// assert_eq!((commonest, tally.count), ("xs4_33", census.count_of("xs4_33")));
+    /// # Ok::<(), dihedra::Error>(())
+    /// ```
+    pub fn search(&self, rule: &crate::Rule, soups: u64, seed: u64) -> Result<Census> {
+        self.search_with(rule, soups, seed, &Progress::default())
+    }
+
+    /// As [`Self::search`], and reports to `progress`.
+    pub fn search_with(
+        &self,
+        rule: &crate::Rule,
+        soups: u64,
+        seed: u64,
+        progress: &Progress,
+    ) -> Result<Census> {
+        if soups > Recipe::MAX_SOUPS {
+            return Err(Error::input(format!(
+                "a search has at most 2^53 soups, not {soups}"
+            )));
         }
-        Ok(Some(finished))
+        let recipe = Recipe::new(
+            &rule.0.naming_rule(),
+            seed,
+            Recipe::DEFAULT_SIZE,
+            SoupSymmetry::NONE,
+        );
+        let census = Census {
+            planned: soups,
+            ..Census::new(recipe)
+        };
+        let mut search = Search::new(self, census, 0..soups, Options::default())?;
+        search.run(None, |event| match event {
+            Event::Counted { done, .. } => progress.report(done as f64 / soups as f64),
+            Event::Notice(_) => Ok(()),
+        })?;
+        Ok(search.census.now())
+    }
+}
+
+impl Drop for Search {
+    fn drop(&mut self) {
+        self.examiner.abandon();
     }
 }

@@ -8,11 +8,14 @@ use sha2::{Digest, Sha256};
 
 use super::ApgsearchSoups;
 
+/// Where a search's soups come from.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Source {
     /// Dihedra's own random fill, from the recipe's seed and density.
     Seeded,
+    /// The hashes of a seed and a number.
     Apgsearch(ApgsearchSoups),
+    /// Patterns from a file.
     Given(GivenSoups),
 }
 

@@ -1,4 +1,4 @@
-//! `dihedra search` as a user runs it.
+//! Checkpoints, shards, the catalogue, and wrong calls.
 
 use std::fs;
 use std::path::Path;

@@ -1,6 +1,5 @@
 //! `dihedra search`
 
-mod checkpoint;
 mod discoveries;
 mod log;
 mod report;
@@ -12,20 +11,19 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use dihedra::kernels::{GateSet, KernelChoice};
-use dihedra::search::{self, Census, Shard};
+use dihedra::search::{self, Census, Checkpoint, Event, LiveCensus, Options, Recipe, Shard};
 use dihedra_catalogue::Catalogue;
 use dihedra_core::error::{Error, Result};
 use report::Timing;
 use soups::{Soups, source_flags};
 
-use self::checkpoint::{Checkpoint, SharedCensus};
 use self::log::Log;
 use super::catalogue::Store;
 use super::console::{COMPILING, Progress, all_succeeded, print_if_read, say, shell_flag, with_spinner};
 use super::files::{Files, Role};
 use super::flags::{Where, generation_count, one_of, without_hashlife};
 use super::hints::explained;
-use super::interruption::remove_drafts_on_interruption;
+use super::interruption::{exit_interrupted, on_interruption, remove_drafts_on_interruption};
 use super::run::seconds;
 
 /// Run random soups until they settle, and count the objects that they leave
@@ -86,11 +84,13 @@ pub struct Search {
     place: Where,
 }
 
+const MOST_AT_ONCE: u64 = 1 << 18;
+
 fn batch_size(text: &str) -> Result<u64> {
     let count = generation_count(text)
         .ok()
-        .filter(|count| (1..=65_536).contains(count));
-    count.ok_or_else(|| Error::input("a batch is from 1 to 65536 soups"))
+        .filter(|count| (1..=MOST_AT_ONCE).contains(count));
+    count.ok_or_else(|| Error::input(format!("a batch is from 1 to {MOST_AT_ONCE} soups")))
 }
 
 /// What a search leaves, even one that has failed.
@@ -130,7 +130,7 @@ impl Search {
         // Each result is written whatever becomes of the others.
         results.extend(self.out.as_ref().map(|path| census.save(path)));
         let report = match self.json {
-            true => report::json(&census, timing.as_ref()).to_string(),
+            true => report::json(&census, timing.as_ref()),
             false => {
                 let merged = self.merge.first().map(PathBuf::as_path);
                 report::text(
@@ -193,139 +193,114 @@ impl Search {
     }
 
     /// An empty census, or the checkpoint's if it is of this search, and the soups of this shard.
-    fn starting_census(&self) -> Result<(Census, Range<u64>)> {
-        let saved = self.checkpoint.as_ref().filter(|path| path.is_file());
-        let saved = saved
-            .map(|path| Census::open(path).map(|census| (path.display(), census)))
-            .transpose()?;
-        let (recipe, planned) = self
-            .soups
-            .recipe(saved.as_ref().map(|(_, census)| census.recipe.seed), &self.place)?;
+    fn starting_census(&self, checkpoint: Option<&Checkpoint>) -> Result<(Census, Range<u64>)> {
+        let saved = checkpoint.map(Checkpoint::saved).transpose()?.flatten();
+        let saved_seed = saved.as_ref().map(|census| census.recipe.seed);
+        let (recipe, planned) = self.soups.recipe(saved_seed, &self.place)?;
         let soups = self.shard.unwrap_or(Shard::WHOLE).of(planned);
-        let Some((path, census)) = saved else {
-            return Ok((
-                Census {
-                    planned,
-                    ..Census::new(recipe)
-                },
-                soups,
-            ));
+        let mut census = Census {
+            planned,
+            ..Census::new(recipe)
         };
-        let problem = if census.recipe.has_outdated_soups() {
-            format!(
-                "that is a checkpoint of another search ({}); start a new one",
-                census.recipe
-            )
-        } else if census.recipe != recipe {
-            format!(
-                "that is a checkpoint of another search ({}{} --max-gens {} --max-population {})",
-                shell_flag("--rule", &census.recipe.rule.to_string()).trim_start(),
-                source_flags(&census.recipe, None),
-                census.recipe.max_generations,
-                census.recipe.max_population
-            )
-        } else if census
-            .soups
-            .iter()
-            .any(|done| done.start < soups.start || done.end > soups.end)
-        {
-            "that checkpoint holds soups which this --soups and --shard leave out".to_owned()
-        } else {
-            say(format_args!(
-                "Resuming from {path} with {} soups done.",
-                census.soups.count()
-            ));
-            // This recipe has the cells of a file's soups, which the saved one lacks.
-            return Ok((
-                Census {
-                    recipe,
-                    planned,
-                    ..census
-                },
-                soups,
-            ));
-        };
-        Err(Error::input(format!(
-            "{problem}; repeat that search's flags, or name another file"
-        ))
-        .at(path))
+        if let Some((checkpoint, saved)) = checkpoint.zip(saved) {
+            census = checkpoint.resume(saved, census, &soups, flags_of)?;
+            let (path, done) = (checkpoint.path().display(), census.soups.count());
+            say(format_args!("Resuming from {path} with {done} soups done."));
+        }
+        Ok((census, soups))
     }
 
     /// Runs the soups that the checkpoint lacks. It fails only if there is nothing to show.
     fn search(&self, mut checkpoint: Option<&mut Checkpoint>, files: &Files) -> Result<Searched> {
-        let (census, soups) = self.starting_census()?;
-        let recipe = census.recipe.clone();
-        let total = soups.end - soups.start;
-        let missing = census.soups.missing_from(soups);
-        let census = SharedCensus::new(census);
+        let (census, soups) = self.starting_census(checkpoint.as_deref())?;
+        let (recipe, done_before, total) = (
+            census.recipe.clone(),
+            census.soups.count(),
+            soups.end - soups.start,
+        );
+        let census = LiveCensus::from(census);
         let backend = self.place.backend(KernelChoice {
             gates: self.gates,
             ..KernelChoice::default()
         })?;
         if let Some(checkpoint) = &checkpoint {
-            checkpoint.save_on_interruption(&census, total, files)?;
+            save_on_interruption(checkpoint, &census, total, files)?;
         }
-        let new_search = || search::Search::new(&backend, &recipe, &missing, self.batch);
-        let mut search = with_spinner(COMPILING, new_search)?;
+        let options = Options {
+            batch: self.batch,
+            reports_every_soup: self.log.is_some(),
+        };
+        let mut search = with_spinner(COMPILING, || {
+            search::Search::new(&backend, census.clone(), soups, options)
+        })?;
         let mut log = self.log.as_deref().map(Log::create).transpose()?;
 
         let started = Instant::now();
         let mut progress = Progress::new(total, "soups");
-        let (done_before, mut done) = (total - missing.count(), 0);
-        let mut next = with_spinner(COMPILING, || search.advance());
-        while let Ok(Some(finished)) = &next {
-            let mut census = census.lock();
-            census.add(finished);
-            if let Some(checkpoint) = checkpoint.as_mut().filter(|_| !finished.outcomes.is_empty())
-                && let Err(failure) = checkpoint.save_if_due(&census)
-            {
-                progress.aside(|| {
-                    say(format_args!(
-                        "note: {failure}. The search goes on, and will try to save again"
-                    ))
-                });
+        let ran = search.run(checkpoint.as_deref_mut(), |event| {
+            match event {
+                Event::Counted { done, fates } => {
+                    log.iter_mut()
+                        .for_each(|log| fates.iter().for_each(|fate| log.add(&recipe, fate)));
+                    progress.show(done_before + done);
+                }
+                Event::Notice(notice) => progress.aside(|| say(format_args!("note: {notice}"))),
             }
-            drop(census);
-            if let Some(log) = &mut log {
-                finished
-                    .outcomes
-                    .iter()
-                    .for_each(|outcome| log.add(&recipe, outcome));
-            }
-            done += finished.outcomes.len() as u64;
-            progress.show(done_before + done);
-            next = search.advance();
-        }
-        let ran = match next {
-            Ok(_) => Ok(()),
-            Err(error) if done == 0 => return Err(error),
+            Ok(())
+        });
+        let ran = match ran {
+            Err(error) if search.done() == 0 => return Err(error),
             Err(error) => Err(Error::failed(format!(
                 "{}. The census has the {} of {total} soups that were done",
                 explained(&error),
-                done_before + done
+                done_before + search.done()
             ))),
+            Ok(()) => Ok(()),
         };
-        // Finding the lifespans can take long, and Ctrl+C must not wait for the lock meanwhile.
-        let mut whole = census.lock().clone();
-        if ran.is_ok() {
-            whole.find_lifespans();
-        }
         let timing = Timing {
-            soups: done,
+            soups: search.done(),
             seconds: started.elapsed().as_secs_f64(),
             backend,
             workload: search.workload(),
         };
-        let mut census = census.lock();
-        census.clone_from(&whole);
         let written = [
             checkpoint.map(|checkpoint| checkpoint.save(&census)),
             log.map(Log::finish),
         ];
         Ok(Searched {
-            census: whole,
+            census: census.now(),
             timing: Some(timing),
             results: [ran].into_iter().chain(written.into_iter().flatten()).collect(),
         })
     }
+}
+
+/// The flags that ask for a search with this recipe.
+fn flags_of(recipe: &Recipe) -> String {
+    format!(
+        "{}{} --max-gens {} --max-population {}",
+        shell_flag("--rule", &recipe.rule.to_string()).trim_start(),
+        source_flags(recipe, None),
+        recipe.max_generations,
+        recipe.max_population
+    )
+}
+
+/// From now on, Ctrl+C saves the census and ends the process. The search has `total` soups.
+fn save_on_interruption(
+    checkpoint: &Checkpoint,
+    census: &LiveCensus,
+    total: u64,
+    files: &Files,
+) -> Result<()> {
+    let (interrupter, files) = (checkpoint.interrupter(census), files.clone());
+    on_interruption(move |_| {
+        interrupter.interrupt(|done, saved, claim| {
+            let message = match saved {
+                Ok(()) => format!("stopped with {done} of {total} soups saved; repeat the command to go on"),
+                Err(failure) => format!("stopped with {done} of {total} soups done, but {failure}"),
+            };
+            exit_interrupted(message, &files, claim)
+        });
+    })
 }

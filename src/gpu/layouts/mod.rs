@@ -74,6 +74,7 @@ pub mod board;
 pub mod common;
 pub mod render;
 pub mod ring;
+pub mod soups;
 pub mod step;
 
 const FILES: &[(&str, &[Declaration])] = &[
@@ -81,6 +82,7 @@ const FILES: &[(&str, &[Declaration])] = &[
     ("common", common::DECLARATIONS),
     ("render", render::DECLARATIONS),
     ("ring", ring::DECLARATIONS),
+    ("soups", soups::DECLARATIONS),
     ("step", step::DECLARATIONS),
 ];
 
@@ -172,7 +174,10 @@ mod tests {
         for (file, declarations) in FILES {
             let template: Vec<_> = declarations.iter().map(Declaration::wgsl).collect();
             let template = template.join("\n") + "alias Link = u32; alias Length = u32;";
-            let source = Shader::new(file).with("COUNTS", 1).expanded(&template);
+            let source = Shader::new(file)
+                .with("COUNTS", 1)
+                .with("DIRECTORY_SIDE", 8)
+                .expanded(&template);
             let module = naga::front::wgsl::parse_str(&source).unwrap();
             for Declaration { name, item } in *declarations {
                 let Item::Struct { offsets, .. } = item else {

@@ -1,210 +1,295 @@
-//! A batch's texture and buffers, and the order in which its kernels run on them.
+//! A batch's textures and buffers, and the order in which its kernels run on them.
 
-use dihedra_core::grid::Soup;
+use bytemuck::Zeroable;
+use dihedra_core::analysis::crowd_of;
 use dihedra_core::rule::Rule;
 use wgpu::{BindingResource, BufferUsages, TextureFormat};
 
-use super::layout::{
-    Layout, SLOTS_PER_SOUP, STATE_BYTES, STATE_TEXELS, STATES_PER_ROW, STEPS_PER_ROW, TILES,
-};
-use super::shapes::{BUCKETS, MOST_OVERHANG, MOST_SHAPES, ShapeTable};
+use super::layout::{Layout, TEXELS_PER_TILE};
+use super::{ROUNDS_PER_CYCLE, SoupPlan, SoupSource};
 use crate::gpu::Gpu;
+use crate::gpu::layouts::soups::{CLEARS, FILLS, FREE, GROUPS, Lists, Record, SENDS, SPOTS, STEPS, SURVEYS};
 use crate::gpu::recorder::Recorder;
 use crate::gpu::resources::{extent, view_of};
-use crate::gpu::small_tiles::{stepping, tile_bytes, tile_shader, tile_texture};
+use crate::gpu::shader::Shader;
 use crate::gpu::soup::{for_soup, soup_buffer};
-use crate::gpu::step::{Family, GateSet, RULE_DATA};
+use crate::gpu::step::{Family, GateSet, LIFE_GATES, RULE_DATA, blocks_a_turn_in_search};
 
-/// The passes of stepping between two looks at the soups' objects. It is even, so that the two launches of
-/// the passes take turns.
-const PASSES: usize = 8;
+/// A rule with at most this many gates has several rows unrolled. A larger one would compile too slowly.
+const FEW_GATES: usize = 40;
 
-/// The shaders' bindings. The next launch follows [`LAUNCH`].
-const TILES_BINDING: u32 = 0;
-const STATES: u32 = 1;
-const TABLE: u32 = 2;
-const INPUT: u32 = 3;
-const JOBS: u32 = 4;
-const LAUNCH: u32 = 5;
-const OUTPUT: u32 = 7;
-const SOUP: u32 = 8;
-const TEXELS: u32 = 9;
-const STEPS: u32 = 10;
-const REPORTS: u32 = 11;
+/// With more gates than this, the pipeline's stages are a loop too.
+const MANY_GATES: usize = 200;
+
+/// The pacer's units for one tile's round of Life.
+const LIFE_STEP_COST: f64 = 256.0;
 
 pub struct Buffers {
-    tiles: wgpu::TextureView,
-    states: wgpu::Buffer,
-    pub table: wgpu::Buffer,
+    /// The tiles' even and odd sides, and their envelopes.
+    textures: [wgpu::TextureView; 3],
+    soups: wgpu::Buffer,
+    tiles: wgpu::Buffer,
+    lists: wgpu::Buffer,
+    launches: wgpu::Buffer,
+    groups: wgpu::Buffer,
+    chains: wgpu::Buffer,
+    pub shapes: wgpu::Buffer,
+    pub counts: wgpu::Buffer,
     pub input: wgpu::Buffer,
     pub output: wgpu::Buffer,
-    /// Only for a software adapter.
-    state_texels: Option<wgpu::TextureView>,
-    steps: wgpu::TextureView,
-    reports: wgpu::TextureView,
-    other_jobs: wgpu::Buffer,
 }
 
 impl Buffers {
-    pub fn new(gpu: &Gpu, rule: &Rule, layout: &Layout) -> Self {
-        let tiles = tile_texture(gpu, tile_bytes(rule), layout.slots_per_row, layout.texture_rows());
-        let view = |label, format, width, rows: u64| {
+    pub fn new(gpu: &Gpu, layout: &Layout) -> Self {
+        let texture = |(label, planes): (&str, u64)| {
+            let across = layout.tiles_per_row.min(layout.tiles as u32) * TEXELS_PER_TILE * planes as u32;
+            let size = extent(across, layout.texture_rows());
             view_of(
                 label,
-                &gpu.storage_texture(label, format, extent(width, rows as u32)),
+                &gpu.storage_texture(label, TextureFormat::Rgba32Uint, size),
             )
         };
-        let step_rows = (layout.soups * TILES).div_ceil(STEPS_PER_ROW.into());
-        let state_texels = || {
-            let rows = layout.soups.div_ceil(STATES_PER_ROW.into());
-            view(
-                "soups' states",
-                TextureFormat::Rgba32Uint,
-                STATES_PER_ROW * STATE_TEXELS,
-                rows,
-            )
-        };
+        let launching = BufferUsages::STORAGE | BufferUsages::INDIRECT | BufferUsages::COPY_DST;
         Self {
-            tiles: view_of("soups' tiles", &tiles),
-            states: gpu.work_buffer("soups' states", layout.soups * STATE_BYTES),
-            table: gpu.work_buffer("known shapes", ShapeTable::BYTES),
-            input: gpu.work_buffer(
-                "soups' input",
-                (4 * layout.input_words() as u64).next_multiple_of(8),
+            textures: [
+                ("soups' even side", layout.planes),
+                ("soups' odd side", layout.planes),
+                ("soups' envelopes", 1),
+            ]
+            .map(texture),
+            soups: gpu.work_buffer("soups", layout.soups_bytes()),
+            tiles: gpu.work_buffer("soups' tiles", layout.tiles_bytes()),
+            lists: gpu.work_buffer("soups' lists", layout.lists_bytes()),
+            launches: gpu.buffer("soups' launches", 16 * u64::from(GROUPS + 1), launching),
+            groups: gpu.work_buffer("soups' groups", layout.groups_bytes()),
+            chains: gpu.work_buffer("chains of shapes", 4 * layout.shapes),
+            shapes: gpu.work_buffer("known shapes", layout.shapes_bytes()),
+            counts: gpu.work_buffer("counts of shapes", 4 * layout.shapes),
+            input: gpu.work_buffer("soups' input", layout.input_bytes()),
+            output: gpu.work_buffer(
+                "soups' output",
+                layout.records_offset() + 4 * layout.record_words(),
             ),
-            output: gpu.work_buffer("soups' output", 4 * layout.output_words() as u64),
-            state_texels: (gpu.profile.reads_textures_faster
-                && layout.gate_set == GateSet::Cpu
-                && gpu.can_rewrite(TextureFormat::Rgba32Uint))
-            .then(state_texels),
-            steps: view("soups' steps", TextureFormat::R32Uint, STEPS_PER_ROW, step_rows),
-            reports: view("soups' reports", TextureFormat::R32Uint, STEPS_PER_ROW, step_rows),
-            other_jobs: gpu.work_buffer("soups' other jobs", layout.soups * TILES * 8),
         }
     }
+
+    /// Makes every tile but tile 0 free, with the first ones on top.
+    pub fn free_all_tiles(&self, gpu: &Gpu, layout: &Layout) {
+        let free: Vec<u32> = (1..layout.tiles as u32).rev().collect();
+        let mut lists = Lists::zeroed();
+        lists.lengths[FREE as usize] = free.len() as u32;
+        gpu.write_buffer(&self.lists, 0, bytemuck::bytes_of(&lists));
+        let offset = size_of::<Lists>() as u64 + 4 * layout.tiles * u64::from(FREE);
+        gpu.write_buffer(&self.lists, offset, bytemuck::cast_slice(&free));
+
+        let launch = |list| [0, if list == FILLS { TEXELS_PER_TILE } else { 1 }, 1, 0];
+        let launches: Vec<[u32; 4]> = (0..=GROUPS).map(launch).collect();
+        gpu.write_buffer(&self.launches, 0, bytemuck::cast_slice(&launches));
+    }
+}
+
+/// How many lanes a dispatch has.
+#[derive(Clone, Copy)]
+enum Lanes {
+    Fixed(u64),
+    /// One for each item of a list.
+    Listed(u32),
 }
 
 struct Dispatch {
     pipeline: wgpu::ComputePipeline,
     bindings: wgpu::BindGroup,
-    /// With none, there is an invocation for each soup.
-    launch: Option<wgpu::Buffer>,
+    lanes: Lanes,
 }
 
-/// One cycle: some passes of stepping, and a look at the objects.
 pub struct Kernels {
-    dispatches: Vec<Dispatch>,
-    soups: u32,
+    /// Two rounds, which read the even side and then the odd one.
+    rounds: Vec<Dispatch>,
+    look: Vec<Dispatch>,
+    learn: Dispatch,
+    launches: wgpu::Buffer,
+    /// In the pacer's units.
+    dispatch_cost: f64,
+    step_cost: f64,
+}
+
+/// Fills in `soup_batch/walk.wgsl`. The survey is run seldom, so it gets the form that compiles soonest.
+fn walking(family: &Family, gate_set: GateSet, is_survey: bool) -> Shader {
+    let loops_over_stages = family.gates > if is_survey { FEW_GATES } else { MANY_GATES };
+    let pairs = match gate_set {
+        _ if is_survey || family.gates > FEW_GATES => 1,
+        GateSet::Cpu => 4,
+        // Two pairs of rows in a turn let a card skip more of the first rows than four do.
+        GateSet::Amd | GateSet::Nvidia => 2,
+    };
+    (family.shader.clone())
+        .with("ENVELOPE", is_survey)
+        .with("PAIRS", pairs)
+        .with("LOOPS_OVER_ROWS", pairs < 4)
+        .with("LOOPS_OVER_STAGES", loops_over_stages)
+        .with("STAGES", if loops_over_stages { 1 } else { 8 })
+        // A software adapter runs both ways of a branch.
+        .with("SKIPS_STAGES", gate_set != GateSet::Cpu)
+}
+
+fn filling(shader: Shader, plan: &SoupPlan) -> Shader {
+    let shader = for_soup(shader, Some(&plan.pattern));
+    match plan.source {
+        SoupSource::Seeded => shader,
+        SoupSource::Listed(_) => shader.with("GIVEN", true).with("LISTED", true),
+        SoupSource::Hashed {
+            transposes_square,
+            mirrors,
+            transposes,
+            ..
+        } => (shader.with("GIVEN", true).with("HASHED", true))
+            .with("TRANSPOSES_SOURCE", transposes_square)
+            .with("MIRRORS", mirrors)
+            .with("TRANSPOSES", transposes),
+    }
 }
 
 impl Kernels {
-    pub fn new(
-        gpu: &Gpu,
-        rule: &Rule,
-        soup: &Soup,
-        is_given: bool,
-        max_period: u64,
-        layout: &Layout,
-        buffers: &Buffers,
-    ) -> Self {
-        let shader = |file| {
-            tile_shader(gpu, file, rule, layout.slots_per_row)
-                .with("SLOTS_PER_SOUP", SLOTS_PER_SOUP)
-                .with("STATE_IN_TEXTURE", buffers.state_texels.is_some())
-                .with("STATE_TEXELS", STATE_TEXELS)
-                .with("STATES_PER_ROW", STATES_PER_ROW)
-                .with("STEPS_PER_ROW", STEPS_PER_ROW)
-                .with("MOST_SHAPES", MOST_SHAPES)
-                .with("BUCKETS", BUCKETS)
-                .with("MOST_OVERHANG", MOST_OVERHANG)
-                .with("MAX_PERIOD", max_period)
-        };
-        let Family {
-            shader: step, data, ..
-        } = stepping(gpu, shader("soup_batch/step.wgsl"), rule, layout.gate_set);
-        let rule_data = data.map(|data| gpu.upload("rule data", &data));
-        let tidy = for_soup(shader("soup_batch/tidy.wgsl"), Some(soup)).with("GIVEN", is_given);
-        let [plan, choose, look_up, judge] = [
-            "soup_batch/plan.wgsl",
-            "soup_batch/choose.wgsl",
-            "soup_batch/look_up.wgsl",
-            "soup_batch/judge.wgsl",
-        ]
-        .map(|file| gpu.pipeline(shader(file)));
-        let [step, tidy] = [step, tidy].map(|shader| gpu.pipeline(shader));
+    pub fn new(gpu: &Gpu, rule: &Rule, plan: &SoupPlan, layout: &Layout, buffers: &Buffers) -> Self {
+        use Lanes::{Fixed, Listed};
 
-        // Each starts as no workgroups at all, so the first cycle runs nothing but its last three dispatches.
-        let usage = BufferUsages::STORAGE | BufferUsages::INDIRECT;
-        let [even, odd, looks, tidyings] = [(); 4].map(|()| gpu.buffer("soups' launch", 16, usage));
-        let soup = soup_buffer(gpu, rule, Some(soup));
-        // A buffer or a texture has the same number in every kernel that uses it.
-        let resource = |number: u32| match number {
-            TILES_BINDING => Some(BindingResource::TextureView(&buffers.tiles)),
-            STATES => Some(buffers.states.as_entire_binding()),
-            TABLE => Some(buffers.table.as_entire_binding()),
-            INPUT => Some(buffers.input.as_entire_binding()),
-            JOBS => Some(buffers.other_jobs.as_entire_binding()),
-            OUTPUT => Some(buffers.output.as_entire_binding()),
-            SOUP => Some(soup.as_entire_binding()),
-            TEXELS => buffers.state_texels.as_ref().map(BindingResource::TextureView),
-            STEPS => Some(BindingResource::TextureView(&buffers.steps)),
-            REPORTS => Some(BindingResource::TextureView(&buffers.reports)),
-            _ => rule_data.as_ref().map(wgpu::Buffer::as_entire_binding),
+        let shader = |file| {
+            Shader::new(file)
+                .with("PLANES", layout.planes)
+                .with("READS_STORAGE", gpu.profile.reads_storage_faster)
+                .with("TILES_PER_ROW", layout.tiles_per_row)
+                .with("DIRECTORY_SIDE", layout.directory_side)
+                .with("RECORD_WORDS", size_of::<Record>() / 4)
         };
-        // A kernel for tiles runs from one launch. One for soups fills a launch, and resets the next.
-        let dispatch = |pipeline: &wgpu::ComputePipeline, launches: &[&wgpu::Buffer], numbers: &[u32]| {
-            let bound = numbers
-                .iter()
-                .filter_map(|&number| Some((number, resource(number)?)));
-            let bound = bound.chain((LAUNCH..).zip(launches.iter().map(|launch| launch.as_entire_binding())));
+        let launching = |file| shader(file).with("LAUNCHES", true);
+        let mut family = Family::new(gpu, shader("soup_batch/step.wgsl"), rule, plan.gate_set, false);
+        family.shader = family.shader.with("BLOCKS_A_TURN", blocks_a_turn_in_search(rule));
+
+        let rule_data = family.data.as_ref().map(|data| gpu.upload("rule data", data));
+        let pattern = soup_buffer(gpu, rule, Some(&plan.pattern));
+        let sides = [0_u32, 1].map(|side| gpu.upload("side", &[side]));
+
+        // A buffer has the same number in every kernel that uses it.
+        let [
+            soups,
+            tiles,
+            lists,
+            launches,
+            input,
+            output,
+            shapes,
+            groups,
+            pattern,
+            chains,
+            counts,
+        ] = [
+            (0, &buffers.soups),
+            (1, &buffers.tiles),
+            (2, &buffers.lists),
+            (3, &buffers.launches),
+            (4, &buffers.input),
+            (5, &buffers.output),
+            (6, &buffers.shapes),
+            (7, &buffers.groups),
+            (9, &pattern),
+            (13, &buffers.chains),
+            (14, &buffers.counts),
+        ]
+        .map(|(number, buffer)| Some((number, buffer.as_entire_binding())));
+        let rule_data = rule_data
+            .as_ref()
+            .map(|data| (RULE_DATA, data.as_entire_binding()));
+        let side = |side: usize| Some((8, sides[side].as_entire_binding()));
+        let [read, written, third] = [10, 11, 12].map(|number| {
+            move |texture: usize| Some((number, BindingResource::TextureView(&buffers.textures[texture])))
+        });
+        let dispatch = |shader: Shader, lanes: Lanes, bound: &[&Option<(u32, BindingResource)>]| {
+            let pipeline = gpu.pipeline(shader);
+            let bound = bound.iter().filter_map(|&bound| bound.clone());
             Dispatch {
-                pipeline: pipeline.clone(),
-                bindings: gpu.bind_numbered("soup batch", pipeline, bound),
-                launch: (launches.len() == 1).then(|| launches[0].clone()),
+                bindings: gpu.bind_numbered("soup batch", &pipeline, bound),
+                pipeline,
+                lanes,
             }
         };
-        let mut dispatches = Vec::new();
-        for [now, next] in [[&even, &odd], [&odd, &even]].into_iter().cycle().take(PASSES) {
-            dispatches.extend([
-                dispatch(&step, &[now], &[TILES_BINDING, STEPS, REPORTS, RULE_DATA]),
-                dispatch(
-                    &plan,
-                    &[next, now],
-                    &[STATES, TEXELS, TABLE, INPUT, STEPS, REPORTS],
-                ),
-            ]);
-        }
-        dispatches.extend([
-            dispatch(&choose, &[&looks, &tidyings], &[STATES, TEXELS, TABLE, JOBS]),
-            dispatch(&look_up, &[&looks], &[TILES_BINDING, STATES, TABLE, JOBS]),
-            dispatch(
-                &judge,
-                &[&tidyings, &looks],
-                &[STATES, TEXELS, TABLE, INPUT, JOBS, OUTPUT],
-            ),
-            dispatch(
-                &tidy,
-                &[&tidyings],
-                &[TILES_BINDING, STATES, INPUT, JOBS, OUTPUT, SOUP],
-            ),
-        ]);
+        let (each_soup, each_tile) = (Fixed(layout.slots()), Fixed(layout.tiles));
+        let (even, odd, envelopes) = (0, 1, 2);
+
+        let (step, grow) = (
+            walking(&family, plan.gate_set, false),
+            launching("soup_batch/grow.wgsl"),
+        );
+        #[rustfmt::skip]
+        let round = |from: usize| [
+            dispatch(step.clone(), Listed(STEPS + from as u32), &[&soups, &tiles, &lists, &side(from), &read(from), &written(1 - from), &rule_data]),
+            dispatch(grow.clone(), each_soup, &[&soups, &tiles, &lists, &launches, &input, &output, &side(from)]),
+        ];
+        let rounds = [even, odd].into_iter().flat_map(round).collect();
+        let sort = launching("soup_batch/sort.wgsl");
+        let survey = walking(&family, plan.gate_set, true)
+            .for_file("soup_batch/survey.wgsl")
+            .with("CROWD", crowd_of(rule));
+        #[rustfmt::skip]
+        let look = vec![
+            dispatch(launching("soup_batch/watch.wgsl"), each_soup, &[&soups, &lists, &launches, &shapes, &groups]),
+            dispatch(sort.clone(), each_tile, &[&soups, &tiles, &lists, &launches]),
+            dispatch(grow.with("IN_LOOK", true), each_soup, &[&soups, &tiles, &lists, &launches, &side(odd)]),
+            dispatch(shader("soup_batch/spot.wgsl"), Listed(SPOTS), &[&soups, &tiles, &lists, &shapes, &chains, &read(even)]),
+            dispatch(shader("soup_batch/lift.wgsl"), each_soup, &[&soups, &tiles, &shapes]),
+            dispatch(survey, Listed(SURVEYS), &[&soups, &tiles, &lists, &groups, &read(even), &written(odd), &third(envelopes), &rule_data]),
+            dispatch(launching("soup_batch/launch_groups.wgsl"), Fixed(1), &[&lists, &launches, &groups]),
+            dispatch(shader("soup_batch/look_up.wgsl"), Listed(GROUPS), &[&soups, &tiles, &lists, &groups, &shapes, &chains, &read(odd), &third(envelopes)]),
+            dispatch(shader("soup_batch/meet.wgsl"), Listed(GROUPS), &[&soups, &lists, &groups, &shapes]),
+            dispatch(shader("soup_batch/judge.wgsl"), each_soup, &[&soups, &input, &output]),
+            dispatch(shader("soup_batch/count.wgsl"), Listed(GROUPS), &[&soups, &lists, &groups, &counts]),
+            dispatch(sort.with("IS_JUDGED", true), each_tile, &[&soups, &tiles, &lists, &launches]),
+            dispatch(shader("soup_batch/send.wgsl"), Listed(SENDS), &[&soups, &tiles, &lists, &output, &read(even), &third(odd)]),
+            dispatch(launching("soup_batch/start.wgsl"), each_soup, &[&soups, &tiles, &lists, &launches, &input, &output]),
+            dispatch(filling(shader("soup_batch/fill.wgsl"), plan), Listed(FILLS), &[&soups, &tiles, &lists, &input, &pattern, &written(even)]),
+            dispatch(shader("soup_batch/clear.wgsl"), Listed(CLEARS), &[&tiles, &lists, &written(even), &third(odd)]),
+        ];
         Self {
-            dispatches,
-            soups: layout.soups as u32,
+            rounds,
+            look,
+            learn: dispatch(
+                shader("soup_batch/learn.wgsl"),
+                Fixed(0),
+                &[&input, &shapes, &chains],
+            ),
+            launches: buffers.launches.clone(),
+            dispatch_cost: gpu.profile.dispatch_cost,
+            step_cost: LIFE_STEP_COST * family.gates as f64 / LIFE_GATES as f64,
         }
     }
 
-    pub fn record_cycle(&self, recorder: &mut Recorder) {
-        for Dispatch {
-            pipeline,
-            bindings,
-            launch,
-        } in &self.dispatches
-        {
-            match launch {
-                Some(launch) => recorder.dispatch_indirect(pipeline, bindings, launch, 0),
-                None => recorder.dispatch(pipeline, bindings, [self.soups.div_ceil(64), 1]),
+    fn record(&self, dispatch: &Dispatch, lanes: Lanes, recorder: &mut Recorder) {
+        let Dispatch {
+            pipeline, bindings, ..
+        } = dispatch;
+        match lanes {
+            Lanes::Fixed(lanes) => recorder.dispatch(pipeline, bindings, [lanes.div_ceil(64) as u32, 1]),
+            Lanes::Listed(list) => {
+                recorder.dispatch_indirect(pipeline, bindings, &self.launches, 16 * u64::from(list))
             }
         }
+    }
+
+    fn dispatches(&self) -> impl Iterator<Item = &Dispatch> {
+        let rounds = std::iter::repeat_n(&self.rounds, ROUNDS_PER_CYCLE as usize / 2);
+        rounds.flatten().chain(&self.look)
+    }
+
+    /// In the pacer's units, for a cycle that steps so many tiles.
+    pub fn cycle_cost(&self, steps: f64) -> f64 {
+        self.dispatches().count() as f64 * self.dispatch_cost + steps * self.step_cost
+    }
+
+    pub fn record_cycle(&self, recorder: &mut Recorder) {
+        self.dispatches()
+            .for_each(|dispatch| self.record(dispatch, dispatch.lanes, recorder));
+    }
+
+    pub fn record_learning(&self, shapes: u64, recorder: &mut Recorder) {
+        self.record(&self.learn, Lanes::Fixed(shapes), recorder);
     }
 }

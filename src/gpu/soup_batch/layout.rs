@@ -1,112 +1,189 @@
-//! The sizes of a batch's texture and buffers.
+//! How large a batch's textures and buffers are.
 
-use dihedra_core::grid::Size;
+use dihedra_core::grid::{Point, Size};
 use dihedra_core::rule::Rule;
 
-use super::shapes::{MOST_SHAPES, ShapeTable};
-use crate::gpu::small_tiles::{self, SIDE, texel_bytes, tile_bytes};
-use crate::gpu::{GateSet, Gpu};
+use super::shapes::ShapeTable;
+use super::{SoupPlan, SoupSource};
+use crate::gpu::Gpu;
+use crate::gpu::layouts::soups::{
+    FIRST_PLACE, Group, Input, LISTS_OF_TILES, Lists, MARGIN, MOST_RUNS, Output, SoupState, Tile,
+};
 
-pub const TILES_ACROSS: u32 = 32;
-pub const TILES: u64 = (TILES_ACROSS * TILES_ACROSS) as u64;
+pub const TILE: Size = Size::new(48, 32);
+pub const TEXELS_PER_TILE: u32 = 12;
 
-/// The tile that holds the origin, and the origin's column and row among all of a soup's cells.
-pub const ORIGIN_TILE: i32 = 16;
-pub const ORIGIN_CELL: i64 = ORIGIN_TILE as i64 * SIDE as i64 - small_tiles::ORIGIN;
+/// A list's dispatch has at most 65,535 workgroups of 64 lanes.
+const MOST_ITEMS: u64 = 65_535 * 64;
 
-/// Two for each tile. The spare ones keep the soups' middles from all falling on the same lines of a cache.
-pub const SLOTS_PER_SOUP: u64 = 2 * TILES + 14;
+/// A Life soup has about ten tiles on average.
+pub const TILES_PER_SOUP: u64 = 14;
 
-/// The size of the `State` of `soup_batch/state.wgsl`.
-pub const STATE_BYTES: u64 = 80 + STATE_TEXELS as u64 * 16 + 64 * 16 + 2 * ShapeTable::MOST_GROUPS as u64 * 8;
-pub const STATE_TEXELS: u32 = 2 * (TILES_ACROSS + 1) + 10;
+/// With these, a soup has room to grow even if there are few.
+const SPARE_TILES: u64 = 2048;
 
-/// The widths of the textures of states and of steps.
-pub const STATES_PER_ROW: u32 = 8;
-pub const STEPS_PER_ROW: u32 = 4096;
-
-/// The fields of `Input` before its words, and those of `Output` before its counts.
-pub const INPUT_HEAD_WORDS: usize = 10;
-pub const OUTPUT_HEAD_WORDS: usize = 3;
-
-/// The words of a soup's record before its ships and tiles.
-pub const HEADER_WORDS: usize = 11;
-
-/// The words of a tile in a record: its place, and its rows.
-pub fn tile_words(planes: usize) -> usize {
-    1 + planes * SIDE / 2
+/// The tiles across and down that a soup of this size starts with.
+fn first_block(size: Size) -> [u64; 2] {
+    [(size.width, TILE.width), (size.height, TILE.height)]
+        .map(|(side, tile)| (side + MARGIN as u64).div_ceil(tile))
 }
 
-/// The words of a start before its seed or its cells.
-pub const START_HEAD_WORDS: usize = 3;
+/// The pool's tiles for each soup of this size. They leave it room to grow.
+pub fn tiles_per_soup(size: Size) -> u64 {
+    let [across, down] = first_block(size);
+    TILES_PER_SOUP.max(2 * (across + 2) * (down + 2) - 16)
+}
 
-/// The queue of starts takes no more than this, however large they are.
-const MOST_QUEUE_WORDS: usize = 1 << 22;
+/// The GPU's coordinates of a soup's first cell.
+pub fn first_cell() -> Point {
+    let corner = corner_of(FIRST_PLACE);
+    Point::new(corner.x + i64::from(MARGIN), corner.y + i64::from(MARGIN))
+}
+
+/// The GPU's coordinates of a tile's even side.
+pub fn corner_of(place: u32) -> Point {
+    Point::new(
+        i64::from(place & 0xffff) * TILE.width as i64,
+        i64::from(place >> 16) * TILE.height as i64,
+    )
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Layout {
+    /// The places for soups, without place 0.
     pub soups: u64,
-    pub gate_set: GateSet,
-    pub planes: usize,
-    pub slots_per_row: u32,
-    tile_bytes: u64,
-    pub start_words: usize,
+    pub tiles: u64,
+    pub planes: u64,
+    pub directory_side: u64,
+    pub tiles_per_row: u32,
+    /// The most shapes in the table, which is a power of two.
+    pub shapes: u64,
+    /// The words of one listed soup, or of all else that soups are made from.
+    pub source_words: u64,
+    pub is_listed: bool,
+    /// The tiles that a soup starts with.
+    first_tiles: u64,
 }
 
 impl Layout {
-    /// As many soups as are wanted and fit the adapter's limits. `given` is the size of the cells that each
-    /// start brings, if it brings cells and not a seed.
-    pub fn new(gpu: &Gpu, rule: &Rule, given: Option<Size>, wanted: u64, gate_set: GateSet) -> Self {
+    pub fn new(gpu: &Gpu, rule: &Rule, plan: &SoupPlan) -> Self {
+        let planes = u64::from(rule.planes());
+        let [across, down] = first_block(plan.area.size());
         let limits = gpu.device.limits();
-        let side = limits.max_texture_dimension_2d.min(1 << 14);
-        let planes = usize::from(rule.planes());
-        let cell_words = given.map_or(0, |size| size.width.div_ceil(32) * size.height) as usize * planes;
-        let mut layout = Self {
-            soups: 1,
-            gate_set,
+        let tiles_per_row =
+            1 << (limits.max_texture_dimension_2d.min(8192) / (TEXELS_PER_TILE * planes as u32)).ilog2();
+        let most_bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
+        let most_tiles = (u64::from(tiles_per_row) * u64::from(limits.max_texture_dimension_2d))
+            .min(most_bytes / (4 * size_of::<Group>()) as u64)
+            .min(MOST_ITEMS);
+        let tiles_per_soup = tiles_per_soup(plan.area.size());
+        let directory_side = (across.max(down) + 4).next_power_of_two();
+        let soups = (plan.at_once)
+            .min(most_tiles / tiles_per_soup)
+            .min(most_bytes / Self::soup_bytes(directory_side) - 1);
+        let source = plan
+            .pattern
+            .symmetry
+            .source_within(plan.pattern.area.size())
+            .size();
+        Self {
+            soups,
+            tiles: (soups * tiles_per_soup + SPARE_TILES).min(most_tiles),
             planes,
-            slots_per_row: 1 << (side * texel_bytes(gpu) / tile_bytes(rule)).ilog2(),
-            tile_bytes: tile_bytes(rule).into(),
-            start_words: START_HEAD_WORDS + cell_words.max(2),
+            directory_side,
+            tiles_per_row,
+            shapes: (4 * plan.total)
+                .clamp(1 << 10, (1 << 19) / planes)
+                .next_power_of_two(),
+            source_words: match &plan.source {
+                SoupSource::Seeded => 0,
+                SoupSource::Hashed { seed, .. } => seed.len().div_ceil(4) as u64 + 72,
+                SoupSource::Listed(_) => source.width.div_ceil(32) * source.height * planes,
+            },
+            is_listed: matches!(plan.source, SoupSource::Listed(_)),
+            first_tiles: across * down,
+        }
+    }
+
+    /// Half as large, unless no soup could then start.
+    pub fn halved(self) -> Option<Self> {
+        let half = Self {
+            soups: self.soups.div_ceil(2),
+            tiles: self.tiles / 2,
+            shapes: (self.shapes / 2).max(1 << 10),
+            ..self
         };
-        let by_texture = u64::from(layout.slots_per_row) * u64::from(side) / SLOTS_PER_SOUP;
-        let by_buffer = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) / (8 * TILES);
-        let by_memory = gpu
-            .capacity
-            .memory
-            .map_or(u64::MAX, |bytes| bytes / layout.bytes_per_soup());
-        layout.soups = wanted.min(by_texture).min(by_buffer).min(by_memory);
-        layout
+        (half.tiles >= 4 * self.first_tiles + 64).then_some(half)
     }
 
-    /// Its tiles, its state, and its share of the three lists of jobs and reports.
-    fn bytes_per_soup(&self) -> u64 {
-        SLOTS_PER_SOUP * self.tile_bytes + STATE_BYTES + 16 * TILES
+    fn soup_bytes(directory_side: u64) -> u64 {
+        size_of::<SoupState>() as u64 + 4 * directory_side.pow(2)
     }
 
-    /// Without the table of shapes, which has a fixed size and counts as the program's own memory.
-    pub fn bytes(&self) -> u64 {
-        self.soups * self.bytes_per_soup()
+    pub fn slots(&self) -> u64 {
+        self.soups + 1
+    }
+
+    pub fn soups_bytes(&self) -> u64 {
+        self.slots() * Self::soup_bytes(self.directory_side)
+    }
+
+    pub fn tiles_bytes(&self) -> u64 {
+        self.tiles * size_of::<Tile>() as u64
+    }
+
+    pub fn lists_bytes(&self) -> u64 {
+        size_of::<Lists>() as u64 + 4 * self.tiles * u64::from(LISTS_OF_TILES)
+    }
+
+    pub fn groups_bytes(&self) -> u64 {
+        (2 * self.tiles).min(MOST_ITEMS).next_multiple_of(64) * size_of::<Group>() as u64
+    }
+
+    pub fn shapes_bytes(&self) -> u64 {
+        self.shapes * ShapeTable::shape_bytes(self.planes as u8)
+    }
+
+    /// How many soups can wait in the queue, which is a power of two.
+    pub fn queue_length(&self) -> u64 {
+        match self.is_listed {
+            true => 1 << (4 * self.soups).min((8 << 20) / self.source_words).max(2).ilog2(),
+            false => (16 * self.soups).next_power_of_two(),
+        }
+    }
+
+    /// Where the runs and the source start in the input, in bytes.
+    pub fn runs_offset(&self) -> u64 {
+        size_of::<Input>() as u64 + 4 * self.slots()
+    }
+
+    pub fn source_offset(&self) -> u64 {
+        self.runs_offset() + 16 * MOST_RUNS as u64
+    }
+
+    pub fn input_bytes(&self) -> u64 {
+        let sources = if self.is_listed { self.queue_length() } else { 1 };
+        (self.source_offset() + 4 * self.source_words * sources).next_multiple_of(8)
+    }
+
+    pub fn records_offset(&self) -> u64 {
+        size_of::<Output>() as u64 + 8 * self.slots()
+    }
+
+    /// The most words of records in a submission. They hold a fifth of the tiles, and at least one large soup.
+    pub fn record_words(&self) -> u64 {
+        let tiles = (self.tiles / 5).max(self.tiles.min(SPARE_TILES + 4 * self.first_tiles));
+        (tiles * (1 + 48 * self.planes)).min(8 << 20) + 16 * self.slots()
     }
 
     pub fn texture_rows(&self) -> u32 {
-        (self.soups * SLOTS_PER_SOUP).div_ceil(self.slots_per_row.into()) as u32
+        self.tiles.div_ceil(self.tiles_per_row.into()) as u32
     }
 
-    /// A power of two, so that the queue's counters can wrap.
-    pub fn queue_length(&self) -> usize {
-        1 << (4 * self.soups as usize)
-            .min(MOST_QUEUE_WORDS / self.start_words)
-            .ilog2()
-    }
-
-    pub fn input_words(&self) -> usize {
-        INPUT_HEAD_WORDS + self.soups as usize + self.queue_length() * self.start_words
-    }
-
-    /// Enough for a soup that fills all its tiles, and for the usual records of a submission.
-    pub fn output_words(&self) -> usize {
-        let largest = HEADER_WORDS + (TILES as usize + 64) * tile_words(self.planes);
-        OUTPUT_HEAD_WORDS + MOST_SHAPES + largest + self.soups as usize * 128 * self.planes
+    pub fn bytes(&self) -> u64 {
+        let texels = self.tiles * u64::from(TEXELS_PER_TILE) * (2 * self.planes + 1);
+        let states = self.soups_bytes() + self.tiles_bytes() + self.lists_bytes() + self.groups_bytes();
+        let exchanged = self.input_bytes() + self.records_offset() + 4 * self.record_words();
+        16 * texels + states + self.shapes_bytes() + 8 * self.shapes + exchanged
     }
 }

@@ -1,51 +1,29 @@
-//! Reads what a submission wrote to the `Output` of `soup_batch/output.wgsl`.
+//! What a submission has found.
 
-use dihedra_core::grid::{Cells, Point};
+use std::ops::Range;
 
-use super::layout::{HEADER_WORDS, ORIGIN_CELL, ORIGIN_TILE, OUTPUT_HEAD_WORDS, TILES_ACROSS, tile_words};
-use super::shapes::MOST_SHAPES;
-use crate::gpu::small_tiles::{self, ROUND};
+use dihedra_core::grid::{Cells, Point, Run};
 
-/// Names a soup that waits to hear whether it has settled.
-#[derive(Clone, Copy, Debug)]
-pub struct Question {
-    pub(super) slot: u32,
-    pub(super) number: u32,
-}
+use super::ROUND;
+use super::layout::corner_of;
+use crate::gpu::layouts::soups::{Record, Ship, Stage};
 
-/// A soup's cells as the GPU sent them. They are unpacked by whichever thread examines them.
-pub struct SentCells {
-    planes: usize,
-    tiles: Vec<u32>,
-    /// The ships that were removed: each one's shape, and the corner of its box.
-    pub ships: Vec<(u32, Point)>,
-}
-
-impl SentCells {
-    /// All but the ships.
-    pub fn unpack(&self) -> Cells {
-        let place = |word: u32| {
-            [word % TILES_ACROSS, word / TILES_ACROSS]
-                .map(|tile| tile as i32 - ORIGIN_TILE)
-                .into()
-        };
-        let tiles = self.tiles.chunks(tile_words(self.planes));
-        let tiles: Vec<_> = tiles
-            .map(|tile| (place(tile[0]), bytemuck::cast_slice(&tile[1..])))
-            .collect();
-        small_tiles::unpack(&tiles)
-    }
-}
-
-pub enum Ending {
-    /// It has settled, and its objects are in the report's counts.
-    Counted { objects: u64 },
-    /// It is due for a check that the GPU could not make. With no question, it has reached a limit and is gone.
-    Sent(SentCells, Option<Question>),
-    /// It needs more room than a soup has here.
-    Outgrown,
-    /// Cells came near a ship that had been removed, so it must start again.
-    Disturbed { kept_ships: bool },
+#[derive(Default)]
+pub struct Report {
+    /// The soups that have left the queue.
+    pub begun: Vec<Range<u64>>,
+    /// For each place, one more than the number of the soup that is there, or 0.
+    pub occupants: Vec<u64>,
+    /// The settled soups that have no record, and their generations added up.
+    pub counted: u64,
+    pub counted_generations: u64,
+    /// Each shape that was counted in a settled soup, and how often.
+    pub counts: Vec<(u32, u32)>,
+    pub records: Vec<SoupRecord>,
+    /// How many tiles were stepped by a round.
+    pub steps: u64,
+    /// How often a soup had to go to the host, whether or not it was let go.
+    pub attempts_to_send: u64,
 }
 
 pub struct SoupRecord {
@@ -55,71 +33,130 @@ pub struct SoupRecord {
     pub ending: Ending,
 }
 
-#[derive(Default)]
-pub struct Report {
-    /// How often each shape was counted, for those that were.
-    pub counts: Vec<(u32, u64)>,
-    pub soups: Vec<SoupRecord>,
-    /// How many starts have ever left the queue.
-    pub(super) taken: u32,
+pub enum Ending {
+    /// It has settled, and its shapes are among the counts.
+    Counted { objects: u64 },
+    /// The host is to examine it. With a question, the soup waits for the answer.
+    Sent(SentCells, Option<Question>),
+    /// It has to start again with more caution, because cells came near a ship that was lifted.
+    Approached { caution: u32 },
+    /// It has to start again, because there was no room for it.
+    CrowdedOut { caution: u32 },
+    /// The host has to run it.
+    Outgrown,
 }
 
-impl Report {
-    pub(super) fn read(output: &[u32], planes: usize, shapes: u32) -> Self {
-        let (head, rest) = output.split_at(OUTPUT_HEAD_WORDS);
-        let (counts, records) = rest.split_at(MOST_SHAPES);
-        let mut records = &records[..head[1] as usize];
-        let mut take = |words: usize| records.split_off(..words);
-        let mut soups = Vec::new();
-        while let Some(
-            &[
-                kind,
-                slot,
-                number,
-                low,
-                high,
-                round,
-                population,
-                objects,
-                ships,
-                tiles,
-                kept_ships,
-            ],
-        ) = take(HEADER_WORDS)
-        {
-            let coordinate = |word: u32| i64::from(word as i32) - ORIGIN_CELL;
-            let ships = take(3 * ships as usize).unwrap_or_default().chunks(3);
-            let cells = SentCells {
-                planes,
-                ships: ships
-                    .map(|ship| (ship[0], Point::new(coordinate(ship[1]), coordinate(ship[2]))))
-                    .collect(),
-                tiles: take(tiles as usize * tile_words(planes))
-                    .unwrap_or_default()
-                    .to_vec(),
-            };
-            soups.push(SoupRecord {
-                index: u64::from(high) << 32 | u64::from(low),
-                generation: u64::from(round) * ROUND,
-                population: population.into(),
-                ending: match kind {
-                    1 => Ending::Counted {
-                        objects: objects.into(),
-                    },
-                    2 => Ending::Sent(cells, Some(Question { slot, number })),
-                    3 => Ending::Sent(cells, None),
-                    4 => Ending::Outgrown,
-                    _ => Ending::Disturbed {
-                        kept_ships: kept_ships != 0,
-                    },
-                },
-            });
+#[derive(Clone, Copy, Debug)]
+pub struct Question {
+    pub slot: u32,
+    pub(super) number: u32,
+}
+
+pub struct LiftedShip {
+    pub shape: u32,
+    /// Where it had that shape, and when.
+    pub corner: Point,
+    pub generation: u64,
+}
+
+/// A soup's cells as the GPU packs them. Unpacking them is left to the thread that examines them.
+pub struct SentCells {
+    pub ships: Vec<LiftedShip>,
+    /// Each tile's place, and then its texels.
+    words: Vec<u32>,
+    planes: usize,
+    /// What turns the coordinates of a tile's even side into the soup's own.
+    offset: Point,
+}
+
+impl SentCells {
+    /// Without the ships.
+    pub fn unpack(&self) -> Cells {
+        let mut tiles: Vec<_> = self.words.chunks(1 + 48 * self.planes).collect();
+        tiles.sort_unstable_by_key(|tile| tile[0]);
+        let mut cells = Cells::default();
+        for level in tiles.chunk_by(|one, other| one[0] >> 16 == other[0] >> 16) {
+            for y in 0..32 {
+                level.iter().for_each(|tile| self.unpack_row(tile, y, &mut cells));
+            }
         }
-        let counted = (0..shapes).zip(counts).skip(1).filter(|&(_, &count)| count != 0);
-        Self {
-            counts: counted.map(|(shape, &count)| (shape, count.into())).collect(),
-            soups,
-            taken: head[2],
+        cells
+    }
+
+    fn unpack_row(&self, tile: &[u32], y: usize, cells: &mut Cells) {
+        let mut planes = [0_u64; 8];
+        for (plane, row) in planes[..self.planes].iter_mut().enumerate() {
+            for column in 0..3 {
+                let word = tile[1 + 4 * ((y / 8 * 3 + column) * self.planes + plane) + y % 8 / 2];
+                *row |= u64::from(word >> (16 * (y % 2)) & 0xffff) << (16 * column);
+            }
+        }
+        let planes = &planes[..self.planes];
+        let corner = corner_of(tile[0]);
+        let mut live = planes.iter().fold(0, |live, row| live | row);
+        while live != 0 {
+            let x = live.trailing_zeros();
+            live &= live - 1;
+            let state = planes
+                .iter()
+                .rfold(0, |state, row| state << 1 | (row >> x & 1) as u8);
+            let at = Point::new(
+                corner.x + self.offset.x + i64::from(x),
+                corner.y + self.offset.y + y as i64,
+            );
+            cells.push(Run::cell(at, state));
         }
     }
+}
+
+/// `offset` turns the GPU's coordinates into the soups' own.
+pub(super) fn read_records(mut words: &[u32], planes: usize, offset: Point) -> Vec<SoupRecord> {
+    let mut records = Vec::new();
+    while let Some(head) = words.split_off(..size_of::<Record>() / 4) {
+        let record: Record = bytemuck::cast_slice(head)[0];
+        let mut take = |count: usize| words.split_off(..count).unwrap_or_default();
+        let ships: &[Ship] = bytemuck::cast_slice(take(record.ships as usize * size_of::<Ship>() / 4));
+        let tiles = take(record.tiles as usize * (1 + 48 * planes));
+        let lifted = |ship: &Ship| LiftedShip {
+            shape: ship.shape,
+            corner: Point::new(
+                i64::from(ship.corner[0]) + offset.x,
+                i64::from(ship.corner[1]) + offset.y,
+            ),
+            generation: u64::from(ship.round) * ROUND,
+        };
+        let stagger = 8 * i64::from(record.round % 2);
+        let cells = || SentCells {
+            ships: ships.iter().map(lifted).collect(),
+            words: tiles.to_vec(),
+            planes,
+            offset: Point::new(offset.x + stagger, offset.y + stagger),
+        };
+        let Record {
+            slot,
+            number,
+            caution,
+            ..
+        } = record;
+        let is = |stage: Stage| record.stage == stage as u32;
+        records.push(SoupRecord {
+            index: u64::from(record.index[0]) | u64::from(record.index[1]) << 32,
+            generation: u64::from(record.round) * ROUND,
+            population: record.population.into(),
+            ending: if is(Stage::Counted) {
+                Ending::Counted {
+                    objects: record.objects.into(),
+                }
+            } else if is(Stage::Approached) {
+                Ending::Approached { caution }
+            } else if is(Stage::CrowdedOut) {
+                Ending::CrowdedOut { caution }
+            } else if is(Stage::Outgrown) {
+                Ending::Outgrown
+            } else {
+                Ending::Sent(cells(), is(Stage::Asking).then_some(Question { slot, number }))
+            },
+        });
+    }
+    records
 }

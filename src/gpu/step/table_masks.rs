@@ -12,10 +12,13 @@ use crate::gpu::shader::Shader;
 /// The turns that a lane may spend on its words. The rest are for the kernel's own loops.
 const LANE_TURNS: usize = 60_000;
 
-/// The search's lanes always step 256 words, which leaves so many turns for a chain.
-const SEARCH_TURNS: usize = 24;
+/// The search's lanes always step 768 words, which leaves so many turns for a chain.
+const SEARCH_TURNS: usize = 6;
 
-/// With longer chains, the search's kernel would be unrolled too far to compile, and a strip could have no row.
+/// With longer chains, the search's kernel would be unrolled too far to compile.
+const LONGEST_CHAIN_IN_SEARCH: usize = 48;
+
+/// With longer chains, a strip could have no row.
 const LONGEST_CHAIN: usize = 384;
 
 fn masks_of(rule: &Rule) -> Option<&Masks> {
@@ -42,10 +45,19 @@ pub fn most_words_stepped(gpu: &Gpu, rule: &Rule) -> Option<u32> {
     Some((LANE_TURNS / (8 * (masks.longest_chain + 3))) as u32)
 }
 
+/// Whether the search has a kernel for the rule's table on this adapter.
+pub fn runs_in_search(gpu: &Gpu, rule: &Rule) -> bool {
+    !gpu.profile.limits_loop_turns
+        || masks_of(rule).is_none_or(|masks| masks.longest_chain <= LONGEST_CHAIN_IN_SEARCH)
+}
+
 /// How far the search's kernel unrolls the loop through a chain.
 pub fn blocks_a_turn_in_search(rule: &Rule) -> usize {
     masks_of(rule).map_or(1, |masks| {
-        masks.longest_chain.clamp(1, LONGEST_CHAIN).div_ceil(SEARCH_TURNS)
+        masks
+            .longest_chain
+            .clamp(1, LONGEST_CHAIN_IN_SEARCH)
+            .div_ceil(SEARCH_TURNS)
     })
 }
 

@@ -33,3 +33,18 @@ pub fn pattern_at(name: &str, corner: Point) -> Cells {
     cells.translate(corner);
     cells
 }
+
+pub const BLOCK: &str = "xs4_33";
+pub const BLINKER: &str = "xp2_7";
+pub const GLIDER: &str = "xq4_153";
+
+/// Library patterns, apgcodes or RLE, each with its corner.
+pub fn scene(parts: &[(&str, i64, i64)]) -> Cells {
+    let runs = |&(name, x, y): &(&str, i64, i64)| {
+        let pattern = library::find(name).or_else(|_| patterns::read(name));
+        let mut cells = pattern.unwrap().cells;
+        cells.translate(Point::new(x, y));
+        cells.runs().to_vec()
+    };
+    Cells::from_unordered(parts.iter().flat_map(runs).collect())
+}

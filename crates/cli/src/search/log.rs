@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use dihedra::search::{Outcome, Recipe};
+use dihedra::search::{Fate, Recipe};
 use dihedra_core::error::{Error, Result};
 
 pub struct Log<'a> {
@@ -22,15 +22,15 @@ impl<'a> Log<'a> {
         Ok(Self { path, out, written })
     }
 
-    pub fn add(&mut self, recipe: &Recipe, outcome: &Outcome) {
-        let Outcome {
+    pub fn add(&mut self, recipe: &Recipe, fate: &Fate) {
+        let Fate {
             index,
             settled,
             generation,
             population,
             object_count,
             ..
-        } = outcome;
+        } = fate;
         let soup = recipe
             .seed_of(*index)
             .map(|seed| seed.to_string())

@@ -1,10 +1,11 @@
 //! A census, for people and for scripts.
 
 use dihedra::Backend;
-use dihedra::search::{Census, PatternBatch, Recipe, Record, Source, Tally, Workload};
+use dihedra::search::{Census, ROUND, Recipe, Record, Source, Tally, Workload};
 use dihedra_core::analysis::{common_name, counted};
 use dihedra_core::error::{Error, Result};
 use dihedra_core::pattern::{Header, rle_text};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::soups::{printable, symmetry_flag};
@@ -24,24 +25,39 @@ impl Timing {
     }
 }
 
-pub fn json(census: &Census, timing: Option<&Timing>) -> Value {
-    let mut json = census.to_json();
-    if let Some(timing) = timing {
+#[derive(Serialize)]
+struct Report<'a> {
+    #[serde(flatten)]
+    census: Value,
+    /// A merge has none.
+    #[serde(flatten)]
+    run: Option<RunReport<'a>>,
+}
+
+#[derive(Serialize)]
+struct RunReport<'a> {
+    engine: &'static str,
+    adapter: Option<&'a str>,
+    software_adapter: Option<bool>,
+    seconds: f64,
+    soups_per_second: f64,
+    workload: Option<Workload>,
+}
+
+pub fn json(census: &Census, timing: Option<&Timing>) -> String {
+    let run = timing.map(|timing| {
         let gpu = timing.backend.gpu();
-        json["engine"] = if gpu.is_some() { "gpu" } else { "reference" }.into();
-        json["adapter"] = gpu.map(|gpu| gpu.info().name.as_str()).into();
-        json["software_adapter"] = gpu.map(|gpu| gpu.is_software()).into();
-        json["seconds"] = timing.seconds.into();
-        json["soups_per_second"] = timing.soups_per_second().into();
-        json["workload"] = json!(timing.workload.map(|workload| json!({
-            "soups_at_once": workload.at_once,
-            "counted_on_gpu": workload.counted_on_gpu,
-            "host_checks": workload.examined,
-            "restarted": workload.restarted,
-            "outgrown": workload.outgrown,
-        })));
-    }
-    json
+        RunReport {
+            engine: if gpu.is_some() { "gpu" } else { "reference" },
+            adapter: gpu.map(|gpu| gpu.info().name.as_str()),
+            software_adapter: gpu.map(|gpu| gpu.is_software()),
+            seconds: timing.seconds,
+            soups_per_second: timing.soups_per_second(),
+            workload: timing.workload,
+        }
+    });
+    let census = census.to_json();
+    json!(Report { census, run }).to_string()
 }
 
 /// The soup's seed, or its number if it has none.
@@ -175,7 +191,7 @@ pub fn text(census: &Census, timing: Option<&Timing>, how_to_draw: &str) -> Stri
             "{} did not settle within {} generations and {} cells, the first being soup {}; they threw off {} of \
              the objects.",
             census.unsettled,
-            recipe.max_generations.next_multiple_of(PatternBatch::ROUND),
+            recipe.max_generations.next_multiple_of(ROUND),
             recipe.max_population,
             soup_name(recipe, first),
             census.thrown_off

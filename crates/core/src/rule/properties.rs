@@ -151,6 +151,20 @@ impl Rule {
         }
     }
 
+    /// A cell of state 0 stays so while fewer of its neighbours than this have other states. It may be too low.
+    pub fn fewest_neighbours_for_birth(&self) -> u32 {
+        let fewest = match self {
+            _ if self.relative().is_relative() => Some(1),
+            Self::Life(life) | Self::Marked(MarkedRule { life, .. }) => {
+                let births = (0..=u8::MAX).filter(|&around| life.birth.contains(around));
+                births.map(u8::count_ones).min()
+            }
+            Self::Group(rule) => (0..=8).find(|&count| rule.birth.contains(count)),
+            Self::Table(_) | Self::Wide(_) | Self::Ring(_) => Some(1),
+        };
+        fewest.unwrap_or(u32::MAX)
+    }
+
     /// The same rule with its cells relative to the background, if it has B0 and two states. Otherwise itself.
     pub fn relative(&self) -> Self {
         self.with_relative_cells(self.is_relative() || self.states() == 2 && self.is_born_from_nothing())

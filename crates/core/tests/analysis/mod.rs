@@ -2,5 +2,6 @@
 
 mod fate;
 mod identify;
+mod objects;
 mod ring;
 mod symmetry;

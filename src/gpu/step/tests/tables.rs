@@ -5,7 +5,8 @@ use dihedra_test_support::defaults::CONTEXT;
 use dihedra_test_support::patterns::{GOLLY_TABLES, fixture};
 
 use super::golly::scattered;
-use crate::checks::{compare_pattern_batch, intricate_table, random_states, scrambled_tree};
+use crate::checks::{compare_search_cells, intricate_table, random_states, scrambled_tree};
+use crate::gpu::soup_batch::SoupBatch;
 use crate::testing::*;
 
 /// A few transitions with free and bound variables. They overlap, so their order matters.
@@ -164,6 +165,7 @@ fn a_table_with_too_many_cases_for_a_diagram_equals_bgolly() {
 /// The first has so long a chain of blocks that lavapipe needs short strips, and the second sorts its neighbours.
 #[test]
 fn every_kernel_runs_a_table_by_its_transitions() {
+    let mut searched = 0;
     for (rule, edges, kernel, size) in [
         (
             intricate_table(64, "rotate4reflect", 3),
@@ -186,8 +188,12 @@ fn every_kernel_runs_a_table_by_its_transitions() {
             .unwrap();
         twins.both(|engine| engine.step(3)).unwrap();
         let soup = Soup::new(1, 0.3, Size::new(3, 3).centred());
-        compare_pattern_batch(gpu(), &rule, &soup, 2).unwrap();
+        if SoupBatch::can_run(gpu(), &rule) {
+            compare_search_cells(gpu(), &rule, &soup, 16).unwrap();
+            searched += 1;
+        }
     }
+    assert!(searched > 0);
 }
 
 #[test]

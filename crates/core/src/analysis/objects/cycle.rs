@@ -1,10 +1,10 @@
 //! Runs a group of cells alone, to see whether it is already going round a cycle, and where that takes it.
 
-use super::split::{Found, Names, objects_in};
+use super::split::{Found, Names, has_one_split, objects_in};
 use crate::analysis::recurrence::{Recurrence, Trajectory};
 use crate::analysis::small_pattern::SmallPattern;
-use crate::grid::{Cells, Point};
-use crate::rule::Rule;
+use crate::grid::{Cells, Point, Run};
+use crate::rule::{Orientation, Rule};
 
 pub const MAX_PERIOD: u64 = 1024;
 
@@ -22,18 +22,23 @@ pub struct Cycle {
     pub objects: Vec<Found>,
 }
 
+/// None unless these very cells come back, here or elsewhere, within `max_period`.
+fn recurrence_of(rule: &Rule, cells: &Cells, max_period: u64) -> Option<Recurrence> {
+    let first = SmallPattern::new(rule, cells).ok()?;
+    // Most groups that fail are chaos, which is slow to step and soon grows past this.
+    let most_cells = 3 * first.population() + 48;
+    let mut work = 0;
+    Recurrence::of(rule, first, max_period, |now| {
+        let is_affordable = work <= MAX_WORK;
+        work += now.population();
+        is_affordable && now.population() <= most_cells
+    })
+}
+
 impl Cycle {
     /// `None` unless exactly these cells come back, in place or moved, within `max_period`.
     pub fn of(rule: &Rule, cells: &Cells, max_period: u64, names: &mut Names) -> Option<Self> {
-        let first = SmallPattern::new(rule, cells).ok()?;
-        // Most groups that fail are chaos, which is slow to step and soon grows past this.
-        let most_cells = 3 * first.population() + 48;
-        let mut work = 0;
-        let recurrence = Recurrence::of(rule, first, max_period, |now| {
-            let is_affordable = work <= MAX_WORK;
-            work += now.population();
-            is_affordable && now.population() <= most_cells
-        })?;
+        let recurrence = recurrence_of(rule, cells, max_period)?;
         Some(Self {
             cells: cells.clone(),
             period: recurrence.period(),
@@ -41,5 +46,51 @@ impl Cycle {
             trajectory: recurrence.trajectory,
             objects: objects_in(rule, &recurrence.phases, names)?,
         })
+    }
+
+    /// Its objects, when its own corner is at this one.
+    pub fn objects_at(&self, corner: Point) -> impl Iterator<Item = Found> {
+        self.objects.iter().map(move |Found { apgcode, at }| Found {
+            apgcode: apgcode.clone(),
+            at: Point::new(corner.x + at.x, corner.y + at.y),
+        })
+    }
+
+    /// For a cycle that stays in place: other cells that are sure to have its period and its objects, each from the corner
+    /// of its box and with its trajectory. They are its other phases, and what the rule's symmetries make of them.
+    pub fn images(&self, rule: &Rule) -> Vec<(Cells, Trajectory)> {
+        let Some(Recurrence { phases, .. }) = recurrence_of(rule, &self.cells, self.period) else {
+            return Vec::new();
+        };
+        if !has_one_split(rule, &phases, self.objects.len()) {
+            return Vec::new();
+        }
+        let symmetries = rule.symmetries();
+        // A shear of the hexagonal grid changes which cells count as touching.
+        let turns = || (symmetries.orientations()).filter(|turn| Orientation::ALL.contains(turn));
+        let in_step = (phases[1..].iter().rev()).step_by(if rule.relative().alternates() { 2 } else { 1 });
+        let mut images = vec![self.cells.clone()];
+        for (phase, turn) in in_step.flat_map(|phase| turns().map(move |turn| (phase, turn))) {
+            for recolouring in 0..symmetries.recolourings {
+                let moved = |&(at, state): &(Point, u8)| {
+                    let (x, y) = turn.apply((at.x as i32, at.y as i32));
+                    Run::cell(
+                        Point::new(x.into(), y.into()),
+                        symmetries.recolour(state, recolouring),
+                    )
+                };
+                let mut image = Cells::from_unordered(phase.iter().map(moved).collect());
+                let corner = image.bounds().unwrap_or_default().corner();
+                image.translate(Point::new(-corner.x, -corner.y));
+                if !images.contains(&image) {
+                    images.push(image);
+                }
+            }
+        }
+        let with_trajectory = |image: Cells| {
+            let trajectory = recurrence_of(rule, &image, self.period)?.trajectory;
+            Some((image, trajectory))
+        };
+        images.into_iter().skip(1).filter_map(with_trajectory).collect()
     }
 }

@@ -5,10 +5,12 @@
 
 use std::sync::Arc;
 
+use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
 use super::clusters::clusters;
 use super::cycle::{Cycle, MAX_PERIOD};
+use super::groups::{GROUPING_GENERATIONS, groups};
 use super::split::{Found, Names, range_of};
 use crate::analysis::recurrence::Trajectory;
 use crate::grid::{Cells, Point, Rect};
@@ -37,17 +39,43 @@ enum Known {
     NotWithin(u64),
 }
 
-/// A group of touching cells that was found to repeat when run alone.
+/// A group that repeats when run alone.
 pub struct Sighting {
     pub cycle: Arc<Cycle>,
     pub corner: Point,
+}
+
+impl Sighting {
+    /// Whether the generations that they were grouped by show all that the two ever do beside each other.
+    fn is_fully_seen_beside(&self, other: &Self) -> bool {
+        let is_moving = self.cycle.trajectory.is_moving() || other.cycle.trajectory.is_moving();
+        !is_moving && self.cycle.period.lcm(&other.cycle.period) <= GROUPING_GENERATIONS
+    }
+
+    /// Two groups that are not open are always fully seen beside each other.
+    fn is_open(&self) -> bool {
+        self.cycle.trajectory.is_moving() || !GROUPING_GENERATIONS.is_multiple_of(self.cycle.period)
+    }
+
+    pub fn objects(&self) -> impl Iterator<Item = Found> {
+        self.cycle.objects_at(self.corner)
+    }
+}
+
+/// What [`ObjectFinder::apart`] can say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Settled,
+    /// A ship is heading for something.
+    Colliding,
+    /// Some group does not repeat alone, or stays too near another to tell.
+    Unclear,
 }
 
 struct Group {
     cells: Cells,
     bounds: Rect,
     widenings: usize,
-    is_joined: bool,
 }
 
 impl Group {
@@ -56,7 +84,6 @@ impl Group {
             bounds: cells.bounds().unwrap_or_default(),
             cells,
             widenings: 0,
-            is_joined: false,
         }
     }
 
@@ -67,7 +94,6 @@ impl Group {
             .for_each(|other| runs.extend(other.cells.runs()));
         Self {
             widenings: self.widenings,
-            is_joined: true,
             ..Self::new(Cells::from_unordered(runs))
         }
     }
@@ -87,14 +113,6 @@ impl Repeating {
             && self.trajectory.has_same_speed(&other.trajectory)
             && self.trajectory.ever_comes_near(&other.trajectory)
     }
-
-    fn objects(&self) -> impl Iterator<Item = Found> {
-        let corner = self.group.bounds.corner();
-        self.cycle.objects.iter().map(move |Found { apgcode, at }| Found {
-            apgcode: apgcode.clone(),
-            at: Point::new(corner.x + at.x, corner.y + at.y),
-        })
-    }
 }
 
 /// Finds the objects in a soup. It caches each shape's result, which saves time and changes no answer.
@@ -104,7 +122,6 @@ pub struct ObjectFinder {
     names: Names,
     remembered: usize,
     shape: Shape,
-    sightings: Vec<Sighting>,
 }
 
 impl ObjectFinder {
@@ -115,19 +132,45 @@ impl ObjectFinder {
             names: Names::default(),
             remembered: 0,
             shape: Shape::new(),
-            sightings: Vec::new(),
         }
     }
 
-    /// The groups that the last call of [`Self::settled`] found to repeat.
-    pub fn take_sightings(&mut self) -> Vec<Sighting> {
-        std::mem::take(&mut self.sightings)
+    /// The quick way to see that cells have settled, which the search's shaders take too. It runs each of the [`groups`] alone, and
+    /// also returns those that repeat.
+    pub fn apart(&mut self, cells: &Cells) -> (Verdict, Vec<Sighting>) {
+        let Some(groups) = groups(&self.rule, cells) else {
+            return (Verdict::Unclear, Vec::new());
+        };
+        let count = groups.len();
+        let sighting = |cells| {
+            let group = &Group::new(cells);
+            Some(Sighting {
+                cycle: self.cycle(group, MAX_PERIOD)?,
+                corner: group.bounds.corner(),
+            })
+        };
+        let sightings: Vec<_> = groups.into_iter().filter_map(sighting).collect();
+        if sightings.len() < count {
+            return (Verdict::Unclear, sightings);
+        }
+        let course = |group: &Sighting| group.cycle.trajectory.moved(group.corner);
+        let mut verdict = Verdict::Settled;
+        for open in sightings.iter().filter(|group| group.is_open()) {
+            let others = sightings
+                .iter()
+                .filter(|&other| !std::ptr::eq(open, other) && !open.is_fully_seen_beside(other));
+            for other in others.filter(|other| course(open).ever_comes_near(&course(other))) {
+                verdict = verdict.max(match course(open).has_same_speed(&course(other)) {
+                    true => Verdict::Unclear,
+                    false => Verdict::Colliding,
+                });
+            }
+        }
+        (verdict, sightings)
     }
 
     /// All the objects, if the cells have settled into groups of at most `max_period`.
-    /// `soup_batch/settled.wgsl` takes the same steps.
     pub fn settled(&mut self, cells: &Cells, max_period: u64) -> Option<Vec<Found>> {
-        self.sightings.clear();
         let mut waiting: Vec<Group> = clusters(cells, TOUCHING * range_of(&self.rule))
             .into_iter()
             .map(Group::new)
@@ -137,10 +180,6 @@ impl ObjectFinder {
             let mut near = Vec::new();
             if let Some(cycle) = self.cycle(&group, max_period) {
                 let corner = group.bounds.corner();
-                if !group.is_joined {
-                    let cycle = cycle.clone();
-                    self.sightings.push(Sighting { cycle, corner });
-                }
                 let found = Repeating {
                     trajectory: cycle.trajectory.moved(corner),
                     group,
@@ -175,7 +214,8 @@ impl ObjectFinder {
         let collides = trajectories().filter(|ship| ship.is_moving()).any(|ship| {
             trajectories().any(|other| !ship.has_same_speed(other) && ship.ever_comes_near(other))
         });
-        (!collides).then(|| repeating.iter().flat_map(Repeating::objects).collect())
+        let objects = (repeating.iter()).flat_map(|one| one.cycle.objects_at(one.group.bounds.corner()));
+        (!collides).then(|| objects.collect())
     }
 
     /// The objects that stand clear of everything else just now, whatever may reach them later.

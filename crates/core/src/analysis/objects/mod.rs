@@ -3,12 +3,12 @@
 mod clusters;
 mod cycle;
 mod finder;
-mod independence;
+mod groups;
 mod split;
 
 pub(super) use clusters::{Sets, clusters};
 pub use cycle::{Cycle, MAX_PERIOD};
-pub use finder::{ObjectFinder, Sighting};
-pub use independence::{are_independent, is_simple};
+pub use finder::{ObjectFinder, Sighting, Verdict};
+pub use groups::crowd_of;
 pub use split::Found;
 pub(super) use split::{Phase, objects_within_limit, range_of};

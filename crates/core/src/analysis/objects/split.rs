@@ -54,9 +54,10 @@ pub fn objects_in(rule: &Rule, phases: &[Phase], names: &mut Names) -> Option<Ve
     objects_of(&Pieces::new(rule, phases), names)
 }
 
-/// For phases as in [`objects_in`]. A piece is cells that touch, or that give rise to each other.
-pub fn count_pieces(rule: &Rule, phases: &[Phase]) -> usize {
-    Pieces::new(rule, phases).count
+/// Whether phases that were split into so many `objects` could be split in no other way, however they were turned.
+pub fn has_one_split(rule: &Rule, phases: &[Phase], objects: usize) -> bool {
+    let pieces = Pieces::new(rule, phases).count;
+    objects == pieces || objects == 1 && pieces <= FEW_PIECES
 }
 
 /// As [`objects_in`], or None if that would take more than seconds.

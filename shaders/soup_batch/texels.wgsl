@@ -1,0 +1,62 @@
+// Where a tile's cells are kept. `gpu/soup_batch/mod.rs` describes tiles and their two sides.
+//
+// A texel is 16x8 cells of one bit plane, and a tile is three columns and four bands of texels. Each word of a texel is
+// two rows, and each row is a byte of its even columns and then a byte of its odd ones.
+
+#if READS_STORAGE
+alias Source = texture_storage_2d<rgba32uint, read>;
+#else
+alias Source = texture_2d<u32>;
+#end
+alias Destination = texture_storage_2d<rgba32uint, write>;
+
+const TILE = vec2(48u, 32u);
+
+// One texel in every plane.
+alias Texels = array<vec4<u32>, $PLANES>;
+
+// `number` counts a tile's texels in reading order. The texture has so many `planes`.
+fn texel_of(tile: u32, number: u32, plane: u32, planes: u32) -> vec2<u32> {
+    return vec2((tile % $TILES_PER_ROW * 12u + number) * planes + plane, tile / $TILES_PER_ROW);
+}
+
+// A quad is two tiles by two, in reading order. Gives the tile that holds one of its texels, and the texel's number.
+fn in_quad(quad: vec4<u32>, column: u32, band: u32) -> vec2<u32> {
+    let pair = select(quad.xy, quad.zw, band >= 4u);
+    return vec2(select(pair.x, pair.y, column >= 3u), band % 4u * 3u + select(column, column - 3u, column >= 3u));
+}
+
+fn load_texel(texture: Source, at: vec2<u32>) -> vec4<u32> {
+#if READS_STORAGE
+    return textureLoad(texture, at);
+#else
+    return textureLoad(texture, at, 0);
+#end
+}
+
+fn any_plane_of(texels: Texels) -> vec4<u32> {
+    var cells = vec4(0u);
+#for plane in PLANES
+    cells |= texels[$plane];
+#end
+    return cells;
+}
+
+fn or_of(words: vec4<u32>) -> u32 {
+    return words.x | words.y | words.z | words.w;
+}
+
+// A bit for each word that is not 0.
+fn nonzero_bits(words: vec4<u32>) -> u32 {
+    return or_of(select(vec4(0u), vec4(1u, 2u, 4u, 8u), words != vec4(0u)));
+}
+
+fn swapped_bits(words: vec4<u32>, mask: u32, distance: u32) -> vec4<u32> {
+    let differing = (words ^ (words >> vec4(distance))) & vec4(mask);
+    return words ^ differing ^ (differing << vec4(distance));
+}
+
+// A texel with each row's 16 columns in order.
+fn in_order(texel: vec4<u32>) -> vec4<u32> {
+    return swapped_bits(swapped_bits(swapped_bits(texel, 0x00f000f0u, 4u), 0x0c0c0c0cu, 2u), 0x22222222u, 1u);
+}
