@@ -67,7 +67,7 @@ pub use dihedra_core::error::{Error, ErrorKind, Result};
 pub use gpu::{Gpu, Renderer};
 /// The release of num-bigint whose types [`Ring`] and [`Period`] use.
 pub use num_bigint;
-pub use search::Census;
+pub use search::{Census, Fate};
 pub use simulation::backend::{Backend, Engine};
 pub use simulation::progress::Progress;
 /// The release of wgpu whose types [`Gpu`] and [`Renderer`] take.

@@ -12,6 +12,7 @@
 //  │  3  │  4  │  5  │    rows │               │  │ 32 rows
 //  └─────┴─────┴─────┘       ▼ └───────────────┘ ─┘
 
+#include common/columns.wgsl
 #declare common TILE_COLUMNS TILE_ROWS BLOCKS BLOCK_ROWS BAND_ROWS SLOT_ROW SLOT_LAYER SLOT_SLAB WORKGROUP_LANES
 
 const NO_TILE = 0xffffffffu;
@@ -54,18 +55,6 @@ fn layer_of(slot: u32) -> i32 {
 
 fn slab_of(slot: u32) -> u32 {
     return slot >> SLOT_SLAB;
-}
-
-// Words whose lowest `bits` bits are set. Counts below 0 and above 32 are clamped.
-fn low_bits(bits: vec4<i32>) -> vec4<u32> {
-    let partial = (vec4(1u) << vec4<u32>(clamp(bits, vec4(0), vec4(31)))) - vec4(1u);
-    return select(partial, vec4(~0u), bits >= vec4(32));
-}
-
-// The bits of a texel that hold the columns from `span.x` up to `span.y`.
-fn columns_within(span: vec2<i32>) -> vec4<u32> {
-    const ROUND_UP = vec4(3, 2, 1, 0);
-    return low_bits((span.y + ROUND_UP) >> vec4(2u)) & ~low_bits((span.x + ROUND_UP) >> vec4(2u));
 }
 
 // The bands that the rows from `span.x` up to `span.y` touch.

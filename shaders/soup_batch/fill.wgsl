@@ -4,7 +4,7 @@
 #include soup_batch/lists.wgsl
 #include soup_batch/exchange.wgsl
 #include common/soup.wgsl
-#declare soups FIRST_PLACE MARGIN MOST_RUNS
+#declare soups FIRST_PLACE MOST_RUNS
 
 @group(0) @binding(9) var<storage> soup: Soup;
 @group(0) @binding(11) var written: Destination;
@@ -45,7 +45,7 @@ fn source_cell(seeded: Seeded, at: vec2<u32>) -> u32 {
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let tile = item_of(FILLS, id.x);
     // From the soup's corner, which is that of a texel.
-    let corner = corner_of(tiles[tile].place - FIRST_PLACE, 0u) + vec2<i32>(vec2(id.y % 3u * 16u, id.y / 3u * 8u)) - MARGIN;
+    let corner = corner_of(tiles[tile].place - FIRST_PLACE, 0u) + vec2<i32>(vec2(id.y % 3u * 16u, id.y / 3u * 8u)) - $MARGIN;
     if tile == 0u || any(vec2<u32>(corner) >= input.size) {
         return;
     }

@@ -8,8 +8,10 @@ const TILE_WORDS = 1u + 48u * $PLANES;
 fn write_record(soup: u32, kind: u32, has_cells: bool) -> bool {
     let ships = select(0u, soups[soup].ship_count, has_cells);
     let tiles = select(0u, atomicLoad(&soups[soup].occupied_tiles), has_cells);
-    let length = $RECORD_WORDS + 4u * ships + TILE_WORDS * tiles;
-    if has_cells && atomicAdd(&output.sent, 1u) >= input.most_sent {
+    let cycle = soups[soup].round / 8u;
+    let cycles = select(0u, HISTORY_CYCLES - 1u, kind == Stage_HandedOver && cycle >= HISTORY_CYCLES);
+    let length = $RECORD_WORDS + 2u * cycles + 4u * ships + TILE_WORDS * tiles;
+    if ships + tiles != 0u && atomicAdd(&output.sent, 1u) >= input.most_sent {
         return false;
     }
     let first = atomicAdd(&output.reserved, length);
@@ -20,12 +22,18 @@ fn write_record(soup: u32, kind: u32, has_cells: bool) -> bool {
     soups[soup].records++;
     let index = soups[soup].index;
     // The fields of `Record`, in `gpu/layouts/soups.rs`.
-    let record = array(kind, soup, soups[soup].records, index.x, index.y, soups[soup].round, soups[soup].population, atomicLoad(&soups[soup].objects), soups[soup].caution, ships, tiles);
+    let record = array(kind, soup, soups[soup].records, index.x, index.y, soups[soup].round, soups[soup].population, atomicLoad(&soups[soup].objects), soups[soup].caution, soups[soup].has_exploded, cycles, ships, tiles);
     var place = 2u * arrayLength(&soups) + first;
 #for word in RECORD_WORDS
     output.words[place + $word] = record[$word];
 #end
     place += $RECORD_WORDS;
+    for (var ago = 1u; ago <= cycles; ago++) {
+        let both = soups[soup].history[(cycle - ago) % HISTORY_CYCLES];
+        output.words[place] = both.x;
+        output.words[place + 1u] = both.y;
+        place += 2u;
+    }
     for (var number = 0u; number < ships; number++) {
         let ship = soups[soup].ships[number];
         let words = vec4(vec2<u32>(ship.corner), ship.shape, ship.round);

@@ -1,5 +1,5 @@
 // The lists of tiles that one kernel makes for a later one.
-#declare soups STEPS SURVEYS SPOTS SENDS FILLS CLEARS FREE LISTS_OF_TILES GROUPS Lists
+#declare soups STEPS SURVEYS SPOTS SENDS FILLS CLEARS FLOODS FREE LISTS_OF_TILES GROUPS Lists
 
 @group(0) @binding(2) var<storage, read_write> lists: Lists;
 

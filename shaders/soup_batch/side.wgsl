@@ -1,2 +1,2 @@
-// The side of the tiles that this round's step reads.
+// The side of the tiles that this pass reads.
 @group(0) @binding(8) var<storage> read_side: u32;

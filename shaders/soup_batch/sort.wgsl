@@ -11,7 +11,7 @@ fn sort(tile: u32, soup: u32) {
     }
     let stage = soups[soup].stage;
     let sides = vec2(atomicLoad(&tiles[tile].sides[0]), atomicLoad(&tiles[tile].sides[1]));
-    let is_sent = (stage == Stage_Asking || stage == Stage_HandedOver) && population_of(sides[soups[soup].round % 2u]) != 0u;
+    let is_sent = (stage == Stage_Asking || stage == Stage_HandedOver) && population_of(sides[side_of(soup)]) != 0u;
     if is_sent || (stage == Stage_Running && (sides.y & DUE) != 0u) {
         append(select(STEPS, SENDS, is_sent), tile);
     }
@@ -29,11 +29,11 @@ const LARGEST_SPOTTED = 14u;
 fn sort(tile: u32, soup: u32) {
     let stage = soups[soup].stage;
     let sides = vec2(atomicLoad(&tiles[tile].sides[0]), atomicLoad(&tiles[tile].sides[1]));
-    let is_occupied = population_of(sides[soups[soup].round % 2u]) != 0u;
+    let is_occupied = population_of(sides[side_of(soup)]) != 0u;
     let ends = ends_of(sides.x);
     var requested = 0u;
     if stage == Stage_Running {
-        let is_small = all(ends.zw - ends.xy < vec2(LARGEST_SPOTTED));
+        let is_small = !$WIDE && all(ends.zw - ends.xy < vec2(LARGEST_SPOTTED));
         if is_occupied && is_small && (sides.y & DUE) != 0u {
             append(SPOTS, tile);
         } else if is_occupied {
@@ -44,11 +44,15 @@ fn sort(tile: u32, soup: u32) {
         atomicAdd(&soups[soup].occupied_tiles, 1u);
     }
     if stage == Stage_Checking {
+#if WIDE
+        atomicOr(&soups[soup].flags, select(0u, NEEDS_HOST, is_occupied));
+#else
         append(SURVEYS, tile);
         // An oscillator can spill into a tile that the soup does not have, and the survey must see that.
         let is_near = ends.xy < vec2(16u);
         let is_missing = vec3(is_near, all(is_near)) & (tiles[tile].links[1].xyz == vec3(0u));
         requested = select(0u, dot(vec3<u32>(is_missing), vec3(1u, 2u, 4u)), is_occupied);
+#end
     }
     if requested != 0u {
         request(soup, tile, requested);

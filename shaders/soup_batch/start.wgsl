@@ -3,7 +3,7 @@
 #include soup_batch/lists.wgsl
 #include soup_batch/exchange.wgsl
 #include soup_batch/pool.wgsl
-#declare soups FIRST_PLACE MARGIN
+#declare soups FIRST_PLACE
 
 fn run_word(run: u32, word: u32) -> u32 {
     return input.words[arrayLength(&soups) + 4u * run + word];
@@ -36,7 +36,10 @@ fn begin_soup(soup: u32, ticket: u32) -> vec2<u32> {
     soups[soup].ticket = ticket;
     soups[soup].caution = run_word(run, 1u);
     soups[soup].next_check = 0u;
-    soups[soup].history = array<vec2<u32>, 5>();
+    soups[soup].has_exploded = 0u;
+#for earlier in 4
+    soups[soup].history[HISTORY_CYCLES - 1u - $earlier] = vec2(0u);
+#end
     soups[soup].ship_count = 0u;
     soups[soup].ships_vary = 0u;
     soups[soup].ship_populations = array<u32, 8>();
@@ -45,7 +48,7 @@ fn begin_soup(soup: u32, ticket: u32) -> vec2<u32> {
     atomicStore(&soups[soup].populations[0], 0u);
     atomicStore(&soups[soup].populations[1], 0u);
 
-    let block = (input.size + u32(MARGIN) + vec2(47u, 31u)) / vec2(48u, 32u);
+    let block = (input.size + $MARGIN + vec2(47u, 31u)) / vec2(48u, 32u);
     for (var number = 0u; number < block.x * block.y; number++) {
         let tile = add_tile(soup, FIRST_PLACE + number % block.x + ((number / block.x) << 16u), 1u, DUE | FRESH);
         if tile == 0u {
@@ -64,6 +67,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let free_tiles = atomicLoad(&lists.lengths[FREE]);
     if soup == 0u {
         empty_list(GROUPS);
+        empty_list(FLOODS);
         output.free_tiles = u32(max(i32(free_tiles), 0));
     }
     if soup == 0u || soup >= arrayLength(&soups) {

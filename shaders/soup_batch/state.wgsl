@@ -1,5 +1,5 @@
 // All that the GPU knows of each soup and each tile but their cells. Soup 0 and tile 0 stand for none.
-#declare soups Stage MOST_SHIPS MOST_SPOTTED MOST_OPEN Ship SoupState Tile
+#declare soups Stage HISTORY_CYCLES MOST_SHIPS MOST_SPOTTED MOST_OPEN Ship SoupState Tile
 
 // What a soup's tiles and groups can tell it.
 const HAS_CROSSED_FENCE = 1u;
@@ -39,6 +39,11 @@ fn population_of(summary: u32) -> u32 {
 // The first column and row of a side's cells, and the last, to within one.
 fn ends_of(summary: u32) -> vec4<u32> {
     return 2u * ((vec4(summary) >> vec4(13u, 18u, 22u, 27u)) & vec4(31u, 15u, 31u, 15u)) + vec4(0u, 0u, 1u, 1u);
+}
+
+// The side that has a soup's cells between rounds.
+fn side_of(soup: u32) -> u32 {
+    return soups[soup].round * $PASSES % 2u;
 }
 
 fn corner_of(place: u32, side: u32) -> vec2<i32> {

@@ -1,9 +1,13 @@
-// Steps the listed tiles by one round. Each tile that changes lists those of the next round that will read it.
+// Steps the listed tiles by one pass. Each tile that changes lists those of the next pass that will read it.
 #include soup_batch/texels.wgsl
 #include soup_batch/state.wgsl
 #include soup_batch/lists.wgsl
 #include soup_batch/side.wgsl
+#if WIDE
+#include soup_batch/walk_wide.wgsl
+#else
 #include soup_batch/walk.wgsl
+#end
 
 var<private> population: u32;
 // All the words of each column of texels, ORed together, and a bit for each pair of rows with live cells.
@@ -29,8 +33,19 @@ fn take_band(tile: u32, band: u32, before: Band, after: Band) {
 #end
     live_rows |= nonzero_bits(live) << (4u * band);
     let goes_back = read_side == 1u;
-    let across = vec2(select(changed.z, changed.x, goes_back), changed.x | changed.y | changed.z);
-    changes |= vec4(across.x, select(vec2(0u), across.yx, (band < 2u) == goes_back), across.y);
+#if WIDE
+#if ALTERNATES
+    // The next generation has another rule, so cells that have stayed may change then.
+    changed |= live_columns;
+#end
+    let edge = select(changed.z, changed.x, goes_back) | changed.y;
+    let is_read = select(band, 3u - band, !goes_back) < ($RANGE + 23u) / 8u;
+#else
+    let edge = select(changed.z, changed.x, goes_back);
+    let is_read = (band < 2u) == goes_back;
+#end
+    let whole = changed.x | changed.y | changed.z;
+    changes |= vec4(edge, select(vec2(0u), vec2(whole, edge), is_read), whole);
 }
 
 fn summary() -> u32 {

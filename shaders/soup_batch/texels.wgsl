@@ -60,3 +60,21 @@ fn swapped_bits(words: vec4<u32>, mask: u32, distance: u32) -> vec4<u32> {
 fn in_order(texel: vec4<u32>) -> vec4<u32> {
     return swapped_bits(swapped_bits(swapped_bits(texel, 0x00f000f0u, 4u), 0x0c0c0c0cu, 2u), 0x22222222u, 1u);
 }
+
+fn as_stored(in_order: vec4<u32>) -> vec4<u32> {
+    return swapped_bits(swapped_bits(swapped_bits(in_order, 0x22222222u, 1u), 0x0c0c0c0cu, 2u), 0x00f000f0u, 4u);
+}
+
+// The rows of two adjacent texels whose columns are in order.
+fn joined_rows(left: vec4<u32>, right: vec4<u32>) -> array<u32, 8> {
+    let upper = (left & vec4(0xffffu)) | (right << vec4(16u));
+    let lower = (left >> vec4(16u)) | (right & vec4(0xffff0000u));
+    return array(upper.x, lower.x, upper.y, lower.y, upper.z, lower.z, upper.w, lower.w);
+}
+
+// The left texel of those rows, or with a `half` of 1 the right one.
+fn texel_of_rows(rows: array<u32, 8>, half: u32) -> vec4<u32> {
+    let upper = vec4(rows[0], rows[2], rows[4], rows[6]) >> vec4(16u * half);
+    let lower = vec4(rows[1], rows[3], rows[5], rows[7]) >> vec4(16u * half);
+    return (upper & vec4(0xffffu)) | (lower << vec4(16u));
+}

@@ -4,12 +4,7 @@
 //
 // The file that includes this supplies `take_band`, which gets each band of the middle.
 #include step/family.wgsl
-
-@group(0) @binding(10) var cells: Source;
-@group(0) @binding(11) var written: Destination;
-
-// Eight rows of a tile.
-alias Band = array<Texels, 3>;
+#include soup_batch/bands.wgsl
 
 // As a matrix of 4x4 bytes. It turns a word of each of four texels into the two words of two rows, and back.
 fn transposed(words: vec4<u32>) -> vec4<u32> {
@@ -184,12 +179,4 @@ fn walk(tile: u32, links: vec3<u32>, side: u32) {
 #end
 #end
     }
-}
-
-fn write_band(tile: u32, band: u32, texels: Band) {
-#for column in 3
-#for plane in PLANES
-    textureStore(written, texel_of(tile, 3u * band + $column, $plane, $PLANES), texels[$column][$plane]);
-#end
-#end
 }

@@ -6,18 +6,14 @@
 #include soup_batch/groups.wgsl
 #include soup_batch/courses.wgsl
 
-// Also moves the history on by a cycle.
-fn is_regular(soup: u32) -> bool {
+fn is_regular(soup: u32, round: u32) -> bool {
     var words: array<u32, 11>;
 #for pair in 5
     {
-        let both = soups[soup].history[$pair];
+        let both = soups[soup].history[(round / 8u - 1u - $pair) % HISTORY_CYCLES];
         words[2 * $pair] = both.x;
         words[2 * $pair + 1] = both.y;
     }
-#end
-#for pair in 4
-    soups[soup].history[$pair + 1] = vec2(words[2 * $pair], words[2 * $pair + 1]);
 #end
     var repeats = words[0] == ((words[0] >> 8u) | (words[1] << 24u)) && ((words[1] ^ (words[1] >> 8u)) & 0xffffu) == 0u;
 #for shorter in 31
@@ -28,6 +24,9 @@ fn is_regular(soup: u32) -> bool {
         let earlier = (vec2(words[WORD], words[WORD + 1u]) >> vec2(BITS)) | ((vec2(words[WORD + 1u], words[WORD + 2u]) << vec2(31u - BITS)) << vec2(1u));
         repeats |= all(earlier == vec2(words[0], words[1]));
     }
+#end
+#if WIDE
+    repeats |= round >= $FIRST_BLIND_CHECK && countOneBits(round) == 1u;
 #end
     return repeats || soups[soup].population == 0u;
 }
@@ -50,10 +49,16 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     var stage = soups[soup].stage;
     let round = soups[soup].round;
     let varies = stage == Stage_Running && soups[soup].ships_vary != 0u;
-    if stage == Stage_Running && is_regular(soup) && round >= soups[soup].next_check {
+    if stage == Stage_Running && is_regular(soup, round) && round >= soups[soup].next_check {
         soups[soup].next_check = round + round / 16u;
         soups[soup].stage = Stage_Checking;
         stage = Stage_Checking;
+    }
+    if stage == Stage_TooLarge {
+        soups[soup].stage = Stage_AtLimit;
+        let number = atomicAdd(&lists.lengths[FLOODS], 1u);
+        lists.items[item_place(FLOODS, number)] = soup;
+        launch_at_least(FLOODS, 64u * min(number + 1u, 65535u));
     }
 #for side in 4
     atomicStore(&soups[soup].reach[$side], -FAR);

@@ -1,4 +1,4 @@
-// Reads a row of any tile, and moves its cells sideways.
+// Reads a row of any tile.
 #include common/interleave.wgsl
 #declare board ALL_FRONTS
 
@@ -32,28 +32,4 @@ fn read_tile(slot: u32, row: i32, any_slab: bool) -> Texels {
 #end
     }
     return texels;
-}
-
-// Moves a texel's cells to the right by some columns, or to the left. Those that leave it are lost.
-struct Move {
-    columns: i32,
-    up: vec4<u32>,
-    down: vec4<u32>,
-    reached: vec4<u32>,
-}
-
-fn move_by(columns: i32) -> Move {
-    let bits = (columns + vec4(3, 2, 1, 0)) >> vec4(2u);
-    return Move(
-        columns,
-        vec4<u32>(clamp(bits, vec4(0), vec4(31))),
-        vec4<u32>(clamp(-bits, vec4(0), vec4(31))),
-        select(vec4(0u), vec4(~0u), abs(bits) < vec4(32)),
-    );
-}
-
-fn moved(texel: vec4<u32>, by: Move) -> vec4<u32> {
-    let once = select(texel, texel.wxyz, (by.columns & 1) != 0);
-    let rotated = select(once, once.zwxy, (by.columns & 2) != 0);
-    return ((rotated << by.up) >> by.down) & by.reached;
 }

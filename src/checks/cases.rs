@@ -199,7 +199,15 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
     for rule in ["XOR-1L", "XOR-1R", "XOR-2L", "XOR-2R", "W30"] {
         cases.extend([case(rule, Torus, 249, 1)?, case(rule, Torus, 140_001, 1)?]);
     }
-    for rule in ["B3/S23", "B36/S23", "B2-a/S12/C3", "D3", "Z5", "WireWorld"] {
+    for rule in [
+        "B3/S23",
+        "B36/S23",
+        "B2-a/S12/C3",
+        "D3",
+        "Z5",
+        "WireWorld",
+        "Bosco",
+    ] {
         cases.push(Case {
             searches: true,
             ..case(rule, Infinite, 21, 18)?

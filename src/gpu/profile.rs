@@ -167,7 +167,7 @@ impl Profile {
             wanted_lanes: 16,
             large_side_bits: 12,
             sweep_side: 4096,
-            soups_at_once: 2048,
+            soups_at_once: 1024,
             hoped_cells_per_second: 4e10,
             dispatch_cost: 5_000.0,
             survey_cost: 2.0,

@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use dihedra_core::analysis::lifespan;
 use dihedra_core::error::{Error, Hint, Result};
 use rayon::prelude::*;
 
@@ -127,9 +126,7 @@ impl Census {
             .longest
             .par_iter_mut()
             .filter(|record| record.lifespan.is_none());
-        unknown.for_each(|record| {
-            record.lifespan = lifespan(&recipe.rule, &recipe.cells(record.index), record.generation)
-        });
+        unknown.for_each(|record| record.lifespan = recipe.lifespan_of(record.index, record.generation));
     }
 
     /// How often the object with this apgcode was found.

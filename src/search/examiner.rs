@@ -11,7 +11,7 @@ use dihedra_core::reference::Reference;
 use dihedra_core::rule::Rule;
 
 use super::fate::Fate;
-use super::history::PopulationHistory;
+use super::history::{PopulationHistory, may_grow_steadily};
 use super::recipe::Recipe;
 use crate::gpu::soup_batch::ROUND;
 
@@ -38,7 +38,8 @@ enum Plane {
 
 impl Plane {
     fn new(rule: &Rule, cells: &Cells, on_reference: bool) -> Result<Self> {
-        if !on_reference {
+        // Only the reference keeps a wide rule within the memory.
+        if !on_reference && rule.as_wide().is_none() {
             return SmallPattern::new(rule, cells).map(Self::Sparse);
         }
         let mut reference = Reference::new(rule, Space::Infinite)?;
@@ -83,8 +84,8 @@ impl Examiner {
         result
     }
 
-    /// For a soup that is due for a check, or has reached a limit.
-    pub fn examine(&self, index: u64, generation: u64, cells: &Cells) -> Examined {
+    /// For a soup that is due for a check, or has reached a limit. `populations` are as the GPU sends them.
+    pub fn examine(&self, index: u64, generation: u64, cells: &Cells, populations: &[u8]) -> Examined {
         let population = cells.population();
         let is_too_large = population > self.recipe.max_population;
         let is_at_limit = is_too_large || generation >= self.recipe.max_generations;
@@ -101,15 +102,11 @@ impl Examiner {
             let settled = all.is_some();
             let objects = all.or_else(|| is_at_limit.then(|| finder.isolated(cells)));
             let fate = objects.map(|objects| Fate {
-                index,
                 settled,
-                generation,
-                population,
-                object_count: objects.len() as u64,
-                objects,
-                growth: (!settled)
+                growth: (!settled && may_grow_steadily(populations))
                     .then(|| growth_from(&self.recipe.rule, cells))
                     .flatten(),
+                ..Fate::unsettled(index, generation, population, objects)
             });
             Examined { fate, sightings }
         })
@@ -119,19 +116,27 @@ impl Examiner {
     pub fn run(&self, index: u64, on_reference: bool) -> Result<Examined> {
         let recipe = &self.recipe;
         let mut plane = Plane::new(&recipe.rule, &recipe.cells(index), on_reference)?;
-        let mut history = PopulationHistory::new();
+        let mut history = PopulationHistory::new(&recipe.rule);
         while !self.is_abandoned() {
             let population = plane.run_round()?;
             let is_due = history.after_round(population);
             if is_due || population > recipe.max_population || history.generation() >= recipe.max_generations
             {
-                let examined = self.examine(index, history.generation(), &plane.cells()?);
+                let examined = self.examine(index, history.generation(), &plane.cells()?, &history.as_sent());
                 if examined.fate.is_some() {
                     return Ok(examined);
                 }
             }
         }
         Ok(Examined::default())
+    }
+
+    /// Runs a settled soup again, to find just when it settled.
+    pub fn with_lifespan(&self, mut fate: Fate) -> Fate {
+        if fate.settled && !self.is_abandoned() {
+            fate.lifespan = self.recipe.lifespan_of(fate.index, fate.generation);
+        }
+        fate
     }
 
     /// Tells the threads that nobody wants their results.

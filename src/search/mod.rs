@@ -9,16 +9,18 @@
 //! A soup's fate depends only on its own cells and age, and a census only takes sums and minimums of fates. So no
 //! engine, batch, order or interruption can change a result.
 //!
-//! [`Backend::search`](crate::Backend::search) and the methods of [`Census`] are stable. The rest of this module may
-//! change between releases.
+//! [`Backend::search`](crate::Backend::search), [`Backend::fates`](crate::Backend::fates), [`Fate`] and the methods of
+//! [`Census`] are stable. The rest of this module may change between releases.
 
 mod apgsearch;
+mod backend;
 mod census;
 mod checkpoint;
 mod examiner;
 mod fate;
 mod file;
 mod history;
+mod job;
 mod ledger;
 mod on_gpu;
 mod ranges;
@@ -40,7 +42,7 @@ pub use on_gpu::Workload;
 pub use ranges::{Ranges, Shard};
 pub use recipe::Recipe;
 pub use records::{Growing, Record, Records};
-pub use run::{Event, Options, Search};
+pub use run::{Event, Options, Search, Wanted};
 pub use source::{GivenSoups, Source};
 
 /// The limits of a search are checked once in this many generations.

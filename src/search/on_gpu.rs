@@ -5,18 +5,17 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-use dihedra_core::analysis::Cycle;
 use dihedra_core::error::Result;
-use dihedra_core::grid::{Cells, Point};
 use serde::Serialize;
 
-use super::examiner::Examiner;
+use super::examiner::{Examined, Examiner};
 use super::fate::Fate;
+use super::job::{Job, Sent};
 use super::ledger::{Ledger, LiveCensus};
 use super::ranges::Ranges;
-use super::teacher::{Lesson, Syllabus, Teacher, ship_after};
+use super::teacher::{Lesson, Teacher};
 use super::workers::Workers;
-use crate::gpu::soup_batch::{Ending, Question, Report, SentCells, SoupBatch, SoupRecord};
+use crate::gpu::soup_batch::{Ending, Question, Report, SoupBatch, SoupRecord};
 
 /// At first the GPU knows no shape, and a few soups are enough to teach it the common ones.
 const FIRST_WINDOW: u64 = 32;
@@ -27,7 +26,7 @@ const FIRST_WINDOW: u64 = 32;
 pub struct Workload {
     /// The most soups that the GPU holds at once.
     pub soups_at_once: u64,
-    /// The soups that the host never saw.
+    /// The soups whose cells the host never saw.
     pub counted_on_gpu: u64,
     /// How often the host examined a soup for the GPU.
     pub host_checks: u64,
@@ -35,55 +34,11 @@ pub struct Workload {
     pub restarted: u64,
     /// The soups that the host had to run, because the GPU had no room for them.
     pub outgrown: u64,
-    /// How often a tile of 48x32 cells was stepped by eight generations.
+    /// How often a tile of 48x32 cells was stepped by eight generations, or under Larger than Life by one.
     pub tile_steps: u64,
 }
 
-/// What the host has to do for a soup.
-enum Job {
-    Examine {
-        generation: u64,
-        cells: SentCells,
-        /// The ships that the GPU had lifted, each with its corner so many generations ago.
-        ships: Vec<(Arc<Cycle>, Point, u64)>,
-    },
-    Run,
-}
-
 type Answer = (Option<Question>, Result<(Option<Fate>, Vec<Lesson>)>);
-
-impl Job {
-    fn carry_out(
-        self,
-        index: u64,
-        examiner: &Examiner,
-        syllabus: &Syllabus,
-    ) -> Result<(Option<Fate>, Vec<Lesson>)> {
-        let examined = match self {
-            _ if examiner.is_abandoned() => return Ok((None, Vec::new())),
-            Self::Run => examiner.run(index, false)?,
-            Self::Examine {
-                generation,
-                cells,
-                ships,
-            } => {
-                let mut cells = cells.unpack();
-                if !ships.is_empty() {
-                    let mut runs = cells.runs().to_vec();
-                    for (ship, corner, age) in ships {
-                        runs.extend(ship_after(&examiner.recipe.rule, &ship, corner, age).runs());
-                    }
-                    cells = Cells::from_unordered(runs);
-                }
-                examiner.examine(index, generation, &cells)
-            }
-        };
-        Ok((
-            examined.fate,
-            syllabus.lessons(examiner, index, &examined.sightings),
-        ))
-    }
-}
 
 pub struct OnGpu {
     batch: SoupBatch,
@@ -190,7 +145,9 @@ impl OnGpu {
         }
         let (examiner, syllabus) = (self.examiner.clone(), self.teacher.syllabus.clone());
         let answer = move |(index, job, question): (u64, Job, _)| {
-            (question, job.carry_out(index, &examiner, &syllabus))
+            let with_lessons =
+                |Examined { fate, sightings }| (fate, syllabus.lessons(&examiner, index, &sightings));
+            (question, job.carry_out(index, &examiner).map(with_lessons))
         };
         self.workers.start(jobs, answer);
     }
@@ -210,42 +167,31 @@ impl OnGpu {
         if !matches!(ending, Ending::Counted { .. } | Ending::Sent(_, Some(_))) {
             ledger.away.insert(index);
         }
+        let mut count = |fate: Fate| {
+            self.workload.counted_on_gpu += 1;
+            ledger.add(&fate, None);
+            fates.push(fate);
+            None
+        };
+        let bare = || Fate::unsettled(index, generation, population, Vec::new());
         let caution = match ending {
             Ending::Counted { objects } => {
-                self.workload.counted_on_gpu += 1;
-                let fate = Fate {
-                    index,
+                return count(Fate {
                     settled: true,
-                    generation,
-                    population,
                     object_count: objects,
-                    objects: Vec::new(),
-                    growth: None,
-                };
-                ledger.add(&fate, None);
-                fates.push(fate);
-                return None;
+                    ..bare()
+                });
+            }
+            Ending::Exploded(rest) if rest.is_empty() => return count(bare()),
+            Ending::Exploded(rest) => {
+                self.workload.host_checks += 1;
+                let rest = Sent::new(generation, rest, &self.teacher);
+                return Some((index, Job::FindThrownOff(rest, population), None));
             }
             Ending::Sent(cells, question) => {
                 self.workload.host_checks += 1;
-                let ships = (cells.ships.iter())
-                    .map(|ship| {
-                        (
-                            self.teacher.cycle_of(ship.shape).clone(),
-                            ship.corner,
-                            generation - ship.generation,
-                        )
-                    })
-                    .collect();
-                return Some((
-                    index,
-                    Job::Examine {
-                        generation,
-                        cells,
-                        ships,
-                    },
-                    question,
-                ));
+                let sent = Sent::new(generation, cells, &self.teacher);
+                return Some((index, Job::Examine(sent), question));
             }
             Ending::Approached { caution } => caution + 1,
             Ending::CrowdedOut { caution } if !self.batch.runs_one_at_a_time() => caution,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use dihedra_core::analysis::SmallPattern;
+use dihedra_core::analysis::{SmallPattern, lifespan};
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::{Cells, Point, Rect, Run, Size, Soup, SoupSymmetry};
 use dihedra_core::reference::{soup_cell, symmetric_cell};
@@ -187,6 +187,11 @@ impl Recipe {
                 Some(cells)
             }
         }
+    }
+
+    /// The exact lifespan of a soup that is known to have settled by some generation.
+    pub(super) fn lifespan_of(&self, index: u64, settled_by: u64) -> Option<u64> {
+        lifespan(&self.rule, &self.cells(index), settled_by)
     }
 
     /// The first generation of soup number `index`.

@@ -4,8 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
-use dihedra_core::error::{Error, Result};
-use dihedra_core::grid::SoupSymmetry;
+use dihedra_core::error::Result;
 
 use super::census::Census;
 use super::checkpoint::Checkpoint;
@@ -14,21 +13,35 @@ use super::fate::Fate;
 use super::ledger::LiveCensus;
 use super::on_gpu::{OnGpu, Workload};
 use super::ranges::Ranges;
-use super::recipe::Recipe;
 use super::workers::Workers;
+use crate::Backend;
 use crate::gpu::soup_batch::{SoupBatch, SoupPlan};
-use crate::{Backend, Progress};
 
 /// The longest that a turn waits for the host's threads.
 const PATIENCE: Duration = Duration::from_millis(100);
+
+/// No soup is stepped while so many wait for their lifespans.
+const LONGEST_BACKLOG: u64 = 4096;
 
 /// Choices that change a search's speed and memory, and never its census.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
     /// The soups that run at once. By default they fill the adapter.
     pub batch: Option<u64>,
-    /// Whether every soup's [`Fate`] is wanted, and not only those that the host has seen anyway.
-    pub reports_every_soup: bool,
+    /// Which fates are reported.
+    pub fates: Wanted,
+}
+
+/// Which soups' [`Fate`] a search reports.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Wanted {
+    /// Those that the host has seen anyway.
+    #[default]
+    Seen,
+    /// Every soup's.
+    All,
+    /// Every soup's, with its lifespan. The host runs each soup again for that.
+    WithLifespans,
 }
 
 /// What a search tells its caller as it goes.
@@ -60,6 +73,8 @@ pub struct Search {
     /// How many soups this run has to do.
     total: u64,
     place: Place,
+    /// The threads that find lifespans, if those are wanted.
+    lifespans: Option<Workers<Fate>>,
 }
 
 impl Search {
@@ -101,13 +116,12 @@ impl Search {
                 Place::Gpu(Box::new(OnGpu::new(
                     batch,
                     examiner.clone(),
-                    options.reports_every_soup,
+                    options.fates != Wanted::Seen,
                 )))
             }
             _ => Place::Host {
                 workers: Workers::new(),
-                // Only the reference keeps a wide rule within the memory.
-                on_reference: gpu.is_none() || recipe.rule.range() != Some(1),
+                on_reference: gpu.is_none(),
             },
         };
         Ok(Self {
@@ -116,6 +130,7 @@ impl Search {
             waiting,
             total,
             place,
+            lifespans: (options.fates == Wanted::WithLifespans).then(Workers::new),
         })
     }
 
@@ -169,15 +184,24 @@ impl Search {
 
     /// Works for a moment, and returns the fates that the host has seen. None when all the soups are done.
     pub(super) fn advance(&mut self) -> Result<Option<Vec<Fate>>> {
-        if self.done() == self.total {
+        let backlog = self.lifespans.as_ref().map_or(0, |workers| workers.pending);
+        let is_counted = self.done() == self.total;
+        if is_counted && backlog == 0 {
             return Ok(None);
         }
+        let rests = is_counted || backlog >= LONGEST_BACKLOG;
+        let fates = if rests { Vec::new() } else { self.count_more()? };
+        let Some(workers) = &mut self.lifespans else {
+            return Ok(Some(fates));
+        };
+        let examiner = self.examiner.clone();
+        workers.start(fates, move |fate| examiner.with_lifespan(fate));
+        Ok(Some(workers.take(if rests { PATIENCE } else { Duration::ZERO })))
+    }
+
+    fn count_more(&mut self) -> Result<Vec<Fate>> {
         let (workers, on_reference) = match &mut self.place {
-            Place::Gpu(on_gpu) => {
-                return on_gpu
-                    .advance(&mut self.waiting, &self.census, PATIENCE)
-                    .map(Some);
-            }
+            Place::Gpu(on_gpu) => return on_gpu.advance(&mut self.waiting, &self.census, PATIENCE),
             Place::Host {
                 workers,
                 on_reference,
@@ -198,55 +222,7 @@ impl Search {
                 fates.push(fate);
             }
         }
-        Ok(Some(fates))
-    }
-}
-
-impl Backend {
-    /// Runs so many random soups of 16x16 cells until they settle, and counts the objects that they leave. The census is
-    /// that of `dihedra search`, on any engine.
-    ///
-    /// ```
-    /// use dihedra::{Backend, Context, Engine, Rule};
-    ///
-    /// let census = Backend::new(Engine::Auto, &Context::default()).search(&Rule::LIFE, 100, 1)?;
-    /// let (commonest, tally) = census.ranked()[0];
-    /// assert_eq!((commonest, tally.count), ("xs4_33", census.count_of("xs4_33")));
-    /// # Ok::<(), dihedra::Error>(())
-    /// ```
-    pub fn search(&self, rule: &crate::Rule, soups: u64, seed: u64) -> Result<Census> {
-        self.search_with(rule, soups, seed, &Progress::default())
-    }
-
-    /// As [`Self::search`], and reports to `progress`.
-    pub fn search_with(
-        &self,
-        rule: &crate::Rule,
-        soups: u64,
-        seed: u64,
-        progress: &Progress,
-    ) -> Result<Census> {
-        if soups > Recipe::MAX_SOUPS {
-            return Err(Error::input(format!(
-                "a search has at most 2^53 soups, not {soups}"
-            )));
-        }
-        let recipe = Recipe::new(
-            &rule.0.naming_rule(),
-            seed,
-            Recipe::DEFAULT_SIZE,
-            SoupSymmetry::NONE,
-        );
-        let census = Census {
-            planned: soups,
-            ..Census::new(recipe)
-        };
-        let mut search = Search::new(self, census, 0..soups, Options::default())?;
-        search.run(None, |event| match event {
-            Event::Counted { done, .. } => progress.report(done as f64 / soups as f64),
-            Event::Notice(_) => Ok(()),
-        })?;
-        Ok(search.census.now())
+        Ok(fates)
     }
 }
 

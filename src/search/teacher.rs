@@ -16,7 +16,7 @@ use crate::gpu::soup_batch::{ROUND, ROUNDS_PER_CYCLE, ShapeFacts, ShapeKey, Shap
 const MOST_CYCLES: usize = 32;
 
 /// A longer period has too many phases to teach them all at once.
-const LONGEST_WITH_IMAGES: u64 = 30;
+const LONGEST_WITH_IMAGES: u64 = 256;
 
 struct Entry {
     key: ShapeKey,

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use dihedra::kernels::{GateSet, KernelChoice};
-use dihedra::search::{self, Census, Checkpoint, Event, LiveCensus, Options, Recipe, Shard};
+use dihedra::search::{self, Census, Checkpoint, Event, LiveCensus, Options, Recipe, Shard, Wanted};
 use dihedra_catalogue::Catalogue;
 use dihedra_core::error::{Error, Result};
 use report::Timing;
@@ -68,7 +68,7 @@ pub struct Search {
     by: Option<String>,
     #[command(flatten)]
     store: Store,
-    /// Write a line of CSV for each soup as it finishes. It cannot be resumed
+    /// Write a line of CSV for each soup as it finishes, with its exact lifespan. It cannot be resumed
     #[arg(long, value_name = "FILE", conflicts_with = "checkpoint")]
     log: Option<PathBuf>,
     /// Soups to a dispatch. It changes the speed and the memory, never the census [default: enough to fill the adapter]
@@ -228,7 +228,11 @@ impl Search {
         }
         let options = Options {
             batch: self.batch,
-            reports_every_soup: self.log.is_some(),
+            fates: if self.log.is_some() {
+                Wanted::WithLifespans
+            } else {
+                Wanted::Seen
+            },
         };
         let mut search = with_spinner(COMPILING, || {
             search::Search::new(&backend, census.clone(), soups, options)

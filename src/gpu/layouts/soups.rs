@@ -14,11 +14,13 @@ shared! {
     const SENDS: u32 = 4;
     const FILLS: u32 = 5;
     const CLEARS: u32 = 6;
+    /// This one lists soups.
+    const FLOODS: u32 = 7;
     /// The tiles that no soup has.
-    const FREE: u32 = 7;
-    const LISTS_OF_TILES: u32 = 8;
+    const FREE: u32 = 8;
+    const LISTS_OF_TILES: u32 = 9;
     /// This list's items are in a buffer of their own.
-    const GROUPS: u32 = 8;
+    const GROUPS: u32 = 9;
 
     /// Every list has room for all the tiles.
     struct Lists {
@@ -26,10 +28,11 @@ shared! {
         .."items: array<u32>,"
     }
 
-    /// The place of a soup's first tile. Light cannot reach the plane's edge from there within a search's generations.
+    /// The place of a soup's first tile. A cell a generation does not reach the plane's edge from there.
     const FIRST_PLACE: u32 = 0x4000_4000;
-    /// A soup starts so far into its first tile, where no tile to the left or above reads it.
-    const MARGIN: i32 = 16;
+
+    /// A soup keeps the populations of so many cycles.
+    const HISTORY_CYCLES: usize = 64;
 
     /// The most ships that are lifted from a soup, and that are considered in one cycle.
     const MOST_SHIPS: usize = 32;
@@ -44,22 +47,24 @@ shared! {
         Running = 1,
         /// Its population repeats, so its groups are looked up.
         Checking = 2,
-        /// It has reached the limit on generations or on its population.
-        AtLimit = 3,
+        /// It has passed the limit on its population, and is yet to be flooded.
+        TooLarge = 3,
+        /// It has reached that limit, or the one on generations.
+        AtLimit = 4,
         /// It has to start again, because cells have come near a ship that was lifted.
-        Approached = 4,
+        Approached = 5,
         /// It has to start again, because no tile was free.
-        CrowdedOut = 5,
+        CrowdedOut = 6,
         /// It is too large for the GPU, so the host has to run it.
-        Outgrown = 6,
+        Outgrown = 7,
         /// Its cells are on their way to the host.
-        Asking = 7,
+        Asking = 8,
         /// It waits for the host's answer.
-        Asked = 8,
+        Asked = 9,
         /// From here on it has ended, and its tiles are freed.
-        HandedOver = 9,
-        Counted = 10,
-        Ended = 11,
+        HandedOver = 10,
+        Counted = 11,
+        Ended = 12,
     }
 
     /// A shape from the table, with the corner of its box in some round.
@@ -91,8 +96,8 @@ shared! {
         /// With those of the lifted ships.
         population: u32,
         next_check: u32,
-        /// The lowest bytes of the last 40 populations, the latest first.
-        history: array<vec2<u32>, 5>,
+        /// A ring of cycles. Each is the lowest bytes of its rounds' populations, the latest first.
+        history: array<vec2<u32>, HISTORY_CYCLES>,
 
         ship_count: u32,
         /// Whether a lifted ship has another shape after a cycle.
@@ -116,7 +121,9 @@ shared! {
         sent_to: atomic<u32>,
         /// How many records the soups in this place have written.
         records: u32,
-        padding: vec2<u32>,
+        /// 1 if `flood.wgsl` has found its body, and otherwise 0.
+        has_exploded: u32,
+        padding: array<u32, 3>,
         .."directory: array<u32, $DIRECTORY_SIDE * $DIRECTORY_SIDE>,"
     }
 
@@ -194,7 +201,7 @@ shared! {
         /// The settled soups that have no record, and their cycles.
         counted: atomic<u32>,
         counted_cycles: atomic<u32>,
-        /// How many tiles were stepped by a round.
+        /// How many tiles were stepped by a pass.
         steps: u32,
         /// How many soups have ever left the queue. It wraps.
         taken: atomic<u32>,
@@ -202,7 +209,7 @@ shared! {
         .."words: array<u32>,"
     }
 
-    /// Its ships follow it, and then its tiles.
+    /// Its cycles of populations follow it, then its ships, and then its tiles.
     struct Record {
         stage: u32,
         slot: u32,
@@ -212,6 +219,8 @@ shared! {
         population: u32,
         objects: u32,
         caution: u32,
+        has_exploded: u32,
+        cycles: u32,
         ships: u32,
         tiles: u32,
     }

@@ -1,14 +1,17 @@
 //! A batch's textures and buffers, and the order in which its kernels run on them.
 
 use bytemuck::Zeroable;
-use dihedra_core::analysis::crowd_of;
+use dihedra_core::analysis::{crowd_of, explosion};
 use dihedra_core::rule::Rule;
 use wgpu::{BindingResource, BufferUsages, TextureFormat};
 
 use super::layout::{Layout, TEXELS_PER_TILE};
-use super::{ROUNDS_PER_CYCLE, SoupPlan, SoupSource};
+use super::{FIRST_BLIND_CHECK, ROUNDS_PER_CYCLE, SoupPlan, SoupSource};
 use crate::gpu::Gpu;
-use crate::gpu::layouts::soups::{CLEARS, FILLS, FREE, GROUPS, Lists, Record, SENDS, SPOTS, STEPS, SURVEYS};
+use crate::gpu::layouts::soups::{
+    CLEARS, FILLS, FLOODS, FREE, GROUPS, Lists, Record, SENDS, SPOTS, STEPS, SURVEYS,
+};
+use crate::gpu::profile::Compiler;
 use crate::gpu::recorder::Recorder;
 use crate::gpu::resources::{extent, view_of};
 use crate::gpu::shader::Shader;
@@ -23,6 +26,9 @@ const MANY_GATES: usize = 200;
 
 /// The pacer's units for one tile's round of Life.
 const LIFE_STEP_COST: f64 = 256.0;
+
+/// A pass of Larger than Life steps this share of the words that a round of Life does.
+const WIDE_PASS_SHARE: f64 = 1.0 / 6.0;
 
 pub struct Buffers {
     /// The tiles' even and odd sides, and their envelopes.
@@ -96,6 +102,7 @@ enum Lanes {
     Listed(u32),
 }
 
+#[derive(Clone)]
 struct Dispatch {
     pipeline: wgpu::ComputePipeline,
     bindings: wgpu::BindGroup,
@@ -103,9 +110,7 @@ struct Dispatch {
 }
 
 pub struct Kernels {
-    /// Two rounds, which read the even side and then the odd one.
-    rounds: Vec<Dispatch>,
-    look: Vec<Dispatch>,
+    cycle: Vec<Dispatch>,
     learn: Dispatch,
     launches: wgpu::Buffer,
     /// In the pacer's units.
@@ -114,10 +119,13 @@ pub struct Kernels {
 }
 
 /// Fills in `soup_batch/walk.wgsl`. The survey is run seldom, so it gets the form that compiles soonest.
-fn walking(family: &Family, gate_set: GateSet, is_survey: bool) -> Shader {
+fn walking(gpu: &Gpu, family: &Family, gate_set: GateSet, is_survey: bool) -> Shader {
     let loops_over_stages = family.gates > if is_survey { FEW_GATES } else { MANY_GATES };
     let pairs = match gate_set {
-        _ if is_survey || family.gates > FEW_GATES => 1,
+        _ if is_survey || loops_over_stages => 1,
+        // Lavapipe copies all the pipeline's registers in each turn of a loop.
+        GateSet::Cpu if gpu.profile.compiler == Compiler::Lavapipe => 4,
+        _ if family.gates > FEW_GATES => 1,
         GateSet::Cpu => 4,
         // Two pairs of rows in a turn let a card skip more of the first rows than four do.
         GateSet::Amd | GateSet::Nvidia => 2,
@@ -153,9 +161,13 @@ impl Kernels {
     pub fn new(gpu: &Gpu, rule: &Rule, plan: &SoupPlan, layout: &Layout, buffers: &Buffers) -> Self {
         use Lanes::{Fixed, Listed};
 
+        let is_wide = rule.as_wide().is_some();
         let shader = |file| {
             Shader::new(file)
                 .with("PLANES", layout.planes)
+                .with("WIDE", is_wide)
+                .with("PASSES", layout.passes)
+                .with("MARGIN", layout.margin)
                 .with("READS_STORAGE", gpu.profile.reads_storage_faster)
                 .with("TILES_PER_ROW", layout.tiles_per_row)
                 .with("DIRECTORY_SIDE", layout.directory_side)
@@ -163,7 +175,10 @@ impl Kernels {
         };
         let launching = |file| shader(file).with("LAUNCHES", true);
         let mut family = Family::new(gpu, shader("soup_batch/step.wgsl"), rule, plan.gate_set, false);
-        family.shader = family.shader.with("BLOCKS_A_TURN", blocks_a_turn_in_search(rule));
+        family.shader = (family.shader)
+            .with("BLOCKS_A_TURN", blocks_a_turn_in_search(rule))
+            .with("RANGE", rule.range().unwrap_or(1))
+            .with("ALTERNATES", rule.alternates());
 
         let rule_data = family.data.as_ref().map(|data| gpu.upload("rule data", data));
         let pattern = soup_buffer(gpu, rule, Some(&plan.pattern));
@@ -215,42 +230,56 @@ impl Kernels {
         let (each_soup, each_tile) = (Fixed(layout.slots()), Fixed(layout.tiles));
         let (even, odd, envelopes) = (0, 1, 2);
 
-        let (step, grow) = (
-            walking(&family, plan.gate_set, false),
-            launching("soup_batch/grow.wgsl"),
-        );
+        let step = walking(gpu, &family, plan.gate_set, false);
+        let grow = launching("soup_batch/grow.wgsl");
         #[rustfmt::skip]
-        let round = |from: usize| [
-            dispatch(step.clone(), Listed(STEPS + from as u32), &[&soups, &tiles, &lists, &side(from), &read(from), &written(1 - from), &rule_data]),
-            dispatch(grow.clone(), each_soup, &[&soups, &tiles, &lists, &launches, &input, &output, &side(from)]),
-        ];
-        let rounds = [even, odd].into_iter().flat_map(round).collect();
+        let pass = |number: u64| {
+            let (from, ends_round) = (number as usize % 2, (number + 1).is_multiple_of(layout.passes));
+            [
+                dispatch(step.clone(), Listed(STEPS + from as u32), &[&soups, &tiles, &lists, &side(from), &read(from), &written(1 - from), &rule_data]),
+                dispatch(grow.clone().with("ENDS_ROUND", ends_round), each_soup, &[&soups, &tiles, &lists, &launches, &input, &output, &side(from)]),
+            ]
+        };
+        let two_rounds: Vec<_> = (0..2 * layout.passes).flat_map(pass).collect();
+        let rounds = std::iter::repeat_n(two_rounds, ROUNDS_PER_CYCLE as usize / 2).flatten();
+
+        let watch = launching("soup_batch/watch.wgsl").with("FIRST_BLIND_CHECK", FIRST_BLIND_CHECK);
         let sort = launching("soup_batch/sort.wgsl");
-        let survey = walking(&family, plan.gate_set, true)
-            .for_file("soup_batch/survey.wgsl")
+        let survey = (walking(gpu, &family, plan.gate_set, true).for_file("soup_batch/survey.wgsl"))
             .with("CROWD", crowd_of(rule));
+        let flood = shader("soup_batch/flood.wgsl")
+            .with("MOST_ISOLATED_CELLS", explosion::MOST_ISOLATED_CELLS)
+            .with("BODY_TO_REST", explosion::BODY_TO_REST)
+            .with("SPARSEST_BODY", explosion::SPARSEST_BODY);
+        // The objects of Larger than Life are too large for the table of shapes, so the host examines its soups.
+        let always =
+            |shader, lanes, bound: &[&Option<(u32, BindingResource)>]| Some(dispatch(shader, lanes, bound));
+        let narrow = |shader, lanes, bound: &[&Option<(u32, BindingResource)>]| {
+            (!is_wide).then(|| dispatch(shader, lanes, bound))
+        };
         #[rustfmt::skip]
-        let look = vec![
-            dispatch(launching("soup_batch/watch.wgsl"), each_soup, &[&soups, &lists, &launches, &shapes, &groups]),
-            dispatch(sort.clone(), each_tile, &[&soups, &tiles, &lists, &launches]),
-            dispatch(grow.with("IN_LOOK", true), each_soup, &[&soups, &tiles, &lists, &launches, &side(odd)]),
-            dispatch(shader("soup_batch/spot.wgsl"), Listed(SPOTS), &[&soups, &tiles, &lists, &shapes, &chains, &read(even)]),
-            dispatch(shader("soup_batch/lift.wgsl"), each_soup, &[&soups, &tiles, &shapes]),
-            dispatch(survey, Listed(SURVEYS), &[&soups, &tiles, &lists, &groups, &read(even), &written(odd), &third(envelopes), &rule_data]),
-            dispatch(launching("soup_batch/launch_groups.wgsl"), Fixed(1), &[&lists, &launches, &groups]),
-            dispatch(shader("soup_batch/look_up.wgsl"), Listed(GROUPS), &[&soups, &tiles, &lists, &groups, &shapes, &chains, &read(odd), &third(envelopes)]),
-            dispatch(shader("soup_batch/meet.wgsl"), Listed(GROUPS), &[&soups, &lists, &groups, &shapes]),
-            dispatch(shader("soup_batch/judge.wgsl"), each_soup, &[&soups, &input, &output]),
-            dispatch(shader("soup_batch/count.wgsl"), Listed(GROUPS), &[&soups, &lists, &groups, &counts]),
-            dispatch(sort.with("IS_JUDGED", true), each_tile, &[&soups, &tiles, &lists, &launches]),
-            dispatch(shader("soup_batch/send.wgsl"), Listed(SENDS), &[&soups, &tiles, &lists, &output, &read(even), &third(odd)]),
-            dispatch(launching("soup_batch/start.wgsl"), each_soup, &[&soups, &tiles, &lists, &launches, &input, &output]),
-            dispatch(filling(shader("soup_batch/fill.wgsl"), plan), Listed(FILLS), &[&soups, &tiles, &lists, &input, &pattern, &written(even)]),
-            dispatch(shader("soup_batch/clear.wgsl"), Listed(CLEARS), &[&tiles, &lists, &written(even), &third(odd)]),
+        let look = [
+            always(watch, each_soup, &[&soups, &lists, &launches, &shapes, &groups]),
+            narrow(flood, Listed(FLOODS), &[&soups, &tiles, &lists, &input, &read(even), &third(odd), &written(envelopes)]),
+            always(sort.clone(), each_tile, &[&soups, &tiles, &lists, &launches]),
+            always(grow.clone().with("IN_LOOK", true), each_soup, &[&soups, &tiles, &lists, &launches, &side(odd)]),
+            narrow(shader("soup_batch/spot.wgsl"), Listed(SPOTS), &[&soups, &tiles, &lists, &shapes, &chains, &read(even)]),
+            narrow(shader("soup_batch/lift.wgsl"), each_soup, &[&soups, &tiles, &shapes]),
+            narrow(survey, Listed(SURVEYS), &[&soups, &tiles, &lists, &groups, &read(even), &written(odd), &third(envelopes), &rule_data]),
+            narrow(launching("soup_batch/launch_groups.wgsl"), Fixed(1), &[&lists, &launches, &groups]),
+            narrow(shader("soup_batch/look_up.wgsl"), Listed(GROUPS), &[&soups, &tiles, &lists, &groups, &shapes, &chains, &read(odd), &third(envelopes)]),
+            narrow(shader("soup_batch/meet.wgsl"), Listed(GROUPS), &[&soups, &lists, &groups, &shapes]),
+            always(shader("soup_batch/judge.wgsl"), each_soup, &[&soups, &input, &output]),
+            narrow(shader("soup_batch/count.wgsl"), Listed(GROUPS), &[&soups, &lists, &groups, &counts]),
+            always(sort.with("IS_JUDGED", true), each_tile, &[&soups, &tiles, &lists, &launches]),
+            always(shader("soup_batch/send.wgsl"), Listed(SENDS), &[&soups, &tiles, &lists, &output, &read(even), &third(odd), &written(envelopes)]),
+            always(launching("soup_batch/start.wgsl"), each_soup, &[&soups, &tiles, &lists, &launches, &input, &output]),
+            always(filling(shader("soup_batch/fill.wgsl"), plan), Listed(FILLS), &[&soups, &tiles, &lists, &input, &pattern, &written(even)]),
+            always(shader("soup_batch/clear.wgsl"), Listed(CLEARS), &[&tiles, &lists, &written(even), &third(odd)]),
         ];
+        let share = if is_wide { WIDE_PASS_SHARE } else { 1.0 };
         Self {
-            rounds,
-            look,
+            cycle: rounds.chain(look.into_iter().flatten()).collect(),
             learn: dispatch(
                 shader("soup_batch/learn.wgsl"),
                 Fixed(0),
@@ -258,7 +287,7 @@ impl Kernels {
             ),
             launches: buffers.launches.clone(),
             dispatch_cost: gpu.profile.dispatch_cost,
-            step_cost: LIFE_STEP_COST * family.gates as f64 / LIFE_GATES as f64,
+            step_cost: share * LIFE_STEP_COST * family.gates as f64 / LIFE_GATES as f64,
         }
     }
 
@@ -274,19 +303,13 @@ impl Kernels {
         }
     }
 
-    fn dispatches(&self) -> impl Iterator<Item = &Dispatch> {
-        let rounds = std::iter::repeat_n(&self.rounds, ROUNDS_PER_CYCLE as usize / 2);
-        rounds.flatten().chain(&self.look)
-    }
-
     /// In the pacer's units, for a cycle that steps so many tiles.
     pub fn cycle_cost(&self, steps: f64) -> f64 {
-        self.dispatches().count() as f64 * self.dispatch_cost + steps * self.step_cost
+        self.cycle.len() as f64 * self.dispatch_cost + steps * self.step_cost
     }
 
     pub fn record_cycle(&self, recorder: &mut Recorder) {
-        self.dispatches()
-            .for_each(|dispatch| self.record(dispatch, dispatch.lanes, recorder));
+        (self.cycle.iter()).for_each(|dispatch| self.record(dispatch, dispatch.lanes, recorder));
     }
 
     pub fn record_learning(&self, shapes: u64, recorder: &mut Recorder) {

@@ -4,10 +4,10 @@ use dihedra_core::grid::{Point, Size};
 use dihedra_core::rule::Rule;
 
 use super::shapes::ShapeTable;
-use super::{SoupPlan, SoupSource};
+use super::{ROUND, SoupPlan, SoupSource};
 use crate::gpu::Gpu;
 use crate::gpu::layouts::soups::{
-    FIRST_PLACE, Group, Input, LISTS_OF_TILES, Lists, MARGIN, MOST_RUNS, Output, SoupState, Tile,
+    FIRST_PLACE, Group, Input, LISTS_OF_TILES, Lists, MOST_RUNS, Output, SoupState, Tile,
 };
 
 pub const TILE: Size = Size::new(48, 32);
@@ -22,22 +22,21 @@ pub const TILES_PER_SOUP: u64 = 14;
 /// With these, a soup has room to grow even if there are few.
 const SPARE_TILES: u64 = 2048;
 
+/// A soup starts so far into its first tile, where no tile to the left or above reads it.
+fn margin(rule: &Rule) -> u64 {
+    if rule.as_wide().is_some() { 32 } else { 16 }
+}
+
 /// The tiles across and down that a soup of this size starts with.
-fn first_block(size: Size) -> [u64; 2] {
+fn first_block(rule: &Rule, size: Size) -> [u64; 2] {
     [(size.width, TILE.width), (size.height, TILE.height)]
-        .map(|(side, tile)| (side + MARGIN as u64).div_ceil(tile))
+        .map(|(side, tile)| (side + margin(rule)).div_ceil(tile))
 }
 
 /// The pool's tiles for each soup of this size. They leave it room to grow.
-pub fn tiles_per_soup(size: Size) -> u64 {
-    let [across, down] = first_block(size);
+pub fn tiles_per_soup(rule: &Rule, size: Size) -> u64 {
+    let [across, down] = first_block(rule, size);
     TILES_PER_SOUP.max(2 * (across + 2) * (down + 2) - 16)
-}
-
-/// The GPU's coordinates of a soup's first cell.
-pub fn first_cell() -> Point {
-    let corner = corner_of(FIRST_PLACE);
-    Point::new(corner.x + i64::from(MARGIN), corner.y + i64::from(MARGIN))
 }
 
 /// The GPU's coordinates of a tile's even side.
@@ -54,6 +53,9 @@ pub struct Layout {
     pub soups: u64,
     pub tiles: u64,
     pub planes: u64,
+    /// The passes of a round.
+    pub passes: u64,
+    pub margin: u64,
     pub directory_side: u64,
     pub tiles_per_row: u32,
     /// The most shapes in the table, which is a power of two.
@@ -68,7 +70,7 @@ pub struct Layout {
 impl Layout {
     pub fn new(gpu: &Gpu, rule: &Rule, plan: &SoupPlan) -> Self {
         let planes = u64::from(rule.planes());
-        let [across, down] = first_block(plan.area.size());
+        let [across, down] = first_block(rule, plan.area.size());
         let limits = gpu.device.limits();
         let tiles_per_row =
             1 << (limits.max_texture_dimension_2d.min(8192) / (TEXELS_PER_TILE * planes as u32)).ilog2();
@@ -76,7 +78,7 @@ impl Layout {
         let most_tiles = (u64::from(tiles_per_row) * u64::from(limits.max_texture_dimension_2d))
             .min(most_bytes / (4 * size_of::<Group>()) as u64)
             .min(MOST_ITEMS);
-        let tiles_per_soup = tiles_per_soup(plan.area.size());
+        let tiles_per_soup = tiles_per_soup(rule, plan.area.size());
         let directory_side = (across.max(down) + 4).next_power_of_two();
         let soups = (plan.at_once)
             .min(most_tiles / tiles_per_soup)
@@ -90,9 +92,11 @@ impl Layout {
             soups,
             tiles: (soups * tiles_per_soup + SPARE_TILES).min(most_tiles),
             planes,
+            passes: if rule.as_wide().is_some() { ROUND } else { 1 },
+            margin: margin(rule),
             directory_side,
             tiles_per_row,
-            shapes: (4 * plan.total)
+            shapes: (16 * plan.total)
                 .clamp(1 << 10, (1 << 19) / planes)
                 .next_power_of_two(),
             source_words: match &plan.source {
@@ -103,6 +107,12 @@ impl Layout {
             is_listed: matches!(plan.source, SoupSource::Listed(_)),
             first_tiles: across * down,
         }
+    }
+
+    /// The GPU's coordinates of a soup's first cell.
+    pub fn first_cell(&self) -> Point {
+        let corner = corner_of(FIRST_PLACE);
+        Point::new(corner.x + self.margin as i64, corner.y + self.margin as i64)
     }
 
     /// Half as large, unless no soup could then start.

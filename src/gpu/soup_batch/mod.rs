@@ -1,9 +1,10 @@
 //! Thousands of soups that the GPU makes, steps, recognises and counts by itself. docs/search.md lists the kernels.
 //!
 //! Each soup has an endless plane, in tiles of 48x32 cells that come from one pool. A tile has two *sides*, which are in
-//! two textures. A *round* is eight generations: it reads one side and writes the other, and only where cells have
-//! changed. The odd side lies eight cells further right and down than the even one, so all that a tile's round depends
-//! on is in that tile and three of its neighbours.
+//! two textures. A *pass* reads one side and writes the other, and only where cells have changed. The odd side lies eight
+//! cells further right and down than the even one, so all that a tile's pass depends on is in that tile and three of its
+//! neighbours. A *round* is eight generations, which is one pass. Under Larger than Life it is eight, and the sides lie
+//! 16 cells apart.
 //!
 //! ```text
 //!   even side   |----- tile 0 -----|----- tile 1 -----|
@@ -39,7 +40,7 @@ pub use shapes::{ShapeKey, ShapeTable};
 pub use source::SoupSource;
 
 pub use super::layouts::soups::ShapeFacts;
-use super::layouts::soups::{Input, Output};
+use super::layouts::soups::{HISTORY_CYCLES, Input, Output};
 use super::pacer::Pacer;
 use super::readback::Readback;
 use super::step::runs_in_search;
@@ -49,6 +50,13 @@ use super::{GateSet, Gpu, Pace};
 pub const ROUND: u64 = 8;
 pub const ROUNDS_PER_CYCLE: u64 = 8;
 pub const CYCLE: u64 = ROUND * ROUNDS_PER_CYCLE;
+
+/// The populations of so many rounds go to the host with a soup that is given up, if it is older than that.
+pub const SENT_ROUNDS: usize = (HISTORY_CYCLES - 1) * ROUNDS_PER_CYCLE as usize;
+
+/// Under Larger than Life, a soup is also checked in this round and at each doubling of it, because common objects
+/// have periods that its population does not show in time.
+pub const FIRST_BLIND_CHECK: u64 = 128;
 
 /// A soup that asks the host waits for two submissions, so none is longer than this.
 const MOST_CYCLES: usize = 8;
@@ -102,14 +110,15 @@ pub struct SoupBatch {
 impl SoupBatch {
     /// Whether this adapter has kernels for the rule.
     pub fn can_run(gpu: &Gpu, rule: &Rule) -> bool {
-        rule.range() == Some(1) && runs_in_search(gpu, rule)
+        runs_in_search(gpu, rule)
     }
 
     /// Enough soups of this size that each round has work for every lane of the adapter.
     pub fn usual_count(gpu: &Gpu, rule: &Rule, size: Size) -> u64 {
-        // A table can cost a hundred times Life's gates, and a long cycle would look like a hang.
-        let weight = u64::from(rule.planes()) * if rule.as_table().is_some() { 16 } else { 1 };
-        gpu.profile.soups_at_once * layout::TILES_PER_SOUP / layout::tiles_per_soup(size) / weight
+        // These can cost a hundred times Life's gates, and a long cycle would look like a hang.
+        let is_heavy = rule.as_table().is_some() || rule.as_wide().is_some();
+        let weight = u64::from(rule.planes()) * if is_heavy { 16 } else { 1 };
+        gpu.profile.soups_at_once * layout::TILES_PER_SOUP / layout::tiles_per_soup(rule, size) / weight
     }
 
     /// The largest layout that the memory has room for.
@@ -157,7 +166,7 @@ impl SoupBatch {
         }
         let mut pacer = Pacer::new(gpu, "soup batch");
         pacer.pace = Pace::Attended;
-        let (size, first_cell) = (plan.area.size(), layout::first_cell());
+        let (size, first_cell) = (plan.area.size(), layout.first_cell());
         let mut batch = Self {
             gpu: gpu.clone(),
             layout,
@@ -324,11 +333,8 @@ impl SoupBatch {
         submitted.output.read(|words: &[u32]| {
             let (occupants, records) = words[size_of::<Output>() / 4..].split_at(2 * self.answers.len());
             report.occupants = bytemuck::pod_collect_to_vec(occupants);
-            report.records = report::read_records(
-                &records[..head.written as usize],
-                self.layout.planes as usize,
-                self.offset,
-            );
+            report.records =
+                report::read_records(&records[..head.written as usize], &self.layout, self.offset);
         })?;
         self.adapt_to(&head, &report);
         Ok(Some(report))

@@ -5,7 +5,7 @@ use std::ops::Range;
 use dihedra_core::grid::{Cells, Point, Run};
 
 use super::ROUND;
-use super::layout::corner_of;
+use super::layout::{Layout, corner_of};
 use crate::gpu::layouts::soups::{Record, Ship, Stage};
 
 #[derive(Default)]
@@ -20,7 +20,7 @@ pub struct Report {
     /// Each shape that was counted in a settled soup, and how often.
     pub counts: Vec<(u32, u32)>,
     pub records: Vec<SoupRecord>,
-    /// How many tiles were stepped by a round.
+    /// How many tiles were stepped by a pass.
     pub steps: u64,
     /// How often a soup had to go to the host, whether or not it was let go.
     pub attempts_to_send: u64,
@@ -38,6 +38,8 @@ pub enum Ending {
     Counted { objects: u64 },
     /// The host is to examine it. With a question, the soup waits for the answer.
     Sent(SentCells, Option<Question>),
+    /// It is given up. These are the cells outside its body.
+    Exploded(SentCells),
     /// It has to start again with more caution, because cells came near a ship that was lifted.
     Approached { caution: u32 },
     /// It has to start again, because there was no room for it.
@@ -62,6 +64,9 @@ pub struct LiftedShip {
 /// A soup's cells as the GPU packs them. Unpacking them is left to the thread that examines them.
 pub struct SentCells {
     pub ships: Vec<LiftedShip>,
+    /// The lowest bytes of the populations in the last [`SENT_ROUNDS`](super::SENT_ROUNDS) of whole cycles, the latest
+    /// first. Only an old soup that is given up has them.
+    pub populations: Vec<u8>,
     /// Each tile's place, and then its texels.
     words: Vec<u32>,
     planes: usize,
@@ -70,6 +75,10 @@ pub struct SentCells {
 }
 
 impl SentCells {
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty() && self.ships.is_empty()
+    }
+
     /// Without the ships.
     pub fn unpack(&self) -> Cells {
         let mut tiles: Vec<_> = self.words.chunks(1 + 48 * self.planes).collect();
@@ -110,11 +119,13 @@ impl SentCells {
 }
 
 /// `offset` turns the GPU's coordinates into the soups' own.
-pub(super) fn read_records(mut words: &[u32], planes: usize, offset: Point) -> Vec<SoupRecord> {
+pub(super) fn read_records(mut words: &[u32], layout: &Layout, offset: Point) -> Vec<SoupRecord> {
+    let planes = layout.planes as usize;
     let mut records = Vec::new();
     while let Some(head) = words.split_off(..size_of::<Record>() / 4) {
         let record: Record = bytemuck::cast_slice(head)[0];
         let mut take = |count: usize| words.split_off(..count).unwrap_or_default();
+        let populations = take(2 * record.cycles as usize);
         let ships: &[Ship] = bytemuck::cast_slice(take(record.ships as usize * size_of::<Ship>() / 4));
         let tiles = take(record.tiles as usize * (1 + 48 * planes));
         let lifted = |ship: &Ship| LiftedShip {
@@ -125,9 +136,10 @@ pub(super) fn read_records(mut words: &[u32], planes: usize, offset: Point) -> V
             ),
             generation: u64::from(ship.round) * ROUND,
         };
-        let stagger = 8 * i64::from(record.round % 2);
+        let stagger = 8 * (u64::from(record.round) * layout.passes % 2) as i64;
         let cells = || SentCells {
             ships: ships.iter().map(lifted).collect(),
+            populations: populations.iter().flat_map(|word| word.to_le_bytes()).collect(),
             words: tiles.to_vec(),
             planes,
             offset: Point::new(offset.x + stagger, offset.y + stagger),
@@ -153,6 +165,8 @@ pub(super) fn read_records(mut words: &[u32], planes: usize, offset: Point) -> V
                 Ending::CrowdedOut { caution }
             } else if is(Stage::Outgrown) {
                 Ending::Outgrown
+            } else if record.has_exploded == 1 {
+                Ending::Exploded(cells())
             } else {
                 Ending::Sent(cells(), is(Stage::Asking).then_some(Question { slot, number }))
             },

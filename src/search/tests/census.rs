@@ -9,6 +9,11 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::gpu::GateSet;
+use crate::gpu::soup_batch::SENT_ROUNDS;
+use crate::search::history::may_grow_steadily;
+use dihedra_core::analysis::{Fate::Settles, Limits, watch};
+use dihedra_core::reference::soup_cell;
+use dihedra_test_support::scene;
 
 /// Soups that are soon over, one way or another.
 fn brief(rule: &str) -> Recipe {
@@ -118,6 +123,106 @@ fn other_families_and_large_soups_give_the_same_census() {
         ..limited("Life", 72, 200_000, 600)
     };
     assert_same(&searched(&widest, 0..2, 2), &on_host(&widest, 0..2));
+}
+
+#[test]
+fn larger_than_life_gives_the_same_census() {
+    // Soup 27 has the oscillator of period 166, which its population does not show in time.
+    let recipe = Recipe {
+        max_generations: 1100,
+        ..recipe("Bosco", 1)
+    };
+    let found = searched(&recipe, 25..31, 4);
+    assert_same(&found, &on_host(&recipe, 25..31));
+    assert_eq!((found.fates[2].generation, found.census.unsettled), (1024, 0));
+    assert!(found.workload.tile_steps > 0 && found.workload.outgrown == 0);
+}
+
+#[test]
+fn soups_that_explode_are_given_up_without_the_host() {
+    // The second recipe's soups have their middle in another tile.
+    for (max_population, side, density) in [(700, 16, 0.3), (2500, 70, 0.2)] {
+        let recipe = Recipe {
+            max_population,
+            size: Size::new(side, side),
+            density,
+            ..recipe("D3", 3)
+        };
+        let found = searched(&recipe, 0..120, 32);
+        assert_same(&found, &on_host(&recipe, 0..120));
+        let (census, workload) = (found.census, found.workload);
+        assert!(census.unsettled > 80 && census.thrown_off > 0, "{census:?}");
+        assert!(workload.counted_on_gpu > 40, "{workload:?}");
+    }
+}
+
+const SWITCH_ENGINE: &str = "6bo$4bob2o$4bobo$4bo$2bo$obo!";
+
+#[test]
+fn only_an_old_soup_whose_population_has_a_trend_is_run_on() {
+    let fate = |text: &str, rle: &str| {
+        let (given, size) = GivenSoups::new(vec![scene(&[(rle, 0, 0)])]);
+        let recipe = Recipe {
+            source: Source::Given(given),
+            size,
+            max_generations: 6004,
+            ..recipe(text, 0)
+        };
+        let found = searched(&recipe, 0..1, 1);
+        assert_same(&found, &on_host(&recipe, 0..1));
+        found.fates[0].growth.map(|growth| (growth.period, growth.cells))
+    };
+    assert_eq!(fate("Life", SWITCH_ENGINE), Some((288, 32)));
+    assert_eq!(fate("HighLife", "replicator"), None);
+
+    let series = |population: fn(usize) -> u32| -> Vec<u8> {
+        (600..600 + SENT_ROUNDS)
+            .rev()
+            .map(|round| population(round) as u8)
+            .collect()
+    };
+    assert!(may_grow_steadily(&series(
+        |round| (round / 220 * 7 + round % 220 % 17) as u32
+    )));
+    assert!(!may_grow_steadily(&series(
+        |round| 12 << (2 * round / 3).count_ones()
+    )));
+}
+
+#[test]
+fn starts_from_memory_get_their_exact_lifespans() {
+    let recipe = recipe("Life", 6);
+    let (mut states, mut expected) = (Vec::new(), Vec::new());
+    for index in 0..40 {
+        let soup = recipe.soup(index);
+        states.extend(soup.area.points().map(|at| soup_cell(&recipe.rule, &soup, at)));
+        let Settles { lifespan, .. } = watch(&recipe.rule, &recipe.cells(index), Limits::DEFAULT) else {
+            panic!("soup {index} does not settle");
+        };
+        expected.push(Some(lifespan));
+    }
+    // An empty start, and one that grows for ever.
+    states.resize(42 * 256, 0);
+    for run in scene(&[(SWITCH_ENGINE, 0, 0)]).runs() {
+        states[41 * 256 + (16 * run.y + run.x) as usize..][..run.len as usize].fill(1);
+    }
+    expected.extend([Some(0), None]);
+    let fates = |width, height, states: &[u8]| tuned().fates(&crate::Rule::LIFE, width, height, states);
+    let found: Vec<_> = fates(16, 16, &states)
+        .unwrap()
+        .iter()
+        .map(|fate| fate.lifespan)
+        .collect();
+    assert_eq!(found, expected);
+
+    assert_eq!(fates(3, 3, &[]).unwrap(), []);
+    let refusal = |width, height, states: &[u8]| fates(width, height, states).unwrap_err().to_string();
+    assert_eq!(refusal(1, 2, &[0, 1, 2, 0]), "start 1: B3/S23 has no state 2");
+    assert_eq!(
+        refusal(2, 2, &[0; 5]),
+        "5 cells are not a whole number of starts of 2x2"
+    );
+    assert!(refusal(0, 2, &[]).contains("0x2") && refusal(2000, 1, &[]).contains("1024"));
 }
 
 #[test]

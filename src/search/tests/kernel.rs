@@ -19,6 +19,10 @@ fn every_family_steps_as_the_reference_does() {
         ("B013/S012", 9, 4),
         ("Langtons-Ant", 12, 4),
         ("HPP", 9, 2),
+        ("Bosco", 50, 4),
+        ("R2,C4,M0,S3..7,B3..4,NN", 9, 3),
+        ("R16,C0,M1,S1..300,B1..200,NM", 3, 1),
+        ("R2,C0,M0,S0..3,B0..5,NM", 9, 2),
     ] {
         let soup = Soup::new(5, 0.4, Size::new(side, side + 1).centred());
         compare_search_cells(gpu(), &rule.parse().unwrap(), &soup, rounds * ROUND)

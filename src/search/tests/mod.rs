@@ -29,7 +29,7 @@ struct Searched {
 fn search(backend: &Backend, recipe: &Recipe, soups: Range<u64>, batch: u64) -> Result<Search> {
     let options = Options {
         batch: Some(batch),
-        reports_every_soup: true,
+        fates: Wanted::All,
     };
     Search::new(backend, Census::new(recipe.clone()), soups, options)
 }

@@ -18,7 +18,7 @@ impl<'a> Log<'a> {
     pub fn create(path: &'a Path) -> Result<Self> {
         let file = File::create(path).map_err(|cause| Error::from(cause).at(path.display()))?;
         let mut out = BufWriter::new(file);
-        let written = writeln!(out, "index,soup,settled,generation,population,objects");
+        let written = writeln!(out, "index,soup,settled,generation,population,objects,lifespan");
         Ok(Self { path, out, written })
     }
 
@@ -31,14 +31,12 @@ impl<'a> Log<'a> {
             object_count,
             ..
         } = fate;
-        let soup = recipe
-            .seed_of(*index)
-            .map(|seed| seed.to_string())
-            .unwrap_or_default();
+        let [soup, lifespan] = [recipe.seed_of(*index), fate.lifespan]
+            .map(|number| number.map(|number| number.to_string()).unwrap_or_default());
         if self.written.is_ok() {
             self.written = writeln!(
                 self.out,
-                "{index},{soup},{settled},{generation},{population},{object_count}"
+                "{index},{soup},{settled},{generation},{population},{object_count},{lifespan}"
             );
         }
     }

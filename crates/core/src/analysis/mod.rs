@@ -17,7 +17,7 @@ mod subject;
 pub use common_names::{common_name, common_names};
 pub use fate::{Fate, Growth, growth_from, lifespan, watch};
 pub use identify::{Identity, Kind, Limit, Limits, Object, at_even_generation, identify};
-pub use objects::{Cycle, Found, MAX_PERIOD, ObjectFinder, Sighting, Verdict, crowd_of};
+pub use objects::{Cycle, Found, MAX_PERIOD, ObjectFinder, Sighting, Verdict, crowd_of, explosion};
 pub use recurrence::Trajectory;
 pub use report::{Report, about_trails, counted};
 pub use small_pattern::SmallPattern;

@@ -3,8 +3,8 @@
 use crate::engine::check_fit;
 use crate::error::{Error, Hint, Result};
 use crate::grid::{Cells, Point, Rect, Run, Size, Space};
-use crate::reference::{backgrounds, step_wide};
-use crate::rule::Rule;
+use crate::reference::{ROWS_A_THREAD, backgrounds, step_bounded, step_unbounded};
+use crate::rule::{Rule, WideRule};
 use crate::scalar_step::{Walk, walk_with};
 
 /// A live cell. The order of the fields is reading order.
@@ -138,16 +138,7 @@ impl SmallPattern {
         let backgrounds = backgrounds(&self.rule, self.generation);
         self.generation += 1;
         if let Some(rule) = self.rule.as_wide() {
-            let live = self
-                .shape
-                .iter()
-                .map(|cell| (Point::new(cell.x.into(), cell.y.into()), cell.state));
-            let stepped = step_wide(rule, backgrounds, live).take(Self::MOST_WIDE_CELLS);
-            self.spare.extend(stepped.map(|(at, state)| Cell {
-                y: at.y as i32,
-                x: at.x as i32,
-                state,
-            }));
+            step_wide(rule, backgrounds, &self.shape, self.size, &mut self.spare);
         } else {
             let (old, new) = (&self.shape, &mut self.spare);
             walk_with(&self.rule, backgrounds, Generation { old, new }).expect("`new` refuses rings");
@@ -186,6 +177,32 @@ pub(super) fn check_size(cells: &Cells, side: u64, population: u64) -> Result<()
             "the pattern has {count} live cells, and the limit is {population}"
         ))),
         _ => Ok(()),
+    }
+}
+
+/// Adds to `new` the live cells that follow from `old`, which lie in a box of this `size` at the origin.
+fn step_wide(rule: &WideRule, backgrounds: [u8; 2], old: &[Cell], size: Size, new: &mut Vec<Cell>) {
+    let range = rule.definition.range as usize;
+    let [width, height] = [size.width, size.height].map(|side| side as usize + 2 * range);
+    // A live cell costs about as much in a list as this many cells of a box. A search's job must start no other.
+    if width * height > 100 * old.len() || height >= 2 * ROWS_A_THREAD {
+        let live = (old.iter()).map(|cell| (Point::new(cell.x.into(), cell.y.into()), cell.state));
+        let stepped = step_unbounded(rule, backgrounds, live).take(SmallPattern::MOST_WIDE_CELLS);
+        new.extend(stepped.map(|(at, state)| Cell {
+            y: at.y as i32,
+            x: at.x as i32,
+            state,
+        }));
+        return;
+    }
+    let mut rows = vec![vec![0; width + 2 * range]; height + 2 * range];
+    for cell in old {
+        rows[cell.y as usize + 2 * range][cell.x as usize + 2 * range] = cell.state;
+    }
+    let first = -(range as i32);
+    for (y, row) in (first..).zip(step_bounded(rule, backgrounds, &rows)) {
+        let cells = (first..).zip(row).map(|(x, state)| Cell { y, x, state });
+        new.extend(cells.filter(|cell| cell.state != 0));
     }
 }
 

@@ -1,7 +1,7 @@
 use super::{Patch, Point, Rect, Run, Size};
 
 /// Live cells as runs in reading order, so memory follows a file's length and not the area it spans.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Cells {
     runs: Vec<Run>,
 }

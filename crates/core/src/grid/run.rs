@@ -1,7 +1,7 @@
 use super::Point;
 
 /// `len` cells of one state, from (`x`, `y`) to the right.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Run {
     pub x: i64,
     pub y: i64,

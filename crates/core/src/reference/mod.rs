@@ -13,7 +13,7 @@ pub(crate) use rules::next_state;
 pub use rules::{backgrounds, group as next_in_group, product};
 pub use soup::{cell as soup_cell, symmetric_cell};
 use web_time::Instant;
-pub use wide::step_unbounded as step_wide;
+pub(crate) use wide::{ROWS_A_THREAD, step_bounded, step_unbounded};
 use world::World;
 
 use crate::blocking::BoxFuture;

@@ -6,6 +6,9 @@ use super::rules::aged;
 use crate::grid::Point;
 use crate::rule::WideRule;
 
+/// Fewer than twice as many rows are stepped on the caller's thread.
+pub const ROWS_A_THREAD: usize = 64;
+
 /// `ones` is how many cells of the neighbourhood, the middle one included, are stored as 1.
 fn next(rule: &WideRule, [background, next_background]: [u8; 2], cell: u8, ones: u32) -> u8 {
     let rule = &rule.definition;
@@ -51,7 +54,8 @@ pub fn step_bounded(rule: &WideRule, backgrounds: [u8; 2], old: &[Vec<u8>]) -> V
             .map(|(&cell, ones)| next(rule, backgrounds, cell, ones))
             .collect()
     };
-    (range..old.len() - range).into_par_iter().map(next_row).collect()
+    let rows = (range..old.len() - range).into_par_iter();
+    rows.with_min_len(ROWS_A_THREAD).map(next_row).collect()
 }
 
 /// The next generation of some live cells on the plane, in reading order.

@@ -4,6 +4,7 @@ use super::course::Course;
 use super::mechanism::period_of_mechanism;
 use super::outline::is_drawn_out;
 use super::trend::Trend;
+use crate::analysis::objects::explosion::is_explosion;
 use crate::grid::Cells;
 use crate::rule::Rule;
 
@@ -33,7 +34,7 @@ pub struct Growth {
 /// The growth of cells that have been growing for long, if it goes on linearly and periodically. They are of an even
 /// generation. A compact blob cannot be growing so, and is not stepped.
 pub fn growth_from(rule: &Rule, late: &Cells) -> Option<Growth> {
-    if !is_drawn_out(rule, late) {
+    if !is_drawn_out(rule, late) || is_explosion(rule, late) {
         return None;
     }
     let mut course = Course::new(rule, late, ALLOWANCE)?;

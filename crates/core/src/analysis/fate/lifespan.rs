@@ -10,27 +10,35 @@ use crate::rule::Rule;
 /// later.
 const DELAYS: [u64; 4] = [0, 14, 254, 4094];
 
+/// A search finds most soups settled within so many generations of their lifespan.
+const USUAL_LAG: u64 = 192;
+
 /// The exact lifespan of a start that is known to have settled by generation `settled_by`, into periods of at most
 /// [`MAX_PERIOD`]. None if it has not.
 pub fn lifespan(rule: &Rule, start: &Cells, settled_by: u64) -> Option<u64> {
     let mut course = Course::new(rule, start, u64::MAX)?;
     let first = course.moment()?;
+    course.advance(settled_by.saturating_sub(USUAL_LAG) & !1)?;
+    let recent = course.moment()?;
     for delay in DELAYS {
         let population = course.advance(settled_by.checked_next_multiple_of(2)?.checked_add(delay)?)?;
-        if let Some(ash) = Ash::of(
-            rule,
-            &course.moment()?.cells,
-            Effort::thorough(MAX_PERIOD, population),
-        ) {
+        let last = course.moment()?;
+        if let Some(ash) = Ash::of(rule, &last.cells, Effort::thorough(MAX_PERIOD, population)) {
+            let earliest = recent.generation;
+            let mut lifespan = lifespan_of(&mut course, recent, &ash)?;
+            if lifespan == earliest && earliest > 0 {
+                course.go_back(&last)?;
+                lifespan = lifespan_of(&mut course, first, &ash)?;
+            }
             // An alternating rule's lifespans are even.
             let latest = settled_by.next_multiple_of(if rule.relative().alternates() { 2 } else { 1 });
-            return lifespan_of(&mut course, first, &ash).filter(|&lifespan| lifespan <= latest);
+            return (lifespan <= latest).then_some(lifespan);
         }
     }
     None
 }
 
-/// The lifespan, given the `ash` that the course has reached and an `earlier` generation that is not past the lifespan.
+/// The lifespan, given the `ash` that the course has reached. It is no less than the `earlier` generation.
 ///
 /// The ash is run backwards for as long as its groups would not have met. In that time, once the real cells equal the
 /// ash they stay equal, so bisection finds the first generation in which they do.

@@ -1,5 +1,7 @@
 //! Runs a group of cells alone, to see whether it is already going round a cycle, and where that takes it.
 
+use rustc_hash::FxHashSet;
+
 use super::split::{Found, Names, has_one_split, objects_in};
 use crate::analysis::recurrence::{Recurrence, Trajectory};
 use crate::analysis::small_pattern::SmallPattern;
@@ -69,8 +71,16 @@ impl Cycle {
         // A shear of the hexagonal grid changes which cells count as touching.
         let turns = || (symmetries.orientations()).filter(|turn| Orientation::ALL.contains(turn));
         let in_step = (phases[1..].iter().rev()).step_by(if rule.relative().alternates() { 2 } else { 1 });
-        let mut images = vec![self.cells.clone()];
+        let box_corners = [self.trajectory.low, self.trajectory.high].map(|[x, y]| (x as i32, y as i32));
+        let mut seen = FxHashSet::from_iter([self.cells.clone()]);
+        let mut images = Vec::new();
         for (phase, turn) in in_step.flat_map(|phase| turns().map(move |turn| (phase, turn))) {
+            let [one, other] = box_corners.map(|corner| turn.apply(corner));
+            let trajectory = Trajectory {
+                low: [one.0.min(other.0), one.1.min(other.1)].map(f64::from),
+                high: [one.0.max(other.0), one.1.max(other.1)].map(f64::from),
+                ..self.trajectory
+            };
             for recolouring in 0..symmetries.recolourings {
                 let moved = |&(at, state): &(Point, u8)| {
                     let (x, y) = turn.apply((at.x as i32, at.y as i32));
@@ -81,16 +91,13 @@ impl Cycle {
                 };
                 let mut image = Cells::from_unordered(phase.iter().map(moved).collect());
                 let corner = image.bounds().unwrap_or_default().corner();
-                image.translate(Point::new(-corner.x, -corner.y));
-                if !images.contains(&image) {
-                    images.push(image);
+                let to_origin = Point::new(-corner.x, -corner.y);
+                image.translate(to_origin);
+                if seen.insert(image.clone()) {
+                    images.push((image, trajectory.moved(to_origin)));
                 }
             }
         }
-        let with_trajectory = |image: Cells| {
-            let trajectory = recurrence_of(rule, &image, self.period)?.trajectory;
-            Some((image, trajectory))
-        };
-        images.into_iter().skip(1).filter_map(with_trajectory).collect()
+        images
     }
 }

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::clusters::clusters;
 use super::cycle::{Cycle, MAX_PERIOD};
+use super::explosion::{ISOLATION, MOST_ISOLATED_CELLS};
 use super::groups::{GROUPING_GENERATIONS, groups};
 use super::split::{Found, Names, range_of};
 use crate::analysis::recurrence::Trajectory;
@@ -22,11 +23,6 @@ const TOUCHING: i64 = 2;
 /// A group that does not repeat may be part of an object, like the moving part of a queen bee shuttle. It is
 /// tried again with all that lies within each of these distances.
 const WIDENINGS: [i64; 2] = [4, 12];
-
-/// In a soup that has not settled, a group is counted as an object only if no other cell is within this distance, and
-/// it has at most `MOST_ISOLATED_CELLS`.
-const ISOLATION: i64 = 6;
-const MOST_ISOLATED_CELLS: u64 = 128;
 
 /// The most runs of cells that are remembered, over all shapes.
 const MOST_REMEMBERED: usize = 1 << 21;

@@ -2,6 +2,7 @@
 
 mod clusters;
 mod cycle;
+pub mod explosion;
 mod finder;
 mod groups;
 mod split;
