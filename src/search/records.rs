@@ -9,7 +9,7 @@ use super::fate::Fate;
 pub const SHOWN: usize = 10;
 
 /// The longest-lived are among the last to be found settled, but not in the same order, so more of those are kept.
-pub const CANDIDATES: usize = 2 * SHOWN;
+pub const CANDIDATES: usize = 4 * SHOWN;
 
 /// A soup that settled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

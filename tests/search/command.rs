@@ -120,6 +120,35 @@ fn run_reproduces_a_soup_of_the_search() {
 }
 
 #[test]
+fn the_log_has_exact_lifespans() {
+    let folder = tempdir().unwrap();
+    // The R-pentomino, a diehard, a block, and a gun.
+    let gun =
+        "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
+    let starts = format!("b2o$2o$bo!\n6bo$2o$bo3b3o!\n2o$2o!\n{gun}\n");
+    fs::write(folder.path().join("starts.rle"), starts).unwrap();
+    json_of(
+        folder.path(),
+        "search --soups-from starts.rle --max-gens 1500 --log log.csv --json",
+    );
+    let log = fs::read_to_string(folder.path().join("log.csv")).unwrap();
+    let mut lines: Vec<_> = (log.lines())
+        .map(|line| (line.split(',').next().unwrap(), line.rsplit(',').next().unwrap()))
+        .collect();
+    lines.sort_unstable();
+    assert_eq!(
+        lines,
+        [
+            ("0", "1103"),
+            ("1", "130"),
+            ("2", "0"),
+            ("3", ""),
+            ("index", "lifespan")
+        ]
+    );
+}
+
+#[test]
 fn objects_reach_the_catalogue_once_and_with_their_soups() {
     let folder = tempdir().unwrap();
     let folder = folder.path();

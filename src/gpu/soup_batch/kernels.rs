@@ -24,6 +24,9 @@ const FEW_GATES: usize = 40;
 /// With more gates than this, the pipeline's stages are a loop too.
 const MANY_GATES: usize = 200;
 
+/// So many soups pay for the seconds that lavapipe takes over a long kernel.
+const MANY_SOUPS: u64 = 5000;
+
 /// The pacer's units for one tile's round of Life.
 const LIFE_STEP_COST: f64 = 256.0;
 
@@ -119,12 +122,13 @@ pub struct Kernels {
 }
 
 /// Fills in `soup_batch/walk.wgsl`. The survey is run seldom, so it gets the form that compiles soonest.
-fn walking(gpu: &Gpu, family: &Family, gate_set: GateSet, is_survey: bool) -> Shader {
+fn walking(gpu: &Gpu, family: &Family, plan: &SoupPlan, is_survey: bool) -> Shader {
+    let gate_set = plan.gate_set;
     let loops_over_stages = family.gates > if is_survey { FEW_GATES } else { MANY_GATES };
     let pairs = match gate_set {
         _ if is_survey || loops_over_stages => 1,
         // Lavapipe copies all the pipeline's registers in each turn of a loop.
-        GateSet::Cpu if gpu.profile.compiler == Compiler::Lavapipe => 4,
+        GateSet::Cpu if gpu.profile.compiler == Compiler::Lavapipe && plan.total >= MANY_SOUPS => 4,
         _ if family.gates > FEW_GATES => 1,
         GateSet::Cpu => 4,
         // Two pairs of rows in a turn let a card skip more of the first rows than four do.
@@ -230,7 +234,7 @@ impl Kernels {
         let (each_soup, each_tile) = (Fixed(layout.slots()), Fixed(layout.tiles));
         let (even, odd, envelopes) = (0, 1, 2);
 
-        let step = walking(gpu, &family, plan.gate_set, false);
+        let step = walking(gpu, &family, plan, false);
         let grow = launching("soup_batch/grow.wgsl");
         #[rustfmt::skip]
         let pass = |number: u64| {
@@ -245,7 +249,7 @@ impl Kernels {
 
         let watch = launching("soup_batch/watch.wgsl").with("FIRST_BLIND_CHECK", FIRST_BLIND_CHECK);
         let sort = launching("soup_batch/sort.wgsl");
-        let survey = (walking(gpu, &family, plan.gate_set, true).for_file("soup_batch/survey.wgsl"))
+        let survey = (walking(gpu, &family, plan, true).for_file("soup_batch/survey.wgsl"))
             .with("CROWD", crowd_of(rule));
         let flood = shader("soup_batch/flood.wgsl")
             .with("MOST_ISOLATED_CELLS", explosion::MOST_ISOLATED_CELLS)

@@ -60,8 +60,8 @@ fn soups_that_crowd_each_other_out_start_again_and_the_largest_go_to_the_host() 
         ..recipe("B1/S1", 2)
     };
     let (small, large) = (exploding(112), exploding(320));
-    let crowded = finish(search(&within(400_000), &small, 0..12, 400));
-    assert_same(&crowded, &on_host(&small, 0..12));
+    let crowded = finish(search(&within(400_000), &small, 0..100, 400));
+    assert_same(&crowded, &on_host(&small, 0..100));
     let outgrown = finish(search(&within(300_000), &large, 0..2, 2));
     assert_same(&outgrown, &on_host(&large, 0..2));
     let workloads = [crowded.workload, outgrown.workload];

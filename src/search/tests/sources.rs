@@ -184,7 +184,7 @@ fn every_engine_makes_the_same_symmetric_soups() {
     }
 }
 
-/// Two of these ten are found settled sooner than soups that did not live as long.
+/// Three of these ten are found settled sooner than soups that did not live as long.
 #[test]
 fn the_longest_lived_are_chosen_by_their_lifespans() {
     let recipe = Recipe {
@@ -201,7 +201,9 @@ fn the_longest_lived_are_chosen_by_their_lifespans() {
         .collect();
     lifespans.sort_unstable_by(|a, b| b.cmp(a));
     assert!(
-        lifespans[..10].contains(&146) && lifespans[..10].contains(&143),
+        [166, 146, 143]
+            .iter()
+            .all(|known| lifespans[..10].contains(known)),
         "{lifespans:?}"
     );
 }

@@ -189,3 +189,35 @@ fn the_quick_verdict_is_the_thorough_one_or_none() {
             .all(|verdict| seen.contains(verdict))
     );
 }
+
+#[test]
+fn what_is_remembered_of_one_phase_is_true_of_the_others() {
+    let fresh = || ObjectFinder::new(&Rule::LIFE);
+    let mut finder = fresh();
+    let mut shuttle = SmallPattern::new(&Rule::LIFE, &scene(&[("queen-bee-shuttle", 5, 7)])).unwrap();
+    for _ in 0..30 {
+        let cells = shuttle.cells();
+        assert_eq!(
+            finder.settled(&cells, 64).unwrap(),
+            fresh().settled(&cells, 64).unwrap()
+        );
+        shuttle.step();
+    }
+
+    let cycle_of = |cells: &Cells| match &fresh().apart(cells) {
+        (Verdict::Settled, sightings) if sightings.len() == 1 => Some(sightings[0].cycle.clone()),
+        _ => None,
+    };
+    let mut compared = 0;
+    for (image, trajectory) in cycle_of(&scene(&[("pentadecathlon", 0, 0)]))
+        .unwrap()
+        .images(&Rule::LIFE)
+    {
+        if let Some(cycle) = cycle_of(&image) {
+            let own = cycle.trajectory;
+            assert_eq!((own.low, own.high), (trajectory.low, trajectory.high));
+            compared += 1;
+        }
+    }
+    assert!(compared > 10, "{compared}");
+}

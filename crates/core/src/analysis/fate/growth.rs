@@ -22,6 +22,9 @@ const GENERATIONS_A_CELL: u64 = 16;
 const FEWEST_STRIDES: u64 = 64;
 const MOST_STRIDES: u64 = 512;
 
+/// A gun or an engine can lose fewer cells than this by itself.
+const LEAST_COLLAPSE: u64 = 512;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Growth {
     /// The fewest generations after which every gun and engine is back in the same phase, facing the same way.
@@ -44,6 +47,9 @@ pub fn growth_from(rule: &Rule, late: &Cells) -> Option<Growth> {
     let mut series = Vec::new();
     for look in LOOKS {
         series.extend(course.populations(look)?);
+        if has_collapsed(late.population(), &series) {
+            break;
+        }
         // The start of a trail can take long to settle.
         let trends = [0, series.len() / 2].map(|start| Trend::of(&series[start..], look));
         if let Some(trend) = trends.iter().flatten().next()
@@ -56,6 +62,15 @@ pub fn growth_from(rule: &Rule, late: &Cells) -> Option<Growth> {
         }
     }
     None
+}
+
+/// A replicator's copies cancel, and it loses a good part of its cells at once. Steady growth never does.
+fn has_collapsed(first: u64, series: &[u64]) -> bool {
+    let mut most = first;
+    series.iter().any(|&population| {
+        most = most.max(population);
+        most - population > (most / 4).max(LEAST_COLLAPSE)
+    })
 }
 
 /// The growth, if the population goes on following `trend`. Otherwise the course is put back to its present generation,

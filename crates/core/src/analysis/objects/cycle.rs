@@ -24,11 +24,15 @@ pub struct Cycle {
     pub objects: Vec<Found>,
 }
 
+/// Most groups that fail to repeat are chaos, which is slow to step and soon grows past this.
+fn most_cells_after(first: u64) -> u64 {
+    3 * first + 48
+}
+
 /// None unless these very cells come back, here or elsewhere, within `max_period`.
 fn recurrence_of(rule: &Rule, cells: &Cells, max_period: u64) -> Option<Recurrence> {
     let first = SmallPattern::new(rule, cells).ok()?;
-    // Most groups that fail are chaos, which is slow to step and soon grows past this.
-    let most_cells = 3 * first.population() + 48;
+    let most_cells = most_cells_after(first.population());
     let mut work = 0;
     Recurrence::of(rule, first, max_period, |now| {
         let is_affordable = work <= MAX_WORK;
@@ -64,9 +68,11 @@ impl Cycle {
         let Some(Recurrence { phases, .. }) = recurrence_of(rule, &self.cells, self.period) else {
             return Vec::new();
         };
-        if !has_one_split(rule, &phases, self.objects.len()) {
+        let populations = || phases.iter().map(|phase| phase.len() as u64);
+        if populations().sum::<u64>() > MAX_WORK || !has_one_split(rule, &phases, self.objects.len()) {
             return Vec::new();
         }
+        let most = populations().max().unwrap_or(0);
         let symmetries = rule.symmetries();
         // A shear of the hexagonal grid changes which cells count as touching.
         let turns = || (symmetries.orientations()).filter(|turn| Orientation::ALL.contains(turn));
@@ -74,7 +80,9 @@ impl Cycle {
         let box_corners = [self.trajectory.low, self.trajectory.high].map(|[x, y]| (x as i32, y as i32));
         let mut seen = FxHashSet::from_iter([self.cells.clone()]);
         let mut images = Vec::new();
-        for (phase, turn) in in_step.flat_map(|phase| turns().map(move |turn| (phase, turn))) {
+        // The cycle would not be found from a phase that is much smaller than another.
+        let findable = in_step.filter(|phase| most <= most_cells_after(phase.len() as u64));
+        for (phase, turn) in findable.flat_map(|phase| turns().map(move |turn| (phase, turn))) {
             let [one, other] = box_corners.map(|corner| turn.apply(corner));
             let trajectory = Trajectory {
                 low: [one.0.min(other.0), one.1.min(other.1)].map(f64::from),

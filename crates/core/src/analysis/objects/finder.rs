@@ -27,8 +27,22 @@ const WIDENINGS: [i64; 2] = [4, 12];
 /// The most runs of cells that are remembered, over all shapes.
 const MOST_REMEMBERED: usize = 1 << 21;
 
+/// From this period on, all the phases and turns of an oscillator are remembered together.
+const LONG_PERIOD: u64 = 16;
+
 /// Runs as (x, y, length, state), from the corner of the box around them.
 type Shape = Vec<[u32; 4]>;
+
+fn shape_of(cells: &Cells, corner: Point) -> impl Iterator<Item = [u32; 4]> {
+    (cells.runs().iter()).map(move |run| {
+        [
+            (run.x - corner.x) as u32,
+            (run.y - corner.y) as u32,
+            run.len,
+            run.state.into(),
+        ]
+    })
+}
 
 enum Known {
     Repeats(Arc<Cycle>),
@@ -229,10 +243,8 @@ impl ObjectFinder {
 
     fn cycle(&mut self, group: &Group, max_period: u64) -> Option<Arc<Cycle>> {
         let Point { x, y } = group.bounds.corner();
-        let runs = group.cells.runs().iter();
         self.shape.clear();
-        self.shape
-            .extend(runs.map(|run| [(run.x - x) as u32, (run.y - y) as u32, run.len, run.state.into()]));
+        self.shape.extend(shape_of(&group.cells, Point { x, y }));
         match self.known.get(&self.shape) {
             Some(Known::Repeats(cycle)) => return (cycle.period <= max_period).then(|| cycle.clone()),
             Some(&Known::NotWithin(tried)) if tried >= max_period => return None,
@@ -251,6 +263,24 @@ impl ObjectFinder {
             self.shape.clone(),
             cycle.clone().map_or(Known::NotWithin(max_period), Known::Repeats),
         );
-        cycle
+        cycle.inspect(|cycle| self.remember_images(cycle))
+    }
+
+    /// A lone oscillator with a long period is slow to find, and turns up in any of its many phases.
+    fn remember_images(&mut self, cycle: &Cycle) {
+        if cycle.period < LONG_PERIOD || cycle.objects.len() > 1 || cycle.trajectory.is_moving() {
+            return;
+        }
+        for (cells, trajectory) in cycle.images(&self.rule) {
+            let shape: Shape = shape_of(&cells, Point::default()).collect();
+            self.remembered += shape.len();
+            let image = Cycle {
+                cells,
+                trajectory,
+                objects: cycle.objects.clone(),
+                ..*cycle
+            };
+            self.known.insert(shape, Known::Repeats(Arc::new(image)));
+        }
     }
 }
