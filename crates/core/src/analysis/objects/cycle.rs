@@ -1,5 +1,7 @@
 //! Runs a group of cells alone, to see whether it is already going round a cycle, and where that takes it.
 
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashSet;
 
 use super::split::{Found, Names, has_one_split, objects_in};
@@ -22,6 +24,8 @@ pub struct Cycle {
     pub travel: Point,
     pub trajectory: Trajectory,
     pub objects: Vec<Found>,
+    /// The cells that live in any phase. Few cycles are asked for them.
+    pub(super) footprint: OnceLock<Cells>,
 }
 
 /// Most groups that fail to repeat are chaos, which is slow to step and soon grows past this.
@@ -51,6 +55,23 @@ impl Cycle {
             travel: recurrence.travel,
             trajectory: recurrence.trajectory,
             objects: objects_in(rule, &recurrence.phases, names)?,
+            footprint: OnceLock::new(),
+        })
+    }
+
+    /// For a cycle that stays in place.
+    pub(super) fn footprint(&self, rule: &Rule) -> &Cells {
+        self.footprint.get_or_init(|| {
+            let recurrence = recurrence_of(rule, &self.cells, self.period).expect("it has been run before");
+            let mut places: Vec<_> = recurrence
+                .phases
+                .iter()
+                .flatten()
+                .map(|(at, _)| (at.y, at.x))
+                .collect();
+            places.sort_unstable();
+            places.dedup();
+            places.into_iter().map(|(y, x)| (Point::new(x, y), 1)).collect()
         })
     }
 

@@ -3,7 +3,7 @@
 //! Settled means proved: the cells fall into groups that each repeat when run alone, and whose trajectories never
 //! come near enough to share a neighbour.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
@@ -117,11 +117,27 @@ struct Repeating {
 
 impl Repeating {
     /// Whether the two stay so near that only running them together can tell if they meet.
-    fn stays_near(&self, other: &Self) -> bool {
+    fn stays_near(&self, other: &Self, rule: &Rule) -> bool {
         let is_still = |one: &Self| one.cycle.period == 1 && !one.trajectory.is_moving();
         !(is_still(self) && is_still(other))
             && self.trajectory.has_same_speed(&other.trajectory)
             && self.trajectory.ever_comes_near(&other.trajectory)
+            && (self.trajectory.is_moving() || self.footprint_touches(other, rule))
+    }
+
+    /// A large oscillator leaves room for other objects in the corners of its box.
+    fn footprint_touches(&self, other: &Self, rule: &Rule) -> bool {
+        let reach = TOUCHING * range_of(rule);
+        let (x, y) = (
+            other.group.bounds.left - self.group.bounds.left,
+            other.group.bounds.top - self.group.bounds.top,
+        );
+        let own = self.cycle.footprint(rule).runs();
+        other.cycle.footprint(rule).runs().iter().any(|run| {
+            let first = own.partition_point(|own| own.y < run.y + y - reach);
+            let mut level = own[first..].iter().take_while(|own| own.y <= run.y + y + reach);
+            level.any(|own| own.x < run.end() + x + reach && run.x + x < own.end() + reach)
+        })
     }
 }
 
@@ -196,7 +212,7 @@ impl ObjectFinder {
                     cycle,
                 };
                 let others: Vec<_> = repeating
-                    .extract_if(.., |other| other.stays_near(&found))
+                    .extract_if(.., |other| other.stays_near(&found, &self.rule))
                     .collect();
                 if others.is_empty() {
                     repeating.push(found);
@@ -278,6 +294,7 @@ impl ObjectFinder {
                 cells,
                 trajectory,
                 objects: cycle.objects.clone(),
+                footprint: OnceLock::new(),
                 ..*cycle
             };
             self.known.insert(shape, Known::Repeats(Arc::new(image)));
