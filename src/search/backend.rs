@@ -1,5 +1,6 @@
 //! The stable ways to search.
 
+use dihedra_core::analysis::{Limits, as_named};
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::{Cells, Point, Rect, Size, SoupSymmetry};
 use dihedra_core::rule::Rule;
@@ -7,26 +8,34 @@ use dihedra_core::rule::Rule;
 use super::{Census, Event, Fate, GivenSoups, Options, Recipe, Search, Source, Wanted};
 use crate::{Backend, Progress};
 
+/// Their cells are those of the rule's [`Rule::naming_rule`].
 fn starts_in(rule: &Rule, size: Size, states: &[u8]) -> Result<Vec<Cells>> {
     let each = size.cells() as usize;
-    if each == 0 || !states.len().is_multiple_of(each) {
+    if !states.len().is_multiple_of(each) {
         let count = states.len();
         return Err(Error::input(format!(
             "{count} cells are not a whole number of starts of {size}"
         )));
     }
-    let start = |(number, states): (usize, &[u8])| {
+    let start = |states: &[u8]| {
         let places = Rect::at(Point::new(0, 0), size).points();
         let cells: Cells = places
             .zip(states.iter().copied())
             .filter(|&(_, state)| state != 0)
             .collect();
-        match cells.highest_state() {
-            state if u16::from(state) < rule.states() => Ok(cells),
-            state => Err(Error::input(format!("{rule} has no state {state}")).at(format!("start {number}"))),
+        let highest = cells.highest_state();
+        if u16::from(highest) >= rule.states() {
+            return Err(Error::input(format!("{rule} has no state {highest}")));
+        }
+        match as_named(rule, cells, Limits::DEFAULT) {
+            (named, cells) if named == rule.naming_rule() => Ok(cells),
+            _ => Err(Error::input(
+                "its boundary cells may change how it runs, and a search has none",
+            )),
         }
     };
-    states.chunks(each).enumerate().map(start).collect()
+    let numbered = |(number, states)| start(states).map_err(|error| error.at(format!("start {number}")));
+    states.chunks(each).enumerate().map(numbered).collect()
 }
 
 impl Backend {
@@ -77,7 +86,8 @@ impl Backend {
     }
 
     /// Runs starts on the infinite plane until they settle, and gives their fates in the same order. `states` has one
-    /// start after another, each as `height` rows of `width` cells. The limits are those of `dihedra search`.
+    /// start after another, each as `height` rows of `width` cells. A start is given up after
+    /// 32,768 generations, or when it has more than 4,096 live cells and more than `width` times `height`.
     ///
     /// ```
     /// use dihedra::{Backend, Context, Engine, Rule};
@@ -101,13 +111,15 @@ impl Backend {
         states: &[u8],
         progress: &Progress,
     ) -> Result<Vec<Fate>> {
-        let (rule, size) = (rule.0.naming_rule(), Size::new(width, height));
-        Recipe::new(&rule, 0, size, SoupSymmetry::NONE).check()?;
-        let (given, size) = GivenSoups::new(starts_in(&rule, size, states)?);
+        let size = Size::new(width, height);
+        let usual = Recipe::new(&rule.0.naming_rule(), 0, size, SoupSymmetry::NONE);
+        usual.check()?;
+        let (given, size) = GivenSoups::new(starts_in(&rule.0, size, states)?);
         let count = given.cells.len();
         let recipe = Recipe {
             source: Source::Given(given),
-            ..Recipe::new(&rule, 0, size, SoupSymmetry::NONE)
+            size,
+            ..usual
         };
         let options = Options {
             fates: Wanted::WithLifespans,

@@ -96,8 +96,11 @@ impl Examiner {
             };
             let all = match verdict {
                 Verdict::Settled => Some(sightings.iter().flat_map(Sighting::objects).collect()),
-                Verdict::Unclear if !is_too_large => finder.settled(cells, MAX_PERIOD),
-                Verdict::Unclear | Verdict::Colliding => None,
+                Verdict::Unclear if is_too_large => None,
+                // Only an old soup at its limit has populations, and few get so far.
+                Verdict::Unclear if !populations.is_empty() => finder.settled_at_last(cells),
+                Verdict::Unclear => finder.settled(cells, MAX_PERIOD),
+                Verdict::Colliding => None,
             };
             let settled = all.is_some();
             let objects = all.or_else(|| is_at_limit.then(|| finder.isolated(cells)));
@@ -120,9 +123,15 @@ impl Examiner {
         while !self.is_abandoned() {
             let population = plane.run_round()?;
             let is_due = history.after_round(population);
-            if is_due || population > recipe.max_population || history.generation() >= recipe.max_generations
-            {
-                let examined = self.examine(index, history.generation(), &plane.cells()?, &history.as_sent());
+            let is_at_limit =
+                population > recipe.max_population || history.generation() >= recipe.max_generations;
+            if is_due || is_at_limit {
+                let populations = if is_at_limit {
+                    history.as_sent()
+                } else {
+                    Vec::new()
+                };
+                let examined = self.examine(index, history.generation(), &plane.cells()?, &populations);
                 if examined.fate.is_some() {
                     return Ok(examined);
                 }

@@ -79,11 +79,9 @@ impl Recipe {
             self.rule.range().map_or(1, u64::from),
             Self::MAX_RANGE,
         )?;
-        within(
-            "a soup's side",
-            self.size.width.max(self.size.height),
-            Self::MAX_SIDE,
-        )?;
+        for side in [self.size.width, self.size.height] {
+            within("a soup's side", side, Self::MAX_SIDE)?;
+        }
         if self.symmetry.needs_square() && self.size.width != self.size.height {
             let Self { symmetry, size, .. } = self;
             return Err(Error::input(format!(

@@ -5,6 +5,9 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
+use rayon::Yield;
+use web_time::Instant;
+
 pub struct Workers<T> {
     sender: Sender<std::thread::Result<T>>,
     results: Receiver<std::thread::Result<T>>,
@@ -49,9 +52,12 @@ impl<T: Send + 'static> Workers<T> {
         if self.pending == 0 {
             return Vec::new();
         }
+        // If the caller is one of rayon's threads, all the others may be waiting too. So it works meanwhile.
+        let began = Instant::now();
+        while rayon::yield_now() == Some(Yield::Executed) && began.elapsed() < patience {}
         let results = self
             .results
-            .recv_timeout(patience)
+            .recv_timeout(patience.saturating_sub(began.elapsed()))
             .into_iter()
             .chain(self.results.try_iter());
         let results: Vec<T> =

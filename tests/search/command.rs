@@ -292,3 +292,29 @@ fn wrong_calls_are_refused_and_spoil_no_file() {
         .iter()
         .for_each(|(name, text)| assert_eq!(&fs::read_to_string(folder.path().join(name)).unwrap(), text));
 }
+
+/// So many of these soups are found settled in the same generation that the census cannot keep them all.
+#[test]
+fn the_report_lists_only_lifespans_that_no_other_soup_beats() {
+    let folder = tempdir().unwrap();
+    let flags = "search --rule D3 --soups 300 --seed 11 --max-population 300 --log log.csv";
+    let report = String::from_utf8(succeeded(&mut dihedra(folder.path(), flags)).stdout).unwrap();
+    let rows = report
+        .lines()
+        .skip_while(|line| !line.starts_with("longest"))
+        .skip(1)
+        .take(10);
+    let listed: Vec<u64> = rows
+        .filter_map(|row| row.split(' ').next()?.parse().ok())
+        .collect();
+    let log = fs::read_to_string(folder.path().join("log.csv")).unwrap();
+    let mut all: Vec<u64> = log
+        .lines()
+        .filter_map(|line| line.rsplit(',').next()?.parse().ok())
+        .collect();
+    all.sort_unstable_by(|a, b| b.cmp(a));
+    assert!(
+        (1..10).contains(&listed.len()) && all.starts_with(&listed),
+        "{listed:?} of {all:?}"
+    );
+}

@@ -244,8 +244,7 @@ impl Search {
         let ran = search.run(checkpoint.as_deref_mut(), |event| {
             match event {
                 Event::Counted { done, fates } => {
-                    log.iter_mut()
-                        .for_each(|log| fates.iter().for_each(|fate| log.add(&recipe, fate)));
+                    log.iter_mut().for_each(|log| log.add(&recipe, fates));
                     progress.show(done_before + done);
                 }
                 Event::Notice(notice) => progress.aside(|| say(format_args!("note: {notice}"))),

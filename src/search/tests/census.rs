@@ -222,7 +222,34 @@ fn starts_from_memory_get_their_exact_lifespans() {
         refusal(2, 2, &[0; 5]),
         "5 cells are not a whole number of starts of 2x2"
     );
-    assert!(refusal(0, 2, &[]).contains("0x2") && refusal(2000, 1, &[]).contains("1024"));
+    assert!(refusal(0, 2, &[]).contains("not 0") && refusal(2000, 1, &[]).contains("1024"));
+}
+
+#[test]
+fn a_start_has_the_limits_of_its_size_and_may_have_marks() {
+    let fate = |rule: &str, width, height, states: &[u8]| {
+        tuned()
+            .fates(&rule.parse().unwrap(), width, height, states)
+            .unwrap()[0]
+            .clone()
+    };
+    let mut row = vec![0; 1024 * 64];
+    row[..1000].fill(1);
+    assert_eq!(fate("Life", 1024, 64, &row).lifespan, Some(4527));
+    assert_eq!(fate("LifeHistory", 4, 1, &[1, 3, 1, 2]).population, 3);
+}
+
+#[test]
+fn all_of_a_pools_threads_can_search_at_once() {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    let lifespan = |_| {
+        Backend::reference()
+            .fates(&crate::Rule::LIFE, 2, 1, &[1, 1])
+            .unwrap()[0]
+            .lifespan
+    };
+    let found: Vec<_> = pool.install(|| (0..16).into_par_iter().map(lifespan).collect());
+    assert_eq!(found, [Some(1); 16]);
 }
 
 #[test]

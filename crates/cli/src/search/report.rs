@@ -68,17 +68,27 @@ fn soup_name(recipe: &Recipe, index: u64) -> String {
 /// The longest-lived soups beside those with the largest final populations.
 fn records(census: &Census) -> Option<String> {
     let records = &census.records;
-    let mut longest = records.longest.clone();
     let age = |record: &Record| record.lifespan.unwrap_or(record.generation);
+    // A soup that is not among the candidates may have lived until the last of them was found settled.
+    let has_others = (records.longest.len() as u64) < records.soups.saturating_sub(census.unsettled);
+    let certain = (records.longest.last())
+        .filter(|_| has_others)
+        .map_or(0, |last| last.generation);
+    let mut longest: Vec<_> = (records.longest.iter())
+        .filter(|record| age(record) >= certain)
+        .collect();
     longest.sort_by_key(|record| std::cmp::Reverse(age(record)));
-    let row = |(long, large): (&Record, &Record)| {
+    let row = |(rank, large): (usize, &Record)| {
+        let [lifespan, soup] = longest.get(rank).map_or_else(Default::default, |long| {
+            let doubt = if long.lifespan.is_some() { "" } else { "up to " };
+            [
+                format!("{doubt}{}", age(long)),
+                soup_name(&census.recipe, long.index),
+            ]
+        });
         [
-            format!(
-                "{}{}",
-                if long.lifespan.is_some() { "" } else { "up to " },
-                age(long)
-            ),
-            soup_name(&census.recipe, long.index),
+            lifespan,
+            soup,
             large.population.to_string(),
             soup_name(&census.recipe, large.index),
         ]
@@ -87,7 +97,7 @@ fn records(census: &Census) -> Option<String> {
     let mut text = table(
         [heading]
             .into_iter()
-            .chain(longest.iter().zip(&records.largest).map(row)),
+            .chain(records.largest.iter().enumerate().map(row)),
     ) + "\n";
     if records.soups < census.soups.count() {
         text += &format!(
@@ -95,7 +105,7 @@ fn records(census: &Census) -> Option<String> {
             records.soups
         );
     }
-    (!longest.is_empty()).then_some(text)
+    (!records.largest.is_empty()).then_some(text)
 }
 
 /// Guns, puffers and the like, the commonest first.

@@ -221,3 +221,22 @@ fn what_is_remembered_of_one_phase_is_true_of_the_others() {
     }
     assert!(compared > 10, "{compared}");
 }
+
+#[test]
+fn a_shuttle_that_is_far_from_its_blocks_is_found_at_last() {
+    let twin_bees = "17b2o$2o15bobo7b2o$2o17bo7b2o$17b3o4$17b3o$2o17bo$2o15bobo$17b2o!";
+    let both = scene(&[(twin_bees, 0, 0), ("pentadecathlon", 0, 30)]);
+    let mut pattern = SmallPattern::new(&Rule::LIFE, &both).unwrap();
+    for phase in 0..46 {
+        let found = names(
+            ObjectFinder::new(&Rule::LIFE)
+                .settled_at_last(&pattern.cells())
+                .unwrap(),
+        );
+        assert!(
+            found.len() == 2 && found[1].starts_with("xp46_"),
+            "{phase}: {found:?}"
+        );
+        pattern.step();
+    }
+}

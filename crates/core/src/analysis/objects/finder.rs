@@ -24,6 +24,9 @@ const TOUCHING: i64 = 2;
 /// tried again with all that lies within each of these distances.
 const WIDENINGS: [i64; 2] = [4, 12];
 
+/// The same for cells that will not be seen in another phase. A shuttle can be far from its blocks.
+const LAST_WIDENINGS: [i64; 4] = [4, 12, 18, 36];
+
 /// The most runs of cells that are remembered, over all shapes.
 const MOST_REMEMBERED: usize = 1 << 21;
 
@@ -197,6 +200,15 @@ impl ObjectFinder {
 
     /// All the objects, if the cells have settled into groups of at most `max_period`.
     pub fn settled(&mut self, cells: &Cells, max_period: u64) -> Option<Vec<Found>> {
+        self.settled_within(cells, max_period, &WIDENINGS)
+    }
+
+    /// As [`Self::settled`], with more effort, for cells that are given up otherwise.
+    pub fn settled_at_last(&mut self, cells: &Cells) -> Option<Vec<Found>> {
+        self.settled_within(cells, MAX_PERIOD, &LAST_WIDENINGS)
+    }
+
+    fn settled_within(&mut self, cells: &Cells, max_period: u64, widenings: &[i64]) -> Option<Vec<Found>> {
         let mut waiting: Vec<Group> = clusters(cells, TOUCHING * range_of(&self.rule))
             .into_iter()
             .map(Group::new)
@@ -224,7 +236,7 @@ impl ObjectFinder {
             while near.is_empty() {
                 let around = group
                     .bounds
-                    .grown(WIDENINGS.get(group.widenings)? * range_of(&self.rule));
+                    .grown(widenings.get(group.widenings)? * range_of(&self.rule));
                 let is_near = |other: &Group| other.bounds.intersection(around).is_some();
                 near.extend(waiting.extract_if(.., |other| is_near(other)));
                 near.extend(
