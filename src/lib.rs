@@ -13,6 +13,7 @@
 //! ```
 //!
 //! A [`Backend`] makes grids on any [`Engine`], with or without a GPU, and within the limits of a [`Context`].
+//! It also makes a [`Batch`], which steps many small boards at once.
 //! [`identify`] names an object, [`Backend::search`] counts what soups leave, and a [`Ring`] goes to any generation without stepping there. Long calls have
 //! a twin that ends in `_with`, which reports to a [`Progress`] and can be cancelled.
 //!
@@ -47,6 +48,7 @@
 #![warn(missing_docs)]
 
 mod api;
+mod batch;
 pub mod checks;
 pub mod export;
 mod gpu;
@@ -61,6 +63,7 @@ mod testing;
 pub use api::{
     Cell, Grid, Growth, Identification, OtherSpace, Rect, Ring, Rule, Sample, Space, View, identify,
 };
+pub use batch::{Batch, Cycle, Randomness};
 pub use dihedra_core::Context;
 pub use dihedra_core::analysis::ring::Period;
 pub use dihedra_core::error::{Error, ErrorKind, Result};

@@ -1,9 +1,8 @@
-// One cell's step by table, for the naive kernel and the wall of rules. The shader that includes this binds
+// One cell's step by table, for the naive kernel. The shader that includes this binds
 // `tables`, which `gpu/lookup.rs` fills, and defines `neighbour`, which knows the edges.
 #declare common PRODUCTS
 
-// `rule` is the rule's place among those in `tables`.
-fn looked_up(cell: u32, at: vec2<i32>, states: u32, rule: u32) -> u32 {
+fn looked_up(cell: u32, at: vec2<i32>, states: u32) -> u32 {
     const OFFSETS = array(vec2(-1, -1), vec2(0, -1), vec2(1, -1), vec2(-1, 0), vec2(1, 0), vec2(-1, 1), vec2(0, 1), vec2(1, 1));
     var arrangement = 0u;
     var product = cell;
@@ -18,7 +17,7 @@ fn looked_up(cell: u32, at: vec2<i32>, states: u32, rule: u32) -> u32 {
 #end
     }
 #end
-    let lives = tables[PRODUCTS + 512u * rule + 256u * min(cell, 1u) + arrangement];
+    let lives = tables[PRODUCTS + 256u * min(cell, 1u) + arrangement];
 #if GROUP
     return lives * select(product, 1u, cell == 0u);
 #else

@@ -37,6 +37,6 @@ fn neighbour(middle: vec2<i32>, offset: vec2<i32>) -> u32 {
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let at = vec2<i32>(id.xy);
     if all(id.xy < textureDimensions(cells)) {
-        textureStore(written, at, vec4(looked_up(state_at(at), at, $STATES, 0u)));
+        textureStore(written, at, vec4(looked_up(state_at(at), at, $STATES)));
     }
 }

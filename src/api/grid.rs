@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::time::Duration;
 
+use dihedra_core::batch::check_share;
 use dihedra_core::blocking::block_on;
 use dihedra_core::engine::{self, Engine as _, check_fit, generation_after};
 use dihedra_core::grid::{self, Point, Size, Soup};
@@ -97,9 +98,7 @@ impl Grid {
     pub async fn fill_async(&mut self, width: u64, height: u64, seed: u64, density: f64) -> Result<()> {
         let area = Size::new(width, height).checked()?.centred();
         let space = self.simulation.space();
-        if !(0.0..=1.0).contains(&density) {
-            return Err(Error::input(format!("a density is from 0 to 1, not {density}")));
-        }
+        check_share("a density", density)?;
         if !space.area().covers(area) {
             return Err(Error::input(format!(
                 "a {} soup does not fit the {space}",

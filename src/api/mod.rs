@@ -48,6 +48,11 @@ impl Rule {
     pub fn states(&self) -> u16 {
         self.0.states()
     }
+
+    /// Whether it is a table or a tree, as Golly's `.rule` files hold.
+    pub fn is_table(&self) -> bool {
+        self.0.as_table().is_some()
+    }
 }
 
 impl From<rule::Rule> for Rule {

@@ -77,7 +77,7 @@ impl From<grid::Space> for Space {
 }
 
 impl Space {
-    pub(super) fn checked(self) -> Result<grid::Space> {
+    pub(crate) fn checked(self) -> Result<grid::Space> {
         Ok(match self {
             Self::Torus(width, height) => grid::Space::Torus(Size::new(width, height).checked()?),
             Self::Dead(width, height) => grid::Space::Dead(Size::new(width, height).checked()?),

@@ -10,6 +10,7 @@ use dihedra_core::memory::bytes_text;
 use dihedra_core::rule::Rule;
 use dihedra_core::view::Camera;
 
+use super::batch::BatchCase;
 use super::look::{compare_envelope, compare_wall};
 use super::picture::compare_margins;
 use super::search::{compare_search, compare_search_cells};
@@ -45,6 +46,8 @@ pub struct Case {
     pub(crate) searches: bool,
     /// A whole search is compared, and not only its stepping.
     pub(crate) counts_objects: bool,
+    /// Steps a batch of such boards.
+    pub(crate) batch: Option<BatchCase>,
     /// Steps the soup with HashLife, in this many bytes.
     pub(crate) hashlife_memory: Option<u64>,
     pub(crate) seed: u64,
@@ -64,6 +67,9 @@ impl fmt::Display for Case {
         }
         if let Some(bytes) = self.hashlife_memory {
             write!(f, ", by HashLife in {}", bytes_text(bytes.into()))?;
+        }
+        if let Some(batch) = &self.batch {
+            write!(f, ", {batch}")?;
         }
         let extras = [
             (self.kernel.span.is_some(), "in large blocks"),
@@ -93,6 +99,7 @@ impl Case {
             samples: false,
             searches: false,
             counts_objects: false,
+            batch: None,
             hashlife_memory: None,
             seed: 1,
             density: rule.default_density(),
@@ -103,6 +110,9 @@ impl Case {
     /// Fails at the first cell, count or pixel that differs.
     pub fn run(&self, gpu: &Gpu) -> Result<()> {
         let soup = Soup::new(self.seed, self.density, self.size.centred());
+        if let Some(batch) = &self.batch {
+            return batch.run(gpu, self);
+        }
         if self.counts_objects {
             return compare_search(gpu, &self.rule, self.seed);
         }

@@ -7,6 +7,7 @@ use dihedra_core::rule::Rule;
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
+use super::batch::batch_cases;
 use super::case::Case;
 use crate::gpu::{Gpu, Tuning, Variant};
 use crate::gpu::{Kernel, KernelChoice};
@@ -265,5 +266,6 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
         steps: Vec::new(),
         ..case
     }));
+    cases.extend(batch_cases()?);
     Ok(cases)
 }

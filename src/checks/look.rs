@@ -72,14 +72,16 @@ pub fn compare_wall(gpu: &Gpu, rule: &Rule, seed: u64) -> Result<()> {
     let start = random_states(rule, Rect::at(Point::default(), layout.tile), seed);
     let mut wall = RuleWall::new(gpu, &rules, layout, &start)?;
     (0..3).try_for_each(|_| wall.step())?;
-    let found = wall.read()?;
+    let found = wall.texels(&Palette::for_rule(rule));
     for (rule, tile) in rules.into_iter().zip(layout.tiles()) {
         let mut reference = Reference::new(&rule, Space::Torus(layout.tile))?;
         let area = reference.space().area();
         reference.write(&[start.clone().moved_to(area.corner())])?;
         reference.step(3)?;
         let expected = reference.read(&[area])?.remove(0).moved_to(tile.corner());
-        let is_wrong = |at: &Point| found[(at.y * layout.area().right + at.x) as usize] != expected.get(*at);
+        let is_wrong = |at: &Point| {
+            found[(at.y * layout.area().right + at.x) as usize][0] != u32::from(expected.get(*at))
+        };
         if let Some(Point { x, y }) = tile.points().find(is_wrong) {
             return Err(Error::failed(format!(
                 "cell ({x}, {y}) of a wall differs from the reference under {rule}"

@@ -2,6 +2,7 @@
 //!
 //! This module may change between releases.
 
+mod batch;
 mod case;
 mod cases;
 mod look;
@@ -12,6 +13,8 @@ pub(crate) mod sweep;
 mod timed_run;
 mod twins;
 
+#[cfg(test)]
+pub(crate) use batch::BatchCase;
 pub use case::Case;
 pub use cases::cases;
 #[cfg(test)]

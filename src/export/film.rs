@@ -16,9 +16,15 @@ pub const MOST_GIF_FRAMES_A_SECOND: f64 = 50.0;
 /// How many pixels the quantiser skips over for each one that it samples. The gif crate advises 10.
 const QUANTISER_SPEED: i32 = 10;
 
-/// A GIF that is being written.
+/// A GIF of a grid that is being written.
 pub struct Film<W: Write> {
     maker: PictureMaker,
+    gif: Gif<W>,
+}
+
+/// A GIF of any pixels that is being written.
+pub struct Gif<W: Write> {
+    size: [u16; 2],
     encoder: gif::Encoder<W>,
     frames_a_second: f64,
     frames: u64,
@@ -31,23 +37,43 @@ fn unwritable(cause: gif::EncodingError) -> Error {
 impl<W: Write> Film<W> {
     /// Writes its start to `out`.
     pub fn new(maker: PictureMaker, frames_a_second: f64, out: W) -> Result<Self> {
-        let [width, height] = maker.camera.viewport.map(|side| side as u16);
+        let gif = Gif::new(
+            maker.camera.viewport.map(|side| side as u16),
+            frames_a_second,
+            out,
+        )?;
+        Ok(Self { maker, gif })
+    }
+
+    /// Takes a picture, and writes it as the next frame.
+    pub fn add_frame(&mut self, drawing: Drawing) -> Result<()> {
+        self.gif.add_frame(&mut self.maker.render_drawing(drawing)?)
+    }
+
+    /// Writes its end, and returns the writer.
+    pub fn finish(self) -> Result<W> {
+        self.gif.finish()
+    }
+}
+
+impl<W: Write> Gif<W> {
+    /// Writes its start to `out`.
+    pub fn new(size @ [width, height]: [u16; 2], frames_a_second: f64, out: W) -> Result<Self> {
         let mut encoder = gif::Encoder::new(out, width, height, &[]).map_err(unwritable)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(unwritable)?;
         Ok(Self {
-            maker,
+            size,
             encoder,
             frames_a_second,
             frames: 0,
         })
     }
 
-    /// Takes a picture, and writes it as the next frame.
-    pub fn add_frame(&mut self, drawing: Drawing) -> Result<()> {
-        let mut pixels = self.maker.render_drawing(drawing)?;
-        let [width, height] = self.maker.camera.viewport.map(|side| side as u16);
+    /// Writes the next frame, from RGBA of the GIF's size.
+    pub fn add_frame(&mut self, pixels: &mut [u8]) -> Result<()> {
+        let [width, height] = self.size;
         // The colours are exact unless there are more than 256.
-        let frame = gif::Frame::from_rgba_speed(width, height, &mut pixels, QUANTISER_SPEED);
+        let frame = gif::Frame::from_rgba_speed(width, height, pixels, QUANTISER_SPEED);
         // A delay is whole hundredths of a second. Rounding when each frame starts keeps the rate true over many.
         let [start, end] =
             [0, 1].map(|later| (100.0 * (self.frames + later) as f64 / self.frames_a_second).round());

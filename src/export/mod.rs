@@ -11,7 +11,7 @@ mod picture;
 use std::path::Path;
 
 pub(crate) use curve::Curve;
-pub use film::{FRAMES_A_SECOND, Film, MOST_GIF_FRAMES_A_SECOND};
+pub use film::{FRAMES_A_SECOND, Film, Gif, MOST_GIF_FRAMES_A_SECOND};
 pub use mp4::Mp4;
 pub use page::PagePicture;
 pub use picture::{Framing, PictureMaker};

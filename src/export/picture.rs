@@ -48,6 +48,11 @@ impl PictureMaker {
         })
     }
 
+    /// The width and the height of its pictures.
+    pub fn size(&self) -> Viewport {
+        self.camera.viewport
+    }
+
     /// Colours the cells as the window does. They are taken to have run from each picture to the next.
     pub fn with_look(self, pass: LookPass, look: Look) -> Self {
         Self {

@@ -9,6 +9,7 @@ use dihedra_core::error::{Error, ErrorKind, Hint, Result};
 use web_time::Instant;
 
 use super::Capacity;
+use super::batch::BatchKernels;
 use super::pass_counter::PassCounter;
 use super::profile::Profile;
 use super::readback::ReadbackPool;
@@ -52,6 +53,7 @@ pub(super) struct Shared {
     pub readback_pool: Mutex<ReadbackPool>,
     pub kernel_cache: Mutex<KernelCache>,
     pub circuits: Mutex<Circuits>,
+    pub batch_kernels: Mutex<BatchKernels>,
     pub notices: Mutex<Notices>,
     #[cfg(test)]
     compiled: Mutex<std::collections::HashSet<Shader>>,

@@ -4,18 +4,18 @@ use dihedra_core::rule::Rule;
 
 use super::layouts::common::PRODUCTS;
 
-/// First the group's Cayley table, row by row. Then for each rule, whether a cell is alive next: for the 256
-/// arrangements of a dead cell's neighbours, and the 256 of a live one's. The rules differ only in that.
-pub fn lookup_tables(rules: &[Rule]) -> Vec<u32> {
-    let mut products = (rules[0].as_group()).map_or_else(Vec::new, |rule| rule.group.cayley_table().concat());
+/// First the group's Cayley table, row by row. Then whether a cell is alive next: for the 256 arrangements of a dead
+/// cell's neighbours, and the 256 of a live one's.
+pub fn lookup_tables(rule: &Rule) -> Vec<u32> {
+    let mut products = (rule.as_group()).map_or_else(Vec::new, |rule| rule.group.cayley_table().concat());
     products.resize(PRODUCTS, 0);
-    let sets = |rule: &Rule| match rule.as_life() {
+    let sets = match rule.as_life() {
         Some(life) => [life.birth, life.survival],
         None => rule
             .birth_and_survival()
-            .expect("the engines take only Life-like and group rules"),
+            .expect("the naive kernel takes only Life-like and group rules"),
     };
-    let lives = (rules.iter().flat_map(sets))
-        .flat_map(|set| (0..=255).map(move |around| u8::from(set.contains(around))));
+    let lives =
+        (sets.into_iter()).flat_map(|set| (0..=255).map(move |around| u8::from(set.contains(around))));
     products.into_iter().chain(lives).map(u32::from).collect()
 }

@@ -5,12 +5,13 @@
 //! GridEngine ── runs rounds on ───────▶ Board (tiles in two textures) ◀── draws ── Renderer
 //! RingEngine ── keeps its rows on ────▶ Board
 //! SoupBatch: thousands of soups for the search, made, stepped and counted without the host
-//! RuleWall: small tori side by side, each under its own rule
+//! GpuBoards: many small boards in buffers, each under its own rule; a RuleWall shows some side by side
 //! NaiveEngine: the baseline, with textures of its own
 //! ```
 
 mod adapters;
 mod allocation;
+pub(crate) mod batch;
 mod board;
 mod capacity;
 mod chunked_dispatch;

@@ -68,7 +68,7 @@ impl NaiveEngine {
             .with("GROUP", rule.as_group().is_some())
             .with("DEAD", is_dead);
         let pipeline = gpu.pipeline(shader);
-        let tables = gpu.upload("naive rule tables", &lookup_tables(std::slice::from_ref(rule)));
+        let tables = gpu.upload("naive rule tables", &lookup_tables(rule));
         let views = textures.each_ref().map(|texture| view_of("naive cells", texture));
         let bindings = [0, 1].map(|read| {
             let resources = [

@@ -80,7 +80,7 @@ impl<T> Pacer<T> {
     }
 
     /// The work that fits one submission.
-    fn allowance(&self) -> f64 {
+    pub fn allowance(&self) -> f64 {
         (self.rate * self.submission_time().as_secs_f64()).max(20.0 * self.gpu.profile.dispatch_cost)
     }
 

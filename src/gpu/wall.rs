@@ -1,30 +1,24 @@
-//! Many small tori side by side, each under its own rule, all stepped by one dispatch.
+//! A batch of small tori, each under its own rule, laid out side by side to be drawn.
 
 use dihedra_core::blocking::block_on;
 use dihedra_core::error::{Error, Result};
-use dihedra_core::grid::{Patch, Point, Size};
+use dihedra_core::grid::{Patch, Space};
 use dihedra_core::rule::Rule;
 use dihedra_core::view::{Palette, WallLayout};
 
 use super::Gpu;
-use super::layouts::step::{WALL_GROUP_SIDE, Wall};
-use super::lookup::lookup_tables;
-use super::recorder::Recorder;
+use super::batch::{Filling, GpuBoards, unreported};
 use super::render::UNCOLOURED;
 use super::resources::{extent, view_of};
-use super::shader::Shader;
-use super::waiting::Submission;
 
 /// Small tori side by side, each under its own rule.
 pub struct RuleWall {
     gpu: Gpu,
     layout: WallLayout,
-    states: u32,
-    pipeline: wgpu::ComputePipeline,
-    tables: wgpu::Buffer,
-    /// The present generation is in the first.
-    textures: [wgpu::Texture; 2],
-    palette: Palette,
+    boards: GpuBoards,
+    /// The present generation, torus by torus.
+    cells: Vec<u8>,
+    texture: wgpu::Texture,
 }
 
 impl RuleWall {
@@ -42,61 +36,25 @@ impl RuleWall {
     /// `rules` has one for each torus, and they differ only in births and survivals. Every torus starts with the
     /// cells of `start`, which has its corner at the origin.
     pub fn new(gpu: &Gpu, rules: &[Rule], layout: WallLayout, start: &Patch) -> Result<Self> {
-        rules.iter().try_for_each(Self::check_rule)?;
-        let size = layout.area().size();
-        let size = extent(size.width as u32, size.height as u32);
-        let mut wall = Self {
-            gpu: gpu.clone(),
-            layout,
-            states: rules[0].states().into(),
-            pipeline: gpu
-                .pipeline(Shader::new("wall/step.wgsl").with("GROUP", rules[0].as_group().is_some())),
-            tables: gpu.upload("wall's rules", &lookup_tables(rules)),
-            textures: [(); 2].map(|()| gpu.storage_texture("wall", UNCOLOURED, size)),
-            palette: Palette::for_rule(&rules[0]),
-        };
-        let mut texels = vec![[0_u32; 2]; (size.width * size.height) as usize];
-        for tile in layout.tiles() {
-            for at in tile.points() {
-                let state = start.get(Point::new(at.x - tile.left, at.y - tile.top));
-                texels[(at.y * i64::from(size.width) + at.x) as usize][0] = state.into();
-            }
-        }
-        gpu.write_texture(
-            wall.textures[0].as_image_copy(),
-            bytemuck::cast_slice(&texels),
-            size,
-        );
-        wall.run(false);
-        Ok(wall)
+        block_on(Self::new_async(gpu, rules, layout, start))
     }
 
-    fn run(&mut self, advances: bool) -> Submission {
-        let WallLayout { tile, columns, .. } = self.layout;
-        let sides = |size: Size| [size.width as u32, size.height as u32];
-        let wall = Wall {
-            tile: sides(tile),
-            pitch: sides(self.layout.pitch()),
-            columns,
-            states: self.states,
-            advances: advances.into(),
-            padding: 0,
-        };
-        let parameters = self.gpu.upload("wall", &[wall]);
-        let palette = self.gpu.upload("palette", &self.palette.rgba());
-        let views = self.textures.each_ref().map(|texture| view_of("wall", texture));
-        let mut resources = [&parameters, &self.tables, &palette]
-            .map(wgpu::Buffer::as_entire_binding)
-            .to_vec();
-        resources.extend(views.iter().map(wgpu::BindingResource::TextureView));
-        let bindings = self.gpu.bind("step a wall", &self.pipeline, &resources);
-        let groups =
-            [self.textures[0].width(), self.textures[0].height()].map(|side| side.div_ceil(WALL_GROUP_SIDE));
-        let mut recorder = Recorder::new(&self.gpu, "step a wall");
-        recorder.dispatch(&self.pipeline, &bindings, groups);
-
-        self.textures.swap(0, 1);
-        recorder.submit()
+    /// As [`Self::new`], without blocking.
+    pub async fn new_async(gpu: &Gpu, rules: &[Rule], layout: WallLayout, start: &Patch) -> Result<Self> {
+        rules.iter().try_for_each(Self::check_rule)?;
+        let rules: Vec<&Rule> = rules.iter().collect();
+        let torus: Vec<u8> = start.area().points().map(|at| start.get(at)).collect();
+        let cells = torus.repeat(rules.len());
+        let mut boards = GpuBoards::new(gpu, &rules, Space::Torus(layout.tile), rules.len(), false).await?;
+        boards.fill(Filling::Cells(&cells), &unreported).await?;
+        let size = layout.area().size();
+        Ok(Self {
+            gpu: gpu.clone(),
+            layout,
+            boards,
+            cells,
+            texture: gpu.storage_texture("wall", UNCOLOURED, extent(size.width as u32, size.height as u32)),
+        })
     }
 
     /// Makes one generation, and waits for it.
@@ -106,35 +64,39 @@ impl RuleWall {
 
     /// As [`Self::step`], without blocking.
     pub async fn step_async(&mut self) -> Result<()> {
-        let submission = self.run(true);
-        // Waiting keeps a slow adapter from being given generations faster than it makes them.
-        self.gpu.wait_async(Some(&submission), None).await.map(drop)
+        self.boards.step(1, &unreported).await?;
+        self.boards.read(&mut self.cells, &unreported).await
     }
 
-    /// The cells in these colours, as the look's pass reads them.
-    pub(super) fn blocks(&mut self, palette: &Palette) -> wgpu::TextureView {
-        if self.palette != *palette {
-            self.palette = palette.clone();
-            self.run(false);
+    /// The whole wall row by row, as the look's pass reads it: a state and its colour, or zeros between the tori.
+    pub(crate) fn texels(&self, palette: &Palette) -> Vec<[u32; 2]> {
+        let colours = palette.rgba();
+        let size = self.layout.area().size();
+        let mut texels = vec![[0; 2]; size.cells() as usize];
+        let mut rows = self.cells.chunks(self.layout.tile.width as usize);
+        for tile in self.layout.tiles() {
+            for (y, row) in (tile.top..tile.bottom).zip(&mut rows) {
+                let place = &mut texels[(y * size.width as i64 + tile.left) as usize..];
+                for (texel, &state) in place.iter_mut().zip(row) {
+                    *texel = [state.into(), u32::from_le_bytes(colours[usize::from(state)])];
+                }
+            }
         }
-        view_of("wall", &self.textures[0])
+        texels
+    }
+
+    /// A texture of [`Self::texels`].
+    pub(super) fn blocks(&mut self, palette: &Palette) -> wgpu::TextureView {
+        let texels = self.texels(palette);
+        (self.gpu).write_texture(
+            self.texture.as_image_copy(),
+            bytemuck::cast_slice(&texels),
+            self.texture.size(),
+        );
+        view_of("wall", &self.texture)
     }
 
     pub(crate) fn layout(&self) -> WallLayout {
         self.layout
-    }
-
-    /// Every texel's state, row by row.
-    pub(crate) fn read(&self) -> Result<Vec<u8>> {
-        block_on(self.read_async())
-    }
-
-    /// As [`Self::read`], without blocking.
-    pub(crate) async fn read_async(&self) -> Result<Vec<u8>> {
-        let bytes = self
-            .gpu
-            .read_texture(self.textures[0].as_image_copy(), self.textures[0].size())
-            .await?;
-        Ok(bytes.into_iter().step_by(8).collect())
     }
 }

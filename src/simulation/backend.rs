@@ -16,6 +16,7 @@ use dihedra_core::rule::Rule;
 use super::Simulation;
 use super::auto::AutoEngine;
 use super::lazy_gpu::LazyGpu;
+use super::small_grid::SmallGrid;
 use crate::gpu::{Gpu, GridEngine, Kernel, KernelChoice, NaiveEngine, Pace, RingEngine};
 
 /// What steps a [`Grid`](crate::Grid)'s cells. The choice changes the speed, and never a cell.
@@ -66,6 +67,8 @@ pub struct Backend {
     gpu: Arc<LazyGpu>,
     kernel: KernelChoice,
     viewing: Viewing,
+    /// Whether a small grid may be stepped as a batch.
+    batches_small_grids: bool,
 }
 
 fn limited(mut gpu: Gpu, memory: MemoryLimit) -> Gpu {
@@ -129,13 +132,19 @@ impl Backend {
             gpu: Arc::new(LazyGpu::new(move || open().map(|gpu| limited(gpu, memory)))),
             kernel: KernelChoice::default(),
             viewing: Viewing::None,
+            batches_small_grids: true,
         }
     }
 
-    /// This GPU and this kernel, with the default context.
+    /// This GPU and this kernel, even for a small grid, with the default context.
     pub fn on(gpu: &Gpu, kernel: KernelChoice) -> Self {
         let backend = Self::new(Engine::Gpu, &Context::default()).with_gpu(gpu);
-        backend.with_kernel(kernel).with_viewing(Viewing::None)
+        Self {
+            kernel,
+            viewing: Viewing::None,
+            batches_small_grids: false,
+            ..backend
+        }
     }
 
     /// The reference, with the default context.
@@ -175,7 +184,7 @@ impl Backend {
                 _ => Simulation::new(HashLife::new(rule, space, memory.budget())?),
             }
         } else if let Some(gpu) = self.stepping_gpu()? {
-            Self::create_on(gpu, self.kernel, rule, space).await?
+            self.create_on(gpu, rule, space).await?
         } else {
             Simulation::new(Reference::within(rule, space, memory)?)
         };
@@ -208,11 +217,19 @@ impl Backend {
         }
     }
 
-    async fn create_on(gpu: &Gpu, choice: KernelChoice, rule: &Rule, space: Space) -> Result<Simulation> {
+    async fn create_on(&self, gpu: &Gpu, rule: &Rule, space: Space) -> Result<Simulation> {
+        let choice = self.kernel;
         Ok(match rule.as_ring() {
             _ if choice.kernel == Kernel::Naive => Simulation::new(NaiveEngine::new(gpu, rule, space).await?),
             Some(rule) => Simulation::new(RingEngine::new(gpu, rule, space)?),
-            None => Simulation::new(GridEngine::new(gpu, rule, space, choice).await?),
+            None => {
+                let grid = GridEngine::new(gpu, rule, space, choice).await?;
+                let may_batch = self.batches_small_grids && choice == KernelChoice::default();
+                Simulation {
+                    small_grid: SmallGrid::beside(&grid, gpu).filter(|_| may_batch).map(Box::new),
+                    ..Simulation::new(grid)
+                }
+            }
         })
     }
 

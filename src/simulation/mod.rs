@@ -15,12 +15,14 @@ mod lazy_gpu;
 pub(crate) mod progress;
 mod reporting;
 mod sampler;
+mod small_grid;
 mod source;
 mod start;
 mod subject;
 #[cfg(test)]
 mod tests;
 
+use std::any::Any;
 use std::ops::RangeBounds;
 use std::sync::Arc;
 
@@ -39,9 +41,10 @@ use engines::SimulationEngine;
 pub use engines::{EngineName, Stretch};
 pub use reporting::Reporting;
 use sampler::Sampler;
+use small_grid::SmallGrid;
 pub use source::{Source, ring_bits};
 pub(crate) use start::Content;
-pub use start::{DEFAULT_RING, Request, Start, fresh_seed};
+pub use start::{DEFAULT_RING, Request, Resolved, Start, fresh_seed};
 pub use subject::Subject;
 use web_time::Instant;
 
@@ -55,6 +58,8 @@ pub struct Simulation {
     engine: Box<dyn SimulationEngine>,
     /// Present when the simulation is drawn and its engine has no board.
     copy: Option<BoardCopy>,
+    /// Present for a grid that a batch's kernel may step faster.
+    small_grid: Option<Box<SmallGrid>>,
     /// Changes with each edit.
     version: u64,
     sampler: Sampler,
@@ -67,6 +72,7 @@ impl Simulation {
         Self {
             engine: Box::new(engine),
             copy: None,
+            small_grid: None,
             version: new_version(),
             sampler: Sampler::default(),
             unsampled: None,
@@ -219,6 +225,7 @@ impl Simulation {
     }
 
     pub(crate) fn skip_nothing(&mut self) {
+        self.small_grid = None;
         if let Some(grid) = self.engine_as::<GridEngine>() {
             grid.skip_nothing();
         }
@@ -278,10 +285,12 @@ impl Simulation {
 
     /// Goes on with the same cells under another rule, and says whether it could without copying them.
     async fn change_rule(&mut self, rule: &Rule, choice: KernelChoice) -> Result<bool> {
-        match self.engine_as::<GridEngine>() {
-            Some(grid) => grid.change_rule(rule, choice).await,
-            None => Ok(false),
-        }
+        let Some(grid) = (&mut *self.engine as &mut dyn Any).downcast_mut::<GridEngine>() else {
+            return Ok(false);
+        };
+        let has_changed = grid.change_rule(rule, choice).await?;
+        self.small_grid = (self.small_grid.take()).and_then(|small| small.renewed(grid).map(Box::new));
+        Ok(has_changed)
     }
 
     /// What a file says besides the cells.
@@ -316,7 +325,7 @@ impl Simulation {
 
     /// The engine itself, if it is of this kind.
     pub(crate) fn engine_as<E: Engine + 'static>(&mut self) -> Option<&mut E> {
-        (&mut *self.engine as &mut dyn std::any::Any).downcast_mut()
+        (&mut *self.engine as &mut dyn Any).downcast_mut()
     }
 }
 
@@ -346,6 +355,11 @@ impl Engine for Simulation {
 
     fn advance_async(&mut self, target: u64, deadline: Option<Instant>) -> BoxFuture<'_, Result<bool>> {
         Box::pin(async move {
+            if let Some(small) = &mut self.small_grid
+                && let Some(grid) = (&mut *self.engine as &mut dyn Any).downcast_mut()
+            {
+                return small.advance(grid, target, deadline).await;
+            }
             self.sampler
                 .advance(&mut *self.engine, target, deadline, self.copy.as_mut())
                 .await

@@ -7,7 +7,7 @@ use dihedra_core::engine::{Engine, PIECE, check_fit, load_async};
 use dihedra_core::error::{Error, ErrorKind, Hint, Result};
 use dihedra_core::grid::tree::{MOST_LISTED_SQUARES, Quadtree};
 use dihedra_core::grid::{Cells, Edges, Patch, Point, Rect, Run, Size, Soup, SoupSymmetry, Space};
-use dihedra_core::pattern::{Header, Notes, Notice, Opened, Pattern, ReadOptions, SnapshotReader};
+use dihedra_core::pattern::{Boards, Header, Notes, Notice, Opened, Pattern, ReadOptions, SnapshotReader};
 use dihedra_core::rule::Rule;
 
 use super::demand::Demand;
@@ -67,6 +67,14 @@ pub struct Start {
     progress: Progress,
 }
 
+/// What a [`Request`] turns out to be for.
+pub enum Resolved {
+    /// One grid.
+    Grid(Box<Start>),
+    /// Boards from an array of three dimensions, with their rule and their space.
+    Boards(Boards, Rule, Space),
+}
+
 /// A random seed that is short enough to read off a screen and type again.
 pub fn fresh_seed() -> u64 {
     rand::random_range(0..1_000_000_000)
@@ -75,6 +83,15 @@ pub fn fresh_seed() -> u64 {
 impl Request {
     /// Reads the pattern, or plans the soup. `default_size` is for a grid or a soup whose size nothing else gives.
     pub fn resolve(&self, default_size: Size) -> Result<Start> {
+        match self.resolve_with_boards(default_size, None)? {
+            Resolved::Grid(start) => Ok(*start),
+            Resolved::Boards(..) => unreachable!("none were asked for"),
+        }
+    }
+
+    /// As [`Self::resolve`], and also takes an array of `least_boards` boards or more.
+    pub fn resolve_with_boards(&self, default_size: Size, least_boards: Option<u64>) -> Result<Resolved> {
+        let grid = |start| Resolved::Grid(Box::new(start));
         if self.source.is_some() && (self.seed.is_some() || self.density.is_some() || self.symmetry.is_some())
         {
             return Err(
@@ -83,15 +100,34 @@ impl Request {
             );
         }
         let Some(source) = &self.source else {
-            return self.generated(default_size);
+            return self.generated(default_size).map(grid);
         };
         if let (Source::Bits(bits), Some(rule)) = (source, &self.rule)
             && rule.is_ring()
         {
-            return self.ring_from_bits(rule.clone(), bits);
+            return self.ring_from_bits(rule.clone(), bits).map(grid);
         }
-        let opened = source.open(&self.read_options(), &self.progress)?;
-        (self.opened(opened, default_size)).map_err(|error| source.name_in(error))
+        let options = ReadOptions {
+            least_boards,
+            ..self.read_options()
+        };
+        let resolved = match source.open(&options, &self.progress)? {
+            Opened::Boards(boards) => self.boards(boards),
+            opened => self.opened(opened, default_size).map(grid),
+        };
+        resolved.map_err(|error| source.name_in(error))
+    }
+
+    fn boards(&self, boards: Boards) -> Result<Resolved> {
+        let rule = self.rule.clone().unwrap_or(Rule::LIFE);
+        let size = self.size_for(&rule).or(self.space.and_then(Space::size));
+        if let Some(size) = size.filter(|&size| size != boards.size) {
+            let problem = format!("its boards are {}, but the size is {size}", boards.size);
+            return Err(Error::input(problem).with_hint(Hint::NoSize));
+        }
+        let edges = self.edges.or(self.space.map(Space::edges));
+        let space = Space::new(edges.unwrap_or(Edges::Torus), boards.size);
+        Ok(Resolved::Boards(boards, rule, space))
     }
 
     /// How its pattern is read.
@@ -207,6 +243,7 @@ impl Request {
                 pattern.extent.filter(|_| pattern.is_whole_grid),
             ),
             Opened::Snapshot(snapshot) => (snapshot.header().clone(), None, None),
+            Opened::Boards(_) => return Err(Error::input("it has several boards, where a grid takes one")),
         };
         let Header {
             rule,
@@ -254,6 +291,7 @@ impl Request {
         let (notices, content) = match opened {
             Opened::Pattern(pattern) => (pattern.notices.clone(), placed(pattern, &rule, space)?),
             Opened::Snapshot(snapshot) => (Vec::new(), Content::Snapshot(Box::new(snapshot))),
+            Opened::Boards(_) => unreachable!("they were refused above"),
         };
         Ok(Start {
             generation,

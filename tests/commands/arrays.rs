@@ -84,7 +84,7 @@ np.save('wide', a * 256)
 np.save('objects', a.astype(object))
 np.save('complex', a * 1j)
 np.save('records', np.zeros(2, [('x', 'i4')]))
-np.save('cube', np.zeros((2, 3, 4)))
+np.save('cube', np.zeros((2, 3, 4, 5)))
 np.save('scalar', 1)
 np.save('whole', a > 0)
 for name, shape, is_fortran in [('huge', (2**40, 2**70), False), ('hollow', (2**14, 2**14), True)]:
@@ -105,7 +105,7 @@ for name, shape, is_fortran in [('huge', (2**40, 2**70), False), ('hollow', (2**
         ("objects", "Python objects"),
         ("complex", "complex numbers"),
         ("records", "holds records"),
-        ("cube", "3 dimensions (2, 3, 4)"),
+        ("cube", "4 dimensions (2, 3, 4, 5)"),
         ("scalar", "0 dimensions"),
         ("huge", "past the limit"),
         ("hollow", "after 0 of its 268435456 values"),

@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod bench;
+mod boards;
 mod catalogue;
 mod checkpoint;
 mod completions;

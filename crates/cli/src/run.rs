@@ -8,12 +8,14 @@ use clap::Args;
 use dihedra::export::Framing;
 use dihedra::kernels::KernelChoice;
 use dihedra::run::{self, Checkpoint, SeriesFile};
-use dihedra::simulation::{Pace, Request, Start, Viewing};
+use dihedra::simulation::{Pace, Request, Resolved, Start, Viewing};
 use dihedra::{Backend, Error, Result};
 use dihedra_core::engine::{Stops, generation_after};
-use dihedra_core::grid::{Size, Soup};
-use dihedra_core::pattern::{Header, Notes};
+use dihedra_core::grid::{Size, Soup, Space};
+use dihedra_core::pattern::{Boards, Format, Header, Notes, Target};
+use dihedra_core::rule::Rule;
 
+use super::boards::step_boards;
 use super::checkpoint::{exit_once_saved, wait_if_exiting};
 use super::console::{
     COMPILING, all_succeeded, json_text, print_if_read, run_progress, say, say_notices, say_seed,
@@ -37,7 +39,8 @@ const FRAMES: u64 = 200;
 #[command(
     after_help = "Examples:\n  dihedra run --size 4096 --soup 7 --gens 1000 --out soup.png\n  \
                         dihedra run gun.rle --gens 100000 --out -\n  dihedra run old.lif --gens 0 --out new.rle\n  \
-                        dihedra run --pattern acorn --gens 6000 --series acorn.csv"
+                        dihedra run --pattern acorn --gens 6000 --series acorn.csv\n  \
+                        dihedra run boards.npy --gens 100 --out later.npy"
 )]
 pub struct Run {
     /// How many generations to run, such as 500, 1e9 or 2^30; 0 converts
@@ -163,7 +166,12 @@ impl Run {
     pub fn execute(self) -> Result<()> {
         let files = self.checked_files()?;
         let request = self.what.request(&self.place)?;
-        let mut plan = self.plan(&request, &files)?;
+        // One board is a grid like any other, unless its shape is to be written back.
+        let least_boards = if self.writes_array() { 1 } else { 2 };
+        let mut plan = match request.resolve_with_boards(DEFAULT_SIZE, Some(least_boards))? {
+            Resolved::Grid(start) => self.plan(*start, &request, &files)?,
+            Resolved::Boards(boards, rule, space) => return self.run_boards(boards, rule, space),
+        };
         if let Some(out) = self.out.as_deref().filter(|out| self.is_conversion(&plan, out)) {
             return self.convert(plan.start, out, &request);
         }
@@ -192,6 +200,34 @@ impl Run {
         self.finish(run, stepped, output, plan.soup)
     }
 
+    fn writes_array(&self) -> bool {
+        let target = self.out.as_deref().and_then(|out| Target::for_path(out).ok());
+        target.is_some_and(|target| target.format == Format::Npy)
+    }
+
+    fn run_boards(&self, boards: Boards, rule: Rule, space: Space) -> Result<()> {
+        let problem = if self.out.is_some() && !self.writes_array() {
+            "only a .npy holds several boards; end --out in that"
+        } else if self.series.is_some() || self.checkpoint.is_some() {
+            "--series and --checkpoint are for one grid, and the array has three dimensions"
+        } else if self.tune.choice() != KernelChoice::default() {
+            "the kernel's flags are for one grid, and the array has three dimensions"
+        } else {
+            self.check_flags(None, None)?;
+            let backend = self.place.backend_for(&rule, space, KernelChoice::default())?;
+            let generations = self.until.or(self.gens).unwrap_or(0);
+            return self.report(step_boards(
+                &backend,
+                boards,
+                rule,
+                space,
+                generations,
+                self.out.as_deref(),
+            )?);
+        };
+        Err(Error::input(problem))
+    }
+
     fn checked_files(&self) -> Result<Files> {
         if self.is_to_stdout() && self.json {
             return Err(Error::input(
@@ -209,8 +245,7 @@ impl Run {
         Ok(files)
     }
 
-    fn plan(&self, request: &Request, files: &Files) -> Result<Plan> {
-        let mut start = request.resolve(DEFAULT_SIZE)?;
+    fn plan(&self, mut start: Start, request: &Request, files: &Files) -> Result<Plan> {
         say_notices(&start.notices);
         start.take_origin();
         let target =

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use dihedra::simulation::{EngineName, Stretch};
 use dihedra::{Gpu, Grid, Result};
+use dihedra_core::analysis::counted;
 use dihedra_core::engine::Engine;
 use dihedra_core::grid::{Size, Soup, Space};
 use dihedra_core::rule::Rule;
@@ -16,6 +17,8 @@ pub struct Summary {
     edges: String,
     width: u64,
     height: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    boards: Option<u64>,
     generation: u64,
     population: u128,
     seed: Option<u64>,
@@ -74,6 +77,39 @@ impl Summary {
             engine: "none",
             text: format!("{rule}, {space}{seed}: generation {generation}, population {population}"),
             ..Self::default()
+        }
+    }
+
+    /// For boards that were stepped from generation 0, on `gpu` or else on the reference.
+    pub fn of_boards(reached: Reached, boards: u64, gpu: Option<&Gpu>, spent: Duration) -> Self {
+        let (generation, seconds) = (reached.generation, spent.as_secs_f64());
+        let cells = reached.size.cells() as f64 * boards as f64 * generation as f64;
+        let cells_per_second = cells / seconds.max(1e-9);
+        let engine = gpu.map_or(EngineName::Reference, |_| EngineName::Gpu).text();
+        let summary = Self::of_no_run(reached, None);
+        let (rate, place) = (
+            rate_text(cells_per_second),
+            gpu.map_or("the CPU reference", Gpu::name),
+        );
+        Self {
+            boards: Some(boards),
+            engine,
+            engines: vec![EngineRun {
+                engine,
+                from: 0,
+                to: generation,
+                seconds,
+            }],
+            adapter: gpu.map(|gpu| gpu.name().to_owned()),
+            software_adapter: gpu.map(Gpu::is_software),
+            seconds,
+            cells_per_second,
+            text: format!(
+                "{} of {}\n{seconds:.3} s, {rate} cells/s, on {place}",
+                counted(boards, "board"),
+                summary.text
+            ),
+            ..summary
         }
     }
 

@@ -12,7 +12,11 @@ fn alive_in(word: Word) -> u32 {
 #if GENERATIONS
 // Every cell that is born, fails or is already dying counts up by one, and the last state wraps to 0.
 fn next_state(cell: Word, will_live: u32) -> Word {
+#if OWN_RULES
+    let LAST = own_states - 1u;
+#else
     const LAST = $STATES - 1;
+#end
     var older = 0u;
     // No state is above LAST, so a state that has all of LAST's one bits is LAST.
     var is_last = ~0u;
@@ -20,8 +24,12 @@ fn next_state(cell: Word, will_live: u32) -> Word {
     older |= select(cell[$plane], 0u, $plane == 0);
     is_last &= select(~0u, cell[$plane], ((LAST >> $plane) & 1) == 1);
 #end
+#if OWN_RULES
+    let kept = ~is_last;
+#else
     // With a power of two of states, the count wraps by itself.
     let kept = select(~is_last, ~0u, (LAST & $STATES) == 0);
+#end
     var carry = older | (will_live ^ cell[0]);
     var next: Word;
 #for plane in PLANES

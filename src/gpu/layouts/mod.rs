@@ -70,6 +70,7 @@ macro_rules! shared {
     };
 }
 
+pub mod batch;
 pub mod board;
 pub mod common;
 pub mod render;
@@ -78,6 +79,7 @@ pub mod soups;
 pub mod step;
 
 const FILES: &[(&str, &[Declaration])] = &[
+    ("batch", batch::DECLARATIONS),
     ("board", board::DECLARATIONS),
     ("common", common::DECLARATIONS),
     ("render", render::DECLARATIONS),

@@ -7,20 +7,8 @@ shared! {
     const RULE_DATA: u32 = 18;
     const TALLIES_BINDING: u32 = 15;
 
-    /// The side of a workgroup of the naive kernel, and of the wall's.
+    /// The side of a workgroup of the naive kernel.
     const NAIVE_GROUP_SIDE: u32 = 16;
-    const WALL_GROUP_SIDE: u32 = 8;
-
-    struct Wall {
-        /// A torus, and the distance from one to the next.
-        tile: vec2<u32>,
-        pitch: vec2<u32>,
-        columns: u32,
-        states: u32,
-        /// 0 only to colour the cells again.
-        advances: u32,
-        padding: u32,
-    }
 
     /// The workgroup of a kernel for seams.
     const SEAM_LANES: usize = 64;

@@ -139,6 +139,15 @@ impl GridEngine {
         self.schedule.tuner.take_if(|_| stops.is_some());
     }
 
+    pub fn is_sampling(&self) -> bool {
+        self.sampling.is_some()
+    }
+
+    /// Whether the cells are known to repeat, so that further generations cost nothing.
+    pub fn has_settled(&self) -> bool {
+        self.schedule.skippable_generations(u64::MAX) > 0
+    }
+
     pub fn take_samples(&mut self) -> Vec<Sample> {
         self.sampling.as_mut().map(Sampling::take).unwrap_or_default()
     }

@@ -6,7 +6,7 @@ use dihedra_core::grid::planes_for;
 use dihedra_core::rule::{Counts, Group, GroupRule, LifeRule, Lookup, MarkedRule, Marks, Rule};
 
 use super::circuit::{Cases, Circuit, GateSet, Input, Table};
-use super::{table, table_masks, wide};
+use super::{RuleKind, table, table_masks, wide};
 use crate::gpu::Gpu;
 use crate::gpu::shader::Shader;
 
@@ -30,17 +30,43 @@ pub struct Family {
     pub data: Option<Vec<u32>>,
 }
 
+/// Where the gates for births and survivals come from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Source {
+    /// Life and D3 have circuits of their own, and the rest are derived.
+    ReadyMade,
+    Derived,
+    /// The same gates for every rule of this kind, which read the rule from `own_rule`.
+    Data(RuleKind),
+}
+
 impl Family {
     /// With `from_table`, Life and D3 get derived circuits in place of their ready-made ones.
     pub fn new(gpu: &Gpu, shader: Shader, rule: &Rule, gate_set: GateSet, from_table: bool) -> Self {
+        let source = if from_table {
+            Source::Derived
+        } else {
+            Source::ReadyMade
+        };
+        Self::from_source(gpu, shader, rule, gate_set, source)
+    }
+
+    /// For every rule of this kind that has the planes and the group of `example`. The shader has to include
+    /// `batch/own_rule.wgsl`.
+    pub fn of_kind(gpu: &Gpu, shader: Shader, example: &Rule, gate_set: GateSet, kind: RuleKind) -> Self {
+        let shader = shader.with("OWN_RULES", true).with("RULE_BITS", kind.bits());
+        Self::from_source(gpu, shader, example, gate_set, Source::Data(kind))
+    }
+
+    fn from_source(gpu: &Gpu, shader: Shader, rule: &Rule, gate_set: GateSet, source: Source) -> Self {
         let shader = shader
             .with("ANY_THREE_INPUTS", gate_set == GateSet::Nvidia)
             .with("STATES", rule.states())
             .with("RELATIVE", rule.is_relative())
             .with("STAYS_FULL", rule.is_relative() && !rule.alternates());
         let family = match rule {
-            Rule::Life(life) => life_like(gpu, shader, *life, gate_set, from_table),
-            Rule::Group(rule) => group(gpu, shader, *rule, gate_set, from_table),
+            Rule::Life(life) => life_like(gpu, shader, *life, gate_set, source),
+            Rule::Group(rule) => group(gpu, shader, *rule, gate_set, source),
             Rule::Marked(rule) => marked(gpu, shader, *rule, gate_set),
             Rule::Table(table) => rule_table(shader, &table.lookup),
             Rule::Wide(rule) => {
@@ -112,9 +138,13 @@ fn totalistic(
     birth: Counts,
     survival: Counts,
     gate_set: GateSet,
-    from_table: bool,
+    source: Source,
 ) -> (Shader, usize) {
-    if Rule::Life(LifeRule::totalistic(birth, survival)) == Rule::LIFE && !from_table {
+    if let Source::Data(kind) = source {
+        let (wgsl, gates) = kind.circuit();
+        return (shader.with("LIVES_NEXT", wgsl), TOTAL_GATES + gates);
+    }
+    if Rule::Life(LifeRule::totalistic(birth, survival)) == Rule::LIFE && source == Source::ReadyMade {
         let shader = shader
             .with("CONWAY", true)
             .with("SOME_THREE_INPUTS", gate_set == GateSet::Amd);
@@ -196,13 +226,20 @@ fn by_arrangement(gpu: &Gpu, rule: LifeRule, gate_set: GateSet) -> (Circuit, boo
     }
 }
 
-fn life_like(gpu: &Gpu, shader: Shader, rule: LifeRule, gate_set: GateSet, from_table: bool) -> Family {
+fn life_like(gpu: &Gpu, shader: Shader, rule: LifeRule, gate_set: GateSet, source: Source) -> Family {
     let shader = shader
         .with("FAMILY", "step/families/life_like.wgsl")
         .with("GENERATIONS", rule.states > 2);
     let ageing_gates = 5 * usize::from(planes_for(rule.states) - 1);
+    if let Source::Data(kind) = source
+        && kind != RuleKind::Counts
+    {
+        let (wgsl, gates) = kind.circuit();
+        let shader = shader.with("ARRANGEMENT", true).with("LIVES_NEXT", wgsl);
+        return Family::of(shader, gates + ageing_gates, 3);
+    }
     if let Some((birth, survival)) = rule.birth.as_counts().zip(rule.survival.as_counts()) {
-        let (shader, gates) = totalistic(gpu, shader, birth, survival, gate_set, from_table);
+        let (shader, gates) = totalistic(gpu, shader, birth, survival, gate_set, source);
         return Family::of(shader, ROW_SUM_GATES + gates + ageing_gates, 2);
     }
     let (circuit, is_summed) = by_arrangement(gpu, rule, gate_set);
@@ -269,16 +306,16 @@ fn rule_table(shader: Shader, lookup: &Lookup) -> Family {
     Family::of(shader, LOOKUP_GATES * (1 + reads), line_words).with_data(data)
 }
 
-fn group(gpu: &Gpu, shader: Shader, rule: GroupRule, gate_set: GateSet, from_table: bool) -> Family {
+fn group(gpu: &Gpu, shader: Shader, rule: GroupRule, gate_set: GateSet, source: Source) -> Family {
     let planes = planes_for(rule.group.order().into());
     let table = rule.group.cayley_table();
     let commutes = (0..table.len()).all(|a| (0..a).all(|b| table[a][b] == table[b][a]));
-    let (shader, survival_gates) = totalistic(gpu, shader, rule.birth, rule.survival, gate_set, from_table);
+    let (shader, survival_gates) = totalistic(gpu, shader, rule.birth, rule.survival, gate_set, source);
     let shader = shader
         .with("FAMILY", "step/families/group.wgsl")
         .with("ONE_PLANE", planes == 1)
         .with("COMMUTES", commutes);
-    let (shader, product_gates) = match rule.group == Group::Dihedral(3) && !from_table {
+    let (shader, product_gates) = match rule.group == Group::Dihedral(3) && source != Source::Derived {
         true => (shader.with("ALGEBRA", "step/families/d3.wgsl"), D3_PRODUCT_GATES),
         false => with_algebra(gpu, shader, rule.group, &table, gate_set),
     };

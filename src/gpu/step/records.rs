@@ -13,7 +13,7 @@ use crate::gpu::Gpu;
 use crate::gpu::device::{Notices, locked};
 
 impl Gpu {
-    pub(super) fn kernel_cache(&self) -> MutexGuard<'_, KernelCache> {
+    pub(in crate::gpu) fn kernel_cache(&self) -> MutexGuard<'_, KernelCache> {
         locked(&self.shared.kernel_cache)
     }
 

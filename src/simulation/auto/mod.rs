@@ -15,3 +15,4 @@ mod stretches;
 mod tests;
 
 pub use engine::AutoEngine;
+pub use rate::Rate;

@@ -4,3 +4,4 @@ mod hashlife;
 mod measures;
 mod pinned;
 mod series;
+mod small_grids;

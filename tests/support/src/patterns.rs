@@ -45,6 +45,7 @@ pub fn whole(opened: Opened) -> Result<Pattern> {
     let mut snapshot = match opened {
         Opened::Pattern(pattern) => return Ok(pattern),
         Opened::Snapshot(snapshot) => snapshot,
+        Opened::Boards(_) => panic!("boards are no pattern"),
     };
     let mut runs = Vec::new();
     while let Some(patch) = snapshot.next_patch()? {

@@ -49,6 +49,15 @@ pub struct Pattern {
     pub notices: Vec<Notice>,
 }
 
+/// An array of three dimensions: boards of one size, each a grid of its own.
+pub struct Boards {
+    pub count: u64,
+    pub size: Size,
+    /// Board by board, and row by row.
+    pub cells: Vec<u8>,
+    pub notices: Vec<Notice>,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct ReadOptions<'a> {
     pub context: &'a Context,
@@ -60,6 +69,8 @@ pub struct ReadOptions<'a> {
     pub memory: u64,
     /// A macrocell stays a tree, and is not unpacked into cells.
     pub keeps_trees: bool,
+    /// An array of at least so many boards is read as [`Boards`]. Otherwise one board is a pattern, and more are refused.
+    pub least_boards: Option<u64>,
     /// Set while a member of a zip archive is read.
     pub companions: Companions<'a>,
     /// The folder that the file is in, where its rule's table may be too.
@@ -74,6 +85,7 @@ impl<'a> ReadOptions<'a> {
             ignore_edges: false,
             memory: 4 << 30,
             keeps_trees: false,
+            least_boards: None,
             companions: Companions::default(),
             folder: None,
         }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::archive::{Archive, Companions, Member, is_zip};
 use super::message::unreadable;
-use super::model::{Pattern, ReadOptions};
+use super::model::{Boards, Pattern, ReadOptions};
 use super::snapshot::SnapshotReader;
 use super::text::Text;
 use super::unpack::unpacked;
@@ -17,6 +17,8 @@ pub enum Opened {
     Pattern(Pattern),
     /// Only the header has been read. The cells are streamed, because they may not fit in memory twice.
     Snapshot(SnapshotReader),
+    /// Only if [`ReadOptions::least_boards`] asks for them.
+    Boards(Boards),
 }
 
 /// Reads a file of any format, whatever its name. `-` is standard input, and `all.zip/gun.rle` is a member of
@@ -89,8 +91,8 @@ pub fn read(input: impl Read + Send + 'static, name: &str, options: &ReadOptions
 /// Puts `name` in front of the error or the notices.
 fn placed(opened: Result<Opened>, name: &str) -> Result<Opened> {
     let mut opened = opened.map_err(|error| error.at(name))?;
-    if let Opened::Pattern(pattern) = &mut opened {
-        pattern.notices = pattern.notices.drain(..).map(|notice| notice.at(name)).collect();
+    if let Opened::Pattern(Pattern { notices, .. }) | Opened::Boards(Boards { notices, .. }) = &mut opened {
+        *notices = notices.drain(..).map(|notice| notice.at(name)).collect();
     }
     Ok(opened)
 }
@@ -140,7 +142,7 @@ fn read_unpacked(
     match start {
         start if start == snapshot::MAGIC => SnapshotReader::new(input, name, options).map(Opened::Snapshot),
         [0x89, b'P', b'N', b'G', ..] => picture::read(input, options).map(Opened::Pattern),
-        start if start.starts_with(npy::MAGIC) => npy::read(input, options).map(Opened::Pattern),
+        start if start.starts_with(npy::MAGIC) => npy::read(input, options),
         start if is_zip(start) => archive("a zip archive inside another"),
         [b'B', b'Z', b'h', _, b'1', ..] => archive("packed with bzip2"),
         [0xfd, b'7', b'z', b'X', b'Z', ..] => archive("packed with xz"),

@@ -56,7 +56,7 @@ pub fn open_several(path: &Path, options: &ReadOptions) -> Result<Vec<(String, P
         };
         match read(Cursor::new(text), &name, &options)? {
             Opened::Pattern(pattern) => take(size_of_val(pattern.cells.runs())).map(|()| (name, pattern)),
-            Opened::Snapshot(_) => Err(Error::input("it is a snapshot").at(name)),
+            Opened::Snapshot(_) | Opened::Boards(_) => Err(Error::input("it is a snapshot").at(name)),
         }
     };
     // Collected first, so that the error is the first in the file.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use super::model::Header;
+use super::model::{Boards, Header};
 use super::replace::replace_file;
 use super::source::{CellSource, dense_frame};
 use super::{json, life, limits, macrocell, npy, picture, plaintext, rle, snapshot};
@@ -137,9 +137,18 @@ pub fn write(
         Format::Png => picture::write,
         Format::Snapshot => snapshot::write,
     };
-    let mut buffered = |out: &mut dyn Write| -> Result<()> {
+    write_packed(target, out, |out| write(header, source, out))
+}
+
+/// Runs `write` through a buffer, and through gzip if the target asks for that.
+fn write_packed(
+    target: &Target,
+    out: &mut dyn Write,
+    write: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
+    let buffered = |out: &mut dyn Write| -> Result<()> {
         let mut out = BufWriter::with_capacity(64 << 10, out);
-        write(header, source, &mut out)?;
+        write(&mut out)?;
         Ok(out.flush()?)
     };
     if !target.gzip {
@@ -166,6 +175,14 @@ pub fn save(path: &Path, header: &Header, source: &mut dyn CellSource) -> Result
         Err(_) if out.closed => Ok(()),
         written => written.map_err(|error| error.at("standard output")),
     }
+}
+
+/// Writes a `.npy` of three dimensions, whole or not at all.
+pub fn save_boards(path: &Path, boards: &Boards) -> Result<()> {
+    let target = Target::for_path(path)?;
+    replace_file(path, |out| {
+        write_packed(&target, out, |out| npy::write_boards(boards, out))
+    })
 }
 
 /// Records whether the reader closed the pipe, as `head` does. That is not an error.

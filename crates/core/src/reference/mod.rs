@@ -2,6 +2,7 @@
 //!
 //! This is what the shaders are checked against, so it shares no table, mask or packing with them.
 
+mod board;
 mod marks;
 mod rules;
 mod soup;
@@ -9,6 +10,7 @@ mod table;
 mod wide;
 mod world;
 
+pub use board::BoardRules;
 pub(crate) use rules::next_state;
 pub use rules::{backgrounds, group as next_in_group, product};
 pub use soup::{cell as soup_cell, symmetric_cell};

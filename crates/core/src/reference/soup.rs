@@ -3,7 +3,7 @@
 use crate::grid::{Arrangement, Point, Rect, Soup, SoupSymmetry};
 use crate::rule::{Rule, SoupStates};
 
-fn mix(mut value: u32) -> u32 {
+pub(super) fn mix(mut value: u32) -> u32 {
     value = (value ^ value >> 16).wrapping_mul(0x7feb_352d);
     value = (value ^ value >> 15).wrapping_mul(0x846c_a68b);
     value ^ value >> 16
@@ -42,10 +42,14 @@ pub fn symmetric_cell(symmetry: SoupSymmetry, area: Rect, at: Point, source: imp
     }
 }
 
-fn drawn_cell(rule: &Rule, soup: &Soup, x: u32, y: u32) -> u8 {
-    let (low, high) = (soup.seed as u32, (soup.seed >> 32) as u32);
+pub(super) fn row_keys(seed: u64, y: u32) -> [u32; 2] {
+    let (low, high) = (seed as u32, (seed >> 32) as u32);
     let first = mix(mix(low ^ 0x9e37_79b9).wrapping_add(y));
-    let second = mix(mix(first ^ high).wrapping_add(low));
+    [first, mix(mix(first ^ high).wrapping_add(low))]
+}
+
+fn drawn_cell(rule: &Rule, soup: &Soup, x: u32, y: u32) -> u8 {
+    let [first, second] = row_keys(soup.seed, y);
     let draw = mix(mix(x.wrapping_add(first)) ^ second);
     let drawn = f64::from(draw >> 8) < soup.density * f64::from(1 << 24);
     if !drawn {

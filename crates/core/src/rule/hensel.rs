@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::Neighbourhoods;
 use super::symmetry::Orientation;
+use super::{Counts, Neighbourhoods};
 use crate::error::{Error, Result};
 
 const NW: u8 = 1 << 0;
@@ -135,9 +135,11 @@ pub(super) fn parse(mut text: &str) -> Result<Neighbourhoods> {
                 .arrangements()
                 .for_each(|turned| named.insert(turned));
         }
-        arrangements_of(count)
-            .filter(|&a| named.contains(a) != excluded)
-            .for_each(|a| set.insert(a));
+        set = set.union(match excluded {
+            false => named,
+            true if letters.is_empty() => Neighbourhoods::with(Counts::of(&[count as u8])),
+            true => arrangements_of(count).filter(|&a| !named.contains(a)).collect(),
+        });
         text = next;
     }
     Ok(set)

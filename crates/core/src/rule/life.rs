@@ -95,18 +95,34 @@ impl FromIterator<u32> for Counts {
     }
 }
 
+/// The arrangements of each count. A batch reads a rule for each of a million boards, so sets are made from these.
+const BY_COUNT: [Neighbourhoods; 9] = {
+    let mut sets = [Neighbourhoods([0; 4]); 9];
+    let mut arrangement = 0_u32;
+    while arrangement < 256 {
+        sets[arrangement.count_ones() as usize].insert(arrangement as u8);
+        arrangement += 1;
+    }
+    sets
+};
+
 impl Neighbourhoods {
     /// Every arrangement with one of these counts.
     pub const fn with(counts: Counts) -> Self {
         let mut set = Self([0; 4]);
-        let mut arrangement = 0_u32;
-        while arrangement < 256 {
-            if counts.contains(arrangement.count_ones()) {
-                set.insert(arrangement as u8);
+        let mut count = 0;
+        while count <= 8 {
+            if counts.contains(count) {
+                set = set.union(BY_COUNT[count as usize]);
             }
-            arrangement += 1;
+            count += 1;
         }
         set
+    }
+
+    pub const fn union(self, other: Self) -> Self {
+        let (Self(a), Self(b)) = (self, other);
+        Self([a[0] | b[0], a[1] | b[1], a[2] | b[2], a[3] | b[3]])
     }
 
     pub const fn insert(&mut self, arrangement: u8) {
@@ -119,9 +135,9 @@ impl Neighbourhoods {
 
     /// The counts, if the set depends on nothing else.
     pub fn as_counts(self) -> Option<Counts> {
-        let counts = (0..=255)
-            .filter(|&a| self.contains(a))
-            .map(u8::count_ones)
+        let lowest_with = |count: u32| ((1_u32 << count) - 1) as u8;
+        let counts = (0..=8)
+            .filter(|&count| self.contains(lowest_with(count)))
             .collect();
         (Self::with(counts) == self).then_some(counts)
     }

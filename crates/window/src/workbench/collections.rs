@@ -119,7 +119,7 @@ fn preview_of(path: &Path, context: &Context) -> Option<FilePreview> {
             rule: pattern.header.rule.unwrap_or(Rule::LIFE),
             cells: shrunk(&pattern.cells),
         }),
-        Opened::Snapshot(_) => None,
+        Opened::Snapshot(_) | Opened::Boards(_) => None,
     }
 }
 

@@ -21,6 +21,8 @@ const MOST_BYTES: u32 = 1 << 16;
 
 pub struct ArrayHeader {
     pub element: Element,
+    /// How many boards it has, if it has three dimensions.
+    pub boards: Option<u64>,
     pub size: Size,
     /// Whether the array is stored column by column.
     pub is_fortran: bool,
@@ -52,12 +54,14 @@ fn as_json(dictionary: &str) -> String {
         .fold(compact, |text, (python, json)| text.replace(python, json))
 }
 
-fn size_of_shape(shape: &[u128]) -> Result<Size> {
+/// The number of boards, if the shape has one, and their size.
+fn parts_of_shape(shape: &[u128]) -> Result<(Option<u64>, Size)> {
     let sides = shape.iter().map(u128::to_string).collect::<Vec<_>>().join(", ");
     let side = |side: u128| side.try_into().unwrap_or(u64::MAX);
-    let size = match *shape {
-        [columns] => Size::new(side(columns), 1),
-        [rows, columns] => Size::new(side(columns), side(rows)),
+    let (boards, size) = match *shape {
+        [columns] => (None, Size::new(side(columns), 1)),
+        [rows, columns] => (None, Size::new(side(columns), side(rows))),
+        [boards, rows, columns] => (Some(side(boards)), Size::new(side(columns), side(rows))),
         _ => {
             return Err(Error::input(format!(
                 "the array has {} dimensions ({sides}), where a pattern has two: rows and columns",
@@ -65,8 +69,9 @@ fn size_of_shape(shape: &[u128]) -> Result<Size> {
             )));
         }
     };
-    match limits::is_array_size(size) {
-        true => Ok(size),
+    match limits::is_array_size(size) && u128::from(boards.unwrap_or(1)) * size.cells() <= limits::ARRAY_CELLS
+    {
+        true => Ok((boards, size)),
         false => Err(Error::input(format!(
             "the array's shape ({sides}) is past the limit of {} cells and {} a side",
             limits::ARRAY_CELLS,
@@ -106,17 +111,22 @@ impl ArrayHeader {
         let text = String::from_utf8_lossy(&text);
         let dictionary: Dictionary = serde_json::from_str(&as_json(&text))
             .map_err(|_| Error::input(format!("the array's header is damaged: {}", quoted(&text))))?;
+        let element = Element::parse(dictionary.descr.as_str().ok_or_else(|| not_numbers("records"))?)?;
+        let (boards, size) = parts_of_shape(&dictionary.shape)?;
         Ok(Self {
-            element: Element::parse(dictionary.descr.as_str().ok_or_else(|| not_numbers("records"))?)?,
-            size: size_of_shape(&dictionary.shape)?,
+            element,
+            boards,
+            size,
             is_fortran: dictionary.fortran_order,
         })
     }
 }
 
 /// Version 1.0's header for an array of bytes, row by row.
-pub fn header_of_bytes(Size { width, height }: Size) -> Vec<u8> {
-    let dictionary = format!("{{'descr': '|u1', 'fortran_order': False, 'shape': ({height}, {width}), }}");
+pub fn header_of_bytes(boards: Option<u64>, Size { width, height }: Size) -> Vec<u8> {
+    let boards = boards.map(|boards| format!("{boards}, ")).unwrap_or_default();
+    let shape = format!("({boards}{height}, {width})");
+    let dictionary = format!("{{'descr': '|u1', 'fortran_order': False, 'shape': {shape}, }}");
     let before = MAGIC.len() + 4;
     let length = (before + dictionary.len() + 1).next_multiple_of(ALIGNMENT) - before;
     let padded = format!("{dictionary:0$}\n", length - 1);

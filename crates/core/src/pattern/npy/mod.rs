@@ -7,4 +7,4 @@ mod writer;
 
 pub use header::MAGIC;
 pub use reader::read;
-pub use writer::{frame, write};
+pub use writer::{frame, write, write_boards};

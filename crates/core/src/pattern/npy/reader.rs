@@ -4,19 +4,20 @@ use std::io::Read;
 
 use super::header::ArrayHeader;
 use crate::error::{Error, Result};
-use crate::grid::{Cells, Run};
+use crate::grid::{Cells, Run, Size, Space};
 use crate::memory::bytes_text;
 use crate::pattern::golly_rule::FileRule;
 use crate::pattern::limits;
 use crate::pattern::message::unreadable;
-use crate::pattern::model::{Header, Pattern, ReadOptions};
+use crate::pattern::model::{Boards, Header, Pattern, ReadOptions};
 use crate::pattern::notice::Notice;
+use crate::pattern::open::Opened;
 use crate::pattern::run_list::RunList;
 
 /// The most elements that are read at once.
 const PIECE: u64 = 1 << 16;
 
-/// The array's elements in the file's order. A line is a row, or in Fortran's order a column.
+/// The array's elements in the file's order. A line is a row, or in Fortran's order a column of every board.
 struct Elements<R> {
     input: R,
     header: ArrayHeader,
@@ -27,10 +28,19 @@ struct Elements<R> {
 impl<R: Read> Elements<R> {
     /// The number of lines, and the elements in each.
     fn lines(&self) -> (u64, u64) {
-        let size = self.header.size;
+        let (size, boards) = (self.header.size, self.header.boards.unwrap_or(1));
         match self.header.is_fortran {
-            true => (size.width, size.height),
-            false => (size.height, size.width),
+            true => (size.width, size.height * boards),
+            false => (size.height * boards, size.width),
+        }
+    }
+
+    /// The board, the row and the column of the element that lies so far `along` a line.
+    fn place(&self, line: u64, along: u64) -> [u64; 3] {
+        let (height, boards) = (self.header.size.height, self.header.boards.unwrap_or(1));
+        match self.header.is_fortran {
+            true => [along % boards, along / boards, line],
+            false => [line / height, line % height, along],
         }
     }
 
@@ -44,7 +54,7 @@ impl<R: Read> Elements<R> {
             return Err(Error::input(format!(
                 "the array is cut short after {} of its {} values",
                 line * self.lines().1 + first + found,
-                self.header.size.cells()
+                self.lines().0 * self.lines().1
             )));
         }
         let state_count = self.rule.rule.as_ref().map_or(2, |rule| rule.states());
@@ -56,12 +66,10 @@ impl<R: Read> Elements<R> {
                     "{value} is not a state, which is a whole number from 0 to 255"
                 ))),
             };
-            let (row, column) = if self.header.is_fortran {
-                (along, line)
-            } else {
-                (line, along)
-            };
-            states.push(state.map_err(|error| error.at(format_args!("element [{row}, {column}]")))?);
+            states.push(state.map_err(|error| {
+                let place = &self.place(line, along)[usize::from(self.header.boards.is_none())..];
+                error.at(format_args!("element {place:?}"))
+            })?);
         }
         Ok(())
     }
@@ -129,10 +137,47 @@ fn cells_of_rows(elements: &mut Elements<impl Read>, memory: u64) -> Result<Cell
     Ok(runs.into_cells())
 }
 
-pub fn read(input: impl Read, options: &ReadOptions) -> Result<Pattern> {
+/// Every board's states, a byte a cell.
+fn states_of_boards(elements: &mut Elements<impl Read>, memory: u64) -> Result<Vec<u8>> {
+    let (lines, length) = elements.lines();
+    // In Fortran's order they are held twice while they are turned.
+    let bytes = lines * length * (1 + u64::from(elements.header.is_fortran));
+    if bytes > memory {
+        return Err(limits::too_big(
+            format!("its boards take {},", bytes_text(bytes.into())),
+            memory,
+        ));
+    }
+    let mut states = Vec::new();
+    elements.for_each_piece(|_, _, piece| {
+        states.extend_from_slice(piece);
+        Ok(())
+    })?;
+    if !elements.header.is_fortran {
+        return Ok(states);
+    }
+    let Size { width, height } = elements.header.size;
+    let mut turned = vec![0; states.len()];
+    for (line, states) in (0..).zip(states.chunks(length as usize)) {
+        for (along, &state) in (0..).zip(states) {
+            let [board, row, column] = elements.place(line, along);
+            turned[((board * height + row) * width + column) as usize] = state;
+        }
+    }
+    Ok(turned)
+}
+
+/// A notice if the file goes on.
+fn notices_at_end(input: &mut impl Read) -> Result<Vec<Notice>> {
+    let has_more = input.read(&mut [0]).map_err(unreadable)? > 0;
+    let notice = has_more.then(|| Notice::new("more follows the first array, and was not read"));
+    Ok(notice.into_iter().collect())
+}
+
+pub fn read(input: impl Read, options: &ReadOptions) -> Result<Opened> {
     let mut input = std::io::BufReader::new(input);
     let header = ArrayHeader::read(&mut input)?;
-    let (size, is_fortran) = (header.size, header.is_fortran);
+    let (boards, size, is_fortran) = (header.boards, header.size, header.is_fortran);
     let mut elements = Elements {
         input,
         header,
@@ -142,21 +187,40 @@ pub fn read(input: impl Read, options: &ReadOptions) -> Result<Pattern> {
         },
         bytes: Vec::new(),
     };
+    match boards {
+        Some(count) if options.least_boards.is_some_and(|least| count >= least) => {
+            return Ok(Opened::Boards(Boards {
+                count,
+                size: size.checked()?,
+                cells: states_of_boards(&mut elements, options.memory)?,
+                notices: notices_at_end(&mut elements.input)?,
+            }));
+        }
+        None | Some(1) => {}
+        Some(count) => {
+            return Err(Error::input(format!(
+                "the array has {count} boards of {size}, where a pattern is one"
+            )));
+        }
+    }
     let cells = match is_fortran {
         true => cells_of_columns(&mut elements, options.memory)?,
         false => cells_of_rows(&mut elements, options.memory)?,
     };
-    let has_more = elements.input.read(&mut [0]).map_err(unreadable)? > 0;
-    let notice = has_more.then(|| Notice::new("more follows the first array, and was not read"));
-    Ok(Pattern {
+    Ok(Opened::Pattern(Pattern {
         header: Header {
             rule: options.rule.cloned(),
+            // A board is a torus, whether it comes alone or among others.
+            space: boards
+                .filter(|_| !options.ignore_edges)
+                .and(size.checked().ok())
+                .map(Space::Torus),
             ..Header::default()
         },
         cells,
         extent: size.checked().ok(),
         is_whole_grid: true,
-        notices: notice.into_iter().collect(),
+        notices: notices_at_end(&mut elements.input)?,
         ..Pattern::default()
-    })
+    }))
 }

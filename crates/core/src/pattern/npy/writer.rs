@@ -6,7 +6,7 @@ use super::header::header_of_bytes;
 use crate::error::{Error, Result};
 use crate::grid::{Rect, Space};
 use crate::pattern::limits;
-use crate::pattern::model::Header;
+use crate::pattern::model::{Boards, Header};
 use crate::pattern::source::{CellSource, for_each_row};
 
 /// The area to write: all of a bounded grid, and otherwise the live cells, from edge to edge if there are any.
@@ -29,6 +29,11 @@ pub fn frame(header: &Header, source: &mut dyn CellSource) -> Result<Rect> {
 
 pub fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn Write) -> Result<()> {
     let frame = frame(header, source)?;
-    out.write_all(&header_of_bytes(frame.size()))?;
+    out.write_all(&header_of_bytes(None, frame.size()))?;
     for_each_row(source, frame, |row| Ok(out.write_all(row)?))
+}
+
+pub fn write_boards(boards: &Boards, out: &mut dyn Write) -> Result<()> {
+    out.write_all(&header_of_bytes(Some(boards.count), boards.size))?;
+    Ok(out.write_all(&boards.cells)?)
 }

@@ -1,0 +1,111 @@
+//! Between a byte for each cell and the words that `batch/job.wgsl` describes. For a short run this is the whole cost.
+
+use dihedra_core::grid::Size;
+use rayon::prelude::*;
+
+use super::piece::Piece;
+
+/// Fewer cells than this are not worth another thread.
+const CELLS_A_TASK: usize = 1 << 18;
+
+const LOW_BITS: u64 = 0x0101_0101_0101_0101;
+
+/// For each byte, its bits as eight bytes.
+const SPREAD: [u64; 256] = {
+    let mut table = [0; 256];
+    let mut index = 0;
+    while index < 8 * 256 {
+        table[index / 8] |= ((index as u64 / 8) >> (index % 8) & 1) << (index % 8 * 8);
+        index += 1;
+    }
+    table
+};
+
+pub fn board_words(size: Size, planes: u8) -> usize {
+    let words = u128::from(size.width.div_ceil(32)) * u128::from(size.height) * u128::from(planes);
+    words.min(u32::MAX as u128 / 4) as usize
+}
+
+/// For each word of a board: its first cell, and how many it has.
+fn spans(width: usize) -> impl Iterator<Item = (usize, usize)> {
+    let (mut next, mut left) = (0, width);
+    std::iter::repeat_with(move || {
+        let (start, length) = (next, left.min(32));
+        next += length;
+        left = if left > 32 { left - 32 } else { width };
+        (start, length)
+    })
+}
+
+/// Each word takes the 32 bytes from its first cell on, and drops those of the next row.
+#[inline(always)]
+fn pack_board(cells: &[u8], width: usize, planes: usize, words: &mut [u32]) {
+    for (word, (start, length)) in words.chunks_exact_mut(planes).zip(spans(width)) {
+        let bytes = cells[start..].first_chunk::<32>().copied().unwrap_or_else(|| {
+            let mut padded = [0; 32];
+            padded[..length].copy_from_slice(&cells[start..][..length]);
+            padded
+        });
+        let eights = bytemuck::cast::<_, [[u8; 8]; 4]>(bytes).map(u64::from_le_bytes);
+        for (plane, word) in word.iter_mut().enumerate() {
+            // The product has the low bit of each byte in its top byte.
+            let gather =
+                |eight: u64| ((eight >> plane & LOW_BITS).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32;
+            let [a, b, c, d] = eights.map(gather);
+            *word = (a | b << 8 | c << 16 | d << 24) & u32::MAX >> (32 - length);
+        }
+    }
+}
+
+/// Each word writes 32 bytes, and the next one writes over those that are not its own.
+#[inline(always)]
+fn unpack_board(words: &[u32], width: usize, planes: usize, cells: &mut [u8]) {
+    for (word, (start, length)) in words.chunks_exact(planes).zip(spans(width)) {
+        let mut eights = [0_u64; 4];
+        for (plane, word) in word.iter().enumerate() {
+            for (eight, byte) in eights.iter_mut().zip(word.to_le_bytes()) {
+                *eight |= SPREAD[usize::from(byte)] << plane;
+            }
+        }
+        let bytes: [u8; 32] = bytemuck::cast(eights.map(u64::to_le_bytes));
+        match cells[start..].first_chunk_mut() {
+            Some(room) => *room = bytes,
+            None => cells[start..][..length].copy_from_slice(&bytes[..length]),
+        }
+    }
+}
+
+/// The piece's boards, from the cells of the whole batch.
+pub fn pack(piece: &Piece, cells: &[u8]) -> Vec<u32> {
+    let (length, width) = (piece.size.cells() as usize, piece.size.width as usize);
+    let planes = usize::from(piece.planes());
+    let mut words = vec![0; piece.bytes() as usize / 4];
+    let boards = words.par_chunks_mut(piece.board_words()).zip(&piece.numbers);
+    boards
+        .with_min_len(CELLS_A_TASK / length + 1)
+        .for_each(|(words, &number)| {
+            // Reading on into the next board spares this one's last row the padding.
+            let cells = &cells[number as usize * length..];
+            match planes {
+                1 => pack_board(cells, width, 1, words),
+                _ => pack_board(cells, width, planes, words),
+            }
+        });
+    words
+}
+
+/// Writes the piece's boards among the cells of the batch, as far as there is room.
+pub fn unpack(piece: &Piece, words: &[u32], cells: &mut [u8]) {
+    let (length, width) = (piece.size.cells() as usize, piece.size.width as usize);
+    let planes = usize::from(piece.planes());
+    let (mut all, mut passed) = (cells.chunks_exact_mut(length), 0);
+    let own = |&number: &u32| all.nth((number - std::mem::replace(&mut passed, number + 1)) as usize);
+    let own: Vec<&mut [u8]> = piece.numbers.iter().map_while(own).collect();
+    let boards = words.par_chunks(piece.board_words()).zip(own);
+    boards
+        .with_min_len(CELLS_A_TASK / length + 1)
+        .for_each(|(words, cells)| match planes {
+            1 => unpack_board(words, width, 1, cells),
+            _ => unpack_board(words, width, planes, cells),
+        });
+}
