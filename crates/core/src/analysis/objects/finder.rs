@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::clusters::clusters;
 use super::cycle::{Cycle, MAX_PERIOD};
+use super::explosion::{ISOLATION, MOST_ISOLATED_CELLS};
 use super::groups::{GROUPING_GENERATIONS, groups};
 use super::split::{Found, Names, range_of};
 use crate::analysis::recurrence::Trajectory;
@@ -23,16 +24,25 @@ const TOUCHING: i64 = 2;
 /// tried again with all that lies within each of these distances.
 const WIDENINGS: [i64; 2] = [4, 12];
 
-/// In a soup that has not settled, a group is counted as an object only if no other cell is within this distance, and
-/// it has at most `MOST_ISOLATED_CELLS`.
-const ISOLATION: i64 = 6;
-const MOST_ISOLATED_CELLS: u64 = 128;
-
 /// The most runs of cells that are remembered, over all shapes.
 const MOST_REMEMBERED: usize = 1 << 21;
 
+/// From this period on, all the phases and turns of an oscillator are remembered together.
+const LONG_PERIOD: u64 = 16;
+
 /// Runs as (x, y, length, state), from the corner of the box around them.
 type Shape = Vec<[u32; 4]>;
+
+fn shape_of(cells: &Cells, corner: Point) -> impl Iterator<Item = [u32; 4]> {
+    (cells.runs().iter()).map(move |run| {
+        [
+            (run.x - corner.x) as u32,
+            (run.y - corner.y) as u32,
+            run.len,
+            run.state.into(),
+        ]
+    })
+}
 
 enum Known {
     Repeats(Arc<Cycle>),
@@ -233,10 +243,8 @@ impl ObjectFinder {
 
     fn cycle(&mut self, group: &Group, max_period: u64) -> Option<Arc<Cycle>> {
         let Point { x, y } = group.bounds.corner();
-        let runs = group.cells.runs().iter();
         self.shape.clear();
-        self.shape
-            .extend(runs.map(|run| [(run.x - x) as u32, (run.y - y) as u32, run.len, run.state.into()]));
+        self.shape.extend(shape_of(&group.cells, Point { x, y }));
         match self.known.get(&self.shape) {
             Some(Known::Repeats(cycle)) => return (cycle.period <= max_period).then(|| cycle.clone()),
             Some(&Known::NotWithin(tried)) if tried >= max_period => return None,
@@ -255,6 +263,24 @@ impl ObjectFinder {
             self.shape.clone(),
             cycle.clone().map_or(Known::NotWithin(max_period), Known::Repeats),
         );
-        cycle
+        cycle.inspect(|cycle| self.remember_images(cycle))
+    }
+
+    /// A lone oscillator with a long period is slow to find, and turns up in any of its many phases.
+    fn remember_images(&mut self, cycle: &Cycle) {
+        if cycle.period < LONG_PERIOD || cycle.objects.len() > 1 || cycle.trajectory.is_moving() {
+            return;
+        }
+        for (cells, trajectory) in cycle.images(&self.rule) {
+            let shape: Shape = shape_of(&cells, Point::default()).collect();
+            self.remembered += shape.len();
+            let image = Cycle {
+                cells,
+                trajectory,
+                objects: cycle.objects.clone(),
+                ..*cycle
+            };
+            self.known.insert(shape, Known::Repeats(Arc::new(image)));
+        }
     }
 }
