@@ -125,3 +125,47 @@ for name, shape, is_fortran in [('huge', (2**40, 2**70), False), ('hollow', (2**
     let finished = folder.command("run two.npy --gens 0").assert().success();
     assert!(errors_of(&finished).contains("more follows the first array"));
 }
+
+#[test]
+fn each_board_of_three_dimensions_is_stepped_alone() {
+    let folder = Folder::new();
+    folder.numpy(
+        "
+boards = np.random.default_rng(1).integers(0, 6, (3, 5, 7))
+np.save('boards', boards)
+np.save('columns', np.asfortranarray(boards))
+np.save('one', boards[2:])
+np.save('last', boards[2])",
+    );
+    let flags = "--rule D3 --edges dead --gens 4";
+    let report = folder.json(&format!("run boards.npy {flags} --out all.npy"));
+    assert_fields(
+        &report,
+        json!({ "boards": 3, "width": 7, "height": 5, "generation": 4, "engine": "gpu" }),
+    );
+    folder.output(&format!(
+        "run columns.npy {flags} --engine reference --out same.npy"
+    ));
+    folder.output(&format!("run one.npy {flags} --out still-one.npy"));
+    folder.output(&format!("run last.npy {flags} --engine reference --out flat.npy"));
+    folder.numpy(&format!(
+        "
+all = np.load('all.npy')
+assert all.shape == (3, 5, 7) and np.count_nonzero(all) == {}
+assert np.array_equal(all, np.load('same.npy')) and np.array_equal(all[2:], np.load('still-one.npy'))
+assert np.array_equal(all[2], np.load('flat.npy'))",
+        report["population"]
+    ));
+    assert!(folder.convert("one.npy --rule D3 --out -").contains("D3:T7,5"));
+
+    for (arguments, cause) in [
+        ("run boards.npy --gens 1", "element [0, 0, 0]: state 2"),
+        ("run boards.npy --rule D3 --gens 1 --out a.rle", "only a .npy"),
+        ("run boards.npy --rule D3 --gens 1 --series a.csv", "one grid"),
+        ("run boards.npy --rule D3 --gens 1 --size 9", "boards are 7x5"),
+        ("run boards.npy --rule D3 --gens 1 --edges infinite", "edges"),
+        ("identify boards.npy --rule D3", "3 boards of 7x5"),
+    ] {
+        folder.refuses(arguments, &[cause]);
+    }
+}

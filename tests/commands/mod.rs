@@ -27,6 +27,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use assert_cmd::assert::{Assert, OutputAssertExt};
+use dihedra_test_support::python;
 use serde_json::{Value, json};
 
 use crate::process::{DIHEDRA, program};
@@ -79,21 +80,6 @@ fn assert_verified(report: &Value) {
     for check in checks {
         assert_fields(check, json!({ "ok": true, "difference": null }));
     }
-}
-
-/// A Python with NumPy. Debian's packages serve only Debian's own, which need not be the first on the PATH.
-fn python() -> Command {
-    let has_numpy = |name: &&str| {
-        let find = "import importlib.util as u, sys; sys.exit(not (u.find_spec('numpy') and u.find_spec('matplotlib')))";
-        Command::new(name)
-            .args(["-c", find])
-            .output()
-            .is_ok_and(|output| output.status.success())
-    };
-    let found = ["/usr/bin/python3", "python3"].into_iter().find(has_numpy);
-    Command::new(
-        found.expect("these tests need Python with NumPy and Matplotlib; scripts/test installs them"),
-    )
 }
 
 impl Folder {

@@ -5,11 +5,27 @@ pub mod fuzz;
 pub mod patterns;
 pub mod repository;
 
+use std::process::Command;
+
 use dihedra_core::grid::{Cells, Point, Size, Soup};
 use dihedra_core::pattern::library;
 use dihedra_core::rule::Rule;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
+
+/// A Python with the tests' packages. Debian's serve only Debian's own, which need not be the first on the PATH.
+pub fn python() -> Command {
+    const FIND: &str = "import importlib.util as u, sys; \
+                        sys.exit(not all(map(u.find_spec, ['numpy', 'matplotlib', 'pytest', 'tqdm'])))";
+    let has_packages = |name: &&str| {
+        let found = Command::new(name).args(["-c", FIND]).output();
+        found.is_ok_and(|output| output.status.success())
+    };
+    let found = ["/usr/bin/python3", "python3"].into_iter().find(has_packages);
+    Command::new(found.expect(
+        "these tests need Python with NumPy, Matplotlib, pytest and tqdm; scripts/test installs them",
+    ))
+}
 
 pub fn rule(text: &str) -> Rule {
     text.parse().unwrap()
