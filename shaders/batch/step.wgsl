@@ -67,6 +67,23 @@ fn select_row(otherwise: Row, chosen: Row, condition: bool) -> Row {
     return row;
 }
 
+#if REPEATS
+// A narrow torus has room in its word for a margin after its last cell, and another at the top, which comes round before
+// its first. With copies of the far cells there, it is stepped as if it were 32 wide, until the margins have gone wrong.
+fn repeat_rows(rows: ptr<function, Rows>) {
+    let before = ~(~0u >> $MARGIN);
+#for line in ROWS
+#for plane in PLANES
+    {
+        let cells = (*rows)[$line][0][$plane] & held.last_bits;
+        let after = cells | (cells << held.size.x);
+        (*rows)[$line][0][$plane] = (after & ~before) | ((cells << (32u - held.size.x)) & before);
+    }
+#end
+#end
+}
+#end
+
 fn step_rows(rows: ptr<function, Rows>, lane: u32, generation: u32) {
 #if RELATIVE
     set_generation(generation);
@@ -127,14 +144,26 @@ fn main(
 #end
     let first = job.generation;
     let generations = job.generations;
-    for (var turn = 0u; turn < generations; turn++) {
+    var turn = 0u;
+    var end = generations;
+#if REPEATS
+    while turn < generations {
+        end = min(turn + $MARGIN_LASTS, generations);
+#for copy in STEPPED_COPIES
+        repeat_rows(&rows$copy);
+#end
+#end
+        for (; turn < end; turn++) {
 #if WATCHES
-        watch(&rows0, &rows1, turn);
+            watch(&rows0, &rows1, turn);
 #end
 #for copy in STEPPED_COPIES
-        step_rows(&rows$copy, lane, first + turn);
+            step_rows(&rows$copy, lane, first + turn);
 #end
+        }
+#if REPEATS
     }
+#end
 #if WATCHES
     report_differences(generations - 1u);
 #end

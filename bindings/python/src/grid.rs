@@ -160,7 +160,7 @@ impl Grid {
     /// As JSON.
     fn identify(&self, py: Python<'_>) -> PyResult<String> {
         let grid = self.0.for_thread();
-        work(py, |call| call.aside(move || json_of(&grid.lock().identify()?)))
+        work(py, |call| call.aside(move |_| json_of(&grid.lock().identify()?)))
     }
 
     /// A PNG, unless there is no adapter to draw it.

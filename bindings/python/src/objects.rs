@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use dihedra::simulation::{Source, Subject};
-use dihedra::{Error, Gpu, Identification, Result};
+use dihedra::{Error, Gpu, Identification, Progress, Result};
 use numpy::PyReadonlyArray3;
 use pyo3::prelude::*;
 use serde_json::json;
@@ -20,7 +20,7 @@ pub fn json_of(found: &Identification) -> Result<String> {
 /// Also returns the notices of the text's reader.
 #[pyfunction]
 pub fn identify(py: Python<'_>, text: String, rule: Option<String>) -> PyResult<(String, Vec<String>)> {
-    let identify = move || {
+    let identify = move |_: &Progress| {
         let context = backend().context().clone();
         let rule = rule.map(|rule| rule_of(&rule, &context)).transpose()?;
         let found = Identification::of(
@@ -33,16 +33,12 @@ pub fn identify(py: Python<'_>, text: String, rule: Option<String>) -> PyResult<
 }
 
 #[pyfunction]
-pub fn search(py: Python<'_>, rule: &str, soups: u64, seed: u64) -> PyResult<(String, String)> {
+pub fn search(py: Python<'_>, rule: String, soups: u64, seed: u64) -> PyResult<(String, String)> {
     warn_if_on_the_cpu(py)?;
-    work(py, |call| {
+    let search = move |progress: &Progress| {
         let (backend, began) = (backend(), Instant::now());
-        let census = backend.search_with(
-            &rule_of(rule, backend.context())?.into(),
-            soups,
-            seed,
-            &call.progress,
-        )?;
+        let census =
+            backend.search_with(&rule_of(&rule, backend.context())?.into(), soups, seed, progress)?;
         let (gpu, seconds) = (backend.gpu(), began.elapsed().as_secs_f64());
         let run = json!({
             "engine": if gpu.is_some() { "gpu" } else { "reference" },
@@ -53,21 +49,23 @@ pub fn search(py: Python<'_>, rule: &str, soups: u64, seed: u64) -> PyResult<(St
             "workload": null,
         });
         Ok((census.to_json().to_string(), run.to_string()))
-    })
+    };
+    work(py, |call| call.aside(search))
 }
 
 #[pyfunction]
 pub fn lifespans<'py>(
     py: Python<'py>,
     starts: PyReadonlyArray3<'_, u8>,
-    rule: &str,
+    rule: String,
 ) -> PyResult<Counts<'py>> {
-    let ((_, height, width), states) = (starts.as_array().dim(), starts.as_slice()?);
+    let ((_, height, width), states) = (starts.as_array().dim(), starts.as_slice()?.to_vec());
     warn_if_on_the_cpu(py)?;
-    let fates = work(py, |call| {
+    let fates = move |progress: &Progress| {
         let backend = backend();
-        let rule = rule_of(rule, backend.context())?.into();
-        backend.fates_with(&rule, width as u64, height as u64, states, &call.progress)
-    })?;
+        let rule = rule_of(&rule, backend.context())?.into();
+        backend.fates_with(&rule, width as u64, height as u64, &states, progress)
+    };
+    let fates = work(py, |call| call.aside(fates))?;
     Ok(counts(py, fates.iter().map(|fate| fate.lifespan)))
 }

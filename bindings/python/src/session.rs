@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use pyo3::exceptions::{PyRuntimeError, PyRuntimeWarning, PyValueError};
 use pyo3::prelude::*;
 
-use crate::work::work;
+use crate::work::{wait_for_threads, work};
 
 #[derive(Default)]
 struct Session {
@@ -118,6 +118,11 @@ pub fn adapter(py: Python<'_>) -> PyResult<Option<String>> {
 #[pyfunction]
 pub fn finish(py: Python<'_>) {
     if !is_forked() {
-        py.detach(|| backend().gpu().map(|gpu| gpu.wait(None, None)));
+        py.detach(|| {
+            if let Some(gpu) = backend().gpu() {
+                wait_for_threads();
+                gpu.wait(None, None).ok();
+            }
+        });
     }
 }

@@ -7,7 +7,7 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
 use dihedra::{Error, ErrorKind, Progress, Result};
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::{Mutex, MutexGuard, RwLock};
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
@@ -18,6 +18,9 @@ const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 
 /// Work that ends sooner than this shows no progress.
 const QUIET_AT_FIRST: Duration = Duration::from_secs(1);
+
+/// Each thread of [`Call::aside`] holds it for reading.
+static RUNNING_ASIDE: RwLock<()> = RwLock::new(());
 
 struct Watch {
     began: Instant,
@@ -68,21 +71,39 @@ impl Call {
         }
     }
 
-    /// Runs work that cannot be cancelled on a thread of its own, which is left behind if the user stops the call.
-    pub fn aside<T: Send + 'static>(&self, work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-        let (done, result) = channel();
-        std::thread::Builder::new().spawn(move || done.send(catch_unwind(AssertUnwindSafe(work))).ok())?;
+    /// Runs work that can go for seconds without a report. It gets a thread of its own, which is left to end by itself if
+    /// the user stops the call.
+    pub fn aside<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let ((done, result), (tell, shares)) = (channel(), channel());
+        let progress = Progress::new(move |share| match tell.send(share) {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(_) => ControlFlow::Break(()),
+        });
+        std::thread::Builder::new().spawn(move || {
+            let _running = RUNNING_ASIDE.read();
+            done.send(catch_unwind(AssertUnwindSafe(|| work(&progress)))).ok()
+        })?;
+        let mut share = None;
         loop {
             match result.recv_timeout(BETWEEN_LOOKS) {
                 Ok(result) => return result.unwrap_or_else(|panic| resume_unwind(panic)),
-                Err(RecvTimeoutError::Timeout) => self.go_on(None)?,
+                Err(RecvTimeoutError::Timeout) => share = shares.try_iter().last().or(share),
                 Err(RecvTimeoutError::Disconnected) => return Err(Error::failed("its thread has gone")),
             }
+            self.go_on(share)?;
         }
     }
 }
 
-pub fn exception(error: Error) -> PyErr {
+/// Waits for the threads that interrupted calls have left.
+pub fn wait_for_threads() {
+    drop(RUNNING_ASIDE.write());
+}
+
+fn exception(error: Error) -> PyErr {
     match error.kind() {
         ErrorKind::Input => PyValueError::new_err(error.to_string()),
         ErrorKind::OutOfMemory => PyMemoryError::new_err(error.to_string()),

@@ -22,6 +22,9 @@ const KEPT_KERNELS: usize = 64;
 const CHANCE_GATES: u32 = 150;
 const CHANCE_TURNS: u32 = 34;
 
+/// Renewing a narrower margin of `batch/step.wgsl` takes more than it saves.
+const LEAST_MARGIN: u64 = 3;
+
 /// Lavapipe silently ends a lane's loops after 65,535 turns in all.
 const LANE_TURNS: u32 = 60_000;
 
@@ -171,7 +174,14 @@ impl Kernel {
         );
         let is_ragged = !size.width.is_multiple_of(32);
         let is_uneven = !shape.is_cut_down && !size.height.is_multiple_of(shape.stack.into());
+        // Chance would tell a margin from the cells that it repeats.
+        let margin = (32_u64.saturating_sub(size.width) / 2).min(size.width);
+        let repeats = margin >= LEAST_MARGIN && !is_dead && !load.is_random;
         let shader = (family.shader)
+            .with("REPEATS", repeats)
+            .with("MARGIN", margin)
+            // Two copies of 16 cells fill the word, and never go wrong.
+            .with("MARGIN_LASTS", if size.width == 16 { 1 << 30 } else { margin })
             .with("WORDS", shape.words)
             .with("OWN_WORDS", shape.own_words())
             .with("ROWS", shape.rows)
@@ -185,7 +195,7 @@ impl Kernel {
             .with("UNEVEN", is_uneven)
             .with("HAS_SPARE_ROWS", is_uneven || shape.is_cut_down)
             .with("RAGGED", is_ragged)
-            .with("ENDS_IN_A_WORD", is_ragged && !shape.is_cut_across)
+            .with("ENDS_IN_A_WORD", is_ragged && !shape.is_cut_across && !repeats)
             .with("DEAD", is_dead)
             .with("DEAD_SIDES", is_dead && !shape.is_cut_across)
             .with("PASSES_DEAD_EDGES", is_dead && shape.is_cut())
@@ -203,7 +213,9 @@ impl Kernel {
             Some(words) => LANE_TURNS.div_ceil(words),
             None => 10 * u32::from(family.data.is_some()),
         };
-        let turns = 1 + shape.words * shape.rows * load.copies * (lookup_turns + chances * CHANCE_TURNS);
+        let turns = 1
+            + u32::from(repeats)
+            + shape.words * shape.rows * load.copies * (lookup_turns + chances * CHANCE_TURNS);
         let longest = if gpu.profile.limits_loop_turns {
             LANE_TURNS / turns
         } else {

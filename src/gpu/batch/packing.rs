@@ -37,15 +37,31 @@ fn spans(width: usize) -> impl Iterator<Item = (usize, usize)> {
     })
 }
 
+fn bytes_of(eights: [u64; 4]) -> [u8; 32] {
+    bytemuck::cast(eights.map(u64::to_le_bytes))
+}
+
+/// This and the next are kept apart, or the compiler would make every word's copy one of a varying length.
+#[inline(never)]
+fn padded(cells: &[u8]) -> [u8; 32] {
+    let mut bytes = [0; 32];
+    bytes[..cells.len()].copy_from_slice(cells);
+    bytes
+}
+
+#[inline(never)]
+fn write_start(eights: [u64; 4], cells: &mut [u8]) {
+    cells.copy_from_slice(&bytes_of(eights)[..cells.len()]);
+}
+
 /// Each word takes the 32 bytes from its first cell on, and drops those of the next row.
 #[inline(always)]
 fn pack_board(cells: &[u8], width: usize, planes: usize, words: &mut [u32]) {
     for (word, (start, length)) in words.chunks_exact_mut(planes).zip(spans(width)) {
-        let bytes = cells[start..].first_chunk::<32>().copied().unwrap_or_else(|| {
-            let mut padded = [0; 32];
-            padded[..length].copy_from_slice(&cells[start..][..length]);
-            padded
-        });
+        let bytes = match cells[start..].first_chunk() {
+            Some(bytes) => *bytes,
+            None => padded(&cells[start..][..length]),
+        };
         let eights = bytemuck::cast::<_, [[u8; 8]; 4]>(bytes).map(u64::from_le_bytes);
         for (plane, word) in word.iter_mut().enumerate() {
             // The product has the low bit of each byte in its top byte.
@@ -67,10 +83,9 @@ fn unpack_board(words: &[u32], width: usize, planes: usize, cells: &mut [u8]) {
                 *eight |= SPREAD[usize::from(byte)] << plane;
             }
         }
-        let bytes: [u8; 32] = bytemuck::cast(eights.map(u64::to_le_bytes));
         match cells[start..].first_chunk_mut() {
-            Some(room) => *room = bytes,
-            None => cells[start..][..length].copy_from_slice(&bytes[..length]),
+            Some(room) => *room = bytes_of(eights),
+            None => write_start(eights, &mut cells[start..][..length]),
         }
     }
 }
