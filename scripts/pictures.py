@@ -1,10 +1,12 @@
 #!/usr/bin/env python3
-"""Retakes the manual's pictures of the window, the README's film and the gallery's cards. It needs ffmpeg.
+"""Retakes the manual's pictures of the window, the README's film and map, and the gallery's cards.
 
-The cards are part of the program, so the gallery's own picture needs another build and another run.
+It needs ffmpeg. The cards are part of the program, so the gallery's own picture needs another build and
+another run.
 """
 
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -92,8 +94,14 @@ def film(dihedra: Path) -> None:
         ffmpeg(*frames, "-vf", WITH_PALETTE.format(64), IMAGES / "window.gif")
 
 
+def rules(_: Path) -> None:
+    """The map of rules is the manual's own recipe, so this Python needs the package."""
+    recipe = (ROOT / "docs/python.md").read_text().partition("## A map of")[2].split("```")[1]
+    subprocess.run([sys.executable, "-c", recipe.removeprefix("python")], cwd=IMAGES, check=True)
+
+
 def main() -> None:
-    parts = {"cards": cards, "manual": manual, "film": film}
+    parts = {"cards": cards, "manual": manual, "film": film, "rules": rules}
     parser = parser_for(__doc__)
     parser.add_argument("--only", choices=parts, action="append", help="may be repeated")
     arguments = parser.parse_args()

@@ -38,7 +38,7 @@ class Boards:
         return self.random.integers(0, 2, shape, self.np.uint8)
 
     def in_numpy(self, cells: Any, masks: Any = None) -> Any:
-        """One generation of Life, or of a rule for each board, whose mask has 9 bits of births and 9 of survivals."""
+        """One generation of Life, or of each board's mask: 9 bits of births, and 9 of survivals."""
         rows = cells + self.np.roll(cells, 1, 1) + self.np.roll(cells, -1, 1)
         total = rows + self.np.roll(rows, 1, 2) + self.np.roll(rows, -1, 2)
         if masks is None:
@@ -52,9 +52,14 @@ class Boards:
             cells = self.soups(20_000, height, width)
             masks = self.random.integers(0, 2**18, len(cells), self.np.uint32)
             rules = [f"B{counts[mask % 512]}/S{counts[mask // 512]}" for mask in masks]
-            for name, rule, own, generations in [("Life", "Life", None, 1), ("a rule each", rules, masks, 1000)]:
+            for name, rule, own, generations in [
+                ("Life", "Life", None, 1),
+                ("a rule each", rules, masks, 1000),
+            ]:
                 expect_equal("the cells", step(cells, rule).tobytes(), self.in_numpy(cells, own).tobytes())
-                ours, theirs = fastest(partial(step, cells, rule, generations), partial(self.in_numpy, cells, own))
+                ours, theirs = fastest(
+                    partial(step, cells, rule, generations), partial(self.in_numpy, cells, own)
+                )
                 figures = [1e3 * ours, 1e3 * theirs * generations, theirs * generations / ours]
                 rows.append([f"{width}x{height}", name, str(generations), *map(figure, figures)])
         headings = ["20,000 of", "rule", "generations", "ms", "NumPy's, from one generation", "ratio"]
@@ -63,7 +68,9 @@ class Boards:
     def calls(self) -> None:
         rows = []
         for side, generations in [(32, 1), (64, 1), (32, 100), (128, 1)]:
-            (seconds,) = fastest(partial(self.dihedra.step, self.soups(side, side), "Life", generations), rounds=300)
+            (seconds,) = fastest(
+                partial(self.dihedra.step, self.soups(side, side), "Life", generations), rounds=300
+            )
             rows.append([str(side), str(generations), figure(1e6 * seconds)])
         print_table("A call on one board", ["side", "generations", "µs"], rows)
 
@@ -104,8 +111,12 @@ class Boards:
 def main() -> None:
     sections = ["numpy", "calls", "sizes", "cax"]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=sections, action="append", help="may be repeated [default: all but cax]")
-    parser.add_argument("--scale", type=int, default=1, help="times as many boards in the long runs; 64 fills a card")
+    parser.add_argument(
+        "--only", choices=sections, action="append", help="may be repeated [default: all but cax]"
+    )
+    parser.add_argument(
+        "--scale", type=int, default=1, help="times as many boards in the long runs; 64 fills a card"
+    )
     arguments = parser.parse_args()
     boards = Boards(arguments.scale)
     print(f"On {boards.dihedra.adapter()}.")

@@ -15,7 +15,7 @@ from ._rules import Rules, texts_of
 
 
 class Cycles(NamedTuple):
-    """For each board, the generations until its cycle begins, and the cycle's length; -1 where none was found."""
+    """For each board, the generations until its cycle begins, and the cycle's length; or -1."""
 
     transient: Counts
     period: Counts
@@ -28,7 +28,9 @@ def loaded(
     states = states_of(cells)
     rules = texts_of(rule, len(states) if states.ndim == 3 else 1)
     if states.ndim not in (2, 3) and not (states.ndim == 1 and _native.is_ring(rules[0])):
-        raise ValueError(f"cells have the shape (rows, columns) or (boards, rows, columns), not {states.shape}")
+        raise ValueError(
+            f"cells have the shape (rows, columns) or (boards, rows, columns), not {states.shape}"
+        )
     boards = states.reshape((1,) * (3 - states.ndim) + states.shape)
     return _native.Batch(boards, rules, edges, read_every), states.shape, rules
 
@@ -36,8 +38,8 @@ def loaded(
 def step(cells: ArrayLike, rule: Rules = "B3/S23", generations: int = 1, *, edges: str = "torus") -> Cells:
     """The cells after so many generations, in a new array of the same shape.
 
-    `cells` is one board (H, W) or many (N, H, W); under a rule such as "W30", also one row (W,). `rule` is one
-    for all the boards, or N. `edges` is "torus" or "dead", or a rarer kind such as "klein".
+    `cells` is one board (H, W) or many (N, H, W); under a rule such as "W30", also one row (W,). `rule` is
+    one for all the boards, or N. `edges` is "torus" or "dead", or a rarer kind such as "klein".
     """
     generations = whole("generations", generations)
     boards, shape, _ = loaded(cells, rule, edges, generations)
@@ -60,9 +62,9 @@ def history(
 class Batch:
     """Boards that stay on the GPU between calls. `cells`, `rule` and `edges` are as for `step`.
 
-    In each generation the rule is applied to `update_share` of the cells, and then `noise` of all the cells are
-    flipped, or under more than two states drawn again. Which cells those are depends only on the `seed`, the
-    board's index, the cell and the generation.
+    In each generation the rule is applied to `update_share` of the cells, and then `noise` of all the cells
+    are flipped, or under more than two states drawn again. Which cells those are depends only on the `seed`,
+    the board's index, the cell and the generation.
 
     Threads may share a batch, and take turns. It can be pickled. A notebook shows its first boards.
     """
@@ -88,7 +90,13 @@ class Batch:
         chance: tuple[float, float, int],
     ) -> None:
         boards.set_randomness(*chance)
-        self._boards, self._shape, self._rules, self._edges, self._chance = boards, shape, rules, edges, chance
+        self._boards, self._shape, self._rules, self._edges, self._chance = (
+            boards,
+            shape,
+            rules,
+            edges,
+            chance,
+        )
         # Keeps a step from coming between the calls that pickle it.
         self._turn = threading.RLock()
         # A generation and its changes, from before it was pickled.
@@ -109,8 +117,8 @@ class Batch:
     ) -> Batch:
         """`count` random boards, which are made on the GPU. `size` is a side, or (H, W).
 
-        `density` is the share of cells that are drawn: by default 0.5, or 0.2 under a group rule. A board's cells
-        depend only on the seed and its index, so a larger count begins with the same boards.
+        `density` is the share of cells that are drawn: by default 0.5, or 0.2 under a group rule. A board's
+        cells depend only on the seed and its index, so a larger count begins with the same boards.
         """
         sides = tuple(size) if isinstance(size, tuple | list) else (size, size)
         if len(sides) != 2:
@@ -145,7 +153,7 @@ class Batch:
         return self._boards.cells(len(self)).reshape(self._shape)
 
     def history(self, generations: int, *, every: int = 1) -> History:
-        """The present cells and every `every`th generation, as `dihedra.history`. It stays at the last of them."""
+        """As `dihedra.history`, from the present cells. The boards stay at its last generation."""
         generations, every = whole("generations", generations), whole("every", every, 1)
         with self._turn:
             return History.of(self._boards.history(generations // every, every), self._shape, self._rules)
@@ -164,8 +172,8 @@ class Batch:
     def run_until_periodic(self, limit: int) -> Cycles:
         """Steps until every board has repeated an earlier generation, or else by `limit` generations.
 
-        Gives each board's transient, counted from the present generation, and its period. Both are -1 if their
-        sum is over `limit`. A board that is subject to chance has no period.
+        Gives each board's transient, counted from the present generation, and its period. Both are -1 if
+        their sum is over `limit`. A board that is subject to chance has no period.
         """
         with self._turn:
             return Cycles(*self._boards.run_until_periodic(whole("limit", limit, 0, 2**62)))

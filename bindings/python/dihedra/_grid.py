@@ -103,13 +103,13 @@ class Grid:
         self._grid.step(whole("n", n))
 
     def cells(self, area: tuple[int, int, int, int] | None = None) -> Cells:
-        """A copy of the whole grid, or on the plane of its `bounds`; or else of the `area` (x, y, width, height)."""
+        """A copy of the `area` (x, y, width, height); by default the grid, or on the plane its `bounds`."""
         x, y, width, height = self._grid.extent() if area is None else area
         x, y = (whole("a coordinate", at, -(2**62), 2**62) for at in (x, y))
         return self._grid.cells((x, y, whole("the width", width), whole("the height", height)))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Replaces the file, whole or not at all, in the format of its extension, such as .rle, .mc or .npy."""
+        """Replaces the file, whole or not at all, in the format of its extension, such as .rle or .npy."""
         self._grid.save(os.fspath(path))
 
     def __getstate__(self) -> bytes:

@@ -28,8 +28,12 @@ def sheets_of(frames: Cells, rules: list[str]) -> Cells:
     stride = math.ceil(max(rows * frames.shape[2], columns * frames.shape[3]) / SIDE)
     frames = frames[:, :, ::stride, ::stride]
     _, _, height, width = frames.shape
-    sheets = np.full((len(frames), rows * (height + 1) - 1, columns * (width + 1) - 1, 4), BETWEEN_BOARDS, np.uint8)
-    colours = {rule: np.frombuffer(_native.colours(rule), np.uint8).reshape(-1, 4) for rule in set(rules[:count])}
+    sheets = np.full(
+        (len(frames), rows * (height + 1) - 1, columns * (width + 1) - 1, 4), BETWEEN_BOARDS, np.uint8
+    )
+    colours = {
+        rule: np.frombuffer(_native.colours(rule), np.uint8).reshape(-1, 4) for rule in set(rules[:count])
+    }
     for board in range(count):
         top, left = board // columns * (height + 1), board % columns * (width + 1)
         own = colours[rules[board % len(rules)]]
@@ -50,7 +54,7 @@ def picture_of(boards: Cells, rules: list[str]) -> bytes | None:
 
 
 class History(np.ndarray[Any, np.dtype[np.uint8]]):
-    """An array of generations that a notebook shows as a film, or for boards of one row as a picture down the page.
+    """Generations that a notebook shows as a film, or for boards of one row as a picture down the page.
 
     Whatever is indexed or computed from it is a plain array.
     """

@@ -35,7 +35,7 @@ def search(rule: Rule, soups: int, seed: int = 0) -> dict[str, Any]:
 
 
 def lifespans(starts: ArrayLike, rule: Rule = "B3/S23") -> Counts:
-    """For each of the (N, H, W) starts, the generation from which only periodic objects that never meet remain.
+    """For (N, H, W) starts, the generation from which each has only periodic objects that never meet.
 
     It is -1 for a start that has not settled within the limits of a search.
     """

@@ -98,7 +98,9 @@ def texts_of(rules: Rules, boards: int) -> list[str]:
         return [text_of(rules)]
     listed = list(rules)
     if len(listed) != boards:
-        raise ValueError(f"there are {len(listed)} rules for {boards} boards; give one alone, or one for each")
+        raise ValueError(
+            f"there are {len(listed)} rules for {boards} boards; give one alone, or one for each"
+        )
     others = {id(rule): rule for rule in listed if not isinstance(rule, str)}
     texts = {key: text_of(rule) for key, rule in others.items()}
     return [rule if isinstance(rule, str) else texts[id(rule)] for rule in listed]

@@ -18,7 +18,9 @@ def configure(
     one grid or batch may take there. A larger batch goes through in pieces.
     """
     _native.configure(
-        engine, None if adapter is None else str(adapter), None if memory is None else whole("memory", memory, 1)
+        engine,
+        None if adapter is None else str(adapter),
+        None if memory is None else whole("memory", memory, 1),
     )
 
 

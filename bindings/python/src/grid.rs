@@ -141,7 +141,11 @@ impl Grid {
     }
 
     fn step(&self, py: Python<'_>, generations: u64) -> PyResult<()> {
-        self.with(py, |grid, call| grid.step_with(generations, &call.progress))
+        // A grid makes no report while its kernels are compiled.
+        let grid = self.0.for_thread();
+        work(py, |call| {
+            call.aside(move |progress| grid.lock().step_with(generations, progress))
+        })
     }
 
     fn cells<'py>(&self, py: Python<'py>, area: Area) -> PyResult<Bound<'py, PyArray2<u8>>> {

@@ -18,7 +18,9 @@ def soups(*shape, states=2):
 
 def neighbours(cells, edges="torus"):
     height, width = cells.shape[-2:]
-    padded = np.pad(cells, [(0, 0)] * (cells.ndim - 2) + [(1, 1)] * 2, "wrap" if edges == "torus" else "constant")
+    padded = np.pad(
+        cells, [(0, 0)] * (cells.ndim - 2) + [(1, 1)] * 2, "wrap" if edges == "torus" else "constant"
+    )
     return [padded[..., 1 + y : 1 + y + height, 1 + x : 1 + x + width] for y, x in AROUND]
 
 
@@ -55,7 +57,14 @@ def test_any_array_of_states_is_taken():
 
     cells = soups(3, 9, 35)
     strided = cells.repeat(2, axis=2)[:, :, ::2]
-    for given in [cells > 0, cells.astype(">i8"), np.asfortranarray(cells), strided, cells.tolist(), Tensor()]:
+    for given in [
+        cells > 0,
+        cells.astype(">i8"),
+        np.asfortranarray(cells),
+        strided,
+        cells.tolist(),
+        Tensor(),
+    ]:
         same(dihedra.step(given), life_like(cells))
 
 
@@ -147,7 +156,9 @@ def test_chance_takes_its_share_and_is_pinned():
         assert (flipped & np.roll(flipped, 1, axis)).mean() == pytest.approx(0.01, abs=0.002)
     assert (flipped != stepped(0, "B/S", noise=0.1, seed=2)).any()
     assert stepped(1, "B/S", update_share=0.25).mean() == pytest.approx(0.75, abs=0.01)
-    assert np.bincount(stepped(0, "D3", noise=0.6).ravel())[1:] / flipped.size == pytest.approx(0.1, abs=0.005)
+    assert np.bincount(stepped(0, "D3", noise=0.6).ravel())[1:] / flipped.size == pytest.approx(
+        0.1, abs=0.005
+    )
 
     # Users keep seeds, so the function is stated once more here.
     def mix(value):
@@ -195,7 +206,9 @@ def test_a_function_is_tabulated_once_with_its_neighbours_in_order():
     around = neighbours(cells)
     for neighbourhood, places in [("moore", (0, 5)), ("hexagonal", (0, 6)), ("von-neumann", (1, 6))]:
         own = {"moore": 5, "hexagonal": 4, "von-neumann": 3}[neighbourhood]
-        rule = dihedra.tabulate(lambda cell, seen, own=own: (cell * seen[0] + 2 * seen[own]) % 3, 3, neighbourhood)
+        rule = dihedra.tabulate(
+            lambda cell, seen, own=own: (cell * seen[0] + 2 * seen[own]) % 3, 3, neighbourhood
+        )
         same(dihedra.step(cells, rule), (cells * around[places[0]] + 2 * around[places[1]]) % 3)
 
 

@@ -38,7 +38,11 @@ def test_a_grid_on_the_plane_is_saved_opened_and_pickled(tmp_path):
 def test_wrong_grids_are_refused(tmp_path):
     with pytest.raises(FileNotFoundError):
         dihedra.Grid.open(tmp_path / "missing.rle")
-    for call in [lambda: dihedra.Grid([[2]]), lambda: dihedra.Grid([GLIDER]), lambda: dihedra.Grid.from_text("?")]:
+    for call in [
+        lambda: dihedra.Grid([[2]]),
+        lambda: dihedra.Grid([GLIDER]),
+        lambda: dihedra.Grid.from_text("?"),
+    ]:
         with pytest.raises(ValueError):
             call()
 

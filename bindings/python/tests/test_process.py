@@ -93,7 +93,10 @@ dihedra.configure(memory=MEMORY)
 batch = dihedra.Batch.soups(300, 7)
 print([list(counts) for counts in batch.run_until_periodic(40)], batch.cells().tobytes().hex())
 """
-    assert run_script(script.replace("MEMORY", "10_000")).stdout == run_script(script.replace("MEMORY", "None")).stdout
+    assert (
+        run_script(script.replace("MEMORY", "10_000")).stdout
+        == run_script(script.replace("MEMORY", "None")).stdout
+    )
 
 
 def test_the_stub_lists_what_the_native_module_has():
@@ -101,7 +104,9 @@ def test_the_stub_lists_what_the_native_module_has():
 
     def check(definition, value):
         named = [item for item in definition.body if isinstance(item, ast.FunctionDef | ast.ClassDef)]
-        assert {item.name for item in named} - {"__new__"} == {name for name in dir(value) if name[0] != "_"} - {"VERSION"}
+        assert {item.name for item in named} - {"__new__"} == {
+            name for name in dir(value) if name[0] != "_"
+        } - {"VERSION"}
         return named
 
     for item in check(stub, dihedra._native):
