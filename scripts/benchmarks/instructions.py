@@ -43,7 +43,8 @@ SEARCH_RULES = {"B3/S23": 2, "B36/S23": 2, "D3": 1}
 # In the order in which a search builds them.
 SEARCH_KERNELS = [
     *["step", "grow", "watch", "flood", "sort", "grow, in the look", "spot", "lift", "survey"],
-    *["launch_groups", "look_up", "meet", "judge", "count", "sort, again", "send", "start", "fill", "clear", "learn"],
+    *["launch_groups", "look_up", "meet", "judge", "count", "sort, again", "send", "start"],
+    *["fill", "clear", "learn"],
 ]
 
 # A step walks down six bands of four pairs of rows, and keeps 48x32 cells of each of eight generations.
