@@ -237,7 +237,7 @@ fn wrong_calls_are_refused_and_spoil_no_file() {
     let files = [
         ("saved.json", saved.clone()),
         ("cut.json", saved[..200].to_owned()),
-        ("later.json", changed("version", json!(4))),
+        ("later.json", changed("version", json!(99))),
         ("miscounted.json", changed("soups", json!(7))),
         ("misnamed.json", changed("objects", json!({ "xs4_\u{1b}[2J": 1 }))),
     ];
@@ -269,7 +269,7 @@ fn wrong_calls_are_refused_and_spoil_no_file() {
         ("--out saved.json --log saved.json", "both --log and --out"),
         ("--merge saved.json --seed 1", "cannot be used with"),
         ("--merge missing.json", "missing.json: cannot open it"),
-        ("--merge later.json", "has version 4"),
+        ("--merge later.json", "has version 99"),
         ("--merge miscounted.json", "do not match"),
         ("--merge misnamed.json", "is not an apgcode"),
         ("--checkpoint cut.json", "not a census"),
@@ -277,7 +277,10 @@ fn wrong_calls_are_refused_and_spoil_no_file() {
             "--checkpoint saved.json --rule D3",
             "checkpoint of another search",
         ),
-        ("--checkpoint saved.json --max-gens 1000 --soups 150", "leave out"),
+        (
+            "--checkpoint saved.json --max-gens 1000 --soups 150",
+            "leaves out",
+        ),
     ] {
         let output = dihedra(folder.path(), &format!("search {flags}"))
             .output()

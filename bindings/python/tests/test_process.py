@@ -37,6 +37,8 @@ def interrupt():
     shown.wait()
     os.kill(os.getpid(), signal.SIGINT)
 
+# A shell's background job inherits an ignored SIGINT.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 shown = threading.Event()
 batch = dihedra.Batch.soups(3, 8, "D3")
 start = batch.cells()

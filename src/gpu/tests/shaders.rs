@@ -1,5 +1,7 @@
 //! Every shader is valid, and can be translated for the platforms that are not at hand.
 
+use std::sync::Arc;
+
 use dihedra_test_support::repository::files_under;
 use naga::back::{hlsl, msl, spv};
 use naga::front::wgsl;
@@ -7,7 +9,6 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use crate::checks::{Case, cases};
 use crate::gpu::Kernel;
-use crate::gpu::profile::Compiler;
 use crate::gpu::{Gpu, Variant};
 use crate::testing::{gpu, own_gpu};
 
@@ -56,10 +57,16 @@ fn translate(source: &str) -> Result<(), Box<dyn std::error::Error>> {
     Ok(())
 }
 
+/// Metal and DX12 get these forms of the shaders. `commands` runs lavapipe's own under the validation layer.
+fn with_sampled_reads(mut gpu: Gpu) -> Gpu {
+    Arc::get_mut(&mut gpu.profile).unwrap().reads_storage_faster = false;
+    gpu
+}
+
 /// The rest of `verify` is the same whatever the features, and `commands` runs all of it.
 #[test]
 fn the_shaders_that_use_optional_features_translate() {
-    let gpu = own_gpu();
+    let gpu = with_sampled_reads(own_gpu());
     let is_optional = |case: &Case| case.searches || case.kernel.kernel == Kernel::Tuned(Variant::Shuffle);
     let optional: Vec<Case> = cases(&gpu).unwrap().into_iter().filter(is_optional).collect();
     assert!(optional.iter().any(|case| !case.searches));
@@ -69,8 +76,12 @@ fn the_shaders_that_use_optional_features_translate() {
 #[test]
 fn verify_covers_every_shader_within_wgpus_default_limits_and_each_one_translates() {
     let adapter = &gpu().adapter;
-    let (device, queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
-    let gpu = Gpu::from_wgpu(adapter, &device, &queue);
+    let descriptor = wgpu::DeviceDescriptor {
+        label: Some("default limits"),
+        ..Default::default()
+    };
+    let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
+    let gpu = with_sampled_reads(Gpu::from_wgpu(adapter, &device, &queue));
     verify_and_translate(&gpu, &cases(&gpu).unwrap());
     let compiled = gpu.compiled_shaders();
     for path in files_under(&["shaders"], "wgsl") {
@@ -89,31 +100,16 @@ fn verify_and_translate(gpu: &Gpu, cases: &[Case]) {
         case.run(gpu).unwrap_or_else(|error| panic!("{case}: {error}"));
     }
     let compiled = gpu.compiled_shaders();
-    let is_lavapipe = Compiler::of(gpu.info(), false) == Compiler::Lavapipe;
     for (file, source) in &compiled {
         translate(source).unwrap_or_else(|error| panic!("{file}: {error:?}"));
         assert!(
             !(source.contains("@compute") && source.contains("var<uniform>")),
             "{file} would leak on lavapipe"
         );
-        // Lavapipe is never DX12, and reads a storage texture faster in these.
-        let own_forms = [
-            "step/strip",
-            "step/wide",
-            "step/seams",
-            "step/naive",
-            "board/survey",
-            "board/sample",
-        ];
-        let has_own_form = is_lavapipe && own_forms.iter().any(|start| file.starts_with(start));
-        for line in source
-            .lines()
-            .filter(|line| line.contains("texture_storage") && line.contains(", read>"))
-        {
-            assert!(
-                has_own_form && line.starts_with("alias Source"),
-                "{file} would get no barrier on DX12"
-            );
-        }
+        let reads_storage = |line: &str| line.contains("texture_storage") && line.contains(", read>");
+        assert!(
+            !source.lines().any(reads_storage),
+            "{file} would get no barrier on DX12"
+        );
     }
 }

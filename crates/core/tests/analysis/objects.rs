@@ -195,14 +195,17 @@ fn what_is_remembered_of_one_phase_is_true_of_the_others() {
     let fresh = || ObjectFinder::new(&Rule::LIFE);
     let mut finder = fresh();
     let mut shuttle = SmallPattern::new(&Rule::LIFE, &scene(&[("queen-bee-shuttle", 5, 7)])).unwrap();
-    for _ in 0..30 {
+    let mut recognised = 0;
+    for phase in 0..30 {
         let cells = shuttle.cells();
-        assert_eq!(
-            finder.settled(&cells, 64).unwrap(),
-            fresh().settled(&cells, 64).unwrap()
-        );
+        let found = finder.settled(&cells, 64);
+        assert_eq!(found, fresh().settled(&cells, 64), "{phase}");
+        // Where the bee is far from both blocks, only the last try finds it.
+        assert!(finder.settled_at_last(&cells).is_some(), "{phase}");
+        recognised += usize::from(found.is_some());
         shuttle.step();
     }
+    assert!(recognised > 20, "{recognised}");
 
     let cycle_of = |cells: &Cells| match &fresh().apart(cells) {
         (Verdict::Settled, sightings) if sightings.len() == 1 => Some(sightings[0].cycle.clone()),

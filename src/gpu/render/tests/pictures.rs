@@ -195,7 +195,7 @@ fn picture_in(format: wgpu::TextureFormat, board: &Board, camera: &Camera) -> Ve
         depth_or_array_layers: 1,
     };
     let texture = device.create_texture(&wgpu::TextureDescriptor {
-        label: None,
+        label: Some("caller's texture"),
         size,
         mip_level_count: 1,
         sample_count: 1,
@@ -205,14 +205,17 @@ fn picture_in(format: wgpu::TextureFormat, board: &Board, camera: &Camera) -> Ve
         view_formats: &[],
     });
     let target = Target {
-        view: &texture.create_view(&Default::default()),
+        view: &texture.create_view(&wgpu::TextureViewDescriptor {
+            label: Some("caller's view"),
+            ..Default::default()
+        }),
         format,
     };
     Renderer::new(gpu())
         .draw_board(board, camera, &Palette::for_rule(board.rule()), target)
         .unwrap();
     let buffer = device.create_buffer(&wgpu::BufferDescriptor {
-        label: None,
+        label: Some("caller's pixels"),
         size: (4 * size.width * size.height).into(),
         usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
         mapped_at_creation: false,
@@ -221,7 +224,9 @@ fn picture_in(format: wgpu::TextureFormat, board: &Board, camera: &Camera) -> Ve
         bytes_per_row: Some(4 * size.width),
         ..Default::default()
     };
-    let mut encoder = device.create_command_encoder(&Default::default());
+    let mut encoder = device.create_command_encoder(&wgpu::CommandEncoderDescriptor {
+        label: Some("caller's copy"),
+    });
     encoder.copy_texture_to_buffer(
         texture.as_image_copy(),
         wgpu::TexelCopyBufferInfo {
