@@ -9,27 +9,16 @@ use dihedra_test_support::{one_of, random};
 
 #[test]
 fn the_manual_lists_the_keys_that_the_help_does() {
-    let mut table = String::from("| group | key | does |\n| --- | --- | --- |\n");
+    let mut table = String::from("| group | keys |\n| --- | --- |\n");
     for (group, bindings) in BINDINGS {
-        for (index, binding) in bindings.iter().enumerate() {
-            let group = if index == 0 {
-                format!("{group} ")
-            } else {
-                String::new()
-            };
-            table += &format!(
-                "| {group}| `{}` | {} |\n",
-                binding.keys.join("`, `"),
-                binding.label
-            );
-        }
+        let keys: Vec<_> = bindings
+            .iter()
+            .map(|binding| format!("`{}` {}", binding.keys.join("`, `"), binding.label))
+            .collect();
+        table += &format!("| {group} | {} |\n", keys.join("; "));
     }
-    for (index, (gesture, does)) in GESTURES.into_iter().enumerate() {
-        table += &format!(
-            "| {}| {gesture} | {does} |\n",
-            if index == 0 { "Pointer " } else { "" }
-        );
-    }
+    let gestures = GESTURES.map(|(gesture, does)| format!("{gesture}: {does}"));
+    table += &format!("| Pointer | {} |\n", gestures.join("; "));
     assert!(
         include_str!("../../../../../docs/window.md").contains(&table),
         "docs/window.md should have:\n{table}"
