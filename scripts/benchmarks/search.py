@@ -63,6 +63,9 @@ def search(dihedra: Path, case: str, soups: int) -> Run:
 def compare(builds: list[Path], case: str, soups: int, rounds: int) -> None:
     few = soups // 10
     runs: dict[tuple[Path, int], list[Run]] = {}
+    # A first run fills the driver's cache of kernels.
+    for build in builds:
+        search(build, case, few)
     for _ in range(rounds):
         for count in (few, soups):
             for build in builds:
