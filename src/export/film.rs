@@ -3,7 +3,9 @@
 use std::io::Write;
 
 use dihedra_core::error::{Error, Result};
+use rayon::prelude::*;
 
+use super::gif_frame::compressed_frame;
 use super::picture::PictureMaker;
 use crate::gpu::Drawing;
 
@@ -13,8 +15,8 @@ pub const FRAMES_A_SECOND: f64 = 20.0;
 /// Browsers slow down a GIF whose frames are any shorter.
 pub const MOST_GIF_FRAMES_A_SECOND: f64 = 50.0;
 
-/// How many pixels the quantiser skips over for each one that it samples. The gif crate advises 10.
-const QUANTISER_SPEED: i32 = 10;
+/// The most bytes of frames that wait to be compressed together.
+const WAITING_BYTES: usize = 64 << 20;
 
 /// A GIF of a grid that is being written.
 pub struct Film<W: Write> {
@@ -27,7 +29,9 @@ pub struct Gif<W: Write> {
     size: [u16; 2],
     encoder: gif::Encoder<W>,
     frames_a_second: f64,
+    /// Those that have been written.
     frames: u64,
+    waiting: Vec<Vec<u8>>,
 }
 
 fn unwritable(cause: gif::EncodingError) -> Error {
@@ -47,7 +51,7 @@ impl<W: Write> Film<W> {
 
     /// Takes a picture, and writes it as the next frame.
     pub fn add_frame(&mut self, drawing: Drawing) -> Result<()> {
-        self.gif.add_frame(&mut self.maker.render_drawing(drawing)?)
+        self.gif.add_frame(self.maker.render_drawing(drawing)?)
     }
 
     /// Writes its end, and returns the writer.
@@ -66,28 +70,41 @@ impl<W: Write> Gif<W> {
             encoder,
             frames_a_second,
             frames: 0,
+            waiting: Vec::new(),
         })
     }
 
-    /// Writes the next frame, from RGBA of the GIF's size.
-    pub fn add_frame(&mut self, pixels: &mut [u8]) -> Result<()> {
-        let [width, height] = self.size;
-        // The colours are exact unless there are more than 256.
-        let frame = gif::Frame::from_rgba_speed(width, height, pixels, QUANTISER_SPEED);
-        // A delay is whole hundredths of a second. Rounding when each frame starts keeps the rate true over many.
-        let [start, end] =
-            [0, 1].map(|later| (100.0 * (self.frames + later) as f64 / self.frames_a_second).round());
-        self.frames += 1;
-        self.encoder
-            .write_frame(&gif::Frame {
-                delay: (end - start) as u16,
-                ..frame
-            })
-            .map_err(unwritable)
+    /// Adds the next frame, from opaque RGBA of the GIF's size.
+    pub fn add_frame(&mut self, pixels: Vec<u8>) -> Result<()> {
+        let most = (WAITING_BYTES / pixels.len().max(1)).min(2 * rayon::current_num_threads());
+        self.waiting.push(pixels);
+        if self.waiting.len() >= most {
+            self.write_waiting()?;
+        }
+        Ok(())
     }
 
-    /// Writes its end, and returns the writer.
-    pub fn finish(self) -> Result<W> {
+    fn write_waiting(&mut self) -> Result<()> {
+        let size = self.size;
+        let waiting = std::mem::take(&mut self.waiting).into_par_iter();
+        let frames: Vec<_> = waiting.map(|pixels| compressed_frame(size, &pixels)).collect();
+        for frame in frames {
+            // A delay is whole hundredths of a second. Rounding when each frame starts keeps the rate true over many.
+            let [start, end] =
+                [0, 1].map(|later| (100.0 * (self.frames + later) as f64 / self.frames_a_second).round());
+            self.frames += 1;
+            let delay = (end - start) as u16;
+            (self
+                .encoder
+                .write_lzw_pre_encoded_frame(&gif::Frame { delay, ..frame }))
+            .map_err(unwritable)?;
+        }
+        Ok(())
+    }
+
+    /// Writes its last frames and its end, and returns the writer.
+    pub fn finish(mut self) -> Result<W> {
+        self.write_waiting()?;
         self.encoder.into_inner().map_err(unwritable)
     }
 }

@@ -4,6 +4,7 @@
 
 mod curve;
 mod film;
+mod gif_frame;
 mod mp4;
 mod page;
 mod picture;

@@ -10,7 +10,7 @@ use dihedra_core::engine::PIECE;
 use dihedra_core::grid::SoupSymmetry;
 use dihedra_core::memory;
 use dihedra_core::pattern::{
-    self, Claim, Format, Opened, ReadOptions, Target, file_holding, replace_file, tree_checksum,
+    self, CellSource, Claim, Format, Opened, ReadOptions, Target, file_holding, replace_file, tree_checksum,
     unpacked_tree,
 };
 
@@ -88,8 +88,18 @@ fn checksum_of_file(source: Option<&Source>) -> Result<u32> {
     Ok(hasher.finalize())
 }
 
-fn origin_of(start: &Start, request: &Request) -> Result<String> {
-    let cells = match &start.content {
+fn name_of_cells(cells: &mut dyn CellSource) -> Result<String> {
+    let mut hasher = crc32fast::Hasher::new();
+    pattern::for_each_merged_run(cells, |run| {
+        let numbers = [run.x, run.y, run.len.into(), run.state.into()];
+        hasher.update(numbers.map(i64::to_le_bytes).as_flattened());
+        Ok(())
+    })?;
+    Ok(format!("cells {:08x}", hasher.finalize()))
+}
+
+fn origin_of(start: &mut Start, request: &Request) -> Result<String> {
+    let cells = match &mut start.content {
         Content::Soup(soup) => {
             let symmetry = match soup.symmetry {
                 SoupSymmetry::NONE => String::new(),
@@ -102,15 +112,8 @@ fn origin_of(start: &Start, request: &Request) -> Result<String> {
                 soup.seed
             )
         }
-        Content::Cells(cells) => {
-            let mut hasher = crc32fast::Hasher::new();
-            let numbers = cells
-                .runs()
-                .iter()
-                .flat_map(|run| [run.x, run.y, run.len.into(), run.state.into()]);
-            numbers.for_each(|number| hasher.update(&number.to_le_bytes()));
-            format!("cells {:08x}", hasher.finalize())
-        }
+        Content::Cells(cells) => name_of_cells(cells)?,
+        Content::Array(array) => name_of_cells(array)?,
         Content::Tree(tree) => format!("tree {:08x}", tree_checksum(tree, start.rule.planes())?),
         Content::Snapshot(_) => format!("snapshot {:08x}", checksum_of_file(request.source.as_ref())?),
     };

@@ -40,6 +40,7 @@ impl Start {
                 of_tree(tree_of(&cells, self.rule.planes(), limit.budget())?)
             }
             Content::Cells(cells) => (cells.population().into(), Box::new(cells) as _),
+            Content::Array(array) => (array.population().into(), Box::new(array) as _),
             Content::Tree(tree) => of_tree(tree),
             Content::Snapshot(ref reader) if let Some(tree) = reader.tree() => of_tree(tree.clone()),
             Content::Snapshot(mut reader) => {

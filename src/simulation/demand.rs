@@ -2,7 +2,7 @@
 
 use dihedra_core::engine::{PIECE, anchor};
 use dihedra_core::grid::tree::{Quadtree, count_pieces};
-use dihedra_core::grid::{Cells, Space};
+use dihedra_core::grid::{Cells, Patch, Space};
 
 /// Up to this many pieces are soon written one by one.
 const FEW_PIECES: u128 = 4096;
@@ -19,6 +19,13 @@ impl Demand {
         Self {
             pieces: cells.count_pieces(anchor(space), PIECE),
             population: cells.population().into(),
+        }
+    }
+
+    pub fn of_array(array: &Patch, space: Space) -> Self {
+        Self {
+            pieces: array.patches(space.area(), PIECE, array.planes()).count() as u128,
+            population: array.population().into(),
         }
     }
 

@@ -47,6 +47,7 @@ pub struct Request {
 pub(crate) enum Content {
     Soup(Soup),
     Cells(Cells),
+    Array(Patch),
     Tree(Arc<Quadtree>),
     Snapshot(Box<SnapshotReader>),
 }
@@ -136,7 +137,7 @@ impl Request {
             rule: self.rule.as_ref(),
             ignore_edges: self.edges.is_some() || self.space.is_some(),
             memory: self.context.memory().for_reading(),
-            keeps_trees: true,
+            stays_packed: true,
             ..ReadOptions::new(&self.context)
         }
     }
@@ -328,7 +329,11 @@ fn placed(mut pattern: Pattern, rule: &Rule, space: Space) -> Result<Content> {
         )));
     }
     pattern.place(space)?;
-    Ok(pattern.tree.map_or(Content::Cells(pattern.cells), Content::Tree))
+    let packed = pattern
+        .tree
+        .map(Content::Tree)
+        .or(pattern.array.map(Content::Array));
+    Ok(packed.unwrap_or(Content::Cells(pattern.cells)))
 }
 
 /// A snapshot is not placed as a pattern is, so its `live` cells may lie outside a space that replaces its own.
@@ -370,7 +375,7 @@ impl Start {
         match &self.content {
             Content::Tree(tree) => Some(tree),
             Content::Snapshot(reader) => reader.tree(),
-            Content::Soup(_) | Content::Cells(_) => None,
+            Content::Soup(_) | Content::Cells(_) | Content::Array(_) => None,
         }
     }
 
@@ -402,6 +407,11 @@ impl Start {
     async fn load_onto(&mut self, simulation: &mut Simulation) -> Result<()> {
         let space = self.space;
         let fitting = |patch: Patch| check_inside(space, patch.bounds()).map(|()| patch);
+        // Patches come from the top down.
+        let reported = |patch: Patch, all: Rect| {
+            let share = READING + (1.0 - READING) * share_above(patch.area().top, all);
+            self.progress.report(share).map(|()| patch)
+        };
         match &mut self.content {
             Content::Soup(soup) => simulation.reset_async(Some(soup)).await?,
             Content::Cells(cells) => {
@@ -409,14 +419,17 @@ impl Start {
                 simulation.engine.check_room(demand).await?;
                 if !simulation.engine.load_runs(cells, demand).await? {
                     let patches = cells.patches(space.area(), PIECE, self.rule.planes());
-                    // Patches come from the top down.
                     let live = cells.bounds().unwrap_or_default();
-                    let reported = |patch: Patch| {
-                        let share = READING + (1.0 - READING) * share_above(patch.area().top, live);
-                        self.progress.report(share).map(|()| patch)
-                    };
-                    load_async(simulation, patches.map(reported)).await?;
+                    load_async(simulation, patches.map(|patch| reported(patch, live))).await?;
                 }
+            }
+            Content::Array(array) => {
+                simulation
+                    .engine
+                    .check_room(Demand::of_array(array, space))
+                    .await?;
+                let patches = array.patches(space.area(), PIECE, self.rule.planes());
+                load_async(simulation, patches.map(|patch| reported(patch, array.area()))).await?;
             }
             Content::Tree(tree) => load_tree(simulation, tree).await?,
             Content::Snapshot(reader) if let Some(tree) = reader.tree() => {

@@ -39,7 +39,7 @@ pub fn gif(py: Python<'_>, frames: PyReadonlyArray4<'_, u8>) -> PyResult<Vec<u8>
         let mut gif = Gif::new([width as u16, height as u16], FRAMES_A_SECOND, Vec::new())?;
         for frame in frames.chunks(4 * width * height) {
             call.go_on(None)?;
-            gif.add_frame(&mut frame.to_vec())?;
+            gif.add_frame(frame.to_vec())?;
         }
         gif.finish()
     })

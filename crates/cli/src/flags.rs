@@ -188,6 +188,25 @@ pub struct Where {
     pub memory: Option<u64>,
 }
 
+#[derive(Args)]
+pub struct Threads {
+    /// The host's threads, for HashLife, the search and files [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = count(1..=1024), allow_hyphen_values = true)]
+    threads: Option<u64>,
+}
+
+impl Threads {
+    /// Must come before any work, which would start the default number.
+    pub fn start(&self) -> Result<()> {
+        let Some(threads) = self.threads else {
+            return Ok(());
+        };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads as usize);
+        (pool.build_global())
+            .map_err(|cause| Error::failed(format!("cannot start {threads} threads: {cause}")))
+    }
+}
+
 #[derive(Args, Clone, Copy, Default)]
 #[command(next_help_heading = "Kernel (chosen for the adapter unless given; see `dihedra bench --sweep`)")]
 pub struct Tune {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use dihedra::export::Framing;
+use dihedra::export::{Framing, has_extension};
 use dihedra::kernels::KernelChoice;
 use dihedra::run::{self, Checkpoint, SeriesFile};
 use dihedra::simulation::{Pace, Request, Resolved, Start, Viewing};
@@ -22,7 +22,7 @@ use super::console::{
     with_spinner,
 };
 use super::files::{Files, Role};
-use super::flags::{Tune, What, Where, count, generation_count};
+use super::flags::{Threads, Tune, What, Where, count, generation_count};
 use super::hints::explained;
 use super::interruption::remove_drafts_on_interruption;
 use super::look::Look;
@@ -30,6 +30,9 @@ use super::output::{Output, is_drawn_format};
 use super::summary::{Reached, Summary};
 
 const DEFAULT_SIZE: Size = Size::new(1024, 1024);
+
+/// A curve has at most this many points unless `--every` is given. That is a dozen for each column of its pixels.
+const CURVE_POINTS: u64 = 1 << 14;
 
 /// A film has about this many frames unless `--every` is given.
 const FRAMES: u64 = 200;
@@ -61,7 +64,8 @@ pub struct Run {
     /// A .csv for the population, the box around the live cells and each state's count; or a .png of the curve
     #[arg(long, value_name = "FILE")]
     series: Option<PathBuf>,
-    /// Generations between a series' rows and a film's frames [default: 1; for a film, as many as make 200 frames]
+    /// Generations between a series' rows and a film's frames [default: 1; for a curve, a power of two that makes at most
+    /// 16,384 points; for a film, as many as make 200 frames]
     #[arg(long, value_name = "N", value_parser = count(1..=u64::MAX), allow_hyphen_values = true)]
     every: Option<u64>,
     /// Save a snapshot at intervals and on Ctrl+C. Repeat the command to resume from it
@@ -79,6 +83,8 @@ pub struct Run {
     look: Look,
     #[command(flatten)]
     place: Where,
+    #[command(flatten)]
+    threads: Threads,
     #[command(flatten)]
     tune: Tune,
 }
@@ -164,6 +170,7 @@ impl Run {
     }
 
     pub fn execute(self) -> Result<()> {
+        self.threads.start()?;
         let files = self.checked_files()?;
         let request = self.what.request(&self.place)?;
         // One board is a grid like any other, unless its shape is to be written back.
@@ -250,7 +257,16 @@ impl Run {
         start.take_origin();
         let target =
             (self.until).map_or_else(|| generation_after(start.generation, self.gens.unwrap_or(0)), Ok)?;
-        let stops = Stops::new(start.generation, self.every.unwrap_or(1));
+        let is_curve = self
+            .series
+            .as_deref()
+            .is_some_and(|path| has_extension(path, "png"));
+        let points_apart = target
+            .saturating_sub(start.generation)
+            .div_ceil(CURVE_POINTS)
+            .next_power_of_two();
+        let every = self.every.unwrap_or(if is_curve { points_apart } else { 1 });
+        let stops = Stops::new(start.generation, every);
         let open = |path: &Path| {
             let once_claimed = |run| exit_once_saved(run, path, files);
             Checkpoint::open(path, self.checkpoint_every, request, &mut start, once_claimed)

@@ -21,7 +21,7 @@ use self::log::Log;
 use super::catalogue::Store;
 use super::console::{COMPILING, Progress, all_succeeded, print_if_read, say, shell_flag, with_spinner};
 use super::files::{Files, Role};
-use super::flags::{Where, generation_count, one_of, without_hashlife};
+use super::flags::{Threads, Where, generation_count, one_of, without_hashlife};
 use super::hints::explained;
 use super::interruption::{exit_interrupted, on_interruption, remove_drafts_on_interruption};
 use super::run::seconds;
@@ -82,6 +82,8 @@ pub struct Search {
     json: bool,
     #[command(flatten)]
     place: Where,
+    #[command(flatten)]
+    threads: Threads,
 }
 
 const MOST_AT_ONCE: u64 = 1 << 18;
@@ -104,6 +106,7 @@ struct Searched {
 
 impl Search {
     pub fn execute(self) -> Result<()> {
+        self.threads.start()?;
         if let Some(index) = self.show_soup {
             let recipe = match self.merge.first() {
                 Some(file) => Census::open(file)?.recipe,

@@ -1,25 +1,13 @@
 //! Between a byte for each cell and the words that `batch/job.wgsl` describes. For a short run this is the whole cost.
 
 use dihedra_core::grid::Size;
+use dihedra_core::grid::bytes::{first_states, plane_of, put_states, states_of};
 use rayon::prelude::*;
 
 use super::piece::Piece;
 
 /// Fewer cells than this are not worth another thread.
 const CELLS_A_TASK: usize = 1 << 18;
-
-const LOW_BITS: u64 = 0x0101_0101_0101_0101;
-
-/// For each byte, its bits as eight bytes.
-const SPREAD: [u64; 256] = {
-    let mut table = [0; 256];
-    let mut index = 0;
-    while index < 8 * 256 {
-        table[index / 8] |= ((index as u64 / 8) >> (index % 8) & 1) << (index % 8 * 8);
-        index += 1;
-    }
-    table
-};
 
 pub fn board_words(size: Size, planes: u8) -> usize {
     let words = u128::from(size.width.div_ceil(32)) * u128::from(size.height) * u128::from(planes);
@@ -37,38 +25,13 @@ fn spans(width: usize) -> impl Iterator<Item = (usize, usize)> {
     })
 }
 
-fn bytes_of(eights: [u64; 4]) -> [u8; 32] {
-    bytemuck::cast(eights.map(u64::to_le_bytes))
-}
-
-/// This and the next are kept apart, or the compiler would make every word's copy one of a varying length.
-#[inline(never)]
-fn padded(cells: &[u8]) -> [u8; 32] {
-    let mut bytes = [0; 32];
-    bytes[..cells.len()].copy_from_slice(cells);
-    bytes
-}
-
-#[inline(never)]
-fn write_start(eights: [u64; 4], cells: &mut [u8]) {
-    cells.copy_from_slice(&bytes_of(eights)[..cells.len()]);
-}
-
 /// Each word takes the 32 bytes from its first cell on, and drops those of the next row.
 #[inline(always)]
 fn pack_board(cells: &[u8], width: usize, planes: usize, words: &mut [u32]) {
     for (word, (start, length)) in words.chunks_exact_mut(planes).zip(spans(width)) {
-        let bytes = match cells[start..].first_chunk() {
-            Some(bytes) => *bytes,
-            None => padded(&cells[start..][..length]),
-        };
-        let eights = bytemuck::cast::<_, [[u8; 8]; 4]>(bytes).map(u64::from_le_bytes);
+        let states = first_states(&cells[start..]);
         for (plane, word) in word.iter_mut().enumerate() {
-            // The product has the low bit of each byte in its top byte.
-            let gather =
-                |eight: u64| ((eight >> plane & LOW_BITS).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32;
-            let [a, b, c, d] = eights.map(gather);
-            *word = (a | b << 8 | c << 16 | d << 24) & u32::MAX >> (32 - length);
+            *word = plane_of(states, plane) & u32::MAX >> (32 - length);
         }
     }
 }
@@ -76,17 +39,8 @@ fn pack_board(cells: &[u8], width: usize, planes: usize, words: &mut [u32]) {
 /// Each word writes 32 bytes, and the next one writes over those that are not its own.
 #[inline(always)]
 fn unpack_board(words: &[u32], width: usize, planes: usize, cells: &mut [u8]) {
-    for (word, (start, length)) in words.chunks_exact(planes).zip(spans(width)) {
-        let mut eights = [0_u64; 4];
-        for (plane, word) in word.iter().enumerate() {
-            for (eight, byte) in eights.iter_mut().zip(word.to_le_bytes()) {
-                *eight |= SPREAD[usize::from(byte)] << plane;
-            }
-        }
-        match cells[start..].first_chunk_mut() {
-            Some(room) => *room = bytes_of(eights),
-            None => write_start(eights, &mut cells[start..][..length]),
-        }
+    for (word, (start, _)) in words.chunks_exact(planes).zip(spans(width)) {
+        put_states(states_of(word.iter().copied()), &mut cells[start..]);
     }
 }
 

@@ -12,7 +12,8 @@ use dihedra_core::hashlife::HashLife;
 use dihedra_core::rule::Rule;
 use web_time::Instant;
 
-use super::budget::Budget;
+use super::budget::{Budget, Outlook, WORTH_MOVING};
+use super::opening::Opening;
 use super::side::{Cells, Side, hoped_gpu_rate, seconds_to_move};
 use super::stretches::Stretches;
 use crate::gpu::{Board, GridEngine, Pace};
@@ -23,12 +24,8 @@ use crate::simulation::lazy_gpu::LazyGpu;
 /// How long one side is stepped before the choice is looked at again.
 const SLICE: Duration = Duration::from_millis(40);
 
-/// The other side takes over once it is this many times as fast.
-const WORTH_MOVING: f64 = 1.5;
-
-/// The seconds that it is expected to take to open a GPU, and to compile a rule's kernels.
-const OPENING: f64 = 0.15;
-const COMPILING: f64 = 0.15;
+/// The GPU's speed is steady, so a trial needs to step it for no more seconds than this.
+const LONGEST_GPU_TRIAL: f64 = 0.15;
 
 /// A window's run has no known end, so it is taken to last at least this many more seconds.
 const WATCHED_SECONDS_LEFT: f64 = 30.0;
@@ -40,8 +37,9 @@ const LARGE_CHAOS: u128 = 1 << 23;
 struct Trial {
     side: Side,
     seconds_left: f64,
-    /// The two sides take turns, so that the run can still be seen to go on.
+    /// Under a window the two sides take turns, so that the run can still be seen to go on.
     has_next_turn: bool,
+    squares: f64,
 }
 
 pub struct AutoEngine {
@@ -49,6 +47,9 @@ pub struct AutoEngine {
     trial: Option<Trial>,
     budget: Budget,
     gpu: Arc<LazyGpu>,
+    opening: Option<Opening>,
+    /// The squares that the GPU stepped by a generation in a second, in its last trial.
+    gpu_speed: Option<f64>,
     memory: u64,
     pace: Pace,
     stretches: Stretches,
@@ -66,6 +67,8 @@ impl AutoEngine {
             trial: None,
             budget: Budget::default(),
             gpu,
+            opening: None,
+            gpu_speed: None,
             memory,
             pace: Pace::default(),
             stretches: Stretches::default(),
@@ -160,59 +163,94 @@ impl AutoEngine {
         self.present.advance_unmeasured(target, deadline).await
     }
 
-    async fn begin_trial_if_due(&mut self, target: u64) {
-        if !self.present.rate.is_known() || self.is_other_side_full() {
-            return;
-        }
-        let rate = self.present.rate.per_second();
-        let mut left = (target - self.generation()) as f64 / rate;
-        if self.pace == Pace::Watched {
-            left = left.max(WATCHED_SECONDS_LEFT);
-        }
-        let preparing = match (self.present.is_tree(), self.gpu.if_open()) {
-            (false, _) => 0.0,
-            (true, Some(_)) => COMPILING,
-            (true, None) if self.gpu.has_failed() => return,
-            (true, None) => OPENING + COMPILING,
+    /// None if no GPU could beat HashLife by enough.
+    fn outlook(&self, target: u64, squares: f64) -> Option<Outlook> {
+        let (generations, rate) = (
+            (target - self.generation()) as f64,
+            self.present.rate_until(target),
+        );
+        let mut outlook = Outlook {
+            present: generations / rate,
+            other: None,
+            moving: seconds_to_move(squares),
         };
-        // A tree's squares take a while to count, so that waits until a trial could be due.
-        if self.budget.allowance(left, preparing).is_none() {
+        if self.present.is_tree() {
+            let hoped = hoped_gpu_rate(self.rule(), squares, self.gpu.if_open());
+            if hoped < 2.0 * WORTH_MOVING * rate {
+                return None;
+            }
+            let measured = self.gpu_speed.map_or(hoped, |speed| speed / squares);
+            outlook.other = Some(generations / measured.min(hoped));
+        }
+        Some(match self.pace {
+            // The trial falls behind, so a winner gets the cells a second time.
+            Pace::Watched => Outlook {
+                present: outlook.present.max(WATCHED_SECONDS_LEFT),
+                other: None,
+                moving: 2.0 * outlook.moving,
+            },
+            _ => outlook,
+        })
+    }
+
+    fn could_begin_trial(&self, target: u64) -> bool {
+        let is_gpu_busy = self.opening.as_ref().is_some_and(|opening| !opening.is_done());
+        let is_other_missing = self.present.is_tree() && (is_gpu_busy || self.gpu.has_failed());
+        // A tree's squares take a while to count, so first ask as if there were only one.
+        let is_affordable = |outlook| match self.opening {
+            None if self.present.is_tree() => self.budget.is_worth_opening(outlook),
+            _ => self.budget.allowance(outlook).is_some(),
+        };
+        self.present.rate.is_known()
+            && self.budget.is_due()
+            && !is_other_missing
+            && !self.is_other_side_full()
+            && self.outlook(target, 1.0).is_some_and(is_affordable)
+    }
+
+    async fn begin_trial_if_due(&mut self, target: u64) {
+        if !self.could_begin_trial(target) {
             return;
         }
         let began = Instant::now();
-        let squares = self.present.live_squares();
-        let is_hopeless = self.present.is_tree()
-            && hoped_gpu_rate(self.rule(), squares, self.gpu.if_open()) < 2.0 * WORTH_MOVING * rate;
-        let allowance = self
-            .budget
-            .allowance(left, preparing + 2.0 * seconds_to_move(squares));
-        let mut trial = None;
-        if let Some(allowance) = allowance.filter(|_| !is_hopeless) {
-            match self.prepare_trial(allowance).await {
-                Ok(side) => trial = Some((side, allowance)),
-                Err(why) => log::info!("no trial: {why}"),
+        let squares = self.present.live_squares().max(1.0);
+        let outlook = self.outlook(target, squares);
+        log::debug!("with {squares} squares: {outlook:.3?}");
+        if self.present.is_tree() && self.opening.is_none() {
+            match outlook.is_some_and(|outlook| self.budget.is_worth_opening(outlook)) {
+                true => self.opening = Some(Opening::begin(&self.gpu, self.rule())),
+                false => self.budget.wait(),
             }
+        } else {
+            if let Some(allowance) = outlook.and_then(|outlook| self.budget.allowance(outlook)) {
+                let trial = self.prepare_trial(allowance, squares).await;
+                self.trial = trial.inspect_err(|why| log::info!("no trial: {why}")).ok();
+            }
+            self.budget.wait();
         }
-        let setup = began.elapsed().as_secs_f64();
-        self.budget.note_trial(setup);
-        self.budget.wait();
-        self.trial = trial.map(|(side, allowance)| Trial {
-            side,
-            // Once it is set up, it is worth measuring even if that took too long.
-            seconds_left: (allowance - setup).max(setup.min(allowance) / 2.0),
-            has_next_turn: true,
-        });
+        self.budget.note_trial(began.elapsed().as_secs_f64());
     }
 
-    async fn prepare_trial(&mut self, seconds: f64) -> Result<Side> {
+    async fn prepare_trial(&mut self, allowance: f64, squares: f64) -> Result<Trial> {
+        let began = Instant::now();
         let mut side = self.other_side().await?;
         self.copy_to(&mut side).await?;
+        side.warm_up_for_trial().await?;
+        let setup = began.elapsed().as_secs_f64();
+        log::debug!("a trial is set up in {setup:.3} s");
+        // Once it is set up, it is worth measuring even if that took too long.
+        let mut seconds_left = (allowance - setup).max(setup.min(allowance) / 2.0);
         match &mut side.cells {
             // Only jumps that end within the trial can be measured.
-            Cells::Tree(tree) => tree.set_patience(Duration::from_secs_f64(seconds / 4.0)),
-            Cells::Gpu(engine) => engine.warm_up(u64::from(engine.depth()) << 10).await?,
+            Cells::Tree(tree) => tree.set_patience(Duration::from_secs_f64(allowance / 4.0)),
+            Cells::Gpu(_) => seconds_left = seconds_left.min(LONGEST_GPU_TRIAL),
         }
-        Ok(side)
+        Ok(Trial {
+            side,
+            seconds_left,
+            has_next_turn: true,
+            squares,
+        })
     }
 
     /// Steps the trial. It ends when it wins, fails or runs out of time.
@@ -221,12 +259,15 @@ impl AutoEngine {
         let (is_there, time) = trial.side.advance(target, deadline.min(allowed)).await;
         self.budget.note_trial(time.as_secs_f64());
         trial.seconds_left -= time.as_secs_f64();
-        trial.has_next_turn = false;
-        let [rate, present_rate] = [&trial.side, &self.present].map(|side| side.rate.per_second());
+        trial.has_next_turn = self.pace != Pace::Watched;
+        let (rate, present_rate) = (trial.side.rate.per_second(), self.present.rate_until(target));
         log::debug!(
             "a trial makes {rate:.0} generations a second against {present_rate:.0}, with {:.3} s left",
             trial.seconds_left
         );
+        if !trial.side.is_tree() {
+            self.gpu_speed = Some(rate * trial.squares);
+        }
         match is_there {
             Ok(_) if rate > WORTH_MOVING * present_rate => self.adopt(trial.side, target).await,
             Ok(_) if trial.seconds_left > 0.0 => self.trial = Some(trial),
@@ -288,6 +329,7 @@ impl Engine for AutoEngine {
         Box::pin(async move {
             self.trial = None;
             self.budget = Budget::default();
+            self.gpu_speed = None;
             self.stretches.forget_shortages();
             self.crowded_cells = soup.is_none().then_some(0);
             self.present.rate = Default::default();

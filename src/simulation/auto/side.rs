@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use dihedra_core::engine::{Sample, Stops, copy_cells_async};
+use dihedra_core::engine::{Sample, Stops, copy_cells_async, copy_pieces};
 use dihedra_core::error::Result;
 use dihedra_core::grid::Space;
 use dihedra_core::hashlife::HashLife;
@@ -21,7 +21,7 @@ const SQUARE_LEVEL: u32 = 7;
 const MOST_GENERATIONS: f64 = 3e5;
 
 /// The seconds that it is expected to take to move one square's cells.
-const MOVING_A_SQUARE: f64 = 1e-5;
+const MOVING_A_SQUARE: f64 = 3e-6;
 
 pub enum Cells {
     Tree(Box<HashLife>),
@@ -111,9 +111,33 @@ impl Side {
     pub async fn copy_from(&mut self, other: &mut Self, stops: Option<Stops>) -> Result<()> {
         self.set_stops(None);
         self.engine_mut().reset_async(None).await?;
-        copy_cells_async(other.engine_mut(), self.engine_mut(), |_| Ok(())).await?;
+        if self.is_tree() {
+            copy_cells_async(other.engine_mut(), self.engine_mut(), |_| Ok(())).await?;
+        } else {
+            // HashLife reads its own store faster than it lists a tree.
+            copy_pieces(other.engine_mut(), self.engine_mut(), |_| (), |_| Ok(())).await?;
+            self.engine_mut().set_generation(other.engine().generation());
+        }
         self.set_stops(stops.map(|stops| stops.not_before(other.engine().generation())));
         Ok(())
+    }
+
+    /// Compiles the kernels of a long run, so that a trial does not time that.
+    pub async fn warm_up_for_trial(&mut self) -> Result<()> {
+        match &mut self.cells {
+            Cells::Tree(_) => Ok(()),
+            Cells::Gpu(engine) => engine.warm_up(u64::from(engine.depth()) << 10).await,
+        }
+    }
+
+    /// The generations a second to expect of it from here to `target`.
+    pub fn rate_until(&self, target: u64) -> f64 {
+        match self.cells {
+            Cells::Tree(_) => self
+                .rate
+                .foreseen(target.saturating_sub(self.engine().generation()) as f64),
+            Cells::Gpu(_) => self.rate.per_second(),
+        }
     }
 
     /// About how many squares have live cells.

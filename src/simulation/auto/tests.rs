@@ -5,7 +5,7 @@ use std::time::Duration;
 use dihedra_core::error::{Error, ErrorKind};
 
 use super::AutoEngine;
-use super::budget::Budget;
+use super::budget::{Budget, Outlook, WORTH_MOVING};
 use super::rate::Rate;
 use crate::checks::random_states;
 use crate::simulation::EngineName;
@@ -103,7 +103,12 @@ fn lost_trials(seconds: f64, foreseen: f64) -> (f64, u32) {
     let (mut spent, mut trials) = (0.0, 0);
     for slice in 1..(seconds / 0.04) as u32 {
         budget.note_stepping(0.04);
-        if let Some(allowance) = budget.allowance(foreseen - 0.04 * f64::from(slice), 0.01) {
+        let outlook = Outlook {
+            present: foreseen - 0.04 * f64::from(slice),
+            other: None,
+            moving: 0.01,
+        };
+        if let Some(allowance) = budget.allowance(outlook).filter(|_| budget.is_due()) {
             budget.note_trial(allowance);
             budget.wait();
             (spent, trials) = (spent + allowance, trials + 1);
@@ -119,6 +124,78 @@ fn trials_take_a_bounded_share_of_any_run() {
         assert!(share <= 0.0301 && trials > 0, "{seconds}: {share} in {trials}");
         let (share, trials) = lost_trials(seconds, 1e12);
         assert!(share <= 0.25 && trials > 4, "{seconds}: {share} in {trials}");
+    }
+}
+
+/// The seconds of a command that starts on HashLife, given what each engine would take. Until it is tried, the GPU is
+/// `hoped` to take another time.
+fn seconds_with_trials(hashlife: f64, gpu: f64, hoped: f64, opening: f64, moving: f64) -> f64 {
+    let (mut budget, mut clock, mut left) = (Budget::default(), 0.0, 1.0);
+    let (mut opens_at, mut expected) = (None, hoped);
+    while left > 0.0 {
+        budget.note_stepping(0.04);
+        clock += 0.04;
+        left -= 0.04 / hashlife;
+        let outlook = Outlook {
+            present: left * hashlife,
+            other: Some(left * expected),
+            moving,
+        };
+        if opens_at.is_none() && clock > 0.15 && budget.is_worth_opening(outlook) {
+            opens_at = Some(clock + opening);
+        }
+        let is_ready = budget.is_due() && opens_at.is_some_and(|time| clock >= time);
+        if let Some(allowance) = budget.allowance(outlook).filter(|_| is_ready) {
+            if WORTH_MOVING * gpu < hashlife {
+                return clock + moving + left * gpu;
+            }
+            let lost = allowance.min(moving + 0.15);
+            budget.note_trial(lost);
+            budget.wait();
+            (clock, expected) = (clock + lost, gpu);
+        }
+    }
+    opens_at.map_or(clock, |time| clock.max(time))
+}
+
+#[test]
+fn a_command_takes_little_longer_than_on_the_better_engine() {
+    for (name, hashlife, gpu, moving) in [
+        // As measured on an H100 beside 16 cores, but for the moving.
+        ("caterpillar", 5.6, 0.14, 0.3),
+        ("centipede", 1.7, 0.22, 0.05),
+        ("waterbear", 0.16, 0.04, 0.02),
+        // On a software adapter the same patterns are 2, 8 and 25 times slower than HashLife.
+        ("caterpillar, with no card", 15.0, 30.0, 0.3),
+        ("centipede, with no card", 4.0, 32.0, 0.05),
+        ("waterbear, with no card", 0.5, 12.5, 0.02),
+        ("an hour's work", 3600.0, 60.0, 3.0),
+    ] {
+        for hoped in [gpu / 100.0, gpu, 3.0 * gpu] {
+            let opening = 0.5;
+            let better = f64::min(hashlife, opening + moving + gpu);
+            let seconds = seconds_with_trials(hashlife, gpu, hoped, opening, moving);
+            assert!(
+                seconds <= 1.3 * better + 0.5,
+                "{name}, hoping for {hoped}: {seconds}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_engine_that_gets_faster_is_foreseen_to_go_on_so() {
+    let foreseen = |generation_at: fn(f64) -> f64| {
+        let mut rate = Rate::default();
+        for tick in 0..500 {
+            let [from, to] = [tick, tick + 1].map(|tick| generation_at(f64::from(tick) / 100.0));
+            rate.note((to - from) as u64, Duration::from_millis(10));
+        }
+        let generations = generation_at(50.0) - generation_at(5.0);
+        generations / rate.foreseen(generations)
+    };
+    for seconds in [foreseen(|time| 1e6 * time), foreseen(|time| 1e6 * time.powi(3))] {
+        assert!((40.0..55.0).contains(&seconds), "{seconds}");
     }
 }
 

@@ -232,3 +232,24 @@ fn a_gun_s_single_generations_cost_little_more_as_it_grows() {
     assert!(late < 20 * early, "{early} branches, and then {late}");
     assert_eq!(gun.collections(), 0, "short jumps leave gaps in the store");
 }
+
+#[test]
+fn many_threads_compute_hardly_more_than_one() {
+    let run_with = |threads| {
+        let mut plane = HashLife::new(&Rule::LIFE, Space::Infinite, 256 << 20).unwrap();
+        plane.set_threads(threads);
+        // Otherwise the clock would choose the jumps.
+        plane.set_patience(std::time::Duration::from_secs(3600));
+        plane
+            .reset(Some(&soup(&Rule::LIFE, Size::new(300, 300), 1)))
+            .unwrap();
+        plane.step(1 << 13).unwrap();
+        (plane.work(), dihedra_core::engine::checksum(&mut plane).unwrap())
+    };
+    let [(alone, expected), (shared, found)] = [1, 16].map(run_with);
+    assert_eq!(found, expected);
+    assert!(
+        alone > 20_000 && shared < alone + alone / 10,
+        "{alone} branches, and then {shared}"
+    );
+}

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::{BATCH, Engine, PIECE};
 use crate::blocking::block_on;
 use crate::error::Result;
+use crate::grid::bytes::words_of;
 use crate::grid::tree::Quadtree;
 use crate::grid::{Cells, Patch, Point, Rect, Run};
 use crate::memory;
@@ -41,9 +42,13 @@ pub async fn read_states(engine: &mut dyn Engine, area: Rect) -> Result<Vec<u8>>
             .read_async(&pieces.by_ref().take(BATCH).collect::<Vec<_>>())
             .await?
         {
-            patch.for_each_run(|run| {
-                states[index_in(area, Point::new(run.x, run.y))..][..run.len as usize].fill(run.state);
-            });
+            let piece = patch.area();
+            for start in (piece.top..piece.bottom).map(|y| Point::new(piece.left, y)) {
+                patch.read_row(
+                    start,
+                    &mut states[index_in(area, start)..][..piece.size().width as usize],
+                );
+            }
         }
     }
     Ok(states)
@@ -53,13 +58,10 @@ pub async fn read_states(engine: &mut dyn Engine, area: Rect) -> Result<Vec<u8>>
 pub async fn write_states(engine: &mut dyn Engine, area: Rect, states: &[u8]) -> Result<()> {
     let planes = engine.rule().planes();
     let patch = |piece: Rect| {
-        // A piece is one word wide, so each of its rows is one word of each plane.
-        let word = |plane: u8, y: i64| {
-            let row = &states[index_in(area, Point::new(piece.left, y))..][..piece.size().width as usize];
-            row.iter()
-                .rfold(0, |word, state| word << 1 | u128::from(state >> plane & 1))
-        };
-        let words = (0..planes).flat_map(|plane| (piece.top..piece.bottom).map(move |y| word(plane, y)));
+        let row =
+            move |y| &states[index_in(area, Point::new(piece.left, y))..][..piece.size().width as usize];
+        let words = (0..planes)
+            .flat_map(|plane| (piece.top..piece.bottom).flat_map(move |y| words_of(row(y), plane)));
         Ok(Patch::from_words(piece, planes, words.collect()))
     };
     load_async(engine, area.pieces(PIECE).map(patch)).await
@@ -81,7 +83,7 @@ pub fn copy_cells(
 pub async fn copy_cells_async(
     from: &mut dyn Engine,
     to: &mut dyn Engine,
-    mut progress: impl FnMut(f64) -> Result<()>,
+    progress: impl FnMut(f64) -> Result<()>,
 ) -> Result<u128> {
     let old_rule = &from.rule().clone();
     let new_rule = &to.rule().clone();
@@ -93,25 +95,42 @@ pub async fn copy_cells_async(
         Some(tree) if changes_states => to.load_tree_async(&tree.with_states(converted)?).await?,
         Some(tree) => to.load_tree_async(&tree).await?,
         None => {
-            let areas = from.occupied_in_async(to.space().area()).await?;
-            for (index, batch) in areas.chunks(BATCH).enumerate() {
-                progress((index * BATCH) as f64 / areas.len() as f64)?;
-                let mut patches = from.read_async(batch).await?;
+            let convert = |patch: &mut Patch| {
                 if changes_states {
-                    patches
-                        .iter_mut()
-                        .for_each(|patch| *patch = patch.with_states(new_rule.planes(), converted));
+                    *patch = patch.with_states(new_rule.planes(), converted);
                 }
-                to.write_async(&patches).await?;
-            }
+            };
+            copy_pieces(from, to, convert, progress).await?;
         }
     }
     to.set_generation(from.generation());
     Ok(from.exact_population_async().await? - to.exact_population_async().await?)
 }
 
+/// Copies only the cells, piece by piece even from a tree. `convert` may change each piece on its way.
+pub async fn copy_pieces(
+    from: &mut dyn Engine,
+    to: &mut dyn Engine,
+    convert: impl Fn(&mut Patch),
+    mut progress: impl FnMut(f64) -> Result<()>,
+) -> Result<()> {
+    let areas = from.occupied_in_async(to.space().area()).await?;
+    for (index, batch) in areas.chunks(BATCH).enumerate() {
+        progress((index * BATCH) as f64 / areas.len() as f64)?;
+        let mut patches = from.read_async(batch).await?;
+        patches.iter_mut().for_each(&convert);
+        to.write_async(&patches).await?;
+    }
+    Ok(())
+}
+
 /// Gives `take` the live cells in reading order.
 async fn for_each_run(engine: &mut dyn Engine, mut take: impl FnMut(Run) -> Result<()>) -> Result<()> {
+    for_each_band(engine, |band| Patch::runs_across(band.iter(), &mut take)).await
+}
+
+/// As [`CellSource::for_each_band`].
+async fn for_each_band(engine: &mut dyn Engine, mut take: impl FnMut(&[Patch]) -> Result<()>) -> Result<()> {
     let areas = engine.occupied_async().await?;
     let mut rest = areas.as_slice();
     while !rest.is_empty() {
@@ -123,7 +142,7 @@ async fn for_each_run(engine: &mut dyn Engine, mut take: impl FnMut(Run) -> Resu
             .await?
             .chunk_by(|a, b| a.area().top == b.area().top)
         {
-            Patch::runs_across(band.iter(), &mut take)?;
+            take(band)?;
         }
         rest = later;
     }
@@ -140,6 +159,10 @@ impl CellSource for Contents<'_> {
 
     fn for_each_run(&mut self, take: &mut dyn FnMut(Run) -> Result<()>) -> Result<()> {
         block_on(for_each_run(self.0, take))
+    }
+
+    fn for_each_band(&mut self, take: &mut dyn FnMut(&[Patch]) -> Result<()>) -> Result<bool> {
+        block_on(for_each_band(self.0, take)).map(|()| true)
     }
 
     fn for_each_patch(&mut self, take: &mut dyn FnMut(&Patch) -> Result<()>) -> Result<()> {
@@ -178,13 +201,10 @@ pub async fn cells_async(engine: &mut dyn Engine) -> Result<Cells> {
 
 /// The pieces that any of `occupied` touches, cut from the corner of `within` so that every engine gets the same.
 fn common_pieces(within: Rect, occupied: impl IntoIterator<Item = Rect>) -> Vec<Rect> {
-    let snapped = |area: Rect| Rect {
-        left: area.left - (area.left - within.left) % PIECE.width as i64,
-        top: area.top - (area.top - within.top) % PIECE.height as i64,
-        ..area
-    };
-    let pieces = occupied.into_iter().flat_map(|area| snapped(area).pieces(PIECE));
-    let mut pieces: Vec<Rect> = pieces.map(|piece| Rect::at(piece.corner(), PIECE)).collect();
+    let pieces = occupied
+        .into_iter()
+        .flat_map(|area| area.pieces_from(within.corner(), PIECE));
+    let mut pieces: Vec<Rect> = pieces.collect();
     pieces.sort_unstable_by_key(|piece| (piece.top, piece.left));
     pieces.dedup();
     pieces

@@ -33,17 +33,12 @@ impl CroppedPatches {
     /// Replaces the cells under the patch.
     pub fn write(&mut self, patch: &Patch) -> Result<()> {
         let area = patch.area();
-        let snapped = Rect {
-            left: area.left - (area.left - self.anchor.x).rem_euclid(PIECE.width as i64),
-            top: area.top - (area.top - self.anchor.y).rem_euclid(PIECE.height as i64),
-            ..area
-        };
-        for piece in snapped.pieces(PIECE) {
+        for piece in area.pieces_from(self.anchor, PIECE) {
             let key = (piece.top, piece.left);
             let cells = match self.patches.remove(&key) {
                 None if piece.covers(area) => patch.cropped(),
                 old => {
-                    let mut cells = Patch::new(Rect::at(piece.corner(), PIECE), patch.planes());
+                    let mut cells = Patch::new(piece, patch.planes());
                     self.bytes -= old.as_ref().map_or(0, bytes_of);
                     old.iter()
                         .chain([patch])

@@ -10,8 +10,8 @@ mod series;
 use std::sync::Arc;
 
 pub use contents::{
-    Contents, Difference, cells, cells_async, checksum, copy_cells, copy_cells_async, first_difference,
-    first_difference_async, load, load_async, read_states, write_states,
+    Contents, Difference, cells, cells_async, checksum, copy_cells, copy_cells_async, copy_pieces,
+    first_difference, first_difference_async, load, load_async, read_states, write_states,
 };
 pub use counts::BlockCounts;
 pub use cropped::CroppedPatches;
@@ -107,8 +107,8 @@ pub trait Engine: Send {
             self.reset_async(None).await?;
             let planes = self.rule().planes();
             for batch in pieces.chunks(BATCH) {
-                let patches: Vec<Patch> = batch.iter().map(|&piece| cells.patch(piece, planes)).collect();
-                self.write_async(&patches).await?;
+                self.write_async(&tree::read_patches(cells, cells.root(), batch, planes))
+                    .await?;
             }
             Ok(())
         })

@@ -157,6 +157,18 @@ impl Rect {
         (self.top..self.bottom).flat_map(move |y| (self.left..self.right).map(move |x| Point::new(x, y)))
     }
 
+    /// The whole pieces that it touches, row by row, where one piece has its corner at `anchor`.
+    pub fn pieces_from(self, anchor: Point, piece: Size) -> impl Iterator<Item = Self> {
+        let snapped = Self {
+            left: self.left - (self.left - anchor.x).rem_euclid(piece.width as i64),
+            top: self.top - (self.top - anchor.y).rem_euclid(piece.height as i64),
+            ..self
+        };
+        snapped
+            .pieces(piece)
+            .map(move |part| Self::at(part.corner(), piece))
+    }
+
     /// This rectangle cut into pieces of at most `piece`, row by row.
     pub fn pieces(self, piece: Size) -> impl Iterator<Item = Self> {
         (self.top..self.bottom)

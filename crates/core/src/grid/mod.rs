@@ -1,5 +1,6 @@
 //! Cells, edges and coordinates. x grows to the right and y downward.
 
+pub mod bytes;
 mod cells;
 mod edges;
 mod geometry;

@@ -1,4 +1,5 @@
-use super::{Point, Rect, Run};
+use super::bytes::{put_states, states_of};
+use super::{Point, Rect, Run, Size};
 
 const WORD: i64 = 128;
 
@@ -121,19 +122,57 @@ impl Patch {
         }
     }
 
-    /// Draws up to 64 cells of one plane onto dead cells, from `at` to the right. Some of them lie in the patch.
-    pub fn add_bits(&mut self, plane: u8, at: Point, bits: u64) {
+    /// Draws rows of up to 64 cells of one plane onto dead cells, from `at` down and to the right. Some cells of each lie
+    /// in the patch.
+    #[inline]
+    pub fn add_rows(&mut self, plane: u8, at: Point, rows: impl Iterator<Item = u64>) {
         let offset = at.x - self.area.left;
-        let bits = u128::from(bits) & bit_range(-offset, self.area.right - at.x);
-        let shift = offset.rem_euclid(WORD) as u32;
-        let parts = [bits << shift, bits.unbounded_shr(WORD as u32 - shift)];
-        for (word, part) in (offset.div_euclid(WORD)..)
-            .zip(parts)
-            .filter(|&(_, part)| part != 0)
-        {
-            let index = self.index(plane, at.y, word);
-            self.words[index] |= part;
+        let inside = bit_range(-offset, self.area.right - at.x) as u64;
+        let (word, shift) = (offset.div_euclid(WORD), offset.rem_euclid(WORD) as u32);
+        let (first, stride) = (self.index(plane, at.y, 0), self.stride());
+        for (row, bits) in self.words[first..].chunks_exact_mut(stride).zip(rows) {
+            let bits = u128::from(bits & inside);
+            let parts = [bits << shift, bits.unbounded_shr(WORD as u32 - shift)];
+            for (word, part) in [word, word + 1].into_iter().zip(parts) {
+                if let Some(word) = row.get_mut(word as usize) {
+                    *word |= part;
+                }
+            }
         }
+    }
+
+    /// Writes the states of the row from `at` to the right. Those beside the patch stay as they are.
+    pub fn read_row(&self, at: Point, states: &mut [u8]) {
+        let (from, to) = (
+            at.x.max(self.area.left),
+            (at.x + states.len() as i64).min(self.area.right),
+        );
+        let mut planes = [0; 8];
+        let planes = &mut planes[..self.planes.into()];
+        for x in (from..to).step_by(WORD as usize) {
+            for (plane, word) in (0..).zip(&mut *planes) {
+                *word = self.bits_from(plane, x, at.y);
+            }
+            let room = &mut states[(x - at.x) as usize..(to.min(x + WORD) - at.x) as usize];
+            for (part, room) in room.chunks_mut(32).enumerate() {
+                put_states(
+                    states_of(planes.iter().map(|word| (word >> (32 * part)) as u32)),
+                    room,
+                );
+            }
+        }
+    }
+
+    /// As [`Cells::patches`](super::Cells::patches).
+    pub fn patches(&self, within: Rect, piece: Size, planes: u8) -> impl Iterator<Item = Self> + '_ {
+        let shared = self.area.intersection(within).unwrap_or_default();
+        let copy = move |area| {
+            let mut patch = Self::new(area, planes);
+            patch.copy_from(self);
+            patch
+        };
+        let areas = shared.pieces_from(within.corner(), piece);
+        (areas.filter_map(move |area| area.intersection(within)).map(copy)).filter(|patch| !patch.is_dead())
     }
 
     /// The 128 cells of one plane from (`x`, `y`) on; those beside the patch, or of a plane that it lacks, read as 0.
@@ -162,6 +201,9 @@ impl Patch {
             .intersection(source.area)
             .and_then(|shared| shared.intersection(within));
         let Some(shared) = shared else { return };
+        if [self.area, source.area] == [shared; 2] && self.planes == source.planes {
+            return self.words.copy_from_slice(&source.words);
+        }
         let (from, to) = (shared.left - self.area.left, shared.right - self.area.left);
         for plane in 0..self.planes {
             for word in from / WORD..(to + WORD - 1) / WORD {
@@ -248,21 +290,58 @@ impl Patch {
         })
     }
 
+    /// For each word of a plane, that word of all the planes from the lowest up.
+    fn stacked_words(
+        &self,
+    ) -> impl Iterator<Item = impl DoubleEndedIterator<Item = u128> + ExactSizeIterator> {
+        let (planes, words) = (
+            usize::from(self.planes),
+            self.words.len() / usize::from(self.planes),
+        );
+        (0..words).map(move |index| (0..planes).map(move |plane| self.words[plane * words + index]))
+    }
+
     pub fn population(&self) -> u64 {
-        self.live_words()
-            .map(|(_, live)| u64::from(live.count_ones()))
-            .sum()
+        let live = self
+            .stacked_words()
+            .map(|stack| stack.fold(0, |live, word| live | word));
+        live.map(|live| u64::from(live.count_ones())).sum()
+    }
+
+    pub fn highest_state(&self) -> u8 {
+        // From the top plane down, only the cells that have had every bit of the highest state stay in the running.
+        let narrow = |(state, running): (u8, u128), word: u128| match running & word {
+            0 => (state << 1, running),
+            running => (state << 1 | 1, running),
+        };
+        let highest = self
+            .stacked_words()
+            .map(|stack| stack.rfold((0, u128::MAX), narrow).0);
+        highest.max().unwrap_or(0)
     }
 
     /// The smallest rectangle around the live cells.
     pub fn bounds(&self) -> Option<Rect> {
-        let around = |(at, live): (Point, u128)| Rect {
-            left: at.x + i64::from(live.trailing_zeros()),
-            right: at.x + WORD - i64::from(live.leading_zeros()),
-            top: at.y,
-            bottom: at.y + 1,
-        };
-        self.live_words().map(around).reduce(Rect::union)
+        let mut columns = vec![0; self.stride()];
+        let (mut top, mut bottom) = (self.area.bottom, self.area.top);
+        let rows = self.words.chunks_exact(self.stride().max(1));
+        for (y, row) in (self.area.top..self.area.bottom).cycle().zip(rows) {
+            if row.iter().any(|&word| word != 0) {
+                (top, bottom) = (top.min(y), bottom.max(y + 1));
+                columns
+                    .iter_mut()
+                    .zip(row)
+                    .for_each(|(column, word)| *column |= word);
+            }
+        }
+        let first = columns.iter().position(|&word| word != 0)?;
+        let last = columns.iter().rposition(|&word| word != 0)?;
+        Some(Rect {
+            left: self.area.left + first as i64 * WORD + i64::from(columns[first].trailing_zeros()),
+            right: self.area.left + (last as i64 + 1) * WORD - i64::from(columns[last].leading_zeros()),
+            top,
+            bottom,
+        })
     }
 
     /// Hands over the live runs of patches that lie side by side, in reading order.

@@ -98,7 +98,7 @@ impl HashLife {
     }
 
     pub fn set_threads(&mut self, threads: usize) {
-        self.plane.threads = threads;
+        self.plane.threads = threads.max(1);
     }
 
     /// The branches that its finished jumps have computed.
@@ -310,9 +310,8 @@ impl Engine for HashLife {
 
     fn read_async<'a>(&'a mut self, areas: &'a [Rect]) -> BoxFuture<'a, Result<Vec<Patch>>> {
         Box::pin(async move {
-            let read =
-                |&area: &Rect| tree::read_patch(&self.plane.store, self.plane.root, area, self.rule.planes());
-            Ok(areas.iter().map(read).collect())
+            let Plane { store, root, .. } = &self.plane;
+            Ok(tree::read_patches(store, *root, areas, self.rule.planes()))
         })
     }
 

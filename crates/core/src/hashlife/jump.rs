@@ -1,29 +1,34 @@
 //! The recursion that takes a node 2^n generations on, and how threads share it.
 //!
-//! Every thread starts at the root. It claims the parts that no other thread is working on. When only claimed parts
-//! are left, it goes into one of those, and finds unclaimed parts further down. So no thread ever waits.
+//! One thread starts at the root. When a part has taken it a while, it offers the parts beside that to the [`Crew`]. So
+//! a short jump starts no other thread. A thread claims each large part before it computes it, so none is computed twice.
 //!
 //! The result of a branch of 2^k cells a side is its middle, up to 2^(k-2) generations later. A deadline or a full
 //! store unwinds the recursion, which lists its unfinished nodes. Those are kept, so the same jump finds its way back.
 
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use std::sync::{Mutex, PoisonError};
+use std::thread::Scope;
 
 use web_time::Instant;
 
 use super::base::BaseStep;
+use super::crew::{Awaited, Crew, Offer};
 use super::node::Header;
 use super::table::{Reserved, Table};
 use crate::grid::tree::{EMPTY, NodeId, Root};
 
-/// Other threads are started only once a jump has computed this many branches.
-const WORK_ALONE: u64 = 256;
+/// A resumed jump first retraces its way down, so a thread pauses only after this many branches.
+const WORK_BEFORE_PAUSE: u64 = 256;
 
-/// The clock is read once in this many branches.
+/// Siblings are offered once they have taken this many branches. Less would not pay for waking a thread.
+const WORK_BEFORE_OFFER: u64 = 512;
+
+/// The clock and the crew are looked at once in this many branches.
 const WORK_BETWEEN_CHECKS: u64 = 64;
 
-/// Parts are claimed from this many levels above the leaves.
-const CLAIMED_FROM: u32 = 1;
+/// Parts are claimed from this many levels above the leaves. Smaller ones take less time than waiting for them would.
+const CLAIMED_FROM: u32 = 2;
 
 pub struct Jump<'a> {
     pub table: Table<'a>,
@@ -63,70 +68,74 @@ impl JumpResult {
 
 impl Jump<'_> {
     pub fn run(&self) -> JumpResult {
-        let stop = AtomicBool::new(false);
-        let alone = if self.threads > 1 { WORK_ALONE } else { u64::MAX };
-        let mut outcome = self.run_thread(None, alone, &stop);
-        if stop.load(Relaxed) {
-            return outcome;
-        }
-        outcome.unfinished.clear();
-        std::thread::scope(|scope| {
-            let stop = &stop;
-            // A thread that the system refuses is only one helper fewer.
-            let start = |number| {
-                std::thread::Builder::new()
-                    .spawn_scoped(scope, move || self.run_thread(Some(number), u64::MAX, stop))
-            };
-            let helpers: Vec<_> = (1..self.threads).flat_map(start).collect();
-            outcome.add(self.run_thread(Some(0), u64::MAX, stop));
-            for helper in helpers {
-                outcome.add(
-                    helper
-                        .join()
-                        .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-                );
-            }
-        });
-        outcome
-    }
-
-    fn run_thread(&self, number: Option<usize>, most_work: u64, stop: &AtomicBool) -> JumpResult {
-        let mut worker = Worker {
+        let shared = Shared {
             jump: self,
-            table: self.table,
-            number,
-            most_work,
-            stop,
-            reserved: 0..0,
-            outcome: JumpResult::default(),
-            is_interrupted: false,
+            crew: Crew::new(self.threads),
+            outcome: Mutex::default(),
         };
-        let result = worker.results([self.root.id], self.root.level);
-        self.table.release(worker.reserved);
-        let is_full = result.is_none() && !worker.is_interrupted;
-        if !worker.is_interrupted {
-            stop.store(true, Relaxed);
-        }
-        JumpResult {
-            result: result.map(|[result]| result),
-            is_full,
-            ..worker.outcome
-        }
+        std::thread::scope(|scope| {
+            let mut worker = Worker::new(&shared, scope, 0);
+            let result = worker.results([self.root.id], self.root.level);
+            worker.outcome.result = result.map(|[result]| result);
+        });
+        shared
+            .outcome
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// One thread's part. Its methods give `None` when it has to stop.
-struct Worker<'a> {
+struct Shared<'a> {
     jump: &'a Jump<'a>,
-    table: Table<'a>,
-    /// Which thread it is, if there are several.
-    number: Option<usize>,
-    most_work: u64,
-    stop: &'a AtomicBool,
+    crew: Crew,
+    /// Of the threads that have ended.
+    outcome: Mutex<JumpResult>,
+}
+
+/// Nodes whose results a thread is getting, one after another.
+struct Siblings {
+    ids: [NodeId; 9],
+    level: u32,
+    /// The thread's work when it began on them.
+    began: u64,
+}
+
+/// One thread's part. Its methods give `None` when it has to stop.
+struct Worker<'scope, 'env> {
+    shared: &'env Shared<'env>,
+    scope: &'scope Scope<'scope, 'env>,
+    jump: &'env Jump<'env>,
+    table: Table<'env>,
+    thread: usize,
+    /// The lowest level that is claimed.
+    claimed_from: u32,
+    /// Those that it is in the middle of, from the top down, and how many of these have been offered.
+    siblings: Vec<Siblings>,
+    offered: usize,
     reserved: Reserved,
     outcome: JumpResult,
     /// Whether it stopped for another reason than a full store.
     is_interrupted: bool,
+}
+
+/// When any thread ends, even by a panic, the jump is over.
+impl Drop for Worker<'_, '_> {
+    fn drop(&mut self) {
+        self.shared.crew.stop();
+        self.table.release(std::mem::take(&mut self.reserved));
+        self.outcome.is_full = self.outcome.result.is_none() && !self.is_interrupted;
+        let mut outcome = self.shared.outcome.lock().unwrap_or_else(PoisonError::into_inner);
+        outcome.add(std::mem::take(&mut self.outcome));
+    }
+}
+
+/// The places of the bits that are set, from the lowest.
+fn places(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        place
+    })
 }
 
 /// The four overlapping squares that a 3x3 grid makes.
@@ -134,7 +143,27 @@ fn overlapping([nw, n, ne, w, c, e, sw, s, se]: [NodeId; 9]) -> [[NodeId; 4]; 4]
     [[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]]
 }
 
-impl Worker<'_> {
+impl<'scope, 'env> Worker<'scope, 'env> {
+    fn new(shared: &'env Shared<'env>, scope: &'scope Scope<'scope, 'env>, thread: usize) -> Self {
+        let jump = shared.jump;
+        Self {
+            shared,
+            scope,
+            jump,
+            table: jump.table,
+            thread,
+            claimed_from: match jump.threads {
+                1 => u32::MAX,
+                _ => jump.table.shape.level + CLAIMED_FROM,
+            },
+            siblings: Vec::new(),
+            offered: 0,
+            reserved: 0..0,
+            outcome: JumpResult::default(),
+            is_interrupted: false,
+        }
+    }
+
     /// A node of this level is taken 2^exponent generations on. Returns that exponent, and the key under which its
     /// header keeps the result.
     #[inline]
@@ -171,49 +200,110 @@ impl Worker<'_> {
         Some(results)
     }
 
-    /// Computes the results that have a bit in `missing`: first those that it can claim, and then the others.
-    fn fill_in(
+    /// Gets the results that have a bit in `missing`.
+    fn fill_in(&mut self, ids: &[NodeId], results: &mut [NodeId], missing: u32, level: u32) -> Option<()> {
+        if level >= self.claimed_from {
+            self.siblings.push(Siblings {
+                ids: std::array::from_fn(|place| ids.get(place).copied().unwrap_or(EMPTY)),
+                level,
+                began: self.outcome.work,
+            });
+            let filled = self.fill_in_by_claims(ids, results, missing, level);
+            self.siblings.pop();
+            self.offered = self.offered.min(self.siblings.len());
+            return filled;
+        }
+        let (_, key) = self.exponent_and_key(level);
+        for place in places(missing) {
+            let header = self.table.header(ids[place]);
+            // An earlier sibling may have been the same node.
+            results[place] = match Header(header.load(Acquire)).result_for(key) {
+                Some(result) => result,
+                None => {
+                    let result = self.compute(ids[place], level)?;
+                    header.store(Header::with_result(result, key).0, Release);
+                    result
+                }
+            };
+        }
+        Some(())
+    }
+
+    /// First computes those that it can claim, and then waits for the others.
+    fn fill_in_by_claims(
         &mut self,
         ids: &[NodeId],
         results: &mut [NodeId],
         mut missing: u32,
         level: u32,
     ) -> Option<()> {
-        let (_, key) = self.exponent_and_key(level);
-        let claims = self.number.is_some() && level >= self.table.shape.level + CLAIMED_FROM;
-        // Threads that start from opposite ends meet less often in the nodes that neighbours share.
-        let is_backwards = self
-            .number
-            .is_some_and(|number| number >> (level % 2) & 1 == 1 || number == 1);
-        for may_share in [false, true] {
-            let mut left = missing;
-            while left != 0 {
-                let index = if is_backwards {
-                    left.ilog2()
-                } else {
-                    left.trailing_zeros()
-                } as usize;
-                left &= !(1 << index);
-                let id = ids[index];
-                let header = self.table.header(id);
-                results[index] = if let Some(result) = Header(header.load(Acquire)).result_for(key) {
-                    result
-                } else if claims
-                    && !may_share
-                    && Header(header.fetch_or(Header::CLAIMED, Relaxed)).has(Header::CLAIMED)
-                {
-                    continue;
-                } else if let Some(result) = self.compute(id, level) {
-                    header.store(Header::with_result(result, key).0, Release);
-                    result
-                } else {
-                    header.fetch_and(!Header::CLAIMED, Relaxed);
-                    return None;
-                };
-                missing &= !(1 << index);
+        loop {
+            for place in places(missing) {
+                if let Some(result) = self.result_unless_claimed(ids[place], level)? {
+                    results[place] = result;
+                    missing &= !(1 << place);
+                }
             }
+            let Some(id) = places(missing).next().map(|place| ids[place]) else {
+                return Some(());
+            };
+            self.offer_siblings();
+            let header = self.table.header(id);
+            self.take_offers(Some(Awaited { id, level, header }))?;
         }
-        Some(())
+    }
+
+    /// The inner `None` says that another thread is computing it.
+    fn result_unless_claimed(&mut self, id: NodeId, level: u32) -> Option<Option<NodeId>> {
+        let (_, key) = self.exponent_and_key(level);
+        let header = self.table.header(id);
+        let claim = |old| Self::is_unclaimed(Header(old), key).then_some(old | Header::CLAIMED);
+        if let Err(old) = header.fetch_update(Acquire, Acquire, claim) {
+            return Some(Header(old).result_for(key));
+        }
+        let Some(result) = self.compute(id, level) else {
+            // The crew is about to be stopped, which wakes whoever waits for this.
+            header.fetch_and(!(Header::CLAIMED | Header::AWAITED), Relaxed);
+            return None;
+        };
+        if Header(header.swap(Header::with_result(result, key).0, AcqRel)).has(Header::AWAITED) {
+            self.shared.crew.announce(id);
+        }
+        Some(Some(result))
+    }
+
+    /// Whether the result is neither there nor being computed.
+    fn is_unclaimed(header: Header, key: u32) -> bool {
+        header.result_for(key).is_none() && !header.has(Header::CLAIMED)
+    }
+
+    /// Works for the other threads until the `awaited` node is no longer claimed, or with none until the jump is over.
+    fn take_offers(&mut self, awaited: Option<Awaited>) -> Option<()> {
+        while let Some(Offer { id, level, .. }) = self.shared.crew.next_offer(self.thread, awaited) {
+            self.result_unless_claimed(id, level)?;
+        }
+        self.is_interrupted = self.shared.crew.is_stopped();
+        (!self.is_interrupted).then_some(())
+    }
+
+    /// Offers the siblings that have taken a while.
+    fn offer_siblings(&mut self) {
+        let is_old = |siblings: &&Siblings| self.outcome.work - siblings.began >= WORK_BEFORE_OFFER;
+        let mut offers = Vec::new();
+        for &Siblings { ids, level, .. } in self.siblings[self.offered..].iter().take_while(is_old) {
+            let (_, key) = self.exponent_and_key(level);
+            let is_open =
+                |id| id != EMPTY && Self::is_unclaimed(Header(self.table.header(id).load(Relaxed)), key);
+            let all = (ids.into_iter().enumerate()).map(|(place, id)| Offer { level, place, id });
+            offers.extend(all.filter(|offer| is_open(offer.id)));
+            self.offered += 1;
+        }
+        if let Some(thread) = self.shared.crew.offer(&offers) {
+            let (shared, scope) = (self.shared, self.scope);
+            let help = move || Self::new(shared, scope, thread).take_offers(None);
+            // A thread that the system refuses is only one helper fewer.
+            std::thread::Builder::new().spawn_scoped(scope, help).ok();
+        }
     }
 
     #[inline(always)]
@@ -235,17 +325,12 @@ impl Worker<'_> {
     fn count_work(&mut self) -> Option<()> {
         self.outcome.work += 1;
         if self.outcome.work.is_multiple_of(WORK_BETWEEN_CHECKS) {
-            // A resumed jump first retraces its way down, so it may pause only after some new work.
-            let may_pause = self.outcome.work >= WORK_ALONE;
-            if may_pause
-                && self
-                    .jump
-                    .deadline
-                    .is_some_and(|deadline| Instant::now() >= deadline)
-            {
-                self.stop.store(true, Relaxed);
+            let crew = &self.shared.crew;
+            let is_due = |deadline| self.outcome.work >= WORK_BEFORE_PAUSE && Instant::now() >= deadline;
+            self.is_interrupted = crew.is_stopped() || self.jump.deadline.is_some_and(is_due);
+            if !self.is_interrupted && crew.has_idle_thread() {
+                self.offer_siblings();
             }
-            self.is_interrupted = self.outcome.work >= self.most_work || self.stop.load(Relaxed);
         }
         (!self.is_interrupted).then_some(())
     }

@@ -2,11 +2,13 @@
 //! describes it.
 //!
 //! `engine` is the [`Engine`](crate::engine::Engine). It goes forward in jumps, whose `lengths` it adapts. A `jump`
-//! recurses down to `base`, and finds its nodes in the `table`. Between jumps the `store` grows, or `collect` frees it.
+//! recurses down to `base`, finds its nodes in the `table`, and offers work to its `crew` of threads. Between jumps the
+//! `store` grows, or `collect` frees it.
 
 mod base;
 mod collect;
 mod counts;
+mod crew;
 mod engine;
 mod jump;
 mod lengths;

@@ -21,6 +21,8 @@ impl Header {
     pub const REUSED: u64 = 1 << 41;
     pub const BRANCH: u64 = 1 << 42;
     pub const LEAF: u64 = 1 << 43;
+    /// A thread sleeps until the claim ends.
+    pub const AWAITED: u64 = 1 << 44;
 
     pub fn with_result(result: NodeId, key: u32) -> Self {
         Self(Self::BRANCH | u64::from(key + 1) << 32 | u64::from(result))

@@ -35,7 +35,7 @@ impl Plane {
         Ok(Self {
             store: Store::new(base.shape(), memory)?,
             root: Root::EMPTY,
-            threads: std::thread::available_parallelism().map_or(1, usize::from),
+            threads: rayon::current_num_threads(),
             base,
             unfinished: Vec::new(),
         })

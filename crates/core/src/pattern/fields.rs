@@ -256,6 +256,7 @@ impl Fields {
             cells: Cells::default(),
             is_whole_grid: false,
             tree: None,
+            array: None,
             positioned: self.position.is_some(),
             extent: self
                 .extent

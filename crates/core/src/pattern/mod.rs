@@ -62,5 +62,5 @@ pub use open::{Opened, choices_in, enclosing_archive, file_holding, open, read};
 pub use replace::{check_replaceable, replace_file};
 pub use several::open_several;
 pub use snapshot::{SnapshotReader, tree_checksum};
-pub use source::{CellSource, tree_of, unpacked_tree};
+pub use source::{CellSource, for_each_merged_run, tree_of, unpacked_tree};
 pub use target::{Format, Target, rle_text, save, save_boards, write};

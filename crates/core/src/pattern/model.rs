@@ -8,7 +8,7 @@ use super::notice::Notice;
 use crate::Context;
 use crate::error::{Error, Hint, Result};
 use crate::grid::tree::Quadtree;
-use crate::grid::{Cells, Point, Rect, Size, Space};
+use crate::grid::{Cells, Patch, Point, Rect, Size, Space};
 use crate::rule::Rule;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -37,8 +37,10 @@ impl Header {
 pub struct Pattern {
     pub header: Header,
     pub cells: Cells,
-    /// Takes the place of `cells`, if the file holds a tree and [`ReadOptions::keeps_trees`].
+    /// Takes the place of `cells`, if the file holds a tree and [`ReadOptions::stays_packed`].
     pub tree: Option<Arc<Quadtree>>,
+    /// The same for an array.
+    pub array: Option<Patch>,
     /// Whether the position is fixed. If not, the file's first row and column are at 0.
     pub positioned: bool,
     /// The size that the file gives for itself, dead margins included.
@@ -67,8 +69,8 @@ pub struct ReadOptions<'a> {
     pub ignore_edges: bool,
     /// The bytes that the cells may take.
     pub memory: u64,
-    /// A macrocell stays a tree, and is not unpacked into cells.
-    pub keeps_trees: bool,
+    /// A macrocell stays a tree and an array a patch, and they are not listed as runs.
+    pub stays_packed: bool,
     /// An array of at least so many boards is read as [`Boards`]. Otherwise one board is a pattern, and more are refused.
     pub least_boards: Option<u64>,
     /// Set while a member of a zip archive is read.
@@ -84,7 +86,7 @@ impl<'a> ReadOptions<'a> {
             rule: None,
             ignore_edges: false,
             memory: 4 << 30,
-            keeps_trees: false,
+            stays_packed: false,
             least_boards: None,
             companions: Companions::default(),
             folder: None,
@@ -95,13 +97,19 @@ impl<'a> ReadOptions<'a> {
 impl Pattern {
     /// The smallest rectangle around the live cells.
     pub fn bounds(&self) -> Option<Rect> {
-        self.tree.as_deref().map_or(self.cells.bounds(), Quadtree::bounds)
+        match (&self.tree, &self.array) {
+            (Some(tree), _) => tree.bounds(),
+            (_, Some(array)) => array.bounds(),
+            _ => self.cells.bounds(),
+        }
     }
 
     pub fn highest_state(&self) -> u8 {
-        self.tree
-            .as_deref()
-            .map_or(self.cells.highest_state(), Quadtree::highest_state)
+        match (&self.tree, &self.array) {
+            (Some(tree), _) => tree.highest_state(),
+            (_, Some(array)) => array.highest_state(),
+            _ => self.cells.highest_state(),
+        }
     }
 
     /// Puts the cells on `space`: at the file's position; else centred on a bounded grid; else at (0, 0).
@@ -111,6 +119,8 @@ impl Pattern {
             let shift = self.shift_onto(space, live).ok_or_else(|| misfit(live, space))?;
             if shift != Point::default() {
                 self.cells.translate(shift);
+                // An array that has not been placed has its corner at the origin.
+                self.array = self.array.take().map(|array| array.moved_to(shift));
             }
         }
         self.positioned = true;

@@ -8,7 +8,7 @@ use super::numbered_nodes::file_shape;
 use super::run_list::RunList;
 use crate::error::{Error, Result};
 use crate::grid::tree::{self, Nodes, Quadtree, QuadtreeBuilder};
-use crate::grid::{Cells, Patch, Rect, Run, Size, Space, planes_for};
+use crate::grid::{Cells, Patch, Point, Rect, Run, Size, Space, planes_for};
 
 /// The widest and highest that a source's patch can be.
 pub const LARGEST_PATCH: Size = Size::new(128, 256);
@@ -23,6 +23,12 @@ pub trait CellSource {
 
     /// The live runs in reading order. Touching runs of one state may come unmerged.
     fn for_each_run(&mut self, take: &mut dyn FnMut(Run) -> Result<()>) -> Result<()>;
+
+    /// From the top down, patches that lie side by side in the same rows. It returns false at once unless the cells
+    /// are kept in patches.
+    fn for_each_band(&mut self, _take: &mut dyn FnMut(&[Patch]) -> Result<()>) -> Result<bool> {
+        Ok(false)
+    }
 
     /// Disjoint patches that hold all the live cells, in any order, each at most 128 wide and 256 high.
     fn for_each_patch(&mut self, take: &mut dyn FnMut(&Patch) -> Result<()>) -> Result<()>;
@@ -97,6 +103,29 @@ impl CellSource for Cells {
         let planes = planes_for(u16::from(self.highest_state()) + 1);
         self.patches(bounds, LARGEST_PATCH, planes)
             .try_for_each(|patch| take(&patch))
+    }
+}
+
+impl CellSource for Patch {
+    fn known_population(&mut self) -> Option<u128> {
+        Some(self.population().into())
+    }
+
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        Ok(Patch::bounds(self))
+    }
+
+    fn for_each_run(&mut self, take: &mut dyn FnMut(Run) -> Result<()>) -> Result<()> {
+        Patch::runs_across([&*self].into_iter(), take)
+    }
+
+    fn for_each_band(&mut self, take: &mut dyn FnMut(&[Patch]) -> Result<()>) -> Result<bool> {
+        take(std::slice::from_ref(self)).map(|()| true)
+    }
+
+    fn for_each_patch(&mut self, take: &mut dyn FnMut(&Patch) -> Result<()>) -> Result<()> {
+        let live = Patch::bounds(self).unwrap_or_default();
+        (self.patches(live, LARGEST_PATCH, self.planes())).try_for_each(|patch| take(&patch))
     }
 }
 
@@ -176,6 +205,18 @@ pub fn for_each_row(
         }
         Ok(())
     };
+    let mut take_band = |band: &[Patch]| {
+        let rows = band[0].area();
+        for y in rows.top.max(frame.top)..rows.bottom.min(frame.bottom) {
+            finish_rows_above(y, &mut row)?;
+            band.iter()
+                .for_each(|patch| patch.read_row(Point::new(frame.left, y), &mut row));
+        }
+        Ok(())
+    };
+    if source.for_each_band(&mut take_band)? {
+        return finish_rows_above(frame.bottom, &mut row);
+    }
     source.for_each_run(&mut |run| {
         if !frame.covers(Rect {
             left: run.x,

@@ -18,7 +18,7 @@ pub fn pattern(file: &[u8]) -> bool {
         ..read_options()
     };
     let as_tree = ReadOptions {
-        keeps_trees: true,
+        stays_packed: true,
         ..options
     };
     if let Some(mut kept) = accepted(read_with(file, &as_tree)) {

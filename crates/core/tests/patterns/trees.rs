@@ -75,7 +75,7 @@ fn a_tree_s_cells_come_back_from_each_format_wherever_they_lie() {
             );
         }
         let options = ReadOptions {
-            keeps_trees: true,
+            stays_packed: true,
             ..read_options()
         };
         let other = read_with(written(Format::Macrocell, &header, &expected), &options)
@@ -116,7 +116,7 @@ fn a_snapshot_of_version_2_opens_and_any_damage_to_it_is_found() {
 #[test]
 fn every_file_in_golly_s_hashlife_folder_opens() {
     let options = ReadOptions {
-        keeps_trees: true,
+        stays_packed: true,
         memory: 200 << 20,
         ..read_options()
     };

@@ -18,7 +18,7 @@ pub use extent::{MOST_LISTED_SQUARES, bounds, count_pieces, count_squares, piece
 pub use from_runs::from_runs;
 pub use leaf::{Leaf, LeafShape};
 pub use nodes::{EMPTY, NodeId, NodeSink, Nodes, Root, Square};
-pub use patches::{read_patch, write_patch};
+pub use patches::{read_patches, write_patch};
 pub use populations::Populations;
 pub use quadtree::{Quadtree, QuadtreeBuilder};
 pub use state_counts::StateCounts;

@@ -1,5 +1,7 @@
 //! Reads and writes rectangles of a tree's cells.
 
+use rayon::prelude::*;
+
 use super::nodes::{EMPTY, NodeId, NodeSink, Nodes, Root, Square};
 use crate::error::Result;
 use crate::grid::geometry::{Point, Rect, Size};
@@ -20,27 +22,37 @@ pub fn read_patch(nodes: &impl Nodes, root: Root, area: Rect, planes: u8) -> Pat
     patch
 }
 
+/// A patch for each area, read on all cores.
+pub fn read_patches(nodes: &(impl Nodes + Sync), root: Root, areas: &[Rect], planes: u8) -> Vec<Patch> {
+    const AREAS_A_TASK: usize = 32;
+    let read = |&area: &Rect| read_patch(nodes, root, area, planes);
+    areas.par_iter().with_min_len(AREAS_A_TASK).map(read).collect()
+}
+
 fn read_square(nodes: &impl Nodes, square: Square, patch: &mut Patch) {
     let shape = nodes.shape();
     if square.id == EMPTY || !square.touches(patch.area()) {
         return;
     }
     if square.level > shape.level {
-        for quarter in square.quarters(nodes) {
+        for quarter in square
+            .quarters(nodes)
+            .into_iter()
+            .filter(|quarter| quarter.id != EMPTY)
+        {
             read_square(nodes, quarter, patch);
         }
         return;
     }
     let leaf = nodes.leaf(square.id);
     let area = area_of(square);
+    let (top, bottom) = (
+        area.top.max(patch.area().top),
+        area.bottom.min(patch.area().bottom),
+    );
     for plane in 0..shape.planes.min(patch.planes()) {
-        for y in area.top.max(patch.area().top)..area.bottom.min(patch.area().bottom) {
-            patch.add_bits(
-                plane,
-                Point::new(area.left, y),
-                shape.row(&leaf, plane, (y - area.top) as usize),
-            );
-        }
+        let rows = (top..bottom).map(|y| shape.row(&leaf, plane, (y - area.top) as usize));
+        patch.add_rows(plane, Point::new(area.left, top), rows);
     }
 }
 

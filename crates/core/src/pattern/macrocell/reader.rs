@@ -72,7 +72,7 @@ pub fn read(mut text: Text, mut fields: Fields, options: &ReadOptions) -> Result
     rule.state(tree.highest_state().into())
         .map_err(at_line(fields.rule.as_ref().map_or(1, |(_, line)| *line)))?;
     let mut pattern = fields.into_tree_pattern(rule, tree)?;
-    if let Some(tree) = pattern.tree.take_if(|_| !options.keeps_trees) {
+    if let Some(tree) = pattern.tree.take_if(|_| !options.stays_packed) {
         pattern.cells = unpacked_tree(tree, options.memory)?;
     }
     Ok(pattern)

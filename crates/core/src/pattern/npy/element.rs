@@ -45,6 +45,17 @@ impl Element {
         })
     }
 
+    /// Whether each of these bytes is an element, and as it stands one of so many states.
+    pub fn are_states(self, bytes: &[u8], states: u16) -> bool {
+        let unchanged = match self.kind {
+            _ if self.bytes > 1 => return false,
+            Kind::Boolean => 2,
+            Kind::Signed => 128,
+            Kind::Unsigned | Kind::Float => 256,
+        };
+        u16::from(bytes.iter().fold(0, |most, &byte| byte.max(most))) < states.min(unchanged)
+    }
+
     /// The state that these bytes hold, or else their value as text.
     #[inline]
     pub fn state(self, bytes: &[u8]) -> Result<u8, String> {

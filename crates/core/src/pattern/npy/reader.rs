@@ -4,7 +4,8 @@ use std::io::Read;
 
 use super::header::ArrayHeader;
 use crate::error::{Error, Result};
-use crate::grid::{Cells, Run, Size, Space};
+use crate::grid::bytes::words_of;
+use crate::grid::{Cells, Patch, Point, Rect, Run, Size, Space, planes_for};
 use crate::memory::bytes_text;
 use crate::pattern::golly_rule::FileRule;
 use crate::pattern::limits;
@@ -14,7 +15,7 @@ use crate::pattern::notice::Notice;
 use crate::pattern::open::Opened;
 use crate::pattern::run_list::RunList;
 
-/// The most elements that are read at once.
+/// The most elements that are read at once. They are a whole number of a patch's words.
 const PIECE: u64 = 1 << 16;
 
 /// The array's elements in the file's order. A line is a row, or in Fortran's order a column of every board.
@@ -44,6 +45,10 @@ impl<R: Read> Elements<R> {
         }
     }
 
+    fn state_count(&self) -> u16 {
+        self.rule.rule.as_ref().map_or(2, |rule| rule.states())
+    }
+
     /// Appends the states of `count` elements, from element `first` of `line`.
     fn read(&mut self, line: u64, first: u64, count: u64, states: &mut Vec<u8>) -> Result<()> {
         let element = self.header.element;
@@ -57,7 +62,11 @@ impl<R: Read> Elements<R> {
                 self.lines().0 * self.lines().1
             )));
         }
-        let state_count = self.rule.rule.as_ref().map_or(2, |rule| rule.states());
+        let state_count = self.state_count();
+        if element.are_states(&self.bytes, state_count) {
+            states.extend_from_slice(&self.bytes);
+            return Ok(());
+        }
         for (bytes, along) in self.bytes.chunks_exact(element.bytes).zip(first..) {
             let state = match element.state(bytes) {
                 Ok(state) if u16::from(state) < state_count => Ok(state),
@@ -100,20 +109,31 @@ fn add_states(runs: &mut RunList, y: u64, x: u64, states: &[u8]) -> Result<()> {
     Ok(())
 }
 
-/// Columns have to be held whole, a byte a cell, before the first row is known.
-fn cells_of_columns(elements: &mut Elements<impl Read>, memory: u64) -> Result<Cells> {
-    const ROWS_AT_ONCE: usize = 64;
-    let (width, height) = elements.lines();
-    let left = memory.checked_sub(width * height).ok_or_else(|| {
-        let bytes = bytes_text((width * height).into());
+/// The memory that is left once the columns of an array in Fortran's order are held whole, a byte a cell. That has to be
+/// before its first row is known.
+fn memory_for_cells(header: &ArrayHeader, memory: u64) -> Result<u64> {
+    let bytes = u64::from(header.is_fortran) * header.size.width * header.size.height;
+    memory.checked_sub(bytes).ok_or_else(|| {
+        let bytes = bytes_text(bytes.into());
         limits::too_big(format!("in Fortran's order, the array takes {bytes},"), memory)
-    })?;
+    })
+}
+
+/// As [`Elements::for_each_piece`], in reading order whatever the file's.
+fn for_each_piece_of_rows(
+    elements: &mut Elements<impl Read>,
+    mut take: impl FnMut(u64, u64, &[u8]) -> Result<()>,
+) -> Result<()> {
+    const ROWS_AT_ONCE: usize = 64;
+    if !elements.header.is_fortran {
+        return elements.for_each_piece(take);
+    }
+    let (_, height) = elements.lines();
     let mut columns = Vec::new();
     elements.for_each_piece(|_, _, states| {
         columns.extend_from_slice(states);
         Ok(())
     })?;
-    let mut runs = RunList::new(left);
     // Several rows are gathered together, so that each column is fetched from memory once for them all.
     let mut rows = vec![Vec::new(); ROWS_AT_ONCE];
     for top in (0..height).step_by(ROWS_AT_ONCE) {
@@ -124,17 +144,36 @@ fn cells_of_columns(elements: &mut Elements<impl Read>, memory: u64) -> Result<C
                 .for_each(|(row, &state)| row.push(state));
         }
         for (row, y) in rows.iter_mut().zip(top..) {
-            add_states(&mut runs, y, 0, row)?;
+            take(y, 0, row)?;
             row.clear();
         }
     }
+    Ok(())
+}
+
+fn cells_of(elements: &mut Elements<impl Read>, memory: u64) -> Result<Cells> {
+    let mut runs = RunList::new(memory);
+    for_each_piece_of_rows(elements, |y, x, states| add_states(&mut runs, y, x, states))?;
     Ok(runs.into_cells())
 }
 
-fn cells_of_rows(elements: &mut Elements<impl Read>, memory: u64) -> Result<Cells> {
-    let mut runs = RunList::new(memory);
-    elements.for_each_piece(|y, x, states| add_states(&mut runs, y, x, states))?;
-    Ok(runs.into_cells())
+/// Reads nothing if the patch would be empty, or might not fit while it grows.
+fn patch_of(elements: &mut Elements<impl Read>, memory: u64) -> Result<Option<Patch>> {
+    let Size { width, height } = elements.header.size;
+    let planes = planes_for(elements.state_count());
+    let bytes = u128::from(width.next_multiple_of(128) / 8) * u128::from(height) * u128::from(planes);
+    if elements.header.size.checked().is_err() || 3 * bytes > memory.into() {
+        return Ok(None);
+    }
+    let mut by_plane = vec![Vec::new(); planes.into()];
+    for_each_piece_of_rows(elements, |_, _, states| {
+        for (plane, words) in (0..).zip(&mut by_plane) {
+            words.extend(words_of(states, plane));
+        }
+        Ok(())
+    })?;
+    let area = Rect::at(Point::default(), elements.header.size);
+    Ok(Some(Patch::from_words(area, planes, by_plane.concat())))
 }
 
 /// Every board's states, a byte a cell.
@@ -177,7 +216,7 @@ fn notices_at_end(input: &mut impl Read) -> Result<Vec<Notice>> {
 pub fn read(input: impl Read, options: &ReadOptions) -> Result<Opened> {
     let mut input = std::io::BufReader::new(input);
     let header = ArrayHeader::read(&mut input)?;
-    let (boards, size, is_fortran) = (header.boards, header.size, header.is_fortran);
+    let (boards, size) = (header.boards, header.size);
     let mut elements = Elements {
         input,
         header,
@@ -203,9 +242,14 @@ pub fn read(input: impl Read, options: &ReadOptions) -> Result<Opened> {
             )));
         }
     }
-    let cells = match is_fortran {
-        true => cells_of_columns(&mut elements, options.memory)?,
-        false => cells_of_rows(&mut elements, options.memory)?,
+    let memory = memory_for_cells(&elements.header, options.memory)?;
+    let array = match options.stays_packed {
+        true => patch_of(&mut elements, memory)?,
+        false => None,
+    };
+    let cells = match array {
+        Some(_) => Cells::default(),
+        None => cells_of(&mut elements, memory)?,
     };
     Ok(Opened::Pattern(Pattern {
         header: Header {
@@ -218,6 +262,7 @@ pub fn read(input: impl Read, options: &ReadOptions) -> Result<Opened> {
             ..Header::default()
         },
         cells,
+        array,
         extent: size.checked().ok(),
         is_whole_grid: true,
         notices: notices_at_end(&mut elements.input)?,
