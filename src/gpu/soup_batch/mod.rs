@@ -117,8 +117,9 @@ impl SoupBatch {
     pub fn usual_count(gpu: &Gpu, rule: &Rule, size: Size) -> u64 {
         // These can cost a hundred times Life's gates, and a long cycle would look like a hang.
         let is_heavy = rule.as_table().is_some() || rule.as_wide().is_some();
-        let weight = u64::from(rule.planes()) * if is_heavy { 16 } else { 1 };
-        gpu.profile.soups_at_once * layout::TILES_PER_SOUP / layout::tiles_per_soup(rule, size) / weight
+        // More planes take more memory, but a smaller batch would spend its time on starting dispatches.
+        let soups = (gpu.profile.soups_at_once / u64::from(rule.planes())).max(1024);
+        soups * layout::TILES_PER_SOUP / layout::tiles_per_soup(rule, size) / if is_heavy { 16 } else { 1 }
     }
 
     /// The largest layout that the memory has room for.
