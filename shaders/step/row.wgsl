@@ -189,8 +189,8 @@ fn sides_of(before: Word, first: Word, second: Word, third: Word, last: Word, af
     let east = shifted(visible_part(first), visible_part(after), 1u);
     return Sides(
         array(west, visible_part(first), visible_part(second), visible_part(third)),
-#if WHOLE_CELLS
-        array(select_word(second, east, count == 1u), select_word(third, east, count == 2u), last, east),
+#if VISIBLE_WORDS
+        array(select_visible(visible_part(second), east, count == 1u), select_visible(visible_part(third), east, count == 2u), visible_part(last), east),
 #else
         array(select(visible_part(second), east, count == 1u), select(visible_part(third), east, count == 2u), visible_part(last), east),
 #end

@@ -1,42 +1,61 @@
 // Golly's History rules, and its SUPER rules, which add states to those. Odd states are alive.
 // docs/rules.md lists the states.
-#include step/families/sums.wgsl
-#include step/families/whole_cells.wgsl
+//
+// Beyond which neighbours live, a cell only asks whether any of them shows some sign. So each cell's signs are worked out
+// once, and ORed along the rows and then down them. That takes in the cell's own signs, but it never asks for those.
+#include step/families/live_neighbours.wgsl
+#include step/families/visible_words.wgsl
 
-// The gates are derived from the rule without its marks.
-fn lives_next(above: vec3<u32>, level: vec3<u32>, below: vec3<u32>) -> u32 {
-#if SUMMED
-    let rows = array(add_three(above.x, above.y, above.z), add_three(level.x, level.y, level.z), add_three(below.x, below.y, below.z));
-    let sum = vec4(add_three(rows[0].x, rows[1].x, rows[2].x), add_three(rows[0].y, rows[1].y, rows[2].y));
+// A cell's visible words are its signs, and then whether it lives.
+alias Signs = array<u32, $SIGNS>;
+const ALIVE = $SIGNS;
+
+const SHOWS_BOUNDARY = 0;
+#if SUPER
+const SHOWS_14 = 1;
+const SHOWS_18 = 2;
+const SHOWS_20 = 3;
+const SHOWS_22 = 4;
+// A live cell that keeps a newborn from inheriting 9 or 11, and one that keeps it from inheriting a state from 13 up.
+const BARS_LOW = 5;
+const BARS_HIGH = 6;
+const LEAVES_TRAIL = 7;
+// Three signs each: the ones and the zeros in planes 1 to 3 of a live cell, unless it is 3 or 7. Among the states
+// below 13, and among the others, those planes differ.
+const ONES = 8;
+const ZEROS = 11;
 #end
-    $LIVES_NEXT
+
+struct PartialStep {
+    above: LiveLine,
+    signs: Signs,
+    cell: Word,
 }
 
+fn decode(word: Word) -> Word {
+    return word;
+}
+
+fn encode(word: Word) -> Word {
+    return word;
+}
+
+// The highest plane comes first, so that the tests for near states share their first gates.
 fn has_state(word: Word, state: u32) -> u32 {
     var matching = ~0u;
 #for plane in PLANES
-    matching &= select(~word[$plane], word[$plane], ((state >> $plane) & 1u) == 1u);
+    {
+        const PLANE = $PLANES - 1u - $plane;
+        matching &= select(~word[PLANE], word[PLANE], ((state >> PLANE) & 1u) == 1u);
+    }
 #end
     return matching;
 }
 
-// All ones for a place that is one of the rule's neighbours.
-fn if_neighbour(place: u32) -> u32 {
-    return select(0u, ~0u, (($NEIGHBOURS >> place) & 1u) == 1u);
-}
-
-fn touches(nine: Nine, state: u32) -> u32 {
-    var found = 0u;
-#for place in 9
-    found |= has_state(nine[$place], state) & if_neighbour($place);
-#end
-    return found;
-}
-
-// Gives a state to the cells under `mask`.
-fn set_state(word: ptr<function, Word>, mask: u32, state: u32) {
+// Gives a state to the cells under `mask`, which must be 0.
+fn add_state(word: ptr<function, Word>, mask: u32, state: u32) {
 #for plane in PLANES
-    (*word)[$plane] = select((*word)[$plane] & ~mask, (*word)[$plane] | mask, ((state >> $plane) & 1u) == 1u);
+    (*word)[$plane] |= select(0u, mask, ((state >> $plane) & 1u) == 1u);
 #end
 }
 
@@ -44,78 +63,140 @@ fn set_state(word: ptr<function, Word>, mask: u32, state: u32) {
 fn is_13_or_more(word: Word) -> u32 {
     return word[4] | (word[3] & word[2] & (word[1] | word[0]));
 }
+#end
 
-// A newborn takes the state from 9 up that its parents agree on, leaving aside those of states 3 and 7.
+fn visible_part(cell: Word) -> Visible {
+    var visible: Visible;
+    visible[ALIVE] = cell[0];
+    visible[SHOWS_BOUNDARY] = has_state(cell, 6u);
+#if SUPER
+    visible[SHOWS_14] = has_state(cell, 14u);
+    visible[SHOWS_18] = has_state(cell, 18u);
+    visible[SHOWS_20] = has_state(cell, 20u);
+    visible[SHOWS_22] = has_state(cell, 22u);
+    visible[BARS_LOW] = (cell[0] & is_13_or_more(cell)) | has_state(cell, 3u);
+    visible[BARS_HIGH] = cell[0] & ~visible[BARS_LOW];
+    visible[LEAVES_TRAIL] = cell[0] & ~(is_13_or_more(cell) | has_state(cell, 7u));
+    let is_counted = cell[0] & (~cell[1] | cell[3] | cell[4]);
+#for bit in 3
+    visible[ONES + $bit] = is_counted & cell[$bit + 1];
+    visible[ZEROS + $bit] = is_counted & ~cell[$bit + 1];
+#end
+#end
+    return visible;
+}
+
+// After the live cells come the signs for the row below, and on HEXAGONS the different ones for the row above.
+const FOR_BELOW = $LIVE_LINE_WORDS;
+const FOR_ABOVE = $LINE_WORDS - $SIGNS;
+
+fn line_of(west: Visible, here: Word, east: Visible, odd_column: bool) -> Line {
+    let own = visible_part(here);
+    let live = live_line_of(west[ALIVE], own[ALIVE], east[ALIVE], odd_column);
+    var line: Line;
+#for part in LIVE_LINE_WORDS
+    line[$part] = live[$part];
+#end
+#for sign in SIGNS
+#if HEXAGONS
+    line[FOR_BELOW + $sign] = west[$sign] | own[$sign];
+    line[FOR_ABOVE + $sign] = own[$sign] | east[$sign];
+#else
+    line[FOR_BELOW + $sign] = select(own[$sign], west[$sign] | own[$sign] | east[$sign], $CORNERS);
+#end
+#end
+    return line;
+}
+
+fn live_part(line: Line) -> LiveLine {
+    var live: LiveLine;
+#for part in LIVE_LINE_WORDS
+    live[$part] = line[$part];
+#end
+    return live;
+}
+
+fn begin(above: Line, west: Visible, here: Word, east: Visible) -> PartialStep {
+    let own = visible_part(here);
+    var signs: Signs;
+#for sign in SIGNS
+    signs[$sign] = above[FOR_BELOW + $sign] | (west[$sign] | own[$sign] | east[$sign]);
+#end
+    return PartialStep(live_part(above), signs, here);
+}
+
+#if SUPER
+// A newborn takes the state from 9 up that its parents agree on, leaving aside those of state 3 or 7.
 // Otherwise it is 13 if none of them leaves a trail, and 1 if any does.
-fn newborn(nine: Nine) -> Word {
-    var in_some: Word;
-    var missing_in_some: Word;
-    var leaves_trail = 0u;
-#for place in 9
-    {
-        let parent = nine[$place];
-        let is_parent = parent[0] & if_neighbour($place);
-        let is_counted = is_parent & ~(has_state(parent, 3u) | has_state(parent, 7u));
-        leaves_trail |= is_parent & ~(has_state(parent, 7u) | is_13_or_more(parent));
+fn add_newborns(next: ptr<function, Word>, is_born: u32, around: Signs) {
+    var agree = is_born;
+#for bit in 3
+    agree &= ~(around[ONES + $bit] & around[ZEROS + $bit]);
+#end
+    let inherits_high = agree & ~around[BARS_HIGH] & (around[ONES] | around[ZEROS]);
+    let inherits = inherits_high | (agree & ~around[BARS_LOW] & around[ONES + 2]);
+    add_state(next, is_born, 1u);
+    add_state(next, is_born & ~inherits & ~around[LEAVES_TRAIL], 12u);
+#for bit in 3
+    (*next)[$bit + 1] |= inherits & around[ONES + $bit];
+#end
+    add_state(next, inherits_high & ~(around[ONES + 1] & around[ONES + 2]), 16u);
+}
+
+// What the dead cells become if they are not born. Only the labels from 14 to 24 ever change.
+fn relabelled(cell: Word, around: Signs) -> Word {
+    let is_touched = around[BARS_LOW] | around[BARS_HIGH] | around[SHOWS_14];
+    var flips: Word;
+    add_state(&flips, has_state(cell, 14u), 14u);
+    add_state(&flips, has_state(cell, 16u) & is_touched, 16u ^ 14u);
+    add_state(&flips, has_state(cell, 18u) & around[SHOWS_22], 18u ^ 22u);
+    add_state(&flips, has_state(cell, 20u) & around[SHOWS_18], 20u ^ 18u);
+    add_state(&flips, has_state(cell, 22u) & around[SHOWS_20], 22u ^ 20u);
+    add_state(&flips, has_state(cell, 24u) & (is_touched | around[SHOWS_18]), 24u ^ 18u);
+    var next: Word;
 #for plane in PLANES
-        in_some[$plane] |= is_counted & parent[$plane];
-        missing_in_some[$plane] |= is_counted & ~parent[$plane];
+    next[$plane] = cell[$plane] ^ flips[$plane];
 #end
-    }
-#end
-    var disagree = 0u;
-#for plane in PLANES
-    disagree |= in_some[$plane] & missing_in_some[$plane];
-#end
-    let is_9_or_11 = has_state(in_some, 9u) | has_state(in_some, 11u);
-    let inherits = ~disagree & ((is_13_or_more(in_some) & ~touches(nine, 7u)) | (is_9_or_11 & ~touches(nine, 3u)));
-    var born = in_some;
-    set_state(&born, ~inherits, 1u);
-    set_state(&born, ~inherits & ~leaves_trail, 13u);
-    return born;
+    return next;
 }
 #end
 
-// Each step overrides those before it.
-fn next_state(nine: Nine) -> Word {
-    let cell = nine[4];
-    let lives = lives_next(
-        vec3(nine[0][0], nine[1][0], nine[2][0]),
-        vec3(nine[3][0], nine[4][0], nine[5][0]),
-        vec3(nine[6][0], nine[7][0], nine[8][0]),
-    );
-    let is_at_boundary = touches(nine, 6u);
-    let is_born = lives & ~cell[0] & ~has_state(cell, 6u);
+fn next_state(cell: Word, lives: u32, around: Signs) -> Word {
+    let is_at_boundary = around[SHOWS_BOUNDARY];
     let dies = cell[0] & (~lives | is_at_boundary);
-    var next = cell;
+    let would_be_born = lives & ~cell[0] & ~has_state(cell, 6u);
 #if SUPER
-    var touches_live = 0u;
-#for place in 9
-    touches_live |= nine[$place][0] & if_neighbour($place);
-#end
-    let is_touched = touches_live | touches(nine, 14u);
-    set_state(&next, has_state(cell, 14u), 0u);
-    set_state(&next, has_state(cell, 16u) & is_touched, 14u);
-    set_state(&next, has_state(cell, 18u) & touches(nine, 22u), 22u);
-    set_state(&next, has_state(cell, 20u) & touches(nine, 18u), 18u);
-    set_state(&next, has_state(cell, 22u) & touches(nine, 20u), 20u);
-    set_state(&next, has_state(cell, 24u) & (is_touched | touches(nine, 18u)), 18u);
-    let born = newborn(nine);
-#for plane in PLANES
-    next[$plane] = (born[$plane] & is_born) | (next[$plane] & ~is_born & ~dies);
-#end
-    set_state(&next, is_born & has_state(cell, 8u), 7u);
-    set_state(&next, dies & has_state(cell, 7u), 8u);
-    set_state(&next, dies & has_state(cell, 9u), 10u);
-    set_state(&next, dies & has_state(cell, 11u), 12u);
+    let is_wiped = is_at_boundary & (has_state(cell, 7u) | has_state(cell, 8u) | is_13_or_more(cell));
+    let leaves_mark = dies & ~is_wiped & ~is_13_or_more(cell);
+    var next = relabelled(cell, around);
 #else
-    set_state(&next, is_born, 1u);
+    let is_wiped = 0u;
+    let leaves_mark = dies;
+    var next = cell;
 #end
-    set_state(&next, is_born & has_state(cell, 4u), 3u);
-    set_state(&next, dies & has_state(cell, 1u), 2u);
-    set_state(&next, dies & (has_state(cell, 3u) | has_state(cell, 5u)), 4u);
+    let is_born = would_be_born & ~is_wiped;
+#for plane in PLANES
+    next[$plane] &= ~(dies | would_be_born | is_wiped);
+#end
+    // 1 leaves 2, both 3 and 5 leave 4, and 7, 9 and 11 leave the next state.
+    add_state(&next, leaves_mark & ~cell[1] & ~cell[2], 2u);
+    add_state(&next, leaves_mark & (cell[1] ^ cell[2]), 4u);
+    add_state(&next, is_born & has_state(cell, 4u), 3u);
 #if SUPER
-    set_state(&next, is_at_boundary & (has_state(cell, 7u) | has_state(cell, 8u) | is_13_or_more(cell)), 0u);
+    add_state(&next, leaves_mark & (cell[3] | (cell[1] & cell[2])), 8u);
+    add_state(&next, is_born & has_state(cell, 8u), 7u);
+    add_newborns(&next, is_born & ~(has_state(cell, 4u) | has_state(cell, 8u)), around);
+#else
+    add_state(&next, is_born, 1u);
 #end
     return next;
+}
+
+fn finish(started: PartialStep, level: Line, below: Line, odd_row: bool) -> Word {
+    var around = started.signs;
+#for sign in SIGNS
+    around[$sign] |= below[FOR_ABOVE + $sign];
+#end
+    let lives = lives_next_among(started.cell[0], started.above, live_part(level), live_part(below), odd_row);
+    return next_state(started.cell, lives, around);
 }

@@ -1,7 +1,7 @@
 // For rules that can depend on the whole state of each neighbour. The file that includes this supplies
 // `next_state`, which takes the nine cells in reading order. Unless the rule reads CORNERS, those are 0.
+#include step/families/visible_words.wgsl
 
-alias Visible = Word;
 alias Nine = array<Word, 9>;
 
 struct PartialStep {
@@ -19,23 +19,6 @@ fn encode(word: Word) -> Word {
 }
 
 fn visible_part(word: Word) -> Visible {
-    return word;
-}
-
-fn shifted(low: Word, high: Word, bits: u32) -> Word {
-    var word: Word;
-#for plane in PLANES
-    word[$plane] = (low[$plane] >> bits) | (high[$plane] << (32u - bits));
-#end
-    return word;
-}
-
-// WGSL's own `select` takes no arrays.
-fn select_word(otherwise: Word, chosen: Word, condition: bool) -> Word {
-    var word: Word;
-#for plane in PLANES
-    word[$plane] = select(otherwise[$plane], chosen[$plane], condition);
-#end
     return word;
 }
 

@@ -21,19 +21,29 @@ struct Run {
     is_taken_away: bool,
 }
 
-fn with_run(tally: Tally, run: Run, y: i32, first_column: i32) -> Tally {
+// The cells that each neighbourhood gains and loses in one run, and the run's part of the count `before`.
+struct Ends {
+    gained: vec4<u32>,
+    lost: vec4<u32>,
+    before: i32,
+}
+
+fn ends_of(run: Run, y: i32, first_column: i32) -> Ends {
     let row = load_wide_row(y + run.dy);
-    let gained = cells_beside(row, run.right);
-    let lost = cells_beside(row, run.left - 1);
-    let falls = select(lost, gained, run.is_taken_away);
-    var carry = gained ^ lost;
+    let before = count_within(row, first_column + vec2(run.left - 1, run.right));
+    return Ends(cells_beside(row, run.right), cells_beside(row, run.left - 1), before);
+}
+
+fn with_run(tally: Tally, run: Run, y: i32, first_column: i32) -> Tally {
+    let ends = ends_of(run, y, first_column);
+    let falls = select(ends.lost, ends.gained, run.is_taken_away);
+    var carry = ends.gained ^ ends.lost;
     var next: Tally;
 #for bit in CHANGE_BITS
     next.changes[$bit] = tally.changes[$bit] ^ carry;
     carry &= tally.changes[$bit] ^ falls;
 #end
-    let count = count_within(row, first_column + vec2(run.left - 1, run.right));
-    next.before = tally.before + select(count, -count, run.is_taken_away);
+    next.before = tally.before + select(ends.before, -ends.before, run.is_taken_away);
     return next;
 }
 

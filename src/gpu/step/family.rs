@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use dihedra_core::grid::planes_for;
-use dihedra_core::rule::{Counts, Group, GroupRule, LifeRule, Lookup, MarkedRule, Marks, Rule};
+use dihedra_core::rule::{Counts, Group, GroupRule, LifeRule, Lookup, MarkedRule, Marks, Neighbours, Rule};
 
 use super::circuit::{Cases, Circuit, GateSet, Input, Table};
 use super::{RuleKind, table, table_masks, wide};
@@ -67,11 +67,11 @@ impl Family {
         let family = match rule {
             Rule::Life(life) => life_like(gpu, shader, *life, gate_set, source),
             Rule::Group(rule) => group(gpu, shader, *rule, gate_set, source),
-            Rule::Marked(rule) => marked(gpu, shader, *rule, gate_set),
+            Rule::Marked(rule) => marked(gpu, shader, *rule, gate_set, source),
             Rule::Table(table) => rule_table(shader, &table.lookup),
             Rule::Wide(rule) => {
-                let (shader, gates, data) = wide::filled_in(shader, rule);
-                Self::of(shader, gates, 0).with_data(data)
+                let (shader, gates, data) = wide::filled_in(shader, rule, gate_set);
+                data.into_iter().fold(Self::of(shader, gates, 0), Self::with_data)
             }
             Rule::Ring(_) => unreachable!("rings have their own engine"),
         };
@@ -107,7 +107,8 @@ pub fn most_line_words(rule: &Rule) -> u32 {
         Rule::Life(life) if life.is_totalistic() => 2,
         Rule::Life(_) => 5,
         Rule::Table(table) if !table::reads_corners(&table.lookup) => rule.planes().into(),
-        Rule::Table(_) | Rule::Marked(_) => 3 * u32::from(rule.planes()),
+        Rule::Table(_) => 3 * u32::from(rule.planes()),
+        Rule::Marked(rule) => most_line_words(&Rule::Life(rule.life)) + signs(*rule).1,
         Rule::Group(_) | Rule::Ring(_) => u32::from(rule.planes()) + 2,
         Rule::Wide(_) => 1,
     }
@@ -226,54 +227,67 @@ fn by_arrangement(gpu: &Gpu, rule: LifeRule, gate_set: GateSet) -> (Circuit, boo
     }
 }
 
+/// Fills in `step/families/live_neighbours.wgsl`.
+fn live_neighbours(gpu: &Gpu, shader: Shader, rule: LifeRule, gate_set: GateSet, source: Source) -> Family {
+    let (shader, gates, line_words) = if let Source::Data(kind) = source
+        && kind != RuleKind::Counts
+    {
+        let (wgsl, gates) = kind.circuit();
+        (
+            shader.with("ARRANGEMENT", true).with("LIVES_NEXT", wgsl),
+            gates,
+            3,
+        )
+    } else if let Some((birth, survival)) = rule.birth.as_counts().zip(rule.survival.as_counts()) {
+        let (shader, gates) = totalistic(gpu, shader, birth, survival, gate_set, source);
+        (shader, ROW_SUM_GATES + gates, 2)
+    } else {
+        let (circuit, is_summed) = by_arrangement(gpu, rule, gate_set);
+        let shader = shader
+            .with("ARRANGEMENT", true)
+            .with("SUMMED", is_summed)
+            .with("LIVES_NEXT", circuit.wgsl);
+        (shader, circuit.size, if is_summed { 5 } else { 3 })
+    };
+    Family::of(shader.with("LIVE_LINE_WORDS", line_words), gates, line_words)
+}
+
 fn life_like(gpu: &Gpu, shader: Shader, rule: LifeRule, gate_set: GateSet, source: Source) -> Family {
     let shader = shader
         .with("FAMILY", "step/families/life_like.wgsl")
         .with("GENERATIONS", rule.states > 2);
+    let live = live_neighbours(gpu, shader, rule, gate_set, source);
     let ageing_gates = 5 * usize::from(planes_for(rule.states) - 1);
-    if let Source::Data(kind) = source
-        && kind != RuleKind::Counts
-    {
-        let (wgsl, gates) = kind.circuit();
-        let shader = shader.with("ARRANGEMENT", true).with("LIVES_NEXT", wgsl);
-        return Family::of(shader, gates + ageing_gates, 3);
-    }
-    if let Some((birth, survival)) = rule.birth.as_counts().zip(rule.survival.as_counts()) {
-        let (shader, gates) = totalistic(gpu, shader, birth, survival, gate_set, source);
-        return Family::of(shader, ROW_SUM_GATES + gates + ageing_gates, 2);
-    }
-    let (circuit, is_summed) = by_arrangement(gpu, rule, gate_set);
-    let shader = shader
-        .with("ARRANGEMENT", true)
-        .with("SUMMED", is_summed)
-        .with("LIVES_NEXT", circuit.wgsl);
-    Family::of(shader, circuit.size + ageing_gates, if is_summed { 5 } else { 3 })
+    Family::of(live.shader, live.gates + ageing_gates, live.line_words)
 }
 
-fn marked(gpu: &Gpu, shader: Shader, rule: MarkedRule, gate_set: GateSet) -> Family {
-    let (circuit, is_summed) = by_arrangement(gpu, rule.life, gate_set);
-    // A bit for each of the nine places, of which the middle one is no neighbour.
-    let neighbours = u32::from(rule.life.neighbours.mask());
+/// The signs of `step/families/marked.wgsl`, and the words that they take in a line.
+fn signs(rule: MarkedRule) -> (u32, u32) {
+    let signs = match rule.marks {
+        Marks::History => 1,
+        Marks::Super => 14,
+    };
+    (
+        signs,
+        signs << u32::from(rule.life.neighbours == Neighbours::Hexagonal),
+    )
+}
+
+fn marked(gpu: &Gpu, shader: Shader, rule: MarkedRule, gate_set: GateSet, source: Source) -> Family {
+    let (signs, sign_words) = signs(rule);
     let shader = shader
         .with("FAMILY", "step/families/marked.wgsl")
-        .with("WHOLE_CELLS", true)
-        .with("CORNERS", true)
-        .with("SUPER", rule.marks == Marks::Super)
-        .with(
-            "NEIGHBOURS",
-            format!("{}u", neighbours & 0xf | neighbours >> 4 << 5),
-        )
-        .with("SUMMED", is_summed)
-        .with("LIVES_NEXT", circuit.wgsl);
+        .with("SIGNS", signs)
+        .with("VISIBLE_WORDS", signs + 1)
+        .with("CORNERS", rule.life.neighbours == Neighbours::Moore)
+        .with("HEXAGONS", rule.life.neighbours == Neighbours::Hexagonal)
+        .with("SUPER", rule.marks == Marks::Super);
+    let live = live_neighbours(gpu, shader, rule.life, gate_set, source);
     let mark_gates = match rule.marks {
-        Marks::History => 60,
-        Marks::Super => 600,
+        Marks::History => 30,
+        Marks::Super => 230,
     };
-    Family::of(
-        shader,
-        circuit.size + mark_gates,
-        most_line_words(&Rule::Marked(rule)),
-    )
+    Family::of(live.shader, live.gates + mark_gates, live.line_words + sign_words)
 }
 
 fn rule_table(shader: Shader, lookup: &Lookup) -> Family {
@@ -282,7 +296,7 @@ fn rule_table(shader: Shader, lookup: &Lookup) -> Family {
     let line_words = if reads_corners { 3 * planes } else { planes };
     let shader = shader
         .with("FAMILY", "step/families/table.wgsl")
-        .with("WHOLE_CELLS", true)
+        .with("VISIBLE_WORDS", planes)
         .with("CORNERS", reads_corners);
     if let Some((wgsl, gates)) = table::circuit(lookup) {
         return Family::of(

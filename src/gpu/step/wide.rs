@@ -5,12 +5,16 @@ use std::collections::BTreeSet;
 use dihedra_core::engine::NARROWEST_PIECE;
 use dihedra_core::rule::{NeighbourRun, Rule, WideRule};
 
+use super::GateSet;
 use super::gates::Gates;
 use crate::gpu::shader::Shader;
 use crate::gpu::tile::TILE;
 
 /// Each sliding run is written into the kernel, so there can be only a few.
 const MOST_SLIDING_RUNS: usize = 8;
+
+/// A card gets up to this many runs written out, which is a circle of range 16. More would compile too slowly.
+const MOST_WRITTEN_RUNS: usize = 33;
 
 /// What turns a cell's neighbourhood into that of the cell below: runs to add, and (`true`) to take away.
 fn sliding_runs(rule: &WideRule) -> Option<Vec<(NeighbourRun, bool)>> {
@@ -68,7 +72,7 @@ fn circuit(rule: &WideRule, count_bits: u32) -> (String, usize) {
 }
 
 /// `shader` has the board's layout already. Also returns the gates that a word takes, and the shader's `rule_data`.
-pub fn filled_in(shader: Shader, rule: &WideRule) -> (Shader, usize, Vec<u32>) {
+pub fn filled_in(shader: Shader, rule: &WideRule, gate_set: GateSet) -> (Shader, usize, Option<Vec<u32>>) {
     let definition = &rule.definition;
     let runs = &definition.runs;
     // A run's change from cell to cell reads one cell beyond its left end.
@@ -89,7 +93,13 @@ pub fn filled_in(shader: Shader, rule: &WideRule) -> (Shader, usize, Vec<u32>) {
     let run_code = |(run, is_taken_away): &(NeighbourRun, bool)| {
         format!("Run({}, {}, {}, {is_taken_away})", run.dy, run.left, run.right)
     };
+    let writes_out_runs = sliding.is_empty() && runs.len() <= MOST_WRITTEN_RUNS && gate_set != GateSet::Cpu;
+    let written: Vec<_> = (runs.iter().filter(|_| writes_out_runs))
+        .map(|&run| run_code(&(run, false)))
+        .collect();
     let shader = shader
+        .with("WRITES_OUT_RUNS", writes_out_runs)
+        .with("ALL_RUNS", written.join(", "))
         .with("GENERATIONS", definition.states > 2)
         .with("FAR_ON_PLANE", is_far)
         .with("TEXELS", 2 * texels_around + 1)
@@ -118,5 +128,5 @@ pub fn filled_in(shader: Shader, rule: &WideRule) -> (Shader, usize, Vec<u32>) {
         .iter()
         .flat_map(|run| [run.dy, run.left, run.right])
         .map(i32::cast_unsigned);
-    (shader, gates, data.collect())
+    (shader, gates, (!writes_out_runs).then(|| data.collect()))
 }
