@@ -8,7 +8,6 @@ use dihedra_core::batch::check_share;
 pub use dihedra_core::batch::{Cycle, Randomness};
 use dihedra_core::blocking::block_on;
 use dihedra_core::engine::check_fit;
-use dihedra_core::error::Hint;
 use dihedra_core::{grid, rule};
 use on_host::HostBoards;
 use rayon::prelude::*;
@@ -89,10 +88,9 @@ fn board_space(space: Space) -> Result<(grid::Space, grid::Size)> {
         Some(size) => Err(Error::input(format!(
             "a board has at most {MOST_BOARD_CELLS} cells, and {size} is more"
         ))),
-        None => Err(
-            Error::input(format!("a board has edges all round, which the {space} has not"))
-                .with_hint(Hint::OtherEdges),
-        ),
+        None => Err(Error::input(format!(
+            "a board has edges all round, as a torus has, and the {space} has not"
+        ))),
     }
 }
 
@@ -297,30 +295,36 @@ impl Batch {
     /// As [`Self::cells`], without blocking.
     pub async fn cells_async(&mut self) -> Result<Vec<u8>> {
         let mut cells = on_host::room_for_cells(self.cell_count(), 1)?;
-        self.read(&mut cells, &unreported).await.map(|()| cells)
+        self.read(0, &mut cells, &unreported).await.map(|()| cells)
     }
 
-    /// As [`Self::cells`], into a slice that has room for just the first so many boards, and with progress.
-    pub fn cells_into(&mut self, cells: &mut [u8], progress: &Progress) -> Result<()> {
-        block_on(self.cells_into_async(cells, progress))
+    /// As [`Self::cells`], with progress, for as many boards from number `first` on as fill the slice.
+    pub fn cells_into(&mut self, first: usize, cells: &mut [u8], progress: &Progress) -> Result<()> {
+        block_on(self.cells_into_async(first, cells, progress))
     }
 
     /// As [`Self::cells_into`], without blocking.
-    pub async fn cells_into_async(&mut self, cells: &mut [u8], progress: &Progress) -> Result<()> {
+    pub async fn cells_into_async(
+        &mut self,
+        first: usize,
+        cells: &mut [u8],
+        progress: &Progress,
+    ) -> Result<()> {
         let (room, size) = (cells.len() as u128, self.space.area().size());
-        if room > self.cell_count() || !room.is_multiple_of(size.cells()) {
+        if first as u128 + room / size.cells() > self.count as u128 || !room.is_multiple_of(size.cells()) {
             return Err(Error::input(format!(
-                "{room} cells are not up to {} boards of {size}",
+                "{room} cells from board {first} on are not some of the {} boards of {size}",
                 self.count
             )));
         }
-        self.read(cells, &|share| progress.report(share)).await
+        self.read(first, cells, &|share| progress.report(share)).await
     }
 
-    async fn read(&mut self, cells: &mut [u8], report: Report<'_>) -> Result<()> {
+    async fn read(&mut self, first: usize, cells: &mut [u8], report: Report<'_>) -> Result<()> {
+        let start = first * self.space.area().size().cells() as usize;
         match &mut self.boards {
-            Boards::Gpu(boards) => boards.read(cells, report).await?,
-            Boards::Host(boards) => cells.copy_from_slice(&boards.cells[..cells.len()]),
+            Boards::Gpu(boards) => boards.read(first, cells, report).await?,
+            Boards::Host(boards) => cells.copy_from_slice(&boards.cells[start..][..cells.len()]),
         }
         Ok(())
     }
@@ -354,11 +358,11 @@ impl Batch {
         }
         let length = self.cell_count() as usize;
         let report = &|share| progress.report(share);
-        self.read(&mut frames[..length], &|_| report(0.0)).await?;
+        self.read(0, &mut frames[..length], &|_| report(0.0)).await?;
         for step in 0..steps {
             let report = &part_of(report, step, steps);
             self.step_reporting(every, report).await?;
-            self.read(&mut frames[(step + 1) * length..][..length], &|_| report(1.0))
+            self.read(0, &mut frames[(step + 1) * length..][..length], &|_| report(1.0))
                 .await?;
         }
         Ok(())

@@ -106,8 +106,12 @@ impl Readback {
     }
 
     pub fn of_start(source: &wgpu::Buffer, size: u64, recorder: &mut Recorder) -> Self {
+        Self::of_part(source, 0, size, recorder)
+    }
+
+    pub fn of_part(source: &wgpu::Buffer, offset: u64, size: u64, recorder: &mut Recorder) -> Self {
         Self::new(size, recorder, |encoder, buffer| {
-            encoder.copy_buffer_to_buffer(source, 0, buffer, 0, size)
+            encoder.copy_buffer_to_buffer(source, offset, buffer, 0, size)
         })
     }
 

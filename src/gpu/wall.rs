@@ -65,7 +65,7 @@ impl RuleWall {
     /// As [`Self::step`], without blocking.
     pub async fn step_async(&mut self) -> Result<()> {
         self.boards.step(1, &unreported).await?;
-        self.boards.read(&mut self.cells, &unreported).await
+        self.boards.read(0, &mut self.cells, &unreported).await
     }
 
     /// The whole wall row by row, as the look's pass reads it: a state and its colour, or zeros between the tori.

@@ -158,6 +158,6 @@ impl SmallGrid {
         boards.fill(Filling::Cells(cells), &unreported).await?;
         boards.generation = grid.generation();
         boards.step(generations, &unreported).await?;
-        boards.read(cells, &unreported).await
+        boards.read(0, cells, &unreported).await
     }
 }

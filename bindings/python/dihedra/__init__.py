@@ -12,17 +12,17 @@ import atexit
 from . import _native
 from ._batch import Batch, Cycles, history, step
 from ._grid import Bounds, Grid
-from ._notebook import History
+from ._notebook import History as History
 from ._objects import identify, lifespans, search
 from ._rules import tabulate
 from ._settings import adapter, configure
 
+# Without History, whose inherited methods would fill help(dihedra).
 __all__ = [
     "Batch",
     "Bounds",
     "Cycles",
     "Grid",
-    "History",
     "adapter",
     "configure",
     "history",

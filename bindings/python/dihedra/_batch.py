@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import threading
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, SupportsIndex
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _native
-from ._arguments import Cells, Counts, states_of, whole
-from ._notebook import SHOWN_BOARDS, History, picture_of
+from ._arguments import Cells, Counts, Whole, edges_of, shape_of, share, states_of, whole
+from ._notebook import History, colours_of, picture_of, shown_boards
 from ._rules import Rules, texts_of
 
 
@@ -31,11 +32,16 @@ def loaded(
         raise ValueError(
             f"cells have the shape (rows, columns) or (boards, rows, columns), not {states.shape}"
         )
+    if callable(rule) and states.max(initial=0) > 1:
+        raise ValueError(
+            f"the cells have state {states.max()}, where a function has 0 and 1; "
+            "dihedra.tabulate takes another number of states"
+        )
     boards = states.reshape((1,) * (3 - states.ndim) + states.shape)
-    return _native.Batch(boards, rules, edges, read_every), states.shape, rules
+    return _native.Batch(boards, rules, edges_of(edges), read_every), states.shape, rules
 
 
-def step(cells: ArrayLike, rule: Rules = "B3/S23", generations: int = 1, *, edges: str = "torus") -> Cells:
+def step(cells: ArrayLike, rule: Rules = "B3/S23", generations: Whole = 1, *, edges: str = "torus") -> Cells:
     """The cells after so many generations, in a new array of the same shape.
 
     `cells` is one board (H, W) or many (N, H, W); under a rule such as "W30", also one row (W,). `rule` is
@@ -44,11 +50,11 @@ def step(cells: ArrayLike, rule: Rules = "B3/S23", generations: int = 1, *, edge
     generations = whole("generations", generations)
     boards, shape, _ = loaded(cells, rule, edges, generations)
     boards.step(generations)
-    return boards.cells(boards.shape[0]).reshape(shape)
+    return boards.cells(0, boards.shape[0]).reshape(shape)
 
 
 def history(
-    cells: ArrayLike, rule: Rules, generations: int, *, every: int = 1, edges: str = "torus"
+    cells: ArrayLike, rule: Rules, generations: Whole, *, every: Whole = 1, edges: str = "torus"
 ) -> History:
     """Generation 0 and every `every`th up to `generations`, along a new first axis.
 
@@ -66,7 +72,8 @@ class Batch:
     are flipped, or under more than two states drawn again. Which cells those are depends only on the `seed`,
     the board's index, the cell and the generation.
 
-    Threads may share a batch, and take turns. It can be pickled. A notebook shows its first boards.
+    `batch[7]` and `batch[10:20]` copy only those boards' cells. Threads may share a batch, and take turns. It
+    can be pickled. A notebook shows its first boards, up to 64.
     """
 
     def __init__(
@@ -77,7 +84,7 @@ class Batch:
         edges: str = "torus",
         noise: float = 0,
         update_share: float = 1,
-        seed: int = 0,
+        seed: Whole = 0,
     ) -> None:
         self._set_up(*loaded(cells, rule, edges, None), edges, (noise, update_share, whole("seed", seed)))
 
@@ -89,7 +96,7 @@ class Batch:
         edges: str,
         chance: tuple[float, float, int],
     ) -> None:
-        boards.set_randomness(*chance)
+        boards.set_randomness(share("noise", chance[0]), share("update_share", chance[1]), chance[2])
         self._boards, self._shape, self._rules, self._edges, self._chance = (
             boards,
             shape,
@@ -105,11 +112,11 @@ class Batch:
     @classmethod
     def soups(
         cls,
-        count: int,
-        size: int | tuple[int, int],
+        count: Whole,
+        size: ArrayLike,
         rule: Rules = "B3/S23",
         *,
-        seed: int = 0,
+        seed: Whole = 0,
         density: float | None = None,
         edges: str = "torus",
         noise: float = 0,
@@ -120,13 +127,11 @@ class Batch:
         `density` is the share of cells that are drawn: by default 0.5, or 0.2 under a group rule. A board's
         cells depend only on the seed and its index, so a larger count begins with the same boards.
         """
-        sides = tuple(size) if isinstance(size, tuple | list) else (size, size)
-        if len(sides) != 2:
-            raise ValueError(f"a size is one side or (rows, columns), not {size!r}")
-        shape = (whole("count", count), *(whole("a side", side, 1) for side in sides))
+        shape = (whole("count", count), *shape_of(size))
+        density = None if density is None else share("density", density)
         rules, seed = texts_of(rule, shape[0]), whole("seed", seed)
         batch = cls.__new__(cls)
-        boards = _native.Batch.soups(shape, rules, edges, seed, density)
+        boards = _native.Batch.soups(shape, rules, edges_of(edges), seed, density)
         batch._set_up(boards, shape, rules, edges, (noise, update_share, seed))
         return batch
 
@@ -140,19 +145,49 @@ class Batch:
         """The shape of `cells()`."""
         return self._shape
 
+    @property
+    def rule(self) -> str | list[str]:
+        """The text of all the boards' rule, or of each one's."""
+        return self._rules[0] if len(self._rules) == 1 else list(self._rules)
+
+    @property
+    def edges(self) -> str:
+        """The kind of edges, such as "torus"."""
+        return self._edges
+
+    @property
+    def noise(self) -> float:
+        """The share of the cells that is flipped or drawn again in each generation."""
+        return self._chance[0]
+
+    @property
+    def update_share(self) -> float:
+        """The share of the cells that the rule is applied to in each generation."""
+        return self._chance[1]
+
     def __len__(self) -> int:
         return self._boards.shape[0]
 
-    def step(self, n: int = 1) -> None:
+    def __getitem__(self, index: SupportsIndex | slice) -> Cells:
+        chosen = range(len(self))[index]
+        if isinstance(chosen, int):
+            return self._boards.cells(chosen, 1).reshape(self._shape[-2:])
+        first, last = sorted((chosen[0], chosen[-1])) if chosen else (0, -1)
+        return self._boards.cells(first, last + 1 - first)[:: chosen.step]
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.asarray(self.cells(), dtype)
+
+    def step(self, n: Whole = 1) -> None:
         """Runs `n` generations. After a `KeyboardInterrupt`, every board is at `generation`."""
         with self._turn:
             self._boards.step(whole("n", n))
 
     def cells(self) -> Cells:
         """A copy of every state."""
-        return self._boards.cells(len(self)).reshape(self._shape)
+        return self._boards.cells(0, len(self)).reshape(self._shape)
 
-    def history(self, generations: int, *, every: int = 1) -> History:
+    def history(self, generations: Whole, *, every: Whole = 1) -> History:
         """As `dihedra.history`, from the present cells. The boards stay at its last generation."""
         generations, every = whole("generations", generations), whole("every", every, 1)
         with self._turn:
@@ -169,7 +204,7 @@ class Batch:
                 return self._kept_changes[1].copy()
             return self._boards.changes()
 
-    def run_until_periodic(self, limit: int) -> Cycles:
+    def run_until_periodic(self, limit: Whole) -> Cycles:
         """Steps until every board has repeated an earlier generation, or else by `limit` generations.
 
         Gives each board's transient, counted from the present generation, and its period. Both are -1 if
@@ -197,4 +232,5 @@ class Batch:
         return f"<dihedra.Batch of shape {self._shape}, edges {self._edges}, generation {self.generation}>"
 
     def _repr_png_(self) -> bytes | None:
-        return picture_of(self._boards.cells(min(len(self), SHOWN_BOARDS)), self._rules)
+        count = shown_boards(*self._boards.shape)
+        return picture_of(self[:count], colours_of(self._rules[:count]))

@@ -7,13 +7,18 @@ import os
 import tempfile
 import warnings
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _native
-from ._arguments import Cells, states_of, whole
+from ._arguments import Cells, Whole, edges_of, shape_of, states_of, whole
+from ._notebook import picture_of
 from ._rules import Rule, text_of
+
+# With no adapter a picture is made from an array, of at most this many cells.
+MOST_PICTURED_CELLS = 2**24
 
 
 class Bounds(NamedTuple):
@@ -46,7 +51,7 @@ class Grid:
             states = states[None]
         if states.ndim != 2:
             raise ValueError(f"a grid's cells have the shape (rows, columns), not {states.shape}")
-        self._grid = _native.Grid(states, text, edges)
+        self._grid = _native.Grid(states, text, edges_of(edges))
 
     @classmethod
     def _of(cls, native: _native.Grid) -> Grid:
@@ -56,21 +61,31 @@ class Grid:
         return grid
 
     @classmethod
-    def open(cls, path: str | os.PathLike[str], rule: Rule | None = None, edges: str | None = None) -> Grid:
+    def open(
+        cls,
+        path: str | os.PathLike[str],
+        rule: Rule | None = None,
+        edges: str | None = None,
+        size: ArrayLike | None = None,
+    ) -> Grid:
         """Reads a pattern file of any format, with its own rule and edges unless others are given.
 
-        Where it names none, they are Life and the infinite plane.
+        Where it names none, they are Life and the infinite plane. `size` is a side or (H, W). A pattern that
+        is given edges, and has no size of its own, gets at least (256, 128).
         """
         text, file = None if rule is None else text_of(rule), Path(path).absolute()
         # A path may lead into a zip archive.
         if not file.exists() and not any(outer.is_file() for outer in file.parents):
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), os.fspath(path))
-        return cls._of(_native.Grid.open(str(file), text, edges))
+        return cls._of(_native.Grid.open(str(file), text, edges, None if size is None else shape_of(size)))
 
     @classmethod
-    def from_text(cls, text: str, rule: Rule | None = None, edges: str | None = None) -> Grid:
-        """As `open`, from a pattern's text, such as "bo$2bo$3o!", or from an apgcode."""
-        return cls._of(_native.Grid.from_text(text, None if rule is None else text_of(rule), edges))
+    def from_text(
+        cls, text: str, rule: Rule | None = None, edges: str | None = None, size: ArrayLike | None = None
+    ) -> Grid:
+        """As `open`, from a pattern's text, such as "bo$2bo$3o!", an apgcode, or a name such as "acorn"."""
+        shape = None if size is None else shape_of(size)
+        return cls._of(_native.Grid.from_text(text, None if rule is None else text_of(rule), edges, shape))
 
     @property
     def rule(self) -> str:
@@ -81,6 +96,11 @@ class Grid:
     def edges(self) -> str:
         """The kind of edges, such as "torus"."""
         return self._grid.edges()
+
+    @property
+    def shape(self) -> tuple[int, int] | None:
+        """Its rows and columns, if it has edges all round."""
+        return self._grid.shape()
 
     @property
     def generation(self) -> int:
@@ -98,7 +118,7 @@ class Grid:
         bounds = self._grid.bounds()
         return None if bounds is None else Bounds(*bounds)
 
-    def step(self, n: int = 1) -> None:
+    def step(self, n: Whole = 1) -> None:
         """Runs `n` generations. One large step is far faster than many small ones."""
         self._grid.step(whole("n", n))
 
@@ -110,7 +130,12 @@ class Grid:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Replaces the file, whole or not at all, in the format of its extension, such as .rle or .npy."""
+        if not Path(path).parent.exists():
+            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), os.fspath(path))
         self._grid.save(os.fspath(path))
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.asarray(self.cells(), dtype)
 
     def __getstate__(self) -> bytes:
         with tempfile.TemporaryDirectory() as folder:
@@ -122,10 +147,14 @@ class Grid:
         with tempfile.TemporaryDirectory() as folder:
             snapshot = Path(folder, "grid.dihedra")
             snapshot.write_bytes(state)
-            self._grid = _native.Grid.open(str(snapshot), None, None)
+            self._grid = _native.Grid.open(str(snapshot), None, None, None)
 
     def __repr__(self) -> str:
-        return f"<dihedra.Grid of {self.rule}, edges {self.edges}, generation {self.generation}>"
+        shape = f", shape {self.shape}" if self.shape else ""
+        return f"<dihedra.Grid of {self.rule}{shape}, edges {self.edges}, generation {self.generation}>"
 
     def _repr_png_(self) -> bytes | None:
-        return self._grid.picture()
+        picture, (_, _, width, height) = self._grid.picture(), self._grid.extent()
+        if picture is None and width * height <= MOST_PICTURED_CELLS:
+            return picture_of(self.cells()[None], [self._grid.colours()])
+        return picture

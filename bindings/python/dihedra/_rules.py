@@ -4,7 +4,7 @@ import base64
 import hashlib
 import itertools
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -94,8 +94,12 @@ def text_of(rule: Rule) -> str:
 
 def texts_of(rules: Rules, boards: int) -> list[str]:
     """One text for all the boards, or one for each."""
+    if isinstance(rules, np.ndarray):
+        return texts_of(rules.tolist(), boards)
     if isinstance(rules, str) or not isinstance(rules, Iterable):
         return [text_of(rules)]
+    if isinstance(rules, Set | bytes):
+        raise ValueError(f"the rules come in a list, in the boards' order, and not in {type(rules)}")
     listed = list(rules)
     if len(listed) != boards:
         raise ValueError(

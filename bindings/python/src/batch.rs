@@ -66,7 +66,7 @@ impl Batch {
                 cells,
             )
         })?;
-        warn_if_on_the_cpu(py)?;
+        warn_if_on_the_cpu(py, 3)?;
         Ok(Self {
             batch: Shared::new(batch),
             shape,
@@ -94,7 +94,7 @@ impl Batch {
                 &call.progress,
             )
         })?;
-        warn_if_on_the_cpu(py)?;
+        warn_if_on_the_cpu(py, 2)?;
         Ok(Self {
             batch: Shared::new(batch),
             shape,
@@ -126,11 +126,11 @@ impl Batch {
         self.with(py, |batch, call| batch.step_with(generations, &call.progress))
     }
 
-    /// Of the first so many boards.
-    fn cells<'py>(&self, py: Python<'py>, boards: usize) -> PyResult<Bound<'py, PyArray3<u8>>> {
+    /// Of so many boards from number `first` on.
+    fn cells<'py>(&self, py: Python<'py>, first: usize, boards: usize) -> PyResult<Bound<'py, PyArray3<u8>>> {
         let [_, height, width] = self.shape;
         filled(py, [boards, height, width], |cells, call| {
-            self.batch.turn(call)?.cells_into(cells, &call.progress)
+            self.batch.turn(call)?.cells_into(first, cells, &call.progress)
         })
     }
 

@@ -11,8 +11,8 @@ use numpy::{PyArray2, PyReadonlyArray2};
 use pyo3::prelude::*;
 
 use crate::arrays::filled;
-use crate::objects::json_of;
-use crate::pictures::png_of;
+use crate::objects::{json_of, source_of};
+use crate::pictures::{colours_of, png_of};
 use crate::rules::{rule_of, space_of};
 use crate::session::{backend, warn_if_on_the_cpu};
 use crate::work::{Call, Shared, work};
@@ -24,6 +24,9 @@ const PICTURE: [u32; 2] = [640; 2];
 
 /// Left, top, width and height.
 type Area = (i64, i64, u64, u64);
+
+/// Rows and columns, if there are edges all round.
+type Shape = Option<(u64, u64)>;
 
 #[pyclass(frozen, module = "dihedra._native")]
 pub struct Grid(Shared<dihedra::Grid>);
@@ -53,18 +56,27 @@ impl Grid {
     fn made(py: Python<'_>, make: impl FnOnce(&Call) -> Result<dihedra::Grid> + Send) -> PyResult<Self> {
         let grid = work(py, make)?;
         if grid.engine() == Engine::Reference {
-            warn_if_on_the_cpu(py)?;
+            warn_if_on_the_cpu(py, 2)?;
         }
         Ok(Self(Shared::new(grid)))
     }
 
-    fn loaded(py: Python<'_>, source: Source, rule: Option<&str>, edges: Option<&str>) -> PyResult<Self> {
+    fn loaded(
+        py: Python<'_>,
+        source: Source,
+        rule: Option<&str>,
+        edges: Option<&str>,
+        size: Shape,
+    ) -> PyResult<Self> {
         Self::made(py, |call| {
             let backend = backend();
             let request = Request {
                 source: Some(source),
                 rule: rule.map(|rule| rule_of(rule, backend.context())).transpose()?,
                 edges: edges.map(str::parse).transpose()?,
+                size: size
+                    .map(|(height, width)| Size::new(width, height).checked())
+                    .transpose()?,
                 progress: call.progress.clone(),
                 ..backend.request()
             };
@@ -102,13 +114,25 @@ impl Grid {
     }
 
     #[staticmethod]
-    fn open(py: Python<'_>, path: PathBuf, rule: Option<&str>, edges: Option<&str>) -> PyResult<Self> {
-        Self::loaded(py, Source::File(path), rule, edges)
+    fn open(
+        py: Python<'_>,
+        path: PathBuf,
+        rule: Option<&str>,
+        edges: Option<&str>,
+        size: Shape,
+    ) -> PyResult<Self> {
+        Self::loaded(py, Source::File(path), rule, edges, size)
     }
 
     #[staticmethod]
-    fn from_text(py: Python<'_>, text: String, rule: Option<&str>, edges: Option<&str>) -> PyResult<Self> {
-        Self::loaded(py, Source::Text(text), rule, edges)
+    fn from_text(
+        py: Python<'_>,
+        text: String,
+        rule: Option<&str>,
+        edges: Option<&str>,
+        size: Shape,
+    ) -> PyResult<Self> {
+        Self::loaded(py, source_of(text), rule, edges, size)
     }
 
     fn notices(&self, py: Python<'_>) -> PyResult<Vec<String>> {
@@ -121,6 +145,20 @@ impl Grid {
 
     fn edges(&self, py: Python<'_>) -> PyResult<String> {
         self.with(py, |grid, _| Ok(grid.simulation().space().edges().to_string()))
+    }
+
+    fn shape(&self, py: Python<'_>) -> PyResult<Shape> {
+        self.with(py, |grid, _| {
+            Ok(grid
+                .simulation()
+                .space()
+                .size()
+                .map(|size| (size.height, size.width)))
+        })
+    }
+
+    fn colours(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
+        self.with(py, |grid, _| Ok(colours_of(grid.simulation().rule())))
     }
 
     fn generation(&self, py: Python<'_>) -> PyResult<u64> {

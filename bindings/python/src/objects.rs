@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use dihedra::simulation::{Source, Subject};
 use dihedra::{Error, Gpu, Identification, Progress, Result};
+use dihedra_core::pattern::library;
 use numpy::PyReadonlyArray3;
 use pyo3::prelude::*;
 use serde_json::json;
@@ -17,16 +18,21 @@ pub fn json_of(found: &Identification) -> Result<String> {
     serde_json::to_string(found).map_err(|cause| Error::failed(cause.to_string()))
 }
 
+/// A built-in pattern's name, or a pattern's own text.
+pub fn source_of(text: String) -> Source {
+    match !text.contains('\n') && library::find(&text).is_ok() {
+        true => Source::Library(text),
+        false => Source::Text(text),
+    }
+}
+
 /// Also returns the notices of the text's reader.
 #[pyfunction]
 pub fn identify(py: Python<'_>, text: String, rule: Option<String>) -> PyResult<(String, Vec<String>)> {
     let identify = move |_: &Progress| {
         let context = backend().context().clone();
         let rule = rule.map(|rule| rule_of(&rule, &context)).transpose()?;
-        let found = Identification::of(
-            &Subject::read(&Source::Text(text), rule.as_ref(), &context)?,
-            None,
-        )?;
+        let found = Identification::of(&Subject::read(&source_of(text), rule.as_ref(), &context)?, None)?;
         Ok((json_of(&found)?, found.notices))
     };
     work(py, |call| call.aside(identify))
@@ -34,7 +40,7 @@ pub fn identify(py: Python<'_>, text: String, rule: Option<String>) -> PyResult<
 
 #[pyfunction]
 pub fn search(py: Python<'_>, rule: String, soups: u64, seed: u64) -> PyResult<(String, String)> {
-    warn_if_on_the_cpu(py)?;
+    warn_if_on_the_cpu(py, 2)?;
     let search = move |progress: &Progress| {
         let (backend, began) = (backend(), Instant::now());
         let census =
@@ -60,7 +66,7 @@ pub fn lifespans<'py>(
     rule: String,
 ) -> PyResult<Counts<'py>> {
     let ((_, height, width), states) = (starts.as_array().dim(), starts.as_slice()?.to_vec());
-    warn_if_on_the_cpu(py)?;
+    warn_if_on_the_cpu(py, 2)?;
     let fates = move |progress: &Progress| {
         let backend = backend();
         let rule = rule_of(&rule, backend.context())?.into();

@@ -3,6 +3,7 @@
 use dihedra::Result;
 use dihedra::export::{FRAMES_A_SECOND, Gif};
 use dihedra_core::pattern::picture::write_picture;
+use dihedra_core::rule::Rule;
 use dihedra_core::view::Palette;
 use numpy::{PyReadonlyArray3, PyReadonlyArray4};
 use pyo3::prelude::*;
@@ -17,13 +18,13 @@ pub fn png_of([width, height]: [u32; 2], rgba: &[u8]) -> Result<Vec<u8>> {
 }
 
 /// Four bytes for each state.
+pub fn colours_of(rule: &Rule) -> Vec<u8> {
+    Palette::for_rule(rule).rgba().concat()
+}
+
 #[pyfunction]
 pub fn colours(py: Python<'_>, rule: &str) -> PyResult<Vec<u8>> {
-    work(py, |_| {
-        Ok(Palette::for_rule(&rule_of(rule, backend().context())?)
-            .rgba()
-            .concat())
-    })
+    work(py, |_| Ok(colours_of(&rule_of(rule, backend().context())?)))
 }
 
 #[pyfunction]

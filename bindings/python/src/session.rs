@@ -62,8 +62,9 @@ pub fn forget_lost_device() {
     }
 }
 
-/// Says once that there is no adapter, if there is none and the reference is taking its place.
-pub fn warn_if_on_the_cpu(py: Python<'_>) -> PyResult<()> {
+/// Says once that there is no adapter, if there is none and the reference is taking its place. The user's line is
+/// `level` Python frames up.
+pub fn warn_if_on_the_cpu(py: Python<'_>, level: i32) -> PyResult<()> {
     claim()?;
     let backend = backend();
     if backend.engine() == Engine::Reference || backend.gpu().is_some() {
@@ -79,7 +80,7 @@ pub fn warn_if_on_the_cpu(py: Python<'_>) -> PyResult<()> {
     let message = CString::new(format!(
         "dihedra is running on the CPU, which is far slower, because {why}"
     ))?;
-    PyErr::warn(py, &py.get_type::<PyRuntimeWarning>(), &message, 2)
+    PyErr::warn(py, &py.get_type::<PyRuntimeWarning>(), &message, level)
 }
 
 #[pyfunction]

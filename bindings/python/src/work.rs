@@ -7,6 +7,7 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
 use dihedra::{Error, ErrorKind, Progress, Result};
+use dihedra_core::error::Hint;
 use parking_lot::{Mutex, MutexGuard, RwLock};
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
@@ -103,11 +104,24 @@ pub fn wait_for_threads() {
     drop(RUNNING_ASIDE.write());
 }
 
+/// The words for a hint that has a way out in Python. They continue the error's sentence.
+fn advice(hint: Hint) -> &'static str {
+    match hint {
+        Hint::GridApartFromRule => "; leave it out, since the cells' shape and `edges` give the grid",
+        Hint::NameTheRule => ", so give a `rule`",
+        Hint::LargerGrid | Hint::LargerGridOrPlane => "; give a larger `size`",
+        Hint::NoSize | Hint::NoSizeOrNoEdges => "; leave out `size`",
+        Hint::OtherEdges | Hint::BoundedEdges => "; give edges=\"torus\"",
+        _ => "",
+    }
+}
+
 fn exception(error: Error) -> PyErr {
+    let message = format!("{error}{}", error.hint().map_or("", advice));
     match error.kind() {
-        ErrorKind::Input => PyValueError::new_err(error.to_string()),
-        ErrorKind::OutOfMemory => PyMemoryError::new_err(error.to_string()),
-        _ => PyRuntimeError::new_err(error.to_string()),
+        ErrorKind::Input => PyValueError::new_err(message),
+        ErrorKind::OutOfMemory => PyMemoryError::new_err(message),
+        _ => PyRuntimeError::new_err(message),
     }
 }
 

@@ -212,7 +212,27 @@ def test_a_function_is_tabulated_once_with_its_neighbours_in_order():
         same(dihedra.step(cells, rule), (cells * around[places[0]] + 2 * around[places[1]]) % 3)
 
 
-def test_a_batch_and_a_history_show_themselves():
-    assert dihedra.Batch.soups(100, (9, 35), "D3")._repr_png_().startswith(b"\x89PNG")
-    film = dihedra.history(soups(3, 9, 35), "Life", 3)._repr_html_()
-    assert film.startswith('<img src="data:image/gif;base64,R0lGOD') and film.count("<") == 1
+def test_a_batch_gives_any_of_its_boards():
+    rules = ["Life", "D3", "B2/S/C3"] * 7
+    batch = dihedra.Batch.soups(21, np.array([9, 35]), np.array(rules), noise=0.5)
+    cells = np.asarray(batch)
+    assert (cells.shape, batch.rule, batch.edges, batch.noise) == ((21, 9, 35), rules, "torus", 0.5)
+    for index in [0, 4, -1, slice(5, 12), slice(None, None, -4), slice(19, 2, -5), slice(3, 3)]:
+        same(batch[index], cells[index])
+    same(list(batch), cells)
+    same(dihedra.step(cells.astype(object), rules), dihedra.step(batch, rules))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ({"noise": np.array([0.1, 0.2])}, "noise is one number"),
+        ({"edges": None}, "edges are a text"),
+        ({"rule": {"Life", "D3"}}, "in the boards' order"),
+        ({"rule": "B3/S23:T4,4"}, "leave it out"),
+        ({"rule": lambda cell, _: cell}, "dihedra.tabulate"),
+    ],
+)
+def test_a_refusal_says_what_to_give(arguments, words):
+    with pytest.raises(ValueError, match=words):
+        dihedra.Batch(np.full((2, 4, 4), 2 if callable(arguments.get("rule")) else 1), **arguments)

@@ -57,3 +57,18 @@ def test_lifespans_and_a_census():
     same(dihedra.lifespans([R_PENTOMINO, GLIDER, np.eye(3)]), [1103, 0, 2])
     census = dihedra.search("B3/S23", 20, 1)
     assert census["rule"] == "B3/S23" and census["engine"] == "gpu" and "xs4_33" in str(census["objects"])
+
+
+def test_a_named_pattern_gets_the_size_that_is_given(tmp_path):
+    grid = dihedra.Grid.from_text("glider", edges="torus", size=(8, 12))
+    assert np.asarray(grid).shape == grid.shape == (8, 12) and "(8, 12)" in repr(grid)
+    grid.save(tmp_path / "glider.rle")
+    assert (
+        dihedra.identify(tmp_path / "glider.rle")["apgcode"]
+        == dihedra.identify("glider")["apgcode"]
+        == "xq4_153"
+    )
+    with pytest.warns(UserWarning, match="edges cut open"):
+        dihedra.identify(dihedra.Grid(np.roll(np.pad(GLIDER, 3), 4, 1)))
+    with pytest.raises(FileNotFoundError):
+        grid.save(tmp_path / "missing" / "glider.rle")

@@ -36,7 +36,7 @@ pub fn step_boards(
     let spent = began.elapsed();
     drop(progress);
     if let Some(out) = out {
-        batch.cells_into(&mut boards.cells, &dihedra::Progress::default())?;
+        batch.cells_into(0, &mut boards.cells, &dihedra::Progress::default())?;
         save_boards(out, &boards)?;
     }
     let reached = Reached {

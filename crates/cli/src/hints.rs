@@ -36,6 +36,7 @@ pub fn advice(hint: Hint) -> &'static str {
         Hint::BlocksKernel => "; use --kernel blocks",
         Hint::BlocksOrShuffleKernel => "; use --kernel blocks or shuffle",
         Hint::ReportWithVerify => ", with the output of `dihedra verify --json`",
+        Hint::FilmExtensions => ", or .gif or .mp4 for a film of the run",
         Hint::WriteACensus => "; `dihedra search --out FILE` writes one",
         Hint::MatchingShards => "; merge shards that were cut with the same --soups and N",
         Hint::ConvertSnapshot => "; convert it with `dihedra run FILE --gens 0 --out object.rle`",

@@ -217,6 +217,8 @@ impl Run {
             "only a .npy holds several boards; end --out in that"
         } else if self.series.is_some() || self.checkpoint.is_some() {
             "--series and --checkpoint are for one grid, and the array has three dimensions"
+        } else if self.place.engine == dihedra::Engine::HashLife {
+            "HashLife runs one pattern on the plane, and the array has three dimensions; leave out --engine"
         } else if self.tune.choice() != KernelChoice::default() {
             "the kernel's flags are for one grid, and the array has three dimensions"
         } else {

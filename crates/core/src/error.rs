@@ -53,6 +53,7 @@ pub enum Hint {
     BlocksKernel,
     BlocksOrShuffleKernel,
     ReportWithVerify,
+    FilmExtensions,
     WriteACensus,
     MatchingShards,
     ConvertSnapshot,

@@ -100,7 +100,7 @@ impl<'a> Watcher<'a> {
         };
         runner.launch(launch, report).await?;
         runner
-            .read(&self.matches, boards.len(), report, <[u32]>::to_vec)
+            .read(&self.matches, 0..boards.len(), report, <[u32]>::to_vec)
             .await
     }
 

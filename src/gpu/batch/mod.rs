@@ -220,19 +220,15 @@ impl GpuBoards {
     }
 
     /// Writes the states of as many boards as `cells` has room for, board by board and row by row.
-    pub async fn read(&mut self, cells: &mut [u8], report: Report<'_>) -> Result<()> {
+    pub async fn read(&mut self, first: usize, cells: &mut [u8], report: Report<'_>) -> Result<()> {
         match &self.place {
             Place::Card(cards) => {
                 for (index, card) in cards.iter().enumerate() {
                     let piece = &card.piece;
-                    let wanted = cells.len() / piece.size.cells() as usize;
-                    let words = piece
-                        .numbers
-                        .partition_point(|&number| (number as usize) < wanted)
-                        * piece.board_words();
-                    if words > 0 {
+                    let words = packing::words_for(piece, first, cells);
+                    if !words.is_empty() {
                         let report = &part_of(report, index, cards.len());
-                        let unpack = |words: &[u32]| packing::unpack(piece, words, cells);
+                        let unpack = |words: &[u32]| packing::unpack(piece, first, words, cells);
                         self.runner.read(&card.cells.front, words, report, unpack).await?;
                     }
                 }
@@ -240,7 +236,8 @@ impl GpuBoards {
             Place::Host(stored) => {
                 for (index, each) in stored.iter().enumerate() {
                     report(index as f64 / stored.len() as f64)?;
-                    packing::unpack(&each.piece, &each.words, cells);
+                    let words = &each.words[packing::words_for(&each.piece, first, cells)];
+                    packing::unpack(&each.piece, first, words, cells);
                 }
             }
         }

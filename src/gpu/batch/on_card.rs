@@ -210,7 +210,7 @@ impl OnCard {
         runner
             .read(
                 &self.cells.front,
-                self.piece.bytes() as usize / 4,
+                0..self.piece.bytes() as usize / 4,
                 report,
                 <[u32]>::to_vec,
             )
@@ -229,7 +229,7 @@ impl OnCard {
         let shader = Shader::new("batch/count.wgsl").with("CHANGES", counted == Counted::Changes);
         self.over_shares(runner, shader, buffers, COUNTING_COST, report)
             .await?;
-        runner.read(&counts, boards, report, <[u32]>::to_vec).await
+        runner.read(&counts, 0..boards, report, <[u32]>::to_vec).await
     }
 
     fn windows(&self, kernel: &Kernel, list: Option<&List>) -> u32 {

@@ -1,5 +1,7 @@
 //! Between a byte for each cell and the words that `batch/job.wgsl` describes. For a short run this is the whole cost.
 
+use std::ops::Range;
+
 use dihedra_core::grid::Size;
 use dihedra_core::grid::bytes::{first_states, plane_of, put_states, states_of};
 use rayon::prelude::*;
@@ -63,13 +65,20 @@ pub fn pack(piece: &Piece, cells: &[u8]) -> Vec<u32> {
     words
 }
 
-/// Writes the piece's boards among the cells of the batch, as far as there is room.
-pub fn unpack(piece: &Piece, words: &[u32], cells: &mut [u8]) {
+/// Which of the piece's words hold boards that `cells` has room for, if it starts with the batch's board `first`.
+pub fn words_for(piece: &Piece, first: usize, cells: &[u8]) -> Range<usize> {
+    let end = first + cells.len() / piece.size.cells() as usize;
+    piece.boards_before(first) * piece.board_words()..piece.boards_before(end) * piece.board_words()
+}
+
+/// Writes the boards in those words to their places in `cells`.
+pub fn unpack(piece: &Piece, first: usize, words: &[u32], cells: &mut [u8]) {
     let (length, width) = (piece.size.cells() as usize, piece.size.width as usize);
     let planes = usize::from(piece.planes());
-    let (mut all, mut passed) = (cells.chunks_exact_mut(length), 0);
+    let (mut all, mut passed) = (cells.chunks_exact_mut(length), first as u32);
     let own = |&number: &u32| all.nth((number - std::mem::replace(&mut passed, number + 1)) as usize);
-    let own: Vec<&mut [u8]> = piece.numbers.iter().map_while(own).collect();
+    let numbers = &piece.numbers[piece.boards_before(first)..];
+    let own: Vec<&mut [u8]> = numbers.iter().map_while(own).collect();
     let boards = words.par_chunks(piece.board_words()).zip(own);
     boards
         .with_min_len(CELLS_A_TASK / length + 1)

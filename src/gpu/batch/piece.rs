@@ -57,6 +57,11 @@ impl Piece {
         2 * self.bytes() + 4 * (self.numbers.len() + self.rule_words.len()) as u64
     }
 
+    /// How many of its boards come before this one of the batch.
+    pub fn boards_before(&self, board: usize) -> usize {
+        self.numbers.partition_point(|&number| (number as usize) < board)
+    }
+
     /// Puts a value for each of its boards in that board's place.
     pub fn scatter<T>(&self, own: impl IntoIterator<Item = T>, all: &mut [T]) {
         for (value, &number) in own.into_iter().zip(&self.numbers) {

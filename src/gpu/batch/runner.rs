@@ -198,11 +198,16 @@ impl Runner {
     pub async fn read<T>(
         &mut self,
         buffer: &wgpu::Buffer,
-        words: usize,
+        words: std::ops::Range<usize>,
         report: Report<'_>,
         with: impl FnOnce(&[u32]) -> T,
     ) -> Result<T> {
-        let readback = Readback::of_start(buffer, 4 * words as u64, self.recorder());
+        let readback = Readback::of_part(
+            buffer,
+            4 * words.start as u64,
+            4 * words.len() as u64,
+            self.recorder(),
+        );
         self.finish(report).await?;
         readback.read(with)
     }

@@ -89,8 +89,8 @@ pub async fn check(kernel: &Kernel, piece: &Piece, user: &Runner, report: Report
     };
     let mut found = vec![0; start.len()];
     runner
-        .read(&end, piece.bytes() as usize / 4, report, |words| {
-            unpack(&piece, words, &mut found)
+        .read(&end, 0..piece.bytes() as usize / 4, report, |words| {
+            unpack(&piece, 0, words, &mut found)
         })
         .await?;
     if !is_right || found != *expected {

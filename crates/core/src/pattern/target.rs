@@ -11,7 +11,7 @@ use super::model::{Boards, Header};
 use super::replace::replace_file;
 use super::source::{CellSource, dense_frame};
 use super::{json, life, limits, macrocell, npy, picture, plaintext, rle, snapshot};
-use crate::error::{Error, Result};
+use crate::error::{Error, Hint, Result};
 use crate::grid::tree::{MOST_LISTED_SQUARES, Quadtree, count_squares};
 use crate::grid::{Cells, Space};
 use crate::rule::Rule;
@@ -59,8 +59,10 @@ impl Target {
             None if is_stream() => Format::Rle,
             _ => {
                 let cause = "the extension picks the format: use .rle, .cells, .lif, .mc, .json, .npy, .png or .dihedra, \
-                             with .gz after it to compress, or .gif or .mp4 for a film of the run";
-                return Err(Error::input(cause).at(path.display()));
+                             with .gz after it to compress";
+                return Err(Error::input(cause)
+                    .with_hint(Hint::FilmExtensions)
+                    .at(path.display()));
             }
         };
         Ok(Self { format, gzip })

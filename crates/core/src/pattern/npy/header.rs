@@ -64,7 +64,7 @@ fn parts_of_shape(shape: &[u128]) -> Result<(Option<u64>, Size)> {
         [boards, rows, columns] => (Some(side(boards)), Size::new(side(columns), side(rows))),
         _ => {
             return Err(Error::input(format!(
-                "the array has {} dimensions ({sides}), where a pattern has two: rows and columns",
+                "the array has {} dimensions ({sides}), where a pattern has two, rows and columns, and boards have three",
                 shape.len()
             )));
         }
