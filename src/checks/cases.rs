@@ -153,6 +153,13 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
         briefly(case("R3,C5,M1,S8..15,B9..14,NN", Infinite, 60, 50)?),
         briefly(case("R140,C0,M1,S30000..31000,B20000..30900,NC", Dead, 400, 300)?),
     ]);
+    cases.push(Case {
+        kernel: KernelChoice {
+            gates: Some(gpu.profile.card_gate_set),
+            ..Default::default()
+        },
+        ..briefly(case("R5,C0,M1,S24..48,B24..35,NC", Torus, 131, 40)?)
+    });
     // The two kinds of block differ only in how their lanes exchange cells, so the other one needs few cases.
     for case in [
         case("B3/S23", Torus, 259, 261)?,

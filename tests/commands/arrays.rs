@@ -72,6 +72,25 @@ assert np.load('none.npy').shape == (0, 0)",
 }
 
 #[test]
+fn an_array_of_several_tiles_gives_every_engine_the_cells_of_its_rle() {
+    let folder = Folder::new();
+    folder.numpy(
+        "
+cells = np.random.default_rng(2).integers(0, 6, (530, 301))
+cells[100:400] = cells[:, :3] = 0
+np.save('a.npy', np.pad(cells, [(5, 0), (0, 140)]))",
+    );
+    for space in ["--size 450x601", "--edges dead", "--edges infinite"] {
+        folder.convert(&format!("a.npy --rule D3 {space} --out a.rle"));
+        let expected = folder.output("run a.rle --gens 2 --engine reference --out -");
+        for engine in ["gpu", "auto"] {
+            let run = format!("run a.npy --rule D3 {space} --gens 2 --engine {engine} --out -");
+            assert!(folder.output(&run) == expected, "{run}");
+        }
+    }
+}
+
+#[test]
 fn an_array_that_is_no_pattern_is_refused_with_the_cause() {
     let folder = Folder::new();
     folder.numpy(

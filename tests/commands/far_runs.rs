@@ -34,6 +34,20 @@ fn every_engine_gives_the_same_cells() {
 }
 
 #[test]
+fn any_number_of_threads_gives_the_same_cells() {
+    let folder = Folder::new();
+    let with = |flags| {
+        folder.output(&format!(
+            "run --size 200 --edges infinite --soup 3 --gens 3000 --out - {flags}"
+        ))
+    };
+    let expected = with("--engine gpu");
+    for flags in ["--engine hashlife --threads 1", "--engine hashlife --threads 16"] {
+        assert!(with(flags) == expected, "{flags}");
+    }
+}
+
+#[test]
 fn a_huge_tree_is_saved_at_the_size_of_its_nodes_and_counted_exactly() {
     let folder = Folder::new();
     folder.write("blocks.mc", lattice_of_blocks(60));

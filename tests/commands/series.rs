@@ -92,6 +92,14 @@ fn a_curve_rises_with_the_population() {
 }
 
 #[test]
+fn a_long_curve_takes_only_as_many_points_as_it_can_show() {
+    let folder = Folder::new();
+    folder.output("run --pattern glider-gun --gens 2^20 --series default.png");
+    folder.output("run --pattern glider-gun --gens 2^20 --every 64 --series given.png");
+    assert!(folder.read("default.png") == folder.read("given.png"));
+}
+
+#[test]
 fn a_series_that_cannot_be_written_is_refused_before_the_run() {
     let folder = Folder::new();
     for (flags, cause) in [

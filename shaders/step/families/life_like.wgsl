@@ -2,6 +2,7 @@
 #include step/families/live_neighbours.wgsl
 
 alias Visible = u32;
+alias LiveLine = Line;
 
 struct PartialStep {
     above: Line,

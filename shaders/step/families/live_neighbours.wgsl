@@ -1,7 +1,5 @@
 // Whether a cell lives next, by the count or the ARRANGEMENT of its live neighbours.
-
-// What the rows above and below need of the live cells.
-alias LiveLine = array<u32, $LIVE_LINE_WORDS>;
+// The file that includes this declares `LiveLine`: the LIVE_LINE_WORDS that the rows above and below need.
 
 #if ARRANGEMENT
 #include step/families/sums.wgsl

@@ -7,8 +7,11 @@
 #include step/families/visible_words.wgsl
 
 // A cell's visible words are its signs, and then whether it lives.
+alias Visible = array<u32, $VISIBLE_WORDS>;
 alias Signs = array<u32, $SIGNS>;
 const ALIVE = $SIGNS;
+
+alias LiveLine = array<u32, $LIVE_LINE_WORDS>;
 
 const SHOWS_BOUNDARY = 0;
 #if SUPER

@@ -1,6 +1,4 @@
-// For a family that shows its neighbours several VISIBLE_WORDS.
-
-alias Visible = array<u32, $VISIBLE_WORDS>;
+// For a family whose `Visible` is an array of VISIBLE_WORDS.
 
 fn shifted(low: Visible, high: Visible, bits: u32) -> Visible {
     var visible: Visible;

@@ -2,6 +2,7 @@
 // `next_state`, which takes the nine cells in reading order. Unless the rule reads CORNERS, those are 0.
 #include step/families/visible_words.wgsl
 
+alias Visible = Word;
 alias Nine = array<Word, 9>;
 
 struct PartialStep {

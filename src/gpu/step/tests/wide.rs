@@ -1,5 +1,6 @@
 //! Larger than Life.
 
+use crate::gpu::GateSet;
 use crate::testing::*;
 
 /// A rule under which about half of a dense soup's cells change, so that any wrong count shows.
@@ -28,6 +29,22 @@ fn each_kind_of_neighbourhood_is_exact() {
     {
         let edges = [Torus, Dead, Infinite][turn % 3];
         check_rule(&sensitive(3, shape, 2 + turn as u16 % 2 * 3), edges, 131, 40, 4);
+    }
+}
+
+#[test]
+fn the_runs_that_a_card_gets_written_out_are_exact() {
+    let shapes = [(2, "N"), (5, "C"), (3, "B"), (3, "@a5f00c3e1b27"), (16, "C")];
+    for (turn, (range, shape)) in shapes.into_iter().enumerate() {
+        let rule = sensitive(range, shape, 2 + turn as u16 % 2);
+        check(&Case {
+            kernel: KernelChoice {
+                gates: Some([GateSet::Amd, GateSet::Nvidia][turn % 2]),
+                ..KernelChoice::default()
+            },
+            steps: vec![3],
+            ..Case::new(&rule, [Torus, Dead, Infinite][turn % 3], Size::new(131, 40))
+        });
     }
 }
 
