@@ -33,7 +33,7 @@ def test_a_blinker_blinks_in_a_film_of_any_length():
 def test_a_large_picture_loses_no_row_or_column():
     history = dihedra.history(np.arange(803) == 401, "W90", 400)
     (picture,) = frames_of(history)
-    same(picture > picture.min(), np.asarray(history))
+    same(picture != picture[0, 0], np.asarray(history))
     cells = np.zeros((5, 4100))
     cells[1, 4099] = 1
     picture = picture_of(dihedra.Batch(cells))
@@ -52,4 +52,4 @@ def test_parts_of_a_history_are_films_too():
 
 def test_a_grid_has_a_picture_with_no_adapter(run_script):
     script = "import dihedra; print(dihedra.Grid([[1, 0]])._repr_png_()[1:4])"
-    assert run_script(script, VK_ICD_FILENAMES="none", VK_DRIVER_FILES="none").stdout == "b'PNG'\n"
+    assert run_script(script, WGPU_BACKEND="noop").stdout == "b'PNG'\n"

@@ -191,8 +191,8 @@ pub struct Where {
 #[derive(Args)]
 pub struct Threads {
     /// The host's threads, for HashLife, the search and files [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = count(1..=1024), allow_hyphen_values = true)]
-    threads: Option<u64>,
+    #[arg(long, value_name = "N", value_parser = count(1..=1024_usize), allow_hyphen_values = true)]
+    threads: Option<usize>,
 }
 
 impl Threads {
@@ -201,7 +201,7 @@ impl Threads {
         let Some(threads) = self.threads else {
             return Ok(());
         };
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads as usize);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
         (pool.build_global())
             .map_err(|cause| Error::failed(format!("cannot start {threads} threads: {cause}")))
     }

@@ -22,20 +22,20 @@ struct Run {
 }
 
 // The cells that each neighbourhood gains and loses in one run, and the run's part of the count `before`.
-struct Ends {
+struct RunEnds {
     gained: vec4<u32>,
     lost: vec4<u32>,
     before: i32,
 }
 
-fn ends_of(run: Run, y: i32, first_column: i32) -> Ends {
+fn run_ends(run: Run, y: i32, first_column: i32) -> RunEnds {
     let row = load_wide_row(y + run.dy);
     let before = count_within(row, first_column + vec2(run.left - 1, run.right));
-    return Ends(cells_beside(row, run.right), cells_beside(row, run.left - 1), before);
+    return RunEnds(cells_beside(row, run.right), cells_beside(row, run.left - 1), before);
 }
 
 fn with_run(tally: Tally, run: Run, y: i32, first_column: i32) -> Tally {
-    let ends = ends_of(run, y, first_column);
+    let ends = run_ends(run, y, first_column);
     let falls = select(ends.lost, ends.gained, run.is_taken_away);
     var carry = ends.gained ^ ends.lost;
     var next: Tally;

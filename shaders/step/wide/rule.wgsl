@@ -39,7 +39,7 @@ fn full_tally(y: i32, first_column: i32) -> Tally {
 #end
 #for run in RUNS
     {
-        let ends = ends_of(ALL[$run], y, first_column);
+        let ends = run_ends(ALL[$run], y, first_column);
         before += ends.before;
         waiting0 = ends.gained;
         var carry = ~ends.lost;

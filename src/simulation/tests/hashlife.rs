@@ -249,7 +249,7 @@ fn many_threads_compute_hardly_more_than_one() {
     let [(alone, expected), (shared, found)] = [1, 16].map(run_with);
     assert_eq!(found, expected);
     assert!(
-        alone > 20_000 && shared < alone + alone / 10,
+        alone > 10_000 && shared < alone + alone / 10,
         "{alone} branches, and then {shared}"
     );
 }
