@@ -154,7 +154,9 @@ class Grid:
         return f"<dihedra.Grid of {self.rule}{shape}, edges {self.edges}, generation {self.generation}>"
 
     def _repr_png_(self) -> bytes | None:
-        picture, (_, _, width, height) = self._grid.picture(), self._grid.extent()
-        if picture is None and width * height <= MOST_PICTURED_CELLS:
-            return picture_of(self.cells()[None], [self._grid.colours()])
-        return picture
+        if picture := self._grid.picture():
+            return picture
+        _, _, width, height = self._grid.extent()
+        if width * height > MOST_PICTURED_CELLS:
+            return None
+        return picture_of(self.cells()[None], [self._grid.colours()])

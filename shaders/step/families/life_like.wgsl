@@ -1,5 +1,6 @@
 // Any birth and survival sets, by count or by ARRANGEMENT, with two states or as GENERATIONS.
 #include step/families/live_neighbours.wgsl
+#include step/families/plain_encoding.wgsl
 
 alias Visible = u32;
 alias LiveLine = Line;
@@ -7,14 +8,6 @@ alias LiveLine = Line;
 struct PartialStep {
     above: Line,
     cell: Word,
-}
-
-fn decode(word: Word) -> Word {
-    return word;
-}
-
-fn encode(word: Word) -> Word {
-    return word;
 }
 
 #include step/families/ageing.wgsl

@@ -4,6 +4,7 @@
 // Beyond which neighbours live, a cell only asks whether any of them shows some sign. So each cell's signs are worked out
 // once, and ORed along the rows and then down them. That takes in the cell's own signs, but it never asks for those.
 #include step/families/live_neighbours.wgsl
+#include step/families/plain_encoding.wgsl
 #include step/families/visible_words.wgsl
 
 // A cell's visible words are its signs, and then whether it lives.
@@ -33,14 +34,6 @@ struct PartialStep {
     above: LiveLine,
     signs: Signs,
     cell: Word,
-}
-
-fn decode(word: Word) -> Word {
-    return word;
-}
-
-fn encode(word: Word) -> Word {
-    return word;
 }
 
 // The highest plane comes first, so that the tests for near states share their first gates.

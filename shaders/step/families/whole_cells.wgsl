@@ -1,6 +1,7 @@
 // For rules that can depend on the whole state of each neighbour. The file that includes this supplies
 // `next_state`, which takes the nine cells in reading order. Unless the rule reads CORNERS, those are 0.
 #include step/families/visible_words.wgsl
+#include step/families/plain_encoding.wgsl
 
 alias Visible = Word;
 alias Nine = array<Word, 9>;
@@ -9,14 +10,6 @@ struct PartialStep {
     above: Line,
     west: Word,
     east: Word,
-}
-
-fn decode(word: Word) -> Word {
-    return word;
-}
-
-fn encode(word: Word) -> Word {
-    return word;
 }
 
 fn visible_part(word: Word) -> Visible {

@@ -71,7 +71,10 @@ impl Family {
             Rule::Table(table) => rule_table(shader, &table.lookup),
             Rule::Wide(rule) => {
                 let (shader, gates, data) = wide::filled_in(shader, rule, gate_set);
-                data.into_iter().fold(Self::of(shader, gates, 0), Self::with_data)
+                match data {
+                    Some(data) => Self::of(shader, gates, 0).with_data(data),
+                    None => Self::of(shader, gates, 0),
+                }
             }
             Rule::Ring(_) => unreachable!("rings have their own engine"),
         };
