@@ -241,7 +241,7 @@ fn many_threads_compute_hardly_more_than_one() {
         // Otherwise the clock would choose the jumps.
         plane.set_patience(std::time::Duration::from_secs(3600));
         plane
-            .reset(Some(&soup(&Rule::LIFE, Size::new(300, 300), 1)))
+            .reset(Some(&soup(&Rule::LIFE, Size::new(512, 512), 1)))
             .unwrap();
         plane.step(1 << 13).unwrap();
         (plane.work(), dihedra_core::engine::checksum(&mut plane).unwrap())
@@ -249,7 +249,7 @@ fn many_threads_compute_hardly_more_than_one() {
     let [(alone, expected), (shared, found)] = [1, 16].map(run_with);
     assert_eq!(found, expected);
     assert!(
-        alone > 10_000 && shared < alone + alone / 10,
+        alone > 20_000 && shared < alone + alone / 10,
         "{alone} branches, and then {shared}"
     );
 }
