@@ -15,6 +15,7 @@ use super::profile::Profile;
 use super::readback::ReadbackPool;
 use super::shader::Shader;
 use super::step::{Circuits, KernelCache};
+use super::stopwatch;
 
 /// wgpu packs small resources into blocks of these sizes, and what the host maps into blocks of half as much.
 pub(super) const BLOCK_SIZES: Range<u64> = 8 << 20..32 << 20;
@@ -139,7 +140,7 @@ impl Gpu {
     pub async fn on_adapter_async(adapter: &wgpu::Adapter, limits: wgpu::Limits) -> Result<Self> {
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("dihedra"),
-            required_features: adapter.features() & wgpu::Features::SUBGROUP,
+            required_features: adapter.features() & (wgpu::Features::SUBGROUP | stopwatch::wanted_features()),
             required_limits: limits,
             memory_hints: wgpu::MemoryHints::Manual {
                 suballocated_device_memory_block_size: BLOCK_SIZES,
@@ -259,6 +260,13 @@ impl Gpu {
             label: Some(&shader.label()),
             source,
         })
+    }
+
+    /// The file of a kernel that was compiled lately.
+    pub(super) fn file_of(&self, pipeline: &wgpu::ComputePipeline) -> &'static str {
+        let kept = locked(&self.shared.pipelines);
+        let found = kept.iter().find(|(_, (known, _))| known == pipeline);
+        found.map_or("unknown", |(shader, _)| shader.file())
     }
 
     pub(super) fn pipeline(&self, shader: Shader) -> wgpu::ComputePipeline {

@@ -34,6 +34,7 @@ mod shader;
 mod soup;
 pub(crate) mod soup_batch;
 mod step;
+mod stopwatch;
 #[cfg(test)]
 mod tests;
 mod tile;

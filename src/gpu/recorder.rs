@@ -8,6 +8,7 @@ use super::device::locked;
 use super::pass_counter::PassCounter;
 use super::readback::Mapping;
 use super::shader::Shader;
+use super::stopwatch::Stopwatch;
 use super::waiting::{Callbacks, Submission};
 
 impl Gpu {
@@ -57,6 +58,7 @@ pub struct Recorder {
     // Declared before the encoder, which it must not outlive.
     pass: Option<wgpu::ComputePass<'static>>,
     encoder: wgpu::CommandEncoder,
+    stopwatch: Option<Stopwatch>,
     dispatches: u32,
     /// How many passes have ended, each adding one to the [`PassCounter`].
     passes: u32,
@@ -82,6 +84,7 @@ impl Recorder {
             encoder: gpu
                 .device
                 .create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) }),
+            stopwatch: Stopwatch::if_wanted(gpu),
             dispatches: 0,
             passes: 0,
             has_uncounted_commands: true,
@@ -112,12 +115,17 @@ impl Recorder {
 
     fn pass(&mut self) -> &mut wgpu::ComputePass<'static> {
         self.pass.get_or_insert_with(|| {
-            self.encoder
+            let mut pass = self
+                .encoder
                 .begin_compute_pass(&wgpu::ComputePassDescriptor {
                     label: Some(self.label),
                     timestamp_writes: None,
                 })
-                .forget_lifetime()
+                .forget_lifetime();
+            if let Some(stopwatch) = &mut self.stopwatch {
+                stopwatch.read(&mut pass, None);
+            }
+            pass
         })
     }
 
@@ -160,16 +168,20 @@ impl Recorder {
             .transition_resources(std::iter::empty(), std::iter::once(transition));
     }
 
-    fn pass_with(
+    fn launch(
         &mut self,
         pipeline: &wgpu::ComputePipeline,
         bindings: &wgpu::BindGroup,
-    ) -> &mut wgpu::ComputePass<'static> {
+        start: impl FnOnce(&mut wgpu::ComputePass),
+    ) {
         self.dispatches += 1;
         let pass = self.pass();
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, bindings, &[]);
-        pass
+        start(pass);
+        if let (Some(stopwatch), Some(pass)) = (&mut self.stopwatch, &mut self.pass) {
+            stopwatch.read(pass, Some(pipeline));
+        }
     }
 
     pub fn dispatch(
@@ -178,8 +190,9 @@ impl Recorder {
         bindings: &wgpu::BindGroup,
         groups: [u32; 2],
     ) {
-        self.pass_with(pipeline, bindings)
-            .dispatch_workgroups(groups[0], groups[1], 1);
+        self.launch(pipeline, bindings, |pass| {
+            pass.dispatch_workgroups(groups[0], groups[1], 1)
+        });
     }
 
     /// Dispatches as many workgroups as an earlier kernel has put at `offset` in `launches`.
@@ -190,8 +203,9 @@ impl Recorder {
         launches: &wgpu::Buffer,
         offset: u64,
     ) {
-        self.pass_with(pipeline, bindings)
-            .dispatch_workgroups_indirect(launches, offset);
+        self.launch(pipeline, bindings, |pass| {
+            pass.dispatch_workgroups_indirect(launches, offset)
+        });
     }
 
     /// Dispatches with bindings that are used this once.
@@ -213,6 +227,9 @@ impl Recorder {
 
     pub fn submit(mut self) -> Submission {
         self.count_commands();
+        if let Some(stopwatch) = self.stopwatch {
+            stopwatch.log_after(&mut self.encoder);
+        }
         let (index, earlier_passes) = self.gpu.submit_counted(self.encoder.finish(), self.passes);
         let mut readbacks = None;
         for (mapping, own_passes) in self.readbacks {
