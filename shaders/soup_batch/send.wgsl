@@ -21,7 +21,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     output.words[first] = tiles[tile].place;
     for (var number = 0u; number < 12u * $PLANES; number++) {
         let body = load_texel(bodies, texel_of(tile, number / $PLANES, 0u, 1u)) & has_body;
-        let texel = stopped_texel(side, texel_of(tile, 0u, number, $PLANES)) & ~body;
+        let texel = stopped_texel(side, texel_of(tile, number / $PLANES, number % $PLANES, $PLANES)) & ~body;
 #for word in 4
         output.words[first + 1u + 4u * number + $word] = texel[$word];
 #end

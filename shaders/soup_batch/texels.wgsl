@@ -15,9 +15,10 @@ const TILE = vec2(48u, 32u);
 // One texel in every plane.
 alias Texels = array<vec4<u32>, $PLANES>;
 
-// `number` counts a tile's texels in reading order. The texture has so many `planes`.
+// `number` counts a tile's texels in reading order. The texture has so many `planes`. A tile is as square there as on the
+// plane, because a card fetches a texel together with those above and below it.
 fn texel_of(tile: u32, number: u32, plane: u32, planes: u32) -> vec2<u32> {
-    return vec2((tile % $TILES_PER_ROW * 12u + number) * planes + plane, tile / $TILES_PER_ROW);
+    return vec2((tile % $TILES_PER_ROW * 3u + number % 3u) * planes + plane, tile / $TILES_PER_ROW * 4u + number / 3u);
 }
 
 // A quad is two tiles by two, in reading order. Gives the tile that holds one of its texels, and the texel's number.

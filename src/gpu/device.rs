@@ -1,11 +1,12 @@
 //! Opening an adapter, and noticing when it stops working.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use dihedra_core::blocking::block_on;
 use dihedra_core::error::{Error, ErrorKind, Hint, Result};
+use rayon::prelude::*;
 use web_time::Instant;
 
 use super::Capacity;
@@ -57,7 +58,7 @@ pub(super) struct Shared {
     pub batch_kernels: Mutex<BatchKernels>,
     pub notices: Mutex<Notices>,
     #[cfg(test)]
-    compiled: Mutex<std::collections::HashSet<Shader>>,
+    compiled: Mutex<HashSet<Shader>>,
     #[cfg(any(test, feature = "sabotage"))]
     pub sabotage: super::sabotage::Sabotage,
 }
@@ -260,6 +261,12 @@ impl Gpu {
             label: Some(&shader.label()),
             source,
         })
+    }
+
+    /// Compiles these kernels on all the host's cores, and keeps them for [`Self::pipeline`].
+    pub(super) fn compile_side_by_side<'a>(&self, shaders: impl Iterator<Item = &'a Shader>) {
+        let distinct: HashSet<_> = shaders.collect();
+        (distinct.into_par_iter()).for_each(|shader| drop(self.pipeline(shader.clone())));
     }
 
     /// The file of a kernel that was compiled lately.

@@ -5,7 +5,7 @@ use dihedra_core::analysis::{crowd_of, explosion};
 use dihedra_core::rule::Rule;
 use wgpu::{BindingResource, BufferUsages, TextureFormat};
 
-use super::layout::{Layout, TEXELS_PER_TILE};
+use super::layout::{Layout, TEXELS_PER_TILE, TILE_TEXELS};
 use super::{FIRST_BLIND_CHECK, ROUNDS_PER_CYCLE, SoupPlan, SoupSource};
 use crate::gpu::Gpu;
 use crate::gpu::layouts::soups::{
@@ -51,7 +51,7 @@ pub struct Buffers {
 impl Buffers {
     pub fn new(gpu: &Gpu, layout: &Layout) -> Self {
         let texture = |(label, planes): (&str, u64)| {
-            let across = layout.tiles_per_row.min(layout.tiles as u32) * TEXELS_PER_TILE * planes as u32;
+            let across = layout.tiles_per_row.min(layout.tiles as u32) * TILE_TEXELS[0] * planes as u32;
             let size = extent(across, layout.texture_rows());
             view_of(
                 label,
@@ -105,7 +105,30 @@ enum Lanes {
     Listed(u32),
 }
 
+/// A dispatch whose kernel is not compiled yet.
 #[derive(Clone)]
+struct Planned<'a> {
+    shader: Shader,
+    bound: Vec<(u32, BindingResource<'a>)>,
+    lanes: Lanes,
+}
+
+impl<'a> Planned<'a> {
+    fn new(shader: Shader, lanes: Lanes, bound: &[&Option<(u32, BindingResource<'a>)>]) -> Self {
+        let bound = bound.iter().filter_map(|&bound| bound.clone()).collect();
+        Self { shader, bound, lanes }
+    }
+
+    fn compiled(self, gpu: &Gpu) -> Dispatch {
+        let pipeline = gpu.pipeline(self.shader);
+        Dispatch {
+            bindings: gpu.bind_numbered("soup batch", &pipeline, self.bound.into_iter()),
+            pipeline,
+            lanes: self.lanes,
+        }
+    }
+}
+
 struct Dispatch {
     pipeline: wgpu::ComputePipeline,
     bindings: wgpu::BindGroup,
@@ -222,15 +245,7 @@ impl Kernels {
         let [read, written, third] = [10, 11, 12].map(|number| {
             move |texture: usize| Some((number, BindingResource::TextureView(&buffers.textures[texture])))
         });
-        let dispatch = |shader: Shader, lanes: Lanes, bound: &[&Option<(u32, BindingResource)>]| {
-            let pipeline = gpu.pipeline(shader);
-            let bound = bound.iter().filter_map(|&bound| bound.clone());
-            Dispatch {
-                bindings: gpu.bind_numbered("soup batch", &pipeline, bound),
-                pipeline,
-                lanes,
-            }
-        };
+        let dispatch = Planned::new;
         let (each_soup, each_tile) = (Fixed(layout.slots()), Fixed(layout.tiles));
         let (even, odd, envelopes) = (0, 1, 2);
 
@@ -256,39 +271,39 @@ impl Kernels {
             .with("BODY_TO_REST", explosion::BODY_TO_REST)
             .with("SPARSEST_BODY", explosion::SPARSEST_BODY);
         // The objects of Larger than Life are too large for the table of shapes, so the host examines its soups.
-        let always =
-            |shader, lanes, bound: &[&Option<(u32, BindingResource)>]| Some(dispatch(shader, lanes, bound));
-        let narrow = |shader, lanes, bound: &[&Option<(u32, BindingResource)>]| {
-            (!is_wide).then(|| dispatch(shader, lanes, bound))
-        };
+        let (always, narrow) = (true, !is_wide);
         #[rustfmt::skip]
         let look = [
-            always(watch, each_soup, &[&soups, &lists, &launches, &shapes, &groups]),
-            narrow(flood, Listed(FLOODS), &[&soups, &tiles, &lists, &input, &read(even), &third(odd), &written(envelopes)]),
-            always(sort.clone(), each_tile, &[&soups, &tiles, &lists, &launches]),
-            always(grow.clone().with("IN_LOOK", true), each_soup, &[&soups, &tiles, &lists, &launches, &side(odd)]),
-            narrow(shader("soup_batch/spot.wgsl"), Listed(SPOTS), &[&soups, &tiles, &lists, &shapes, &chains, &read(even)]),
-            narrow(shader("soup_batch/lift.wgsl"), each_soup, &[&soups, &tiles, &shapes]),
-            narrow(survey, Listed(SURVEYS), &[&soups, &tiles, &lists, &groups, &read(even), &written(odd), &third(envelopes), &rule_data]),
-            narrow(launching("soup_batch/launch_groups.wgsl"), Fixed(1), &[&lists, &launches, &groups]),
-            narrow(shader("soup_batch/look_up.wgsl"), Listed(GROUPS), &[&soups, &tiles, &lists, &groups, &shapes, &chains, &read(odd), &third(envelopes)]),
-            narrow(shader("soup_batch/meet.wgsl"), Listed(GROUPS), &[&soups, &lists, &groups, &shapes]),
-            always(shader("soup_batch/judge.wgsl"), each_soup, &[&soups, &input, &output]),
-            narrow(shader("soup_batch/count.wgsl"), Listed(GROUPS), &[&soups, &lists, &groups, &counts]),
-            always(sort.with("IS_JUDGED", true), each_tile, &[&soups, &tiles, &lists, &launches]),
-            always(shader("soup_batch/send.wgsl"), Listed(SENDS), &[&soups, &tiles, &lists, &output, &read(even), &third(odd), &written(envelopes)]),
-            always(launching("soup_batch/start.wgsl"), each_soup, &[&soups, &tiles, &lists, &launches, &input, &output]),
-            always(filling(shader("soup_batch/fill.wgsl"), plan), Listed(FILLS), &[&soups, &tiles, &lists, &input, &pattern, &written(even)]),
-            always(shader("soup_batch/clear.wgsl"), Listed(CLEARS), &[&tiles, &lists, &written(even), &third(odd)]),
+            (always, dispatch(watch, each_soup, &[&soups, &lists, &launches, &shapes, &groups])),
+            (narrow, dispatch(flood, Listed(FLOODS), &[&soups, &tiles, &lists, &input, &read(even), &third(odd), &written(envelopes)])),
+            (always, dispatch(sort.clone(), each_tile, &[&soups, &tiles, &lists, &launches])),
+            (always, dispatch(grow.clone().with("IN_LOOK", true), each_soup, &[&soups, &tiles, &lists, &launches, &side(odd)])),
+            (narrow, dispatch(shader("soup_batch/spot.wgsl"), Listed(SPOTS), &[&soups, &tiles, &lists, &shapes, &chains, &read(even)])),
+            (narrow, dispatch(shader("soup_batch/lift.wgsl"), each_soup, &[&soups, &tiles, &shapes])),
+            (narrow, dispatch(survey, Listed(SURVEYS), &[&soups, &tiles, &lists, &groups, &read(even), &written(odd), &third(envelopes), &rule_data])),
+            (narrow, dispatch(launching("soup_batch/launch_groups.wgsl"), Fixed(1), &[&lists, &launches, &groups])),
+            (narrow, dispatch(shader("soup_batch/look_up.wgsl"), Listed(GROUPS), &[&soups, &tiles, &lists, &groups, &shapes, &chains, &read(odd), &third(envelopes)])),
+            (narrow, dispatch(shader("soup_batch/meet.wgsl"), Listed(GROUPS), &[&soups, &lists, &groups, &shapes])),
+            (always, dispatch(shader("soup_batch/judge.wgsl"), each_soup, &[&soups, &input, &output])),
+            (narrow, dispatch(shader("soup_batch/count.wgsl"), Listed(GROUPS), &[&soups, &lists, &groups, &counts])),
+            (always, dispatch(sort.with("IS_JUDGED", true), each_tile, &[&soups, &tiles, &lists, &launches])),
+            (always, dispatch(shader("soup_batch/send.wgsl"), Listed(SENDS), &[&soups, &tiles, &lists, &output, &read(even), &third(odd), &written(envelopes)])),
+            (always, dispatch(launching("soup_batch/start.wgsl"), each_soup, &[&soups, &tiles, &lists, &launches, &input, &output])),
+            (always, dispatch(filling(shader("soup_batch/fill.wgsl"), plan), Listed(FILLS), &[&soups, &tiles, &lists, &input, &pattern, &written(even)])),
+            (always, dispatch(shader("soup_batch/clear.wgsl"), Listed(CLEARS), &[&tiles, &lists, &written(even), &third(odd)])),
         ];
         let share = if is_wide { WIDE_PASS_SHARE } else { 1.0 };
+        let look = (look.into_iter()).filter_map(|(is_run, planned)| is_run.then_some(planned));
+        let cycle: Vec<_> = rounds.chain(look).collect();
+        let learn = dispatch(
+            shader("soup_batch/learn.wgsl"),
+            Fixed(0),
+            &[&input, &shapes, &chains],
+        );
+        gpu.compile_side_by_side(cycle.iter().chain([&learn]).map(|planned| &planned.shader));
         Self {
-            cycle: rounds.chain(look.into_iter().flatten()).collect(),
-            learn: dispatch(
-                shader("soup_batch/learn.wgsl"),
-                Fixed(0),
-                &[&input, &shapes, &chains],
-            ),
+            cycle: cycle.into_iter().map(|planned| planned.compiled(gpu)).collect(),
+            learn: learn.compiled(gpu),
             launches: buffers.launches.clone(),
             dispatch_cost: gpu.profile.dispatch_cost,
             step_cost: share * LIFE_STEP_COST * family.gates as f64 / LIFE_GATES as f64,

@@ -11,7 +11,9 @@ use crate::gpu::layouts::soups::{
 };
 
 pub const TILE: Size = Size::new(48, 32);
-pub const TEXELS_PER_TILE: u32 = 12;
+/// A tile's texels across and down, in one plane.
+pub const TILE_TEXELS: [u32; 2] = [3, 4];
+pub const TEXELS_PER_TILE: u32 = TILE_TEXELS[0] * TILE_TEXELS[1];
 
 /// A list's dispatch has at most 65,535 workgroups of 64 lanes.
 const MOST_ITEMS: u64 = 65_535 * 64;
@@ -73,11 +75,12 @@ impl Layout {
         let [across, down] = first_block(rule, plan.area.size());
         let limits = gpu.device.limits();
         let tiles_per_row =
-            1 << (limits.max_texture_dimension_2d.min(8192) / (TEXELS_PER_TILE * planes as u32)).ilog2();
+            1 << (limits.max_texture_dimension_2d.min(8192) / (TILE_TEXELS[0] * planes as u32)).ilog2();
         let most_bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
-        let most_tiles = (u64::from(tiles_per_row) * u64::from(limits.max_texture_dimension_2d))
-            .min(most_bytes / (4 * size_of::<Group>()) as u64)
-            .min(MOST_ITEMS);
+        let most_tiles = (u64::from(tiles_per_row)
+            * u64::from(limits.max_texture_dimension_2d / TILE_TEXELS[1]))
+        .min(most_bytes / (4 * size_of::<Group>()) as u64)
+        .min(MOST_ITEMS);
         let tiles_per_soup = tiles_per_soup(rule, plan.area.size());
         let directory_side = (across.max(down) + 4).next_power_of_two();
         let soups = (plan.at_once)
@@ -187,7 +190,7 @@ impl Layout {
     }
 
     pub fn texture_rows(&self) -> u32 {
-        self.tiles.div_ceil(self.tiles_per_row.into()) as u32
+        self.tiles.div_ceil(self.tiles_per_row.into()) as u32 * TILE_TEXELS[1]
     }
 
     pub fn bytes(&self) -> u64 {
