@@ -80,6 +80,8 @@ def row_for(dihedra: Path, compiler: Path, rule: str, flags: list[str]) -> list[
 def search_costs(dihedra: Path, compiler: Path, rule: str) -> dict[str, Cost]:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["MESA_SPIRV_DUMP_PATH"] = os.environ["DIHEDRA_CACHE_DIR"] = folder
+        # One thread compiles the kernels in their order.
+        os.environ["RAYON_NUM_THREADS"] = "1"
         flags = ["--rule", rule, "--soups", "1", "--max-gens", "8", "--engine", "gpu", "--gates", "amd"]
         run(dihedra, "search", *flags).checked()
         shaders = sorted(Path(folder).glob("*.comp"), key=lambda path: path.stat().st_mtime_ns)

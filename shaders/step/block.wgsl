@@ -64,6 +64,9 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, lane: Lane) {
     if !can_exchange(lane) {
         return;
     }
+#if SHARES_TABLE
+    share_table(position_of(lane));
+#end
     let held = set_up_lane(group, position_of(lane));
 #for line in ROWS
     var row$line: Row;

@@ -265,7 +265,8 @@ impl Gpu {
 
     /// Compiles these kernels on all the host's cores, and keeps them for [`Self::pipeline`].
     pub(super) fn compile_side_by_side<'a>(&self, shaders: impl Iterator<Item = &'a Shader>) {
-        let distinct: HashSet<_> = shaders.collect();
+        let mut seen = HashSet::new();
+        let distinct: Vec<_> = shaders.filter(|&shader| seen.insert(shader)).collect();
         (distinct.into_par_iter()).for_each(|shader| drop(self.pipeline(shader.clone())));
     }
 

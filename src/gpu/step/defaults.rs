@@ -51,12 +51,12 @@ impl Tuning {
         }
     }
 
-    /// The default strip kernel. Even depths let blinkers count as settled. Costlier rules get less depth,
-    /// because they gain less from it and run out of registers sooner.
+    /// The default strip kernel. Even depths let blinkers count as settled. Costlier rules get less depth: a turn of
+    /// the loop that outgrows the CPU's cache of decoded instructions loses a third of its speed.
     fn strips(gpu: &Gpu, rule: &Rule) -> Self {
         let [deep, shallow] = match rule {
-            Rule::Life(life) if !life.is_totalistic() => [8, 2],
-            Rule::Life(_) if rule.planes() == 1 => [16, 4],
+            Rule::Life(life) if !life.is_totalistic() => [6, 2],
+            Rule::Life(_) if rule.planes() == 1 => [12, 4],
             Rule::Life(_) if rule.planes() <= 3 => [8, 2],
             Rule::Life(_) => [2, 2],
             Rule::Group(rule) if rule.group.order() <= 4 || rule.group == Group::Dihedral(3) => [8, 2],

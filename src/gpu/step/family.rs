@@ -68,7 +68,7 @@ impl Family {
             Rule::Life(life) => life_like(gpu, shader, *life, gate_set, source),
             Rule::Group(rule) => group(gpu, shader, *rule, gate_set, source),
             Rule::Marked(rule) => marked(gpu, shader, *rule, gate_set, source),
-            Rule::Table(table) => rule_table(shader, &table.lookup),
+            Rule::Table(table) => rule_table(shader, &table.lookup, gate_set),
             Rule::Wide(rule) => {
                 let (shader, gates, data) = wide::filled_in(shader, rule, gate_set);
                 match data {
@@ -293,7 +293,7 @@ fn marked(gpu: &Gpu, shader: Shader, rule: MarkedRule, gate_set: GateSet, source
     Family::of(live.shader, live.gates + mark_gates, live.line_words + sign_words)
 }
 
-fn rule_table(shader: Shader, lookup: &Lookup) -> Family {
+fn rule_table(shader: Shader, lookup: &Lookup, gate_set: GateSet) -> Family {
     let planes = u32::from(planes_for(lookup.states() as u16));
     let reads_corners = table::reads_corners(lookup);
     let line_words = if reads_corners { 3 * planes } else { planes };
@@ -311,8 +311,12 @@ fn rule_table(shader: Shader, lookup: &Lookup) -> Family {
     let shader = shader.with("LOOKUP", true);
     let (shader, reads, data) = match lookup {
         Lookup::Diagram(diagram) => {
-            let table::Lookups { entries, wgsl } = table::lookups(diagram);
-            (shader.with("WALK", wgsl.join("\n")), wgsl.len(), entries)
+            let lookups = table::lookups(diagram);
+            let shader = (shader.with("WALK", lookups.wgsl))
+                .with("STATES_A_WORD", lookups.states_a_word)
+                // A software adapter makes a loop of each read, and would take too long to compile them all.
+                .with("WRITES_OUT_LOOKUPS", gate_set != GateSet::Cpu);
+            (shader, lookups.count, lookups.words)
         }
         Lookup::Masks(masks) => (
             table_masks::filled_in(shader, masks),

@@ -143,6 +143,11 @@ impl StepKernel {
                 },
             )
         });
+        let table_words = data.filter(|_| shader.is("WALK")).map(|data| data.len() as u32);
+        let shader = match table_words.and_then(|words| tuning.turns_to_share(words, gpu, rule)) {
+            Some(turns) => shader.with("SHARES_TABLE", true).with("TABLE_TURNS", turns),
+            None => shader,
+        };
         let compiled = SlabKernel {
             extra,
             ..compile(gpu, shader.clone(), tuning, layout)

@@ -9,7 +9,18 @@ use super::tuning::{DEPTH_PER_HALO_WORD, Tuning, Variant};
 use super::{table, wide};
 use crate::gpu::Gpu;
 
+/// Copying a larger table into shared memory would take a workgroup too long.
+const MOST_SHARED_WORDS: u32 = 8192;
+
 impl Tuning {
+    /// How many of a table's `words` each lane copies into shared memory, if they fit there beside the lanes' lines.
+    pub(super) fn turns_to_share(self, words: u32, gpu: &Gpu, rule: &Rule) -> Option<u32> {
+        let words = words.next_power_of_two().max(self.lanes);
+        let bytes = 4 * words + self.variant.shared_bytes(self.lanes, rule);
+        let fits = bytes <= gpu.device.limits().max_compute_workgroup_storage_size;
+        (self.is_block() && fits && words <= MOST_SHARED_WORDS).then_some(words / self.lanes)
+    }
+
     /// Fails, naming the cause, if this adapter cannot run the kernel.
     pub(crate) fn check(self, gpu: &Gpu, rule: &Rule) -> Result<()> {
         let within = |name: &str, value: u32, most: u32| match (1..=most).contains(&value) {
@@ -94,21 +105,26 @@ impl Variant {
 
     pub(super) const SMALLEST_SUBGROUP: u32 = 8;
 
-    /// The largest workgroup that the adapter and its shared memory allow.
-    pub(super) fn most_lanes(self, gpu: &Gpu, rule: &Rule) -> u32 {
-        let limits = gpu.device.limits();
+    /// The shared memory through which so many lanes exchange their lines.
+    fn shared_bytes(self, lanes: u32, rule: &Rule) -> u32 {
         // A lane shares its top and bottom line for four words of four bytes. The shuffle kernel keeps three
         // copies, but only for each subgroup and for one more.
         let lines = 32 * most_line_words(rule);
-        let bytes = limits.max_compute_workgroup_storage_size;
-        let by_memory = match self {
-            Self::Strips => bytes,
-            Self::Blocks => bytes / lines,
-            Self::Shuffle => (bytes / (3 * lines)).saturating_sub(1) * Self::SMALLEST_SUBGROUP,
+        match self {
+            Self::Strips => 0,
+            Self::Blocks => lines * lanes,
+            Self::Shuffle => 3 * lines * (lanes.div_ceil(Self::SMALLEST_SUBGROUP) + 1),
+        }
+    }
+
+    /// The largest workgroup that the adapter and its shared memory allow.
+    pub(super) fn most_lanes(self, gpu: &Gpu, rule: &Rule) -> u32 {
+        let limits = gpu.device.limits();
+        let fits = |&lanes: &u32| {
+            lanes <= (limits.max_compute_invocations_per_workgroup).min(limits.max_compute_workgroup_size_x)
+                && self.shared_bytes(lanes, rule) <= limits.max_compute_workgroup_storage_size
         };
-        let by_adapter = limits
-            .max_compute_invocations_per_workgroup
-            .min(limits.max_compute_workgroup_size_x);
-        1 << by_memory.min(by_adapter).clamp(1, Tuning::MAX_LANES).ilog2()
+        let powers_of_two = (0..=Tuning::MAX_LANES.ilog2()).map(|bits| 1 << bits);
+        powers_of_two.rev().find(fits).unwrap_or(1)
     }
 }

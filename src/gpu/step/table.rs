@@ -64,12 +64,30 @@ pub fn circuit(lookup: &Lookup) -> Option<(String, usize)> {
     Some(gates.wgsl(&reached, "Word")).filter(|&(_, size)| size <= MOST_GATES)
 }
 
-/// The diagram as a few large lookups.
+/// The diagram as a few large lookups, for `step/families/table_diagram.wgsl`.
 pub struct Lookups {
-    /// Each entry is where the next lookup's node starts, or in the last lookup the next state.
-    pub entries: Vec<u32>,
-    /// A statement for each lookup.
-    pub wgsl: Vec<String>,
+    /// Each entry says where the next lookup's node starts. The last lookup's are next states, several in each word.
+    pub words: Vec<u32>,
+    pub states_a_word: usize,
+    pub count: usize,
+    /// The expression for a cell's next state.
+    pub wgsl: String,
+}
+
+/// The number whose digits are the states at these places. As many digits as fit a byte are joined for four cells at once.
+fn offset_in_node(places: &[u8], states: usize) -> String {
+    let joined = |earlier, (later, radix): (String, usize)| format!("({earlier}) * {radix}u + {later}");
+    let number = |digits: Vec<(String, usize)>| {
+        let mut digits = digits.into_iter();
+        let (first, _) = digits.next().unwrap_or_default();
+        digits.fold(first, joined)
+    };
+    let byte = |places: &[u8]| {
+        let digits = places.iter().map(|place| (format!("bytes[{place}]"), states));
+        let wgsl = format!("byte_of({}, BYTE)", number(digits.collect()));
+        (wgsl, states.pow(places.len() as u32))
+    };
+    number(places.chunks(256_usize.ilog(states) as usize).map(byte).collect())
 }
 
 pub fn lookups(diagram: &Diagram) -> Lookups {
@@ -88,29 +106,33 @@ pub fn lookups(diagram: &Diagram) -> Lookups {
             None => merged.push((level.clone(), vec![place])),
         }
     }
-    let mut lookups = Lookups {
-        entries: Vec::new(),
-        wgsl: Vec::new(),
-    };
+    let states_a_word = if states <= 16 { 8 } else { 4 };
+    let (mut words, mut wgsl) = (Vec::new(), "0u".to_owned());
     for (index, (entries, places)) in merged.iter().enumerate() {
-        let (start, node_length) = match merged.get(index + 1) {
-            Some((_, next_places)) => (
-                lookups.entries.len() + entries.len(),
-                states.pow(next_places.len() as u32),
-            ),
-            None => (0, 1),
-        };
-        lookups.entries.extend(
-            entries
-                .iter()
-                .map(|&node| (start + node as usize * node_length) as u32),
-        );
-        let states_read = places.iter().map(|place| format!("states[{place}]"));
-        let offset = states_read.reduce(|earlier, state| format!("({earlier}) * {states}u + {state}"));
-        lookups.wgsl.push(format!(
-            "node = rule_data[node + {}];",
-            offset.unwrap_or_default()
-        ));
+        let entry = format!("{wgsl} + {}", offset_in_node(places, states));
+        if let Some((_, next_places)) = merged.get(index + 1) {
+            let next_a_word = if index + 2 == merged.len() {
+                states_a_word
+            } else {
+                1
+            };
+            let start = (words.len() + entries.len()) * next_a_word;
+            let node_length = states.pow(next_places.len() as u32);
+            words.extend((entries.iter()).map(|&node| (start + node as usize * node_length) as u32));
+            wgsl = format!("table_word({entry})");
+        } else {
+            let packed = |next: &[u32]| {
+                next.iter()
+                    .rfold(0, |word, state| word << (32 / states_a_word) | state)
+            };
+            words.extend(entries.chunks(states_a_word).map(packed));
+            wgsl = format!("next_state_at({entry})");
+        }
     }
-    lookups
+    Lookups {
+        words,
+        states_a_word,
+        count: merged.len(),
+        wgsl,
+    }
 }
