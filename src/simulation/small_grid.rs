@@ -29,8 +29,8 @@ const WORTH_COMPILING: f64 = 0.3;
 /// The grid gets one part of the time in this many, so that it is timed and can find that the cells have settled.
 const BATCH_TURNS: f64 = 20.0;
 
-/// In this many generations a grid notices that it has settled.
-const GRID_STINT: u64 = 2048;
+/// In this many generations a grid notices that it has settled. It must end on a whole pass, so every usual depth divides it.
+const GRID_STINT: u64 = 21 * 96;
 
 pub(super) struct SmallGrid {
     gpu: Gpu,

@@ -253,3 +253,67 @@ fn many_threads_compute_hardly_more_than_one() {
         "{alone} branches, and then {shared}"
     );
 }
+
+/// Ships on these lanes, every second of which is turned round and comes from the far end. They pass or meet in the middle.
+fn passing_streams(random: &mut StdRng, ship: &str, lanes: &[i64], turn: usize) -> Cells {
+    let ship = pattern_at(ship, Point::default());
+    let mut later = dihedra_core::analysis::SmallPattern::new(&Rule::LIFE, &ship).unwrap();
+    (0..4).for_each(|_| later.step());
+    let [from, to] = [ship.bounds().unwrap(), later.bounds()];
+    let ahead = [(to.left - from.left).signum(), (to.top - from.top).signum()];
+    let mut runs = Vec::new();
+    for (&lane, way) in lanes.iter().zip([1, -1].into_iter().cycle()) {
+        let mut behind = 50;
+        while behind < 2000 {
+            for at in ship
+                .runs()
+                .iter()
+                .flat_map(|run| (run.x..run.end()).map(|x| (x, run.y)))
+            {
+                let x = way * (at.0 - behind * ahead[0]);
+                let y = way * (at.1 - behind * ahead[1]) + lane;
+                let [x, y] = if turn == 0 { [x, y] } else { [-y, x] };
+                runs.push(dihedra_core::grid::Run::cell(Point::new(x, y), 1));
+            }
+            behind += random.random_range(12..60);
+        }
+    }
+    Cells::from_unordered(runs)
+}
+
+#[test]
+fn streams_that_pass_or_meet_end_as_they_do_unparted() {
+    let mut random = random(3);
+    for rule in ["B3/S23", "B38/S23"].map(rule) {
+        // The second has too little memory to look for streams.
+        let mut planes =
+            [AMPLE, 90 << 20].map(|memory| HashLife::new(&rule, Space::Infinite, memory).unwrap());
+        let mut work_on = |cells: &Cells, threads| {
+            let work = planes.each_mut().map(|plane| {
+                plane.set_threads(threads);
+                plane.set_patience(Duration::from_secs(3600));
+                let before = plane.work();
+                plane.load_runs(cells).unwrap();
+                plane.step(1 << 13).unwrap();
+                plane.work() - before
+            });
+            let [parted, plain] = &mut planes;
+            assert_eq!(first_difference(parted, plain).unwrap(), None, "{rule}");
+            work
+        };
+        // Streams are looked for only after some work.
+        let mut work = 0;
+        while work < 1 << 17 {
+            work += work_on(&passing_streams(&mut random, "glider", &[0, 40, 80, 120], 0), 1)[0];
+        }
+        for (ship, turn) in [("glider", 0), ("glider", 1), ("lwss", 0), ("lwss", 1)] {
+            let [parted, plain] = work_on(&passing_streams(&mut random, ship, &[0, 65, 130, 195], turn), 1);
+            assert!(2 * parted < plain, "{ship} {turn}: {parted} and {plain}");
+            // The second pair of lanes collides, grazes, or only just has a gap.
+            for apart in [3, 9, 14, 26, 38] {
+                let lanes = [0, 100, 200, 200 + apart + random.random_range(0..4)];
+                work_on(&passing_streams(&mut random, ship, &lanes, turn), 3);
+            }
+        }
+    }
+}

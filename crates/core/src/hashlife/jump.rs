@@ -14,8 +14,10 @@ use web_time::Instant;
 
 use super::base::BaseStep;
 use super::crew::{Awaited, Crew, Offer};
-use super::node::Header;
-use super::table::{Reserved, Table};
+use super::flow::FlowMemo;
+use super::node::{Header, places};
+use super::streams::{self, Streams};
+use super::table::{Reserved, Table, between};
 use crate::grid::tree::{EMPTY, NodeId, Root};
 
 /// A resumed jump first retraces its way down, so a thread pauses only after this many branches.
@@ -33,6 +35,8 @@ const CLAIMED_FROM: u32 = 2;
 pub struct Jump<'a> {
     pub table: Table<'a>,
     pub base: &'a BaseStep,
+    /// With one, streams of ships are parted.
+    pub flows: Option<&'a FlowMemo>,
     /// Its level is at least `exponent` + 2.
     pub root: Root,
     /// The jump is 2^`exponent` generations.
@@ -113,6 +117,10 @@ struct Worker<'scope, 'env> {
     siblings: Vec<Siblings>,
     offered: usize,
     reserved: Reserved,
+    /// How many nodes it has parted into streams.
+    partings: u64,
+    /// A bit for each level whose last node had streams, or took more work than looking for them does.
+    costly_levels: u32,
     outcome: JumpResult,
     /// Whether it stopped for another reason than a full store.
     is_interrupted: bool,
@@ -127,15 +135,6 @@ impl Drop for Worker<'_, '_> {
         let mut outcome = self.shared.outcome.lock().unwrap_or_else(PoisonError::into_inner);
         outcome.add(std::mem::take(&mut self.outcome));
     }
-}
-
-/// The places of the bits that are set, from the lowest.
-fn places(mut bits: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        place
-    })
 }
 
 /// The four overlapping squares that a 3x3 grid makes.
@@ -159,6 +158,8 @@ impl<'scope, 'env> Worker<'scope, 'env> {
             siblings: Vec::new(),
             offered: 0,
             reserved: 0..0,
+            partings: 0,
+            costly_levels: 0,
             outcome: JumpResult::default(),
             is_interrupted: false,
         }
@@ -310,9 +311,43 @@ impl<'scope, 'env> Worker<'scope, 'env> {
     fn compute(&mut self, id: NodeId, level: u32) -> Option<NodeId> {
         if level == self.table.shape.level + 1 {
             self.step_leaves(self.table.children(id), 1 << self.exponent_and_key(level).0)
+        } else if streams::LEVELS.contains(&level) && level - 2 <= self.jump.exponent {
+            self.compute_by_streams(id, level)
         } else {
             self.compute_branch(id, level)
         }
+    }
+
+    fn streams(&mut self) -> Option<Streams<'_>> {
+        Some(Streams {
+            table: self.table,
+            reserved: &mut self.reserved,
+            step: self.jump.base.for_streams()?,
+            memo: self.jump.flows?,
+        })
+    }
+
+    /// The parts are not claimed, because a thread may wait only for a lower level than it has claimed.
+    #[inline(never)]
+    fn compute_by_streams(&mut self, id: NodeId, level: u32) -> Option<NodeId> {
+        let parted = match self.costly_levels >> level & 1 {
+            1 => (self.streams()).map_or(Some(None), |mut streams| streams.parted(id, level))?,
+            _ => None,
+        };
+        let Some(parts) = parted else {
+            let (began, partings) = (self.outcome.work, self.partings);
+            let result = self.compute_branch(id, level)?;
+            let is_costly =
+                self.outcome.work - began >= streams::cost_of_looking(level) || self.partings > partings;
+            self.costly_levels = self.costly_levels & !(1 << level) | u32::from(is_costly) << level;
+            return Some(result);
+        };
+        self.partings += 1;
+        let results = [
+            self.compute_branch(parts[0], level)?,
+            self.compute_branch(parts[1], level)?,
+        ];
+        self.streams()?.joined(results, level - 1)
     }
 
     /// The middle of four leaves, after some generations.
@@ -350,13 +385,7 @@ impl<'scope, 'env> Worker<'scope, 'env> {
         self.count_work()?;
         let corners = self.table.children(id);
         let [nw, ne, sw, se] = self.children_of_each(corners);
-        let between = [
-            [nw[1], ne[0], nw[3], ne[2]],
-            [nw[2], nw[3], sw[0], sw[1]],
-            [nw[3], ne[2], sw[1], se[0]],
-            [ne[2], ne[3], se[0], se[1]],
-            [sw[1], se[0], sw[3], se[2]],
-        ];
+        let between = between([nw, ne, sw, se]);
         if level - 2 > self.jump.exponent {
             self.outcome.upper_work += 1;
             let [n, w, c, e, s] = between;

@@ -84,3 +84,14 @@ pub fn leaf_digest(words: &[u64]) -> u32 {
 pub fn leaf_hash(digest: u32) -> u64 {
     u64::from(digest).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
+
+/// The places of the bits that are set, from the lowest.
+#[inline]
+pub fn places(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
+    let mut bits = bits.into();
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        place
+    })
+}

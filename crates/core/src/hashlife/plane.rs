@@ -3,6 +3,7 @@
 use web_time::Instant;
 
 use super::base::BaseStep;
+use super::flow::FlowMemo;
 use super::jump::Jump;
 use super::lengths::Effort;
 use super::store::Store;
@@ -12,6 +13,9 @@ use crate::grid::tree::{NodeId, Root};
 /// A jump that fills the store this many times running, with next to no work done, does not fit.
 const MOST_FUTILE_TRIES: u32 = 8;
 
+/// Streams of ships are looked for once so many branches have been computed. A short run would only pay for the memo.
+const WORK_BEFORE_STREAMS: u64 = 1 << 17;
+
 pub struct Plane {
     pub store: Store,
     pub root: Root,
@@ -19,6 +23,10 @@ pub struct Plane {
     base: BaseStep,
     /// What an interrupted jump has done so far.
     unfinished: Vec<NodeId>,
+    /// None if streams are never looked for.
+    work_until_streams: Option<u64>,
+    /// With the store's number of collections when it was last used.
+    flows: Option<(FlowMemo, u64)>,
 }
 
 pub enum Jumped {
@@ -32,8 +40,12 @@ pub enum Jumped {
 
 impl Plane {
     pub fn new(base: BaseStep, memory: u64) -> Result<Self> {
+        let parts_streams = base.for_streams().is_some() && memory >= 8 * FlowMemo::BYTES;
+        let for_flows = u64::from(parts_streams) * FlowMemo::BYTES;
         Ok(Self {
-            store: Store::new(base.shape(), memory)?,
+            store: Store::new(base.shape(), memory - for_flows)?,
+            work_until_streams: parts_streams.then_some(WORK_BEFORE_STREAMS),
+            flows: None,
             root: Root::EMPTY,
             threads: rayon::current_num_threads(),
             base,
@@ -70,6 +82,16 @@ impl Plane {
         self.store.keep_only(&mut self.root.id);
     }
 
+    fn renew_flows(&mut self) {
+        if self.work_until_streams == Some(0) {
+            let collections = self.store.collections;
+            let (flows, used_after) = self.flows.get_or_insert_with(|| (FlowMemo::new(), collections));
+            if std::mem::replace(used_after, collections) != collections {
+                flows.forget();
+            }
+        }
+    }
+
     /// Goes 2^`exponent` generations on, or else leaves the cells as they are. `is_odd` is as for a [`Jump`].
     pub fn jump(
         &mut self,
@@ -83,7 +105,9 @@ impl Plane {
             let Ok(root) = self.with_room(|store, root| with_margin(store, root, exponent)) else {
                 break;
             };
+            self.renew_flows();
             let jump = Jump {
+                flows: self.flows.as_ref().map(|(flows, _)| flows),
                 table: self.store.table(),
                 base: &self.base,
                 root,
@@ -93,6 +117,9 @@ impl Plane {
                 threads: self.threads,
             };
             let outcome = jump.run();
+            self.work_until_streams = self
+                .work_until_streams
+                .map(|left| left.saturating_sub(outcome.work));
             effort.work += outcome.work;
             effort.upper_work += outcome.upper_work;
             self.unfinished = outcome.unfinished;

@@ -64,6 +64,18 @@ pub struct Table<'a> {
 /// Free units that one thread has to itself.
 pub type Reserved = Range<usize>;
 
+/// From a node's grandchildren: the children of the five squares between its corners, in reading order.
+#[inline(always)]
+pub fn between([nw, ne, sw, se]: [[NodeId; 4]; 4]) -> [[NodeId; 4]; 5] {
+    [
+        [nw[1], ne[0], nw[3], ne[2]],
+        [nw[2], nw[3], sw[0], sw[1]],
+        [nw[3], ne[2], sw[1], se[0]],
+        [ne[2], ne[3], se[0], se[1]],
+        [sw[1], se[0], sw[3], se[2]],
+    ]
+}
+
 impl<'a> Table<'a> {
     #[inline]
     fn unit(self, id: NodeId) -> &'a [AtomicU64; UNIT_WORDS] {

@@ -191,16 +191,16 @@ fn a_glider_goes_round_a_torus_and_comes_home() {
 #[test]
 fn oscillators_that_a_pass_cannot_see_keep_their_phase() {
     let mut twins = Twins::new(&tuned(), &Rule::LIFE, Space::Infinite).unwrap();
-    for (name, x) in [("blinker", -1), ("figure-eight", 125), ("galaxy", 300)] {
+    for (name, x) in [("blinker", -1), ("pulsar", 120), ("beacon", 300)] {
         twins
             .both(|engine| stamp(engine, &pattern_at(name, Point::new(x, -3))))
             .unwrap();
     }
-    for generations in [160, 1, 160, 3, 4, 165, 16] {
+    for generations in [120, 1, 120, 3, 4, 125, 12] {
         twins.both(|engine| engine.step(generations)).unwrap();
     }
     // Only a run that skips them all could get this far.
-    twins.subject.step(1 << 60).unwrap();
+    twins.subject.step(3 << 60).unwrap();
     twins.reference.set_generation(twins.subject.generation());
     twins.both(|engine| engine.step(5)).unwrap();
 }

@@ -21,6 +21,9 @@ pub struct CountStep {
 /// The 64 rows, and a vector that is read after the last.
 const ROWS: usize = 68;
 
+/// The period of the ships whose streams are parted.
+pub const SHIP_PERIOD: usize = 4;
+
 #[repr(align(32))]
 struct Rows([u64; ROWS]);
 
@@ -62,6 +65,47 @@ impl CountStep {
             }
         }
     }
+
+    /// Whether odd generations are stepped differently from even ones.
+    pub fn alternates(&self) -> bool {
+        self.masks.as_ref().is_some_and(|masks| masks[0] != masks[1])
+    }
+
+    /// The rows of four leaves, now and a ship's period later. So many of the later ones' outer cells are wrong.
+    pub fn over_a_period(&self, leaves: [&[AtomicU64]; 4]) -> [[u64; 64]; 2] {
+        let mut rows = rows_of(leaves, u64::MAX);
+        let before = std::array::from_fn(|y| rows.0[y]);
+        for _ in 0..SHIP_PERIOD {
+            let vectors = rows.0.as_chunks_mut().0;
+            match &self.masks {
+                None => dispatch!(self.vectors, simd => step_rows::<_, true>(simd, vectors, &[[0; 2]; 10])),
+                Some(masks) => {
+                    dispatch!(self.vectors, simd => step_rows::<_, false>(simd, vectors, &masks[0]))
+                }
+            }
+        }
+        [
+            before,
+            std::array::from_fn(|y| rows.0[y.saturating_sub(SHIP_PERIOD)]),
+        ]
+    }
+}
+
+/// Only the `columns` are kept.
+#[inline(always)]
+fn rows_of(leaves: [&[AtomicU64]; 4], columns: u64) -> Rows {
+    let mut rows = Rows([0; ROWS]);
+    for (half, rows) in rows.0[..64].as_chunks_mut::<32>().0.iter_mut().enumerate() {
+        let [west, east] = [&leaves[2 * half][..16], &leaves[2 * half + 1][..16]];
+        for (word, pair) in rows.as_chunks_mut().0.iter_mut().enumerate() {
+            let [west, east] = [west[word].load(Relaxed), east[word].load(Relaxed)];
+            *pair = [
+                (west & 0xffff_ffff | east << 32) & columns,
+                (west >> 32 | east >> 32 << 32) & columns,
+            ];
+        }
+    }
+    rows
 }
 
 #[inline(always)]
@@ -71,20 +115,9 @@ fn step<S: Simd, const IS_LIFE: bool>(
     generations: usize,
     masks: [&Masks; 2],
 ) -> Leaf {
-    let mut rows = Rows([0; ROWS]);
-    let rows = &mut rows.0;
     // Only the cells that can reach the middle matter.
     let reach = (u64::MAX >> (32 - 2 * generations)) << (16 - generations);
-    for (half, rows) in rows[..64].as_chunks_mut::<32>().0.iter_mut().enumerate() {
-        let [west, east] = [&leaves[2 * half][..16], &leaves[2 * half + 1][..16]];
-        for (word, pair) in rows.as_chunks_mut().0.iter_mut().enumerate() {
-            let [west, east] = [west[word].load(Relaxed), east[word].load(Relaxed)];
-            *pair = [
-                (west & 0xffff_ffff | east << 32) & reach,
-                (west >> 32 | east >> 32 << 32) & reach,
-            ];
-        }
-    }
+    let rows = &mut rows_of(leaves, reach).0;
     // Each generation is written a row higher, so the middle's light cone always starts at the same row.
     let cone_top = 16 - generations;
     let cone = &rows[cone_top..][..32 + 2 * generations];

@@ -9,7 +9,7 @@ mod counts;
 use std::sync::atomic::AtomicU64;
 
 use cells::CellStep;
-use counts::CountStep;
+pub use counts::{CountStep, SHIP_PERIOD};
 
 use crate::grid::tree::{Leaf, LeafShape};
 use crate::rule::Rule;
@@ -29,6 +29,14 @@ impl BaseStep {
 
     pub fn takes_whole_rows(rule: &Rule) -> bool {
         CountStep::runs(rule)
+    }
+
+    /// Nothing unless the rule's streams of ships can be parted.
+    pub fn for_streams(&self) -> Option<&CountStep> {
+        match self {
+            Self::Counts(step) if !step.alternates() => Some(step),
+            _ => None,
+        }
     }
 
     pub fn shape(&self) -> LeafShape {
