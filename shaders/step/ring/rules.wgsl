@@ -44,6 +44,10 @@ fn wrapped_cells() -> vec2<u32> {
 #end
 }
 
+fn chosen(if_clear: vec4<u32>, if_set: vec4<u32>, bits: vec4<u32>) -> vec4<u32> {
+    return if_clear ^ ((if_clear ^ if_set) & bits);
+}
+
 fn next_texel(index: u32, before: u32, total: u32) -> vec4<u32> {
     let texel = old_texel(index);
     let wrapped = wrapped_cells();
@@ -53,11 +57,11 @@ fn next_texel(index: u32, before: u32, total: u32) -> vec4<u32> {
     let last_cell = within_ring(index) & ~columns_below(i32(ring.cells - 1u - index * 128u));
     let right = (texel >> vec4(1u)) | (vec4(texel.yzw, following) << vec4(31u)) | (last_cell * wrapped.y);
 #if ELEMENTARY
-    var next = vec4(0u);
-#for case in 8
-    next |= select(~left, left, ($case & 4) != 0) & select(~texel, texel, ($case & 2) != 0)
-        & select(~right, right, ($case & 1) != 0) & vec4(0u - ((ring.number >> $case) & 1u));
+    var cases: array<vec4<u32>, 4>;
+#for pair in 4
+    cases[$pair] = chosen(vec4(0u - ((ring.number >> (2u * $pair)) & 1u)), vec4(0u - ((ring.number >> (2u * $pair + 1u)) & 1u)), right);
 #end
+    let next = chosen(chosen(cases[0], cases[1], texel), chosen(cases[2], cases[3], texel), left);
 #else
 #if LEFT
     let next = texel ^ left;

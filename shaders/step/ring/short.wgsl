@@ -1,6 +1,11 @@
 // A short ring fits one invocation, which runs many generations for the price of one dispatch.
+//
+// Under a rule with no scan, a long ring is run as many WINDOWS, each of which is taken for a short ring. A window has the
+// lane's own texels, and two more on each side. They keep their order in the ring, so that the window's last cell meets
+// its first just where the ring's does. Where two meet that are not neighbours, cells go wrong at one a generation.
 #include step/ring/layout.wgsl
 #include step/ring/rules.wgsl
+#declare ring OWN_TEXELS
 
 @group(0) @binding(1) var cells: RingSource;
 @group(0) @binding(2) var written: RingDestination;
@@ -35,6 +40,31 @@ fn step_between(first: u32, end: u32) {
     }
 }
 
+#if WINDOWS
+@compute @workgroup_size(WORKGROUP_LANES)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    let whole = given_ring;
+    let own = id.x * OWN_TEXELS;
+    if own >= whole.texels {
+        return;
+    }
+    let first = (own + whole.texels - ($TEXELS - OWN_TEXELS) / 2u) % whole.texels;
+    let wrapped = max(first + $TEXELS, whole.texels) - whole.texels;
+    ring = whole;
+    ring.texels = $TEXELS;
+    ring.cells = min(whole.cells - 128u * (first - wrapped), 128u * $TEXELS);
+#for index in TEXELS
+    let place$index = select(first - wrapped + $index, $index, $index < wrapped);
+    old[$index] = textureLoad(cells, folded(place$index), 0);
+#end
+    step_between(0u, ring.generations);
+#for index in TEXELS
+    if place$index - own < OWN_TEXELS {
+        textureStore(written, folded(place$index), old[$index]);
+    }
+#end
+}
+#else
 @compute @workgroup_size(1)
 fn main() {
     ring = given_ring;
@@ -63,3 +93,4 @@ fn main() {
     textureStore(written, folded($index), old[$index]);
 #end
 }
+#end

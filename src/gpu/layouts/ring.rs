@@ -10,6 +10,9 @@ shared! {
     /// of 32 texels, a word of level 1 those of 32 words of level 0, and so on. Four levels cover the longest ring.
     const LEVEL_STARTS: [u32; 5] = [0, 4096, 4224, 4228, 4229];
 
+    /// The texels that a lane keeps of its window.
+    const OWN_TEXELS: u32 = 4;
+
     const SAMPLES_BINDING: u32 = 4;
 
     struct Ring {

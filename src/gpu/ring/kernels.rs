@@ -1,6 +1,6 @@
 //! A ring's two textures, and the kernels that work on them.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use bytemuck::Zeroable;
 use dihedra_core::error::Result;
@@ -11,7 +11,7 @@ use wgpu::BindingResource::{self, TextureView};
 use super::page::Page;
 use super::samples::{SAMPLE_BYTES, SampleBatch};
 use crate::gpu::Gpu;
-use crate::gpu::layouts::ring::{FOLD, LEVEL_STARTS, Ring, SAMPLES_BINDING};
+use crate::gpu::layouts::ring::{FOLD, LEVEL_STARTS, OWN_TEXELS, Ring, SAMPLES_BINDING};
 use crate::gpu::readback::Readback;
 use crate::gpu::recorder::Recorder;
 use crate::gpu::resources::{extent, groups_for, view_of};
@@ -20,6 +20,10 @@ use crate::gpu::soup::soup_buffer;
 
 /// Up to this many texels, one invocation runs many generations.
 const SHORT: u32 = 8;
+
+/// The generations of a pass in windows. The rest of a window keeps at least 129 cells on each side of its own, and a
+/// type 2 sweep gains one on them at the ring's end. Fewer generations are quicker one at a time.
+const WINDOWED_GENERATIONS: RangeInclusive<u64> = 4..=128;
 
 /// Mesa's software driver silently ends a loop after 65,535 turns.
 const MOST_GENERATIONS_PER_DISPATCH: u64 = 32_768;
@@ -188,6 +192,40 @@ impl Kernels {
         recorder.dispatch(&pipeline, &bindings, [1, 1]);
     }
 
+    fn run_windows(&self, generations: u32, recorder: &mut Recorder) {
+        let shader = (self.rule_shader("step/ring/short.wgsl").with("TEXELS", SHORT)).with("WINDOWS", true);
+        let ring = Ring {
+            generations,
+            ..self.ring
+        };
+        let parameters = self.gpu.upload("ring parameters", &[ring]);
+        let resources = [
+            parameters.as_entire_binding(),
+            self.front(),
+            TextureView(&self.views[self.front ^ 1]),
+        ];
+        recorder.run(
+            &self.gpu.pipeline(shader),
+            &resources,
+            groups_for(ring.texels.div_ceil(OWN_TEXELS)),
+        );
+    }
+
+    /// Runs a long ring for up to `generations`, but not past a sample. Returns how many it made.
+    fn run_long(&self, generations: u64, recorder: &mut Recorder) -> u64 {
+        let to_sample =
+            (self.samples.as_ref()).map_or(u32::MAX, |batch| batch.parameters(self.ring).to_sample);
+        let generations = generations.min(to_sample.into()).min(*WINDOWED_GENERATIONS.end());
+        if WINDOWED_GENERATIONS.contains(&generations) && !self.scans() {
+            self.run_windows(generations as u32, recorder);
+            return generations;
+        }
+        for stage in &self.stages {
+            recorder.dispatch(&stage.pipeline, &stage.bindings[self.front], [stage.groups, 1]);
+        }
+        1
+    }
+
     /// Call this after a short ring's dispatch, which has taken its own samples.
     fn end_short(&mut self, generations: u64) {
         self.front ^= 1;
@@ -196,7 +234,7 @@ impl Kernels {
         }
     }
 
-    /// Takes the sample that is due now that `generations`, 0 or 1, have been made.
+    /// Takes the sample that is due now that `generations` have been made, which pass no other.
     pub fn sample_after(&mut self, generations: u64, recorder: &mut Recorder) {
         let Some(batch) = &mut self.samples else { return };
         let ring = batch.parameters(self.ring);
@@ -224,12 +262,10 @@ impl Kernels {
                 self.end_short(now);
                 generations -= now;
             } else {
-                for stage in &self.stages {
-                    recorder.dispatch(&stage.pipeline, &stage.bindings[self.front], [stage.groups, 1]);
-                }
+                let now = self.run_long(generations, recorder);
                 self.front ^= 1;
-                self.sample_after(1, recorder);
-                generations -= 1;
+                self.sample_after(now, recorder);
+                generations -= now;
             }
         }
     }

@@ -51,6 +51,16 @@ fn rings_are_exact_around_words_texels_and_the_first_scan_levels() {
 }
 
 #[test]
+fn windows_are_exact_wherever_the_ring_ends() {
+    // Rules 170 and 240 move every cell at full speed, so a wrong one would arrive.
+    for text in ["XOR-2L", "XOR-2R", "W30", "W170", "W240"] {
+        for length in (8..13).flat_map(|texels| [1, 2, 128].map(|cells| 128 * texels + cells)) {
+            check_ring(text, length, &[128, 261]);
+        }
+    }
+}
+
+#[test]
 fn the_longest_rings_are_exact() {
     for text in ["XOR-1L", "XOR-1R"] {
         [(1 << 22) - 1, 1 << 22, (1 << 22) + 1]

@@ -199,12 +199,16 @@ impl GridEngine {
 
     /// Compiles, checks and runs the kernels that the next `generations` need, so that no timing includes that.
     pub async fn warm_up(&mut self, generations: u64) -> Result<()> {
-        let between_samples = self.schedule.kernels.sampled_every;
-        let mut left = between_samples.unwrap_or(u64::MAX).min(generations);
-        while left > 0 {
+        let between_samples = self
+            .schedule
+            .kernels
+            .sampled_every
+            .unwrap_or(u64::MAX)
+            .min(generations);
+        let lengths = [between_samples, between_samples % u64::from(self.depth())];
+        for left in lengths.into_iter().filter(|&left| left > 0) {
             let kernel = self.checked_kernel(left).await?;
             small_run(&self.board.gpu, &self.board.stepped_rule(), &kernel).await?;
-            left %= u64::from(self.schedule.kernels.depth(left));
         }
         Ok(())
     }

@@ -12,9 +12,6 @@ use crate::gpu::board::SeamMethod;
 use crate::gpu::tile::BAND_ROWS;
 use crate::gpu::{Board, Gpu};
 
-/// What is left of a power of two after passes of 12 is a multiple of this.
-const SHORT_DEPTH: u32 = 4;
-
 /// How much a round has to step, where that is not the whole grid.
 #[derive(Clone, Copy)]
 pub struct Extent {
@@ -131,7 +128,7 @@ impl Kernels {
     /// The generations of a pass, when this many are still to go.
     ///
     /// A halo is taken from the next tile alone, so a pass cannot be deeper than a torus is wide. A strip kernel
-    /// is compiled for its depth, so a remainder takes one of two short ones.
+    /// is compiled for its depth, and does any remainder one generation at a time.
     pub fn depth(&self, generations: u64) -> u32 {
         let joined_sides = self
             .space
@@ -149,7 +146,6 @@ impl Kernels {
         match most >= deepest.into() {
             true => deepest,
             false if self.tuning.is_block() => most as u32,
-            false if most >= SHORT_DEPTH.into() => SHORT_DEPTH,
             false => 1,
         }
     }

@@ -22,7 +22,11 @@ pub fn undecorated(line: &str) -> &str {
 }
 
 pub fn indentation(line: &str) -> usize {
-    line.find(undecorated(line)).unwrap_or(0)
+    // Searching the line for its own text would take longer than reading its cells.
+    match undecorated(line) {
+        "" => 0,
+        text => text.as_ptr().addr() - line.as_ptr().addr(),
+    }
 }
 
 pub fn is_blank_or_comment(line: &str) -> bool {

@@ -1,6 +1,6 @@
 //! Where a tree's live cells are.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::nodes::{EMPTY, NodeId, Nodes, Root, Square};
 use crate::error::{Error, Result};
@@ -41,21 +41,23 @@ fn margin(nodes: &impl Nodes, root: Root, side: Side) -> i128 {
         Side::Bottom => ([2, 3], [0, 1]),
     };
     let shape = nodes.shape();
-    let mut edge = FxHashSet::from_iter([root.id]);
+    let (mut edge, mut next) = (vec![root.id], Vec::new());
     let mut margin = 0;
     for level in (shape.level..root.level).rev() {
-        let live = |quarters: [usize; 2]| -> FxHashSet<NodeId> {
-            let children = edge
-                .iter()
-                .flat_map(|&id| quarters.map(|quarter| nodes.children(id)[quarter]));
-            children.filter(|&id| id != EMPTY).collect()
+        let live = |quarters: [usize; 2]| {
+            let children =
+                (edge.iter()).flat_map(move |&id| quarters.map(|quarter| nodes.children(id)[quarter]));
+            children.filter(|&id| id != EMPTY)
         };
-        let mut next = live(near);
+        next.extend(live(near));
         if next.is_empty() {
             margin += 1 << level;
-            next = live(far);
+            next.extend(live(far));
         }
-        edge = next;
+        next.sort_unstable();
+        next.dedup();
+        edge.clear();
+        std::mem::swap(&mut edge, &mut next);
     }
     let mut columns = 0;
     let mut rows = 0;

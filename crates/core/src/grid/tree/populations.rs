@@ -22,7 +22,7 @@ impl Populations {
 
     /// Forgets the counts. Call this when the nodes have been renumbered.
     pub fn forget(&mut self) {
-        self.known = FxHashMap::default();
+        self.known.clear();
     }
 
     /// How many branches' counts it holds.
