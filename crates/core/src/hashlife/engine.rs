@@ -98,7 +98,7 @@ impl HashLife {
     }
 
     pub fn set_threads(&mut self, threads: usize) {
-        self.plane.threads = threads.max(1);
+        self.plane.store.threads = threads.max(1);
     }
 
     /// The branches that its finished jumps have computed.

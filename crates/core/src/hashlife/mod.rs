@@ -11,6 +11,7 @@ mod counts;
 mod crew;
 mod engine;
 mod flow;
+mod index;
 mod jump;
 mod lengths;
 mod memory;

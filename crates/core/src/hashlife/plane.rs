@@ -19,7 +19,6 @@ const WORK_BEFORE_STREAMS: u64 = 1 << 17;
 pub struct Plane {
     pub store: Store,
     pub root: Root,
-    pub threads: usize,
     base: BaseStep,
     /// What an interrupted jump has done so far.
     unfinished: Vec<NodeId>,
@@ -47,7 +46,6 @@ impl Plane {
             work_until_streams: parts_streams.then_some(WORK_BEFORE_STREAMS),
             flows: None,
             root: Root::EMPTY,
-            threads: rayon::current_num_threads(),
             base,
             unfinished: Vec::new(),
         })
@@ -100,6 +98,7 @@ impl Plane {
         deadline: Option<Instant>,
         effort: &mut Effort,
     ) -> Jumped {
+        let threads = self.store.threads;
         let mut futile_tries = 0;
         while futile_tries < MOST_FUTILE_TRIES {
             let Ok(root) = self.with_room(|store, root| with_margin(store, root, exponent)) else {
@@ -114,7 +113,7 @@ impl Plane {
                 exponent,
                 is_odd,
                 deadline,
-                threads: self.threads,
+                threads,
             };
             let outcome = jump.run();
             self.work_until_streams = self
@@ -141,7 +140,7 @@ impl Plane {
             if !self.make_room() {
                 break;
             }
-            let is_futile = outcome.work < 2 * u64::from(root.level) * self.threads as u64;
+            let is_futile = outcome.work < 2 * u64::from(root.level) * threads as u64;
             futile_tries = if is_futile { futile_tries + 1 } else { 0 };
             if !is_futile && deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 return Jumped::Paused;

@@ -3,8 +3,9 @@
 use std::sync::atomic::AtomicUsize;
 
 use super::collect::{Keep, Marks};
+use super::index::fill_index;
 use super::memory::Pages;
-use super::node::{Header, UNIT_WORDS, branch_hash, leaf_hash, leaf_units, unpack};
+use super::node::{UNIT_WORDS, leaf_units, unpack};
 use super::table::{Reserved, Slots, Table};
 use crate::error::{Error, ErrorKind, Result};
 use crate::grid::tree::{Leaf, LeafShape, NodeId, NodeSink, Nodes};
@@ -41,6 +42,8 @@ pub struct Store {
     collections_at_this_size: u32,
     /// Each collection gives the nodes new numbers.
     pub collections: u64,
+    /// How many may work on it at once.
+    pub threads: usize,
 }
 
 impl Store {
@@ -60,6 +63,7 @@ impl Store {
             reserved: 0..0,
             collections_at_this_size: 0,
             collections: 0,
+            threads: rayon::current_num_threads(),
         };
         store.resize(FIRST_UNITS.min(most));
         if store.capacity == 0 {
@@ -192,7 +196,8 @@ impl Store {
             }
             self.index.as_mut::<u32>().fill(0);
         }
-        self.fill_index(used);
+        let threads = self.threads;
+        fill_index(self.table(), used, threads);
     }
 
     fn allocate(&mut self, capacity: usize, used: usize) -> Option<()> {
@@ -216,40 +221,6 @@ impl Store {
         }
         self.index = index;
         Some(())
-    }
-
-    fn fill_index(&mut self, used: usize) {
-        /// The slots of this many nodes are fetched together, so that their cache misses overlap.
-        const BATCH: usize = 64;
-        let slots = Slots::for_units(self.capacity);
-        let index = self.index.as_mut::<u32>();
-        let units = self.words.words().as_chunks::<UNIT_WORDS>().0;
-        let leaf_units = leaf_units(self.shape);
-        let mut batch = Vec::with_capacity(BATCH);
-        let mut unit = 0;
-        while unit < used {
-            while unit < used && batch.len() < BATCH {
-                let [header, north, south] = units[unit];
-                let is_leaf = Header(header).has(Header::LEAF);
-                if header != 0 {
-                    let hash = if is_leaf {
-                        leaf_hash(header as u32)
-                    } else {
-                        branch_hash([north, south])
-                    };
-                    std::hint::black_box(index[slots.first(hash)]);
-                    batch.push((hash, unit as NodeId));
-                }
-                unit += if is_leaf { leaf_units } else { 1 };
-            }
-            for (hash, id) in batch.drain(..) {
-                let mut slot = slots.first(hash);
-                while index[slot] != 0 {
-                    slot = slots.next(slot);
-                }
-                index[slot] = slots.entry(hash, id);
-            }
-        }
     }
 
     fn add(&mut self, add: impl FnOnce(Table, &mut Reserved) -> Option<NodeId>) -> Result<NodeId> {

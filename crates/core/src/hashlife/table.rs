@@ -88,7 +88,7 @@ impl<'a> Table<'a> {
     }
 
     #[inline]
-    fn key(self, id: NodeId) -> [u64; 2] {
+    pub fn key(self, id: NodeId) -> [u64; 2] {
         let [_, north, south] = self.unit(id);
         [north.load(Relaxed), south.load(Relaxed)]
     }

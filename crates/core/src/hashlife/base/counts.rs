@@ -1,10 +1,10 @@
-//! Steps 64x64 cells of a two-state rule that only counts neighbours. A row is a word, and a vector is four rows.
+//! Steps 64x64 cells of a two-state rule that only counts neighbours. A row is a word, and a vector is two to eight rows.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u64x4};
+use fearless_simd::{Level, dispatch};
 
 use crate::grid::tree::{Leaf, LeafShape};
 use crate::rule::Rule;
@@ -19,12 +19,12 @@ pub struct CountStep {
 }
 
 /// The 64 rows, and a vector that is read after the last.
-const ROWS: usize = 68;
+const ROWS: usize = 72;
 
 /// The period of the ships whose streams are parted.
 pub const SHIP_PERIOD: usize = 4;
 
-#[repr(align(32))]
+#[repr(align(64))]
 struct Rows([u64; ROWS]);
 
 impl CountStep {
@@ -76,7 +76,7 @@ impl CountStep {
         let mut rows = rows_of(leaves, u64::MAX);
         let before = std::array::from_fn(|y| rows.0[y]);
         for _ in 0..SHIP_PERIOD {
-            let vectors = rows.0.as_chunks_mut().0;
+            let vectors = &mut rows.0;
             match &self.masks {
                 None => dispatch!(self.vectors, simd => step_rows::<_, true>(simd, vectors, &[[0; 2]; 10])),
                 Some(masks) => {
@@ -129,7 +129,8 @@ fn step<S: Simd, const IS_LIFE: bool>(
     for generation in 0..generations {
         top = top.saturating_sub(2).max(cone_top);
         bottom = bottom.min(cone_top + 30 + 2 * (generations - generation));
-        let vectors = &mut rows.as_chunks_mut().0[top / 4..bottom.div_ceil(4) + 1];
+        let length = S::u64s::LEN;
+        let vectors = &mut rows[top / length * length..bottom.next_multiple_of(length) + length];
         step_rows::<S, IS_LIFE>(simd, vectors, masks[generation % 2]);
     }
     let middle = &rows[cone_top..][..32];
@@ -138,26 +139,28 @@ fn step<S: Simd, const IS_LIFE: bool>(
 
 /// The low and the high bit of the sum of three.
 #[inline(always)]
-fn add<S: Simd>(a: u64x4<S>, b: u64x4<S>, c: u64x4<S>) -> [u64x4<S>; 2] {
+fn add<S: Simd>(a: S::u64s, b: S::u64s, c: S::u64s) -> [S::u64s; 2] {
     let odd = a ^ b;
     [odd ^ c, a & b | odd & c]
 }
 
 /// Replaces each row with the next generation of the row below it. The last vector is only read.
 #[inline(always)]
-fn step_rows<S: Simd, const IS_LIFE: bool>(simd: S, vectors: &mut [[u64; 4]], masks: &Masks) {
-    let mut cells = u64x4::from_slice(simd, &vectors[0]);
-    let mut sums = add(cells << 1, cells, cells >> 1);
-    for index in 1..vectors.len() {
-        let later_cells = u64x4::from_slice(simd, &vectors[index]);
-        let later = add(later_cells << 1, later_cells, later_cells >> 1);
+fn step_rows<S: Simd, const IS_LIFE: bool>(simd: S, vectors: &mut [u64], masks: &Masks) {
+    let mut vectors = vectors.chunks_exact_mut(S::u64s::LEN);
+    let Some(mut earlier) = vectors.next() else { return };
+    let mut cells = S::u64s::from_slice(simd, earlier);
+    let mut sums = add::<S>(cells << 1, cells, cells >> 1);
+    for vector in vectors {
+        let later_cells = S::u64s::from_slice(simd, vector);
+        let later = add::<S>(later_cells << 1, later_cells, later_cells >> 1);
         let alive = cells.slide::<1>(later_cells);
-        let [ones, carry] = add(
+        let [ones, carry] = add::<S>(
             sums[0],
             sums[0].slide::<1>(later[0]),
             sums[0].slide::<2>(later[0]),
         );
-        let [high, higher] = add(
+        let [high, higher] = add::<S>(
             sums[1],
             sums[1].slide::<1>(later[1]),
             sums[1].slide::<2>(later[1]),
@@ -170,19 +173,20 @@ fn step_rows<S: Simd, const IS_LIFE: bool>(simd: S, vectors: &mut [[u64; 4]], ma
         } else {
             let mut choices = [alive; 5];
             for (choice, [even, odd]) in choices.iter_mut().zip(masks.as_chunks().0) {
-                *choice = select(ones, alive & even[1] ^ even[0], alive & odd[1] ^ odd[0]);
+                *choice = select::<S>(ones, alive & even[1] ^ even[0], alive & odd[1] ^ odd[0]);
             }
             let [zero, two, four, six, eight] = choices;
-            let below_eight = select(fours, select(twos, zero, two), select(twos, four, six));
-            select(higher & carry & high, below_eight, eight)
+            let below_eight = select::<S>(fours, select::<S>(twos, zero, two), select::<S>(twos, four, six));
+            select::<S>(higher & carry & high, below_eight, eight)
         };
-        next.store_slice(&mut vectors[index - 1]);
+        next.store_slice(earlier);
+        earlier = vector;
         cells = later_cells;
         sums = later;
     }
 }
 
 #[inline(always)]
-fn select<S: Simd>(bits: u64x4<S>, clear: u64x4<S>, set: u64x4<S>) -> u64x4<S> {
+fn select<S: Simd>(bits: S::u64s, clear: S::u64s, set: S::u64s) -> S::u64s {
     clear ^ bits & (clear ^ set)
 }
