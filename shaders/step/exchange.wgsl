@@ -98,9 +98,12 @@ struct Lane {
     @builtin(local_invocation_index) index: u32,
 }
 
+// With OWN_SLOTS, no phase writes where another does, and that saves every second barrier.
+const SLOTS = select(4u, u32($WORDS), $OWN_SLOTS);
+
 // Single words, because packing them into vectors takes a move each.
-var<workgroup> tops: array<array<u32, $LANES>, 4 * $LINE_WORDS>;
-var<workgroup> bottoms: array<array<u32, $LANES>, 4 * $LINE_WORDS>;
+var<workgroup> tops: array<array<u32, $LANES>, SLOTS * $LINE_WORDS>;
+var<workgroup> bottoms: array<array<u32, $LANES>, SLOTS * $LINE_WORDS>;
 
 fn can_exchange(lane: Lane) -> bool {
     return true;
@@ -112,23 +115,29 @@ fn position_of(lane: Lane) -> u32 {
 
 fn exchange(lane: Lane, phase: u32, top: Lines, bottom: Lines) -> Outer {
     let words = select(4u, $HALO, phase == $PHASES - 1);
+    let first = select(0u, 4u * phase, $OWN_SLOTS);
+#if OWN_SLOTS
+#else
     // Until here, some lane may still be reading the last phase's lines.
     workgroupBarrier();
+#end
 #for word in 4
     if $word < words {
 #for part in LINE_WORDS
-        tops[4 * $part + $word][lane.index] = top[$word][$part];
-        bottoms[4 * $part + $word][lane.index] = bottom[$word][$part];
+        tops[SLOTS * $part + first + $word][lane.index] = top[$word][$part];
+        bottoms[SLOTS * $part + first + $word][lane.index] = bottom[$word][$part];
 #end
     }
 #end
     workgroupBarrier();
     var outer: Outer;
 #for word in 4
+    if $word < words {
 #for part in LINE_WORDS
-    outer.above[$word][$part] = bottoms[4 * $part + $word][(lane.index + $LANES - 1u) % $LANES];
-    outer.below[$word][$part] = tops[4 * $part + $word][(lane.index + 1u) % $LANES];
+        outer.above[$word][$part] = bottoms[SLOTS * $part + first + $word][(lane.index + $LANES - 1u) % $LANES];
+        outer.below[$word][$part] = tops[SLOTS * $part + first + $word][(lane.index + 1u) % $LANES];
 #end
+    }
 #end
     return outer;
 }

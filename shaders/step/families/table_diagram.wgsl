@@ -26,8 +26,13 @@ fn next_state_at(entry: u32) -> u32 {
     return (table_word(entry / $STATES_A_WORD) >> (entry * BITS % 32u)) % (1u << BITS);
 }
 
-fn byte_of(word: u32, number: u32) -> u32 {
-    return (word >> (8u * number)) & 0xffu;
+// Two of a word's bytes, with half a word each.
+fn halves_with(bytes: u32, byte: u32) -> u32 {
+    return (bytes >> (8u * (byte % 2u))) & 0x00ff00ffu;
+}
+
+fn half_with(pair: u32, byte: u32) -> u32 {
+    return (pair >> (16u * (byte / 2u))) & 0xffffu;
 }
 
 // Each cell has its states in one byte of every word, and gets that byte of the result.

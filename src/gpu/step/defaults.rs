@@ -101,7 +101,8 @@ impl Tuning {
             (Rule::Life(_), _) => [1, 2, 16],
             (Rule::Group(_) | Rule::Ring(_), _) => [2, 2, 12],
             (_, planes) if planes <= 3 && family::has_few_gates(rule) => [1, 2, 8],
-            _ => [1, 1, 2],
+            // Their lookups or signs take so many registers that a lane holds one row.
+            _ => [1, 1, 4],
         };
         // An NVIDIA multiprocessor holds only one workgroup of 256 such lanes, and would idle while that loads.
         let lanes = variant
@@ -143,7 +144,12 @@ impl Tuning {
     }
 
     /// Shrinks the blocks until `rows` rows of 128 cells give a card enough lanes. The depth stays.
-    pub(super) fn narrowed_for(mut self, rows: u64) -> Self {
+    pub(super) fn narrowed_for(mut self, rule: &Rule, rows: u64) -> Self {
+        // A small grid waits for its slowest lane, so there a lane for each row is quicker than sliding down several.
+        let can_count_afresh = |rule| wide::can_write_out_runs(rule, self.gates);
+        if rule.as_wide().is_some_and(can_count_afresh) && rows <= LANES_TO_FILL_A_LARGE_NVIDIA {
+            self.strip_rows = self.strip_rows.or(Some(1));
+        }
         let is_for_nvidia = self.gates == GateSet::Nvidia;
         while self.is_block() {
             let wanted = if is_for_nvidia && self.span > 2 {

@@ -84,12 +84,15 @@ impl StepKernel {
                     layout.has_whole_bands && BAND_ROWS.is_multiple_of(tuning.unroll),
                 )
                 .with("PHASES", tuning.span + 1)
+                .with("OWN_SLOTS", tuning.has_own_slots(gpu, rule))
                 .with("SHUFFLE", tuning.variant == Variant::Shuffle)
                 .with(
                     "MOST_SUBGROUPS",
                     tuning.lanes.div_ceil(Variant::SMALLEST_SUBGROUP),
                 ),
-            false if rule.as_wide().is_some() => Shader::new("step/wide/step.wgsl"),
+            false if rule.as_wide().is_some() => {
+                Shader::new("step/wide/step.wgsl").with("ONE_ROW", tuning.strip_rows == Some(1))
+            }
             false => Shader::new("step/strip.wgsl")
                 .with("DEPTH", tuning.depth)
                 .with("UNROLL", tuning.unroll),

@@ -117,7 +117,7 @@ impl Kernels {
             from_table: self.tuning.from_table,
             ..KernelChoice::default()
         };
-        let narrowed = shape.applied_to(start.narrowed_for(bands * u64::from(BAND_ROWS)));
+        let narrowed = shape.applied_to(start.narrowed_for(&self.rule, bands * u64::from(BAND_ROWS)));
         if narrowed.check(&self.gpu, &self.rule).is_ok() {
             narrowed
         } else {

@@ -12,7 +12,17 @@ use crate::gpu::Gpu;
 /// Copying a larger table into shared memory would take a workgroup too long.
 const MOST_SHARED_WORDS: u32 = 8192;
 
+/// Where lines take more shared memory than this, fewer workgroups would run at once.
+const MOST_BYTES_OF_SLOTS: u32 = 20 << 10;
+
 impl Tuning {
+    /// Whether each word of a row has its own place in shared memory, which halves the barriers. A table's words need the room.
+    pub(super) fn has_own_slots(self, gpu: &Gpu, rule: &Rule) -> bool {
+        let bytes = self.variant.shared_bytes(self.lanes, rule) / 4 * self.words();
+        let most = MOST_BYTES_OF_SLOTS.min(gpu.device.limits().max_compute_workgroup_storage_size);
+        self.variant == Variant::Blocks && bytes <= most && rule.as_table().is_none()
+    }
+
     /// How many of a table's `words` each lane copies into shared memory, if they fit there beside the lanes' lines.
     pub(super) fn turns_to_share(self, words: u32, gpu: &Gpu, rule: &Rule) -> Option<u32> {
         let words = words.next_power_of_two().max(self.lanes);

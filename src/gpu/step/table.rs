@@ -74,20 +74,21 @@ pub struct Lookups {
     pub wgsl: String,
 }
 
-/// The number whose digits are the states at these places. As many digits as fit a byte are joined for four cells at once.
+/// The number whose digits are the states at these places. As many digits as fit a byte are joined for four cells at once,
+/// and as many as fit half a word for two.
 fn offset_in_node(places: &[u8], states: usize) -> String {
-    let joined = |earlier, (later, radix): (String, usize)| format!("({earlier}) * {radix}u + {later}");
-    let number = |digits: Vec<(String, usize)>| {
-        let mut digits = digits.into_iter();
-        let (first, _) = digits.next().unwrap_or_default();
-        digits.fold(first, joined)
+    let joined = |places: &[u8], most: usize, digit: &dyn Fn(&[u8]) -> String| {
+        let mut digits = places.chunks(most.ilog(states) as usize);
+        let first = digits.next().map(digit).unwrap_or_default();
+        let radix = |places: &[u8]| states.pow(places.len() as u32);
+        digits.fold(first, |earlier, later| {
+            format!("({earlier}) * {}u + {}", radix(later), digit(later))
+        })
     };
-    let byte = |places: &[u8]| {
-        let digits = places.iter().map(|place| (format!("bytes[{place}]"), states));
-        let wgsl = format!("byte_of({}, BYTE)", number(digits.collect()));
-        (wgsl, states.pow(places.len() as u32))
-    };
-    number(places.chunks(256_usize.ilog(states) as usize).map(byte).collect())
+    let state = |places: &[u8]| format!("bytes[{}]", places[0]);
+    let byte = |places: &[u8]| format!("halves_with({}, BYTE)", joined(places, states, &state));
+    let half = |places: &[u8]| format!("half_with({}, BYTE)", joined(places, 1 << 8, &byte));
+    joined(places, 1 << 16, &half)
 }
 
 pub fn lookups(diagram: &Diagram) -> Lookups {

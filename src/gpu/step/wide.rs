@@ -39,6 +39,11 @@ pub fn slides(rule: &WideRule) -> bool {
     sliding_runs(rule).is_some()
 }
 
+/// Whether a lane can fetch all the rows of a neighbourhood at once, and not one after another.
+pub fn can_write_out_runs(rule: &WideRule, gate_set: GateSet) -> bool {
+    rule.definition.runs.len() <= MOST_WRITTEN_RUNS && gate_set != GateSet::Cpu
+}
+
 /// The body of `lives_next`, and its number of gates.
 fn circuit(rule: &WideRule, count_bits: u32) -> (String, usize) {
     let definition = &rule.definition;
@@ -89,11 +94,13 @@ pub fn filled_in(shader: Shader, rule: &WideRule, gate_set: GateSet) -> (Shader,
 
     let count_bits = (definition.neighbours + 1).ilog2() + 1;
     let (lives_next, rule_gates) = circuit(rule, count_bits);
-    let sliding = sliding_runs(rule).unwrap_or_default();
+    let sliding = sliding_runs(rule)
+        .filter(|_| !shader.is("ONE_ROW"))
+        .unwrap_or_default();
     let run_code = |(run, is_taken_away): &(NeighbourRun, bool)| {
         format!("Run({}, {}, {}, {is_taken_away})", run.dy, run.left, run.right)
     };
-    let writes_out_runs = sliding.is_empty() && runs.len() <= MOST_WRITTEN_RUNS && gate_set != GateSet::Cpu;
+    let writes_out_runs = sliding.is_empty() && can_write_out_runs(rule, gate_set);
     let written: Vec<_> = (runs.iter().filter(|_| writes_out_runs))
         .map(|&run| run_code(&(run, false)))
         .collect();

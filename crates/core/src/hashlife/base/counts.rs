@@ -190,3 +190,25 @@ fn step_rows<S: Simd, const IS_LIFE: bool>(simd: S, vectors: &mut [u64], masks: 
 fn select<S: Simd>(bits: S::u64s, clear: S::u64s, set: S::u64s) -> S::u64s {
     clear ^ bits & (clear ^ set)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_narrowest_vectors_step_as_the_widest_do() {
+        let word = |index: u64| AtomicU64::new((index + 1).pow(5).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        let words: Vec<_> = (0..64).map(word).collect();
+        let leaves = std::array::from_fn(|leaf| &words[16 * leaf..][..16]);
+        for text in ["B3/S23", "B36/S125"] {
+            let rule = text.parse().unwrap();
+            let [widest, mut narrowest] = [(); 2].map(|()| CountStep::new(&rule).unwrap());
+            narrowest.vectors = Level::baseline();
+            for generations in [1, 4, 16] {
+                let expected = widest.step(leaves, generations, false);
+                assert_ne!(expected, Leaf::default());
+                assert_eq!(narrowest.step(leaves, generations, false), expected);
+            }
+        }
+    }
+}
