@@ -55,7 +55,7 @@ impl Tuning {
     /// the loop that outgrows the CPU's cache of decoded instructions loses a third of its speed.
     fn strips(gpu: &Gpu, rule: &Rule) -> Self {
         let [deep, shallow] = match rule {
-            Rule::Life(life) if !life.is_totalistic() => [6, 2],
+            Rule::Life(life) if !life.is_totalistic() => [8, 2],
             Rule::Life(_) if rule.planes() == 1 => [12, 4],
             Rule::Life(_) if rule.planes() <= 3 => [8, 2],
             Rule::Life(_) => [2, 2],

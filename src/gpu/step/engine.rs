@@ -264,6 +264,9 @@ impl GridEngine {
             self.tile_counters.is_none(),
             &mut recorder,
         );
+        if self.schedule.skips_settled {
+            self.schedule.kernels.deeper.note_submission(recorded.generations);
+        }
         let redone = recorded.generations.min(self.to_redo);
         self.to_redo -= redone;
         self.generation += recorded.generations - redone;

@@ -5,6 +5,7 @@ use dihedra_core::grid::Space;
 use dihedra_core::rule::Rule;
 use rustc_hash::FxHashMap;
 
+use super::deeper::DeeperStretches;
 use super::kernel::{Layout, StepKernel};
 use super::self_check::find_fault;
 use super::{Kernel, KernelChoice, Tuning};
@@ -29,6 +30,7 @@ pub struct Kernels {
     pub tuning: Tuning,
     /// The generations between a series' samples, which passes should end on.
     pub sampled_every: Option<u64>,
+    pub deeper: DeeperStretches,
     checked: FxHashMap<(Layout, Tuning), StepKernel>,
     /// One that a round has asked for, and that has yet to pass its check.
     unchecked: Option<StepKernel>,
@@ -59,6 +61,7 @@ impl Kernels {
             choice,
             tuning,
             sampled_every: None,
+            deeper: DeeperStretches::default(),
             checked: FxHashMap::default(),
             unchecked: None,
             only: None,
@@ -87,6 +90,7 @@ impl Kernels {
             choice,
             tuning,
             sampled_every: None,
+            deeper: DeeperStretches::default(),
             checked,
             unchecked: None,
             only: Some(kernel.clone()),
@@ -137,9 +141,13 @@ impl Kernels {
             .flatten()
             .filter(|_| self.space.edges().wraps());
         let most = joined_sides.fold(generations, u64::min);
+        let own = match self.deeper.is_on() && !self.tuning.is_block() && self.choice.depth.is_none() {
+            true => self.tuning.depth.next_power_of_two(),
+            false => self.tuning.depth,
+        };
         let deepest = SeamMethod::of(self.space)
             .map_or(u32::MAX, SeamMethod::depth)
-            .min(self.tuning.depth);
+            .min(own);
         let deepest = self
             .sampled_every
             .map_or(deepest, |every| depth_dividing(every, deepest));

@@ -4,6 +4,7 @@ mod activity;
 mod candidates;
 mod choice;
 mod circuit;
+mod deeper;
 mod defaults;
 mod engine;
 mod family;

@@ -206,6 +206,23 @@ fn oscillators_that_a_pass_cannot_see_keep_their_phase() {
 }
 
 #[test]
+fn period_eight_is_skipped_in_the_end_whatever_the_depth() {
+    let backend = Backend::new(crate::Engine::Gpu, &crate::Context::default()).with_gpu(gpu());
+    for space in [
+        Space::Infinite,
+        Space::Torus(Size::new(40, 40)),
+        Space::Dead(Size::new(400, 400)),
+    ] {
+        let mut twins = Twins::new(&backend, &Rule::LIFE, space).unwrap();
+        let galaxy = pattern_at("galaxy", Point::default());
+        twins.both(|engine| stamp(engine, &galaxy)).unwrap();
+        twins.subject.step(1 << 60).unwrap();
+        twins.reference.set_generation(twins.subject.generation());
+        twins.both(|engine| engine.step(5)).unwrap();
+    }
+}
+
+#[test]
 fn a_soup_stays_exact_as_it_settles() {
     let case = Case::new(&Rule::LIFE, Torus, Size::new(130, 140));
     check(&Case {
