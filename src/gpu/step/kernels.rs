@@ -38,12 +38,17 @@ pub struct Kernels {
     only: Option<StepKernel>,
 }
 
+/// Between samples that are so far apart, a few short passes cost less than a depth that cannot skip blinkers.
+const FAR_APART: u64 = 4096;
+
 /// A depth that divides `generations`, unless that would be much less than `deepest`. Passes of one depth can go on
 /// in one round, and skip what has settled.
 fn depth_dividing(generations: u64, deepest: u32) -> u32 {
     let least = (generations.min(deepest.into()) as u32).div_ceil(4);
-    let divides = |&depth: &u32| generations.is_multiple_of(depth.into());
-    (least..=deepest).rev().find(divides).unwrap_or(deepest)
+    let suits = |&depth: &u32| {
+        generations.is_multiple_of(depth.into()) && (generations < FAR_APART || depth % 2 == 0)
+    };
+    (least..=deepest).rev().find(suits).unwrap_or(deepest)
 }
 
 impl Kernels {

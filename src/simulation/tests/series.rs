@@ -130,3 +130,19 @@ fn moving_between_engines_in_the_middle_of_work_neither_loses_nor_repeats_a_samp
     });
     assert_eq!(subject.end_series().unwrap(), expected.collect::<Vec<_>>());
 }
+
+#[test]
+fn a_blinker_is_skipped_between_far_samples_that_only_an_odd_depth_divides() {
+    let mut grid = tuned()
+        .create(&Rule::LIFE, Space::Torus(Size::new(64, 64)))
+        .unwrap();
+    stamp(&mut grid, &pattern_at("blinker", Point::default())).unwrap();
+    let every = 11 * 9_090_909_091;
+    grid.begin_series(Stops::new(0, every)).unwrap();
+    grid.step(3 * every).unwrap();
+    let width = |sample: &Sample| sample.bounds.unwrap().size().width;
+    assert_eq!(
+        grid.end_series().unwrap().iter().map(width).collect::<Vec<_>>(),
+        [3, 1, 3, 1]
+    );
+}

@@ -120,6 +120,7 @@ struct Worker<'scope, 'env> {
     /// How many nodes it has parted into streams.
     partings: u64,
     /// A bit for each level whose last node had streams, or took more work than looking for them does.
+    /// All are set at first, or each thread of each jump would step some streams unparted to find that out.
     costly_levels: u32,
     outcome: JumpResult,
     /// Whether it stopped for another reason than a full store.
@@ -159,7 +160,7 @@ impl<'scope, 'env> Worker<'scope, 'env> {
             offered: 0,
             reserved: 0..0,
             partings: 0,
-            costly_levels: 0,
+            costly_levels: u32::MAX,
             outcome: JumpResult::default(),
             is_interrupted: false,
         }
