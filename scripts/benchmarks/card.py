@@ -5,13 +5,16 @@ A wrong result or a failed run makes the exit status 1.
 """
 
 import os
+import re
 import tempfile
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from common.programs import (
     Argument,
+    Failure,
     benchmark_parser,
     chosen_dihedra,
     expect_equal,
@@ -37,6 +40,7 @@ RULES = {
     "Z7": 960,
     "LifeHistory": 960,
     "WireWorld": 960,
+    "LifeSuper": 96,
     "Bosco": 192,
     "R5,C0,M1,S24..48,B24..35,NC": 48,
 }
@@ -115,8 +119,26 @@ class Card:
             rows.append([f"`{rule}`", f"{report['soups']:,}", figure(report["soups_per_second"])])
         print_table("The search", ["rule", "soups", "soups/s"], rows)
 
+    def search_kernels(self) -> None:
+        soups = 3_000_000 // self.shrink**2
+        search: list[Argument] = [self.dihedra, "search", "--soups", soups, "--seed", 1, *self.adapter]
+        log = run("env", "RUST_LOG=kernel_times=trace", *search).checked().errors
+        times: Counter[str] = Counter()
+        for kernel, nanoseconds in re.findall(r"soup_batch/(\w+)\.wgsl \d+ (\d+)", log):
+            times[kernel] += int(nanoseconds)
+        if not times:
+            raise Failure("this adapter cannot time its kernels")
+        rows = [
+            [f"`{kernel}`", figure(time / soups), figure(100 * time / times.total())]
+            for kernel, time in times.most_common()
+        ]
+        print_table("The kernels of a Life search", ["kernel", "ns a soup", "%"], rows)
 
-SECTIONS = {one.__name__: one for one in (Card.rules, Card.sizes, Card.runs, Card.frames, Card.search)}
+
+SECTIONS = {
+    one.__name__: one
+    for one in (Card.rules, Card.sizes, Card.runs, Card.frames, Card.search, Card.search_kernels)
+}
 
 
 def main() -> None:

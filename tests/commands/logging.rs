@@ -24,6 +24,24 @@ fn the_log_names_the_adapter_the_kernel_and_its_check_on_standard_error() {
 }
 
 #[test]
+fn the_times_of_the_kernels_count_every_pass() {
+    let arguments = "run --size 256 --soup 1 --gens 20 --engine gpu --depth 2";
+    let folder = Folder::new();
+    let passes = |filter: &str| -> u64 {
+        let log = errors_of(&with_log(&folder, arguments, filter).assert().success());
+        let figures = log
+            .lines()
+            .filter_map(|line| line.split_once("] step/strip.wgsl ")?.1.split_once(' '));
+        figures
+            .map(|(dispatches, _)| dispatches.parse::<u64>().unwrap())
+            .sum()
+    };
+    assert_eq!(passes("dihedra=trace"), 0);
+    // One more pass warms the kernel up.
+    assert_eq!(passes("kernel_times=trace"), 11);
+}
+
+#[test]
 fn a_longer_run_logs_no_more() {
     let lines = |generations: u32| {
         let arguments = format!("bench --size 64 --engine gpu --depth 2 --gens {generations}");
