@@ -14,9 +14,10 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     let is_freed = atomicExchange(&tiles[tile].sides[0], 0u) != LIFTED;
     for (var number = 0u; number < 12u * $PLANES; number++) {
-        textureStore(even_side, texel_of(tile, number / $PLANES, number % $PLANES, $PLANES), vec4(0u));
+        let at = texel_of(tile, number / $PLANES, number % $PLANES, $PLANES);
+        textureStore(even_side, at, vec4(0u));
         if is_freed {
-            textureStore(odd_side, texel_of(tile, number / $PLANES, number % $PLANES, $PLANES), vec4(0u));
+            textureStore(odd_side, at, vec4(0u));
         }
     }
     if is_freed {

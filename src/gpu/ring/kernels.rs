@@ -169,46 +169,33 @@ impl Kernels {
         TextureView(&self.views[self.front])
     }
 
+    /// Runs a short ring whole, or a long one in windows. Only a short one takes its own samples.
     fn run_short(&self, ring: Ring, page: Option<BindingResource>, recorder: &mut Recorder) {
+        let has_windows = ring.texels > SHORT;
+        let samples = self.samples.as_ref().filter(|_| !has_windows);
         let shader = self
             .rule_shader("step/ring/short.wgsl")
-            .with("TEXELS", ring.texels)
+            .with("TEXELS", ring.texels.min(SHORT))
+            .with("WINDOWS", has_windows)
             .with("KEEP", page.is_some())
-            .with("SAMPLES", self.samples.is_some());
-        let ring = self.samples.as_ref().map_or(ring, |batch| batch.parameters(ring));
+            .with("SAMPLES", samples.is_some());
+        let ring = samples.map_or(ring, |batch| batch.parameters(ring));
         let parameters = self.gpu.upload("ring parameters", &[ring]);
         let resources = [
             parameters.as_entire_binding(),
             self.front(),
             TextureView(&self.views[self.front ^ 1]),
         ];
-        let samples = self
-            .samples
-            .iter()
-            .map(|batch| (SAMPLES_BINDING, batch.buffer.as_entire_binding()));
+        let samples = samples.map(|batch| (SAMPLES_BINDING, batch.buffer.as_entire_binding()));
         let resources = (0..).zip(resources.into_iter().chain(page)).chain(samples);
         let pipeline = self.gpu.pipeline(shader);
         let bindings = self.gpu.bind_numbered("short ring", &pipeline, resources);
-        recorder.dispatch(&pipeline, &bindings, [1, 1]);
-    }
-
-    fn run_windows(&self, generations: u32, recorder: &mut Recorder) {
-        let shader = (self.rule_shader("step/ring/short.wgsl").with("TEXELS", SHORT)).with("WINDOWS", true);
-        let ring = Ring {
-            generations,
-            ..self.ring
+        let lanes = if has_windows {
+            ring.texels.div_ceil(OWN_TEXELS)
+        } else {
+            1
         };
-        let parameters = self.gpu.upload("ring parameters", &[ring]);
-        let resources = [
-            parameters.as_entire_binding(),
-            self.front(),
-            TextureView(&self.views[self.front ^ 1]),
-        ];
-        recorder.run(
-            &self.gpu.pipeline(shader),
-            &resources,
-            groups_for(ring.texels.div_ceil(OWN_TEXELS)),
-        );
+        recorder.dispatch(&pipeline, &bindings, [groups_for(lanes), 1]);
     }
 
     /// Runs a long ring for up to `generations`, but not past a sample. Returns how many it made.
@@ -217,7 +204,11 @@ impl Kernels {
             (self.samples.as_ref()).map_or(u32::MAX, |batch| batch.parameters(self.ring).to_sample);
         let generations = generations.min(to_sample.into()).min(*WINDOWED_GENERATIONS.end());
         if WINDOWED_GENERATIONS.contains(&generations) && !self.scans() {
-            self.run_windows(generations as u32, recorder);
+            let ring = Ring {
+                generations: generations as u32,
+                ..self.ring
+            };
+            self.run_short(ring, None, recorder);
             return generations;
         }
         for stage in &self.stages {

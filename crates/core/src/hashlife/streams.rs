@@ -130,14 +130,13 @@ impl Streams<'_> {
         corner: i32,
         (course, gaps): (usize, &[i32]),
     ) -> Option<Option<[NodeId; 2]>> {
+        if id == EMPTY {
+            return Some(Some([EMPTY; 2]));
+        }
         let last = (1 << level) - 1;
         let [across, down] = [lane(course, last, 0), lane(course, 0, last)];
         let lanes = [i32::min, i32::max].map(|end| corner + end(across, 0) + end(down, 0));
-        if let Some(part) = if id == EMPTY {
-            Some(0)
-        } else {
-            part_with(lanes, gaps)
-        } {
+        if let Some(part) = part_with(lanes, gaps) {
             return Some(Some([0, 1].map(|own| if own == part { id } else { EMPTY })));
         }
         if level == CountStep::SHAPE.level {

@@ -188,21 +188,37 @@ fn a_glider_goes_round_a_torus_and_comes_home() {
     }
 }
 
-#[test]
-fn oscillators_that_a_pass_cannot_see_keep_their_phase() {
+/// The reference is not stepped through `far`, so every period must divide that.
+fn check_phases(names: [&str; 3], columns: [i64; 3], steps: [u64; 7], far: u64) {
     let mut twins = Twins::new(&tuned(), &Rule::LIFE, Space::Infinite).unwrap();
-    for (name, x) in [("blinker", -1), ("pulsar", 120), ("beacon", 300)] {
+    for (name, x) in names.into_iter().zip(columns) {
         twins
             .both(|engine| stamp(engine, &pattern_at(name, Point::new(x, -3))))
             .unwrap();
     }
-    for generations in [120, 1, 120, 3, 4, 125, 12] {
+    for generations in steps {
         twins.both(|engine| engine.step(generations)).unwrap();
     }
     // Only a run that skips them all could get this far.
-    twins.subject.step(3 << 60).unwrap();
+    twins.subject.step(far).unwrap();
     twins.reference.set_generation(twins.subject.generation());
     twins.both(|engine| engine.step(5)).unwrap();
+}
+
+#[test]
+fn oscillators_that_a_pass_cannot_see_keep_their_phase() {
+    check_phases(
+        ["blinker", "figure-eight", "galaxy"],
+        [-1, 125, 300],
+        [160, 1, 160, 3, 4, 165, 16],
+        1 << 60,
+    );
+    check_phases(
+        ["blinker", "pulsar", "beacon"],
+        [-1, 120, 300],
+        [120, 1, 120, 3, 4, 125, 12],
+        3 << 60,
+    );
 }
 
 #[test]
