@@ -15,8 +15,8 @@ var<private> will_live: array<vec2<u32>, 32>;
 
 alias WideRow = vec4<u32>;
 
-fn load_wide_row(y: i32) -> WideRow {
-    return window[y & 63];
+fn run_ends(run: Run, y: i32, first_column: i32) -> RunEnds {
+    return ends_in(window[(y + run.dy) & 63], run, first_column);
 }
 
 fn cells_beside(row: WideRow, dx: i32) -> vec4<u32> {

@@ -26,39 +26,12 @@
 #include step/row.wgsl
 #include step/exchange.wgsl
 #include step/tally.wgsl
-
-// The first row that a lane holds, and the range of rows that it may store. Both count from the top of its
-// tile.
-struct Held {
-    first: i32,
-    stored: vec2<i32>,
-}
-
-fn set_up_lane(group: u32, position: u32) -> Held {
-    let lane = group * ($LANES - 2u * job.work.halo_lanes) + position;
-    let lanes = plan.first_lanes[CLASSES];
-    let assignment = assignment_of(min(lane, lanes - 1u), true);
-    let first = assignment.first_row + (i32(assignment.lane) - i32(job.work.halo_lanes)) * $ROWS;
-    let last_tile = (assignment.rows - 1) / TILE_ROWS;
-    let tiles_down = clamp(first >> 8u, 0, last_tile);
-    let top = tiles_down * TILE_ROWS;
-    let place = tiles_below(place_of(assignment.tile), u32(tiles_down));
-#if ROWS_IN_ONE_TILE
-    let used = used_rows(place);
-    rows_lie = i32(first - top >= used.y) - i32(first - top < used.x);
-#end
-    set_up_strip(place, assignment.span);
-
-    let end = assignment.first_row + assignment.rows - top;
-    let stored = vec2(assignment.first_row - top, select(end, min(end, strip.rows.y), tiles_down == last_tile));
-    let is_halo = position < job.work.halo_lanes || position >= $LANES - job.work.halo_lanes;
-    return Held(first - top, select(stored, vec2(0), is_halo || lane >= lanes));
-}
+#include step/held.wgsl
 
 @compute @workgroup_size($LANES)
 fn main(@builtin(workgroup_id) id: vec3<u32>, lane: Lane) {
     let group = step_group(id);
-    if group == NO_GROUP || group * ($LANES - 2u * job.work.halo_lanes) + 2u * job.work.halo_lanes >= plan.first_lanes[CLASSES] {
+    if is_idle(group) {
         return;
     }
     if !can_exchange(lane) {
@@ -67,7 +40,12 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, lane: Lane) {
 #if SHARES_TABLE
     share_table(position_of(lane));
 #end
-    let held = set_up_lane(group, position_of(lane));
+    let held = held_by(group, position_of(lane));
+#if ROWS_IN_ONE_TILE
+    let used = used_rows(held.place);
+    rows_lie = i32(held.first >= used.y) - i32(held.first < used.x);
+#end
+    set_up_strip(held.place, held.span);
 #for line in ROWS
     var row$line: Row;
 #end

@@ -160,6 +160,17 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
         },
         ..briefly(case("R5,C0,M1,S24..48,B24..35,NC", Torus, 131, 40)?)
     });
+    for case in [
+        case("Bosco", Torus, 259, 261)?,
+        case("R3,C0,M1,S9..20,B9..13,NC", Dead, 131, 40)?,
+    ] {
+        let steps = vec![1, 13];
+        cases.push(with(
+            Kernel::Tuned(Variant::Blocks),
+            false,
+            Case { steps, ..case },
+        ));
+    }
     // The two kinds of block differ only in how their lanes exchange cells, so the other one needs few cases.
     for case in [
         case("B3/S23", Torus, 259, 261)?,

@@ -13,6 +13,7 @@ mod demand;
 mod engines;
 mod lazy_gpu;
 pub(crate) mod progress;
+mod repetition;
 mod reporting;
 mod sampler;
 mod small_grid;
@@ -39,6 +40,7 @@ use dihedra_core::pattern::{Header, Notes};
 use dihedra_core::rule::Rule;
 use engines::SimulationEngine;
 pub use engines::{EngineName, Stretch};
+use repetition::Repetition;
 pub use reporting::Reporting;
 use sampler::Sampler;
 use small_grid::SmallGrid;
@@ -60,6 +62,7 @@ pub struct Simulation {
     copy: Option<BoardCopy>,
     /// Present for a grid that a batch's kernel may step faster.
     small_grid: Option<Box<SmallGrid>>,
+    repetition: Repetition,
     /// Changes with each edit.
     version: u64,
     sampler: Sampler,
@@ -73,6 +76,7 @@ impl Simulation {
             engine: Box::new(engine),
             copy: None,
             small_grid: None,
+            repetition: Repetition::default(),
             version: new_version(),
             sampler: Sampler::default(),
             unsampled: None,
@@ -277,6 +281,7 @@ impl Simulation {
 
     /// As [`Self::restore_from_gpu`], without blocking.
     pub async fn restore_from_gpu_async(&mut self, cells: &CellsOnGpu) -> Result<()> {
+        self.note_edit();
         let grid = self.engine_as::<GridEngine>();
         grid.ok_or_else(|| Error::failed("this engine keeps no cells on the GPU"))?
             .restore_from_gpu(cells)
@@ -285,12 +290,31 @@ impl Simulation {
 
     /// Goes on with the same cells under another rule, and says whether it could without copying them.
     async fn change_rule(&mut self, rule: &Rule, choice: KernelChoice) -> Result<bool> {
+        self.note_edit();
         let Some(grid) = (&mut *self.engine as &mut dyn Any).downcast_mut::<GridEngine>() else {
             return Ok(false);
         };
         let has_changed = grid.change_rule(rule, choice).await?;
         self.small_grid = (self.small_grid.take()).and_then(|small| small.renewed(grid).map(Box::new));
         Ok(has_changed)
+    }
+
+    /// As [`Engine::advance`], with no pause to look for a period.
+    async fn advance_engine(&mut self, target: u64, deadline: Option<Instant>) -> Result<bool> {
+        if let Some(small) = &mut self.small_grid
+            && let Some(grid) = (&mut *self.engine as &mut dyn Any).downcast_mut()
+        {
+            return small.advance(grid, target, deadline).await;
+        }
+        self.sampler
+            .advance(&mut *self.engine, target, deadline, self.copy.as_mut())
+            .await
+    }
+
+    /// The cells are about to change other than by stepping.
+    fn note_edit(&mut self) {
+        self.version = new_version();
+        self.repetition = Repetition::default();
     }
 
     /// What a file says besides the cells.
@@ -350,19 +374,24 @@ impl Engine for Simulation {
 
     fn set_generation(&mut self, generation: u64) {
         self.copy.iter_mut().for_each(BoardCopy::note_restart);
+        self.repetition = Repetition::default();
         self.engine.set_generation(generation);
     }
 
     fn advance_async(&mut self, target: u64, deadline: Option<Instant>) -> BoxFuture<'_, Result<bool>> {
         Box::pin(async move {
-            if let Some(small) = &mut self.small_grid
-                && let Some(grid) = (&mut *self.engine as &mut dyn Any).downcast_mut()
+            while let Some(grid) = (&*self.engine as &dyn Any).downcast_ref()
+                && let Some(look) = self.repetition.next_look(grid, target)
             {
-                return small.advance(grid, target, deadline).await;
+                let began = Instant::now();
+                let is_there = self.advance_engine(look, deadline).await?;
+                self.repetition.note_stepping(began.elapsed());
+                match (&mut *self.engine as &mut dyn Any).downcast_mut() {
+                    Some(grid) if is_there => self.repetition.look(grid).await?,
+                    _ => return Ok(false),
+                }
             }
-            self.sampler
-                .advance(&mut *self.engine, target, deadline, self.copy.as_mut())
-                .await
+            self.advance_engine(target, deadline).await
         })
     }
 
@@ -375,7 +404,7 @@ impl Engine for Simulation {
     fn reset_async<'a>(&'a mut self, soup: Option<&'a Soup>) -> BoxFuture<'a, Result<()>> {
         Box::pin(async move {
             self.copy.iter_mut().for_each(BoardCopy::note_restart);
-            self.version = new_version();
+            self.note_edit();
             self.engine.reset_async(soup).await
         })
     }
@@ -383,7 +412,7 @@ impl Engine for Simulation {
     fn write_async<'a>(&'a mut self, patches: &'a [Patch]) -> BoxFuture<'a, Result<()>> {
         Box::pin(async move {
             self.copy.iter_mut().for_each(BoardCopy::note_edit);
-            self.version = new_version();
+            self.note_edit();
             self.engine.write_async(patches).await
         })
     }
@@ -415,7 +444,7 @@ impl Engine for Simulation {
     fn load_tree_async<'a>(&'a mut self, cells: &'a Quadtree) -> BoxFuture<'a, Result<()>> {
         Box::pin(async move {
             self.copy.iter_mut().for_each(BoardCopy::note_restart);
-            self.version = new_version();
+            self.note_edit();
             self.engine.load_tree_async(cells).await
         })
     }

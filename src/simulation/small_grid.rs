@@ -29,8 +29,8 @@ const WORTH_COMPILING: f64 = 0.3;
 /// The grid gets one part of the time in this many, so that it is timed and can find that the cells have settled.
 const BATCH_TURNS: f64 = 20.0;
 
-/// In this many generations a grid notices that it has settled. It must end on a whole pass, so every usual depth divides it.
-const GRID_STINT: u64 = 21 * 96;
+/// Enough generations to time a grid, and for it to notice that it has settled.
+const GRID_STINT: u64 = 1920;
 
 pub(super) struct SmallGrid {
     gpu: Gpu,
@@ -79,8 +79,12 @@ impl SmallGrid {
     ) -> Result<bool> {
         loop {
             let left = target.saturating_sub(grid.generation());
-            if left < FEWEST_GENERATIONS || self.is_given_up || grid.is_sampling() || grid.has_settled() {
+            if left < FEWEST_GENERATIONS || self.is_given_up || grid.is_sampling() {
                 return grid.advance_async(target, deadline).await;
+            }
+            if let skipped @ 1.. = grid.skippable_generations(left) {
+                grid.step_async(skipped).await?;
+                continue;
             }
             let turn = deadline.map_or(LONGEST_STINT, |deadline| {
                 deadline.saturating_duration_since(Instant::now())

@@ -28,8 +28,7 @@ struct RunEnds {
     before: i32,
 }
 
-fn run_ends(run: Run, y: i32, first_column: i32) -> RunEnds {
-    let row = load_wide_row(y + run.dy);
+fn ends_in(row: WideRow, run: Run, first_column: i32) -> RunEnds {
     let before = count_within(row, first_column + vec2(run.left - 1, run.right));
     return RunEnds(cells_beside(row, run.right), cells_beside(row, run.left - 1), before);
 }

@@ -76,7 +76,7 @@ fn word_in(texels: Texels, index: u32) -> Word {
 // The live cells of one row, with the lane's own tile in the middle.
 alias WideRow = array<vec4<u32>, $TEXELS>;
 
-fn load_wide_row(y: i32) -> WideRow {
+fn read_wide_row(y: i32) -> WideRow {
     var slots = surroundings.slots[0];
     var top = surroundings.tops[0];
 #for row in TILES_DOWN

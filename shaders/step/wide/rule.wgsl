@@ -1,6 +1,6 @@
 // A rule of Larger than Life, for the rows of one texel's width.
 //
-// The file that includes this supplies `step_row`, and the functions that `counts.wgsl` reads cells with.
+// The file that includes this supplies `step_row`, `run_ends`, and the functions that `counts.wgsl` reads cells with.
 #include step/families/sums.wgsl
 #include step/families/ageing.wgsl
 #include step/wide/counts.wgsl
@@ -78,19 +78,20 @@ fn full_tally(y: i32, first_column: i32) -> Tally {
 
 // If the neighbourhood SLIDES, it differs in only a few runs from that of the cell above, as a square does. Then
 // only the first row is counted in full, and the cost hardly depends on the range.
-fn walk_down(tile: u32, rows: vec2<i32>, first_column: i32, used: vec4<u32>) {
+// `passed_on` is for `step_row`.
+fn walk_down(passed_on: u32, rows: vec2<i32>, first_column: i32, used: vec4<u32>) {
 #if SLIDES
     const SLIDING = array($SLIDING);
     var tally = full_tally(rows.x, first_column);
     for (var y = rows.x; y < rows.y; y++) {
-        step_row(tile, y, tally, used);
+        step_row(passed_on, y, tally, used);
 #for run in SLIDING_RUNS
         tally = with_run(tally, SLIDING[$run], y + 1, first_column);
 #end
     }
 #else
     for (var y = rows.x; y < rows.y; y++) {
-        step_row(tile, y, full_tally(y, first_column), used);
+        step_row(passed_on, y, full_tally(y, first_column), used);
     }
 #end
 }

@@ -11,6 +11,10 @@
 @group(0) @binding(Resource_Written) var written: Destination;
 #include common/write.wgsl
 
+fn run_ends(run: Run, y: i32, first_column: i32) -> RunEnds {
+    return ends_in(read_wide_row(y + run.dy), run, first_column);
+}
+
 fn step_row(slot: u32, y: i32, tally: Tally, used: vec4<u32>) {
     let counts = counts_of(tally, used);
     let texels = read_texels(slot, y);

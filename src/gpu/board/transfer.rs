@@ -83,19 +83,26 @@ impl Board {
 
     /// As [`Self::read`], where the host's map is known to be right, as a bounded grid's always is.
     pub async fn read_as_mapped(&self, areas: &[Rect]) -> Result<Vec<Patch>> {
-        let mut patches: Vec<Patch> = areas
-            .iter()
-            .map(|&area| Patch::new(area, self.rule.planes()))
-            .collect();
+        let dead = |index: usize| Patch::new(areas[index], self.rule.planes());
+        let mut patches: Vec<Option<Patch>> = vec![None; areas.len()];
         for (slab, batch) in self.batches(&self.touched(areas.iter().copied())) {
             let tiles: Vec<u32> = batch.iter().map(|&(tile, _)| tile).collect();
-            for (cells, (_, readers)) in self.download(slab, &tiles).await?.iter().zip(batch) {
-                readers
-                    .iter()
-                    .for_each(|&reader| patches[reader].copy_from(cells));
+            for (cells, (_, readers)) in self.download(slab, &tiles).await?.into_iter().zip(batch) {
+                match readers[..] {
+                    // A whole grid is read tile by tile, and then a second copy would be half of the time.
+                    [reader] if areas[reader] == cells.area() => patches[reader] = Some(cells),
+                    _ => (readers.iter()).for_each(|&reader| {
+                        patches[reader]
+                            .get_or_insert_with(|| dead(reader))
+                            .copy_from(&cells);
+                    }),
+                }
             }
         }
-        Ok(patches)
+        let numbered = patches.into_iter().enumerate();
+        Ok(numbered
+            .map(|(index, patch)| patch.unwrap_or_else(|| dead(index)))
+            .collect())
     }
 
     /// Gives the plane the tiles that the patches' live cells need, and returns the new ones.

@@ -16,6 +16,8 @@ pub struct Activity {
     /// The two textures are this many generations apart, and where they agree the cells have this period.
     /// There is none after a change of rule.
     period: Option<u32>,
+    /// A period of the whole grid that has been found in another way.
+    pub whole_period: Option<u64>,
     /// Goes up at each edit, fill or change of rule, after which older counters no longer apply.
     epoch: u64,
     /// Whether the last survey compared the textures, as opposed to assuming that everything changed.
@@ -43,6 +45,7 @@ impl Activity {
     pub fn new() -> Self {
         Self {
             period: Some(1),
+            whole_period: None,
             epoch: 1,
             is_compared: false,
             is_busy: false,
@@ -70,12 +73,13 @@ impl Activity {
     /// All cells have been replaced, and `soup_bands` of them are random.
     pub fn note_fill(&mut self, board: &Board, soup_bands: u64) {
         let bands = board.all_bands().unwrap_or(soup_bands);
-        self.period = Some(1);
+        (self.period, self.whole_period) = (Some(1), None);
         self.expect(board, bands.div_ceil(BANDS.into()), bands);
         self.is_busy = Self::counts_as_busy(board, soup_bands, bands);
     }
 
     pub fn note_edits(&mut self, board: &Board, [tiles, bands]: [u64; 2]) {
+        self.whole_period = None;
         // A round also steps the rows around a change.
         self.expect(
             board,
@@ -85,7 +89,7 @@ impl Activity {
     }
 
     pub fn note_new_rule(&mut self) {
-        self.period = None;
+        (self.period, self.whole_period) = (None, None);
         self.is_settled = false;
         self.epoch += 1;
     }
@@ -150,9 +154,8 @@ impl Activity {
 
     /// How many of `generations` need no work, because the whole grid repeats.
     pub fn skippable_generations(&self, generations: u64) -> u64 {
-        self.period
-            .filter(|_| self.is_settled)
-            .map_or(0, |period| generations - generations % u64::from(period))
+        let settled = self.period.filter(|_| self.is_settled).map(u64::from);
+        (settled.or(self.whole_period)).map_or(0, |period| generations - generations % period)
     }
 
     pub fn extent(&self) -> Extent {

@@ -59,7 +59,11 @@ impl Tuning {
             .chain(deeper)
             .map(|depth| Self { depth, ..self })
             .collect();
-        if self.is_block() {
+        if rule.as_wide().is_some() && !gpu.is_software() {
+            let strips = Self::for_variant(gpu, rule, Variant::Strips);
+            let blocks = Self::for_variant(gpu, rule, Variant::Blocks);
+            tunings.extend([strips, strips.narrowed_for(rule, 0), blocks]);
+        } else if self.is_block() {
             let other = if self.variant == Variant::Shuffle {
                 Variant::Blocks
             } else {

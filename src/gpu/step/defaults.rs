@@ -12,6 +12,9 @@ const LANES_TO_FILL_A_CARD: u64 = 16_384;
 /// An H100 needs this many. That is worth the little that blocks of two tiles waste over those of four.
 const LANES_TO_FILL_A_LARGE_NVIDIA: u64 = 65_536;
 
+/// Blocks of Larger than Life do nearly four times the work, which only a grid of so few rows has to spare.
+const MOST_ROWS_OF_WIDE_BLOCKS: u64 = 8192;
+
 impl Tuning {
     /// The kernel that the adapter starts with, before anything has been timed.
     pub fn for_adapter(gpu: &Gpu, rule: &Rule) -> Self {
@@ -92,6 +95,8 @@ impl Tuning {
     fn block(gpu: &Gpu, rule: &Rule, variant: Variant, compiler: Compiler) -> Self {
         let is_nvidia = compiler == Compiler::Nvidia;
         let [span, unroll, depth] = match (rule, rule.planes()) {
+            // Half of the rows are halo.
+            (Rule::Wide(rule), _) => [1, 1, (16 / rule.definition.range * 2).max(2)],
             (Rule::Group(_), 1..=3) if is_nvidia => [2, 4, 12],
             (_, planes) if planes <= 3 && is_nvidia && family::has_few_gates(rule) => [2, 4, 12],
             (Rule::Life(life), 1) if life.is_totalistic() => [4, 4, 24],
@@ -143,10 +148,23 @@ impl Tuning {
         }
     }
 
+    /// Blocks in place of these strips, if a grid of Larger than Life is bound by starting passes.
+    pub(super) fn for_small_wide_grid(self, gpu: &Gpu, rule: &Rule, rows: u64) -> Self {
+        let blocks = Self::for_variant(gpu, rule, Variant::Blocks);
+        let gains = gpu.profile.compiler == Compiler::Nvidia
+            && rule.as_wide().is_some()
+            && rows <= MOST_ROWS_OF_WIDE_BLOCKS
+            && blocks.depth >= 4;
+        match gains && blocks.check(gpu, rule).is_ok() {
+            true => blocks,
+            false => self,
+        }
+    }
+
     /// Shrinks the blocks until `rows` rows of 128 cells give a card enough lanes. The depth stays.
     pub(super) fn narrowed_for(mut self, rule: &Rule, rows: u64) -> Self {
         // A small grid waits for its slowest lane, so there a lane for each row is quicker than sliding down several.
-        let can_count_afresh = |rule| wide::can_write_out_runs(rule, self.gates);
+        let can_count_afresh = |rule| !self.is_block() && wide::can_write_out_runs(rule, self.gates);
         if rule.as_wide().is_some_and(can_count_afresh) && rows <= LANES_TO_FILL_A_LARGE_NVIDIA {
             self.strip_rows = self.strip_rows.or(Some(1));
         }

@@ -29,6 +29,9 @@ use crate::gpu::tile::{BAND_ROWS, TILE};
 use crate::gpu::waiting::is_past;
 use crate::gpu::{Board, CellsOnGpu, Gpu, Pace};
 
+/// The most tiles that can be read between two frames.
+const MOST_WATCHED_TILES: usize = 4096;
+
 /// What the host needs to make sense of a submission's counters.
 struct Submitted {
     report: Readback,
@@ -143,9 +146,23 @@ impl GridEngine {
         self.sampling.is_some()
     }
 
-    /// Whether the cells are known to repeat, so that further generations cost nothing.
-    pub fn has_settled(&self) -> bool {
-        self.schedule.skippable_generations(u64::MAX) > 0
+    /// How many of the next `generations` cost nothing, because the cells are known to repeat.
+    pub fn skippable_generations(&self, generations: u64) -> u64 {
+        self.schedule.skippable_generations(generations)
+    }
+
+    /// Whether it would skip by a period if it knew one. Reading a large grid to find that would stall a window.
+    pub fn could_use_a_period(&self) -> bool {
+        let is_quick_to_read = !self.schedule.is_watched || self.board.live_tiles() <= MOST_WATCHED_TILES;
+        let has_one =
+            self.schedule.activity.whole_period.is_some() || self.skippable_generations(u64::MAX) > 0;
+        self.schedule.skips_settled && !has_one && is_quick_to_read
+    }
+
+    /// All the cells repeat after so many generations, until they are next edited.
+    pub fn note_period(&mut self, period: u64) {
+        log::info!("the whole grid repeats every {period} generations");
+        self.schedule.activity.whole_period = Some(period);
     }
 
     pub fn take_samples(&mut self) -> Vec<Sample> {
@@ -264,9 +281,6 @@ impl GridEngine {
             self.tile_counters.is_none(),
             &mut recorder,
         );
-        if self.schedule.skips_settled {
-            self.schedule.kernels.deeper.note_submission(recorded.generations);
-        }
         let redone = recorded.generations.min(self.to_redo);
         self.to_redo -= redone;
         self.generation += recorded.generations - redone;

@@ -61,6 +61,7 @@ pub struct StepKernel {
     pub seams: Option<(Shader, SlabKernel)>,
     gates: usize,
     planes: u32,
+    range: u32,
 }
 
 /// What a pass over a whole grid does, from the plan that the GPU made for it.
@@ -77,6 +78,9 @@ pub struct PassFigures {
 impl StepKernel {
     pub fn new(gpu: &Gpu, rule: &Rule, layout: Layout, tuning: Tuning) -> Self {
         let shader = match tuning.is_block() {
+            true if rule.as_wide().is_some() => Shader::new("step/wide/block.wgsl")
+                .with("ROWS", 1)
+                .with("ONE_ROW", true),
             true => Shader::new("step/block.wgsl")
                 .with("ROWS", tuning.unroll)
                 .with(
@@ -163,6 +167,7 @@ impl StepKernel {
             seams,
             gates,
             planes: rule.planes().into(),
+            range: rule.range().unwrap_or(1),
         }
     }
 
@@ -216,7 +221,7 @@ impl StepKernel {
             stack,
             lane_rows,
             wanted_lanes: gpu.profile.wanted_lanes,
-            halo_lanes: tuning.halo_lanes(depth),
+            halo_lanes: tuning.halo_lanes(depth * self.range),
             group_lanes: tuning.lanes,
             ..Work::new(Purpose::Stepping)
         }

@@ -1,4 +1,4 @@
-//! What is known about one adapter and driver: the kernels that passed their self-check, and the fastest ones.
+//! What is known about one adapter and driver: the kernels that passed their self-check, the fastest ones, and its speed.
 //!
 //! The command line keeps this in a file. It is only a cache, so a file that cannot be read or written is ignored.
 
@@ -24,6 +24,9 @@ struct Entries {
     passed: VecDeque<u64>,
     /// The key names a rule and a size of grid.
     fastest: BTreeMap<String, Tuning>,
+    /// The most cells a second that it has stepped of a large pattern on the plane, by rule.
+    #[serde(default)]
+    speeds: BTreeMap<String, f64>,
 }
 
 #[derive(Default)]
@@ -36,6 +39,14 @@ fn hash_of(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()
+}
+
+fn insert_within_limit<T>(entries: &mut BTreeMap<String, T>, key: String, value: T) {
+    // The file does not say which is the oldest.
+    if entries.len() >= KEPT_ENTRIES {
+        entries.pop_first();
+    }
+    entries.insert(key, value);
 }
 
 impl KernelCache {
@@ -65,13 +76,18 @@ impl KernelCache {
 
     /// Returns the file, if it was written.
     pub fn note_fastest(&mut self, key: String, tuning: Tuning) -> Option<PathBuf> {
-        self.change(|entries| {
-            // The file does not say which is the oldest.
-            if entries.fastest.len() >= KEPT_ENTRIES {
-                entries.fastest.pop_first();
-            }
-            entries.fastest.insert(key, tuning);
-        })
+        self.change(|entries| insert_within_limit(&mut entries.fastest, key, tuning))
+    }
+
+    pub fn speed(&self, rule: &str) -> Option<f64> {
+        self.entries.speeds.get(rule).copied()
+    }
+
+    /// Keeps the better of this and the known one, because a busy machine only ever measures too little.
+    pub fn note_speed(&mut self, rule: String, cells_per_second: f64) {
+        if self.speed(&rule).is_none_or(|known| known < cells_per_second) {
+            self.change(|entries| insert_within_limit(&mut entries.speeds, rule, cells_per_second));
+        }
     }
 
     fn reload(&mut self) {

@@ -5,7 +5,6 @@ use dihedra_core::grid::Space;
 use dihedra_core::rule::Rule;
 use rustc_hash::FxHashMap;
 
-use super::deeper::DeeperStretches;
 use super::kernel::{Layout, StepKernel};
 use super::self_check::find_fault;
 use super::{Kernel, KernelChoice, Tuning};
@@ -30,7 +29,6 @@ pub struct Kernels {
     pub tuning: Tuning,
     /// The generations between a series' samples, which passes should end on.
     pub sampled_every: Option<u64>,
-    pub deeper: DeeperStretches,
     checked: FxHashMap<(Layout, Tuning), StepKernel>,
     /// One that a round has asked for, and that has yet to pass its check.
     unchecked: Option<StepKernel>,
@@ -38,16 +36,11 @@ pub struct Kernels {
     only: Option<StepKernel>,
 }
 
-/// Between samples that are so far apart, a few short passes cost less than a depth that cannot skip blinkers.
-const FAR_APART: u64 = 4096;
-
 /// A depth that divides `generations`, unless that would be much less than `deepest`. Passes of one depth can go on
 /// in one round, and skip what has settled.
 fn depth_dividing(generations: u64, deepest: u32) -> u32 {
     let least = (generations.min(deepest.into()) as u32).div_ceil(4);
-    let suits = |&depth: &u32| {
-        generations.is_multiple_of(depth.into()) && (generations < FAR_APART || depth % 2 == 0)
-    };
+    let suits = |&depth: &u32| generations.is_multiple_of(depth.into());
     (least..=deepest).rev().find(suits).unwrap_or(deepest)
 }
 
@@ -66,11 +59,13 @@ impl Kernels {
             choice,
             tuning,
             sampled_every: None,
-            deeper: DeeperStretches::default(),
             checked: FxHashMap::default(),
             unchecked: None,
             only: None,
         };
+        if let Some(bands) = board.all_bands().filter(|_| choice.is_default()) {
+            kernels.tuning = tuning.for_small_wide_grid(&kernels.gpu, &rule, bands * u64::from(BAND_ROWS));
+        }
         kernels.tuning = fastest.unwrap_or_else(|| kernels.fitted_to(board));
         let reason = match fastest {
             Some(_) => "the fastest on record",
@@ -95,7 +90,6 @@ impl Kernels {
             choice,
             tuning,
             sampled_every: None,
-            deeper: DeeperStretches::default(),
             checked,
             unchecked: None,
             only: Some(kernel.clone()),
@@ -145,14 +139,11 @@ impl Kernels {
             .into_iter()
             .flatten()
             .filter(|_| self.space.edges().wraps());
-        let most = joined_sides.fold(generations, u64::min);
-        let own = match self.deeper.is_on() && !self.tuning.is_block() && self.choice.depth.is_none() {
-            true => self.tuning.depth.next_power_of_two(),
-            false => self.tuning.depth,
-        };
+        let range = u64::from(self.rule.range().unwrap_or(1));
+        let most = joined_sides.map(|side| side / range).fold(generations, u64::min);
         let deepest = SeamMethod::of(self.space)
             .map_or(u32::MAX, SeamMethod::depth)
-            .min(own);
+            .min(self.tuning.depth);
         let deepest = self
             .sampled_every
             .map_or(deepest, |every| depth_dividing(every, deepest));

@@ -47,11 +47,18 @@ impl Tuning {
             );
         }
         check_table(gpu, rule)?;
-        if rule.as_wide().is_some() && self.is_block() {
-            return Err(Error::input("Larger than Life has only the strips kernel"));
-        }
         // Kernels with inner loops get less, because lavapipe allows a lane only so many turns in all.
         let [depth, unroll, strip_rows] = match rule {
+            Rule::Wide(rule) if self.is_block() => {
+                let depth = wide::deepest_block(rule).filter(|_| self.variant == Variant::Blocks);
+                let problem = format!("this rule of Larger than Life has no {} kernel", self.variant);
+                within("span", self.span, 1)?;
+                [
+                    depth.ok_or_else(|| Error::input(problem).with_hint(Hint::StripsKernel))?,
+                    1,
+                    256,
+                ]
+            }
             Rule::Wide(rule) => [1, 1, if wide::slides(rule) { 256 } else { 8 }],
             _ if self.is_block() => [Self::MAX_DEPTH, Self::MAX_UNROLL, 256],
             Rule::Table(table) if table::circuit(&table.lookup).is_none() => [4, 4, 256],
@@ -76,6 +83,7 @@ impl Tuning {
             lanes,
             ..
         } = self;
+        let halo = 2 * self.halo_lanes(depth * rule.range().unwrap_or(1));
         let subgroup = gpu.info().subgroup_min_size;
         if self.strip_rows.is_some() && self.is_block() {
             return Err(Error::input(format!("the {} kernel has no strips", self.variant))
@@ -90,10 +98,9 @@ impl Tuning {
             format!("a kernel's number of lanes is a power of two, not {lanes}")
         } else if self.variant == Variant::Shuffle && lanes < subgroup {
             format!("the shuffle kernel needs a whole subgroup of {subgroup} lanes, not {lanes}")
-        } else if lanes <= 2 * self.halo_lanes(depth) {
+        } else if lanes <= halo {
             format!(
-                "with depth {depth} and unrolling {unroll}, a workgroup is all halo unless it has more than {} lanes",
-                2 * self.halo_lanes(depth)
+                "with depth {depth} and unrolling {unroll}, a workgroup is all halo unless it has more than {halo} lanes"
             )
         } else {
             return Ok(());
@@ -122,6 +129,8 @@ impl Variant {
         let lines = 32 * most_line_words(rule);
         match self {
             Self::Strips => 0,
+            // Each half of a row has a texel, and the ends of a run.
+            _ if rule.as_wide().is_some() => 2 * (16 + 48) * lanes,
             Self::Blocks => lines * lanes,
             Self::Shuffle => 3 * lines * (lanes.div_ceil(Self::SMALLEST_SUBGROUP) + 1),
         }
@@ -131,7 +140,8 @@ impl Variant {
     pub(super) fn most_lanes(self, gpu: &Gpu, rule: &Rule) -> u32 {
         let limits = gpu.device.limits();
         let fits = |&lanes: &u32| {
-            lanes <= (limits.max_compute_invocations_per_workgroup).min(limits.max_compute_workgroup_size_x)
+            lanes << u32::from(self != Self::Strips && rule.as_wide().is_some())
+                <= (limits.max_compute_invocations_per_workgroup).min(limits.max_compute_workgroup_size_x)
                 && self.shared_bytes(lanes, rule) <= limits.max_compute_workgroup_storage_size
         };
         let powers_of_two = (0..=Tuning::MAX_LANES.ilog2()).map(|bits| 1 << bits);

@@ -4,7 +4,6 @@ mod activity;
 mod candidates;
 mod choice;
 mod circuit;
-mod deeper;
 mod defaults;
 mod engine;
 mod family;

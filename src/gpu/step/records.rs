@@ -57,6 +57,18 @@ impl Gpu {
         found.filter(|tuning| tuning.check(self, rule).is_ok())
     }
 
+    /// The cells a second that it has been measured to step of a large pattern on the plane.
+    pub(crate) fn known_speed(&self, rule: &Rule) -> Option<f64> {
+        self.kernel_cache().speed(&rule.to_string())
+    }
+
+    /// Remembers that it stepped so many `cells` at this rate, if they are enough to keep it busy.
+    pub(crate) fn note_speed(&self, rule: &Rule, cells: f64, generations_per_second: f64) {
+        if cells >= f64::from(1 << (2 * self.profile.large_side_bits)) && generations_per_second > 0.0 {
+            (self.kernel_cache()).note_speed(rule.to_string(), cells * generations_per_second);
+        }
+    }
+
     /// Remembers the fastest kernel for such a grid. Returns the file that it was saved to, if any.
     pub(crate) fn note_fastest(&self, rule: &Rule, space: Space, tuning: Tuning) -> Option<PathBuf> {
         let key = self.tuning_key(rule, space);

@@ -70,10 +70,10 @@ impl Tuning {
         4 * self.span + self.halo_words()
     }
 
-    /// The lanes at each end of a workgroup that only supply neighbours, in a pass of `depth` generations.
-    pub(super) fn halo_lanes(self, depth: u32) -> u32 {
+    /// The lanes at each end of a workgroup that only supply neighbours, in a pass that spoils so many `rows`.
+    pub(super) fn halo_lanes(self, rows: u32) -> u32 {
         if self.is_block() {
-            depth.div_ceil(self.unroll)
+            rows.div_ceil(self.unroll)
         } else {
             0
         }

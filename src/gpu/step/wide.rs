@@ -1,4 +1,4 @@
-//! Fills in `step/wide/step.wgsl`, the kernel for Larger than Life.
+//! Fills in the kernels in `step/wide`, for Larger than Life.
 
 use std::collections::BTreeSet;
 
@@ -42,6 +42,13 @@ pub fn slides(rule: &WideRule) -> bool {
 /// Whether a lane can fetch all the rows of a neighbourhood at once, and not one after another.
 pub fn can_write_out_runs(rule: &WideRule, gate_set: GateSet) -> bool {
     rule.definition.runs.len() <= MOST_WRITTEN_RUNS && gate_set != GateSet::Cpu
+}
+
+/// The most generations in a pass of `step/wide/block.wgsl`, if that can run the rule.
+pub fn deepest_block(rule: &WideRule) -> Option<u32> {
+    let definition = &rule.definition;
+    let depth = NARROWEST_PIECE as u32 / definition.range;
+    (definition.states == 2 && definition.runs.len() <= MOST_WRITTEN_RUNS && depth >= 2).then_some(depth)
 }
 
 /// The body of `lives_next`, and its number of gates.
@@ -104,9 +111,12 @@ pub fn filled_in(shader: Shader, rule: &WideRule, gate_set: GateSet) -> (Shader,
     let written: Vec<_> = (runs.iter().filter(|_| writes_out_runs))
         .map(|&run| run_code(&(run, false)))
         .collect();
+    let is_like_first = |run: &NeighbourRun| (run.left, run.right) == (runs[0].left, runs[0].right);
     let shader = shader
         .with("WRITES_OUT_RUNS", writes_out_runs)
         .with("ALL_RUNS", written.join(", "))
+        .with("RUNS_ALIKE", runs.iter().all(is_like_first))
+        .with("FIRST_RUN", run_code(&(runs[0], false)))
         .with("GENERATIONS", definition.states > 2)
         .with("FAR_ON_PLANE", is_far)
         .with("TEXELS", 2 * texels_around + 1)

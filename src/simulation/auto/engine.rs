@@ -14,7 +14,7 @@ use web_time::Instant;
 
 use super::budget::{Budget, Outlook, WORTH_MOVING};
 use super::opening::Opening;
-use super::side::{Cells, Side, hoped_gpu_rate, seconds_to_move};
+use super::side::{Cells, Side, cells_in, hoped_gpu_rate, seconds_to_move};
 use super::stretches::Stretches;
 use crate::gpu::{Board, GridEngine, Pace};
 use crate::simulation::demand::Demand;
@@ -265,8 +265,9 @@ impl AutoEngine {
             "a trial makes {rate:.0} generations a second against {present_rate:.0}, with {:.3} s left",
             trial.seconds_left
         );
-        if !trial.side.is_tree() {
+        if let Some(gpu) = self.gpu.if_open().filter(|_| !trial.side.is_tree()) {
             self.gpu_speed = Some(rate * trial.squares);
+            gpu.note_speed(self.rule(), cells_in(trial.squares), rate);
         }
         match is_there {
             Ok(_) if rate > WORTH_MOVING * present_rate => self.adopt(trial.side, target).await,

@@ -23,6 +23,9 @@ const MOST_GENERATIONS: f64 = 3e5;
 /// The seconds that it is expected to take to move one square's cells.
 const MOVING_A_SQUARE: f64 = 3e-6;
 
+/// Another pattern may be this many times as fast as any that the GPU was timed on, if more of it has settled.
+const HOPE: f64 = 4.0;
+
 pub enum Cells {
     Tree(Box<HashLife>),
     Gpu(Box<GridEngine>),
@@ -153,11 +156,16 @@ pub fn seconds_to_move(squares: f64) -> f64 {
     MOVING_A_SQUARE * squares
 }
 
+pub fn cells_in(squares: f64) -> f64 {
+    squares * f64::from(1 << (2 * SQUARE_LEVEL))
+}
+
 /// The generations a second that a GPU could hope to make of so many squares. One that is not open may be a card.
 pub fn hoped_gpu_rate(rule: &Rule, squares: f64, gpu: Option<&Gpu>) -> f64 {
-    let cells = gpu.map_or(Profile::CARD_CELLS_PER_SECOND, |gpu| {
+    let of_life = gpu.map_or(Profile::CARD_CELLS_PER_SECOND, |gpu| {
         gpu.profile.hoped_cells_per_second
     });
-    let cost = squares * f64::from(1 << (2 * SQUARE_LEVEL)) * f64::from(rule.planes());
-    (cells / cost).min(MOST_GENERATIONS)
+    let known = gpu.and_then(|gpu| gpu.known_speed(rule));
+    let speed = known.map_or(of_life / f64::from(rule.planes()), |speed| HOPE * speed);
+    (speed / cells_in(squares)).min(MOST_GENERATIONS)
 }

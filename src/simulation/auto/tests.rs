@@ -7,6 +7,7 @@ use dihedra_core::error::{Error, ErrorKind};
 use super::AutoEngine;
 use super::budget::{Budget, Outlook, WORTH_MOVING};
 use super::rate::Rate;
+use super::side::{cells_in, hoped_gpu_rate};
 use crate::checks::random_states;
 use crate::simulation::EngineName;
 use crate::testing::*;
@@ -181,6 +182,22 @@ fn a_command_takes_little_longer_than_on_the_better_engine() {
             );
         }
     }
+}
+
+#[test]
+fn an_adapter_is_hoped_to_do_what_it_did_in_an_earlier_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let [earlier, later] = [(); 2].map(|()| Gpu::open().unwrap());
+    let hoped = |rule: &Rule| hoped_gpu_rate(rule, 1e6, Some(&later));
+    let unknown = [hoped(&Rule::LIFE), hoped(&Rule::D3)];
+    earlier.keep_records(folder.path());
+    // The better of two counts, and a pattern that is too small says nothing.
+    for (squares, rate) in [(1e6, 0.01), (1e6, 0.002), (10.0, 1e5)] {
+        earlier.note_speed(&Rule::LIFE, cells_in(squares), rate);
+    }
+    later.keep_records(folder.path());
+    assert!((0.01..0.05).contains(&hoped(&Rule::LIFE)) && unknown[0] > 1.0);
+    assert_eq!(hoped(&Rule::D3), unknown[1]);
 }
 
 #[test]

@@ -19,7 +19,9 @@ fn users_backend() -> Backend {
 fn run_until_batched(simulation: &mut Simulation) {
     while !simulation.small_grid.as_ref().unwrap().has_stepped() {
         let deadline = Instant::now() + Duration::from_millis(2);
-        assert_eq!(simulation.advance(1 << 40, Some(deadline)), Ok(false));
+        // A farther target would have it look for a period, and skip to the end.
+        let target = simulation.generation() + 600_000;
+        assert_eq!(simulation.advance(target, Some(deadline)), Ok(false));
         assert!(simulation.generation() < 1 << 20);
     }
     simulation.step(0).unwrap();

@@ -52,12 +52,10 @@ impl Patch {
         let mut patch = Self { area, planes, words };
         let stride = patch.stride();
         let inside = bit_range(0, area.right - area.left - (stride as i64 - 1) * WORD);
-        patch
-            .words
-            .iter_mut()
-            .skip(stride - 1)
-            .step_by(stride)
-            .for_each(|word| *word &= inside);
+        if inside != u128::MAX {
+            let last_words = patch.words.iter_mut().skip(stride - 1).step_by(stride);
+            last_words.for_each(|word| *word &= inside);
+        }
         patch
     }
 

@@ -222,19 +222,39 @@ fn oscillators_that_a_pass_cannot_see_keep_their_phase() {
 }
 
 #[test]
-fn period_eight_is_skipped_in_the_end_whatever_the_depth() {
+fn any_period_is_skipped_in_the_end_whatever_the_depth() {
     let backend = Backend::new(crate::Engine::Gpu, &crate::Context::default()).with_gpu(gpu());
-    for space in [
-        Space::Infinite,
-        Space::Torus(Size::new(40, 40)),
-        Space::Dead(Size::new(400, 400)),
+    for (name, period, space) in [
+        ("galaxy", 8, Space::Infinite),
+        ("galaxy", 8, Space::Dead(Size::new(400, 400))),
+        ("figure-eight", 8, Space::Torus(Size::new(13, 13))),
+        ("glider", 44, Space::Torus(Size::new(11, 11))),
     ] {
         let mut twins = Twins::new(&backend, &Rule::LIFE, space).unwrap();
-        let galaxy = pattern_at("galaxy", Point::default());
-        twins.both(|engine| stamp(engine, &galaxy)).unwrap();
-        twins.subject.step(1 << 60).unwrap();
+        let object = pattern_at(name, Point::new(-3, -3));
+        twins.both(|engine| stamp(engine, &object)).unwrap();
+        twins.subject.step(period << 55).unwrap();
         twins.reference.set_generation(twins.subject.generation());
         twins.both(|engine| engine.step(5)).unwrap();
+    }
+}
+
+#[test]
+fn an_edit_ends_a_period() {
+    let mut twins = Twins::new(&tuned(), &Rule::LIFE, Space::Torus(Size::new(13, 13))).unwrap();
+    for (name, period) in [("figure-eight", 8), ("glider", 52)] {
+        let object = pattern_at(name, Point::new(-3, -3));
+        let area = twins.subject.space().area();
+        twins
+            .both(|engine| {
+                engine
+                    .write(&[Patch::new(area, 1)])
+                    .and_then(|()| stamp(engine, &object))
+            })
+            .unwrap();
+        twins.subject.step(period * 1_000_000_007).unwrap();
+        twins.reference.set_generation(twins.subject.generation());
+        twins.both(|engine| engine.step(8)).unwrap();
     }
 }
 

@@ -49,6 +49,25 @@ fn the_runs_that_a_card_gets_written_out_are_exact() {
 }
 
 #[test]
+fn blocks_of_several_generations_are_exact() {
+    for (rule, edges, width, height, seams) in [
+        (sensitive(5, "M", 2), Torus, 390, 530, true),
+        (sensitive(5, "M", 2), Torus, 11, 23, false),
+        (sensitive(16, "M", 2), Dead, 259, 261, false),
+        (sensitive(2, "N", 2), Dead, 70, 600, false),
+        (sensitive(3, "@a5f00c3e1b27", 2), Infinite, 131, 40, false),
+        (rule("R2,C2,S5-9,B0-3"), Infinite, 30, 20, false),
+    ] {
+        check(&Case {
+            kernel: choice(Kernel::Tuned(Variant::Blocks)),
+            seams,
+            steps: vec![1, 19, 4],
+            ..Case::new(&rule, edges, Size::new(width, height))
+        });
+    }
+}
+
+#[test]
 fn a_range_can_cross_several_tiles() {
     check_rule(&sensitive(16, "M", 2), Torus, 32, 33, 3);
     check_rule(&sensitive(130, "M", 2), Torus, 390, 530, 2);
