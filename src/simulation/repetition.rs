@@ -20,7 +20,7 @@ const FEWEST_STRIDES: u64 = 64;
 
 /// The GPU idles during a look, so the stepping between two takes at least this long, and this many times the look.
 const SHORTEST_STRIDE: Duration = Duration::from_millis(10);
-const STEPPING_PER_LOOK: u32 = 20;
+const STEPPING_PER_LOOK: u32 = 10;
 
 struct Mark {
     generation: u64,
