@@ -18,7 +18,6 @@ WRONG = "WRONG"
 
 # What a refusal says, and its line in the tally.
 REFUSALS = {
-    "von Neumann rules": "refused: a von Neumann rule that is built into Golly",
     "too big": "refused: more live cells than memory holds",
     "out of memory": "refused: more live cells than memory holds",
     "zip archive": "refused: a zip archive with several patterns, or none",
@@ -80,7 +79,9 @@ def unzipped(archive: Path, folder: Path) -> Path:
 
 def algorithm_for(rule: str) -> str:
     """The one of bgolly's that runs a rule, which is given by its canonical text."""
-    if re.match(r"R\d+,", rule):
+    if rule in ("JvN29", "Nobili32", "Hutton32"):
+        return "JvN"
+    if re.match(r"R\d+,|B\w*/S[^L]*L[A-Z]?$", rule):
         return "Larger than Life"
     if not re.match(r"B[^/]*/S|MAP|W\d+/plane", rule):
         return "RuleLoader"

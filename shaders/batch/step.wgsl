@@ -85,8 +85,11 @@ fn repeat_rows(rows: ptr<function, Rows>) {
 #end
 
 fn step_rows(rows: ptr<function, Rows>, lane: u32, generation: u32) {
-#if RELATIVE
+#if COUNTS_GENERATIONS
     set_generation(generation);
+#end
+#if BLOCKS_OF_FOUR
+    set_columns(ODD_BITS);
 #end
 #if UNEVEN
     // A short lane keeps the row below its own in the place that it has left.
@@ -105,6 +108,9 @@ fn step_rows(rows: ptr<function, Rows>, lane: u32, generation: u32) {
         if $line + 1 == $ROWS {
             below = outer.below;
         }
+#if BLOCKS_OF_FOUR
+        set_row(held.top + $line);
+#end
         var next = advance_row(&history, below, $line % 2 == 1);
 #if RANDOM
         next = by_chance((*rows)[$line], next, $line, generation);

@@ -1,19 +1,19 @@
-// Live cells come in two hues, which zoomed-out views mix: the states below SECOND_HUE, and the rest.
+// Live cells come in two hues, which zoomed-out views mix.
 struct Hues {
     first: vec4<u32>,
     second: vec4<u32>,
 }
 
+// The gates are derived from the rule. They may say anything of a dead cell.
+fn has_first_hue(texels: Texels) -> vec4<u32> {
+    $HAS_FIRST_HUE
+}
+
 fn hues_of(texels: Texels) -> Hues {
     var live = vec4(0u);
-    // Computes state >= SECOND_HUE for all cells at once, from the lowest bit up so that higher bits decide.
-    var second = vec4(~0u);
 #for plane in PLANES
     live |= texels[$plane];
-    second = select(second | texels[$plane], second & texels[$plane], (($SECOND_HUE >> $plane) & 1) == 1);
 #end
-    if ($SECOND_HUE >> $PLANES) != 0 {
-        second = vec4(0u);
-    }
-    return Hues(live & ~second, second);
+    let first = has_first_hue(texels);
+    return Hues(live & first, live & ~first);
 }

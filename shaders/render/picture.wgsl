@@ -25,14 +25,26 @@ fn colour_at(place: vec2<f32>) -> vec4<f32> {
     return select(vec4(frame.dead.rgb, 0.0), colour, all(place >= vec2(0.0)) && all(place < size));
 }
 
-#if HEXAGONS
+#if SHAPES
 // The small addition keeps rounding from taking a whole quotient for the one below.
 fn quotient(dividends: vec2<f32>, divisor: f32) -> vec2<f32> {
     return floor((dividends + 0.05) / divisor);
 }
 
+#if TRIANGLES
+// As `view/triangles.rs`. All lengths are in half pixels.
+fn shape_under(pixel: vec2<f32>) -> vec2<f32> {
+    let side = placement.side;
+    let middle = 2.0 * pixel;
+    let row = quotient(middle, 2.0 * side).y;
+    let odd = 2.0 * fract((row + placement.first_is_odd) / 2.0);
+    let column = 2.0 * quotient(2.0 * middle + side - 2.0 * odd * side, 4.0 * side).x + odd;
+    let across = 2.0 * middle.x - (2.0 * column + 1.0) * side;
+    return vec2(column + select(sign(across), 0.0, abs(across) + middle.y - 2.0 * row * side < 2.0 * side), row);
+}
+#else
 // As `view/hexagons.rs`: the nearest hexagon of each of two rows is a candidate. All lengths are in half pixels.
-fn hexagon_under(pixel: vec2<f32>) -> vec2<f32> {
+fn shape_under(pixel: vec2<f32>) -> vec2<f32> {
     let side = placement.side;
     let middle = 2.0 * pixel;
     let rows = quotient(vec2(middle.y - side), 2.0 * side) + vec2(0.0, 1.0);
@@ -43,15 +55,16 @@ fn hexagon_under(pixel: vec2<f32>) -> vec2<f32> {
     let distances = 4.0 * dx * dx + 3.0 * dy * dy;
     return select(vec2(columns.x, rows.x), vec2(columns.y, rows.y), distances.y < distances.x);
 }
+#end
 
 @fragment
 fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     let pixel = position.xy - placement.corner;
-    let hexagon = hexagon_under(pixel);
-    let colour = colour_at(hexagon + 0.5);
+    let shape = shape_under(pixel);
+    let colour = colour_at(shape + 0.5);
     var line = 0.0;
 #if LINES
-    let is_first = any(hexagon != hexagon_under(pixel - vec2(1.0, 0.0))) || any(hexagon != hexagon_under(pixel - vec2(0.0, 1.0)));
+    let is_first = any(shape != shape_under(pixel - vec2(1.0, 0.0))) || any(shape != shape_under(pixel - vec2(0.0, 1.0)));
     line = f32(is_first) * colour.a * placement.line_strength;
 #end
     return for_target(mix(colour.rgb, frame.grid_line.rgb, line));

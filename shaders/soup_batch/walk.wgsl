@@ -119,7 +119,7 @@ fn walk(tile: u32, links: vec3<u32>, side: u32) {
 #end
                 const stage = u32($number);
 #end
-#if RELATIVE
+#if COUNTS_GENERATIONS
                 set_generation(stage);
 #end
                 var history = histories[stage];

@@ -27,8 +27,7 @@ fn count_within(row: WideRow, span: vec2<i32>) -> i32 {
     return i32(dot(countOneBits(row & columns_within(span)), vec4(1u)));
 }
 
-fn step_row(tile: u32, y: i32, tally: Tally, used: vec4<u32>) {
-    let counts = counts_of(tally, used);
+fn step_row(tile: u32, y: i32, counts: array<Numbers, 4>, used: vec4<u32>) {
     let alive = window[y];
     var lives: vec4<u32>;
 #for word in 4

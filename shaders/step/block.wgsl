@@ -76,7 +76,7 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, lane: Lane) {
 
     var generations = job.work.depth;
     loop {
-#if RELATIVE
+#if COUNTS_GENERATIONS
         set_generation(job.work.parity + job.work.depth - generations);
 #end
 #for line in ROWS
@@ -96,6 +96,9 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, lane: Lane) {
 #for line in ROWS
             let sides$line = sides_of(row$line[BEFORE], row$line[AT.x], row$line[AT.y], row$line[AT.z], row$line[AT.w], row$line[AFTER], COUNT);
 #for word in 4
+#if BLOCKS_OF_FOUR
+            set_columns(odd_columns_of(u32(AT[$word])));
+#end
             lines[$line + 1][$word] = line_of(sides$line.west[$word], row$line[AT[$word]], sides$line.east[$word], $word % 2 == 1);
 #end
 #end
@@ -105,6 +108,10 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, lane: Lane) {
 #for line in ROWS
 #for word in 4
             if $word < COUNT {
+#if BLOCKS_OF_FOUR
+                set_columns(odd_columns_of(u32(AT[$word])));
+                set_row(held.first + $line);
+#end
                 let started = begin(lines[$line][$word], sides$line.west[$word], row$line[AT[$word]], sides$line.east[$word]);
                 next$line[AT[$word]] = finish(started, lines[$line + 1][$word], lines[$line + 2][$word], $line % 2 == 1);
             }

@@ -15,13 +15,34 @@
 alias Word = array<u32, $PLANES>;
 alias Line = array<u32, $LINE_WORDS>;
 
-#if RELATIVE
-// What a stored 0 stands for in the generation that is being stepped, and in the next.
+#if COUNTS_GENERATIONS
+// All ones if the generation that is being stepped is odd.
+var<private> is_odd: u32;
+
+// What a stored 0 stands for in that generation, and in the next, if the cells are RELATIVE.
 var<private> backgrounds: vec2<u32>;
 
 fn set_generation(generation: u32) {
+    is_odd = 0u - (generation & 1u);
     const FROM_EVEN = vec2(select(0u, ~0u, $STAYS_FULL), ~0u);
     backgrounds = select(FROM_EVEN, FROM_EVEN.yx, (generation & 1u) == 1u);
+}
+#end
+
+#if BLOCKS_OF_FOUR
+// The cells of a word that are in the right column of their block, and those in its lower row.
+var<private> block_place: vec2<u32>;
+
+// The odd columns of a word whose cells are in order.
+const ODD_BITS = 0xaaaaaaaau;
+
+// A kernel calls these after `set_generation`: one before `line_of`, and both before `finish`.
+fn set_columns(odd_columns: u32) {
+    block_place.x = odd_columns ^ is_odd;
+}
+
+fn set_row(y: i32) {
+    block_place.y = (0u - (u32(y) & 1u)) ^ is_odd;
 }
 #end
 

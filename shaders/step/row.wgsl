@@ -150,6 +150,13 @@ fn words_of(texels: RowTexels) -> RowWords {
 
 alias Row = array<Word, $WORDS>;
 
+#if BLOCKS_OF_FOUR
+// Which cells of one of a row's words are in odd columns. Only a halo of one word is not interleaved.
+fn odd_columns_of(word: u32) -> u32 {
+    return select(0u - word % 2u, ODD_BITS, $HALO == 1 && word == $OWN_WORDS);
+}
+#end
+
 // Row `y`, which may lie up to 64 rows outside the used part of the strip's tiles.
 fn load_row(y: i32, any_slab: bool) -> Row {
     var texels: array<RowTexels, $PLANES>;

@@ -28,6 +28,9 @@ fn advance_row(history: ptr<function, array<History, $WORDS>>, row: Row, odd_row
     var next: Row;
 #for word in WORDS
     {
+#if BLOCKS_OF_FOUR
+        set_columns(odd_columns_of($word));
+#end
         let advanced = advance((*history)[$word], west[$word], row[$word], east[$word], $word % 2 == 1, odd_row);
         (*history)[$word] = advanced.history;
         next[$word] = advanced.word;
@@ -63,10 +66,13 @@ fn step_rows(rows: vec2<i32>, any_slab: bool) {
         var row$line = load_row(first + $line, any_slab);
 #end
 #for stage in DEPTH
-#if RELATIVE
+#if COUNTS_GENERATIONS
         set_generation(job.work.parity + $stage);
 #end
 #for line in UNROLL
+#if BLOCKS_OF_FOUR
+        set_row(first + $line - $stage - 1);
+#end
 #if DEAD
         row$line = within(advance_row(&history$stage, row$line, $line % 2 == 1), inside, first + $line - $stage - 1);
 #else

@@ -74,8 +74,8 @@ impl Renderer {
             .simulation
             .board()
             .map_or(grid.simulation.space(), Board::space);
-        let mut camera = Camera::new([texture.width(), texture.height()], anchor(space))
-            .with_hexagons(rule.is_hexagonal());
+        let mut camera =
+            Camera::new([texture.width(), texture.height()], anchor(space)).with_lattice(rule.lattice());
         match view.0 {
             Some((centre, scale)) => camera.place(Position::near(centre, scale)?),
             None => camera.fit(space.between_edges(live.grown(2)), LARGEST_FITTED_CELL),

@@ -103,7 +103,12 @@ impl Grid {
             )));
         }
         let cells = engine::cells(&mut self.simulation)?;
-        let subject = Subject::new(self.simulation.rule(), cells, self.generation())?;
+        let subject = Subject::new(
+            self.simulation.rule(),
+            cells,
+            Some(self.simulation.space()),
+            self.generation(),
+        )?;
         Identification::of(&subject, None)
     }
 }

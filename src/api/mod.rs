@@ -4,6 +4,7 @@ mod draw;
 mod grid;
 mod identify;
 mod open;
+mod reverse;
 mod ring;
 mod series;
 mod space;
@@ -42,6 +43,19 @@ impl Rule {
     /// Parses a rule as [`str::parse`] does, and looks for its table in the folders of `context` too.
     pub fn named(text: &str, context: &Context) -> Result<Self> {
         rule::Rule::named(text, context).map(Self)
+    }
+
+    /// The automaton over a group, with the counts B3/S234. Row a, column b of `table` holds a * b, as in a file for
+    /// `--group`. For other counts or another fold, add them to its text.
+    ///
+    /// ```
+    /// let rule = dihedra::Rule::of_group("0 1 2\n1 2 0\n2 0 1")?;
+    /// assert_eq!(format!("{rule}/B2/S1V").parse::<dihedra::Rule>()?.to_string(), "Z3/B2/S1V");
+    /// # Ok::<(), dihedra::Error>(())
+    /// ```
+    pub fn of_group(table: &str) -> Result<Self> {
+        let group = rule::Group::from_printed(table)?;
+        Ok(Self(rule::Rule::Group(rule::GroupRule::standard(group))))
     }
 
     /// How many states a cell has, from 2 to 256. State 0 is dead.

@@ -28,6 +28,8 @@ use crate::{Error, Grid, Period, Result, Rule};
 pub struct Ring {
     rule: RingRule,
     bits: Patch,
+    /// Unless it does, it has dead ends.
+    wraps: bool,
 }
 
 fn ring_rule(rule: &rule::Rule) -> Result<RingRule> {
@@ -37,7 +39,7 @@ fn ring_rule(rule: &rule::Rule) -> Result<RingRule> {
 impl Ring {
     /// `bits` is a row of `0` and `1`, which may have spaces in it.
     pub fn new(rule: &Rule, bits: &str) -> Result<Self> {
-        let ring = Self::of_patch(ring_rule(&rule.0)?, ring_bits(bits)?);
+        let ring = Self::of_patch(ring_rule(&rule.0)?, ring_bits(bits)?, true);
         check_fit(&rule.0, Space::Torus(ring.bits.area().size())).map(|()| ring)
     }
 
@@ -49,22 +51,24 @@ impl Ring {
         let generations = generations.into();
         let bits = match self.rule {
             RingRule::Xor(xor) => jump(xor, &self.bits, &generations, Instant::now().checked_add(budget)),
-            RingRule::Elementary(number) => jump_elementary(number, &self.bits, &generations, budget),
+            RingRule::Elementary(number) => {
+                jump_elementary(number, &self.bits, self.wraps, &generations, budget)
+            }
         };
-        Ok(Self::of_patch(self.rule, bits?))
+        Ok(Self::of_patch(self.rule, bits?, self.wraps))
     }
 
     /// When it starts to repeat and how often, or as much of that as can be found within `budget`.
     pub fn period(&self, budget: Duration) -> Period {
-        period(self.rule, &self.bits, budget)
+        period(self.rule, &self.bits, self.wraps, budget)
     }
 }
 
 /// For viewers and tools. These may change between releases.
 impl Ring {
-    /// `bits` is one row of one plane.
-    pub fn of_patch(rule: RingRule, bits: Patch) -> Self {
-        Self { rule, bits }
+    /// `bits` is one row of one plane. Unless it `wraps`, an elementary rule runs between dead ends.
+    pub fn of_patch(rule: RingRule, bits: Patch, wraps: bool) -> Self {
+        Self { rule, bits, wraps }
     }
 
     /// Its cells, as an engine takes them.
@@ -83,7 +87,11 @@ impl Grid {
     /// The present generation, if the rule is a ring's.
     pub fn ring(&mut self) -> Result<Ring> {
         let rule = ring_rule(self.simulation.rule())?;
-        let area = self.simulation.space().area();
-        Ok(Ring::of_patch(rule, self.simulation.read(&[area])?.remove(0)))
+        let space = self.simulation.space();
+        Ok(Ring::of_patch(
+            rule,
+            self.simulation.read(&[space.area()])?.remove(0),
+            space.edges().wraps(),
+        ))
     }
 }

@@ -419,9 +419,10 @@ impl Batch {
             ));
         }
         if let Some(rule) = &self.alternating {
+            let plain = Some(rule.with_true_states()).filter(|plain| !plain.alternates());
             return Err(Error::input(format!(
-                "under {rule} the same cells go on differently in odd generations; use {}",
-                rule.with_true_states()
+                "under {rule} the same cells go on differently in odd generations{}",
+                plain.map_or_else(String::new, |plain| format!("; use {plain}"))
             )));
         }
         match &mut self.boards {

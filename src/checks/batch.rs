@@ -156,6 +156,8 @@ pub fn batch_cases() -> Result<Vec<Case>> {
         case("W30 W110 W45", Torus, 70, 1, boards(9))?,
         case("D3 D3/B3/S23", Torus, 33, 6, by_chance(0.03, 0.7))?,
         case("B3/S23", Dead, 19, 11, by_chance(0.01, 0.5))?,
+        case("Q8/B2/S123V/N-E-S-W", Dead, 33, 6, boards(4))?,
+        case("Critters", Torus, 34, 10, boards(4))?,
         case("LifeHistory", Torus, 12, 9, boards(4))?,
         Case {
             rule: scrambled_tree(11, 8)?,
@@ -166,6 +168,7 @@ pub fn batch_cases() -> Result<Vec<Case>> {
     let for_cards = [
         case("B3/S23", Torus, 45, 37, boards(70))?,
         case("D3", Dead, 300, 330, boards(1))?,
+        case("BBM", Torus, 600, 530, boards(1))?,
         case(
             "B3/S23 B36/S23",
             Dead,

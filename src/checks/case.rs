@@ -181,7 +181,7 @@ impl Case {
             }
             false => cells(&mut expected)?,
         };
-        let mut camera = Camera::new([160, 120], board.anchor()).with_hexagons(self.rule.is_hexagonal());
+        let mut camera = Camera::new([160, 120], board.anchor()).with_lattice(self.rule.lattice());
         camera.fit(
             Rect::cell(live.bounds().unwrap_or_default().corner()).grown(3),
             12,

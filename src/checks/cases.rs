@@ -129,6 +129,8 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
             },
             case("D4/B3/S23", Torus, 140, 60)?,
             case("Z5", Dead, 70, 60)?,
+            case("Q8/B3/S234/N-NE-E-SE-S-SW-W-NW", Torus, 131, 50)?,
+            case("Critters", Torus, 262, 258)?,
             case("B013/S0124/relative", edges("strip")?, 70, 37)?,
             case("WireWorld", Torus, 131, 50)?,
             tree(11, 8, Torus, 70, 40)?,
@@ -149,6 +151,15 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
         case("B3/S23", edges("sphere")?, 259, 259)?,
         case("B3/S23", edges("cross-surface")?, 37, 21)?,
         case("B3/S23", edges("torus-sides+5")?, 256, 300)?,
+        briefly(case("A4/B2/S123V", Dead, 70, 50)?),
+        briefly(case("S4/B2/S234H", Infinite, 40, 30)?),
+        briefly(case("JvN29", Torus, 70, 50)?),
+        case("BBM", Dead, 131, 51)?,
+        case("Critters", Infinite, 60, 50)?,
+        briefly(case("B456/S34L", Torus, 132, 50)?),
+        briefly(case("R3,C3,S20-48,B30-40,NL", Dead, 71, 51)?),
+        briefly(case("R1,C2,S5-9,B7-8,NW323202323", Infinite, 60, 50)?),
+        briefly(case("R3,C2,S70-150,B90-120,NG", Torus, 131, 50)?),
         briefly(case("Bosco", Torus, 259, 261)?),
         briefly(case("R3,C5,M1,S8..15,B9..14,NN", Infinite, 60, 50)?),
         briefly(case("R140,C0,M1,S30000..31000,B20000..30900,NC", Dead, 400, 300)?),
@@ -218,12 +229,14 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
     for rule in ["XOR-1L", "XOR-1R", "XOR-2L", "XOR-2R", "W30"] {
         cases.extend([case(rule, Torus, 249, 1)?, case(rule, Torus, 140_001, 1)?]);
     }
+    cases.extend([case("W90", Dead, 249, 1)?, case("W105", Dead, 140_001, 1)?]);
     for rule in [
         "B3/S23",
         "B36/S23",
         "B2-a/S12/C3",
         "D3",
         "Z5",
+        "Q8",
         "WireWorld",
         "Bosco",
     ] {
@@ -254,6 +267,8 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
         ("B2-a/S12", 100_000_000),
         ("B2/S345/C4", 100_000_000),
         ("D3", 100_000),
+        ("Q8/B2/S23V", 100_000_000),
+        ("JvN29", 100_000_000),
         ("WireWorld", 100_000_000),
         ("LifeHistory", 100_000_000),
     ] {
@@ -272,6 +287,8 @@ pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
         // Its tiles take several layers of the textures.
         case("D3", Dead, 1030, 520)?,
         case("B2o/S2m34H", Dead, 150, 100)?,
+        case("B456/S34L", Dead, 150, 100)?,
+        case("Z2xD3", Dead, 150, 100)?,
         case("XOR-1L", Torus, 249, 1)?,
         case("W110", Torus, 1100, 1)?,
     ];

@@ -1,6 +1,6 @@
 //! What the render pass should draw, worked out cell by cell on the CPU.
 
-use dihedra_core::engine::Engine;
+use dihedra_core::engine::{Engine, anchor};
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::{Cells, Point, Rect, Size, Space};
 use dihedra_core::rule::Rule;
@@ -88,17 +88,18 @@ fn compare_pixels(drawn: &[u8], rule: &Rule, space: Space, cells: &Cells, camera
         .iter()
         .flat_map(|run| (run.x..run.end()).map(|x| (Point::new(x, run.y), run.state)));
     let states: FxHashMap<Point, u8> = live.collect();
-    let mut counts = FxHashMap::<[i128; 2], [u64; 2]>::default();
+    let [_, second_hue] = rule.states_by_hue();
+    let mut counts = FxHashMap::<Point, [u64; 2]>::default();
+    let (anchor, shift) = (anchor(space), camera.zoom().shift());
+    let block_of = |at: Point| Point::new((at.x - anchor.x) >> shift, (at.y - anchor.y) >> shift);
     for (&at, &state) in &states {
-        counts.entry(camera.pixel_of(at)).or_default()[usize::from(u16::from(state) >= rule.second_hue())] +=
-            1;
+        counts.entry(block_of(at)).or_default()[usize::from(second_hue.contains(&state))] += 1;
     }
     let width = camera.viewport[0] as usize;
     let has_lines = camera.zoom().pixels_a_cell() >= 8.0;
     for (index, found) in drawn.chunks(4).enumerate() {
         let [x, y] = [index % width, index / width].map(|pixel| pixel as i32);
         let cell = camera.cell_at([x, y]);
-        let pixel = [x, y].map(i128::from);
         let block = 1 << camera.zoom().shift();
         let on_grid = Rect::at(cell, Size::new(block, block))
             .intersection(space.area())
@@ -113,7 +114,11 @@ fn compare_pixels(drawn: &[u8], rule: &Rule, space: Space, cells: &Cells, camera
                 0,
             ),
             shift => (
-                zoomed_out_colour(&palette, counts.get(&pixel).copied().unwrap_or_default(), shift),
+                zoomed_out_colour(
+                    &palette,
+                    counts.get(&block_of(cell)).copied().unwrap_or_default(),
+                    shift,
+                ),
                 1,
             ),
         };

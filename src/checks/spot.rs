@@ -66,8 +66,10 @@ fn stepped(rule: &Rule, space: Space, cells: Patch, from: u64, generations: u64)
 
 /// The cells that are within `reach` of `spot`, as far as there are any.
 fn cone(space: Space, spot: Rect, reach: u64) -> Rect {
-    let cone = spot.grown(reach as i64);
-    let grid = space.area();
+    let (mut cone, grid) = (spot.grown(reach as i64), space.area());
+    // It is stepped as a grid of its own, in which triangles and blocks have to lie as they do here.
+    cone.left -= (cone.left ^ grid.left) & 1;
+    cone.top -= (cone.top ^ grid.top) & 1;
     let side = |wanted: i64, place: Point, edge: i64| {
         if space.cell_at(place).is_some() {
             wanted
@@ -95,7 +97,7 @@ impl SpotCheck {
         let rule = engine.rule();
         let by_rule = rule.checkable_generations();
         match engine.space() {
-            Space::Torus(size) if rule.is_ring() => ((1 << 27) / size.width).min(1 << 20),
+            Space::Torus(size) | Space::Dead(size) if rule.is_ring() => ((1 << 27) / size.width).min(1 << 20),
             Space::Joined(size, _) if is_checked_whole(size) => {
                 ((1 << 28) / size.cells() as u64).max(16).min(by_rule)
             }

@@ -99,7 +99,7 @@ impl PictureMaker {
         largest: Viewport,
         theme: Theme,
     ) -> Result<Self> {
-        let mut camera = Camera::new(largest, anchor).with_hexagons(rule.is_hexagonal());
+        let mut camera = Camera::new(largest, anchor).with_lattice(rule.lattice());
         match framing {
             Framing::Around(live) => {
                 let area = space.between_edges(live.grown(2));

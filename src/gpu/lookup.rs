@@ -7,7 +7,14 @@ use super::layouts::common::PRODUCTS;
 /// First the group's Cayley table, row by row. Then whether a cell is alive next: for the 256 arrangements of a dead
 /// cell's neighbours, and the 256 of a live one's.
 pub fn lookup_tables(rule: &Rule) -> Vec<u32> {
-    let mut products = (rule.as_group()).map_or_else(Vec::new, |rule| rule.group.cayley_table().concat());
+    let mut products = Vec::new();
+    if let Some(table) = rule.as_group().map(|rule| rule.group.table()) {
+        products.extend(
+            table
+                .elements()
+                .flat_map(|a| table.elements().map(move |b| table.times(a, b))),
+        );
+    }
     products.resize(PRODUCTS, 0);
     let sets = match rule.as_life() {
         Some(life) => [life.birth, life.survival],

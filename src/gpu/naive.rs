@@ -4,7 +4,7 @@ use dihedra_core::blocking::BoxFuture;
 use dihedra_core::engine::{BlockCounts, Engine, PIECE, PopulationAt};
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::{Patch, Rect, Soup, Space};
-use dihedra_core::rule::Rule;
+use dihedra_core::rule::{FoldOrder, Rule};
 use web_time::Instant;
 use wgpu::BindingResource::TextureView;
 
@@ -40,7 +40,10 @@ impl NaiveEngine {
             .filter(|size| size.width.max(size.height) <= longest && !rule.is_ring());
         let refusal = format!("the naive kernel runs 2-D rules on bounded grids up to {longest} a side");
         let size = size.ok_or_else(|| Error::input(refusal))?;
-        if rule.as_life().is_none() && rule.as_group().is_none()
+        if rule.as_life().is_none()
+            && rule
+                .as_group()
+                .is_none_or(|rule| rule.fold != FoldOrder::STANDARD)
             || rule.is_relative()
             || matches!(space, Space::Joined(..))
         {

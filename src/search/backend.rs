@@ -115,7 +115,7 @@ impl Backend {
         let size = Size::new(width, height);
         let usual = Recipe::new(&rule.0.naming_rule(), 0, size, SoupSymmetry::NONE);
         usual.check()?;
-        let (given, size) = GivenSoups::new(starts_in(&rule.0, size, states)?);
+        let (given, size) = GivenSoups::new(&rule.0, starts_in(&rule.0, size, states)?);
         let count = given.cells.len();
         let recipe = Recipe {
             source: Source::Given(given),

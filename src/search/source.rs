@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use dihedra_core::grid::{Cells, Point, Size};
+use dihedra_core::rule::Rule;
 use sha2::{Digest, Sha256};
 
 use super::ApgsearchSoups;
@@ -36,13 +37,14 @@ impl PartialEq for GivenSoups {
 
 impl GivenSoups {
     /// Also returns the size that holds any of them.
-    pub fn new(mut starts: Vec<Cells>) -> (Self, Size) {
+    pub fn new(rule: &Rule, mut starts: Vec<Cells>) -> (Self, Size) {
         let mut size = Size::new(1, 1);
         let mut hasher = Sha256::new();
         for cells in &mut starts {
             let bounds = cells.bounds().unwrap_or_default();
             let centred = bounds.size().centred();
-            cells.translate(Point::new(centred.left - bounds.left, centred.top - bounds.top));
+            let to_middle = Point::new(centred.left - bounds.left, centred.top - bounds.top);
+            cells.translate(rule.lattice().aligned(to_middle));
             size = Size::new(
                 size.width.max(bounds.size().width),
                 size.height.max(bounds.size().height),

@@ -1,7 +1,7 @@
 //! Reads the cells that are to be identified or catalogued.
 
 use dihedra_core::Context;
-use dihedra_core::analysis::{Limits, as_named, at_even_generation};
+use dihedra_core::analysis::{Limits, as_named, as_on_the_plane};
 use dihedra_core::error::{Error, Hint, Result};
 use dihedra_core::grid::{Cells, Space};
 use dihedra_core::pattern::{Notes, Notice, Opened, ReadOptions};
@@ -27,8 +27,8 @@ pub struct Subject {
 }
 
 impl Subject {
-    pub(crate) fn new(own_rule: &Rule, cells: Cells, generation: u64) -> Result<Self> {
-        let cells = at_even_generation(own_rule, cells, generation)?;
+    pub(crate) fn new(own_rule: &Rule, cells: Cells, space: Option<Space>, generation: u64) -> Result<Self> {
+        let cells = as_on_the_plane(own_rule, cells, space, generation)?;
         let (rule, cells) = as_named(own_rule, cells, Limits::DEFAULT);
         Ok(Self {
             is_converted: own_rule.conversion_to(&rule).is_some(),
@@ -51,13 +51,14 @@ impl Subject {
             let refusal = Error::input("it is a snapshot of a whole grid").with_hint(Hint::ConvertSnapshot);
             return Err(source.name_in(refusal));
         };
+        let space = pattern.space_of_cells();
         let header = pattern.header;
         let rule = rule.cloned().or(header.rule).unwrap_or(Rule::LIFE);
         Ok(Self {
             notes: header.notes,
             notices: pattern.notices,
             own_space: header.space,
-            ..Self::new(&rule, pattern.cells, header.generation)?
+            ..Self::new(&rule, pattern.cells, space, header.generation)?
         })
     }
 }

@@ -183,3 +183,52 @@ fn a_count_may_be_a_power_or_have_an_exponent_or_underscores() {
     folder.refuses("run --gens 1 --size 1,100", &["WxH"]);
     folder.refuses("bench --repeat 2^32", &["--repeat", "from 1 to 4294967295"]);
 }
+
+#[test]
+fn a_group_and_its_fold_travel_with_a_snapshot() {
+    let folder = Folder::new();
+    // D3, numbered in another way.
+    folder.write(
+        "group.txt",
+        "0 1 2 3 4 5\n1 0 4 5 2 3\n2 5 0 4 3 1\n3 4 5 0 1 2\n4 3 1 2 5 0\n5 2 3 1 0 4\n",
+    );
+    let start = "run --group group.txt --rule B2/S123 --fold N,E,S,W --size 40 --soup 1";
+    folder.output(&format!("{start} --gens 9 --engine reference --out whole.rle"));
+    let rule = folder.json(&format!("{start} --gens 4 --out half.dihedra"))["rule"].clone();
+    assert_eq!(rule, "Cayley-104523-250431/B2/S123V/N-E-S-W");
+    folder.output("run half.dihedra --gens 5 --out halves.rle");
+    let last_line = |name| folder.text(name).lines().last().map(str::to_owned);
+    assert_eq!(last_line("halves.rle"), last_line("whole.rle"));
+    folder.refuses("run --fold N,E,S,W --gens 1", &["--fold", "group"]);
+}
+
+#[test]
+fn a_reversible_rule_goes_back_to_its_start() {
+    let folder = Folder::new();
+    for space in ["--size 40", "--size 21x13 --edges infinite"] {
+        for rule in ["Critters", "BBM"] {
+            let start = format!("run --rule {rule} {space} --soup 1");
+            folder.output(&format!("{start} --gens 37 --out later.rle"));
+            assert_eq!(
+                folder.output("run later.rle --back 37 --out -"),
+                folder.output(&format!("{start} --gens 0 --out -")),
+            );
+        }
+    }
+    folder.refuses("run --rule Sand --size 8 --back 1", &["both become"]);
+    folder.refuses(
+        "run --rule BBM --size 8 --edges dead --back 1",
+        &["cells are lost"],
+    );
+}
+
+#[test]
+fn an_elementary_rule_runs_between_dead_ends() {
+    let folder = Folder::new();
+    folder.write("ends.txt", "1,0,0,0,0,0,0,0,1\n");
+    let end = folder.output("run ends.txt --gens 3 --rule W90 --edges dead --size 9x1 --out -");
+    assert_eq!(
+        end,
+        "#CXRLE Pos=-1,0 Gen=3\nx = 3, y = 1, rule = W90:P9,1\nobo!\n"
+    );
+}

@@ -14,7 +14,7 @@ from ._batch import Batch, Cycles, history, step
 from ._grid import Bounds, Grid
 from ._notebook import History as History
 from ._objects import identify, lifespans, search
-from ._rules import tabulate
+from ._rules import group_rule, tabulate
 from ._settings import adapter, configure
 
 # Without History, whose inherited methods would fill help(dihedra).
@@ -25,6 +25,7 @@ __all__ = [
     "Grid",
     "adapter",
     "configure",
+    "group_rule",
     "history",
     "identify",
     "lifespans",

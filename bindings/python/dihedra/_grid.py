@@ -122,6 +122,10 @@ class Grid:
         """Runs `n` generations. One large step is far faster than many small ones."""
         self._grid.step(whole("n", n))
 
+    def step_back(self, n: Whole = 1) -> None:
+        """Undoes `n` generations of a reversible Margolus rule, exactly, even past generation 0."""
+        self._grid.step_back(whole("n", n))
+
     def cells(self, area: tuple[int, int, int, int] | None = None) -> Cells:
         """A copy of the `area` (x, y, width, height); by default the grid, or on the plane its `bounds`."""
         x, y, width, height = self._grid.extent() if area is None else area

@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterable, Set
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from . import _native
 from ._arguments import whole
 
 Function: TypeAlias = Callable[[int, tuple[int, ...]], Any]
@@ -69,6 +70,17 @@ def tabulate(
         bits = np.packbits(np.broadcast_to(table, [2] * 9).ravel())
         return "MAP" + base64.b64encode(bits.tobytes()).decode().rstrip("=")
     return tree_text(table.transpose(TREE_ORDER), states)
+
+
+def group_rule(table: ArrayLike) -> str:
+    """The text of the automaton over a group, where `table[a][b]` is a * b and 0 is the identity.
+
+    Its counts are B3/S234. Others, and the order of the fold, can follow it, as in `"/B2/S12V/N-E-S-W"`.
+    """
+    products = np.asarray(table)
+    if products.ndim != 2:
+        raise ValueError(f"a Cayley table has rows and columns, and this has the shape {products.shape}")
+    return _native.group_rule("\n".join(" ".join(map(str, row)) for row in products.tolist()))
 
 
 def tree_text(table: NDArray[Any], states: int) -> str:

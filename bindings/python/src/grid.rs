@@ -186,6 +186,13 @@ impl Grid {
         })
     }
 
+    fn step_back(&self, py: Python<'_>, generations: u64) -> PyResult<()> {
+        let grid = self.0.for_thread();
+        work(py, |call| {
+            call.aside(move |progress| grid.lock().step_back_with(generations, progress))
+        })
+    }
+
     fn cells<'py>(&self, py: Python<'py>, area: Area) -> PyResult<Bound<'py, PyArray2<u8>>> {
         filled(py, [area.3 as usize, area.2 as usize], |cells, call| {
             let mut grid = self.0.turn(call)?;

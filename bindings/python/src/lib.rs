@@ -23,6 +23,7 @@ mod _native {
         grid::Grid,
         objects::{identify, lifespans, search},
         pictures::{colours, gif, png},
+        rules::group_rule,
         rules::is_ring,
         session::{adapter, configure, finish},
     };

@@ -53,3 +53,8 @@ pub fn space_of(edges: &str, height: usize, width: usize) -> Result<Space> {
 pub fn is_ring(py: Python<'_>, rule: &str) -> PyResult<bool> {
     work(py, |_| Ok(rule_of(rule, backend().context())?.is_ring()))
 }
+
+#[pyfunction]
+pub fn group_rule(py: Python<'_>, table: &str) -> PyResult<String> {
+    work(py, |_| Ok(dihedra::Rule::of_group(table)?.to_string()))
+}

@@ -72,3 +72,19 @@ def test_a_named_pattern_gets_the_size_that_is_given(tmp_path):
         dihedra.identify(dihedra.Grid(np.roll(np.pad(GLIDER, 3), 4, 1)))
     with pytest.raises(FileNotFoundError):
         grid.save(tmp_path / "missing" / "glider.rle")
+
+
+def test_a_cayley_table_is_a_rule():
+    table = np.add.outer(range(5), range(5)) % 5
+    assert dihedra.group_rule(table) == "Z5"
+    with pytest.raises(ValueError, match="no group"):
+        dihedra.group_rule([[0, 1], [1, 1]])
+
+
+def test_a_reversible_grid_steps_back():
+    cells = np.random.default_rng(1).integers(0, 2, (10, 36))
+    grid = dihedra.Grid(cells, rule="Critters")
+    grid.step(7)
+    same(grid.cells(), dihedra.step(cells, rule="Critters", generations=7))
+    grid.step_back(7)
+    same(grid.cells(), cells)

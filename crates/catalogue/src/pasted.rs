@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use dihedra_core::Context;
-use dihedra_core::analysis::{Limits, as_named, at_even_generation};
+use dihedra_core::analysis::{Limits, as_named, as_on_the_plane};
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::{Cells, Space};
 use dihedra_core::pattern::{self, Notes, Notice, Opened, ReadOptions};
@@ -41,13 +41,14 @@ impl Pasted {
         else {
             return Err(Error::input("the pattern is a snapshot; give it as RLE"));
         };
+        let space = pattern.space_of_cells();
         let rule = rule.or(pattern.header.rule).unwrap_or(Rule::LIFE);
         let edges = (pattern.header.space)
             .filter(|&space| space != Space::Infinite)
             .map(|space| format!("the pattern is for a {space}, but objects are run on the infinite plane"));
         let (rule, cells) = as_named(&rule, pattern.cells, BOUNDARY_LIMITS);
         Ok(Self {
-            cells: at_even_generation(&rule, cells, pattern.header.generation)?,
+            cells: as_on_the_plane(&rule, cells, space, pattern.header.generation)?,
             rule,
             notes: pattern.header.notes,
             notices: pattern

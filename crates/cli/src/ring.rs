@@ -12,6 +12,7 @@ use dihedra::simulation::{Request, Source, Start};
 use dihedra::{Backend, Error, Grid, Period, Result};
 use dihedra_core::analysis::ring::parse_generation;
 use dihedra_core::engine::Engine;
+use dihedra_core::grid::Edges;
 use dihedra_core::grid::Size;
 use dihedra_core::pattern::replace_file;
 use dihedra_core::rule::{RingRule, Rule};
@@ -41,6 +42,9 @@ pub struct Ring {
     /// The ring's length [default: 249]
     #[arg(long, value_name = "N", value_parser = size, allow_hyphen_values = true)]
     size: Option<Size>,
+    /// torus, or dead for an elementary rule between cells that are always 0
+    #[arg(long, default_value = "torus", value_parser = ends)]
+    edges: Edges,
     /// Generation 0, like 0110 [default: all ones; for W rules, one 1]
     #[arg(long)]
     bits: Option<String>,
@@ -70,6 +74,14 @@ pub struct Ring {
     budget: Duration,
     #[command(flatten)]
     place: Where,
+}
+
+fn ends(text: &str) -> Result<Edges> {
+    let edges = text
+        .parse()
+        .ok()
+        .filter(|edges| [Edges::Torus, Edges::Dead].contains(edges));
+    edges.ok_or_else(|| Error::input("a ring's edges are torus or dead"))
 }
 
 fn seconds(text: &str) -> Result<Duration> {
@@ -161,6 +173,7 @@ impl Ring {
             source: self.bits.clone().map(Source::Bits),
             rule: Some(self.rule.clone()),
             size: self.size,
+            edges: Some(self.edges),
             seed: self.soup,
             density: self.density,
             ..Request::default()

@@ -1,4 +1,4 @@
-//! `--rule` and `--rules`. They are read together, because a rule's name may stand for a table in a given folder.
+//! `--rule`, `--rules`, `--group` and `--fold`, which together give one rule.
 
 use std::path::{Path, PathBuf};
 
@@ -7,7 +7,7 @@ use dihedra_core::Context;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::Space;
 use dihedra_core::pattern::{self, ReadOptions, file_holding};
-use dihedra_core::rule::Rule;
+use dihedra_core::rule::{FoldOrder, Group, GroupRule, Rule};
 
 use super::console::{say_notices, shell_flag};
 use super::files::{Files, Role};
@@ -21,6 +21,13 @@ pub struct RuleFlags {
     /// A folder to look for rule tables in; it can be given several times
     #[arg(long, value_name = "DIR")]
     rules: Vec<PathBuf>,
+    /// A group's Cayley table as a grid of numbers, with 0 the identity. The counts are --rule's [default: B3/S234]
+    #[arg(long, value_name = "FILE")]
+    group: Option<PathBuf>,
+    /// The order in which a group rule multiplies its eight neighbours; N,E,S,W and the like count only those four
+    /// [default: NW,N,NE,W,E,SW,S,SE]
+    #[arg(long, value_name = "ORDER")]
+    fold: Option<FoldOrder>,
 }
 
 /// The ways to read `--rule` as a file's path and a suffix. A path can have a colon of its own, so only the last
@@ -32,13 +39,14 @@ fn as_files(text: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
 }
 
 impl RuleFlags {
-    /// The table's file, if `--rule` names one.
+    /// The files of tables that are named.
     pub fn files(&self) -> Files {
         let paths = self
             .rule
             .iter()
             .flat_map(|text| as_files(text))
             .map(|(path, _)| Path::new(path));
+        let paths = paths.chain(self.group.as_deref());
         Files::default().with(Role::RuleTable, paths.filter(|path| path.is_file()))
     }
 
@@ -69,7 +77,24 @@ impl RuleFlags {
     ) -> Result<(Option<Rule>, Option<Space>)> {
         let (rule, space) = self.find(pattern, context)?;
         say_notices(rule.as_ref().and_then(pattern::table_notice).as_slice());
-        Ok((rule, space))
+        say_notices(self.rule.as_deref().and_then(pattern::spelling_notice).as_slice());
+        Ok((self.with_group_and_fold(rule)?, space))
+    }
+
+    fn with_group_and_fold(&self, mut rule: Option<Rule>) -> Result<Option<Rule>> {
+        if let Some(path) = &self.group {
+            let named = path
+                .to_str()
+                .filter(|_| !path.exists())
+                .and_then(|name| name.parse().ok());
+            let group = named.map_or_else(|| Group::from_file(path), Ok)?;
+            let counted = GroupRule::with_counts_of(group, &rule.unwrap_or(Rule::D3));
+            rule = Some(Rule::Group(counted.map_err(|error| error.at("--rule"))?));
+        }
+        let Some(fold) = self.fold else { return Ok(rule) };
+        let own = (rule.as_ref().and_then(Rule::as_group))
+            .ok_or_else(|| Error::input("--fold is for a group rule; give one with --rule or --group"))?;
+        Ok(Some(Rule::Group(own.clone().with_given_fold(fold)?)))
     }
 
     fn find(&self, pattern: Option<&Path>, context: &Context) -> Result<(Option<Rule>, Option<Space>)> {

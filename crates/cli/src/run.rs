@@ -50,7 +50,7 @@ pub struct Run {
     #[arg(
         long,
         value_name = "N",
-        required_unless_present = "until",
+        required_unless_present_any = ["until", "back"],
         allow_hyphen_values = true,
         value_parser = generation_count
     )]
@@ -58,6 +58,10 @@ pub struct Run {
     /// The generation to stop at, instead of --gens
     #[arg(long, value_name = "G", conflicts_with = "gens", value_parser = generation_count)]
     until: Option<u64>,
+    /// How many generations of a reversible Margolus rule to undo, instead of --gens
+    #[arg(long, value_name = "N", value_parser = generation_count)]
+    #[arg(conflicts_with_all = ["gens", "until", "series", "checkpoint"])]
+    back: Option<u64>,
     /// .rle, .cells, .lif, .mc, .json, .npy, .dihedra (each also .gz), .png, .gif or .mp4; - is RLE on standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -138,6 +142,10 @@ impl Run {
                 "--theme is for a picture, a film or a curve; end --out in .png, .gif or .mp4",
             ),
             (
+                self.back.is_some() && is_film,
+                "a film runs forwards; save the result of --back, and film that",
+            ),
+            (
                 self.checkpoint.is_some() && is_film,
                 "a film cannot be resumed; leave out --checkpoint, or write another format",
             ),
@@ -192,6 +200,10 @@ impl Run {
         let mut grid = backend.load(&mut plan.start)?;
         drop(plan.start);
         grid.step(0)?;
+        if let Some(generations) = self.back {
+            with_spinner("Stepping back", || grid.step_back(generations))?;
+            plan.target = grid.generation();
+        }
 
         let generations = plan.target - grid.generation();
         let every = self.every.unwrap_or(generations.div_ceil(FRAMES).max(1));
@@ -215,8 +227,8 @@ impl Run {
     fn run_boards(&self, boards: Boards, rule: Rule, space: Space) -> Result<()> {
         let problem = if self.out.is_some() && !self.writes_array() {
             "only a .npy holds several boards; end --out in that"
-        } else if self.series.is_some() || self.checkpoint.is_some() {
-            "--series and --checkpoint are for one grid, and the array has three dimensions"
+        } else if self.series.is_some() || self.checkpoint.is_some() || self.back.is_some() {
+            "--series, --checkpoint and --back are for one grid, and the array has three dimensions"
         } else if self.place.engine == dihedra::Engine::HashLife {
             "HashLife runs one pattern on the plane, and the array has three dimensions; leave out --engine"
         } else if self.tune.choice() != KernelChoice::default() {
@@ -304,6 +316,7 @@ impl Run {
     /// Whether `out` can be written with no engine.
     fn is_conversion(&self, plan: &Plan, out: &Path) -> bool {
         let needs_engine = plan.target > plan.start.generation
+            || self.back.is_some()
             || plan.start.soup().is_some()
             || is_drawn_format(out)
             || self.checkpoint.is_some()

@@ -1,10 +1,8 @@
 //! What a rule on the eight neighbours does to one cell. HashLife and `SmallPattern` walk over their cells in
 //! different ways, and both take the step from here. The reference has a step of its own.
 
-use std::sync::OnceLock;
-
 use crate::reference;
-use crate::rule::{Group, Lookup, Rule};
+use crate::rule::{FoldOrder, Lookup, Rule};
 
 /// A walk over cells. It is compiled once for each family, so its loop never asks which family it has.
 pub trait Walk {
@@ -42,19 +40,25 @@ pub fn walk_with<W: Walk>(rule: &Rule, backgrounds: [u8; 2], walk: W) -> Option<
             )
         }
         Rule::Group(rule) => {
-            let products = products(rule.group);
-            let times = |a: u8, b: u8| products[usize::from(a & 15)][usize::from(b & 15)];
+            let (table, mask) = (rule.group.table(), rule.fold.neighbours().mask());
+            let times = |a: u8, b: u8| table.times(a, b);
+            let is_standard = rule.fold == FoldOrder::STANDARD;
             walk.by(
                 |state| state != 0,
                 |is_live, around| {
-                    if is_live { rule.survival } else { rule.birth }.contains(around.count_ones())
+                    if is_live { rule.survival } else { rule.birth }.contains((around & mask).count_ones())
                 },
                 |[nw, n, ne, w, cell, e, sw, s, se], lives| {
-                    let around = times(
-                        times(times(nw, n), times(ne, w)),
-                        times(times(e, sw), times(s, se)),
-                    );
-                    u8::from(lives) * if cell == 0 { 1 } else { times(cell, around) }
+                    let mut factors = [nw, n, ne, w, e, sw, s, se];
+                    if !is_standard {
+                        let (around, places) = (factors, rule.fold.places());
+                        factors = std::array::from_fn(|at| {
+                            places.get(at).map_or(0, |&place| around[place as usize])
+                        });
+                    }
+                    let [a, b, c, d, e, f, g, h] = factors;
+                    let fold = times(times(times(a, b), times(c, d)), times(times(e, f), times(g, h)));
+                    u8::from(lives) * if cell == 0 { 1 } else { times(cell, fold) }
                 },
             )
         }
@@ -70,19 +74,6 @@ pub fn walk_with<W: Walk>(rule: &Rule, backgrounds: [u8; 2], walk: W) -> Option<
             Lookup::Diagram(diagram) => walk.by(|_| false, |_, _| false, |nine, _| diagram.next_state(nine)),
             Lookup::Masks(masks) => walk.by(|_| false, |_, _| false, |nine, _| masks.next_state(nine)),
         },
-        Rule::Wide(_) | Rule::Ring(_) => return None,
-    })
-}
-
-/// The group's table, padded so that a lookup needs no bounds check. It is worked out once.
-fn products(group: Group) -> &'static [[u8; 16]; 16] {
-    static TABLES: [[OnceLock<[[u8; 16]; 16]>; 17]; 2] = [const { [const { OnceLock::new() }; 17] }; 2];
-    let is_cyclic = matches!(group, Group::Cyclic(_));
-    TABLES[usize::from(is_cyclic)][usize::from(group.rotations())].get_or_init(|| {
-        let mut padded = [[0; 16]; 16];
-        for (row, products) in padded.iter_mut().zip(group.cayley_table()) {
-            row[..products.len()].copy_from_slice(&products);
-        }
-        padded
+        Rule::Wide(_) | Rule::Margolus(_) | Rule::Ring(_) => return None,
     })
 }

@@ -1,11 +1,16 @@
 //! The camera's maths, at any coordinate and zoom.
 
 use dihedra_core::grid::{Point, Rect, Size};
+use dihedra_core::rule::Lattice;
 use dihedra_core::view::{Camera, Pixel, Zoom};
 use dihedra_test_support::patterns::seeded;
 use proptest::prelude::*;
 
 const VIEWPORT: [u32; 2] = [641, 480];
+
+fn lattice() -> impl Strategy<Value = Lattice> {
+    prop::sample::select(&[Lattice::Squares, Lattice::Hexagons, Lattice::Triangles])
+}
 
 fn coordinate() -> impl Strategy<Value = i64> {
     prop_oneof![-1000_i64..1000, -(1_i64 << 61)..1 << 61]
@@ -67,8 +72,8 @@ proptest! {
     }
 
     #[test]
-    fn the_blocks_behind_a_view_hold_every_cell_in_it(camera in any_camera(), is_hexagonal: bool, pixel in pixel()) {
-        let camera = camera.with_hexagons(is_hexagonal);
+    fn the_blocks_behind_a_view_hold_every_cell_in_it(camera in any_camera(), lattice in lattice(), pixel in pixel()) {
+        let camera = camera.with_lattice(lattice);
         let blocks = camera.blocks_behind([0; 2], 8192);
         prop_assert!(blocks.pixels_of(Rect::cell(camera.cell_at(pixel))).is_some());
         prop_assert!(blocks.viewport[1] <= VIEWPORT[1] + 24);
@@ -111,7 +116,7 @@ proptest! {
 
     #[test]
     fn a_hexagon_is_under_its_middle_and_inside_its_span(camera in camera(), pixel in pixel()) {
-        let hexagons = camera.with_hexagons(true);
+        let hexagons = camera.with_lattice(Lattice::Hexagons);
         prop_assert_eq!(hexagons.position(), camera.position());
         let cell = hexagons.cell_at(pixel);
         let half = hexagons.zoom().pixels_a_block() as i128 / 2;
@@ -123,7 +128,7 @@ proptest! {
 
 #[test]
 fn a_hexagon_touches_just_the_six_neighbours_of_its_rule() {
-    let mut camera = Camera::new([64, 64], Point::new(3, 5)).with_hexagons(true);
+    let mut camera = Camera::new([64, 64], Point::new(3, 5)).with_lattice(Lattice::Hexagons);
     camera.fit(Rect::cell(Point::default()), 24);
     let mut touching = std::collections::BTreeSet::new();
     for at in Rect::at(Point::default(), Size::new(64, 64)).points() {

@@ -1,4 +1,4 @@
-// Any group. An element is the bits of its rotation, and then a bit for whether it flips. The gates are
+// Any group. An element is the bits of a few exponents, which `gpu/step/group.rs` chooses. The gates are
 // derived from the Cayley table.
 
 fn product(a: Word, b: Word) -> Word {

@@ -1,10 +1,9 @@
-// The group automaton. ALGEBRA supplies `product`, `live`, `decode` and `encode`.
+// The group automaton on all eight neighbours, in reading order.
 //
 // A survivor becomes cell * (NW N NE) * W * E * (SW S SE). A `Line` holds the product of three adjacent
 // cells, which both the row above and the row below use, and then how many of them are alive. If the group
 // COMMUTES, the product of three such triples is the result.
-#include step/families/totalistic.wgsl
-#include $ALGEBRA
+#include step/families/group_cell.wgsl
 
 #if ONE_PLANE
 alias Visible = u32;
@@ -92,13 +91,5 @@ fn finish(started: PartialStep, level: Line, below: Line, odd_row: bool) -> Word
 #else
     let survivor = product(started.factors, triple_of(below));
 #end
-    let will_live = lives_next(started.alive, row_sums(started.above, sum_of(level), sum_of(below), odd_row));
-    let survives = will_live & started.alive;
-    var next: Word;
-#for plane in PLANES
-    next[$plane] = survivor[$plane] & survives;
-#end
-    // State 1 is the lowest plane alone, however the algebra encodes the rest.
-    next[0] |= will_live ^ survives;
-    return next;
+    return next_element(started.alive, survivor, row_sums(started.above, sum_of(level), sum_of(below), odd_row));
 }

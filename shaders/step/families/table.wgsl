@@ -1,5 +1,6 @@
 // A rule table: as a circuit if that is small, and otherwise as a LOOKUP for each cell, in its diagram or its MASKS.
 #include step/families/whole_cells.wgsl
+#include step/families/plain_encoding.wgsl
 
 #if LOOKUP
 #include step/rule_data.wgsl

@@ -1,7 +1,6 @@
 // For rules that can depend on the whole state of each neighbour. The file that includes this supplies
 // `next_state`, which takes the nine cells in reading order. Unless the rule reads CORNERS, those are 0.
 #include step/families/visible_words.wgsl
-#include step/families/plain_encoding.wgsl
 
 alias Visible = Word;
 alias Nine = array<Word, 9>;

@@ -36,7 +36,7 @@ fn wrapped_cells() -> vec2<u32> {
     let last = ring.cells - 1u;
     let ends = vec2(old_cell(last), old_cell(0u));
 #if ELEMENTARY
-    return ends;
+    return select(vec2(0u), ends, $WRAPS);
 #else
     // A type 2 sweep visits the end cell last, when its neighbour at the other end has already been updated.
     let beside = vec2(old_cell(max(last, 1u) - 1u), old_cell(min(last, 1u)));

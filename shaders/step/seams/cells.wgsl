@@ -26,7 +26,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     let edge = (size - 1) * i32(id.x % 2u);
     let at = select(vec2(edge.x, along - size.x), vec2(along, edge.y), along < size.x);
-#if RELATIVE
+#if COUNTS_GENERATIONS
     set_generation(job.work.parity);
 #end
     var advanced: Advanced;

@@ -54,7 +54,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
 
     let depth = job.work.depth;
     for (var generation = 0u; generation < depth; generation++) {
-#if RELATIVE
+#if COUNTS_GENERATIONS
         set_generation(job.work.parity + generation);
 #end
 #for row in 4

@@ -41,8 +41,7 @@ fn run_ends(run: Run, y: i32, first_column: i32) -> RunEnds {
 }
 #end
 
-fn step_row(generation: u32, y: i32, tally: Tally, used: vec4<u32>) {
-    let counts = counts_of(tally, used);
+fn step_row(generation: u32, y: i32, counts: array<Numbers, 4>, used: vec4<u32>) {
 #for word in 4
     own_cells[$word] = lives_next(own_cells[$word], counts[$word], 0u - (generation & 1u));
 #end
@@ -59,7 +58,7 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) i
     let held = held_by(group, u32(y));
     set_up_surroundings(held.place);
     let first_column = select(-HALO_COLUMNS, HALO_COLUMNS, own_half == 1u);
-    own_cells = cells_beside(read_wide_row(held.first), first_column);
+    own_cells = cells_beside(read_wide_row(held.first, 0u), first_column);
 #if DEAD
     let at = vec2<i32>(held.place.key) * vec2(TILE_COLUMNS, TILE_ROWS) + vec2(first_column, held.first);
     let columns = halves(job.used_columns) + vec2(0, i32(job.columns - 1u) * TILE_COLUMNS) - at.x;

@@ -4,9 +4,6 @@
 // and loses one at its left. So a run costs the same however long it is, and the counts are the running total of
 // these changes.
 
-// 32 numbers, lowest bit first.
-alias Numbers = array<u32, $COUNT_BITS>;
-
 struct Tally {
     // Each cell's count less its left neighbour's, in two's complement.
     changes: array<vec4<u32>, $CHANGE_BITS>,

@@ -76,7 +76,8 @@ fn word_in(texels: Texels, index: u32) -> Word {
 // The live cells of one row, with the lane's own tile in the middle.
 alias WideRow = array<vec4<u32>, $TEXELS>;
 
-fn read_wide_row(y: i32) -> WideRow {
+// A WEIGHTED rule reads the cells of one `layer` instead.
+fn read_wide_row(y: i32, layer: u32) -> WideRow {
     var slots = surroundings.slots[0];
     var top = surroundings.tops[0];
 #for row in TILES_DOWN
@@ -91,7 +92,11 @@ fn read_wide_row(y: i32) -> WideRow {
         let texels = read_tile(slots[$column], (y - top) & (TILE_ROWS - 1), $MANY_SLABS);
         var alive: vec4<u32>;
 #for word in 4
+#if WEIGHTED
+        alive[$word] = layers_of(word_in(texels, $word))[layer];
+#else
         alive[$word] = alive_in(word_in(texels, $word));
+#end
 #end
 #if RAGGED
 #for texel in TEXELS

@@ -11,12 +11,14 @@
 @group(0) @binding(Resource_Written) var written: Destination;
 #include common/write.wgsl
 
+#if WEIGHTED
+#else
 fn run_ends(run: Run, y: i32, first_column: i32) -> RunEnds {
-    return ends_in(read_wide_row(y + run.dy), run, first_column);
+    return ends_in(read_wide_row(y + run.dy, 0u), run, first_column);
 }
+#end
 
-fn step_row(slot: u32, y: i32, tally: Tally, used: vec4<u32>) {
-    let counts = counts_of(tally, used);
+fn step_row(slot: u32, y: i32, counts: array<Numbers, 4>, used: vec4<u32>) {
     let texels = read_texels(slot, y);
     var next: Texels;
 #for word in 4

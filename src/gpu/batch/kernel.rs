@@ -87,7 +87,10 @@ fn reads_rules(gpu: &Gpu, piece: &Piece, kind: RuleKind, work: f64) -> bool {
 /// One rule that stands for all with the piece's planes and group.
 fn example_for(piece: &Piece) -> Rule {
     match (piece.rule.as_group(), Rule::LIFE.as_life()) {
-        (Some(rule), _) => Rule::Group(GroupRule::standard(rule.group)),
+        (Some(rule), _) => Rule::Group(GroupRule {
+            fold: rule.fold,
+            ..GroupRule::standard(rule.group.clone())
+        }),
         (None, life) => Rule::Life(LifeRule {
             states: 1 << piece.planes(),
             ..life.expect("Life is Life-like")

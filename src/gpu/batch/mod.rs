@@ -92,7 +92,8 @@ fn most_piece_bytes(gpu: &Gpu) -> u64 {
 impl GpuBoards {
     /// Whether the kernels of a batch step such boards, if they are not too large.
     pub fn has_kernels<'a>(mut rules: impl Iterator<Item = &'a Rule>, space: Space) -> bool {
-        matches!(space, Space::Torus(_) | Space::Dead(_)) && rules.all(|rule| rule.range() == Some(1))
+        matches!(space, Space::Torus(_) | Space::Dead(_))
+            && rules.all(|rule| rule.range() == Some(1) && rule.as_wide().is_none())
     }
 
     /// Whether they do, and a board fits a buffer.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use dihedra_core::grid::{Size, planes_for};
-use dihedra_core::rule::{Group, LifeRule, Neighbours, RingRule, Rule};
+use dihedra_core::rule::{FoldOrder, Group, LifeRule, Neighbours, RingRule, Rule};
 use rustc_hash::FxHashMap;
 
 use super::packing::board_words;
@@ -32,7 +32,7 @@ pub struct Piece {
 enum Common {
     Kind {
         kind: RuleKind,
-        group: Option<Group>,
+        group: Option<(Group, FoldOrder)>,
         has_two_states: bool,
     },
     Rule(Box<Rule>),
@@ -118,7 +118,7 @@ pub fn split(rules: &[&Rule], count: usize, size: Size, bytes: u64) -> Vec<Arc<P
         let common = match kind {
             Some(kind) => Common::Kind {
                 kind,
-                group: rule.as_group().map(|rule| rule.group),
+                group: rule.as_group().map(|rule| (rule.group.clone(), rule.fold)),
                 has_two_states: rule.states() == 2,
             },
             None => Common::Rule(Box::new(rule.clone())),

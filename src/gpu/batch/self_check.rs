@@ -15,7 +15,8 @@ use super::packing::{pack, unpack};
 use super::piece::Piece;
 use super::runner::{Report, Runner};
 
-/// Where a board is cut, the kernel does not depend on its length, so a window and a little more will do.
+/// Where a board is cut, the kernel does not depend on its length, so a window and a little more will do. An
+/// even side stays even, which Margolus blocks need.
 fn small_size(kernel: &Kernel, Size { width, height }: Size) -> Size {
     let shape = kernel.shape;
     Size::new(
@@ -24,7 +25,7 @@ fn small_size(kernel: &Kernel, Size { width, height }: Size) -> Size {
             false => width,
         },
         match shape.is_cut_down {
-            true => u64::from(shape.stack * shape.rows) + 1,
+            true => (u64::from(shape.stack * shape.rows) + 1).next_multiple_of(2 - height % 2),
             false => height,
         },
     )

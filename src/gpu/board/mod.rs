@@ -42,6 +42,7 @@ use tables::Tables;
 use super::Gpu;
 pub use super::layouts::board::{Counters, Plan, Purpose, Resource, Stall, Work};
 use super::shader::Shader;
+use super::step::Gates;
 use super::tile::{BAND_ROWS, tile_bytes};
 
 pub struct Board {
@@ -93,6 +94,15 @@ fn state_pairs(rule: &Rule) -> u32 {
     } else {
         0
     }
+}
+
+/// The body of `has_first_hue` in `common/hues.wgsl`.
+fn first_hue_circuit(rule: &Rule) -> String {
+    let (mut gates, first_hue) = (Gates::new(), rule.first_hue());
+    let planes = gates.inputs("texels", rule.planes().into());
+    let has_it = |state: u16| first_hue.unbounded_shr(state.max(1).into()) & 1 == 1;
+    let output = gates.look_up(&planes, &(0..rule.states()).map(has_it).collect::<Vec<_>>());
+    gates.wgsl(&[output], "vec4<u32>").0
 }
 
 impl Board {
@@ -214,7 +224,7 @@ impl Board {
 
     /// Whether the cells of another rule are stored and counted in the same way.
     pub(super) fn can_change_to(&self, rule: &Rule) -> bool {
-        let storage = |rule: &Rule| (rule.states(), rule.second_hue(), std::mem::discriminant(rule));
+        let storage = |rule: &Rule| (rule.states(), rule.first_hue(), std::mem::discriminant(rule));
         storage(rule) == storage(&self.rule)
     }
 
@@ -238,7 +248,7 @@ impl Board {
     pub(super) fn cell_shader(&self, file: &'static str) -> Shader {
         Shader::new(file)
             .with("PLANES", self.rule.planes())
-            .with("SECOND_HUE", self.rule.second_hue())
+            .with("HAS_FIRST_HUE", first_hue_circuit(&self.rule))
     }
 
     /// Notes that the front texture has been written.

@@ -19,8 +19,8 @@ shared! {
     /// The workgroup of a kernel that has one item for each lane.
     const WORKGROUP_LANES: u32 = 64;
 
-    /// The entries of a Cayley table. The largest group has 16 elements.
-    const PRODUCTS: usize = 16 * 16;
+    /// The entries of a Cayley table. The largest group has 64 elements.
+    const PRODUCTS: usize = 64 * 64;
 
     struct Seeded {
         seed: vec2<u32>,

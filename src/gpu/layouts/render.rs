@@ -61,7 +61,9 @@ shared! {
         /// The pixels across a block.
         side: f32,
         line_strength: f32,
-        padding: vec2<f32>,
+        /// 1 if the first block is a triangle that points up.
+        first_is_odd: f32,
+        padding: f32,
     }
 
     /// The blocks along each side of the lattice from which the contrast is found.

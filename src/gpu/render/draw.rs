@@ -10,8 +10,8 @@ use super::renderer::Renderer;
 use super::target::Target;
 use crate::gpu::Board;
 
-/// The blocks behind a view of hexagons can be half as wide again. For a part of this size, they fit any adapter.
-const LONGEST_PART: usize = 4096;
+/// The blocks behind a view of triangles can be twice as wide. For a part of this size, they fit any adapter.
+const LONGEST_PART: usize = 4032;
 
 impl Renderer {
     /// Submits one frame of one board, and does not wait for it.

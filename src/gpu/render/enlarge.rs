@@ -1,6 +1,7 @@
-//! Enlarges a picture to any zoom, as squares or hexagons, and draws the grid lines.
+//! Enlarges a picture to any zoom, as squares, hexagons or triangles, and draws the grid lines.
 
 use dihedra_core::error::Result;
+use dihedra_core::rule::Lattice;
 use dihedra_core::view::{Camera, Colour, Palette, PixelRect, Viewport};
 
 use super::frame::{Frame, clear_colour, floats};
@@ -43,7 +44,7 @@ impl Renderer {
             let (corner, side) = camera.place_of(&picture.camera);
             let first_cell = picture.camera.cell_at([0, 0]);
             let has_lines = side > GRID_LINES[0] && picture.camera.zoom().shift() == 0;
-            let is_blended = !camera.is_hexagonal()
+            let is_blended = camera.lattice() == Lattice::Squares
                 && [side, corner[0], corner[1]]
                     .iter()
                     .any(|pixels| pixels.fract() != 0.0);
@@ -53,7 +54,8 @@ impl Renderer {
                 first_cell: [first_cell.x, first_cell.y].map(|cell| cell.rem_euclid(10) as f32),
                 side: side as f32,
                 line_strength: ((side - GRID_LINES[0]) / (GRID_LINES[1] - GRID_LINES[0])).min(1.0) as f32,
-                padding: [0.0; 2],
+                first_is_odd: (picture.camera.corner().iter().sum::<i128>() & 1) as f32,
+                padding: 0.0,
             };
             let mut frame = Frame::new(viewport, palette);
             frame.dead = floats(palette.outside);
@@ -62,7 +64,8 @@ impl Renderer {
                 self.gpu.upload("placement", &[placement]),
             ];
             let shader = Shader::new("render/picture.wgsl")
-                .with("HEXAGONS", camera.is_hexagonal())
+                .with("SHAPES", camera.lattice() != Lattice::Squares)
+                .with("TRIANGLES", camera.lattice() == Lattice::Triangles)
                 .with("BLENDED", is_blended)
                 .with("LINES", has_lines);
             let pipeline = self.pipeline(shader, target);

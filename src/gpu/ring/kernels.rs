@@ -4,7 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use bytemuck::Zeroable;
 use dihedra_core::error::Result;
-use dihedra_core::grid::Soup;
+use dihedra_core::grid::{Soup, Space};
 use dihedra_core::rule::{RingRule, Rule, XorRule};
 use wgpu::BindingResource::{self, TextureView};
 
@@ -38,6 +38,8 @@ struct Stage {
 pub struct Kernels {
     gpu: Gpu,
     pub rule: RingRule,
+    /// Whether it is closed, and has no dead ends.
+    wraps: bool,
     ring: Ring,
     parameters: wgpu::Buffer,
     textures: [wgpu::Texture; 2],
@@ -50,7 +52,8 @@ pub struct Kernels {
 }
 
 impl Kernels {
-    pub fn new(gpu: &Gpu, rule: RingRule, cells: u32) -> Self {
+    pub fn new(gpu: &Gpu, rule: RingRule, space: Space) -> Self {
+        let cells = space.area().size().width as u32;
         let number = if let RingRule::Elementary(number) = rule {
             number.into()
         } else {
@@ -71,6 +74,7 @@ impl Kernels {
         let mut kernels = Self {
             gpu: gpu.clone(),
             rule,
+            wraps: space.edges().wraps(),
             ring,
             parameters,
             textures,
@@ -113,6 +117,7 @@ impl Kernels {
 
     fn rule_shader(&self, file: &'static str) -> Shader {
         self.shader(file)
+            .with("WRAPS", self.wraps)
             .with("SCAN", self.scans())
             .with(
                 "LEFT",

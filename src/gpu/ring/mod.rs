@@ -47,7 +47,7 @@ impl RingEngine {
         Ok(Self {
             rule: Rule::Ring(rule),
             space,
-            kernels: Kernels::new(gpu, rule, space.area().size().width as u32),
+            kernels: Kernels::new(gpu, rule, space),
             page: None,
             scrolls: false,
             pacer: Pacer::new(gpu, "ring steps"),

@@ -43,7 +43,7 @@ pub use super::layouts::soups::ShapeFacts;
 use super::layouts::soups::{HISTORY_CYCLES, Input, Output};
 use super::pacer::Pacer;
 use super::readback::Readback;
-use super::step::runs_in_search;
+use super::step::{is_looked_up, runs_in_search};
 use super::{GateSet, Gpu, Pace};
 
 /// The generations of a round.
@@ -108,15 +108,16 @@ pub struct SoupBatch {
 }
 
 impl SoupBatch {
-    /// Whether this adapter has kernels for the rule.
+    /// Whether this adapter has kernels for the rule. They know a shape by its cells alone, and not by its place.
     pub fn can_run(gpu: &Gpu, rule: &Rule) -> bool {
-        runs_in_search(gpu, rule)
+        let is_weighted = rule.as_wide().is_some_and(|rule| rule.definition.is_weighted());
+        !rule.lattice().has_parity() && !is_weighted && runs_in_search(gpu, rule)
     }
 
     /// Enough soups of this size that each round has work for every lane of the adapter.
     pub fn usual_count(gpu: &Gpu, rule: &Rule, size: Size) -> u64 {
         // These can cost a hundred times Life's gates, and a long cycle would look like a hang.
-        let is_heavy = rule.as_table().is_some() || rule.as_wide().is_some();
+        let is_heavy = rule.as_table().is_some() || rule.as_wide().is_some() || is_looked_up(rule);
         // More planes take more memory, but a smaller batch would spend its time on starting dispatches.
         let soups = (gpu.profile.soups_at_once / u64::from(rule.planes())).max(1024);
         soups * layout::TILES_PER_SOUP / layout::tiles_per_soup(rule, size) / if is_heavy { 16 } else { 1 }

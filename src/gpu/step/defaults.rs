@@ -1,9 +1,9 @@
 //! The kernel that an adapter starts with, before anything has been timed on it.
 
-use dihedra_core::rule::{Group, Rule};
+use dihedra_core::rule::{FoldOrder, Group, Rule};
 
 use super::table_masks::most_words_stepped;
-use super::{GateSet, Tuning, Variant, family, wide};
+use super::{GateSet, Tuning, Variant, family, is_looked_up, wide};
 use crate::gpu::Gpu;
 use crate::gpu::profile::{AMD, APPLE, Compiler, NVIDIA};
 
@@ -62,7 +62,9 @@ impl Tuning {
             Rule::Life(_) if rule.planes() == 1 => [12, 4],
             Rule::Life(_) if rule.planes() <= 3 => [8, 2],
             Rule::Life(_) => [2, 2],
+            Rule::Margolus(_) => [12, 4],
             Rule::Group(rule) if rule.group.order() <= 4 || rule.group == Group::Dihedral(3) => [8, 2],
+            Rule::Group(rule) if rule.group.order() <= 8 => [4, 2],
             _ if family::has_few_gates(rule) => [4, 2],
             _ => [1, 1],
         };
@@ -75,8 +77,8 @@ impl Tuning {
             unroll: if is_lavapipe && deep > 2 { 2 } else { 1 },
             strip_rows: rule
                 .as_wide()
-                .is_some_and(|rule| !wide::slides(rule))
-                .then_some(if gpu.is_software() { 4 } else { 1 })
+                .filter(|rule| !wide::slides(rule))
+                .map(|rule| wide::most_strip_rows(rule).min(if gpu.is_software() { 4 } else { 1 }))
                 .or(most_words_stepped(gpu, rule).map(rows_within)),
             span: 1,
             // A software adapter gives each thread whole workgroups, so small ones share the work out best.
@@ -97,10 +99,12 @@ impl Tuning {
         let [span, unroll, depth] = match (rule, rule.planes()) {
             // Half of the rows are halo.
             (Rule::Wide(rule), _) => [1, 1, (16 / rule.definition.range * 2).max(2)],
+            _ if is_looked_up(rule) => [1, 1, 4],
+            (Rule::Group(own), _) if own.fold != FoldOrder::STANDARD => [1, 2, 8],
             (Rule::Group(_), 1..=3) if is_nvidia => [2, 4, 12],
             (_, planes) if planes <= 3 && is_nvidia && family::has_few_gates(rule) => [2, 4, 12],
             (Rule::Life(life), 1) if life.is_totalistic() => [4, 4, 24],
-            (Rule::Life(_), 1) => [4, 4, 16],
+            (Rule::Life(_) | Rule::Margolus(_), 1) => [4, 4, 16],
             (Rule::Life(_) | Rule::Group(_) | Rule::Ring(_), 1 | 2) => [4, 2, 16],
             (Rule::Life(_), 3..=5) => [2, 2, 16],
             (Rule::Life(_), _) => [1, 2, 16],
@@ -114,14 +118,7 @@ impl Tuning {
             .most_lanes(gpu, rule)
             .min(if is_nvidia { 128 } else { 256 });
         // Little shared memory means few lanes, and most of those must not be halo.
-        let depth = if !matches!(
-            rule,
-            Rule::Life(_) | Rule::Group(_) | Rule::Ring(_) | Rule::Wide(_)
-        ) {
-            depth.min(lanes / 4)
-        } else {
-            depth
-        };
+        let depth = depth.min(lanes * unroll / 4);
         let large = Self {
             variant,
             depth,
@@ -226,7 +223,8 @@ impl Variant {
     pub(crate) fn for_card(info: &wgpu::AdapterInfo, has_subgroups: bool, rule: &Rule) -> Self {
         let exchanges_sums = match rule {
             Rule::Life(life) => life.is_totalistic(),
-            Rule::Group(_) | Rule::Ring(_) | Rule::Wide(_) => true,
+            Rule::Group(own) => own.fold == FoldOrder::STANDARD && !is_looked_up(rule),
+            Rule::Ring(_) | Rule::Wide(_) | Rule::Margolus(_) => true,
             _ => false,
         };
         let shuffles_fast = match info.vendor {

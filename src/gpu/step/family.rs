@@ -3,20 +3,19 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use dihedra_core::grid::planes_for;
-use dihedra_core::rule::{Counts, Group, GroupRule, LifeRule, Lookup, MarkedRule, Marks, Neighbours, Rule};
+use dihedra_core::rule::{Counts, LifeRule, Lookup, MargolusRule, MarkedRule, Marks, Neighbours, Rule};
 
 use super::circuit::{Cases, Circuit, GateSet, Input, Table};
-use super::{RuleKind, table, table_masks, wide};
+use super::{RuleKind, group, table, table_masks, wide};
 use crate::gpu::Gpu;
 use crate::gpu::shader::Shader;
 
 /// The gates that add each cell of a word to its left and right neighbours.
-const ROW_SUM_GATES: usize = 6;
+pub(super) const ROW_SUM_GATES: usize = 6;
 /// The gates that add three rows' sums.
 const TOTAL_GATES: usize = 8;
 const CONWAY_GATES: usize = 12;
 pub const LIFE_GATES: usize = ROW_SUM_GATES + CONWAY_GATES;
-const D3_PRODUCT_GATES: usize = 8;
 /// Looking 32 cells up in a table takes about as long as this many gates.
 const LOOKUP_GATES: usize = 800;
 
@@ -32,7 +31,7 @@ pub struct Family {
 
 /// Where the gates for births and survivals come from.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Source {
+pub(super) enum Source {
     /// Life and D3 have circuits of their own, and the rest are derived.
     ReadyMade,
     Derived,
@@ -63,10 +62,13 @@ impl Family {
             .with("ANY_THREE_INPUTS", gate_set == GateSet::Nvidia)
             .with("STATES", rule.states())
             .with("RELATIVE", rule.is_relative())
-            .with("STAYS_FULL", rule.is_relative() && !rule.alternates());
+            .with("BLOCKS_OF_FOUR", rule.as_margolus().is_some())
+            .with("COUNTS_GENERATIONS", rule.is_relative() || rule.alternates())
+            .with("STAYS_FULL", rule.backgrounds() == [1, 1]);
         let family = match rule {
             Rule::Life(life) => life_like(gpu, shader, *life, gate_set, source),
-            Rule::Group(rule) => group(gpu, shader, *rule, gate_set, source),
+            Rule::Group(rule) => group::family(gpu, shader, rule, gate_set, source),
+            Rule::Margolus(rule) => margolus(gpu, shader, rule, gate_set),
             Rule::Marked(rule) => marked(gpu, shader, *rule, gate_set, source),
             Rule::Table(table) => rule_table(shader, &table.lookup, gate_set),
             Rule::Wide(rule) => {
@@ -84,7 +86,7 @@ impl Family {
         }
     }
 
-    fn of(shader: Shader, gates: usize, line_words: u32) -> Self {
+    pub(super) fn of(shader: Shader, gates: usize, line_words: u32) -> Self {
         Self {
             shader,
             gates,
@@ -112,8 +114,9 @@ pub fn most_line_words(rule: &Rule) -> u32 {
         Rule::Table(table) if !table::reads_corners(&table.lookup) => rule.planes().into(),
         Rule::Table(_) => 3 * u32::from(rule.planes()),
         Rule::Marked(rule) => most_line_words(&Rule::Life(rule.life)) + signs(*rule).1,
-        Rule::Group(_) | Rule::Ring(_) => u32::from(rule.planes()) + 2,
-        Rule::Wide(_) => 1,
+        Rule::Group(rule) => group::line_words(rule),
+        Rule::Margolus(_) => 2,
+        Rule::Wide(_) | Rule::Ring(_) => 1,
     }
 }
 
@@ -127,7 +130,7 @@ pub fn has_few_gates(rule: &Rule) -> bool {
             .is_some_and(is_small)
 }
 
-fn input(code: impl Into<String>, test: impl Fn(u32) -> bool) -> Input {
+pub(super) fn input(code: impl Into<String>, test: impl Fn(u32) -> bool) -> Input {
     Input {
         code: code.into(),
         cases: Cases::matching(test),
@@ -136,7 +139,7 @@ fn input(code: impl Into<String>, test: impl Fn(u32) -> bool) -> Input {
 }
 
 /// Adds the `lives_next` of `step/families/totalistic.wgsl`. Also returns its number of gates.
-fn totalistic(
+pub(super) fn totalistic(
     gpu: &Gpu,
     shader: Shader,
     birth: Counts,
@@ -293,7 +296,7 @@ fn marked(gpu: &Gpu, shader: Shader, rule: MarkedRule, gate_set: GateSet, source
     Family::of(live.shader, live.gates + mark_gates, live.line_words + sign_words)
 }
 
-fn rule_table(shader: Shader, lookup: &Lookup, gate_set: GateSet) -> Family {
+pub(super) fn rule_table(shader: Shader, lookup: &Lookup, gate_set: GateSet) -> Family {
     let planes = u32::from(planes_for(lookup.states() as u16));
     let reads_corners = table::reads_corners(lookup);
     let line_words = if reads_corners { 3 * planes } else { planes };
@@ -327,77 +330,45 @@ fn rule_table(shader: Shader, lookup: &Lookup, gate_set: GateSet) -> Family {
     Family::of(shader, LOOKUP_GATES * (1 + reads), line_words).with_data(data)
 }
 
-fn group(gpu: &Gpu, shader: Shader, rule: GroupRule, gate_set: GateSet, source: Source) -> Family {
-    let planes = planes_for(rule.group.order().into());
-    let table = rule.group.cayley_table();
-    let commutes = (0..table.len()).all(|a| (0..a).all(|b| table[a][b] == table[b][a]));
-    let (shader, survival_gates) = totalistic(gpu, shader, rule.birth, rule.survival, gate_set, source);
+/// Fills in `step/families/margolus.wgsl`.
+fn margolus(gpu: &Gpu, shader: Shader, rule: &MargolusRule, gate_set: GateSet) -> Family {
+    const PARTNER_GATES: usize = 9;
+    // Each case of the truth table is these bits.
+    let names = [
+        "own",
+        "beside",
+        "other[0]",
+        "other[1]",
+        "block_place.x",
+        "block_place.y",
+        "is_odd",
+    ];
+    let [even, odd] = Rule::Margolus(*rule).backgrounds().map(u32::from);
+    let lives_next = |case: u32| {
+        let (place, [now, next]) = (
+            case >> 4 & 3,
+            if case >> 6 & 1 == 1 {
+                [odd, even]
+            } else {
+                [even, odd]
+            },
+        );
+        let block: u32 = (0..4)
+            .map(|partner| (case >> partner & 1 ^ now) << (partner ^ place))
+            .sum();
+        u32::from(rule.blocks[block as usize]) >> place & 1 != next
+    };
+    let bit = |(bit, name): (u32, &str)| input(name, |case| case >> bit & 1 == 1);
+    let table = Table {
+        inputs: (0..).zip(names).map(bit).collect(),
+        outputs: vec![Cases::matching(lives_next)],
+        possible: Cases::ALL,
+        adds_rows: false,
+        constructor: "Word",
+    };
+    let circuit = table.circuit(gpu, gate_set);
     let shader = shader
-        .with("FAMILY", "step/families/group.wgsl")
-        .with("ONE_PLANE", planes == 1)
-        .with("COMMUTES", commutes);
-    let (shader, product_gates) = match rule.group == Group::Dihedral(3) && source != Source::Derived {
-        true => (shader.with("ALGEBRA", "step/families/d3.wgsl"), D3_PRODUCT_GATES),
-        false => with_algebra(gpu, shader, rule.group, &table, gate_set),
-    };
-    let products = if commutes { 3 } else { 6 };
-    let gates = products * product_gates + ROW_SUM_GATES + survival_gates + 4 * usize::from(planes);
-    Family::of(shader, gates, u32::from(planes) + 2)
-}
-
-/// Adds the functions of `step/families/cayley.wgsl`. Also returns the number of gates in a product.
-fn with_algebra(
-    gpu: &Gpu,
-    shader: Shader,
-    group: Group,
-    table: &[Vec<u8>],
-    gate_set: GateSet,
-) -> (Shader, usize) {
-    let planes = planes_for(group.order().into());
-    // Products are chained, and NVIDIA's compiler joins the gates of short ones best if they are plain.
-    let is_short = group.rotations() <= 4;
-    let gate_set = if gate_set == GateSet::Nvidia && is_short {
-        GateSet::Amd
-    } else {
-        gate_set
-    };
-    // With the flip in a bit of its own, a product takes a third of the gates.
-    let code = |state: u8| (state % group.rotations()) | ((state / group.rotations()) << (planes - 1));
-    let state_of = |bits: u32| (0..group.order()).find(|&state| u32::from(code(state)) == bits);
-    // Each case of the truth table has `a` in bits 0 to 3, and `b` in bits 4 to 7.
-    let derive = |operands: &[&str], result: &dyn Fn(u32) -> Option<u8>| {
-        let bit = |name: &str, shift: u8, plane: u8| {
-            input(format!("{name}[{plane}]"), |case| {
-                case >> (shift + plane) & 1 == 1
-            })
-        };
-        let inputs = operands
-            .iter()
-            .zip([0, 4])
-            .flat_map(|(name, shift)| (0..planes).map(move |plane| bit(name, shift, plane)));
-        let output = |plane| Cases::matching(|case| result(case).is_some_and(|bits| bits >> plane & 1 == 1));
-        let possible = Cases::matching(|case| result(case).is_some());
-        let outputs = (0..planes).map(output).collect();
-        Table {
-            inputs: inputs.collect(),
-            outputs,
-            possible,
-            adds_rows: false,
-            constructor: "Word",
-        }
-        .circuit(gpu, gate_set)
-    };
-    let times = |a: u8, b: u8| code(table[usize::from(a)][usize::from(b)]);
-    let product = derive(&["a", "b"], &|case| {
-        Some(times(state_of(case & 15)?, state_of(case >> 4)?))
-    });
-    let decode = derive(&["a"], &|case| {
-        (case < group.order().into()).then(|| code(case as u8))
-    });
-    let shader = shader
-        .with("ALGEBRA", "step/families/cayley.wgsl")
-        .with("PRODUCT", product.wgsl)
-        .with("DECODE", decode.wgsl)
-        .with("ENCODE", derive(&["a"], &state_of).wgsl);
-    (shader, product.size)
+        .with("FAMILY", "step/families/margolus.wgsl")
+        .with("NEXT_STATE", circuit.wgsl);
+    Family::of(shader, PARTNER_GATES + circuit.size, 2)
 }

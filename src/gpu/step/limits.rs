@@ -6,7 +6,7 @@ use dihedra_core::rule::Rule;
 use super::family::most_line_words;
 use super::table_masks::{check_table, most_words_stepped};
 use super::tuning::{DEPTH_PER_HALO_WORD, Tuning, Variant};
-use super::{table, wide};
+use super::{is_looked_up, table, wide};
 use crate::gpu::Gpu;
 
 /// Copying a larger table into shared memory would take a workgroup too long.
@@ -20,7 +20,7 @@ impl Tuning {
     pub(super) fn has_own_slots(self, gpu: &Gpu, rule: &Rule) -> bool {
         let bytes = self.variant.shared_bytes(self.lanes, rule) / 4 * self.words();
         let most = MOST_BYTES_OF_SLOTS.min(gpu.device.limits().max_compute_workgroup_storage_size);
-        self.variant == Variant::Blocks && bytes <= most && rule.as_table().is_none()
+        self.variant == Variant::Blocks && bytes <= most && rule.as_table().is_none() && !is_looked_up(rule)
     }
 
     /// How many of a table's `words` each lane copies into shared memory, if they fit there beside the lanes' lines.
@@ -59,9 +59,10 @@ impl Tuning {
                     256,
                 ]
             }
-            Rule::Wide(rule) => [1, 1, if wide::slides(rule) { 256 } else { 8 }],
+            Rule::Wide(rule) => [1, 1, wide::most_strip_rows(rule)],
             _ if self.is_block() => [Self::MAX_DEPTH, Self::MAX_UNROLL, 256],
             Rule::Table(table) if table::circuit(&table.lookup).is_none() => [4, 4, 256],
+            _ if is_looked_up(rule) => [4, 4, 256],
             _ => [DEPTH_PER_HALO_WORD, 4, 256],
         };
         within("depth", self.depth, depth)?;

@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 use dihedra_core::rule::{HenselShape, Neighbourhoods, Rule};
 
 use super::gates::{Gates, Signal};
+use super::is_looked_up;
 
 /// From the cheapest to the most general.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -66,6 +67,7 @@ impl RuleKind {
     /// The cheapest kind that the rule is of, if it can be data at all. Its words are appended to `words`.
     pub fn encode(rule: &Rule, words: &mut Vec<u32>) -> Option<Self> {
         let counts = match (rule.as_life(), rule.as_group()) {
+            (_, Some(_)) if is_looked_up(rule) => return None,
             (_, Some(rule)) => [rule.birth, rule.survival],
             (Some(rule), _) if !rule.is_relative => {
                 match [rule.birth, rule.survival].map(Neighbourhoods::as_counts) {

@@ -29,7 +29,9 @@ fn small_grid(rule: &Rule, kernel: &StepKernel) -> (Space, Rect) {
     } else {
         0
     };
-    let rows = u64::from(rows).clamp(36, 512);
+    // Triangles and blocks go round even sides only.
+    let multiple = 1 + u64::from(rule.lattice().has_parity());
+    let rows = u64::from(rows).clamp(36, 512).next_multiple_of(multiple);
     if edges == Edges::Infinite {
         return (
             Space::Infinite,
@@ -46,7 +48,7 @@ fn small_grid(rule: &Rule, kernel: &StepKernel) -> (Space, Rect) {
         if has_whole_bands {
             side.next_multiple_of(BAND_ROWS.into())
         } else {
-            side
+            side.next_multiple_of(multiple)
         }
     };
     let width = |full: u64| full + if is_ragged { in_bands(69) } else { TILE.width };

@@ -11,7 +11,7 @@ const GLIDER_GOING_DOWN_RIGHT: &str = "bo$2bo$3o!";
 const SHIP_GOING_RIGHT: &str = "o2bo$4bo$o3bo$b4o!";
 
 fn starting_from(starts: Vec<Cells>) -> Recipe {
-    let (given, size) = GivenSoups::new(starts);
+    let (given, size) = GivenSoups::new(&Rule::LIFE, starts);
     Recipe {
         source: Source::Given(given),
         size,

@@ -161,7 +161,7 @@ const SWITCH_ENGINE: &str = "6bo$4bob2o$4bobo$4bo$2bo$obo!";
 #[test]
 fn only_an_old_soup_whose_population_has_a_trend_is_run_on() {
     let fate = |text: &str, rle: &str| {
-        let (given, size) = GivenSoups::new(vec![scene(&[(rle, 0, 0)])]);
+        let (given, size) = GivenSoups::new(&rule(text), vec![scene(&[(rle, 0, 0)])]);
         let recipe = Recipe {
             source: Source::Given(given),
             size,

@@ -168,6 +168,7 @@ pub fn corner(pattern: &Pattern) -> Point {
 /// The one of bgolly's algorithms that runs a rule.
 pub fn algorithm_for(rule: &Rule) -> &'static str {
     match rule {
+        _ if ["JvN29", "Nobili32", "Hutton32"].contains(&rule.to_string().as_str()) => "JvN",
         Rule::Table(_) | Rule::Marked(_) => "RuleLoader",
         Rule::Wide(_) => "Larger than Life",
         _ if rule.is_born_from_nothing() || rule.is_relative() => "QuickLife",

@@ -201,7 +201,7 @@ fn given_soups(path: &Path, given_rule: Option<Rule>, context: &Context) -> Resu
         };
         return Err(Error::input(problem).at(name));
     }
-    let (given, size) = GivenSoups::new(starts);
+    let (given, size) = GivenSoups::new(&rule, starts);
     Ok((rule, given, size))
 }
 

@@ -1,9 +1,9 @@
 //! Writes the shape in an apgcode. docs/names.md is the definition, and it never changes.
 
 use super::small_pattern::SmallPattern;
-use crate::grid::planes_for;
+use crate::grid::{Point, planes_for};
 use crate::pattern::apgcode::{DIGITS, STRIP_ROWS};
-use crate::rule::{Rule, Symmetries};
+use crate::rule::{Recolouring, Rule, Symmetries};
 
 /// The most zeros that one `y` stands for.
 const LONGEST_GAP: i32 = 39;
@@ -12,18 +12,20 @@ const LONGEST_GAP: i32 = 39;
 type Placed = (i32, i32, u8, u8);
 
 /// The canonical spelling among the phases added so far: the shortest, and of those the first in ASCII order.
-pub(super) struct LeastShape {
+pub(super) struct LeastShape<'a> {
     symmetries: Symmetries,
+    recolourings: &'a [Recolouring],
     least: String,
     population: u64,
     placed: Vec<Placed>,
     text: String,
 }
 
-impl LeastShape {
-    pub fn new(rule: &Rule) -> Self {
+impl<'a> LeastShape<'a> {
+    pub fn new(rule: &'a Rule) -> Self {
         Self {
             symmetries: rule.symmetries(),
+            recolourings: rule.recolourings(),
             least: String::new(),
             population: 0,
             placed: Vec::new(),
@@ -32,16 +34,19 @@ impl LeastShape {
     }
 
     pub fn add_phase(&mut self, phase: &SmallPattern) {
+        let lattice = self.symmetries.lattice;
         for orientation in self.symmetries.orientations() {
             let turned = || {
                 phase
                     .shape()
                     .iter()
-                    .map(|cell| orientation.apply((cell.x, cell.y)))
+                    .map(|cell| lattice.turned(orientation, (cell.x, cell.y)))
             };
             let (left, top) = turned().fold((i32::MAX, i32::MAX), |(left, top), (x, y)| {
                 (left.min(x), top.min(y))
             });
+            let corner = lattice.aligned(Point::new(left.into(), top.into()));
+            let (left, top) = (corner.x as i32, corner.y as i32);
             self.placed.clear();
             self.placed
                 .extend(turned().zip(phase.shape()).map(|((x, y), cell)| {
@@ -49,10 +54,10 @@ impl LeastShape {
                     (y / STRIP_ROWS, x, (y % STRIP_ROWS) as u8, cell.state)
                 }));
             self.placed.sort_unstable_by_key(|&(strip, x, ..)| (strip, x));
-            for recolouring in 0..self.symmetries.recolourings {
+            for recolouring in self.recolourings.iter().map(Some).chain([None]) {
                 write_planes(
                     &self.placed,
-                    |state| self.symmetries.recolour(state, recolouring),
+                    |state| recolouring.map_or(state, |states| states[usize::from(state)]),
                     &mut self.text,
                 );
                 if self.least.is_empty() || (self.text.len(), &self.text) < (self.least.len(), &self.least) {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::apgcode::LeastShape;
 use super::small_pattern::{SmallPattern, check_size};
 use crate::error::{Error, Result};
-use crate::grid::Cells;
+use crate::grid::{Cells, Point, Space};
 use crate::rule::Rule;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,8 +108,16 @@ pub fn identify(rule: &Rule, cells: &Cells, limits: Limits) -> Result<Identity> 
     }
 }
 
-/// `cells` as [`identify`] takes them. Under a rule that alternates, those of an odd generation are stepped once.
-pub fn at_even_generation(rule: &Rule, cells: Cells, generation: u64) -> Result<Cells> {
+/// The cells of a grid or a file as [`identify`] takes them: placed as on the plane, and under a rule that alternates, in
+/// an even generation.
+pub fn as_on_the_plane(
+    rule: &Rule,
+    mut cells: Cells,
+    space: Option<Space>,
+    generation: u64,
+) -> Result<Cells> {
+    let shift = rule.lattice().shift_onto(space.unwrap_or(Space::Infinite));
+    cells.translate(Point::new(-shift.x, -shift.y));
     if generation.is_multiple_of(2) || !rule.relative().alternates() {
         return Ok(cells);
     }

@@ -16,7 +16,7 @@ mod subject;
 
 pub use common_names::{common_name, common_names};
 pub use fate::{Fate, Growth, growth_from, lifespan, watch};
-pub use identify::{Identity, Kind, Limit, Limits, Object, at_even_generation, identify};
+pub use identify::{Identity, Kind, Limit, Limits, Object, as_on_the_plane, identify};
 pub use objects::{Cycle, Found, MAX_PERIOD, ObjectFinder, Sighting, Verdict, crowd_of, explosion};
 pub use recurrence::Trajectory;
 pub use report::{Report, about_trails, counted};

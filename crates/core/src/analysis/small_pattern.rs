@@ -3,7 +3,7 @@
 use crate::engine::check_fit;
 use crate::error::{Error, Hint, Result};
 use crate::grid::{Cells, Point, Rect, Run, Size, Space};
-use crate::reference::{ROWS_A_THREAD, backgrounds, step_bounded, step_unbounded};
+use crate::reference::{ROWS_A_THREAD, backgrounds, margolus, step_bounded, step_unbounded};
 use crate::rule::{Rule, WideRule};
 use crate::scalar_step::{Walk, walk_with};
 
@@ -15,7 +15,7 @@ pub(super) struct Cell {
     pub state: u8,
 }
 
-/// Cells are kept relative to the corner of their bounds, so equal shapes are equal lists.
+/// Cells are kept relative to the corner of their [`box_around`], so equal shapes are equal lists.
 #[derive(Clone, Debug)]
 pub struct SmallPattern {
     rule: Rule,
@@ -55,7 +55,7 @@ impl SmallPattern {
             )));
         }
         check_size(cells, Self::MAX_SIDE, Self::MAX_POPULATION)?;
-        let bounds = cells.bounds().unwrap_or_default();
+        let bounds = box_around(rule, cells);
         let of_run = |run: &Run| {
             let (x, y) = ((run.x - bounds.left) as i32, (run.y - bounds.top) as i32);
             let state = run.state;
@@ -106,7 +106,7 @@ impl SmallPattern {
         self.shape.len() as u64
     }
 
-    /// The smallest rectangle around the live cells; it has no area if there are none.
+    /// Its [`box_around`].
     pub fn bounds(&self) -> Rect {
         Rect::at(self.corner, self.size)
     }
@@ -136,13 +136,24 @@ impl SmallPattern {
     pub fn step(&mut self) {
         self.spare.clear();
         let backgrounds = backgrounds(&self.rule, self.generation);
-        self.generation += 1;
         if let Some(rule) = self.rule.as_wide() {
             step_wide(rule, backgrounds, &self.shape, self.size, &mut self.spare);
+        } else if let Some(rule) = self.rule.as_margolus() {
+            step_rows(&self.shape, &mut self.spare, |x, y, cell, around| {
+                margolus(
+                    rule,
+                    backgrounds,
+                    self.generation,
+                    Point::new(x.into(), y.into()),
+                    cell,
+                    around,
+                )
+            });
         } else {
             let (old, new) = (&self.shape, &mut self.spare);
             walk_with(&self.rule, backgrounds, Generation { old, new }).expect("`new` refuses rings");
         }
+        self.generation += 1;
         std::mem::swap(&mut self.shape, &mut self.spare);
         self.move_corner();
     }
@@ -154,14 +165,28 @@ impl SmallPattern {
         };
         let widen = |(left, right): (i32, i32), cell: &Cell| (left.min(cell.x), right.max(cell.x));
         let (left, right) = self.shape.iter().fold((first.x, first.x), widen);
+        let by = self
+            .rule
+            .lattice()
+            .aligned(Point::new(left.into(), first.y.into()));
+        let (left, top) = (by.x as i32, by.y as i32);
         self.shape
             .iter_mut()
-            .for_each(|cell| (cell.x, cell.y) = (cell.x - left, cell.y - first.y));
-        self.corner = Point::new(
-            self.corner.x + i64::from(left),
-            self.corner.y + i64::from(first.y),
-        );
-        self.size = Size::new((right - left + 1) as u64, (last.y - first.y + 1) as u64);
+            .for_each(|cell| (cell.x, cell.y) = (cell.x - left, cell.y - top));
+        self.corner = Point::new(self.corner.x + by.x, self.corner.y + by.y);
+        self.size = Size::new((right - left + 1) as u64, (last.y - top + 1) as u64);
+    }
+}
+
+/// The smallest rectangle around the live cells whose corner could be moved to the origin, and change nothing in how they
+/// run. It has no area if there are none.
+pub fn box_around(rule: &Rule, cells: &Cells) -> Rect {
+    let bounds = cells.bounds().unwrap_or_default();
+    let Point { x, y } = rule.lattice().aligned(bounds.corner());
+    Rect {
+        left: x,
+        top: y,
+        ..bounds
     }
 }
 
@@ -221,7 +246,7 @@ impl Walk for Generation<'_> {
         lives: impl Fn(bool, u8) -> bool,
         next: impl Fn([u8; 9], bool) -> u8,
     ) {
-        step_rows(self.old, self.new, |cell, [nw, n, ne, w, e, sw, s, se]| {
+        step_rows(self.old, self.new, |_, _, cell, [nw, n, ne, w, e, sw, s, se]| {
             let bit = |state: u8, place: u8| u8::from(is_live(state)) << place;
             let around = bit(nw, 0)
                 | bit(n, 1)
@@ -237,7 +262,7 @@ impl Walk for Generation<'_> {
 }
 
 /// Slides three rows down `old`, skipping the stretches where all three are empty.
-fn step_rows(old: &[Cell], new: &mut Vec<Cell>, next: impl Fn(u8, [u8; 8]) -> u8) {
+fn step_rows(old: &[Cell], new: &mut Vec<Cell>, next: impl Fn(i32, i32, u8, [u8; 8]) -> u8) {
     let mut waiting = old.chunk_by(|a, b| a.y == b.y).peekable();
     while let Some(row) = waiting.peek() {
         let mut y = row[0].y - 1;
@@ -258,7 +283,7 @@ fn step_rows(old: &[Cell], new: &mut Vec<Cell>, next: impl Fn(u8, [u8; 8]) -> u8
 }
 
 /// Slides a 3x3 window along three rows in the same way. Each row of the window is three bytes of a word.
-fn step_row(mut rows: [&[Cell]; 3], y: i32, new: &mut Vec<Cell>, next: impl Fn(u8, [u8; 8]) -> u8) {
+fn step_row(mut rows: [&[Cell]; 3], y: i32, new: &mut Vec<Cell>, next: impl Fn(i32, i32, u8, [u8; 8]) -> u8) {
     while let Some(first) = rows.iter().filter_map(|row| row.first()).map(|cell| cell.x).min() {
         let mut window = [0_u32; 3];
         for x in first - 1.. {
@@ -273,7 +298,7 @@ fn step_row(mut rows: [&[Cell]; 3], y: i32, new: &mut Vec<Cell>, next: impl Fn(u
                 break;
             }
             let [[nw, n, ne, _], [w, cell, e, _], [sw, s, se, _]] = window.map(u32::to_le_bytes);
-            let state = next(cell, [nw, n, ne, w, e, sw, s, se]);
+            let state = next(x, y, cell, [nw, n, ne, w, e, sw, s, se]);
             if state != 0 {
                 new.push(Cell { y, x, state });
             }

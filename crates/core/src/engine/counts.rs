@@ -6,12 +6,12 @@ use crate::rule::Rule;
 
 /// The live cells in each square block of a picture, where a block is 2^shift cells a side.
 ///
-/// A block has two counts: the states below [`Rule::second_hue`], and the rest.
+/// A block has two counts: the states of [`Rule::first_hue`], and the rest.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BlockCounts {
     anchor: Point,
     shift: u32,
-    second_hue: u16,
+    first_hue: u64,
     /// A count of 1 stands for 2^this cells.
     unit_bits: u32,
     /// In blocks from the anchor.
@@ -43,7 +43,7 @@ impl BlockCounts {
         Self {
             anchor,
             shift,
-            second_hue: rule.second_hue(),
+            first_hue: rule.first_hue(),
             unit_bits: 0,
             blocks,
             cells: cells.intersection(space.area()).unwrap_or_default(),
@@ -105,7 +105,7 @@ impl BlockCounts {
         let Some(inside) = area.intersection(self.cells) else {
             return;
         };
-        let hue = usize::from(u16::from(row.state) >= self.second_hue);
+        let hue = usize::from(self.first_hue.unbounded_shr(row.state.into()) & 1 == 0);
         let block_row = ((row.y - self.anchor.y) >> self.shift) - self.blocks.top;
         let row_start = block_row * (self.blocks.right - self.blocks.left);
         let mut x = inside.left;

@@ -25,7 +25,7 @@ use crate::blocking::{BoxFuture, block_on};
 use crate::error::{Error, Hint, Result};
 use crate::grid::tree::{self, Quadtree};
 use crate::grid::{Join, Patch, Point, Rect, Size, Soup, Space};
-use crate::rule::Rule;
+use crate::rule::{RingRule, Rule};
 
 /// The longest ring.
 pub const MAX_RING: u64 = 1 << 24;
@@ -226,10 +226,17 @@ pub fn check_fit(rule: &Rule, space: Space) -> Result<()> {
     let range = rule.as_wide().map_or(1, |rule| u64::from(rule.definition.range));
     let refuse = |problem: String| Err(Error::input(problem));
     match space {
-        Space::Torus(Size { width, height: 1 }) if rule.is_ring() => match width {
-            ..=MAX_RING => Ok(()),
-            _ => refuse(format!("a ring has at most {MAX_RING} cells, not {width}")),
-        },
+        Space::Dead(_) if matches!(rule.as_ring(), Some(RingRule::Xor(_))) => refuse(format!(
+            "{rule} runs on a ring; only an elementary rule runs between dead ends"
+        )),
+        Space::Torus(Size { width, height: 1 }) | Space::Dead(Size { width, height: 1 })
+            if rule.is_ring() =>
+        {
+            match width {
+                ..=MAX_RING => Ok(()),
+                _ => refuse(format!("a ring has at most {MAX_RING} cells, not {width}")),
+            }
+        }
         _ if rule.is_ring() => {
             Err(Error::input(format!("{rule} runs on a ring, not on a {space}")).with_hint(Hint::RingLength))
         }
@@ -238,6 +245,22 @@ pub fn check_fit(rule: &Rule, space: Space) -> Result<()> {
                 format!("{rule} has B0, so all the empty space of the {space} would be born at once");
             Err(Error::input(problem).with_hint(Hint::BoundedEdges))
         }
+        Space::Joined(..) if rule.lattice().has_parity() && rule.as_wide().is_none() => {
+            Err(Error::input(format!("the blocks of {rule} do not fit a {space}"))
+                .with_hint(Hint::OtherEdges))
+        }
+        Space::Torus(_) | Space::Band { wraps: true, .. }
+            if rule.lattice().has_parity() && space.sides().iter().flatten().any(|side| side % 2 == 1) =>
+        {
+            let shapes = if rule.as_wide().is_some() {
+                "triangles"
+            } else {
+                "blocks"
+            };
+            refuse(format!(
+                "the {shapes} of {rule} only go round even sides, which a {space} does not have"
+            ))
+        }
         Space::Torus(size) if range > 1 && size.width.min(size.height) < 2 * range => {
             let problem = format!(
                 "at range {range}, a torus is at least {} cells a side, not {size}",
@@ -245,7 +268,7 @@ pub fn check_fit(rule: &Rule, space: Space) -> Result<()> {
             );
             Err(Error::input(problem).with_hint(Hint::LargerGrid))
         }
-        Space::Band { .. } | Space::Joined(..) if range > 1 => {
+        Space::Band { .. } | Space::Joined(..) if rule.as_wide().is_some() => {
             let problem =
                 format!("{rule} runs on a torus, within dead edges or on the plane, not on a {space}");
             Err(Error::input(problem).with_hint(Hint::OtherEdges))

@@ -48,7 +48,7 @@ pub struct HashLife {
 /// Refuses what HashLife does not run.
 pub fn check_hashlife_fit(rule: &Rule, space: Space) -> Result<()> {
     check_fit(rule, space)?;
-    let (problem, hint) = if rule.as_wide().is_some() {
+    let (problem, hint) = if !rule.is_on_eight_neighbours() && !rule.is_ring() {
         (
             format!("HashLife runs rules on the eight neighbours, not {rule}"),
             Hint::GpuEngine,
@@ -77,7 +77,7 @@ impl HashLife {
             paused: None,
             last_count: PopulationAt::default(),
             by_state: Vec::new(),
-            populations: Populations::new(rule.second_hue()),
+            populations: Populations::new(rule.first_hue()),
             state_counts: StateCounts::default(),
             counted_after: 0,
             most_remembered: SPARE_COUNTS,

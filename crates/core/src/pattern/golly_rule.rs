@@ -4,7 +4,7 @@ use super::message::quoted;
 use super::model::{Header, ReadOptions};
 use crate::Context;
 use crate::error::{Error, Hint, Result};
-use crate::grid::{Size, Space};
+use crate::grid::Space;
 use crate::rule::{Conversion, Rule, file_in};
 
 #[derive(Clone, Default)]
@@ -76,11 +76,15 @@ fn find_rule(name: &str, options: &ReadOptions) -> Result<Rule> {
     )
 }
 
-/// An elementary rule runs on a ring only where the grid is one. Elsewhere Golly draws it down the grid.
+fn is_a_row(space: Space) -> bool {
+    matches!(space, Space::Torus(size) | Space::Dead(size) if size.height == 1)
+}
+
+/// An elementary rule runs along a row only where the grid is one. Elsewhere Golly draws it down the grid.
 pub fn on_grid(rule: Rule, space: Option<Space>) -> Result<Rule> {
     match space {
-        None | Some(Space::Torus(Size { height: 1, .. })) => Ok(rule),
-        _ => rule.off_the_ring(),
+        Some(space) if !is_a_row(space) => rule.off_the_ring(),
+        _ => Ok(rule),
     }
 }
 
@@ -158,8 +162,7 @@ pub fn text(header: &Header) -> String {
     let rule = header.rule_or_life();
     let space = header.space.unwrap_or(Space::Infinite);
     // Golly's spelling would be read back as a ring's.
-    let is_like_a_ring =
-        rule.as_wolfram_on_plane().is_some() && matches!(space, Space::Torus(Size { height: 1, .. }));
+    let is_like_a_ring = rule.as_wolfram_on_plane().is_some() && is_a_row(space);
     let spelling = if is_like_a_ring {
         rule.to_string()
     } else {

@@ -57,7 +57,7 @@ pub use draft::{behind_links, draft_beside, folder_of, remove_own_drafts};
 pub use golly_rule::{parse_suffix, rule_and_space, split as split_suffix};
 pub use limits::too_big;
 pub use model::{Boards, Header, Notes, Pattern, ReadOptions};
-pub use notice::{Notice, table_notice};
+pub use notice::{Notice, spelling_notice, table_notice};
 pub use open::{Opened, choices_in, enclosing_archive, file_holding, open, read};
 pub use replace::{check_replaceable, replace_file};
 pub use several::open_several;

@@ -9,7 +9,7 @@ use crate::Context;
 use crate::error::{Error, Hint, Result};
 use crate::grid::tree::Quadtree;
 use crate::grid::{Cells, Patch, Point, Rect, Size, Space};
-use crate::rule::Rule;
+use crate::rule::{Lattice, Rule};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Notes {
@@ -30,6 +30,17 @@ pub struct Header {
 impl Header {
     pub(super) fn rule_or_life(&self) -> &Rule {
         self.rule.as_ref().unwrap_or(&Rule::LIFE)
+    }
+
+    /// What a file holds of `live` cells. It starts at an even place if that matters, for programs that take no position.
+    pub(super) fn frame_around(&self, live: Option<Rect>) -> Rect {
+        let corner = self.space.unwrap_or(Space::Infinite).area().corner();
+        let odd = i64::from(self.rule_or_life().lattice().has_parity());
+        live.map_or_else(Rect::default, |live| Rect {
+            left: live.left - ((live.left ^ corner.x) & odd),
+            top: live.top - ((live.top ^ corner.y) & odd),
+            ..live
+        })
     }
 }
 
@@ -104,6 +115,11 @@ impl Pattern {
         }
     }
 
+    /// The space in which its cells have their places, if it gives both.
+    pub fn space_of_cells(&self) -> Option<Space> {
+        self.header.space.filter(|_| self.positioned)
+    }
+
     pub fn highest_state(&self) -> u8 {
         match (&self.tree, &self.array) {
             (Some(tree), _) => tree.highest_state(),
@@ -129,9 +145,31 @@ impl Pattern {
 
     fn shift_onto(&self, space: Space, live: Rect) -> Option<Point> {
         let grid = space.area();
+        let fits = |by: &Point| {
+            grid.covers(Rect::at(
+                Point::new(live.left + by.x, live.top + by.y),
+                live.size(),
+            ))
+        };
+        // A pattern keeps its triangles or blocks, unless it names a grid on which Golly would centre it regardless.
+        let own_grid = self.header.space.filter(|&own| own != Space::Infinite);
+        let lattice = match self.header.rule_or_life().lattice() {
+            Lattice::Triangles if own_grid.is_some() && !self.positioned => Lattice::Squares,
+            lattice => lattice,
+        };
+        let onto = lattice.shift_onto(space);
         if self.positioned || space == Space::Infinite {
-            return grid.covers(live).then_some(Point::default());
+            let from = lattice.shift_onto(own_grid.unwrap_or(Space::Infinite));
+            let by = Point::new(onto.x - from.x, onto.y - from.y);
+            return Some(if self.tree.is_some() { Point::default() } else { by }).filter(fits);
         }
+        let aligned = |by: Point| {
+            let below = lattice.aligned(Point::new(by.x - onto.x, by.y - onto.y));
+            let near = [(0, 0), (2, 0), (0, 2), (2, 2)]
+                .into_iter()
+                .take(if lattice.has_parity() { 4 } else { 1 });
+            near.map(move |(x, y)| Point::new(below.x + onto.x + x, below.y + onto.y + y))
+        };
         // Golly centres the stated size. Where that is missing or wrong, the live cells are centred.
         let stated = self
             .extent
@@ -145,12 +183,8 @@ impl Pattern {
         ]
         .into_iter()
         .flatten()
-        .find(|by| {
-            grid.covers(Rect::at(
-                Point::new(live.left + by.x, live.top + by.y),
-                live.size(),
-            ))
-        })
+        .flat_map(aligned)
+        .find(fits)
     }
 }
 

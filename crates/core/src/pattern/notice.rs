@@ -40,6 +40,12 @@ pub fn table_notice(rule: &Rule) -> Option<Notice> {
     has_replaced.then(|| not_utf_8().at(format_args!("the table {rule}")))
 }
 
+/// Says what a rule's text means, where a user may have meant something else.
+pub fn spelling_notice(text: &str) -> Option<Notice> {
+    let is_like_a_group = super::split_suffix(text).0.eq_ignore_ascii_case("S3");
+    is_like_a_group.then(|| Notice::new("S3 is the Life-like rule B/S3; the symmetric group S3 is D3"))
+}
+
 impl fmt::Display for Notice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)

@@ -43,10 +43,13 @@ fn palette(rule: &Rule) -> Vec<[u8; 3]> {
             (i32::from(from[c]) + (i32::from(to[c]) - i32::from(from[c])) * step / last) as u8
         })
     };
+    let rotations = rule
+        .as_group()
+        .map_or(0, |rule| u16::from(rule.group.rotations()));
     let colour = |state: u16| match (state, rule.colouring()) {
         (0, _) => BACKGROUND,
         (_, Colouring::ByState) => rule.state_colour(state as u8),
-        (_, Colouring::RotationsAndReflections { rotations }) => match u16::from(rotations) {
+        (_, Colouring::TwoCosets | Colouring::Wheel) => match rotations {
             turns if state < turns => blend([0xff, 0x6b, 0x5e], [0xa8, 0x20, 0x2c], state - 1, turns - 1),
             turns => blend([0x7c, 0xc4, 0xff], [0x28, 0x48, 0xc0], state - turns, turns),
         },

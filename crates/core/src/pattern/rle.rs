@@ -225,7 +225,7 @@ pub fn write_head(header: &Header, frame: Rect, with_table: bool, out: &mut dyn 
 }
 
 pub fn write(header: &Header, source: &mut dyn CellSource, out: &mut dyn Write) -> Result<()> {
-    let frame = source.bounds()?.unwrap_or_default();
+    let frame = header.frame_around(source.bounds()?);
     // LifeViewer looks for a table after the cells.
     let table_after = header
         .rule_or_life()

@@ -177,7 +177,7 @@ pub fn dense_frame(header: &Header, source: &mut dyn CellSource) -> Result<Rect>
     {
         return Ok(grid.centred());
     }
-    let live = source.bounds()?.unwrap_or_default();
+    let live = header.frame_around(source.bounds()?);
     if !limits::is_dense_size(live.size()) {
         return Err(Error::input(format!(
             "the pattern spans {}, and this format stops at {} cells and {} a side; use .rle, .mc or .dihedra",

@@ -11,8 +11,8 @@ mod wide;
 mod world;
 
 pub use board::BoardRules;
-pub(crate) use rules::next_state;
 pub use rules::{backgrounds, group as next_in_group, product};
+pub(crate) use rules::{margolus, next_state};
 pub use soup::{cell as soup_cell, symmetric_cell};
 use web_time::Instant;
 pub(crate) use wide::{ROWS_A_THREAD, step_bounded, step_unbounded};

@@ -1,7 +1,8 @@
 //! What each rule does to one cell, or to one ring.
 
 use super::{marks, table};
-use crate::rule::{Group, GroupRule, LifeRule, RingRule, Rule, XorRule};
+use crate::grid::Point;
+use crate::rule::{Group, GroupRule, LifeRule, MargolusRule, RingRule, Rule, XorRule};
 
 /// A cell's next state under a rule on the eight neighbours. `around` is in the order of
 /// [`NEIGHBOURS`](crate::rule::NEIGHBOURS), and `[now, next]` are the rule's [`backgrounds`].
@@ -12,7 +13,9 @@ pub fn next_state(rule: &Rule, [now, next]: [u8; 2], cell: u8, around: [u8; 8]) 
         Rule::Group(rule) => group(rule, cell, around),
         Rule::Marked(rule) => marks::next(rule, cell, around),
         Rule::Table(rule) => table::next(rule, cell, around),
-        Rule::Wide(_) | Rule::Ring(_) => unreachable!("these rules have other neighbours"),
+        Rule::Wide(_) | Rule::Margolus(_) | Rule::Ring(_) => {
+            unreachable!("these rules have other neighbours")
+        }
     }
 }
 
@@ -45,14 +48,13 @@ pub fn backgrounds(rule: &Rule, generation: u64) -> [u8; 2] {
 
 #[inline]
 pub fn group(rule: &GroupRule, cell: u8, around: [u8; 8]) -> u8 {
-    let live = around.iter().filter(|&&state| state != 0).count() as u32;
+    let factors = rule.fold.places().iter().map(|&place| around[usize::from(place)]);
+    let live = factors.clone().filter(|&state| state != 0).count() as u32;
     if cell == 0 {
         u8::from(rule.birth.contains(live))
     } else if rule.survival.contains(live) {
-        let fold = around
-            .into_iter()
-            .fold(0, |fold, next| product(rule.group, fold, next));
-        product(rule.group, cell, fold)
+        let fold = factors.fold(0, |fold, next| product(&rule.group, fold, next));
+        product(&rule.group, cell, fold)
     } else {
         0
     }
@@ -60,7 +62,10 @@ pub fn group(rule: &GroupRule, cell: u8, around: [u8; 8]) -> u8 {
 
 /// `a * b`. A reflection on the left turns the right factor's rotation around.
 #[inline]
-pub fn product(group: Group, a: u8, b: u8) -> u8 {
+pub fn product(group: &Group, a: u8, b: u8) -> u8 {
+    if let Group::Other(table) = group {
+        return table.times(a, b);
+    }
     let n = group.rotations();
     let split = |state: u8| {
         if state < n {
@@ -79,7 +84,26 @@ pub fn product(group: Group, a: u8, b: u8) -> u8 {
     turn + n * u8::from(a_flip != b_flip)
 }
 
-pub fn ring(rule: RingRule, cells: &mut [u8]) {
+/// A cell's next state under a Margolus rule. `at` is counted from a corner of the blocks of even generations.
+pub fn margolus(
+    rule: &MargolusRule,
+    [now, next]: [u8; 2],
+    generation: u64,
+    at: Point,
+    cell: u8,
+    around: [u8; 8],
+) -> u8 {
+    let [nw, n, ne, w, e, sw, s, se] = around;
+    let nine = [[nw, n, ne], [w, cell, e], [sw, s, se]];
+    // The cell's own column and row in its block.
+    let [column, row] = [at.x, at.y].map(|place| (place + (generation % 2) as i64).rem_euclid(2) as usize);
+    let bit = |x: usize, y: usize| (nine[1 + y - row][1 + x - column] ^ now) << (x + 2 * y);
+    let block = bit(0, 0) | bit(1, 0) | bit(0, 1) | bit(1, 1);
+    rule.blocks[usize::from(block)] >> (column + 2 * row) & 1 ^ next
+}
+
+/// Unless it `wraps`, the cells beyond its ends are 0. Only an elementary rule runs so.
+pub fn ring(rule: RingRule, cells: &mut [u8], wraps: bool) {
     let n = cells.len();
     let (left, right) = (|i: usize| (i + n - 1) % n, |i: usize| (i + 1) % n);
     match rule {
@@ -88,8 +112,9 @@ pub fn ring(rule: RingRule, cells: &mut [u8]) {
         RingRule::Xor(XorRule::TwoLeft) => (0..n).rev().for_each(|i| cells[i] ^= cells[left(i)]),
         RingRule::Xor(XorRule::TwoRight) => (0..n).for_each(|i| cells[i] ^= cells[right(i)]),
         RingRule::Elementary(number) => {
-            let old = cells.to_vec();
-            (0..n).for_each(|i| cells[i] = number >> (4 * old[left(i)] + 2 * old[i] + old[right(i)]) & 1);
+            let [before, after] = if wraps { [cells[n - 1], cells[0]] } else { [0, 0] };
+            let old = [&[before], &*cells, &[after]].concat();
+            (0..n).for_each(|i| cells[i] = number >> (4 * old[i] + 2 * old[i + 1] + old[i + 2]) & 1);
         }
     }
 }

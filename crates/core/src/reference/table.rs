@@ -7,6 +7,7 @@ pub fn next(table: &RuleTable, cell: u8, [nw, n, ne, w, e, sw, s, se]: [u8; 8]) 
     match &table.definition {
         Definition::Transitions(transitions) => first_match(transitions, cells).unwrap_or(cell),
         Definition::Tree(tree) => leaf(tree, cells),
+        Definition::VonNeumann(rule) => rule.next(cell, [e, n, w, s]),
     }
 }
 

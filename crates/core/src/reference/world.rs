@@ -165,14 +165,22 @@ impl World {
             (Rule::Wide(rule), Self::Unbounded(_, live)) => {
                 *live = within_limits(wide::step_unbounded(rule, backgrounds, listed(live)))?;
             }
-            (Rule::Ring(rule), Self::Bounded { rows, .. }) => rules::ring(*rule, &mut rows[0]),
+            (Rule::Ring(rule), Self::Bounded { space, rows, .. }) => {
+                rules::ring(*rule, &mut rows[0], space.edges().wraps())
+            }
             (Rule::Ring(_), Self::Unbounded(..)) => unreachable!("check_fit keeps rings off the plane"),
-            _ => self.step_cells(|cell, around| rules::next_state(rule, backgrounds, cell, around))?,
+            (Rule::Margolus(rule), _) => {
+                self.step_cells(|at, cell, around| {
+                    rules::margolus(rule, backgrounds, generation, at, cell, around)
+                })?;
+            }
+            _ => self.step_cells(|_, cell, around| rules::next_state(rule, backgrounds, cell, around))?,
         }
         Ok(())
     }
 
-    fn step_cells(&mut self, next: impl Fn(u8, [u8; 8]) -> u8 + Sync) -> Result<()> {
+    /// `next` is told a place that is odd or even just as it is from the corner of the space.
+    fn step_cells(&mut self, next: impl Fn(Point, u8, [u8; 8]) -> u8 + Sync) -> Result<()> {
         match self {
             Self::Bounded { space, rows, .. } => *rows = step_bounded(&with_border(*space, rows, 1), next),
             Self::Unbounded(space, live) => {
@@ -207,16 +215,23 @@ fn with_border(space: Space, rows: &[Vec<u8>], width: i64) -> Vec<Vec<u8>> {
 }
 
 /// The next generation of the cells inside the border.
-fn step_bounded(old: &[Vec<u8>], next: impl Fn(u8, [u8; 8]) -> u8 + Sync) -> Vec<Vec<u8>> {
+fn step_bounded(old: &[Vec<u8>], next: impl Fn(Point, u8, [u8; 8]) -> u8 + Sync) -> Vec<Vec<u8>> {
     let width = old[0].len();
-    let next_row = |three: &[Vec<u8>]| {
+    let next_row = |(y, three): (usize, &[Vec<u8>])| {
         let (above, level, below) = (three[0].windows(3), three[1].windows(3), three[2].windows(3));
-        let cells = above.zip(level).zip(below);
+        let cells = above.zip(level).zip(below).zip(0..);
         cells
-            .map(|((n, c), s)| next(c[1], [n[0], n[1], n[2], c[0], c[2], s[0], s[1], s[2]]))
+            .map(|(((n, c), s), x)| {
+                next(
+                    Point::new(x, y as i64),
+                    c[1],
+                    [n[0], n[1], n[2], c[0], c[2], s[0], s[1], s[2]],
+                )
+            })
             .collect()
     };
     old.par_windows(3)
+        .enumerate()
         .with_min_len(1 + 20_000 / width)
         .map(next_row)
         .collect()
@@ -225,7 +240,7 @@ fn step_bounded(old: &[Vec<u8>], next: impl Fn(u8, [u8; 8]) -> u8 + Sync) -> Vec
 fn step_unbounded(
     space: Space,
     live: &FxHashMap<Point, u8>,
-    next: impl Fn(u8, [u8; 8]) -> u8,
+    next: impl Fn(Point, u8, [u8; 8]) -> u8,
 ) -> Vec<(Point, u8)> {
     // A cell past the limit of the coordinates is stepped too, so that its birth is noticed.
     let plane = Space::Infinite.area();
@@ -239,9 +254,11 @@ fn step_unbounded(
         .keys()
         .flat_map(|&at| around(at).into_iter().flatten().chain([at]))
         .collect();
+    let corner = space.area().corner();
+    let from_corner = |at: Point| Point::new(at.x - corner.x % 2, at.y - corner.y % 2);
     let stepped = near
         .into_iter()
-        .map(|at| (at, next(state(Some(at)), around(at).map(state))));
+        .map(|at| (at, next(from_corner(at), state(Some(at)), around(at).map(state))));
     stepped.filter(|&(_, state)| state != 0).collect()
 }
 

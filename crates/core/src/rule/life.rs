@@ -1,5 +1,7 @@
 //! Rules on the eight neighbours, and the sets that they are made of.
 
+use super::Lattice;
+
 /// The eight neighbours as (dx, dy), in the order that the rules name them: NW, N, NE, W, E, SW, S, SE.
 pub const NEIGHBOURS: [(i64, i64); 8] = [
     (-1, -1),
@@ -36,6 +38,13 @@ pub enum Neighbours {
 }
 
 impl Neighbours {
+    pub fn lattice(self) -> Lattice {
+        match self {
+            Self::Hexagonal => Lattice::Hexagons,
+            Self::Moore | Self::VonNeumann => Lattice::Squares,
+        }
+    }
+
     /// Bit i stands for `NEIGHBOURS[i]`.
     pub fn mask(self) -> u8 {
         match self {
@@ -131,6 +140,21 @@ impl Neighbourhoods {
 
     pub fn contains(&self, arrangement: u8) -> bool {
         self.0[usize::from(arrangement) / 64] >> (arrangement % 64) & 1 == 1
+    }
+
+    /// Every arrangement that has one of these counts among some of the neighbours.
+    pub fn among(neighbours: Neighbours, counts: Counts) -> Self {
+        let is_held = |around: &u8| counts.contains((around & neighbours.mask()).count_ones());
+        (0..=u8::MAX).filter(is_held).collect()
+    }
+
+    /// Undoes [`Self::among`].
+    pub fn counts_among(self, neighbours: Neighbours) -> Option<Counts> {
+        let held = (0..=u8::MAX).filter(|&around| self.contains(around));
+        let counts = held
+            .map(|around| (around & neighbours.mask()).count_ones())
+            .collect();
+        (Self::among(neighbours, counts) == self).then_some(counts)
     }
 
     /// The counts, if the set depends on nothing else.

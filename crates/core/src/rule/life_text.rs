@@ -176,7 +176,7 @@ fn is_isotropic(set: Neighbourhoods) -> bool {
     set.as_counts().is_some() || Orientation::ALL.iter().all(is_preserved)
 }
 
-fn parse_states(text: &str) -> Result<u16> {
+pub(super) fn parse_states(text: &str) -> Result<u16> {
     let states = text.parse().ok().filter(|states| (2..=256).contains(states));
     states.ok_or_else(|| Error::input("the number of states goes from 2 to 256, as in B2/S/C3"))
 }
@@ -203,7 +203,7 @@ fn split_neighbours(text: &str) -> Result<(String, Neighbours)> {
 }
 
 /// Takes the number of states off `b2/s/c3`, `/2/3` or `g3b2s`.
-fn split_states(text: &str) -> (&str, &str) {
+pub(super) fn split_states(text: &str) -> (&str, &str) {
     if let Some(rest) = text.strip_prefix('g') {
         let (states, halves) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
         return (halves.strip_prefix(['/', '_']).unwrap_or(halves), states);
@@ -219,7 +219,7 @@ fn split_states(text: &str) -> (&str, &str) {
 }
 
 /// Birth and survival. With neither marked by its letter, survival comes first.
-fn split_halves(text: &str) -> Result<(&str, &str)> {
+pub(super) fn split_halves(text: &str) -> Result<(&str, &str)> {
     let second_mark = text.rfind(['b', 's']).filter(|&at| at > 0);
     let (first, second) = match (text.split_once(['/', '_']), second_mark) {
         (Some(halves), _) => halves,
@@ -249,18 +249,16 @@ fn split_halves(text: &str) -> Result<(&str, &str)> {
 fn parse_side_counts(text: &str) -> Result<Neighbourhoods> {
     let counts: Option<Counts> = text.chars().map(|digit| digit.to_digit(5)).collect();
     let counts = counts.ok_or_else(|| Error::input("von Neumann counts go from 0 to 4, with no letters"))?;
-    Ok((0..=u8::MAX)
-        .filter(|&around| counts.contains(live_sides(around)))
-        .collect())
-}
-
-fn live_sides(arrangement: u8) -> u32 {
-    (arrangement & Neighbours::VonNeumann.mask()).count_ones()
+    Ok(Neighbourhoods::among(Neighbours::VonNeumann, counts))
 }
 
 fn side_counts_text(set: Neighbourhoods) -> Option<String> {
-    let is_held =
-        |&count: &u32| (0..=u8::MAX).any(|around| set.contains(around) && live_sides(around) == count);
-    let text: String = (0..=4).filter(is_held).map(|count| count.to_string()).collect();
-    (parse_side_counts(&text) == Ok(set)).then_some(text)
+    Some(set.counts_among(Neighbours::VonNeumann)?.to_string())
+}
+
+impl fmt::Display for Counts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut counts = (0..=8).filter(|&count| self.contains(count));
+        counts.try_for_each(|count| write!(f, "{count}"))
+    }
 }

@@ -6,10 +6,12 @@
 mod group;
 mod hensel;
 mod hexagonal;
+mod lattice;
 mod life;
 mod life_text;
 mod lookup;
 mod map;
+mod margolus;
 mod marks;
 mod names;
 mod other_families;
@@ -23,17 +25,19 @@ mod wide;
 
 use std::sync::Arc;
 
-pub use group::{Group, GroupRule};
+pub use group::{CayleyTable, FoldOrder, Group, GroupRule, MOST_ELEMENTS, Recolouring};
 pub use hensel::{HenselShape, arrangements_of};
+pub use lattice::Lattice;
 pub use life::{Counts, LifeRule, NEIGHBOURS, Neighbourhoods, Neighbours};
 pub use lookup::{data_folder, file_in, golly_folders};
+pub use margolus::MargolusRule;
 pub use marks::{MarkedRule, Marks};
 pub use presets::{FAMILIES, PRESETS};
 pub use properties::{Colouring, Conversion, SoupStates};
 pub use ring::{RingRule, XorRule};
 pub use symmetry::{Orientation, Symmetries};
 pub(crate) use table::TableStore;
-pub use table::{Definition, Diagram, Lookup, Masks, RuleTable, Transitions, Tree};
+pub use table::{Definition, Diagram, Lookup, Masks, RuleTable, Transitions, Tree, VonNeumann};
 pub use wide::{NeighbourRun, WideRule};
 
 /// A clone is cheap, and shares any large table. The table is freed with the last rule that has it.
@@ -44,6 +48,7 @@ pub enum Rule {
     Marked(MarkedRule),
     Table(Arc<RuleTable>),
     Wide(WideRule),
+    Margolus(MargolusRule),
     Ring(RingRule),
 }
 

@@ -139,7 +139,7 @@ mod tests {
             match outcome(text) {
                 Ok(_) => run += 1,
                 Err(cause) => assert!(
-                    ["Margolus", "partitioned", "triangular", "weighted", "alternating"]
+                    ["partitioned", "alternating"]
                         .iter()
                         .any(|family| cause.contains(family)),
                     "{name}: {cause}"

@@ -57,19 +57,34 @@ pub const FAMILIES: &[Family] = &[
         "counts over a range of up to 500; also 5,34,45,34,58 and HROT",
     ),
     family(
+        "Weighted",
+        "R1,C2,S3-6,B4-5,NW121202121",
+        "each neighbour counts by its place and state; NG is Gaussian",
+    ),
+    family(
+        "Triangular",
+        "B456/S34L, R2,C2,S9-14,B10,NL",
+        "twelve neighbours or more, on a grid of triangles",
+    ),
+    family(
+        "Margolus",
+        "M0,8,4,3,2,5,9,7,1,6,10,...",
+        "what each 2x2 block becomes; a reversible one also steps back",
+    ),
+    family(
         "History",
         "LifeHistory, B36/S23Super",
         "a rule of two states with marks and boundaries",
     ),
     family(
         "Table",
-        "WireWorld, FILE.rule",
+        "WireWorld, JvN29, FILE.rule",
         "Golly's tables and trees, with up to 256 states",
     ),
     family(
         "Group",
-        "D3, Z5, D4/B3/S23",
-        "survivors are multiplied by their neighbours in D2..D8 or Z2..Z16",
+        "D3, Q8, Z2xA4, D4/B3/S23H",
+        "survivors are multiplied by their neighbours, in any group of up to 64",
     ),
     family(
         "XOR ring",
@@ -153,6 +168,33 @@ pub const PRESETS: &[Preset] = &[
         "R7,C0,M1,S100..200,B75..170,NM",
         "grows a lattice of holes",
     ),
+    preset(
+        "Life 3446",
+        "B456/S34L",
+        "Bays's Life on triangles, with a glider",
+    ),
+    preset(
+        "Critters",
+        "M15,14,13,3,11,5,6,1,7,9,10,2,12,4,8,0",
+        "reversible, with gliders that never die",
+    ),
+    preset(
+        "BBM",
+        "M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15",
+        "the billiard-ball machine, a reversible computer",
+    ),
+    preset(
+        "Sand",
+        "M0,4,8,12,4,12,12,13,8,12,12,14,12,13,14,15",
+        "grains fall, and pile up",
+    ),
+    preset(
+        "JvN29",
+        "JvN29",
+        "von Neumann's own automaton, for machines that build machines",
+    ),
+    preset("Nobili32", "Nobili32", "the same, with signals that cross"),
+    preset("Hutton32", "Hutton32", "the same, with a simpler arm that builds"),
     preset("WireWorld", "WireWorld", "electrons run along copper wires"),
     preset(
         "Langtons-Ant",

@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use super::symmetry::Symmetries;
 use super::{
-    GroupRule, LifeRule, MarkedRule, Marks, Neighbourhoods, Neighbours, RingRule, Rule, RuleTable, WideRule,
-    XorRule,
+    GroupRule, Lattice, LifeRule, MOST_ELEMENTS, MargolusRule, MarkedRule, Marks, Neighbourhoods, Neighbours,
+    Recolouring, RingRule, Rule, RuleTable, WideRule, XorRule,
 };
 use crate::grid::Edges;
 
@@ -16,8 +16,10 @@ use crate::grid::Edges;
 pub enum Colouring {
     /// State 1 is alive, and the states above it fade as they die.
     AliveAndDying,
-    /// The states below `rotations` have one hue, and the reflections have another.
-    RotationsAndReflections { rotations: u8 },
+    /// The elements of a subgroup of index two have one hue, and the rest have another.
+    TwoCosets,
+    /// A group with no such subgroup goes round the colour wheel.
+    Wheel,
     /// Two states: black on white.
     InkOnPaper,
     /// Each state has a colour of its own, which [`Rule::own_colour`] may give.
@@ -58,7 +60,7 @@ impl Rule {
             Self::Marked(rule) => rule.marks.states().len() as u16,
             Self::Table(table) => table.lookup.states() as u16,
             Self::Wide(rule) => rule.definition.states,
-            Self::Ring(_) => 2,
+            Self::Margolus(_) | Self::Ring(_) => 2,
         }
     }
 
@@ -70,7 +72,7 @@ impl Rule {
     /// How many cells away a cell can have an effect in one generation. `None` means any distance.
     pub fn range(&self) -> Option<u32> {
         match self {
-            Self::Life(_) | Self::Group(_) | Self::Marked(_) | Self::Table(_) => Some(1),
+            Self::Life(_) | Self::Group(_) | Self::Marked(_) | Self::Table(_) | Self::Margolus(_) => Some(1),
             Self::Wide(rule) => Some(rule.definition.range),
             Self::Ring(RingRule::Elementary(_)) => Some(1),
             // A type 1 sweep carries a change right round the ring.
@@ -84,7 +86,12 @@ impl Rule {
     pub fn as_ring(&self) -> Option<RingRule> {
         match *self {
             Self::Ring(rule) => Some(rule),
-            Self::Life(_) | Self::Group(_) | Self::Marked(_) | Self::Table(_) | Self::Wide(_) => None,
+            Self::Life(_)
+            | Self::Group(_)
+            | Self::Marked(_)
+            | Self::Table(_)
+            | Self::Wide(_)
+            | Self::Margolus(_) => None,
         }
     }
 
@@ -93,10 +100,15 @@ impl Rule {
     }
 
     /// The group rule, if it is one.
-    pub fn as_group(&self) -> Option<GroupRule> {
-        match *self {
+    pub fn as_group(&self) -> Option<&GroupRule> {
+        match self {
             Self::Group(rule) => Some(rule),
-            Self::Life(_) | Self::Marked(_) | Self::Table(_) | Self::Wide(_) | Self::Ring(_) => None,
+            Self::Life(_)
+            | Self::Marked(_)
+            | Self::Table(_)
+            | Self::Wide(_)
+            | Self::Margolus(_)
+            | Self::Ring(_) => None,
         }
     }
 
@@ -104,14 +116,24 @@ impl Rule {
     pub fn as_life(&self) -> Option<LifeRule> {
         match *self {
             Self::Life(rule) => Some(rule),
-            Self::Group(_) | Self::Marked(_) | Self::Table(_) | Self::Wide(_) | Self::Ring(_) => None,
+            Self::Group(_)
+            | Self::Marked(_)
+            | Self::Table(_)
+            | Self::Wide(_)
+            | Self::Margolus(_)
+            | Self::Ring(_) => None,
         }
     }
 
     pub fn as_table(&self) -> Option<&RuleTable> {
         match self {
             Self::Table(table) => Some(table),
-            Self::Life(_) | Self::Group(_) | Self::Marked(_) | Self::Wide(_) | Self::Ring(_) => None,
+            Self::Life(_)
+            | Self::Group(_)
+            | Self::Marked(_)
+            | Self::Wide(_)
+            | Self::Margolus(_)
+            | Self::Ring(_) => None,
         }
     }
 
@@ -119,7 +141,12 @@ impl Rule {
     pub fn as_wide(&self) -> Option<&WideRule> {
         match self {
             Self::Wide(rule) => Some(rule),
-            Self::Life(_) | Self::Group(_) | Self::Marked(_) | Self::Table(_) | Self::Ring(_) => None,
+            Self::Life(_)
+            | Self::Group(_)
+            | Self::Marked(_)
+            | Self::Table(_)
+            | Self::Margolus(_)
+            | Self::Ring(_) => None,
         }
     }
 
@@ -128,15 +155,27 @@ impl Rule {
         self.as_table().filter(|table| !table.is_built_in())
     }
 
-    /// Whether its cells are hexagons. Each row then lies half a cell to the left of the one above.
-    pub fn is_hexagonal(&self) -> bool {
+    pub fn as_margolus(&self) -> Option<&MargolusRule> {
+        let Self::Margolus(rule) = self else { return None };
+        Some(rule)
+    }
+
+    pub fn lattice(&self) -> Lattice {
         match self {
-            Self::Life(life) | Self::Marked(MarkedRule { life, .. }) => {
-                life.neighbours == Neighbours::Hexagonal
-            }
-            Self::Table(table) => table.is_hexagonal(),
-            Self::Wide(rule) => rule.definition.is_hexagonal(),
-            Self::Group(_) | Self::Ring(_) => false,
+            Self::Life(life) | Self::Marked(MarkedRule { life, .. }) => life.neighbours.lattice(),
+            Self::Group(rule) => rule.fold.neighbours().lattice(),
+            Self::Table(table) => table.lattice(),
+            Self::Wide(rule) => rule.definition.lattice(),
+            Self::Margolus(_) => Lattice::Blocks,
+            Self::Ring(_) => Lattice::Squares,
+        }
+    }
+
+    /// Whether a cell's next state follows from the nine around it alone, wherever and whenever that is.
+    pub fn is_on_eight_neighbours(&self) -> bool {
+        match self {
+            Self::Life(_) | Self::Group(_) | Self::Marked(_) | Self::Table(_) => true,
+            Self::Wide(_) | Self::Margolus(_) | Self::Ring(_) => false,
         }
     }
 
@@ -146,7 +185,8 @@ impl Rule {
             Self::Life(rule) => rule.birth.contains(0) && !rule.is_relative,
             Self::Group(rule) => rule.birth.contains(0),
             Self::Table(table) => table.lookup.next_state([0; 9]) != 0,
-            Self::Wide(rule) => rule.definition.is_born(0) && !rule.is_relative,
+            Self::Wide(rule) => rule.definition.lives_among_its_like(false) && !rule.is_relative,
+            Self::Margolus(rule) => rule.blocks[0] != 0 && !rule.is_relative,
             Self::Marked(_) | Self::Ring(_) => false,
         }
     }
@@ -160,7 +200,7 @@ impl Rule {
                 births.map(u8::count_ones).min()
             }
             Self::Group(rule) => (0..=8).find(|&count| rule.birth.contains(count)),
-            Self::Table(_) | Self::Wide(_) | Self::Ring(_) => Some(1),
+            Self::Table(_) | Self::Wide(_) | Self::Margolus(_) | Self::Ring(_) => Some(1),
         };
         fewest.unwrap_or(u32::MAX)
     }
@@ -180,6 +220,7 @@ impl Rule {
         match &mut rule {
             Self::Life(rule) => rule.is_relative = is_relative,
             Self::Wide(rule) => rule.is_relative = is_relative,
+            Self::Margolus(rule) => rule.is_relative = is_relative && rule.has_a_plain_background(),
             Self::Group(_) | Self::Marked(_) | Self::Table(_) | Self::Ring(_) => {}
         }
         rule
@@ -189,7 +230,12 @@ impl Rule {
     pub fn underlying(&self) -> Option<Self> {
         match self {
             Self::Marked(rule) => Some(Self::Life(rule.plain())),
-            Self::Life(_) | Self::Group(_) | Self::Table(_) | Self::Wide(_) | Self::Ring(_) => None,
+            Self::Life(_)
+            | Self::Group(_)
+            | Self::Table(_)
+            | Self::Wide(_)
+            | Self::Margolus(_)
+            | Self::Ring(_) => None,
         }
     }
 
@@ -211,7 +257,12 @@ impl Rule {
                     "the boundary cells were left out, which changes how it runs",
                 ),
             }),
-            Self::Life(_) | Self::Group(_) | Self::Table(_) | Self::Wide(_) | Self::Ring(_) => None,
+            Self::Life(_)
+            | Self::Group(_)
+            | Self::Table(_)
+            | Self::Wide(_)
+            | Self::Margolus(_)
+            | Self::Ring(_) => None,
         }
     }
 
@@ -228,12 +279,14 @@ impl Rule {
     pub fn backgrounds(&self) -> [u8; 2] {
         let stays_full = match self {
             Self::Life(rule) if rule.is_relative => rule.survival.contains(u8::MAX),
-            Self::Wide(rule) if rule.is_relative => rule.definition.survives(rule.definition.neighbours),
+            Self::Wide(rule) if rule.is_relative => rule.definition.lives_among_its_like(true),
+            Self::Margolus(rule) if rule.is_relative => rule.blocks[15] != 0,
             Self::Life(_)
             | Self::Group(_)
             | Self::Marked(_)
             | Self::Table(_)
             | Self::Wide(_)
+            | Self::Margolus(_)
             | Self::Ring(_) => {
                 return [0, 0];
             }
@@ -247,29 +300,35 @@ impl Rule {
 
     /// Whether even and odd generations are stepped differently.
     pub fn alternates(&self) -> bool {
-        self.backgrounds() == [0, 1]
+        self.backgrounds() == [0, 1] || self.lattice() == Lattice::Blocks
     }
 
-    /// The turns, flips and exchanges of states that commute with a generation.
+    /// The turns and flips that commute with a generation.
     pub fn symmetries(&self) -> Symmetries {
         match self {
             Self::Life(rule) => Symmetries::of_life(*rule),
-            Self::Group(rule) => Symmetries::of_group(*rule),
+            Self::Group(rule) => rule.symmetries(),
+            Self::Margolus(rule) => rule.symmetries(),
             Self::Marked(rule) => Symmetries::of_life(rule.life),
             Self::Table(table) => table.symmetries(),
             Self::Wide(rule) => rule.definition.symmetries(),
             // Rings have no objects to name, so none is claimed.
-            Self::Ring(_) => Symmetries::NONE,
+            Self::Ring(_) => Symmetries::none(Lattice::Squares),
         }
+    }
+
+    /// The exchanges of states that commute with a generation, besides that which changes none.
+    pub fn recolourings(&self) -> &[Recolouring] {
+        self.as_group()
+            .map_or(&[], |rule| &rule.group.table().recolourings()[1..])
     }
 
     pub fn colouring(&self) -> Colouring {
         match self {
-            Self::Life(_) | Self::Wide(_) => Colouring::AliveAndDying,
+            Self::Life(_) | Self::Wide(_) | Self::Margolus(_) => Colouring::AliveAndDying,
             Self::Marked(_) | Self::Table(_) => Colouring::ByState,
-            Self::Group(rule) => Colouring::RotationsAndReflections {
-                rotations: rule.group.rotations(),
-            },
+            Self::Group(rule) if rule.group.table().half().is_some() => Colouring::TwoCosets,
+            Self::Group(_) => Colouring::Wheel,
             Self::Ring(_) => Colouring::InkOnPaper,
         }
     }
@@ -279,7 +338,7 @@ impl Rule {
         match self {
             Self::Marked(rule) => Some(rule.marks.states().get(usize::from(state))?.1),
             Self::Table(table) => *table.colours.get(usize::from(state))?,
-            Self::Life(_) | Self::Group(_) | Self::Wide(_) | Self::Ring(_) => None,
+            Self::Life(_) | Self::Group(_) | Self::Wide(_) | Self::Margolus(_) | Self::Ring(_) => None,
         }
     }
 
@@ -299,26 +358,39 @@ impl Rule {
         match self {
             Self::Marked(rule) => Some(rule.marks.states().get(usize::from(state))?.0),
             Self::Table(table) => table.state_names.get(usize::from(state))?.as_deref(),
-            Self::Life(_) | Self::Group(_) | Self::Wide(_) | Self::Ring(_) => None,
+            Self::Life(_) | Self::Group(_) | Self::Wide(_) | Self::Margolus(_) | Self::Ring(_) => None,
         }
     }
 
-    /// A zoomed-out pixel mixes two hues. This is the first state that has the second.
-    pub fn second_hue(&self) -> u16 {
-        match self.colouring() {
-            Colouring::AliveAndDying | Colouring::InkOnPaper | Colouring::ByState => 2,
-            Colouring::RotationsAndReflections { rotations } => rotations.into(),
-        }
+    /// A zoomed-out pixel mixes two hues. This has a bit for each live state of the first, and the others have the second.
+    pub fn first_hue(&self) -> u64 {
+        let Some(table) = self.as_group().map(|rule| rule.group.table()) else {
+            return 0b10;
+        };
+        table
+            .half()
+            .unwrap_or(u64::MAX >> (MOST_ELEMENTS - usize::from(table.order())))
+            & !1
     }
 
-    /// The states whose colours are averaged to make that hue, where each has a colour of its own.
+    /// The live states of each hue.
+    pub fn states_by_hue(&self) -> [Vec<u8>; 2] {
+        let (first_hue, live) = (self.first_hue(), (1..self.states()).map(|state| state as u8));
+        live.partition(|&state| first_hue.unbounded_shr(state.into()) & 1 == 1)
+            .into()
+    }
+
+    /// The states whose colours are averaged to make the second hue, where each has a colour of its own.
     pub fn states_in_second_hue(&self) -> Range<u16> {
         match self {
             // Nearly all marks are the trail.
             Self::Marked(_) => 2..3,
-            Self::Life(_) | Self::Group(_) | Self::Table(_) | Self::Wide(_) | Self::Ring(_) => {
-                self.second_hue()..self.states()
-            }
+            Self::Life(_)
+            | Self::Group(_)
+            | Self::Table(_)
+            | Self::Wide(_)
+            | Self::Margolus(_)
+            | Self::Ring(_) => 2..self.states(),
         }
     }
 
@@ -328,22 +400,32 @@ impl Rule {
             // It goes through a table's transitions one by one.
             Self::Table(_) => 8,
             Self::Marked(_) => 64,
+            Self::Wide(rule) if rule.definition.is_weighted() => {
+                (512 / rule.definition.runs.len().max(8) as u64).max(1)
+            }
             Self::Wide(rule) => (128 / u64::from(rule.definition.range)).max(1),
-            Self::Life(_) | Self::Group(_) | Self::Ring(_) => 256,
+            Self::Life(_) | Self::Group(_) | Self::Margolus(_) | Self::Ring(_) => 256,
         }
     }
 
     /// The share of cells that a soup fills, unless the user gives one.
     pub fn default_density(&self) -> f64 {
         match self {
-            Self::Life(_) | Self::Marked(_) | Self::Table(_) | Self::Wide(_) | Self::Ring(_) => 0.5,
+            Self::Life(_)
+            | Self::Marked(_)
+            | Self::Table(_)
+            | Self::Wide(_)
+            | Self::Margolus(_)
+            | Self::Ring(_) => 0.5,
             Self::Group(_) => 0.2,
         }
     }
 
     pub fn soup_states(&self) -> SoupStates {
         match self {
-            Self::Life(_) | Self::Marked(_) | Self::Wide(_) | Self::Ring(_) => SoupStates::One,
+            Self::Life(_) | Self::Marked(_) | Self::Wide(_) | Self::Margolus(_) | Self::Ring(_) => {
+                SoupStates::One
+            }
             Self::Group(_) | Self::Table(_) => SoupStates::Any,
         }
     }
@@ -357,7 +439,7 @@ impl Rule {
     /// What a click turns a cell into.
     pub fn state_after_click(&self, state: u8) -> u8 {
         match self {
-            Self::Life(_) | Self::Wide(_) | Self::Ring(_) => u8::from(state != 1),
+            Self::Life(_) | Self::Wide(_) | Self::Margolus(_) | Self::Ring(_) => u8::from(state != 1),
             Self::Marked(_) => u8::from(state.is_multiple_of(2)),
             Self::Group(_) | Self::Table(_) => ((u16::from(state) + 1) % self.states()) as u8,
         }
@@ -372,7 +454,7 @@ impl Rule {
             _ if u16::from(state) < to.states() => state,
             Self::Marked(_) if matches!(to, Self::Marked(_)) => Marks::as_history(state),
             // A dying cell dies.
-            Self::Life(_) | Self::Wide(_) | Self::Ring(_) => 0,
+            Self::Life(_) | Self::Wide(_) | Self::Margolus(_) | Self::Ring(_) => 0,
             Self::Marked(_) => MarkedRule::live_state(state),
             // Every state but 0 is alive, and stays so.
             Self::Group(_) | Self::Table(_) => 1,
@@ -385,8 +467,9 @@ impl Rule {
             Self::Life(life) | Self::Marked(MarkedRule { life, .. }) => {
                 (life.neighbours == Neighbours::Moore).then_some([life.birth, life.survival])
             }
-            Self::Group(rule) => Some([rule.birth, rule.survival].map(Neighbourhoods::with)),
-            Self::Table(_) | Self::Wide(_) | Self::Ring(_) => None,
+            Self::Group(rule) => (rule.fold.neighbours() == Neighbours::Moore)
+                .then(|| [rule.birth, rule.survival].map(Neighbourhoods::with)),
+            Self::Table(_) | Self::Wide(_) | Self::Margolus(_) | Self::Ring(_) => None,
         }
     }
 
@@ -394,7 +477,7 @@ impl Rule {
     pub fn takes_letters(&self) -> bool {
         match self {
             Self::Life(_) | Self::Marked(_) => self.birth_and_survival().is_some(),
-            Self::Group(_) | Self::Table(_) | Self::Wide(_) | Self::Ring(_) => false,
+            Self::Group(_) | Self::Table(_) | Self::Wide(_) | Self::Margolus(_) | Self::Ring(_) => false,
         }
     }
 
@@ -407,7 +490,12 @@ impl Rule {
     pub fn plots_each_state(&self) -> bool {
         match self {
             Self::Group(_) => true,
-            Self::Life(_) | Self::Marked(_) | Self::Table(_) | Self::Wide(_) | Self::Ring(_) => false,
+            Self::Life(_)
+            | Self::Marked(_)
+            | Self::Table(_)
+            | Self::Wide(_)
+            | Self::Margolus(_)
+            | Self::Ring(_) => false,
         }
     }
 
@@ -429,11 +517,11 @@ impl Rule {
                 Some((birth, survival)) => Self::Group(GroupRule {
                     birth,
                     survival,
-                    ..*rule
+                    ..rule.clone()
                 }),
                 None => self.clone(),
             },
-            Self::Table(_) | Self::Wide(_) | Self::Ring(_) => self.clone(),
+            Self::Table(_) | Self::Wide(_) | Self::Margolus(_) | Self::Ring(_) => self.clone(),
         }
     }
 }

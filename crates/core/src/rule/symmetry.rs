@@ -1,7 +1,7 @@
 //! The changes to a pattern that make no difference to how it runs. Objects' names depend on these, so a rule's
 //! symmetries never change.
 
-use super::{Group, GroupRule, LifeRule, NEIGHBOURS, Neighbourhoods, Neighbours};
+use super::{Lattice, LifeRule, NEIGHBOURS, Neighbourhoods, Neighbours};
 
 /// A turn or a flip of the grid, as the rows of its matrix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,43 +60,30 @@ impl Orientation {
     }
 }
 
-/// Any of the orientations, combined with any of the recolourings.
+/// The turns and flips of its lattice that a rule has.
 #[derive(Clone, Copy, Debug)]
 pub struct Symmetries {
-    candidates: &'static [Orientation],
-    /// A bit for each of the candidates that the rule has.
+    pub lattice: Lattice,
+    /// A bit for each of the lattice's orientations.
     held: u16,
-    /// How many recolourings there are. Number 0 changes nothing.
-    pub recolourings: u8,
 }
 
 impl Symmetries {
-    /// No symmetry but the identity.
-    pub(super) const NONE: Self = Self {
-        candidates: &Orientation::ALL,
-        held: 1,
-        recolourings: 1,
-    };
+    /// Those of the lattice's orientations that pass a test.
+    pub(super) fn passing(lattice: Lattice, has: impl Fn(Orientation) -> bool) -> Self {
+        let held = (lattice.orientations().iter()).rfold(0, |held, &turn| held << 1 | u16::from(has(turn)));
+        Self { lattice, held }
+    }
 
-    /// Those of the grid's orientations that pass a test.
-    pub(super) fn passing(is_hexagonal: bool, has: impl Fn(Orientation) -> bool) -> Self {
-        let candidates: &[_] = match is_hexagonal {
-            true => &Orientation::HEXAGONAL,
-            false => &Orientation::ALL,
-        };
-        Self {
-            candidates,
-            held: candidates
-                .iter()
-                .rfold(0, |held, &turn| held << 1 | u16::from(has(turn))),
-            recolourings: 1,
-        }
+    /// No symmetry but the identity.
+    pub(super) fn none(lattice: Lattice) -> Self {
+        Self { lattice, held: 1 }
     }
 
     /// They are read from the rule's tables, which need not be the same in every orientation.
     pub(super) fn of_life(rule: LifeRule) -> Self {
         let is_totalistic = rule.is_totalistic() && rule.neighbours == Neighbours::Moore;
-        Self::passing(rule.neighbours == Neighbours::Hexagonal, |turn| {
+        Self::passing(rule.neighbours.lattice(), |turn| {
             is_totalistic
                 || [rule.birth, rule.survival]
                     .iter()
@@ -104,40 +91,13 @@ impl Symmetries {
         })
     }
 
-    pub(super) fn of_group(rule: GroupRule) -> Self {
-        Self {
-            held: if order_matters(rule) { 1 } else { 0xff },
-            // A recolouring must keep state 1, because births give it. So it keeps every rotation, and can only
-            // turn all the reflections by the same amount.
-            recolourings: match rule.group {
-                Group::Dihedral(rotations) => rotations,
-                Group::Cyclic(_) => 1,
-            },
-            ..Self::NONE
-        }
-    }
-
     /// Whether no turn or mirror of the square grid changes how a pattern runs.
     pub fn has_all_of_the_square(self) -> bool {
-        self.orientations().eq(Orientation::ALL)
+        self.lattice == Lattice::Squares && self.orientations().eq(Orientation::ALL)
     }
 
     pub fn orientations(self) -> impl Iterator<Item = Orientation> {
-        let numbered = self.candidates.iter().enumerate();
+        let numbered = self.lattice.orientations().iter().enumerate();
         numbered.filter_map(move |(bit, &turn)| (self.held >> bit & 1 == 1).then_some(turn))
     }
-
-    pub fn recolour(self, state: u8, recolouring: u8) -> u8 {
-        let rotations = self.recolourings;
-        if recolouring == 0 || state < rotations {
-            state
-        } else {
-            rotations + (state + recolouring) % rotations
-        }
-    }
-}
-
-/// Whether a survivor can have two neighbours that do not commute.
-fn order_matters(rule: GroupRule) -> bool {
-    matches!(rule.group, Group::Dihedral(3..)) && (2..=8).any(|count| rule.survival.contains(count))
 }

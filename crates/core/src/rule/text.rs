@@ -5,7 +5,7 @@ use std::fmt;
 use super::life_text::MapOrder;
 use super::wide::{self, WideRule};
 use super::{
-    Conversion, Group, GroupRule, LifeRule, MarkedRule, Marks, RingRule, Rule, XorRule, names,
+    Conversion, Group, LifeRule, MargolusRule, MarkedRule, Marks, RingRule, Rule, XorRule, group, names,
     other_families, table,
 };
 use crate::error::{Error, Hint, Result};
@@ -43,6 +43,7 @@ impl Rule {
             Self::Life(rule) => rule.golly_text(),
             Self::Marked(rule) => marked_text(rule.life, rule.marks, LifeRule::golly_text),
             Self::Wide(rule) => rule.definition.golly_text(),
+            Self::Margolus(rule) => rule.to_string(),
             Self::Group(_) | Self::Table(_) | Self::Ring(_) => self.to_string(),
         }
     }
@@ -73,7 +74,9 @@ impl Parsed {
 
 /// Whether `text` says what the rule is, as `B3/S23` and `LifeHistory` do, so that no table can take it as a name.
 pub(super) fn defines_a_rule(text: &str) -> bool {
-    is_spelling(text) || matches!(parse(text.trim()), Ok(Parsed::Marked(..)))
+    let is_bare = |marks: Marks| marks.name().eq_ignore_ascii_case(text.trim());
+    is_spelling(text)
+        || !Marks::ALL.into_iter().any(is_bare) && matches!(parse(text.trim()), Ok(Parsed::Marked(..)))
 }
 
 /// `text` without `ending`, in any case.
@@ -108,10 +111,9 @@ fn parse_with_endings(text: &str) -> Result<Parsed> {
     }
     let unmarked = parse_unmarked(text, MapOrder::OfLife);
     let base = |marks: Marks| {
-        Some((
-            without_ending(text, marks.name()).filter(|base| !base.is_empty())?,
-            marks,
-        ))
+        let base = without_ending(text, marks.name())?;
+        // LifeViewer leaves out the name of Life.
+        Some((if base.is_empty() { "Life" } else { base }, marks))
     };
     match Marks::ALL
         .into_iter()
@@ -143,9 +145,11 @@ fn parse_unmarked(text: &str, order: MapOrder) -> Result<Rule> {
     table::built_in(text).map_or_else(|| parse_spelling(text, order), |table| Ok(Rule::Table(table)))
 }
 
-/// Whether `text` writes a rule out, and is no name.
+/// Whether `text` writes a rule out, and is no name. `Q8` and `Z2xZ4` are names, which a user's table can take.
 fn is_spelling(text: &str) -> bool {
-    parse_spelling(text, MapOrder::OfLife).is_ok()
+    let is_name = |group: &Group| matches!(group, Group::Other(_)) || !text.starts_with(['D', 'd', 'Z', 'z']);
+    parse_spelling(text, MapOrder::OfLife)
+        .is_ok_and(|rule| text.contains('/') || !rule.as_group().is_some_and(|rule| is_name(&rule.group)))
 }
 
 fn parse_spelling(written: &str, order: MapOrder) -> Result<Rule> {
@@ -161,6 +165,9 @@ fn parse_spelling(written: &str, order: MapOrder) -> Result<Rule> {
     if joined.starts_with("MAP") || text.starts_with("map") && text.len() >= 25 {
         return LifeRule::from_map(&joined[3..], order).map(Rule::Life);
     }
+    if let Some(rule) = MargolusRule::parse(&text) {
+        return rule.map(Rule::Margolus);
+    }
     if let Some(definition) = wide::parse(&text) {
         let definition = definition?;
         return Ok(match definition.as_range_one() {
@@ -174,11 +181,8 @@ fn parse_spelling(written: &str, order: MapOrder) -> Result<Rule> {
     if let Some(parsed) = elementary(&text) {
         return parsed;
     }
-    let (head, counts) = text
-        .split_once(['/', '_'])
-        .map_or((&*text, None), |(head, rest)| (head, Some(rest)));
-    if let Some(rotations) = head.strip_prefix(['d', 'z']).filter(|n| is_number(n)) {
-        return group_rule(head.starts_with('d'), rotations, counts);
+    if let Some(rule) = group::parse(&text) {
+        return rule.map(Rule::Group);
     }
     check_is_counts(&text)?;
     // In `B2/S23C4` the C could be Hensel's letter or the number of states.
@@ -234,28 +238,6 @@ fn xor_ring(name: &str) -> Result<Rule> {
     Ok(Rule::Ring(RingRule::Xor(xor)))
 }
 
-fn group_rule(dihedral: bool, rotations: &str, counts: Option<&str>) -> Result<Rule> {
-    let group = match rotations.parse() {
-        Ok(rotations @ 2..=8) if dihedral => Group::Dihedral(rotations),
-        Ok(rotations @ 2..=16) if !dihedral => Group::Cyclic(rotations),
-        _ => return Err(Error::input("the groups are D2 to D8 and Z2 to Z16")),
-    };
-    let Some(counts) = counts else {
-        return Ok(Rule::Group(GroupRule::standard(group)));
-    };
-    let rule = LifeRule::from_counts(counts)?;
-    match (rule.birth.as_counts(), rule.survival.as_counts(), rule.states) {
-        (Some(birth), Some(survival), 2) => Ok(Rule::Group(GroupRule {
-            group,
-            birth,
-            survival,
-        })),
-        _ => Err(Error::input(
-            "a group takes plain birth and survival counts, as in D4/B3/S23",
-        )),
-    }
-}
-
 impl XorRule {
     fn name(self) -> &'static str {
         match self {
@@ -278,35 +260,17 @@ fn marked_text(life: LifeRule, marks: Marks, spelling: fn(LifeRule) -> String) -
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let relative = if self.is_relative() { "/relative" } else { "" };
         let text = match self {
             Self::Life(rule) => rule.to_string(),
             Self::Marked(rule) => marked_text(rule.life, rule.marks, |life| life.to_string()),
             Self::Table(table) => table.name().to_owned(),
-            Self::Wide(rule) => format!(
-                "{}{}",
-                rule.definition,
-                if rule.is_relative { "/relative" } else { "" }
-            ),
-            Self::Group(rule) if *rule == GroupRule::standard(rule.group) => rule.group.to_string(),
-            Self::Group(GroupRule {
-                group,
-                birth,
-                survival,
-            }) => {
-                format!("{group}/{}", Self::Life(LifeRule::totalistic(*birth, *survival)))
-            }
+            Self::Wide(rule) => format!("{}{relative}", rule.definition),
+            Self::Margolus(rule) => format!("{rule}{relative}"),
+            Self::Group(rule) => rule.to_string(),
             Self::Ring(RingRule::Xor(xor)) => format!("XOR-{}", xor.name()),
             Self::Ring(RingRule::Elementary(number)) => format!("W{number}"),
         };
         f.pad(&text)
-    }
-}
-
-impl fmt::Display for Group {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Dihedral(rotations) => write!(f, "D{rotations}"),
-            Self::Cyclic(rotations) => write!(f, "Z{rotations}"),
-        }
     }
 }

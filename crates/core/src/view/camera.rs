@@ -3,10 +3,11 @@
 //! Cells are drawn in blocks on a fixed lattice, and the view moves by whole pixels. So panning moves the
 //! picture and changes nothing in it.
 
-use super::hexagons;
 use super::position::Position;
 use super::zoom::{UNITS_A_CELL, Zoom};
+use super::{hexagons, triangles};
 use crate::grid::{COORDINATE_LIMIT, Point, Rect};
+use crate::rule::Lattice;
 
 pub type Pixel = [i32; 2];
 pub type Viewport = [u32; 2];
@@ -25,7 +26,8 @@ pub struct Camera {
     /// From the anchor, in units.
     centre: [i128; 2],
     zoom: Zoom,
-    is_hexagonal: bool,
+    /// Blocks are drawn as squares, and are kept as those.
+    lattice: Lattice,
 }
 
 impl Camera {
@@ -36,21 +38,26 @@ impl Camera {
             anchor,
             centre: [0; 2],
             zoom: Zoom::ONE,
-            is_hexagonal: false,
+            lattice: Lattice::Squares,
         };
         camera.centre = camera.units(Point::default());
         camera
     }
 
-    /// With the cells laid out as hexagons, or as squares. The same one stays in the middle.
-    pub fn with_hexagons(self, is_hexagonal: bool) -> Self {
-        let mut camera = Self { is_hexagonal, ..self };
+    /// With the cells laid out in these shapes. The same one stays in the middle.
+    pub fn with_lattice(self, lattice: Lattice) -> Self {
+        let lattice = if lattice == Lattice::Blocks {
+            Lattice::Squares
+        } else {
+            lattice
+        };
+        let mut camera = Self { lattice, ..self };
         camera.place(self.position());
         camera
     }
 
-    pub fn is_hexagonal(&self) -> bool {
-        self.is_hexagonal
+    pub fn lattice(&self) -> Lattice {
+        self.lattice
     }
 
     pub fn zoom(&self) -> Zoom {
@@ -63,7 +70,7 @@ impl Camera {
 
     /// Whether each pixel is just one square cell or block.
     pub fn has_a_pixel_for_each_block(&self) -> bool {
-        !self.is_hexagonal && self.zoom.units() == self.block_units()
+        self.lattice == Lattice::Squares && self.zoom.units() == self.block_units()
     }
 
     /// A camera with one pixel for each block, which sees all that this one does. Its sides are at least those of
@@ -79,7 +86,7 @@ impl Camera {
             viewport: [0, 1].map(side),
             centre: [0, 1].map(|axis| (first[axis] + last[axis] + 1).div_euclid(2) * self.block_units()),
             zoom: Zoom::of_shift(self.zoom.shift()),
-            is_hexagonal: false,
+            lattice: Lattice::Squares,
             ..*self
         }
     }
@@ -95,12 +102,18 @@ impl Camera {
         (corner, blocks.zoom.units() as f64 / pixel as f64)
     }
 
-    /// Where a corner of a square lies when the rows are shifted as hexagons' are.
+    /// Where a corner of a square lies when the rows are shifted as hexagons' are, or halved as triangles' are.
     fn slanted(&self, [across, down]: [i128; 2]) -> [i128; 2] {
-        [
-            across - if self.is_hexagonal { down.div_euclid(2) } else { 0 },
-            down,
-        ]
+        match self.lattice {
+            Lattice::Squares | Lattice::Blocks => [across, down],
+            Lattice::Hexagons => [across - down.div_euclid(2), down],
+            Lattice::Triangles => [across.div_euclid(2), down],
+        }
+    }
+
+    /// How many cells of a row take the width of one square.
+    fn crowding(&self) -> i128 {
+        if self.lattice == Lattice::Triangles { 2 } else { 1 }
     }
 
     /// The same view, in the coordinates of a board that is drawn moved by `offset` and has this anchor.
@@ -123,7 +136,7 @@ impl Camera {
         let origin = self.units(Point::default());
         let [across, down] = [0, 1].map(|axis| self.centre[axis] - origin[axis]);
         Position {
-            centre: [across + self.slant(down), down],
+            centre: [across * self.crowding() + self.slant(down), down],
             zoom: self.zoom,
         }
     }
@@ -132,7 +145,10 @@ impl Camera {
         let origin = self.units(Point::default());
         let [across, down] = position.centre;
         self.zoom = position.zoom;
-        self.move_to([across - self.slant(down) + origin[0], down + origin[1]]);
+        self.move_to([
+            across.div_euclid(self.crowding()) - self.slant(down) + origin[0],
+            down + origin[1],
+        ]);
     }
 
     fn offset_of(&self, cell: Point) -> [i128; 2] {
@@ -156,9 +172,10 @@ impl Camera {
         let middle =
             |axis: usize| (2 * (self.corner()[axis] + i128::from(pixel[axis])) + 1) * self.zoom.units();
         let halves = [0, 1].map(|axis| middle(axis) >> self.zoom.shift());
-        match self.is_hexagonal {
-            true => hexagons::under(halves, UNITS_A_CELL),
-            false => halves.map(|halves| halves.div_euclid(2 * UNITS_A_CELL)),
+        match self.lattice {
+            Lattice::Hexagons => hexagons::under(halves, UNITS_A_CELL),
+            Lattice::Triangles => triangles::under(halves, UNITS_A_CELL),
+            Lattice::Squares | Lattice::Blocks => halves.map(|halves| halves.div_euclid(2 * UNITS_A_CELL)),
         }
     }
 
@@ -178,7 +195,8 @@ impl Camera {
             self.offset_of(cell)
                 .map(|cells| (cells >> self.zoom.shift()) * block),
         );
-        [0, block].map(|more| start.map(|units| (2 * (units + more) + pixel - 1).div_euclid(2 * pixel)))
+        let end = [start[0] + block / self.crowding(), start[1] + block];
+        [start, end].map(|corner| corner.map(|units| (2 * units + pixel - 1).div_euclid(2 * pixel)))
     }
 
     /// The first pixel of a cell, which may be far outside the viewport.
@@ -189,14 +207,14 @@ impl Camera {
 
     /// The box of the pixels that show `area`, counted from the anchor.
     fn span_from_anchor(&self, area: Rect) -> [i128; 4] {
-        let tip = if self.is_hexagonal {
-            hexagons::tip(self.zoom.pixels_a_block())
-        } else {
-            0
+        let [beside, tip] = match self.lattice {
+            Lattice::Squares | Lattice::Blocks => [0, 0],
+            Lattice::Hexagons => [0, hexagons::tip(self.zoom.pixels_a_block())],
+            Lattice::Triangles => [(self.zoom.pixels_a_block() / 4.0).ceil() as i128, 0],
         };
         let [[left, _], [_, bottom]] = self.block_pixels(Point::new(area.left, area.bottom - 1));
         let [[_, top], [right, _]] = self.block_pixels(Point::new(area.right - 1, area.top));
-        [left, top - tip, right, bottom + tip]
+        [left - beside, top - tip, right + beside, bottom + tip]
     }
 
     /// The box of the pixels that show `area`, in the viewport or not.
@@ -207,7 +225,7 @@ impl Camera {
 
     /// The four corners of `area` in pixels, clockwise from the top left. Among hexagons, its sides are slanted.
     pub fn outline_of(&self, area: Rect) -> [[i128; 2]; 4] {
-        let slant = if self.is_hexagonal {
+        let slant = if self.lattice == Lattice::Hexagons {
             self.zoom.pixels_a_block() as i128 / 4
         } else {
             0
@@ -279,7 +297,7 @@ impl Camera {
         let [from, to] = [self, goal].map(|camera| camera.zoom.units() as f64);
         let gap = [0, 1].map(|axis| (goal.centre[axis] - self.centre[axis]) as f64);
         let is_near = (to / from).ln().abs() < 0.01 && gap[0].hypot(gap[1]) < 3.0 * to;
-        if is_near || (self.anchor, self.is_hexagonal) != (goal.anchor, goal.is_hexagonal) {
+        if is_near || (self.anchor, self.lattice) != (goal.anchor, goal.lattice) {
             return *goal;
         }
         let zoom = Zoom::of(self.zoom.pixels_a_cell() * (from / to).powf(share));
@@ -325,12 +343,11 @@ impl Camera {
     pub fn fill(&mut self, area: Rect, largest: u32, pixels: PixelRect) {
         let [width, height] =
             [area.right.abs_diff(area.left), area.bottom.abs_diff(area.top)].map(|side| side.max(1) as f64);
-        let width = width
-            + if self.is_hexagonal {
-                (height - 1.0) / 2.0
-            } else {
-                0.0
-            };
+        let width = match self.lattice {
+            Lattice::Squares | Lattice::Blocks => width,
+            Lattice::Hexagons => width + (height - 1.0) / 2.0,
+            Lattice::Triangles => (width + 1.0) / 2.0,
+        };
         let room = |axis: usize| f64::from((pixels[axis + 2] - pixels[axis]).max(1));
         let most = (room(0) / width).min(room(1) / height).min(largest.max(1).into());
         // Whole pixels are crisper, which is worth a little of the room.

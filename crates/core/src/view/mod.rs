@@ -6,6 +6,7 @@ mod look;
 mod numbers;
 mod palette;
 mod position;
+mod triangles;
 mod wall;
 mod zoom;
 

@@ -1,6 +1,6 @@
 //! The colour of each state.
 
-use crate::rule::{Colouring, Rule};
+use crate::rule::{Colouring, Group, Rule};
 
 /// sRGB.
 pub type Colour = [u8; 3];
@@ -96,7 +96,7 @@ impl Theme {
 pub struct Palette {
     /// By state; the first is the background.
     pub states: Vec<Colour>,
-    /// What a zoomed-out pixel mixes: the live states below [`Rule::second_hue`], and the rest.
+    /// What a zoomed-out pixel mixes: the states of [`Rule::first_hue`], and the rest.
     pub hues: [Colour; 2],
     /// What a middling density looks like in the window, if that is not just a fainter live cell.
     pub middling: Option<Colour>,
@@ -109,22 +109,27 @@ pub struct Palette {
 
 /// The states of each colour, by name; at most 15 of each.
 pub fn legend(rule: &Rule) -> Vec<(&'static str, Vec<u8>)> {
-    let split = rule.second_hue();
-    let states = rule.states();
-    let between = |first: u16, after: u16| {
-        (first..after)
-            .step_by(((after - first) as usize).div_ceil(15).max(1))
-            .map(|state| state as u8)
+    let sample = |states: Vec<u8>| {
+        states
+            .iter()
+            .copied()
+            .step_by(states.len().div_ceil(15).max(1))
             .collect()
     };
+    let is_dihedral = rule
+        .as_group()
+        .is_some_and(|rule| matches!(rule.group, Group::Dihedral(_)));
     let names = match rule.colouring() {
         Colouring::AliveAndDying => ["dead", "alive", "dying"],
-        Colouring::RotationsAndReflections { .. } => ["identity", "rotations", "reflections"],
+        Colouring::TwoCosets if is_dihedral => ["identity", "rotations", "reflections"],
+        Colouring::TwoCosets => ["identity", "subgroup", "the rest"],
+        Colouring::Wheel => ["identity", "elements", ""],
         // These fall into no groups, and the state picker names each.
         Colouring::ByState => return Vec::new(),
         Colouring::InkOnPaper => ["zero", "one", ""],
     };
-    let groups: [Vec<u8>; 3] = [vec![0], between(1, split), between(split, states)];
+    let [first, second] = rule.states_by_hue().map(sample);
+    let groups: [Vec<u8>; 3] = [vec![0], first, second];
     names
         .into_iter()
         .zip(groups)
@@ -142,7 +147,7 @@ fn shades(ends: [Colour; 2], count: u16) -> impl Iterator<Item = Colour> {
     (0..count).map(move |index| blend(ends, f32::from(index) / f32::from(count.max(2) - 1)))
 }
 
-/// Round the colour wheel from red, for a group that has only rotations.
+/// Round the colour wheel from red, for a group with no subgroup of index two.
 fn wheel(theme: Theme, count: u16) -> Vec<Colour> {
     let stops: &[Colour] = match theme {
         Theme::Dark => &[
@@ -239,32 +244,31 @@ impl Palette {
             Theme::Light => LIGHT,
             Theme::ColourBlind => COLOUR_BLIND,
         };
-        // How many states each hue has.
-        let first = rule.second_hue() - 1;
-        let second = rule.states() - rule.second_hue();
+        let by_hue = rule.states_by_hue();
+        let [first, second] = by_hue.each_ref().map(|states| states.len() as u16);
         let (dead, ends) = match rule.colouring() {
             Colouring::AliveAndDying => (colours.dead, [[colours.alive; 2], colours.dying]),
-            Colouring::RotationsAndReflections { .. } => {
-                (colours.dead, [colours.rotations, colours.reflections])
-            }
+            Colouring::TwoCosets => (colours.dead, [colours.rotations, colours.reflections]),
+            // Zoomed out, the hues of a whole wheel add up to none.
+            Colouring::Wheel => (colours.dead, [[colours.alive; 2]; 2]),
             Colouring::ByState => return Self::by_state(rule, &colours),
             Colouring::InkOnPaper => (LIGHT.dead, [[LIGHT.alive; 2]; 2]),
         };
-        let is_cyclic = rule.as_group().is_some() && second == 0 && first > 1;
-        let (live, ends) = match is_cyclic {
-            // Zoomed out, the hues of a whole wheel add up to none.
-            true => (wheel(theme, first), [[colours.alive; 2]; 2]),
-            false => (
-                shades(ends[0], first).chain(shades(ends[1], second)).collect(),
-                ends,
-            ),
+        let is_wheel = rule.colouring() == Colouring::Wheel;
+        let live: Vec<Colour> = match is_wheel {
+            true => wheel(theme, first),
+            false => shades(ends[0], first).chain(shades(ends[1], second)).collect(),
         };
+        let mut states = vec![dead; rule.states().into()];
+        for (state, colour) in by_hue.concat().into_iter().zip(live) {
+            states[usize::from(state)] = colour;
+        }
         Self {
-            states: [dead].into_iter().chain(live).collect(),
+            states,
             // Where a hue is one state, it is that state's colour.
             hues: [(ends[0], first), (ends[1], second)]
                 .map(|(ends, count)| blend(ends, if count > 1 { 0.3 } else { 0.0 })),
-            middling: (rule.states() == 2 && rule.as_group().is_none() || is_cyclic)
+            middling: (rule.states() == 2 && rule.as_group().is_none() || is_wheel)
                 .then_some(colours.middling),
             past: colours.past,
             grid_line: blend([dead, [0x80; 3]], 0.22),

@@ -49,7 +49,7 @@ fn brute_force(rule: RingRule, bits: &Patch) -> Period {
 }
 
 fn exact(n: u64) -> BigUint {
-    match period(RingRule::Xor(XorRule::OneLeft), &ones(n), AMPLE) {
+    match period(RingRule::Xor(XorRule::OneLeft), &ones(n), true, AMPLE) {
         Period::Exact { transient: 0, period } => period,
         other => panic!("size {n}: {other}"),
     }
@@ -118,12 +118,12 @@ fn jumps_that_cannot_finish_say_so() {
 
     let mut random = StdRng::seed_from_u64(3);
     let chaos = ring(249, || random.random());
-    let error = jump_elementary(30, &chaos, &far, Duration::ZERO).unwrap_err();
+    let error = jump_elementary(30, &chaos, true, &far, Duration::ZERO).unwrap_err();
     assert!(
         error.to_string().contains("no state repeats in the first"),
         "{error}"
     );
-    assert!(jump_elementary(30, &chaos, &(-1).into(), AMPLE).is_err());
+    assert!(jump_elementary(30, &chaos, true, &(-1).into(), AMPLE).is_err());
 }
 
 #[test]
@@ -134,7 +134,7 @@ fn elementary_jumps_match_the_reference_and_use_cycles() {
             let start = ring(n, || random.random());
             let end = stepped(RingRule::Elementary(number), &start, generations);
             assert_eq!(
-                jump_elementary(number, &start, &generations.into(), AMPLE).unwrap(),
+                jump_elementary(number, &start, true, &generations.into(), AMPLE).unwrap(),
                 end,
                 "W{number}"
             );
@@ -144,7 +144,7 @@ fn elementary_jumps_match_the_reference_and_use_cycles() {
     let start = ring(7, || 0b1011);
     let far = BigInt::from(10).pow(100);
     assert_eq!(
-        jump_elementary(15, &start, &far, AMPLE).unwrap(),
+        jump_elementary(15, &start, true, &far, AMPLE).unwrap(),
         stepped(RingRule::Elementary(15), &start, 4)
     );
 }
@@ -160,7 +160,7 @@ fn periods_match_brute_force() {
     for bits in every_small.chain(some_larger) {
         for rule in XorRule::ALL.map(RingRule::Xor) {
             assert_eq!(
-                period(rule, &bits, AMPLE),
+                period(rule, &bits, true, AMPLE),
                 brute_force(rule, &bits),
                 "{rule:?} {bits:?}"
             );
@@ -170,7 +170,7 @@ fn periods_match_brute_force() {
         let rule = RingRule::Elementary(number);
         let bits = ring(n, || random.random());
         assert_eq!(
-            period(rule, &bits, AMPLE),
+            period(rule, &bits, true, AMPLE),
             brute_force(rule, &bits),
             "{rule:?} {bits:?}"
         );
@@ -185,7 +185,7 @@ fn additive_rules_have_exact_periods_beyond_stepping() {
             let rule = RingRule::Elementary(number);
             let bits = ring(n, || random.random());
             assert_eq!(
-                period(rule, &bits, AMPLE),
+                period(rule, &bits, true, AMPLE),
                 brute_force(rule, &bits),
                 "{rule:?} {bits:?}"
             );
@@ -196,11 +196,11 @@ fn additive_rules_have_exact_periods_beyond_stepping() {
     let Period::Exact {
         transient: 1,
         period: found,
-    } = period(RingRule::Elementary(60), &bits, AMPLE)
+    } = period(RingRule::Elementary(60), &bits, true, AMPLE)
     else {
         panic!("an odd population takes one generation to join the cycle")
     };
-    let later = jump_elementary(60, &bits, &(&found + 1_u8).into(), AMPLE).unwrap();
+    let later = jump_elementary(60, &bits, true, &(&found + 1_u8).into(), AMPLE).unwrap();
     assert!(found.bits() > 40, "{found}");
     assert_eq!(later, stepped(RingRule::Elementary(60), &bits, 1));
 }
@@ -274,7 +274,7 @@ fn bits_that_excite_one_factor_have_its_short_period() {
     bits.area().points().step_by(3).for_each(|at| bits.set(at, 0));
     for rule in XorRule::ALL.map(RingRule::Xor) {
         assert_eq!(
-            period(rule, &bits, AMPLE),
+            period(rule, &bits, true, AMPLE),
             Period::Exact {
                 transient: 0,
                 period: 3_u8.into()
@@ -289,13 +289,13 @@ fn out_of_time_the_answer_claims_only_what_is_true() {
     let rule = RingRule::Xor(XorRule::OneLeft);
     let truth = exact(249);
     assert!(
-        period(rule, &ones(249), Duration::ZERO)
+        period(rule, &ones(249), true, Duration::ZERO)
             .to_string()
             .contains("not known")
     );
     // Wherever in the work each budget runs out, the claim must hold.
     for budget in (0..16).map(|doubling| Duration::from_micros(4 << doubling)) {
-        match period(rule, &ones(249), budget) {
+        match period(rule, &ones(249), true, budget) {
             Period::Exact { period, .. } => assert_eq!(period, truth),
             Period::Partial {
                 transient: 0,
@@ -310,7 +310,7 @@ fn out_of_time_the_answer_claims_only_what_is_true() {
     }
     let rule = RingRule::Elementary(30);
     let bits = ring(23, || 1);
-    let Period::NoRepeat { generations } = period(rule, &bits, Duration::ZERO) else {
+    let Period::NoRepeat { generations } = period(rule, &bits, true, Duration::ZERO) else {
         panic!()
     };
     let Period::Exact { transient, period } = brute_force(rule, &bits) else {

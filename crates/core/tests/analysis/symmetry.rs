@@ -23,12 +23,9 @@ fn changed(rule: &Rule, cells: &Cells, orientation: Orientation, states: &[u8]) 
 /// Each symmetry that names use: an orientation's number, and what each state becomes.
 fn claimed(rule: &Rule) -> BTreeSet<(usize, Vec<u8>)> {
     let symmetries = rule.symmetries();
-    let states = |recolouring| {
-        (0..rule.states())
-            .map(|s| symmetries.recolour(s as u8, recolouring))
-            .collect()
-    };
-    let with = |turn| (0..symmetries.recolourings).map(move |recolouring| (turn, states(recolouring)));
+    let others = (rule.recolourings().iter()).map(|states| states[..rule.states().into()].to_vec());
+    let recolourings: Vec<Vec<u8>> = others.chain([(0..rule.states() as u8).collect()]).collect();
+    let with = |turn| recolourings.iter().map(move |states| (turn, states.clone()));
     let is_claimed = |&turn: &usize| symmetries.orientations().any(|has| has == Orientation::ALL[turn]);
     (0..8).filter(is_claimed).flat_map(with).collect()
 }
@@ -74,6 +71,9 @@ fn small_rules_have_exactly_the_symmetries_that_names_use() {
         "Z4",
         "Z5",
         "Z6",
+        "Z2xZ3",
+        "D3/B2/S123V",
+        "D3/B3/S234/N-NE-E-SE-S-SW-W-NW",
     ] {
         let rule: Rule = text.parse().unwrap();
         let with = |states: Vec<u8>| (0..8).map(move |turn| (turn, states.clone()));
@@ -91,6 +91,7 @@ fn every_group_has_the_symmetries_that_names_use_and_no_other_orientation() {
     for text in (2..=8)
         .map(|n| format!("D{n}"))
         .chain((2..=16).map(|n| format!("Z{n}")))
+        .chain(["Q8", "A4", "S4", "Z2xZ4", "Z3xD3"].map(String::from))
     {
         let rule: Rule = text.parse().unwrap();
         let (claimed, holds) = (claimed(&rule), symmetry_test(&rule));

@@ -148,6 +148,7 @@ pub struct RingsStatus {
     /// The five rules, each with whether it is shown.
     pub rules: [(RingRule, bool); 5],
     pub elementary: u8,
+    pub has_dead_ends: bool,
     pub size: u64,
     pub scrolls: bool,
     pub is_tiled: bool,
@@ -250,13 +251,15 @@ impl Held {
         cells
     }
 
-    /// Where it lies with its middle on `at`.
-    pub fn area_at(&self, at: Point) -> Rect {
-        let corner = Point::new(
-            at.x - (self.size.width / 2) as i64,
-            at.y - (self.size.height / 2) as i64,
-        );
-        Rect::at(corner, self.size)
+    /// Where it lies with its middle on `at`, or a cell from there if that keeps its triangles or blocks.
+    pub fn area_at(&self, at: Point, space: Space, generation: u64) -> Rect {
+        let lattice = self.rule.as_ref().map(Rule::lattice).unwrap_or_default();
+        let origin = lattice.shift_at(space, generation);
+        let by = lattice.aligned(Point::new(
+            at.x - origin.x - (self.size.width / 2) as i64,
+            at.y - origin.y - (self.size.height / 2) as i64,
+        ));
+        Rect::at(Point::new(origin.x + by.x, origin.y + by.y), self.size)
     }
 }
 
@@ -277,7 +280,8 @@ pub struct Fold {
     pub cell: u8,
     pub neighbours: [u8; 8],
     pub live: u32,
-    /// The product of the neighbours, left to right.
+    /// Those that count, in the order of the fold, and their product.
+    pub factors: Vec<u8>,
     pub fold: u8,
     pub survives: bool,
     pub next: u8,

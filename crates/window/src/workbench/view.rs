@@ -1,6 +1,7 @@
 //! How the cells are looked at, as plain values that both threads use.
 
 use dihedra_core::grid::{Point, Rect, Space};
+use dihedra_core::rule::Lattice;
 use dihedra_core::view::{Camera, Look, Pixel, PixelRect, Position, Theme, Viewport};
 
 use super::command_values::Tracking;
@@ -96,7 +97,7 @@ pub struct Extent {
     /// The cell that zoomed-out pixels are counted from.
     pub anchor: Point,
     pub kind: ExtentKind,
-    pub is_hexagonal: bool,
+    pub lattice: Lattice,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,7 +109,7 @@ pub enum ExtentKind {
 
 impl Extent {
     pub fn new_camera(self, stage: Stage) -> Camera {
-        Camera::new(stage.viewport, self.anchor).with_hexagons(self.is_hexagonal)
+        Camera::new(stage.viewport, self.anchor).with_lattice(self.lattice)
     }
 
     pub fn fitted_camera(self, stage: Stage) -> Camera {
@@ -150,7 +151,7 @@ impl Extent {
         if camera.shows_within(area, stage.free) || (right - left).min(bottom - top) < 2 * side {
             return None;
         }
-        let mut overview = Camera::new([side as u32; 2], self.anchor).with_hexagons(self.is_hexagonal);
+        let mut overview = Camera::new([side as u32; 2], self.anchor).with_lattice(self.lattice);
         let inset = if self.kind == ExtentKind::LiveCells {
             side / 10
         } else {

@@ -44,7 +44,7 @@ impl SceneView {
 
     fn fit_again(&mut self, stage: Stage) {
         self.camera.viewport = stage.viewport;
-        self.camera = self.camera.with_hexagons(self.status.extent.is_hexagonal);
+        self.camera = self.camera.with_lattice(self.status.extent.lattice);
         if self.is_fitted {
             self.camera = self.status.extent.fitted_camera(stage);
         }

@@ -1,6 +1,6 @@
 //! Every family of rules, on every kind of edge that it allows.
 
-use dihedra_core::rule::{Counts, Group, GroupRule, LifeRule, Neighbourhoods};
+use dihedra_core::rule::{Counts, FoldOrder, Group, GroupRule, LifeRule, Neighbourhoods};
 
 use crate::testing::*;
 
@@ -126,7 +126,46 @@ fn every_group_is_exact() {
             group,
             birth: Counts::of(&[3, random.random_range(1..=8)]),
             survival,
+            fold: FoldOrder::STANDARD,
         })
     });
     check_in_turn(8, 1, rules);
+}
+
+#[test]
+fn named_groups_folds_and_neighbourhoods_are_exact() {
+    let rules = [
+        "Q8",
+        "A4/B3/S23",
+        "Z2xZ2xZ2",
+        "Q12/B3/S234/SE-N-W-NE-S-NW-E-SW",
+        "D3/B3/S234/N-NE-E-SE-S-SW-W-NW",
+        "D4/B2/S123V/N-E-S-W",
+        "Z5/B2/S12V",
+        "Q8/B2/S234H",
+        "S4",
+        "Z64/B3/S23",
+        "A5/B2/S23V/S-W-N-E",
+        "D9/B24/S35H",
+    ];
+    check_in_turn(9, 1, rules.map(rule));
+}
+
+#[test]
+fn margolus_rules_are_exact_on_every_kernel() {
+    let mut random = random(10);
+    for (turn, variant) in variants().chain(variants()).chain(variants()).take(6).enumerate() {
+        let mut blocks: [u8; 16] = std::array::from_fn(|_| random.random_range(0..16));
+        let edges = [Infinite, Torus, Dead][turn % 3];
+        blocks[0] *= u8::from(edges != Infinite);
+        let rule = rule(&format!("M{}", blocks.map(|block| block.to_string()).join(",")));
+        let kernel = KernelChoice {
+            kernel: Kernel::Tuned(variant),
+            ..shallow(1 + turn as u32)
+        };
+        let case = random_case(&mut random, &rule, edges, kernel);
+        // A torus of blocks has even sides.
+        let size = Size::new(case.size.width & !1, case.size.height & !1);
+        check(&Case { size, ..case });
+    }
 }

@@ -66,3 +66,19 @@ fn history_and_super_rules() {
         );
     }
 }
+
+#[test]
+fn triangles_and_weights() {
+    let rules = [
+        ("R2,C2,S9-28,B13-20,NL", "?"),
+        ("B456/S34L", "?"),
+        ("B2/S12LE", "?"),
+        ("R1,C3,S5-9,B7-8,NW123456789", "?"),
+        ("R1,C2,S2-5,B3-4,NW010281020002810201", "?"),
+        ("R1,C3,S2-9,B4-7,NW111101111,021", "?"),
+        ("R3,C2,S70-110,B60-95,NG", "?"),
+    ];
+    let state_of = |number| (number % 5 < 2).into();
+    let found = rules.map(|(text, _)| checksum_after(text, Size::new(24, 20), 3, state_of));
+    assert_eq!(found, rules.map(|(_, expected)| expected));
+}

@@ -7,30 +7,24 @@ use crate::testing::*;
 
 #[test]
 fn every_table_obeys_the_group_axioms_and_equals_the_reference() {
-    for group in (2..=8).map(Group::Dihedral).chain((2..=16).map(Group::Cyclic)) {
-        let (table, elements) = (group.cayley_table(), || 0..group.order());
-        let times = |a: u8, b: u8| table[usize::from(a)][usize::from(b)];
+    let named = ["Q8", "Q64", "A4", "S4", "A5", "Z2xD3", "Q8xZ8"].map(|name| name.parse().unwrap());
+    let circles = (2..=32).map(Group::Dihedral).chain((2..=64).map(Group::Cyclic));
+    for group in circles.chain(named) {
+        let elements = || 0..group.order();
+        let times = |a: u8, b: u8| group.table().times(a, b);
         for a in elements() {
-            assert_eq!((times(0, a), times(a, 0)), (a, a), "identity in {group:?}");
-            assert!(
-                elements().any(|b| times(a, b) == 0 && times(b, a) == 0),
-                "inverse in {group:?}"
-            );
-            assert!(
-                a < group.rotations() || times(a, a) == 0,
-                "reflection in {group:?}"
-            );
+            assert_eq!((times(0, a), times(a, 0)), (a, a), "identity in {group}");
+            let is_inverse = |b| times(a, b) == 0 && times(b, a) == 0;
+            assert!(elements().any(is_inverse), "inverse in {group}");
+            assert!(a < group.rotations() || times(a, a) == 0, "reflection in {group}");
             for b in elements() {
-                assert!(times(a, b) < group.order(), "closure in {group:?}");
-                assert_eq!(times(a, b), product(group, a, b), "{a} * {b} in {group:?}");
-                assert!(
-                    elements().all(|c| times(times(a, b), c) == times(a, times(b, c))),
-                    "{group:?}"
-                );
+                assert_eq!(times(a, b), product(&group, a, b), "{a} * {b} in {group}");
+                let associates = |c| times(times(a, b), c) == times(a, times(b, c));
+                assert!(elements().all(associates), "{group}");
             }
         }
-        let commutes = elements().all(|a| elements().all(|b| times(a, b) == times(b, a)));
-        assert_eq!(commutes, !matches!(group, Group::Dihedral(3..)), "{group:?}");
+        let commutes = matches!(group, Group::Dihedral(2) | Group::Cyclic(_));
+        assert_eq!(group.table().commutes(), commutes, "{group}");
     }
 }
 
@@ -45,7 +39,8 @@ fn d3_multiplies_in_the_stated_order() {
         [4, 3, 5, 1, 0, 2],
         [5, 4, 3, 2, 1, 0],
     ];
-    assert_eq!(Group::Dihedral(3).cayley_table(), expected);
+    let row = |a| [0, 1, 2, 3, 4, 5].map(|b| Group::Dihedral(3).table().times(a, b));
+    assert_eq!([0, 1, 2, 3, 4, 5].map(row), expected);
 }
 
 #[test]

@@ -59,9 +59,9 @@ impl Course {
     pub fn new(rule: &Rule, cells: &Cells, allowance: u64) -> Option<Self> {
         let list = SmallPattern::new(rule, cells).ok()?;
         let corner = list.bounds().corner();
-        let stepper = match rule.as_wide() {
-            Some(_) => Stepper::List(list),
-            None => {
+        let stepper = match rule.is_on_eight_neighbours() {
+            false => Stepper::List(list),
+            true => {
                 let mut tree = HashLife::new(&rule.relative(), Space::Infinite, MEMORY).ok()?;
                 // These jumps are too short to pay for starting threads.
                 tree.set_threads(1);

@@ -15,6 +15,9 @@ pub const MAX_PERIOD: u64 = 1024;
 /// The most live cells that are stepped to find one cycle.
 const MAX_WORK: u64 = 1 << 20;
 
+/// A large group has hundreds of recolourings, and a search would never meet most of those images.
+const MOST_RECOLOURED_IMAGES: usize = 15;
+
 #[derive(Debug)]
 pub struct Cycle {
     /// The phase that it starts from.
@@ -90,7 +93,10 @@ impl Cycle {
             return Vec::new();
         };
         let populations = || phases.iter().map(|phase| phase.len() as u64);
-        if populations().sum::<u64>() > MAX_WORK || !has_one_split(rule, &phases, self.objects.len()) {
+        if rule.lattice().has_parity()
+            || populations().sum::<u64>() > MAX_WORK
+            || !has_one_split(rule, &phases, self.objects.len())
+        {
             return Vec::new();
         }
         let most = populations().max().unwrap_or(0);
@@ -110,12 +116,13 @@ impl Cycle {
                 high: [one.0.max(other.0), one.1.max(other.1)].map(f64::from),
                 ..self.trajectory
             };
-            for recolouring in 0..symmetries.recolourings {
+            let others = rule.recolourings().iter().take(MOST_RECOLOURED_IMAGES);
+            for recolouring in [None].into_iter().chain(others.map(Some)) {
                 let moved = |&(at, state): &(Point, u8)| {
                     let (x, y) = turn.apply((at.x as i32, at.y as i32));
                     Run::cell(
                         Point::new(x.into(), y.into()),
-                        symmetries.recolour(state, recolouring),
+                        recolouring.map_or(state, |states| states[usize::from(state)]),
                     )
                 };
                 let mut image = Cells::from_unordered(phase.iter().map(moved).collect());

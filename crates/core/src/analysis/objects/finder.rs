@@ -14,6 +14,7 @@ use super::explosion::{ISOLATION, MOST_ISOLATED_CELLS};
 use super::groups::{GROUPING_GENERATIONS, groups};
 use super::split::{Found, Names, range_of};
 use crate::analysis::recurrence::Trajectory;
+use crate::analysis::small_pattern::box_around;
 use crate::grid::{Cells, Point, Rect};
 use crate::rule::Rule;
 
@@ -92,22 +93,22 @@ struct Group {
 }
 
 impl Group {
-    fn new(cells: Cells) -> Self {
+    fn new(rule: &Rule, cells: Cells) -> Self {
         Self {
-            bounds: cells.bounds().unwrap_or_default(),
+            bounds: box_around(rule, &cells),
             cells,
             widenings: 0,
         }
     }
 
-    fn joined(self, others: impl IntoIterator<Item = Self>) -> Self {
+    fn joined(self, rule: &Rule, others: impl IntoIterator<Item = Self>) -> Self {
         let mut runs = self.cells.runs().to_vec();
         others
             .into_iter()
             .for_each(|other| runs.extend(other.cells.runs()));
         Self {
             widenings: self.widenings,
-            ..Self::new(Cells::from_unordered(runs))
+            ..Self::new(rule, Cells::from_unordered(runs))
         }
     }
 }
@@ -172,7 +173,7 @@ impl ObjectFinder {
         };
         let count = groups.len();
         let sighting = |cells| {
-            let group = &Group::new(cells);
+            let group = &Group::new(&self.rule, cells);
             Some(Sighting {
                 cycle: self.cycle(group, MAX_PERIOD)?,
                 corner: group.bounds.corner(),
@@ -211,7 +212,7 @@ impl ObjectFinder {
     fn settled_within(&mut self, cells: &Cells, max_period: u64, widenings: &[i64]) -> Option<Vec<Found>> {
         let mut waiting: Vec<Group> = clusters(cells, TOUCHING * range_of(&self.rule))
             .into_iter()
-            .map(Group::new)
+            .map(|cells| Group::new(&self.rule, cells))
             .collect();
         let mut repeating: Vec<Repeating> = Vec::with_capacity(waiting.len());
         while let Some(mut group) = waiting.pop() {
@@ -246,7 +247,7 @@ impl ObjectFinder {
                 );
                 group.widenings += 1;
             }
-            waiting.push(group.joined(near));
+            waiting.push(group.joined(&self.rule, near));
         }
         let trajectories = || repeating.iter().map(|one| &one.trajectory);
         let collides = trajectories().filter(|ship| ship.is_moving()).any(|ship| {

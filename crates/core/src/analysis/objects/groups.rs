@@ -40,9 +40,9 @@ fn envelope(rule: &Rule, cells: &Cells) -> Option<Cells> {
     Some(places.into_iter().map(|(y, x)| (Point::new(x, y), 1)).collect())
 }
 
-/// None unless the rule has range 1.
+/// None unless the rule is on the eight neighbours.
 pub fn groups(rule: &Rule, cells: &Cells) -> Option<Vec<Cells>> {
-    rule.range().filter(|&range| range == 1)?;
+    rule.is_on_eight_neighbours().then_some(())?;
     let parts = clusters(&envelope(rule, cells)?, 1);
     let mut starts: Vec<_> = (parts.iter().enumerate())
         .flat_map(|(number, part)| part.runs().iter().map(move |run| ((run.y, run.x), number)))

@@ -94,7 +94,7 @@ fn objects_of(pieces: &Pieces, names: &mut Names) -> Option<Vec<Found>> {
     }
     let named = |part: &Vec<usize>| {
         let cells: Cells = pieces.cells(part, 0).collect();
-        let corner = cells.bounds()?.corner();
+        let corner = pieces.rule.lattice().aligned(cells.bounds()?.corner());
         let shape = pieces
             .cells(part, 0)
             .map(|(at, state)| (at.x - corner.x, at.y - corner.y, state));

@@ -14,6 +14,8 @@ pub struct Ring {
     /// For each of the eight neighbourhoods, a word full of its outcome.
     outcomes: [u64; 8],
     length: usize,
+    /// Unless it does, the cells beyond its ends are 0.
+    wraps: bool,
 }
 
 enum Walk {
@@ -29,10 +31,11 @@ enum Walk {
 }
 
 impl Ring {
-    pub fn new(number: u8, length: usize) -> Self {
+    pub fn new(number: u8, length: usize, wraps: bool) -> Self {
         Self {
             outcomes: std::array::from_fn(|case| u64::from(number >> case & 1).wrapping_neg()),
             length,
+            wraps,
         }
     }
 
@@ -40,8 +43,8 @@ impl Ring {
         let choose = |by: u64, zero: u64, one: u64| zero ^ (by & (zero ^ one));
         let last = words.len() - 1;
         let top = (self.length - 1) % 64;
-        let first_cell = words[0] & 1;
-        let mut cell_before = words[last] >> top & 1;
+        let first_cell = words[0] & u64::from(self.wraps);
+        let mut cell_before = words[last] >> top & u64::from(self.wraps);
         for index in 0..=last {
             let own = words[index];
             let cell_after = if index == last {

@@ -125,7 +125,13 @@ pub fn jump(rule: XorRule, bits: &Patch, generations: &BigInt, deadline: Option<
 }
 
 /// As [`jump`] for an elementary rule. Most must step until they arrive, a state repeats or `budget` is spent.
-pub fn jump_elementary(number: u8, bits: &Patch, generations: &BigInt, budget: Duration) -> Result<Patch> {
+pub fn jump_elementary(
+    number: u8,
+    bits: &Patch,
+    wraps: bool,
+    generations: &BigInt,
+    budget: Duration,
+) -> Result<Patch> {
     let Some(count) = generations.to_biguint() else {
         return Err(Error::input(format!(
             "W{number} cannot go back; only the XOR rings can"
@@ -133,11 +139,11 @@ pub fn jump_elementary(number: u8, bits: &Patch, generations: &BigInt, budget: D
     };
     let n = length(bits);
     let deadline = Deadline::after(budget);
-    if let Some(rule) = Additive::new(number, n) {
+    if let Some(rule) = Additive::new(number, n).filter(|_| wraps) {
         let end = rule.after(&Polynomial::new(words_of(bits)), &count, deadline);
         return Ok(patch_like(bits, end.map_err(|OutOfTime| too_slow(n))?.words()));
     }
-    match elementary::Ring::new(number, n).jump(words_of(bits), &count, deadline) {
+    match elementary::Ring::new(number, n, wraps).jump(words_of(bits), &count, deadline) {
         Ok(words) => Ok(patch_like(bits, &words)),
         Err(distinct) => Err(Error::failed(format!(
             "W{number} can only be stepped, and in the time allowed it neither reached that generation \
@@ -150,22 +156,23 @@ fn too_slow(n: usize) -> Error {
     Error::failed(format!("the jump ran out of time on {n} cells"))
 }
 
-/// When the ring starts to repeat and how often, or as much of that as `budget` is enough for.
-pub fn period(rule: RingRule, bits: &Patch, budget: Duration) -> Period {
+/// When the ring starts to repeat and how often, or as much of that as `budget` is enough for. Unless it `wraps`, an
+/// elementary rule runs between dead ends.
+pub fn period(rule: RingRule, bits: &Patch, wraps: bool, budget: Duration) -> Period {
     match (rule, length(bits)) {
         (RingRule::Xor(_), 1) => Period::Exact {
             transient: bits.population(),
             period: 1_u8.into(),
         },
         (RingRule::Xor(rule), n) => xor_period::period(&Trinomial::new(n), &residue_of(rule, bits), budget),
-        (RingRule::Elementary(number), _) => elementary_period(number, bits, budget),
+        (RingRule::Elementary(number), _) => elementary_period(number, bits, wraps, budget),
     }
 }
 
-fn elementary_period(number: u8, bits: &Patch, budget: Duration) -> Period {
+fn elementary_period(number: u8, bits: &Patch, wraps: bool, budget: Duration) -> Period {
     let started = Instant::now();
     let n = length(bits);
-    let by_algebra = Additive::new(number, n).and_then(|rule| {
+    let by_algebra = Additive::new(number, n).filter(|_| wraps).and_then(|rule| {
         rule.period(&Polynomial::new(words_of(bits)), Deadline::after(budget / 2))
             .ok()
     });
@@ -173,7 +180,9 @@ fn elementary_period(number: u8, bits: &Patch, budget: Duration) -> Period {
         return exact;
     }
     // Stepping finds a short cycle even where the factors are out of reach.
-    match elementary::Ring::new(number, n).period(words_of(bits), budget.saturating_sub(started.elapsed())) {
+    match elementary::Ring::new(number, n, wraps)
+        .period(words_of(bits), budget.saturating_sub(started.elapsed()))
+    {
         exact @ Period::Exact { .. } => exact,
         no_repeat => by_algebra.unwrap_or(no_repeat),
     }

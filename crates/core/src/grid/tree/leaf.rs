@@ -64,19 +64,39 @@ impl LeafShape {
         }
     }
 
-    /// One plane, in which the cells are set whose state is `least` or more.
-    pub fn states_from(self, leaf: &Leaf, least: u16) -> Leaf {
-        let mut found = Leaf::default();
-        if least >> self.planes != 0 {
-            return found;
+    /// One plane, of which each word is made from that word of all the planes.
+    fn merged(self, leaf: &Leaf, merge: impl Fn(&[u64]) -> u64) -> Leaf {
+        let (planes, mut merged) = (usize::from(self.planes), Leaf::default());
+        let plane_words = self.words() / planes;
+        for (index, word) in merged[..plane_words].iter_mut().enumerate() {
+            let stack: [u64; 8] = std::array::from_fn(|plane| leaf[(plane * plane_words + index) % 16]);
+            *word = merge(&stack[..planes]);
         }
-        let plane_words = self.words() / usize::from(self.planes);
-        for (index, word) in found[..plane_words].iter_mut().enumerate() {
-            *word = (0..usize::from(self.planes)).fold(u64::MAX, |so_far, plane| match least >> plane & 1 {
-                1 => so_far & leaf[plane * plane_words + index],
-                _ => so_far | leaf[plane * plane_words + index],
-            });
+        merged
+    }
+
+    /// One plane, in which the cells are set whose state is not 0.
+    pub fn live(self, leaf: &Leaf) -> Leaf {
+        match self.planes {
+            1 => *leaf,
+            _ => self.merged(leaf, |planes| planes.iter().fold(0, |live, plane| live | plane)),
         }
-        found
+    }
+
+    /// One plane, in which the live cells are set whose state has a bit in `states`.
+    pub fn with_states(self, leaf: &Leaf, states: u64) -> Leaf {
+        if self.planes == 1 {
+            return if states & 2 == 0 { Leaf::default() } else { *leaf };
+        }
+        self.merged(leaf, |planes| {
+            let having = |state: u32| {
+                let bits = planes.iter().zip(0..);
+                bits.fold(u64::MAX, |all, (&plane, bit)| {
+                    all & if state >> bit & 1 == 1 { plane } else { !plane }
+                })
+            };
+            let listed = (1..u64::BITS - states.leading_zeros()).filter(|state| states >> state & 1 == 1);
+            listed.fold(0, |found, state| found | having(state))
+        })
     }
 }

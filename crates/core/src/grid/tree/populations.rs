@@ -5,17 +5,17 @@ use rustc_hash::FxHashMap;
 use super::leaf::Leaf;
 use super::nodes::{EMPTY, NodeId, Nodes};
 
-/// A node has two counts: the states from 1 to below `second_from`, and the rest. The whole plane has 2^126 cells,
+/// A node has two counts: the states that have a bit in `first_states`, and the other live ones. The whole plane has 2^126 cells,
 /// so both are exact.
 pub struct Populations {
-    second_from: u16,
+    first_states: u64,
     known: FxHashMap<NodeId, [u128; 2]>,
 }
 
 impl Populations {
-    pub fn new(second_from: u16) -> Self {
+    pub fn new(first_states: u64) -> Self {
         Self {
-            second_from,
+            first_states,
             known: FxHashMap::default(),
         }
     }
@@ -62,7 +62,10 @@ impl Populations {
     /// A leaf's cells, split into those of the first count and those of the second.
     pub fn planes(&self, nodes: &impl Nodes, leaf: NodeId) -> [Leaf; 2] {
         let leaf = nodes.leaf(leaf);
-        let [live, second] = [1, self.second_from].map(|least| nodes.shape().states_from(&leaf, least));
-        [std::array::from_fn(|word| live[word] & !second[word]), second]
+        let [live, first] = [
+            nodes.shape().live(&leaf),
+            nodes.shape().with_states(&leaf, self.first_states),
+        ];
+        [first, std::array::from_fn(|word| live[word] & !first[word])]
     }
 }

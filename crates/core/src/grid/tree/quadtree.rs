@@ -47,7 +47,7 @@ impl Quadtree {
     }
 
     pub fn population(&self) -> u128 {
-        Populations::new(1).total(self, self.root.id, self.root.level)
+        Populations::new(0).total(self, self.root.id, self.root.level)
     }
 
     /// Its live cells make at least this many runs. Each change of state within a leaf's row is an end of one.

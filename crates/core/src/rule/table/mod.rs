@@ -14,6 +14,7 @@ mod sections;
 mod store;
 mod transitions;
 mod tree;
+mod von_neumann;
 
 use std::cell::OnceCell;
 use std::fmt;
@@ -28,9 +29,9 @@ pub(super) use sections::section_text;
 pub use store::TableStore;
 pub use transitions::Transitions;
 pub use tree::Tree;
+pub use von_neumann::VonNeumann;
 
-use super::Symmetries;
-use super::symmetry::Orientation;
+use super::{Lattice, Orientation, Symmetries};
 use crate::error::{Error, Result};
 use crate::memory::MemoryLimit;
 
@@ -38,6 +39,8 @@ use crate::memory::MemoryLimit;
 pub enum Definition {
     Transitions(Transitions),
     Tree(Tree),
+    /// These have no file, here or in Golly.
+    VonNeumann(VonNeumann),
 }
 
 /// Tables are equal if their texts are.
@@ -98,6 +101,19 @@ impl RuleTable {
         })
     }
 
+    fn of_von_neumann(rule: VonNeumann) -> Arc<Self> {
+        let states = 0..rule.states() as u8;
+        Arc::new(Self {
+            name: format!("{rule:?}"),
+            text: format!("@RULE {rule:?}"),
+            definition: Definition::VonNeumann(rule),
+            lookup: Lookup::Diagram(rule.diagram()),
+            colours: states.clone().map(VonNeumann::colour_of).map(Some).collect(),
+            state_names: states.map(VonNeumann::name_of).map(Some).collect(),
+            symmetries: OnceLock::new(),
+        })
+    }
+
     /// The name that follows `@RULE`, if the text starts so.
     pub fn name_in(text: &str) -> Option<&str> {
         let mut words = text.lines().next()?.split_whitespace();
@@ -125,7 +141,7 @@ impl RuleTable {
         &self.name
     }
 
-    /// The whole file, which reads back as this table.
+    /// The whole file, which reads back as this table unless that is built in.
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -136,12 +152,15 @@ impl RuleTable {
     }
 
     /// A tree cannot say that it is meant for hexagons, but it then reads exactly their six neighbours.
-    pub(super) fn is_hexagonal(&self) -> bool {
+    pub(super) fn lattice(&self) -> Lattice {
         let inputs = match &self.definition {
             Definition::Transitions(transitions) => transitions.inputs,
-            Definition::Tree(_) => self.lookup.inputs(),
+            Definition::Tree(_) | Definition::VonNeumann(_) => self.lookup.inputs(),
         };
-        inputs.len() == 7 && !inputs.contains(&2) && !inputs.contains(&6)
+        match inputs.len() == 7 && !inputs.contains(&2) && !inputs.contains(&6) {
+            true => Lattice::Hexagons,
+            false => Lattice::Squares,
+        }
     }
 
     pub(super) fn symmetries(&self) -> Symmetries {
@@ -158,7 +177,7 @@ impl RuleTable {
             }
             _ => false,
         };
-        *(self.symmetries).get_or_init(|| Symmetries::passing(self.is_hexagonal(), has))
+        *(self.symmetries).get_or_init(|| Symmetries::passing(self.lattice(), has))
     }
 }
 
@@ -168,7 +187,13 @@ pub(super) fn built_in(name: &str) -> Option<Arc<RuleTable>> {
     }
     static WIREWORLD: LazyLock<Arc<RuleTable>> = LazyLock::new(|| table(include_str!("WireWorld.rule")));
     static ANT: LazyLock<Arc<RuleTable>> = LazyLock::new(|| table(include_str!("Langtons-Ant.rule")));
+    static VON_NEUMANN: [OnceLock<Arc<RuleTable>>; 3] = [const { OnceLock::new() }; 3];
+    let von_neumann =
+        |rule: VonNeumann| VON_NEUMANN[rule as usize].get_or_init(|| RuleTable::of_von_neumann(rule));
     match name {
+        "JvN29" => Some(von_neumann(VonNeumann::JvN29).clone()),
+        "Nobili32" => Some(von_neumann(VonNeumann::Nobili32).clone()),
+        "Hutton32" => Some(von_neumann(VonNeumann::Hutton32).clone()),
         "WireWorld" => Some(WIREWORLD.clone()),
         "Langtons-Ant" => Some(ANT.clone()),
         _ => None,

@@ -3,11 +3,16 @@
 
 use std::fmt;
 
-use super::shape::{Shape, cells_in};
-use super::{WideDefinition, catagolue};
+use super::shape::Shape;
+use super::{WideDefinition, catagolue, triangles};
 use crate::error::{Error, Result};
+use crate::rule::Lattice;
 
 const LONGEST_RANGE: u32 = 500;
+
+/// A generation's cost follows the number of weights, and a kernel's circuit is made from an answer for every sum.
+const LONGEST_WEIGHTED_RANGE: u32 = 50;
+const MOST_SUMS: i64 = 1 << 23;
 
 /// The most separate stretches of counts, for birth and for survival. Each adds to the kernel.
 const MOST_STRETCHES: usize = 256;
@@ -17,7 +22,8 @@ pub fn parse(text: &str) -> Option<Result<WideDefinition>> {
     if has_commas(text) {
         return Some(parse_parts(text));
     }
-    Some(catagolue::with_commas(text)?.and_then(|text| parse_parts(&text)))
+    let text = catagolue::with_commas(text).or_else(|| triangles::with_commas(text))?;
+    Some(text.and_then(|text| parse_parts(&text)))
 }
 
 /// Whether text is in one of the three notations.
@@ -117,11 +123,43 @@ fn parse_parts(text: &str) -> Result<WideDefinition> {
             "Larger than Life needs R, S and B, as in R5,C0,M1,S34..58,B34..45,NM",
         ));
     };
-    let range = number(&range, 1, LONGEST_RANGE, "the range")?;
-    let shape = Shape::parse(shape.as_deref().unwrap_or("m"), range)?;
+    let shape = shape.as_deref().unwrap_or("m");
+    let range = match shape.as_bytes() {
+        b"l" => 2 * number(&range, 1, LONGEST_RANGE / 2, "among triangles, the range")?,
+        [b'w' | b'g', ..] => number(&range, 1, LONGEST_WEIGHTED_RANGE, "with weights, the range")?,
+        _ => number(&range, 1, LONGEST_RANGE, "the range")?,
+    };
+    let shape = Shape::parse(shape, range)?;
+    let states = number(states.as_deref().unwrap_or("2"), 0, 256, "the number of states")?.max(2) as u16;
+    let state_weights = shape.state_weights();
+    if let Some(given) = state_weights
+        .map(<[u8]>::len)
+        .filter(|&given| given != usize::from(states))
+    {
+        return Err(Error::input(format!(
+            "it has {states} states, and weights for {given}"
+        )));
+    }
+    // Where each place has its own weight, that says whether the cell itself counts.
     let middle = number(middle.as_deref().unwrap_or("0"), 0, 1, "M")?;
+    let middle = if matches!(shape, Shape::Weighted { .. }) {
+        0
+    } else {
+        middle
+    };
     let runs = shape.runs(range)?;
-    let neighbours = cells_in(&runs) - 1;
+    let heaviest = state_weights.map_or(1, |weights| {
+        weights.iter().fold(0, |most, &own| most.max(own.into()))
+    });
+    let weights = || runs.iter().map(|run| run.total_weight());
+    let spread = weights().map(i64::abs).sum::<i64>() * if state_weights.is_some() { 15 } else { 1 };
+    if spread > MOST_SUMS {
+        return Err(Error::input(format!(
+            "its weights allow {spread} sums, and the limit is {MOST_SUMS}"
+        )));
+    }
+    let highest = heaviest * weights().filter(|&weight| weight > 0).sum::<i64>();
+    let neighbours = highest as u32 - u32::from(!shape.is_weighted());
     // Files often end a list at the size of the whole neighbourhood, though no cell can count that many.
     let possible = |mut counts: Vec<(u32, u32)>| {
         counts.retain(|&(first, _)| first <= neighbours);
@@ -132,7 +170,7 @@ fn parse_parts(text: &str) -> Result<WideDefinition> {
     };
     Ok(WideDefinition {
         range,
-        states: number(states.as_deref().unwrap_or("2"), 0, 256, "the number of states")?.max(2) as u16,
+        states,
         shape,
         birth: possible(counts(&birth, neighbours + 1, 0)?),
         survival: possible(counts(&survival, neighbours + 1, middle)?),
@@ -144,6 +182,9 @@ fn parse_parts(text: &str) -> Result<WideDefinition> {
 impl WideDefinition {
     /// MCell's notation, if it can say the rule. A cell counts itself if `middle` is 1.
     fn mcell_text(&self, middle: u32) -> Option<String> {
+        if self.is_weighted() || self.lattice() == Lattice::Triangles {
+            return None;
+        }
         // MCell has no empty list, so that gets a count which no cell can have.
         let (born_from, born_to) = match self.birth[..] {
             [] if middle == 1 => (self.neighbours + 1, self.neighbours + 1),
@@ -170,7 +211,8 @@ impl WideDefinition {
             };
             counts.iter().map(item).collect::<Vec<_>>().join(",")
         };
-        let Self { range, states, .. } = self;
+        let states = self.states;
+        let range = self.range >> u32::from(self.shape == Shape::Triangles);
         let text = format!(
             "R{range},C{states},S{},B{}",
             list(&self.survival),
@@ -184,14 +226,15 @@ impl WideDefinition {
 
     /// The spelling that Golly 5 runs as this rule. It refuses `M1,S0..0`, and miscounts B0 under `M1`.
     pub fn golly_text(&self) -> String {
-        let middle = u32::from(!self.survival.is_empty() && !self.is_born(0));
+        let middle = u32::from(!self.survival.is_empty() && !self.lives_among_its_like(false));
         self.mcell_text(middle).unwrap_or_else(|| self.hrot_text())
     }
 }
 
-/// MCell's notation where it can say the rule, and otherwise HROT's. Catalogues keep this text, so it never changes.
+/// LifeViewer's for triangles or MCell's, where those can say the rule, and otherwise HROT's. Catalogues keep this text, so it never changes.
 impl fmt::Display for WideDefinition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.mcell_text(1).unwrap_or_else(|| self.hrot_text()))
+        let short = triangles::text(self).or_else(|| self.mcell_text(1));
+        f.write_str(&short.unwrap_or_else(|| self.hrot_text()))
     }
 }

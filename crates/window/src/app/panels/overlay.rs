@@ -137,7 +137,10 @@ pub fn show(ui: &mut Ui, bench: &Workbench, free: Rect) {
     }
     let (area, text) = match (&status.held, &status.pending, status.selection) {
         (Some(held), ..) => {
-            let area = held.area_at(pointer);
+            let WorldStatus::Grid(grid) = &status.world else {
+                return;
+            };
+            let area = held.area_at(pointer, grid.space, status.cells.generation.bit(0).into());
             let cells = held.cells_under(&status.cells.rule, MOST_PREVIEWED_RUNS);
             return boxed_preview(&painter, bench, &cells, area.corner(), area);
         }

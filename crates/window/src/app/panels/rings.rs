@@ -43,6 +43,9 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, rings: &RingsStatus) {
         controls.checkbox(ui, rings.keeps_earlier, "God mode", Command::KeepEarlierRings);
         controls.checkbox(ui, rings.scrolls, "Scroll", Command::ToggleScrolling);
         controls.checkbox(ui, rings.is_tiled, "Tiled", Command::ToggleTiling);
+        let ends = if rings.has_dead_ends { 'T' } else { 'P' };
+        let other_ends = Command::SetRuleText(format!("W{}:{ends}{},1", rings.elementary, rings.size));
+        controls.checkbox(ui, rings.has_dead_ends, "Dead ends", other_ends);
     });
 
     heading(ui, "One ring");

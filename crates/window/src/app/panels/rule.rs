@@ -1,6 +1,6 @@
 //! A two-dimensional rule: its text, the presets, and its birth and survival counts.
 
-use dihedra_core::pattern::{parse_suffix, split_suffix};
+use dihedra_core::pattern::{parse_suffix, spelling_notice, split_suffix};
 use dihedra_core::rule::{PRESETS, Rule, arrangements_of};
 use egui::{Button, Ui, vec2};
 
@@ -75,7 +75,7 @@ fn command_for(text: &str) -> Result<Command, String> {
         .then(|| Rule::built_in(name))
         .transpose();
     match rule.and_then(|rule| Ok((rule, suffix.map(parse_suffix).transpose()?))) {
-        Ok((Some(rule), None)) => Ok(Command::SetRule(rule)),
+        Ok((Some(rule), None)) if spelling_notice(text).is_none() => Ok(Command::SetRule(rule)),
         Ok(_) => Ok(Command::SetRuleText(text.to_owned())),
         Err(why) => Err(why.to_string()),
     }

@@ -175,3 +175,44 @@ fn a_pasted_pattern_keeps_the_marks_that_the_grid_can_hold() {
     }
     assert!(desk.notice().contains("boundary cells were left out"));
 }
+
+#[test]
+fn a_reversible_rule_steps_back_past_its_start() {
+    let mut desk = Desk::open("--rule Critters --size 40 --soup 5 --paused");
+    let start = desk.cells();
+    assert_ne!(desk.does([StepBack, StepBack, StepBack]).cells(), start);
+    assert_eq!(desk.does([Step, Step, Step]).cells(), start);
+}
+
+#[test]
+fn turned_triangles_and_blocks_run_as_they_did() {
+    for (text, turn) in [
+        ("B456/S34L", Turn::Right),
+        ("B456/S34L", Turn::FlipY),
+        ("BBM", Turn::Left),
+        ("BBM", Turn::FlipX),
+    ] {
+        let open = || {
+            Desk::open(&format!(
+                "--rule {text} --edges infinite --size 9x7 --soup 5 --paused"
+            ))
+        };
+        let populations = |desk: &mut Desk| [(); 6].map(|()| desk.does([Step]).cells().population());
+        let (mut turned, mut unturned) = (open(), open());
+        assert_ne!(turned.does([SelectAll, Turn(turn)]).cells(), unturned.cells());
+        let spread = |desk: &mut Desk| {
+            let size = desk.cells().bounds().unwrap().size();
+            size.width + size.height
+        };
+        assert_eq!(
+            populations(&mut turned),
+            populations(&mut unturned),
+            "{text} {turn:?}"
+        );
+        // Billiard balls are never lost, so only their places can show a wrong turn.
+        assert!(
+            text != "BBM" || spread(&mut turned) == spread(&mut unturned),
+            "{turn:?}"
+        );
+    }
+}

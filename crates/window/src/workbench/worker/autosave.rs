@@ -173,7 +173,7 @@ impl Autosave {
             let edit = setup.edits_of(rule, size).next_back();
             return Ok(edit.map(|edit| {
                 (
-                    ring_header(rule, size, &edit.generation),
+                    ring_header(rule, setup.space(rule, size), &edit.generation),
                     KeptCells::Patches(flattened([&edit.bits].into_iter(), 1)),
                 )
             }));

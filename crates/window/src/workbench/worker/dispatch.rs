@@ -91,6 +91,7 @@ impl Parts {
             Command::Switch(family) => self.jump(|scenes| scenes.switch(family, context))?,
             Command::SetRule(rule) => self.set_rule(&rule, None, context)?,
             Command::SetRuleText(text) => {
+                context.say_notices(dihedra_core::pattern::spelling_notice(&text).as_slice());
                 let (rule, space) =
                     rule_and_space(&text, &ReadOptions::new(context.factory.backend.context()))?;
                 self.set_rule(&rule, space, context)?;

@@ -49,7 +49,13 @@ pub fn erase_outside(document: &mut Document, area: Rect) -> Result<()> {
 }
 
 /// What some cells become in one generation if they are alone in `space`.
-pub fn advanced(cells: &Cells, rule: &Rule, space: Space, backend: &Backend) -> Result<Cells> {
+pub fn advanced(
+    cells: &Cells,
+    rule: &Rule,
+    space: Space,
+    generation: u64,
+    backend: &Backend,
+) -> Result<Cells> {
     if rule.is_born_from_nothing() || rule.is_relative() {
         return Err(Error::input(format!(
             "under {rule} the empty cells change too, so no part can be advanced alone"
@@ -58,11 +64,14 @@ pub fn advanced(cells: &Cells, rule: &Rule, space: Space, backend: &Backend) -> 
     let Some(live) = cells.bounds() else {
         return Ok(Cells::default());
     };
-    // The real space is needed only if the cells reach its edges. Many cells get a small bounded grid, because on the
+    // The real space is needed only if the cells reach its edges, or depend on their places in it. Many cells get a small bounded grid, because on the
     // plane they could go to HashLife, which would fill the memory for one generation.
     let reach = live.grown(rule.range().unwrap_or(1).into());
     let is_crowd = cells.population() > SMALLEST_CROWD && reach.size().cells() <= LARGEST_SCRATCH_GRID;
-    let (space, offset) = match (space.area().covers(reach), is_crowd) {
+    let (space, offset) = match (
+        space.area().covers(reach) && !rule.lattice().has_parity(),
+        is_crowd,
+    ) {
         (false, _) => (space, Point::default()),
         (true, false) => (Space::Infinite, Point::default()),
         (true, true) => {
@@ -83,6 +92,7 @@ pub fn advanced(cells: &Cells, rule: &Rule, space: Space, backend: &Backend) -> 
         Ok(patch.moved_to(Point::new(corner.x + offset.x, corner.y + offset.y)))
     };
     engine::load(&mut scratch, cells.patches(grid, PIECE, rule.planes()).map(moved))?;
+    scratch.set_generation(generation % 2);
     scratch.step(1)?;
     let mut next = engine::cells(&mut scratch)?;
     next.translate(Point::new(-offset.x, -offset.y));

@@ -85,7 +85,12 @@ impl Inspector {
 
 fn fold_at(document: &mut Document, at: Point) -> Result<Option<Fold>> {
     let space = document.space();
-    let Some(rule) = document.rule().as_group().filter(|_| space.area().contains(at)) else {
+    let Some(rule) = document
+        .rule()
+        .as_group()
+        .cloned()
+        .filter(|_| space.area().contains(at))
+    else {
         return Ok(None);
     };
     // A place beyond a dead edge reads as 0.
@@ -103,15 +108,19 @@ fn fold_at(document: &mut Document, at: Point) -> Result<Option<Fold>> {
     let state = |index: usize| patches[index].get(patches[index].area().corner());
     let neighbours: [u8; 8] = std::array::from_fn(state);
     let cell = state(8);
-    let live = neighbours.iter().filter(|&&state| state != 0).count() as u32;
+    let factors: Vec<u8> = (rule.fold.places().iter())
+        .map(|&place| neighbours[usize::from(place)])
+        .collect();
+    let live = factors.iter().filter(|&&state| state != 0).count() as u32;
     Ok(Some(Fold {
         at,
         cell,
         neighbours,
         live,
-        fold: neighbours
-            .into_iter()
-            .fold(0, |fold, next| product(rule.group, fold, next)),
+        fold: factors
+            .iter()
+            .fold(0, |fold, &next| product(&rule.group, fold, next)),
+        factors,
         survives: cell != 0 && rule.survival.contains(live),
         next: next_in_group(&rule, cell, neighbours),
     }))

@@ -105,6 +105,7 @@ impl Launch {
                 setup.elementary = number;
             }
         }
+        setup.has_dead_ends = !self.start.space.edges().wraps();
         setup.soup = self.start.soup().map(|soup| (soup.seed, soup.density));
         setup.generation = self.generation.clone().unwrap_or(self.start.generation.into());
         // Given bits start every ring, so that the rules can be compared.

@@ -6,6 +6,7 @@ use std::time::SystemTime;
 use dihedra::simulation::{Source, Start};
 use dihedra_core::engine::Engine;
 use dihedra_core::error::Result;
+use dihedra_core::grid::Space;
 use dihedra_core::pattern::file_holding;
 use dihedra_core::rule::Rule;
 
@@ -20,14 +21,14 @@ pub const LOADED: f64 = 0.8;
 
 pub enum Loaded {
     Grid(Box<LoadedGrid>),
-    Ring(RingEdit),
+    Ring(RingEdit, Space),
 }
 
 impl Loaded {
     pub fn rule(&self) -> Rule {
         match self {
             Self::Grid(loaded) => loaded.grid.simulation().rule().clone(),
-            Self::Ring(ring) => Rule::Ring(ring.rule),
+            Self::Ring(ring, _) => Rule::Ring(ring.rule),
         }
     }
 }
@@ -48,7 +49,7 @@ pub fn load(
     task: &Task,
 ) -> Result<Loaded> {
     match RingEdit::given_by(&mut start)? {
-        Some(ring) => Ok(Loaded::Ring(ring)),
+        Some(ring) => Ok(Loaded::Ring(ring, start.space)),
         None => load_grid(start, source, limits, factory, task).map(|grid| Loaded::Grid(Box::new(grid))),
     }
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use dihedra::simulation::ring_bits;
 use dihedra_core::error::{Error, Result};
+use dihedra_core::grid::Space;
 use dihedra_core::rule::{RingRule, Rule};
 
 use super::context::WorkerContext;
@@ -24,13 +25,23 @@ fn choose_rule(setup: &mut RingSetup, look: &mut RingLook, rule: RingRule) {
     look.focus_on(rule);
 }
 
-pub fn set_rule(rings: &mut Rings, rule: RingRule, context: &WorkerContext) -> Result<()> {
-    rings.change(context, |setup, look| choose_rule(setup, look, rule))
+/// The ends stay as they are unless a space is given.
+pub fn set_rule(
+    rings: &mut Rings,
+    rule: RingRule,
+    space: Option<Space>,
+    context: &WorkerContext,
+) -> Result<()> {
+    rings.change(context, |setup, look| {
+        choose_rule(setup, look, rule);
+        setup.has_dead_ends = space.map_or(setup.has_dead_ends, |space| !space.edges().wraps());
+    })
 }
 
 /// Opens a ring that came from a file.
-pub fn open(rings: &mut Rings, ring: RingEdit, context: &WorkerContext) -> Result<()> {
+pub fn open(rings: &mut Rings, ring: RingEdit, space: Space, context: &WorkerContext) -> Result<()> {
     rings.change(context, |setup, look| {
+        setup.has_dead_ends = !space.edges().wraps();
         choose_rule(setup, look, ring.rule);
         setup.sizes = vec![ring.size()];
         setup.generation = ring.generation.clone();

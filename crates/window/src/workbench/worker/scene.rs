@@ -4,7 +4,7 @@ use dihedra::simulation::EngineName;
 use dihedra_core::engine::{Engine, anchor};
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::{Soup, SoupSymmetry};
-use dihedra_core::rule::Rule;
+use dihedra_core::rule::{Lattice, Rule};
 
 use super::context::WorkerContext;
 use super::undo::{Direction, UndoStack};
@@ -220,7 +220,7 @@ impl Scene {
                 area: document
                     .space()
                     .between_edges(document.grid.simulation_mut().extent()?),
-                is_hexagonal: false,
+                lattice: Lattice::Squares,
                 anchor: anchor(document.space()),
                 kind,
             });
@@ -247,7 +247,7 @@ impl Scene {
     pub fn view_status(&self) -> ViewStatus {
         let extent = match &self.world {
             World::Grid(document) => Extent {
-                is_hexagonal: document.rule().is_hexagonal(),
+                lattice: document.rule().lattice(),
                 ..self.measured.expect("a grid is measured from the start")
             },
             World::Rings(rings) => rings.extent(),

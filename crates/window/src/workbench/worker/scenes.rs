@@ -146,7 +146,7 @@ impl Scenes {
         let scene = self.shown_mut();
         let left = scene.world.rule();
         scene.change(|world| match rule.as_ring() {
-            Some(rule) => ring_commands::set_rule(world.rings()?, rule, context),
+            Some(rule) => ring_commands::set_rule(world.rings()?, rule, space, context),
             None => {
                 let document = world.grid()?;
                 document.convert(rule, space.unwrap_or(document.space()), context)
@@ -191,10 +191,10 @@ impl Scenes {
         })?;
         let family = Family::of(&loaded.rule());
         match (loaded, &mut self.scenes[family.scene()]) {
-            (Loaded::Ring(ring), _) => {
+            (Loaded::Ring(ring, space), _) => {
                 self.switch(family, context)?;
                 self.shown_mut()
-                    .change(|world| ring_commands::open(world.rings()?, ring, context))?;
+                    .change(|world| ring_commands::open(world.rings()?, ring, space, context))?;
             }
             (Loaded::Grid(grid), Some(scene)) => {
                 scene.change(|world| world.grid().map(|document| document.open(*grid)))?

@@ -110,8 +110,14 @@ fn ring_words(rings: &Rings) -> Vec<String> {
         .into_iter()
         .filter(|&rule| look.is_shown(rule))
         .map(Rule::Ring);
+    // Only an elementary rule takes dead edges.
+    let named = if setup.has_dead_ends {
+        setup.rules()[4]
+    } else {
+        rings.focused().rule
+    };
     let mut words = vec![
-        flag("rule", Rule::Ring(rings.focused().rule)),
+        flag("rule", Rule::Ring(named)),
         flag("size", setup.size()),
         flag("show", listed(shown)),
         flag("from", &setup.generation),
@@ -129,6 +135,7 @@ fn ring_words(rings: &Rings) -> Vec<String> {
         .iter()
         .filter_map(|ring| setup.latest_edit(ring.rule, ring.size));
     words.extend(edits.map(|edit| flag("ring", edit)));
+    words.extend(setup.has_dead_ends.then(|| flag("edges", "dead")));
     words.extend(look.scrolls.then(|| "--scroll".to_owned()));
     words.extend(look.is_tiled.then(|| "--tiled".to_owned()));
     words

@@ -74,7 +74,7 @@ impl World {
             }
             Self::Rings(rings) => {
                 let ring = rings.focused_caught_up()?;
-                let header = ring_header(ring.rule, ring.size, &ring.generation());
+                let header = ring_header(ring.rule, ring.grid.simulation().space(), &ring.generation());
                 Ok((ring.grid.simulation_mut(), header))
             }
         }
@@ -193,10 +193,11 @@ impl World {
     }
 
     pub fn step_back(&mut self, context: &mut WorkerContext) -> Result<()> {
-        if self.generation().is_zero() {
-            return Err(Error::input("this is generation 0"));
+        match self {
+            _ if !self.generation().is_zero() => self.jump_to(self.generation() - 1_u8, context).map(drop),
+            Self::Grid(document) if document.grid.is_reversible() => document.reverse(1, context),
+            _ => Err(Error::input("this is generation 0")),
         }
-        self.jump_to(self.generation() - 1_u8, context).map(drop)
     }
 
     pub fn reboot(&mut self, context: &mut WorkerContext) -> Result<()> {

@@ -275,6 +275,9 @@ impl Document {
     }
 
     pub fn go_back_to(&mut self, generation: u64, context: &mut WorkerContext) -> Result<()> {
+        if generation < self.timeline.chapter(self.chapter).first && self.grid.is_reversible() {
+            return self.reverse(self.generation() - generation, context);
+        }
         let first = self.timeline.root(self.chapter).generation;
         let unknown = || Error::input(format!("nothing is known from before generation {first}"));
         self.go_to(
@@ -283,6 +286,12 @@ impl Document {
                 .ok_or_else(unknown)?,
             context,
         )
+    }
+
+    /// Runs a reversible rule backwards, edits and all. No history leads to the result, so it starts its own.
+    pub fn reverse(&mut self, generations: u64, context: &WorkerContext) -> Result<()> {
+        let reversed = self.grid.step_back_with(generations, &context.task.progress(1.0));
+        self.begin_with_a_copy().and(reversed)
     }
 
     /// Back to the first generation that had cells, but under the present rule and edges.
@@ -411,10 +420,15 @@ impl Document {
 
     /// Forgets how the present cells came about, and keeps a copy of them instead.
     pub fn restart_history(&mut self) -> Result<()> {
+        self.begin_with_a_copy()?;
+        self.retain(std::iter::empty());
+        Ok(())
+    }
+
+    fn begin_with_a_copy(&mut self) -> Result<()> {
         let largest = self.limits().timeline_bytes / 2;
         let cells = copy_of_cells(self.grid.simulation_mut(), largest, &|_| Ok(()))?;
         self.begin_afresh(cells.map_or(Opening::Unkept, |cells| Opening::Fresh(Basis::Cells(cells), None)));
-        self.retain(std::iter::empty());
         Ok(())
     }
 }

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use dihedra_core::error::{Error, Result};
-use dihedra_core::grid::{Cells, Point, Size};
+use dihedra_core::grid::{Cells, Point, Rect, Size, Space};
 use dihedra_core::pattern::Header;
+use dihedra_core::rule::Rule;
 
 use super::Editor;
 use crate::workbench::command::PasteMode;
@@ -27,6 +28,10 @@ impl Editor {
         if live.size().width.max(live.size().height) > Size::MAX_SIDE {
             return Err(too_large("the pattern"));
         }
+        let lattice = header.rule.as_ref().map(Rule::lattice).unwrap_or_default();
+        let origin = lattice.shift_at(header.space.unwrap_or(Space::Infinite), header.generation);
+        let by = lattice.aligned(Point::new(live.left - origin.x, live.top - origin.y));
+        let live = live.union(Rect::cell(Point::new(origin.x + by.x, origin.y + by.y)));
         cells.translate(Point::new(-live.left, -live.top));
         self.held = Some(Arc::new(Held {
             cells,
@@ -50,8 +55,8 @@ impl Editor {
 
     /// A pattern that does not fit stays in hand.
     pub(super) fn put_down(&mut self, held: &Held, scene: &mut Scene, context: &WorkerContext) -> Result<()> {
-        let area = held.area_at(context.view.focus_cell());
-        let present = &scene.world.rule();
+        let (present, document) = (&scene.world.rule(), scene.world.grid()?);
+        let area = held.area_at(context.view.focus_cell(), document.space(), document.generation());
         let mut cells = held.cells_under(present, usize::MAX);
         cells.translate(area.corner());
         let patches = fitting_patches(scene.world.grid()?, &cells)?;

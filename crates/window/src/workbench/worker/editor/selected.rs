@@ -1,7 +1,7 @@
 //! What can be done with the selected cells, and with those around them.
 
 use dihedra::simulation::fresh_seed;
-use dihedra_core::analysis::{Limits, at_even_generation};
+use dihedra_core::analysis::{Limits, as_on_the_plane};
 use dihedra_core::engine::Engine;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::{Cells, Point, Rect, Space};
@@ -70,7 +70,9 @@ impl Editor {
             )));
         }
         match simulation.rule().within(simulation.space().edges()) {
-            rule if rule.alternates() => at_even_generation(&rule, cells, simulation.generation()),
+            rule if rule.alternates() || rule.lattice().has_parity() => {
+                as_on_the_plane(&rule, cells, Some(simulation.space()), simulation.generation())
+            }
             _ => Ok(cells),
         }
     }
@@ -124,17 +126,20 @@ impl Editor {
 
     /// Turns the pattern in hand, or else the selection about its middle.
     pub fn turn(&mut self, turn: Turn, scene: &mut Scene, context: &WorkerContext) -> Result<Option<Edited>> {
-        let is_hexagonal = scene.world.rule().is_hexagonal();
+        let lattice = scene.world.rule().lattice();
         let Some(held) = self.held.clone() else {
+            let document = scene.world.grid()?;
+            let origin = lattice.shift_at(document.space(), document.generation());
             return self.replace_selected(scene, context, |cells, area| {
-                turned(&cells, area, turn, is_hexagonal)
+                turned(&cells, area, turn, lattice, origin)
             });
         };
         let (cells, _) = turned(
             &held.cells,
             Rect::at(Point::default(), held.size),
             turn,
-            is_hexagonal,
+            lattice,
+            Point::default(),
         )?;
         self.hold(cells, held.header()).map(|()| None)
     }
@@ -142,22 +147,25 @@ impl Editor {
     /// Steps the pattern in hand, or else the selected cells, as if they were alone. The selection grows to hold them.
     pub fn advance(&mut self, scene: &mut Scene, context: &WorkerContext) -> Result<Option<Edited>> {
         let document = scene.world.grid()?;
-        let (rule, space) = (&document.rule().clone(), document.space());
+        let (rule, space, generation) = (&document.rule().clone(), document.space(), document.generation());
         let backend = &context.factory.backend;
         let Some(held) = self.held.clone() else {
             return self.replace_selected(scene, context, |cells, area| {
-                let next = advanced(&cells, rule, space, backend)?;
+                let next = advanced(&cells, rule, space, generation, backend)?;
                 let area = next.bounds().map_or(area, |live| live.union(area));
                 Ok((next, area))
             });
         };
         let cells = held.cells_under(rule, usize::MAX);
         check_states(&cells, rule)?;
-        let next = advanced(&cells, rule, Space::Infinite, backend)?;
+        let next = advanced(&cells, rule, Space::Infinite, 0, backend)?;
         if next.population() == 0 {
             return Err(Error::input("the pattern in hand would die out"));
         }
-        let mut header = held.header();
+        let mut header = Header {
+            generation: 1,
+            ..held.header()
+        };
         // Its states are now this rule's, and must not be converted again.
         header.rule = header
             .rule
@@ -172,7 +180,13 @@ impl Editor {
             let document = world.grid()?;
             let space = document.space();
             let around = cells_in(document.grid.simulation_mut(), space.area())?.outside(area);
-            let next = advanced(&around, document.rule(), space, &context.factory.backend)?;
+            let next = advanced(
+                &around,
+                document.rule(),
+                space,
+                document.generation(),
+                &context.factory.backend,
+            )?;
             let patches = fitting_patches(document, &next.outside(area))?;
             erase_outside(document, area)?;
             overlay(document, &patches)

@@ -144,15 +144,12 @@ impl Rings {
                 context.task.report(starts.len() as f64 / count as f64)?;
                 check_fit(&Rule::Ring(rule), ring_space(size))?;
                 starts.push((rule, size, setup.first_row(rule, size, self.look.scrolls)?));
-                if !self
-                    .rings
-                    .iter()
-                    .any(|ring| ring.rule == rule && ring.size == size)
-                {
+                let space = setup.space(rule, size);
+                if !self.rings.iter().any(|ring| ring.is(rule, space)) {
                     made.push(Ring::new(
                         rule,
                         size,
-                        context.factory.create(&Rule::Ring(rule), ring_space(size))?,
+                        context.factory.create(&Rule::Ring(rule), space)?,
                     ));
                 }
             }
@@ -165,7 +162,7 @@ impl Rings {
             }
             let index = made
                 .iter()
-                .position(|ring| ring.rule == rule && ring.size == size);
+                .position(|ring| ring.is(rule, setup.space(rule, size)));
             let mut ring = made.swap_remove(index.expect("it was made if it was not there"));
             loaded = loaded.and(ring.start_at(first, self.look.scrolls));
             self.rings.push(ring);
@@ -185,16 +182,10 @@ impl Rings {
         }
         let mut previews = Vec::new();
         for &Ring { rule, size, .. } in &self.rings {
-            let mut preview = match spare
-                .iter()
-                .position(|ring| (ring.rule, ring.size) == (rule, size))
-            {
+            let space = self.setup.space(rule, size);
+            let mut preview = match spare.iter().position(|ring| ring.is(rule, space)) {
                 Some(index) => spare.swap_remove(index),
-                None => Ring::new(
-                    rule,
-                    size,
-                    context.factory.create(&Rule::Ring(rule), ring_space(size))?,
-                ),
+                None => Ring::new(rule, size, context.factory.create(&Rule::Ring(rule), space)?),
             };
             run_first_page(&mut preview, &mut self.setup)?;
             previews.push(preview);
@@ -352,6 +343,7 @@ impl Rings {
             rings: self.rings.iter().enumerate().map(status).collect(),
             rules: self.setup.rules().map(|rule| (rule, self.look.is_shown(rule))),
             elementary: self.setup.elementary,
+            has_dead_ends: self.setup.has_dead_ends,
             size: self.size(),
             scrolls: self.look.scrolls,
             is_tiled: self.look.is_tiled,

@@ -36,10 +36,10 @@ pub fn ring_space(size: u64) -> Space {
 }
 
 /// A generation that no format can hold goes in a comment.
-pub fn ring_header(rule: RingRule, size: u64, generation: &BigUint) -> Header {
+pub fn ring_header(rule: RingRule, space: Space, generation: &BigUint) -> Header {
     let mut header = Header {
         rule: Some(Rule::Ring(rule)),
-        space: Some(ring_space(size)),
+        space: Some(space),
         ..Header::default()
     };
     header.generation = generation.to_u64().unwrap_or_else(|| {

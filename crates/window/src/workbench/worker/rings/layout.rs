@@ -1,6 +1,7 @@
 //! Where each ring's page lies in the view.
 
 use dihedra_core::grid::{Point, Rect, Size};
+use dihedra_core::rule::Lattice;
 
 use super::ring::Ring;
 use crate::workbench::view::{Extent, ExtentKind, Stage};
@@ -24,7 +25,7 @@ pub fn extent(rings: &[Ring], is_tiled: bool) -> Extent {
         .reduce(Rect::union)
         .unwrap_or_default();
     Extent {
-        is_hexagonal: false,
+        lattice: Lattice::Squares,
         area,
         anchor: Point::default(),
         kind: ExtentKind::Rings,

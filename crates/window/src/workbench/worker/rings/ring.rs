@@ -6,6 +6,7 @@ use dihedra::Grid;
 use dihedra::render::{Layer, page_rows};
 use dihedra_core::engine::Engine;
 use dihedra_core::error::Result;
+use dihedra_core::grid::Space;
 use dihedra_core::grid::{Patch, Point, Rect};
 use dihedra_core::rule::RingRule;
 use num_bigint::BigUint;
@@ -54,6 +55,10 @@ impl Ring {
         self.first_drawn = row;
         self.edited_to = first.generation;
         self.grid.simulation_mut().write(&[first.bits])
+    }
+
+    pub fn is(&self, rule: RingRule, space: Space) -> bool {
+        self.rule == rule && self.grid.simulation().space() == space
     }
 
     pub fn rows(&self) -> u64 {

@@ -7,7 +7,7 @@ use dihedra::Ring;
 use dihedra::render::page_rows;
 use dihedra_core::engine::Engine;
 use dihedra_core::error::{Error, ErrorKind, Result};
-use dihedra_core::grid::{Patch, Run, Soup};
+use dihedra_core::grid::{Patch, Run, Size, Soup, Space};
 use dihedra_core::reference::Reference;
 use dihedra_core::rule::{RingRule, Rule, XorRule};
 use num_bigint::BigUint;
@@ -23,6 +23,8 @@ pub struct RingSetup {
     /// The newest last. `generation` counts the generations of the rings of the newest size.
     pub sizes: Vec<u64>,
     pub elementary: u8,
+    /// Whether the elementary rule runs between dead ends. The XOR rings are always closed.
+    pub has_dead_ends: bool,
     /// The seed and the density that all rings start from, if not from their rule's own first bits.
     pub soup: Option<(u64, f64)>,
     /// In the order of their generations.
@@ -43,6 +45,7 @@ impl RingSetup {
         Self {
             sizes: vec![size],
             elementary: 60,
+            has_dead_ends: false,
             soup: None,
             edits: Vec::new(),
             generation: BigUint::default(),
@@ -51,6 +54,13 @@ impl RingSetup {
 
     pub fn size(&self) -> u64 {
         *self.sizes.last().expect("there is always a size")
+    }
+
+    pub fn space(&self, rule: RingRule, size: u64) -> Space {
+        match rule {
+            RingRule::Elementary(_) if self.has_dead_ends => Space::Dead(Size::new(size, 1)),
+            _ => ring_space(size),
+        }
     }
 
     pub fn rules(&self) -> [RingRule; 5] {
@@ -144,7 +154,8 @@ impl RingSetup {
             RingRule::Xor(_) => XOR_JUMP,
             RingRule::Elementary(_) => ELEMENTARY_JUMP,
         };
-        let jumped = Ring::of_patch(rule, bits.clone()).after(&generation - since, budget);
+        let wraps = self.space(rule, size).edges().wraps();
+        let jumped = Ring::of_patch(rule, bits.clone(), wraps).after(&generation - since, budget);
         match jumped {
             Err(why) if matches!(rule, RingRule::Elementary(_)) && why.kind() == ErrorKind::Failed => {
                 self.edit(RingEdit {
