@@ -139,7 +139,9 @@ fn modified(path: &Path) -> Option<SystemTime> {
 
 /// Fails early, so that a long search does not find out at its end that it cannot store its objects.
 fn check_can_be_made(path: &Path) -> Result<()> {
-    let folder = path.ancestors().find(|folder| folder.exists()).unwrap_or(path);
+    // Another process may have made the file itself by now.
+    let mut folders = path.ancestors().skip(1);
+    let folder = folders.find(|folder| folder.exists()).unwrap_or(Path::new("."));
     let refusal = |cause: std::io::Error| {
         Error::failed(format!(
             "no file can be made in {}: {}",

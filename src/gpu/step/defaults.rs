@@ -138,7 +138,7 @@ impl Tuning {
             Compiler::SmallCard => Self { unroll: 1, ..large },
             Compiler::Unknown => Self {
                 span: 1,
-                unroll: if rule.planes() == 1 { 2 } else { 1 },
+                unroll: unroll.min(if rule.planes() == 1 { 2 } else { 1 }),
                 depth: depth.min(12),
                 ..large
             },

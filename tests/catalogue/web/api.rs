@@ -71,7 +71,7 @@ fn no_refusal_names_a_flag_or_a_command() {
     };
     for (pattern, rule, cause) in [
         ("x = 2, y = 1\nAE!", "", "the file names no rule"),
-        ("x = 1, y = 1, rule = JvN29\no!", "", "JvN29"),
+        ("x = 1, y = 1, rule = Banks-IX\no!", "", "Banks-IX"),
         ("3o!", "Lifelike", "Lifelike"),
         ("3o!", "B3/S23:T8,8", "T8,8"),
         ("3o!", "W30", "W30"),

@@ -147,6 +147,13 @@ fn shades(ends: [Colour; 2], count: u16) -> impl Iterator<Item = Colour> {
     (0..count).map(move |index| blend(ends, f32::from(index) / f32::from(count.max(2) - 1)))
 }
 
+/// More shades than one row keeps apart. Every other one is darker.
+fn two_rows_of_shades(ends: [Colour; 2], count: u16) -> impl Iterator<Item = Colour> {
+    let darkness = [0.0, 0.3].into_iter().cycle();
+    let pairs = shades(ends, count.div_ceil(2)).flat_map(|shade| [shade; 2]);
+    (pairs.zip(darkness).take(count.into())).map(|(shade, darkness)| blend([shade, [0; 3]], darkness))
+}
+
 /// Round the colour wheel from red, for a group with no subgroup of index two.
 fn wheel(theme: Theme, count: u16) -> Vec<Colour> {
     let stops: &[Colour] = match theme {
@@ -255,9 +262,14 @@ impl Palette {
             Colouring::InkOnPaper => (LIGHT.dead, [[LIGHT.alive; 2]; 2]),
         };
         let is_wheel = rule.colouring() == Colouring::Wheel;
-        let live: Vec<Colour> = match is_wheel {
-            true => wheel(theme, first),
-            false => shades(ends[0], first).chain(shades(ends[1], second)).collect(),
+        let live: Vec<Colour> = match rule.colouring() {
+            Colouring::Wheel => wheel(theme, first),
+            Colouring::TwoCosets if second > 4 => [first, second]
+                .into_iter()
+                .zip(ends)
+                .flat_map(|(count, ends)| two_rows_of_shades(ends, count))
+                .collect(),
+            _ => shades(ends[0], first).chain(shades(ends[1], second)).collect(),
         };
         let mut states = vec![dead; rule.states().into()];
         for (state, colour) in by_hue.concat().into_iter().zip(live) {

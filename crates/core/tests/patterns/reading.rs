@@ -20,7 +20,7 @@ fn check(name: &str, outcome: Result<Pattern>, expected: &Value) {
     let outcome = outcome.and_then(placed);
     if expected.get("refused").is_some() {
         let cause = match name.split('.').next().unwrap() {
-            "unknown-rule" => "line 1: the rule `JvN29` is not supported",
+            "unknown-rule" => "line 1: the rule `Banks-IX` is not supported",
             "too-big-for-torus" => "the 9x1 pattern does not fit the 4x4 torus",
             "state-out-of-range" => "line 2: state 7, where D3 has 0 to 5",
             "count-overflow" => "line 2: the run is longer than the limit",
@@ -309,7 +309,7 @@ fn notes_are_read_from_every_text_format() {
 
 #[test]
 fn options_replace_what_is_not_supported() {
-    let file = "x = 2, y = 1, rule = JvN29:K8*,8*\nAE!";
+    let file = "x = 2, y = 1, rule = Banks-IX:K8*,8*\nAE!";
     assert_refused(read_with(file, &under("D3")), "only one pair");
     let pattern = read_with(
         file,

@@ -51,7 +51,7 @@ fn the_first_hue_is_a_subgroup_of_index_two_where_there_is_one() {
         let (group, half) = (group(name), rule(name).first_hue());
         let members: Vec<u8> = (1..group.order()).filter(|a| half >> a & 1 == 1).collect();
         assert_eq!(group.table().generated_by(&members), half | 1, "{name}");
-        assert_eq!(2 * members.len() + 2, group.order().into(), "{name}");
+        assert_eq!(2 * members.len() + 2, usize::from(group.order()), "{name}");
     }
     for name in ["Z5", "A4", "A5"] {
         assert_eq!(group(name).table().half(), None, "{name}");

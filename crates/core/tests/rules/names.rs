@@ -33,8 +33,7 @@ fn similar_names_keep_their_own_rules() {
         "boatlife".parse::<Rule>(),
         "`BoatLife` and `boatLife` are different rules",
     );
-    assert_refused("Simple Inverse Fire".parse::<Rule>(), "weighted");
-    assert_refused("Rule 1246".parse::<Rule>(), "triangular");
+    assert_refused("PCA_1".parse::<Rule>(), "partitioned");
 }
 
 #[test]

@@ -70,13 +70,13 @@ fn history_and_super_rules() {
 #[test]
 fn triangles_and_weights() {
     let rules = [
-        ("R2,C2,S9-28,B13-20,NL", "?"),
-        ("B456/S34L", "?"),
-        ("B2/S12LE", "?"),
-        ("R1,C3,S5-9,B7-8,NW123456789", "?"),
-        ("R1,C2,S2-5,B3-4,NW010281020002810201", "?"),
-        ("R1,C3,S2-9,B4-7,NW111101111,021", "?"),
-        ("R3,C2,S70-110,B60-95,NG", "?"),
+        ("R2,C2,S9-28,B13-20,NL", "d275c709"),
+        ("B456/S34L", "ca640492"),
+        ("B2/S12LE", "c94ec2b4"),
+        ("R1,C3,S5-9,B7-8,NW123456789", "8173f0ed"),
+        ("R1,C2,S2-5,B3-4,NW010281020002810201", "b7d576d4"),
+        ("R1,C3,S2-9,B4-7,NW111101111,021", "8ae9b868"),
+        ("R3,C2,S70-110,B60-95,NG", "046eaefd"),
     ];
     let state_of = |number| (number % 5 < 2).into();
     let found = rules.map(|(text, _)| checksum_after(text, Size::new(24, 20), 3, state_of));

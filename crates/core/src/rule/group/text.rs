@@ -70,7 +70,10 @@ fn from_rows(text: &str) -> Result<Group> {
 
 /// The group, if text in lower case is meant as a group's name.
 fn group_named(text: &str) -> Option<Result<Group>> {
-    if let Some(rows) = text.strip_prefix("cayley-").filter(|rows| rows.starts_with('1')) {
+    if let Some(rows) = text
+        .strip_prefix("cayley-")
+        .filter(|rows| rows.starts_with('1') || rows.starts_with("01"))
+    {
         return Some(from_rows(rows));
     }
     let factor = |name: &str| {

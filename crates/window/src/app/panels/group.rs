@@ -187,8 +187,8 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, rule: &GroupRule) {
     let order = f32::from(rule.group.order());
     let fold = bench.status().inspected.fold.as_ref();
     heading(ui, "Cayley table");
-    let is_small = order <= 8.0;
-    let side = (if is_small { 120.0 } else { 210.0 } / order).floor().min(22.0);
+    let is_small = order <= 16.0;
+    let side = (if is_small { 128.0 } else { 192.0 } / order).floor().min(20.0);
     let pointed = |ui: &mut Ui| match fold {
         Some(fold) => neighbourhood(ui, &palette, fold),
         None => note(

@@ -193,9 +193,9 @@ fn turned_triangles_and_blocks_run_as_they_did() {
         ("BBM", Turn::FlipX),
     ] {
         let open = || {
-            Desk::open(&format!(
-                "--rule {text} --edges infinite --size 9x7 --soup 5 --paused"
-            ))
+            let flags = format!("--rule {text} --edges infinite --size 9x7 --soup 5 --paused");
+            let home = Rc::new(TempDir::new().unwrap());
+            Desk::open_with(home, factory_for(dihedra::Engine::Gpu), flags.split(' '))
         };
         let populations = |desk: &mut Desk| [(); 6].map(|()| desk.does([Step]).cells().population());
         let (mut turned, mut unturned) = (open(), open());
