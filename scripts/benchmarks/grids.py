@@ -188,6 +188,18 @@ class Benchmark(EngineBenchmark):
         subjects = [self.tuned(self.soup(rule, 1024 * self.shrink), 64) for rule in others]
         self.compare("Ranges and shapes", self.tuned(bosco, 256), subjects, leads=False)
 
+    def families(self) -> None:
+        def tuned(rule: str, generations: int) -> Subject:
+            return self.tuned(self.soup(rule, 1024), generations)
+
+        groups = [tuned(rule, 256) for rule in ("Z5", "Z7", "D4", "Q8", "D3/B2/S123V", "A4", "S4", "A5")]
+        self.compare("Groups", tuned("D3", 256), groups, leads=False)
+        blocks = [tuned(rule, 2048) for rule in ("Critters", "BBM")]
+        self.compare("Margolus", tuned("B3/S23", 2048), blocks, leads=False)
+        for rule in ("JvN29", "Hutton32"):
+            golly = self.checked_golly(self.soup(rule, 1024), "JvN", 4)
+            self.compare(rule, tuned(rule, 32), [golly], leads=True)
+
     def edges(self) -> None:
         def joined(edges: str) -> Subject:
             torus = self.soup("B3/S23", 4096)
@@ -359,6 +371,7 @@ SECTIONS = {
         Benchmark.rules,
         Benchmark.tables,
         Benchmark.wide,
+        Benchmark.families,
         Benchmark.edges,
         Benchmark.growth,
         Benchmark.plane,

@@ -63,8 +63,8 @@ impl Tuning {
             Rule::Life(_) if rule.planes() <= 3 => [8, 2],
             Rule::Life(_) => [2, 2],
             Rule::Margolus(_) => [12, 4],
-            Rule::Group(rule) if rule.group.order() <= 4 || rule.group == Group::Dihedral(3) => [8, 2],
-            Rule::Group(rule) if rule.group.order() <= 8 => [4, 2],
+            Rule::Group(rule) if rule.group.order() <= 8 => [8, 2],
+            Rule::Group(_) if !is_looked_up(rule) => [2, 1],
             _ if family::has_few_gates(rule) => [4, 2],
             _ => [1, 1],
         };

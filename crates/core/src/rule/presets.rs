@@ -206,7 +206,17 @@ pub const PRESETS: &[Preset] = &[
         "D3",
         "the triangle's symmetries; a soup stays chaotic",
     ),
-    preset("Square", "D4", "the square's symmetries, with the same counts"),
+    preset(
+        "Quaternions",
+        "Q8",
+        "the liveliest small group; see the pattern `gyre`",
+    ),
+    preset("Square", "D4", "the square's symmetries; see the pattern `kite`"),
+    preset(
+        "Dials",
+        "Z4xZ2",
+        "the liveliest group that commutes; see the pattern `shuttlecock`",
+    ),
     preset("Clock", "Z12", "survivors add their neighbours, modulo 12"),
     preset(
         "PrefixXor",

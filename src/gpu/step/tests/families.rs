@@ -29,11 +29,7 @@ fn check_in_turn(seed: u64, depth: u32, rules: impl IntoIterator<Item = Rule>) {
         };
         check(&random_case(&mut random, &rule, edges, kernel));
         // The naive kernel has formulas for the standard rules of circles only.
-        let is_plain = |own: &GroupRule| {
-            own.fold == FoldOrder::STANDARD
-                && own.group.order() <= 16
-                && !matches!(own.group, Group::Other(_))
-        };
+        let is_plain = |own: &GroupRule| own.fold == FoldOrder::STANDARD;
         if edges != Infinite && rule.as_group().is_none_or(is_plain) {
             check(&random_case(&mut random, &rule, edges, choice(Kernel::Naive)));
         }

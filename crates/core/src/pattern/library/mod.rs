@@ -3,6 +3,7 @@
 mod classics;
 mod d3;
 mod entry;
+mod groups;
 
 use std::io::Cursor;
 
@@ -16,7 +17,7 @@ use crate::Context;
 use crate::error::{Error, Hint, Result};
 
 pub fn entries() -> impl Iterator<Item = &'static Entry> {
-    classics::CLASSICS.iter().chain(d3::FINDS)
+    classics::CLASSICS.iter().chain(d3::FINDS).chain(groups::SHIPS)
 }
 
 /// Case, spaces and punctuation in `name` do not matter.
