@@ -1,6 +1,6 @@
 //! The kernel that an adapter starts with, before anything has been timed on it.
 
-use dihedra_core::rule::{FoldOrder, Group, Rule};
+use dihedra_core::rule::{FoldOrder, Rule};
 
 use super::table_masks::most_words_stepped;
 use super::{GateSet, Tuning, Variant, family, is_looked_up, wide};
