@@ -114,7 +114,9 @@ def judge(dihedra: Path, pattern: Path, folder: Path, engine: str) -> tuple[str,
     if algorithm in ("QuickLife", "Larger than Life"):
         # These write no macrocell, so the position goes unchecked.
         ours_rle, theirs_rle = folder / "ours.rle", folder / "theirs.rle"
-        run(dihedra, "run", ours, "--gens", 0, "--out", ours_rle).checked()
+        # Under triangles our RLE starts at an even place, and under this rule at the first live cell.
+        as_squares = ["--rule", "B/S/C256"] if re.search(r"L[A-Z]?$", rule) else []
+        run(dihedra, "run", ours, *as_squares, "--gens", 0, "--out", ours_rle).checked()
         bgolly(pattern, algorithm, generation, "-q", "-q", "-o", theirs_rle)
         equal = rle_cells(ours_rle) == rle_cells(theirs_rle)
     else:

@@ -86,6 +86,19 @@ fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     colour = mix(colour, frame.grid_line.rgb, max(cover.x, cover.y));
     colour = mix(colour, placement.tenth_line.rgb, max(tenths.x, tenths.y));
 #end
+#if GLOWS
+    // Blended samples on a spiral make a blur, which reaches about two cells or six pixels.
+    let reach = max(1.0, 3.0 / placement.side);
+    var blur = vec3(0.0);
+#for turn in 8
+    {
+        const OFFSET = 0.62 * sqrt($turn + 0.5) * vec2(cos(2.4 * $turn), sin(2.4 * $turn));
+        let near = colour_at((end - 0.5) / placement.side + reach * OFFSET);
+        blur += (near.rgb - placement.ground.rgb) * near.a / 8.0;
+    }
+#end
+    colour = saturate(colour + 0.55 * blur * found.a * (1.0 - abs(colour - placement.ground.rgb)));
+#end
     return for_target(colour);
 }
 #end

@@ -101,3 +101,17 @@ fn a_flag_with_nothing_to_draw_is_refused() {
         folder.refuses(&format!("run --pattern glider --gens 1 {flags}"), &[cause]);
     }
 }
+
+#[test]
+fn a_look_shows_in_a_picture_and_leaves_its_cells_alone() {
+    let folder = Folder::new();
+    let start = "run --pattern glider --gens 40 --at 10,10,4 --picture 96";
+    let sizes = ["plain", "trails", "glow"].map(|look| {
+        folder.output(&format!("{start} --look {look} --out {look}.png"));
+        let cells = folder.output(&format!("run {look}.png --gens 0 --out -"));
+        assert!(cells.starts_with("#CXRLE Pos=10,10 Gen=40"), "{cells}");
+        folder.read(&format!("{look}.png")).len()
+    });
+    assert!(sizes[1] > sizes[0] && sizes[2] > sizes[0], "{sizes:?}");
+    folder.refuses("run --gens 1 --look trails --out a.rle", &["--look"]);
+}

@@ -37,7 +37,7 @@ pub struct Bench {
     /// Time the window's whole frame loop at this size, with the grid fitted; with --gens 0, panning alone
     #[arg(long, value_name = "WxH", value_parser = viewport, conflicts_with_all = ["repeat", "sweep"])]
     view: Option<Viewport>,
-    /// The look of those frames: plain, or a list of age, activity, trails and envelope [default: plain]
+    /// The look of those frames: plain, or a list of age, activity, trails, envelope and glow [default: plain]
     #[arg(long, requires = "view")]
     look: Option<Look>,
     /// Run this many times, and report the fastest

@@ -1,11 +1,12 @@
 //! Where `--out` goes: a pattern file, a picture or a film.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 
 use dihedra::export::{
     FRAMES_A_SECOND, Film, Framing, MOST_GIF_FRAMES_A_SECOND, Mp4, PictureMaker, has_extension,
 };
-use dihedra::render::Drawing;
+use dihedra::render::{Drawing, LookPass};
 use dihedra::run::{Event, Run};
 use dihedra::simulation::Simulation;
 use dihedra::{Backend, Gpu, Grid};
@@ -20,6 +21,9 @@ use super::look::Look;
 
 const PICTURE: Viewport = [2048; 2];
 const FILM: Viewport = [640; 2];
+
+/// A trail has faded after this many generations.
+const WATCHED_GENERATIONS: u64 = 32;
 
 #[derive(Clone, Copy)]
 enum FilmFormat {
@@ -37,6 +41,8 @@ pub struct Output {
     path: PathBuf,
     kind: Kind,
     look: Look,
+    /// What has watched the last generations, if a picture shows their traces.
+    watcher: Cell<Option<PictureMaker>>,
 }
 
 /// Whether the file's name asks for a picture or a film.
@@ -71,7 +77,8 @@ impl Output {
             target.check(header).map_err(|error| error.at(path.display()))?;
             match (target.format == Format::Png && !target.gzip).then(|| backend.open_gpu().cloned()) {
                 Some(Err(error))
-                    if error.kind() == ErrorKind::NoAdapter && look.at.is_none() && look.theme.is_none() =>
+                    if error.kind() == ErrorKind::NoAdapter
+                        && (look.at, look.theme, look.parts) == (None, None, None) =>
                 {
                     say("note: with no adapter to draw on, the picture has one pixel a cell");
                     Kind::Pattern
@@ -84,6 +91,7 @@ impl Output {
             path: path.to_owned(),
             kind,
             look,
+            watcher: Cell::default(),
         })
     }
 
@@ -134,20 +142,49 @@ impl Output {
     pub fn save(&self, grid: &mut Grid) -> Result<()> {
         let header = &grid.header();
         let simulation = grid.simulation_mut();
+        if has_extension(&self.path, "npy") && simulation.rule().alternates() && header.generation % 2 == 1 {
+            say(
+                "note: an array opens as generation 0, and this rule steps odd generations differently; to go on from here, write .rle or .dihedra",
+            );
+        }
         match &self.kind {
             Kind::Pattern => simulation.save(&self.path, header, |_, _| Ok(())),
             Kind::Picture(gpu) => {
                 simulation.step(0)?;
-                let framing = match self.look.at {
-                    Some(position) => Framing::At(position),
-                    None => Framing::Around(simulation.extent()?),
-                };
-                let mut maker = self.maker(gpu, simulation, framing, PICTURE)?;
+                let maker = self.watcher.take();
+                let mut maker = maker.map_or_else(|| self.picture_maker(gpu, simulation, 0), Ok)?;
                 let pixels = maker.render_drawing(simulation.drawing())?;
                 maker.save(&self.path, &pixels, header, simulation)
             }
             Kind::Film(..) => Ok(()),
         }
+    }
+
+    fn picture_maker(&self, gpu: &Gpu, simulation: &mut Simulation, margin: i64) -> Result<PictureMaker> {
+        let framing = match self.look.at {
+            Some(position) => Framing::At(position),
+            None => Framing::Around(simulation.extent()?.grown(margin)),
+        };
+        self.maker(gpu, simulation, framing, PICTURE)
+    }
+
+    /// Runs to `target`. If the output is a picture whose look shows the past, the last generations are drawn for it.
+    pub fn run_for_picture(&self, run: &mut Run, target: u64, mut tell: impl FnMut(Event)) -> Result<()> {
+        if let (Kind::Picture(gpu), true) = (&self.kind, self.look.parts.unwrap_or_default().remembers()) {
+            let first = target
+                .saturating_sub(WATCHED_GENERATIONS)
+                .max(run.grid.generation());
+            run.go_to(first, &mut tell)?;
+            // Few patterns spread faster than this.
+            let margin = (target - first).div_ceil(2) as i64;
+            let mut maker = self.picture_maker(gpu, run.grid.simulation_mut(), margin)?;
+            for generation in first..target {
+                run.go_to(generation, &mut tell)?;
+                maker.render_drawing(run.grid.simulation_mut().drawing())?;
+            }
+            self.watcher.set(Some(maker));
+        }
+        run.go_to(target, tell)
     }
 
     fn maker(
@@ -157,14 +194,23 @@ impl Output {
         framing: Framing,
         default: Viewport,
     ) -> Result<PictureMaker> {
-        let Look { picture, theme, .. } = self.look;
-        PictureMaker::framing_simulation(
+        let Look {
+            picture,
+            theme,
+            parts,
+            ..
+        } = self.look;
+        let maker = PictureMaker::framing_simulation(
             gpu,
             simulation,
             framing,
             picture.unwrap_or(default),
             theme.unwrap_or_default(),
-        )
+        )?;
+        Ok(match parts {
+            Some(parts) => maker.with_look(LookPass::new(gpu), parts),
+            None => maker,
+        })
     }
 
     /// What a film to `target` shows. On the plane it must hold every frame, so the whole run is made once to measure it.

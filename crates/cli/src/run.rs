@@ -138,6 +138,10 @@ impl Run {
                 "--at is for a picture or a film; end --out in .png, .gif or .mp4",
             ),
             (
+                self.look.parts.is_some() && !is_drawn,
+                "--look is for a picture or a film; end --out in .png, .gif or .mp4",
+            ),
+            (
                 self.look.theme.is_some() && !is_drawn && !is_curve,
                 "--theme is for a picture, a film or a curve; end --out in .png, .gif or .mp4",
             ),
@@ -201,6 +205,9 @@ impl Run {
         drop(plan.start);
         grid.step(0)?;
         if let Some(generations) = self.back {
+            if generations > grid.generation() {
+                say("note: that is before generation 0, so the result is numbered 0 or 1, as its blocks lie");
+            }
             with_spinner("Stepping back", || grid.step_back(generations))?;
             plan.target = grid.generation();
         }
@@ -209,13 +216,13 @@ impl Run {
         let every = self.every.unwrap_or(generations.div_ceil(FRAMES).max(1));
         let film = output.as_ref().filter(|output| output.is_film());
         let framing = film.map(|film| film.frame_film(grid.simulation_mut(), plan.target, every));
-        let film = film.zip(framing.transpose()?);
+        let framing = framing.transpose()?;
         let mut run = run::Run::new(grid, series, plan.checkpoint)?;
         with_spinner(COMPILING, || run.as_mut().warm_up(generations))?;
         if std::io::stderr().is_terminal() {
             run.as_mut().set_pace(Pace::Attended);
         }
-        let stepped = self.step(&mut run, plan.target, film, every);
+        let stepped = self.step(&mut run, plan.target, output.as_ref(), framing, every);
         self.finish(run, stepped, output, plan.soup)
     }
 
@@ -368,11 +375,23 @@ impl Run {
     }
 
     /// A film gets a frame `every` so many generations.
-    fn step(&self, run: &mut run::Run, target: u64, film: Option<(&Output, Framing)>, every: u64) -> Stepped {
+    fn step(
+        &self,
+        run: &mut run::Run,
+        target: u64,
+        output: Option<&Output>,
+        film: Option<Framing>,
+        every: u64,
+    ) -> Stepped {
         let mut progress = run_progress(target - run.grid.generation());
-        let filmed = film.map(|(film, framing)| film.film(run, framing, target, every, &mut progress));
+        let filmed = output
+            .zip(film)
+            .map(|(film, framing)| film.film(run, framing, target, every, &mut progress));
         let (ran, filmed) = match filmed {
-            None => (run.go_to(target, progress), Ok(())),
+            None => match output {
+                Some(output) => (output.run_for_picture(run, target, progress), Ok(())),
+                None => (run.go_to(target, progress), Ok(())),
+            },
             Some(Ok(ran)) => (ran, Ok(())),
             // The series is still wanted.
             Some(Err(failure)) if self.series.is_some() => (run.go_to(target, progress), Err(failure)),

@@ -10,7 +10,7 @@ use dihedra_window::workbench::{EngineFactory, Launch, RingEdit, RingFlags, Spee
 use num_bigint::BigUint;
 
 use super::console::{say_notices, say_seed};
-use super::flags::{Tune, What, Where, count, one_of, plain_rule, with_records};
+use super::flags::{Tune, What, Where, count, plain_rule, with_records};
 
 /// A window can be open for days, and each rule that is tried has kernels of its own.
 const KEPT_PIPELINES: usize = 48;
@@ -23,16 +23,19 @@ pub struct Window {
     /// Go to this generation, and pause there
     #[arg(long, value_name = "G", value_parser = parse_generation)]
     from: Option<BigUint>,
-    /// Generations a second; max; or generations a frame, like 'step 2^30' [default: 30; for rings, 30 pages]
+    /// Generations a second; max; or generations a frame, like 'step 64' [default: 30]
     #[arg(long)]
     speed: Option<Speed>,
+    /// The generations of a big step (Tab), and of each frame while playing, so that a gun of this period stands still
+    #[arg(long, value_name = "N", value_parser = count(1..=1_u64 << 63))]
+    step: Option<u64>,
     /// The cell in the middle and the zoom: 4 is four pixels a cell, 1/8 eight cells a pixel
     #[arg(long, value_name = "X,Y,ZOOM", allow_hyphen_values = true)]
     at: Option<Position>,
-    /// [default: the one last chosen]
-    #[arg(long, value_parser = one_of(&Theme::ALL))]
+    /// dark, light, colour-blind, ember, aurora, neon, or colours for dead and live cells, like 002b36,b58900 [default: the one last chosen]
+    #[arg(long)]
     theme: Option<Theme>,
-    /// plain, or a list of age, activity, trails and envelope [default: the one last chosen]
+    /// plain, or a list of age, activity, trails, envelope and glow [default: the one last chosen]
     #[arg(long)]
     look: Option<Look>,
     #[command(flatten)]
@@ -47,9 +50,12 @@ pub struct Window {
     /// One universe's bits at some generation; may be repeated
     #[arg(long, value_name = "RULE=BITS@G", help_heading = "Rings")]
     ring: Vec<RingEdit>,
-    /// Scroll the rows instead of turning pages
+    /// Scroll the rows, which is the default
     #[arg(long, help_heading = "Rings")]
     scroll: bool,
+    /// Turn a page when it is full, instead of scrolling
+    #[arg(long, help_heading = "Rings", conflicts_with = "scroll")]
+    pages: bool,
     /// Show each page among copies of itself
     #[arg(long, help_heading = "Rings")]
     tiled: bool,
@@ -65,6 +71,7 @@ impl Window {
         launch.paused = self.paused;
         launch.generation = self.from.clone();
         launch.speed = self.speed;
+        launch.step = self.step;
         launch.position = self.at;
         launch.theme = self.theme;
         launch.look = self.look;
@@ -72,7 +79,7 @@ impl Window {
             earlier: self.earlier.clone(),
             shown: self.show.clone(),
             edits: self.ring.clone(),
-            scrolls: self.scroll,
+            turns_pages: self.pages,
             tiled: self.tiled,
         };
         Ok(launch)

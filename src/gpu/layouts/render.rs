@@ -53,6 +53,8 @@ shared! {
 
     /// How a picture is enlarged.
     struct Placement {
+        /// The colour of a dead cell.
+        ground: vec4<f32>,
         tenth_line: vec4<f32>,
         /// Where the picture's top left lies among the target's pixels.
         corner: vec2<f32>,

@@ -44,11 +44,13 @@ impl Renderer {
             let (corner, side) = camera.place_of(&picture.camera);
             let first_cell = picture.camera.cell_at([0, 0]);
             let has_lines = side > GRID_LINES[0] && picture.camera.zoom().shift() == 0;
-            let is_blended = camera.lattice() == Lattice::Squares
-                && [side, corner[0], corner[1]]
-                    .iter()
-                    .any(|pixels| pixels.fract() != 0.0);
+            let is_ragged = [side, corner[0], corner[1]]
+                .iter()
+                .any(|pixels| pixels.fract() != 0.0);
+            let is_square = !matches!(camera.lattice(), Lattice::Hexagons | Lattice::Triangles);
+            let is_blended = is_square && (is_ragged || picture.glows);
             let placement = Placement {
+                ground: floats(palette.states[0]),
                 tenth_line: floats(palette.tenth_line),
                 corner: [0, 1].map(|axis| (corner[axis] + f64::from(area[axis])) as f32),
                 first_cell: [first_cell.x, first_cell.y].map(|cell| cell.rem_euclid(10) as f32),
@@ -64,7 +66,8 @@ impl Renderer {
                 self.gpu.upload("placement", &[placement]),
             ];
             let shader = Shader::new("render/picture.wgsl")
-                .with("SHAPES", camera.lattice() != Lattice::Squares)
+                .with("SHAPES", !is_square)
+                .with("GLOWS", picture.glows)
                 .with("TRIANGLES", camera.lattice() == Lattice::Triangles)
                 .with("BLENDED", is_blended)
                 .with("LINES", has_lines);

@@ -103,10 +103,11 @@ impl LookPass {
         } else {
             [0; 2]
         };
-        let picture = Picture::behind(&gpu, camera, least, old)?;
+        let mut picture = Picture::behind(&gpu, camera, least, old)?;
         // A ring's page is its past already.
         let is_grid = drawing.rule().is_some_and(|rule| !rule.is_ring());
-        if !is_grid || look == Look::PLAIN && camera.zoom().shift() == 0 {
+        picture.glows = is_grid && look.has(LookPart::Glow);
+        if !is_grid || !look.remembers() && camera.zoom().shift() == 0 {
             self.memory = None;
             return self
                 .renderer
@@ -167,7 +168,7 @@ impl LookPass {
             self.find_range(blocks, &camera, &mut recorder);
         }
 
-        let remembers = look != Look::PLAIN;
+        let remembers = look.remembers();
         let new_memory = |old| Picture::in_format(&gpu, camera, old, MEMORY);
         let has_past = self.memory.is_some() && passage != Passage::Replaced;
         let memories = match remembers {

@@ -17,6 +17,8 @@ pub struct Picture {
     gpu: Gpu,
     pub(super) view: wgpu::TextureView,
     pub(super) camera: Camera,
+    /// Whether it is to be enlarged with a glow.
+    pub(super) glows: bool,
 }
 
 impl Picture {
@@ -42,7 +44,11 @@ impl Picture {
         format: wgpu::TextureFormat,
     ) -> Result<Self> {
         if let Some(old) = old.filter(|old| old.camera.viewport == camera.viewport) {
-            return Ok(Self { camera, ..old });
+            return Ok(Self {
+                camera,
+                glows: false,
+                ..old
+            });
         }
         let [width, height] = camera.viewport;
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
@@ -52,6 +58,7 @@ impl Picture {
             gpu: gpu.clone(),
             view: view_of("picture", &texture),
             camera,
+            glows: false,
         })
     }
 

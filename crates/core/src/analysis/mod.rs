@@ -4,6 +4,7 @@
 mod activity;
 mod apgcode;
 mod common_names;
+mod copies;
 mod fate;
 mod identify;
 mod objects;
@@ -15,6 +16,7 @@ mod small_pattern;
 mod subject;
 
 pub use common_names::{common_name, common_names};
+pub use copies::copies_of;
 pub use fate::{Fate, Growth, growth_from, lifespan, watch};
 pub use identify::{Identity, Kind, Limit, Limits, Object, as_on_the_plane, identify};
 pub use objects::{Cycle, Found, MAX_PERIOD, ObjectFinder, Sighting, Verdict, crowd_of, explosion};

@@ -33,7 +33,7 @@ impl Header {
     }
 
     /// What a file holds of `live` cells. It starts at an even place if that matters, for programs that take no position.
-    pub(super) fn frame_around(&self, live: Option<Rect>) -> Rect {
+    pub(crate) fn frame_around(&self, live: Option<Rect>) -> Rect {
         let corner = self.space.unwrap_or(Space::Infinite).area().corner();
         let odd = i64::from(self.rule_or_life().lattice().has_parity());
         live.map_or_else(Rect::default, |live| Rect {

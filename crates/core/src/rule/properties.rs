@@ -83,6 +83,12 @@ impl Rule {
     }
 
     /// The one-dimensional rule, if it is one.
+    pub fn preset_name(&self) -> Option<&'static str> {
+        let text = self.to_string();
+        let preset = super::PRESETS.iter().find(|preset| preset.rule == text);
+        preset.map(|preset| preset.name)
+    }
+
     pub fn as_ring(&self) -> Option<RingRule> {
         match *self {
             Self::Ring(rule) => Some(rule),
@@ -508,7 +514,7 @@ impl Rule {
             ..life
         };
         match self {
-            _ if self.birth_and_survival().is_none() => self.clone(),
+            _ if self.birth_and_survival().is_none() && self.as_group().is_none() => self.clone(),
             Self::Life(rule) => Self::Life(changed(*rule)),
             Self::Marked(rule) => {
                 MarkedRule::new(changed(rule.life), rule.marks).map_or_else(|_| self.clone(), Self::Marked)

@@ -15,14 +15,17 @@ pub enum LookPart {
     Trails,
     /// Every cell that was seen alive keeps a mark.
     Envelope,
+    /// Live cells shed a soft light around them.
+    Glow,
 }
 
 impl LookPart {
-    pub const ALL: [(&str, Self); 4] = [
+    pub const ALL: [(&str, Self); 5] = [
         ("age", Self::Age),
         ("activity", Self::Activity),
         ("trails", Self::Trails),
         ("envelope", Self::Envelope),
+        ("glow", Self::Glow),
     ];
 }
 
@@ -31,13 +34,18 @@ impl LookPart {
 pub struct Look([bool; LookPart::ALL.len()]);
 
 impl Look {
-    pub const PLAIN: Self = Self([false; 4]);
+    pub const PLAIN: Self = Self([false; 5]);
 
     /// The look of the soup that the window opens with.
     pub const LIVELY: Self = Self::PLAIN.toggled(LookPart::Age).toggled(LookPart::Trails);
 
     pub const fn has(self, part: LookPart) -> bool {
         self.0[part as usize]
+    }
+
+    /// Whether it shows anything of earlier pictures.
+    pub fn remembers(self) -> bool {
+        self.0[..LookPart::Glow as usize].contains(&true)
     }
 
     /// Age and activity both colour the live cells, so each turns the other off.
@@ -78,7 +86,7 @@ impl FromStr for Look {
                 .into_iter()
                 .find(|(name, _)| word.eq_ignore_ascii_case(name)))
             .ok_or_else(|| {
-                Error::input("a look is plain, or a list of age, activity, trails and envelope")
+                Error::input("a look is plain, or a list of age, activity, trails, envelope and glow")
             })?;
             look.0[part as usize] = true;
         }

@@ -1,96 +1,7 @@
 //! The colour of each state.
 
+use super::theme::{Colour, DARK, PastColours, Theme, ThemeColours, blend};
 use crate::rule::{Colouring, Group, Rule};
-
-/// sRGB.
-pub type Colour = [u8; 3];
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Theme {
-    #[default]
-    Dark,
-    Light,
-    /// Oranges for reds, and shades that differ in lightness as well as hue.
-    ColourBlind,
-}
-
-/// A theme's colours. Each pair is the two ends of a run of shades.
-struct ThemeColours {
-    dead: Colour,
-    alive: Colour,
-    outside: Colour,
-    rotations: [Colour; 2],
-    reflections: [Colour; 2],
-    dying: [Colour; 2],
-    middling: Colour,
-    past: PastColours,
-}
-
-/// The colours of a [`Look`](super::Look). Each pair is two stops along a gradient.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct PastColours {
-    /// Of cells that have lived a while, and for long.
-    pub ages: [Colour; 2],
-    /// Of an old trail and the envelope, and of a fresh trail.
-    pub trails: [Colour; 2],
-    /// Of what changed a while ago, and just now.
-    pub glows: [Colour; 2],
-}
-
-const DARK: ThemeColours = ThemeColours {
-    dead: [0x0b, 0x0e, 0x14],
-    alive: [0xe8, 0xf1, 0xd4],
-    outside: [0x1c, 0x20, 0x2a],
-    rotations: [[0xf0, 0x32, 0x3c], [0xff, 0x96, 0x82]],
-    reflections: [[0x28, 0x5a, 0xf0], [0x96, 0xdc, 0xff]],
-    dying: [[0xff, 0xa0, 0x32], [0x5a, 0x1e, 0x50]],
-    middling: [0x1f, 0x7a, 0x96],
-    past: PastColours {
-        ages: [[0x5f, 0xe0, 0xc0], [0x2f, 0x7f, 0xe0]],
-        trails: [[0x2a, 0x1c, 0x4e], [0x8c, 0x32, 0x78]],
-        glows: [[0x96, 0x1e, 0x3c], [0xff, 0x96, 0x1e]],
-    },
-};
-
-const LIGHT: ThemeColours = ThemeColours {
-    dead: [0xfb, 0xf9, 0xf3],
-    alive: [0x16, 0x1a, 0x22],
-    outside: [0xd9, 0xd8, 0xd4],
-    rotations: [[0xa8, 0x10, 0x1e], [0xf5, 0x6e, 0x5a]],
-    reflections: [[0x10, 0x28, 0x96], [0x5a, 0xb4, 0xf0]],
-    dying: [[0xd2, 0x50, 0x14], [0xf5, 0xd7, 0xaa]],
-    middling: [0x5f, 0xa5, 0xc3],
-    past: PastColours {
-        ages: [[0x0a, 0x6e, 0x78], [0x3c, 0x82, 0xdc]],
-        trails: [[0xfa, 0xe1, 0xbe], [0xf5, 0x9b, 0x78]],
-        glows: [[0xff, 0xb4, 0x50], [0xdc, 0x3c, 0x1e]],
-    },
-};
-
-const COLOUR_BLIND: ThemeColours = ThemeColours {
-    rotations: [[0xd5, 0x5e, 0x00], [0xf0, 0xe4, 0x42]],
-    reflections: [[0x00, 0x55, 0xb2], [0xd2, 0xee, 0xff]],
-    dying: [[0xe6, 0x9f, 0x00], [0x00, 0x3c, 0x78]],
-    past: PastColours {
-        ages: [[0x96, 0xd2, 0xf5], [0x32, 0x8c, 0xdc]],
-        trails: [[0x3c, 0x26, 0x10], [0x8c, 0x50, 0x0a]],
-        glows: [[0x8c, 0x46, 0x00], [0xf0, 0xb4, 0x1e]],
-    },
-    ..DARK
-};
-
-impl Theme {
-    pub const ALL: [(&str, Self); 3] = [
-        ("dark", Self::Dark),
-        ("light", Self::Light),
-        ("colour-blind", Self::ColourBlind),
-    ];
-
-    pub fn name(self) -> &'static str {
-        Self::ALL[self as usize].0
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Palette {
@@ -137,12 +48,6 @@ pub fn legend(rule: &Rule) -> Vec<(&'static str, Vec<u8>)> {
         .collect()
 }
 
-fn blend([from, to]: [Colour; 2], share: f32) -> Colour {
-    [0, 1, 2].map(|channel| {
-        (f32::from(from[channel]) * (1.0 - share) + f32::from(to[channel]) * share).round() as u8
-    })
-}
-
 fn shades(ends: [Colour; 2], count: u16) -> impl Iterator<Item = Colour> {
     (0..count).map(move |index| blend(ends, f32::from(index) / f32::from(count.max(2) - 1)))
 }
@@ -156,8 +61,17 @@ fn two_rows_of_shades(ends: [Colour; 2], count: u16) -> impl Iterator<Item = Col
 
 /// Round the colour wheel from red, for a group with no subgroup of index two.
 fn wheel(theme: Theme, count: u16) -> Vec<Colour> {
-    let stops: &[Colour] = match theme {
-        Theme::Dark => &[
+    let stops: &[Colour] = match (theme, theme.is_light()) {
+        // From orange to blue by way of white, and on to grey, so that no two differ only in red and green.
+        (Theme::ColourBlind, _) => &[
+            [0xa0, 0x3c, 0x00],
+            [0xe6, 0x9f, 0x00],
+            [0xff, 0xfa, 0xc8],
+            [0x56, 0xb4, 0xe9],
+            [0x14, 0x46, 0xb4],
+            [0x8c, 0x8c, 0x8c],
+        ],
+        (_, false) => &[
             [0xf0, 0x32, 0x3c],
             [0xff, 0xd2, 0x32],
             [0x3c, 0xd2, 0x50],
@@ -165,22 +79,13 @@ fn wheel(theme: Theme, count: u16) -> Vec<Colour> {
             [0x46, 0x64, 0xff],
             [0xe6, 0x5a, 0xf0],
         ],
-        Theme::Light => &[
+        (_, true) => &[
             [0xc8, 0x14, 0x28],
             [0xe6, 0xa0, 0x00],
             [0x1e, 0x96, 0x28],
             [0x00, 0xa0, 0xb4],
             [0x1e, 0x32, 0xc8],
             [0xb4, 0x28, 0xbe],
-        ],
-        // From orange to blue by way of white, and on to grey, so that no two differ only in red and green.
-        Theme::ColourBlind => &[
-            [0xa0, 0x3c, 0x00],
-            [0xe6, 0x9f, 0x00],
-            [0xff, 0xfa, 0xc8],
-            [0x56, 0xb4, 0xe9],
-            [0x14, 0x46, 0xb4],
-            [0x8c, 0x8c, 0x8c],
         ],
     };
     let last = stops.len() - 1;
@@ -246,11 +151,7 @@ impl Palette {
     }
 
     pub fn themed(rule: &Rule, theme: Theme) -> Self {
-        let colours = match theme {
-            Theme::Dark => DARK,
-            Theme::Light => LIGHT,
-            Theme::ColourBlind => COLOUR_BLIND,
-        };
+        let colours = theme.colours();
         let by_hue = rule.states_by_hue();
         let [first, second] = by_hue.each_ref().map(|states| states.len() as u16);
         let (dead, ends) = match rule.colouring() {
@@ -259,8 +160,13 @@ impl Palette {
             // Zoomed out, the hues of a whole wheel add up to none.
             Colouring::Wheel => (colours.dead, [[colours.alive; 2]; 2]),
             Colouring::ByState => return Self::by_state(rule, &colours),
-            Colouring::InkOnPaper => (LIGHT.dead, [[LIGHT.alive; 2]; 2]),
+            Colouring::InkOnPaper => {
+                let paper = Theme::Light.colours();
+                (paper.dead, [[paper.alive; 2]; 2])
+            }
         };
+        // Z2's one live element is the whole second coset, and shaders take it for the first hue.
+        let ends = if first == 0 { [ends[1]; 2] } else { ends };
         let is_wheel = rule.colouring() == Colouring::Wheel;
         let live: Vec<Colour> = match rule.colouring() {
             Colouring::Wheel => wheel(theme, first),
@@ -278,8 +184,13 @@ impl Palette {
         Self {
             states,
             // Where a hue is one state, it is that state's colour.
-            hues: [(ends[0], first), (ends[1], second)]
-                .map(|(ends, count)| blend(ends, if count > 1 { 0.3 } else { 0.0 })),
+            hues: (colours
+                .cosets_from_afar
+                .filter(|_| rule.colouring() == Colouring::TwoCosets && first > 0))
+            .unwrap_or(
+                [(ends[0], first), (ends[1], second)]
+                    .map(|(ends, count)| blend(ends, if count > 1 { 0.3 } else { 0.0 })),
+            ),
             middling: (rule.states() == 2 && rule.as_group().is_none() || is_wheel)
                 .then_some(colours.middling),
             past: colours.past,

@@ -62,14 +62,18 @@ fn first_return(entry: &Entry, limit: u64) -> Option<(u64, i64, i64)> {
     })
 }
 
-/// The populations from the generation before `lifespan` on. bgolly runs the long-lived ones, which would
-/// take the reference minutes.
-fn populations_around(entry: &Entry, lifespan: u64) -> Vec<u64> {
+/// bgolly makes the long runs, which would take the reference minutes.
+fn by_golly(entry: &Entry, generation: u64) -> Cells {
     let start = library::find(entry.name).unwrap();
     let file = written(Format::Rle, &start.header, &start.cells);
-    let late = read(bgolly(&file, "QuickLife", lifespan - 1, "rle")).unwrap();
+    read(bgolly(&file, "QuickLife", generation, "rle")).unwrap().cells
+}
+
+/// The populations from the generation before `lifespan` on.
+fn populations_around(entry: &Entry, lifespan: u64) -> Vec<u64> {
+    let late = by_golly(entry, lifespan - 1);
     let mut engine = Reference::new(&entry.rule.parse().unwrap(), Space::Infinite).unwrap();
-    each_cell(&late.cells).for_each(|(at, state)| engine.set_cell(at, state).unwrap());
+    each_cell(&late).for_each(|(at, state)| engine.set_cell(at, state).unwrap());
     let step = |_| {
         let population = engine.population().unwrap();
         engine.step(1).unwrap();
@@ -91,6 +95,25 @@ fn keeps_its_claim(entry: &Entry) -> bool {
                 let grown = now.population() == start.population() + generation / period * growth;
                 (grown && holds(&now, &start)) == (generation % period == 0)
             })
+        }
+        Claim::Puffer { period, growth } => {
+            let [first, second, third] =
+                [0, 1, 2].map(|turn| by_golly(entry, 8000 + turn * period).population());
+            [second - first, third - second] == [growth; 2]
+        }
+        Claim::Breeder => {
+            let population = |generation| by_golly(entry, generation).population();
+            // The spacefiller outgrows the test long before a true breeder gets going.
+            let early = if population(200) > 5000 { 200 } else { 8000 };
+            population(2 * early) > 3 * population(early)
+        }
+        Claim::Reflector { dx, dy } => {
+            let mut trial = Trial::of(entry);
+            let start = trial.after(0);
+            let [soon, later] = [(); 2].map(|()| trial.after(240));
+            let [near, far] = [&soon, &later].map(|cells| cells.outside(start.bounds().unwrap()));
+            (near.population(), later.population()) == (5, start.population())
+                && far == moved(&near, 60 * dx, 60 * dy)
         }
         Claim::Methuselah { lifespan, population } => {
             let counts = populations_around(entry, lifespan);

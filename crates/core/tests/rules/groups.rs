@@ -91,6 +91,17 @@ fn any_table_is_carried_whole_by_its_rule_text() {
 fn a_table_is_read_as_people_print_it() {
     for text in [
         "0 1 2\n1 2 0\n2 0 1",
+        "Cayley table of C3\n\n0 1 2\n1 2 0\n2 0 1",
+        "e r r^2\nr r^2 e\nr^2 e r",
+        "*  a b c\n +------\na| a b c\nb| b c a\nc| c a b",
+        "x 0 2 1\n0 0 2 1\n1 1 0 2\n2 2 1 0",
+        "0 1 2\n0 1 2\n1 2 0\n2 0 1",
+        "gap> MultiplicationTable(G);\n[ [ 1, 2, 3 ], [ 2, 3, 1 ], [ 3, 1, 2 ] ]",
+        "array([[0, 1, 2],\n       [1, 2, 0],\n       [2, 0, 1]], dtype=uint8)",
+        "{{1, 2, 3}, {2, 3, 1}, {3, 1, 2}}",
+        "[0 1 2; 1 2 0; 2 0 1]",
+        "1 2 4\n2 4 1\n4 1 2",
+        "1 2 0\n2 0 1\n0 1 2",
         "0,1,2\r\n1,2,0\r\n2,0,1\r\n",
         "# From GAP\n[ [ 1, 2, 3 ], [ 2, 3, 1 ],\n  [ 3, 1, 2 ] ]",
         "* | 0 1 2\n--+------\n0 | 0 1 2\n1 | 1 2 0\n2 | 2 0 1\n",
@@ -108,10 +119,10 @@ fn what_is_no_group_is_refused_with_the_elements_that_show_it() {
             "(1 * 1) * 2 is 2, but 1 * (1 * 2) is 4",
         ),
         ("0 1\n1 1", "1 * 0 and 1 * 1 are both 1"),
-        ("1 0\n0 1", "0 has to be the identity"),
-        ("0 1\n1", "line 2: it has 1 numbers"),
-        ("0 1\n1 2", "line 2: it has 2"),
-        ("e a\na e", "line 1: `e` is no element"),
+        ("1 1\n0 0", "no identity"),
+        ("1 2\n2 2", "2 * 1 and 2 * 2 are both 2"),
+        ("0 1 2\n1\n2 0 1", "line 2: it has 1 entries"),
+        ("0 1\n1 2", "line 2: it has \"2\""),
         ("", "this has 0"),
     ] {
         assert_refused(Group::from_printed(text), cause);
@@ -119,6 +130,7 @@ fn what_is_no_group_is_refused_with_the_elements_that_show_it() {
     for (text, cause) in [
         ("A5xZ2", "120 elements"),
         ("D33", "the groups that have names"),
+        ("Q8/B3/S23L", "not on triangles"),
         ("Q8/N-E-S", "a fold lists"),
         ("Q8/N-E-S-S", "S twice"),
         ("Q8/B3/S25/N-E-S-W", "5 cannot be alive"),

@@ -1,8 +1,22 @@
-//! Follows the refresh rate of the monitor that the window is on.
+//! Suits the window to its monitor: its first size, and its refresh rate.
 
 use std::time::{Duration, Instant};
 
+use winit::dpi::LogicalSize;
+
 use crate::workbench::FrameClock;
+
+/// Four fifths of the monitor, but as much of 1280x720 as fits, and no wider than two to one.
+pub fn first_size(monitor: Option<LogicalSize<u32>>) -> LogicalSize<u32> {
+    let monitor = monitor
+        .filter(|size| size.width.min(size.height) >= 400)
+        .unwrap_or(LogicalSize::new(1280, 720));
+    let height = (monitor.height * 4 / 5).max(monitor.height.min(720));
+    let width = (monitor.width * 4 / 5)
+        .min(2 * height)
+        .max(monitor.width.min(1280));
+    LogicalSize::new(width, height)
+}
 
 /// Asking can take a call to the display's driver, which is too slow for every frame.
 const BETWEEN_READINGS: Duration = Duration::from_millis(500);

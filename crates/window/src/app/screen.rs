@@ -191,6 +191,18 @@ impl Screen {
             Some([red, green, blue]),
             target,
         )?;
+        if let Some(((_, camera), (area, beside))) =
+            picture.zip(self.panels.beside.zip(bench.pictures().beside()))
+        {
+            self.renderer.show_picture(
+                Some((beside, camera)),
+                area,
+                stage.viewport,
+                palette,
+                None,
+                target,
+            )?;
+        }
         match bench.minimap().zip(bench.pictures().minimap()) {
             Some(((area, camera), picture)) => self.renderer.show_picture(
                 Some((picture, camera)),

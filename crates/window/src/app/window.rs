@@ -15,7 +15,7 @@ use winit::window::{Fullscreen, Window, WindowId};
 
 use super::file_dialog;
 use super::input::Input;
-use super::monitor::RefreshRate;
+use super::monitor::{RefreshRate, first_size};
 use super::screen::Screen;
 use super::surface::{Surface, create_surface};
 use crate::workbench::{Command, Effect, EngineFactory, Folders, Launch, Stage, Workbench};
@@ -149,7 +149,10 @@ impl Open {
         opener: Opener,
         proxy: EventLoopProxy<()>,
     ) -> Result<Self> {
-        let size = winit::dpi::LogicalSize::new(1280, 720);
+        let monitor = events
+            .primary_monitor()
+            .or_else(|| events.available_monitors().next());
+        let size = first_size(monitor.map(|monitor| monitor.size().to_logical(monitor.scale_factor())));
         let attributes = Window::default_attributes()
             .with_title("dihedra")
             .with_inner_size(size)
@@ -254,6 +257,9 @@ impl Open {
             match effect {
                 Effect::SetClipboard(text) => display.egui.set_clipboard_text(text),
                 Effect::GetClipboard => self.bench.apply(Command::PasteText(
+                    display.egui.clipboard_text().unwrap_or_default(),
+                )),
+                Effect::GetClipboardInPlace => self.bench.apply(Command::PasteTextInPlace(
                     display.egui.clipboard_text().unwrap_or_default(),
                 )),
                 Effect::ShowSystemDialog { dialog, folder } => {

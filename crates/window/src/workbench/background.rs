@@ -45,6 +45,14 @@ impl Events {
         (self.wake)();
     }
 
+    /// The same channel, for work that [`Self::has_unfinished_work`] leaves out.
+    pub fn uncounted(&self) -> Self {
+        Self {
+            unfinished: Arc::default(),
+            ..self.clone()
+        }
+    }
+
     /// Whether any job or queued item may still send an event.
     pub fn has_unfinished_work(&self) -> bool {
         self.unfinished.load(Ordering::Acquire) > 0

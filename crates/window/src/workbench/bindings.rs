@@ -2,7 +2,8 @@
 
 use dihedra_core::view::LookPart;
 
-use super::command::{Command, Dialog, Family, Tool, Tracking, Turn};
+use super::command::{Command, Comparison, Dialog, Family, Tool, Tracking, Turn};
+use super::lesson::Lesson;
 use super::platform::Platform;
 
 /// A command with a name and keys. Buttons, menus, the help overlay and docs/window.md all read these.
@@ -23,7 +24,7 @@ const fn bind(keys: &'static [&'static str], command: Command, label: &'static s
     Binding { keys, command, label }
 }
 
-pub static BINDINGS: [(&str, &[Binding]); 7] = [
+pub static BINDINGS: [(&str, &[Binding]); 10] = [
     (
         "Run",
         &[
@@ -64,6 +65,7 @@ pub static BINDINGS: [(&str, &[Binding]); 7] = [
             bind(&["Ctrl+C"], Command::Copy, "Copy"),
             bind(&["Ctrl+X"], Command::Cut, "Cut"),
             bind(&["Ctrl+V"], Command::Paste, "Paste"),
+            bind(&["Ctrl+Shift+V"], Command::PasteInPlace, "Paste in place"),
             bind(&["M"], Command::NextPasteMode, "Paste as OR, XOR or copy"),
             bind(&["Del", "Backspace"], Command::Erase, "Erase"),
             bind(&["Ctrl+F"], Command::FillSelection, "Fill at random"),
@@ -81,6 +83,9 @@ pub static BINDINGS: [(&str, &[Binding]); 7] = [
             bind(&["O"], Command::AdvanceOutside, "Advance the outside"),
             bind(&["Ctrl+Backspace"], Command::EraseOutside, "Clear the outside"),
             bind(&["T"], Command::ShrinkSelection, "Shrink to fit"),
+            bind(&["Shift+I"], Command::Invert, "Invert"),
+            bind(&["Shift+T"], Command::Tile, "Tile the view"),
+            bind(&["Shift+F"], Command::FindCopies, "Find every copy"),
             bind(&["Shift+Left"], Command::Nudge([-1, 0]), "Nudge left"),
             bind(&["Shift+Right"], Command::Nudge([1, 0]), "Nudge right"),
             bind(&["Shift+Up"], Command::Nudge([0, -1]), "Nudge up"),
@@ -92,6 +97,7 @@ pub static BINDINGS: [(&str, &[Binding]); 7] = [
         &[
             bind(&["D"], Command::SetTool(Tool::Draw), "Draw"),
             bind(&["/"], Command::SetTool(Tool::Line), "Line"),
+            bind(&["Shift+D"], Command::SetTool(Tool::Fill), "Flood fill"),
             bind(&["S"], Command::SetTool(Tool::Select), "Select"),
             bind(&["P"], Command::SetTool(Tool::Pan), "Pan"),
             bind(&["Q"], Command::SetTool(Tool::Pick), "Pick a cell's state"),
@@ -100,6 +106,7 @@ pub static BINDINGS: [(&str, &[Binding]); 7] = [
             bind(&["9"], Command::Show(Dialog::Gallery), "Gallery"),
             bind(&["L"], Command::Show(Dialog::Library), "Library"),
             bind(&["I"], Command::Identify, "Identify"),
+            bind(&["Shift+L"], Command::Show(Dialog::Search), "Soup search"),
             bind(&["Ctrl+L"], Command::Show(Dialog::Catalogue), "Catalogue"),
         ],
     ),
@@ -119,10 +126,45 @@ pub static BINDINGS: [(&str, &[Binding]); 7] = [
             bind(&["F3"], Command::ToggleLook(LookPart::Activity), "Activity"),
             bind(&["F4"], Command::ToggleLook(LookPart::Trails), "Trails"),
             bind(&["F5"], Command::ToggleLook(LookPart::Envelope), "Envelope"),
+            bind(&["F7"], Command::ToggleLook(LookPart::Glow), "Glow"),
             bind(&["F6"], Command::ToggleMinimap, "Minimap"),
             bind(&["U"], Command::ToggleControls, "Show or hide the controls"),
             bind(&["F11"], Command::ToggleFullScreen, "Full screen"),
+        ],
+    ),
+    (
+        "History",
+        &[
+            bind(&["Shift+H"], Command::ToggleHistory, "History on or off"),
+            bind(&["Shift+M"], Command::MarkCells, "Mark the selected cells"),
+            bind(&["Shift+C"], Command::ClearTrails, "Clear the trails"),
+        ],
+    ),
+    (
+        "Tabs",
+        &[
+            bind(&["Ctrl+T"], Command::NewTab, "New tab"),
+            bind(&["Ctrl+D"], Command::DuplicateTab, "Duplicate the tab"),
+            bind(&["Ctrl+W"], Command::CloseTab, "Close the tab"),
+            bind(&["PageDown", "Ctrl+Tab"], Command::NextTab(1), "Next tab"),
+            bind(&["PageUp"], Command::NextTab(-1), "Previous tab"),
+            bind(
+                &["F8"],
+                Command::Compare(Comparison::SideBySide),
+                "Compare side by side",
+            ),
+            bind(
+                &["F9"],
+                Command::Compare(Comparison::Overlaid),
+                "Show the differences",
+            ),
+        ],
+    ),
+    (
+        "Help",
+        &[
             bind(&["H", "F1"], Command::Show(Dialog::Help), "Help"),
+            bind(&["?"], Command::Introduce(Some(Lesson::Rule)), "Introduction"),
         ],
     ),
     (

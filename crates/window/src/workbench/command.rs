@@ -9,14 +9,25 @@ use dihedra_core::rule::{RingRule, Rule};
 use dihedra_core::view::{LookPart, Pixel, Theme};
 use num_bigint::BigUint;
 
-pub use super::command_values::{Collection, Dialog, Family, PasteMode, Tool, Tracking, Turn};
+pub use super::command_values::{Collection, Comparison, Dialog, Family, PasteMode, Tool, Tracking, Turn};
 use super::example::Example;
+use super::lesson::Lesson;
 use super::pacing::Speed;
 use super::view::Stage;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
+    /// Shows the family's tab. If that is shown already, it gets the family's own rule back.
     Switch(Family),
+    /// An empty plane under the present rule.
+    NewTab,
+    DuplicateTab,
+    /// By its number.
+    ShowTab(usize),
+    NextTab(i32),
+    CloseTab,
+    /// Ties the tab that was shown before to this one, or unties it if it is compared in this way already.
+    Compare(Comparison),
     PlayOrPause,
     Step,
     BigStep,
@@ -25,6 +36,8 @@ pub enum Command {
     Faster,
     Slower,
     SetSpeed(Speed),
+    /// The generations of a big step. While playing, only every so many are shown.
+    SetStep(Option<u64>),
     /// A soup from a fresh seed.
     Random,
     RandomFrom(u64),
@@ -39,12 +52,19 @@ pub enum Command {
     /// Adds or removes one count, or one letter in a rule with Hensel's letters.
     MutateRule,
     PreviousRule,
+    /// From a Life-like rule to its History rule, or back.
+    ToggleHistory,
+    /// Marks the selected live cells under a History rule, or takes their marks off.
+    MarkCells,
+    ClearTrails,
     /// Opens the wall of neighbouring rules, or closes it.
     ToggleWall,
     /// Opens it with so many rules a side.
     ShowWall(u32),
     SetSpace(Space),
     ShowExample(Example),
+    /// Plays this part of the introduction, or ends that.
+    Introduce(Option<Lesson>),
 
     /// The window or its panels have changed shape.
     SetStage(Stage),
@@ -78,16 +98,26 @@ pub enum Command {
     /// Asks for the clipboard, which comes back as [`Self::PasteText`].
     Paste,
     PasteText(String),
+    /// As [`Self::Paste`], and comes back as [`Self::PasteTextInPlace`].
+    PasteInPlace,
+    /// Puts the cells down where they were copied from.
+    PasteTextInPlace(String),
     /// A pattern of the built-in library, to put down where the user clicks.
     Stamp(&'static str),
     StampCells(Rule, Cells),
     /// Makes the pattern in hand a grid of its own.
     OpenHeld,
+    /// Opens cells in a new tab.
+    OpenCells(Rule, Cells),
     SetPasteMode(PasteMode),
     NextPasteMode,
     Erase,
     EraseOutside,
     FillSelection,
+    Invert,
+    /// Repeats the selection, with its empty margins, over all that is in view.
+    Tile,
+    FindCopies,
     ShrinkSelection,
     /// Moves the selected cells right and down.
     Nudge([i64; 2]),
@@ -127,6 +157,8 @@ pub enum Command {
     Discard(PathBuf),
 
     Identify,
+    /// Starts a soup search under the present rule, or stops the one that is running.
+    ToggleSearch,
     /// Adds the identified object to the user's catalogue.
     Record(Label),
     /// Sends it to a server: the label, the address and a token.
@@ -186,6 +218,7 @@ impl Command {
             Self::Switch(family) => Some(*family),
             Self::SetRule(rule) => Some(Family::of(rule)),
             Self::ShowExample(example) => Some(example.family()),
+            Self::Introduce(Some(_)) => Some(Family::Life),
             _ => None,
         }
     }
@@ -206,6 +239,7 @@ impl Command {
             Self::Open(path) => format!("Opening {}", name(path)),
             Self::Save(path) => format!("Saving {}", name(path)),
             Self::ShowExample(_) => "Opening the example".to_owned(),
+            Self::FindCopies => "Looking for copies".to_owned(),
             Self::SaveAgain => "Saving".to_owned(),
             Self::Export(path) => format!("Exporting {}", name(path)),
             Self::SetSpace(space) => format!("Moving the cells to the {space}"),

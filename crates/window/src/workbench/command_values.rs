@@ -18,6 +18,8 @@ pub enum Tool {
     #[default]
     Draw,
     Line,
+    /// Floods the cells of one state that touch by their sides.
+    Fill,
     Select,
     Pan,
     /// Takes the state to draw with from a cell.
@@ -46,6 +48,14 @@ impl PasteMode {
             Self::Copy => ("copy", "All that lies in its box is replaced."),
         }
     }
+}
+
+/// How a second tab is shown with the first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    SideBySide,
+    /// The cells that differ are marked.
+    Overlaid,
 }
 
 /// How the camera keeps up with the cells.
@@ -89,6 +99,7 @@ pub enum Dialog {
     Notes,
     Letters,
     Gallery,
+    Search,
 }
 
 impl Dialog {
@@ -101,7 +112,7 @@ impl Dialog {
         match self {
             Self::Open | Self::Save | Self::Export => true,
             Self::Library | Self::Catalogue | Self::Identity | Self::Notes => true,
-            Self::Help | Self::Letters | Self::Gallery => false,
+            Self::Help | Self::Letters | Self::Gallery | Self::Search => false,
         }
     }
 
@@ -117,6 +128,7 @@ impl Dialog {
             Self::Notes => "About this pattern",
             Self::Letters => "Shapes of neighbours",
             Self::Gallery => "Things to watch",
+            Self::Search => "Soup search",
         }
     }
 }
@@ -124,7 +136,8 @@ impl Dialog {
 impl Family {
     pub const ALL: [Self; 4] = [Self::Life, Self::Group, Self::Xor, Self::Elementary];
 
-    /// Life, the group rules and the rings each have a scene, with its own cells, view and undo.
+    /// Life, the group rules and the rings each have a first scene, with its own cells, view and undo. Further tabs
+    /// are numbered from this on.
     pub const SCENES: usize = 3;
 
     /// Every two-dimensional rule that has no group is under key 1.
@@ -141,7 +154,7 @@ impl Family {
         matches!(self, Self::Xor | Self::Elementary)
     }
 
-    /// The index of its scene. Keys 3 and 4 show the same rings.
+    /// The number of its first scene. Keys 3 and 4 show the same rings.
     pub fn scene(self) -> usize {
         match self {
             Self::Life => 0,

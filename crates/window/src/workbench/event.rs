@@ -7,10 +7,12 @@ use dihedra::render::Picture;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::Cells;
 use dihedra_core::rule::Rule;
+use dihedra_core::view::Theme;
 
 use super::command::Dialog;
 use super::findings::{CataloguePage, CollectedFile, FilePreview, Identified, PathFinding, Period};
 use super::request::PictureRequest;
+use super::search::SearchProgress;
 use super::status::Status;
 use super::task::Task;
 
@@ -31,7 +33,11 @@ pub enum Event {
     FilmBegan(Task),
     /// The cells to identify.
     ObjectRead(Rule, Cells),
+    /// A script asks for this theme. It is not stored.
+    ThemeAskedFor(Theme),
     WorkerPanicked,
+
+    SearchProgressed(Box<SearchProgress>),
 
     /// `number` counts the questions, so that the answer to an earlier one can be told apart.
     Identified {
@@ -69,6 +75,8 @@ pub struct DrawnPicture {
     pub request: PictureRequest,
     pub picture: Picture,
     pub minimap: Option<Picture>,
+    /// Of the tab that is compared side by side, through the same camera.
+    pub beside: Option<Picture>,
     /// How long it took. On a card that is only the host's time.
     pub cost: Duration,
 }
@@ -79,6 +87,8 @@ pub enum Effect {
     SetClipboard(String),
     /// Answer with `Command::PasteText`.
     GetClipboard,
+    /// Answer with `Command::PasteTextInPlace`.
+    GetClipboardInPlace,
     /// Show the system's file dialog, and answer with [`Event::SystemDialogClosed`].
     ShowSystemDialog {
         dialog: Dialog,

@@ -13,8 +13,8 @@ pub enum Speed {
     PerSecond(f64),
     /// All that the GPU can do.
     Unlimited,
-    /// 2^this generations a frame, up to 2^63.
-    Jumps(u32),
+    /// Generations a frame, up to 2^63.
+    Jumps(u64),
 }
 
 impl Speed {
@@ -22,7 +22,7 @@ impl Speed {
 
     /// With no limit, HashLife could reach generation 2^64 between two frames. So an unlimited speed means jumps of
     /// this size there.
-    pub const UNLIMITED_JUMPS: u32 = 20;
+    pub const UNLIMITED_JUMPS: u64 = 1 << 20;
 
     /// Anything above [`Self::FASTEST`] is unlimited.
     pub fn of(per_second: f64) -> Self {
@@ -43,16 +43,19 @@ impl Speed {
     /// Twice as fast. It goes past unlimited only if the cells `can_jump`.
     pub fn faster(self, can_jump: bool) -> Self {
         match self {
-            Self::Unlimited if can_jump => Self::Jumps(Self::UNLIMITED_JUMPS + 1),
-            Self::Jumps(exponent) => Self::Jumps((exponent + 1).min(63)),
+            Self::Unlimited if can_jump => Self::Jumps(2 * Self::UNLIMITED_JUMPS),
+            Self::Jumps(step) => Self::Jumps(step.checked_mul(2).unwrap_or(step)),
             _ => self.times(2.0),
         }
     }
 
     pub fn slower(self) -> Self {
         match self {
-            Self::Jumps(exponent) if exponent == Self::UNLIMITED_JUMPS + 1 => Self::Unlimited,
-            Self::Jumps(exponent) => Self::Jumps(exponent.saturating_sub(1)),
+            Self::Jumps(step) if step == 2 * Self::UNLIMITED_JUMPS => Self::Unlimited,
+            Self::Jumps(step) if step as f64 * JUMPS_A_SECOND <= Self::FASTEST => {
+                Self::of(step as f64 * JUMPS_A_SECOND / 2.0)
+            }
+            Self::Jumps(step) => Self::Jumps(step / 2),
             _ => self.times(0.5),
         }
     }
@@ -71,7 +74,10 @@ impl fmt::Display for Speed {
         match self {
             Self::PerSecond(speed) => write!(f, "{speed}"),
             Self::Unlimited => f.write_str("max"),
-            Self::Jumps(exponent) => write!(f, "step 2^{exponent}"),
+            Self::Jumps(step) if step.is_power_of_two() && *step > 1024 => {
+                write!(f, "step 2^{}", step.ilog2())
+            }
+            Self::Jumps(step) => write!(f, "step {step}"),
         }
     }
 }
@@ -80,16 +86,8 @@ impl FromStr for Speed {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let jumps = text
-            .trim()
-            .trim_start_matches("step")
-            .trim_start()
-            .strip_prefix("2^");
-        if let Some(exponent @ ..64) = jumps
-            .and_then(|exponent| exponent.parse().ok())
-            .filter(|_| text.contains("step"))
-        {
-            return Ok(Self::Jumps(exponent));
+        if let Some(step) = text.trim().strip_prefix("step") {
+            return parse_step(step.trim()).map(Self::Jumps);
         }
         let in_digits = dihedra_core::analysis::ring::parse_generation(text).map(|count| count.to_string());
         match text
@@ -100,13 +98,23 @@ impl FromStr for Speed {
             Ok(speed) if speed >= 1.0 => Ok(Self::of(speed)),
             _ if text.trim().eq_ignore_ascii_case("max") => Ok(Self::Unlimited),
             _ => Err(Error::input(
-                "a speed is generations a second, from 1 up; or max; or generations a frame, like step 2^30",
+                "a speed is generations a second, from 1 up; or max; or generations a frame, like step 64",
             )),
         }
     }
 }
 
-const BETWEEN_JUMPS: Duration = Duration::from_micros(16_667);
+/// Digits, or a power such as `2^30`.
+pub fn parse_step(text: &str) -> Result<u64> {
+    let step = dihedra_core::analysis::ring::parse_generation(text).ok();
+    let step = step
+        .and_then(|step| step.try_into().ok())
+        .filter(|step| (1..=1 << 63).contains(step));
+    step.ok_or_else(|| Error::input("a step is from 1 to 2^63 generations"))
+}
+
+pub const JUMPS_A_SECOND: f64 = 60.0;
+const BETWEEN_JUMPS: Duration = Duration::from_micros(1_000_000 / JUMPS_A_SECOND as u64 + 1);
 
 /// Turns the passing of time into generations that are due.
 pub struct GenerationClock {
@@ -130,9 +138,9 @@ impl GenerationClock {
     pub fn due(&mut self, now: Instant, speed: Speed, position: u64, stride: u64) -> u64 {
         let speed = match speed {
             Speed::PerSecond(speed) => speed,
-            Speed::Unlimited => return position.saturating_add(1 << Speed::UNLIMITED_JUMPS),
-            Speed::Jumps(exponent) => {
-                let next = position.saturating_add(1 << exponent);
+            Speed::Unlimited => return position.saturating_add(Speed::UNLIMITED_JUMPS),
+            Speed::Jumps(step) => {
+                let next = position.saturating_add(step);
                 if self.due <= position && now >= self.last + BETWEEN_JUMPS {
                     self.due = next;
                     self.last = now;

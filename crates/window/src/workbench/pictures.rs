@@ -70,6 +70,10 @@ impl Pictures {
             .is_some_and(|latest| layout(&latest.request) != layout(wanted))
     }
 
+    pub fn beside(&self) -> Option<&Picture> {
+        self.latest.as_ref()?.beside.as_ref()
+    }
+
     pub fn minimap(&self) -> Option<&Picture> {
         self.latest.as_ref()?.minimap.as_ref()
     }

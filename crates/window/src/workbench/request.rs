@@ -42,6 +42,8 @@ pub struct PictureRequest {
     pub cells: CellsVersion,
     pub is_moving: bool,
     pub minimap: Option<Camera>,
+    /// The cells of the tab that is compared side by side.
+    pub beside: Option<CellsVersion>,
     /// The number and the generation of the wall of rules, if that is shown.
     pub wall: Option<(u64, u64)>,
 }

@@ -10,8 +10,18 @@ impl Command {
         let has_selection = is_grid && status.selection.is_some();
         let (is_met, need) = match self {
             Self::SmallerRing | Self::LargerRing | Self::KeepEarlierRings => (!is_grid, "Only for rings."),
-            Self::RandomRule | Self::MutateRule | Self::ToggleWall | Self::SelectAll => {
-                (is_grid, "Not for rings.")
+            Self::RandomRule
+            | Self::MutateRule
+            | Self::ToggleWall
+            | Self::SelectAll
+            | Self::ToggleHistory
+            | Self::DuplicateTab
+            | Self::PasteInPlace => (is_grid, "Not for rings."),
+            Self::MarkCells | Self::ClearTrails => {
+                (status.cells.rule.underlying().is_some(), "Turn History on first.")
+            }
+            Self::CloseTab | Self::NextTab(_) | Self::Compare(_) => {
+                (status.tabs.len() > 1, "Open another tab first.")
             }
             Self::Copy if !is_grid => return None,
             Self::Copy
@@ -19,6 +29,9 @@ impl Command {
             | Self::Erase
             | Self::EraseOutside
             | Self::FillSelection
+            | Self::Invert
+            | Self::Tile
+            | Self::FindCopies
             | Self::ShrinkSelection
             | Self::Nudge(_)
             | Self::AdvanceOutside => (has_selection, "Select some cells of a grid first."),

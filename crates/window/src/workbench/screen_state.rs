@@ -25,6 +25,11 @@ pub struct ScreenState {
     pub tool: Tool,
     pub look: Look,
     pub platform: Platform,
+    /// Until the user has seen the introduction or declined it.
+    pub offers_introduction: bool,
+    pub(super) is_introduction_playing: bool,
+    /// When the introduction last moved the camera.
+    pub(super) last_drawn_back: Option<Instant>,
     notice: Option<Notice>,
     period: Option<Period>,
     effects: Vec<Effect>,
@@ -52,6 +57,9 @@ impl ScreenState {
             tool: Tool::default(),
             look,
             platform: Platform::CURRENT,
+            offers_introduction: false,
+            is_introduction_playing: false,
+            last_drawn_back: None,
             notice: None,
             period: None,
             effects: Vec::new(),
@@ -148,6 +156,16 @@ impl ScreenState {
 
     pub(super) fn note_command(&mut self, command: &Command) {
         self.note_answer();
+        match command {
+            Command::Introduce(lesson) => {
+                (self.is_introduction_playing, self.last_drawn_back) = (lesson.is_some(), None);
+                self.offers_introduction = false;
+            }
+            Command::Press(_) | Command::Zoom(_) | Command::ZoomBy(_) | Command::Fit => {
+                self.is_introduction_playing = false
+            }
+            _ => {}
+        }
         if !command.is_motion() {
             self.notice = None;
             self.last_command = Instant::now();

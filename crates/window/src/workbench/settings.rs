@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use super::background::{Events, Queue};
 
+const MOST_RECENT_FILES: usize = 10;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Folders {
     pub config: PathBuf,
@@ -63,6 +65,11 @@ pub struct Settings {
     /// The folder of patterns that the library shows.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub library_folder: String,
+    /// The files that were opened or saved, the latest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub recent: Vec<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub was_introduced: bool,
     pub discoverer: String,
     pub server: String,
 }
@@ -77,6 +84,8 @@ impl Default for Settings {
             hides_minimap: false,
             folder: None,
             library_folder: String::new(),
+            recent: Vec::new(),
+            was_introduced: false,
             discoverer: String::new(),
             server: String::new(),
         }
@@ -120,6 +129,8 @@ pub enum SettingChange {
     Minimap(bool),
     Folder(Option<String>),
     LibraryFolder(String),
+    Recent(String),
+    Introduced,
     Discoverer(String),
     Server(String),
 }
@@ -133,6 +144,12 @@ impl SettingChange {
             Self::Minimap(is_shown) => settings.hides_minimap = !is_shown,
             Self::Folder(folder) => settings.folder = folder,
             Self::LibraryFolder(folder) => settings.library_folder = folder,
+            Self::Recent(file) => {
+                settings.recent.retain(|earlier| *earlier != file);
+                settings.recent.insert(0, file);
+                settings.recent.truncate(MOST_RECENT_FILES);
+            }
+            Self::Introduced => settings.was_introduced = true,
             Self::Discoverer(name) => settings.discoverer = name,
             Self::Server(address) => settings.server = address,
         }
@@ -161,6 +178,11 @@ impl SettingsStore {
 
     pub fn get(&self) -> &Settings {
         &self.in_use
+    }
+
+    /// Uses it without storing it.
+    pub fn borrow_theme(&mut self, theme: Theme) {
+        self.in_use.theme = theme;
     }
 
     pub fn change(&mut self, change: SettingChange) {

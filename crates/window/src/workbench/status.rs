@@ -12,7 +12,8 @@ use dihedra_core::rule::{RingRule, Rule};
 use dihedra_core::view::{Camera, WallLayout};
 use num_bigint::BigUint;
 
-use super::command::{Family, PasteMode};
+use super::command::{Comparison, Family, PasteMode};
+use super::lesson::Lesson;
 use super::pacing::Speed;
 use super::view::{Extent, Framing, Stage, ViewId};
 
@@ -23,6 +24,14 @@ pub struct Status {
     pub world: WorldStatus,
     pub view: ViewStatus,
     pub speed: Speed,
+    pub step: Option<u64>,
+    pub tabs: Vec<Tab>,
+    /// The part of the introduction that is on screen.
+    pub lesson: Option<Lesson>,
+    pub comparison: Option<ComparisonStatus>,
+    /// The boxes of the copies that were found, until the cells change.
+    pub copies: Arc<[Rect]>,
+    pub labels: Arc<[(Point, String)]>,
     /// The density of the next random fill.
     pub density: f64,
     pub soup_symmetry: SoupSymmetry,
@@ -68,6 +77,23 @@ impl Status {
         };
         format!("{rule} · gen {generation} · pop {population} · dihedra{file}")
     }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tab {
+    pub number: usize,
+    pub title: String,
+    pub is_unsaved: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ComparisonStatus {
+    pub how: Comparison,
+    /// The other tab's number.
+    pub other: usize,
+    pub other_cells: Option<CellsVersion>,
+    /// The cells in view that only this tab has, and that only the other has. `None` if they are too many to find.
+    pub differences: Option<Arc<[Cells; 2]>>,
 }
 
 /// The grid, or the focused ring.
@@ -179,6 +205,8 @@ pub struct ViewStatus {
     pub live: Option<Rect>,
     /// The cells that the camera tracks.
     pub tracked: Option<Rect>,
+    /// Whether it shares its camera with a tab that it is compared with.
+    pub is_tied: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -267,10 +295,20 @@ impl Held {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Inspected {
     pub fold: Option<Fold>,
+    pub prospect: Option<Prospect>,
     /// The focused ring's bits, while they stand still and are few enough to read.
     pub bits: Option<String>,
     /// The selection's population, while the cells stand still and are few enough to read.
     pub selected: Option<u64>,
+}
+
+/// What a Life-like rule does to the cell under the pointer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Prospect {
+    pub at: Point,
+    pub is_alive: bool,
+    pub neighbours: u32,
+    pub lives: bool,
 }
 
 /// How a group rule gets the next state of one cell.

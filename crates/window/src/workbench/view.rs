@@ -1,5 +1,6 @@
 //! How the cells are looked at, as plain values that both threads use.
 
+use dihedra_core::error::Result;
 use dihedra_core::grid::{Point, Rect, Space};
 use dihedra_core::rule::Lattice;
 use dihedra_core::view::{Camera, Look, Pixel, PixelRect, Position, Theme, Viewport};
@@ -13,6 +14,8 @@ pub struct Stage {
     pub viewport: Viewport,
     /// The part that no panel covers.
     pub free: PixelRect,
+    /// Whether that is only the left half of the room, beside another tab.
+    pub is_halved: bool,
     /// Pixels to a point.
     pub scale: f32,
 }
@@ -23,8 +26,17 @@ impl Stage {
         Self {
             viewport,
             free: [0, 0, viewport[0] as i32, viewport[1] as i32],
+            is_halved: false,
             scale: 1.0,
         }
+    }
+
+    /// The position that puts `cell` in the middle of the free part. The zoom is in points a cell.
+    pub fn centring(self, cell: Point, zoom: f64) -> Result<Position> {
+        let mut camera = Camera::new(self.viewport, cell);
+        camera.place(Position::near(cell, zoom * f64::from(self.scale))?);
+        camera.centre_on(Rect::cell(cell), self.free);
+        Ok(camera.position())
     }
 
     pub fn pixels(self, points: f32) -> u32 {

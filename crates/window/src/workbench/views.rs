@@ -1,11 +1,12 @@
 //! Each scene's camera and population plot, and the pointer over them.
 
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use dihedra_core::grid::{Point, Rect};
 use dihedra_core::view::{Camera, Pixel, Zoom};
 
-use super::command::{Command, Family, Tool, Tracking};
+use super::command::{Command, Tool, Tracking};
 use super::plot::Plot;
 use super::status::{Sample, ViewStatus};
 use super::view::{Extent, ExtentKind, Framing, Stage, focus_pixel};
@@ -87,7 +88,8 @@ struct Easing {
 
 pub struct Views {
     stage: Stage,
-    scenes: [Option<SceneView>; Family::SCENES],
+    /// By the scene's number.
+    scenes: BTreeMap<usize, SceneView>,
     shown: usize,
     easing: Option<Easing>,
     /// Nothing while it is over a panel or outside the window, unless a button is down.
@@ -117,14 +119,12 @@ impl Views {
     }
 
     fn scene(&self) -> &SceneView {
-        self.scenes[self.shown]
-            .as_ref()
-            .expect("the shown scene has a view")
+        &self.scenes[&self.shown]
     }
 
     fn scene_mut(&mut self) -> &mut SceneView {
-        self.scenes[self.shown]
-            .as_mut()
+        self.scenes
+            .get_mut(&self.shown)
             .expect("the shown scene has a view")
     }
 
@@ -165,11 +165,23 @@ impl Views {
     /// Follows the worker's scene. The camera moves if the scene has a new framing, a new extent to fit, or
     /// a tracked pattern that has moved.
     pub fn follow(&mut self, status: ViewStatus) {
-        if std::mem::replace(&mut self.shown, status.id.scene) != status.id.scene {
+        let before = std::mem::replace(&mut self.shown, status.id.scene);
+        if before != self.shown {
             self.easing = None;
+            let left = self.scenes.get(&before).filter(|_| status.is_tied);
+            if let (Some(camera), Some(view)) =
+                (left.map(|view| view.camera), self.scenes.get_mut(&self.shown))
+            {
+                view.camera.place(camera.position());
+                view.is_fitted = false;
+            }
+            let stage = self.stage;
+            self.scenes
+                .entry(self.shown)
+                .and_modify(|view| view.fit_again(stage));
         }
         let stage = self.stage;
-        match &mut self.scenes[self.shown] {
+        match self.scenes.get_mut(&self.shown) {
             Some(view) if view.status.id == status.id => {
                 let before = std::mem::replace(&mut view.status, status);
                 if before.extent != status.extent {
@@ -182,25 +194,58 @@ impl Views {
                     self.glide(SLOW_EASING, |scene| scene.track(area, stage));
                 }
             }
-            view => {
-                let (plot, tracking) = view
-                    .take()
+            _ => {
+                let (plot, tracking) = self
+                    .scenes
+                    .remove(&self.shown)
                     .map(|old| (old.plot, old.tracking))
                     .unwrap_or_default();
-                *view = Some(SceneView {
-                    plot,
-                    tracking,
-                    ..SceneView::new(
-                        ViewStatus {
-                            tracked: None,
-                            ..status
-                        },
-                        stage,
-                    )
-                });
+                self.scenes.insert(
+                    self.shown,
+                    SceneView {
+                        plot,
+                        tracking,
+                        ..SceneView::new(
+                            ViewStatus {
+                                tracked: None,
+                                ..status
+                            },
+                            stage,
+                        )
+                    },
+                );
                 self.easing = None;
             }
         }
+    }
+
+    pub fn forget_closed(&mut self, is_open: impl Fn(usize) -> bool) {
+        self.scenes.retain(|&number, _| is_open(number));
+    }
+
+    /// Zooms in until something of so many cells is large enough to work with, if it is a speck.
+    pub fn come_close_to(&mut self, cells: u64) {
+        let points = |points: f32| f64::from(self.stage.pixels(points));
+        let zoom = self.camera().zoom().pixels_a_cell();
+        let wanted = (points(400.0) / cells as f64).min(points(8.0));
+        if zoom < points(2.0) && 4.0 * zoom < wanted {
+            self.zoom_to(Zoom::of(wanted.floor().max(wanted.min(1.0))));
+        }
+    }
+
+    /// For each frame: while an edit is dragged past the view's edge, moves the view after it. Says whether it did.
+    pub fn scroll_after_drag(&mut self) -> bool {
+        let (Some(Button::Edits), Some(pointer)) = (self.button, self.pointer) else {
+            return false;
+        };
+        let free = self.stage.free;
+        let beyond = [0, 1]
+            .map(|axis| pointer[axis] - pointer[axis].clamp(free[axis], free[axis + 2].max(free[axis])));
+        let by = beyond.map(|pixels| (pixels.signum() * 2 + pixels / 4).clamp(-40, 40));
+        if by != [0; 2] {
+            self.pan(by);
+        }
+        by != [0; 2]
     }
 
     /// Moves the camera, and lets the view that is shown glide there.
@@ -243,7 +288,13 @@ impl Views {
     }
 
     pub fn set_stage(&mut self, stage: Stage) {
-        self.stage = stage;
+        let before = std::mem::replace(&mut self.stage, stage);
+        if before.is_halved != stage.is_halved {
+            // What was in the middle stays there.
+            self.scene_mut()
+                .camera
+                .pan([(before.free[2] - stage.free[2]) / 2, 0]);
+        }
         self.easing = None;
         self.scene_mut().fit_again(stage);
     }
@@ -312,6 +363,7 @@ impl Views {
         match *command {
             Command::SetStage(stage) => self.set_stage(stage),
             Command::Fit => self.fit(),
+            Command::Clear if self.scene().status.extent.kind != ExtentKind::Rings => self.come_close_to(1),
             Command::Zoom(steps) => self.zoom(steps),
             Command::ZoomBy(factor) => self.zoom_to(Zoom::of(self.camera().zoom().pixels_a_cell() * factor)),
             Command::Pan(eighths) => {

@@ -29,6 +29,18 @@ pub enum Claim {
         period: u64,
         growth: u64,
     },
+    /// Travels, and once its trail has settled leaves `growth` more live cells in each `period`.
+    Puffer {
+        period: u64,
+        growth: u64,
+    },
+    /// Its population grows with the square of its age.
+    Breeder,
+    /// Turns the glider that comes with it, which leaves in this direction.
+    Reflector {
+        dx: i64,
+        dy: i64,
+    },
     /// From generation `lifespan` on, only still lifes, oscillators and escaping spaceships are left.
     Methuselah {
         lifespan: u64,
@@ -47,6 +59,9 @@ impl fmt::Display for Claim {
             Self::Oscillator { period } => format!("oscillator, period {period}"),
             Self::Spaceship { period, dx, dy } => format!("spaceship, ({dx}, {dy}) in {period}"),
             Self::Gun { period, .. } => format!("gun, period {period}"),
+            Self::Puffer { period, .. } => format!("puffer, period {period}"),
+            Self::Breeder => "breeder, grows quadratically".into(),
+            Self::Reflector { .. } => "reflector".into(),
             Self::Methuselah {
                 lifespan,
                 population: 0,
@@ -92,4 +107,8 @@ pub(super) const fn gun(period: u64, growth: u64) -> Claim {
 
 pub(super) const fn settles(lifespan: u64, population: u64) -> Claim {
     Claim::Methuselah { lifespan, population }
+}
+
+pub(super) const fn puffer(period: u64, growth: u64) -> Claim {
+    Claim::Puffer { period, growth }
 }

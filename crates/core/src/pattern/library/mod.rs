@@ -4,6 +4,7 @@ mod classics;
 mod d3;
 mod entry;
 mod groups;
+mod machines;
 
 use std::io::Cursor;
 
@@ -17,7 +18,11 @@ use crate::Context;
 use crate::error::{Error, Hint, Result};
 
 pub fn entries() -> impl Iterator<Item = &'static Entry> {
-    classics::CLASSICS.iter().chain(d3::FINDS).chain(groups::SHIPS)
+    classics::CLASSICS
+        .iter()
+        .chain(machines::MACHINES)
+        .chain(d3::FINDS)
+        .chain(groups::SHIPS)
 }
 
 /// Case, spaces and punctuation in `name` do not matter.

@@ -14,7 +14,7 @@ pub fn frame(header: &Header, source: &mut dyn CellSource) -> Result<Rect> {
     let space = header.space.unwrap_or(Space::Infinite);
     let frame = match space.size() {
         Some(_) => space.area(),
-        None => space.between_edges(source.bounds()?.unwrap_or_default()),
+        None => space.between_edges(header.frame_around(source.bounds()?)),
     };
     match limits::is_array_size(frame.size()) {
         true => Ok(frame),

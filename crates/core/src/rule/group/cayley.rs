@@ -43,29 +43,31 @@ impl CayleyTable {
         }
     }
 
-    /// Fails with the elements that show that it is no group.
-    pub(super) fn check(&self) -> Result<()> {
+    /// Fails with the elements that show that it is no group, each by its `name`.
+    pub(super) fn check(&self, name: impl Fn(u8) -> String) -> Result<()> {
         let refuse = |problem: String| Err(Error::input(format!("it is no group: {problem}")));
         let times = |a, b| self.times(a, b);
         let mut with_zero = self.elements().flat_map(|a| [(0, a), (a, 0)]);
         if let Some((a, b)) = with_zero.find(|&(a, b)| times(a, b) != a + b) {
-            let product = times(a, b);
-            return Err(Error::input(format!(
-                "0 has to be the identity, but {a} * {b} is {product}"
-            )));
+            let [first, a, b, product] = [0, a, b, times(a, b)].map(name);
+            return refuse(format!(
+                "it has no identity. That is not {first}, since {a} * {b} is {product}"
+            ));
         }
         let triples = || pairs(self.order).flat_map(|(a, b)| self.elements().map(move |c| (a, b, c)));
         if let Some((a, b, c)) = triples().find(|&(a, b, c)| times(times(a, b), c) != times(a, times(b, c))) {
-            let [left, right] = [times(times(a, b), c), times(a, times(b, c))];
+            let [a, b, c, left, right] = [a, b, c, times(times(a, b), c), times(a, times(b, c))].map(name);
             return refuse(format!(
                 "({a} * {b}) * {c} is {left}, but {a} * ({b} * {c}) is {right}"
             ));
         }
         match triples().find(|&(a, b, c)| b < c && times(a, b) == times(a, c)) {
-            Some((a, b, c)) => refuse(format!(
-                "{a} * {b} and {a} * {c} are both {}, so {a} has no inverse",
-                times(a, b)
-            )),
+            Some((a, b, c)) => {
+                let [a, b, c, both] = [a, b, c, times(a, b)].map(name);
+                refuse(format!(
+                    "{a} * {b} and {a} * {c} are both {both}, so {a} has no inverse"
+                ))
+            }
             None => Ok(()),
         }
     }

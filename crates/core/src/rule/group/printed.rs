@@ -1,4 +1,4 @@
-//! Reads a Cayley table that is printed as a grid of numbers.
+//! Reads a Cayley table as people and algebra programs print it.
 
 use std::io::Read;
 use std::path::Path;
@@ -10,81 +10,134 @@ use crate::error::{Error, Result};
 /// Far more than the largest table takes, even with all the digits of a float.
 const LONGEST_FILE: u64 = 1 << 20;
 
-/// A row's numbers, and the number of its line.
-type Row = (usize, Vec<u8>);
+/// The number of a row's line, and the names in it.
+type Row = (usize, Vec<String>);
 
-fn element(word: &str) -> Result<u8> {
-    let is_element = |number: &f64| number.fract() == 0.0 && (0.0..=MOST_ELEMENTS as f64).contains(number);
-    let number = word.parse().ok().filter(is_element).ok_or_else(|| {
-        Error::input(format!(
-            "`{word:.20}` is no element; a table has whole numbers from 0 to at most 63"
-        ))
-    })?;
-    Ok(number as u8)
+/// A number has one name, however it is written.
+fn name_of(word: &str) -> String {
+    word.parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())
+        .map_or(word.to_owned(), |number| number.to_string())
 }
 
-/// A row ends with its line, or in a list of lists with its bracket. Rules and other signs are passed over.
-fn rows_in(text: &str) -> Result<Vec<Row>> {
+/// A row ends with its line. In a list of lists it ends with its bracket or a semicolon, and all else is passed over.
+fn rows_in(text: &str) -> Vec<Row> {
     let lines = || {
         text.lines()
             .map(|line| line.split('#').next().unwrap_or_default())
     };
-    let is_bracketed = lines().any(|line| line.contains(']'));
-    let mut rows = vec![(1, Vec::new())];
+    let is_bracketed = lines().any(|line| line.contains([']', '}']));
+    let (mut rows, mut depth) = (vec![Row::default()], 0);
     for (number, line) in (1..).zip(lines()) {
-        for part in line.split_inclusive(']') {
-            let words = part.split(|c: char| c.is_whitespace() || ",;|[]()\"".contains(c));
-            for word in words.filter(|word| word.contains(char::is_alphanumeric) && *word != "array") {
-                let row = rows.last_mut().expect("there is always an open row");
+        for part in line.split_inclusive(['[', ']', '{', '}', ';']) {
+            let words = part.split(|c: char| c.is_whitespace() || ",;|[]{}\"".contains(c));
+            let words =
+                words.filter(|word| word.contains(char::is_alphanumeric) && (depth > 0 || !is_bracketed));
+            let row = rows.last_mut().expect("there is always an open row");
+            for word in words {
                 row.0 = number;
-                row.1
-                    .push(element(word).map_err(|error| error.at(format!("line {number}")))?);
+                row.1.push(name_of(word));
             }
-            if part.ends_with(']') || !is_bracketed {
-                rows.push((number, Vec::new()));
+            depth += i32::from(part.ends_with(['[', '{'])) - i32::from(part.ends_with([']', '}']));
+            if is_bracketed && part.ends_with([']', '}', ';']) {
+                rows.push(Row::default());
             }
+        }
+        if !is_bracketed || depth == 1 {
+            rows.push(Row::default());
         }
     }
     rows.retain(|(_, row)| !row.is_empty());
-    Ok(rows)
+    rows
 }
 
-/// Takes off the headings of the columns and the rows, if each counts up and the corner between them is blank.
-fn remove_headings(rows: &mut Vec<Row>) {
-    let Some(((_, headings), rest)) = rows.split_first() else {
-        return;
+/// Takes off a title and the headings. Returns the elements that the rows stand for, and those of the columns, if it says.
+fn remove_headings(rows: &mut Vec<Row>) -> [Option<Vec<String>>; 2] {
+    let last = rows.last().cloned().unwrap_or_default().1;
+    // A title has words that are no elements, and the corner of the headings may be one more.
+    let strangers = |(_, row): &Row| row.iter().filter(|&name| !last.contains(name)).count();
+    let titles = rows.iter().take_while(|row| strangers(row) > 1).count();
+    rows.drain(..titles.min(rows.len().saturating_sub(2)));
+    let has_row_headings =
+        last.len() > 2 && last[1..].contains(&last[0]) && rows.len() >= last.len() - 1 && {
+            let body = &rows[rows.len() + 1 - last.len()..];
+            body.iter()
+                .all(|(_, row)| row.len() == last.len() && row[1..].contains(&row[0]))
+        };
+    let order = last.len() - usize::from(has_row_headings);
+    let is_heading = |(_, row): &Row| rows.len() == order + 1 && (order..=order + 1).contains(&row.len());
+    let columns = rows
+        .first()
+        .filter(|row| is_heading(row))
+        .map(|(_, row)| row[row.len() - order..].to_vec());
+    rows.drain(..usize::from(columns.is_some()));
+    let own = has_row_headings.then(|| rows.iter_mut().map(|(_, row)| row.remove(0)).collect());
+    [own.or(columns.clone()), columns]
+}
+
+/// With no headings: 0, 1, 2 and so on, or 1, 2, 3, if the table has only such numbers. Otherwise its first row.
+fn elements_in(rows: &[Row]) -> Vec<String> {
+    let names = || rows.iter().flat_map(|(_, row)| row);
+    let counting = |first: usize| {
+        (first..first + rows.len())
+            .map(|number| number.to_string())
+            .collect()
     };
-    let is_headed = |((_, row), heading): (&Row, &u8)| row.len() == rows.len() && row[0] == *heading;
-    if headings.len() == rest.len() && headings.is_sorted() && rest.iter().zip(headings).all(is_headed) {
-        rows.remove(0);
-        rows.iter_mut().for_each(|(_, row)| _ = row.remove(0));
+    match names().any(|name| name == "0") {
+        true => counting(0),
+        false => Some(counting(1))
+            .filter(|from_one: &Vec<String>| names().all(|name| from_one.contains(name)))
+            .unwrap_or_else(|| rows[0].1.clone()),
     }
 }
 
 impl Group {
-    /// Row a, column b holds a * b. The elements are numbered from 0, or as GAP does from 1, and the first is the identity.
+    /// Row a, column b holds a * b. The elements can have any names. The identity becomes state 0, and the others keep
+    /// the order of the rows.
     pub fn from_printed(text: &str) -> Result<Self> {
-        let mut rows = rows_in(text)?;
-        remove_headings(&mut rows);
+        let mut rows = rows_in(text);
+        let [by_row, by_column] = remove_headings(&mut rows);
         let order = rows.len();
         if !(2..=MOST_ELEMENTS).contains(&order) {
             return Err(Error::input(format!(
-                "a group's table has 2 to {MOST_ELEMENTS} rows, and this has {order}"
+                "a group's table has 2 to {MOST_ELEMENTS} rows of text, and this has {order}"
             )));
         }
-        let first = u8::from(rows.iter().all(|(_, row)| !row.contains(&0)));
+        let by_row = by_row.unwrap_or_else(|| elements_in(&rows));
+        let by_column = by_column.unwrap_or_else(|| by_row.clone());
         for (line, row) in &rows {
-            let problem = match row.iter().find(|&&entry| usize::from(entry - first) >= order) {
+            let problem = match row
+                .iter()
+                .chain(&by_row)
+                .find(|&name| !by_row.contains(name) || !by_column.contains(name))
+            {
                 _ if row.len() != order => {
-                    format!("it has {} numbers, and the table has {order} rows", row.len())
+                    format!("it has {} entries, and the table has {order} rows", row.len())
                 }
-                Some(entry) => format!("it has {entry}, and the table has only {order} elements"),
+                Some(name) => format!("it has {name:.20?}, which is none of the table's {order} elements"),
                 None => continue,
             };
             return Err(Error::input(problem).at(format!("line {line}")));
         }
-        let times = |a: u8, b: u8| rows[usize::from(a)].1[usize::from(b)] - first;
-        Self::of_table(CayleyTable::new(String::new(), order as u8, times))
+        if let Some(twice) = (1..order).find(|&index| by_row[..index].contains(&by_row[index])) {
+            return Err(Error::input(format!("two rows stand for {:.20?}", by_row[twice])));
+        }
+        let mut names = by_row.clone();
+        let identity = rows.iter().position(|(_, row)| *row == by_column);
+        names[..=identity.unwrap_or(0)].rotate_right(1);
+        let place =
+            |list: &[String], name: &String| list.iter().position(|own| own == name).expect("it was checked");
+        let times = |a: u8, b: u8| {
+            let (row, column) = (
+                place(&by_row, &names[usize::from(a)]),
+                place(&by_column, &names[usize::from(b)]),
+            );
+            place(&names, &rows[row].1[column]) as u8
+        };
+        let table = CayleyTable::new(String::new(), order as u8, times);
+        table.check(|element| format!("{:.20}", names[usize::from(element)].escape_debug().to_string()))?;
+        Self::of_table(table)
     }
 
     /// As [`Self::from_printed`], from a file.

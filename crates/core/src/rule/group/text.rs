@@ -18,7 +18,7 @@ fn digits_for(order: usize) -> usize {
 impl Group {
     /// Checks the table, and names it. With no other name it is called by its generators' rows, which say all the rest.
     pub(super) fn of_table(mut table: CayleyTable) -> Result<Self> {
-        table.check()?;
+        table.check(|element| element.to_string())?;
         let digits = digits_for(table.order().into());
         let row = |a: u8| -> String {
             table
@@ -117,6 +117,11 @@ pub fn parse(text: &str) -> Option<Result<GroupRule>> {
 fn with_parts(group: Group, counts: &str, fold: Option<FoldOrder>) -> Result<GroupRule> {
     let rule = match counts {
         "" => GroupRule::standard(group),
+        _ if counts.contains('l') => {
+            return Err(Error::input(
+                "a group runs on squares or hexagons, and not on triangles",
+            ));
+        }
         _ => GroupRule::with_counts_of(group, &Rule::Life(LifeRule::from_counts(counts)?))?,
     };
     match fold {

@@ -3,7 +3,7 @@
 use dihedra_core::grid::{Edges, Join, Pair, Size, Space};
 use egui::Ui;
 
-use super::widgets::{Controls, field, field_with, heading, note, row, whole_number};
+use super::widgets::{Controls, field, field_with, note, row, whole_number};
 use crate::workbench::{Command, GridStatus};
 
 const fn klein(twisted: Pair) -> Edges {
@@ -72,7 +72,6 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, grid: GridStatus) {
     let space = grid.space;
     let edges = space.edges();
     let size = space.size_or(grid.last_soup.unwrap_or(Size::new(1024, 1024)));
-    heading(ui, "Grid");
     row(ui, "Edges", |ui, _| kinds(ui, controls, edges, size));
     let new_size = match space {
         Space::Infinite => None,

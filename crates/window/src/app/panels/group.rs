@@ -6,7 +6,7 @@ use egui::{Button, ComboBox, Rect, RichText, Sense, Stroke, StrokeKind, Ui, Vec2
 
 use super::states::{mark_if_picked, pick_on_click};
 use super::style::colour;
-use super::widgets::{Controls, heading, note, row, swatch};
+use super::widgets::{Controls, note, row, swatch};
 use crate::workbench::{Command, Fold};
 
 /// Every group of up to 12 elements, and some larger ones. Any other is typed as the rule's text.
@@ -145,13 +145,24 @@ fn products(ui: &mut Ui, controls: &mut Controls, palette: &Palette, table: &Cay
     ui.min_rect()
 }
 
-fn neighbourhood(ui: &mut Ui, palette: &Palette, fold: &Fold) {
-    let [nw, n, ne, w, e, sw, s, se] = fold.neighbours;
+fn neighbourhood(ui: &mut Ui, palette: &Palette, rule: &GroupRule, fold: &Fold) {
+    let counted = |place: usize| {
+        rule.fold
+            .places()
+            .contains(&(place as u8))
+            .then_some(fold.neighbours[place])
+    };
+    let [nw, n, ne, w, e, sw, s, se] = std::array::from_fn(counted);
     ui.spacing_mut().item_spacing = Vec2::splat(1.0);
     note(ui, "at the pointer");
-    let rows = [[nw, n, ne], [w, fold.cell, e], [sw, s, se]].map(|states| {
-        ui.horizontal(|ui| states.map(|state| swatch(ui, palette, state, 21.0).rect))
-            .inner
+    let rows = [[nw, n, ne], [w, Some(fold.cell), e], [sw, s, se]].map(|states| {
+        ui.horizontal(|ui| {
+            states.map(|state| match state {
+                Some(state) => swatch(ui, palette, state, 21.0).rect,
+                None => ui.allocate_space(Vec2::splat(21.0)).1,
+            })
+        })
+        .inner
     });
     outline(ui, rows[1][1]);
 }
@@ -186,11 +197,10 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, rule: &GroupRule) {
     let palette = bench.palette();
     let order = f32::from(rule.group.order());
     let fold = bench.status().inspected.fold.as_ref();
-    heading(ui, "Cayley table");
     let is_small = order <= 16.0;
     let side = (if is_small { 128.0 } else { 192.0 } / order).floor().min(20.0);
     let pointed = |ui: &mut Ui| match fold {
-        Some(fold) => neighbourhood(ui, &palette, fold),
+        Some(fold) => neighbourhood(ui, &palette, rule, fold),
         None => note(
             ui,
             "Click a state to draw with it. Point at a cell to see the fold that gives its next state.",
@@ -216,5 +226,8 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, rule: &GroupRule) {
         });
     }
     // Two lines either way, so that the panel does not jump as the pointer comes and goes.
-    ui.label(RichText::new(fold.map_or("\n".to_owned(), explanation)).monospace());
+    let lines = RichText::new(fold.map_or("\n".to_owned(), explanation))
+        .monospace()
+        .size(if is_small { 11.5 } else { 10.5 });
+    ui.add(egui::Label::new(lines).extend());
 }

@@ -7,19 +7,19 @@ use crate::workbench::{BINDINGS, GESTURES, Platform};
 
 /// Which groups stand in which column.
 const COLUMNS: [&[&str]; 4] = [
-    &["Run", "File"],
+    &["Run", "File", "Tabs", "Help"],
     &["Edit", "Selection"],
     &["Rules", "Tools"],
-    &["View"],
+    &["View", "History"],
 ];
 
-const WIDTH: f32 = 1180.0;
+const WIDTH: f32 = 1220.0;
 
 fn list(ui: &mut Ui, name: &str, rows: impl Iterator<Item = (String, &'static str)>) {
     heading(ui, name);
     egui::Grid::new(name)
-        .spacing([12.0, 1.0])
-        .min_row_height(17.0)
+        .spacing([10.0, 0.0])
+        .min_row_height(16.0)
         .show(ui, |ui| {
             for (keys, does) in rows {
                 ui.label(RichText::new(keys).monospace().strong());

@@ -1,7 +1,7 @@
 //! The controls. They read the workbench and hand back commands, and need neither a window nor a GPU.
 
+mod annotations;
 mod banners;
-mod bars;
 mod catalogue;
 mod edges;
 mod files;
@@ -9,8 +9,11 @@ mod findings;
 mod gallery;
 mod group;
 mod help;
+mod icons;
+mod introduction;
 mod letters;
 mod library;
+mod menus;
 mod minimap;
 mod notes;
 mod overlay;
@@ -19,27 +22,35 @@ mod population;
 mod ring_labels;
 mod rings;
 mod rule;
+mod search;
 mod side;
 mod states;
 mod style;
 mod terms;
+mod tools;
+mod transport;
 mod wall;
 mod widgets;
 
 use std::time::Instant;
 
 use dihedra_catalogue::Label;
-use dihedra_core::view::{Theme, Viewport};
+use dihedra_core::view::{PixelRect, Theme, Viewport};
 use egui::{Panel, Ui};
 use widgets::Controls;
 
 use crate::workbench::{Command, Dialog, Meter, Stage, Workbench};
 
-const SIDE_WIDTH: f32 = 252.0;
+const SIDE_WIDTH: f32 = 264.0;
+
+/// The points between two tabs that are side by side.
+const GAP: f32 = 4.0;
 
 #[derive(Default)]
 pub struct Panels {
     theme: Option<Theme>,
+    /// Where a second tab is shown in this frame, if one is.
+    pub beside: Option<PixelRect>,
     frames: u64,
     frame_rate: Meter,
     /// The dialog of the last frame, so that one that has just opened can start afresh.
@@ -55,6 +66,9 @@ pub struct Panels {
 impl Panels {
     /// Lays out one frame. Returns what the user asked for, and the room that is left for the cells if that is new.
     pub fn show(&mut self, ui: &mut Ui, bench: &Workbench, viewport: Viewport) -> Vec<Command> {
+        if self.theme.is_none() {
+            icons::add_font(ui.ctx());
+        }
         if self.theme.replace(bench.settings().theme) != Some(bench.settings().theme) {
             style::apply(ui.ctx(), bench.settings().theme);
             ui.reset_style();
@@ -66,11 +80,15 @@ impl Panels {
         if bench.settings().controls {
             // The screen paints their background: egui's shader is slow on a software adapter.
             let frame = egui::Frame::side_top_panel(ui.style()).fill(egui::Color32::TRANSPARENT);
+            Panel::top("menus")
+                .frame(frame)
+                .show_separator_line(false)
+                .show(ui, |ui| menus::show(ui, &mut controls));
             Panel::top("tools")
                 .frame(frame)
-                .show(ui, |ui| bars::tool_bar(ui, &mut controls));
-            Panel::bottom("status").frame(frame).show(ui, |ui| {
-                bars::status_bar(ui, controls.bench, self.frame_rate.per_second())
+                .show(ui, |ui| tools::show(ui, &mut controls));
+            Panel::bottom("transport").frame(frame).show(ui, |ui| {
+                transport::show(ui, &mut controls, self.frame_rate.per_second())
             });
             Panel::right("side")
                 .frame(frame)
@@ -78,13 +96,22 @@ impl Panels {
                 .exact_size(SIDE_WIDTH)
                 .show(ui, |ui| side::show(ui, &mut controls));
         }
-        let free = ui.available_rect_before_wrap();
+        let whole = ui.available_rect_before_wrap();
         let scale = ui.pixels_per_point();
-        let pixels = [free.left(), free.top(), free.right(), free.bottom()]
-            .map(|points| (points * scale).round() as i32);
+        let in_pixels = |area: egui::Rect| {
+            [area.left(), area.top(), area.right(), area.bottom()]
+                .map(|points| (points * scale).round() as i32)
+        };
+        let half = whole.with_max_x(whole.left() + ((whole.width() - GAP) / 2.0).floor().max(1.0));
+        let beside = bench
+            .is_side_by_side()
+            .then(|| half.translate(egui::vec2(half.width() + GAP, 0.0)));
+        let free = if beside.is_some() { half } else { whole };
+        self.beside = beside.map(in_pixels);
         let stage = Stage {
             viewport,
-            free: pixels,
+            free: in_pixels(free),
+            is_halved: beside.is_some(),
             scale,
         };
         if stage != bench.views().stage() {
@@ -92,11 +119,15 @@ impl Panels {
         }
         match &bench.status().wall {
             Some(status) => wall::show(ui, &mut controls, status, free),
-            None => overlay::show(ui, bench, free),
+            None => {
+                annotations::show(ui, bench, free, beside);
+                overlay::show(ui, bench, free);
+            }
         }
         minimap::show(ui, &mut controls);
-        banners::show(ui, &mut controls, free);
-        self.dialog(ui.ctx(), &mut controls, free);
+        introduction::show(ui, &mut controls, whole);
+        banners::show(ui, &mut controls, whole);
+        self.dialog(ui.ctx(), &mut controls, whole);
         controls.commands
     }
 
@@ -146,6 +177,7 @@ impl Panels {
                     Dialog::Identity => self.forms.identity(ui, controls, &mut self.label),
                     Dialog::Notes => self.notes.show(ui, controls, room),
                     Dialog::Gallery => self.gallery.show(ui, controls, room),
+                    Dialog::Search => search::show(ui, controls, room),
                     Dialog::Letters => letters::show(ui, controls),
                 }
             });

@@ -15,12 +15,12 @@ pub const ACCENT: Color32 = Color32::from_rgb(0xf5, 0x91, 0x0a);
 const MOST_PREVIEWED_RUNS: usize = 20_000;
 
 /// Where some cells are on screen.
-fn on_screen(bench: &Workbench, area: grid::Rect) -> Rect {
+pub fn on_screen(bench: &Workbench, area: grid::Rect) -> Rect {
     in_points(bench.views().shown_camera().span_of(area), bench.views().stage())
 }
 
 /// Fills and outlines some cells. Among hexagons they make a slanted box.
-fn frame(painter: &Painter, bench: &Workbench, area: grid::Rect, fill: Color32, width: f32) {
+pub fn frame(painter: &Painter, bench: &Workbench, area: grid::Rect, fill: Color32, width: f32) {
     let camera = bench.views().shown_camera();
     let [right, bottom] = camera.viewport.map(|side| side as i32);
     // Far corners would lose their precision, so the area is cut off a little outside the view.

@@ -6,7 +6,7 @@ use egui::Ui;
 use super::plot;
 use super::states::{mark_if_picked, pick_on_click};
 use super::style::colour;
-use super::widgets::{Controls, grouped, heading, swatch};
+use super::widgets::{Controls, grouped, swatch};
 
 pub fn show(ui: &mut Ui, controls: &mut Controls) {
     let bench = controls.bench;
@@ -14,7 +14,6 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
     let rule = bench.status().cells.rule.clone();
     let palette = bench.palette();
     let is_by_state = rule.plots_each_state();
-    let title = heading(ui, if is_by_state { "Populations" } else { "Population" });
     let counts = || samples.iter().flat_map(|(_, counts)| counts.iter().copied());
     if let (Some(least), Some(most)) = (counts().min(), counts().max()) {
         let text = |count: u128| {
@@ -25,7 +24,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
             }
         };
         let [least, most] = [least, most].map(text);
-        let corner = egui::pos2(ui.max_rect().right(), title.bottom());
+        let corner = egui::pos2(ui.max_rect().right(), ui.max_rect().top() - 9.0);
         let font = egui::FontId::proportional(11.0);
         let weak = ui.visuals().weak_text_color();
         ui.painter().text(
@@ -49,10 +48,14 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
             text
         },
     });
-    plot::show(ui, 64.0, &lines.collect::<Vec<_>>());
+    plot::show(ui, 54.0, &lines.collect::<Vec<_>>());
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = egui::vec2(2.0, 0.0);
         for (name, states) in legend(&rule) {
+            // A name stays on the line of its swatches.
+            if ui.available_size_before_wrap().x < 13.0 * states.len() as f32 + 6.5 * name.len() as f32 {
+                ui.end_row();
+            }
             for state in states {
                 let response = swatch(ui, &palette, state, 11.0);
                 mark_if_picked(ui, bench, &response, state);

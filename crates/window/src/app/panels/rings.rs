@@ -13,7 +13,6 @@ pub fn short_name(rule: RingRule) -> String {
 
 pub fn show(ui: &mut Ui, controls: &mut Controls, rings: &RingsStatus) {
     let status = controls.bench.status();
-    heading(ui, "Universes");
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 5.0;
         for (rule, is_shown) in rings.rules {

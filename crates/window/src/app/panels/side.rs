@@ -1,51 +1,94 @@
-//! The side panel: the rule, the run, the grid and the soup.
+//! The side panel: the rule, the population, the look, the soup and the grid.
 
 use dihedra_core::grid::SoupSymmetry;
-use dihedra_core::view::LookPart;
-use egui::{Slider, Ui};
+use dihedra_core::rule::Rule;
+use dihedra_core::view::{LookPart, Palette, Theme};
+use egui::{Sense, Slider, Stroke, StrokeKind, Ui, vec2};
 
-use super::widgets::{Controls, field, field_with, heading, row, whole_number};
+use super::style::colour;
+use super::widgets::{Controls, field_with, named, row, section, whole_number};
 use super::{edges, group, population, rings, rule, states, wall};
-use crate::workbench::{Command, Speed, Tracking, WorldStatus, parse_generation};
+use crate::workbench::{Command, Tracking, WorldStatus};
 
 pub fn show(ui: &mut Ui, controls: &mut Controls) {
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let status = controls.bench.status();
+        ui.add_space(2.0);
         if let Some(status) = &status.wall {
-            wall::controls(ui, controls, status);
-            return look(ui, controls);
+            section(ui, "Wall of rules", |ui| wall::controls(ui, controls, status));
+            return section(ui, "Look", |ui| look(ui, controls));
         }
         match &status.world {
-            WorldStatus::Grid(_) => rule::show(ui, controls, &status.cells.rule),
-            WorldStatus::Rings(rings) => rings::show(ui, controls, rings),
+            WorldStatus::Grid(_) => section(ui, "Rule", |ui| rule::show(ui, controls, &status.cells.rule)),
+            WorldStatus::Rings(rings) => section(ui, "Universes", |ui| rings::show(ui, controls, rings)),
         }
         if let Some(rule) = status.cells.rule.as_group() {
-            group::show(ui, controls, rule);
+            section(ui, "Cayley table", |ui| group::show(ui, controls, rule));
         } else if status.cells.rule.states() > 2 {
-            states::show(ui, controls, &status.cells.rule);
+            section(ui, "Draw with", |ui| {
+                states::show(ui, controls, &status.cells.rule)
+            });
         }
-        population::show(ui, controls);
-        soup(ui, controls);
-        if !status.family.is_rings() {
-            look(ui, controls);
-        }
-        run(ui, controls);
+        section(ui, "Population", |ui| population::show(ui, controls));
+        section(ui, "Random fill", |ui| soup(ui, controls));
         if let WorldStatus::Grid(grid) = status.world {
-            edges::show(ui, controls, grid);
+            section(ui, "Look", |ui| look(ui, controls));
+            section(ui, "Grid", |ui| edges::show(ui, controls, grid));
         }
-        ui.add_space(6.0);
     });
 }
 
+/// A glider in each theme's colours, and the two colours to change.
+fn themes(ui: &mut Ui, controls: &mut Controls) {
+    let present = controls.bench.settings().theme;
+    ui.spacing_mut().item_spacing.x = 3.0;
+    for (name, theme) in Theme::ALL {
+        let (rect, response) = ui.allocate_exact_size(vec2(25.0, 25.0), Sense::click());
+        let palette = Palette::themed(&Rule::LIFE, theme);
+        let outline = match theme == present {
+            true => Stroke::new(2.0, ui.visuals().hyperlink_color),
+            false => ui.visuals().widgets.noninteractive.bg_stroke,
+        };
+        ui.painter()
+            .rect(rect, 5.0, colour(palette.states[0]), outline, StrokeKind::Inside);
+        let [young, old] = palette.past.ages;
+        for (x, y, ink) in [
+            (0.0, -1.0, old),
+            (1.0, 0.0, young),
+            (-1.0, 1.0, old),
+            (0.0, 1.0, young),
+            (1.0, 1.0, palette.states[1]),
+        ] {
+            let cell = egui::Rect::from_center_size(rect.center() + 5.0 * vec2(x, y), vec2(5.0, 5.0));
+            ui.painter().rect_filled(cell, 0.0, colour(ink));
+        }
+        controls.on_click(
+            named(response, &format!("{name} colours")).on_hover_text(name),
+            Command::SetTheme(theme),
+        );
+    }
+    let mut own = present.ground_and_cells();
+    ui.spacing_mut().interact_size = vec2(25.0, 25.0);
+    ui.add_space(6.0);
+    for (colour, meaning) in own
+        .iter_mut()
+        .zip(["Your own colour for dead cells", "Your own colour for live cells"])
+    {
+        ui.color_edit_button_srgb(colour).on_hover_text(meaning);
+    }
+    if own != present.ground_and_cells() {
+        controls.send(Command::SetTheme(Theme::Own(own)));
+    }
+}
+
 fn look(ui: &mut Ui, controls: &mut Controls) {
-    let bench = controls.bench;
-    heading(ui, "Watch");
+    ui.horizontal(|ui| themes(ui, controls));
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = egui::Vec2::splat(3.0);
         for (_, part) in LookPart::ALL {
             controls.switch(ui, Command::ToggleLook(part));
         }
-        if bench.status().wall.is_none() {
+        if controls.bench.status().wall.is_none() {
             for tracking in [Tracking::Follow, Tracking::Fit] {
                 controls.switch(ui, Command::Track(tracking));
             }
@@ -54,42 +97,8 @@ fn look(ui: &mut Ui, controls: &mut Controls) {
     });
 }
 
-fn run(ui: &mut Ui, controls: &mut Controls) {
-    let status = controls.bench.status();
-    heading(ui, "Run");
-    // The end of the slider, past the fastest number, means no limit.
-    let end = 2.0 * Speed::FASTEST;
-    let mut speed = status.speed.per_second().min(end);
-    let slider = row(ui, "Speed", |ui, label| {
-        ui.spacing_mut().slider_width = ui.available_width();
-        ui.add(
-            Slider::new(&mut speed, 1.0..=end)
-                .logarithmic(true)
-                .show_value(false),
-        )
-        .labelled_by(label)
-    });
-    if slider.changed() {
-        controls.send(Command::SetSpeed(Speed::of(speed.round())));
-    }
-    if let Some(speed) = field(ui, "Gen/s", status.speed) {
-        controls.send(Command::SetSpeed(speed));
-    }
-    let generation = if status.playback.is_playing {
-        String::new()
-    } else {
-        status.cells.generation.to_string()
-    };
-    if let Some(generation) = field_with(ui, "Go to", generation, |text| {
-        parse_generation(text).map_err(|why| why.to_string())
-    }) {
-        controls.send(Command::GoTo(generation));
-    }
-}
-
 fn soup(ui: &mut Ui, controls: &mut Controls) {
     let status = controls.bench.status();
-    heading(ui, "Random fill");
     let mut percent = status.density * 100.0;
     let slider = row(ui, "Density", |ui, label| {
         ui.spacing_mut().slider_width = ui.available_width() - 58.0;

@@ -3,7 +3,7 @@
 use dihedra_core::rule::Rule;
 use egui::{Response, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo};
 
-use super::widgets::{Controls, heading, note, swatch};
+use super::widgets::{Controls, note, swatch};
 use crate::workbench::{Command, Workbench};
 
 fn name_of(rule: &Rule, state: u8) -> String {
@@ -46,7 +46,6 @@ fn swatches(ui: &mut Ui, controls: &mut Controls, rule: &Rule) {
 
 pub fn show(ui: &mut Ui, controls: &mut Controls, rule: &Rule) {
     let picked = controls.bench.status().picked_state;
-    heading(ui, "Draw with");
     egui::ScrollArea::vertical()
         .id_salt("states")
         .max_height(104.0)

@@ -1,6 +1,6 @@
 //! How the panels look in each theme.
 
-use dihedra_core::view::{Colour, Theme};
+use dihedra_core::view::{Colour, Theme, is_light};
 use egui::{Color32, Shadow, TextStyle, Visuals, vec2};
 
 pub fn colour([red, green, blue]: Colour) -> Color32 {
@@ -8,44 +8,61 @@ pub fn colour([red, green, blue]: Colour) -> Color32 {
 }
 
 /// Black or white, whichever reads better on `background`.
-pub fn ink_on([red, green, blue]: Colour) -> Color32 {
-    let brightness = 3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue);
-    if brightness > 1400 {
+pub fn ink_on(background: Colour) -> Color32 {
+    if is_light(background) {
         Color32::BLACK
     } else {
         Color32::WHITE
     }
 }
 
+/// The panels are shades of the theme's own background, and what is lit takes its accent.
 pub fn apply(context: &egui::Context, theme: Theme) {
-    let (mode, mut visuals) = match theme {
-        Theme::Light => (egui::Theme::Light, Visuals::light()),
-        Theme::Dark | Theme::ColourBlind => (egui::Theme::Dark, Visuals::dark()),
+    let (mode, mut visuals) = match theme.is_light() {
+        true => (egui::Theme::Light, Visuals::light()),
+        false => (egui::Theme::Dark, Visuals::dark()),
     };
-    let text = if visuals.dark_mode {
-        Color32::from_gray(215)
+    let ground = theme.ground_and_cells()[0];
+    let ink = if visuals.dark_mode {
+        colour([0xe4, 0xe9, 0xf5])
     } else {
-        Color32::from_gray(30)
+        colour([0x14, 0x18, 0x22])
     };
-    if visuals.dark_mode {
-        visuals.panel_fill = colour([0x13, 0x17, 0x1f]);
-        visuals.window_fill = colour([0x17, 0x1c, 0x26]);
-        visuals.extreme_bg_color = colour([0x08, 0x0a, 0x0f]);
-        visuals.widgets.inactive.weak_bg_fill = colour([0x29, 0x30, 0x3f]);
-        visuals.widgets.inactive.bg_fill = colour([0x29, 0x30, 0x3f]);
-        visuals.widgets.open.weak_bg_fill = colour([0x29, 0x30, 0x3f]);
-        visuals.selection.bg_fill = colour([0x28, 0x55, 0xb4]);
-        visuals.selection.stroke.color = Color32::WHITE;
-        visuals.error_fg_color = colour([0xff, 0x9c, 0x6e]);
+    let shade = |share: f32| colour(ground).lerp_to_gamma(ink, share);
+    let accent = colour(match theme {
+        Theme::Ember => [0xc8, 0x50, 0x14],
+        Theme::Aurora => [0x0f, 0x82, 0x64],
+        Theme::Neon => [0x8c, 0x32, 0xdc],
+        Theme::Dark | Theme::Light | Theme::ColourBlind | Theme::Own(_) => [0x2d, 0x64, 0xdc],
+    });
+    (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
+        (shade(0.05), shade(0.065), shade(0.0));
+    (visuals.selection.bg_fill, visuals.selection.stroke.color) = (accent, Color32::WHITE);
+    visuals.hyperlink_color = accent.lerp_to_gamma(ink, 0.3);
+    visuals.weak_text_color = Some(shade(0.62));
+    visuals.error_fg_color = colour(if visuals.dark_mode {
+        [0xff, 0x9c, 0x6e]
     } else {
-        visuals.panel_fill = Color32::from_gray(240);
-        visuals.window_fill = Color32::from_gray(240);
-        visuals.widgets.inactive.weak_bg_fill = Color32::from_gray(218);
-        visuals.widgets.inactive.bg_fill = Color32::from_gray(208);
-        visuals.error_fg_color = colour([0xb0, 0x28, 0x00]);
+        [0xb0, 0x28, 0x00]
+    });
+    visuals.window_stroke.color = shade(0.2);
+    visuals.window_corner_radius = 10.into();
+    visuals.menu_corner_radius = 8.into();
+    visuals.slider_trailing_fill = true;
+    visuals.handle_shape = egui::style::HandleShape::Circle;
+    let widgets = &mut visuals.widgets;
+    widgets.noninteractive.bg_stroke.color = shade(0.14);
+    for (state, fill, text) in [
+        (&mut widgets.noninteractive, 0.05, 0.88),
+        (&mut widgets.inactive, 0.13, 0.88),
+        (&mut widgets.open, 0.13, 1.0),
+        (&mut widgets.hovered, 0.21, 1.0),
+        (&mut widgets.active, 0.28, 1.0),
+    ] {
+        (state.bg_fill, state.weak_bg_fill, state.fg_stroke.color) = (shade(fill), shade(fill), shade(text));
+        state.corner_radius = 5.into();
     }
-    visuals.widgets.noninteractive.fg_stroke.color = text;
-    visuals.widgets.inactive.fg_stroke.color = text;
+    widgets.hovered.bg_stroke.color = shade(0.21);
     // Anything that blinks or fades would keep a paused window drawing.
     visuals.text_cursor.blink = false;
     visuals.window_shadow = Shadow::NONE;
@@ -55,6 +72,8 @@ pub fn apply(context: &egui::Context, theme: Theme) {
     context.all_styles_mut(|style| {
         // A bar that only shows on hovering would hide that there is more.
         style.spacing.scroll = egui::style::ScrollStyle::solid();
+        style.spacing.slider_rail_height = 4.0;
+        style.spacing.indent = 14.0;
         style.animation_time = 0.0;
         style.spacing.button_padding = vec2(7.0, 3.0);
         style.spacing.item_spacing = vec2(6.0, 5.0);

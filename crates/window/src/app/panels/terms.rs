@@ -50,13 +50,23 @@ const TERMS: &[(&str, &str)] = &[
         "Seed",
         "The number that a random fill comes from. The same seed gives the same cells.",
     ),
-    ("seed", "The number that these cells' random fill came from."),
-    ("Go to", "A generation to jump to, such as 5000 or 10^12."),
+    (
+        "Generation",
+        "Type one to go there, such as 5000, 10^12, +30 or -30.",
+    ),
+    (
+        "Speed",
+        "Generations a second; max; or generations a frame, like step 64.",
+    ),
+    (
+        "Every",
+        "Shows only every so many generations, so that a gun of that period stands still. Tab goes as far.",
+    ),
+    ("Glow", "Live cells shed a soft light."),
     (
         "engine",
         "The GPU steps every cell. HashLife remembers what it has seen, and so jumps far in regular patterns.",
     ),
-    ("step", "The generations that pass from one frame to the next."),
     (
         "Universes",
         "Each is a ring of bits with its own rule, drawn one generation a row. A sweep XORs each bit in turn with the one to its left (L) or right (R). 1 and 2 sweep in opposite directions.",

@@ -8,7 +8,6 @@ use crate::workbench::{Command, WallStatus};
 
 /// The wall's controls in the side panel, where they replace the rule's.
 pub fn controls(ui: &mut Ui, controls: &mut Controls, wall: &WallStatus) {
-    super::widgets::heading(ui, "Wall of rules");
     super::widgets::note(
         ui,
         format!(
@@ -65,7 +64,8 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, wall: &WallStatus, free: Rect)
             painter.text(
                 frame.left_bottom() + vec2(1.0, 1.0),
                 Align2::LEFT_TOP,
-                &name,
+                rule.preset_name()
+                    .map_or(name.clone(), |known| format!("{known}  {name}")),
                 FontId::proportional(11.0),
                 ink,
             );

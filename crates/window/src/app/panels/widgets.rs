@@ -9,6 +9,7 @@ pub use dihedra_core::view::grouped;
 use dihedra_core::view::{Palette, Theme};
 use egui::{Button, Painter, Rect, Response, RichText, Sense, Ui, Vec2, pos2, vec2};
 
+use super::icons::{self, icon_of};
 use super::style::{colour, ink_on};
 use super::terms::explained;
 use crate::workbench::{Command, Stage, Workbench};
@@ -49,16 +50,44 @@ impl<'a> Controls<'a> {
         }
     }
 
-    pub fn button(&mut self, ui: &mut Ui, command: Command) {
-        self.on_click(ui.button(label_of(&command)), command);
-    }
-
     pub fn named_button(&mut self, ui: &mut Ui, name: &str, command: Command) {
         self.on_click(ui.button(name), command);
     }
 
-    pub fn choice(&mut self, ui: &mut Ui, is_chosen: bool, command: Command) {
-        self.on_click(ui.selectable_label(is_chosen, label_of(&command)), command);
+    fn add_icon(&mut self, ui: &mut Ui, button: Button, size: Vec2, command: Command) {
+        let button = button
+            .selected(self.is_on(&command))
+            .frame_when_inactive(self.is_on(&command));
+        let lack = command.lack(self.bench.status());
+        let response = ui.add_enabled(lack.is_none(), button.min_size(size));
+        self.on_click(
+            named(response, label_of(&command)).on_disabled_hover_text(lack.unwrap_or_default()),
+            command,
+        );
+    }
+
+    /// Its name and its keys show when it is pointed at.
+    pub fn icon(&mut self, ui: &mut Ui, command: Command) {
+        self.add_icon(
+            ui,
+            Button::new(icons::text(icon_of(&command), 17.0)),
+            vec2(30.0, 28.0),
+            command,
+        );
+    }
+
+    pub fn small_icon(&mut self, ui: &mut Ui, command: Command) {
+        self.add_icon(
+            ui,
+            Button::new(icons::text(icon_of(&command), 13.0)),
+            Vec2::ZERO,
+            command,
+        );
+    }
+
+    pub fn icon_and_name(&mut self, ui: &mut Ui, command: Command) {
+        let button = Button::new((icons::text(icon_of(&command), 16.0), label_of(&command)));
+        self.add_icon(ui, button, vec2(0.0, 28.0), command);
     }
 
     /// Whether the command is for something that is turned on now.
@@ -69,6 +98,13 @@ impl<'a> Controls<'a> {
             Command::Track(tracking) => bench.views().tracking() == tracking,
             Command::ToggleMinimap => !bench.settings().hides_minimap,
             Command::SetTool(tool) => bench.screen().tool == tool,
+            Command::Switch(family) => bench.status().family == family,
+            Command::Compare(how) => bench
+                .status()
+                .comparison
+                .as_ref()
+                .is_some_and(|own| own.how == how),
+            Command::ToggleHistory => bench.status().cells.rule.underlying().is_some(),
             _ => false,
         }
     }
@@ -102,6 +138,28 @@ impl<'a> Controls<'a> {
             self.send(command);
         }
     }
+}
+
+/// Gives it a name for screen readers.
+pub fn named(response: Response, name: &str) -> Response {
+    let role = if response.sense.senses_click() {
+        egui::accesskit::Role::Button
+    } else {
+        egui::accesskit::Role::Label
+    };
+    response.widget_info(|| egui::WidgetInfo::labeled(role, response.enabled(), name));
+    response
+}
+
+/// A part of the side panel that a click on its title folds away.
+pub fn section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
+    let header = egui::CollapsingHeader::new(RichText::new(title).strong()).default_open(true);
+    let shown = header.show_unindented(ui, |ui| {
+        contents(ui);
+        ui.add_space(3.0);
+    });
+    explained(shown.header_response, title);
+    ui.add(egui::Separator::default().spacing(3.0));
 }
 
 pub fn heading(ui: &mut Ui, text: &str) -> Rect {
@@ -160,28 +218,42 @@ pub fn field_with<T>(
     let id = ui.make_persistent_id(name);
     let draft: Option<(String, bool)> = ui.data(|data| data.get_temp(id));
     let (mut text, was_typed) = draft.clone().unwrap_or_else(|| (value.to_string(), false));
-    let response = row(ui, name, |ui, label| {
+    // In a bar it takes only the room that its text needs, and what is wrong floats above it.
+    let is_in_a_bar = ui.layout().is_horizontal();
+    let width = if is_in_a_bar {
+        7.5 * (text.len().next_multiple_of(3) as f32).clamp(6.0, 24.0)
+    } else {
+        f32::INFINITY
+    };
+    let mut edit = |ui: &mut Ui, label| {
         ui.add(
             egui::TextEdit::singleline(&mut text)
                 .id(id.with("text"))
-                .desired_width(f32::INFINITY),
+                .margin(vec2(6.0, 3.0))
+                .desired_width(width),
         )
         .labelled_by(label)
-    });
+    };
+    let response = match is_in_a_bar {
+        true => {
+            let label = explained(ui.weak(name), name).id;
+            edit(ui, label)
+        }
+        false => row(ui, name, edit),
+    };
     let is_entered = is_entered(&response);
     let is_typed = was_typed || response.changed();
     let is_left =
         is_typed && !response.has_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape));
     let parsed = (is_typed || is_entered).then(|| parse(&text));
     if let Some(Err(why)) = &parsed {
-        ui.add(
-            egui::Label::new(
-                RichText::new(prose(why))
-                    .small()
-                    .color(ui.visuals().error_fg_color),
-            )
-            .wrap(),
-        );
+        let why = RichText::new(prose(why))
+            .small()
+            .color(ui.visuals().error_fg_color);
+        match is_in_a_bar {
+            true => response.show_tooltip_text(why),
+            false => _ = ui.add(egui::Label::new(why).wrap()),
+        }
         if is_entered {
             response.request_focus();
         }

@@ -41,3 +41,16 @@ fn the_monitor_is_asked_twice_a_second_and_not_at_every_frame() {
     }
     assert_eq!(readings, 6);
 }
+
+#[test]
+fn the_first_size_suits_the_monitor() {
+    let size =
+        |width, height| <(u32, u32)>::from(crate::app::monitor::first_size(Some((width, height).into())));
+    let sizes = [
+        size(1024, 600),
+        size(1366, 768),
+        size(1920, 1080),
+        size(5120, 1440),
+    ];
+    assert_eq!(sizes, [(1024, 600), (1280, 720), (1536, 864), (2304, 1152)]);
+}

@@ -71,7 +71,12 @@ fn the_tool_bar_runs_the_grid() {
     let mut window = Window::open("--size 40 --soup 1 --paused");
     let first = window.desk().state();
     assert_eq!(
-        window.click("Step").click("Step").click("Back").desk().cells(),
+        window
+            .click("Step")
+            .click("Step")
+            .click("Step back")
+            .desk()
+            .cells(),
         first.after(1)
     );
     assert!(window.shows(&first.after(1).population().to_string()));
@@ -114,13 +119,31 @@ fn typed_numbers_set_the_run_and_the_grid() {
         .enter("Size", "30x20")
         .click("dead")
         .enter("Seed", "77")
-        .enter("Go to", "12");
+        .enter("Generation", "12");
     assert_eq!(window.desk().status().speed, Speed::PerSecond(250.0));
     assert_eq!(window.desk().status().cells.seed, Some(77));
     let state = window.desk().state();
     assert_eq!(
         (state.space, &*state.generation),
         (Space::Dead(Size::new(30, 20)), "12")
+    );
+    assert_eq!(
+        window
+            .enter("Generation", "+30")
+            .enter("Generation", "-2")
+            .desk()
+            .state()
+            .generation,
+        "40"
+    );
+    assert_eq!(
+        window
+            .enter("Every", "30")
+            .click("Big step")
+            .desk()
+            .state()
+            .generation,
+        "70"
     );
     assert!(window.enter("Size", "0").shows("at least 1"));
 }
@@ -139,16 +162,53 @@ fn the_multiverse_has_its_own_controls() {
 #[test]
 fn a_group_rule_shows_its_table_and_the_fold() {
     let mut window = Window::open("--rule D3 --size 20 --soup 1 --paused");
-    assert!(window.shows("CAYLEY TABLE") && window.shows("reflections") && !window.shows("live: it"));
+    assert!(window.shows("Cayley table") && window.shows("reflections") && !window.shows("live: it"));
     window.desk().does([MovePointer(Some([500, 300]))]);
     window.0.run_steps(2);
     assert!(window.shows("live: it"));
 }
 
 #[test]
+fn a_factor_of_the_fold_is_moved_and_a_hexagonal_group_keeps_its_counts() {
+    let mut window = Window::open("--rule Q8/B2/S23H --size 20 --paused");
+    let changed = window.click("NW").click("Survival 6").desk().state().rule;
+    assert_eq!(changed, rule("Q8/B2/S236H/N-NW-W-E-S-SE"));
+}
+
+#[test]
+fn every_command_with_a_key_is_in_a_menu_and_sections_fold() {
+    let mut window = Window::open(BLANK);
+    for (group, bindings) in BINDINGS {
+        let path = match group {
+            "Selection" => vec!["Edit", "Selection ⏵"],
+            "History" => vec!["Rules", "History ⏵"],
+            _ => vec![group],
+        };
+        path.into_iter().for_each(|menu| _ = window.click(menu));
+        for binding in bindings
+            .iter()
+            .filter(|binding| !matches!(binding.command, Pan(_)))
+        {
+            assert!(
+                window.shows(&format!("{} {}", binding.label, binding.keys[0])),
+                "{}",
+                binding.label
+            );
+        }
+        window.0.key_press(egui::Key::Escape);
+        window.0.run_steps(3);
+    }
+    assert!(window.shows("Density") && !window.click("Random fill").shows("Density"));
+}
+
+#[test]
 fn all_the_help_is_on_screen() {
     let mut window = Window::open(BLANK);
-    let dialog = window.click("Help").0.get_by_role_and_label(Role::Window, "Keys");
+    let dialog = window
+        .click("Help")
+        .click("Help H")
+        .0
+        .get_by_role_and_label(Role::Window, "Keys");
     assert!(
         egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 720.0)).contains_rect(dialog.rect())
     );

@@ -49,6 +49,14 @@ impl Workbench {
                 }
                 true
             }
+            Command::Introduce(lesson) => {
+                self.settings.change(SettingChange::Introduced);
+                if let Some(lesson) = lesson {
+                    self.screen.dialog = None;
+                    self.screen.look = lesson.look();
+                }
+                true
+            }
             Command::Identify if !self.status.family.is_rings() => {
                 self.discoveries.expect_cells();
                 true
@@ -57,6 +65,7 @@ impl Workbench {
             | Command::Stamp(_)
             | Command::StampCells(..)
             | Command::OpenHeld
+            | Command::OpenCells(..)
             | Command::SetNotes(_)
             | Command::Restore(_) => {
                 self.screen.dialog = None;
@@ -92,6 +101,11 @@ impl Workbench {
                 }
             }
             Command::Paste => self.screen.add_effect(Effect::GetClipboard),
+            Command::PasteInPlace => self.screen.add_effect(Effect::GetClipboardInPlace),
+            Command::ToggleSearch if self.search.is_running() => self.search.stop(),
+            Command::ToggleSearch => self
+                .search
+                .start(self.backend.clone(), self.status.cells.rule.naming_rule()),
             Command::CopyPeriod => self.screen.copy_period(&self.status),
             Command::Show(dialog) => self.show(*dialog),
             Command::SaveAgain if !self.status.file.may_replace => self.show(Dialog::Save),

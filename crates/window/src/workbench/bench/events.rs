@@ -1,5 +1,6 @@
 //! Hands each event from another thread to the part that it concerns.
 
+use dihedra::export::has_extension;
 use dihedra_core::error::{ErrorKind, Result};
 
 use super::Workbench;
@@ -48,7 +49,13 @@ impl Workbench {
             Event::Status(status) => {
                 self.views.follow(status.view);
                 self.views.add_sample(&status.cells.sample);
+                self.views
+                    .forget_closed(|number| status.tabs.iter().any(|tab| tab.number == number));
+                if let (None, Some(held)) = (&self.status.held, &status.held) {
+                    self.views.come_close_to(held.size.width.max(held.size.height));
+                }
                 self.status = status;
+                self.play_introduction();
             }
             // A picture from a device that has been replaced cannot be shown.
             Event::Picture(drawn) => self
@@ -59,6 +66,10 @@ impl Workbench {
                 self.screen.close_file_dialog_of_command();
                 let folder = path.parent().and_then(|folder| folder.to_str()).map(String::from);
                 self.settings.change(SettingChange::Folder(folder));
+                // A film cannot be opened again.
+                if let Some(file) = path.to_str().filter(|_| !has_extension(&path, "gif")) {
+                    self.settings.change(SettingChange::Recent(file.to_owned()));
+                }
             }
             Event::ArchiveListed(path, names) => {
                 self.chooser.list_archive(path, names);
@@ -70,6 +81,8 @@ impl Workbench {
                     self.screen.say("Identifying… Esc cancels.");
                 }
             }
+            Event::ThemeAskedFor(theme) => self.settings.borrow_theme(theme),
+            Event::SearchProgressed(progress) => self.search.receive(progress),
             Event::WorkerPanicked => drop(self.worker.suspend()),
             Event::Identified { number, found } => {
                 if let Some(found) = self.discoveries.receive_identity(number, found)? {

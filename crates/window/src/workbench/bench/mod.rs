@@ -2,11 +2,12 @@
 
 mod commands;
 mod events;
+mod introduction;
 
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-use dihedra::Gpu;
+use dihedra::{Backend, Gpu};
 use dihedra_catalogue::Catalogue;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::view::{Camera, Palette, Pixel, PixelRect};
@@ -14,13 +15,14 @@ use dihedra_core::view::{Camera, Palette, Pixel, PixelRect};
 use super::background::Events;
 use super::chooser::Chooser;
 use super::collections::Collections;
-use super::command::Command;
+use super::command::{Command, Comparison};
 use super::discoveries::Discoveries;
 use super::event::{Effect, Event};
 use super::factory::EngineFactory;
 use super::pictures::Pictures;
 use super::request::{PictureRequest, Request, WorkKind};
 use super::screen_state::ScreenState;
+use super::search::SoupSearch;
 use super::settings::{Folders, Settings, SettingsStore};
 use super::status::Status;
 use super::view::{Stage, ViewState};
@@ -41,7 +43,10 @@ pub struct Workbench {
     chooser: Chooser,
     collections: Collections,
     discoveries: Discoveries,
+    search: SoupSearch,
     settings: SettingsStore,
+    /// For the search.
+    backend: Backend,
     /// Commands that wait until the worker has switched to their family.
     deferred: Vec<Command>,
     events: Events,
@@ -72,7 +77,9 @@ impl Workbench {
             screen.show_error(error);
         }
 
-        let gpu = factory.gpu.clone();
+        screen.offers_introduction =
+            launch.is_default_grid && !settings.was_introduced && !launch.start.rule.is_ring();
+        let (gpu, backend) = (factory.gpu.clone(), factory.backend.clone());
         let collections = Collections::new(&events, factory.backend.context());
         let (requests, inbox) = channel();
         let context = WorkerContext::new(factory, ViewState::initial(stage), &events, inbox);
@@ -88,6 +95,8 @@ impl Workbench {
             collections,
             discoveries: Discoveries::new(folders.data.join(Catalogue::FILE_NAME), &events),
             settings: SettingsStore::new(settings, folders.settings(), &events),
+            search: SoupSearch::new(&events),
+            backend,
             deferred: Vec::new(),
             events,
             received,
@@ -121,6 +130,16 @@ impl Workbench {
 
     pub fn discoveries(&self) -> &Discoveries {
         &self.discoveries
+    }
+
+    pub fn search(&self) -> &SoupSearch {
+        &self.search
+    }
+
+    /// Whether another tab is shown to the right of the stage's free part, at the same size.
+    pub fn is_side_by_side(&self) -> bool {
+        let how = self.status.comparison.as_ref().map(|comparison| comparison.how);
+        how == Some(Comparison::SideBySide) && self.status.wall.is_none()
     }
 
     pub fn settings(&self) -> &Settings {
@@ -183,7 +202,7 @@ impl Workbench {
 
     /// Carries on from the last kept states, after the device was lost for the reason `why`.
     pub fn replace_device(&mut self, factory: EngineFactory, why: Error) {
-        self.gpu = factory.gpu.clone();
+        (self.gpu, self.backend) = (factory.gpu.clone(), factory.backend.clone());
         self.pictures = Pictures::default();
         self.worker
             .send_work(WorkKind::ReplaceDevice(factory, why), self.view(), false);
@@ -204,6 +223,8 @@ impl Workbench {
             cells: self.status.cells.version,
             is_moving: self.status.is_moving(),
             minimap: self.minimap().map(|(_, camera)| camera),
+            beside: (self.status.comparison.as_ref().filter(|_| self.is_side_by_side()))
+                .and_then(|comparison| comparison.other_cells),
             wall: wall.map(|wall| (wall.number, wall.generation)),
         }
     }
@@ -221,9 +242,12 @@ impl Workbench {
         self.pictures.note_frame()
     }
 
-    /// For after each frame: moves a view that is gliding.
+    /// For after each frame: moves a view that is gliding, or following a drag.
     pub fn ease_view(&mut self) {
         self.views.ease(Instant::now());
+        if self.views.scroll_after_drag() {
+            self.apply(Command::MovePointer(self.views.pointer()));
+        }
     }
 
     pub fn note_picture_shown(&mut self) {

@@ -36,7 +36,7 @@ struct Flags {
     #[arg(long)]
     at: Option<Position>,
     #[arg(long)]
-    theme: Option<String>,
+    theme: Option<Theme>,
     #[arg(long)]
     look: Option<Look>,
     #[arg(long, value_parser = parse_generation)]
@@ -48,7 +48,9 @@ struct Flags {
     #[arg(long)]
     ring: Vec<RingEdit>,
     #[arg(long)]
-    scroll: bool,
+    pages: bool,
+    #[arg(long)]
+    step: Option<u64>,
     #[arg(long)]
     tiled: bool,
     #[arg(long)]
@@ -70,19 +72,19 @@ pub fn launch_for(words: impl IntoIterator<Item = impl ToString>) -> Launch {
         symmetry: flags.symmetry,
         ..Request::default()
     };
-    let named = |name: String| Theme::ALL.iter().find(|theme| theme.0 == name).unwrap().1;
     let mut launch = Launch::new(&request).unwrap();
     launch.paused = flags.paused;
     launch.generation = flags.from;
     launch.speed = flags.speed;
     launch.position = flags.at;
-    launch.theme = flags.theme.map(named);
+    launch.theme = flags.theme;
+    launch.step = flags.step;
     launch.look = flags.look;
     launch.rings = RingFlags {
         earlier: flags.earlier,
         shown: flags.show,
         edits: flags.ring,
-        scrolls: flags.scroll,
+        turns_pages: flags.pages,
         tiled: flags.tiled,
     };
     launch

@@ -4,11 +4,14 @@ mod background;
 mod building;
 mod discoveries;
 mod editing;
+mod engineering;
 mod files;
 mod flags;
 mod keys;
+mod newcomers;
 mod rings;
 mod rules;
+mod tabs;
 mod trees;
 
 pub use std::path::PathBuf;

@@ -1,6 +1,6 @@
 //! Keeps a snapshot of every drawing until it is saved, so that neither quitting nor a crash loses it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -33,6 +33,7 @@ enum Drawing {
         root: u64,
     },
     Ring {
+        scene: usize,
         rule: RingRule,
         size: u64,
     },
@@ -46,6 +47,8 @@ pub struct Autosave {
     left_over: Vec<LeftOver>,
     /// This window's drawings, each with whether it was restored. A restored one is unsaved even with no edit.
     unsaved: HashMap<Drawing, bool>,
+    /// The files of those that have any edit left.
+    with_contents: HashSet<PathBuf>,
     writer: Queue<(PathBuf, Contents)>,
 }
 
@@ -120,6 +123,7 @@ impl Drawing {
                 root: document.root(),
             },
             World::Rings(rings) => Self::Ring {
+                scene: scene.index(),
                 rule: rings.focused().rule,
                 size: rings.focused().size,
             },
@@ -149,6 +153,7 @@ impl Autosave {
             prefix: format!("{seconds}-{:08x}", rand::random::<u32>()),
             left_over,
             unsaved: HashMap::new(),
+            with_contents: HashSet::new(),
             writer: Queue::new(events, write_all),
         }
     }
@@ -160,7 +165,7 @@ impl Autosave {
     fn path(&self, drawing: Drawing) -> PathBuf {
         let which = match drawing {
             Drawing::Grid { scene, root } => format!("{scene}-{root}"),
-            Drawing::Ring { rule, size } => format!("{}-{size}", Rule::Ring(rule)),
+            Drawing::Ring { scene, rule, size } => format!("{scene}-{}-{size}", Rule::Ring(rule)),
         };
         self.folder.join(format!("{}-{which}.dihedra", self.prefix))
     }
@@ -168,7 +173,7 @@ impl Autosave {
     /// The cells to save, or `None` if every edit was undone. If the grid is too large to copy quickly, only the
     /// edits are saved.
     fn contents(&self, drawing: Drawing, world: &mut World) -> Result<Contents> {
-        if let Drawing::Ring { rule, size } = drawing {
+        if let Drawing::Ring { rule, size, .. } = drawing {
             let setup = world.rings()?.setup();
             let edit = setup.edits_of(rule, size).next_back();
             return Ok(edit.map(|edit| {
@@ -192,6 +197,10 @@ impl Autosave {
     fn keep(&mut self, drawing: Drawing, world: &mut World) -> Result<()> {
         let contents = self.contents(drawing, world)?;
         self.unsaved.entry(drawing).or_default();
+        match contents {
+            Some(_) => self.with_contents.insert(self.path(drawing)),
+            None => self.with_contents.remove(&self.path(drawing)),
+        };
         self.writer.push((self.path(drawing), contents));
         Ok(())
     }
@@ -200,8 +209,10 @@ impl Autosave {
         let drawing = match edited {
             Edited::Grid => Drawing::shown_in(scene),
             Edited::Ring(index) => {
+                let number = scene.index();
                 let ring = &scene.world.rings()?.all()[index];
                 Drawing::Ring {
+                    scene: number,
                     rule: ring.rule,
                     size: ring.size,
                 }
@@ -228,10 +239,25 @@ impl Autosave {
         self.writer.push((self.path(drawing), None));
     }
 
+    /// The tab with this number is closed, so its unsaved drawings are offered as an earlier window's are.
+    pub fn note_closed(&mut self, number: usize) {
+        let is_closed = |drawing: &Drawing| matches!(*drawing, Drawing::Grid { scene, .. } | Drawing::Ring { scene, .. } if scene == number);
+        let closed: Vec<_> = self.unsaved.extract_if(|drawing, _| is_closed(drawing)).collect();
+        for (drawing, _) in closed {
+            let (path, written) = (self.path(drawing), Some(SystemTime::now()));
+            self.left_over.extend(
+                self.with_contents
+                    .take(&path)
+                    .map(|path| LeftOver { written, path }),
+            );
+        }
+    }
+
     /// The left-over at `path` has been opened in `scene`. It is still unsaved, so this window now keeps it.
     pub fn note_restored(&mut self, path: &Path, scene: &Scene) -> Result<()> {
         let drawing = Drawing::shown_in(scene);
         self.unsaved.insert(drawing, true);
+        self.with_contents.insert(self.path(drawing));
         // The file is renamed, because a large grid could not be copied again.
         std::fs::rename(path, self.path(drawing))?;
         self.left_over.retain(|left| left.path != path);

@@ -35,6 +35,8 @@ pub struct WorkerContext {
     pub task: Task,
     pub events: Events,
     pub jobs: Jobs,
+    /// Whether the work is on a grid that the window does not show, and so must not be drawn.
+    pub is_off_screen: bool,
     pub(super) inbox: Inbox,
     painter: Painter,
     published: Option<Published>,
@@ -62,6 +64,7 @@ impl WorkerContext {
             task: Task::new(""),
             events: events.clone(),
             jobs: Jobs::new(events),
+            is_off_screen: false,
             inbox: Inbox::new(requests),
             published: None,
         }
@@ -100,6 +103,14 @@ impl WorkerContext {
     /// Answers the window's request for a picture, if there is one. With nothing to draw, the answer has no picture.
     pub(super) fn paint(&mut self, drawing: &mut Drawing) -> Result<()> {
         self.answer(drawing.rule(), Subject::Scene(drawing))
+    }
+
+    /// Draws a second tab for the picture that has been asked for.
+    pub(super) fn paint_beside(&mut self, drawing: &mut Drawing) -> Result<()> {
+        match &self.inbox.picture {
+            Some(request) if request.beside.is_some() => self.painter.draw_beside(request, drawing),
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn paint_wall(&mut self, rule: &Rule, wall: &mut RuleWall) -> Result<()> {
@@ -149,7 +160,7 @@ impl WorkerContext {
     /// of a grid drawn. Fails if the user has cancelled.
     pub fn report(&mut self, share: f64, simulation: &mut Simulation) -> Result<()> {
         self.task.report(share)?;
-        if simulation.rule().is_ring() || self.task.age() <= UNDRAWN_START {
+        if self.is_off_screen || simulation.rule().is_ring() || self.task.age() <= UNDRAWN_START {
             return Ok(());
         }
         self.paint(&mut simulation.drawing())

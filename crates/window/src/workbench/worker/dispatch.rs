@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use dihedra::simulation::{Source, fresh_seed};
+use dihedra::simulation::fresh_seed;
 use dihedra_core::engine::check_fit;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::{Cells, Point, Space};
@@ -11,19 +11,21 @@ use dihedra_core::rule::Rule;
 use num_bigint::BigUint;
 
 use super::autosave::Autosave;
-use super::clipboard::{Pasted, read_pasted};
+use super::comparison::Tie;
 use super::context::WorkerContext;
 use super::editor::{Edited, Editor};
 use super::other_rules::{mutated, random_like};
 use super::playback::Playback;
 use super::ring_commands;
 use super::rings::Rings;
+use super::scene::Scene;
 use super::scenes::Scenes;
 use super::share::copy_command_line;
 use super::undo::Direction;
 use super::wall::Wall;
 use crate::workbench::command::{Command, Family, Tool};
 use crate::workbench::event::Event;
+use crate::workbench::lesson::Lesson;
 use crate::workbench::view::Framing;
 
 pub struct Parts {
@@ -31,6 +33,10 @@ pub struct Parts {
     pub playback: Playback,
     pub editor: Editor,
     pub autosave: Autosave,
+    pub tie: Option<Tie>,
+    /// The part of the introduction that is playing, and the tab that it has or had.
+    pub lesson: Option<Lesson>,
+    pub lesson_tab: Option<usize>,
     pub wall: Option<Wall>,
     /// Whether the scene was playing when the wall was opened.
     pub plays_after_wall: bool,
@@ -52,7 +58,9 @@ impl Parts {
         } = self;
         let scene = scenes.shown_mut();
         match command {
-            Command::PlayOrPause if playback.status(&scene.world).is_moving() => playback.pause(&scene.world),
+            Command::PlayOrPause if playback.status(&scene.world).is_moving() => {
+                playback.pause_in_phase(&scene.world)
+            }
             Command::PlayOrPause => {
                 scene.mark();
                 playback.play(&scene.world);
@@ -63,7 +71,7 @@ impl Parts {
             }
             Command::BigStep => {
                 scene.mark();
-                playback.big_step(&scene.world);
+                playback.big_step(&scene.world, scene.step);
             }
             Command::StepBack => {
                 playback.pause(&scene.world);
@@ -71,8 +79,9 @@ impl Parts {
             }
             Command::GoTo(generation) => self.go_to(generation, context)?,
             Command::Faster => scene.speed = scene.speed.faster(scene.world.can_jump()),
-            Command::Slower => scene.speed = scene.speed.slower(),
-            Command::SetSpeed(speed) => scene.speed = speed,
+            Command::Slower => scene.slow_down(),
+            Command::SetSpeed(speed) => scene.set_speed(speed),
+            Command::SetStep(step) => scene.set_step(step),
             Command::Random => self.refill(Some(fresh_seed()), context)?,
             Command::RandomFrom(seed) => self.refill(Some(seed), context)?,
             Command::SetDensity(density) => scene.density = density.clamp(0.0, 1.0),
@@ -88,7 +97,30 @@ impl Parts {
             Command::Undo => self.undo(Direction::Undo, context)?,
             Command::Redo => self.undo(Direction::Redo, context)?,
 
+            Command::Switch(Family::Life) if Family::of(&scene.world.rule()) == Family::Life => {
+                self.set_rule(&Rule::LIFE, None, context)?
+            }
+            Command::Switch(Family::Group) if scene.world.rule().as_group().is_some() => {
+                self.set_rule(&Rule::D3, None, context)?
+            }
             Command::Switch(family) => self.jump(|scenes| scenes.switch(family, context))?,
+            Command::NewTab => self.new_tab(context)?,
+            Command::DuplicateTab => self.duplicate_tab(context)?,
+            Command::ShowTab(number) => self.show_tab(number)?,
+            Command::NextTab(by) => self.show_next_tab(by)?,
+            Command::CloseTab => self.close_tab()?,
+            Command::Compare(how) => self.compare(how)?,
+            Command::OpenCells(rule, cells) => {
+                self.open_cells(rule, cells, context)?;
+                self.carry_out(Command::PlayOrPause, context)?;
+            }
+            Command::Introduce(Some(lesson)) => self.show_lesson(lesson, context)?,
+            Command::Introduce(None) => self.lesson = None,
+            Command::ToggleHistory => {
+                let rule = Editor::other_history_rule(scene.world.grid()?.rule())?;
+                self.set_rule(&rule, None, context)?;
+            }
+
             Command::SetRule(rule) => self.set_rule(&rule, None, context)?,
             Command::SetRuleText(text) => {
                 context.say_notices(dihedra_core::pattern::spelling_notice(&text).as_slice());
@@ -143,13 +175,15 @@ impl Parts {
                 editor.erase(scene, context)?;
                 autosave.note_edit(Edited::Grid, scene)?;
             }
-            Command::Erase => {
-                editor.erase(scene, context)?;
-                autosave.note_edit(Edited::Grid, scene)?;
-            }
-            Command::EraseOutside => {
-                editor.erase_outside(scene, context)?;
-                autosave.note_edit(Edited::Grid, scene)?;
+            Command::Erase => self.edit(Editor::erase, context)?,
+            Command::EraseOutside => self.edit(Editor::erase_outside, context)?,
+            Command::Invert => self.edit(Editor::invert, context)?,
+            Command::Tile => self.edit(Editor::tile, context)?,
+            Command::MarkCells => self.edit(Editor::mark_cells, context)?,
+            Command::ClearTrails => self.edit(Editor::clear_trails, context)?,
+            Command::FindCopies => {
+                playback.pause(&scene.world);
+                editor.find_copies(scene, context)?;
             }
             Command::ShrinkSelection => editor.shrink_selection(scene, context)?,
             Command::Nudge([right, down]) => {
@@ -160,35 +194,20 @@ impl Parts {
                 let edited = editor.advance(scene, context)?;
                 self.keep(edited)?;
             }
-            Command::AdvanceOutside => {
-                editor.advance_outside(scene, context)?;
-                autosave.note_edit(Edited::Grid, scene)?;
-            }
+            Command::AdvanceOutside => self.edit(Editor::advance_outside, context)?,
             Command::SetNotes(notes) => {
                 scene.world.grid()?.file_mut().notes = notes.into();
                 autosave.note_edit(Edited::Grid, scene)?;
             }
             Command::SetPasteMode(mode) => editor.paste_mode = mode,
             Command::NextPasteMode => editor.next_paste_mode(context),
-            Command::FillSelection => {
-                editor.fill(scene, context)?;
-                autosave.note_edit(Edited::Grid, scene)?;
-            }
+            Command::FillSelection => self.edit(Editor::fill, context)?,
             Command::Turn(turn) => {
                 let edited = editor.turn(turn, scene, context)?;
                 self.keep(edited)?;
             }
-            Command::PasteText(text) => match read_pasted(&text, &scene.world.rule(), &context.factory)? {
-                Pasted::Bits => self.set_bits(&text, context)?,
-                Pasted::Pattern(pattern) => {
-                    self.hold(pattern.cells, pattern.header, context)?;
-                    context.say_notices(&pattern.notices);
-                }
-                Pasted::Whole => {
-                    let notices = self.open(|scenes| scenes.open(Source::Text(text), true, context))?;
-                    context.say_notices(&notices);
-                }
-            },
+            Command::PasteText(text) => self.paste(text, context)?,
+            Command::PasteTextInPlace(text) => self.paste_in_place(&text, context)?,
             Command::Stamp(name) => {
                 let pattern = library::find(name)?;
                 self.hold(pattern.cells, pattern.header, context)?;
@@ -204,7 +223,11 @@ impl Parts {
             Command::Cancel if editor.drop_held() => {}
             Command::Cancel if editor.pending().is_some() => _ = editor.end_drag(),
             Command::Cancel if playback.destination(&scene.world).is_some() => playback.pause(&scene.world),
-            Command::Cancel => editor.select(scene, None),
+            Command::Cancel if self.lesson.take().is_some() => {}
+            Command::Cancel => {
+                editor.forget_copies();
+                editor.select(scene, None);
+            }
             Command::Identify if !scene.world.is_rings() => {
                 context
                     .events
@@ -262,6 +285,8 @@ impl Parts {
             // The window's thread carries these out.
             Command::SetTool(_)
             | Command::Paste
+            | Command::PasteInPlace
+            | Command::ToggleSearch
             | Command::CopyPeriod
             | Command::Show(_)
             | Command::ListFolder(_)
@@ -277,6 +302,15 @@ impl Parts {
             | Command::Quit => {}
         }
         Ok(())
+    }
+
+    fn edit(
+        &mut self,
+        edit: fn(&Editor, &mut Scene, &WorkerContext) -> Result<()>,
+        context: &WorkerContext,
+    ) -> Result<()> {
+        edit(&self.editor, self.scenes.shown_mut(), context)?;
+        self.keep(Some(Edited::Grid))
     }
 
     fn keep(&mut self, edited: Option<Edited>) -> Result<()> {
@@ -297,15 +331,25 @@ impl Parts {
     pub(super) fn jump<T>(&mut self, change: impl FnOnce(&mut Scenes) -> Result<T>) -> Result<T> {
         let edited = self.editor.end_drag();
         self.keep(edited)?;
-        let before = (self.scenes.family(), self.scenes.shown().world.state());
+        let shown = |scenes: &Scenes| {
+            (
+                scenes.family(),
+                scenes.shown().index(),
+                scenes.shown().world.state(),
+            )
+        };
+        let before = shown(&self.scenes);
         let result = change(&mut self.scenes);
         let world = &self.scenes.shown().world;
-        if result.is_ok() || before != (self.scenes.family(), world.state()) {
+        if result.is_ok() || before != shown(&self.scenes) {
             self.playback.restart(world);
         }
         if world.is_rings() {
             self.editor.drop_held();
         }
+        self.tie.take_if(|tie| !tie.holds(&mut self.scenes));
+        self.lesson
+            .take_if(|_| self.lesson_tab != Some(self.scenes.shown().index()));
         result
     }
 
@@ -362,7 +406,7 @@ impl Parts {
     }
 
     /// A pattern cannot go on a ring, so its rule's grid is shown first.
-    fn hold(&mut self, cells: Cells, header: Header, context: &mut WorkerContext) -> Result<()> {
+    pub(super) fn hold(&mut self, cells: Cells, header: Header, context: &mut WorkerContext) -> Result<()> {
         let rule = header.rule.clone();
         self.editor.hold(cells, header)?;
         if self.scenes.family().is_rings() {
@@ -380,7 +424,7 @@ impl Parts {
         self.scenes.shown_mut().frame(Framing::Fit)
     }
 
-    fn set_bits(&mut self, text: &str, context: &WorkerContext) -> Result<()> {
+    pub(super) fn set_bits(&mut self, text: &str, context: &WorkerContext) -> Result<()> {
         if self.change_rings(|rings| ring_commands::set_bits(rings, text, context))? {
             self.scenes.shown_mut().frame(Framing::Fit)?;
         }

@@ -1,16 +1,17 @@
-//! Opens the gallery's examples.
+//! Opens the gallery's examples, and the scenes of the introduction.
 
 use dihedra::simulation::{Request, Start};
 use dihedra_core::error::Result;
 use dihedra_core::grid::{Cells, Point, Size, Space};
-use dihedra_core::pattern::{Header, Opened, Pattern};
+use dihedra_core::pattern::{Header, Opened, Pattern, library};
 use dihedra_core::rule::Rule;
 
 use super::context::WorkerContext;
 use super::dispatch::Parts;
-use super::scenes::DEFAULT_SIZE;
+use super::scenes::{DEFAULT_SIZE, Place};
 use crate::workbench::command::Command;
 use crate::workbench::example::Example;
+use crate::workbench::lesson::Lesson;
 use crate::workbench::pacing::Speed;
 use crate::workbench::view::Framing;
 
@@ -60,9 +61,13 @@ fn soup(rule: &str, side: u64, density: f64) -> Result<Start> {
     request.resolve(DEFAULT_SIZE)
 }
 
-fn on_the_plane(rule: &str, cells: Cells) -> Result<Start> {
+fn from_library(name: &str) -> Result<Start> {
+    Request::default().opened(Opened::Pattern(library::find(name)?), DEFAULT_SIZE)
+}
+
+pub(super) fn on_the_plane(rule: Rule, cells: Cells) -> Result<Start> {
     let header = Header {
-        rule: Some(Rule::built_in(rule)?),
+        rule: Some(rule),
         space: Some(Space::Infinite),
         ..Header::default()
     };
@@ -76,7 +81,52 @@ fn on_the_plane(rule: &str, cells: Cells) -> Result<Start> {
     )
 }
 
+/// Three in a row, which turn; a corner, which becomes a block; and four that grow into a beehive.
+fn first_cells() -> Cells {
+    let places = [
+        (-6, 0),
+        (-5, 0),
+        (-4, 0),
+        (-1, 0),
+        (0, 0),
+        (0, -1),
+        (4, 0),
+        (5, 0),
+        (6, 0),
+        (7, 0),
+    ];
+    places.map(|(x, y)| (Point::new(x, y), 1)).into_iter().collect()
+}
+
 impl Parts {
+    /// The introduction has a tab of its own.
+    pub(super) fn show_lesson(&mut self, lesson: Lesson, context: &mut WorkerContext) -> Result<()> {
+        let close = |x, y, zoom| context.view.stage.centring(Point::new(x, y), zoom);
+        let (start, position, speed): (fn() -> Result<Start>, _, _) = match lesson {
+            Lesson::Rule => (
+                || on_the_plane(Rule::LIFE, first_cells()),
+                close(0, -1, 48.0)?,
+                1.0,
+            ),
+            Lesson::Glider => (|| from_library("glider"), close(7, 5, 24.0)?, 5.0),
+            Lesson::Gun => (|| from_library("glider-gun"), close(36, 16, 8.0)?, 30.0),
+            Lesson::Billion => (|| soup("B3/S23", 32768, 0.035), close(0, 0, 4.0)?, 30.0),
+        };
+        let place = match self
+            .lesson_tab
+            .filter(|&number| self.scenes.get_mut(number).is_some())
+        {
+            Some(number) => self.show_tab(number).map(|()| Place::Over)?,
+            None => Place::NewTab,
+        };
+        self.open(|scenes| scenes.open_start(start, None, place, context))?;
+        let scene = self.scenes.shown_mut();
+        (self.lesson_tab, self.lesson) = (Some(scene.index()), Some(lesson));
+        (scene.speed, scene.step) = (Speed::of(speed), None);
+        scene.frame(Framing::At(position))?;
+        self.carry_out(Command::PlayOrPause, context)
+    }
+
     /// It is opened as a file is, so undo brings back the cells that were there.
     pub(super) fn show_example(&mut self, example: Example, context: &mut WorkerContext) -> Result<()> {
         let (start, framing, speed): (fn() -> Result<Start>, _, _) = match example {
@@ -85,6 +135,9 @@ impl Parts {
                 self.playback.pause(&self.scenes.shown().world);
                 return self.carry_out(Command::PlayOrPause, context);
             }
+            Example::PufferTrain => (|| from_library("puffer-train"), Framing::Fit, Speed::of(60.0)),
+            Example::Spacefiller => (|| from_library("spacefiller"), Framing::Fit, Speed::of(15.0)),
+            Example::Breeder => (|| from_library("rileys-breeder"), Framing::Fit, Speed::of(500.0)),
             Example::D3 => (|| soup("D3", 1024, 0.11), Framing::Close, Speed::of(30.0)),
             Example::HugeGrid => (
                 || soup("B35678/S5678", 16384, 0.475),
@@ -92,20 +145,27 @@ impl Parts {
                 Speed::of(500.0),
             ),
             Example::WireWorld => (
-                || on_the_plane("WireWorld", clock_and_tree()),
+                || on_the_plane(Rule::built_in("WireWorld")?, clock_and_tree()),
                 Framing::Fit,
                 Speed::of(30.0),
             ),
             Example::Bosco => (|| soup("Bosco", 512, 0.5), Framing::Close, Speed::of(30.0)),
             Example::FarJump => (
-                || on_the_plane("B1357/S1357", [(Point::default(), 1)].into_iter().collect()),
+                || {
+                    on_the_plane(
+                        Rule::built_in("B1357/S1357")?,
+                        [(Point::default(), 1)].into_iter().collect(),
+                    )
+                },
                 Framing::Fit,
-                Speed::Jumps(32),
+                Speed::Jumps(1 << 32),
             ),
         };
-        self.open(|scenes| scenes.open_start(start, None, context))?;
+        self.open(|scenes| scenes.open_start(start, None, Place::Over, context))?;
         let scene = self.scenes.shown_mut();
-        scene.speed = speed;
+        (scene.speed, scene.step) = (speed, None);
+        self.lesson_tab.take_if(|number| *number == scene.index());
+        self.lesson = None;
         scene.frame(framing)?;
         match example {
             Example::FarJump => self.go_to(10_u64.pow(12).into(), context),

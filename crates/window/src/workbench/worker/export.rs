@@ -12,7 +12,6 @@ use dihedra_core::pattern::replace_file;
 use dihedra_core::view::Palette;
 
 use super::context::WorkerContext;
-use super::document::{Document, LoadedGrid, Opening, PatternFile};
 use super::rings::Rings;
 use super::scene::Scene;
 use super::world::World;
@@ -73,13 +72,7 @@ fn export_picture(
 fn duplicate(world: &mut World, context: &mut WorkerContext) -> Result<World> {
     match world {
         World::Grid(document) => {
-            let mut grid = context.factory.create(document.rule(), document.space())?;
-            document.grid.copy_to(&mut grid, context.reporter())?;
-            let mut copy = Document::new(LoadedGrid {
-                grid,
-                opening: Opening::Unkept,
-                file: PatternFile::default(),
-            });
+            let mut copy = document.duplicate(context)?;
             copy.take_no_copies();
             Ok(World::Grid(Box::new(copy)))
         }
@@ -118,7 +111,7 @@ fn start_film(
 fn film(mut world: World, speed: Speed, maker: PictureMaker, path: &Path, task: &Task) -> Result<()> {
     let stride = world.stride(speed);
     let between_frames = match speed {
-        Speed::Jumps(exponent) => 1 << exponent,
+        Speed::Jumps(step) => step,
         _ => ((speed.per_second().min(FASTEST_FILM) / FRAMES_A_SECOND).round() as u64).max(stride),
     };
     let first = world.position();

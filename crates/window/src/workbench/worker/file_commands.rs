@@ -4,14 +4,17 @@ use std::path::Path;
 
 use dihedra::simulation::{Request, Source};
 use dihedra_core::engine::PIECE;
-use dihedra_core::error::Result;
+use dihedra_core::error::{Error, Result};
 use dihedra_core::pattern::{Header, Opened, Pattern, choices_in, file_holding, table_notice};
 use dihedra_core::rule::Rule;
 
+use super::clipboard::{Pasted, read_pasted};
 use super::context::WorkerContext;
 use super::dispatch::Parts;
+use super::editor::Edited;
 use super::export::export;
-use super::scenes::Scenes;
+use super::scenes::{Place, Scenes};
+use super::script::Script;
 use super::world::World;
 use crate::workbench::event::Event;
 
@@ -42,10 +45,53 @@ impl Parts {
             context.events.send(Event::ArchiveListed(absolute, names));
             return Ok(());
         }
-        let notices = self.open(|scenes| scenes.open(Source::File(absolute), true, context))?;
+        let notices = self.open(|scenes| scenes.open(Source::File(absolute), true, Place::Over, context))?;
+        self.follow_own_script(context)?;
         context.say(format!("Opened {}.", path.display()));
         context.say_notices(&notices);
         note_file_used(file_holding(path), context)
+    }
+
+    /// Follows a LifeViewer script in the comments of the pattern on screen.
+    pub(super) fn follow_own_script(&mut self, context: &mut WorkerContext) -> Result<()> {
+        let comments = self.scenes.shown().world.file_status().notes.comments.join("\n");
+        Script::read(&comments).map_or(Ok(()), |script| self.follow_script(script, context))
+    }
+
+    /// A pattern with a script is to be watched, so it gets a tab of its own. Any other is taken in hand.
+    pub(super) fn paste(&mut self, text: String, context: &mut WorkerContext) -> Result<()> {
+        let notices = match (
+            read_pasted(&text, &self.scenes.shown().world.rule(), &context.factory)?,
+            Script::read(&text),
+        ) {
+            (Pasted::Bits, _) => return self.set_bits(&text, context),
+            (Pasted::Pattern(pattern), None) => {
+                self.hold(pattern.cells, pattern.header, context)?;
+                pattern.notices
+            }
+            (_, script) => {
+                let place = if script.is_some() {
+                    Place::NewTab
+                } else {
+                    Place::Over
+                };
+                let notices = self.open(|scenes| scenes.open(Source::Text(text), true, place, context))?;
+                script.map_or(Ok(()), |script| self.follow_script(script, context))?;
+                notices
+            }
+        };
+        context.say_notices(&notices);
+        Ok(())
+    }
+
+    pub(super) fn paste_in_place(&mut self, text: &str, context: &WorkerContext) -> Result<()> {
+        let scene = self.scenes.shown_mut();
+        let Pasted::Pattern(pattern) = read_pasted(text, &scene.world.rule(), &context.factory)? else {
+            return Err(Error::input("only a grid's cells can be pasted in place"));
+        };
+        self.editor
+            .put_down_in_place(pattern.cells, pattern.header, scene, context)?;
+        self.autosave.note_edit(Edited::Grid, scene)
     }
 
     pub(super) fn open_held(&mut self, context: &mut WorkerContext) -> Result<()> {
@@ -62,13 +108,13 @@ impl Parts {
             ..Pattern::default()
         };
         let read = || Request::default().opened(Opened::Pattern(pattern), PIECE);
-        self.open(|scenes| scenes.open_start(read, None, context))?;
+        self.open(|scenes| scenes.open_start(read, None, Place::Over, context))?;
         self.editor.drop_held();
         Ok(())
     }
 
     pub(super) fn restore(&mut self, path: &Path, context: &mut WorkerContext) -> Result<()> {
-        self.open(|scenes| scenes.open(Source::File(path.to_owned()), false, context))?;
+        self.open(|scenes| scenes.open(Source::File(path.to_owned()), false, Place::Over, context))?;
         let scene = self.scenes.shown_mut();
         self.autosave.note_restored(path, scene)?;
         context.say(format!(

@@ -26,7 +26,7 @@ pub struct RingFlags {
     pub earlier: Vec<u64>,
     pub shown: Vec<Rule>,
     pub edits: Vec<RingEdit>,
-    pub scrolls: bool,
+    pub turns_pages: bool,
     pub tiled: bool,
 }
 
@@ -35,12 +35,13 @@ pub struct Launch {
     pub start: Start,
     source: Option<Source>,
     /// A default soup is looked at closely; anything that the user asked for is fitted.
-    is_default_grid: bool,
+    pub(crate) is_default_grid: bool,
     has_pattern: bool,
     pub paused: bool,
     pub generation: Option<BigUint>,
     pub position: Option<Position>,
     pub speed: Option<Speed>,
+    pub step: Option<u64>,
     pub theme: Option<Theme>,
     pub look: Option<Look>,
     pub rings: RingFlags,
@@ -72,6 +73,7 @@ impl Launch {
             generation: None,
             position: None,
             speed: None,
+            step: None,
             theme: None,
             look: None,
             rings: RingFlags::default(),
@@ -124,7 +126,7 @@ impl Launch {
             look.set_shown(each, shown.contains(&each));
         }
         look.focus_on(rule);
-        look.scrolls = self.rings.scrolls;
+        look.scrolls = !self.rings.turns_pages;
         look.is_tiled = self.rings.tiled;
         look.keeps_earlier = setup.sizes.len() > 1;
         Rings::new(setup, look, context)
@@ -154,7 +156,11 @@ pub fn first_scene(mut launch: Launch, context: &WorkerContext) -> Result<Scene>
         }
     };
     let mut scene = Scene::new(world)?;
-    scene.speed = launch.speed.unwrap_or(scene.speed);
+    launch.speed.inspect(|&speed| scene.set_speed(speed));
+    if launch.step.is_some() {
+        scene.set_step(launch.step);
+        scene.speed = launch.speed.unwrap_or(scene.speed);
+    }
     if let Some(position) = launch.position {
         scene.frame(Framing::At(position))?;
     } else if launch.is_default_grid && !scene.world.is_rings() {

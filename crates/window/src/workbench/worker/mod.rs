@@ -6,6 +6,7 @@
 mod area;
 mod autosave;
 mod clipboard;
+mod comparison;
 mod context;
 mod dispatch;
 mod document;
@@ -27,7 +28,9 @@ mod rings;
 mod run;
 mod scene;
 mod scenes;
+mod script;
 mod share;
+mod tabs;
 #[cfg(test)]
 mod tests;
 mod tracker;

@@ -48,6 +48,9 @@ pub struct Painter {
     gpu: Gpu,
     views: Series,
     minimaps: Series,
+    /// Of the tab that is compared side by side.
+    beside: Series,
+    last_beside: Option<PictureRequest>,
     last: Option<(PictureRequest, Rule)>,
     last_minimap: Option<(PictureRequest, Instant)>,
 }
@@ -79,6 +82,8 @@ impl Painter {
             gpu: gpu.clone(),
             views: Series::new(gpu),
             minimaps: Series::new(gpu),
+            beside: Series::new(gpu),
+            last_beside: None,
             last: None,
             last_minimap: None,
         }
@@ -110,6 +115,17 @@ impl Painter {
             self.last_minimap = Some((*request, Instant::now()));
         }
         Ok(self.minimaps.pictures[0].clone())
+    }
+
+    /// The next picture of the view brings it along.
+    pub fn draw_beside(&mut self, request: &PictureRequest, drawing: &mut Drawing) -> Result<()> {
+        let Some(rule) = drawing.rule() else { return Ok(()) };
+        let palette = &Palette::themed(&rule, request.theme);
+        let last = self.last_beside.replace(*request);
+        let passage = last.map_or(Passage::Replaced, |last| passage(&last, request));
+        let PictureRequest { camera, look, .. } = *request;
+        let draw = |pass: &mut LookPass, old| pass.draw(drawing, &camera, palette, look, passage, old);
+        self.beside.add(draw).map(drop)
     }
 
     /// Nothing if the last picture was of the same request.
@@ -156,6 +172,7 @@ impl Painter {
             request,
             picture,
             minimap,
+            beside: request.beside.and(self.beside.pictures[0].clone()),
             cost: began.elapsed(),
         }))
     }

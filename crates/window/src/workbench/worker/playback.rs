@@ -5,10 +5,10 @@ use std::time::Instant;
 use dihedra_core::error::{ErrorKind, Result};
 
 use super::world::World;
-use crate::workbench::pacing::{GenerationClock, Meter, Speed};
+use crate::workbench::pacing::{GenerationClock, JUMPS_A_SECOND, Meter, Speed};
 use crate::workbench::status::PlaybackStatus;
 
-/// The generations of a big step on a grid. For rings it is a page.
+/// The generations of a big step on a grid, unless the user has chosen a step. For rings it is a page.
 const BIG_STEP: u64 = 64;
 
 pub struct Playback {
@@ -19,6 +19,8 @@ pub struct Playback {
     is_caught_up: bool,
     /// Whether the goal is that of a step, and has not been reached.
     is_stepping: bool,
+    /// Whether the goal is the next of the generations that a chosen step shows.
+    is_strobing: bool,
     rate: Meter,
 }
 
@@ -29,6 +31,7 @@ impl Playback {
             goal: world.position(),
             is_caught_up: false,
             is_stepping: false,
+            is_strobing: false,
             rate: Meter::default(),
         }
     }
@@ -89,7 +92,7 @@ impl Playback {
 
     pub fn step(&mut self, world: &World, generations: u64) {
         // Add to the goal, so that no key press is lost while a slow step is under way.
-        let from = if self.is_playing() {
+        let from = if self.is_playing() && !self.is_strobing {
             world.position()
         } else {
             self.goal.max(world.position())
@@ -99,9 +102,26 @@ impl Playback {
         self.is_stepping = !is_added_to_far_goal;
     }
 
-    pub fn big_step(&mut self, world: &World) {
-        let World::Rings(rings) = world else {
-            return self.step(world, BIG_STEP);
+    /// Pauses as the user asks for it, which is at the end of a step that is under way.
+    pub fn pause_in_phase(&mut self, world: &World) {
+        self.run_to(
+            world,
+            if self.is_strobing {
+                self.goal
+            } else {
+                world.position()
+            },
+        );
+    }
+
+    /// Whether the present generation is one that a chosen step passes over.
+    pub fn is_out_of_phase(&self, world: &World) -> bool {
+        self.is_strobing && world.position() < self.goal
+    }
+
+    pub fn big_step(&mut self, world: &World, step: Option<u64>) {
+        let (World::Rings(rings), None) = (world, step) else {
+            return self.step(world, step.unwrap_or(BIG_STEP));
         };
         let rows = rings.focused().rows();
         self.step(world, rows);
@@ -111,8 +131,25 @@ impl Playback {
     }
 
     /// Steps the world until `deadline`, or until it has caught up.
-    pub fn advance(&mut self, world: &mut World, speed: Speed, deadline: Instant) -> Result<()> {
-        if let Some(clock) = &mut self.clock {
+    pub fn advance(
+        &mut self,
+        world: &mut World,
+        speed: Speed,
+        step: Option<u64>,
+        deadline: Instant,
+    ) -> Result<()> {
+        self.is_strobing = self.is_playing() && step.is_some();
+        if let (Some(clock), Some(step)) = (&mut self.clock, step) {
+            let position = world.position();
+            let owed = clock
+                .due(Instant::now(), speed, position, step)
+                .saturating_sub(position);
+            if position >= self.goal {
+                // Only whole steps are drawn, so it takes no more of them than a frame has time for.
+                let in_a_frame = (2.0 * self.rate.per_second() / JUMPS_A_SECOND) as u64;
+                self.goal = position + owed.min(in_a_frame.max(step)) / step * step;
+            }
+        } else if let Some(clock) = &mut self.clock {
             let stride = world.stride(speed);
             let due = clock.due(Instant::now(), speed, world.position(), stride);
             self.goal = world.snapped(due, stride).max(world.position());

@@ -8,6 +8,7 @@ use dihedra_core::error::{Error, ErrorKind, Result};
 use dihedra_core::grid::Rect;
 
 use super::autosave::Autosave;
+use super::comparison::Tie;
 use super::context::WorkerContext;
 use super::dispatch::Parts;
 use super::editor::Editor;
@@ -39,6 +40,7 @@ pub struct Worker {
     published: Option<(Status, Instant)>,
     /// From the loss of the device until another comes. Nothing is stepped or drawn meanwhile.
     is_device_lost: bool,
+    is_other_tab_behind: bool,
 }
 
 /// Whether a command waits for the steps before it to be made. Commands that add steps, stop them or only move the view
@@ -57,16 +59,25 @@ impl Worker {
         let family = Family::of(&launch.start.rule);
         let generation = launch.generation.clone();
         let is_paused = launch.paused;
+        let follows_script =
+            (launch.position, launch.speed, launch.step, launch.theme) == (None, None, None, None);
         let scene = first_scene(launch, &context)?;
         let mut parts = Parts {
             playback: Playback::paused(&scene.world),
             scenes: Scenes::new(family, scene),
             editor: Editor::default(),
             autosave: Autosave::new(data.join("unsaved"), &context.events),
+            tie: None,
+            lesson: None,
+            lesson_tab: None,
             wall: None,
             plays_after_wall: false,
             views_folder: data.join("views"),
         };
+        if follows_script {
+            parts.follow_own_script(&mut context)?;
+            parts.playback.pause(&parts.scenes.shown().world);
+        }
         match generation {
             Some(generation) if !family.is_rings() => parts.go_to(generation, &mut context)?,
             None if !is_paused => parts.carry_out(Command::PlayOrPause, &mut context)?,
@@ -79,6 +90,7 @@ impl Worker {
             context,
             published: None,
             is_device_lost: false,
+            is_other_tab_behind: false,
         })
     }
 
@@ -93,6 +105,8 @@ impl Worker {
             editor,
             autosave,
             wall,
+            tie,
+            lesson,
             ..
         } = &self.parts;
         let scene = scenes.shown();
@@ -105,9 +119,19 @@ impl Worker {
             view: ViewStatus {
                 live,
                 tracked,
+                is_tied: tie.is_some(),
                 ..view
             },
             speed: scene.speed,
+            step: scene.step,
+            tabs: self.parts.tabs(),
+            lesson: *lesson,
+            comparison: tie.as_ref().map(Tie::status),
+            copies: editor.copies(scene),
+            labels: match &scene.world {
+                World::Grid(document) if document.root() == scene.labels.0 => scene.labels.1.clone(),
+                _ => Default::default(),
+            },
             density: scene.density,
             soup_symmetry: scene.soup_symmetry,
             picked_state: scene.picked_state(),
@@ -149,7 +173,7 @@ impl Worker {
             Some(Instant::now())
         } else if self.is_device_lost {
             None
-        } else if is_preparing {
+        } else if is_preparing || self.is_other_tab_behind {
             Some(Instant::now())
         } else {
             let scene = self
@@ -229,7 +253,12 @@ impl Worker {
         let scene = self.parts.scenes.shown_mut();
         let playback = &mut self.parts.playback;
         let speed = scene.played_speed();
-        let stepped = playback.advance(&mut scene.world, speed, deadline);
+        // A tab that is tied to this one catches up first.
+        let stepped = match self.is_other_tab_behind {
+            true => Ok(()),
+            false => playback.advance(&mut scene.world, speed, scene.step, deadline),
+        };
+        let is_out_of_phase = playback.is_out_of_phase(&scene.world);
         if let World::Grid(document) = &mut scene.world
             && playback.is_still()
             && document.needs_preparing()
@@ -243,18 +272,26 @@ impl Worker {
             self.report(Err(Error::failed(notice)));
         }
         self.report(stepped);
+        let followed = self.follow_tie(deadline);
+        self.report(followed);
         let stepped = self.parts.wall.as_mut().map_or(Ok(()), Wall::advance);
         self.report(stepped);
 
         self.context.inbox.receive(Some(Instant::now()));
-        let wants_picture =
-            self.context.inbox.picture.is_some() && self.parts.scenes.shown().world.is_ready_for_picture();
+        let is_whole = !is_out_of_phase && !self.is_other_tab_behind;
+        let wants_picture = self.context.inbox.picture.is_some()
+            && is_whole
+            && self.parts.scenes.shown().world.is_ready_for_picture();
         let is_due = self
             .published
             .as_ref()
             .is_none_or(|(_, at)| at.elapsed() >= BETWEEN_STATUSES);
-        if wants_picture || is_due || !is_running {
+        if wants_picture || is_whole && (is_due || !is_running) {
             self.publish()?;
+        }
+        let other = self.parts.tie.as_ref().filter(|_| wants_picture);
+        if let Some(other) = other.and_then(|tie| tie.other_scene(&mut self.parts.scenes)) {
+            self.context.paint_beside(&mut other.world.drawing())?;
         }
         match &mut self.parts.wall {
             _ if !wants_picture || self.is_device_lost => Ok(()),
@@ -265,6 +302,23 @@ impl Worker {
                 .context
                 .paint(&mut self.parts.scenes.shown_mut().world.drawing()),
         }
+    }
+
+    /// A tab that cannot follow is untied.
+    fn follow_tie(&mut self, deadline: Instant) -> Result<()> {
+        let Parts { tie, scenes, .. } = &mut self.parts;
+        let followed = tie.as_mut().map_or(Ok(true), |tie| {
+            let has_arrived = tie.follow(scenes, deadline, &mut self.context)?;
+            if has_arrived {
+                tie.compare(scenes, &self.context.view)?;
+            }
+            Ok(has_arrived)
+        });
+        self.is_other_tab_behind = matches!(followed, Ok(false));
+        tie.take_if(|_| followed.is_err());
+        followed
+            .map(drop)
+            .map_err(|error: Error| error.at("the other tab is no longer compared"))
     }
 
     /// Tells the window the status, if it has changed.

@@ -1,9 +1,11 @@
-//! What is under one of the keys 1 to 4: a world, with its undo, its speed and what the camera should show.
+//! What is in one tab: a world, with its undo, its speed and what the camera should show.
+
+use std::sync::Arc;
 
 use dihedra::simulation::EngineName;
 use dihedra_core::engine::{Engine, anchor};
 use dihedra_core::error::{Error, Result};
-use dihedra_core::grid::{Soup, SoupSymmetry};
+use dihedra_core::grid::{Point, Soup, SoupSymmetry};
 use dihedra_core::rule::{Lattice, Rule};
 
 use super::context::WorkerContext;
@@ -14,8 +16,11 @@ use crate::workbench::pacing::Speed;
 use crate::workbench::status::ViewStatus;
 use crate::workbench::view::{Extent, ExtentKind, Framing, Stage, ViewId};
 
-/// Generations a second on a grid, and pages a second for rings.
+/// Generations a second on a grid.
 const FIRST_SPEED: f64 = 30.0;
+
+/// Rings are black and white, and would flash if they moved much faster.
+const FIRST_PAGES_A_SECOND: f64 = 0.125;
 
 const MOST_GRID_UNDOS: usize = 10_000;
 
@@ -27,6 +32,10 @@ const MOST_EARLIER_RULES: usize = 1000;
 pub struct Scene {
     pub world: World,
     pub speed: Speed,
+    /// As [`Command::SetStep`](crate::workbench::Command::SetStep) gives it.
+    pub step: Option<u64>,
+    /// What a pasted script wrote beside the cells, and the [`Document::root`](super::document::Document::root) of those.
+    pub labels: (u64, Arc<[(Point, String)]>),
     pub density: f64,
     pub soup_symmetry: SoupSymmetry,
     /// The state that the pointer draws, as it was picked. The rule may have changed since.
@@ -66,7 +75,12 @@ impl Scene {
         };
         let mut scene = Self {
             soup_symmetry,
-            speed: Speed::of(FIRST_SPEED * page_rows as f64),
+            speed: Speed::of(match world.is_rings() {
+                true => (FIRST_PAGES_A_SECOND * page_rows as f64).round(),
+                false => FIRST_SPEED,
+            }),
+            step: None,
+            labels: Default::default(),
             density: density.unwrap_or(world.rule().default_density()),
             picked_state: None,
             undo: UndoStack::new(most_undos),
@@ -84,7 +98,37 @@ impl Scene {
         Ok(scene)
     }
 
-    /// As [`Family::scene`] gives it.
+    pub fn numbered(mut self, number: usize) -> Self {
+        self.view_id.scene = number;
+        self
+    }
+
+    /// A step that is given as a speed is the big step too.
+    pub fn set_speed(&mut self, speed: Speed) {
+        self.speed = speed;
+        if let Speed::Jumps(step) = speed {
+            self.step = Some(step);
+        }
+    }
+
+    pub fn set_step(&mut self, step: Option<u64>) {
+        self.step = step.filter(|&step| step > 1);
+        self.speed = match (self.step, self.speed) {
+            (Some(step), _) => Speed::Jumps(step),
+            (None, Speed::Jumps(_)) => Speed::of(FIRST_SPEED),
+            (None, speed) => speed,
+        };
+    }
+
+    /// A frame takes at least one step, so a slower jump shortens the step with it.
+    pub fn slow_down(&mut self) {
+        self.speed = self.speed.slower();
+        if let Speed::Jumps(jump) = self.speed {
+            self.step = self.step.map(|step| step.min(jump));
+        }
+    }
+
+    /// Its number among the tabs, which never changes.
     pub fn index(&self) -> usize {
         self.view_id.scene
     }
@@ -177,7 +221,7 @@ impl Scene {
             World::Rings(rings) => {
                 let rows = rings.focused().rows();
                 let earlier = std::mem::replace(&mut self.page_rows, rows) as f64;
-                if rows as f64 != earlier && (earlier..f64::INFINITY).contains(&self.speed.per_second()) {
+                if rows as f64 != earlier && self.speed.per_second().is_finite() {
                     self.speed = self.speed.times(rows as f64 / earlier);
                 }
                 return Ok(());
@@ -258,6 +302,7 @@ impl Scene {
             extent,
             live: None,
             tracked: None,
+            is_tied: false,
         }
     }
 

@@ -1,7 +1,9 @@
-//! The scenes under keys 1 to 4, each as it was left, and which of them is on screen.
+//! The tabs, each with its scene as it was left, and which of them is on screen.
+
+use std::collections::BTreeMap;
 
 use dihedra::simulation::{DEFAULT_RING, Request, Source, Start};
-use dihedra_core::error::Result;
+use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::{Size, Space};
 use dihedra_core::pattern::Notice;
 use dihedra_core::rule::Rule;
@@ -20,47 +22,112 @@ use crate::workbench::view::Framing;
 pub const DEFAULT_SIZE: Size = Size::new(4096, 4096);
 const DEFAULT_GROUP_SIZE: Size = Size::new(2048, 2048);
 
+/// Where a grid is opened.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    /// In its family's latest tab, where undo brings back the cells that were there.
+    Over,
+    NewTab,
+}
+
 pub struct Scenes {
     family: Family,
-    scenes: [Option<Scene>; Family::SCENES],
+    /// By their numbers.
+    scenes: BTreeMap<usize, Scene>,
+    /// The tabs' numbers, from the one that was shown longest ago to the one on screen.
+    recent: Vec<usize>,
+    /// No number is used twice, because views and unsaved drawings are kept by it.
+    next_number: usize,
 }
 
 impl Scenes {
     pub fn new(family: Family, scene: Scene) -> Self {
-        let mut scenes = Self {
+        Self {
             family,
-            scenes: Default::default(),
-        };
-        scenes.scenes[family.scene()] = Some(scene);
-        scenes
+            recent: vec![scene.index()],
+            scenes: [(scene.index(), scene)].into(),
+            next_number: Family::SCENES,
+        }
     }
 
     pub fn family(&self) -> Family {
         self.family
     }
 
+    fn shown_number(&self) -> usize {
+        *self.recent.last().expect("there is always a tab")
+    }
+
     pub fn shown(&self) -> &Scene {
-        self.scenes[self.family.scene()]
-            .as_ref()
-            .expect("the family on screen has a scene")
+        &self.scenes[&self.shown_number()]
     }
 
     pub fn shown_mut(&mut self) -> &mut Scene {
-        self.scenes[self.family.scene()]
-            .as_mut()
-            .expect("the family on screen has a scene")
+        let number = self.shown_number();
+        self.scenes.get_mut(&number).expect("every tab has a scene")
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Scene> {
+        self.scenes.values()
+    }
+
+    pub fn get_mut(&mut self, number: usize) -> Option<&mut Scene> {
+        self.scenes.get_mut(&number)
+    }
+
+    /// The tab that was shown last among those that pass a test.
+    pub fn latest(&self, passes: impl Fn(&Scene) -> bool) -> Option<usize> {
+        self.recent
+            .iter()
+            .copied()
+            .rfind(|number| passes(&self.scenes[number]))
+    }
+
+    fn latest_of(&self, family: Family) -> Option<usize> {
+        self.latest(|scene| Family::of(&scene.world.rule()).scene() == family.scene())
+    }
+
+    pub fn show(&mut self, number: usize) {
+        let Some(scene) = self.scenes.get(&number) else {
+            return;
+        };
+        self.family = match &scene.world {
+            World::Rings(rings) => rings.look().family,
+            World::Grid(document) => Family::of(document.rule()),
+        };
+        self.recent.retain(|&other| other != number);
+        self.recent.push(number);
+    }
+
+    /// Shows it in a new tab.
+    pub fn add(&mut self, scene: Scene) {
+        let number = self.next_number;
+        self.next_number += 1;
+        self.scenes.insert(number, scene.numbered(number));
+        self.show(number);
+    }
+
+    /// The last tab stays.
+    pub fn close_shown(&mut self) -> Result<()> {
+        let [.., before, shown] = self.recent[..] else {
+            return Err(Error::input("this is the only tab"));
+        };
+        self.recent.pop();
+        self.scenes.remove(&shown);
+        self.show(before);
+        Ok(())
     }
 
     pub fn switch(&mut self, family: Family, context: &mut WorkerContext) -> Result<()> {
-        match &mut self.scenes[family.scene()] {
-            Some(Scene {
-                world: World::Rings(rings),
-                ..
-            }) => rings.change(context, |_, look| look.family = family)?,
-            Some(_) => {}
-            None => self.scenes[family.scene()] = Some(self.first_scene(family, context)?),
+        let Some(number) = self.latest_of(family) else {
+            let scene = self.first_scene(family, context)?;
+            self.add(scene);
+            return Ok(());
+        };
+        if let Some(World::Rings(rings)) = self.get_mut(number).map(|scene| &mut scene.world) {
+            rings.change(context, |_, look| look.family = family)?;
         }
-        self.family = family;
+        self.show(number);
         Ok(())
     }
 
@@ -122,8 +189,9 @@ impl Scenes {
     /// Switches to the rule's family first. If that family has a grid already, the grid keeps its cells.
     pub fn set_rule(&mut self, rule: &Rule, space: Option<Space>, context: &mut WorkerContext) -> Result<()> {
         let family = Family::of(rule);
-        if self.scenes[family.scene()].is_none() && !family.is_rings() {
-            self.scenes[family.scene()] = Some(self.soup_scene(&self.soup_for(rule, space), context)?);
+        if self.latest_of(family).is_none() && !family.is_rings() {
+            let scene = self.soup_scene(&self.soup_for(rule, space), context)?;
+            self.add(scene);
         }
         if family != self.family {
             self.switch(family, context)?;
@@ -161,6 +229,7 @@ impl Scenes {
         &mut self,
         source: Source,
         is_lasting: bool,
+        place: Place,
         context: &mut WorkerContext,
     ) -> Result<Vec<Notice>> {
         let request = Request {
@@ -169,7 +238,7 @@ impl Scenes {
             ..context.factory.backend.request()
         };
         let lasting = request.source.clone().filter(|_| is_lasting);
-        self.open_start(|| request.resolve(DEFAULT_SIZE), lasting, context)
+        self.open_start(|| request.resolve(DEFAULT_SIZE), lasting, place, context)
     }
 
     /// Opens what `read` gives. The scene on screen stays as it is until all is loaded. Returns what
@@ -178,6 +247,7 @@ impl Scenes {
         &mut self,
         read: impl FnOnce() -> Result<Start> + Send,
         source: Option<Source>,
+        place: Place,
         context: &mut WorkerContext,
     ) -> Result<Vec<Notice>> {
         let limits = match &self.shown().world {
@@ -190,28 +260,28 @@ impl Scenes {
             Ok((start.notices.clone(), load(start, source, limits, factory, task)?))
         })?;
         let family = Family::of(&loaded.rule());
-        match (loaded, &mut self.scenes[family.scene()]) {
+        match (loaded, self.latest_of(family).filter(|_| place == Place::Over)) {
             (Loaded::Ring(ring, space), _) => {
                 self.switch(family, context)?;
                 self.shown_mut()
                     .change(|world| ring_commands::open(world.rings()?, ring, space, context))?;
             }
-            (Loaded::Grid(grid), Some(scene)) => {
-                scene.change(|world| world.grid().map(|document| document.open(*grid)))?
+            (Loaded::Grid(grid), Some(number)) => {
+                self.show(number);
+                self.shown_mut()
+                    .change(|world| world.grid().map(|document| document.open(*grid)))?;
             }
-            (Loaded::Grid(grid), scene) => {
-                *scene = Some(Scene::new(World::Grid(Box::new(Document::new(*grid))))?)
-            }
+            (Loaded::Grid(grid), None) => self.add(Scene::new(World::Grid(Box::new(Document::new(*grid))))?),
         }
-        self.family = family;
         self.shown_mut().frame(Framing::Fit)?;
         Ok(notices)
     }
 
     /// Moves every scene, even if one fails, and the one on screen last.
     pub fn move_to_new_device(&mut self, context: &mut WorkerContext) -> Result<()> {
-        let mut scenes: Vec<&mut Scene> = self.scenes.iter_mut().flatten().collect();
-        scenes.sort_by_key(|scene| scene.index() == self.family.scene());
+        let shown = self.shown_number();
+        let mut scenes: Vec<&mut Scene> = self.scenes.values_mut().collect();
+        scenes.sort_by_key(|scene| scene.index() == shown);
         let results: Vec<_> = scenes
             .into_iter()
             .map(|scene| scene.world.move_to_new_device(context))

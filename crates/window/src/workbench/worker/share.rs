@@ -136,7 +136,7 @@ fn ring_words(rings: &Rings) -> Vec<String> {
         .filter_map(|ring| setup.latest_edit(ring.rule, ring.size));
     words.extend(edits.map(|edit| flag("ring", edit)));
     words.extend(setup.has_dead_ends.then(|| flag("edges", "dead")));
-    words.extend(look.scrolls.then(|| "--scroll".to_owned()));
+    words.extend((!look.scrolls).then(|| "--pages".to_owned()));
     words.extend(look.is_tiled.then(|| "--tiled".to_owned()));
     words
 }
@@ -149,8 +149,9 @@ pub fn copy_command_line(scene: &mut Scene, folder: &Path, context: &mut WorkerC
     };
     let view = context.view;
     words.extend([flag("at", view.camera.position()), flag("speed", scene.speed)]);
+    words.extend(scene.step.map(|step| flag("step", step)));
     if view.theme != Theme::default() {
-        words.push(flag("theme", view.theme.name()));
+        words.push(flag("theme", view.theme));
     }
     words.extend((view.look != Look::PLAIN).then(|| flag("look", view.look)));
     let words: Vec<String> = words.iter().map(|word| quoted(word, view.platform)).collect();

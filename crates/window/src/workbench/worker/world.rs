@@ -195,7 +195,10 @@ impl World {
     pub fn step_back(&mut self, context: &mut WorkerContext) -> Result<()> {
         match self {
             _ if !self.generation().is_zero() => self.jump_to(self.generation() - 1_u8, context).map(drop),
-            Self::Grid(document) if document.grid.is_reversible() => document.reverse(1, context),
+            Self::Grid(document) if document.grid.is_reversible() => {
+                context.say("This is before generation 0, so it is numbered 0 or 1, as its blocks lie.");
+                document.reverse(1, context)
+            }
             _ => Err(Error::input("this is generation 0")),
         }
     }

@@ -5,10 +5,13 @@ use egui::{Color32, Painter, Pos2, Rect, TextureHandle, Ui, Vec2, pos2, vec2};
 use super::widgets::{Controls, card_size, note, picture_card};
 use crate::workbench::{Command, Example};
 
-const PICTURE: Vec2 = vec2(240.0, 144.0);
+const PICTURE: Vec2 = vec2(240.0, 120.0);
 
 fn png_of(example: Example) -> &'static [u8] {
     match example {
+        Example::PufferTrain => include_bytes!("puffer-train.png"),
+        Example::Spacefiller => include_bytes!("spacefiller.png"),
+        Example::Breeder => include_bytes!("breeder.png"),
         Example::D3 => include_bytes!("d3.png"),
         Example::Rings => include_bytes!("rings.png"),
         Example::HugeGrid => include_bytes!("huge-grid.png"),

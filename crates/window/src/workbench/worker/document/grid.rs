@@ -79,6 +79,17 @@ impl Document {
         *self.file_mut() = loaded.file.beginning(self.chapter.chapter);
     }
 
+    /// Another with the same cells, and with no history or file.
+    pub fn duplicate(&mut self, context: &mut WorkerContext) -> Result<Self> {
+        let mut grid = context.factory.create(self.rule(), self.space())?;
+        self.grid.copy_to(&mut grid, context.reporter())?;
+        Ok(Self::new(LoadedGrid {
+            grid,
+            opening: Opening::Unkept,
+            file: PatternFile::default(),
+        }))
+    }
+
     pub fn file(&self) -> PatternFile {
         self.files.get(&self.root()).cloned().unwrap_or_default()
     }
@@ -288,6 +299,14 @@ impl Document {
         )
     }
 
+    /// As [`Self::go_back_to`], for a grid that is not on screen.
+    pub fn go_back_unseen(&mut self, generation: u64, context: &mut WorkerContext) -> Result<()> {
+        context.is_off_screen = true;
+        let result = self.go_back_to(generation, context);
+        context.is_off_screen = false;
+        result
+    }
+
     /// Runs a reversible rule backwards, edits and all. No history leads to the result, so it starts its own.
     pub fn reverse(&mut self, generations: u64, context: &WorkerContext) -> Result<()> {
         let reversed = self.grid.step_back_with(generations, &context.task.progress(1.0));
@@ -425,7 +444,7 @@ impl Document {
         Ok(())
     }
 
-    fn begin_with_a_copy(&mut self) -> Result<()> {
+    pub fn begin_with_a_copy(&mut self) -> Result<()> {
         let largest = self.limits().timeline_bytes / 2;
         let cells = copy_of_cells(self.grid.simulation_mut(), largest, &|_| Ok(()))?;
         self.begin_afresh(cells.map_or(Opening::Unkept, |cells| Opening::Fresh(Basis::Cells(cells), None)));

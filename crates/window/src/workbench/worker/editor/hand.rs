@@ -55,8 +55,41 @@ impl Editor {
 
     /// A pattern that does not fit stays in hand.
     pub(super) fn put_down(&mut self, held: &Held, scene: &mut Scene, context: &WorkerContext) -> Result<()> {
-        let (present, document) = (&scene.world.rule(), scene.world.grid()?);
+        let document = scene.world.grid()?;
         let area = held.area_at(context.view.focus_cell(), document.space(), document.generation());
+        self.put_down_at(held, area, scene, context)
+    }
+
+    /// Puts cells down at their own coordinates, and selects them.
+    pub fn put_down_in_place(
+        &mut self,
+        cells: Cells,
+        header: Header,
+        scene: &mut Scene,
+        context: &WorkerContext,
+    ) -> Result<()> {
+        let live = cells.bounds().unwrap_or_default();
+        self.hold(cells, header)?;
+        let Some(held) = self.held.take() else {
+            return Ok(());
+        };
+        let corner = Point::new(
+            live.right - held.size.width as i64,
+            live.bottom - held.size.height as i64,
+        );
+        self.put_down_at(&held, Rect::at(corner, held.size), scene, context)?;
+        self.select(scene, Some(live));
+        Ok(())
+    }
+
+    fn put_down_at(
+        &mut self,
+        held: &Held,
+        area: Rect,
+        scene: &mut Scene,
+        context: &WorkerContext,
+    ) -> Result<()> {
+        let present = &scene.world.rule();
         let mut cells = held.cells_under(present, usize::MAX);
         cells.translate(area.corner());
         let patches = fitting_patches(scene.world.grid()?, &cells)?;

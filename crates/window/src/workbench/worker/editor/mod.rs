@@ -1,10 +1,12 @@
 //! The selection, the pattern in hand, and the stroke that the pointer is making.
 
 mod hand;
+mod history;
 mod pointer;
+mod regions;
 mod selected;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use dihedra_core::error::Result;
@@ -12,8 +14,8 @@ use dihedra_core::grid::{Cells, Point, Rect};
 
 use super::scene::Scene;
 use super::world::WorldState;
-use crate::workbench::command::{Family, PasteMode};
-use crate::workbench::status::Held;
+use crate::workbench::command::PasteMode;
+use crate::workbench::status::{CellsVersion, Held};
 
 const REMEMBERED_SELECTIONS: usize = 1000;
 
@@ -68,8 +70,10 @@ struct Selection {
 
 #[derive(Default)]
 pub struct Editor {
-    /// One for each scene.
-    selections: [Selection; Family::SCENES],
+    /// By the scene's number.
+    selections: BTreeMap<usize, Selection>,
+    /// The copies that were found last, and the cells that they were found among.
+    copies: Option<(CellsVersion, Arc<[Rect]>)>,
     held: Option<Arc<Held>>,
     pub paste_mode: PasteMode,
     drag: Option<Drag>,
@@ -77,11 +81,15 @@ pub struct Editor {
 
 impl Editor {
     pub fn selection(&self, scene: &Scene) -> Option<Rect> {
-        self.selections[scene.index()].area
+        self.selections.get(&scene.index())?.area
+    }
+
+    fn selection_mut(&mut self, scene: &Scene) -> &mut Selection {
+        self.selections.entry(scene.index()).or_default()
     }
 
     pub fn select(&mut self, scene: &Scene, area: Option<Rect>) {
-        self.selections[scene.index()].area = area;
+        self.selection_mut(scene).area = area;
     }
 
     pub fn select_all(&mut self, scene: &mut Scene) -> Result<()> {
@@ -92,7 +100,7 @@ impl Editor {
 
     /// For after undo or redo.
     pub fn recall_selection(&mut self, scene: &Scene) {
-        let selection = &mut self.selections[scene.index()];
+        let selection = self.selection_mut(scene);
         let present = scene.world.state();
         let remembered = selection.earlier.iter().find(|(state, _)| *state == present);
         selection.area = remembered.map(|&(_, area)| area).or(selection.area);
@@ -100,7 +108,7 @@ impl Editor {
 
     /// Selects `to`, after an edit that took the selected cells there from the state `before`.
     fn follow_cells(&mut self, scene: &Scene, before: WorldState, to: Rect) {
-        let selection = &mut self.selections[scene.index()];
+        let selection = self.selection_mut(scene);
         if let Some(from) = selection.area.replace(to) {
             selection.earlier.push_front((before, from));
         }

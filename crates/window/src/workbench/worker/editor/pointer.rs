@@ -40,7 +40,7 @@ fn stroke_state(scene: &mut Scene, context: &WorkerContext) -> Result<u8> {
 }
 
 impl Editor {
-    /// The pointer goes down. That finishes an edit only if it puts down the pattern in hand.
+    /// The pointer goes down. That finishes an edit only if it floods, or puts down the pattern in hand.
     pub fn press(
         &mut self,
         tool: Tool,
@@ -66,6 +66,10 @@ impl Editor {
                     from: at,
                     last: at,
                 });
+            }
+            (Tool::Fill, None) => {
+                let state = stroke_state(scene, context)?;
+                return self.flood(at, state, scene, context).map(|()| Some(Edited::Grid));
             }
             (Tool::Draw, None) => {
                 let state = stroke_state(scene, context)?;

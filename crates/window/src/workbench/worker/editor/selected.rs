@@ -195,7 +195,11 @@ impl Editor {
 
     /// The selected cells, and those that they cover. Cells are covered only right after a move.
     pub(super) fn cells_to_move(&self, scene: &mut Scene, area: Rect) -> Result<(Cells, Cells)> {
-        match &self.selections[scene.index()].moved {
+        match self
+            .selections
+            .get(&scene.index())
+            .and_then(|selection| selection.moved.as_ref())
+        {
             Some(moved) if moved.area == area && moved.state == scene.world.state() => {
                 Ok((moved.cells.clone(), moved.covered.clone()))
             }
@@ -227,7 +231,7 @@ impl Editor {
         })?;
         self.follow_cells(scene, before, area);
         let state = scene.world.state();
-        self.selections[scene.index()].moved = covered.map(|covered| Moved {
+        self.selection_mut(scene).moved = covered.map(|covered| Moved {
             state,
             area,
             cells,

@@ -45,7 +45,7 @@ impl RingLook {
         Self {
             choices,
             family,
-            scrolls: false,
+            scrolls: true,
             is_tiled: false,
             keeps_earlier: false,
         }

@@ -47,7 +47,7 @@ impl Setting {
         while !playback.is_still() {
             let deadline = Instant::now() + Duration::from_millis(5);
             playback
-                .advance(&mut self.scene.world, Speed::Unlimited, deadline)
+                .advance(&mut self.scene.world, Speed::Unlimited, None, deadline)
                 .unwrap();
         }
         self.scene.world.position()
@@ -76,7 +76,7 @@ fn playback_counts_every_step_and_drops_its_goal_on_a_pause() {
     let mut playback = Playback::paused(&setting.scene.world);
     playback.step(&setting.scene.world, 1);
     playback.step(&setting.scene.world, 1);
-    playback.big_step(&setting.scene.world);
+    playback.big_step(&setting.scene.world, None);
     assert_eq!(setting.catch_up(&mut playback), 66);
     assert_eq!(playback.next_work(Speed::Unlimited), None);
 

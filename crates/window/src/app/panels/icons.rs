@@ -1,0 +1,65 @@
+//! The commands' icons, which are Lucide's.
+
+use egui::{FontData, FontFamily, RichText};
+pub use lucide_icons::Icon;
+
+use crate::workbench::{Command, Comparison, Dialog, Family, Tool};
+
+/// Makes the icons letters of the ordinary type.
+pub fn add_font(context: &egui::Context) {
+    // They go before egui's own symbols, which use some of the same codes.
+    let mut fonts = egui::FontDefinitions::default();
+    fonts.font_data.insert(
+        "icons".into(),
+        FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES).into(),
+    );
+    fonts
+        .families
+        .entry(FontFamily::Proportional)
+        .or_default()
+        .insert(1, "icons".into());
+    context.set_fonts(fonts);
+}
+
+pub fn text(icon: Icon, size: f32) -> RichText {
+    RichText::new(icon.unicode()).size(size)
+}
+
+pub fn icon_of(command: &Command) -> Icon {
+    match command {
+        Command::Reboot => Icon::SkipBack,
+        Command::StepBack => Icon::StepBack,
+        Command::Step => Icon::StepForward,
+        Command::BigStep => Icon::FastForward,
+        Command::Random => Icon::Dices,
+        Command::Clear => Icon::Eraser,
+        Command::Undo => Icon::Undo2,
+        Command::Redo => Icon::Redo2,
+        Command::Fit => Icon::Scan,
+        Command::Identify => Icon::ScanSearch,
+        Command::NewTab => Icon::Plus,
+        Command::CloseTab | Command::Introduce(None) => Icon::X,
+        Command::RandomRule => Icon::Shuffle,
+        Command::MutateRule => Icon::Dna,
+        Command::PreviousRule => Icon::Undo2,
+        Command::ToggleWall => Icon::LayoutGrid,
+        Command::ToggleHistory => Icon::Footprints,
+        Command::Compare(Comparison::SideBySide) => Icon::Columns2,
+        Command::Compare(Comparison::Overlaid) => Icon::Blend,
+        Command::Switch(Family::Life) => Icon::Sprout,
+        Command::Switch(Family::Group) => Icon::Triangle,
+        Command::Switch(Family::Xor) => Icon::CircleDashed,
+        Command::Switch(Family::Elementary) => Icon::Binary,
+        Command::SetTool(Tool::Draw) => Icon::Pencil,
+        Command::SetTool(Tool::Line) => Icon::Slash,
+        Command::SetTool(Tool::Fill) => Icon::PaintBucket,
+        Command::SetTool(Tool::Select) => Icon::SquareDashed,
+        Command::SetTool(Tool::Pan) => Icon::Hand,
+        Command::SetTool(Tool::Pick) => Icon::Pipette,
+        Command::Show(Dialog::Gallery) => Icon::Images,
+        Command::Show(Dialog::Library) => Icon::LibraryBig,
+        Command::Show(Dialog::Search) => Icon::Telescope,
+        Command::Show(Dialog::Letters) => Icon::CaseSensitive,
+        _ => Icon::CircleQuestionMark,
+    }
+}
