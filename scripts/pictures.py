@@ -19,14 +19,17 @@ from common.programs import ROOT, Argument, chosen_dihedra, parser_for
 IMAGES = ROOT / "docs/images"
 CARDS = ROOT / "crates/window/src/app/panels/gallery"
 
-# For each card: its place in the gallery, the seconds to wait, and the part of the screen that it shows.
+# For each card: its column and row in the gallery, the seconds to wait, and the part of the screen that it shows.
 EXAMPLES = {
-    "d3": ((260, 250), 7, "360:216:330:250"),
-    "rings": ((514, 250), 15, "600:360:214:40"),
-    "huge-grid": ((768, 250), 40, "240:144:390:300"),
-    "wireworld": ((260, 450), 25, "500:300:40:60"),
-    "bosco": ((514, 450), 6, "720:432:100:100"),
-    "far-jump": ((768, 450), 10, "500:300:260:90"),
+    "puffer-train": ((0, 0), 9, "560:280:400:230"),
+    "spacefiller": ((1, 0), 4, "1000:500:10:120"),
+    "breeder": ((2, 0), 9, "1000:500:10:120"),
+    "d3": ((0, 1), 7, "360:180:330:250"),
+    "rings": ((1, 1), 15, "560:280:230:84"),
+    "huge-grid": ((2, 1), 9, "240:120:390:300"),
+    "wireworld": ((0, 2), 15, "600:300:40:70"),
+    "bosco": ((1, 2), 6, "720:360:100:100"),
+    "far-jump": ((2, 2), 10, "560:280:230:100"),
 }
 
 # Few colours keep the files small.
@@ -58,20 +61,26 @@ def window(dihedra: Path, flags: str, *actions: str | int) -> Iterator[Desktop]:
 
 
 def cards(dihedra: Path) -> None:
-    for name, ((x, y), seconds, part) in EXAMPLES.items():
+    for name, ((column, row), seconds, part) in EXAMPLES.items():
+        x, y = 256 + 252 * column, 190 + 163 * row
         with window(
             dihedra, "--size 9", "key 9", 3, f"mousemove {x} {y} click 1", 1, AWAY, seconds
         ) as desktop:
-            shoot(desktop, CARDS / f"{name}.png", f"crop={part},scale=240:144:flags=area")
+            shoot(desktop, CARDS / f"{name}.png", f"crop={part},scale=240:120:flags=area")
 
 
 def manual(dihedra: Path) -> None:
     pictures: dict[str, tuple[str, list[str | int]]] = {
         "d3": ("--rule D3 --size 1024 --soup 1 --density 0.11 --at 0,0,4", [3, "mousemove 500 400", 1]),
-        "rings": ("--rule W60 --show XOR-1L,XOR-1R,XOR-2L,XOR-2R,W60 --paused", []),
+        "rings": ("--rule W60 --show XOR-1L,XOR-1R,XOR-2L,XOR-2R,W60 --from 248", []),
         "activity": ("--size 2048 --soup 1 --look activity --speed 400", [6]),
         "wall": ("--size 256 --soup 1 --look age,trails", ["key 8", AWAY, 4]),
-        "gallery": ("--soup 1", [4, "key 9", AWAY, 2]),
+        "differences": (
+            "--pattern glider-gun --from 120 --at 36,24,10 --theme aurora --look glow",
+            ["key ctrl+d", 1, "key l", 1, "type glider", "key Return", 1, "mousemove 560 430 click 1", 1]
+            + [AWAY, "key F9", 1, "key Tab", 2],
+        ),
+        "gallery": ("--size 1024 --soup 1 --at 0,0,3 --look age,trails", [4, "key 9", AWAY, 2]),
     }
     for name, (flags, actions) in pictures.items():
         with window(dihedra, flags, *actions) as desktop:
@@ -81,7 +90,7 @@ def manual(dihedra: Path) -> None:
 def film(dihedra: Path) -> None:
     """It is taken a generation at a time, so it is as smooth on any adapter."""
     scenes = [
-        "--size 512 --soup 1 --at 0,0,6 --look age,trails --from 150",
+        "--size 512 --soup 1 --at 0,0,6 --look age,trails,glow --from 150",
         "--rule D3 --size 512 --soup 1 --density 0.11 --at 0,0,6 --look trails --from 40",
     ]
     with tempfile.TemporaryDirectory() as folder:

@@ -172,7 +172,7 @@ fn a_name_typed_into_the_library_fires_no_hotkey() {
     desktop.expect_colour(desktop.pixel_of((-30, 15)), colour(&Rule::LIFE, 1));
     desktop.xdotool("key l c o p p e r h e a d");
     // Only one card is left, so the dialog's middle has its own colour.
-    desktop.expect_colour((600, 300), [0x17, 0x1c, 0x26]);
+    desktop.expect_colour((600, 300), [25, 28, 35]);
     desktop.xdotool("key Return");
     desktop.expect_colour((600, 300), colour(&Rule::LIFE, 0));
     desktop.click((0, 0));

@@ -97,9 +97,10 @@ fn keeps_its_claim(entry: &Entry) -> bool {
             })
         }
         Claim::Puffer { period, growth } => {
+            // Pulsars in a trail repeat only after three of its periods.
             let [first, second, third] =
-                [0, 1, 2].map(|turn| by_golly(entry, 8000 + turn * period).population());
-            [second - first, third - second] == [growth; 2]
+                [0, 1, 2].map(|turn| by_golly(entry, 8000 + turn * 3 * period).population());
+            [second - first, third - second] == [3 * growth; 2]
         }
         Claim::Breeder => {
             let population = |generation| by_golly(entry, generation).population();

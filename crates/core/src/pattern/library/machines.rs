@@ -101,7 +101,7 @@ pub const MACHINES: &[Entry] = &[
         "puffer-train",
         puffer(140, 440),
         "a very dirty puffer, by Bill Gosper, 1971",
-        "b3o11b3o$o2bo10bo2bo$3bo4b3o6bo$3bo4bo2bo5bo$2bo4bo8bo!",
+        "3bo$4bo$o3bo$b4o4$o$b2o$2bo$2bo$bo3$3bo$4bo$o3bo$b4o!",
     ),
     entry(
         "blinker-puffer",
@@ -118,7 +118,7 @@ pub const MACHINES: &[Entry] = &[
     ),
     entry(
         "noahs-ark",
-        puffer(1344, 558),
+        puffer(1344, 560),
         "a puffer of two switch engines, by Charles Corderman, 1971",
         "10bobo$9bo$10bo2bo$12b3o6$bo$obo2$o2bo$2b2o$3bo!",
     ),

@@ -115,7 +115,7 @@ fn the_rule_is_set_by_box_preset_and_text() {
 fn typed_numbers_set_the_run_and_the_grid() {
     let mut window = Window::open(BLANK);
     window
-        .enter("Gen/s", "250")
+        .enter("Speed", "250")
         .enter("Size", "30x20")
         .click("dead")
         .enter("Seed", "77")
@@ -180,8 +180,8 @@ fn every_command_with_a_key_is_in_a_menu_and_sections_fold() {
     let mut window = Window::open(BLANK);
     for (group, bindings) in BINDINGS {
         let path = match group {
-            "Selection" => vec!["Edit", "Selection ⏵"],
-            "History" => vec!["Rules", "History ⏵"],
+            "Selection" => vec!["Edit", "Selection"],
+            "History" => vec!["Rules", "History"],
             _ => vec![group],
         };
         path.into_iter().for_each(|menu| _ = window.click(menu));
@@ -231,7 +231,14 @@ fn on_a_mac_the_menus_tooltips_help_and_messages_say_cmd() {
     window.0.run_steps(8);
     assert!(window.shows("(B or Cmd+R)"));
     assert!(window.click("File").shows("Save Cmd+S") && !window.shows("Ctrl"));
-    assert!(window.click("File").click("Help").shows("Cmd+Shift+Z  Cmd+Y") && !window.shows("Ctrl"));
+    assert!(
+        window
+            .click("File")
+            .click("Help")
+            .click("Help H")
+            .shows("Cmd+Shift+Z  Cmd+Y")
+            && !window.shows("Ctrl")
+    );
     window.desk().refuses(FillSelection, "press Cmd+A");
 }
 
@@ -299,7 +306,7 @@ fn leaving_a_field_keeps_what_was_typed_and_escape_drops_it() {
     for (key, speed) in [(egui::Key::Tab, 250.0), (egui::Key::Escape, 30.0)] {
         let mut window = Window::open(BLANK);
         assert_eq!(
-            window.type_in("Gen/s", "250", key).desk().status().speed,
+            window.type_in("Speed", "250", key).desk().status().speed,
             Speed::PerSecond(speed)
         );
     }
@@ -311,6 +318,7 @@ fn the_side_panel_picks_states_tables_and_edges() {
     window.enter("Text", "wireworld").click("State 3: copper");
     assert_eq!(window.desk().status().picked_state, Some(3));
     window
+        .click("Look")
         .click("more")
         .click("Torus: shifted sides")
         .enter("Shift", "-4");
@@ -367,7 +375,7 @@ fn what_is_typed_as_the_library_opens_is_searched_for() {
 fn letters_the_legend_and_the_cayley_table_are_clicked() {
     let mut window = Window::open(BLANK);
     window
-        .click("Letters")
+        .click("Hensel's letters")
         .click("A live cell survives")
         .click("Survival 2i");
     assert_eq!(window.desk().state().rule, rule("B3/S2-i3"));
@@ -417,7 +425,7 @@ fn a_click_on_the_wall_adopts_a_rule_and_one_on_the_minimap_moves_the_view() {
         .cell_at([500, 350]);
     assert!(at.x.abs() < 8 && at.y.abs() < 8, "{at:?}");
     let other = window
-        .click("Wall")
+        .click("Wall of rules")
         .click("16")
         .desk()
         .status()

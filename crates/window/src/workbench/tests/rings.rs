@@ -28,7 +28,7 @@ impl Desk {
 }
 
 #[test]
-fn key_3_shows_four_universes_of_249_at_30_pages_a_second() {
+fn key_3_shows_four_universes_of_249_at_eight_seconds_a_page() {
     let mut desk = Desk::open(BLANK);
     desk.does([Switch(Family::Xor)]);
     let ones = |name: &str| (name.to_owned(), 249, "1".repeat(249));
@@ -36,7 +36,7 @@ fn key_3_shows_four_universes_of_249_at_30_pages_a_second() {
         desk.universes(),
         ["XOR-1L", "XOR-1R", "XOR-2L", "XOR-2R"].map(ones)
     );
-    assert_eq!(desk.status().speed.per_second(), 30.0 * 249.0);
+    assert_eq!(desk.status().speed.per_second(), 31.0);
     assert_eq!(desk.does([Switch(Family::Elementary)]).universes()[4].0, "W60");
 }
 
@@ -127,7 +127,7 @@ fn the_tiled_view_has_copies_on_all_sides() {
 
 #[test]
 fn a_page_shows_the_rows_so_far_and_a_big_step_fills_it() {
-    let mut desk = Desk::open("--rule XOR-1L --show XOR-1L --size 9 --paused");
+    let mut desk = Desk::open("--rule XOR-1L --show XOR-1L --size 9 --paused --pages");
     let rows = |desk: &mut Desk| {
         desk.world()
             .rings()
@@ -173,7 +173,7 @@ fn an_elementary_rule_that_starts_over_stays_marked() {
 
 #[test]
 fn a_change_of_size_is_announced_and_pages_keep_their_rate() {
-    let mut desk = Desk::open("--rule XOR-1L --size 16 --paused");
+    let mut desk = Desk::open("--rule XOR-1L --size 16 --paused --speed 480");
     assert!(desk.does([SetBits("101".into())]).notice().contains("3 bits"));
     assert_eq!(desk.status().speed.per_second(), 30.0 * 3.0);
     assert_eq!(desk.does([Undo]).status().speed.per_second(), 30.0 * 16.0);

@@ -62,9 +62,9 @@ fn the_speed_goes_on_into_jumps_only_where_hashlife_runs() {
         TempDir::new().unwrap().into(),
         "--pattern glider --paused --speed max",
     );
-    assert_eq!(desk.does([Faster, Faster]).status().speed, Speed::Jumps(22));
-    assert_eq!("step 2^22".parse(), Ok(Speed::Jumps(22)));
-    assert_eq!(Speed::Jumps(22).to_string(), "step 2^22");
+    assert_eq!(desk.does([Faster, Faster]).status().speed, Speed::Jumps(1 << 22));
+    assert_eq!("step 2^22".parse(), Ok(Speed::Jumps(1 << 22)));
+    assert_eq!(Speed::Jumps(1 << 22).to_string(), "step 2^22");
     desk.bench.apply(PlayOrPause);
     desk.wait_until(|bench| bench.status().cells.generation > (1_u64 << 24).into());
     desk.does([PlayOrPause]);

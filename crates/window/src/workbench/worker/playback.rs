@@ -114,9 +114,9 @@ impl Playback {
         );
     }
 
-    /// Whether the present generation is one that a chosen step passes over.
-    pub fn is_out_of_phase(&self, world: &World) -> bool {
-        self.is_strobing && world.position() < self.goal
+    /// Whether it is on its way through the generations that a chosen step passes over.
+    pub fn is_out_of_phase(&self) -> bool {
+        self.is_strobing && !self.is_caught_up
     }
 
     pub fn big_step(&mut self, world: &World, step: Option<u64>) {
@@ -144,7 +144,7 @@ impl Playback {
             let owed = clock
                 .due(Instant::now(), speed, position, step)
                 .saturating_sub(position);
-            if position >= self.goal {
+            if self.is_caught_up {
                 // Only whole steps are drawn, so it takes no more of them than a frame has time for.
                 let in_a_frame = (2.0 * self.rate.per_second() / JUMPS_A_SECOND) as u64;
                 self.goal = position + owed.min(in_a_frame.max(step)) / step * step;

@@ -258,7 +258,7 @@ impl Worker {
             true => Ok(()),
             false => playback.advance(&mut scene.world, speed, scene.step, deadline),
         };
-        let is_out_of_phase = playback.is_out_of_phase(&scene.world);
+        let is_out_of_phase = playback.is_out_of_phase();
         if let World::Grid(document) = &mut scene.world
             && playback.is_still()
             && document.needs_preparing()

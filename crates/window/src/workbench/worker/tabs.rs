@@ -82,6 +82,9 @@ impl Parts {
 
     pub(super) fn show_next_tab(&mut self, by: i32) -> Result<()> {
         let numbers: Vec<usize> = self.scenes.all().map(Scene::index).collect();
+        if numbers.len() == 1 {
+            return Err(Error::input("this is the only tab"));
+        }
         let place = numbers.partition_point(|&number| number < self.scenes.shown().index());
         self.show_tab(numbers[(place as i32 + by).rem_euclid(numbers.len() as i32) as usize])
     }

@@ -117,11 +117,17 @@ fn every_example_opens_and_undo_brings_the_drawing_back() {
     let factory = factory_for(dihedra::Engine::Auto);
     let mut desk = Desk::open_with(Rc::new(TempDir::new().unwrap()), factory, BLANK.split(' '));
     let drawn = desk.click((0, 0)).state();
-    for (example, name) in
-        Example::ALL
-            .into_iter()
-            .zip(["D3", "XOR-1L", "B35678/S5678", "WireWorld", "R5", "B1357/S1357"])
-    {
+    for (example, name) in Example::ALL.into_iter().zip([
+        "B3/S23",
+        "B3/S23",
+        "B3/S23",
+        "D3",
+        "XOR-1L",
+        "B35678/S5678",
+        "WireWorld",
+        "R5",
+        "B1357/S1357",
+    ]) {
         // Its first generation alone is seconds of a software adapter's time.
         if example == Example::HugeGrid {
             continue;
@@ -132,6 +138,6 @@ fn every_example_opens_and_undo_brings_the_drawing_back() {
         assert_eq!(desk.bench.views().tracking(), example.tracking());
     }
     assert_eq!(desk.status().cells.generation, 10_u64.pow(12).into());
-    while desk.attempt(Undo).is_none() && desk.status().cells.rule != Rule::LIFE {}
+    while desk.attempt(Undo).is_none() && desk.status().cells.stepped.is_none() {}
     assert_eq!(desk.state(), drawn);
 }
