@@ -19,7 +19,7 @@ from common.programs import ROOT, Argument, chosen_dihedra, parser_for
 IMAGES = ROOT / "docs/images"
 CARDS = ROOT / "crates/window/src/app/panels/gallery"
 
-# For each card: its column and row in the gallery, the seconds to wait, and the part of the screen that it shows.
+# For each card: its column and row, the seconds to wait, and the part of the screen that it shows.
 EXAMPLES = {
     "puffer-train": ((0, 0), 9, "560:280:400:230"),
     "spacefiller": ((1, 0), 4, "1000:500:10:120"),
@@ -77,8 +77,22 @@ def manual(dihedra: Path) -> None:
         "wall": ("--size 256 --soup 1 --look age,trails", ["key 8", AWAY, 4]),
         "differences": (
             "--pattern glider-gun --from 120 --at 36,24,10 --theme aurora --look glow",
-            ["key ctrl+d", 1, "key l", 1, "type glider", "key Return", 1, "mousemove 560 430 click 1", 1]
-            + [AWAY, "key F9", 1, "key Tab", 2],
+            [
+                "key ctrl+d",
+                1,
+                "key l",
+                1,
+                "type glider",
+                "key Return",
+                1,
+                "mousemove 560 430 click 1",
+                1,
+                AWAY,
+                "key F9",
+                1,
+                "key Tab",
+                2,
+            ],
         ),
         "gallery": ("--size 1024 --soup 1 --at 0,0,3 --look age,trails", [4, "key 9", AWAY, 2]),
     }

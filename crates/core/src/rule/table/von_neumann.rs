@@ -95,7 +95,7 @@ impl Inputs {
         (0..4).find_map(|way| match self.0[(way + 2) % 4] {
             Input::OrdinaryPulse => Some((way as u8, false)),
             Input::SpecialPulse => Some((way as u8, true)),
-            _ => None,
+            Input::Nothing | Input::Outlet | Input::Ordinary | Input::Special | Input::ConfluentPulse => None,
         })
     }
 
