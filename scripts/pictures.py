@@ -104,7 +104,7 @@ def manual(dihedra: Path) -> None:
 def film(dihedra: Path) -> None:
     """It is taken a generation at a time, so it is as smooth on any adapter."""
     scenes = [
-        "--size 512 --soup 1 --at 0,0,6 --look age,trails,glow --from 150",
+        "--size 512 --soup 1 --at 0,0,6 --look age,trails --from 150",
         "--rule D3 --size 512 --soup 1 --density 0.11 --at 0,0,6 --look trails --from 40",
     ]
     with tempfile.TemporaryDirectory() as folder:

@@ -7,7 +7,6 @@ use dihedra::render::Picture;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::Cells;
 use dihedra_core::rule::Rule;
-use dihedra_core::view::Theme;
 
 use super::command::Dialog;
 use super::findings::{CataloguePage, CollectedFile, FilePreview, Identified, PathFinding, Period};
@@ -33,8 +32,6 @@ pub enum Event {
     FilmBegan(Task),
     /// The cells to identify.
     ObjectRead(Rule, Cells),
-    /// A script asks for this theme. It is not stored.
-    ThemeAskedFor(Theme),
     WorkerPanicked,
 
     SearchProgressed(Box<SearchProgress>),

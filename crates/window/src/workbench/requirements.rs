@@ -15,8 +15,7 @@ impl Command {
             | Self::ToggleWall
             | Self::SelectAll
             | Self::ToggleHistory
-            | Self::DuplicateTab
-            | Self::PasteInPlace => (is_grid, "Not for rings."),
+            | Self::DuplicateTab => (is_grid, "Not for rings."),
             Self::MarkCells | Self::ClearTrails => {
                 (status.cells.rule.underlying().is_some(), "Turn History on first.")
             }

@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use dihedra::Backend;
 use dihedra::search::{self, Census, Options, Recipe, Search};
 use dihedra::simulation::fresh_seed;
+use dihedra::{Backend, Engine};
 use dihedra_core::analysis::common_name;
 use dihedra_core::error::Result;
 use dihedra_core::grid::{Cells, SoupSymmetry};
@@ -16,9 +16,6 @@ use super::event::Event;
 use super::task::Task;
 
 const SHOWN_FINDS: usize = 48;
-
-/// On a software adapter a frame waits for the soups that are running, so few run at once.
-const SOUPS_ON_A_CPU: u64 = 128;
 const BETWEEN_REPORTS: Duration = Duration::from_millis(400);
 
 pub struct Find {
@@ -66,12 +63,19 @@ impl SearchProgress {
 
 fn run(backend: &Backend, rule: &Rule, task: &Task, events: &Events) -> Result<Event> {
     let recipe = Recipe::new(rule, fresh_seed(), Recipe::DEFAULT_SIZE, SoupSymmetry::NONE);
-    let batch = backend.open_gpu()?.is_software().then_some(SOUPS_ON_A_CPU);
-    let options = Options {
-        batch,
-        ..Options::default()
+    // On a software adapter, frames would wait behind the soups unless those had a device of their own.
+    let own = Backend::new(Engine::Auto, backend.context());
+    let backend = if backend.open_gpu()?.is_software() {
+        &own
+    } else {
+        backend
     };
-    let mut search = Search::new(backend, Census::new(recipe), 0..Recipe::MAX_SOUPS, options)?;
+    let mut search = Search::new(
+        backend,
+        Census::new(recipe),
+        0..Recipe::MAX_SOUPS,
+        Options::default(),
+    )?;
     let (census, began) = (search.census().clone(), Instant::now());
     let progress = |soups| {
         Event::SearchProgressed(Box::new(SearchProgress::of(

@@ -159,6 +159,7 @@ impl SettingChange {
 /// The settings in use, and a thread that stores each change.
 pub struct SettingsStore {
     in_use: Settings,
+    own_theme: Theme,
     writer: Queue<SettingChange>,
 }
 
@@ -173,19 +174,26 @@ impl SettingsStore {
                 .for_each(|change| change.apply_to(&mut stored));
             stored.save(&path)
         });
-        Self { in_use, writer }
+        Self {
+            own_theme: in_use.theme,
+            in_use,
+            writer,
+        }
     }
 
     pub fn get(&self) -> &Settings {
         &self.in_use
     }
 
-    /// Uses it without storing it.
-    pub fn borrow_theme(&mut self, theme: Theme) {
-        self.in_use.theme = theme;
+    /// Uses it without storing it, until `None` brings the user's own back.
+    pub fn borrow_theme(&mut self, theme: Option<Theme>) {
+        self.in_use.theme = theme.unwrap_or(self.own_theme);
     }
 
     pub fn change(&mut self, change: SettingChange) {
+        if let SettingChange::Theme(theme) = change {
+            self.own_theme = theme;
+        }
         change.clone().apply_to(&mut self.in_use);
         self.writer.push(change);
     }

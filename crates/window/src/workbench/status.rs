@@ -9,7 +9,7 @@ use dihedra_core::escape::is_command;
 use dihedra_core::grid::{Cells, Point, Rect, Run, Size, SoupSymmetry, Space};
 use dihedra_core::pattern::{Header, Notes};
 use dihedra_core::rule::{RingRule, Rule};
-use dihedra_core::view::{Camera, WallLayout};
+use dihedra_core::view::{Camera, Theme, WallLayout};
 use num_bigint::BigUint;
 
 use super::command::{Comparison, Family, PasteMode};
@@ -31,7 +31,7 @@ pub struct Status {
     pub comparison: Option<ComparisonStatus>,
     /// The boxes of the copies that were found, until the cells change.
     pub copies: Arc<[Rect]>,
-    pub labels: Arc<[(Point, String)]>,
+    pub dressing: Dressing,
     /// The density of the next random fill.
     pub density: f64,
     pub soup_symmetry: SoupSymmetry,
@@ -77,6 +77,13 @@ impl Status {
         };
         format!("{rule} · gen {generation} · pop {population} · dihedra{file}")
     }
+}
+
+/// What a script adds to the cells of its tab.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Dressing {
+    pub labels: Arc<[(Point, String)]>,
+    pub theme: Option<Theme>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

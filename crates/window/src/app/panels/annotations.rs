@@ -160,7 +160,7 @@ pub fn show(ui: &mut Ui, bench: &Workbench, free: Rect, beside: Option<Rect>) {
             StrokeKind::Outside,
         );
     }
-    for (at, text) in status.labels.iter() {
+    for (at, text) in status.dressing.labels.iter() {
         let at = on_screen(bench, grid::Rect::cell(*at)).center();
         if free.contains(at) {
             plate(ui, at, Align2::CENTER_CENTER, text.clone(), ink);

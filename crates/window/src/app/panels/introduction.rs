@@ -9,7 +9,11 @@ fn caption(ui: &mut Ui, controls: &mut Controls, lesson: Option<Lesson>) {
     let offer = ("New to the Game of Life?", "See how it works, in under a minute.");
     let (title, text) = lesson.map_or(offer, Lesson::title_and_text);
     ui.label(RichText::new(title).size(20.0).strong());
-    ui.label(RichText::new(text).size(14.5));
+    // Every lesson's text gets the same room, so that Next stays under the pointer.
+    ui.scope(|ui| {
+        ui.set_min_height(if lesson.is_some() { 36.0 } else { 0.0 });
+        ui.label(RichText::new(text).size(14.5));
+    });
     ui.add_space(4.0);
     ui.horizontal(|ui| {
         let (name, commands) = match lesson.map(Lesson::next) {

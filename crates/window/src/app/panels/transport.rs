@@ -92,10 +92,11 @@ fn figures(ui: &mut Ui, bench: &Workbench, frames_a_second: f64) {
         ("engine", Some(engine.to_owned())),
         ("alive", Some(grouped(status.cells.population))),
         ("working…", bench.screen().is_noticeably_busy().then(String::new)),
+        ("searching…", bench.search().is_running().then(String::new)),
         ("cells/s", cells.map(rate_text)),
         ("gen/s", generations.filter(|_| cells.is_none()).map(rate_text)),
         ("FPS", generations.map(|_| format!("{frames_a_second:.0}"))),
-        ("zoom", Some(format!("{:.3}", view.camera.zoom()))),
+        ("zoom", Some(format!("{:.3}×", view.camera.zoom()))),
         ("", pointer.map(|at| format!("{}, {}", at.x, at.y))),
     ];
     ui.spacing_mut().item_spacing.x = 4.0;

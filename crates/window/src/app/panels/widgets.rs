@@ -221,7 +221,7 @@ pub fn field_with<T>(
     // In a bar it takes only the room that its text needs, and what is wrong floats above it.
     let is_in_a_bar = ui.layout().is_horizontal();
     let width = if is_in_a_bar {
-        7.5 * (text.len().next_multiple_of(3) as f32).clamp(6.0, 24.0)
+        7.5 * ((text.len() + 1).next_multiple_of(2) as f32).clamp(6.0, 24.0)
     } else {
         f32::INFINITY
     };

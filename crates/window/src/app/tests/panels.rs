@@ -116,6 +116,7 @@ fn typed_numbers_set_the_run_and_the_grid() {
     let mut window = Window::open(BLANK);
     window
         .enter("Speed", "250")
+        .click("Look")
         .enter("Size", "30x20")
         .click("dead")
         .enter("Seed", "77")

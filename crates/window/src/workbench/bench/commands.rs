@@ -44,8 +44,10 @@ impl Workbench {
                 self.screen.look = example.look();
                 if example.family() == self.status.family {
                     self.views.set_tracking(example.tracking());
-                } else if example.tracking() != Tracking::Off {
-                    self.deferred.push(Command::Track(example.tracking()));
+                } else {
+                    // The command turns off what is on already.
+                    self.deferred
+                        .extend([Tracking::Off, example.tracking()].map(Command::Track));
                 }
                 true
             }

@@ -54,6 +54,9 @@ impl Workbench {
                 if let (None, Some(held)) = (&self.status.held, &status.held) {
                     self.views.come_close_to(held.size.width.max(held.size.height));
                 }
+                if status.dressing.theme != self.status.dressing.theme {
+                    self.settings.borrow_theme(status.dressing.theme);
+                }
                 self.status = status;
                 self.play_introduction();
             }
@@ -81,7 +84,6 @@ impl Workbench {
                     self.screen.say("Identifying… Esc cancels.");
                 }
             }
-            Event::ThemeAskedFor(theme) => self.settings.borrow_theme(theme),
             Event::SearchProgressed(progress) => self.search.receive(progress),
             Event::WorkerPanicked => drop(self.worker.suspend()),
             Event::Identified { number, found } => {

@@ -23,7 +23,7 @@ use super::pictures::Pictures;
 use super::request::{PictureRequest, Request, WorkKind};
 use super::screen_state::ScreenState;
 use super::search::SoupSearch;
-use super::settings::{Folders, Settings, SettingsStore};
+use super::settings::{Folders, SettingChange, Settings, SettingsStore};
 use super::status::Status;
 use super::view::{Stage, ViewState};
 use super::views::Views;
@@ -85,6 +85,11 @@ impl Workbench {
         let context = WorkerContext::new(factory, ViewState::initial(stage), &events, inbox);
         let worker = Worker::new(launch, folders.data.clone(), context)?;
         let status = Box::new(worker.status());
+        let mut settings = SettingsStore::new(settings, folders.settings(), &events);
+        settings.borrow_theme(status.dressing.theme);
+        if let Some(file) = status.file.path.as_ref().and_then(|path| path.to_str()) {
+            settings.change(SettingChange::Recent(file.to_owned()));
+        }
         Ok(Self {
             worker: WorkerThread::new(worker, requests, &events),
             views: Views::new(status.view, stage),
@@ -94,7 +99,7 @@ impl Workbench {
             chooser: Chooser::new(&events),
             collections,
             discoveries: Discoveries::new(folders.data.join(Catalogue::FILE_NAME), &events),
-            settings: SettingsStore::new(settings, folders.settings(), &events),
+            settings,
             search: SoupSearch::new(&events),
             backend,
             deferred: Vec::new(),

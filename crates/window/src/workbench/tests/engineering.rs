@@ -146,7 +146,7 @@ fn a_pasted_script_sets_the_view_the_step_the_theme_and_labels() {
         (2, Some(4), Speed::of(20.0))
     );
     assert_eq!(
-        status.labels[..],
+        status.dressing.labels[..],
         [(Point::new(corner.x + 1, corner.y - 3), "a ]] glider".to_owned())]
     );
     let view = desk.bench.view();
@@ -155,6 +155,7 @@ fn a_pasted_script_sets_the_view_the_step_the_theme_and_labels() {
         (Theme::Ember, 12.0)
     );
     assert_eq!(view.focus_cell(), Point::new(corner.x + 11, corner.y + 1));
+    assert_eq!(desk.does([NextTab(1)]).bench.view().theme, Theme::Dark);
     assert_eq!(desk.reopen(BLANK).bench.settings().theme, Theme::Dark);
 }
 

@@ -81,3 +81,30 @@ fn recent_files_are_remembered_with_the_latest_first() {
     let recent = desk.reopen(BLANK).bench.settings().recent.clone();
     assert_eq!(recent, [first, second].map(|path| path.display().to_string()));
 }
+
+#[test]
+fn going_back_unties_a_tab_that_would_lose_its_drawing() {
+    let mut desk = Desk::open(BLANK);
+    let drawn = desk
+        .does([DuplicateTab, Compare(Comparison::SideBySide), Step])
+        .click((3, 4))
+        .cells();
+    desk.does([NextTab(1)]).attempt(StepBack);
+    desk.wait_until(|bench| bench.status().comparison.is_none());
+    assert_eq!(desk.does([NextTab(1)]).cells(), drawn);
+}
+
+#[test]
+fn a_paused_tab_stays_paused_and_a_restored_one_covers_no_drawing() {
+    let mut desk = Desk::open(BLANK);
+    let drawn = desk.click((3, 4)).state();
+    assert_eq!(desk.does([NewTab, PlayOrPause, NextTab(1)]).state(), drawn);
+    assert!(!desk.status().is_moving() && desk.does([NextTab(1)]).status().is_moving());
+    let kept = desk
+        .does([PlayOrPause])
+        .click((1, 1))
+        .does([CloseTab])
+        .left_over()
+        .remove(0);
+    assert_eq!(desk.does([Restore(kept), NextTab(1)]).state(), drawn);
+}

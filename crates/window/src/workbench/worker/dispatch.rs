@@ -339,7 +339,9 @@ impl Parts {
             )
         };
         let before = shown(&self.scenes);
+        self.scenes.shown_mut().was_playing = Some(self.playback.is_playing());
         let result = change(&mut self.scenes);
+        self.tie.take_if(|tie| !tie.holds(&mut self.scenes));
         let world = &self.scenes.shown().world;
         if result.is_ok() || before != shown(&self.scenes) {
             self.playback.restart(world);
@@ -347,7 +349,12 @@ impl Parts {
         if world.is_rings() {
             self.editor.drop_held();
         }
-        self.tie.take_if(|tie| !tie.holds(&mut self.scenes));
+        // A tab is found playing or paused as it was left, unless it has run along with this one.
+        match self.scenes.shown().was_playing.filter(|_| self.tie.is_none()) {
+            Some(true) if !self.playback.is_playing() => self.playback.play(world),
+            Some(false) if self.playback.is_playing() => self.playback.pause(world),
+            _ => {}
+        }
         self.lesson
             .take_if(|_| self.lesson_tab != Some(self.scenes.shown().index()));
         result

@@ -17,6 +17,7 @@ use super::scenes::{Place, Scenes};
 use super::script::Script;
 use super::world::World;
 use crate::workbench::event::Event;
+use crate::workbench::status::FileStatus;
 
 impl Parts {
     /// What is opened is paused, with nothing selected.
@@ -114,7 +115,16 @@ impl Parts {
     }
 
     pub(super) fn restore(&mut self, path: &Path, context: &mut WorkerContext) -> Result<()> {
-        self.open(|scenes| scenes.open(Source::File(path.to_owned()), false, Place::Over, context))?;
+        let is_in_use = |file: FileStatus| file.is_unsaved || file.path.is_some();
+        let place = match self
+            .scenes
+            .all()
+            .any(|scene| is_in_use(scene.world.file_status()))
+        {
+            true => Place::NewTab,
+            false => Place::Over,
+        };
+        self.open(|scenes| scenes.open(Source::File(path.to_owned()), false, place, context))?;
         let scene = self.scenes.shown_mut();
         self.autosave.note_restored(path, scene)?;
         context.say(format!(

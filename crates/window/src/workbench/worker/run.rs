@@ -128,8 +128,8 @@ impl Worker {
             lesson: *lesson,
             comparison: tie.as_ref().map(Tie::status),
             copies: editor.copies(scene),
-            labels: match &scene.world {
-                World::Grid(document) if document.root() == scene.labels.0 => scene.labels.1.clone(),
+            dressing: match &scene.world {
+                World::Grid(document) if document.root() == scene.dressing.0 => scene.dressing.1.clone(),
                 _ => Default::default(),
             },
             density: scene.density,

@@ -1,11 +1,9 @@
 //! What is in one tab: a world, with its undo, its speed and what the camera should show.
 
-use std::sync::Arc;
-
 use dihedra::simulation::EngineName;
 use dihedra_core::engine::{Engine, anchor};
 use dihedra_core::error::{Error, Result};
-use dihedra_core::grid::{Point, Soup, SoupSymmetry};
+use dihedra_core::grid::{Soup, SoupSymmetry};
 use dihedra_core::rule::{Lattice, Rule};
 
 use super::context::WorkerContext;
@@ -13,7 +11,7 @@ use super::undo::{Direction, UndoStack};
 use super::world::{World, WorldState};
 use crate::workbench::command::Family;
 use crate::workbench::pacing::Speed;
-use crate::workbench::status::ViewStatus;
+use crate::workbench::status::{Dressing, ViewStatus};
 use crate::workbench::view::{Extent, ExtentKind, Framing, Stage, ViewId};
 
 /// Generations a second on a grid.
@@ -34,8 +32,10 @@ pub struct Scene {
     pub speed: Speed,
     /// As [`Command::SetStep`](crate::workbench::Command::SetStep) gives it.
     pub step: Option<u64>,
-    /// What a pasted script wrote beside the cells, and the [`Document::root`](super::document::Document::root) of those.
-    pub labels: (u64, Arc<[(Point, String)]>),
+    /// What a script asked for, and the [`Document::root`](super::document::Document::root) of the cells that it came with.
+    pub dressing: (u64, Dressing),
+    /// Whether it was playing when another tab was shown.
+    pub was_playing: Option<bool>,
     pub density: f64,
     pub soup_symmetry: SoupSymmetry,
     /// The state that the pointer draws, as it was picked. The rule may have changed since.
@@ -80,7 +80,8 @@ impl Scene {
                 false => FIRST_SPEED,
             }),
             step: None,
-            labels: Default::default(),
+            dressing: Default::default(),
+            was_playing: None,
             density: density.unwrap_or(world.rule().default_density()),
             picked_state: None,
             undo: UndoStack::new(most_undos),

@@ -8,8 +8,8 @@ use dihedra_core::view::Theme;
 use super::context::WorkerContext;
 use super::dispatch::Parts;
 use crate::workbench::command::Command;
-use crate::workbench::event::Event;
 use crate::workbench::pacing::{JUMPS_A_SECOND, Speed};
+use crate::workbench::status::Dressing;
 use crate::workbench::view::Framing;
 
 const MOST_LABELS: usize = 1000;
@@ -136,7 +136,13 @@ impl Parts {
             .labels
             .into_iter()
             .map(|(at, text)| (beside(live.corner(), at), text));
-        scene.labels = (root, labels.collect());
+        scene.dressing = (
+            root,
+            Dressing {
+                labels: labels.collect(),
+                theme: script.theme,
+            },
+        );
         if script.zoom.is_some() || script.offset != [None; 2] {
             let middle = Point::new(live.left.midpoint(live.right), live.top.midpoint(live.bottom));
             let fitted = scene
@@ -154,9 +160,7 @@ impl Parts {
             let frames = script.frames_a_second.unwrap_or(JUMPS_A_SECOND);
             scene.speed = Speed::of(frames * scene.step.unwrap_or(1) as f64);
         }
-        script
-            .theme
-            .inspect(|&theme| context.events.send(Event::ThemeAskedFor(theme)));
+
         match script.starts {
             true => self.carry_out(Command::PlayOrPause, context),
             false => Ok(()),

@@ -28,8 +28,11 @@ impl Parts {
                     false if self.lesson_tab == Some(scene.index()) && file.path.is_none() => {
                         "Introduction".to_owned()
                     }
-                    false => title
-                        .unwrap_or_else(|| rule.preset_name().map_or_else(|| rule.to_string(), String::from)),
+                    false => title.unwrap_or_else(|| {
+                        rule.preset_name()
+                            .filter(|_| rule.as_group().is_none())
+                            .map_or_else(|| rule.to_string(), String::from)
+                    }),
                 },
                 is_unsaved: file.is_unsaved,
             }

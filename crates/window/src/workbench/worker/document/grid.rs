@@ -299,8 +299,13 @@ impl Document {
         )
     }
 
-    /// As [`Self::go_back_to`], for a grid that is not on screen.
+    /// As [`Self::go_back_to`], for a grid that is not on screen. It undoes no edit, which the user would not see go.
     pub fn go_back_unseen(&mut self, generation: u64, context: &mut WorkerContext) -> Result<()> {
+        if generation < self.timeline.chapter(self.chapter).first {
+            return Err(Error::input(format!(
+                "it was changed or opened after generation {generation}"
+            )));
+        }
         context.is_off_screen = true;
         let result = self.go_back_to(generation, context);
         context.is_off_screen = false;
