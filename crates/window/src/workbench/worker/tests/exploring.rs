@@ -138,6 +138,6 @@ fn every_example_opens_and_undo_brings_the_drawing_back() {
         assert_eq!(desk.bench.views().tracking(), example.tracking());
     }
     assert_eq!(desk.status().cells.generation, 10_u64.pow(12).into());
-    while desk.attempt(Undo).is_none() && desk.status().cells.stepped.is_none() {}
+    while desk.attempt(Undo).is_none() && desk.status().cells.stepped != Some(1600.0) {}
     assert_eq!(desk.state(), drawn);
 }
