@@ -83,11 +83,7 @@ pub fn compare_engine_picture(
 
 fn compare_pixels(drawn: &[u8], rule: &Rule, space: Space, cells: &Cells, camera: &Camera) -> Result<()> {
     let palette = Palette::for_rule(rule);
-    let live = cells
-        .runs()
-        .iter()
-        .flat_map(|run| (run.x..run.end()).map(|x| (Point::new(x, run.y), run.state)));
-    let states: FxHashMap<Point, u8> = live.collect();
+    let states: FxHashMap<Point, u8> = cells.live().collect();
     let [_, second_hue] = rule.states_by_hue();
     let mut counts = FxHashMap::<Point, [u64; 2]>::default();
     let (anchor, shift) = (anchor(space), camera.zoom().shift());

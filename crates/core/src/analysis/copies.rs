@@ -56,10 +56,7 @@ pub fn copies_of(
     among: &Cells,
     report: impl Fn(f64) -> Result<()>,
 ) -> Result<Vec<Rect>> {
-    let runs = among.runs().iter();
-    let live: Vec<_> = runs
-        .flat_map(|run| (run.x..run.end()).map(|x| (run.y, x, run.state)))
-        .collect();
+    let live: Vec<_> = among.live().map(|(at, state)| (at.y, at.x, state)).collect();
     let states: FxHashMap<_, _> = live.iter().map(|&(y, x, state)| ((y, x), state)).collect();
     let (shapes, mut found) = (shapes(rule, sought)?, Vec::new());
     for (done, shape) in shapes.iter().enumerate() {

@@ -51,6 +51,12 @@ impl Cells {
         &self.runs
     }
 
+    /// Each live cell and its state, in reading order.
+    pub fn live(&self) -> impl Iterator<Item = (Point, u8)> + '_ {
+        let of_run = |&run: &Run| (run.x..run.end()).map(move |x| (Point::new(x, run.y), run.state));
+        self.runs().iter().flat_map(of_run)
+    }
+
     pub fn population(&self) -> u64 {
         self.runs.iter().map(|run| u64::from(run.len)).sum()
     }

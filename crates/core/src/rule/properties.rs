@@ -82,13 +82,14 @@ impl Rule {
         }
     }
 
-    /// The one-dimensional rule, if it is one.
+    /// The name of the preset that is this rule, if one is.
     pub fn preset_name(&self) -> Option<&'static str> {
         let text = self.to_string();
         let preset = super::PRESETS.iter().find(|preset| preset.rule == text);
         preset.map(|preset| preset.name)
     }
 
+    /// The one-dimensional rule, if it is one.
     pub fn as_ring(&self) -> Option<RingRule> {
         match *self {
             Self::Ring(rule) => Some(rule),

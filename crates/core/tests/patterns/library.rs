@@ -15,7 +15,7 @@ impl Trial {
         let rule = pattern.header.rule.unwrap();
         assert_eq!(rule.to_string(), entry.rule);
         let mut engine = Reference::new(&rule, Space::Infinite).unwrap();
-        for (at, state) in each_cell(&pattern.cells) {
+        for (at, state) in pattern.cells.live() {
             engine.set_cell(at, state).unwrap();
         }
         Self(engine)
@@ -32,16 +32,10 @@ impl Trial {
     }
 }
 
-fn each_cell(cells: &Cells) -> impl Iterator<Item = (Point, u8)> {
-    cells
-        .runs()
-        .iter()
-        .flat_map(|run| (run.x..run.end()).map(|x| (Point::new(x, run.y), run.state)))
-}
-
 fn holds(whole: &Cells, part: &Cells) -> bool {
     let covers = |run: &Run, at: Point| run.y == at.y && (run.x..run.end()).contains(&at.x);
-    each_cell(part).all(|(at, _)| whole.runs().iter().any(|run| covers(run, at)))
+    part.live()
+        .all(|(at, _)| whole.runs().iter().any(|run| covers(run, at)))
 }
 
 fn moved(cells: &Cells, dx: i64, dy: i64) -> Cells {
@@ -73,7 +67,8 @@ fn by_golly(entry: &Entry, generation: u64) -> Cells {
 fn populations_around(entry: &Entry, lifespan: u64) -> Vec<u64> {
     let late = by_golly(entry, lifespan - 1);
     let mut engine = Reference::new(&entry.rule.parse().unwrap(), Space::Infinite).unwrap();
-    each_cell(&late).for_each(|(at, state)| engine.set_cell(at, state).unwrap());
+    late.live()
+        .for_each(|(at, state)| engine.set_cell(at, state).unwrap());
     let step = |_| {
         let population = engine.population().unwrap();
         engine.step(1).unwrap();

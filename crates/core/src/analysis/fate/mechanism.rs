@@ -62,7 +62,7 @@ fn state_at(cells: &Cells, at: Point) -> u8 {
 }
 
 fn points(cells: &Cells) -> impl Iterator<Item = Point> {
-    (cells.runs().iter()).flat_map(|run| (run.x..run.end()).map(|x| Point::new(x, run.y)))
+    cells.live().map(|(at, _)| at)
 }
 
 /// The cells of `first`, without the finished objects: those that repeat alone, and are undisturbed in `last`.

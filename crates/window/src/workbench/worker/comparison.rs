@@ -30,16 +30,11 @@ pub struct Tie {
 
 /// The live cells of `own` that `other` has in another state.
 fn only_in(own: &Cells, other: &Cells) -> Cells {
-    let each = |cells: &Cells| -> Vec<(i64, i64, u8)> {
-        let runs = cells.runs().iter();
-        runs.flat_map(|run| (run.x..run.end()).map(|x| (run.y, x, run.state)))
-            .collect()
-    };
-    let other = each(other);
-    let differing = each(own)
-        .into_iter()
-        .filter(|cell| other.binary_search(cell).is_err());
-    differing.map(|(y, x, state)| (Point::new(x, y), state)).collect()
+    let in_order = |(at, state): (Point, u8)| (at.y, at.x, state);
+    let other: Vec<_> = other.live().map(in_order).collect();
+    own.live()
+        .filter(|&cell| other.binary_search(&in_order(cell)).is_err())
+        .collect()
 }
 
 impl Tie {
