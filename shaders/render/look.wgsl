@@ -35,6 +35,11 @@ fn shade(first: vec3<f32>, middle: vec3<f32>, last: vec3<f32>, share: f32) -> ve
 }
 
 #if ZOOMED_OUT
+// 1 if the view is full of live blocks, and 0 if they lie apart.
+fn crowding() -> f32 {
+    return smoothstep(0.3, 0.7, range.live_share);
+}
+
 // How bright a block is, from 0 to 1.
 fn light_of(block: vec2<u32>, around: vec4<u32>) -> f32 {
     let empty = dot(vec4<f32>(around == vec4(0u)), vec4(0.25));
@@ -43,9 +48,10 @@ fn light_of(block: vec2<u32>, around: vec4<u32>) -> f32 {
         return f32(empty < 1.0) * 0.55 * (1.0 - smoothstep(0.0, 0.03, range.live_share));
     }
     let stretched = 1.0 - saturate((range.high - level_of(block)) / max(range.high - range.low, 1e-3));
+    // A soup fills the view with middling blocks, which would flicker like static. So only its busiest places shine.
+    let light = stretched * mix(1.0, stretched * stretched, crowding());
     // The emptier its surroundings, the more it matters that a block is alive at all.
-    let faintest = mix(mix(0.75, 0.08, range.live_share), 0.9, empty * empty);
-    return mix(faintest, 1.0, stretched);
+    return mix(mix(mix(0.75, 0.08, range.live_share), 0.9, empty * empty) * mix(1.0, 0.45, crowding()), 1.0, light);
 }
 
 fn own_colour(block: vec2<u32>) -> vec3<f32> {
@@ -63,9 +69,11 @@ fn fragment(@builtin(position) position: vec4<f32>) -> Output {
 #if ZOOMED_OUT
     let light = light_of(block, around);
     var own = own_colour(block);
+    let trail = look.trail * (1.0 - 0.7 * crowding());
 #else
     let light = f32(block.x != 0u);
     var own = unpack4x8unorm(block.y).rgb;
+    let trail = look.trail;
 #end
     var ground = frame.dead.rgb;
     var middling = look.middling;
@@ -75,7 +83,7 @@ fn fragment(@builtin(position) position: vec4<f32>) -> Output {
     output.past = vec4(past.trail, past.age, past.latest, past.earlier);
     if block.x == 0u {
         ground = mix(ground, look.trails[0].rgb, look.envelope * f32(past.trail != 0u));
-        let fresh = look.trail * f32(max(past.trail, 1u) - 1u) / f32(ALIVE);
+        let fresh = trail * f32(max(past.trail, 1u) - 1u) / f32(ALIVE);
         ground = shade(ground, look.trails[0].rgb, look.trails[1].rgb, fresh);
     }
     let age = f32(past.age);

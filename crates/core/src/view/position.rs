@@ -32,6 +32,14 @@ impl Position {
             zoom: zoom.unwrap_or(Zoom::ONE),
         })
     }
+
+    /// The same place, with cells that are `factor` times as large.
+    pub fn magnified(self, factor: f64) -> Self {
+        Self {
+            zoom: Zoom::of(self.zoom.pixels_a_cell() * factor),
+            ..self
+        }
+    }
 }
 
 impl fmt::Display for Position {

@@ -198,7 +198,7 @@ impl Screen {
                 Some((beside, camera)),
                 area,
                 stage.viewport,
-                palette,
+                bench.other_palette().as_ref().unwrap_or(palette),
                 None,
                 target,
             )?;

@@ -107,8 +107,8 @@ pub enum Command {
     StampCells(Rule, Cells),
     /// Makes the pattern in hand a grid of its own.
     OpenHeld,
-    /// Opens cells in a new tab.
-    OpenCells(Rule, Cells),
+    /// Opens cells in a new tab, under this name.
+    OpenCells(Rule, Cells, String),
     SetPasteMode(PasteMode),
     NextPasteMode,
     Erase,

@@ -25,7 +25,7 @@ pub struct ScreenState {
     pub tool: Tool,
     pub look: Look,
     pub platform: Platform,
-    /// Until the user has seen the introduction or declined it.
+    /// Until the user has seen the introduction or done anything else.
     pub offers_introduction: bool,
     pub(super) is_introduction_playing: bool,
     /// When the introduction last moved the camera.
@@ -159,7 +159,6 @@ impl ScreenState {
         match command {
             Command::Introduce(lesson) => {
                 (self.is_introduction_playing, self.last_drawn_back) = (lesson.is_some(), None);
-                self.offers_introduction = false;
             }
             Command::Press(_) | Command::Zoom(_) | Command::ZoomBy(_) | Command::Fit => {
                 self.is_introduction_playing = false
@@ -168,6 +167,8 @@ impl ScreenState {
         }
         if !command.is_motion() {
             self.notice = None;
+            // Whoever has begun by themselves needs the room more than the offer.
+            self.offers_introduction = false;
             self.last_command = Instant::now();
             self.has_dialog_chosen =
                 matches!(command, Command::Open(_) | Command::Save(_) | Command::Export(_));

@@ -99,6 +99,7 @@ pub struct ComparisonStatus {
     /// The other tab's number.
     pub other: usize,
     pub other_cells: Option<CellsVersion>,
+    pub other_rule: Option<Rule>,
     /// The cells in view that only this tab has, and that only the other has. `None` if they are too many to find.
     pub differences: Option<Arc<[Cells; 2]>>,
 }

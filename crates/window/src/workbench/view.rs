@@ -1,6 +1,5 @@
 //! How the cells are looked at, as plain values that both threads use.
 
-use dihedra_core::error::Result;
 use dihedra_core::grid::{Point, Rect, Space};
 use dihedra_core::rule::Lattice;
 use dihedra_core::view::{Camera, Look, Pixel, PixelRect, Position, Theme, Viewport};
@@ -29,14 +28,6 @@ impl Stage {
             is_halved: false,
             scale: 1.0,
         }
-    }
-
-    /// The position that puts `cell` in the middle of the free part. The zoom is in points a cell.
-    pub fn centring(self, cell: Point, zoom: f64) -> Result<Position> {
-        let mut camera = Camera::new(self.viewport, cell);
-        camera.place(Position::near(cell, zoom * f64::from(self.scale))?);
-        camera.centre_on(Rect::cell(cell), self.free);
-        Ok(camera.position())
     }
 
     pub fn pixels(self, points: f32) -> u32 {
@@ -195,6 +186,8 @@ pub enum Framing {
     /// Close on some cells of a grid that may be far larger.
     Around(Rect),
     At(Position),
+    /// In the middle of the part that no panel covers, with the zoom in points a cell.
+    Centred(Position),
 }
 
 /// Identifies a scene and the latest [`Framing`] that it was given. A camera is valid for one such id only.

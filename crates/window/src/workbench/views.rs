@@ -20,6 +20,8 @@ struct SceneView {
     camera: Camera,
     /// Whether the camera follows the window's shape, as it does until the user moves it.
     is_fitted: bool,
+    /// Where the framing put the camera. While it is still there, it is framed again for each new stage.
+    framed: Camera,
     tracking: Tracking,
     status: ViewStatus,
     plot: Plot,
@@ -27,16 +29,11 @@ struct SceneView {
 
 impl SceneView {
     fn new(status: ViewStatus, stage: Stage) -> Self {
-        let mut camera = status.extent.new_camera(stage);
-        match status.framing {
-            Framing::Fit => camera = status.extent.fitted_camera(stage),
-            Framing::Close => camera.fit(Rect::cell(Point::default()), stage.pixels(3.0)),
-            Framing::Around(area) => camera = around(area, status, stage),
-            Framing::At(position) => camera.place(position),
-        }
+        let camera = framed(status, stage);
         Self {
             camera,
             is_fitted: status.framing == Framing::Fit,
+            framed: camera,
             tracking: Tracking::Off,
             status,
             plot: Plot::default(),
@@ -44,6 +41,12 @@ impl SceneView {
     }
 
     fn fit_again(&mut self, stage: Stage) {
+        if self.camera == self.framed
+            && matches!(self.status.framing, Framing::Around(_) | Framing::Centred(_))
+        {
+            self.camera = framed(self.status, stage);
+            self.framed = self.camera;
+        }
         self.camera.viewport = stage.viewport;
         self.camera = self.camera.with_lattice(self.status.extent.lattice);
         if self.is_fitted {
@@ -67,6 +70,22 @@ impl SceneView {
         }
         self.is_fitted = false;
     }
+}
+
+fn framed(status: ViewStatus, stage: Stage) -> Camera {
+    let mut camera = status.extent.new_camera(stage);
+    match status.framing {
+        Framing::Fit => camera = status.extent.fitted_camera(stage),
+        Framing::Close => camera.fit(Rect::cell(Point::default()), stage.pixels(3.0)),
+        Framing::Around(area) => camera = around(area, status, stage),
+        Framing::At(position) => camera.place(position),
+        Framing::Centred(position) => {
+            camera.place(position.magnified(stage.scale.into()));
+            let middle = focus_pixel(stage, None);
+            camera.pan([0, 1].map(|axis| (stage.viewport[axis] / 2) as i32 - middle[axis]));
+        }
+    }
+    camera
 }
 
 fn around(area: Rect, status: ViewStatus, stage: Stage) -> Camera {
@@ -290,10 +309,11 @@ impl Views {
     pub fn set_stage(&mut self, stage: Stage) {
         let before = std::mem::replace(&mut self.stage, stage);
         if before.is_halved != stage.is_halved {
-            // What was in the middle stays there.
-            self.scene_mut()
-                .camera
-                .pan([(before.free[2] - stage.free[2]) / 2, 0]);
+            // What was in view stays in view.
+            let (middle, camera) = (focus_pixel(stage, None), &mut self.scene_mut().camera);
+            camera.pan([focus_pixel(before, None)[0] - middle[0], 0]);
+            let factor = if stage.is_halved { 0.5 } else { 2.0 };
+            camera.zoom_to(Zoom::of(camera.zoom().pixels_a_cell() * factor), middle);
         }
         self.easing = None;
         self.scene_mut().fit_again(stage);

@@ -147,7 +147,7 @@ fn a_glider_glows_while_a_block_and_a_blinker_fade() {
 }
 
 #[test]
-fn a_large_soup_is_not_flat() {
+fn a_large_soup_is_dim_with_bright_spots() {
     for (rule, channel) in [(Rule::LIFE, 1), (Rule::D3, 0), (Rule::D3, 2)] {
         let size = Size::new(4096, 3072);
         let mut watcher = Watcher::new(&rule, Space::Torus(size), "1/32", "plain");
@@ -161,8 +161,9 @@ fn a_large_soup_is_not_flat() {
             .map(|pixel| pixel[channel])
             .collect();
         values.sort_unstable();
-        let [low, high] = [1, 9].map(|tenths| values[values.len() * tenths / 10]);
+        let [low, middle, high] = [2, 50, 98].map(|percent| values[values.len() * percent / 100]);
         assert!(high - low > 70, "{rule}: {low} to {high}");
+        assert!(middle - low < high - middle, "{rule}: {low}, {middle}, {high}");
     }
 }
 

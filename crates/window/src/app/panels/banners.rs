@@ -51,12 +51,17 @@ fn unsaved_banner(ui: &mut Ui, controls: &mut Controls, newest: &LeftOver, all: 
         },
         Command::Restore(newest.path.clone()),
     );
-    if ui
-        .button(if all.len() == 1 { "Discard" } else { "Discard all" })
-        .clicked()
-    {
-        all.iter()
-            .for_each(|left| controls.send(Command::Discard(left.path.clone())));
+    let mut discard = |ui: &mut Ui, name: &str| {
+        if ui.button(name).clicked() {
+            controls
+                .commands
+                .extend(all.iter().map(|left| Command::Discard(left.path.clone())));
+        }
+    };
+    // Several drawings are not lost to one stray click.
+    match all.len() {
+        1 => discard(ui, "Discard"),
+        count => drop(ui.menu_button("Discard…", |ui| discard(ui, &format!("Discard all {count}")))),
     }
 }
 

@@ -1,28 +1,15 @@
 //! The commands' icons, which are Lucide's.
 
-use egui::{FontData, FontFamily, RichText};
+use egui::{FontFamily, FontId, RichText};
 pub use lucide_icons::Icon;
 
 use crate::workbench::{Command, Comparison, Dialog, Family, Tool};
 
-/// Makes the icons letters of the ordinary type.
-pub fn add_font(context: &egui::Context) {
-    // They go before egui's own symbols, which use some of the same codes.
-    let mut fonts = egui::FontDefinitions::default();
-    fonts.font_data.insert(
-        "icons".into(),
-        FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES).into(),
-    );
-    fonts
-        .families
-        .entry(FontFamily::Proportional)
-        .or_default()
-        .insert(1, "icons".into());
-    context.set_fonts(fonts);
-}
+/// The icons have a family of their own, because the text's type uses some of the same codes.
+pub const FAMILY: &str = "icons";
 
 pub fn text(icon: Icon, size: f32) -> RichText {
-    RichText::new(icon.unicode()).size(size)
+    RichText::new(icon.unicode()).font(FontId::new(size, FontFamily::Name(FAMILY.into())))
 }
 
 pub fn icon_of(command: &Command) -> Icon {

@@ -23,7 +23,8 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
     let mark = Rect::from_center_size(
         first.lerp(last, 0.5),
         (last - first).max(vec2(SMALLEST_MARK, SMALLEST_MARK)),
-    );
+    )
+    .intersect(frame);
 
     let area = egui::Area::new(ui.make_persistent_id("minimap"))
         .fixed_pos(frame.min)
@@ -40,7 +41,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
             Stroke::new(1.0, ui.visuals().weak_text_color()),
             StrokeKind::Outside,
         );
-        painter.rect_stroke(mark, 0.0, Stroke::new(1.5, ACCENT), StrokeKind::Middle);
+        painter.rect_stroke(mark, 0.0, Stroke::new(1.5, ACCENT), StrokeKind::Inside);
         let is_pointed = response.clicked() || response.drag_delta() != egui::Vec2::ZERO;
         if let Some(pointer) = response.interact_pointer_pos().filter(|_| is_pointed) {
             let pixel = (frame.clamp(pointer) - frame.min) * stage.scale;

@@ -27,6 +27,7 @@ mod side;
 mod states;
 mod style;
 mod terms;
+mod themes;
 mod tools;
 mod transport;
 mod wall;
@@ -48,6 +49,7 @@ const GAP: f32 = 4.0;
 
 #[derive(Default)]
 pub struct Panels {
+    has_fonts: bool,
     theme: Option<Theme>,
     /// Where a second tab is shown in this frame, if one is.
     pub beside: Option<PixelRect>,
@@ -66,8 +68,10 @@ pub struct Panels {
 impl Panels {
     /// Lays out one frame. Returns what the user asked for, and the room that is left for the cells if that is new.
     pub fn show(&mut self, ui: &mut Ui, bench: &Workbench, viewport: Viewport) -> Vec<Command> {
-        if self.theme.is_none() {
-            icons::add_font(ui.ctx());
+        if !std::mem::replace(&mut self.has_fonts, true) {
+            style::set_fonts(ui.ctx());
+            ui.ctx().request_discard("the fonts are new");
+            return Vec::new();
         }
         if self.theme.replace(bench.settings().theme) != Some(bench.settings().theme) {
             style::apply(ui.ctx(), bench.settings().theme);

@@ -59,7 +59,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, room: Vec2) {
             );
             controls.on_click(
                 response.on_hover_text(&find.apgcode),
-                Command::OpenCells(progress.rule.clone(), find.cells.clone()),
+                Command::OpenCells(progress.rule.clone(), find.cells.clone(), title.to_owned()),
             );
         }
     });

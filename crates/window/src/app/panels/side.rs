@@ -1,13 +1,11 @@
 //! The side panel: the rule, the population, the look, the soup and the grid.
 
 use dihedra_core::grid::SoupSymmetry;
-use dihedra_core::rule::Rule;
-use dihedra_core::view::{LookPart, Palette, Theme};
-use egui::{Sense, Slider, Stroke, StrokeKind, Ui, vec2};
+use dihedra_core::view::LookPart;
+use egui::{Slider, Ui};
 
-use super::style::colour;
-use super::widgets::{Controls, field_with, named, row, section, whole_number};
-use super::{edges, group, population, rings, rule, states, wall};
+use super::widgets::{Controls, field_with, row, section, whole_number};
+use super::{edges, group, population, rings, rule, states, themes, wall};
 use crate::workbench::{Command, Tracking, WorldStatus};
 
 pub fn show(ui: &mut Ui, controls: &mut Controls) {
@@ -38,51 +36,8 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
     });
 }
 
-/// A glider in each theme's colours, and the two colours to change.
-fn themes(ui: &mut Ui, controls: &mut Controls) {
-    let present = controls.bench.settings().theme;
-    ui.spacing_mut().item_spacing.x = 3.0;
-    for (name, theme) in Theme::ALL {
-        let (rect, response) = ui.allocate_exact_size(vec2(25.0, 25.0), Sense::click());
-        let palette = Palette::themed(&Rule::LIFE, theme);
-        let outline = match theme == present {
-            true => Stroke::new(2.0, ui.visuals().hyperlink_color),
-            false => ui.visuals().widgets.noninteractive.bg_stroke,
-        };
-        ui.painter()
-            .rect(rect, 5.0, colour(palette.states[0]), outline, StrokeKind::Inside);
-        let [young, old] = palette.past.ages;
-        for (x, y, ink) in [
-            (0.0, -1.0, old),
-            (1.0, 0.0, young),
-            (-1.0, 1.0, old),
-            (0.0, 1.0, young),
-            (1.0, 1.0, palette.states[1]),
-        ] {
-            let cell = egui::Rect::from_center_size(rect.center() + 5.0 * vec2(x, y), vec2(5.0, 5.0));
-            ui.painter().rect_filled(cell, 0.0, colour(ink));
-        }
-        controls.on_click(
-            named(response, &format!("{name} colours")).on_hover_text(name),
-            Command::SetTheme(theme),
-        );
-    }
-    let mut own = present.ground_and_cells();
-    ui.spacing_mut().interact_size = vec2(25.0, 25.0);
-    ui.add_space(6.0);
-    for (colour, meaning) in own
-        .iter_mut()
-        .zip(["Your own colour for dead cells", "Your own colour for live cells"])
-    {
-        ui.color_edit_button_srgb(colour).on_hover_text(meaning);
-    }
-    if own != present.ground_and_cells() {
-        controls.send(Command::SetTheme(Theme::Own(own)));
-    }
-}
-
 fn look(ui: &mut Ui, controls: &mut Controls) {
-    ui.horizontal(|ui| themes(ui, controls));
+    ui.horizontal(|ui| themes::show(ui, controls));
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = egui::Vec2::splat(3.0);
         for (_, part) in LookPart::ALL {

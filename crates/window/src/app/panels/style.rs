@@ -1,7 +1,9 @@
 //! How the panels look in each theme.
 
 use dihedra_core::view::{Colour, Theme, is_light};
-use egui::{Color32, Shadow, TextStyle, Visuals, vec2};
+use egui::{Color32, FontData, FontFamily, FontId, Shadow, TextStyle, Visuals, vec2};
+
+use super::icons;
 
 pub fn colour([red, green, blue]: Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)
@@ -14,6 +16,29 @@ pub fn ink_on(background: Colour) -> Color32 {
     } else {
         Color32::WHITE
     }
+}
+
+/// Inter for text, and Lucide for icons. They can be used from the next frame on.
+pub fn set_fonts(context: &egui::Context) {
+    let mut fonts = egui::FontDefinitions::default();
+    for (name, bytes, family) in [
+        (
+            "Inter",
+            damascene_fonts_inter::INTER_VARIABLE,
+            FontFamily::Proportional,
+        ),
+        (
+            "Lucide",
+            lucide_icons::LUCIDE_FONT_BYTES,
+            FontFamily::Name(icons::FAMILY.into()),
+        ),
+    ] {
+        fonts
+            .font_data
+            .insert(name.into(), FontData::from_static(bytes).into());
+        fonts.families.entry(family).or_default().insert(0, name.into());
+    }
+    context.set_fonts(fonts);
 }
 
 /// The panels are shades of the theme's own background, and what is lit takes its accent.
@@ -79,12 +104,14 @@ pub fn apply(context: &egui::Context, theme: Theme) {
         style.spacing.item_spacing = vec2(6.0, 5.0);
         style.spacing.interact_size.y = 21.0;
         style.interaction.selectable_labels = false;
-        style
-            .text_styles
-            .insert(TextStyle::Heading, egui::FontId::proportional(16.0));
-        style
-            .text_styles
-            .insert(TextStyle::Small, egui::FontId::proportional(11.0));
+        for (kind, size) in [
+            (TextStyle::Heading, 15.0),
+            (TextStyle::Body, 12.5),
+            (TextStyle::Button, 12.5),
+            (TextStyle::Small, 10.5),
+        ] {
+            style.text_styles.insert(kind, FontId::proportional(size));
+        }
     });
     context.options_mut(|options| options.zoom_with_keyboard = false);
 }

@@ -182,6 +182,12 @@ impl Workbench {
         Palette::for_window(&self.status.cells.rule, self.settings().theme)
     }
 
+    /// That of the tab that is compared with this one.
+    pub fn other_palette(&self) -> Option<Palette> {
+        let rule = self.status.comparison.as_ref()?.other_rule.as_ref()?;
+        Some(Palette::for_window(rule, self.settings().theme))
+    }
+
     /// Where the minimap lies and its camera, while it is shown.
     pub fn minimap(&self) -> Option<(PixelRect, Camera)> {
         let view = self.status.view;

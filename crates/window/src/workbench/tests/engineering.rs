@@ -169,7 +169,11 @@ fn a_search_shows_its_rarest_finds_until_it_is_stopped() {
     let progress = desk.bench.search().progress().unwrap();
     assert!(progress.finds.is_sorted_by_key(|find| find.count) && progress.objects > progress.soups);
     let cells = progress.finds[0].cells.clone();
-    desk.does([OpenCells(Rule::LIFE, cells.clone()), PlayOrPause, Reboot]);
+    desk.does([
+        OpenCells(Rule::LIFE, cells.clone(), "find".into()),
+        PlayOrPause,
+        Reboot,
+    ]);
     assert_eq!(
         (desk.status().tabs.len(), desk.cells().population()),
         (2, cells.population())

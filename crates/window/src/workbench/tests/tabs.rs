@@ -108,3 +108,45 @@ fn a_paused_tab_stays_paused_and_a_restored_one_covers_no_drawing() {
         .remove(0);
     assert_eq!(desk.does([Restore(kept), NextTab(1)]).state(), drawn);
 }
+
+#[test]
+fn a_copy_and_a_restored_drawing_keep_the_name_of_their_file() {
+    let mut desk = Desk::open(BLANK);
+    let file = desk.path("boat.rle");
+    desk.click((1, 1)).does([Save(file), DuplicateTab]);
+    assert_eq!(titles(&desk), ["boat", "boat 2"]);
+    desk.does([CloseTab]).click((2, 2));
+    let mut desk = desk.reopen(BLANK);
+    let kept = desk.left_over().remove(0);
+    assert_eq!(titles(desk.does([Restore(kept)])), ["boat"]);
+    assert!(desk.status().file.is_unsaved);
+    let file = desk.path("again.rle");
+    assert!(!desk.does([Save(file)]).status().file.is_unsaved);
+}
+
+#[test]
+fn closing_a_tab_leaves_the_other_playing() {
+    let mut desk = Desk::open("--size 40 --soup 1");
+    assert!(desk.does([NewTab, CloseTab]).status().playback.is_playing);
+}
+
+#[test]
+fn half_the_room_shows_all_that_the_whole_did() {
+    let mut desk = Desk::open(BLANK);
+    let shown = |desk: &Desk| {
+        let area = desk
+            .bench
+            .views()
+            .camera()
+            .cells_under(desk.bench.views().stage().free);
+        (area.left, area.right)
+    };
+    let (whole, before) = (Stage::bare(VIEWPORT), shown(&desk));
+    let half = Stage {
+        free: [0, 0, 640, 720],
+        is_halved: true,
+        ..whole
+    };
+    assert_eq!(shown(desk.does([SetStage(half)])), before);
+    assert_eq!(shown(desk.does([SetStage(whole)])), before);
+}

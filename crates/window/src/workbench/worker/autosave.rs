@@ -1,6 +1,6 @@
 //! Keeps a snapshot of every drawing until it is saved, so that neither quitting nor a crash loses it.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -45,8 +45,8 @@ pub struct Autosave {
     prefix: String,
     /// The newest last.
     left_over: Vec<LeftOver>,
-    /// This window's drawings, each with whether it was restored. A restored one is unsaved even with no edit.
-    unsaved: HashMap<Drawing, bool>,
+    /// This window's drawings.
+    unsaved: HashSet<Drawing>,
     /// The files of those that have any edit left.
     with_contents: HashSet<PathBuf>,
     writer: Queue<(PathBuf, Contents)>,
@@ -152,7 +152,7 @@ impl Autosave {
             folder,
             prefix: format!("{seconds}-{:08x}", rand::random::<u32>()),
             left_over,
-            unsaved: HashMap::new(),
+            unsaved: HashSet::new(),
             with_contents: HashSet::new(),
             writer: Queue::new(events, write_all),
         }
@@ -184,19 +184,22 @@ impl Autosave {
             }));
         }
         let document = world.grid()?;
-        let is_restored = self.unsaved.get(&drawing) == Some(&true);
-        if !is_restored && document.edits().next().is_none() && !document.file().has_unsaved_notes() {
+        let file = document.file();
+        if !file.is_restored && document.edits().next().is_none() && !file.has_unsaved_notes() {
             return Ok(None);
         }
         let cells = quick_copy_of_cells(document.grid.simulation_mut())?;
         let cells = cells
             .unwrap_or_else(|| KeptCells::Patches(flattened(document.edits(), document.rule().planes())));
-        Ok(Some((document.header(), cells)))
+        Ok(Some((
+            document.grid.simulation().header(&file.notes_for_copy()),
+            cells,
+        )))
     }
 
     fn keep(&mut self, drawing: Drawing, world: &mut World) -> Result<()> {
         let contents = self.contents(drawing, world)?;
-        self.unsaved.entry(drawing).or_default();
+        self.unsaved.insert(drawing);
         match contents {
             Some(_) => self.with_contents.insert(self.path(drawing)),
             None => self.with_contents.remove(&self.path(drawing)),
@@ -227,7 +230,7 @@ impl Autosave {
         let is_of_scene = |drawing: &Drawing| {
             *drawing == shown || scene.world.is_rings() && matches!(drawing, Drawing::Ring { .. })
         };
-        let drawings: Vec<Drawing> = self.unsaved.keys().copied().filter(is_of_scene).collect();
+        let drawings: Vec<Drawing> = self.unsaved.iter().copied().filter(is_of_scene).collect();
         drawings
             .into_iter()
             .try_for_each(|drawing| self.keep(drawing, &mut scene.world))
@@ -242,8 +245,8 @@ impl Autosave {
     /// The tab with this number is closed, so its unsaved drawings are offered as an earlier window's are.
     pub fn note_closed(&mut self, number: usize) {
         let is_closed = |drawing: &Drawing| matches!(*drawing, Drawing::Grid { scene, .. } | Drawing::Ring { scene, .. } if scene == number);
-        let closed: Vec<_> = self.unsaved.extract_if(|drawing, _| is_closed(drawing)).collect();
-        for (drawing, _) in closed {
+        let closed: Vec<_> = self.unsaved.extract_if(is_closed).collect();
+        for drawing in closed {
             let (path, written) = (self.path(drawing), Some(SystemTime::now()));
             self.left_over.extend(
                 self.with_contents
@@ -254,9 +257,12 @@ impl Autosave {
     }
 
     /// The left-over at `path` has been opened in `scene`. It is still unsaved, so this window now keeps it.
-    pub fn note_restored(&mut self, path: &Path, scene: &Scene) -> Result<()> {
+    pub fn note_restored(&mut self, path: &Path, scene: &mut Scene) -> Result<()> {
+        if let World::Grid(document) = &mut scene.world {
+            document.file_mut().is_restored = true;
+        }
         let drawing = Drawing::shown_in(scene);
-        self.unsaved.insert(drawing, true);
+        self.unsaved.insert(drawing);
         self.with_contents.insert(self.path(drawing));
         // The file is renamed, because a large grid could not be copied again.
         std::fs::rename(path, self.path(drawing))?;

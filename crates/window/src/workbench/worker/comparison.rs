@@ -6,6 +6,7 @@ use std::time::Instant;
 use dihedra_core::engine::Engine;
 use dihedra_core::error::Result;
 use dihedra_core::grid::{Cells, Point, Rect};
+use dihedra_core::rule::Rule;
 
 use super::area::cells_in;
 use super::context::WorkerContext;
@@ -24,6 +25,7 @@ pub struct Tie {
     tabs: [(usize, u64); 2],
     /// The other tab's cells, and what the differences were found for.
     other: Option<CellsVersion>,
+    other_rule: Option<Rule>,
     asked: Option<([CellsVersion; 2], Rect)>,
     differences: Option<Arc<[Cells; 2]>>,
 }
@@ -43,6 +45,7 @@ impl Tie {
             how,
             tabs,
             other: None,
+            other_rule: None,
             asked: None,
             differences: None,
         }
@@ -77,7 +80,7 @@ impl Tie {
             other.world.grid()?.go_back_unseen(goal, context)?;
         }
         let has_arrived = other.world.advance(goal, deadline)?;
-        self.other = Some(other.world.version());
+        (self.other, self.other_rule) = (Some(other.world.version()), Some(other.world.rule()));
         Ok(has_arrived)
     }
 
@@ -115,6 +118,7 @@ impl Tie {
             how: self.how,
             other: self.tabs[1].0,
             other_cells: self.other,
+            other_rule: self.other_rule.clone(),
             differences: self
                 .differences
                 .clone()

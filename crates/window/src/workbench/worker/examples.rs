@@ -3,8 +3,9 @@
 use dihedra::simulation::{Request, Start};
 use dihedra_core::error::Result;
 use dihedra_core::grid::{Cells, Point, Size, Space};
-use dihedra_core::pattern::{Header, Opened, Pattern, library};
+use dihedra_core::pattern::{Header, Notes, Opened, Pattern, library};
 use dihedra_core::rule::Rule;
+use dihedra_core::view::Position;
 
 use super::context::WorkerContext;
 use super::dispatch::Parts;
@@ -65,8 +66,12 @@ fn from_library(name: &str) -> Result<Start> {
     Request::default().opened(Opened::Pattern(library::find(name)?), DEFAULT_SIZE)
 }
 
-pub(super) fn on_the_plane(rule: Rule, cells: Cells) -> Result<Start> {
+pub(super) fn on_the_plane(rule: Rule, cells: Cells, name: Option<String>) -> Result<Start> {
     let header = Header {
+        notes: Notes {
+            name,
+            ..Notes::default()
+        },
         rule: Some(rule),
         space: Some(Space::Infinite),
         ..Header::default()
@@ -101,10 +106,10 @@ fn first_cells() -> Cells {
 impl Parts {
     /// The introduction has a tab of its own.
     pub(super) fn show_lesson(&mut self, lesson: Lesson, context: &mut WorkerContext) -> Result<()> {
-        let close = |x, y, zoom| context.view.stage.centring(Point::new(x, y), zoom);
+        let close = |x, y, zoom| Position::near(Point::new(x, y), zoom);
         let (start, position, speed): (fn() -> Result<Start>, _, _) = match lesson {
             Lesson::Rule => (
-                || on_the_plane(Rule::LIFE, first_cells()),
+                || on_the_plane(Rule::LIFE, first_cells(), None),
                 close(0, -1, 48.0)?,
                 1.0,
             ),
@@ -123,7 +128,7 @@ impl Parts {
         let scene = self.scenes.shown_mut();
         (self.lesson_tab, self.lesson) = (Some(scene.index()), Some(lesson));
         (scene.speed, scene.step) = (Speed::of(speed), None);
-        scene.frame(Framing::At(position))?;
+        scene.frame(Framing::Centred(position))?;
         self.carry_out(Command::PlayOrPause, context)
     }
 
@@ -145,7 +150,7 @@ impl Parts {
                 Speed::of(500.0),
             ),
             Example::WireWorld => (
-                || on_the_plane(Rule::built_in("WireWorld")?, clock_and_tree()),
+                || on_the_plane(Rule::built_in("WireWorld")?, clock_and_tree(), None),
                 Framing::Fit,
                 Speed::of(30.0),
             ),
@@ -155,6 +160,7 @@ impl Parts {
                     on_the_plane(
                         Rule::built_in("B1357/S1357")?,
                         [(Point::default(), 1)].into_iter().collect(),
+                        None,
                     )
                 },
                 Framing::Fit,

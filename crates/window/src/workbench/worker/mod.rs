@@ -5,6 +5,7 @@
 
 mod area;
 mod autosave;
+mod changes;
 mod clipboard;
 mod comparison;
 mod context;

@@ -99,6 +99,15 @@ impl Scene {
         Ok(scene)
     }
 
+    /// If the cells grew from a soup, the next random fill is as dense.
+    pub fn take_density_of_soup(&mut self) {
+        if let World::Grid(document) = &self.world
+            && let Some(soup) = document.seed().and(document.last_soup())
+        {
+            (self.density, self.soup_symmetry) = (soup.density, soup.symmetry);
+        }
+    }
+
     pub fn numbered(mut self, number: usize) -> Self {
         self.view_id.scene = number;
         self

@@ -270,6 +270,7 @@ impl Scenes {
                 self.show(number);
                 self.shown_mut()
                     .change(|world| world.grid().map(|document| document.open(*grid)))?;
+                self.shown_mut().take_density_of_soup();
             }
             (Loaded::Grid(grid), None) => self.add(Scene::new(World::Grid(Box::new(Document::new(*grid))))?),
         }

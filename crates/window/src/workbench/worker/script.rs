@@ -3,7 +3,7 @@
 use dihedra_core::engine::Engine;
 use dihedra_core::error::Result;
 use dihedra_core::grid::Point;
-use dihedra_core::view::Theme;
+use dihedra_core::view::{Position, Theme};
 
 use super::context::WorkerContext;
 use super::dispatch::Parts;
@@ -153,7 +153,7 @@ impl Parts {
             let zoom = script.zoom.filter(|&zoom| zoom > 0.0);
             let zoom = zoom.unwrap_or(fitted.pixels_a_cell() / f64::from(context.view.stage.scale));
             let middle = beside(middle, script.offset.map(Option::unwrap_or_default));
-            scene.frame(Framing::At(context.view.stage.centring(middle, zoom)?))?;
+            scene.frame(Framing::Centred(Position::near(middle, zoom)?))?;
         }
         if script.step.is_some() || script.frames_a_second.is_some() {
             scene.set_step(script.step);

@@ -9,7 +9,7 @@ use super::context::WorkerContext;
 use super::dispatch::Parts;
 use super::examples::on_the_plane;
 use super::scene::Scene;
-use super::scenes::Place;
+use super::scenes::{Place, Scenes};
 use super::world::World;
 use crate::workbench::command::Comparison;
 use crate::workbench::status::Tab;
@@ -50,8 +50,14 @@ impl Parts {
         tabs
     }
 
-    pub(super) fn open_cells(&mut self, rule: Rule, cells: Cells, context: &mut WorkerContext) -> Result<()> {
-        let start = || on_the_plane(rule, cells);
+    pub(super) fn open_cells(
+        &mut self,
+        rule: Rule,
+        cells: Cells,
+        name: Option<String>,
+        context: &mut WorkerContext,
+    ) -> Result<()> {
+        let start = || on_the_plane(rule, cells, name);
         self.open(|scenes| scenes.open_start(start, None, Place::NewTab, context))
             .map(drop)
     }
@@ -59,7 +65,7 @@ impl Parts {
     pub(super) fn new_tab(&mut self, context: &mut WorkerContext) -> Result<()> {
         let rule = Some(self.scenes.shown().world.rule());
         let rule = rule.filter(|rule| !rule.is_ring() && !rule.is_born_from_nothing());
-        self.open_cells(rule.unwrap_or(Rule::LIFE), Cells::default(), context)?;
+        self.open_cells(rule.unwrap_or(Rule::LIFE), Cells::default(), None, context)?;
         self.scenes.shown_mut().frame(Framing::Around(Default::default()))
     }
 
@@ -94,7 +100,7 @@ impl Parts {
 
     pub(super) fn close_tab(&mut self) -> Result<()> {
         let closed = self.scenes.shown().index();
-        self.open(|scenes| scenes.close_shown())?;
+        self.jump(Scenes::close_shown)?;
         self.autosave.note_closed(closed);
         Ok(())
     }

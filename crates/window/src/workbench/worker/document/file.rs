@@ -15,6 +15,8 @@ pub struct PatternFile {
     /// The chapter and the notes that were last opened or saved.
     saved_chapter: u64,
     saved_notes: Arc<Notes>,
+    /// Whether it is an earlier window's unsaved drawing, and so unsaved even with no edit.
+    pub is_restored: bool,
 }
 
 impl PatternFile {
@@ -30,6 +32,7 @@ impl PatternFile {
             may_replace: is_whole && path.as_ref().is_some_and(is_plain),
             path,
             saved_chapter: 0,
+            is_restored: false,
             saved_notes: notes.clone(),
             notes,
         }
@@ -46,8 +49,18 @@ impl PatternFile {
     pub fn note_saved(&mut self, path: PathBuf, chapter: u64) {
         self.path = Some(path);
         self.may_replace = true;
+        self.is_restored = false;
         self.saved_chapter = chapter;
         self.saved_notes = self.notes.clone();
+    }
+
+    /// The notes for a copy that has no file. If they have no name, they get the file's.
+    pub fn notes_for_copy(&self) -> Notes {
+        let stem = || Some(self.path.as_ref()?.file_stem()?.to_string_lossy().into_owned());
+        Notes {
+            name: self.notes.name.clone().or_else(stem),
+            ..Notes::clone(&self.notes)
+        }
     }
 
     pub fn has_unsaved_notes(&self) -> bool {
@@ -61,7 +74,7 @@ impl PatternFile {
         FileStatus {
             path: self.path.clone(),
             may_replace: self.may_replace,
-            is_unsaved: has_other_cells || self.has_unsaved_notes(),
+            is_unsaved: has_other_cells || self.is_restored || self.has_unsaved_notes(),
             notes: self.notes.clone(),
         }
     }

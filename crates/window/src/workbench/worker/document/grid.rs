@@ -75,6 +75,9 @@ impl Document {
     /// Replaces the cells. The earlier ones stay in the history.
     pub fn open(&mut self, loaded: LoadedGrid) {
         self.grid = loaded.grid;
+        if let Opening::Fresh(Basis::Soup(soup), _) = loaded.opening {
+            self.last_soup = Some(soup);
+        }
         self.begin(loaded.opening);
         *self.file_mut() = loaded.file.beginning(self.chapter.chapter);
     }
@@ -86,7 +89,7 @@ impl Document {
         Ok(Self::new(LoadedGrid {
             grid,
             opening: Opening::Unkept,
-            file: PatternFile::default(),
+            file: PatternFile::opened(self.file().notes_for_copy(), None, true),
         }))
     }
 
