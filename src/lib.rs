@@ -53,6 +53,7 @@ pub mod checks;
 pub mod export;
 mod gpu;
 pub mod kernels;
+pub mod link;
 pub mod render;
 pub mod run;
 pub mod search;

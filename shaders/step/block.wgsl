@@ -29,14 +29,21 @@
 #include step/held.wgsl
 
 @compute @workgroup_size($LANES)
+#if SHUFFLE
+fn main(@builtin(workgroup_id) id: vec3<u32>, subgroups: Subgroups, @builtin(subgroup_id) subgroup: u32, @builtin(subgroup_invocation_id) index: u32) {
+    let lane = Lane(subgroup, index, subgroups.size);
+#else
 fn main(@builtin(workgroup_id) id: vec3<u32>, lane: Lane) {
+#end
     let group = step_group(id);
     if is_idle(group) {
         return;
     }
-    if !can_exchange(lane) {
+#if SHUFFLE
+    if !can_exchange(subgroups) {
         return;
     }
+#end
 #if SHARES_TABLE
     share_table(position_of(lane));
 #end

@@ -36,9 +36,15 @@ fn lines_of(packets: Packets) -> Lines {
 // own numbers alone. Nor does it promise that lanes meet again after a branch, so every shuffle follows a barrier
 // with no branch between.
 struct Lane {
-    @builtin(subgroup_id) subgroup: u32,
-    @builtin(num_subgroups) subgroups: u32,
-    @builtin(subgroup_invocation_id) index: u32,
+    subgroup: u32,
+    index: u32,
+    size: u32,
+}
+
+// These are the same in every lane, so all leave together if they do not fit. WGSL's analysis of barriers sees that
+// only if they are in no struct with values that differ.
+struct Subgroups {
+    @builtin(num_subgroups) count: u32,
     @builtin(subgroup_size) size: u32,
 }
 
@@ -52,8 +58,8 @@ var<workgroup> tops: array<array<Packets, $MOST_SUBGROUPS + 1>, 3>;
 var<workgroup> bottoms: array<array<Packets, $MOST_SUBGROUPS + 1>, 3>;
 
 // Checks that every subgroup is full, which WGSL does not promise, and that there are few enough.
-fn can_exchange(lane: Lane) -> bool {
-    let can = lane.subgroups * lane.size == $LANES && lane.subgroups <= $MOST_SUBGROUPS;
+fn can_exchange(subgroups: Subgroups) -> bool {
+    let can = subgroups.count * subgroups.size == $LANES && subgroups.count <= $MOST_SUBGROUPS;
     if !can {
         atomicOr(&stalled, Stall_UnfitSubgroups);
     }
@@ -104,10 +110,6 @@ const SLOTS = select(4u, u32($WORDS), $OWN_SLOTS);
 // Single words, because packing them into vectors takes a move each.
 var<workgroup> tops: array<array<u32, $LANES>, SLOTS * $LINE_WORDS>;
 var<workgroup> bottoms: array<array<u32, $LANES>, SLOTS * $LINE_WORDS>;
-
-fn can_exchange(lane: Lane) -> bool {
-    return true;
-}
 
 fn position_of(lane: Lane) -> u32 {
     return lane.index;

@@ -114,7 +114,18 @@ impl Gpu {
                 return Err(Error::new(ErrorKind::NoAdapter, problem).with_hint(Hint::ReferenceEngine));
             }
         }
-        let mut adapters = instance.enumerate_adapters(wgpu::Backends::PRIMARY).await;
+        let mut adapters = match cfg!(target_family = "wasm") {
+            // A browser gives only one, and unless it is asked for the fast one, that which saves power.
+            true => {
+                let power_preference = wgpu::PowerPreference::HighPerformance;
+                let options = wgpu::RequestAdapterOptions {
+                    power_preference,
+                    ..Default::default()
+                };
+                Vec::from_iter(instance.request_adapter(&options).await)
+            }
+            false => instance.enumerate_adapters(wgpu::Backends::PRIMARY).await,
+        };
         adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
             wgpu::DeviceType::DiscreteGpu => 0,
             wgpu::DeviceType::IntegratedGpu => 1,

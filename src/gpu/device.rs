@@ -57,7 +57,7 @@ pub(super) struct Shared {
     pub circuits: Mutex<Circuits>,
     pub batch_kernels: Mutex<BatchKernels>,
     pub notices: Mutex<Notices>,
-    #[cfg(test)]
+    #[cfg(any(test, feature = "sabotage"))]
     compiled: Mutex<HashSet<Shader>>,
     #[cfg(any(test, feature = "sabotage"))]
     pub sabotage: super::sabotage::Sabotage,
@@ -178,6 +178,8 @@ impl Gpu {
     /// kernel. The device's errors and its loss still go to your own callbacks.
     pub fn from_wgpu(adapter: &wgpu::Adapter, device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         let info = adapter.get_info();
+        #[cfg(target_family = "wasm")]
+        let info = super::browser::with_vendor(info, device);
         log::info!(
             "using {} ({:?}, {}), driver {} {}",
             info.name,
@@ -238,7 +240,7 @@ impl Gpu {
     }
 
     /// The file and the WGSL of every shader that this device has been given.
-    #[cfg(test)]
+    #[cfg(any(test, feature = "sabotage"))]
     pub fn compiled_shaders(&self) -> Vec<(&'static str, String)> {
         self.shared
             .compiled
@@ -250,7 +252,7 @@ impl Gpu {
     }
 
     pub(super) fn module(&self, shader: &Shader) -> wgpu::ShaderModule {
-        #[cfg(test)]
+        #[cfg(any(test, feature = "sabotage"))]
         self.shared.compiled.lock().unwrap().insert(shader.clone());
         log::debug!("compiling {}", shader.label());
         let wgsl = shader.source();

@@ -13,6 +13,8 @@ mod adapters;
 mod allocation;
 pub(crate) mod batch;
 mod board;
+#[cfg(target_family = "wasm")]
+mod browser;
 mod capacity;
 mod chunked_dispatch;
 mod device;

@@ -7,7 +7,7 @@ use super::step::GateSet;
 
 pub(super) const AMD: u32 = 0x1002;
 pub(super) const APPLE: u32 = 0x106b;
-const INTEL: u32 = 0x8086;
+pub(super) const INTEL: u32 = 0x8086;
 pub(super) const NVIDIA: u32 = 0x10de;
 
 /// The kind of shader compiler that an adapter has, which limits the size of a kernel.

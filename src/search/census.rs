@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use dihedra_core::blocking::uninterrupted;
 use dihedra_core::error::{Error, Hint, Result};
 use rayon::prelude::*;
 
@@ -126,7 +127,9 @@ impl Census {
             .longest
             .par_iter_mut()
             .filter(|record| record.lifespan.is_none());
-        unknown.for_each(|record| record.lifespan = recipe.lifespan_of(record.index, record.generation));
+        uninterrupted(|| {
+            unknown.for_each(|record| record.lifespan = recipe.lifespan_of(record.index, record.generation))
+        });
     }
 
     /// How often the object with this apgcode was found.

@@ -55,11 +55,14 @@ impl<T: Send + 'static> Workers<T> {
         // If the caller is one of rayon's threads, all the others may be waiting too. So it works meanwhile.
         let began = Instant::now();
         while rayon::yield_now() == Some(Yield::Executed) && began.elapsed() < patience {}
-        let results = self
-            .results
-            .recv_timeout(patience.saturating_sub(began.elapsed()))
-            .into_iter()
-            .chain(self.results.try_iter());
+        // A page has no other thread to wait for.
+        let waits = !cfg!(target_family = "wasm");
+        let first = waits.then(|| {
+            self.results
+                .recv_timeout(patience.saturating_sub(began.elapsed()))
+                .ok()
+        });
+        let results = first.flatten().into_iter().chain(self.results.try_iter());
         let results: Vec<T> =
             (results.map(|result| result.unwrap_or_else(|panic| resume_unwind(panic)))).collect();
         self.pending -= results.len() as u64;

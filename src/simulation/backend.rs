@@ -6,7 +6,7 @@ use std::sync::Arc;
 use dihedra_core::Context;
 use dihedra_core::blocking::block_on;
 use dihedra_core::engine::Engine as _;
-use dihedra_core::error::{ErrorKind, Result};
+use dihedra_core::error::{Error, ErrorKind, Result};
 use dihedra_core::grid::Space;
 use dihedra_core::hashlife::{HashLife, check_hashlife_fit};
 use dihedra_core::memory::MemoryLimit;
@@ -69,7 +69,12 @@ pub struct Backend {
     viewing: Viewing,
     /// Whether a small grid may be stepped as a batch.
     batches_small_grids: bool,
+    /// Whether it refuses what is not worth watching on the CPU.
+    is_for_watching_on_cpu: bool,
 }
+
+/// The reference steps this many cells some ten times a second.
+const MOST_CELLS_WATCHED_ON_CPU: u128 = 1 << 20;
 
 fn limited(mut gpu: Gpu, memory: MemoryLimit) -> Gpu {
     gpu.capacity.memory = gpu.capacity.memory.or(memory.0);
@@ -133,6 +138,7 @@ impl Backend {
             kernel: KernelChoice::default(),
             viewing: Viewing::None,
             batches_small_grids: true,
+            is_for_watching_on_cpu: false,
         }
     }
 
@@ -144,6 +150,15 @@ impl Backend {
             viewing: Viewing::None,
             batches_small_grids: false,
             ..backend
+        }
+    }
+
+    /// For a browser with no WebGPU: HashLife on the plane, and the reference on small grids.
+    pub fn without_gpu(context: &Context) -> Self {
+        let open = || Err(Error::new(ErrorKind::NoAdapter, "that needs WebGPU"));
+        Self {
+            is_for_watching_on_cpu: true,
+            ..Self::opening(Engine::HashLife, context, open)
         }
     }
 
@@ -176,6 +191,18 @@ impl Backend {
 
     /// As [`Self::create`], without blocking.
     pub async fn create_async(&self, rule: &Rule, space: Space) -> Result<Simulation> {
+        if self.is_for_watching_on_cpu && rule.is_ring() {
+            return Err(Error::input("rings need WebGPU"));
+        }
+        if self.is_for_watching_on_cpu
+            && space
+                .size()
+                .is_some_and(|size| size.cells() > MOST_CELLS_WATCHED_ON_CPU)
+        {
+            return Err(Error::input(format!(
+                "a {space} needs WebGPU; without it, a grid has at most 1024x1024 cells"
+            )));
+        }
         let on_gpu = self.gpu().and_then(|gpu| gpu.capacity.memory);
         let memory = MemoryLimit(on_gpu.or(self.context.memory().0));
         let mut simulation = if self.uses_hashlife(rule, space) {

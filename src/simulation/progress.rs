@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use dihedra_core::blocking::give_way;
 use dihedra_core::error::{Error, ErrorKind, Result};
 
 /// Follows a long call, and can cancel it. The default does neither.
@@ -46,6 +47,7 @@ impl Progress {
     }
 
     pub(crate) fn report(&self, share: f64) -> Result<()> {
+        give_way();
         let Some(listener) = &self.0 else { return Ok(()) };
         let cancels = (listener.tell)(share.clamp(0.0, 1.0)).is_break();
         listener.has_cancelled.store(cancels, Ordering::Relaxed);

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use dihedra_core::error::{Error, Hint, Result};
 use dihedra_core::grid::{Cells, Patch, Size};
@@ -22,6 +23,8 @@ pub enum Source {
     Library(String),
     /// A pattern's own text.
     Text(String),
+    /// A file's contents, and what messages call them.
+    Bytes(Arc<[u8]>, &'static str),
     /// A ring's cells, as `0` and `1`.
     Bits(String),
 }
@@ -73,6 +76,7 @@ impl Source {
             Self::File(path) => open_file(path, options, progress),
             Self::Library(name) => library::find(name).map(Opened::Pattern),
             Self::Text(text) => pattern::read(Cursor::new(text.clone()), "the text", options),
+            Self::Bytes(bytes, name) => pattern::read(Cursor::new(bytes.clone()), name, options),
             Self::Bits(_) => Err(Error::input("only a ring has bits").with_hint(Hint::NameARingRule)),
         }
     }
@@ -82,6 +86,7 @@ impl Source {
         match self {
             Self::File(path) => error.at(path.display()),
             Self::Library(name) => error.at(name),
+            Self::Bytes(_, name) => error.at(name),
             Self::Text(_) | Self::Bits(_) => error,
         }
     }

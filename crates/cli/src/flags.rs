@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, Args};
 use dihedra::kernels::{GateSet, Kernel, KernelChoice, Tuning, Variant};
+use dihedra::link::Link;
 use dihedra::render::Canvas;
 use dihedra::simulation::{Request, Source};
 use dihedra::{Backend, Context, Engine, Gpu};
@@ -94,10 +95,12 @@ pub fn pattern_text(text: &str) -> Result<String> {
     Ok(text.replace("\\n", "\n"))
 }
 
+pub const LINK_SAYS_ALL: &str = "a link says what to simulate, so it takes only flags for the view";
+
 #[derive(Args)]
 #[command(next_help_heading = "What to simulate")]
 pub struct What {
-    /// A pattern file, an apgcode, or - for standard input. Its rule, edges, position and generation hold unless overridden
+    /// A pattern file, an apgcode, - for standard input, or for the window a link. Its rule, edges, position and generation hold unless overridden
     file: Option<PathBuf>,
     /// A pattern from `dihedra patterns`
     #[arg(long, value_name = "NAME", conflicts_with = "file")]
@@ -136,7 +139,30 @@ impl What {
         (self.rule.files()).with(Role::Pattern, self.file.as_deref().map(file_holding))
     }
 
+    fn link_text(&self) -> Option<&str> {
+        let file = self.file.as_ref().filter(|file| !file.exists())?;
+        file.to_str().filter(|text| Link::is_meant(text))
+    }
+
+    /// The link that stands in place of a file, if one does.
+    pub fn link(&self, place: &Where) -> Result<Option<(Link, Context)>> {
+        let Some(text) = self.link_text() else {
+            return Ok(None);
+        };
+        let context = self.rule.context(place.memory);
+        let given = (self.size, self.edges, self.soup, self.density, self.symmetry);
+        if given != (None, None, None, None, None) || self.rule.resolve(None, &context)? != (None, None) {
+            return Err(Error::input(LINK_SAYS_ALL));
+        }
+        Ok(Some((text.parse()?, context)))
+    }
+
     pub fn request(&self, place: &Where) -> Result<Request> {
+        if self.link_text().is_some() {
+            return Err(Error::input(
+                "a link opens in the window, with no command before it; save its cells from there",
+            ));
+        }
         let context = self.rule.context(place.memory);
         let (rule, space) = self.rule.resolve(self.file.as_deref(), &context)?;
         let text = self.rle.clone().map(Source::Text);

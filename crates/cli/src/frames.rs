@@ -4,12 +4,12 @@ use std::fmt;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
-use dihedra::Grid;
 use dihedra::render::Canvas;
 use dihedra::simulation::Simulation;
+use dihedra::{Gpu, Grid};
 use dihedra_core::error::{Error, Result};
 use dihedra_core::view::Viewport;
-use dihedra_window::app::Screen;
+use dihedra_window::app::{FramePainter, Screen};
 use dihedra_window::workbench::{Command, EngineFactory, Folders, Launch, Stage, Workbench};
 use serde::Serialize;
 
@@ -19,6 +19,8 @@ const PAUSED_FRAMES: usize = 200;
 pub struct Frames {
     bench: Workbench,
     screen: Screen,
+    painter: FramePainter,
+    gpu: Gpu,
     canvas: Canvas,
     viewport: Viewport,
     /// From the start of each frame until the GPU has drawn it.
@@ -62,12 +64,13 @@ impl Frames {
 
     pub fn new(factory: EngineFactory, mut launch: Launch, viewport: Viewport) -> Result<Self> {
         let home = tempfile::tempdir()?;
-        let canvas = Canvas::new(&factory.gpu, viewport)?;
+        let gpu = factory.backend.open_gpu()?.clone();
+        let canvas = Canvas::new(&gpu, viewport)?;
         let folders = Folders {
             config: home.path().into(),
             data: home.path().into(),
         };
-        let screen = Screen::new(&factory.gpu, canvas.target().format);
+        let painter = FramePainter::new(&gpu, canvas.target().format);
         launch.paused = true;
         let thread = std::thread::current();
         let bench = Workbench::new(factory, launch, folders, Stage::bare(viewport), move || {
@@ -75,7 +78,9 @@ impl Frames {
         })?;
         let mut frames = Self {
             bench,
-            screen,
+            screen: Screen::default(),
+            painter,
+            gpu,
             canvas,
             viewport,
             times: channel(),
@@ -117,19 +122,17 @@ impl Frames {
             screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size)),
             ..Default::default()
         };
-        let gpu = self.bench.gpu().clone();
+        let gpu = self.gpu.clone();
         let times = self.times.0.clone();
         let time_it = || {
             gpu.queue
                 .on_submitted_work_done(move || times.send(began.elapsed()).unwrap_or_default())
         };
-        self.screen.draw(
-            &mut self.bench,
-            input,
-            self.viewport,
-            self.canvas.target(),
-            time_it,
-        )?;
+        self.screen.draw(&mut self.bench, input, self.viewport, |frame| {
+            self.painter
+                .paint(frame, self.canvas.target())
+                .map(|()| time_it())
+        })?;
         self.drawn += 1;
         // During a run the window does not wait for its frames, so neither does this.
         let is_running = !self.bench.status().playback.is_caught_up;
@@ -139,7 +142,7 @@ impl Frames {
     fn take_times(&mut self) -> Result<Vec<Duration>> {
         // With the worker stopped, no other thread can be about to call one of the callbacks.
         self.bench.worker();
-        self.bench.gpu().wait(None, None)?;
+        self.gpu.wait(None, None)?;
         self.drawn = 0;
         Ok(self.times.1.try_iter().collect())
     }
@@ -177,8 +180,7 @@ impl Frames {
         let mut times = self.take_times()?;
         times.sort_unstable();
         let drawing = self
-            .bench
-            .gpu()
+            .gpu
             .is_software()
             .then_some(self.screen.spent_drawing.as_secs_f64());
         let [p50, p99] = [50, 99].map(|percent| times[(times.len() - 1) * percent / 100].as_secs_f64() * 1e3);

@@ -1,6 +1,7 @@
 //! `dihedra serve`
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -30,6 +31,9 @@ pub struct Serve {
     /// Submissions a minute from one address
     #[arg(long, value_name = "N", default_value_t = 600, value_parser = count(1..=u32::MAX))]
     rate: u32,
+    /// The folder that scripts/build-web makes. Entries then have a live viewer in place of a film
+    #[arg(long, value_name = "FOLDER")]
+    site: Option<PathBuf>,
     #[command(flatten)]
     token: Token,
     #[command(flatten)]
@@ -53,6 +57,7 @@ impl Serve {
             hosts: Hosts::new(self.host, self.allow_host, "--allow-host"),
             token,
             rate: self.rate,
+ build: self.site,
         })?;
         let stop = Arc::new(AtomicBool::new(false));
         let raised = stop.clone();

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use dihedra::{Backend, Gpu};
-use dihedra_core::error::Result;
+use dihedra_core::error::{Error, Result};
 use dihedra_core::rule::Rule;
 use dihedra_core::view::{Look, Position, Theme};
 use dihedra_window::app;
@@ -10,7 +10,7 @@ use dihedra_window::workbench::{EngineFactory, Launch, RingEdit, RingFlags, Spee
 use num_bigint::BigUint;
 
 use super::console::{say_notices, say_seed};
-use super::flags::{Tune, What, Where, count, plain_rule, with_records};
+use super::flags::{LINK_SAYS_ALL, Tune, What, Where, count, plain_rule, with_records};
 
 /// A window can be open for days, and each rule that is tried has kernels of its own.
 const KEPT_PIPELINES: usize = 48;
@@ -67,21 +67,32 @@ pub struct Window {
 
 impl Window {
     fn launch(&self) -> Result<Launch> {
-        let mut launch = Launch::new(&self.what.request(&self.place)?)?;
-        launch.paused = self.paused;
-        launch.generation = self.from.clone();
-        launch.speed = self.speed;
-        launch.step = self.step;
-        launch.position = self.at;
-        launch.theme = self.theme;
-        launch.look = self.look;
-        launch.rings = RingFlags {
+        let rings = RingFlags {
             earlier: self.earlier.clone(),
             shown: self.show.clone(),
             edits: self.ring.clone(),
             turns_pages: self.pages,
             tiled: self.tiled,
         };
+        let mut launch = match self.what.link(&self.place)? {
+            Some(_) if rings != RingFlags::default() => return Err(Error::input(LINK_SAYS_ALL)),
+            Some((link, context)) => Launch::of_link(&link, &context)?,
+            None => {
+                let mut launch = Launch::new(&self.what.request(&self.place)?)?;
+                launch.rings = rings;
+                launch
+            }
+        };
+        launch.paused |= self.paused;
+        launch.generation = self.from.clone().or(launch.generation);
+        launch.speed = self.speed.or(launch.speed);
+        launch.step = self.step.or(launch.step);
+        launch.position = self.at.or(launch.position);
+        launch.theme = self.theme.or(launch.theme);
+        launch.look = self.look.or(launch.look);
+        if let Some(site) = std::env::var("DIHEDRA_SITE").ok().filter(|site| !site.is_empty()) {
+            launch.site = site.split('#').next().unwrap_or_default().to_owned();
+        }
         Ok(launch)
     }
 

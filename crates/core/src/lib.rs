@@ -13,6 +13,7 @@ mod encoding;
 pub mod engine;
 pub mod error;
 pub mod escape;
+pub mod files;
 pub mod grid;
 pub mod hashlife;
 pub mod memory;

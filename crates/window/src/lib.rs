@@ -3,4 +3,6 @@
 #![forbid(unsafe_code)]
 
 pub mod app;
+#[cfg(target_family = "wasm")]
+pub mod strands;
 pub mod workbench;

@@ -12,7 +12,7 @@ use dihedra_core::error::Result;
 use dihedra_core::grid::Size;
 use dihedra_core::view::grouped;
 
-use super::animation;
+use super::{animation, viewer};
 use super::fields::Fields;
 use super::pages::{html, rule_link, rule_title, speed};
 use super::receipt::Receipt;
@@ -35,6 +35,7 @@ struct Detail {
     parts: Vec<Part>,
     seen: Option<Sightings>,
     receipt: Option<Receipt>,
+    has_viewer: bool,
 }
 
 struct Part {
@@ -64,6 +65,7 @@ pub async fn page(
     headers: HeaderMap,
 ) -> Result<Response, Refusal> {
     let entry = Arc::clone(&site).entry(&id).await?;
+    let has_viewer = site.build.is_some();
     let receipt = Receipt::from_cookies(&headers);
     let clearing = receipt.is_some().then(|| {
         [
@@ -83,6 +85,7 @@ pub async fn page(
             seen: None,
             entry,
             receipt,
+ has_viewer,
         })
     })
     .await?;
@@ -100,7 +103,7 @@ pub async fn page(
         detail.seen = catalogue.sightings(&detail.entry)?;
         Ok(detail)
     });
-    Ok((clearing, html(&detail.await?)).into_response())
+    Ok((clearing, has_viewer.then_some([viewer::POLICY]), html(&detail.await?)).into_response())
 }
 
 pub async fn download(State(site): State<Arc<Site>>, Path(id): Path<String>) -> Result<Response, Refusal> {

@@ -16,6 +16,7 @@ mod receipt;
 mod refusal;
 mod site;
 mod token;
+mod viewer;
 
 use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
@@ -34,7 +35,7 @@ use site::Site;
 
 use crate::{CENSUSES_PATH, ENTRIES_PATH};
 
-/// The pages have no scripts, so the browser is told to run none, even if one gets in through a name or a note.
+/// Without the viewer the pages have no scripts, so the browser is told to run none, even if one gets in through a name or a note.
 const POLICY: &str = "default-src 'none'; img-src 'self'; style-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'";
 
 /// Listening, but not yet answering.
@@ -96,6 +97,8 @@ fn routes(site: Site) -> Router {
         .route(CENSUSES_PATH, get(api::list_censuses).post(api::submit_census))
         .route(&format!("{CENSUSES_PATH}/{{id}}"), get(api::census))
         .route("/api/v1/limits", get(api::limits))
+        .route("/site/", get(viewer::file))
+        .route("/site/{name}", get(viewer::file))
         .fallback(pages::missing)
         .method_not_allowed_fallback(pages::wrong_method)
         .layer(from_fn_with_state(hosts, pages::refuse_other_hosts))
@@ -108,7 +111,7 @@ fn routes(site: Site) -> Router {
 
 async fn with_policy(mut response: Response) -> Response {
     let headers = response.headers_mut();
-    headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY));
+    headers.entry(header::CONTENT_SECURITY_POLICY).or_insert(HeaderValue::from_static(POLICY));
     headers.insert(
         header::X_CONTENT_TYPE_OPTIONS,
         HeaderValue::from_static("nosniff"),

@@ -13,4 +13,6 @@ pub struct Options {
     pub token: Option<String>,
     /// Submissions a minute from one address.
     pub rate: u32,
+    /// The folder of the build for browsers.
+    pub build: Option<PathBuf>,
 }

@@ -17,6 +17,7 @@ use super::hosts::Hosts;
 use super::options::Options;
 use super::refusal::Refusal;
 use super::token::Token;
+use super::viewer::Build;
 use crate::{Added, Catalogue, Counts, Entry, Verified};
 
 /// How far a stranger's pattern is run.
@@ -53,6 +54,7 @@ pub struct Site {
     /// starve the pages; this lock is fair.
     file_lock: RwLock<()>,
     pub hosts: Arc<Hosts>,
+    pub build: Option<Build>,
     token: Option<Token>,
     pub rate: u32,
     allowance: Mutex<Allowance>,
@@ -84,10 +86,12 @@ impl Site {
             hosts,
             token,
             rate,
+ build,
             ..
         }: Options,
     ) -> Result<Self> {
         token.as_deref().map_or(Ok(()), crate::check_token)?;
+        let build = build.as_deref().map(Build::read).transpose()?;
         let (writer, read_only_cause) = match Catalogue::open(&path) {
             Ok(writer) => (Some(writer), None),
             Err(cause) if path.exists() => Catalogue::to_read(&path).map(|_| (None, Some(cause)))?,
@@ -101,6 +105,7 @@ impl Site {
             idle_readers: Mutex::default(),
             file_lock: RwLock::default(),
             hosts: Arc::new(hosts),
+ build,
             token: token.map(Token::new),
             rate,
             allowance: Mutex::new(Allowance::per_minute(rate)),

@@ -134,6 +134,7 @@ impl SmallPattern {
 
     /// One generation. The caller stops before a side reaches 2^31.
     pub fn step(&mut self) {
+        crate::blocking::give_way();
         self.spare.clear();
         let backgrounds = backgrounds(&self.rule, self.generation);
         if let Some(rule) = self.rule.as_wide() {

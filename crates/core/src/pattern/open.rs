@@ -1,6 +1,5 @@
 //! Opens a file or a member of a zip archive, and tells the binary formats from text.
 
-use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::Path;
 
@@ -12,6 +11,7 @@ use super::text::Text;
 use super::unpack::unpacked;
 use super::{apgcode, archived_patterns, npy, picture, snapshot, sniff};
 use crate::error::{Error, Result};
+use crate::files::{self, File};
 
 pub enum Opened {
     Pattern(Pattern),
@@ -58,8 +58,8 @@ pub fn open(path: &Path, options: &ReadOptions) -> Result<Opened> {
 pub fn enclosing_archive(path: &Path) -> Option<(&Path, File)> {
     let outer = path
         .ancestors()
-        .find(|outer| outer.exists())
-        .filter(|outer| outer.is_file())?;
+        .find(|outer| files::exists(outer))
+        .filter(|outer| files::is_file(outer))?;
     let mut file = File::open(outer).ok()?;
     let mut start = [0; 4];
     file.read_exact(&mut start).and_then(|()| file.rewind()).ok()?;

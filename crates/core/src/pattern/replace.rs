@@ -40,6 +40,11 @@ fn existing(path: &Path) -> Result<Option<Metadata>> {
 }
 
 fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    #[cfg(target_family = "wasm")]
+    if cfg!(target_family = "wasm") {
+        let mut bytes = Vec::new();
+        return fill(&mut bytes).map(|()| crate::files::write(path, bytes.into()));
+    }
     let existing = existing(path)?;
     if existing.as_ref().is_some_and(|found| !found.is_file()) {
         return fill_file(&File::options().write(true).open(path)?, fill);

@@ -12,6 +12,7 @@ use super::{PRESETS, Rule, RuleTable};
 use crate::Context;
 use crate::encoding::Decoder;
 use crate::error::{Error, Result};
+use crate::files;
 
 /// Given a file's name, returns how messages call that file, and its bytes.
 pub type OwnFiles<'a> = &'a dyn Fn(&str) -> Result<Option<(String, Vec<u8>)>>;
@@ -58,16 +59,17 @@ pub fn golly_folders(name: &str) -> Vec<PathBuf> {
 /// The file with this name, in any case. The name is only compared with the folder's entries, so it cannot lead out
 /// of the folder.
 pub fn file_in(folder: &Path, name: &str) -> Result<Option<(String, Vec<u8>)>> {
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let named =
-        entries.filter(|entry| entry.file_name().eq_ignore_ascii_case(name) && entry.path().is_file());
-    let found = named.max_by_key(|entry| (entry.file_name() == name, entry.file_name()));
-    found.map(|entry| read_file(&entry.path())).transpose()
+    let is_named = |path: &PathBuf| path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name));
+    let named = files::paths_in(folder)
+        .into_iter()
+        .filter(|path| is_named(path) && files::is_file(path));
+    let found = named.max_by_key(|path| (path.ends_with(name), path.clone()));
+    found.map(|path| read_file(&path)).transpose()
 }
 
 fn read_file(path: &Path) -> Result<(String, Vec<u8>)> {
     let mut bytes = Vec::new();
-    std::fs::File::open(path)
+    files::File::open(path)
         .and_then(|file| file.take(RuleTable::LONGEST as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| Error::input(format!("cannot read it: {error}")).at(path.display()))?;
     Ok((path.display().to_string(), bytes))

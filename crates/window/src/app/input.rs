@@ -110,9 +110,16 @@ impl Input {
             WindowEvent::Touch(touch) => {
                 let place = [touch.location.x, touch.location.y];
                 self.pointer = Some(place.map(|pixels| pixels as i32));
+                // A pattern in hand is put down whatever the tool.
+                let tool = if bench.status().held.is_some() {
+                    Tool::Draw
+                } else {
+                    bench.screen().tool
+                };
+                let is_over_cells = self.is_over_cells(bench, context) && !egui::Popup::is_any_open(context);
                 let commands =
                     self.gestures
-                        .touch(touch.id, touch.phase, place, self.is_over_cells(bench, context));
+                        .touch(touch.id, touch.phase, place, is_over_cells.then_some(tool));
                 commands.into_iter().for_each(|command| bench.apply(command));
             }
             WindowEvent::DroppedFile(path) => bench.apply(Command::Open(path.clone())),

@@ -2,6 +2,7 @@
 
 use winit::event::KeyEvent;
 use winit::keyboard::{Key, ModifiersState, NamedKey, PhysicalKey};
+#[cfg(not(target_family = "wasm"))]
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
 use crate::workbench::{Command, Platform};
@@ -19,7 +20,11 @@ pub struct KeyPress {
 impl KeyPress {
     pub fn new(event: &KeyEvent, modifiers: ModifiersState) -> Self {
         let typed = event.logical_key.clone();
+        #[cfg(not(target_family = "wasm"))]
         let unmodified = event.key_without_modifiers();
+        // A browser does not tell.
+        #[cfg(target_family = "wasm")]
+        let unmodified = Key::Unidentified(winit::keyboard::NativeKey::Unidentified);
         Self {
             typed,
             unmodified,

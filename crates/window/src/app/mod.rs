@@ -1,6 +1,10 @@
 //! The window: winit's events in, commands out, and egui's panels over the grid.
 
-mod file_dialog;
+#[cfg(target_family = "wasm")]
+pub mod browser;
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
+mod frame_painter;
 mod gestures;
 mod input;
 mod keys;
@@ -12,5 +16,7 @@ mod surface;
 mod tests;
 mod window;
 
-pub use screen::Screen;
-pub use window::{is_reported_missing_library, open};
+#[cfg(not(target_family = "wasm"))]
+pub use desktop::{is_reported_missing_library, open};
+pub use frame_painter::FramePainter;
+pub use screen::{Frame, Screen};

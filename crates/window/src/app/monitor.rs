@@ -1,12 +1,15 @@
 //! Suits the window to its monitor: its first size, and its refresh rate.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use web_time::Instant;
+#[cfg(not(target_family = "wasm"))]
 use winit::dpi::LogicalSize;
 
 use crate::workbench::FrameClock;
 
 /// Four fifths of the monitor, but as much of 1280x720 as fits, and no wider than two to one.
+#[cfg(not(target_family = "wasm"))]
 pub fn first_size(monitor: Option<LogicalSize<u32>>) -> LogicalSize<u32> {
     let monitor = monitor
         .filter(|size| size.width.min(size.height) >= 400)

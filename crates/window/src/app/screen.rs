@@ -2,15 +2,15 @@
 //!
 //! A frame is the worker's latest picture of the cells, with the panels over it.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use dihedra::render::Target;
-use dihedra::{Gpu, Renderer};
+use dihedra::Gpu;
 use dihedra_core::error::Result;
-use dihedra_core::view::Viewport;
+use dihedra_core::view::{Colour, PixelRect, Viewport};
+use web_time::Instant;
 
 use super::panels::Panels;
-use crate::workbench::{FrameClock, FrameNeed, Workbench};
+use crate::workbench::{FrameClock, FrameNeed, Platform, Workbench};
 
 /// How long a frame waits for a new picture before it shows the old one: if the user is waiting for it, and if not.
 const PATIENCE_FOR_ANSWER: Duration = Duration::from_millis(25);
@@ -19,11 +19,21 @@ const PATIENCE: Duration = Duration::from_millis(250);
 /// While there is slow work, its progress is drawn this often.
 const BETWEEN_PROGRESS_FRAMES: Duration = Duration::from_millis(200);
 
+/// All that there is to draw.
+pub struct Frame<'a> {
+    pub(super) bench: &'a Workbench,
+    pub(super) viewport: Viewport,
+    /// Pixels to a point.
+    pub(super) scale: f32,
+    pub(super) background: Colour,
+    /// Where a second tab is shown.
+    pub(super) beside: Option<PixelRect>,
+    pub(super) shapes: Vec<egui::ClippedPrimitive>,
+    pub(super) textures: egui::TexturesDelta,
+}
+
 pub struct Screen {
-    gpu: Gpu,
     pub context: egui::Context,
-    painter: egui_wgpu::Renderer,
-    renderer: Renderer,
     panels: Panels,
     pub clock: FrameClock,
     /// When the panels want to be drawn again, whatever the cells do.
@@ -34,18 +44,10 @@ pub struct Screen {
     pub spent_drawing: Duration,
 }
 
-impl Screen {
-    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        // Flat colours need no dithering, which a software adapter would pay for at every pixel.
-        let options = egui_wgpu::RendererOptions {
-            dithering: false,
-            ..Default::default()
-        };
+impl Default for Screen {
+    fn default() -> Self {
         Self {
-            gpu: gpu.clone(),
             context: egui::Context::default(),
-            painter: egui_wgpu::Renderer::new(&gpu.device, format, options),
-            renderer: Renderer::new(gpu),
             panels: Panels::default(),
             clock: FrameClock::new(),
             repaint_at: Some(Instant::now()),
@@ -54,7 +56,9 @@ impl Screen {
             spent_drawing: Duration::ZERO,
         }
     }
+}
 
+impl Screen {
     pub fn repaint(&mut self) {
         self.repaint_at = Some(Instant::now());
     }
@@ -103,14 +107,13 @@ impl Screen {
         Some(bench.pictures().asked().map_or(due, |asked| asked + patience))
     }
 
-    /// Draws one frame, and calls `present` once it is submitted.
+    /// Lays out one frame, and has `paint` draw it.
     pub fn draw(
         &mut self,
         bench: &mut Workbench,
         input: egui::RawInput,
         viewport: Viewport,
-        target: Target,
-        present: impl FnOnce(),
+        paint: impl FnOnce(Frame) -> Result<()>,
     ) -> Result<egui::PlatformOutput> {
         let began = Instant::now();
         self.last_frame = began;
@@ -118,7 +121,7 @@ impl Screen {
         let asked = bench.pictures().new_one_asked();
         let picture_cost = bench.note_frame();
         let mut commands = Vec::new();
-        let mut output = self
+        let output = self
             .context
             .run_ui(input, |ui| commands.extend(self.panels.show(ui, bench, viewport)));
         commands.into_iter().for_each(|command| bench.apply(command));
@@ -130,27 +133,22 @@ impl Screen {
         self.repaint_at = delay
             .filter(|&delay| delay < Duration::from_secs(3600))
             .map(|delay| began + delay);
-        for (id, changes) in output.textures_delta.set.drain() {
-            for change in &changes {
-                self.painter
-                    .update_texture(&self.gpu.device, &self.gpu.queue, id, change);
-            }
-        }
-        let freed: Vec<_> = output.textures_delta.free.drain().collect();
         let shapes = self.context.tessellate(output.shapes, output.pixels_per_point);
         let laid_out = began.elapsed();
 
-        self.wait_on_software()?;
+        wait_on_software(bench)?;
         let drawing = Instant::now();
-        self.draw_cells(bench, target)?;
-        let screen = egui_wgpu::ScreenDescriptor {
-            size_in_pixels: viewport,
-            pixels_per_point: output.pixels_per_point,
-        };
-        self.draw_panels(&shapes, &screen, target);
-        freed.iter().for_each(|id| self.painter.free_texture(id));
-        present();
-        self.wait_on_software()?;
+        let [red, green, blue, _] = self.context.global_style().visuals.panel_fill.to_array();
+        paint(Frame {
+            bench,
+            viewport,
+            scale: output.pixels_per_point,
+            background: [red, green, blue],
+            beside: self.panels.beside,
+            shapes,
+            textures: output.textures_delta,
+        })?;
+        wait_on_software(bench)?;
         bench.ease_view();
         if picture_cost.is_some() {
             bench.note_picture_shown();
@@ -158,7 +156,7 @@ impl Screen {
         let picture_cost = picture_cost.unwrap_or_default();
         self.spent_drawing += picture_cost + drawing.elapsed();
         // The picture was the frame's first part, so the time to the next frame counts from its start.
-        if self.gpu.is_software() {
+        if bench.gpu().is_none_or(Gpu::is_software) {
             self.clock
                 .drew(began - picture_cost, picture_cost + laid_out + drawing.elapsed());
         } else {
@@ -167,73 +165,19 @@ impl Screen {
         }
         Ok(output.platform_output)
     }
+}
 
-    /// A software adapter draws in time that it takes from stepping. Waiting for it shows how much that is.
-    fn wait_on_software(&self) -> Result<()> {
-        let longest = if self.gpu.is_software() {
-            PATIENCE_FOR_ANSWER
-        } else {
-            Duration::ZERO
-        };
-        self.gpu.wait(None, Some(Instant::now() + longest)).map(drop)
+/// A software adapter draws in time that it takes from stepping. Waiting for it shows how much that is. A page's
+/// frame cannot wait.
+fn wait_on_software(bench: &Workbench) -> Result<()> {
+    let Some(gpu) = bench.gpu() else { return Ok(()) };
+    if Platform::IS_BROWSER {
+        return gpu.check();
     }
-
-    fn draw_cells(&mut self, bench: &Workbench, target: Target) -> Result<()> {
-        let stage = bench.views().stage();
-        let [red, green, blue, _] = self.context.global_style().visuals.panel_fill.to_array();
-        let picture = bench.pictures().to_show(&bench.wanted_picture());
-        let palette = &bench.palette();
-        self.renderer.show_picture(
-            picture,
-            stage.free,
-            stage.viewport,
-            palette,
-            Some([red, green, blue]),
-            target,
-        )?;
-        if let Some(((_, camera), (area, beside))) =
-            picture.zip(self.panels.beside.zip(bench.pictures().beside()))
-        {
-            self.renderer.show_picture(
-                Some((beside, camera)),
-                area,
-                stage.viewport,
-                bench.other_palette().as_ref().unwrap_or(palette),
-                None,
-                target,
-            )?;
-        }
-        match bench.minimap().zip(bench.pictures().minimap()) {
-            Some(((area, camera), picture)) => self.renderer.show_picture(
-                Some((picture, camera)),
-                area,
-                stage.viewport,
-                palette,
-                None,
-                target,
-            ),
-            None => Ok(()),
-        }
-    }
-
-    fn draw_panels(
-        &mut self,
-        shapes: &[egui::ClippedPrimitive],
-        screen: &egui_wgpu::ScreenDescriptor,
-        target: Target,
-    ) {
-        let Gpu { device, queue, .. } = &self.gpu;
-        let mut encoder = device.create_command_encoder(&wgpu::CommandEncoderDescriptor {
-            label: Some("panels"),
-        });
-        let uploads = self
-            .painter
-            .update_buffers(device, queue, &mut encoder, shapes, screen);
-        self.painter.render(
-            &mut Target::begin_pass(&[target], &mut encoder, wgpu::LoadOp::Load),
-            shapes,
-            screen,
-        );
-        queue.submit(uploads.into_iter().chain([encoder.finish()]));
-    }
+    let longest = if gpu.is_software() {
+        PATIENCE_FOR_ANSWER
+    } else {
+        Duration::ZERO
+    };
+    gpu.wait(None, Some(Instant::now() + longest)).map(drop)
 }

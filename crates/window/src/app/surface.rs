@@ -3,15 +3,33 @@
 use std::sync::Arc;
 
 use dihedra::Gpu;
+use dihedra::render::Target;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::view::Viewport;
 use winit::window::Window;
+
+use super::frame_painter::FramePainter;
+use super::screen::Frame;
+
+/// Lays a frame out, and hands it to a function that draws it.
+pub type LayOut<'a> = &'a mut dyn FnMut(&mut dyn FnMut(Frame) -> Result<()>) -> Result<()>;
+
+/// What frames are drawn on.
+pub trait Canvas {
+    /// In pixels, of itself and of any texture.
+    fn longest_side(&self) -> u32;
+
+    /// Calls `lay_out`, unless it cannot take a frame now.
+    fn draw(&mut self, window: &Arc<Window>, viewport: Viewport, lay_out: LayOut) -> Result<()>;
+}
 
 pub struct Surface {
     instance: wgpu::Instance,
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
+    gpu: Gpu,
+    painter: FramePainter,
 }
 
 pub fn create_surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
@@ -44,22 +62,16 @@ impl Surface {
         Ok(Self {
             instance,
             surface,
+            gpu: gpu.clone(),
+            painter: FramePainter::new(gpu, config.format),
             config,
             is_configured: false,
         })
     }
 
-    pub fn format(&self) -> wgpu::TextureFormat {
-        self.config.format
-    }
-
     /// The texture to draw the next frame on, or nothing if the surface cannot give one now.
-    pub fn acquire(
-        &mut self,
-        gpu: &Gpu,
-        window: &Arc<Window>,
-        viewport: Viewport,
-    ) -> Result<Option<wgpu::SurfaceTexture>> {
+    fn acquire(&mut self, window: &Arc<Window>, viewport: Viewport) -> Result<Option<wgpu::SurfaceTexture>> {
+        let gpu = &self.gpu;
         use wgpu::CurrentSurfaceTexture as Current;
         if !std::mem::replace(&mut self.is_configured, true)
             || [self.config.width, self.config.height] != viewport
@@ -82,5 +94,36 @@ impl Surface {
             }
         }
         gpu.check().map(|()| None)
+    }
+}
+
+impl Canvas for Surface {
+    fn longest_side(&self) -> u32 {
+        self.gpu.device.limits().max_texture_dimension_2d
+    }
+
+    fn draw(&mut self, window: &Arc<Window>, viewport: Viewport, lay_out: LayOut) -> Result<()> {
+        let mut texture = self.acquire(window, viewport)?;
+        let Some(view) = texture.as_ref().map(|texture| {
+            texture.texture.create_view(&wgpu::TextureViewDescriptor {
+                label: Some("window"),
+                ..Default::default()
+            })
+        }) else {
+            return Ok(());
+        };
+        let target = Target {
+            view: &view,
+            format: self.config.format,
+        };
+        lay_out(&mut |frame| {
+            self.painter.paint(frame, target)?;
+            window.pre_present_notify();
+            texture
+                .take()
+                .into_iter()
+                .for_each(|texture| self.gpu.queue.present(texture));
+            Ok(())
+        })
     }
 }

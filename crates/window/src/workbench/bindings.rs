@@ -16,7 +16,12 @@ pub struct Binding {
 
 impl Binding {
     pub fn key_labels(&self, platform: Platform) -> Vec<String> {
-        self.keys.iter().map(|key| platform.key_label(key)).collect()
+        let is_ours = |key: &&&str| !(Platform::IS_BROWSER && Platform::BROWSER_KEYS.contains(key));
+        self.keys
+            .iter()
+            .filter(is_ours)
+            .map(|key| platform.key_label(key))
+            .collect()
     }
 }
 
@@ -175,6 +180,7 @@ pub static BINDINGS: [(&str, &[Binding]); 10] = [
             bind(&["Ctrl+Shift+S"], Command::Show(Dialog::Save), "Save as…"),
             bind(&["Ctrl+I"], Command::Show(Dialog::Notes), "Name and comments…"),
             bind(&["Ctrl+E"], Command::Show(Dialog::Export), "Export PNG or GIF…"),
+            bind(&["Ctrl+K"], Command::CopyLink, "Copy link"),
             bind(&["Ctrl+Shift+C"], Command::CopyCommandLine, "Copy as command"),
             bind(&["Ctrl+Q"], Command::Quit, "Quit"),
         ],
@@ -192,7 +198,10 @@ pub const GESTURES: [(&str, &str); 6] = [
 ];
 
 fn bindings() -> impl Iterator<Item = &'static Binding> {
-    BINDINGS.iter().flat_map(|(_, bindings)| bindings.iter())
+    BINDINGS
+        .iter()
+        .flat_map(|(_, bindings)| bindings.iter())
+        .filter(|binding| binding.command.is_offered())
 }
 
 impl Command {

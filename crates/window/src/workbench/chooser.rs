@@ -8,6 +8,7 @@ use super::background::{Events, Jobs};
 use super::command::{Command, Dialog};
 use super::event::{Effect, Event};
 use super::findings::{FolderEntry, FolderListing, PathFinding};
+use super::platform::Platform;
 
 pub struct Chooser {
     jobs: Jobs,
@@ -111,14 +112,20 @@ impl Chooser {
         self.has_system_dialog = has_one;
     }
 
-    pub fn has_system_dialog(&self) -> bool {
-        self.has_system_dialog
+    pub fn has_system_dialog(&self, dialog: Dialog) -> bool {
+        // A browser has a picker for opening, and asks nothing about a download.
+        if Platform::IS_BROWSER {
+            dialog == Dialog::Open
+        } else {
+            self.has_system_dialog
+        }
     }
 
     /// `None` if the system's dialog is open already.
     pub fn open_system_dialog(&mut self, dialog: Dialog, folder: Option<PathBuf>) -> Option<Effect> {
         let was_open = std::mem::replace(&mut self.is_system_dialog_open, true);
-        (!was_open).then_some(Effect::ShowSystemDialog { dialog, folder })
+        // A browser may not say that its picker has closed.
+        (!was_open || Platform::IS_BROWSER).then_some(Effect::ShowSystemDialog { dialog, folder })
     }
 
     /// Returns the command for the file, unless the dialog was cancelled.
@@ -130,6 +137,10 @@ impl Chooser {
     /// Starts the window's own dialog in the `last` folder, or else in the working directory.
     pub fn open(&mut self, last: Option<PathBuf>) {
         self.warned = None;
+        if Platform::IS_BROWSER {
+            // A download has only a name.
+            return self.folder = FolderListing::default();
+        }
         let folder = last.unwrap_or_else(|| ".".into());
         // A name can be typed before the listing comes.
         self.folder = FolderListing {

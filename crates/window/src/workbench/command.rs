@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use dihedra::link::Link;
+#[cfg(not(target_family = "wasm"))]
 use dihedra_catalogue::{Filter, Label};
 use dihedra_core::grid::{Cells, Point, SoupSymmetry, Space};
 use dihedra_core::pattern::Notes;
@@ -153,6 +155,9 @@ pub enum Command {
     /// The view as a PNG, or a GIF of what comes next.
     Export(PathBuf),
     CopyCommandLine,
+    CopyLink,
+    /// Opens it in a new tab.
+    OpenLink(Link),
     Restore(PathBuf),
     Discard(PathBuf),
 
@@ -160,12 +165,16 @@ pub enum Command {
     /// Starts a soup search under the present rule, or stops the one that is running.
     ToggleSearch,
     /// Adds the identified object to the user's catalogue.
+    #[cfg(not(target_family = "wasm"))]
     Record(Label),
     /// Sends it to a server: the label, the address and a token.
+    #[cfg(not(target_family = "wasm"))]
     Submit(Label, String, String),
     /// Fetches a server's catalogue into the user's.
+    #[cfg(not(target_family = "wasm"))]
     Pull(String),
     /// Lists a page of the catalogue.
+    #[cfg(not(target_family = "wasm"))]
     Browse(Filter, u64),
 
     SetTheme(Theme),
@@ -239,6 +248,7 @@ impl Command {
             Self::Open(path) => format!("Opening {}", name(path)),
             Self::Save(path) => format!("Saving {}", name(path)),
             Self::ShowExample(_) => "Opening the example".to_owned(),
+            Self::OpenLink(_) => "Opening the link".to_owned(),
             Self::FindCopies => "Looking for copies".to_owned(),
             Self::SaveAgain => "Saving".to_owned(),
             Self::Export(path) => format!("Exporting {}", name(path)),

@@ -1,15 +1,17 @@
 //! All that other threads tell the window.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
-use dihedra::render::Picture;
+use dihedra::render;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::grid::Cells;
 use dihedra_core::rule::Rule;
+use dihedra_core::view::Raster;
 
 use super::command::Dialog;
-use super::findings::{CataloguePage, CollectedFile, FilePreview, Identified, PathFinding, Period};
+use super::findings::{CollectedFile, FilePreview, Identified, PathFinding, Period};
 use super::request::PictureRequest;
 use super::search::SearchProgress;
 use super::status::Status;
@@ -32,6 +34,7 @@ pub enum Event {
     FilmBegan(Task),
     /// The cells to identify.
     ObjectRead(Rule, Cells),
+    #[cfg(not(target_family = "wasm"))]
     WorkerPanicked,
 
     SearchProgressed(Box<SearchProgress>),
@@ -42,8 +45,10 @@ pub enum Event {
         found: Result<Box<Identified>>,
     },
     Period(Period),
-    CataloguePage(CataloguePage),
+    #[cfg(not(target_family = "wasm"))]
+    CataloguePage(super::discoveries::CataloguePage),
     /// A server's entries are in the catalogue. The text says how many.
+    #[cfg(not(target_family = "wasm"))]
     Pulled(String),
 
     /// `listing` counts the listings, so that a late event can be ignored.
@@ -66,6 +71,23 @@ pub enum Event {
         number: u64,
         finding: PathFinding,
     },
+}
+
+#[derive(Clone)]
+pub enum Picture {
+    OnGpu(Box<render::Picture>),
+    /// Only where there is no GPU.
+    OnHost(Arc<Raster>),
+}
+
+impl Picture {
+    pub fn on_gpu(&self) -> Option<&render::Picture> {
+        if let Self::OnGpu(picture) = self {
+            Some(picture)
+        } else {
+            None
+        }
+    }
 }
 
 pub struct DrawnPicture {

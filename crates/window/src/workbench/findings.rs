@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use dihedra_catalogue::{Entry, Filter};
 use dihedra_core::analysis::Identity;
 use dihedra_core::grid::Cells;
 use dihedra_core::rule::Rule;
@@ -23,16 +22,6 @@ pub struct Period {
     /// The rings' count of changes when the bits were read.
     pub ring_changes: u64,
     pub text: String,
-}
-
-/// One page of the catalogue.
-#[derive(Default)]
-pub struct CataloguePage {
-    pub filter: Filter,
-    pub number: u64,
-    pub entries: Vec<(Entry, Cells)>,
-    /// The entries that pass the filter, on all pages.
-    pub matching: u64,
 }
 
 #[derive(Default)]

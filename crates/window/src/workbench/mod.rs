@@ -11,11 +11,14 @@ mod chooser;
 mod collections;
 mod command;
 mod command_values;
+#[cfg(not(target_family = "wasm"))]
 mod discoveries;
 mod event;
+mod events;
 mod example;
 mod factory;
 mod findings;
+mod identification;
 mod lesson;
 mod pacing;
 mod pictures;
@@ -35,15 +38,13 @@ mod views;
 mod worker;
 mod worker_thread;
 
-pub(crate) use background::Events;
 pub use bench::Workbench;
 pub(crate) use bindings::{BINDINGS, GESTURES};
-pub(crate) use chooser::{completed_file_name, suggested_file_name};
+pub(crate) use chooser::suggested_file_name;
 pub(crate) use collections::MOST_COLLECTED_FILES;
 pub use command::Command;
 pub(crate) use command::{Collection, Comparison, Dialog, Family, PasteMode, Tool, Tracking};
-pub(crate) use discoveries::CATALOGUE_PAGE;
-pub(crate) use event::{Effect, Event};
+pub(crate) use event::{Effect, Picture};
 pub(crate) use example::Example;
 pub use factory::EngineFactory;
 pub(crate) use findings::{CollectedFile, FolderListing, Identified};
@@ -59,6 +60,8 @@ pub(crate) use status::{
 pub(crate) use task::Task;
 pub use view::Stage;
 pub use worker::{Launch, RingEdit, RingFlags, parse_generation};
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use {chooser::completed_file_name, discoveries::CATALOGUE_PAGE, event::Event, events::Events};
 #[cfg(test)]
 pub(crate) use {
     pacing::{GenerationClock, TurnClock},

@@ -1,11 +1,11 @@
 //! The pictures of the cells that the worker draws and the window shows.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use dihedra::render::Picture;
 use dihedra_core::view::Camera;
+use web_time::Instant;
 
-use super::event::DrawnPicture;
+use super::event::{DrawnPicture, Picture};
 use super::request::PictureRequest;
 
 #[derive(Default)]

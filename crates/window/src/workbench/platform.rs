@@ -10,6 +10,21 @@ pub enum Platform {
 }
 
 impl Platform {
+    pub const IS_BROWSER: bool = cfg!(target_family = "wasm");
+
+    /// A browser keeps these keys for itself, or its users expect it to. The menus have their commands.
+    pub const BROWSER_KEYS: [&str; 9] = [
+        "Ctrl+T",
+        "Ctrl+W",
+        "Ctrl+Tab",
+        "Ctrl+Q",
+        "Ctrl+R",
+        "Ctrl+L",
+        "Ctrl+Shift+C",
+        "F5",
+        "F11",
+    ];
+
     pub const CURRENT: Self = if cfg!(target_os = "macos") {
         Self::MacOs
     } else if cfg!(windows) {

@@ -1,9 +1,19 @@
 //! What a command needs before it can do anything. The menus grey out the entries that lack it.
 
-use super::command::Command;
+use super::command::{Command, Dialog};
+use super::platform::Platform;
 use super::status::Status;
 
 impl Command {
+    /// Whether the menus and the keys have it. A page has no catalogue, no shell and nothing to quit.
+    pub fn is_offered(&self) -> bool {
+        !(Platform::IS_BROWSER
+            && matches!(
+                self,
+                Self::Show(Dialog::Catalogue) | Self::CopyCommandLine | Self::Quit
+            ))
+    }
+
     /// What is missing for this command, in words for a tooltip.
     pub fn lack(&self, status: &Status) -> Option<&'static str> {
         let is_grid = !status.family.is_rings();

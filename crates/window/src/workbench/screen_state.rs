@@ -1,9 +1,10 @@
 //! What the window shows besides the cells: the dialog, the notice and the tool, and whether any has changed.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use dihedra_core::error::Error;
 use dihedra_core::view::Look;
+use web_time::Instant;
 
 use super::command::{Command, Dialog, Tool};
 use super::event::Effect;

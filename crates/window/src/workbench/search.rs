@@ -1,18 +1,20 @@
 //! A soup search that runs in the background, and what it has found so far.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use dihedra::search::{self, Census, Options, Recipe, Search};
 use dihedra::simulation::fresh_seed;
-use dihedra::{Backend, Engine};
+use dihedra::{Backend, Engine, Gpu};
 use dihedra_core::analysis::common_name;
 use dihedra_core::error::Result;
 use dihedra_core::grid::{Cells, SoupSymmetry};
 use dihedra_core::pattern::apgcode::decode;
 use dihedra_core::rule::Rule;
+use web_time::Instant;
 
 use super::background::{Events, Jobs};
 use super::event::Event;
+use super::platform::Platform;
 use super::task::Task;
 
 const SHOWN_FINDS: usize = 48;
@@ -65,7 +67,7 @@ fn run(backend: &Backend, rule: &Rule, task: &Task, events: &Events) -> Result<E
     let recipe = Recipe::new(rule, fresh_seed(), Recipe::DEFAULT_SIZE, SoupSymmetry::NONE);
     // On a software adapter, frames would wait behind the soups unless those had a device of their own.
     let own = Backend::new(Engine::Auto, backend.context());
-    let backend = if backend.open_gpu()?.is_software() {
+    let backend = if backend.gpu().is_some_and(Gpu::is_software) && !Platform::IS_BROWSER {
         &own
     } else {
         backend

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use dihedra_core::error::{Error, Result};
+use dihedra_core::files;
 use dihedra_core::pattern::replace_file;
 use dihedra_core::rule::data_folder;
 use dihedra_core::view::{Look, Theme};
@@ -95,13 +96,13 @@ impl Default for Settings {
 impl Settings {
     /// A file that cannot be understood is moved aside, so that saving never destroys it.
     pub fn load(path: &Path) -> Result<Self> {
-        let text = match std::fs::read(path) {
+        let text = match files::read(path) {
             Err(missing) if missing.kind() == std::io::ErrorKind::NotFound => return Ok(Self::default()),
             text => text.map_err(|error| Error::from(error).at(path.display()))?,
         };
         serde_json::from_slice(text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text)).or_else(|cause| {
             let aside = path.with_extension("json.broken");
-            std::fs::rename(path, &aside)?;
+            files::rename(path, &aside)?;
             Err(Error::input(format!(
                 "{cause}; the defaults are in use, and the file is now {}",
                 aside.display()
@@ -112,7 +113,7 @@ impl Settings {
 
     fn save(&self, path: &Path) -> Result<()> {
         path.parent()
-            .map_or(Ok(()), std::fs::create_dir_all)
+            .map_or(Ok(()), files::create_dir_all)
             .map_err(|error| Error::from(error).at(path.display()))?;
         replace_file(path, |out| {
             Ok(serde_json::to_writer_pretty(out, self).map_err(std::io::Error::from)?)
@@ -131,7 +132,9 @@ pub enum SettingChange {
     LibraryFolder(String),
     Recent(String),
     Introduced,
+    #[cfg(not(target_family = "wasm"))]
     Discoverer(String),
+    #[cfg(not(target_family = "wasm"))]
     Server(String),
 }
 
@@ -150,7 +153,9 @@ impl SettingChange {
                 settings.recent.truncate(MOST_RECENT_FILES);
             }
             Self::Introduced => settings.was_introduced = true,
+            #[cfg(not(target_family = "wasm"))]
             Self::Discoverer(name) => settings.discoverer = name,
+            #[cfg(not(target_family = "wasm"))]
             Self::Server(address) => settings.server = address,
         }
     }

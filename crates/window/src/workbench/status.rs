@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use dihedra::simulation::EngineName;
 use dihedra_core::escape::is_command;
@@ -11,6 +10,7 @@ use dihedra_core::pattern::{Header, Notes};
 use dihedra_core::rule::{RingRule, Rule};
 use dihedra_core::view::{Camera, Theme, WallLayout};
 use num_bigint::BigUint;
+use web_time::SystemTime;
 
 use super::command::{Comparison, Family, PasteMode};
 use super::lesson::Lesson;

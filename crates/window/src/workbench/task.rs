@@ -3,9 +3,11 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use dihedra::{Error, Progress, Result};
+use dihedra_core::blocking::give_way;
+use web_time::Instant;
 
 /// Clones are the same task. The window keeps one, and the thread that does the work another.
 #[derive(Clone)]
@@ -46,6 +48,7 @@ impl Task {
 
     /// Notes the `share` that is done, from 0 to 1. Fails once the task is cancelled, which ends the work.
     pub fn report(&self, share: f64) -> Result<()> {
+        give_way();
         self.0
             .percent
             .fetch_max((100.0 * share.min(1.0)) as u32, Ordering::Relaxed);

@@ -1,10 +1,11 @@
 //! Each scene's camera and population plot, and the pointer over them.
 
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use dihedra_core::grid::{Point, Rect};
 use dihedra_core::view::{Camera, Pixel, Zoom};
+use web_time::Instant;
 
 use super::command::{Command, Tool, Tracking};
 use super::plot::Plot;
@@ -110,6 +111,7 @@ pub struct Views {
     /// By the scene's number.
     scenes: BTreeMap<usize, SceneView>,
     shown: usize,
+    glides: bool,
     easing: Option<Easing>,
     /// Nothing while it is over a panel or outside the window, unless a button is down.
     pointer: Option<Pixel>,
@@ -124,9 +126,10 @@ enum Button {
 }
 
 impl Views {
-    pub fn new(status: ViewStatus, stage: Stage) -> Self {
+    pub fn new(status: ViewStatus, stage: Stage, glides: bool) -> Self {
         let mut views = Self {
             stage,
+            glides,
             scenes: Default::default(),
             shown: 0,
             easing: None,
@@ -271,7 +274,7 @@ impl Views {
     fn glide(&mut self, half_time: Duration, change: impl FnOnce(&mut SceneView)) {
         let (before, shown) = (self.camera(), self.shown_camera());
         change(self.scene_mut());
-        if self.camera() != before {
+        if self.camera() != before && self.glides {
             // Start the glide a little in the past, so that its first frame already moves.
             let now = Instant::now();
             let at = self.easing.map_or(now - QUICK_EASING / 2, |easing| easing.at);

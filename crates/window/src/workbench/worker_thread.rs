@@ -1,17 +1,12 @@
 //! The window's end of the worker: it sends requests, and knows which commands are still unfinished.
 
 use std::collections::VecDeque;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::mpsc::Sender;
-use std::thread::JoinHandle;
 use std::time::Duration;
 
-use super::background::Events;
-use super::event::Event;
+use super::background::Runner;
 use super::request::{Request, Work, WorkKind};
 use super::task::Task;
 use super::view::ViewState;
-use super::worker::Worker;
 
 /// Work that takes longer than this is shown with its progress, and Esc cancels it.
 const SLOW: Duration = Duration::from_millis(250);
@@ -20,11 +15,7 @@ const SLOW: Duration = Duration::from_millis(250);
 const SLOW_WITH_OTHERS_WAITING: Duration = Duration::from_millis(50);
 
 pub struct WorkerThread {
-    requests: Sender<Request>,
-    events: Events,
-    /// `None` while the thread is running, because the thread owns the worker then.
-    worker: Option<Box<Worker>>,
-    thread: Option<JoinHandle<Box<Worker>>>,
+    pub(super) runner: Runner,
     /// In the order that the worker takes them.
     unfinished: VecDeque<Sent>,
     films: Vec<Task>,
@@ -39,56 +30,12 @@ struct Sent {
 }
 
 impl WorkerThread {
-    /// `requests` is the sending end of the worker's channel.
-    pub fn new(worker: Worker, requests: Sender<Request>, events: &Events) -> Self {
-        let mut thread = Self {
-            requests,
-            events: events.clone(),
-            worker: Some(Box::new(worker)),
-            thread: None,
+    pub fn new(runner: Runner) -> Self {
+        Self {
+            runner,
             unfinished: VecDeque::new(),
             films: Vec::new(),
-        };
-        thread.resume();
-        thread
-    }
-
-    /// Starts the thread, unless it is running.
-    pub fn resume(&mut self) {
-        let Some(mut worker) = self.worker.take() else {
-            return;
-        };
-        let events = self.events.clone();
-        let run = move || {
-            // Where the cores are few, a frame should come before a long save. Only Linux gives each thread its own
-            // priority.
-            #[cfg(target_os = "linux")]
-            rustix::process::nice(10).ok();
-            if let Err(panic) = catch_unwind(AssertUnwindSafe(|| worker.run())) {
-                events.send(Event::WorkerPanicked);
-                resume_unwind(panic);
-            }
-            worker
-        };
-        let thread = std::thread::Builder::new().name("worker".to_owned()).spawn(run);
-        self.thread = Some(thread.expect("the system can start a thread"));
-    }
-
-    /// Waits for the unfinished commands, and stops the thread until the next request. A panic of the thread goes
-    /// on in the caller.
-    pub fn suspend(&mut self) -> &mut Worker {
-        if let Some(thread) = self.thread.take() {
-            drop(self.requests.send(Request::Stop));
-            self.worker = Some(thread.join().unwrap_or_else(|panic| resume_unwind(panic)));
         }
-        self.worker
-            .as_mut()
-            .expect("the worker is here when its thread is not")
-    }
-
-    pub fn send(&mut self, request: Request) {
-        self.resume();
-        drop(self.requests.send(request));
     }
 
     pub fn send_work(&mut self, kind: WorkKind, view: ViewState, changes_family: bool) {
@@ -107,7 +54,8 @@ impl WorkerThread {
             writes_a_file: command.is_some_and(|command| command.writes_a_file()),
             changes_family,
         });
-        self.send(Request::Work(Box::new(Work { kind, view, task })));
+        self.runner
+            .send(Request::Work(Box::new(Work { kind, view, task })));
     }
 
     /// Forgets the finished commands, whose events are in the channel by now. Returns whether the screen mentioned any.
@@ -185,7 +133,5 @@ impl Drop for WorkerThread {
             self.unfinished.drain(..=last_save);
         }
         self.cancel_slow_work();
-        drop(self.requests.send(Request::Stop));
-        drop(self.thread.take().map(JoinHandle::join));
     }
 }

@@ -15,6 +15,7 @@ impl Deadline {
     }
 
     pub fn check(self) -> Result<(), OutOfTime> {
+        crate::blocking::give_way();
         if self.0.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(OutOfTime)
         } else {

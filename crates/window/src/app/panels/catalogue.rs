@@ -4,14 +4,14 @@ use dihedra_catalogue::{Filter, Label};
 use dihedra_core::analysis::{Identity, Kind};
 use egui::{Response, RichText, TextEdit, Ui, Vec2, vec2};
 
-use super::findings;
 use super::library::card_list;
 use super::widgets::{Controls, card, grouped, heading, is_entered, note, row};
-use crate::workbench::{CATALOGUE_PAGE, Command};
+use crate::workbench::{CATALOGUE_PAGE, Command, Workbench};
 
 #[derive(Default)]
 pub struct Forms {
-    pub server: String,
+    label: Label,
+    server: String,
     /// The token is never saved in the settings.
     token: String,
 }
@@ -23,16 +23,23 @@ fn line(ui: &mut Ui, name: &str, field: TextEdit) -> Response {
 }
 
 impl Forms {
+    /// For when a dialog opens.
+    pub fn start_afresh(&mut self, bench: &Workbench) {
+        self.label = Label {
+            discoverer: bench.settings().discoverer.clone(),
+            ..Label::default()
+        };
+        self.server.clone_from(&bench.settings().server);
+    }
+
     fn server_field(&mut self) -> TextEdit<'_> {
         TextEdit::singleline(&mut self.server).hint_text("a server's address")
     }
 
-    pub fn identity(&mut self, ui: &mut Ui, controls: &mut Controls, label: &mut Label) {
-        let Some(found) = controls.bench.discoveries().identified() else {
+    pub fn identity(&mut self, ui: &mut Ui, controls: &mut Controls) {
+        let Some(found) = controls.bench.identified() else {
             return;
         };
-        ui.set_width(380.0);
-        findings::show(ui, found, controls.bench.settings().theme);
         if !matches!(found.identity, Identity::Periodic { .. }) {
             return note(
                 ui,
@@ -40,6 +47,7 @@ impl Forms {
             );
         }
         heading(ui, "Keep it");
+        let mut label = self.label.clone();
         line(
             ui,
             "Name",
@@ -70,6 +78,7 @@ impl Forms {
                 .hint_text("if the server asks for one"),
         );
         let submit = Command::Submit(label.clone(), self.server.clone(), self.token.clone());
+        self.label = label;
         if row(ui, "", |ui, _| ui.button("Submit").clicked()) || is_entered(&server) || is_entered(&token) {
             controls.send(submit);
         }

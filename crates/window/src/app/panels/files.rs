@@ -6,7 +6,7 @@ use dihedra_core::pattern::Notes;
 use egui::{RichText, TextEdit, Ui, Vec2};
 
 use super::widgets::{Controls, is_entered, note, row, select_all};
-use crate::workbench::{Command, Dialog, FolderListing, suggested_file_name};
+use crate::workbench::{Command, Dialog, FolderListing, Platform, suggested_file_name};
 
 #[derive(Default)]
 pub struct FileDialog {
@@ -60,6 +60,28 @@ impl FileDialog {
         is_chosen
     }
 
+    /// As [`Self::list`], under the folder's name.
+    fn browse(&mut self, ui: &mut Ui, controls: &mut Controls, folder: &FolderListing, room: Vec2) -> bool {
+        ui.horizontal(|ui| {
+            if let Some(parent) = folder
+                .path
+                .parent()
+                .filter(|_| !Platform::IS_BROWSER && ui.button("Up").clicked())
+            {
+                self.is_name_sent = false;
+                controls.send(Command::ListFolder(parent.to_owned()));
+            }
+            ui.add(egui::Label::new(folder.path.display().to_string()).truncate());
+        });
+        ui.separator();
+        if let Some(problem) = &folder.problem {
+            ui.colored_label(ui.visuals().error_fg_color, problem);
+        }
+        let chosen = self.list(ui, controls, folder, (room.y - 130.0).clamp(60.0, 260.0));
+        ui.separator();
+        chosen
+    }
+
     pub fn show(&mut self, ui: &mut Ui, controls: &mut Controls, dialog: Dialog, room: Vec2) {
         let chooser = controls.bench.chooser();
         let folder = chooser.folder();
@@ -70,19 +92,10 @@ impl FileDialog {
             self.name.clear();
         }
         ui.set_width(room.x.min(480.0));
-        ui.horizontal(|ui| {
-            if let Some(parent) = folder.path.parent().filter(|_| ui.button("Up").clicked()) {
-                self.is_name_sent = false;
-                controls.send(Command::ListFolder(parent.to_owned()));
-            }
-            ui.add(egui::Label::new(folder.path.display().to_string()).truncate());
-        });
-        ui.separator();
-        if let Some(problem) = &folder.problem {
-            ui.colored_label(ui.visuals().error_fg_color, problem);
-        }
-        let mut chosen = self.list(ui, controls, folder, (room.y - 130.0).clamp(60.0, 260.0));
-        ui.separator();
+        // A download needs only a name.
+        let has_folder = !Platform::IS_BROWSER || dialog == Dialog::Open;
+        let mut chosen = has_folder && self.browse(ui, controls, folder, room);
+
         let id = ui.make_persistent_id("file name");
         // A window's first pass only measures it, and takes no keys.
         let keys_go_nowhere = ui.memory(|memory| memory.focused().is_none());

@@ -1,11 +1,11 @@
 //! What Identify found. No answer is long enough to stretch the dialog.
 
-use dihedra_core::view::{Palette, Theme};
-use egui::{Label, ScrollArea, Sense, TextStyle, Ui, vec2};
+use dihedra_core::view::Palette;
+use egui::{Label, ScrollArea, Sense, TextStyle, Ui, Vec2, vec2};
 
 use super::terms::explained;
 use super::widgets::{grouped, heading, note, thumbnail};
-use crate::workbench::Identified;
+use crate::workbench::{Identified, Workbench};
 
 /// Longer text is cut off. The button copies all of it.
 const MOST_HEADLINE_LETTERS: usize = 160;
@@ -27,14 +27,16 @@ fn as_text(found: &Identified) -> String {
     lines.chain(census).collect::<Vec<_>>().join("\n")
 }
 
-pub fn show(ui: &mut Ui, found: &Identified, theme: Theme) {
+pub fn show(ui: &mut Ui, bench: &Workbench, room: Vec2) {
+    let Some(found) = bench.identified() else { return };
+    ui.set_width(room.x.min(380.0));
     ui.horizontal_top(|ui| {
         let (rect, _) = ui.allocate_exact_size(vec2(96.0, 72.0), Sense::hover());
         thumbnail(
             ui.painter(),
             rect,
             &found.cells,
-            &Palette::themed(&found.rule, theme),
+            &Palette::themed(&found.rule, bench.settings().theme),
         );
         ui.vertical(|ui| {
             if let Some(name) = found.common_name {

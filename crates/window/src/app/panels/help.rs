@@ -46,6 +46,7 @@ pub fn show(ui: &mut Ui, platform: Platform, room: Vec2) {
                                 name,
                                 bindings
                                     .iter()
+                                    .filter(|binding| !binding.key_labels(platform).is_empty())
                                     .map(|binding| (binding.key_labels(platform).join("  "), binding.label)),
                             );
                         }

@@ -55,8 +55,8 @@ fn shapes(ui: &mut Ui, set: Neighbourhoods, half: &str) -> Option<Neighbourhoods
     changed
 }
 
-pub fn show(ui: &mut Ui, controls: &mut Controls) {
-    ui.set_width(350.0);
+pub fn show(ui: &mut Ui, controls: &mut Controls, room: Vec2) {
+    ui.set_width(room.x.min(350.0));
     let rule = controls.bench.status().cells.rule.clone();
     let Some(mut sets) = rule.birth_and_survival().filter(|_| rule.takes_letters()) else {
         return note(

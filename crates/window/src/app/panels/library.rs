@@ -9,7 +9,9 @@ use dihedra_core::rule::Rule;
 use egui::{RichText, TextEdit, Ui, Vec2, vec2};
 
 use super::widgets::{Controls, card, is_entered, note, prose};
-use crate::workbench::{CollectedFile, Collection, Command, Family, MOST_COLLECTED_FILES, Workbench};
+use crate::workbench::{
+    CollectedFile, Collection, Command, Family, MOST_COLLECTED_FILES, Platform, Workbench,
+};
 
 #[derive(Default)]
 pub struct Library {
@@ -171,8 +173,10 @@ impl Library {
         ui.set_width(list_width(room));
         let is_entered = ui.horizontal_wrapped(|ui| {
             let is_entered = self.search_field(ui);
-            ui.separator();
-            self.tabs(ui, controls);
+            if !Platform::IS_BROWSER {
+                ui.separator();
+                self.tabs(ui, controls);
+            }
             is_entered
         });
         if matches!(collections.shown(), Collection::Folder(_)) {

@@ -5,7 +5,7 @@ use dihedra_core::view::Theme;
 use egui::{Button, Ui};
 
 use super::widgets::Controls;
-use crate::workbench::{BINDINGS, Command, Comparison};
+use crate::workbench::{BINDINGS, Command, Comparison, Platform};
 
 /// The menus, each with its groups of [`BINDINGS`].
 const MENUS: [&[&str]; 8] = [
@@ -34,16 +34,32 @@ fn recent_files(ui: &mut Ui, controls: &mut Controls) {
     });
 }
 
+/// A menu that is taller than the screen scrolls.
 fn menu(ui: &mut Ui, controls: &mut Controls, groups: &[&str]) {
+    let height = ui.ctx().content_rect().height() - 70.0;
+    egui::ScrollArea::vertical()
+        .max_height(height)
+        .min_scrolled_height(height)
+        .show(ui, |ui| entries(ui, controls, groups));
+}
+
+/// All the menus, as the entries of one.
+pub fn nested(ui: &mut Ui, controls: &mut Controls) {
+    for groups in MENUS {
+        ui.menu_button(groups[0], |ui| menu(ui, controls, groups));
+    }
+}
+
+fn entries(ui: &mut Ui, controls: &mut Controls, groups: &[&str]) {
     let name = groups[0];
-    if name == "File" {
+    if name == "File" && !Platform::IS_BROWSER {
         recent_files(ui, controls);
     }
     for (group, bindings) in BINDINGS.iter().filter(|(group, _)| groups.contains(group)) {
         let mut entries = |ui: &mut Ui| {
             for binding in bindings
                 .iter()
-                .filter(|binding| !matches!(binding.command, Command::Pan(_)))
+                .filter(|binding| binding.command.is_offered() && !matches!(binding.command, Command::Pan(_)))
             {
                 controls.menu_entry(ui, binding.command.clone());
             }
@@ -62,7 +78,7 @@ fn menu(ui: &mut Ui, controls: &mut Controls, groups: &[&str]) {
     }
 }
 
-fn tabs(ui: &mut Ui, controls: &mut Controls) {
+pub fn tabs(ui: &mut Ui, controls: &mut Controls) {
     let status = controls.bench.status();
     for tab in &status.tabs {
         let is_shown = tab.number == status.view.id.scene;
@@ -102,5 +118,8 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
         }
         ui.add_space(18.0);
         tabs(ui, controls);
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            controls.small_icon_and_name(ui, Command::CopyLink)
+        });
     });
 }

@@ -2,7 +2,9 @@
 
 mod annotations;
 mod banners;
+#[cfg(not(target_family = "wasm"))]
 mod catalogue;
+mod compact;
 mod edges;
 mod files;
 mod findings;
@@ -19,6 +21,7 @@ mod notes;
 mod overlay;
 mod plot;
 mod population;
+mod rasters;
 mod ring_labels;
 mod rings;
 mod rule;
@@ -33,11 +36,9 @@ mod transport;
 mod wall;
 mod widgets;
 
-use std::time::Instant;
-
-use dihedra_catalogue::Label;
 use dihedra_core::view::{PixelRect, Theme, Viewport};
 use egui::{Panel, Ui};
+use web_time::Instant;
 use widgets::Controls;
 
 use crate::workbench::{Command, Dialog, Meter, Stage, Workbench};
@@ -59,8 +60,10 @@ pub struct Panels {
     dialog: Option<Dialog>,
     file_dialog: files::FileDialog,
     library: library::Library,
+    #[cfg(not(target_family = "wasm"))]
     forms: catalogue::Forms,
-    label: Label,
+    compact: compact::Compact,
+    rasters: rasters::Rasters,
     gallery: gallery::Gallery,
     notes: notes::NotesForm,
 }
@@ -80,10 +83,12 @@ impl Panels {
         self.frames += 1;
         self.frame_rate.note(Instant::now(), self.frames);
 
-        let mut controls = Controls::new(bench);
-        if bench.settings().controls {
-            // The screen paints their background: egui's shader is slow on a software adapter.
-            let frame = egui::Frame::side_top_panel(ui.style()).fill(egui::Color32::TRANSPARENT);
+        let mut controls = Controls::new(bench, compact::is_needed(ui.max_rect().size()));
+        // The screen paints their background: egui's shader is slow on a software adapter.
+        let frame = egui::Frame::side_top_panel(ui.style()).fill(egui::Color32::TRANSPARENT);
+        if controls.is_compact {
+            self.compact.show(ui, &mut controls, frame);
+        } else if bench.settings().controls {
             Panel::top("menus")
                 .frame(frame)
                 .show_separator_line(false)
@@ -121,6 +126,7 @@ impl Panels {
         if stage != bench.views().stage() {
             controls.commands.insert(0, Command::SetStage(stage));
         }
+        self.rasters.show(ui, bench, self.beside);
         match &bench.status().wall {
             Some(status) => wall::show(ui, &mut controls, status, free),
             None => {
@@ -140,11 +146,8 @@ impl Panels {
             != controls.bench.screen().dialog;
         let Some(dialog) = self.dialog else { return };
         if is_new {
-            self.label = Label {
-                discoverer: controls.bench.settings().discoverer.clone(),
-                ..Label::default()
-            };
-            self.forms.server.clone_from(&controls.bench.settings().server);
+            #[cfg(not(target_family = "wasm"))]
+            self.forms.start_afresh(controls.bench);
             self.file_dialog = files::FileDialog::new(dialog, &controls.bench.status().file.notes);
             self.library.start_afresh(controls.bench);
             self.notes = notes::NotesForm::new(&controls.bench.status().file.notes);
@@ -153,7 +156,11 @@ impl Panels {
         let whole = context.content_rect();
         // The help needs all the room. The dialog of Hensel's letters stays in a corner, so that their effect can be
         // seen.
-        let free = if dialog == Dialog::Help { whole } else { free };
+        let free = if dialog == Dialog::Help || controls.is_compact {
+            whole
+        } else {
+            free
+        };
         let (anchor, offset) = match dialog {
             Dialog::Letters => (
                 egui::Align2::RIGHT_TOP,
@@ -177,12 +184,19 @@ impl Panels {
                         self.file_dialog.show(ui, controls, dialog, room)
                     }
                     Dialog::Library => self.library.show(ui, controls, room),
-                    Dialog::Catalogue => self.forms.browse(ui, controls, room),
-                    Dialog::Identity => self.forms.identity(ui, controls, &mut self.label),
+                    Dialog::Catalogue => {
+                        #[cfg(not(target_family = "wasm"))]
+                        self.forms.browse(ui, controls, room);
+                    }
+                    Dialog::Identity => {
+                        findings::show(ui, controls.bench, room);
+                        #[cfg(not(target_family = "wasm"))]
+                        self.forms.identity(ui, controls);
+                    }
                     Dialog::Notes => self.notes.show(ui, controls, room),
                     Dialog::Gallery => self.gallery.show(ui, controls, room),
                     Dialog::Search => search::show(ui, controls, room),
-                    Dialog::Letters => letters::show(ui, controls),
+                    Dialog::Letters => letters::show(ui, controls, room),
                 }
             });
         if !stays {

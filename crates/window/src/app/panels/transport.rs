@@ -10,7 +10,7 @@ use super::terms::explained;
 use super::widgets::{Controls, field, field_with, grouped, named};
 use crate::workbench::{Command, Speed, Workbench, parse_generation, parse_step};
 
-fn buttons(ui: &mut Ui, controls: &mut Controls) {
+pub fn buttons(ui: &mut Ui, controls: &mut Controls) {
     ui.spacing_mut().item_spacing.x = 2.0;
     controls.icon(ui, Command::Reboot);
     controls.icon(ui, Command::StepBack);
@@ -22,7 +22,10 @@ fn buttons(ui: &mut Ui, controls: &mut Controls) {
         .selected(true)
         .corner_radius(15);
     controls.on_click(
-        named(ui.add_sized(vec2(46.0, 30.0), play), name),
+        named(
+            ui.add_sized(vec2(46.0, controls.icon_size().y.max(30.0)), play),
+            name,
+        ),
         Command::PlayOrPause,
     );
     controls.icon(ui, Command::Step);
@@ -39,7 +42,7 @@ fn destination(text: &str, present: &BigUint) -> Result<BigUint, String> {
     }
 }
 
-fn pace(ui: &mut Ui, controls: &mut Controls) {
+pub fn pace(ui: &mut Ui, controls: &mut Controls) {
     let status = controls.bench.status();
     let present = &status.cells.generation;
     if let Some(generation) = field_with(ui, "Generation", grouped(present), |text| {
@@ -106,7 +109,7 @@ fn figures(ui: &mut Ui, bench: &Workbench, frames_a_second: f64) {
             explained(ui.label(RichText::new(name).small().weak()), name);
             let label = ui.label(RichText::new(value).monospace().size(11.5));
             if name == "engine" {
-                label.on_hover_text(&bench.gpu().info().name);
+                label.on_hover_text(bench.gpu().map_or("There is no GPU.", |gpu| gpu.name()));
             }
             ui.add_space(7.0);
         }

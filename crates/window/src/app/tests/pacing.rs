@@ -1,6 +1,6 @@
 //! When generations and frames come. The clocks are made up.
 
-use crate::app::Screen;
+use crate::app::{FramePainter, Screen};
 use crate::workbench::{FrameClock, GenerationClock, Speed, TurnClock};
 use dihedra::render::Canvas;
 
@@ -54,7 +54,10 @@ fn the_worker_takes_long_turns_only_while_the_window_asks_seldom() {
 fn a_paused_window_draws_nothing_until_something_changes() {
     for arguments in [BLANK, "--rule D3 --size 20 --paused", "--rule XOR-1L --paused"] {
         let (mut desk, canvas) = (Desk::open(arguments), Canvas::new(gpu(), VIEWPORT).unwrap());
-        let mut screen = Screen::new(gpu(), canvas.target().format);
+        let (mut screen, mut painter) = (
+            Screen::default(),
+            FramePainter::new(gpu(), canvas.target().format),
+        );
         let screen_rect = Some(egui::Rect::from_min_size(
             egui::Pos2::ZERO,
             egui::vec2(1280.0, 720.0),
@@ -69,7 +72,9 @@ fn a_paused_window_draws_nothing_until_something_changes() {
                     ..Default::default()
                 };
                 screen
-                    .draw(&mut desk.bench, input, VIEWPORT, canvas.target(), || {})
+                    .draw(&mut desk.bench, input, VIEWPORT, |frame| {
+                        painter.paint(frame, canvas.target())
+                    })
                     .unwrap();
                 desk.settle();
                 frames += 1;

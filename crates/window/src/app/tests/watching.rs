@@ -43,7 +43,7 @@ fn fit_fills_the_view() {
 #[test]
 fn a_zoom_glides_to_the_camera_and_keeps_the_cell_under_the_pointer() {
     let desk = Desk::open(BLANK);
-    let mut views = Views::new(desk.status().view, Stage::bare(VIEWPORT));
+    let mut views = Views::new(desk.status().view, Stage::bare(VIEWPORT), true);
     views.apply(&MovePointer(Some([903, 135])));
     let (start, cell) = (views.camera().zoom(), views.camera().cell_at([903, 135]));
     views.apply(&Zoom(-4));
@@ -90,7 +90,7 @@ fn wheels_touchpads_and_fingers_zoom_and_pan() {
         (2, TouchPhase::Moved, 700.0),
         (1, TouchPhase::Moved, 460.0),
     ] {
-        desk.does(gestures.touch(finger, phase, [x, 207.0], true));
+        desk.does(gestures.touch(finger, phase, [x, 207.0], Some(Tool::Draw)));
     }
     assert_eq!([under(&desk, 460), under(&desk, 700)], held);
     assert!((desk.bench.views().camera().zoom().pixels_a_cell() - 40.0).abs() < 0.1);

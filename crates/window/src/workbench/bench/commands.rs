@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use dihedra::link::Link;
 use dihedra_core::error::{Error, Result};
 
 use super::{HIDDEN_CONTROLS, Workbench};
@@ -38,7 +39,17 @@ impl Workbench {
         if self.status.wall.is_none() || !moves_camera {
             self.views.apply(&command);
         }
+        if let Command::PasteText(text) | Command::PasteTextInPlace(text) = &command
+            && Link::is_meant(text)
+        {
+            command = Command::OpenLink(text.parse()?);
+        }
         let is_for_worker = match &command {
+            Command::OpenLink(link) => {
+                self.screen.dialog = None;
+                self.screen.look = link.get("look")?.unwrap_or(self.screen.look);
+                true
+            }
             Command::ShowExample(example) => {
                 self.screen.dialog = None;
                 self.screen.look = example.look();
@@ -60,7 +71,7 @@ impl Workbench {
                 true
             }
             Command::Identify if !self.status.family.is_rings() => {
-                self.discoveries.expect_cells();
+                self.identification.expect_cells();
                 true
             }
             Command::PasteText(_)
@@ -85,7 +96,7 @@ impl Workbench {
                 .family()
                 .is_some_and(|family| family != self.status.family);
             if changes_family {
-                self.discoveries.cancel();
+                self.identification.cancel();
             }
             self.worker
                 .send_work(WorkKind::Command(command), self.view(), changes_family);
@@ -126,21 +137,31 @@ impl Workbench {
                     .ok_or_else(|| Error::input("no file dialog is open"))?;
                 self.chooser.choose(dialog, name.clone());
             }
+            #[cfg(not(target_family = "wasm"))]
             Command::Record(label) => {
                 self.settings
                     .change(SettingChange::Discoverer(label.discoverer.clone()));
-                self.discoveries.record(label.clone())?;
+                self.discoveries
+                    .record(self.identification.identified(), label.clone())?;
             }
+            #[cfg(not(target_family = "wasm"))]
             Command::Submit(label, server, token) => {
-                self.discoveries.submit(label.clone(), server.clone(), token)?;
+                self.discoveries.submit(
+                    self.identification.identified(),
+                    label.clone(),
+                    server.clone(),
+                    token,
+                )?;
                 self.settings
                     .change(SettingChange::Discoverer(label.discoverer.clone()));
                 self.settings.change(SettingChange::Server(server.clone()));
             }
+            #[cfg(not(target_family = "wasm"))]
             Command::Pull(server) => {
                 self.discoveries.pull(server.clone())?;
                 self.settings.change(SettingChange::Server(server.clone()));
             }
+            #[cfg(not(target_family = "wasm"))]
             Command::Browse(filter, page) => self.discoveries.browse(filter.clone(), *page),
             Command::SetTheme(theme) => self.settings.change(SettingChange::Theme(*theme)),
             Command::ToggleControls => {
@@ -174,7 +195,7 @@ impl Workbench {
         if self.screen.dialog.take() == Some(dialog) {
             return;
         }
-        if dialog.is_for_files() && self.chooser.has_system_dialog() {
+        if dialog.is_for_files() && self.chooser.has_system_dialog(dialog) {
             let effect = self.chooser.open_system_dialog(dialog, last_folder);
             return effect
                 .into_iter()
@@ -183,7 +204,9 @@ impl Workbench {
         self.screen.dialog = Some(dialog);
         if dialog.is_for_files() {
             self.chooser.open(last_folder);
-        } else if dialog == Dialog::Catalogue {
+        }
+        #[cfg(not(target_family = "wasm"))]
+        if dialog == Dialog::Catalogue {
             self.discoveries.browse_again(self.discoveries.page().number);
         }
     }
@@ -201,7 +224,7 @@ impl Workbench {
         if self.status.held.is_some() || self.status.pending.is_some() || self.status.wall.is_some() {
             return false;
         }
-        if self.discoveries.cancel() {
+        if self.identification.cancel() {
             return true;
         }
         let has_other = self.status.playback.destination.is_some() || self.status.selection.is_some();

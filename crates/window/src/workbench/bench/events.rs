@@ -1,5 +1,6 @@
 //! Hands each event from another thread to the part that it concerns.
 
+use dihedra::Gpu;
 use dihedra::export::has_extension;
 use dihedra_core::error::{ErrorKind, Result};
 
@@ -20,12 +21,14 @@ impl Workbench {
             match self.handle(event) {
                 Ok(()) => {}
                 // A report of a lost device can arrive after that device was replaced.
-                Err(error) if error.kind() == ErrorKind::DeviceLost => self.gpu.check()?,
+                Err(error) if error.kind() == ErrorKind::DeviceLost => {
+                    self.gpu().map_or(Ok(()), Gpu::check)?
+                }
                 Err(error) => self.screen.show_error(&error),
             }
         }
         if is_worker_done {
-            self.discoveries.stop_expecting_cells();
+            self.identification.stop_expecting_cells();
         }
         if !self.worker.is_changing_family() {
             std::mem::take(&mut self.deferred)
@@ -61,9 +64,10 @@ impl Workbench {
                 self.play_introduction();
             }
             // A picture from a device that has been replaced cannot be shown.
-            Event::Picture(drawn) => self
-                .pictures
-                .receive(drawn.filter(|drawn| drawn.picture.is_on(&self.gpu))),
+            Event::Picture(drawn) => self.pictures.receive(drawn.filter(|drawn| {
+                let both = drawn.picture.on_gpu().zip(self.gpu.as_ref());
+                both.is_none_or(|(picture, gpu)| picture.is_on(gpu))
+            })),
             Event::Copied(text) => self.screen.add_effect(Effect::SetClipboard(text)),
             Event::FileUsed(path) => {
                 self.screen.close_file_dialog_of_command();
@@ -80,19 +84,22 @@ impl Workbench {
             }
             Event::FilmBegan(film) => self.worker.add_film(film),
             Event::ObjectRead(rule, cells) => {
-                if self.discoveries.identify(&rule, cells) {
+                if self.identification.identify(&rule, cells) {
                     self.screen.say("Identifying… Esc cancels.");
                 }
             }
             Event::SearchProgressed(progress) => self.search.receive(progress),
-            Event::WorkerPanicked => drop(self.worker.suspend()),
+            #[cfg(not(target_family = "wasm"))]
+            Event::WorkerPanicked => drop(self.worker.runner.suspend()),
             Event::Identified { number, found } => {
-                if let Some(found) = self.discoveries.receive_identity(number, found)? {
+                if let Some(found) = self.identification.receive_identity(number, found)? {
                     self.screen.show_identity(&found.headline);
                 }
             }
             Event::Period(period) => self.screen.set_period(period),
+            #[cfg(not(target_family = "wasm"))]
             Event::CataloguePage(page) => self.discoveries.receive_page(page),
+            #[cfg(not(target_family = "wasm"))]
             Event::Pulled(text) => {
                 self.screen.say(text);
                 self.discoveries.browse_again(0);

@@ -1,6 +1,6 @@
 //! Moves the introduction on as its scenes play.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use super::Workbench;
 use crate::workbench::command::Command;

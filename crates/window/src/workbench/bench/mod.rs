@@ -5,20 +5,23 @@ mod events;
 mod introduction;
 
 use std::sync::mpsc::{Receiver, channel};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use dihedra::{Backend, Gpu};
-use dihedra_catalogue::Catalogue;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::view::{Camera, Palette, Pixel, PixelRect};
+use web_time::Instant;
 
-use super::background::Events;
+use super::background::{Events, Runner};
 use super::chooser::Chooser;
 use super::collections::Collections;
-use super::command::{Command, Comparison};
+use super::command::{Command, Comparison, Tool};
+#[cfg(not(target_family = "wasm"))]
 use super::discoveries::Discoveries;
-use super::event::{Effect, Event};
+use super::event::{Effect, Event, Picture};
 use super::factory::EngineFactory;
+use super::findings::Identified;
+use super::identification::Identification;
 use super::pictures::Pictures;
 use super::request::{PictureRequest, Request, WorkKind};
 use super::screen_state::ScreenState;
@@ -42,6 +45,8 @@ pub struct Workbench {
     screen: ScreenState,
     chooser: Chooser,
     collections: Collections,
+    identification: Identification,
+    #[cfg(not(target_family = "wasm"))]
     discoveries: Discoveries,
     search: SoupSearch,
     settings: SettingsStore,
@@ -51,7 +56,7 @@ pub struct Workbench {
     deferred: Vec<Command>,
     events: Events,
     received: Receiver<Event>,
-    gpu: Gpu,
+    gpu: Option<Gpu>,
 }
 
 impl Workbench {
@@ -79,7 +84,11 @@ impl Workbench {
 
         screen.offers_introduction =
             launch.is_default_grid && !settings.was_introduced && !launch.start.rule.is_ring();
-        let (gpu, backend) = (factory.gpu.clone(), factory.backend.clone());
+        let (gpu, backend, glides) = (
+            factory.gpu.clone(),
+            factory.backend.clone(),
+            !launch.reduces_motion,
+        );
         let collections = Collections::new(&events, factory.backend.context());
         let (requests, inbox) = channel();
         let context = WorkerContext::new(factory, ViewState::initial(stage), &events, inbox);
@@ -91,14 +100,19 @@ impl Workbench {
             settings.change(SettingChange::Recent(file.to_owned()));
         }
         Ok(Self {
-            worker: WorkerThread::new(worker, requests, &events),
-            views: Views::new(status.view, stage),
+            worker: WorkerThread::new(Runner::new(worker, requests, &events)),
+            views: Views::new(status.view, stage, glides),
             status,
             pictures: Pictures::default(),
             screen,
             chooser: Chooser::new(&events),
             collections,
-            discoveries: Discoveries::new(folders.data.join(Catalogue::FILE_NAME), &events),
+            identification: Identification::new(&events),
+            #[cfg(not(target_family = "wasm"))]
+            discoveries: Discoveries::new(
+                folders.data.join(dihedra_catalogue::Catalogue::FILE_NAME),
+                &events,
+            ),
             settings,
             search: SoupSearch::new(&events),
             backend,
@@ -133,6 +147,11 @@ impl Workbench {
         &self.collections
     }
 
+    pub fn identified(&self) -> Option<&Identified> {
+        self.identification.identified()
+    }
+
+    #[cfg(not(target_family = "wasm"))]
     pub fn discoveries(&self) -> &Discoveries {
         &self.discoveries
     }
@@ -159,8 +178,9 @@ impl Workbench {
         &self.events
     }
 
-    pub fn gpu(&self) -> &Gpu {
-        &self.gpu
+    /// A browser may have none.
+    pub fn gpu(&self) -> Option<&Gpu> {
+        self.gpu.as_ref()
     }
 
     pub fn view(&self) -> ViewState {
@@ -198,6 +218,23 @@ impl Workbench {
             .minimap(view.live, &self.views.camera(), self.views.stage())
     }
 
+    /// The pictures that a frame shows, each with its pixels and its camera: the view, then a second tab if that has
+    /// the pixels `beside`, then the minimap.
+    pub fn placed_pictures(&self, beside: Option<PixelRect>) -> Vec<(PixelRect, &Picture, Camera)> {
+        let Some((picture, camera)) = self.pictures.to_show(&self.wanted_picture()) else {
+            return Vec::new();
+        };
+        let mut placed = vec![(self.views.stage().free, picture, camera)];
+        placed.extend(
+            beside
+                .zip(self.pictures.beside())
+                .map(|(area, picture)| (area, picture, camera)),
+        );
+        let minimap = self.minimap().zip(self.pictures.minimap());
+        placed.extend(minimap.map(|((area, camera), picture)| (area, picture, camera)));
+        placed
+    }
+
     pub fn title(&self) -> String {
         self.status.title()
     }
@@ -205,6 +242,16 @@ impl Workbench {
     /// Whether a command or a background job is unfinished.
     pub fn is_busy(&self) -> bool {
         self.worker.has_unfinished_work() || self.events.has_unfinished_work()
+    }
+
+    pub fn set_tool(&mut self, tool: Tool) {
+        self.screen.tool = tool;
+    }
+
+    /// Shows a notice, in the colour of a failure.
+    pub fn show_error(&mut self, error: &Error) {
+        self.screen.show_error(error);
+        self.screen.note_answer();
     }
 
     pub fn take_effects(&mut self) -> Vec<Effect> {
@@ -244,6 +291,7 @@ impl Workbench {
     pub fn ask_for_picture(&mut self) {
         self.pictures.note_request();
         self.worker
+            .runner
             .send(Request::Picture(Box::new(self.wanted_picture())));
     }
 
@@ -262,7 +310,7 @@ impl Workbench {
     }
 
     pub fn note_picture_shown(&mut self) {
-        self.worker.send(Request::PictureShown);
+        self.worker.runner.send(Request::PictureShown);
     }
 
     /// For the benchmark of frames, which moves the view by less than any key does.
@@ -271,13 +319,15 @@ impl Workbench {
     }
 
     /// For benchmarks and tests: waits for the commands so far, and lends the worker until the next one.
+    #[cfg(not(target_family = "wasm"))]
     pub fn worker(&mut self) -> &mut Worker {
-        self.worker.suspend()
+        self.worker.runner.suspend()
     }
 
     /// For benchmarks and tests: waits until all work is done, and a paused grid has caught up.
+    #[cfg(not(target_family = "wasm"))]
     pub fn settle(&mut self) -> Result<()> {
-        self.worker.resume();
+        self.worker.runner.resume();
         loop {
             let was_busy = self.is_busy();
             self.update()?;
@@ -292,7 +342,6 @@ impl Workbench {
     }
 
     /// Follows another platform's conventions.
-    #[cfg(test)]
     pub fn set_platform(&mut self, platform: super::platform::Platform) {
         self.screen.platform = platform;
     }

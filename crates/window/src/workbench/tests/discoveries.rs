@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Receiver;
 
 use crate::workbench::discoveries::Discoveries;
+use crate::workbench::identification::Identification;
 use crate::workbench::{Event, Events};
 use dihedra_catalogue::server::{Hosts, Options, Server};
 use dihedra_catalogue::{Catalogue, Counts, Entry, Filter, LOCAL_LIMITS, Label, Soups, Submission};
@@ -31,6 +32,7 @@ impl Served {
             hosts: Hosts::new(address.ip(), Vec::new(), ""),
             token: token.map(String::from),
             rate: 60,
+ build: None,
         };
         let server = Server::bind(options).unwrap();
         let url = format!("http://{}", server.address().unwrap());
@@ -80,24 +82,21 @@ fn part(home: &TempDir) -> (Discoveries, Receiver<Event>) {
 
 #[test]
 fn only_the_latest_question_is_answered() {
-    let home = TempDir::new().unwrap();
-    let (mut discoveries, events) = part(&home);
+    let (sender, events) = Events::channel(|| {});
+    let mut naming = Identification::new(&sender);
     let cells = |name| pattern_at(name, Point::default());
-    assert!(
-        !discoveries.identify(&Rule::LIFE, cells("glider")),
-        "nobody asked"
-    );
+    assert!(!naming.identify(&Rule::LIFE, cells("glider")), "nobody asked");
 
     let answers = ["glider", "block"].map(|name| {
-        discoveries.expect_cells();
-        assert!(discoveries.identify(&Rule::LIFE, cells(name)));
+        naming.expect_cells();
+        assert!(naming.identify(&Rule::LIFE, cells(name)));
         events.recv().unwrap()
     });
     let names = answers.map(|answer| {
         let Event::Identified { number, found } = answer else {
             panic!("another event came")
         };
-        let found = discoveries.receive_identity(number, found).unwrap();
+        let found = naming.receive_identity(number, found).unwrap();
         found.and_then(|found| found.common_name)
     });
     assert_eq!(names, [None, Some("block")]);
@@ -105,10 +104,10 @@ fn only_the_latest_question_is_answered() {
 
 #[test]
 fn an_answer_has_the_lifespan_the_heat_and_the_objects() {
-    let home = TempDir::new().unwrap();
-    let (mut discoveries, events) = part(&home);
-    discoveries.expect_cells();
-    discoveries.identify(&Rule::LIFE, pattern_at("pi-heptomino", Point::default()));
+    let (sender, events) = Events::channel(|| {});
+    let mut naming = Identification::new(&sender);
+    naming.expect_cells();
+    naming.identify(&Rule::LIFE, pattern_at("pi-heptomino", Point::default()));
     let Event::Identified { found, .. } = events.recv().unwrap() else {
         panic!("another event came")
     };
@@ -203,19 +202,21 @@ fn a_selection_too_crowded_to_be_an_object_is_not_identified() {
 #[test]
 fn a_marked_object_is_identified_and_recorded_by_its_live_cells() {
     let home = TempDir::new().unwrap();
-    let (mut discoveries, events) = part(&home);
+    let (mut discoveries, recorded) = part(&home);
+    let (sender, events) = Events::channel(|| {});
+    let mut naming = Identification::new(&sender);
     let eater =
         dihedra_test_support::patterns::read(include_str!("../../../../../tests/fixtures/runs/marks.rle"))
             .unwrap();
-    discoveries.expect_cells();
-    discoveries.identify(&eater.header.rule.unwrap(), eater.cells);
+    naming.expect_cells();
+    naming.identify(&eater.header.rule.unwrap(), eater.cells);
     let Event::Identified { number, found } = events.recv().unwrap() else {
         panic!("another event came")
     };
-    let found = discoveries.receive_identity(number, found).unwrap().unwrap();
+    let found = naming.receive_identity(number, found).unwrap().unwrap();
     assert_eq!(found.headline, "still life: xs7_178c (eater)");
-    discoveries.record(by("me")).unwrap();
-    events.recv().unwrap();
+    discoveries.record(Some(found), by("me")).unwrap();
+    recorded.recv().unwrap();
     let catalogue = Catalogue::to_read(&home.path().join(Catalogue::FILE_NAME)).unwrap();
     assert!(catalogue.find(&Rule::LIFE, "xs7_178c").unwrap().is_some());
 }

@@ -233,7 +233,6 @@ fn a_selection_is_identified_recorded_and_stamped_again() {
     desk.drag(Tool::Select, (-4, -4), (4, 4)).does([Identify]);
     assert!(
         desk.bench
-            .discoveries()
             .identified()
             .unwrap()
             .identity

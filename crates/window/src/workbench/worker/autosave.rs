@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use dihedra_core::engine::KeptCells;
 use dihedra_core::engine::PIECE;
 use dihedra_core::error::{Error, Result};
+use dihedra_core::files;
 use dihedra_core::grid::{Patch, Rect, Run};
 use dihedra_core::pattern::{self, CellSource, Header};
 use dihedra_core::rule::{RingRule, Rule};
+use web_time::SystemTime;
 
 use super::area::quick_copy_of_cells;
 use super::document::Patches;
@@ -93,13 +94,13 @@ fn flattened<'a>(edits: impl Iterator<Item = &'a Patch>, planes: u8) -> Patches 
 fn write(path: &Path, contents: &Contents) -> Result<()> {
     match contents {
         Some((header, cells)) => {
-            path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+            path.parent().map_or(Ok(()), files::create_dir_all)?;
             match cells {
                 KeptCells::Patches(patches) => pattern::save(path, header, &mut PatchSource(patches)),
                 KeptCells::Tree(tree) => pattern::save(path, header, &mut tree.clone()),
             }
         }
-        None if path.exists() => Ok(std::fs::remove_file(path)?),
+        None if files::exists(path) => Ok(files::remove_file(path)?),
         None => Ok(()),
     }
 }
@@ -133,12 +134,7 @@ impl Drawing {
 
 impl Autosave {
     pub fn new(folder: PathBuf, events: &Events) -> Self {
-        let paths = folder
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|file| file.path());
+        let paths = files::paths_in(&folder).into_iter();
         let snapshots = paths.filter(|path| path.extension().is_some_and(|extension| extension == "dihedra"));
         let mut left_over: Vec<_> = snapshots
             .map(|path| LeftOver {
@@ -265,7 +261,7 @@ impl Autosave {
         self.unsaved.insert(drawing);
         self.with_contents.insert(self.path(drawing));
         // The file is renamed, because a large grid could not be copied again.
-        std::fs::rename(path, self.path(drawing))?;
+        files::rename(path, self.path(drawing))?;
         self.left_over.retain(|left| left.path != path);
         Ok(())
     }

@@ -1,12 +1,12 @@
 //! Keeps two tabs in step, and finds the cells in which they differ.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use dihedra_core::engine::Engine;
 use dihedra_core::error::Result;
 use dihedra_core::grid::{Cells, Point, Rect};
 use dihedra_core::rule::Rule;
+use web_time::Instant;
 
 use super::area::cells_in;
 use super::context::WorkerContext;

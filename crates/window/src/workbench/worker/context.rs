@@ -1,21 +1,23 @@
 //! What any part may use while it carries out a command: new engines, and the ways to reach the window.
 
-use std::panic::resume_unwind;
 use std::sync::mpsc::Receiver;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use dihedra::Gpu;
 use dihedra::render::{Drawing, LookPass, RuleWall};
 use dihedra::simulation::Simulation;
 use dihedra_core::engine::Engine;
 use dihedra_core::error::Result;
 use dihedra_core::pattern::Notice;
 use dihedra_core::rule::Rule;
+use web_time::Instant;
 
 use super::inbox::Inbox;
 use super::painter::{Painter, Subject};
-use crate::workbench::background::{Events, Jobs};
+use crate::workbench::background::{Events, Jobs, meanwhile};
 use crate::workbench::event::Event;
 use crate::workbench::factory::EngineFactory;
+use crate::workbench::platform::Platform;
 use crate::workbench::request::{PictureRequest, Request};
 use crate::workbench::status::{CellsVersion, Status};
 use crate::workbench::task::Task;
@@ -58,7 +60,7 @@ impl WorkerContext {
         requests: Receiver<Request>,
     ) -> Self {
         Self {
-            painter: Painter::new(&factory.gpu),
+            painter: Painter::new(factory.gpu.as_ref()),
             factory,
             view,
             task: Task::new(""),
@@ -87,7 +89,7 @@ impl WorkerContext {
     }
 
     pub(super) fn replace_factory(&mut self, factory: EngineFactory) {
-        self.painter = Painter::new(&factory.gpu);
+        self.painter = Painter::new(factory.gpu.as_ref());
         self.factory = factory;
     }
 
@@ -117,7 +119,7 @@ impl WorkerContext {
         self.answer(Some(rule.clone()), Subject::Wall(wall))
     }
 
-    pub(super) fn pass_for_export(&mut self) -> LookPass {
+    pub(super) fn pass_for_export(&mut self) -> Result<LookPass> {
         self.painter.pass_for_export()
     }
 
@@ -150,7 +152,7 @@ impl WorkerContext {
         let has_picture = picture.is_some();
         self.events.send(Event::Picture(picture));
         // The window's frame needs the same cores, and would otherwise wait behind more stepping.
-        if has_picture && self.factory.gpu.is_software() {
+        if has_picture && self.factory.gpu.as_ref().is_some_and(Gpu::is_software) && !Platform::IS_BROWSER {
             self.inbox.wait_until_shown(Instant::now() + FRAME_ALLOWANCE);
         }
         result
@@ -179,14 +181,7 @@ impl WorkerContext {
     ) -> Result<T> {
         let factory = self.factory.clone();
         let task = self.task.clone();
-        std::thread::scope(|scope| {
-            let thread = scope.spawn(|| work(&factory, &task));
-            while !thread.is_finished() {
-                std::thread::sleep(Duration::from_millis(1));
-                self.paint(&mut shown)?;
-            }
-            let done = thread.join().unwrap_or_else(|panic| resume_unwind(panic))?;
-            task.report(0.0).map(|()| done)
-        })
+        let done = meanwhile(|| work(&factory, &task), || self.paint(&mut shown))?;
+        task.report(0.0).map(|()| done)
     }
 }

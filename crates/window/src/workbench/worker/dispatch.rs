@@ -16,7 +16,7 @@ use super::other_rules::{mutated, random_like};
 use super::playback::Playback;
 use super::ring_commands;
 use super::scenes::Scenes;
-use super::share::copy_command_line;
+use super::share::{copy_command_line, copy_link};
 use super::undo::Direction;
 use super::wall::Wall;
 use crate::workbench::command::{Command, Family, Tool};
@@ -38,6 +38,8 @@ pub struct Parts {
     pub plays_after_wall: bool,
     /// Where "Copy as command" saves the cells that do not fit in the line.
     pub views_folder: PathBuf,
+    /// The address of the page that links lead to.
+    pub site: String,
 }
 
 impl Parts {
@@ -264,6 +266,8 @@ impl Parts {
             }
             Command::Export(path) => self.export(&path, context)?,
             Command::CopyCommandLine => copy_command_line(scene, &self.views_folder, context)?,
+            Command::CopyLink => copy_link(scene, playback.is_playing(), &self.site, context)?,
+            Command::OpenLink(link) => self.open_link(&link, context)?,
             Command::Restore(path) => self.restore(&path, context)?,
             Command::Discard(path) => autosave.discard(&path),
 
@@ -288,14 +292,12 @@ impl Parts {
             | Command::ListFolder(_)
             | Command::ChooseFile(_)
             | Command::ShowCollection(_)
-            | Command::Record(_)
-            | Command::Submit(..)
-            | Command::Pull(_)
-            | Command::Browse(..)
             | Command::SetTheme(_)
             | Command::ToggleLook(_)
             | Command::ToggleFullScreen
             | Command::Quit => {}
+            #[cfg(not(target_family = "wasm"))]
+            Command::Record(_) | Command::Submit(..) | Command::Pull(_) | Command::Browse(..) => {}
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! The view as a picture, or what comes next as a film.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use dihedra::export::{FRAMES_A_SECOND, Film, PictureMaker};
 use dihedra::render::Canvas;
@@ -10,6 +10,7 @@ use dihedra_core::engine::Engine;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::pattern::replace_file;
 use dihedra_core::view::Palette;
+use web_time::Instant;
 
 use super::context::WorkerContext;
 use super::rings::Rings;
@@ -38,11 +39,11 @@ pub fn export(scene: &mut Scene, path: &Path, context: &mut WorkerContext) -> Re
     }
     let palette = Palette::for_window(&scene.world.rule(), context.view.theme);
     let maker = PictureMaker::new(
-        &context.factory.gpu,
+        context.factory.backend.open_gpu()?,
         context.view.free_camera(Canvas::MAX_SIDE),
         palette,
     )?
-    .with_look(context.pass_for_export(), context.view.look);
+    .with_look(context.pass_for_export()?, context.view.look);
     match extension == "png" {
         true => export_picture(&mut scene.world, maker, path, context),
         false => start_film(scene, maker, path.to_owned(), context),

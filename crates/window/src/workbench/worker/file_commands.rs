@@ -5,6 +5,7 @@ use std::path::Path;
 use dihedra::simulation::{Request, Source};
 use dihedra_core::engine::PIECE;
 use dihedra_core::error::{Error, Result};
+use dihedra_core::files;
 use dihedra_core::pattern::{Header, Opened, Pattern, choices_in, file_holding, table_notice};
 use dihedra_core::rule::Rule;
 
@@ -30,7 +31,7 @@ impl Parts {
 
     /// A rule's file becomes the rule. Of a zip archive with several patterns, the user is offered the list.
     pub(super) fn open_file(&mut self, path: &Path, context: &mut WorkerContext) -> Result<()> {
-        let absolute = std::path::absolute(path)?;
+        let absolute = files::absolute(path)?;
         if let Some(rule) = Rule::from_file(&absolute, context.factory.backend.context()).transpose()? {
             self.set_rule(&rule, None, context)?;
             context.say(format!("The rule is now {rule}."));
@@ -136,7 +137,7 @@ impl Parts {
 
     pub(super) fn save(&mut self, path: &Path, context: &mut WorkerContext) -> Result<()> {
         let scene = self.scenes.shown_mut();
-        let absolute = std::path::absolute(path)?;
+        let absolute = files::absolute(path)?;
         scene.world.save(&absolute, context)?;
         if let World::Grid(document) = &mut scene.world {
             let chapter = document.present().chapter;
@@ -154,6 +155,6 @@ impl Parts {
 }
 
 fn note_file_used(path: &Path, context: &WorkerContext) -> Result<()> {
-    context.events.send(Event::FileUsed(std::path::absolute(path)?));
+    context.events.send(Event::FileUsed(files::absolute(path)?));
     Ok(())
 }

@@ -2,8 +2,10 @@
 
 use std::collections::VecDeque;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::time::{Duration, Instant};
 
+use web_time::Instant;
+
+use crate::workbench::background::receive;
 use crate::workbench::command::Command;
 use crate::workbench::pacing::TurnClock;
 use crate::workbench::request::{PictureRequest, Request, Work, WorkKind};
@@ -31,10 +33,7 @@ impl Inbox {
 
     /// Takes in all that has come. If nothing has, waits for a request until `deadline`, or for ever.
     pub fn receive(&mut self, deadline: Option<Instant>) {
-        let patience = deadline.map_or(Duration::MAX, |deadline| {
-            deadline.saturating_duration_since(Instant::now())
-        });
-        match self.receiver.recv_timeout(patience) {
+        match receive(&self.receiver, deadline) {
             Ok(request) => self.take_in(request),
             Err(RecvTimeoutError::Disconnected) => self.is_stopping = true,
             Err(RecvTimeoutError::Timeout) => {}

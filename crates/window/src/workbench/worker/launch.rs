@@ -1,22 +1,29 @@
-//! The first scene, as the command line asks for it.
+//! The first scene, as the command line or a link asks for it.
 
+use std::num::NonZeroU64;
+
+use dihedra::link::Link;
 use dihedra::simulation::{Request, Source, Start};
 use dihedra_core::Context;
 use dihedra_core::error::{Error, Result};
+use dihedra_core::grid::Size;
 use dihedra_core::pattern::file_holding;
 use dihedra_core::rule::{RingRule, Rule};
 use dihedra_core::view::{Look, Position, Theme};
 use num_bigint::BigUint;
 
 use super::context::WorkerContext;
+use super::dispatch::Parts;
 use super::document::{Document, Limits};
 use super::open::load_grid;
 use super::rings::{RingEdit, RingLook, RingSetup, Rings};
 use super::scene::Scene;
 use super::scenes::DEFAULT_SIZE;
 use super::world::World;
-use crate::workbench::command::Family;
-use crate::workbench::pacing::Speed;
+use crate::workbench::command::{Command, Family};
+use crate::workbench::factory::EngineFactory;
+use crate::workbench::pacing::{Speed, parse_step};
+use crate::workbench::status::Dressing;
 use crate::workbench::view::Framing;
 
 /// The flags that only rings have.
@@ -40,12 +47,29 @@ pub struct Launch {
     pub paused: bool,
     pub generation: Option<BigUint>,
     pub position: Option<Position>,
+    /// Whether `position` is as [`Framing::Centred`] takes it.
+    pub is_centred: bool,
     pub speed: Option<Speed>,
     pub step: Option<u64>,
     pub theme: Option<Theme>,
     pub look: Option<Look>,
     pub rings: RingFlags,
+    /// Whether it plays on from `generation`, unless it is `paused`. Otherwise it pauses there.
+    plays_on: bool,
+    /// Whether the view moves at once, and never glides.
+    pub reduces_motion: bool,
+    /// The address of the page that links lead to.
+    pub site: String,
 }
+
+/// What the first scene does once it is loaded.
+pub struct Beginning {
+    generation: Option<BigUint>,
+    plays: bool,
+}
+
+/// Where `scripts/run web` serves the page.
+pub const LOCAL_SITE: &str = "http://127.0.0.1:7080/";
 
 /// Digits, or a power such as `10^100`.
 pub fn parse_generation(text: &str) -> Result<BigUint> {
@@ -56,6 +80,48 @@ pub fn parse_generation(text: &str) -> Result<BigUint> {
 impl Launch {
     /// Reads the pattern, so that bad input is refused before any window opens.
     pub fn new(request: &Request) -> Result<Self> {
+        Self::with_default_size(request, DEFAULT_SIZE)
+    }
+
+    /// The default soup, at a size that suits the factory.
+    pub fn usual(factory: &EngineFactory) -> Result<Self> {
+        Self::with_default_size(&factory.backend.request(), factory.default_size(DEFAULT_SIZE))
+    }
+
+    /// All that a link says.
+    pub fn of_link(link: &Link, context: &Context) -> Result<Self> {
+        let position = link.get("at")?;
+        let size = |text: &str| text.parse().map(NonZeroU64::get);
+        Ok(Self {
+            is_default_grid: false,
+            paused: link.has("paused"),
+            plays_on: true,
+            generation: link.get_with("from", parse_generation)?,
+            position,
+            is_centred: true,
+            speed: link.get("speed")?,
+            step: link.get_with("step", parse_step)?,
+            theme: link.get("theme")?,
+            look: link.get("look")?,
+            rings: RingFlags {
+                earlier: link.all("earlier", true, size)?,
+                shown: link.all("show", true, Rule::built_in)?,
+                edits: link.all("ring", false, str::parse)?,
+                turns_pages: link.has("pages"),
+                tiled: link.has("tiled"),
+            },
+            ..Self::new(&link.request(context)?)?
+        })
+    }
+
+    pub(super) fn beginning(&self) -> Beginning {
+        Beginning {
+            generation: self.generation.clone(),
+            plays: !self.paused && (self.plays_on || self.generation.is_none()),
+        }
+    }
+
+    fn with_default_size(request: &Request, size: Size) -> Result<Self> {
         let source = match &request.source {
             Some(Source::File(path)) if file_holding(path).is_file() => {
                 Some(Source::File(std::path::absolute(path)?))
@@ -65,13 +131,17 @@ impl Launch {
         };
         Ok(Self {
             context: request.context.clone(),
-            start: request.resolve(DEFAULT_SIZE)?,
+            start: request.resolve(size)?,
             source,
             is_default_grid: request.source.is_none() && request.size.is_none(),
             has_pattern: request.source.is_some(),
             paused: false,
             generation: None,
             position: None,
+            is_centred: false,
+            plays_on: false,
+            reduces_motion: false,
+            site: LOCAL_SITE.to_owned(),
             speed: None,
             step: None,
             theme: None,
@@ -162,9 +232,46 @@ pub fn first_scene(mut launch: Launch, context: &WorkerContext) -> Result<Scene>
         scene.speed = launch.speed.unwrap_or(scene.speed);
     }
     if let Some(position) = launch.position {
-        scene.frame(Framing::At(position))?;
+        scene.frame(if launch.is_centred {
+            Framing::Centred(position)
+        } else {
+            Framing::At(position)
+        })?;
     } else if launch.is_default_grid && !scene.world.is_rings() {
         scene.frame(Framing::Close)?;
     }
     Ok(scene)
+}
+
+impl Parts {
+    /// For a paused scene that has just been launched.
+    pub(super) fn begin(&mut self, beginning: Beginning, context: &mut WorkerContext) -> Result<()> {
+        if let Some(generation) = beginning.generation.filter(|_| !self.scenes.family().is_rings()) {
+            self.go_to(generation, context)?;
+            self.playback.plays_on_arrival = beginning.plays;
+        } else if beginning.plays {
+            self.carry_out(Command::PlayOrPause, context)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn open_link(&mut self, link: &Link, context: &mut WorkerContext) -> Result<()> {
+        let launch = Launch::of_link(link, context.factory.backend.context())?;
+        let (beginning, theme) = (launch.beginning(), launch.theme);
+        let mut scene = first_scene(launch, context)?;
+        if let World::Grid(document) = &scene.world {
+            scene.dressing = (
+                document.root(),
+                Dressing {
+                    theme,
+                    ..Dressing::default()
+                },
+            );
+        }
+        self.open(|scenes| {
+            scenes.add(scene);
+            Ok(())
+        })?;
+        self.begin(beginning, context)
+    }
 }

@@ -1,14 +1,15 @@
 //! Loads what is to be opened. It touches no scene, so it can run on any thread.
 
 use std::path::Path;
-use std::time::SystemTime;
 
 use dihedra::simulation::{Source, Start};
 use dihedra_core::engine::Engine;
 use dihedra_core::error::Result;
+use dihedra_core::files;
 use dihedra_core::grid::Space;
 use dihedra_core::pattern::file_holding;
 use dihedra_core::rule::Rule;
+use web_time::SystemTime;
 
 use super::area::copy_of_cells;
 use super::document::{Basis, Limits, LoadedGrid, Opening, PatternFile};
@@ -35,8 +36,7 @@ impl Loaded {
 
 /// When a plain file was last written, or the zip archive that it is in.
 pub fn modified(path: &Path) -> Option<SystemTime> {
-    let metadata = file_holding(path).metadata().ok();
-    metadata.filter(std::fs::Metadata::is_file)?.modified().ok()
+    files::modified(file_holding(path))
 }
 
 /// `source` is where the cells can be found again, if anywhere. The history keeps a copy of them if that fits

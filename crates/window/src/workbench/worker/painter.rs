@@ -1,14 +1,16 @@
 //! Draws the cells into pictures for the window to show.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use dihedra::Gpu;
-use dihedra::render::{Drawing, LookPass, Passage, Picture, RuleWall};
-use dihedra_core::error::Result;
+use dihedra::render::{Drawing, LookPass, Passage, RuleWall};
+use dihedra_core::blocking::block_on;
+use dihedra_core::error::{Error, Result};
 use dihedra_core::rule::Rule;
-use dihedra_core::view::{Look, Palette};
+use dihedra_core::view::{Camera, Look, Palette, Raster};
+use web_time::Instant;
 
-use crate::workbench::event::DrawnPicture;
+use crate::workbench::event::{DrawnPicture, Picture};
 use crate::workbench::request::PictureRequest;
 
 /// During a run, the minimap is drawn this often.
@@ -22,30 +24,51 @@ pub enum Subject<'a, 'b> {
 /// The last two pictures of one thing. The window is showing the later one, so the next reuses the texture of the
 /// earlier.
 struct Series {
-    pass: LookPass,
+    /// `None` where there is no GPU.
+    pass: Option<LookPass>,
     pictures: [Option<Picture>; 2],
 }
 
 impl Series {
-    fn new(gpu: &Gpu) -> Self {
+    fn new(gpu: Option<&Gpu>) -> Self {
         Self {
-            pass: LookPass::new(gpu),
+            pass: gpu.map(LookPass::new),
             pictures: [None, None],
         }
     }
 
     fn add(
         &mut self,
-        draw: impl FnOnce(&mut LookPass, Option<Picture>) -> Result<Picture>,
+        subject: Subject,
+        camera: &Camera,
+        palette: &Palette,
+        look: Look,
+        passage: Passage,
     ) -> Result<Picture> {
-        let picture = draw(&mut self.pass, self.pictures[1].take())?;
+        let old = self.pictures[1].take().and_then(|old| old.on_gpu().cloned());
+        let picture = match (&mut self.pass, subject) {
+            (Some(pass), Subject::Scene(drawing)) => {
+                Picture::OnGpu(pass.draw(drawing, camera, palette, look, passage, old)?.into())
+            }
+            (Some(pass), Subject::Wall(wall)) => {
+                Picture::OnGpu(pass.draw_wall(wall, palette, look, passage, old)?.into())
+            }
+            (None, Subject::Scene(Drawing::Engine(engine))) => {
+                Picture::OnHost(block_on(Raster::of(*engine, camera, palette))?.into())
+            }
+            (None, _) => return Err(needs_gpu()),
+        };
         self.pictures = [Some(picture.clone()), self.pictures[0].take()];
         Ok(picture)
     }
 }
 
+fn needs_gpu() -> Error {
+    Error::failed("that needs WebGPU")
+}
+
 pub struct Painter {
-    gpu: Gpu,
+    gpu: Option<Gpu>,
     views: Series,
     minimaps: Series,
     /// Of the tab that is compared side by side.
@@ -77,9 +100,9 @@ fn passage(last: &PictureRequest, now: &PictureRequest) -> Passage {
 }
 
 impl Painter {
-    pub fn new(gpu: &Gpu) -> Self {
+    pub fn new(gpu: Option<&Gpu>) -> Self {
         Self {
-            gpu: gpu.clone(),
+            gpu: gpu.cloned(),
             views: Series::new(gpu),
             minimaps: Series::new(gpu),
             beside: Series::new(gpu),
@@ -90,8 +113,12 @@ impl Painter {
     }
 
     /// A pass that starts with the trails that are on screen.
-    pub fn pass_for_export(&mut self) -> LookPass {
-        self.views.pass.branch()
+    pub fn pass_for_export(&mut self) -> Result<LookPass> {
+        self.views
+            .pass
+            .as_mut()
+            .map(LookPass::branch)
+            .ok_or_else(needs_gpu)
     }
 
     fn minimap(
@@ -110,8 +137,13 @@ impl Painter {
                 && (last.view, last.minimap, last.theme) == (request.view, request.minimap, request.theme)
         };
         if !self.last_minimap.is_some_and(is_good_enough) {
-            self.minimaps
-                .add(|pass, old| pass.draw(drawing, &camera, palette, Look::PLAIN, Passage::Stood, old))?;
+            self.minimaps.add(
+                Subject::Scene(drawing),
+                &camera,
+                palette,
+                Look::PLAIN,
+                Passage::Stood,
+            )?;
             self.last_minimap = Some((*request, Instant::now()));
         }
         Ok(self.minimaps.pictures[0].clone())
@@ -124,8 +156,9 @@ impl Painter {
         let last = self.last_beside.replace(*request);
         let passage = last.map_or(Passage::Replaced, |last| passage(&last, request));
         let PictureRequest { camera, look, .. } = *request;
-        let draw = |pass: &mut LookPass, old| pass.draw(drawing, &camera, palette, look, passage, old);
-        self.beside.add(draw).map(drop)
+        self.beside
+            .add(Subject::Scene(drawing), &camera, palette, look, passage)
+            .map(drop)
     }
 
     /// Nothing if the last picture was of the same request.
@@ -139,12 +172,9 @@ impl Painter {
             return Ok(None);
         }
         // On a software adapter, drawing takes its time from the stepping. So it is timed with the queue empty.
-        let finish = |gpu: &Gpu| {
-            if gpu.is_software() {
-                gpu.wait(None, None).map(drop)
-            } else {
-                Ok(())
-            }
+        let finish = |gpu: &Option<Gpu>| match gpu {
+            Some(gpu) if gpu.is_software() => gpu.wait(None, None).map(drop),
+            _ => Ok(()),
         };
         finish(&self.gpu)?;
         let began = Instant::now();
@@ -157,14 +187,10 @@ impl Painter {
         let (picture, minimap) = match subject {
             Subject::Scene(drawing) => (
                 self.views
-                    .add(|pass, old| pass.draw(drawing, &camera, palette, look, passage, old))?,
+                    .add(Subject::Scene(drawing), &camera, palette, look, passage)?,
                 self.minimap(&request, drawing, palette)?,
             ),
-            Subject::Wall(wall) => (
-                self.views
-                    .add(|pass, old| pass.draw_wall(wall, palette, look, passage, old))?,
-                None,
-            ),
+            wall => (self.views.add(wall, &camera, palette, look, passage)?, None),
         };
         finish(&self.gpu)?;
         self.last = Some((request, rule.clone()));

@@ -1,8 +1,7 @@
 //! Playing, pausing and stepping: which generation the world should be at, and getting it there.
 
-use std::time::Instant;
-
 use dihedra_core::error::{ErrorKind, Result};
+use web_time::Instant;
 
 use super::world::World;
 use crate::workbench::pacing::{GenerationClock, JUMPS_A_SECOND, Meter, Speed};
@@ -21,6 +20,8 @@ pub struct Playback {
     is_stepping: bool,
     /// Whether the goal is the next of the generations that a chosen step shows.
     is_strobing: bool,
+    /// Whether it plays on once a paused world has reached its goal.
+    pub plays_on_arrival: bool,
     rate: Meter,
 }
 
@@ -32,6 +33,7 @@ impl Playback {
             is_caught_up: false,
             is_stepping: false,
             is_strobing: false,
+            plays_on_arrival: false,
             rate: Meter::default(),
         }
     }
@@ -161,6 +163,9 @@ impl Playback {
                 self.is_caught_up = is_caught_up;
                 self.is_stepping &= !is_caught_up;
                 self.rate.note(Instant::now(), world.position());
+                if is_caught_up && self.plays_on_arrival {
+                    self.play(world);
+                }
                 Ok(())
             }
             Err(error) => {

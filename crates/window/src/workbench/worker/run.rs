@@ -1,11 +1,13 @@
 //! The worker's loop: carry out the commands that have come, step for a moment, tell the window, draw for it.
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use dihedra::Gpu;
 use dihedra::render::Drawing;
 use dihedra_core::error::{Error, ErrorKind, Result};
 use dihedra_core::grid::Rect;
+use web_time::Instant;
 
 use super::autosave::Autosave;
 use super::comparison::Tie;
@@ -57,8 +59,7 @@ impl Worker {
     /// Waits until the first cells are loaded. `data` is the user's data folder.
     pub fn new(launch: Launch, data: PathBuf, mut context: WorkerContext) -> Result<Self> {
         let family = Family::of(&launch.start.rule);
-        let generation = launch.generation.clone();
-        let is_paused = launch.paused;
+        let (beginning, site) = (launch.beginning(), launch.site.clone());
         let follows_script =
             (launch.position, launch.speed, launch.step, launch.theme) == (None, None, None, None);
         let scene = first_scene(launch, &context)?;
@@ -72,17 +73,14 @@ impl Worker {
             lesson_tab: None,
             wall: None,
             plays_after_wall: false,
+            site,
             views_folder: data.join("views"),
         };
         if follows_script {
             parts.follow_own_script(&mut context)?;
             parts.playback.pause(&parts.scenes.shown().world);
         }
-        match generation {
-            Some(generation) if !family.is_rings() => parts.go_to(generation, &mut context)?,
-            None if !is_paused => parts.carry_out(Command::PlayOrPause, &mut context)?,
-            _ => {}
-        }
+        parts.begin(beginning, &mut context)?;
         Ok(Self {
             parts,
             inspector: Inspector::default(),
@@ -150,16 +148,21 @@ impl Worker {
     /// Returns when it is asked to stop, once it has carried out the commands that came before that.
     pub fn run(&mut self) {
         self.context.inbox.is_stopping = false;
-        loop {
-            self.carry_out_waiting_work();
-            if self.context.inbox.is_stopping && self.context.inbox.work.is_empty() {
-                return;
-            }
-            let stepped = self.step_and_draw();
-            self.report(stepped);
-            let next = self.next_work();
+        while !self.context.inbox.is_stopping || !self.context.inbox.work.is_empty() {
+            let next = self.turn();
             self.context.inbox.receive(next);
         }
+    }
+
+    /// Returns when the next turn is due, if one is without another request.
+    pub fn turn(&mut self) -> Option<Instant> {
+        self.context.inbox.receive(Some(Instant::now()));
+        self.carry_out_waiting_work();
+        if !self.context.inbox.is_stopping || !self.context.inbox.work.is_empty() {
+            let stepped = self.step_and_draw();
+            self.report(stepped);
+        }
+        self.next_work()
     }
 
     /// When there is something to do without another request, if ever.
@@ -268,7 +271,7 @@ impl Worker {
         let is_running = playback
             .next_work(speed)
             .is_some_and(|next| next <= Instant::now());
-        if let Some(notice) = self.context.factory.gpu.take_notice() {
+        if let Some(notice) = self.context.factory.gpu.as_ref().and_then(Gpu::take_notice) {
             self.report(Err(Error::failed(notice)));
         }
         self.report(stepped);

@@ -16,6 +16,7 @@ use super::rings::{RingLook, RingSetup, Rings};
 use super::scene::Scene;
 use super::world::World;
 use crate::workbench::command::Family;
+use crate::workbench::factory::EngineFactory;
 use crate::workbench::view::Framing;
 
 /// The grid that Life starts with, and that a pattern gets if it needs one and names none.
@@ -142,7 +143,7 @@ impl Scenes {
         };
         let request = Request {
             rule: Some(rule),
-            size: Some(size),
+            size: Some(context.factory.default_size(size)),
             ..Request::default()
         };
         let mut scene = self.soup_scene(&request, context)?;
@@ -153,7 +154,7 @@ impl Scenes {
     fn soup_scene(&mut self, request: &Request, context: &mut WorkerContext) -> Result<Scene> {
         let grid = context.while_drawing(self.shown_mut().world.drawing(), |factory, task| {
             load_grid(
-                request.resolve(DEFAULT_SIZE)?,
+                request.resolve(factory.default_size(DEFAULT_SIZE))?,
                 None,
                 Limits::default(),
                 factory,
@@ -164,7 +165,7 @@ impl Scenes {
     }
 
     /// The first soup of a rule's family. If the grid on screen grew from a soup, it has that one's seed and size.
-    fn soup_for(&self, rule: &Rule, space: Option<Space>) -> Request {
+    fn soup_for(&self, rule: &Rule, space: Option<Space>, factory: &EngineFactory) -> Request {
         let (seed, size, shown_space) = match &self.shown().world {
             World::Grid(grid) if grid.seed().is_some() => (
                 grid.seed(),
@@ -173,14 +174,16 @@ impl Scenes {
             ),
             _ => (
                 None,
-                (Family::of(rule) == Family::Group).then_some(DEFAULT_GROUP_SIZE),
+                (Family::of(rule) == Family::Group).then_some(factory.default_size(DEFAULT_GROUP_SIZE)),
                 None,
             ),
         };
         Request {
             rule: Some(rule.clone()),
             seed,
-            size: space.map_or(size, |space| Some(space.size_or(size.unwrap_or(DEFAULT_SIZE)))),
+            size: space.map_or(size, |space| {
+                Some(space.size_or(size.unwrap_or(factory.default_size(DEFAULT_SIZE))))
+            }),
             space: space.or(shown_space),
             ..Request::default()
         }
@@ -190,7 +193,7 @@ impl Scenes {
     pub fn set_rule(&mut self, rule: &Rule, space: Option<Space>, context: &mut WorkerContext) -> Result<()> {
         let family = Family::of(rule);
         if self.latest_of(family).is_none() && !family.is_rings() {
-            let scene = self.soup_scene(&self.soup_for(rule, space), context)?;
+            let scene = self.soup_scene(&self.soup_for(rule, space, &context.factory), context)?;
             self.add(scene);
         }
         if family != self.family {

@@ -1,10 +1,11 @@
 //! Finds where the live cells are, for the minimap and for a camera that tracks them.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use dihedra_core::engine::Engine;
 use dihedra_core::error::Result;
 use dihedra_core::grid::Rect;
+use web_time::Instant;
 
 use super::area::cells_in;
 use super::editor::Editor;

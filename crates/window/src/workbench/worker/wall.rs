@@ -1,7 +1,7 @@
 //! The wall of rules: the scene's rule and its neighbours, running side by side on one soup.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use dihedra::render::RuleWall;
 use dihedra::simulation::fresh_seed;
@@ -11,6 +11,7 @@ use dihedra_core::grid::{Point, Size, Soup, Space};
 use dihedra_core::reference::Reference;
 use dihedra_core::rule::Rule;
 use dihedra_core::view::WallLayout;
+use web_time::Instant;
 
 use super::context::WorkerContext;
 use super::other_rules::neighbours;
@@ -59,7 +60,7 @@ impl Wall {
             .remove(0)
             .moved_to(Point::default());
         Ok(Self {
-            cells: RuleWall::new(&context.factory.gpu, &rules, layout, &start)?,
+            cells: RuleWall::new(context.factory.backend.open_gpu()?, &rules, layout, &start)?,
             status: WallStatus {
                 rules,
                 layout,

@@ -1,7 +1,6 @@
 //! A grid or the rings, behind the operations that both have.
 
 use std::path::Path;
-use std::time::Instant;
 
 use dihedra::render::{Drawing, Layer};
 use dihedra::simulation::{EngineName, Simulation};
@@ -13,6 +12,7 @@ use dihedra_core::pattern::Header;
 use dihedra_core::rule::Rule;
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
+use web_time::Instant;
 
 use super::context::WorkerContext;
 use super::document::{Document, Moment};

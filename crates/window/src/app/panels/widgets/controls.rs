@@ -11,6 +11,8 @@ use crate::workbench::{Command, Workbench};
 pub struct Controls<'a> {
     pub bench: &'a Workbench,
     pub commands: Vec<Command>,
+    /// Whether the screen is as small as a phone's.
+    pub is_compact: bool,
 }
 
 fn label_of(command: &Command) -> &'static str {
@@ -18,9 +20,10 @@ fn label_of(command: &Command) -> &'static str {
 }
 
 impl<'a> Controls<'a> {
-    pub fn new(bench: &'a Workbench) -> Self {
+    pub fn new(bench: &'a Workbench, is_compact: bool) -> Self {
         Self {
             bench,
+            is_compact,
             commands: Vec::new(),
         }
     }
@@ -34,7 +37,7 @@ impl<'a> Controls<'a> {
         let response = match command.binding() {
             Some(binding) => {
                 let keys = binding.key_labels(self.bench.screen().platform).join(" or ");
-                response.on_hover_text(format!("{}  ({keys})", binding.label))
+                response.on_hover_text(format!("{}  ({keys})", binding.label).trim_end_matches("  ()"))
             }
             None => response,
         };
@@ -59,12 +62,21 @@ impl<'a> Controls<'a> {
         );
     }
 
+    /// A finger needs more room than a pointer.
+    pub fn icon_size(&self) -> Vec2 {
+        if self.is_compact {
+            vec2(36.0, 38.0)
+        } else {
+            vec2(30.0, 28.0)
+        }
+    }
+
     /// Its name and its keys show when it is pointed at.
     pub fn icon(&mut self, ui: &mut Ui, command: Command) {
         self.add_icon(
             ui,
             Button::new(icons::text(icon_of(&command), 17.0)),
-            vec2(30.0, 28.0),
+            self.icon_size(),
             command,
         );
     }
@@ -76,6 +88,11 @@ impl<'a> Controls<'a> {
             Vec2::ZERO,
             command,
         );
+    }
+
+    pub fn small_icon_and_name(&mut self, ui: &mut Ui, command: Command) {
+        let button = Button::new((icons::text(icon_of(&command), 13.0), label_of(&command)));
+        self.add_icon(ui, button, Vec2::ZERO, command);
     }
 
     pub fn icon_and_name(&mut self, ui: &mut Ui, command: Command) {
@@ -117,8 +134,15 @@ impl<'a> Controls<'a> {
     }
 
     pub fn menu_entry(&mut self, ui: &mut Ui, command: Command) {
-        let key = command.binding().map_or("", |binding| binding.keys[0]);
-        let key = self.bench.screen().platform.key_label(key);
+        let keys = command
+            .binding()
+            .map(|binding| binding.key_labels(self.bench.screen().platform));
+        let key = keys
+            .into_iter()
+            .flatten()
+            .next()
+            .filter(|_| !self.is_compact)
+            .unwrap_or_default();
         let entry = Button::new(label_of(&command))
             .shortcut_text(key)
             .selected(self.is_on(&command));

@@ -4,11 +4,12 @@
 //! That leaves many recent copies and few old ones.
 
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use dihedra::simulation::Simulation;
 use dihedra_core::engine::Engine;
 use dihedra_core::error::Result;
+use web_time::Instant;
 
 use super::timeline::{Basis, Moment, Timeline};
 use crate::workbench::worker::area::{QUICK_COPY, copy_of_cells, quick_copy_of_cells};

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use dihedra_core::files;
 use dihedra_core::pattern::{Format, Notes, Target};
 
 use crate::workbench::status::FileStatus;
@@ -26,7 +27,7 @@ impl PatternFile {
         let holds_only_a_pattern =
             |target: Target| matches!(target.format, Format::Rle | Format::Macrocell | Format::Snapshot);
         let is_plain =
-            |path: &PathBuf| path.is_file() && Target::for_path(path).is_ok_and(holds_only_a_pattern);
+            |path: &PathBuf| files::is_file(path) && Target::for_path(path).is_ok_and(holds_only_a_pattern);
         let notes = Arc::new(notes);
         Self {
             may_replace: is_whole && path.as_ref().is_some_and(is_plain),

@@ -1,7 +1,7 @@
 //! A grid's cells, and the changes to them that its history records.
 
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use dihedra::Grid;
 use dihedra_core::engine::Engine;
@@ -9,6 +9,7 @@ use dihedra_core::error::{Error, ErrorKind, Result};
 use dihedra_core::grid::{Patch, Rect, Size, Soup, Space};
 use dihedra_core::pattern::Header;
 use dihedra_core::rule::Rule;
+use web_time::Instant;
 
 use super::convert::convert;
 use super::copies::{Copies, Limits, Place};

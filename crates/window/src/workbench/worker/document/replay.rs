@@ -1,12 +1,12 @@
 //! Makes a moment's cells again, from the nearest copy or from where its history began.
 
 use std::collections::VecDeque;
-use std::time::Instant;
 
 use dihedra::Grid;
 use dihedra::simulation::{Request, Simulation, Source};
 use dihedra_core::engine::{Engine, PIECE};
 use dihedra_core::error::{Error, Result};
+use web_time::Instant;
 
 use super::convert::convert;
 use super::copies::{Copies, Place};

@@ -7,12 +7,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use dihedra::simulation::{CellsOnGpu, Source};
 use dihedra_core::engine::KeptCells;
 use dihedra_core::grid::{Patch, Soup, Space};
 use dihedra_core::rule::Rule;
+use web_time::SystemTime;
 
 pub type Patches = Arc<[Patch]>;
 

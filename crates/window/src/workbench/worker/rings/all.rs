@@ -1,6 +1,6 @@
 //! The rings on screen, which run together.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use dihedra::render::{Layer, page_rows};
 use dihedra_core::engine::check_fit;
@@ -9,6 +9,7 @@ use dihedra_core::grid::{Patch, Point, Rect};
 use dihedra_core::rule::Rule;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
+use web_time::Instant;
 
 use super::edit::{Cause, ring_space};
 use super::layout::{extent, frame, lay_out};

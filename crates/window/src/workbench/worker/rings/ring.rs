@@ -1,7 +1,5 @@
 //! One ring on its engine, with the page of its latest generations.
 
-use std::time::Instant;
-
 use dihedra::Grid;
 use dihedra::render::{Layer, page_rows};
 use dihedra_core::engine::Engine;
@@ -11,6 +9,7 @@ use dihedra_core::grid::{Patch, Point, Rect};
 use dihedra_core::rule::RingRule;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
+use web_time::Instant;
 
 use super::edit::{Cause, RingEdit};
 use super::setup::{FirstRow, RingSetup};

@@ -219,7 +219,7 @@ fn a_replaced_device_keeps_every_scene_its_undo_and_its_picture() {
         .pictures()
         .to_show(&desk.bench.wanted_picture())
         .unwrap();
-    assert!(picture.is_on(gpu()));
+    assert!(picture.on_gpu().unwrap().is_on(gpu()));
 }
 
 #[test]

@@ -241,7 +241,7 @@ fn the_undo_stack_skips_repeats_and_forgets_the_oldest() {
 #[test]
 fn a_view_follows_the_window_only_until_the_user_moves_it() {
     let status = Setting::new(SOUP).scene.view_status();
-    let mut views = Views::new(status, Stage::bare([1280, 720]));
+    let mut views = Views::new(status, Stage::bare([1280, 720]), true);
     let large = views.camera().zoom();
     views.set_stage(Stage::bare([200, 200]));
     let small = views.camera().zoom();
