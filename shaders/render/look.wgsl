@@ -35,9 +35,9 @@ fn shade(first: vec3<f32>, middle: vec3<f32>, last: vec3<f32>, share: f32) -> ve
 }
 
 #if ZOOMED_OUT
-// 1 if the view is full of live blocks, and 0 if they lie apart.
+// 1 if the view is full of live blocks, and 0 if they lie apart. Hues are never dimmed for it, or they would be muddy.
 fn crowding() -> f32 {
-    return smoothstep(0.3, 0.7, range.live_share);
+    return smoothstep(0.3, 0.7, range.live_share) * (1.0 - look.keeps_hues);
 }
 
 // How bright a block is, from 0 to 1.

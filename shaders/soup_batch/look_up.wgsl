@@ -84,7 +84,7 @@ fn looked_up(first: Group) -> Group {
 #end
     let left = countTrailingZeros(columns);
     // A group at the window's edge may go on beyond it.
-    if ((columns & 0x80000001u) | (columns >> left >> 16u) | members[17]) != 0u {
+    if ((columns & 0x80000001u) | ((columns >> left) >> 16u) | members[17]) != 0u {
         return first;
     }
     let corner = vec2(left, FIRST.y);

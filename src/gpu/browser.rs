@@ -1,4 +1,4 @@
-//! What a browser says of its adapter, and wgpu does not pass on.
+//! Where a browser differs from a driver: what it says of its adapter, and how it compiles shaders.
 
 use js_sys::Reflect;
 
@@ -27,4 +27,17 @@ pub fn with_vendor(info: wgpu::AdapterInfo, device: &wgpu::Device) -> wgpu::Adap
         vendor: known.map_or(0, |(_, id)| id),
         ..info
     }
+}
+
+/// Spells out that each of a function's variables starts as zero. Otherwise Chromium 156 on Vulkan clears one that is
+/// declared in a loop only on the first turn, and the cells go wrong.
+pub fn with_explicit_zeros(wgsl: &str) -> String {
+    let spelt_out = |line: &str| {
+        let declared = line.trim_start().strip_prefix("var ")?.strip_suffix(';')?;
+        let (name, kind) = declared.split_once(": ").filter(|_| !declared.contains('='))?;
+        Some(format!("var {name} = {kind}();"))
+    };
+    wgsl.lines()
+        .map(|line| spelt_out(line).unwrap_or_else(|| line.to_owned()) + "\n")
+        .collect()
 }

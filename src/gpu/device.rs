@@ -256,6 +256,8 @@ impl Gpu {
         self.shared.compiled.lock().unwrap().insert(shader.clone());
         log::debug!("compiling {}", shader.label());
         let wgsl = shader.source();
+        #[cfg(target_family = "wasm")]
+        let wgsl = super::browser::with_explicit_zeros(&wgsl);
         #[cfg(any(test, feature = "sabotage"))]
         let wgsl = self.shared.sabotage.as_compiled(wgsl);
         let source = wgpu::ShaderSource::Wgsl(wgsl.into());
