@@ -48,10 +48,9 @@ impl Surface {
             config.ok_or_else(|| Error::failed(format!("{} cannot draw on this window", gpu.info().name)))?;
         let capabilities = surface.get_capabilities(&gpu.adapter);
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
-        config.format = plain
-            .into_iter()
-            .find(|format| capabilities.formats.contains(format))
-            .unwrap_or(config.format);
+        // The surface lists the format that suits it best first.
+        let format = capabilities.formats.iter().find(|format| plain.contains(format));
+        config.format = format.copied().unwrap_or(config.format);
         // Frames are paced by the clock, so waiting for the display would only take time from the simulation.
         let mailbox = capabilities.present_modes.contains(&wgpu::PresentMode::Mailbox);
         config.present_mode = if mailbox {

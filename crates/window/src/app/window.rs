@@ -84,6 +84,8 @@ impl Open {
     fn viewport(&self) -> Option<Viewport> {
         let longest = self.display.as_ref()?.canvas.longest_side();
         let viewport: Viewport = self.window.inner_size().into();
+        #[cfg(target_family = "wasm")]
+        let viewport = super::browser::corrected_size(&self.window, viewport);
         (!self.is_hidden && !viewport.contains(&0)).then(|| viewport.map(|side| side.min(longest)))
     }
 
@@ -107,7 +109,9 @@ impl Open {
             .set_zoom_factor((self.scale_factor / self.window.scale_factor()) as f32);
         let mut output = None;
         canvas.draw(&self.window, viewport, &mut |paint| {
-            let input = egui.take_egui_input(&self.window);
+            let mut input = egui.take_egui_input(&self.window);
+            let points = egui::vec2(viewport[0] as f32, viewport[1] as f32) / self.scale_factor as f32;
+            input.screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points));
             output = Some(screen.draw(&mut self.bench, input, viewport, paint)?);
             Ok(())
         })?;

@@ -12,6 +12,8 @@ pub enum Lesson {
 
 impl Lesson {
     pub const ALL: [Self; 4] = [Self::Rule, Self::Glider, Self::Gun, Self::Billion];
+    /// The cells in the line that the last scene starts from.
+    pub const LINE: u32 = 32_768;
 
     pub fn title_and_text(self) -> (&'static str, &'static str) {
         match self {
@@ -28,8 +30,8 @@ impl Lesson {
                 "People have built whole computers from such streams.",
             ),
             Self::Billion => (
-                "And here are a billion cells",
-                "The same rule runs in all of them. Turn the wheel to dive back in.",
+                "And out to a billion cells",
+                "This began as one straight line, under the same rule. Zoom in anywhere to find the cells again.",
             ),
         }
     }

@@ -43,7 +43,7 @@ pub(crate) use bindings::{BINDINGS, GESTURES};
 pub(crate) use chooser::suggested_file_name;
 pub(crate) use collections::MOST_COLLECTED_FILES;
 pub use command::Command;
-pub(crate) use command::{Collection, Comparison, Dialog, Family, PasteMode, Tool, Tracking};
+pub(crate) use command::{Collection, Comparison, Dialog, Family, PasteMode, Tool, Tracking, Turn};
 pub(crate) use event::{Effect, Picture};
 pub(crate) use example::Example;
 pub use factory::EngineFactory;

@@ -29,8 +29,6 @@ pub struct ScreenState {
     /// Until the user has seen the introduction or done anything else.
     pub offers_introduction: bool,
     pub(super) is_introduction_playing: bool,
-    /// When the introduction last moved the camera.
-    pub(super) last_drawn_back: Option<Instant>,
     notice: Option<Notice>,
     period: Option<Period>,
     effects: Vec<Effect>,
@@ -60,7 +58,6 @@ impl ScreenState {
             platform: Platform::CURRENT,
             offers_introduction: false,
             is_introduction_playing: false,
-            last_drawn_back: None,
             notice: None,
             period: None,
             effects: Vec::new(),
@@ -159,7 +156,7 @@ impl ScreenState {
         self.note_answer();
         match command {
             Command::Introduce(lesson) => {
-                (self.is_introduction_playing, self.last_drawn_back) = (lesson.is_some(), None);
+                self.is_introduction_playing = lesson.is_some();
             }
             Command::Press(_) | Command::Zoom(_) | Command::ZoomBy(_) | Command::Fit => {
                 self.is_introduction_playing = false

@@ -12,7 +12,7 @@ use dihedra_core::view::{Camera, Theme, WallLayout};
 use num_bigint::BigUint;
 use web_time::SystemTime;
 
-use super::command::{Comparison, Family, PasteMode};
+use super::command::{Comparison, Family, PasteMode, Tracking};
 use super::lesson::Lesson;
 use super::pacing::Speed;
 use super::view::{Extent, Framing, Stage, ViewId};
@@ -50,6 +50,8 @@ pub struct Status {
     pub inspected: Inspected,
     /// The drawings that earlier windows left unsaved, the newest last.
     pub left_over: Vec<LeftOver>,
+    /// Where the drawing on screen is kept, while it is unsaved.
+    pub kept_in: Option<PathBuf>,
 }
 
 impl Status {
@@ -208,6 +210,8 @@ pub struct RingStatus {
 pub struct ViewStatus {
     pub id: ViewId,
     pub framing: Framing,
+    /// How the camera moves after the framing, if that is not left as the user had it.
+    pub tracking: Option<Tracking>,
     pub extent: Extent,
     /// The box around the live cells, while the minimap or the camera needs it.
     pub live: Option<Rect>,

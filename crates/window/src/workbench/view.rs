@@ -151,6 +151,10 @@ impl Extent {
         };
         let [left, top, right, bottom] = stage.free;
         let [side, margin] = [128.0, 10.0].map(|points| stage.pixels(points) as i32);
+        // A phone has less room to spare.
+        let side = side
+            .min(stage.viewport[0].min(stage.viewport[1]) as i32 / 5)
+            .max(1);
         if camera.shows_within(area, stage.free) || (right - left).min(bottom - top) < 2 * side {
             return None;
         }

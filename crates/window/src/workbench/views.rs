@@ -61,10 +61,14 @@ impl SceneView {
             Tracking::Follow => _ = self.camera.centre_on(area, stage.free),
             Tracking::Fit => {
                 // The margin lets the pattern grow for a while before the camera has to move again.
-                let margin = area.size().width.min(area.size().height) / 8;
+                let margin = area.size().width.max(area.size().height) / 10;
                 let fitted = around(area.grown(margin as i64), self.status, stage);
                 let is_small = fitted.zoom().pixels_a_cell() > 1.5 * self.camera.zoom().pixels_a_cell();
-                if is_small || !self.camera.shows_within(area, stage.free) {
+                if is_small
+                    || !self
+                        .camera
+                        .shows_within(area.grown(margin as i64 * 2 / 3), stage.free)
+                {
                     self.camera = fitted;
                 }
             }
@@ -226,7 +230,7 @@ impl Views {
                     self.shown,
                     SceneView {
                         plot,
-                        tracking,
+                        tracking: status.tracking.unwrap_or(tracking),
                         ..SceneView::new(
                             ViewStatus {
                                 tracked: None,

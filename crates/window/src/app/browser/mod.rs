@@ -14,6 +14,7 @@ use std::sync::mpsc::{Receiver, channel};
 use dihedra::link::Link;
 use dihedra::{Backend, Context, Engine, Gpu};
 use dihedra_core::error::{Error, ErrorKind, Result};
+use dihedra_core::view::Viewport;
 pub use inbox::Inbox;
 use inbox::Message;
 pub use page::Page;
@@ -21,7 +22,7 @@ use plain_canvas::PlainCanvas;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
+use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys, WindowExtWebSys};
 use winit::window::{Window, WindowId};
 
 use super::surface::{Surface, create_surface};
@@ -33,6 +34,9 @@ use crate::workbench::{Command, Effect, EngineFactory, Launch, Platform, Stage, 
 const MEMORY: u64 = 1 << 30;
 /// Each rule that is tried has kernels of its own.
 const KEPT_PIPELINES: usize = 48;
+
+/// What is shown if the page's link is refused. A soup could be taken for what the link meant.
+const EMPTY_PLANE: &str = "density=0&size=1&edges=infinite&at=0,0,12&paused&v=1";
 
 struct App {
     page: Page,
@@ -62,6 +66,19 @@ pub fn open(page: Page) -> Result<Inbox> {
         has_window: false,
     });
     Ok(inbox)
+}
+
+/// The canvas's pixels. winit's `size` is exact, except that it is in points while Chromium imitates a phone.
+pub(super) fn corrected_size(window: &Window, size: Viewport) -> Viewport {
+    let Some(canvas) = window.canvas() else {
+        return size;
+    };
+    let scale = window.scale_factor();
+    let near = [canvas.client_width(), canvas.client_height()].map(|side| f64::from(side.max(1)) * scale);
+    match (0..2).all(|axis| (near[axis] - f64::from(size[axis])).abs() <= scale) {
+        true => size,
+        false => near.map(|side| side.round() as u32),
+    }
 }
 
 fn context() -> Context {
@@ -94,12 +111,12 @@ async fn open_display(page: &Page, window: &Arc<Window>) -> Result<(Display, Eng
     ))
 }
 
-/// If the page's link cannot be opened, the usual soup is, and a notice says why.
 async fn open_window(page: Page, window: Arc<Window>, inbox: Inbox) -> Result<Open> {
     let (display, factory) = open_display(&page, &window).await?;
-    let (canvas, scale) = (page.canvas(), window.scale_factor());
-    let viewport =
-        [canvas.client_width(), canvas.client_height()].map(|side| (f64::from(side.max(1)) * scale) as u32);
+    let (viewport, scale) = (
+        corrected_size(&window, window.inner_size().into()),
+        window.scale_factor(),
+    );
     let start = |mut launch: Launch| {
         launch.site = page.site();
         launch.reduces_motion = page.reduces_motion();
@@ -119,16 +136,13 @@ async fn open_window(page: Page, window: Arc<Window>, inbox: Inbox) -> Result<Op
             move || _ = proxy.send_event(()),
         )
     };
-    let from_link = |fragment: String| start(Launch::of_link(&fragment.parse::<Link>()?, &context())?);
-    let mut bench = match Some(page.link()).filter(|link| !link.is_empty()).map(from_link) {
-        Some(Ok(bench)) => bench,
-        refused => {
-            refused
-                .and_then(Result::err)
-                .into_iter()
-                .for_each(|why| inbox.send(Message::Failed(why)));
-            start(Launch::usual(&factory)?)?
-        }
+    let from_link = |fragment: &str| start(Launch::of_link(&fragment.parse::<Link>()?, &context())?);
+    let mut bench = match page.link().as_str() {
+        "" => start(Launch::usual(&factory)?)?,
+        link => from_link(link).or_else(|why| {
+            inbox.send(Message::Failed(why));
+            from_link(EMPTY_PLANE)
+        })?,
     };
     if page.is_apple() {
         bench.set_platform(Platform::MacOs);
@@ -196,6 +210,7 @@ fn draw(open: &mut Open, page: &Page) -> Result<()> {
         .iter_mut()
         .for_each(|display| display.egui.egui_input_mut().focused = true);
     let notice = open.bench.screen().notice().map(|notice| notice.text.clone());
+    let has_cells = !open.bench.placed_pictures(None).is_empty();
     open.draw(|output| {
         for command in &output.commands {
             if let egui::OutputCommand::CopyText(text) = command {
@@ -204,7 +219,7 @@ fn draw(open: &mut Open, page: &Page) -> Result<()> {
         }
         let field = output.ime.map(|field| field.rect);
         let sides = field.map(|field| vec![field.left(), field.top(), field.right(), field.bottom()]);
-        page.note_frame(&notice.unwrap_or_default(), sides.unwrap_or_default());
+        page.note_frame(&notice.unwrap_or_default(), sides.unwrap_or_default(), has_cells);
     })
 }
 
@@ -284,6 +299,14 @@ impl ApplicationHandler for App {
         self.attempt(events, |open, page| {
             open.bench.update()?;
             carry_out_effects(open, page);
+            let kept_in = open
+                .bench
+                .status()
+                .kept_in
+                .as_ref()
+                .map(|path| path.to_string_lossy());
+            let is_editing = open.bench.status().file.is_unsaved && open.bench.work().has_unfinished_work();
+            page.note_drawing(kept_in.as_deref(), is_editing);
             let flow = open.plan(|title| page.set_title(title));
             events.set_control_flow(if has_more { ControlFlow::Poll } else { flow });
             Ok(())

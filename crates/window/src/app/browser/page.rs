@@ -15,7 +15,7 @@ extern "C" {
     /// The fragment that it was opened with, or nothing.
     #[wasm_bindgen(method, getter)]
     pub fn link(this: &Page) -> String;
-    /// After a reload, the file of the drawing that was last changed here.
+    /// After a reload, the file of the drawing that was on screen.
     #[wasm_bindgen(method, getter, js_name = lastDrawing)]
     pub fn last_drawing(this: &Page) -> Option<String>;
     #[wasm_bindgen(method, getter, js_name = canSuspend)]
@@ -45,7 +45,10 @@ extern "C" {
     /// After each frame: the notice, and the left, top, right and bottom of the text field that has the focus, if
     /// any has.
     #[wasm_bindgen(method, js_name = noteFrame)]
-    pub fn note_frame(this: &Page, notice: &str, field: Vec<f32>);
+    pub fn note_frame(this: &Page, notice: &str, field: Vec<f32>, has_cells: bool);
+    /// The file of the unsaved drawing on screen, and whether a change to it is still on its way there.
+    #[wasm_bindgen(method, js_name = noteDrawing)]
+    pub fn note_drawing(this: &Page, path: Option<&str>, is_changing: bool);
     #[wasm_bindgen(method, js_name = setTitle)]
     pub fn set_title(this: &Page, title: &str);
     /// Says that the cells run on the CPU.

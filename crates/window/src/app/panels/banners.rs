@@ -3,7 +3,7 @@
 use egui::{Align2, ProgressBar, Rect, RichText, Ui, vec2};
 
 use super::widgets::{Controls, grouped, prose};
-use crate::workbench::{Command, Held, LeftOver, PasteMode, Task};
+use crate::workbench::{Command, Held, LeftOver, PasteMode, Task, Turn};
 
 fn banner(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     egui::Frame::popup(ui.style())
@@ -12,10 +12,16 @@ fn banner(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 }
 
 fn held_banner(ui: &mut Ui, controls: &mut Controls, held: &Held) {
-    ui.label(format!(
-        "Click to put down the {} pattern.  < > rotate, X Y flip, A advances.",
-        held.size
-    ));
+    if controls.is_compact {
+        ui.label(format!("Tap to put down the {} pattern.", held.size));
+        controls.named_button(ui, "Rotate", Command::Turn(Turn::Right));
+        controls.named_button(ui, "Flip", Command::Turn(Turn::FlipX));
+    } else {
+        ui.label(format!(
+            "Click to put down the {} pattern.  < > rotate, X Y flip, A advances.",
+            held.size
+        ));
+    }
     for mode in PasteMode::ALL {
         let (name, meaning) = mode.name_and_meaning();
         let choice = ui.selectable_label(controls.bench.status().paste_mode == mode, name);
@@ -36,6 +42,7 @@ fn unsaved_banner(ui: &mut Ui, controls: &mut Controls, newest: &LeftOver, all: 
     let age = newest
         .written
         .and_then(|time| time.elapsed().ok())
+        .filter(|age| age.as_secs() >= 60)
         .map(indicatif::HumanDuration);
     let when = age.map(|age| format!(" {age} ago")).unwrap_or_default();
     ui.label(match all.len() {

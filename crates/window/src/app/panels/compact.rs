@@ -20,12 +20,12 @@ pub struct Compact {
 
 fn sheet(ui: &mut Ui, controls: &mut Controls) {
     ui.add_space(4.0);
-    ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
         Family::ALL
             .into_iter()
             .for_each(|family| controls.icon(ui, Command::Switch(family)));
-        [Command::Random, Command::Clear]
+        [Command::Random, Command::Clear, Command::Show(Dialog::Library)]
             .into_iter()
             .for_each(|command| controls.icon(ui, command));
     });

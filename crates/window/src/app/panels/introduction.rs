@@ -46,7 +46,7 @@ pub fn show(ui: &Ui, controls: &mut Controls, free: Rect) {
     let area = egui::Area::new(ui.make_persistent_id("introduction")).pivot(Align2::LEFT_TOP);
     area.fixed_pos(free.left_top() + vec2(18.0, 18.0))
         .show(ui.ctx(), |ui| {
-            ui.set_max_width((free.width() - 36.0).clamp(120.0, 420.0));
+            ui.set_max_width((free.width() - 66.0).clamp(120.0, 420.0));
             egui::Frame::window(ui.style())
                 .inner_margin(14)
                 .show(ui, |ui| caption(ui, controls, lesson));

@@ -118,8 +118,10 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
         }
         ui.add_space(18.0);
         tabs(ui, controls);
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            controls.small_icon_and_name(ui, Command::CopyLink)
-        });
+        let mut link = |ui: &mut Ui| controls.small_icon_and_name(ui, Command::CopyLink);
+        match ui.available_size_before_wrap().x > 100.0 {
+            true => _ = ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), link),
+            false => link(ui),
+        }
     });
 }

@@ -156,7 +156,7 @@ impl Panels {
         let whole = context.content_rect();
         // The help needs all the room. The dialog of Hensel's letters stays in a corner, so that their effect can be
         // seen.
-        let free = if dialog == Dialog::Help || controls.is_compact {
+        let free = if dialog == Dialog::Help || controls.is_compact && whole.height() < 500.0 {
             whole
         } else {
             free

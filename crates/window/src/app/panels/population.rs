@@ -17,7 +17,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
     let counts = || samples.iter().flat_map(|(_, counts)| counts.iter().copied());
     if let (Some(least), Some(most)) = (counts().min(), counts().max()) {
         let text = |count: u128| {
-            if most < 1_000_000 {
+            if count < 1_000_000 {
                 grouped(count)
             } else {
                 rate_text(count as f64)
@@ -30,7 +30,11 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
         ui.painter().text(
             corner,
             egui::Align2::RIGHT_BOTTOM,
-            format!("{least} to {most}"),
+            if least == most {
+                most
+            } else {
+                format!("{least} to {most}")
+            },
             font,
             weak,
         );

@@ -58,9 +58,10 @@ pub fn presets(ui: &mut Ui, controls: &mut Controls, rule: &Rule) {
     let text = rule.to_string();
     let name = rule
         .preset_name()
+        .filter(|name| *name != text)
         .map_or(format!("{text:.20}"), |name| format!("{name}  {text:.12}"));
     let list = egui::ComboBox::from_id_salt("presets")
-        .width(170.0)
+        .width(140.0)
         .height(460.0)
         .selected_text(name);
     let list = list.show_ui(ui, |ui| {

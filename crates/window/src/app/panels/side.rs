@@ -40,7 +40,11 @@ fn look(ui: &mut Ui, controls: &mut Controls) {
     ui.horizontal(|ui| themes::show(ui, controls));
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = egui::Vec2::splat(3.0);
-        for (_, part) in LookPart::ALL {
+        // The CPU draws only plain colours.
+        for (_, part) in LookPart::ALL
+            .into_iter()
+            .filter(|_| controls.bench.gpu().is_some())
+        {
             controls.switch(ui, Command::ToggleLook(part));
         }
         if controls.bench.status().wall.is_none() {

@@ -18,25 +18,27 @@ pub fn ink_on(background: Colour) -> Color32 {
     }
 }
 
-/// Inter for text, and Lucide for icons. They can be used from the next frame on.
+/// Inter for text, Hack for figures, and Lucide for icons. They can be used from the next frame on.
 pub fn set_fonts(context: &egui::Context) {
-    let mut fonts = egui::FontDefinitions::default();
-    for (name, bytes, family) in [
-        (
-            "Inter",
-            damascene_fonts_inter::INTER_VARIABLE,
-            FontFamily::Proportional,
-        ),
-        (
-            "Lucide",
-            lucide_icons::LUCIDE_FONT_BYTES,
-            FontFamily::Name(icons::FAMILY.into()),
-        ),
+    let mut fonts = egui::FontDefinitions::empty();
+    for (name, bytes) in [
+        ("Inter", damascene_fonts_inter::INTER_VARIABLE),
+        ("Hack", epaint_default_fonts::HACK_REGULAR),
+        ("egui's arrows", epaint_default_fonts::EGUI_ICONS),
+        ("Lucide", lucide_icons::LUCIDE_FONT_BYTES),
     ] {
         fonts
             .font_data
             .insert(name.into(), FontData::from_static(bytes).into());
-        fonts.families.entry(family).or_default().insert(0, name.into());
+    }
+    for (family, names) in [
+        (FontFamily::Proportional, &["Inter", "egui's arrows"][..]),
+        (FontFamily::Monospace, &["Hack", "Inter"]),
+        (FontFamily::Name(icons::FAMILY.into()), &["Lucide"]),
+    ] {
+        fonts
+            .families
+            .insert(family, names.iter().map(ToString::to_string).collect());
     }
     context.set_fonts(fonts);
 }

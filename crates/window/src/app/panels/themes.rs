@@ -5,19 +5,20 @@ use dihedra_core::view::{Colour, Palette, Theme};
 use egui::ecolor::HsvaGamma;
 use egui::{Color32, Response, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 
-use super::style::colour;
+use super::icons::{self, Icon};
+use super::style::{colour, ink_on};
 use super::widgets::{Controls, field_with, named};
 use crate::workbench::Command;
 
 const HUES: u8 = 12;
 /// The saturation and the brightness of each row of the colours on offer.
 const SHADES: [(f32, f32); 6] = [
-    (0.1, 1.0),
-    (0.4, 1.0),
+    (0.2, 1.0),
+    (0.5, 1.0),
     (0.8, 1.0),
     (0.9, 0.7),
     (0.85, 0.3),
-    (0.7, 0.11),
+    (0.7, 0.15),
 ];
 
 fn patch(ui: &mut Ui, fill: Color32, side: f32) -> Response {
@@ -29,7 +30,8 @@ fn patch(ui: &mut Ui, fill: Color32, side: f32) -> Response {
 }
 
 /// Colours to click, and a field for any other.
-fn choose(ui: &mut Ui, chosen: &mut Colour) {
+fn choose(ui: &mut Ui, meaning: &str, chosen: &mut Colour) {
+    ui.strong(meaning);
     ui.set_width(20.0 * f32::from(HUES));
     ui.spacing_mut().item_spacing = Vec2::splat(2.0);
     ui.spacing_mut().interact_size.y = 18.0;
@@ -92,10 +94,12 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
     ui.add_space(6.0);
     for (own, cells) in own.iter_mut().zip(["dead", "live"]) {
         let meaning = format!("Your own colour for {cells} cells");
-        let button = named(patch(ui, colour(*own), 25.0), &meaning).on_hover_text(meaning);
+        let button = named(patch(ui, colour(*own), 25.0), &meaning).on_hover_text(&meaning);
+        let pipette = icons::text(Icon::Pipette, 13.0).color(ink_on(*own));
+        ui.place(button.rect, egui::Label::new(pipette));
         egui::Popup::from_toggle_button_response(&button)
             .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
-            .show(|ui| choose(ui, own));
+            .show(|ui| choose(ui, &meaning, own));
     }
     if own != present.ground_and_cells() {
         controls.send(Command::SetTheme(Theme::Own(own)));

@@ -57,14 +57,10 @@ pub fn pace(ui: &mut Ui, controls: &mut Controls) {
         controls.send(Command::SetSpeed(speed));
     }
     ui.spacing_mut().slider_width = 90.0;
-    if ui
-        .add(
-            Slider::new(&mut speed, 1.0..=end)
-                .logarithmic(true)
-                .show_value(false),
-        )
-        .changed()
-    {
+    let slider = Slider::new(&mut speed, 1.0..=end)
+        .logarithmic(true)
+        .show_value(false);
+    if !controls.is_compact && ui.add(slider).changed() {
         controls.send(Command::SetSpeed(Speed::of(speed.round())));
     }
     let step = |text: &str| parse_step(text.trim()).map_err(|why| why.to_string());
@@ -93,7 +89,14 @@ fn figures(ui: &mut Ui, bench: &Workbench, frames_a_second: f64) {
         .map(|_| view.focus_cell());
     let figures = [
         ("engine", Some(engine.to_owned())),
-        ("alive", Some(grouped(status.cells.population))),
+        (
+            if status.cells.rule.underlying().is_some() {
+                "alive or marked"
+            } else {
+                "alive"
+            },
+            Some(grouped(status.cells.population)),
+        ),
         ("working…", bench.screen().is_noticeably_busy().then(String::new)),
         ("searching…", bench.search().is_running().then(String::new)),
         ("cells/s", cells.map(rate_text)),

@@ -338,7 +338,8 @@ fn the_seed_is_above_the_fold_under_every_kind_of_rule() {
         let seed = window.0.get_by_role_and_label(Role::TextInput, "Seed").rect();
         assert!(
             seed.bottom() < window.0.state().bench.views().stage().free[3] as f32,
-            "{rule}: {seed:?}"
+            "{rule}: {seed:?} in {:?}",
+            window.0.state().bench.views().stage()
         );
     }
 }
@@ -499,5 +500,48 @@ fn no_label_of_god_mode_touches_another() {
                 "{label:?}"
             );
         }
+    }
+}
+
+#[test]
+fn a_phone_has_every_control_on_its_screen() {
+    for size in [[360, 740], [740, 360]] {
+        let mut window = Window::of_size("--size 40 --soup 1 --paused", size);
+        let screen = egui::Rect::from_min_size(egui::Pos2::ZERO, size.map(|side| side as f32).into());
+        let names = [
+            "Menu",
+            "Pan",
+            "Draw",
+            "Undo",
+            "Fit",
+            "Gallery",
+            "Copy link",
+            "Rule and look",
+            "Reboot",
+            "Big step",
+            "Slower",
+            "Faster",
+        ];
+        let places = names.map(|name| window.0.get_by_label(name).rect());
+        for (index, place) in places.iter().enumerate() {
+            assert!(
+                screen.contains_rect(*place) && place.height() >= 36.0,
+                "{}",
+                names[index]
+            );
+            assert!(
+                places[..index]
+                    .iter()
+                    .all(|other| !other.shrink(1.0).intersects(*place)),
+                "{}",
+                names[index]
+            );
+        }
+        let [left, top, right, bottom] = window.desk().bench.views().stage().free;
+        assert!((right - left) * (bottom - top) * 10 > 7 * 360 * 740);
+        assert_eq!(
+            window.click("Rule and look").click("Birth 6").desk().state().rule,
+            rule("B36/S23")
+        );
     }
 }

@@ -183,3 +183,30 @@ fn no_look_changes_a_cell() {
     }
     assert_eq!(desk.cells(), first.after(3));
 }
+
+#[test]
+fn one_finger_uses_the_tool_and_a_pinch_leaves_no_mark() {
+    use TouchPhase::{Ended, Moved, Started};
+    let (mut desk, mut gestures) = (Desk::open(BLANK), Gestures::default());
+    let mut touch = |tool, touches: &[(u64, TouchPhase, f64)]| {
+        for &(finger, phase, x) in touches {
+            desk.does(gestures.touch(finger, phase, [x, 368.0], Some(tool)));
+        }
+        (desk.cells(), desk.bench.views().camera().cell_at([648, 368]).x)
+    };
+    let tap = [(1, Started, 648.0), (1, Moved, 650.0), (1, Ended, 650.0)];
+    assert_eq!(touch(Tool::Draw, &tap), (points(&[(0, 0)]), 0));
+    let drawn = points(&[(0, 0), (2, 0), (3, 0), (4, 0)]);
+    let swipe = [(1, Started, 680.0), (1, Moved, 712.0), (1, Ended, 712.0)];
+    assert_eq!(touch(Tool::Draw, &swipe), (drawn.clone(), 0));
+    assert_eq!(touch(Tool::Pan, &swipe), (drawn.clone(), -2));
+    let pinch = [
+        (1, Started, 500.0),
+        (2, Started, 600.0),
+        (2, Moved, 700.0),
+        (2, Ended, 700.0),
+        (1, Moved, 400.0),
+        (1, Ended, 400.0),
+    ];
+    assert_eq!(touch(Tool::Draw, &pinch).0, drawn);
+}

@@ -6,7 +6,7 @@ use dihedra::link::Link;
 use dihedra_core::error::{Error, Result};
 
 use super::{HIDDEN_CONTROLS, Workbench};
-use crate::workbench::command::{Collection, Command, Dialog, Tool, Tracking};
+use crate::workbench::command::{Collection, Command, Dialog, Tool};
 use crate::workbench::event::Effect;
 use crate::workbench::request::WorkKind;
 use crate::workbench::settings::SettingChange;
@@ -53,13 +53,6 @@ impl Workbench {
             Command::ShowExample(example) => {
                 self.screen.dialog = None;
                 self.screen.look = example.look();
-                if example.family() == self.status.family {
-                    self.views.set_tracking(example.tracking());
-                } else {
-                    // The command turns off what is on already.
-                    self.deferred
-                        .extend([Tracking::Off, example.tracking()].map(Command::Track));
-                }
                 true
             }
             Command::Introduce(lesson) => {

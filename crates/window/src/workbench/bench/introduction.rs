@@ -1,13 +1,15 @@
 //! Moves the introduction on as its scenes play.
 
-use web_time::Instant;
+use dihedra_core::grid::Point;
+use num_traits::ToPrimitive;
 
 use super::Workbench;
 use crate::workbench::command::Command;
 use crate::workbench::lesson::Lesson;
+use crate::workbench::pacing::Speed;
 
-/// The last scene draws back until all the grid is in view, and halves its zoom in this many seconds.
-const SECONDS_TO_HALVE: f64 = 1.2;
+/// The last scene keeps this many generations' growth in view at first, and runs this many a second.
+const FIRST_REACH: f64 = 40.0;
 
 impl Workbench {
     /// For each new status. A scene that the user has drawn on or zoomed stays.
@@ -18,18 +20,32 @@ impl Workbench {
         if self.worker.has_unfinished_work() {
             return;
         }
-        let is_over = |last: u64| self.status.cells.generation >= last.into();
-        let is_whole = self
-            .views
-            .camera()
-            .shows_within(self.status.view.extent.area, self.views.stage().free);
-        if lesson.last_generation().is_some_and(is_over) {
+        let generation = self.status.cells.generation.to_u64().unwrap_or(u64::MAX);
+        if lesson.last_generation().is_some_and(|last| generation >= last) {
             self.apply(Command::Introduce(lesson.next()));
-        } else if lesson == Lesson::Billion && !is_whole {
-            let last = self.screen.last_drawn_back.replace(Instant::now());
-            let seconds = last.map_or(0.0, |last| last.elapsed().as_secs_f64());
-            self.views
-                .apply(&Command::ZoomBy(0.5_f64.powf(seconds / SECONDS_TO_HALVE)));
+        } else if lesson == Lesson::Billion {
+            self.draw_back(generation);
+        }
+    }
+
+    /// A triangle grows from the line's end by a cell a generation. The view and the speed grow with it, until it
+    /// meets the one from the other end.
+    fn draw_back(&mut self, generation: u64) {
+        let reach = (generation as f64).clamp(FIRST_REACH, f64::from(Lesson::LINE / 2));
+        let [left, top, right, bottom] = self.views.stage().free;
+        let zoom = f64::from((right - left).min(bottom - top)) / (2.3 * reach);
+        self.views.apply(&Command::ZoomBy(
+            zoom / self.views.camera().zoom().pixels_a_cell(),
+        ));
+        self.views.apply(&Command::LookAt(Point::new(
+            (reach - FIRST_REACH / 2.0) as i64,
+            0,
+        )));
+        if generation >= u64::from(Lesson::LINE / 2) {
+            self.screen.is_introduction_playing = false;
+            self.apply(Command::SetSpeed(Speed::of(FIRST_REACH)));
+        } else if reach / 2.0 > 1.3 * self.status.speed.per_second() {
+            self.apply(Command::SetSpeed(Speed::of((reach / 2.0).round())));
         }
     }
 }

@@ -32,7 +32,7 @@ impl Served {
             hosts: Hosts::new(address.ip(), Vec::new(), ""),
             token: token.map(String::from),
             rate: 60,
- build: None,
+            build: None,
         };
         let server = Server::bind(options).unwrap();
         let url = format!("http://{}", server.address().unwrap());

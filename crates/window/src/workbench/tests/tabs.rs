@@ -150,3 +150,20 @@ fn half_the_room_shows_all_that_the_whole_did() {
     assert_eq!(shown(desk.does([SetStage(half)])), before);
     assert_eq!(shown(desk.does([SetStage(whole)])), before);
 }
+
+#[test]
+fn the_copy_of_an_unsaved_drawing_is_kept_too() {
+    let mut desk = Desk::open(BLANK);
+    let drawn = desk.click((1, 1)).cells();
+    assert!(desk.does([DuplicateTab]).status().file.is_unsaved);
+    let kept = desk.does([CloseTab]).left_over().remove(0);
+    assert_eq!(desk.does([Restore(kept)]).cells(), drawn);
+}
+
+#[test]
+fn an_example_leaves_an_unsaved_drawing_in_its_tab() {
+    let mut desk = Desk::open(BLANK);
+    let drawn = desk.click((1, 1)).cells();
+    desk.does([ShowExample(crate::workbench::Example::PufferTrain)]);
+    assert_eq!(desk.does([NextTab(1)]).cells(), drawn);
+}

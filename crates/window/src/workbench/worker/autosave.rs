@@ -3,12 +3,14 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use dihedra::Context;
+use dihedra::link::Link;
 use dihedra_core::engine::KeptCells;
 use dihedra_core::engine::PIECE;
 use dihedra_core::error::{Error, Result};
 use dihedra_core::files;
 use dihedra_core::grid::{Patch, Rect, Run};
-use dihedra_core::pattern::{self, CellSource, Header};
+use dihedra_core::pattern::{self, CellSource, Header, Opened, ReadOptions};
 use dihedra_core::rule::{RingRule, Rule};
 use web_time::SystemTime;
 
@@ -18,6 +20,7 @@ use super::editor::Edited;
 use super::open::modified;
 use super::rings::ring_header;
 use super::scene::Scene;
+use super::share::link_to_rings;
 use super::world::World;
 use crate::workbench::background::{Events, Queue};
 use crate::workbench::status::LeftOver;
@@ -115,6 +118,23 @@ fn write_all(files: Vec<(PathBuf, Contents)>) -> Result<()> {
         .map_err(|error| error.at("the drawing could not be kept safe"))
 }
 
+/// The link to all the rings, if this is the file of one.
+pub fn link_in(path: &Path, context: &Context) -> Option<Link> {
+    let Opened::Snapshot(snapshot) = pattern::open(path, &ReadOptions::new(context)).ok()? else {
+        return None;
+    };
+    let header = snapshot.header();
+    let lines = header
+        .notes
+        .comments
+        .iter()
+        .skip_while(|line| !Link::is_meant(line));
+    let text: String = lines.map(String::as_str).collect();
+    text.parse()
+        .ok()
+        .filter(|_| header.rule.as_ref().is_some_and(Rule::is_ring))
+}
+
 impl Drawing {
     /// The grid, or the focused ring.
     fn shown_in(scene: &Scene) -> Self {
@@ -158,6 +178,13 @@ impl Autosave {
         &self.left_over
     }
 
+    /// The file that has the scene's drawing, while that is unsaved.
+    pub fn file_of(&self, scene: &Scene) -> Option<PathBuf> {
+        self.with_contents
+            .get(&self.path(Drawing::shown_in(scene)))
+            .cloned()
+    }
+
     fn path(&self, drawing: Drawing) -> PathBuf {
         let which = match drawing {
             Drawing::Grid { scene, root } => format!("{scene}-{root}"),
@@ -170,18 +197,22 @@ impl Autosave {
     /// edits are saved.
     fn contents(&self, drawing: Drawing, world: &mut World) -> Result<Contents> {
         if let Drawing::Ring { rule, size, .. } = drawing {
-            let setup = world.rings()?.setup();
-            let edit = setup.edits_of(rule, size).next_back();
-            return Ok(edit.map(|edit| {
-                (
-                    ring_header(rule, setup.space(rule, size), &edit.generation),
-                    KeptCells::Patches(flattened([&edit.bits].into_iter(), 1)),
-                )
-            }));
+            let rings = world.rings()?;
+            let setup = rings.setup();
+            let Some(edit) = setup.edits_of(rule, size).next_back() else {
+                return Ok(None);
+            };
+            // A snapshot holds one ring. A link in its comments has the others, and a generation of any size.
+            let mut header = ring_header(rule, setup.space(rule, size), &edit.generation);
+            header.notes.comments.extend(link_to_rings(rings).at("").ok());
+            return Ok(Some((
+                header,
+                KeptCells::Patches(flattened([&edit.bits].into_iter(), 1)),
+            )));
         }
         let document = world.grid()?;
         let file = document.file();
-        if !file.is_restored && document.edits().next().is_none() && !file.has_unsaved_notes() {
+        if !file.is_unsaved_copy && document.edits().next().is_none() && !file.has_unsaved_notes() {
             return Ok(None);
         }
         let cells = quick_copy_of_cells(document.grid.simulation_mut())?;
@@ -235,6 +266,7 @@ impl Autosave {
     pub fn note_saved(&mut self, scene: &Scene) {
         let drawing = Drawing::shown_in(scene);
         self.unsaved.remove(&drawing);
+        self.with_contents.remove(&self.path(drawing));
         self.writer.push((self.path(drawing), None));
     }
 
@@ -255,7 +287,7 @@ impl Autosave {
     /// The left-over at `path` has been opened in `scene`. It is still unsaved, so this window now keeps it.
     pub fn note_restored(&mut self, path: &Path, scene: &mut Scene) -> Result<()> {
         if let World::Grid(document) = &mut scene.world {
-            document.file_mut().is_restored = true;
+            document.file_mut().is_unsaved_copy = true;
         }
         let drawing = Drawing::shown_in(scene);
         self.unsaved.insert(drawing);

@@ -2,7 +2,7 @@
 
 use dihedra::simulation::{Request, Start};
 use dihedra_core::error::Result;
-use dihedra_core::grid::{Cells, Point, Size, Space};
+use dihedra_core::grid::{Cells, Point, Run, Size, Space};
 use dihedra_core::pattern::{Header, Notes, Opened, Pattern, library};
 use dihedra_core::rule::Rule;
 use dihedra_core::view::Position;
@@ -103,6 +103,13 @@ fn first_cells() -> Cells {
     places.map(|(x, y)| (Point::new(x, y), 1)).into_iter().collect()
 }
 
+fn long_line() -> Cells {
+    Cells::from_unordered(vec![Run {
+        len: Lesson::LINE,
+        ..Run::cell(Point::default(), 1)
+    }])
+}
+
 impl Parts {
     /// The introduction has a tab of its own.
     pub(super) fn show_lesson(&mut self, lesson: Lesson, context: &mut WorkerContext) -> Result<()> {
@@ -115,13 +122,17 @@ impl Parts {
             ),
             Lesson::Glider => (|| from_library("glider"), close(7, 5, 24.0)?, 5.0),
             Lesson::Gun => (|| from_library("glider-gun"), close(36, 16, 8.0)?, 30.0),
-            Lesson::Billion => (|| soup("B3/S23", 32768, 0.035), close(0, 0, 4.0)?, 30.0),
+            Lesson::Billion => (
+                || on_the_plane(Rule::LIFE, long_line(), None),
+                close(20, 0, 8.0)?,
+                20.0,
+            ),
         };
         let place = match self
             .lesson_tab
             .filter(|&number| self.scenes.get_mut(number).is_some())
         {
-            Some(number) => self.show_tab(number).map(|()| Place::Over)?,
+            Some(number) => self.show_tab(number).map(|()| Place::OverUnlessUnsaved)?,
             None => Place::NewTab,
         };
         self.open(|scenes| scenes.open_start(start, None, place, context))?;
@@ -132,7 +143,7 @@ impl Parts {
         self.carry_out(Command::PlayOrPause, context)
     }
 
-    /// It is opened as a file is, so undo brings back the cells that were there.
+    /// It is opened as a file is, so undo brings back the cells that were there. An unsaved drawing keeps its tab.
     pub(super) fn show_example(&mut self, example: Example, context: &mut WorkerContext) -> Result<()> {
         let (start, framing, speed): (fn() -> Result<Start>, _, _) = match example {
             Example::Rings => {
@@ -167,12 +178,13 @@ impl Parts {
                 Speed::Jumps(1 << 32),
             ),
         };
-        self.open(|scenes| scenes.open_start(start, None, Place::Over, context))?;
+        self.open(|scenes| scenes.open_start(start, None, Place::OverUnlessUnsaved, context))?;
         let scene = self.scenes.shown_mut();
         (scene.speed, scene.step) = (speed, None);
         self.lesson_tab.take_if(|number| *number == scene.index());
         self.lesson = None;
         scene.frame(framing)?;
+        scene.tracking = Some(example.tracking());
         match example {
             Example::FarJump => self.go_to(10_u64.pow(12).into(), context),
             _ => self.carry_out(Command::PlayOrPause, context),

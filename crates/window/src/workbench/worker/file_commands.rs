@@ -9,6 +9,7 @@ use dihedra_core::files;
 use dihedra_core::pattern::{Header, Opened, Pattern, choices_in, file_holding, table_notice};
 use dihedra_core::rule::Rule;
 
+use super::autosave::link_in;
 use super::clipboard::{Pasted, read_pasted};
 use super::context::WorkerContext;
 use super::dispatch::Parts;
@@ -125,7 +126,15 @@ impl Parts {
             true => Place::NewTab,
             false => Place::Over,
         };
-        self.open(|scenes| scenes.open(Source::File(path.to_owned()), false, place, context))?;
+        match link_in(path, context.factory.backend.context()) {
+            Some(mut link) => {
+                link.add("paused", "");
+                self.open_link(&link, context)?;
+            }
+            None => {
+                _ = self.open(|scenes| scenes.open(Source::File(path.to_owned()), false, place, context))?
+            }
+        }
         let scene = self.scenes.shown_mut();
         self.autosave.note_restored(path, scene)?;
         context.say(format!(

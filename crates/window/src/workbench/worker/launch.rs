@@ -90,13 +90,25 @@ impl Launch {
 
     /// All that a link says.
     pub fn of_link(link: &Link, context: &Context) -> Result<Self> {
-        let position = link.get("at")?;
+        let (position, generation) = (link.get("at")?, link.get_with("from", parse_generation)?);
+        let launch = Self::new(&link.request(context)?)?;
+        let known = BigUint::from(launch.start.generation)..=u64::MAX.into();
+        if generation
+            .as_ref()
+            .is_some_and(|generation| !known.contains(generation))
+            && !launch.start.rule.is_ring()
+        {
+            return Err(Error::input(format!(
+                "the link's from: its generations are {} to 2^64 - 1",
+                known.start()
+            )));
+        }
         let size = |text: &str| text.parse().map(NonZeroU64::get);
         Ok(Self {
             is_default_grid: false,
             paused: link.has("paused"),
             plays_on: true,
-            generation: link.get_with("from", parse_generation)?,
+            generation,
             position,
             is_centred: true,
             speed: link.get("speed")?,
@@ -110,7 +122,7 @@ impl Launch {
                 turns_pages: link.has("pages"),
                 tiled: link.has("tiled"),
             },
-            ..Self::new(&link.request(context)?)?
+            ..launch
         })
     }
 

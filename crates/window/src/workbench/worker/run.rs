@@ -141,6 +141,7 @@ impl Worker {
             file: scene.world.file_status(),
             wall: wall.as_ref().map(|wall| wall.status().clone()),
             inspected: self.inspector.answer().clone(),
+            kept_in: autosave.file_of(scene),
             left_over: autosave.left_over().to_vec(),
         }
     }

@@ -9,7 +9,7 @@ use dihedra_core::rule::{Lattice, Rule};
 use super::context::WorkerContext;
 use super::undo::{Direction, UndoStack};
 use super::world::{World, WorldState};
-use crate::workbench::command::Family;
+use crate::workbench::command::{Family, Tracking};
 use crate::workbench::pacing::Speed;
 use crate::workbench::status::{Dressing, ViewStatus};
 use crate::workbench::view::{Extent, ExtentKind, Framing, Stage, ViewId};
@@ -45,6 +45,8 @@ pub struct Scene {
     earlier_rules: Vec<Rule>,
     view_id: ViewId,
     framing: Framing,
+    /// It goes with the latest framing, so set it after [`Self::frame`].
+    pub tracking: Option<Tracking>,
     /// What Fit showed of a grid when it was last measured.
     measured: Option<Extent>,
     /// For rings: the rows of a page that the speed was set for.
@@ -91,6 +93,7 @@ impl Scene {
                 framings: 0,
             },
             framing: Framing::Fit,
+            tracking: None,
             measured: None,
             page_rows,
             world,
@@ -293,7 +296,7 @@ impl Scene {
     /// Moves the camera, wherever the user had put it.
     pub fn frame(&mut self, framing: Framing) -> Result<()> {
         self.measure_grid()?;
-        self.framing = framing;
+        (self.framing, self.tracking) = (framing, None);
         self.view_id.framings += 1;
         Ok(())
     }
@@ -309,6 +312,7 @@ impl Scene {
         ViewStatus {
             id: self.view_id,
             framing: self.framing,
+            tracking: self.tracking,
             extent,
             live: None,
             tracked: None,

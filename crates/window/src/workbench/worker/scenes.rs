@@ -28,6 +28,8 @@ const DEFAULT_GROUP_SIZE: Size = Size::new(2048, 2048);
 pub enum Place {
     /// In its family's latest tab, where undo brings back the cells that were there.
     Over,
+    /// The same, unless that tab has an unsaved drawing.
+    OverUnlessUnsaved,
     NewTab,
 }
 
@@ -263,7 +265,12 @@ impl Scenes {
             Ok((start.notices.clone(), load(start, source, limits, factory, task)?))
         })?;
         let family = Family::of(&loaded.rule());
-        match (loaded, self.latest_of(family).filter(|_| place == Place::Over)) {
+        let is_replaced = |number: &usize| match place {
+            Place::Over => true,
+            Place::OverUnlessUnsaved => !self.scenes[number].world.file_status().is_unsaved,
+            Place::NewTab => false,
+        };
+        match (loaded, self.latest_of(family).filter(is_replaced)) {
             (Loaded::Ring(ring, space), _) => {
                 self.switch(family, context)?;
                 self.shown_mut()

@@ -145,7 +145,7 @@ fn grid_words(document: &mut Document, folder: &Path, context: &mut WorkerContex
     Ok(vec![path.display().to_string(), "--paused".to_owned()])
 }
 
-fn link_to_rings(rings: &Rings) -> Link {
+pub fn link_to_rings(rings: &Rings) -> Link {
     let setup = rings.setup();
     let look = rings.look();
     let shown = setup

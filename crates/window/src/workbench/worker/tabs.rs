@@ -7,6 +7,7 @@ use dihedra_core::rule::Rule;
 use super::comparison::Tie;
 use super::context::WorkerContext;
 use super::dispatch::Parts;
+use super::editor::Edited;
 use super::examples::on_the_plane;
 use super::scene::Scene;
 use super::scenes::{Place, Scenes};
@@ -73,13 +74,16 @@ impl Parts {
         let original = self.scenes.shown_mut();
         let mut document = original.world.grid()?.duplicate(context)?;
         document.begin_with_a_copy()?;
+        let is_unsaved = original.world.file_status().is_unsaved;
+        document.file_mut().is_unsaved_copy = is_unsaved;
         let mut scene = Scene::new(World::Grid(Box::new(document)))?;
         (scene.speed, scene.step) = (original.speed, original.step);
         scene.frame(Framing::At(context.view.camera.position()))?;
         self.open(|scenes| {
             scenes.add(scene);
             Ok(())
-        })
+        })?;
+        self.keep(is_unsaved.then_some(Edited::Grid))
     }
 
     pub(super) fn show_tab(&mut self, number: usize) -> Result<()> {

@@ -47,7 +47,8 @@ impl Gallery {
             self.0 = Example::ALL.map(load).into();
         }
         let size = card_size(PICTURE);
-        ui.set_width((room.x / (size.x + 6.0)).floor().clamp(1.0, 3.0) * (size.x + 6.0));
+        let (column, scroll_bar) = (size.x + 6.0, ui.spacing().scroll.allocated_width());
+        ui.set_width(((room.x - scroll_bar) / column).floor().clamp(1.0, 3.0) * column + scroll_bar);
         let area = egui::ScrollArea::vertical()
             .max_height(room.y)
             .min_scrolled_height(room.y);
@@ -64,6 +65,9 @@ impl Gallery {
                 }
             })
         });
-        note(ui, "Undo brings back the cells that an example replaces.");
+        note(
+            ui,
+            "Undo brings back the cells that an example replaces. An unsaved drawing keeps its tab.",
+        );
     }
 }

@@ -1,11 +1,12 @@
 //! Buttons and menu entries that send commands.
 
-use egui::{Button, Response, Ui, Vec2, vec2};
+use dihedra_core::rule::Rule;
+use egui::{Button, Response, RichText, Ui, Vec2, vec2};
 
 use super::named;
 use crate::app::panels::icons::{self, icon_of};
 use crate::app::panels::terms::explained;
-use crate::workbench::{Command, Workbench};
+use crate::workbench::{Command, Family, Workbench};
 
 /// The workbench to read, and the commands for it so far.
 pub struct Controls<'a> {
@@ -108,6 +109,8 @@ impl<'a> Controls<'a> {
             Command::Track(tracking) => bench.views().tracking() == tracking,
             Command::ToggleMinimap => !bench.settings().hides_minimap,
             Command::SetTool(tool) => bench.screen().tool == tool,
+            Command::Switch(Family::Life) => bench.status().cells.rule == Rule::LIFE,
+            Command::Switch(Family::Group) => bench.status().cells.rule == Rule::D3,
             Command::Switch(family) => bench.status().family == family,
             Command::Compare(how) => bench
                 .status()
@@ -143,8 +146,12 @@ impl<'a> Controls<'a> {
             .next()
             .filter(|_| !self.is_compact)
             .unwrap_or_default();
+        let ink = match self.is_on(&command) {
+            true => ui.visuals().selection.stroke.color,
+            false => ui.visuals().weak_text_color(),
+        };
         let entry = Button::new(label_of(&command))
-            .shortcut_text(key)
+            .shortcut_text(RichText::new(key).color(ink))
             .selected(self.is_on(&command));
         let lack = command.lack(self.bench.status());
         let response = ui.add_enabled(lack.is_none(), entry);

@@ -16,8 +16,8 @@ pub struct PatternFile {
     /// The chapter and the notes that were last opened or saved.
     saved_chapter: u64,
     saved_notes: Arc<Notes>,
-    /// Whether it is an earlier window's unsaved drawing, and so unsaved even with no edit.
-    pub is_restored: bool,
+    /// Whether it was restored or duplicated from an unsaved drawing, and so is unsaved even with no edit.
+    pub is_unsaved_copy: bool,
 }
 
 impl PatternFile {
@@ -33,7 +33,7 @@ impl PatternFile {
             may_replace: is_whole && path.as_ref().is_some_and(is_plain),
             path,
             saved_chapter: 0,
-            is_restored: false,
+            is_unsaved_copy: false,
             saved_notes: notes.clone(),
             notes,
         }
@@ -50,7 +50,7 @@ impl PatternFile {
     pub fn note_saved(&mut self, path: PathBuf, chapter: u64) {
         self.path = Some(path);
         self.may_replace = true;
-        self.is_restored = false;
+        self.is_unsaved_copy = false;
         self.saved_chapter = chapter;
         self.saved_notes = self.notes.clone();
     }
@@ -75,7 +75,7 @@ impl PatternFile {
         FileStatus {
             path: self.path.clone(),
             may_replace: self.may_replace,
-            is_unsaved: has_other_cells || self.is_restored || self.has_unsaved_notes(),
+            is_unsaved: has_other_cells || self.is_unsaved_copy || self.has_unsaved_notes(),
             notes: self.notes.clone(),
         }
     }

@@ -113,7 +113,7 @@ fn the_scene_waits_behind_the_wall_until_a_rule_is_adopted() {
 }
 
 #[test]
-fn every_example_opens_and_undo_brings_the_drawing_back() {
+fn every_example_opens_and_the_drawing_keeps_its_tab() {
     let factory = factory_for(dihedra::Engine::Auto);
     let mut desk = Desk::open_with(Rc::new(TempDir::new().unwrap()), factory, BLANK.split(' '));
     let drawn = desk.click((0, 0)).state();
@@ -138,6 +138,7 @@ fn every_example_opens_and_undo_brings_the_drawing_back() {
         assert_eq!(desk.bench.views().tracking(), example.tracking());
     }
     assert_eq!(desk.status().cells.generation, 10_u64.pow(12).into());
-    while desk.attempt(Undo).is_none() && desk.status().cells.stepped != Some(1600.0) {}
-    assert_eq!(desk.state(), drawn);
+    let first = desk.status().tabs[0].number;
+    assert_eq!(desk.does([ShowTab(first)]).state(), drawn);
+    assert_eq!(desk.bench.views().tracking(), crate::workbench::Tracking::Off);
 }
