@@ -6,5 +6,16 @@ from common.menu import run_one_of
 if __name__ == "__main__":
     run_one_of(
         "benchmarks",
-        ["grids", "boards", "card", "files", "search", "search_vs_bgolly", "window", "host", "instructions"],
+        [
+            "grids",
+            "boards",
+            "card",
+            "files",
+            "search",
+            "search_vs_bgolly",
+            "window",
+            "browser",
+            "host",
+            "instructions",
+        ],
     )

@@ -5,6 +5,7 @@ It needs ffmpeg. The cards are part of the program, so the gallery's own picture
 another run.
 """
 
+import base64
 import subprocess
 import sys
 import tempfile
@@ -13,6 +14,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from common.chromium import built_site, opened_chromium
 from common.desktop import Desktop, opened_window
 from common.programs import ROOT, Argument, chosen_dihedra, parser_for
 
@@ -117,6 +119,28 @@ def film(dihedra: Path) -> None:
         ffmpeg(*frames, "-vf", WITH_PALETTE.format(64), IMAGES / "window.gif")
 
 
+def phone(_: Path) -> None:
+    """A soup, and beside it a gun with the sheet of controls open."""
+    links = [
+        "rule=D3&soup=1&size=256&density=0.11&from=90&at=0,0,5",
+        "pattern=glider-gun&from=130&theme=ember&look=glow",
+    ]
+    with tempfile.TemporaryDirectory() as folder, opened_chromium(built_site()) as browser:
+        browser.set_screen(390, 640, 2)
+        for index, link in enumerate(links):
+            browser.open("style.css")
+            browser.open(f"#{link}&paused&v=1")
+            time.sleep(5)
+            for kind, points in [("touchStart", [{"x": 364, "y": 22}]), ("touchEnd", [])] * index:
+                browser.devtools("Input.dispatchTouchEvent", type=kind, touchPoints=points)
+            time.sleep(2)
+            Path(folder, f"{index}.png").write_bytes(
+                base64.b64decode(browser.devtools("Page.captureScreenshot")["data"])
+            )
+        changes = f"tile=2x1:padding=40:color=gray,scale=800:-1:flags=area,{WITH_PALETTE.format(256)}"
+        ffmpeg("-i", f"{folder}/%d.png", "-vf", changes, "-frames:v", 1, IMAGES / "phone.png")
+
+
 def rules(_: Path) -> None:
     """The map of rules is the manual's own recipe, so this Python needs the package."""
     recipe = (ROOT / "docs/python.md").read_text().partition("## A map of")[2].split("```")[1]
@@ -124,7 +148,7 @@ def rules(_: Path) -> None:
 
 
 def main() -> None:
-    parts = {"cards": cards, "manual": manual, "film": film, "rules": rules}
+    parts = {"cards": cards, "manual": manual, "film": film, "phone": phone, "rules": rules}
     parser = parser_for(__doc__)
     parser.add_argument("--only", choices=parts, action="append", help="may be repeated")
     arguments = parser.parse_args()

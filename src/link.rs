@@ -194,15 +194,19 @@ impl Display for Link {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (name, value) in &self.0 {
             let escaped: String = form_urlencoded::byte_serialize(value.as_bytes()).collect();
-            // A fragment may hold these two, and rules and views are full of them.
-            let escaped = escaped.replace("%2F", "/").replace("%2C", ",");
+            // A fragment may hold these, and rules, edges and views are full of them.
+            let kept = [("+", "%20"), ("%2B", "+"), ("%2F", "/"), ("%2C", ",")];
+            let escaped = kept
+                .into_iter()
+                .fold(escaped, |text, (from, to)| text.replace(from, to));
             write!(f, "{name}{}{escaped}&", if value.is_empty() { "" } else { "=" })?;
         }
         f.write_str(VERSION)
     }
 }
 
-/// From a whole address, or a fragment. A mail program may have put it in angle brackets, and broken its lines.
+/// From a whole address, or a fragment. A mail program may have put it in angle brackets, broken its lines
+/// and written it as HTML.
 impl FromStr for Link {
     type Err = Error;
 
@@ -219,6 +223,7 @@ impl FromStr for Link {
                 Self::LONGEST
             )));
         }
+        let fragment = fragment.replace("&amp;", "&");
         let (fields, last) = fragment.rsplit_once('&').unwrap_or(("", &fragment));
         if last != VERSION {
             return Err(Error::input(
@@ -231,7 +236,7 @@ impl FromStr for Link {
             ));
         }
         let mut link = Self::default();
-        for (name, value) in form_urlencoded::parse(fields.as_bytes()) {
+        for (name, value) in form_urlencoded::parse(fields.replace('+', "%2B").as_bytes()) {
             let known = NAMES.into_iter().find(|known| *known == name);
             let name = known.ok_or_else(|| {
                 Error::input(format!(

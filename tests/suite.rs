@@ -1,5 +1,7 @@
 //! The one integration binary, a module per subject: linking wgpu is slow.
 
+#[cfg(all(target_os = "linux", feature = "server"))]
+mod browser;
 mod catalogue;
 mod commands;
 mod flags_in_messages;

@@ -31,6 +31,10 @@ export class Page {
   #field = [];
   #pastesInPlace = false;
   #hasStopped = false;
+  /** @type {string | undefined} */
+  #drawing;
+  #isDrawingChanging = false;
+  #unfinishedWrites = 0;
 
   get lastDrawing() {
     const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
@@ -46,6 +50,9 @@ export class Page {
     this.#inbox = inbox;
     addEventListener("hashchange", () => location.hash && inbox.openLink(location.hash));
     addEventListener("keydown", (event) => this.#leaveToBrowser(event), { capture: true });
+    // Leaving now would lose the last stroke, so the browser asks first.
+    addEventListener("beforeunload", (event) => (this.#isDrawingChanging || this.#unfinishedWrites) && event.preventDefault());
+    addEventListener("pagehide", () => sessionStorage.setItem(LAST_DRAWING, this.#drawing ?? ""));
     addEventListener("dragover", (event) => event.preventDefault());
     addEventListener("drop", (event) => this.#take(event, event.dataTransfer, false));
     addEventListener("paste", (event) => this.#take(event, event.clipboardData, this.#pastesInPlace));
@@ -148,12 +155,22 @@ export class Page {
    * @param {Uint8Array | undefined} bytes
    */
   async keep(path, bytes) {
+    this.#unfinishedWrites++;
     try {
-      if (bytes && path.includes("/unsaved/")) sessionStorage.setItem(LAST_DRAWING, path);
       await keep(path, bytes);
     } catch (error) {
       this.#inbox?.fail(`the browser does not let this page keep your work, so save it before you leave (${error})`);
     }
+    this.#unfinishedWrites--;
+  }
+
+  /**
+   * @param {string | undefined} path
+   * @param {boolean} isChanging
+   */
+  noteDrawing(path, isChanging) {
+    this.#drawing = path;
+    this.#isDrawingChanging = isChanging;
   }
 
   /**
@@ -194,12 +211,13 @@ export class Page {
   /**
    * @param {string} notice
    * @param {Float32Array} field
+   * @param {boolean} hasCells
    */
-  noteFrame(notice, field) {
+  noteFrame(notice, field, hasCells) {
     this.#field = field;
     if (!field.length && document.activeElement === this.#keyboard) this.canvas.focus();
     if (element("#notice").textContent !== notice) element("#notice").textContent = notice;
-    if (!this.#hasStopped && !element("#cover").hidden) {
+    if ((hasCells || notice) && !this.#hasStopped && !element("#cover").hidden) {
       element("#cover").hidden = true;
       this.canvas.focus();
       performance.mark("first frame");
@@ -227,6 +245,7 @@ export class Page {
   stop(why) {
     if (this.#hasStopped) return;
     this.#hasStopped = true;
+    this.#isDrawingChanging = false;
     element("#cover p").textContent = `Dihedra has stopped: ${why}. A reload brings back any unsaved drawing.`;
     element("#cover").hidden = false;
   }

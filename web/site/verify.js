@@ -30,7 +30,8 @@ function report(name, difference) {
 try {
   if (!("gpu" in navigator && canSuspend)) throw new Error("this browser does not let Dihedra use WebGPU");
   await load((panic) => conclude(panic, false));
-  const adapter = await verify(report);
+  const adapter = await verify(decodeURIComponent(location.hash.slice(1)), report);
+  if (!count) throw new Error("no check has the address's fragment in its name");
   conclude(wrong ? `${wrong} of ${count} checks failed on ${adapter}.` : `All ${count} checks equal the reference on ${adapter}.`, !wrong);
 } catch (error) {
   conclude(String(error), false);

@@ -18,21 +18,26 @@ const ICONS = {
 // A sheet that is made in a script is allowed where a page forbids inline styles.
 const STYLE = new CSSStyleSheet();
 STYLE.replaceSync(`
-  :host { display: grid; grid-template-rows: minmax(0, 1fr) auto; aspect-ratio: 3 / 2; min-height: 0; overflow: hidden;
-    border-radius: 10px; background: #0b0e14; color: #d8deea; font: 12px/1.3 system-ui, sans-serif; }
+  :host { display: grid; grid-template-rows: minmax(0, 1fr) auto; width: 100%; aspect-ratio: 3 / 2; min-height: 0; max-height: 80vh;
+    overflow: hidden; border-radius: 10px; background: #0b0e14; color: #d8deea; font: 12px/1.3 system-ui, sans-serif; }
   :host([hidden]) { display: none; }
   .stage { position: relative; }
   canvas, p { position: absolute; inset: 0; box-sizing: border-box; width: 100%; height: 100%; margin: 0; }
   canvas { cursor: grab; touch-action: pan-y; }
   p { padding: 1em; overflow: auto; background: #0b0e14; color: #ff9c6e; font-size: 14px; }
   p:empty { display: none; }
-  .bar { display: flex; align-items: center; min-width: 0; background: #161a22; }
+  .bar { display: flex; flex-wrap: wrap; align-items: center; container-type: inline-size; background: #161a22; }
+  .stage:has(p:not(:empty)) + .bar button { display: none; }
   button, a { display: grid; flex: none; place-content: center; width: 34px; height: 36px; padding: 0; border: 0;
     background: none; color: inherit; cursor: pointer; }
   a:not([href]) { display: none; }
   button:hover, a:hover { background: #2a303e; }
   svg { width: 17px; fill: none; stroke: currentColor; stroke-width: 2; stroke-linecap: round; stroke-linejoin: round; }
   output { flex: 1; min-width: 0; max-height: 2.6em; padding: 0 0.5em; overflow: hidden; font-variant-numeric: tabular-nums; }
+  @container (width < 440px) {
+    output { flex-basis: 100%; order: -1; padding-top: 0.3em; }
+    button, a { flex: 1; width: auto; }
+  }
 `);
 const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -61,6 +66,16 @@ function label(control, name) {
   control.replaceChildren(icon);
   control.title = control.ariaLabel = name;
   return control;
+}
+
+/**
+ * Forums and blogs turn a line's end into a <br>, or the line into a paragraph.
+ * @param {Node} node
+ * @returns {string}
+ */
+function textOf(node) {
+  if (node instanceof Text) return node.data;
+  return [...node.childNodes].map(textOf).join("") + (["BR", "P", "DIV", "PRE"].includes(node.nodeName) ? "\n" : "");
 }
 
 class Viewer extends HTMLElement {
@@ -187,18 +202,20 @@ class Viewer extends HTMLElement {
   /** The link's fragment, and the pattern's file if the element has one. @returns {Promise<[string, Uint8Array | undefined]>} */
   async #source() {
     const [link, address] = [this.getAttribute("link"), this.getAttribute("src")];
-    if (link !== null) return [link, undefined];
-    const given = FIELDS.filter((name) => this.hasAttribute(name)).map((name) => [name, this.getAttribute(name) ?? ""]);
-    const fragment = String(new URLSearchParams([...given, ["v", "1"]]));
+    const given = FIELDS.filter((name) => this.hasAttribute(name));
+    const linked = (link ?? "v=1").replace(/^.*#/s, "").split("&").filter((field) => !given.includes(field.split("=")[0]));
+    const fragment = [...given.map((name) => `${name}=${encodeURIComponent(this.getAttribute(name) ?? "")}`), ...linked].join("&");
+    if (link !== null) {
+      this.#opener.href = new URL(`./#${fragment}`, import.meta.url).href;
+      return [fragment, undefined];
+    }
     if (address !== null) {
       const answer = await fetch(address);
       if (!answer.ok) throw new Error(`${address}: the server answers ${answer.status}`);
       return [fragment, new Uint8Array(await answer.arrayBuffer())];
     }
-    // Forums turn line ends into <br>, and authors indent.
-    const lines = (/** @type {Node} */ node) => (node.nodeName === "BR" ? "\n" : node.nodeType === Node.COMMENT_NODE ? "" : node.textContent);
-    const nodes = [...(this.querySelector("pre, code") ?? this).childNodes];
-    const text = nodes.map(lines).join("").replace(/^[ \t]+/gm, "").trim();
+    // Authors indent.
+    const text = textOf(this).replace(/^[ \t\u00a0]+/gm, "").trim();
     return [fragment, text ? new TextEncoder().encode(text) : undefined];
   }
 

@@ -57,7 +57,7 @@ impl Serve {
             hosts: Hosts::new(self.host, self.allow_host, "--allow-host"),
             token,
             rate: self.rate,
- build: self.site,
+            build: self.site,
         })?;
         let stop = Arc::new(AtomicBool::new(false));
         let raised = stop.clone();

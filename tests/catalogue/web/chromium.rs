@@ -17,12 +17,17 @@ use super::browser::Browser;
 pub struct Chromium {
     client: Client,
     runtime: Runtime,
+    port: u16,
     _driver: Process,
     _profile: TempDir,
 }
 
 impl Chromium {
     pub fn new() -> Self {
+        Self::with_flags(&["--headless", "--disable-gpu"])
+    }
+
+    pub fn with_flags(own: &[&str]) -> Self {
         let port = |line: &str| {
             line.split_once("successfully on port ")?
                 .1
@@ -33,18 +38,13 @@ impl Chromium {
         let (_driver, port) = Process::start(Command::new("chromedriver").arg("--port=0"), port);
         let _profile = TempDir::new().unwrap();
         let profile = format!("--user-data-dir={}", _profile.path().display());
-        let mut flags = vec![
-            "--headless",
-            "--disable-gpu",
-            "--disable-dev-shm-usage",
-            "--window-size=1280,900",
-            &profile,
-        ];
+        let mut flags = vec!["--disable-dev-shm-usage", "--window-size=1280,900", &profile];
         flags.extend([
             "--no-first-run",
             "--disable-background-networking",
             "--disable-component-update",
         ]);
+        flags.extend(own);
         flags.extend(["--disable-sync", "--disable-quic", "--no-proxy-server"]);
         flags.push("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
         // Chromium's sandbox does not start for root, which is who a container often has.
@@ -52,16 +52,34 @@ impl Chromium {
         let mut builder = ClientBuilder::new(HttpConnector::new());
         builder.capabilities(serde_json::Map::from_iter([
             ("goog:chromeOptions".into(), json!({ "args": flags })),
-            ("timeouts".into(), json!({ "implicit": 30_000 })),
+            (
+                "timeouts".into(),
+                json!({ "implicit": 30_000, "script": 600_000 }),
+            ),
         ]));
         let runtime = Runtime::new().unwrap();
         let client = runtime.block_on(builder.connect(&format!("http://127.0.0.1:{port}")));
         Self {
             client: client.unwrap(),
             runtime,
+            port,
             _driver,
             _profile,
         }
+    }
+
+    /// Sends a command of the DevTools protocol, which can touch, imitate a phone and take screenshots.
+    #[track_caller]
+    pub fn devtools(&self, command: &str, parameters: Value) -> Value {
+        let session = self.wait(self.client.session_id()).unwrap();
+        let address = format!(
+            "http://127.0.0.1:{}/session/{session}/goog/cdp/execute",
+            self.port
+        );
+        let body = json!({ "cmd": command, "params": parameters }).to_string();
+        let (status, mut answer) = super::status_and_json(super::agent().post(address).send(body));
+        assert_eq!(status, 200, "{command}: {answer}");
+        answer["value"].take()
     }
 
     #[track_caller]

@@ -1,8 +1,8 @@
 //! Real `dihedra serve` processes, on loopback.
 
 mod api;
-mod browser;
-mod chromium;
+pub mod browser;
+pub mod chromium;
 mod clients;
 #[cfg(target_os = "linux")]
 mod firefox;
@@ -100,7 +100,7 @@ impl Served {
         Self { process, url }
     }
 
-    fn at(&self, path: &str) -> String {
+    pub fn at(&self, path: &str) -> String {
         format!("{}{path}", self.url)
     }
 

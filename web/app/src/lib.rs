@@ -31,9 +31,12 @@ pub fn open_window(page: Page) -> Result<Inbox, JsError> {
     Ok(browser::open(page)?)
 }
 
-async fn run_checks(report: &Function) -> Result<String> {
+async fn run_checks(wanted: &str, report: &Function) -> Result<String> {
     let gpu = Gpu::request().await?;
-    for case in cases(&gpu)? {
+    for case in cases(&gpu)?
+        .into_iter()
+        .filter(|case| case.to_string().contains(wanted))
+    {
         let difference = case.run(&gpu).err().map(|error| error.to_string());
         report
             .call2(&JsValue::NULL, &case.to_string().into(), &difference.into())
@@ -43,14 +46,15 @@ async fn run_checks(report: &Function) -> Result<String> {
     Ok(gpu.name().to_owned())
 }
 
-/// Checks every shader against the reference. `report` gets each check's name, and what differed if anything did.
+/// Checks the shaders against the reference, in the cases whose names contain `wanted`.
+/// `report` gets each check's name, and what differed if anything did.
 /// The answer is the adapter's name.
 #[wasm_bindgen]
-pub fn verify(report: Function) -> js_sys::Promise {
+pub fn verify(wanted: String, report: Function) -> js_sys::Promise {
     js_sys::Promise::new(&mut |succeed, fail| {
-        let report = report.clone();
+        let (wanted, report) = (wanted.clone(), report.clone());
         strands::spawn(async move {
-            drop(match run_checks(&report).await {
+            drop(match run_checks(&wanted, &report).await {
                 Ok(adapter) => succeed.call1(&JsValue::NULL, &adapter.into()),
                 Err(error) => fail.call1(&JsValue::NULL, &JsError::from(error).into()),
             })

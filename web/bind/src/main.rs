@@ -11,6 +11,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             .input_path(file)
             .web(true)?
             .typescript(true)
+            .remove_name_section(true)
             .omit_default_module_path(false)
             .generate(&folder)?;
     }

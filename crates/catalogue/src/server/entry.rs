@@ -12,12 +12,12 @@ use dihedra_core::error::Result;
 use dihedra_core::grid::Size;
 use dihedra_core::view::grouped;
 
-use super::{animation, viewer};
 use super::fields::Fields;
 use super::pages::{html, rule_link, rule_title, speed};
 use super::receipt::Receipt;
 use super::refusal::Refusal;
 use super::site::{Site, blocking};
+use super::{animation, viewer};
 use crate::{Entry, Sightings};
 
 /// An entry is run for each view of its page, unless its period times its population is more than this.
@@ -85,7 +85,7 @@ pub async fn page(
             seen: None,
             entry,
             receipt,
- has_viewer,
+            has_viewer,
         })
     })
     .await?;
@@ -103,7 +103,12 @@ pub async fn page(
         detail.seen = catalogue.sightings(&detail.entry)?;
         Ok(detail)
     });
-    Ok((clearing, has_viewer.then_some([viewer::POLICY]), html(&detail.await?)).into_response())
+    Ok((
+        clearing,
+        has_viewer.then_some([viewer::POLICY]),
+        html(&detail.await?),
+    )
+        .into_response())
 }
 
 pub async fn download(State(site): State<Arc<Site>>, Path(id): Path<String>) -> Result<Response, Refusal> {

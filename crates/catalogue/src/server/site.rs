@@ -86,7 +86,7 @@ impl Site {
             hosts,
             token,
             rate,
- build,
+            build,
             ..
         }: Options,
     ) -> Result<Self> {
@@ -105,7 +105,7 @@ impl Site {
             idle_readers: Mutex::default(),
             file_lock: RwLock::default(),
             hosts: Arc::new(hosts),
- build,
+            build,
             token: token.map(Token::new),
             rate,
             allowance: Mutex::new(Allowance::per_minute(rate)),

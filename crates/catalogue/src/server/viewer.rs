@@ -34,22 +34,37 @@ impl Build {
     pub fn read(folder: &Path) -> Result<Self> {
         let mut files = HashMap::new();
         for path in dihedra_core::files::paths_in(folder) {
-            let kind = KINDS.iter().find(|(extension, _)| path.extension().is_some_and(|own| own == *extension));
+            let kind = KINDS
+                .iter()
+                .find(|(extension, _)| path.extension().is_some_and(|own| own == *extension));
             if let (Some(&(_, kind)), Some(name)) = (kind, path.file_name()) {
                 let bytes = std::fs::read(&path).map_err(|error| Error::from(error).at(path.display()))?;
                 files.insert(name.to_string_lossy().into_owned(), (kind, bytes.into()));
             }
         }
-        match ["viewer.js", "dihedra_viewer_bg.wasm"].into_iter().find(|name| !files.contains_key(*name)) {
-            Some(name) => Err(Error::input(format!("it has no {name}; scripts/build-web makes such a folder")).at(folder.display())),
+        match ["viewer.js", "dihedra_viewer_bg.wasm"]
+            .into_iter()
+            .find(|name| !files.contains_key(*name))
+        {
+            Some(name) => Err(Error::input(format!(
+                "it has no {name}; scripts/build-web makes such a folder"
+            ))
+            .at(folder.display())),
             None => Ok(Self(files)),
         }
     }
 }
 
-pub async fn file(State(site): State<Arc<Site>>, name: Option<extract::Path<String>>) -> Result<Response, Refusal> {
+pub async fn file(
+    State(site): State<Arc<Site>>,
+    name: Option<extract::Path<String>>,
+) -> Result<Response, Refusal> {
     let name = name.as_ref().map_or("index.html", |name| name.as_str());
     let found = site.build.as_ref().and_then(|build| build.0.get(name));
     let (kind, bytes) = found.ok_or_else(|| Refusal::new(StatusCode::NOT_FOUND, "there is no such file"))?;
-    Ok(([(CONTENT_TYPE, *kind), (CACHE_CONTROL, "max-age=600"), POLICY], bytes.clone()).into_response())
+    Ok((
+        [(CONTENT_TYPE, *kind), (CACHE_CONTROL, "max-age=600"), POLICY],
+        bytes.clone(),
+    )
+        .into_response())
 }
