@@ -21,7 +21,7 @@ FIRST_FRAMES = {
     "the viewer": ("embed.html", f"{FIGURES} && performance.now()"),
     "the program": ("", "performance.getEntriesByName('first frame')[0]?.startTime"),
 }
-SOUPS = [("B3/S23", 4096, 3000), ("B3/S23", 1000, 30_000), ("D3", 2048, 1500), ("Bosco", 512, 1000)]
+SOUPS = [("B3/S23", 4096, 3000), ("B3/S23", 1000, 60_000), ("D3", 2048, 1500), ("Bosco", 512, 10_000)]
 # The first generations compile the kernels, and are left out on both sides.
 WARM_UP = 64
 STEP = """(async (link, warmUp, last) => {
@@ -50,7 +50,7 @@ def size_and_start(site: Path, part: str) -> list[str]:
 def speeds(browser: Chromium, dihedra: Path, rule: str, side: int, generations: int) -> list[str]:
     flags = ["--rule", rule, "--size", str(side), "--soup", "1", "--json", "--gens"]
     native, in_page = [], []
-    for _ in range(3):
+    for _ in range(5):
         short, whole = (run(dihedra, "run", *flags, last).json() for last in (WARM_UP, generations))
         native.append(whole["seconds"] - short["seconds"])
         browser.open("style.css")

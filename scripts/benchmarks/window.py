@@ -13,10 +13,10 @@ from pathlib import Path
 from common.desktop import Desktop, opened_window
 from common.programs import chosen_dihedra, parser_for, print_table
 
-# A pixel that the help covers, and the fields of the side panel when it is scrolled to its end.
+# A pixel that the help covers, and two fields.
 UNDER_HELP = (515, 372)
-SIZE_FIELD = "1200 643"
-GO_TO_FIELDS = {"B3/S23": "1200 569", "D3": "1200 596"}
+SIZE_FIELD = "1200 703"
+GENERATION_FIELD = "296 780"
 
 
 def seconds_until(is_there: Callable[[], bool], began: float) -> float:
@@ -32,7 +32,6 @@ def title_number(desktop: Desktop, name: str) -> int:
 
 
 def type_into(desktop: Desktop, field: str, text: object) -> None:
-    desktop.xdotool("mousemove 1060 690 click --repeat 15 --delay 30 5 sleep 1")
     desktop.xdotool(f"mousemove {field} click 1 sleep 0.5 key ctrl+a type {text}")
     desktop.xdotool("key Return mousemove 5 100")
 
@@ -99,12 +98,12 @@ def step_back_times(desktop: Desktop, steps: int) -> list[str]:
 
 def steps_back(dihedra: Path, side: int, seconds: int, steps: int) -> None:
     rows = []
-    for rule, go_to_field in GO_TO_FIELDS.items():
+    for rule in ("B3/S23", "D3"):
         with opened_window(dihedra, "--rule", rule, "--size", side, "--soup", 1, "--speed", "max") as desktop:
             desktop.xdotool(f"sleep {seconds} key space sleep 1")
             rows.append([f"`{rule}`", "the run", *step_back_times(desktop, steps)])
             goal = title_number(desktop, "gen") // 3
-            type_into(desktop, go_to_field, goal)
+            type_into(desktop, GENERATION_FIELD, goal)
             seconds_until(lambda: title_number(desktop, "gen") == goal, time.perf_counter())  # noqa: B023
             rows.append([f"`{rule}`", "going back", *step_back_times(desktop, steps)])
     headings = ["rule", "after", "generation", "steps", "median seconds", "slowest"]

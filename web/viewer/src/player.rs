@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use dihedra::link::Link;
 use dihedra::render::Passage;
-use dihedra::simulation::{Source, Start};
+use dihedra::simulation::{EngineName, Source, Start};
 use dihedra::{Backend, Error, Grid, Result};
 use dihedra_core::analysis::ring::parse_generation;
 use dihedra_core::engine::{Engine, anchor};
@@ -21,6 +21,9 @@ use crate::canvas::Canvas;
 
 /// The longest that a frame steps for.
 const TURN: Duration = Duration::from_millis(10);
+/// The same on the way to a link's generation. The page is free while a GPU works, and each frame leaves the GPU idle
+/// for a moment.
+const TURN_ON_THE_WAY: Duration = Duration::from_millis(100);
 /// For a soup that is given none.
 const DEFAULT_SIZE: Size = Size::new(256, 256);
 /// In points.
@@ -176,11 +179,13 @@ impl Player {
                 .saturating_sub(position);
             self.goal = position + owed / self.step * self.step;
         }
-        let has_arrived = self
-            .grid
-            .simulation_mut()
-            .advance_async(self.goal, Some(now + TURN))
-            .await?;
+        let simulation = self.grid.simulation_mut();
+        let is_on_the_way = self.clock.is_none() && self.camera.is_some();
+        let turn = match simulation.engine_name() {
+            EngineName::Gpu if is_on_the_way => TURN_ON_THE_WAY,
+            _ => TURN,
+        };
+        let has_arrived = simulation.advance_async(self.goal, Some(now + turn)).await?;
         let is_gliding = self.move_camera(viewport, scale, glides).await?;
         let shown = self.camera.map(|camera| (self.grid.generation(), camera));
         // Only whole steps are drawn, so that a gun of that period stands still.
