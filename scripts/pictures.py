@@ -38,7 +38,7 @@ EXAMPLES = {
 WITH_PALETTE = "split[a][b];[a]palettegen=max_colors={}:stats_mode=full[p];[b][p]paletteuse=dither=none"
 
 FILM_RATE = 15
-AWAY = "mousemove 1270 5"
+AWAY = "mousemove 1000 5"
 
 
 def ffmpeg(*arguments: Argument) -> None:
