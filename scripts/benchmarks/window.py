@@ -11,12 +11,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from common.desktop import Desktop, opened_window
-from common.programs import chosen_dihedra, parser_for, print_table
+from common.programs import chosen_dihedra, expect_equal, parser_for, print_table
 
-# A pixel that the help covers, and two fields.
+# A pixel that the help covers, and two fields. The first is there when the side panel is scrolled to its end.
 UNDER_HELP = (515, 372)
-SIZE_FIELD = "1200 703"
-GENERATION_FIELD = "296 780"
+SIZE_FIELD = "1200 652"
+GENERATION_FIELD = "290 701"
 
 
 def seconds_until(is_there: Callable[[], bool], began: float) -> float:
@@ -32,7 +32,11 @@ def title_number(desktop: Desktop, name: str) -> int:
 
 
 def type_into(desktop: Desktop, field: str, text: object) -> None:
+    rule = desktop.title().split()[0]
+    desktop.xdotool("mousemove 1060 640 click --repeat 15 --delay 30 5 sleep 1")
     desktop.xdotool(f"mousemove {field} click 1 sleep 0.5 key ctrl+a type {text}")
+    # Digits that miss the field switch the rule.
+    expect_equal("the rules before and after typing", desktop.title().split()[0], rule)
     desktop.xdotool("key Return mousemove 5 100")
 
 
