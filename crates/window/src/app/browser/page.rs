@@ -36,7 +36,7 @@ extern "C" {
     pub fn pick(this: &Page);
     #[wasm_bindgen(method)]
     pub fn copy(this: &Page, text: &str);
-    /// Reads the clipboard, and answers through `Window::paste`.
+    /// Reads the clipboard, and answers through `Inbox::paste`.
     #[wasm_bindgen(method)]
     pub fn paste(this: &Page, is_in_place: bool);
     /// These keys are to go to the browser, and not to the canvas.

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use dihedra::export::has_extension;
 use dihedra_core::files;
 use web_time::SystemTime;
 
@@ -48,11 +49,9 @@ pub fn add(path: &Path, bytes: Vec<u8>, written: f64) {
 }
 
 fn is_table(path: &Path) -> bool {
-    path.extension().is_some_and(|own| {
-        ["rule", "table", "tree"]
-            .iter()
-            .any(|kind| own.eq_ignore_ascii_case(kind))
-    })
+    ["rule", "table", "tree"]
+        .iter()
+        .any(|kind| has_extension(path, kind))
 }
 
 /// Frees the patterns that were picked before. Rule tables stay, because a later pattern may name them.
